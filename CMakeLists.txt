@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.25)
+project(KernelScope VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# The CPU reference is timed, so an unoptimised build would mislead.
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+option(KERNELSCOPE_WERROR "Treat warnings as errors" OFF)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${KERNELSCOPE_WERROR})
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers)
+# Generated data and references must not depend on whether the host fuses a multiply and an add.
+add_compile_options(-ffp-contract=off)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent Core PrintSupport Widgets)
+find_package(QCustomPlotQt6 REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+include(cmake/Targets.cmake)
+add_subdirectory(core)
+#add_subdirectory(ui)
+add_subdirectory(app)
+
+if(BUILD_TESTING)
+  enable_testing()
+  #add_subdirectory(tests)
+endif()

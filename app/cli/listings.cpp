@@ -1,0 +1,146 @@
+#include "listings.hpp"
+
+#include "cases/catalogue.hpp"
+#include "formats/dispatch_file.hpp"
+#include "model/device_selection.hpp"
+#include "text_table.hpp"
+#include "workers/device_lister.hpp"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace kernelscope {
+namespace {
+
+QJsonValue json(const std::string& text) {
+    return QString::fromStdString(text);
+}
+
+QJsonValue json(std::uint64_t count) {
+    return static_cast<qint64>(count);
+}
+
+QJsonValue json(const Extent& extent) {
+    const Extent whole = extent.normalised();
+    return QJsonArray{json(whole.x), json(whole.y), json(whole.z)};
+}
+
+template <typename Range, typename Convert>
+QJsonArray jsonList(const Range& range, const Convert& convert) {
+    QJsonArray list;
+    for (const auto& each : range) {
+        list.append(convert(each));
+    }
+    return list;
+}
+
+QJsonArray jsonTexts(const std::vector<std::string>& texts) {
+    return jsonList(texts, [](const std::string& text) { return json(text); });
+}
+
+void print(const QJsonDocument& document) {
+    fmt::print("{}", document.toJson().toStdString());
+}
+
+QJsonObject deviceJson(const DeviceInfo& device) {
+    std::vector<std::string> extensions = split(device.extensions, ' ');
+    std::erase(extensions, "");
+    return {{"index", json(device.index)},
+            {"name", json(device.name)},
+            {"platform", json(device.platform)},
+            {"vendor", json(device.vendor)},
+            {"type", json(device.typeName())},
+            {"driver", json(device.driver)},
+            {"opencl_version", json(device.openclVersion)},
+            {"usable", !device.unusableReason()},
+            {"compute_units", json(device.computeUnits)},
+            {"clock_mhz", json(device.clockMhz)},
+            {"memory_bytes", json(device.memoryBytes)},
+            {"max_buffer_bytes", json(device.maxBufferBytes)},
+            {"local_memory_bytes", json(device.localMemoryBytes)},
+            {"cache_bytes", json(device.cacheBytes)},
+            {"max_group_size", json(device.maxGroupSize)},
+            {"max_group", json(device.maxGroupExtent)},
+            {"wave_size", device.waveSize > 0 ? json(device.waveSize) : QJsonValue()},
+            {"f64", device.hasDouble},
+            {"extensions", jsonTexts(extensions)}};
+}
+
+QJsonObject caseJson(const TestCase* testCase) {
+    const TestCase::Facts& facts = testCase->facts();
+    return {{"name", json(facts.name)},
+            {"description", json(facts.description)},
+            {"default_type", json(nameOf(facts.defaultType))},
+            {"variants", jsonList(facts.variants, [](const Variant& variant) {
+                 return QJsonObject{{"name", json(variant.name)}, {"description", json(variant.description)}};
+             })}};
+}
+
+} // namespace
+
+void printDevices(bool asJson) {
+    std::vector<DeviceInfo> devices;
+    try {
+        devices = listDevices();
+    } catch (const NoDeviceError&) {
+        fmt::print("{}", asJson ? "[]\n" : "");
+        throw;
+    }
+    if (asJson) {
+        return print(QJsonDocument(jsonList(devices, deviceJson)));
+    }
+    const std::uint64_t automatic = selectDevices(devices, "").front().index;
+    for (const DeviceInfo& device : devices) {
+        fmt::print("{}{}: {}{}\n", device.index > 0 ? "\n" : "", device.index, printable(device.name),
+                   device.index == automatic ? "  (default)" : "");
+        for (const auto& [label, value] : device.properties()) {
+            fmt::print("   {:<15} {}\n", label, printable(value));
+        }
+        if (const auto reason = device.unusableReason()) {
+            fmt::print("   {:<15} {}\n", "Unusable", *reason);
+        }
+    }
+}
+
+void printCases(bool asJson) {
+    if (asJson) {
+        return print(QJsonDocument(jsonList(allCases(), caseJson)));
+    }
+    for (const TestCase* testCase : allCases()) {
+        const TestCase::Facts& facts = testCase->facts();
+        fmt::print("{}{} ({}): {}\n", testCase == allCases().front() ? "" : "\n", facts.name,
+                   nameOf(facts.defaultType), facts.description);
+        for (const Variant& variant : facts.variants) {
+            fmt::print("   {:<18} {}\n", variant.name, variant.description);
+        }
+    }
+}
+
+void printDispatch(const std::string& path, bool asJson) {
+    const auto [dispatch, comment] = readDispatchFile(path);
+    const std::vector<std::string> warnings = dispatchWarnings(DispatchRequest::of(dispatch), nullptr);
+    if (asJson) {
+        return print(QJsonDocument({{"grid", json(dispatch.grid)},
+                                    {"group", json(dispatch.group)},
+                                    {"groups", json(dispatch.groups())},
+                                    {"wave", json(dispatch.wave)},
+                                    {"is_3d", dispatch.is3d()},
+                                    {"comment", json(comment)},
+                                    {"warnings", jsonTexts(warnings)}}));
+    }
+    const auto axes = [](const Extent& extent) {
+        return fmt::to_string(fmt::join(extent.normalised().axes(), " x "));
+    };
+    fmt::print("Grid     {} work-items\nGroup    {} work-items\nGroups   {}\nWave     {}\n3D       {}\n",
+               axes(dispatch.grid), axes(dispatch.group), axes(dispatch.groups()), dispatch.wave,
+               dispatch.is3d() ? "yes" : "no");
+    if (!comment.empty()) {
+        fmt::print("Comment  {}\n", printable(comment));
+    }
+    for (const std::string& warning : warnings) {
+        fmt::print(stderr, "warning: {}\n", warning);
+    }
+}
+
+} // namespace kernelscope

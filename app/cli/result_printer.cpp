@@ -1,0 +1,94 @@
+#include "result_printer.hpp"
+
+#include "formats/result_columns.hpp"
+
+namespace kernelscope {
+namespace {
+
+std::string extentText(const std::optional<Extent>& extent) {
+    return extent ? formatExtent(*extent) : "";
+}
+
+/// Half the width of the median's interval.
+std::string spreadText(const Result& row) {
+    if (!row.ciLowUs || !row.ciHighUs || !row.medianUs || *row.medianUs <= 0) {
+        return "";
+    }
+    return fmt::format("{:.1f}", 50 * (*row.ciHighUs - *row.ciLowUs) / *row.medianUs);
+}
+
+} // namespace
+
+std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(const Job& job) {
+    std::vector<Field> fields;
+    const auto add = [&](const char* name, std::size_t width = 0) {
+        const Column& source = column(name);
+        fields.push_back({{source.title, source.isNumeric(), width},
+                          [&source](const Result& row) { return source.display(row); }});
+    };
+    add("case");
+    add("variant");
+    add("type");
+    add("size");
+    if (job.dispatch.grid) {
+        fields.push_back({{"Grid", true}, [](const Result& row) { return extentText(row.grid()); }});
+    }
+    fields.push_back({{"Group", true}, [](const Result& row) { return extentText(row.group()); }});
+    if (job.dispatch.wave) {
+        add("wave");
+    }
+    add("items");
+    if (job.method.durationSeconds) {
+        add("samples");
+    }
+    add("median_us");
+    fields.push_back({{"± %", true, 4}, spreadText});
+    add("reference_us");
+    add("gb_per_s", 8);
+    add("gelem_per_s", 8);
+    add("percent_of_copy");
+    add("status");
+    return fields;
+}
+
+TextTable ResultPrinter::tableFor(const std::vector<Field>& fields) {
+    std::vector<TextTable::Heading> headings;
+    std::ranges::transform(fields, std::back_inserter(headings), &Field::heading);
+    return TextTable(headings);
+}
+
+ResultPrinter::ResultPrinter(std::span<const Batch> batches)
+    : fields_(fieldsFor(batches.front().jobs.at(0))), table_(tableFor(fields_)) {
+    for (const Batch& batch : batches) {
+        for (const Job& job : batch.jobs) {
+            table_.makeRoomFor(cellsOf(Result::of(job, batch.device)));
+        }
+    }
+}
+
+std::vector<std::string> ResultPrinter::cellsOf(const Result& row) const {
+    std::vector<std::string> cells;
+    std::ranges::transform(fields_, std::back_inserter(cells),
+                           [&](const Field& field) { return field.text(row); });
+    return cells;
+}
+
+void ResultPrinter::print(const Result& row) {
+    const std::vector<std::string> cells = cellsOf(row);
+    table_.makeRoomFor(cells);
+    if (!previous_ || previous_->deviceIndex != row.deviceIndex) {
+        const auto copyRate = row.copyRate();
+        fmt::print("{}{}{}\n", previous_ ? "\n" : "", printable(row.device),
+                   copyRate ? fmt::format(", which copies {} GB/s", formatRounded(*copyRate)) : "");
+        fmt::print("{}{}", row.comment.empty() ? "" : printable(row.comment) + '\n', table_.header());
+        previous_.reset();
+    }
+    fmt::print("{}", table_.line(cells));
+    if (!row.message.empty() && (!previous_ || previous_->message != row.message)) {
+        fmt::print("    {}\n", fmt::join(split(printable(row.message), '\n'), "\n    "));
+    }
+    std::fflush(stdout);
+    previous_ = row;
+}
+
+} // namespace kernelscope

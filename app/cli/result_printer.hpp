@@ -1,0 +1,34 @@
+#pragma once
+
+#include "model/result.hpp"
+#include "text_table.hpp"
+
+#include <functional>
+#include <span>
+
+namespace kernelscope {
+
+/// Prints results as a table, row by row, with a heading for each device.
+class ResultPrinter {
+public:
+    /// The jobs decide which columns there are, and how wide.
+    explicit ResultPrinter(std::span<const Batch> batches);
+
+    void print(const Result& row);
+
+private:
+    struct Field {
+        TextTable::Heading heading;
+        std::function<std::string(const Result&)> text;
+    };
+
+    static std::vector<Field> fieldsFor(const Job& job);
+    static TextTable tableFor(const std::vector<Field>& fields);
+    [[nodiscard]] std::vector<std::string> cellsOf(const Result& row) const;
+
+    std::vector<Field> fields_;
+    TextTable table_;
+    std::optional<Result> previous_;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QTimer>
+
+#include <functional>
+#include <string>
+
+namespace kernelscope {
+
+/// One line on standard error that is redrawn in place. It draws nothing unless that is a terminal.
+class ProgressBar {
+public:
+    ProgressBar();
+
+    void show(std::size_t done, std::size_t total, const std::string& label) const;
+    void clear() const;
+
+private:
+    bool isVisible_;
+};
+
+/// Calls `onInterrupt` from the event loop after Ctrl-C or a request to terminate.
+class InterruptWatch {
+public:
+    explicit InterruptWatch(const std::function<void()>& onInterrupt);
+
+private:
+    QTimer timer_;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "setup/run_options.hpp"
+#include "setup/run_outputs.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace kernelscope {
+
+enum ExitStatus : std::uint8_t { Success = 0, JobFailed = 1, BadUsage = 2, NoDevice = 3 };
+
+/// The options that `kernelscope-cli run` and the window share.
+void addRunFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs);
+
+/// Returns the status to exit with if the arguments ask for help or are wrong, after printing why.
+std::optional<int> parseArguments(CLI::App& program, int argc, char** argv);
+
+} // namespace kernelscope

@@ -1,0 +1,41 @@
+#include "watchdog.hpp"
+
+namespace kernelscope {
+
+Watchdog::Watchdog(Channel& channel)
+    : channel_(channel), thread_([this](const std::stop_token& stop) { patrol(stop); }) {}
+
+void Watchdog::watch(const char* activity, double limitSeconds) {
+    const std::scoped_lock lock(mutex_);
+    wait_ = Wait{activity, limitSeconds, {}};
+}
+
+void Watchdog::relax() {
+    exitIfOverdue();
+    const std::scoped_lock lock(mutex_);
+    wait_.reset();
+}
+
+void Watchdog::exitIfOverdue() {
+    const std::scoped_lock lock(mutex_);
+    if (wait_ && wait_->elapsed.seconds() > wait_->limitSeconds) {
+        channel_.send(reply::Fatal{Status::TimedOut, fmt::format("{} took longer than the timeout of {:g} s",
+                                                                 wait_->activity, wait_->limitSeconds)});
+        std::_Exit(EXIT_FAILURE);
+    }
+}
+
+void Watchdog::patrol(const std::stop_token& stop) {
+    for (Stopwatch sinceHeartbeat; !stop.stop_requested();) {
+        if (Channel::waitForHangUp(std::chrono::milliseconds(100))) {
+            std::_Exit(EXIT_SUCCESS);
+        }
+        exitIfOverdue();
+        if (sinceHeartbeat.seconds() >= 1) {
+            channel_.send(reply::Heartbeat{});
+            sinceHeartbeat = {};
+        }
+    }
+}
+
+} // namespace kernelscope

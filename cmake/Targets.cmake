@@ -1,0 +1,16 @@
+# A library from all the sources in FOLDER. USES is what it may include and link: the linker enforces the
+# layers that docs/architecture.md describes.
+function(kernelscope_library folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "MOC" "" "USES;PRIVATE")
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp)
+  add_library(kernelscope_${folder} STATIC ${sources})
+  target_include_directories(kernelscope_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(kernelscope_${folder} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+  set_target_properties(kernelscope_${folder} PROPERTIES AUTOMOC ${arg_MOC})
+endfunction()
+
+function(kernelscope_program name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()

@@ -1,0 +1,171 @@
+#pragma once
+
+#include "cases/generator.hpp"
+#include "cases/plan_builder.hpp"
+
+#include <cmath>
+
+namespace kernelscope {
+
+/// Equal bins over a range, in terms of the values that T has. The counterpart of histogram/binning.cl.
+template <typename T>
+class Binning {
+public:
+    Binning(std::uint64_t bins, ValueRange range)
+        : bins_(bins), range_{rounded(range.low), rounded(range.high)} {
+        const Number first = ceiling(range_.low);
+        const Number end = ceiling(range_.high);
+        if (first >= end) {
+            return;
+        }
+        first_ = static_cast<T>(first);
+        if constexpr (std::is_integral_v<T>) {
+            last_ = static_cast<T>(end - 1);
+        } else {
+            last_ = std::nextafter(static_cast<T>(end), Limits::lowest());
+        }
+        // The last bin that holds any value: a range can reach past the type's largest.
+        for (std::uint64_t step = std::bit_floor(bins_); step > 0; step /= 2) {
+            if (lastBin_ + step < bins_ && edge(lastBin_ + step) <= last_) {
+                lastBin_ += step;
+            }
+        }
+    }
+
+    /// `edges()[b]` is the smallest value in bin b or above.
+    [[nodiscard]] HostArray edges() const {
+        HostArray table(elementTypeOf<T>(), edgeCount());
+        const std::span<T> values = table.as<T>();
+        for (std::uint64_t bin = 0; bin < values.size(); ++bin) {
+            values[bin] = bin == 0 ? first_ : static_cast<T>(edge(bin));
+        }
+        return table;
+    }
+
+    [[nodiscard]] std::uint64_t edgeCount() const { return shift() ? 1 : lastBin_ + 1; }
+
+    template <typename Count>
+    void count(std::span<const T> values, std::span<Count> counts) const {
+        const auto countBy = [&](const auto& binOf) {
+            for (const T value : values) {
+                if (value >= first_ && value <= last_) {
+                    ++counts[binOf(value)];
+                }
+            }
+        };
+        if constexpr (std::is_integral_v<T>) {
+            if (const auto bits = shift()) {
+                return countBy([bits = *bits, this](T value) { return offsetOf(value) >> bits; });
+            }
+        }
+        HostArray table = edges();
+        countBy([edges = table.as<T>(), scale = static_cast<double>(binsPerUnit()),
+                 start = static_cast<double>(firstPosition()), this](T value) {
+            const double guess = (static_cast<double>(offsetOf(value)) * scale) + start;
+            auto bin = guess < static_cast<double>(lastBin_) ? static_cast<std::uint64_t>(guess) : lastBin_;
+            if (value < edges[bin] || (bin < lastBin_ && value >= edges[bin + 1])) {
+                bin = static_cast<std::uint64_t>(std::ranges::upper_bound(edges, value) - edges.begin()) - 1;
+            }
+            return bin;
+        });
+    }
+
+    void defineIn(PlanBuilder& plan) const {
+        plan.define("BINS", bins_);
+        plan.define("FIRST", openclLiteral(first_));
+        plan.define("LAST", openclLiteral(last_));
+        plan.define("Offset", openclName(elementTypeOf<Offset>()));
+        if (const auto bits = shift()) {
+            plan.define("BIN_SHIFT", *bits);
+            return;
+        }
+        // The estimate takes five roundings. Where they could overflow or flush to zero, it is no use, and
+        // a margin as wide as all the bins leaves the work to the edges.
+        const Number scale = binsPerUnit();
+        const Number safe = std::sqrt(static_cast<Number>(std::numeric_limits<Real>::max()));
+        const bool isSafe = scale > 1 / safe && scale < safe;
+        const auto bins = static_cast<Real>(bins_);
+        plan.define("Real", openclName(elementTypeOf<Real>()));
+        plan.define("BINS_PER_UNIT", openclLiteral(static_cast<Real>(isSafe ? scale : 0)));
+        plan.define("FIRST_POSITION", openclLiteral(static_cast<Real>(isSafe ? firstPosition() : 0)));
+        plan.define(
+            "MARGIN",
+            openclLiteral(isSafe ? (bins * 4 * std::numeric_limits<Real>::epsilon()) + edgeError() : bins));
+        plan.define("LAST_BIN", openclLiteral(static_cast<Real>(lastBin_)));
+    }
+
+private:
+    using Limits = std::numeric_limits<T>;
+    using Real = std::conditional_t<std::is_same_v<T, double>, double, float>;
+    using Offset = std::conditional_t<std::is_floating_point_v<T>, T,
+                                      std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>>;
+
+    /// A float range is rounded as the data was, so that 0.3 in a file lies in a range from 0.3.
+    static Number rounded(Number bound) {
+        return std::is_floating_point_v<T> && std::abs(bound) <= Limits::max() ? static_cast<T>(bound)
+                                                                               : bound;
+    }
+
+    /// The smallest value of T that is not below `bound`; above T's largest if there is none.
+    static Number ceiling(Number bound) {
+        const Number inside = std::max<Number>(bound, Limits::lowest());
+        if constexpr (std::is_integral_v<T>) {
+            return std::min(std::ceil(inside), static_cast<Number>(Limits::max()) + 1);
+        } else {
+            const auto nearest = static_cast<T>(inside);
+            return nearest < inside ? std::nextafter(nearest, Limits::infinity()) : nearest;
+        }
+    }
+
+    [[nodiscard]] bool isWholeRange() const {
+        return std::is_integral_v<T> && std::floor(range_.low) == range_.low &&
+               std::floor(range_.high) == range_.high && std::max(-range_.low, range_.high) < 0x1p100L;
+    }
+
+    [[nodiscard]] Number edge(std::uint64_t bin) const {
+        if (isWholeRange()) {
+            const auto low = static_cast<__int128_t>(range_.low);
+            const auto span = static_cast<__int128_t>(range_.high) - low;
+            const __int128_t exact = low + ((span * bin + bins_ - 1) / bins_);
+            return ceiling(static_cast<Number>(exact));
+        }
+        const Number position = (range_.low * (bins_ - bin) + range_.high * bin) / bins_;
+        // Dropping the last bits lets an edge that is whole in decimal, 5 in 0.1:9.9, be whole here.
+        const bool snaps = std::is_integral_v<T> && std::abs(position) < 0x1p32L;
+        return ceiling(snaps ? static_cast<double>(position) : position);
+    }
+
+    /// How far, in bins, the rounding in edge() can move an edge.
+    [[nodiscard]] Real edgeError() const {
+        const Number largest = std::max(std::abs(range_.low), std::abs(range_.high));
+        return isWholeRange() ? 0 : static_cast<Real>(largest * 0x1p-52L * binsPerUnit());
+    }
+
+    /// For integers in bins whose width is a power of two, its exponent.
+    [[nodiscard]] std::optional<unsigned> shift() const {
+        if (!isWholeRange() || range_.low != first_) {
+            return std::nullopt;
+        }
+        const auto span = static_cast<__int128_t>(range_.high) - static_cast<__int128_t>(range_.low);
+        for (unsigned bits = 0; bits < 8 * sizeof(Offset); ++bits) {
+            if (static_cast<__int128_t>(bins_) << bits == span) {
+                return bits;
+            }
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Offset offsetOf(T value) const {
+        return static_cast<Offset>(value) - static_cast<Offset>(first_);
+    }
+    [[nodiscard]] Number binsPerUnit() const { return bins_ / (range_.high - range_.low); }
+    [[nodiscard]] Number firstPosition() const { return (first_ - range_.low) * binsPerUnit(); }
+
+    std::uint64_t bins_;
+    ValueRange range_;
+    T first_ = 1; // These two count nothing, for a range that holds no value of T.
+    T last_ = 0;
+    std::uint64_t lastBin_ = 0;
+};
+
+} // namespace kernelscope

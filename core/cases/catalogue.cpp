@@ -1,0 +1,54 @@
+#include "cases/catalogue.hpp"
+
+#include <bit>
+
+namespace kernelscope {
+
+const std::vector<const TestCase*>& allCases() {
+    static const std::vector cases{&squareCase(),    &reduceCase(), &scanCase(), &compactCase(),
+                                   &histogramCase(), &halveCase(),  &copyCase()};
+    return cases;
+}
+
+std::vector<std::string> defaultCaseNames() {
+    constexpr std::size_t defaultCount = 5;
+    std::vector<std::string> names;
+    for (const TestCase* testCase : std::span(allCases()).first(defaultCount)) {
+        names.push_back(testCase->name());
+    }
+    return names;
+}
+
+const TestCase& findCase(std::string_view name) {
+    const std::string wanted = lowerCase(trimmed(name));
+    std::vector<std::string> names;
+    for (const TestCase* testCase : allCases()) {
+        if (testCase->name() == wanted) {
+            return *testCase;
+        }
+        names.push_back(testCase->name());
+    }
+    throw InputError("{} is not a case; choose from {}", excerpt(name), fmt::join(names, ", "));
+}
+
+std::vector<ParameterSpec> allParameters() {
+    std::vector<ParameterSpec> specs;
+    for (const TestCase* testCase : allCases()) {
+        specs.insert(specs.end(), testCase->facts().parameters.begin(), testCase->facts().parameters.end());
+    }
+    return specs;
+}
+
+Job copyCeilingJob(const DeviceInfo& device) {
+    // GPU drivers report a cache far smaller than their last level, so only a CPU's figure is of use.
+    std::uint64_t bytes = device.isGpu ? GiB : std::clamp(8 * device.cacheBytes, 128 * MiB, GiB);
+    if (device.isSimulator()) {
+        bytes = 16 * KiB;
+    }
+    bytes = std::bit_floor(std::min({bytes, device.maxBufferBytes / 2, device.memoryBytes / 8}));
+    const ElementType type = copyCase().facts().defaultType;
+    return {.problem = {.caseName = copyCase().name(), .type = type, .size = bytes / byteSize(type)},
+            .variantIsAutomatic = true};
+}
+
+} // namespace kernelscope

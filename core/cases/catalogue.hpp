@@ -1,0 +1,34 @@
+#pragma once
+
+#include "cases/test_case.hpp"
+
+#include <string_view>
+#include <vector>
+
+namespace kernelscope {
+
+/// Every case, in the order in which they are listed.
+const std::vector<const TestCase*>& allCases();
+
+/// The names of the cases that run when none is chosen.
+std::vector<std::string> defaultCaseNames();
+
+/// Letter case does not matter. Throws an InputError that lists the names.
+const TestCase& findCase(std::string_view name);
+
+/// The parameters of all cases.
+std::vector<ParameterSpec> allParameters();
+
+/// A copy far larger than the device's caches. Its rate is the ceiling that results are measured against.
+Job copyCeilingJob(const DeviceInfo& device);
+
+// Each is defined in the file of its case.
+const TestCase& squareCase();
+const TestCase& reduceCase();
+const TestCase& scanCase();
+const TestCase& compactCase();
+const TestCase& histogramCase();
+const TestCase& halveCase();
+const TestCase& copyCase();
+
+} // namespace kernelscope

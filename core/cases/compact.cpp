@@ -1,0 +1,163 @@
+#include "cases/catalogue.hpp"
+#include "cases/sums.hpp"
+
+namespace kernelscope {
+namespace {
+
+using enum DeviceFamily;
+
+/// A limit in terms of the element type.
+template <typename T>
+struct Threshold {
+    T limit{};
+    bool keepsAll = false;
+
+    explicit Threshold(const Problem& problem) {
+        const Number value = parseNumber(problem.parameters.at("limit")).value_or(0);
+        if constexpr (std::is_integral_v<T>) {
+            using Limits = std::numeric_limits<T>;
+            keepsAll = value > Limits::max();
+            limit = static_cast<T>(std::clamp<Number>(std::ceil(value), Limits::lowest(), Limits::max()));
+        } else {
+            // Rounded as the data was, so that 0.3 in a file is not below a limit of 0.3.
+            limit = static_cast<T>(value);
+        }
+    }
+
+    [[nodiscard]] bool keeps(T value) const { return keepsAll || value < limit; }
+};
+
+/// The limit that keeps closest to half, judged from evenly spread samples.
+template <typename T>
+std::string halvingLimit(std::span<const T> values) {
+    constexpr std::size_t wantedSamples = 1U << 16U;
+    std::vector<T> samples;
+    for (std::size_t index = 0; index < values.size(); index += (values.size() / wantedSamples) | 1U) {
+        if (!std::isnan(values[index])) {
+            samples.push_back(values[index]);
+        }
+    }
+    if (samples.empty()) {
+        return "0";
+    }
+    std::ranges::sort(samples);
+    const auto middle = samples.begin() + static_cast<std::ptrdiff_t>(samples.size() / 2);
+    const auto [firstEqual, firstAbove] = std::ranges::equal_range(samples, *middle);
+    const bool keepsEquals = firstAbove != samples.end() && firstAbove - middle < middle - firstEqual;
+    return fmt::to_string(keepsEquals ? *firstAbove : *middle);
+}
+
+void launchCompact(PlanBuilder& plan, BufferId offsets) {
+    if (plan.size() == 0) {
+        plan.clear(PlanBuilder::output(1)); // there is no last tile to write the count
+    }
+    plan.launch("compact",
+                {plan.input(), PlanBuilder::output(0), PlanBuilder::output(1), plan.size(), offsets});
+}
+
+void planFused(PlanBuilder& plan) {
+    plan.requireTileInRegisters(plan.problem().type);
+    launchCompact(plan, planChunkOffsets(plan));
+}
+
+void planSinglePass(PlanBuilder& plan) {
+    plan.requireTileInRegisters(plan.problem().type);
+    launchCompact(plan, planLookBack(plan));
+}
+
+void planChained(PlanBuilder& plan) {
+    launchCompact(plan, planBlockChain(plan));
+}
+
+TestCase::Facts compactFacts() {
+    return {
+        .name = "compact",
+        .description = "Keeps the elements below a limit, in order, and counts them.",
+        .defaultType = ElementType::I32,
+        .parameters = {{"limit", "Limit", "X", "compact keeps the elements below this", "keeps about half"}},
+        .variants = {{"fused",
+                      "Counts first, then flags, scans and scatters in one kernel. Portable.",
+                      "compact/fused.cl",
+                      {{Generic, {.group = 256, .items = 4, .groupsPerUnit = 32}}},
+                      planFused},
+                     {"single-pass",
+                      "Tiles in registers look back at each other's counts. Tuned for GPUs.",
+                      "compact/single-pass.cl",
+                      {{Generic, {.group = 128, .items = 4}},
+                       {Nvidia, {.group = 128, .items = 64, .scalesWithType = true}}},
+                      planSinglePass},
+                     {"chained",
+                      "Blocks in the cache, copied out with no branch on the data. Tuned for CPUs.",
+                      "compact/chained.cl",
+                      {{Generic, {.group = 1, .items = 32768, .groupsPerUnit = 1}}},
+                      planChained}},
+        .preferred = {{Generic, {"fused"}}, {Nvidia, {"single-pass", "fused"}}, {Cpu, {"chained", "fused"}}}};
+}
+
+template <typename T>
+void expectKept(const Problem& problem, std::span<const T> values, const Expect& expect) {
+    const Threshold<T> threshold(problem);
+    std::vector<T> kept(std::min<std::uint64_t>(pieceSize, values.size()));
+    std::array<std::uint64_t, 1> total{};
+    forEachPiece(values, [&](std::span<const T> piece) {
+        std::size_t count = 0;
+        for (const T value : piece) {
+            kept[count] = value; // unconditionally: a branch on random data is mispredicted
+            count += threshold.keeps(value) ? 1 : 0;
+        }
+        total[0] += count;
+        expect({.output = 0, .values = ArrayView::of<T>(std::span(kept).first(count))});
+    });
+    expect({.output = 1, .values = ArrayView::of<std::uint64_t>(total)});
+}
+
+class Compact : public TestCase {
+public:
+    Compact() : TestCase(compactFacts()) {}
+
+    [[nodiscard]] Parameters resolveParameters(const Parameters& given, ElementType type,
+                                               const DataSource& data) const override {
+        if (const auto limit = given.find("limit"); limit != given.end()) {
+            const auto value = parseNumber(limit->second);
+            if (!value || std::isnan(*value)) {
+                throw InputError("--limit: {} is not a number", excerpt(limit->second));
+            }
+            return {{"limit", std::string(trimmed(limit->second))}};
+        }
+        if (data.values) {
+            return {{"limit", data.values->view().visit([](auto values) { return halvingLimit(values); })}};
+        }
+        return {{"limit",
+                 fmt::to_string(static_cast<double>(generatedMedian(type, data.kind, defaultValueRange)))}};
+    }
+
+    [[nodiscard]] std::vector<PlannedBuffer> outputs(const Problem& problem) const override {
+        return {{"output", PlannedBuffer::Role::Output, problem.type, problem.size},
+                {"count", PlannedBuffer::Role::Output, ElementType::U64, 1}};
+    }
+
+    /// A register is no narrower than 32 bits.
+    [[nodiscard]] ElementType heldType(ElementType type) const override { return sumTypeOf(type); }
+
+    void prepare(PlanBuilder& plan) const override {
+        plan.useSums(plan.size() >> 32U == 0 ? ElementType::U32 : ElementType::U64);
+        visitType(plan.problem().type, [&]<typename T>(T) {
+            const Threshold<T> threshold(plan.problem());
+            plan.define("LIMIT", openclLiteral(threshold.limit));
+            plan.defineFlag("KEEPS_ALL", threshold.keepsAll);
+        });
+    }
+
+    void reference(const Problem& problem, ArrayView input, const Expect& expect) const override {
+        input.visit([&](auto values) { expectKept(problem, values, expect); });
+    }
+};
+
+} // namespace
+
+const TestCase& compactCase() {
+    static const Compact instance;
+    return instance;
+}
+
+} // namespace kernelscope

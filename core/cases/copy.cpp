@@ -1,0 +1,35 @@
+#include "cases/catalogue.hpp"
+#include "cases/elementwise.hpp"
+
+namespace kernelscope {
+namespace {
+
+class Copy : public TestCase {
+public:
+    Copy()
+        : TestCase(elementwiseFacts("copy",
+                                    "Copies the input. Its rate on a large buffer is the device's ceiling.",
+                                    ElementType::U32)) {}
+
+    [[nodiscard]] std::vector<PlannedBuffer> outputs(const Problem& problem) const override {
+        return {{"output", PlannedBuffer::Role::Output, problem.type, problem.size}};
+    }
+
+    void prepare(PlanBuilder& plan) const override {
+        plan.define("APPLY(x)", "(x)");
+        plan.define("APPLY_16", "APPLY");
+    }
+
+    void reference(const Problem& /*problem*/, ArrayView input, const Expect& expect) const override {
+        expectEach(input, expect, std::identity());
+    }
+};
+
+} // namespace
+
+const TestCase& copyCase() {
+    static const Copy instance;
+    return instance;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,50 @@
+#include "cases/elementwise.hpp"
+
+namespace kernelscope {
+namespace {
+
+using enum DeviceFamily;
+
+void planCoalesced(PlanBuilder& plan) {
+    plan.launch("transform", {plan.input(), PlanBuilder::output(), plan.size()});
+}
+
+void planVector(PlanBuilder& plan) {
+    plan.usePacks(plan.problem().type);
+    planCoalesced(plan);
+}
+
+void planStreaming(PlanBuilder& plan) {
+    plan.requireCpu();
+    plan.defineFlag("IN_PLACE", plan.input().index == PlanBuilder::output().index);
+    planCoalesced(plan);
+}
+
+} // namespace
+
+TestCase::Facts elementwiseFacts(std::string name, std::string description, ElementType defaultType) {
+    return {.name = std::move(name),
+            .description = std::move(description),
+            .defaultType = defaultType,
+            .variants = {{"coalesced",
+                          "Neighbouring work-items take neighbouring elements. Portable.",
+                          "elementwise/coalesced.cl",
+                          {{Generic, {.group = 256, .items = 1}}},
+                          planCoalesced},
+                         {"vector",
+                          "16-byte loads keep more bytes in flight. Tuned for GPUs.",
+                          "elementwise/vector.cl",
+                          {{Generic, {.group = 256, .items = 4, .scalesWithType = true}}},
+                          planVector},
+                         {"streaming",
+                          "Long blocks, wide vectors and stores that bypass the cache. Tuned for CPUs.",
+                          "elementwise/streaming.cl",
+                          {{Generic, {.group = 1, .items = 32768, .scalesWithType = true}}},
+                          planStreaming}},
+            .preferred = {{Generic, {"coalesced"}},
+                          {Gpu, {"vector", "coalesced"}},
+                          {Nvidia, {"vector", "coalesced"}},
+                          {Cpu, {"streaming", "coalesced"}}}};
+}
+
+} // namespace kernelscope

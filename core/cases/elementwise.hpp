@@ -1,0 +1,24 @@
+#pragma once
+
+#include "cases/plan_builder.hpp"
+#include "cases/test_case.hpp"
+
+namespace kernelscope {
+
+/// The facts of a case that maps each element to one of the same type. Such cases share their kernels, and
+/// differ only in the APPLY and APPLY_16 that they define.
+TestCase::Facts elementwiseFacts(std::string name, std::string description, ElementType defaultType);
+
+/// The reference of such a case.
+template <typename Operation>
+void expectEach(ArrayView input, const Expect& expect, const Operation& operation) {
+    input.visit([&]<typename T>(std::span<const T> values) {
+        std::vector<T> answers(std::min<std::uint64_t>(pieceSize, values.size()));
+        forEachPiece(values, [&](std::span<const T> piece) {
+            std::ranges::transform(piece, answers.begin(), operation);
+            expect({.values = ArrayView::of<T>(std::span(answers).first(piece.size()))});
+        });
+    });
+}
+
+} // namespace kernelscope

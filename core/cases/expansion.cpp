@@ -1,0 +1,182 @@
+#include "cases/expansion.hpp"
+
+#include "cases/catalogue.hpp"
+
+namespace kernelscope {
+namespace {
+
+constexpr auto automaticVariant = "auto";
+
+template <typename T>
+std::vector<std::optional<T>> orAutomatic(const std::vector<T>& axis) {
+    return axis.empty() ? std::vector<std::optional<T>>(1)
+                        : std::vector<std::optional<T>>(axis.begin(), axis.end());
+}
+
+void requireFewEnough(std::uint64_t jobs) {
+    if (jobs > maxJobs) {
+        throw InputError("the sweep has at least {} jobs, and the limit is {}; shorten a list or a range",
+                         jobs, maxJobs);
+    }
+}
+
+/// A name that only some of the chosen cases know applies to those.
+std::vector<std::string> variantsOf(const TestCase& testCase, const std::vector<std::string>& wanted) {
+    std::vector<std::string> names;
+    const auto add = [&](const std::string& name) {
+        if (std::ranges::find(names, name) == names.end()) {
+            names.push_back(name);
+        }
+    };
+    for (const std::string& name : wanted.empty() ? std::vector<std::string>{automaticVariant} : wanted) {
+        if (name == automaticVariant) {
+            add(name);
+        }
+        for (const Variant& variant : testCase.facts().variants) {
+            if (name == "all" || name == variant.name || name == testCase.name() + ':' + variant.name) {
+                add(variant.name);
+            }
+        }
+        if (name == testCase.name() + ':' + automaticVariant) {
+            add(automaticVariant);
+        }
+    }
+    return names;
+}
+
+void requireKnownVariants(const Sweep& sweep, const std::vector<std::string>& caseNames) {
+    for (const std::string& name : sweep.variants) {
+        if (std::ranges::all_of(
+                caseNames, [&](const auto& each) { return variantsOf(findCase(each), {name}).empty(); })) {
+            std::string known;
+            for (const std::string& each : caseNames) {
+                known +=
+                    fmt::format("\n  {}: {}", each, fmt::join(variantsOf(findCase(each), {"all"}), ", "));
+            }
+            throw InputError(
+                "--variant: {} is not a variant of the chosen cases; use auto, all, or one of:{}",
+                excerpt(name), known);
+        }
+    }
+}
+
+/// A problem without its size, and the variants that are to solve it.
+struct Task {
+    Problem problem;
+    std::vector<std::string> variants;
+};
+
+std::vector<Task> tasksOf(const Sweep& sweep) {
+    const std::vector<std::string> caseNames = sweep.cases.empty() ? defaultCaseNames() : sweep.cases;
+    requireKnownVariants(sweep, caseNames);
+    std::vector<Task> tasks;
+    for (const std::string& name : caseNames) {
+        const TestCase& testCase = findCase(name);
+        std::vector<std::string> variants = variantsOf(testCase, sweep.variants);
+        if (variants.empty() && !sweep.cases.empty()) {
+            variants = {automaticVariant}; // a case that was asked for by name is never dropped
+        }
+        for (const ElementType type :
+             sweep.types.empty() ? std::vector{testCase.facts().defaultType} : sweep.types) {
+            DataSource data = sweep.data;
+            if (!sweep.fileValues.empty()) {
+                data.values = sweep.fileValues.at(type);
+            }
+            tasks.push_back(
+                {{testCase.name(), type, 0, data, testCase.resolveParameters(sweep.parameters, type, data)},
+                 variants});
+        }
+    }
+    return tasks;
+}
+
+std::vector<std::uint64_t> sizesOf(const Sweep& sweep, const DeviceInfo& device) {
+    if (!sweep.sizes.empty()) {
+        return sweep.sizes;
+    }
+    return sweep.fileValues.empty() ? defaultSizes(device)
+                                    : std::vector{sweep.fileValues.begin()->second->size()};
+}
+
+/// Jobs that share an input follow each other, so that the worker makes it once.
+void addJobs(Batch& batch, const Sweep& sweep, const Task& task,
+             const std::vector<DispatchRequest>& dispatches) {
+    const std::string& fastest = findCase(task.problem.caseName).preferredVariants(batch.device).front();
+    Job job{
+        .problem = task.problem, .comment = sweep.comment, .method = sweep.method, .source = sweep.source};
+    for (const std::uint64_t size : sizesOf(sweep, batch.device)) {
+        job.problem.size = size;
+        for (const std::string& variant : task.variants) {
+            job.variant = variant == automaticVariant ? fastest : variant;
+            // A user's source is written against one variant's arguments, so no other may stand in.
+            job.variantIsAutomatic = variant == automaticVariant && !sweep.source;
+            for (const DispatchRequest& dispatch : dispatches) {
+                job.dispatch = dispatch;
+                batch.jobs.push_back(job);
+            }
+        }
+    }
+}
+
+} // namespace
+
+std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device) {
+    std::uint64_t largest = familyOf(device) == DeviceFamily::Generic ? 1U << 22U : 1U << 26U;
+    if (device.isSimulator()) {
+        largest = 1U << 13U;
+    } else if (device.isGpu) {
+        largest = 1U << 28U;
+    }
+    // Room for an input and an output of the widest type, with half of the memory to spare.
+    largest = std::min({largest, device.maxBufferBytes / 9, device.memoryBytes / 32});
+    std::vector<std::uint64_t> sizes{KiB};
+    while (sizes.back() * 2 <= largest) {
+        sizes.push_back(sizes.back() * 2);
+    }
+    return sizes;
+}
+
+std::vector<DispatchRequest> expandDispatches(const Sweep& sweep) {
+    std::uint64_t count = 1;
+    for (const std::size_t length :
+         {sweep.grids.size(), sweep.groups.size(), sweep.waves.size(), sweep.items.size()}) {
+        count = saturatingProduct(count, std::max<std::size_t>(length, 1));
+    }
+    requireFewEnough(count);
+
+    std::vector<DispatchRequest> dispatches;
+    for (const auto& grid : orAutomatic(sweep.grids)) {
+        for (const auto& group : orAutomatic(sweep.groups)) {
+            for (const auto& wave : orAutomatic(sweep.waves)) {
+                for (const auto& items : orAutomatic(sweep.items)) {
+                    dispatches.push_back({grid, group, wave, items});
+                }
+            }
+        }
+    }
+    return dispatches;
+}
+
+std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> devices) {
+    const std::vector<DispatchRequest> dispatches = expandDispatches(sweep);
+    const std::vector<Task> tasks = tasksOf(sweep);
+
+    std::uint64_t jobs = 0;
+    for (const DeviceInfo& device : devices) {
+        for (const Task& task : tasks) {
+            jobs += task.variants.size() * sizesOf(sweep, device).size() * dispatches.size();
+        }
+    }
+    requireFewEnough(jobs);
+
+    std::vector<Batch> batches;
+    for (const DeviceInfo& device : devices) {
+        batches.push_back({device, {}});
+        for (const Task& task : tasks) {
+            addJobs(batches.back(), sweep, task, dispatches);
+        }
+    }
+    return batches;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/sweep.hpp"
+
+#include <span>
+#include <vector>
+
+namespace kernelscope {
+
+/// From 2^10 elements, doubling, to well past the device's caches.
+std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device);
+
+/// Every combination of the sweep's axes, for each device. Throws InputError for a variant that no case
+/// has, a bad parameter, or more than maxJobs jobs.
+std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> devices);
+
+/// The combinations of grid, group, wave and items.
+std::vector<DispatchRequest> expandDispatches(const Sweep& sweep);
+
+} // namespace kernelscope

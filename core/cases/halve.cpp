@@ -1,0 +1,38 @@
+#include "cases/catalogue.hpp"
+#include "cases/elementwise.hpp"
+
+namespace kernelscope {
+namespace {
+
+class Halve : public TestCase {
+public:
+    Halve()
+        : TestCase(
+              elementwiseFacts("halve", "Applies x /= 2 to every element, in place.", ElementType::I32)) {}
+
+    /// Negative values tell a division, which rounds toward zero, from a shift.
+    [[nodiscard]] ValueRange inputRange(const Problem& /*problem*/) const override { return {-1000, 1001}; }
+
+    [[nodiscard]] std::vector<PlannedBuffer> outputs(const Problem& problem) const override {
+        return {{"output", PlannedBuffer::Role::InPlace, problem.type, problem.size}};
+    }
+
+    void prepare(PlanBuilder& plan) const override {
+        // A float division may be 2.5 ULP off in OpenCL, while a product is exact.
+        plan.define("APPLY(x)", isFloat(plan.problem().type) ? "((x) * (T)0.5f)" : "((x) / (T)2)");
+        plan.define("APPLY_16", "APPLY");
+    }
+
+    void reference(const Problem& /*problem*/, ArrayView input, const Expect& expect) const override {
+        expectEach(input, expect, []<typename T>(T value) { return static_cast<T>(value / 2); });
+    }
+};
+
+} // namespace
+
+const TestCase& halveCase() {
+    static const Halve instance;
+    return instance;
+}
+
+} // namespace kernelscope

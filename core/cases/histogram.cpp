@@ -1,0 +1,221 @@
+#include "cases/binning.hpp"
+#include "cases/catalogue.hpp"
+
+namespace kernelscope {
+namespace {
+
+using enum DeviceFamily;
+
+constexpr std::uint64_t defaultBins = 256;
+constexpr std::uint64_t maxBins = 1U << 24U;
+
+std::uint64_t parseBins(std::string_view text) {
+    const std::uint64_t bins = inContext("--bins", [&] { return parseCount(text); });
+    if (bins < 1 || bins > maxBins) {
+        throw InputError("--bins: {} is outside the limit of 1 to {} bins", bins, formatCount(maxBins));
+    }
+    return bins;
+}
+
+ValueRange parseRange(std::string_view text) {
+    const auto parts = split(text, ':');
+    const auto low = parseNumber(parts.front());
+    const auto high = parseNumber(parts.back());
+    constexpr Number largest = 0x1p1025L; // above every f64, and far from overflowing
+    if (parts.size() != 2 || !low || !high || !(std::abs(*low) < largest) || !(std::abs(*high) < largest)) {
+        throw InputError("--range: {} is not two finite numbers LO:HI, such as 0:256 or -1.5:1.5",
+                         excerpt(text));
+    }
+    if (*low >= *high) {
+        throw InputError("--range: in {}, LO must be below HI", excerpt(text));
+    }
+    return {*low, *high};
+}
+
+std::uint64_t binsOf(const Problem& problem) {
+    return parseBins(problem.parameters.at("bins"));
+}
+
+template <typename T>
+Binning<T> binningOf(const Problem& problem) {
+    return {binsOf(problem), parseRange(problem.parameters.at("range"))};
+}
+
+/// The narrowest range that holds every finite value.
+template <typename T>
+std::string coveringRange(std::span<const T> values) {
+    T low = std::numeric_limits<T>::max();
+    T high = std::numeric_limits<T>::lowest();
+    for (const T value : values) {
+        if (std::isfinite(value)) {
+            low = std::min(low, value);
+            high = std::max(high, value);
+        }
+    }
+    if (low > high) {
+        return "0:1";
+    }
+    if constexpr (std::is_integral_v<T>) {
+        return fmt::format("{}:{}", low, static_cast<__int128_t>(high) + 1);
+    } else if (high == std::numeric_limits<T>::max()) {
+        return fmt::format("{}:{:.6e}", low, high * 1.00001L);
+    } else {
+        return fmt::format("{}:{}", low, std::nextafter(high, std::numeric_limits<T>::max()));
+    }
+}
+
+ElementType countTypeOf(const Problem& problem) {
+    return problem.size >> 32U == 0 ? ElementType::U32 : ElementType::U64;
+}
+
+void launchHistogram(PlanBuilder& plan, std::optional<BufferId> copies = std::nullopt) {
+    const ElementType type = plan.problem().type;
+    const BufferId edges = visitType(type, [&]<typename T>(T) {
+        const auto binning = binningOf<T>(plan.problem());
+        return plan.addTable("table of bin edges", type, binning.edgeCount(),
+                             [binning] { return binning.edges(); });
+    });
+    std::vector<Argument> arguments{plan.input(), plan.size(), PlanBuilder::output(), edges};
+    if (copies) {
+        arguments.emplace_back(*copies);
+    }
+    plan.clear(PlanBuilder::output());
+    plan.launch("histogram", arguments);
+}
+
+void requireNarrowCounts(const PlanBuilder& plan) {
+    if ((divideRoundingUp(plan.tileCount(), plan.groupCount()) * plan.tileSize()) >> 32U != 0) {
+        throw Unsupported("one group would count 2^32 elements, which overflows its 32-bit bins");
+    }
+}
+
+void planGlobal(PlanBuilder& plan) {
+    launchHistogram(plan);
+}
+
+void planLocal(PlanBuilder& plan) {
+    requireNarrowCounts(plan);
+    constexpr std::uint64_t driverReserve = 64; // drivers add a few bytes of their own
+    plan.requireLocalMemory(2 * driverReserve);
+    const std::uint64_t capacity = (plan.device().localMemoryBytes - driverReserve) / sizeof(std::uint32_t);
+    plan.define("LOCAL_BINS", std::min(binsOf(plan.problem()), capacity));
+    launchHistogram(plan);
+}
+
+void planCoarsened(PlanBuilder& plan) {
+    plan.usePacks(plan.problem().type);
+    planLocal(plan);
+}
+
+void planPrivate(PlanBuilder& plan) {
+    plan.requireCpu();
+    requireNarrowCounts(plan);
+    const std::uint64_t bins = binsOf(plan.problem());
+    const std::uint64_t copies = bins <= 2048 ? 4 : 1; // more than one only while they stay in the L1 cache
+    const std::uint64_t stride = roundUp(bins + 1, 16);
+    const std::uint64_t counters = saturatingProduct(plan.busyWorkItems(), copies * stride);
+    if (constexpr std::uint64_t limit = 256 * MiB; counters > limit / sizeof(std::uint32_t)) {
+        throw Unsupported("bins for every work-item would take more than {}", formatBytes(limit));
+    }
+    plan.define("COPIES", copies);
+    plan.define("COPY_STRIDE", stride);
+    launchHistogram(plan, plan.addScratch("private bins", ElementType::U32, counters));
+}
+
+TestCase::Facts histogramFacts() {
+    return {.name = "histogram",
+            .description =
+                "Counts the elements in equal bins over [LO, HI). Other values and NaN are left out.",
+            .defaultType = ElementType::I32,
+            .parameters = {{"bins", "Bins", "N", "histogram bins, 1 to 2^24", "256"},
+                           {"range", "Range", "LO:HI", "histogram counts from LO up to, but without, HI",
+                            "0:bins, or all of a file"}},
+            .variants = {{"global",
+                          "One atomic addition in global memory for each element. Portable.",
+                          "histogram/global.cl",
+                          {{Generic, {.group = 256, .items = 1}}},
+                          planGlobal},
+                         {"local",
+                          "Each group counts in local memory and merges once. Portable.",
+                          "histogram/local.cl",
+                          {{Generic, {.group = 256, .items = 8}}},
+                          planLocal},
+                         {"coarsened",
+                          "Few groups stride over the data with 16-byte loads. Tuned for GPUs.",
+                          "histogram/coarsened.cl",
+                          {{Generic, {.group = 256, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}},
+                           {Nvidia, {.group = 512, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}}},
+                          planCoarsened},
+                         {"private",
+                          "Each work-item counts in bins of its own, without atomics. Tuned for CPUs.",
+                          "histogram/private.cl",
+                          {{Generic, {.group = 1, .items = 32768, .groupsPerUnit = 1}}},
+                          planPrivate}},
+            .preferred = {{Generic, {"local", "global"}},
+                          {Gpu, {"coarsened", "local", "global"}},
+                          {Nvidia, {"coarsened", "local", "global"}},
+                          {Cpu, {"private", "global"}}}};
+}
+
+template <typename Count, typename T>
+void expectCounts(const Problem& problem, std::span<const T> values, const Expect& expect) {
+    std::vector<Count> counts(binsOf(problem));
+    binningOf<T>(problem).count(values, std::span(counts));
+    forEachPiece<Count>(counts,
+                        [&](std::span<const Count> piece) { expect({.values = ArrayView::of(piece)}); });
+}
+
+class Histogram : public TestCase {
+public:
+    Histogram() : TestCase(histogramFacts()) {}
+
+    [[nodiscard]] Parameters resolveParameters(const Parameters& given, ElementType /*type*/,
+                                               const DataSource& data) const override {
+        const std::uint64_t bins = given.contains("bins") ? parseBins(given.at("bins")) : defaultBins;
+        std::string range = fmt::format("0:{}", bins);
+        if (given.contains("range")) {
+            parseRange(given.at("range"));
+            range = fmt::to_string(fmt::join(split(given.at("range"), ':'), ":"));
+        } else if (data.values) {
+            range = data.values->view().visit([](auto values) { return coveringRange(values); });
+        }
+        return {{"bins", fmt::to_string(bins)}, {"range", range}};
+    }
+
+    [[nodiscard]] ValueRange inputRange(const Problem& problem) const override {
+        return parseRange(problem.parameters.at("range"));
+    }
+
+    [[nodiscard]] std::vector<PlannedBuffer> outputs(const Problem& problem) const override {
+        return {{"counts", PlannedBuffer::Role::Output, countTypeOf(problem), binsOf(problem)}};
+    }
+
+    void prepare(PlanBuilder& plan) const override {
+        plan.define("COUNT_BYTES", byteSize(countTypeOf(plan.problem())));
+        visitType(plan.problem().type, [&]<typename T>(T) { binningOf<T>(plan.problem()).defineIn(plan); });
+    }
+
+    void reference(const Problem& problem, ArrayView input, const Expect& expect) const override {
+        input.visit([&](auto values) {
+            if (countTypeOf(problem) == ElementType::U32) {
+                expectCounts<std::uint32_t>(problem, values, expect);
+            } else {
+                expectCounts<std::uint64_t>(problem, values, expect);
+            }
+        });
+    }
+
+    [[nodiscard]] std::uint64_t bytesMoved(const Problem& problem,
+                                           std::uint64_t /*answerBytes*/) const override {
+        return problem.inputBytes();
+    }
+};
+
+} // namespace
+
+const TestCase& histogramCase() {
+    static const Histogram instance;
+    return instance;
+}
+
+} // namespace kernelscope

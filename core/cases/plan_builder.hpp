@@ -1,0 +1,96 @@
+#pragma once
+
+#include "cases/launch_plan.hpp"
+#include "model/job.hpp"
+
+#include <bit>
+#include <map>
+
+namespace kernelscope {
+
+/// What a variant writes its LaunchPlan with. The require functions throw Unsupported.
+class PlanBuilder {
+public:
+    PlanBuilder(const Problem& problem, const DeviceInfo& device, const Dispatch& dispatch,
+                std::uint64_t items, std::vector<PlannedBuffer> outputs);
+
+    [[nodiscard]] const Problem& problem() const { return problem_; }
+    [[nodiscard]] const DeviceInfo& device() const { return device_; }
+    [[nodiscard]] std::uint64_t size() const { return problem_.size; }
+    [[nodiscard]] std::uint64_t items() const { return plan_.items; }
+    [[nodiscard]] std::uint64_t waveSize() const { return plan_.dispatch.wave; }
+    [[nodiscard]] std::uint64_t groupSize() const { return plan_.dispatch.group.volume(); }
+    [[nodiscard]] std::uint64_t groupCount() const { return plan_.dispatch.groups().volume(); }
+    [[nodiscard]] std::uint64_t tileSize() const { return groupSize() * items(); }
+    [[nodiscard]] std::uint64_t tileCount() const { return divideRoundingUp(size(), tileSize()); }
+    [[nodiscard]] std::uint64_t blockCount() const { return divideRoundingUp(size(), items()); }
+
+    /// Groups, or work-items that walk blocks, beyond these find nothing to do.
+    [[nodiscard]] std::uint64_t busyGroups() const { return std::min(groupCount(), tileCount()); }
+    [[nodiscard]] std::uint64_t busyWorkItems() const {
+        return std::min(groupCount() * groupSize(), blockCount());
+    }
+
+    [[nodiscard]] BufferId input() const { return input_; }
+    [[nodiscard]] static BufferId output(std::size_t index = 0) { return {index}; }
+    BufferId addScratch(std::string name, ElementType type, std::uint64_t size);
+    BufferId addTable(std::string name, ElementType type, std::uint64_t size,
+                      std::function<HostArray()> make);
+
+    template <typename Value>
+    void define(const std::string& name, const Value& value) {
+        defines_[name] = fmt::to_string(value);
+    }
+    void defineFlag(const std::string& name, bool isSet) { define(name, isSet ? 1 : 0); }
+
+    /// The type that kernels call Sum.
+    void useSums(ElementType type);
+    [[nodiscard]] ElementType sumType() const { return sumType_; }
+
+    /// For kernels/common/pack.cl. `widest` is the widest type that is loaded or stored in packs.
+    void usePacks(ElementType widest);
+
+    /// For kernels/common/wave.cl.
+    void useWaves();
+    [[nodiscard]] bool wavesAreNative() const;
+
+    void requireCpu() const;
+    void requireLocalMemory(std::uint64_t bytes) const;
+
+    /// For kernels that hold a whole tile of `type` in private arrays.
+    void requireTileInRegisters(ElementType type) const;
+
+    void clear(BufferId buffer) { plan_.steps.emplace_back(Clear{buffer}); }
+
+    /// With the user's dispatch.
+    void launch(std::string kernel, std::vector<Argument> arguments);
+    void launchGroups(std::string kernel, std::uint64_t groups, std::vector<Argument> arguments);
+
+    void setDepth(SumDepth depth) { plan_.depth = depth; }
+
+    /// Puts the defines in front of `source`.
+    LaunchPlan finish(std::string variant, const std::string& source) &&;
+
+private:
+    const Problem& problem_;
+    const DeviceInfo& device_;
+    LaunchPlan plan_;
+    BufferId input_;
+    ElementType sumType_ = ElementType::U32;
+    std::map<std::string, std::string> defines_;
+};
+
+/// OpenCL C for exactly this value, even an infinity or the lowest integer.
+template <typename T>
+std::string openclLiteral(T value) {
+    if constexpr (std::is_same_v<T, float>) {
+        return fmt::format("as_float({:#x}U)", std::bit_cast<std::uint32_t>(value));
+    } else if constexpr (std::is_same_v<T, double>) {
+        return fmt::format("as_double({:#x}UL)", std::bit_cast<std::uint64_t>(value));
+    } else {
+        return fmt::format("(({}){:#x}UL)", openclName(elementTypeOf<T>()),
+                           static_cast<std::uint64_t>(value));
+    }
+}
+
+} // namespace kernelscope

@@ -1,0 +1,161 @@
+#include "cases/planner.hpp"
+
+#include "cases/catalogue.hpp"
+#include "cases/kernel_source.hpp"
+#include "cases/plan_builder.hpp"
+
+namespace kernelscope {
+namespace {
+
+constexpr std::uint64_t assumedWaveSize = 32;
+constexpr std::uint64_t maxAutomaticGroups = 1U << 30U;
+
+Tuning tuningFor(const Variant& variant, const DeviceInfo& device, ElementType type) {
+    const auto found = variant.tuning.find(familyOf(device));
+    Tuning tuning = found == variant.tuning.end() ? variant.tuning.at(DeviceFamily::Generic) : found->second;
+    if (tuning.scalesWithType) {
+        tuning.items = std::max<std::uint64_t>(tuning.items * 4 / byteSize(type), 1);
+    }
+    return tuning;
+}
+
+/// The largest multiple of `step`, up to `limit`, that divides `whole`.
+std::optional<std::uint64_t> largestDivisor(std::uint64_t whole, std::uint64_t limit, std::uint64_t step) {
+    for (std::uint64_t candidate = limit / step * step; candidate > 0; candidate -= step) {
+        if (whole % candidate == 0) {
+            return candidate;
+        }
+    }
+    return std::nullopt;
+}
+
+Extent chooseGroup(const DispatchRequest& request, const DeviceInfo& device, std::uint64_t wanted) {
+    const std::uint64_t wave = request.wave.value_or(1);
+    std::uint64_t width = std::min({wanted, device.maxGroupSize, device.maxGroupExtent.x});
+    if (request.grid) {
+        width = std::min(width, request.grid->x);
+    }
+    width = std::max(width / wave * wave, wave);
+    // A group that divides the grid launches all of it.
+    return {request.grid ? largestDivisor(request.grid->x, width, wave).value_or(width) : width};
+}
+
+std::uint64_t chooseWave(const Extent& group, const DeviceInfo& device) {
+    const std::uint64_t own = device.waveSize > 0 ? device.waveSize : assumedWaveSize;
+    return largestDivisor(group.volume(), std::min(own, group.x), 1).value_or(1);
+}
+
+Extent chooseGrid(const Extent& group, std::uint64_t tiles, const Tuning& tuning, const DeviceInfo& device) {
+    const std::uint64_t most =
+        tuning.groupsPerUnit > 0 ? tuning.groupsPerUnit * device.computeUnits : maxAutomaticGroups;
+    const std::uint64_t addressable =
+        device.addressBits < 64 ? ((1ULL << device.addressBits) - 1) / group.volume() : most;
+    return {group.x * std::clamp<std::uint64_t>(tiles, 1, std::min(most, addressable)), group.y, group.z};
+}
+
+Dispatch completeDispatch(const Job& job, const DeviceInfo& device, const Tuning& tuning) {
+    const DispatchRequest& request = job.dispatch;
+    const Extent group =
+        request.group ? request.group->normalised() : chooseGroup(request, device, tuning.group);
+    const std::uint64_t tiles = divideRoundingUp(job.problem.size, group.volume() * tuning.items);
+    const Dispatch asked{request.grid.value_or(chooseGrid(group, tiles, tuning, device)), group,
+                         request.wave.value_or(chooseWave(group, device))};
+    if (const auto refusal = dispatchRefusal(DispatchRequest::of(asked), device)) {
+        throw Unsupported("{}", *refusal);
+    }
+    const Extent groups = asked.groups();
+    return {{groups.x * group.x, groups.y * group.y, groups.z * group.z}, group, asked.wave};
+}
+
+void requireMemory(const LaunchPlan& plan, const DeviceInfo& device) {
+    std::uint64_t total = 0;
+    for (const PlannedBuffer& buffer : plan.buffers) {
+        if (buffer.bytes() + (3 * guardBytes) > device.maxBufferBytes) {
+            throw Unsupported("the {} takes {} and guards, and the device's limit for one buffer is {}",
+                              buffer.name, formatBytes(buffer.bytes()), formatBytes(device.maxBufferBytes));
+        }
+        total += buffer.bytes();
+    }
+    if (total > device.memoryBytes) {
+        throw Unsupported("the buffers take {} together, and the device has {}", formatBytes(total),
+                          formatBytes(device.memoryBytes));
+    }
+}
+
+LaunchPlan planWith(const Job& job, const DeviceInfo& device, const Variant& variant, const Tuning& tuning) {
+    const TestCase& testCase = findCase(job.problem.caseName);
+    PlanBuilder builder(job.problem, device, completeDispatch(job, device, tuning), tuning.items,
+                        testCase.outputs(job.problem));
+    testCase.prepare(builder);
+    variant.plan(builder);
+    const std::string source =
+        job.source ? expandIncludes(job.source->fileName, job.source->text)
+                   : expandIncludes(variant.sourceFile, embeddedKernels().at(variant.sourceFile));
+    return std::move(builder).finish(variant.name, source);
+}
+
+/// Starts from the tuned shape and shrinks whatever is automatic until the variant takes it.
+LaunchPlan planVariant(const Job& job, const DeviceInfo& device, const Variant& variant) {
+    Tuning tuning = tuningFor(variant, device, findCase(job.problem.caseName).heldType(job.problem.type));
+    tuning.items = job.dispatch.items.value_or(tuning.items);
+    while (true) {
+        try {
+            return planWith(job, device, variant, tuning);
+        } catch (const Unsupported& reason) {
+            if (!job.dispatch.items && tuning.items > 1) {
+                tuning.items /= 2;
+            } else if (!job.dispatch.group && tuning.group > 1) {
+                tuning.group /= 2;
+            } else {
+                throw Unsupported("{} cannot run this: {}", variant.name, reason.what());
+            }
+        }
+    }
+}
+
+void requireRunnable(const Job& job, const DeviceInfo& device) {
+    for (const auto& problem : {device.unusableReason(), dispatchError(job.dispatch)}) {
+        if (problem) {
+            throw Unsupported("{}", *problem);
+        }
+    }
+    if (const auto refusal = dispatchRefusal(job.dispatch, device)) {
+        throw Unsupported("{}", *refusal);
+    }
+    if (job.problem.type == ElementType::F64 && !device.hasDouble) {
+        throw Unsupported("the device has no f64 (cl_khr_fp64)");
+    }
+    if (!device.hasLong) {
+        throw Unsupported("the device has no 64-bit integers, which the kernels index with");
+    }
+}
+
+LaunchPlan planBestVariant(const Job& job, const DeviceInfo& device) {
+    const TestCase& testCase = findCase(job.problem.caseName);
+    const std::vector<std::string> names =
+        job.variantIsAutomatic ? testCase.preferredVariants(device) : std::vector{job.variant};
+    for (std::size_t index = 0;; ++index) {
+        const Variant* variant = testCase.findVariant(names.at(index));
+        if (variant == nullptr) {
+            throw Unsupported("{} has no variant {}", testCase.name(), excerpt(names[index]));
+        }
+        try {
+            return planVariant(job, device, *variant);
+        } catch (const Unsupported&) {
+            if (index + 1 == names.size()) {
+                throw;
+            }
+        }
+    }
+}
+
+} // namespace
+
+LaunchPlan planJob(const Job& job, const DeviceInfo& device) {
+    requireRunnable(job, device);
+    LaunchPlan plan = planBestVariant(job, device);
+    requireMemory(plan, device);
+    return plan;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cases/launch_plan.hpp"
+#include "model/job.hpp"
+
+namespace kernelscope {
+
+/// Plans the job's variant; if that was an automatic choice, the fastest variant that takes the job.
+/// Whatever the job leaves automatic is chosen to suit the rest. Throws Unsupported with the reason.
+LaunchPlan planJob(const Job& job, const DeviceInfo& device);
+
+} // namespace kernelscope

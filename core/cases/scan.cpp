@@ -1,0 +1,113 @@
+#include "cases/catalogue.hpp"
+#include "cases/sums.hpp"
+
+namespace kernelscope {
+namespace {
+
+using enum DeviceFamily;
+
+void planReduceThenScan(PlanBuilder& plan) {
+    plan.requireTileInRegisters(plan.sumType());
+    const BufferId offsets = planChunkOffsets(plan);
+    plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), offsets});
+    // A term passes through a compensated sum and a tree in each of the three launches.
+    const std::uint64_t longestSum =
+        std::max(plan.size() / plan.groupCount(), plan.busyGroups()) / plan.groupSize();
+    const double perLaunch = compensatedDepth(plan, longestSum) + treeDepth(plan.groupSize()) + 1;
+    plan.setDepth({(3 * perLaunch) + static_cast<double>(plan.items())});
+}
+
+/// A sum that is handed from tile to tile is rounded once at each.
+void setChainedDepth(PlanBuilder& plan, double withinTile, std::uint64_t tileSize) {
+    constexpr std::uint64_t longestChain = 1U << 18U;
+    if (plan.sumType() == ElementType::F32 && plan.size() / tileSize > longestChain) {
+        throw Unsupported("an f32 sum loses too much in a chain of more than {} tiles",
+                          formatCount(longestChain));
+    }
+    plan.setDepth({.fixed = withinTile, .perElement = 1 / static_cast<double>(tileSize)});
+}
+
+void planSinglePass(PlanBuilder& plan) {
+    plan.usePacks(plan.sumType());
+    const BufferId board = planLookBack(plan);
+    plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), board});
+    setChainedDepth(plan, static_cast<double>(plan.items()) + waveSumDepth(plan) + 4, plan.tileSize());
+}
+
+void planChained(PlanBuilder& plan) {
+    const BufferId board = planBlockChain(plan);
+    plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), board});
+    setChainedDepth(plan, blockSumDepth(plan) + (static_cast<double>(plan.items()) / 16), plan.items());
+}
+
+TestCase::Facts scanFacts() {
+    return {.name = "scan",
+            .description = "Exclusive prefix sums: out[i] is the sum of all elements before in[i].",
+            .defaultType = ElementType::I32,
+            .variants = {{"reduce-then-scan",
+                          "Three launches that read the input twice. Portable.",
+                          "scan/reduce-then-scan.cl",
+                          {{Generic, {.group = 256, .items = 4, .groupsPerUnit = 32}}},
+                          planReduceThenScan},
+                         {"single-pass",
+                          "Tiles in registers look back at each other's totals. Tuned for GPUs.",
+                          "scan/single-pass.cl",
+                          {{Generic, {.group = 128, .items = 8}},
+                           {Nvidia, {.group = 128, .items = 64, .scalesWithType = true}}},
+                          planSinglePass},
+                         {"chained",
+                          "Blocks in the cache look back at each other's totals. Tuned for CPUs.",
+                          "scan/chained.cl",
+                          {{Generic, {.group = 1, .items = 32768, .groupsPerUnit = 1}}},
+                          planChained}},
+            .preferred = {{Generic, {"reduce-then-scan"}},
+                          {Nvidia, {"single-pass", "reduce-then-scan"}},
+                          {Cpu, {"chained", "reduce-then-scan"}}}};
+}
+
+template <typename T>
+void expectPrefixSums(std::span<const T> values, const Expect& expect) {
+    constexpr bool isRounded = std::is_floating_point_v<T>;
+    std::vector<SumOf<T>> answers(std::min<std::uint64_t>(pieceSize, values.size()));
+    std::vector<double> magnitudes(isRounded ? answers.size() : 0);
+    ReferenceSum<T> carried;
+    forEachPiece(values, [&](std::span<const T> piece) {
+        ReferenceSum<T> sum = carried; // a local copy can stay in registers
+        for (std::size_t index = 0; index < piece.size(); ++index) {
+            answers[index] = sum.value();
+            if constexpr (isRounded) {
+                magnitudes[index] = sum.magnitude();
+            }
+            sum.add(piece[index]);
+        }
+        carried = sum;
+        expect({.values = ArrayView::of<SumOf<T>>(std::span(answers).first(piece.size())),
+                .magnitudes = std::span(magnitudes).first(isRounded ? piece.size() : 0)});
+    });
+}
+
+class Scan : public TestCase {
+public:
+    Scan() : TestCase(scanFacts()) {}
+
+    [[nodiscard]] std::vector<PlannedBuffer> outputs(const Problem& problem) const override {
+        return {{"output", PlannedBuffer::Role::Output, sumTypeOf(problem.type), problem.size}};
+    }
+
+    [[nodiscard]] ElementType heldType(ElementType type) const override { return sumTypeOf(type); }
+
+    void prepare(PlanBuilder& plan) const override { plan.useSums(sumTypeOf(plan.problem().type)); }
+
+    void reference(const Problem& /*problem*/, ArrayView input, const Expect& expect) const override {
+        input.visit([&](auto values) { expectPrefixSums(values, expect); });
+    }
+};
+
+} // namespace
+
+const TestCase& scanCase() {
+    static const Scan instance;
+    return instance;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,40 @@
+#include "cases/catalogue.hpp"
+#include "cases/elementwise.hpp"
+
+namespace kernelscope {
+namespace {
+
+class Square : public TestCase {
+public:
+    Square()
+        : TestCase(elementwiseFacts("square", "Squares every element: out[i] = in[i] * in[i].",
+                                    ElementType::F32)) {}
+
+    [[nodiscard]] std::vector<PlannedBuffer> outputs(const Problem& problem) const override {
+        return {{"output", PlannedBuffer::Role::Output, problem.type, problem.size}};
+    }
+
+    void prepare(PlanBuilder& plan) const override {
+        // Only unsigned products are defined to wrap, and their bits are the same. The 1U stops a ushort
+        // from being promoted to a signed int, which never happens to a vector.
+        plan.define("T", openclName(withoutSign(plan.problem().type)));
+        plan.define("APPLY(x)", "(1U * (x) * (x))");
+        plan.define("APPLY_16(x)", "((x) * (x))");
+    }
+
+    void reference(const Problem& /*problem*/, ArrayView input, const Expect& expect) const override {
+        expectEach(input, expect, []<typename T>(T value) {
+            using Wrapping = std::conditional_t<std::is_integral_v<T>, std::uint64_t, T>;
+            return static_cast<T>(static_cast<Wrapping>(value) * static_cast<Wrapping>(value));
+        });
+    }
+};
+
+} // namespace
+
+const TestCase& squareCase() {
+    static const Square instance;
+    return instance;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "cases/plan_builder.hpp"
+
+#include <cmath>
+
+namespace kernelscope {
+
+/// Sums of 8- and 16-bit integers are 32 bits wide.
+template <typename T>
+using SumOf = std::conditional_t<sizeof(T) >= 4, T,
+                                 std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>>;
+
+constexpr ElementType sumTypeOf(ElementType type) {
+    return visitType(type, []<typename T>(T) { return elementTypeOf<SumOf<T>>(); });
+}
+
+/// The reference's running sum. For integers it wraps at the width of the sum.
+template <typename T>
+class ReferenceSum {
+public:
+    void add(T term) { sum_ += static_cast<std::uint64_t>(term); }
+    [[nodiscard]] SumOf<T> value() const { return static_cast<SumOf<T>>(sum_); }
+
+private:
+    std::uint64_t sum_ = 0;
+};
+
+/// For floats it is far more precise than any kernel's: a double, and for f64 a second one that collects the
+/// first one's rounding errors (Knuth's two-sum).
+template <std::floating_point T>
+class ReferenceSum<T> {
+public:
+    void add(T term) {
+        const double next = sum_ + term;
+        if constexpr (std::is_same_v<T, double>) {
+            const double termPart = next - sum_;
+            error_ += (sum_ - (next - termPart)) + (term - termPart);
+        }
+        sum_ = next;
+        magnitude_ += std::abs(term);
+    }
+
+    [[nodiscard]] T value() const { return static_cast<T>(std::isfinite(sum_) ? sum_ + error_ : sum_); }
+    [[nodiscard]] double magnitude() const { return magnitude_; }
+
+private:
+    double sum_ = 0;
+    double error_ = 0;
+    double magnitude_ = 0;
+};
+
+/// The depth of a balanced tree of additions over `terms` values.
+double treeDepth(std::uint64_t terms);
+
+/// The depth that a compensated sum of `terms` values is as good as (kernels/common/running_sum.cl).
+double compensatedDepth(const PlanBuilder& plan, std::uint64_t terms);
+
+/// The depth of group_sum_by_waves() in kernels/common/wave.cl.
+double waveSumDepth(const PlanBuilder& plan);
+
+/// The depth of block_sum() in kernels/common/block_sum.cl.
+double blockSumDepth(const PlanBuilder& plan);
+
+/// Plans the passes of kernels/common/chunks.cl, and returns the buffer of each group's offset.
+BufferId planChunkOffsets(PlanBuilder& plan);
+
+/// Each sets up its file in kernels/common/, and returns the cleared board.
+BufferId planLookBack(PlanBuilder& plan);
+BufferId planBlockChain(PlanBuilder& plan);
+
+} // namespace kernelscope

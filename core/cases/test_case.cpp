@@ -1,0 +1,30 @@
+#include "cases/test_case.hpp"
+
+#include <algorithm>
+
+namespace kernelscope {
+
+const Variant* TestCase::findVariant(std::string_view name) const {
+    const auto found = std::ranges::find(facts_.variants, name, &Variant::name);
+    return found == facts_.variants.end() ? nullptr : &*found;
+}
+
+const std::vector<std::string>& TestCase::preferredVariants(const DeviceInfo& device) const {
+    const auto found = facts_.preferred.find(familyOf(device));
+    return found == facts_.preferred.end() ? facts_.preferred.at(DeviceFamily::Generic) : found->second;
+}
+
+Parameters TestCase::resolveParameters(const Parameters& /*given*/, ElementType /*type*/,
+                                       const DataSource& /*data*/) const {
+    return {};
+}
+
+ValueRange TestCase::inputRange(const Problem& /*problem*/) const {
+    return defaultValueRange;
+}
+
+std::uint64_t TestCase::bytesMoved(const Problem& problem, std::uint64_t answerBytes) const {
+    return problem.inputBytes() + answerBytes;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "cases/generator.hpp"
+#include "cases/launch_plan.hpp"
+#include "cases/variant.hpp"
+#include "model/job.hpp"
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace kernelscope {
+
+/// A run of right answers. A reference hands them over piece by piece, in order, so that an output several
+/// times the size of the input never has to fit in host memory.
+struct Expected {
+    std::size_t output = 0; ///< Position in TestCase::outputs().
+    ArrayView values;
+    /// For a float sum: the sum of its terms' magnitudes, which scales the error bound. Empty if exact.
+    std::span<const double> magnitudes;
+};
+
+using Expect = std::function<void(const Expected&)>;
+
+/// Elements in one Expected: few enough to stay in the cache between the reference and the comparison.
+inline constexpr std::uint64_t pieceSize = 1U << 20U;
+
+/// A setting of a case. It becomes an option on the command line and a field in the window.
+struct ParameterSpec {
+    std::string name;
+    std::string label;
+    std::string valueName;
+    std::string help;
+    std::string automatic; ///< What an empty value means, in a few words.
+};
+
+/// A problem that kernels solve: its input, its right answer, its cost in bytes and its implementations.
+class TestCase {
+public:
+    struct Facts {
+        std::string name;
+        std::string description;
+        ElementType defaultType = ElementType::F32;
+        std::vector<ParameterSpec> parameters;
+        std::vector<Variant> variants;
+        /// What `auto` tries, fastest first. A family that is not listed takes the Generic list.
+        std::map<DeviceFamily, std::vector<std::string>> preferred;
+    };
+
+    explicit TestCase(Facts facts) : facts_(std::move(facts)) {}
+    virtual ~TestCase() = default;
+
+    [[nodiscard]] const Facts& facts() const { return facts_; }
+    [[nodiscard]] const std::string& name() const { return facts_.name; }
+    [[nodiscard]] const Variant* findVariant(std::string_view name) const;
+    [[nodiscard]] const std::vector<std::string>& preferredVariants(const DeviceInfo& device) const;
+
+    /// A value for each of the case's parameters: the given one, checked, or its default. Throws InputError.
+    [[nodiscard]] virtual Parameters resolveParameters(const Parameters& given, ElementType type,
+                                                       const DataSource& data) const;
+
+    /// The values that generated input is drawn from.
+    [[nodiscard]] virtual ValueRange inputRange(const Problem& problem) const;
+
+    /// The buffers that hold the answer. The first is the one that a user would want saved.
+    [[nodiscard]] virtual std::vector<PlannedBuffer> outputs(const Problem& problem) const = 0;
+
+    /// The type that the kernels hold an element of `type` in, which decides how many fit in registers.
+    [[nodiscard]] virtual ElementType heldType(ElementType type) const { return type; }
+
+    /// Adds the defines that all of the case's variants need.
+    virtual void prepare(PlanBuilder& plan) const = 0;
+
+    /// The plain sequential solution.
+    virtual void reference(const Problem& problem, ArrayView input, const Expect& expect) const = 0;
+
+    /// The bytes that any solution must move, given the size of the first output's right answer.
+    [[nodiscard]] virtual std::uint64_t bytesMoved(const Problem& problem, std::uint64_t answerBytes) const;
+
+private:
+    Facts facts_;
+};
+
+/// Calls `action` with each piece of `values` in turn.
+template <typename T, typename Action>
+void forEachPiece(std::span<const T> values, const Action& action) {
+    for (std::uint64_t first = 0; first < values.size(); first += pieceSize) {
+        action(values.subspan(first, std::min<std::uint64_t>(pieceSize, values.size() - first)));
+    }
+}
+
+} // namespace kernelscope

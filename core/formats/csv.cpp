@@ -1,0 +1,99 @@
+#include "formats/csv.hpp"
+
+#include "model/text.hpp"
+
+#include <algorithm>
+
+namespace kernelscope {
+namespace {
+
+bool looksLikeFormula(std::string_view text) {
+    // Skipping apostrophes makes guarding reversible for text that already begins with one.
+    const auto first = text.find_first_not_of("' \t\r\n");
+    return first != std::string_view::npos &&
+           std::string_view("=+-@").find(text[first]) != std::string_view::npos;
+}
+
+} // namespace
+
+CsvReader::CsvReader(char separator, RowHandler onRow)
+    : splitsAtBlanks_(separator == ' '), onRow_(std::move(onRow)) {
+    csv_init(&parser_, CSV_REPALL_NL);
+    csv_set_delim(&parser_, static_cast<unsigned char>(separator));
+}
+
+CsvReader::~CsvReader() {
+    csv_free(&parser_);
+}
+
+void CsvReader::addCell(void* text, std::size_t length, void* reader) {
+    auto& self = *static_cast<CsvReader*>(reader);
+    const std::string_view cell(static_cast<const char*>(text), length);
+    self.line_ += static_cast<std::uint64_t>(std::ranges::count(cell, '\n'));
+    if (!self.splitsAtBlanks_) {
+        self.cells_.emplace_back(cell);
+        return;
+    }
+    for (std::string& part : split(cell, '\t')) {
+        if (!part.empty()) {
+            self.cells_.push_back(std::move(part));
+        }
+    }
+}
+
+void CsvReader::endRow(int terminator, void* reader) {
+    auto& self = *static_cast<CsvReader*>(reader);
+    const bool isBlank =
+        std::ranges::all_of(self.cells_, [](const std::string& cell) { return trimmed(cell).empty(); });
+    if (!isBlank && !self.failure_) {
+        try {
+            self.onRow_(self.cells_, self.line_);
+        } catch (...) {
+            self.failure_ = std::current_exception();
+        }
+    }
+    self.cells_.clear();
+    self.line_ += terminator == '\n' ? 1 : 0;
+}
+
+void CsvReader::feed(std::string_view text) {
+    csv_parse(&parser_, text.data(), text.size(), addCell, endRow, this);
+    if (failure_) {
+        std::rethrow_exception(failure_);
+    }
+}
+
+void CsvReader::finish() {
+    csv_fini(&parser_, addCell, endRow, this);
+    if (failure_) {
+        std::rethrow_exception(failure_);
+    }
+}
+
+std::string formatCsvRow(std::span<const std::string> cells, char separator) {
+    std::string row;
+    for (const std::string& cell : cells) {
+        if (&cell != cells.data()) {
+            row += separator;
+        }
+        // A spreadsheet set to another separator would split at a bare semicolon or tab.
+        if (cell.find_first_of(",;\t\"\r\n") == std::string::npos && trimmed(cell).size() == cell.size()) {
+            row += cell;
+            continue;
+        }
+        std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), '\0');
+        csv_write(quoted.data(), quoted.size(), cell.data(), cell.size());
+        row += quoted;
+    }
+    return row + "\r\n";
+}
+
+std::string guardedText(const std::string& text) {
+    return looksLikeFormula(text) ? "'" + text : text;
+}
+
+std::string unguardedText(const std::string& text) {
+    return text.starts_with('\'') && looksLikeFormula(text) ? text.substr(1) : text;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <csv.h>
+
+#include <exception>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernelscope {
+
+using Row = std::vector<std::string>;
+
+/// Splits text into rows as it arrives, and skips the rows whose cells are all blank.
+class CsvReader {
+public:
+    /// `line` counts from 1, and is the one on which the row ends.
+    using RowHandler = std::function<void(const Row& cells, std::uint64_t line)>;
+
+    /// A space as the separator means any run of spaces and tabs.
+    CsvReader(char separator, RowHandler onRow);
+    ~CsvReader();
+    CsvReader(const CsvReader&) = delete;
+    CsvReader& operator=(const CsvReader&) = delete;
+
+    /// Both throw what the handler throws.
+    void feed(std::string_view text);
+    void finish();
+
+private:
+    static void addCell(void* text, std::size_t length, void* reader);
+    static void endRow(int terminator, void* reader);
+
+    csv_parser parser_{};
+    bool splitsAtBlanks_;
+    RowHandler onRow_;
+    Row cells_;
+    std::uint64_t line_ = 1;
+    std::exception_ptr failure_; ///< An exception must not unwind through libcsv.
+};
+
+/// One RFC 4180 record, with its line end.
+std::string formatCsvRow(std::span<const std::string> cells, char separator = ',');
+
+/// Puts an apostrophe before text that a spreadsheet would take for a formula, and takes it off again.
+std::string guardedText(const std::string& text);
+std::string unguardedText(const std::string& text);
+
+} // namespace kernelscope

@@ -1,0 +1,191 @@
+#include "formats/data_file.hpp"
+
+#include "formats/csv.hpp"
+#include "formats/files.hpp"
+#include "formats/npy.hpp"
+#include "formats/table_layout.hpp"
+
+#include <QTextStream>
+
+#include <bit>
+#include <cmath>
+#include <deque>
+
+namespace kernelscope {
+namespace {
+
+constexpr qint64 pieceCharacters = 64 * KiB;
+
+template <typename T>
+bool holds(Number value) {
+    using Limits = std::numeric_limits<T>;
+    if constexpr (std::is_integral_v<T>) {
+        return value >= Limits::lowest() && value <= Limits::max() && value == std::floor(value);
+    } else {
+        return !std::isfinite(value) || std::isfinite(static_cast<T>(value));
+    }
+}
+
+/// Eight bytes a value: integers while all are, and doubles from the first that is not.
+class NumberList {
+public:
+    void add(Number value, bool isWrittenAsInteger) {
+        const Number low = std::min(low_, value);
+        const Number high = std::max(high_, value);
+        const bool fitsIntegers =
+            low < 0 ? holds<std::int64_t>(low) && holds<std::int64_t>(high) : holds<std::uint64_t>(high);
+        if (areIntegers_ && !(isWrittenAsInteger && fitsIntegers)) {
+            for (std::uint64_t& word : words_) {
+                word = std::bit_cast<std::uint64_t>(low_ < 0
+                                                        ? static_cast<double>(static_cast<std::int64_t>(word))
+                                                        : static_cast<double>(word));
+            }
+            areIntegers_ = false;
+        }
+        low_ = low;
+        high_ = high;
+        words_.push_back(areIntegers_ ? static_cast<std::uint64_t>(static_cast<__int128_t>(value))
+                                      : std::bit_cast<std::uint64_t>(static_cast<double>(value)));
+    }
+
+    [[nodiscard]] HostArray toArray() const {
+        if (areIntegers_ && holds<std::int32_t>(low_) && holds<std::int32_t>(high_)) {
+            HostArray array(ElementType::I32, words_.size());
+            std::ranges::transform(words_, array.as<std::int32_t>().begin(),
+                                   [](std::uint64_t word) { return static_cast<std::int32_t>(word); });
+            return array;
+        }
+        const ElementType integerType = holds<std::int64_t>(high_) ? ElementType::I64 : ElementType::U64;
+        HostArray array(areIntegers_ ? integerType : ElementType::F64, words_.size());
+        std::ranges::copy(words_, array.as<std::uint64_t>().begin());
+        return array;
+    }
+
+private:
+    std::deque<std::uint64_t> words_;
+    bool areIntegers_ = true;
+    Number low_ = 0;
+    Number high_ = 0;
+};
+
+class TextReader {
+public:
+    explicit TextReader(TableLayout layout) : layout_(layout) {}
+
+    void addRow(const Row& cells, std::uint64_t line) {
+        if (line < layout_.firstLine || (isComment(cells.front()) && !holdsNumberInColumn(cells))) {
+            return;
+        }
+        if (!layout_.column) {
+            for (const std::string& cell : cells) {
+                addCell(cell, line);
+            }
+            firstGap_.reset();
+        } else {
+            addCell(*layout_.column < cells.size() ? cells[*layout_.column] : "", line);
+        }
+    }
+
+    [[nodiscard]] HostArray toArray() const { return numbers_.toArray(); }
+
+private:
+    [[nodiscard]] bool holdsNumberInColumn(const Row& cells) const {
+        return layout_.separator != ' ' && layout_.column && *layout_.column < cells.size() &&
+               parseCell(cells[*layout_.column], layout_.decimalMark);
+    }
+
+    void addCell(const std::string& cell, std::uint64_t line) {
+        // Empty cells at the end are only a short column. One before a value would shift the rest.
+        if (trimmed(cell).empty()) {
+            firstGap_ = firstGap_.value_or(line);
+            return;
+        }
+        if (firstGap_) {
+            throw InputError("line {}: a value is missing; fill the cell in or remove the row", *firstGap_);
+        }
+        const auto value = parseCell(cell, layout_.decimalMark);
+        if (!value || !holds<double>(*value)) {
+            throw InputError("line {}: {} is not a number{}", line, excerpt(cell),
+                             layout_.decimalMark == ',' ? " with a decimal comma, as the others are" : "");
+        }
+        const bool isWrittenAsInteger = cell.find_first_of("eEnN") == std::string::npos &&
+                                        cell.find(layout_.decimalMark) == std::string::npos;
+        numbers_.add(*value, isWrittenAsInteger);
+    }
+
+    TableLayout layout_;
+    NumberList numbers_;
+    std::optional<std::uint64_t> firstGap_;
+};
+
+HostArray readText(QIODevice& file, const std::string& column) {
+    if (static_cast<std::uint64_t>(file.size()) > maxTextDataBytes) {
+        throw InputError("text data has a limit of {}; save larger data as .npy",
+                         formatBytes(maxTextDataBytes));
+    }
+    QTextStream stream(&file);
+    const auto nextPiece = [&] {
+        QString piece = stream.read(pieceCharacters);
+        piece += piece.endsWith('\r') ? stream.read(1) : "";
+        return piece.replace("\r\n", "\n").replace('\r', '\n').replace(QChar(0x2212), '-').toStdString();
+    };
+    const std::string opening = nextPiece();
+    if (opening.find('\0') != std::string::npos) {
+        throw InputError("this is neither text nor a .npy file");
+    }
+    const std::size_t lastBreak = opening.rfind(opening.find('\n') != std::string::npos ? '\n' : ' ');
+    const TableLayout layout = findLayout(stream.atEnd() ? opening : opening.substr(0, lastBreak), column);
+
+    TextReader numbers(layout);
+    CsvReader reader(layout.separator,
+                     [&](const Row& cells, std::uint64_t line) { numbers.addRow(cells, line); });
+    for (std::string piece = opening; !piece.empty(); piece = nextPiece()) {
+        reader.feed(piece);
+    }
+    reader.finish();
+    HostArray values = numbers.toArray();
+    if (values.size() == 0) {
+        throw InputError("the column holds no numbers");
+    }
+    return values;
+}
+
+} // namespace
+
+HostArray readData(QIODevice& file, const std::string& column) {
+    if (file.peek(npyMagic.size()).toStdString() != npyMagic) {
+        return readText(file, column);
+    }
+    if (!column.empty()) {
+        throw InputError("a .npy file has no columns; leave --column out");
+    }
+    return readNpy(file);
+}
+
+HostArray readDataFile(const std::string& path, const std::string& column) {
+    QFile file(QString::fromStdString(path));
+    openForReading(file, std::numeric_limits<std::uint64_t>::max());
+    return inContext(path, [&] { return readData(file, column); });
+}
+
+std::shared_ptr<const HostArray> converted(std::shared_ptr<const HostArray> values, ElementType type) {
+    if (values->type() == type) {
+        return values;
+    }
+    auto result = std::make_shared<HostArray>(type, values->size());
+    values->view().visit([&](auto source) {
+        visitType(type, [&]<typename T>(T) {
+            const std::span<T> target = result->as<T>();
+            for (std::size_t index = 0; index < source.size(); ++index) {
+                if (!holds<T>(source[index])) {
+                    throw InputError("value {} is {}, which {} cannot hold; choose another --type", index + 1,
+                                     source[index], nameOf(type));
+                }
+                target[index] = static_cast<T>(static_cast<Number>(source[index]));
+            }
+        });
+    });
+    return result;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QFile>
+#include <QSaveFile>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace kernelscope {
+
+// All of these throw an InputError that names the file.
+
+void openForReading(QFile& file, std::uint64_t maxBytes);
+
+/// The text as UTF-8 with \n line ends.
+std::string readTextFile(const std::string& path, std::uint64_t maxBytes);
+
+/// The old file stays whole unless all of the new one is written.
+class AtomicFile {
+public:
+    explicit AtomicFile(const std::string& path);
+
+    void write(std::string_view bytes);
+    void commit();
+
+private:
+    QSaveFile file_;
+};
+
+void writeFileAtomically(const std::string& path, std::string_view bytes);
+
+[[noreturn]] void throwWriteError(const QFileDevice& file);
+
+} // namespace kernelscope

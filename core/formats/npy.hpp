@@ -1,0 +1,30 @@
+#pragma once
+
+#include "formats/files.hpp"
+#include "model/host_array.hpp"
+
+#include <QIODevice>
+
+#include <string>
+
+namespace kernelscope {
+
+inline constexpr std::string_view npyMagic = "\x93NUMPY";
+
+/// NumPy's format, versions 1 to 3. An array of any shape is flattened in row-major order, as by
+/// numpy.ravel. Throws InputError.
+HostArray readNpy(QIODevice& file);
+
+/// Writes a one-dimensional array piece by piece. The file appears when the last piece is in.
+class NpyWriter {
+public:
+    explicit NpyWriter(const std::string& path) : file_(path) {}
+
+    void append(ArrayView piece, std::uint64_t totalSize);
+
+private:
+    AtomicFile file_;
+    std::optional<std::uint64_t> written_;
+};
+
+} // namespace kernelscope

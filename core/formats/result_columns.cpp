@@ -1,0 +1,184 @@
+#include "formats/result_columns.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+constexpr auto columns = std::to_array<Column>({
+    {"version", "Version", "The version of KernelScope", &Result::version},
+    {"timestamp", "Time", "When the job ended, in UTC", &Result::timestamp},
+    {"host", "Host", "The machine that it ran on", &Result::host},
+    {"platform", "Platform", "The OpenCL platform", &Result::platform},
+    {"device", "Device", "The OpenCL device", &Result::device},
+    {"driver", "Driver", "The driver's version", &Result::driver},
+    {"case", "Case", "The problem that was solved", &Result::caseName},
+    {"variant", "Variant", "The implementation that ran", &Result::variant},
+    {"type", "Type", "The element type", &Result::type},
+    {"size", "Size", "Elements in the input", &Result::size},
+    {"input", "Input", "The kind of generated data, or the file", &Result::input},
+    {"seed", "Seed", "The seed of generated data", &Result::seed},
+    {"parameters", "Parameters", "The case's own settings", &Result::parameters},
+    {"grid_x", "Grid X", "Work-items in X", &Result::gridX},
+    {"grid_y", "Grid Y", "Work-items in Y", &Result::gridY},
+    {"grid_z", "Grid Z", "Work-items in Z", &Result::gridZ},
+    {"group_x", "Group X", "Work-items of a group in X", &Result::groupX},
+    {"group_y", "Group Y", "Work-items of a group in Y", &Result::groupY},
+    {"group_z", "Group Z", "Work-items of a group in Z", &Result::groupZ},
+    {"wave", "Wave", "Work-items in a wave", &Result::wave},
+    {"items", "Items", "Elements for each work-item and step", &Result::items},
+    {"cache", "Cache", "cold: the cache was evicted before each sample", &Result::cache},
+    {"copy_back", "Copy back", "Whether samples include reading the result back", &Result::copyBack},
+    {"clock", "Clock", "device, or host where the device's timestamps make no sense", &Result::clock},
+    {"samples", "Samples", "Timed runs", &Result::sampleCount},
+    {"median_us", "Median µs", "The median time of a run", &Result::medianUs},
+    {"ci_low_us", "Low µs", "The lower end of the median's 95% interval", &Result::ciLowUs},
+    {"ci_high_us", "High µs", "The upper end of the median's 95% interval", &Result::ciHighUs},
+    {"min_us", "Min µs", "The fastest run", &Result::minUs},
+    {"max_us", "Max µs", "The slowest run", &Result::maxUs},
+    {"bytes", "Bytes", "The bytes that any solution must move", &Result::bytes},
+    {"gb_per_s", "GB/s", "Bytes over the median time; a GB is 10^9 bytes", &Result::gbPerS},
+    {"gelem_per_s", "Gelem/s", "10^9 input elements a second", &Result::gelemPerS},
+    {"percent_of_copy", "% of copy", "GB/s as a share of the device's measured copy rate",
+     &Result::percentOfCopy},
+    {"upload_us", "Upload µs", "Writing the input to the device", &Result::uploadUs},
+    {"download_us", "Download µs", "Reading the output from the device", &Result::downloadUs},
+    {"reference_us", "CPU ref µs", "The sequential CPU reference", &Result::referenceUs},
+    {"status", "Status", "Whether the output matched the CPU reference", &Result::status},
+    {"message", "Message", "The cause of a failure, or warnings", &Result::message},
+    {"comment", "Comment", "The dispatch's comment", &Result::comment},
+    {"device_index", "Device no.", "The device's number on its machine", &Result::deviceIndex},
+    {"automatic", "Automatic", "The choices that were left to KernelScope", &Result::automatic},
+});
+
+template <typename T>
+std::string toText(const T& value) {
+    if constexpr (std::is_enum_v<T>) {
+        return nameOf(value);
+    } else if constexpr (std::is_same_v<T, double>) {
+        return fmt::format("{:.9g}", value);
+    } else {
+        return fmt::to_string(value);
+    }
+}
+
+template <typename T>
+std::string toText(const std::optional<T>& value) {
+    return value ? toText(*value) : "";
+}
+
+/// A spreadsheet may have put a decimal comma in. Results never hold a thousands separator.
+Number parseAmount(std::string_view cell) {
+    std::string text(cell);
+    std::ranges::replace(text, ',', '.');
+    const auto value = parseNumber(text);
+    if (!value || !(*value >= 0 && *value <= std::numeric_limits<double>::max())) {
+        throw InputError("{} is not a number of 0 or more", excerpt(cell));
+    }
+    return *value;
+}
+
+void fromText(std::string_view cell, std::string& value) {
+    value = cell;
+}
+
+void fromText(std::string_view cell, double& value) {
+    value = static_cast<double>(parseAmount(cell));
+}
+
+void fromText(std::string_view cell, std::uint64_t& value) {
+    const Number number = parseAmount(cell);
+    const std::string_view text = trimmed(cell);
+    // "1,000" and "1.000" would pass as 1.
+    const bool mayBeGrouped = text.size() > 4 && (text.ends_with(",000") || text.ends_with(".000"));
+    if (number != std::floor(number) || number >= 0x1p64L || mayBeGrouped) {
+        throw InputError("{} is not a whole number without separators", excerpt(cell));
+    }
+    value = static_cast<std::uint64_t>(number);
+}
+
+void fromText(std::string_view cell, bool& value) {
+    const std::string text = lowerCase(trimmed(cell));
+    value = text == "true" || text == "1";
+    if (!value && text != "false" && text != "0") {
+        throw InputError("{} is neither true nor false", excerpt(cell));
+    }
+}
+
+template <typename Enum>
+    requires std::is_enum_v<Enum>
+void fromText(std::string_view cell, Enum& value) {
+    value = parseEnum<Enum>(cell);
+}
+
+template <typename T>
+void fromText(std::string_view cell, std::optional<T>& value) {
+    value.reset();
+    if (!trimmed(cell).empty()) {
+        fromText(cell, value.emplace());
+    }
+}
+
+} // namespace
+
+bool Column::isNumeric() const {
+    return std::holds_alternative<std::uint64_t Result::*>(member) ||
+           std::holds_alternative<Result::Count Result::*>(member) ||
+           std::holds_alternative<Result::Real Result::*>(member);
+}
+
+std::optional<double> Column::number(const Result& row) const {
+    return std::visit(
+        [&]<typename T>(T Result::* field) -> std::optional<double> {
+            if constexpr (std::is_same_v<T, std::uint64_t>) {
+                return static_cast<double>(row.*field);
+            } else if constexpr (std::is_same_v<T, Result::Count> || std::is_same_v<T, Result::Real>) {
+                const T& value = row.*field;
+                return value ? std::optional(static_cast<double>(*value)) : std::nullopt;
+            } else {
+                return std::nullopt;
+            }
+        },
+        member);
+}
+
+std::string Column::text(const Result& row) const {
+    return std::visit([&](auto field) { return toText(row.*field); }, member);
+}
+
+std::string Column::display(const Result& row) const {
+    if (member == Member(&Result::size)) {
+        return formatCount(row.size);
+    }
+    if (const auto value = number(row); value && std::holds_alternative<Result::Real Result::*>(member)) {
+        return member == Member(&Result::percentOfCopy) ? fmt::format("{:.1f}", *value)
+                                                        : formatRounded(*value);
+    }
+    std::string shown = text(row);
+    std::ranges::replace_if(shown, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
+    return shown;
+}
+
+void Column::parse(std::string_view cell, Result& row) const {
+    inContext(name, [&] { std::visit([&](auto field) { fromText(cell, row.*field); }, member); });
+}
+
+std::span<const Column> resultColumns() {
+    return columns;
+}
+
+const Column* findColumn(std::string_view name) {
+    const auto* found = std::ranges::find_if(columns, [&](const Column& each) { return each.name == name; });
+    return found == columns.end() ? nullptr : found;
+}
+
+const Column& column(std::string_view name) {
+    const Column* found = findColumn(name);
+    if (found == nullptr) {
+        throw std::logic_error(fmt::format("there is no column {}", name));
+    }
+    return *found;
+}
+
+} // namespace kernelscope

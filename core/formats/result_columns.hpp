@@ -1,0 +1,46 @@
+#pragma once
+
+#include "model/result.hpp"
+
+#include <span>
+#include <string>
+#include <variant>
+
+namespace kernelscope {
+
+/// The one definition of a result's fields that files, tables, plots and the worker protocol all go by.
+struct Column {
+    using Member = std::variant<std::string Result::*, std::uint64_t Result::*, Result::Count Result::*,
+                                Result::Real Result::*, bool Result::*, ElementType Result::*,
+                                CacheState Result::*, Status Result::*>;
+
+    const char* name; ///< In files.
+    const char* title;
+    const char* help;
+    Member member;
+
+    [[nodiscard]] bool isText() const { return std::holds_alternative<std::string Result::*>(member); }
+    [[nodiscard]] bool isNumeric() const;
+
+    /// The value if the column is numeric and the row has one.
+    [[nodiscard]] std::optional<double> number(const Result& row) const;
+
+    /// For files: the same in every locale, and empty where there is no value.
+    [[nodiscard]] std::string text(const Result& row) const;
+
+    /// For people: rounded, and on one line.
+    [[nodiscard]] std::string display(const Result& row) const;
+
+    /// The inverse of text(). Throws InputError.
+    void parse(std::string_view cell, Result& row) const;
+};
+
+std::span<const Column> resultColumns();
+
+/// Null for an unknown name.
+const Column* findColumn(std::string_view name);
+
+/// For a name that the code spells out.
+const Column& column(std::string_view name);
+
+} // namespace kernelscope

@@ -1,0 +1,266 @@
+#include "formats/table_layout.hpp"
+
+#include "formats/csv.hpp"
+#include "model/text.hpp"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+
+namespace kernelscope {
+namespace {
+
+struct NumberedRow {
+    Row cells;
+    std::uint64_t line = 0;
+};
+
+using Rows = std::vector<NumberedRow>;
+
+bool matches(const QRegularExpression& pattern, std::string_view text) {
+    return pattern.match(QString::fromUtf8(trimmed(text))).hasMatch();
+}
+
+bool isNumber(const std::string& cell) {
+    return parseCell(cell, '.') || parseCell(cell, ',');
+}
+
+/// Even a mistyped or missing one. It must end in an error, and never pass for a heading.
+bool isValue(const std::string& cell) {
+    static const QRegularExpression broken(R"(^(?:[-+.]?\d\S*|#?n/?a|null|none|[-?]|#\S+[!?])$)",
+                                           QRegularExpression::CaseInsensitiveOption);
+    return isNumber(cell) || matches(broken, cell);
+}
+
+Rows rowsOf(std::string_view text, char separator) {
+    Rows rows;
+    CsvReader reader(separator, [&](Row cells, std::uint64_t line) {
+        while (trimmed(cells.back()).empty()) {
+            cells.pop_back();
+        }
+        rows.push_back({std::move(cells), line});
+    });
+    reader.feed(text);
+    reader.finish();
+    return rows;
+}
+
+/// Titles stand at the top, so the later rows show what the data looks like.
+Rows laterRows(const Rows& rows) {
+    Rows later;
+    std::ranges::copy_if(rows, std::back_inserter(later), [](const NumberedRow& row) {
+        return !isComment(row.cells.front()) && std::ranges::any_of(row.cells, isNumber);
+    });
+    later.erase(later.begin(), later.begin() + (std::ssize(later) / 2));
+    return later;
+}
+
+template <typename Predicate>
+bool holdsForMost(const Rows& rows, const Predicate& predicate) {
+    return 2 * std::ranges::count_if(rows, predicate, &NumberedRow::cells) > std::ssize(rows);
+}
+
+std::string headingOf(std::string_view cell) {
+    cell = trimmed(cell);
+    return std::string(trimmed(cell.substr(cell.starts_with('#') ? 1 : 0)));
+}
+
+/// "1,5" on every line is two columns or one with a decimal comma. Only a header or --column tells which.
+bool commaSeparates(const Rows& rows, const std::string& column) {
+    static const QRegularExpression oneNumber(R"(^[-+]?[\d.]+(?:,\d+(?:[eE][-+]?\d+)?)?$)");
+    const auto isHeading = [](const NumberedRow& row) { return std::ranges::none_of(row.cells, isValue); };
+    const auto data = std::ranges::find_if_not(rows, isHeading);
+    const bool mayBeOneNumber = std::all_of(data, rows.end(), [&](const NumberedRow& row) {
+        const std::string joined = fmt::to_string(fmt::join(row.cells, ","));
+        return isHeading(row) || (matches(oneNumber, joined) && isNumber(joined));
+    });
+    if (!mayBeOneNumber) {
+        return true;
+    }
+    if (data != rows.begin()) {
+        return std::prev(data)->cells.size() > 1;
+    }
+    const auto pair = std::ranges::find(rows, 2, [](const NumberedRow& row) { return row.cells.size(); });
+    if (column.empty() && pair != rows.end()) {
+        throw InputError(
+            "line {}: in \"{}\" the comma may be a decimal comma or a separator; add a header line, "
+            "or pick a column with --column 1",
+            pair->line, fmt::join(pair->cells, ","));
+    }
+    return true;
+}
+
+char findSeparator(std::string_view text, const std::string& column) {
+    const auto splitsRows = [](const Rows& rows) {
+        return std::ranges::any_of(laterRows(rows),
+                                   [](const NumberedRow& row) { return row.cells.size() > 1; });
+    };
+    for (const char separator : {';', '\t', '|'}) {
+        if (splitsRows(rowsOf(text, separator))) {
+            return separator;
+        }
+    }
+    if (const Rows rows = rowsOf(text, ','); splitsRows(rows)) {
+        return commaSeparates(rows, column) ? ',' : '\t';
+    }
+    if (splitsRows(rowsOf(text, ' '))) {
+        return ' ';
+    }
+    // One column, whose heading may hold spaces and whose lines may end in a separator.
+    const auto ending = text.find_last_not_of(" \t\n");
+    return ending != std::string_view::npos && (text[ending] == ',' || text[ending] == ';') ? text[ending]
+                                                                                            : '\t';
+}
+
+std::vector<std::size_t> numericColumns(const Rows& data) {
+    std::vector<std::size_t> columns;
+    for (std::size_t index = 0; holdsForMost(data, [&](const Row& cells) { return index < cells.size(); });
+         ++index) {
+        if (holdsForMost(data,
+                         [&](const Row& cells) { return index < cells.size() && isNumber(cells[index]); })) {
+            columns.push_back(index);
+        }
+    }
+    return columns;
+}
+
+Row headingsOf(const NumberedRow& row, char separator) {
+    Row headings;
+    std::ranges::transform(row.cells, std::back_inserter(headings), headingOf);
+    if (separator == ' ' && headings.front().empty()) {
+        headings.erase(headings.begin()); // the # of "# x y"
+    }
+    return headings;
+}
+
+bool findNamedColumn(const Rows& rows, const std::string& name, TableLayout& layout) {
+    const auto isWanted = [&](const std::string& heading) {
+        return lowerCase(heading) == lowerCase(trimmed(name));
+    };
+    bool found = false;
+    for (const NumberedRow& row : rows) {
+        const Row headings = headingsOf(row, layout.separator);
+        const bool holdsNumbers = std::ranges::any_of(headings, isNumber);
+        if (holdsNumbers && (found || std::ranges::all_of(headings, isNumber))) {
+            break;
+        }
+        if (std::ranges::count_if(headings, isWanted) > 1) {
+            throw InputError("line {}: two columns are named {}; pick one by its number", row.line,
+                             excerpt(name));
+        }
+        // A title can repeat the name, so the last heading before the numbers counts.
+        if (const auto heading = std::ranges::find_if(headings, isWanted);
+            heading != headings.end() && !(holdsNumbers && isNumber(name))) {
+            layout.column = static_cast<std::size_t>(heading - headings.begin());
+            layout.firstLine = row.line + 1;
+            found = true;
+        }
+    }
+    return found;
+}
+
+void findUnnamedColumn(const Rows& rows, const std::string& column, TableLayout& layout) {
+    const Rows later = laterRows(rows);
+    const std::vector<std::size_t> numeric = numericColumns(later);
+    const auto data = std::ranges::find_if(rows, [&](const NumberedRow& row) {
+        const auto holdsValue = [&](std::size_t index) {
+            return index < row.cells.size() && isValue(row.cells[index]);
+        };
+        const bool isProse = layout.separator == ' ' && numeric.size() == later.back().cells.size() &&
+                             !std::ranges::all_of(row.cells, isValue);
+        return !isComment(row.cells.front()) && !isProse && std::ranges::any_of(numeric, holdsValue);
+    });
+    if (data == rows.end()) {
+        throw InputError("no column holds numbers");
+    }
+    layout.firstLine = data->line;
+    const std::size_t width = later.back().cells.size();
+    Row headings = data == rows.begin() ? Row() : headingsOf(*std::prev(data), layout.separator);
+    if (headings.size() < width || (layout.separator == ' ' && headings.size() != width)) {
+        headings.clear(); // a title
+    }
+    const std::string choices = headings.empty()
+                                    ? fmt::format("the columns have no names; they are 1 to {}", width)
+                                    : fmt::format("the columns are {}", fmt::join(headings, ", "));
+    if (!column.empty()) {
+        const auto number = parseNumber(column);
+        if (!number || !(*number >= 1 && *number <= std::max(width, headings.size()))) {
+            throw InputError("there is no column {}; {}", excerpt(column), choices);
+        }
+        layout.column = static_cast<std::size_t>(*number) - 1;
+        return;
+    }
+    const bool isTable =
+        std::next(data) != rows.end() && layout.separator != ' ' && data->cells.size() == width;
+    const bool isList = headings.size() < 2 && numeric.size() == width && (!isTable || width == 1);
+    if (isList) {
+        return;
+    }
+    if (numeric.size() > 1) {
+        throw InputError("several columns hold numbers; pick one with --column ({})", choices);
+    }
+    layout.column = numeric.front();
+}
+
+char findDecimalMark(const Rows& rows, const TableLayout& layout) {
+    std::optional<std::string> doubtful;
+    for (const NumberedRow& row : rows) {
+        for (std::size_t index = 0; row.line >= layout.firstLine && index < row.cells.size(); ++index) {
+            if (layout.column.value_or(index) != index) {
+                continue;
+            }
+            const auto withPoint = parseCell(row.cells[index], '.');
+            const auto withComma = parseCell(row.cells[index], ',');
+            if (withPoint.has_value() != withComma.has_value()) {
+                return withPoint ? '.' : ',';
+            }
+            if (withPoint && !doubtful && row.cells[index].find(',') != std::string::npos) {
+                doubtful = fmt::format("line {}: in {}", row.line, excerpt(row.cells[index]));
+            }
+        }
+    }
+    if (doubtful && layout.separator != ';') {
+        throw InputError(
+            "{} the comma may be a decimal comma or group thousands; write the numbers without it",
+            *doubtful);
+    }
+    return doubtful ? ',' : '.';
+}
+
+} // namespace
+
+bool isComment(std::string_view firstCell) {
+    return trimmed(firstCell).starts_with('#') && !isValue(std::string(firstCell));
+}
+
+std::optional<Number> parseCell(std::string_view cell, char decimalMark) {
+    const char groupMark = decimalMark == '.' ? ',' : '.';
+    if (cell.find(groupMark) == std::string_view::npos &&
+        (decimalMark == '.' || cell.find(',') == std::string_view::npos)) {
+        return parseNumber(cell);
+    }
+    static const QRegularExpression groupedByCommas(R"(^[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?$)");
+    static const QRegularExpression groupedByPoints(R"(^[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?$)");
+    std::string plain(cell);
+    if (std::erase(plain, groupMark) > 0 &&
+        !matches(groupMark == ',' ? groupedByCommas : groupedByPoints, cell)) {
+        return std::nullopt;
+    }
+    std::ranges::replace(plain, ',', '.');
+    return parseNumber(plain);
+}
+
+TableLayout findLayout(std::string_view opening, const std::string& column) {
+    TableLayout layout{.separator = findSeparator(opening, column)};
+    const Rows rows = rowsOf(opening, layout.separator);
+    if (laterRows(rows).empty()) {
+        throw InputError("the file holds no numbers");
+    }
+    if (column.empty() || !findNamedColumn(rows, column, layout)) {
+        findUnnamedColumn(rows, column, layout);
+    }
+    layout.decimalMark = findDecimalMark(rows, layout);
+    return layout;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "cases/test_case.hpp"
+
+#include <optional>
+#include <string>
+
+namespace kernelscope {
+
+/// Compares one output with its right answer, piece by piece. Integers and single float operations must be
+/// exact. A float sum may be off by depth x roundoff x the sum of its terms' magnitudes (Higham, 1993).
+class Comparison {
+public:
+    /// `flushesDenormals`: the device may take or give zero in place of a denormal f32.
+    Comparison(std::string outputName, SumDepth depth, bool flushesDenormals)
+        : outputName_(std::move(outputName)), depth_(depth), flushesDenormals_(flushesDenormals) {}
+
+    void add(const Expected& expected, ArrayView actual);
+
+    [[nodiscard]] std::uint64_t comparedCount() const { return compared_; }
+
+    /// The first index that differs, both of its values, and how many differ.
+    [[nodiscard]] std::optional<std::string> mismatch() const;
+
+private:
+    template <typename T>
+    void compare(std::span<const T> expected, std::span<const double> magnitudes, std::span<const T> actual);
+
+    std::string outputName_;
+    SumDepth depth_;
+    bool flushesDenormals_;
+    std::uint64_t compared_ = 0;
+    std::uint64_t differing_ = 0;
+    std::string firstDifference_;
+};
+
+} // namespace kernelscope

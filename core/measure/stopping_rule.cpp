@@ -1,0 +1,37 @@
+#include "measure/stopping_rule.hpp"
+
+#include "model/statistics.hpp"
+#include "model/sweep.hpp"
+
+namespace kernelscope {
+namespace {
+
+constexpr std::size_t usualMinimum = 10;
+constexpr double steadyWidth = 0.005; // of the median's interval, as a share of the median
+constexpr double budgetSeconds = 0.1;
+
+// Ten samples of a slow kernel are not worth the wait.
+constexpr std::size_t slowMinimum = 3;
+constexpr double slowSeconds = 2;
+
+bool isSteady(const std::vector<double>& samples) {
+    const Summary summary = summarise(samples);
+    return summary.interval && summary.interval->high - summary.interval->low <= steadyWidth * summary.median;
+}
+
+} // namespace
+
+bool hasEnoughSamples(const Method& method, const std::vector<double>& samples, double seconds) {
+    if (method.samples) {
+        return samples.size() >= *method.samples;
+    }
+    if (method.durationSeconds) {
+        return (!samples.empty() && seconds >= *method.durationSeconds) || samples.size() >= maxSamples;
+    }
+    if (samples.size() < usualMinimum) {
+        return samples.size() >= slowMinimum && seconds >= slowSeconds;
+    }
+    return seconds >= budgetSeconds || isSteady(samples);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <chrono>
+
+namespace kernelscope {
+
+/// Host time since it was made.
+class Stopwatch {
+public:
+    [[nodiscard]] double seconds() const {
+        return std::chrono::duration<double>(Clock::now() - start_).count();
+    }
+    [[nodiscard]] double microseconds() const { return seconds() * 1e6; }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    Clock::time_point start_ = Clock::now();
+};
+
+} // namespace kernelscope

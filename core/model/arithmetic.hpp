@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+namespace kernelscope {
+
+inline constexpr std::uint64_t KiB = 1024;
+inline constexpr std::uint64_t MiB = 1024 * KiB;
+inline constexpr std::uint64_t GiB = 1024 * MiB;
+
+/// Holds every value of every element type exactly, and 2^64 as well.
+using Number = long double;
+static_assert(std::numeric_limits<Number>::digits >= 64);
+
+constexpr std::uint64_t divideRoundingUp(std::uint64_t value, std::uint64_t divisor) {
+    return (value / divisor) + (value % divisor != 0 ? 1 : 0);
+}
+
+constexpr std::uint64_t roundUp(std::uint64_t value, std::uint64_t multiple) {
+    return divideRoundingUp(value, multiple) * multiple;
+}
+
+/// Sticks at the largest value, so that an absurd size fails a limit check and never wraps past it.
+constexpr std::uint64_t saturatingProduct(std::uint64_t left, std::uint64_t right) {
+    std::uint64_t product = 0;
+    return __builtin_mul_overflow(left, right, &product) ? std::numeric_limits<std::uint64_t>::max()
+                                                         : product;
+}
+
+} // namespace kernelscope

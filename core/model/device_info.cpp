@@ -1,0 +1,56 @@
+#include "model/device_info.hpp"
+
+#include "model/text.hpp"
+
+#include <algorithm>
+
+namespace kernelscope {
+
+bool DeviceInfo::hasExtension(std::string_view extension) const {
+    const auto names = split(extensions, ' ');
+    return std::ranges::find(names, extension) != names.end();
+}
+
+bool DeviceInfo::isSimulator() const {
+    const std::string text = lowerCase(name + ' ' + platform);
+    return std::ranges::any_of(std::array{"oclgrind", "simulat", "emulat"},
+                               [&](const char* word) { return text.find(word) != std::string::npos; });
+}
+
+std::string DeviceInfo::typeName() const {
+    if (isGpu) {
+        return "GPU";
+    }
+    return isCpu ? "CPU" : "other";
+}
+
+std::optional<std::string> DeviceInfo::unusableReason() const {
+    if (!isAvailable) {
+        return "the driver reports the device as unavailable";
+    }
+    if (!hasCompiler) {
+        return "the driver has no OpenCL C compiler";
+    }
+    return std::nullopt;
+}
+
+std::vector<std::pair<std::string, std::string>> DeviceInfo::properties() const {
+    return {
+        {"Type", typeName()},
+        {"Platform", platform},
+        {"Vendor", vendor},
+        {"Driver", driver},
+        {"Version", openclVersion},
+        {"Compute units", fmt::to_string(computeUnits)},
+        {"Clock", clockMhz > 0 ? fmt::format("{} MHz", clockMhz) : "not reported"},
+        {"Memory", formatBytes(memoryBytes)},
+        {"Largest buffer", formatBytes(maxBufferBytes)},
+        {"Local memory", formatBytes(localMemoryBytes)},
+        {"Reported cache", formatBytes(cacheBytes)},
+        {"Largest group", fmt::format("{} ({})", maxGroupSize, formatExtent(maxGroupExtent))},
+        {"Wave size", waveSize > 0 ? fmt::to_string(waveSize) : "not reported"},
+        {"f64", hasDouble ? "yes" : "no"},
+    };
+}
+
+} // namespace kernelscope

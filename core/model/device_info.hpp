@@ -1,0 +1,59 @@
+#pragma once
+
+#include "model/dispatch.hpp"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace kernelscope {
+
+/// What an OpenCL device says about itself.
+struct DeviceInfo {
+    std::uint64_t index = 0; ///< Position among all devices of all platforms.
+    std::string name;
+    std::string vendor;
+    std::string platform;
+    std::string driver;
+    std::string openclVersion;
+    std::string extensions;
+    bool isGpu = false; ///< Older drivers and simulators claim several types at once.
+    bool isCpu = false;
+    bool isAvailable = true;
+    bool hasCompiler = true;
+    bool hasDouble = false;
+    bool hasLong = true;
+    bool hasFloatDenormals = true;
+    std::uint64_t computeUnits = 1;
+    std::uint64_t clockMhz = 0;
+    std::uint64_t addressBits = 64;
+    std::uint64_t memoryBytes = 0;
+    std::uint64_t maxBufferBytes = 0;
+    std::uint64_t localMemoryBytes = 0;
+    std::uint64_t cacheBytes = 0;
+    std::uint64_t maxGroupSize = 1;
+    Extent maxGroupExtent;
+    std::uint64_t waveSize = 0;    ///< 0 when the driver does not tell.
+    std::uint64_t nvidiaMajor = 0; ///< Major compute capability; 0 on other vendors' drivers.
+
+    [[nodiscard]] bool hasExtension(std::string_view extension) const;
+    [[nodiscard]] bool isSimulator() const;
+
+    /// "GPU", "CPU" or "other".
+    [[nodiscard]] std::string typeName() const;
+
+    /// Why no kernel can run on it, or nothing.
+    [[nodiscard]] std::optional<std::string> unusableReason() const;
+
+    /// Labels and values, for people.
+    [[nodiscard]] std::vector<std::pair<std::string, std::string>> properties() const;
+};
+
+/// What to install when there is no device at all.
+inline constexpr auto noDriverAdvice =
+    "No OpenCL device was found. Install your GPU's OpenCL driver (on Debian: nvidia-opencl-icd, "
+    "intel-opencl-icd or mesa-opencl-icd), or pocl-opencl-icd to run on the CPU.";
+
+} // namespace kernelscope

@@ -1,0 +1,142 @@
+#include "model/device_selection.hpp"
+
+#include "model/text.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+namespace kernelscope {
+namespace {
+
+using Devices = std::span<const DeviceInfo>;
+
+std::string listed(Devices devices) {
+    std::string list;
+    for (const DeviceInfo& device : devices) {
+        list +=
+            fmt::format("\n  {}: {} ({}, {})", device.index, device.name, device.typeName(), device.platform);
+    }
+    return list;
+}
+
+std::vector<DeviceInfo> matching(Devices devices, const DevicePredicate& predicate) {
+    std::vector<DeviceInfo> matches;
+    std::ranges::copy_if(devices, std::back_inserter(matches), predicate);
+    return matches;
+}
+
+std::optional<DeviceInfo> best(Devices devices, const DevicePredicate& predicate) {
+    const auto usable = matching(
+        devices, [&](const DeviceInfo& device) { return !device.unusableReason() && predicate(device); });
+    const auto found = std::ranges::max_element(usable, {}, &DeviceInfo::computeUnits);
+    return found == usable.end() ? std::nullopt : std::optional(*found);
+}
+
+const DeviceInfo& systemDefault(Devices devices) {
+    const auto gpu = std::ranges::find_if(devices, &DeviceInfo::isGpu);
+    return gpu == devices.end() ? devices.front() : *gpu;
+}
+
+bool isAvoided(const DeviceInfo& device) {
+    return lowerCase(device.name).starts_with("amd sumo") || device.isSimulator() || device.unusableReason();
+}
+
+DeviceInfo automaticChoice(Devices devices) {
+    const DeviceInfo& preferred = systemDefault(devices);
+    if (!isAvoided(preferred)) {
+        return preferred;
+    }
+    // A GPU's compute unit is far wider than a CPU's, so the counts compare only within a type.
+    const std::array<DevicePredicate, 3> wishes{
+        [](const DeviceInfo& device) { return !isAvoided(device) && device.isGpu; },
+        [](const DeviceInfo& device) { return !isAvoided(device); },
+        [&](const DeviceInfo& device) { return device.index != preferred.index; }};
+    for (const DevicePredicate& wish : wishes) {
+        if (const auto device = best(devices, wish)) {
+            return *device;
+        }
+    }
+    return preferred;
+}
+
+std::optional<DeviceInfo> byName(Devices devices, const std::string& name) {
+    auto matches =
+        matching(devices, [&](const DeviceInfo& device) { return lowerCase(device.name) == name; });
+    if (matches.empty()) {
+        matches = matching(devices, [&](const DeviceInfo& device) {
+            return lowerCase(device.name).find(name) != std::string::npos;
+        });
+    }
+    if (matches.size() > 1) {
+        throw NoDeviceError("{} matches several devices; pick one by its number:{}", excerpt(name),
+                            listed(matches));
+    }
+    return matches.empty() ? std::nullopt : std::optional(matches.front());
+}
+
+std::optional<DeviceInfo> selectOne(Devices devices, const std::string& selector) {
+    if (selector.empty()) {
+        return automaticChoice(devices);
+    }
+    if (selector == "system:default") {
+        return systemDefault(devices);
+    }
+    if (selector == "bestgpu") {
+        return best(devices, &DeviceInfo::isGpu);
+    }
+    if (selector == "bestcpu") {
+        return best(devices, &DeviceInfo::isCpu);
+    }
+    if (selector.find_first_not_of("0123456789") == std::string::npos) {
+        const auto index = parseNumber(selector);
+        const auto matches = matching(
+            devices, [&](const DeviceInfo& device) { return index == static_cast<Number>(device.index); });
+        return matches.empty() ? std::nullopt : std::optional(matches.front());
+    }
+    return byName(devices, selector);
+}
+
+void requireAny(Devices devices) {
+    if (devices.empty()) {
+        throw NoDeviceError("{}", noDriverAdvice);
+    }
+}
+
+} // namespace
+
+DeviceInfo bestDevice(Devices devices, const DevicePredicate& predicate) {
+    requireAny(devices);
+    if (const auto device = best(devices, predicate)) {
+        return *device;
+    }
+    throw NoDeviceError("no device meets the condition; the devices are:{}", listed(devices));
+}
+
+std::vector<DeviceInfo> selectDevices(Devices devices, std::string_view selector) {
+    requireAny(devices);
+    const std::string wanted = lowerCase(trimmed(selector));
+    if (wanted == "all") {
+        return {devices.begin(), devices.end()};
+    }
+    if (const auto device = selectOne(devices, wanted)) {
+        return {*device};
+    }
+    throw NoDeviceError("no device matches {}; the devices are:{}", excerpt(selector), listed(devices));
+}
+
+std::vector<DeviceInfo> selectDevices(Devices devices, const std::vector<std::string>& selectors) {
+    if (selectors.empty()) {
+        return selectDevices(devices, "");
+    }
+    std::vector<DeviceInfo> selected;
+    for (const std::string& selector : selectors) {
+        for (const DeviceInfo& device : selectDevices(devices, selector)) {
+            if (std::ranges::find(selected, device.index, &DeviceInfo::index) == selected.end()) {
+                selected.push_back(device);
+            }
+        }
+    }
+    return selected;
+}
+
+} // namespace kernelscope

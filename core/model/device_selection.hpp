@@ -1,0 +1,26 @@
+#pragma once
+
+#include "model/device_info.hpp"
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace kernelscope {
+
+using DevicePredicate = std::function<bool(const DeviceInfo&)>;
+
+/// Of the usable devices that satisfy `predicate`, the one with most compute units.
+/// Throws NoDeviceError when there is none.
+DeviceInfo bestDevice(std::span<const DeviceInfo> devices, const DevicePredicate& predicate);
+
+/// The devices that a selector picks: "", "SYSTEM:DEFAULT", "BESTGPU", "BESTCPU", "all", an index, or a name
+/// or part of one. Throws a NoDeviceError that lists the candidates.
+std::vector<DeviceInfo> selectDevices(std::span<const DeviceInfo> devices, std::string_view selector);
+
+/// The devices that any of the selectors pick, each once. No selector at all is the automatic choice.
+std::vector<DeviceInfo> selectDevices(std::span<const DeviceInfo> devices,
+                                      const std::vector<std::string>& selectors);
+
+} // namespace kernelscope

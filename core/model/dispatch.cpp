@@ -1,0 +1,172 @@
+#include "model/dispatch.hpp"
+
+#include "model/device_info.hpp"
+#include "model/text.hpp"
+
+#include <algorithm>
+
+namespace kernelscope {
+namespace {
+
+constexpr std::array axisNames{'X', 'Y', 'Z'};
+
+/// Drivers count groups in 32 bits, and NVIDIA's hardware counts Y and Z in 16.
+std::array<std::uint64_t, 3> maxGroupsPerAxis(const DeviceInfo& device) {
+    constexpr std::uint64_t wide = (1ULL << 31U) - 1;
+    const std::uint64_t narrow = device.nvidiaMajor > 0 ? 65535 : wide;
+    return {wide, narrow, narrow};
+}
+
+std::optional<std::string> mismatchError(const Extent& grid, const Extent& group) {
+    for (std::size_t axis = 1; axis < 3; ++axis) {
+        if (grid.axes()[axis] > 1 && group.axes()[axis] == 0) {
+            return fmt::format("Grid{0} ({1}) is above 1 while Group{0} is 0", axisNames[axis],
+                               grid.axes()[axis]);
+        }
+    }
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        if (group.normalised().axes()[axis] > grid.normalised().axes()[axis]) {
+            return fmt::format("Group{0} ({1}) is above Grid{0} ({2})", axisNames[axis], group.axes()[axis],
+                               grid.normalised().axes()[axis]);
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> groupRefusal(const Extent& group, const DeviceInfo& device) {
+    if (group.volume() > device.maxGroupSize) {
+        return fmt::format("a group of {} work-items is above the device's limit of {} "
+                           "(CL_DEVICE_MAX_WORK_GROUP_SIZE)",
+                           group.volume(), device.maxGroupSize);
+    }
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        if (group.axes()[axis] > device.maxGroupExtent.axes()[axis]) {
+            return fmt::format(
+                "Group{} ({}) is above the device's limit of {} (CL_DEVICE_MAX_WORK_ITEM_SIZES)",
+                axisNames[axis], group.axes()[axis], device.maxGroupExtent.axes()[axis]);
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> gridRefusal(const Dispatch& dispatch, const DeviceInfo& device) {
+    const std::uint64_t indexBits = std::min<std::uint64_t>(device.addressBits, 48);
+    if (dispatch.grid.volume() >> indexBits != 0) {
+        return fmt::format("the grid is above the limit of 2^{} work-items", indexBits);
+    }
+    const auto limits = maxGroupsPerAxis(device);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        if (dispatch.groups().axes()[axis] > limits[axis]) {
+            return fmt::format("{} groups in {} are above the device's limit of {}",
+                               dispatch.groups().axes()[axis], axisNames[axis], limits[axis]);
+        }
+    }
+    if (dispatch.groups().volume() > limits[0]) {
+        return fmt::format("{} groups are above the limit of {}", dispatch.groups().volume(), limits[0]);
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+Extent Extent::normalised() const {
+    return {x, std::max<std::uint64_t>(y, 1), std::max<std::uint64_t>(z, 1)};
+}
+
+std::uint64_t Extent::volume() const {
+    const Extent whole = normalised();
+    return saturatingProduct(saturatingProduct(whole.x, whole.y), whole.z);
+}
+
+std::string formatExtent(const Extent& extent) {
+    if (extent.z > 1) {
+        return fmt::format("{}x{}x{}", extent.x, extent.y, extent.z);
+    }
+    return extent.y > 1 ? fmt::format("{}x{}", extent.x, extent.y) : fmt::to_string(extent.x);
+}
+
+std::vector<Extent> parseExtents(std::string_view text) {
+    std::vector<Extent> extents;
+    for (const std::string& part : split(lowerCase(text), ',')) {
+        const auto axes = split(part, 'x');
+        if (axes.size() > 3) {
+            throw InputError("{} has more than three dimensions; write X, XxY or XxYxZ", excerpt(part));
+        }
+        const std::uint64_t y = axes.size() > 1 ? parseCount(axes[1]) : 1;
+        const std::uint64_t z = axes.size() > 2 ? parseCount(axes[2]) : 1;
+        for (const std::uint64_t x : parseCounts(axes[0])) {
+            extents.push_back({x, y, z});
+        }
+    }
+    return extents;
+}
+
+Extent Dispatch::groups() const {
+    const Extent all = grid.normalised();
+    const Extent one = group.normalised();
+    return {all.x / one.x, all.y / one.y, all.z / one.z};
+}
+
+bool Dispatch::is3d() const {
+    return std::max({grid.y, grid.z, group.y, group.z}) > 1;
+}
+
+std::optional<std::string> dispatchError(const DispatchRequest& request) {
+    const auto& [grid, group, wave, items] = request;
+    if (grid && grid->x == 0) {
+        return "GridX is 0; it must be at least 1";
+    }
+    if (group && group->x == 0) {
+        return "GroupX is 0; it must be at least 1";
+    }
+    if (wave == 0U) {
+        return "WaveSize is 0; it must be at least 1";
+    }
+    if (wave && group && *wave > group->x) {
+        return fmt::format("WaveSize ({}) is above GroupX ({})", *wave, group->x);
+    }
+    if (grid && group) {
+        return mismatchError(*grid, *group);
+    }
+    if (wave && grid && *wave > grid->x) {
+        return fmt::format("WaveSize ({}) is above GridX ({}), so no GroupX fits between them", *wave,
+                           grid->x);
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> dispatchRefusal(const DispatchRequest& request, const DeviceInfo& device) {
+    const std::uint64_t widestGroup = std::min(device.maxGroupSize, device.maxGroupExtent.x);
+    if (!request.group && request.wave > widestGroup) {
+        return fmt::format("WaveSize ({}) is above the device's limit of {} work-items in a group",
+                           request.wave.value_or(0), widestGroup);
+    }
+    if (!request.group) {
+        return std::nullopt;
+    }
+    if (auto refusal = groupRefusal(*request.group, device)) {
+        return refusal;
+    }
+    return request.grid ? gridRefusal({*request.grid, *request.group}, device) : std::nullopt;
+}
+
+std::vector<std::string> dispatchWarnings(const DispatchRequest& request, const DeviceInfo* device) {
+    std::vector<std::string> warnings;
+    if (request.grid && request.group) {
+        const auto grid = request.grid->normalised().axes();
+        const auto group = request.group->normalised().axes();
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            if (const std::uint64_t rest = grid[axis] % group[axis]; rest != 0) {
+                warnings.push_back(fmt::format("Grid{} ({}) is rounded down to {}, a whole number of groups",
+                                               axisNames[axis], grid[axis], grid[axis] - rest));
+            }
+        }
+    }
+    if (request.wave && device != nullptr && device->waveSize != 0 && *request.wave != device->waveSize) {
+        warnings.push_back(fmt::format("WaveSize ({}) is not the device's own wave size ({})", *request.wave,
+                                       device->waveSize));
+    }
+    return warnings;
+}
+
+} // namespace kernelscope

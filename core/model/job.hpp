@@ -1,0 +1,90 @@
+#pragma once
+
+#include "model/device_info.hpp"
+#include "model/dispatch.hpp"
+#include "model/host_array.hpp"
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kernelscope {
+
+enum class DataKind : std::uint8_t { Uniform, Normal, Sorted, Skewed, Constant };
+
+template <>
+struct EnumNames<DataKind> {
+    static constexpr auto what = "kind of data";
+    static constexpr std::array names{"uniform", "normal", "sorted", "skewed", "constant"};
+};
+
+enum class CacheState : std::uint8_t { Cold, Warm };
+
+template <>
+struct EnumNames<CacheState> {
+    static constexpr auto what = "cache state";
+    static constexpr std::array names{"cold", "warm"};
+};
+
+/// Where a job's elements come from: the user's values if there are any, else the generator.
+struct DataSource {
+    DataKind kind = DataKind::Uniform;
+    std::uint64_t seed = 1;
+    std::string fileName;
+    std::shared_ptr<const HostArray> values; ///< In the job's type. A job takes the first `size` of them.
+
+    bool operator==(const DataSource&) const = default;
+};
+
+/// How a job is timed.
+struct Method {
+    CacheState cache = CacheState::Cold;
+    std::optional<std::uint64_t> samples;
+    std::optional<double> durationSeconds;
+    bool copyBack = false;
+    double timeoutSeconds = 30;
+};
+
+/// A case's own settings by name, as text: bins, range, limit.
+using Parameters = std::map<std::string, std::string>;
+
+/// The question that a job asks. Jobs with equal problems have the same right answer.
+struct Problem {
+    std::string caseName;
+    ElementType type = ElementType::F32;
+    std::uint64_t size = 0;
+    DataSource data;
+    Parameters parameters;
+
+    [[nodiscard]] std::uint64_t inputBytes() const { return size * byteSize(type); }
+
+    bool operator==(const Problem&) const = default;
+};
+
+/// OpenCL C that runs in place of a variant's own.
+struct CustomSource {
+    std::string fileName;
+    std::string text;
+};
+
+/// All that is needed to repeat one measurement on a device.
+struct Job {
+    Problem problem;
+    std::string variant;
+    bool variantIsAutomatic = false; ///< If the driver turns `variant` down, the next best may run.
+    DispatchRequest dispatch;
+    std::string comment;
+    Method method;
+    std::optional<CustomSource> source;
+    bool returnsOutput = false;
+};
+
+/// One device's share of a run.
+struct Batch {
+    DeviceInfo device;
+    std::vector<Job> jobs;
+};
+
+} // namespace kernelscope

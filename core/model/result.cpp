@@ -1,0 +1,125 @@
+#include "model/result.hpp"
+
+#include "model/statistics.hpp"
+
+namespace kernelscope {
+namespace {
+
+std::string describeParameters(const Job& job) {
+    std::vector<std::string> parts;
+    parts.reserve(job.problem.parameters.size() + 1);
+    for (const auto& [name, value] : job.problem.parameters) {
+        parts.push_back(fmt::format("{}={}", name, value));
+    }
+    if (job.source) {
+        parts.push_back("source=" + job.source->fileName);
+    }
+    return fmt::to_string(fmt::join(parts, " "));
+}
+
+std::string automaticChoices(const Job& job) {
+    std::vector<const char*> names;
+    for (const auto& [name, isAutomatic] : {std::pair{"variant", job.variantIsAutomatic},
+                                            {"grid", !job.dispatch.grid},
+                                            {"group", !job.dispatch.group},
+                                            {"wave", !job.dispatch.wave},
+                                            {"items", !job.dispatch.items}}) {
+        if (isAutomatic) {
+            names.push_back(name);
+        }
+    }
+    return fmt::to_string(fmt::join(names, " "));
+}
+
+void setExtent(Result::Count& x, Result::Count& y, Result::Count& z, const std::optional<Extent>& extent) {
+    if (extent) {
+        const Extent whole = extent->normalised();
+        x = whole.x;
+        y = whole.y;
+        z = whole.z;
+    }
+}
+
+} // namespace
+
+Result Result::of(const Job& job, const DeviceInfo& device) {
+    const DataSource& data = job.problem.data;
+    Result result;
+    result.version = KERNELSCOPE_VERSION;
+    result.platform = device.platform;
+    result.device = device.name;
+    result.driver = device.driver;
+    result.deviceIndex = device.index;
+    result.caseName = job.problem.caseName;
+    result.variant = job.variant;
+    result.type = job.problem.type;
+    result.size = job.problem.size;
+    result.input = data.values ? data.fileName : nameOf(data.kind);
+    result.seed = data.values ? std::nullopt : std::optional(data.seed);
+    result.parameters = describeParameters(job);
+    setExtent(result.gridX, result.gridY, result.gridZ, job.dispatch.grid);
+    setExtent(result.groupX, result.groupY, result.groupZ, job.dispatch.group);
+    result.wave = job.dispatch.wave;
+    result.items = job.dispatch.items;
+    result.automatic = automaticChoices(job);
+    result.cache = job.method.cache;
+    result.copyBack = job.method.copyBack;
+    result.comment = job.comment;
+    return result;
+}
+
+void Result::setLaunch(const Dispatch& dispatch, std::uint64_t itemsPerStep) {
+    setExtent(gridX, gridY, gridZ, dispatch.grid);
+    setExtent(groupX, groupY, groupZ, dispatch.group);
+    wave = dispatch.wave;
+    items = itemsPerStep;
+}
+
+void Result::setSamples(const std::vector<double>& samplesUs, std::uint64_t bytesMoved) {
+    const Summary summary = summarise(samplesUs);
+    sampleCount = samplesUs.size();
+    medianUs = summary.median;
+    minUs = summary.min;
+    maxUs = summary.max;
+    if (summary.interval) {
+        ciLowUs = summary.interval->low;
+        ciHighUs = summary.interval->high;
+    }
+    bytes = bytesMoved;
+    // A launch shorter than one tick of the clock has no rate.
+    if (summary.median > 0) {
+        const double nanoseconds = summary.median * 1e3;
+        gbPerS = static_cast<double>(bytesMoved) / nanoseconds;
+        gelemPerS = static_cast<double>(size) / nanoseconds;
+    }
+}
+
+void Result::fail(Status failure, const std::string& cause) {
+    status = failure;
+    message = message.empty() ? cause : cause + "; " + message;
+    for (Real* figure :
+         {&medianUs, &ciLowUs, &ciHighUs, &minUs, &maxUs, &gbPerS, &gelemPerS, &percentOfCopy}) {
+        figure->reset();
+    }
+}
+
+std::optional<Extent> Result::grid() const {
+    return gridX ? std::optional(Extent{*gridX, gridY.value_or(1), gridZ.value_or(1)}) : std::nullopt;
+}
+
+std::optional<Extent> Result::group() const {
+    return groupX ? std::optional(Extent{*groupX, groupY.value_or(1), groupZ.value_or(1)}) : std::nullopt;
+}
+
+bool Result::isAutomatic(std::string_view choice) const {
+    return automatic.find(choice) != std::string::npos;
+}
+
+Result::Real Result::copyRate() const {
+    if (gbPerS && percentOfCopy && *percentOfCopy > 0) {
+        return *gbPerS * 100 / *percentOfCopy;
+    }
+    return std::nullopt;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+namespace kernelscope {
+
+struct Interval {
+    double low = 0;
+    double high = 0;
+};
+
+struct Summary {
+    double median = 0;
+    double min = 0;
+    double max = 0;
+    /// Holds the true median with at least 95% confidence. Fewer than six samples cannot give one.
+    std::optional<Interval> interval;
+};
+
+/// The interval comes from ranks alone, because run times are skewed and far from normal.
+/// `samples` must not be empty.
+Summary summarise(std::vector<double> samples);
+
+} // namespace kernelscope

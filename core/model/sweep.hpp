@@ -1,0 +1,35 @@
+#pragma once
+
+#include "model/job.hpp"
+
+#include <map>
+#include <vector>
+
+namespace kernelscope {
+
+inline constexpr std::uint64_t maxJobs = 100'000;
+inline constexpr std::uint64_t maxElements = 1ULL << 40U;
+inline constexpr std::uint64_t maxItems = 1ULL << 20U;
+inline constexpr std::uint64_t maxSamples = 10'000'000;
+
+/// The axes of a run. Every combination is one job on each device. An empty axis is automatic.
+struct Sweep {
+    std::vector<std::string> cases;
+    std::vector<std::string> variants; ///< Names, "auto" or "all".
+    std::vector<ElementType> types;
+    std::vector<std::uint64_t> sizes;
+    std::vector<Extent> grids;
+    std::vector<Extent> groups;
+    std::vector<std::uint64_t> waves;
+    std::vector<std::uint64_t> items;
+
+    DataSource data;
+    /// The user's values in each of `types`. Empty for generated data.
+    std::map<ElementType, std::shared_ptr<const HostArray>> fileValues;
+    Parameters parameters;
+    std::string comment;
+    Method method;
+    std::optional<CustomSource> source;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,76 @@
+#include "opencl/commands.hpp"
+
+namespace kernelscope {
+namespace {
+
+/// An empty buffer still holds one element, since OpenCL has no empty buffers and no empty commands.
+std::uint64_t allocatedBytes(const UntypedBuffer& buffer) {
+    return std::max<std::uint64_t>(buffer.size(), 1) * byteSize(buffer.type());
+}
+
+} // namespace
+
+cl::Event enqueueFill(const UntypedBuffer& buffer, std::byte value) {
+    const std::uint64_t bytes = allocatedBytes(buffer);
+    const auto fill = [&]<typename Pattern>(Pattern pattern) {
+        std::ranges::fill(std::as_writable_bytes(std::span(&pattern, 1)), value);
+        cl::Event event;
+        buffer.device().queue().enqueueFillBuffer(buffer.handle(), pattern, 0, bytes, nullptr, &event);
+        return event;
+    };
+    return bytes % sizeof(cl_uint) == 0 ? fill(cl_uint{}) : fill(cl_uchar{});
+}
+
+cl::Event enqueueCopy(const UntypedBuffer& from, const UntypedBuffer& to) {
+    cl::Event event;
+    from.device().queue().enqueueCopyBuffer(from.handle(), to.handle(), 0, 0, allocatedBytes(from), nullptr,
+                                            &event);
+    return event;
+}
+
+cl::Event enqueueWrite(const UntypedBuffer& buffer, std::uint64_t byteOffset,
+                       std::span<const std::byte> bytes) {
+    cl::Event event;
+    buffer.device().queue().enqueueWriteBuffer(buffer.handle(), CL_FALSE, byteOffset, bytes.size(),
+                                               bytes.data(), nullptr, &event);
+    return event;
+}
+
+cl::Event enqueueRead(const UntypedBuffer& buffer, std::uint64_t byteOffset, std::span<std::byte> bytes) {
+    cl::Event event;
+    buffer.device().queue().enqueueReadBuffer(buffer.handle(), CL_FALSE, byteOffset, bytes.size(),
+                                              bytes.data(), nullptr, &event);
+    return event;
+}
+
+std::uint64_t startOf(const cl::Event& event) {
+    return event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+}
+
+std::uint64_t endOf(const cl::Event& event) {
+    return event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+}
+
+Gate::Gate(const Device& device) : opened_(device.context()) {
+    const std::vector<cl::Event> waitFor{opened_};
+    device.queue().enqueueBarrierWithWaitList(&waitFor);
+}
+
+// The destructors use the C calls, which do not throw.
+Gate::~Gate() {
+    clSetUserEventStatus(opened_.get(), CL_COMPLETE);
+}
+
+PinnedMemory::PinnedMemory(Device device, std::uint64_t bytes)
+    : device_(std::move(device)),
+      buffer_(device_.context(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes),
+      bytes_(static_cast<std::byte*>(
+                 device_.queue().enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes)),
+             bytes) {}
+
+PinnedMemory::~PinnedMemory() {
+    clEnqueueUnmapMemObject(device_.queue().get(), buffer_.get(), bytes_.data(), 0, nullptr, nullptr);
+    clFinish(device_.queue().get());
+}
+
+} // namespace kernelscope

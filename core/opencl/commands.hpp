@@ -1,0 +1,50 @@
+#pragma once
+
+#include "model/host_array.hpp"
+#include "opencl/buffer.hpp"
+
+#include <span>
+#include <vector>
+
+namespace kernelscope {
+
+/// Commands on a device's in-order queue, each of which returns its event.
+cl::Event enqueueFill(const UntypedBuffer& buffer, std::byte value);
+cl::Event enqueueCopy(const UntypedBuffer& from, const UntypedBuffer& to);
+cl::Event enqueueWrite(const UntypedBuffer& buffer, std::uint64_t byteOffset,
+                       std::span<const std::byte> bytes);
+cl::Event enqueueRead(const UntypedBuffer& buffer, std::uint64_t byteOffset, std::span<std::byte> bytes);
+
+/// Nanoseconds on the device's clock. The event must be complete.
+std::uint64_t startOf(const cl::Event& event);
+std::uint64_t endOf(const cl::Event& event);
+
+/// Holds back all that is queued during its life, so that the device never waits for the host in between.
+class Gate {
+public:
+    explicit Gate(const Device& device);
+    ~Gate();
+    Gate(const Gate&) = delete;
+    Gate& operator=(const Gate&) = delete;
+
+private:
+    cl::UserEvent opened_;
+};
+
+/// Host memory that the driver has pinned, so that a GPU can write to it at the full rate of its bus.
+class PinnedMemory {
+public:
+    PinnedMemory(Device device, std::uint64_t bytes);
+    ~PinnedMemory();
+    PinnedMemory(const PinnedMemory&) = delete;
+    PinnedMemory& operator=(const PinnedMemory&) = delete;
+
+    [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
+
+private:
+    Device device_;
+    cl::Buffer buffer_;
+    std::span<std::byte> bytes_;
+};
+
+} // namespace kernelscope

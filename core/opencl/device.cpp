@@ -1,0 +1,115 @@
+#include "opencl/device.hpp"
+
+#include "model/text.hpp"
+#include "opencl/discovery.hpp"
+
+#include <map>
+#include <mutex>
+
+namespace kernelscope {
+namespace {
+
+/// A sweep over group sizes and items builds thousands of programs; the driver's disk cache has the rest.
+constexpr std::size_t maxCachedPrograms = 128;
+
+} // namespace
+
+struct Device::State {
+    cl::Device handle;
+    DeviceInfo info;
+
+    std::mutex openMutex;
+    cl::Context context;
+    cl::CommandQueue queue;
+
+    std::mutex programMutex;
+    std::map<std::string, cl::Program> programs;
+};
+
+std::vector<Device> Device::all() {
+    // Two lookups of one device must share a context, or a buffer of one would be foreign to the other.
+    // The pointers are weak because releasing OpenCL objects from a static destructor is not portable.
+    static std::mutex mutex;
+    static std::map<cl_device_id, std::weak_ptr<State>> known;
+    const std::scoped_lock lock(mutex);
+
+    std::vector<Device> devices;
+    for (auto& [handle, info] : discoverDevices()) {
+        auto state = known[handle.get()].lock();
+        if (!state) {
+            state = std::make_shared<State>();
+            state->handle = handle;
+            state->info = std::move(info);
+            known[handle.get()] = state;
+        }
+        devices.push_back(Device(state));
+    }
+    return devices;
+}
+
+Device Device::select(std::string_view selector) {
+    const auto devices = all();
+    return devices.at(selectDevices(infosOf(devices), selector).front().index);
+}
+
+Device Device::best(const DevicePredicate& predicate) {
+    const auto devices = all();
+    return devices.at(bestDevice(infosOf(devices), predicate).index);
+}
+
+const DeviceInfo& Device::info() const {
+    return state_->info;
+}
+
+const cl::Device& Device::handle() const {
+    return state_->handle;
+}
+
+const cl::Context& Device::context() const {
+    return opened().context;
+}
+
+const cl::CommandQueue& Device::queue() const {
+    return opened().queue;
+}
+
+// A context takes time and device memory, so listing devices makes none.
+const Device::State& Device::opened() const {
+    const std::scoped_lock lock(state_->openMutex);
+    if (state_->queue.get() == nullptr) {
+        state_->context = cl::Context(state_->handle);
+        state_->queue = cl::CommandQueue(state_->context, state_->handle, CL_QUEUE_PROFILING_ENABLE);
+    }
+    return *state_;
+}
+
+cl::Program Device::build(const std::string& source) const {
+    const std::scoped_lock lock(state_->programMutex);
+    auto& programs = state_->programs;
+    if (const auto found = programs.find(source); found != programs.end()) {
+        return found->second;
+    }
+    cl::Program program(context(), source);
+    try {
+        program.build(handle());
+    } catch (const cl::BuildError&) {
+        throw BuildError("the kernel does not build:\n{}",
+                         trimmed(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle())));
+    }
+    if (programs.size() >= maxCachedPrograms) {
+        programs.clear();
+    }
+    programs.emplace(source, program);
+    return program;
+}
+
+std::vector<DeviceInfo> infosOf(const std::vector<Device>& devices) {
+    std::vector<DeviceInfo> infos;
+    infos.reserve(devices.size());
+    for (const Device& device : devices) {
+        infos.push_back(device.info());
+    }
+    return infos;
+}
+
+} // namespace kernelscope

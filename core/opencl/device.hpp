@@ -1,0 +1,49 @@
+#pragma once
+
+#include "model/device_selection.hpp"
+#include "opencl/error.hpp"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace kernelscope {
+
+/// An OpenCL device with its context, its in-order profiling queue and its built programs.
+/// Copies are cheap and share all of these, and any thread may use them.
+///
+///     Device gpu = Device::select("BESTGPU");
+///     Device wide = Device::best([](const DeviceInfo& info) { return info.hasDouble; });
+class Device {
+public:
+    /// Every device of every platform. Empty without a driver.
+    static std::vector<Device> all();
+
+    /// The first device that selectDevices() picks. Throws NoDeviceError.
+    static Device select(std::string_view selector = "");
+
+    /// Of the devices that satisfy `predicate`, the one with most compute units. Throws NoDeviceError.
+    static Device best(const DevicePredicate& predicate);
+
+    [[nodiscard]] const DeviceInfo& info() const;
+    [[nodiscard]] const cl::Device& handle() const;
+    [[nodiscard]] const cl::Context& context() const;
+    [[nodiscard]] const cl::CommandQueue& queue() const;
+
+    /// Compiles OpenCL C, or returns the program built from the same text before. Throws BuildError.
+    [[nodiscard]] cl::Program build(const std::string& source) const;
+
+    bool operator==(const Device&) const = default;
+
+private:
+    struct State;
+
+    explicit Device(std::shared_ptr<State> state) : state_(std::move(state)) {}
+    [[nodiscard]] const State& opened() const;
+
+    std::shared_ptr<State> state_;
+};
+
+std::vector<DeviceInfo> infosOf(const std::vector<Device>& devices);
+
+} // namespace kernelscope

@@ -1,0 +1,100 @@
+#include "opencl/discovery.hpp"
+
+#include "model/text.hpp"
+#include "opencl/error.hpp"
+
+namespace kernelscope {
+namespace {
+
+/// CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, which the headers hide below OpenCL 3.0.
+constexpr cl_device_info preferredGroupMultiple = 0x1067;
+
+/// For queries that only some drivers know. The others give 0.
+template <typename T>
+std::uint64_t optionalInfo(const cl::Device& device, cl_device_info name) {
+    T value = 0;
+    return clGetDeviceInfo(device.get(), name, sizeof value, &value, nullptr) == CL_SUCCESS ? value : 0;
+}
+
+std::uint64_t waveSizeOf(const cl::Device& device, const DeviceInfo& info) {
+    if (info.hasExtension("cl_nv_device_attribute_query")) {
+        return optionalInfo<cl_uint>(device, CL_DEVICE_WARP_SIZE_NV);
+    }
+    if (info.hasExtension("cl_amd_device_attribute_query")) {
+        return optionalInfo<cl_uint>(device, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+    }
+    return optionalInfo<std::size_t>(device, preferredGroupMultiple);
+}
+
+DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
+    DeviceInfo info;
+    info.name = trimmed(device.getInfo<CL_DEVICE_NAME>());
+    info.vendor = trimmed(device.getInfo<CL_DEVICE_VENDOR>());
+    info.platform = trimmed(platform.getInfo<CL_PLATFORM_NAME>());
+    info.driver = trimmed(device.getInfo<CL_DRIVER_VERSION>());
+    info.openclVersion = trimmed(device.getInfo<CL_DEVICE_VERSION>());
+    info.extensions = trimmed(device.getInfo<CL_DEVICE_EXTENSIONS>());
+
+    const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
+    info.isGpu = (type & CL_DEVICE_TYPE_GPU) != 0;
+    info.isCpu = (type & CL_DEVICE_TYPE_CPU) != 0;
+    info.isAvailable = device.getInfo<CL_DEVICE_AVAILABLE>() != 0;
+    info.hasCompiler = device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() != 0;
+    info.hasDouble = info.hasExtension("cl_khr_fp64");
+    info.hasLong =
+        trimmed(device.getInfo<CL_DEVICE_PROFILE>()) == "FULL_PROFILE" || info.hasExtension("cles_khr_int64");
+    info.hasFloatDenormals = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0;
+
+    info.computeUnits = std::max(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(), 1U);
+    info.clockMhz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>();
+    info.addressBits = device.getInfo<CL_DEVICE_ADDRESS_BITS>();
+    info.memoryBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
+    info.maxBufferBytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+    info.localMemoryBytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+    info.cacheBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>();
+    info.maxGroupSize = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
+    auto extent = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
+    extent.resize(3, 1);
+    info.maxGroupExtent = {extent[0], extent[1], extent[2]};
+    info.waveSize = waveSizeOf(device, info);
+    if (info.hasExtension("cl_nv_device_attribute_query")) {
+        info.nvidiaMajor = optionalInfo<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
+    }
+    return info;
+}
+
+std::vector<cl::Platform> platforms() {
+    std::vector<cl::Platform> found;
+    try {
+        cl::Platform::get(&found);
+    } catch (const cl::Error& error) {
+        if (error.err() != CL_PLATFORM_NOT_FOUND_KHR) {
+            throw;
+        }
+    }
+    return found;
+}
+
+} // namespace
+
+std::vector<DiscoveredDevice> discoverDevices() {
+    std::vector<DiscoveredDevice> discovered;
+    for (const cl::Platform& platform : platforms()) {
+        try {
+            std::vector<cl::Device> devices;
+            platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+            for (const cl::Device& device : devices) {
+                DeviceInfo info = infoOf(platform, device);
+                info.index = discovered.size();
+                discovered.push_back({device, std::move(info)});
+            }
+        } catch (const cl::Error& error) {
+            if (error.err() != CL_DEVICE_NOT_FOUND) {
+                fmt::print(stderr, "An OpenCL platform was skipped: {}\n", describe(error));
+            }
+        }
+    }
+    return discovered;
+}
+
+} // namespace kernelscope

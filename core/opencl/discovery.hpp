@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/device_info.hpp"
+
+#include <CL/opencl.hpp>
+
+#include <vector>
+
+namespace kernelscope {
+
+struct DiscoveredDevice {
+    cl::Device handle;
+    DeviceInfo info;
+};
+
+/// Asks every platform for its devices. One that fails does not hide the others.
+std::vector<DiscoveredDevice> discoverDevices();
+
+} // namespace kernelscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "model/errors.hpp"
+
+#include <CL/opencl.hpp>
+
+#include <string>
+
+namespace kernelscope {
+
+/// A buffer was handed to a device that does not own it.
+class DeviceMismatch : public Error {
+public:
+    using Error::Error;
+};
+
+/// OpenCL C did not compile. The message holds the build log.
+class BuildError : public Error {
+public:
+    using Error::Error;
+};
+
+/// The failed call and its cause, in words.
+std::string describe(const cl::Error& error);
+
+} // namespace kernelscope

@@ -1,0 +1,40 @@
+#include "opencl/kernel.hpp"
+
+namespace kernelscope {
+
+Kernel::Kernel(Device device, const std::string& source, const std::string& name)
+    : device_(std::move(device)) {
+    try {
+        kernel_ = cl::Kernel(device_.build(source), name.c_str());
+    } catch (const cl::Error& error) {
+        if (error.err() == CL_INVALID_KERNEL_NAME) {
+            throw BuildError("the source has no kernel named \"{}\"", name);
+        }
+        throw;
+    }
+}
+
+void Kernel::setArgument(std::size_t index, const UntypedBuffer& buffer) {
+    kernel_.setArg(static_cast<cl_uint>(index), buffer.handle());
+}
+
+void Kernel::setArgument(std::size_t index, std::uint64_t value) {
+    kernel_.setArg(static_cast<cl_uint>(index), cl_ulong{value});
+}
+
+std::uint64_t Kernel::maxGroupSize() const {
+    return kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.handle());
+}
+
+std::uint64_t Kernel::localMemoryBytes() const {
+    return kernel_.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_.handle());
+}
+
+cl::Event Kernel::enqueue(const Extent& grid, const Extent& group) const {
+    cl::Event event;
+    device_.queue().enqueueNDRangeKernel(kernel_, cl::NullRange, {grid.x, grid.y, grid.z},
+                                         {group.x, group.y, group.z}, nullptr, &event);
+    return event;
+}
+
+} // namespace kernelscope

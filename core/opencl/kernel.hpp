@@ -1,0 +1,29 @@
+#pragma once
+
+#include "opencl/buffer.hpp"
+
+#include <string>
+
+namespace kernelscope {
+
+/// One kernel of a program, with its arguments.
+class Kernel {
+public:
+    /// Throws BuildError.
+    Kernel(Device device, const std::string& source, const std::string& name);
+
+    void setArgument(std::size_t index, const UntypedBuffer& buffer);
+    void setArgument(std::size_t index, std::uint64_t value);
+
+    /// What the compiler made of it. The first can be below the device's limit.
+    [[nodiscard]] std::uint64_t maxGroupSize() const;
+    [[nodiscard]] std::uint64_t localMemoryBytes() const;
+
+    [[nodiscard]] cl::Event enqueue(const Extent& grid, const Extent& group) const;
+
+private:
+    Device device_;
+    cl::Kernel kernel_;
+};
+
+} // namespace kernelscope

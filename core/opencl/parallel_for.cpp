@@ -1,0 +1,80 @@
+#include "opencl/parallel_for.hpp"
+
+#include "opencl/kernel.hpp"
+
+namespace kernelscope {
+namespace {
+
+constexpr std::uint64_t preferredGroupSize = 256;
+constexpr std::uint64_t maxGroups = 1U << 22U;
+
+void requireOwner(const Device& device, const std::vector<UntypedBuffer>& buffers) {
+    for (const UntypedBuffer& buffer : buffers) {
+        if (buffer.device() != device) {
+            throw DeviceMismatch("a buffer of device {} ({}) cannot be used on device {} ({})",
+                                 buffer.device().info().index, buffer.device().info().name,
+                                 device.info().index, device.info().name);
+        }
+    }
+}
+
+std::string sourceFor(const std::string& body, const std::vector<UntypedBuffer>& buffers) {
+    std::string parameters;
+    char name = 'a';
+    for (const UntypedBuffer& buffer : buffers) {
+        parameters += fmt::format(", global {}* {}", openclName(buffer.type()), name++);
+    }
+    return fmt::format(R"(#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+kernel void parallel_for(ulong first_index, ulong end_index{}) {{
+    const ulong i = first_index + get_global_id(0);
+    if (i < end_index) {{
+#line 1 "body"
+{}
+;   }}
+}})",
+                       parameters, body);
+}
+
+} // namespace
+
+cl::Event enqueueParallelFor(const Device& device, std::uint64_t count, const std::string& body,
+                             const std::vector<UntypedBuffer>& buffers) {
+    requireOwner(device, buffers);
+    Kernel kernel(device, sourceFor(body, buffers), "parallel_for");
+    kernel.setArgument(1, count);
+    for (std::size_t index = 0; index < buffers.size(); ++index) {
+        kernel.setArgument(index + 2, buffers[index]);
+    }
+    const std::uint64_t group =
+        std::min({preferredGroupSize, device.info().maxGroupExtent.x, kernel.maxGroupSize()});
+    cl::Event last;
+    for (std::uint64_t first = 0; first < count; first += group * maxGroups) {
+        kernel.setArgument(0, first);
+        last = kernel.enqueue({roundUp(std::min(count - first, group * maxGroups), group)}, {group});
+    }
+    return last;
+}
+
+void runParallelFor(const Device& device, std::uint64_t count, const std::string& body,
+                    const std::vector<UntypedBuffer>& buffers) {
+    const cl::Event done = enqueueParallelFor(device, count, body, buffers);
+    if (count > 0) {
+        done.wait();
+    }
+}
+
+std::future<void> forEachAsync(const Device& device, const UntypedBuffer& buffer,
+                               const std::string& expression) {
+    const std::string body =
+        fmt::format("{} x = a[i]; {}\n; a[i] = x", openclName(buffer.type()), expression);
+    // A thread of its own, because the build alone can take a second.
+    return std::async(std::launch::async, [=] { runParallelFor(device, buffer.size(), body, {buffer}); });
+}
+
+std::future<void> forEachAsync(const UntypedBuffer& buffer, const std::string& expression) {
+    return forEachAsync(buffer.device(), buffer, expression);
+}
+
+} // namespace kernelscope

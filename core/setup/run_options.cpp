@@ -1,0 +1,83 @@
+#include "setup/run_options.hpp"
+
+#include <algorithm>
+
+namespace kernelscope {
+namespace {
+
+constexpr auto options = std::to_array<OptionSpec>({
+    {"--case", "A,B", "Workload", "cases to run (default: square, reduce, scan, compact, histogram)",
+     &RunOptions::cases, true},
+    {"--variant", "A,B", "Workload", "implementations: auto (default), all, NAME or CASE:NAME",
+     &RunOptions::variants, true},
+    {"--type", "A,B", "Workload", "i8 u8 i16 u16 i32 u32 i64 u64 f32 f64 (default: the case's or the file's)",
+     &RunOptions::types, true},
+    {"--size", "A,B", "Workload", "elements: 1000, 1e6, 2^20, 16M, or 2^10..2^26 doubling",
+     &RunOptions::sizes, true},
+    {"--data", "KIND", "Workload", "uniform (default), normal, sorted, skewed or constant",
+     &RunOptions::data},
+    {"--seed", "N", "Workload", "seed of the generated data (default: 1)", &RunOptions::seed},
+    {"--input", "FILE", "Workload", "your own data: .npy, or numbers as text or CSV", &RunOptions::input},
+    {"--column", "NAME", "Workload", "the input's column, by name or by number from 1", &RunOptions::column},
+    {"--source", "FILE.cl", "Workload", "run this source in place of the variant's", &RunOptions::source},
+    {"--dispatch", "FILE", "Dispatch", "a dispatch file; the options below override its lines",
+     &RunOptions::dispatchFile},
+    {"--grid", "X[xY[xZ]]", "Dispatch", "work-items in all; lists and ranges sweep", &RunOptions::grids,
+     true},
+    {"--group", "X[xY[xZ]]", "Dispatch", "work-items in a group; lists and ranges sweep", &RunOptions::groups,
+     true},
+    {"--wave", "N", "Dispatch", "work-items in a wave; lists and ranges sweep", &RunOptions::waves, true},
+    {"--items", "N", "Dispatch", "elements per work-item and step; lists and ranges sweep",
+     &RunOptions::items, true},
+    {"--comment", "TEXT", "Dispatch", "a note that is kept with each result", &RunOptions::comment},
+    {"--cache", "STATE", "Timing", "cold (default) evicts the cache before each sample; warm does not",
+     &RunOptions::cache},
+    {"--samples", "N", "Timing", "a fixed number of samples (default: until the median is steady)",
+     &RunOptions::samples},
+    {"--duration", "SECONDS", "Timing", "loop each job for this long", &RunOptions::duration},
+    {"--timeout", "SECONDS", "Timing", "longest that a build or one launch may take (default: 30)",
+     &RunOptions::timeout},
+});
+
+std::string shellWord(std::string_view text) {
+    const auto isPlain = [](char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+               std::string_view("_-+.,:/").find(c) != std::string_view::npos;
+    };
+    if (std::ranges::all_of(text, isPlain)) {
+        return std::string(text);
+    }
+    std::string word = "'";
+    for (const char c : text) {
+        word += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
+    }
+    return word + "'";
+}
+
+} // namespace
+
+std::span<const OptionSpec> textOptions() {
+    return options;
+}
+
+std::string toCommandLine(const RunOptions& run) {
+    std::string command = "kernelscope-cli run";
+    const auto add = [&](std::string_view flag, const std::string& value) {
+        if (!trimmed(value).empty()) {
+            // After a space, a value that starts with a dash would be read as an option.
+            command += fmt::format(" {}{}{}", flag, value.starts_with('-') ? '=' : ' ', shellWord(value));
+        }
+    };
+    for (const std::string& device : run.devices) {
+        add("--device", device);
+    }
+    for (const OptionSpec& option : options) {
+        add(option.flag, run.*option.member);
+    }
+    for (const auto& [name, value] : run.parameters) {
+        add("--" + name, value);
+    }
+    return command + (run.copyBack ? " --copy-back" : "");
+}
+
+} // namespace kernelscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "model/job.hpp"
+
+#include <string>
+#include <vector>
+
+namespace kernelscope {
+
+/// A run as a user types it. The window's fields and the command line's options both fill this in, so they
+/// take the same text and give the same errors. An empty text is the default.
+struct RunOptions {
+    std::vector<std::string> devices;
+    std::string cases;
+    std::string variants;
+    std::string types;
+    std::string sizes;
+    std::string data;
+    std::string seed;
+    std::string input;
+    std::string column;
+    Parameters parameters;
+
+    std::string dispatchFile;
+    std::string grids;
+    std::string groups;
+    std::string waves;
+    std::string items;
+    std::string comment;
+
+    std::string cache;
+    std::string samples;
+    std::string duration;
+    bool copyBack = false;
+    std::string timeout;
+    std::string source;
+
+    bool operator==(const RunOptions&) const = default;
+};
+
+struct OptionSpec {
+    const char* flag;
+    const char* valueName;
+    const char* group;
+    const char* help;
+    std::string RunOptions::* member;
+    bool isList = false; ///< Giving it twice adds to the list.
+};
+
+/// The options that hold one text each.
+std::span<const OptionSpec> textOptions();
+
+/// A POSIX shell command that repeats the run.
+std::string toCommandLine(const RunOptions& options);
+
+} // namespace kernelscope

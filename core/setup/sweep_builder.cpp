@@ -1,0 +1,192 @@
+#include "setup/sweep_builder.hpp"
+
+#include "cases/catalogue.hpp"
+#include "cases/expansion.hpp"
+#include "formats/data_file.hpp"
+#include "formats/dispatch_file.hpp"
+#include "formats/files.hpp"
+
+#include <cmath>
+#include <filesystem>
+
+namespace kernelscope {
+namespace {
+
+constexpr std::uint64_t maxSourceBytes = 4 * MiB;
+constexpr std::size_t maxCommentBytes = 64 * KiB;
+
+bool isAutomatic(std::string_view text) {
+    return trimmed(text).empty() || lowerCase(trimmed(text)) == "auto";
+}
+
+/// Leaves `target` as it is if the option is not given.
+template <typename Target, typename Parse>
+void parseOption(const char* flag, const std::string& text, Target& target, const Parse& parse) {
+    if (!isAutomatic(text)) {
+        target = inContext(flag, [&] { return parse(text); });
+    }
+}
+
+/// Turns a parser of one name into a parser of a list, in which each counts once.
+template <typename Parse>
+auto listOf(const Parse& parse) {
+    return [parse](const std::string& text) {
+        std::vector<std::invoke_result_t<Parse, std::string>> values;
+        for (const std::string& part : split(text, ',')) {
+            if (auto value = parse(part); std::ranges::find(values, value) == values.end()) {
+                values.push_back(std::move(value));
+            }
+        }
+        return values;
+    };
+}
+
+std::uint64_t inLimits(std::uint64_t count, std::uint64_t lowest, std::uint64_t highest) {
+    if (count < lowest || count > highest) {
+        throw InputError("{} is outside the limit of {} to {}", formatCount(count), lowest,
+                         formatCount(highest));
+    }
+    return count;
+}
+
+auto countsIn(std::uint64_t lowest, std::uint64_t highest) {
+    return [=](const std::string& text) {
+        std::vector<std::uint64_t> counts = parseCounts(text);
+        for (const std::uint64_t count : counts) {
+            inLimits(count, lowest, highest);
+        }
+        return counts;
+    };
+}
+
+double parseSeconds(const std::string& text) {
+    constexpr Number year = 365.0L * 24 * 3600;
+    const auto seconds = parseNumber(text);
+    if (!seconds || !(*seconds > 0 && *seconds <= year)) {
+        throw InputError("{} is not a number of seconds above 0, such as 5 or 0.5", excerpt(text));
+    }
+    return static_cast<double>(*seconds);
+}
+
+std::uint64_t parseSeed(const std::string& text) {
+    const auto seed = parseNumber(text);
+    if (!seed || !(*seed >= 0 && *seed < 0x1p64L) || *seed != std::floor(*seed)) {
+        throw InputError("{} is not a whole number from 0 to 2^64 - 1", excerpt(text));
+    }
+    return static_cast<std::uint64_t>(*seed);
+}
+
+void parseWorkload(const RunOptions& options, Sweep& sweep) {
+    parseOption("--case", options.cases, sweep.cases,
+                listOf([](const std::string& name) { return findCase(name).name(); }));
+    parseOption("--variant", options.variants, sweep.variants,
+                listOf([](const std::string& name) { return lowerCase(name); }));
+    parseOption("--type", options.types, sweep.types,
+                listOf([](const std::string& name) { return parseEnum<ElementType>(name); }));
+    parseOption("--size", options.sizes, sweep.sizes, countsIn(0, maxElements));
+    parseOption("--data", options.data, sweep.data.kind, parseEnum<DataKind>);
+    parseOption("--seed", options.seed, sweep.data.seed, parseSeed);
+    if (!options.input.empty() && !options.data.empty()) {
+        throw InputError("--input and --data both say where the data comes from; give one");
+    }
+    if (options.input.empty() && !options.column.empty()) {
+        throw InputError("--column picks a column of the --input file, and there is none");
+    }
+
+    sweep.parameters = options.parameters;
+    std::erase_if(sweep.parameters, [](const auto& parameter) { return isAutomatic(parameter.second); });
+    // A bad value is an error even if its case is not chosen.
+    for (const TestCase* testCase : allCases()) {
+        std::ignore = testCase->resolveParameters(sweep.parameters, testCase->facts().defaultType, {});
+    }
+}
+
+void parseDispatch(const RunOptions& options, Sweep& sweep) {
+    parseOption("--grid", options.grids, sweep.grids, parseExtents);
+    parseOption("--group", options.groups, sweep.groups, parseExtents);
+    parseOption("--wave", options.waves, sweep.waves, parseCounts);
+    parseOption("--items", options.items, sweep.items, countsIn(1, maxItems));
+    sweep.comment = trimmed(options.comment);
+    if (sweep.comment.size() > maxCommentBytes) {
+        throw InputError("the comment is longer than the limit of {}", formatBytes(maxCommentBytes));
+    }
+
+    // In a sweep, a combination that breaks a rule is one unsupported row. If all do, it is a mistake.
+    const std::vector<DispatchRequest> dispatches = expandDispatches(sweep);
+    if (std::ranges::all_of(dispatches,
+                            [](const DispatchRequest& each) { return dispatchError(each).has_value(); })) {
+        throw InputError("{}", dispatchError(dispatches.front()).value_or(""));
+    }
+}
+
+Method parseMethod(const RunOptions& options) {
+    Method method{.copyBack = options.copyBack};
+    parseOption("--cache", options.cache, method.cache, parseEnum<CacheState>);
+    parseOption("--samples", options.samples, method.samples,
+                [](const std::string& text) { return inLimits(parseCount(text), 1, maxSamples); });
+    parseOption("--duration", options.duration, method.durationSeconds, parseSeconds);
+    parseOption("--timeout", options.timeout, method.timeoutSeconds, parseSeconds);
+    if (method.samples && method.durationSeconds) {
+        throw InputError("--samples and --duration both say when to stop; give one");
+    }
+    return method;
+}
+
+std::string fileNameOf(const std::string& path) {
+    return std::filesystem::path(path).filename().string();
+}
+
+void loadInput(const RunOptions& options, Sweep& sweep) {
+    const auto values = std::make_shared<const HostArray>(readDataFile(options.input, options.column));
+    sweep.data.fileName = fileNameOf(options.input) + (options.column.empty() ? "" : ":" + options.column);
+    if (sweep.types.empty()) {
+        sweep.types = {values->type()};
+    }
+    for (const ElementType type : sweep.types) {
+        sweep.fileValues[type] = inContext(options.input, [&] { return converted(values, type); });
+    }
+    for (const std::uint64_t size : sweep.sizes) {
+        if (size > values->size()) {
+            throw InputError("--size: {} is more than the {} values in {}", formatCount(size), values->size(),
+                             options.input);
+        }
+    }
+}
+
+} // namespace
+
+Sweep parseTypedOptions(const RunOptions& options) {
+    Sweep sweep;
+    parseWorkload(options, sweep);
+    parseDispatch(options, sweep);
+    sweep.method = parseMethod(options);
+    return sweep;
+}
+
+RunOptions withDispatchFileRead(RunOptions options) {
+    if (options.dispatchFile.empty()) {
+        return options;
+    }
+    const DispatchFile file = readDispatchFile(std::exchange(options.dispatchFile, ""));
+    const auto fillIn = [](std::string& option, const std::string& value) {
+        option = option.empty() ? value : option;
+    };
+    fillIn(options.grids, formatExtent(file.dispatch.grid));
+    fillIn(options.groups, formatExtent(file.dispatch.group));
+    fillIn(options.waves, fmt::to_string(file.dispatch.wave));
+    fillIn(options.comment, file.comment);
+    return options;
+}
+
+Sweep buildSweep(const RunOptions& options) {
+    Sweep sweep = parseTypedOptions(withDispatchFileRead(options));
+    if (!options.source.empty()) {
+        sweep.source = {fileNameOf(options.source), readTextFile(options.source, maxSourceBytes)};
+    }
+    if (!options.input.empty()) {
+        loadInput(options, sweep);
+    }
+    return sweep;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/sweep.hpp"
+#include "setup/run_options.hpp"
+
+namespace kernelscope {
+
+// All throw an InputError that names the option.
+
+/// Checks what was typed, and reads the files that it names.
+Sweep buildSweep(const RunOptions& options);
+
+/// The same without opening any file, which is quick enough for every keystroke.
+Sweep parseTypedOptions(const RunOptions& options);
+
+/// Replaces a dispatch file by the values in it, except those that other options give.
+RunOptions withDispatchFileRead(RunOptions options);
+
+} // namespace kernelscope

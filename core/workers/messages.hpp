@@ -1,0 +1,106 @@
+#pragma once
+
+#include "model/result.hpp"
+
+#include <QByteArray>
+
+#include <variant>
+#include <vector>
+
+namespace kernelscope {
+
+/// Raise it with any change to the messages or to their encoding.
+inline constexpr std::uint64_t protocolVersion = 1;
+
+/// Part of an array, which travels in pieces so that neither side holds it twice.
+struct ArrayPiece {
+    ElementType type = ElementType::U8;
+    std::uint64_t totalSize = 0;
+    std::uint64_t first = 0;
+    QByteArray bytes;
+
+    static ArrayPiece of(ArrayView piece, std::uint64_t first, std::uint64_t totalSize);
+    [[nodiscard]] ArrayView view() const;
+};
+
+namespace request {
+
+struct ListDevices {};
+
+/// Must come before the requests below.
+struct OpenDevice {
+    std::uint64_t index = 0;
+    std::string name; ///< Guards against a list that has changed since.
+};
+
+struct MeasureCopyRate {};
+
+/// The user's values for the jobs that follow.
+struct Input {
+    ArrayPiece piece;
+};
+
+struct Run {
+    Job job; ///< Its `values` do not travel.
+    bool usesInput = false;
+};
+
+} // namespace request
+
+namespace reply {
+
+/// The first message. Its encoding never changes.
+struct Hello {
+    std::uint64_t version = protocolVersion;
+    std::string host;
+};
+
+/// Sent every second, so that a worker that froze can be told from one with a long job.
+struct Heartbeat {};
+
+/// A request was carried out, and has nothing to report.
+struct Done {};
+
+struct Devices {
+    std::vector<DeviceInfo> devices;
+};
+
+struct CopyRate {
+    double gbPerS = 0;
+};
+
+struct Planned {
+    Result row;
+};
+
+struct Output {
+    ArrayPiece piece;
+};
+
+struct Finished {
+    Result row;
+};
+
+/// The worker gives up, and exits.
+struct Fatal {
+    Status status = Status::RuntimeError;
+    std::string message;
+};
+
+} // namespace reply
+
+using Request = std::variant<request::ListDevices, request::OpenDevice, request::MeasureCopyRate,
+                             request::Input, request::Run>;
+using Reply = std::variant<reply::Hello, reply::Heartbeat, reply::Done, reply::Devices, reply::CopyRate,
+                           reply::Planned, reply::Output, reply::Finished, reply::Fatal>;
+
+/// Makes one visitor for std::visit from several lambdas.
+template <typename... Handlers>
+struct Overloaded : Handlers... {
+    using Handlers::operator()...;
+};
+
+template <typename... Handlers>
+Overloaded(Handlers...) -> Overloaded<Handlers...>;
+
+} // namespace kernelscope

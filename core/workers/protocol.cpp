@@ -1,0 +1,224 @@
+#include "workers/protocol.hpp"
+
+#include "formats/result_columns.hpp"
+
+#include <QDataStream>
+#include <QIODevice>
+#include <QtEndian>
+
+namespace kernelscope {
+namespace {
+
+constexpr std::uint32_t maxFrameBytes = 64 * MiB;
+constexpr qsizetype lengthBytes = sizeof(std::uint32_t);
+
+// Each type lists its fields once, for writing and for reading alike.
+// clang-format off
+void fields(auto& io, Extent& v) { io(v.x, v.y, v.z); }
+void fields(auto& io, DispatchRequest& v) { io(v.grid, v.group, v.wave, v.items); }
+void fields(auto& io, DataSource& v) { io(v.kind, v.seed, v.fileName); }
+void fields(auto& io, Method& v) { io(v.cache, v.samples, v.durationSeconds, v.copyBack, v.timeoutSeconds); }
+void fields(auto& io, Problem& v) { io(v.caseName, v.type, v.size, v.data, v.parameters); }
+void fields(auto& io, CustomSource& v) { io(v.fileName, v.text); }
+void fields(auto& io, ArrayPiece& v) { io(v.type, v.totalSize, v.first, v.bytes); }
+void fields(auto& io, request::OpenDevice& v) { io(v.index, v.name); }
+void fields(auto& io, request::Input& v) { io(v.piece); }
+void fields(auto& io, request::Run& v) { io(v.job, v.usesInput); }
+void fields(auto& io, reply::Hello& v) { io(v.version, v.host); }
+void fields(auto& io, reply::Devices& v) { io(v.devices); }
+void fields(auto& io, reply::CopyRate& v) { io(v.gbPerS); }
+void fields(auto& io, reply::Planned& v) { io(v.row); }
+void fields(auto& io, reply::Output& v) { io(v.piece); }
+void fields(auto& io, reply::Finished& v) { io(v.row); }
+void fields(auto& io, reply::Fatal& v) { io(v.status, v.message); }
+// clang-format on
+
+void fields(auto& io, Job& v) {
+    io(v.problem, v.variant, v.variantIsAutomatic, v.dispatch, v.comment, v.method, v.source,
+       v.returnsOutput);
+}
+
+void fields(auto& io, DeviceInfo& v) {
+    io(v.index, v.name, v.vendor, v.platform, v.driver, v.openclVersion, v.extensions, v.isGpu, v.isCpu,
+       v.isAvailable, v.hasCompiler, v.hasDouble, v.hasLong, v.hasFloatDenormals, v.computeUnits, v.clockMhz,
+       v.addressBits, v.memoryBytes, v.maxBufferBytes, v.localMemoryBytes, v.cacheBytes, v.maxGroupSize,
+       v.maxGroupExtent, v.waveSize, v.nvidiaMajor);
+}
+
+void fields(auto& io, Result& v) {
+    for (const Column& column : resultColumns()) {
+        std::visit([&](auto member) { io(v.*member); }, column.member);
+    }
+}
+
+class Writer {
+public:
+    explicit Writer(QByteArray& bytes) : stream_(&bytes, QIODevice::WriteOnly) {
+        stream_.setVersion(QDataStream::Qt_6_0);
+    }
+
+    void operator()(auto&... values) { (write(values), ...); }
+
+private:
+    void write(std::uint64_t& value) { stream_ << quint64{value}; }
+    void write(std::string& text) { stream_ << QByteArray::fromStdString(text); }
+    void write(QByteArray& bytes) { stream_ << bytes; }
+
+    template <typename T>
+    void write(std::optional<T>& value) {
+        stream_ << value.has_value();
+        if (value) {
+            write(*value);
+        }
+    }
+
+    template <typename T>
+    void write(std::vector<T>& values) {
+        stream_ << quint64{values.size()};
+        for (T& value : values) {
+            write(value);
+        }
+    }
+
+    void write(Parameters& parameters) {
+        stream_ << quint64{parameters.size()};
+        for (auto& [name, value] : parameters) {
+            stream_ << QByteArray::fromStdString(name) << QByteArray::fromStdString(value);
+        }
+    }
+
+    template <typename T>
+    void write(T& value) {
+        if constexpr (std::is_scalar_v<T>) {
+            stream_ << value;
+        } else if constexpr (!std::is_empty_v<T>) {
+            fields(*this, value);
+        }
+    }
+
+    QDataStream stream_;
+};
+
+class Reader {
+public:
+    explicit Reader(const QByteArray& bytes) : stream_(bytes) { stream_.setVersion(QDataStream::Qt_6_0); }
+
+    void operator()(auto&... values) { ((read(values), require(stream_.status() == QDataStream::Ok)), ...); }
+
+    template <typename T>
+    T take() {
+        T value{};
+        (*this)(value);
+        return value;
+    }
+
+    static void require(bool isSound) {
+        if (!isSound) {
+            throw ProtocolError("a message between KernelScope and its worker is damaged");
+        }
+    }
+
+private:
+    void read(std::uint64_t& value) { value = take<quint64>(); }
+    void read(std::string& text) { text = take<QByteArray>().toStdString(); }
+    void read(QByteArray& bytes) { stream_ >> bytes; }
+
+    template <typename T>
+    void read(std::optional<T>& value) {
+        value = take<bool>() ? std::optional(take<T>()) : std::nullopt;
+    }
+
+    template <typename T>
+    void read(std::vector<T>& values) {
+        for (auto count = take<quint64>(); count > 0; --count) {
+            values.push_back(take<T>());
+        }
+    }
+
+    void read(Parameters& parameters) {
+        for (auto count = take<quint64>(); count > 0; --count) {
+            const auto name = take<std::string>();
+            parameters[name] = take<std::string>();
+        }
+    }
+
+    template <typename T>
+    void read(T& value) {
+        if constexpr (std::is_scalar_v<T>) {
+            stream_ >> value;
+        } else if constexpr (!std::is_empty_v<T>) {
+            fields(*this, value);
+        }
+        if constexpr (std::is_enum_v<T>) {
+            require(static_cast<std::size_t>(value) < EnumNames<T>::names.size());
+        }
+    }
+
+    QDataStream stream_;
+};
+
+template <typename Message>
+QByteArray encode(Message message) {
+    QByteArray body;
+    Writer writer(body);
+    std::uint64_t kind = message.index();
+    std::visit([&](auto& alternative) { writer(kind, alternative); }, message);
+    QByteArray frame(lengthBytes, '\0');
+    qToBigEndian(static_cast<std::uint32_t>(body.size()), frame.data());
+    return frame + body;
+}
+
+template <typename Message, std::size_t Kind = 0>
+Message decode(Reader& reader, std::uint64_t kind) {
+    if constexpr (Kind + 1 < std::variant_size_v<Message>) {
+        if (kind != Kind) {
+            return decode<Message, Kind + 1>(reader, kind);
+        }
+    }
+    Reader::require(kind == Kind);
+    return reader.take<std::variant_alternative_t<Kind, Message>>();
+}
+
+} // namespace
+
+ArrayPiece ArrayPiece::of(ArrayView piece, std::uint64_t first, std::uint64_t totalSize) {
+    return {piece.type, totalSize, first,
+            QByteArray(reinterpret_cast<const char*>(piece.bytes.data()), std::ssize(piece.bytes))};
+}
+
+ArrayView ArrayPiece::view() const {
+    return {type, std::as_bytes(std::span(bytes.constData(), static_cast<std::size_t>(bytes.size())))};
+}
+
+QByteArray encodeFrame(const Request& message) {
+    return encode(message);
+}
+
+QByteArray encodeFrame(const Reply& message) {
+    return encode(message);
+}
+
+template <typename Message>
+std::optional<Message> FrameReader::next() {
+    if (pending_.size() < lengthBytes) {
+        return std::nullopt;
+    }
+    const auto length = qFromBigEndian<std::uint32_t>(pending_.constData());
+    Reader::require(length <= maxFrameBytes);
+    if (pending_.size() < lengthBytes + length) {
+        return std::nullopt;
+    }
+    Reader reader(pending_.sliced(lengthBytes, length));
+    pending_.remove(0, lengthBytes + length);
+    return decode<Message>(reader, reader.take<std::uint64_t>());
+}
+
+std::optional<Request> FrameReader::nextRequest() {
+    return next<Request>();
+}
+
+std::optional<Reply> FrameReader::nextReply() {
+    return next<Reply>();
+}
+
+} // namespace kernelscope

@@ -1,0 +1,123 @@
+// Collectives across a wave: WAVE_SIZE neighbouring work-items, its lanes. WAVE_SIZE divides the group.
+//
+// The host picks a back end. With WAVES_IN_PTX the lanes trade registers directly. Otherwise they go through
+// local memory, which is right on any device and for any wave size. Nothing relies on lock-step, and every
+// work-item of the group must make the same calls, since one back end holds barriers.
+
+#include "common/group.cl"
+
+#define WAVES (GROUP_SIZE / WAVE_SIZE)
+
+typedef struct {
+    Sum of_wave[WAVES];
+#if !WAVES_IN_PTX
+    Sum of_item[GROUP_SIZE];
+#endif
+} WaveScratch;
+
+uint lane_id(void) {
+    return local_id() % WAVE_SIZE;
+}
+
+uint wave_id(void) {
+    return local_id() / WAVE_SIZE;
+}
+
+#if WAVES_IN_PTX
+
+uint word_of_lane(uint word, uint lane) {
+    uint result;
+    asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(word), "r"(lane));
+    return result;
+}
+
+Sum value_of_lane(Sum value, uint lane) {
+#if SUM_BYTES == 8
+    const uint2 words = as_uint2(value);
+    return PASTE(as_, Sum)((uint2)(word_of_lane(words.x, lane), word_of_lane(words.y, lane)));
+#else
+    return PASTE(as_, Sum)(word_of_lane(as_uint(value), lane));
+#endif
+}
+
+Sum wave_exclusive_sum(Sum value, Sum* total, local WaveScratch* scratch) {
+    Sum inclusive = value;
+#pragma unroll
+    for (uint distance = 1; distance < WAVE_SIZE; distance *= 2) {
+        const Sum earlier = value_of_lane(inclusive, lane_id() - distance);
+        inclusive += lane_id() >= distance ? earlier : 0;
+    }
+    *total = value_of_lane(inclusive, WAVE_SIZE - 1);
+#if SUM_IS_FLOAT
+    // Subtracting a large value would not give back the small sum before it.
+    const Sum before = value_of_lane(inclusive, lane_id() - 1);
+    return lane_id() > 0 ? before : 0;
+#else
+    return inclusive - value;
+#endif
+}
+
+Sum wave_sum(Sum value, local WaveScratch* scratch) {
+#pragma unroll
+    for (uint distance = WAVE_SIZE / 2; distance > 0; distance /= 2) {
+        value += value_of_lane(value, lane_id() ^ distance);
+    }
+    return value;
+}
+
+uint wave_rank(bool flag, uint* count, local WaveScratch* scratch) {
+    uint ballot;
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
+                 : "=r"(ballot)
+                 : "r"((uint)flag));
+    *count = popcount(ballot);
+    return popcount(ballot & ((1U << lane_id()) - 1));
+}
+
+#else
+
+// The sum of the values in earlier lanes, and in `total` that of all lanes.
+Sum wave_exclusive_sum(Sum value, Sum* total, local WaveScratch* scratch) {
+    return segment_exclusive_sum(value, WAVE_SIZE, total, scratch->of_item);
+}
+
+// Every lane gets the sum.
+Sum wave_sum(Sum value, local WaveScratch* scratch) {
+    Sum total;
+    wave_exclusive_sum(value, &total, scratch);
+    return total;
+}
+
+// How many earlier lanes raise the flag, and in `count` how many lanes do.
+uint wave_rank(bool flag, uint* count, local WaveScratch* scratch) {
+    Sum total;
+    const uint rank = (uint)wave_exclusive_sum(flag ? 1 : 0, &total, scratch);
+    *count = (uint)total;
+    return rank;
+}
+
+#endif
+
+// The sum of the values in earlier waves, and in `total` that of the whole group.
+Sum sum_of_earlier_waves(Sum value, Sum* total, local WaveScratch* scratch) {
+    const Sum own = wave_sum(value, scratch);
+    if (lane_id() == 0) {
+        scratch->of_wave[wave_id()] = own;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    Sum before = 0;
+    Sum all = 0;
+    for (uint wave = 0; wave < WAVES; ++wave) {
+        before = wave == wave_id() ? all : before;
+        all += scratch->of_wave[wave];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    *total = all;
+    return before;
+}
+
+Sum group_sum_by_waves(Sum value, local WaveScratch* scratch) {
+    Sum total;
+    sum_of_earlier_waves(value, &total, scratch);
+    return total;
+}

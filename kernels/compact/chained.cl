@@ -1,0 +1,43 @@
+// For CPUs: a work-item counts what a block keeps, which pulls the block into the core's cache, looks back
+// for its offset, and copies the kept elements out. It has no branch on the data, because a predictor is
+// wrong half of the time when half of the elements are kept.
+
+#include "compact/predicate.cl"
+
+#include "common/block_chain.cl"
+
+// Copies whole vectors while there is room for 16 more, and moves both cursors on.
+void compress_vectors(global const T** in, global T** out, global const T* out_end) {
+#if defined(__AVX512F__) && T_BYTES == 4 && !KEEPS_ALL
+    while (*out + 16 <= out_end) {
+        const T16 values = LOAD_16(T, *in);
+        const ushort mask = __builtin_ia32_cmpd512_mask(values < LIMIT, (int16)0, 4 /* not equal */, 0xffff);
+        vstore16(__builtin_ia32_compresssi512_mask(as_int16(values), (int16)0, mask), 0, (global int*)*out);
+        *in += 16;
+        *out += __builtin_popcount(mask);
+    }
+#endif
+}
+
+// Every element is stored, and the cursor moves on only after a kept one. Stopping at the last kept element
+// keeps these stores out of the next block's part of the output.
+void compact_block(global const T* in, global T* out, global const T* out_end) {
+    compress_vectors(&in, &out, out_end);
+    while (out < out_end) {
+        const T value = *in++;
+        *out = value;
+        out += is_kept(value);
+    }
+}
+
+KERNEL void compact(global const T* in, global T* out, global ulong* count, ulong n, Board board) {
+    FOR_EACH_CLAIMED_BLOCK(block, n, board) {
+        const ulong first = block * ITEMS;
+        const Sum kept = block_sum(in + first, min((ulong)ITEMS, n - first));
+        const Sum before = sum_of_earlier_blocks(in, board, block, kept);
+        compact_block(in + first, out + before, out + before + kept);
+        if (first + ITEMS >= n) {
+            *count = before + kept;
+        }
+    }
+}

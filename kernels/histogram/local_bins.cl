@@ -1,0 +1,31 @@
+// A group's own counts in local memory. They cover the first LOCAL_BINS bins, which is all of them if they
+// fit. Any others are counted straight in global memory.
+
+#include "histogram/binning.cl"
+
+void clear_local_bins(local uint* bins) {
+    for (uint bin = local_id(); bin < LOCAL_BINS; bin += GROUP_SIZE) {
+        bins[bin] = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+void count_value(T value, global const T* edges, local uint* bins, global uint* counts) {
+    if (is_counted(value)) {
+        const uint bin = bin_of(value, edges);
+        if (LOCAL_BINS == BINS || bin < LOCAL_BINS) {
+            atomic_inc(&bins[bin]);
+        } else {
+            add_to_bin(counts, bin, 1);
+        }
+    }
+}
+
+void merge_local_bins(local const uint* bins, global uint* counts) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint bin = local_id(); bin < LOCAL_BINS; bin += GROUP_SIZE) {
+        if (bins[bin] != 0) {
+            add_to_bin(counts, bin, bins[bin]);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+// Three launches: add up each group's chunk, scan those few sums, then scan each chunk from its offset.
+// The input is read twice and the output written once: three trips through memory, where scanning first
+// and adding the offsets afterwards takes four. Plain OpenCL C 1.2.
+
+#include "common/plain_terms.cl"
+
+#include "common/chunks.cl"
+
+KERNEL void scan(global const T* in, global Sum* out, ulong n, global const Sum* chunk_offsets) {
+    local Sum scratch[GROUP_SIZE];
+    const Chunk chunk = own_chunk(n);
+    RunningSum carry = {chunk.first < chunk.end ? chunk_offsets[group_id()] : 0, 0};
+    for (ulong tile = chunk.first; tile < chunk.end; tile += TILE_SIZE) {
+        const ulong first = tile + local_id() * ITEMS;
+        Sum within_item[ITEMS];
+        Sum own = 0;
+        for (uint k = 0; k < ITEMS; ++k) {
+            within_item[k] = own;
+            own += first + k < n ? in[first + k] : 0;
+        }
+        Sum tile_total;
+        const Sum before = carry.value + group_exclusive_sum(own, &tile_total, scratch);
+        for (uint k = 0; k < ITEMS; ++k) {
+            if (first + k < n) {
+                out[first + k] = before + within_item[k];
+            }
+        }
+        accumulate(&carry, tile_total);
+    }
+}
