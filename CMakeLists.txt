@@ -35,7 +35,7 @@ find_library(CSV_LIBRARY csv REQUIRED)
 
 include(cmake/Targets.cmake)
 add_subdirectory(core)
-#add_subdirectory(ui)
+add_subdirectory(ui)
 add_subdirectory(app)
 
 if(BUILD_TESTING)

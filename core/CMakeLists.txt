@@ -17,6 +17,6 @@ target_compile_definitions(kernelscope_opencl PUBLIC CL_HPP_ENABLE_EXCEPTIONS CL
 
 kernelscope_library(measure USES kernelscope_cases kernelscope_opencl)
 kernelscope_library(formats USES kernelscope_model Qt6::Core ${CSV_LIBRARY})
-#kernelscope_library(analysis USES kernelscope_model)
+kernelscope_library(analysis USES kernelscope_model)
 kernelscope_library(workers MOC USES kernelscope_formats)
-kernelscope_library(setup MOC USES kernelscope_cases kernelscope_workers)
+kernelscope_library(setup MOC USES kernelscope_analysis kernelscope_cases kernelscope_workers)

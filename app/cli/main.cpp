@@ -2,7 +2,6 @@
 
 #include "listings.hpp"
 #include "run_command.hpp"
-#include "text_table.hpp"
 
 #include <QCoreApplication>
 
@@ -61,11 +60,6 @@ int runProgram(int argc, char** argv) {
     return Success;
 }
 
-int report(const std::exception& error, ExitStatus status) {
-    std::fputs((programName + (": " + printable(error.what())) + '\n').c_str(), stderr);
-    return status;
-}
-
 } // namespace
 } // namespace kernelscope
 
@@ -73,13 +67,5 @@ int main(int argc, char** argv) {
     using namespace kernelscope;
     int qtArgc = 1; // The arguments are not Qt's to read.
     const QCoreApplication application(qtArgc, argv);
-    try {
-        return runProgram(argc, argv);
-    } catch (const InputError& error) {
-        return report(error, BadUsage);
-    } catch (const NoDeviceError& error) {
-        return report(error, NoDevice);
-    } catch (const std::exception& error) {
-        return report(error, JobFailed);
-    }
+    return guardedMain(programName, [&] { return runProgram(argc, argv); });
 }

@@ -1,5 +1,6 @@
 #include "run_command.hpp"
 
+#include "analysis/tally.hpp"
 #include "cases/expansion.hpp"
 #include "model/device_selection.hpp"
 #include "result_printer.hpp"
@@ -9,40 +10,7 @@
 
 #include <QCoreApplication>
 
-#include <map>
-
 namespace kernelscope {
-namespace {
-
-class Tally {
-public:
-    void add(const Result& row) { ++counts_[row.status]; }
-
-    [[nodiscard]] std::string summary() const {
-        std::vector<std::string> parts;
-        for (const auto& [status, count] : counts_) {
-            parts.push_back(fmt::format("{} {}", count, nameOf(status)));
-        }
-        return fmt::to_string(fmt::join(parts, ", "));
-    }
-
-    [[nodiscard]] ExitStatus exitStatus() const {
-        const auto has = [&](auto predicate) {
-            return std::ranges::any_of(counts_, predicate, [](const auto& entry) { return entry.first; });
-        };
-        return has(isMeasured) && !has(isFailure) && !counts_.contains(Status::Cancelled) ? Success
-                                                                                          : JobFailed;
-    }
-
-private:
-    std::map<Status, std::size_t> counts_;
-};
-
-std::string labelOf(const Result& row) {
-    return fmt::format("{} {} {} {}", row.caseName, row.variant, nameOf(row.type), formatCount(row.size));
-}
-
-} // namespace
 
 ExitStatus runCommand(const RunOptions& options, const OutputOptions& outputs) {
     const Sweep sweep = buildSweep(options);
@@ -56,15 +24,15 @@ ExitStatus runCommand(const RunOptions& options, const OutputOptions& outputs) {
     ResultPrinter printer(batches);
     Tally tally;
     QObject::connect(&queue, &JobQueue::jobStarted, [&](const Result& row) {
-        progress.show(queue.finishedCount(), queue.jobCount(), labelOf(row));
+        progress.show(queue.finishedCount(), queue.jobCount(), row.label());
     });
     QObject::connect(&queue, &JobQueue::jobFinished, [&](const Result& row) {
         progress.clear();
-        tally.add(row);
+        tally.add(row.status);
         if (outputs.csv != "-") {
             printer.print(row);
         } else if (!row.message.empty()) {
-            fmt::print(stderr, "{}: {}: {}\n", labelOf(row), nameOf(row.status), printable(row.message));
+            fmt::print(stderr, "{}: {}: {}\n", row.label(), nameOf(row.status), printable(row.message));
         }
     });
     QObject::connect(&queue, &JobQueue::warned, [&](const std::string& warning) {
@@ -82,7 +50,7 @@ ExitStatus runCommand(const RunOptions& options, const OutputOptions& outputs) {
         throw InputError("{}", *failure);
     }
     fmt::print(stderr, "{}\n", tally.summary());
-    return tally.exitStatus();
+    return tally.isSuccess() ? Success : JobFailed;
 }
 
 } // namespace kernelscope

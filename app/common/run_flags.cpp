@@ -37,6 +37,22 @@ void addRunFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs)
         ->group("Output");
 }
 
+int guardedMain(const char* name, const std::function<int()>& program) noexcept {
+    const auto report = [name](const std::exception& error, ExitStatus status) {
+        std::cerr << name << ": " << error.what() << '\n';
+        return status;
+    };
+    try {
+        return program();
+    } catch (const InputError& error) {
+        return report(error, BadUsage);
+    } catch (const NoDeviceError& error) {
+        return report(error, NoDevice);
+    } catch (const std::exception& error) {
+        return report(error, JobFailed);
+    }
+}
+
 std::optional<int> parseArguments(CLI::App& program, int argc, char** argv) {
     program.set_version_flag("--version", "KernelScope " KERNELSCOPE_VERSION);
     program.get_formatter()->column_width(24);

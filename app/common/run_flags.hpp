@@ -12,6 +12,9 @@ enum ExitStatus : std::uint8_t { Success = 0, JobFailed = 1, BadUsage = 2, NoDev
 /// The options that `kernelscope-cli run` and the window share.
 void addRunFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs);
 
+/// Runs `program`, and turns an exception into a message and an exit status.
+int guardedMain(const char* name, const std::function<int()>& program) noexcept;
+
 /// Returns the status to exit with if the arguments ask for help or are wrong, after printing why.
 std::optional<int> parseArguments(CLI::App& program, int argc, char** argv);
 

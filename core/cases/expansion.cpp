@@ -67,15 +67,9 @@ struct Task {
 };
 
 std::vector<Task> tasksOf(const Sweep& sweep) {
-    const std::vector<std::string> caseNames = sweep.cases.empty() ? defaultCaseNames() : sweep.cases;
-    requireKnownVariants(sweep, caseNames);
     std::vector<Task> tasks;
-    for (const std::string& name : caseNames) {
+    for (const auto& [name, variants] : variantsByCase(sweep)) {
         const TestCase& testCase = findCase(name);
-        std::vector<std::string> variants = variantsOf(testCase, sweep.variants);
-        if (variants.empty() && !sweep.cases.empty()) {
-            variants = {automaticVariant}; // a case that was asked for by name is never dropped
-        }
         for (const ElementType type :
              sweep.types.empty() ? std::vector{testCase.facts().defaultType} : sweep.types) {
             DataSource data = sweep.data;
@@ -134,6 +128,21 @@ std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device) {
         sizes.push_back(sizes.back() * 2);
     }
     return sizes;
+}
+
+std::vector<std::pair<std::string, std::vector<std::string>>> variantsByCase(const Sweep& sweep) {
+    const std::vector<std::string> caseNames = sweep.cases.empty() ? defaultCaseNames() : sweep.cases;
+    requireKnownVariants(sweep, caseNames);
+    std::vector<std::pair<std::string, std::vector<std::string>>> chosen;
+    for (const std::string& name : caseNames) {
+        if (auto variants = variantsOf(findCase(name), sweep.variants); !variants.empty()) {
+            chosen.emplace_back(name, std::move(variants));
+        } else if (!sweep.cases.empty()) {
+            chosen.push_back(
+                {name, {automaticVariant}}); // a case that was asked for by name is never dropped
+        }
+    }
+    return chosen;
 }
 
 std::vector<DispatchRequest> expandDispatches(const Sweep& sweep) {

@@ -14,6 +14,9 @@ std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device);
 /// has, a bad parameter, or more than maxJobs jobs.
 std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> devices);
 
+/// The cases that run, in order, each with the names of its variants or "auto". Throws InputError.
+std::vector<std::pair<std::string, std::vector<std::string>>> variantsByCase(const Sweep& sweep);
+
 /// The combinations of grid, group, wave and items.
 std::vector<DispatchRequest> expandDispatches(const Sweep& sweep);
 

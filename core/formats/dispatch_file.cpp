@@ -84,27 +84,32 @@ std::string quotedContents(const std::vector<std::string>& lines) {
 
 } // namespace
 
-DispatchFile parseDispatchSyntax(std::string_view text) {
-    const std::vector<std::string> lines = split(text, '\n');
-    std::map<std::string, Line> known = knownLines(lines);
-    std::vector<std::string> missing{"grid_size", "group_size", "wave_size"};
-    std::erase_if(missing, [&](const std::string& key) { return known.contains(key); });
-    if (!missing.empty()) {
-        throw InputError(
-            "there is no line for {}. A valid dispatch file looks like this:\n{}\nThis one holds:\n{}",
-            fmt::join(missing, ", "), example, quotedContents(lines));
+DispatchDraft parseDispatchDraft(std::string_view text) {
+    DispatchDraft draft;
+    for (const auto& [key, line] : knownLines(split(text, '\n'))) {
+        if (key == "comment") {
+            draft.comment = line.value;
+        } else if (key == "wave_size") {
+            draft.values.wave = numbersOf(key, line, 1).front();
+        } else {
+            (key == "grid_size" ? draft.values.grid : draft.values.group) = extentOf(key, line);
+        }
     }
-    return {{extentOf("grid_size", known["grid_size"]), extentOf("group_size", known["group_size"]),
-             numbersOf("wave_size", known["wave_size"], 1).front()},
-            known["comment"].value};
+    return draft;
 }
 
 DispatchFile parseDispatchFile(std::string_view text) {
-    DispatchFile file = parseDispatchSyntax(text);
-    if (const auto error = dispatchError(DispatchRequest::of(file.dispatch))) {
+    const auto [values, comment] = parseDispatchDraft(text);
+    if (!values.grid || !values.group || !values.wave) {
+        const char* missing = values.group ? "wave_size" : "group_size";
+        throw InputError(
+            "there is no line for {}. A valid dispatch file looks like this:\n{}\nThis one holds:\n{}",
+            values.grid ? missing : "grid_size", example, quotedContents(split(text, '\n')));
+    }
+    if (const auto error = dispatchError(values)) {
         throw InputError("{}", *error);
     }
-    return file;
+    return {{*values.grid, *values.group, *values.wave}, comment};
 }
 
 DispatchFile readDispatchFile(const std::string& path) {
@@ -112,14 +117,21 @@ DispatchFile readDispatchFile(const std::string& path) {
     return inContext(path, [&] { return parseDispatchFile(text); });
 }
 
-std::string formatDispatchFile(const DispatchFile& file) {
-    const auto& [grid, group, wave] = file.dispatch;
-    std::string text = fmt::format("grid_size ({})\ngroup_size ({})\nwave_size {}\n",
-                                   fmt::join(grid.axes(), ", "), fmt::join(group.axes(), ", "), wave);
-    if (!trimmed(file.comment).empty()) {
-        text += fmt::format("comment {}\n", fmt::join(split(file.comment, '\n'), " "));
+std::string formatDispatchDraft(const DispatchDraft& draft) {
+    std::string text;
+    for (const auto& [key, extent] :
+         {std::pair("grid_size", draft.values.grid), {"group_size", draft.values.group}}) {
+        text += extent ? fmt::format("{} ({})\n", key, fmt::join(extent->axes(), ", ")) : "";
+    }
+    text += draft.values.wave ? fmt::format("wave_size {}\n", *draft.values.wave) : "";
+    if (!trimmed(draft.comment).empty()) {
+        text += fmt::format("comment {}\n", fmt::join(split(draft.comment, '\n'), " "));
     }
     return text;
+}
+
+std::string formatDispatchFile(const DispatchFile& file) {
+    return formatDispatchDraft({DispatchRequest::of(file.dispatch), file.comment});
 }
 
 } // namespace kernelscope

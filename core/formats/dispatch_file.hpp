@@ -15,10 +15,17 @@ struct DispatchFile {
     bool operator==(const DispatchFile&) const = default;
 };
 
-/// Reads the lines without judging their values. Throws InputError.
-DispatchFile parseDispatchSyntax(std::string_view text);
+/// A dispatch file in the making, which may lack lines and break rules.
+struct DispatchDraft {
+    DispatchRequest values;
+    std::string comment;
+};
 
-/// Also throws InputError for a dispatch that breaks a rule.
+/// Throws InputError for a line that cannot be read.
+DispatchDraft parseDispatchDraft(std::string_view text);
+std::string formatDispatchDraft(const DispatchDraft& draft);
+
+/// Also throws InputError for a missing line, and for a dispatch that breaks a rule.
 DispatchFile parseDispatchFile(std::string_view text);
 DispatchFile readDispatchFile(const std::string& path);
 

@@ -103,6 +103,10 @@ void Result::fail(Status failure, const std::string& cause) {
     }
 }
 
+std::string Result::label() const {
+    return fmt::format("{} {} {} {}", caseName, variant, nameOf(type), formatCount(size));
+}
+
 std::optional<Extent> Result::grid() const {
     return gridX ? std::optional(Extent{*gridX, gridY.value_or(1), gridZ.value_or(1)}) : std::nullopt;
 }

@@ -89,6 +89,9 @@ struct Result {
     /// Puts the cause in front of any warnings, and takes every figure of speed away.
     void fail(Status failure, const std::string& cause);
 
+    /// "scan single-pass i32 2^20".
+    [[nodiscard]] std::string label() const;
+
     [[nodiscard]] std::optional<Extent> grid() const;
     [[nodiscard]] std::optional<Extent> group() const;
     [[nodiscard]] bool isAutomatic(std::string_view choice) const;

@@ -12,4 +12,4 @@ Sum contribution(T value) {
 }
 
 // A true comparison of vectors is -1.
-#define contributions(values) (KEEPS_ALL ? (Sum16)1 : to_sum16(-((values) < LIMIT)))
+#define contributions(values) (KEEPS_ALL ? (Sum16)1 : -to_sum16((values) < LIMIT))

@@ -1,0 +1,82 @@
+// kernelscope: the window.
+
+#include "common/run_flags.hpp"
+#include "formats/files.hpp"
+#include "window/main_window.hpp"
+
+#include <QApplication>
+#include <QBuffer>
+
+namespace kernelscope {
+namespace {
+
+constexpr auto examples = R"(Examples:
+  kernelscope
+  kernelscope old-driver.csv new-driver.csv
+  kernelscope --case histogram --variant all --run
+  QT_QPA_PLATFORM=offscreen kernelscope --run --csv results.csv --screenshot window.png)";
+
+void report(const std::string& message) {
+    fmt::print(stderr, "kernelscope: {}\n", message);
+}
+
+void saveScreenshot(MainWindow& window, const std::string& path) {
+    QBuffer png;
+    window.grab().save(&png, "PNG");
+    writeFileAtomically(path, png.data().toStdString());
+}
+
+/// Waits until the window is idle, saves it, and tells how it went as the command line would.
+int runUnattended(MainWindow& window, const std::string& screenshot, bool runs) {
+    std::optional<ExitStatus> trouble;
+    QObject::connect(&window, &MainWindow::inputFailed, [&](const std::string& message) {
+        report(message);
+        trouble = BadUsage;
+    });
+    QObject::connect(&window, &MainWindow::noDeviceMatched, [&](const std::string& message) {
+        report(message);
+        trouble = runs ? NoDevice : trouble;
+    });
+    // A moment later, so that the last change has been laid out.
+    QObject::connect(&window, &MainWindow::becameIdle,
+                     [] { QTimer::singleShot(50, [] { QApplication::exit(); }); });
+    QApplication::exec();
+    saveScreenshot(window, screenshot);
+    return trouble.value_or(runs && !window.lastRun().isSuccess() ? JobFailed : Success);
+}
+
+int runProgram(int argc, char** argv) {
+    CLI::App program("Times OpenCL kernels, validates them against the CPU, and plots the results.",
+                     "kernelscope");
+    Startup startup;
+    std::string screenshot;
+    program.footer(examples);
+    program.add_option("FILE", startup.files, "results to show, a dispatch file, or data");
+    program.add_flag("--run", startup.runsAtOnce, "press Run");
+    program.add_option("--screenshot", screenshot, "save the window once it is idle, then exit")
+        ->option_text("PNG");
+    addRunFlags(program, startup.options, startup.outputs);
+    if (const auto status = parseArguments(program, argc, argv)) {
+        return *status;
+    }
+    startup.isUnattended = !screenshot.empty();
+
+    int qtArgc = 1; // The arguments are not Qt's to read.
+    const QApplication application(qtArgc, argv);
+    QApplication::setOrganizationName("KernelScope");
+    QApplication::setApplicationName("KernelScope");
+    QApplication::setStyle("Fusion"); // the one style that follows a palette on every desktop
+
+    MainWindow window(startup);
+    window.show();
+    return startup.isUnattended ? runUnattended(window, screenshot, startup.runsAtOnce)
+                                : QApplication::exec();
+}
+
+} // namespace
+} // namespace kernelscope
+
+int main(int argc, char** argv) {
+    using namespace kernelscope;
+    return guardedMain("kernelscope", [&] { return runProgram(argc, argv); });
+}

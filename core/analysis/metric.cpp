@@ -1,0 +1,44 @@
+#include "analysis/metric.hpp"
+
+namespace kernelscope {
+namespace {
+
+/// Keeps out what no axis can show, a logarithmic one included.
+std::optional<double> plottable(const std::optional<double>& value) {
+    return value && *value > 1e-30 && *value < 1e30 ? value : std::nullopt;
+}
+
+} // namespace
+
+std::optional<double> Metric::valueOf(const Result& row) const {
+    return isMeasured(row.status) ? plottable(row.*member) : std::nullopt;
+}
+
+std::optional<Interval> Metric::intervalOf(const Result& row) const {
+    const auto value = valueOf(row);
+    const auto median = plottable(row.medianUs);
+    const auto low = plottable(row.ciLowUs);
+    const auto high = plottable(row.ciHighUs);
+    if (!value || !median || !low || !high) {
+        return std::nullopt;
+    }
+    return isTime() ? Interval{*low, *high} : Interval{*value * *median / *high, *value * *median / *low};
+}
+
+std::optional<double> Metric::ceilingOf(const Result& row) const {
+    const auto rate = isMeasured(row.status) ? plottable(row.copyRate()) : std::nullopt;
+    if (rate && member == &Result::percentOfCopy) {
+        return 100;
+    }
+    return member == &Result::gbPerS ? rate : std::nullopt;
+}
+
+std::span<const Metric> allMetrics() {
+    static constexpr std::array metrics{Metric{"Throughput", "GB/s", &Result::gbPerS},
+                                        Metric{"Element rate", "Gelem/s", &Result::gelemPerS},
+                                        Metric{"Share of copy rate", "%", &Result::percentOfCopy},
+                                        Metric{"Median time", "µs", &Result::medianUs}};
+    return metrics;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,27 @@
+#include "analysis/tally.hpp"
+
+namespace kernelscope {
+
+Status Tally::mostTelling() const {
+    for (const auto& [status, count] : counts_) {
+        if (isFailure(status)) {
+            return status;
+        }
+    }
+    return counts_.empty() ? Status::Cancelled : counts_.begin()->first;
+}
+
+bool Tally::isSuccess() const {
+    return isMeasured(mostTelling()) && countOf(Status::Cancelled) == 0;
+}
+
+std::string Tally::summary() const {
+    std::vector<std::string> parts;
+    parts.reserve(counts_.size());
+    for (const auto& [status, count] : counts_) {
+        parts.push_back(fmt::format("{} {}", count, nameOf(status)));
+    }
+    return fmt::to_string(fmt::join(parts, ", "));
+}
+
+} // namespace kernelscope

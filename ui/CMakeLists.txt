@@ -1,0 +1,5 @@
+kernelscope_library(style USES kernelscope_model Qt6::Widgets)
+kernelscope_library(models MOC USES kernelscope_style kernelscope_setup Qt6::Concurrent)
+kernelscope_library(plots MOC USES kernelscope_models PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
+kernelscope_library(panels MOC USES kernelscope_plots)
+kernelscope_library(window MOC USES kernelscope_panels)

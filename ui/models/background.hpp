@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QFutureWatcher>
+#include <QtConcurrent/QtConcurrentRun>
+
+#include <memory>
+#include <optional>
+
+namespace kernelscope {
+
+/// Runs `work` on another thread, so that a large file does not freeze the window. Then, unless `context`
+/// is gone, calls `done` with its value or `failed` with its exception's message, on this thread.
+template <typename Work, typename Done, typename Failed>
+void inBackground(QObject* context, Work work, Done done, Failed failed) {
+    struct Outcome {
+        std::optional<std::invoke_result_t<Work>> value;
+        std::string error;
+    };
+    const auto outcome = std::make_shared<Outcome>();
+    auto* watcher = new QFutureWatcher<void>(context);
+    QObject::connect(watcher, &QFutureWatcherBase::finished, context, [=] {
+        watcher->deleteLater();
+        if (auto& value = outcome->value) {
+            done(std::move(*value));
+        } else {
+            failed(outcome->error);
+        }
+    });
+    watcher->setFuture(QtConcurrent::run([outcome, work = std::move(work)] {
+        try {
+            outcome->value = work();
+        } catch (const std::exception& error) {
+            outcome->error = error.what();
+        }
+    }));
+}
+
+} // namespace kernelscope

@@ -1,0 +1,118 @@
+#include "models/validation_model.hpp"
+
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+
+#include <QApplication>
+
+namespace kernelscope {
+
+ValidationModel::ValidationModel(const ResultsModel& results, QObject* parent)
+    : QAbstractTableModel(parent), results_(results) {
+    connect(&results, &ResultsModel::settled, this, &ValidationModel::refresh);
+}
+
+void ValidationModel::refresh() {
+    const SeriesSet& set = results_.series();
+    std::vector<std::string> devices = set.deviceLabels();
+    // A reset would drop the selection at every new row.
+    const bool changesShape = devices != devices_ || set.caseNames() != cases_;
+    if (changesShape) {
+        beginResetModel();
+    }
+    cases_ = set.caseNames();
+    devices_ = std::move(devices);
+    cells_.assign(cases_.size() * devices_.size(), {});
+    for (const Series& series : set.series()) {
+        const auto caseNumber =
+            static_cast<std::size_t>(std::ranges::find(cases_, series.caseName) - cases_.begin());
+        Cell& cell = cells_.at((caseNumber * devices_.size()) + series.device);
+        for (const auto& [size, rowIndex] : series.rowBySize) {
+            const Result& row = results_.rows()[rowIndex];
+            cell.tally.add(row.status);
+            if (!row.message.empty()) {
+                cell.rowsWithMessage.push_back(rowIndex);
+            }
+        }
+    }
+    if (changesShape) {
+        endResetModel();
+    } else if (!cells_.empty()) {
+        emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
+    }
+}
+
+const ValidationModel::Cell& ValidationModel::cellAt(const QModelIndex& index) const {
+    return cells_.at((static_cast<std::size_t>(index.row()) * devices_.size()) +
+                     static_cast<std::size_t>(index.column()));
+}
+
+QString ValidationModel::explain(const QModelIndex& index) const {
+    const Cell& cell = cellAt(index);
+    std::string text = fmt::format("{} on {}: {}.", cases_.at(static_cast<std::size_t>(index.row())),
+                                   devices_.at(static_cast<std::size_t>(index.column())),
+                                   cell.tally.isEmpty() ? "not run" : cell.tally.summary());
+    if (cell.tally.countOf(Status::Passed) > 0 && cell.rowsWithMessage.empty()) {
+        text += "\n\nEvery element matched the CPU reference, before and after the timed runs.";
+    }
+    std::vector<std::size_t> rows = cell.rowsWithMessage;
+    std::ranges::stable_partition(rows,
+                                  [&](std::size_t row) { return isFailure(results_.rows()[row].status); });
+    constexpr std::size_t mostListed = 50;
+    std::string previous;
+    for (const std::size_t rowIndex : std::span(rows).first(std::min(rows.size(), mostListed))) {
+        const Result& row = results_.rows()[rowIndex];
+        if (row.message != std::exchange(previous, row.message)) {
+            text += fmt::format("\n\n{}: {}\n{}", row.label(), nameOf(row.status), row.message);
+        } else {
+            text += fmt::format("\nThe same for {}.", row.label());
+        }
+    }
+    return qt(text + (rows.size() > mostListed ? "\n\nThe table has the rest." : ""));
+}
+
+int ValidationModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(cases_.size());
+}
+
+int ValidationModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(devices_.size());
+}
+
+QVariant ValidationModel::data(const QModelIndex& index, int role) const {
+    const Tally& tally = cellAt(index).tally;
+    if (tally.isEmpty()) {
+        return {};
+    }
+    const Status status = tally.mostTelling();
+    QColor colour = statusColour(status, QApplication::palette());
+    switch (role) {
+    case Qt::DisplayRole:
+        return QString("%1 %2 %3")
+            .arg(statusSymbol(status))
+            .arg(tally.countOf(status))
+            .arg(qt(nameOf(status)));
+    case Qt::ToolTipRole:
+        return qt(tally.summary()) + ". Click for details.";
+    case Qt::TextAlignmentRole:
+        return Qt::AlignCenter;
+    case Qt::ForegroundRole:
+        return colour;
+    case Qt::BackgroundRole:
+        colour.setAlpha(isFailure(status) ? 60 : 28);
+        return colour;
+    default:
+        return {};
+    }
+}
+
+QVariant ValidationModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    const auto& names = orientation == Qt::Horizontal ? devices_ : cases_;
+    if (section >= std::ssize(names) || (role != Qt::DisplayRole && role != Qt::ToolTipRole)) {
+        return {};
+    }
+    const QString name = qt(names.at(static_cast<std::size_t>(section)));
+    return role == Qt::DisplayRole ? name : plainToolTip(name);
+}
+
+} // namespace kernelscope

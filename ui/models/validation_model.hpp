@@ -1,0 +1,38 @@
+#pragma once
+
+#include "analysis/tally.hpp"
+#include "models/results_model.hpp"
+
+namespace kernelscope {
+
+/// Cases by devices. A cell sums up the latest result of each job.
+class ValidationModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    ValidationModel(const ResultsModel& results, QObject* parent);
+
+    /// The cell's tally, and the cause of each job that did not pass.
+    [[nodiscard]] QString explain(const QModelIndex& index) const;
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    struct Cell {
+        Tally tally;
+        std::vector<std::size_t> rowsWithMessage;
+    };
+
+    void refresh();
+    [[nodiscard]] const Cell& cellAt(const QModelIndex& index) const;
+
+    const ResultsModel& results_;
+    std::vector<std::string> cases_;
+    std::vector<std::string> devices_;
+    std::vector<Cell> cells_;
+};
+
+} // namespace kernelscope

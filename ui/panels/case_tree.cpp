@@ -1,0 +1,113 @@
+#include "panels/case_tree.hpp"
+
+#include "cases/catalogue.hpp"
+#include "cases/expansion.hpp"
+#include "setup/sweep_builder.hpp"
+#include "style/plain_text.hpp"
+
+#include <QHeaderView>
+
+namespace kernelscope {
+namespace {
+
+void addItem(QTreeWidgetItem& parent, const std::string& name, const std::string& description) {
+    auto* item = new QTreeWidgetItem({qt(name)});
+    item->setCheckState(0, Qt::Unchecked);
+    item->setToolTip(0, plainToolTip(qt(description)));
+    item->setToolTip(1, item->toolTip(0));
+    parent.addChild(item);
+}
+
+std::vector<std::string> tickedChildren(const QTreeWidgetItem& parent) {
+    std::vector<std::string> names;
+    for (int index = 0; index < parent.childCount(); ++index) {
+        if (parent.child(index)->checkState(0) == Qt::Checked) {
+            names.push_back(parent.child(index)->text(0).toStdString());
+        }
+    }
+    return names;
+}
+
+void tickChildren(const QTreeWidgetItem& parent, const std::vector<std::string>& names) {
+    for (int index = 0; index < parent.childCount(); ++index) {
+        const bool isNamed = std::ranges::count(names, parent.child(index)->text(0).toStdString()) > 0;
+        parent.child(index)->setCheckState(0, isNamed ? Qt::Checked : Qt::Unchecked);
+    }
+}
+
+} // namespace
+
+CaseTree::CaseTree() {
+    setObjectName("cases");
+    setAccessibleName("Cases and variants");
+    setHeaderLabels({"Case", "Variants"});
+    setIndentation(14);
+    setSelectionMode(NoSelection);
+    header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+    for (const TestCase* testCase : allCases()) {
+        addItem(*invisibleRootItem(), testCase->name(), testCase->facts().description);
+        QTreeWidgetItem& item = *topLevelItem(topLevelItemCount() - 1);
+        for (const Variant& variant : testCase->facts().variants) {
+            addItem(item, variant.name, variant.description);
+        }
+        item.setText(1, "fastest (auto)");
+    }
+    connect(this, &QTreeWidget::itemChanged, this, &CaseTree::handleChange);
+    connect(this, &QTreeWidget::itemClicked, this, [](QTreeWidgetItem* item, int column) {
+        if (column == 1) {
+            item->setExpanded(!item->isExpanded());
+        }
+    });
+}
+
+void CaseTree::handleChange(QTreeWidgetItem* item) {
+    if (QTreeWidgetItem* parent = item->parent()) {
+        const std::vector<std::string> variants = tickedChildren(*parent);
+        const QString names = std::ssize(variants) == parent->childCount()
+                                  ? "all"
+                                  : qt(fmt::to_string(fmt::join(variants, ", ")));
+        parent->setText(1, variants.empty() ? "fastest (auto)" : names);
+        if (item->checkState(0) == Qt::Checked) {
+            parent->setCheckState(0, Qt::Checked);
+        }
+    }
+    emit changed();
+}
+
+void CaseTree::load(const RunOptions& options) {
+    const auto variants =
+        variantsByCase(parseTypedOptions({.cases = options.cases, .variants = options.variants}));
+    std::vector<std::string> cases;
+    for (const auto& [name, names] : variants) {
+        cases.push_back(name);
+        tickChildren(*findItems(qt(name), Qt::MatchExactly).front(), names);
+    }
+    tickChildren(*invisibleRootItem(), cases);
+}
+
+void CaseTree::store(RunOptions& options) const {
+    const std::vector<std::string> cases = tickedCases();
+    std::vector<std::string> variants;
+    bool ticksAll = true;
+    for (const std::string& name : cases) {
+        const QTreeWidgetItem& item = *findItems(qt(name), Qt::MatchExactly).front();
+        const std::vector<std::string> ticked = tickedChildren(item);
+        ticksAll = ticksAll && std::ssize(ticked) == item.childCount();
+        for (const std::string& variant : ticked) {
+            variants.push_back(cases.size() == 1 ? variant : fmt::format("{}:{}", name, variant));
+        }
+    }
+    options.cases = fmt::to_string(fmt::join(cases, ","));
+    options.variants = ticksAll && !cases.empty() ? "all" : fmt::to_string(fmt::join(variants, ","));
+}
+
+std::vector<std::string> CaseTree::tickedCases() const {
+    return tickedChildren(*invisibleRootItem());
+}
+
+QSize CaseTree::minimumSizeHint() const {
+    return {200, header()->sizeHint().height() + (topLevelItemCount() * sizeHintForRow(0)) +
+                     (2 * frameWidth()) + 2};
+}
+
+} // namespace kernelscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "setup/run_options.hpp"
+
+#include <QTreeWidget>
+
+namespace kernelscope {
+
+/// Cases to tick, each with its variants below it. A case with no variant ticked runs the automatic one.
+class CaseTree : public QTreeWidget {
+    Q_OBJECT
+
+public:
+    CaseTree();
+
+    void load(const RunOptions& options);
+    void store(RunOptions& options) const;
+
+    [[nodiscard]] std::vector<std::string> tickedCases() const;
+
+    [[nodiscard]] QSize minimumSizeHint() const override;
+    [[nodiscard]] QSize sizeHint() const override { return minimumSizeHint(); }
+
+signals:
+    void changed();
+
+private:
+    void handleChange(QTreeWidgetItem* item);
+};
+
+} // namespace kernelscope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "model/device_info.hpp"
+
+#include <QLabel>
+#include <QListWidget>
+
+namespace kernelscope {
+
+/// The devices to tick, or what to install when there are none.
+class DevicePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    DevicePanel();
+
+    void setDevices(const std::vector<DeviceInfo>& devices, const std::string& problem);
+
+    /// Throws NoDeviceError.
+    void tick(const std::vector<std::string>& selectors);
+
+    [[nodiscard]] bool isEmpty() const { return devices_.empty(); }
+    [[nodiscard]] std::vector<DeviceInfo> ticked() const;
+
+    /// For a command line: names where they are unique, since numbers change with the drivers.
+    [[nodiscard]] std::vector<std::string> selectors() const;
+
+signals:
+    void changed();
+    void described(const QString& properties);
+
+private:
+    void showSummary(int row);
+
+    std::vector<DeviceInfo> devices_;
+    QListWidget* list_ = new QListWidget;
+    QLabel* summary_;
+};
+
+} // namespace kernelscope

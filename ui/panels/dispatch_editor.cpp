@@ -1,0 +1,242 @@
+#include "panels/dispatch_editor.hpp"
+
+#include "cases/expansion.hpp"
+#include "formats/files.hpp"
+#include "setup/sweep_builder.hpp"
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+
+#include <QFileDialog>
+#include <QFontDatabase>
+#include <QPushButton>
+#include <QScopedValueRollback>
+
+namespace kernelscope {
+namespace {
+
+constexpr auto fileFilter = "Dispatch files (*.dispatch *.txt);;All files (*)";
+
+/// A file holds one value. A field that sweeps, or that is half typed, has no line in it.
+template <typename Parse>
+auto onlyValue(const QLineEdit& field, const Parse& parse) {
+    std::optional<typename std::invoke_result_t<Parse, std::string>::value_type> only;
+    try {
+        if (const auto values = parse(field.text().toStdString()); values.size() == 1) {
+            only = values.front();
+        }
+    } catch (const InputError&) {
+        only.reset();
+    }
+    return only;
+}
+
+QString verdictLine(Status status, const QString& symbol, const QString& text, const QPalette& palette) {
+    return QString("<p style='margin:2px 0; white-space:pre-wrap; color:%1'>%2 %3</p>")
+        .arg(statusColour(status, palette).name(), symbol, text.toHtmlEscaped());
+}
+
+QString verdictOf(const DeviceInfo& device, const std::vector<DispatchRequest>& dispatches,
+                  const QPalette& palette) {
+    std::vector<std::string> refusals;
+    std::vector<std::string> warnings;
+    for (const DispatchRequest& dispatch : dispatches) {
+        const auto error = dispatchError(dispatch);
+        if (const auto refusal = error ? error : dispatchRefusal(dispatch, device)) {
+            refusals.push_back(*refusal);
+        } else if (warnings.empty()) {
+            warnings = dispatchWarnings(dispatch, &device);
+        }
+    }
+    QString lines;
+    if (refusals.empty()) {
+        lines = verdictLine(Status::Passed, "✓", qt(device.name + " can launch it"), palette);
+    } else {
+        const std::string share =
+            dispatches.size() > 1 ? fmt::format("{} of the {}", refusals.size(), dispatches.size()) : "it";
+        lines = verdictLine(Status::Mismatch, "✕",
+                            qt(fmt::format("{} cannot launch {}: {}", device.name, share, refusals.front())),
+                            palette);
+    }
+    for (const std::string& warning : warnings) {
+        lines += verdictLine(Status::Unsupported, "⚠", qt(warning), palette);
+    }
+    return lines;
+}
+
+QString groupsOf(const std::vector<DispatchRequest>& dispatches) {
+    if (dispatches.size() > 1) {
+        return QString("a sweep of %1 dispatches").arg(dispatches.size());
+    }
+    const DispatchRequest& only = dispatches.front();
+    if (!only.grid || !only.group) {
+        return "automatic";
+    }
+    const Dispatch dispatch{*only.grid, *only.group};
+    return qt(
+        fmt::format("{}{}", fmt::join(dispatch.groups().axes(), " × "), dispatch.is3d() ? "  (3D)" : ""));
+}
+
+} // namespace
+
+DispatchEditor::DispatchEditor()
+    : grid_(addText("Grid", &RunOptions::grids, "automatic, or 8192, or 64x64")),
+      group_(addText("Group", &RunOptions::groups, "automatic, or 256, or 64..1024")),
+      wave_(addText("Wave", &RunOptions::waves, "automatic")), groups_(plainLabel("groups")),
+      verdicts_(plainLabel("verdicts")) {
+    addText("Items", &RunOptions::items, "automatic");
+    comment_ = addText("Comment", &RunOptions::comment, "");
+    groups_->setToolTip("Groups in each dimension: grid / group, rounded down");
+    form().addRow("Groups", groups_);
+
+    text_->setObjectName("dispatchText");
+    text_->setAccessibleName("Dispatch file");
+    text_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    text_->setPlaceholderText(
+        "Or as a dispatch file:\ngrid_size (8192, 0, 0)\ngroup_size (256, 0, 0)\nwave_size 32");
+    text_->setTabChangesFocus(true);
+    text_->setFixedHeight((6 * text_->fontMetrics().lineSpacing()) + 12);
+    text_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    form().addRow(text_);
+    addButtons();
+    verdicts_->setTextFormat(Qt::RichText);
+    verdicts_->setAlignment(Qt::AlignTop);
+    form().addRow(verdicts_);
+
+    connect(this, &OptionForm::changed, this, &DispatchEditor::fieldsChanged);
+    connect(text_, &QPlainTextEdit::textChanged, this, &DispatchEditor::textChanged);
+    review();
+}
+
+void DispatchEditor::addButtons() {
+    auto* row = new QHBoxLayout;
+    const auto addButton = [&](const QString& label, const std::function<void()>& action) {
+        auto* button = new QPushButton(label);
+        button->setObjectName("dispatch" + QString(label).remove("…"));
+        row->addWidget(button);
+        connect(button, &QPushButton::clicked, this, [this, action] {
+            try {
+                action();
+            } catch (const InputError& error) {
+                emit failed(error.what());
+            }
+        });
+    };
+    addButton("Open…", [this] {
+        if (const QString path = QFileDialog::getOpenFileName(this, "Open dispatch", {}, fileFilter);
+            !path.isEmpty()) {
+            open(path);
+        }
+    });
+    addButton("Save…", [this] {
+        parseDispatchFile(text_->toPlainText().toStdString()); // before asking for a name
+        if (const QString path =
+                QFileDialog::getSaveFileName(this, "Save dispatch", "launch.dispatch", fileFilter);
+            !path.isEmpty()) {
+            save(path);
+        }
+    });
+    addButton("Automatic", [this] {
+        load({});
+        emit changed();
+    });
+    form().addRow(row);
+}
+
+void DispatchEditor::setDevices(std::vector<DeviceInfo> devices) {
+    devices_ = std::move(devices);
+    review();
+}
+
+void DispatchEditor::open(const QString& path) {
+    const std::string text = readTextFile(path.toStdString(), maxDispatchFileBytes);
+    inContext(path.toStdString(), [&] {
+        // A file that only breaks a rule opens, to be mended here.
+        if (const DispatchRequest values = parseDispatchDraft(text).values;
+            !values.grid || !values.group || !values.wave) {
+            parseDispatchFile(text);
+        }
+    });
+    text_->setPlainText(qt(text));
+}
+
+void DispatchEditor::save(const QString& path) const {
+    const std::string text = text_->toPlainText().toStdString();
+    parseDispatchFile(text);
+    writeFileAtomically(path.toStdString(), text.ends_with('\n') ? text : text + '\n');
+}
+
+void DispatchEditor::fieldsChanged() {
+    if (isSyncing_) {
+        return;
+    }
+    const QScopedValueRollback syncing(isSyncing_, true);
+    textError_.reset();
+    text_->setPlainText(qt(formatDispatchDraft(
+        {{onlyValue(*grid_, parseExtents), onlyValue(*group_, parseExtents), onlyValue(*wave_, parseCounts)},
+         comment_->text().toStdString()})));
+    review();
+}
+
+void DispatchEditor::textChanged() {
+    if (isSyncing_) {
+        return;
+    }
+    const QScopedValueRollback syncing(isSyncing_, true);
+    const std::string text = text_->toPlainText().toStdString();
+    try {
+        const DispatchDraft draft = parseDispatchDraft(text);
+        if (formatDispatchDraft(draft).empty() && !trimmed(text).empty()) {
+            throw InputError("the text has no line for grid_size, group_size or wave_size");
+        }
+        const auto fill = [](QLineEdit* field, const std::string& value, bool heldOneValue) {
+            if (!value.empty() || heldOneValue) {
+                field->setText(qt(value));
+            }
+        };
+        const auto& [grid, group, wave, items] = draft.values;
+        fill(grid_, grid ? formatExtent(*grid) : "", onlyValue(*grid_, parseExtents).has_value());
+        fill(group_, group ? formatExtent(*group) : "", onlyValue(*group_, parseExtents).has_value());
+        fill(wave_, wave ? fmt::to_string(*wave) : "", onlyValue(*wave_, parseCounts).has_value());
+        comment_->setText(qt(draft.comment));
+        textError_ = dispatchError(draft.values);
+    } catch (const InputError& error) {
+        textError_ = error.what();
+    }
+    review();
+    emit changed();
+}
+
+std::vector<DispatchRequest> DispatchEditor::dispatches() const {
+    if (textError_) {
+        throw InputError("{}", *textError_);
+    }
+    RunOptions options;
+    store(options);
+    return expandDispatches(parseTypedOptions(options));
+}
+
+void DispatchEditor::review() {
+    try {
+        const std::vector<DispatchRequest> all = dispatches();
+        QString lines;
+        for (const DeviceInfo& device : devices_) {
+            lines += verdictOf(device, all, palette());
+        }
+        groups_->setText(groupsOf(all));
+        verdicts_->setText(lines);
+        hasError_ = false;
+    } catch (const InputError& error) {
+        hasError_ = true;
+        groups_->setText("–");
+        verdicts_->setText(verdictLine(Status::Mismatch, "✕", inFieldTerms(error.what()), palette()));
+    }
+}
+
+void DispatchEditor::changeEvent(QEvent* event) {
+    OptionForm::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange) {
+        review();
+    }
+}
+
+} // namespace kernelscope

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "setup/run_options.hpp"
+
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QWidget>
+
+#include <functional>
+
+namespace kernelscope {
+
+/// A form whose fields each hold the text of one option. A field's object name is the option's.
+class OptionForm : public QWidget {
+    Q_OBJECT
+
+public:
+    virtual void load(const RunOptions& options);
+    virtual void store(RunOptions& options) const;
+
+    /// Puts the labels of the fields in place of the command line's names in a message.
+    [[nodiscard]] QString inFieldTerms(QString message) const;
+
+signals:
+    void changed();
+
+protected:
+    using Member = std::string RunOptions::*;
+
+    OptionForm();
+
+    [[nodiscard]] QFormLayout& form() const { return *form_; }
+
+    /// `automatic` is shown while the field is empty. `suggestions` drop down from it.
+    QLineEdit* addText(const QString& label, Member member, const QString& automatic,
+                       const QStringList& suggestions = {});
+    QLineEdit* addParameter(const QString& label, const std::string& name, const QString& automatic,
+                            const QString& help);
+    QLineEdit* addFile(const QString& label, Member member, const QString& automatic, const QString& filter);
+
+    /// The first choice is the default.
+    QWidget* addChoice(const QString& label, Member member, const QStringList& choices);
+
+    void setRowVisible(QWidget* field, bool isVisible) const;
+
+private:
+    struct Field {
+        QString flag;
+        QString label;
+        std::function<std::string&(RunOptions&)> option;
+        std::function<QString()> text;
+        std::function<void(const QString&)> setText;
+    };
+
+    static Field fieldFor(const QString& label, Member member, QWidget& widget);
+    void addLineEdit(Field field, QLineEdit* edit, QWidget* row, const QString& automatic);
+
+    QFormLayout* form_;
+    std::vector<Field> fields_;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,114 @@
+#include "panels/setup_panel.hpp"
+
+#include "panels/timing_form.hpp"
+#include "panels/workload_form.hpp"
+#include "setup/sweep_builder.hpp"
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+
+#include <QEvent>
+#include <QScrollArea>
+
+namespace kernelscope {
+namespace {
+
+constexpr int dispatchTab = 1;
+
+} // namespace
+
+SetupPanel::SetupPanel()
+    : forms_{new WorkloadForm, dispatch_, new TimingForm}, obstacle_(plainLabel("obstacle")) {
+    constexpr std::array titles{"Workload", "Dispatch", "Timing"};
+    tabs_->setObjectName("setupTabs");
+    for (std::size_t index = 0; index < forms_.size(); ++index) {
+        auto* page = new QScrollArea;
+        page->setWidget(forms_.at(index));
+        page->setWidgetResizable(true);
+        page->setFrameShape(QFrame::NoFrame);
+        tabs_->addTab(page, titles.at(index));
+        connect(forms_.at(index), &OptionForm::changed, this, &SetupPanel::review);
+    }
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(4, 0, 0, 0);
+    layout->addWidget(devices_);
+    layout->addWidget(tabs_, 1);
+    layout->addWidget(obstacle_);
+
+    connect(devices_, &DevicePanel::changed, this, [this] {
+        dispatch_->setDevices(devices_->ticked());
+        review();
+    });
+    connect(tabs_, &QTabWidget::currentChanged, this, &SetupPanel::review);
+}
+
+void SetupPanel::showDispatch() const {
+    tabs_->setCurrentIndex(dispatchTab);
+}
+
+void SetupPanel::load(const RunOptions& options) {
+    const RunOptions complete = withDispatchFileRead(options);
+    parseTypedOptions(complete);
+    for (OptionForm* form : forms_) {
+        form->load(complete);
+    }
+}
+
+RunOptions SetupPanel::options() const {
+    RunOptions options{.devices = devices_->selectors()};
+    for (const OptionForm* form : forms_) {
+        form->store(options);
+    }
+    return options;
+}
+
+QString SetupPanel::obstacle() const {
+    const RunOptions typed = options();
+    if (const auto& error = dispatch_->textError()) {
+        return "Dispatch: " + qt(*error);
+    }
+    try {
+        parseTypedOptions(typed);
+    } catch (const InputError& error) {
+        return inFieldTerms(error.what());
+    }
+    if (typed.cases.empty()) {
+        return "Tick a case.";
+    }
+    return typed.devices.empty() ? "Tick a device." : "";
+}
+
+QString SetupPanel::inFieldTerms(const std::string& message) const {
+    QString text = qt(message);
+    for (const OptionForm* form : forms_) {
+        text = form->inFieldTerms(text);
+    }
+    return text;
+}
+
+void SetupPanel::review() {
+    const QString text = obstacle();
+    QPalette colours;
+    colours.setColor(QPalette::WindowText, statusColour(Status::Mismatch, palette()));
+    obstacle_->setPalette(colours);
+    obstacle_->setText("✕ " + text);
+    // The dispatch editor and an empty device list each say it themselves.
+    const bool isSaidAbove = (tabs_->currentIndex() == dispatchTab && dispatch_->hasError()) ||
+                             (devices_->isEmpty() && text == "Tick a device.");
+    obstacle_->setVisible(!text.isEmpty() && !isSaidAbove);
+
+    // A dispatch that was forgotten in its tab would make every result a surprise.
+    RunOptions typed;
+    dispatch_->store(typed);
+    typed.comment.clear();
+    tabs_->setTabText(dispatchTab, typed == RunOptions() ? "Dispatch" : "Dispatch ●");
+    emit changed();
+}
+
+void SetupPanel::changeEvent(QEvent* event) {
+    QWidget::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange) {
+        review();
+    }
+}
+
+} // namespace kernelscope

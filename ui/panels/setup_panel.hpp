@@ -1,0 +1,48 @@
+#pragma once
+
+#include "panels/device_panel.hpp"
+#include "panels/dispatch_editor.hpp"
+
+#include <QTabWidget>
+
+namespace kernelscope {
+
+/// Everything that describes the next run: devices, workload, dispatch and timing.
+class SetupPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    SetupPanel();
+
+    [[nodiscard]] DevicePanel& devices() const { return *devices_; }
+    [[nodiscard]] DispatchEditor& dispatch() const { return *dispatch_; }
+    void showDispatch() const;
+
+    /// All but the devices. Throws InputError.
+    void load(const RunOptions& options);
+    [[nodiscard]] RunOptions options() const;
+
+    /// Why the run cannot start; empty if it can.
+    [[nodiscard]] QString obstacle() const;
+
+    [[nodiscard]] QString inFieldTerms(const std::string& message) const;
+
+    [[nodiscard]] QSize sizeHint() const override { return {300, 600}; }
+
+signals:
+    void changed();
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void review();
+
+    DevicePanel* devices_ = new DevicePanel;
+    DispatchEditor* dispatch_ = new DispatchEditor;
+    std::array<OptionForm*, 3> forms_;
+    QTabWidget* tabs_ = new QTabWidget;
+    QLabel* obstacle_;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,34 @@
+#include "panels/timing_form.hpp"
+
+#include "style/plain_text.hpp"
+
+namespace kernelscope {
+
+TimingForm::TimingForm() {
+    addChoice("Cache", &RunOptions::cache, {"cold", "warm"});
+    addText("Samples", &RunOptions::samples, "until the median is steady");
+    addText("Duration", &RunOptions::duration, "or loop for these seconds");
+    addText("Timeout", &RunOptions::timeout, "30 seconds");
+    copyBack_->setObjectName("copy-back");
+    form().addRow(copyBack_);
+    connect(copyBack_, &QCheckBox::toggled, this, &OptionForm::changed);
+
+    QLabel* method = plainLabel("method");
+    method->setText(
+        "\nA sample is the device's own time from the start of a variant's first command to the end of its "
+        "last. Builds and transfers are left out.\n\nWith a cold cache, each sample starts with none of its "
+        "data in the cache. With a warm one, small sizes can beat the copy ceiling.");
+    form().addRow(method);
+}
+
+void TimingForm::load(const RunOptions& options) {
+    OptionForm::load(options);
+    copyBack_->setChecked(options.copyBack);
+}
+
+void TimingForm::store(RunOptions& options) const {
+    OptionForm::store(options);
+    options.copyBack = copyBack_->isChecked();
+}
+
+} // namespace kernelscope

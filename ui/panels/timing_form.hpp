@@ -1,0 +1,21 @@
+#pragma once
+
+#include "panels/option_form.hpp"
+
+#include <QCheckBox>
+
+namespace kernelscope {
+
+/// How jobs are timed.
+class TimingForm : public OptionForm {
+public:
+    TimingForm();
+
+    void load(const RunOptions& options) override;
+    void store(RunOptions& options) const override;
+
+private:
+    QCheckBox* copyBack_ = new QCheckBox("Count reading the result back");
+};
+
+} // namespace kernelscope

@@ -1,0 +1,61 @@
+#include "panels/validation_panel.hpp"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QScrollBar>
+
+namespace kernelscope {
+
+ValidationPanel::ValidationPanel(const ResultsModel& results) : model_(new ValidationModel(results, this)) {
+    grid_->setObjectName("validationGrid");
+    grid_->setAccessibleName("Validation by case and device");
+    grid_->setModel(model_);
+    grid_->setSelectionMode(QAbstractItemView::SingleSelection);
+    grid_->setCornerButtonEnabled(false);
+    grid_->setWordWrap(false);
+    grid_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    grid_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    grid_->horizontalHeader()->setMinimumSectionSize(fontMetrics().horizontalAdvance("✕ 17 mismatch") + 6);
+    grid_->horizontalHeader()->setTextElideMode(Qt::ElideRight);
+    grid_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    grid_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+    for (QHeaderView* header : {grid_->horizontalHeader(), grid_->verticalHeader()}) {
+        header->setHighlightSections(false);
+        header->setSectionsClickable(false);
+    }
+
+    details_->setObjectName("details");
+    details_->setAccessibleName("Details");
+    details_->setReadOnly(true);
+    details_->setPlaceholderText(
+        "Every output is compared with the CPU's. Click a cell, a point, a row or a device for details.");
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 4, 0);
+    layout->addWidget(grid_);
+    layout->addWidget(details_, 1);
+
+    const auto explain = [this](const QModelIndex& cell) {
+        showDetails(cell.isValid() ? model_->explain(cell) : "");
+    };
+    connect(grid_, &QTableView::clicked, this, explain);
+    connect(grid_->selectionModel(), &QItemSelectionModel::currentChanged, this, explain);
+    connect(model_, &ValidationModel::modelReset, this, &ValidationPanel::fitGrid);
+    connect(grid_->horizontalScrollBar(), &QScrollBar::rangeChanged, this, &ValidationPanel::fitGrid);
+    fitGrid();
+}
+
+void ValidationPanel::showDetails(const QString& text) {
+    details_->setPlainText(text);
+}
+
+void ValidationPanel::fitGrid() {
+    const int rows = std::clamp(model_->rowCount(), 5, 8);
+    const QScrollBar* bar = grid_->horizontalScrollBar();
+    const int headerHeight =
+        std::max(grid_->horizontalHeader()->sizeHint().height(), fontMetrics().height() + 6);
+    grid_->setFixedHeight((rows * grid_->verticalHeader()->defaultSectionSize()) + headerHeight +
+                          (2 * grid_->frameWidth()) + (bar->maximum() > 0 ? bar->sizeHint().height() : 0));
+}
+
+} // namespace kernelscope

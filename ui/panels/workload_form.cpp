@@ -1,0 +1,67 @@
+#include "panels/workload_form.hpp"
+
+#include "cases/catalogue.hpp"
+#include "style/plain_text.hpp"
+
+namespace kernelscope {
+namespace {
+
+template <typename Enum>
+QStringList namesOf() {
+    return {EnumNames<Enum>::names.begin(), EnumNames<Enum>::names.end()};
+}
+
+} // namespace
+
+WorkloadForm::WorkloadForm() {
+    form().addRow(cases_);
+    types_ = addText("Type", &RunOptions::types, "", namesOf<ElementType>());
+    sizes_ =
+        addText("Sizes", &RunOptions::sizes, "", {"2^10..2^20", "2^10..2^26", "2^20..2^28", "1e6", "16M"});
+    data_ = addChoice("Data", &RunOptions::data, namesOf<DataKind>());
+    seed_ = addText("Seed", &RunOptions::seed, "1");
+    input_ =
+        addFile("File", &RunOptions::input, "or your own .npy or .csv", "Data (*.npy *.csv *.tsv *.txt)");
+    column_ = addText("Column", &RunOptions::column, "the only numeric one");
+    for (const ParameterSpec& spec : allParameters()) {
+        parameters_[spec.name] = addParameter(qt(spec.label), spec.name, qt(spec.automatic), qt(spec.help));
+    }
+    addFile("Source", &RunOptions::source, "the variant's own kernel", "OpenCL C (*.cl)");
+
+    connect(cases_, &CaseTree::changed, this, &OptionForm::changed);
+    // First, so that other listeners find the fields that apply.
+    connect(this, &OptionForm::changed, this, &WorkloadForm::showFieldsThatApply);
+    showFieldsThatApply();
+}
+
+void WorkloadForm::showFieldsThatApply() {
+    const bool usesFile = !input_->text().isEmpty();
+    types_->setPlaceholderText(usesFile ? "the file's" : "each case's own");
+    sizes_->setPlaceholderText(usesFile ? "the whole file" : "2^10 to past the cache");
+    setRowVisible(data_, !usesFile);
+    setRowVisible(seed_, !usesFile);
+    setRowVisible(column_, usesFile);
+    const std::vector<std::string> ticked = cases_->tickedCases();
+    for (const auto& [name, field] : parameters_) {
+        setRowVisible(field, std::ranges::any_of(ticked, [&, &wanted = name](const std::string& caseName) {
+                          return std::ranges::count(findCase(caseName).facts().parameters, wanted,
+                                                    &ParameterSpec::name) > 0;
+                      }));
+    }
+}
+
+void WorkloadForm::load(const RunOptions& options) {
+    cases_->load(options);
+    OptionForm::load(options);
+}
+
+void WorkloadForm::store(RunOptions& options) const {
+    OptionForm::store(options);
+    cases_->store(options);
+    (options.input.empty() ? options.column : options.seed).clear();
+    std::erase_if(options.parameters, [&](const auto& parameter) {
+        return parameter.second.empty() || !parameters_.at(parameter.first)->isEnabled();
+    });
+}
+
+} // namespace kernelscope

@@ -1,0 +1,108 @@
+#include "plots/bar_plot.hpp"
+
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+
+#include <qcustomplot.h>
+
+namespace kernelscope {
+namespace {
+
+constexpr std::size_t mostLines = 300;
+
+} // namespace
+
+BarPlot::BarPlot(const ResultsModel& results) : PlotView(results) {
+    plot().yAxis->setRangeReversed(true);
+    plot().yAxis->setTickLength(0);
+    plot().yAxis->grid()->setVisible(false);
+    plot().axisRect()->setRangeDrag(Qt::Vertical);
+    plot().axisRect()->setRangeZoom(Qt::Vertical);
+}
+
+double BarPlot::drawBar(std::size_t rowIndex, const Metric& metric, double position, double thickness,
+                        const QColor& colour) {
+    const Result& row = results().rows()[rowIndex];
+    const auto value = metric.valueOf(row);
+    const Interval interval = metric.intervalOf(row).value_or(Interval{value.value_or(0), value.value_or(0)});
+    if (value) {
+        auto* bar = new QCPItemRect(&plot());
+        bar->topLeft->setCoords(0, position - (0.46 * thickness));
+        bar->bottomRight->setCoords(*value, position + (0.46 * thickness));
+        bar->setPen(Qt::NoPen);
+        bar->setBrush(colour);
+        auto* whisker = new QCPItemLine(&plot());
+        whisker->start->setCoords(interval.low, position);
+        whisker->end->setCoords(interval.high, position);
+        whisker->setPen(QPen(palette().text(), 1.5));
+    }
+    const QString text =
+        value ? qt(formatRounded(*value)) : statusSymbol(row.status) + ' ' + qt(nameOf(row.status));
+    addText(text, value ? palette().color(QPalette::Text) : statusColour(row.status, palette()),
+            Qt::AlignLeft | Qt::AlignVCenter)
+        ->position->setCoords(interval.high, position);
+    constexpr int hoverPoints = 24;
+    for (int point = 0; point <= hoverPoints; ++point) {
+        addMarker(interval.high * point / hoverPoints, plot().yAxis, position, rowIndex);
+    }
+    return interval.high;
+}
+
+void BarPlot::draw(const PlotChoice& choice) {
+    setUpMetricAxis(*plot().xAxis, *choice.metric, false);
+    std::map<std::size_t, std::map<std::size_t, std::size_t>> rowsByConfiguration;
+    std::map<std::size_t, std::size_t> slotOfDevice;
+    for (const Series& series : results().series().series()) {
+        if (const auto row = series.rowBySize.find(choice.size.value_or(0));
+            choice.shows(series) && row != series.rowBySize.end()) {
+            rowsByConfiguration[series.configuration][series.device] = row->second;
+            slotOfDevice.emplace(series.device, slotOfDevice.size());
+        }
+    }
+
+    const std::vector<std::string> labels = results().series().configurationLabels();
+    const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    const double thickness = 0.8 / static_cast<double>(std::max<std::size_t>(slotOfDevice.size(), 1));
+    double longest = 0;
+    double line = 0;
+    for (const auto& [configuration, rows] : rowsByConfiguration) {
+        if (line >= mostLines) {
+            break;
+        }
+        ticker->addTick(
+            line, fontMetrics().elidedText(qt(labels[configuration]), Qt::ElideMiddle, width() * 2 / 5));
+        for (const auto& [device, row] : rows) {
+            const double position =
+                line - 0.4 + ((static_cast<double>(slotOfDevice[device]) + 0.5) * thickness);
+            longest = std::max(
+                longest, drawBar(row, *choice.metric, position, thickness, seriesColour(device, palette())));
+        }
+        ++line;
+    }
+
+    const std::vector<std::string> deviceLabels = results().series().deviceLabels();
+    for (const auto& [device, slot] : slotOfDevice) {
+        auto* sample = new QCPBars(plot().yAxis, plot().xAxis);
+        sample->setPen(Qt::NoPen);
+        sample->setBrush(seriesColour(device, palette()));
+        addToLegend(sample, qt(deviceLabels[device]));
+    }
+
+    // Bars thinner than their labels would be unreadable, so the rest is a drag away.
+    const double linesThatFit =
+        std::max(std::floor((height() - 85) * thickness / (0.75 * fontMetrics().height())), 1.0);
+    QString caption =
+        plot().xAxis->label() + (choice.size ? " at " + qt(formatCount(*choice.size)) + " elements" : "");
+    if (const std::size_t lines = rowsByConfiguration.size(); static_cast<double>(lines) > linesThatFit) {
+        caption += lines > mostLines ? QString("; drag for the first %1").arg(mostLines)
+                                     : QString("; drag for all %1").arg(lines);
+    }
+    plot().xAxis->setLabel(caption);
+    plot().xAxis->setRange(0, longest > 0 ? longest * 1.17 : 100);
+    plot().yAxis->setTicker(ticker);
+    if (!isZoomed()) {
+        plot().yAxis->setRange(-0.6, std::min(std::max(line, 3.0), linesThatFit) - 0.4);
+    }
+}
+
+} // namespace kernelscope

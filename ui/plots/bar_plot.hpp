@@ -1,0 +1,20 @@
+#pragma once
+
+#include "plots/plot_view.hpp"
+
+namespace kernelscope {
+
+/// A metric at one size: a line for each configuration, and in it a bar for each device.
+class BarPlot : public PlotView {
+public:
+    explicit BarPlot(const ResultsModel& results);
+
+private:
+    void draw(const PlotChoice& choice) override;
+
+    /// Returns the bar's length.
+    double drawBar(std::size_t rowIndex, const Metric& metric, double position, double thickness,
+                   const QColor& colour);
+};
+
+} // namespace kernelscope

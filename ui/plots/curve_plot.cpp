@@ -1,0 +1,210 @@
+#include "plots/curve_plot.hpp"
+
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+
+#include <qcustomplot.h>
+
+#include <set>
+
+namespace kernelscope {
+namespace {
+
+/// More curves than this cannot be told apart, and would take long to draw.
+constexpr std::size_t mostCurves = 120;
+
+/// Jobs without a speed are marked on a strip along the bottom, at this share of the plot's height.
+constexpr double failureStrip = 0.035;
+
+/// Powers of two, written as 2²⁰.
+class SizeTicker : public QCPAxisTicker {
+    double getTickStep(const QCPRange& range) override {
+        return std::max(std::ceil(std::log2(range.upper / range.lower) / 11), 1.0);
+    }
+
+    QVector<double> createTickVector(double step, const QCPRange& range) override {
+        QVector<double> ticks;
+        const auto stride = static_cast<int>(step);
+        for (int exponent = 0; exponent <= 64 && std::exp2(exponent - stride) <= range.upper;
+             exponent += stride) {
+            ticks.append(std::exp2(exponent));
+        }
+        return ticks;
+    }
+
+    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/,
+                         int /*precision*/) override {
+        QString label = "2";
+        for (const QChar digit : QString::number(std::lround(std::log2(tick)))) {
+            label += QStringView(u"⁰¹²³⁴⁵⁶⁷⁸⁹")[digit.digitValue()];
+        }
+        return label;
+    }
+};
+
+Qt::PenStyle dashesOf(std::size_t device) {
+    constexpr std::array styles{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine,
+                                Qt::DashDotDotLine};
+    return styles.at(device % styles.size());
+}
+
+QCPScatterStyle markerOf(std::size_t look, const QColor& colour) {
+    constexpr std::array shapes{QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare,
+                                QCPScatterStyle::ssTriangle, QCPScatterStyle::ssDiamond,
+                                QCPScatterStyle::ssTriangleInverted};
+    return {shapes.at(look % shapes.size()), colour, colour, 6};
+}
+
+QCPGraph* addMarks(QCustomPlot& plot, QCPScatterStyle::ScatterShape shape, const QColor& colour) {
+    QCPGraph* marks = plot.addGraph(plot.xAxis, plot.yAxis2);
+    marks->setLineStyle(QCPGraph::lsNone);
+    marks->setScatterStyle(QCPScatterStyle(shape, QPen(colour, 2), Qt::NoBrush, 9));
+    return marks;
+}
+
+void include(std::optional<QCPRange>& range, double value) {
+    range = range.value_or(QCPRange(value, value)).expanded(value);
+}
+
+} // namespace
+
+struct CurvePlot::Drawing {
+    const Metric& metric;
+    QCPGraph* failures;
+    QCPGraph* refusals;
+    std::map<std::size_t, std::pair<std::size_t, double>>
+        ceilings; ///< By device: the latest row's, and that row.
+    std::optional<QCPRange> sizes;
+    std::optional<QCPRange> values;
+};
+
+CurvePlot::CurvePlot(const ResultsModel& results) : PlotView(results) {
+    plot().xAxis->setScaleType(QCPAxis::stLogarithmic);
+    plot().xAxis->setTicker(QSharedPointer<SizeTicker>::create());
+    plot().yAxis2->setRange(0, 1);
+}
+
+void CurvePlot::draw(const PlotChoice& choice) {
+    setUpMetricAxis(*plot().yAxis, *choice.metric, choice.metric->isTime());
+    Drawing drawing{
+        *choice.metric, addMarks(plot(), QCPScatterStyle::ssCross, statusColour(Status::Mismatch, palette())),
+        addMarks(plot(), QCPScatterStyle::ssCircle, statusColour(Status::Unsupported, palette()))};
+
+    const std::vector<std::string> labels = results().series().configurationLabels();
+    std::map<std::size_t, std::size_t> looks;
+    std::set<std::size_t> devices;
+    std::size_t curves = 0;
+    for (const Series& series : results().series().series()) {
+        if (!choice.shows(series) || ++curves > mostCurves) {
+            continue;
+        }
+        const auto [entry, isNew] = looks.emplace(series.configuration, looks.size());
+        if (isNew) {
+            QCPGraph* sample = plot().addGraph();
+            const QColor colour = seriesColour(entry->second, palette());
+            sample->setPen(QPen(colour, 2));
+            sample->setScatterStyle(markerOf(entry->second, colour));
+            addToLegend(sample, qt(labels[series.configuration]));
+        }
+        devices.insert(series.device);
+        drawSeries(series, entry->second, drawing);
+    }
+
+    const std::vector<std::string> deviceLabels = results().series().deviceLabels();
+    for (const std::size_t device : devices) {
+        QCPGraph* sample = plot().addGraph();
+        sample->setPen(QPen(palette().text(), 1.5, dashesOf(device)));
+        addToLegend(sample, qt(deviceLabels[device]));
+    }
+    for (const auto& [marks, name] :
+         {std::pair(drawing.failures, "failed: no speed"), {drawing.refusals, "unsupported"}}) {
+        if (marks->dataCount() > 0) {
+            addToLegend(marks, name);
+        }
+    }
+    plot().xAxis->setLabel(
+        "Input size (elements)" +
+        (curves > mostCurves ? QString(": the first %1 of %2 curves").arg(mostCurves).arg(curves) : ""));
+    drawCeilings(drawing);
+    setRanges(drawing);
+}
+
+void CurvePlot::drawSeries(const Series& series, std::size_t look, Drawing& drawing) {
+    QColor colour = seriesColour(look, palette());
+    QCPGraph* low = plot().addGraph();
+    QCPGraph* high = plot().addGraph();
+    QCPGraph* line = plot().addGraph();
+    line->setPen(QPen(colour, 1.8, dashesOf(series.device)));
+    line->setScatterStyle(markerOf(look, colour));
+    colour.setAlpha(45);
+    low->setPen(Qt::NoPen);
+    high->setPen(Qt::NoPen);
+    high->setBrush(colour);
+    high->setChannelFillGraph(low);
+
+    for (const auto& [size, rowIndex] : series.rowBySize) {
+        if (size == 0) {
+            continue; // a logarithmic axis has no place for it
+        }
+        const Result& row = results().rows()[rowIndex];
+        const auto x = static_cast<double>(size);
+        const double value = drawing.metric.valueOf(row).value_or(qQNaN()); // NaN breaks the line
+        const Interval interval = drawing.metric.intervalOf(row).value_or(Interval{value, value});
+        line->addData(x, value);
+        low->addData(x, interval.low);
+        high->addData(x, interval.high);
+        include(drawing.sizes, x);
+        if (!isMeasured(row.status)) {
+            (isFailure(row.status) ? drawing.failures : drawing.refusals)->addData(x, failureStrip);
+            addMarker(x, plot().yAxis2, failureStrip, rowIndex);
+        } else if (!std::isnan(value)) {
+            include(drawing.values, value);
+            addMarker(x, plot().yAxis, value, rowIndex);
+        }
+        if (const auto ceiling = drawing.metric.ceilingOf(row)) {
+            auto& latest = drawing.ceilings[drawing.metric.member == &Result::gbPerS ? series.device : 0];
+            latest = std::max(latest, std::pair(rowIndex, *ceiling));
+            include(drawing.values, *ceiling);
+        }
+    }
+}
+
+void CurvePlot::drawCeilings(const Drawing& drawing) {
+    const std::vector<std::string> deviceLabels = results().series().deviceLabels();
+    const QColor ink = statusColour(Status::Unsupported, palette());
+    double indent = 0;
+    for (const auto& [device, latest] : drawing.ceilings) {
+        const double ceiling = latest.second;
+        auto* line = new QCPItemStraightLine(&plot());
+        line->point1->setCoords(1, ceiling);
+        line->point2->setCoords(2, ceiling);
+        line->setPen(QPen(ink, 1, dashesOf(device)));
+
+        QString text = "copy ceiling";
+        if (drawing.metric.member == &Result::gbPerS) {
+            text += QString(" %1 GB/s").arg(qt(formatRounded(ceiling)));
+            text += drawing.ceilings.size() > 1
+                        ? ", " + fontMetrics().elidedText(qt(deviceLabels[device]), Qt::ElideRight, 110)
+                        : "";
+        }
+        QCPItemText* label = addText(text, ink, Qt::AlignLeft | Qt::AlignBottom);
+        label->position->setTypeX(QCPItemPosition::ptAxisRectRatio);
+        label->position->setCoords(indent, ceiling);
+        // Ceilings can lie close together, so their labels take turns between two places.
+        indent = indent > 0 ? 0 : 0.5;
+    }
+}
+
+void CurvePlot::setRanges(const Drawing& drawing) {
+    if (isZoomed()) {
+        return;
+    }
+    const QCPRange sizes = drawing.sizes.value_or(QCPRange(0x1p10, 0x1p26));
+    const double margin = sizes.lower == sizes.upper ? 2.5 : 1.4;
+    plot().xAxis->setRange(sizes.lower / margin, sizes.upper * margin);
+    const QCPRange values = drawing.values.value_or(QCPRange(1, 100));
+    plot().yAxis->setRange(drawing.metric.isTime() ? QCPRange(values.lower / 3.2, values.upper * 3.2)
+                                                   : QCPRange(0, values.upper * 1.12));
+}
+
+} // namespace kernelscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "plots/plot_view.hpp"
+
+namespace kernelscope {
+
+/// A metric against the size. Colour and marker tell the configuration, and the dashes the device.
+class CurvePlot : public PlotView {
+public:
+    explicit CurvePlot(const ResultsModel& results);
+
+private:
+    struct Drawing;
+
+    void draw(const PlotChoice& choice) override;
+    void drawSeries(const Series& series, std::size_t look, Drawing& drawing);
+    void drawCeilings(const Drawing& drawing);
+    void setRanges(const Drawing& drawing);
+};
+
+} // namespace kernelscope

@@ -1,0 +1,210 @@
+#include "plots/plot_view.hpp"
+
+#include "formats/files.hpp"
+#include "style/plain_text.hpp"
+
+#include <qcustomplot.h>
+
+namespace kernelscope {
+namespace {
+
+constexpr double hoverRadius = 14;
+constexpr int legendIconWidth = 26;
+
+} // namespace
+
+PlotView::PlotView(const ResultsModel& results) : results_(results), plot_(new QCustomPlot) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(plot_);
+    plot_->setMinimumSize(300, 180);
+    plot_->setLocale(QLocale::c());
+    plot_->setAutoAddPlottableToLegend(false);
+    plot_->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
+
+    // Below the axes, where it hides no curve.
+    auto* footer = new QCPLayoutGrid;
+    footer->setMargins({8, 0, 8, 4});
+    plot_->plotLayout()->addElement(1, 0, footer);
+    plot_->plotLayout()->setRowStretchFactor(1, 0.001);
+    plot_->plotLayout()->setRowSpacing(0);
+    footer->addElement(0, 0, plot_->legend);
+    plot_->legend->setVisible(true);
+    plot_->legend->setBorderPen(Qt::NoPen);
+    plot_->legend->setBrush(Qt::NoBrush);
+    plot_->legend->setMargins({});
+    plot_->legend->setRowSpacing(1);
+    plot_->legend->setIconSize(legendIconWidth, 12);
+    connectMouse();
+}
+
+void PlotView::connectMouse() {
+    connect(plot_, &QCustomPlot::mouseWheel, this, [this] { isZoomed_ = true; });
+    connect(plot_, &QCustomPlot::mouseDoubleClick, this, &PlotView::resetZoom);
+    connect(plot_, &QCustomPlot::mouseMove, this, [this](const QMouseEvent* event) {
+        const bool isDragging = event->buttons().testFlag(Qt::LeftButton);
+        isZoomed_ = isZoomed_ || isDragging;
+        const Result* row = isDragging ? nullptr : resultNear(event->position());
+        const QString text = row != nullptr ? describeResult(*row) : "";
+        QToolTip::showText(event->globalPosition().toPoint(), plainToolTip(text), plot_);
+    });
+    connect(plot_, &QCustomPlot::mousePress, this, [this](const QMouseEvent* event) {
+        if (const Result* row = resultNear(event->position())) {
+            emit resultClicked(*row);
+        }
+    });
+}
+
+void PlotView::show(const PlotChoice& choice) {
+    const bool isSameView =
+        choice.metric == choice_.metric && choice.caseName == choice_.caseName && choice.size == choice_.size;
+    isZoomed_ = isZoomed_ && isSameView && !results_.rows().empty();
+    choice_ = choice;
+    anchors_.clear();
+    if (isVisible()) {
+        redraw();
+    }
+}
+
+void PlotView::resetZoom() {
+    isZoomed_ = false;
+    redraw();
+}
+
+void PlotView::redraw() {
+    plot_->clearPlottables();
+    plot_->clearItems();
+    anchors_.clear();
+    legendEntries_.clear();
+    applyPalette();
+    draw(choice_);
+    if (anchors_.empty()) {
+        const QString hint = results_.rows().empty() ? "Press Run to measure, or open a results file."
+                                                     : "Nothing to plot here.";
+        QCPItemText* text = addText(hint, palette().color(QPalette::Text), Qt::AlignCenter);
+        text->position->setType(QCPItemPosition::ptAxisRectRatio);
+        text->position->setCoords(0.5, 0.5);
+        text->setBrush(palette().base());
+    }
+    layOutLegend();
+    plot_->replot(QCustomPlot::rpQueuedRefresh);
+}
+
+void PlotView::applyPalette() {
+    const QColor ink = palette().color(QPalette::Text);
+    const auto faint = [ink](int alpha) { return QPen(QColor(ink.red(), ink.green(), ink.blue(), alpha)); };
+    plot_->setBackground(palette().base());
+    plot_->legend->setTextColor(ink);
+    plot_->legend->setFont(font());
+    for (QCPAxis* axis : {plot_->xAxis, plot_->yAxis}) {
+        axis->setBasePen(faint(130));
+        axis->setTickPen(faint(130));
+        axis->setSubTicks(false);
+        axis->setTickLabelColor(ink);
+        axis->setTickLabelFont(font());
+        axis->setLabelColor(ink);
+        axis->setLabelFont(font());
+        axis->grid()->setPen(faint(25));
+        axis->grid()->setZeroLinePen(Qt::NoPen);
+    }
+}
+
+void PlotView::addToLegend(QCPAbstractPlottable* plottable, const QString& name) {
+    plottable->setName(fontMetrics().elidedText(name, Qt::ElideMiddle, width() - (3 * legendIconWidth)));
+    legendEntries_.push_back(plottable);
+}
+
+void PlotView::layOutLegend() {
+    int widest = 1;
+    for (const QCPAbstractPlottable* entry : legendEntries_) {
+        widest = std::max(widest, fontMetrics().horizontalAdvance(entry->name()) + legendIconWidth + 20);
+    }
+    const int columns = std::max((width() - 16) / widest, 1);
+    const int rows = std::max(height() / 3 / (fontMetrics().height() + 2), 1);
+    const auto room = static_cast<std::size_t>(columns) * static_cast<std::size_t>(rows);
+    if (legendEntries_.size() > room) {
+        const std::size_t hidden = legendEntries_.size() - room + 1;
+        legendEntries_.resize(room - 1);
+        QCPGraph* rest = plot_->addGraph();
+        rest->setLineStyle(QCPGraph::lsNone);
+        addToLegend(rest, QString("%1 more: pick a case").arg(hidden));
+    }
+    plot_->legend->simplify();
+    plot_->legend->setWrap(columns);
+    plot_->legend->setFillOrder(QCPLayoutGrid::foColumnsFirst, false);
+    for (QCPAbstractPlottable* entry : legendEntries_) {
+        entry->addToLegend();
+    }
+}
+
+QCPItemText* PlotView::addText(const QString& text, const QColor& colour, Qt::Alignment anchor) {
+    auto* item = new QCPItemText(plot_); // the plot owns it
+    item->setText(text);
+    item->setColor(colour);
+    item->setFont(font());
+    item->setPositionAlignment(anchor);
+    item->setPadding({5, 1, 5, 1});
+    return item;
+}
+
+void PlotView::setUpMetricAxis(QCPAxis& axis, const Metric& metric, bool isLogarithmic) {
+    axis.setLabel(QString("%1 (%2)").arg(metric.title, metric.unit));
+    axis.setScaleType(isLogarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    axis.setTicker(QSharedPointer<QCPAxisTicker>(isLogarithmic ? new QCPAxisTickerLog : new QCPAxisTicker));
+    axis.setNumberFormat("g");
+    axis.setNumberPrecision(8);
+}
+
+std::vector<PlotView::Marker> PlotView::markers() const {
+    std::vector<Marker> markers;
+    markers.reserve(anchors_.size());
+    for (const Anchor& anchor : anchors_) {
+        markers.push_back(
+            {{plot_->xAxis->coordToPixel(anchor.x), anchor.yAxis->coordToPixel(anchor.y)}, anchor.row});
+    }
+    return markers;
+}
+
+const Result* PlotView::resultNear(QPointF position) const {
+    const Result* nearest = nullptr;
+    double shortest = hoverRadius;
+    for (const Marker& marker : markers()) {
+        if (const double distance = QLineF(marker.position, position).length(); distance < shortest) {
+            shortest = distance;
+            nearest = &results_.rows().at(marker.row);
+        }
+    }
+    return nearest;
+}
+
+void PlotView::save(const QString& path) {
+    // QCustomPlot writes in place, so it writes elsewhere first.
+    const QTemporaryDir folder;
+    QFile drawn(folder.filePath("plot"));
+    const bool isDrawn = path.endsWith(".pdf", Qt::CaseInsensitive)
+                             ? plot_->savePdf(drawn.fileName())
+                             : plot_->savePng(drawn.fileName(), 0, 0, 2);
+    if (!folder.isValid() || !isDrawn || !drawn.open(QIODevice::ReadOnly)) {
+        throw InputError("cannot draw the plot into a temporary file");
+    }
+    writeFileAtomically(path.toStdString(), drawn.readAll().toStdString());
+}
+
+void PlotView::changeEvent(QEvent* event) {
+    QWidget::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange) {
+        show(choice_);
+    }
+}
+
+void PlotView::resizeEvent(QResizeEvent* event) {
+    QWidget::resizeEvent(event);
+    show(choice_);
+}
+
+void PlotView::showEvent(QShowEvent* event) {
+    QWidget::showEvent(event);
+    redraw();
+}
+
+} // namespace kernelscope

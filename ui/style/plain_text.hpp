@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QLabel>
+#include <QString>
+
+#include <string>
+
+namespace kernelscope {
+
+// Names and messages come from drivers and files. These keep Qt from rendering them as markup.
+
+inline QString qt(const std::string& text) {
+    return QString::fromStdString(text);
+}
+
+inline QString plainToolTip(const QString& text) {
+    return text.isEmpty() ? text
+                          : "<p style='white-space:pre-wrap'>" + text.left(2000).toHtmlEscaped() + "</p>";
+}
+
+inline QLabel* plainLabel(const QString& objectName) {
+    auto* label = new QLabel;
+    label->setObjectName(objectName);
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+} // namespace kernelscope

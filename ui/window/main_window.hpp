@@ -1,0 +1,93 @@
+#pragma once
+
+#include "models/run_controller.hpp"
+#include "panels/plot_panel.hpp"
+#include "panels/results_table.hpp"
+#include "panels/setup_panel.hpp"
+#include "panels/validation_panel.hpp"
+#include "window/results_document.hpp"
+#include "workers/device_lister.hpp"
+
+#include <QMainWindow>
+#include <QProgressBar>
+
+namespace kernelscope {
+
+/// What the command line asks of the window.
+struct Startup {
+    RunOptions options;
+    OutputOptions outputs; ///< For the first run.
+    std::vector<std::string> files;
+    bool runsAtOnce = false;
+    bool isUnattended = false; ///< Nobody is there to answer a dialog.
+};
+
+/// Arranges the panels and connects them.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// Throws InputError for a bad option.
+    explicit MainWindow(Startup startup);
+    ~MainWindow() override;
+
+    /// The devices are listed, and no run or file is under way.
+    [[nodiscard]] bool isIdle() const;
+    [[nodiscard]] const ResultsModel& results() const { return results_; }
+    [[nodiscard]] const Tally& lastRun() const { return runner_.tally(); }
+
+signals:
+    void becameIdle();
+    void inputFailed(const std::string& message);
+    void noDeviceMatched(const std::string& message);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    /// Raise it when panels come or go, so that an older saved layout is ignored.
+    static constexpr int layoutVersion = 1;
+
+    void arrangePanels();
+    void connectPanels();
+    void addFileMenu();
+    void addEditAndRunMenus();
+    void addViewMenu();
+    void addHelpMenu();
+    void addButtons();
+
+    void openStartupFiles();
+    void devicesListed(const std::vector<DeviceInfo>& devices, const std::string& problem);
+    void run();
+    void savePlot();
+    void showStatus(const QString& status);
+    void showError(const std::string& message);
+    void updateActions();
+
+    Startup startup_;
+    ResultsModel results_;
+    RunController runner_{results_};
+    ResultsDocument document_{results_, *this};
+    DeviceLister lister_;
+    bool isListing_ = true;
+    QByteArray defaultLayout_;
+
+    SetupPanel* setup_ = new SetupPanel;
+    PlotPanel* plots_ = new PlotPanel(results_);
+    ValidationPanel* validation_ = new ValidationPanel(results_);
+    ResultsTable* table_ = new ResultsTable(results_);
+    QLabel* status_;
+    QProgressBar* progress_ = new QProgressBar;
+
+    struct {
+        QAction* run;
+        QAction* cancel;
+        QAction* open;
+        QAction* exportCsv;
+        QAction* savePlot;
+        QAction* clear;
+        QAction* copyCommand;
+    } actions_{};
+};
+
+} // namespace kernelscope

@@ -1,0 +1,137 @@
+// MainWindow's menus and buttons.
+
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+#include "window/main_window.hpp"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QClipboard>
+#include <QDockWidget>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QSettings>
+#include <QToolBar>
+
+namespace kernelscope {
+namespace {
+
+constexpr auto guide =
+    R"(<p><b>Curves.</b> Each point is one job: a kernel, timed many times at one input size.
+Small inputs cannot fill the device, so the curves rise with the size. The band around a curve is the 95%
+interval of the median.</p>
+<p><b>Copy ceiling.</b> These kernels do little arithmetic, so memory sets their speed. One that reaches the
+rate of a plain copy has little left to gain. One that only reads can pass it.</p>
+<p><b>Validation.</b> Every output is compared with the CPU's, before and after timing. A job that fails is
+marked ✕ and is never given a speed.</p>
+<p><b>Dispatch.</b> A <i>grid</i> of work-items is split into <i>groups</i>, which share local memory. A group
+runs in <i>waves</i>, and each work-item takes <i>items</i> elements in a step.</p>
+<p><b>Mouse.</b> Hover for values, scroll to zoom, drag to move, double-click to reset.</p>)";
+
+template <typename Handler>
+QAction* addCommand(QMenu& menu, const QString& name, const QString& text, const QKeySequence& shortcut,
+                    const Handler& handler) {
+    QAction* action = menu.addAction(text, shortcut, &menu, handler);
+    action->setObjectName(name);
+    action->setToolTip(action->iconText() + (shortcut.isEmpty() ? "" : " (" + shortcut.toString() + ")"));
+    return action;
+}
+
+void addThemeMenu(QMenu& parent) {
+    QMenu& menu = *parent.addMenu("&Theme");
+    auto* group = new QActionGroup(&menu);
+    const QString saved = QSettings().value("v1/theme", "system").toString();
+    for (const auto& [text, theme] :
+         {std::pair("&System", Theme::System), {"&Light", Theme::Light}, {"&Dark", Theme::Dark}}) {
+        const QString name = QString(text).mid(1).toLower();
+        QAction* action = addCommand(menu, name, text, {}, [name, chosen = theme] {
+            QSettings().setValue("v1/theme", name);
+            applyTheme(chosen);
+        });
+        group->addAction(action)->setCheckable(true);
+        if (name == saved) {
+            action->setChecked(true);
+            applyTheme(theme);
+        }
+    }
+}
+
+} // namespace
+
+void MainWindow::addFileMenu() {
+    QMenu& menu = *menuBar()->addMenu("&File");
+    actions_.open =
+        addCommand(menu, "open", "&Open results…", QKeySequence::Open, [this] { document_.askAndOpen(); });
+    actions_.exportCsv =
+        addCommand(menu, "export", "&Export CSV…", QKeySequence::Save, [this] { document_.askAndExport(); });
+    actions_.savePlot =
+        addCommand(menu, "savePlot", "Save &plot…", QKeySequence("Ctrl+Shift+S"), [this] { savePlot(); });
+    actions_.clear =
+        addCommand(menu, "clear", "&Clear results", QKeySequence("Ctrl+L"), [this] { document_.clear(); });
+    menu.addSeparator();
+    addCommand(menu, "quit", "&Quit", QKeySequence("Ctrl+Q"), [this] { close(); });
+}
+
+void MainWindow::addEditAndRunMenus() {
+    QMenu& edit = *menuBar()->addMenu("&Edit");
+    QAction* copyRows =
+        addCommand(edit, "copyRows", "&Copy rows", QKeySequence::Copy, [this] { table_->copy(); });
+    table_->addAction(copyRows);
+    table_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    actions_.copyCommand =
+        addCommand(edit, "copyCommand", "Copy as command &line", QKeySequence("Ctrl+Shift+C"), [this] {
+            const QString command = qt(toCommandLine(setup_->options()));
+            QApplication::clipboard()->setText(command);
+            showStatus("Copied: " + command);
+        });
+    addCommand(edit, "find", "&Filter rows", QKeySequence::Find, [this] { table_->focusFilter(); });
+
+    QMenu& menu = *menuBar()->addMenu("&Run");
+    actions_.run = addCommand(menu, "run", "&Run", QKeySequence("F5"), [this] { run(); });
+    actions_.run->setShortcuts({QKeySequence("F5"), QKeySequence("Ctrl+R")});
+    actions_.run->setIcon(runIcon());
+    actions_.cancel =
+        addCommand(menu, "cancel", "&Cancel", QKeySequence::Cancel, [this] { runner_.cancel(); });
+    actions_.cancel->setIcon(cancelIcon());
+}
+
+void MainWindow::addViewMenu() {
+    QMenu& menu = *menuBar()->addMenu("&View");
+    for (const QDockWidget* dock : findChildren<QDockWidget*>()) {
+        menu.addAction(dock->toggleViewAction());
+    }
+    addCommand(menu, "resetLayout", "Reset &layout", {},
+               [this] { restoreState(defaultLayout_, layoutVersion); });
+    menu.addSeparator();
+    addCommand(menu, "resetZoom", "Reset &zoom", QKeySequence("Ctrl+0"),
+               [this] { plots_->currentPlot().resetZoom(); });
+    addThemeMenu(menu);
+}
+
+void MainWindow::addHelpMenu() {
+    QMenu& menu = *menuBar()->addMenu("&Help");
+    addCommand(menu, "guide", "&Reading the results", QKeySequence::HelpContents,
+               [this] { QMessageBox::about(this, "Reading the results", guide); });
+    addCommand(menu, "about", "&About KernelScope", {}, [this] {
+        QMessageBox::about(this, "About KernelScope",
+                           "<b>KernelScope " KERNELSCOPE_VERSION
+                           "</b><p>Times OpenCL kernels, and validates them "
+                           "against the CPU.</p><p>Built with Qt and QCustomPlot.</p>");
+    });
+}
+
+void MainWindow::addButtons() {
+    QToolBar& bar = *addToolBar("Toolbar");
+    bar.setObjectName("toolbar");
+    bar.setMovable(false);
+    bar.toggleViewAction()->setVisible(false);
+    bar.setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    bar.setIconSize({16, 16});
+    bar.addActions({actions_.run, actions_.cancel});
+    bar.addSeparator();
+    bar.addActions({actions_.open, actions_.exportCsv, actions_.savePlot, actions_.clear});
+    bar.addSeparator();
+    bar.addAction(actions_.copyCommand);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "models/results_model.hpp"
+
+#include <QWidget>
+
+#include <functional>
+
+namespace kernelscope {
+
+/// The results as a document: opening, exporting, and asking before measurements are thrown away.
+class ResultsDocument : public QObject {
+    Q_OBJECT
+
+public:
+    ResultsDocument(ResultsModel& results, QWidget& window);
+
+    /// Adds the file's rows to those there are, so that runs can be compared.
+    void open(const QString& path);
+    void askAndOpen();
+    void askAndExport(const std::function<void()>& whenWritten = {});
+
+    /// Calls `proceed` once the measured rows are in a file, or the user has given them up.
+    void whenSafeToDiscard(const std::function<void()>& proceed);
+    void clear();
+
+    void noteMeasuredRows() { ++revision_; }
+    [[nodiscard]] bool hasUnsavedRows() const { return revision_ != savedRevision_; }
+    [[nodiscard]] bool isBusy() const { return !waitingPaths_.empty() || exportsUnderWay_ > 0; }
+
+signals:
+    void finished(const QString& status);
+    void failed(const std::string& message);
+
+private:
+    void openNext();
+
+    ResultsModel& results_;
+    QWidget& window_;
+    QStringList waitingPaths_;
+    int exportsUnderWay_ = 0;
+    std::uint64_t revision_ = 0;
+    std::uint64_t savedRevision_ = 0;
+};
+
+/// Asks for a name to save under, in the folder that was used last. Empty if the user cancels.
+QString askForSavePath(QWidget& window, const QString& title, const QString& name, const QString& filters);
+
+} // namespace kernelscope
