@@ -40,5 +40,5 @@ add_subdirectory(app)
 
 if(BUILD_TESTING)
   enable_testing()
-  #add_subdirectory(tests)
+  add_subdirectory(tests)
 endif()

@@ -47,8 +47,10 @@ Job copyCeilingJob(const DeviceInfo& device) {
     }
     bytes = std::bit_floor(std::min({bytes, device.maxBufferBytes / 2, device.memoryBytes / 8}));
     const ElementType type = copyCase().facts().defaultType;
+    // A CPU shares its memory with other programs, so its rate takes longer to settle.
     return {.problem = {.caseName = copyCase().name(), .type = type, .size = bytes / byteSize(type)},
-            .variantIsAutomatic = true};
+            .variantIsAutomatic = true,
+            .method = {.durationSeconds = device.isGpu ? 0.05 : 0.4}};
 }
 
 } // namespace kernelscope

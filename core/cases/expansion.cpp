@@ -2,6 +2,8 @@
 
 #include "cases/catalogue.hpp"
 
+#include <bit>
+
 namespace kernelscope {
 namespace {
 
@@ -115,7 +117,8 @@ void addJobs(Batch& batch, const Sweep& sweep, const Task& task,
 } // namespace
 
 std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device) {
-    std::uint64_t largest = familyOf(device) == DeviceFamily::Generic ? 1U << 22U : 1U << 26U;
+    // As many four-byte elements as the cache has bytes fill it four times over.
+    std::uint64_t largest = std::bit_ceil(std::clamp(device.cacheBytes, 4 * MiB, 256 * MiB));
     if (device.isSimulator()) {
         largest = 1U << 13U;
     } else if (device.isGpu) {

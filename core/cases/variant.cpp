@@ -1,12 +1,9 @@
 #include "cases/variant.hpp"
 
-#include "model/text.hpp"
-
 namespace kernelscope {
 
 DeviceFamily familyOf(const DeviceInfo& device) {
-    // Mesa's llvmpipe runs on the CPU, but as a GPU would: in lanes, and with a cap on the rounds of a loop.
-    if (device.isSimulator() || lowerCase(device.name).starts_with("llvmpipe")) {
+    if (device.isSimulator() || device.isSoftwareGpu()) {
         return DeviceFamily::Generic;
     }
     if (device.isGpu) {

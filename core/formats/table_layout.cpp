@@ -92,8 +92,11 @@ bool commaSeparates(const Rows& rows, const std::string& column) {
 
 char findSeparator(std::string_view text, const std::string& column) {
     const auto splitsRows = [](const Rows& rows) {
-        return std::ranges::any_of(laterRows(rows),
-                                   [](const NumberedRow& row) { return row.cells.size() > 1; });
+        const auto isSplit = [](const NumberedRow& row) { return row.cells.size() > 1; };
+        return std::ranges::any_of(laterRows(rows), isSplit) ||
+               std::ranges::any_of(rows, [&](const NumberedRow& row) {
+                   return isSplit(row) && std::ranges::all_of(row.cells, isNumber);
+               });
     };
     for (const char separator : {';', '\t', '|'}) {
         if (splitsRows(rowsOf(text, separator))) {
@@ -166,7 +169,7 @@ void findUnnamedColumn(const Rows& rows, const std::string& column, TableLayout&
         const auto holdsValue = [&](std::size_t index) {
             return index < row.cells.size() && isValue(row.cells[index]);
         };
-        const bool isProse = layout.separator == ' ' && numeric.size() == later.back().cells.size() &&
+        const bool isProse = layout.separator == ' ' && numeric.size() >= later.back().cells.size() &&
                              !std::ranges::all_of(row.cells, isValue);
         return !isComment(row.cells.front()) && !isProse && std::ranges::any_of(numeric, holdsValue);
     });
@@ -192,7 +195,7 @@ void findUnnamedColumn(const Rows& rows, const std::string& column, TableLayout&
     }
     const bool isTable =
         std::next(data) != rows.end() && layout.separator != ' ' && data->cells.size() == width;
-    const bool isList = headings.size() < 2 && numeric.size() == width && (!isTable || width == 1);
+    const bool isList = headings.size() < 2 && numeric.size() >= width && (!isTable || width == 1);
     if (isList) {
         return;
     }

@@ -17,6 +17,14 @@ bool DeviceInfo::isSimulator() const {
                                [&](const char* word) { return text.find(word) != std::string::npos; });
 }
 
+bool DeviceInfo::runsCommandsInCaller() const {
+    return name.starts_with("basic-") || name.starts_with("cpu-minimal-");
+}
+
+bool DeviceInfo::isSoftwareGpu() const {
+    return name.starts_with("llvmpipe");
+}
+
 std::string DeviceInfo::typeName() const {
     if (isGpu) {
         return "GPU";

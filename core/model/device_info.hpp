@@ -39,7 +39,15 @@ struct DeviceInfo {
     std::uint64_t nvidiaMajor = 0; ///< Major compute capability; 0 on other vendors' drivers.
 
     [[nodiscard]] bool hasExtension(std::string_view extension) const;
+
+    // Drivers that need special care.
     [[nodiscard]] bool isSimulator() const;
+
+    /// PoCL's one-thread driver runs a command inside the call that queues it, and deadlocks on a user event.
+    [[nodiscard]] bool runsCommandsInCaller() const;
+
+    /// Mesa's llvmpipe runs on the CPU as a GPU would: in lanes, and with a cap on the rounds of a loop.
+    [[nodiscard]] bool isSoftwareGpu() const;
 
     /// "GPU", "CPU" or "other".
     [[nodiscard]] std::string typeName() const;

@@ -53,7 +53,9 @@ std::uint64_t endOf(const cl::Event& event) {
 
 Gate::Gate(const Device& device) : opened_(device.context()) {
     const std::vector<cl::Event> waitFor{opened_};
-    device.queue().enqueueBarrierWithWaitList(&waitFor);
+    if (!device.info().runsCommandsInCaller()) {
+        device.queue().enqueueBarrierWithWaitList(&waitFor);
+    }
 }
 
 // The destructors use the C calls, which do not throw.

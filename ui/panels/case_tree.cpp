@@ -13,6 +13,7 @@ namespace {
 void addItem(QTreeWidgetItem& parent, const std::string& name, const std::string& description) {
     auto* item = new QTreeWidgetItem({qt(name)});
     item->setCheckState(0, Qt::Unchecked);
+    item->setSizeHint(1, {0, parent.treeWidget()->fontMetrics().height() + 6});
     item->setToolTip(0, plainToolTip(qt(description)));
     item->setToolTip(1, item->toolTip(0));
     parent.addChild(item);

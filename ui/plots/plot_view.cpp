@@ -33,8 +33,8 @@ PlotView::PlotView(const ResultsModel& results) : results_(results), plot_(new Q
     plot_->legend->setBorderPen(Qt::NoPen);
     plot_->legend->setBrush(Qt::NoBrush);
     plot_->legend->setMargins({});
-    plot_->legend->setRowSpacing(1);
-    plot_->legend->setIconSize(legendIconWidth, 12);
+    plot_->legend->setRowSpacing(0);
+    plot_->legend->setIconSize(legendIconWidth, fontMetrics().height() + 2);
     connectMouse();
 }
 

@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# What the other scripts share. Source it; it moves to the repository's root.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# Installs those of the given Debian packages that are missing.
+install_missing() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so nothing is installed. You need the equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Installs what the programs need, and configures build/. Arguments go to CMake.
+configure() {
+  install_missing g++ cmake ninja-build ccache qt6-base-dev qt6-qpa-plugins libqcustomplot-dev \
+    opencl-clhpp-headers ocl-icd-opencl-dev pocl-opencl-icd libcli11-dev libfmt-dev libtbb-dev libcsv-dev \
+    fonts-dejavu-core
+  # A build folder keeps the generator that it was made with.
+  CMAKE_GENERATOR=Ninja cmake -B build "$@" --log-level=WARNING >&2
+}
+
+build() {
+  cmake --build build --parallel "$(nproc)" "$@" >&2
+}

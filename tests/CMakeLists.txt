@@ -1,0 +1,45 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+kernelscope_library(support USES kernelscope_cases Qt6::Test)
+
+# The suite in FOLDER/NAME_test.cpp. Its program lies beside the worker, where it looks for it.
+function(kernelscope_suite folder name)
+  add_executable(${name}_test ${folder}/${name}_test.cpp)
+  set_target_properties(${name}_test PROPERTIES AUTOMOC ON)
+  target_link_libraries(${name}_test PRIVATE kernelscope_support ${ARGN})
+endfunction()
+
+# Runs a suite, with the given NAME=VALUE settings in its environment.
+function(kernelscope_run title name)
+  add_test(NAME ${title} COMMAND ${name}_test)
+  set_tests_properties(${title} PROPERTIES TIMEOUT 1500 ENVIRONMENT
+                       "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=1200000;${ARGN}")
+endfunction()
+
+function(kernelscope_test folder name)
+  kernelscope_suite(${folder} ${name} ${ARGN})
+  # PoCL's two drivers make two real devices on any machine.
+  kernelscope_run(${name} ${name} "POCL_DEVICES=pthread basic")
+endfunction()
+
+kernelscope_test(model model)
+kernelscope_test(model device_selection)
+kernelscope_test(formats dispatch_file kernelscope_formats)
+kernelscope_test(formats data_file kernelscope_formats)
+kernelscope_test(formats results_csv kernelscope_formats)
+kernelscope_test(analysis analysis kernelscope_analysis)
+kernelscope_test(cases reference)
+kernelscope_test(cases planner)
+kernelscope_test(opencl library kernelscope_opencl)
+kernelscope_test(measure validation kernelscope_measure)
+kernelscope_test(workers workers kernelscope_setup)
+kernelscope_test(app cli kernelscope_formats)
+kernelscope_test(ui window kernelscope_window)
+add_dependencies(workers_test kernelscope-worker)
+add_dependencies(cli_test kernelscope-cli kernelscope)
+add_dependencies(window_test kernelscope-worker)
+
+kernelscope_suite(measure kernels kernelscope_measure)
+foreach(case IN ITEMS square reduce scan compact histogram halve copy)
+  kernelscope_run(kernels_${case} kernels KERNELSCOPE_TEST_CASE=${case})
+endforeach()

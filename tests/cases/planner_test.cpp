@@ -1,0 +1,94 @@
+#include "cases/catalogue.hpp"
+#include "cases/expansion.hpp"
+#include "cases/planner.hpp"
+#include "support/support.hpp"
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+namespace {
+
+LaunchPlan planned(const std::string& caseName, const char* variant, const DispatchRequest& request,
+                   const DeviceInfo& device = describedGpu()) {
+    Job job = quickJob(caseName, variant, ElementType::I32, 1'000'000);
+    job.dispatch = request;
+    return planJob(job, device);
+}
+
+} // namespace
+
+class PlannerTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void automaticPartsNeverCauseAnError() {
+        std::mt19937_64 random(3);
+        const auto sometimes = [&](auto value) {
+            return random() % 2 == 0 ? std::optional(value) : std::nullopt;
+        };
+        for (int round = 0; round < 500; ++round) {
+            DeviceInfo device = describedGpu();
+            device.maxGroupSize = std::array{1U, 12U, 64U, 1024U}.at(random() % 4);
+            const DispatchRequest request{sometimes(Extent{1 + (random() % 3000), 1 + (random() % 3), 1}),
+                                          sometimes(Extent{1 + (random() % 300), 1 + (random() % 2), 1}),
+                                          sometimes(1 + (random() % 70)), sometimes(1 + (random() % 20))};
+            if (dispatchError(request) || dispatchRefusal(request, device)) {
+                continue;
+            }
+            const LaunchPlan plan =
+                planned(allCases().at(random() % allCases().size())->name(), "auto", request, device);
+            const DispatchRequest launched = DispatchRequest::of(plan.dispatch);
+            QVERIFY(!dispatchError(launched) && !dispatchRefusal(launched, device));
+            QVERIFY(plan.dispatch.group == request.group.value_or(plan.dispatch.group));
+            QCOMPARE(plan.dispatch.wave, request.wave.value_or(plan.dispatch.wave));
+            QCOMPARE(plan.items, request.items.value_or(plan.items));
+        }
+    }
+
+    void theGridIsRoundedDownOnlyForAFixedGroup() {
+        QCOMPARE(planned("square", "auto", {Extent{1000}, Extent{256}}).dispatch.grid.x, 768U);
+        QCOMPARE(planned("square", "auto", {Extent{1000}}).dispatch.grid.x, 1000U);
+    }
+
+    void autoFindsAVariantThatTakesTheDispatch() {
+        const DispatchRequest ragged{.group = Extent{100}, .wave = 32};
+        QCOMPARE(planned("scan", "auto", {}).variant, "single-pass");
+        QCOMPARE(planned("scan", "auto", ragged).variant, "reduce-then-scan");
+        VERIFY_CONTAINS(thrownBy<Unsupported>([&] { planned("scan", "single-pass", ragged); }),
+                        "does not split into waves of 32");
+    }
+
+    void refusesWhatTheDeviceCannotHold() {
+        DeviceInfo device = describedGpu();
+        const auto refusal = [&](ElementType type, std::uint64_t size) {
+            return thrownBy<Unsupported>([&] { planJob(quickJob("square", "auto", type, size), device); });
+        };
+        VERIFY_CONTAINS(refusal(ElementType::F32, maxElements), "limit for one buffer");
+        device.memoryBytes = 20 * GiB;
+        VERIFY_CONTAINS(refusal(ElementType::F32, 4 * GiB), "together");
+        device.hasDouble = false;
+        VERIFY_CONTAINS(refusal(ElementType::F64, 1), "no f64");
+    }
+
+    void aSweepIsEveryCombination() {
+        const std::vector devices(2, describedGpu());
+        const Sweep sweep{.cases = {"reduce", "histogram"},
+                          .variants = {"global", "local"},
+                          .sizes = {1, 2},
+                          .groups = {{32}, {64}}};
+        const std::vector<Batch> batches = expandSweep(sweep, devices);
+        QCOMPARE(batches.size(), 2U);
+        QCOMPARE(batches[0].jobs.size(), (1U + 2U) * 2 * 2);
+        QVERIFY(batches[0].jobs.front().variantIsAutomatic);
+        QCOMPARE(batches[0].jobs.back().variant, "local");
+
+        VERIFY_CONTAINS(thrownBy([&] { expandSweep({.variants = {"fast"}}, devices); }),
+                        "histogram: global, local");
+        VERIFY_CONTAINS(
+            thrownBy([&] { expandSweep({.sizes = std::vector<std::uint64_t>(maxJobs)}, devices); }),
+            "the limit is 100000");
+    }
+};
+
+QTEST_GUILESS_MAIN(PlannerTest)
+#include "planner_test.moc"

@@ -1,0 +1,140 @@
+#include "formats/data_file.hpp"
+#include "formats/npy.hpp"
+#include "support/support.hpp"
+
+#include <QBuffer>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+namespace {
+
+using Values = std::vector<double>;
+
+HostArray arrayFrom(const std::string& bytes, const std::string& column = "") {
+    QBuffer file;
+    file.setData(QByteArray::fromStdString(bytes));
+    file.open(QIODevice::ReadOnly);
+    return readData(file, column);
+}
+
+Values valuesFrom(const std::string& bytes, const std::string& column = "") {
+    const HostArray array = arrayFrom(bytes, column);
+    return array.view().visit([](auto values) { return Values(values.begin(), values.end()); });
+}
+
+std::string errorFrom(const std::string& bytes, const std::string& column = "") {
+    return thrownBy([&] { arrayFrom(bytes, column); });
+}
+
+std::string npy(const std::string& header, const std::vector<char>& data, char version = 1) {
+    std::string length(version == 1 ? 2 : 4, '\0');
+    length[0] = static_cast<char>(header.size());
+    return std::string(npyMagic) + version + '\0' + length + header + std::string(data.begin(), data.end());
+}
+
+} // namespace
+
+class DataFileTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void readsTheSameNumbersHoweverTheyAreSaved_data() {
+        QTest::addColumn<QString>("text");
+        QTest::addColumn<QString>("column");
+        QTest::newRow("lines") << "1.5\n-2\n3e1\n" << "";
+        QTest::newRow("one row") << "1.5, -2, +30" << "";
+        QTest::newRow("spaces") << "1.5   -2\n30\n" << "";
+        QTest::newRow("blank rows and CRLF")
+            << QString(QChar::ByteOrderMark) + "\r\n1.5\r\n\r\n-2\r\n30" << "";
+        QTest::newRow("title and heading") << "Readings of 2024\n\nunit price\n1.5\n-2\n30\n" << "";
+        QTest::newRow("comments") << "# x\n1.5\n# more\n-2\n30\n" << "";
+        QTest::newRow("named") << "id,Price\n1,1.5\n2,-2\n3,30\n" << "price";
+        QTest::newRow("numbered") << "1,1.5\n2,-2\n3,30\n" << "2";
+        QTest::newRow("only numeric") << "name,price\n\"a, b\",1.5\nc,-2\nd,30\n" << "";
+        QTest::newRow("semicolons") << "Prices;;\n;;\nid;price;note\n1;1,5;x\n2;-2;\n3;30,0;y\n;;\n"
+                                    << "price";
+        QTest::newRow("tabs") << "id\tunit price\n1\t1,5\n2\t-2\n3\t30\n" << "Unit Price";
+        QTest::newRow("one column of decimal commas") << "price\n1,5\n-2\n30,0\n" << "";
+        QTest::newRow("short column") << "a,b\n1,1.5\n2,-2\n3,30\n4,\n" << "b";
+        QTest::newRow("commented heading") << "# t price\n0 1.5\n1 -2\n2 30\n" << "price";
+    }
+
+    void readsTheSameNumbersHoweverTheyAreSaved() {
+        QFETCH(const QString, text);
+        QFETCH(const QString, column);
+        QCOMPARE(valuesFrom(text.toStdString(), column.toStdString()), (Values{1.5, -2, 30}));
+    }
+
+    void namesTheCauseOfDoubt() {
+        VERIFY_CONTAINS(errorFrom("1,5\n2,5\n"), "decimal comma or a separator");
+        VERIFY_CONTAINS(errorFrom("n\n1,000\n2,500\n"), "group thousands");
+        VERIFY_CONTAINS(errorFrom("a,b\n1,2\n3,4\n"), "a, b");
+        VERIFY_CONTAINS(errorFrom("a,b\n1,2\n3,4\n", "c"), "no column \"c\"");
+        VERIFY_CONTAINS(errorFrom("hello\nworld\n"), "no numbers");
+        VERIFY_CONTAINS(errorFrom(""), "no numbers");
+    }
+
+    void aCellThatIsNoNumberNeverBecomesOne() {
+        VERIFY_CONTAINS(errorFrom("v\n1\n2x\n3\n"), "line 3");
+        VERIFY_CONTAINS(errorFrom("v\nN/A\n2\n3\n"), "line 2");
+        VERIFY_CONTAINS(errorFrom("a,b\n1,2\n3,\n5,6\n", "b"), "line 3: a value is missing");
+    }
+
+    void textKeepsEveryDigit() {
+        QVERIFY(arrayFrom("1 2 -3").type() == ElementType::I32);
+        QVERIFY(arrayFrom("1 2.0").type() == ElementType::F64);
+        QCOMPARE(arrayFrom("-1 9007199254740993").view().as<std::int64_t>()[1], 9007199254740993);
+        QVERIFY(arrayFrom("1 18446744073709551615").type() == ElementType::U64);
+    }
+
+    void readsTextLongerThanOnePiece() {
+        std::string text = "i;v\r\n";
+        Values expected;
+        for (int index = 0; index < 30000; ++index) {
+            text += fmt::format("{0};{0},5\r\n", index);
+            expected.push_back(index + 0.5);
+        }
+        QVERIFY(valuesFrom(text, "v") == expected);
+        VERIFY_CONTAINS(errorFrom(text + "1;x\r\n", "v"), "line 30002");
+    }
+
+    void readsNpyInAnyOrder() {
+        QCOMPARE(
+            valuesFrom(npy("{'descr': '>i2', 'fortran_order': False, 'shape': (2,), }", {1, 2, -1, -2}, 2)),
+            (Values{258, -2}));
+        QCOMPARE(valuesFrom(npy("{'descr': '|u1', 'fortran_order': True, 'shape': (2, 3), }",
+                                {1, 4, 2, 5, 3, 6}, 3)),
+                 (Values{1, 2, 3, 4, 5, 6}));
+        QCOMPARE(valuesFrom(npy("{'descr': '|i1', 'fortran_order': False, 'shape': (), }", {7})), Values{7});
+        VERIFY_CONTAINS(errorFrom(npy("{'descr': '|O', 'fortran_order': False, 'shape': (1,), }", {0})),
+                        "Python objects");
+        VERIFY_CONTAINS(
+            errorFrom(npy("{'descr': '<f8', 'fortran_order': False, 'shape': (99999999999,), }", {0})),
+            "cut short");
+    }
+
+    void writtenNpyReadsBack() {
+        const Folder folder;
+        for (const ElementType type : allElementTypes) {
+            const auto values = randomValues(type, 10, 1);
+            NpyWriter writer(folder.path("a.npy"));
+            writer.append(values->view().slice(0, 4), 10);
+            writer.append(values->view().slice(4, 6), 10);
+            const HostArray back = readDataFile(folder.path("a.npy"), "");
+            QVERIFY(back.type() == type && std::ranges::equal(back.view().bytes, values->view().bytes));
+        }
+    }
+
+    void conversionRefusesWhatDoesNotFit() {
+        QCOMPARE(converted(arrayOf<double>({255}), ElementType::U8)->view().as<std::uint8_t>()[0], 255);
+        VERIFY_CONTAINS(thrownBy([] { converted(arrayOf<int>({1, 256}), ElementType::U8); }),
+                        "value 2 is 256");
+        VERIFY_CONTAINS(thrownBy([] { converted(arrayOf<double>({0.5}), ElementType::I32); }), "cannot hold");
+        VERIFY_CONTAINS(thrownBy([] { converted(arrayOf<double>({1e300}), ElementType::F32); }),
+                        "cannot hold");
+    }
+};
+
+QTEST_GUILESS_MAIN(DataFileTest)
+#include "data_file_test.moc"

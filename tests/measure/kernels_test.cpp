@@ -1,0 +1,194 @@
+// Every built-in kernel against its reference. The environment narrows or widens the run:
+//   KERNELSCOPE_TEST_DEVICE   a device selector
+//   KERNELSCOPE_TEST_CASE     only this case
+//   KERNELSCOPE_TEST_LARGE=1  also sizes past 2^32, which take 32 GiB on the device
+
+#include "cases/catalogue.hpp"
+#include "cases/kernel_source.hpp"
+#include "cases/planner.hpp"
+#include "measure/runner.hpp"
+#include "support/support.hpp"
+
+#include <set>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+namespace {
+
+bool isChosen(const std::string& caseName) {
+    const QString only = qEnvironmentVariable("KERNELSCOPE_TEST_CASE");
+    return only.isEmpty() || only.toStdString() == caseName;
+}
+
+} // namespace
+
+class KernelsTest : public QObject {
+    Q_OBJECT
+
+    Device device_ = Device::select(qEnvironmentVariable("KERNELSCOPE_TEST_DEVICE").toStdString());
+    Runner runner_{device_};
+
+    [[nodiscard]] std::optional<LaunchPlan> planOf(const Job& job) const {
+        try {
+            return planJob(job, device_.info());
+        } catch (const Unsupported&) {
+            return std::nullopt;
+        }
+    }
+
+    /// One row for each variant that the device can run at all.
+    void addVariants(const std::function<bool(const TestCase&, const Variant&)>& isWanted = {}) const {
+        QTest::addColumn<QString>("caseName");
+        QTest::addColumn<QString>("variant");
+        bool hasRow = false;
+        for (const TestCase* testCase : allCases()) {
+            for (const Variant& variant : testCase->facts().variants) {
+                if (isChosen(testCase->name()) && (!isWanted || isWanted(*testCase, variant)) &&
+                    planOf(quickJob(testCase->name(), variant.name, ElementType::I32, 1))) {
+                    QTest::addRow("%s/%s", testCase->name().c_str(), variant.name.c_str())
+                        << QString::fromStdString(testCase->name()) << QString::fromStdString(variant.name);
+                    hasRow = true;
+                }
+            }
+        }
+        if (!hasRow) {
+            QSKIP("no chosen variant is of this kind");
+        }
+    }
+
+    void addVariantsOf(const char* caseName) const {
+        addVariants([=](const TestCase& testCase, const Variant&) { return testCase.name() == caseName; });
+    }
+
+    static Job rowJob(ElementType type, std::uint64_t size, const Parameters& given = {},
+                      std::shared_ptr<const HostArray> values = nullptr) {
+        QFETCH(const QString, caseName);
+        QFETCH(const QString, variant);
+        return quickJob(caseName.toStdString(), variant.toStdString(), type, size, given, std::move(values));
+    }
+
+    [[nodiscard]] bool lacks(ElementType type) const {
+        return type == ElementType::F64 && !device_.info().hasDouble;
+    }
+
+private slots:
+    void initTestCase() { qInfo("on %s", device_.info().name.c_str()); }
+
+    void everyTypeAroundTileBoundaries_data() { addVariants(); }
+    void everyTypeAroundTileBoundaries() {
+        for (const ElementType type : allElementTypes) {
+            if (lacks(type)) {
+                continue;
+            }
+            const LaunchPlan plan = planJob(rowJob(type, 1), device_.info());
+            const std::uint64_t tile = plan.dispatch.group.volume() * plan.items;
+            const std::uint64_t largest = std::min((37 * tile) + 5, (3 * tile) + 100'003);
+            Job job = rowJob(type, largest, {}, randomValues(type, largest, tile));
+            for (const std::uint64_t size :
+                 std::set{0UL, 1UL, 17UL, tile - 1, tile, tile + 1, 2 * tile, (3 * tile) - 1, largest}) {
+                job.problem.size = size;
+                VERIFY_STATUS(runner_.run(job), Status::Passed);
+            }
+        }
+    }
+
+    void anyAcceptedDispatch_data() { addVariants(); }
+    void anyAcceptedDispatch() {
+        const std::array requests{DispatchRequest{Extent{12, 6, 4}, Extent{6, 3, 2}, 3, 3},
+                                  DispatchRequest{Extent{250}, Extent{100}, 20, 6},
+                                  DispatchRequest{Extent{1}, Extent{1}, 1, 1},
+                                  DispatchRequest{Extent{64, 64, 8}, Extent{32, 2, 2}, 32, 16},
+                                  DispatchRequest{Extent{192}, Extent{64}, 32, 4}};
+        int accepted = 0;
+        for (const DispatchRequest& request : requests) {
+            const ElementType type = accepted % 2 == 0 ? ElementType::F32 : ElementType::I64;
+            Job job = rowJob(type, 20'011, {}, randomValues(type, 20'011, 5));
+            job.dispatch = request;
+            if (planOf(job)) {
+                ++accepted;
+                const Result row = runner_.run(job);
+                VERIFY_STATUS(row, Status::Passed);
+                QVERIFY(row.group() == request.group);
+            }
+        }
+        QVERIFY(accepted > 0);
+    }
+
+    void manyTiles_data() { addVariants(); }
+    void manyTiles() {
+        const std::uint64_t size = (device_.info().isGpu ? 32 * MiB : 2 * MiB) + 77;
+        VERIFY_STATUS(
+            runner_.run(rowJob(ElementType::I32, size, {}, randomValues(ElementType::I32, size, 9))),
+            Status::Passed);
+    }
+
+    void infinityAndNan_data() { addVariants(); }
+    void infinityAndNan() {
+        std::vector<float> values(70'000, 1.5F);
+        values[40'000] = HUGE_VALF;
+        for (const float special : {2.0F, -HUGE_VALF, NAN}) {
+            values[50'000] = special;
+            const Parameters given{{"limit", "1.75"}, {"range", "0:4"}};
+            VERIFY_STATUS(runner_.run(rowJob(ElementType::F32, values.size(), given, arrayOf(values))),
+                          Status::Passed);
+        }
+    }
+
+    void anyNumberOfBins_data() { addVariantsOf("histogram"); }
+    void anyNumberOfBins() {
+        const std::uint64_t localCapacity = device_.info().localMemoryBytes / 4;
+        for (const std::uint64_t bins : {1UL, 7UL, localCapacity, 16 * MiB}) {
+            VERIFY_STATUS(runner_.run(rowJob(ElementType::I32, 300'000, {{"bins", fmt::to_string(bins)}})),
+                          Status::Passed);
+        }
+        VERIFY_STATUS(
+            runner_.run(rowJob(ElementType::F32, 300'000, {{"bins", "3000001"}, {"range", "-0.1:1e5"}})),
+            Status::Passed);
+        VERIFY_STATUS(
+            runner_.run(rowJob(ElementType::I16, 300'000, {{"bins", "1000"}, {"range", "-99999:12345.5"}})),
+            Status::Passed);
+    }
+
+    void keepingNoneAndAll_data() { addVariantsOf("compact"); }
+    void keepingNoneAndAll() {
+        for (const char* limit : {"0", "3", "253", "256"}) {
+            VERIFY_STATUS(runner_.run(rowJob(ElementType::U8, 100'003, {{"limit", limit}})), Status::Passed);
+        }
+    }
+
+    void tilesThatNeverReportAreAddedUpByOthers_data() {
+        addVariants([this](const TestCase& testCase, const Variant& variant) {
+            const auto plan = planOf(quickJob(testCase.name(), variant.name, ElementType::I32, 1));
+            return plan && plan->source.find("SILENT_TILE_PERIOD") != std::string::npos;
+        });
+    }
+    void tilesThatNeverReportAreAddedUpByOthers() {
+        for (const auto& [type, period] :
+             {std::pair(ElementType::I32, 1), {ElementType::I64, 3}, {ElementType::F32, 7}}) {
+            Job job = rowJob(type, 150'001, {}, randomValues(type, 150'001, 11));
+            const std::string& file = findCase(job.problem.caseName).findVariant(job.variant)->sourceFile;
+            job.source = {
+                file,
+                fmt::format("#define SILENT_TILE_PERIOD {}\n#undef SPIN_LIMIT\n#define SPIN_LIMIT 2\n{}",
+                            period, embeddedKernels().at(file))};
+            VERIFY_STATUS(runner_.run(job), Status::Passed);
+        }
+    }
+
+    void pastFourBillionElements() {
+        if (qEnvironmentVariableIsEmpty("KERNELSCOPE_TEST_LARGE")) {
+            QSKIP("set KERNELSCOPE_TEST_LARGE=1");
+        }
+        for (const TestCase* testCase : allCases()) {
+            Job job = quickJob(testCase->name(), "auto", ElementType::U8, (4 * GiB) + 12'345,
+                               {{"bins", "1"}, {"range", "0:256"}, {"limit", "256"}});
+            if (isChosen(testCase->name())) {
+                VERIFY_STATUS(runner_.run(job), Status::Passed);
+            }
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(KernelsTest)
+#include "kernels_test.moc"

@@ -1,0 +1,63 @@
+#include "support/support.hpp"
+
+#include "cases/catalogue.hpp"
+
+#include <fstream>
+
+namespace kernelscope::test {
+
+std::string Folder::path(const std::string& name) const {
+    return folder_.filePath(QString::fromStdString(name)).toStdString();
+}
+
+std::string Folder::write(const std::string& name, std::string_view bytes) const {
+    std::ofstream(path(name), std::ios::binary) << bytes;
+    return path(name);
+}
+
+std::string Folder::read(const std::string& name) const {
+    std::ifstream file(path(name), std::ios::binary);
+    return {std::istreambuf_iterator<char>(file), {}};
+}
+
+Job quickJob(const std::string& caseName, const std::string& variant, ElementType type, std::uint64_t size,
+             const Parameters& given, std::shared_ptr<const HostArray> values) {
+    const DataSource data{.values = std::move(values)};
+    return {.problem = {caseName, type, size, data, findCase(caseName).resolveParameters(given, type, data)},
+            .variant = variant,
+            .variantIsAutomatic = variant == "auto",
+            .method = {.cache = CacheState::Warm, .samples = 1}};
+}
+
+std::shared_ptr<const HostArray> randomValues(ElementType type, std::uint64_t size, std::uint64_t seed) {
+    auto values = std::make_shared<HostArray>(type, size);
+    std::mt19937_64 random(seed);
+    visitType(type, [&]<typename T>(T) {
+        for (T& value : values->as<T>()) {
+            if constexpr (std::is_integral_v<T>) {
+                value = static_cast<T>(random());
+            } else {
+                value = std::ldexp(std::uniform_real_distribution<T>(-0.5, 1)(random),
+                                   static_cast<int>(random() % 8));
+            }
+        }
+    });
+    return values;
+}
+
+DeviceInfo describedGpu() {
+    return {.name = "Described GPU",
+            .extensions = "cl_khr_fp64 cl_khr_int64_base_atomics",
+            .isGpu = true,
+            .hasDouble = true,
+            .computeUnits = 132,
+            .memoryBytes = 80 * GiB,
+            .maxBufferBytes = 20 * GiB,
+            .localMemoryBytes = 48 * KiB,
+            .maxGroupSize = 1024,
+            .maxGroupExtent = {1024, 1024, 64},
+            .waveSize = 32,
+            .nvidiaMajor = 9};
+}
+
+} // namespace kernelscope::test

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "model/result.hpp"
+
+#include <QTemporaryDir>
+#include <QTest>
+
+#include <functional>
+#include <random>
+
+namespace kernelscope::test {
+
+/// The message of the `Expected` that `action` throws; "nothing was thrown" if it returns.
+template <typename Expected = InputError>
+std::string thrownBy(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const Expected& error) {
+        return error.what();
+    }
+    return "nothing was thrown";
+}
+
+/// A folder that lasts as long as the test.
+class Folder {
+public:
+    [[nodiscard]] std::string path(const std::string& name) const;
+    [[nodiscard]] std::string write(const std::string& name, std::string_view bytes) const;
+    [[nodiscard]] std::string read(const std::string& name) const;
+
+private:
+    QTemporaryDir folder_;
+};
+
+/// A job of one warm sample, with the case's default parameters where `given` has none.
+Job quickJob(const std::string& caseName, const std::string& variant, ElementType type, std::uint64_t size,
+             const Parameters& given = {}, std::shared_ptr<const HostArray> values = nullptr);
+
+/// Integers over their whole range; floats of either sign and of very different magnitudes.
+std::shared_ptr<const HostArray> randomValues(ElementType type, std::uint64_t size, std::uint64_t seed);
+
+template <typename T>
+std::shared_ptr<const HostArray> arrayOf(const std::vector<T>& values) {
+    return std::make_shared<HostArray>(ArrayView::of<T>(values));
+}
+
+/// A device with the limits of an H100, for code that never calls a driver.
+DeviceInfo describedGpu();
+
+} // namespace kernelscope::test
+
+#define VERIFY_CONTAINS(text, part)                                                                          \
+    do {                                                                                                     \
+        const std::string whole_ = (text);                                                                   \
+        QVERIFY2(whole_.find(part) != std::string::npos, whole_.c_str());                                    \
+    } while (false)
+
+#define VERIFY_STATUS(result, expected)                                                                      \
+    do {                                                                                                     \
+        const kernelscope::Result row_ = (result);                                                           \
+        QVERIFY2(row_.status == (expected),                                                                  \
+                 (row_.label() + ": " + nameOf(row_.status) + ": " + row_.message).c_str());                 \
+    } while (false)

@@ -1,0 +1,242 @@
+// The window, driven by clicks and keys.
+
+#include "formats/results_csv.hpp"
+#include "support/support.hpp"
+#include "window/main_window.hpp"
+
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QClipboard>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QHeaderView>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSettings>
+#include <QToolBar>
+#include <QTreeWidget>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+namespace {
+
+constexpr int patienceMs = 300'000;
+
+void click(QAbstractItemView& view, const QModelIndex& index) {
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(index).center());
+}
+
+void clickCheckBox(QAbstractItemView& view, const QModelIndex& index) {
+    const QRect cell = view.visualRect(index);
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, {cell.left() + 9, cell.center().y()});
+}
+
+/// Answers the dialog that the next click opens.
+void answerFileDialog(const std::string& path) {
+    QTimer::singleShot(0, [path] {
+        auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+        QVERIFY(dialog != nullptr);
+        auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+        name->setText(QString::fromStdString(path));
+        QTest::keyClick(name, Qt::Key_Return);
+    });
+}
+
+void answerQuestion(QMessageBox::StandardButton button) {
+    QTimer::singleShot(0, [button] {
+        auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
+        QVERIFY(box != nullptr);
+        QTest::mouseClick(box->button(button), Qt::LeftButton);
+    });
+}
+
+} // namespace
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+    Folder folder_;
+    std::unique_ptr<MainWindow> window_;
+
+    void open(Startup startup = {}) {
+        window_ = std::make_unique<MainWindow>(std::move(startup));
+        window_->show();
+        waitUntilIdle();
+    }
+
+    void waitUntilIdle() { QTRY_VERIFY_WITH_TIMEOUT(window_->isIdle(), patienceMs); }
+
+    template <typename Widget>
+    Widget& find(const char* name) {
+        auto* found = window_->findChild<Widget*>(name);
+        if (found == nullptr) {
+            qFatal("the window has no %s", name);
+        }
+        return *found;
+    }
+
+    void press(const char* action) {
+        QTest::mouseClick(find<QToolBar>("toolbar").widgetForAction(&find<QAction>(action)), Qt::LeftButton);
+    }
+
+    void type(const char* field, const QString& text) {
+        find<QLineEdit>(field).clear();
+        QTest::keyClicks(&find<QLineEdit>(field), text);
+    }
+
+    void clickTab(const char* tabs, int index) {
+        QTabBar* bar = find<QTabWidget>(tabs).tabBar();
+        QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
+    }
+
+    std::string label(const char* name) { return find<QLabel>(name).text().toStdString(); }
+    std::string details() { return find<QPlainTextEdit>("details").toPlainText().toStdString(); }
+
+private slots:
+    void initTestCase() {
+        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+        QApplication::setOrganizationName("KernelScopeTest");
+        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope,
+                           QString::fromStdString(folder_.path("settings")));
+    }
+
+    void cleanup() { window_.reset(); }
+
+    void fromRunToTheExportedFileAndBack() {
+        open();
+        const QAbstractItemModelTester tableTester(find<QTableView>("resultsTable").model());
+        const QAbstractItemModelTester gridTester(find<QTableView>("validationGrid").model());
+        type("size", "1000,4K");
+        press("run");
+        QVERIFY(find<QProgressBar>("progress").isVisible() && !find<QAction>("run").isEnabled());
+        waitUntilIdle();
+        VERIFY_CONTAINS(label("status"), "10 passed");
+        QCOMPARE(find<PlotView>("curves").markers().size(), 10U);
+        QCOMPARE(find<QTableView>("validationGrid").model()->index(4, 0).data(), "✓ 2 passed");
+
+        answerFileDialog(folder_.path("exported"));
+        press("export");
+        waitUntilIdle();
+        const std::vector<Result> exported = readResultsCsv(folder_.path("exported.csv"));
+        QCOMPARE(exported.size(), 10U);
+        QCOMPARE(resultsCsvRow(exported.back()), resultsCsvRow(window_->results().rows().back()));
+
+        press("clear");
+        QVERIFY(find<PlotView>("curves").markers().empty());
+        answerFileDialog(folder_.path("exported.csv"));
+        press("open");
+        waitUntilIdle();
+        QCOMPARE(find<PlotView>("curves").markers().size(), 10U);
+
+        clickTab("plotTabs", 1);
+        for (const auto& [name, signature] : {std::pair("plot.png", "PNG"), {"plot.pdf", "PDF"}}) {
+            answerFileDialog(folder_.path(name));
+            press("savePlot");
+            QCOMPARE(folder_.read(name).substr(1, 3), signature);
+        }
+    }
+
+    void aFailureIsMarkedAndExplained() {
+        const std::string source = folder_.write("broken.cl", "kernel void transform() { <b>oops</b> }");
+        open({.options = {.devices = {"BESTCPU"}, .cases = "square", .sizes = "100", .source = source},
+              .runsAtOnce = true});
+        auto& grid = find<QTableView>("validationGrid");
+        QCOMPARE(grid.model()->index(0, 0).data(), "✕ 1 build_failed");
+        click(grid, grid.model()->index(0, 0));
+        VERIFY_CONTAINS(details(), "broken.cl:1");
+
+        auto& plot = find<PlotView>("curves");
+        QVERIFY(plot.markers().at(0).position.y() > plot.height() * 0.6);
+    }
+
+    void cancelKeepsRowsAndClosingAsksAboutThem() {
+        open({.options = {.cases = "copy", .sizes = "1..2^20", .duration = "1"}});
+        press("run");
+        QTRY_VERIFY_WITH_TIMEOUT(!window_->results().rows().empty(), patienceMs);
+        press("cancel");
+        QVERIFY(window_->isIdle() && find<QAction>("run").isEnabled());
+        VERIFY_STATUS(window_->results().rows().front(), Status::Passed);
+        VERIFY_STATUS(window_->results().rows().back(), Status::Cancelled);
+
+        answerQuestion(QMessageBox::Cancel);
+        QVERIFY(!window_->close());
+        answerQuestion(QMessageBox::Discard);
+        window_->close();
+        QTRY_VERIFY(!window_->isVisible());
+    }
+
+    void dispatchFieldsAndTextStayInStep() {
+        open();
+        clickTab("setupTabs", 1);
+        auto& text = find<QPlainTextEdit>("dispatchText");
+        type("grid", "1000x4");
+        type("group", "64x2");
+        type("wave", "16");
+        QCOMPARE(text.toPlainText(), "grid_size (1000, 4, 1)\ngroup_size (64, 2, 1)\nwave_size 16\n");
+        VERIFY_CONTAINS(label("groups"), "15 × 2 × 1");
+        VERIFY_CONTAINS(label("verdicts"), "rounded down to 960");
+
+        text.setPlainText("grid_size (64, 2, 0)\ngroup_size (32, 0, 0)\nwave_size 8\ncomment <i>hi");
+        QCOMPARE(find<QLineEdit>("group").text(), "32");
+        QCOMPARE(find<QLineEdit>("comment").text(), "<i>hi");
+        VERIFY_CONTAINS(label("verdicts"), "GridY (2) is above 1 while GroupY is 0");
+        QVERIFY(!find<QAction>("run").isEnabled());
+
+        type("grid", "1M");
+        type("group", "1M");
+        VERIFY_CONTAINS(label("verdicts"), "cannot launch it");
+        answerFileDialog(folder_.path("saved.dispatch"));
+        QTest::mouseClick(&find<QPushButton>("dispatchSave"), Qt::LeftButton);
+        QTest::mouseClick(&find<QPushButton>("dispatchAutomatic"), Qt::LeftButton);
+        QVERIFY(text.toPlainText().isEmpty() && find<QAction>("run").isEnabled());
+        answerFileDialog(folder_.path("saved.dispatch"));
+        QTest::mouseClick(&find<QPushButton>("dispatchOpen"), Qt::LeftButton);
+        QCOMPARE(find<QLineEdit>("group").text(), "1048576");
+    }
+
+    void ticksAndFieldsBecomeACommandLine() {
+        open({.options = {
+                  .devices = {"0"}, .cases = "histogram", .variants = "local", .comment = "it's $HOME"}});
+        auto& devices = find<QListWidget>("devices");
+        clickCheckBox(devices, devices.model()->index(1, 0));
+        auto& cases = find<QTreeWidget>("cases");
+        clickCheckBox(cases, cases.model()->index(0, 0));
+        type("range", "-1:1");
+        press("copyCommand");
+        const std::string command = QApplication::clipboard()->text().toStdString();
+        QCOMPARE(QApplication::clipboard()->text().count("--device"), 2);
+        VERIFY_CONTAINS(
+            command,
+            R"(--case square,histogram --variant histogram:local --comment 'it'\''s $HOME' --range=-1:1)");
+
+        type("size", "lots");
+        VERIFY_CONTAINS(label("obstacle"), "Sizes: \"lots\" is not a count");
+        QVERIFY(!find<QAction>("run").isEnabled());
+    }
+
+    void theTableSortsFiltersAndCopies() {
+        const std::string path =
+            folder_.write("rows.csv", "device,case,type,size,status,gb_per_s\n"
+                                      "=d,scan,i32,9,passed,100\n=d,scan,i32,10,passed,20\n"
+                                      "=d,reduce,i32,0,passed,0\n=d,scan,i32,11,mismatch,999\n");
+        open({.files = {path}});
+        auto& table = find<QTableView>("resultsTable");
+        type("filter", "SCAN passed");
+        QCOMPARE(table.model()->rowCount(), 2);
+        constexpr int speed = 5;
+        QHeaderView* header = table.horizontalHeader();
+        QTest::mouseClick(header->viewport(), Qt::LeftButton, {},
+                          {header->sectionViewportPosition(speed) + 15, 5});
+        QCOMPARE(table.model()->index(0, speed).data(), "20.00");
+
+        click(table, table.model()->index(1, 0));
+        VERIFY_CONTAINS(details(), "i32 9: passed");
+        find<QAction>("copyRows").trigger();
+        QCOMPARE(QApplication::clipboard()->text().count('\n'), 2);
+        VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "\t100\t\t\t'=d\t");
+    }
+};
+
+QTEST_MAIN(WindowTest)
+#include "window_test.moc"
