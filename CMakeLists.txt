@@ -20,9 +20,10 @@ endif()
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 option(KERNELSCOPE_WERROR "Treat warnings as errors" OFF)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${KERNELSCOPE_WERROR})
-add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers)
+set(warnings -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
 # Generated data and references must not depend on whether the host fuses a multiply and an add.
-add_compile_options(-ffp-contract=off)
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent Core PrintSupport Widgets)
 find_package(QCustomPlotQt6 REQUIRED)

@@ -1,7 +1,9 @@
 kernelscope_library(model USES fmt::fmt)
 target_compile_definitions(kernelscope_model PUBLIC KERNELSCOPE_VERSION="${PROJECT_VERSION}")
 
-kernelscope_library(cases USES kernelscope_model PRIVATE TBB::tbb)
+kernelscope_library(cases USES kernelscope_model TBB::tbb)
+# The host baseline marks its loops with `omp simd`, which needs no OpenMP runtime.
+target_compile_options(kernelscope_cases PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd>)
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cl)
 set(embed_script ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake)
 add_custom_command(

@@ -9,11 +9,12 @@ function(kernelscope_suite folder name)
   target_link_libraries(${name}_test PRIVATE kernelscope_support ${ARGN})
 endfunction()
 
-# Runs a suite, with the given NAME=VALUE settings in its environment.
+# Runs a suite, or only its FUNCTIONS, with the given NAME=VALUE settings in its environment.
 function(kernelscope_run title name)
-  add_test(NAME ${title} COMMAND ${name}_test)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" FUNCTIONS)
+  add_test(NAME ${title} COMMAND ${name}_test ${arg_FUNCTIONS})
   set_tests_properties(${title} PROPERTIES TIMEOUT 1500 ENVIRONMENT
-                       "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=1200000;${ARGN}")
+                       "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=1200000;${arg_UNPARSED_ARGUMENTS}")
 endfunction()
 
 function(kernelscope_test folder name)
@@ -32,6 +33,10 @@ kernelscope_test(cases reference)
 kernelscope_test(cases planner)
 kernelscope_test(opencl library kernelscope_opencl)
 kernelscope_test(measure validation kernelscope_measure)
+kernelscope_test(measure host kernelscope_measure)
+kernelscope_test(measure oclgrind kernelscope_measure)
+find_library(OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind)
+target_compile_definitions(oclgrind_test PRIVATE OCLGRIND_ICD="${OCLGRIND_ICD}")
 kernelscope_test(workers workers kernelscope_setup)
 kernelscope_test(app cli kernelscope_formats)
 kernelscope_test(ui window kernelscope_window)
@@ -43,3 +48,8 @@ kernelscope_suite(measure kernels kernelscope_measure)
 foreach(case IN ITEMS square reduce scan compact histogram halve copy)
   kernelscope_run(kernels_${case} kernels KERNELSCOPE_TEST_CASE=${case})
 endforeach()
+# Here a group that waited for a later one would wait for ever.
+kernelscope_run(kernels_one_thread kernels POCL_DEVICES=basic FUNCTIONS singlePassesRepeatOnFreshData
+                tilesThatNeverReportAreAddedUpByOthers)
+
+add_subdirectory(bench)

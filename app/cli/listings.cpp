@@ -82,7 +82,7 @@ QJsonObject caseJson(const TestCase* testCase) {
 void printDevices(bool asJson) {
     std::vector<DeviceInfo> devices;
     try {
-        devices = listDevices();
+        devices = selectDevices(listDevices(), "all");
     } catch (const NoDeviceError&) {
         fmt::print("{}", asJson ? "[]\n" : "");
         throw;

@@ -1,5 +1,6 @@
 #include "result_printer.hpp"
 
+#include "analysis/ladder.hpp"
 #include "formats/result_columns.hpp"
 
 namespace kernelscope {
@@ -19,7 +20,11 @@ std::string spreadText(const Result& row) {
 
 } // namespace
 
-std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(const Job& job) {
+std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch> batches) const {
+    const auto isHost = [](const Batch& batch) { return batch.device.isHost; };
+    const auto device = std::ranges::find_if_not(batches, isHost);
+    const std::vector<Job>& jobs = (device == batches.end() ? batches.front() : *device).jobs;
+    const Job& job = jobs.at(0);
     std::vector<Field> fields;
     const auto add = [&](const char* name, std::size_t width = 0) {
         const Column& source = column(name);
@@ -47,8 +52,24 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(const Job& job) {
     add("gb_per_s", 8);
     add("gelem_per_s", 8);
     add("percent_of_copy");
+    if (batches.size() > 1 && std::ranges::any_of(batches, isHost)) {
+        add("host_speedup", 7);
+    }
+    const auto climbs = [](const Job& one, const Job& next) {
+        return one.problem == next.problem && one.variant != next.variant;
+    };
+    if (std::ranges::adjacent_find(jobs, climbs) != jobs.end()) {
+        fields.push_back({{"Gain", true, 6}, [this](const Result& row) { return gainText(row); }});
+    }
     add("status");
     return fields;
+}
+
+std::string ResultPrinter::gainText(const Result& row) const {
+    const auto below = std::ranges::find_if(
+        sameProblem_, [&](const Result& each) { return areRungsOfOneLadder(each, row); });
+    const auto gain = below != sameProblem_.end() ? gainOver(*below, row) : std::nullopt;
+    return gain ? fmt::format("×{:.2f}", *gain) : "";
 }
 
 TextTable ResultPrinter::tableFor(const std::vector<Field>& fields) {
@@ -58,7 +79,7 @@ TextTable ResultPrinter::tableFor(const std::vector<Field>& fields) {
 }
 
 ResultPrinter::ResultPrinter(std::span<const Batch> batches)
-    : fields_(fieldsFor(batches.front().jobs.at(0))), table_(tableFor(fields_)) {
+    : fields_(fieldsFor(batches)), table_(tableFor(fields_)) {
     for (const Batch& batch : batches) {
         for (const Job& job : batch.jobs) {
             table_.makeRoomFor(cellsOf(Result::of(job, batch.device)));
@@ -89,6 +110,13 @@ void ResultPrinter::print(const Result& row) {
     }
     std::fflush(stdout);
     previous_ = row;
+    if (!sameProblem_.empty() &&
+        (sameProblem_.front().size != row.size || sameProblem_.front().caseName != row.caseName)) {
+        sameProblem_.clear();
+    }
+    if (isMeasured(row.status)) {
+        sameProblem_.insert(sameProblem_.begin(), row);
+    }
 }
 
 } // namespace kernelscope

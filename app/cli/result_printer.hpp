@@ -22,10 +22,12 @@ private:
         std::function<std::string(const Result&)> text;
     };
 
-    static std::vector<Field> fieldsFor(const Job& job);
+    std::vector<Field> fieldsFor(std::span<const Batch> batches) const;
+    [[nodiscard]] std::string gainText(const Result& row) const;
     static TextTable tableFor(const std::vector<Field>& fields);
     [[nodiscard]] std::vector<std::string> cellsOf(const Result& row) const;
 
+    std::vector<Result> sameProblem_; ///< The measured rows of the latest problem, newest first.
     std::vector<Field> fields_;
     TextTable table_;
     std::optional<Result> previous_;

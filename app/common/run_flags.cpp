@@ -7,7 +7,7 @@ namespace kernelscope {
 void addRunFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs) {
     command
         .add_option("--device", options.devices,
-                    "a number, part of a name, BESTGPU, BESTCPU, SYSTEM:DEFAULT or all; repeatable")
+                    "a number, part of a name, BESTGPU, BESTCPU, SYSTEM:DEFAULT, all or host; repeatable")
         ->option_text("SELECTOR")
         ->allow_extra_args(false)
         ->group("Workload");

@@ -1,6 +1,7 @@
 // kernelscope-worker: the one program that calls OpenCL. It answers requests until its input closes.
 
 #include "channel.hpp"
+#include "measure/host_backend.hpp"
 #include "measure/runner.hpp"
 #include "watchdog.hpp"
 
@@ -19,11 +20,17 @@ public:
 
     Reply answer(const request::ListDevices& /*request*/) {
         const ObservedWait wait(*this, "listing the devices");
-        return reply::Devices{infosOf(Device::all())};
+        std::vector<DeviceInfo> devices = infosOf(Device::all());
+        devices.push_back(hostDevice(devices.size()));
+        return reply::Devices{devices};
     }
 
     Reply answer(const request::OpenDevice& request) {
         const ObservedWait wait(*this, "opening the device");
+        if (request.isHost) {
+            runner_.emplace(std::make_unique<HostBackend>(hostDevice(request.index)));
+            return reply::Done{};
+        }
         const std::vector<Device> devices = Device::all();
         if (request.index >= devices.size() || devices[request.index].info().name != request.name) {
             throw Error("{} is no longer device {}; list the devices again", request.name, request.index);

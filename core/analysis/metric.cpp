@@ -37,6 +37,7 @@ std::span<const Metric> allMetrics() {
     static constexpr std::array metrics{Metric{"Throughput", "GB/s", &Result::gbPerS},
                                         Metric{"Element rate", "Gelem/s", &Result::gelemPerS},
                                         Metric{"Share of copy rate", "%", &Result::percentOfCopy},
+                                        Metric{"Speed-up over host", "×", &Result::hostSpeedup},
                                         Metric{"Median time", "µs", &Result::medianUs}};
     return metrics;
 }

@@ -44,27 +44,30 @@ public:
 
     [[nodiscard]] std::uint64_t edgeCount() const { return shift() ? 1 : lastBin_ + 1; }
 
-    template <typename Count>
-    void count(std::span<const T> values, std::span<Count> counts) const {
-        const auto countBy = [&](const auto& binOf) {
-            for (const T value : values) {
-                if (value >= first_ && value <= last_) {
-                    ++counts[binOf(value)];
-                }
-            }
+    [[nodiscard]] std::uint64_t bins() const { return bins_; }
+
+    /// Calls `action` with a function from a value to its bin, or to bins() if it is left out.
+    /// `table` is the result of edges().
+    template <typename Action>
+    void withBinner(std::span<const T> table, const Action& action) const {
+        const auto offer = [&](const auto& binOf) {
+            action([binOf, first = first_, last = last_, none = bins_](T value) -> std::uint64_t {
+                return value >= first && value <= last
+                           ? binOf(value, static_cast<Offset>(value) - static_cast<Offset>(first))
+                           : none;
+            });
         };
         if constexpr (std::is_integral_v<T>) {
             if (const auto bits = shift()) {
-                return countBy([bits = *bits, this](T value) { return offsetOf(value) >> bits; });
+                return offer([bits = *bits](T, Offset offset) { return offset >> bits; });
             }
         }
-        HostArray table = edges();
-        countBy([edges = table.as<T>(), scale = static_cast<double>(binsPerUnit()),
-                 start = static_cast<double>(firstPosition()), this](T value) {
-            const double guess = (static_cast<double>(offsetOf(value)) * scale) + start;
-            auto bin = guess < static_cast<double>(lastBin_) ? static_cast<std::uint64_t>(guess) : lastBin_;
-            if (value < edges[bin] || (bin < lastBin_ && value >= edges[bin + 1])) {
-                bin = static_cast<std::uint64_t>(std::ranges::upper_bound(edges, value) - edges.begin()) - 1;
+        offer([table, scale = static_cast<double>(binsPerUnit()),
+               start = static_cast<double>(firstPosition()), lastBin = lastBin_](T value, Offset offset) {
+            const double guess = (static_cast<double>(offset) * scale) + start;
+            auto bin = guess < static_cast<double>(lastBin) ? static_cast<std::uint64_t>(guess) : lastBin;
+            if (value < table[bin] || (bin < lastBin && value >= table[bin + 1])) {
+                bin = static_cast<std::uint64_t>(std::ranges::upper_bound(table, value) - table.begin()) - 1;
             }
             return bin;
         });
@@ -155,9 +158,6 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] Offset offsetOf(T value) const {
-        return static_cast<Offset>(value) - static_cast<Offset>(first_);
-    }
     [[nodiscard]] Number binsPerUnit() const { return bins_ / (range_.high - range_.low); }
     [[nodiscard]] Number firstPosition() const { return (first_ - range_.low) * binsPerUnit(); }
 

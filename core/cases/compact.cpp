@@ -55,13 +55,33 @@ void launchCompact(PlanBuilder& plan, BufferId offsets) {
                 {plan.input(), PlanBuilder::output(0), PlanBuilder::output(1), plan.size(), offsets});
 }
 
+void planAtomicAppend(PlanBuilder& plan) {
+    if (plan.sumType() != ElementType::U32) {
+        throw Unsupported("its counter has 32 bits");
+    }
+    plan.allowAnyOrder();
+    plan.clear(PlanBuilder::output(1));
+    plan.launch("compact", {plan.input(), PlanBuilder::output(0), PlanBuilder::output(1), plan.size()});
+}
+
+void planFlagScanScatter(PlanBuilder& plan) {
+    plan.requireItems(2);
+    plan.requirePowerOfTwoGroup();
+    const BufferId places = plan.addScratch("flags", plan.sumType(), plan.size());
+    plan.launch("flag", {plan.input(), plan.size(), places});
+    planScanLevels(plan, places,
+                   [&](BufferId totals) { plan.launch("scan_in_place", {places, plan.size(), totals}); });
+    launchCompact(plan, places);
+}
+
 void planFused(PlanBuilder& plan) {
     plan.requireTileInRegisters(plan.problem().type);
     launchCompact(plan, planChunkOffsets(plan));
 }
 
 void planSinglePass(PlanBuilder& plan) {
-    plan.requireTileInRegisters(plan.problem().type);
+    plan.useRows(plan.problem().type);
+    plan.useLocalMemory(plan.tileSize() * byteSize(plan.problem().type));
     launchCompact(plan, planLookBack(plan));
 }
 
@@ -75,22 +95,35 @@ TestCase::Facts compactFacts() {
         .description = "Keeps the elements below a limit, in order, and counts them.",
         .defaultType = ElementType::I32,
         .parameters = {{"limit", "Limit", "X", "compact keeps the elements below this", "keeps about half"}},
-        .variants = {{"fused",
-                      "Counts first, then flags, scans and scatters in one kernel. Portable.",
-                      "compact/fused.cl",
-                      {{Generic, {.group = 256, .items = 4, .groupsPerUnit = 32}}},
-                      planFused},
-                     {"single-pass",
-                      "Tiles in registers look back at each other's counts. Tuned for GPUs.",
-                      "compact/single-pass.cl",
-                      {{Generic, {.group = 128, .items = 4}},
-                       {Nvidia, {.group = 128, .items = 64, .scalesWithType = true}}},
-                      planSinglePass},
-                     {"chained",
-                      "Blocks in the cache, copied out with no branch on the data. Tuned for CPUs.",
-                      "compact/chained.cl",
-                      {{Generic, {.group = 1, .items = 32768, .groupsPerUnit = 1}}},
-                      planChained}},
+        .variants =
+            {{"atomic-append",
+              "One atomic counter hands out places. Unordered, and validated as such.",
+              "compact/atomic-append.cl",
+              {{Generic, {.group = 256, .items = 1}}},
+              planAtomicAppend},
+             {"flag-scan-scatter",
+              "A scan of flags keeps the order, at the cost of many passes.",
+              "compact/flag-scan-scatter.cl",
+              {{Generic, {.group = 256, .items = 2}}},
+              planFlagScanScatter},
+             {"fused",
+              "Counts first, then flags, scans and scatters in one kernel. Portable.",
+              "compact/fused.cl",
+              {{Generic, {.group = 256, .items = 4, .groupsPerUnit = 32}}},
+              planFused},
+             {"single-pass",
+              "Tiles in registers look back at each other's counts. Tuned for GPUs.",
+              "compact/single-pass.cl",
+              {{Generic, {.group = 128, .items = 4}},
+               {Nvidia, {.group = 128, .items = 64, .scalesWithType = true}},
+               {Hopper,
+                {.group = 256, .items = 44, .scalesWithType = true, .prefetchBytesPerUnit = 32 * KiB}}},
+              planSinglePass},
+             {"chained",
+              "Blocks in the cache, copied out with no branch on the data. Tuned for CPUs.",
+              "compact/chained.cl",
+              {{Generic, {.group = 1, .items = 32768, .groupsPerUnit = 1}}},
+              planChained}},
         .preferred = {{Generic, {"fused"}}, {Nvidia, {"single-pass", "fused"}}, {Cpu, {"chained", "fused"}}}};
 }
 
@@ -145,6 +178,13 @@ public:
             const Threshold<T> threshold(plan.problem());
             plan.define("LIMIT", openclLiteral(threshold.limit));
             plan.defineFlag("KEEPS_ALL", threshold.keepsAll);
+        });
+    }
+
+    [[nodiscard]] HostSolver hostSolver(const Problem& problem) const override {
+        return visitType(problem.type, [&]<typename T>(T) {
+            const Threshold<T> threshold(problem);
+            return hostCompact(threshold.keepsAll ? std::nullopt : std::optional<Number>(threshold.limit));
         });
     }
 

@@ -1,5 +1,6 @@
 #include "cases/catalogue.hpp"
 #include "cases/elementwise.hpp"
+#include "cases/host_parallel.hpp"
 
 namespace kernelscope {
 namespace {
@@ -18,6 +19,10 @@ public:
     void prepare(PlanBuilder& plan) const override {
         plan.define("APPLY(x)", "(x)");
         plan.define("APPLY_16", "APPLY");
+    }
+
+    [[nodiscard]] HostSolver hostSolver(const Problem& /*problem*/) const override {
+        return hostTransform(std::identity());
     }
 
     void reference(const Problem& /*problem*/, ArrayView input, const Expect& expect) const override {

@@ -26,7 +26,12 @@ TestCase::Facts elementwiseFacts(std::string name, std::string description, Elem
     return {.name = std::move(name),
             .description = std::move(description),
             .defaultType = defaultType,
-            .variants = {{"coalesced",
+            .variants = {{"strided",
+                          "Each work-item walks its own run, so a wave's loads lie far apart.",
+                          "elementwise/strided.cl",
+                          {{Generic, {.group = 256, .items = 32}}},
+                          planCoalesced},
+                         {"coalesced",
                           "Neighbouring work-items take neighbouring elements. Portable.",
                           "elementwise/coalesced.cl",
                           {{Generic, {.group = 256, .items = 1}}},
@@ -41,10 +46,8 @@ TestCase::Facts elementwiseFacts(std::string name, std::string description, Elem
                           "elementwise/streaming.cl",
                           {{Generic, {.group = 1, .items = 32768, .scalesWithType = true}}},
                           planStreaming}},
-            .preferred = {{Generic, {"coalesced"}},
-                          {Gpu, {"vector", "coalesced"}},
-                          {Nvidia, {"vector", "coalesced"}},
-                          {Cpu, {"streaming", "coalesced"}}}};
+            .preferred = {
+                {Generic, {"coalesced"}}, {Gpu, {"vector", "coalesced"}}, {Cpu, {"streaming", "coalesced"}}}};
 }
 
 } // namespace kernelscope

@@ -102,6 +102,11 @@ void addJobs(Batch& batch, const Sweep& sweep, const Task& task,
         .problem = task.problem, .comment = sweep.comment, .method = sweep.method, .source = sweep.source};
     for (const std::uint64_t size : sizesOf(sweep, batch.device)) {
         job.problem.size = size;
+        if (batch.device.isHost) { // it has one way to solve a problem, and no dispatch
+            job.variant = hostVariant;
+            batch.jobs.push_back(job);
+            continue;
+        }
         for (const std::string& variant : task.variants) {
             job.variant = variant == automaticVariant ? fastest : variant;
             // A user's source is written against one variant's arguments, so no other may stand in.
@@ -176,7 +181,8 @@ std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> d
     std::uint64_t jobs = 0;
     for (const DeviceInfo& device : devices) {
         for (const Task& task : tasks) {
-            jobs += task.variants.size() * sizesOf(sweep, device).size() * dispatches.size();
+            jobs += sizesOf(sweep, device).size() *
+                    (device.isHost ? 1 : task.variants.size() * dispatches.size());
         }
     }
     requireFewEnough(jobs);

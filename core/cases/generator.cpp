@@ -8,13 +8,6 @@
 namespace kernelscope {
 namespace {
 
-/// SplitMix64's output function. Any element can be made without the ones before it.
-constexpr std::uint64_t scramble(std::uint64_t value) {
-    value = (value ^ (value >> 30U)) * 0xBF58476D1CE4E5B9U;
-    value = (value ^ (value >> 27U)) * 0x94D049BB133111EBU;
-    return value ^ (value >> 31U);
-}
-
 constexpr double uniformFraction(std::uint64_t bits) {
     return static_cast<double>(static_cast<std::int64_t>(bits >> 11U)) * 0x1p-53;
 }
@@ -79,6 +72,7 @@ void fill(std::span<T> values, const Scale<T>& scale, const Fraction& fractionAt
 
 template <typename T>
 void fill(std::span<T> values, const DataSource& data, const Scale<T>& scale) {
+    // Any element can be made without the ones before it.
     const auto bitsAt = [stream = scramble(data.seed)](std::uint64_t index) {
         return scramble(stream + ((index + 1) * 0x9E3779B97F4A7C15U));
     };

@@ -1,8 +1,11 @@
 #include "cases/catalogue.hpp"
 #include "cases/elementwise.hpp"
+#include "cases/host_parallel.hpp"
 
 namespace kernelscope {
 namespace {
+
+constexpr auto halved = []<typename T>(T value) { return static_cast<T>(value / 2); };
 
 class Halve : public TestCase {
 public:
@@ -23,8 +26,12 @@ public:
         plan.define("APPLY_16", "APPLY");
     }
 
+    [[nodiscard]] HostSolver hostSolver(const Problem& /*problem*/) const override {
+        return hostTransform(halved);
+    }
+
     void reference(const Problem& /*problem*/, ArrayView input, const Expect& expect) const override {
-        expectEach(input, expect, []<typename T>(T value) { return static_cast<T>(value / 2); });
+        expectEach(input, expect, halved);
     }
 };
 

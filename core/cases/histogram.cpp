@@ -95,7 +95,6 @@ void planGlobal(PlanBuilder& plan) {
 
 void planLocal(PlanBuilder& plan) {
     requireNarrowCounts(plan);
-    constexpr std::uint64_t driverReserve = 64; // drivers add a few bytes of their own
     plan.requireLocalMemory(2 * driverReserve);
     const std::uint64_t capacity = (plan.device().localMemoryBytes - driverReserve) / sizeof(std::uint32_t);
     plan.define("LOCAL_BINS", std::min(binsOf(plan.problem()), capacity));
@@ -146,6 +145,12 @@ TestCase::Facts histogramFacts() {
                           {{Generic, {.group = 256, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}},
                            {Nvidia, {.group = 512, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}}},
                           planCoarsened},
+                         {"aggregated",
+                          "Each work-item counts its commonest bin in a register, for skewed data.",
+                          "histogram/aggregated.cl",
+                          {{Generic, {.group = 256, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}},
+                           {Nvidia, {.group = 512, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}}},
+                          planCoarsened},
                          {"private",
                           "Each work-item counts in bins of its own, without atomics. Tuned for CPUs.",
                           "histogram/private.cl",
@@ -153,14 +158,19 @@ TestCase::Facts histogramFacts() {
                           planPrivate}},
             .preferred = {{Generic, {"local", "global"}},
                           {Gpu, {"coarsened", "local", "global"}},
-                          {Nvidia, {"coarsened", "local", "global"}},
                           {Cpu, {"private", "global"}}}};
 }
 
 template <typename Count, typename T>
 void expectCounts(const Problem& problem, std::span<const T> values, const Expect& expect) {
-    std::vector<Count> counts(binsOf(problem));
-    binningOf<T>(problem).count(values, std::span(counts));
+    const Binning<T> binning = binningOf<T>(problem);
+    std::vector<Count> counts(binning.bins() + 1);
+    binning.withBinner(binning.edges().template as<T>(), [&](const auto& binOf) {
+        for (const T value : values) {
+            ++counts[binOf(value)];
+        }
+    });
+    counts.pop_back();
     forEachPiece<Count>(counts,
                         [&](std::span<const Count> piece) { expect({.values = ArrayView::of(piece)}); });
 }
@@ -193,6 +203,10 @@ public:
     void prepare(PlanBuilder& plan) const override {
         plan.define("COUNT_BYTES", byteSize(countTypeOf(plan.problem())));
         visitType(plan.problem().type, [&]<typename T>(T) { binningOf<T>(plan.problem()).defineIn(plan); });
+    }
+
+    [[nodiscard]] HostSolver hostSolver(const Problem& problem) const override {
+        return hostHistogram(problem.type, binsOf(problem), inputRange(problem));
     }
 
     void reference(const Problem& problem, ArrayView input, const Expect& expect) const override {

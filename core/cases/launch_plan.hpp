@@ -36,6 +36,7 @@ struct PlannedBuffer {
 
     [[nodiscard]] std::uint64_t bytes() const { return saturatingProduct(size, byteSize(type)); }
     [[nodiscard]] bool isOutput() const { return role == Role::Output || role == Role::InPlace; }
+    [[nodiscard]] bool isGuarded() const { return isOutput() || role == Role::Scratch; }
 };
 
 /// A buffer, or a value for a `ulong` parameter.
@@ -71,6 +72,9 @@ struct LaunchPlan {
     std::vector<PlannedBuffer> buffers;
     std::vector<Step> steps;
     SumDepth depth;
+    bool isUnordered = false;     ///< The first output holds the right elements in any order.
+    bool usesNativeWaves = false; ///< The source then has a kernel check_waves, which must pass first.
+    std::string buildOptions;
 };
 
 } // namespace kernelscope

@@ -1,7 +1,5 @@
 #include "cases/plan_builder.hpp"
 
-#include "cases/variant.hpp"
-
 namespace kernelscope {
 namespace {
 
@@ -17,9 +15,9 @@ constexpr std::uint64_t maxUnrolledItems = 256;
 } // namespace
 
 PlanBuilder::PlanBuilder(const Problem& problem, const DeviceInfo& device, const Dispatch& dispatch,
-                         std::uint64_t items, std::vector<PlannedBuffer> outputs)
-    : problem_(problem), device_(device),
-      plan_{.dispatch = dispatch, .items = items, .buffers = std::move(outputs)} {
+                         const Tuning& tuning, std::vector<PlannedBuffer> outputs)
+    : problem_(problem), device_(device), tuning_(tuning),
+      plan_{.dispatch = dispatch, .items = tuning.items, .buffers = std::move(outputs)} {
     const bool isInPlace = plan_.buffers.front().role == PlannedBuffer::Role::InPlace;
     input_ = isInPlace ? output() : BufferId{plan_.buffers.size()};
     plan_.buffers.push_back({"input", PlannedBuffer::Role::Input, problem.type, problem.size});
@@ -30,7 +28,7 @@ PlanBuilder::PlanBuilder(const Problem& problem, const DeviceInfo& device, const
     define("GROUP_Y", dispatch.group.y);
     define("GROUP_Z", dispatch.group.z);
     define("WAVE_SIZE", dispatch.wave);
-    define("ITEMS", items);
+    define("ITEMS", items());
 }
 
 BufferId PlanBuilder::addScratch(std::string name, ElementType type, std::uint64_t size) {
@@ -57,17 +55,53 @@ void PlanBuilder::usePacks(ElementType widest) {
     define("PACK_WIDTH", std::min(packBytes / byteSize(widest), largestDividingPowerOfTwo));
 }
 
-bool PlanBuilder::wavesAreNative() const {
-    return familyOf(device_) == DeviceFamily::Nvidia && waveSize() == nvidiaWaveSize;
+bool PlanBuilder::wavesAreInPtx() const {
+    return device_.allowsNativeWaves && device_.nvidiaMajor > 0 && waveSize() == nvidiaWaveSize;
+}
+
+bool PlanBuilder::wavesAreSubGroups() const {
+    return device_.allowsNativeWaves && !wavesAreInPtx() && device_.hasExtension("cl_khr_subgroups") &&
+           waveSize() == device_.waveSize;
 }
 
 void PlanBuilder::useWaves() {
     if (groupSize() % waveSize() != 0) {
         throw Unsupported("a group of {} does not split into waves of {}", groupSize(), waveSize());
     }
-    defineFlag("WAVES_IN_PTX", wavesAreNative());
+    plan_.usesNativeWaves = wavesAreInPtx() || wavesAreSubGroups();
+    defineFlag("WAVES_IN_PTX", wavesAreInPtx());
+    defineFlag("WAVES_IN_SUB_GROUPS", wavesAreSubGroups());
+    if (wavesAreSubGroups()) {
+        defineFlag("REQUIRES_WAVE_SIZE", device_.hasExtension("cl_intel_required_subgroup_size"));
+        plan_.buildOptions =
+            device_.openclVersion.starts_with("OpenCL 2") ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
+    }
     const std::uint64_t perWave = byteSize(sumType_) + (2 * sizeof(std::uint32_t));
-    requireLocalMemory((groupSize() / waveSize() * perWave) + (groupSize() * byteSize(sumType_)));
+    const std::uint64_t perItem = plan_.usesNativeWaves ? 0 : byteSize(sumType_);
+    useLocalMemory((groupSize() / waveSize() * perWave) + (groupSize() * perItem) + driverReserve);
+}
+
+void PlanBuilder::useRows(ElementType widest) {
+    usePacks(widest);
+    const std::uint64_t distance = wavesAreInPtx() ? tuning_.prefetchBytesPerUnit * device_.computeUnits : 0;
+    define("PREFETCH_TILES", distance / (tileSize() * byteSize(problem_.type)));
+}
+
+void PlanBuilder::useLocalMemory(std::uint64_t bytes) {
+    localBytes_ += bytes;
+    requireLocalMemory(localBytes_);
+}
+
+void PlanBuilder::requireItems(std::uint64_t count) const {
+    if (items() != count) {
+        throw Unsupported("it is written for items = {}", count);
+    }
+}
+
+void PlanBuilder::requirePowerOfTwoGroup() const {
+    if (!std::has_single_bit(groupSize())) {
+        throw Unsupported("its tree needs a group that is a power of two");
+    }
 }
 
 void PlanBuilder::requireCpu() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cases/launch_plan.hpp"
+#include "cases/variant.hpp"
 #include "model/job.hpp"
 
 #include <bit>
@@ -8,11 +9,14 @@
 
 namespace kernelscope {
 
+/// Local memory that drivers add to a kernel's own.
+inline constexpr std::uint64_t driverReserve = 64;
+
 /// What a variant writes its LaunchPlan with. The require functions throw Unsupported.
 class PlanBuilder {
 public:
     PlanBuilder(const Problem& problem, const DeviceInfo& device, const Dispatch& dispatch,
-                std::uint64_t items, std::vector<PlannedBuffer> outputs);
+                const Tuning& tuning, std::vector<PlannedBuffer> outputs);
 
     [[nodiscard]] const Problem& problem() const { return problem_; }
     [[nodiscard]] const DeviceInfo& device() const { return device_; }
@@ -52,9 +56,20 @@ public:
 
     /// For kernels/common/wave.cl.
     void useWaves();
-    [[nodiscard]] bool wavesAreNative() const;
+    [[nodiscard]] bool wavesAreInPtx() const;
+    [[nodiscard]] bool wavesAreSubGroups() const;
+
+    /// For kernels/common/rows.cl.
+    void useRows(ElementType widest);
+
+    /// Adds to what the main kernel needs.
+    void useLocalMemory(std::uint64_t bytes);
+
+    void allowAnyOrder() { plan_.isUnordered = true; }
 
     void requireCpu() const;
+    void requireItems(std::uint64_t count) const;
+    void requirePowerOfTwoGroup() const;
     void requireLocalMemory(std::uint64_t bytes) const;
 
     /// For kernels that hold a whole tile of `type` in private arrays.
@@ -74,8 +89,10 @@ public:
 private:
     const Problem& problem_;
     const DeviceInfo& device_;
+    Tuning tuning_;
     LaunchPlan plan_;
     BufferId input_;
+    std::uint64_t localBytes_ = 0;
     ElementType sumType_ = ElementType::U32;
     std::map<std::string, std::string> defines_;
 };

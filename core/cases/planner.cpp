@@ -11,8 +11,7 @@ constexpr std::uint64_t assumedWaveSize = 32;
 constexpr std::uint64_t maxAutomaticGroups = 1U << 30U;
 
 Tuning tuningFor(const Variant& variant, const DeviceInfo& device, ElementType type) {
-    const auto found = variant.tuning.find(familyOf(device));
-    Tuning tuning = found == variant.tuning.end() ? variant.tuning.at(DeviceFamily::Generic) : found->second;
+    Tuning tuning = entryFor(variant.tuning, device);
     if (tuning.scalesWithType) {
         tuning.items = std::max<std::uint64_t>(tuning.items * 4 / byteSize(type), 1);
     }
@@ -84,7 +83,7 @@ void requireMemory(const LaunchPlan& plan, const DeviceInfo& device) {
 
 LaunchPlan planWith(const Job& job, const DeviceInfo& device, const Variant& variant, const Tuning& tuning) {
     const TestCase& testCase = findCase(job.problem.caseName);
-    PlanBuilder builder(job.problem, device, completeDispatch(job, device, tuning), tuning.items,
+    PlanBuilder builder(job.problem, device, completeDispatch(job, device, tuning), tuning,
                         testCase.outputs(job.problem));
     testCase.prepare(builder);
     variant.plan(builder);
@@ -96,21 +95,22 @@ LaunchPlan planWith(const Job& job, const DeviceInfo& device, const Variant& var
 
 /// Starts from the tuned shape and shrinks whatever is automatic until the variant takes it.
 LaunchPlan planVariant(const Job& job, const DeviceInfo& device, const Variant& variant) {
-    Tuning tuning = tuningFor(variant, device, findCase(job.problem.caseName).heldType(job.problem.type));
-    tuning.items = job.dispatch.items.value_or(tuning.items);
-    while (true) {
-        try {
-            return planWith(job, device, variant, tuning);
-        } catch (const Unsupported& reason) {
-            if (!job.dispatch.items && tuning.items > 1) {
-                tuning.items /= 2;
-            } else if (!job.dispatch.group && tuning.group > 1) {
-                tuning.group /= 2;
-            } else {
-                throw Unsupported("{} cannot run this: {}", variant.name, reason.what());
+    const Tuning tuned =
+        tuningFor(variant, device, findCase(job.problem.caseName).heldType(job.problem.type));
+    const auto smaller = [](std::uint64_t value, bool isFixed) { return isFixed ? 0 : value / 2; };
+    std::string firstReason;
+    for (Tuning tuning = tuned; tuning.group > 0;
+         tuning.group = smaller(tuning.group, job.dispatch.group.has_value())) {
+        for (tuning.items = job.dispatch.items.value_or(tuned.items); tuning.items > 0;
+             tuning.items = smaller(tuning.items, job.dispatch.items.has_value())) {
+            try {
+                return planWith(job, device, variant, tuning);
+            } catch (const Unsupported& reason) {
+                firstReason = firstReason.empty() ? reason.what() : firstReason;
             }
         }
     }
+    throw Unsupported("{} cannot run this: {}", variant.name, firstReason);
 }
 
 void requireRunnable(const Job& job, const DeviceInfo& device) {

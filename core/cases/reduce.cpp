@@ -6,13 +6,24 @@ namespace {
 
 using enum DeviceFamily;
 
-/// `reduce` leaves `count` partial sums, each of depth `partialDepth`, and `finish` adds them up.
-void planTwoLaunches(PlanBuilder& plan, std::uint64_t count, double partialDepth) {
+/// `reduce` leaves `count` partial sums, each of depth `depth`, and `finish` adds them up.
+void planLaunches(PlanBuilder& plan, std::uint64_t count, double depth) {
     plan.requireLocalMemory(plan.groupSize() * byteSize(plan.sumType()));
-    const BufferId partials = plan.addScratch("partial sums", plan.sumType(), count);
+    BufferId partials = plan.addScratch("partial sums", plan.sumType(), count);
     plan.launch("reduce", {plan.input(), plan.size(), partials, count});
+
+    const double finishDepth = compensatedDepth(plan, count) + treeDepth(plan.groupSize());
+    constexpr std::uint64_t mostForOneGroup = 8192;
+    if (count > mostForOneGroup) {
+        constexpr std::uint64_t groups = 512;
+        const BufferId fewer = plan.addScratch("partial sums", plan.sumType(), groups);
+        plan.launchGroups("finish", groups, {partials, count, fewer});
+        partials = fewer;
+        count = groups;
+        depth += finishDepth;
+    }
     plan.launchGroups("finish", 1, {partials, count, PlanBuilder::output()});
-    plan.setDepth({partialDepth + compensatedDepth(plan, count) + treeDepth(plan.groupSize())});
+    plan.setDepth({depth + finishDepth});
 }
 
 /// The depth of one work-item's sum over all of its steps.
@@ -20,27 +31,64 @@ double stridingDepth(const PlanBuilder& plan) {
     return compensatedDepth(plan, plan.size() / (plan.groupCount() * plan.groupSize()));
 }
 
+template <std::uint64_t Items>
+void planTree(PlanBuilder& plan) {
+    plan.requireItems(Items);
+    planLaunches(plan, plan.busyGroups(), Items + treeDepth(plan.groupSize()) + stridingDepth(plan));
+}
+
+template <std::uint64_t Items>
+void planFoldedTree(PlanBuilder& plan) {
+    plan.requirePowerOfTwoGroup();
+    planTree<Items>(plan);
+}
+
 void planCoarsened(PlanBuilder& plan) {
-    planTwoLaunches(plan, plan.busyGroups(), stridingDepth(plan) + treeDepth(plan.groupSize()));
+    planLaunches(plan, plan.busyGroups(), stridingDepth(plan) + treeDepth(plan.groupSize()));
 }
 
 void planWave(PlanBuilder& plan) {
     plan.usePacks(plan.problem().type);
     plan.useWaves();
-    planTwoLaunches(plan, plan.busyGroups(),
-                    static_cast<double>(plan.items()) + stridingDepth(plan) + waveSumDepth(plan));
+    planLaunches(plan, plan.busyGroups(),
+                 static_cast<double>(plan.items()) + stridingDepth(plan) + waveSumDepth(plan));
 }
 
 void planBlocked(PlanBuilder& plan) {
     plan.requireCpu();
-    planTwoLaunches(plan, plan.busyWorkItems(), blockSumDepth(plan) + stridingDepth(plan));
+    planLaunches(plan, plan.busyWorkItems(), blockSumDepth(plan) + stridingDepth(plan));
 }
 
 TestCase::Facts reduceFacts() {
     return {.name = "reduce",
             .description = "Adds up all elements.",
             .defaultType = ElementType::F32,
-            .variants = {{"coarsened",
+            .variants = {{"interleaved",
+                          "A tree in local memory whose idle lanes are spread over every wave.",
+                          "reduce/interleaved.cl",
+                          {{Generic, {.group = 256, .items = 1}}},
+                          planTree<1>},
+                         {"strided-index",
+                          "The first work-items do the adding, so waves no longer diverge.",
+                          "reduce/strided-index.cl",
+                          {{Generic, {.group = 256, .items = 1}}},
+                          planTree<1>},
+                         {"sequential",
+                          "Folding one half onto the other ends the bank conflicts.",
+                          "reduce/sequential.cl",
+                          {{Generic, {.group = 256, .items = 1}}},
+                          planFoldedTree<1>},
+                         {"add-on-load",
+                          "Adding two elements while loading halves the idle work-items.",
+                          "reduce/add-on-load.cl",
+                          {{Generic, {.group = 256, .items = 2}}},
+                          planFoldedTree<2>},
+                         {"unrolled",
+                          "Writing the tree out removes its loop.",
+                          "reduce/unrolled.cl",
+                          {{Generic, {.group = 256, .items = 2}}},
+                          planFoldedTree<2>},
+                         {"coarsened",
                           "Many elements per work-item, then one tree per group. Portable.",
                           "reduce/coarsened.cl",
                           {{Generic, {.group = 256, .items = 8, .groupsPerUnit = 32}}},
@@ -56,10 +104,8 @@ TestCase::Facts reduceFacts() {
                           "reduce/blocked.cl",
                           {{Generic, {.group = 1, .items = 65536, .scalesWithType = true}}},
                           planBlocked}},
-            .preferred = {{Generic, {"coarsened"}},
-                          {Gpu, {"wave", "coarsened"}},
-                          {Nvidia, {"wave", "coarsened"}},
-                          {Cpu, {"blocked", "coarsened"}}}};
+            .preferred = {
+                {Generic, {"coarsened"}}, {Gpu, {"wave", "coarsened"}}, {Cpu, {"blocked", "coarsened"}}}};
 }
 
 class Reduce : public TestCase {
@@ -71,6 +117,8 @@ public:
     }
 
     void prepare(PlanBuilder& plan) const override { plan.useSums(sumTypeOf(plan.problem().type)); }
+
+    [[nodiscard]] HostSolver hostSolver(const Problem& /*problem*/) const override { return hostReduce(); }
 
     void reference(const Problem& /*problem*/, ArrayView input, const Expect& expect) const override {
         input.visit([&]<typename T>(std::span<const T> values) {

@@ -6,6 +6,23 @@ namespace {
 
 using enum DeviceFamily;
 
+void planLevels(PlanBuilder& plan) {
+    plan.setDepth({planScanLevels(plan, PlanBuilder::output(), [&](BufferId totals) {
+        plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), totals});
+    })});
+}
+
+void planHillisSteele(PlanBuilder& plan) {
+    plan.requireItems(1);
+    planLevels(plan);
+}
+
+void planBlelloch(PlanBuilder& plan) {
+    plan.requireItems(2);
+    plan.requirePowerOfTwoGroup();
+    planLevels(plan);
+}
+
 void planReduceThenScan(PlanBuilder& plan) {
     plan.requireTileInRegisters(plan.sumType());
     const BufferId offsets = planChunkOffsets(plan);
@@ -28,7 +45,7 @@ void setChainedDepth(PlanBuilder& plan, double withinTile, std::uint64_t tileSiz
 }
 
 void planSinglePass(PlanBuilder& plan) {
-    plan.usePacks(plan.sumType());
+    plan.useRows(plan.sumType());
     const BufferId board = planLookBack(plan);
     plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), board});
     setChainedDepth(plan, static_cast<double>(plan.items()) + waveSumDepth(plan) + 4, plan.tileSize());
@@ -44,22 +61,40 @@ TestCase::Facts scanFacts() {
     return {.name = "scan",
             .description = "Exclusive prefix sums: out[i] is the sum of all elements before in[i].",
             .defaultType = ElementType::I32,
-            .variants = {{"reduce-then-scan",
-                          "Three launches that read the input twice. Portable.",
-                          "scan/reduce-then-scan.cl",
-                          {{Generic, {.group = 256, .items = 4, .groupsPerUnit = 32}}},
-                          planReduceThenScan},
-                         {"single-pass",
-                          "Tiles in registers look back at each other's totals. Tuned for GPUs.",
-                          "scan/single-pass.cl",
-                          {{Generic, {.group = 128, .items = 8}},
-                           {Nvidia, {.group = 128, .items = 64, .scalesWithType = true}}},
-                          planSinglePass},
-                         {"chained",
-                          "Blocks in the cache look back at each other's totals. Tuned for CPUs.",
-                          "scan/chained.cl",
-                          {{Generic, {.group = 1, .items = 32768, .groupsPerUnit = 1}}},
-                          planChained}},
+            .variants =
+                {{"hillis-steele",
+                  "Doubling distances scan a tile in log n steps, with n log n additions.",
+                  "scan/hillis-steele.cl",
+                  {{Generic, {.group = 256, .items = 1}}},
+                  planHillisSteele},
+                 {"blelloch",
+                  "Up a tree and down again: 2n additions.",
+                  "scan/blelloch.cl",
+                  {{Generic, {.group = 256, .items = 2}}},
+                  planBlelloch},
+                 {"padded",
+                  "A gap after every 32 slots ends the tree's bank conflicts.",
+                  "scan/padded.cl",
+                  {{Generic, {.group = 256, .items = 2}}},
+                  planBlelloch},
+                 {"reduce-then-scan",
+                  "Three launches that read the input twice. Portable.",
+                  "scan/reduce-then-scan.cl",
+                  {{Generic, {.group = 256, .items = 4, .groupsPerUnit = 32}}},
+                  planReduceThenScan},
+                 {"single-pass",
+                  "Tiles in registers look back at each other's totals. Tuned for GPUs.",
+                  "scan/single-pass.cl",
+                  {{Generic, {.group = 128, .items = 8}},
+                   {Nvidia, {.group = 128, .items = 64, .scalesWithType = true}},
+                   {Hopper,
+                    {.group = 128, .items = 64, .scalesWithType = true, .prefetchBytesPerUnit = 32 * KiB}}},
+                  planSinglePass},
+                 {"chained",
+                  "Blocks in the cache look back at each other's totals. Tuned for CPUs.",
+                  "scan/chained.cl",
+                  {{Generic, {.group = 1, .items = 32768, .groupsPerUnit = 1}}},
+                  planChained}},
             .preferred = {{Generic, {"reduce-then-scan"}},
                           {Nvidia, {"single-pass", "reduce-then-scan"}},
                           {Cpu, {"chained", "reduce-then-scan"}}}};
@@ -97,6 +132,8 @@ public:
     [[nodiscard]] ElementType heldType(ElementType type) const override { return sumTypeOf(type); }
 
     void prepare(PlanBuilder& plan) const override { plan.useSums(sumTypeOf(plan.problem().type)); }
+
+    [[nodiscard]] HostSolver hostSolver(const Problem& /*problem*/) const override { return hostScan(); }
 
     void reference(const Problem& /*problem*/, ArrayView input, const Expect& expect) const override {
         input.visit([&](auto values) { expectPrefixSums(values, expect); });

@@ -1,8 +1,14 @@
 #include "cases/catalogue.hpp"
 #include "cases/elementwise.hpp"
+#include "cases/host_parallel.hpp"
 
 namespace kernelscope {
 namespace {
+
+constexpr auto squared = []<typename T>(T value) {
+    using Wrapping = std::conditional_t<std::is_integral_v<T>, std::uint64_t, T>;
+    return static_cast<T>(static_cast<Wrapping>(value) * static_cast<Wrapping>(value));
+};
 
 class Square : public TestCase {
 public:
@@ -22,11 +28,12 @@ public:
         plan.define("APPLY_16(x)", "((x) * (x))");
     }
 
+    [[nodiscard]] HostSolver hostSolver(const Problem& /*problem*/) const override {
+        return hostTransform(squared);
+    }
+
     void reference(const Problem& /*problem*/, ArrayView input, const Expect& expect) const override {
-        expectEach(input, expect, []<typename T>(T value) {
-            using Wrapping = std::conditional_t<std::is_integral_v<T>, std::uint64_t, T>;
-            return static_cast<T>(static_cast<Wrapping>(value) * static_cast<Wrapping>(value));
-        });
+        expectEach(input, expect, squared);
     }
 };
 

@@ -33,7 +33,10 @@ double compensatedDepth(const PlanBuilder& plan, std::uint64_t terms) {
 
 double waveSumDepth(const PlanBuilder& plan) {
     const std::uint64_t waves = plan.groupSize() / plan.waveSize();
-    return treeDepth(plan.waveSize()) + static_cast<double>(waves);
+    // The order in which a sub-group adds is the driver's secret.
+    const double withinWave =
+        plan.wavesAreSubGroups() ? static_cast<double>(plan.waveSize()) : treeDepth(plan.waveSize());
+    return withinWave + static_cast<double>(waves);
 }
 
 double blockSumDepth(const PlanBuilder& plan) {
@@ -50,9 +53,42 @@ BufferId planChunkOffsets(PlanBuilder& plan) {
     return offsets;
 }
 
+double planScanLevels(PlanBuilder& plan, BufferId sums,
+                      const std::function<void(BufferId totals)>& scanTiles) {
+    if (plan.tileSize() < 2) {
+        throw Unsupported("tiles of one element never shrink to one total");
+    }
+    plan.requireLocalMemory((plan.tileSize() + (plan.tileSize() / 32)) * byteSize(plan.sumType()));
+    struct Level {
+        BufferId sums;
+        std::uint64_t size;
+    };
+    const auto levelAbove = [&](const Level& level) {
+        const std::uint64_t tiles = divideRoundingUp(level.size, plan.tileSize());
+        return Level{plan.addScratch("tile totals", plan.sumType(), tiles), tiles};
+    };
+    const auto groupsFor = [&](const Level& above) { return std::min(above.size, plan.groupCount()); };
+
+    std::vector<Level> levels{{sums, plan.size()}};
+    levels.push_back(levelAbove(levels.back()));
+    scanTiles(levels.back().sums);
+    while (levels.back().size > 1) {
+        const Level level = levels.back();
+        levels.push_back(levelAbove(level));
+        plan.launchGroups("scan_in_place", groupsFor(levels.back()),
+                          {level.sums, level.size, levels.back().sums});
+    }
+    for (std::size_t above = levels.size() - 2; above > 0; --above) {
+        const Level& level = levels[above - 1];
+        plan.launchGroups("add_offsets", groupsFor(levels[above]),
+                          {level.sums, level.size, levels[above].sums});
+    }
+    return static_cast<double>(levels.size() - 1) * ((2 * treeDepth(plan.tileSize())) + 1);
+}
+
 BufferId planLookBack(PlanBuilder& plan) {
     plan.useWaves();
-    plan.defineFlag("GROUP_PER_TILE", plan.wavesAreNative() && plan.groupCount() >= plan.tileCount());
+    plan.defineFlag("GROUP_PER_TILE", plan.wavesAreInPtx() && plan.groupCount() >= plan.tileCount());
     constexpr std::uint64_t watchedTiles = 32;
     plan.define("LOOKING_WAVES", divideRoundingUp(std::min(watchedTiles, plan.groupSize()), plan.waveSize()));
     return planBoard(plan, plan.tileCount());

@@ -65,6 +65,11 @@ double blockSumDepth(const PlanBuilder& plan);
 /// Plans the passes of kernels/common/chunks.cl, and returns the buffer of each group's offset.
 BufferId planChunkOffsets(PlanBuilder& plan);
 
+/// Plans kernels/scan/levels.cl around `scanTiles`, which launches the first level into `sums`.
+/// Returns the depth.
+double planScanLevels(PlanBuilder& plan, BufferId sums,
+                      const std::function<void(BufferId totals)>& scanTiles);
+
 /// Each sets up its file in kernels/common/, and returns the cleared board.
 BufferId planLookBack(PlanBuilder& plan);
 BufferId planBlockChain(PlanBuilder& plan);

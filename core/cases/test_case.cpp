@@ -10,8 +10,7 @@ const Variant* TestCase::findVariant(std::string_view name) const {
 }
 
 const std::vector<std::string>& TestCase::preferredVariants(const DeviceInfo& device) const {
-    const auto found = facts_.preferred.find(familyOf(device));
-    return found == facts_.preferred.end() ? facts_.preferred.at(DeviceFamily::Generic) : found->second;
+    return entryFor(facts_.preferred, device);
 }
 
 Parameters TestCase::resolveParameters(const Parameters& /*given*/, ElementType /*type*/,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cases/generator.hpp"
+#include "cases/host_solver.hpp"
 #include "cases/launch_plan.hpp"
 #include "cases/variant.hpp"
 #include "model/job.hpp"
@@ -43,8 +44,8 @@ public:
         std::string description;
         ElementType defaultType = ElementType::F32;
         std::vector<ParameterSpec> parameters;
-        std::vector<Variant> variants;
-        /// What `auto` tries, fastest first. A family that is not listed takes the Generic list.
+        std::vector<Variant> variants; ///< A ladder: each builds on the one before.
+        /// What `auto` tries, fastest first.
         std::map<DeviceFamily, std::vector<std::string>> preferred;
     };
 
@@ -74,6 +75,9 @@ public:
 
     /// The plain sequential solution.
     virtual void reference(const Problem& problem, ArrayView input, const Expect& expect) const = 0;
+
+    /// The baseline: what a careful programmer would write for this CPU in C++.
+    [[nodiscard]] virtual HostSolver hostSolver(const Problem& problem) const = 0;
 
     /// The bytes that any solution must move, given the size of the first output's right answer.
     [[nodiscard]] virtual std::uint64_t bytesMoved(const Problem& problem, std::uint64_t answerBytes) const;

@@ -6,10 +6,20 @@ DeviceFamily familyOf(const DeviceInfo& device) {
     if (device.isSimulator() || device.isSoftwareGpu()) {
         return DeviceFamily::Generic;
     }
+    if (device.nvidiaMajor > 0) {
+        return device.nvidiaMajor == 9 ? DeviceFamily::Hopper : DeviceFamily::Nvidia;
+    }
     if (device.isGpu) {
-        return device.nvidiaMajor > 0 ? DeviceFamily::Nvidia : DeviceFamily::Gpu;
+        return DeviceFamily::Gpu;
     }
     return device.isCpu ? DeviceFamily::Cpu : DeviceFamily::Generic;
+}
+
+DeviceFamily broaderFamily(DeviceFamily family) {
+    if (family == DeviceFamily::Hopper) {
+        return DeviceFamily::Nvidia;
+    }
+    return family == DeviceFamily::Nvidia ? DeviceFamily::Gpu : DeviceFamily::Generic;
 }
 
 } // namespace kernelscope

@@ -11,9 +11,22 @@ namespace kernelscope {
 class PlanBuilder;
 
 /// Devices that want the same kernels and the same shapes.
-enum class DeviceFamily : std::uint8_t { Generic, Gpu, Nvidia, Cpu };
+enum class DeviceFamily : std::uint8_t { Generic, Gpu, Nvidia, Hopper, Cpu };
 
 DeviceFamily familyOf(const DeviceInfo& device);
+
+/// The family that a family is a special kind of. It ends at Generic.
+DeviceFamily broaderFamily(DeviceFamily family);
+
+/// The entry of the narrowest family that the device belongs to. There must be one for Generic.
+template <typename Value>
+const Value& entryFor(const std::map<DeviceFamily, Value>& entries, const DeviceInfo& device) {
+    DeviceFamily family = familyOf(device);
+    while (family != DeviceFamily::Generic && !entries.contains(family)) {
+        family = broaderFamily(family);
+    }
+    return entries.at(family);
+}
 
 /// What a variant is launched with where the user leaves it open.
 struct Tuning {
@@ -23,6 +36,8 @@ struct Tuning {
     std::uint64_t groupsPerUnit = 0;
     /// If set, `items` is for elements of four bytes, and other types get as many bytes.
     bool scalesWithType = false;
+    /// For each compute unit, how far ahead of its own tile a group asks the shared cache for input.
+    std::uint64_t prefetchBytesPerUnit = 0;
 };
 
 /// One implementation of a case.
@@ -30,7 +45,6 @@ struct Variant {
     std::string name;
     std::string description;
     std::string sourceFile; ///< Below kernels/.
-    /// A family that is not listed takes the Generic entry.
     std::map<DeviceFamily, Tuning> tuning;
     /// Adds buffers and launches. Throws Unsupported if it cannot take the device or the dispatch.
     std::function<void(PlanBuilder&)> plan;

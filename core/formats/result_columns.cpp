@@ -50,6 +50,8 @@ constexpr auto columns = std::to_array<Column>({
     {"comment", "Comment", "The dispatch's comment", &Result::comment},
     {"device_index", "Device no.", "The device's number on its machine", &Result::deviceIndex},
     {"automatic", "Automatic", "The choices that were left to KernelScope", &Result::automatic},
+    {"host_speedup", "× host", "The host baseline's time over this one, if both were run together",
+     &Result::hostSpeedup},
 });
 
 template <typename T>

@@ -19,6 +19,20 @@ bool isClose(T expected, T actual, double bound, double magnitude) {
            !std::isfinite(actual);
 }
 
+/// The same for the same elements in any order. Two different collections agree by a chance of about 2^-64,
+/// and no copy of either has to be sorted.
+std::uint64_t fingerprint(ArrayView values) {
+    return values.visit([](auto elements) {
+        std::uint64_t sum = 0;
+        for (const auto element : elements) {
+            std::uint64_t bits = 0;
+            std::memcpy(&bits, &element, sizeof element);
+            sum += scramble(bits + 1);
+        }
+        return sum;
+    });
+}
+
 } // namespace
 
 template <typename T>
@@ -40,10 +54,11 @@ void Comparison::compare(std::span<const T> expected, std::span<const double> ma
     } else {
         constexpr double roundoff = std::numeric_limits<T>::epsilon() / 2;
         const double flushed =
-            flushesDenormals_ && std::is_same_v<T, float> ? std::numeric_limits<T>::min() : 0;
+            rules_.flushesDenormals && std::is_same_v<T, float> ? std::numeric_limits<T>::min() : 0;
         // One more rounding is the reference's own. Errors compound, by (1 + u)^depth - 1 in all.
         const auto depthAt = [&](std::size_t index) {
-            return depth_.fixed + 1 + (depth_.perElement * static_cast<double>(compared_ + index));
+            return rules_.depth.fixed + 1 +
+                   (rules_.depth.perElement * static_cast<double>(compared_ + index));
         };
         const double perRounding = std::expm1(depthAt(expected.size()) * roundoff) / depthAt(expected.size());
         for (std::size_t index = 0; index < expected.size(); ++index) {
@@ -59,7 +74,9 @@ void Comparison::compare(std::span<const T> expected, std::span<const double> ma
 
 void Comparison::add(const Expected& expected, ArrayView actual) {
     const auto& bytes = expected.values.bytes;
-    if (!bytes.empty() && std::memcmp(bytes.data(), actual.bytes.data(), bytes.size()) != 0) {
+    if (rules_.allowsAnyOrder) {
+        fingerprintGap_ += fingerprint(expected.values) - fingerprint(actual);
+    } else if (!bytes.empty() && std::memcmp(bytes.data(), actual.bytes.data(), bytes.size()) != 0) {
         expected.values.visit([&]<typename T>(std::span<const T> values) {
             compare(values, expected.magnitudes, actual.as<T>());
         });
@@ -68,6 +85,9 @@ void Comparison::add(const Expected& expected, ArrayView actual) {
 }
 
 std::optional<std::string> Comparison::mismatch() const {
+    if (fingerprintGap_ != 0) {
+        return fmt::format("{} does not hold the right {} elements in any order", outputName_, compared_);
+    }
     if (differing_ == 0) {
         return std::nullopt;
     }

@@ -11,9 +11,13 @@ namespace kernelscope {
 /// exact. A float sum may be off by depth x roundoff x the sum of its terms' magnitudes (Higham, 1993).
 class Comparison {
 public:
-    /// `flushesDenormals`: the device may take or give zero in place of a denormal f32.
-    Comparison(std::string outputName, SumDepth depth, bool flushesDenormals)
-        : outputName_(std::move(outputName)), depth_(depth), flushesDenormals_(flushesDenormals) {}
+    struct Rules {
+        SumDepth depth;
+        bool flushesDenormals = false; ///< The device may take or give zero in place of a denormal f32.
+        bool allowsAnyOrder = false;
+    };
+
+    Comparison(std::string outputName, Rules rules) : outputName_(std::move(outputName)), rules_(rules) {}
 
     void add(const Expected& expected, ArrayView actual);
 
@@ -27,11 +31,11 @@ private:
     void compare(std::span<const T> expected, std::span<const double> magnitudes, std::span<const T> actual);
 
     std::string outputName_;
-    SumDepth depth_;
-    bool flushesDenormals_;
+    Rules rules_;
     std::uint64_t compared_ = 0;
     std::uint64_t differing_ = 0;
     std::string firstDifference_;
+    std::uint64_t fingerprintGap_ = 0;
 };
 
 } // namespace kernelscope

@@ -1,35 +1,32 @@
 #pragma once
 
-#include "measure/sampler.hpp"
-#include "measure/validator.hpp"
+#include "measure/backend.hpp"
 #include "measure/workload.hpp"
+#include "opencl/device.hpp"
 
 namespace kernelscope {
 
-/// Measures jobs on one device: plan, build, upload, validate, time, validate again.
+/// Measures jobs on one backend: plan, build, upload, validate, time, validate again.
 ///
 ///     Runner runner(Device::select());
 ///     Result row = runner.run(job);
 class Runner {
 public:
-    explicit Runner(Device device);
+    explicit Runner(std::unique_ptr<Backend> backend) : backend_(std::move(backend)) {}
+    explicit Runner(const Device& device);
 
     /// Never throws for a job's sake: whatever goes wrong is the row's status.
     Result run(const Job& job, RunObserver& observer);
     Result run(const Job& job);
 
-    /// The device's ceiling in GB/s, from a checked copy far larger than its caches.
+    /// The ceiling in GB/s, from a checked copy far larger than the caches. Throws if that fails.
     double measureCopyRate(RunObserver& observer);
 
 private:
-    Execution prepare(const Job& job, Result& row, RunObserver& observer) const;
     void measure(const Job& job, Result& row, RunObserver& observer);
-    void sendOutput(const Execution& execution, std::uint64_t size, RunObserver& observer) const;
 
-    Device device_;
+    std::unique_ptr<Backend> backend_;
     Workload workload_;
-    Validator validator_;
-    Sampler sampler_;
 };
 
 } // namespace kernelscope

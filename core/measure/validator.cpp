@@ -6,21 +6,13 @@
 #include <cstring>
 
 namespace kernelscope {
+namespace {
 
-Validator::Validator(const Device& device) : staging_(device, pieceSize * sizeof(double)) {}
-
-ArrayView Validator::download(const UntypedBuffer& buffer, std::uint64_t first, std::uint64_t count) const {
-    const std::span<std::byte> bytes = staging_.bytes().first(count * byteSize(buffer.type()));
-    if (!bytes.empty()) {
-        enqueueRead(buffer, first * byteSize(buffer.type()), bytes).wait();
-    }
-    return {buffer.type(), bytes};
-}
-
-std::optional<std::uint64_t> Validator::firstChangedByte(const UntypedBuffer& bytes, std::uint64_t first,
-                                                         std::uint64_t end, std::byte poison) const {
-    for (; first < end; first += pieceSize) {
-        const auto piece = download(bytes, first, std::min(pieceSize, end - first)).bytes;
+std::optional<std::uint64_t> firstChangedByte(Trial& trial, std::size_t buffer, std::uint64_t first,
+                                              std::uint64_t end, std::byte poison) {
+    constexpr std::uint64_t step = 4 * MiB;
+    for (; first < end; first += step) {
+        const auto piece = trial.read(buffer, first, std::min(step, end - first));
         // A run of equal bytes equals itself shifted by one, and memcmp is far faster than a search.
         if (piece.front() != poison || std::memcmp(piece.data(), piece.data() + 1, piece.size() - 1) != 0) {
             const auto changed = std::ranges::find_if(piece, [&](std::byte each) { return each != poison; });
@@ -30,40 +22,43 @@ std::optional<std::uint64_t> Validator::firstChangedByte(const UntypedBuffer& by
     return std::nullopt;
 }
 
-std::optional<std::string> Validator::strayWrite(const Execution::Memory& memory, std::uint64_t usedSize,
-                                                 std::byte poison) const {
-    if (!memory.guarded) {
-        return std::nullopt;
-    }
-    const std::uint64_t width = byteSize(memory.planned.type);
-    if (const auto byte = firstChangedByte(*memory.guarded, 0, guardBytes, poison)) {
-        return fmt::format("the kernel wrote before the start of the {}, at index -{}", memory.planned.name,
+std::optional<std::string> strayWrite(Trial& trial, std::size_t buffer, std::uint64_t usedBytes,
+                                      std::byte poison) {
+    const PlannedBuffer& planned = trial.plan().buffers[buffer];
+    const std::uint64_t width = byteSize(planned.type);
+    if (const auto byte = firstChangedByte(trial, buffer, 0, guardBytes, poison)) {
+        return fmt::format("the kernel wrote before the start of the {}, at index -{}", planned.name,
                            divideRoundingUp(guardBytes - *byte, width));
     }
-    if (const auto byte = firstChangedByte(*memory.guarded, guardBytes + (usedSize * width),
-                                           memory.guarded->size(), poison)) {
+    if (const auto byte =
+            firstChangedByte(trial, buffer, guardBytes + usedBytes, guardedBytes(planned), poison)) {
         return fmt::format("the kernel wrote past the end of the {}, at index {} of {} elements",
-                           memory.planned.name, (*byte - guardBytes) / width, usedSize);
+                           planned.name, (*byte - guardBytes) / width, usedBytes / width);
     }
     return std::nullopt;
 }
 
-Verdict Validator::validate(const Execution& execution, Workload& workload, std::byte poison,
-                            RunObserver& observer) const {
-    execution.poison(poison);
-    execution.restoreInput();
-    execution.device().queue().finish();
+} // namespace
+
+ArrayView download(Trial& trial, std::size_t output, std::uint64_t first, std::uint64_t count) {
+    const ElementType type = trial.plan().buffers.at(output).type;
+    return {type, trial.read(output, guardBytes + (first * byteSize(type)), count * byteSize(type))};
+}
+
+Verdict validate(Trial& trial, Workload& workload, std::byte poison, const DeviceInfo& device,
+                 RunObserver& observer) {
+    trial.poison(poison);
     {
         const ObservedWait wait(observer, "a launch");
-        cl::WaitForEvents(execution.enqueue());
+        trial.run();
     }
 
-    const auto& memory = execution.memory();
+    const LaunchPlan& plan = trial.plan();
     std::vector<Comparison> comparisons;
-    for (const Execution::Memory& each : memory) {
-        if (each.planned.isOutput()) {
-            comparisons.emplace_back(each.planned.name, execution.plan().depth,
-                                     !execution.device().info().hasFloatDenormals);
+    for (const PlannedBuffer& buffer : plan.buffers) {
+        if (buffer.isOutput()) {
+            comparisons.emplace_back(buffer.name, Comparison::Rules{plan.depth, !device.hasFloatDenormals,
+                                                                    plan.isUnordered && comparisons.empty()});
         }
     }
     Verdict verdict;
@@ -71,21 +66,21 @@ Verdict Validator::validate(const Execution& execution, Workload& workload, std:
         Comparison& comparison = comparisons.at(expected.output);
         const Stopwatch transfer;
         const ArrayView actual =
-            download(memory[expected.output].buffer, comparison.comparedCount(), expected.values.size());
+            download(trial, expected.output, comparison.comparedCount(), expected.values.size());
         verdict.downloadUs += transfer.microseconds();
         comparison.add(expected, actual);
     });
 
-    for (const Comparison& comparison : comparisons) {
-        verdict.answerSizes.push_back(comparison.comparedCount());
-        if (!verdict.fault) {
-            verdict.fault = comparison.mismatch();
-        }
+    for (std::size_t output = 0; output < comparisons.size(); ++output) {
+        verdict.answerBytes.push_back(comparisons[output].comparedCount() *
+                                      byteSize(plan.buffers[output].type));
+        verdict.fault = verdict.fault ? verdict.fault : comparisons[output].mismatch();
     }
-    for (std::size_t index = 0; index < memory.size() && !verdict.fault; ++index) {
-        const bool isOutput = index < verdict.answerSizes.size();
-        verdict.fault = strayWrite(
-            memory[index], isOutput ? verdict.answerSizes[index] : memory[index].planned.size, poison);
+    for (std::size_t index = 0; index < plan.buffers.size() && !verdict.fault; ++index) {
+        if (const PlannedBuffer& buffer = plan.buffers[index]; buffer.isGuarded()) {
+            verdict.fault = strayWrite(
+                trial, index, buffer.isOutput() ? verdict.answerBytes[index] : buffer.bytes(), poison);
+        }
     }
     return verdict;
 }

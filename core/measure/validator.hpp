@@ -1,7 +1,6 @@
 #pragma once
 
-#include "measure/execution.hpp"
-#include "measure/observer.hpp"
+#include "measure/backend.hpp"
 #include "measure/workload.hpp"
 
 #include <optional>
@@ -10,33 +9,22 @@
 
 namespace kernelscope {
 
+// Two poisons, so that an element that is never written cannot match its right answer both times.
+inline constexpr std::byte poisonBefore{0xA5};
+inline constexpr std::byte poisonAfter{0x5A};
+
 struct Verdict {
     std::optional<std::string> fault;
-    std::vector<std::uint64_t> answerSizes; ///< Elements in the right answer of each output.
+    std::vector<std::uint64_t> answerBytes; ///< Of each output's right answer.
     double downloadUs = 0;
 };
 
-/// Runs a plan once and judges all that it wrote.
-class Validator {
-public:
-    explicit Validator(const Device& device);
+/// Runs a trial once and judges all that it wrote. Outputs, scratch and guards start as `poison`, and
+/// whatever is not part of the answer must end as it.
+Verdict validate(Trial& trial, Workload& workload, std::byte poison, const DeviceInfo& device,
+                 RunObserver& observer);
 
-    /// Outputs, scratch and guards start as `poison`. Whatever is not part of the answer must end as it.
-    Verdict validate(const Execution& execution, Workload& workload, std::byte poison,
-                     RunObserver& observer) const;
-
-    /// At most pieceSize elements. The view lasts until the next download.
-    [[nodiscard]] ArrayView download(const UntypedBuffer& buffer, std::uint64_t first,
-                                     std::uint64_t count) const;
-
-private:
-    [[nodiscard]] std::optional<std::uint64_t> firstChangedByte(const UntypedBuffer& bytes,
-                                                                std::uint64_t first, std::uint64_t end,
-                                                                std::byte poison) const;
-    [[nodiscard]] std::optional<std::string> strayWrite(const Execution::Memory& memory,
-                                                        std::uint64_t usedSize, std::byte poison) const;
-
-    PinnedMemory staging_;
-};
+/// At most pieceSize elements of an output. They last until the trial's next read.
+ArrayView download(Trial& trial, std::size_t output, std::uint64_t first, std::uint64_t count);
 
 } // namespace kernelscope

@@ -28,4 +28,11 @@ constexpr std::uint64_t saturatingProduct(std::uint64_t left, std::uint64_t righ
                                                          : product;
 }
 
+/// SplitMix64's output function. Every bit of the result depends on every bit of the value.
+constexpr std::uint64_t scramble(std::uint64_t value) {
+    value = (value ^ (value >> 30U)) * 0xBF58476D1CE4E5B9U;
+    value = (value ^ (value >> 27U)) * 0x94D049BB133111EBU;
+    return value ^ (value >> 31U);
+}
+
 } // namespace kernelscope

@@ -29,7 +29,10 @@ std::string DeviceInfo::typeName() const {
     if (isGpu) {
         return "GPU";
     }
-    return isCpu ? "CPU" : "other";
+    if (isCpu) {
+        return "CPU";
+    }
+    return isHost ? "host" : "other";
 }
 
 std::optional<std::string> DeviceInfo::unusableReason() const {
@@ -43,6 +46,13 @@ std::optional<std::string> DeviceInfo::unusableReason() const {
 }
 
 std::vector<std::pair<std::string, std::string>> DeviceInfo::properties() const {
+    if (isHost) {
+        return {{"Type", "native C++ on this CPU, as a baseline"},
+                {"Library", driver},
+                {"Threads", fmt::to_string(computeUnits)},
+                {"Memory", formatBytes(memoryBytes)},
+                {"Cache", formatBytes(cacheBytes)}};
+    }
     return {
         {"Type", typeName()},
         {"Platform", platform},

@@ -21,11 +21,13 @@ struct DeviceInfo {
     std::string extensions;
     bool isGpu = false; ///< Older drivers and simulators claim several types at once.
     bool isCpu = false;
+    bool isHost = false; ///< No OpenCL device, but native C++ on this CPU: the baseline.
     bool isAvailable = true;
     bool hasCompiler = true;
     bool hasDouble = false;
     bool hasLong = true;
     bool hasFloatDenormals = true;
+    bool allowsNativeWaves = true; ///< Cleared to plan again when the driver's own wave operations fail.
     std::uint64_t computeUnits = 1;
     std::uint64_t clockMhz = 0;
     std::uint64_t addressBits = 64;
@@ -49,7 +51,7 @@ struct DeviceInfo {
     /// Mesa's llvmpipe runs on the CPU as a GPU would: in lanes, and with a cap on the rounds of a loop.
     [[nodiscard]] bool isSoftwareGpu() const;
 
-    /// "GPU", "CPU" or "other".
+    /// "GPU", "CPU", "host" or "other".
     [[nodiscard]] std::string typeName() const;
 
     /// Why no kernel can run on it, or nothing.

@@ -112,11 +112,16 @@ DeviceInfo bestDevice(Devices devices, const DevicePredicate& predicate) {
     throw NoDeviceError("no device meets the condition; the devices are:{}", listed(devices));
 }
 
-std::vector<DeviceInfo> selectDevices(Devices devices, std::string_view selector) {
-    requireAny(devices);
+std::vector<DeviceInfo> selectDevices(Devices devicesAndHost, std::string_view selector) {
     const std::string wanted = lowerCase(trimmed(selector));
+    // The baseline runs only when it is asked for by name.
+    if (auto host = matching(devicesAndHost, &DeviceInfo::isHost); wanted == "host" && !host.empty()) {
+        return host;
+    }
+    std::vector<DeviceInfo> devices = matching(devicesAndHost, std::not_fn(&DeviceInfo::isHost));
+    requireAny(devices);
     if (wanted == "all") {
-        return {devices.begin(), devices.end()};
+        return devices;
     }
     if (const auto device = selectOne(devices, wanted)) {
         return {*device};

@@ -15,8 +15,8 @@ using DevicePredicate = std::function<bool(const DeviceInfo&)>;
 /// Throws NoDeviceError when there is none.
 DeviceInfo bestDevice(std::span<const DeviceInfo> devices, const DevicePredicate& predicate);
 
-/// The devices that a selector picks: "", "SYSTEM:DEFAULT", "BESTGPU", "BESTCPU", "all", an index, or a name
-/// or part of one. Throws a NoDeviceError that lists the candidates.
+/// The devices that a selector picks: "", "SYSTEM:DEFAULT", "BESTGPU", "BESTCPU", "all", "host", an index, or
+/// a name or part of one. Throws a NoDeviceError that lists the candidates.
 std::vector<DeviceInfo> selectDevices(std::span<const DeviceInfo> devices, std::string_view selector);
 
 /// The devices that any of the selectors pick, each once. No selector at all is the automatic choice.

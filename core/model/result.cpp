@@ -97,8 +97,8 @@ void Result::setSamples(const std::vector<double>& samplesUs, std::uint64_t byte
 void Result::fail(Status failure, const std::string& cause) {
     status = failure;
     message = message.empty() ? cause : cause + "; " + message;
-    for (Real* figure :
-         {&medianUs, &ciLowUs, &ciHighUs, &minUs, &maxUs, &gbPerS, &gelemPerS, &percentOfCopy}) {
+    for (Real* figure : {&medianUs, &ciLowUs, &ciHighUs, &minUs, &maxUs, &gbPerS, &gelemPerS, &percentOfCopy,
+                         &hostSpeedup}) {
         figure->reset();
     }
 }

@@ -72,6 +72,7 @@ struct Result {
     Real medianUs, ciLowUs, ciHighUs, minUs, maxUs;
     Count bytes;
     Real gbPerS, gelemPerS, percentOfCopy;
+    Real hostSpeedup; ///< The host baseline's time over this one, if the same run measured it.
     Real uploadUs, downloadUs, referenceUs;
 
     Status status = Status::RuntimeError;

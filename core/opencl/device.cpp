@@ -83,15 +83,15 @@ const Device::State& Device::opened() const {
     return *state_;
 }
 
-cl::Program Device::build(const std::string& source) const {
+cl::Program Device::build(const std::string& source, const std::string& options) const {
     const std::scoped_lock lock(state_->programMutex);
     auto& programs = state_->programs;
-    if (const auto found = programs.find(source); found != programs.end()) {
+    if (const auto found = programs.find(options + source); found != programs.end()) {
         return found->second;
     }
     cl::Program program(context(), source);
     try {
-        program.build(handle());
+        program.build(handle(), options.c_str());
     } catch (const cl::BuildError&) {
         throw BuildError("the kernel does not build:\n{}",
                          trimmed(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle())));
@@ -99,7 +99,7 @@ cl::Program Device::build(const std::string& source) const {
     if (programs.size() >= maxCachedPrograms) {
         programs.clear();
     }
-    programs.emplace(source, program);
+    programs.emplace(options + source, program);
     return program;
 }
 

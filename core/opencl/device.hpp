@@ -31,7 +31,7 @@ public:
     [[nodiscard]] const cl::CommandQueue& queue() const;
 
     /// Compiles OpenCL C, or returns the program built from the same text before. Throws BuildError.
-    [[nodiscard]] cl::Program build(const std::string& source) const;
+    [[nodiscard]] cl::Program build(const std::string& source, const std::string& options = "") const;
 
     bool operator==(const Device&) const = default;
 

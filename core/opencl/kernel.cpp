@@ -2,10 +2,10 @@
 
 namespace kernelscope {
 
-Kernel::Kernel(Device device, const std::string& source, const std::string& name)
+Kernel::Kernel(Device device, const std::string& source, const std::string& name, const std::string& options)
     : device_(std::move(device)) {
     try {
-        kernel_ = cl::Kernel(device_.build(source), name.c_str());
+        kernel_ = cl::Kernel(device_.build(source, options), name.c_str());
     } catch (const cl::Error& error) {
         if (error.err() == CL_INVALID_KERNEL_NAME) {
             throw BuildError("the source has no kernel named \"{}\"", name);

@@ -10,7 +10,8 @@ namespace kernelscope {
 class Kernel {
 public:
     /// Throws BuildError.
-    Kernel(Device device, const std::string& source, const std::string& name);
+    Kernel(Device device, const std::string& source, const std::string& name,
+           const std::string& options = "");
 
     void setArgument(std::size_t index, const UntypedBuffer& buffer);
     void setArgument(std::size_t index, std::uint64_t value);

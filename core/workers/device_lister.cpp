@@ -9,7 +9,8 @@ void DeviceLister::start() {
     connect(worker_.get(), &WorkerProcess::replied, this, [this](const Reply& reply) {
         if (const auto* answer = std::get_if<reply::Devices>(&reply)) {
             worker_.reset();
-            emit listed(answer->devices, answer->devices.empty() ? noDriverAdvice : "");
+            emit listed(answer->devices,
+                        std::ranges::all_of(answer->devices, &DeviceInfo::isHost) ? noDriverAdvice : "");
         }
     });
     connect(worker_.get(), &WorkerProcess::lost, this, [this](Status, const std::string& cause) {

@@ -16,7 +16,7 @@ public:
     void start();
 
 signals:
-    /// `problem` says why the list is empty.
+    /// The host baseline comes last. `problem` says why there is no other device.
     void listed(const std::vector<kernelscope::DeviceInfo>& devices, const std::string& problem);
 
 private:

@@ -12,6 +12,9 @@ constexpr std::uint64_t inputPieceBytes = 2 * MiB;
 void JobQueue::start(std::vector<Batch> batches) {
     batches_ = std::move(batches);
     std::erase_if(batches_, [](const Batch& batch) { return batch.jobs.empty(); });
+    // The baseline goes first, so that every other row can be set against it as it is written.
+    std::ranges::stable_partition(batches_, [](const Batch& batch) { return batch.device.isHost; });
+    hostMedians_.clear();
     batch_ = job_ = jobCount_ = finishedCount_ = 0;
     copyRate_.reset();
     for (const Batch& batch : batches_) {
@@ -46,7 +49,8 @@ void JobQueue::sendNextRequest() {
         sentValues_ = nullptr;
         connect(worker_.get(), &WorkerProcess::replied, this, &JobQueue::handle);
         connect(worker_.get(), &WorkerProcess::lost, this, &JobQueue::handleLoss);
-        worker_->send(request::OpenDevice{batches_[batch_].device.index, batches_[batch_].device.name});
+        const DeviceInfo& device = batches_[batch_].device;
+        worker_->send(request::OpenDevice{device.index, device.name, device.isHost});
     } else if (isMeasuringCopyRate_) {
         worker_->send(request::MeasureCopyRate{});
     } else if (values != nullptr && (values != sentValues_ || sentCount_ < values->size())) {
@@ -95,12 +99,27 @@ void JobQueue::handleLoss(Status status, const std::string& cause) {
     finishJob(row_);
 }
 
+void JobQueue::setAgainstHost(Result& row) {
+    if (!row.medianUs || *row.medianUs <= 0) {
+        return;
+    }
+    // The rest of a problem is the same throughout a run.
+    const auto problem = std::tuple(row.caseName, row.type, row.size);
+    if (batches_[batch_].device.isHost) {
+        hostMedians_[problem] = *row.medianUs;
+    }
+    if (const auto host = hostMedians_.find(problem); host != hostMedians_.end()) {
+        row.hostSpeedup = host->second / *row.medianUs;
+    }
+}
+
 void JobQueue::finishJob(Result row) {
     row.host = host_;
     row.timestamp = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
     if (row.gbPerS && copyRate_ > 0) {
         row.percentOfCopy = 100 * *row.gbPerS / copyRate_.value_or(1);
     }
+    setAgainstHost(row);
     ++finishedCount_;
     if (row.status == Status::Cancelled) {
         batch_ = batches_.size();

@@ -36,6 +36,7 @@ private:
     void sendNextRequest();
     void handle(const Reply& reply);
     void handleLoss(Status status, const std::string& cause);
+    void setAgainstHost(Result& row);
     void finishJob(Result row);
     [[nodiscard]] const Job& job() const { return batches_.at(batch_).jobs.at(job_); }
 
@@ -48,6 +49,7 @@ private:
 
     std::optional<double> copyRate_; ///< Of the batch's device; 0 if it could not be measured.
     bool isMeasuringCopyRate_ = false;
+    std::map<std::tuple<std::string, ElementType, std::uint64_t>, double> hostMedians_;
 
     WorkerProcess::Handle worker_;
     std::string host_;

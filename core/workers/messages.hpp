@@ -31,6 +31,7 @@ struct ListDevices {};
 struct OpenDevice {
     std::uint64_t index = 0;
     std::string name; ///< Guards against a list that has changed since.
+    bool isHost = false;
 };
 
 struct MeasureCopyRate {};

@@ -21,7 +21,7 @@ void fields(auto& io, Method& v) { io(v.cache, v.samples, v.durationSeconds, v.c
 void fields(auto& io, Problem& v) { io(v.caseName, v.type, v.size, v.data, v.parameters); }
 void fields(auto& io, CustomSource& v) { io(v.fileName, v.text); }
 void fields(auto& io, ArrayPiece& v) { io(v.type, v.totalSize, v.first, v.bytes); }
-void fields(auto& io, request::OpenDevice& v) { io(v.index, v.name); }
+void fields(auto& io, request::OpenDevice& v) { io(v.index, v.name, v.isHost); }
 void fields(auto& io, request::Input& v) { io(v.piece); }
 void fields(auto& io, request::Run& v) { io(v.job, v.usesInput); }
 void fields(auto& io, reply::Hello& v) { io(v.version, v.host); }
@@ -40,9 +40,9 @@ void fields(auto& io, Job& v) {
 
 void fields(auto& io, DeviceInfo& v) {
     io(v.index, v.name, v.vendor, v.platform, v.driver, v.openclVersion, v.extensions, v.isGpu, v.isCpu,
-       v.isAvailable, v.hasCompiler, v.hasDouble, v.hasLong, v.hasFloatDenormals, v.computeUnits, v.clockMhz,
-       v.addressBits, v.memoryBytes, v.maxBufferBytes, v.localMemoryBytes, v.cacheBytes, v.maxGroupSize,
-       v.maxGroupExtent, v.waveSize, v.nvidiaMajor);
+       v.isHost, v.isAvailable, v.hasCompiler, v.hasDouble, v.hasLong, v.hasFloatDenormals, v.computeUnits,
+       v.clockMhz, v.addressBits, v.memoryBytes, v.maxBufferBytes, v.localMemoryBytes, v.cacheBytes,
+       v.maxGroupSize, v.maxGroupExtent, v.waveSize, v.nvidiaMajor);
 }
 
 void fields(auto& io, Result& v) {

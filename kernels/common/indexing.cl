@@ -11,7 +11,12 @@
 #define TILE_SIZE ((ulong)GROUP_SIZE * ITEMS)
 
 // Knowing the group's shape lets the compiler budget registers and size local arrays.
-#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_X, GROUP_Y, GROUP_Z)))
+#define SHAPE reqd_work_group_size(GROUP_X, GROUP_Y, GROUP_Z)
+#if REQUIRES_WAVE_SIZE // for compilers that would otherwise pick a sub-group size for each kernel
+#define KERNEL kernel __attribute__((SHAPE, intel_reqd_sub_group_size(WAVE_SIZE)))
+#else
+#define KERNEL kernel __attribute__((SHAPE))
+#endif
 
 #define PASTE_EXPANDED(a, b) a##b
 #define PASTE(a, b) PASTE_EXPANDED(a, b)

@@ -1,8 +1,8 @@
 // Collectives across a wave: WAVE_SIZE neighbouring work-items, its lanes. WAVE_SIZE divides the group.
 //
-// The host picks a back end. With WAVES_IN_PTX the lanes trade registers directly. Otherwise they go through
-// local memory, which is right on any device and for any wave size. Nothing relies on lock-step, and every
-// work-item of the group must make the same calls, since one back end holds barriers.
+// The host picks one of three back ends. With WAVES_IN_PTX or WAVES_IN_SUB_GROUPS the lanes trade registers.
+// Otherwise they go through local memory, which is right on any device and for any wave size. Nothing relies
+// on lock-step, and every work-item of the group must make the same calls, since that back end has barriers.
 
 #include "common/group.cl"
 
@@ -10,7 +10,7 @@
 
 typedef struct {
     Sum of_wave[WAVES];
-#if !WAVES_IN_PTX
+#if !WAVES_IN_PTX && !WAVES_IN_SUB_GROUPS
     Sum of_item[GROUP_SIZE];
 #endif
 } WaveScratch;
@@ -74,6 +74,24 @@ uint wave_rank(bool flag, uint* count, local WaveScratch* scratch) {
     return popcount(ballot & ((1U << lane_id()) - 1));
 }
 
+#elif WAVES_IN_SUB_GROUPS
+
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+
+Sum wave_exclusive_sum(Sum value, Sum* total, local WaveScratch* scratch) {
+    *total = sub_group_reduce_add(value);
+    return sub_group_scan_exclusive_add(value);
+}
+
+Sum wave_sum(Sum value, local WaveScratch* scratch) {
+    return sub_group_reduce_add(value);
+}
+
+uint wave_rank(bool flag, uint* count, local WaveScratch* scratch) {
+    *count = sub_group_reduce_add((uint)flag);
+    return sub_group_scan_exclusive_add((uint)flag);
+}
+
 #else
 
 // The sum of the values in earlier lanes, and in `total` that of all lanes.
@@ -121,3 +139,7 @@ Sum group_sum_by_waves(Sum value, local WaveScratch* scratch) {
     sum_of_earlier_waves(value, &total, scratch);
     return total;
 }
+
+#if WAVES_IN_PTX || WAVES_IN_SUB_GROUPS
+#include "common/wave_check.cl"
+#endif

@@ -6,7 +6,7 @@
 
 #include "common/block_chain.cl"
 
-// Copies whole vectors while there is room for 16 more, and moves both cursors on.
+// Copies whole vectors while there is room for one more, and moves both cursors on.
 void compress_vectors(global const T** in, global T** out, global const T* out_end) {
 #if defined(__AVX512F__) && T_BYTES == 4 && !KEEPS_ALL
     while (*out + 16 <= out_end) {
@@ -14,6 +14,18 @@ void compress_vectors(global const T** in, global T** out, global const T* out_e
         const ushort mask = __builtin_ia32_cmpd512_mask(values < LIMIT, (int16)0, 4 /* not equal */, 0xffff);
         vstore16(__builtin_ia32_compresssi512_mask(as_int16(values), (int16)0, mask), 0, (global int*)*out);
         *in += 16;
+        *out += __builtin_popcount(mask);
+    }
+#elif defined(__AVX2__) && defined(__BMI2__) && T_BYTES == 4 && !KEEPS_ALL
+    while (*out + 8 <= out_end) {
+        const PASTE(T, 8) values = vload8(0, *in);
+        const uint mask = __builtin_ia32_movmskps256(as_float8(values < LIMIT));
+        // Spread the mask's bits to bytes, and use them to pick the numbers of the kept lanes.
+        const ulong lanes = __builtin_ia32_pext_di(0x0706050403020100,
+                                                   __builtin_ia32_pdep_di(mask, 0x0101010101010101) * 255);
+        vstore8(__builtin_ia32_permvarsi256(as_int8(values), convert_int8(as_uchar8(lanes))), 0,
+                (global int*)*out);
+        *in += 8;
         *out += __builtin_popcount(mask);
     }
 #endif

@@ -1,61 +1,74 @@
-// One launch that reads the input once. A group holds a large tile in registers, publishes how much it
-// keeps, and looks back at earlier tiles for its offset. A ballot gives each lane its place, so a wave
-// writes what it keeps of a row to neighbouring addresses.
+// One launch that reads the input once. A group counts what its tile keeps, publishes the count, and packs
+// the kept elements into local memory while earlier tiles catch up. Once it knows its offset, it writes
+// them out in whole cache lines.
 
 #include "compact/predicate.cl"
 
 #include "common/look_back.cl"
+#include "common/rows.cl"
 
-// A wave owns ITEMS rows of neighbouring elements, and a lane one element in each row.
-// Past the end it reads LIMIT, which is never kept.
-void load_rows(global const T* in, ulong first, ulong n, bool is_whole_tile, T* rows) {
-    if (is_whole_tile) {
+#define LINE_SIZE (128 / sizeof(T))
+
+uint kept_in(Pack pack) {
+    uint count = 0;
 #pragma unroll
-        for (uint row = 0; row < ITEMS; ++row) {
-            rows[row] = (in + first)[row * WAVE_SIZE];
-        }
-    } else {
-        const int left = (long)n - (long)first;
+    for (uint j = 0; j < PACK_WIDTH; ++j) {
+        count += is_kept(pack.at[j]);
+    }
+    return count;
+}
+
+void pack_kept(const Pack* rows, local T* wave_kept, local WaveScratch* scratch) {
 #pragma unroll
-        for (int row = 0; row < ITEMS; ++row) {
-            rows[row] = row * WAVE_SIZE < left ? (in + first)[row * WAVE_SIZE] : LIMIT;
+    for (uint row = 0; row < PACKS; ++row) {
+        Sum row_count;
+        local T* place = wave_kept + wave_exclusive_sum(kept_in(rows[row]), &row_count, scratch);
+#pragma unroll
+        for (uint j = 0; j < PACK_WIDTH; ++j) {
+            if (is_kept(rows[row].at[j])) {
+                *place++ = rows[row].at[j];
+            }
         }
+        wave_kept += row_count;
+    }
+}
+
+void write_kept(local const T* kept, uint count, global T* out, ulong offset) {
+    // Rotating the work-items makes each wave's stores begin on a cache line.
+    const uint rotation = offset % LINE_SIZE % GROUP_SIZE;
+#pragma unroll 8
+    for (uint i = (local_id() + GROUP_SIZE - rotation) % GROUP_SIZE; i < count; i += GROUP_SIZE) {
+        (out + offset)[i] = kept[i];
     }
 }
 
 KERNEL void compact(global const T* in, global T* out, global ulong* count, ulong n, Board board) {
     local LookBackScratch scratch;
+    local T kept[TILE_SIZE];
     FOR_EACH_CLAIMED_TILE(tile, n, board, &scratch) {
-        const ulong first = tile * TILE_SIZE + wave_id() * WAVE_SIZE * ITEMS + lane_id();
-        T rows[ITEMS];
-        load_rows(in, first, n, (tile + 1) * TILE_SIZE <= n, rows);
-#define KEEPS(row) (KEEPS_ALL ? first + (row) * WAVE_SIZE < n : is_kept(rows[row]))
+        Pack rows[PACKS];
+        load_rows(in, tile, n, LIMIT, rows); // the padding is not below the limit
 
         uint own = 0;
 #pragma unroll
-        for (uint row = 0; row < ITEMS; ++row) {
-            own += KEEPS(row);
+        for (uint row = 0; row < PACKS; ++row) {
+            own += kept_in(rows[row]);
         }
-        Sum tile_total;
-        const Sum earlier_waves = sum_of_earlier_waves(own, &tile_total, &scratch.waves);
+        Sum tile_count;
+        const uint earlier_waves = sum_of_earlier_waves(own, &tile_count, &scratch.waves);
+        if (KEEPS_ALL) { // the padding too
+            tile_count = min(TILE_SIZE, n - tile * TILE_SIZE);
+        }
         if (local_id() == 0) {
-            publish(board, tile, TILE_TOTAL, tile_total);
+            publish(board, tile, TILE_TOTAL, tile_count);
         }
-        const Sum earlier_tiles = sum_of_earlier_tiles(in, board, tile, tile_total, &scratch);
 
-        global T* const wave_out = out + earlier_tiles + earlier_waves;
-        uint written = 0;
-#pragma unroll
-        for (uint row = 0; row < ITEMS; ++row) {
-            uint kept;
-            const uint rank = wave_rank(KEEPS(row), &kept, &scratch.waves);
-            if (KEEPS(row)) {
-                wave_out[written + rank] = rows[row];
-            }
-            written += kept;
-        }
+        pack_kept(rows, kept + earlier_waves, &scratch.waves);
+        // The barriers in the look-back also let every work-item see what the others packed.
+        const Sum earlier_tiles = sum_of_earlier_tiles(in, board, tile, tile_count, &scratch);
+        write_kept(kept, tile_count, out, earlier_tiles);
         if (local_id() == 0 && (tile + 1) * TILE_SIZE >= n) {
-            *count = earlier_tiles + tile_total;
+            *count = earlier_tiles + tile_count;
         }
     }
 }

@@ -21,6 +21,14 @@ void count_value(T value, global const T* edges, local uint* bins, global uint* 
     }
 }
 
+void add_to_group_bin(uint bin, uint amount, local uint* bins, global uint* counts) {
+    if (LOCAL_BINS == BINS || bin < LOCAL_BINS) {
+        atomic_add(&bins[bin], amount);
+    } else {
+        add_to_bin(counts, bin, amount);
+    }
+}
+
 void merge_local_bins(local const uint* bins, global uint* counts) {
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint bin = local_id(); bin < LOCAL_BINS; bin += GROUP_SIZE) {

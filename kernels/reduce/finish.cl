@@ -1,4 +1,5 @@
-// The second launch of a reduction: one group adds up the partial sums of the first.
+// The later launches of a reduction: each group adds up its share of the partial sums. The last launch has
+// one group.
 
 #include "common/group.cl"
 #include "common/running_sum.cl"
@@ -6,11 +7,11 @@
 KERNEL void finish(global const Sum* partials, ulong count, global Sum* out) {
     local Sum scratch[GROUP_SIZE];
     RunningSum sum = {0, 0};
-    for (ulong i = local_id(); i < count; i += GROUP_SIZE) {
+    for (ulong i = item_id(); i < count; i += item_count()) {
         accumulate(&sum, partials[i]);
     }
     const Sum total = group_sum(sum.value, scratch);
     if (local_id() == 0) {
-        *out = total;
+        out[group_id()] = total;
     }
 }

@@ -107,6 +107,19 @@ private slots:
         QVERIFY(row.gridX == 9U && row.comment == "=odd" && row.input == "data.csv:age" && !row.seed);
     }
 
+    void quotesSpeedUpsAgainstTheHostAndGainsAlongALadder() {
+        const Outcome outcome =
+            run("run --device 0 --device host --case copy --variant all --size 1000 --csv ladder.csv");
+        VERIFY_CONTAINS(outcome.output, "Gain");
+        const std::vector<Result> rows = readResultsCsv(folder_.path("ladder.csv"));
+        QCOMPARE(rows.size(), 5U);
+        QCOMPARE(rows[0].device, "host");
+        QVERIFY(std::abs((rows[4].hostSpeedup.value_or(0) * rows[4].medianUs.value_or(0) /
+                          rows[0].medianUs.value_or(0)) -
+                         1) < 1e-6);
+        QCOMPARE(run("run --device host --size 1000", false).status, 0);
+    }
+
     void badUsageGetsOneMessage_data() {
         QTest::addColumn<QString>("cause");
         QTest::newRow("") << "give a command";

@@ -1,6 +1,7 @@
 // Every built-in kernel against its reference. The environment narrows or widens the run:
 //   KERNELSCOPE_TEST_DEVICE   a device selector
 //   KERNELSCOPE_TEST_CASE     only this case
+//   KERNELSCOPE_TEST_REPEATS  how often the single-pass kernels are repeated
 //   KERNELSCOPE_TEST_LARGE=1  also sizes past 2^32, which take 32 GiB on the device
 
 #include "cases/catalogue.hpp"
@@ -61,6 +62,13 @@ class KernelsTest : public QObject {
         addVariants([=](const TestCase& testCase, const Variant&) { return testCase.name() == caseName; });
     }
 
+    void addSinglePassVariants() const {
+        addVariants([this](const TestCase& testCase, const Variant& variant) {
+            const auto plan = planOf(quickJob(testCase.name(), variant.name, ElementType::I32, 1));
+            return plan && plan->source.find("SILENT_TILE_PERIOD") != std::string::npos;
+        });
+    }
+
     static Job rowJob(ElementType type, std::uint64_t size, const Parameters& given = {},
                       std::shared_ptr<const HostArray> values = nullptr) {
         QFETCH(const QString, caseName);
@@ -99,7 +107,8 @@ private slots:
                                   DispatchRequest{Extent{250}, Extent{100}, 20, 6},
                                   DispatchRequest{Extent{1}, Extent{1}, 1, 1},
                                   DispatchRequest{Extent{64, 64, 8}, Extent{32, 2, 2}, 32, 16},
-                                  DispatchRequest{Extent{192}, Extent{64}, 32, 4}};
+                                  DispatchRequest{Extent{192}, Extent{64}, 32, 4},
+                                  DispatchRequest{Extent{16, 4, 2}, Extent{8, 2, 2}}};
         int accepted = 0;
         for (const DispatchRequest& request : requests) {
             const ElementType type = accepted % 2 == 0 ? ElementType::F32 : ElementType::I64;
@@ -157,12 +166,27 @@ private slots:
         }
     }
 
-    void tilesThatNeverReportAreAddedUpByOthers_data() {
-        addVariants([this](const TestCase& testCase, const Variant& variant) {
-            const auto plan = planOf(quickJob(testCase.name(), variant.name, ElementType::I32, 1));
-            return plan && plan->source.find("SILENT_TILE_PERIOD") != std::string::npos;
-        });
+    void singlePassesRepeatOnFreshData_data() { addSinglePassVariants(); }
+    void singlePassesRepeatOnFreshData() {
+        const auto repeats =
+            static_cast<std::uint64_t>(std::max(qEnvironmentVariableIntValue("KERNELSCOPE_TEST_REPEATS"), 5));
+        for (std::uint64_t seed = 0; seed < repeats; ++seed) {
+            Job job = rowJob(ElementType::I32, (device_.info().isGpu ? 8 * MiB : 200'000) + (seed * 1009));
+            job.problem.data.seed = seed;
+            VERIFY_STATUS(runner_.run(job), Status::Passed);
+        }
     }
+
+    // A fallback would hide a broken back end behind right answers.
+    void nativeWavesPassTheirCheck() {
+        const Job job = quickJob("reduce", "wave", ElementType::I32, 100'000);
+        if (!planJob(job, device_.info()).usesNativeWaves) {
+            QSKIP("the device has no wave operations of its own");
+        }
+        QCOMPARE(runner_.run(job).message, "");
+    }
+
+    void tilesThatNeverReportAreAddedUpByOthers_data() { addSinglePassVariants(); }
     void tilesThatNeverReportAreAddedUpByOthers() {
         for (const auto& [type, period] :
              {std::pair(ElementType::I32, 1), {ElementType::I64, 3}, {ElementType::F32, 7}}) {

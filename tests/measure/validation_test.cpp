@@ -3,7 +3,7 @@
 #include "cases/kernel_source.hpp"
 #include "cases/planner.hpp"
 #include "measure/runner.hpp"
-#include "measure/stopping_rule.hpp"
+#include "measure/sampling.hpp"
 #include "support/support.hpp"
 
 using namespace kernelscope;
@@ -77,6 +77,13 @@ private slots:
         Job job = squareWith("", ElementType::U8);
         job.problem = quickJob("copy", "", ElementType::U8, 1, {}, arrayOf<std::uint8_t>({0xA5})).problem;
         VERIFY_STATUS(runner_.run(job), Status::Mismatch);
+    }
+
+    void anUnorderedOutputMustStillHoldTheRightElements() {
+        Job job = quickJob("compact", "atomic-append", ElementType::I32, 10'000);
+        VERIFY_CONTAINS(runner_.run(job).message, "unordered");
+        sabotage(job, "compact/atomic-append.cl", "] = in[i];", "] = in[i] + (in[i] == 1) - (in[i] == 2);");
+        VERIFY_CONTAINS(runner_.run(job).message, "does not hold the right");
     }
 
     void aBuildErrorCarriesTheLogWithTheUsersLine() {

@@ -61,6 +61,15 @@ private slots:
         QCOMPARE(picked(numbered({gpu("AMD SUMO", 4)}), {}), Indexes{0});
     }
 
+    void theHostRunsOnlyByName() {
+        const DeviceInfo host{.name = "host", .isHost = true, .computeUnits = 99};
+        const auto devices = numbered({cpu("Atom", 2), host});
+        QCOMPARE(picked(devices, {"all"}), Indexes{0});
+        QCOMPARE(picked(devices, {"HOST", "bestcpu"}), (Indexes{1, 0}));
+        QCOMPARE(picked({host}, {"host"}), Indexes{0});
+        VERIFY_CONTAINS(thrownBy<NoDeviceError>([&] { picked({host}, {}); }), "pocl-opencl-icd");
+    }
+
     void errorsListTheCandidates() {
         const auto error = [](const char* selector) {
             return thrownBy<NoDeviceError>([=] { picked(workstation(), {selector}); });

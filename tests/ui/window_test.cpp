@@ -137,6 +137,20 @@ private slots:
         }
     }
 
+    void theLadderShowsEveryVariantInOrder() {
+        open({.options = {.cases = "square", .sizes = "1000"}});
+        press("runLadder");
+        waitUntilIdle();
+        auto& ladder = find<PlotView>("ladder");
+        QVERIFY(ladder.isVisible());
+        const auto markers = ladder.markers();
+        QVERIFY(std::ranges::is_sorted(markers, {},
+                                       [](const PlotView::Marker& marker) { return marker.position.y(); }));
+        QCOMPARE(window_->results().rows().at(markers.at(0).row).variant, "strided");
+        QTest::mouseClick(ladder.findChild<QWidget*>(), Qt::LeftButton, {}, markers.at(0).position.toPoint());
+        VERIFY_CONTAINS(details(), "square strided");
+    }
+
     void aFailureIsMarkedAndExplained() {
         const std::string source = folder_.write("broken.cl", "kernel void transform() { <b>oops</b> }");
         open({.options = {.devices = {"BESTCPU"}, .cases = "square", .sizes = "100", .source = source},

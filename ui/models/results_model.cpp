@@ -10,8 +10,8 @@ namespace {
 
 /// What people look for first. The other columns follow in the order of the file.
 constexpr std::array leadingColumns{
-    "status",    "case",   "variant", "type",  "size",         "gb_per_s", "percent_of_copy",
-    "median_us", "device", "group_x", "items", "reference_us", "message"};
+    "status",    "case",   "variant", "type",  "size",         "gb_per_s",     "percent_of_copy",
+    "median_us", "device", "group_x", "items", "host_speedup", "reference_us", "message"};
 
 } // namespace
 
@@ -107,6 +107,9 @@ QString describeResult(const Result& row) {
                             shown("median_us"), shown("samples"));
         text += row.ciLowUs
                     ? fmt::format("95% interval {} to {} µs\n", shown("ci_low_us"), shown("ci_high_us"))
+                    : "";
+        text += row.hostSpeedup
+                    ? fmt::format("{} times as fast as the host baseline\n", shown("host_speedup"))
                     : "";
         text += row.referenceUs ? fmt::format("CPU reference {} µs\n", shown("reference_us")) : "";
     }

@@ -50,7 +50,7 @@ void DevicePanel::setDevices(const std::vector<DeviceInfo>& devices, const std::
     list_->clear();
     devices_ = devices;
     for (const DeviceInfo& device : devices_) {
-        auto* item = new QListWidgetItem(qt(device.name));
+        auto* item = new QListWidgetItem(qt(device.name) + (device.isHost ? " (C++ baseline)" : ""));
         item->setToolTip(plainToolTip(propertiesOf(device)));
         item->setCheckState(Qt::Unchecked);
         item->setFlags(item->flags().setFlag(Qt::ItemIsUserCheckable, !device.unusableReason()));
@@ -59,6 +59,7 @@ void DevicePanel::setDevices(const std::vector<DeviceInfo>& devices, const std::
     list_->setVisible(!devices_.empty());
     list_->setFixedHeight((std::clamp(list_->count(), 1, 4) * std::max(list_->sizeHintForRow(0), 0)) +
                           (2 * list_->frameWidth()) + 2);
+    problem_ = problem;
     summary_->setText(qt(problem));
     emit changed();
 }
@@ -92,7 +93,7 @@ std::vector<std::string> DevicePanel::selectors() const {
 }
 
 void DevicePanel::showSummary(int row) {
-    if (row >= 0) {
+    if (row >= 0 && problem_.empty()) {
         const DeviceInfo& device = devices_.at(static_cast<std::size_t>(row));
         summary_->setText(qt(device.unusableReason().value_or(
             fmt::format("{} · {} compute unit{} · {}", device.typeName(), device.computeUnits,

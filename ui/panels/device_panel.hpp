@@ -19,7 +19,7 @@ public:
     /// Throws NoDeviceError.
     void tick(const std::vector<std::string>& selectors);
 
-    [[nodiscard]] bool isEmpty() const { return devices_.empty(); }
+    [[nodiscard]] bool lacksOpencl() const { return devices_.empty() || !problem_.empty(); }
     [[nodiscard]] std::vector<DeviceInfo> ticked() const;
 
     /// For a command line: names where they are unique, since numbers change with the drivers.
@@ -33,6 +33,7 @@ private:
     void showSummary(int row);
 
     std::vector<DeviceInfo> devices_;
+    std::string problem_;
     QListWidget* list_ = new QListWidget;
     QLabel* summary_;
 };

@@ -220,7 +220,9 @@ void DispatchEditor::review() {
         const std::vector<DispatchRequest> all = dispatches();
         QString lines;
         for (const DeviceInfo& device : devices_) {
-            lines += verdictOf(device, all, palette());
+            lines += device.isHost ? verdictLine(Status::Unsupported, "–",
+                                                 "the host baseline takes no dispatch", palette())
+                                   : verdictOf(device, all, palette());
         }
         groups_->setText(groupsOf(all));
         verdicts_->setText(lines);

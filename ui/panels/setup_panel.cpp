@@ -93,7 +93,7 @@ void SetupPanel::review() {
     obstacle_->setText("✕ " + text);
     // The dispatch editor and an empty device list each say it themselves.
     const bool isSaidAbove = (tabs_->currentIndex() == dispatchTab && dispatch_->hasError()) ||
-                             (devices_->isEmpty() && text == "Tick a device.");
+                             (devices_->lacksOpencl() && text == "Tick a device.");
     obstacle_->setVisible(!text.isEmpty() && !isSaidAbove);
 
     // A dispatch that was forgotten in its tab would make every result a surprise.

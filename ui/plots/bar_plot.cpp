@@ -20,34 +20,6 @@ BarPlot::BarPlot(const ResultsModel& results) : PlotView(results) {
     plot().axisRect()->setRangeZoom(Qt::Vertical);
 }
 
-double BarPlot::drawBar(std::size_t rowIndex, const Metric& metric, double position, double thickness,
-                        const QColor& colour) {
-    const Result& row = results().rows()[rowIndex];
-    const auto value = metric.valueOf(row);
-    const Interval interval = metric.intervalOf(row).value_or(Interval{value.value_or(0), value.value_or(0)});
-    if (value) {
-        auto* bar = new QCPItemRect(&plot());
-        bar->topLeft->setCoords(0, position - (0.46 * thickness));
-        bar->bottomRight->setCoords(*value, position + (0.46 * thickness));
-        bar->setPen(Qt::NoPen);
-        bar->setBrush(colour);
-        auto* whisker = new QCPItemLine(&plot());
-        whisker->start->setCoords(interval.low, position);
-        whisker->end->setCoords(interval.high, position);
-        whisker->setPen(QPen(palette().text(), 1.5));
-    }
-    const QString text =
-        value ? qt(formatRounded(*value)) : statusSymbol(row.status) + ' ' + qt(nameOf(row.status));
-    addText(text, value ? palette().color(QPalette::Text) : statusColour(row.status, palette()),
-            Qt::AlignLeft | Qt::AlignVCenter)
-        ->position->setCoords(interval.high, position);
-    constexpr int hoverPoints = 24;
-    for (int point = 0; point <= hoverPoints; ++point) {
-        addMarker(interval.high * point / hoverPoints, plot().yAxis, position, rowIndex);
-    }
-    return interval.high;
-}
-
 void BarPlot::draw(const PlotChoice& choice) {
     setUpMetricAxis(*plot().xAxis, *choice.metric, false);
     std::map<std::size_t, std::map<std::size_t, std::size_t>> rowsByConfiguration;

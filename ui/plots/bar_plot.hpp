@@ -11,10 +11,6 @@ public:
 
 private:
     void draw(const PlotChoice& choice) override;
-
-    /// Returns the bar's length.
-    double drawBar(std::size_t rowIndex, const Metric& metric, double position, double thickness,
-                   const QColor& colour);
 };
 
 } // namespace kernelscope

@@ -2,6 +2,7 @@
 
 #include "formats/files.hpp"
 #include "style/plain_text.hpp"
+#include "style/theme.hpp"
 
 #include <qcustomplot.h>
 
@@ -79,15 +80,21 @@ void PlotView::redraw() {
     applyPalette();
     draw(choice_);
     if (anchors_.empty()) {
-        const QString hint = results_.rows().empty() ? "Press Run to measure, or open a results file."
-                                                     : "Nothing to plot here.";
-        QCPItemText* text = addText(hint, palette().color(QPalette::Text), Qt::AlignCenter);
+        QCPItemText* text = addText(emptyHint(), palette().color(QPalette::Text), Qt::AlignCenter);
         text->position->setType(QCPItemPosition::ptAxisRectRatio);
         text->position->setCoords(0.5, 0.5);
         text->setBrush(palette().base());
     }
     layOutLegend();
     plot_->replot(QCustomPlot::rpQueuedRefresh);
+}
+
+QString PlotView::emptyHint() const {
+    if (results_.rows().empty()) {
+        return "Press Run to measure, or open a results file.";
+    }
+    return choice_.metric->member == &Result::hostSpeedup ? "Tick host beside another device, and run."
+                                                          : "Nothing to plot here.";
 }
 
 void PlotView::applyPalette() {
@@ -145,6 +152,34 @@ QCPItemText* PlotView::addText(const QString& text, const QColor& colour, Qt::Al
     item->setPositionAlignment(anchor);
     item->setPadding({5, 1, 5, 1});
     return item;
+}
+
+double PlotView::drawBar(std::size_t rowIndex, const Metric& metric, double position, double thickness,
+                         const QColor& colour, const QString& note) {
+    const Result& row = results().rows()[rowIndex];
+    const auto value = metric.valueOf(row);
+    const Interval interval = metric.intervalOf(row).value_or(Interval{value.value_or(0), value.value_or(0)});
+    if (value) {
+        auto* bar = new QCPItemRect(&plot());
+        bar->topLeft->setCoords(0, position - (0.46 * thickness));
+        bar->bottomRight->setCoords(*value, position + (0.46 * thickness));
+        bar->setPen(Qt::NoPen);
+        bar->setBrush(colour);
+        auto* whisker = new QCPItemLine(&plot());
+        whisker->start->setCoords(interval.low, position);
+        whisker->end->setCoords(interval.high, position);
+        whisker->setPen(QPen(palette().text(), 1.5));
+    }
+    const QString text =
+        value ? qt(formatRounded(*value)) + note : statusSymbol(row.status) + ' ' + qt(nameOf(row.status));
+    addText(text, value ? palette().color(QPalette::Text) : statusColour(row.status, palette()),
+            Qt::AlignLeft | Qt::AlignVCenter)
+        ->position->setCoords(interval.high, position);
+    constexpr int hoverPoints = 24;
+    for (int point = 0; point <= hoverPoints; ++point) {
+        addMarker(interval.high * point / hoverPoints, plot().yAxis, position, rowIndex);
+    }
+    return interval.high;
 }
 
 void PlotView::setUpMetricAxis(QCPAxis& axis, const Metric& metric, bool isLogarithmic) {

@@ -17,6 +17,7 @@ struct PlotChoice {
     const Metric* metric = allMetrics().data();
     std::string caseName;              ///< Empty: all cases.
     std::optional<std::uint64_t> size; ///< For plots of one size.
+    std::optional<std::size_t> device; ///< For plots of one device.
 
     [[nodiscard]] bool shows(const Series& series) const {
         return caseName.empty() || series.caseName == caseName;
@@ -50,6 +51,8 @@ protected:
     /// Adds plottables and items to the empty plot, and sets the axes' ranges unless isZoomed().
     virtual void draw(const PlotChoice& choice) = 0;
 
+    [[nodiscard]] virtual QString emptyHint() const;
+
     [[nodiscard]] const ResultsModel& results() const { return results_; }
     [[nodiscard]] QCustomPlot& plot() const { return *plot_; }
     [[nodiscard]] bool isZoomed() const { return isZoomed_; }
@@ -60,6 +63,11 @@ protected:
     }
     void addToLegend(QCPAbstractPlottable* plottable, const QString& name);
     QCPItemText* addText(const QString& text, const QColor& colour, Qt::Alignment anchor);
+
+    /// A horizontal bar with its interval and value, or the status of a row without one. Returns its length.
+    double drawBar(std::size_t rowIndex, const Metric& metric, double position, double thickness,
+                   const QColor& colour, const QString& note = "");
+
     static void setUpMetricAxis(QCPAxis& axis, const Metric& metric, bool isLogarithmic);
 
     void changeEvent(QEvent* event) override;

@@ -1,6 +1,7 @@
 #include "window/main_window.hpp"
 
 #include "formats/files.hpp"
+#include "setup/sweep_builder.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 
@@ -117,6 +118,9 @@ void MainWindow::openStartupFiles() {
         option = path;
     }
     setup_->load(startup_.options);
+    if (lowerCase(startup_.options.variants) == "all") {
+        plots_->showLadder(std::nullopt);
+    }
     if (!startup_.options.dispatchFile.empty()) {
         setup_->showDispatch();
     }
@@ -131,13 +135,12 @@ void MainWindow::devicesListed(const std::vector<DeviceInfo>& devices, const std
             return run();
         }
     } catch (const NoDeviceError& error) {
-        if (!devices.empty()) {
+        if (problem.empty()) {
             validation_->showDetails(error.what());
         }
-        emit noDeviceMatched(devices.empty() ? problem : error.what());
+        emit noDeviceMatched(problem.empty() ? error.what() : problem);
     }
-    const QString hint =
-        devices.empty() ? "There is no device to run on. Results files still open." : "Ready";
+    const QString hint = problem.empty() ? "Ready" : "There is no OpenCL device. Results files still open.";
     showStatus(status_->text().isEmpty() ? hint : status_->text());
 }
 
@@ -147,6 +150,18 @@ void MainWindow::run() {
         return showStatus("Nothing was run");
     }
     runner_.start(setup_->options(), setup_->devices().ticked(), std::exchange(startup_.outputs, {}));
+}
+
+void MainWindow::runLadder() {
+    RunOptions options = setup_->options();
+    options.variants = "all";
+    // The first steps are slow, and a ladder shows one size: one that is past most caches.
+    if (parseTypedOptions(options).sizes.empty() && options.input.empty()) {
+        options.sizes = "2^24";
+    }
+    const std::vector<std::uint64_t> sizes = parseTypedOptions(options).sizes;
+    plots_->showLadder(sizes.empty() ? std::nullopt : std::optional(sizes.back()));
+    runner_.start(options, setup_->devices().ticked(), std::exchange(startup_.outputs, {}));
 }
 
 void MainWindow::savePlot() {
@@ -192,6 +207,7 @@ void MainWindow::updateActions() {
     const bool isRunnable = setup_->obstacle().isEmpty();
     const bool hasRows = !results_.rows().empty();
     actions_.run->setEnabled(isRunnable && !isRunning);
+    actions_.runLadder->setEnabled(isRunnable && !isRunning);
     actions_.cancel->setEnabled(isRunning);
     actions_.copyCommand->setEnabled(isRunnable);
     actions_.exportCsv->setEnabled(hasRows);

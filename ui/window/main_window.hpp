@@ -59,6 +59,7 @@ private:
     void openStartupFiles();
     void devicesListed(const std::vector<DeviceInfo>& devices, const std::string& problem);
     void run();
+    void runLadder();
     void savePlot();
     void showStatus(const QString& status);
     void showError(const std::string& message);
@@ -81,6 +82,7 @@ private:
 
     struct {
         QAction* run;
+        QAction* runLadder;
         QAction* cancel;
         QAction* open;
         QAction* exportCsv;

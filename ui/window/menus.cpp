@@ -22,6 +22,8 @@ Small inputs cannot fill the device, so the curves rise with the size. The band 
 interval of the median.</p>
 <p><b>Copy ceiling.</b> These kernels do little arithmetic, so memory sets their speed. One that reaches the
 rate of a plain copy has little left to gain. One that only reads can pass it.</p>
+<p><b>Ladder.</b> The variants of a case, from the first idea to the tuned kernel. Each changes one thing, and
+× is its gain over the step before. The steps are made for GPUs; the last one is for CPUs.</p>
 <p><b>Validation.</b> Every output is compared with the CPU's, before and after timing. A job that fails is
 marked ✕ and is never given a speed.</p>
 <p><b>Dispatch.</b> A <i>grid</i> of work-items is split into <i>groups</i>, which share local memory. A group
@@ -90,6 +92,9 @@ void MainWindow::addEditAndRunMenus() {
     actions_.run = addCommand(menu, "run", "&Run", QKeySequence("F5"), [this] { run(); });
     actions_.run->setShortcuts({QKeySequence("F5"), QKeySequence("Ctrl+R")});
     actions_.run->setIcon(runIcon());
+    actions_.runLadder =
+        addCommand(menu, "runLadder", "Run &ladder", QKeySequence("F6"), [this] { runLadder(); });
+    actions_.runLadder->setToolTip("Run every variant of the ticked cases (F6)");
     actions_.cancel =
         addCommand(menu, "cancel", "&Cancel", QKeySequence::Cancel, [this] { runner_.cancel(); });
     actions_.cancel->setIcon(cancelIcon());
@@ -127,7 +132,7 @@ void MainWindow::addButtons() {
     bar.toggleViewAction()->setVisible(false);
     bar.setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     bar.setIconSize({16, 16});
-    bar.addActions({actions_.run, actions_.cancel});
+    bar.addActions({actions_.run, actions_.runLadder, actions_.cancel});
     bar.addSeparator();
     bar.addActions({actions_.open, actions_.exportCsv, actions_.savePlot, actions_.clear});
     bar.addSeparator();

@@ -1,10 +1,14 @@
-#include "measure/stopping_rule.hpp"
+#include "measure/sampling.hpp"
 
+#include "measure/stopwatch.hpp"
 #include "model/statistics.hpp"
 #include "model/sweep.hpp"
 
 namespace kernelscope {
 namespace {
+
+/// Long enough for a GPU that idled during validation to raise its clocks again.
+constexpr double warmUpSeconds = 0.01;
 
 constexpr std::size_t usualMinimum = 10;
 constexpr double steadyWidth = 0.005; // of the median's interval, as a share of the median
@@ -20,6 +24,26 @@ bool isSteady(const std::vector<double>& samples) {
 }
 
 } // namespace
+
+std::vector<double> takeSamples(Trial& trial, const Method& method,
+                                std::span<const std::uint64_t> answerBytes, RunObserver& observer) {
+    const auto timeOnce = [&] {
+        const ObservedWait wait(observer, "a launch");
+        return trial.time(method.cache, answerBytes.first(method.copyBack ? answerBytes.size() : 0));
+    };
+    for (const Stopwatch warmUp; warmUp.seconds() < warmUpSeconds;) {
+        timeOnce();
+    }
+    std::vector<double> samples;
+    for (const Stopwatch elapsed; !hasEnoughSamples(method, samples, elapsed.seconds());) {
+        if (const auto microseconds = timeOnce()) {
+            samples.push_back(*microseconds);
+        } else {
+            samples.clear();
+        }
+    }
+    return samples;
+}
 
 bool hasEnoughSamples(const Method& method, const std::vector<double>& samples, double seconds) {
     if (method.samples) {

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "cases/host_solver.hpp"
+
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/parallel_for.h>
+
+namespace kernelscope {
+
+#ifdef __x86_64__
+template <typename Loop>
+[[gnu::target("avx2,bmi2"), gnu::flatten]] void withAvx2(const Loop& loop) {
+    loop();
+}
+#endif
+
+/// The program must run on any x86-64, but a baseline confined to its 128-bit vectors would be too easy to
+/// beat. These loops wait for memory, so vectors wider than AVX2's would add little.
+template <typename Loop>
+void vectorised(const Loop& loop) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+        return withAvx2(loop);
+    }
+#endif
+    loop();
+}
+
+/// Calls `action(block, first, count)` for each block of `size` elements, on all cores.
+template <typename Action>
+void forEachBlock(std::uint64_t size, std::uint64_t blockSize, const Action& action) {
+    tbb::parallel_for(
+        tbb::blocked_range<std::uint64_t>(0, divideRoundingUp(size, blockSize)), [&](const auto& blocks) {
+            for (std::uint64_t block = blocks.begin(); block < blocks.end(); ++block) {
+                vectorised([&] {
+                    action(block, block * blockSize, std::min(blockSize, size - (block * blockSize)));
+                });
+            }
+        });
+}
+
+template <typename T>
+T* elementsOf(std::span<std::byte> bytes) {
+    return reinterpret_cast<T*>(bytes.data());
+}
+
+template <typename Operation>
+HostSolver hostTransform(const Operation& operation) {
+    return {[operation](ArrayView input, HostSolver::Outputs outputs) {
+        input.visit([&]<typename T>(std::span<const T> values) {
+            forEachBlock(values.size(), 16384, [&](std::uint64_t, std::uint64_t first, std::uint64_t count) {
+                const T* in = values.data() + first;
+                T* out = elementsOf<T>(outputs[0]) + first;
+#pragma omp simd
+                for (std::uint64_t index = 0; index < count; ++index) {
+                    out[index] = operation(in[index]);
+                }
+            });
+        });
+    }};
+}
+
+} // namespace kernelscope

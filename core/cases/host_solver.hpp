@@ -1,0 +1,31 @@
+#pragma once
+
+#include "cases/generator.hpp"
+#include "cases/launch_plan.hpp"
+
+#include <functional>
+#include <span>
+
+namespace kernelscope {
+
+/// The name that the host baseline's rows carry as their variant.
+inline constexpr auto hostVariant = "onetbb";
+
+/// A case solved in multi-threaded, vectorised C++.
+struct HostSolver {
+    /// In the order of TestCase::outputs().
+    using Outputs = std::span<const std::span<std::byte>>;
+
+    std::function<void(ArrayView input, Outputs outputs)> solve;
+    SumDepth depth;
+};
+
+HostSolver hostReduce();
+HostSolver hostScan();
+
+/// `limit` is a value of the element type; nothing keeps all.
+HostSolver hostCompact(std::optional<Number> limit);
+
+HostSolver hostHistogram(ElementType type, std::uint64_t bins, ValueRange range);
+
+} // namespace kernelscope

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "cases/launch_plan.hpp"
+#include "measure/observer.hpp"
+
+#include <memory>
+#include <optional>
+
+namespace kernelscope {
+
+/// One job made ready on a backend. The Runner decides in which order these are called.
+class Trial {
+public:
+    virtual ~Trial() = default;
+
+    /// Of the plan, only the buffers, the depth and the order matter here. The buffers begin with the
+    /// outputs.
+    [[nodiscard]] virtual const LaunchPlan& plan() const = 0;
+
+    /// Allocates the buffers, and returns the microseconds that the input took to get there, if it travelled.
+    /// `input` must outlive the trial.
+    virtual std::optional<double> load(ArrayView input) = 0;
+
+    /// Fills every buffer that a run writes, and its guards, with `poison`, and restores an in-place input.
+    virtual void poison(std::byte poison) = 0;
+
+    /// Runs once, and waits.
+    virtual void run() = 0;
+
+    /// At most 8 MiB of a guarded buffer, counted from the start of the guard before it. The bytes last until
+    /// the next read.
+    [[nodiscard]] virtual std::span<const std::byte> read(std::size_t buffer, std::uint64_t first,
+                                                          std::uint64_t count) = 0;
+
+    /// One sample in microseconds, with `copyBackBytes` of each output read back. Nothing means that the
+    /// backend has changed its clock, and the samples so far are void.
+    virtual std::optional<double> time(CacheState cache, std::span<const std::uint64_t> copyBackBytes) = 0;
+};
+
+/// Somewhere to run jobs: an OpenCL device, the host, or a peer library in the benchmark.
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    [[nodiscard]] virtual const DeviceInfo& info() const = 0;
+    [[nodiscard]] virtual bool usesHostClock() const = 0;
+
+    /// Plans and builds, and notes in `row` what will be launched. Throws Unsupported and BuildError.
+    virtual std::unique_ptr<Trial> prepare(const Job& job, Result& row, RunObserver& observer) = 0;
+
+    /// The ceiling in GB/s, for a backend that has a quicker way to it than an ordinary copy job.
+    virtual std::optional<double> measureCopyRate(RunObserver& /*observer*/) { return std::nullopt; }
+};
+
+/// A buffer with its guards.
+inline std::uint64_t guardedBytes(const PlannedBuffer& buffer) {
+    return roundUp(buffer.bytes(), 16) + (2 * guardBytes);
+}
+
+/// What must be written to push a job's data out of the device's caches.
+inline std::uint64_t evictionBytes(const DeviceInfo& device) {
+    if (device.isSimulator()) {
+        return KiB; // it has no cache to speak of
+    }
+    // GPU drivers report a cache far smaller than their last level: 4 MiB for an H100's 50 MB.
+    const std::uint64_t wanted = device.isGpu ? 256 * MiB : std::clamp(2 * device.cacheBytes, 32 * MiB, GiB);
+    return std::min({wanted, device.maxBufferBytes, device.memoryBytes / 8});
+}
+
+} // namespace kernelscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "measure/backend.hpp"
+
+#include <vector>
+
+namespace kernelscope {
+
+/// This CPU as the baseline's device. `index` is its place after the OpenCL devices.
+DeviceInfo hostDevice(std::uint64_t index = 0);
+
+/// Runs each case's C++ baseline, with the guards, the validation and the cold cache that kernels get.
+class HostBackend : public Backend {
+public:
+    explicit HostBackend(DeviceInfo device = hostDevice());
+
+    [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+    [[nodiscard]] bool usesHostClock() const override { return true; }
+    std::unique_ptr<Trial> prepare(const Job& job, Result& row, RunObserver& observer) override;
+
+private:
+    DeviceInfo info_;
+    std::vector<std::uint32_t> evictionBuffer_;
+};
+
+} // namespace kernelscope

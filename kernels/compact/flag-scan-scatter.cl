@@ -1,0 +1,24 @@
+// The textbook's way to keep the order: write a flag for each element, scan the flags into places, and
+// scatter the kept elements to theirs. Each part is simple and reusable, but the flags alone make six trips
+// through memory.
+
+#include "compact/predicate.cl"
+#include "scan/padded.cl"
+
+KERNEL void flag(global const T* in, ulong n, global Sum* flags) {
+    for (ulong i = item_id(); i < n; i += item_count()) {
+        flags[i] = is_kept(in[i]);
+    }
+}
+
+KERNEL void compact(global const T* in, global T* out, global ulong* count, ulong n,
+                    global const Sum* places) {
+    for (ulong i = item_id(); i < n; i += item_count()) {
+        if (is_kept(in[i])) {
+            out[places[i]] = in[i];
+        }
+        if (i == n - 1) {
+            *count = places[i] + is_kept(in[i]);
+        }
+    }
+}

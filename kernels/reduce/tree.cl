@@ -1,0 +1,27 @@
+// What the tree reductions share. Each defines add_up(), which leaves the sum of `tree` in tree[0].
+// A work-item adds its ITEMS elements as it loads them.
+
+#include "reduce/finish.cl"
+
+void add_up(local Sum* tree);
+
+KERNEL void reduce(global const T* in, ulong n, global Sum* partials, ulong count) {
+    local Sum tree[GROUP_SIZE];
+    RunningSum sum = {0, 0};
+    FOR_EACH_TILE(first, n) {
+        Sum own = 0;
+        for (uint k = 0; k < ITEMS; ++k) {
+            const ulong i = first + k * GROUP_SIZE + local_id();
+            own += i < n ? in[i] : 0;
+        }
+        tree[local_id()] = own;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        add_up(tree);
+        if (local_id() == 0) {
+            accumulate(&sum, tree[0]);
+        }
+    }
+    if (local_id() == 0 && group_id() < count) {
+        partials[group_id()] = sum.value;
+    }
+}

@@ -1,0 +1,21 @@
+// Every element adds the one 1 place before it, then the one 2 places before, then 4 (Hillis and Steele,
+// 1986). It takes few steps and keeps every work-item busy, but it does n log n additions where n are enough.
+// One element for each work-item.
+
+#include "scan/levels.cl"
+
+Sum scan_tile(local Sum* tile) {
+    const uint me = local_id();
+    for (uint distance = 1; distance < GROUP_SIZE; distance *= 2) {
+        const Sum earlier = me >= distance ? tile[me - distance] : 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        tile[me] += earlier;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    // The sums are inclusive so far. Moving them one place up makes them exclusive.
+    const Sum total = tile[GROUP_SIZE - 1];
+    const Sum before = me > 0 ? tile[me - 1] : 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    tile[me] = before;
+    return total;
+}

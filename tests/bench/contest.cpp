@@ -1,0 +1,72 @@
+#include "contest.hpp"
+
+#include "cases/catalogue.hpp"
+#include "measure/sampling.hpp"
+#include "measure/validator.hpp"
+
+namespace kernelscope::bench {
+namespace {
+
+constexpr std::uint64_t samplesPerTurn = 3;
+
+struct Entry {
+    const Contender* contender;
+    Result row;
+    std::unique_ptr<Trial> trial; ///< Null once the entry is out.
+    std::vector<double> samples;
+    std::uint64_t answerBytes = 0;
+
+    void check(Workload& workload, std::byte poison, RunObserver& observer) {
+        const Verdict verdict = validate(*trial, workload, poison, contender->backend->info(), observer);
+        answerBytes = verdict.answerBytes.front();
+        if (verdict.fault) {
+            row.fail(Status::Mismatch, *verdict.fault);
+            trial.reset();
+        }
+    }
+};
+
+} // namespace
+
+std::vector<Result> holdContest(const Job& job, std::span<const Contender> contenders, std::uint64_t rounds) {
+    RunObserver nobody;
+    Workload workload;
+    workload.switchTo(job.problem);
+
+    std::vector<Entry> entries;
+    for (const Contender& contender : contenders) {
+        Entry& entry = entries.emplace_back(Entry{&contender, Result::of(job, contender.backend->info())});
+        try {
+            entry.trial = contender.backend->prepare(job, entry.row, nobody);
+            entry.trial->load(workload.input());
+            entry.check(workload, poisonBefore, nobody);
+        } catch (const Unsupported& reason) {
+            entry.row.fail(Status::Unsupported, reason.what());
+            entry.trial.reset();
+        }
+    }
+
+    for (std::uint64_t round = 0; round < rounds; ++round) {
+        for (Entry& entry : entries) {
+            if (entry.trial) {
+                std::ranges::copy(takeSamples(*entry.trial, {.samples = samplesPerTurn}, {}, nobody),
+                                  std::back_inserter(entry.samples));
+            }
+        }
+    }
+
+    std::vector<Result> rows;
+    for (Entry& entry : entries) {
+        if (entry.trial) {
+            entry.row.setSamples(entry.samples,
+                                 findCase(job.problem.caseName).bytesMoved(job.problem, entry.answerBytes));
+            entry.row.clock = entry.contender->backend->usesHostClock() ? "host" : "device";
+            entry.row.status = Status::Passed;
+            entry.check(workload, poisonAfter, nobody);
+        }
+        rows.push_back(entry.row);
+    }
+    return rows;
+}
+
+} // namespace kernelscope::bench

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "measure/backend.hpp"
+
+namespace kernelscope::bench {
+
+struct Contender {
+    std::string name;
+    std::unique_ptr<Backend> backend;
+};
+
+/// One row for each contender. All solve the same input, are validated before and after, and take their
+/// samples in turns, so that a drifting clock or a noisy neighbour hits all alike.
+std::vector<Result> holdContest(const Job& job, std::span<const Contender> contenders, std::uint64_t rounds);
+
+} // namespace kernelscope::bench

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "measure/backend.hpp"
+#include "opencl/device.hpp"
+
+namespace kernelscope::bench {
+
+// Each throws Unsupported for a job that its library has no algorithm for.
+
+std::unique_ptr<Backend> boostComputeBackend(const Device& device);
+
+/// On the CUDA device of the same name. Only where the benchmark was built with nvcc.
+std::unique_ptr<Backend> cubBackend(const DeviceInfo& device);
+
+} // namespace kernelscope::bench

@@ -1,0 +1,46 @@
+#include "cases/catalogue.hpp"
+#include "measure/host_backend.hpp"
+#include "measure/runner.hpp"
+#include "support/support.hpp"
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class HostTest : public QObject {
+    Q_OBJECT
+
+    Runner runner_{std::make_unique<HostBackend>()};
+
+private slots:
+    void everyCaseAndType() {
+        for (const TestCase* testCase : allCases()) {
+            for (const ElementType type : allElementTypes) {
+                Job job =
+                    quickJob(testCase->name(), "auto", type, 200'003, {}, randomValues(type, 200'003, 2));
+                for (const std::uint64_t size : {0U, 1U, 4095U, 4096U, 4097U, 200'003U}) {
+                    job.problem.size = size;
+                    VERIFY_STATUS(runner_.run(job), Status::Passed);
+                }
+            }
+        }
+    }
+
+    void extremeParameters() {
+        VERIFY_STATUS(runner_.run(quickJob("compact", "auto", ElementType::U8, 9000, {{"limit", "256"}})),
+                      Status::Passed);
+        VERIFY_STATUS(runner_.run(quickJob("compact", "auto", ElementType::U8, 9000, {{"limit", "0"}})),
+                      Status::Passed);
+        VERIFY_STATUS(
+            runner_.run(quickJob("histogram", "auto", ElementType::I32, 200'000, {{"bins", "100000"}})),
+            Status::Passed);
+    }
+
+    void rowsSayHowTheyWereMeasured() {
+        const Result row = runner_.run(quickJob("reduce", "auto", ElementType::F32, 1000));
+        QVERIFY(row.device == "host" && row.variant == "onetbb" && row.clock == "host" && !row.uploadUs &&
+                !row.groupX);
+    }
+};
+
+QTEST_GUILESS_MAIN(HostTest)
+#include "host_test.moc"

@@ -1,0 +1,84 @@
+// Every variant under Oclgrind's checks for races, bounds and uninitialised values. Oclgrind reports to a log
+// and carries on, so the log is what is tested.
+
+#include "cases/catalogue.hpp"
+#include "measure/runner.hpp"
+#include "support/support.hpp"
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class OclgrindTest : public QObject {
+    Q_OBJECT
+
+    Folder folder_;
+    std::unique_ptr<Runner> runner_;
+    std::size_t reported_ = 0;
+
+    std::string newReports() {
+        const std::string log = folder_.read("log");
+        return log.substr(std::exchange(reported_, log.size()), 3000);
+    }
+
+private slots:
+    void initTestCase() {
+        qputenv("OCL_ICD_VENDORS", OCLGRIND_ICD);
+        qputenv("OCLGRIND_LOG", folder_.path("log").c_str());
+        qputenv("OCLGRIND_DATA_RACES", "1");
+        qputenv("OCLGRIND_UNINITIALIZED", "1");
+        runner_ = std::make_unique<Runner>(Device::select("Oclgrind"));
+    }
+
+    void everyVariantIsClean_data() {
+        QTest::addColumn<QString>("caseName");
+        QTest::addColumn<QString>("variant");
+        for (const TestCase* testCase : allCases()) {
+            for (const Variant& variant : testCase->facts().variants) {
+                QTest::addRow("%s/%s", testCase->name().c_str(), variant.name.c_str())
+                    << QString::fromStdString(testCase->name()) << QString::fromStdString(variant.name);
+            }
+        }
+    }
+
+    // Fewer groups than tiles, so that local memory is used again, and a last tile that is not whole.
+    void everyVariantIsClean() {
+        QFETCH(const QString, caseName);
+        QFETCH(const QString, variant);
+        for (const ElementType type : {ElementType::I32, ElementType::F64}) {
+            Job job = quickJob(caseName.toStdString(), variant.toStdString(), type, 1100, {{"bins", "10"}},
+                               randomValues(type, 1100, 1));
+            job.dispatch = {.grid = Extent{32}, .group = Extent{16}, .wave = 4};
+            if (const Tuning tuning =
+                    findCase(job.problem.caseName).findVariant(job.variant)->tuning.at(DeviceFamily::Generic);
+                tuning.items > 32) {
+                job.dispatch.items = type == ElementType::I32 ? 1024 : 48;
+            }
+            const Result row = runner_->run(job);
+            const std::string reports = newReports();
+            QVERIFY2(reports.empty(), reports.c_str());
+            VERIFY_STATUS(row, Status::Passed);
+        }
+    }
+
+    void theChecksAreAwake_data() {
+        QTest::addColumn<QString>("body");
+        QTest::newRow("data race") << "shared[get_local_id(0)] = 1; out[0] = shared[0] + get_local_id(0);";
+        QTest::newRow("Invalid read") << "out[get_local_id(0)] = in[n + 5];";
+        QTest::newRow("Uninitialized")
+            << "shared[n + get_local_id(0)] = 1; out[get_local_id(0)] = shared[get_local_id(0)];";
+    }
+
+    void theChecksAreAwake() {
+        QFETCH(const QString, body);
+        Job job = quickJob("copy", "coalesced", ElementType::I32, 4);
+        job.dispatch.group = Extent{4};
+        job.source = {"faulty.cl",
+                      "kernel void transform(global T* in, global T* out, ulong n) { local int shared[8];" +
+                          body.toStdString() + "}"};
+        runner_->run(job);
+        VERIFY_CONTAINS(newReports(), QTest::currentDataTag());
+    }
+};
+
+QTEST_GUILESS_MAIN(OclgrindTest)
+#include "oclgrind_test.moc"

@@ -1,0 +1,118 @@
+#include "plots/ladder_plot.hpp"
+
+#include "analysis/ladder.hpp"
+#include "cases/catalogue.hpp"
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+
+#include <qcustomplot.h>
+
+namespace kernelscope {
+namespace {
+
+struct Rung {
+    const Variant* variant;
+    std::size_t row;
+};
+
+struct Ladder {
+    std::vector<Rung> rungs;
+    std::size_t device = 0;
+};
+
+/// The latest row of each variant that solved the same problem on the same device as `latest`.
+std::vector<Rung> rungsBeside(const Result& latest, const std::vector<std::size_t>& candidates,
+                              const ResultsModel& results) {
+    const auto testCase = std::ranges::find(allCases(), latest.caseName, &TestCase::name);
+    if (testCase == allCases().end()) {
+        return {};
+    }
+    std::vector<Rung> rungs;
+    for (const Variant& variant : (*testCase)->facts().variants) {
+        const auto row = std::ranges::find_if(candidates, [&](std::size_t index) {
+            const Result& each = results.rows()[index];
+            return each.variant == variant.name && each.status != Status::Unsupported &&
+                   areRungsOfOneLadder(each, latest);
+        });
+        if (row != candidates.end()) {
+            rungs.push_back({&variant, *row});
+        }
+    }
+    return rungs;
+}
+
+/// The most recent ladder that the choice allows.
+Ladder findLadder(const ResultsModel& results, const PlotChoice& choice) {
+    std::map<std::size_t, std::size_t, std::greater<>> deviceByRow;
+    for (const Series& series : results.series().series()) {
+        const auto row = series.rowBySize.find(choice.size.value_or(0));
+        if (choice.shows(series) && series.device == choice.device.value_or(series.device) &&
+            row != series.rowBySize.end()) {
+            deviceByRow[row->second] = series.device;
+        }
+    }
+    std::vector<std::size_t> newestFirst;
+    std::ranges::transform(deviceByRow, std::back_inserter(newestFirst),
+                           [](const auto& entry) { return entry.first; });
+    constexpr std::size_t mostTried = 100;
+    for (const std::size_t row : std::span(newestFirst).first(std::min(newestFirst.size(), mostTried))) {
+        if (auto rungs = rungsBeside(results.rows()[row], newestFirst, results); rungs.size() > 1) {
+            return {std::move(rungs), deviceByRow[row]};
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+LadderPlot::LadderPlot(const ResultsModel& results) : PlotView(results) {
+    plot().yAxis->setRangeReversed(true);
+    plot().yAxis->setTickLength(0);
+    plot().yAxis->grid()->setVisible(false);
+    plot().axisRect()->setRangeDrag(Qt::Vertical);
+    plot().axisRect()->setRangeZoom(Qt::Vertical);
+}
+
+QString LadderPlot::emptyHint() const {
+    return "A ladder shows what each variant gains over the one before.\nTick a case, and press Run ladder.";
+}
+
+void LadderPlot::draw(const PlotChoice& choice) {
+    setUpMetricAxis(*plot().xAxis, *choice.metric, false);
+    const Ladder ladder = findLadder(results(), choice);
+    const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    const Result* below = nullptr;
+    double longest = 0;
+    int step = 0;
+    for (const auto& [variant, rowIndex] : ladder.rungs) {
+        const Result& row = results().rows()[rowIndex];
+        const auto gain = below != nullptr ? gainOver(*below, row) : std::nullopt;
+        const QString note = gain ? QString("    ×%1").arg(*gain, 0, 'f', *gain < 10 ? 2 : 0) : "";
+        const double position = step++ - 0.2;
+        ticker->addTick(position, QString("%1. %2").arg(step).arg(qt(variant->name)));
+        longest = std::max(longest, drawBar(rowIndex, *choice.metric, position, 0.42,
+                                            seriesColour(gain.value_or(1) < 0.98 ? 1 : 0, palette()), note));
+        const QString lesson =
+            fontMetrics().elidedText(qt(variant->description), Qt::ElideRight, width() - 170);
+        addText(lesson, statusColour(Status::Unsupported, palette()), Qt::AlignLeft | Qt::AlignVCenter)
+            ->position->setCoords(0, position + 0.43);
+        below = isMeasured(row.status) ? &row : below;
+    }
+
+    const double stepsThatFit = std::max(std::floor((height() - 65) / (2.2 * fontMetrics().height())), 1.0);
+    if (!ladder.rungs.empty()) {
+        const Result& first = results().rows()[ladder.rungs.front().row];
+        const QString caption = qt(fmt::format("{}: {}, {} {} on {}", plot().xAxis->label().toStdString(),
+                                               first.caseName, formatCount(first.size), nameOf(first.type),
+                                               results().series().deviceLabels()[ladder.device]));
+        plot().xAxis->setLabel(fontMetrics().elidedText(caption, Qt::ElideRight, width() - 150) +
+                               (step > stepsThatFit ? "; drag for more" : ""));
+    }
+    plot().xAxis->setRange(0, longest > 0 ? longest * 1.3 : 100);
+    plot().yAxis->setTicker(ticker);
+    if (!isZoomed()) {
+        plot().yAxis->setRange(-0.55, std::min(std::max<double>(step, 5), stepsThatFit) - 0.5);
+    }
+}
+
+} // namespace kernelscope
