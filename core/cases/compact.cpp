@@ -47,12 +47,14 @@ std::string halvingLimit(std::span<const T> values) {
     return fmt::to_string(keepsEquals ? *firstAbove : *middle);
 }
 
-void launchCompact(PlanBuilder& plan, BufferId offsets) {
+void launchCompact(PlanBuilder& plan, const std::vector<Argument>& ownArguments) {
     if (plan.size() == 0) {
         plan.clear(PlanBuilder::output(1)); // there is no last tile to write the count
     }
-    plan.launch("compact",
-                {plan.input(), PlanBuilder::output(0), PlanBuilder::output(1), plan.size(), offsets});
+    std::vector<Argument> arguments{plan.input(), PlanBuilder::output(0), PlanBuilder::output(1),
+                                    plan.size()};
+    std::ranges::copy(ownArguments, std::back_inserter(arguments));
+    plan.launch("compact", arguments);
 }
 
 void planAtomicAppend(PlanBuilder& plan) {
@@ -71,22 +73,24 @@ void planFlagScanScatter(PlanBuilder& plan) {
     plan.launch("flag", {plan.input(), plan.size(), places});
     planScanLevels(plan, places,
                    [&](BufferId totals) { plan.launch("scan_in_place", {places, plan.size(), totals}); });
-    launchCompact(plan, places);
+    launchCompact(plan, {places});
 }
 
 void planFused(PlanBuilder& plan) {
     plan.requireTileInRegisters(plan.problem().type);
-    launchCompact(plan, planChunkOffsets(plan));
+    launchCompact(plan, {planChunkOffsets(plan)});
 }
 
 void planSinglePass(PlanBuilder& plan) {
     plan.useRows(plan.problem().type);
     plan.useLocalMemory(plan.tileSize() * byteSize(plan.problem().type));
-    launchCompact(plan, planLookBack(plan));
+    const Boards boards = planLookBack(plan);
+    launchCompact(plan, {boards.current, boards.next});
 }
 
 void planChained(PlanBuilder& plan) {
-    launchCompact(plan, planBlockChain(plan));
+    const Boards boards = planBlockChain(plan);
+    launchCompact(plan, {boards.current, boards.next});
 }
 
 TestCase::Facts compactFacts() {

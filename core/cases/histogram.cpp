@@ -93,17 +93,24 @@ void planGlobal(PlanBuilder& plan) {
     launchHistogram(plan);
 }
 
-void planLocal(PlanBuilder& plan) {
+void planLocalBins(PlanBuilder& plan, std::uint64_t mostCopies) {
     requireNarrowCounts(plan);
     plan.requireLocalMemory(2 * driverReserve);
     const std::uint64_t capacity = (plan.device().localMemoryBytes - driverReserve) / sizeof(std::uint32_t);
-    plan.define("LOCAL_BINS", std::min(binsOf(plan.problem()), capacity));
+    const std::uint64_t localBins = std::min(binsOf(plan.problem()), capacity);
+    plan.define("LOCAL_BINS", localBins);
+    plan.define("COPIES", std::bit_floor(std::min(mostCopies, capacity / localBins)));
     launchHistogram(plan);
+}
+
+void planLocal(PlanBuilder& plan) {
+    planLocalBins(plan, 1);
 }
 
 void planCoarsened(PlanBuilder& plan) {
     plan.usePacks(plan.problem().type);
-    planLocal(plan);
+    // Wide elements arrive slowly enough for the atomics to keep up, bank conflicts and all.
+    planLocalBins(plan, byteSize(plan.problem().type) == 1 ? plan.waveSize() : 1);
 }
 
 void planPrivate(PlanBuilder& plan) {

@@ -25,6 +25,7 @@ struct PlannedBuffer {
         Output,  ///< Compared with the reference.
         InPlace, ///< An output that holds the problem's elements at the start of every run.
         Scratch,
+        State, ///< Zero before the first run. Each run leaves it ready for the next.
         Table, ///< Constants from the host.
     };
 
@@ -36,11 +37,19 @@ struct PlannedBuffer {
 
     [[nodiscard]] std::uint64_t bytes() const { return saturatingProduct(size, byteSize(type)); }
     [[nodiscard]] bool isOutput() const { return role == Role::Output || role == Role::InPlace; }
-    [[nodiscard]] bool isGuarded() const { return isOutput() || role == Role::Scratch; }
+    [[nodiscard]] bool isGuarded() const {
+        return isOutput() || role == Role::Scratch || role == Role::State;
+    }
+};
+
+/// One buffer in the first run, the other in the second, and so on in turns.
+struct Alternating {
+    BufferId even;
+    BufferId odd;
 };
 
 /// A buffer, or a value for a `ulong` parameter.
-using Argument = std::variant<BufferId, std::uint64_t>;
+using Argument = std::variant<BufferId, Alternating, std::uint64_t>;
 
 /// Every launch of a plan uses the dispatch's group shape.
 struct Launch {

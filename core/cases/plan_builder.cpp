@@ -36,6 +36,11 @@ BufferId PlanBuilder::addScratch(std::string name, ElementType type, std::uint64
     return {plan_.buffers.size() - 1};
 }
 
+BufferId PlanBuilder::addState(std::string name, ElementType type, std::uint64_t size) {
+    plan_.buffers.push_back({std::move(name), PlannedBuffer::Role::State, type, size});
+    return {plan_.buffers.size() - 1};
+}
+
 BufferId PlanBuilder::addTable(std::string name, ElementType type, std::uint64_t size,
                                std::function<HostArray()> make) {
     plan_.buffers.push_back({std::move(name), PlannedBuffer::Role::Table, type, size, std::move(make)});

@@ -38,6 +38,7 @@ public:
     [[nodiscard]] BufferId input() const { return input_; }
     [[nodiscard]] static BufferId output(std::size_t index = 0) { return {index}; }
     BufferId addScratch(std::string name, ElementType type, std::uint64_t size);
+    BufferId addState(std::string name, ElementType type, std::uint64_t size);
     BufferId addTable(std::string name, ElementType type, std::uint64_t size,
                       std::function<HostArray()> make);
 

@@ -6,12 +6,9 @@ namespace {
 
 using enum DeviceFamily;
 
-/// `reduce` leaves `count` partial sums, each of depth `depth`, and `finish` adds them up.
-void planLaunches(PlanBuilder& plan, std::uint64_t count, double depth) {
+/// Adds up `count` partial sums, each of depth `depth`.
+void planFinish(PlanBuilder& plan, BufferId partials, std::uint64_t count, double depth) {
     plan.requireLocalMemory(plan.groupSize() * byteSize(plan.sumType()));
-    BufferId partials = plan.addScratch("partial sums", plan.sumType(), count);
-    plan.launch("reduce", {plan.input(), plan.size(), partials, count});
-
     const double finishDepth = compensatedDepth(plan, count) + treeDepth(plan.groupSize());
     constexpr std::uint64_t mostForOneGroup = 8192;
     if (count > mostForOneGroup) {
@@ -24,6 +21,12 @@ void planLaunches(PlanBuilder& plan, std::uint64_t count, double depth) {
     }
     plan.launchGroups("finish", 1, {partials, count, PlanBuilder::output()});
     plan.setDepth({depth + finishDepth});
+}
+
+void planLaunches(PlanBuilder& plan, std::uint64_t count, double depth) {
+    const BufferId partials = plan.addScratch("partial sums", plan.sumType(), count);
+    plan.launch("reduce", {plan.input(), plan.size(), partials, count});
+    planFinish(plan, partials, count, depth);
 }
 
 /// The depth of one work-item's sum over all of its steps.
@@ -50,8 +53,16 @@ void planCoarsened(PlanBuilder& plan) {
 void planWave(PlanBuilder& plan) {
     plan.usePacks(plan.problem().type);
     plan.useWaves();
-    planLaunches(plan, plan.busyGroups(),
-                 static_cast<double>(plan.items()) + stridingDepth(plan) + waveSumDepth(plan));
+    const std::uint64_t count = plan.busyGroups();
+    const BufferId partials = plan.addScratch("partial sums", plan.sumType(), count);
+    const BufferId arrivals = plan.addState("count of finished groups", ElementType::U32, 1);
+    plan.launch("reduce", {plan.input(), plan.size(), partials, count, PlanBuilder::output(), arrivals});
+    const double depth = static_cast<double>(plan.items()) + stridingDepth(plan) + waveSumDepth(plan);
+    if (plan.wavesAreInPtx()) {
+        plan.setDepth({depth + compensatedDepth(plan, count) + waveSumDepth(plan)});
+    } else {
+        planFinish(plan, partials, count, depth);
+    }
 }
 
 void planBlocked(PlanBuilder& plan) {

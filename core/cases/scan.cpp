@@ -46,14 +46,14 @@ void setChainedDepth(PlanBuilder& plan, double withinTile, std::uint64_t tileSiz
 
 void planSinglePass(PlanBuilder& plan) {
     plan.useRows(plan.sumType());
-    const BufferId board = planLookBack(plan);
-    plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), board});
+    const Boards boards = planLookBack(plan);
+    plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), boards.current, boards.next});
     setChainedDepth(plan, static_cast<double>(plan.items()) + waveSumDepth(plan) + 4, plan.tileSize());
 }
 
 void planChained(PlanBuilder& plan) {
-    const BufferId board = planBlockChain(plan);
-    plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), board});
+    const Boards boards = planBlockChain(plan);
+    plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), boards.current, boards.next});
     setChainedDepth(plan, blockSumDepth(plan) + (static_cast<double>(plan.items()) / 16), plan.items());
 }
 
@@ -88,7 +88,7 @@ TestCase::Facts scanFacts() {
                   {{Generic, {.group = 128, .items = 8}},
                    {Nvidia, {.group = 128, .items = 64, .scalesWithType = true}},
                    {Hopper,
-                    {.group = 128, .items = 64, .scalesWithType = true, .prefetchBytesPerUnit = 32 * KiB}}},
+                    {.group = 128, .items = 48, .scalesWithType = true, .prefetchBytesPerUnit = 32 * KiB}}},
                   planSinglePass},
                  {"chained",
                   "Blocks in the cache look back at each other's totals. Tuned for CPUs.",

@@ -5,7 +5,7 @@
 namespace kernelscope {
 namespace {
 
-BufferId planBoard(PlanBuilder& plan, std::uint64_t tiles) {
+Boards planBoards(PlanBuilder& plan, std::uint64_t tiles) {
     if (!plan.device().hasExtension("cl_khr_int64_base_atomics")) {
         throw Unsupported("the device has no 64-bit atomics (cl_khr_int64_base_atomics)");
     }
@@ -13,10 +13,12 @@ BufferId planBoard(PlanBuilder& plan, std::uint64_t tiles) {
     // that.
     plan.define("SPIN_LIMIT", plan.device().isSimulator() ? 4 : 4096);
     const std::uint64_t wordsPerTile = byteSize(plan.sumType()) / sizeof(std::uint32_t);
-    const BufferId board =
-        plan.addScratch("board of tile totals", ElementType::U64, 1 + (tiles * wordsPerTile));
-    plan.clear(board);
-    return board;
+    const auto addBoard = [&] {
+        return plan.addState("board of tile totals", ElementType::U64, 1 + (tiles * wordsPerTile));
+    };
+    const BufferId first = addBoard();
+    const BufferId second = addBoard();
+    return {{first, second}, {second, first}};
 }
 
 } // namespace
@@ -86,17 +88,17 @@ double planScanLevels(PlanBuilder& plan, BufferId sums,
     return static_cast<double>(levels.size() - 1) * ((2 * treeDepth(plan.tileSize())) + 1);
 }
 
-BufferId planLookBack(PlanBuilder& plan) {
+Boards planLookBack(PlanBuilder& plan) {
     plan.useWaves();
     plan.defineFlag("GROUP_PER_TILE", plan.wavesAreInPtx() && plan.groupCount() >= plan.tileCount());
     constexpr std::uint64_t watchedTiles = 32;
     plan.define("LOOKING_WAVES", divideRoundingUp(std::min(watchedTiles, plan.groupSize()), plan.waveSize()));
-    return planBoard(plan, plan.tileCount());
+    return planBoards(plan, plan.tileCount());
 }
 
-BufferId planBlockChain(PlanBuilder& plan) {
+Boards planBlockChain(PlanBuilder& plan) {
     plan.requireCpu();
-    return planBoard(plan, plan.blockCount());
+    return planBoards(plan, plan.blockCount());
 }
 
 } // namespace kernelscope

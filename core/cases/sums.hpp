@@ -70,8 +70,14 @@ BufferId planChunkOffsets(PlanBuilder& plan);
 double planScanLevels(PlanBuilder& plan, BufferId sums,
                       const std::function<void(BufferId totals)>& scanTiles);
 
-/// Each sets up its file in kernels/common/, and returns the cleared board.
-BufferId planLookBack(PlanBuilder& plan);
-BufferId planBlockChain(PlanBuilder& plan);
+/// See kernels/common/tile_status.cl.
+struct Boards {
+    Alternating current;
+    Alternating next;
+};
+
+/// Each sets up its file in kernels/common/.
+Boards planLookBack(PlanBuilder& plan);
+Boards planBlockChain(PlanBuilder& plan);
 
 } // namespace kernelscope

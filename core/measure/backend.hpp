@@ -21,7 +21,7 @@ public:
     /// `input` must outlive the trial.
     virtual std::optional<double> load(ArrayView input) = 0;
 
-    /// Fills every buffer that a run writes, and its guards, with `poison`, and restores an in-place input.
+    /// Fills outputs, scratch and all guards with `poison`, and restores an in-place input.
     virtual void poison(std::byte poison) = 0;
 
     /// Runs once, and waits.

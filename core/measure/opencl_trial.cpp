@@ -54,11 +54,8 @@ void OpenclTrial::allocate() {
         if (planned.role == Role::Table) {
             enqueueWrite(memory_.back().buffer, 0, planned.makeTable().view().bytes).wait();
         }
-    }
-    auto kernel = kernels_.begin();
-    for (const Step& step : plan_.steps) {
-        if (const auto* launch = std::get_if<Launch>(&step)) {
-            setArguments(*kernel++, *launch);
+        if (planned.role == Role::State) {
+            enqueueFill(memory_.back().buffer, std::byte{0});
         }
     }
 }
@@ -67,6 +64,8 @@ void OpenclTrial::setArguments(Kernel& kernel, const Launch& launch) const {
     for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
         if (const auto* id = std::get_if<BufferId>(&launch.arguments[index])) {
             kernel.setArgument(index, buffer(id->index));
+        } else if (const auto* pair = std::get_if<Alternating>(&launch.arguments[index])) {
+            kernel.setArgument(index, buffer((runs_ % 2 == 0 ? pair->even : pair->odd).index));
         } else {
             kernel.setArgument(index, std::get<std::uint64_t>(launch.arguments[index]));
         }
@@ -90,9 +89,15 @@ std::optional<double> OpenclTrial::load(ArrayView values) {
 }
 
 void OpenclTrial::poison(std::byte poison) {
-    for (const Memory& each : memory_) {
-        if (each.guarded) {
-            enqueueFill(*each.guarded, poison);
+    for (std::size_t index = 0; index < memory_.size(); ++index) {
+        const auto& guarded = memory_[index].guarded;
+        if (guarded && plan_.buffers[index].role == Role::State) {
+            // Its contents stay, so that the second validation also tests what the timed runs left in it.
+            const std::uint64_t end = guardBytes + plan_.buffers[index].bytes();
+            enqueueFill(*guarded, poison, 0, guardBytes);
+            enqueueFill(*guarded, poison, end, guarded->size() - end);
+        } else if (guarded) {
+            enqueueFill(*guarded, poison);
         }
     }
     restoreInput();
@@ -110,11 +115,13 @@ std::vector<cl::Event> OpenclTrial::enqueue() {
     auto kernel = kernels_.begin();
     for (const Step& step : plan_.steps) {
         if (const auto* launch = std::get_if<Launch>(&step)) {
+            setArguments(*kernel, *launch);
             events.push_back((kernel++)->enqueue(launch->grid, plan_.dispatch.group));
         } else {
             events.push_back(enqueueFill(buffer(std::get<Clear>(step).buffer.index), std::byte{0}));
         }
     }
+    ++runs_;
     return events;
 }
 

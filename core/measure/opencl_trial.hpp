@@ -67,6 +67,7 @@ private:
     LaunchPlan plan_;
     std::vector<Kernel> kernels_; ///< One for each Launch, in order.
     std::vector<Memory> memory_;
+    std::uint64_t runs_ = 0;
     std::unique_ptr<PinnedMemory> copyBackTarget_;
 };
 

@@ -11,14 +11,19 @@ std::uint64_t allocatedBytes(const UntypedBuffer& buffer) {
 } // namespace
 
 cl::Event enqueueFill(const UntypedBuffer& buffer, std::byte value) {
-    const std::uint64_t bytes = allocatedBytes(buffer);
+    return enqueueFill(buffer, value, 0, allocatedBytes(buffer));
+}
+
+cl::Event enqueueFill(const UntypedBuffer& buffer, std::byte value, std::uint64_t byteOffset,
+                      std::uint64_t bytes) {
     const auto fill = [&]<typename Pattern>(Pattern pattern) {
         std::ranges::fill(std::as_writable_bytes(std::span(&pattern, 1)), value);
         cl::Event event;
-        buffer.device().queue().enqueueFillBuffer(buffer.handle(), pattern, 0, bytes, nullptr, &event);
+        buffer.device().queue().enqueueFillBuffer(buffer.handle(), pattern, byteOffset, bytes, nullptr,
+                                                  &event);
         return event;
     };
-    return bytes % sizeof(cl_uint) == 0 ? fill(cl_uint{}) : fill(cl_uchar{});
+    return (byteOffset | bytes) % sizeof(cl_uint) == 0 ? fill(cl_uint{}) : fill(cl_uchar{});
 }
 
 cl::Event enqueueCopy(const UntypedBuffer& from, const UntypedBuffer& to) {

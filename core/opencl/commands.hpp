@@ -10,6 +10,8 @@ namespace kernelscope {
 
 /// Commands on a device's in-order queue, each of which returns its event.
 cl::Event enqueueFill(const UntypedBuffer& buffer, std::byte value);
+cl::Event enqueueFill(const UntypedBuffer& buffer, std::byte value, std::uint64_t byteOffset,
+                      std::uint64_t bytes);
 cl::Event enqueueCopy(const UntypedBuffer& from, const UntypedBuffer& to);
 cl::Event enqueueWrite(const UntypedBuffer& buffer, std::uint64_t byteOffset,
                        std::span<const std::byte> bytes);

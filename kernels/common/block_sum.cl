@@ -8,9 +8,10 @@
 #define STRETCH 1024
 
 Sum sum_of_lanes(Sum16 lanes) {
-    const PASTE(Sum, 8) eight = lanes.lo + lanes.hi;
-    const PASTE(Sum, 4) four = eight.lo + eight.hi;
-    return (four.x + four.y) + (four.z + four.w);
+    return (((lanes.s0 + lanes.s8) + (lanes.s4 + lanes.sc)) +
+            ((lanes.s2 + lanes.sa) + (lanes.s6 + lanes.se))) +
+           (((lanes.s1 + lanes.s9) + (lanes.s5 + lanes.sd)) +
+            ((lanes.s3 + lanes.sb) + (lanes.s7 + lanes.sf)));
 }
 
 Sum block_sum(global const T* block, ulong length) {

@@ -4,7 +4,8 @@
 // in its upper half and 32 bits of the sum in its lower half. A 64-bit sum takes two words, and counts only
 // when both show the same state. Only a tile's owner writes its status, and each state once.
 //
-// Word 0 of the board hands out tickets. The host clears the board before every launch.
+// Word 0 of a board hands out tickets. There are two boards, which the host swaps after every launch. Each
+// launch clears the other one as it goes, since a separate command would cost more than a small scan.
 
 #include "common/indexing.cl"
 
@@ -35,6 +36,15 @@ typedef struct {
 // Tiles taken by ticket start in order, whatever order the device gives the groups.
 ulong take_ticket(Board board) {
     return atom_inc(board);
+}
+
+void clear_for_next_launch(Board next_board, ulong tile) {
+    for (uint word = 0; word < STATUS_WORDS; ++word) {
+        next_board[1 + tile * STATUS_WORDS + word] = 0;
+    }
+    if (tile == 0) {
+        next_board[0] = 0;
+    }
 }
 
 void publish(Board board, ulong tile, uint state, Sum sum) {

@@ -42,7 +42,8 @@ void write_kept(local const T* kept, uint count, global T* out, ulong offset) {
     }
 }
 
-KERNEL void compact(global const T* in, global T* out, global ulong* count, ulong n, Board board) {
+KERNEL void compact(global const T* in, global T* out, global ulong* count, ulong n, Board board,
+                    Board next_board) {
     local LookBackScratch scratch;
     local T kept[TILE_SIZE];
     FOR_EACH_CLAIMED_TILE(tile, n, board, &scratch) {
@@ -61,6 +62,7 @@ KERNEL void compact(global const T* in, global T* out, global ulong* count, ulon
         }
         if (local_id() == 0) {
             publish(board, tile, TILE_TOTAL, tile_count);
+            clear_for_next_launch(next_board, tile);
         }
 
         pack_kept(rows, kept + earlier_waves, &scratch.waves);

@@ -6,7 +6,7 @@
 #include "histogram/local_bins.cl"
 
 KERNEL void histogram(global const T* in, ulong n, global uint* counts, global const T* edges) {
-    local uint bins[LOCAL_BINS];
+    local uint bins[LOCAL_SLOTS];
     clear_local_bins(bins);
     uint favourite = 0;
     uint held = 0;

@@ -5,7 +5,7 @@
 #include "histogram/local_bins.cl"
 
 KERNEL void histogram(global const T* in, ulong n, global uint* counts, global const T* edges) {
-    local uint bins[LOCAL_BINS];
+    local uint bins[LOCAL_SLOTS];
     clear_local_bins(bins);
     FOR_EACH_TILE(first, n) {
         for (uint k = 0; k < ITEMS; ++k) {

@@ -3,9 +3,13 @@
 
 #include "histogram/binning.cl"
 
+// With several COPIES of each bin, neighbouring lanes count in different banks of local memory.
+#define LOCAL_SLOTS (LOCAL_BINS * COPIES)
+#define OWN_SLOT(bin) ((bin) * COPIES + local_id() % COPIES)
+
 void clear_local_bins(local uint* bins) {
-    for (uint bin = local_id(); bin < LOCAL_BINS; bin += GROUP_SIZE) {
-        bins[bin] = 0;
+    for (uint slot = local_id(); slot < LOCAL_SLOTS; slot += GROUP_SIZE) {
+        bins[slot] = 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -14,7 +18,7 @@ void count_value(T value, global const T* edges, local uint* bins, global uint* 
     if (is_counted(value)) {
         const uint bin = bin_of(value, edges);
         if (LOCAL_BINS == BINS || bin < LOCAL_BINS) {
-            atomic_inc(&bins[bin]);
+            atomic_inc(&bins[OWN_SLOT(bin)]);
         } else {
             add_to_bin(counts, bin, 1);
         }
@@ -23,7 +27,7 @@ void count_value(T value, global const T* edges, local uint* bins, global uint* 
 
 void add_to_group_bin(uint bin, uint amount, local uint* bins, global uint* counts) {
     if (LOCAL_BINS == BINS || bin < LOCAL_BINS) {
-        atomic_add(&bins[bin], amount);
+        atomic_add(&bins[OWN_SLOT(bin)], amount);
     } else {
         add_to_bin(counts, bin, amount);
     }
@@ -32,8 +36,12 @@ void add_to_group_bin(uint bin, uint amount, local uint* bins, global uint* coun
 void merge_local_bins(local const uint* bins, global uint* counts) {
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint bin = local_id(); bin < LOCAL_BINS; bin += GROUP_SIZE) {
-        if (bins[bin] != 0) {
-            add_to_bin(counts, bin, bins[bin]);
+        uint total = 0;
+        for (uint copy = 0; copy < COPIES; ++copy) {
+            total += bins[bin * COPIES + (bin + copy) % COPIES];
+        }
+        if (total != 0) {
+            add_to_bin(counts, bin, total);
         }
     }
 }

@@ -6,7 +6,33 @@
 #include "common/wave.cl"
 #include "reduce/finish.cl"
 
-KERNEL void reduce(global const T* in, ulong n, global Sum* partials, ulong count) {
+#if WAVES_IN_PTX
+// The last group to arrive adds up the partial sums, which saves a launch. That takes a fence across the
+// whole device, which PTX has and OpenCL 1.2 does not. The group leaves `arrivals` at 0 for the next run.
+void finish_if_last(volatile global Sum* partials, ulong count, global Sum* out,
+                    volatile global uint* arrivals, local uint* is_last, local WaveScratch* scratch) {
+    if (local_id() == 0) {
+        asm volatile("membar.gl;" ::: "memory");
+        *is_last = atomic_inc(arrivals) == group_count() - 1;
+        asm volatile("membar.gl;" ::: "memory");
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (*is_last) {
+        RunningSum sum = {0, 0};
+        for (ulong i = local_id(); i < count; i += GROUP_SIZE) {
+            accumulate(&sum, partials[i]);
+        }
+        const Sum total = group_sum_by_waves(sum.value, scratch);
+        if (local_id() == 0) {
+            *out = total;
+            *arrivals = 0;
+        }
+    }
+}
+#endif
+
+KERNEL void reduce(global const T* in, ulong n, global Sum* partials, ulong count, global Sum* out,
+                   global uint* arrivals) {
     local WaveScratch scratch;
     RunningSum sum = {0, 0};
     FOR_EACH_TILE(first, n) {
@@ -29,4 +55,8 @@ KERNEL void reduce(global const T* in, ulong n, global Sum* partials, ulong coun
     if (local_id() == 0 && group_id() < count) {
         partials[group_id()] = total;
     }
+#if WAVES_IN_PTX
+    local uint is_last;
+    finish_if_last(partials, count, out, arrivals, &is_last, &scratch);
+#endif
 }

@@ -5,22 +5,33 @@
 
 #include "common/block_chain.cl"
 
+// Moves every lane `distance` places up, and fills the gap with zeros. The compiler makes it one shuffle.
+Sum16 shifted(Sum16 lanes, uint distance) {
+    union {
+        Sum16 whole;
+        Sum at[16];
+    } from = {lanes}, to;
+#pragma unroll
+    for (uint lane = 0; lane < 16; ++lane) {
+        to.at[lane] = lane >= distance ? from.at[lane - distance] : 0;
+    }
+    return to.whole;
+}
+
 // Four shifted additions, as in Hillis-Steele, but within one register.
 Sum16 inclusive_sums(Sum16 v) {
-    const Sum16 zero = 0;
-    v += (Sum16)(zero.s0, v.s012, v.s3456, v.s789abcde);
-    v += (Sum16)(zero.s01, v.s01, v.s2345, v.s6789abcd);
-    v += (Sum16)(zero.s0123, v.s0123, v.s456789ab);
-    return v + (Sum16)(zero.lo, v.lo);
+    v += shifted(v, 1);
+    v += shifted(v, 2);
+    v += shifted(v, 4);
+    return v + shifted(v, 8);
 }
 
 void scan_block(global const T* in, global Sum* out, ulong length, Sum before) {
-    const Sum zero = 0;
     Sum16 within_block = 0;
     ulong i = 0;
     for (; i + 16 <= length; i += 16) {
         const Sum16 v = inclusive_sums(contributions(LOAD_16(T, in + i)));
-        STREAM_16(Sum, out + i, before + (within_block + (Sum16)(zero, v.s012, v.s3456, v.s789abcde)));
+        STREAM_16(Sum, out + i, before + (within_block + shifted(v, 1)));
         within_block += v.sf;
     }
     for (Sum sum = within_block.s0; i < length; ++i) {
@@ -29,8 +40,9 @@ void scan_block(global const T* in, global Sum* out, ulong length, Sum before) {
     }
 }
 
-KERNEL void scan(global const T* in, global Sum* out, ulong n, Board board) {
+KERNEL void scan(global const T* in, global Sum* out, ulong n, Board board, Board next_board) {
     FOR_EACH_CLAIMED_BLOCK(block, n, board) {
+        clear_for_next_launch(next_board, block);
         const ulong first = block * ITEMS;
         const ulong length = min((ulong)ITEMS, n - first);
         const Sum before = sum_of_earlier_blocks(in, board, block, block_sum(in + first, length));

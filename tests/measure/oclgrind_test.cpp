@@ -12,21 +12,21 @@ class OclgrindTest : public QObject {
     Q_OBJECT
 
     Folder folder_;
-    std::unique_ptr<Runner> runner_;
-    std::size_t reported_ = 0;
 
-    std::string newReports() {
-        const std::string log = folder_.read("log");
-        return log.substr(std::exchange(reported_, log.size()), 3000);
-    }
+    // A context for each job: Oclgrind mistakes a new buffer for an earlier one of the same number, and
+    // reports its end as uninitialised. A new context also starts the log afresh.
+    static Result run(const Job& job) { return Runner(Device::select("Oclgrind")).run(job); }
+
+    [[nodiscard]] std::string reports() const { return folder_.read("log").substr(0, 3000); }
 
 private slots:
     void initTestCase() {
         qputenv("OCL_ICD_VENDORS", OCLGRIND_ICD);
         qputenv("OCLGRIND_LOG", folder_.path("log").c_str());
+        // The optimiser hoists loads out of their conditions, and the checks would report those.
+        qputenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable");
         qputenv("OCLGRIND_DATA_RACES", "1");
         qputenv("OCLGRIND_UNINITIALIZED", "1");
-        runner_ = std::make_unique<Runner>(Device::select("Oclgrind"));
     }
 
     void everyVariantIsClean_data() {
@@ -53,9 +53,8 @@ private slots:
                 tuning.items > 32) {
                 job.dispatch.items = type == ElementType::I32 ? 1024 : 48;
             }
-            const Result row = runner_->run(job);
-            const std::string reports = newReports();
-            QVERIFY2(reports.empty(), reports.c_str());
+            const Result row = run(job);
+            QVERIFY2(reports().empty(), reports().c_str());
             VERIFY_STATUS(row, Status::Passed);
         }
     }
@@ -75,8 +74,8 @@ private slots:
         job.source = {"faulty.cl",
                       "kernel void transform(global T* in, global T* out, ulong n) { local int shared[8];" +
                           body.toStdString() + "}"};
-        runner_->run(job);
-        VERIFY_CONTAINS(newReports(), QTest::currentDataTag());
+        run(job);
+        VERIFY_CONTAINS(reports(), QTest::currentDataTag());
     }
 };
 

@@ -86,6 +86,12 @@ private slots:
         VERIFY_CONTAINS(runner_.run(job).message, "does not hold the right");
     }
 
+    void aKernelThatLeavesItsStateDirtyFails() {
+        Job job = quickJob("scan", "chained", ElementType::I32, 100'000);
+        sabotage(job, "scan/chained.cl", "clear_for_next_launch(next_board, block);", "");
+        VERIFY_CONTAINS(runner_.run(job).message, "after the timed runs");
+    }
+
     void aBuildErrorCarriesTheLogWithTheUsersLine() {
         const Result row = runner_.run(squareWith("undeclared = 1;"));
         VERIFY_STATUS(row, Status::BuildFailed);

@@ -86,12 +86,12 @@ void LadderPlot::draw(const PlotChoice& choice) {
     int step = 0;
     for (const auto& [variant, rowIndex] : ladder.rungs) {
         const Result& row = results().rows()[rowIndex];
-        const auto gain = below != nullptr ? gainOver(*below, row) : std::nullopt;
-        const QString note = gain ? QString("    ×%1").arg(*gain, 0, 'f', *gain < 10 ? 2 : 0) : "";
+        const double gain = below != nullptr ? gainOver(*below, row).value_or(0) : 0;
+        const QString note = gain > 0 ? QString("    ×%1").arg(gain, 0, 'f', gain < 10 ? 2 : 0) : "";
         const double position = step++ - 0.2;
         ticker->addTick(position, QString("%1. %2").arg(step).arg(qt(variant->name)));
         longest = std::max(longest, drawBar(rowIndex, *choice.metric, position, 0.42,
-                                            seriesColour(gain.value_or(1) < 0.98 ? 1 : 0, palette()), note));
+                                            seriesColour(gain > 0 && gain < 0.98 ? 1 : 0, palette()), note));
         const QString lesson =
             fontMetrics().elidedText(qt(variant->description), Qt::ElideRight, width() - 170);
         addText(lesson, statusColour(Status::Unsupported, palette()), Qt::AlignLeft | Qt::AlignVCenter)
