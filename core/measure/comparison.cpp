@@ -36,19 +36,20 @@ std::uint64_t fingerprint(ArrayView values) {
 } // namespace
 
 template <typename T>
+void Comparison::record(std::size_t index, T expected, T actual, double bound) {
+    if (differing_++ == 0) {
+        firstDifference_ = fmt::format("at index {}: expected {}{}, actual {}", compared_ + index, expected,
+                                       bound > 0 ? fmt::format(" within {:.3g}", bound) : "", actual);
+    }
+}
+
+template <typename T>
 void Comparison::compare(std::span<const T> expected, std::span<const double> magnitudes,
                          std::span<const T> actual) {
-    const auto record = [&](std::size_t index, double bound) {
-        if (differing_++ == 0) {
-            firstDifference_ =
-                fmt::format("at index {}: expected {}{}, actual {}", compared_ + index, expected[index],
-                            bound > 0 ? fmt::format(" within {:.3g}", bound) : "", actual[index]);
-        }
-    };
     if constexpr (std::is_integral_v<T>) {
         for (std::size_t index = 0; index < expected.size(); ++index) {
             if (expected[index] != actual[index]) {
-                record(index, 0);
+                record(index, expected[index], actual[index], 0);
             }
         }
     } else {
@@ -66,7 +67,7 @@ void Comparison::compare(std::span<const T> expected, std::span<const double> ma
             const double bound =
                 std::isfinite(expected[index]) ? (depthAt(index) * perRounding * magnitude) + flushed : 0;
             if (!isClose(expected[index], actual[index], bound, magnitude)) {
-                record(index, bound);
+                record(index, expected[index], actual[index], bound);
             }
         }
     }

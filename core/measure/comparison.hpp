@@ -28,6 +28,9 @@ public:
 
 private:
     template <typename T>
+    void record(std::size_t index, T expected, T actual, double bound);
+
+    template <typename T>
     void compare(std::span<const T> expected, std::span<const double> magnitudes, std::span<const T> actual);
 
     std::string outputName_;

@@ -33,7 +33,7 @@ public:
     OpenclTrial(OpenclBench& bench, LaunchPlan plan);
 
     [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
-    std::optional<double> load(ArrayView input) override;
+    std::optional<double> load(ArrayView values) override;
     void poison(std::byte poison) override;
     void run() override;
     [[nodiscard]] std::span<const std::byte> read(std::size_t buffer, std::uint64_t first,

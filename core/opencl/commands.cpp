@@ -1,5 +1,7 @@
 #include "opencl/commands.hpp"
 
+#include "opencl/parallel_for.hpp"
+
 namespace kernelscope {
 namespace {
 
@@ -16,6 +18,12 @@ cl::Event enqueueFill(const UntypedBuffer& buffer, std::byte value) {
 
 cl::Event enqueueFill(const UntypedBuffer& buffer, std::byte value, std::uint64_t byteOffset,
                       std::uint64_t bytes) {
+    // Past 32-bit sizes NVIDIA's own fill is not to be trusted: it leaves the end unwritten, or faults.
+    if (byteOffset + bytes >= 2 * GiB) {
+        const std::string body =
+            fmt::format("((global uchar*)a)[{}UL + i] = {}", byteOffset, static_cast<int>(value));
+        return enqueueParallelFor(buffer.device(), bytes, body, {buffer});
+    }
     const auto fill = [&]<typename Pattern>(Pattern pattern) {
         std::ranges::fill(std::as_writable_bytes(std::span(&pattern, 1)), value);
         cl::Event event;

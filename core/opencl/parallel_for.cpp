@@ -70,7 +70,7 @@ std::future<void> forEachAsync(const Device& device, const UntypedBuffer& buffer
     const std::string body =
         fmt::format("{} x = a[i]; {}\n; a[i] = x", openclName(buffer.type()), expression);
     // A thread of its own, because the build alone can take a second.
-    return std::async(std::launch::async, [=] { runParallelFor(device, buffer.size(), body, {buffer}); });
+    return std::async(std::launch::async, runParallelFor, device, buffer.size(), body, std::vector{buffer});
 }
 
 std::future<void> forEachAsync(const UntypedBuffer& buffer, const std::string& expression) {

@@ -51,6 +51,6 @@ struct OptionSpec {
 std::span<const OptionSpec> textOptions();
 
 /// A POSIX shell command that repeats the run.
-std::string toCommandLine(const RunOptions& options);
+std::string toCommandLine(const RunOptions& run);
 
 } // namespace kernelscope

@@ -13,7 +13,11 @@ void JobQueue::start(std::vector<Batch> batches) {
     batches_ = std::move(batches);
     std::erase_if(batches_, [](const Batch& batch) { return batch.jobs.empty(); });
     // The baseline goes first, so that every other row can be set against it as it is written.
-    std::ranges::stable_partition(batches_, [](const Batch& batch) { return batch.device.isHost; });
+    if (const auto host =
+            std::ranges::find_if(batches_, [](const Batch& batch) { return batch.device.isHost; });
+        host != batches_.end()) {
+        std::rotate(batches_.begin(), host, std::next(host));
+    }
     hostMedians_.clear();
     batch_ = job_ = jobCount_ = finishedCount_ = 0;
     copyRate_.reset();

@@ -38,12 +38,9 @@ ulong take_ticket(Board board) {
     return atom_inc(board);
 }
 
-void clear_for_next_launch(Board next_board, ulong tile) {
-    for (uint word = 0; word < STATUS_WORDS; ++word) {
-        next_board[1 + tile * STATUS_WORDS + word] = 0;
-    }
-    if (tile == 0) {
-        next_board[0] = 0;
+void clear_for_next_launch(Board next_board, ulong tiles) {
+    for (ulong word = item_id(); word < 1 + tiles * STATUS_WORDS; word += item_count()) {
+        next_board[word] = 0;
     }
 }
 

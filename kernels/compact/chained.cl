@@ -44,8 +44,8 @@ void compact_block(global const T* in, global T* out, global const T* out_end) {
 
 KERNEL void compact(global const T* in, global T* out, global ulong* count, ulong n, Board board,
                     Board next_board) {
+    clear_for_next_launch(next_board, divide_rounding_up(n, ITEMS));
     FOR_EACH_CLAIMED_BLOCK(block, n, board) {
-        clear_for_next_launch(next_board, block);
         const ulong first = block * ITEMS;
         const Sum kept = block_sum(in + first, min((ulong)ITEMS, n - first));
         const Sum before = sum_of_earlier_blocks(in, board, block, kept);

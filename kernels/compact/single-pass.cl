@@ -46,6 +46,7 @@ KERNEL void compact(global const T* in, global T* out, global ulong* count, ulon
                     Board next_board) {
     local LookBackScratch scratch;
     local T kept[TILE_SIZE];
+    clear_for_next_launch(next_board, divide_rounding_up(n, TILE_SIZE));
     FOR_EACH_CLAIMED_TILE(tile, n, board, &scratch) {
         Pack rows[PACKS];
         load_rows(in, tile, n, LIMIT, rows); // the padding is not below the limit
@@ -62,7 +63,6 @@ KERNEL void compact(global const T* in, global T* out, global ulong* count, ulon
         }
         if (local_id() == 0) {
             publish(board, tile, TILE_TOTAL, tile_count);
-            clear_for_next_launch(next_board, tile);
         }
 
         pack_kept(rows, kept + earlier_waves, &scratch.waves);

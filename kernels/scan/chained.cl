@@ -41,8 +41,8 @@ void scan_block(global const T* in, global Sum* out, ulong length, Sum before) {
 }
 
 KERNEL void scan(global const T* in, global Sum* out, ulong n, Board board, Board next_board) {
+    clear_for_next_launch(next_board, divide_rounding_up(n, ITEMS));
     FOR_EACH_CLAIMED_BLOCK(block, n, board) {
-        clear_for_next_launch(next_board, block);
         const ulong first = block * ITEMS;
         const ulong length = min((ulong)ITEMS, n - first);
         const Sum before = sum_of_earlier_blocks(in, board, block, block_sum(in + first, length));

@@ -49,6 +49,7 @@ void store_rows(global Sum* out, ulong tile, ulong n, const SumPack* sums, Sum b
 
 KERNEL void scan(global const T* in, global Sum* out, ulong n, Board board, Board next_board) {
     local LookBackScratch scratch;
+    clear_for_next_launch(next_board, divide_rounding_up(n, TILE_SIZE));
     FOR_EACH_CLAIMED_TILE(tile, n, board, &scratch) {
         Pack rows[PACKS];
         load_rows(in, tile, n, 0, rows);
@@ -63,7 +64,6 @@ KERNEL void scan(global const T* in, global Sum* out, ulong n, Board board, Boar
         const Sum earlier_waves = sum_of_earlier_waves(own, &tile_total, &scratch.waves);
         if (local_id() == 0) {
             publish(board, tile, TILE_TOTAL, tile_total);
-            clear_for_next_launch(next_board, tile);
         }
 
         SumPack sums[PACKS];

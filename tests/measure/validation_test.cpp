@@ -88,7 +88,7 @@ private slots:
 
     void aKernelThatLeavesItsStateDirtyFails() {
         Job job = quickJob("scan", "chained", ElementType::I32, 100'000);
-        sabotage(job, "scan/chained.cl", "clear_for_next_launch(next_board, block);", "");
+        sabotage(job, "scan/chained.cl", "clear_for_next_launch(", "(void)(");
         VERIFY_CONTAINS(runner_.run(job).message, "after the timed runs");
     }
 

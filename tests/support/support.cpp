@@ -45,6 +45,15 @@ std::shared_ptr<const HostArray> randomValues(ElementType type, std::uint64_t si
     return values;
 }
 
+std::string unlessContains(const std::string& text, std::string_view part) {
+    return text.find(part) != std::string::npos ? "" : fmt::format("\"{}\" is not in \"{}\"", part, text);
+}
+
+std::string unlessStatus(const Result& row, Status expected) {
+    return row.status == expected ? ""
+                                  : fmt::format("{}: {}: {}", row.label(), nameOf(row.status), row.message);
+}
+
 DeviceInfo describedGpu() {
     return {.name = "Described GPU",
             .extensions = "cl_khr_fp64 cl_khr_int64_base_atomics",

@@ -47,17 +47,17 @@ std::shared_ptr<const HostArray> arrayOf(const std::vector<T>& values) {
 /// A device with the limits of an H100, for code that never calls a driver.
 DeviceInfo describedGpu();
 
+/// Empty if all is well, else what to report.
+std::string unlessContains(const std::string& text, std::string_view part);
+std::string unlessStatus(const Result& row, Status expected);
+
 } // namespace kernelscope::test
 
-#define VERIFY_CONTAINS(text, part)                                                                          \
+#define VERIFY_NO_COMPLAINT(expression)                                                                      \
     do {                                                                                                     \
-        const std::string whole_ = (text);                                                                   \
-        QVERIFY2(whole_.find(part) != std::string::npos, whole_.c_str());                                    \
+        const std::string complaint = (expression);                                                          \
+        QVERIFY2(complaint.empty(), complaint.c_str());                                                      \
     } while (false)
 
-#define VERIFY_STATUS(result, expected)                                                                      \
-    do {                                                                                                     \
-        const kernelscope::Result row_ = (result);                                                           \
-        QVERIFY2(row_.status == (expected),                                                                  \
-                 (row_.label() + ": " + nameOf(row_.status) + ": " + row_.message).c_str());                 \
-    } while (false)
+#define VERIFY_CONTAINS(text, part) VERIFY_NO_COMPLAINT(unlessContains(text, part))
+#define VERIFY_STATUS(row, expected) VERIFY_NO_COMPLAINT(unlessStatus(row, expected))

@@ -11,7 +11,7 @@ namespace kernelscope {
 /// Runs `work` on another thread, so that a large file does not freeze the window. Then, unless `context`
 /// is gone, calls `done` with its value or `failed` with its exception's message, on this thread.
 template <typename Work, typename Done, typename Failed>
-void inBackground(QObject* context, Work work, Done done, Failed failed) {
+void inBackground(QObject* context, Work work, const Done& done, const Failed& failed) {
     struct Outcome {
         std::optional<std::invoke_result_t<Work>> value;
         std::string error;

@@ -56,8 +56,8 @@ QString ValidationModel::explain(const QModelIndex& index) const {
         text += "\n\nEvery element matched the CPU reference, before and after the timed runs.";
     }
     std::vector<std::size_t> rows = cell.rowsWithMessage;
-    std::ranges::stable_partition(rows,
-                                  [&](std::size_t row) { return isFailure(results_.rows()[row].status); });
+    std::ranges::sort(
+        rows, {}, [&](std::size_t row) { return std::pair(!isFailure(results_.rows()[row].status), row); });
     constexpr std::size_t mostListed = 50;
     std::string previous;
     for (const std::size_t rowIndex : std::span(rows).first(std::min(rows.size(), mostListed))) {
