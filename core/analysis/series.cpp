@@ -5,6 +5,9 @@
 namespace kernelscope {
 namespace {
 
+constexpr auto automaticVariant = "auto";
+constexpr std::size_t variantFacet = 1;
+
 /// An automatic grid grows with the size, so only what the user fixed tells series apart.
 std::string fixedChoice(const Result& row, const char* name, const std::string& value) {
     return row.isAutomatic(name) || value.empty() ? "" : fmt::format("{} {}", name, value);
@@ -20,16 +23,11 @@ std::string textOf(const Result::Count& count, const char* prefix = "") {
 
 std::vector<std::string> configurationOf(const Result& row) {
     return {row.caseName,
-            row.variant,
-            nameOf(row.type),
-            row.input,
-            textOf(row.seed, "seed "),
-            row.parameters,
-            fixedChoice(row, "grid", textOf(row.grid())),
-            fixedChoice(row, "group", textOf(row.group())),
-            fixedChoice(row, "wave", textOf(row.wave)),
-            fixedChoice(row, "items", textOf(row.items)),
-            nameOf(row.cache),
+            // The fastest variant differs between devices, and those are the curves that people compare.
+            row.isAutomatic("variant") ? automaticVariant : row.variant, nameOf(row.type), row.input,
+            textOf(row.seed, "seed "), row.parameters, fixedChoice(row, "grid", textOf(row.grid())),
+            fixedChoice(row, "group", textOf(row.group())), fixedChoice(row, "wave", textOf(row.wave)),
+            fixedChoice(row, "items", textOf(row.items)), nameOf(row.cache),
             row.copyBack ? "with copy-back" : ""};
 }
 
@@ -83,6 +81,7 @@ void SeriesSet::add(const Result& row, std::size_t rowIndex) {
     if (isNew) {
         series_.push_back({device, configuration, row.caseName, {}});
     }
+    variantsByCase_[row.caseName].insert(row.variant);
     series_[entry->second].rowBySize[row.size] = rowIndex;
     if (std::ranges::find(caseNames_, row.caseName) == caseNames_.end()) {
         caseNames_.push_back(row.caseName);
@@ -94,7 +93,17 @@ std::vector<std::string> SeriesSet::deviceLabels() const {
 }
 
 std::vector<std::string> SeriesSet::configurationLabels() const {
-    return configurations_.labels(2);
+    // Where a case has run only one variant, its name says more than "auto".
+    Numbering named{configurations_.inOrder, {}};
+    for (Facets& facets : named.inOrder) {
+        const std::set<std::string>& variants = variantsByCase_.at(facets.front());
+        Facets chosen = facets;
+        chosen[variantFacet] = *variants.begin();
+        if (variants.size() == 1 && !configurations_.numbers.contains(chosen)) {
+            facets = chosen;
+        }
+    }
+    return named.labels(variantFacet + 1);
 }
 
 } // namespace kernelscope

@@ -3,6 +3,7 @@
 #include "model/result.hpp"
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,7 @@ private:
     Numbering devices_;
     Numbering configurations_;
     std::vector<std::string> caseNames_;
+    std::map<std::string, std::set<std::string>> variantsByCase_;
     std::vector<Series> series_;
     std::map<std::pair<std::size_t, std::size_t>, std::size_t> seriesNumbers_;
 };

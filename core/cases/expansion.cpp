@@ -104,6 +104,7 @@ void addJobs(Batch& batch, const Sweep& sweep, const Task& task,
         job.problem.size = size;
         if (batch.device.isHost) { // it has one way to solve a problem, and no dispatch
             job.variant = hostVariant;
+            job.variantIsAutomatic = true;
             batch.jobs.push_back(job);
             continue;
         }

@@ -68,6 +68,11 @@ private:
     Number high_ = 0;
 };
 
+bool namesATotal(const std::string& cell) {
+    const std::string word = lowerCase(trimmed(cell));
+    return word == "total" || word == "total:" || word == "totals" || word == "grand total" || word == "sum";
+}
+
 class TextReader {
 public:
     explicit TextReader(TableLayout layout) : layout_(layout) {}
@@ -75,6 +80,11 @@ public:
     void addRow(const Row& cells, std::uint64_t line) {
         if (line < layout_.firstLine || (isComment(cells.front()) && !holdsNumberInColumn(cells))) {
             return;
+        }
+        if (layout_.column && std::ranges::any_of(cells, namesATotal)) {
+            throw InputError(
+                "line {}: this row looks like a total of the others; remove it, or rename it if it is data",
+                line);
         }
         if (!layout_.column) {
             for (const std::string& cell : cells) {

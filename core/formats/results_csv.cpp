@@ -19,6 +19,7 @@ Row namesIn(const Row& cells) {
     Row names;
     for (const std::string& cell : cells) {
         names.push_back(lowerCase(trimmed(cell)));
+        std::ranges::replace_if(names.back(), [](char c) { return c == ' ' || c == '-'; }, '_');
     }
     return names;
 }

@@ -237,6 +237,11 @@ bool isComment(std::string_view firstCell) {
 }
 
 std::optional<Number> parseCell(std::string_view cell, char decimalMark) {
+    if (cell.find_first_of("\xC2\xE2") != std::string_view::npos) {
+        static const QRegularExpression thousandsSpace(R"((?<=\d)[\x{A0}\x{202F}](?=\d{3}\b))");
+        const std::string joined = QString::fromUtf8(cell).remove(thousandsSpace).trimmed().toStdString();
+        return joined.size() < cell.size() ? parseCell(joined, decimalMark) : std::nullopt;
+    }
     const char groupMark = decimalMark == '.' ? ',' : '.';
     if (cell.find(groupMark) == std::string_view::npos &&
         (decimalMark == '.' || cell.find(',') == std::string_view::npos)) {

@@ -38,6 +38,17 @@ private slots:
         QVERIFY(set.series().front().rowBySize == (std::map<std::uint64_t, std::size_t>{{1, 0}, {2, 2}}));
     }
 
+    void automaticVariantsOfTwoDevicesAreOneConfiguration() {
+        SeriesSet set;
+        Result row = rowOf("scan", 1, 64, "variant grid group");
+        set.add(row, 0);
+        QCOMPARE(set.configurationLabels().at(0), "scan · v");
+        row.device = std::string("CPU");
+        row.variant = std::string("other");
+        set.add(row, 1);
+        QVERIFY(set.configurationLabels() == std::vector<std::string>{"scan · auto"});
+    }
+
     void devicesOfOneNameAreToldApart() {
         SeriesSet set;
         for (const char* driver : {"570", "580"}) {

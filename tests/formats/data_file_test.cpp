@@ -71,6 +71,7 @@ private slots:
         VERIFY_CONTAINS(errorFrom("n\n1,000\n2,500\n"), "group thousands");
         VERIFY_CONTAINS(errorFrom("a,b\n1,2\n3,4\n"), "a, b");
         VERIFY_CONTAINS(errorFrom("a,b\n1,2\n3,4\n", "c"), "no column \"c\"");
+        VERIFY_CONTAINS(errorFrom("a,b\nx,2\ny,4\nTotal,6\n"), "line 4: this row looks like a total");
         VERIFY_CONTAINS(errorFrom("hello\nworld\n"), "no numbers");
         VERIFY_CONTAINS(errorFrom(""), "no numbers");
     }
@@ -82,6 +83,7 @@ private slots:
     }
 
     void textKeepsEveryDigit() {
+        QCOMPARE(valuesFrom("a;b\nx;1\u00A0200,5\ny;1.000,25\n"), (Values{1200.5, 1000.25}));
         QVERIFY(arrayFrom("1 2 -3").type() == ElementType::I32);
         QVERIFY(arrayFrom("1 2.0").type() == ElementType::F64);
         QCOMPARE(arrayFrom("-1 9007199254740993").view().as<std::int64_t>()[1], 9007199254740993);

@@ -46,7 +46,7 @@ private slots:
 
     void readsWhatASpreadsheetSaved() {
         const auto rows =
-            parseResultsCsv("My results;;\n\nStatus;note;CASE;device;type;size;gb_per_s;copy_back\n"
+            parseResultsCsv("My results;;\n\nStatus;note;CASE;device;type;size;GB per s;copy-back\n"
                             "PASSED;x;Scan;GPU;I32;1,00E+06;12,5;FALSE\n;;;;\n");
         QCOMPARE(rows.size(), 1U);
         QCOMPARE(rows[0].caseName, "scan");

@@ -52,7 +52,7 @@ QString ValidationModel::explain(const QModelIndex& index) const {
     std::string text = fmt::format("{} on {}: {}.", cases_.at(static_cast<std::size_t>(index.row())),
                                    devices_.at(static_cast<std::size_t>(index.column())),
                                    cell.tally.isEmpty() ? "not run" : cell.tally.summary());
-    if (cell.tally.countOf(Status::Passed) > 0 && cell.rowsWithMessage.empty()) {
+    if (cell.tally.mostTelling() == Status::Passed && cell.rowsWithMessage.empty()) {
         text += "\n\nEvery element matched the CPU reference, before and after the timed runs.";
     }
     std::vector<std::size_t> rows = cell.rowsWithMessage;
@@ -95,7 +95,7 @@ QVariant ValidationModel::data(const QModelIndex& index, int role) const {
     case Qt::ToolTipRole:
         return qt(tally.summary()) + ". Click for details.";
     case Qt::TextAlignmentRole:
-        return Qt::AlignCenter;
+        return QVariant::fromValue(Qt::AlignLeft | Qt::AlignVCenter);
     case Qt::ForegroundRole:
         return colour;
     case Qt::BackgroundRole:

@@ -52,6 +52,7 @@ void DevicePanel::setDevices(const std::vector<DeviceInfo>& devices, const std::
     for (const DeviceInfo& device : devices_) {
         auto* item = new QListWidgetItem(qt(device.name) + (device.isHost ? " (C++ baseline)" : ""));
         item->setToolTip(plainToolTip(propertiesOf(device)));
+        item->setSizeHint({0, fontMetrics().height() + 6});
         item->setCheckState(Qt::Unchecked);
         item->setFlags(item->flags().setFlag(Qt::ItemIsUserCheckable, !device.unusableReason()));
         list_->addItem(item);

@@ -16,7 +16,7 @@ ValidationPanel::ValidationPanel(const ResultsModel& results) : model_(new Valid
     grid_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     grid_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     grid_->horizontalHeader()->setMinimumSectionSize(fontMetrics().horizontalAdvance("✕ 17 mismatch") + 6);
-    grid_->horizontalHeader()->setTextElideMode(Qt::ElideRight);
+    grid_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     grid_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     grid_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
     for (QHeaderView* header : {grid_->horizontalHeader(), grid_->verticalHeader()}) {

@@ -76,6 +76,16 @@ struct CurvePlot::Drawing {
         ceilings; ///< By device: the latest row's, and that row.
     std::optional<QCPRange> sizes;
     std::optional<QCPRange> values;
+    std::map<std::size_t, double> peakByDevice;
+
+    /// On a linear axis, a CPU beside a GPU would be a line along the bottom.
+    [[nodiscard]] bool isLogarithmic() const {
+        std::optional<QCPRange> peaks;
+        for (const auto& [device, peak] : peakByDevice) {
+            include(peaks, peak);
+        }
+        return metric.isTime() || (peaks && peaks->upper > 10 * peaks->lower);
+    }
 };
 
 CurvePlot::CurvePlot(const ResultsModel& results) : PlotView(results) {
@@ -85,7 +95,6 @@ CurvePlot::CurvePlot(const ResultsModel& results) : PlotView(results) {
 }
 
 void CurvePlot::draw(const PlotChoice& choice) {
-    setUpMetricAxis(*plot().yAxis, *choice.metric, choice.metric->isTime());
     Drawing drawing{
         *choice.metric, addMarks(plot(), QCPScatterStyle::ssCross, statusColour(Status::Mismatch, palette())),
         addMarks(plot(), QCPScatterStyle::ssCircle, statusColour(Status::Unsupported, palette()))};
@@ -125,6 +134,7 @@ void CurvePlot::draw(const PlotChoice& choice) {
     plot().xAxis->setLabel(
         "Input size (elements)" +
         (curves > mostCurves ? QString(": the first %1 of %2 curves").arg(mostCurves).arg(curves) : ""));
+    setUpMetricAxis(*plot().yAxis, drawing.metric, drawing.isLogarithmic());
     drawCeilings(drawing);
     setRanges(drawing);
 }
@@ -159,6 +169,7 @@ void CurvePlot::drawSeries(const Series& series, std::size_t look, Drawing& draw
             addMarker(x, plot().yAxis2, failureStrip, rowIndex);
         } else if (!std::isnan(value)) {
             include(drawing.values, value);
+            drawing.peakByDevice[series.device] = std::max(drawing.peakByDevice[series.device], value);
             addMarker(x, plot().yAxis, value, rowIndex);
         }
         if (const auto ceiling = drawing.metric.ceilingOf(row)) {
@@ -203,7 +214,7 @@ void CurvePlot::setRanges(const Drawing& drawing) {
     const double margin = sizes.lower == sizes.upper ? 2.5 : 1.4;
     plot().xAxis->setRange(sizes.lower / margin, sizes.upper * margin);
     const QCPRange values = drawing.values.value_or(QCPRange(1, 100));
-    plot().yAxis->setRange(drawing.metric.isTime() ? QCPRange(values.lower / 3.2, values.upper * 3.2)
+    plot().yAxis->setRange(drawing.isLogarithmic() ? QCPRange(values.lower / 3.2, values.upper * 3.2)
                                                    : QCPRange(0, values.upper * 1.12));
 }
 

@@ -99,14 +99,18 @@ void LadderPlot::draw(const PlotChoice& choice) {
         below = isMeasured(row.status) ? &row : below;
     }
 
-    const double stepsThatFit = std::max(std::floor((height() - 65) / (2.2 * fontMetrics().height())), 1.0);
+    const double stepsThatFit = std::max(std::floor((height() - 90) / (2.2 * fontMetrics().height())), 1.0);
     if (!ladder.rungs.empty()) {
         const Result& first = results().rows()[ladder.rungs.front().row];
-        const QString caption = qt(fmt::format("{}: {}, {} {} on {}", plot().xAxis->label().toStdString(),
-                                               first.caseName, formatCount(first.size), nameOf(first.type),
-                                               results().series().deviceLabels()[ladder.device]));
-        plot().xAxis->setLabel(fontMetrics().elidedText(caption, Qt::ElideRight, width() - 150) +
-                               (step > stepsThatFit ? "; drag for more" : ""));
+        plot().xAxis->setLabel(
+            plot().xAxis->label() +
+            qt(fmt::format(" of {} at {} {}", first.caseName, formatCount(first.size), nameOf(first.type))) +
+            (step > stepsThatFit ? "; drag for more" : ""));
+        auto* sample = new QCPBars(plot().yAxis, plot().xAxis);
+        sample->setPen(Qt::NoPen);
+        sample->setBrush(seriesColour(0, palette()));
+        addToLegend(sample, qt(results().series().deviceLabels()[ladder.device]) +
+                                "; × is the gain over the step before");
     }
     plot().xAxis->setRange(0, longest > 0 ? longest * 1.3 : 100);
     plot().yAxis->setTicker(ticker);

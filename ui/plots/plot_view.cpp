@@ -122,6 +122,14 @@ void PlotView::addToLegend(QCPAbstractPlottable* plottable, const QString& name)
 }
 
 void PlotView::layOutLegend() {
+    const auto addNote = [this](const QString& text) {
+        QCPGraph* note = plot_->addGraph();
+        note->setLineStyle(QCPGraph::lsNone);
+        addToLegend(note, text);
+    };
+    if (legendEntries_.empty()) {
+        addNote(" "); // an empty legend has no width, and would squeeze the axes to match
+    }
     int widest = 1;
     for (const QCPAbstractPlottable* entry : legendEntries_) {
         widest = std::max(widest, fontMetrics().horizontalAdvance(entry->name()) + legendIconWidth + 20);
@@ -132,9 +140,7 @@ void PlotView::layOutLegend() {
     if (legendEntries_.size() > room) {
         const std::size_t hidden = legendEntries_.size() - room + 1;
         legendEntries_.resize(room - 1);
-        QCPGraph* rest = plot_->addGraph();
-        rest->setLineStyle(QCPGraph::lsNone);
-        addToLegend(rest, QString("%1 more: pick a case").arg(hidden));
+        addNote(QString("%1 more: pick a case").arg(hidden));
     }
     plot_->legend->simplify();
     plot_->legend->setWrap(columns);
