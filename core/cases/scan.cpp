@@ -107,17 +107,19 @@ void expectPrefixSums(std::span<const T> values, const Expect& expect) {
     std::vector<double> magnitudes(isRounded ? answers.size() : 0);
     ReferenceSum<T> carried;
     forEachPiece(values, [&](std::span<const T> piece) {
-        ReferenceSum<T> sum = carried; // a local copy can stay in registers
+        // Local copies can stay in registers, whatever the stores might alias.
+        ReferenceSum<T> sum = carried;
+        const std::span pieceAnswers = std::span(answers).first(piece.size());
+        const std::span pieceMagnitudes = std::span(magnitudes).first(isRounded ? piece.size() : 0);
         for (std::size_t index = 0; index < piece.size(); ++index) {
-            answers[index] = sum.value();
+            pieceAnswers[index] = sum.value();
             if constexpr (isRounded) {
-                magnitudes[index] = sum.magnitude();
+                pieceMagnitudes[index] = sum.magnitude();
             }
             sum.add(piece[index]);
         }
         carried = sum;
-        expect({.values = ArrayView::of<SumOf<T>>(std::span(answers).first(piece.size())),
-                .magnitudes = std::span(magnitudes).first(isRounded ? piece.size() : 0)});
+        expect({.values = ArrayView::of<SumOf<T>>(pieceAnswers), .magnitudes = pieceMagnitudes});
     });
 }
 

@@ -41,7 +41,10 @@ public:
         magnitude_ += std::abs(term);
     }
 
-    [[nodiscard]] T value() const { return static_cast<T>(std::isfinite(sum_) ? sum_ + error_ : sum_); }
+    [[nodiscard]] T value() const {
+        return static_cast<T>(std::is_same_v<T, double> && std::isfinite(sum_) ? sum_ + error_ : sum_);
+    }
+
     [[nodiscard]] double magnitude() const { return magnitude_; }
 
 private:

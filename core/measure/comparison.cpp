@@ -1,5 +1,9 @@
 #include "measure/comparison.hpp"
 
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <atomic>
 #include <cmath>
 #include <cstring>
 
@@ -17,6 +21,21 @@ bool isClose(T expected, T actual, double bound, double magnitude) {
     // Whether finite terms overflow on the way depends on the order in which they are added.
     return std::isfinite(expected) && magnitude + bound > std::numeric_limits<T>::max() &&
            !std::isfinite(actual);
+}
+
+/// 0 if any element is wrong, else `size`. Right answers are the usual case, and all cores can confirm them.
+template <typename IsRight>
+std::size_t firstSuspect(std::size_t size, const IsRight& isRight) {
+    std::atomic<bool> hasFault = false;
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, size, 1U << 14U), [&](const auto& part) {
+        for (std::size_t index = part.begin(); index < part.end(); ++index) {
+            if (!isRight(index)) {
+                hasFault = true;
+                return;
+            }
+        }
+    });
+    return hasFault ? 0 : size;
 }
 
 /// The same for the same elements in any order. Two different collections agree by a chance of about 2^-64,
@@ -62,12 +81,20 @@ void Comparison::compare(std::span<const T> expected, std::span<const double> ma
                    (rules_.depth.perElement * static_cast<double>(compared_ + index));
         };
         const double perRounding = std::expm1(depthAt(expected.size()) * roundoff) / depthAt(expected.size());
-        for (std::size_t index = 0; index < expected.size(); ++index) {
-            const double magnitude = magnitudes.empty() ? 0 : magnitudes[index];
-            const double bound =
-                std::isfinite(expected[index]) ? (depthAt(index) * perRounding * magnitude) + flushed : 0;
-            if (!isClose(expected[index], actual[index], bound, magnitude)) {
-                record(index, expected[index], actual[index], bound);
+        const auto magnitudeAt = [&](std::size_t index) {
+            return magnitudes.empty() ? 0 : magnitudes[index];
+        };
+        const auto boundAt = [&](std::size_t index) {
+            return std::isfinite(expected[index])
+                       ? (depthAt(index) * perRounding * magnitudeAt(index)) + flushed
+                       : 0;
+        };
+        const auto isRight = [&](std::size_t index) {
+            return isClose(expected[index], actual[index], boundAt(index), magnitudeAt(index));
+        };
+        for (std::size_t index = firstSuspect(expected.size(), isRight); index < expected.size(); ++index) {
+            if (!isRight(index)) {
+                record(index, expected[index], actual[index], boundAt(index));
             }
         }
     }

@@ -5,6 +5,8 @@
 #include "measure/runner.hpp"
 #include "support/support.hpp"
 
+#include <malloc.h>
+
 using namespace kernelscope;
 using namespace kernelscope::test;
 
@@ -13,14 +15,17 @@ class OclgrindTest : public QObject {
 
     Folder folder_;
 
-    // A context for each job: Oclgrind mistakes a new buffer for an earlier one of the same number, and
-    // reports its end as uninitialised. A new context also starts the log afresh.
+    // A context for each job, which starts the log afresh.
     static Result run(const Job& job) { return Runner(Device::select("Oclgrind")).run(job); }
 
     [[nodiscard]] std::string reports() const { return folder_.read("log").substr(0, 3000); }
 
 private slots:
     void initTestCase() {
+        // Oclgrind never sets up its record of what is initialised in a sub-buffer, and reads whatever the
+        // heap held. This makes new memory zero, which means initialised, as the poison has truly left it.
+        mallopt(M_PERTURB, 0xFF);
+        qputenv("OCLGRIND_MAX_ERRORS", "100000000"); // it falls silent at the limit
         qputenv("OCL_ICD_VENDORS", OCLGRIND_ICD);
         qputenv("OCLGRIND_LOG", folder_.path("log").c_str());
         // The optimiser hoists loads out of their conditions, and the checks would report those.
