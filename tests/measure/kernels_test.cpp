@@ -178,12 +178,19 @@ private slots:
     }
 
     // A fallback would hide a broken back end behind right answers.
-    void nativeWavesPassTheirCheck() {
-        const Job job = quickJob("reduce", "wave", ElementType::I32, 100'000);
+    void nativeWavesAreUsedOnlyIfTheyWork() {
+        Job job = quickJob("reduce", "wave", ElementType::I32, 100'000);
         if (!planJob(job, device_.info()).usesNativeWaves) {
             QSKIP("the device has no wave operations of its own");
         }
         QCOMPARE(runner_.run(job).message, "");
+
+        job.source = {"broken.cl",
+                      "#undef popcount\n#define popcount(x) 0\n#define sub_group_scan_exclusive_add(x) 0\n"
+                      "#include \"reduce/wave.cl\""};
+        const Result row = runner_.run(job);
+        VERIFY_STATUS(row, Status::Passed);
+        VERIFY_CONTAINS(row.message, "waves go through local memory");
     }
 
     void tilesThatNeverReportAreAddedUpByOthers_data() { addSinglePassVariants(); }
