@@ -13,11 +13,7 @@ constexpr std::size_t mostLines = 300;
 } // namespace
 
 BarPlot::BarPlot(const ResultsModel& results) : PlotView(results) {
-    plot().yAxis->setRangeReversed(true);
-    plot().yAxis->setTickLength(0);
-    plot().yAxis->grid()->setVisible(false);
-    plot().axisRect()->setRangeDrag(Qt::Vertical);
-    plot().axisRect()->setRangeZoom(Qt::Vertical);
+    arrangeForBars();
 }
 
 void BarPlot::draw(const PlotChoice& choice) {
@@ -54,10 +50,7 @@ void BarPlot::draw(const PlotChoice& choice) {
 
     const std::vector<std::string> deviceLabels = results().series().deviceLabels();
     for (const auto& [device, slot] : slotOfDevice) {
-        auto* sample = new QCPBars(plot().yAxis, plot().xAxis);
-        sample->setPen(Qt::NoPen);
-        sample->setBrush(seriesColour(device, palette()));
-        addToLegend(sample, qt(deviceLabels[device]));
+        addBarToLegend(seriesColour(device, palette()), qt(deviceLabels[device]));
     }
 
     // Bars thinner than their labels would be unreadable, so the rest is a drag away.

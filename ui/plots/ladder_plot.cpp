@@ -66,11 +66,7 @@ Ladder findLadder(const ResultsModel& results, const PlotChoice& choice) {
 } // namespace
 
 LadderPlot::LadderPlot(const ResultsModel& results) : PlotView(results) {
-    plot().yAxis->setRangeReversed(true);
-    plot().yAxis->setTickLength(0);
-    plot().yAxis->grid()->setVisible(false);
-    plot().axisRect()->setRangeDrag(Qt::Vertical);
-    plot().axisRect()->setRangeZoom(Qt::Vertical);
+    arrangeForBars();
 }
 
 QString LadderPlot::emptyHint() const {
@@ -106,11 +102,8 @@ void LadderPlot::draw(const PlotChoice& choice) {
             plot().xAxis->label() +
             qt(fmt::format(" of {} at {} {}", first.caseName, formatCount(first.size), nameOf(first.type))) +
             (step > stepsThatFit ? "; drag for more" : ""));
-        auto* sample = new QCPBars(plot().yAxis, plot().xAxis);
-        sample->setPen(Qt::NoPen);
-        sample->setBrush(seriesColour(0, palette()));
-        addToLegend(sample, qt(results().series().deviceLabels()[ladder.device]) +
-                                "; × is the gain over the step before");
+        addBarToLegend(seriesColour(0, palette()), qt(results().series().deviceLabels()[ladder.device]) +
+                                                       "; × is the gain over the step before");
     }
     plot().xAxis->setRange(0, longest > 0 ? longest * 1.3 : 100);
     plot().yAxis->setTicker(ticker);

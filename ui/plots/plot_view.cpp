@@ -160,6 +160,21 @@ QCPItemText* PlotView::addText(const QString& text, const QColor& colour, Qt::Al
     return item;
 }
 
+void PlotView::arrangeForBars() {
+    plot().yAxis->setRangeReversed(true);
+    plot().yAxis->setTickLength(0);
+    plot().yAxis->grid()->setVisible(false);
+    plot().axisRect()->setRangeDrag(Qt::Vertical);
+    plot().axisRect()->setRangeZoom(Qt::Vertical);
+}
+
+void PlotView::addBarToLegend(const QColor& colour, const QString& name) {
+    auto* sample = new QCPBars(plot().yAxis, plot().xAxis);
+    sample->setPen(Qt::NoPen);
+    sample->setBrush(colour);
+    addToLegend(sample, name);
+}
+
 double PlotView::drawBar(std::size_t rowIndex, const Metric& metric, double position, double thickness,
                          const QColor& colour, const QString& note) {
     const Result& row = results().rows()[rowIndex];

@@ -64,6 +64,10 @@ protected:
     void addToLegend(QCPAbstractPlottable* plottable, const QString& name);
     QCPItemText* addText(const QString& text, const QColor& colour, Qt::Alignment anchor);
 
+    /// For a list of horizontal bars, read from the top.
+    void arrangeForBars();
+    void addBarToLegend(const QColor& colour, const QString& name);
+
     /// A horizontal bar with its interval and value, or the status of a row without one. Returns its length.
     double drawBar(std::size_t rowIndex, const Metric& metric, double position, double thickness,
                    const QColor& colour, const QString& note = "");
