@@ -1,39 +1,15 @@
-#include "listings.hpp"
+// The commands that only describe something.
 
 #include "cases/catalogue.hpp"
+#include "commands.hpp"
 #include "formats/dispatch_file.hpp"
+#include "formats/json_values.hpp"
 #include "model/device_selection.hpp"
 #include "text_table.hpp"
 #include "workers/device_lister.hpp"
 
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
-
 namespace kernelscope {
 namespace {
-
-QJsonValue json(const std::string& text) {
-    return QString::fromStdString(text);
-}
-
-QJsonValue json(std::uint64_t count) {
-    return static_cast<qint64>(count);
-}
-
-QJsonValue json(const Extent& extent) {
-    const Extent whole = extent.normalised();
-    return QJsonArray{json(whole.x), json(whole.y), json(whole.z)};
-}
-
-template <typename Range, typename Convert>
-QJsonArray jsonList(const Range& range, const Convert& convert) {
-    QJsonArray list;
-    for (const auto& each : range) {
-        list.append(convert(each));
-    }
-    return list;
-}
 
 QJsonArray jsonTexts(const std::vector<std::string>& texts) {
     return jsonList(texts, [](const std::string& text) { return json(text); });
@@ -77,8 +53,6 @@ QJsonObject caseJson(const TestCase* testCase) {
              })}};
 }
 
-} // namespace
-
 void printDevices(bool asJson) {
     std::vector<DeviceInfo> devices;
     try {
@@ -118,13 +92,15 @@ void printCases(bool asJson) {
 }
 
 void printDispatch(const std::string& path, bool asJson) {
-    const auto [dispatch, comment] = readDispatchFile(path);
+    const auto [dispatch, comment, items, variant] = readDispatchFile(path);
     const std::vector<std::string> warnings = dispatchWarnings(DispatchRequest::of(dispatch), nullptr);
     if (asJson) {
         return print(QJsonDocument({{"grid", json(dispatch.grid)},
                                     {"group", json(dispatch.group)},
                                     {"groups", json(dispatch.groups())},
                                     {"wave", json(dispatch.wave)},
+                                    {"items", items ? json(*items) : QJsonValue()},
+                                    {"variant", variant.empty() ? QJsonValue() : json(variant)},
                                     {"is_3d", dispatch.is3d()},
                                     {"comment", json(comment)},
                                     {"warnings", jsonTexts(warnings)}}));
@@ -135,12 +111,45 @@ void printDispatch(const std::string& path, bool asJson) {
     fmt::print("Grid     {} work-items\nGroup    {} work-items\nGroups   {}\nWave     {}\n3D       {}\n",
                axes(dispatch.grid), axes(dispatch.group), axes(dispatch.groups()), dispatch.wave,
                dispatch.is3d() ? "yes" : "no");
+    if (items) {
+        fmt::print("Items    {}\n", *items);
+    }
+    if (!variant.empty()) {
+        fmt::print("Variant  {}\n", printable(variant));
+    }
     if (!comment.empty()) {
         fmt::print("Comment  {}\n", printable(comment));
     }
     for (const std::string& warning : warnings) {
         fmt::print(stderr, "warning: {}\n", warning);
     }
+}
+
+Command addListing(CLI::App& command, const std::function<void(bool asJson)>& list) {
+    const CLI::Option* asJson = command.add_flag("--json")->description("print JSON");
+    return {&command, [=] {
+                list(asJson->count() > 0);
+                return Success;
+            }};
+}
+
+} // namespace
+
+Command addDevicesCommand(CLI::App& program) {
+    return addListing(addSubcommand(program, "devices", "List the OpenCL devices and their limits", "--json"),
+                      printDevices);
+}
+
+Command addCasesCommand(CLI::App& program) {
+    return addListing(addSubcommand(program, "cases", "List the test cases and their variants", "--json"),
+                      printCases);
+}
+
+Command addDispatchCommand(CLI::App& program) {
+    CLI::App& command =
+        addSubcommand(program, "dispatch", "Check a dispatch file, and show its groups", "launch.dispatch");
+    const CLI::Option* path = command.add_option("FILE", "a dispatch file")->required();
+    return addListing(command, [path](bool asJson) { printDispatch(path->as<std::string>(), asJson); });
 }
 
 } // namespace kernelscope

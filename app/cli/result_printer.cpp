@@ -6,10 +6,6 @@
 namespace kernelscope {
 namespace {
 
-std::string extentText(const std::optional<Extent>& extent) {
-    return extent ? formatExtent(*extent) : "";
-}
-
 /// Half the width of the median's interval.
 std::string spreadText(const Result& row) {
     if (!row.ciLowUs || !row.ciHighUs || !row.medianUs || *row.medianUs <= 0) {
@@ -20,7 +16,8 @@ std::string spreadText(const Result& row) {
 
 } // namespace
 
-std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch> batches) const {
+std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch> batches,
+                                                           Purpose purpose) const {
     const auto isHost = [](const Batch& batch) { return batch.device.isHost; };
     const auto device = std::ranges::find_if_not(batches, isHost);
     const std::vector<Job>& jobs = (device == batches.end() ? batches.front() : *device).jobs;
@@ -35,10 +32,13 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
     add("variant");
     add("type");
     add("size");
-    if (job.dispatch.grid) {
-        fields.push_back({{"Grid", true}, [](const Result& row) { return extentText(row.grid()); }});
+    if (Result::of(job, {}).isFromJobFile()) {
+        add("parameters");
     }
-    fields.push_back({{"Group", true}, [](const Result& row) { return extentText(row.group()); }});
+    if (job.dispatch.grid || purpose == Purpose::Tuning) {
+        fields.push_back({{"Grid", true, 9}, [](const Result& row) { return formatExtent(row.grid()); }});
+    }
+    fields.push_back({{"Group", true}, [](const Result& row) { return formatExtent(row.group()); }});
     if (job.dispatch.wave) {
         add("wave");
     }
@@ -48,7 +48,9 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
     }
     add("median_us");
     fields.push_back({{"± %", true, 4}, spreadText});
-    add("reference_us");
+    if (purpose == Purpose::Run) {
+        add("reference_us");
+    }
     add("gb_per_s", 8);
     add("gelem_per_s", 8);
     add("percent_of_copy");
@@ -58,7 +60,9 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
     const auto climbs = [](const Job& one, const Job& next) {
         return one.problem == next.problem && one.variant != next.variant;
     };
-    if (std::ranges::adjacent_find(jobs, climbs) != jobs.end()) {
+    if (purpose == Purpose::Tuning) {
+        add("tuning", 9);
+    } else if (std::ranges::adjacent_find(jobs, climbs) != jobs.end()) {
         fields.push_back({{"Gain", true, 6}, [this](const Result& row) { return gainText(row); }});
     }
     add("status");
@@ -78,8 +82,8 @@ TextTable ResultPrinter::tableFor(const std::vector<Field>& fields) {
     return TextTable(headings);
 }
 
-ResultPrinter::ResultPrinter(std::span<const Batch> batches)
-    : fields_(fieldsFor(batches)), table_(tableFor(fields_)) {
+ResultPrinter::ResultPrinter(std::span<const Batch> batches, Purpose purpose)
+    : fields_(fieldsFor(batches, purpose)), table_(tableFor(fields_)) {
     for (const Batch& batch : batches) {
         for (const Job& job : batch.jobs) {
             table_.makeRoomFor(cellsOf(Result::of(job, batch.device)));

@@ -1,56 +1,95 @@
-#include "run_command.hpp"
-
-#include "analysis/tally.hpp"
+#include "analysis/findings.hpp"
 #include "cases/expansion.hpp"
+#include "commands.hpp"
 #include "model/device_selection.hpp"
 #include "result_printer.hpp"
 #include "setup/sweep_builder.hpp"
-#include "terminal.hpp"
+#include "terminal_run.hpp"
 #include "workers/device_lister.hpp"
 
-#include <QCoreApplication>
-
 namespace kernelscope {
+namespace {
 
-ExitStatus runCommand(const RunOptions& options, const OutputOptions& outputs) {
+constexpr auto examples = R"(--device BESTGPU --case scan --size 2^20..2^28 --csv scan.csv
+--case reduce --size 16M --group 64..1024 --items 4..16:4
+--case histogram --variant all --input prices.csv --column price --bins 100
+--case halve --size 1e6 --duration 5 --copy-back)";
+
+struct Arguments {
+    RunOptions options;
+    OutputOptions outputs;
+    bool explains = false;
+};
+
+/// The fastest row of each problem and device, among several dispatches.
+class SweepWinners {
+public:
+    void add(const Result& row) {
+        if (isMeasured(row.status)) {
+            Result& best =
+                winners_.try_emplace({row.deviceIndex, row.caseName, row.type, row.size}, row).first->second;
+            best = row.medianUs < best.medianUs ? row : best;
+        }
+    }
+
+    void print() const {
+        for (const auto& [problem, row] : winners_) {
+            fmt::print("{}\n",
+                       printable(fmt::format("{}Fastest on {}: {}, {}{}: {} µs",
+                                             &row == &winners_.begin()->second ? "\n" : "", row.device,
+                                             row.label(), row.isFromJobFile() ? row.parameters + ", " : "",
+                                             row.dispatchText(), formatRounded(row.medianUs.value_or(0)))));
+        }
+    }
+
+private:
+    std::map<std::tuple<Result::Count, std::string, ElementType, std::uint64_t>, Result> winners_;
+};
+
+ExitStatus run(const Arguments& arguments) {
+    const auto& [options, outputs, explains] = arguments;
     const Sweep sweep = buildSweep(options);
     // Mistakes that need no device to be seen come first.
     std::ignore = expandSweep(sweep, {});
-    std::vector<Batch> batches = expandSweep(sweep, selectDevices(listDevices(), options.devices));
+    std::vector<Batch> batches = buildBatches(options, sweep, selectDevices(listDevices(), options.devices));
 
-    JobQueue queue;
-    const RunOutputs files(outputs, batches, queue);
-    const ProgressBar progress;
     ResultPrinter printer(batches);
-    Tally tally;
-    QObject::connect(&queue, &JobQueue::jobStarted, [&](const Result& row) {
-        progress.show(queue.finishedCount(), queue.jobCount(), row.label());
-    });
-    QObject::connect(&queue, &JobQueue::jobFinished, [&](const Result& row) {
-        progress.clear();
-        tally.add(row.status);
-        if (outputs.csv != "-") {
-            printer.print(row);
-        } else if (!row.message.empty()) {
-            fmt::print(stderr, "{}: {}: {}\n", row.label(), nameOf(row.status), printable(row.message));
+    JobQueue queue;
+    RunOutputs files(outputs, batches, queue);
+    const auto campaign = std::make_shared<FixedCampaign>(std::move(batches), files.earlierRows());
+    fmt::print(
+        stderr, "{} job{} to run{}\n", campaign->remainingJobs(), campaign->remainingJobs() == 1 ? "" : "s",
+        outputs.resumes ? fmt::format("; {} holds the other {}", outputs.csv, files.earlierRows().size())
+                        : "");
+
+    SweepWinners winners;
+    for (const Result& row : files.earlierRows()) {
+        winners.add(row);
+    }
+    const bool printsTable = outputs.csv != "-";
+    const Tally tally = runInTerminal(queue, files, campaign, toCommandLine(options), [&](const Result& row) {
+        winners.add(row);
+        printsTable ? printer.print(row) : printMessageOf(row);
+        for (const Finding& finding : arguments.explains ? findingsOf(row) : std::vector<Finding>()) {
+            fmt::print(printsTable ? stdout : stderr, "    {}. {}\n", finding.headline, finding.reason);
         }
     });
-    QObject::connect(&queue, &JobQueue::warned, [&](const std::string& warning) {
-        progress.clear();
-        fmt::print(stderr, "warning: {}\n", printable(warning));
-    });
-    QObject::connect(&queue, &JobQueue::finished, QCoreApplication::instance(), &QCoreApplication::quit,
-                     Qt::QueuedConnection);
-
-    const InterruptWatch interrupts([&] { queue.cancel(); });
-    queue.start(std::move(batches));
-    QCoreApplication::exec();
-
-    if (const auto& failure = files.failure()) {
-        throw InputError("{}", *failure);
+    if (printsTable && countDispatches(sweep) > 1) {
+        winners.print();
     }
     fmt::print(stderr, "{}\n", tally.summary());
     return tally.isSuccess() ? Success : JobFailed;
+}
+
+} // namespace
+
+Command addRunCommand(CLI::App& program) {
+    CLI::App& command = addSubcommand(program, "run", "Time and validate kernels", examples);
+    const auto arguments = std::make_shared<Arguments>();
+    addRunFlags(command, arguments->options, arguments->outputs);
+    command.add_flag("--explain", arguments->explains, "say under each row what bounds its speed")
+        ->group("Output");
+    return {&command, [arguments] { return run(*arguments); }};
 }
 
 } // namespace kernelscope

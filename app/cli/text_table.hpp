@@ -20,6 +20,8 @@ public:
 
     [[nodiscard]] std::string header() const;
     [[nodiscard]] std::string line(const std::vector<std::string>& cells) const;
+    /// The header and all rows, for when they are known beforehand.
+    std::string whole(const std::vector<std::vector<std::string>>& rows);
 
 private:
     [[nodiscard]] std::vector<std::string> titles() const;

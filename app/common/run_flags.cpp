@@ -4,13 +4,21 @@
 
 namespace kernelscope {
 
-void addRunFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs) {
+void addDeviceFlag(CLI::App& command, std::vector<std::string>& selectors) {
     command
-        .add_option("--device", options.devices,
+        .add_option("--device", selectors,
                     "a number, part of a name, BESTGPU, BESTCPU, SYSTEM:DEFAULT, all or host; repeatable")
         ->option_text("SELECTOR")
         ->allow_extra_args(false)
         ->group("Workload");
+}
+
+void addOutputFile(CLI::App& command, const char* flag, std::string& path, const char* help) {
+    command.add_option(flag, path, help)->option_text("FILE")->group("Output");
+}
+
+void addJobFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs) {
+    addDeviceFlag(command, options.devices);
     for (const OptionSpec& spec : textOptions()) {
         CLI::Option* option = command.add_option(spec.flag, options.*spec.member, spec.help);
         option->option_text(spec.valueName)->group(spec.group);
@@ -29,12 +37,19 @@ void addRunFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs)
     }
     command.add_flag("--copy-back", options.copyBack, "count reading the result back in each sample")
         ->group("Timing");
-    command.add_option("--csv", outputs.csv, "write rows as they finish; - is standard output")
-        ->option_text("FILE")
+    addOutputFile(command, "--csv", outputs.csv, "write rows as they finish; - is standard output");
+    addOutputFile(command, "--json", outputs.json,
+                  "write the results with raw samples, launch times and sources");
+}
+
+void addRunFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs) {
+    addJobFlags(command, options, outputs);
+    command.add_flag("--no-tunings", options.ignoresTunings, "let auto ignore the tunings that were kept")
+        ->group("Dispatch");
+    command.add_flag("--resume", outputs.resumes, "skip the jobs that the --csv file already holds")
         ->group("Output");
-    command.add_option("--dump", outputs.dump, "save the device's output (one job only)")
-        ->option_text("FILE.npy")
-        ->group("Output");
+    addOutputFile(command, "--trace", outputs.trace, "write the timelines as a Chrome trace, for Perfetto");
+    addOutputFile(command, "--dump", outputs.dump, "save the device's output as .npy (one job only)");
 }
 
 int guardedMain(const char* name, const std::function<int()>& program) noexcept {

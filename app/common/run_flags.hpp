@@ -9,6 +9,10 @@ namespace kernelscope {
 
 enum ExitStatus : std::uint8_t { Success = 0, JobFailed = 1, BadUsage = 2, NoDevice = 3 };
 
+void addDeviceFlag(CLI::App& command, std::vector<std::string>& selectors);
+void addOutputFile(CLI::App& command, const char* flag, std::string& path, const char* help);
+/// The options that `run` and `tune` share.
+void addJobFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs);
 /// The options that `kernelscope-cli run` and the window share.
 void addRunFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs);
 

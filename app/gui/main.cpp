@@ -26,8 +26,9 @@ void saveScreenshot(MainWindow& window, const std::string& path) {
     writeFileAtomically(path, png.data().toStdString());
 }
 
-/// Waits until the window is idle, saves it, and tells how it went as the command line would.
-int runUnattended(MainWindow& window, const std::string& screenshot, bool runs) {
+/// Waits until the window is idle, saves what was asked for, and tells how it went as the command line would.
+int runUnattended(MainWindow& window, const std::string& screenshot, const std::string& reportPath,
+                  bool runs) {
     std::optional<ExitStatus> trouble;
     QObject::connect(&window, &MainWindow::inputFailed, [&](const std::string& message) {
         report(message);
@@ -41,7 +42,12 @@ int runUnattended(MainWindow& window, const std::string& screenshot, bool runs) 
     QObject::connect(&window, &MainWindow::becameIdle,
                      [] { QTimer::singleShot(50, [] { QApplication::exit(); }); });
     QApplication::exec();
-    saveScreenshot(window, screenshot);
+    if (!screenshot.empty()) {
+        saveScreenshot(window, screenshot);
+    }
+    if (!reportPath.empty()) {
+        window.saveReport(reportPath);
+    }
     return trouble.value_or(runs && !window.lastRun().isSuccess() ? JobFailed : Success);
 }
 
@@ -50,16 +56,19 @@ int runProgram(int argc, char** argv) {
                      "kernelscope");
     Startup startup;
     std::string screenshot;
+    std::string reportPath;
     program.footer(examples);
     program.add_option("FILE", startup.files, "results to show, a dispatch file, or data");
     program.add_flag("--run", startup.runsAtOnce, "press Run");
     program.add_option("--screenshot", screenshot, "save the window once it is idle, then exit")
         ->option_text("PNG");
+    program.add_option("--report", reportPath, "write an HTML report once the window is idle, then exit")
+        ->option_text("HTML");
     addRunFlags(program, startup.options, startup.outputs);
     if (const auto status = parseArguments(program, argc, argv)) {
         return *status;
     }
-    startup.isUnattended = !screenshot.empty();
+    startup.isUnattended = !screenshot.empty() || !reportPath.empty();
 
     int qtArgc = 1; // The arguments are not Qt's to read.
     const QApplication application(qtArgc, argv);
@@ -69,7 +78,7 @@ int runProgram(int argc, char** argv) {
 
     MainWindow window(startup);
     window.show();
-    return startup.isUnattended ? runUnattended(window, screenshot, startup.runsAtOnce)
+    return startup.isUnattended ? runUnattended(window, screenshot, reportPath, startup.runsAtOnce)
                                 : QApplication::exec();
 }
 

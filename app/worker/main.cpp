@@ -42,8 +42,9 @@ public:
         return reply::Done{};
     }
 
-    Reply answer(const request::MeasureCopyRate& /*request*/) {
-        return reply::CopyRate{runner().measureCopyRate(*this)};
+    Reply answer(const request::MeasureRates& request) {
+        timeoutSeconds_ = setupTimeoutSeconds;
+        return reply::Rates{runner().measureRates(request.all, *this)};
     }
 
     Reply answer(const request::Input& request) {

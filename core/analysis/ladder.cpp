@@ -6,13 +6,10 @@ namespace kernelscope {
 namespace {
 
 auto circumstancesOf(const Result& row) {
-    const auto ifFixed = [&](const char* name, const auto& value) {
-        return row.isAutomatic(name) ? std::nullopt : value;
-    };
-    return std::tuple(std::tie(row.host, row.device, row.driver, row.deviceIndex, row.caseName, row.type,
-                               row.size, row.input, row.seed, row.parameters, row.cache, row.copyBack),
-                      ifFixed("grid", row.grid()), ifFixed("group", row.group()), ifFixed("wave", row.wave),
-                      ifFixed("items", row.items));
+    return std::pair(std::tie(row.host, row.device, row.driver, row.deviceIndex, row.caseName, row.type,
+                              row.size, row.input, row.seed, row.parameters, row.source, row.cache,
+                              row.copyBack),
+                     row.request());
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/facets.hpp"
 #include "model/result.hpp"
 
 #include <map>
@@ -12,7 +13,7 @@ namespace kernelscope {
 /// One configuration on one device, over its sizes.
 struct Series {
     std::size_t device = 0;        ///< Position in SeriesSet::deviceLabels().
-    std::size_t configuration = 0; ///< Position in SeriesSet::configurationLabels().
+    std::size_t configuration = 0; ///< For SeriesSet::configurationLabel().
     std::string caseName;
     std::map<std::uint64_t, std::size_t> rowBySize; ///< The latest row of each size.
 };
@@ -20,28 +21,19 @@ struct Series {
 /// Sorts rows into series as they arrive. Everything is numbered in order of first appearance.
 class SeriesSet {
 public:
-    void add(const Result& row, std::size_t rowIndex);
+    /// Rows of different `origin`, such as two files, never replace each other.
+    void add(const Result& row, std::size_t rowIndex, const std::string& origin = {});
 
     [[nodiscard]] const std::vector<Series>& series() const { return series_; }
     [[nodiscard]] const std::vector<std::string>& caseNames() const { return caseNames_; }
 
     /// Labels say only as much as it takes to tell one from another.
     [[nodiscard]] std::vector<std::string> deviceLabels() const;
-    [[nodiscard]] std::vector<std::string> configurationLabels() const;
+    [[nodiscard]] std::string configurationLabel(std::size_t configuration) const;
 
 private:
-    using Facets = std::vector<std::string>;
-
-    struct Numbering {
-        std::vector<Facets> inOrder;
-        std::map<Facets, std::size_t> numbers;
-
-        std::size_t numberOf(const Facets& facets);
-        [[nodiscard]] std::vector<std::string> labels(std::size_t alwaysShown) const;
-    };
-
-    Numbering devices_;
-    Numbering configurations_;
+    FacetNumbering devices_;
+    FacetNumbering configurations_;
     std::vector<std::string> caseNames_;
     std::map<std::string, std::set<std::string>> variantsByCase_;
     std::vector<Series> series_;

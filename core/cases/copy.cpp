@@ -25,6 +25,8 @@ public:
         return hostTransform(std::identity());
     }
 
+    [[nodiscard]] std::uint64_t operations(const Problem& /*problem*/) const override { return 0; }
+
     void reference(const Problem& /*problem*/, ArrayView input, const Expect& expect) const override {
         expectEach(input, expect, std::identity());
     }

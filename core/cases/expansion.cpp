@@ -15,13 +15,6 @@ std::vector<std::optional<T>> orAutomatic(const std::vector<T>& axis) {
                         : std::vector<std::optional<T>>(axis.begin(), axis.end());
 }
 
-void requireFewEnough(std::uint64_t jobs) {
-    if (jobs > maxJobs) {
-        throw InputError("the sweep has at least {} jobs, and the limit is {}; shorten a list or a range",
-                         jobs, maxJobs);
-    }
-}
-
 /// A name that only some of the chosen cases know applies to those.
 std::vector<std::string> variantsOf(const TestCase& testCase, const std::vector<std::string>& wanted) {
     std::vector<std::string> names;
@@ -154,14 +147,18 @@ std::vector<std::pair<std::string, std::vector<std::string>>> variantsByCase(con
     return chosen;
 }
 
-std::vector<DispatchRequest> expandDispatches(const Sweep& sweep) {
+std::uint64_t countDispatches(const Sweep& sweep) {
     std::uint64_t count = 1;
     for (const std::size_t length :
          {sweep.grids.size(), sweep.groups.size(), sweep.waves.size(), sweep.items.size()}) {
         count = saturatingProduct(count, std::max<std::size_t>(length, 1));
     }
-    requireFewEnough(count);
+    requireFewEnoughJobs(count);
+    return count;
+}
 
+std::vector<DispatchRequest> expandDispatches(const Sweep& sweep) {
+    countDispatches(sweep);
     std::vector<DispatchRequest> dispatches;
     for (const auto& grid : orAutomatic(sweep.grids)) {
         for (const auto& group : orAutomatic(sweep.groups)) {
@@ -175,19 +172,23 @@ std::vector<DispatchRequest> expandDispatches(const Sweep& sweep) {
     return dispatches;
 }
 
-std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> devices) {
-    const std::vector<DispatchRequest> dispatches = expandDispatches(sweep);
-    const std::vector<Task> tasks = tasksOf(sweep);
-
+std::uint64_t countJobs(const Sweep& sweep, std::span<const DeviceInfo> devices) {
+    const std::uint64_t dispatches = countDispatches(sweep);
     std::uint64_t jobs = 0;
-    for (const DeviceInfo& device : devices) {
-        for (const Task& task : tasks) {
-            jobs += sizesOf(sweep, device).size() *
-                    (device.isHost ? 1 : task.variants.size() * dispatches.size());
+    for (const auto& [name, variants] : variantsByCase(sweep)) {
+        for (const DeviceInfo& device : devices) {
+            jobs += sizesOf(sweep, device).size() * std::max<std::size_t>(sweep.types.size(), 1) *
+                    (device.isHost ? 1 : variants.size() * dispatches);
         }
     }
-    requireFewEnough(jobs);
+    requireFewEnoughJobs(jobs);
+    return jobs;
+}
 
+std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> devices) {
+    countJobs(sweep, devices);
+    const std::vector<DispatchRequest> dispatches = expandDispatches(sweep);
+    const std::vector<Task> tasks = tasksOf(sweep);
     std::vector<Batch> batches;
     for (const DeviceInfo& device : devices) {
         batches.push_back({device, {}});

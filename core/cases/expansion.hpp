@@ -20,4 +20,8 @@ std::vector<std::pair<std::string, std::vector<std::string>>> variantsByCase(con
 /// The combinations of grid, group, wave and items.
 std::vector<DispatchRequest> expandDispatches(const Sweep& sweep);
 
+/// The numbers of jobs and dispatches, without making them. Both throw InputError above maxJobs.
+std::uint64_t countJobs(const Sweep& sweep, std::span<const DeviceInfo> devices);
+std::uint64_t countDispatches(const Sweep& sweep);
+
 } // namespace kernelscope

@@ -83,6 +83,7 @@ struct LaunchPlan {
     SumDepth depth;
     bool isUnordered = false;     ///< The first output holds the right elements in any order.
     bool usesNativeWaves = false; ///< The source then has a kernel check_waves, which must pass first.
+    bool isTuned = false;         ///< It follows the job's TunedChoice.
     std::string buildOptions;
 };
 

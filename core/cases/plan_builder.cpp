@@ -148,6 +148,9 @@ LaunchPlan PlanBuilder::finish(std::string variant, const std::string& source) &
         plan_.source += fmt::format("#define {} {}\n", name, value);
     }
     plan_.source += source;
+    if (device_.hasExtension("cl_nv_compiler_options")) {
+        plan_.buildOptions += plan_.buildOptions.empty() ? "-cl-nv-verbose" : " -cl-nv-verbose";
+    }
     return std::move(plan_);
 }
 

@@ -130,7 +130,25 @@ void requireRunnable(const Job& job, const DeviceInfo& device) {
     }
 }
 
+std::optional<LaunchPlan> planTuned(Job job, const TunedChoice& choice, const DeviceInfo& device) {
+    job.dispatch = choice.dispatch;
+    const Variant* variant = findCase(job.problem.caseName).findVariant(choice.variant);
+    try {
+        if (variant != nullptr) {
+            requireRunnable(job, device);
+            LaunchPlan plan = planVariant(job, device, *variant);
+            plan.isTuned = true;
+            return plan;
+        }
+    } catch (const Unsupported&) { // NOLINT(bugprone-empty-catch): `auto` then makes its own choice
+    }
+    return std::nullopt;
+}
+
 LaunchPlan planBestVariant(const Job& job, const DeviceInfo& device) {
+    if (auto plan = job.tuned ? planTuned(job, *job.tuned, device) : std::nullopt) {
+        return std::move(*plan);
+    }
     const TestCase& testCase = findCase(job.problem.caseName);
     const std::vector<std::string> names =
         job.variantIsAutomatic ? testCase.preferredVariants(device) : std::vector{job.variant};

@@ -26,4 +26,8 @@ std::uint64_t TestCase::bytesMoved(const Problem& problem, std::uint64_t answerB
     return problem.inputBytes() + answerBytes;
 }
 
+std::uint64_t TestCase::operations(const Problem& problem) const {
+    return problem.size;
+}
+
 } // namespace kernelscope

@@ -81,6 +81,8 @@ public:
 
     /// The bytes that any solution must move, given the size of the first output's right answer.
     [[nodiscard]] virtual std::uint64_t bytesMoved(const Problem& problem, std::uint64_t answerBytes) const;
+    /// The additions, multiplications or comparisons that any solution must make, whatever the type.
+    [[nodiscard]] virtual std::uint64_t operations(const Problem& problem) const;
 
 private:
     Facts facts_;

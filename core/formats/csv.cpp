@@ -77,7 +77,7 @@ std::string formatCsvRow(std::span<const std::string> cells, char separator) {
             row += separator;
         }
         // A spreadsheet set to another separator would split at a bare semicolon or tab.
-        if (cell.find_first_of(",;\t\"\r\n") == std::string::npos && trimmed(cell).size() == cell.size()) {
+        if (cell.find_first_of(",;|\t\"\r\n") == std::string::npos && trimmed(cell).size() == cell.size()) {
             row += cell;
             continue;
         }
@@ -92,7 +92,7 @@ std::string guardedText(const std::string& text) {
     return looksLikeFormula(text) ? "'" + text : text;
 }
 
-std::string unguardedText(const std::string& text) {
+std::string_view unguardedText(std::string_view text) {
     return text.starts_with('\'') && looksLikeFormula(text) ? text.substr(1) : text;
 }
 

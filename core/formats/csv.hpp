@@ -46,6 +46,6 @@ std::string formatCsvRow(std::span<const std::string> cells, char separator = ',
 
 /// Puts an apostrophe before text that a spreadsheet would take for a formula, and takes it off again.
 std::string guardedText(const std::string& text);
-std::string unguardedText(const std::string& text);
+std::string_view unguardedText(std::string_view text);
 
 } // namespace kernelscope

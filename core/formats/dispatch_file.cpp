@@ -23,7 +23,7 @@ struct Line {
 /// The lines that begin with a known word. Any other is a title or a note.
 std::map<std::string, Line> knownLines(const std::vector<std::string>& lines) {
     static const QRegularExpression keyAndValue(
-        R"(^(?|(grid_size|group_size|wave_size)\b\s*[:=]?|(comment)\b:?)(.*)$)",
+        R"(^(?|(grid_size|group_size|wave_size)\b\s*[:=]?|(items(?=[\s:=]+\d)|variant(?=[\s:=]+\w+:))\s*[:=]?|(comment)\b:?)(.*)$)",
         QRegularExpression::CaseInsensitiveOption);
     std::map<std::string, Line> known;
     for (std::size_t index = 0; index < lines.size(); ++index) {
@@ -89,8 +89,10 @@ DispatchDraft parseDispatchDraft(std::string_view text) {
     for (const auto& [key, line] : knownLines(split(text, '\n'))) {
         if (key == "comment") {
             draft.comment = line.value;
-        } else if (key == "wave_size") {
-            draft.values.wave = numbersOf(key, line, 1).front();
+        } else if (key == "variant") {
+            draft.variant = lowerCase(line.value);
+        } else if (key == "wave_size" || key == "items") {
+            (key == "items" ? draft.values.items : draft.values.wave) = numbersOf(key, line, 1).front();
         } else {
             (key == "grid_size" ? draft.values.grid : draft.values.group) = extentOf(key, line);
         }
@@ -99,7 +101,7 @@ DispatchDraft parseDispatchDraft(std::string_view text) {
 }
 
 DispatchFile parseDispatchFile(std::string_view text) {
-    const auto [values, comment] = parseDispatchDraft(text);
+    const auto [values, comment, variant] = parseDispatchDraft(text);
     if (!values.grid || !values.group || !values.wave) {
         const char* missing = values.group ? "wave_size" : "group_size";
         throw InputError(
@@ -109,7 +111,7 @@ DispatchFile parseDispatchFile(std::string_view text) {
     if (const auto error = dispatchError(values)) {
         throw InputError("{}", *error);
     }
-    return {{*values.grid, *values.group, *values.wave}, comment};
+    return {{*values.grid, *values.group, *values.wave}, comment, values.items, variant};
 }
 
 DispatchFile readDispatchFile(const std::string& path) {
@@ -124,6 +126,8 @@ std::string formatDispatchDraft(const DispatchDraft& draft) {
         text += extent ? fmt::format("{} ({})\n", key, fmt::join(extent->axes(), ", ")) : "";
     }
     text += draft.values.wave ? fmt::format("wave_size {}\n", *draft.values.wave) : "";
+    text += draft.values.items ? fmt::format("items {}\n", *draft.values.items) : "";
+    text += draft.variant.empty() ? "" : fmt::format("variant {}\n", draft.variant);
     if (!trimmed(draft.comment).empty()) {
         text += fmt::format("comment {}\n", fmt::join(split(draft.comment, '\n'), " "));
     }
@@ -131,7 +135,20 @@ std::string formatDispatchDraft(const DispatchDraft& draft) {
 }
 
 std::string formatDispatchFile(const DispatchFile& file) {
-    return formatDispatchDraft({DispatchRequest::of(file.dispatch), file.comment});
+    const auto& [grid, group, wave] = file.dispatch;
+    return formatDispatchDraft({{grid, group, wave, file.items}, file.comment, file.variant});
+}
+
+DispatchFile dispatchFileOf(const Result& row) {
+    const auto grid = row.grid();
+    const auto group = row.group();
+    if (!grid || !group || !row.wave) {
+        throw InputError("{} has no grid, group and wave to put in a dispatch file", row.label());
+    }
+    return {{*grid, *group, *row.wave},
+            fmt::format("for {} on {}", row.label(), row.device),
+            row.items,
+            row.caseName + ':' + row.variant};
 }
 
 } // namespace kernelscope

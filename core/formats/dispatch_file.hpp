@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/dispatch.hpp"
+#include "model/result.hpp"
 
 #include <string>
 #include <string_view>
@@ -11,6 +11,9 @@ namespace kernelscope {
 struct DispatchFile {
     Dispatch dispatch; ///< As written: a 0 in Y or Z is kept.
     std::string comment;
+    // KernelScope's own additions, which a tuner's winner needs.
+    std::optional<std::uint64_t> items;
+    std::string variant; ///< CASE:NAME.
 
     bool operator==(const DispatchFile&) const = default;
 };
@@ -19,6 +22,7 @@ struct DispatchFile {
 struct DispatchDraft {
     DispatchRequest values;
     std::string comment;
+    std::string variant;
 };
 
 /// Throws InputError for a line that cannot be read.
@@ -30,6 +34,9 @@ DispatchFile parseDispatchFile(std::string_view text);
 DispatchFile readDispatchFile(const std::string& path);
 
 std::string formatDispatchFile(const DispatchFile& file);
+
+/// The file that launches what `row` did. Throws InputError for a row without a dispatch.
+DispatchFile dispatchFileOf(const Result& row);
 
 inline constexpr std::uint64_t maxDispatchFileBytes = 1U << 20U;
 

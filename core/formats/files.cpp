@@ -5,28 +5,46 @@
 #include <QTextStream>
 
 namespace kernelscope {
+namespace {
+
+void requireWithin(std::uint64_t bytes, std::uint64_t maxBytes, const std::string& path) {
+    if (bytes > maxBytes) {
+        throw InputError("{} is larger than the limit of {} for this kind of file", path,
+                         formatBytes(maxBytes));
+    }
+}
+
+} // namespace
 
 void openForReading(QFile& file, std::uint64_t maxBytes) {
     const std::string path = file.fileName().toStdString();
     if (!file.open(QIODevice::ReadOnly)) {
         throw InputError("cannot read {}: {}", path, file.errorString().toStdString());
     }
-    if (static_cast<std::uint64_t>(file.size()) > maxBytes) {
-        throw InputError("{} is larger than the limit of {} for this kind of file", path,
-                         formatBytes(maxBytes));
+    requireWithin(static_cast<std::uint64_t>(file.size()), maxBytes, path);
+}
+
+void readTextPieces(const std::string& path, std::uint64_t maxBytes,
+                    const std::function<void(std::string_view)>& onPiece) {
+    QFile file(QString::fromStdString(path));
+    openForReading(file, maxBytes);
+    QTextStream stream(&file);
+    std::uint64_t total = 0;
+    for (QString text; !(text = stream.read(256 * KiB)).isEmpty();) {
+        // Neither a line end nor a character may be cut in two.
+        while ((text.back() == '\r' || text.back().isHighSurrogate()) && !stream.atEnd()) {
+            text += stream.read(1);
+        }
+        // A pipe has no size to check beforehand.
+        requireWithin(total += static_cast<std::uint64_t>(text.size()), maxBytes, path);
+        onPiece(text.replace("\r\n", "\n").replace('\r', '\n').toStdString());
     }
 }
 
 std::string readTextFile(const std::string& path, std::uint64_t maxBytes) {
-    QFile file(QString::fromStdString(path));
-    openForReading(file, maxBytes);
-    // A pipe has no size to check beforehand.
-    QString text = QTextStream(&file).read(static_cast<qint64>(maxBytes) + 1);
-    if (static_cast<std::uint64_t>(text.size()) > maxBytes) {
-        throw InputError("{} is larger than the limit of {} for this kind of file", path,
-                         formatBytes(maxBytes));
-    }
-    return text.replace("\r\n", "\n").replace('\r', '\n').toStdString();
+    std::string text;
+    readTextPieces(path, maxBytes, [&](std::string_view piece) { text += piece; });
+    return text;
 }
 
 void throwWriteError(const QFileDevice& file) {

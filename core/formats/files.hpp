@@ -4,6 +4,7 @@
 #include <QSaveFile>
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,10 @@ void openForReading(QFile& file, std::uint64_t maxBytes);
 
 /// The text as UTF-8 with \n line ends.
 std::string readTextFile(const std::string& path, std::uint64_t maxBytes);
+
+/// The same piece by piece, for a file that should not be held whole.
+void readTextPieces(const std::string& path, std::uint64_t maxBytes,
+                    const std::function<void(std::string_view)>& onPiece);
 
 /// The old file stays whole unless all of the new one is written.
 class AtomicFile {

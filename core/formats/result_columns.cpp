@@ -1,7 +1,9 @@
 #include "formats/result_columns.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
+#include <unordered_map>
 
 namespace kernelscope {
 namespace {
@@ -52,6 +54,15 @@ constexpr auto columns = std::to_array<Column>({
     {"automatic", "Automatic", "The choices that were left to KernelScope", &Result::automatic},
     {"host_speedup", "× host", "The host baseline's time over this one, if both were run together",
      &Result::hostSpeedup},
+    {"source", "Source", "The user's kernel that ran, with a hash of its text", &Result::source},
+    {"tuning", "Tuning", "The row's part in a search, or kept where auto ran a kept winner", &Result::tuning},
+    {"asked_grid", "Asked grid", "The grid before it was rounded to whole groups", &Result::askedGrid},
+    {"flops", "Operations", "The arithmetic operations that any solution must make", &Result::flops},
+    {"build_us", "Build µs", "Planning and compiling, or finding the program in a cache", &Result::buildUs},
+    {"launches", "Launches", "Commands in one sample", &Result::launches},
+    {"empty_launch_us", "Empty launch µs", "A sample of a kernel that does nothing", &Result::emptyLaunchUs},
+    {"compute_units", "Units", "The device's compute units", &Result::computeUnits},
+    {"device_wave", "Device wave", "The device's own wave size", &Result::deviceWave},
 });
 
 template <typename T>
@@ -70,6 +81,13 @@ std::string toText(const std::optional<T>& value) {
     return value ? toText(*value) : "";
 }
 
+/// The quick way for a cell that is as KernelScope wrote it.
+template <typename T>
+bool isPlain(std::string_view cell, T& value) {
+    const auto [stop, error] = std::from_chars(cell.begin(), cell.end(), value);
+    return error == std::errc() && stop == cell.end() && cell.front() >= '0' && cell.front() <= '9';
+}
+
 /// A spreadsheet may have put a decimal comma in. Results never hold a thousands separator.
 Number parseAmount(std::string_view cell) {
     std::string text(cell);
@@ -86,10 +104,15 @@ void fromText(std::string_view cell, std::string& value) {
 }
 
 void fromText(std::string_view cell, double& value) {
-    value = static_cast<double>(parseAmount(cell));
+    if (!isPlain(cell, value)) {
+        value = static_cast<double>(parseAmount(cell));
+    }
 }
 
 void fromText(std::string_view cell, std::uint64_t& value) {
+    if (isPlain(cell, value)) {
+        return;
+    }
     const Number number = parseAmount(cell);
     const std::string_view text = trimmed(cell);
     // "1,000" and "1.000" would pass as 1.
@@ -163,7 +186,12 @@ std::string Column::display(const Result& row) const {
 }
 
 void Column::parse(std::string_view cell, Result& row) const {
-    inContext(name, [&] { std::visit([&](auto field) { fromText(cell, row.*field); }, member); });
+    inContext(name, [&] {
+        std::visit([&](auto field) { fromText(cell, row.*field); }, member);
+        if (member == Member(&Result::askedGrid) && !cell.empty()) {
+            parseExtents(cell);
+        }
+    });
 }
 
 std::span<const Column> resultColumns() {
@@ -171,8 +199,15 @@ std::span<const Column> resultColumns() {
 }
 
 const Column* findColumn(std::string_view name) {
-    const auto* found = std::ranges::find_if(columns, [&](const Column& each) { return each.name == name; });
-    return found == columns.end() ? nullptr : found;
+    static const auto byName = [] {
+        std::unordered_map<std::string_view, const Column*> map;
+        for (const Column& each : columns) {
+            map[each.name] = &each;
+        }
+        return map;
+    }();
+    const auto found = byName.find(name);
+    return found == byName.end() ? nullptr : found->second;
 }
 
 const Column& column(std::string_view name) {
@@ -181,6 +216,14 @@ const Column& column(std::string_view name) {
         throw std::logic_error(fmt::format("there is no column {}", name));
     }
     return *found;
+}
+
+void parseResultCell(std::string_view cell, Result::Count& value) {
+    fromText(cell, value);
+}
+
+void parseResultCell(std::string_view cell, Result::Real& value) {
+    fromText(cell, value);
 }
 
 } // namespace kernelscope

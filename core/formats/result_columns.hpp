@@ -21,7 +21,13 @@ struct Column {
 
     [[nodiscard]] bool isText() const { return std::holds_alternative<std::string Result::*>(member); }
     [[nodiscard]] bool isNumeric() const;
+    [[nodiscard]] bool mayBeEmpty() const {
+        return isText() || (isNumeric() && member != Member(&Result::size));
+    }
 
+    [[nodiscard]] bool isLess(const Result& left, const Result& right) const {
+        return std::visit([&](auto field) { return left.*field < right.*field; }, member);
+    }
     /// The value if the column is numeric and the row has one.
     [[nodiscard]] std::optional<double> number(const Result& row) const;
 
@@ -42,5 +48,9 @@ const Column* findColumn(std::string_view name);
 
 /// For a name that the code spells out.
 const Column& column(std::string_view name);
+
+/// A number as a column holds it: never negative, and nothing for an empty cell. Throws InputError.
+void parseResultCell(std::string_view cell, Result::Count& value);
+void parseResultCell(std::string_view cell, Result::Real& value);
 
 } // namespace kernelscope

@@ -4,15 +4,14 @@
 #include "formats/files.hpp"
 #include "formats/result_columns.hpp"
 
-#include <QFileInfo>
 #include <QTextStream>
 
 #include <algorithm>
+#include <utility>
 
 namespace kernelscope {
 namespace {
 
-constexpr std::array requiredColumns{"device", "case", "type", "size", "status"};
 constexpr std::size_t headerSearchBytes = 64 * KiB;
 
 Row namesIn(const Row& cells) {
@@ -45,19 +44,10 @@ std::optional<char> findSeparator(std::string_view text) {
     return std::nullopt;
 }
 
-void requireKnownSchema(const std::string& cell) {
-    const auto schema = parseNumber(split(cell, ',').front());
-    if (schema > resultsSchema) {
-        throw InputError("schema {} is newer than this KernelScope reads (schema {})", cell, resultsSchema);
-    }
-    if (schema != resultsSchema) {
-        throw InputError("schema: {} is not a format version", excerpt(cell));
-    }
-}
-
 class RowParser {
 public:
-    explicit RowParser(const Row& header) : names_(namesIn(header)) {
+    explicit RowParser(const Row& header)
+        : names_(namesIn(header)), status_(placeOf("status")), schema_(placeOf("schema")) {
         for (const char* name : requiredColumns) {
             if (std::ranges::count(names_, name) == 0) {
                 throw InputError("the header has no column \"{}\"", name);
@@ -76,88 +66,187 @@ public:
 
     [[nodiscard]] Result parse(const Row& cells) const {
         const auto surplus = std::span(cells).subspan(std::min(names_.size(), cells.size()));
-        const auto status = static_cast<std::size_t>(std::ranges::find(names_, "status") - names_.begin());
-        if (cells.size() <= status ||
+        if (cells.size() <= status_ ||
             std::ranges::any_of(surplus, [](const auto& cell) { return !trimmed(cell).empty(); })) {
             throw InputError("the row has {} cells, and the header {}", cells.size(), names_.size());
         }
-        const auto schema = static_cast<std::size_t>(std::ranges::find(names_, "schema") - names_.begin());
-        if (schema < std::min(names_.size(), cells.size())) {
-            requireKnownSchema(cells[schema]);
+        if (schema_ < std::min(names_.size(), cells.size())) {
+            requireKnownSchema(cells[schema_]);
         }
         Result row;
         row.automatic = "grid"; // in a file that does not say, a grid that grows with the size is one curve
         for (std::size_t index = 0; index < names_.size(); ++index) {
             if (const Column* column = columns_[index]) {
-                const std::string cell = index < cells.size() ? cells[index] : "";
+                const std::string_view cell = index < cells.size() ? cells[index] : std::string_view();
                 column->parse(column->isText() ? unguardedText(cell) : cell, row);
             }
         }
-        row.caseName = lowerCase(row.caseName);
-        row.variant = lowerCase(row.variant);
+        // A job file's name and its kernel's are the user's own.
+        if (!row.isFromJobFile()) {
+            row.caseName = lowerCase(row.caseName);
+            row.variant = lowerCase(row.variant);
+        }
         return row;
     }
 
 private:
+    [[nodiscard]] std::size_t placeOf(const char* name) const {
+        return static_cast<std::size_t>(std::ranges::find(names_, name) - names_.begin());
+    }
+
     Row names_;
+    std::size_t status_;
+    std::size_t schema_;
     std::vector<const Column*> columns_; ///< Null for a column that someone added.
 };
 
+/// Reads rows from text that comes in pieces, of which the first holds the header.
+class ResultsParser {
+public:
+    /// `row` is null for a title or a header.
+    using Handler = std::function<void(const Row& cells, Result* row)>;
+
+    explicit ResultsParser(Handler handler) : handler_(std::move(handler)) {}
+
+    void feed(std::string_view text) {
+        if (!reader_) {
+            const auto separator = findSeparator(text);
+            if (!separator) {
+                throw InputError("this is not a results file: no header names the columns {}",
+                                 fmt::join(requiredColumns, ", "));
+            }
+            separator_ = *separator;
+            reader_ = std::make_unique<CsvReader>(separator_, std::bind_front(&ResultsParser::handle, this));
+        }
+        reader_->feed(text);
+    }
+
+    /// Takes in a last line that has no line end.
+    void finish() {
+        feed("");
+        try {
+            reader_->finish();
+        } catch (const InputError& error) {
+            throw InputError(
+                "{}. The file ends there in mid-line; if a run was interrupted, --resume mends it",
+                error.what());
+        }
+    }
+
+    [[nodiscard]] char separator() const { return separator_; }
+
+private:
+    void handle(const Row& cells, std::uint64_t line) {
+        std::optional<Result> row;
+        inContext(fmt::format("line {}", line), [&] {
+            // Files that were joined end to end repeat the header.
+            if ((!parser_ || cells.front().ends_with(firstName_)) && isHeader(cells)) {
+                parser_.emplace(cells);
+                firstName_ = cells.front();
+            } else if (parser_) {
+                row = parser_->parse(cells);
+            }
+        });
+        handler_(cells, row ? &*row : nullptr);
+    }
+
+    Handler handler_;
+    char separator_ = ',';
+    std::unique_ptr<CsvReader> reader_;
+    std::optional<RowParser> parser_;
+    std::string firstName_;
+};
+
+ResultsParser::Handler rowsTo(const RowHandler& onRow) {
+    return [onRow](const Row& /*cells*/, Result* row) {
+        if (row != nullptr) {
+            onRow(std::move(*row));
+        }
+    };
+}
+
+void feedFile(ResultsParser& parser, const std::string& path) {
+    readTextPieces(path, maxResultsFileBytes,
+                   [&](std::string_view piece) { inContext(path, [&] { parser.feed(piece); }); });
+}
+
+bool holdsLessThanAHeader(const std::string& path) {
+    QFile file(QString::fromStdString(path));
+    const std::string header = resultsCsvHeader();
+    return !file.exists() || (std::cmp_less(file.size(), header.size()) && file.open(QIODevice::ReadOnly) &&
+                              header.starts_with(file.readAll().toStdString()));
+}
+
 } // namespace
 
-std::string resultsCsvHeader() {
-    Row names{"schema"};
-    for (const Column& column : resultColumns()) {
-        names.emplace_back(column.name);
+void requireKnownSchema(const std::string& cell) {
+    const auto schema = parseNumber(split(cell, ',').front());
+    if (schema > resultsSchema) {
+        throw InputError("schema {} is newer than this KernelScope reads (schema {})", cell, resultsSchema);
     }
-    return formatCsvRow(names);
+    if (schema != resultsSchema) {
+        throw InputError("schema: {} is not a format version", excerpt(cell));
+    }
+}
+
+const CsvLayout& CsvLayout::standard() {
+    static const CsvLayout layout = [] {
+        CsvLayout all{{"schema"}};
+        for (const Column& column : resultColumns()) {
+            all.names.emplace_back(column.name);
+        }
+        return all;
+    }();
+    return layout;
+}
+
+std::string CsvLayout::format(const Result& row) const {
+    Row cells;
+    for (const std::string& name : names) {
+        if (const Column* column = findColumn(name)) {
+            cells.push_back(column->isText() ? guardedText(column->text(row)) : column->text(row));
+        } else {
+            cells.push_back(name == "schema" ? fmt::to_string(resultsSchema) : "");
+        }
+    }
+    return formatCsvRow(cells, separator);
+}
+
+std::string resultsCsvHeader() {
+    return formatCsvRow(CsvLayout::standard().names);
 }
 
 std::string resultsCsvRow(const Result& row) {
-    Row cells{fmt::to_string(resultsSchema)};
-    for (const Column& column : resultColumns()) {
-        cells.push_back(column.isText() ? guardedText(column.text(row)) : column.text(row));
-    }
-    return formatCsvRow(cells);
+    return CsvLayout::standard().format(row);
 }
 
-std::vector<Result> parseResultsCsv(std::string_view text) {
-    const auto separator = findSeparator(text);
-    if (!separator) {
-        throw InputError("this is not a results file: no header names the columns {}",
-                         fmt::join(requiredColumns, ", "));
-    }
-    std::vector<Result> rows;
-    std::optional<RowParser> parser;
-    std::string firstName;
-    CsvReader reader(*separator, [&](const Row& cells, std::uint64_t line) {
-        inContext(fmt::format("line {}", line), [&] {
-            // Files that were joined end to end repeat the header.
-            if ((!parser || cells.front().ends_with(firstName)) && isHeader(cells)) {
-                parser.emplace(cells);
-                firstName = cells.front();
-            } else if (parser) {
-                rows.push_back(parser->parse(cells));
-            }
-        });
-    });
-    reader.feed(text);
-    reader.finish();
-    return rows;
+void readResultsCsv(const std::string& path, const RowHandler& onRow) {
+    ResultsParser parser(rowsTo(onRow));
+    feedFile(parser, path);
+    inContext(path, [&] { parser.finish(); });
 }
 
 std::vector<Result> readResultsCsv(const std::string& path) {
-    const std::string text = readTextFile(path, maxResultsFileBytes);
-    return inContext(path, [&] { return parseResultsCsv(text); });
+    std::vector<Result> rows;
+    readResultsCsv(path, [&](Result row) { rows.push_back(std::move(row)); });
+    return rows;
 }
 
-bool isResultsFile(const std::string& path) {
+std::vector<Result> parseResultsCsv(std::string_view text) {
+    std::vector<Result> rows;
+    ResultsParser parser(rowsTo([&](Result row) { rows.push_back(std::move(row)); }));
+    parser.feed(text);
+    parser.finish();
+    return rows;
+}
+
+bool isResultsCsv(const std::string& path) {
     QFile file(QString::fromStdString(path));
     return file.open(QIODevice::ReadOnly) &&
            findSeparator(QTextStream(&file).read(headerSearchBytes).toStdString());
 }
 
-void writeResultsCsv(const std::string& path, std::span<const Result> rows) {
+void writeResultsCsv(const std::string& path, const std::deque<Result>& rows) {
     AtomicFile file(path);
     file.write(resultsCsvHeader());
     for (const Result& row : rows) {
@@ -166,31 +255,40 @@ void writeResultsCsv(const std::string& path, std::span<const Result> rows) {
     file.commit();
 }
 
-ResultsCsvStream::ResultsCsvStream(const std::string& path) : file_(QString::fromStdString(path)) {
-    const QFileInfo existing(file_);
-    replacesFile_ = path != "-" && existing.isFile() && existing.size() > 0;
-    if (replacesFile_ && !isResultsFile(path)) {
-        throw InputError("{} exists and is not a results file; choose another name, or remove it", path);
+MendedCsv mendResultsCsv(const std::string& path) {
+    MendedCsv mended;
+    if (holdsLessThanAHeader(path)) {
+        writeFileAtomically(path, "");
+        return mended;
     }
-    const QIODevice::OpenMode mode = QIODevice::WriteOnly | QIODevice::Unbuffered;
-    if (!(path == "-" ? file_.open(fileno(stdout), mode) : file_.open(mode | QIODevice::Append))) {
-        throwWriteError(file_);
-    }
-}
-
-void ResultsCsvStream::append(const Result& row) {
-    std::string text = (hasHeader_ ? "" : resultsCsvHeader()) + resultsCsvRow(row);
-    hasHeader_ = true;
-    if (std::exchange(replacesFile_, false)) {
-        writeFileAtomically(file_.fileName().toStdString(), std::exchange(text, ""));
-        file_.close();
-        if (!file_.open(QIODevice::Append | QIODevice::Unbuffered)) {
-            throwWriteError(file_);
+    AtomicFile file(path);
+    std::size_t width = 0;
+    ResultsParser parser([&](Row cells, Result* row) {
+        if (row == nullptr && isHeader(cells)) {
+            CsvLayout& layout = mended.layout.emplace(namesIn(cells), parser.separator());
+            for (const Column& column : resultColumns()) {
+                // Old rows get empty cells, so only a column that may be empty can be added.
+                if (column.mayBeEmpty() && std::ranges::count(layout.names, column.name) == 0) {
+                    layout.names.emplace_back(column.name);
+                    cells.emplace_back(column.name);
+                }
+            }
+            width = cells.size();
         }
+        if (row == nullptr || row->status != Status::Cancelled) {
+            cells.resize(std::max(cells.size(), width));
+            file.write(formatCsvRow(cells, parser.separator()));
+        }
+        if (row != nullptr && row->status != Status::Cancelled) {
+            mended.rows.push_back(std::move(*row));
+        }
+    });
+    feedFile(parser, path); // without finish(), a line that has no end is never handed over
+    if (!mended.layout) {
+        throw InputError("{} ends within its header; remove it, or add the line end", path);
     }
-    if (file_.write(text.data(), std::ssize(text)) != std::ssize(text)) {
-        throwWriteError(file_);
-    }
+    file.commit();
+    return mended;
 }
 
 } // namespace kernelscope

@@ -2,8 +2,8 @@
 
 #include "model/result.hpp"
 
-#include <QFile>
-
+#include <deque>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,34 +12,42 @@ namespace kernelscope {
 
 inline constexpr std::uint64_t resultsSchema = 1;
 inline constexpr std::uint64_t maxResultsFileBytes = 256 * MiB;
+inline constexpr std::array requiredColumns{"device", "case", "type", "size", "status"};
 
 // All that read or write throw InputError.
 
+void requireKnownSchema(const std::string& cell);
 std::string resultsCsvHeader();
 std::string resultsCsvRow(const Result& row);
 
-std::vector<Result> parseResultsCsv(std::string_view text);
-std::vector<Result> readResultsCsv(const std::string& path);
+using RowHandler = std::function<void(Result)>;
 
+void readResultsCsv(const std::string& path, const RowHandler& onRow);
+std::vector<Result> readResultsCsv(const std::string& path);
+std::vector<Result> parseResultsCsv(std::string_view text);
 /// Whether the file begins like a results file.
-bool isResultsFile(const std::string& path);
+bool isResultsCsv(const std::string& path);
 
 /// All at once, and atomically.
-void writeResultsCsv(const std::string& path, std::span<const Result> rows);
+void writeResultsCsv(const std::string& path, const std::deque<Result>& rows);
 
-/// Writes each row as it arrives, so that a run that is killed keeps what it finished.
-class ResultsCsvStream {
-public:
-    /// "-" is standard output. Refuses to replace a file that is not a results file, and leaves one that is
-    /// as it was until the first row.
-    explicit ResultsCsvStream(const std::string& path);
+/// The columns of a file and its separator, which a spreadsheet may have changed.
+struct CsvLayout {
+    std::vector<std::string> names; ///< In lower case, as findColumn() takes them.
+    char separator = ',';
 
-    void append(const Result& row);
-
-private:
-    QFile file_;
-    bool replacesFile_ = false;
-    bool hasHeader_ = false;
+    static const CsvLayout& standard();
+    [[nodiscard]] std::string format(const Result& row) const;
 };
+
+/// What an interrupted run left.
+struct MendedCsv {
+    std::vector<Result> rows;
+    std::optional<CsvLayout> layout; ///< Nothing if there is not even a whole header.
+};
+
+/// Makes a file ready for more rows: takes out a torn last line and cancelled rows, and adds any missing
+/// columns. All else stays. The file need not exist.
+MendedCsv mendResultsCsv(const std::string& path);
 
 } // namespace kernelscope

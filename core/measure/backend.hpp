@@ -35,6 +35,8 @@ public:
     /// One sample in microseconds, with `copyBackBytes` of each output read back. Nothing means that the
     /// backend has changed its clock, and the samples so far are void.
     virtual std::optional<double> time(CacheState cache, std::span<const std::uint64_t> copyBackBytes) = 0;
+    /// The commands of the latest sample, if the clock tells them apart.
+    [[nodiscard]] virtual std::vector<Span> lastSpans() const { return {}; }
 };
 
 /// Somewhere to run jobs: an OpenCL device, the host, or a peer library in the benchmark.
@@ -48,8 +50,8 @@ public:
     /// Plans and builds, and notes in `row` what will be launched. Throws Unsupported and BuildError.
     virtual std::unique_ptr<Trial> prepare(const Job& job, Result& row, RunObserver& observer) = 0;
 
-    /// The ceiling in GB/s, for a backend that has a quicker way to it than an ordinary copy job.
-    virtual std::optional<double> measureCopyRate(RunObserver& /*observer*/) { return std::nullopt; }
+    /// The rates that the backend has its own way to: those that every run needs, or all of a summary.
+    virtual DeviceRates measureRates(bool /*all*/, RunObserver& /*observer*/) { return {}; }
 };
 
 /// A buffer with its guards.

@@ -45,6 +45,7 @@ bool DeviceTimer::deviceClockKeepsTime() const {
 }
 
 std::optional<double> DeviceTimer::time(CacheState cache, const Commands& commands) {
+    lastSpans_.clear();
     if (usesHostClock_) {
         enqueueLeadIn(cache);
         device_.queue().finish();
@@ -60,11 +61,21 @@ std::optional<double> DeviceTimer::time(CacheState cache, const Commands& comman
         events = commands();
     }
     cl::WaitForEvents(events);
+    // Subtracted as integers: a double cannot hold a timestamp to the nanosecond.
+    const auto microseconds = [](std::uint64_t from, std::uint64_t to) {
+        return static_cast<double>(std::max(from, to) - from) / 1e3;
+    };
     const std::uint64_t start = startOf(events.front());
     const std::uint64_t end = endOf(events.back());
     usesHostClock_ = end < start;
-    // Subtracted as integers: a double cannot hold a timestamp to the nanosecond.
-    return usesHostClock_ ? std::nullopt : std::optional(static_cast<double>(end - start) / 1e3);
+    if (usesHostClock_) {
+        return std::nullopt;
+    }
+    for (const cl::Event& event : events) {
+        lastSpans_.push_back(
+            {{}, microseconds(start, startOf(event)), microseconds(startOf(event), endOf(event))});
+    }
+    return microseconds(start, end);
 }
 
 } // namespace kernelscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/job.hpp"
+#include "model/profile.hpp"
 #include "opencl/commands.hpp"
 
 #include <functional>
@@ -19,6 +20,9 @@ public:
     /// has just proved unfit.
     std::optional<double> time(CacheState cache, const Commands& commands);
 
+    /// The commands that time() ran last, without names. Empty with the host's clock.
+    [[nodiscard]] const std::vector<Span>& lastSpans() const { return lastSpans_; }
+
     [[nodiscard]] bool usesHostClock() const { return usesHostClock_; }
     void useHostClock() { usesHostClock_ = true; }
 
@@ -30,6 +34,7 @@ private:
     Device device_;
     Buffer<std::uint32_t> evictionBuffer_;
     bool usesHostClock_;
+    std::vector<Span> lastSpans_;
 };
 
 } // namespace kernelscope

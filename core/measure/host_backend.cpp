@@ -90,7 +90,7 @@ private:
 DeviceInfo hostDevice(std::uint64_t index) {
     const std::uint64_t memory = systemValue(_SC_PHYS_PAGES) * systemValue(_SC_PAGESIZE);
     return {.index = index,
-            .name = "host",
+            .name = hostDeviceName,
             .platform = "C++",
             .driver = fmt::format("oneTBB {}", TBB_runtime_version()),
             .isHost = true,

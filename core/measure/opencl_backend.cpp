@@ -2,7 +2,9 @@
 
 #include "cases/catalogue.hpp"
 #include "cases/planner.hpp"
+#include "measure/probes.hpp"
 #include "measure/sampling.hpp"
+#include "measure/stopwatch.hpp"
 #include "model/statistics.hpp"
 #include "opencl/parallel_for.hpp"
 
@@ -13,6 +15,9 @@ std::string notesOn(const Job& job, const LaunchPlan& plan, const DeviceInfo& de
     DispatchRequest request = job.dispatch;
     request.group = plan.dispatch.group;
     std::vector<std::string> notes = dispatchWarnings(request, &device);
+    if (plan.isTuned && job.tuned) {
+        notes.push_back(job.tuned->note);
+    }
     if (plan.isUnordered) {
         notes.emplace_back("unordered: validated as the right elements in any order");
     }
@@ -23,6 +28,21 @@ std::string notesOn(const Job& job, const LaunchPlan& plan, const DeviceInfo& de
     return fmt::to_string(fmt::join(notes, "; "));
 }
 
+void notePlan(const Job& job, const LaunchPlan& plan, const DeviceInfo& device, Result& row) {
+    row.variant = plan.variant;
+    row.setLaunch(plan.dispatch, plan.items);
+    row.message = notesOn(job, plan, device);
+    row.tuning = plan.isTuned ? tuningRole::kept : "";
+    row.build = std::make_shared<Build>(Build{plan.source, plan.buildOptions});
+    row.launches = plan.steps.size();
+    row.computeUnits = device.computeUnits;
+    // On a CPU, a lone work-item with vectors of its own leaves no lane idle.
+    const bool runsInWaves = device.waveSize > 0 && !(device.isCpu && plan.dispatch.group.volume() == 1);
+    row.deviceWave = runsInWaves ? std::optional(device.waveSize) : std::nullopt;
+}
+
+constexpr std::uint32_t patternFactor = 2654435761U;
+
 } // namespace
 
 // What a driver turns down only shows after the build. Each refusal narrows the limits for another plan.
@@ -30,9 +50,7 @@ std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, R
     DeviceInfo limits = info();
     while (true) {
         const LaunchPlan plan = planJob(job, limits);
-        row.variant = plan.variant;
-        row.setLaunch(plan.dispatch, plan.items);
-        row.message = notesOn(job, plan, limits);
+        notePlan(job, plan, limits, row);
         observer.planned(row);
         try {
             const ObservedWait wait(observer, "the build");
@@ -56,28 +74,47 @@ std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, R
 }
 
 std::unique_ptr<Trial> OpenclBackend::prepare(const Job& job, Result& row, RunObserver& observer) {
-    return build(job, row, observer);
+    const Stopwatch stopwatch;
+    std::unique_ptr<OpenclTrial> trial = build(job, row, observer);
+    row.buildUs = stopwatch.microseconds();
+    row.build = std::make_shared<Build>(trial->describeBuild());
+    return trial;
 }
 
 // The data is made and checked on the device, which spares every run a gigabyte of host memory.
-std::optional<double> OpenclBackend::measureCopyRate(RunObserver& observer) {
-    const Job job = copyCeilingJob(info());
-    const std::uint64_t size = job.problem.size;
+double OpenclBackend::measureMemoryRate(const Job& job, const std::string& isWrong, RunObserver& observer) {
     Result unused;
     const std::unique_ptr<OpenclTrial> trial = build(job, unused, observer);
     trial->allocate();
     trial->poison(std::byte{0xFF});
-    runParallelFor(bench_.device, size, "a[i] = (uint)i * 2654435761U", {trial->input()});
-
-    const double medianUs = summarise(takeSamples(*trial, job.method, {}, observer)).median;
+    runParallelFor(bench_.device, job.problem.size, fmt::format("a[i] = (uint)i * {}U", patternFactor),
+                   {trial->input()});
+    const double medianUs = summarise(takeSamples(*trial, job.method, {}, observer).samplesUs).median;
 
     const Buffer<std::uint32_t> differs(bench_.device, std::vector{0U});
-    runParallelFor(bench_.device, size, "if (a[i] != b[i]) c[0] = 1",
+    runParallelFor(bench_.device, trial->buffer(0).size(), fmt::format("if ({}) c[0] = 1", isWrong),
                    {trial->input(), trial->buffer(0), differs});
     if (differs.read().front() != 0 || medianUs <= 0) {
-        throw Error("the device does not copy a buffer correctly");
+        throw Error("the device gives a wrong answer to {}", job.problem.caseName);
     }
-    return 2 * static_cast<double>(job.problem.inputBytes()) / (medianUs * 1e3);
+    const std::uint64_t answerBytes = trial->plan().buffers.front().bytes();
+    return static_cast<double>(findCase(job.problem.caseName).bytesMoved(job.problem, answerBytes)) /
+           (medianUs * 1e3);
+}
+
+DeviceRates OpenclBackend::measureRates(bool all, RunObserver& observer) {
+    Job job = copyCeilingJob(info());
+    DeviceRates rates{.copyGbPerS = measureMemoryRate(job, "a[i] != b[i]", observer)};
+    probeLaunches(bench_, rates, observer);
+    if (all) {
+        const std::uint64_t size = job.problem.size; // a power of two, so the halving is exact
+        const auto sum = static_cast<std::uint32_t>(size / 2 * (size - 1) * patternFactor);
+        job.problem.caseName = reduceCase().name();
+        rates.readGbPerS = measureMemoryRate(job, fmt::format("b[i] != {}U", sum), observer);
+        probeTransfers(bench_, std::min(job.problem.inputBytes(), 512 * MiB), rates, observer);
+        probeArithmetic(bench_, rates, observer);
+    }
+    return rates;
 }
 
 } // namespace kernelscope

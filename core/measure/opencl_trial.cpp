@@ -163,4 +163,31 @@ std::optional<double> OpenclTrial::time(CacheState cache, std::span<const std::u
     });
 }
 
+std::vector<Span> OpenclTrial::lastSpans() const {
+    std::vector<Span> spans = bench_.timer.lastSpans();
+    for (std::size_t index = 0; index < spans.size(); ++index) {
+        if (index >= plan_.steps.size()) {
+            spans[index].name = "copy back";
+        } else if (const auto* launch = std::get_if<Launch>(&plan_.steps[index])) {
+            spans[index].name = launch->kernel;
+        } else {
+            spans[index].name =
+                "clear " + plan_.buffers[std::get<Clear>(plan_.steps[index]).buffer.index].name;
+        }
+    }
+    return spans;
+}
+
+Build OpenclTrial::describeBuild() const {
+    constexpr std::size_t mostBytes = 2 * MiB;
+    Build build{plan_.source, plan_.buildOptions, kernels_.at(0).buildLog().substr(0, mostBytes),
+                kernels_.at(0).ptx().substr(0, mostBytes)};
+    for (const Kernel& kernel : kernels_) {
+        if (KernelFacts facts = kernel.facts(); std::ranges::count(build.kernels, facts) == 0) {
+            build.kernels.push_back(std::move(facts));
+        }
+    }
+    return build;
+}
+
 } // namespace kernelscope

@@ -40,6 +40,9 @@ public:
                                                   std::uint64_t count) override;
     std::optional<double> time(CacheState cache, std::span<const std::uint64_t> copyBackBytes) override;
 
+    [[nodiscard]] std::vector<Span> lastSpans() const override;
+
+    [[nodiscard]] Build describeBuild() const;
     /// Whether the driver's own wave operations give what the kernels expect of them.
     [[nodiscard]] bool passesWaveCheck() const;
 

@@ -30,8 +30,9 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
     if (verdict.fault) {
         row.fail(Status::Mismatch, *verdict.fault);
     } else {
-        row.setSamples(takeSamples(*trial, job.method, verdict.answerBytes, observer),
-                       findCase(job.problem.caseName).bytesMoved(job.problem, verdict.answerBytes.front()));
+        row.setTiming(takeSamples(*trial, job.method, verdict.answerBytes, observer),
+                      findCase(job.problem.caseName).bytesMoved(job.problem, verdict.answerBytes.front()));
+        row.flops = findCase(job.problem.caseName).operations(job.problem);
         row.clock = backend_->usesHostClock() ? "host" : "device";
         row.status = Status::Passed;
 
@@ -66,15 +67,16 @@ Result Runner::run(const Job& job) {
     return run(job, nobody);
 }
 
-double Runner::measureCopyRate(RunObserver& observer) {
-    if (const auto rate = backend_->measureCopyRate(observer)) {
-        return *rate;
+DeviceRates Runner::measureRates(bool all, RunObserver& observer) {
+    DeviceRates rates = backend_->measureRates(all, observer);
+    if (!rates.copyGbPerS) {
+        const Result row = run(copyCeilingJob(backend_->info()), observer);
+        if (!row.gbPerS) {
+            throw Error("{}", row.message);
+        }
+        rates.copyGbPerS = row.gbPerS;
     }
-    const Result row = run(copyCeilingJob(backend_->info()), observer);
-    if (!row.gbPerS) {
-        throw Error("{}", row.message);
-    }
-    return *row.gbPerS;
+    return rates;
 }
 
 } // namespace kernelscope

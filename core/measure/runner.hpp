@@ -19,8 +19,8 @@ public:
     Result run(const Job& job, RunObserver& observer);
     Result run(const Job& job);
 
-    /// The ceiling in GB/s, from a checked copy far larger than the caches. Throws if that fails.
-    double measureCopyRate(RunObserver& observer);
+    /// The rates that every run needs, or all of a summary. Throws if a checked kernel fails.
+    DeviceRates measureRates(bool all, RunObserver& observer);
 
 private:
     void measure(const Job& job, Result& row, RunObserver& observer);

@@ -18,6 +18,14 @@ constexpr double budgetSeconds = 0.1;
 constexpr std::size_t slowMinimum = 3;
 constexpr double slowSeconds = 2;
 
+constexpr std::size_t mostSamplesWithSpans = 1000;
+
+/// One sample may have been disturbed, so it takes more to condemn a job on one.
+bool isHopeless(const std::vector<double>& samples, double limitUs) {
+    const double limit = samples.size() < slowMinimum ? 4 * limitUs : limitUs;
+    return !samples.empty() && std::ranges::all_of(samples, [&](double sample) { return sample > limit; });
+}
+
 bool isSteady(const std::vector<double>& samples) {
     const Summary summary = summarise(samples);
     return summary.interval && summary.interval->high - summary.interval->low <= steadyWidth * summary.median;
@@ -25,8 +33,8 @@ bool isSteady(const std::vector<double>& samples) {
 
 } // namespace
 
-std::vector<double> takeSamples(Trial& trial, const Method& method,
-                                std::span<const std::uint64_t> answerBytes, RunObserver& observer) {
+Timing takeSamples(Trial& trial, const Method& method, std::span<const std::uint64_t> answerBytes,
+                   RunObserver& observer) {
     const auto timeOnce = [&] {
         const ObservedWait wait(observer, "a launch");
         return trial.time(method.cache, answerBytes.first(method.copyBack ? answerBytes.size() : 0));
@@ -35,17 +43,29 @@ std::vector<double> takeSamples(Trial& trial, const Method& method,
         timeOnce();
     }
     std::vector<double> samples;
+    std::vector<std::vector<Span>> spans;
     for (const Stopwatch elapsed; !hasEnoughSamples(method, samples, elapsed.seconds());) {
         if (const auto microseconds = timeOnce()) {
             samples.push_back(*microseconds);
+            if (spans.size() < mostSamplesWithSpans) {
+                spans.push_back(trial.lastSpans());
+            }
         } else {
             samples.clear();
+            spans.clear();
         }
     }
-    return samples;
+    const double median = summarise(samples).median;
+    const auto typical = std::ranges::min_element(samples.begin(), samples.begin() + std::ssize(spans), {},
+                                                  [&](double sample) { return std::abs(sample - median); });
+    std::vector<Span> launches = spans.at(static_cast<std::size_t>(typical - samples.begin()));
+    return {std::move(samples), std::move(launches)};
 }
 
 bool hasEnoughSamples(const Method& method, const std::vector<double>& samples, double seconds) {
+    if (method.hopelessAboveUs && isHopeless(samples, *method.hopelessAboveUs)) {
+        return true;
+    }
     if (method.samples) {
         return samples.size() >= *method.samples;
     }

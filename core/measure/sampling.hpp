@@ -6,9 +6,9 @@
 
 namespace kernelscope {
 
-/// Warms up, and times the trial as often as the method asks. In microseconds.
-std::vector<double> takeSamples(Trial& trial, const Method& method,
-                                std::span<const std::uint64_t> answerBytes, RunObserver& observer);
+/// Warms up, and times the trial as often as the method asks.
+Timing takeSamples(Trial& trial, const Method& method, std::span<const std::uint64_t> answerBytes,
+                   RunObserver& observer);
 
 /// Whether `samples`, taken over `seconds`, are all that the method asks for.
 bool hasEnoughSamples(const Method& method, const std::vector<double>& samples, double seconds);

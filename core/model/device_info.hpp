@@ -61,6 +61,8 @@ struct DeviceInfo {
     [[nodiscard]] std::vector<std::pair<std::string, std::string>> properties() const;
 };
 
+inline constexpr auto hostDeviceName = "host";
+
 /// What to install when there is no device at all.
 inline constexpr auto noDriverAdvice =
     "No OpenCL device was found. Install your GPU's OpenCL driver (on Debian: nvidia-opencl-icd, "

@@ -1,6 +1,7 @@
 #include "model/dispatch.hpp"
 
 #include "model/device_info.hpp"
+#include "model/limits.hpp"
 #include "model/text.hpp"
 
 #include <algorithm>
@@ -85,6 +86,10 @@ std::string formatExtent(const Extent& extent) {
     return extent.y > 1 ? fmt::format("{}x{}", extent.x, extent.y) : fmt::to_string(extent.x);
 }
 
+std::string formatExtent(const std::optional<Extent>& extent) {
+    return extent ? formatExtent(*extent) : "";
+}
+
 std::vector<Extent> parseExtents(std::string_view text) {
     std::vector<Extent> extents;
     for (const std::string& part : split(lowerCase(text), ',')) {
@@ -97,6 +102,7 @@ std::vector<Extent> parseExtents(std::string_view text) {
         for (const std::uint64_t x : parseCounts(axes[0])) {
             extents.push_back({x, y, z});
         }
+        requireFewEnoughJobs(extents.size());
     }
     return extents;
 }

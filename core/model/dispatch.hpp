@@ -29,8 +29,10 @@ struct Extent {
 
 /// "256", "16x16" or "8x8x4".
 std::string formatExtent(const Extent& extent);
+/// Empty for none.
+std::string formatExtent(const std::optional<Extent>& extent);
 
-/// Extents and doubling ranges, separated by commas: "16x16, 64..1024". Throws InputError.
+/// Extents and ranges, separated by commas: "16x16, 64..1024". Throws InputError.
 std::vector<Extent> parseExtents(std::string_view text);
 
 /// The shape of a launch. Grid and group both count work-items.
@@ -57,6 +59,7 @@ struct DispatchRequest {
     static DispatchRequest of(const Dispatch& dispatch) {
         return {dispatch.grid, dispatch.group, dispatch.wave, {}};
     }
+    bool operator==(const DispatchRequest&) const = default;
 };
 
 /// The first rule that the given values break, whatever the device.

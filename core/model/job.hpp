@@ -45,6 +45,7 @@ struct Method {
     std::optional<double> durationSeconds;
     bool copyBack = false;
     double timeoutSeconds = 30;
+    std::optional<double> hopelessAboveUs; ///< A tuner needs only a few samples of a job that is this slow.
 };
 
 /// A case's own settings by name, as text: bins, range, limit.
@@ -67,6 +68,16 @@ struct Problem {
 struct CustomSource {
     std::string fileName;
     std::string text;
+
+    /// "my.cl@1f0c22ab": the name, and a hash of the text.
+    [[nodiscard]] std::string label() const;
+};
+
+/// A tuner's winner, which `auto` tries before its own choice.
+struct TunedChoice {
+    std::string variant;
+    DispatchRequest dispatch;
+    std::string note; ///< Tells the reader of a result where the choice came from.
 };
 
 /// All that is needed to repeat one measurement on a device.
@@ -75,6 +86,7 @@ struct Job {
     std::string variant;
     bool variantIsAutomatic = false; ///< If the driver turns `variant` down, the next best may run.
     DispatchRequest dispatch;
+    std::optional<TunedChoice> tuned;
     std::string comment;
     Method method;
     std::optional<CustomSource> source;

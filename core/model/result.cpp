@@ -7,13 +7,11 @@ namespace {
 
 std::string describeParameters(const Job& job) {
     std::vector<std::string> parts;
-    parts.reserve(job.problem.parameters.size() + 1);
+    parts.reserve(job.problem.parameters.size());
     for (const auto& [name, value] : job.problem.parameters) {
         parts.push_back(fmt::format("{}={}", name, value));
     }
-    if (job.source) {
-        parts.push_back("source=" + job.source->fileName);
-    }
+
     return fmt::to_string(fmt::join(parts, " "));
 }
 
@@ -57,6 +55,7 @@ Result Result::of(const Job& job, const DeviceInfo& device) {
     result.input = data.values ? data.fileName : nameOf(data.kind);
     result.seed = data.values ? std::nullopt : std::optional(data.seed);
     result.parameters = describeParameters(job);
+    result.source = job.source ? job.source->label() : "";
     setExtent(result.gridX, result.gridY, result.gridZ, job.dispatch.grid);
     setExtent(result.groupX, result.groupY, result.groupZ, job.dispatch.group);
     result.wave = job.dispatch.wave;
@@ -69,15 +68,19 @@ Result Result::of(const Job& job, const DeviceInfo& device) {
 }
 
 void Result::setLaunch(const Dispatch& dispatch, std::uint64_t itemsPerStep) {
+    if (const auto asked = request().grid; asked && *asked != dispatch.grid) {
+        askedGrid = formatExtent(*asked);
+    }
     setExtent(gridX, gridY, gridZ, dispatch.grid);
     setExtent(groupX, groupY, groupZ, dispatch.group);
     wave = dispatch.wave;
     items = itemsPerStep;
 }
 
-void Result::setSamples(const std::vector<double>& samplesUs, std::uint64_t bytesMoved) {
-    const Summary summary = summarise(samplesUs);
-    sampleCount = samplesUs.size();
+void Result::setTiming(Timing measured, Count bytesMoved) {
+    const Summary summary = summarise(measured.samplesUs);
+    sampleCount = measured.samplesUs.size();
+    timing = std::make_shared<Timing>(std::move(measured));
     medianUs = summary.median;
     minUs = summary.min;
     maxUs = summary.max;
@@ -89,13 +92,14 @@ void Result::setSamples(const std::vector<double>& samplesUs, std::uint64_t byte
     // A launch shorter than one tick of the clock has no rate.
     if (summary.median > 0) {
         const double nanoseconds = summary.median * 1e3;
-        gbPerS = static_cast<double>(bytesMoved) / nanoseconds;
+        gbPerS = bytesMoved ? std::optional(static_cast<double>(*bytesMoved) / nanoseconds) : std::nullopt;
         gelemPerS = static_cast<double>(size) / nanoseconds;
     }
 }
 
 void Result::fail(Status failure, const std::string& cause) {
     status = failure;
+    timing.reset();
     message = message.empty() ? cause : cause + "; " + message;
     for (Real* figure : {&medianUs, &ciLowUs, &ciHighUs, &minUs, &maxUs, &gbPerS, &gelemPerS, &percentOfCopy,
                          &hostSpeedup}) {
@@ -117,6 +121,27 @@ std::optional<Extent> Result::group() const {
 
 bool Result::isAutomatic(std::string_view choice) const {
     return automatic.find(choice) != std::string::npos;
+}
+
+DispatchRequest Result::request() const {
+    const auto ifFixed = [&](const char* name, const auto& value) {
+        return isAutomatic(name) ? std::nullopt : value;
+    };
+    return {ifFixed("grid", askedGrid.empty() ? grid() : parseExtents(askedGrid).front()),
+            ifFixed("group", group()), ifFixed("wave", wave), ifFixed("items", items)};
+}
+
+std::string Result::dispatchText() const {
+    std::vector<std::string> parts;
+    for (const auto& [name, value] : {std::pair("grid", formatExtent(grid())),
+                                      {"group", formatExtent(group())},
+                                      {"wave", wave ? fmt::to_string(*wave) : ""},
+                                      {"items", items ? fmt::to_string(*items) : ""}}) {
+        if (!value.empty()) {
+            parts.push_back(fmt::format("{} {}", name, value));
+        }
+    }
+    return fmt::to_string(fmt::join(parts, ", "));
 }
 
 Result::Real Result::copyRate() const {

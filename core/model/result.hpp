@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/job.hpp"
+#include "model/profile.hpp"
 
 #include <optional>
 #include <string>
@@ -37,6 +38,15 @@ constexpr bool isFailure(Status status) {
     return !isMeasured(status) && status != Status::Unsupported && status != Status::Cancelled;
 }
 
+namespace tuningRole {
+inline constexpr auto candidate = "candidate";
+inline constexpr auto dropped = "dropped";
+inline constexpr auto finalist = "finalist";
+inline constexpr auto tied = "tied";
+inline constexpr auto winner = "winner";
+inline constexpr auto kept = "kept"; ///< No part of a search: `auto` ran a winner that was kept.
+} // namespace tuningRole
+
 /// One row of results. It is flat, so that a row read from a file is as good as a fresh one.
 struct Result {
     using Count = std::optional<std::uint64_t>;
@@ -57,8 +67,10 @@ struct Result {
     std::string input;
     Count seed;
     std::string parameters;
+    std::string source; ///< Empty for a built-in kernel.
 
     Count gridX, gridY, gridZ;
+    std::string askedGrid; ///< Only if it was rounded to whole groups.
     Count groupX, groupY, groupZ;
     Count wave;
     Count items;
@@ -70,14 +82,23 @@ struct Result {
     Count sampleCount;
 
     Real medianUs, ciLowUs, ciHighUs, minUs, maxUs;
-    Count bytes;
+    Count bytes, flops;
     Real gbPerS, gelemPerS, percentOfCopy;
     Real hostSpeedup; ///< The host baseline's time over this one, if the same run measured it.
-    Real uploadUs, downloadUs, referenceUs;
+    Real uploadUs, downloadUs, referenceUs, buildUs;
+
+    Count launches, computeUnits, deviceWave;
+    Real emptyLaunchUs;
 
     Status status = Status::RuntimeError;
     std::string message;
     std::string comment;
+    std::string tuning; ///< The row's part in a search: one of `tuningRole`.
+
+    // Null where they are not known.
+    std::shared_ptr<const Timing> timing;
+    std::shared_ptr<const Build> build;
+    std::shared_ptr<const RunRecord> run;
 
     /// The row of a job that has not run yet.
     static Result of(const Job& job, const DeviceInfo& device);
@@ -85,7 +106,7 @@ struct Result {
     void setLaunch(const Dispatch& dispatch, std::uint64_t itemsPerStep);
 
     /// Fills in the times and the throughput.
-    void setSamples(const std::vector<double>& samplesUs, std::uint64_t bytesMoved);
+    void setTiming(Timing measured, Count bytesMoved);
 
     /// Puts the cause in front of any warnings, and takes every figure of speed away.
     void fail(Status failure, const std::string& cause);
@@ -97,6 +118,13 @@ struct Result {
     [[nodiscard]] std::optional<Extent> group() const;
     [[nodiscard]] bool isAutomatic(std::string_view choice) const;
 
+    /// The row of a job file, whose parameters are axes. Its case is the file's name.
+    [[nodiscard]] bool isFromJobFile() const { return caseName.ends_with(".toml"); }
+    [[nodiscard]] bool isOfSearch() const { return !tuning.empty() && tuning != tuningRole::kept; }
+    /// What the user fixed, as it was asked for.
+    [[nodiscard]] DispatchRequest request() const;
+    /// "grid 8192, group 256, wave 32, items 4", as launched.
+    [[nodiscard]] std::string dispatchText() const;
     /// The copy rate that `percentOfCopy` refers to, in GB/s.
     [[nodiscard]] Real copyRate() const;
 

@@ -1,16 +1,12 @@
 #pragma once
 
 #include "model/job.hpp"
+#include "model/limits.hpp"
 
 #include <map>
 #include <vector>
 
 namespace kernelscope {
-
-inline constexpr std::uint64_t maxJobs = 100'000;
-inline constexpr std::uint64_t maxElements = 1ULL << 40U;
-inline constexpr std::uint64_t maxItems = 1ULL << 20U;
-inline constexpr std::uint64_t maxSamples = 10'000'000;
 
 /// The axes of a run. Every combination is one job on each device. An empty axis is automatic.
 struct Sweep {

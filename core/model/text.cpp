@@ -1,5 +1,7 @@
 #include "model/text.hpp"
 
+#include "model/limits.hpp"
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -24,6 +26,29 @@ std::optional<Number> parseScaledNumber(std::string_view text) {
     }
     const auto value = parseNumber(text.substr(0, text.size() - 1));
     return value ? std::optional(std::ldexp(*value, 10 * static_cast<int>(suffix + 1))) : std::nullopt;
+}
+
+void appendRange(std::string_view range, std::size_t dots, std::vector<std::uint64_t>& counts) {
+    const std::size_t colon = std::min(range.find(':', dots), range.size());
+    const std::uint64_t first = parseCount(range.substr(0, dots));
+    const std::uint64_t last = parseCount(range.substr(dots + 2, colon - dots - 2));
+    if (colon == range.size()) {
+        if (first == 0 || first > last) {
+            throw InputError("the range {} must rise from a start above 0, since it doubles", excerpt(range));
+        }
+        for (std::uint64_t count = first; count <= last; count *= 2) {
+            counts.push_back(count);
+        }
+        return;
+    }
+    const std::uint64_t step = parseCount(range.substr(colon + 1));
+    if (step == 0 || first > last) {
+        throw InputError("the range {} must rise, in steps above 0", excerpt(range));
+    }
+    requireFewEnoughJobs(counts.size() + ((last - first) / step) + 1);
+    for (std::uint64_t count = first; count <= last; count += step) {
+        counts.push_back(count);
+    }
 }
 
 } // namespace
@@ -95,18 +120,10 @@ std::vector<std::uint64_t> parseCounts(std::string_view text) {
             std::ranges::all_of(part, [](char c) { return c >= '0' && c <= '9'; })) {
             throw InputError("commas separate the values in {}; write a number without them", excerpt(text));
         }
-        const auto dots = part.find("..");
-        if (dots == std::string::npos) {
+        if (const auto dots = part.find(".."); dots != std::string::npos) {
+            appendRange(part, dots, counts);
+        } else {
             counts.push_back(parseCount(part));
-            continue;
-        }
-        const std::uint64_t first = parseCount(part.substr(0, dots));
-        const std::uint64_t last = parseCount(part.substr(dots + 2));
-        if (first == 0 || first > last) {
-            throw InputError("the range {} must rise from a start above 0, since it doubles", excerpt(part));
-        }
-        for (std::uint64_t count = first; count <= last; count *= 2) {
-            counts.push_back(count);
         }
     }
     return counts;

@@ -28,7 +28,8 @@ std::optional<Number> parseNumber(std::string_view text);
 /// A count written as 1000, 1e6, 2^20 or 16M. Throws InputError.
 std::uint64_t parseCount(std::string_view text);
 
-/// Counts and doubling ranges, separated by commas: "1000, 2^10..2^26". Throws InputError.
+/// Counts and ranges, separated by commas: "1000, 2^10..2^26, 32..256:32". A range without a step doubles.
+/// Throws InputError.
 std::vector<std::uint64_t> parseCounts(std::string_view text);
 
 /// "2^20" for a power of two from 2^10 up, else the digits.

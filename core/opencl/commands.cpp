@@ -56,6 +56,10 @@ cl::Event enqueueRead(const UntypedBuffer& buffer, std::uint64_t byteOffset, std
     return event;
 }
 
+std::uint64_t queuingOf(const cl::Event& event) {
+    return event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>();
+}
+
 std::uint64_t startOf(const cl::Event& event) {
     return event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
 }

@@ -18,6 +18,7 @@ cl::Event enqueueWrite(const UntypedBuffer& buffer, std::uint64_t byteOffset,
 cl::Event enqueueRead(const UntypedBuffer& buffer, std::uint64_t byteOffset, std::span<std::byte> bytes);
 
 /// Nanoseconds on the device's clock. The event must be complete.
+std::uint64_t queuingOf(const cl::Event& event);
 std::uint64_t startOf(const cl::Event& event);
 std::uint64_t endOf(const cl::Event& event);
 

@@ -1,5 +1,7 @@
 #include "opencl/kernel.hpp"
 
+#include <algorithm>
+
 namespace kernelscope {
 
 Kernel::Kernel(Device device, const std::string& source, const std::string& name, const std::string& options)
@@ -28,6 +30,33 @@ std::uint64_t Kernel::maxGroupSize() const {
 
 std::uint64_t Kernel::localMemoryBytes() const {
     return kernel_.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_.handle());
+}
+
+KernelFacts Kernel::facts() const {
+    KernelFacts facts{std::string(trimmed(kernel_.getInfo<CL_KERNEL_FUNCTION_NAME>())), localMemoryBytes(),
+                      kernel_.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device_.handle())};
+    // The log tells the registers too, but a program that comes from the driver's cache has no log.
+    constexpr cl_kernel_work_group_info nvidiaRegisters = 0x11B3;
+    if (cl_uint registers = 0;
+        device_.info().nvidiaMajor > 0 &&
+        clGetKernelWorkGroupInfo(kernel_.get(), device_.handle().get(), nvidiaRegisters, sizeof registers,
+                                 &registers, nullptr) == CL_SUCCESS) {
+        facts.registers = registers;
+    }
+    return facts;
+}
+
+std::string Kernel::buildLog() const {
+    const cl::Program program = kernel_.getInfo<CL_KERNEL_PROGRAM>();
+    return std::string(trimmed(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_.handle())));
+}
+
+std::string Kernel::ptx() const {
+    if (device_.info().nvidiaMajor == 0) {
+        return {};
+    }
+    const auto binary = kernel_.getInfo<CL_KERNEL_PROGRAM>().getInfo<CL_PROGRAM_BINARIES>().at(0);
+    return {binary.begin(), std::ranges::find(binary, 0)};
 }
 
 cl::Event Kernel::enqueue(const Extent& grid, const Extent& group) const {

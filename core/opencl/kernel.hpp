@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/profile.hpp"
 #include "opencl/buffer.hpp"
 
 #include <string>
@@ -19,6 +20,11 @@ public:
     /// What the compiler made of it. The first can be below the device's limit.
     [[nodiscard]] std::uint64_t maxGroupSize() const;
     [[nodiscard]] std::uint64_t localMemoryBytes() const;
+    [[nodiscard]] KernelFacts facts() const;
+    /// The log of its program's build.
+    [[nodiscard]] std::string buildLog() const;
+    /// Its program's PTX. Empty on other drivers than NVIDIA's.
+    [[nodiscard]] std::string ptx() const;
 
     [[nodiscard]] cl::Event enqueue(const Extent& grid, const Extent& group) const;
 

@@ -60,8 +60,8 @@ std::span<const OptionSpec> textOptions() {
     return options;
 }
 
-std::string toCommandLine(const RunOptions& run) {
-    std::string command = "kernelscope-cli run";
+std::string toCommandLine(const RunOptions& run, std::string_view verb) {
+    std::string command = fmt::format("kernelscope-cli {}", verb);
     const auto add = [&](std::string_view flag, const std::string& value) {
         if (!trimmed(value).empty()) {
             // After a space, a value that starts with a dash would be read as an option.
@@ -75,9 +75,64 @@ std::string toCommandLine(const RunOptions& run) {
         add(option.flag, run.*option.member);
     }
     for (const auto& [name, value] : run.parameters) {
-        add("--" + name, value);
+        const bool isWord = std::ranges::all_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
+        add(isWord ? "--" + name : shellWord("--" + name), value); // the name may come from a file
     }
-    return command + (run.copyBack ? " --copy-back" : "");
+    return command + (run.copyBack ? " --copy-back" : "") + (run.ignoresTunings ? " --no-tunings" : "");
+}
+
+RunOptions optionsOf(const Result& row) {
+    const auto text = [](const Result::Count& count) { return count ? fmt::to_string(*count) : ""; };
+    RunOptions run{.devices = {row.device},
+                   .cases = row.caseName,
+                   .types = nameOf(row.type),
+                   .sizes = formatCount(row.size),
+                   .cache = row.cache == CacheState::Warm ? "warm" : "",
+                   .copyBack = row.copyBack,
+                   .source = row.source.substr(0, row.source.rfind('@'))};
+    if (row.seed) {
+        run.data = row.input == nameOf(DataKind::Uniform) ? "" : row.input;
+        run.seed = row.seed == DataSource().seed ? "" : text(row.seed);
+    } else if (const auto colon = row.input.rfind(':'); colon != std::string::npos) {
+        run.input = row.input.substr(0, colon);
+        run.column = row.input.substr(colon + 1);
+    } else {
+        run.input = row.input;
+    }
+    for (const std::string& setting : split(row.parameters, ' ')) {
+        if (const auto equals = setting.find('='); equals != std::string::npos) {
+            run.parameters[setting.substr(0, equals)] = setting.substr(equals + 1);
+        }
+    }
+    if (row.device != hostDeviceName) {
+        run.variants = row.variant;
+        run.grids = row.isAutomatic("grid") && row.tuning != tuningRole::kept ? "" : formatExtent(row.grid());
+        run.groups = formatExtent(row.group());
+        run.waves = text(row.request().wave);
+        run.items = text(row.items);
+    }
+    return run;
+}
+
+RunOptions optionsToRepeat(const Result& row, const RunOptions& origin) {
+    RunOptions run = optionsOf(row);
+    run.devices = origin.devices.size() <= 1 && origin.devices != std::vector<std::string>{"all"}
+                      ? origin.devices
+                      : run.devices;
+    run.input = origin.input;
+    run.column = origin.column;
+    run.source = origin.source;
+    return run;
+}
+
+RunOptions optionsAskedFor(const Result& row) {
+    RunOptions run = optionsOf(row);
+    const DispatchRequest fixed = row.request();
+    run.variants = row.isAutomatic("variant") ? "" : run.variants;
+    run.grids = formatExtent(fixed.grid);
+    run.groups = formatExtent(fixed.group);
+    run.items = fixed.items ? run.items : "";
+    return run;
 }
 
 } // namespace kernelscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/job.hpp"
+#include "model/result.hpp"
 
 #include <string>
 #include <vector>
@@ -34,6 +34,7 @@ struct RunOptions {
     bool copyBack = false;
     std::string timeout;
     std::string source;
+    bool ignoresTunings = false;
 
     bool operator==(const RunOptions&) const = default;
 };
@@ -51,6 +52,12 @@ struct OptionSpec {
 std::span<const OptionSpec> textOptions();
 
 /// A POSIX shell command that repeats the run.
-std::string toCommandLine(const RunOptions& run);
+std::string toCommandLine(const RunOptions& run, std::string_view verb = "run");
+/// The options that launch what `row` did, on its device.
+RunOptions optionsOf(const Result& row);
+/// The options that ask for what `row` was asked for, and leave open what it left open.
+RunOptions optionsAskedFor(const Result& row);
+/// optionsOf(), with the paths that `origin` gave: a row knows its files by name only.
+RunOptions optionsToRepeat(const Result& row, const RunOptions& origin);
 
 } // namespace kernelscope

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "formats/csv_stream.hpp"
 #include "formats/npy.hpp"
-#include "formats/results_csv.hpp"
+#include "formats/results_file.hpp"
 #include "workers/job_queue.hpp"
 
 namespace kernelscope {
@@ -9,25 +10,42 @@ namespace kernelscope {
 /// Where a run's results go, besides the screen. An empty path is nowhere.
 struct OutputOptions {
     std::string csv;
+    std::string json;
+    std::string trace;
+    std::string t4;
     std::string dump;
+    bool resumes = false;
 };
 
-/// Writes a run's files while it goes on. A write that fails cancels the run.
+/// Writes a run's files: the CSV and the dump while it goes on, and the others at its end. A write that fails
+/// cancels the run.
 class RunOutputs : public QObject {
     Q_OBJECT
 
 public:
-    /// Opens the files, so that a bad path is an InputError before anything runs, and marks the job whose
-    /// output is to be dumped.
-    RunOutputs(const OutputOptions& options, std::vector<Batch>& batches, JobQueue& queue);
+    /// Opens the files, so that a bad path is an InputError before anything runs. Marks the job whose output
+    /// is to be dumped, and on resuming takes the finished jobs out of `batches`.
+    RunOutputs(OutputOptions options, std::vector<Batch>& batches, JobQueue& queue);
 
-    [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
+    /// The rows of the jobs that were finished before the run was resumed.
+    [[nodiscard]] const std::vector<Result>& earlierRows() const { return earlier_; }
+    [[nodiscard]] bool hasFailed() const { return failure_.has_value(); }
+    /// Writes what had to wait for the end, and tells the first thing that went wrong.
+    std::optional<std::string> finish();
 
 private:
-    void guarded(JobQueue& queue, const std::function<void()>& write);
+    void openDump(std::vector<Batch>& batches);
+    void openCsv(std::vector<Batch>& batches);
+    void collect(const Result& row);
+    void restoreSamples();
+    void guarded(const std::function<void()>& write);
 
-    std::optional<ResultsCsvStream> csv_;
-    std::optional<NpyWriter> dump_;
+    OutputOptions options_;
+    JobQueue& queue_;
+    std::unique_ptr<ResultsCsvStream> csv_;
+    std::unique_ptr<NpyWriter> dump_;
+    std::vector<Result> earlier_;
+    ResultsFile results_;
     std::optional<std::string> failure_;
 };
 

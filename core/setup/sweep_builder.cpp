@@ -5,6 +5,7 @@
 #include "formats/data_file.hpp"
 #include "formats/dispatch_file.hpp"
 #include "formats/files.hpp"
+#include "formats/tunings_file.hpp"
 
 #include <cmath>
 #include <filesystem>
@@ -175,6 +176,15 @@ RunOptions withDispatchFileRead(RunOptions options) {
     fillIn(options.groups, formatExtent(file.dispatch.group));
     fillIn(options.waves, fmt::to_string(file.dispatch.wave));
     fillIn(options.comment, file.comment);
+    fillIn(options.items, file.items ? fmt::to_string(*file.items) : "");
+    // The file's variant does not stand in the way of trying its dispatch on another case.
+    const std::string caseName = split(file.variant, ':').front();
+    if (options.cases.empty() && options.variants.empty()) {
+        options.cases = caseName;
+    }
+    if (std::ranges::count(split(lowerCase(options.cases), ','), caseName) > 0) {
+        fillIn(options.variants, file.variant);
+    }
     return options;
 }
 
@@ -187,6 +197,15 @@ Sweep buildSweep(const RunOptions& options) {
         loadInput(options, sweep);
     }
     return sweep;
+}
+
+std::vector<Batch> buildBatches(const RunOptions& options, const Sweep& sweep,
+                                std::span<const DeviceInfo> devices) {
+    std::vector<Batch> batches = expandSweep(sweep, devices);
+    if (!options.ignoresTunings) {
+        applyTunings(readTunings(), batches);
+    }
+    return batches;
 }
 
 } // namespace kernelscope

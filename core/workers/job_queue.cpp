@@ -9,54 +9,62 @@ constexpr std::uint64_t inputPieceBytes = 2 * MiB;
 
 } // namespace
 
-void JobQueue::start(std::vector<Batch> batches) {
-    batches_ = std::move(batches);
-    std::erase_if(batches_, [](const Batch& batch) { return batch.jobs.empty(); });
-    // The baseline goes first, so that every other row can be set against it as it is written.
-    if (const auto host =
-            std::ranges::find_if(batches_, [](const Batch& batch) { return batch.device.isHost; });
-        host != batches_.end()) {
-        std::rotate(batches_.begin(), host, std::next(host));
-    }
-    hostMedians_.clear();
-    batch_ = job_ = jobCount_ = finishedCount_ = 0;
-    copyRate_.reset();
-    for (const Batch& batch : batches_) {
-        jobCount_ += batch.jobs.size();
-    }
+void JobQueue::start(std::shared_ptr<Campaign> campaign, std::string command) {
+    campaign_ = std::move(campaign);
+    command_ = std::move(command);
+    finishedCount_ = 0;
     startJob();
     announce();
 }
 
+void JobQueue::start(std::vector<Batch> batches) {
+    start(std::make_shared<FixedCampaign>(std::move(batches)));
+}
+
+std::size_t JobQueue::jobCount() const {
+    return finishedCount_ + (isRunning() ? 1 + campaign_->remainingJobs() : 0);
+}
+
 void JobQueue::startJob() {
-    if (isRunning()) {
-        row_ = Result::of(job(), batches_[batch_].device);
+    auto assignment = campaign_->next();
+    if (const DeviceInfo* device = assignment ? assignment->device : nullptr; device != device_) {
+        switchTo(device);
+    }
+    if (assignment) {
+        job_ = std::move(assignment->job);
+        row_ = Result::of(job_, *device_);
         sendNextRequest();
     }
+}
+
+void JobQueue::switchTo(const DeviceInfo* device) {
+    device_ = device;
+    job_ = {};
+    worker_.reset();
+    run_.reset();
+    builds_.clear();
 }
 
 void JobQueue::announce() {
     if (isRunning()) {
         emit jobStarted(row_);
-    } else if (!batches_.empty() || jobCount_ == 0) {
-        batches_.clear();
+    } else if (std::exchange(campaign_, nullptr)) {
         emit finished();
     }
 }
 
 // Each request is answered before the next is sent, so a loss is always the fault of the last one.
 void JobQueue::sendNextRequest() {
-    const HostArray* values = job().problem.data.values.get();
-    isMeasuringCopyRate_ = worker_ && !copyRate_;
+    const HostArray* values = job_.problem.data.values.get();
+    isMeasuringRates_ = worker_ && !run_;
     if (!worker_) {
         worker_ = WorkerProcess::start();
         sentValues_ = nullptr;
         connect(worker_.get(), &WorkerProcess::replied, this, &JobQueue::handle);
         connect(worker_.get(), &WorkerProcess::lost, this, &JobQueue::handleLoss);
-        const DeviceInfo& device = batches_[batch_].device;
-        worker_->send(request::OpenDevice{device.index, device.name, device.isHost});
-    } else if (isMeasuringCopyRate_) {
-        worker_->send(request::MeasureCopyRate{});
+        worker_->send(request::OpenDevice::of(*device_));
+    } else if (isMeasuringRates_) {
+        worker_->send(request::MeasureRates{});
     } else if (values != nullptr && (values != sentValues_ || sentCount_ < values->size())) {
         const std::uint64_t first = values == sentValues_ ? sentCount_ : 0;
         const std::uint64_t count =
@@ -66,35 +74,35 @@ void JobQueue::sendNextRequest() {
         sentValues_ = values;
         sentCount_ = first + count;
     } else {
-        worker_->send(request::Run{job(), values != nullptr});
+        worker_->send(request::Run{job_, values != nullptr});
     }
 }
 
 void JobQueue::handle(const Reply& reply) {
     host_ = worker_->host();
-    std::visit(Overloaded{[&](const reply::Done&) { sendNextRequest(); },
-                          [&](const reply::CopyRate& rate) {
-                              copyRate_ = rate.gbPerS;
-                              sendNextRequest();
-                          },
-                          [&](const reply::Planned& planned) { row_ = planned.row; },
-                          [&](const reply::Output& output) { emit outputReceived(output.piece); },
-                          [&](const reply::Finished& done) {
-                              // After an error, a context may be unusable, or its memory overwritten.
-                              if (done.row.status == Status::RuntimeError ||
-                                  done.row.status == Status::Mismatch) {
-                                  worker_.reset();
-                              }
-                              finishJob(done.row);
-                          },
-                          [](const auto&) {}},
-               reply);
+    std::visit(
+        Overloaded{[&](const reply::Done&) { sendNextRequest(); },
+                   [&](const reply::Rates& measured) {
+                       beginRecord(measured.rates);
+                       sendNextRequest();
+                   },
+                   [&](const reply::Planned& planned) { row_ = isMeasuringRates_ ? row_ : planned.row; },
+                   [&](const reply::Output& output) { emit outputReceived(output.piece); },
+                   [&](const reply::Finished& done) {
+                       // After an error, a context may be unusable, or its memory overwritten.
+                       if (done.row.status == Status::RuntimeError || done.row.status == Status::Mismatch) {
+                           worker_.reset();
+                       }
+                       finishJob(done.row);
+                   },
+                   [](const auto&) {}},
+        reply);
 }
 
 void JobQueue::handleLoss(Status status, const std::string& cause) {
     worker_.reset();
-    if (isMeasuringCopyRate_) {
-        copyRate_ = 0;
+    if (isMeasuringRates_) {
+        beginRecord({});
         sendNextRequest();
         emit warned(fmt::format("the copy rate of {} could not be measured: {}", row_.device, cause));
         return;
@@ -103,45 +111,47 @@ void JobQueue::handleLoss(Status status, const std::string& cause) {
     finishJob(row_);
 }
 
-void JobQueue::setAgainstHost(Result& row) {
-    if (!row.medianUs || *row.medianUs <= 0) {
-        return;
+void JobQueue::beginRecord(const DeviceRates& rates) {
+    RunRecord run = RunRecord::of(*device_, command_);
+    run.host = host_;
+    run.rates = rates;
+    run_ = std::make_shared<RunRecord>(std::move(run));
+}
+
+void JobQueue::complete(Result& row) {
+    row.host = host_;
+    row.timestamp = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
+    row.run = run_;
+    const DeviceRates rates = run_ ? run_->rates : DeviceRates();
+    row.emptyLaunchUs = rates.emptyLaunchUs;
+    if (row.gbPerS && rates.copyGbPerS) {
+        row.percentOfCopy = 100 * *row.gbPerS / *rates.copyGbPerS;
     }
-    // The rest of a problem is the same throughout a run.
-    const auto problem = std::tuple(row.caseName, row.type, row.size);
-    if (batches_[batch_].device.isHost) {
-        hostMedians_[problem] = *row.medianUs;
-    }
-    if (const auto host = hostMedians_.find(problem); host != hostMedians_.end()) {
-        row.hostSpeedup = host->second / *row.medianUs;
+    if (row.build) {
+        auto& known = builds_[std::hash<std::string>()(row.build->source)];
+        row.build = known = known && *known == *row.build ? known : row.build;
     }
 }
 
 void JobQueue::finishJob(Result row) {
-    row.host = host_;
-    row.timestamp = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
-    if (row.gbPerS && copyRate_ > 0) {
-        row.percentOfCopy = 100 * *row.gbPerS / copyRate_.value_or(1);
-    }
-    setAgainstHost(row);
+    complete(row);
     ++finishedCount_;
-    if (row.status == Status::Cancelled) {
-        batch_ = batches_.size();
-    } else if (++job_ == batches_[batch_].jobs.size()) {
-        ++batch_;
-        job_ = 0;
-        copyRate_.reset();
-        worker_.reset();
-    }
+    const bool isCancelled = row.status == Status::Cancelled;
+    const std::vector<Result> rows = isCancelled ? std::vector{row} : campaign_->digest(std::move(row));
     // The next job starts first, so that a listener that cancels finds the queue in a settled state.
-    startJob();
-    emit jobFinished(row);
+    if (isCancelled) {
+        switchTo(nullptr);
+    } else {
+        startJob();
+    }
+    for (const Result& each : rows) {
+        emit jobFinished(each);
+    }
     announce();
 }
 
 void JobQueue::cancel() {
     if (isRunning()) {
-        worker_.reset();
         row_.fail(Status::Cancelled, "the run was cancelled");
         finishJob(row_);
     }

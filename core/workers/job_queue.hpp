@@ -1,26 +1,28 @@
 #pragma once
 
+#include "workers/campaign.hpp"
 #include "workers/worker_process.hpp"
 
-#include <vector>
+#include <unordered_map>
 
 namespace kernelscope {
 
-/// Runs batches of jobs through workers. Devices take turns, since a job on one would disturb the timing of
-/// a job on another. A worker that is lost costs the row of its job, and the next job gets a new one.
+/// Runs a campaign's jobs through workers, one at a time, since a job on one device would disturb the timing
+/// of a job on another. A worker that is lost costs the row of its job, and the next job gets a new one.
 class JobQueue : public QObject {
     Q_OBJECT
 
 public:
     using QObject::QObject;
 
+    /// `command` repeats the run, and is kept with its rows.
+    void start(std::shared_ptr<Campaign> campaign, std::string command = {});
     void start(std::vector<Batch> batches);
-
     /// The running job gets a cancelled row, and the jobs after it get none.
     void cancel();
 
-    [[nodiscard]] bool isRunning() const { return batch_ < batches_.size(); }
-    [[nodiscard]] std::size_t jobCount() const { return jobCount_; }
+    [[nodiscard]] bool isRunning() const { return device_ != nullptr; }
+    [[nodiscard]] std::size_t jobCount() const;
     [[nodiscard]] std::size_t finishedCount() const { return finishedCount_; }
 
 signals:
@@ -32,24 +34,26 @@ signals:
 
 private:
     void startJob();
+    void switchTo(const DeviceInfo* device);
     void announce();
     void sendNextRequest();
     void handle(const Reply& reply);
     void handleLoss(Status status, const std::string& cause);
-    void setAgainstHost(Result& row);
+    void beginRecord(const DeviceRates& rates);
+    void complete(Result& row);
     void finishJob(Result row);
-    [[nodiscard]] const Job& job() const { return batches_.at(batch_).jobs.at(job_); }
 
-    std::vector<Batch> batches_;
-    std::size_t batch_ = 0;
-    std::size_t job_ = 0;
-    std::size_t jobCount_ = 0;
+    std::shared_ptr<Campaign> campaign_;
+    std::string command_;
     std::size_t finishedCount_ = 0;
-    Result row_; ///< The running job's, as far as it is known.
 
-    std::optional<double> copyRate_; ///< Of the batch's device; 0 if it could not be measured.
-    bool isMeasuringCopyRate_ = false;
-    std::map<std::tuple<std::string, ElementType, std::uint64_t>, double> hostMedians_;
+    const DeviceInfo* device_ = nullptr; ///< Null between runs.
+    Job job_;
+    Result row_;                           ///< The running job's, as far as it is known.
+    std::shared_ptr<const RunRecord> run_; ///< Null until the device's rates have been asked for.
+    bool isMeasuringRates_ = false;
+    /// By a hash of the source. All sizes of a sweep share one build, whose PTX can take 100 KiB.
+    std::unordered_map<std::size_t, std::shared_ptr<const Build>> builds_;
 
     WorkerProcess::Handle worker_;
     std::string host_;

@@ -10,7 +10,7 @@
 namespace kernelscope {
 
 /// Raise it with any change to the messages or to their encoding.
-inline constexpr std::uint64_t protocolVersion = 1;
+inline constexpr std::uint64_t protocolVersion = 2;
 
 /// Part of an array, which travels in pieces so that neither side holds it twice.
 struct ArrayPiece {
@@ -32,9 +32,13 @@ struct OpenDevice {
     std::uint64_t index = 0;
     std::string name; ///< Guards against a list that has changed since.
     bool isHost = false;
+
+    static OpenDevice of(const DeviceInfo& device) { return {device.index, device.name, device.isHost}; }
 };
 
-struct MeasureCopyRate {};
+struct MeasureRates {
+    bool all = false; ///< Those of a summary, and not only those that every run needs.
+};
 
 /// The user's values for the jobs that follow.
 struct Input {
@@ -66,8 +70,8 @@ struct Devices {
     std::vector<DeviceInfo> devices;
 };
 
-struct CopyRate {
-    double gbPerS = 0;
+struct Rates {
+    DeviceRates rates;
 };
 
 struct Planned {
@@ -90,9 +94,9 @@ struct Fatal {
 
 } // namespace reply
 
-using Request = std::variant<request::ListDevices, request::OpenDevice, request::MeasureCopyRate,
-                             request::Input, request::Run>;
-using Reply = std::variant<reply::Hello, reply::Heartbeat, reply::Done, reply::Devices, reply::CopyRate,
+using Request = std::variant<request::ListDevices, request::OpenDevice, request::MeasureRates, request::Input,
+                             request::Run>;
+using Reply = std::variant<reply::Hello, reply::Heartbeat, reply::Done, reply::Devices, reply::Rates,
                            reply::Planned, reply::Output, reply::Finished, reply::Fatal>;
 
 /// Makes one visitor for std::visit from several lambdas.

@@ -9,7 +9,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::uint32_t maxFrameBytes = 64 * MiB;
+constexpr std::uint32_t maxFrameBytes = 128 * MiB; // a row with maxSamples fits
 constexpr qsizetype lengthBytes = sizeof(std::uint32_t);
 
 // Each type lists its fields once, for writing and for reading alike.
@@ -17,7 +17,12 @@ constexpr qsizetype lengthBytes = sizeof(std::uint32_t);
 void fields(auto& io, Extent& v) { io(v.x, v.y, v.z); }
 void fields(auto& io, DispatchRequest& v) { io(v.grid, v.group, v.wave, v.items); }
 void fields(auto& io, DataSource& v) { io(v.kind, v.seed, v.fileName); }
-void fields(auto& io, Method& v) { io(v.cache, v.samples, v.durationSeconds, v.copyBack, v.timeoutSeconds); }
+void fields(auto& io, TunedChoice& v) { io(v.variant, v.dispatch, v.note); }
+void fields(auto& io, Span& v) { io(v.name, v.startUs, v.durationUs); }
+void fields(auto& io, Timing& v) { io(v.samplesUs, v.launches); }
+void fields(auto& io, KernelFacts& v) { io(v.name, v.localBytes, v.privateBytes, v.registers); }
+void fields(auto& io, Build& v) { io(v.source, v.options, v.log, v.ptx, v.kernels); }
+void fields(auto& io, request::MeasureRates& v) { io(v.all); }
 void fields(auto& io, Problem& v) { io(v.caseName, v.type, v.size, v.data, v.parameters); }
 void fields(auto& io, CustomSource& v) { io(v.fileName, v.text); }
 void fields(auto& io, ArrayPiece& v) { io(v.type, v.totalSize, v.first, v.bytes); }
@@ -26,15 +31,25 @@ void fields(auto& io, request::Input& v) { io(v.piece); }
 void fields(auto& io, request::Run& v) { io(v.job, v.usesInput); }
 void fields(auto& io, reply::Hello& v) { io(v.version, v.host); }
 void fields(auto& io, reply::Devices& v) { io(v.devices); }
-void fields(auto& io, reply::CopyRate& v) { io(v.gbPerS); }
+void fields(auto& io, reply::Rates& v) { io(v.rates); }
 void fields(auto& io, reply::Planned& v) { io(v.row); }
 void fields(auto& io, reply::Output& v) { io(v.piece); }
 void fields(auto& io, reply::Finished& v) { io(v.row); }
 void fields(auto& io, reply::Fatal& v) { io(v.status, v.message); }
 // clang-format on
 
+void fields(auto& io, Method& v) {
+    io(v.cache, v.samples, v.durationSeconds, v.copyBack, v.timeoutSeconds, v.hopelessAboveUs);
+}
+
+void fields(auto& io, DeviceRates& v) {
+    for (const RateSpec& spec : rateSpecs()) {
+        io(v.*spec.member);
+    }
+}
+
 void fields(auto& io, Job& v) {
-    io(v.problem, v.variant, v.variantIsAutomatic, v.dispatch, v.comment, v.method, v.source,
+    io(v.problem, v.variant, v.variantIsAutomatic, v.dispatch, v.tuned, v.comment, v.method, v.source,
        v.returnsOutput);
 }
 
@@ -49,6 +64,7 @@ void fields(auto& io, Result& v) {
     for (const Column& column : resultColumns()) {
         std::visit([&](auto member) { io(v.*member); }, column.member);
     }
+    io(v.timing, v.build);
 }
 
 class Writer {
@@ -78,6 +94,12 @@ private:
         for (T& value : values) {
             write(value);
         }
+    }
+
+    template <typename T>
+    void write(std::shared_ptr<const T>& shared) {
+        std::optional<T> copy = shared ? std::optional(*shared) : std::nullopt;
+        write(copy);
     }
 
     void write(Parameters& parameters) {
@@ -133,6 +155,11 @@ private:
         for (auto count = take<quint64>(); count > 0; --count) {
             values.push_back(take<T>());
         }
+    }
+
+    template <typename T>
+    void read(std::shared_ptr<const T>& shared) {
+        shared = take<bool>() ? std::make_shared<const T>(take<T>()) : nullptr;
     }
 
     void read(Parameters& parameters) {

@@ -1,5 +1,6 @@
 #include "analysis/metric.hpp"
 #include "analysis/series.hpp"
+#include "analysis/sweep_grid.hpp"
 #include "analysis/tally.hpp"
 #include "support/support.hpp"
 
@@ -33,8 +34,9 @@ private slots:
                                   rowOf("reduce", 1, 64, "grid"), rowOf("reduce", 1, 128, "grid")}) {
             set.add(row, index++);
         }
-        QVERIFY(set.configurationLabels() ==
-                (std::vector<std::string>{"scan · v", "reduce · v · group 64", "reduce · v · group 128"}));
+        QCOMPARE(set.series().size(), 3U);
+        QCOMPARE(set.configurationLabel(0), "scan · v");
+        QCOMPARE(set.configurationLabel(2), "reduce · v · group 128");
         QVERIFY(set.series().front().rowBySize == (std::map<std::uint64_t, std::size_t>{{1, 0}, {2, 2}}));
     }
 
@@ -42,11 +44,33 @@ private slots:
         SeriesSet set;
         Result row = rowOf("scan", 1, 64, "variant grid group");
         set.add(row, 0);
-        QCOMPARE(set.configurationLabels().at(0), "scan · v");
+        QCOMPARE(set.configurationLabel(0), "scan · v");
         row.device = std::string("CPU");
         row.variant = std::string("other");
         set.add(row, 1);
-        QVERIFY(set.configurationLabels() == std::vector<std::string>{"scan · auto"});
+        QCOMPARE(set.series().back().configuration, 0U);
+        QCOMPARE(set.configurationLabel(0), "scan · auto");
+    }
+
+    void aSweepLiesOnItsAxesInOrder() {
+        std::deque<Result> rows{rowOf("scan", 9, 256)}; // an earlier automatic run is no part of it
+        for (const std::uint64_t group : {1024U, 64U, 128U}) {
+            for (const std::uint64_t items : {2U, 16U}) {
+                Result& row = rows.emplace_back(rowOf("scan", 9, group, "grid wave"));
+                row.items = items;
+                row.medianUs = static_cast<double>(group + items);
+                row.status = group == 64 && items == 2 ? Status::Mismatch : Status::Passed;
+            }
+        }
+        const std::vector<std::size_t> newestFirst{6, 5, 4, 3, 2, 1, 0};
+        const SweepGrid grid = findSweep(rows, newestFirst);
+        QVERIFY(grid.axes.at(0).levels == (std::vector<std::string>{"64", "128", "1024"}));
+        QVERIFY(grid.axes.at(1).levels == (std::vector<std::string>{"2", "16"}));
+        QCOMPARE(grid.cells.size(), 6U);
+        QCOMPARE(grid.best.value_or(SweepGrid::Cell()).row, 4U);
+        QCOMPARE(findSweep(rows, newestFirst, std::vector<std::string>{"items"}).axes.at(0).name, "items");
+        QCOMPARE(findSweep(rows, std::vector<std::size_t>{3, 1, 0}).axes.size(), 1U);
+        QVERIFY(findSweep(rows, std::vector<std::size_t>{1, 0}).axes.empty());
     }
 
     void devicesOfOneNameAreToldApart() {

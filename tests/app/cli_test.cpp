@@ -2,61 +2,15 @@
 
 #include "formats/data_file.hpp"
 #include "formats/results_csv.hpp"
-#include "support/support.hpp"
-
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
-#include <QProcess>
+#include "support/cli_fixture.hpp"
 
 #include <csignal>
 
 using namespace kernelscope;
 using namespace kernelscope::test;
 
-namespace {
-
-constexpr int patienceMs = 300'000;
-
-struct Outcome {
-    int status;
-    std::string output;
-    std::string errors;
-
-    [[nodiscard]] QJsonDocument json() const {
-        return QJsonDocument::fromJson(QByteArray::fromStdString(output));
-    }
-};
-
-} // namespace
-
-class CliTest : public QObject {
+class CliTest : public CliFixture {
     Q_OBJECT
-
-    Folder folder_;
-
-    void start(QProcess& process, const QString& arguments,
-               const QString& program = "kernelscope-cli") const {
-        process.setWorkingDirectory(QString::fromStdString(folder_.path("")));
-        process.start(QCoreApplication::applicationDirPath() + '/' + program,
-                      QProcess::splitCommand(arguments));
-    }
-
-    [[nodiscard]] Outcome run(const QString& arguments, bool hasDriver = true,
-                              const QString& program = "kernelscope-cli") const {
-        QProcess process;
-        const QTemporaryDir noVendors;
-        auto environment = QProcessEnvironment::systemEnvironment();
-        if (!hasDriver) {
-            environment.insert("OCL_ICD_VENDORS", noVendors.path());
-        }
-        process.setProcessEnvironment(environment);
-        start(process, arguments, program);
-        const bool exited =
-            process.waitForFinished(patienceMs) && process.exitStatus() == QProcess::NormalExit;
-        return {exited ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
-                process.readAllStandardError().toStdString()};
-    }
 
 private slots:
     void listsDevicesAndCases() {
@@ -73,7 +27,7 @@ private slots:
     }
 
     void describesADispatchFileWithoutADriver() {
-        std::ignore = folder_.write(
+        std::ignore = folder.write(
             "a.dispatch", "grid_size (1000, 8, 0)\ngroup_size (256, 2, 0)\nwave_size 64\ncomment hi\n");
         const QJsonObject described = run("dispatch a.dispatch --json", false).json().object();
         QCOMPARE(described["groups"], (QJsonArray{3, 4, 1}));
@@ -94,16 +48,16 @@ private slots:
     }
 
     void runsAUsersFileWithADispatchAndDumpsTheOutput() {
-        std::ignore = folder_.write("data.csv", "Survey\nid;age\n1;5\n2;-7\n3;11\n");
-        std::ignore = folder_.write(
-            "b.dispatch", "grid_size (10, 0, 0)\ngroup_size (3, 0, 0)\nwave_size 3\ncomment =odd\n");
+        std::ignore = folder.write("data.csv", "Survey\nid;age\n1;5\n2;-7\n3;11\n");
+        std::ignore = folder.write("b.dispatch",
+                                   "grid_size (10, 0, 0)\ngroup_size (3, 0, 0)\nwave_size 3\ncomment =odd\n");
         const Outcome outcome = run("run --case scan --input data.csv --column age --dispatch b.dispatch "
                                     "--dump out.npy --csv out.csv");
         QCOMPARE(outcome.status, 0);
         VERIFY_CONTAINS(outcome.output, "rounded down to 9");
-        const HostArray dumped = readDataFile(folder_.path("out.npy"), "");
+        const HostArray dumped = readDataFile(folder.path("out.npy"), "");
         QVERIFY(std::ranges::equal(dumped.view().as<int>(), std::array{0, 5, -2}));
-        const Result row = readResultsCsv(folder_.path("out.csv")).at(0);
+        const Result row = readResultsCsv(folder.path("out.csv")).at(0);
         QVERIFY(row.gridX == 9U && row.comment == "=odd" && row.input == "data.csv:age" && !row.seed);
     }
 
@@ -111,7 +65,7 @@ private slots:
         const Outcome outcome =
             run("run --device 0 --device host --case copy --variant all --size 1000 --csv ladder.csv");
         VERIFY_CONTAINS(outcome.output, "Gain");
-        const std::vector<Result> rows = readResultsCsv(folder_.path("ladder.csv"));
+        const std::vector<Result> rows = readResultsCsv(folder.path("ladder.csv"));
         QCOMPARE(rows.size(), 5U);
         QCOMPARE(rows[0].device, "host");
         QVERIFY(std::abs((rows[4].hostSpeedup.value_or(0) * rows[4].medianUs.value_or(0) /
@@ -149,7 +103,7 @@ private slots:
 
     void exitStatusTellsHowItWent() {
         std::ignore =
-            folder_.write("lazy.cl", "kernel void transform(global T* in, global T* out, ulong n) {}");
+            folder.write("lazy.cl", "kernel void transform(global T* in, global T* out, ulong n) {}");
         QCOMPARE(run("run --device BESTCPU --case square --size 10 --source lazy.cl").status, 1);
         QCOMPARE(run("run --case square --size 10 --group 1M").status, 1);
         QCOMPARE(run("run --case square --size 10 --group 1,1M").status, 0);
@@ -166,7 +120,7 @@ private slots:
         kill(static_cast<pid_t>(process.processId()), SIGINT);
         QVERIFY(process.waitForFinished(patienceMs));
         QCOMPARE(process.exitCode(), 1);
-        const std::vector<Result> rows = readResultsCsv(folder_.path("cut.csv"));
+        const std::vector<Result> rows = readResultsCsv(folder.path("cut.csv"));
         VERIFY_STATUS(rows.at(0), Status::Passed);
         VERIFY_STATUS(rows.back(), Status::Cancelled);
     }
@@ -175,9 +129,9 @@ private slots:
         QCOMPARE(
             run("--case copy --size 1000 --run --csv w.csv --screenshot w.png", true, "kernelscope").status,
             0);
-        VERIFY_STATUS(readResultsCsv(folder_.path("w.csv")).at(0), Status::Passed);
+        VERIFY_STATUS(readResultsCsv(folder.path("w.csv")).at(0), Status::Passed);
         QCOMPARE(run("w.csv --screenshot again.png", false, "kernelscope").status, 0);
-        QCOMPARE(folder_.read("again.png").substr(1, 3), "PNG");
+        QCOMPARE(folder.read("again.png").substr(1, 3), "PNG");
         QCOMPARE(run("--size many --screenshot w.png", true, "kernelscope").status, 2);
     }
 };

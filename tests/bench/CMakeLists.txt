@@ -20,3 +20,6 @@ endif()
 add_executable(kernelscope-window-bench window_bench.cpp)
 target_link_libraries(kernelscope-window-bench PRIVATE kernelscope_window)
 add_dependencies(kernelscope-window-bench kernelscope-worker)
+
+add_executable(kernelscope-rows-bench rows_bench.cpp)
+target_link_libraries(kernelscope-rows-bench PRIVATE kernelscope_window)

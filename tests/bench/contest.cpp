@@ -49,8 +49,9 @@ std::vector<Result> holdContest(const Job& job, std::span<const Contender> conte
     for (std::uint64_t round = 0; round < rounds; ++round) {
         for (Entry& entry : entries) {
             if (entry.trial) {
-                std::ranges::copy(takeSamples(*entry.trial, {.samples = samplesPerTurn}, {}, nobody),
-                                  std::back_inserter(entry.samples));
+                std::ranges::copy(
+                    takeSamples(*entry.trial, {.samples = samplesPerTurn}, {}, nobody).samplesUs,
+                    std::back_inserter(entry.samples));
             }
         }
     }
@@ -58,8 +59,8 @@ std::vector<Result> holdContest(const Job& job, std::span<const Contender> conte
     std::vector<Result> rows;
     for (Entry& entry : entries) {
         if (entry.trial) {
-            entry.row.setSamples(entry.samples,
-                                 findCase(job.problem.caseName).bytesMoved(job.problem, entry.answerBytes));
+            entry.row.setTiming({entry.samples},
+                                findCase(job.problem.caseName).bytesMoved(job.problem, entry.answerBytes));
             entry.row.clock = entry.contender->backend->usesHostClock() ? "host" : "device";
             entry.row.status = Status::Passed;
             entry.check(workload, poisonAfter, nobody);

@@ -144,7 +144,7 @@ int runBenchmark(int argc, char** argv) {
     const std::uint64_t usualSize = device.info().isGpu ? 256 * MiB : 64 * MiB;
     const std::uint64_t size = options.size.empty() ? usualSize : parseCount(options.size);
     RunObserver nobody;
-    const double copyRate = OpenclBackend(device).measureCopyRate(nobody).value_or(1);
+    const double copyRate = OpenclBackend(device).measureRates(false, nobody).copyGbPerS.value_or(1);
     fmt::print("{}, driver {}, copies {} GB/s. Medians in µs; in brackets, the peer's time over ours.\n",
                device.info().name, device.info().driver, formatRounded(copyRate));
 
@@ -155,7 +155,7 @@ int runBenchmark(int argc, char** argv) {
             printTable(variations(size), contendersOn(device, false), options, copyRate, record) && isRight;
     }
     if (!options.csv.empty()) {
-        writeResultsCsv(options.csv, record);
+        writeResultsCsv(options.csv, {record.begin(), record.end()});
     }
     return isRight ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,4 +1,4 @@
-#include "formats/results_csv.hpp"
+#include "formats/csv_stream.hpp"
 #include "support/support.hpp"
 
 using namespace kernelscope;
@@ -9,7 +9,8 @@ namespace {
 Result measuredRow() {
     Result row = Result::of(quickJob("histogram", "local", ElementType::I32, 1000), describedGpu());
     row.setLaunch({{1024}, {256}, 32}, 4);
-    row.setSamples({1, 2, 2, 2, 2, 4.125}, 4000);
+    row.setTiming({{1, 2, 2, 2, 2, 4.125}}, 4000);
+    row.timing.reset(); // CSV does not hold it
     row.status = Status::Passed;
     return row;
 }
@@ -38,7 +39,7 @@ private slots:
             rows.back().device = rows.back().comment = text;
         }
         rows.back().fail(Status::BuildFailed, "line 1\nline 2");
-        writeResultsCsv(folder.path("r.csv"), rows);
+        writeResultsCsv(folder.path("r.csv"), {rows.begin(), rows.end()});
         QVERIFY(readResultsCsv(folder.path("r.csv")) == rows);
         VERIFY_CONTAINS(folder.read("r.csv"), ",'=1+1,");
         QVERIFY(folder.read("r.csv").find(",=") == std::string::npos);
@@ -73,7 +74,7 @@ private slots:
         QCOMPARE(folder.read("thesis.csv"), "a,b\n");
 
         const std::string path = folder.path("r.csv");
-        writeResultsCsv(path, std::vector(3, measuredRow()));
+        writeResultsCsv(path, std::deque(3, measuredRow()));
         ResultsCsvStream stream(path);
         QCOMPARE(readResultsCsv(path).size(), 3U);
         stream.append(measuredRow());

@@ -10,6 +10,11 @@ class ModelTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aRangeMayHaveAStep() {
+        QVERIFY(parseCounts("0..10:4, 1K..2K:1K") == (std::vector<std::uint64_t>{0, 4, 8, 1024, 2048}));
+        VERIFY_CONTAINS(thrownBy([] { parseCounts("1..9:0"); }), "steps above 0");
+    }
+
     void readsCountsInEverySpelling() {
         using Counts = std::vector<std::uint64_t>;
         QCOMPARE(parseCounts("0, 1000,1e6, 2^20 ,16M,3k,1.5G"),
@@ -70,13 +75,13 @@ private slots:
 
     void throughputIsBytesOverTheMedian() {
         Result row{.size = 1'000'000};
-        row.setSamples({30, 10, 20}, 8'000'000);
+        row.setTiming({{30, 10, 20}}, 8'000'000);
         QCOMPARE(row.gbPerS, 400);
         QCOMPARE(row.gelemPerS, 50);
         row.fail(Status::Mismatch, "wrong");
         QVERIFY(!row.gbPerS && !row.medianUs);
 
-        row.setSamples({0}, 8);
+        row.setTiming({{0}}, 8);
         QVERIFY(!row.gbPerS);
     }
 };

@@ -20,6 +20,11 @@ std::string Folder::read(const std::string& name) const {
     return {std::istreambuf_iterator<char>(file), {}};
 }
 
+void Folder::becomeHome() const {
+    qputenv("XDG_CONFIG_HOME", path("config").c_str());
+    qputenv("XDG_DATA_HOME", path("data").c_str());
+}
+
 Job quickJob(const std::string& caseName, const std::string& variant, ElementType type, std::uint64_t size,
              const Parameters& given, std::shared_ptr<const HostArray> values) {
     const DataSource data{.values = std::move(values)};

@@ -10,6 +10,8 @@
 
 namespace kernelscope::test {
 
+inline constexpr int patienceMs = 300'000;
+
 /// The message of the `Expected` that `action` throws; "nothing was thrown" if it returns.
 template <typename Expected = InputError>
 std::string thrownBy(const std::function<void()>& action) {
@@ -27,6 +29,8 @@ public:
     [[nodiscard]] std::string path(const std::string& name) const;
     [[nodiscard]] std::string write(const std::string& name, std::string_view bytes) const;
     [[nodiscard]] std::string read(const std::string& name) const;
+    /// Settings, tunings and journals go here from now on, so that the user's own play no part.
+    void becomeHome() const;
 
 private:
     QTemporaryDir folder_;

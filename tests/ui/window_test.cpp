@@ -1,107 +1,14 @@
-// The window, driven by clicks and keys.
-
 #include "formats/results_csv.hpp"
-#include "support/support.hpp"
-#include "window/main_window.hpp"
-
-#include <QAbstractItemModelTester>
-#include <QApplication>
-#include <QClipboard>
-#include <QDialogButtonBox>
-#include <QFileDialog>
-#include <QHeaderView>
-#include <QMessageBox>
-#include <QPushButton>
-#include <QSettings>
-#include <QToolBar>
-#include <QTreeWidget>
+#include "support/window_fixture.hpp"
 
 using namespace kernelscope;
 using namespace kernelscope::test;
 
-namespace {
-
-constexpr int patienceMs = 300'000;
-
-void click(QAbstractItemView& view, const QModelIndex& index) {
-    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(index).center());
-}
-
-void clickCheckBox(QAbstractItemView& view, const QModelIndex& index) {
-    const QRect cell = view.visualRect(index);
-    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, {cell.left() + 9, cell.center().y()});
-}
-
-/// Answers the dialog that the next click opens.
-void answerFileDialog(const std::string& path) {
-    QTimer::singleShot(0, [path] {
-        auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
-        QVERIFY(dialog != nullptr);
-        auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
-        name->setText(QString::fromStdString(path));
-        QTest::keyClick(name, Qt::Key_Return);
-    });
-}
-
-void answerQuestion(QMessageBox::StandardButton button) {
-    QTimer::singleShot(0, [button] {
-        auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
-        QVERIFY(box != nullptr);
-        QTest::mouseClick(box->button(button), Qt::LeftButton);
-    });
-}
-
-} // namespace
-
-class WindowTest : public QObject {
+class WindowTest : public WindowFixture {
     Q_OBJECT
 
-    Folder folder_;
-    std::unique_ptr<MainWindow> window_;
-
-    void open(Startup startup = {}) {
-        window_ = std::make_unique<MainWindow>(std::move(startup));
-        window_->show();
-        waitUntilIdle();
-    }
-
-    void waitUntilIdle() { QTRY_VERIFY_WITH_TIMEOUT(window_->isIdle(), patienceMs); }
-
-    template <typename Widget>
-    Widget& find(const char* name) {
-        auto* found = window_->findChild<Widget*>(name);
-        if (found == nullptr) {
-            qFatal("the window has no %s", name);
-        }
-        return *found;
-    }
-
-    void press(const char* action) {
-        QTest::mouseClick(find<QToolBar>("toolbar").widgetForAction(&find<QAction>(action)), Qt::LeftButton);
-    }
-
-    void type(const char* field, const QString& text) {
-        find<QLineEdit>(field).clear();
-        QTest::keyClicks(&find<QLineEdit>(field), text);
-    }
-
-    void clickTab(const char* tabs, int index) {
-        QTabBar* bar = find<QTabWidget>(tabs).tabBar();
-        QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
-    }
-
-    std::string label(const char* name) { return find<QLabel>(name).text().toStdString(); }
-    std::string details() { return find<QPlainTextEdit>("details").toPlainText().toStdString(); }
-
 private slots:
-    void initTestCase() {
-        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-        QApplication::setOrganizationName("KernelScopeTest");
-        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope,
-                           QString::fromStdString(folder_.path("settings")));
-    }
-
-    void cleanup() { window_.reset(); }
+    void cleanup() { window.reset(); }
 
     void fromRunToTheExportedFileAndBack() {
         open();
@@ -115,25 +22,25 @@ private slots:
         QCOMPARE(find<PlotView>("curves").markers().size(), 10U);
         QCOMPARE(find<QTableView>("validationGrid").model()->index(4, 0).data(), "✓ 2 passed");
 
-        answerFileDialog(folder_.path("exported"));
+        answerFileDialog(folder.path("exported"));
         press("export");
         waitUntilIdle();
-        const std::vector<Result> exported = readResultsCsv(folder_.path("exported.csv"));
+        const std::vector<Result> exported = readResultsCsv(folder.path("exported.csv"));
         QCOMPARE(exported.size(), 10U);
-        QCOMPARE(resultsCsvRow(exported.back()), resultsCsvRow(window_->results().rows().back()));
+        QCOMPARE(resultsCsvRow(exported.back()), resultsCsvRow(window->results().rows().back()));
 
         press("clear");
         QVERIFY(find<PlotView>("curves").markers().empty());
-        answerFileDialog(folder_.path("exported.csv"));
+        answerFileDialog(folder.path("exported.csv"));
         press("open");
         waitUntilIdle();
         QCOMPARE(find<PlotView>("curves").markers().size(), 10U);
 
         clickTab("plotTabs", 1);
         for (const auto& [name, signature] : {std::pair("plot.png", "PNG"), {"plot.pdf", "PDF"}}) {
-            answerFileDialog(folder_.path(name));
+            answerFileDialog(folder.path(name));
             press("savePlot");
-            QCOMPARE(folder_.read(name).substr(1, 3), signature);
+            QCOMPARE(folder.read(name).substr(1, 3), signature);
         }
     }
 
@@ -146,13 +53,13 @@ private slots:
         const auto markers = ladder.markers();
         QVERIFY(std::ranges::is_sorted(markers, {},
                                        [](const PlotView::Marker& marker) { return marker.position.y(); }));
-        QCOMPARE(window_->results().rows().at(markers.at(0).row).variant, "strided");
+        QCOMPARE(window->results().rows().at(markers.at(0).row).variant, "strided");
         QTest::mouseClick(ladder.findChild<QWidget*>(), Qt::LeftButton, {}, markers.at(0).position.toPoint());
         VERIFY_CONTAINS(details(), "square strided");
     }
 
     void aFailureIsMarkedAndExplained() {
-        const std::string source = folder_.write("broken.cl", "kernel void transform() { <b>oops</b> }");
+        const std::string source = folder.write("broken.cl", "kernel void transform() { <b>oops</b> }");
         open({.options = {.devices = {"BESTCPU"}, .cases = "square", .sizes = "100", .source = source},
               .runsAtOnce = true});
         auto& grid = find<QTableView>("validationGrid");
@@ -167,17 +74,17 @@ private slots:
     void cancelKeepsRowsAndClosingAsksAboutThem() {
         open({.options = {.cases = "copy", .sizes = "1..2^20", .duration = "1"}});
         press("run");
-        QTRY_VERIFY_WITH_TIMEOUT(!window_->results().rows().empty(), patienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(!window->results().rows().empty(), patienceMs);
         press("cancel");
-        QVERIFY(window_->isIdle() && find<QAction>("run").isEnabled());
-        VERIFY_STATUS(window_->results().rows().front(), Status::Passed);
-        VERIFY_STATUS(window_->results().rows().back(), Status::Cancelled);
+        QVERIFY(window->isIdle() && find<QAction>("run").isEnabled());
+        VERIFY_STATUS(window->results().rows().front(), Status::Passed);
+        VERIFY_STATUS(window->results().rows().back(), Status::Cancelled);
 
         answerQuestion(QMessageBox::Cancel);
-        QVERIFY(!window_->close());
+        QVERIFY(!window->close());
         answerQuestion(QMessageBox::Discard);
-        window_->close();
-        QTRY_VERIFY(!window_->isVisible());
+        window->close();
+        QTRY_VERIFY(!window->isVisible());
     }
 
     void dispatchFieldsAndTextStayInStep() {
@@ -200,11 +107,11 @@ private slots:
         type("grid", "1M");
         type("group", "1M");
         VERIFY_CONTAINS(label("verdicts"), "cannot launch it");
-        answerFileDialog(folder_.path("saved.dispatch"));
+        answerFileDialog(folder.path("saved.dispatch"));
         QTest::mouseClick(&find<QPushButton>("dispatchSave"), Qt::LeftButton);
         QTest::mouseClick(&find<QPushButton>("dispatchAutomatic"), Qt::LeftButton);
         QVERIFY(text.toPlainText().isEmpty() && find<QAction>("run").isEnabled());
-        answerFileDialog(folder_.path("saved.dispatch"));
+        answerFileDialog(folder.path("saved.dispatch"));
         QTest::mouseClick(&find<QPushButton>("dispatchOpen"), Qt::LeftButton);
         QCOMPARE(find<QLineEdit>("group").text(), "1048576");
     }
@@ -231,9 +138,9 @@ private slots:
 
     void theTableSortsFiltersAndCopies() {
         const std::string path =
-            folder_.write("rows.csv", "device,case,type,size,status,gb_per_s\n"
-                                      "=d,scan,i32,9,passed,100\n=d,scan,i32,10,passed,20\n"
-                                      "=d,reduce,i32,0,passed,0\n=d,scan,i32,11,mismatch,999\n");
+            folder.write("rows.csv", "device,case,type,size,status,gb_per_s\n"
+                                     "=d,scan,i32,9,passed,100\n=d,scan,i32,10,passed,20\n"
+                                     "=d,reduce,i32,0,passed,0\n=d,scan,i32,11,mismatch,999\n");
         open({.files = {path}});
         auto& table = find<QTableView>("resultsTable");
         type("filter", "SCAN passed");

@@ -5,13 +5,15 @@
 
 #include <QApplication>
 
+#include <ranges>
+
 namespace kernelscope {
 namespace {
 
 /// What people look for first. The other columns follow in the order of the file.
 constexpr std::array leadingColumns{
-    "status",    "case",   "variant", "type",  "size",         "gb_per_s",     "percent_of_copy",
-    "median_us", "device", "group_x", "items", "host_speedup", "reference_us", "message"};
+    "status", "case",    "variant", "type",   "size",         "gb_per_s",     "percent_of_copy", "median_us",
+    "device", "group_x", "items",   "tuning", "host_speedup", "reference_us", "message"};
 
 } // namespace
 
@@ -29,24 +31,46 @@ ResultsModel::ResultsModel(QObject* parent) : QAbstractTableModel(parent) {
     connect(&settling_, &QTimer::timeout, this, &ResultsModel::settled);
 }
 
-void ResultsModel::append(std::vector<Result> rows) {
-    if (rows.empty()) {
-        return;
+std::size_t ResultsModel::addOrigin(const QString& name, bool isFile) {
+    QString unique = name;
+    for (int count = 2; std::ranges::count(origins_, unique, &Origin::name) > 0; ++count) {
+        unique = QString("%1 (%2)").arg(name).arg(count);
     }
-    beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(rows.size()) - 1);
-    for (Result& row : rows) {
-        series_.add(row, rows_.size());
-        rows_.push_back(std::move(row));
+    origins_.push_back({unique, isFile, {}});
+    return origins_.size() - 1;
+}
+
+void ResultsModel::append(ResultsFile results, std::size_t origin) {
+    std::ranges::copy(results.summaries, std::back_inserter(all_.summaries));
+    const bool movesOldRows = results.rows.size() > std::max<std::size_t>(all_.rows.size(), 1);
+    if (!results.rows.empty()) {
+        Origin& from = origins_.at(origin);
+        const std::string facet = from.isFile ? from.name.toStdString() : "measured";
+        beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(results.rows.size()) - 1);
+        for (std::size_t index = all_.rows.size(); const Result& row : results.rows) {
+            series_.add(row, index, facet);
+            from.rows.push_back(index++);
+        }
+        // The fewer join the more, so that a large file is never held twice.
+        if (movesOldRows) {
+            std::ranges::move(all_.rows | std::views::reverse, std::front_inserter(results.rows));
+            all_.rows.swap(results.rows);
+        } else {
+            std::ranges::move(results.rows, std::back_inserter(all_.rows));
+        }
+        endInsertRows();
     }
-    endInsertRows();
-    if (!settling_.isActive()) {
+    if (movesOldRows) {
+        settle(); // for whoever holds their addresses
+    } else if (!settling_.isActive()) {
         settling_.start();
     }
 }
 
 void ResultsModel::clear() {
     beginResetModel();
-    rows_.clear();
+    all_ = {};
+    origins_.clear();
     series_ = {};
     endResetModel();
     settle();
@@ -58,7 +82,7 @@ void ResultsModel::settle() {
 }
 
 int ResultsModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+    return parent.isValid() ? 0 : static_cast<int>(all_.rows.size());
 }
 
 int ResultsModel::columnCount(const QModelIndex& parent) const {
@@ -66,7 +90,7 @@ int ResultsModel::columnCount(const QModelIndex& parent) const {
 }
 
 QVariant ResultsModel::data(const QModelIndex& index, int role) const {
-    const Result& row = rows_.at(static_cast<std::size_t>(index.row()));
+    const Result& row = all_.rows.at(static_cast<std::size_t>(index.row()));
     const Column& shown = columnAt(index.column());
     const bool isStatus = shown.member == Column::Member(&Result::status);
     switch (role) {
@@ -78,8 +102,6 @@ QVariant ResultsModel::data(const QModelIndex& index, int role) const {
         return QVariant::fromValue(Qt::AlignVCenter | (shown.isNumeric() ? Qt::AlignRight : Qt::AlignLeft));
     case Qt::ForegroundRole:
         return isStatus ? QVariant(statusColour(row.status, QApplication::palette())) : QVariant();
-    case SortRole:
-        return shown.isNumeric() ? QVariant(shown.number(row).value_or(-1)) : qt(shown.text(row));
     case FullTextRole:
         return qt(shown.text(row));
     default:
@@ -113,9 +135,9 @@ QString describeResult(const Result& row) {
                     : "";
         text += row.referenceUs ? fmt::format("CPU reference {} µs\n", shown("reference_us")) : "";
     }
-    if (const auto grid = row.grid(), group = row.group(); grid && group) {
-        text += fmt::format("Grid {}, group {}, items {}\n", formatExtent(*grid), formatExtent(*group),
-                            shown("items"));
+    for (const std::string& line : {row.dispatchText(), row.parameters, row.source,
+                                    row.tuning.empty() ? "" : "Tuning: " + row.tuning}) {
+        text += line.empty() ? "" : line + '\n';
     }
     return qt(text + row.device);
 }

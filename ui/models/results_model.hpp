@@ -2,6 +2,7 @@
 
 #include "analysis/series.hpp"
 #include "formats/result_columns.hpp"
+#include "formats/results_file.hpp"
 
 #include <QAbstractTableModel>
 #include <QTimer>
@@ -15,17 +16,29 @@ class ResultsModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    enum Role : std::uint16_t { SortRole = Qt::UserRole, FullTextRole };
+    enum Role : std::uint16_t { FullTextRole = Qt::UserRole };
 
     explicit ResultsModel(QObject* parent = nullptr);
 
-    void append(std::vector<Result> rows);
+    /// A file or a run. Rows of different files are drawn side by side; a later run's replace an earlier
+    /// one's.
+    struct Origin {
+        QString name;
+        bool isFile = false;
+        std::vector<std::size_t> rows;
+    };
+
+    /// Returns its number for append(). A name that is taken gets a count.
+    std::size_t addOrigin(const QString& name, bool isFile);
+    void append(ResultsFile results, std::size_t origin);
     void clear();
 
     /// Emits a pending `settled` now.
     void settle();
 
-    [[nodiscard]] const std::deque<Result>& rows() const { return rows_; }
+    [[nodiscard]] const std::deque<Result>& rows() const { return all_.rows; }
+    [[nodiscard]] const ResultsFile& all() const { return all_; }
+    [[nodiscard]] const std::vector<Origin>& origins() const { return origins_; }
     [[nodiscard]] const SeriesSet& series() const { return series_; }
     [[nodiscard]] const Column& columnAt(int section) const {
         return *columns_.at(static_cast<std::size_t>(section));
@@ -41,7 +54,8 @@ signals:
     void settled();
 
 private:
-    std::deque<Result> rows_;
+    ResultsFile all_;
+    std::vector<Origin> origins_;
     SeriesSet series_;
     std::vector<const Column*> columns_;
     QTimer settling_;

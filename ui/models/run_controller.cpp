@@ -1,6 +1,6 @@
 #include "models/run_controller.hpp"
 
-#include "cases/expansion.hpp"
+#include "cases/candidates.hpp"
 #include "models/background.hpp"
 #include "setup/sweep_builder.hpp"
 #include "style/plain_text.hpp"
@@ -14,17 +14,50 @@ RunController::RunController(ResultsModel& results) : results_(results) {
     });
     connect(&queue_, &JobQueue::jobFinished, this, [this](const Result& row) {
         tally_.add(row.status);
-        results_.append({row});
-        if (row.status != Status::Cancelled && (!writesCsv_ || outputs_->failure())) {
-            emit measured();
-        }
+        add({{row}, {}}, row.status == Status::Cancelled || (writesCsv_ && !outputs_->hasFailed()));
     });
     connect(&queue_, &JobQueue::warned, this, &RunController::warned);
     connect(&queue_, &JobQueue::finished, this, &RunController::finish);
+
+    connect(&surveyor_, &DeviceSurveyor::surveyed, this,
+            [this](const std::shared_ptr<const RunRecord>& summary) { add({{}, {summary}}, true); });
+    connect(&surveyor_, &DeviceSurveyor::failed, this, &RunController::failed);
+    connect(&surveyor_, &DeviceSurveyor::finished, this, [this] {
+        results_.settle();
+        emit finished("Ready");
+    });
 }
 
-void RunController::start(const RunOptions& options, const std::vector<DeviceInfo>& devices,
-                          const OutputOptions& outputs) {
+void RunController::add(const ResultsFile& entry, bool isInFile) {
+    results_.append(entry, origin_);
+    emit measured(entry, isInFile);
+}
+
+void RunController::run(const RunOptions& options, const std::vector<DeviceInfo>& devices,
+                        const OutputOptions& outputs) {
+    prepare(options, outputs, [options, devices] {
+        return Work{buildBatches(options, buildSweep(options), devices), nullptr, toCommandLine(options)};
+    });
+}
+
+void RunController::tune(const RunOptions& options, const std::vector<DeviceInfo>& devices,
+                         const OutputOptions& outputs) {
+    prepare(options, outputs, [options, devices] {
+        return Work{{},
+                    std::make_shared<TuningCampaign>(searchSpacesOf(buildSweep(options), devices), false),
+                    toCommandLine(options, "tune")};
+    });
+}
+
+void RunController::survey(const RunOptions& options, const std::vector<DeviceInfo>& devices) {
+    if (!isRunning()) {
+        surveyor_.start(devices, toCommandLine({.devices = options.devices}, "summary"));
+        emit progressed(0, 0, "Measuring memory, transfers, launches and arithmetic");
+    }
+}
+
+void RunController::prepare(const RunOptions& options, const OutputOptions& outputs,
+                            const std::function<Work()>& makeWork) {
     if (isRunning()) {
         return;
     }
@@ -35,19 +68,28 @@ void RunController::start(const RunOptions& options, const std::vector<DeviceInf
     preparation_ = new QObject(this);
     emit progressed(0, 0, withComment("Preparing the jobs"));
     inBackground(
-        preparation_, [options, devices] { return expandSweep(buildSweep(options), devices); },
-        [this, outputs](std::vector<Batch> batches) { launch(std::move(batches), outputs); },
+        preparation_, makeWork, [this, outputs](Work work) { launch(std::move(work), outputs); },
         [this](const std::string& message) { abandon(message); });
 }
 
-void RunController::launch(std::vector<Batch> batches, const OutputOptions& outputs) {
+void RunController::launch(Work work, const OutputOptions& outputs) {
     try {
-        outputs_ = std::make_unique<RunOutputs>(outputs, batches, queue_);
+        outputs_ = std::make_unique<RunOutputs>(outputs, work.batches, queue_);
     } catch (const InputError& error) {
         return abandon(error.what());
     }
     std::exchange(preparation_, nullptr)->deleteLater();
-    queue_.start(std::move(batches));
+    tuning_ = work.tuning;
+    const auto runs = std::ranges::count(results_.origins(), false, &ResultsModel::Origin::isFile);
+    origin_ = results_.addOrigin(QString(tuning_ ? "Run %1 (tuning)" : "Run %1").arg(runs + 1), false);
+    const std::vector<Result>& earlier = outputs_->earlierRows();
+    results_.append({{earlier.begin(), earlier.end()}, {}}, origin_);
+    for (const Result& row : earlier) {
+        tally_.add(row.status);
+    }
+    queue_.start(tuning_ ? std::shared_ptr<Campaign>(tuning_)
+                         : std::make_shared<FixedCampaign>(std::move(work.batches), earlier),
+                 work.command);
 }
 
 void RunController::abandon(const std::string& message) {
@@ -62,13 +104,17 @@ void RunController::cancel() {
         emit finished("Cancelled");
     }
     queue_.cancel();
+    surveyor_.cancel();
 }
 
 void RunController::finish() {
-    if (const auto failure = std::exchange(outputs_, nullptr)->failure()) {
+    if (const auto failure = std::exchange(outputs_, nullptr)->finish()) {
         emit failed(*failure);
     }
     results_.settle();
+    if (const auto tuning = std::exchange(tuning_, nullptr); tuning && !tuning->outcomes().empty()) {
+        emit tuned(tuning->outcomes());
+    }
     emit finished(withComment(
         fmt::format("{} in {:.1f} s", tally_.summary(), static_cast<double>(elapsed_.elapsed()) / 1000)));
 }

@@ -4,46 +4,66 @@
 #include "models/results_model.hpp"
 #include "setup/run_options.hpp"
 #include "setup/run_outputs.hpp"
+#include "setup/tuning_campaign.hpp"
+#include "workers/device_surveyor.hpp"
 
 #include <QElapsedTimer>
 
 namespace kernelscope {
 
-/// One run after another: from the options, through the queue, into the results.
+/// One run, tuning or device summary after another: from the options, through the workers, into the results.
 class RunController : public QObject {
     Q_OBJECT
 
 public:
     explicit RunController(ResultsModel& results);
 
-    void start(const RunOptions& options, const std::vector<DeviceInfo>& devices,
-               const OutputOptions& outputs);
+    void run(const RunOptions& options, const std::vector<DeviceInfo>& devices, const OutputOptions& outputs);
+    void tune(const RunOptions& options, const std::vector<DeviceInfo>& devices,
+              const OutputOptions& outputs);
+    void survey(const RunOptions& options, const std::vector<DeviceInfo>& devices);
     void cancel();
 
-    [[nodiscard]] bool isRunning() const { return preparation_ != nullptr || queue_.isRunning(); }
+    [[nodiscard]] bool isRunning() const {
+        return preparation_ != nullptr || queue_.isRunning() || surveyor_.isRunning();
+    }
     [[nodiscard]] const Tally& tally() const { return tally_; }
 
 signals:
-    /// `total` is 0 while the input is being read.
+    /// `total` is 0 while it is not known.
     void progressed(int done, int total, const QString& status);
-    /// A row was added that no file holds.
-    void measured();
+    /// `isInFile` tells that the run's own CSV file holds it.
+    void measured(const kernelscope::ResultsFile& entry, bool isInFile);
+    void tuned(const std::vector<kernelscope::TuningOutcome>& outcomes);
     void warned(const std::string& warning);
     void failed(const std::string& message);
-    /// After every start(), also one that failed.
+    /// After every start, also one that failed.
     void finished(const QString& status);
 
 private:
-    void launch(std::vector<Batch> batches, const OutputOptions& outputs);
+    /// Fixed jobs, or a search.
+    struct Work {
+        std::vector<Batch> batches;
+        std::shared_ptr<TuningCampaign> tuning;
+        std::string command;
+    };
+
+    void prepare(const RunOptions& options, const OutputOptions& outputs,
+                 const std::function<Work()>& makeWork);
+    void launch(Work work, const OutputOptions& outputs);
     void abandon(const std::string& message);
+    void add(const ResultsFile& entry, bool isInFile);
     void finish();
     [[nodiscard]] QString withComment(const std::string& status) const;
 
     ResultsModel& results_;
     JobQueue queue_;
+    DeviceSurveyor surveyor_;
     QObject* preparation_ = nullptr; ///< Owns the reading of the input, which is dropped along with it.
     std::unique_ptr<RunOutputs> outputs_;
+    std::shared_ptr<TuningCampaign> tuning_;
     bool writesCsv_ = false;
+    std::size_t origin_ = 0;
     Tally tally_;
     QElapsedTimer elapsed_;
     std::string comment_;

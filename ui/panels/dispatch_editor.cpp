@@ -81,10 +81,10 @@ QString groupsOf(const std::vector<DispatchRequest>& dispatches) {
 DispatchEditor::DispatchEditor()
     : grid_(addText("Grid", &RunOptions::grids, "automatic, or 8192, or 64x64")),
       group_(addText("Group", &RunOptions::groups, "automatic, or 256, or 64..1024")),
-      wave_(addText("Wave", &RunOptions::waves, "automatic")), groups_(plainLabel("groups")),
+      wave_(addText("Wave", &RunOptions::waves, "automatic")),
+      items_(addText("Items", &RunOptions::items, "automatic, or 4, or 4..32:4")),
+      comment_(addText("Comment", &RunOptions::comment, "")), groups_(plainLabel("groups")),
       verdicts_(plainLabel("verdicts")) {
-    addText("Items", &RunOptions::items, "automatic");
-    comment_ = addText("Comment", &RunOptions::comment, "");
     groups_->setToolTip("Groups in each dimension: grid / group, rounded down");
     form().addRow("Groups", groups_);
 
@@ -157,6 +157,7 @@ void DispatchEditor::open(const QString& path) {
         }
     });
     text_->setPlainText(qt(text));
+    emit variantNamed(parseDispatchDraft(text).variant);
 }
 
 void DispatchEditor::save(const QString& path) const {
@@ -171,9 +172,10 @@ void DispatchEditor::fieldsChanged() {
     }
     const QScopedValueRollback syncing(isSyncing_, true);
     textError_.reset();
-    text_->setPlainText(qt(formatDispatchDraft(
-        {{onlyValue(*grid_, parseExtents), onlyValue(*group_, parseExtents), onlyValue(*wave_, parseCounts)},
-         comment_->text().toStdString()})));
+    text_->setPlainText(
+        qt(formatDispatchDraft({{onlyValue(*grid_, parseExtents), onlyValue(*group_, parseExtents),
+                                 onlyValue(*wave_, parseCounts), onlyValue(*items_, parseCounts)},
+                                comment_->text().toStdString()})));
     review();
 }
 
@@ -197,6 +199,7 @@ void DispatchEditor::textChanged() {
         fill(grid_, grid ? formatExtent(*grid) : "", onlyValue(*grid_, parseExtents).has_value());
         fill(group_, group ? formatExtent(*group) : "", onlyValue(*group_, parseExtents).has_value());
         fill(wave_, wave ? fmt::to_string(*wave) : "", onlyValue(*wave_, parseCounts).has_value());
+        fill(items_, items ? fmt::to_string(*items) : "", onlyValue(*items_, parseCounts).has_value());
         comment_->setText(qt(draft.comment));
         textError_ = dispatchError(draft.values);
     } catch (const InputError& error) {

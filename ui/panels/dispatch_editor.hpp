@@ -27,6 +27,8 @@ public:
     void save(const QString& path) const;
 
 signals:
+    /// A file that was opened names the variant that it is for, as CASE:NAME.
+    void variantNamed(const std::string& caseAndVariant);
     void failed(const std::string& message);
 
 protected:
@@ -42,7 +44,8 @@ private:
     QLineEdit* grid_;
     QLineEdit* group_;
     QLineEdit* wave_;
-    QLineEdit* comment_ = nullptr;
+    QLineEdit* items_;
+    QLineEdit* comment_;
     QLabel* groups_;
     QLabel* verdicts_;
     QPlainTextEdit* text_ = new QPlainTextEdit;

@@ -3,96 +3,163 @@
 #include "plots/bar_plot.hpp"
 #include "plots/curve_plot.hpp"
 #include "plots/ladder_plot.hpp"
+#include "plots/roofline_plot.hpp"
+#include "plots/sweep_plot.hpp"
 #include "style/plain_text.hpp"
 
 #include <QAbstractItemView>
 #include <QBoxLayout>
 
 namespace kernelscope {
-namespace {
 
-constexpr int curvesTab = 0;
-constexpr int barsTab = 1;
-constexpr int ladderTab = 2;
-
-} // namespace
-
-PlotPanel::PlotPanel(const ResultsModel& results) : results_(results) {
-    auto* curves = new CurvePlot(results);
-    auto* bars = new BarPlot(results);
-    auto* ladder = new LadderPlot(results);
-    ladder->setObjectName("ladder");
-    curves->setObjectName("curves");
-    bars->setObjectName("bars");
+PlotPanel::PlotPanel(const ResultsModel& results) : results_(results), explain_(new ExplainPanel(results)) {
+    auto* sweep = new SweepPlot(results);
     tabs_->setObjectName("plotTabs");
-    tabs_->setTabToolTip(tabs_->addTab(curves, "Curves"),
-                         "Against the size. Scroll to zoom, drag to move, double-click to reset.");
-    tabs_->setTabToolTip(tabs_->addTab(bars, "Bars"), "By device and variant, at one size.");
-    tabs_->setTabToolTip(tabs_->addTab(ladder, "Ladder"),
-                         "What each variant of a case gains over the one before.");
+    tabs_->setExpanding(false);
+    addPage(new CurvePlot(results), "Curves",
+            "Against the size. Scroll to zoom, drag to move, double-click to reset.");
+    addPage(new BarPlot(results), "Bars", "By device and variant, at one size.");
+    addPage(new LadderPlot(results), "Ladder", "What each variant of a case gains over the one before.");
+    addPage(sweep, "Sweep", "Against one or two swept parameters, at one size.");
+    addPage(new RooflinePlot(results), "Roofline", "Against the limits that memory and arithmetic set.");
+    addPage(explain_, "Explain", "Where the selected result's time goes.");
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 2, 0, 0);
+    layout->setSpacing(0);
+    layout->addWidget(tabs_);
+    layout->addWidget(choices_ = makeChoiceRow());
+    layout->addWidget(pages_, 1);
+
+    connect(sweep, &SweepPlot::drawn, this, &PlotPanel::refreshAxes);
+    connect(measure_, &QPushButton::clicked, this, &PlotPanel::summaryWanted);
+    connect(tabs_, &QTabBar::currentChanged, this, &PlotPanel::refreshChoices);
+    connect(&results, &ResultsModel::settled, this, &PlotPanel::refreshChoices);
+    refreshChoices();
+}
+
+void PlotPanel::addPage(QWidget* page, const QString& title, const QString& help) {
+    page->setObjectName(title.toLower());
+    pages_->addWidget(page);
+    tabs_->setTabToolTip(tabs_->addTab(title), help);
+    if (const auto* plot = qobject_cast<PlotView*>(page)) {
+        connect(plot, &PlotView::resultClicked, this, &PlotPanel::resultClicked);
+    }
+}
+
+QWidget* PlotPanel::makeChoiceRow() {
     for (const Metric& metric : allMetrics()) {
         metric_->addItem(metric.title);
     }
-
     auto* choices = new QWidget;
     auto* row = new QHBoxLayout(choices);
-    row->setContentsMargins(0, 0, 0, 2);
-    for (const auto& [box, name] :
-         {std::pair(device_, "Device"), {size_, "Size"}, {case_, "Case"}, {metric_, "Metric"}}) {
+    row->setContentsMargins(0, 3, 0, 3);
+    row->setSpacing(4);
+    for (const auto& [box, name] : {std::pair(case_, "Case"),
+                                    {metric_, "Metric"},
+                                    {size_, "Size"},
+                                    {device_, "Device"},
+                                    {axes_[0], "X"},
+                                    {axes_[1], "Y"}}) {
         box->setObjectName(QString("plot") + name);
         box->setAccessibleName(name);
         box->setToolTip(QString("%1 to plot").arg(name));
         box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         row->addWidget(box);
     }
-    tabs_->setCornerWidget(choices);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 2, 0, 0);
-    layout->addWidget(tabs_);
+    measure_->setToolTip("Measure the ticked devices' memory, transfers, launches and arithmetic");
+    row->addWidget(measure_);
+    row->addStretch();
 
     connect(size_, &QComboBox::activated, this, [this] { pickedSize_ = size_->currentData().toULongLong(); });
     for (const QComboBox* box : {device_, size_, case_, metric_}) {
         connect(box, &QComboBox::currentIndexChanged, this, &PlotPanel::refreshPlots);
     }
-    for (const PlotView* plot : std::initializer_list<PlotView*>{curves, bars, ladder}) {
-        connect(plot, &PlotView::resultClicked, this, &PlotPanel::resultClicked);
+    for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+        connect(axes_.at(axis), &QComboBox::activated, this, [this, axis] {
+            pickedAxes_ = {axes_[0]->currentData().toString().toStdString(),
+                           axes_[1]->currentData().toString().toStdString()};
+            if (pickedAxes_[0] == pickedAxes_[1]) {
+                pickedAxes_[1 - axis].clear();
+            }
+            refreshPlots();
+        });
     }
-    connect(tabs_, &QTabWidget::currentChanged, this, &PlotPanel::refreshChoices);
-    connect(&results, &ResultsModel::settled, this, &PlotPanel::refreshChoices);
-    refreshChoices();
+    return choices;
 }
 
-PlotView& PlotPanel::currentPlot() const {
-    return *qobject_cast<PlotView*>(tabs_->currentWidget());
+PlotView* PlotPanel::currentPlot() const {
+    return tabs_->currentIndex() == Explain ? explain_->currentPlot()
+                                            : qobject_cast<PlotView*>(pages_->currentWidget());
 }
 
-void PlotPanel::showLadder(std::optional<std::uint64_t> size) {
+void PlotPanel::showTab(Tab tab, std::optional<std::uint64_t> size) {
     pickedSize_ = size;
-    tabs_->setCurrentIndex(ladderTab);
+    tabs_->setCurrentIndex(tab);
     refreshChoices();
+}
+
+void PlotPanel::select(std::optional<std::size_t> row) {
+    if (std::exchange(row_, row) != row) {
+        refreshPlots();
+    }
 }
 
 void PlotPanel::refreshDevices() {
     const std::vector<std::string> labels = results_.series().deviceLabels();
-    if (device_->count() != std::ssize(labels) + 1) {
-        const QSignalBlocker blocker(device_);
-        device_->clear();
-        device_->addItem("Any device");
-        for (const std::string& label : labels) {
-            device_->addItem(fontMetrics().elidedText(qt(label), Qt::ElideRight, 90));
-            device_->setItemData(device_->count() - 1, plainToolTip(qt(label)), Qt::ToolTipRole);
+    const QSignalBlocker blocker(device_);
+    const int chosen = device_->currentIndex();
+    device_->clear();
+    device_->addItem("Any device");
+    for (const std::string& label : labels) {
+        device_->addItem(fontMetrics().elidedText(qt(label), Qt::ElideMiddle, 95));
+        device_->setItemData(device_->count() - 1, plainToolTip(qt(label)), Qt::ToolTipRole);
+    }
+    device_->setCurrentIndex(chosen < device_->count() ? std::max(chosen, 0) : 0);
+}
+
+void PlotPanel::refreshSizes() {
+    std::map<std::uint64_t, std::size_t, std::greater<>> curvesBySize;
+    for (const Series& series : results_.series().series()) {
+        for (const auto& [size, row] : series.rowBySize) {
+            ++curvesBySize[size];
         }
     }
-    device_->setVisible(tabs_->currentIndex() == ladderTab && labels.size() > 1);
+    const auto commonest =
+        std::ranges::max_element(curvesBySize, {}, [](const auto& entry) { return entry.second; });
+    const auto picked = pickedSize_ ? curvesBySize.find(*pickedSize_) : curvesBySize.end();
+    const auto chosen = picked != curvesBySize.end() ? picked : commonest;
+
+    constexpr int mostListed = 200;
+    const QSignalBlocker blocker(size_);
+    size_->clear();
+    for (auto entry = curvesBySize.begin(); entry != curvesBySize.end(); ++entry) {
+        if (size_->count() < mostListed || entry == chosen) {
+            size_->addItem("n = " + qt(formatCount(entry->first)), quint64{entry->first});
+        }
+        size_->setCurrentIndex(entry == chosen ? size_->count() - 1 : size_->currentIndex());
+    }
+}
+
+void PlotPanel::refreshAxes(const std::vector<std::string>& swept, const std::vector<std::string>& axes) {
+    for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+        QComboBox& box = *axes_.at(axis);
+        box.setVisible(swept.size() > 2 && tabs_->currentIndex() == Sweep);
+        if (swept.size() > 2 && !box.view()->isVisible()) {
+            box.clear();
+            for (const std::string& name : swept) {
+                box.addItem((axis == 0 ? "X: " : "Y: ") + qt(name), qt(name));
+            }
+            box.setCurrentIndex(box.findData(qt(axes.at(axis))));
+        }
+    }
 }
 
 void PlotPanel::refreshChoices() {
-    refreshDevices();
-    size_->setVisible(tabs_->currentIndex() != curvesTab && !results_.rows().empty());
     // A list must not change under the pointer.
-    if (!case_->view()->isVisible() && !size_->view()->isVisible()) {
-        const QSignalBlocker caseBlocker(case_);
-        const QSignalBlocker sizeBlocker(size_);
+    if (std::ranges::none_of(std::array{case_, size_, device_},
+                             [](const QComboBox* box) { return box->view()->isVisible(); })) {
+        const QSignalBlocker blocker(case_);
         const QVariant chosenCase = case_->currentData();
         case_->clear();
         case_->addItem("All cases");
@@ -100,38 +167,44 @@ void PlotPanel::refreshChoices() {
             case_->addItem(qt(name).left(30), qt(name));
         }
         case_->setCurrentIndex(std::max(case_->findData(chosenCase), 0));
-
-        std::map<std::uint64_t, std::size_t, std::greater<>> curvesBySize;
-        for (const Series& series : results_.series().series()) {
-            for (const auto& [size, row] : series.rowBySize) {
-                ++curvesBySize[size];
-            }
-        }
-        size_->clear();
-        for (const auto& [size, curves] : curvesBySize) {
-            size_->addItem(qt(formatCount(size)), quint64{size});
-        }
-        const auto commonest =
-            std::ranges::max_element(curvesBySize, {}, [](const auto& entry) { return entry.second; });
-        const int picked = pickedSize_ ? size_->findData(quint64{*pickedSize_}) : -1;
-        size_->setCurrentIndex(
-            picked >= 0 ? picked : static_cast<int>(std::distance(curvesBySize.begin(), commonest)));
+        refreshSizes();
+        refreshDevices();
     }
+    const int tab = tabs_->currentIndex();
+    choices_->setVisible(tab != Explain);
+    metric_->setVisible(tab != Roofline);
+    size_->setVisible(tab >= Bars && tab <= Sweep && size_->count() > 0);
+    device_->setVisible((tab == Ladder || tab == Sweep) && device_->count() > 2);
+    measure_->setVisible(tab == Roofline);
+    if (tab != Sweep) {
+        refreshAxes({}, {});
+    }
+    // A page that is still hidden takes its choice without drawing, so it draws once.
     refreshPlots();
+    pages_->setCurrentIndex(tab);
+}
+
+PlotChoice PlotPanel::choice() const {
+    return {&allMetrics()[static_cast<std::size_t>(metric_->currentIndex())],
+            case_->currentData().toString().toStdString(),
+            size_->currentIndex() >= 0 ? std::optional<std::uint64_t>(size_->currentData().toULongLong())
+                                       : std::nullopt,
+            device_->currentIndex() > 0 ? std::optional<std::size_t>(device_->currentIndex() - 1)
+                                        : std::nullopt,
+            row_,
+            pickedAxes_};
 }
 
 void PlotPanel::refreshPlots() {
-    PlotChoice choice{&allMetrics()[static_cast<std::size_t>(metric_->currentIndex())],
-                      case_->currentData().toString().toStdString()};
-    qobject_cast<PlotView*>(tabs_->widget(curvesTab))->show(choice);
-    if (size_->currentIndex() >= 0) {
-        choice.size = size_->currentData().toULongLong();
+    const std::size_t rows = results_.rows().size();
+    row_ = row_ < rows ? row_ : std::nullopt;
+    // Until a row is selected, the latest is the one to explain.
+    explain_->showRow(row_ || rows == 0 ? row_ : rows - 1);
+    if (auto* plot = qobject_cast<PlotView*>(pages_->widget(tabs_->currentIndex()))) {
+        PlotChoice shown = choice();
+        shown.size = size_->isHidden() ? std::nullopt : shown.size;
+        plot->show(shown);
     }
-    qobject_cast<PlotView*>(tabs_->widget(barsTab))->show(choice);
-    if (device_->currentIndex() > 0) {
-        choice.device = device_->currentIndex() - 1;
-    }
-    qobject_cast<PlotView*>(tabs_->widget(ladderTab))->show(choice);
 }
 
 } // namespace kernelscope

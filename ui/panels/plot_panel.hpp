@@ -1,9 +1,11 @@
 #pragma once
 
-#include "plots/plot_view.hpp"
+#include "panels/explain_panel.hpp"
 
 #include <QComboBox>
-#include <QTabWidget>
+#include <QPushButton>
+#include <QStackedWidget>
+#include <QTabBar>
 
 namespace kernelscope {
 
@@ -12,27 +14,46 @@ class PlotPanel : public QWidget {
     Q_OBJECT
 
 public:
+    enum Tab : std::uint8_t { Curves, Bars, Ladder, Sweep, Roofline, Explain };
+
     explicit PlotPanel(const ResultsModel& results);
 
-    [[nodiscard]] PlotView& currentPlot() const;
-    void showLadder(std::optional<std::uint64_t> size);
+    /// Null on a page of text.
+    [[nodiscard]] PlotView* currentPlot() const;
+    /// Without a size, the one that most curves have.
+    void showTab(Tab tab, std::optional<std::uint64_t> size = {});
+    void select(std::optional<std::size_t> row);
+    /// The case and metric on show, at the size on show.
+    [[nodiscard]] PlotChoice choice() const;
 
 signals:
-    void resultClicked(const kernelscope::Result& row);
+    void resultClicked(std::size_t row);
+    void summaryWanted();
 
 private:
+    void addPage(QWidget* page, const QString& title, const QString& help);
+    QWidget* makeChoiceRow();
     void refreshChoices();
     void refreshDevices();
+    void refreshSizes();
+    void refreshAxes(const std::vector<std::string>& swept, const std::vector<std::string>& axes);
     void refreshPlots();
 
     const ResultsModel& results_;
-    QTabWidget* tabs_ = new QTabWidget;
+    QTabBar* tabs_ = new QTabBar;
+    QStackedWidget* pages_ = new QStackedWidget;
+    ExplainPanel* explain_;
+    QWidget* choices_ = nullptr;
     QComboBox* metric_ = new QComboBox;
     QComboBox* case_ = new QComboBox;
     QComboBox* device_ = new QComboBox;
     QComboBox* size_ = new QComboBox;
-    std::optional<std::uint64_t>
-        pickedSize_; ///< Until the user picks one, the largest that most curves have.
+    std::array<QComboBox*, 2> axes_{new QComboBox, new QComboBox};
+    QPushButton* measure_ = new QPushButton("Measure device");
+
+    std::optional<std::uint64_t> pickedSize_;
+    std::vector<std::string> pickedAxes_;
+    std::optional<std::size_t> row_;
 };
 
 } // namespace kernelscope

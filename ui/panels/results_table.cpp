@@ -1,6 +1,7 @@
 #include "panels/results_table.hpp"
 
 #include "formats/csv.hpp"
+#include "style/list_table.hpp"
 #include "style/plain_text.hpp"
 
 #include <QApplication>
@@ -17,23 +18,29 @@ class WordFilter : public QSortFilterProxyModel {
 public:
     WordFilter(ResultsModel& results, QObject* parent) : QSortFilterProxyModel(parent), results_(results) {
         setSourceModel(&results);
-        setSortRole(ResultsModel::SortRole);
     }
 
     void setWords(const QString& text) {
         words_ = text.split(' ', Qt::SkipEmptyParts);
-        invalidateRowsFilter();
+        invalidate(); // at once; invalidateRowsFilter() would announce every run of rows by itself
     }
 
 private:
+    /// Without the variants that the base class would make for each of a million comparisons.
+    [[nodiscard]] bool lessThan(const QModelIndex& left, const QModelIndex& right) const override {
+        return results_.columnAt(left.column())
+            .isLess(results_.rows()[static_cast<std::size_t>(left.row())],
+                    results_.rows()[static_cast<std::size_t>(right.row())]);
+    }
+
     [[nodiscard]] bool filterAcceptsRow(int index, const QModelIndex& /*parent*/) const override {
         if (words_.empty()) {
             return true;
         }
         const Result& row = results_.rows().at(static_cast<std::size_t>(index));
-        const QString text = qt(fmt::format("{} {} {} {} {} {} {} {} {}", row.label(), row.size,
-                                            nameOf(row.status), row.device, row.input, row.parameters,
-                                            nameOf(row.cache), row.message, row.comment));
+        const QString text = qt(fmt::format(
+            "{} {} {} {} {} {} {} {} {} {} {}", row.label(), row.size, nameOf(row.status), row.device,
+            row.input, row.parameters, nameOf(row.cache), row.message, row.comment, row.source, row.tuning));
         return std::ranges::all_of(
             words_, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
     }
@@ -50,14 +57,7 @@ ResultsTable::ResultsTable(ResultsModel& results) : results_(results), shown_(ne
     table_->setObjectName("resultsTable");
     table_->setAccessibleName("Results");
     table_->setModel(shown_);
-    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
-    table_->setAlternatingRowColors(true);
-    table_->setShowGrid(false);
-    table_->setWordWrap(false);
-    table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-    table_->verticalHeader()->hide();
-    table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
-    table_->horizontalHeader()->setHighlightSections(false);
+    arrangeAsList(*table_);
     table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     table_->horizontalHeader()->setSortIndicatorClearable(true);
     table_->setSortingEnabled(true);
@@ -78,8 +78,7 @@ ResultsTable::ResultsTable(ResultsModel& results) : results_(results), shown_(ne
     });
     const auto announce = [this](const QModelIndex& index) {
         if (index.isValid()) {
-            emit resultClicked(
-                results_.rows().at(static_cast<std::size_t>(shown_->mapToSource(index).row())));
+            emit resultClicked(static_cast<std::size_t>(shown_->mapToSource(index).row()));
         }
     };
     connect(table_, &QTableView::clicked, this, announce);
@@ -97,7 +96,7 @@ ResultsTable::ResultsTable(ResultsModel& results) : results_(results), shown_(ne
 
 void ResultsTable::showCount() {
     const int all = results_.rowCount();
-    const QString rows = all == 1 ? "1 row" : QString("%1 rows").arg(all);
+    const QString rows = counted(results_.rows().size(), "row");
     count_->setText(shown_->rowCount() == all ? rows : QString("%1 of %2").arg(shown_->rowCount()).arg(rows));
 }
 
@@ -141,6 +140,18 @@ void ResultsTable::copy() const {
 void ResultsTable::focusFilter() const {
     filter_->setFocus();
     filter_->selectAll();
+}
+
+void ResultsTable::select(std::size_t row) {
+    const QModelIndex source = results_.index(static_cast<int>(row), 0);
+    if (!shown_->mapFromSource(source).isValid()) {
+        filter_->clear();
+    }
+    if (const QModelIndex index = shown_->mapFromSource(source);
+        index.row() != table_->currentIndex().row()) {
+        table_->setCurrentIndex(index);
+        table_->scrollTo(index);
+    }
 }
 
 } // namespace kernelscope

@@ -20,11 +20,13 @@ public:
     /// The selected rows, or all that are shown, as text that a spreadsheet takes.
     void copy() const;
     void focusFilter() const;
+    /// Brings the row into view, even if the filter was hiding it.
+    void select(std::size_t row);
 
-    [[nodiscard]] QSize sizeHint() const override { return {600, 175}; }
+    [[nodiscard]] QSize sizeHint() const override { return {600, 160}; }
 
 signals:
-    void resultClicked(const kernelscope::Result& row);
+    void resultClicked(std::size_t row);
 
 private:
     void showCount();

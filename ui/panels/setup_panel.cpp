@@ -1,5 +1,7 @@
 #include "panels/setup_panel.hpp"
 
+#include "cases/catalogue.hpp"
+#include "cases/expansion.hpp"
 #include "panels/timing_form.hpp"
 #include "panels/workload_form.hpp"
 #include "setup/sweep_builder.hpp"
@@ -17,7 +19,8 @@ constexpr int dispatchTab = 1;
 } // namespace
 
 SetupPanel::SetupPanel()
-    : forms_{new WorkloadForm, dispatch_, new TimingForm}, obstacle_(plainLabel("obstacle")) {
+    : forms_{new WorkloadForm, dispatch_, new TimingForm}, obstacle_(plainLabel("obstacle")),
+      jobCount_(plainLabel("jobCount")) {
     constexpr std::array titles{"Workload", "Dispatch", "Timing"};
     tabs_->setObjectName("setupTabs");
     for (std::size_t index = 0; index < forms_.size(); ++index) {
@@ -33,11 +36,13 @@ SetupPanel::SetupPanel()
     layout->addWidget(devices_);
     layout->addWidget(tabs_, 1);
     layout->addWidget(obstacle_);
+    layout->addWidget(jobCount_);
 
     connect(devices_, &DevicePanel::changed, this, [this] {
         dispatch_->setDevices(devices_->ticked());
         review();
     });
+    connect(dispatch_, &DispatchEditor::variantNamed, this, &SetupPanel::tickVariant);
     connect(tabs_, &QTabWidget::currentChanged, this, &SetupPanel::review);
 }
 
@@ -51,6 +56,39 @@ void SetupPanel::load(const RunOptions& options) {
     for (OptionForm* form : forms_) {
         form->load(complete);
     }
+}
+
+void SetupPanel::tickVariant(const std::string& caseAndVariant) {
+    const std::vector<std::string> names = split(caseAndVariant, ':');
+    const auto testCase = std::ranges::find(allCases(), names.front(), &TestCase::name);
+    if (testCase != allCases().end() && (*testCase)->findVariant(names.back()) != nullptr) {
+        RunOptions ticked = options();
+        ticked.cases = names.front();
+        ticked.variants = names.back();
+        forms_.front()->load(ticked);
+    }
+}
+
+void SetupPanel::loadDispatchOf(const Result& row) {
+    tickVariant(row.caseName + ':' + row.variant);
+    RunOptions launched = optionsOf(row);
+    launched.comment = options().comment;
+    dispatch_->load(launched);
+    showDispatch();
+}
+
+void SetupPanel::useInput(const QString& path) {
+    findChild<QLineEdit*>("input")->setText(path);
+    tabs_->setCurrentIndex(0);
+}
+
+std::uint64_t SetupPanel::jobCount() const {
+    const RunOptions typed = options();
+    Sweep sweep = parseTypedOptions(typed);
+    if (!typed.input.empty() && sweep.sizes.empty()) {
+        sweep.sizes = {0}; // the file's length, whatever that is
+    }
+    return typed.cases.empty() ? 0 : countJobs(sweep, devices_->ticked());
 }
 
 RunOptions SetupPanel::options() const {
@@ -67,7 +105,7 @@ QString SetupPanel::obstacle() const {
         return "Dispatch: " + qt(*error);
     }
     try {
-        parseTypedOptions(typed);
+        std::ignore = jobCount();
     } catch (const InputError& error) {
         return inFieldTerms(error.what());
     }
@@ -94,6 +132,9 @@ void SetupPanel::review() {
     // The dispatch editor and an empty device list each say it themselves.
     const bool isSaidAbove = (tabs_->currentIndex() == dispatchTab && dispatch_->hasError()) ||
                              (devices_->lacksOpencl() && text == "Tick a device.");
+    const std::uint64_t jobs = text.isEmpty() ? jobCount() : 0;
+    jobCount_->setText(counted(jobs, "job") + " to run");
+    jobCount_->setVisible(jobs > 0);
     obstacle_->setVisible(!text.isEmpty() && !isSaidAbove);
 
     // A dispatch that was forgotten in its tab would make every result a surprise.

@@ -20,6 +20,9 @@ public:
 
     /// All but the devices. Throws InputError.
     void load(const RunOptions& options);
+    /// Ticks the row's case and variant, and fills in its dispatch.
+    void loadDispatchOf(const Result& row);
+    void useInput(const QString& path);
     [[nodiscard]] RunOptions options() const;
 
     /// Why the run cannot start; empty if it can.
@@ -37,12 +40,16 @@ protected:
 
 private:
     void review();
+    void tickVariant(const std::string& caseAndVariant);
+    /// Throws InputError.
+    [[nodiscard]] std::uint64_t jobCount() const;
 
     DevicePanel* devices_ = new DevicePanel;
     DispatchEditor* dispatch_ = new DispatchEditor;
     std::array<OptionForm*, 3> forms_;
     QTabWidget* tabs_ = new QTabWidget;
     QLabel* obstacle_;
+    QLabel* jobCount_;
 };
 
 } // namespace kernelscope

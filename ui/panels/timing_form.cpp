@@ -13,6 +13,11 @@ TimingForm::TimingForm() {
     form().addRow(copyBack_);
     connect(copyBack_, &QCheckBox::toggled, this, &OptionForm::changed);
 
+    usesTunings_->setObjectName("tunings");
+    usesTunings_->setChecked(true);
+    form().addRow(usesTunings_);
+    connect(usesTunings_, &QCheckBox::toggled, this, &OptionForm::changed);
+
     QLabel* method = plainLabel("method");
     method->setText(
         "\nA sample is the device's own time from the start of a variant's first command to the end of its "
@@ -24,11 +29,13 @@ TimingForm::TimingForm() {
 void TimingForm::load(const RunOptions& options) {
     OptionForm::load(options);
     copyBack_->setChecked(options.copyBack);
+    usesTunings_->setChecked(!options.ignoresTunings);
 }
 
 void TimingForm::store(RunOptions& options) const {
     OptionForm::store(options);
     options.copyBack = copyBack_->isChecked();
+    options.ignoresTunings = !usesTunings_->isChecked();
 }
 
 } // namespace kernelscope

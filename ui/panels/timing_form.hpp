@@ -16,6 +16,7 @@ public:
 
 private:
     QCheckBox* copyBack_ = new QCheckBox("Count reading the result back");
+    QCheckBox* usesTunings_ = new QCheckBox("Let auto use kept tunings");
 };
 
 } // namespace kernelscope

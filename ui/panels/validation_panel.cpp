@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QScrollBar>
+#include <QToolButton>
 
 namespace kernelscope {
 
@@ -21,6 +22,7 @@ ValidationPanel::ValidationPanel(const ResultsModel& results) : model_(new Valid
     grid_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
     for (QHeaderView* header : {grid_->horizontalHeader(), grid_->verticalHeader()}) {
         header->setHighlightSections(false);
+        header->setTextElideMode(Qt::ElideMiddle);
         header->setSectionsClickable(false);
     }
 
@@ -34,6 +36,8 @@ ValidationPanel::ValidationPanel(const ResultsModel& results) : model_(new Valid
     layout->setContentsMargins(0, 0, 4, 0);
     layout->addWidget(grid_);
     layout->addWidget(details_, 1);
+    layout->addLayout(buttons_);
+    buttons_->setSpacing(3);
 
     const auto explain = [this](const QModelIndex& cell) {
         showDetails(cell.isValid() ? model_->explain(cell) : "");
@@ -45,8 +49,18 @@ ValidationPanel::ValidationPanel(const ResultsModel& results) : model_(new Valid
     fitGrid();
 }
 
-void ValidationPanel::showDetails(const QString& text) {
+void ValidationPanel::showDetailsWith(const QString& text, const QList<QAction*>& actions) {
     details_->setPlainText(text);
+    while (const std::unique_ptr<QLayoutItem> item{buttons_->takeAt(0)}) {
+        item->widget()->hide();
+        item->widget()->deleteLater(); // it may be the one that was just clicked
+    }
+    for (int index = 0; index < actions.size(); ++index) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(actions[index]);
+        button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+        buttons_->addWidget(button, index / 2, index % 2);
+    }
 }
 
 void ValidationPanel::fitGrid() {

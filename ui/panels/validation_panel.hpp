@@ -2,6 +2,7 @@
 
 #include "models/validation_model.hpp"
 
+#include <QGridLayout>
 #include <QPlainTextEdit>
 #include <QTableView>
 
@@ -14,7 +15,9 @@ class ValidationPanel : public QWidget {
 public:
     explicit ValidationPanel(const ResultsModel& results);
 
-    void showDetails(const QString& text);
+    void showDetails(const QString& text) { showDetailsWith(text, {}); }
+    /// The actions become buttons below the text.
+    void showDetailsWith(const QString& text, const QList<QAction*>& actions);
 
     [[nodiscard]] QSize sizeHint() const override { return {290, 300}; }
 
@@ -24,6 +27,7 @@ private:
     ValidationModel* model_;
     QTableView* grid_ = new QTableView;
     QPlainTextEdit* details_ = new QPlainTextEdit;
+    QGridLayout* buttons_ = new QGridLayout;
 };
 
 } // namespace kernelscope

@@ -28,7 +28,6 @@ void BarPlot::draw(const PlotChoice& choice) {
         }
     }
 
-    const std::vector<std::string> labels = results().series().configurationLabels();
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     const double thickness = 0.8 / static_cast<double>(std::max<std::size_t>(slotOfDevice.size(), 1));
     double longest = 0;
@@ -37,8 +36,9 @@ void BarPlot::draw(const PlotChoice& choice) {
         if (line >= mostLines) {
             break;
         }
-        ticker->addTick(
-            line, fontMetrics().elidedText(qt(labels[configuration]), Qt::ElideMiddle, width() * 2 / 5));
+        ticker->addTick(line,
+                        fontMetrics().elidedText(qt(results().series().configurationLabel(configuration)),
+                                                 Qt::ElideMiddle, width() * 2 / 5));
         for (const auto& [device, row] : rows) {
             const double position =
                 line - 0.4 + ((static_cast<double>(slotOfDevice[device]) + 0.5) * thickness);

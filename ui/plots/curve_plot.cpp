@@ -13,9 +13,6 @@ namespace {
 /// More curves than this cannot be told apart, and would take long to draw.
 constexpr std::size_t mostCurves = 120;
 
-/// Jobs without a speed are marked on a strip along the bottom, at this share of the plot's height.
-constexpr double failureStrip = 0.035;
-
 /// Powers of two, written as 2²⁰.
 class SizeTicker : public QCPAxisTicker {
     double getTickStep(const QCPRange& range) override {
@@ -41,26 +38,6 @@ class SizeTicker : public QCPAxisTicker {
         return label;
     }
 };
-
-Qt::PenStyle dashesOf(std::size_t device) {
-    constexpr std::array styles{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine,
-                                Qt::DashDotDotLine};
-    return styles.at(device % styles.size());
-}
-
-QCPScatterStyle markerOf(std::size_t look, const QColor& colour) {
-    constexpr std::array shapes{QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare,
-                                QCPScatterStyle::ssTriangle, QCPScatterStyle::ssDiamond,
-                                QCPScatterStyle::ssTriangleInverted};
-    return {shapes.at(look % shapes.size()), colour, colour, 6};
-}
-
-QCPGraph* addMarks(QCustomPlot& plot, QCPScatterStyle::ScatterShape shape, const QColor& colour) {
-    QCPGraph* marks = plot.addGraph(plot.xAxis, plot.yAxis2);
-    marks->setLineStyle(QCPGraph::lsNone);
-    marks->setScatterStyle(QCPScatterStyle(shape, QPen(colour, 2), Qt::NoBrush, 9));
-    return marks;
-}
 
 void include(std::optional<QCPRange>& range, double value) {
     range = range.value_or(QCPRange(value, value)).expanded(value);
@@ -95,11 +72,8 @@ CurvePlot::CurvePlot(const ResultsModel& results) : PlotView(results) {
 }
 
 void CurvePlot::draw(const PlotChoice& choice) {
-    Drawing drawing{
-        *choice.metric, addMarks(plot(), QCPScatterStyle::ssCross, statusColour(Status::Mismatch, palette())),
-        addMarks(plot(), QCPScatterStyle::ssCircle, statusColour(Status::Unsupported, palette()))};
-
-    const std::vector<std::string> labels = results().series().configurationLabels();
+    Drawing drawing{*choice.metric, addFailureMarks(false, plot().yAxis2),
+                    addFailureMarks(true, plot().yAxis2)};
     std::map<std::size_t, std::size_t> looks;
     std::set<std::size_t> devices;
     std::size_t curves = 0;
@@ -112,8 +86,8 @@ void CurvePlot::draw(const PlotChoice& choice) {
             QCPGraph* sample = plot().addGraph();
             const QColor colour = seriesColour(entry->second, palette());
             sample->setPen(QPen(colour, 2));
-            sample->setScatterStyle(markerOf(entry->second, colour));
-            addToLegend(sample, qt(labels[series.configuration]));
+            sample->setScatterStyle(markerOf(entry->second));
+            addToLegend(sample, qt(results().series().configurationLabel(series.configuration)));
         }
         devices.insert(series.device);
         drawSeries(series, entry->second, drawing);
@@ -125,12 +99,8 @@ void CurvePlot::draw(const PlotChoice& choice) {
         sample->setPen(QPen(palette().text(), 1.5, dashesOf(device)));
         addToLegend(sample, qt(deviceLabels[device]));
     }
-    for (const auto& [marks, name] :
-         {std::pair(drawing.failures, "failed: no speed"), {drawing.refusals, "unsupported"}}) {
-        if (marks->dataCount() > 0) {
-            addToLegend(marks, name);
-        }
-    }
+    addToLegendIfUsed(drawing.failures, "failed: no speed");
+    addToLegendIfUsed(drawing.refusals, "unsupported");
     plot().xAxis->setLabel(
         "Input size (elements)" +
         (curves > mostCurves ? QString(": the first %1 of %2 curves").arg(mostCurves).arg(curves) : ""));
@@ -145,12 +115,19 @@ void CurvePlot::drawSeries(const Series& series, std::size_t look, Drawing& draw
     QCPGraph* high = plot().addGraph();
     QCPGraph* line = plot().addGraph();
     line->setPen(QPen(colour, 1.8, dashesOf(series.device)));
-    line->setScatterStyle(markerOf(look, colour));
+    line->setScatterStyle(markerOf(look));
     colour.setAlpha(45);
     low->setPen(Qt::NoPen);
     high->setPen(Qt::NoPen);
     high->setBrush(colour);
     high->setChannelFillGraph(low);
+    if (series.rowBySize.size() > mostMarkedPoints) {
+        line->setPen(QPen(seriesColour(look, palette()), 0));
+        line->setScatterStyle({});
+        line->setAntialiased(false);
+        high->setVisible(false);
+        low->setVisible(false);
+    }
 
     for (const auto& [size, rowIndex] : series.rowBySize) {
         if (size == 0) {
@@ -195,7 +172,7 @@ void CurvePlot::drawCeilings(const Drawing& drawing) {
         if (drawing.metric.member == &Result::gbPerS) {
             text += QString(" %1 GB/s").arg(qt(formatRounded(ceiling)));
             text += drawing.ceilings.size() > 1
-                        ? ", " + fontMetrics().elidedText(qt(deviceLabels[device]), Qt::ElideRight, 110)
+                        ? ", " + fontMetrics().elidedText(qt(deviceLabels[device]), Qt::ElideMiddle, 130)
                         : "";
         }
         QCPItemText* label = addText(text, ink, Qt::AlignLeft | Qt::AlignBottom);

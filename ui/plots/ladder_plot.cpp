@@ -15,13 +15,8 @@ struct Rung {
     std::size_t row;
 };
 
-struct Ladder {
-    std::vector<Rung> rungs;
-    std::size_t device = 0;
-};
-
 /// The latest row of each variant that solved the same problem on the same device as `latest`.
-std::vector<Rung> rungsBeside(const Result& latest, const std::vector<std::size_t>& candidates,
+std::vector<Rung> rungsBeside(const Result& latest, std::span<const std::size_t> candidates,
                               const ResultsModel& results) {
     const auto testCase = std::ranges::find(allCases(), latest.caseName, &TestCase::name);
     if (testCase == allCases().end()) {
@@ -41,23 +36,14 @@ std::vector<Rung> rungsBeside(const Result& latest, const std::vector<std::size_
     return rungs;
 }
 
-/// The most recent ladder that the choice allows.
-Ladder findLadder(const ResultsModel& results, const PlotChoice& choice) {
-    std::map<std::size_t, std::size_t, std::greater<>> deviceByRow;
-    for (const Series& series : results.series().series()) {
-        const auto row = series.rowBySize.find(choice.size.value_or(0));
-        if (choice.shows(series) && series.device == choice.device.value_or(series.device) &&
-            row != series.rowBySize.end()) {
-            deviceByRow[row->second] = series.device;
-        }
-    }
-    std::vector<std::size_t> newestFirst;
-    std::ranges::transform(deviceByRow, std::back_inserter(newestFirst),
-                           [](const auto& entry) { return entry.first; });
+std::vector<Rung> latestLadder(const ResultsModel& results, const std::vector<std::size_t>& newestFirst) {
+    // Beyond these, a search would hold up the window, and a ladder is seldom run among a large sweep.
     constexpr std::size_t mostTried = 100;
-    for (const std::size_t row : std::span(newestFirst).first(std::min(newestFirst.size(), mostTried))) {
-        if (auto rungs = rungsBeside(results.rows()[row], newestFirst, results); rungs.size() > 1) {
-            return {std::move(rungs), deviceByRow[row]};
+    constexpr std::size_t mostSearched = 2000;
+    const std::span candidates = std::span(newestFirst).first(std::min(newestFirst.size(), mostSearched));
+    for (const std::size_t row : candidates.first(std::min(candidates.size(), mostTried))) {
+        if (auto rungs = rungsBeside(results.rows()[row], candidates, results); rungs.size() > 1) {
+            return rungs;
         }
     }
     return {};
@@ -75,12 +61,12 @@ QString LadderPlot::emptyHint() const {
 
 void LadderPlot::draw(const PlotChoice& choice) {
     setUpMetricAxis(*plot().xAxis, *choice.metric, false);
-    const Ladder ladder = findLadder(results(), choice);
+    const std::vector<Rung> rungs = latestLadder(results(), rowsAtChosenSize());
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     const Result* below = nullptr;
     double longest = 0;
     int step = 0;
-    for (const auto& [variant, rowIndex] : ladder.rungs) {
+    for (const auto& [variant, rowIndex] : rungs) {
         const Result& row = results().rows()[rowIndex];
         const double gain = below != nullptr ? gainOver(*below, row).value_or(0) : 0;
         const QString note = gain > 0 ? QString("    ×%1").arg(gain, 0, 'f', gain < 10 ? 2 : 0) : "";
@@ -96,14 +82,13 @@ void LadderPlot::draw(const PlotChoice& choice) {
     }
 
     const double stepsThatFit = std::max(std::floor((height() - 90) / (2.2 * fontMetrics().height())), 1.0);
-    if (!ladder.rungs.empty()) {
-        const Result& first = results().rows()[ladder.rungs.front().row];
+    if (!rungs.empty()) {
+        const Result& first = results().rows()[rungs.front().row];
         plot().xAxis->setLabel(
             plot().xAxis->label() +
             qt(fmt::format(" of {} at {} {}", first.caseName, formatCount(first.size), nameOf(first.type))) +
             (step > stepsThatFit ? "; drag for more" : ""));
-        addBarToLegend(seriesColour(0, palette()), qt(results().series().deviceLabels()[ladder.device]) +
-                                                       "; × is the gain over the step before");
+        addBarToLegend(seriesColour(0, palette()), qt(first.device) + "; × is the gain over the step before");
     }
     plot().xAxis->setRange(0, longest > 0 ? longest * 1.3 : 100);
     plot().yAxis->setTicker(ticker);

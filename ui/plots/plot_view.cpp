@@ -14,11 +14,12 @@ constexpr int legendIconWidth = 26;
 
 } // namespace
 
-PlotView::PlotView(const ResultsModel& results) : results_(results), plot_(new QCustomPlot) {
+PlotView::PlotView(const ResultsModel& results)
+    : results_(results), plot_(new QCustomPlot), note_(new QCPTextElement(plot_)) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(plot_);
-    plot_->setMinimumSize(300, 180);
+    plot_->setMinimumSize(200, 160);
     plot_->setLocale(QLocale::c());
     plot_->setAutoAddPlottableToLegend(false);
     plot_->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
@@ -29,7 +30,9 @@ PlotView::PlotView(const ResultsModel& results) : results_(results), plot_(new Q
     plot_->plotLayout()->addElement(1, 0, footer);
     plot_->plotLayout()->setRowStretchFactor(1, 0.001);
     plot_->plotLayout()->setRowSpacing(0);
+    footer->setRowSpacing(0);
     footer->addElement(0, 0, plot_->legend);
+    footer->addElement(1, 0, note_);
     plot_->legend->setVisible(true);
     plot_->legend->setBorderPen(Qt::NoPen);
     plot_->legend->setBrush(Qt::NoBrush);
@@ -45,22 +48,29 @@ void PlotView::connectMouse() {
     connect(plot_, &QCustomPlot::mouseMove, this, [this](const QMouseEvent* event) {
         const bool isDragging = event->buttons().testFlag(Qt::LeftButton);
         isZoomed_ = isZoomed_ || isDragging;
-        const Result* row = isDragging ? nullptr : resultNear(event->position());
-        const QString text = row != nullptr ? describeResult(*row) : "";
+        const auto row = isDragging ? std::nullopt : rowAt(event->position());
+        const QString text = row ? describeResult(results_.rows().at(*row)) : "";
         QToolTip::showText(event->globalPosition().toPoint(), plainToolTip(text), plot_);
     });
     connect(plot_, &QCustomPlot::mousePress, this, [this](const QMouseEvent* event) {
-        if (const Result* row = resultNear(event->position())) {
+        if (const auto row = rowAt(event->position())) {
             emit resultClicked(*row);
         }
     });
 }
 
 void PlotView::show(const PlotChoice& choice) {
-    const bool isSameView =
-        choice.metric == choice_.metric && choice.caseName == choice_.caseName && choice.size == choice_.size;
-    isZoomed_ = isZoomed_ && isSameView && !results_.rows().empty();
+    const auto viewOf = [](const PlotChoice& each) {
+        return std::tie(each.metric, each.caseName, each.size, each.device, each.axes);
+    };
+    const bool isSameView = viewOf(choice) == viewOf(choice_);
+    const bool movesSelection = choice.row != choice_.row;
     choice_ = choice;
+    if (isSameView && movesSelection && !anchors_.empty() && drawnRows_ == results_.rows().size()) {
+        markSelection();
+        return plot_->replot(QCustomPlot::rpQueuedRefresh);
+    }
+    isZoomed_ = isZoomed_ && isSameView && !movesSelection && !results_.rows().empty();
     anchors_.clear();
     if (isVisible()) {
         redraw();
@@ -69,24 +79,101 @@ void PlotView::show(const PlotChoice& choice) {
 
 void PlotView::resetZoom() {
     isZoomed_ = false;
-    redraw();
+    show(choice_);
 }
 
 void PlotView::redraw() {
     plot_->clearPlottables();
     plot_->clearItems();
+    selection_ = nullptr;
+    drawnRows_ = results_.rows().size();
     anchors_.clear();
     legendEntries_.clear();
+    note_->setText("");
     applyPalette();
     draw(choice_);
-    if (anchors_.empty()) {
+    markSelection();
+    if (isEmpty()) {
         QCPItemText* text = addText(emptyHint(), palette().color(QPalette::Text), Qt::AlignCenter);
         text->position->setType(QCPItemPosition::ptAxisRectRatio);
         text->position->setCoords(0.5, 0.5);
         text->setBrush(palette().base());
     }
+    note_->setMinimumSize(1, note_->text().isEmpty() ? 1 : fontMetrics().height());
     layOutLegend();
     plot_->replot(QCustomPlot::rpQueuedRefresh);
+}
+
+void PlotView::markSelection() {
+    if (selection_ != nullptr) {
+        plot_->removeGraph(std::exchange(selection_, nullptr));
+    }
+    const auto anchor =
+        std::ranges::find_if(anchors_, [&](const Anchor& each) { return each.row == choice_.row; });
+    const bool hasBars = plot_->yAxis->rangeReversed();
+    if (anchor != anchors_.end() && !hasBars) {
+        selection_ = addMarks({QCPScatterStyle::ssSquare, QPen(palette().highlight(), 2), Qt::NoBrush, 15},
+                              anchor->yAxis);
+        selection_->addData(anchor->x, anchor->y);
+    }
+}
+
+std::vector<std::size_t> PlotView::rowsAtChosenSize() const {
+    std::vector<std::size_t> rows;
+    for (const Series& series : results_.series().series()) {
+        const auto row = series.rowBySize.find(choice_.size.value_or(0));
+        if (choice_.shows(series) && series.device == choice_.device.value_or(series.device) &&
+            row != series.rowBySize.end()) {
+            rows.push_back(row->second);
+        }
+    }
+    std::ranges::sort(rows, std::greater());
+    return rows;
+}
+
+const Result* PlotView::selectedResult() const {
+    return choice_.row && *choice_.row < results_.rows().size() ? &results_.rows()[*choice_.row] : nullptr;
+}
+
+QCPGraph* PlotView::addMarks(const QCPScatterStyle& style, QCPAxis* yAxis) {
+    QCPGraph* marks = plot_->addGraph(plot_->xAxis, yAxis);
+    marks->setLineStyle(QCPGraph::lsNone);
+    marks->setScatterStyle(style);
+    return marks;
+}
+
+QCPGraph* PlotView::addFailureMarks(bool areRefusals, QCPAxis* yAxis) {
+    const QColor colour = statusColour(areRefusals ? Status::Unsupported : Status::Mismatch, palette());
+    return addMarks(
+        {areRefusals ? QCPScatterStyle::ssCircle : QCPScatterStyle::ssCross, QPen(colour, 2), Qt::NoBrush, 9},
+        yAxis);
+}
+
+void PlotView::addToLegendIfUsed(QCPGraph* marks, const QString& name) {
+    if (marks->dataCount() > 0) {
+        addToLegend(marks, name);
+    }
+}
+
+Qt::PenStyle PlotView::dashesOf(std::size_t device) {
+    constexpr std::array styles{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine,
+                                Qt::DashDotDotLine};
+    return styles.at(device % styles.size());
+}
+
+QCPScatterStyle PlotView::markerOf(std::size_t look, double size) const {
+    const QColor colour = seriesColour(look, palette());
+    constexpr std::array shapes{QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare,
+                                QCPScatterStyle::ssTriangle, QCPScatterStyle::ssDiamond,
+                                QCPScatterStyle::ssTriangleInverted};
+    return {shapes.at(look % shapes.size()), colour, colour, size};
+}
+
+QImage PlotView::picture() {
+    plot_->resize(size());
+    plot_->setViewport(rect());
+    redraw();
+    return isEmpty() ? QImage() : plot_->toPixmap(width(), height(), 2).toImage();
 }
 
 QString PlotView::emptyHint() const {
@@ -103,6 +190,8 @@ void PlotView::applyPalette() {
     plot_->setBackground(palette().base());
     plot_->legend->setTextColor(ink);
     plot_->legend->setFont(font());
+    note_->setFont(font());
+    note_->setTextColor(ink);
     for (QCPAxis* axis : {plot_->xAxis, plot_->yAxis}) {
         axis->setBasePen(faint(130));
         axis->setTickPen(faint(130));
@@ -121,14 +210,14 @@ void PlotView::addToLegend(QCPAbstractPlottable* plottable, const QString& name)
     legendEntries_.push_back(plottable);
 }
 
+void PlotView::addNote(const QString& text) {
+    note_->setText(fontMetrics().elidedText(text, Qt::ElideRight, width() - 20));
+}
+
 void PlotView::layOutLegend() {
-    const auto addNote = [this](const QString& text) {
-        QCPGraph* note = plot_->addGraph();
-        note->setLineStyle(QCPGraph::lsNone);
-        addToLegend(note, text);
-    };
+    const auto addEntry = [this](const QString& text) { addToLegend(addMarks({}), text); };
     if (legendEntries_.empty()) {
-        addNote(" "); // an empty legend has no width, and would squeeze the axes to match
+        addEntry(" "); // an empty legend has no width, and would squeeze the axes to match
     }
     int widest = 1;
     for (const QCPAbstractPlottable* entry : legendEntries_) {
@@ -140,7 +229,7 @@ void PlotView::layOutLegend() {
     if (legendEntries_.size() > room) {
         const std::size_t hidden = legendEntries_.size() - room + 1;
         legendEntries_.resize(room - 1);
-        addNote(QString("%1 more: pick a case").arg(hidden));
+        addEntry(QString("%1 more: pick a case").arg(hidden));
     }
     plot_->legend->simplify();
     plot_->legend->setWrap(columns);
@@ -221,13 +310,13 @@ std::vector<PlotView::Marker> PlotView::markers() const {
     return markers;
 }
 
-const Result* PlotView::resultNear(QPointF position) const {
-    const Result* nearest = nullptr;
+std::optional<std::size_t> PlotView::rowAt(QPointF position) const {
+    std::optional<std::size_t> nearest;
     double shortest = hoverRadius;
     for (const Marker& marker : markers()) {
         if (const double distance = QLineF(marker.position, position).length(); distance < shortest) {
             shortest = distance;
-            nearest = &results_.rows().at(marker.row);
+            nearest = marker.row;
         }
     }
     return nearest;

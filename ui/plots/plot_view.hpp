@@ -7,10 +7,18 @@
 
 class QCPAbstractPlottable;
 class QCPAxis;
+class QCPGraph;
 class QCPItemText;
+class QCPScatterStyle;
+class QCPTextElement;
 class QCustomPlot;
 
 namespace kernelscope {
+
+/// Jobs without a speed are marked on a strip along the bottom, at this share of the plot's height.
+inline constexpr double failureStrip = 0.035;
+/// More points than this run together, and a thick line through them takes long to draw.
+inline constexpr std::size_t mostMarkedPoints = 300;
 
 /// What the user chose to see.
 struct PlotChoice {
@@ -18,6 +26,8 @@ struct PlotChoice {
     std::string caseName;              ///< Empty: all cases.
     std::optional<std::uint64_t> size; ///< For plots of one size.
     std::optional<std::size_t> device; ///< For plots of one device.
+    std::optional<std::size_t> row;    ///< The selected result.
+    std::vector<std::string> axes;     ///< For a sweep.
 
     [[nodiscard]] bool shows(const Series& series) const {
         return caseName.empty() || series.caseName == caseName;
@@ -36,6 +46,8 @@ public:
 
     /// As PDF if the name ends in .pdf, else as PNG. Throws InputError.
     void save(const QString& path);
+    /// Draws at the widget's size even while it is hidden. Null if there is nothing to show.
+    [[nodiscard]] QImage picture();
 
     /// Where each drawn result is, in this widget's pixels.
     struct Marker {
@@ -45,23 +57,37 @@ public:
     [[nodiscard]] std::vector<Marker> markers() const;
 
 signals:
-    void resultClicked(const kernelscope::Result& row);
+    void resultClicked(std::size_t row);
 
 protected:
     /// Adds plottables and items to the empty plot, and sets the axes' ranges unless isZoomed().
     virtual void draw(const PlotChoice& choice) = 0;
 
     [[nodiscard]] virtual QString emptyHint() const;
+    [[nodiscard]] virtual bool isEmpty() const { return anchors_.empty(); }
+    [[nodiscard]] virtual std::optional<std::size_t> rowAt(QPointF position) const;
+
+    /// The latest row of each series at the chosen case, size and device, the newest first.
+    [[nodiscard]] std::vector<std::size_t> rowsAtChosenSize() const;
+    [[nodiscard]] const Result* selectedResult() const;
 
     [[nodiscard]] const ResultsModel& results() const { return results_; }
     [[nodiscard]] QCustomPlot& plot() const { return *plot_; }
     [[nodiscard]] bool isZoomed() const { return isZoomed_; }
 
     /// Makes a result answer to hovering and clicks, at `x` on the bottom axis and `y` on `yAxis`.
-    void addMarker(double x, const QCPAxis* yAxis, double y, std::size_t row) {
+    void addMarker(double x, QCPAxis* yAxis, double y, std::size_t row) {
         anchors_.push_back({x, yAxis, y, row});
     }
     void addToLegend(QCPAbstractPlottable* plottable, const QString& name);
+    /// One line below the legend.
+    void addNote(const QString& text);
+    static Qt::PenStyle dashesOf(std::size_t device);
+    [[nodiscard]] QCPScatterStyle markerOf(std::size_t look, double size = 6) const;
+    /// Points without a line.
+    QCPGraph* addMarks(const QCPScatterStyle& style, QCPAxis* yAxis = nullptr);
+    QCPGraph* addFailureMarks(bool areRefusals, QCPAxis* yAxis = nullptr);
+    void addToLegendIfUsed(QCPGraph* marks, const QString& name);
     QCPItemText* addText(const QString& text, const QColor& colour, Qt::Alignment anchor);
 
     /// For a list of horizontal bars, read from the top.
@@ -81,7 +107,7 @@ protected:
 private:
     struct Anchor {
         double x;
-        const QCPAxis* yAxis;
+        QCPAxis* yAxis;
         double y;
         std::size_t row;
     };
@@ -90,13 +116,16 @@ private:
     void applyPalette();
     void layOutLegend();
     void connectMouse();
-    [[nodiscard]] const Result* resultNear(QPointF position) const;
+    void markSelection();
 
     const ResultsModel& results_;
     QCustomPlot* plot_;
+    QCPTextElement* note_;
     PlotChoice choice_;
     std::vector<Anchor> anchors_;
     std::vector<QCPAbstractPlottable*> legendEntries_;
+    QCPGraph* selection_ = nullptr;
+    std::size_t drawnRows_ = 0;
     bool isZoomed_ = false;
 };
 

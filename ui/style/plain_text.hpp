@@ -13,6 +13,11 @@ inline QString qt(const std::string& text) {
     return QString::fromStdString(text);
 }
 
+/// "1 row", "2 rows".
+inline QString counted(std::uint64_t count, const char* noun) {
+    return QString("%1 %2%3").arg(count).arg(noun, count == 1 ? "" : "s");
+}
+
 inline QString plainToolTip(const QString& text) {
     return text.isEmpty() ? text
                           : "<p style='white-space:pre-wrap'>" + text.left(2000).toHtmlEscaped() + "</p>";

@@ -45,13 +45,17 @@ QIcon shapeIcon(const QPolygon& outline, QRgb colour) {
 
 } // namespace
 
+QPalette lightPalette() {
+    return paletteOf({0xF0F0F0, 0xFFFFFF, 0xF6F7F9, 0x1A1A1A, 0x858585});
+}
+
 void applyTheme(Theme theme) {
     static const QPalette system = QApplication::palette();
     switch (theme) {
     case Theme::System:
         return QApplication::setPalette(system);
     case Theme::Light:
-        return QApplication::setPalette(paletteOf({0xF0F0F0, 0xFFFFFF, 0xF6F7F9, 0x1A1A1A, 0x858585}));
+        return QApplication::setPalette(lightPalette());
     case Theme::Dark:
         return QApplication::setPalette(paletteOf({0x35383C, 0x1E2023, 0x26292D, 0xE8E8E8, 0x8C9096}));
     }

@@ -11,6 +11,7 @@ namespace kernelscope {
 enum class Theme : std::uint8_t { System, Light, Dark };
 
 void applyTheme(Theme theme);
+QPalette lightPalette();
 
 /// Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness. It repeats.
 QColor seriesColour(std::size_t index, const QPalette& palette);

@@ -1,14 +1,17 @@
 #include "window/main_window.hpp"
 
+#include "cases/expansion.hpp"
 #include "formats/files.hpp"
 #include "setup/sweep_builder.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
+#include "window/html_report.hpp"
 
 #include <QCloseEvent>
 #include <QDockWidget>
 #include <QFileInfo>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QScreen>
 #include <QSettings>
 #include <QStatusBar>
@@ -35,6 +38,9 @@ MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)), status_(
     addHelpMenu();
     addButtons();
     connectPanels();
+    connectSelection();
+    connectRunner();
+    setAcceptDrops(true);
 
     resize(QSize(1280, 720).boundedTo(startup_.isUnattended ? maximumSize() : screen()->availableSize()));
     defaultLayout_ = saveState(layoutVersion);
@@ -42,6 +48,7 @@ MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)), status_(
         const QSettings settings;
         restoreGeometry(settings.value("v1/geometry").toByteArray());
         restoreState(settings.value("v1/layout").toByteArray(), layoutVersion);
+        QMetaObject::invokeMethod(&document_, &ResultsDocument::startJournal, Qt::QueuedConnection);
     }
     openStartupFiles();
     lister_.start();
@@ -53,6 +60,7 @@ MainWindow::~MainWindow() {
     delete plots_;
     delete validation_;
     delete table_;
+    delete compare_;
 }
 
 void MainWindow::arrangePanels() {
@@ -62,12 +70,26 @@ void MainWindow::arrangePanels() {
         dock->setWidget(panel);
         dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
         addDockWidget(area, dock);
+        return dock;
     };
     setCentralWidget(plots_);
     setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     addDock("Devices and setup", setup_, Qt::LeftDockWidgetArea);
     addDock("Validation", validation_, Qt::RightDockWidgetArea);
-    addDock("Results", table_, Qt::BottomDockWidgetArea);
+    QDockWidget* rows = addDock("Results", table_, Qt::BottomDockWidgetArea);
+    QDockWidget* changes = addDock("Compare", compare_, Qt::BottomDockWidgetArea);
+    setTabPosition(Qt::BottomDockWidgetArea, QTabWidget::North);
+    tabifyDockWidget(rows, changes);
+    rows->raise();
+    for (QDockWidget* dock : {rows, changes}) {
+        dock->setTitleBarWidget(new QWidget); // its tab names it
+    }
+    connect(changes, &QDockWidget::visibilityChanged, compare_, &ComparePanel::setWatched);
+    connect(&document_, &ResultsDocument::opened, this, [this, changes] {
+        if (std::ranges::count(results_.origins(), true, &ResultsModel::Origin::isFile) == 2) {
+            changes->raise();
+        }
+    });
 
     status_->setWordWrap(false);
     status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -79,11 +101,28 @@ void MainWindow::arrangePanels() {
     statusBar()->addPermanentWidget(progress_);
 }
 
+void MainWindow::connectSelection() {
+    connect(plots_, &PlotPanel::resultClicked, &selection_, &Selection::select);
+    connect(table_, &ResultsTable::resultClicked, &selection_, &Selection::select);
+    connect(compare_, &ComparePanel::resultClicked, &selection_, &Selection::select);
+    // Queued, since a plot must not redraw within its own mouse event.
+    connect(&selection_, &Selection::selected, plots_, &PlotPanel::select, Qt::QueuedConnection);
+    connect(&selection_, &Selection::selected, this, [this](std::optional<std::size_t> row) {
+        if (row) {
+            const QSignalBlocker blocker(table_);
+            table_->select(*row);
+        }
+    });
+    connect(&selection_, &Selection::described, validation_, &ValidationPanel::showDetailsWith);
+    connect(&selection_, &Selection::dispatchWanted, setup_, &SetupPanel::loadDispatchOf);
+    connect(&selection_, &Selection::explanationWanted, this,
+            [this] { plots_->showTab(PlotPanel::Explain); });
+    connect(&selection_, &Selection::finished, this, &MainWindow::showStatus);
+    connect(&selection_, &Selection::failed, this, &MainWindow::showError);
+}
+
 void MainWindow::connectPanels() {
-    const auto showResult = [this](const Result& row) { validation_->showDetails(describeResult(row)); };
-    connect(plots_, &PlotPanel::resultClicked, this, showResult);
-    connect(table_, &ResultsTable::resultClicked, this, showResult);
-    connect(&results_, &ResultsModel::modelReset, this, [this] { validation_->showDetails(""); });
+    connect(plots_, &PlotPanel::summaryWanted, actions_.survey, &QAction::trigger);
     connect(&results_, &ResultsModel::settled, this, &MainWindow::updateActions);
 
     connect(setup_, &SetupPanel::changed, this, &MainWindow::updateActions);
@@ -91,18 +130,31 @@ void MainWindow::connectPanels() {
     connect(&setup_->dispatch(), &DispatchEditor::failed, this, &MainWindow::showError);
     connect(&lister_, &DeviceLister::listed, this, &MainWindow::devicesListed);
 
+    connect(&document_, &ResultsDocument::failed, this, &MainWindow::showError);
+    connect(&document_, &ResultsDocument::finished, this, &MainWindow::showStatus);
+}
+
+void MainWindow::connectRunner() {
     connect(&runner_, &RunController::progressed, this, [this](int done, int total, const QString& status) {
         progress_->setRange(0, total);
         progress_->setValue(done);
         showStatus(status);
     });
-    connect(&runner_, &RunController::measured, &document_, &ResultsDocument::noteMeasuredRows);
+    connect(&runner_, &RunController::measured, &document_, &ResultsDocument::noteMeasured);
     connect(&runner_, &RunController::warned, this,
             [this](const std::string& warning) { validation_->showDetails(qt(warning)); });
     connect(&runner_, &RunController::failed, this, &MainWindow::showError);
     connect(&runner_, &RunController::finished, this, &MainWindow::showStatus);
-    connect(&document_, &ResultsDocument::failed, this, &MainWindow::showError);
-    connect(&document_, &ResultsDocument::finished, this, &MainWindow::showStatus);
+    connect(&runner_, &RunController::tuned, &selection_, &Selection::showOutcomes);
+    connect(&runner_, &RunController::measured, this, [this](const ResultsFile& entry) {
+        for (const auto& summary : entry.summaries) {
+            std::string text = summary->device;
+            for (const auto& [label, value] : summary->rateProperties()) {
+                text += fmt::format("\n{}: {}", label, value);
+            }
+            validation_->showDetails(qt(text));
+        }
+    });
 }
 
 void MainWindow::openStartupFiles() {
@@ -119,7 +171,7 @@ void MainWindow::openStartupFiles() {
     }
     setup_->load(startup_.options);
     if (lowerCase(startup_.options.variants) == "all") {
-        plots_->showLadder(std::nullopt);
+        plots_->showTab(PlotPanel::Ladder);
     }
     if (!startup_.options.dispatchFile.empty()) {
         setup_->showDispatch();
@@ -149,7 +201,11 @@ void MainWindow::run() {
         showError(obstacle.toStdString());
         return showStatus("Nothing was run");
     }
-    runner_.start(setup_->options(), setup_->devices().ticked(), std::exchange(startup_.outputs, {}));
+    if (const Sweep sweep = parseTypedOptions(setup_->options());
+        countDispatches(sweep) > 1 && sweep.sizes.size() == 1) {
+        plots_->showTab(PlotPanel::Sweep, sweep.sizes.front());
+    }
+    runner_.run(setup_->options(), setup_->devices().ticked(), std::exchange(startup_.outputs, {}));
 }
 
 void MainWindow::runLadder() {
@@ -160,21 +216,72 @@ void MainWindow::runLadder() {
         options.sizes = "2^24";
     }
     const std::vector<std::uint64_t> sizes = parseTypedOptions(options).sizes;
-    plots_->showLadder(sizes.empty() ? std::nullopt : std::optional(sizes.back()));
-    runner_.start(options, setup_->devices().ticked(), std::exchange(startup_.outputs, {}));
+    plots_->showTab(PlotPanel::Ladder, sizes.empty() ? std::nullopt : std::optional(sizes.back()));
+    runner_.run(options, setup_->devices().ticked(), std::exchange(startup_.outputs, {}));
+}
+
+void MainWindow::tune() {
+    const std::vector<std::uint64_t> sizes = parseTypedOptions(setup_->options()).sizes;
+    plots_->showTab(PlotPanel::Sweep, sizes.empty() ? std::nullopt : std::optional(sizes.back()));
+    runner_.tune(setup_->options(), setup_->devices().ticked(), {});
+}
+
+void MainWindow::survey() {
+    plots_->showTab(PlotPanel::Roofline);
+    runner_.survey(setup_->options(), setup_->devices().ticked());
+}
+
+void MainWindow::guarded(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const InputError& error) {
+        showError(error.what());
+    }
 }
 
 void MainWindow::savePlot() {
+    PlotView* plot = plots_->currentPlot();
+    if (plot == nullptr) {
+        return showStatus("This page has no plot to save");
+    }
     const QString path =
         askForSavePath(*this, "Save plot", "plot.png", "PNG image (*.png);;PDF document (*.pdf)");
-    if (path.isEmpty()) {
-        return;
-    }
-    try {
-        plots_->currentPlot().save(path);
+    if (!path.isEmpty()) {
+        plot->save(path);
         showStatus("Saved the plot as " + path);
-    } catch (const InputError& error) {
-        showError(error.what());
+    }
+}
+
+void MainWindow::saveReport(const std::string& path) {
+    const QString summary = compare_->compareNow();
+    writeFileAtomically(path, formatHtmlReport(results_, plots_->choice(), {summary, compare_->changes()}));
+}
+
+void MainWindow::askAndSaveReport() {
+    if (const QString path = askForSavePath(*this, "Export report", "report.html", "Web page (*.html)");
+        !path.isEmpty()) {
+        saveReport(path.toStdString());
+        showStatus("Saved the report as " + path);
+    }
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile));
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    for (const QUrl& url : event->mimeData()->urls()) {
+        guarded([&] {
+            const QString path = url.toLocalFile();
+            if (isResultsFile(path.toStdString())) {
+                document_.open(path);
+            } else if (isDispatchFile(path.toStdString())) {
+                setup_->dispatch().open(path);
+                setup_->showDispatch();
+            } else {
+                setup_->useInput(path);
+            }
+        });
     }
 }
 
@@ -205,13 +312,16 @@ void MainWindow::showError(const std::string& message) {
 void MainWindow::updateActions() {
     const bool isRunning = runner_.isRunning();
     const bool isRunnable = setup_->obstacle().isEmpty();
-    const bool hasRows = !results_.rows().empty();
+    const bool hasRows = !results_.rows().empty() || !results_.all().summaries.empty();
     actions_.run->setEnabled(isRunnable && !isRunning);
     actions_.runLadder->setEnabled(isRunnable && !isRunning);
+    actions_.tune->setEnabled(isRunnable && !isRunning);
+    actions_.survey->setEnabled(!setup_->devices().ticked().empty() && !isRunning);
     actions_.cancel->setEnabled(isRunning);
     actions_.copyCommand->setEnabled(isRunnable);
-    actions_.exportCsv->setEnabled(hasRows);
-    actions_.savePlot->setEnabled(hasRows);
+    for (QAction* action : {actions_.exportCsv, actions_.exportJson, actions_.report, actions_.savePlot}) {
+        action->setEnabled(hasRows);
+    }
     actions_.clear->setEnabled(hasRows && !isRunning);
     progress_->setVisible(isRunning);
     setWindowModified(document_.hasUnsavedRows());
@@ -228,6 +338,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
             [this] { QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection); });
         return;
     }
+    document_.discardJournal();
     QSettings settings;
     settings.setValue("v1/geometry", saveGeometry());
     settings.setValue("v1/layout", saveState(layoutVersion));

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "models/run_controller.hpp"
+#include "panels/compare_panel.hpp"
 #include "panels/plot_panel.hpp"
 #include "panels/results_table.hpp"
 #include "panels/setup_panel.hpp"
 #include "panels/validation_panel.hpp"
 #include "window/results_document.hpp"
+#include "window/selection.hpp"
 #include "workers/device_lister.hpp"
 
 #include <QMainWindow>
@@ -36,6 +38,9 @@ public:
     [[nodiscard]] const ResultsModel& results() const { return results_; }
     [[nodiscard]] const Tally& lastRun() const { return runner_.tally(); }
 
+    /// Throws InputError.
+    void saveReport(const std::string& path);
+
 signals:
     void becameIdle();
     void inputFailed(const std::string& message);
@@ -43,13 +48,17 @@ signals:
 
 protected:
     void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
 
 private:
     /// Raise it when panels come or go, so that an older saved layout is ignored.
-    static constexpr int layoutVersion = 1;
+    static constexpr int layoutVersion = 2;
 
     void arrangePanels();
     void connectPanels();
+    void connectSelection();
+    void connectRunner();
     void addFileMenu();
     void addEditAndRunMenus();
     void addViewMenu();
@@ -60,7 +69,12 @@ private:
     void devicesListed(const std::vector<DeviceInfo>& devices, const std::string& problem);
     void run();
     void runLadder();
+    void tune();
+    void survey();
     void savePlot();
+    void askAndSaveReport();
+    /// Runs `action`, and shows its InputError.
+    void guarded(const std::function<void()>& action);
     void showStatus(const QString& status);
     void showError(const std::string& message);
     void updateActions();
@@ -69,6 +83,7 @@ private:
     ResultsModel results_;
     RunController runner_{results_};
     ResultsDocument document_{results_, *this};
+    Selection selection_{results_, *this};
     DeviceLister lister_;
     bool isListing_ = true;
     QByteArray defaultLayout_;
@@ -77,15 +92,20 @@ private:
     PlotPanel* plots_ = new PlotPanel(results_);
     ValidationPanel* validation_ = new ValidationPanel(results_);
     ResultsTable* table_ = new ResultsTable(results_);
+    ComparePanel* compare_ = new ComparePanel(results_);
     QLabel* status_;
     QProgressBar* progress_ = new QProgressBar;
 
     struct {
         QAction* run;
         QAction* runLadder;
+        QAction* tune;
+        QAction* survey;
         QAction* cancel;
         QAction* open;
         QAction* exportCsv;
+        QAction* exportJson;
+        QAction* report;
         QAction* savePlot;
         QAction* clear;
         QAction* copyCommand;

@@ -1,5 +1,6 @@
 // MainWindow's menus and buttons.
 
+#include "panels/tunings_dialog.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 #include "window/main_window.hpp"
@@ -24,6 +25,8 @@ interval of the median.</p>
 rate of a plain copy has little left to gain. One that only reads can pass it.</p>
 <p><b>Ladder.</b> The variants of a case, from the first idea to the tuned kernel. Each changes one thing, and
 × is its gain over the step before. The steps are made for GPUs; the last one is for CPUs.</p>
+<p><b>Sweep and Tune.</b> A list or a range in the dispatch draws a curve or a heat map. Tune searches for you.
+Click any point, and Explain shows where its time goes.</p>
 <p><b>Validation.</b> Every output is compared with the CPU's, before and after timing. A job that fails is
 marked ✕ and is never given a speed.</p>
 <p><b>Dispatch.</b> A <i>grid</i> of work-items is split into <i>groups</i>, which share local memory. A group
@@ -64,10 +67,14 @@ void MainWindow::addFileMenu() {
     QMenu& menu = *menuBar()->addMenu("&File");
     actions_.open =
         addCommand(menu, "open", "&Open results…", QKeySequence::Open, [this] { document_.askAndOpen(); });
-    actions_.exportCsv =
-        addCommand(menu, "export", "&Export CSV…", QKeySequence::Save, [this] { document_.askAndExport(); });
-    actions_.savePlot =
-        addCommand(menu, "savePlot", "Save &plot…", QKeySequence("Ctrl+Shift+S"), [this] { savePlot(); });
+    actions_.exportCsv = addCommand(menu, "export", "&Export CSV…", QKeySequence::Save,
+                                    [this] { document_.askAndExport("results.csv"); });
+    actions_.exportJson = addCommand(menu, "exportJson", "Export &JSON, with samples…", {},
+                                     [this] { document_.askAndExport("results.json"); });
+    actions_.report = addCommand(menu, "report", "Export &report…", {},
+                                 [this] { guarded([this] { askAndSaveReport(); }); });
+    actions_.savePlot = addCommand(menu, "savePlot", "Save &plot…", QKeySequence("Ctrl+Shift+S"),
+                                   [this] { guarded([this] { savePlot(); }); });
     actions_.clear =
         addCommand(menu, "clear", "&Clear results", QKeySequence("Ctrl+L"), [this] { document_.clear(); });
     menu.addSeparator();
@@ -79,6 +86,7 @@ void MainWindow::addEditAndRunMenus() {
     QAction* copyRows =
         addCommand(edit, "copyRows", "&Copy rows", QKeySequence::Copy, [this] { table_->copy(); });
     table_->addAction(copyRows);
+    table_->addActions(selection_.actions());
     table_->setContextMenuPolicy(Qt::ActionsContextMenu);
     actions_.copyCommand =
         addCommand(edit, "copyCommand", "Copy as command &line", QKeySequence("Ctrl+Shift+C"), [this] {
@@ -95,9 +103,16 @@ void MainWindow::addEditAndRunMenus() {
     actions_.runLadder =
         addCommand(menu, "runLadder", "Run &ladder", QKeySequence("F6"), [this] { runLadder(); });
     actions_.runLadder->setToolTip("Run every variant of the ticked cases (F6)");
+    actions_.tune = addCommand(menu, "tune", "&Tune", QKeySequence("F7"), [this] { tune(); });
+    actions_.tune->setToolTip("Search for the fastest variant and dispatch of the ticked cases (F7)");
+    actions_.survey = addCommand(menu, "survey", "&Measure device", QKeySequence("F8"), [this] { survey(); });
     actions_.cancel =
         addCommand(menu, "cancel", "&Cancel", QKeySequence::Cancel, [this] { runner_.cancel(); });
     actions_.cancel->setIcon(cancelIcon());
+    menu.addSeparator();
+    addCommand(menu, "keptTunings", "&Kept tunings…", {}, [this] { (new TuningsDialog(this))->open(); });
+
+    menuBar()->addMenu("Re&sult")->addActions(selection_.actions());
 }
 
 void MainWindow::addViewMenu() {
@@ -108,8 +123,11 @@ void MainWindow::addViewMenu() {
     addCommand(menu, "resetLayout", "Reset &layout", {},
                [this] { restoreState(defaultLayout_, layoutVersion); });
     menu.addSeparator();
-    addCommand(menu, "resetZoom", "Reset &zoom", QKeySequence("Ctrl+0"),
-               [this] { plots_->currentPlot().resetZoom(); });
+    addCommand(menu, "resetZoom", "Reset &zoom", QKeySequence("Ctrl+0"), [this] {
+        for (PlotView* plot : plots_->findChildren<PlotView*>()) {
+            plot->resetZoom();
+        }
+    });
     addThemeMenu(menu);
 }
 
@@ -132,7 +150,7 @@ void MainWindow::addButtons() {
     bar.toggleViewAction()->setVisible(false);
     bar.setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     bar.setIconSize({16, 16});
-    bar.addActions({actions_.run, actions_.runLadder, actions_.cancel});
+    bar.addActions({actions_.run, actions_.runLadder, actions_.tune, actions_.cancel});
     bar.addSeparator();
     bar.addActions({actions_.open, actions_.exportCsv, actions_.savePlot, actions_.clear});
     bar.addSeparator();

@@ -1,17 +1,21 @@
 #include "window/results_document.hpp"
 
 #include "formats/results_csv.hpp"
+#include "formats/results_json.hpp"
 #include "models/background.hpp"
 #include "style/plain_text.hpp"
 
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QPushButton>
+#include <QStandardPaths>
 
 namespace kernelscope {
 namespace {
 
-constexpr auto csvFilter = "Results (*.csv)";
+QString journalFolder() {
+    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/KernelScope/journals";
+}
 
 } // namespace
 
@@ -47,12 +51,14 @@ void ResultsDocument::openNext() {
     };
     const QString path = waitingPaths_.front();
     inBackground(
-        this, [path] { return readResultsCsv(path.toStdString()); },
-        [this, path, moveOn](std::vector<Result> rows) {
-            const std::size_t count = rows.size();
-            results_.append(std::move(rows));
+        this, [path] { return readResultsFile(path.toStdString()); },
+        [this, path, moveOn](ResultsFile file) {
+            const std::size_t count = file.rows.size();
+            const QString name = QFileInfo(path).fileName();
+            results_.append(std::move(file), results_.addOrigin(name, true));
             results_.settle();
-            moveOn(QString("Opened %1 rows from %2").arg(count).arg(QFileInfo(path).fileName()));
+            emit opened();
+            moveOn(QString("Opened %1 from %2").arg(counted(count, "row")).arg(name));
         },
         [this, moveOn](const std::string& message) {
             emit failed(message);
@@ -62,27 +68,33 @@ void ResultsDocument::openNext() {
 
 void ResultsDocument::askAndOpen() {
     for (const QString& path : QFileDialog::getOpenFileNames(&window_, "Open results", {},
-                                                             QString(csvFilter) + ";;All files (*)")) {
+                                                             "Results (*.csv *.json);;All files (*)")) {
         open(path);
     }
 }
 
-void ResultsDocument::askAndExport(const std::function<void()>& whenWritten) {
-    const QString path = askForSavePath(window_, "Export results", "results.csv", csvFilter);
+void ResultsDocument::askAndExport(const QString& suggestedName, const std::function<void()>& whenWritten) {
+    QStringList filters{"Rows, for spreadsheets (*.csv)",
+                        "Rows with samples, launch times and sources (*.json)"};
+    if (suggestedName.endsWith(".json")) {
+        filters.swapItemsAt(0, 1);
+    }
+    const QString path = askForSavePath(window_, "Export results", suggestedName, filters.join(";;"));
     if (path.isEmpty()) {
         return;
     }
     ++exportsUnderWay_;
     inBackground(
         this,
-        [path, rows = std::vector(results_.rows().begin(), results_.rows().end())] {
-            writeResultsCsv(path.toStdString(), rows);
-            return rows.size();
+        [path, copy = std::make_shared<const ResultsFile>(results_.all())] {
+            path.endsWith(".json", Qt::CaseInsensitive) ? writeResultsJson(path.toStdString(), *copy)
+                                                        : writeResultsCsv(path.toStdString(), copy->rows);
+            return copy->rows.size();
         },
         [this, path, whenWritten, revision = revision_](std::size_t count) {
             --exportsUnderWay_;
             savedRevision_ = revision;
-            emit finished(QString("Exported %1 rows to %2").arg(count).arg(path));
+            emit finished(QString("Exported %1 to %2").arg(counted(count, "row")).arg(path));
             if (whenWritten) {
                 whenWritten();
             }
@@ -104,7 +116,7 @@ void ResultsDocument::whenSafeToDiscard(const std::function<void()>& proceed) {
     question.button(QMessageBox::Discard)->setText("Discard");
     const int answer = question.exec();
     if (answer == QMessageBox::Save) {
-        askAndExport(proceed);
+        askAndExport("results.csv", proceed);
     } else if (answer == QMessageBox::Discard) {
         savedRevision_ = revision_;
         proceed();
@@ -114,8 +126,70 @@ void ResultsDocument::whenSafeToDiscard(const std::function<void()>& proceed) {
 void ResultsDocument::clear() {
     whenSafeToDiscard([this] {
         results_.clear();
+        discardJournal();
         emit finished("Cleared");
     });
+}
+
+void ResultsDocument::noteMeasured(const ResultsFile& entry, bool isInFile) {
+    revision_ += isInFile ? 0 : 1;
+    try {
+        if (journal_) {
+            journal_->append(entry);
+        }
+    } catch (const InputError& error) {
+        journal_.reset();
+        emit failed(fmt::format("New results will not survive a crash, so export them: {}", error.what()));
+    }
+}
+
+void ResultsDocument::discardJournal() {
+    if (journal_) {
+        journal_->discard();
+    }
+}
+
+void ResultsDocument::startJournal() {
+    journal_ = std::make_unique<Journal>(journalFolder());
+    const auto leftBehind =
+        std::make_shared<std::vector<std::unique_ptr<Journal>>>(Journal::leftBehind(journalFolder()));
+    if (leftBehind->empty()) {
+        return;
+    }
+    auto* question = new QMessageBox(
+        QMessageBox::Question, "KernelScope",
+        "KernelScope did not close in good order last time. Restore the results that it had measured?",
+        QMessageBox::Yes | QMessageBox::Discard | QMessageBox::Cancel, &window_);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    question->button(QMessageBox::Yes)->setText("Restore");
+    question->button(QMessageBox::Discard)->setText("Discard");
+    question->button(QMessageBox::Cancel)->setText("Ask next time");
+    connect(question, &QMessageBox::finished, this, [this, leftBehind](int answer) {
+        for (const std::unique_ptr<Journal>& journal : std::exchange(*leftBehind, {})) {
+            if (answer == QMessageBox::Yes) {
+                restore(*journal);
+            } else if (answer == QMessageBox::Discard) {
+                journal->discard();
+            }
+        }
+    });
+    question->open();
+}
+
+void ResultsDocument::restore(Journal& leftBehind) {
+    try {
+        ResultsFile restored = leftBehind.read();
+        const std::size_t count = restored.rows.size();
+        noteMeasured(restored, false);
+        if (journal_) { // the rows are safe in this window's own journal
+            leftBehind.discard();
+        }
+        results_.append(std::move(restored), results_.addOrigin("Restored", false));
+        results_.settle();
+        emit finished(QString("Restored %1").arg(counted(count, "row")));
+    } catch (const InputError& error) {
+        emit failed(error.what());
+    }
 }
 
 } // namespace kernelscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/journal.hpp"
 #include "models/results_model.hpp"
 
 #include <QWidget>
@@ -8,7 +9,8 @@
 
 namespace kernelscope {
 
-/// The results as a document: opening, exporting, and asking before measurements are thrown away.
+/// The results as a document: opening, exporting, journalling, and asking before measurements are thrown
+/// away.
 class ResultsDocument : public QObject {
     Q_OBJECT
 
@@ -18,25 +20,33 @@ public:
     /// Adds the file's rows to those there are, so that runs can be compared.
     void open(const QString& path);
     void askAndOpen();
-    void askAndExport(const std::function<void()>& whenWritten = {});
+    /// As JSON if the name ends in .json, else as CSV.
+    void askAndExport(const QString& suggestedName, const std::function<void()>& whenWritten = {});
+    /// From now on, measured rows are journalled. Offers those of any window that crashed or was killed.
+    void startJournal();
+    /// The window is closing in good order, so nothing is to be offered back.
+    void discardJournal();
 
     /// Calls `proceed` once the measured rows are in a file, or the user has given them up.
     void whenSafeToDiscard(const std::function<void()>& proceed);
     void clear();
 
-    void noteMeasuredRows() { ++revision_; }
+    void noteMeasured(const ResultsFile& entry, bool isInFile);
     [[nodiscard]] bool hasUnsavedRows() const { return revision_ != savedRevision_; }
     [[nodiscard]] bool isBusy() const { return !waitingPaths_.empty() || exportsUnderWay_ > 0; }
 
 signals:
     void finished(const QString& status);
+    void opened();
     void failed(const std::string& message);
 
 private:
     void openNext();
+    void restore(Journal& leftBehind);
 
     ResultsModel& results_;
     QWidget& window_;
+    std::unique_ptr<Journal> journal_;
     QStringList waitingPaths_;
     int exportsUnderWay_ = 0;
     std::uint64_t revision_ = 0;

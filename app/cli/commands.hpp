@@ -1,0 +1,28 @@
+#pragma once
+
+#include "common/run_flags.hpp"
+
+namespace kernelscope {
+
+/// A subcommand: its place on the command line, and what it does. That throws InputError and NoDeviceError.
+struct Command {
+    const CLI::App* flags;
+    std::function<ExitStatus()> run;
+};
+
+/// A subcommand whose help ends with examples, one on each line.
+CLI::App& addSubcommand(CLI::App& program, const char* name, const char* description,
+                        std::string_view examples);
+
+// Each adds its subcommand to `program`.
+Command addDevicesCommand(CLI::App& program);
+Command addCasesCommand(CLI::App& program);
+Command addDispatchCommand(CLI::App& program);
+Command addRunCommand(CLI::App& program);
+Command addTuneCommand(CLI::App& program);
+Command addTuningsCommand(CLI::App& program);
+Command addExplainCommand(CLI::App& program);
+Command addSummaryCommand(CLI::App& program);
+Command addCompareCommand(CLI::App& program);
+
+} // namespace kernelscope

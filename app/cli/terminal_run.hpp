@@ -1,0 +1,16 @@
+#pragma once
+
+#include "analysis/tally.hpp"
+#include "setup/run_outputs.hpp"
+
+namespace kernelscope {
+
+/// Runs a campaign to its end with a progress bar, cancels it on Ctrl-C, and counts how the jobs ended.
+/// Throws InputError if one of `files` cannot be written.
+Tally runInTerminal(JobQueue& queue, RunOutputs& files, std::shared_ptr<Campaign> campaign,
+                    const std::string& command, const std::function<void(const Result&)>& show);
+
+/// For when standard output is taken by the CSV.
+void printMessageOf(const Result& row);
+
+} // namespace kernelscope

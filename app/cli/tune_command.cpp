@@ -1,0 +1,143 @@
+#include "cases/candidates.hpp"
+#include "cases/expansion.hpp"
+#include "commands.hpp"
+#include "formats/dispatch_file.hpp"
+#include "formats/tunings_file.hpp"
+#include "model/device_selection.hpp"
+#include "result_printer.hpp"
+#include "setup/sweep_builder.hpp"
+#include "setup/tuning_campaign.hpp"
+#include "terminal_run.hpp"
+#include "workers/device_lister.hpp"
+
+namespace kernelscope {
+namespace {
+
+constexpr auto examples = R"(--case scan --size 2^26 --keep
+--case reduce --variant wave --group 64..1024 --items 4..64 --csv candidates.csv --save best.dispatch)";
+
+struct Arguments {
+    RunOptions options;
+    OutputOptions outputs;
+    std::string dispatchFile;
+    bool isExhaustive = false;
+    bool keeps = false;
+};
+
+/// Jobs that give the table its columns and their widths.
+std::vector<Batch> startingJobs(const std::vector<SearchSpace>& spaces) {
+    std::vector<Batch> batches;
+    for (const SearchSpace& space : spaces) {
+        batches.push_back({space.device, {}});
+        for (const Lattice& lattice : space.lattices) {
+            batches.back().jobs.push_back(space.jobOf(lattice.first + lattice.size() - 1));
+        }
+    }
+    return batches;
+}
+
+void conclude(const Arguments& arguments, const TuningOutcome& outcome) {
+    FILE* stream = arguments.outputs.csv == "-" ? stderr : stdout;
+    fmt::print(stream, "\n{}\n", printable(outcome.describe()));
+    if (!outcome.winner) {
+        return;
+    }
+    fmt::print(stream, "To run it: {}\n",
+               printable(toCommandLine(optionsToRepeat(*outcome.winner, arguments.options))));
+    if (arguments.keeps) {
+        keepTuning(KeptTuning::of(*outcome.winner));
+        fmt::print(stream, "Kept for auto. `kernelscope-cli tunings` lists and forgets what is kept.\n");
+    }
+    if (!arguments.dispatchFile.empty()) {
+        writeFileAtomically(arguments.dispatchFile, formatDispatchFile(dispatchFileOf(*outcome.winner)));
+    }
+}
+
+ExitStatus tune(const Arguments& arguments) {
+    const Sweep sweep = buildSweep(arguments.options);
+    std::ignore = expandSweep(sweep, {});
+    if (arguments.keeps && sweep.source) {
+        throw InputError("--keep is for the built-in kernels, since auto runs no others");
+    }
+    const auto campaign = std::make_shared<TuningCampaign>(
+        searchSpacesOf(sweep, selectDevices(listDevices(), arguments.options.devices)),
+        arguments.isExhaustive);
+    if (campaign->spaces().size() != 1 && !(arguments.dispatchFile + arguments.outputs.t4).empty()) {
+        throw InputError("--save and --t4 hold one search; give one device, case, type and size");
+    }
+    if (!arguments.dispatchFile.empty()) {
+        const AtomicFile neverCommitted(arguments.dispatchFile);
+    }
+
+    std::vector<Batch> starts = startingJobs(campaign->spaces());
+    ResultPrinter printer(starts, ResultPrinter::Purpose::Tuning);
+    JobQueue queue;
+    RunOutputs files(arguments.outputs, starts, queue);
+    const std::string command =
+        toCommandLine(arguments.options, arguments.isExhaustive ? "tune --exhaustive" : "tune");
+    const Tally tally = runInTerminal(queue, files, campaign, command, [&](const Result& row) {
+        // What constraints rule out is in the files. Here it matters only where nothing else is left.
+        if (row.status != Status::Unsupported ||
+            std::ranges::any_of(campaign->spaces(),
+                                [](const SearchSpace& space) { return space.viableCount() == 0; })) {
+            arguments.outputs.csv == "-" ? printMessageOf(row) : printer.print(row);
+        }
+    });
+
+    std::size_t winners = 0;
+    for (const TuningOutcome& outcome : campaign->outcomes()) {
+        conclude(arguments, outcome);
+        winners += outcome.winner ? 1 : 0;
+    }
+    fmt::print(stderr, "{}\n", tally.summary());
+    return winners == campaign->spaces().size() && tally.isSuccess() ? Success : JobFailed;
+}
+
+ExitStatus listOrForget(const std::string& which) {
+    const std::vector<KeptTuning> tunings = readTunings();
+    std::span<const KeptTuning> chosen = tunings;
+    if (!which.empty() && lowerCase(which) != "all") {
+        const std::uint64_t number = inContext("--forget", [&] { return parseCount(which); });
+        if (number == 0 || number > tunings.size()) {
+            throw InputError("--forget: there is no tuning {}; {} are kept", number, tunings.size());
+        }
+        chosen = chosen.subspan(number - 1, 1);
+    }
+    if (!which.empty()) {
+        forgetTunings(chosen);
+    }
+    for (const KeptTuning& tuning : chosen) {
+        fmt::print("{}: {}\n", which.empty() ? fmt::to_string(&tuning - tunings.data() + 1) : "Forgot",
+                   printable(tuning.describe()));
+    }
+    if (tunings.empty()) {
+        fmt::print(stderr, "No tuning is kept. `kernelscope-cli tune --keep` keeps one.\n");
+    }
+    return Success;
+}
+
+} // namespace
+
+Command addTuneCommand(CLI::App& program) {
+    CLI::App& command =
+        addSubcommand(program, "tune", "Search for the fastest variant and dispatch", examples);
+    const auto arguments = std::make_shared<Arguments>();
+    addJobFlags(command, arguments->options, arguments->outputs);
+    command.add_flag("--exhaustive", arguments->isExhaustive, "measure every candidate in full")
+        ->group("Timing");
+    command.add_flag("--keep", arguments->keeps, "let auto use the winner on this device and driver")
+        ->group("Output");
+    addOutputFile(command, "--save", arguments->dispatchFile, "save the winner as a dispatch file");
+    addOutputFile(command, "--t4", arguments->outputs.t4, "write the candidates in Kernel Tuner's T4 format");
+    return {&command, [arguments] { return tune(*arguments); }};
+}
+
+Command addTuningsCommand(CLI::App& program) {
+    CLI::App& command =
+        addSubcommand(program, "tunings", "List or forget the tunings that auto uses", "--forget all");
+    const auto which = std::make_shared<std::string>();
+    command.add_option("--forget", *which, "a number from the list, or all")->option_text("N");
+    return {&command, [which] { return listOrForget(*which); }};
+}
+
+} // namespace kernelscope

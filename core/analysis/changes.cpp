@@ -1,0 +1,169 @@
+#include "analysis/changes.hpp"
+
+#include "analysis/job_key.hpp"
+
+#include <ranges>
+#include <set>
+#include <unordered_map>
+
+namespace kernelscope {
+namespace {
+
+using Rows = std::vector<const Result*>;
+
+/// A job that is too slow for the six samples of an interval still has a range.
+std::optional<Interval> intervalOf(const Result& row) {
+    if (row.ciLowUs > 0 && row.ciHighUs > 0) {
+        return Interval{row.ciLowUs.value_or(0), row.ciHighUs.value_or(0)};
+    }
+    if (row.sampleCount >= 3U && row.minUs > 0 && row.maxUs > 0) {
+        return Interval{row.minUs.value_or(0), row.maxUs.value_or(0)};
+    }
+    return std::nullopt;
+}
+
+ChangeKind kindOf(const Interval& percent, double threshold) {
+    if (percent.low > threshold) {
+        return ChangeKind::Slower;
+    }
+    if (percent.high < -threshold) {
+        return ChangeKind::Faster;
+    }
+    return percent.low >= -threshold && percent.high <= threshold ? ChangeKind::Same : ChangeKind::TooNoisy;
+}
+
+/// One run's rows that are still to be matched. A matched one becomes null.
+struct Side {
+    Rows rows;
+    std::map<std::string, std::set<std::uint64_t>> numbersByDevice;
+
+    explicit Side(std::span<const Result* const> all) {
+        std::unordered_map<std::string, std::size_t> places;
+        for (const Result* row : all) {
+            if (row->status == Status::Cancelled) {
+                continue;
+            }
+            numbersByDevice[row->device].insert(row->deviceIndex.value_or(0));
+            const auto [place, isNew] =
+                places.try_emplace(fmt::format("{}\n{}\n{}\n{}\n{}", requestKey(*row), row->source,
+                                               row->device, row->host, row->deviceIndex.value_or(0)),
+                                   rows.size());
+            (isNew ? rows.emplace_back() : rows[place->second]) = row;
+        }
+    }
+
+    /// A device's number changes with the drivers that are installed, so twins go by their order.
+    [[nodiscard]] std::string deviceKey(const Result& row, const Side& other) const {
+        if (!other.numbersByDevice.contains(row.device)) {
+            return "";
+        }
+        const std::set<std::uint64_t>& numbers = numbersByDevice.at(row.device);
+        return fmt::format("{}\n{}", row.device,
+                           std::distance(numbers.begin(), numbers.find(row.deviceIndex.value_or(0))));
+    }
+};
+
+std::string jobText(const Result& row) {
+    std::string text = row.label();
+    for (const std::string& part :
+         {row.parameters, row.source, Result::of({.dispatch = row.request()}, {}).dispatchText(),
+          std::string(row.cache == CacheState::Warm ? "warm" : "")}) {
+        text += part.empty() ? "" : ' ' + part;
+    }
+    return text;
+}
+
+std::string timeText(const Result* row) {
+    if (row == nullptr) {
+        return "";
+    }
+    return isMeasured(row->status) && row->medianUs ? formatRounded(*row->medianUs) : nameOf(row->status);
+}
+
+} // namespace
+
+std::vector<std::string> Change::cells() const {
+    const Result& row = after != nullptr ? *after : *before;
+    const bool movedDevice = isMatched() && before->device != after->device;
+    return {nameOf(kind),
+            jobText(row),
+            movedDevice ? before->device + " → " + row.device : row.device,
+            timeText(before),
+            timeText(after),
+            percent ? fmt::format("{:+.1f}", *percent) : "",
+            percentInterval ? fmt::format("{:+.1f} to {:+.1f}", percentInterval->low, percentInterval->high)
+                            : ""};
+}
+
+Change changeBetween(const Result& before, const Result& after, double thresholdPercent) {
+    Change change{&before, &after};
+    if (isMeasured(before.status) && isFailure(after.status)) {
+        change.kind = ChangeKind::NowFails;
+    } else if (isFailure(before.status) && isMeasured(after.status)) {
+        change.kind = ChangeKind::NowPasses;
+    } else if (isMeasured(before.status) && isMeasured(after.status) && before.medianUs > 0 &&
+               after.medianUs > 0) {
+        const auto percent = [](double from, double to) { return 100 * (to - from) / from; };
+        change.percent = percent(before.medianUs.value_or(1), after.medianUs.value_or(1));
+        change.kind = ChangeKind::TooNoisy;
+        if (const auto from = intervalOf(before), to = intervalOf(after); from && to) {
+            change.kind = kindOf(
+                change.percentInterval.emplace(percent(from->high, to->low), percent(from->low, to->high)),
+                thresholdPercent);
+        }
+    }
+    return change;
+}
+
+std::vector<Change> compareRuns(std::span<const Result* const> before, std::span<const Result* const> after,
+                                double thresholdPercent) {
+    Side old(before);
+    Side fresh(after);
+    std::vector<Change> changes;
+    for (const Result* row : fresh.rows) {
+        changes.push_back({nullptr, row, ChangeKind::OnlyNew});
+    }
+    // From the strictest match to the loosest: an edited source is the usual reason for a comparison.
+    using Key = std::string (*)(const Result&);
+    for (const Key jobKey : std::array<Key, 3>{[](const Result& row) { return requestKey(row) + row.source; },
+                                               requestKey, launchKey}) {
+        std::unordered_map<std::string, std::vector<const Result**>> waiting;
+        for (const Result*& row : old.rows | std::views::reverse) {
+            if (row != nullptr) {
+                waiting[jobKey(*row) + old.deviceKey(*row, fresh)].push_back(&row);
+            }
+        }
+        for (Change& change : changes) {
+            const auto found =
+                change.isMatched() || waiting.empty()
+                    ? waiting.end()
+                    : waiting.find(jobKey(*change.after) + fresh.deviceKey(*change.after, old));
+            if (found != waiting.end() && !found->second.empty()) {
+                change = changeBetween(*std::exchange(*found->second.back(), nullptr), *change.after,
+                                       thresholdPercent);
+                found->second.pop_back();
+            }
+        }
+    }
+    for (const Result* row : old.rows) {
+        if (row != nullptr) {
+            changes.push_back({row, nullptr, ChangeKind::OnlyOld});
+        }
+    }
+    return changes;
+}
+
+std::string summariseChanges(std::span<const Change> changes) {
+    std::map<ChangeKind, std::size_t> counts;
+    for (const Change& change : changes) {
+        ++counts[change.kind];
+    }
+    std::vector<std::string> parts;
+    parts.reserve(counts.size());
+    for (const auto& [kind, count] : counts) {
+        parts.push_back(fmt::format("{} {}", count, nameOf(kind)));
+    }
+    return fmt::to_string(fmt::join(parts, ", "));
+}
+
+} // namespace kernelscope

@@ -1,0 +1,172 @@
+#include "analysis/findings.hpp"
+
+#include "analysis/timeline.hpp"
+
+namespace kernelscope {
+namespace {
+
+using MaybeFinding = std::optional<Finding>;
+
+constexpr double nearCeilingPercent = 90;
+/// The copy rate itself varies by about this much on a GPU.
+constexpr double aboveCeilingPercent = 101;
+
+MaybeFinding launchLatency(const Result& row, double medianUs) {
+    const std::uint64_t launches = row.launches.value_or(1);
+    const double floorUs = row.emptyLaunchUs.value_or(0) * static_cast<double>(launches);
+    if (floorUs < medianUs / 3) {
+        return std::nullopt;
+    }
+    return Finding{
+        "Bound by launch latency",
+        fmt::format("{} {} µs, and this job takes {} µs. It is too small to show the kernel's speed.",
+                    launches == 1 ? "An empty launch takes" : fmt::format("{} empty launches take", launches),
+                    formatRounded(floorUs), formatRounded(medianUs))};
+}
+
+MaybeFinding cache(const Result& row, double /*medianUs*/) {
+    const double percent = row.percentOfCopy.value_or(0);
+    if (row.cache != CacheState::Warm || !row.bytes) {
+        return std::nullopt;
+    }
+    // Reading alone can pass a copy by a few percent, with no help from the cache.
+    const bool outrunsMemory = percent > 110 && *row.bytes < GiB;
+    if (!outrunsMemory && !(row.run && *row.bytes <= row.run->cacheBytes)) {
+        return std::nullopt;
+    }
+    return Finding{
+        "Fits in cache",
+        fmt::format("Its {} stay in the warm cache, so {:.0f}% of the copy rate says nothing about "
+                    "memory. Time it with a cold cache for that.",
+                    formatBytes(*row.bytes), percent)};
+}
+
+MaybeFinding ceiling(const Result& row, double medianUs) {
+    const double percent = row.percentOfCopy.value_or(0);
+    if (percent < nearCeilingPercent || cache(row, medianUs)) {
+        return std::nullopt;
+    }
+    if (percent <= aboveCeilingPercent) {
+        return Finding{
+            "At the memory ceiling",
+            fmt::format("It moves data at {:.0f}% of the copy rate, so only moving fewer bytes can "
+                        "make it much faster.",
+                        percent)};
+    }
+    const char* cause = "The last writes may still be in the cache when the clock stops, and the copy rate "
+                        "varies between runs.";
+    if (row.isFromJobFile()) {
+        cause = "Either the cache serves some of the data, or the job file counts more bytes than it moves.";
+    } else if (row.bytes == row.size * byteSize(row.type)) {
+        cause = "It only reads, which memory does faster than the reading and writing of a copy.";
+    }
+    return Finding{
+        "At the memory ceiling",
+        fmt::format("{:.0f}% of the copy rate does not mean that it beats the memory. {}", percent, cause)};
+}
+
+bool hasRoomToGain(const Result& row) {
+    return row.percentOfCopy.value_or(0) < nearCeilingPercent;
+}
+
+MaybeFinding fewGroups(const Result& row, double /*medianUs*/) {
+    const auto grid = row.grid();
+    const auto group = row.group();
+    if (!grid || !group || group->volume() == 0 || !hasRoomToGain(row)) {
+        return std::nullopt;
+    }
+    const std::uint64_t groups = grid->volume() / group->volume();
+    const std::uint64_t units = row.computeUnits.value_or(0);
+    if (groups >= units) {
+        return std::nullopt;
+    }
+    return Finding{"Too few groups for the compute units",
+                   fmt::format("With {} group{}, {} of the {} compute units stay idle.", groups,
+                               groups == 1 ? "" : "s", units - groups, units)};
+}
+
+MaybeFinding partialWave(const Result& row, double /*medianUs*/) {
+    const std::uint64_t group = row.group().value_or(Extent{0}).volume();
+    const std::uint64_t wave = row.deviceWave.value_or(0);
+    if (wave == 0 || group % wave == 0) {
+        return std::nullopt;
+    }
+    const std::uint64_t lanes = roundUp(group, wave);
+    return Finding{"Group is no multiple of the wave",
+                   fmt::format("A group of {} takes {} lanes in waves of {}, and leaves {} of them idle.",
+                               group, lanes, wave, lanes - group)};
+}
+
+MaybeFinding gaps(const Result& row, double medianUs) {
+    const double gapsUs = Timeline::of(row).totalUs(Timeline::Kind::Gap);
+    if (gapsUs < medianUs / 5) {
+        return std::nullopt;
+    }
+    return Finding{"Gaps between launches",
+                   fmt::format("The device waits between commands for {} of the {} µs.",
+                               formatRounded(gapsUs), formatRounded(medianUs))};
+}
+
+MaybeFinding transfers(const Result& row, double medianUs) {
+    const double transfersUs = row.uploadUs.value_or(0) + row.downloadUs.value_or(0);
+    if (transfersUs <= medianUs) {
+        return std::nullopt;
+    }
+    return Finding{
+        "Transfers dominate",
+        fmt::format("Upload and download take {} µs, {:.{}f} times the kernel's time. Tuning pays only "
+                    "if the data stays on the device.",
+                    formatRounded(transfersUs), transfersUs / medianUs, transfersUs < 10 * medianUs ? 1 : 0)};
+}
+
+Finding unexplained(const Result& row, double medianUs) {
+    if (!row.percentOfCopy) {
+        return {"No verdict",
+                "Without a rate and the device's copy rate, there is nothing to set the time against."};
+    }
+    const std::string arithmetic =
+        row.isFromJobFile() && row.flops
+            ? fmt::format(" and {} GFLOP/s",
+                          formatRounded(static_cast<double>(*row.flops) / (medianUs * 1e3)))
+            : "";
+    return {"Below the memory ceiling",
+            fmt::format("It reaches {:.1f}% of the copy rate{}. Neither the launch nor the dispatch's shape "
+                        "explains that. Try a larger size, another variant, or tuning.",
+                        *row.percentOfCopy, arithmetic)};
+}
+
+} // namespace
+
+std::vector<Finding> findingsOf(const Result& row) {
+    const double medianUs = row.medianUs.value_or(0);
+    if (!isMeasured(row.status) || medianUs <= 0) {
+        return {};
+    }
+    std::vector<Finding> findings;
+    for (const auto rule : {ceiling, launchLatency, cache, fewGroups, partialWave, gaps}) {
+        if (auto finding = rule(row, medianUs)) {
+            findings.push_back(std::move(*finding));
+        }
+    }
+    if (findings.empty()) {
+        findings.push_back(unexplained(row, medianUs));
+    }
+    if (auto finding = transfers(row, medianUs)) {
+        findings.push_back(std::move(*finding));
+    }
+    return findings;
+}
+
+RunRecord::Properties buildProperties(const Build& build) {
+    RunRecord::Properties properties{{"Build options", build.options.empty() ? "none" : build.options}};
+    for (const KernelFacts& kernel : build.kernels) {
+        properties.emplace_back(
+            "Kernel " + kernel.name,
+            fmt::format("{} of local memory, {} of private memory{}", formatBytes(kernel.localBytes),
+                        formatBytes(kernel.privateBytes),
+                        kernel.registers ? fmt::format(", {} registers", * kernel.registers) : ""));
+    }
+    return properties;
+}
+
+} // namespace kernelscope

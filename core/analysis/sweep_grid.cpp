@@ -1,0 +1,164 @@
+#include "analysis/sweep_grid.hpp"
+
+#include <cmath>
+#include <functional>
+
+namespace kernelscope {
+namespace {
+
+/// A value on an axis. Numbers sort as numbers, and come after "auto".
+struct Level {
+    std::array<double, 3> numbers{};
+    std::string text;
+
+    bool operator<(const Level& other) const {
+        return std::tie(numbers, text) < std::tie(other.numbers, other.text);
+    }
+};
+
+using Coordinate = std::function<Level(const Result&)>;
+
+Level levelOf(const std::optional<Extent>& extent) {
+    if (!extent) {
+        return {{}, "auto"};
+    }
+    return {{static_cast<double>(extent->z), static_cast<double>(extent->y), static_cast<double>(extent->x)},
+            formatExtent(*extent)};
+}
+
+Level levelOf(const Result::Count& count) {
+    return levelOf(count ? std::optional(Extent{*count}) : std::nullopt);
+}
+
+Level parameterLevel(const Result& row, const std::string& name) {
+    for (const std::string& setting : split(row.parameters, ' ')) {
+        if (setting.starts_with(name + '=')) {
+            const std::string text = setting.substr(name.size() + 1);
+            const auto number = static_cast<double>(parseNumber(text).value_or(0));
+            return {{std::isfinite(number) ? number : 0}, text};
+        }
+    }
+    return {};
+}
+
+/// In the order in which they make good axes.
+std::vector<std::pair<std::string, Coordinate>> coordinatesOf(const Result& sample) {
+    std::vector<std::pair<std::string, Coordinate>> coordinates;
+    for (const std::string& setting : split(sample.isFromJobFile() ? sample.parameters : "", ' ')) {
+        const std::string name = setting.substr(0, setting.find('='));
+        coordinates.emplace_back(name, [name](const Result& row) { return parameterLevel(row, name); });
+    }
+    coordinates.emplace_back("group", [](const Result& row) { return levelOf(row.request().group); });
+    coordinates.emplace_back("items", [](const Result& row) { return levelOf(row.request().items); });
+    coordinates.emplace_back("wave", [](const Result& row) { return levelOf(row.request().wave); });
+    coordinates.emplace_back("grid", [](const Result& row) { return levelOf(row.request().grid); });
+    coordinates.emplace_back("variant", [](const Result& row) {
+        return Level{{}, row.isAutomatic("variant") ? "auto" : row.variant};
+    });
+    return coordinates;
+}
+
+bool areOfOneSweep(const Result& one, const Result& other) {
+    const auto problemOf = [](const Result& row) {
+        return std::tie(row.caseName, row.type, row.size, row.input, row.seed, row.source, row.cache,
+                        row.copyBack, row.device, row.deviceIndex, row.driver, row.host);
+    };
+    return problemOf(one) == problemOf(other) &&
+           (one.isFromJobFile() || one.parameters == other.parameters) &&
+           (one.automatic == other.automatic || (one.isOfSearch() && other.isOfSearch()));
+}
+
+/// An axis, and where each member lies on it.
+struct Placement {
+    SweepGrid::Axis axis;
+    std::vector<std::size_t> positions;
+};
+
+Placement place(const std::string& name, const Coordinate& coordinate, const std::deque<Result>& rows,
+                std::span<const std::size_t> members) {
+    std::map<Level, std::vector<std::size_t>> membersByLevel;
+    for (std::size_t member = 0; member < members.size(); ++member) {
+        membersByLevel[coordinate(rows[members[member]])].push_back(member);
+    }
+    Placement placement{{name, {}}, std::vector<std::size_t>(members.size())};
+    for (const auto& [level, onIt] : membersByLevel) {
+        for (const std::size_t member : onIt) {
+            placement.positions[member] = placement.axis.levels.size();
+        }
+        placement.axis.levels.push_back(level.text);
+    }
+    return placement;
+}
+
+/// Lower is better: the fastest, else a failure, else a refusal.
+auto rankOf(const Result& row) {
+    const bool isTimed = isMeasured(row.status) && row.medianUs;
+    return std::tuple(row.tuning != tuningRole::winner, !isTimed, !isFailure(row.status), row.medianUs);
+}
+
+SweepGrid gridOf(const std::deque<Result>& rows, std::span<const std::size_t> members,
+                 std::span<const std::string> wantedAxes) {
+    SweepGrid grid;
+    std::vector<Placement> swept;
+    for (const auto& [name, coordinate] : coordinatesOf(rows[members.front()])) {
+        if (Placement placement = place(name, coordinate, rows, members); placement.axis.levels.size() > 1) {
+            grid.sweptNames.push_back(name);
+            swept.push_back(std::move(placement));
+        }
+    }
+    if (swept.empty()) {
+        return {};
+    }
+    for (std::size_t slot = 0; slot < std::min(wantedAxes.size(), swept.size()); ++slot) {
+        const auto wanted = std::ranges::find_if(
+            swept, [&](const Placement& each) { return each.axis.name == wantedAxes[slot]; });
+        if (wanted != swept.end()) {
+            std::swap(swept[slot], *wanted);
+        }
+    }
+    swept.resize(std::min<std::size_t>(swept.size(), 2));
+
+    std::map<std::pair<std::size_t, std::size_t>, std::size_t> rowByCell;
+    for (std::size_t member = 0; member < members.size(); ++member) {
+        const std::size_t y = swept.size() > 1 ? swept[1].positions[member] : 0;
+        std::size_t& row =
+            rowByCell.try_emplace({swept[0].positions[member], y}, members[member]).first->second;
+        row = rankOf(rows[members[member]]) < rankOf(rows[row]) ? members[member] : row;
+    }
+    for (const auto& [at, row] : rowByCell) {
+        grid.cells.push_back({at.first, at.second, row});
+        if (isMeasured(rows[row].status) &&
+            (!grid.best || rankOf(rows[row]) < rankOf(rows[grid.best->row]))) {
+            grid.best = grid.cells.back();
+        }
+    }
+    for (Placement& placement : swept) {
+        grid.axes.push_back(std::move(placement.axis));
+    }
+    return grid;
+}
+
+} // namespace
+
+SweepGrid findSweep(const std::deque<Result>& rows, std::span<const std::size_t> newestFirst,
+                    std::span<const std::string> wantedAxes) {
+    std::vector<std::size_t> rest;
+    std::ranges::copy_if(newestFirst, std::back_inserter(rest), [&](std::size_t row) {
+        return rows[row].isFromJobFile() || rows[row].request() != DispatchRequest();
+    });
+    constexpr int mostTried = 20;
+    for (int tried = 0; tried < mostTried && !rest.empty(); ++tried) {
+        std::vector<std::size_t> members;
+        std::vector<std::size_t> others;
+        std::ranges::partition_copy(
+            rest, std::back_inserter(members), std::back_inserter(others),
+            [&](std::size_t row) { return areOfOneSweep(rows[row], rows[rest.front()]); });
+        if (SweepGrid grid = gridOf(rows, members, wantedAxes); !grid.axes.empty()) {
+            return grid;
+        }
+        rest = std::move(others);
+    }
+    return {};
+}
+
+} // namespace kernelscope

@@ -1,0 +1,40 @@
+#include "analysis/timeline.hpp"
+
+namespace kernelscope {
+
+Timeline Timeline::of(const Result& row) {
+    if (!isMeasured(row.status) || !row.medianUs) {
+        return {};
+    }
+    Timeline timeline;
+    const double uploadUs = row.uploadUs.value_or(0);
+    if (row.uploadUs) {
+        timeline.entries.push_back({Kind::Transfer, {"upload", 0, uploadUs}});
+    }
+    const bool knowsLaunches = row.timing && !row.timing->launches.empty();
+    double endUs = 0;
+    for (const Span& launch :
+         knowsLaunches ? row.timing->launches : std::vector{Span{"all launches", 0, *row.medianUs}}) {
+        // Timestamps are whole nanoseconds, so anything less is rounding.
+        if (launch.startUs - endUs > 0.0005) {
+            timeline.entries.push_back({Kind::Gap, {"gap", uploadUs + endUs, launch.startUs - endUs}});
+        }
+        timeline.entries.push_back(
+            {Kind::Launch, {launch.name, uploadUs + launch.startUs, launch.durationUs}});
+        endUs = std::max(endUs, launch.endUs());
+    }
+    if (row.downloadUs) {
+        timeline.entries.push_back({Kind::Transfer, {"download", uploadUs + endUs, *row.downloadUs}});
+    }
+    return timeline;
+}
+
+double Timeline::totalUs(Kind kind) const {
+    double total = 0;
+    for (const Entry& entry : entries) {
+        total += entry.kind == kind ? entry.span.durationUs : 0;
+    }
+    return total;
+}
+
+} // namespace kernelscope

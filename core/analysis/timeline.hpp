@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/result.hpp"
+
+#include <vector>
+
+namespace kernelscope {
+
+/// One job from upload to download. The three were timed apart, and are laid end to end.
+struct Timeline {
+    enum class Kind : std::uint8_t { Transfer, Launch, Gap };
+
+    struct Entry {
+        Kind kind;
+        Span span;
+    };
+
+    std::vector<Entry> entries; ///< In order. Empty for a row without a time.
+
+    static Timeline of(const Result& row);
+    [[nodiscard]] double totalUs(Kind kind) const;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,38 @@
+#include "formats/csv_stream.hpp"
+
+#include "formats/files.hpp"
+
+#include <QFileInfo>
+
+namespace kernelscope {
+
+ResultsCsvStream::ResultsCsvStream(const std::string& path, const std::optional<CsvLayout>& mended)
+    : file_(QString::fromStdString(path)), layout_(mended.value_or(CsvLayout::standard())),
+      hasHeader_(mended) {
+    const QFileInfo existing(file_);
+    replacesFile_ = !mended && path != "-" && existing.isFile() && existing.size() > 0;
+    if (replacesFile_ && !isResultsCsv(path)) {
+        throw InputError("{} exists and is not a results file; choose another name, or remove it", path);
+    }
+    const QIODevice::OpenMode mode = QIODevice::WriteOnly | QIODevice::Unbuffered;
+    if (!(path == "-" ? file_.open(fileno(stdout), mode) : file_.open(mode | QIODevice::Append))) {
+        throwWriteError(file_);
+    }
+}
+
+void ResultsCsvStream::append(const Result& row) {
+    std::string text = (hasHeader_ ? "" : resultsCsvHeader()) + layout_.format(row);
+    hasHeader_ = true;
+    if (std::exchange(replacesFile_, false)) {
+        writeFileAtomically(file_.fileName().toStdString(), std::exchange(text, ""));
+        file_.close();
+        if (!file_.open(QIODevice::Append | QIODevice::Unbuffered)) {
+            throwWriteError(file_);
+        }
+    }
+    if (file_.write(text.data(), std::ssize(text)) != std::ssize(text)) {
+        throwWriteError(file_);
+    }
+}
+
+} // namespace kernelscope

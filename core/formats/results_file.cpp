@@ -1,0 +1,21 @@
+#include "formats/results_file.hpp"
+
+#include "formats/results_csv.hpp"
+#include "formats/results_json.hpp"
+
+namespace kernelscope {
+
+bool isResultsFile(const std::string& path) {
+    return isResultsJson(path) || isResultsCsv(path);
+}
+
+ResultsFile readResultsFile(const std::string& path) {
+    if (isResultsJson(path)) {
+        return readResultsJson(path);
+    }
+    ResultsFile file;
+    readResultsCsv(path, [&](Result row) { file.rows.push_back(std::move(row)); });
+    return file;
+}
+
+} // namespace kernelscope

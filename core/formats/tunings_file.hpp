@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/tuning.hpp"
+
+#include <vector>
+
+namespace kernelscope {
+
+// The tunings that this user keeps for `auto`. All throw InputError.
+
+std::string tuningsPath();
+std::vector<KeptTuning> readTunings();
+/// Replaces the tuning of the same device, problem and size, if there is one.
+void keepTuning(const KeptTuning& tuning);
+void forgetTunings(std::span<const KeptTuning> forgotten);
+
+} // namespace kernelscope

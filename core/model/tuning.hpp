@@ -1,0 +1,32 @@
+#pragma once
+
+#include "model/result.hpp"
+
+namespace kernelscope {
+
+/// A winner that `auto` uses on one device with one driver.
+struct KeptTuning {
+    std::string device;
+    std::string driver;
+    std::string caseName;
+    ElementType type = ElementType::F32;
+    std::uint64_t size = 0;
+    std::string parameters;
+
+    std::string variant;
+    DispatchRequest dispatch;
+    std::string timestamp;
+
+    static KeptTuning of(const Result& winner);
+    /// Whether `row` asks the same of the same device, at any size.
+    [[nodiscard]] bool concerns(const Result& row) const;
+    /// "scan i32 2^24 on DEVICE (driver 580): single-pass, group 128, items 48".
+    [[nodiscard]] std::string describe() const;
+    bool operator==(const KeptTuning&) const = default;
+};
+
+/// Gives each job that leaves variant and dispatch open the tuning of the nearest size, within a factor of
+/// two.
+void applyTunings(std::span<const KeptTuning> tunings, std::span<Batch> batches);
+
+} // namespace kernelscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/result.hpp"
+
+#include <deque>
+
+namespace kernelscope {
+
+/// The timelines of the rows in Chrome's trace format, which Perfetto opens. Each row is a process.
+std::string formatChromeTrace(const std::deque<Result>& rows);
+
+} // namespace kernelscope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "workers/worker_process.hpp"
+
+#include <deque>
+
+namespace kernelscope {
+
+/// Measures the summaries of devices, one after another.
+class DeviceSurveyor : public QObject {
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    void start(const std::vector<DeviceInfo>& devices, std::string command);
+    void cancel();
+    [[nodiscard]] bool isRunning() const { return !waiting_.empty(); }
+
+signals:
+    void surveyed(const std::shared_ptr<const kernelscope::RunRecord>& summary);
+    void failed(const std::string& message);
+    void finished();
+
+private:
+    void surveyNext();
+    void moveOn();
+
+    std::deque<DeviceInfo> waiting_; ///< The first is under way.
+    std::string command_;
+    WorkerProcess::Handle worker_;
+};
+
+} // namespace kernelscope

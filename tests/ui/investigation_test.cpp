@@ -1,0 +1,155 @@
+// Sweeping, tuning, explaining, comparing and keeping results in the window.
+
+#include "formats/tunings_file.hpp"
+#include "support/window_fixture.hpp"
+
+#include <QMimeData>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class InvestigationTest : public WindowFixture {
+    Q_OBJECT
+
+    void clickResult(const char* plotName, std::size_t row) {
+        auto& plot = find<PlotView>(plotName);
+        const auto markers = plot.markers();
+        const auto marker = std::ranges::find(markers, row, &PlotView::Marker::row);
+        QVERIFY(plot.isVisible() && marker != markers.end());
+        QTest::mouseClick(plot.findChild<QWidget*>(), Qt::LeftButton, {}, marker->position.toPoint());
+        QCoreApplication::processEvents();
+    }
+
+    void drop(const std::string& path) {
+        QMimeData files;
+        files.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
+        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QDropEvent release({9, 9}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QApplication::sendEvent(window.get(), &enter);
+        QApplication::sendEvent(window.get(), &release);
+        waitUntilIdle();
+    }
+
+private slots:
+    void cleanup() {
+        window.reset();
+        QDir(QString::fromStdString(folder.path("data"))).removeRecursively();
+    }
+
+    void aHeatMapCellSelectsItsRowAndLoadsItsDispatch() {
+        open({.options = {.cases = "square", .variants = "coalesced", .sizes = "999", .samples = "9"}});
+        type("group", "1..999:1");
+        type("items", "1..999:1");
+        VERIFY_CONTAINS(label("obstacle"), "the limit is 100000");
+        type("group", "16,32,1M");
+        type("items", "1,2");
+        QCOMPARE(label("jobCount"), "6 jobs to run");
+        press("run");
+        waitUntilIdle();
+        clickResult("sweep", 5);
+        VERIFY_CONTAINS(details(), "unsupported");
+        clickResult("sweep", 3);
+        QCOMPARE(find<QTableView>("resultsTable").currentIndex().row(), 3);
+        find<QAction>("loadDispatch").trigger();
+        QCOMPARE(find<QLineEdit>("group").text() + '/' + find<QLineEdit>("items").text(), "32/2");
+
+        find<QAction>("explain").trigger();
+        VERIFY_CONTAINS(label("verdict"), "<b>");
+        VERIFY_CONTAINS(find<QPlainTextEdit>("explainSource").toPlainText().toStdString(), "#define ITEMS 2");
+        for (PlotView* plot : find<QWidget>("explain").findChildren<PlotView*>()) {
+            QVERIFY(!plot->picture().isNull());
+        }
+        answerFileDialog(folder.path("trace.json"));
+        find<QAction>("trace").trigger();
+        VERIFY_CONTAINS(folder.read("trace.json"), "transform");
+    }
+
+    void aWinnerCanBeKeptAndForgotten() {
+        open({.options = {.cases = "square",
+                          .variants = "coalesced",
+                          .sizes = "999",
+                          .groups = "16,32",
+                          .items = "1",
+                          .samples = "6"}});
+        press("tune");
+        waitUntilIdle();
+        VERIFY_CONTAINS(details(), "Winner: coalesced");
+        QCOMPARE(find<PlotView>("sweep").markers().size(), 2U);
+        find<QAction>("keep").trigger();
+        QCOMPARE(readTunings().at(0).variant, "coalesced");
+        find<QAction>("keptTunings").trigger();
+        auto& list = find<QListWidget>("keptTunings");
+        click(list, list.model()->index(0, 0));
+        QTest::mouseClick(&find<QPushButton>("forget"), Qt::LeftButton);
+        QVERIFY(list.count() == 0 && readTunings().empty());
+    }
+
+    void droppedFilesAreOverlaidComparedAndReported() {
+        const std::string header = "device,case,type,size,status,gb_per_s,median_us,ci_low_us,ci_high_us\n";
+        open();
+        drop(folder.write("old.csv",
+                          header + "<i>d,scan,i32,1,passed,9,100,99,101\n<i>d,scan,i32,2,passed,9,1,1,1\n"));
+        drop(folder.write("new.csv", header + "<i>d,scan,i32,1,passed,8,110,109,111\n"));
+        const QAbstractItemModelTester tester(find<QTableView>("changesTable").model());
+        QCOMPARE(find<PlotView>("curves").markers().size(), 3U);
+        QTRY_COMPARE(label("changeSummary"), "1 slower, 1 only in old");
+        find<QDoubleSpinBox>("compareThreshold").setValue(20);
+        QCOMPARE(label("changeSummary"), "1 same, 1 only in old");
+
+        answerFileDialog(folder.path("report.html"));
+        find<QAction>("report").trigger();
+        const std::string report = folder.read("report.html");
+        for (const char* part :
+             {"data:image/png;base64,", "new.csv against old.csv", "&lt;i&gt;d", "--case scan"}) {
+            VERIFY_CONTAINS(report, part);
+        }
+        QVERIFY(report.find("<i>") == std::string::npos && report.find("http") == std::string::npos);
+    }
+
+    void theRooflineAndTheSamplesSurviveJson() {
+        open({.options = {.cases = "square", .sizes = "999", .samples = "9"}, .runsAtOnce = true});
+        find<QAction>("survey").trigger();
+        waitUntilIdle();
+        VERIFY_CONTAINS(details(), "GFLOP/s");
+        const Timing timing = *window->results().rows().at(0).timing;
+        answerFileDialog(folder.path("all.json"));
+        find<QAction>("exportJson").trigger();
+        waitUntilIdle();
+        QVERIFY(window->close());
+
+        open({.files = {folder.path("all.json")}});
+        QVERIFY(*window->results().rows().at(0).timing == timing &&
+                window->results().all().summaries.size() == 1);
+        clickTab("plotTabs", PlotPanel::Roofline);
+        clickResult("roofline", 0);
+        VERIFY_CONTAINS(details(), "square");
+    }
+
+    void resultsComeBackAfterAKill() {
+        QProcess victim;
+        victim.start(QCoreApplication::applicationDirPath() + "/kernelscope",
+                     QProcess::splitCommand(u"--run --case copy --size 1,2 --samples 3"));
+        const auto journalledRows = [&] {
+            const QStringList names =
+                QDir(QString::fromStdString(folder.path("data/KernelScope/journals"))).entryList({"*.jsonl"});
+            return names.empty()
+                       ? 0
+                       : std::ranges::count(
+                             folder.read("data/KernelScope/journals/" + names[0].toStdString()), '\n');
+        };
+        QTRY_COMPARE_WITH_TIMEOUT(journalledRows(), 2, patienceMs);
+        victim.kill();
+        victim.waitForFinished();
+
+        open();
+        QTest::mouseClick(window->findChild<QMessageBox*>()->button(QMessageBox::Yes), Qt::LeftButton);
+        QCOMPARE(window->results().rows().size(), 2U);
+        QCOMPARE(window->results().rows().back().timing->samplesUs.size(), 3U);
+        answerQuestion(QMessageBox::Discard);
+        window->close();
+        QTRY_COMPARE(journalledRows(), 0);
+    }
+};
+
+QTEST_MAIN(InvestigationTest)
+#include "investigation_test.moc"

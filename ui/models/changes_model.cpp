@@ -1,0 +1,65 @@
+#include "models/changes_model.hpp"
+
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+
+#include <QApplication>
+
+namespace kernelscope {
+namespace {
+
+Status lookOf(const Change& change) {
+    if (change.isRegression()) {
+        return Status::Mismatch;
+    }
+    return change.kind == ChangeKind::Faster || change.kind == ChangeKind::NowPasses ? Status::Passed
+                                                                                     : Status::Unsupported;
+}
+
+} // namespace
+
+void ChangesModel::setChanges(std::vector<Change> changes) {
+    // What needs a look comes first, and of that the largest change.
+    std::multimap<std::pair<ChangeKind, double>, Change> sorted;
+    for (const Change& change : changes) {
+        sorted.emplace(std::pair(change.kind, -std::abs(change.percent.value_or(0))), change);
+    }
+    std::ranges::transform(sorted, changes.begin(), [](const auto& entry) { return entry.second; });
+    beginResetModel();
+    changes_ = std::move(changes);
+    endResetModel();
+}
+
+int ChangesModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(changes_.size());
+}
+
+int ChangesModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(changeTitles.size());
+}
+
+QVariant ChangesModel::data(const QModelIndex& index, int role) const {
+    const Change& change = changes_.at(static_cast<std::size_t>(index.row()));
+    const auto column = static_cast<std::size_t>(index.column());
+    switch (role) {
+    case Qt::DisplayRole:
+        return (column == 0 ? statusSymbol(lookOf(change)) + ' ' : "") + qt(change.cells().at(column));
+    case Qt::ToolTipRole:
+        return plainToolTip(qt(change.cells().at(column)));
+    case Qt::TextAlignmentRole:
+        return QVariant::fromValue(Qt::AlignVCenter |
+                                   (column >= firstNumericChangeCell ? Qt::AlignRight : Qt::AlignLeft));
+    case Qt::ForegroundRole:
+        return column == 0 ? QVariant(statusColour(lookOf(change), QApplication::palette())) : QVariant();
+    default:
+        return {};
+    }
+}
+
+QVariant ChangesModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    return orientation == Qt::Horizontal && role == Qt::DisplayRole
+               ? changeTitles.at(static_cast<std::size_t>(section))
+               : QVariant();
+}
+
+} // namespace kernelscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "analysis/changes.hpp"
+
+#include <QAbstractTableModel>
+
+namespace kernelscope {
+
+/// The changes between two runs, a row for each job.
+class ChangesModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    using QAbstractTableModel::QAbstractTableModel;
+
+    /// Their rows must last until the next call.
+    void setChanges(std::vector<Change> changes);
+    [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    std::vector<Change> changes_;
+};
+
+} // namespace kernelscope

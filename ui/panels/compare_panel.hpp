@@ -1,0 +1,45 @@
+#pragma once
+
+#include "models/changes_model.hpp"
+#include "models/results_model.hpp"
+
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QLabel>
+#include <QTableView>
+
+namespace kernelscope {
+
+/// One file or run against another that is pinned as the baseline.
+class ComparePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ComparePanel(const ResultsModel& results);
+
+    /// It compares only while it is on show. Behind another dock's tab it cannot tell that by itself.
+    void setWatched(bool isWatched);
+    /// "new.csv against old.csv, threshold 5%: 1 slower, 94 same". Empty with nothing to compare.
+    QString compareNow();
+    [[nodiscard]] const std::vector<Change>& changes() const { return model_->changes(); }
+    [[nodiscard]] QSize sizeHint() const override { return {600, 160}; }
+
+signals:
+    void resultClicked(std::size_t row);
+
+private:
+    void refresh();
+    void refreshOrigins();
+    void announce(const QModelIndex& index);
+
+    const ResultsModel& results_;
+    ChangesModel* model_ = new ChangesModel(this);
+    QComboBox* baseline_ = new QComboBox;
+    QComboBox* candidate_ = new QComboBox;
+    QDoubleSpinBox* threshold_ = new QDoubleSpinBox;
+    bool isWatched_ = false;
+    QLabel* summary_;
+    QTableView* table_ = new QTableView;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,109 @@
+#include "panels/explain_panel.hpp"
+
+#include "analysis/findings.hpp"
+#include "analysis/sample_review.hpp"
+#include "plots/result_plots.hpp"
+#include "style/plain_text.hpp"
+
+#include <QBoxLayout>
+#include <QFontDatabase>
+
+namespace kernelscope {
+namespace {
+
+QString verdictOf(const Result& row) {
+    const auto escaped = [](const std::string& text) { return qt(text).toHtmlEscaped(); };
+    QString html = escaped(fmt::format("{} on {}: {}", row.label(), row.device, nameOf(row.status)));
+    for (const Finding& finding : findingsOf(row)) {
+        html += QString("<br><b>%1.</b> %2").arg(escaped(finding.headline), escaped(finding.reason));
+    }
+    for (const std::string& remark :
+         row.timing ? reviewSamples(row.timing->samplesUs).remarks() : std::vector<std::string>()) {
+        html += "<br>" + escaped(remark);
+    }
+    return "<p>" + html + "</p>";
+}
+
+QString factsOf(const Result& row, const Build& build) {
+    std::string text = row.dispatchText() + '\n';
+    for (const auto& [label, value] : buildProperties(build)) {
+        text += fmt::format("{}: {}\n", label, value);
+    }
+    const std::string& log = row.status == Status::BuildFailed ? row.message : build.log;
+    return qt(text + (log.empty() ? "The build log is empty." : "\nBuild log:\n" + log));
+}
+
+} // namespace
+
+ExplainPanel::ExplainPanel(const ResultsModel& results) : results_(results), verdict_(plainLabel("verdict")) {
+    verdict_->setTextFormat(Qt::RichText);
+    pages_->setObjectName("explainPages");
+    pages_->setDocumentMode(true);
+    addPlots("Timeline", new TimelinePlot(results, TimelinePlot::Scope::WholeJob),
+             new TimelinePlot(results, TimelinePlot::Scope::Launches));
+    addPlots("Samples", new SampleOrderPlot(results), new SampleHistogramPlot(results));
+    kernel_ = addText("Build");
+    source_ = addText("Source");
+    ptx_ = addText("PTX");
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(4, 4, 4, 0);
+    layout->addWidget(verdict_);
+    layout->addWidget(pages_, 1);
+}
+
+void ExplainPanel::addPlots(const QString& title, PlotView* left, PlotView* right) {
+    auto* page = new QWidget;
+    auto* layout = new QHBoxLayout(page);
+    layout->setContentsMargins({});
+    layout->setSpacing(2);
+    layout->addWidget(left, 1);
+    layout->addWidget(right, 1);
+    pages_->addTab(page, title);
+}
+
+QPlainTextEdit* ExplainPanel::addText(const QString& title) {
+    auto* text = new QPlainTextEdit;
+    text->setObjectName("explain" + title);
+    text->setAccessibleName(title);
+    text->setReadOnly(true);
+    text->setLineWrapMode(QPlainTextEdit::NoWrap);
+    text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    text->setPlaceholderText(
+        "Not known for this row. A CSV file does not hold it, and the host baseline has none.");
+    pages_->addTab(text, title);
+    return text;
+}
+
+PlotView* ExplainPanel::currentPlot() const {
+    return pages_->currentWidget()->findChild<PlotView*>();
+}
+
+void ExplainPanel::showRow(std::optional<std::size_t> row) {
+    if (std::exchange(row_, row) != row && isVisible()) {
+        refresh();
+    }
+}
+
+void ExplainPanel::showEvent(QShowEvent* event) {
+    QWidget::showEvent(event);
+    refresh();
+}
+
+void ExplainPanel::refresh() {
+    const Result* row = row_ ? &results_.rows().at(*row_) : nullptr;
+    verdict_->setText(row != nullptr ? verdictOf(*row)
+                                     : "Run, and click a point or a row to see where its time goes.");
+    for (PlotView* plot : findChildren<PlotView*>()) {
+        plot->show({.row = row_});
+    }
+    const Build* build = row != nullptr ? row->build.get() : nullptr;
+    kernel_->setPlainText(build != nullptr ? factsOf(*row, *build) : "");
+    source_->setPlainText(build != nullptr ? qt(build->source) : "");
+    ptx_->setPlainText(build != nullptr ? qt(build->ptx) : "");
+    pages_->setTabVisible(pages_->indexOf(ptx_), build != nullptr && !build->ptx.empty());
+    // The variant's own file comes last, below the defines and the shared files.
+    source_->moveCursor(QTextCursor::End);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "plots/plot_view.hpp"
+
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QTabWidget>
+
+namespace kernelscope {
+
+/// Where the selected result's time goes: its verdict, timeline, samples and kernel.
+class ExplainPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ExplainPanel(const ResultsModel& results);
+
+    void showRow(std::optional<std::size_t> row);
+    /// Null on a page of text.
+    [[nodiscard]] PlotView* currentPlot() const;
+
+private:
+    void addPlots(const QString& title, PlotView* left, PlotView* right);
+    QPlainTextEdit* addText(const QString& title);
+    void showEvent(QShowEvent* event) override;
+    void refresh();
+
+    const ResultsModel& results_;
+    std::optional<std::size_t> row_;
+    QLabel* verdict_;
+    QTabWidget* pages_ = new QTabWidget;
+    QPlainTextEdit* kernel_;
+    QPlainTextEdit* source_;
+    QPlainTextEdit* ptx_;
+};
+
+} // namespace kernelscope

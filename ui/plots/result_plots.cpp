@@ -1,0 +1,200 @@
+#include "plots/result_plots.hpp"
+
+#include "analysis/sample_review.hpp"
+#include "analysis/timeline.hpp"
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+
+#include <qcustomplot.h>
+
+namespace kernelscope {
+namespace {
+
+using Kind = Timeline::Kind;
+
+/// The launches and their gaps as one entry between the transfers.
+std::vector<Timeline::Entry> wholeJob(const Timeline& timeline) {
+    std::vector<Timeline::Entry> entries;
+    for (const auto& [kind, span] : timeline.entries) {
+        if (kind == Kind::Transfer) {
+            entries.push_back({kind, span});
+        } else if (entries.empty() || entries.back().kind == Kind::Transfer) {
+            entries.push_back({Kind::Launch, {"launches", span.startUs, span.durationUs}});
+        } else {
+            entries.back().span.durationUs = span.endUs() - entries.back().span.startUs;
+        }
+    }
+    return entries;
+}
+
+std::vector<Timeline::Entry> launchesOnly(const Timeline& timeline, double uploadUs) {
+    std::vector<Timeline::Entry> entries = timeline.entries;
+    std::erase_if(entries, [](const Timeline::Entry& entry) { return entry.kind == Kind::Transfer; });
+    for (Timeline::Entry& entry : entries) {
+        entry.span.startUs -= uploadUs;
+    }
+    return entries;
+}
+
+QCPRange paddedRangeOf(const std::vector<double>& samples) {
+    const auto [low, high] = std::ranges::minmax(samples);
+    const double margin = std::max({0.08 * (high - low), 0.002 * high, 1e-3});
+    return {low - margin, high + margin};
+}
+
+void setTickCount(QCPAxis& axis, int count) {
+    axis.ticker()->setTickCount(count);
+    axis.setNumberPrecision(8);
+}
+
+} // namespace
+
+void ResultPlot::draw(const PlotChoice& /*choice*/) {
+    const Result* row = selectedResult();
+    isDrawn_ = row != nullptr && isMeasured(row->status) && drawResult(*row);
+    plot().xAxis->setVisible(isDrawn_);
+    plot().yAxis->setVisible(isDrawn_);
+}
+
+QString ResultPlot::emptyHint() const {
+    const Result* row = selectedResult();
+    if (row == nullptr) {
+        return "Click a point or a row.";
+    }
+    return isMeasured(row->status) ? "CSV does not hold the samples.\nJSON does." : "This job has no time.";
+}
+
+TimelinePlot::TimelinePlot(const ResultsModel& results, Scope scope) : ResultPlot(results), scope_(scope) {
+    arrangeForBars();
+    setTickCount(*plot().xAxis, 3);
+    plot().xAxis->setLabel(scope == Scope::WholeJob ? "The whole job (µs)" : "The median sample (µs)");
+}
+
+bool TimelinePlot::drawResult(const Result& row) {
+    const Timeline timeline = Timeline::of(row);
+    const auto entries =
+        scope_ == Scope::WholeJob ? wholeJob(timeline) : launchesOnly(timeline, row.uploadUs.value_or(0));
+    if (entries.empty()) {
+        return false;
+    }
+    const std::array colours{seriesColour(1, palette()), seriesColour(0, palette()),
+                             statusColour(Status::Unsupported, palette())};
+    const double endUs = std::max(entries.back().span.endUs(), 1e-3);
+    const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    constexpr std::size_t mostEntries = 500;
+    double line = 0;
+    for (const auto& [kind, span] : std::span(entries).first(std::min(entries.size(), mostEntries))) {
+        const QColor& colour = colours.at(static_cast<std::size_t>(kind));
+        auto* bar = new QCPItemRect(&plot());
+        bar->topLeft->setCoords(span.startUs, line - 0.35);
+        bar->bottomRight->setCoords(span.endUs(), line + 0.35);
+        bar->setPen(QPen(colour)); // the outline keeps the shortest visible
+        bar->setBrush(colour);
+        // The time goes where there is most room: before the bar, after it, or on it.
+        const double before = span.startUs;
+        const double after = endUs - span.endUs();
+        const bool isOnIt = span.durationUs > std::max(before, after);
+        const bool isBefore = !isOnIt && before > after;
+        const QColor ink = qGray(colour.rgb()) > 130 ? Qt::black : Qt::white;
+        addText(qt(formatRounded(span.durationUs)), isOnIt ? ink : palette().color(QPalette::Text),
+                Qt::AlignVCenter | (isBefore ? Qt::AlignRight : Qt::AlignLeft))
+            ->position->setCoords(isOnIt || isBefore ? span.startUs : span.endUs(), line);
+        ticker->addTick(line++, fontMetrics().elidedText(qt(span.name), Qt::ElideRight, 110));
+    }
+    plot().yAxis->setTicker(ticker);
+    plot().xAxis->setRange(0, endUs * 1.02);
+    const double linesThatFit = std::max(std::floor((height() - 75) / (1.1 * fontMetrics().height())), 3.0);
+    if (!isZoomed()) {
+        plot().yAxis->setRange(-0.6, std::clamp(line, std::min(5.0, linesThatFit), linesThatFit) - 0.4);
+    }
+    addNote(line > linesThatFit ? "Drag for more." : "");
+    return true;
+}
+
+bool SampleOrderPlot::drawResult(const Result& row) {
+    if (!row.timing) {
+        return false;
+    }
+    const std::vector<double>& samples = row.timing->samplesUs;
+    const SampleReview review = reviewSamples(samples);
+    const auto count = static_cast<double>(samples.size());
+    const bool isDense = samples.size() > mostMarkedPoints;
+    QCPGraph* line = plot().addGraph();
+    line->setPen(QPen(seriesColour(0, palette()), 0));
+    line->setAntialiased(!isDense);
+    line->setScatterStyle(isDense ? QCPScatterStyle() : markerOf(0, 4));
+    for (std::size_t index = 0; index < samples.size(); ++index) {
+        line->addData(static_cast<double>(index + 1), samples[index]);
+    }
+    QCPGraph* median = plot().addGraph();
+    median->setPen(QPen(palette().text(), 1, Qt::DashLine));
+    median->addData({0, count + 1}, QVector<double>(2, row.medianUs.value_or(0)));
+    addToLegend(median, "median");
+    QCPGraph* outliers = addFailureMarks(false);
+    for (const std::size_t index : review.outliers) {
+        outliers->addData(static_cast<double>(index + 1), samples[index]);
+    }
+    addToLegendIfUsed(outliers, "outlier");
+    if (review.driftPercent) {
+        QCPGraph* drift = plot().addGraph();
+        drift->setPen(QPen(seriesColour(1, palette()), 2.5));
+        drift->addData({count / 6, count * 5 / 6}, {review.earlyUs, review.lateUs});
+        addToLegend(drift, QString::asprintf("drift %+.1f%%", *review.driftPercent));
+    }
+    plot().xAxis->setLabel("Sample");
+    plot().yAxis->setLabel("Time (µs)");
+    const auto wholeNumbers = QSharedPointer<QCPAxisTickerFixed>::create();
+    wholeNumbers->setTickStep(1);
+    wholeNumbers->setScaleStrategy(QCPAxisTickerFixed::ssMultiples);
+    plot().xAxis->setTicker(wholeNumbers);
+    setTickCount(*plot().xAxis, 4);
+    if (!isZoomed()) {
+        plot().xAxis->setRange(0, count + 1);
+        plot().yAxis->setRange(paddedRangeOf(samples));
+    }
+    return true;
+}
+
+bool SampleHistogramPlot::drawResult(const Result& row) {
+    if (!row.timing) {
+        return false;
+    }
+    const std::vector<double>& samples = row.timing->samplesUs;
+    const QCPRange range = paddedRangeOf(samples);
+    const auto bins =
+        static_cast<qsizetype>(std::clamp(3 * std::sqrt(static_cast<double>(samples.size())), 9.0, 50.0));
+    const double binWidth = range.size() / static_cast<double>(bins);
+    QVector<double> middles(bins);
+    QVector<double> counts(bins);
+    std::ranges::generate(middles,
+                          [&, bin = 0]() mutable { return range.lower + ((bin++ + 0.5) * binWidth); });
+    for (const double sample : samples) {
+        ++counts[std::clamp<qsizetype>(static_cast<qsizetype>((sample - range.lower) / binWidth), 0,
+                                       bins - 1)];
+    }
+    const double highest = std::ranges::max(counts) * 1.1;
+    if (row.ciLowUs && row.ciHighUs) {
+        QColor shade = seriesColour(1, palette());
+        shade.setAlpha(90);
+        QCPGraph* interval = plot().addGraph();
+        interval->setPen(Qt::NoPen);
+        interval->setBrush(shade);
+        interval->addData({*row.ciLowUs, *row.ciHighUs}, {highest, highest});
+        addBarToLegend(shade, "95% interval of the median");
+    }
+    auto* bars = new QCPBars(plot().xAxis, plot().yAxis);
+    bars->setData(middles, counts, true);
+    bars->setWidth(0.9 * binWidth);
+    bars->setPen(Qt::NoPen);
+    bars->setBrush(seriesColour(0, palette()));
+    plot().xAxis->setLabel("Time (µs)");
+    plot().yAxis->setLabel("Samples");
+    setTickCount(*plot().xAxis, 3);
+    if (!isZoomed()) {
+        plot().xAxis->setRange(range);
+        plot().yAxis->setRange(0, std::max(highest, 5.0));
+    }
+    return true;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "plots/plot_view.hpp"
+
+namespace kernelscope {
+
+/// A plot of the selected result alone.
+class ResultPlot : public PlotView {
+public:
+    using PlotView::PlotView;
+
+protected:
+    /// Returns whether there was something to draw.
+    virtual bool drawResult(const Result& row) = 0;
+
+private:
+    void draw(const PlotChoice& choice) final;
+    [[nodiscard]] QString emptyHint() const final;
+    [[nodiscard]] bool isEmpty() const final { return !isDrawn_; }
+
+    bool isDrawn_ = false;
+};
+
+/// A line for each step, with a bar from its start to its end.
+class TimelinePlot : public ResultPlot {
+public:
+    enum class Scope : std::uint8_t { WholeJob, Launches };
+    TimelinePlot(const ResultsModel& results, Scope scope);
+
+private:
+    bool drawResult(const Result& row) override;
+    Scope scope_;
+};
+
+/// The samples in the order in which they were taken, with outliers and drift marked.
+class SampleOrderPlot : public ResultPlot {
+public:
+    using ResultPlot::ResultPlot;
+
+private:
+    bool drawResult(const Result& row) override;
+};
+
+class SampleHistogramPlot : public ResultPlot {
+public:
+    using ResultPlot::ResultPlot;
+
+private:
+    bool drawResult(const Result& row) override;
+};
+
+} // namespace kernelscope

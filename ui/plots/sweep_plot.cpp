@@ -1,0 +1,198 @@
+#include "plots/sweep_plot.hpp"
+
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+
+#include <qcustomplot.h>
+
+namespace kernelscope {
+namespace {
+
+/// Lighter is faster. Lightness alone carries the order, so it reads in grey and for the colour-blind.
+QCPColorGradient speedGradient(bool isTime) {
+    QCPColorGradient gradient;
+    constexpr std::array<QRgb, 5> stops{0x440154, 0x3B528B, 0x21918C, 0x5EC962, 0xFDE725}; // viridis
+    for (std::size_t stop = 0; stop < stops.size(); ++stop) {
+        gradient.setColorStopAt(static_cast<double>(stop) / (stops.size() - 1), stops.at(stop));
+    }
+    gradient = isTime ? gradient.inverted() : gradient;
+    gradient.setNanHandling(QCPColorGradient::nhTransparent);
+    return gradient;
+}
+
+double real(std::size_t position) {
+    return static_cast<double>(position);
+}
+
+/// A sweep whose cells mostly stayed empty would make a map far larger than its rows.
+constexpr std::size_t mostMapCells = 1'000'000;
+
+} // namespace
+
+SweepPlot::SweepPlot(const ResultsModel& results) : PlotView(results) {
+    plot().yAxis2->setRange(0, 1);
+}
+
+QString SweepPlot::emptyHint() const {
+    return "Give Group, Items, Wave or Grid a list or a range, such as 64..1024, and run.\n"
+           "One draws a curve, and two a heat map. Or press Tune.";
+}
+
+void SweepPlot::draw(const PlotChoice& choice) {
+    grid_ = findSweep(results().rows(), rowsAtChosenSize(), choice.axes);
+    std::vector<std::string> names;
+    std::ranges::transform(grid_.axes, std::back_inserter(names), &SweepGrid::Axis::name);
+    emit drawn(grid_.sweptNames, names);
+    plot().xAxis->grid()->setVisible(!isHeatMap());
+    plot().yAxis->grid()->setVisible(!isHeatMap());
+    plot().xAxis->setVisible(!grid_.axes.empty());
+    plot().yAxis->setVisible(!grid_.axes.empty());
+    if (grid_.axes.empty()) {
+        return;
+    }
+    const std::string longest = std::ranges::max(grid_.axes[0].levels, {}, &std::string::size);
+    labelLevels(*plot().xAxis, grid_.axes[0], fontMetrics().horizontalAdvance(qt(longest)) + 8);
+    isHeatMap() ? drawHeatMap(*choice.metric) : drawCurve(*choice.metric);
+    markCells(*choice.metric);
+
+    const Result& sample = results().rows()[grid_.cells.front().row];
+    std::vector<std::string> hidden = grid_.sweptNames;
+    std::erase_if(hidden, [&](const std::string& name) { return std::ranges::count(names, name) > 0; });
+    addNote(qt(fmt::format(
+        "{} {} {} on {}{}", sample.caseName, nameOf(sample.type), formatCount(sample.size), sample.device,
+        hidden.empty() ? "" : fmt::format("; the best of any {}", fmt::join(hidden, " and ")))));
+}
+
+void SweepPlot::labelLevels(QCPAxis& axis, const SweepGrid::Axis& levels, int pixelsForEach) {
+    const int room = std::max((axis.orientation() == Qt::Horizontal ? width() : height()) - 100, 1);
+    const std::size_t stride =
+        1 + (levels.levels.size() * static_cast<std::size_t>(pixelsForEach) / static_cast<std::size_t>(room));
+    const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    for (std::size_t level = 0; level < levels.levels.size(); level += stride) {
+        ticker->addTick(real(level), qt(levels.levels[level]));
+    }
+    axis.setScaleType(QCPAxis::stLinear);
+    axis.setTicker(ticker);
+    axis.setLabel(qt(levels.name));
+    if (!isZoomed()) {
+        axis.setRange(-0.5, real(levels.levels.size()) - 0.5);
+    }
+}
+
+void SweepPlot::drawCurve(const Metric& metric) {
+    const QColor colour = seriesColour(0, palette());
+    const bool isDense = grid_.cells.size() > mostMarkedPoints;
+    QCPGraph* line = plot().addGraph();
+    line->setPen(QPen(colour, isDense ? 0 : 1.8));
+    line->setAntialiased(!isDense);
+    line->setScatterStyle({isDense ? QCPScatterStyle::ssNone : QCPScatterStyle::ssCircle, colour, colour, 6});
+    auto* whiskers = new QCPErrorBars(plot().xAxis, plot().yAxis);
+    whiskers->setDataPlottable(line);
+    whiskers->setPen(QPen(colour));
+    whiskers->setVisible(!isDense);
+    double highest = 0;
+    for (const SweepGrid::Cell& cell : grid_.cells) {
+        const Result& row = results().rows()[cell.row];
+        const double value = metric.valueOf(row).value_or(qQNaN()); // NaN breaks the line
+        const Interval interval = metric.intervalOf(row).value_or(Interval{value, value});
+        line->addData(real(cell.x), value);
+        whiskers->addData(value - interval.low, interval.high - value);
+        highest = std::fmax(highest, interval.high);
+    }
+    setUpMetricAxis(*plot().yAxis, metric, false);
+    if (!isZoomed()) {
+        plot().yAxis->setRange(0, highest > 0 ? highest * 1.12 : 100);
+    }
+}
+
+void SweepPlot::drawHeatMap(const Metric& metric) {
+    labelLevels(*plot().yAxis, grid_.axes[1], fontMetrics().height());
+    const std::size_t columns = grid_.axes[0].levels.size();
+    const std::size_t lines = grid_.axes[1].levels.size();
+    if (columns * lines > mostMapCells) {
+        return;
+    }
+    auto* map = new QCPColorMap(plot().xAxis, plot().yAxis);
+    map->data()->setSize(static_cast<int>(columns), static_cast<int>(lines));
+    map->data()->setRange({0, real(columns - 1)}, {0, real(lines - 1)});
+    map->data()->fill(0);
+    map->data()->fillAlpha(0);
+    map->setInterpolate(false);
+    std::optional<QCPRange> range;
+    for (const SweepGrid::Cell& cell : grid_.cells) {
+        if (const auto value = metric.valueOf(results().rows()[cell.row])) {
+            map->data()->setCell(static_cast<int>(cell.x), static_cast<int>(cell.y), *value);
+            map->data()->setAlpha(static_cast<int>(cell.x), static_cast<int>(cell.y), 255);
+            range = range.value_or(QCPRange(*value, *value)).expanded(*value);
+        }
+    }
+    if (!range) {
+        return;
+    }
+    QCPColorGradient gradient = speedGradient(metric.isTime());
+    const QCPRange scale(range->lower, std::max(range->upper, range->lower * 1.001));
+    map->setGradient(gradient);
+    map->setDataRange(scale);
+    for (const double end : {range->lower, range->upper}) {
+        addBarToLegend(gradient.color(end, scale), QString("%1 %2").arg(qt(formatRounded(end)), metric.unit));
+    }
+    const bool valuesFit = real(columns) * fontMetrics().horizontalAdvance("0.00000") < width() - 100 &&
+                           real(lines) * fontMetrics().height() < height() - 100;
+    for (const SweepGrid::Cell& cell : grid_.cells) {
+        if (const auto value = valuesFit ? metric.valueOf(results().rows()[cell.row]) : std::nullopt) {
+            addText(qt(formatRounded(*value)),
+                    qGray(gradient.color(*value, scale)) > 130 ? Qt::black : Qt::white, Qt::AlignCenter)
+                ->position->setCoords(real(cell.x), real(cell.y));
+        }
+    }
+}
+
+void SweepPlot::markCells(const Metric& metric) {
+    QCPAxis* untimedAxis = isHeatMap() ? plot().yAxis : plot().yAxis2;
+    std::array<QVector<QCPGraphData>, 2> untimed; // failed, and refused
+    for (const SweepGrid::Cell& cell : grid_.cells) {
+        const Result& row = results().rows()[cell.row];
+        const auto value = metric.valueOf(row);
+        const double y = isHeatMap() ? real(cell.y) : value.value_or(failureStrip);
+        addMarker(real(cell.x), value ? plot().yAxis : untimedAxis, y, cell.row);
+        if (!isMeasured(row.status)) {
+            untimed.at(isFailure(row.status) ? 0 : 1).append({real(cell.x), y});
+        }
+    }
+    for (const bool areRefusals : {false, true}) {
+        QCPGraph* marks = addFailureMarks(areRefusals, untimedAxis);
+        marks->data()->set(untimed.at(areRefusals ? 1 : 0), true);
+        addToLegendIfUsed(marks, areRefusals ? "refused" : "failed");
+    }
+    if (!grid_.best) {
+        return;
+    }
+    const QPen ring(QColor(0xD55E00), 2.5);
+    QCPGraph* best = addMarks({QCPScatterStyle::ssCircle, ring, Qt::NoBrush, 15});
+    addToLegend(best, "fastest");
+    if (isHeatMap()) {
+        auto* outline = new QCPItemEllipse(&plot());
+        outline->topLeft->setCoords(real(grid_.best->x) - 0.46, real(grid_.best->y) + 0.46);
+        outline->bottomRight->setCoords(real(grid_.best->x) + 0.46, real(grid_.best->y) - 0.46);
+        outline->setPen(ring);
+    }
+    // Among many cells, a ring the size of one would be lost.
+    if (!isHeatMap() || grid_.cells.size() > mostMarkedPoints) {
+        best->addData(real(grid_.best->x),
+                      isHeatMap() ? real(grid_.best->y)
+                                  : metric.valueOf(results().rows()[grid_.best->row]).value_or(qQNaN()));
+    }
+}
+
+std::optional<std::size_t> SweepPlot::rowAt(QPointF position) const {
+    if (!isHeatMap()) {
+        return PlotView::rowAt(position);
+    }
+    const double x = std::round(plot().xAxis->pixelToCoord(position.x()));
+    const double y = std::round(plot().yAxis->pixelToCoord(position.y()));
+    const auto cell = std::ranges::find_if(
+        grid_.cells, [&](const SweepGrid::Cell& each) { return real(each.x) == x && real(each.y) == y; });
+    return cell == grid_.cells.end() || isEmpty() ? std::nullopt : std::optional(cell->row);
+}
+
+} // namespace kernelscope

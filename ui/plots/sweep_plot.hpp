@@ -1,0 +1,33 @@
+#pragma once
+
+#include "analysis/sweep_grid.hpp"
+#include "plots/plot_view.hpp"
+
+namespace kernelscope {
+
+/// A metric over the swept parameters at one size: a curve for one, and a heat map for two.
+class SweepPlot : public PlotView {
+    Q_OBJECT
+
+public:
+    explicit SweepPlot(const ResultsModel& results);
+
+signals:
+    /// All that the sweep on show varies, and what of that is on the axes.
+    void drawn(const std::vector<std::string>& swept, const std::vector<std::string>& axes);
+
+private:
+    void draw(const PlotChoice& choice) override;
+    [[nodiscard]] QString emptyHint() const override;
+    [[nodiscard]] std::optional<std::size_t> rowAt(QPointF position) const override;
+
+    void drawCurve(const Metric& metric);
+    void drawHeatMap(const Metric& metric);
+    void markCells(const Metric& metric);
+    void labelLevels(QCPAxis& axis, const SweepGrid::Axis& levels, int pixelsForEach);
+    [[nodiscard]] bool isHeatMap() const { return grid_.axes.size() == 2; }
+
+    SweepGrid grid_;
+};
+
+} // namespace kernelscope
