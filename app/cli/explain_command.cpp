@@ -29,6 +29,7 @@ void printTimeline(const Result& row) {
     };
     TextTable table({{"  Timeline"}, {"Start µs", true}, {"µs", true}, {""}});
     std::vector<std::vector<std::string>> lines;
+    lines.reserve(timeline.entries.size());
     for (const auto& [kind, span] : timeline.entries) {
         lines.push_back(
             {"  " + span.name, formatRounded(span.startUs), formatRounded(span.durationUs),

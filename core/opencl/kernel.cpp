@@ -33,17 +33,8 @@ std::uint64_t Kernel::localMemoryBytes() const {
 }
 
 KernelFacts Kernel::facts() const {
-    KernelFacts facts{std::string(trimmed(kernel_.getInfo<CL_KERNEL_FUNCTION_NAME>())), localMemoryBytes(),
-                      kernel_.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device_.handle())};
-    // The log tells the registers too, but a program that comes from the driver's cache has no log.
-    constexpr cl_kernel_work_group_info nvidiaRegisters = 0x11B3;
-    if (cl_uint registers = 0;
-        device_.info().nvidiaMajor > 0 &&
-        clGetKernelWorkGroupInfo(kernel_.get(), device_.handle().get(), nvidiaRegisters, sizeof registers,
-                                 &registers, nullptr) == CL_SUCCESS) {
-        facts.registers = registers;
-    }
-    return facts;
+    return {std::string(trimmed(kernel_.getInfo<CL_KERNEL_FUNCTION_NAME>())), localMemoryBytes(),
+            kernel_.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device_.handle())};
 }
 
 std::string Kernel::buildLog() const {

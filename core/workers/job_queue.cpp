@@ -1,5 +1,7 @@
 #include "workers/job_queue.hpp"
 
+#include "formats/nvidia_log.hpp"
+
 #include <QDateTime>
 
 namespace kernelscope {
@@ -128,6 +130,7 @@ void JobQueue::complete(Result& row) {
         row.percentOfCopy = 100 * *row.gbPerS / *rates.copyGbPerS;
     }
     if (row.build) {
+        row.build = std::make_shared<Build>(withRegisters(*row.build, row.device + row.driver));
         auto& known = builds_[std::hash<std::string>()(row.build->source)];
         row.build = known = known && *known == *row.build ? known : row.build;
     }

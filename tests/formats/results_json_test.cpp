@@ -1,5 +1,6 @@
 #include "formats/journal.hpp"
 #include "formats/json_values.hpp"
+#include "formats/nvidia_log.hpp"
 #include "formats/results_csv.hpp"
 #include "support/support.hpp"
 
@@ -78,6 +79,20 @@ private slots:
         VERIFY_CONTAINS(thrownBy([&] { reread(head + row + "\"build\":0}]}"); }), "build 0");
         VERIFY_CONTAINS(thrownBy([&] { reread(head + "\"results\":[{\"size\":1}]}"); }), "no \"type\"");
         VERIFY_CONTAINS(thrownBy([&] { reread(head + "\"x\":" + std::string(100'000, '[')); }), "line 1");
+    }
+
+    void registersSurviveTheDriversCache() {
+        qputenv("XDG_CACHE_HOME", folder_.path("cache").c_str());
+        Build build{"source",
+                    "",
+                    "entry function 'b' Used 17 registers, entry function 'a' Used 79 registers",
+                    "ptx",
+                    {{"a"}, {"c"}}};
+        QCOMPARE(withRegisters(build, "580").kernels[0].registers, 79U);
+        QVERIFY(!withRegisters(build, "580").kernels[1].registers);
+        build.log.clear();
+        QCOMPARE(withRegisters(build, "580").kernels[0].registers, 79U);
+        QVERIFY(!withRegisters(build, "590").kernels[0].registers);
     }
 
     void aJournalIsOfferedOnlyOnceItsOwnerIsGone() {
