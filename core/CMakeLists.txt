@@ -1,7 +1,7 @@
 kernelscope_library(model USES fmt::fmt)
 target_compile_definitions(kernelscope_model PUBLIC KERNELSCOPE_VERSION="${PROJECT_VERSION}")
 
-kernelscope_library(cases USES kernelscope_model TBB::tbb)
+kernelscope_library(cases USES kernelscope_model TBB::tbb PRIVATE muparser::muparser)
 # The host baseline marks its loops with `omp simd`, which needs no OpenMP runtime.
 target_compile_options(kernelscope_cases PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd>)
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cl)
@@ -18,7 +18,7 @@ target_compile_definitions(kernelscope_opencl PUBLIC CL_HPP_ENABLE_EXCEPTIONS CL
                                                      CL_HPP_MINIMUM_OPENCL_VERSION=120)
 
 kernelscope_library(measure USES kernelscope_cases kernelscope_opencl)
-kernelscope_library(formats USES kernelscope_model Qt6::Core ${CSV_LIBRARY})
+kernelscope_library(formats USES kernelscope_model Qt6::Core ${CSV_LIBRARY} PRIVATE tomlplusplus::tomlplusplus)
 kernelscope_library(analysis USES kernelscope_model)
 kernelscope_library(workers MOC USES kernelscope_formats)
 kernelscope_library(setup MOC USES kernelscope_analysis kernelscope_cases kernelscope_workers)

@@ -25,7 +25,7 @@ install_missing() {
 configure() {
   install_missing g++ cmake ninja-build ccache qt6-base-dev qt6-qpa-plugins libqcustomplot-dev \
     opencl-clhpp-headers ocl-icd-opencl-dev pocl-opencl-icd libcli11-dev libfmt-dev libtbb-dev libcsv-dev \
-    rapidjson-dev fonts-dejavu-core
+    rapidjson-dev libmuparser-dev libtomlplusplus-dev libqscintilla2-qt6-dev oclgrind fonts-dejavu-core
   # A build folder keeps the generator that it was made with.
   CMAKE_GENERATOR=Ninja cmake -B build "$@" --log-level=WARNING >&2
 }

@@ -59,6 +59,16 @@ void printExplanation(const Result& row, std::size_t number) {
     for (const Finding& finding : findingsOf(row)) {
         fmt::print("  {}. {}\n", finding.headline, finding.reason);
     }
+    if (const MismatchMap* map = row.mismatch.get()) {
+        std::string picture(divideRoundingUp(map->wrong.size(), 3), MismatchMap::right);
+        for (std::size_t bin = 0; bin < map->wrong.size(); ++bin) {
+            char& mark = picture[bin / 3];
+            mark = map->wrong[bin] > 0 || mark == MismatchMap::differs ? MismatchMap::differs
+                   : map->unwritten[bin] > 0                           ? MismatchMap::missing
+                                                                       : mark;
+        }
+        fmt::print("  From first to last element (x wrong, u unwritten): {}\n", picture);
+    }
     printTimeline(row);
     printSamples(row);
     for (const auto& [label, value] : row.build ? buildProperties(*row.build) : RunRecord::Properties()) {

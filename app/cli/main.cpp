@@ -11,7 +11,7 @@ constexpr auto programName = "kernelscope-cli";
 
 constexpr auto exitStatuses =
     "Each command has its own --help.\n\n"
-    "Exit status: 0 passed; 1 a job failed, none could run, or compare found a regression;\n"
+    "Exit status: 0 passed; 1 a job failed, none could run, check found a fault or compare a regression;\n"
     "2 bad usage or file; 3 no device matches.";
 
 int runProgram(int argc, char** argv) {
@@ -20,9 +20,9 @@ int runProgram(int argc, char** argv) {
     program.require_subcommand(0, 1);
     std::vector<Command> commands;
     std::vector<std::string> names;
-    for (const auto add :
-         {addDevicesCommand, addCasesCommand, addDispatchCommand, addRunCommand, addTuneCommand,
-          addTuningsCommand, addExplainCommand, addSummaryCommand, addCompareCommand}) {
+    for (const auto add : {addDevicesCommand, addCasesCommand, addDispatchCommand, addRunCommand,
+                           addTuneCommand, addTuningsCommand, addCheckCommand, addSourceCommand,
+                           addJobCommand, addExplainCommand, addSummaryCommand, addCompareCommand}) {
         names.push_back(commands.emplace_back(add(program)).flags->get_name());
     }
     if (const auto status = parseArguments(program, argc, argv)) {

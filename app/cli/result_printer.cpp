@@ -32,27 +32,32 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
     add("variant");
     add("type");
     add("size");
-    if (Result::of(job, {}).isFromJobFile()) {
+    if (job.file && !job.problem.parameters.empty()) {
         add("parameters");
     }
-    if (job.dispatch.grid || purpose == Purpose::Tuning) {
+    if (job.source && !job.file) {
+        add("source");
+    }
+    if (job.dispatch.grid || job.file || purpose == Purpose::Tuning) {
         fields.push_back({{"Grid", true, 9}, [](const Result& row) { return formatExtent(row.grid()); }});
     }
-    fields.push_back({{"Group", true}, [](const Result& row) { return formatExtent(row.group()); }});
+    fields.push_back({{"Group", true, 5}, [](const Result& row) { return formatExtent(row.group()); }});
     if (job.dispatch.wave) {
         add("wave");
     }
-    add("items");
+    if (!job.file) {
+        add("items");
+    }
     if (job.method.durationSeconds) {
         add("samples");
     }
     add("median_us");
     fields.push_back({{"± %", true, 4}, spreadText});
-    if (purpose == Purpose::Run) {
+    if (purpose == Purpose::Run && !job.file) {
         add("reference_us");
     }
     add("gb_per_s", 8);
-    add("gelem_per_s", 8);
+    add(job.file && job.file->flops.isGiven() ? "gflop_per_s" : "gelem_per_s", 8);
     add("percent_of_copy");
     if (batches.size() > 1 && std::ranges::any_of(batches, isHost)) {
         add("host_speedup", 7);

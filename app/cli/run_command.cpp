@@ -1,5 +1,6 @@
 #include "analysis/findings.hpp"
 #include "cases/expansion.hpp"
+#include "cases/job_file_plan.hpp"
 #include "commands.hpp"
 #include "model/device_selection.hpp"
 #include "result_printer.hpp"
@@ -13,7 +14,8 @@ namespace {
 constexpr auto examples = R"(--device BESTGPU --case scan --size 2^20..2^28 --csv scan.csv
 --case reduce --size 16M --group 64..1024 --items 4..16:4
 --case histogram --variant all --input prices.csv --column price --bins 100
---case halve --size 1e6 --duration 5 --copy-back)";
+--case halve --size 1e6 --duration 5 --copy-back
+matmul.toml --size 512 --set TILE=16,32)";
 
 struct Arguments {
     RunOptions options;
@@ -74,7 +76,8 @@ ExitStatus run(const Arguments& arguments) {
             fmt::print(printsTable ? stdout : stderr, "    {}. {}\n", finding.headline, finding.reason);
         }
     });
-    if (printsTable && countDispatches(sweep) > 1) {
+    if (printsTable &&
+        (sweep.jobFile ? countCombinations(sweep.jobFile->parameters) : countDispatches(sweep)) > 1) {
         winners.print();
     }
     fmt::print(stderr, "{}\n", tally.summary());
@@ -86,6 +89,7 @@ ExitStatus run(const Arguments& arguments) {
 Command addRunCommand(CLI::App& program) {
     CLI::App& command = addSubcommand(program, "run", "Time and validate kernels", examples);
     const auto arguments = std::make_shared<Arguments>();
+    addJobFileArgument(command, arguments->options);
     addRunFlags(command, arguments->options, arguments->outputs);
     command.add_flag("--explain", arguments->explains, "say under each row what bounds its speed")
         ->group("Output");

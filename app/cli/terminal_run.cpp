@@ -23,6 +23,10 @@ Tally runInTerminal(JobQueue& queue, RunOutputs& files, std::shared_ptr<Campaign
         tally.add(row.status);
         show(row);
     });
+    QObject::connect(&queue, &JobQueue::printed, &loop, [&](const std::string& text) {
+        progress.clear();
+        fmt::print(stderr, "{}", printable(text));
+    });
     QObject::connect(&queue, &JobQueue::warned, &loop, [&](const std::string& warning) {
         progress.clear();
         fmt::print(stderr, "warning: {}\n", printable(warning));

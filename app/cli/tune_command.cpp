@@ -14,7 +14,8 @@ namespace kernelscope {
 namespace {
 
 constexpr auto examples = R"(--case scan --size 2^26 --keep
---case reduce --variant wave --group 64..1024 --items 4..64 --csv candidates.csv --save best.dispatch)";
+--case reduce --variant wave --group 64..1024 --items 4..64 --csv candidates.csv --save best.dispatch
+matmul.toml --t4 search.json)";
 
 struct Arguments {
     RunOptions options;
@@ -58,6 +59,10 @@ ExitStatus tune(const Arguments& arguments) {
     std::ignore = expandSweep(sweep, {});
     if (arguments.keeps && sweep.source) {
         throw InputError("--keep is for the built-in kernels, since auto runs no others");
+    }
+    if (!arguments.dispatchFile.empty() && sweep.jobFile) {
+        throw InputError(
+            "--save writes a dispatch file, which cannot hold a job file's parameters; use --csv or --t4");
     }
     const auto campaign = std::make_shared<TuningCampaign>(
         searchSpacesOf(sweep, selectDevices(listDevices(), arguments.options.devices)),
@@ -122,6 +127,7 @@ Command addTuneCommand(CLI::App& program) {
     CLI::App& command =
         addSubcommand(program, "tune", "Search for the fastest variant and dispatch", examples);
     const auto arguments = std::make_shared<Arguments>();
+    addJobFileArgument(command, arguments->options);
     addJobFlags(command, arguments->options, arguments->outputs);
     command.add_flag("--exhaustive", arguments->isExhaustive, "measure every candidate in full")
         ->group("Timing");

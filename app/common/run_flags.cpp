@@ -17,7 +17,11 @@ void addOutputFile(CLI::App& command, const char* flag, std::string& path, const
     command.add_option(flag, path, help)->option_text("FILE")->group("Output");
 }
 
-void addJobFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs) {
+void addJobFileArgument(CLI::App& command, RunOptions& options) {
+    command.add_option("JOB", options.jobFile, "a job file (.toml), to run any kernel");
+}
+
+void addWorkloadFlags(CLI::App& command, RunOptions& options) {
     addDeviceFlag(command, options.devices);
     for (const OptionSpec& spec : textOptions()) {
         CLI::Option* option = command.add_option(spec.flag, options.*spec.member, spec.help);
@@ -35,8 +39,18 @@ void addJobFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs)
             ->option_text(spec.valueName)
             ->group("Case parameters");
     }
+    command
+        .add_option("--set", options.settings,
+                    "values for a job file's parameter, such as TILE=16,32; repeatable")
+        ->option_text("NAME=A,B")
+        ->allow_extra_args(false)
+        ->group("Workload");
     command.add_flag("--copy-back", options.copyBack, "count reading the result back in each sample")
         ->group("Timing");
+}
+
+void addJobFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs) {
+    addWorkloadFlags(command, options);
     addOutputFile(command, "--csv", outputs.csv, "write rows as they finish; - is standard output");
     addOutputFile(command, "--json", outputs.json,
                   "write the results with raw samples, launch times and sources");

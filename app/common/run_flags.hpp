@@ -11,6 +11,9 @@ enum ExitStatus : std::uint8_t { Success = 0, JobFailed = 1, BadUsage = 2, NoDev
 
 void addDeviceFlag(CLI::App& command, std::vector<std::string>& selectors);
 void addOutputFile(CLI::App& command, const char* flag, std::string& path, const char* help);
+void addJobFileArgument(CLI::App& command, RunOptions& options);
+/// The options that say what to run and how, and nothing of where results go.
+void addWorkloadFlags(CLI::App& command, RunOptions& options);
 /// The options that `run` and `tune` share.
 void addJobFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs);
 /// The options that `kernelscope-cli run` and the window share.

@@ -58,7 +58,8 @@ int runProgram(int argc, char** argv) {
     std::string screenshot;
     std::string reportPath;
     program.footer(examples);
-    program.add_option("FILE", startup.files, "results to show, a dispatch file, or data");
+    program.add_option("FILE", startup.files,
+                       "results to show, a kernel (.cl) or a job (.toml), a dispatch file, or data");
     program.add_flag("--run", startup.runsAtOnce, "press Run");
     program.add_option("--screenshot", screenshot, "save the window once it is idle, then exit")
         ->option_text("PNG");

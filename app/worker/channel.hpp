@@ -7,7 +7,7 @@
 
 namespace kernelscope {
 
-/// The worker's line to its parent: standard input and output. All of the worker's POSIX calls are here.
+/// The worker's line to its parent: standard input and output.
 class Channel {
 public:
     /// Takes standard output for itself and points that descriptor at standard error, since drivers and

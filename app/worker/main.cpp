@@ -3,6 +3,8 @@
 #include "channel.hpp"
 #include "measure/host_backend.hpp"
 #include "measure/runner.hpp"
+#include "opencl/kernel.hpp"
+#include "print_relay.hpp"
 #include "watchdog.hpp"
 
 #include <QString>
@@ -16,7 +18,7 @@ constexpr double setupTimeoutSeconds = 30;
 
 class Worker : private RunObserver {
 public:
-    explicit Worker(Channel& channel) : channel_(channel), watchdog_(channel) {}
+    explicit Worker(Channel& channel) : channel_(channel), watchdog_(channel), prints_(channel) {}
 
     Reply answer(const request::ListDevices& /*request*/) {
         const ObservedWait wait(*this, "listing the devices");
@@ -38,7 +40,7 @@ public:
         if (const auto reason = devices[request.index].info().unusableReason()) {
             throw Unsupported("{}", *reason);
         }
-        runner_.emplace(devices[request.index]);
+        runner_.emplace(device_.emplace(devices[request.index]));
         return reply::Done{};
     }
 
@@ -49,32 +51,61 @@ public:
 
     Reply answer(const request::Input& request) {
         const ArrayPiece& piece = request.piece;
+        std::shared_ptr<HostArray>& input = inputs_[request.slot];
         if (piece.first == 0) {
-            input_ = std::make_shared<HostArray>(piece.type, piece.totalSize);
+            input = std::make_shared<HostArray>(piece.type, piece.totalSize);
         }
-        if (!input_ || piece.type != input_->type() || piece.first > input_->size() ||
-            piece.view().size() > input_->size() - piece.first) {
+        if (!input || piece.type != input->type() || piece.first > input->size() ||
+            piece.view().size() > input->size() - piece.first) {
             throw ProtocolError("a piece of the input lies outside it");
         }
         std::ranges::copy(piece.view().slice(0, piece.view().size()).bytes,
-                          input_->bytes().subspan(piece.first * byteSize(piece.type)).begin());
+                          input->bytes().subspan(piece.first * byteSize(piece.type)).begin());
         return reply::Done{};
     }
 
     Reply answer(const request::Run& request) {
-        Job job = request.job;
-        if (request.usesInput) {
-            if (!input_ || input_->type() != job.problem.type || input_->size() < job.problem.size) {
-                throw ProtocolError("the job's input has not been sent");
-            }
-            job.problem.data.values = input_;
-        }
+        const Job job = withArrays(request);
         timeoutSeconds_ = job.method.timeoutSeconds;
         sentOutput_ = 0;
-        return reply::Finished{runner().run(job, *this)};
+        prints_.allow(job.isCheck ? 16 * MiB : 64 * KiB); // a simulator prints its counts
+        try {
+            const Result row = runner().run(job, *this);
+            prints_.allow(0);
+            return reply::Finished{row};
+        } catch (const InputError& error) {
+            return reply::Rejected{error.what()};
+        }
+    }
+
+    Reply answer(const request::ListKernels& request) {
+        if (!device_) {
+            throw Unsupported("only an OpenCL device can build a kernel");
+        }
+        try {
+            const ObservedWait wait(*this, "the build");
+            const std::vector<KernelSignature> kernels =
+                signaturesIn(*device_, request.source, request.options);
+            return reply::Kernels{kernels, kernels.empty() ? "the source has no kernel" : ""};
+        } catch (const BuildError& error) {
+            return reply::Kernels{{}, error.what()};
+        }
     }
 
 private:
+    [[nodiscard]] Job withArrays(const request::Run& request) const {
+        Job job = request.job;
+        job.fileArrays.resize(job.file ? 2 * job.file->arguments.size() : 0);
+        for (const std::uint64_t slot : request.inputs) {
+            *arraysOf(job).at(slot) = inputs_.at(slot);
+        }
+        if (const auto& values = job.problem.data.values;
+            values && (values->type() != job.problem.type || values->size() < job.problem.size)) {
+            throw ProtocolError("the job's input has not been sent");
+        }
+        return job;
+    }
+
     Runner& runner() {
         if (!runner_) {
             throw ProtocolError("no device is open");
@@ -84,6 +115,7 @@ private:
 
     void planned(const Result& row) override { channel_.send(reply::Planned{row}); }
     void waitBegan(const char* activity) override { watchdog_.watch(activity, timeoutSeconds_); }
+    void firstLaunchEnded() override { prints_.allow(0); }
     void waitEnded() override { watchdog_.relax(); }
 
     void outputPiece(ArrayView piece, std::uint64_t totalSize) override {
@@ -93,8 +125,10 @@ private:
 
     Channel& channel_;
     Watchdog watchdog_;
+    PrintRelay prints_;
+    std::optional<Device> device_;
     std::optional<Runner> runner_;
-    std::shared_ptr<HostArray> input_;
+    std::map<std::uint64_t, std::shared_ptr<HostArray>> inputs_;
     double timeoutSeconds_ = setupTimeoutSeconds;
     std::uint64_t sentOutput_ = 0;
 };

@@ -119,20 +119,20 @@ MaybeFinding transfers(const Result& row, double medianUs) {
                     formatRounded(transfersUs), transfersUs / medianUs, transfersUs < 10 * medianUs ? 1 : 0)};
 }
 
-Finding unexplained(const Result& row, double medianUs) {
+Finding unexplained(const Result& row) {
     if (!row.percentOfCopy) {
         return {"No verdict",
                 "Without a rate and the device's copy rate, there is nothing to set the time against."};
     }
-    const std::string arithmetic =
-        row.isFromJobFile() && row.flops
-            ? fmt::format(" and {} GFLOP/s",
-                          formatRounded(static_cast<double>(*row.flops) / (medianUs * 1e3)))
-            : "";
+    const std::string arithmetic = row.isFromJobFile() && row.gflopPerS
+                                       ? fmt::format(" and {} GFLOP/s", formatRounded(*row.gflopPerS))
+                                       : "";
     return {"Below the memory ceiling",
             fmt::format("It reaches {:.1f}% of the copy rate{}. Neither the launch nor the dispatch's shape "
-                        "explains that. Try a larger size, another variant, or tuning.",
-                        *row.percentOfCopy, arithmetic)};
+                        "explains that. {}",
+                        *row.percentOfCopy, arithmetic,
+                        arithmetic.empty() ? "Try a larger size, another variant, or tuning."
+                                           : "The roofline shows whether arithmetic does.")};
 }
 
 } // namespace
@@ -149,7 +149,7 @@ std::vector<Finding> findingsOf(const Result& row) {
         }
     }
     if (findings.empty()) {
-        findings.push_back(unexplained(row, medianUs));
+        findings.push_back(unexplained(row));
     }
     if (auto finding = transfers(row, medianUs)) {
         findings.push_back(std::move(*finding));

@@ -38,6 +38,7 @@ std::span<const Metric> allMetrics() {
                                         Metric{"Element rate", "Gelem/s", &Result::gelemPerS},
                                         Metric{"Share of copy rate", "%", &Result::percentOfCopy},
                                         Metric{"Speed-up over host", "×", &Result::hostSpeedup},
+                                        Metric{"Arithmetic rate", "GFLOP/s", &Result::gflopPerS},
                                         Metric{"Median time", "µs", &Result::medianUs}};
     return metrics;
 }

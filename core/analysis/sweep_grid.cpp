@@ -64,7 +64,9 @@ bool areOfOneSweep(const Result& one, const Result& other) {
                         row.copyBack, row.device, row.deviceIndex, row.driver, row.host);
     };
     return problemOf(one) == problemOf(other) &&
-           (one.isFromJobFile() || one.parameters == other.parameters) &&
+           (one.isFromJobFile()
+                ? std::ranges::count(one.parameters, '=') == std::ranges::count(other.parameters, '=')
+                : one.parameters == other.parameters) &&
            (one.automatic == other.automatic || (one.isOfSearch() && other.isOfSearch()));
 }
 

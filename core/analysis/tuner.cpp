@@ -150,6 +150,9 @@ std::string TuningOutcome::describe() const {
     }
     const auto timeOf = [](const Result& row) { return formatRounded(medianOf(row)) + " µs"; };
     std::string text = fmt::format("{}\nWinner: {}: {}", effort, shapeOf(*winner), timeOf(*winner));
+    text += winner->isFromJobFile() && winner->gflopPerS
+                ? fmt::format(", {} GFLOP/s", formatRounded(*winner->gflopPerS))
+                : "";
     text += winner->gbPerS ? fmt::format(", {} GB/s", formatRounded(*winner->gbPerS)) : "";
     for (const Result& row : tied) {
         text += fmt::format("\nTied with it: {}: {}", shapeOf(row), timeOf(row));

@@ -2,6 +2,7 @@
 
 #include "cases/catalogue.hpp"
 #include "cases/expansion.hpp"
+#include "cases/job_file_plan.hpp"
 #include "cases/planner.hpp"
 
 #include <bit>
@@ -157,10 +158,39 @@ std::optional<std::size_t> standardOf(const SearchSpace& space) {
 std::vector<Job> jobsWithoutDispatch(Sweep sweep, const DeviceInfo& device) {
     sweep.grids = sweep.groups = {};
     sweep.waves = sweep.items = {};
-    if (sweep.sizes.empty() && sweep.fileValues.empty()) {
+    if (sweep.sizes.empty() && sweep.fileValues.empty() && !sweep.jobFile) {
         sweep.sizes = {std::min(usualSize, defaultSizes(device).back())};
     }
     return expandSweep(sweep, std::span(&device, 1)).front().jobs;
+}
+
+/// A job file's parameters are the axes. Nothing is known of a good shape, so the starts are spread out.
+SearchSpace spaceOfJobFile(const DeviceInfo& device, std::span<const Job> jobs) {
+    SearchSpace space{device, jobs.front()};
+    Lattice lattice;
+    for (const JobParameter& parameter : space.job.file->parameters) {
+        lattice.axes.push_back({parameter.values.size(), parseNumber(parameter.values.front()).has_value()});
+    }
+    std::vector<std::size_t> viable;
+    for (const Job& job : jobs) {
+        const bool isViable = tryPlan(job, device).has_value();
+        viable.insert(viable.end(), isViable ? 1 : 0, space.candidates.size());
+        space.candidates.push_back(
+            {job.variant, {}, job.problem.parameters, isViable ? Standing::Viable : Standing::Refused});
+    }
+    std::ranges::sort(viable, {}, [](std::size_t candidate) { return scramble(candidate + 1); });
+    viable.resize(static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(viable.size())))));
+    lattice.starts = viable.empty() ? std::vector<std::size_t>{0} : viable;
+    space.lattices = {lattice};
+    return space;
+}
+
+void addSpacesOfJobFile(const DeviceInfo& device, std::span<const Job> jobs,
+                        std::vector<SearchSpace>& spaces) {
+    const std::size_t combinations = countCombinations(jobs.front().file->parameters);
+    for (; !jobs.empty(); jobs = jobs.subspan(combinations)) {
+        spaces.push_back(spaceOfJobFile(device, jobs.first(combinations)));
+    }
 }
 
 } // namespace
@@ -172,6 +202,10 @@ std::vector<SearchSpace> searchSpacesOf(const Sweep& sweep, std::span<const Devi
         if (device.isHost) {
             throw InputError(
                 "the host baseline has no variants and no dispatch to tune; choose an OpenCL device");
+        }
+        if (sweep.jobFile) {
+            addSpacesOfJobFile(device, jobsWithoutDispatch(sweep, device), spaces);
+            continue;
         }
         for (const Job& job : jobsWithoutDispatch(sweep, device)) {
             if (spaces.empty() || spaces.back().device.index != device.index ||

@@ -1,6 +1,7 @@
 #include "cases/expansion.hpp"
 
 #include "cases/catalogue.hpp"
+#include "cases/job_file_plan.hpp"
 
 #include <bit>
 
@@ -83,6 +84,11 @@ std::vector<std::uint64_t> sizesOf(const Sweep& sweep, const DeviceInfo& device)
     if (!sweep.sizes.empty()) {
         return sweep.sizes;
     }
+    if (sweep.jobFile) {
+        const auto array =
+            std::ranges::find_if(sweep.jobArrays, [](const auto& each) { return each != nullptr; });
+        return {array != sweep.jobArrays.end() ? (*array)->size() : MiB};
+    }
     return sweep.fileValues.empty() ? defaultSizes(device)
                                     : std::vector{sweep.fileValues.begin()->second->size()};
 }
@@ -91,8 +97,11 @@ std::vector<std::uint64_t> sizesOf(const Sweep& sweep, const DeviceInfo& device)
 void addJobs(Batch& batch, const Sweep& sweep, const Task& task,
              const std::vector<DispatchRequest>& dispatches) {
     const std::string& fastest = findCase(task.problem.caseName).preferredVariants(batch.device).front();
-    Job job{
-        .problem = task.problem, .comment = sweep.comment, .method = sweep.method, .source = sweep.source};
+    Job job{.problem = task.problem,
+            .comment = sweep.comment,
+            .method = sweep.method,
+            .source = sweep.source,
+            .isCheck = sweep.isCheck};
     for (const std::uint64_t size : sizesOf(sweep, batch.device)) {
         job.problem.size = size;
         if (batch.device.isHost) { // it has one way to solve a problem, and no dispatch
@@ -111,6 +120,46 @@ void addJobs(Batch& batch, const Sweep& sweep, const Task& task,
             }
         }
     }
+}
+
+/// What the arguments are filled with, for the rows' `input`.
+std::string inputsOf(const JobFile& file) {
+    std::vector<std::string> inputs;
+    for (const JobArgument& argument : file.arguments) {
+        const std::string input = argument.file.isGiven() ? argument.file.text : argument.data.text;
+        if (argument.isFilled() && std::ranges::count(inputs, input) == 0) {
+            inputs.push_back(input);
+        }
+    }
+    return inputs.empty() ? "none" : fmt::to_string(fmt::join(inputs, " "));
+}
+
+std::vector<Job> jobsOfJobFile(const Sweep& sweep) {
+    const JobFile& file = *sweep.jobFile;
+    const auto buffer = std::ranges::find_if(
+        file.arguments, [](const JobArgument& each) { return each.isFilled() || each.isOutput(); });
+    Job job{.problem = {file.name,
+                        buffer != file.arguments.end() ? buffer->type : ElementType::F32,
+                        0,
+                        {.seed = sweep.data.seed, .fileName = inputsOf(file)}},
+            .variant = file.kernel.text,
+            .comment = sweep.comment,
+            .method = sweep.method,
+            .source = sweep.source,
+            .isCheck = sweep.isCheck,
+            .file = sweep.jobFile,
+            .fileArrays = sweep.jobArrays};
+    requireFewEnoughJobs(sizesOf(sweep, {}).size() * countCombinations(file.parameters));
+    std::vector<Job> jobs;
+    for (const std::uint64_t size : sizesOf(sweep, {})) {
+        job.problem.size = size;
+        for (const Parameters& combination : combinationsOf(file.parameters)) {
+            job.problem.parameters = combination;
+            shapeOf(job); // so that a mistake in the file is found before anything runs
+            jobs.push_back(job);
+        }
+    }
+    return jobs;
 }
 
 } // namespace
@@ -173,6 +222,12 @@ std::vector<DispatchRequest> expandDispatches(const Sweep& sweep) {
 }
 
 std::uint64_t countJobs(const Sweep& sweep, std::span<const DeviceInfo> devices) {
+    if (sweep.jobFile) {
+        const std::uint64_t jobs =
+            devices.size() * sizesOf(sweep, {}).size() * countCombinations(sweep.jobFile->parameters);
+        requireFewEnoughJobs(jobs);
+        return jobs;
+    }
     const std::uint64_t dispatches = countDispatches(sweep);
     std::uint64_t jobs = 0;
     for (const auto& [name, variants] : variantsByCase(sweep)) {
@@ -188,10 +243,11 @@ std::uint64_t countJobs(const Sweep& sweep, std::span<const DeviceInfo> devices)
 std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> devices) {
     countJobs(sweep, devices);
     const std::vector<DispatchRequest> dispatches = expandDispatches(sweep);
-    const std::vector<Task> tasks = tasksOf(sweep);
+    const std::vector<Task> tasks = sweep.jobFile ? std::vector<Task>() : tasksOf(sweep);
+    const std::vector<Job> jobsOfFile = sweep.jobFile ? jobsOfJobFile(sweep) : std::vector<Job>();
     std::vector<Batch> batches;
     for (const DeviceInfo& device : devices) {
-        batches.push_back({device, {}});
+        batches.push_back({device, jobsOfFile});
         for (const Task& task : tasks) {
             addJobs(batches.back(), sweep, task, dispatches);
         }

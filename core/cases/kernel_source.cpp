@@ -1,5 +1,6 @@
 #include "cases/kernel_source.hpp"
 
+#include "model/includes.hpp"
 #include "model/text.hpp"
 
 #include <algorithm>
@@ -8,43 +9,106 @@
 namespace kernelscope {
 namespace {
 
-std::string_view includedFile(std::string_view line) {
-    constexpr std::string_view opening = "#include \"";
-    line = trimmed(line);
-    if (!line.starts_with(opening)) {
-        return {};
-    }
-    line.remove_prefix(opening.size());
-    return line.substr(0, line.find('"'));
+constexpr std::uint64_t maxExpandedBytes = 16 * MiB;
+constexpr std::string_view copyMark = "// A copy of the variant ";
+
+std::string_view takeLine(std::string_view& text) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    return line;
 }
 
-void expand(std::string_view fileName, std::string_view text, std::set<std::string_view>& seen,
-            std::string& out) {
-    std::string label(fileName);
-    std::ranges::replace_if(label, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
-    out += fmt::format("#line 1 \"{}\"\n", label);
-    for (std::size_t number = 1; !text.empty(); ++number) {
-        const std::string_view line = text.substr(0, text.find('\n'));
-        text.remove_prefix(std::min(text.size(), line.size() + 1));
-        const auto included = embeddedKernels().find(includedFile(line));
-        if (included == embeddedKernels().end()) {
+class Expander {
+public:
+    explicit Expander(const CustomSource& source) : source_(source) {
+        expand(source.fileName, "", source.text);
+    }
+    [[nodiscard]] const std::string& text() const { return out_; }
+
+private:
+    using File = std::pair<std::string_view, std::string_view>;
+
+    [[nodiscard]] std::optional<File> find(std::string_view includer, std::string_view name) const {
+        for (const std::string& path : {pathBeside(includer, name), pathBeside("", name)}) {
+            if (const auto own = source_.includes.find(path); own != source_.includes.end()) {
+                return *own;
+            }
+        }
+        const auto embedded = embeddedKernels().find(name);
+        return embedded == embeddedKernels().end() ? std::nullopt : std::optional<File>(*embedded);
+    }
+
+    void expand(std::string_view fileName, std::string_view path, std::string_view text) {
+        std::string label(fileName);
+        std::ranges::replace_if(label, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
+        out_ += fmt::format("#line 1 \"{}\"\n", label);
+        bool isOnce = embeddedKernels().contains(path);
+        for (std::size_t number = 1; !text.empty(); ++number) {
+            const std::string_view line = takeLine(text);
+            const auto file = includedFile(line).empty() ? std::nullopt : find(path, includedFile(line));
+            if (!file) {
+                isOnce = isOnce || trimmed(line) == "#pragma once";
+                out_.append(trimmed(line) == "#pragma once" ? "" : line).push_back('\n');
+                continue;
+            }
+            if (barred_.insert(file->first).second) {
+                expand(file->first, file->first, file->second);
+            }
+            out_ += fmt::format("#line {} \"{}\"\n", number + 1, label);
+        }
+        if (!isOnce) {
+            barred_.erase(path);
+        }
+        if (out_.size() > maxExpandedBytes) {
+            throw InputError("{} and its included files are larger than the limit of {}", source_.fileName,
+                             formatBytes(maxExpandedBytes));
+        }
+    }
+
+    const CustomSource& source_;
+    std::set<std::string_view>
+        barred_; ///< Files that are being expanded, or are included once and have been.
+    std::string out_;
+};
+
+void inlineOwnFiles(std::string_view text, std::set<std::string_view>& seen, std::string& out) {
+    while (!text.empty()) {
+        const std::string_view line = takeLine(text);
+        const std::string_view name = includedFile(line);
+        if (name.empty() || name.starts_with("common/")) {
             out.append(line).push_back('\n');
-            continue;
+        } else if (seen.insert(name).second) {
+            inlineOwnFiles(embeddedKernels().at(name), seen, out);
         }
-        if (seen.insert(included->first).second) {
-            expand(included->first, included->second, seen, out);
-        }
-        out += fmt::format("#line {} \"{}\"\n", number + 1, label);
     }
 }
 
 } // namespace
 
-std::string expandIncludes(std::string_view fileName, std::string_view text) {
+std::string expandIncludes(const CustomSource& source) {
+    return Expander(source).text();
+}
+
+std::string editableSource(std::string_view caseName, const Variant& variant) {
+    std::string text = fmt::format("{}{}:{}. Keep its kernels' names and arguments.\n//\n", copyMark,
+                                   caseName, variant.name);
     std::set<std::string_view> seen;
-    std::string out;
-    expand(fileName, text, seen, out);
-    return out;
+    inlineOwnFiles(embeddedKernels().at(variant.sourceFile), seen, text);
+    return text;
+}
+
+std::string variantNamedIn(std::string_view text) {
+    return text.starts_with(copyMark)
+               ? std::string(text.substr(copyMark.size(), text.find('.') - copyMark.size()))
+               : "";
+}
+
+std::string sourceWithFirstValues(const CustomSource& source, const std::vector<JobParameter>& parameters) {
+    std::string defines;
+    for (const JobParameter& parameter : parameters) {
+        defines += fmt::format("#define {} {}\n", parameter.name, parameter.values.front());
+    }
+    return defines + expandIncludes(source);
 }
 
 } // namespace kernelscope

@@ -2,6 +2,7 @@
 
 #include "model/dispatch.hpp"
 #include "model/host_array.hpp"
+#include "model/job_file.hpp"
 
 #include <functional>
 #include <string>
@@ -34,6 +35,7 @@ struct PlannedBuffer {
     ElementType type = ElementType::U8;
     std::uint64_t size = 0;
     std::function<HostArray()> makeTable;
+    BufferId original; ///< For InPlace: the Input that it is restored from.
 
     [[nodiscard]] std::uint64_t bytes() const { return saturatingProduct(size, byteSize(type)); }
     [[nodiscard]] bool isOutput() const { return role == Role::Output || role == Role::InPlace; }
@@ -48,8 +50,17 @@ struct Alternating {
     BufferId odd;
 };
 
-/// A buffer, or a value for a `ulong` parameter.
-using Argument = std::variant<BufferId, Alternating, std::uint64_t>;
+/// A value of any element type, as its bytes.
+struct Scalar {
+    std::vector<std::byte> bytes;
+};
+
+struct LocalMemory {
+    std::uint64_t bytes = 0;
+};
+
+/// A plain number is for a `ulong` parameter.
+using Argument = std::variant<BufferId, Alternating, std::uint64_t, Scalar, LocalMemory>;
 
 /// Every launch of a plan uses the dispatch's group shape.
 struct Launch {
@@ -85,6 +96,12 @@ struct LaunchPlan {
     bool usesNativeWaves = false; ///< The source then has a kernel check_waves, which must pass first.
     bool isTuned = false;         ///< It follows the job's TunedChoice.
     std::string buildOptions;
+    std::uint64_t groupSpan =
+        0; ///< The neighbouring elements of the first output that one group writes, if known.
+
+    // For a job file.
+    bool fillsOutputs = false;          ///< Each output is all the kernel's to write, whatever is compared.
+    std::optional<Tolerance> tolerance; ///< Nothing: the default of each output's type.
 };
 
 } // namespace kernelscope

@@ -20,6 +20,9 @@ PlanBuilder::PlanBuilder(const Problem& problem, const DeviceInfo& device, const
       plan_{.dispatch = dispatch, .items = tuning.items, .buffers = std::move(outputs)} {
     const bool isInPlace = plan_.buffers.front().role == PlannedBuffer::Role::InPlace;
     input_ = isInPlace ? output() : BufferId{plan_.buffers.size()};
+    plan_.buffers.front().original = {plan_.buffers.size()};
+    plan_.groupSpan =
+        plan_.buffers.front().size == problem.size && plan_.buffers.size() == 1 ? tileSize() : 0;
     plan_.buffers.push_back({"input", PlannedBuffer::Role::Input, problem.type, problem.size});
 
     define("T", openclName(problem.type));

@@ -1,6 +1,7 @@
 #include "cases/planner.hpp"
 
 #include "cases/catalogue.hpp"
+#include "cases/job_file_plan.hpp"
 #include "cases/kernel_source.hpp"
 #include "cases/plan_builder.hpp"
 
@@ -87,9 +88,9 @@ LaunchPlan planWith(const Job& job, const DeviceInfo& device, const Variant& var
                         testCase.outputs(job.problem));
     testCase.prepare(builder);
     variant.plan(builder);
-    const std::string source =
-        job.source ? expandIncludes(job.source->fileName, job.source->text)
-                   : expandIncludes(variant.sourceFile, embeddedKernels().at(variant.sourceFile));
+    const std::string source = expandIncludes(
+        job.source ? *job.source
+                   : CustomSource{variant.sourceFile, std::string(embeddedKernels().at(variant.sourceFile))});
     return std::move(builder).finish(variant.name, source);
 }
 
@@ -125,7 +126,7 @@ void requireRunnable(const Job& job, const DeviceInfo& device) {
     if (job.problem.type == ElementType::F64 && !device.hasDouble) {
         throw Unsupported("the device has no f64 (cl_khr_fp64)");
     }
-    if (!device.hasLong) {
+    if (!device.hasLong && !job.file) {
         throw Unsupported("the device has no 64-bit integers, which the kernels index with");
     }
 }
@@ -171,7 +172,7 @@ LaunchPlan planBestVariant(const Job& job, const DeviceInfo& device) {
 
 LaunchPlan planJob(const Job& job, const DeviceInfo& device) {
     requireRunnable(job, device);
-    LaunchPlan plan = planBestVariant(job, device);
+    LaunchPlan plan = job.file ? planJobFile(job, device) : planBestVariant(job, device);
     requireMemory(plan, device);
     return plan;
 }

@@ -3,35 +3,24 @@
 #include "formats/files.hpp"
 
 #include <QBuffer>
-#include <QDateTime>
-#include <QDir>
-#include <QUuid>
 
 namespace kernelscope {
 
-Journal::Journal(const QString& folder, const QString& name)
-    : file_(QDir(folder).filePath(name)), lock_(file_.fileName() + ".lock") {
-    lock_.setStaleLockTime(0); // stale only when its process is gone
-}
+Journal::Journal(std::unique_ptr<RecoveryFile> place) : place_(std::move(place)), file_(place_->path()) {}
 
-Journal::Journal(const QString& folder)
-    : Journal(folder, QDateTime::currentDateTimeUtc().toString("yyyyMMdd-HHmmss-") +
-                          QUuid::createUuid().toString(QUuid::Id128).left(8) + ".jsonl") {}
+Journal::Journal(const QString& folder) : Journal(std::make_unique<RecoveryFile>(folder, ".jsonl")) {}
 
 std::vector<std::unique_ptr<Journal>> Journal::leftBehind(const QString& folder) {
     std::vector<std::unique_ptr<Journal>> journals;
-    for (const QString& name : QDir(folder).entryList({"*.jsonl"}, QDir::Files, QDir::Name)) {
-        if (std::unique_ptr<Journal> journal(new Journal(folder, name)); journal->lock_.tryLock()) {
-            journals.push_back(std::move(journal));
-        }
+    for (std::unique_ptr<RecoveryFile>& place : RecoveryFile::leftBehind(folder, ".jsonl")) {
+        journals.push_back(std::unique_ptr<Journal>(new Journal(std::move(place))));
     }
     return journals;
 }
 
 void Journal::append(const ResultsFile& entry) {
     if (!file_.isOpen()) {
-        QDir().mkpath(QFileInfo(file_).path());
-        lock_.tryLock();
+        place_->claim();
         if (!file_.open(QIODevice::Append | QIODevice::Unbuffered)) {
             throwWriteError(file_);
         }
@@ -57,8 +46,8 @@ ResultsFile Journal::read() const {
 }
 
 void Journal::discard() {
-    file_.remove();
-    lock_.unlock();
+    file_.close();
+    place_->discard();
     writer_ = {};
 }
 

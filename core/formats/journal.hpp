@@ -1,14 +1,14 @@
 #pragma once
 
+#include "formats/recovery_file.hpp"
 #include "formats/results_json.hpp"
 
 #include <QFile>
-#include <QLockFile>
 
 namespace kernelscope {
 
 /// Results on disk as they arrive, so that a crash or a kill loses none. Each line is a results document.
-/// A lock beside the file tells a journal in use from one that was left behind. Throws InputError.
+/// Throws InputError.
 class Journal {
 public:
     /// The file appears in `folder` with the first entry.
@@ -22,10 +22,10 @@ public:
     void discard();
 
 private:
-    Journal(const QString& folder, const QString& name);
+    explicit Journal(std::unique_ptr<RecoveryFile> place);
 
+    std::unique_ptr<RecoveryFile> place_;
     QFile file_;
-    QLockFile lock_;
     ResultsJsonWriter writer_;
 };
 

@@ -58,6 +58,7 @@ constexpr auto columns = std::to_array<Column>({
     {"tuning", "Tuning", "The row's part in a search, or kept where auto ran a kept winner", &Result::tuning},
     {"asked_grid", "Asked grid", "The grid before it was rounded to whole groups", &Result::askedGrid},
     {"flops", "Operations", "The arithmetic operations that any solution must make", &Result::flops},
+    {"gflop_per_s", "GFLOP/s", "10^9 operations a second", &Result::gflopPerS},
     {"build_us", "Build µs", "Planning and compiling, or finding the program in a cache", &Result::buildUs},
     {"launches", "Launches", "Commands in one sample", &Result::launches},
     {"empty_launch_us", "Empty launch µs", "A sample of a kernel that does nothing", &Result::emptyLaunchUs},

@@ -6,6 +6,8 @@
 
 #include <QFileInfo>
 
+#include <cmath>
+
 namespace kernelscope {
 namespace {
 
@@ -29,7 +31,8 @@ std::shared_ptr<const RunRecord> runIn(const JsonNode& node) {
 }
 
 std::shared_ptr<const Build> buildIn(const JsonNode& node) {
-    Build build{node["source"].text, node["options"].text, node["log"].text, node["ptx"].text};
+    Build build{node["source"].text,     node["options"].text, node["log"].text, node["ptx"].text, {},
+                node["user_source"].text};
     for (const JsonNode& kernel : node["kernels"].children) {
         build.kernels.push_back({kernel["name"].text,
                                  numberIn<Result::Count>(kernel["local_bytes"]).value_or(0),
@@ -47,6 +50,28 @@ double timeIn(const JsonNode& node) {
     return *time;
 }
 
+std::shared_ptr<const MismatchMap> mismatchIn(const JsonNode& node) {
+    const auto count = [](const JsonNode& each) { return numberIn<Result::Count>(each).value_or(0); };
+    const auto real = [](const JsonNode& each) {
+        return static_cast<double>(parseNumber(each.text).value_or(NAN));
+    };
+    MismatchMap map{.output = node["output"].text,
+                    .size = count(node["size"]),
+                    .groupSpan = count(node["group_span"]),
+                    .binWidth = count(node["bin_width"]),
+                    .windowFirst = count(node["window_first"]),
+                    .marks = node["marks"].text};
+    std::ranges::transform(node["wrong"].children, std::back_inserter(map.wrong), count);
+    std::ranges::transform(node["unwritten"].children, std::back_inserter(map.unwritten), count);
+    std::ranges::transform(node["expected"].children, std::back_inserter(map.expected), real);
+    std::ranges::transform(node["actual"].children, std::back_inserter(map.actual), real);
+    if (map.binWidth == 0 || map.wrong.size() != map.unwritten.size() ||
+        map.expected.size() != map.marks.size() || map.actual.size() != map.marks.size()) {
+        throw InputError("the lists of its mismatch do not fit together");
+    }
+    return std::make_shared<MismatchMap>(std::move(map));
+}
+
 Result rowIn(const JsonNode& node) {
     for (const char* name : requiredColumns) {
         if (node[name].key.empty() && !column(name).mayBeEmpty()) {
@@ -58,6 +83,9 @@ Result rowIn(const JsonNode& node) {
         if (const Column* column = findColumn(member.key)) {
             column->parse(member.text, row);
         }
+    }
+    if (const JsonNode& mismatch = node["mismatch"]; !mismatch.children.empty()) {
+        row.mismatch = mismatchIn(mismatch);
     }
     if (const JsonNode& samples = node["samples_us"]; !samples.children.empty()) {
         Timing timing;

@@ -7,6 +7,8 @@
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
+#include <cmath>
+
 namespace kernelscope {
 namespace {
 
@@ -85,6 +87,27 @@ std::string jsonOf(const Build& build) {
     object.text("log", build.log);
     object.text("source", build.source);
     object.text("ptx", build.ptx);
+    object.text("user_source", build.userSource);
+    return object.finish();
+}
+
+std::string jsonOf(const MismatchMap& map) {
+    const auto number = [](auto value) { return fmt::to_string(value); };
+    // JSON has no infinity and no NaN, and a wrong answer is often one.
+    const auto real = [](double value) {
+        return fmt::format(fmt::runtime(std::isfinite(value) ? "{}" : "\"{}\""), value);
+    };
+    Object object;
+    object.text("output", map.output);
+    object.raw("size", map.size);
+    object.raw("group_span", map.groupSpan);
+    object.raw("bin_width", map.binWidth);
+    object.list("wrong", map.wrong, number);
+    object.list("unwritten", map.unwritten, number);
+    object.raw("window_first", map.windowFirst);
+    object.list("expected", map.expected, real);
+    object.list("actual", map.actual, real);
+    object.text("marks", map.marks);
     return object.finish();
 }
 
@@ -99,6 +122,9 @@ void addRow(Object& object, const Result& row) {
         } else {
             object.text(column.name, text);
         }
+    }
+    if (row.mismatch) {
+        object.raw("mismatch", jsonOf(*row.mismatch));
     }
     if (row.timing) {
         object.raw("samples_us", fmt::format("[{}]", fmt::join(row.timing->samplesUs, ",")));

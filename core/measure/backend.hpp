@@ -21,6 +21,8 @@ public:
     /// `input` must outlive the trial.
     virtual std::optional<double> load(ArrayView input) = 0;
 
+    /// The same for a plan with any number of Input buffers, in their order.
+    virtual std::optional<double> loadAll(std::span<const ArrayView> inputs) { return load(inputs.front()); }
     /// Fills outputs, scratch and all guards with `poison`, and restores an in-place input.
     virtual void poison(std::byte poison) = 0;
 

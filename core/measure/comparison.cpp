@@ -10,6 +10,8 @@
 namespace kernelscope {
 namespace {
 
+constexpr std::uint64_t mostBins = 200;
+
 template <std::floating_point T>
 bool isClose(T expected, T actual, double bound, double magnitude) {
     if (std::abs(static_cast<double>(actual) - expected) <= bound && std::isfinite(actual)) {
@@ -54,12 +56,51 @@ std::uint64_t fingerprint(ArrayView values) {
 
 } // namespace
 
+Comparison::Comparison(const PlannedBuffer& output, Rules rules, std::byte poison, std::uint64_t groupSpan)
+    : rules_(rules), poison_(poison),
+      map_{output.name, output.size, groupSpan, divideRoundingUp(output.size + 1, mostBins)} {}
+
+void Comparison::keepWindow(ArrayView expected, ArrayView actual, std::size_t index) {
+    const std::uint64_t reach = std::clamp<std::uint64_t>(map_.groupSpan, 32, 1024);
+    const std::uint64_t first = index - std::min(index, reach);
+    const std::uint64_t count = std::min(3 * reach, expected.size() - first);
+    const auto doublesOf = [&](ArrayView values) {
+        return values.slice(first, count).visit([](auto some) {
+            return std::vector<double>(some.begin(), some.end());
+        });
+    };
+    map_.windowFirst = compared_ + first;
+    map_.expected = doublesOf(expected);
+    map_.actual = doublesOf(actual);
+    map_.marks.assign(count, MismatchMap::right);
+    map_.wrong.resize(divideRoundingUp(map_.size, map_.binWidth));
+    map_.unwritten = map_.wrong;
+}
+
 template <typename T>
-void Comparison::record(std::size_t index, T expected, T actual, double bound) {
+void Comparison::record(std::size_t index, std::span<const T> expected, std::span<const T> actual,
+                        double bound) {
+    const auto isPoison = [&](std::span<const T> values) {
+        return std::ranges::count(std::as_bytes(values.subspan(index, 1)), poison_) == sizeof(T);
+    };
+    const bool isUnwritten = isPoison(actual);
     if (differing_++ == 0) {
-        firstDifference_ = fmt::format("at index {}: expected {}{}, actual {}", compared_ + index, expected,
-                                       bound > 0 ? fmt::format(" within {:.3g}", bound) : "", actual);
+        const std::string wanted =
+            isPoison(expected) && sizeof(T) > 2
+                ? "it to stay unwritten, as the reference leaves it"
+                : fmt::format("{}{}", expected[index], bound > 0 ? fmt::format(" within {:.3g}", bound) : "");
+        firstDifference_ = fmt::format("at index {}: expected {}, actual {}{}", compared_ + index, wanted,
+                                       actual[index], isUnwritten ? " (never written)" : "");
+        keepWindow(ArrayView::of(expected), ArrayView::of(actual), index);
     }
+    ++(isUnwritten ? map_.unwritten : map_.wrong).at((compared_ + index) / map_.binWidth);
+    if (const std::uint64_t place = compared_ + index - map_.windowFirst; place < map_.marks.size()) {
+        map_.marks[place] = isUnwritten ? MismatchMap::missing : MismatchMap::differs;
+    }
+}
+
+std::shared_ptr<const MismatchMap> Comparison::map() const {
+    return differing_ > 0 ? std::make_shared<MismatchMap>(map_) : nullptr;
 }
 
 template <typename T>
@@ -68,7 +109,7 @@ void Comparison::compare(std::span<const T> expected, std::span<const double> ma
     if constexpr (std::is_integral_v<T>) {
         for (std::size_t index = 0; index < expected.size(); ++index) {
             if (expected[index] != actual[index]) {
-                record(index, expected[index], actual[index], 0);
+                record(index, expected, actual, 0);
             }
         }
     } else {
@@ -86,7 +127,9 @@ void Comparison::compare(std::span<const T> expected, std::span<const double> ma
         };
         const auto boundAt = [&](std::size_t index) {
             return std::isfinite(expected[index])
-                       ? (depthAt(index) * perRounding * magnitudeAt(index)) + flushed
+                       ? (depthAt(index) * perRounding * magnitudeAt(index)) + flushed +
+                             rules_.tolerance.absolute +
+                             (rules_.tolerance.relative * std::abs(expected[index]))
                        : 0;
         };
         const auto isRight = [&](std::size_t index) {
@@ -94,7 +137,7 @@ void Comparison::compare(std::span<const T> expected, std::span<const double> ma
         };
         for (std::size_t index = firstSuspect(expected.size(), isRight); index < expected.size(); ++index) {
             if (!isRight(index)) {
-                record(index, expected[index], actual[index], boundAt(index));
+                record(index, expected, actual, boundAt(index));
             }
         }
     }
@@ -114,12 +157,12 @@ void Comparison::add(const Expected& expected, ArrayView actual) {
 
 std::optional<std::string> Comparison::mismatch() const {
     if (fingerprintGap_ != 0) {
-        return fmt::format("{} does not hold the right {} elements in any order", outputName_, compared_);
+        return fmt::format("{} does not hold the right {} elements in any order", map_.output, compared_);
     }
     if (differing_ == 0) {
         return std::nullopt;
     }
-    return fmt::format("{} is wrong {}; {} of {} elements differ", outputName_, firstDifference_, differing_,
+    return fmt::format("{} is wrong {}; {} of {} elements differ", map_.output, firstDifference_, differing_,
                        compared_);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cases/test_case.hpp"
+#include "model/profile.hpp"
 
 #include <optional>
 #include <string>
@@ -15,9 +16,11 @@ public:
         SumDepth depth;
         bool flushesDenormals = false; ///< The device may take or give zero in place of a denormal f32.
         bool allowsAnyOrder = false;
+        Tolerance tolerance; ///< A job file's, on top of the rest.
     };
 
-    Comparison(std::string outputName, Rules rules) : outputName_(std::move(outputName)), rules_(rules) {}
+    /// An element that still holds `poison` counts as unwritten.
+    Comparison(const PlannedBuffer& output, Rules rules, std::byte poison, std::uint64_t groupSpan);
 
     void add(const Expected& expected, ArrayView actual);
 
@@ -25,16 +28,21 @@ public:
 
     /// The first index that differs, both of its values, and how many differ.
     [[nodiscard]] std::optional<std::string> mismatch() const;
+    /// Null unless single elements differ.
+    [[nodiscard]] std::shared_ptr<const MismatchMap> map() const;
 
 private:
     template <typename T>
-    void record(std::size_t index, T expected, T actual, double bound);
+    void record(std::size_t index, std::span<const T> expected, std::span<const T> actual, double bound);
 
     template <typename T>
     void compare(std::span<const T> expected, std::span<const double> magnitudes, std::span<const T> actual);
 
-    std::string outputName_;
+    void keepWindow(ArrayView expected, ArrayView actual, std::size_t index);
+
     Rules rules_;
+    std::byte poison_;
+    MismatchMap map_;
     std::uint64_t compared_ = 0;
     std::uint64_t differing_ = 0;
     std::string firstDifference_;

@@ -18,6 +18,8 @@ public:
     virtual void waitBegan(const char* /*activity*/) {}
     virtual void waitEnded() {}
 
+    /// Later launches only repeat what a kernel has printed.
+    virtual void firstLaunchEnded() {}
     /// The device's first output, piece by piece and at least once, if the job asks for it.
     virtual void outputPiece(ArrayView /*piece*/, std::uint64_t /*totalSize*/) {}
 };

@@ -5,6 +5,7 @@
 #include "measure/probes.hpp"
 #include "measure/sampling.hpp"
 #include "measure/stopwatch.hpp"
+#include "model/includes.hpp"
 #include "model/statistics.hpp"
 #include "opencl/parallel_for.hpp"
 
@@ -31,9 +32,14 @@ std::string notesOn(const Job& job, const LaunchPlan& plan, const DeviceInfo& de
 void notePlan(const Job& job, const LaunchPlan& plan, const DeviceInfo& device, Result& row) {
     row.variant = plan.variant;
     row.setLaunch(plan.dispatch, plan.items);
+    if (job.file) {
+        row.wave = row.items = std::nullopt;
+    }
     row.message = notesOn(job, plan, device);
     row.tuning = plan.isTuned ? tuningRole::kept : "";
-    row.build = std::make_shared<Build>(Build{plan.source, plan.buildOptions});
+    row.build = std::make_shared<Build>(Build{.source = plan.source,
+                                              .options = plan.buildOptions,
+                                              .userSource = job.source ? job.source->text : ""});
     row.launches = plan.steps.size();
     row.computeUnits = device.computeUnits;
     // On a CPU, a lone work-item with vectors of its own leaves no lane idle.
@@ -49,18 +55,24 @@ constexpr std::uint32_t patternFactor = 2654435761U;
 std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, RunObserver& observer) {
     DeviceInfo limits = info();
     while (true) {
-        const LaunchPlan plan = planJob(job, limits);
+        LaunchPlan plan = planJob(job, limits);
         notePlan(job, plan, limits, row);
+        if (job.isCheck) {
+            plan.source = withoutLineMarks(plan.source);
+        }
         observer.planned(row);
         try {
             const ObservedWait wait(observer, "the build");
-            auto trial = std::make_unique<OpenclTrial>(bench_, plan);
+            auto trial = std::make_unique<OpenclTrial>(bench_, plan, !job.isCheck);
+            if (const auto signature = job.file ? trial->firstKernel().signature() : std::nullopt) {
+                requireMatchingArguments(*job.file, *signature);
+            }
             if (!plan.usesNativeWaves || trial->passesWaveCheck()) {
                 return trial;
             }
             limits.allowsNativeWaves = false;
         } catch (const GroupTooLarge& refusal) {
-            if (job.dispatch.group || refusal.limit == 0) {
+            if (job.dispatch.group || (job.file && !job.file->group.empty()) || refusal.limit == 0) {
                 throw;
             }
             limits.maxGroupSize = refusal.limit;
@@ -77,7 +89,10 @@ std::unique_ptr<Trial> OpenclBackend::prepare(const Job& job, Result& row, RunOb
     const Stopwatch stopwatch;
     std::unique_ptr<OpenclTrial> trial = build(job, row, observer);
     row.buildUs = stopwatch.microseconds();
-    row.build = std::make_shared<Build>(trial->describeBuild());
+    Build built = trial->describeBuild();
+    built.source = row.build->source; // with its line marks, even if the compiler got none
+    built.userSource = row.build->userSource;
+    row.build = std::make_shared<Build>(std::move(built));
     return trial;
 }
 

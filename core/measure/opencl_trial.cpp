@@ -7,23 +7,43 @@ namespace {
 
 using Role = PlannedBuffer::Role;
 
+/// NVIDIA's driver turns a group down only here, when it needs more registers than a compute unit has.
+cl::Event enqueueLaunch(const Kernel& kernel, const Extent& grid, const Extent& group) {
+    try {
+        return kernel.enqueue(grid, group);
+    } catch (const cl::Error& error) {
+        const bool blamesGroup =
+            error.err() == CL_OUT_OF_RESOURCES || error.err() == CL_INVALID_WORK_GROUP_SIZE;
+        if (blamesGroup && group.volume() > kernel.maxGroupSize()) {
+            throw GroupTooLarge(group.volume(), kernel.maxGroupSize());
+        }
+        throw;
+    }
+}
+
 } // namespace
 
-OpenclTrial::OpenclTrial(OpenclBench& bench, LaunchPlan plan) : bench_(bench), plan_(std::move(plan)) {
+OpenclTrial::OpenclTrial(OpenclBench& bench, LaunchPlan plan, bool hasGuards)
+    : bench_(bench), plan_(std::move(plan)), hasGuards_(hasGuards) {
     for (const Step& step : plan_.steps) {
         if (const auto* launch = std::get_if<Launch>(&step)) {
-            requireFit(
-                kernels_.emplace_back(bench_.device, plan_.source, launch->kernel, plan_.buildOptions));
+            requireFit(kernels_.emplace_back(bench_.device, plan_.source, launch->kernel, plan_.buildOptions),
+                       *launch);
         }
     }
 }
 
-void OpenclTrial::requireFit(const Kernel& kernel) const {
+void OpenclTrial::requireFit(const Kernel& kernel, const Launch& launch) const {
+    std::uint64_t localBytes = kernel.localMemoryBytes();
+    for (const Argument& argument : launch.arguments) {
+        localBytes +=
+            std::holds_alternative<LocalMemory>(argument) ? std::get<LocalMemory>(argument).bytes : 0;
+    }
     const DeviceInfo& device = bench_.device.info();
     // Some drivers abort the process on a launch with too much local memory.
-    if (kernel.localMemoryBytes() > device.localMemoryBytes) {
+    if (localBytes > device.localMemoryBytes) {
         throw Unsupported("the kernel needs {} of local memory, and the device's limit is {}",
-                          formatBytes(kernel.localMemoryBytes()), formatBytes(device.localMemoryBytes));
+                          formatBytes(localBytes), formatBytes(device.localMemoryBytes));
     }
     // NVIDIA's driver launches any group that the source requires, whatever limit it reports.
     const std::uint64_t group = plan_.dispatch.group.volume();
@@ -43,9 +63,20 @@ bool OpenclTrial::passesWaveCheck() const {
     return failed.read().front() == 0;
 }
 
+cl::Event OpenclTrial::enqueueClear(const UntypedBuffer& target) const {
+    if (hasGuards_ || target.size() == 0) {
+        return enqueueFill(target, std::byte{0});
+    }
+    // Oclgrind takes a buffer for initialised only if one write covers it, and a fill is many.
+    const std::vector<std::byte> zeros(target.size() * byteSize(target.type()));
+    cl::Event written = enqueueWrite(target, 0, zeros);
+    written.wait();
+    return written;
+}
+
 void OpenclTrial::allocate() {
     for (const PlannedBuffer& planned : plan_.buffers) {
-        if (planned.isGuarded()) {
+        if (planned.isGuarded() && hasGuards_) {
             const UntypedBuffer guarded(bench_.device, ElementType::U8, guardedBytes(planned));
             memory_.push_back({guarded.region(guardBytes, planned.type, planned.size), guarded});
         } else {
@@ -55,7 +86,7 @@ void OpenclTrial::allocate() {
             enqueueWrite(memory_.back().buffer, 0, planned.makeTable().view().bytes).wait();
         }
         if (planned.role == Role::State) {
-            enqueueFill(memory_.back().buffer, std::byte{0});
+            enqueueClear(memory_.back().buffer);
         }
     }
 }
@@ -66,6 +97,10 @@ void OpenclTrial::setArguments(Kernel& kernel, const Launch& launch) const {
             kernel.setArgument(index, buffer(id->index));
         } else if (const auto* pair = std::get_if<Alternating>(&launch.arguments[index])) {
             kernel.setArgument(index, buffer((runs_ % 2 == 0 ? pair->even : pair->odd).index));
+        } else if (const auto* scalar = std::get_if<Scalar>(&launch.arguments[index])) {
+            kernel.setValue(index, scalar->bytes);
+        } else if (const auto* local = std::get_if<LocalMemory>(&launch.arguments[index])) {
+            kernel.setLocalMemory(index, local->bytes);
         } else {
             kernel.setArgument(index, std::get<std::uint64_t>(launch.arguments[index]));
         }
@@ -77,15 +112,23 @@ const UntypedBuffer& OpenclTrial::input() const {
     return buffer(static_cast<std::size_t>(planned - plan_.buffers.begin()));
 }
 
-std::optional<double> OpenclTrial::load(ArrayView values) {
+std::optional<double> OpenclTrial::loadAll(std::span<const ArrayView> inputs) {
     allocate();
-    // A driver may allocate at first use, which is no part of the transfer.
-    enqueueFill(input(), std::byte{0}).wait();
-    const Stopwatch stopwatch;
-    if (!values.bytes.empty()) {
-        enqueueWrite(input(), 0, values.bytes).wait();
+    double microseconds = 0;
+    for (std::size_t index = 0; index < memory_.size(); ++index) {
+        if (plan_.buffers[index].role != Role::Input) {
+            continue;
+        }
+        // A driver may allocate at first use, which is no part of the transfer.
+        enqueueFill(buffer(index), std::byte{0}).wait();
+        const Stopwatch stopwatch;
+        if (!inputs.front().bytes.empty()) {
+            enqueueWrite(buffer(index), 0, inputs.front().bytes).wait();
+        }
+        microseconds += stopwatch.microseconds();
+        inputs = inputs.subspan(1);
     }
-    return stopwatch.microseconds();
+    return microseconds;
 }
 
 void OpenclTrial::poison(std::byte poison) {
@@ -105,8 +148,11 @@ void OpenclTrial::poison(std::byte poison) {
 }
 
 void OpenclTrial::restoreInput() const {
-    if (plan_.buffers.front().role == Role::InPlace && input().size() > 0) {
-        enqueueCopy(input(), buffer(0));
+    for (std::size_t index = 0; index < memory_.size(); ++index) {
+        if (const PlannedBuffer& planned = plan_.buffers[index];
+            planned.role == Role::InPlace && planned.size > 0) {
+            enqueueCopy(buffer(planned.original.index), buffer(index));
+        }
     }
 }
 
@@ -116,9 +162,9 @@ std::vector<cl::Event> OpenclTrial::enqueue() {
     for (const Step& step : plan_.steps) {
         if (const auto* launch = std::get_if<Launch>(&step)) {
             setArguments(*kernel, *launch);
-            events.push_back((kernel++)->enqueue(launch->grid, plan_.dispatch.group));
+            events.push_back(enqueueLaunch(*kernel++, launch->grid, plan_.dispatch.group));
         } else {
-            events.push_back(enqueueFill(buffer(std::get<Clear>(step).buffer.index), std::byte{0}));
+            events.push_back(enqueueClear(buffer(std::get<Clear>(step).buffer.index)));
         }
     }
     ++runs_;
@@ -150,9 +196,8 @@ void OpenclTrial::enqueueCopyBack(std::span<const std::uint64_t> bytes,
 
 std::optional<double> OpenclTrial::time(CacheState cache, std::span<const std::uint64_t> copyBackBytes) {
     if (!copyBackBytes.empty() && !copyBackTarget_) {
-        // No larger than the input, to bound host memory. A larger answer goes round it.
-        const std::uint64_t bytes =
-            std::min(copyBackBytes.front(), input().size() * byteSize(input().type()));
+        // A larger answer goes round it, which bounds host memory.
+        const std::uint64_t bytes = std::min(copyBackBytes.front(), GiB);
         copyBackTarget_ = std::make_unique<PinnedMemory>(bench_.device, std::max(MiB, bytes));
     }
     restoreInput();

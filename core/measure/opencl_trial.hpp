@@ -29,11 +29,13 @@ struct OpenclBench {
 /// A plan made real on an OpenCL device.
 class OpenclTrial : public Trial {
 public:
-    /// Builds the kernels. Throws BuildError and Unsupported.
-    OpenclTrial(OpenclBench& bench, LaunchPlan plan);
+    /// Builds the kernels. Throws BuildError and Unsupported. A simulator sees a stray access only without
+    /// guards.
+    OpenclTrial(OpenclBench& bench, LaunchPlan plan, bool hasGuards = true);
 
     [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
-    std::optional<double> load(ArrayView values) override;
+    std::optional<double> load(ArrayView values) override { return loadAll(std::span(&values, 1)); }
+    std::optional<double> loadAll(std::span<const ArrayView> inputs) override;
     void poison(std::byte poison) override;
     void run() override;
     [[nodiscard]] std::span<const std::byte> read(std::size_t buffer, std::uint64_t first,
@@ -43,6 +45,7 @@ public:
     [[nodiscard]] std::vector<Span> lastSpans() const override;
 
     [[nodiscard]] Build describeBuild() const;
+    [[nodiscard]] const Kernel& firstKernel() const { return kernels_.at(0); }
     /// Whether the driver's own wave operations give what the kernels expect of them.
     [[nodiscard]] bool passesWaveCheck() const;
 
@@ -61,13 +64,15 @@ private:
         std::optional<UntypedBuffer> guarded; ///< A guard, the buffer, and another guard.
     };
 
-    void requireFit(const Kernel& kernel) const;
+    void requireFit(const Kernel& kernel, const Launch& launch) const;
     void setArguments(Kernel& kernel, const Launch& launch) const;
+    cl::Event enqueueClear(const UntypedBuffer& target) const;
     void restoreInput() const;
     void enqueueCopyBack(std::span<const std::uint64_t> bytes, std::vector<cl::Event>& events) const;
 
     OpenclBench& bench_;
     LaunchPlan plan_;
+    bool hasGuards_;
     std::vector<Kernel> kernels_; ///< One for each Launch, in order.
     std::vector<Memory> memory_;
     std::uint64_t runs_ = 0;

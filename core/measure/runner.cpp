@@ -19,29 +19,56 @@ void sendOutput(Trial& trial, std::uint64_t bytes, RunObserver& observer) {
 
 Runner::Runner(const Device& device) : Runner(std::make_unique<OpenclBackend>(device)) {}
 
+Answer& Runner::load(const Job& job, Trial& trial, Result& row, RunObserver& observer) {
+    if (!job.file) {
+        jobFileWorkload_ = {};
+        workload_.switchTo(job.problem);
+        row.uploadUs = trial.load(workload_.input());
+        row.flops = findCase(job.problem.caseName).operations(job.problem);
+        return workload_;
+    }
+    workload_ = {};
+    jobFileWorkload_.switchTo(job);
+    if (!job.isCheck) {
+        jobFileWorkload_.consultReference(*backend_, observer);
+        row.message = fmt::to_string(fmt::join(jobFileWorkload_.warnings(), "; "));
+    }
+    row.uploadUs = trial.loadAll(jobFileWorkload_.inputs());
+    row.flops = shapeOf(job).flops;
+    return jobFileWorkload_;
+}
+
 void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
     const std::unique_ptr<Trial> trial = backend_->prepare(job, row, observer);
-    workload_.switchTo(job.problem);
-    row.uploadUs = trial->load(workload_.input());
+    Answer& answer = load(job, *trial, row, observer);
+    if (job.isCheck) {
+        trial->poison(poisonBefore); // without guards, this only restores what is changed in place
+        const ObservedWait wait(observer, "a launch");
+        trial->run();
+        row.status = Status::Unchecked;
+        return;
+    }
 
-    Verdict verdict = validate(*trial, workload_, poisonBefore, backend_->info(), observer);
+    Verdict verdict = validate(*trial, answer, poisonBefore, backend_->info(), observer);
     row.downloadUs = row.uploadUs ? std::optional(verdict.downloadUs) : std::nullopt;
-    row.referenceUs = workload_.referenceUs();
+    row.referenceUs = job.file ? std::nullopt : std::optional(workload_.referenceUs());
     if (verdict.fault) {
         row.fail(Status::Mismatch, *verdict.fault);
     } else {
-        row.setTiming(takeSamples(*trial, job.method, verdict.answerBytes, observer),
-                      findCase(job.problem.caseName).bytesMoved(job.problem, verdict.answerBytes.front()));
-        row.flops = findCase(job.problem.caseName).operations(job.problem);
+        row.setTiming(
+            takeSamples(*trial, job.method, verdict.answerBytes, observer),
+            job.file ? shapeOf(job).bytes
+                     : findCase(job.problem.caseName).bytesMoved(job.problem, verdict.answerBytes.front()));
         row.clock = backend_->usesHostClock() ? "host" : "device";
-        row.status = Status::Passed;
+        row.status = !job.file || jobFileWorkload_.checksAnything() ? Status::Passed : Status::Unchecked;
 
-        verdict = validate(*trial, workload_, poisonAfter, backend_->info(), observer);
+        verdict = validate(*trial, answer, poisonAfter, backend_->info(), observer);
         if (verdict.fault) {
             row.fail(Status::Mismatch, "after the timed runs, " + *verdict.fault);
         }
     }
-    if (job.returnsOutput) {
+    row.mismatch = verdict.map;
+    if (job.returnsOutput && !verdict.answerBytes.empty()) {
         sendOutput(*trial, verdict.answerBytes.front(), observer);
     }
 }

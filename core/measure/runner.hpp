@@ -1,6 +1,7 @@
 #pragma once
 
 #include "measure/backend.hpp"
+#include "measure/job_file_workload.hpp"
 #include "measure/workload.hpp"
 #include "opencl/device.hpp"
 
@@ -15,7 +16,8 @@ public:
     explicit Runner(std::unique_ptr<Backend> backend) : backend_(std::move(backend)) {}
     explicit Runner(const Device& device);
 
-    /// Never throws for a job's sake: whatever goes wrong is the row's status.
+    /// Whatever goes wrong is the row's status. It throws only an InputError, for a mistake in a job file
+    /// that shows once its kernel is built.
     Result run(const Job& job, RunObserver& observer);
     Result run(const Job& job);
 
@@ -23,10 +25,13 @@ public:
     DeviceRates measureRates(bool all, RunObserver& observer);
 
 private:
+    /// Makes the job's data, and uploads it.
+    Answer& load(const Job& job, Trial& trial, Result& row, RunObserver& observer);
     void measure(const Job& job, Result& row, RunObserver& observer);
 
     std::unique_ptr<Backend> backend_;
     Workload workload_;
+    JobFileWorkload jobFileWorkload_;
 };
 
 } // namespace kernelscope

@@ -38,6 +38,13 @@ std::optional<std::string> strayWrite(Trial& trial, std::size_t buffer, std::uin
     return std::nullopt;
 }
 
+/// The built-in cases have exact answers or bounds of their own. A user's kernel may reorder and fuse.
+Tolerance toleranceOf(const LaunchPlan& plan, const PlannedBuffer& output) {
+    return plan.fillsOutputs
+               ? plan.tolerance.value_or(Tolerance{output.type == ElementType::F64 ? 1e-12 : 1e-5})
+               : Tolerance();
+}
+
 } // namespace
 
 ArrayView download(Trial& trial, std::size_t output, std::uint64_t first, std::uint64_t count) {
@@ -45,24 +52,26 @@ ArrayView download(Trial& trial, std::size_t output, std::uint64_t first, std::u
     return {type, trial.read(output, guardBytes + (first * byteSize(type)), count * byteSize(type))};
 }
 
-Verdict validate(Trial& trial, Workload& workload, std::byte poison, const DeviceInfo& device,
+Verdict validate(Trial& trial, Answer& answer, std::byte poison, const DeviceInfo& device,
                  RunObserver& observer) {
     trial.poison(poison);
     {
         const ObservedWait wait(observer, "a launch");
         trial.run();
     }
+    observer.firstLaunchEnded();
 
     const LaunchPlan& plan = trial.plan();
     std::vector<Comparison> comparisons;
     for (const PlannedBuffer& buffer : plan.buffers) {
         if (buffer.isOutput()) {
-            comparisons.emplace_back(buffer.name, Comparison::Rules{plan.depth, !device.hasFloatDenormals,
-                                                                    plan.isUnordered && comparisons.empty()});
+            const Comparison::Rules rules{plan.depth, !device.hasFloatDenormals,
+                                          plan.isUnordered && comparisons.empty(), toleranceOf(plan, buffer)};
+            comparisons.emplace_back(buffer, rules, poison, comparisons.empty() ? plan.groupSpan : 0);
         }
     }
     Verdict verdict;
-    workload.answer([&](const Expected& expected) {
+    answer.give(poison, [&](const Expected& expected) {
         Comparison& comparison = comparisons.at(expected.output);
         const Stopwatch transfer;
         const ArrayView actual =
@@ -72,8 +81,10 @@ Verdict validate(Trial& trial, Workload& workload, std::byte poison, const Devic
     });
 
     for (std::size_t output = 0; output < comparisons.size(); ++output) {
-        verdict.answerBytes.push_back(comparisons[output].comparedCount() *
-                                      byteSize(plan.buffers[output].type));
+        const PlannedBuffer& buffer = plan.buffers[output];
+        verdict.answerBytes.push_back(
+            plan.fillsOutputs ? buffer.bytes() : comparisons[output].comparedCount() * byteSize(buffer.type));
+        verdict.map = verdict.fault ? verdict.map : comparisons[output].map();
         verdict.fault = verdict.fault ? verdict.fault : comparisons[output].mismatch();
     }
     for (std::size_t index = 0; index < plan.buffers.size() && !verdict.fault; ++index) {

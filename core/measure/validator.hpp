@@ -17,11 +17,12 @@ struct Verdict {
     std::optional<std::string> fault;
     std::vector<std::uint64_t> answerBytes; ///< Of each output's right answer.
     double downloadUs = 0;
+    std::shared_ptr<const MismatchMap> map;
 };
 
 /// Runs a trial once and judges all that it wrote. Outputs, scratch and guards start as `poison`, and
 /// whatever is not part of the answer must end as it.
-Verdict validate(Trial& trial, Workload& workload, std::byte poison, const DeviceInfo& device,
+Verdict validate(Trial& trial, Answer& answer, std::byte poison, const DeviceInfo& device,
                  RunObserver& observer);
 
 /// At most pieceSize elements of an output. They last until the trial's next read.

@@ -31,7 +31,7 @@ void Workload::switchTo(const Problem& problem) {
     }
 }
 
-void Workload::answer(const Expect& expect) {
+void Workload::give(std::byte /*poison*/, const Expect& expect) {
     for (const Piece& piece : remembered_) {
         expect({piece.output, piece.values.view(), piece.magnitudes});
     }

@@ -7,16 +7,24 @@
 
 namespace kernelscope {
 
+/// What a trial's outputs are compared with.
+class Answer {
+public:
+    virtual ~Answer() = default;
+    /// Hands it over piece by piece. `poison` is what the outputs held before the run.
+    virtual void give(std::byte poison, const Expect& expect) = 0;
+};
+
 /// A problem's input and right answer, kept for as long as the following jobs can use them.
-class Workload {
+class Workload : public Answer {
 public:
     /// Frees what the new problem cannot use before it makes anything.
     void switchTo(const Problem& problem);
 
     [[nodiscard]] ArrayView input() const { return values_->view().slice(0, problem_.size); }
 
-    /// Hands over the right answer. A small one is computed once, a large one each time.
-    void answer(const Expect& expect);
+    /// A small answer is computed once, a large one each time.
+    void give(std::byte poison, const Expect& expect) override;
 
     /// What the CPU reference took, without the time spent in `expect`.
     [[nodiscard]] double referenceUs() const { return referenceUs_; }

@@ -4,8 +4,14 @@ namespace kernelscope {
 
 std::string CustomSource::label() const {
     std::uint64_t hash = 0;
-    for (const char byte : text) {
-        hash = scramble(hash + 1 + static_cast<unsigned char>(byte));
+    const auto add = [&](const std::string& bytes) {
+        for (const char byte : bytes) {
+            hash = scramble(hash + 1 + static_cast<unsigned char>(byte));
+        }
+    };
+    add(text);
+    for (const auto& [name, included] : includes) {
+        add(included);
     }
     return fmt::format("{}@{:08x}", fileName, hash >> 32U);
 }

@@ -3,6 +3,7 @@
 #include "model/device_info.hpp"
 #include "model/dispatch.hpp"
 #include "model/host_array.hpp"
+#include "model/job_file.hpp"
 
 #include <map>
 #include <memory>
@@ -68,8 +69,9 @@ struct Problem {
 struct CustomSource {
     std::string fileName;
     std::string text;
+    std::map<std::string, std::string> includes; ///< The user's own, by their paths from the source's folder.
 
-    /// "my.cl@1f0c22ab": the name, and a hash of the text.
+    /// "my.cl@1f0c22ab": the name, and a hash of the texts.
     [[nodiscard]] std::string label() const;
 };
 
@@ -89,8 +91,21 @@ struct Job {
     std::optional<TunedChoice> tuned;
     std::string comment;
     Method method;
-    std::optional<CustomSource> source;
+    std::shared_ptr<const CustomSource> source;
     bool returnsOutput = false;
+    bool isCheck = false; ///< Launch once, untimed and without guards, for a simulator to watch.
+
+    /// With a job file, `variant` is the kernel and the problem's size is `n`.
+    std::shared_ptr<const JobFile> file;
+    /// Two for each of the job file's arguments: the values of its `file` and of its `expect`, or null.
+    std::vector<std::shared_ptr<const HostArray>> fileArrays;
+
+    [[nodiscard]] const HostArray* fileOf(std::size_t argument) const {
+        return fileArrays.at(2 * argument).get();
+    }
+    [[nodiscard]] const HostArray* expectOf(std::size_t argument) const {
+        return fileArrays.at((2 * argument) + 1).get();
+    }
 };
 
 /// One device's share of a run.

@@ -44,8 +44,31 @@ struct Build {
     std::string log;
     std::string ptx;
     std::vector<KernelFacts> kernels;
+    std::string userSource; ///< As the user wrote it, if it is theirs.
 
     bool operator==(const Build&) const = default;
+};
+
+/// Where an output is wrong.
+struct MismatchMap {
+    std::string output;
+    std::uint64_t size = 0;
+    std::uint64_t groupSpan = 0; ///< The neighbouring elements that one group writes; 0 if that is not known.
+
+    /// The whole output in bins of this many elements. An unwritten element does not count as wrong.
+    std::uint64_t binWidth = 1;
+    std::vector<std::uint64_t> wrong;
+    std::vector<std::uint64_t> unwritten;
+
+    /// The elements around the first that is wrong or unwritten.
+    std::uint64_t windowFirst = 0;
+    std::vector<double> expected;
+    std::vector<double> actual;
+    std::string marks; ///< One of the letters below for each of them.
+
+    static constexpr char right = '.';
+    static constexpr char differs = 'x';
+    static constexpr char missing = 'u';
 };
 
 /// A device's measured limits. Every run measures the copy rate and the empty launch, and a summary all.

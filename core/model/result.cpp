@@ -52,7 +52,7 @@ Result Result::of(const Job& job, const DeviceInfo& device) {
     result.variant = job.variant;
     result.type = job.problem.type;
     result.size = job.problem.size;
-    result.input = data.values ? data.fileName : nameOf(data.kind);
+    result.input = data.fileName.empty() ? nameOf(data.kind) : data.fileName;
     result.seed = data.values ? std::nullopt : std::optional(data.seed);
     result.parameters = describeParameters(job);
     result.source = job.source ? job.source->label() : "";
@@ -94,6 +94,7 @@ void Result::setTiming(Timing measured, Count bytesMoved) {
         const double nanoseconds = summary.median * 1e3;
         gbPerS = bytesMoved ? std::optional(static_cast<double>(*bytesMoved) / nanoseconds) : std::nullopt;
         gelemPerS = static_cast<double>(size) / nanoseconds;
+        gflopPerS = flops ? std::optional(static_cast<double>(*flops) / nanoseconds) : std::nullopt;
     }
 }
 
@@ -101,8 +102,8 @@ void Result::fail(Status failure, const std::string& cause) {
     status = failure;
     timing.reset();
     message = message.empty() ? cause : cause + "; " + message;
-    for (Real* figure : {&medianUs, &ciLowUs, &ciHighUs, &minUs, &maxUs, &gbPerS, &gelemPerS, &percentOfCopy,
-                         &hostSpeedup}) {
+    for (Real* figure : {&medianUs, &ciLowUs, &ciHighUs, &minUs, &maxUs, &gbPerS, &gelemPerS, &gflopPerS,
+                         &percentOfCopy, &hostSpeedup}) {
         figure->reset();
     }
 }

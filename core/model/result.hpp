@@ -83,7 +83,7 @@ struct Result {
 
     Real medianUs, ciLowUs, ciHighUs, minUs, maxUs;
     Count bytes, flops;
-    Real gbPerS, gelemPerS, percentOfCopy;
+    Real gbPerS, gelemPerS, gflopPerS, percentOfCopy;
     Real hostSpeedup; ///< The host baseline's time over this one, if the same run measured it.
     Real uploadUs, downloadUs, referenceUs, buildUs;
 
@@ -99,6 +99,7 @@ struct Result {
     std::shared_ptr<const Timing> timing;
     std::shared_ptr<const Build> build;
     std::shared_ptr<const RunRecord> run;
+    std::shared_ptr<const MismatchMap> mismatch;
 
     /// The row of a job that has not run yet.
     static Result of(const Job& job, const DeviceInfo& device);

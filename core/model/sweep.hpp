@@ -25,7 +25,12 @@ struct Sweep {
     Parameters parameters;
     std::string comment;
     Method method;
-    std::optional<CustomSource> source;
+    std::shared_ptr<const CustomSource> source;
+    bool isCheck = false;
+
+    /// With a job file, only sizes, seed, comment and method apply beside it.
+    std::shared_ptr<const JobFile> jobFile;
+    std::vector<std::shared_ptr<const HostArray>> jobArrays;
 };
 
 } // namespace kernelscope

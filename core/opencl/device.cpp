@@ -92,8 +92,9 @@ cl::Program Device::build(const std::string& source, const std::string& options)
     cl::Program program(context(), source);
     try {
         program.build(handle(), options.c_str());
-    } catch (const cl::BuildError&) {
-        throw BuildError("the kernel does not build:\n{}",
+    } catch (const cl::BuildError& error) {
+        throw BuildError("the kernel does not build{}:\n{}",
+                         error.err() == CL_INVALID_BUILD_OPTIONS ? " with the options " + options : "",
                          trimmed(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle())));
     }
     if (programs.size() >= maxCachedPrograms) {

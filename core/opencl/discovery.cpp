@@ -56,7 +56,8 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     auto extent = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
     extent.resize(3, 1);
     info.maxGroupExtent = {extent[0], extent[1], extent[2]};
-    info.waveSize = waveSizeOf(device, info);
+    // A simulator has no waves, and its preferred multiple of 1 would leave wave operations untried.
+    info.waveSize = info.isSimulator() ? 0 : waveSizeOf(device, info);
     if (info.hasExtension("cl_nv_device_attribute_query")) {
         info.nvidiaMajor = optionalInfo<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/job_file.hpp"
 #include "model/profile.hpp"
 #include "opencl/buffer.hpp"
 
@@ -16,11 +17,15 @@ public:
 
     void setArgument(std::size_t index, const UntypedBuffer& buffer);
     void setArgument(std::size_t index, std::uint64_t value);
+    void setValue(std::size_t index, std::span<const std::byte> bytes);
+    void setLocalMemory(std::size_t index, std::uint64_t bytes);
 
     /// What the compiler made of it. The first can be below the device's limit.
     [[nodiscard]] std::uint64_t maxGroupSize() const;
     [[nodiscard]] std::uint64_t localMemoryBytes() const;
     [[nodiscard]] KernelFacts facts() const;
+    /// Needs the option -cl-kernel-arg-info. Nothing if the driver does not tell even so.
+    [[nodiscard]] std::optional<KernelSignature> signature() const;
     /// The log of its program's build.
     [[nodiscard]] std::string buildLog() const;
     /// Its program's PTX. Empty on other drivers than NVIDIA's.
@@ -32,5 +37,9 @@ private:
     Device device_;
     cl::Kernel kernel_;
 };
+
+/// Builds the source, and runs nothing. Throws BuildError.
+std::vector<KernelSignature> signaturesIn(const Device& device, const std::string& source,
+                                          const std::string& options);
 
 } // namespace kernelscope

@@ -42,7 +42,7 @@ constexpr auto options = std::to_array<OptionSpec>({
 std::string shellWord(std::string_view text) {
     const auto isPlain = [](char c) {
         return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-               std::string_view("_-+.,:/").find(c) != std::string_view::npos;
+               std::string_view("_-+.,:/=").find(c) != std::string_view::npos;
     };
     if (std::ranges::all_of(text, isPlain)) {
         return std::string(text);
@@ -68,6 +68,12 @@ std::string toCommandLine(const RunOptions& run, std::string_view verb) {
             command += fmt::format(" {}{}{}", flag, value.starts_with('-') ? '=' : ' ', shellWord(value));
         }
     };
+    if (!run.jobFile.empty()) {
+        command += ' ' + shellWord(run.jobFile.starts_with('-') ? "./" + run.jobFile : run.jobFile);
+    }
+    for (const std::string& setting : run.settings) {
+        add("--set", setting);
+    }
     for (const std::string& device : run.devices) {
         add("--device", device);
     }
@@ -90,6 +96,17 @@ RunOptions optionsOf(const Result& row) {
                    .cache = row.cache == CacheState::Warm ? "warm" : "",
                    .copyBack = row.copyBack,
                    .source = row.source.substr(0, row.source.rfind('@'))};
+    if (row.isFromJobFile()) {
+        std::vector<std::string> settings = split(row.parameters, ' ');
+        std::erase(settings, "");
+        return {.devices = run.devices,
+                .sizes = run.sizes,
+                .seed = row.seed == DataSource().seed ? "" : text(row.seed),
+                .cache = run.cache,
+                .copyBack = run.copyBack,
+                .jobFile = row.caseName,
+                .settings = settings};
+    }
     if (row.seed) {
         run.data = row.input == nameOf(DataKind::Uniform) ? "" : row.input;
         run.seed = row.seed == DataSource().seed ? "" : text(row.seed);
@@ -122,6 +139,7 @@ RunOptions optionsToRepeat(const Result& row, const RunOptions& origin) {
     run.input = origin.input;
     run.column = origin.column;
     run.source = origin.source;
+    run.jobFile = origin.jobFile;
     return run;
 }
 

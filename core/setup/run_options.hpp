@@ -35,6 +35,12 @@ struct RunOptions {
     std::string timeout;
     std::string source;
     bool ignoresTunings = false;
+    std::string jobFile;
+    std::vector<std::string> settings; ///< "NAME=VALUES", in place of a job file's.
+
+    // An editor's texts, which stand in for the files.
+    std::optional<std::string> sourceText;
+    std::optional<std::string> jobText;
 
     bool operator==(const RunOptions&) const = default;
 };

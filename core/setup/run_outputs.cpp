@@ -98,7 +98,7 @@ std::optional<std::string> RunOutputs::finish() {
     save(options_.json, [&] { writeResultsJson(options_.json, results_); });
     save(options_.t4, [&] { writeFileAtomically(options_.t4, formatT4Results(results_.rows)); });
     save(options_.trace, [&] { writeFileAtomically(options_.trace, formatChromeTrace(results_.rows)); });
-    return failure_;
+    return failure_ ? failure_ : queue_.rejection();
 }
 
 void RunOutputs::guarded(const std::function<void()>& write) {

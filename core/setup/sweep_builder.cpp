@@ -2,10 +2,13 @@
 
 #include "cases/catalogue.hpp"
 #include "cases/expansion.hpp"
+#include "cases/kernel_source.hpp"
 #include "formats/data_file.hpp"
 #include "formats/dispatch_file.hpp"
 #include "formats/files.hpp"
+#include "formats/source_file.hpp"
 #include "formats/tunings_file.hpp"
+#include "setup/job_loader.hpp"
 
 #include <cmath>
 #include <filesystem>
@@ -13,7 +16,6 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::uint64_t maxSourceBytes = 4 * MiB;
 constexpr std::size_t maxCommentBytes = 64 * KiB;
 
 bool isAutomatic(std::string_view text) {
@@ -154,6 +156,17 @@ void loadInput(const RunOptions& options, Sweep& sweep) {
     }
 }
 
+/// A copy says which variant it was made from, and no other would fit it.
+void chooseVariantOfCopy(Sweep& sweep) {
+    const std::string variant = variantNamedIn(sweep.source->text);
+    const std::string caseName = split(variant, ':').front();
+    if (!variant.empty() && sweep.variants.empty() &&
+        (sweep.cases.empty() || sweep.cases == std::vector{caseName})) {
+        sweep.cases = {inContext(sweep.source->fileName, [&] { return findCase(caseName).name(); })};
+        sweep.variants = {variant};
+    }
+}
+
 } // namespace
 
 Sweep parseTypedOptions(const RunOptions& options) {
@@ -161,6 +174,15 @@ Sweep parseTypedOptions(const RunOptions& options) {
     parseWorkload(options, sweep);
     parseDispatch(options, sweep);
     sweep.method = parseMethod(options);
+    if (!options.jobFile.empty()) {
+        sweep.jobFile = std::make_shared<JobFile>(jobFileOf(options));
+        if (const Setting& sizes = sweep.jobFile->sizes; sweep.sizes.empty()) {
+            parseOption(sweep.jobFile->place(sizes.line).c_str(), sizes.text, sweep.sizes,
+                        countsIn(1, maxElements));
+        }
+    } else if (!options.settings.empty()) {
+        throw InputError("--set gives values to a job file's parameters, and there is no job file");
+    }
     return sweep;
 }
 
@@ -189,9 +211,12 @@ RunOptions withDispatchFileRead(RunOptions options) {
 }
 
 Sweep buildSweep(const RunOptions& options) {
-    Sweep sweep = parseTypedOptions(withDispatchFileRead(options));
-    if (!options.source.empty()) {
-        sweep.source = {fileNameOf(options.source), readTextFile(options.source, maxSourceBytes)};
+    Sweep sweep = parseTypedOptions(options.jobFile.empty() ? withDispatchFileRead(options) : options);
+    if (sweep.jobFile) {
+        loadJobFiles(options, sweep);
+    } else if (!options.source.empty()) {
+        sweep.source = std::make_shared<CustomSource>(readSource(options.source, options.sourceText));
+        chooseVariantOfCopy(sweep);
     }
     if (!options.input.empty()) {
         loadInput(options, sweep);

@@ -10,7 +10,7 @@ namespace kernelscope {
 /// Checks what was typed, and reads the files that it names.
 Sweep buildSweep(const RunOptions& options);
 
-/// The same without opening any file, which is quick enough for every keystroke.
+/// The same without opening any file but a job file, which is quick enough for every keystroke.
 Sweep parseTypedOptions(const RunOptions& options);
 
 /// Replaces a dispatch file by the values in it, except those that other options give.

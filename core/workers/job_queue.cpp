@@ -11,10 +11,32 @@ constexpr std::uint64_t inputPieceBytes = 2 * MiB;
 
 } // namespace
 
+JobQueue::JobQueue() {
+    idle_.setSingleShot(true);
+    idle_.setInterval(std::chrono::minutes(5));
+    connect(&idle_, &QTimer::timeout, this, &JobQueue::dropWorker);
+}
+
+void JobQueue::setKeepsWorker(bool keeps) {
+    keepsWorker_ = keeps;
+    if (!keeps && !isRunning()) {
+        dropWorker();
+    }
+}
+
+void JobQueue::dropWorker() {
+    worker_.reset();
+    sent_.clear();
+    run_.reset();
+    builds_.clear();
+}
+
 void JobQueue::start(std::shared_ptr<Campaign> campaign, std::string command) {
     campaign_ = std::move(campaign);
     command_ = std::move(command);
     finishedCount_ = 0;
+    rejection_.reset();
+    idle_.stop();
     startJob();
     announce();
 }
@@ -42,9 +64,14 @@ void JobQueue::startJob() {
 void JobQueue::switchTo(const DeviceInfo* device) {
     device_ = device;
     job_ = {};
-    worker_.reset();
-    run_.reset();
-    builds_.clear();
+    if (device == nullptr) {
+        return keepsWorker_ ? idle_.start() : dropWorker();
+    }
+    if (std::exchange(openDevice_, {device->index, device->name}) != std::pair(device->index, device->name)) {
+        dropWorker();
+    } else if (run_) {
+        beginRecord(DeviceRates(run_->rates));
+    }
 }
 
 void JobQueue::announce() {
@@ -57,27 +84,40 @@ void JobQueue::announce() {
 
 // Each request is answered before the next is sent, so a loss is always the fault of the last one.
 void JobQueue::sendNextRequest() {
-    const HostArray* values = job_.problem.data.values.get();
-    isMeasuringRates_ = worker_ && !run_;
+    isMeasuringRates_ = worker_ && !run_ && !job_.isCheck;
     if (!worker_) {
-        worker_ = WorkerProcess::start();
-        sentValues_ = nullptr;
-        connect(worker_.get(), &WorkerProcess::replied, this, &JobQueue::handle);
-        connect(worker_.get(), &WorkerProcess::lost, this, &JobQueue::handleLoss);
-        worker_->send(request::OpenDevice::of(*device_));
-    } else if (isMeasuringRates_) {
-        worker_->send(request::MeasureRates{});
-    } else if (values != nullptr && (values != sentValues_ || sentCount_ < values->size())) {
-        const std::uint64_t first = values == sentValues_ ? sentCount_ : 0;
-        const std::uint64_t count =
-            std::min(inputPieceBytes / byteSize(values->type()), values->size() - first);
-        worker_->send(
-            request::Input{ArrayPiece::of(values->view().slice(first, count), first, values->size())});
-        sentValues_ = values;
-        sentCount_ = first + count;
+        startWorker();
     } else {
-        worker_->send(request::Run{job_, values != nullptr});
+        worker_->send(isMeasuringRates_ ? request::MeasureRates{} : nextPieceOrRun());
     }
+}
+
+void JobQueue::startWorker() {
+    worker_ = WorkerProcess::start(launcher_);
+    sent_.clear();
+    connect(worker_.get(), &WorkerProcess::replied, this, &JobQueue::handle);
+    connect(worker_.get(), &WorkerProcess::lost, this, &JobQueue::handleLoss);
+    worker_->send(request::OpenDevice::of(*device_));
+}
+
+Request JobQueue::nextPieceOrRun() {
+    request::Run run{job_};
+    const auto arrays = arraysOf(job_);
+    for (std::size_t slot = 0; slot < arrays.size(); ++slot) {
+        const std::shared_ptr<const HostArray>& values = *arrays[slot];
+        if (!values) {
+            continue;
+        }
+        auto& [held, count] = sent_[slot];
+        if (held != values || count < values->size()) {
+            const std::uint64_t first = std::exchange(held, values) == values ? count : 0;
+            count = std::min(first + (inputPieceBytes / byteSize(values->type())), values->size());
+            return request::Input{
+                slot, ArrayPiece::of(values->view().slice(first, count - first), first, values->size())};
+        }
+        run.inputs.push_back(slot);
+    }
+    return run;
 }
 
 void JobQueue::handle(const Reply& reply) {
@@ -97,12 +137,21 @@ void JobQueue::handle(const Reply& reply) {
                        }
                        finishJob(done.row);
                    },
+                   [&](const reply::Printed& output) { emit printed(output.text); },
+                   [&](const reply::Rejected& mistake) {
+                       rejection_ = mistake.message;
+                       row_.fail(Status::BuildFailed, mistake.message);
+                       finishJob(row_);
+                   },
                    [](const auto&) {}},
         reply);
 }
 
 void JobQueue::handleLoss(Status status, const std::string& cause) {
     worker_.reset();
+    if (!isRunning()) {
+        return;
+    }
     if (isMeasuringRates_) {
         beginRecord({});
         sendNextRequest();
@@ -139,10 +188,10 @@ void JobQueue::complete(Result& row) {
 void JobQueue::finishJob(Result row) {
     complete(row);
     ++finishedCount_;
-    const bool isCancelled = row.status == Status::Cancelled;
-    const std::vector<Result> rows = isCancelled ? std::vector{row} : campaign_->digest(std::move(row));
+    const bool endsRun = row.status == Status::Cancelled || rejection_;
+    const std::vector<Result> rows = endsRun ? std::vector{row} : campaign_->digest(std::move(row));
     // The next job starts first, so that a listener that cancels finds the queue in a settled state.
-    if (isCancelled) {
+    if (endsRun) {
         switchTo(nullptr);
     } else {
         startJob();
@@ -155,6 +204,7 @@ void JobQueue::finishJob(Result row) {
 
 void JobQueue::cancel() {
     if (isRunning()) {
+        worker_.reset();
         row_.fail(Status::Cancelled, "the run was cancelled");
         finishJob(row_);
     }

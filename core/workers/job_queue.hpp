@@ -13,22 +13,29 @@ class JobQueue : public QObject {
     Q_OBJECT
 
 public:
-    using QObject::QObject;
+    JobQueue();
 
     /// `command` repeats the run, and is kept with its rows.
     void start(std::shared_ptr<Campaign> campaign, std::string command = {});
     void start(std::vector<Batch> batches);
+    /// A command that workers are started behind.
+    void setLauncher(QStringList launcher) { launcher_ = std::move(launcher); }
+    /// Lets a worker, with its data and the device's rates, serve one run after another for some minutes.
+    void setKeepsWorker(bool keeps);
     /// The running job gets a cancelled row, and the jobs after it get none.
     void cancel();
 
     [[nodiscard]] bool isRunning() const { return device_ != nullptr; }
     [[nodiscard]] std::size_t jobCount() const;
     [[nodiscard]] std::size_t finishedCount() const { return finishedCount_; }
+    /// The mistake in a job file that ended the latest run.
+    [[nodiscard]] const std::optional<std::string>& rejection() const { return rejection_; }
 
 signals:
     void jobStarted(const kernelscope::Result& row);
     void outputReceived(const kernelscope::ArrayPiece& piece);
     void jobFinished(const kernelscope::Result& row);
+    void printed(const std::string& text);
     void warned(const std::string& warning);
     void finished();
 
@@ -37,6 +44,9 @@ private:
     void switchTo(const DeviceInfo* device);
     void announce();
     void sendNextRequest();
+    void startWorker();
+    void dropWorker();
+    [[nodiscard]] Request nextPieceOrRun();
     void handle(const Reply& reply);
     void handleLoss(Status status, const std::string& cause);
     void beginRecord(const DeviceRates& rates);
@@ -46,6 +56,7 @@ private:
     std::shared_ptr<Campaign> campaign_;
     std::string command_;
     std::size_t finishedCount_ = 0;
+    std::optional<std::string> rejection_;
 
     const DeviceInfo* device_ = nullptr; ///< Null between runs.
     Job job_;
@@ -57,8 +68,12 @@ private:
 
     WorkerProcess::Handle worker_;
     std::string host_;
-    const HostArray* sentValues_ = nullptr;
-    std::uint64_t sentCount_ = 0;
+    /// By slot: an array that the worker holds, and how many of its elements.
+    std::map<std::size_t, std::pair<std::shared_ptr<const HostArray>, std::uint64_t>> sent_;
+    QStringList launcher_;
+    bool keepsWorker_ = false;
+    QTimer idle_;
+    std::pair<std::uint64_t, std::string> openDevice_; ///< Its index and name.
 };
 
 } // namespace kernelscope

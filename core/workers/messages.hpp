@@ -23,6 +23,15 @@ struct ArrayPiece {
     [[nodiscard]] ArrayView view() const;
 };
 
+/// The places of a job's arrays: the problem's values, and then those of a job file.
+inline std::vector<std::shared_ptr<const HostArray>*> arraysOf(Job& job) {
+    std::vector<std::shared_ptr<const HostArray>*> arrays{&job.problem.data.values};
+    for (auto& array : job.fileArrays) {
+        arrays.push_back(&array);
+    }
+    return arrays;
+}
+
 namespace request {
 
 struct ListDevices {};
@@ -42,12 +51,19 @@ struct MeasureRates {
 
 /// The user's values for the jobs that follow.
 struct Input {
+    std::uint64_t slot = 0; ///< Position in arraysOf().
     ArrayPiece piece;
 };
 
 struct Run {
-    Job job; ///< Its `values` do not travel.
-    bool usesInput = false;
+    Job job;                           ///< Its arrays do not travel.
+    std::vector<std::uint64_t> inputs; ///< The slots that it uses.
+};
+
+/// Builds a source, and runs nothing.
+struct ListKernels {
+    std::string source;
+    std::string options;
 };
 
 } // namespace request
@@ -86,6 +102,21 @@ struct Finished {
     Result row;
 };
 
+/// What a kernel printed in its first launch.
+struct Printed {
+    std::string text;
+};
+
+/// The job file has a mistake that every one of its jobs would meet.
+struct Rejected {
+    std::string message;
+};
+
+struct Kernels {
+    std::vector<KernelSignature> kernels;
+    std::string problem; ///< The build log, if there are none.
+};
+
 /// The worker gives up, and exits.
 struct Fatal {
     Status status = Status::RuntimeError;
@@ -95,9 +126,10 @@ struct Fatal {
 } // namespace reply
 
 using Request = std::variant<request::ListDevices, request::OpenDevice, request::MeasureRates, request::Input,
-                             request::Run>;
+                             request::Run, request::ListKernels>;
 using Reply = std::variant<reply::Hello, reply::Heartbeat, reply::Done, reply::Devices, reply::Rates,
-                           reply::Planned, reply::Output, reply::Finished, reply::Fatal>;
+                           reply::Planned, reply::Output, reply::Finished, reply::Fatal, reply::Printed,
+                           reply::Rejected, reply::Kernels>;
 
 /// Makes one visitor for std::visit from several lambdas.
 template <typename... Handlers>

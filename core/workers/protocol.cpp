@@ -21,14 +21,14 @@ void fields(auto& io, TunedChoice& v) { io(v.variant, v.dispatch, v.note); }
 void fields(auto& io, Span& v) { io(v.name, v.startUs, v.durationUs); }
 void fields(auto& io, Timing& v) { io(v.samplesUs, v.launches); }
 void fields(auto& io, KernelFacts& v) { io(v.name, v.localBytes, v.privateBytes, v.registers); }
-void fields(auto& io, Build& v) { io(v.source, v.options, v.log, v.ptx, v.kernels); }
+void fields(auto& io, Build& v) { io(v.source, v.options, v.log, v.ptx, v.kernels, v.userSource); }
 void fields(auto& io, request::MeasureRates& v) { io(v.all); }
 void fields(auto& io, Problem& v) { io(v.caseName, v.type, v.size, v.data, v.parameters); }
-void fields(auto& io, CustomSource& v) { io(v.fileName, v.text); }
+void fields(auto& io, CustomSource& v) { io(v.fileName, v.text, v.includes); }
 void fields(auto& io, ArrayPiece& v) { io(v.type, v.totalSize, v.first, v.bytes); }
 void fields(auto& io, request::OpenDevice& v) { io(v.index, v.name, v.isHost); }
-void fields(auto& io, request::Input& v) { io(v.piece); }
-void fields(auto& io, request::Run& v) { io(v.job, v.usesInput); }
+void fields(auto& io, request::Input& v) { io(v.slot, v.piece); }
+void fields(auto& io, request::Run& v) { io(v.job, v.inputs); }
 void fields(auto& io, reply::Hello& v) { io(v.version, v.host); }
 void fields(auto& io, reply::Devices& v) { io(v.devices); }
 void fields(auto& io, reply::Rates& v) { io(v.rates); }
@@ -36,7 +36,30 @@ void fields(auto& io, reply::Planned& v) { io(v.row); }
 void fields(auto& io, reply::Output& v) { io(v.piece); }
 void fields(auto& io, reply::Finished& v) { io(v.row); }
 void fields(auto& io, reply::Fatal& v) { io(v.status, v.message); }
+void fields(auto& io, Setting& v) { io(v.text, v.line); }
+void fields(auto& io, Tolerance& v) { io(v.relative, v.absolute); }
+void fields(auto& io, JobParameter& v) { io(v.name, v.values, v.declared); }
+void fields(auto& io, KernelSignature::Parameter& v) { io(v.name, v.typeName, v.space, v.isConst); }
+void fields(auto& io, KernelSignature& v) { io(v.name, v.parameters); }
+void fields(auto& io, request::ListKernels& v) { io(v.source, v.options); }
+void fields(auto& io, reply::Printed& v) { io(v.text); }
+void fields(auto& io, reply::Rejected& v) { io(v.message); }
+void fields(auto& io, reply::Kernels& v) { io(v.kernels, v.problem); }
 // clang-format on
+
+void fields(auto& io, JobArgument& v) {
+    io(v.name, v.kind, v.type, v.amount, v.data, v.file, v.expect, v.range, v.line);
+}
+
+void fields(auto& io, JobFile& v) {
+    io(v.name, v.source, v.kernel, v.options, v.sizes, v.grid, v.group, v.bytes, v.flops, v.constraints,
+       v.parameters, v.arguments, v.reference, v.referenceGrid, v.referenceGroup, v.tolerance);
+}
+
+void fields(auto& io, MismatchMap& v) {
+    io(v.output, v.size, v.groupSpan, v.binWidth, v.wrong, v.unwritten, v.windowFirst, v.expected, v.actual,
+       v.marks);
+}
 
 void fields(auto& io, Method& v) {
     io(v.cache, v.samples, v.durationSeconds, v.copyBack, v.timeoutSeconds, v.hopelessAboveUs);
@@ -50,7 +73,7 @@ void fields(auto& io, DeviceRates& v) {
 
 void fields(auto& io, Job& v) {
     io(v.problem, v.variant, v.variantIsAutomatic, v.dispatch, v.tuned, v.comment, v.method, v.source,
-       v.returnsOutput);
+       v.returnsOutput, v.isCheck, v.file);
 }
 
 void fields(auto& io, DeviceInfo& v) {
@@ -64,7 +87,7 @@ void fields(auto& io, Result& v) {
     for (const Column& column : resultColumns()) {
         std::visit([&](auto member) { io(v.*member); }, column.member);
     }
-    io(v.timing, v.build);
+    io(v.timing, v.build, v.mismatch);
 }
 
 class Writer {

@@ -13,7 +13,7 @@ constexpr qsizetype errorTailBytes = 2000;
 
 } // namespace
 
-WorkerProcess::WorkerProcess() : QObject(QCoreApplication::instance()) {
+WorkerProcess::WorkerProcess(QStringList command) : QObject(QCoreApplication::instance()) {
     connect(&process_, &QProcess::readyReadStandardOutput, this, &WorkerProcess::readReplies);
     connect(&process_, &QProcess::readyReadStandardError, this,
             [this] { errorTail_ = (errorTail_ + process_.readAllStandardError()).right(errorTailBytes); });
@@ -39,7 +39,8 @@ WorkerProcess::WorkerProcess() : QObject(QCoreApplication::instance()) {
                fmt::format("the worker gave no sign of life for {} s", longestSilence.count()));
     });
     silence_.start(longestSilence);
-    process_.start(QCoreApplication::applicationDirPath() + "/kernelscope-worker", QStringList());
+    const QString program = command.takeFirst();
+    process_.start(program, command);
 }
 
 WorkerProcess::~WorkerProcess() {
@@ -47,8 +48,9 @@ WorkerProcess::~WorkerProcess() {
     process_.waitForFinished();
 }
 
-WorkerProcess::Handle WorkerProcess::start() {
-    return Handle(new WorkerProcess);
+WorkerProcess::Handle WorkerProcess::start(const QStringList& launcher) {
+    return Handle(new WorkerProcess(
+        launcher + QStringList(QCoreApplication::applicationDirPath() + "/kernelscope-worker")));
 }
 
 void WorkerProcess::Dismiss::operator()(WorkerProcess* worker) const {

@@ -21,8 +21,8 @@ public:
     };
     using Handle = std::unique_ptr<WorkerProcess, Dismiss>;
 
-    /// Starts the kernelscope-worker that lies beside this program.
-    static Handle start();
+    /// Starts the kernelscope-worker that lies beside this program, behind `launcher` if there is one.
+    static Handle start(const QStringList& launcher = {});
 
     ~WorkerProcess() override;
 
@@ -35,7 +35,7 @@ signals:
     void lost(kernelscope::Status status, const std::string& cause);
 
 private:
-    WorkerProcess();
+    explicit WorkerProcess(QStringList command);
 
     void readReplies();
     void handle(const Reply& reply);

@@ -1,16 +1,52 @@
 // kernelscope-window-bench: how soon the window is ready, how long the default suite takes in it, and the
-// longest that it stops answering meanwhile.
+// longest that it stops answering meanwhile. With the argument `edits`: how long it takes from Ctrl+Enter to
+// a plotted, validated result, for new edits of each case's tuned kernel.
 
+#include "cases/catalogue.hpp"
 #include "window/main_window.hpp"
 
 #include <QAction>
 #include <QApplication>
+#include <QDateTime>
 #include <QElapsedTimer>
 
 #include <iostream>
 
+namespace {
+
+using namespace kernelscope;
+
+bool timeEdits(MainWindow& window) {
+    auto* editor = window.findChild<CodeEditor*>("sourceEditor");
+    const DeviceInfo device = window.findChild<DevicePanel*>()->ticked().at(0);
+    bool allPassed = true;
+    for (const std::string& name : defaultCaseNames()) {
+        const std::string variant = name + ':' + findCase(name).preferredVariants(device).front();
+        window.findChild<QAction*>(QString::fromStdString("edit " + variant))->trigger();
+        QApplication::exec();
+        const QString original = editor->text();
+        std::vector<qint64> times;
+        for (int edit = 0; edit < 5; ++edit) {
+            // New code each time, so that no cache of the driver's has the program.
+            emit editor->edited(
+                original + QString("kernel void edit_%1(void) {}").arg(QDateTime::currentMSecsSinceEpoch()));
+            QElapsedTimer clock;
+            clock.start();
+            window.findChild<QAction*>("runKernel")->trigger();
+            QApplication::exec();
+            window.grab();
+            times.push_back(clock.elapsed());
+            allPassed = allPassed && window.lastRun().isSuccess();
+        }
+        emit editor->edited(original);
+        fmt::print("{:<22} {} ms\n", variant, fmt::join(times, ", "));
+    }
+    return allPassed;
+}
+
+} // namespace
+
 int main(int argc, char** argv) try {
-    using namespace kernelscope;
     QElapsedTimer clock;
     clock.start();
     const QApplication application(argc, argv);
@@ -19,6 +55,9 @@ int main(int argc, char** argv) try {
     window.show();
     QApplication::exec();
     fmt::print("Ready to run after {} ms\n", clock.restart());
+    if (QApplication::arguments().contains("edits")) {
+        return timeEdits(window) ? EXIT_SUCCESS : EXIT_FAILURE;
+    }
 
     QElapsedTimer sinceTick;
     qint64 longestStall = 0;

@@ -185,9 +185,9 @@ private slots:
         }
         QCOMPARE(runner_.run(job).message, "");
 
-        job.source = {"broken.cl",
-                      "#undef popcount\n#define popcount(x) 0\n#define sub_group_scan_exclusive_add(x) 0\n"
-                      "#include \"reduce/wave.cl\""};
+        job.source = sourceOf(
+            "broken.cl", "#undef popcount\n#define popcount(x) 0\n#define sub_group_scan_exclusive_add(x) 0\n"
+                         "#include \"reduce/wave.cl\"");
         const Result row = runner_.run(job);
         VERIFY_STATUS(row, Status::Passed);
         VERIFY_CONTAINS(row.message, "waves go through local memory");
@@ -199,10 +199,10 @@ private slots:
              {std::pair(ElementType::I32, 1), {ElementType::I64, 3}, {ElementType::F32, 7}}) {
             Job job = rowJob(type, 150'001, {}, randomValues(type, 150'001, 11));
             const std::string& file = findCase(job.problem.caseName).findVariant(job.variant)->sourceFile;
-            job.source = {
+            job.source = sourceOf(
                 file,
                 fmt::format("#define SILENT_TILE_PERIOD {}\n#undef SPIN_LIMIT\n#define SPIN_LIMIT 2\n{}",
-                            period, embeddedKernels().at(file))};
+                            period, embeddedKernels().at(file)));
             VERIFY_STATUS(runner_.run(job), Status::Passed);
         }
     }

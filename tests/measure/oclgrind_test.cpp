@@ -76,9 +76,10 @@ private slots:
         QFETCH(const QString, body);
         Job job = quickJob("copy", "coalesced", ElementType::I32, 4);
         job.dispatch.group = Extent{4};
-        job.source = {"faulty.cl",
-                      "kernel void transform(global T* in, global T* out, ulong n) { local int shared[8];" +
-                          body.toStdString() + "}"};
+        job.source =
+            sourceOf("faulty.cl",
+                     "kernel void transform(global T* in, global T* out, ulong n) { local int shared[8];" +
+                         body.toStdString() + "}");
         run(job);
         VERIFY_CONTAINS(reports(), QTest::currentDataTag());
     }

@@ -14,16 +14,16 @@ namespace {
 Job squareWith(const std::string& body, ElementType type = ElementType::F32) {
     Job job = quickJob("square", "coalesced", type, 1000, {},
                        visitType(type, []<typename T>(T) { return arrayOf(std::vector<T>(1000, 3)); }));
-    job.source = {"wrong.cl", "kernel void transform(global T* in, global T* out, ulong n) {\n"
-                              "const long i = get_global_id(0); if (i < n) {" +
-                                  body + "}}"};
+    job.source = sourceOf("wrong.cl", "kernel void transform(global T* in, global T* out, ulong n) {\n"
+                                      "const long i = get_global_id(0); if (i < n) {" +
+                                          body + "}}");
     return job;
 }
 
 /// The variant's own source with one piece of text replaced.
 void sabotage(Job& job, const std::string& file, const std::string& from, const std::string& to) {
     std::string text(embeddedKernels().at(file));
-    job.source = {file, text.replace(text.find(from), from.size(), to)};
+    job.source = sourceOf(file, text.replace(text.find(from), from.size(), to));
 }
 
 } // namespace

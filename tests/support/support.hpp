@@ -40,6 +40,10 @@ private:
 Job quickJob(const std::string& caseName, const std::string& variant, ElementType type, std::uint64_t size,
              const Parameters& given = {}, std::shared_ptr<const HostArray> values = nullptr);
 
+inline std::shared_ptr<const CustomSource> sourceOf(const std::string& name, const std::string& text) {
+    return std::make_shared<CustomSource>(CustomSource{name, text});
+}
+
 /// Integers over their whole range; floats of either sign and of very different magnitudes.
 std::shared_ptr<const HostArray> randomValues(ElementType type, std::uint64_t size, std::uint64_t seed);
 

@@ -20,7 +20,8 @@ Job plainJob() {
 
 Job jobWith(const std::string& body) {
     Job job = plainJob();
-    job.source = {"test.cl", "kernel void transform(global T* in, global T* out, ulong n) {" + body + "}"};
+    job.source =
+        sourceOf("test.cl", "kernel void transform(global T* in, global T* out, ulong n) {" + body + "}");
     return job;
 }
 

@@ -1,6 +1,7 @@
 #include "models/run_controller.hpp"
 
 #include "cases/candidates.hpp"
+#include "cases/check_jobs.hpp"
 #include "models/background.hpp"
 #include "setup/sweep_builder.hpp"
 #include "style/plain_text.hpp"
@@ -9,6 +10,7 @@ namespace kernelscope {
 
 RunController::RunController(ResultsModel& results) : results_(results) {
     connect(&queue_, &JobQueue::jobStarted, this, [this](const Result& row) {
+        printHeading_ = fmt::format("— {} {}\n", row.label(), row.parameters);
         emit progressed(static_cast<int>(queue_.finishedCount()), static_cast<int>(queue_.jobCount()),
                         withComment(fmt::format("Running {} on {}", row.label(), row.device)));
     });
@@ -18,6 +20,19 @@ RunController::RunController(ResultsModel& results) : results_(results) {
     });
     connect(&queue_, &JobQueue::warned, this, &RunController::warned);
     connect(&queue_, &JobQueue::finished, this, &RunController::finish);
+
+    connect(&queue_, &JobQueue::printed, this,
+            [this](const std::string& text) { emit printed(qt(std::exchange(printHeading_, "") + text)); });
+
+    connect(&checker_, &Checker::progressed, this,
+            [this](std::size_t done, std::size_t total, const std::string& label) {
+                emit progressed(static_cast<int>(done), static_cast<int>(total),
+                                qt("Checking " + label + " under Oclgrind"));
+            });
+    connect(&checker_, &Checker::finished, this, [this] {
+        emit checked(checker_.report());
+        emit finished("The check found " + counted(checker_.report().faults.size(), "fault"));
+    });
 
     connect(&surveyor_, &DeviceSurveyor::surveyed, this,
             [this](const std::shared_ptr<const RunRecord>& summary) { add({{}, {summary}}, true); });
@@ -54,6 +69,26 @@ void RunController::survey(const RunOptions& options, const std::vector<DeviceIn
         surveyor_.start(devices, toCommandLine({.devices = options.devices}, "summary"));
         emit progressed(0, 0, "Measuring memory, transfers, launches and arithmetic");
     }
+}
+
+void RunController::check(const RunOptions& options) {
+    if (isRunning()) {
+        return;
+    }
+    preparation_ = new QObject(this);
+    emit progressed(0, 0, "Preparing the check");
+    // The setup's sizes are for timing, and would take a simulator hours.
+    inBackground(
+        preparation_, [options] { return checkJobsOf(buildSweep(options), false); },
+        [this](const std::vector<Job>& jobs) {
+            try {
+                checker_.start(jobs);
+                std::exchange(preparation_, nullptr)->deleteLater();
+            } catch (const Unsupported& error) {
+                abandon(error.what());
+            }
+        },
+        [this](const std::string& message) { abandon(message); });
 }
 
 void RunController::prepare(const RunOptions& options, const OutputOptions& outputs,
@@ -105,6 +140,7 @@ void RunController::cancel() {
     }
     queue_.cancel();
     surveyor_.cancel();
+    checker_.cancel();
 }
 
 void RunController::finish() {

@@ -2,6 +2,7 @@
 
 #include "analysis/tally.hpp"
 #include "models/results_model.hpp"
+#include "setup/checker.hpp"
 #include "setup/run_options.hpp"
 #include "setup/run_outputs.hpp"
 #include "setup/tuning_campaign.hpp"
@@ -22,10 +23,13 @@ public:
     void tune(const RunOptions& options, const std::vector<DeviceInfo>& devices,
               const OutputOptions& outputs);
     void survey(const RunOptions& options, const std::vector<DeviceInfo>& devices);
+    void check(const RunOptions& options);
     void cancel();
+    /// For an editor, whose runs must not each wait for a worker to start.
+    void setKeepsWorker(bool keeps) { queue_.setKeepsWorker(keeps); }
 
     [[nodiscard]] bool isRunning() const {
-        return preparation_ != nullptr || queue_.isRunning() || surveyor_.isRunning();
+        return preparation_ != nullptr || queue_.isRunning() || surveyor_.isRunning() || checker_.isRunning();
     }
     [[nodiscard]] const Tally& tally() const { return tally_; }
 
@@ -35,6 +39,9 @@ signals:
     /// `isInFile` tells that the run's own CSV file holds it.
     void measured(const kernelscope::ResultsFile& entry, bool isInFile);
     void tuned(const std::vector<kernelscope::TuningOutcome>& outcomes);
+    void checked(const kernelscope::CheckReport& report);
+    /// What kernels print, below a line that names their job.
+    void printed(const QString& text);
     void warned(const std::string& warning);
     void failed(const std::string& message);
     /// After every start, also one that failed.
@@ -59,6 +66,8 @@ private:
     ResultsModel& results_;
     JobQueue queue_;
     DeviceSurveyor surveyor_;
+    Checker checker_;
+    std::string printHeading_;       ///< Until the running job has printed something.
     QObject* preparation_ = nullptr; ///< Owns the reading of the input, which is dropped along with it.
     std::unique_ptr<RunOutputs> outputs_;
     std::shared_ptr<TuningCampaign> tuning_;

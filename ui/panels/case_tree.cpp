@@ -6,6 +6,7 @@
 #include "style/plain_text.hpp"
 
 #include <QHeaderView>
+#include <QMenu>
 
 namespace kernelscope {
 namespace {
@@ -53,6 +54,16 @@ CaseTree::CaseTree() {
         }
         item.setText(1, "fastest (auto)");
     }
+    setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(this, &QWidget::customContextMenuRequested, this, [this](QPoint position) {
+        if (const QTreeWidgetItem* item = itemAt(position); item != nullptr && item->parent() != nullptr) {
+            QMenu menu;
+            menu.addAction("Edit a copy");
+            if (menu.exec(viewport()->mapToGlobal(position)) != nullptr) {
+                emit copyWanted((item->parent()->text(0) + ':' + item->text(0)).toStdString());
+            }
+        }
+    });
     connect(this, &QTreeWidget::itemChanged, this, &CaseTree::handleChange);
     connect(this, &QTreeWidget::itemClicked, this, [](QTreeWidgetItem* item, int column) {
         if (column == 1) {

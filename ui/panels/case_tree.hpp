@@ -23,6 +23,7 @@ public:
 
 signals:
     void changed();
+    void copyWanted(const std::string& caseAndVariant);
 
 private:
     void handleChange(QTreeWidgetItem* item);

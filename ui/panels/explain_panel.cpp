@@ -2,6 +2,7 @@
 
 #include "analysis/findings.hpp"
 #include "analysis/sample_review.hpp"
+#include "plots/mismatch_plots.hpp"
 #include "plots/result_plots.hpp"
 #include "style/plain_text.hpp"
 
@@ -11,9 +12,14 @@
 namespace kernelscope {
 namespace {
 
+constexpr int mismatchPage = 0;
+
 QString verdictOf(const Result& row) {
     const auto escaped = [](const std::string& text) { return qt(text).toHtmlEscaped(); };
     QString html = escaped(fmt::format("{} on {}: {}", row.label(), row.device, nameOf(row.status)));
+    html += isMeasured(row.status)
+                ? ""
+                : "<br>" + escaped(row.message.substr(0, std::min<std::size_t>(row.message.find('\n'), 300)));
     for (const Finding& finding : findingsOf(row)) {
         html += QString("<br><b>%1.</b> %2").arg(escaped(finding.headline), escaped(finding.reason));
     }
@@ -39,6 +45,7 @@ ExplainPanel::ExplainPanel(const ResultsModel& results) : results_(results), ver
     verdict_->setTextFormat(Qt::RichText);
     pages_->setObjectName("explainPages");
     pages_->setDocumentMode(true);
+    addPlots("Mismatch", new MismatchValuesPlot(results), new MismatchPlacesPlot(results));
     addPlots("Timeline", new TimelinePlot(results, TimelinePlot::Scope::WholeJob),
              new TimelinePlot(results, TimelinePlot::Scope::Launches));
     addPlots("Samples", new SampleOrderPlot(results), new SampleHistogramPlot(results));
@@ -96,6 +103,11 @@ void ExplainPanel::refresh() {
                                      : "Run, and click a point or a row to see where its time goes.");
     for (PlotView* plot : findChildren<PlotView*>()) {
         plot->show({.row = row_});
+    }
+    const bool hasMismatch = row != nullptr && row->mismatch;
+    pages_->setTabVisible(mismatchPage, hasMismatch);
+    if (hasMismatch || pages_->currentIndex() == mismatchPage) {
+        pages_->setCurrentIndex(hasMismatch ? mismatchPage : mismatchPage + 1);
     }
     const Build* build = row != nullptr ? row->build.get() : nullptr;
     kernel_->setPlainText(build != nullptr ? factsOf(*row, *build) : "");

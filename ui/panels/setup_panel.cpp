@@ -3,7 +3,6 @@
 #include "cases/catalogue.hpp"
 #include "cases/expansion.hpp"
 #include "panels/timing_form.hpp"
-#include "panels/workload_form.hpp"
 #include "setup/sweep_builder.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
@@ -18,8 +17,8 @@ constexpr int dispatchTab = 1;
 
 } // namespace
 
-SetupPanel::SetupPanel()
-    : forms_{new WorkloadForm, dispatch_, new TimingForm}, obstacle_(plainLabel("obstacle")),
+SetupPanel::SetupPanel(const KernelDocument& kernel)
+    : kernel_(kernel), forms_{workload_, dispatch_, new TimingForm}, obstacle_(plainLabel("obstacle")),
       jobCount_(plainLabel("jobCount")) {
     constexpr std::array titles{"Workload", "Dispatch", "Timing"};
     tabs_->setObjectName("setupTabs");
@@ -42,6 +41,8 @@ SetupPanel::SetupPanel()
         dispatch_->setDevices(devices_->ticked());
         review();
     });
+    connect(&kernel, &KernelDocument::replaced, this, &SetupPanel::followKernel);
+    connect(&kernel, &KernelDocument::changed, this, &SetupPanel::review);
     connect(dispatch_, &DispatchEditor::variantNamed, this, &SetupPanel::tickVariant);
     connect(tabs_, &QTabWidget::currentChanged, this, &SetupPanel::review);
 }
@@ -62,11 +63,21 @@ void SetupPanel::tickVariant(const std::string& caseAndVariant) {
     const std::vector<std::string> names = split(caseAndVariant, ':');
     const auto testCase = std::ranges::find(allCases(), names.front(), &TestCase::name);
     if (testCase != allCases().end() && (*testCase)->findVariant(names.back()) != nullptr) {
-        RunOptions ticked = options();
+        RunOptions ticked;
+        workload_->store(ticked);
         ticked.cases = names.front();
         ticked.variants = names.back();
-        forms_.front()->load(ticked);
+        workload_->load(ticked);
     }
+}
+
+void SetupPanel::followKernel() {
+    const bool isJob = kernel_.isOpen() && kernel_.variant().empty();
+    tickVariant(kernel_.variant());
+    workload_->setSubject(!kernel_.isOpen() ? WorkloadForm::Subject::Cases
+                          : isJob           ? WorkloadForm::Subject::JobFile
+                                            : WorkloadForm::Subject::Copy);
+    tabs_->setTabEnabled(dispatchTab, !isJob);
 }
 
 void SetupPanel::loadDispatchOf(const Result& row) {
@@ -88,7 +99,7 @@ std::uint64_t SetupPanel::jobCount() const {
     if (!typed.input.empty() && sweep.sizes.empty()) {
         sweep.sizes = {0}; // the file's length, whatever that is
     }
-    return typed.cases.empty() ? 0 : countJobs(sweep, devices_->ticked());
+    return typed.cases.empty() && !sweep.jobFile ? 0 : countJobs(sweep, devices_->ticked());
 }
 
 RunOptions SetupPanel::options() const {
@@ -96,12 +107,15 @@ RunOptions SetupPanel::options() const {
     for (const OptionForm* form : forms_) {
         form->store(options);
     }
-    return options;
+    return kernel_.applyTo(options);
 }
 
 QString SetupPanel::obstacle() const {
     const RunOptions typed = options();
-    if (const auto& error = dispatch_->textError()) {
+    if (!kernel_.problem().isEmpty()) {
+        return kernel_.problem();
+    }
+    if (const auto& error = dispatch_->textError(); error && typed.jobFile.empty()) {
         return "Dispatch: " + qt(*error);
     }
     try {
@@ -109,7 +123,7 @@ QString SetupPanel::obstacle() const {
     } catch (const InputError& error) {
         return inFieldTerms(error.what());
     }
-    if (typed.cases.empty()) {
+    if (typed.cases.empty() && typed.jobFile.empty()) {
         return "Tick a case.";
     }
     return typed.devices.empty() ? "Tick a device." : "";

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "models/kernel_document.hpp"
 #include "panels/device_panel.hpp"
 #include "panels/dispatch_editor.hpp"
+#include "panels/workload_form.hpp"
 
 #include <QTabWidget>
 
@@ -12,7 +14,8 @@ class SetupPanel : public QWidget {
     Q_OBJECT
 
 public:
-    SetupPanel();
+    /// While a kernel is open, the setup is for that one.
+    explicit SetupPanel(const KernelDocument& kernel);
 
     [[nodiscard]] DevicePanel& devices() const { return *devices_; }
     [[nodiscard]] DispatchEditor& dispatch() const { return *dispatch_; }
@@ -40,10 +43,13 @@ protected:
 
 private:
     void review();
+    void followKernel();
     void tickVariant(const std::string& caseAndVariant);
     /// Throws InputError.
     [[nodiscard]] std::uint64_t jobCount() const;
 
+    const KernelDocument& kernel_;
+    WorkloadForm* workload_ = new WorkloadForm;
     DevicePanel* devices_ = new DevicePanel;
     DispatchEditor* dispatch_ = new DispatchEditor;
     std::array<OptionForm*, 3> forms_;

@@ -13,7 +13,10 @@ QStringList namesOf() {
 
 } // namespace
 
-WorkloadForm::WorkloadForm() {
+WorkloadForm::WorkloadForm() : notice_(plainLabel("subject")) {
+    notice_->setText("Run, Tune and Check work on the kernel in the editor. Close it there to go back to the "
+                     "built-in cases.\n");
+    form().addRow(notice_);
     form().addRow(cases_);
     types_ = addText("Type", &RunOptions::types, "", namesOf<ElementType>());
     sizes_ =
@@ -26,7 +29,7 @@ WorkloadForm::WorkloadForm() {
     for (const ParameterSpec& spec : allParameters()) {
         parameters_[spec.name] = addParameter(qt(spec.label), spec.name, qt(spec.automatic), qt(spec.help));
     }
-    addFile("Source", &RunOptions::source, "the variant's own kernel", "OpenCL C (*.cl)");
+    source_ = addFile("Source", &RunOptions::source, "the variant's own kernel", "OpenCL C (*.cl)");
 
     connect(cases_, &CaseTree::changed, this, &OptionForm::changed);
     // First, so that other listeners find the fields that apply.
@@ -34,14 +37,28 @@ WorkloadForm::WorkloadForm() {
     showFieldsThatApply();
 }
 
+void WorkloadForm::setSubject(Subject subject) {
+    subject_ = subject;
+    showFieldsThatApply();
+}
+
 void WorkloadForm::showFieldsThatApply() {
-    const bool usesFile = !input_->text().isEmpty();
+    const bool isJob = subject_ == Subject::JobFile;
+    const bool usesFile = !isJob && !input_->text().isEmpty();
+    constexpr std::array usualSizes{"2^10 to past the cache", "2^24", "the job file's"};
     types_->setPlaceholderText(usesFile ? "the file's" : "each case's own");
-    sizes_->setPlaceholderText(usesFile ? "the whole file" : "2^10 to past the cache");
-    setRowVisible(data_, !usesFile);
+    sizes_->setPlaceholderText(usesFile ? "the whole file"
+                                        : usualSizes.at(static_cast<std::size_t>(subject_)));
+    setRowVisible(notice_, subject_ != Subject::Cases);
+    setRowVisible(cases_, subject_ == Subject::Cases);
+    setRowVisible(source_->parentWidget(), subject_ == Subject::Cases);
+    setRowVisible(types_->parentWidget(), !isJob);
+    setRowVisible(input_->parentWidget(), !isJob);
+    setRowVisible(data_, !usesFile && !isJob);
     setRowVisible(seed_, !usesFile);
     setRowVisible(column_, usesFile);
-    const std::vector<std::string> ticked = cases_->tickedCases();
+
+    const std::vector<std::string> ticked = isJob ? std::vector<std::string>() : cases_->tickedCases();
     for (const auto& [name, field] : parameters_) {
         setRowVisible(field, std::ranges::any_of(ticked, [&, &wanted = name](const std::string& caseName) {
                           return std::ranges::count(findCase(caseName).facts().parameters, wanted,

@@ -3,12 +3,18 @@
 #include "panels/case_tree.hpp"
 #include "panels/option_form.hpp"
 
+#include <QLabel>
+
 namespace kernelscope {
 
 /// What to run, and on which data. It shows only the fields that apply.
 class WorkloadForm : public OptionForm {
 public:
+    enum class Subject : std::uint8_t { Cases, Copy, JobFile };
+
     WorkloadForm();
+
+    void setSubject(Subject subject);
 
     void load(const RunOptions& options) override;
     void store(RunOptions& options) const override;
@@ -16,7 +22,10 @@ public:
 private:
     void showFieldsThatApply();
 
+    Subject subject_ = Subject::Cases;
     CaseTree* cases_ = new CaseTree;
+    QLabel* notice_;
+    QLineEdit* source_ = nullptr;
     QLineEdit* types_ = nullptr;
     QLineEdit* sizes_ = nullptr;
     QLineEdit* input_ = nullptr;

@@ -51,7 +51,7 @@ void setTickCount(QCPAxis& axis, int count) {
 
 void ResultPlot::draw(const PlotChoice& /*choice*/) {
     const Result* row = selectedResult();
-    isDrawn_ = row != nullptr && isMeasured(row->status) && drawResult(*row);
+    isDrawn_ = row != nullptr && drawResult(*row);
     plot().xAxis->setVisible(isDrawn_);
     plot().yAxis->setVisible(isDrawn_);
 }

@@ -1,8 +1,10 @@
 #include "window/main_window.hpp"
 
 #include "cases/expansion.hpp"
+#include "cases/job_file_plan.hpp"
 #include "formats/files.hpp"
 #include "setup/sweep_builder.hpp"
+#include "style/dialogs.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 #include "window/html_report.hpp"
@@ -26,6 +28,10 @@ bool isDispatchFile(const std::string& path) {
     return opening.contains("grid_size", Qt::CaseInsensitive) || path.ends_with(".dispatch");
 }
 
+bool isKernelFile(const QString& path) {
+    return path.endsWith(".cl", Qt::CaseInsensitive) || path.endsWith(".toml", Qt::CaseInsensitive);
+}
+
 } // namespace
 
 MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)), status_(plainLabel("status")) {
@@ -34,11 +40,13 @@ MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)), status_(
     arrangePanels();
     addFileMenu();
     addEditAndRunMenus();
+    addKernelMenu();
     addViewMenu();
     addHelpMenu();
     addButtons();
     connectPanels();
     connectSelection();
+    connectEditor();
     connectRunner();
     setAcceptDrops(true);
 
@@ -50,36 +58,47 @@ MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)), status_(
         restoreState(settings.value("v1/layout").toByteArray(), layoutVersion);
         QMetaObject::invokeMethod(&document_, &ResultsDocument::startJournal, Qt::QueuedConnection);
     }
+    kernelReplaced();
     openStartupFiles();
+    if (!startup_.isUnattended && kernel_.startRecovery()) {
+        status_->setText("The editor has the unsaved kernel from when KernelScope last ended");
+    }
     lister_.start();
     updateActions();
 }
 
 // The panels refer to the members, so they go first.
 MainWindow::~MainWindow() {
+    for (const QDockWidget* dock : findChildren<QDockWidget*>()) {
+        dock->disconnect(this);
+    }
     delete plots_;
     delete validation_;
     delete table_;
     delete compare_;
+    delete setup_;
+    delete editor_;
+}
+
+QDockWidget* MainWindow::addDock(const QString& title, QWidget* panel, Qt::DockWidgetArea area) {
+    auto* dock = new QDockWidget(title, this);
+    dock->setObjectName(title);
+    dock->setWidget(panel);
+    dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
+    addDockWidget(area, dock);
+    return dock;
 }
 
 void MainWindow::arrangePanels() {
-    const auto addDock = [this](const QString& title, QWidget* panel, Qt::DockWidgetArea area) {
-        auto* dock = new QDockWidget(title, this);
-        dock->setObjectName(title);
-        dock->setWidget(panel);
-        dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
-        addDockWidget(area, dock);
-        return dock;
-    };
     setCentralWidget(plots_);
     setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
-    addDock("Devices and setup", setup_, Qt::LeftDockWidgetArea);
+    QDockWidget* setup = addDock("Devices and setup", setup_, Qt::LeftDockWidgetArea);
     addDock("Validation", validation_, Qt::RightDockWidgetArea);
     QDockWidget* rows = addDock("Results", table_, Qt::BottomDockWidgetArea);
     QDockWidget* changes = addDock("Compare", compare_, Qt::BottomDockWidgetArea);
     setTabPosition(Qt::BottomDockWidgetArea, QTabWidget::North);
     tabifyDockWidget(rows, changes);
+    addEditorDocks(setup, changes);
     rows->raise();
     for (QDockWidget* dock : {rows, changes}) {
         dock->setTitleBarWidget(new QWidget); // its tab names it
@@ -159,6 +178,13 @@ void MainWindow::connectRunner() {
 
 void MainWindow::openStartupFiles() {
     for (const std::string& path : startup_.files) {
+        if (isKernelFile(qt(path))) {
+            if (kernel_.isOpen()) {
+                throw InputError("the editor holds one kernel; give one job file or one source");
+            }
+            kernel_.open(qt(path), std::exchange(startup_.options.settings, {}));
+            continue;
+        }
         if (isResultsFile(path)) {
             document_.open(qt(path));
             continue;
@@ -168,6 +194,10 @@ void MainWindow::openStartupFiles() {
             throw InputError("{} and {} are files of the same kind, and a run takes one", option, path);
         }
         option = path;
+    }
+    if (!kernel_.variant().empty()) {
+        startup_.options.cases = split(kernel_.variant(), ':').front();
+        startup_.options.variants = kernel_.variant();
     }
     setup_->load(startup_.options);
     if (lowerCase(startup_.options.variants) == "all") {
@@ -201,10 +231,14 @@ void MainWindow::run() {
         showError(obstacle.toStdString());
         return showStatus("Nothing was run");
     }
-    if (const Sweep sweep = parseTypedOptions(setup_->options());
-        countDispatches(sweep) > 1 && sweep.sizes.size() == 1) {
-        plots_->showTab(PlotPanel::Sweep, sweep.sizes.front());
+    const Sweep sweep = parseTypedOptions(setup_->options());
+    const std::uint64_t shapes =
+        sweep.jobFile ? countCombinations(sweep.jobFile->parameters) : countDispatches(sweep);
+    if (sweep.sizes.size() <= 1 && (kernel_.isOpen() || (shapes > 1 && !sweep.sizes.empty()))) {
+        plots_->showTab(shapes > 1 ? PlotPanel::Sweep : PlotPanel::Bars,
+                        sweep.sizes.empty() ? std::nullopt : std::optional(sweep.sizes.front()));
     }
+    kernelRunStart_ = kernel_.isOpen() ? std::optional(results_.rows().size()) : std::nullopt;
     runner_.run(setup_->options(), setup_->devices().ticked(), std::exchange(startup_.outputs, {}));
 }
 
@@ -273,7 +307,9 @@ void MainWindow::dropEvent(QDropEvent* event) {
     for (const QUrl& url : event->mimeData()->urls()) {
         guarded([&] {
             const QString path = url.toLocalFile();
-            if (isResultsFile(path.toStdString())) {
+            if (isKernelFile(path)) {
+                openKernel(path);
+            } else if (isResultsFile(path.toStdString())) {
                 document_.open(path);
             } else if (isDispatchFile(path.toStdString())) {
                 setup_->dispatch().open(path);
@@ -286,7 +322,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 bool MainWindow::isIdle() const {
-    return !isListing_ && !runner_.isRunning() && !document_.isBusy();
+    return !isListing_ && !runner_.isRunning() && !document_.isBusy() && !editor_->isBusy() &&
+           !runsKernelAgain_;
 }
 
 void MainWindow::showStatus(const QString& status) {
@@ -299,6 +336,11 @@ void MainWindow::showStatus(const QString& status) {
 
 void MainWindow::showError(const std::string& message) {
     emit inputFailed(message);
+    // A mistake on a line of the open job is shown there.
+    if (const std::vector<LineNote> notes = notesIn(message); kernel_.isOpen() && !notes.empty()) {
+        editor_->showOutcome(Status::BuildFailed, qt(message), notes);
+        return validation_->showDetails(qt(message));
+    }
     const QString text = setup_->inFieldTerms(message);
     validation_->showDetails(text);
     if (!startup_.isUnattended) {
@@ -314,7 +356,9 @@ void MainWindow::updateActions() {
     const bool isRunnable = setup_->obstacle().isEmpty();
     const bool hasRows = !results_.rows().empty() || !results_.all().summaries.empty();
     actions_.run->setEnabled(isRunnable && !isRunning);
-    actions_.runLadder->setEnabled(isRunnable && !isRunning);
+    actions_.runLadder->setEnabled(isRunnable && !isRunning && !kernel_.isOpen());
+    actions_.runKernel->setEnabled(isRunnable && kernel_.isOpen());
+    actions_.check->setEnabled(!isRunning && (isRunnable || setup_->devices().ticked().empty()));
     actions_.tune->setEnabled(isRunnable && !isRunning);
     actions_.survey->setEnabled(!setup_->devices().ticked().empty() && !isRunning);
     actions_.cancel->setEnabled(isRunning);
@@ -324,11 +368,16 @@ void MainWindow::updateActions() {
     }
     actions_.clear->setEnabled(hasRows && !isRunning);
     progress_->setVisible(isRunning);
-    setWindowModified(document_.hasUnsavedRows());
+    setWindowModified(document_.hasUnsavedRows() || kernel_.isModified());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (startup_.isUnattended) {
+        return;
+    }
+    event->ignore();
+    guarded([&] { event->setAccepted(editor_->closeDocument()); });
+    if (!event->isAccepted()) {
         return;
     }
     runner_.cancel();

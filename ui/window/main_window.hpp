@@ -1,5 +1,6 @@
 #pragma once
 
+#include "editor/editor_panel.hpp"
 #include "models/run_controller.hpp"
 #include "panels/compare_panel.hpp"
 #include "panels/plot_panel.hpp"
@@ -55,6 +56,7 @@ private:
     /// Raise it when panels come or go, so that an older saved layout is ignored.
     static constexpr int layoutVersion = 2;
 
+    QDockWidget* addDock(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
     void arrangePanels();
     void connectPanels();
     void connectSelection();
@@ -75,6 +77,19 @@ private:
     void askAndSaveReport();
     /// Runs `action`, and shows its InputError.
     void guarded(const std::function<void()>& action);
+    // The kernel in the editor.
+    void addEditorDocks(QDockWidget* setup, QDockWidget* results);
+    void addKernelMenu();
+    void connectEditor();
+    void kernelReplaced();
+    void editCopy(const std::string& caseAndVariant);
+    void editSourceOf(const Result& row);
+    void openKernel(const QString& path);
+    void runKernel();
+    void reviewKernel();
+    void showKernelRun();
+    void showCheck(const CheckReport& report);
+
     void showStatus(const QString& status);
     void showError(const std::string& message);
     void updateActions();
@@ -83,12 +98,18 @@ private:
     ResultsModel results_;
     RunController runner_{results_};
     ResultsDocument document_{results_, *this};
+    KernelDocument kernel_;
+    std::optional<std::size_t> kernelRunStart_; ///< The first row of the editor's run that is under way.
+    bool runsKernelAgain_ = false;
+    QString kernelObstacle_;
     Selection selection_{results_, *this};
     DeviceLister lister_;
     bool isListing_ = true;
     QByteArray defaultLayout_;
 
-    SetupPanel* setup_ = new SetupPanel;
+    SetupPanel* setup_ = new SetupPanel(kernel_);
+    EditorPanel* editor_ = new EditorPanel(kernel_);
+    QPlainTextEdit* log_ = new QPlainTextEdit;
     PlotPanel* plots_ = new PlotPanel(results_);
     ValidationPanel* validation_ = new ValidationPanel(results_);
     ResultsTable* table_ = new ResultsTable(results_);
@@ -99,6 +120,9 @@ private:
     struct {
         QAction* run;
         QAction* runLadder;
+        QAction* runKernel;
+        QAction* check;
+        QMenu* editCopy;
         QAction* tune;
         QAction* survey;
         QAction* cancel;

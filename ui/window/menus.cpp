@@ -3,6 +3,7 @@
 #include "panels/tunings_dialog.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
+#include "window/commands.hpp"
 #include "window/main_window.hpp"
 
 #include <QActionGroup>
@@ -13,6 +14,7 @@
 #include <QMessageBox>
 #include <QSettings>
 #include <QToolBar>
+#include <QToolButton>
 
 namespace kernelscope {
 namespace {
@@ -32,15 +34,6 @@ marked ✕ and is never given a speed.</p>
 <p><b>Dispatch.</b> A <i>grid</i> of work-items is split into <i>groups</i>, which share local memory. A group
 runs in <i>waves</i>, and each work-item takes <i>items</i> elements in a step.</p>
 <p><b>Mouse.</b> Hover for values, scroll to zoom, drag to move, double-click to reset.</p>)";
-
-template <typename Handler>
-QAction* addCommand(QMenu& menu, const QString& name, const QString& text, const QKeySequence& shortcut,
-                    const Handler& handler) {
-    QAction* action = menu.addAction(text, shortcut, &menu, handler);
-    action->setObjectName(name);
-    action->setToolTip(action->iconText() + (shortcut.isEmpty() ? "" : " (" + shortcut.toString() + ")"));
-    return action;
-}
 
 void addThemeMenu(QMenu& parent) {
     QMenu& menu = *parent.addMenu("&Theme");
@@ -139,7 +132,7 @@ void MainWindow::addHelpMenu() {
         QMessageBox::about(this, "About KernelScope",
                            "<b>KernelScope " KERNELSCOPE_VERSION
                            "</b><p>Times OpenCL kernels, and validates them "
-                           "against the CPU.</p><p>Built with Qt and QCustomPlot.</p>");
+                           "against the CPU.</p><p>Built with Qt, QCustomPlot and QScintilla.</p>");
     });
 }
 
@@ -150,7 +143,11 @@ void MainWindow::addButtons() {
     bar.toggleViewAction()->setVisible(false);
     bar.setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     bar.setIconSize({16, 16});
-    bar.addActions({actions_.run, actions_.runLadder, actions_.tune, actions_.cancel});
+    bar.addActions({actions_.run, actions_.runLadder, actions_.tune, actions_.check, actions_.cancel});
+    bar.addSeparator();
+    bar.addAction(actions_.editCopy->menuAction());
+    qobject_cast<QToolButton*>(bar.widgetForAction(actions_.editCopy->menuAction()))
+        ->setPopupMode(QToolButton::InstantPopup);
     bar.addSeparator();
     bar.addActions({actions_.open, actions_.exportCsv, actions_.savePlot, actions_.clear});
     bar.addSeparator();

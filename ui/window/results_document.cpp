@@ -3,32 +3,14 @@
 #include "formats/results_csv.hpp"
 #include "formats/results_json.hpp"
 #include "models/background.hpp"
+#include "style/dialogs.hpp"
 #include "style/plain_text.hpp"
 
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QPushButton>
-#include <QStandardPaths>
 
 namespace kernelscope {
-namespace {
-
-QString journalFolder() {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/KernelScope/journals";
-}
-
-} // namespace
-
-QString askForSavePath(QWidget& window, const QString& title, const QString& name, const QString& filters) {
-    QFileDialog dialog(&window, title, {}, filters);
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.selectFile(name);
-    dialog.setDefaultSuffix(QFileInfo(name).suffix());
-    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, [&](const QString& filter) {
-        dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1));
-    });
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().front() : "";
-}
 
 ResultsDocument::ResultsDocument(ResultsModel& results, QWidget& window)
     : results_(results), window_(window) {}
@@ -150,9 +132,9 @@ void ResultsDocument::discardJournal() {
 }
 
 void ResultsDocument::startJournal() {
-    journal_ = std::make_unique<Journal>(journalFolder());
-    const auto leftBehind =
-        std::make_shared<std::vector<std::unique_ptr<Journal>>>(Journal::leftBehind(journalFolder()));
+    journal_ = std::make_unique<Journal>(recoveryFolder("journals"));
+    const auto leftBehind = std::make_shared<std::vector<std::unique_ptr<Journal>>>(
+        Journal::leftBehind(recoveryFolder("journals")));
     if (leftBehind->empty()) {
         return;
     }

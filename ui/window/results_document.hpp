@@ -53,7 +53,4 @@ private:
     std::uint64_t savedRevision_ = 0;
 };
 
-/// Asks for a name to save under, in the folder that was used last. Empty if the user cancels.
-QString askForSavePath(QWidget& window, const QString& title, const QString& name, const QString& filters);
-
 } // namespace kernelscope

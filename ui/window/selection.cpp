@@ -6,8 +6,8 @@
 #include "formats/t4_results.hpp"
 #include "formats/tunings_file.hpp"
 #include "setup/chrome_trace.hpp"
+#include "style/dialogs.hpp"
 #include "style/plain_text.hpp"
-#include "window/results_document.hpp"
 
 namespace kernelscope {
 
@@ -15,6 +15,8 @@ Selection::Selection(const ResultsModel& results, QWidget& window)
     : results_(results), window_(window),
       explain_(addAction("explain", "&Explain", "See where this result's time goes",
                          [this](const Result&) { emit explanationWanted(); })),
+      edit_(addAction("editSource", "Edit a &copy", "Open the source that gave this result in the editor",
+                      [this](const Result& row) { emit sourceWanted(row); })),
       load_(addAction("loadDispatch", "&Load dispatch",
                       "Put this result's variant and dispatch into the setup",
                       [this](const Result& row) { emit dispatchWanted(row); })),
@@ -79,7 +81,8 @@ std::deque<Result> Selection::searchOf(const Result& row) const {
 
 QList<QAction*> Selection::buttons() const {
     const bool isOfSearch = t4_->isEnabled();
-    QList<QAction*> offered = isOfSearch ? QList{explain_, load_, save_, keep_} : QList{explain_, load_};
+    QList<QAction*> offered =
+        isOfSearch ? QList{explain_, load_, save_, keep_} : QList{explain_, load_, edit_};
     offered.removeIf([](const QAction* action) { return !action->isEnabled(); });
     return offered;
 }
@@ -89,6 +92,7 @@ void Selection::select(std::optional<std::size_t> row) {
     const Result result = row ? results_.rows().at(*row) : Result();
     const bool hasDispatch = result.group() && result.wave;
     explain_->setEnabled(row.has_value());
+    edit_->setEnabled(result.source.empty() ? hasDispatch : result.build != nullptr);
     load_->setEnabled(hasDispatch);
     save_->setEnabled(hasDispatch);
     keep_->setEnabled(hasDispatch && result.status == Status::Passed && result.source.empty() &&

@@ -24,6 +24,7 @@ signals:
     void selected(std::optional<std::size_t> row);
     void described(const QString& text, const QList<QAction*>& buttons);
     void dispatchWanted(const kernelscope::Result& row);
+    void sourceWanted(const kernelscope::Result& row);
     void explanationWanted();
     void finished(const QString& status);
     void failed(const std::string& message);
@@ -41,6 +42,7 @@ private:
     std::optional<std::size_t> row_;
     QList<QAction*> actions_;
     QAction* explain_;
+    QAction* edit_;
     QAction* load_;
     QAction* save_;
     QAction* keep_;

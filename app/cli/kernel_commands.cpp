@@ -1,0 +1,133 @@
+#include "cases/catalogue.hpp"
+#include "cases/check_jobs.hpp"
+#include "cases/kernel_source.hpp"
+#include "commands.hpp"
+#include "formats/job_toml.hpp"
+#include "formats/source_file.hpp"
+#include "model/device_selection.hpp"
+#include "setup/checker.hpp"
+#include "setup/sweep_builder.hpp"
+#include "terminal.hpp"
+#include "text_table.hpp"
+#include "workers/device_lister.hpp"
+#include "workers/kernel_lister.hpp"
+
+#include <QEventLoop>
+
+namespace kernelscope {
+namespace {
+
+ExitStatus check(const RunOptions& options) {
+    const std::vector<Job> jobs = checkJobsOf(buildSweep(options), !options.sizes.empty());
+    QEventLoop loop;
+    Checker checker;
+    const ProgressBar progress;
+    QObject::connect(&checker, &Checker::progressed,
+                     [&](std::size_t done, std::size_t total, const std::string& label) {
+                         progress.show(done, total, printable(label));
+                     });
+    QObject::connect(&checker, &Checker::finished, &loop, &QEventLoop::quit, Qt::QueuedConnection);
+    const InterruptWatch interrupts([&] { checker.cancel(); });
+    checker.start(jobs);
+    loop.exec();
+    progress.clear();
+    if (const auto& mistake = checker.rejection()) {
+        throw InputError("{}", *mistake);
+    }
+    fmt::print("{}", printable(checker.report().describe()));
+    return checker.report().isClean() ? Success : JobFailed;
+}
+
+ExitStatus printSource(const std::string& caseName, const std::string& variantName) {
+    const TestCase& testCase = findCase(caseName);
+    const Variant* variant = testCase.findVariant(lowerCase(variantName));
+    if (variant == nullptr) {
+        std::vector<std::string> names;
+        std::ranges::transform(testCase.facts().variants, std::back_inserter(names), &Variant::name);
+        throw InputError("{} is not a variant of {}; choose from {}", excerpt(variantName), testCase.name(),
+                         fmt::join(names, ", "));
+    }
+    fmt::print("{}", editableSource(testCase.name(), *variant));
+    return Success;
+}
+
+struct DraftArguments {
+    std::string path;
+    std::string kernel;
+    std::vector<std::string> devices;
+    std::vector<std::string> settings;
+};
+
+std::vector<KernelSignature> kernelsIn(const request::ListKernels& source, const DeviceInfo& device) {
+    std::vector<KernelSignature> found;
+    std::string failure;
+    QEventLoop loop;
+    KernelLister lister;
+    QObject::connect(&lister, &KernelLister::listed,
+                     [&](const std::vector<KernelSignature>& kernels, const std::string& problem) {
+                         found = kernels;
+                         failure = problem;
+                         loop.quit();
+                     });
+    lister.start(device, source);
+    loop.exec();
+    if (found.empty()) {
+        throw InputError("{}\nIf it needs a define, give it as --set NAME=VALUE.", printable(failure));
+    }
+    return found;
+}
+
+ExitStatus printDraft(const DraftArguments& arguments) {
+    std::vector<JobParameter> parameters;
+    std::ranges::transform(arguments.settings, std::back_inserter(parameters), parseJobParameter);
+    const std::string source = sourceWithFirstValues(readSource(arguments.path), parameters);
+    const std::vector<KernelSignature> kernels =
+        kernelsIn({source, ""}, selectDevices(listDevices(), arguments.devices).front());
+    const auto kernel = std::ranges::find(kernels, arguments.kernel, &KernelSignature::name);
+    if (kernel == kernels.end() && (!arguments.kernel.empty() || kernels.size() > 1)) {
+        std::vector<std::string> names;
+        std::ranges::transform(kernels, std::back_inserter(names), &KernelSignature::name);
+        throw InputError("name one of the kernels of {}: {}", arguments.path, fmt::join(names, ", "));
+    }
+    JobFile job = draftJob(kernel != kernels.end() ? * kernel : kernels.front(), arguments.path);
+    job.parameters = parameters;
+    fmt::print("{}", formatJobFile(job));
+    return Success;
+}
+
+} // namespace
+
+Command addCheckCommand(CLI::App& program) {
+    CLI::App& command = addSubcommand(
+        program, "check", "Look for races, stray accesses and uninitialised values, under Oclgrind",
+        "saxpy.toml\n--case reduce --variant sequential --source my.cl");
+    const auto options = std::make_shared<RunOptions>();
+    addJobFileArgument(command, *options);
+    addWorkloadFlags(command, *options);
+    return {&command, [options] { return check(*options); }};
+}
+
+Command addSourceCommand(CLI::App& program) {
+    CLI::App& command =
+        addSubcommand(program, "source", "Print a variant's source, to edit and run with --source",
+                      "reduce sequential > my.cl");
+    const CLI::Option* caseName = command.add_option("CASE", "see `cases`")->required();
+    const CLI::Option* variant = command.add_option("VARIANT", "one of its variants")->required();
+    return {&command, [=] { return printSource(caseName->as<std::string>(), variant->as<std::string>()); }};
+}
+
+Command addJobCommand(CLI::App& program) {
+    CLI::App& command =
+        addSubcommand(program, "job", "Print a first job file for a kernel, from its arguments",
+                      "blur.cl blur --set RADIUS=1,2 > blur.toml");
+    const auto arguments = std::make_shared<DraftArguments>();
+    command.add_option("FILE", arguments->path, "OpenCL C")->required();
+    command.add_option("KERNEL", arguments->kernel, "needed if the file has several");
+    command.add_option("--set", arguments->settings, "a define that the source needs; repeatable")
+        ->option_text("NAME=A,B")
+        ->allow_extra_args(false);
+    addDeviceFlag(command, arguments->devices);
+    return {&command, [arguments] { return printDraft(*arguments); }};
+}
+
+} // namespace kernelscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/job.hpp"
+
+#include <memory>
+
+namespace kernelscope {
+
+/// Evaluates a job file's expressions for one size and one value of each parameter. All but the constructor
+/// throw an InputError that names the line.
+class Expressions {
+public:
+    Expressions(const JobFile& file, const Problem& problem);
+
+    [[nodiscard]] Number valueOf(const Setting& setting) const;
+    /// Rounded up, from 1 to maxElements.
+    [[nodiscard]] std::uint64_t countOf(const Setting& setting, std::string_view what) const;
+    [[nodiscard]] Extent extentOf(const std::vector<Setting>& settings, std::string_view what) const;
+    /// " with n = 1024, GROUP = 64", for the end of a message.
+    [[nodiscard]] std::string circumstances() const;
+
+private:
+    const JobFile& file_;
+    const Problem& problem_;
+};
+
+/// Whether `name` stands in the expression as a word of its own.
+bool mentions(const Setting& setting, std::string_view name);
+
+} // namespace kernelscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernelscope {
+
+/// The file that a line such as `#include "FILE"` or `#include <FILE>` names. Empty for any other line.
+std::string_view includedFile(std::string_view line);
+
+/// The path of a file that `includer` names, from the same folder as `includer`'s own path is from.
+std::string pathBeside(std::string_view includer, std::string_view name);
+
+/// A line of one of the files that an expanded source was made from.
+struct SourceLine {
+    std::string file;
+    std::uint64_t line = 0;
+
+    bool operator==(const SourceLine&) const = default;
+};
+
+/// Empties the #line directives, for a tool that reports line numbers and no file names.
+std::string withoutLineMarks(std::string_view source);
+/// Where each line of an expanded source came from, by its #line directives. Position 0 is not used.
+std::vector<SourceLine> originsOfLines(std::string_view source);
+
+} // namespace kernelscope

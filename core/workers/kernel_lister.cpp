@@ -1,0 +1,22 @@
+#include "workers/kernel_lister.hpp"
+
+namespace kernelscope {
+
+void KernelLister::start(const DeviceInfo& device, const request::ListKernels& source) {
+    worker_ = WorkerProcess::start();
+    connect(worker_.get(), &WorkerProcess::replied, this, [this, source](const Reply& reply) {
+        if (std::holds_alternative<reply::Done>(reply)) {
+            worker_->send(source);
+        } else if (const auto* answer = std::get_if<reply::Kernels>(&reply)) {
+            worker_.reset();
+            emit listed(answer->kernels, answer->problem);
+        }
+    });
+    connect(worker_.get(), &WorkerProcess::lost, this, [this](Status, const std::string& cause) {
+        worker_.reset();
+        emit listed({}, cause);
+    });
+    worker_->send(request::OpenDevice::of(device));
+}
+
+} // namespace kernelscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "workers/worker_process.hpp"
+
+namespace kernelscope {
+
+/// Asks a worker for the kernels in a source. It compiles them, and runs nothing.
+class KernelLister : public QObject {
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    void start(const DeviceInfo& device, const request::ListKernels& source);
+    void cancel() { worker_.reset(); }
+    [[nodiscard]] bool isRunning() const { return worker_ != nullptr; }
+
+signals:
+    /// `problem` says why there are none.
+    void listed(const std::vector<kernelscope::KernelSignature>& kernels, const std::string& problem);
+
+private:
+    WorkerProcess::Handle worker_;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,40 @@
+// Transposes an n x n matrix. Whichever way the naive kernel goes, either its reads or its writes lie a whole
+// row apart. The tiled one turns a tile round in local memory, so that both are coalesced.
+
+kernel void naive(global const float* in, global float* out, uint n) {
+    const size_t x = get_global_id(0);
+    const size_t y = get_global_id(1);
+    if (x < n && y < n) {
+        out[x * n + y] = in[y * n + x];
+    }
+}
+
+// Its writes are coalesced and its reads are not.
+kernel void gather(global const float* in, global float* out, uint n) {
+    const size_t x = get_global_id(0);
+    const size_t y = get_global_id(1);
+    if (x < n && y < n) {
+        out[y * n + x] = in[x * n + y];
+    }
+}
+
+#ifdef TILE
+// A group is TILE x ROWS work-items. PAD = 1 spreads a column of the tile over all banks.
+kernel void tiled(global const float* in, global float* out, uint n) {
+    local float tile[TILE][TILE + PAD];
+    const size_t left = get_group_id(0) * TILE;
+    const size_t top = get_group_id(1) * TILE;
+    const uint x = get_local_id(0);
+    for (uint y = get_local_id(1); y < TILE; y += ROWS) {
+        if (left + x < n && top + y < n) {
+            tile[y][x] = in[(top + y) * n + left + x];
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint y = get_local_id(1); y < TILE; y += ROWS) {
+        if (top + x < n && left + y < n) {
+            out[(left + y) * n + top + x] = tile[x][y];
+        }
+    }
+}
+#endif

@@ -1,0 +1,143 @@
+// Users' kernels on the command line. The ones that crash or hang run on the CPU only.
+
+#include "formats/results_csv.hpp"
+#include "formats/results_file.hpp"
+#include "support/cli_fixture.hpp"
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class OwnKernelsTest : public CliFixture {
+    Q_OBJECT
+
+    void writeJob(const std::string& body, const std::string& values = "0") {
+        std::ignore = folder.write(
+            "k.cl", "kernel void k(global const int* x, global int* y) {\n"
+                    "    local int shared[16]; size_t i = get_global_id(0), l = get_local_id(0);\n" +
+                        body + "\n}\n");
+        std::ignore = folder.write(
+            "k.toml",
+            "source = 'k.cl'\nkernel = 'k'\nsize = 64\ngrid = 'n'\ngroup = 16\n[parameters]\nMOOD = [" +
+                values +
+                "]\n[[arguments]]\ntype = 'i32'\ncount = 'n'\n[[arguments]]\ntype = 'i32'\ncount = "
+                "'n'\noutput = true\n");
+    }
+
+private slots:
+    void theExamplesPassAndAreClean_data() {
+        QTest::addColumn<QString>("job");
+        QTest::newRow("saxpy") << "saxpy.toml\" --size 1001 --set GROUP=64";
+        QTest::newRow("naive") << "transpose-naive.toml\" --size 45 --set WIDTH=32";
+        QTest::newRow("tiled") << "transpose-tiled.toml\" --size 45 --set ROWS=4 --set PAD=1";
+        QTest::newRow("stencil") << "stencil.toml\" --size 45 --set HEIGHT=4 --set WIDTH=16,64";
+        QTest::newRow("matmul") << "matmul.toml\" --size 32 --set TILE=16,32 --set WORK=2 --set DEPTH=8";
+    }
+
+    void theExamplesPassAndAreClean() {
+        QFETCH(QString, job);
+        const QString arguments = " \"" RESOURCES "/examples/" + job;
+        const std::vector<Result> rows =
+            parseResultsCsv(run("run" + arguments + " --samples 1 --csv -").output);
+        QVERIFY(!rows.empty());
+        for (const Result& row : rows) {
+            VERIFY_STATUS(row, Status::Passed);
+            QCOMPARE(row.message, "");
+        }
+        VERIFY_CONTAINS(run("check" + arguments).output, "No races");
+    }
+
+    void anEditedCopyIsValidatedAndMarked() {
+        std::string text = run("source square coalesced", false).output;
+        std::ignore = folder.write("my.cl", text);
+        const QString command = "run --source my.cl --size 999 --samples 1 --csv -";
+        const Result same = parseResultsCsv(run(command).output).at(0);
+        VERIFY_STATUS(same, Status::Passed);
+        QVERIFY(same.variant == "coalesced" && same.source.starts_with("my.cl@"));
+
+        std::ignore = folder.write("my.cl", text + "oops\n");
+        const Result broken = parseResultsCsv(run(command).output).at(0);
+        VERIFY_CONTAINS(broken.message, fmt::format("my.cl:{}:", std::ranges::count(text, '\n') + 1));
+        QVERIFY(broken.source != same.source);
+        QCOMPARE(run("source square best").status, 2);
+    }
+
+    void eachBadKernelCostsOneRow() {
+        writeJob("#if MOOD == 1\n for (volatile global int* p = y;; *p = 1) {}\n#elif MOOD == 2\n *(volatile "
+                 "global int*)8 = 1;\n"
+                 "#elif MOOD == 3\n oops\n#endif\n y[i] = x[i];",
+                 "1, 2, 3, 4");
+        QCOMPARE(run("run k.toml --timeout 6 --samples 1 --csv k.csv").status, 1);
+        std::vector<Status> statuses;
+        std::ranges::transform(readResultsCsv(folder.path("k.csv")), std::back_inserter(statuses),
+                               &Result::status);
+        QVERIFY(statuses ==
+                (std::vector{Status::TimedOut, Status::Crashed, Status::BuildFailed, Status::Unchecked}));
+    }
+
+    void aJobThatDoesNotFitItsKernelIsBadInput() {
+        writeJob("", "1, 2");
+        std::ignore = folder.write("k.cl", "kernel void k(global float* x, global int* y) {}");
+        for (const char* command : {"run k.toml", "tune k.toml", "check k.toml"}) {
+            const Outcome outcome = run(command);
+            QCOMPARE(outcome.status, 2);
+            VERIFY_CONTAINS(outcome.errors, "k.toml: line 8: argument 1");
+        }
+    }
+
+    void printfComesOnceAndIsCapped() {
+        writeJob("if (i % 64 == 0) printf(\"hello from %d, at some length\\n\", (int)i);");
+        const std::string once = run("run k.toml --samples 9").errors;
+        QCOMPARE(QString::fromStdString(once).count("hello from 0"), 1);
+        const std::string flood = run("run k.toml --samples 1 --size 1M").errors;
+        VERIFY_CONTAINS(flood, "left out");
+        QVERIFY(flood.size() < 70'000);
+    }
+
+    void checkNamesEachFaultByItsLine_data() {
+        QTest::addColumn<QString>("body");
+        QTest::newRow("k.cl:3: data race in local memory, with line 4")
+            << "shared[l] = x[i];\ny[i] = shared[15 - l];";
+        QTest::newRow("k.cl:3: data race in global memory") << "y[0] = i;";
+        QTest::newRow("k.cl:4: out-of-bounds write") << "\ny[i + 1] = 0;";
+        QTest::newRow("k.cl:3: out-of-bounds read") << "y[i] = x[i + 1];";
+        QTest::newRow("k.cl:3: divergent barrier") << "if (l < 3) barrier(CLK_LOCAL_MEM_FENCE);";
+        QTest::newRow("k.cl:3: uninitialised value") << "y[i] += x[i];";
+    }
+
+    void checkNamesEachFaultByItsLine() {
+        QFETCH(QString, body);
+        writeJob(body.toStdString(), "1, 2");
+        const Outcome outcome = run("check k.toml");
+        QCOMPARE(outcome.status, 1);
+        QCOMPARE(QString::fromStdString(outcome.output).count(QTest::currentDataTag()), 1);
+    }
+
+    void checkCountsOperationsAndSaysWhatItNeeds() {
+        writeJob("shared[l] = x[i] + x[0]; barrier(CLK_LOCAL_MEM_FENCE); y[i] = 0; if (l < 8) "
+                 "atomic_inc(shared);");
+        const Outcome outcome = run("check k.toml");
+        QCOMPARE(outcome.status, 0);
+        VERIFY_CONTAINS(outcome.output, "2 global loads, 1 global stores, 0 global atomics, 0 local loads, 1 "
+                                        "local stores, 0.5 local atomics, 1 barriers");
+        QCOMPARE(run("check --case reduce --variant sequential --size 600").status, 0);
+
+        const QByteArray path = qgetenv("PATH");
+        qputenv("PATH", folder.path("").c_str());
+        const Outcome without = run("check k.toml");
+        qputenv("PATH", path);
+        VERIFY_CONTAINS(without.errors, "apt install oclgrind");
+    }
+
+    void aDraftedJobRunsAndTunes() {
+        writeJob("y[i] = x[i] * MOOD;");
+        VERIFY_CONTAINS(run("job k.cl").errors, "--set");
+        std::ignore = folder.write("drafted.toml", run("job k.cl --set MOOD=1,2").output);
+        const Outcome tuned = run("tune drafted.toml --size 1K --samples 6 --json t.json");
+        QCOMPARE(tuned.status, 0);
+        VERIFY_CONTAINS(tuned.output, "To run it: kernelscope-cli run drafted.toml --set MOOD=");
+        QCOMPARE(readResultsFile(folder.path("t.json")).rows.back().build->userSource, folder.read("k.cl"));
+    }
+};
+
+QTEST_GUILESS_MAIN(OwnKernelsTest)
+#include "own_kernels_test.moc"

@@ -1,0 +1,174 @@
+// Editing, running and checking kernels in the window.
+
+#include "formats/results_file.hpp"
+#include "formats/results_json.hpp"
+#include "support/window_fixture.hpp"
+
+#include <Qsci/qsciscintilla.h>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+namespace {
+
+constexpr auto scale =
+    "kernel void scale(float a, global const float* x, global float* y) {\n"
+    "    size_t i = get_global_id(0); y[i] = a * x[i]; if (i == 0) printf(\"hello\\n\"); }\n"
+    "kernel void same(float a, global const float* x, global float* y) {\n"
+    "    y[get_global_id(0)] = x[get_global_id(0)] * a; }\n";
+
+} // namespace
+
+class EditorTest : public WindowFixture {
+    Q_OBJECT
+
+    QsciScintilla& text(const char* editor = "sourceEditor") {
+        return *find<CodeEditor>(editor).findChild<QsciScintilla*>();
+    }
+    const std::deque<Result>& rows() { return window->results().rows(); }
+
+    /// Returns the line, from 1.
+    std::uint64_t replace(const QString& from, const QString& to, const char* editor = "sourceEditor") {
+        QTest::keyClick(&text(editor), Qt::Key_Home, Qt::ControlModifier);
+        QTest::keyClick(&text(editor), Qt::Key_F, Qt::ControlModifier);
+        QTest::keyClicks(find<CodeEditor>(editor).findChild<QLineEdit*>(), from);
+        QTest::keyClicks(&text(editor), to);
+        int line = 0;
+        int index = 0;
+        text(editor).getCursorPosition(&line, &index);
+        return static_cast<std::uint64_t>(line) + 1;
+    }
+
+    void pressCtrlEnter() {
+        window->activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(window.get()));
+        QTest::keyClick(&text(), Qt::Key_Return, Qt::ControlModifier);
+        waitUntilIdle();
+    }
+
+    void openCopy() {
+        open({.options = {.sizes = "999", .samples = "3"}});
+        find<QAction>("edit square:coalesced").trigger();
+        waitUntilIdle();
+    }
+
+private slots:
+    void cleanup() {
+        window.reset();
+        QDir(QString::fromStdString(folder.path("data"))).removeRecursively();
+    }
+
+    void editsLandBesideTheOriginalWithTheirSources() {
+        openCopy();
+        const std::uint64_t line = replace("APPLY(in[i])", "oops");
+        pressCtrlEnter();
+        VERIFY_CONTAINS(find<CodeEditor>("sourceEditor").noteAt(line).toStdString(), "oops");
+        replace("oops", "in[i] * in[i]");
+        pressCtrlEnter();
+        VERIFY_CONTAINS(label("outcome"), "passed");
+        QVERIFY(find<CodeEditor>("sourceEditor").noteAt(line).isEmpty());
+        std::set<std::size_t> plotted;
+        for (const PlotView::Marker& marker : find<PlotView>("bars").markers()) {
+            plotted.insert(marker.row);
+        }
+        QVERIFY(plotted.size() == 3 && rows()[0].source.empty() && rows()[1].source != rows()[2].source);
+
+        auto& table = find<QTableView>("resultsTable");
+        table.selectRow(1);
+        find<QAction>("editSource").trigger();
+        QVERIFY(text().text().contains("oops"));
+        text().undo();
+        QVERIFY(!text().text().contains("oops"));
+    }
+
+    void aMismatchIsPlottedAndKept() {
+        openCopy();
+        replace("APPLY(in[i])", "i == 300 ? NAN : APPLY(in[i])");
+        pressCtrlEnter();
+        QCoreApplication::processEvents();
+        auto& pages = find<QTabWidget>("explainPages");
+        QVERIFY(pages.isVisible() && pages.tabText(pages.currentIndex()) == "Mismatch");
+        for (PlotView* plot : pages.currentWidget()->findChildren<PlotView*>()) {
+            QVERIFY(!plot->picture().isNull());
+        }
+        writeResultsJson(folder.path("m.json"), window->results().all());
+        const MismatchMap map = *readResultsFile(folder.path("m.json")).rows.back().mismatch;
+        QVERIFY(std::isnan(map.actual.at(300 - map.windowFirst)) &&
+                map.marks == rows().back().mismatch->marks);
+    }
+
+    void unsavedWorkSurvivesACrashAndClosingAsks() {
+        openCopy();
+        replace("APPLY(in[i])", "precious");
+        QTRY_VERIFY(!QDir(QString::fromStdString(folder.path("data/KernelScope/drafts")))
+                         .entryList({"*.json"})
+                         .empty());
+        window.reset(); // as a crash does, without closing
+        QDir(QString::fromStdString(folder.path("data/KernelScope/journals"))).removeRecursively();
+        open();
+        QVERIFY(text().isVisible() && text().text().contains("precious") && rows().empty());
+        answerQuestion(QMessageBox::Cancel);
+        QVERIFY(!window->close());
+        answerFileDialog(folder.path("kept.cl"));
+        QTest::keyClick(&text(), Qt::Key_S, Qt::ControlModifier);
+        VERIFY_CONTAINS(folder.read("kept.cl"), "precious");
+        QVERIFY(window->close());
+    }
+
+    void aBareSourceGetsAFormThatSavesAsAJob() {
+        const std::string path = folder.write("scale.cl", scale);
+        open({.options = {.sizes = "64", .samples = "3"}, .files = {path}});
+        QVERIFY(rows().empty());
+        QCOMPARE(find<QComboBox>("jobKernel").count(), 2);
+        QCOMPARE(find<QComboBox>("jobRole_y").currentText(), "output");
+        pressCtrlEnter();
+        VERIFY_STATUS(rows().back(), Status::Unchecked);
+        QCOMPARE(find<QPlainTextEdit>("log").toPlainText().count("hello"), 1);
+
+        QTest::keyClick(&find<QComboBox>("jobReference"), Qt::Key_End);
+        type("jobParameters", "G=8,16");
+        type("jobGroupX", "H");
+        pressCtrlEnter();
+        VERIFY_CONTAINS(label("outcome"), "cannot be worked out");
+        type("jobGroupX", "G");
+        pressCtrlEnter();
+        QCOMPARE(find<PlotView>("sweep").markers().size(), 2U);
+        VERIFY_STATUS(rows().back(), Status::Passed);
+
+        QVERIFY(QDir().mkpath(QString::fromStdString(folder.path("jobs"))));
+        answerFileDialog(folder.path("jobs/scale.toml"));
+        find<QAction>("saveKernel").trigger();
+        VERIFY_CONTAINS(folder.read("jobs/scale.toml"), "source = \"../scale.cl\"");
+        const std::uint64_t line = replace("grid", "grit", "jobEditor");
+        VERIFY_CONTAINS(find<CodeEditor>("jobEditor").noteAt(line).toStdString(), "is not a key");
+    }
+
+    void aSaveElsewhereRunsItOnlyWhenAsked() {
+        const std::string path = folder.write("watched.cl", scale);
+        open({.options = {.sizes = "64", .samples = "3"}, .files = {path}});
+        std::ignore = folder.write("watched.cl", scale + std::string("// first"));
+        QTRY_VERIFY(text().text().endsWith("first"));
+        QVERIFY(window->isIdle() && rows().empty());
+        find<QCheckBox>("runsOnSave").click();
+        std::ignore = folder.write("watched.cl", scale + std::string("// second"));
+        QTRY_COMPARE_WITH_TIMEOUT(rows().size(), 1U, patienceMs);
+        QVERIFY(rows().back().build->userSource.ends_with("second"));
+
+        replace("second", "mine");
+        std::ignore = folder.write("watched.cl", scale);
+        QTRY_VERIFY(label("outcome").find("changed on disk") != std::string::npos);
+        QVERIFY(text().text().endsWith("mine"));
+    }
+
+    void checkMarksTheLine() {
+        openCopy();
+        const std::uint64_t line = replace("out[i]", "out[i / 2]");
+        press("check");
+        waitUntilIdle();
+        VERIFY_CONTAINS(find<CodeEditor>("sourceEditor").noteAt(line).toStdString(), "data race");
+        VERIFY_CONTAINS(details(), "global loads");
+    }
+};
+
+QTEST_MAIN(EditorTest)
+#include "editor_test.moc"

@@ -1,0 +1,269 @@
+#include "editor/code_editor.hpp"
+
+#include "style/theme.hpp"
+
+#include <QBoxLayout>
+#include <QFontDatabase>
+#include <QKeyEvent>
+#include <QScopedValueRollback>
+#include <Qsci/qscicommandset.h>
+#include <Qsci/qscilexercpp.h>
+#include <Qsci/qscilexerpython.h>
+#include <Qsci/qsciscintilla.h>
+
+namespace kernelscope {
+namespace {
+
+constexpr int noteMarker = 1;
+constexpr int noteStyle = 100; // beyond the lexers' own
+
+class OpenclLexer : public QsciLexerCPP {
+public:
+    explicit OpenclLexer(QObject* parent) : QsciLexerCPP(parent), words_(QsciLexerCPP::keywords(1)) {
+        for (const char* word :
+             {"kernel", "global", "local", "constant", "private", "read_only", "write_only"}) {
+            words_ += QByteArray(" ") + word + " __" + word;
+        }
+        for (const char* type : {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half",
+                                 "float", "double"}) {
+            for (const char* width : {"", "2", "3", "4", "8", "16"}) {
+                words_ += QByteArray(" ") + type + width;
+            }
+        }
+        words_ += " size_t restrict KERNEL";
+    }
+
+    [[nodiscard]] const char* keywords(int set) const override {
+        if (set == 2) {
+            return "get_global_id get_local_id get_group_id get_global_size get_local_size get_num_groups "
+                   "barrier mem_fence "
+                   "CLK_LOCAL_MEM_FENCE CLK_GLOBAL_MEM_FENCE atomic_add atomic_inc atomic_sub atomic_dec "
+                   "atomic_min atomic_max "
+                   "atomic_xchg atomic_cmpxchg vload4 vstore4 vload16 vstore16 mad fma min max clamp select "
+                   "printf";
+        }
+        return set == 1 ? words_.constData() : nullptr;
+    }
+
+    /// The host sets the defines, so the editor cannot know which side of an #if is live.
+    void refreshProperties() override {
+        QsciLexerCPP::refreshProperties();
+        emit propertyChanged("lexer.cpp.track.preprocessor", "0");
+    }
+
+private:
+    QByteArray words_;
+};
+
+/// TOML's comments, strings and numbers are Python's.
+class TomlLexer : public QsciLexerPython {
+public:
+    using QsciLexerPython::QsciLexerPython;
+    [[nodiscard]] const char* keywords(int set) const override { return set == 1 ? "true false" : nullptr; }
+};
+
+std::map<int, QColor> coloursOf(const QsciLexer& lexer, const QPalette& palette) {
+    const QColor comment = statusColour(Status::Unsupported, palette);
+    const QColor keyword = seriesColour(0, palette);
+    const QColor literal = statusColour(Status::Passed, palette);
+    const QColor special = statusColour(Status::Mismatch, palette);
+    if (dynamic_cast<const TomlLexer*>(&lexer) != nullptr) {
+        return {{TomlLexer::Comment, comment},
+                {TomlLexer::CommentBlock, comment},
+                {TomlLexer::Keyword, keyword},
+                {TomlLexer::Number, keyword},
+                {TomlLexer::DoubleQuotedString, literal},
+                {TomlLexer::SingleQuotedString, literal}};
+    }
+    return {{OpenclLexer::Comment, comment},     {OpenclLexer::CommentLine, comment},
+            {OpenclLexer::CommentDoc, comment},  {OpenclLexer::CommentLineDoc, comment},
+            {OpenclLexer::Keyword, keyword},     {OpenclLexer::KeywordSet2, special},
+            {OpenclLexer::Number, literal},      {OpenclLexer::DoubleQuotedString, literal},
+            {OpenclLexer::PreProcessor, literal}};
+}
+
+/// Scintilla cuts a note off at the edge, and does not wrap it.
+QString wrapped(const QString& text, qsizetype columns) {
+    QString lines;
+    qsizetype used = 0;
+    for (const QString& word : text.split(' ')) {
+        const bool fits = used == 0 || used + word.size() < columns;
+        lines += (used == 0 ? "" : fits ? " " : "\n") + word;
+        used = (fits ? used : 0) + word.size() + 1;
+    }
+    return lines;
+}
+
+} // namespace
+
+CodeEditor::CodeEditor(Language language) : text_(new QsciScintilla) {
+    QsciLexer* lexer =
+        language == Language::Toml ? static_cast<QsciLexer*>(new TomlLexer(this)) : new OpenclLexer(this);
+    lexer->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    text_->setLexer(lexer);
+    text_->setUtf8(true);
+    text_->setEolMode(QsciScintilla::EolUnix);
+    text_->setIndentationsUseTabs(false);
+    text_->setTabWidth(4);
+    text_->setAutoIndent(true);
+    text_->setWrapMode(QsciScintilla::WrapWord);
+    text_->setWrapIndentMode(QsciScintilla::WrapIndentIndented);
+    text_->setMarginsFont(lexer->font(0));
+    text_->setMarginLineNumbers(0, true);
+    text_->setMarginWidth(0, "0000");
+    text_->setMarginWidth(1, 12);
+    text_->markerDefine(QsciScintilla::Circle, noteMarker);
+    text_->setAnnotationDisplay(QsciScintilla::AnnotationBoxed);
+    text_->standardCommands()->find(QsciCommand::Cancel)->setKey(0); // Esc cancels the run
+    text_->installEventFilter(this);
+    setFocusProxy(text_);
+
+    find_->setObjectName("find");
+    find_->setAccessibleName("Find");
+    find_->setPlaceholderText("Find. Enter goes on, Shift+Enter goes back, Esc closes.");
+    find_->installEventFilter(this);
+    find_->hide();
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(2);
+    layout->addWidget(text_);
+    layout->addWidget(find_);
+    applyPalette();
+
+    connect(find_, &QLineEdit::textEdited, this, [this] { find(false); });
+    connect(text_, &QsciScintilla::textChanged, this, [this] {
+        if (!isSetting_) {
+            emit edited(text());
+        }
+    });
+}
+
+void CodeEditor::applyPalette() {
+    const QPalette colours = palette();
+    QsciLexer& lexer = *text_->lexer();
+    lexer.setDefaultPaper(colours.color(QPalette::Base));
+    lexer.setPaper(colours.color(QPalette::Base));
+    lexer.setColor(colours.color(QPalette::Text));
+    for (const auto& [style, colour] : coloursOf(lexer, colours)) {
+        lexer.setColor(colour, style);
+    }
+    const QColor alarm = statusColour(Status::Mismatch, colours);
+    text_->setCaretForegroundColor(colours.color(QPalette::Text));
+    text_->setMarginsBackgroundColor(colours.color(QPalette::Window));
+    text_->setMarginsForegroundColor(statusColour(Status::Unsupported, colours));
+    text_->setSelectionBackgroundColor(colours.color(QPalette::Highlight));
+    text_->setSelectionForegroundColor(colours.color(QPalette::HighlightedText));
+    text_->setMarkerBackgroundColor(alarm, noteMarker);
+    text_->setMarkerForegroundColor(alarm, noteMarker);
+    text_->SendScintilla(QsciScintilla::SCI_STYLESETFORE, noteStyle, alarm);
+    text_->SendScintilla(QsciScintilla::SCI_STYLESETBACK, noteStyle, colours.color(QPalette::AlternateBase));
+}
+
+void CodeEditor::changeEvent(QEvent* event) {
+    QWidget::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange) {
+        applyPalette();
+    }
+}
+
+QString CodeEditor::text() const {
+    return text_->text();
+}
+
+void CodeEditor::setText(const QString& text) {
+    if (text == this->text()) {
+        return;
+    }
+    const QScopedValueRollback setting(isSetting_, true);
+    const bool wasReadOnly = text_->isReadOnly();
+    const int top = text_->firstVisibleLine();
+    text_->setReadOnly(false);
+    text_->selectAll();
+    text_->replaceSelectedText(text);
+    text_->setCursorPosition(0, 0);
+    text_->setFirstVisibleLine(top);
+    text_->setReadOnly(wasReadOnly);
+}
+
+void CodeEditor::forgetHistory() {
+    text_->SendScintilla(QsciScintilla::SCI_EMPTYUNDOBUFFER);
+    text_->setFirstVisibleLine(0);
+    setNotes({});
+}
+
+void CodeEditor::setReadOnly(bool isReadOnly) {
+    text_->setReadOnly(isReadOnly);
+}
+
+void CodeEditor::setNotes(const std::multimap<std::uint64_t, QString>& notes) {
+    text_->clearAnnotations();
+    text_->markerDeleteAll(noteMarker);
+    const qsizetype columns =
+        std::max((text_->width() - 90) / QFontMetrics(text_->lexer()->font(0)).averageCharWidth(), 30);
+    for (const auto& [number, note] : notes) {
+        const int line = std::clamp(static_cast<int>(number), 1, text_->lines()) - 1;
+        const QString earlier = text_->annotation(line);
+        text_->annotate(line, (earlier.isEmpty() ? "" : earlier + '\n') + wrapped(note, columns), noteStyle);
+        text_->markerAdd(line, noteMarker);
+        if (number == notes.begin()->first) {
+            text_->ensureLineVisible(line);
+            text_->SendScintilla(QsciScintilla::SCI_SCROLLRANGE,
+                                 static_cast<unsigned long>(
+                                     text_->positionFromLineIndex(std::min(line + 2, text_->lines() - 1), 0)),
+                                 static_cast<long>(text_->positionFromLineIndex(line, 0)));
+        }
+    }
+}
+
+QString CodeEditor::noteAt(std::uint64_t line) const {
+    return text_->annotation(static_cast<int>(line) - 1);
+}
+
+void CodeEditor::find(bool goesOn, bool forwards) {
+    const auto from =
+        goesOn && forwards ? QsciScintilla::SCI_GETSELECTIONEND : QsciScintilla::SCI_GETSELECTIONSTART;
+    int line = 0;
+    int index = 0;
+    text_->lineIndexFromPosition(static_cast<int>(text_->SendScintilla(from)), &line, &index);
+    text_->findFirst(find_->text(), false, false, false, true, forwards, line, index);
+}
+
+std::function<void()> CodeEditor::actionOf(const QKeyEvent& key) {
+    const bool goesForwards = !key.modifiers().testFlag(Qt::ShiftModifier);
+    if (key.matches(QKeySequence::Save)) {
+        return [this] { emit saveWanted(); };
+    }
+    if (key.matches(QKeySequence::Find)) {
+        return [this] {
+            find_->show();
+            find_->setFocus();
+            find_->selectAll();
+        };
+    }
+    if (key.key() == Qt::Key_F3 || (find_->hasFocus() && key.key() == Qt::Key_Return &&
+                                    !key.modifiers().testFlag(Qt::ControlModifier))) {
+        return [this, goesForwards] { find(true, goesForwards); };
+    }
+    if (key.key() == Qt::Key_Escape && find_->isVisible()) {
+        return [this] {
+            find_->hide();
+            text_->setFocus();
+        };
+    }
+    return {};
+}
+
+bool CodeEditor::eventFilter(QObject* /*watched*/, QEvent* event) {
+    const bool isKey = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
+    const std::function<void()> action = isKey ? actionOf(*static_cast<QKeyEvent*>(event)) : nullptr;
+    if (action) {
+        event->accept();
+    }
+    if (action && event->type() == QEvent::KeyPress) {
+        action();
+    }
+    return action != nullptr;
+}
+
+} // namespace kernelscope

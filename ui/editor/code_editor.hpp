@@ -1,0 +1,52 @@
+#pragma once
+
+#include <QLineEdit>
+#include <QWidget>
+
+#include <functional>
+#include <map>
+
+class QsciScintilla;
+
+namespace kernelscope {
+
+/// A text with highlighting, line numbers, undo, a find bar, and notes below its lines.
+class CodeEditor : public QWidget {
+    Q_OBJECT
+
+public:
+    enum class Language : std::uint8_t { OpenclC, Toml };
+
+    explicit CodeEditor(Language language);
+
+    [[nodiscard]] QString text() const;
+    /// A different text replaces it as one step that can be undone. It does not count as edited.
+    void setText(const QString& text);
+    void forgetHistory();
+    void setReadOnly(bool isReadOnly);
+
+    /// Lines count from 1. The first note is brought into view.
+    void setNotes(const std::multimap<std::uint64_t, QString>& notes);
+    /// The note below a line, as shown.
+    [[nodiscard]] QString noteAt(std::uint64_t line) const;
+
+signals:
+    void edited(const QString& text);
+    void saveWanted();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void changeEvent(QEvent* event) override;
+
+private:
+    void applyPalette();
+    void find(bool goesOn, bool forwards = true);
+    /// What a key does here, in place of what it does in the window. Empty for any other key.
+    std::function<void()> actionOf(const QKeyEvent& key);
+
+    QsciScintilla* text_;
+    QLineEdit* find_ = new QLineEdit;
+    bool isSetting_ = false;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,239 @@
+#include "editor/editor_panel.hpp"
+
+#include "cases/kernel_source.hpp"
+#include "setup/job_loader.hpp"
+#include "style/dialogs.hpp"
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+
+#include <QAbstractButton>
+#include <QMessageBox>
+#include <QScrollArea>
+#include <QToolButton>
+
+namespace kernelscope {
+namespace {
+
+constexpr int sourceTab = 0;
+constexpr int formTab = 1;
+constexpr int jobTab = 2;
+
+} // namespace
+
+EditorPanel::EditorPanel(KernelDocument& document) : document_(document), outcome_(plainLabel("outcome")) {
+    source_->setObjectName("sourceEditor");
+    job_->setObjectName("jobEditor");
+    tabs_->setObjectName("editorTabs");
+    runsOnSave_->setObjectName("runsOnSave");
+    runsOnSave_->setToolTip("For working in another editor: each save there runs the kernel here");
+    auto* formPage = new QScrollArea;
+    formPage->setWidget(form_);
+    formPage->setWidgetResizable(true);
+    formPage->setFrameShape(QFrame::NoFrame);
+    tabs_->addTab(source_, "");
+    tabs_->addTab(formPage, "Job form");
+    tabs_->addTab(job_, "");
+
+    auto* save = new QAction("Save", this);
+    auto* close = new QAction("Close", this);
+    save->setObjectName("saveKernel");
+    save->setToolTip("Save the source and the job (Ctrl+S in the editor)");
+    close->setObjectName("closeKernel");
+    close->setToolTip("Close the kernel, and go back to the built-in cases");
+    buttons_->setSpacing(3);
+    buttons_->addStretch();
+    buttons_->addWidget(runsOnSave_);
+    addActionButtons({save, close});
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(4, 2, 0, 0);
+    layout->setSpacing(4);
+    layout->addLayout(buttons_);
+    layout->addWidget(tabs_, 1);
+    layout->addWidget(outcome_);
+
+    connect(save, &QAction::triggered, this, [this] { guarded([this] { this->save(); }); });
+    connect(close, &QAction::triggered, this, [this] { guarded([this] { closeDocument(); }); });
+    connect(source_, &CodeEditor::saveWanted, save, &QAction::trigger);
+    connect(job_, &CodeEditor::saveWanted, save, &QAction::trigger);
+    connect(source_, &CodeEditor::edited, &document, &KernelDocument::setSourceText);
+    connect(job_, &CodeEditor::edited, &document, &KernelDocument::setJobText);
+    connect(form_, &JobForm::edited, this, [this] { takeJobFromForm(true); });
+    connect(form_, &JobForm::kernelsWanted, this, &EditorPanel::listKernels);
+    connect(&document, &KernelDocument::replaced, this, &EditorPanel::start);
+    connect(&document, &KernelDocument::changed, this, &EditorPanel::refresh);
+    connect(&document, &KernelDocument::warned, this,
+            [this](const QString& warning) { showOutcome(Status::Mismatch, warning, {}); });
+    connect(&document, &KernelDocument::changedOnDisk, this, [this] {
+        if (runsOnSave_->isChecked()) {
+            emit runWanted();
+        }
+    });
+    connect(&lister_, &KernelLister::listed, this, &EditorPanel::kernelsListed);
+}
+
+void EditorPanel::addActionButtons(const QList<QAction*>& actions) {
+    for (int index = 0; QAction * action : actions) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        buttons_->insertWidget(index++, button);
+    }
+}
+
+void EditorPanel::guarded(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const InputError& error) {
+        emit failed(error.what());
+    }
+}
+
+void EditorPanel::start() {
+    lister_.cancel();
+    usesForm_ = document_.isOpen() && document_.variant().empty() && document_.job().path.isEmpty();
+    // Opening a file never runs it, and neither does a change to one that was only opened.
+    runsOnSave_->setChecked(false);
+    form_->reset(document_.source().name());
+    refresh();
+    source_->forgetHistory();
+    job_->forgetHistory();
+    tabs_->setCurrentIndex(document_.source().path.isEmpty() ? jobTab : usesForm_ ? formTab : sourceTab);
+    showOutcome(Status::Unsupported, usualHint, {});
+    listKernels();
+}
+
+void EditorPanel::refresh() {
+    const auto showFile = [this](int tab, CodeEditor& editor, const KernelDocument::File& file) {
+        editor.setText(file.text);
+        tabs_->setTabText(tab, file.name().replace('&', "&&") + (file.isModified() ? " ●" : ""));
+        tabs_->setTabVisible(tab, !file.path.isEmpty());
+    };
+    showFile(sourceTab, *source_, document_.source());
+    showFile(jobTab, *job_, document_.job());
+    usesForm_ = usesForm_ && !document_.job().isOnDisk;
+    tabs_->setTabVisible(formTab, usesForm_);
+    job_->setReadOnly(usesForm_);
+    runsOnSave_->setEnabled(document_.source().isOnDisk);
+}
+
+void EditorPanel::setDevice(std::optional<DeviceInfo> device) {
+    const bool isTheFirst = device && !device_;
+    device_ = std::move(device);
+    if (isTheFirst) {
+        listKernels();
+    }
+}
+
+void EditorPanel::listKernels() {
+    if (!usesForm_) {
+        return;
+    }
+    try {
+        if (!device_) {
+            throw InputError("Tick an OpenCL device in the setup, to find the kernels with its compiler.");
+        }
+        const JobFile job{.source = {document_.source().name().toStdString()},
+                          .options = {form_->buildOptions()}};
+        const CustomSource source = readSourceOfJob({.jobFile = document_.source().path.toStdString(),
+                                                     .sourceText = document_.source().text.toStdString()},
+                                                    job);
+        lister_.start(*device_, {sourceWithFirstValues(source, form_->parameters()), driverOptionsOf(job)});
+        showOutcome(Status::Unsupported, "Compiling, to find the kernels…", {});
+    } catch (const InputError& error) {
+        showOutcome(Status::Mismatch, error.what(), {});
+    }
+}
+
+void EditorPanel::kernelsListed(const std::vector<KernelSignature>& kernels, const std::string& problem) {
+    if (kernels.empty()) {
+        const std::vector<LineNote> notes = notesIn(problem);
+        showOutcome(Status::BuildFailed,
+                    "If the source needs defines, give them under Parameters. " +
+                        qt(notes.empty()
+                               ? problem
+                               : fmt::format("Line {}: {}", notes.front().place.line, notes.front().text)),
+                    notes);
+        tabs_->setCurrentIndex(formTab);
+    } else {
+        form_->setKernels(kernels);
+        takeJobFromForm(document_.job().isModified());
+        showOutcome(Status::Unsupported,
+                    "The form is a guess from the arguments. Correct it, and press Ctrl+Enter.", {});
+    }
+    emit finished("Found " + counted(kernels.size(), "kernel"));
+}
+
+void EditorPanel::takeJobFromForm(bool isUsersWork) {
+    try {
+        if (usesForm_ && form_->hasKernels()) {
+            document_.setDraftJob(form_->job(), isUsersWork);
+        }
+    } catch (const InputError& error) {
+        document_.setProblem(error.what());
+    }
+}
+
+void EditorPanel::showOutcome(Status status, const QString& message, const std::vector<LineNote>& notes) {
+    constexpr int longest = 400;
+    QPalette colours;
+    colours.setColor(QPalette::WindowText, statusColour(status, palette()));
+    outcome_->setPalette(colours);
+    outcome_->setText(message.simplified().left(longest));
+    for (const auto& [editor, file] : {std::pair(job_, &document_.job()), {source_, &document_.source()}}) {
+        std::multimap<std::uint64_t, QString> own;
+        for (const LineNote& note : notes) {
+            if (qt(note.place.file) == file->name()) {
+                own.emplace(note.place.line, qt(note.text));
+            }
+        }
+        editor->setNotes(own);
+        // Notes on the job come as it is typed, and must not take the user away from the form.
+        if (!own.empty() && editor == source_) {
+            tabs_->setCurrentIndex(sourceTab);
+        }
+    }
+}
+
+bool EditorPanel::save() {
+    const auto pathOf = [this](const KernelDocument::File& file, const char* filter) {
+        return file.isOnDisk ? file.path : askForSavePath(*this, "Save", file.path, filter);
+    };
+    if (const KernelDocument::File source = document_.source();
+        !source.path.isEmpty() && (source.isModified() || !source.isOnDisk)) {
+        const QString path = pathOf(source, "OpenCL C (*.cl)");
+        if (path.isEmpty()) {
+            return false;
+        }
+        document_.saveSource(path);
+    }
+    if (const KernelDocument::File job = document_.job();
+        !job.path.isEmpty() && (job.isModified() || !job.isOnDisk)) {
+        const QString path = pathOf(job, "Job files (*.toml)");
+        if (path.isEmpty()) {
+            return false;
+        }
+        document_.saveJob(path);
+    }
+    emit finished("Saved");
+    return true;
+}
+
+bool EditorPanel::closeDocument() {
+    if (document_.isModified()) {
+        QMessageBox question(QMessageBox::Question, "KernelScope",
+                             "The kernel in the editor has changes that are not saved.",
+                             QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+        question.button(QMessageBox::Discard)->setText("Discard");
+        if (const int answer = question.exec();
+            answer != QMessageBox::Discard && (answer != QMessageBox::Save || !save())) {
+            return false;
+        }
+    }
+    if (document_.isOpen()) {
+        document_.close();
+    }
+    return true;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "model/job_file.hpp"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QGridLayout>
+#include <QLineEdit>
+
+namespace kernelscope {
+
+/// A job for one of a source's kernels, filled in from the kernel's arguments.
+class JobForm : public QWidget {
+    Q_OBJECT
+
+public:
+    JobForm();
+
+    void reset(const QString& sourceName);
+    /// What was typed for a kernel stays while its arguments are the same.
+    void setKernels(const std::vector<KernelSignature>& kernels);
+    [[nodiscard]] bool hasKernels() const { return !kernels_.empty(); }
+
+    /// Both throw InputError.
+    [[nodiscard]] std::vector<JobParameter> parameters() const;
+    [[nodiscard]] JobFile job() const;
+    [[nodiscard]] std::string buildOptions() const { return options_->text().toStdString(); }
+
+signals:
+    void edited();
+    void kernelsWanted();
+
+private:
+    struct ArgumentRow {
+        std::string name;
+        QComboBox* kind;
+        QComboBox* type;
+        QLineEdit* amount;
+        QComboBox* data;
+        QLineEdit* expect;
+    };
+
+    using Axes = std::array<QLineEdit*, 3>;
+
+    QLineEdit* makeField(const QString& name, const QString& placeholder, const QString& help);
+    void addRow(const QString& label, const QWidgetList& fields);
+    Axes addAxes(const QString& label, const QString& placeholder, const QString& help);
+    void showArguments();
+    void addArgumentRow(QGridLayout& table, const KernelSignature::Parameter& parameter,
+                        const JobArgument& draft);
+
+    QString sourceName_;
+    std::vector<KernelSignature> kernels_;
+    std::string shownDeclarations_;
+
+    QFormLayout* form_ = new QFormLayout(this);
+    QComboBox* kernel_ = new QComboBox;
+    QComboBox* reference_ = new QComboBox;
+    QLineEdit* tolerance_;
+    QLineEdit* parameters_;
+    QLineEdit* constraints_;
+    QLineEdit* options_;
+    QLineEdit* size_;
+    QLineEdit* bytes_;
+    QLineEdit* flops_;
+    Axes grid_{};
+    Axes group_{};
+    QWidget* arguments_ = new QWidget;
+    std::vector<ArgumentRow> rows_;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,294 @@
+#include "models/kernel_document.hpp"
+
+#include "cases/catalogue.hpp"
+#include "cases/kernel_source.hpp"
+#include "formats/files.hpp"
+#include "formats/job_toml.hpp"
+#include "formats/json_values.hpp"
+#include "formats/source_file.hpp"
+#include "setup/job_loader.hpp"
+#include "style/plain_text.hpp"
+
+#include <QDateTime>
+#include <QDir>
+
+namespace kernelscope {
+namespace {
+
+using File = KernelDocument::File;
+
+constexpr int draftSchema = 1;
+
+File readFile(const QString& path, std::uint64_t maxBytes) {
+    const QString text = qt(readTextFile(path.toStdString(), maxBytes));
+    return {QDir::cleanPath(path), text, text, true};
+}
+
+const Variant* variantNamed(const std::string& caseAndVariant) {
+    const std::vector<std::string> names = split(caseAndVariant, ':');
+    const auto testCase = std::ranges::find(allCases(), names.front(), &TestCase::name);
+    return testCase != allCases().end() ? (*testCase)->findVariant(names.back()) : nullptr;
+}
+
+QJsonObject jsonOf(const File& file) {
+    return {{"path", file.path.isEmpty() ? "" : QFileInfo(file.path).absoluteFilePath()},
+            {"text", file.text},
+            {"saved_text", file.savedText},
+            {"is_on_disk", file.isOnDisk}};
+}
+
+File fileIn(const QJsonValue& value) {
+    return {value["path"].toString(), value["text"].toString(), value["saved_text"].toString(),
+            value["is_on_disk"].toBool()};
+}
+
+} // namespace
+
+QString File::name() const {
+    return QFileInfo(path).fileName();
+}
+
+KernelDocument::KernelDocument() {
+    // Editors save in many ways, some of which a QFileSystemWatcher loses track of.
+    diskTimer_.callOnTimeout(this, &KernelDocument::lookAtDisk);
+    diskTimer_.start(std::chrono::milliseconds(250));
+    draftTimer_.setSingleShot(true);
+    draftTimer_.setInterval(std::chrono::milliseconds(200));
+    draftTimer_.callOnTimeout(this, &KernelDocument::keepDraft);
+}
+
+void KernelDocument::replace(std::string variant, File source, File job) {
+    variant_ = std::move(variant);
+    source_ = std::move(source);
+    job_ = std::move(job);
+    problem_ = isOpen() && variant_.empty() && job_.path.isEmpty() ? "The kernel has no job yet." : "";
+    followJobsSource();
+    watchIncludes();
+    keepDraft();
+    emit replaced();
+    emit changed();
+}
+
+void KernelDocument::openCopy(const std::string& caseAndVariant, const std::string& text) {
+    const Variant* variant = variantNamed(caseAndVariant);
+    if (variant == nullptr) {
+        throw InputError("this KernelScope has no variant {}", excerpt(caseAndVariant));
+    }
+    const QString source =
+        qt(text.empty() ? editableSource(split(caseAndVariant, ':').front(), *variant) : text);
+    replace(caseAndVariant, {qt(caseAndVariant).replace(':', '-') + ".cl", source, source}, {});
+}
+
+void KernelDocument::open(const QString& path, std::vector<std::string> settings) {
+    const bool isJob = path.endsWith(".toml", Qt::CaseInsensitive);
+    File file = readFile(path, isJob ? maxJobFileBytes : maxSourceBytes);
+    settings_ = std::move(settings);
+    if (isJob) {
+        return replace("", {}, std::move(file));
+    }
+    const std::string variant = variantNamedIn(file.text.toStdString());
+    replace(variantNamed(variant) != nullptr ? variant : "", std::move(file), {});
+}
+
+void KernelDocument::close() {
+    replace("", {}, {});
+}
+
+void KernelDocument::touch() {
+    if (!draftTimer_.isActive()) {
+        draftTimer_.start();
+    }
+    emit changed();
+}
+
+void KernelDocument::setSourceText(const QString& text) {
+    source_.text = text;
+    touch();
+}
+
+void KernelDocument::setJobText(const QString& text) {
+    job_.text = text;
+    followJobsSource();
+    touch();
+}
+
+void KernelDocument::setDraftJob(const JobFile& job, bool isUsersWork) {
+    const QString text = qt(formatJobFile(job));
+    job_ = {QFileInfo(source_.path).dir().filePath(qt(job.name)), text, isUsersWork ? job_.savedText : text};
+    setProblem("");
+}
+
+void KernelDocument::setProblem(const QString& problem) {
+    problem_ = problem;
+    touch();
+}
+
+/// Empty while the job file does not say, as when it is half typed.
+QString KernelDocument::sourcePathOfJob() const {
+    try {
+        const std::string source = parseJobFile(job_.text.toStdString(), "").source.text;
+        return QDir::cleanPath(qt(pathInJob({.jobFile = job_.path.toStdString()}, source)));
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+void KernelDocument::followJobsSource() {
+    const QString path = sourcePathOfJob();
+    if (QFileInfo(path).isFile() && path != source_.path && !source_.isModified()) {
+        try {
+            source_ = readFile(path, maxSourceBytes);
+            watchIncludes();
+        } catch (const InputError& error) {
+            emit warned(error.what());
+        }
+    }
+}
+
+RunOptions KernelDocument::applyTo(RunOptions options) const {
+    if (!isOpen()) {
+        return options;
+    }
+    if (variant_.empty()) {
+        return {.devices = options.devices,
+                .sizes = options.sizes,
+                .seed = options.seed,
+                .comment = options.comment,
+                .cache = options.cache,
+                .samples = options.samples,
+                .duration = options.duration,
+                .copyBack = options.copyBack,
+                .timeout = options.timeout,
+                .jobFile = job_.path.toStdString(),
+                .settings = settings_,
+                .sourceText = sourcePathOfJob() == source_.path ? std::optional(source_.text.toStdString())
+                                                                : std::nullopt,
+                .jobText = job_.text.toStdString()};
+    }
+    options.cases = split(variant_, ':').front();
+    options.variants = split(variant_, ':').back();
+    options.source = source_.path.toStdString();
+    options.sourceText = source_.text.toStdString();
+    // One size, past most caches, so that an edit is judged at once.
+    options.sizes = options.sizes.empty() && options.input.empty() ? "2^24" : options.sizes;
+    return options;
+}
+
+void KernelDocument::saveSource(const QString& path) {
+    writeFileAtomically(path.toStdString(), source_.text.toStdString());
+    source_ = {QDir::cleanPath(path), source_.text, source_.text, true};
+    watchIncludes();
+    touch();
+}
+
+void KernelDocument::saveJob(const QString& path) {
+    QString text = job_.text;
+    const QDir from = QFileInfo(job_.path).dir();
+    if (const QDir to = QFileInfo(path).dir(); to != from) {
+        JobFile job = parseJobFile(text.toStdString(), job_.name().toStdString());
+        const auto move = [&](Setting& file) {
+            file.text =
+                file.isGiven() ? to.relativeFilePath(from.absoluteFilePath(qt(file.text))).toStdString() : "";
+        };
+        move(job.source);
+        for (JobArgument& argument : job.arguments) {
+            move(argument.file);
+            move(argument.expect);
+        }
+        text = qt(formatJobFile(job));
+    }
+    writeFileAtomically(path.toStdString(), text.toStdString());
+    job_ = {QDir::cleanPath(path), text, text, true};
+    source_.path = QFileInfo(sourcePathOfJob()) == QFileInfo(source_.path) ? sourcePathOfJob() : source_.path;
+    watchIncludes();
+    touch();
+}
+
+void KernelDocument::watchIncludes() {
+    includes_.clear();
+    try {
+        for (const auto& [name, text] :
+             readSource(source_.path.toStdString(), source_.text.toStdString()).includes) {
+            includes_.append(QFileInfo(source_.path).dir().filePath(qt(name)));
+        }
+    } catch (const InputError& error) {
+        emit warned(error.what());
+    }
+    diskState_ = diskState();
+}
+
+QString KernelDocument::diskState() const {
+    QString state;
+    for (const QString& path :
+         includes_ + QStringList{source_.isOnDisk ? source_.path : "", job_.isOnDisk ? job_.path : ""}) {
+        const QFileInfo file(path);
+        state += file.exists()
+                     ? QString("%1 %2;").arg(file.lastModified().toMSecsSinceEpoch()).arg(file.size())
+                     : "";
+    }
+    return state;
+}
+
+void KernelDocument::lookAtDisk() {
+    if (!isOpen() || diskState() == diskState_) {
+        return;
+    }
+    bool isUpToDate = true;
+    for (File* file : {&job_, &source_}) {
+        try {
+            const File now = file->isOnDisk ? readFile(file->path, maxSourceBytes) : *file;
+            if (now.savedText != file->savedText && file->isModified()) {
+                throw InputError("{} has changed on disk. Your unsaved text stays; saving replaces the other",
+                                 file->name().toStdString());
+            }
+            *file = now.savedText != file->savedText ? now : *file;
+        } catch (const InputError& error) {
+            isUpToDate = false;
+            emit warned(error.what());
+        }
+    }
+    followJobsSource();
+    watchIncludes();
+    emit changed();
+    if (isUpToDate) {
+        emit changedOnDisk();
+    }
+}
+
+void KernelDocument::keepDraft() {
+    if (!draft_) {
+        return;
+    }
+    if (!isModified()) {
+        return draft_->discard();
+    }
+    try {
+        draft_->claim();
+        writeFileAtomically(draft_->path().toStdString(),
+                            jsonText(QJsonObject{{"format", "kernelscope-draft"},
+                                                 {"schema", draftSchema},
+                                                 {"variant", json(variant_)},
+                                                 {"source", jsonOf(source_)},
+                                                 {"job", jsonOf(job_)}}));
+    } catch (const InputError& error) {
+        emit warned(QString("Unsaved work will not survive a crash: ") + error.what());
+    }
+}
+
+bool KernelDocument::startRecovery() {
+    const QString folder = recoveryFolder("drafts");
+    draft_ = std::make_unique<RecoveryFile>(folder, ".json");
+    for (std::unique_ptr<RecoveryFile>& left : RecoveryFile::leftBehind(folder, ".json")) {
+        QFile file(left->path());
+        const QJsonDocument draft =
+            file.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(file.readAll()) : QJsonDocument();
+        if (!isOpen() && draft["schema"] == draftSchema) {
+            draft_ = std::move(left);
+            replace(draft["variant"].toString().toStdString(), fileIn(draft["source"]), fileIn(draft["job"]));
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace kernelscope

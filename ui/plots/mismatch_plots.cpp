@@ -1,0 +1,129 @@
+#include "plots/mismatch_plots.hpp"
+
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+
+#include <qcustomplot.h>
+
+namespace kernelscope {
+namespace {
+
+/// Null if they are not known, or too many to tell apart.
+QCPGraph* addGroupBoundaries(QCustomPlot& plot, const MismatchMap& map, std::uint64_t first,
+                             std::uint64_t count, const QColor& ink) {
+    constexpr std::uint64_t most = 70;
+    if (map.groupSpan == 0 || count / map.groupSpan > most) {
+        return nullptr;
+    }
+    const QPen pen(ink, 1, Qt::DotLine);
+    for (std::uint64_t index = roundUp(first, map.groupSpan); index - first <= count;
+         index += map.groupSpan) {
+        auto* line = new QCPItemStraightLine(&plot);
+        line->point1->setCoords(static_cast<double>(index) - 0.5, 0);
+        line->point2->setCoords(static_cast<double>(index) - 0.5, 1);
+        line->setPen(pen);
+    }
+    QCPGraph* sample = plot.addGraph();
+    sample->setPen(pen);
+    return sample;
+}
+
+void setUpIndexAxis(QCPAxis& axis, const QString& label) {
+    axis.setLabel(label);
+    axis.grid()->setVisible(false);
+    axis.ticker()->setTickCount(3);
+    axis.setNumberFormat("f");
+    axis.setNumberPrecision(0);
+}
+
+} // namespace
+
+bool MismatchValuesPlot::drawResult(const Result& row) {
+    if (!row.mismatch) {
+        return false;
+    }
+    const MismatchMap& map = *row.mismatch;
+    plot().yAxis2->setRange(0, 1);
+    QCPGraph* expected = addMarks({QCPScatterStyle::ssCircle, seriesColour(0, palette()), 5});
+    QCPGraph* actual = addMarks(
+        {QCPScatterStyle::ssCross, QPen(statusColour(Status::Mismatch, palette()), 1.5), Qt::NoBrush, 6});
+    QCPGraph* unwritten = addMarks({QCPScatterStyle::ssSquare, statusColour(Status::Unsupported, palette()),
+                                    statusColour(Status::Unsupported, palette()), 5},
+                                   plot().yAxis2);
+    QCPGraph* offScale =
+        addMarks({QCPScatterStyle::ssTriangle, statusColour(Status::Mismatch, palette()), 7}, plot().yAxis2);
+    std::optional<QCPRange> range;
+    const auto place = [&](QCPGraph* graph, double x, double value) {
+        const bool fits = std::abs(value) < 1e100;
+        (fits ? graph : offScale)->addData(x, fits ? value : 1 - failureStrip);
+        range = fits ? range.value_or(QCPRange(value, value)).expanded(value) : range;
+    };
+    for (std::size_t index = 0; index < map.marks.size(); ++index) {
+        const auto x = static_cast<double>(map.windowFirst + index);
+        place(expected, x, map.expected[index]);
+        if (map.marks[index] == MismatchMap::differs) {
+            place(actual, x, map.actual[index]);
+        } else if (map.marks[index] == MismatchMap::missing) {
+            unwritten->addData(x, failureStrip);
+        }
+    }
+    addToLegend(expected, "expected");
+    addToLegendIfUsed(actual, "actual, if wrong");
+    addToLegendIfUsed(unwritten, "never written");
+    addToLegendIfUsed(offScale, "NaN or infinite");
+    if (QCPGraph* sample = addGroupBoundaries(plot(), map, map.windowFirst, map.marks.size(),
+                                              palette().color(QPalette::Text))) {
+        addToLegend(sample, "group boundary");
+    }
+    setUpIndexAxis(*plot().xAxis, "Index, near the first mismatch");
+    plot().yAxis->setLabel("Value");
+    if (!isZoomed()) {
+        const QCPRange values = range.value_or(QCPRange(0, 1));
+        const double margin = std::max({0.12 * values.size(), 1e-6 * std::abs(values.upper), 1e-30});
+        const auto first = static_cast<double>(map.windowFirst);
+        plot().xAxis->setRange(first - 2, first + static_cast<double>(map.marks.size()) + 1);
+        plot().yAxis->setRange(values.lower - margin, values.upper + margin);
+    }
+    return true;
+}
+
+bool MismatchPlacesPlot::drawResult(const Result& row) {
+    if (!row.mismatch) {
+        return false;
+    }
+    const MismatchMap& map = *row.mismatch;
+    const auto width = static_cast<double>(map.binWidth);
+    QCPBars* below = nullptr;
+    double highest = 0;
+    for (const auto& [counts, name, status] : {std::tuple(&map.wrong, "wrong", Status::Mismatch),
+                                               {&map.unwritten, "never written", Status::Unsupported}}) {
+        auto* bars = new QCPBars(plot().xAxis, plot().yAxis);
+        std::uint64_t total = 0;
+        for (std::size_t bin = 0; bin < counts->size(); ++bin) {
+            const double elements =
+                std::clamp(static_cast<double>(map.size) - (static_cast<double>(bin) * width), 1.0, width);
+            if ((*counts)[bin] > 0) {
+                bars->addData(((static_cast<double>(bin) + 0.5) * width) - 0.5,
+                              100 * static_cast<double>((*counts)[bin]) / elements);
+            }
+            highest =
+                std::max(highest, 100 * static_cast<double>(map.wrong[bin] + map.unwritten[bin]) / elements);
+            total += (*counts)[bin];
+        }
+        bars->setWidth(width);
+        bars->setPen(QPen(statusColour(status, palette())));
+        bars->setBrush(statusColour(status, palette()));
+        bars->moveAbove(std::exchange(below, bars));
+        addToLegend(bars, QString("%1 %2").arg(total).arg(name));
+    }
+    addGroupBoundaries(plot(), map, 0, map.size, palette().color(QPalette::Text));
+    setUpIndexAxis(*plot().xAxis, "Index, over the whole output");
+    plot().yAxis->setLabel("Share of the elements (%)");
+    if (!isZoomed()) {
+        plot().xAxis->setRange(-0.5 - width, static_cast<double>(map.size) + width);
+        plot().yAxis->setRange(0, std::max(highest * 1.05, 1e-9));
+    }
+    return true;
+}
+
+} // namespace kernelscope

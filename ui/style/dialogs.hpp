@@ -1,0 +1,10 @@
+#pragma once
+
+#include <QWidget>
+
+namespace kernelscope {
+
+/// Asks for a name to save under, in the folder that was used last. Empty if the user cancels.
+QString askForSavePath(QWidget& window, const QString& title, const QString& name, const QString& filters);
+
+} // namespace kernelscope

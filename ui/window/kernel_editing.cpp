@@ -1,0 +1,255 @@
+// MainWindow's part in editing, running and checking a kernel.
+
+#include "cases/catalogue.hpp"
+#include "setup/sweep_builder.hpp"
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+#include "window/commands.hpp"
+#include "window/main_window.hpp"
+
+#include <QDockWidget>
+#include <QFileDialog>
+#include <QFontDatabase>
+#include <QMenuBar>
+
+namespace kernelscope {
+namespace {
+
+constexpr auto editorTitle = "Kernel";
+
+QDockWidget* dockOf(const QWidget* panel) {
+    return qobject_cast<QDockWidget*>(panel->parentWidget());
+}
+
+QString speedOf(const Result& row) {
+    const auto shown = [&](const char* name) { return column(name).display(row); };
+    return qt(
+        fmt::format("{} µs, {} GB/s{}{}", shown("median_us"), shown("gb_per_s"),
+                    row.isFromJobFile() && row.gflopPerS ? ", " + shown("gflop_per_s") + " GFLOP/s" : "",
+                    row.isFromJobFile() && !row.parameters.empty() ? " with " + row.parameters : ""));
+}
+
+} // namespace
+
+void MainWindow::addEditorDocks(QDockWidget* setup, QDockWidget* results) {
+    QDockWidget* editor = addDock(editorTitle, editor_, Qt::LeftDockWidgetArea);
+    editor->setTitleBarWidget(new QWidget);
+    editor->toggleViewAction()->setVisible(false);
+    setTabPosition(Qt::LeftDockWidgetArea, QTabWidget::North);
+    tabifyDockWidget(setup, editor);
+    editor->hide();
+
+    log_->setObjectName("log");
+    log_->setAccessibleName("Log");
+    log_->setReadOnly(true);
+    log_->setLineWrapMode(QPlainTextEdit::NoWrap);
+    log_->setMaximumBlockCount(5000);
+    log_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    log_->setPlaceholderText("What a kernel prints with printf in its first launch appears here.");
+    log_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    log_->setMinimumHeight(60);
+    QDockWidget* log = addDock("Log", log_, Qt::BottomDockWidgetArea);
+    log->setTitleBarWidget(new QWidget);
+    tabifyDockWidget(results, log);
+}
+
+void MainWindow::addKernelMenu() {
+    QMenu& menu = *menuBar()->addMenu("&Kernel");
+    actions_.editCopy = menu.addMenu("&Edit a copy");
+    actions_.editCopy->menuAction()->setToolTip("Open a built-in kernel's source, to change and run it");
+    for (const TestCase* testCase : allCases()) {
+        QMenu& variants = *actions_.editCopy->addMenu(qt(testCase->name()));
+        for (const Variant& variant : testCase->facts().variants) {
+            const std::string name = testCase->name() + ':' + variant.name;
+            addCommand(variants, qt("edit " + name), qt(variant.name), {}, [this, name] { editCopy(name); });
+        }
+    }
+    addCommand(menu, "openKernel", "&Open a kernel or a job…", QKeySequence("Ctrl+Shift+O"), [this] {
+        const QString path = QFileDialog::getOpenFileName(this, "Open a kernel or a job", {},
+                                                          "Kernels and jobs (*.cl *.toml);;All files (*)");
+        if (!path.isEmpty()) {
+            openKernel(path);
+        }
+    });
+    menu.addSeparator();
+    actions_.runKernel =
+        addCommand(menu, "runKernel", "&Run", QKeySequence("Ctrl+Return"), [this] { runKernel(); });
+    actions_.runKernel->setShortcuts({QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")});
+    actions_.runKernel->setIcon(runIcon());
+    actions_.check =
+        addCommand(menu, "check", "&Check", QKeySequence("F9"), [this] { runner_.check(setup_->options()); });
+    actions_.check->setToolTip(
+        "Look for races, stray accesses and uninitialised values, under Oclgrind (F9)");
+    editor_->addActionButtons({actions_.runKernel, actions_.tune, actions_.check});
+}
+
+void MainWindow::connectEditor() {
+    connect(&kernel_, &KernelDocument::replaced, this, &MainWindow::kernelReplaced);
+    connect(setup_, &SetupPanel::changed, this, &MainWindow::reviewKernel);
+    connect(setup_->findChild<CaseTree*>(), &CaseTree::copyWanted, this, &MainWindow::editCopy);
+    connect(&selection_, &Selection::sourceWanted, this, &MainWindow::editSourceOf);
+    connect(editor_, &EditorPanel::runWanted, actions_.runKernel, &QAction::trigger);
+    connect(editor_, &EditorPanel::finished, this, &MainWindow::showStatus);
+    connect(editor_, &EditorPanel::failed, this, &MainWindow::showError);
+    connect(&setup_->devices(), &DevicePanel::changed, this, [this] {
+        const std::vector<DeviceInfo> ticked = setup_->devices().ticked();
+        const auto device = std::ranges::find_if_not(ticked, &DeviceInfo::isHost);
+        editor_->setDevice(device != ticked.end() ? std::optional(*device) : std::nullopt);
+    });
+
+    connect(&runner_, &RunController::finished, this, &MainWindow::showKernelRun);
+    connect(&runner_, &RunController::checked, this, &MainWindow::showCheck);
+    connect(&runner_, &RunController::printed, this, [this](const QString& text) {
+        if (log_->document()->isEmpty()) {
+            dockOf(log_)->raise();
+        }
+        log_->moveCursor(QTextCursor::End);
+        log_->insertPlainText(text);
+    });
+    connect(&results_, &ResultsModel::modelReset, log_, &QPlainTextEdit::clear);
+}
+
+void MainWindow::kernelReplaced() {
+    const bool isOpen = kernel_.isOpen();
+    runner_.setKeepsWorker(isOpen);
+    kernelRunStart_.reset();
+    runsKernelAgain_ = false;
+    kernelObstacle_.clear();
+    if (dockOf(editor_)->isHidden() != isOpen) {
+        return;
+    }
+    // With two on the left, their tabs name them.
+    delete dockOf(setup_)->titleBarWidget();
+    dockOf(setup_)->setTitleBarWidget(isOpen ? new QWidget : nullptr);
+    dockOf(editor_)->setVisible(isOpen);
+    QWidget* front = isOpen ? static_cast<QWidget*>(editor_) : setup_;
+    dockOf(front)->raise();
+    front->setFocus();
+    QMetaObject::invokeMethod(
+        this,
+        [this, front, isOpen] {
+            resizeDocks({dockOf(front), dockOf(validation_)},
+                        {front->sizeHint().width(), isOpen ? 220 : validation_->sizeHint().width()},
+                        Qt::Horizontal);
+        },
+        Qt::QueuedConnection);
+}
+
+void MainWindow::openKernel(const QString& path) {
+    guarded([&] {
+        if (editor_->closeDocument()) {
+            kernel_.open(path);
+        }
+    });
+}
+
+void MainWindow::editCopy(const std::string& caseAndVariant) {
+    guarded([&] {
+        if (!editor_->closeDocument()) {
+            return;
+        }
+        kernel_.openCopy(caseAndVariant);
+        // The original runs first, so that the edits have something to stand beside.
+        RunOptions original = setup_->options();
+        original.source.clear();
+        original.sourceText.reset();
+        if (setup_->obstacle().isEmpty()) {
+            const std::vector<std::uint64_t> sizes = parseTypedOptions(original).sizes;
+            plots_->showTab(sizes.size() > 1 ? PlotPanel::Curves : PlotPanel::Bars,
+                            sizes.empty() ? std::nullopt : std::optional(sizes.front()));
+            runner_.run(original, setup_->devices().ticked(), {});
+        }
+    });
+}
+
+void MainWindow::editSourceOf(const Result& row) {
+    const std::string variant = row.caseName + ':' + row.variant;
+    if (row.source.empty()) {
+        return editCopy(variant);
+    }
+    // For the open kernel it is a step back, which can be undone.
+    if (row.isFromJobFile() ? kernel_.job().name() == qt(row.caseName) : kernel_.variant() == variant) {
+        return kernel_.setSourceText(qt(row.build->userSource));
+    }
+    guarded([&] {
+        if (row.isFromJobFile()) {
+            throw InputError("open {} first; its source is then replaced by this row's", row.caseName);
+        }
+        if (editor_->closeDocument()) {
+            kernel_.openCopy(variant, row.build->userSource);
+        }
+    });
+}
+
+void MainWindow::runKernel() {
+    runsKernelAgain_ = runner_.isRunning();
+    if (!runsKernelAgain_) {
+        run();
+    }
+}
+
+// What keeps the kernel from running shows in the editor, which hides the setup.
+void MainWindow::reviewKernel() {
+    const QString obstacle = kernel_.isOpen() && !kernel_.job().path.isEmpty() ? setup_->obstacle() : "";
+    if (std::exchange(kernelObstacle_, obstacle) != obstacle) {
+        editor_->showOutcome(obstacle.isEmpty() ? Status::Unsupported : Status::BuildFailed,
+                             obstacle.isEmpty() ? EditorPanel::usualHint : obstacle,
+                             notesIn(obstacle.toStdString()));
+    }
+}
+
+void MainWindow::showKernelRun() {
+    const std::deque<Result>& rows = results_.rows();
+    const std::size_t first = std::exchange(kernelRunStart_, std::nullopt).value_or(rows.size());
+    if (first < rows.size()) {
+        // The first failure tells most, and else the fastest row.
+        const auto telling = std::ranges::min_element(
+            rows.begin() + static_cast<std::ptrdiff_t>(first), rows.end(), {}, [](const Result& row) {
+                return std::tuple(!isFailure(row.status), !isMeasured(row.status), ~row.size, row.medianUs);
+            });
+        const Result& row = *telling;
+        const std::vector<LineNote> notes = notesIn(row.message);
+        const QString detail =
+            isMeasured(row.status) ? speedOf(row) + (row.message.empty() ? "" : "; " + qt(row.message))
+            : notes.empty()
+                ? qt(row.message)
+                : qt(fmt::format("{}:{}: {}", notes[0].place.file, notes[0].place.line, notes[0].text));
+        editor_->showOutcome(
+            row.status, QString("%1 %2: %3").arg(statusSymbol(row.status), qt(nameOf(row.status)), detail),
+            notes);
+        selection_.select(static_cast<std::size_t>(telling - rows.begin()));
+        if (row.mismatch) {
+            plots_->showTab(PlotPanel::Explain);
+        }
+    }
+    if (runsKernelAgain_) {
+        const bool wasCancelled = runner_.tally().countOf(Status::Cancelled) > 0;
+        runsKernelAgain_ = !wasCancelled;
+        if (runsKernelAgain_) {
+            QMetaObject::invokeMethod(this, &MainWindow::runKernel, Qt::QueuedConnection);
+        }
+    }
+}
+
+void MainWindow::showCheck(const CheckReport& report) {
+    std::vector<LineNote> notes;
+    for (const Fault& fault : report.faults) {
+        notes.push_back({fault.place, fault.describe()});
+        if (fault.otherPlace && *fault.otherPlace != fault.place) {
+            notes.push_back(
+                {*fault.otherPlace, fmt::format("{}, with line {}", fault.kind, fault.place.line)});
+        }
+    }
+    for (const CheckReport::Run& run : report.runs) {
+        std::ranges::copy(notesIn(run.row.message), std::back_inserter(notes));
+    }
+    const QString text = qt(report.describe());
+    editor_->showOutcome(report.isClean() ? Status::Passed : Status::Mismatch,
+                         report.faults.empty()
+                             ? text.section('\n', 0, 0)
+                             : "✕ The check found " + counted(report.faults.size(), "fault") + '.',
+                         notes);
+    validation_->showDetails(text);
+}
+
+} // namespace kernelscope
