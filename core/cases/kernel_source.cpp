@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace kernelscope {
 namespace {
@@ -78,9 +79,34 @@ void inlineOwnFiles(std::string_view text, std::set<std::string_view>& seen, std
         if (name.empty() || name.starts_with("common/")) {
             out.append(line).push_back('\n');
         } else if (seen.insert(name).second) {
+            out += fmt::format("// ---- {} ----\n\n", name);
             inlineOwnFiles(embeddedKernels().at(name), seen, out);
+            out += fmt::format("\n// ---- end of {} ----\n", name);
         }
     }
+}
+
+/// Refills the paragraphs of comments at the margin, since the editor is narrower than the files.
+std::string withNarrowComments(std::string_view text) {
+    constexpr std::size_t width = 62;
+    std::string out;
+    std::size_t used = 0; // of the latest line, while it is such a comment
+    while (!text.empty()) {
+        const std::string_view line = takeLine(text);
+        const bool isProse = line.size() > 3 && line.starts_with("// ") && line[3] != ' ' && line[3] != '-';
+        if (!isProse) {
+            out.append(std::exchange(used, 0) > 0 ? "\n" : "").append(line).push_back('\n');
+            continue;
+        }
+        for (const std::string& word : split(line.substr(3), ' ')) {
+            if (used == 0 || used + word.size() >= width) {
+                out += std::exchange(used, 2) > 0 ? "\n//" : "//";
+            }
+            out += ' ' + word;
+            used += word.size() + 1;
+        }
+    }
+    return out;
 }
 
 } // namespace
@@ -94,7 +120,7 @@ std::string editableSource(std::string_view caseName, const Variant& variant) {
                                    caseName, variant.name);
     std::set<std::string_view> seen;
     inlineOwnFiles(embeddedKernels().at(variant.sourceFile), seen, text);
-    return text;
+    return withNarrowComments(text);
 }
 
 std::string variantNamedIn(std::string_view text) {

@@ -118,10 +118,12 @@ void Checker::startNext() {
 }
 
 void Checker::digest(const Result& row) {
+    const std::vector<SourceLine> origins = originsOfLines(row.build ? row.build->source : "");
     report_.runs.push_back({row, countOperations(printed_), elementsOf(waiting_.front())});
-    if (QFile file(folder_.filePath("log")); row.build && file.open(QIODevice::ReadOnly)) {
+    report_.runs.back().row.message = withOwnLines(row.message, origins);
+    if (QFile file(folder_.filePath("log")); file.open(QIODevice::ReadOnly)) {
         const std::string log = file.readAll().toStdString();
-        addFaults(log, originsOfLines(row.build->source), report_.faults);
+        addFaults(log, origins, report_.faults);
         report_.isCutShort =
             report_.isCutShort || log.find("suppressing further errors") != std::string::npos;
     }

@@ -101,6 +101,7 @@ private slots:
         QTest::newRow("k.cl:4: out-of-bounds write") << "\ny[i + 1] = 0;";
         QTest::newRow("k.cl:3: out-of-bounds read") << "y[i] = x[i + 1];";
         QTest::newRow("k.cl:3: divergent barrier") << "if (l < 3) barrier(CLK_LOCAL_MEM_FENCE);";
+        QTest::newRow("k.cl:3:1: error") << "oops;";
         QTest::newRow("k.cl:3: uninitialised value") << "y[i] += x[i];";
     }
 

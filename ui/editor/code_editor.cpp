@@ -204,7 +204,10 @@ void CodeEditor::setNotes(const std::multimap<std::uint64_t, QString>& notes) {
     for (const auto& [number, note] : notes) {
         const int line = std::clamp(static_cast<int>(number), 1, text_->lines()) - 1;
         const QString earlier = text_->annotation(line);
-        text_->annotate(line, (earlier.isEmpty() ? "" : earlier + '\n') + wrapped(note, columns), noteStyle);
+        text_->annotate(line,
+                        (earlier.isEmpty() ? "" : earlier + '\n') +
+                            wrapped(note, columns - text_->indentation(line)),
+                        noteStyle);
         text_->markerAdd(line, noteMarker);
         if (number == notes.begin()->first) {
             text_->ensureLineVisible(line);
@@ -226,7 +229,9 @@ void CodeEditor::find(bool goesOn, bool forwards) {
     int line = 0;
     int index = 0;
     text_->lineIndexFromPosition(static_cast<int>(text_->SendScintilla(from)), &line, &index);
-    text_->findFirst(find_->text(), false, false, false, true, forwards, line, index);
+    if (!text_->findFirst(find_->text(), false, false, false, true, forwards, line, index)) {
+        text_->setCursorPosition(line, index); // what matched a shorter text is no match
+    }
 }
 
 std::function<void()> CodeEditor::actionOf(const QKeyEvent& key) {

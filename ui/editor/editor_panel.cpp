@@ -34,6 +34,8 @@ EditorPanel::EditorPanel(KernelDocument& document) : document_(document), outcom
     tabs_->addTab(formPage, "Job form");
     tabs_->addTab(job_, "");
 
+    setFocusProxy(source_);
+
     auto* save = new QAction("Save", this);
     auto* close = new QAction("Close", this);
     save->setObjectName("saveKernel");

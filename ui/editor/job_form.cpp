@@ -76,6 +76,7 @@ QLineEdit* JobForm::makeField(const QString& name, const QString& placeholder, c
 
 void JobForm::addRow(const QString& label, const QWidgetList& fields) {
     auto* row = new QHBoxLayout;
+    row->setSpacing(4);
     for (QWidget* field : fields) {
         row->addWidget(field, 1);
     }

@@ -31,7 +31,8 @@ RunController::RunController(ResultsModel& results) : results_(results) {
             });
     connect(&checker_, &Checker::finished, this, [this] {
         emit checked(checker_.report());
-        emit finished("The check found " + counted(checker_.report().faults.size(), "fault"));
+        emit finished(checker_.report().isClean() ? "The check found nothing wrong"
+                                                  : "The check has findings");
     });
 
     connect(&surveyor_, &DeviceSurveyor::surveyed, this,

@@ -33,6 +33,13 @@ SetupPanel::SetupPanel(const KernelDocument& kernel)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 0, 0, 0);
     layout->addWidget(devices_);
+    QLabel* notice = plainLabel("subject");
+    notice->setText(
+        "This setup is for the kernel in the editor. Close that to go back to the built-in cases.");
+    notice->hide();
+    connect(&kernel, &KernelDocument::replaced, notice,
+            [this, notice] { notice->setVisible(kernel_.isOpen()); });
+    layout->addWidget(notice);
     layout->addWidget(tabs_, 1);
     layout->addWidget(obstacle_);
     layout->addWidget(jobCount_);

@@ -13,10 +13,7 @@ QStringList namesOf() {
 
 } // namespace
 
-WorkloadForm::WorkloadForm() : notice_(plainLabel("subject")) {
-    notice_->setText("Run, Tune and Check work on the kernel in the editor. Close it there to go back to the "
-                     "built-in cases.\n");
-    form().addRow(notice_);
+WorkloadForm::WorkloadForm() {
     form().addRow(cases_);
     types_ = addText("Type", &RunOptions::types, "", namesOf<ElementType>());
     sizes_ =
@@ -49,7 +46,6 @@ void WorkloadForm::showFieldsThatApply() {
     types_->setPlaceholderText(usesFile ? "the file's" : "each case's own");
     sizes_->setPlaceholderText(usesFile ? "the whole file"
                                         : usualSizes.at(static_cast<std::size_t>(subject_)));
-    setRowVisible(notice_, subject_ != Subject::Cases);
     setRowVisible(cases_, subject_ == Subject::Cases);
     setRowVisible(source_->parentWidget(), subject_ == Subject::Cases);
     setRowVisible(types_->parentWidget(), !isJob);

@@ -3,8 +3,6 @@
 #include "panels/case_tree.hpp"
 #include "panels/option_form.hpp"
 
-#include <QLabel>
-
 namespace kernelscope {
 
 /// What to run, and on which data. It shows only the fields that apply.
@@ -24,7 +22,6 @@ private:
 
     Subject subject_ = Subject::Cases;
     CaseTree* cases_ = new CaseTree;
-    QLabel* notice_;
     QLineEdit* source_ = nullptr;
     QLineEdit* types_ = nullptr;
     QLineEdit* sizes_ = nullptr;

@@ -63,7 +63,8 @@ void BarPlot::draw(const PlotChoice& choice) {
                                      : QString("; drag for all %1").arg(lines);
     }
     plot().xAxis->setLabel(caption);
-    plot().xAxis->setRange(0, longest > 0 ? longest * 1.17 : 100);
+    const double roomForValues = 1 + (fontMetrics().horizontalAdvance("0.000000") / (0.45 * width()));
+    plot().xAxis->setRange(0, longest > 0 ? longest * roomForValues : 100);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {
         plot().yAxis->setRange(-0.6, std::min(std::max(line, 3.0), linesThatFit) - 0.4);

@@ -123,11 +123,13 @@ void MainWindow::kernelReplaced() {
     dockOf(setup_)->setTitleBarWidget(isOpen ? new QWidget : nullptr);
     dockOf(editor_)->setVisible(isOpen);
     QWidget* front = isOpen ? static_cast<QWidget*>(editor_) : setup_;
-    dockOf(front)->raise();
-    front->setFocus();
+
     QMetaObject::invokeMethod(
         this,
         [this, front, isOpen] {
+            dockOf(front)->raise();
+            front->setFocus();
+
             resizeDocks({dockOf(front), dockOf(validation_)},
                         {front->sizeHint().width(), isOpen ? 220 : validation_->sizeHint().width()},
                         Qt::Horizontal);
