@@ -57,7 +57,10 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
         add("reference_us");
     }
     add("gb_per_s", 8);
-    add(job.file && job.file->flops.isGiven() ? "gflop_per_s" : "gelem_per_s", 8);
+    // A job file's n need not count elements.
+    if (!job.file || job.file->flops.isGiven()) {
+        add(job.file ? "gflop_per_s" : "gelem_per_s", 8);
+    }
     add("percent_of_copy");
     if (batches.size() > 1 && std::ranges::any_of(batches, isHost)) {
         add("host_speedup", 7);

@@ -35,6 +35,19 @@ Result pooled(const std::vector<Result>& rows) {
     return row;
 }
 
+std::vector<std::string> edgesOf(const Job& job) {
+    std::vector<std::string> names;
+    for (const JobParameter& parameter : job.file ? job.file->parameters : std::vector<JobParameter>()) {
+        const std::string& best = job.problem.parameters.at(parameter.name);
+        const bool isFirst = best == parameter.values.front() && parseNumber(best) > 1;
+        if (parameter.values.size() > 2 && parseNumber(best) &&
+            (isFirst || best == parameter.values.back())) {
+            names.push_back(parameter.name);
+        }
+    }
+    return names;
+}
+
 std::string shapeOf(const Result& row) {
     return fmt::format("{}, {}{}", row.variant, row.isFromJobFile() ? row.parameters + ", " : "",
                        row.dispatchText());
@@ -125,6 +138,8 @@ std::vector<Result> Tuner::judgeFinal() {
     const double winnersWorstUs = medianOf(std::ranges::max(winnersRounds, {}, medianOf));
     winner->tuning = tuningRole::winner;
     outcome_.winner = *winner;
+    outcome_.edges =
+        edgesOf(space_.jobOf(finalists_[static_cast<std::size_t>(winner - rows.begin())].candidate));
     for (std::size_t index = 0; index < rows.size(); ++index) {
         Result& row = rows[index];
         const double bestRoundUs = medianOf(std::ranges::min(finalists_[index].rounds, {}, medianOf));
@@ -157,6 +172,10 @@ std::string TuningOutcome::describe() const {
     for (const Result& row : tied) {
         text += fmt::format("\nTied with it: {}: {}", shapeOf(row), timeOf(row));
     }
+    text += edges.empty()
+                ? ""
+                : fmt::format("\nIt is at the end of the list for {}, so values beyond may be faster.",
+                              fmt::join(edges, ", "));
     if (standard && standard->tuning == tuningRole::winner) {
         text += "\nThat is what auto runs without tuning.";
     } else if (standard && medianOf(*winner) > 0) {

@@ -9,6 +9,7 @@ struct TuningOutcome {
     std::optional<Result> winner;   ///< Nothing if no candidate passed.
     std::vector<Result> tied;       ///< The finalists that cannot be told from the winner.
     std::optional<Result> standard; ///< What `auto` would run, if that took part.
+    std::vector<std::string> edges; ///< A job file's parameters whose best value ends their list.
     std::string problem;            ///< "scan i32 2^24 on DEVICE".
     std::size_t triedCount = 0;
     std::size_t viableCount = 0;

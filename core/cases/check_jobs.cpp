@@ -94,6 +94,7 @@ std::vector<Job> checkJobsOf(Sweep sweep, bool sizeIsGiven) {
     }
     const std::size_t count = std::min(all.size(), sweep.jobFile ? mostCombinations : mostJobs);
     std::vector<Job> jobs;
+    jobs.reserve(count);
     for (std::size_t pick = 0; pick < count; ++pick) {
         jobs.push_back(all[pick * (all.size() - 1) / std::max<std::size_t>(count - 1, 1)]);
     }

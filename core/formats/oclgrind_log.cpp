@@ -123,16 +123,4 @@ OperationCounts countOperations(std::string_view output) {
     return counts;
 }
 
-std::string withOwnLines(const std::string& buildLog, std::span<const SourceLine> origins) {
-    constexpr std::string_view name = "input.cl:";
-    std::vector<std::string> lines = split(buildLog, '\n');
-    for (std::string& line : lines) {
-        if (line.starts_with(name) && numberAfter(line, name) < origins.size()) {
-            const SourceLine& origin = origins[numberAfter(line, name)];
-            line.replace(0, line.find(':', name.size()), fmt::format("{}:{}", origin.file, origin.line));
-        }
-    }
-    return fmt::to_string(fmt::join(lines, "\n"));
-}
-
 } // namespace kernelscope

@@ -32,7 +32,4 @@ inline constexpr std::array countedOperations{"global loads", "global stores", "
 /// From the output of Oclgrind's --inst-counts.
 OperationCounts countOperations(std::string_view output);
 
-/// A build log of Oclgrind's, with the user's files and lines in place of its one input.cl.
-std::string withOwnLines(const std::string& buildLog, std::span<const SourceLine> origins);
-
 } // namespace kernelscope

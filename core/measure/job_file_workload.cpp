@@ -135,8 +135,10 @@ void JobFileWorkload::consultReference(Backend& backend, RunObserver& observer) 
         const ArrayView first = output.byPoison.front().view();
         if (std::memcmp(first.bytes.data(), output.byPoison.back().bytes().data(), first.bytes.size()) == 0) {
             output.byPoison.pop_back();
-        } else if ((output.unwritten = countUnwritten(first, output.byPoison.back().view())) ==
-                   first.size()) {
+            continue;
+        }
+        output.unwritten = countUnwritten(first, output.byPoison.back().view());
+        if (output.unwritten == first.size()) {
             throw InputError("{}: the reference kernel writes nothing to one of the outputs",
                              job.file->place(job.file->reference.line));
         }

@@ -48,4 +48,18 @@ std::vector<SourceLine> originsOfLines(std::string_view source) {
     return origins;
 }
 
+std::string withOwnLines(std::string_view buildLog, std::string_view name, std::string_view source) {
+    const std::string prefix = fmt::format("{}:", name);
+    std::string log(buildLog);
+    const std::vector<SourceLine> origins = originsOfLines(source);
+    for (std::size_t at = 0; (at = log.find(prefix, at)) != std::string::npos; ++at) {
+        const std::uint64_t line = std::strtoull(&log[at + prefix.size()], nullptr, 10);
+        if ((at == 0 || log[at - 1] == '\n') && line > 0 && line < origins.size()) {
+            log.replace(at, prefix.size() + fmt::to_string(line).size(),
+                        fmt::format("{}:{}", origins[line].file, origins[line].line));
+        }
+    }
+    return log;
+}
+
 } // namespace kernelscope

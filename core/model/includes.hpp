@@ -26,4 +26,7 @@ std::string withoutLineMarks(std::string_view source);
 /// Where each line of an expanded source came from, by its #line directives. Position 0 is not used.
 std::vector<SourceLine> originsOfLines(std::string_view source);
 
+/// For a compiler that calls the whole source `name` and ignores #line: its log with the single files' lines.
+std::string withOwnLines(std::string_view buildLog, std::string_view name, std::string_view source);
+
 } // namespace kernelscope

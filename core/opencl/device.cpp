@@ -1,5 +1,6 @@
 #include "opencl/device.hpp"
 
+#include "model/includes.hpp"
 #include "model/text.hpp"
 #include "opencl/discovery.hpp"
 
@@ -11,6 +12,7 @@ namespace {
 
 /// A sweep over group sizes and items builds thousands of programs; the driver's disk cache has the rest.
 constexpr std::size_t maxCachedPrograms = 128;
+constexpr auto nvidiasNameForSource = "<kernel>";
 
 } // namespace
 
@@ -95,7 +97,8 @@ cl::Program Device::build(const std::string& source, const std::string& options)
     } catch (const cl::BuildError& error) {
         throw BuildError("the kernel does not build{}:\n{}",
                          error.err() == CL_INVALID_BUILD_OPTIONS ? " with the options " + options : "",
-                         trimmed(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle())));
+                         withOwnLines(trimmed(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle())),
+                                      nvidiasNameForSource, source));
     }
     if (programs.size() >= maxCachedPrograms) {
         programs.clear();

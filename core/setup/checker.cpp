@@ -118,12 +118,12 @@ void Checker::startNext() {
 }
 
 void Checker::digest(const Result& row) {
-    const std::vector<SourceLine> origins = originsOfLines(row.build ? row.build->source : "");
+    const std::string source = row.build ? row.build->source : "";
     report_.runs.push_back({row, countOperations(printed_), elementsOf(waiting_.front())});
-    report_.runs.back().row.message = withOwnLines(row.message, origins);
+    report_.runs.back().row.message = withOwnLines(row.message, "input.cl", source);
     if (QFile file(folder_.filePath("log")); file.open(QIODevice::ReadOnly)) {
         const std::string log = file.readAll().toStdString();
-        addFaults(log, origins, report_.faults);
+        addFaults(log, originsOfLines(source), report_.faults);
         report_.isCutShort =
             report_.isCutShort || log.find("suppressing further errors") != std::string::npos;
     }
