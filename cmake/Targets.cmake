@@ -14,3 +14,16 @@ function(kernelscope_program name folder)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE ${ARGN})
 endfunction()
+
+# Builds the text files below FOLDER into a library, as the map that FUNCTION returns.
+function(kernelscope_embed library folder pattern header function)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/${pattern})
+  set(script ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake)
+  add_custom_command(
+    OUTPUT ${function}.cpp
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/${folder} -DPATTERN=${pattern} -DHEADER=${header}
+            -DFUNCTION=${function} -DOUTPUT=${function}.cpp -P ${script}
+    DEPENDS ${files} ${script}
+    VERBATIM)
+  target_sources(kernelscope_${library} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+endfunction()

@@ -22,7 +22,8 @@ int runProgram(int argc, char** argv) {
     std::vector<std::string> names;
     for (const auto add : {addDevicesCommand, addCasesCommand, addDispatchCommand, addRunCommand,
                            addTuneCommand, addTuningsCommand, addCheckCommand, addSourceCommand,
-                           addJobCommand, addExplainCommand, addSummaryCommand, addCompareCommand}) {
+                           addJobCommand, addExplainCommand, addSummaryCommand, addCompareCommand,
+                           addLessonsCommand, addLessonCommand, addExerciseCommand, addGradeCommand}) {
         names.push_back(commands.emplace_back(add(program)).flags->get_name());
     }
     if (const auto status = parseArguments(program, argc, argv)) {

@@ -65,9 +65,22 @@ int runProgram(int argc, char** argv) {
         ->option_text("PNG");
     program.add_option("--report", reportPath, "write an HTML report once the window is idle, then exit")
         ->option_text("HTML");
+    std::string lesson;
+    program
+        .add_option("--lesson", lesson, "open a lesson, by its name or as a file; --run shows its conclusion")
+        ->option_text("NAME");
+    program.add_option("--step", startup.step, "start the lesson at this step")
+        ->option_text("N")
+        ->needs("--lesson");
     addRunFlags(program, startup.options, startup.outputs);
     if (const auto status = parseArguments(program, argc, argv)) {
         return *status;
+    }
+    if (!lesson.empty()) {
+        const std::size_t steps = startup.lesson.emplace(openLesson(lesson)).steps.size();
+        if (startup.step == 0 || startup.step > steps) {
+            throw InputError("--step: the lesson has steps 1 to {}", steps);
+        }
     }
     startup.isUnattended = !screenshot.empty() || !reportPath.empty();
 
@@ -79,8 +92,9 @@ int runProgram(int argc, char** argv) {
 
     MainWindow window(startup);
     window.show();
-    return startup.isUnattended ? runUnattended(window, screenshot, reportPath, startup.runsAtOnce)
-                                : QApplication::exec();
+    return startup.isUnattended
+               ? runUnattended(window, screenshot, reportPath, startup.runsAtOnce && !startup.lesson)
+               : QApplication::exec();
 }
 
 } // namespace

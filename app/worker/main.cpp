@@ -115,6 +115,10 @@ private:
 
     void planned(const Result& row) override { channel_.send(reply::Planned{row}); }
     void waitBegan(const char* activity) override { watchdog_.watch(activity, timeoutSeconds_); }
+    void passEnded(const Pass& pass) override {
+        prints_.allow(MiB);
+        channel_.send(reply::Traced{pass});
+    }
     void firstLaunchEnded() override { prints_.allow(0); }
     void waitEnded() override { watchdog_.relax(); }
 

@@ -29,6 +29,29 @@ mu::Parser& parser() {
 
 } // namespace
 
+double evaluate(const std::string& expression, const Variables& variables) {
+    try {
+        // As constants, so that `GROUP = 64` for `GROUP == 64` is an error and no assignment.
+        parser().ClearConst();
+        for (const auto& [name, value] : variables) {
+            parser().DefineConst(name, value);
+        }
+        parser().SetExpr(expression);
+        const double value = parser().Eval();
+        if (parser().GetNumResults() != 1) {
+            throw mu::ParserError("A comma separates only a function's arguments");
+        }
+        return value;
+    } catch (const mu::ParserError& error) {
+        std::vector<std::string> names;
+        std::ranges::transform(variables, std::back_inserter(names),
+                               [](const auto& entry) { return entry.first; });
+        throw InputError("{} cannot be worked out: {}. The names are {}", excerpt(expression),
+                         error.GetMsg().substr(0, error.GetMsg().find_last_not_of('.') + 1),
+                         fmt::join(names, ", "));
+    }
+}
+
 Expressions::Expressions(const JobFile& file, const Problem& problem) : file_(file), problem_(problem) {}
 
 Number Expressions::valueOf(const Setting& setting) const {
@@ -36,28 +59,13 @@ Number Expressions::valueOf(const Setting& setting) const {
     if (const auto number = parseNumber(setting.text)) {
         return *number;
     }
-    std::vector<std::string_view> names{"n"};
-    try {
-        // As constants, so that `GROUP = 64` for `GROUP == 64` is an error and no assignment.
-        parser().ClearConst();
-        parser().DefineConst("n", static_cast<double>(problem_.size));
-        for (const auto& [name, text] : problem_.parameters) {
-            if (const auto value = parseNumber(text)) {
-                parser().DefineConst(name, static_cast<double>(*value));
-                names.emplace_back(name);
-            }
+    Variables variables{{"n", static_cast<double>(problem_.size)}};
+    for (const auto& [name, text] : problem_.parameters) {
+        if (const auto value = parseNumber(text)) {
+            variables[name] = static_cast<double>(*value);
         }
-        parser().SetExpr(setting.text);
-        const double value = parser().Eval();
-        if (parser().GetNumResults() != 1) {
-            throw mu::ParserError("A comma separates only a function's arguments");
-        }
-        return value;
-    } catch (const mu::ParserError& error) {
-        const std::string cause = error.GetMsg().substr(0, error.GetMsg().find_last_not_of('.') + 1);
-        throw InputError("{}: {} cannot be worked out: {}. The names are {}", file_.place(setting.line),
-                         excerpt(setting.text), cause, fmt::join(names, ", "));
     }
+    return inContext(file_.place(setting.line), [&] { return evaluate(setting.text, variables); });
 }
 
 std::uint64_t Expressions::countOf(const Setting& setting, std::string_view what) const {

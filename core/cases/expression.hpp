@@ -6,6 +6,11 @@
 
 namespace kernelscope {
 
+using Variables = std::map<std::string, double>;
+
+/// Throws InputError.
+double evaluate(const std::string& expression, const Variables& variables);
+
 /// Evaluates a job file's expressions for one size and one value of each parameter. All but the constructor
 /// throw an InputError that names the line.
 class Expressions {

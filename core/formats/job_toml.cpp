@@ -1,102 +1,14 @@
 #include "formats/job_toml.hpp"
 
+#include "formats/toml_keys.hpp"
 #include "model/job.hpp"
-
-#include <toml++/toml.h>
 
 #include <cmath>
 
 namespace kernelscope {
 namespace {
 
-std::uint64_t lineOf(const toml::node& node) {
-    return node.source().begin.line;
-}
-
-template <typename... Args>
-[[noreturn]] void refuse(std::uint64_t line, fmt::format_string<Args...> format, Args&&... args) {
-    throw InputError("line {}: {}", line, fmt::format(format, std::forward<Args>(args)...));
-}
-
-template <typename Action>
-auto onLine(std::uint64_t line, const Action& action) {
-    return inContext(fmt::format("line {}", line), action);
-}
-
-Setting settingOf(const toml::node& node, std::string_view key) {
-    std::string text;
-    if (const auto* string = node.as_string()) {
-        text = trimmed(string->get());
-    } else if (const auto* integer = node.as_integer()) {
-        text = fmt::to_string(integer->get());
-    } else if (const auto* real = node.as_floating_point()) {
-        text = fmt::to_string(real->get());
-        text += text.find_first_of(".en") == std::string::npos ? ".0" : ""; // as a define, 2.0 is not 2
-    } else if (const auto* truth = node.as_boolean()) {
-        text = truth->get() ? "1" : "0";
-    } else {
-        refuse(lineOf(node), "{} must be a number or a text in quotes", key);
-    }
-    return {text, lineOf(node)};
-}
-
-/// One table, whose keys must all be known.
-class Keys {
-public:
-    Keys(const toml::node& node, std::string_view what, const std::vector<std::string_view>& known)
-        : table_(node.as_table()) {
-        if (table_ == nullptr) {
-            refuse(lineOf(node), "{} must be a table", what);
-        }
-        for (const auto& [key, value] : *table_) {
-            if (std::ranges::count(known, key.str()) == 0) {
-                refuse(key.source().begin.line, "{} is not a key of {}; the keys are {}", excerpt(key.str()),
-                       what, fmt::join(known, ", "));
-            }
-        }
-    }
-
-    [[nodiscard]] const toml::node* find(std::string_view key) const { return table_->get(key); }
-
-    [[nodiscard]] Setting one(std::string_view key) const {
-        return find(key) != nullptr ? settingOf(*find(key), key) : Setting();
-    }
-
-    [[nodiscard]] bool flag(std::string_view key) const {
-        if (find(key) != nullptr && !find(key)->is_boolean()) {
-            refuse(lineOf(*find(key)), "{} must be true or false, without quotes", key);
-        }
-        return one(key).text == "1";
-    }
-
-    [[nodiscard]] std::vector<Setting> list(std::string_view key, std::size_t most = SIZE_MAX) const {
-        return find(key) != nullptr ? listOf(*find(key), key, most) : std::vector<Setting>();
-    }
-
-    static std::vector<Setting> listOf(const toml::node& node, std::string_view key,
-                                       std::size_t most = SIZE_MAX) {
-        if (!node.is_array()) {
-            return {settingOf(node, key)};
-        }
-        std::vector<Setting> settings;
-        for (const toml::node& element : *node.as_array()) {
-            settings.push_back(settingOf(element, key));
-        }
-        if (settings.size() > most) {
-            refuse(lineOf(node), "{} has {} values, and takes at most {}", key, settings.size(), most);
-        }
-        return settings;
-    }
-
-private:
-    const toml::table* table_;
-};
-
-std::string joined(const std::vector<Setting>& settings, std::string_view separator) {
-    std::vector<std::string> texts;
-    std::ranges::transform(settings, std::back_inserter(texts), &Setting::text);
-    return fmt::to_string(fmt::join(texts, separator));
-}
+using namespace tomlKeys;
 
 double numberOf(const Setting& setting, std::string_view key) {
     const auto number = parseNumber(setting.text);
@@ -199,10 +111,6 @@ std::vector<JobParameter> parametersOf(const toml::node& node) {
 }
 
 JobFile jobOf(const toml::table& root) {
-    if (const auto schema = root["schema"].value<std::int64_t>(); schema > jobSchema) {
-        refuse(lineOf(*root.get("schema")), "schema {} is newer than this KernelScope reads (schema {})",
-               schema.value_or(0), jobSchema);
-    }
     const Keys keys(root, "a job file",
                     {"schema", "source", "kernel", "options", "size", "grid", "group", "bytes", "flops",
                      "constraints", "reference", "reference_grid", "reference_group", "tolerance",
@@ -226,11 +134,8 @@ JobFile jobOf(const toml::table& root) {
     if (const toml::node* parameters = keys.find("parameters")) {
         job.parameters = parametersOf(*parameters);
     }
-    if (const toml::node* arguments = keys.find("arguments")) {
-        if (!arguments->is_array()) {
-            refuse(lineOf(*arguments), "each argument starts with [[arguments]], in double brackets");
-        }
-        std::ranges::transform(*arguments->as_array(), std::back_inserter(job.arguments), argumentOf);
+    for (const toml::node* argument : keys.tables("arguments")) {
+        job.arguments.push_back(argumentOf(*argument));
     }
     for (const auto& [key, isGiven] : {std::pair("source", job.source.isGiven()),
                                        {"kernel", job.kernel.isGiven()},
@@ -276,16 +181,9 @@ JobParameter parseJobParameter(std::string_view text) {
 }
 
 JobFile parseJobFile(std::string_view text, const std::string& name) {
-    const std::string rowName = name.ends_with(".toml") ? name : name + ".toml";
-    return inContext(name, [&] {
-        try {
-            JobFile job = jobOf(toml::parse(text));
-            job.name = rowName;
-            return job;
-        } catch (const toml::parse_error& error) {
-            refuse(error.source().begin.line, "{}", error.description());
-        }
-    });
+    JobFile job = inContext(name, [&] { return readToml(text, jobSchema, jobOf); });
+    job.name = name.ends_with(".toml") ? name : name + ".toml";
+    return job;
 }
 
 } // namespace kernelscope

@@ -29,6 +29,11 @@ public:
     /// Runs once, and waits.
     virtual void run() = 0;
 
+    /// Runs once, a command at a time, and reports the memory after each. What still holds `poison` is
+    /// unwritten.
+    virtual void trace(std::byte /*poison*/, RunObserver& /*observer*/) {
+        throw Unsupported("only a kernel can be traced");
+    }
     /// At most 8 MiB of a guarded buffer, counted from the start of the guard before it. The bytes last until
     /// the next read.
     [[nodiscard]] virtual std::span<const std::byte> read(std::size_t buffer, std::uint64_t first,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/pass.hpp"
 #include "model/result.hpp"
 
 #include <string_view>
@@ -18,6 +19,7 @@ public:
     virtual void waitBegan(const char* /*activity*/) {}
     virtual void waitEnded() {}
 
+    virtual void passEnded(const Pass& /*pass*/) {}
     /// Later launches only repeat what a kernel has printed.
     virtual void firstLaunchEnded() {}
     /// The device's first output, piece by piece and at least once, if the job asks for it.

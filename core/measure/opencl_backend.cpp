@@ -56,6 +56,7 @@ std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, R
     DeviceInfo limits = info();
     while (true) {
         LaunchPlan plan = planJob(job, limits);
+        plan.source.insert(0, job.isTrace ? "#define TRACING\n" : "");
         notePlan(job, plan, limits, row);
         if (job.isCheck) {
             plan.source = withoutLineMarks(plan.source);

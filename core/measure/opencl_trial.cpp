@@ -156,16 +156,20 @@ void OpenclTrial::restoreInput() const {
     }
 }
 
+cl::Event OpenclTrial::enqueueStep(const Step& step, std::vector<Kernel>::iterator& kernel) const {
+    if (const auto* launch = std::get_if<Launch>(&step)) {
+        setArguments(*kernel, *launch);
+        return enqueueLaunch(*kernel++, launch->grid, plan_.dispatch.group);
+    }
+    return enqueueClear(buffer(std::get<Clear>(step).buffer.index));
+}
+
 std::vector<cl::Event> OpenclTrial::enqueue() {
     std::vector<cl::Event> events;
+    events.reserve(plan_.steps.size());
     auto kernel = kernels_.begin();
     for (const Step& step : plan_.steps) {
-        if (const auto* launch = std::get_if<Launch>(&step)) {
-            setArguments(*kernel, *launch);
-            events.push_back(enqueueLaunch(*kernel++, launch->grid, plan_.dispatch.group));
-        } else {
-            events.push_back(enqueueClear(buffer(std::get<Clear>(step).buffer.index)));
-        }
+        events.push_back(enqueueStep(step, kernel));
     }
     ++runs_;
     return events;
@@ -206,33 +210,6 @@ std::optional<double> OpenclTrial::time(CacheState cache, std::span<const std::u
         enqueueCopyBack(copyBackBytes, events);
         return events;
     });
-}
-
-std::vector<Span> OpenclTrial::lastSpans() const {
-    std::vector<Span> spans = bench_.timer.lastSpans();
-    for (std::size_t index = 0; index < spans.size(); ++index) {
-        if (index >= plan_.steps.size()) {
-            spans[index].name = "copy back";
-        } else if (const auto* launch = std::get_if<Launch>(&plan_.steps[index])) {
-            spans[index].name = launch->kernel;
-        } else {
-            spans[index].name =
-                "clear " + plan_.buffers[std::get<Clear>(plan_.steps[index]).buffer.index].name;
-        }
-    }
-    return spans;
-}
-
-Build OpenclTrial::describeBuild() const {
-    constexpr std::size_t mostBytes = 2 * MiB;
-    Build build{plan_.source, plan_.buildOptions, kernels_.at(0).buildLog().substr(0, mostBytes),
-                kernels_.at(0).ptx().substr(0, mostBytes)};
-    for (const Kernel& kernel : kernels_) {
-        if (KernelFacts facts = kernel.facts(); std::ranges::count(build.kernels, facts) == 0) {
-            build.kernels.push_back(std::move(facts));
-        }
-    }
-    return build;
 }
 
 } // namespace kernelscope

@@ -38,6 +38,7 @@ public:
     std::optional<double> loadAll(std::span<const ArrayView> inputs) override;
     void poison(std::byte poison) override;
     void run() override;
+    void trace(std::byte poison, RunObserver& observer) override;
     [[nodiscard]] std::span<const std::byte> read(std::size_t buffer, std::uint64_t first,
                                                   std::uint64_t count) override;
     std::optional<double> time(CacheState cache, std::span<const std::uint64_t> copyBackBytes) override;
@@ -67,6 +68,9 @@ private:
     void requireFit(const Kernel& kernel, const Launch& launch) const;
     void setArguments(Kernel& kernel, const Launch& launch) const;
     cl::Event enqueueClear(const UntypedBuffer& target) const;
+    cl::Event enqueueStep(const Step& step, std::vector<Kernel>::iterator& kernel) const;
+    [[nodiscard]] std::string nameOfStep(const Step& step) const;
+    [[nodiscard]] std::vector<TracedArray> snapshot(std::byte poison) const;
     void restoreInput() const;
     void enqueueCopyBack(std::span<const std::uint64_t> bytes, std::vector<cl::Event>& events) const;
 

@@ -49,11 +49,19 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
         return;
     }
 
+    if (job.isTrace) {
+        trial->poison(poisonBefore);
+        trial->trace(poisonBefore, observer);
+        observer.firstLaunchEnded();
+    }
+
     Verdict verdict = validate(*trial, answer, poisonBefore, backend_->info(), observer);
     row.downloadUs = row.uploadUs ? std::optional(verdict.downloadUs) : std::nullopt;
     row.referenceUs = job.file ? std::nullopt : std::optional(workload_.referenceUs());
     if (verdict.fault) {
         row.fail(Status::Mismatch, *verdict.fault);
+    } else if (job.isTrace) {
+        row.status = Status::Passed;
     } else {
         row.setTiming(
             takeSamples(*trial, job.method, verdict.answerBytes, observer),

@@ -93,6 +93,7 @@ struct Job {
     Method method;
     std::shared_ptr<const CustomSource> source;
     bool returnsOutput = false;
+    bool isTrace = false; ///< Record each pass and barrier of a tiny i32 job, and time nothing.
     bool isCheck = false; ///< Launch once, untimed and without guards, for a simulator to watch.
 
     /// With a job file, `variant` is the kernel and the problem's size is `n`.

@@ -53,6 +53,20 @@ bool CheckReport::isClean() const {
            });
 }
 
+std::vector<LineNote> CheckReport::notes() const {
+    std::vector<LineNote> all;
+    for (const Fault& fault : faults) {
+        all.push_back({fault.place, fault.describe()});
+        if (fault.otherPlace && *fault.otherPlace != fault.place) {
+            all.push_back({*fault.otherPlace, fmt::format("{}, with line {}", fault.kind, fault.place.line)});
+        }
+    }
+    for (const Run& run : runs) {
+        std::ranges::copy(notesIn(run.row.message), std::back_inserter(all));
+    }
+    return all;
+}
+
 std::string CheckReport::describe() const {
     std::string text;
     for (const Fault& fault : faults) {
@@ -82,14 +96,18 @@ Checker::Checker() {
     connect(&queue_, &JobQueue::finished, this, &Checker::startNext);
 }
 
-void Checker::start(const std::vector<Job>& jobs) {
-    const QString oclgrind = QStandardPaths::findExecutable("oclgrind");
-    if (oclgrind.isEmpty()) {
+QString oclgrindPath() {
+    QString path = QStandardPaths::findExecutable("oclgrind");
+    if (path.isEmpty()) {
         throw Unsupported("checking needs Oclgrind, which is not on the PATH. On Debian and Ubuntu: sudo apt "
                           "install oclgrind");
     }
+    return path;
+}
+
+void Checker::start(const std::vector<Job>& jobs) {
     // The optimiser moves loads out of their conditions, and the checks would report those.
-    queue_.setLauncher({oclgrind, "--data-races", "--uninitialized", "--inst-counts", "--build-options",
+    queue_.setLauncher({oclgrindPath(), "--data-races", "--uninitialized", "--inst-counts", "--build-options",
                         "-cl-opt-disable", "--local-mem-size", "65536", "--global-mem-size",
                         QString::number(GiB), "--max-errors", QString::number(mostReports), "--log",
                         folder_.filePath("log")});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/build_errors.hpp"
 #include "formats/oclgrind_log.hpp"
 #include "workers/job_queue.hpp"
 
@@ -20,10 +21,15 @@ struct CheckReport {
     std::vector<Fault> faults; ///< Of all runs, merged, in the order of the source.
     bool isCutShort = false;   ///< Oclgrind stopped reporting, so there may be more.
 
+    /// The faults and build errors, each at its line.
+    [[nodiscard]] std::vector<LineNote> notes() const;
     /// Every job ran to its end, and nothing was found.
     [[nodiscard]] bool isClean() const;
     [[nodiscard]] std::string describe() const;
 };
+
+/// Throws Unsupported, with the way to install it, if there is none.
+QString oclgrindPath();
 
 /// Runs jobs under Oclgrind, a simulator that sees every access to memory.
 class Checker : public QObject {
@@ -32,7 +38,7 @@ class Checker : public QObject {
 public:
     Checker();
 
-    /// Throws Unsupported, with the way to install it, if there is no Oclgrind.
+    /// Throws as oclgrindPath() does.
     void start(const std::vector<Job>& jobs);
     void cancel();
     [[nodiscard]] bool isRunning() const { return !waiting_.empty(); }

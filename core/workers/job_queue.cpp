@@ -84,7 +84,7 @@ void JobQueue::announce() {
 
 // Each request is answered before the next is sent, so a loss is always the fault of the last one.
 void JobQueue::sendNextRequest() {
-    isMeasuringRates_ = worker_ && !run_ && !job_.isCheck;
+    isMeasuringRates_ = worker_ && !run_ && !job_.isCheck && !job_.isTrace;
     if (!worker_) {
         startWorker();
     } else {
@@ -138,6 +138,7 @@ void JobQueue::handle(const Reply& reply) {
                        finishJob(done.row);
                    },
                    [&](const reply::Printed& output) { emit printed(output.text); },
+                   [&](const reply::Traced& traced) { emit passEnded(traced.pass); },
                    [&](const reply::Rejected& mistake) {
                        rejection_ = mistake.message;
                        row_.fail(Status::BuildFailed, mistake.message);

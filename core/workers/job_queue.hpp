@@ -36,6 +36,7 @@ signals:
     void outputReceived(const kernelscope::ArrayPiece& piece);
     void jobFinished(const kernelscope::Result& row);
     void printed(const std::string& text);
+    void passEnded(const kernelscope::Pass& pass);
     void warned(const std::string& warning);
     void finished();
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/pass.hpp"
 #include "model/result.hpp"
 
 #include <QByteArray>
@@ -107,6 +108,11 @@ struct Printed {
     std::string text;
 };
 
+/// It follows what its command printed.
+struct Traced {
+    Pass pass;
+};
+
 /// The job file has a mistake that every one of its jobs would meet.
 struct Rejected {
     std::string message;
@@ -129,7 +135,7 @@ using Request = std::variant<request::ListDevices, request::OpenDevice, request:
                              request::Run, request::ListKernels>;
 using Reply = std::variant<reply::Hello, reply::Heartbeat, reply::Done, reply::Devices, reply::Rates,
                            reply::Planned, reply::Output, reply::Finished, reply::Fatal, reply::Printed,
-                           reply::Rejected, reply::Kernels>;
+                           reply::Rejected, reply::Kernels, reply::Traced>;
 
 /// Makes one visitor for std::visit from several lambdas.
 template <typename... Handlers>

@@ -45,6 +45,9 @@ void fields(auto& io, request::ListKernels& v) { io(v.source, v.options); }
 void fields(auto& io, reply::Printed& v) { io(v.text); }
 void fields(auto& io, reply::Rejected& v) { io(v.message); }
 void fields(auto& io, reply::Kernels& v) { io(v.kernels, v.problem); }
+void fields(auto& io, TracedArray& v) { io(v.name, v.values); }
+void fields(auto& io, Pass& v) { io(v.name, v.groups, v.groupSize, v.memory); }
+void fields(auto& io, reply::Traced& v) { io(v.pass); }
 // clang-format on
 
 void fields(auto& io, JobArgument& v) {
@@ -73,7 +76,7 @@ void fields(auto& io, DeviceRates& v) {
 
 void fields(auto& io, Job& v) {
     io(v.problem, v.variant, v.variantIsAutomatic, v.dispatch, v.tuned, v.comment, v.method, v.source,
-       v.returnsOutput, v.isCheck, v.file);
+       v.returnsOutput, v.isTrace, v.isCheck, v.file);
 }
 
 void fields(auto& io, DeviceInfo& v) {

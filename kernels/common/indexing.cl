@@ -3,6 +3,8 @@
 // The host defines T (the element type), GROUP_X, GROUP_Y, GROUP_Z, WAVE_SIZE and ITEMS (the elements that
 // a work-item takes in one step). The elements that a whole group takes in one step are a tile.
 
+#include "common/trace.cl"
+
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif

@@ -10,6 +10,7 @@ KERNEL void compact(global const T* in, global T* out, global uint* count, ulong
             const ulong i = first + (ulong)k * GROUP_SIZE + local_id();
             if (i < n && is_kept(in[i])) {
                 out[atomic_inc(count)] = in[i];
+                TRACE_ACTIVE();
             }
         }
     }

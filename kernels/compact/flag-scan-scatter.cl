@@ -8,6 +8,7 @@
 KERNEL void flag(global const T* in, ulong n, global Sum* flags) {
     for (ulong i = item_id(); i < n; i += item_count()) {
         flags[i] = is_kept(in[i]);
+        TRACE_ACTIVE();
     }
 }
 
@@ -16,6 +17,7 @@ KERNEL void compact(global const T* in, global T* out, global ulong* count, ulon
     for (ulong i = item_id(); i < n; i += item_count()) {
         if (is_kept(in[i])) {
             out[places[i]] = in[i];
+            TRACE_ACTIVE();
         }
         if (i == n - 1) {
             *count = places[i] + is_kept(in[i]);

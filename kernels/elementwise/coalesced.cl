@@ -11,6 +11,7 @@ KERNEL void transform(global const T* in, global T* out, ulong n) {
             const ulong i = first + (ulong)k * GROUP_SIZE + local_id();
             if (i < n) {
                 out[i] = APPLY(in[i]);
+                TRACE_ACTIVE();
             }
         }
     }

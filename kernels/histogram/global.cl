@@ -10,6 +10,7 @@ KERNEL void histogram(global const T* in, ulong n, global uint* counts, global c
             const ulong i = first + (ulong)k * GROUP_SIZE + local_id();
             if (i < n && is_counted(in[i])) {
                 add_to_bin(counts, bin_of(in[i], edges), 1);
+                TRACE_ACTIVE();
             }
         }
     }

@@ -10,8 +10,10 @@
 void clear_local_bins(local uint* bins) {
     for (uint slot = local_id(); slot < LOCAL_SLOTS; slot += GROUP_SIZE) {
         bins[slot] = 0;
+        TRACE_ACTIVE();
     }
     barrier(CLK_LOCAL_MEM_FENCE);
+    TRACE(bins, LOCAL_SLOTS);
 }
 
 void count_value(T value, global const T* edges, local uint* bins, global uint* counts) {
@@ -19,6 +21,7 @@ void count_value(T value, global const T* edges, local uint* bins, global uint* 
         const uint bin = bin_of(value, edges);
         if (LOCAL_BINS == BINS || bin < LOCAL_BINS) {
             atomic_inc(&bins[OWN_SLOT(bin)]);
+            TRACE_ACTIVE();
         } else {
             add_to_bin(counts, bin, 1);
         }
@@ -35,6 +38,7 @@ void add_to_group_bin(uint bin, uint amount, local uint* bins, global uint* coun
 
 void merge_local_bins(local const uint* bins, global uint* counts) {
     barrier(CLK_LOCAL_MEM_FENCE);
+    TRACE(bins, LOCAL_SLOTS);
     for (uint bin = local_id(); bin < LOCAL_BINS; bin += GROUP_SIZE) {
         uint total = 0;
         for (uint copy = 0; copy < COPIES; ++copy) {
@@ -42,6 +46,7 @@ void merge_local_bins(local const uint* bins, global uint* counts) {
         }
         if (total != 0) {
             add_to_bin(counts, bin, total);
+            TRACE_ACTIVE();
         }
     }
 }

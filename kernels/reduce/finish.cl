@@ -13,5 +13,6 @@ KERNEL void finish(global const Sum* partials, ulong count, global Sum* out) {
     const Sum total = group_sum(sum.value, scratch);
     if (local_id() == 0) {
         out[group_id()] = total;
+        TRACE_ACTIVE();
     }
 }

@@ -10,7 +10,9 @@ void add_up(local Sum* tree) {
     for (uint distance = 1; distance < GROUP_SIZE; distance *= 2) {
         if (me % (2 * distance) == 0 && me + distance < GROUP_SIZE) {
             tree[me] += tree[me + distance];
+            TRACE_ACTIVE();
         }
         barrier(CLK_LOCAL_MEM_FENCE);
+        TRACE(tree, GROUP_SIZE);
     }
 }

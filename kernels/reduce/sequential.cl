@@ -10,7 +10,9 @@ void add_up(local Sum* tree) {
     for (uint distance = GROUP_SIZE / 2; distance > 0; distance /= 2) {
         if (me < distance) {
             tree[me] += tree[me + distance];
+            TRACE_ACTIVE();
         }
         barrier(CLK_LOCAL_MEM_FENCE);
+        TRACE(tree, GROUP_SIZE);
     }
 }

@@ -10,7 +10,9 @@ void add_up(local Sum* tree) {
         const uint left = 2 * distance * local_id();
         if (left + distance < GROUP_SIZE) {
             tree[left] += tree[left + distance];
+            TRACE_ACTIVE();
         }
         barrier(CLK_LOCAL_MEM_FENCE);
+        TRACE(tree, GROUP_SIZE);
     }
 }

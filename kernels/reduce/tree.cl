@@ -16,6 +16,7 @@ KERNEL void reduce(global const T* in, ulong n, global Sum* partials, ulong coun
         }
         tree[local_id()] = own;
         barrier(CLK_LOCAL_MEM_FENCE);
+        TRACE(tree, GROUP_SIZE);
         add_up(tree);
         if (local_id() == 0) {
             accumulate(&sum, tree[0]);
@@ -23,5 +24,6 @@ KERNEL void reduce(global const T* in, ulong n, global Sum* partials, ulong coun
     }
     if (local_id() == 0 && group_id() < count) {
         partials[group_id()] = sum.value;
+        TRACE_ACTIVE();
     }
 }

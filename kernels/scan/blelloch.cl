@@ -10,8 +10,10 @@ Sum scan_tile(local Sum* tile) {
         const uint right = (2 * me + 2) * distance - 1;
         if (right < TILE_SIZE) {
             tile[SLOT(right)] += tile[SLOT(right - distance)];
+            TRACE_ACTIVE();
         }
         barrier(CLK_LOCAL_MEM_FENCE);
+        TRACE(tile, SLOT(TILE_SIZE));
     }
 
     const Sum total = tile[SLOT(TILE_SIZE - 1)];
@@ -26,8 +28,10 @@ Sum scan_tile(local Sum* tile) {
             const Sum left_total = tile[SLOT(right - distance)];
             tile[SLOT(right - distance)] = tile[SLOT(right)];
             tile[SLOT(right)] += left_total;
+            TRACE_ACTIVE();
         }
         barrier(CLK_LOCAL_MEM_FENCE);
+        TRACE(tile, SLOT(TILE_SIZE));
     }
     return total;
 }

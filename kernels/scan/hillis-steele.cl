@@ -9,8 +9,12 @@ Sum scan_tile(local Sum* tile) {
     for (uint distance = 1; distance < GROUP_SIZE; distance *= 2) {
         const Sum earlier = me >= distance ? tile[me - distance] : 0;
         barrier(CLK_LOCAL_MEM_FENCE);
-        tile[me] += earlier;
+        if (me >= distance) {
+            tile[me] += earlier;
+            TRACE_ACTIVE();
+        }
         barrier(CLK_LOCAL_MEM_FENCE);
+        TRACE(tile, GROUP_SIZE);
     }
     // The sums are inclusive so far. Moving them one place up makes them exclusive.
     const Sum total = tile[GROUP_SIZE - 1];

@@ -16,10 +16,12 @@ Sum scan_tile(local Sum* tile);
 
 void scan_and_store(local Sum* tile, global Sum* out, ulong first, ulong n, global Sum* totals) {
     barrier(CLK_LOCAL_MEM_FENCE);
+    TRACE(tile, SLOT(TILE_SIZE));
     const Sum total = scan_tile(tile);
     FOR_EACH_IN_TILE(i) {
         if (first + i < n) {
             out[first + i] = tile[SLOT(i)];
+            TRACE_ACTIVE();
         }
     }
     if (local_id() == 0) {
@@ -52,6 +54,7 @@ KERNEL void add_offsets(global Sum* sums, ulong n, global const Sum* offsets) {
         FOR_EACH_IN_TILE(i) {
             if (first + i < n) {
                 sums[first + i] += offsets[first / TILE_SIZE];
+                TRACE_ACTIVE();
             }
         }
     }

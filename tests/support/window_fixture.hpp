@@ -10,6 +10,7 @@
 #include <QFileDialog>
 #include <QHeaderView>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QPushButton>
 #include <QToolBar>
 #include <QTreeWidget>
@@ -87,6 +88,16 @@ protected:
         auto* bar = qobject_cast<QTabBar*>(&find<QWidget>(tabs));
         bar = bar != nullptr ? bar : find<QTabWidget>(tabs).tabBar();
         QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
+    }
+
+    void drop(const std::string& path) {
+        QMimeData files;
+        files.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
+        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QDropEvent release({9, 9}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QApplication::sendEvent(window.get(), &enter);
+        QApplication::sendEvent(window.get(), &release);
+        waitUntilIdle();
     }
 
     std::string label(const char* name) { return find<QLabel>(name).text().toStdString(); }

@@ -3,8 +3,6 @@
 #include "formats/tunings_file.hpp"
 #include "support/window_fixture.hpp"
 
-#include <QMimeData>
-
 using namespace kernelscope;
 using namespace kernelscope::test;
 
@@ -18,16 +16,6 @@ class InvestigationTest : public WindowFixture {
         QVERIFY(plot.isVisible() && marker != markers.end());
         QTest::mouseClick(plot.findChild<QWidget*>(), Qt::LeftButton, {}, marker->position.toPoint());
         QCoreApplication::processEvents();
-    }
-
-    void drop(const std::string& path) {
-        QMimeData files;
-        files.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
-        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &files, Qt::LeftButton, {});
-        QDropEvent release({9, 9}, Qt::CopyAction, &files, Qt::LeftButton, {});
-        QApplication::sendEvent(window.get(), &enter);
-        QApplication::sendEvent(window.get(), &release);
-        waitUntilIdle();
     }
 
 private slots:

@@ -80,6 +80,8 @@ void EditorPanel::addActionButtons(const QList<QAction*>& actions) {
         button->setDefaultAction(action);
         button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         buttons_->insertWidget(index++, button);
+        button->setVisible(action->isVisible());
+        connect(action, &QAction::visibleChanged, button, [=] { button->setVisible(action->isVisible()); });
     }
 }
 
@@ -116,7 +118,7 @@ void EditorPanel::refresh() {
     usesForm_ = usesForm_ && !document_.job().isOnDisk;
     tabs_->setTabVisible(formTab, usesForm_);
     job_->setReadOnly(usesForm_);
-    runsOnSave_->setEnabled(document_.source().isOnDisk);
+    runsOnSave_->setVisible(document_.source().isOnDisk);
 }
 
 void EditorPanel::setDevice(std::optional<DeviceInfo> device) {

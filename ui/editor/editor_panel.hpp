@@ -54,7 +54,7 @@ private:
     bool usesForm_ = false; ///< Until it is saved. Then its text, which can hold more, takes over.
 
     QHBoxLayout* buttons_ = new QHBoxLayout;
-    QCheckBox* runsOnSave_ = new QCheckBox("Run when a file changes");
+    QCheckBox* runsOnSave_ = new QCheckBox("Run on change");
     QTabWidget* tabs_ = new QTabWidget;
     CodeEditor* source_ = new CodeEditor(CodeEditor::Language::OpenclC);
     JobForm* form_ = new JobForm;

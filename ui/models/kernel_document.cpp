@@ -2,6 +2,7 @@
 
 #include "cases/catalogue.hpp"
 #include "cases/kernel_source.hpp"
+#include "classroom/exercise.hpp"
 #include "formats/files.hpp"
 #include "formats/job_toml.hpp"
 #include "formats/json_values.hpp"
@@ -76,7 +77,11 @@ void KernelDocument::openCopy(const std::string& caseAndVariant, const std::stri
     }
     const QString source =
         qt(text.empty() ? editableSource(split(caseAndVariant, ':').front(), *variant) : text);
-    replace(caseAndVariant, {qt(caseAndVariant).replace(':', '-') + ".cl", source, source}, {});
+    const std::string exercise = exerciseNamedIn(text);
+    replace(caseAndVariant,
+            {qt(exercise.empty() ? caseAndVariant : exercise + "-exercise").replace(':', '-') + ".cl", source,
+             source},
+            {});
 }
 
 void KernelDocument::open(const QString& path, std::vector<std::string> settings) {

@@ -84,6 +84,11 @@ std::vector<DeviceInfo> DevicePanel::ticked() const {
     return ticked;
 }
 
+std::optional<DeviceInfo> DevicePanel::firstOpenclDevice() const {
+    const std::vector<DeviceInfo> all = ticked();
+    return all.empty() || all.front().isHost ? std::nullopt : std::optional(all.front());
+}
+
 std::vector<std::string> DevicePanel::selectors() const {
     std::vector<std::string> selectors;
     for (const DeviceInfo& device : ticked()) {

@@ -22,6 +22,9 @@ public:
     [[nodiscard]] bool lacksOpencl() const { return devices_.empty() || !problem_.empty(); }
     [[nodiscard]] std::vector<DeviceInfo> ticked() const;
 
+    [[nodiscard]] std::optional<DeviceInfo> firstOpenclDevice() const;
+    /// The baseline. It has no name until the devices are listed.
+    [[nodiscard]] DeviceInfo host() const { return devices_.empty() ? DeviceInfo() : devices_.back(); }
     /// For a command line: names where they are unique, since numbers change with the drivers.
     [[nodiscard]] std::vector<std::string> selectors() const;
 

@@ -171,7 +171,7 @@ void PlotPanel::refreshChoices() {
         refreshDevices();
     }
     const int tab = tabs_->currentIndex();
-    choices_->setVisible(tab != Explain);
+    choices_->setVisible(tab < Explain);
     metric_->setVisible(tab != Roofline);
     size_->setVisible(tab >= Bars && tab <= Sweep && size_->count() > 0);
     device_->setVisible((tab == Ladder || tab == Sweep) && device_->count() > 2);

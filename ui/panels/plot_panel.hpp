@@ -14,10 +14,16 @@ class PlotPanel : public QWidget {
     Q_OBJECT
 
 public:
-    enum Tab : std::uint8_t { Curves, Bars, Ladder, Sweep, Roofline, Explain };
+    enum Tab : std::uint8_t { Curves, Bars, Ladder, Sweep, Roofline, Explain, Picture, Steps };
 
     explicit PlotPanel(const ResultsModel& results);
 
+    /// In the order of Tab. The last two come from outside.
+    void addPage(QWidget* page, const QString& title, const QString& help);
+    /// Goes this many tabs on, round the end.
+    void turnTab(int tabs) {
+        tabs_->setCurrentIndex((tabs_->currentIndex() + tabs_->count() + tabs) % tabs_->count());
+    }
     /// Null on a page of text.
     [[nodiscard]] PlotView* currentPlot() const;
     /// Without a size, the one that most curves have.
@@ -31,7 +37,6 @@ signals:
     void summaryWanted();
 
 private:
-    void addPage(QWidget* page, const QString& title, const QString& help);
     QWidget* makeChoiceRow();
     void refreshChoices();
     void refreshDevices();

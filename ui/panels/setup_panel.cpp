@@ -2,6 +2,7 @@
 
 #include "cases/catalogue.hpp"
 #include "cases/expansion.hpp"
+#include "cases/planner.hpp"
 #include "panels/timing_form.hpp"
 #include "setup/sweep_builder.hpp"
 #include "style/plain_text.hpp"
@@ -98,6 +99,29 @@ void SetupPanel::loadDispatchOf(const Result& row) {
 void SetupPanel::useInput(const QString& path) {
     findChild<QLineEdit*>("input")->setText(path);
     tabs_->setCurrentIndex(0);
+}
+
+Dispatch SetupPanel::firstDispatch() const {
+    Sweep sweep = parseTypedOptions(options());
+    const auto cut = [](auto&... axes) { (axes.resize(std::min<std::size_t>(axes.size(), 1)), ...); };
+    cut(sweep.cases, sweep.types, sweep.grids, sweep.groups, sweep.waves, sweep.items);
+    const std::optional<DeviceInfo> device = devices_->firstOpenclDevice();
+    // A grid and a group are enough for a picture, even if no device could launch them.
+    if (const DispatchRequest fixed = expandDispatches(sweep).front();
+        fixed.grid && fixed.group && !dispatchError(fixed)) {
+        const std::uint64_t own = device && device->waveSize > 0 ? device->waveSize : 32;
+        return {*fixed.grid, *fixed.group, fixed.wave.value_or(own)};
+    }
+    if (!device || sweep.jobFile) {
+        throw Unsupported("{}", sweep.jobFile ? "select one of the job's results to see its launch"
+                                              : "give a grid and a group, or tick a device");
+    }
+    sweep.sizes = {sweep.sizes.empty() ? 16 * KiB : sweep.sizes.back()};
+    Dispatch launched =
+        planJob(expandSweep(sweep, std::span(&*device, 1)).front().jobs.at(0), *device).dispatch;
+    // The lanes that idle are the hardware's, whatever wave the kernel was told.
+    launched.wave = sweep.waves.empty() && device->waveSize > 0 ? device->waveSize : launched.wave;
+    return launched;
 }
 
 std::uint64_t SetupPanel::jobCount() const {

@@ -28,6 +28,9 @@ public:
     void useInput(const QString& path);
     [[nodiscard]] RunOptions options() const;
 
+    /// What the first job would launch on the first ticked device. Throws an Error that says why there is
+    /// none.
+    [[nodiscard]] Dispatch firstDispatch() const;
     /// Why the run cannot start; empty if it can.
     [[nodiscard]] QString obstacle() const;
 

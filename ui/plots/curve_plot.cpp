@@ -1,5 +1,6 @@
 #include "plots/curve_plot.hpp"
 
+#include "plots/size_ticker.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 
@@ -12,32 +13,6 @@ namespace {
 
 /// More curves than this cannot be told apart, and would take long to draw.
 constexpr std::size_t mostCurves = 120;
-
-/// Powers of two, written as 2²⁰.
-class SizeTicker : public QCPAxisTicker {
-    double getTickStep(const QCPRange& range) override {
-        return std::max(std::ceil(std::log2(range.upper / range.lower) / 11), 1.0);
-    }
-
-    QVector<double> createTickVector(double step, const QCPRange& range) override {
-        QVector<double> ticks;
-        const auto stride = static_cast<int>(step);
-        for (int exponent = 0; exponent <= 64 && std::exp2(exponent - stride) <= range.upper;
-             exponent += stride) {
-            ticks.append(std::exp2(exponent));
-        }
-        return ticks;
-    }
-
-    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/,
-                         int /*precision*/) override {
-        QString label = "2";
-        for (const QChar digit : QString::number(std::lround(std::log2(tick)))) {
-            label += QStringView(u"⁰¹²³⁴⁵⁶⁷⁸⁹")[digit.digitValue()];
-        }
-        return label;
-    }
-};
 
 void include(std::optional<QCPRange>& range, double value) {
     range = range.value_or(QCPRange(value, value)).expanded(value);
@@ -114,7 +89,7 @@ void CurvePlot::drawSeries(const Series& series, std::size_t look, Drawing& draw
     QCPGraph* low = plot().addGraph();
     QCPGraph* high = plot().addGraph();
     QCPGraph* line = plot().addGraph();
-    line->setPen(QPen(colour, 1.8, dashesOf(series.device)));
+    line->setPen(QPen(colour, 1.8 * weight(), dashesOf(series.device)));
     line->setScatterStyle(markerOf(look));
     colour.setAlpha(45);
     low->setPen(Qt::NoPen);

@@ -38,7 +38,6 @@ PlotView::PlotView(const ResultsModel& results)
     plot_->legend->setBrush(Qt::NoBrush);
     plot_->legend->setMargins({});
     plot_->legend->setRowSpacing(0);
-    plot_->legend->setIconSize(legendIconWidth, fontMetrics().height() + 2);
     connectMouse();
 }
 
@@ -166,7 +165,7 @@ QCPScatterStyle PlotView::markerOf(std::size_t look, double size) const {
     constexpr std::array shapes{QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare,
                                 QCPScatterStyle::ssTriangle, QCPScatterStyle::ssDiamond,
                                 QCPScatterStyle::ssTriangleInverted};
-    return {shapes.at(look % shapes.size()), colour, colour, size};
+    return {shapes.at(look % shapes.size()), colour, colour, size * weight()};
 }
 
 QImage PlotView::picture() {
@@ -191,6 +190,7 @@ void PlotView::applyPalette() {
     plot_->legend->setTextColor(ink);
     plot_->legend->setFont(font());
     note_->setFont(font());
+    plot_->legend->setIconSize(legendIconWidth, fontMetrics().height() + 2);
     note_->setTextColor(ink);
     for (QCPAxis* axis : {plot_->xAxis, plot_->yAxis}) {
         axis->setBasePen(faint(130));
@@ -278,7 +278,7 @@ double PlotView::drawBar(std::size_t rowIndex, const Metric& metric, double posi
         auto* whisker = new QCPItemLine(&plot());
         whisker->start->setCoords(interval.low, position);
         whisker->end->setCoords(interval.high, position);
-        whisker->setPen(QPen(palette().text(), 1.5));
+        whisker->setPen(QPen(palette().text(), 1.5 * weight()));
     }
     const QString text =
         value ? qt(formatRounded(*value)) + note : statusSymbol(row.status) + ' ' + qt(nameOf(row.status));
@@ -337,7 +337,7 @@ void PlotView::save(const QString& path) {
 
 void PlotView::changeEvent(QEvent* event) {
     QWidget::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange) {
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
         show(choice_);
     }
 }

@@ -82,6 +82,8 @@ protected:
     void addToLegend(QCPAbstractPlottable* plottable, const QString& name);
     /// One line below the legend.
     void addNote(const QString& text);
+    /// Lines and markers grow with the type, for a projector.
+    [[nodiscard]] double weight() const { return std::max(fontMetrics().height() / 15.0, 1.0); }
     static Qt::PenStyle dashesOf(std::size_t device);
     [[nodiscard]] QCPScatterStyle markerOf(std::size_t look, double size = 6) const;
     /// Points without a line.

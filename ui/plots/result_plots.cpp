@@ -95,8 +95,8 @@ bool TimelinePlot::drawResult(const Result& row) {
         const double after = endUs - span.endUs();
         const bool isOnIt = span.durationUs > std::max(before, after);
         const bool isBefore = !isOnIt && before > after;
-        const QColor ink = qGray(colour.rgb()) > 130 ? Qt::black : Qt::white;
-        addText(qt(formatRounded(span.durationUs)), isOnIt ? ink : palette().color(QPalette::Text),
+
+        addText(qt(formatRounded(span.durationUs)), isOnIt ? inkOn(colour) : palette().color(QPalette::Text),
                 Qt::AlignVCenter | (isBefore ? Qt::AlignRight : Qt::AlignLeft))
             ->position->setCoords(isOnIt || isBefore ? span.startUs : span.endUs(), line);
         ticker->addTick(line++, fontMetrics().elidedText(qt(span.name), Qt::ElideRight, 110));

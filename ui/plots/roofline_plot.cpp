@@ -106,7 +106,7 @@ void RooflinePlot::draw(const PlotChoice& choice) {
 
 void RooflinePlot::drawRoof(const std::string& device, const Roof& roof, std::size_t look) {
     QCPGraph* line = plot().addGraph();
-    line->setPen(QPen(palette().text(), 1.5, dashesOf(look)));
+    line->setPen(QPen(palette().text(), 1.5 * weight(), dashesOf(look)));
     const double ridge = roof.gflops.value_or(roof.gbPerS * 1e6) / roof.gbPerS;
     for (const double intensity : {1e-6, ridge, 1e7}) {
         line->addData(intensity, roof.gbPerS * std::min(intensity, ridge));

@@ -83,7 +83,7 @@ void SweepPlot::drawCurve(const Metric& metric) {
     const QColor colour = seriesColour(0, palette());
     const bool isDense = grid_.cells.size() > mostMarkedPoints;
     QCPGraph* line = plot().addGraph();
-    line->setPen(QPen(colour, isDense ? 0 : 1.8));
+    line->setPen(QPen(colour, isDense ? 0 : 1.8 * weight()));
     line->setAntialiased(!isDense);
     line->setScatterStyle({isDense ? QCPScatterStyle::ssNone : QCPScatterStyle::ssCircle, colour, colour, 6});
     auto* whiskers = new QCPErrorBars(plot().xAxis, plot().yAxis);
@@ -140,8 +140,7 @@ void SweepPlot::drawHeatMap(const Metric& metric) {
                            real(lines) * fontMetrics().height() < height() - 100;
     for (const SweepGrid::Cell& cell : grid_.cells) {
         if (const auto value = valuesFit ? metric.valueOf(results().rows()[cell.row]) : std::nullopt) {
-            addText(qt(formatRounded(*value)),
-                    qGray(gradient.color(*value, scale)) > 130 ? Qt::black : Qt::white, Qt::AlignCenter)
+            addText(qt(formatRounded(*value)), inkOn(gradient.color(*value, scale)), Qt::AlignCenter)
                 ->position->setCoords(real(cell.x), real(cell.y));
         }
     }

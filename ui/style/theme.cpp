@@ -78,6 +78,10 @@ QColor statusColour(Status status, const QPalette& palette) {
     return isDark(palette) ? 0xB4B8BE : 0x5F6368;
 }
 
+QColor inkOn(const QColor& background) {
+    return qGray(background.rgb()) > 130 ? Qt::black : Qt::white;
+}
+
 QString statusSymbol(Status status) {
     if (isMeasured(status)) {
         return status == Status::Passed ? "✓" : "?";

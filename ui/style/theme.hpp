@@ -18,6 +18,8 @@ QColor seriesColour(std::size_t index, const QPalette& palette);
 
 /// Colour never carries a status alone: each has its symbol.
 QColor statusColour(Status status, const QPalette& palette);
+/// Black or white, whichever reads better.
+QColor inkOn(const QColor& background);
 QString statusSymbol(Status status);
 
 QIcon runIcon();

@@ -91,11 +91,8 @@ void MainWindow::connectEditor() {
     connect(editor_, &EditorPanel::runWanted, actions_.runKernel, &QAction::trigger);
     connect(editor_, &EditorPanel::finished, this, &MainWindow::showStatus);
     connect(editor_, &EditorPanel::failed, this, &MainWindow::showError);
-    connect(&setup_->devices(), &DevicePanel::changed, this, [this] {
-        const std::vector<DeviceInfo> ticked = setup_->devices().ticked();
-        const auto device = std::ranges::find_if_not(ticked, &DeviceInfo::isHost);
-        editor_->setDevice(device != ticked.end() ? std::optional(*device) : std::nullopt);
-    });
+    connect(&setup_->devices(), &DevicePanel::changed, this,
+            [this] { editor_->setDevice(setup_->devices().firstOpenclDevice()); });
 
     connect(&runner_, &RunController::finished, this, &MainWindow::showKernelRun);
     connect(&runner_, &RunController::checked, this, &MainWindow::showCheck);
@@ -111,6 +108,7 @@ void MainWindow::connectEditor() {
 
 void MainWindow::kernelReplaced() {
     const bool isOpen = kernel_.isOpen();
+    classroom_->leave();
     runner_.setKeepsWorker(isOpen);
     kernelRunStart_.reset();
     runsKernelAgain_ = false;
@@ -234,17 +232,7 @@ void MainWindow::showKernelRun() {
 }
 
 void MainWindow::showCheck(const CheckReport& report) {
-    std::vector<LineNote> notes;
-    for (const Fault& fault : report.faults) {
-        notes.push_back({fault.place, fault.describe()});
-        if (fault.otherPlace && *fault.otherPlace != fault.place) {
-            notes.push_back(
-                {*fault.otherPlace, fmt::format("{}, with line {}", fault.kind, fault.place.line)});
-        }
-    }
-    for (const CheckReport::Run& run : report.runs) {
-        std::ranges::copy(notesIn(run.row.message), std::back_inserter(notes));
-    }
+    const std::vector<LineNote> notes = report.notes();
     const QString text = qt(report.describe());
     editor_->showOutcome(report.isClean() ? Status::Passed : Status::Mismatch,
                          report.faults.empty()

@@ -11,28 +11,12 @@
 
 #include <QCloseEvent>
 #include <QDockWidget>
-#include <QFileInfo>
 #include <QMessageBox>
-#include <QMimeData>
 #include <QScreen>
 #include <QSettings>
 #include <QStatusBar>
 
 namespace kernelscope {
-namespace {
-
-bool isDispatchFile(const std::string& path) {
-    QFile file(qt(path));
-    openForReading(file, std::numeric_limits<std::uint64_t>::max());
-    const QString opening = QTextStream(&file).read(4 * KiB);
-    return opening.contains("grid_size", Qt::CaseInsensitive) || path.ends_with(".dispatch");
-}
-
-bool isKernelFile(const QString& path) {
-    return path.endsWith(".cl", Qt::CaseInsensitive) || path.endsWith(".toml", Qt::CaseInsensitive);
-}
-
-} // namespace
 
 MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)), status_(plainLabel("status")) {
     setWindowTitle("KernelScope[*]");
@@ -41,6 +25,7 @@ MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)), status_(
     addFileMenu();
     addEditAndRunMenus();
     addKernelMenu();
+    classroom_ = std::make_unique<Classroom>(Classroom::Parts{*this, *setup_, *plots_, *editor_, kernel_});
     addViewMenu();
     addHelpMenu();
     addButtons();
@@ -48,6 +33,7 @@ MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)), status_(
     connectSelection();
     connectEditor();
     connectRunner();
+    connectClassroom();
     setAcceptDrops(true);
 
     resize(QSize(1280, 720).boundedTo(startup_.isUnattended ? maximumSize() : screen()->availableSize()));
@@ -72,7 +58,8 @@ MainWindow::~MainWindow() {
     for (const QDockWidget* dock : findChildren<QDockWidget*>()) {
         dock->disconnect(this);
     }
-    delete plots_;
+    classroom_.reset();
+    delete centralWidget();
     delete validation_;
     delete table_;
     delete compare_;
@@ -90,7 +77,6 @@ QDockWidget* MainWindow::addDock(const QString& title, QWidget* panel, Qt::DockW
 }
 
 void MainWindow::arrangePanels() {
-    setCentralWidget(plots_);
     setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     QDockWidget* setup = addDock("Devices and setup", setup_, Qt::LeftDockWidgetArea);
     addDock("Validation", validation_, Qt::RightDockWidgetArea);
@@ -153,6 +139,19 @@ void MainWindow::connectPanels() {
     connect(&document_, &ResultsDocument::finished, this, &MainWindow::showStatus);
 }
 
+void MainWindow::connectClassroom() {
+    connect(classroom_.get(), &Classroom::deviceWanted, &runner_, &RunController::cancel);
+    connect(classroom_.get(), &Classroom::described, validation_, &ValidationPanel::showDetails);
+    connect(classroom_.get(), &Classroom::finished, this, &MainWindow::showStatus);
+    connect(classroom_.get(), &Classroom::failed, this, &MainWindow::showError);
+    connect(actions_.cancel, &QAction::triggered, classroom_.get(), &Classroom::cancel);
+    connect(&selection_, &Selection::selected, this, [this](std::optional<std::size_t> row) {
+        if (row) {
+            classroom_->showLaunchOf(results_.rows().at(*row));
+        }
+    });
+}
+
 void MainWindow::connectRunner() {
     connect(&runner_, &RunController::progressed, this, [this](int done, int total, const QString& status) {
         progress_->setRange(0, total);
@@ -176,44 +175,12 @@ void MainWindow::connectRunner() {
     });
 }
 
-void MainWindow::openStartupFiles() {
-    for (const std::string& path : startup_.files) {
-        if (isKernelFile(qt(path))) {
-            if (kernel_.isOpen()) {
-                throw InputError("the editor holds one kernel; give one job file or one source");
-            }
-            kernel_.open(qt(path), std::exchange(startup_.options.settings, {}));
-            continue;
-        }
-        if (isResultsFile(path)) {
-            document_.open(qt(path));
-            continue;
-        }
-        std::string& option = isDispatchFile(path) ? startup_.options.dispatchFile : startup_.options.input;
-        if (!option.empty()) {
-            throw InputError("{} and {} are files of the same kind, and a run takes one", option, path);
-        }
-        option = path;
-    }
-    if (!kernel_.variant().empty()) {
-        startup_.options.cases = split(kernel_.variant(), ':').front();
-        startup_.options.variants = kernel_.variant();
-    }
-    setup_->load(startup_.options);
-    if (lowerCase(startup_.options.variants) == "all") {
-        plots_->showTab(PlotPanel::Ladder);
-    }
-    if (!startup_.options.dispatchFile.empty()) {
-        setup_->showDispatch();
-    }
-}
-
 void MainWindow::devicesListed(const std::vector<DeviceInfo>& devices, const std::string& problem) {
     isListing_ = false;
     setup_->devices().setDevices(devices, problem);
     try {
         setup_->devices().tick(startup_.options.devices);
-        if (startup_.runsAtOnce) {
+        if (startup_.runsAtOnce && !startup_.lesson) {
             return run();
         }
     } catch (const NoDeviceError& error) {
@@ -221,6 +188,9 @@ void MainWindow::devicesListed(const std::vector<DeviceInfo>& devices, const std
             validation_->showDetails(error.what());
         }
         emit noDeviceMatched(problem.empty() ? error.what() : problem);
+    }
+    if (startup_.lesson) {
+        return classroom_->openLesson(*startup_.lesson, startup_.step - 1, startup_.runsAtOnce);
     }
     const QString hint = problem.empty() ? "Ready" : "There is no OpenCL device. Results files still open.";
     showStatus(status_->text().isEmpty() ? hint : status_->text());
@@ -299,31 +269,9 @@ void MainWindow::askAndSaveReport() {
     }
 }
 
-void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    event->setAccepted(std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile));
-}
-
-void MainWindow::dropEvent(QDropEvent* event) {
-    for (const QUrl& url : event->mimeData()->urls()) {
-        guarded([&] {
-            const QString path = url.toLocalFile();
-            if (isKernelFile(path)) {
-                openKernel(path);
-            } else if (isResultsFile(path.toStdString())) {
-                document_.open(path);
-            } else if (isDispatchFile(path.toStdString())) {
-                setup_->dispatch().open(path);
-                setup_->showDispatch();
-            } else {
-                setup_->useInput(path);
-            }
-        });
-    }
-}
-
 bool MainWindow::isIdle() const {
     return !isListing_ && !runner_.isRunning() && !document_.isBusy() && !editor_->isBusy() &&
-           !runsKernelAgain_;
+           !classroom_->isBusy() && !runsKernelAgain_;
 }
 
 void MainWindow::showStatus(const QString& status) {
@@ -352,22 +300,24 @@ void MainWindow::showError(const std::string& message) {
 }
 
 void MainWindow::updateActions() {
-    const bool isRunning = runner_.isRunning();
-    const bool isRunnable = setup_->obstacle().isEmpty();
+    const bool isRunning = runner_.isRunning() || (classroom_->isBusy() && !classroom_->isInLesson());
+    const bool isRunnable = setup_->obstacle().isEmpty() && !classroom_->isInLesson();
+    classroom_->setTimingUnderWay(runner_.isRunning());
     const bool hasRows = !results_.rows().empty() || !results_.all().summaries.empty();
     actions_.run->setEnabled(isRunnable && !isRunning);
     actions_.runLadder->setEnabled(isRunnable && !isRunning && !kernel_.isOpen());
-    actions_.runKernel->setEnabled(isRunnable && kernel_.isOpen());
+    actions_.runKernel->setEnabled(isRunnable && kernel_.isOpen() && !classroom_->isBusy());
     actions_.check->setEnabled(!isRunning && (isRunnable || setup_->devices().ticked().empty()));
     actions_.tune->setEnabled(isRunnable && !isRunning);
-    actions_.survey->setEnabled(!setup_->devices().ticked().empty() && !isRunning);
+    actions_.survey->setEnabled(!setup_->devices().ticked().empty() && !isRunning &&
+                                !classroom_->isInLesson());
     actions_.cancel->setEnabled(isRunning);
     actions_.copyCommand->setEnabled(isRunnable);
     for (QAction* action : {actions_.exportCsv, actions_.exportJson, actions_.report, actions_.savePlot}) {
         action->setEnabled(hasRows);
     }
     actions_.clear->setEnabled(hasRows && !isRunning);
-    progress_->setVisible(isRunning);
+    progress_->setVisible(runner_.isRunning());
     setWindowModified(document_.hasUnsavedRows() || kernel_.isModified());
 }
 
@@ -388,6 +338,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         return;
     }
     document_.discardJournal();
+    classroom_->leave();
     QSettings settings;
     settings.setValue("v1/geometry", saveGeometry());
     settings.setValue("v1/layout", saveState(layoutVersion));

@@ -7,6 +7,7 @@
 #include "panels/results_table.hpp"
 #include "panels/setup_panel.hpp"
 #include "panels/validation_panel.hpp"
+#include "window/classroom.hpp"
 #include "window/results_document.hpp"
 #include "window/selection.hpp"
 #include "workers/device_lister.hpp"
@@ -23,6 +24,8 @@ struct Startup {
     std::vector<std::string> files;
     bool runsAtOnce = false;
     bool isUnattended = false; ///< Nobody is there to answer a dialog.
+    std::optional<Lesson> lesson;
+    std::size_t step = 1; ///< Of the lesson.
 };
 
 /// Arranges the panels and connects them.
@@ -61,6 +64,8 @@ private:
     void connectPanels();
     void connectSelection();
     void connectRunner();
+    void connectClassroom();
+    void openDropped(const QString& path);
     void addFileMenu();
     void addEditAndRunMenus();
     void addViewMenu();
@@ -114,6 +119,7 @@ private:
     ValidationPanel* validation_ = new ValidationPanel(results_);
     ResultsTable* table_ = new ResultsTable(results_);
     ComparePanel* compare_ = new ComparePanel(results_);
+    std::unique_ptr<Classroom> classroom_;
     QLabel* status_;
     QProgressBar* progress_ = new QProgressBar;
 

@@ -145,9 +145,11 @@ void MainWindow::addButtons() {
     bar.setIconSize({16, 16});
     bar.addActions({actions_.run, actions_.runLadder, actions_.tune, actions_.check, actions_.cancel});
     bar.addSeparator();
-    bar.addAction(actions_.editCopy->menuAction());
-    qobject_cast<QToolButton*>(bar.widgetForAction(actions_.editCopy->menuAction()))
-        ->setPopupMode(QToolButton::InstantPopup);
+    for (const QMenu* menu : {actions_.editCopy, &classroom_->menu()}) {
+        bar.addAction(menu->menuAction());
+        qobject_cast<QToolButton*>(bar.widgetForAction(menu->menuAction()))
+            ->setPopupMode(QToolButton::InstantPopup);
+    }
     bar.addSeparator();
     bar.addActions({actions_.open, actions_.exportCsv, actions_.savePlot, actions_.clear});
     bar.addSeparator();

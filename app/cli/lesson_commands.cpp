@@ -1,0 +1,87 @@
+#include "classroom/step_player.hpp"
+#include "commands.hpp"
+#include "formats/json_values.hpp"
+#include "model/device_selection.hpp"
+#include "text_table.hpp"
+#include "workers/device_lister.hpp"
+
+#include <QElapsedTimer>
+#include <QEventLoop>
+
+namespace kernelscope {
+namespace {
+
+struct Arguments {
+    std::string name;
+    std::vector<std::string> devices;
+    std::string csv;
+};
+
+ExitStatus listLessons(bool asJson) {
+    const std::vector<Lesson> lessons = builtInLessons();
+    if (asJson) {
+        fmt::print("{}", jsonText(jsonList(lessons, [](const Lesson& lesson) {
+                       return QJsonObject{{"name", json(lesson.name)},
+                                          {"title", json(lesson.title)},
+                                          {"steps", json(lesson.steps.size())}};
+                   })));
+        return Success;
+    }
+    for (const Lesson& lesson : lessons) {
+        fmt::print("{:<12} {}\n", lesson.name, lesson.title);
+    }
+    return Success;
+}
+
+ExitStatus rehearse(const Arguments& arguments) {
+    const Lesson lesson = openLesson(arguments.name);
+    const std::vector<DeviceInfo> devices = listDevices();
+    const DeviceInfo device = selectDevices(devices, arguments.devices).front();
+    const auto recording =
+        arguments.csv.empty() ? nullptr : std::make_unique<ResultsCsvStream>(arguments.csv);
+    std::vector<Result> rows;
+    QEventLoop loop;
+    StepPlayer player;
+    QObject::connect(&player, &StepPlayer::measured, [&](const Result& row) { rows.push_back(row); });
+    QObject::connect(&player, &StepPlayer::finished, &loop, &QEventLoop::quit, Qt::QueuedConnection);
+
+    fmt::print("{}\n", printable(lesson.title + ", on " + device.name));
+    bool concludesAll = true;
+    for (std::size_t index = 0; index < lesson.steps.size(); ++index) {
+        const LessonStep& step = lesson.steps[index];
+        QElapsedTimer clock;
+        clock.start();
+        player.play(step, index, device, devices.back());
+        loop.exec();
+        fmt::print("{}",
+                   printable(fmt::format("\n{}. {} ({:.1f} s)\n{}\nQuestion: {}\nConclusion: {}\n", index + 1,
+                                         step.title, static_cast<double>(clock.elapsed()) / 1000, step.text,
+                                         step.question, conclusionOrCause(step, player.outcome()))));
+        concludesAll = concludesAll && (step.conclusions.empty() || conclusionOf(step, player.outcome()));
+        for (const Result& row : recording ? std::exchange(rows, {}) : std::vector<Result>()) {
+            recording->append(row);
+        }
+    }
+    return concludesAll ? Success : JobFailed;
+}
+
+} // namespace
+
+Command addLessonsCommand(CLI::App& program) {
+    CLI::App& command = addSubcommand(program, "lessons", "List the lessons", "--json");
+    const CLI::Option* asJson = command.add_flag("--json")->description("print JSON");
+    return {&command, [asJson] { return listLessons(asJson->count() > 0); }};
+}
+
+Command addLessonCommand(CLI::App& program) {
+    CLI::App& command = addSubcommand(program, "lesson", "Run a lesson's steps, and print their conclusions",
+                                      "coalescing\nmine.toml --csv mine.csv");
+    const auto arguments = std::make_shared<Arguments>();
+    command.add_option("NAME", arguments->name, "a lesson's name, or a lesson file")->required();
+    addDeviceFlag(command, arguments->devices);
+    addOutputFile(command, "--csv", arguments->csv,
+                  "write the rows, which a lesson file can name as its recording");
+    return {&command, [arguments] { return rehearse(*arguments); }};
+}
+
+} // namespace kernelscope

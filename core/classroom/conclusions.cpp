@@ -1,0 +1,168 @@
+#include "classroom/conclusions.hpp"
+
+#include "cases/expression.hpp"
+
+#include <cmath>
+#include <numeric>
+
+namespace kernelscope {
+namespace {
+
+constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+
+/// The smallest size from which `rows` are all faster than the host's; 0 if they lose at the largest.
+double winsFrom(const std::vector<Result>& rows, const std::vector<Result>& host) {
+    double from = 0;
+    for (const Result& row : rows) {
+        const auto rival = std::ranges::find(host, row.size, &Result::size);
+        if (rival == host.end() || !row.medianUs || !rival->medianUs) {
+            return unknown;
+        }
+        from = row.medianUs >= rival->medianUs ? 0 : from > 0 ? from : static_cast<double>(row.size);
+    }
+    return rows.empty() ? unknown : from;
+}
+
+void addRunVariables(const std::string& name, const Result& row, Variables& variables) {
+    const auto set = [&](const char* suffix, const auto& value) {
+        variables[name + suffix] = value ? static_cast<double>(*value) : unknown;
+    };
+    const bool hasRun = isMeasured(row.status) || row.status == Status::Mismatch;
+    const std::uint64_t group = row.group().value_or(Extent{0}).volume();
+    set("_us", row.medianUs);
+    set("_gbps", row.gbPerS);
+    set("_percent", row.percentOfCopy);
+    set("_wave", row.wave);
+    set("_units", row.computeUnits);
+    set("_size", hasRun ? std::optional(row.size) : std::nullopt);
+    set("_passed", hasRun ? std::optional(row.status == Status::Passed) : std::nullopt);
+    set("_group", hasRun && group > 0 ? std::optional(group) : std::nullopt);
+    set("_groups",
+        hasRun && group > 0 ? std::optional(row.grid().value_or(Extent()).volume() / group) : std::nullopt);
+}
+
+Variables variablesOf(const LessonStep& step, const StepOutcome& outcome) {
+    const auto rowsOf = [&](std::size_t run) {
+        return run < outcome.rows.size() ? outcome.rows[run] : std::vector<Result>();
+    };
+    const auto host =
+        static_cast<std::size_t>(std::ranges::find_if(step.runs, &LessonRun::isHost) - step.runs.begin());
+    Variables variables{{"levels", unknown}, {"work", unknown},   {"passes", unknown}, {"fullest", unknown},
+                        {"pixels", unknown}, {"faults", unknown}, {"line", unknown}};
+    for (std::size_t run = 0; run < step.runs.size(); ++run) {
+        addRunVariables(step.runs[run].name, rowsOf(run).empty() ? Result() : rowsOf(run).back(), variables);
+        variables[step.runs[run].name + "_wins"] = winsFrom(rowsOf(run), rowsOf(host));
+    }
+    if (!outcome.frames.empty()) {
+        variables["levels"] = variables["work"] = variables["passes"] = 0;
+    }
+    for (const Frame& frame : outcome.frames) {
+        variables["passes"] += !frame.isAtBarrier && !frame.groups.empty() ? 1 : 0;
+        variables["levels"] += frame.isAtBarrier && frame.activeCount() > 0 ? 1 : 0;
+        variables["work"] += frame.isAtBarrier ? static_cast<double>(frame.activeCount()) : 0;
+    }
+    if (!outcome.histogram.empty()) {
+        variables["pixels"] = std::reduce(outcome.histogram.begin(), outcome.histogram.end());
+        variables["fullest"] = std::ranges::max(outcome.histogram);
+    }
+    if (const auto& check = outcome.check; check && (check->isClean() || !check->faults.empty())) {
+        variables["faults"] = static_cast<double>(check->faults.size());
+        variables["line"] =
+            check->faults.empty() ? unknown : static_cast<double>(check->faults.front().place.line);
+    }
+    return variables;
+}
+
+/// Three digits are all that a class takes in, and all that a repeat would confirm.
+std::string spoken(double value) {
+    if (value == std::floor(value) && value >= 0 && value < 0x1p63) {
+        const auto count = static_cast<std::uint64_t>(value);
+        return count > 8192 ? formatCount(count) : fmt::to_string(count);
+    }
+    return fmt::format("{:.{}f}", value, std::abs(value) >= 100 ? 0 : std::abs(value) >= 10 ? 1 : 2);
+}
+
+/// NaN if it uses a variable that is.
+double valueOf(const Setting& expression, const Variables& variables) {
+    const double value = inContext(fmt::format("line {}", expression.line),
+                                   [&] { return evaluate(expression.text, variables); });
+    const bool lacksANumber = std::ranges::any_of(variables, [&](const auto& entry) {
+        return std::isnan(entry.second) && mentions(expression, entry.first);
+    });
+    return lacksANumber ? unknown : value;
+}
+
+std::optional<std::string> filledIn(const Conclusion& conclusion, const Variables& variables) {
+    bool holds = !conclusion.when.isGiven() || valueOf(conclusion.when, variables) > 0;
+    std::string text = conclusion.text.text;
+    for (std::size_t open = 0; (open = text.find('{')) != std::string::npos;) {
+        const std::size_t length = std::min(text.find('}', open), text.size()) - open;
+        const double value = valueOf({text.substr(open + 1, length - 1), conclusion.text.line}, variables);
+        holds = holds && std::isfinite(value);
+        text.replace(open, length + 1, spoken(value));
+    }
+    return holds ? std::optional(text) : std::nullopt;
+}
+
+} // namespace
+
+void StepOutcome::add(const LessonStep& step, std::size_t stepIndex, Result row) {
+    rows.resize(step.runs.size());
+    const auto run = std::ranges::find(step.runs, row.comment,
+                                       [&](const LessonRun& each) { return runTag(stepIndex, each); });
+    if (run == step.runs.end()) {
+        return;
+    }
+    if (const double kernelUs = row.medianUs.value_or(0); run->countsTransfers && kernelUs > 0) {
+        row.ciLowUs = row.ciHighUs = row.percentOfCopy = std::nullopt;
+        row.setTiming({{kernelUs + row.uploadUs.value_or(0) + row.downloadUs.value_or(0)}}, row.bytes);
+    }
+    rows[static_cast<std::size_t>(run - step.runs.begin())].push_back(std::move(row));
+}
+
+const Result* StepOutcome::firstRow() const {
+    // The host baseline is the same in every room, so a device's row names the outcome.
+    const auto found = std::ranges::find_if(
+        rows, [](const auto& each) { return !each.empty() && each.front().device != hostDeviceName; });
+    return found != rows.end() ? &found->front() : nullptr;
+}
+
+StepOutcome recordedOutcome(const Lesson& lesson, std::size_t step) {
+    StepOutcome outcome;
+    for (const Result& row : lesson.recording) {
+        outcome.add(lesson.steps.at(step), step, row);
+    }
+    return outcome;
+}
+
+std::optional<std::string> conclusionOf(const LessonStep& step, const StepOutcome& outcome) {
+    const Variables variables = variablesOf(step, outcome);
+    for (const Conclusion& conclusion : step.conclusions) {
+        if (auto text = filledIn(conclusion, variables)) {
+            return text;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string conclusionOrCause(const LessonStep& step, const StepOutcome& outcome) {
+    std::string cause = outcome.problem;
+    for (const std::vector<Result>& rows : outcome.rows) {
+        const auto failed =
+            std::ranges::find_if(rows, [](const Result& row) { return !isMeasured(row.status); });
+        if (cause.empty() && failed != rows.end()) {
+            cause = fmt::format("{}: {}: {}", failed->label(), nameOf(failed->status),
+                                failed->message.substr(0, 300));
+        }
+    }
+    return conclusionOf(step, outcome)
+        .value_or(cause.empty() ? "" : "This run gives no conclusion. " + cause);
+}
+
+void requireKnownNames(const LessonStep& step) {
+    for (const Conclusion& conclusion : step.conclusions) {
+        filledIn(conclusion, variablesOf(step, {}));
+    }
+}
+
+} // namespace kernelscope

@@ -1,0 +1,39 @@
+#include "classroom/exercise.hpp"
+
+#include "cases/catalogue.hpp"
+#include "cases/kernel_source.hpp"
+#include "classroom/material.hpp"
+
+namespace kernelscope {
+
+std::vector<Exercise> allExercises() {
+    std::vector<Exercise> exercises;
+    for (const std::string& name : defaultCaseNames()) {
+        const std::string starter(classroomFiles().at(fmt::format("exercises/{}.cl", name)));
+        exercises.push_back(
+            {name, variantNamedIn(starter), starter,
+             split(trimmed(classroomFiles().at(fmt::format("exercises/{}.hints", name))), '\n')});
+    }
+    return exercises;
+}
+
+Exercise findExercise(std::string_view caseName) {
+    for (const Exercise& exercise : allExercises()) {
+        if (exercise.caseName == lowerCase(trimmed(caseName))) {
+            return exercise;
+        }
+    }
+    throw InputError("{} is not an exercise; choose from {}", excerpt(caseName),
+                     fmt::join(defaultCaseNames(), ", "));
+}
+
+std::string exerciseNamedIn(std::string_view text) {
+    for (const std::string& name : defaultCaseNames()) {
+        if (text.find(fmt::format("// Exercise: {}.", name)) != std::string_view::npos) {
+            return name;
+        }
+    }
+    return "";
+}
+
+} // namespace kernelscope

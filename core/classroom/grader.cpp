@@ -1,0 +1,135 @@
+#include "classroom/grader.hpp"
+
+#include "cases/check_jobs.hpp"
+#include "cases/expansion.hpp"
+
+#include <random>
+
+namespace kernelscope {
+namespace {
+
+/// One element, either side of a group and of a tile, and a prime that takes several levels.
+constexpr std::array<std::uint64_t, 6> awkwardSizes{1, 255, 257, 513, 4099, 300'007};
+
+class UntilAFailure : public FixedCampaign {
+public:
+    using FixedCampaign::FixedCampaign;
+
+    std::optional<Assignment> next() override { return hasFailed_ ? std::nullopt : FixedCampaign::next(); }
+    std::vector<Result> digest(Result row) override {
+        hasFailed_ = row.status != Status::Passed;
+        return {std::move(row)};
+    }
+
+private:
+    bool hasFailed_ = false;
+};
+
+} // namespace
+
+std::optional<double> Grade::sharePercent() const {
+    return medianUs > 0 && bestUs ? std::optional(100 * *bestUs / medianUs.value_or(1)) : std::nullopt;
+}
+
+std::string Grade::describe() const {
+    if (!hasPassed()) {
+        return fmt::format("{}: {}", verdict, message);
+    }
+    return fmt::format("passed: right at every size, and the check found nothing. It has {:.1f}% of the "
+                       "speed of the best built-in variant, {}.",
+                       sharePercent().value_or(0), bestVariant);
+}
+
+Grader::Grader() {
+    connect(&queue_, &JobQueue::jobFinished, this, [this](const Result& row) { grade_.rows.push_back(row); });
+    connect(&queue_, &JobQueue::finished, this, &Grader::jobsEnded);
+    connect(&checker_, &Checker::finished, this, &Grader::checkEnded);
+    queue_.setKeepsWorker(true);
+}
+
+void Grader::start(const Exercise& exercise, const CustomSource& answer, const DeviceInfo& device,
+                   double timeoutSeconds) {
+    grade_ = {.seed = std::random_device()()};
+    device_ = device;
+    sweep_ = {.cases = {exercise.caseName},
+              .variants = {exercise.variant},
+              .data = {.seed = grade_.seed},
+              .method = {.timeoutSeconds = timeoutSeconds},
+              .source = std::make_shared<CustomSource>(answer)};
+    Sweep sizes = sweep_;
+    sizes.sizes.assign(awkwardSizes.begin(), awkwardSizes.end());
+    sizes.method.samples = 1;
+    // Fewer groups than tiles, so that each group comes round again.
+    Sweep fewGroups = sizes;
+    fewGroups.sizes = {awkwardSizes.back()};
+    fewGroups.grids = {Extent{768}};
+    fewGroups.data.kind = DataKind::Skewed;
+    stage_ = Stage::Sizes;
+    runJobs({sizes, fewGroups});
+}
+
+void Grader::runJobs(const std::vector<Sweep>& sweeps) {
+    std::vector<Batch> batches{{device_, {}}};
+    for (const Sweep& sweep : sweeps) {
+        std::ranges::copy(expandSweep(sweep, std::span(&device_, 1)).front().jobs,
+                          std::back_inserter(batches.front().jobs));
+    }
+    queue_.start(std::make_shared<UntilAFailure>(std::move(batches)));
+}
+
+void Grader::jobsEnded() {
+    const Result& last = grade_.rows.back();
+    if (last.status != Status::Passed) {
+        return end(nameOf(last.status), last.status == Status::BuildFailed
+                                            ? last.message
+                                            : fmt::format("with n = {}, {}", last.size, last.message));
+    }
+    if (stage_ == Stage::Speed) {
+        grade_.medianUs = grade_.rows[grade_.rows.size() - 2].medianUs;
+        grade_.bestUs = last.medianUs;
+        grade_.bestVariant = last.variant;
+        return end(nameOf(Status::Passed), "");
+    }
+    try {
+        Sweep small = sweep_;
+        small.sizes = {1100};
+        small.grids = {Extent{512}};
+        stage_ = Stage::Check;
+        checker_.start(checkJobsOf(small, true));
+    } catch (const Unsupported& error) {
+        end(nameOf(Status::Unsupported), error.what());
+    }
+}
+
+void Grader::checkEnded() {
+    const CheckReport& report = grade_.check.emplace(checker_.report());
+    if (!report.faults.empty()) {
+        const Fault& fault = report.faults.front();
+        return end("faulty", fmt::format("{}:{}: {}", fault.place.file, fault.place.line, fault.describe()));
+    }
+    if (!report.isClean()) {
+        return end(nameOf(report.runs.back().row.status), "in the check, " + report.runs.back().row.message);
+    }
+    Sweep own = sweep_;
+    own.sizes = {
+        std::min<std::uint64_t>(device_.isGpu ? 1U << 26U : 1U << 22U, defaultSizes(device_).back())};
+    Sweep best = own;
+    best.variants.clear();
+    best.source.reset();
+    stage_ = Stage::Speed;
+    runJobs({own, best});
+}
+
+void Grader::end(std::string verdict, std::string message) {
+    grade_.verdict = std::move(verdict);
+    grade_.message = std::move(message);
+    stage_ = Stage::Idle;
+    emit finished();
+}
+
+void Grader::cancel() {
+    queue_.cancel();
+    checker_.cancel();
+}
+
+} // namespace kernelscope

@@ -1,0 +1,201 @@
+#include "classroom/lesson.hpp"
+
+#include "cases/catalogue.hpp"
+#include "cases/expansion.hpp"
+#include "classroom/conclusions.hpp"
+#include "classroom/material.hpp"
+#include "formats/files.hpp"
+#include "formats/results_csv.hpp"
+#include "formats/toml_keys.hpp"
+#include "model/includes.hpp"
+#include "model/pass.hpp"
+#include "setup/sweep_builder.hpp"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+
+namespace kernelscope {
+namespace {
+
+using namespace tomlKeys;
+
+constexpr std::int64_t lessonSchema = 1;
+constexpr std::uint64_t maxLessonBytes = 4 * MiB;
+
+/// Reads a file that lies beside the lesson.
+using Neighbours = std::function<std::string(const std::string& name)>;
+
+/// The options of `run` that a lesson may set, each also with cpu_ in front.
+const std::vector<std::string>& optionKeys() {
+    static const auto keys = [] {
+        std::vector<std::string> all{"case", "variant", "type", "size",  "data",
+                                     "grid", "group",   "wave", "items", "cache"};
+        std::ranges::transform(allParameters(), std::back_inserter(all), &ParameterSpec::name);
+        for (std::size_t index = 0, count = all.size(); index < count; ++index) {
+            all.push_back("cpu_" + all[index]);
+        }
+        return all;
+    }();
+    return keys;
+}
+
+void setOptions(const Keys& keys, std::string_view prefix, RunOptions& options) {
+    for (const std::string& key : std::span(optionKeys()).first(optionKeys().size() / 2)) {
+        if (const std::string value = joined(keys.list(std::string(prefix) + key), ","); !value.empty()) {
+            const auto spec = std::ranges::find(textOptions(), "--" + key, &OptionSpec::flag);
+            (spec != textOptions().end() ? options.*spec->member : options.parameters[key]) = value;
+        }
+    }
+}
+
+/// Changes what the table gives, and leaves the rest of `run`.
+void readRun(const toml::node& node, const Neighbours& neighbours, LessonRun& run) {
+    std::vector<std::string_view> known{"name", "label", "host", "picture", "values", "transfers", "source"};
+    known.insert(known.end(), optionKeys().begin(), optionKeys().end());
+    const Keys keys(node, "a run", known);
+    run.name = keys.one("name").text;
+    run.label = keys.one("label").isGiven() ? keys.one("label").text : run.name;
+    run.isHost = run.isHost || keys.flag("host");
+    run.usesPicture = run.usesPicture || keys.flag("picture");
+    run.countsTransfers = run.countsTransfers || keys.flag("transfers");
+    if (const auto values = keys.list("values"); !values.empty()) {
+        run.values = onLine(values.front().line, [&] { return parseTypedValues(joined(values, " ")); });
+    }
+    setOptions(keys, "", run.onGpu);
+    setOptions(keys, "", run.onCpu);
+    setOptions(keys, "cpu_", run.onCpu);
+    if (const Setting source = keys.one("source"); source.isGiven()) {
+        run.onGpu.source = run.onCpu.source = source.text;
+        run.onGpu.sourceText = run.onCpu.sourceText =
+            onLine(source.line, [&] { return neighbours(source.text); });
+    }
+}
+
+void requireSound(const LessonRun& run, const LessonStep& step) {
+    static const QRegularExpression word("^[A-Za-z][A-Za-z0-9]*$");
+    if (!QString::fromStdString(run.name).contains(word) ||
+        std::ranges::count(step.runs, run.name, &LessonRun::name) > 0) {
+        throw InputError("each run of a step needs a name of its own, of letters and digits");
+    }
+    if (split(run.onGpu.cases, ',').size() != 1 || run.onGpu.cases.empty()) {
+        throw InputError("a run needs one case");
+    }
+    if (step.display == Display::Frames && run.values.empty()) {
+        throw InputError("frames need a run with values");
+    }
+    for (const RunOptions& options : {run.onGpu, run.onCpu}) {
+        std::ignore = expandSweep(parseTypedOptions(options), {});
+    }
+}
+
+LessonStep stepOf(const toml::node& node, const Neighbours& neighbours) {
+    const Keys keys(node, "a step",
+                    {"title", "text", "question", "show", "time", "all", "runs", "conclusions"});
+    LessonStep step{.title = keys.one("title").text,
+                    .text = keys.one("text").text,
+                    .question = keys.one("question").text,
+                    .showsTime = keys.flag("time")};
+    if (const Setting show = keys.one("show"); show.isGiven()) {
+        step.display = onLine(show.line, [&] { return parseEnum<Display>(show.text); });
+    }
+    LessonRun shared;
+    if (const toml::node* all = keys.find("all")) {
+        readRun(*all, neighbours, shared);
+    }
+    for (const toml::node* each : keys.tables("runs")) {
+        LessonRun run = shared;
+        readRun(*each, neighbours, run);
+        onLine(lineOf(*each), [&] { requireSound(run, step); });
+        step.runs.push_back(std::move(run));
+    }
+    if (step.runs.empty()) {
+        refuse(lineOf(node), "the step has no runs");
+    }
+    for (const toml::node* each : keys.tables("conclusions")) {
+        const Keys conclusion(*each, "a conclusion", {"when", "text"});
+        step.conclusions.push_back({conclusion.one("when"), conclusion.one("text")});
+    }
+    requireKnownNames(step);
+    return step;
+}
+
+Lesson parseLesson(std::string_view text, const std::string& name, const Neighbours& neighbours) {
+    return readToml(text, lessonSchema, [&](const toml::table& root) {
+        const Keys keys(root, "a lesson", {"schema", "title", "recording", "steps"});
+        Lesson lesson{name, keys.one("title").isGiven() ? keys.one("title").text : name};
+        for (const toml::node* step : keys.tables("steps")) {
+            lesson.steps.push_back(stepOf(*step, neighbours));
+        }
+        if (lesson.steps.empty()) {
+            refuse(1, "the lesson has no [[steps]]");
+        }
+        if (const Setting recording = keys.one("recording"); recording.isGiven()) {
+            lesson.recording =
+                onLine(recording.line, [&] { return parseResultsCsv(neighbours(recording.text)); });
+        }
+        return lesson;
+    });
+}
+
+} // namespace
+
+std::string runTag(std::size_t step, const LessonRun& run) {
+    return fmt::format("{}/{}", step + 1, run.name);
+}
+
+std::vector<Lesson> builtInLessons() {
+    std::vector<Lesson> lessons;
+    for (const auto& [path, text] : classroomFiles()) {
+        if (path.starts_with("lessons/") && path.ends_with(".toml")) {
+            // The number in front of a file's name only sets the order.
+            const std::string name(path.substr(path.find('-') + 1, path.size() - path.find('-') - 6));
+            lessons.push_back(parseLesson(text, name, [](const std::string& file) {
+                return std::string(classroomFiles().at("lessons/" + file));
+            }));
+            lessons.back().isBuiltIn = true;
+        }
+    }
+    return lessons;
+}
+
+Lesson openLesson(const std::string& nameOrPath) {
+    std::vector<std::string> names;
+    for (const Lesson& lesson : builtInLessons()) {
+        if (names.emplace_back(lesson.name) == lowerCase(trimmed(nameOrPath))) {
+            return lesson;
+        }
+    }
+    const QFileInfo file(QString::fromStdString(nameOrPath));
+    if (!file.isFile()) {
+        throw InputError("{} is no lesson file, and none of the lessons: {}", excerpt(nameOrPath),
+                         fmt::join(names, ", "));
+    }
+    const std::string text = readTextFile(nameOrPath, maxLessonBytes);
+    return inContext(nameOrPath, [&] {
+        return parseLesson(text, file.completeBaseName().toStdString(), [&](const std::string& name) {
+            return readTextFile(pathBeside(nameOrPath, name), maxLessonBytes);
+        });
+    });
+}
+
+std::vector<std::int32_t> parseTypedValues(std::string_view text) {
+    constexpr std::size_t fewest = 8;
+    constexpr int largest = 9999; // sums of them still fit a cell of the picture
+    static const QRegularExpression separator(R"([\s,;]+)");
+    std::vector<std::int32_t> values;
+    for (const QString& word :
+         QString::fromStdString(std::string(text)).split(separator, Qt::SkipEmptyParts)) {
+        bool isWhole = false;
+        values.push_back(word.toInt(&isWhole));
+        if (!isWhole || values.back() > largest || values.back() < -largest) {
+            throw InputError("{} is not a whole number from -{} to {}", excerpt(word.toStdString()), largest,
+                             largest);
+        }
+    }
+    if (values.size() < fewest || values.size() > mostTracedElements) {
+        throw InputError("there are {} values; give {} to {}", values.size(), fewest, mostTracedElements);
+    }
+    return values;
+}
+
+} // namespace kernelscope

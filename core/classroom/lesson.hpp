@@ -1,0 +1,62 @@
+#pragma once
+
+#include "setup/run_options.hpp"
+
+#include <vector>
+
+namespace kernelscope {
+
+enum class Display : std::uint8_t { Bars, Curves, Dispatch, Frames, Picture, Check };
+
+template <>
+struct EnumNames<Display> {
+    static constexpr auto what = "thing to show";
+    static constexpr std::array names{"bars", "curves", "dispatch", "frames", "picture", "check"};
+};
+
+struct LessonRun {
+    std::string name; ///< In conclusions.
+    std::string label;
+    RunOptions onGpu;
+    RunOptions onCpu;
+    bool isHost = false;
+    bool usesPicture = false;
+    bool countsTransfers = false;
+    std::vector<std::int32_t> values; ///< The input, where it is typed.
+};
+
+struct Conclusion {
+    Setting when; ///< Not given: always.
+    Setting text; ///< With expressions in braces.
+};
+
+struct LessonStep {
+    std::string title;
+    std::string text;
+    std::string question;
+    Display display = Display::Bars;
+    bool showsTime = false; ///< In place of throughput.
+    std::vector<LessonRun> runs;
+    std::vector<Conclusion> conclusions; ///< The first that holds is shown.
+};
+
+struct Lesson {
+    std::string name;
+    std::string title;
+    bool isBuiltIn = false;
+    std::vector<LessonStep> steps;
+    std::vector<Result> recording; ///< Each row's comment is a runTag().
+};
+
+/// "2/local": the step from 1, and the run.
+std::string runTag(std::size_t step, const LessonRun& run);
+
+/// In the order in which they are taught.
+std::vector<Lesson> builtInLessons();
+/// A built-in lesson's name, or the path of a lesson file. Throws InputError.
+Lesson openLesson(const std::string& nameOrPath);
+
+/// 8 to 64 whole numbers, separated by spaces or commas. Throws InputError.
+std::vector<std::int32_t> parseTypedValues(std::string_view text);
+
+} // namespace kernelscope

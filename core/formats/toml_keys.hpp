@@ -1,0 +1,129 @@
+#pragma once
+
+#include "model/job_file.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+/// What the readers of TOML files share. All throw an InputError that names the line.
+namespace kernelscope::tomlKeys {
+
+inline std::uint64_t lineOf(const toml::node& node) {
+    return node.source().begin.line;
+}
+
+template <typename... Args>
+[[noreturn]] void refuse(std::uint64_t line, fmt::format_string<Args...> format, Args&&... args) {
+    throw InputError("line {}: {}", line, fmt::format(format, std::forward<Args>(args)...));
+}
+
+template <typename Action>
+auto onLine(std::uint64_t line, const Action& action) {
+    return inContext(fmt::format("line {}", line), action);
+}
+
+inline Setting settingOf(const toml::node& node, std::string_view key) {
+    std::string text;
+    if (const auto* string = node.as_string()) {
+        text = trimmed(string->get());
+    } else if (const auto* integer = node.as_integer()) {
+        text = fmt::to_string(integer->get());
+    } else if (const auto* real = node.as_floating_point()) {
+        text = fmt::to_string(real->get());
+        text += text.find_first_of(".en") == std::string::npos ? ".0" : ""; // as a define, 2.0 is not 2
+    } else if (const auto* truth = node.as_boolean()) {
+        text = truth->get() ? "1" : "0";
+    } else {
+        refuse(lineOf(node), "{} must be a number or a text in quotes", key);
+    }
+    return {text, lineOf(node)};
+}
+
+/// One table, whose keys must all be known.
+class Keys {
+public:
+    Keys(const toml::node& node, std::string_view what, const std::vector<std::string_view>& known)
+        : table_(node.as_table()) {
+        if (table_ == nullptr) {
+            refuse(lineOf(node), "{} must be a table", what);
+        }
+        for (const auto& [key, value] : *table_) {
+            if (std::ranges::count(known, key.str()) == 0) {
+                refuse(key.source().begin.line, "{} is not a key of {}; the keys are {}", excerpt(key.str()),
+                       what, fmt::join(known, ", "));
+            }
+        }
+    }
+
+    [[nodiscard]] const toml::node* find(std::string_view key) const { return table_->get(key); }
+
+    [[nodiscard]] Setting one(std::string_view key) const {
+        return find(key) != nullptr ? settingOf(*find(key), key) : Setting();
+    }
+
+    [[nodiscard]] bool flag(std::string_view key) const {
+        if (find(key) != nullptr && !find(key)->is_boolean()) {
+            refuse(lineOf(*find(key)), "{} must be true or false, without quotes", key);
+        }
+        return one(key).text == "1";
+    }
+
+    [[nodiscard]] std::vector<Setting> list(std::string_view key, std::size_t most = SIZE_MAX) const {
+        return find(key) != nullptr ? listOf(*find(key), key, most) : std::vector<Setting>();
+    }
+
+    /// The tables of a `[[key]]`.
+    [[nodiscard]] std::vector<const toml::node*> tables(std::string_view key) const {
+        std::vector<const toml::node*> nodes;
+        if (const toml::node* node = find(key)) {
+            if (!node->is_array()) {
+                refuse(lineOf(*node), "each of the {} starts with a heading in double brackets", key);
+            }
+            std::ranges::transform(*node->as_array(), std::back_inserter(nodes),
+                                   [](const toml::node& each) { return &each; });
+        }
+        return nodes;
+    }
+
+    static std::vector<Setting> listOf(const toml::node& node, std::string_view key,
+                                       std::size_t most = SIZE_MAX) {
+        if (!node.is_array()) {
+            return {settingOf(node, key)};
+        }
+        std::vector<Setting> settings;
+        for (const toml::node& element : *node.as_array()) {
+            settings.push_back(settingOf(element, key));
+        }
+        if (settings.size() > most) {
+            refuse(lineOf(node), "{} has {} values, and takes at most {}", key, settings.size(), most);
+        }
+        return settings;
+    }
+
+private:
+    const toml::table* table_;
+};
+
+inline std::string joined(const std::vector<Setting>& settings, std::string_view separator) {
+    std::vector<std::string> texts;
+    std::ranges::transform(settings, std::back_inserter(texts), &Setting::text);
+    return fmt::to_string(fmt::join(texts, separator));
+}
+
+/// Parses the text, refuses a schema above `newest`, and returns what `read` makes of its table.
+template <typename Read>
+auto readToml(std::string_view text, std::int64_t newest, const Read& read) {
+    try {
+        const toml::table root = toml::parse(text);
+        if (const auto schema = root["schema"].value<std::int64_t>(); schema > newest) {
+            refuse(lineOf(*root.get("schema")), "schema {} is newer than this KernelScope reads (schema {})",
+                   schema.value_or(0), newest);
+        }
+        return read(root);
+    } catch (const toml::parse_error& error) {
+        refuse(error.source().begin.line, "{}", error.description());
+    }
+}
+
+} // namespace kernelscope::tomlKeys

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kernelscope {
+
+struct TracedArray {
+    std::string name;
+    std::vector<std::optional<double>> values; ///< Nothing where none has been written yet.
+};
+
+/// Global memory after one command of a traced job, or before the first.
+struct Pass {
+    std::string name;
+    std::uint64_t groups = 0; ///< 0 unless it is a launch.
+    std::uint64_t groupSize = 0;
+    std::vector<TracedArray> memory;
+};
+
+inline constexpr std::uint64_t mostTracedElements = 64;
+
+} // namespace kernelscope

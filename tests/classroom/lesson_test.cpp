@@ -1,0 +1,131 @@
+#include "cases/catalogue.hpp"
+#include "classroom/step_player.hpp"
+#include "model/device_selection.hpp"
+#include "support/support.hpp"
+#include "workers/device_lister.hpp"
+
+#include <QSignalSpy>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+namespace {
+
+using Values = std::vector<std::optional<double>>;
+
+constexpr auto own = "[[steps]]\nall = { case = 'square', size = '1M', cpu_size = '1K' }\nruns = [{ name = "
+                     "'a' }, { name = 'b' }]\n"
+                     "[[steps.conclusions]]\nwhen = 'a_us > 2 * b_us'\ntext = '{a_us / b_us} times'\n"
+                     "[[steps.conclusions]]\ntext = 'no effect: {a_us / b_us}'\n";
+
+} // namespace
+
+class LessonTest : public QObject {
+    Q_OBJECT
+
+    Folder folder_;
+    DeviceInfo cpu_;
+
+    Lesson read(const std::string& text) { return openLesson(folder_.write("mine.toml", text)); }
+
+    StepOutcome trace(const char* caseName, const char* variant,
+                      const std::optional<std::string>& source = {}) {
+        LessonRun run{.name = "a", .values = {3, 1, 4, 1, 5, 9, 2, 6}};
+        run.onCpu = {.cases = caseName,
+                     .variants = variant,
+                     .parameters = {{"bins", "10"}, {"range", "0:10"}, {"limit", "5"}},
+                     .groups = "8",
+                     .source = source ? "my.cl" : "",
+                     .sourceText = source};
+        StepPlayer player;
+        QSignalSpy finished(&player, &StepPlayer::finished);
+        player.play({.display = Display::Frames, .runs = {run}}, 0, cpu_, {});
+        return finished.wait(patienceMs) ? player.outcome() : StepOutcome();
+    }
+
+private slots:
+    void initTestCase() { cpu_ = selectDevices(listDevices(), "BESTCPU").front(); }
+
+    void everyLessonHasARecordingThatConcludes() {
+        QCOMPARE(builtInLessons().size(), 8U);
+        for (const Lesson& lesson : builtInLessons()) {
+            for (std::size_t index = 0; index < lesson.steps.size(); ++index) {
+                const LessonStep& step = lesson.steps[index];
+                const StepOutcome recorded = recordedOutcome(lesson, index);
+                QVERIFY2(recorded.firstRow() != nullptr && !step.question.empty(), step.title.c_str());
+                QVERIFY2((step.display != Display::Bars && step.display != Display::Curves) ||
+                             conclusionOf(step, recorded),
+                         step.title.c_str());
+            }
+        }
+    }
+
+    void theConclusionFollowsTheNumbers() {
+        const LessonStep step = read(own).steps.at(0);
+        QVERIFY(step.runs.at(1).onGpu.sizes == "1M" && step.runs.at(1).onCpu.sizes == "1K");
+        const auto conclusion = [&](double a, Status statusOfB) {
+            StepOutcome outcome;
+            outcome.add(step, 0, {.medianUs = a, .status = Status::Passed, .comment = "1/a"});
+            outcome.add(step, 0,
+                        {.medianUs = isMeasured(statusOfB) ? std::optional(3.0) : std::nullopt,
+                         .status = statusOfB,
+                         .message = "why",
+                         .comment = "1/b"});
+            return conclusionOrCause(step, outcome);
+        };
+        QCOMPARE(conclusion(10, Status::Passed), "3.33 times");
+        QCOMPARE(conclusion(3, Status::Passed), "no effect: 1");
+        VERIFY_CONTAINS(conclusion(3, Status::Crashed), "crashed: why");
+    }
+
+    void aMistakeIsNamedWithItsLine() {
+        const auto complaintAbout = [&](const char* from, const char* to) {
+            return thrownBy([&] { read(QString(own).replace(from, to).toStdString()); });
+        };
+        VERIFY_CONTAINS(complaintAbout("cpu_size", "cpu_sise"), "line 2: \"cpu_sise\" is not a key");
+        VERIFY_CONTAINS(complaintAbout("square", "cube"), "line 3: --case");
+        VERIFY_CONTAINS(complaintAbout("no effect: {a_us", "{c_us"), "line 8");
+        VERIFY_CONTAINS(complaintAbout("[[steps]]", "schema = 2\n[[steps]]"), "newer");
+        VERIFY_CONTAINS(thrownBy([] { parseTypedValues("1 2 3"); }), "give 8 to 64");
+    }
+
+    void framesShowEachBarrierOfTheRealKernel() {
+        const std::vector<Frame> frames = trace("reduce", "sequential").frames;
+        const Frame::Group& folded = frames.at(2).groups.at(0);
+        QVERIFY(folded.local.now.values == (Values{8, 10, 6, 7, 5, 9, 2, 6}));
+        QVERIFY(folded.active == (std::vector{true, true, true, true, false, false, false, false}) &&
+                folded.local.changed == folded.active);
+        QVERIFY(frames.front().global.back().now.values == Values(1) &&
+                frames.back().global.back().now.values == Values{31});
+    }
+
+    void anEditedKernelAnimatesAsEdited() {
+        const StepOutcome outcome = trace("reduce", "sequential",
+                                          "#include \"reduce/tree.cl\"\nvoid add_up(local Sum* tree) {"
+                                          "if (local_id() == 6) { tree[0] = 42; TRACE_ACTIVE(); } "
+                                          "barrier(CLK_LOCAL_MEM_FENCE); TRACE(tree, GROUP_SIZE); }");
+        const Frame::Group& group = outcome.frames.at(2).groups.at(0);
+        QVERIFY(group.local.now.values.at(0) == 42 && group.active.at(6) &&
+                outcome.frames.at(2).activeCount() == 1);
+        VERIFY_STATUS(*outcome.firstRow(), Status::Mismatch);
+    }
+
+    void everyCaseEndsInItsAnswer() {
+        const std::vector<std::tuple<const char*, const char*, Values>> answers{
+            {"square", "coalesced", {9, 1, 16, 1, 25, 81, 4, 36}},
+            {"scan", "blelloch", {0, 3, 4, 8, 9, 14, 23, 25}},
+            {"compact", "flag-scan-scatter", {3, 1, 4, 1, 2, {}, {}, {}}},
+            {"histogram", "local", {0, 2, 1, 1, 1, 1, 1, 0, 0, 1}}};
+        for (const auto& [caseName, variant, answer] : answers) {
+            const StepOutcome outcome = trace(caseName, variant);
+            VERIFY_STATUS(*outcome.firstRow(), Status::Passed);
+            QVERIFY2(std::ranges::count(outcome.frames.back().global, answer,
+                                        [](const Frame::Array& array) { return array.now.values; }) == 1,
+                     caseName);
+            QVERIFY(outcome.frames.back().activeCount() > 0);
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(LessonTest)
+#include "lesson_test.moc"

@@ -1,0 +1,172 @@
+#include "lessons/frame_canvas.hpp"
+
+#include "model/arithmetic.hpp"
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+
+#include <QPainter>
+
+namespace kernelscope {
+namespace {
+
+double real(std::size_t count) {
+    return static_cast<double>(count);
+}
+
+std::size_t widthOf(const Frame::Group& group) {
+    return std::max({group.active.size(), group.local.now.values.size(), std::size_t{1}});
+}
+
+} // namespace
+
+/// In cells.
+struct FrameCanvas::Layout {
+    std::size_t columns = 0;
+    std::size_t groupWidth = 1;
+    double globalLines = 0;
+    double groupLines = 0;
+    QPointF origin;
+    QSizeF cell;
+
+    Layout(const std::vector<Frame>& frames, const QRectF& area, double fontHeight) {
+        std::size_t groups = 0;
+        for (const Frame& frame : frames) {
+            groups = std::max(groups, frame.groups.size());
+            for (const Frame::Group& group : frame.groups) {
+                groupWidth = std::max(groupWidth, widthOf(group));
+            }
+        }
+        for (const Frame::Array& array : frames.front().global) {
+            columns = std::max(columns, array.now.values.size());
+        }
+        columns = std::clamp<std::size_t>(std::max(columns, groupWidth), 8, 32);
+        for (const Frame::Array& array : frames.front().global) {
+            globalLines += linesOf(array.now.values.size()) + 0.2;
+        }
+        groupLines = real(divideRoundingUp(groups, groupsInALine())) * linesOfGroup();
+        const double labels = 5.5 * fontHeight;
+        origin = area.topLeft() + QPointF(labels, 0);
+        cell = {std::min((area.width() - labels) / real(columns), 3.5 * fontHeight),
+                std::min(area.height() / (globalLines + groupLines + 0.5), 2.0 * fontHeight)};
+    }
+
+    [[nodiscard]] double linesOf(std::size_t count) const { return real(divideRoundingUp(count, columns)); }
+    [[nodiscard]] std::size_t groupsInALine() const { return std::max<std::size_t>(columns / groupWidth, 1); }
+    [[nodiscard]] double linesOfGroup() const { return linesOf(groupWidth) + 1.1; }
+
+    [[nodiscard]] QRectF placeOf(std::size_t index, double column, double line) const {
+        const std::size_t row = index / columns;
+        return {origin + QPointF((column + real(index % columns)) * cell.width(),
+                                 (line + real(row)) * cell.height()),
+                cell};
+    }
+
+    void drawLabel(QPainter& painter, const QString& text, double line, double height = 1) const {
+        const QRectF place(4, origin.y() + (line * cell.height()), origin.x() - 10, height * cell.height());
+        painter.drawText(
+            place, Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip,
+            painter.fontMetrics().elidedText(text, Qt::ElideRight, static_cast<int>(place.width())));
+    }
+};
+
+FrameCanvas::FrameCanvas() {
+    setMinimumSize(240, 160);
+    setAutoFillBackground(true);
+    setBackgroundRole(QPalette::Base);
+}
+
+void FrameCanvas::setFrames(std::vector<Frame> frames, const QString& hint) {
+    frames_ = std::move(frames);
+    hint_ = hint;
+    showFrame(0);
+}
+
+void FrameCanvas::showFrame(std::size_t index) {
+    index_ = index;
+    update();
+}
+
+void FrameCanvas::drawArray(QPainter& painter, const Layout& layout, const Frame::Array& array, double column,
+                            double line, bool isLocal) const {
+    for (std::size_t index = 0; index < array.now.values.size(); ++index) {
+        const QRectF place = layout.placeOf(index, column, line).adjusted(1, 1, -1, -1);
+        QColor colour = isLocal ? seriesColour(0, palette()) : palette().color(QPalette::Window).darker(106);
+        colour = array.changed[index] ? seriesColour(1, palette()) : colour;
+        const auto& value = array.now.values[index];
+        painter.fillRect(place,
+                         value ? QBrush(colour) : QBrush(palette().color(QPalette::Mid), Qt::Dense7Pattern));
+        const QString text = value ? QString::number(*value, 'g', 6) : "";
+        QFont fitted = font();
+        const double shrink =
+            std::min({1.0, (place.width() - 2) / std::max(fontMetrics().horizontalAdvance(text), 1),
+                      place.height() / fontMetrics().ascent()});
+        fitted.setPixelSize(std::max(static_cast<int>(shrink * fontInfo().pixelSize()), 5));
+        fitted.setBold(array.changed[index] && shrink == 1); // colour alone must not carry it
+        painter.setFont(fitted);
+        painter.setPen(inkOn(colour));
+        painter.drawText(place, Qt::AlignCenter | Qt::TextDontClip, text);
+    }
+    painter.setFont(font());
+    painter.setPen(palette().color(QPalette::Text));
+}
+
+void FrameCanvas::drawGroups(QPainter& painter, const Layout& layout, double firstLine) const {
+    const std::vector<Frame::Group>& groups = frames_[index_].groups;
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+        const Frame::Group& group = groups[index];
+        const std::size_t row = index / layout.groupsInALine();
+        const double column = real(index % layout.groupsInALine() * layout.groupWidth);
+        const double line = firstLine + (real(row) * layout.linesOfGroup());
+        if (column == 0) {
+            layout.drawLabel(painter, "work-items", line, 0.8);
+            layout.drawLabel(painter,
+                             group.local.now.values.empty() ? "" : "local " + qt(group.local.now.name),
+                             line + 0.8);
+        }
+        drawArray(painter, layout, group.local, column, line + 0.8, true);
+        const double radius = 0.28 * std::min(layout.cell.width(), layout.cell.height());
+        for (std::size_t item = 0; item < std::min(group.active.size(), layout.columns); ++item) {
+            painter.setBrush(group.active[item] ? QBrush(statusColour(Status::Passed, palette()))
+                                                : Qt::NoBrush);
+            painter.setPen(group.active[item] ? statusColour(Status::Passed, palette())
+                                              : palette().color(QPalette::Mid));
+            painter.drawEllipse(layout.placeOf(item, column, line - 0.1).center(), radius, radius);
+        }
+        painter.setBrush(Qt::NoBrush);
+        painter.setPen(palette().color(QPalette::Text));
+        painter.drawRect(
+            QRectF(layout.placeOf(0, column, line).topLeft(),
+                   QSizeF(real(std::min(layout.groupWidth, layout.columns)) * layout.cell.width(),
+                          (layout.linesOfGroup() - 0.25) * layout.cell.height())));
+    }
+}
+
+void FrameCanvas::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const QRectF area = QRectF(rect()).adjusted(8, 6, -8, -4);
+    if (index_ >= frames_.size()) {
+        return painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, hint_);
+    }
+    const Frame& frame = frames_[index_];
+    const double text = fontMetrics().height();
+    const auto elided = [&](const QString& line) {
+        return fontMetrics().elidedText(line, Qt::ElideRight, static_cast<int>(area.width()));
+    };
+    painter.drawText(
+        area, elided(QString("%1 of %2. %3").arg(index_ + 1).arg(frames_.size()).arg(qt(frame.title))));
+
+    const Layout layout(frames_, area.adjusted(0, 1.4 * text, 0, -1.2 * text), text);
+    double line = 0;
+    for (const Frame::Array& array : frame.global) {
+        layout.drawLabel(painter, qt(array.now.name), line);
+        drawArray(painter, layout, array, 0, line, false);
+        line += layout.linesOf(array.now.values.size()) + 0.2;
+    }
+    drawGroups(painter, layout, line + 0.3);
+    painter.setPen(statusColour(Status::Unsupported, palette()));
+    painter.drawText(area, Qt::AlignBottom,
+                     elided("Orange: changed. ● active. A box is a group; above is global memory."));
+}
+
+} // namespace kernelscope

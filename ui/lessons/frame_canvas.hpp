@@ -1,0 +1,35 @@
+#pragma once
+
+#include "classroom/frames.hpp"
+
+#include <QWidget>
+
+namespace kernelscope {
+
+/// One frame: the arrays in global memory, and each group's local memory and work-items. The layout is that
+/// of the fullest frame, so nothing jumps while they play.
+class FrameCanvas : public QWidget {
+public:
+    FrameCanvas();
+
+    void setFrames(std::vector<Frame> frames, const QString& hint = {});
+    void showFrame(std::size_t index);
+    [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
+    [[nodiscard]] std::size_t currentIndex() const { return index_; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    struct Layout;
+
+    void drawArray(QPainter& painter, const Layout& layout, const Frame::Array& array, double column,
+                   double line, bool isLocal) const;
+    void drawGroups(QPainter& painter, const Layout& layout, double firstLine) const;
+
+    std::vector<Frame> frames_;
+    std::size_t index_ = 0;
+    QString hint_;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,118 @@
+#include "lessons/lesson_stage.hpp"
+
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+
+#include <QBoxLayout>
+
+namespace kernelscope {
+
+QString recordingLabel(const Result& row) {
+    return qt(fmt::format("Recording: {}, {:.10}", row.device, row.timestamp));
+}
+
+LessonStage::LessonStage() : notice_(plainLabel("lessonNotice")) {
+    notice_->setAlignment(Qt::AlignCenter);
+    source_->setObjectName("lessonSource");
+    source_->setFocusPolicy(Qt::NoFocus);
+    frames_->setObjectName("lessonFrames");
+    auto* row = new QHBoxLayout(plots_);
+    row->setContentsMargins({});
+    for (const auto& [pane, name] : {std::pair(&live_, "live"), {&recorded_, "recorded"}}) {
+        pane->heading = plainLabel(QString(name) + "Heading");
+        pane->heading->setAlignment(Qt::AlignBottom);
+        pane->plot->setObjectName(QString(name) + "Plot");
+        auto* column = new QVBoxLayout(pane->whole);
+        column->setContentsMargins({});
+        column->setSpacing(2);
+        column->addWidget(pane->heading);
+        column->addWidget(pane->plot, 1);
+        row->addWidget(pane->whole, 1);
+    }
+    for (QWidget* page : QWidgetList{notice_, plots_, dispatch_, frames_, picture_, source_}) {
+        addWidget(page);
+    }
+}
+
+void LessonStage::showNotice(const QString& notice) {
+    notice_->setText(notice);
+    setCurrentWidget(notice_);
+}
+
+void LessonStage::showStep(const LessonStep& step, const StepOutcome* live, const StepOutcome& recorded,
+                           const GreyPicture& picture, bool isRevealed) {
+    const Result* row =
+        live != nullptr && live->firstRow() != nullptr ? live->firstRow() : recorded.firstRow();
+    if (step.display == Display::Dispatch && row != nullptr && row->grid() && row->group() && row->wave) {
+        const Dispatch dispatch{row->grid().value_or(Extent()), row->group().value_or(Extent()),
+                                row->wave.value_or(1)};
+        dispatch_->setDispatch(dispatchError(DispatchRequest::of(dispatch)) ? std::nullopt
+                                                                            : std::optional(dispatch));
+        setCurrentWidget(dispatch_);
+    } else if (step.display == Display::Frames) {
+        frames_->setFrames(live != nullptr ? live->frames : std::vector<Frame>(),
+                           "Frames come from a live run, which needs an OpenCL device; the CPU will do.");
+        frames_->showFrame(isRevealed && !frames_->frames().empty() ? frames_->frames().size() - 1 : 0);
+        setCurrentWidget(frames_);
+    } else if (step.display == Display::Picture) {
+        picture_->setPicture(picture,
+                             isRevealed && live != nullptr ? live->histogram : std::vector<double>());
+        setCurrentWidget(picture_);
+    } else if (const LessonRun& last = step.runs.back();
+               step.display == Display::Check || (!isRevealed && last.onGpu.sourceText)) {
+        showSource(last, isRevealed && live != nullptr && live->check ? live->check->notes()
+                                                                      : std::vector<LineNote>());
+    } else if (isRevealed) {
+        showPlots(step, live, recorded);
+    } else {
+        QStringList labels;
+        std::ranges::transform(step.runs, std::back_inserter(labels),
+                               [](const LessonRun& run) { return qt(run.label); });
+        showNotice(labels.join("\n\n"));
+    }
+}
+
+void LessonStage::showPlots(const LessonStep& step, const StepOutcome* live, const StepOutcome& recorded) {
+    const Result* liveRow = live != nullptr ? live->firstRow() : nullptr;
+    live_.whole->setVisible(liveRow != nullptr);
+    recorded_.whole->setVisible(recorded.firstRow() != nullptr);
+    const auto sizeOf = [&](const Result& row) {
+        return step.display == Display::Bars ? qt(", n = " + formatCount(row.size)) : "";
+    };
+    if (liveRow != nullptr) {
+        live_.heading->setText("Live: " + qt(liveRow->device) + sizeOf(*liveRow));
+        live_.plot->showOutcome(step, *live);
+    }
+    if (const Result* row = recorded.firstRow()) {
+        recorded_.heading->setText(recordingLabel(*row) + sizeOf(*row));
+        recorded_.plot->showOutcome(step, recorded);
+    }
+    setCurrentWidget(plots_);
+}
+
+void LessonStage::showSource(const LessonRun& run, const std::vector<LineNote>& notes) {
+    const QString alarm = statusColour(Status::Mismatch, palette()).name();
+    QString html;
+    std::uint64_t number = 0;
+    for (const QString& line : qt(run.onGpu.sourceText.value_or("")).trimmed().split('\n')) {
+        const auto note = std::ranges::find(notes, SourceLine{run.onGpu.source, ++number}, &LineNote::place);
+        const QString numbered = QString("%1  ").arg(number, 2) + line.toHtmlEscaped();
+        html += note == notes.end()
+                    ? numbered + '\n'
+                    : QString("<b style='color:%1'>%2\n    ✕ %3</b>\n")
+                          .arg(alarm, numbered, qt(note->text).section(" (", 0, 0).toHtmlEscaped());
+    }
+    source_->setHtml("<pre style='white-space:pre-wrap'>" + html + "</pre>");
+    setCurrentWidget(source_);
+}
+
+bool LessonStage::stepFrame(int frames) {
+    const std::size_t next = frames_->currentIndex() + static_cast<std::size_t>(frames);
+    if (currentWidget() != frames_ || next >= frames_->frames().size()) {
+        return false;
+    }
+    frames_->showFrame(next);
+    return true;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,196 @@
+#include "lessons/lesson_view.hpp"
+
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+
+#include <QApplication>
+#include <QBoxLayout>
+
+namespace kernelscope {
+
+LessonView::LessonView()
+    : title_(plainLabel("lessonTitle")), text_(plainLabel("lessonText")),
+      question_(plainLabel("lessonQuestion")), conclusion_(plainLabel("lessonConclusion")),
+      place_(plainLabel("lessonPlace")) {
+    conclusion_->setTextFormat(Qt::RichText);
+    auto* again = new QPushButton("Run again");
+    auto* present = new QPushButton("Full screen");
+    auto* close = new QPushButton("Close");
+    auto* buttons = new QHBoxLayout(footer_);
+    buttons->setContentsMargins({});
+    buttons->addWidget(place_, 1);
+    for (const auto& [button, name] : {std::pair(again, "Again"),
+                                       {present, "Present"},
+                                       {close, "Close"},
+                                       {back_, "Back"},
+                                       {next_, "Next"}}) {
+        button->setObjectName(QString("lesson") + name);
+        button->setFocusPolicy(Qt::NoFocus);
+        buttons->addWidget(button);
+    }
+    present->setToolTip("F11");
+    back_->setToolTip("Left arrow or Page Up");
+    next_->setToolTip("Right arrow or Page Down");
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(18, 8, 18, 8);
+    for (QWidget* part : QWidgetList{title_, text_, question_, stage_, conclusion_, footer_}) {
+        layout->addWidget(part, part == stage_ ? 1 : 0);
+    }
+
+    connect(next_, &QPushButton::clicked, this, &LessonView::next);
+    connect(back_, &QPushButton::clicked, this, &LessonView::back);
+    connect(again, &QPushButton::clicked, this, &LessonView::play);
+    connect(present, &QPushButton::clicked, this, &LessonView::presentingWanted);
+    connect(close, &QPushButton::clicked, this, &LessonView::closeWanted);
+    connect(&player_, &StepPlayer::finished, this, [this] {
+        outcomes_[index_] = player_.outcome();
+        refresh();
+        emit stepEnded();
+    });
+}
+
+// The type follows the window, so the page looks the same on any projector.
+void LessonView::resizeEvent(QResizeEvent* event) {
+    QWidget::resizeEvent(event);
+    const auto sized = [this](double factor, bool isBold = false) {
+        QFont font = QApplication::font();
+        font.setPixelSize(
+            static_cast<int>(factor * std::max(std::min(height() / 37.0, width() / 52.0), 13.0)));
+        font.setBold(isBold);
+        return font;
+    };
+    title_->setFont(sized(1.3, true));
+    text_->setFont(sized(1));
+    question_->setFont(sized(1, true));
+    conclusion_->setFont(sized(1));
+    stage_->setFont(sized(0.9));
+    footer_->setFont(sized(0.72));
+}
+
+void LessonView::open(Lesson lesson, const std::optional<DeviceInfo>& device, const DeviceInfo& host,
+                      std::size_t step) {
+    leave();
+    lesson_ = std::move(lesson);
+    device_ = device;
+    host_ = host;
+    enter(step, false);
+}
+
+void LessonView::leave() {
+    player_.cancel();
+    outcomes_.clear();
+    lesson_ = {};
+}
+
+void LessonView::usePicture(const QString& path) {
+    player_.setPicture(readPicture(path));
+    outcomes_.clear();
+    const auto first = std::ranges::find(lesson_.steps, Display::Picture, &LessonStep::display);
+    enter(first != lesson_.steps.end() ? static_cast<std::size_t>(first - lesson_.steps.begin()) : index_,
+          true);
+}
+
+void LessonView::enter(std::size_t step, bool isRevealed) {
+    player_.cancel();
+    index_ = step;
+    isRevealed_ = isRevealed;
+    // It runs while the class thinks. Someone's own file may hold any kernel, so that waits to be asked.
+    if (!outcomes_.contains(index_) && (lesson_.isBuiltIn || isRevealed)) {
+        play();
+    }
+    refresh();
+}
+
+void LessonView::play() {
+    if (device_) {
+        outcomes_.erase(index_);
+        player_.play(step(), index_, *device_, host_);
+        refresh();
+    }
+}
+
+void LessonView::reveal() {
+    isRevealed_ = true;
+    if (!outcomes_.contains(index_) && !isBusy()) {
+        play();
+    }
+    refresh();
+}
+
+void LessonView::next() {
+    const bool waitsForFrames = step().display == Display::Frames && device_ && !outcomes_.contains(index_);
+    if (waitsForFrames && !isRevealed_) {
+        if (!isBusy()) {
+            play();
+        }
+    } else if (!isRevealed_) {
+        if (!stage_->stepFrame(1)) {
+            reveal();
+        }
+    } else if (index_ + 1 < lesson_.steps.size()) {
+        enter(index_ + 1, false);
+    }
+}
+
+void LessonView::back() {
+    if (isRevealed_) {
+        isRevealed_ = false;
+        refresh();
+    } else if (!stage_->stepFrame(-1) && index_ > 0) {
+        enter(index_ - 1, true);
+    }
+}
+
+QString LessonView::conclusions() const {
+    const auto live = outcomes_.find(index_);
+    const StepOutcome recorded = recordedOutcome(lesson_, index_);
+    const std::string liveText = live != outcomes_.end() ? conclusionOrCause(step(), live->second) : "";
+    const bool plots = step().display == Display::Bars || step().display == Display::Curves;
+    // On the very device that was recorded, it would only say the same again.
+    const bool addsRecording = recorded.firstRow() != nullptr &&
+                               (!device_ || (plots && device_->name != recorded.firstRow()->device));
+    const std::string recordedText = addsRecording ? conclusionOf(step(), recorded).value_or("") : "";
+    QStringList parts;
+    if (!liveText.empty()) {
+        parts.append((recordedText.empty() ? "" : "<b>Live:</b> ") + qt(liveText).toHtmlEscaped());
+    }
+    if (!recordedText.empty()) {
+        parts.append(QString("<b>%1:</b> %2")
+                         .arg(plots ? "Recording" : recordingLabel(*recorded.firstRow()).toHtmlEscaped(),
+                              qt(recordedText).toHtmlEscaped()));
+    }
+    return "<span>" + parts.join("<br>") + "</span>";
+}
+
+void LessonView::refresh() {
+    QPalette accent;
+    accent.setColor(QPalette::WindowText, seriesColour(0, palette()));
+    question_->setPalette(accent);
+    title_->setText(qt(step().title));
+    text_->setText(qt(step().text));
+    // Once there is an answer, the plots need the room more.
+    text_->setVisible(!isRevealed_ || step().question.empty());
+    question_->setText(qt(step().question));
+    place_->setText(
+        QString("%1, step %2 of %3").arg(qt(lesson_.title)).arg(index_ + 1).arg(lesson_.steps.size()));
+    back_->setEnabled(isRevealed_ || index_ > 0 || step().display == Display::Frames);
+    next_->setEnabled(!isRevealed_ || index_ + 1 < lesson_.steps.size());
+    next_->setText(isRevealed_ ? "Next step" : step().display == Display::Frames ? "Next frame" : "Find out");
+
+    const auto live = outcomes_.find(index_);
+    const bool needsRun =
+        isRevealed_ || step().display == Display::Frames || step().display == Display::Dispatch;
+    const bool waits = needsRun && device_ && live == outcomes_.end();
+    conclusion_->setText(isRevealed_ && !waits ? conclusions() : "");
+    conclusion_->setVisible(isRevealed_ && !waits);
+    if (waits) {
+        return stage_->showNotice(isBusy() ? qt("Running on " + device_.value_or(DeviceInfo()).name + "…")
+                                           : "It runs when you go on.");
+    }
+    const GreyPicture picture = step().display == Display::Picture ? player_.picture() : GreyPicture();
+    stage_->showStep(step(), live != outcomes_.end() ? &live->second : nullptr,
+                     recordedOutcome(lesson_, index_), picture, isRevealed_);
+}
+
+} // namespace kernelscope

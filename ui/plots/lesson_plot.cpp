@@ -1,0 +1,84 @@
+#include "plots/lesson_plot.hpp"
+
+#include "plots/size_ticker.hpp"
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+
+namespace kernelscope {
+
+void LessonPlot::showOutcome(const LessonStep& step, const StepOutcome& outcome) {
+    show({});
+    rows.clear();
+    runs_.clear();
+    const std::size_t origin = rows.addOrigin("", false);
+    for (std::size_t run = 0; run < outcome.rows.size(); ++run) {
+        runs_.push_back({qt(step.runs[run].label), {}});
+        for (const Result& row : outcome.rows[run]) {
+            runs_.back().rows.push_back(rows.rows().size());
+            rows.append({{row}, {}}, origin);
+        }
+    }
+    hasCurves_ = step.display == Display::Curves;
+    show({.metric = step.showsTime ? &allMetrics().back() : &allMetrics().front()});
+}
+
+void LessonPlot::draw(const PlotChoice& choice) {
+    plot().setInteractions({});
+    plot().yAxis->setRangeReversed(!hasCurves_);
+    plot().yAxis->grid()->setVisible(hasCurves_);
+    hasCurves_ ? drawCurves(*choice.metric) : drawBars(*choice.metric);
+}
+
+void LessonPlot::drawBars(const Metric& metric) {
+    setUpMetricAxis(*plot().xAxis, metric, false);
+    plot().xAxis->ticker()->setTickCount(2);
+    const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    double longest = 0;
+    for (std::size_t run = 0; run < runs_.size(); ++run) {
+        // A label above its bar leaves the whole width to the bars.
+        const auto line = static_cast<double>(run);
+        addText(runs_[run].label, palette().color(QPalette::Text), Qt::AlignLeft | Qt::AlignBottom)
+            ->position->setCoords(0, line);
+        if (!runs_[run].rows.empty()) {
+            longest = std::max(longest, drawBar(runs_[run].rows.back(), metric, line + 0.2, 0.42,
+                                                seriesColour(run, palette())));
+        }
+    }
+    plot().yAxis->setScaleType(QCPAxis::stLinear);
+    plot().yAxis->setTicker(ticker);
+    plot().yAxis->setLabel("");
+    plot().yAxis->setRange(-0.55, static_cast<double>(std::max<std::size_t>(runs_.size(), 2)) - 0.5);
+    const double roomForValues = 1 + (fontMetrics().horizontalAdvance("0.00000") / (0.7 * width()));
+    plot().xAxis->setRange(0, longest > 0 ? longest * roomForValues : 100);
+}
+
+void LessonPlot::drawCurves(const Metric& metric) {
+    std::optional<QCPRange> sizes;
+    std::optional<QCPRange> values;
+    for (std::size_t run = 0; run < runs_.size(); ++run) {
+        QCPGraph* line = plot().addGraph();
+        line->setPen(QPen(seriesColour(run, palette()), 2 * weight()));
+        line->setScatterStyle(markerOf(run));
+        addToLegend(line, runs_[run].label);
+        for (const std::size_t index : runs_[run].rows) {
+            const auto size = static_cast<double>(rows.rows()[index].size);
+            if (const auto value = metric.valueOf(rows.rows()[index]); value && size > 0) {
+                line->addData(size, *value);
+                addMarker(size, plot().yAxis, *value, index);
+                sizes = sizes.value_or(QCPRange(size, size)).expanded(size);
+                values = values.value_or(QCPRange(*value, *value)).expanded(*value);
+            }
+        }
+    }
+    setUpMetricAxis(*plot().yAxis, metric, true);
+    plot().yAxis->setLabel(metric.unit);
+    plot().xAxis->setScaleType(QCPAxis::stLogarithmic);
+    plot().xAxis->setTicker(QSharedPointer<SizeTicker>::create(5));
+    plot().xAxis->setLabel("Elements");
+    plot().xAxis->setRange(sizes.value_or(QCPRange(2, 4)).lower / 2,
+                           sizes.value_or(QCPRange(2, 4)).upper * 2);
+    plot().yAxis->setRange(values.value_or(QCPRange(1, 10)).lower / 2,
+                           values.value_or(QCPRange(1, 10)).upper * 2);
+}
+
+} // namespace kernelscope

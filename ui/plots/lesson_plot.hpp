@@ -1,0 +1,35 @@
+#pragma once
+
+#include "classroom/conclusions.hpp"
+#include "plots/plot_view.hpp"
+
+namespace kernelscope {
+
+/// Only so that the rows exist before the PlotView that refers to them.
+struct OwnRows {
+    ResultsModel rows;
+};
+
+/// A step's runs as bars or curves, under the lesson's own labels.
+class LessonPlot : private OwnRows, public PlotView {
+public:
+    LessonPlot() : PlotView(rows) {}
+
+    void showOutcome(const LessonStep& step, const StepOutcome& outcome);
+
+private:
+    struct Run {
+        QString label;
+        std::vector<std::size_t> rows;
+    };
+
+    void draw(const PlotChoice& choice) override;
+    [[nodiscard]] QString emptyHint() const override { return "Nothing was measured."; }
+    void drawBars(const Metric& metric);
+    void drawCurves(const Metric& metric);
+
+    std::vector<Run> runs_;
+    bool hasCurves_ = false;
+};
+
+} // namespace kernelscope
