@@ -47,7 +47,7 @@ struct FrameCanvas::Layout {
         const double labels = 5.5 * fontHeight;
         origin = area.topLeft() + QPointF(labels, 0);
         cell = {std::min((area.width() - labels) / real(columns), 3.5 * fontHeight),
-                std::min(area.height() / (globalLines + groupLines + 0.5), 2.0 * fontHeight)};
+                std::min(area.height() / (globalLines + groupLines + 0.5), 2.8 * fontHeight)};
     }
 
     [[nodiscard]] double linesOf(std::size_t count) const { return real(divideRoundingUp(count, columns)); }
@@ -93,8 +93,9 @@ void FrameCanvas::drawArray(QPainter& painter, const Layout& layout, const Frame
         QColor colour = isLocal ? seriesColour(0, palette()) : palette().color(QPalette::Window).darker(106);
         colour = array.changed[index] ? seriesColour(1, palette()) : colour;
         const auto& value = array.now.values[index];
-        painter.fillRect(place,
-                         value ? QBrush(colour) : QBrush(palette().color(QPalette::Mid), Qt::Dense7Pattern));
+        painter.setPen(value ? QPen(Qt::NoPen) : QPen(palette().color(QPalette::Mid), 1, Qt::DotLine));
+        painter.setBrush(value ? QBrush(colour) : Qt::NoBrush);
+        painter.drawRect(place);
         const QString text = value ? QString::number(*value, 'g', 6) : "";
         QFont fitted = font();
         const double shrink =
