@@ -156,7 +156,7 @@ std::string conclusionOrCause(const LessonStep& step, const StepOutcome& outcome
         }
     }
     return conclusionOf(step, outcome)
-        .value_or(cause.empty() ? "" : "This run gives no conclusion. " + cause);
+        .value_or(cause.empty() ? "" : "This run gives no conclusion: " + cause);
 }
 
 void requireKnownNames(const LessonStep& step) {

@@ -44,8 +44,13 @@ private slots:
         find<QAction>("explain").trigger();
         VERIFY_CONTAINS(label("verdict"), "<b>");
         VERIFY_CONTAINS(find<QPlainTextEdit>("explainSource").toPlainText().toStdString(), "#define ITEMS 2");
-        for (PlotView* plot : find<QWidget>("explain").findChildren<PlotView*>()) {
-            QVERIFY(!plot->picture().isNull());
+        const auto& pages = find<QTabWidget>("explainPages");
+        QCOMPARE(pages.findChildren<PlotView*>().size(), 6);
+        for (int page = 0; page < pages.count(); ++page) {
+            const bool isDrawn = pages.tabText(page) != "Mismatch"; // the row passed
+            for (PlotView* plot : pages.widget(page)->findChildren<PlotView*>()) {
+                QCOMPARE(!plot->picture().isNull(), isDrawn);
+            }
         }
         answerFileDialog(folder.path("trace.json"));
         find<QAction>("trace").trigger();

@@ -3,7 +3,7 @@
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 
-#include <QBoxLayout>
+#include <QGridLayout>
 
 namespace kernelscope {
 
@@ -16,18 +16,21 @@ LessonStage::LessonStage() : notice_(plainLabel("lessonNotice")) {
     source_->setObjectName("lessonSource");
     source_->setFocusPolicy(Qt::NoFocus);
     frames_->setObjectName("lessonFrames");
-    auto* row = new QHBoxLayout(plots_);
-    row->setContentsMargins({});
+    // A grid keeps the two plots level where only one heading wraps.
+    auto* grid = new QGridLayout(plots_);
+    grid->setContentsMargins({});
+    grid->setVerticalSpacing(2);
+    grid->setRowStretch(1, 1);
+    int column = 0;
     for (const auto& [pane, name] : {std::pair(&live_, "live"), {&recorded_, "recorded"}}) {
         pane->heading = plainLabel(QString(name) + "Heading");
         pane->heading->setAlignment(Qt::AlignBottom);
         pane->plot->setObjectName(QString(name) + "Plot");
-        auto* column = new QVBoxLayout(pane->whole);
-        column->setContentsMargins({});
-        column->setSpacing(2);
-        column->addWidget(pane->heading);
-        column->addWidget(pane->plot, 1);
-        row->addWidget(pane->whole, 1);
+        pane->heading->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        pane->heading->setWordWrap(true);
+        pane->plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
+        grid->addWidget(pane->heading, 0, column);
+        grid->addWidget(pane->plot, 1, column++);
     }
     for (QWidget* page : QWidgetList{notice_, plots_, dispatch_, frames_, picture_, source_}) {
         addWidget(page);
@@ -74,8 +77,10 @@ void LessonStage::showStep(const LessonStep& step, const StepOutcome* live, cons
 
 void LessonStage::showPlots(const LessonStep& step, const StepOutcome* live, const StepOutcome& recorded) {
     const Result* liveRow = live != nullptr ? live->firstRow() : nullptr;
-    live_.whole->setVisible(liveRow != nullptr);
-    recorded_.whole->setVisible(recorded.firstRow() != nullptr);
+    for (const auto& [pane, row] : {std::pair(&live_, liveRow), {&recorded_, recorded.firstRow()}}) {
+        pane->heading->setVisible(row != nullptr);
+        pane->plot->setVisible(row != nullptr);
+    }
     const auto sizeOf = [&](const Result& row) {
         return step.display == Display::Bars ? qt(", n = " + formatCount(row.size)) : "";
     };

@@ -26,7 +26,6 @@ public:
 
 private:
     struct Pane {
-        QWidget* whole = new QWidget;
         QLabel* heading = nullptr;
         LessonPlot* plot = new LessonPlot;
     };
