@@ -110,7 +110,7 @@ Dispatch SetupPanel::firstDispatch() const {
     if (const DispatchRequest fixed = expandDispatches(sweep).front();
         fixed.grid && fixed.group && !dispatchError(fixed)) {
         const std::uint64_t own = device && device->waveSize > 0 ? device->waveSize : 32;
-        return {*fixed.grid, *fixed.group, fixed.wave.value_or(own)};
+        return {fixed.grid.value_or(Extent()), fixed.group.value_or(Extent()), fixed.wave.value_or(own)};
     }
     if (!device || sweep.jobFile) {
         throw Unsupported("{}", sweep.jobFile ? "select one of the job's results to see its launch"
