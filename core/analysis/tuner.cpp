@@ -134,12 +134,11 @@ std::vector<Result> Tuner::judgeFinal() {
     if (winner == rows.end()) {
         return rows;
     }
-    const auto& winnersRounds = finalists_[static_cast<std::size_t>(winner - rows.begin())].rounds;
-    const double winnersWorstUs = medianOf(std::ranges::max(winnersRounds, {}, medianOf));
+    const Finalist& best = finalists_[static_cast<std::size_t>(winner - rows.begin())];
+    const double winnersWorstUs = medianOf(std::ranges::max(best.rounds, {}, medianOf));
     winner->tuning = tuningRole::winner;
     outcome_.winner = *winner;
-    outcome_.edges =
-        edgesOf(space_.jobOf(finalists_[static_cast<std::size_t>(winner - rows.begin())].candidate));
+    outcome_.edges = edgesOf(space_.jobOf(best.candidate));
     for (std::size_t index = 0; index < rows.size(); ++index) {
         Result& row = rows[index];
         const double bestRoundUs = medianOf(std::ranges::min(finalists_[index].rounds, {}, medianOf));

@@ -160,8 +160,9 @@ std::string conclusionOrCause(const LessonStep& step, const StepOutcome& outcome
 }
 
 void requireKnownNames(const LessonStep& step) {
+    const Variables variables = variablesOf(step, {});
     for (const Conclusion& conclusion : step.conclusions) {
-        filledIn(conclusion, variablesOf(step, {}));
+        filledIn(conclusion, variables);
     }
 }
 
