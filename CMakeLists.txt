@@ -12,6 +12,11 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+# Each target compiles as one unit, which spares reading Qt's headers again for every file. Names in unnamed
+# namespaces must therefore differ within a folder.
+option(CMAKE_UNITY_BUILD "Compile each target as one unit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})

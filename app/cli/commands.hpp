@@ -14,6 +14,9 @@ struct Command {
 CLI::App& addSubcommand(CLI::App& program, const char* name, const char* description,
                         std::string_view examples);
 
+/// A command that only prints, as text or with --json.
+Command addListing(CLI::App& command, const std::function<void(bool asJson)>& list);
+
 // Each adds its subcommand to `program`.
 Command addDevicesCommand(CLI::App& program);
 Command addCasesCommand(CLI::App& program);

@@ -6,7 +6,7 @@
 namespace kernelscope {
 namespace {
 
-struct Arguments {
+struct CompareArguments {
     std::string before;
     std::string after;
     std::string threshold = fmt::to_string(defaultThresholdPercent);
@@ -27,7 +27,7 @@ std::vector<const Result*> addressesOf(const std::deque<Result>& rows) {
     return addresses;
 }
 
-ExitStatus compare(const Arguments& arguments) {
+ExitStatus compare(const CompareArguments& arguments) {
     const double threshold = parseThreshold(arguments.threshold);
     const ResultsFile before = readResultsFile(arguments.before);
     const ResultsFile after = readResultsFile(arguments.after);
@@ -56,7 +56,7 @@ ExitStatus compare(const Arguments& arguments) {
 Command addCompareCommand(CLI::App& program) {
     CLI::App& command = addSubcommand(program, "compare", "Compare two results files; exit 1 on a regression",
                                       "old.csv new.csv --threshold 3");
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<CompareArguments>();
     command.add_option("OLD", arguments->before, "the baseline, as CSV or JSON")->required();
     command.add_option("NEW", arguments->after, "the results to judge")->required();
     command

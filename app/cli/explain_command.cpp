@@ -10,7 +10,7 @@
 namespace kernelscope {
 namespace {
 
-struct Arguments {
+struct ExplainArguments {
     std::string path;
     std::string row;
     std::string show;
@@ -91,7 +91,7 @@ void printPart(const Result& row, const std::string& part) {
     fmt::print("{}", printable(texts.at(part)));
 }
 
-ExitStatus explain(const Arguments& arguments) {
+ExitStatus explain(const ExplainArguments& arguments) {
     std::deque<Result> rows = readResultsFile(arguments.path).rows;
     std::size_t number = 1;
     if (!arguments.row.empty()) {
@@ -119,7 +119,7 @@ ExitStatus explain(const Arguments& arguments) {
 Command addExplainCommand(CLI::App& program) {
     CLI::App& command = addSubcommand(program, "explain", "Say where the time of saved results goes",
                                       "results.json\nresults.json --row 3 --show ptx");
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<ExplainArguments>();
     command.add_option("FILE", arguments->path, "results from --json, or with less detail from --csv")
         ->required();
     command.add_option("--row", arguments->row, "only this row, counted from 1")->option_text("N");

@@ -18,7 +18,7 @@ namespace {
 constexpr std::string_view header = "schema,file,exercise,verdict,share_percent,median_us,best_us,best_"
                                     "variant,device,seed,source,message\r\n";
 
-struct Arguments {
+struct GradeArguments {
     std::vector<std::string> paths;
     std::string exercise;
     std::string csv;
@@ -48,7 +48,7 @@ void requireReplaceable(const std::string& path) {
         old.size() > 0 && !(old.open(QIODevice::ReadOnly) && old.readLine(KiB).contains("share_percent"))) {
         throw InputError("{} exists and holds no grades; choose another name, or remove it", path);
     }
-    const AtomicFile neverCommitted(path);
+    requireWritable(path);
 }
 
 std::string csvRowOf(const std::string& path, const std::string& exercise, const Grade& grade,
@@ -61,7 +61,7 @@ std::string csvRowOf(const std::string& path, const std::string& exercise, const
                             guardedText(grade.message.substr(0, 2000))});
 }
 
-ExitStatus gradeAll(const Arguments& arguments) {
+ExitStatus gradeAll(const GradeArguments& arguments) {
     const std::vector<std::string> files = answersIn(arguments.paths);
     const double timeoutSeconds = parseTypedOptions(arguments.options).method.timeoutSeconds;
     const std::string given = arguments.exercise.empty() ? "" : findExercise(arguments.exercise).caseName;
@@ -131,7 +131,7 @@ Command addExerciseCommand(CLI::App& program) {
 Command addGradeCommand(CLI::App& program) {
     CLI::App& command = addSubcommand(program, "grade", "Grade answers to the exercises",
                                       "answer.cl\nsubmissions/ --csv grades.csv");
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<GradeArguments>();
     command.add_option("PATH", arguments->paths, ".cl files, or folders to search for them")->required();
     command.add_option("--exercise", arguments->exercise, "for all files, whatever they say themselves")
         ->option_text("CASE");

@@ -11,13 +11,13 @@
 namespace kernelscope {
 namespace {
 
-struct Arguments {
+struct LessonArguments {
     std::string name;
     std::vector<std::string> devices;
     std::string csv;
 };
 
-ExitStatus listLessons(bool asJson) {
+void listLessons(bool asJson) {
     const std::vector<Lesson> lessons = builtInLessons();
     if (asJson) {
         fmt::print("{}", jsonText(jsonList(lessons, [](const Lesson& lesson) {
@@ -25,15 +25,14 @@ ExitStatus listLessons(bool asJson) {
                                           {"title", json(lesson.title)},
                                           {"steps", json(lesson.steps.size())}};
                    })));
-        return Success;
+        return;
     }
     for (const Lesson& lesson : lessons) {
         fmt::print("{:<12} {}\n", lesson.name, lesson.title);
     }
-    return Success;
 }
 
-ExitStatus rehearse(const Arguments& arguments) {
+ExitStatus rehearse(const LessonArguments& arguments) {
     const Lesson lesson = openLesson(arguments.name);
     const std::vector<DeviceInfo> devices = listDevices();
     const DeviceInfo device = selectDevices(devices, arguments.devices).front();
@@ -68,15 +67,13 @@ ExitStatus rehearse(const Arguments& arguments) {
 } // namespace
 
 Command addLessonsCommand(CLI::App& program) {
-    CLI::App& command = addSubcommand(program, "lessons", "List the lessons", "--json");
-    const CLI::Option* asJson = command.add_flag("--json")->description("print JSON");
-    return {&command, [asJson] { return listLessons(asJson->count() > 0); }};
+    return addListing(addSubcommand(program, "lessons", "List the lessons", "--json"), listLessons);
 }
 
 Command addLessonCommand(CLI::App& program) {
     CLI::App& command = addSubcommand(program, "lesson", "Run a lesson's steps, and print their conclusions",
                                       "coalescing\nmine.toml --csv mine.csv");
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<LessonArguments>();
     command.add_option("NAME", arguments->name, "a lesson's name, or a lesson file")->required();
     addDeviceFlag(command, arguments->devices);
     addOutputFile(command, "--csv", arguments->csv,

@@ -125,6 +125,8 @@ void printDispatch(const std::string& path, bool asJson) {
     }
 }
 
+} // namespace
+
 Command addListing(CLI::App& command, const std::function<void(bool asJson)>& list) {
     const CLI::Option* asJson = command.add_flag("--json")->description("print JSON");
     return {&command, [=] {
@@ -132,8 +134,6 @@ Command addListing(CLI::App& command, const std::function<void(bool asJson)>& li
                 return Success;
             }};
 }
-
-} // namespace
 
 Command addDevicesCommand(CLI::App& program) {
     return addListing(addSubcommand(program, "devices", "List the OpenCL devices and their limits", "--json"),

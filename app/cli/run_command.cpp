@@ -11,13 +11,13 @@
 namespace kernelscope {
 namespace {
 
-constexpr auto examples = R"(--device BESTGPU --case scan --size 2^20..2^28 --csv scan.csv
+constexpr auto runExamples = R"(--device BESTGPU --case scan --size 2^20..2^28 --csv scan.csv
 --case reduce --size 16M --group 64..1024 --items 4..16:4
 --case histogram --variant all --input prices.csv --column price --bins 100
 --case halve --size 1e6 --duration 5 --copy-back
 matmul.toml --size 512 --set TILE=16,32)";
 
-struct Arguments {
+struct RunArguments {
     RunOptions options;
     OutputOptions outputs;
     bool explains = false;
@@ -48,7 +48,7 @@ private:
     std::map<std::tuple<Result::Count, std::string, ElementType, std::uint64_t>, Result> winners_;
 };
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run(const RunArguments& arguments) {
     const auto& [options, outputs, explains] = arguments;
     const Sweep sweep = buildSweep(options);
     // Mistakes that need no device to be seen come first.
@@ -87,8 +87,8 @@ ExitStatus run(const Arguments& arguments) {
 } // namespace
 
 Command addRunCommand(CLI::App& program) {
-    CLI::App& command = addSubcommand(program, "run", "Time and validate kernels", examples);
-    const auto arguments = std::make_shared<Arguments>();
+    CLI::App& command = addSubcommand(program, "run", "Time and validate kernels", runExamples);
+    const auto arguments = std::make_shared<RunArguments>();
     addJobFileArgument(command, arguments->options);
     addRunFlags(command, arguments->options, arguments->outputs);
     command.add_flag("--explain", arguments->explains, "say under each row what bounds its speed")

@@ -10,7 +10,7 @@
 namespace kernelscope {
 namespace {
 
-struct Arguments {
+struct SummaryArguments {
     RunOptions options;
     std::string json;
 };
@@ -26,7 +26,7 @@ void print(const RunRecord& summary) {
     }
 }
 
-ExitStatus summarise(const Arguments& arguments) {
+ExitStatus summarise(const SummaryArguments& arguments) {
     requireReplaceableJson(arguments.json);
     const std::vector<DeviceInfo> devices = selectDevices(listDevices(), arguments.options.devices);
     ResultsFile results;
@@ -54,7 +54,7 @@ Command addSummaryCommand(CLI::App& program) {
     CLI::App& command =
         addSubcommand(program, "summary", "Measure a device's memory, transfers, launches and arithmetic",
                       "--device all --json devices.json");
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<SummaryArguments>();
     addDeviceFlag(command, arguments->options.devices);
     addOutputFile(command, "--json", arguments->json, "also write a results file, for the window's roofline");
     return {&command, [arguments] { return summarise(*arguments); }};

@@ -13,11 +13,11 @@
 namespace kernelscope {
 namespace {
 
-constexpr auto examples = R"(--case scan --size 2^26 --keep
+constexpr auto tuneExamples = R"(--case scan --size 2^26 --keep
 --case reduce --variant wave --group 64..1024 --items 4..64 --csv candidates.csv --save best.dispatch
 matmul.toml --t4 search.json)";
 
-struct Arguments {
+struct TuneArguments {
     RunOptions options;
     OutputOptions outputs;
     std::string dispatchFile;
@@ -37,7 +37,7 @@ std::vector<Batch> startingJobs(const std::vector<SearchSpace>& spaces) {
     return batches;
 }
 
-void conclude(const Arguments& arguments, const TuningOutcome& outcome) {
+void conclude(const TuneArguments& arguments, const TuningOutcome& outcome) {
     FILE* stream = arguments.outputs.csv == "-" ? stderr : stdout;
     fmt::print(stream, "\n{}\n", printable(outcome.describe()));
     if (!outcome.winner) {
@@ -54,7 +54,7 @@ void conclude(const Arguments& arguments, const TuningOutcome& outcome) {
     }
 }
 
-ExitStatus tune(const Arguments& arguments) {
+ExitStatus tune(const TuneArguments& arguments) {
     const Sweep sweep = buildSweep(arguments.options);
     std::ignore = expandSweep(sweep, {});
     if (arguments.keeps && sweep.source) {
@@ -71,7 +71,7 @@ ExitStatus tune(const Arguments& arguments) {
         throw InputError("--save and --t4 hold one search; give one device, case, type and size");
     }
     if (!arguments.dispatchFile.empty()) {
-        const AtomicFile neverCommitted(arguments.dispatchFile);
+        requireWritable(arguments.dispatchFile);
     }
 
     std::vector<Batch> starts = startingJobs(campaign->spaces());
@@ -125,8 +125,8 @@ ExitStatus listOrForget(const std::string& which) {
 
 Command addTuneCommand(CLI::App& program) {
     CLI::App& command =
-        addSubcommand(program, "tune", "Search for the fastest variant and dispatch", examples);
-    const auto arguments = std::make_shared<Arguments>();
+        addSubcommand(program, "tune", "Search for the fastest variant and dispatch", tuneExamples);
+    const auto arguments = std::make_shared<TuneArguments>();
     addJobFileArgument(command, arguments->options);
     addJobFlags(command, arguments->options, arguments->outputs);
     command.add_flag("--exhaustive", arguments->isExhaustive, "measure every candidate in full")

@@ -81,14 +81,14 @@ void planFused(PlanBuilder& plan) {
     launchCompact(plan, {planChunkOffsets(plan)});
 }
 
-void planSinglePass(PlanBuilder& plan) {
+void planSinglePassCompact(PlanBuilder& plan) {
     plan.useRows(plan.problem().type);
     plan.useLocalMemory(plan.tileSize() * byteSize(plan.problem().type));
     const Boards boards = planLookBack(plan);
     launchCompact(plan, {boards.current, boards.next});
 }
 
-void planChained(PlanBuilder& plan) {
+void planChainedCompact(PlanBuilder& plan) {
     const Boards boards = planBlockChain(plan);
     launchCompact(plan, {boards.current, boards.next});
 }
@@ -122,12 +122,12 @@ TestCase::Facts compactFacts() {
                {Nvidia, {.group = 128, .items = 64, .scalesWithType = true}},
                {Hopper,
                 {.group = 256, .items = 44, .scalesWithType = true, .prefetchBytesPerUnit = 32 * KiB}}},
-              planSinglePass},
+              planSinglePassCompact},
              {"chained",
               "Blocks in the cache, copied out with no branch on the data. Tuned for CPUs.",
               "compact/chained.cl",
               {{Generic, {.group = 1, .items = 32768, .groupsPerUnit = 1}}},
-              planChained}},
+              planChainedCompact}},
         .preferred = {{Generic, {"fused"}}, {Nvidia, {"single-pass", "fused"}}, {Cpu, {"chained", "fused"}}}};
 }
 

@@ -107,7 +107,7 @@ void planLocal(PlanBuilder& plan) {
     planLocalBins(plan, 1);
 }
 
-void planCoarsened(PlanBuilder& plan) {
+void planCoarsenedHistogram(PlanBuilder& plan) {
     plan.usePacks(plan.problem().type);
     // Wide elements arrive slowly enough for the atomics to keep up, bank conflicts and all.
     planLocalBins(plan, byteSize(plan.problem().type) == 1 ? plan.waveSize() : 1);
@@ -151,13 +151,13 @@ TestCase::Facts histogramFacts() {
                           "histogram/coarsened.cl",
                           {{Generic, {.group = 256, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}},
                            {Nvidia, {.group = 512, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}}},
-                          planCoarsened},
+                          planCoarsenedHistogram},
                          {"aggregated",
                           "Each work-item counts its commonest bin in a register, for skewed data.",
                           "histogram/aggregated.cl",
                           {{Generic, {.group = 256, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}},
                            {Nvidia, {.group = 512, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}}},
-                          planCoarsened},
+                          planCoarsenedHistogram},
                          {"private",
                           "Each work-item counts in bins of its own, without atomics. Tuned for CPUs.",
                           "histogram/private.cl",

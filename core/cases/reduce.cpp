@@ -46,7 +46,7 @@ void planFoldedTree(PlanBuilder& plan) {
     planTree<Items>(plan);
 }
 
-void planCoarsened(PlanBuilder& plan) {
+void planCoarsenedSum(PlanBuilder& plan) {
     planLaunches(plan, plan.busyGroups(), stridingDepth(plan) + treeDepth(plan.groupSize()));
 }
 
@@ -103,7 +103,7 @@ TestCase::Facts reduceFacts() {
                           "Many elements per work-item, then one tree per group. Portable.",
                           "reduce/coarsened.cl",
                           {{Generic, {.group = 256, .items = 8, .groupsPerUnit = 32}}},
-                          planCoarsened},
+                          planCoarsenedSum},
                          {"wave",
                           "16-byte loads, and sums across a wave in registers. Tuned for GPUs.",
                           "reduce/wave.cl",

@@ -44,14 +44,14 @@ void setChainedDepth(PlanBuilder& plan, double withinTile, std::uint64_t tileSiz
     plan.setDepth({.fixed = withinTile, .perElement = 1 / static_cast<double>(tileSize)});
 }
 
-void planSinglePass(PlanBuilder& plan) {
+void planSinglePassScan(PlanBuilder& plan) {
     plan.useRows(plan.sumType());
     const Boards boards = planLookBack(plan);
     plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), boards.current, boards.next});
     setChainedDepth(plan, static_cast<double>(plan.items()) + waveSumDepth(plan) + 4, plan.tileSize());
 }
 
-void planChained(PlanBuilder& plan) {
+void planChainedScan(PlanBuilder& plan) {
     const Boards boards = planBlockChain(plan);
     plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), boards.current, boards.next});
     setChainedDepth(plan, blockSumDepth(plan) + (static_cast<double>(plan.items()) / 16), plan.items());
@@ -89,12 +89,12 @@ TestCase::Facts scanFacts() {
                    {Nvidia, {.group = 128, .items = 64, .scalesWithType = true}},
                    {Hopper,
                     {.group = 128, .items = 48, .scalesWithType = true, .prefetchBytesPerUnit = 32 * KiB}}},
-                  planSinglePass},
+                  planSinglePassScan},
                  {"chained",
                   "Blocks in the cache look back at each other's totals. Tuned for CPUs.",
                   "scan/chained.cl",
                   {{Generic, {.group = 1, .items = 32768, .groupsPerUnit = 1}}},
-                  planChained}},
+                  planChainedScan}},
             .preferred = {{Generic, {"reduce-then-scan"}},
                           {Nvidia, {"single-pass", "reduce-then-scan"}},
                           {Cpu, {"chained", "reduce-then-scan"}}}};

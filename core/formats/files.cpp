@@ -69,6 +69,10 @@ void AtomicFile::commit() {
     }
 }
 
+void requireWritable(const std::string& path) {
+    const AtomicFile neverCommitted(path);
+}
+
 void writeFileAtomically(const std::string& path, std::string_view bytes) {
     AtomicFile file(path);
     file.write(bytes);

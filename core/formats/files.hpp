@@ -33,6 +33,9 @@ private:
     QSaveFile file_;
 };
 
+/// For a path that is to be written later. It changes nothing.
+void requireWritable(const std::string& path);
+
 void writeFileAtomically(const std::string& path, std::string_view bytes);
 
 [[noreturn]] void throwWriteError(const QFileDevice& file);

@@ -7,7 +7,7 @@
 namespace kernelscope {
 namespace {
 
-std::string kindOf(const std::string& headline) {
+std::string faultKindOf(const std::string& headline) {
     const auto has = [&](const char* words) { return headline.find(words) != std::string::npos; };
     std::string memory;
     for (const char* space : {"global", "local", "private", "constant"}) {
@@ -88,7 +88,7 @@ void addFaults(std::string_view log, std::span<const SourceLine> origins, std::v
             continue;
         }
         if (log[start] != '\t' && log[start] != ' ') {
-            if (auto finished = std::exchange(fault, Fault{kindOf(line)})) {
+            if (auto finished = std::exchange(fault, Fault{faultKindOf(line)})) {
                 merge(std::move(*finished), faults);
             }
         } else if (fault && line.starts_with("At line ") && numberAfter(line, "At line ") < origins.size()) {

@@ -8,7 +8,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr auto columns = std::to_array<Column>({
+constexpr auto allColumns = std::to_array<Column>({
     {"version", "Version", "The version of KernelScope", &Result::version},
     {"timestamp", "Time", "When the job ended, in UTC", &Result::timestamp},
     {"host", "Host", "The machine that it ran on", &Result::host},
@@ -196,13 +196,13 @@ void Column::parse(std::string_view cell, Result& row) const {
 }
 
 std::span<const Column> resultColumns() {
-    return columns;
+    return allColumns;
 }
 
 const Column* findColumn(std::string_view name) {
     static const auto byName = [] {
         std::unordered_map<std::string_view, const Column*> map;
-        for (const Column& each : columns) {
+        for (const Column& each : allColumns) {
             map[each.name] = &each;
         }
         return map;

@@ -30,7 +30,7 @@ bool isHeader(const Row& cells) {
 }
 
 /// The separator under which one of the first rows is the header.
-std::optional<char> findSeparator(std::string_view text) {
+std::optional<char> separatorOfHeader(std::string_view text) {
     for (const char separator : {',', ';', '\t', '|'}) {
         bool found = false;
         CsvReader reader(separator,
@@ -110,7 +110,7 @@ public:
 
     void feed(std::string_view text) {
         if (!reader_) {
-            const auto separator = findSeparator(text);
+            const auto separator = separatorOfHeader(text);
             if (!separator) {
                 throw InputError("this is not a results file: no header names the columns {}",
                                  fmt::join(requiredColumns, ", "));
@@ -243,7 +243,7 @@ std::vector<Result> parseResultsCsv(std::string_view text) {
 bool isResultsCsv(const std::string& path) {
     QFile file(QString::fromStdString(path));
     return file.open(QIODevice::ReadOnly) &&
-           findSeparator(QTextStream(&file).read(headerSearchBytes).toStdString());
+           separatorOfHeader(QTextStream(&file).read(headerSearchBytes).toStdString());
 }
 
 void writeResultsCsv(const std::string& path, const std::deque<Result>& rows) {

@@ -185,7 +185,7 @@ void requireReplaceableJson(const std::string& path) {
                          path);
     }
     if (!path.empty()) {
-        const AtomicFile neverCommitted(path);
+        requireWritable(path);
     }
 }
 

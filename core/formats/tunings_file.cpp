@@ -37,7 +37,7 @@ KeptTuning tuningIn(const JsonNode& node) {
     return tuning;
 }
 
-QJsonObject jsonOf(const KeptTuning& tuning) {
+QJsonObject tuningJson(const KeptTuning& tuning) {
     const auto& [grid, group, wave, items] = tuning.dispatch;
     return {{"device", json(tuning.device)},
             {"driver", json(tuning.driver)},
@@ -63,7 +63,7 @@ void changeTunings(const std::function<void(std::vector<KeptTuning>&)>& change) 
     change(tunings);
     writeFileAtomically(tuningsPath(), jsonText(QJsonObject{{"format", "kernelscope-tunings"},
                                                             {"schema", json(resultsSchema)},
-                                                            {"tunings", jsonList(tunings, jsonOf)}}));
+                                                            {"tunings", jsonList(tunings, tuningJson)}}));
 }
 
 } // namespace

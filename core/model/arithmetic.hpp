@@ -13,6 +13,11 @@ inline constexpr std::uint64_t GiB = 1024 * MiB;
 using Number = long double;
 static_assert(std::numeric_limits<Number>::digits >= 64);
 
+/// For coordinates and ratios, where rounding a huge count does no harm.
+constexpr double real(std::uint64_t count) {
+    return static_cast<double>(count);
+}
+
 constexpr std::uint64_t divideRoundingUp(std::uint64_t value, std::uint64_t divisor) {
     return (value / divisor) + (value % divisor != 0 ? 1 : 0);
 }

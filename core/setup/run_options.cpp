@@ -5,7 +5,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr auto options = std::to_array<OptionSpec>({
+constexpr auto allTextOptions = std::to_array<OptionSpec>({
     {"--case", "A,B", "Workload", "cases to run (default: square, reduce, scan, compact, histogram)",
      &RunOptions::cases, true},
     {"--variant", "A,B", "Workload", "implementations: auto (default), all, NAME or CASE:NAME",
@@ -57,7 +57,7 @@ std::string shellWord(std::string_view text) {
 } // namespace
 
 std::span<const OptionSpec> textOptions() {
-    return options;
+    return allTextOptions;
 }
 
 std::string toCommandLine(const RunOptions& run, std::string_view verb) {
@@ -77,7 +77,7 @@ std::string toCommandLine(const RunOptions& run, std::string_view verb) {
     for (const std::string& device : run.devices) {
         add("--device", device);
     }
-    for (const OptionSpec& option : options) {
+    for (const OptionSpec& option : allTextOptions) {
         add(option.flag, run.*option.member);
     }
     for (const auto& [name, value] : run.parameters) {

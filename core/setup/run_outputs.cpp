@@ -33,7 +33,7 @@ RunOutputs::RunOutputs(OutputOptions options, std::vector<Batch>& batches, JobQu
     requireReplaceableJson(options_.json);
     for (const std::string& path : {options_.json, options_.trace, options_.t4}) {
         if (!path.empty()) {
-            const AtomicFile neverCommitted(path);
+            requireWritable(path);
             connect(&queue, &JobQueue::jobFinished, this, &RunOutputs::collect, Qt::UniqueConnection);
         }
     }

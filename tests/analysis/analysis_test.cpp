@@ -110,5 +110,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(AnalysisTest)
+KERNELSCOPE_SUITE(AnalysisTest)
 #include "analysis_test.moc"

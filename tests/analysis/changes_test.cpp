@@ -112,5 +112,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ChangesTest)
+KERNELSCOPE_SUITE(ChangesTest)
 #include "changes_test.moc"

@@ -93,5 +93,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(FindingsTest)
+KERNELSCOPE_SUITE(FindingsTest)
 #include "findings_test.moc"

@@ -138,5 +138,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TunerTest)
+KERNELSCOPE_SUITE(TunerTest)
 #include "tuner_test.moc"

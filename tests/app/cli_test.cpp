@@ -136,5 +136,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(CliTest)
+KERNELSCOPE_SUITE(CliTest)
 #include "cli_test.moc"

@@ -104,5 +104,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ExercisesTest)
+KERNELSCOPE_SUITE(ExercisesTest)
 #include "exercises_test.moc"

@@ -151,5 +151,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(InvestigateTest)
+KERNELSCOPE_SUITE(InvestigateTest)
 #include "investigate_test.moc"

@@ -140,5 +140,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(OwnKernelsTest)
+KERNELSCOPE_SUITE(OwnKernelsTest)
 #include "own_kernels_test.moc"

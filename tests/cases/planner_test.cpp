@@ -90,5 +90,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(PlannerTest)
+KERNELSCOPE_SUITE(PlannerTest)
 #include "planner_test.moc"

@@ -127,5 +127,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ReferenceTest)
+KERNELSCOPE_SUITE(ReferenceTest)
 #include "reference_test.moc"

@@ -127,5 +127,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(LessonTest)
+KERNELSCOPE_SUITE(LessonTest)
 #include "lesson_test.moc"

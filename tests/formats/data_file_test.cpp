@@ -138,5 +138,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(DataFileTest)
+KERNELSCOPE_SUITE(DataFileTest)
 #include "data_file_test.moc"

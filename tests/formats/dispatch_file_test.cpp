@@ -76,5 +76,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(DispatchFileTest)
+KERNELSCOPE_SUITE(DispatchFileTest)
 #include "dispatch_file_test.moc"

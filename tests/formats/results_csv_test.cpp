@@ -90,5 +90,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ResultsCsvTest)
+KERNELSCOPE_SUITE(ResultsCsvTest)
 #include "results_csv_test.moc"

@@ -114,5 +114,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ResultsJsonTest)
+KERNELSCOPE_SUITE(ResultsJsonTest)
 #include "results_json_test.moc"

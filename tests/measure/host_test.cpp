@@ -42,5 +42,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(HostTest)
+KERNELSCOPE_SUITE(HostTest)
 #include "host_test.moc"

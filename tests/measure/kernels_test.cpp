@@ -221,5 +221,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(KernelsTest)
+KERNELSCOPE_SUITE(KernelsTest)
 #include "kernels_test.moc"

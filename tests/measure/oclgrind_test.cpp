@@ -85,5 +85,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(OclgrindTest)
+KERNELSCOPE_SUITE(OclgrindTest)
 #include "oclgrind_test.moc"

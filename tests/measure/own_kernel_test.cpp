@@ -121,5 +121,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(OwnKernelTest)
+KERNELSCOPE_SUITE(OwnKernelTest)
 #include "own_kernel_test.moc"

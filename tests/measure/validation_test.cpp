@@ -138,5 +138,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ValidationTest)
+KERNELSCOPE_SUITE(ValidationTest)
 #include "validation_test.moc"

@@ -90,5 +90,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(DeviceSelectionTest)
+KERNELSCOPE_SUITE(DeviceSelectionTest)
 #include "device_selection_test.moc"

@@ -86,5 +86,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ModelTest)
+KERNELSCOPE_SUITE(ModelTest)
 #include "model_test.moc"

@@ -112,5 +112,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(LibraryTest)
+KERNELSCOPE_SUITE(LibraryTest)
 #include "library_test.moc"

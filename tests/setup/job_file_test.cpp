@@ -145,5 +145,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(JobFileTest)
+KERNELSCOPE_SUITE(JobFileTest)
 #include "job_file_test.moc"

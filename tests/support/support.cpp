@@ -6,6 +6,11 @@
 
 namespace kernelscope::test {
 
+std::map<std::string, std::function<std::unique_ptr<QObject>()>>& suites() {
+    static std::map<std::string, std::function<std::unique_ptr<QObject>()>> all;
+    return all;
+}
+
 std::string Folder::path(const std::string& name) const {
     return folder_.filePath(QString::fromStdString(name)).toStdString();
 }

@@ -5,6 +5,7 @@
 #include <QTemporaryDir>
 #include <QTest>
 
+#include <QFileInfo>
 #include <functional>
 #include <random>
 
@@ -59,7 +60,17 @@ DeviceInfo describedGpu();
 std::string unlessContains(const std::string& text, std::string_view part);
 std::string unlessStatus(const Result& row, Status expected);
 
+/// The suites of this program, by the names of their files less "_test.cpp".
+std::map<std::string, std::function<std::unique_ptr<QObject>()>>& suites();
+
 } // namespace kernelscope::test
+
+#define KERNELSCOPE_SUITE(Suite)                                                                             \
+    const bool is##Suite##Listed =                                                                           \
+        kernelscope::test::suites()                                                                          \
+            .emplace(QFileInfo(__FILE__).fileName().remove("_test.cpp").toStdString(),                       \
+                     [] { return std::make_unique<Suite>(); })                                               \
+            .second;
 
 #define VERIFY_NO_COMPLAINT(expression)                                                                      \
     do {                                                                                                     \

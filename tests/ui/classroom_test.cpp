@@ -131,5 +131,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(ClassroomTest)
+KERNELSCOPE_SUITE(ClassroomTest)
 #include "classroom_test.moc"

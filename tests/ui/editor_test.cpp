@@ -170,5 +170,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(EditorTest)
+KERNELSCOPE_SUITE(EditorTest)
 #include "editor_test.moc"

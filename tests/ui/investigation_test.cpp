@@ -144,5 +144,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(InvestigationTest)
+KERNELSCOPE_SUITE(InvestigationTest)
 #include "investigation_test.moc"

@@ -159,5 +159,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(WindowTest)
+KERNELSCOPE_SUITE(WindowTest)
 #include "window_test.moc"

@@ -116,5 +116,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(WorkersTest)
+KERNELSCOPE_SUITE(WorkersTest)
 #include "workers_test.moc"

@@ -12,10 +12,6 @@ namespace {
 
 constexpr double smallestCell = 7;
 
-double real(std::uint64_t count) {
-    return static_cast<double>(count);
-}
-
 std::uint64_t fitting(double room, double each, std::uint64_t count) {
     return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(std::max(room / each, 1.0)), 1, count);
 }

@@ -9,10 +9,6 @@
 namespace kernelscope {
 namespace {
 
-double real(std::size_t count) {
-    return static_cast<double>(count);
-}
-
 std::size_t widthOf(const Frame::Group& group) {
     return std::max({group.active.size(), group.local.now.values.size(), std::size_t{1}});
 }

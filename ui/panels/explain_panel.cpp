@@ -14,7 +14,7 @@ namespace {
 
 constexpr int mismatchPage = 0;
 
-QString verdictOf(const Result& row) {
+QString verdictHtml(const Result& row) {
     const auto escaped = [](const std::string& text) { return qt(text).toHtmlEscaped(); };
     QString html = escaped(fmt::format("{} on {}: {}", row.label(), row.device, nameOf(row.status)));
     html += isMeasured(row.status)
@@ -99,7 +99,7 @@ void ExplainPanel::showEvent(QShowEvent* event) {
 
 void ExplainPanel::refresh() {
     const Result* row = row_ ? &results_.rows().at(*row_) : nullptr;
-    verdict_->setText(row != nullptr ? verdictOf(*row)
+    verdict_->setText(row != nullptr ? verdictHtml(*row)
                                      : "Run, and click a point or a row to see where its time goes.");
     for (PlotView* plot : findChildren<PlotView*>()) {
         plot->show({.row = row_});

@@ -20,10 +20,6 @@ QCPColorGradient speedGradient(bool isTime) {
     return gradient;
 }
 
-double real(std::size_t position) {
-    return static_cast<double>(position);
-}
-
 /// A sweep whose cells mostly stayed empty would make a map far larger than its rows.
 constexpr std::size_t mostMapCells = 1'000'000;
 
