@@ -30,6 +30,17 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
 # Generated data and references must not depend on whether the host fuses a multiply and an add.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 
+option(KERNELSCOPE_SANITIZE "Check memory and undefined behaviour at run time; needs Clang" OFF)
+option(KERNELSCOPE_FUZZ "Build kernelscope-fuzz; needs Clang" OFF)
+if(KERNELSCOPE_SANITIZE OR KERNELSCOPE_FUZZ)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} $<$<BOOL:${KERNELSCOPE_FUZZ}>:-fsanitize=fuzzer-no-link>)
+  add_compile_options(-fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/cmake/sanitizer-ignores.txt)
+  add_compile_options(-Wno-pass-failed) # checked loops are not vectorised
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(${sanitizers})
+endif()
+
 find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent Core PrintSupport Widgets)
 find_package(QCustomPlotQt6 REQUIRED)
 find_package(OpenCL REQUIRED)

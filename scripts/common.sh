@@ -21,15 +21,29 @@ install_missing() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# Installs what the programs need, and configures build/. Arguments go to CMake.
+folder=build
+
+# Installs what the programs need, and configures $folder. Arguments go to CMake.
 configure() {
   install_missing g++ cmake ninja-build ccache qt6-base-dev qt6-qpa-plugins libqcustomplot-dev \
     opencl-clhpp-headers ocl-icd-opencl-dev pocl-opencl-icd libcli11-dev libfmt-dev libtbb-dev libcsv-dev \
     rapidjson-dev libmuparser-dev libtomlplusplus-dev libqscintilla2-qt6-dev oclgrind fonts-dejavu-core
   # A build folder keeps the generator that it was made with.
-  CMAKE_GENERATOR=Ninja cmake -B build "$@" --log-level=WARNING >&2
+  CMAKE_GENERATOR=Ninja cmake -B "$folder" "$@" --log-level=WARNING >&2
+}
+
+configure_tests() {
+  install_missing libboost-dev librapidcheck-dev mesa-opencl-icd locales
+  configure -DBUILD_TESTING=ON "$@"
+}
+
+# For the sanitizers and the fuzzer. Takes the optimisation level, then arguments for CMake.
+configure_with_clang() {
+  install_missing clang-19 libclang-rt-19-dev llvm-19
+  configure_tests -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=Checked \
+    -DCMAKE_CXX_FLAGS_CHECKED="$1 -gline-tables-only" "${@:2}"
 }
 
 build() {
-  cmake --build build --parallel "$(nproc)" "$@" >&2
+  cmake --build "$folder" --parallel "$(nproc)" "$@" >&2
 }

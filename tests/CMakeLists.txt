@@ -1,13 +1,20 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
 find_library(OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 
 # Nothing here is timed, and optimising it would take longer than running it.
 set(quick_to_compile -O0)
 
-kernelscope_library(support USES kernelscope_cases Qt6::Test)
+foreach(fake IN ITEMS faulty_layer broken_driver)
+  add_library(${fake} MODULE fakes/${fake}.cpp)
+  target_compile_definitions(${fake} PRIVATE CL_TARGET_OPENCL_VERSION=120 CL_USE_DEPRECATED_OPENCL_1_1_APIS)
+endforeach()
+
+kernelscope_library(support USES kernelscope_cases Qt6::Test rapidcheck)
 target_compile_options(kernelscope_support PUBLIC ${quick_to_compile})
 target_compile_definitions(kernelscope_support PUBLIC RESOURCES="${PROJECT_SOURCE_DIR}/resources"
-                           SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples" OCLGRIND_ICD="${OCLGRIND_ICD}")
+                           SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples" OCLGRIND_ICD="${OCLGRIND_ICD}"
+                           FAULTY_LAYER="$<TARGET_FILE:faulty_layer>" BROKEN_DRIVER="$<TARGET_FILE:broken_driver>")
 
 # Runs a suite, or only its FUNCTIONS, with the given NAME=VALUE settings in its environment.
 function(kernelscope_run title folder suite)
@@ -42,8 +49,18 @@ kernelscope_tests(opencl USES kernelscope_opencl)
 kernelscope_tests(measure USES kernelscope_measure kernelscope_setup EXCEPT kernels)
 kernelscope_tests(workers USES kernelscope_setup RUNS kernelscope-worker)
 kernelscope_tests(classroom USES kernelscope_classroom RUNS kernelscope-worker)
-kernelscope_tests(app USES kernelscope_formats RUNS kernelscope-cli kernelscope)
-kernelscope_tests(ui USES kernelscope_window ${QSCINTILLA_LIBRARY} RUNS kernelscope)
+kernelscope_tests(app USES kernelscope_formats RUNS kernelscope-cli kernelscope faulty_layer)
+kernelscope_tests(ui USES kernelscope_window ${QSCINTILLA_LIBRARY} RUNS kernelscope faulty_layer)
+kernelscope_tests(drivers USES kernelscope_workers RUNS kernelscope-cli faulty_layer broken_driver)
+kernelscope_tests(fuzz USES kernelscope_classroom)
+
+# The entry point is compiled everywhere, so that it is checked.
+add_library(kernelscope_fuzzer OBJECT fuzzer.cpp)
+target_link_libraries(kernelscope_fuzzer PUBLIC kernelscope_support)
+if(KERNELSCOPE_FUZZ)
+  add_executable(kernelscope-fuzz fuzz/targets.cpp)
+  target_link_libraries(kernelscope-fuzz PRIVATE kernelscope_fuzzer kernelscope_classroom -fsanitize=fuzzer)
+endif()
 
 foreach(case IN ITEMS square reduce scan compact histogram halve copy)
   kernelscope_run(kernels_${case} measure kernels KERNELSCOPE_TEST_CASE=${case})
@@ -52,4 +69,6 @@ endforeach()
 kernelscope_run(kernels_one_thread measure kernels POCL_DEVICES=basic FUNCTIONS singlePassesRepeatOnFreshData
                 tilesThatNeverReportAreAddedUpByOthers)
 
-add_subdirectory(bench)
+if(NOT sanitizers)
+  add_subdirectory(bench)
+endif()

@@ -6,8 +6,8 @@
 #include "model/device_selection.hpp"
 #include "setup/sweep_builder.hpp"
 #include "terminal.hpp"
+#include "terminal_run.hpp"
 #include "text_table.hpp"
-#include "workers/device_lister.hpp"
 
 #include <QDirIterator>
 #include <QEventLoop>
@@ -70,7 +70,7 @@ ExitStatus gradeAll(const GradeArguments& arguments) {
         requireReplaceable(arguments.csv);
     }
     oclgrindPath(); // before any answer is blamed for its absence
-    const DeviceInfo device = selectDevices(listDevices(), arguments.options.devices).front();
+    const DeviceInfo device = selectDevices(findDevices(), arguments.options.devices).front();
 
     QEventLoop loop;
     Grader grader;

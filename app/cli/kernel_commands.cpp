@@ -8,8 +8,8 @@
 #include "setup/checker.hpp"
 #include "setup/sweep_builder.hpp"
 #include "terminal.hpp"
+#include "terminal_run.hpp"
 #include "text_table.hpp"
-#include "workers/device_lister.hpp"
 #include "workers/kernel_lister.hpp"
 
 #include <QEventLoop>
@@ -82,7 +82,7 @@ ExitStatus printDraft(const DraftArguments& arguments) {
     std::ranges::transform(arguments.settings, std::back_inserter(parameters), parseJobParameter);
     const std::string source = sourceWithFirstValues(readSource(arguments.path), parameters);
     const std::vector<KernelSignature> kernels =
-        kernelsIn({source, ""}, selectDevices(listDevices(), arguments.devices).front());
+        kernelsIn({source, ""}, selectDevices(findDevices(), arguments.devices).front());
     const auto kernel = std::ranges::find(kernels, arguments.kernel, &KernelSignature::name);
     if (kernel == kernels.end() && (!arguments.kernel.empty() || kernels.size() > 1)) {
         std::vector<std::string> names;

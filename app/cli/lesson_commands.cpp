@@ -2,8 +2,8 @@
 #include "commands.hpp"
 #include "formats/json_values.hpp"
 #include "model/device_selection.hpp"
+#include "terminal_run.hpp"
 #include "text_table.hpp"
-#include "workers/device_lister.hpp"
 
 #include <QElapsedTimer>
 #include <QEventLoop>
@@ -34,7 +34,7 @@ void listLessons(bool asJson) {
 
 ExitStatus rehearse(const LessonArguments& arguments) {
     const Lesson lesson = openLesson(arguments.name);
-    const std::vector<DeviceInfo> devices = listDevices();
+    const std::vector<DeviceInfo> devices = findDevices();
     const DeviceInfo device = selectDevices(devices, arguments.devices).front();
     const auto recording =
         arguments.csv.empty() ? nullptr : std::make_unique<ResultsCsvStream>(arguments.csv);

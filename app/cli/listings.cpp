@@ -5,8 +5,8 @@
 #include "formats/dispatch_file.hpp"
 #include "formats/json_values.hpp"
 #include "model/device_selection.hpp"
+#include "terminal_run.hpp"
 #include "text_table.hpp"
-#include "workers/device_lister.hpp"
 
 namespace kernelscope {
 namespace {
@@ -56,7 +56,7 @@ QJsonObject caseJson(const TestCase* testCase) {
 void printDevices(bool asJson) {
     std::vector<DeviceInfo> devices;
     try {
-        devices = selectDevices(listDevices(), "all");
+        devices = selectDevices(findDevices(), "all");
     } catch (const NoDeviceError&) {
         fmt::print("{}", asJson ? "[]\n" : "");
         throw;

@@ -6,7 +6,6 @@
 #include "result_printer.hpp"
 #include "setup/sweep_builder.hpp"
 #include "terminal_run.hpp"
-#include "workers/device_lister.hpp"
 
 namespace kernelscope {
 namespace {
@@ -53,7 +52,7 @@ ExitStatus run(const RunArguments& arguments) {
     const Sweep sweep = buildSweep(options);
     // Mistakes that need no device to be seen come first.
     std::ignore = expandSweep(sweep, {});
-    std::vector<Batch> batches = buildBatches(options, sweep, selectDevices(listDevices(), options.devices));
+    std::vector<Batch> batches = buildBatches(options, sweep, selectDevices(findDevices(), options.devices));
 
     ResultPrinter printer(batches);
     JobQueue queue;

@@ -1,8 +1,8 @@
 #include "commands.hpp"
 #include "formats/results_json.hpp"
 #include "model/device_selection.hpp"
+#include "terminal_run.hpp"
 #include "text_table.hpp"
-#include "workers/device_lister.hpp"
 #include "workers/device_surveyor.hpp"
 
 #include <QEventLoop>
@@ -28,7 +28,7 @@ void print(const RunRecord& summary) {
 
 ExitStatus summarise(const SummaryArguments& arguments) {
     requireReplaceableJson(arguments.json);
-    const std::vector<DeviceInfo> devices = selectDevices(listDevices(), arguments.options.devices);
+    const std::vector<DeviceInfo> devices = selectDevices(findDevices(), arguments.options.devices);
     ResultsFile results;
     QEventLoop loop;
     DeviceSurveyor surveyor;

@@ -8,7 +8,6 @@
 #include "setup/sweep_builder.hpp"
 #include "setup/tuning_campaign.hpp"
 #include "terminal_run.hpp"
-#include "workers/device_lister.hpp"
 
 namespace kernelscope {
 namespace {
@@ -65,7 +64,7 @@ ExitStatus tune(const TuneArguments& arguments) {
             "--save writes a dispatch file, which cannot hold a job file's parameters; use --csv or --t4");
     }
     const auto campaign = std::make_shared<TuningCampaign>(
-        searchSpacesOf(sweep, selectDevices(listDevices(), arguments.options.devices)),
+        searchSpacesOf(sweep, selectDevices(findDevices(), arguments.options.devices)),
         arguments.isExhaustive);
     if (campaign->spaces().size() != 1 && !(arguments.dispatchFile + arguments.outputs.t4).empty()) {
         throw InputError("--save and --t4 hold one search; give one device, case, type and size");

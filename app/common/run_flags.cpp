@@ -72,11 +72,17 @@ int guardedMain(const char* name, const std::function<int()>& program) noexcept 
         return status;
     };
     try {
-        return program();
+        const int status = program();
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+            throw InputError("cannot write to standard output");
+        }
+        return status;
     } catch (const InputError& error) {
         return report(error, BadUsage);
     } catch (const NoDeviceError& error) {
         return report(error, NoDevice);
+    } catch (const std::bad_alloc&) {
+        return report(Error("this machine is out of memory"), JobFailed);
     } catch (const std::exception& error) {
         return report(error, JobFailed);
     }

@@ -1,6 +1,7 @@
 // kernelscope-worker: the one program that calls OpenCL. It answers requests until its input closes.
 
 #include "channel.hpp"
+#include "drivers.hpp"
 #include "measure/host_backend.hpp"
 #include "measure/runner.hpp"
 #include "opencl/kernel.hpp"
@@ -20,11 +21,20 @@ class Worker : private RunObserver {
 public:
     explicit Worker(Channel& channel) : channel_(channel), watchdog_(channel), prints_(channel) {}
 
-    Reply answer(const request::ListDevices& /*request*/) {
-        const ObservedWait wait(*this, "listing the devices");
-        std::vector<DeviceInfo> devices = infosOf(Device::all());
-        devices.push_back(hostDevice(devices.size()));
-        return reply::Devices{devices};
+    static Reply answer(const request::ListDrivers& /*request*/) {
+        return reply::Drivers{registeredDrivers()};
+    }
+
+    // The parent times this itself.
+    static Reply answer(const request::ListDevices& request) {
+        skipDrivers(request.skippedDrivers);
+        reply::Devices found;
+        found.devices = infosOf(Device::all(found.warnings));
+        for (DeviceInfo& device : found.devices) {
+            device.skippedDrivers = request.skippedDrivers;
+        }
+        found.devices.push_back(hostDevice(found.devices.size()));
+        return found;
     }
 
     Reply answer(const request::OpenDevice& request) {
@@ -33,6 +43,7 @@ public:
             runner_.emplace(std::make_unique<HostBackend>(hostDevice(request.index)));
             return reply::Done{};
         }
+        skipDrivers(request.skippedDrivers);
         const std::vector<Device> devices = Device::all();
         if (request.index >= devices.size() || devices[request.index].info().name != request.name) {
             throw Error("{} is no longer device {}; list the devices again", request.name, request.index);
@@ -44,10 +55,7 @@ public:
         return reply::Done{};
     }
 
-    Reply answer(const request::MeasureRates& request) {
-        timeoutSeconds_ = setupTimeoutSeconds;
-        return reply::Rates{runner().measureRates(request.all, *this)};
-    }
+    Reply answer(const request::Survey& /*request*/) { return measureRates(true); }
 
     Reply answer(const request::Input& request) {
         const ArrayPiece& piece = request.piece;
@@ -66,6 +74,9 @@ public:
 
     Reply answer(const request::Run& request) {
         const Job job = withArrays(request);
+        if (request.wantsRatesFirst && runner().admits(job)) {
+            return measureRates(false);
+        }
         timeoutSeconds_ = job.method.timeoutSeconds;
         sentOutput_ = 0;
         prints_.allow(job.isCheck ? 16 * MiB : 64 * KiB); // a simulator prints its counts
@@ -93,6 +104,11 @@ public:
     }
 
 private:
+    Reply measureRates(bool all) {
+        timeoutSeconds_ = setupTimeoutSeconds;
+        return reply::Rates{runner().measureRates(all, *this)};
+    }
+
     [[nodiscard]] Job withArrays(const request::Run& request) const {
         Job job = request.job;
         job.fileArrays.resize(job.file ? 2 * job.file->arguments.size() : 0);
@@ -114,7 +130,9 @@ private:
     }
 
     void planned(const Result& row) override { channel_.send(reply::Planned{row}); }
-    void waitBegan(const char* activity) override { watchdog_.watch(activity, timeoutSeconds_); }
+    void waitBegan(const char* activity, double graceSeconds) override {
+        watchdog_.watch(activity, timeoutSeconds_ + graceSeconds);
+    }
     void passEnded(const Pass& pass) override {
         prints_.allow(MiB);
         channel_.send(reply::Traced{pass});
@@ -144,6 +162,8 @@ void serve(Channel& channel, Worker& worker) {
         }
     } catch (const cl::Error& error) {
         channel.send(reply::Fatal{Status::RuntimeError, describe(error)});
+    } catch (const std::bad_alloc&) {
+        channel.send(reply::Fatal{Status::RuntimeError, "the host is out of memory"});
     } catch (const Unsupported& error) {
         channel.send(reply::Fatal{Status::Unsupported, error.what()});
     } catch (const std::exception& error) {

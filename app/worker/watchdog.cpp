@@ -7,20 +7,24 @@ Watchdog::Watchdog(Channel& channel)
 
 void Watchdog::watch(const char* activity, double limitSeconds) {
     const std::scoped_lock lock(mutex_);
-    wait_ = Wait{activity, limitSeconds, {}};
+    waits_.push_back({activity, limitSeconds, {}});
 }
 
 void Watchdog::relax() {
     exitIfOverdue();
     const std::scoped_lock lock(mutex_);
-    wait_.reset();
+    waits_.pop_back();
+    if (!waits_.empty()) {
+        waits_.back().elapsed = {};
+    }
 }
 
 void Watchdog::exitIfOverdue() {
     const std::scoped_lock lock(mutex_);
-    if (wait_ && wait_->elapsed.seconds() > wait_->limitSeconds) {
-        channel_.send(reply::Fatal{Status::TimedOut, fmt::format("{} took longer than the timeout of {:g} s",
-                                                                 wait_->activity, wait_->limitSeconds)});
+    if (!waits_.empty() && waits_.back().elapsed.seconds() > waits_.back().limitSeconds) {
+        channel_.send(
+            reply::Fatal{Status::TimedOut, fmt::format("{} took longer than the timeout of {:g} s",
+                                                       waits_.back().activity, waits_.back().limitSeconds)});
         std::_Exit(EXIT_FAILURE);
     }
 }

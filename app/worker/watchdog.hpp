@@ -30,7 +30,7 @@ private:
 
     Channel& channel_;
     std::mutex mutex_;
-    std::optional<Wait> wait_;
+    std::vector<Wait> waits_; ///< Only the last is timed.
     std::jthread thread_;
 };
 

@@ -22,9 +22,6 @@ using namespace tomlKeys;
 constexpr std::int64_t lessonSchema = 1;
 constexpr std::uint64_t maxLessonBytes = 4 * MiB;
 
-/// Reads a file that lies beside the lesson.
-using Neighbours = std::function<std::string(const std::string& name)>;
-
 /// The options of `run` that a lesson may set, each also with cpu_ in front.
 const std::vector<std::string>& optionKeys() {
     static const auto keys = [] {
@@ -119,6 +116,8 @@ LessonStep stepOf(const toml::node& node, const Neighbours& neighbours) {
     return step;
 }
 
+} // namespace
+
 Lesson parseLesson(std::string_view text, const std::string& name, const Neighbours& neighbours) {
     return readToml(text, lessonSchema, [&](const toml::table& root) {
         const Keys keys(root, "a lesson", {"schema", "title", "recording", "steps"});
@@ -136,8 +135,6 @@ Lesson parseLesson(std::string_view text, const std::string& name, const Neighbo
         return lesson;
     });
 }
-
-} // namespace
 
 std::string runTag(std::size_t step, const LessonRun& run) {
     return fmt::format("{}/{}", step + 1, run.name);

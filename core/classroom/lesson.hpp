@@ -2,6 +2,7 @@
 
 #include "setup/run_options.hpp"
 
+#include <functional>
 #include <vector>
 
 namespace kernelscope {
@@ -50,6 +51,12 @@ struct Lesson {
 
 /// "2/local": the step from 1, and the run.
 std::string runTag(std::size_t step, const LessonRun& run);
+
+/// Reads a file that lies beside the lesson.
+using Neighbours = std::function<std::string(const std::string& name)>;
+
+/// Throws InputError.
+Lesson parseLesson(std::string_view text, const std::string& name, const Neighbours& neighbours);
 
 /// In the order in which they are taught.
 std::vector<Lesson> builtInLessons();

@@ -19,6 +19,7 @@ bool looksLikeFormula(std::string_view text) {
 CsvReader::CsvReader(char separator, RowHandler onRow)
     : splitsAtBlanks_(separator == ' '), onRow_(std::move(onRow)) {
     csv_init(&parser_, CSV_REPALL_NL);
+    csv_set_blk_size(&parser_, 64 * KiB); // the step by which its buffer for a long cell grows
     csv_set_delim(&parser_, static_cast<unsigned char>(separator));
 }
 

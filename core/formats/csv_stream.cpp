@@ -11,8 +11,11 @@ ResultsCsvStream::ResultsCsvStream(const std::string& path, const std::optional<
       hasHeader_(mended) {
     const QFileInfo existing(file_);
     replacesFile_ = !mended && path != "-" && existing.isFile() && existing.size() > 0;
-    if (replacesFile_ && !isResultsCsv(path)) {
+    if (replacesFile_ && !isResultsCsv(path, requiredColumns.size())) {
         throw InputError("{} exists and is not a results file; choose another name, or remove it", path);
+    }
+    if (replacesFile_) {
+        requireWritable(path);
     }
     const QIODevice::OpenMode mode = QIODevice::WriteOnly | QIODevice::Unbuffered;
     if (!(path == "-" ? file_.open(fileno(stdout), mode) : file_.open(mode | QIODevice::Append))) {
@@ -30,9 +33,7 @@ void ResultsCsvStream::append(const Result& row) {
             throwWriteError(file_);
         }
     }
-    if (file_.write(text.data(), std::ssize(text)) != std::ssize(text)) {
-        throwWriteError(file_);
-    }
+    appendWhole(file_, text);
 }
 
 } // namespace kernelscope

@@ -10,10 +10,10 @@
 namespace kernelscope {
 namespace {
 
-constexpr auto example = "  grid_size (8192, 0, 0)\n"
-                         "  group_size (512, 0, 0)\n"
-                         "  wave_size 64\n"
-                         "  comment any text, optional";
+constexpr auto dispatchExample = "  grid_size (8192, 0, 0)\n"
+                                 "  group_size (512, 0, 0)\n"
+                                 "  wave_size 64\n"
+                                 "  comment any text, optional";
 
 struct Line {
     std::size_t number = 0;
@@ -106,7 +106,7 @@ DispatchFile parseDispatchFile(std::string_view text) {
         const char* missing = values.group ? "wave_size" : "group_size";
         throw InputError(
             "there is no line for {}. A valid dispatch file looks like this:\n{}\nThis one holds:\n{}",
-            values.grid ? missing : "grid_size", example, quotedContents(split(text, '\n')));
+            values.grid ? missing : "grid_size", dispatchExample, quotedContents(split(text, '\n')));
     }
     if (const auto error = dispatchError(values)) {
         throw InputError("{}", *error);

@@ -2,6 +2,7 @@
 
 #include "model/text.hpp"
 
+#include <QFileInfo>
 #include <QTextStream>
 
 namespace kernelscope {
@@ -66,6 +67,20 @@ void AtomicFile::write(std::string_view bytes) {
 void AtomicFile::commit() {
     if (!file_.flush() || !file_.commit()) {
         throwWriteError(file_);
+    }
+}
+
+void appendWhole(QFile& file, std::string_view bytes) {
+    const qint64 before = file.size();
+    for (qint64 written = 0; !bytes.empty(); bytes.remove_prefix(static_cast<std::size_t>(written))) {
+        // A write that is cut short reports no error. The one after it does.
+        written = file.write(bytes.data(), std::ssize(bytes));
+        if (written <= 0) {
+            if (QFileInfo(file).isFile()) {
+                QFile::resize(file.fileName(), before);
+            }
+            throwWriteError(file);
+        }
     }
 }
 

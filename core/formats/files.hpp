@@ -38,6 +38,9 @@ void requireWritable(const std::string& path);
 
 void writeFileAtomically(const std::string& path, std::string_view bytes);
 
+/// For an unbuffered file. If the disk fills up half-way, the half is taken out again.
+void appendWhole(QFile& file, std::string_view bytes);
+
 [[noreturn]] void throwWriteError(const QFileDevice& file);
 
 } // namespace kernelscope

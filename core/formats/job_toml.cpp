@@ -2,6 +2,7 @@
 
 #include "formats/toml_keys.hpp"
 #include "model/job.hpp"
+#include "model/limits.hpp"
 
 #include <cmath>
 
@@ -99,10 +100,15 @@ std::vector<JobParameter> parametersOf(const toml::node& node) {
         refuse(lineOf(node), "parameters must be a table: write [parameters]");
     }
     std::map<toml::source_position, JobParameter> inOrder; // toml++ sorts by name
+    std::uint64_t valueCount = 0;
     for (const auto& [key, values] : *node.as_table()) {
         const std::string text =
             fmt::format("{}={}", key.str(), joined(Keys::listOf(values, key.str()), ","));
         inOrder[key.source().begin] = onLine(lineOf(values), [&] { return parseJobParameter(text); });
+        valueCount += inOrder[key.source().begin].values.size();
+        if (inOrder.size() > maxJobParameters || valueCount > 2 * maxJobs) {
+            refuse(lineOf(values), "the limit is {} parameters, for {} jobs", maxJobParameters, maxJobs);
+        }
     }
     std::vector<JobParameter> parameters;
     std::ranges::transform(inOrder, std::back_inserter(parameters),
@@ -175,6 +181,7 @@ JobParameter parseJobParameter(std::string_view text) {
         }
         std::ranges::transform(parseCounts(part), std::back_inserter(parameter.values),
                                [](std::uint64_t count) { return fmt::to_string(count); });
+        requireFewEnoughJobs(parameter.values.size());
     }
     parameter.declared = parameter.values;
     return parameter;

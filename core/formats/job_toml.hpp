@@ -7,6 +7,7 @@
 namespace kernelscope {
 
 inline constexpr std::int64_t jobSchema = 1;
+inline constexpr std::uint64_t maxJobParameters = 64;
 inline constexpr std::uint64_t maxJobFileBytes = MiB;
 
 /// `name` is the file's, for rows and messages. Throws an InputError that names the line.

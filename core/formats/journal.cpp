@@ -27,9 +27,7 @@ void Journal::append(const ResultsFile& entry) {
     }
     std::string line;
     writer_.write(entry, "", [&](std::string_view text) { line += text; });
-    if (file_.write(line.data(), std::ssize(line)) != std::ssize(line)) {
-        throwWriteError(file_);
-    }
+    appendWhole(file_, line);
 }
 
 ResultsFile Journal::read() const {

@@ -1,5 +1,7 @@
 #include "formats/npy.hpp"
 
+#include "model/system.hpp"
+
 #include <QRegularExpression>
 #include <QtEndian>
 
@@ -11,6 +13,7 @@ namespace {
 
 constexpr char nativeOrder = std::endian::native == std::endian::little ? '<' : '>';
 constexpr std::uint32_t maxHeaderBytes = 64 * KiB;
+constexpr std::size_t maxDimensions = 64; // NumPy's own limit
 
 /// "f4", "u1".
 std::string codeOf(ElementType type) {
@@ -65,6 +68,10 @@ Header parseHeader(const QString& text) {
             header.shape.push_back(parseCount(length));
         }
     }
+    if (header.shape.size() > maxDimensions) {
+        throw InputError("the array has {} dimensions, and the limit is {}", header.shape.size(),
+                         maxDimensions);
+    }
     return header;
 }
 
@@ -101,6 +108,12 @@ HostArray readNpy(QIODevice& file) {
         throw InputError("the file is cut short: its header promises {} elements, and it holds {}", size,
                          available / width);
     }
+    // The worker holds a second copy.
+    if (size * width > physicalMemoryBytes() / 2) {
+        throw InputError("the array takes {}, and the limit is half of this machine's {}",
+                         formatBytes(size * width), formatBytes(physicalMemoryBytes()));
+    }
+
     HostArray values(header.type, size);
     const std::span<std::byte> bytes = values.bytes();
     if (file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)) != std::ssize(bytes)) {

@@ -89,11 +89,8 @@ bool isPlain(std::string_view cell, T& value) {
     return error == std::errc() && stop == cell.end() && cell.front() >= '0' && cell.front() <= '9';
 }
 
-/// A spreadsheet may have put a decimal comma in. Results never hold a thousands separator.
 Number parseAmount(std::string_view cell) {
-    std::string text(cell);
-    std::ranges::replace(text, ',', '.');
-    const auto value = parseNumber(text);
+    const auto value = parseNumber(cell);
     if (!value || !(*value >= 0 && *value <= std::numeric_limits<double>::max())) {
         throw InputError("{} is not a number of 0 or more", excerpt(cell));
     }
@@ -115,11 +112,8 @@ void fromText(std::string_view cell, std::uint64_t& value) {
         return;
     }
     const Number number = parseAmount(cell);
-    const std::string_view text = trimmed(cell);
-    // "1,000" and "1.000" would pass as 1.
-    const bool mayBeGrouped = text.size() > 4 && (text.ends_with(",000") || text.ends_with(".000"));
-    if (number != std::floor(number) || number >= 0x1p64L || mayBeGrouped) {
-        throw InputError("{} is not a whole number without separators", excerpt(cell));
+    if (number != std::floor(number) || number >= 0x1p64L) {
+        throw InputError("{} is not a whole number below 2^64", excerpt(cell));
     }
     value = static_cast<std::uint64_t>(number);
 }

@@ -3,6 +3,7 @@
 #include "formats/csv.hpp"
 #include "formats/files.hpp"
 #include "formats/result_columns.hpp"
+#include "formats/spreadsheet.hpp"
 
 #include <QTextStream>
 
@@ -23,18 +24,19 @@ Row namesIn(const Row& cells) {
     return names;
 }
 
-bool isHeader(const Row& cells) {
+bool isHeader(const Row& cells, std::size_t leastColumns = tellingColumns) {
     const Row names = namesIn(cells);
-    return std::ranges::count_if(requiredColumns,
-                                 [&](const char* name) { return std::ranges::count(names, name) > 0; }) >= 3;
+    const auto isNamed = [&](const char* name) { return std::ranges::count(names, name) > 0; };
+    return std::cmp_greater_equal(std::ranges::count_if(requiredColumns, isNamed), leastColumns);
 }
 
 /// The separator under which one of the first rows is the header.
-std::optional<char> separatorOfHeader(std::string_view text) {
+std::optional<char> separatorOfHeader(std::string_view text, std::size_t leastColumns = tellingColumns) {
     for (const char separator : {',', ';', '\t', '|'}) {
         bool found = false;
-        CsvReader reader(separator,
-                         [&](const Row& cells, std::uint64_t) { found = found || isHeader(cells); });
+        CsvReader reader(separator, [&](const Row& cells, std::uint64_t) {
+            found = found || isHeader(cells, leastColumns);
+        });
         reader.feed(text.substr(0, headerSearchBytes));
         reader.finish();
         if (found) {
@@ -46,8 +48,9 @@ std::optional<char> separatorOfHeader(std::string_view text) {
 
 class RowParser {
 public:
-    explicit RowParser(const Row& header)
-        : names_(namesIn(header)), status_(placeOf("status")), schema_(placeOf("schema")) {
+    RowParser(const Row& header, char separator)
+        : separator_(separator), names_(namesIn(header)), status_(placeOf("status")),
+          schema_(placeOf("schema")) {
         for (const char* name : requiredColumns) {
             if (std::ranges::count(names_, name) == 0) {
                 throw InputError("the header has no column \"{}\"", name);
@@ -64,7 +67,7 @@ public:
         }
     }
 
-    [[nodiscard]] Result parse(const Row& cells) const {
+    [[nodiscard]] Result parse(Row cells) const {
         const auto surplus = std::span(cells).subspan(std::min(names_.size(), cells.size()));
         if (cells.size() <= status_ ||
             std::ranges::any_of(surplus, [](const auto& cell) { return !trimmed(cell).empty(); })) {
@@ -73,14 +76,18 @@ public:
         if (schema_ < std::min(names_.size(), cells.size())) {
             requireKnownSchema(cells[schema_]);
         }
+        cells.resize(names_.size());
+        restoreSpelling(cells, columns_, separator_);
+
         Result row;
         row.automatic = "grid"; // in a file that does not say, a grid that grows with the size is one curve
         for (std::size_t index = 0; index < names_.size(); ++index) {
             if (const Column* column = columns_[index]) {
-                const std::string_view cell = index < cells.size() ? cells[index] : std::string_view();
+                const std::string_view cell = cells[index];
                 column->parse(column->isText() ? unguardedText(cell) : cell, row);
             }
         }
+        requireConsistentRate(row);
         // A job file's name and its kernel's are the user's own.
         if (!row.isFromJobFile()) {
             row.caseName = lowerCase(row.caseName);
@@ -94,6 +101,7 @@ private:
         return static_cast<std::size_t>(std::ranges::find(names_, name) - names_.begin());
     }
 
+    char separator_;
     Row names_;
     std::size_t status_;
     std::size_t schema_;
@@ -141,7 +149,7 @@ private:
         inContext(fmt::format("line {}", line), [&] {
             // Files that were joined end to end repeat the header.
             if ((!parser_ || cells.front().ends_with(firstName_)) && isHeader(cells)) {
-                parser_.emplace(cells);
+                parser_.emplace(cells, separator_);
                 firstName_ = cells.front();
             } else if (parser_) {
                 row = parser_->parse(cells);
@@ -240,10 +248,10 @@ std::vector<Result> parseResultsCsv(std::string_view text) {
     return rows;
 }
 
-bool isResultsCsv(const std::string& path) {
+bool isResultsCsv(const std::string& path, std::size_t leastColumns) {
     QFile file(QString::fromStdString(path));
     return file.open(QIODevice::ReadOnly) &&
-           separatorOfHeader(QTextStream(&file).read(headerSearchBytes).toStdString());
+           separatorOfHeader(QTextStream(&file).read(headerSearchBytes).toStdString(), leastColumns);
 }
 
 void writeResultsCsv(const std::string& path, const std::deque<Result>& rows) {

@@ -25,8 +25,12 @@ using RowHandler = std::function<void(Result)>;
 void readResultsCsv(const std::string& path, const RowHandler& onRow);
 std::vector<Result> readResultsCsv(const std::string& path);
 std::vector<Result> parseResultsCsv(std::string_view text);
-/// Whether the file begins like a results file.
-bool isResultsCsv(const std::string& path);
+/// A header with this many of the required columns is taken for a results file's, so that what it lacks is
+/// named.
+inline constexpr std::size_t tellingColumns = 3;
+
+/// Whether the file has a header with that many of the required columns.
+bool isResultsCsv(const std::string& path, std::size_t leastColumns = tellingColumns);
 
 /// All at once, and atomically.
 void writeResultsCsv(const std::string& path, const std::deque<Result>& rows);

@@ -120,6 +120,9 @@ auto readToml(std::string_view text, std::int64_t newest, const Read& read) {
             refuse(lineOf(*root.get("schema")), "schema {} is newer than this KernelScope reads (schema {})",
                    schema.value_or(0), newest);
         }
+        if (root.contains("schema") && !(root["schema"].value<std::int64_t>() >= 1)) {
+            refuse(lineOf(*root.get("schema")), "schema is the format's version; write schema = {}", newest);
+        }
         return read(root);
     } catch (const toml::parse_error& error) {
         refuse(error.source().begin.line, "{}", error.description());

@@ -73,22 +73,25 @@ std::string tuningsPath() {
            "/KernelScope/tunings.json";
 }
 
+std::vector<KeptTuning> readTunings(QIODevice& file) {
+    std::vector<KeptTuning> tunings;
+    readJsonObject(file, [&](const JsonNode& node) {
+        if (node.key == "schema") {
+            requireKnownSchema(node.text);
+        } else if (node.key == "tunings") {
+            tunings.push_back(tuningIn(node));
+        }
+    });
+    return tunings;
+}
+
 std::vector<KeptTuning> readTunings() {
     QFile file(QString::fromStdString(tuningsPath()));
-    std::vector<KeptTuning> tunings;
-    if (file.exists()) {
-        openForReading(file, maxFileBytes);
-        inContext(tuningsPath() + " (mend or remove it)", [&] {
-            readJsonObject(file, [&](const JsonNode& node) {
-                if (node.key == "schema") {
-                    requireKnownSchema(node.text);
-                } else if (node.key == "tunings") {
-                    tunings.push_back(tuningIn(node));
-                }
-            });
-        });
+    if (!file.exists()) {
+        return {};
     }
-    return tunings;
+    openForReading(file, maxFileBytes);
+    return inContext(tuningsPath() + " (mend or remove it)", [&] { return readTunings(file); });
 }
 
 void keepTuning(const KeptTuning& tuning) {

@@ -2,6 +2,7 @@
 
 #include "model/tuning.hpp"
 
+#include <QIODevice>
 #include <vector>
 
 namespace kernelscope {
@@ -10,6 +11,7 @@ namespace kernelscope {
 
 std::string tuningsPath();
 std::vector<KeptTuning> readTunings();
+std::vector<KeptTuning> readTunings(QIODevice& file);
 /// Replaces the tuning of the same device, problem and size, if there is one.
 void keepTuning(const KeptTuning& tuning);
 void forgetTunings(std::span<const KeptTuning> forgotten);

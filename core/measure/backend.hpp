@@ -54,6 +54,12 @@ public:
     [[nodiscard]] virtual const DeviceInfo& info() const = 0;
     [[nodiscard]] virtual bool usesHostClock() const = 0;
 
+    /// Why a device that has a clock of its own is not timed by it, or nothing.
+    [[nodiscard]] virtual std::string clockFault() const { return {}; }
+
+    /// Whether the job is within the limits that are known without building or allocating anything.
+    [[nodiscard]] virtual bool admits(const Job& /*job*/) const { return true; }
+
     /// Plans and builds, and notes in `row` what will be launched. Throws Unsupported and BuildError.
     virtual std::unique_ptr<Trial> prepare(const Job& job, Result& row, RunObserver& observer) = 0;
 

@@ -7,10 +7,25 @@
 #include <thread>
 
 namespace kernelscope {
+namespace {
+
+constexpr auto noTimestamps = "the driver gives no timestamps";
+constexpr auto clockStandsStill = "the device's timestamps stand still or run backwards";
+constexpr auto clockDisagrees = "the device's timestamps disagree with the host's clock";
+
+/// How far two honest clocks may differ.
+constexpr double clockSlack = 1.03;
+
+/// Subtracted as integers: a double cannot hold a timestamp to the nanosecond.
+double microsecondsBetween(std::uint64_t from, std::uint64_t to) {
+    return real(std::max(from, to) - from) / 1e3;
+}
+
+} // namespace
 
 DeviceTimer::DeviceTimer(const Device& device)
     : device_(device), evictionBuffer_(device, evictionBytes(device.info()) / sizeof(std::uint32_t)),
-      usesHostClock_(!deviceClockKeepsTime()) {}
+      clockFault_(testClock()) {}
 
 // A kernel, because a driver's fill may bypass the cache or run on one core only.
 cl::Event DeviceTimer::enqueueEviction() const {
@@ -28,54 +43,100 @@ void DeviceTimer::enqueueLeadIn(CacheState cache) const {
     }
 }
 
-// Some drivers give constant or made-up timestamps. A pause of known length between two commands shows it.
-bool DeviceTimer::deviceClockKeepsTime() const {
-    constexpr auto pause = std::chrono::milliseconds(2);
-    const Stopwatch whole;
-    const cl::Event first = enqueueEviction();
-    first.wait();
-    std::this_thread::sleep_for(pause);
-    const cl::Event second = enqueueEviction();
-    second.wait();
-    const double wholeNs = whole.seconds() * 1e9;
-    const std::uint64_t pauseNs = std::chrono::nanoseconds(pause).count();
-    return startOf(first) < endOf(first) && endOf(first) + (pauseNs / 2) < startOf(second) &&
-           startOf(second) < endOf(second) &&
-           static_cast<double>(endOf(second) - startOf(first)) < 1.1 * wholeNs;
+std::vector<DeviceTimer::Stamps> DeviceTimer::stampsOf(const std::vector<cl::Event>& events) {
+    std::vector<Stamps> stamps;
+    try {
+        std::ranges::transform(events, std::back_inserter(stamps),
+                               [](const cl::Event& event) { return Stamps{startOf(event), endOf(event)}; });
+    } catch (const cl::Error& error) {
+        if (error.err() != CL_PROFILING_INFO_NOT_AVAILABLE) {
+            throw;
+        }
+        stamps.clear();
+    }
+    return stamps;
+}
+
+// Two commands with a pause between them. However busy the machine is, the gap between them cannot be shorter
+// than the pause, nor both together longer than the host saw. That catches a slow clock and a fast one.
+std::string DeviceTimer::testClock() const {
+    constexpr int rounds = 3;
+    double busiest = 0;
+    for (int round = 0; round < rounds; ++round) {
+        const Stopwatch whole;
+        const cl::Event first = enqueueEviction();
+        first.wait();
+        const Stopwatch pause;
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        const double pauseUs = pause.microseconds();
+        const cl::Event second = enqueueEviction();
+        second.wait();
+        const double wholeUs = whole.microseconds();
+
+        const std::vector<Stamps> stamps = stampsOf({first, second});
+        if (stamps.empty()) {
+            return noTimestamps;
+        }
+        const auto [before, after] = std::pair(stamps.front(), stamps.back());
+        if (before.start >= before.end || before.end >= after.start || after.start >= after.end) {
+            return clockStandsStill;
+        }
+        if (microsecondsBetween(before.end, after.start) * clockSlack < pauseUs ||
+            microsecondsBetween(before.start, after.end) > wholeUs * clockSlack) {
+            return clockDisagrees;
+        }
+        const double busyUs =
+            microsecondsBetween(before.start, before.end) + microsecondsBetween(after.start, after.end);
+        busiest = std::max(busiest, busyUs / (wholeUs - pauseUs));
+    }
+    // Some stamp a command when it is handed over, and not when it has run.
+    return busiest < 0.02 ? clockDisagrees : "";
+}
+
+std::string DeviceTimer::faultOfSample(std::span<const Stamps> stamps, double hostUs) const {
+    if (stamps.empty()) {
+        return noTimestamps;
+    }
+    const std::uint64_t start = stamps.front().start;
+    const std::uint64_t end = stamps.back().end;
+    if (end < start || start < lastEnd_) {
+        return clockStandsStill;
+    }
+    if (microsecondsBetween(start, end) > hostUs * clockSlack) {
+        return clockDisagrees;
+    }
+    // A launch can be shorter than a tick.
+    return start == end ? testClock() : "";
 }
 
 std::optional<double> DeviceTimer::time(CacheState cache, const Commands& commands) {
     lastSpans_.clear();
-    if (usesHostClock_) {
+    if (usesHostClock()) {
         enqueueLeadIn(cache);
         device_.queue().finish();
         const Stopwatch stopwatch;
-        cl::WaitForEvents(commands());
+        waitFor(commands());
         return stopwatch.microseconds();
     }
 
-    std::vector<cl::Event> events;
-    {
-        const Gate gate(device_);
-        enqueueLeadIn(cache);
-        events = commands();
-    }
-    cl::WaitForEvents(events);
-    // Subtracted as integers: a double cannot hold a timestamp to the nanosecond.
-    const auto microseconds = [](std::uint64_t from, std::uint64_t to) {
-        return static_cast<double>(std::max(from, to) - from) / 1e3;
-    };
-    const std::uint64_t start = startOf(events.front());
-    const std::uint64_t end = endOf(events.back());
-    usesHostClock_ = end < start;
-    if (usesHostClock_) {
+    const Stopwatch stopwatch;
+    Gate gate(device_);
+    enqueueLeadIn(cache);
+    const std::vector<cl::Event> events = commands();
+    gate.open();
+    waitFor(events);
+
+    const std::vector<Stamps> stamps = stampsOf(events);
+    clockFault_ = faultOfSample(stamps, stopwatch.microseconds());
+    if (usesHostClock()) {
         return std::nullopt;
     }
-    for (const cl::Event& event : events) {
-        lastSpans_.push_back(
-            {{}, microseconds(start, startOf(event)), microseconds(startOf(event), endOf(event))});
+    const std::uint64_t first = stamps.front().start;
+    lastEnd_ = stamps.back().end;
+    for (const auto& [start, end] : stamps) {
+        lastSpans_.push_back({{}, microsecondsBetween(first, start), microsecondsBetween(start, end)});
     }
-    return microseconds(start, end);
+    return microsecondsBetween(first, lastEnd_);
 }
 
 } // namespace kernelscope

@@ -23,17 +23,30 @@ public:
     /// The commands that time() ran last, without names. Empty with the host's clock.
     [[nodiscard]] const std::vector<Span>& lastSpans() const { return lastSpans_; }
 
-    [[nodiscard]] bool usesHostClock() const { return usesHostClock_; }
-    void useHostClock() { usesHostClock_ = true; }
+    /// Why the host's clock is used. Empty while the device's is.
+    [[nodiscard]] const std::string& clockFault() const { return clockFault_; }
+    [[nodiscard]] bool usesHostClock() const { return !clockFault_.empty(); }
+    void useHostClock(std::string reason) { clockFault_ = std::move(reason); }
 
 private:
+    /// Nanoseconds on the device's clock.
+    struct Stamps {
+        std::uint64_t start;
+        std::uint64_t end;
+    };
+
+    /// Empty if the driver has none.
+    static std::vector<Stamps> stampsOf(const std::vector<cl::Event>& events);
+
     [[nodiscard]] cl::Event enqueueEviction() const;
     void enqueueLeadIn(CacheState cache) const;
-    [[nodiscard]] bool deviceClockKeepsTime() const;
+    [[nodiscard]] std::string testClock() const;
+    [[nodiscard]] std::string faultOfSample(std::span<const Stamps> stamps, double hostUs) const;
 
     Device device_;
     Buffer<std::uint32_t> evictionBuffer_;
-    bool usesHostClock_;
+    std::string clockFault_;
+    std::uint64_t lastEnd_ = 0;
     std::vector<Span> lastSpans_;
 };
 

@@ -3,18 +3,18 @@
 #include "cases/catalogue.hpp"
 #include "cases/host_parallel.hpp"
 #include "measure/stopwatch.hpp"
+#include "model/system.hpp"
 
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/version.h>
-#include <unistd.h>
 
 #include <numeric>
 
 namespace kernelscope {
 namespace {
 
-std::uint64_t systemValue(int name) {
-    return static_cast<std::uint64_t>(std::max(sysconf(name), 0L));
+std::uint64_t bytesOnHost(const Problem& problem) {
+    return problem.inputBytes() + findCase(problem.caseName).outputs(problem).front().bytes();
 }
 
 class HostTrial : public Trial {
@@ -88,7 +88,7 @@ private:
 } // namespace
 
 DeviceInfo hostDevice(std::uint64_t index) {
-    const std::uint64_t memory = systemValue(_SC_PHYS_PAGES) * systemValue(_SC_PAGESIZE);
+    const std::uint64_t memory = physicalMemoryBytes();
     return {.index = index,
             .name = hostDeviceName,
             .platform = "C++",
@@ -99,13 +99,15 @@ DeviceInfo hostDevice(std::uint64_t index) {
             .memoryBytes = memory,
             .maxBufferBytes = memory,
             // A large CPU reports the sum of caches that no one core can fill.
-            .cacheBytes =
-                std::min(std::max(systemValue(_SC_LEVEL3_CACHE_SIZE), systemValue(_SC_LEVEL2_CACHE_SIZE)),
-                         16 * MiB * static_cast<std::uint64_t>(tbb::info::default_concurrency()))};
+            .cacheBytes = std::min(lastCacheBytes(),
+                                   16 * MiB * static_cast<std::uint64_t>(tbb::info::default_concurrency()))};
 }
 
-HostBackend::HostBackend(DeviceInfo device)
-    : info_(std::move(device)), evictionBuffer_(evictionBytes(info_) / sizeof(std::uint32_t)) {}
+HostBackend::HostBackend(DeviceInfo device) : info_(std::move(device)) {}
+
+bool HostBackend::admits(const Job& job) const {
+    return !job.source && bytesOnHost(job.problem) <= info_.memoryBytes;
+}
 
 std::unique_ptr<Trial> HostBackend::prepare(const Job& job, Result& row, RunObserver& observer) {
     row.variant = hostVariant;
@@ -113,12 +115,11 @@ std::unique_ptr<Trial> HostBackend::prepare(const Job& job, Result& row, RunObse
     if (job.source) {
         throw Unsupported("the host baseline does not run OpenCL source");
     }
-    const std::uint64_t bytes =
-        job.problem.inputBytes() + findCase(job.problem.caseName).outputs(job.problem).front().bytes();
-    if (bytes > info_.memoryBytes) {
+    if (const std::uint64_t bytes = bytesOnHost(job.problem); bytes > info_.memoryBytes) {
         throw Unsupported("the buffers take {} together, and the host has {}", formatBytes(bytes),
                           formatBytes(info_.memoryBytes));
     }
+    evictionBuffer_.resize(evictionBytes(info_) / sizeof(std::uint32_t));
     return std::make_unique<HostTrial>(job.problem, evictionBuffer_);
 }
 

@@ -16,6 +16,7 @@ public:
 
     [[nodiscard]] const DeviceInfo& info() const override { return info_; }
     [[nodiscard]] bool usesHostClock() const override { return true; }
+    [[nodiscard]] bool admits(const Job& job) const override;
     std::unique_ptr<Trial> prepare(const Job& job, Result& row, RunObserver& observer) override;
 
 private:

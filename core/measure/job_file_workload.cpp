@@ -46,7 +46,9 @@ std::uint64_t countUnwritten(ArrayView before, ArrayView after) {
 class ReferenceObserver : public RunObserver {
 public:
     explicit ReferenceObserver(RunObserver& observer) : observer_(observer) {}
-    void waitBegan(const char* /*activity*/) override { observer_.waitBegan("the reference kernel"); }
+    void waitBegan(const char* /*activity*/, double graceSeconds) override {
+        observer_.waitBegan("the reference kernel", graceSeconds);
+    }
     void waitEnded() override { observer_.waitEnded(); }
 
 private:
@@ -125,8 +127,10 @@ void JobFileWorkload::consultReference(Backend& backend, RunObserver& observer) 
     trial->loadAll(inputs());
     for (const std::byte poison : {poisonBefore, poisonAfter}) {
         trial->poison(poison);
-        const ObservedWait wait(relay, "");
-        trial->run();
+        {
+            const ObservedWait wait(relay, "");
+            trial->run();
+        }
         for (std::size_t output = 0; output < reference_.size(); ++output) {
             reference_[output].byPoison.push_back(readOutput(*trial, output));
         }

@@ -15,8 +15,10 @@ public:
     /// The row as far as it is known, before a kernel is built.
     virtual void planned(const Result& /*row*/) {}
 
-    /// Around each wait for the driver that the job's timeout applies to. `activity` is a string literal.
-    virtual void waitBegan(const char* /*activity*/) {}
+    /// Around each wait for the driver that the job's timeout applies to, with `graceSeconds` on top.
+    /// `activity` is a string literal. Waits nest: only the innermost is timed, and the one around it then
+    /// starts afresh.
+    virtual void waitBegan(const char* /*activity*/, double /*graceSeconds*/) {}
     virtual void waitEnded() {}
 
     virtual void passEnded(const Pass& /*pass*/) {}
@@ -28,8 +30,8 @@ public:
 
 class ObservedWait {
 public:
-    ObservedWait(RunObserver& observer, const char* activity) : observer_(observer) {
-        observer.waitBegan(activity);
+    ObservedWait(RunObserver& observer, const char* activity, double graceSeconds = 0) : observer_(observer) {
+        observer.waitBegan(activity, graceSeconds);
     }
     ~ObservedWait() { observer_.waitEnded(); }
     ObservedWait(const ObservedWait&) = delete;

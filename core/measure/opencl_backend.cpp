@@ -7,6 +7,7 @@
 #include "measure/stopwatch.hpp"
 #include "model/includes.hpp"
 #include "model/statistics.hpp"
+#include "model/system.hpp"
 #include "opencl/parallel_for.hpp"
 
 namespace kernelscope {
@@ -47,15 +48,48 @@ void notePlan(const Job& job, const LaunchPlan& plan, const DeviceInfo& device, 
     row.deviceWave = runsInWaves ? std::optional(device.waveSize) : std::nullopt;
 }
 
+/// The input is made on the host, and a CPU device's buffers are there as well.
+LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device) {
+    LaunchPlan plan = planJob(job, device);
+    std::uint64_t bytes = 0;
+    for (const PlannedBuffer& buffer : plan.buffers) {
+        bytes +=
+            buffer.bytes() * ((buffer.role == PlannedBuffer::Role::Input ? 1 : 0) + (device.isCpu ? 1 : 0));
+    }
+    if (bytes > physicalMemoryBytes()) {
+        throw Unsupported("the job takes {} of host memory, and the host has {}", formatBytes(bytes),
+                          formatBytes(physicalMemoryBytes()));
+    }
+    return plan;
+}
+
 constexpr std::uint32_t patternFactor = 2654435761U;
 
 } // namespace
+
+OpenclBench& OpenclBackend::bench(RunObserver& observer) {
+    if (!bench_) {
+        constexpr double graceSeconds = 30;
+        const ObservedWait wait(observer, "opening the device", graceSeconds);
+        bench_ = std::make_unique<OpenclBench>(device_);
+    }
+    return *bench_;
+}
+
+bool OpenclBackend::admits(const Job& job) const {
+    try {
+        planWithinHostMemory(job, info());
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
 
 // What a driver turns down only shows after the build. Each refusal narrows the limits for another plan.
 std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, RunObserver& observer) {
     DeviceInfo limits = info();
     while (true) {
-        LaunchPlan plan = planJob(job, limits);
+        LaunchPlan plan = planWithinHostMemory(job, limits);
         plan.source.insert(0, job.isTrace ? "#define TRACING\n" : "");
         notePlan(job, plan, limits, row);
         if (job.isCheck) {
@@ -64,7 +98,7 @@ std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, R
         observer.planned(row);
         try {
             const ObservedWait wait(observer, "the build");
-            auto trial = std::make_unique<OpenclTrial>(bench_, plan, !job.isCheck);
+            auto trial = std::make_unique<OpenclTrial>(bench(observer), plan, !job.isCheck);
             if (const auto signature = job.file ? trial->firstKernel().signature() : std::nullopt) {
                 requireMatchingArguments(*job.file, *signature);
             }
@@ -87,6 +121,9 @@ std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, R
 }
 
 std::unique_ptr<Trial> OpenclBackend::prepare(const Job& job, Result& row, RunObserver& observer) {
+    if (!bench_ && admits(job)) {
+        bench(observer); // no part of the build's time
+    }
     const Stopwatch stopwatch;
     std::unique_ptr<OpenclTrial> trial = build(job, row, observer);
     row.buildUs = stopwatch.microseconds();
@@ -103,12 +140,12 @@ double OpenclBackend::measureMemoryRate(const Job& job, const std::string& isWro
     const std::unique_ptr<OpenclTrial> trial = build(job, unused, observer);
     trial->allocate();
     trial->poison(std::byte{0xFF});
-    runParallelFor(bench_.device, job.problem.size, fmt::format("a[i] = (uint)i * {}U", patternFactor),
+    runParallelFor(device_, job.problem.size, fmt::format("a[i] = (uint)i * {}U", patternFactor),
                    {trial->input()});
     const double medianUs = summarise(takeSamples(*trial, job.method, {}, observer).samplesUs).median;
 
-    const Buffer<std::uint32_t> differs(bench_.device, std::vector{0U});
-    runParallelFor(bench_.device, trial->buffer(0).size(), fmt::format("if ({}) c[0] = 1", isWrong),
+    const Buffer<std::uint32_t> differs(device_, std::vector{0U});
+    runParallelFor(device_, trial->buffer(0).size(), fmt::format("if ({}) c[0] = 1", isWrong),
                    {trial->input(), trial->buffer(0), differs});
     if (differs.read().front() != 0 || medianUs <= 0) {
         throw Error("the device gives a wrong answer to {}", job.problem.caseName);
@@ -121,14 +158,14 @@ double OpenclBackend::measureMemoryRate(const Job& job, const std::string& isWro
 DeviceRates OpenclBackend::measureRates(bool all, RunObserver& observer) {
     Job job = copyCeilingJob(info());
     DeviceRates rates{.copyGbPerS = measureMemoryRate(job, "a[i] != b[i]", observer)};
-    probeLaunches(bench_, rates, observer);
+    probeLaunches(bench(observer), rates, observer);
     if (all) {
         const std::uint64_t size = job.problem.size; // a power of two, so the halving is exact
         const auto sum = static_cast<std::uint32_t>(size / 2 * (size - 1) * patternFactor);
         job.problem.caseName = reduceCase().name();
         rates.readGbPerS = measureMemoryRate(job, fmt::format("b[i] != {}U", sum), observer);
-        probeTransfers(bench_, std::min(job.problem.inputBytes(), 512 * MiB), rates, observer);
-        probeArithmetic(bench_, rates, observer);
+        probeTransfers(bench(observer), std::min(job.problem.inputBytes(), 512 * MiB), rates, observer);
+        probeArithmetic(bench(observer), rates, observer);
     }
     return rates;
 }

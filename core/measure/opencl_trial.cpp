@@ -176,7 +176,7 @@ std::vector<cl::Event> OpenclTrial::enqueue() {
 }
 
 void OpenclTrial::run() {
-    cl::WaitForEvents(enqueue());
+    waitFor(enqueue());
 }
 
 std::span<const std::byte> OpenclTrial::read(std::size_t buffer, std::uint64_t first, std::uint64_t count) {

@@ -41,9 +41,12 @@ void probeLaunches(OpenclBench& bench, DeviceRates& rates, RunObserver& observer
     rates.emptyLaunchUs = medianOf(runs, observer, [&] { return sampleOf(bench, nothing, {}, {}); });
     if (!bench.timer.usesHostClock()) {
         rates.launchLatencyUs = medianOf(8 * runs, observer, [&] {
+            const Stopwatch stopwatch;
             const cl::Event launch = nothing.enqueue({}, {});
             launch.wait();
-            return static_cast<double>(startOf(launch) - std::min(queuingOf(launch), startOf(launch))) / 1e3;
+            // A driver may leave this one stamp at zero.
+            return std::min(real(startOf(launch) - std::min(queuingOf(launch), startOf(launch))) / 1e3,
+                            stopwatch.microseconds());
         });
     }
 }

@@ -5,12 +5,33 @@
 #include "measure/sampling.hpp"
 #include "measure/validator.hpp"
 
+#include <cmath>
+
 namespace kernelscope {
 namespace {
+
+/// Around all of a job, so that no call to the driver can hang for ever. The host's own work falls into it
+/// too.
+class WaitForAnyCall : public ObservedWait {
+public:
+    WaitForAnyCall(RunObserver& observer, std::span<const PlannedBuffer> buffers)
+        : ObservedWait(observer, "a transfer or another call to the driver", graceFor(buffers)) {}
+
+private:
+    static double graceFor(std::span<const PlannedBuffer> buffers) {
+        constexpr double slowestBytesPerSecond = 20e6;
+        double seconds = 5;
+        for (const PlannedBuffer& buffer : buffers) {
+            seconds += real(buffer.bytes()) / slowestBytesPerSecond;
+        }
+        return std::round(seconds);
+    }
+};
 
 void sendOutput(Trial& trial, std::uint64_t bytes, RunObserver& observer) {
     const std::uint64_t size = bytes / byteSize(trial.plan().buffers.front().type);
     for (std::uint64_t first = 0; first == 0 || first < size; first += pieceSize) {
+        const WaitForAnyCall eachPiece(observer, {}); // a slow line may take long over all of them
         observer.outputPiece(download(trial, 0, first, std::min(pieceSize, size - first)), size);
     }
 }
@@ -39,11 +60,14 @@ Answer& Runner::load(const Job& job, Trial& trial, Result& row, RunObserver& obs
 }
 
 void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
+    std::optional<WaitForAnyCall> wait(std::in_place, observer,
+                                       std::span<const PlannedBuffer>()); // outlives the trial
     const std::unique_ptr<Trial> trial = backend_->prepare(job, row, observer);
+    wait.emplace(observer, trial->plan().buffers);
     Answer& answer = load(job, *trial, row, observer);
     if (job.isCheck) {
         trial->poison(poisonBefore); // without guards, this only restores what is changed in place
-        const ObservedWait wait(observer, "a launch");
+        const ObservedWait launch(observer, "a launch");
         trial->run();
         row.status = Status::Unchecked;
         return;
@@ -68,6 +92,10 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
             job.file ? shapeOf(job).bytes
                      : findCase(job.problem.caseName).bytesMoved(job.problem, verdict.answerBytes.front()));
         row.clock = backend_->usesHostClock() ? "host" : "device";
+        if (const std::string fault = backend_->clockFault(); !fault.empty()) {
+            row.message +=
+                fmt::format("{}timed by the host's clock: {}", row.message.empty() ? "" : "; ", fault);
+        }
         row.status = !job.file || jobFileWorkload_.checksAnything() ? Status::Passed : Status::Unchecked;
 
         verdict = validate(*trial, answer, poisonAfter, backend_->info(), observer);
@@ -91,6 +119,8 @@ Result Runner::run(const Job& job, RunObserver& observer) {
         row.fail(Status::BuildFailed, error.what());
     } catch (const cl::Error& error) {
         row.fail(Status::RuntimeError, describe(error));
+    } catch (const UnsteadyRead& error) {
+        row.fail(Status::RuntimeError, error.what());
     } catch (const std::bad_alloc&) {
         row.fail(Status::RuntimeError, "the host is out of memory");
     }
@@ -103,6 +133,7 @@ Result Runner::run(const Job& job) {
 }
 
 DeviceRates Runner::measureRates(bool all, RunObserver& observer) {
+    const WaitForAnyCall wait(observer, {});
     DeviceRates rates = backend_->measureRates(all, observer);
     if (!rates.copyGbPerS) {
         const Result row = run(copyCeilingJob(backend_->info()), observer);

@@ -21,6 +21,9 @@ public:
     Result run(const Job& job, RunObserver& observer);
     Result run(const Job& job);
 
+    /// False if the job would be refused before anything is built.
+    [[nodiscard]] bool admits(const Job& job) const { return backend_->admits(job); }
+
     /// The rates that every run needs, or all of a summary. Throws if a checked kernel fails.
     DeviceRates measureRates(bool all, RunObserver& observer);
 

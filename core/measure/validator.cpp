@@ -45,22 +45,7 @@ Tolerance toleranceOf(const LaunchPlan& plan, const PlannedBuffer& output) {
                : Tolerance();
 }
 
-} // namespace
-
-ArrayView download(Trial& trial, std::size_t output, std::uint64_t first, std::uint64_t count) {
-    const ElementType type = trial.plan().buffers.at(output).type;
-    return {type, trial.read(output, guardBytes + (first * byteSize(type)), count * byteSize(type))};
-}
-
-Verdict validate(Trial& trial, Answer& answer, std::byte poison, const DeviceInfo& device,
-                 RunObserver& observer) {
-    trial.poison(poison);
-    {
-        const ObservedWait wait(observer, "a launch");
-        trial.run();
-    }
-    observer.firstLaunchEnded();
-
+Verdict judge(Trial& trial, Answer& answer, std::byte poison, const DeviceInfo& device) {
     const LaunchPlan& plan = trial.plan();
     std::vector<Comparison> comparisons;
     for (const PlannedBuffer& buffer : plan.buffers) {
@@ -92,6 +77,30 @@ Verdict validate(Trial& trial, Answer& answer, std::byte poison, const DeviceInf
             verdict.fault = strayWrite(
                 trial, index, buffer.isOutput() ? verdict.answerBytes[index] : buffer.bytes(), poison);
         }
+    }
+    return verdict;
+}
+
+} // namespace
+
+ArrayView download(Trial& trial, std::size_t output, std::uint64_t first, std::uint64_t count) {
+    const ElementType type = trial.plan().buffers.at(output).type;
+    return {type, trial.read(output, guardBytes + (first * byteSize(type)), count * byteSize(type))};
+}
+
+Verdict validate(Trial& trial, Answer& answer, std::byte poison, const DeviceInfo& device,
+                 RunObserver& observer) {
+    trial.poison(poison);
+    {
+        const ObservedWait wait(observer, "a launch");
+        trial.run();
+    }
+    observer.firstLaunchEnded();
+
+    Verdict verdict = judge(trial, answer, poison, device);
+    if (verdict.fault && judge(trial, answer, poison, device).fault != verdict.fault) {
+        throw UnsteadyRead("two reads of the same device memory gave different bytes; the driver, the bus or "
+                           "the memory is at fault");
     }
     return verdict;
 }

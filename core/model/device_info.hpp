@@ -40,6 +40,9 @@ struct DeviceInfo {
     std::uint64_t waveSize = 0;    ///< 0 when the driver does not tell.
     std::uint64_t nvidiaMajor = 0; ///< Major compute capability; 0 on other vendors' drivers.
 
+    /// Drivers that crash or hang, and that `index` does not count.
+    std::vector<std::string> skippedDrivers;
+
     [[nodiscard]] bool hasExtension(std::string_view extension) const;
 
     // Drivers that need special care.

@@ -125,6 +125,7 @@ std::vector<std::uint64_t> parseCounts(std::string_view text) {
         } else {
             counts.push_back(parseCount(part));
         }
+        requireFewEnoughJobs(counts.size());
     }
     return counts;
 }

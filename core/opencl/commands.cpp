@@ -56,6 +56,15 @@ cl::Event enqueueRead(const UntypedBuffer& buffer, std::uint64_t byteOffset, std
     return event;
 }
 
+void waitFor(const std::vector<cl::Event>& events) {
+    cl::WaitForEvents(events);
+    for (const cl::Event& event : events) {
+        if (event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() < 0) {
+            throw cl::Error(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "clWaitForEvents");
+        }
+    }
+}
+
 std::uint64_t queuingOf(const cl::Event& event) {
     return event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>();
 }
@@ -69,15 +78,22 @@ std::uint64_t endOf(const cl::Event& event) {
 }
 
 Gate::Gate(const Device& device) : opened_(device.context()) {
-    const std::vector<cl::Event> waitFor{opened_};
+    const std::vector<cl::Event> opening{opened_};
     if (!device.info().runsCommandsInCaller()) {
-        device.queue().enqueueBarrierWithWaitList(&waitFor);
+        device.queue().enqueueBarrierWithWaitList(&opening);
     }
+}
+
+void Gate::open() {
+    opened_.setStatus(CL_COMPLETE);
+    isOpen_ = true;
 }
 
 // The destructors use the C calls, which do not throw.
 Gate::~Gate() {
-    clSetUserEventStatus(opened_.get(), CL_COMPLETE);
+    if (!isOpen_) {
+        clSetUserEventStatus(opened_.get(), CL_COMPLETE);
+    }
 }
 
 PinnedMemory::PinnedMemory(Device device, std::uint64_t bytes)

@@ -17,12 +17,15 @@ cl::Event enqueueWrite(const UntypedBuffer& buffer, std::uint64_t byteOffset,
                        std::span<const std::byte> bytes);
 cl::Event enqueueRead(const UntypedBuffer& buffer, std::uint64_t byteOffset, std::span<std::byte> bytes);
 
+/// Throws if one of the commands failed, which not every driver tells when it is waited for.
+void waitFor(const std::vector<cl::Event>& events);
+
 /// Nanoseconds on the device's clock. The event must be complete.
 std::uint64_t queuingOf(const cl::Event& event);
 std::uint64_t startOf(const cl::Event& event);
 std::uint64_t endOf(const cl::Event& event);
 
-/// Holds back all that is queued during its life, so that the device never waits for the host in between.
+/// Holds back all that is queued until it opens, so that the device never waits for the host in between.
 class Gate {
 public:
     explicit Gate(const Device& device);
@@ -30,8 +33,11 @@ public:
     Gate(const Gate&) = delete;
     Gate& operator=(const Gate&) = delete;
 
+    void open();
+
 private:
     cl::UserEvent opened_;
+    bool isOpen_ = false;
 };
 
 /// Host memory that the driver has pinned, so that a GPU can write to it at the full rate of its bus.

@@ -14,6 +14,26 @@ namespace {
 constexpr std::size_t maxCachedPrograms = 128;
 constexpr auto nvidiasNameForSource = "<kernel>";
 
+/// Every driver must offer profiling, and not every one does.
+cl::CommandQueue queueOf(const cl::Context& context, const cl::Device& device) {
+    try {
+        return {context, device, CL_QUEUE_PROFILING_ENABLE};
+    } catch (const cl::Error& error) {
+        if (error.err() != CL_INVALID_QUEUE_PROPERTIES && error.err() != CL_INVALID_VALUE) {
+            throw;
+        }
+        return {context, device};
+    }
+}
+
+std::string buildLogOf(const cl::Program& program, const cl::Device& device) {
+    try {
+        return std::string(trimmed(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
+    } catch (const cl::Error&) {
+        return {};
+    }
+}
+
 } // namespace
 
 struct Device::State {
@@ -29,6 +49,11 @@ struct Device::State {
 };
 
 std::vector<Device> Device::all() {
+    std::vector<std::string> unheard;
+    return all(unheard);
+}
+
+std::vector<Device> Device::all(std::vector<std::string>& warnings) {
     // Two lookups of one device must share a context, or a buffer of one would be foreign to the other.
     // The pointers are weak because releasing OpenCL objects from a static destructor is not portable.
     static std::mutex mutex;
@@ -36,7 +61,7 @@ std::vector<Device> Device::all() {
     const std::scoped_lock lock(mutex);
 
     std::vector<Device> devices;
-    for (auto& [handle, info] : discoverDevices()) {
+    for (auto& [handle, info] : discoverDevices(warnings)) {
         auto state = known[handle.get()].lock();
         if (!state) {
             state = std::make_shared<State>();
@@ -80,7 +105,7 @@ const Device::State& Device::opened() const {
     const std::scoped_lock lock(state_->openMutex);
     if (state_->queue.get() == nullptr) {
         state_->context = cl::Context(state_->handle);
-        state_->queue = cl::CommandQueue(state_->context, state_->handle, CL_QUEUE_PROFILING_ENABLE);
+        state_->queue = queueOf(state_->context, state_->handle);
     }
     return *state_;
 }
@@ -92,13 +117,18 @@ cl::Program Device::build(const std::string& source, const std::string& options)
         return found->second;
     }
     cl::Program program(context(), source);
-    try {
-        program.build(handle(), options.c_str());
-    } catch (const cl::BuildError& error) {
+    // The C call, since the wrapper asks for the log first, and an error from that would hide the cause.
+    cl_device_id device = handle().get();
+    if (const cl_int status = clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
+        status != CL_SUCCESS) {
+        const std::string log = buildLogOf(program, handle());
+        // Drivers give all manner of codes for a fault in the source, but then with a log.
+        if (log.empty() && status != CL_BUILD_PROGRAM_FAILURE && status != CL_INVALID_BUILD_OPTIONS) {
+            throw cl::Error(status, "clBuildProgram");
+        }
         throw BuildError("the kernel does not build{}:\n{}",
-                         error.err() == CL_INVALID_BUILD_OPTIONS ? " with the options " + options : "",
-                         withOwnLines(trimmed(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle())),
-                                      nvidiasNameForSource, source));
+                         status == CL_INVALID_BUILD_OPTIONS ? " with the options " + options : "",
+                         withOwnLines(log, nvidiasNameForSource, source));
     }
     if (programs.size() >= maxCachedPrograms) {
         programs.clear();

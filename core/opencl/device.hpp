@@ -18,6 +18,8 @@ class Device {
 public:
     /// Every device of every platform. Empty without a driver.
     static std::vector<Device> all();
+    /// The same, and adds to `warnings` a line for each platform or device that failed to answer.
+    static std::vector<Device> all(std::vector<std::string>& warnings);
 
     /// The first device that selectDevices() picks. Throws NoDeviceError.
     static Device select(std::string_view selector = "");

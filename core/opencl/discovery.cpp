@@ -3,6 +3,8 @@
 #include "model/text.hpp"
 #include "opencl/error.hpp"
 
+#include <functional>
+
 namespace kernelscope {
 namespace {
 
@@ -76,23 +78,37 @@ std::vector<cl::Platform> platforms() {
     return found;
 }
 
+std::string platformName(const cl::Platform& platform) {
+    try {
+        return excerpt(trimmed(platform.getInfo<CL_PLATFORM_NAME>()));
+    } catch (const cl::Error&) {
+        return "without a name";
+    }
+}
+
 } // namespace
 
-std::vector<DiscoveredDevice> discoverDevices() {
+std::vector<DiscoveredDevice> discoverDevices(std::vector<std::string>& warnings) {
     std::vector<DiscoveredDevice> discovered;
     for (const cl::Platform& platform : platforms()) {
-        try {
-            std::vector<cl::Device> devices;
-            platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
-            for (const cl::Device& device : devices) {
+        const auto orLeaveOut = [&](const char* what, const std::function<void()>& ask) {
+            try {
+                ask();
+            } catch (const cl::Error& error) {
+                if (error.err() != CL_DEVICE_NOT_FOUND) {
+                    warnings.push_back(fmt::format("{} OpenCL platform {} is left out: {}", what,
+                                                   platformName(platform), describe(error)));
+                }
+            }
+        };
+        std::vector<cl::Device> devices;
+        orLeaveOut("The", [&] { platform.getDevices(CL_DEVICE_TYPE_ALL, &devices); });
+        for (const cl::Device& device : devices) {
+            orLeaveOut("A device of the", [&] {
                 DeviceInfo info = infoOf(platform, device);
                 info.index = discovered.size();
                 discovered.push_back({device, std::move(info)});
-            }
-        } catch (const cl::Error& error) {
-            if (error.err() != CL_DEVICE_NOT_FOUND) {
-                fmt::print(stderr, "An OpenCL platform was skipped: {}\n", describe(error));
-            }
+            });
         }
     }
     return discovered;

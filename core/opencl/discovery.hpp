@@ -13,7 +13,7 @@ struct DiscoveredDevice {
     DeviceInfo info;
 };
 
-/// Asks every platform for its devices. One that fails does not hide the others.
-std::vector<DiscoveredDevice> discoverDevices();
+/// Asks every platform for its devices. One that fails adds a warning, and does not hide the others.
+std::vector<DiscoveredDevice> discoverDevices(std::vector<std::string>& warnings);
 
 } // namespace kernelscope

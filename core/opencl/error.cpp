@@ -6,7 +6,7 @@ namespace {
 const char* causeOf(cl_int code) {
     switch (code) {
     case CL_DEVICE_NOT_AVAILABLE:
-        return "the device is not available";
+        return "the device is not available, or was lost";
     case CL_MEM_OBJECT_ALLOCATION_FAILURE:
         return "the device is out of memory";
     case CL_OUT_OF_RESOURCES:

@@ -3,39 +3,106 @@
 #include <QEventLoop>
 
 namespace kernelscope {
+namespace {
 
-void DeviceLister::start() {
-    worker_ = WorkerProcess::start();
-    connect(worker_.get(), &WorkerProcess::replied, this, [this](const Reply& reply) {
-        if (const auto* answer = std::get_if<reply::Devices>(&reply)) {
-            worker_.reset();
-            emit listed(answer->devices,
-                        std::ranges::all_of(answer->devices, &DeviceInfo::isHost) ? noDriverAdvice : "");
-        }
-    });
-    connect(worker_.get(), &WorkerProcess::lost, this, [this](Status, const std::string& cause) {
-        worker_.reset();
-        emit listed({}, "The devices could not be listed: " + cause);
-    });
-    worker_->send(request::ListDevices{});
+// A sound driver that misses the first, as on a machine with many sleeping GPUs, gets the second.
+constexpr std::chrono::seconds usualListingTime{5};
+constexpr std::chrono::seconds longestListingTime{20};
+
+} // namespace
+
+std::string DeviceList::problem() const {
+    std::vector<std::string> lines = warnings;
+    if (!devices.empty() && !hasOpencl()) {
+        lines.emplace_back(noDriverAdvice);
+    }
+    return fmt::to_string(fmt::join(lines, "\n"));
 }
 
-std::vector<DeviceInfo> listDevices() {
-    std::vector<DeviceInfo> found;
-    std::string failure;
+void DeviceLister::ask(const Request& request, std::chrono::seconds patience, const OnReply& onReply,
+                       const OnLoss& onLoss) {
+    WorkerProcess::Handle handle = WorkerProcess::start();
+    WorkerProcess* worker = handle.get();
+    workers_[worker] = std::move(handle);
+    const auto lose = [=, this](const std::string& cause) {
+        if (workers_.erase(worker) > 0) {
+            onLoss(cause);
+        }
+    };
+    connect(worker, &WorkerProcess::replied, this, [=, this](const Reply& reply) {
+        if (!std::holds_alternative<reply::Printed>(reply)) {
+            workers_.erase(worker);
+            onReply(reply);
+        }
+    });
+    connect(worker, &WorkerProcess::lost, this, [lose](Status, const std::string& cause) { lose(cause); });
+    auto* deadline = new QTimer(worker);
+    deadline->callOnTimeout(this,
+                            [=] { lose(fmt::format("it gave no answer within {} s", patience.count())); });
+    deadline->start(patience);
+    worker->send(request);
+}
+
+void DeviceLister::start() {
+    workers_.clear();
+    faultsByDriver_.clear();
+    list(usualListingTime, [this](const std::string& /*cause*/) {
+        ask(
+            request::ListDrivers{}, longestListingTime,
+            [this](const Reply& reply) { tryEachDriver(std::get<reply::Drivers>(reply).names); },
+            std::bind_front(&DeviceLister::giveUp, this));
+    });
+}
+
+void DeviceLister::list(std::chrono::seconds patience, const OnLoss& onLoss) {
+    request::ListDevices request;
+    std::vector<std::string> warnings;
+    for (const auto& [driver, fault] : faultsByDriver_) {
+        request.skippedDrivers.push_back(driver);
+        warnings.push_back(fmt::format("The OpenCL driver {} is left out: {}", driver, fault));
+    }
+    const auto report = [this, warnings](const Reply& reply) {
+        const auto& found = std::get<reply::Devices>(reply);
+        DeviceList all{found.devices, warnings};
+        all.warnings.insert(all.warnings.end(), found.warnings.begin(), found.warnings.end());
+        emit listed(all);
+    };
+    ask(request, patience, report, onLoss);
+}
+
+void DeviceLister::tryEachDriver(const std::vector<std::string>& drivers) {
+    const auto listOnceAllAreTried = [this] {
+        if (workers_.empty()) {
+            list(longestListingTime, std::bind_front(&DeviceLister::giveUp, this));
+        }
+    };
+    for (const std::string& driver : drivers) {
+        request::ListDevices alone{drivers};
+        std::erase(alone.skippedDrivers, driver);
+        ask(
+            alone, longestListingTime, [=](const Reply& /*reply*/) { listOnceAllAreTried(); },
+            [=, this](const std::string& cause) {
+                faultsByDriver_[driver] = cause;
+                listOnceAllAreTried();
+            });
+    }
+    listOnceAllAreTried();
+}
+
+void DeviceLister::giveUp(const std::string& cause) {
+    emit listed({{}, {"The devices could not be listed: " + cause}});
+}
+
+DeviceList listDevices() {
+    DeviceList found;
     QEventLoop loop;
     DeviceLister lister;
-    QObject::connect(&lister, &DeviceLister::listed, &loop,
-                     [&](const std::vector<DeviceInfo>& devices, const std::string& problem) {
-                         found = devices;
-                         failure = problem;
-                         loop.quit();
-                     });
+    QObject::connect(&lister, &DeviceLister::listed, &loop, [&](const DeviceList& list) {
+        found = list;
+        loop.quit();
+    });
     lister.start();
     loop.exec();
-    if (found.empty()) {
-        throw NoDeviceError("{}", failure);
-    }
     return found;
 }
 

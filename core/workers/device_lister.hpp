@@ -6,7 +6,18 @@
 
 namespace kernelscope {
 
+struct DeviceList {
+    std::vector<DeviceInfo> devices;   ///< The host baseline comes last. Empty if no worker could be asked.
+    std::vector<std::string> warnings; ///< What was left out, and why.
+
+    [[nodiscard]] bool hasOpencl() const { return !std::ranges::all_of(devices, &DeviceInfo::isHost); }
+
+    /// The warnings, and what to do if there is no OpenCL device.
+    [[nodiscard]] std::string problem() const;
+};
+
 /// Asks a worker for the devices, so that a driver that crashes or hangs on the way cannot harm the caller.
+/// If one does, each driver is tried in a worker of its own, and the list is made without those that fail.
 class DeviceLister : public QObject {
     Q_OBJECT
 
@@ -16,14 +27,24 @@ public:
     void start();
 
 signals:
-    /// The host baseline comes last. `problem` says why there is no other device.
-    void listed(const std::vector<kernelscope::DeviceInfo>& devices, const std::string& problem);
+    void listed(const kernelscope::DeviceList& list);
 
 private:
-    WorkerProcess::Handle worker_;
+    using OnReply = std::function<void(const Reply& reply)>;
+    using OnLoss = std::function<void(const std::string& cause)>;
+
+    /// A new worker for one request.
+    void ask(const Request& request, std::chrono::seconds patience, const OnReply& onReply,
+             const OnLoss& onLoss);
+    void list(std::chrono::seconds patience, const OnLoss& onLoss);
+    void tryEachDriver(const std::vector<std::string>& drivers);
+    void giveUp(const std::string& cause);
+
+    std::map<const WorkerProcess*, WorkerProcess::Handle> workers_;
+    std::map<std::string, std::string> faultsByDriver_;
 };
 
-/// The same, waiting for the answer. Throws NoDeviceError if there is none.
-std::vector<DeviceInfo> listDevices();
+/// The same, waiting for the answer.
+DeviceList listDevices();
 
 } // namespace kernelscope

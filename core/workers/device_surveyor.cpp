@@ -29,7 +29,7 @@ void DeviceSurveyor::surveyNext() {
     worker_ = WorkerProcess::start();
     connect(worker_.get(), &WorkerProcess::replied, this, [this](const Reply& reply) {
         if (std::holds_alternative<reply::Done>(reply)) {
-            worker_->send(request::MeasureRates{.all = true});
+            worker_->send(request::Survey{});
         } else if (const auto* measured = std::get_if<reply::Rates>(&reply)) {
             RunRecord summary = RunRecord::of(waiting_.front(), command_);
             summary.host = worker_->host();

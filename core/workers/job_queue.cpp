@@ -84,12 +84,15 @@ void JobQueue::announce() {
 
 // Each request is answered before the next is sent, so a loss is always the fault of the last one.
 void JobQueue::sendNextRequest() {
-    isMeasuringRates_ = worker_ && !run_ && !job_.isCheck && !job_.isTrace;
+    isMeasuringRates_ = false;
     if (!worker_) {
-        startWorker();
-    } else {
-        worker_->send(isMeasuringRates_ ? request::MeasureRates{} : nextPieceOrRun());
+        return startWorker();
     }
+    Request request = nextPieceOrRun();
+    if (auto* run = std::get_if<request::Run>(&request)) {
+        isMeasuringRates_ = run->wantsRatesFirst = !run_ && !job_.isCheck && !job_.isTrace;
+    }
+    worker_->send(request);
 }
 
 void JobQueue::startWorker() {

@@ -11,7 +11,7 @@
 namespace kernelscope {
 
 /// Raise it with any change to the messages or to their encoding.
-inline constexpr std::uint64_t protocolVersion = 2;
+inline constexpr std::uint64_t protocolVersion = 3;
 
 /// Part of an array, which travels in pieces so that neither side holds it twice.
 struct ArrayPiece {
@@ -35,20 +35,27 @@ inline std::vector<std::shared_ptr<const HostArray>*> arraysOf(Job& job) {
 
 namespace request {
 
-struct ListDevices {};
+/// The registered OpenCL drivers. None is loaded.
+struct ListDrivers {};
+
+struct ListDevices {
+    std::vector<std::string> skippedDrivers;
+};
 
 /// Must come before the requests below.
 struct OpenDevice {
     std::uint64_t index = 0;
     std::string name; ///< Guards against a list that has changed since.
     bool isHost = false;
+    std::vector<std::string> skippedDrivers;
 
-    static OpenDevice of(const DeviceInfo& device) { return {device.index, device.name, device.isHost}; }
+    static OpenDevice of(const DeviceInfo& device) {
+        return {device.index, device.name, device.isHost, device.skippedDrivers};
+    }
 };
 
-struct MeasureRates {
-    bool all = false; ///< Those of a summary, and not only those that every run needs.
-};
+/// All the rates of a summary.
+struct Survey {};
 
 /// The user's values for the jobs that follow.
 struct Input {
@@ -59,6 +66,8 @@ struct Input {
 struct Run {
     Job job;                           ///< Its arrays do not travel.
     std::vector<std::uint64_t> inputs; ///< The slots that it uses.
+    /// Measure the rates that every run needs in place of the job, unless the job is refused anyway.
+    bool wantsRatesFirst = false;
 };
 
 /// Builds a source, and runs nothing.
@@ -83,8 +92,13 @@ struct Heartbeat {};
 /// A request was carried out, and has nothing to report.
 struct Done {};
 
+struct Drivers {
+    std::vector<std::string> names;
+};
+
 struct Devices {
     std::vector<DeviceInfo> devices;
+    std::vector<std::string> warnings;
 };
 
 struct Rates {
@@ -131,11 +145,11 @@ struct Fatal {
 
 } // namespace reply
 
-using Request = std::variant<request::ListDevices, request::OpenDevice, request::MeasureRates, request::Input,
-                             request::Run, request::ListKernels>;
+using Request = std::variant<request::ListDevices, request::OpenDevice, request::Survey, request::Input,
+                             request::Run, request::ListKernels, request::ListDrivers>;
 using Reply = std::variant<reply::Hello, reply::Heartbeat, reply::Done, reply::Devices, reply::Rates,
                            reply::Planned, reply::Output, reply::Finished, reply::Fatal, reply::Printed,
-                           reply::Rejected, reply::Kernels, reply::Traced>;
+                           reply::Rejected, reply::Kernels, reply::Traced, reply::Drivers>;
 
 /// Makes one visitor for std::visit from several lambdas.
 template <typename... Handlers>

@@ -22,15 +22,16 @@ void fields(auto& io, Span& v) { io(v.name, v.startUs, v.durationUs); }
 void fields(auto& io, Timing& v) { io(v.samplesUs, v.launches); }
 void fields(auto& io, KernelFacts& v) { io(v.name, v.localBytes, v.privateBytes, v.registers); }
 void fields(auto& io, Build& v) { io(v.source, v.options, v.log, v.ptx, v.kernels, v.userSource); }
-void fields(auto& io, request::MeasureRates& v) { io(v.all); }
+void fields(auto& io, request::ListDevices& v) { io(v.skippedDrivers); }
+void fields(auto& io, reply::Drivers& v) { io(v.names); }
 void fields(auto& io, Problem& v) { io(v.caseName, v.type, v.size, v.data, v.parameters); }
 void fields(auto& io, CustomSource& v) { io(v.fileName, v.text, v.includes); }
 void fields(auto& io, ArrayPiece& v) { io(v.type, v.totalSize, v.first, v.bytes); }
-void fields(auto& io, request::OpenDevice& v) { io(v.index, v.name, v.isHost); }
+void fields(auto& io, request::OpenDevice& v) { io(v.index, v.name, v.isHost, v.skippedDrivers); }
 void fields(auto& io, request::Input& v) { io(v.slot, v.piece); }
-void fields(auto& io, request::Run& v) { io(v.job, v.inputs); }
+void fields(auto& io, request::Run& v) { io(v.job, v.inputs, v.wantsRatesFirst); }
 void fields(auto& io, reply::Hello& v) { io(v.version, v.host); }
-void fields(auto& io, reply::Devices& v) { io(v.devices); }
+void fields(auto& io, reply::Devices& v) { io(v.devices, v.warnings); }
 void fields(auto& io, reply::Rates& v) { io(v.rates); }
 void fields(auto& io, reply::Planned& v) { io(v.row); }
 void fields(auto& io, reply::Output& v) { io(v.piece); }
@@ -83,7 +84,7 @@ void fields(auto& io, DeviceInfo& v) {
     io(v.index, v.name, v.vendor, v.platform, v.driver, v.openclVersion, v.extensions, v.isGpu, v.isCpu,
        v.isHost, v.isAvailable, v.hasCompiler, v.hasDouble, v.hasLong, v.hasFloatDenormals, v.computeUnits,
        v.clockMhz, v.addressBits, v.memoryBytes, v.maxBufferBytes, v.localMemoryBytes, v.cacheBytes,
-       v.maxGroupSize, v.maxGroupExtent, v.waveSize, v.nvidiaMajor);
+       v.maxGroupSize, v.maxGroupExtent, v.waveSize, v.nvidiaMajor, v.skippedDrivers);
 }
 
 void fields(auto& io, Result& v) {

@@ -57,7 +57,9 @@ private:
 class BoostBackend : public Backend {
 public:
     // Its algorithms wait for the device between their launches and hand out no events.
-    explicit BoostBackend(const Device& device) : bench_(device) { bench_.timer.useHostClock(); }
+    explicit BoostBackend(const Device& device) : bench_(device) {
+        bench_.timer.useHostClock("Boost.Compute gives no events");
+    }
 
     [[nodiscard]] const DeviceInfo& info() const override { return bench_.device.info(); }
     [[nodiscard]] bool usesHostClock() const override { return true; }

@@ -44,7 +44,7 @@ class LessonTest : public QObject {
     }
 
 private slots:
-    void initTestCase() { cpu_ = selectDevices(listDevices(), "BESTCPU").front(); }
+    void initTestCase() { cpu_ = selectDevices(listDevices().devices, "BESTCPU").front(); }
 
     void everyLessonHasARecordingThatConcludes() {
         QCOMPARE(builtInLessons().size(), 8U);

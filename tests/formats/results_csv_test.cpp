@@ -56,6 +56,45 @@ private slots:
         QVERIFY(!rows[0].medianUs);
     }
 
+    void undoesWhatASpreadsheetRewrote_data() {
+        QTest::addColumn<QString>("cells");
+        QTest::newRow("as written") << "2026-12-25T17:30:00Z|1048576|1234.5|707.125|true";
+        QTest::newRow("German") << "25.12.2026 17:30|1.048.576|1.234,5|707,125|WAHR";
+        QTest::newRow("French") << "25/12/2026 17:30:00|1\u202F048\u202F576|1\u00A0234,5|707,125|VRAI";
+        QTest::newRow("American") << "12/25/26 5:30 PM|1,048,576|1,234.50|707.125|TRUE";
+        QTest::newRow("named month") << "25-Dec-2026 17:30|1.048576E+06|1.2345E+03|707.125|1";
+        QTest::newRow("day number") << "46381,7291666667|1048576,00|1234,5|707,125|True";
+        QTest::newRow("offset") << "2026-12-25 18:30:00.000+01:00|1048576.0|1234.5|707.125|true";
+    }
+
+    void undoesWhatASpreadsheetRewrote() {
+        QFETCH(const QString, cells);
+        const Result row =
+            parseResultsCsv(
+                "device|case|type|status|timestamp|size|max_us|median_us|copy_back\nd|scan|i32|passed|" +
+                cells.toStdString())
+                .at(0);
+        QCOMPARE(row.timestamp, "2026-12-25T17:30:00Z");
+        QVERIFY(row.size == MiB && row.maxUs == 1234.5 && row.medianUs == 707.125 && row.copyBack);
+    }
+
+    void refusesWhatASpreadsheetMadeAmbiguous() {
+        const auto errorOf = [](const std::string& cells) {
+            return thrownBy([&] {
+                parseResultsCsv(
+                    "device,case,type,status,timestamp,size,bytes,median_us,gb_per_s\nd,scan,i32,passed," +
+                    cells + '\n');
+            });
+        };
+        VERIFY_CONTAINS(errorOf("01/02/2026 10:00,1,,,"),
+                        "line 2: timestamp: in \"01/02/2026\" either the day or the month");
+        VERIFY_CONTAINS(errorOf("soon,1,,,"), "not a date");
+        VERIFY_CONTAINS(errorOf(",1,,\"1,234\","), "line 2: median_us: in \"1,234\" the mark");
+        VERIFY_CONTAINS(errorOf(",1.000,,,"), "line 2: size");
+        VERIFY_CONTAINS(errorOf(",1,,12. Mai,"), "is not a number");
+        VERIFY_CONTAINS(errorOf(",1,2147483648,707125,3036.92"), "thousands mark");
+    }
+
     void refusesWithLineAndCause() {
         const std::string header = "schema,device,case,type,size,status,gb_per_s\n";
         VERIFY_CONTAINS(thrownBy([&] { parseResultsCsv(header + "2,d,scan,i32,1,passed,1\n"); }),

@@ -8,7 +8,7 @@
 #include "cases/kernel_source.hpp"
 #include "cases/planner.hpp"
 #include "measure/runner.hpp"
-#include "support/support.hpp"
+#include "support/properties.hpp"
 
 #include <set>
 
@@ -122,6 +122,39 @@ private slots:
             }
         }
         QVERIFY(accepted > 0);
+    }
+
+    void anyJobAgreesWithItsReference() {
+        const auto property = [this] {
+            const TestCase& testCase = *allCases()[anyCount(0, allCases().size())];
+            const std::vector<Variant>& variants = testCase.facts().variants;
+            Job job = quickJob(testCase.name(), variants[anyCount(0, variants.size())].name,
+                               anyOf<ElementType>(), anyCount(0, 1ULL << anyCount(1, 18)));
+            job.problem.data = {anyOf<DataKind>(), anyCount(0, GiB)};
+            const std::uint64_t wave = anyCount(1, 9);
+            const Extent group = *rc::gen::arbitrary<bool>()
+                                     ? Extent{wave * anyCount(1, 5), anyCount(1, 4), anyCount(1, 3)}
+                                     : Extent{1ULL << anyCount(0, 8)};
+            job.dispatch = {Extent{group.x * anyCount(1, 40), group.y * anyCount(1, 3), group.z}, group,
+                            group.x % wave == 0 ? wave : 1, anyCount(1, 13)};
+            RC_PRE(planOf(job).has_value());
+            const Result row = runner_.run(job);
+            RC_LOG() << row.dispatchText() << ", " << row.input;
+            RC_ASSERT(unlessStatus(row, Status::Passed) == "");
+        };
+        QVERIFY(holds(property, 40));
+    }
+
+    // The second size is past where llvmpipe, which ends a loop after 65,535 rounds, would stop one
+    // work-item.
+    void autoPassesAtAnySize() {
+        for (const TestCase* testCase : allCases()) {
+            for (const std::uint64_t size : {1009UL, device_.info().isSimulator() ? 5003 : (8 * MiB) + 3}) {
+                VERIFY_STATUS(
+                    runner_.run(quickJob(testCase->name(), "auto", testCase->facts().defaultType, size)),
+                    Status::Passed);
+            }
+        }
     }
 
     void manyTiles_data() { addVariants(); }

@@ -25,9 +25,11 @@ protected:
     CliFixture() { folder.becomeHome(); }
 
     Folder folder;
+    std::function<void()> inChild; ///< Runs in each new process, before the program starts.
 
     void start(QProcess& process, const QString& arguments,
                const QString& program = "kernelscope-cli") const {
+        process.setChildProcessModifier(inChild);
         process.setWorkingDirectory(QString::fromStdString(folder.path("")));
         process.start(QCoreApplication::applicationDirPath() + '/' + program,
                       QProcess::splitCommand(arguments));

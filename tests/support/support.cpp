@@ -2,6 +2,7 @@
 
 #include "cases/catalogue.hpp"
 
+#include <QDir>
 #include <fstream>
 
 namespace kernelscope::test {
@@ -28,6 +29,27 @@ std::string Folder::read(const std::string& name) const {
 void Folder::becomeHome() const {
     qputenv("XDG_CONFIG_HOME", path("config").c_str());
     qputenv("XDG_DATA_HOME", path("data").c_str());
+}
+
+std::vector<pid_t> Folder::workersOfThisHome() const {
+    const auto contents = [](const QString& process, const char* name) {
+        QFile file("/proc/" + process + name);
+        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    };
+    std::vector<pid_t> workers;
+    for (const QString& process : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
+        if (contents(process, "/cmdline").contains("/kernelscope-worker") &&
+            contents(process, "/environ").contains(path("data").c_str())) {
+            workers.push_back(process.toInt());
+        }
+    }
+    return workers;
+}
+
+void useFaultyDriver(const std::string& faults) {
+    qputenv("OCL_ICD_VENDORS", "pocl.icd");
+    qputenv("OPENCL_LAYERS", FAULTY_LAYER);
+    qputenv("KERNELSCOPE_FAULTS", ("memory=67108864|buffer=33554432|" + faults).c_str());
 }
 
 Job quickJob(const std::string& caseName, const std::string& variant, ElementType type, std::uint64_t size,

@@ -33,9 +33,16 @@ public:
     /// Settings, tunings and journals go here from now on, so that the user's own play no part.
     void becomeHome() const;
 
+    /// The living workers that were started since becomeHome(), and no one else's.
+    [[nodiscard]] std::vector<pid_t> workersOfThisHome() const;
+
 private:
     QTemporaryDir folder_;
 };
+
+/// Workers that start from now on see PoCL alone, with the faults that fakes/faulty_layer.cpp describes. Its
+/// memory is small, which keeps measuring its copy rate quick.
+void useFaultyDriver(const std::string& faults);
 
 /// A job of one warm sample, with the case's default parameters where `given` has none.
 Job quickJob(const std::string& caseName, const std::string& variant, ElementType type, std::uint64_t size,

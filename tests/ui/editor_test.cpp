@@ -115,6 +115,15 @@ private slots:
         QVERIFY(window->close());
     }
 
+    void aDraftOfTheFirstFormatIsRestored() {
+        QDir().mkpath(recoveryFolder("drafts"));
+        QVERIFY(QFile::copy(SAMPLES "/formats-1/draft.json", recoveryFolder("drafts") + "/old.json"));
+        open();
+        QVERIFY(text().text().startsWith("// größe\nkernel void transform"));
+        answerQuestion(QMessageBox::Discard);
+        QVERIFY(window->close());
+    }
+
     void aBareSourceGetsAFormThatSavesAsAJob() {
         const std::string path = folder.write("scale.cl", scale);
         open({.options = {.sizes = "64", .samples = "3"}, .files = {path}});

@@ -48,7 +48,7 @@ class WorkersTest : public QObject {
     }
 
 private slots:
-    void initTestCase() { cpu_ = selectDevices(listDevices(), "BESTCPU").front(); }
+    void initTestCase() { cpu_ = selectDevices(listDevices().devices, "BESTCPU").front(); }
 
     void messagesSurviveBeingCutAnywhere() {
         Job job = quickJob("histogram", "local", ElementType::U16, 5, {{"bins", "3"}});

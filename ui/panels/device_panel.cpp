@@ -22,7 +22,7 @@ QString propertiesOf(const DeviceInfo& device) {
 
 } // namespace
 
-DevicePanel::DevicePanel() : summary_(plainLabel("deviceSummary")) {
+DevicePanel::DevicePanel() : summary_(plainLabel("deviceSummary")), problem_(plainLabel("deviceProblem")) {
     list_->setObjectName("devices");
     list_->setAccessibleName("Devices");
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -34,6 +34,8 @@ DevicePanel::DevicePanel() : summary_(plainLabel("deviceSummary")) {
     layout->setSpacing(3);
     layout->addWidget(list_);
     layout->addWidget(summary_);
+    layout->addWidget(problem_);
+    problem_->hide();
 
     connect(list_, &QListWidget::itemChanged, this, &DevicePanel::changed);
     connect(list_, &QListWidget::currentRowChanged, this, &DevicePanel::showSummary);
@@ -46,9 +48,9 @@ DevicePanel::DevicePanel() : summary_(plainLabel("deviceSummary")) {
     connect(list_, &QListWidget::itemClicked, this, describe);
 }
 
-void DevicePanel::setDevices(const std::vector<DeviceInfo>& devices, const std::string& problem) {
+void DevicePanel::setDevices(const DeviceList& found) {
     list_->clear();
-    devices_ = devices;
+    devices_ = found.devices;
     for (const DeviceInfo& device : devices_) {
         auto* item = new QListWidgetItem(qt(device.name) + (device.isHost ? " (C++ baseline)" : ""));
         item->setToolTip(plainToolTip(propertiesOf(device)));
@@ -60,8 +62,9 @@ void DevicePanel::setDevices(const std::vector<DeviceInfo>& devices, const std::
     list_->setVisible(!devices_.empty());
     list_->setFixedHeight((std::clamp(list_->count(), 1, 4) * std::max(list_->sizeHintForRow(0), 0)) +
                           (2 * list_->frameWidth()) + 2);
-    problem_ = problem;
-    summary_->setText(qt(problem));
+    summary_->hide();
+    problem_->setText(qt(found.problem()));
+    problem_->setVisible(!found.problem().empty());
     emit changed();
 }
 
@@ -99,7 +102,8 @@ std::vector<std::string> DevicePanel::selectors() const {
 }
 
 void DevicePanel::showSummary(int row) {
-    if (row >= 0 && problem_.empty()) {
+    if (row >= 0) {
+        summary_->show();
         const DeviceInfo& device = devices_.at(static_cast<std::size_t>(row));
         summary_->setText(qt(device.unusableReason().value_or(
             fmt::format("{} · {} compute unit{} · {}", device.typeName(), device.computeUnits,

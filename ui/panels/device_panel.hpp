@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/device_info.hpp"
+#include "workers/device_lister.hpp"
 
 #include <QLabel>
 #include <QListWidget>
@@ -14,12 +14,12 @@ class DevicePanel : public QWidget {
 public:
     DevicePanel();
 
-    void setDevices(const std::vector<DeviceInfo>& devices, const std::string& problem);
+    void setDevices(const DeviceList& found);
 
     /// Throws NoDeviceError.
     void tick(const std::vector<std::string>& selectors);
 
-    [[nodiscard]] bool lacksOpencl() const { return devices_.empty() || !problem_.empty(); }
+    [[nodiscard]] bool lacksOpencl() const { return std::ranges::all_of(devices_, &DeviceInfo::isHost); }
     [[nodiscard]] std::vector<DeviceInfo> ticked() const;
 
     [[nodiscard]] std::optional<DeviceInfo> firstOpenclDevice() const;
@@ -36,9 +36,9 @@ private:
     void showSummary(int row);
 
     std::vector<DeviceInfo> devices_;
-    std::string problem_;
     QListWidget* list_ = new QListWidget;
     QLabel* summary_;
+    QLabel* problem_;
 };
 
 } // namespace kernelscope

@@ -175,24 +175,24 @@ void MainWindow::connectRunner() {
     });
 }
 
-void MainWindow::devicesListed(const std::vector<DeviceInfo>& devices, const std::string& problem) {
+void MainWindow::devicesListed(const DeviceList& list) {
     isListing_ = false;
-    setup_->devices().setDevices(devices, problem);
+    setup_->devices().setDevices(list);
     try {
         setup_->devices().tick(startup_.options.devices);
         if (startup_.runsAtOnce && !startup_.lesson) {
             return run();
         }
     } catch (const NoDeviceError& error) {
-        if (problem.empty()) {
+        if (list.hasOpencl()) {
             validation_->showDetails(error.what());
         }
-        emit noDeviceMatched(problem.empty() ? error.what() : problem);
+        emit noDeviceMatched(list.hasOpencl() ? error.what() : list.problem());
     }
     if (startup_.lesson) {
         return classroom_->openLesson(*startup_.lesson, startup_.step - 1, startup_.runsAtOnce);
     }
-    const QString hint = problem.empty() ? "Ready" : "There is no OpenCL device. Results files still open.";
+    const QString hint = list.hasOpencl() ? "Ready" : "There is no OpenCL device. Results files still open.";
     showStatus(status_->text().isEmpty() ? hint : status_->text());
 }
 

@@ -73,7 +73,7 @@ private:
     void addButtons();
 
     void openStartupFiles();
-    void devicesListed(const std::vector<DeviceInfo>& devices, const std::string& problem);
+    void devicesListed(const DeviceList& list);
     void run();
     void runLadder();
     void tune();

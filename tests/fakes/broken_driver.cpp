@@ -1,0 +1,55 @@
+// An OpenCL driver whose one platform is what KERNELSCOPE_BROKEN_DRIVER says: empty, failing, crashing or
+// hanging.
+
+#include "answers.hpp"
+
+#include <CL/cl_icd.h>
+
+#include <csignal>
+#include <thread>
+
+namespace {
+
+cl_int platformInfo(cl_platform_id /*platform*/, cl_platform_info name, std::size_t room, void* value,
+                    std::size_t* size) {
+    const char* text = name == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd"
+                       : name == CL_PLATFORM_VERSION  ? "OpenCL 1.2 "
+                                                      : "Broken";
+    return Answer{room, value, size}.with(std::string(text));
+}
+
+cl_int deviceIds(cl_platform_id /*platform*/, cl_device_type /*type*/, cl_uint /*room*/,
+                 cl_device_id* /*devices*/, cl_uint* count) {
+    const std::string kind = environment("KERNELSCOPE_BROKEN_DRIVER");
+    if (kind == "crashing") {
+        std::signal(SIGSEGV, SIG_DFL); // another driver may have set a handler that returns
+        std::raise(SIGSEGV);
+    } else if (kind == "hanging") {
+        std::this_thread::sleep_for(std::chrono::hours(1));
+    }
+    if (count != nullptr) {
+        *count = 0;
+    }
+    return kind == "failing" ? CL_OUT_OF_HOST_MEMORY : CL_DEVICE_NOT_FOUND;
+}
+
+cl_int platformIds(cl_uint /*room*/, cl_platform_id* platforms, cl_uint* count) {
+    static cl_icd_dispatch calls{.clGetPlatformInfo = platformInfo, .clGetDeviceIDs = deviceIds};
+    static cl_icd_dispatch* platform = &calls; // to the loader, an object is a pointer to its calls
+    if (platforms != nullptr) {
+        *platforms = reinterpret_cast<cl_platform_id>(&platform);
+    }
+    if (count != nullptr) {
+        *count = 1;
+    }
+    return CL_SUCCESS;
+}
+
+} // namespace
+
+extern "C" void* clGetExtensionFunctionAddress(const char* name) { // NOLINT(readability-inconsistent-*)
+    const std::string_view wanted = name;
+    return wanted == "clIcdGetPlatformIDsKHR" ? reinterpret_cast<void*>(platformIds)
+           : wanted == "clGetPlatformInfo"    ? reinterpret_cast<void*>(platformInfo)
+                                              : nullptr;
+}

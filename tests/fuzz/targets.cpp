@@ -1,0 +1,228 @@
+#include "fuzz/targets.hpp"
+
+#include "analysis/build_errors.hpp"
+#include "analysis/changes.hpp"
+#include "analysis/findings.hpp"
+#include "analysis/sample_review.hpp"
+#include "analysis/series.hpp"
+#include "analysis/sweep_grid.hpp"
+#include "cases/expansion.hpp"
+#include "cases/kernel_source.hpp"
+#include "cases/planner.hpp"
+#include "classroom/conclusions.hpp"
+#include "classroom/material.hpp"
+#include "formats/data_file.hpp"
+#include "formats/dispatch_file.hpp"
+#include "formats/job_toml.hpp"
+#include "formats/oclgrind_log.hpp"
+#include "formats/results_csv.hpp"
+#include "formats/results_json.hpp"
+#include "formats/tunings_file.hpp"
+#include "setup/chrome_trace.hpp"
+#include "setup/sweep_builder.hpp"
+#include "support/support.hpp"
+
+#include <QBuffer>
+
+#include <QtEndian>
+#include <numeric>
+
+namespace kernelscope::test {
+namespace {
+
+/// More would only slow the search down.
+constexpr std::uint64_t mostJobsPlanned = 8;
+
+void requireSame(bool isSame) {
+    if (!isSame) {
+        throw std::logic_error("what was written reads back as something else");
+    }
+}
+
+/// Whatever KernelScope wrote must be accepted.
+template <typename Read>
+auto readBack(const Read& read) {
+    try {
+        return read();
+    } catch (const Error& error) {
+        throw std::logic_error(std::string("what was written is refused: ") + error.what());
+    }
+}
+
+/// As readTextFile() hands it over.
+std::string asText(const std::string& bytes) {
+    return QString::fromStdString(bytes).replace('\r', '\n').toStdString();
+}
+
+std::unique_ptr<QIODevice> asFile(const std::string& bytes) {
+    auto file = std::make_unique<QBuffer>();
+    file->setData(QByteArray::fromStdString(bytes));
+    file->open(QIODevice::ReadOnly);
+    return file;
+}
+
+void planJobs(const Sweep& sweep) {
+    const std::array devices{describedGpu()};
+    if (countJobs(sweep, devices) > mostJobsPlanned) {
+        return;
+    }
+    for (const std::vector<Batch> batches = expandSweep(sweep, devices);
+         const Job& job : batches.front().jobs) {
+        planJob(job, devices.front());
+    }
+}
+
+void analyse(const std::deque<Result>& rows) {
+    SeriesSet series;
+    std::vector<const Result*> pointers;
+    std::vector<std::size_t> indices;
+    for (const Result& row : rows) {
+        series.add(row, indices.emplace_back(pointers.size()));
+        pointers.push_back(&row);
+        findingsOf(row);
+        toCommandLine(optionsOf(row));
+        std::ignore = row.timing ? reviewSamples(row.timing->samplesUs).remarks().size() : 0;
+    }
+    for (const Change& change : compareRuns(pointers, pointers, defaultThresholdPercent)) {
+        std::ignore = change.cells();
+    }
+    findSweep(rows, indices);
+    formatChromeTrace(rows);
+}
+
+void dispatchFile(const std::string& bytes) {
+    const DispatchFile file = parseDispatchFile(asText(bytes));
+    requireSame(readBack([&] { return parseDispatchFile(formatDispatchFile(file)); }).dispatch ==
+                file.dispatch);
+    dispatchWarnings(DispatchRequest::of(file.dispatch), nullptr);
+    Job job = quickJob("reduce", "auto", ElementType::I32, 1000);
+    job.dispatch = DispatchRequest::of(file.dispatch);
+    planJob(job, describedGpu());
+}
+
+/// Lines of "NAME VALUE".
+void typedOptions(const std::string& bytes) {
+    RunOptions options;
+    for (const std::string& line : split(bytes, '\n')) {
+        const std::string name = split(line, ' ').front();
+        const auto spec = std::ranges::find(textOptions(), "--" + name, &OptionSpec::flag);
+        (spec != textOptions().end() ? options.*spec->member : options.parameters[name]) =
+            line.substr(name.size());
+    }
+    planJobs(parseTypedOptions(options));
+}
+
+void dataFile(const std::string& bytes) {
+    const char* column = bytes.starts_with("id") ? "value" : bytes.starts_with('0') ? "2" : "";
+    converted(std::make_shared<HostArray>(readData(*asFile(bytes), column)), ElementType::F32);
+}
+
+void resultsCsv(const std::string& bytes) {
+    const std::vector<Result> rows = parseResultsCsv(asText(bytes));
+    for (const Result& row : rows) {
+        const std::vector<Result> back =
+            readBack([&] { return parseResultsCsv(resultsCsvHeader() + resultsCsvRow(row)); });
+        requireSame(back.size() == 1 && resultsCsvRow(back.front()) == resultsCsvRow(row));
+    }
+    analyse({rows.begin(), rows.end()});
+}
+
+void jsonFile(const std::string& bytes) {
+    if (bytes.find("kernelscope-tunings") != std::string::npos) {
+        readTunings(*asFile(bytes));
+        return;
+    }
+    ResultsFile file;
+    ResultsJsonReader().read(*asFile(bytes), file);
+    std::string written;
+    ResultsJsonWriter().write(file, "", [&](std::string_view text) { written += text; });
+    ResultsFile back;
+    readBack([&] { ResultsJsonReader().read(*asFile(written), back); });
+    requireSame(back.rows.size() == file.rows.size());
+    analyse(file.rows);
+}
+
+void jobFile(const std::string& bytes) {
+    Sweep sweep = parseTypedOptions({.jobFile = "job.toml", .jobText = asText(bytes)});
+    sweep.source = sourceOf("job.cl", "");
+    sweep.jobArrays.resize(2 * sweep.jobFile->arguments.size());
+    for (std::size_t index = 0; index < sweep.jobArrays.size(); ++index) {
+        const JobArgument& argument = sweep.jobFile->arguments[index / 2];
+        if ((index % 2 == 0 ? argument.file : argument.expect).isGiven()) {
+            sweep.jobArrays[index] = randomValues(argument.type, 16, 1);
+        }
+    }
+    parseJobFile(formatJobFile(*sweep.jobFile), "job.toml");
+    planJobs(sweep);
+}
+
+void lessonFile(const std::string& bytes) {
+    const Lesson lesson = parseLesson(asText(bytes), "lesson", [](const std::string& name) {
+        const auto file = classroomFiles().find("lessons/" + name);
+        return file == classroomFiles().end() ? "" : std::string(file->second);
+    });
+    for (std::size_t step = 0; step < lesson.steps.size(); ++step) {
+        conclusionOrCause(lesson.steps[step], recordedOutcome(lesson, step));
+    }
+}
+
+/// What compilers, simulators and kernels print, and the directives in a source.
+void toolOutput(const std::string& bytes) {
+    std::vector<Fault> faults;
+    addFaults(bytes, originsOfLines(bytes), faults);
+    for (const Fault& fault : faults) {
+        std::ignore = fault.describe();
+    }
+    countOperations(bytes);
+    notesIn(withOwnLines(bytes, "<kernel>", bytes));
+    FrameRecorder recorder;
+    recorder.addPrinted(bytes);
+    recorder.addPass({"pass", 2, 4, {}});
+    variantNamedIn(withoutLineMarks(bytes));
+    expandIncludes({"a.cl", bytes, {{"b.h", bytes.substr(bytes.size() / 2)}}});
+}
+
+/// After > comes the body of a request, and after < that of a reply. Anything else is a worker's raw output.
+void protocol(const std::string& bytes) {
+    QByteArray stream = QByteArray::fromStdString(bytes);
+    if (bytes.starts_with('>') || bytes.starts_with('<')) {
+        stream.replace(0, 1, QByteArray(4, '\0'));
+        qToBigEndian(static_cast<std::uint32_t>(bytes.size() - 1), stream.data());
+    }
+    const auto readAll = [&](auto next) {
+        FrameReader reader;
+        reader.feed(stream);
+        while (const auto message = (reader.*next)()) {
+            FrameReader again;
+            again.feed(encodeFrame(*message));
+            const auto back = readBack([&] { return (again.*next)(); });
+            requireSame(back && encodeFrame(*back) == encodeFrame(*message));
+        }
+    };
+    bytes.starts_with('>') ? readAll(&FrameReader::nextRequest) : readAll(&FrameReader::nextReply);
+}
+
+std::function<bool(const std::string&)> acceptance(void (*use)(const std::string&)) {
+    return [use](const std::string& bytes) {
+        try {
+            use(bytes);
+            return true;
+        } catch (const Error&) {
+            return false;
+        }
+    };
+}
+
+} // namespace
+
+const std::map<std::string, std::function<bool(const std::string&)>>& fuzzTargets() {
+    static const std::map<std::string, std::function<bool(const std::string&)>> targets{
+        {"dispatch", acceptance(dispatchFile)}, {"options", acceptance(typedOptions)},
+        {"data", acceptance(dataFile)},         {"csv", acceptance(resultsCsv)},
+        {"json", acceptance(jsonFile)},         {"job", acceptance(jobFile)},
+        {"lesson", acceptance(lessonFile)},     {"logs", acceptance(toolOutput)},
+        {"protocol", acceptance(protocol)}};
+    return targets;
+}
+
+} // namespace kernelscope::test
