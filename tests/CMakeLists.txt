@@ -62,13 +62,25 @@ if(KERNELSCOPE_FUZZ)
   target_link_libraries(kernelscope-fuzz PRIVATE kernelscope_fuzzer kernelscope_classroom -fsanitize=fuzzer)
 endif()
 
+if(sanitizers)
+  return() # a sanitizer sees nothing of a kernel
+endif()
+
 foreach(case IN ITEMS square reduce scan compact histogram halve copy)
   kernelscope_run(kernels_${case} measure kernels KERNELSCOPE_TEST_CASE=${case})
 endforeach()
-# Here a group that waited for a later one would wait for ever.
-kernelscope_run(kernels_one_thread measure kernels POCL_DEVICES=basic FUNCTIONS singlePassesRepeatOnFreshData
-                tilesThatNeverReportAreAddedUpByOthers)
 
-if(NOT sanitizers)
-  add_subdirectory(bench)
-endif()
+# The other real drivers, and PoCL with odd limits.
+set(tour FUNCTIONS autoPassesAtAnySize everyVariantRuns anyJobAgreesWithItsReference)
+foreach(limit IN ITEMS 1 12 64)
+  kernelscope_run(kernels_groups_of_${limit} measure kernels POCL_MAX_WORK_GROUP_SIZE=${limit} ${tour})
+endforeach()
+kernelscope_run(kernels_in_1_gib measure kernels POCL_MEMORY_LIMIT=1 ${tour})
+# Here a group that waited for a later one would wait for ever.
+kernelscope_run(kernels_one_thread measure kernels POCL_DEVICES=basic ${tour} singlePassesRepeatOnFreshData
+                tilesThatNeverReportAreAddedUpByOthers)
+kernelscope_run(kernels_llvmpipe measure kernels OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe ${tour}
+                theAutomaticGridKeepsLoopsShortEnough anyNumberOfBins)
+kernelscope_run(kernels_oclgrind measure kernels OCL_ICD_VENDORS=${OCLGRIND_ICD} FUNCTIONS autoPassesAtAnySize)
+
+add_subdirectory(bench)

@@ -115,6 +115,10 @@ void planCoarsenedHistogram(PlanBuilder& plan) {
 
 void planPrivate(PlanBuilder& plan) {
     plan.requireCpu();
+    if (plan.device().isSoftwareGpu()) {
+        throw Unsupported("its loops are longer than the {} rounds that this driver allows",
+                          softwareGpuLoopCap);
+    }
     requireNarrowCounts(plan);
     const std::uint64_t bins = binsOf(plan.problem());
     const std::uint64_t copies = bins <= 2048 ? 4 : 1; // more than one only while they stay in the L1 cache

@@ -46,8 +46,12 @@ std::uint64_t chooseWave(const Extent& group, const DeviceInfo& device) {
 }
 
 Extent chooseGrid(const Extent& group, std::uint64_t tiles, const Tuning& tuning, const DeviceInfo& device) {
-    const std::uint64_t most =
+    std::uint64_t most =
         tuning.groupsPerUnit > 0 ? tuning.groupsPerUnit * device.computeUnits : maxAutomaticGroups;
+    if (device.isSoftwareGpu()) {
+        // An element takes a few rounds, and all of a work-item's loops count toward one cap.
+        most = std::max(most, tiles * tuning.items / (softwareGpuLoopCap / 8));
+    }
     const std::uint64_t addressable =
         device.addressBits < 64 ? ((1ULL << device.addressBits) - 1) / group.volume() : most;
     return {group.x * std::clamp<std::uint64_t>(tiles, 1, std::min(most, addressable)), group.y, group.z};

@@ -43,6 +43,9 @@ void planTree(PlanBuilder& plan) {
 template <std::uint64_t Items>
 void planFoldedTree(PlanBuilder& plan) {
     plan.requirePowerOfTwoGroup();
+    if (Items > 1 && plan.groupSize() <= 2 && plan.device().isPocl()) {
+        throw Unsupported("PoCL's compiler aborts on this kernel in groups of 1 or 2");
+    }
     planTree<Items>(plan);
 }
 

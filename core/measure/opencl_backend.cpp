@@ -111,6 +111,12 @@ std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, R
                 throw;
             }
             limits.maxGroupSize = refusal.limit;
+        } catch (const TooMuchLocalMemory&) {
+            // Mesa counts every array twice.
+            if (job.source || limits.localMemoryBytes < info().localMemoryBytes) {
+                throw;
+            }
+            limits.localMemoryBytes /= 2;
         } catch (const BuildError&) {
             if (!plan.usesNativeWaves || job.source) {
                 throw;

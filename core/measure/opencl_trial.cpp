@@ -42,8 +42,8 @@ void OpenclTrial::requireFit(const Kernel& kernel, const Launch& launch) const {
     const DeviceInfo& device = bench_.device.info();
     // Some drivers abort the process on a launch with too much local memory.
     if (localBytes > device.localMemoryBytes) {
-        throw Unsupported("the kernel needs {} of local memory, and the device's limit is {}",
-                          formatBytes(localBytes), formatBytes(device.localMemoryBytes));
+        throw TooMuchLocalMemory("the kernel needs {} of local memory, and the device's limit is {}",
+                                 formatBytes(localBytes), formatBytes(device.localMemoryBytes));
     }
     // NVIDIA's driver launches any group that the source requires, whatever limit it reports.
     const std::uint64_t group = plan_.dispatch.group.volume();

@@ -17,6 +17,12 @@ public:
     std::uint64_t limit;
 };
 
+/// The driver counts more local memory than the device has, perhaps more than the plan does.
+class TooMuchLocalMemory : public Unsupported {
+public:
+    using Unsupported::Unsupported;
+};
+
 /// What the trials on one device share.
 struct OpenclBench {
     explicit OpenclBench(const Device& chosen) : device(chosen), timer(chosen), staging(chosen, 8 * MiB) {}

@@ -103,6 +103,10 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
             row.fail(Status::Mismatch, "after the timed runs, " + *verdict.fault);
         }
     }
+    if (verdict.fault && backend_->info().isSoftwareGpu()) {
+        row.message += fmt::format("; note that this driver ends a work-item's loops after {} rounds",
+                                   softwareGpuLoopCap);
+    }
     row.mismatch = verdict.map;
     if (job.returnsOutput && !verdict.answerBytes.empty()) {
         sendOutput(*trial, verdict.answerBytes.front(), observer);

@@ -48,6 +48,7 @@ struct DeviceInfo {
     // Drivers that need special care.
     [[nodiscard]] bool isSimulator() const;
 
+    [[nodiscard]] bool isPocl() const { return platform == "Portable Computing Language"; }
     /// PoCL's one-thread driver runs a command inside the call that queues it, and deadlocks on a user event.
     [[nodiscard]] bool runsCommandsInCaller() const;
 
@@ -63,6 +64,9 @@ struct DeviceInfo {
     /// Labels and values, for people.
     [[nodiscard]] std::vector<std::pair<std::string, std::string>> properties() const;
 };
+
+/// After this many rounds llvmpipe leaves a loop, without a word.
+inline constexpr std::uint64_t softwareGpuLoopCap = 65'535;
 
 inline constexpr auto hostDeviceName = "host";
 

@@ -36,6 +36,11 @@ std::vector<Timeline::Entry> launchesOnly(const Timeline& timeline, double uploa
     return entries;
 }
 
+bool hasPlottableSamples(const Result& row) {
+    return row.timing && std::ranges::all_of(row.timing->samplesUs,
+                                             [](double sample) { return sample >= 0 && sample < 1e30; });
+}
+
 QCPRange paddedRangeOf(const std::vector<double>& samples) {
     const auto [low, high] = std::ranges::minmax(samples);
     const double margin = std::max({0.08 * (high - low), 0.002 * high, 1e-3});
@@ -61,7 +66,8 @@ QString ResultPlot::emptyHint() const {
     if (row == nullptr) {
         return "Click a point or a row.";
     }
-    return isMeasured(row->status) ? "CSV does not hold the samples.\nJSON does." : "This job has no time.";
+    return isMeasured(row->status) && !row->timing ? "CSV does not hold the samples.\nJSON does."
+                                                   : "This job has no time.";
 }
 
 TimelinePlot::TimelinePlot(const ResultsModel& results, Scope scope) : ResultPlot(results), scope_(scope) {
@@ -74,7 +80,7 @@ bool TimelinePlot::drawResult(const Result& row) {
     const Timeline timeline = Timeline::of(row);
     const auto entries =
         scope_ == Scope::WholeJob ? wholeJob(timeline) : launchesOnly(timeline, row.uploadUs.value_or(0));
-    if (entries.empty()) {
+    if (entries.empty() || !(entries.back().span.endUs() < 1e30)) {
         return false;
     }
     const std::array colours{seriesColour(1, palette()), seriesColour(0, palette()),
@@ -112,7 +118,7 @@ bool TimelinePlot::drawResult(const Result& row) {
 }
 
 bool SampleOrderPlot::drawResult(const Result& row) {
-    if (!row.timing) {
+    if (!hasPlottableSamples(row)) {
         return false;
     }
     const std::vector<double>& samples = row.timing->samplesUs;
@@ -156,7 +162,7 @@ bool SampleOrderPlot::drawResult(const Result& row) {
 }
 
 bool SampleHistogramPlot::drawResult(const Result& row) {
-    if (!row.timing) {
+    if (!hasPlottableSamples(row)) {
         return false;
     }
     const std::vector<double>& samples = row.timing->samplesUs;
