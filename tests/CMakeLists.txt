@@ -52,6 +52,7 @@ kernelscope_tests(classroom USES kernelscope_classroom RUNS kernelscope-worker)
 kernelscope_tests(app USES kernelscope_formats RUNS kernelscope-cli kernelscope faulty_layer)
 kernelscope_tests(ui USES kernelscope_window ${QSCINTILLA_LIBRARY} RUNS kernelscope faulty_layer)
 kernelscope_tests(drivers USES kernelscope_workers RUNS kernelscope-cli faulty_layer broken_driver)
+kernelscope_tests(remote USES kernelscope_setup RUNS kernelscope-cli kernelscope faulty_layer)
 kernelscope_tests(fuzz USES kernelscope_classroom)
 
 # The entry point is compiled everywhere, so that it is checked.

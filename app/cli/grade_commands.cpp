@@ -1,12 +1,11 @@
 #include "classroom/grader.hpp"
 #include "commands.hpp"
+#include "device_choice.hpp"
 #include "formats/csv.hpp"
 #include "formats/files.hpp"
 #include "formats/source_file.hpp"
-#include "model/device_selection.hpp"
 #include "setup/sweep_builder.hpp"
 #include "terminal.hpp"
-#include "terminal_run.hpp"
 #include "text_table.hpp"
 
 #include <QDirIterator>
@@ -70,7 +69,7 @@ ExitStatus gradeAll(const GradeArguments& arguments) {
         requireReplaceable(arguments.csv);
     }
     oclgrindPath(); // before any answer is blamed for its absence
-    const DeviceInfo device = selectDevices(findDevices(), arguments.options.devices).front();
+    const DeviceInfo device = chooseDevices(arguments.options).front();
 
     QEventLoop loop;
     Grader grader;
@@ -139,7 +138,7 @@ Command addGradeCommand(CLI::App& program) {
         .add_option("--timeout", arguments->options.timeout,
                     "longest that a build or one launch may take (default: 10)")
         ->option_text("SECONDS");
-    addDeviceFlag(command, arguments->options.devices);
+    addDeviceFlags(command, arguments->options);
     addOutputFile(command, "--csv", arguments->csv, "write a row for each file; - is standard output");
     return {&command, [arguments] { return gradeAll(*arguments); }};
 }

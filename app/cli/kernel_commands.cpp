@@ -2,13 +2,12 @@
 #include "cases/check_jobs.hpp"
 #include "cases/kernel_source.hpp"
 #include "commands.hpp"
+#include "device_choice.hpp"
 #include "formats/job_toml.hpp"
 #include "formats/source_file.hpp"
-#include "model/device_selection.hpp"
 #include "setup/checker.hpp"
 #include "setup/sweep_builder.hpp"
 #include "terminal.hpp"
-#include "terminal_run.hpp"
 #include "text_table.hpp"
 #include "workers/kernel_lister.hpp"
 
@@ -54,7 +53,7 @@ ExitStatus printSource(const std::string& caseName, const std::string& variantNa
 struct DraftArguments {
     std::string path;
     std::string kernel;
-    std::vector<std::string> devices;
+    RunOptions options;
     std::vector<std::string> settings;
 };
 
@@ -82,7 +81,7 @@ ExitStatus printDraft(const DraftArguments& arguments) {
     std::ranges::transform(arguments.settings, std::back_inserter(parameters), parseJobParameter);
     const std::string source = sourceWithFirstValues(readSource(arguments.path), parameters);
     const std::vector<KernelSignature> kernels =
-        kernelsIn({source, ""}, selectDevices(findDevices(), arguments.devices).front());
+        kernelsIn({source, ""}, chooseDevices(arguments.options).front());
     const auto kernel = std::ranges::find(kernels, arguments.kernel, &KernelSignature::name);
     if (kernel == kernels.end() && (!arguments.kernel.empty() || kernels.size() > 1)) {
         std::vector<std::string> names;
@@ -126,7 +125,7 @@ Command addJobCommand(CLI::App& program) {
     command.add_option("--set", arguments->settings, "a define that the source needs; repeatable")
         ->option_text("NAME=A,B")
         ->allow_extra_args(false);
-    addDeviceFlag(command, arguments->devices);
+    addDeviceFlags(command, arguments->options);
     return {&command, [arguments] { return printDraft(*arguments); }};
 }
 

@@ -1,8 +1,8 @@
 #include "classroom/step_player.hpp"
 #include "commands.hpp"
+#include "device_choice.hpp"
 #include "formats/json_values.hpp"
 #include "model/device_selection.hpp"
-#include "terminal_run.hpp"
 #include "text_table.hpp"
 
 #include <QElapsedTimer>
@@ -13,7 +13,7 @@ namespace {
 
 struct LessonArguments {
     std::string name;
-    std::vector<std::string> devices;
+    RunOptions options;
     std::string csv;
 };
 
@@ -34,8 +34,8 @@ void listLessons(bool asJson) {
 
 ExitStatus rehearse(const LessonArguments& arguments) {
     const Lesson lesson = openLesson(arguments.name);
-    const std::vector<DeviceInfo> devices = findDevices();
-    const DeviceInfo device = selectDevices(devices, arguments.devices).front();
+    const std::vector<DeviceInfo> devices = findDevices(arguments.options);
+    const DeviceInfo device = selectDevices(devices, arguments.options.devices).front();
     const auto recording =
         arguments.csv.empty() ? nullptr : std::make_unique<ResultsCsvStream>(arguments.csv);
     std::vector<Result> rows;
@@ -50,7 +50,7 @@ ExitStatus rehearse(const LessonArguments& arguments) {
         const LessonStep& step = lesson.steps[index];
         QElapsedTimer clock;
         clock.start();
-        player.play(step, index, device, devices.back());
+        player.play(step, index, device, baselineBeside(devices, device));
         loop.exec();
         fmt::print("{}",
                    printable(fmt::format("\n{}. {} ({:.1f} s)\n{}\nQuestion: {}\nConclusion: {}\n", index + 1,
@@ -75,7 +75,7 @@ Command addLessonCommand(CLI::App& program) {
                                       "coalescing\nmine.toml --csv mine.csv");
     const auto arguments = std::make_shared<LessonArguments>();
     command.add_option("NAME", arguments->name, "a lesson's name, or a lesson file")->required();
-    addDeviceFlag(command, arguments->devices);
+    addDeviceFlags(command, arguments->options);
     addOutputFile(command, "--csv", arguments->csv,
                   "write the rows, which a lesson file can name as its recording");
     return {&command, [arguments] { return rehearse(*arguments); }};

@@ -2,10 +2,10 @@
 
 #include "cases/catalogue.hpp"
 #include "commands.hpp"
+#include "device_choice.hpp"
 #include "formats/dispatch_file.hpp"
 #include "formats/json_values.hpp"
 #include "model/device_selection.hpp"
-#include "terminal_run.hpp"
 #include "text_table.hpp"
 
 namespace kernelscope {
@@ -24,6 +24,8 @@ QJsonObject deviceJson(const DeviceInfo& device) {
     std::erase(extensions, "");
     return {{"index", json(device.index)},
             {"name", json(device.name)},
+            {"host", json(device.host)},
+            {"launcher", device.route.isLocal() ? QJsonValue() : json(device.route.launcher)},
             {"platform", json(device.platform)},
             {"vendor", json(device.vendor)},
             {"type", json(device.typeName())},
@@ -53,17 +55,7 @@ QJsonObject caseJson(const TestCase* testCase) {
              })}};
 }
 
-void printDevices(bool asJson) {
-    std::vector<DeviceInfo> devices;
-    try {
-        devices = selectDevices(findDevices(), "all");
-    } catch (const NoDeviceError&) {
-        fmt::print("{}", asJson ? "[]\n" : "");
-        throw;
-    }
-    if (asJson) {
-        return print(QJsonDocument(jsonList(devices, deviceJson)));
-    }
+void printDevicesOfMachine(const std::vector<DeviceInfo>& devices) {
     const std::uint64_t automatic = selectDevices(devices, "").front().index;
     for (const DeviceInfo& device : devices) {
         fmt::print("{}{}: {}{}\n", device.index > 0 ? "\n" : "", device.index, printable(device.name),
@@ -74,6 +66,26 @@ void printDevices(bool asJson) {
         if (const auto reason = device.unusableReason()) {
             fmt::print("   {:<15} {}\n", "Unusable", *reason);
         }
+    }
+}
+
+void printDevices(const RunOptions& options, bool asJson) {
+    std::vector<DeviceInfo> devices;
+    try {
+        devices = selectDevices(findDevices(options), "all");
+    } catch (const NoDeviceError&) {
+        fmt::print("{}", asJson ? "[]\n" : "");
+        throw;
+    }
+    if (asJson) {
+        return print(QJsonDocument(jsonList(devices, deviceJson)));
+    }
+    for (const std::vector<DeviceInfo>& machine : byMachine(devices)) {
+        if (const DeviceInfo& first = machine.front(); !options.launchers.empty()) {
+            fmt::print("{}{} ({})\n\n", first.isSameAs(devices.front()) ? "" : "\n", printable(first.host),
+                       printable(first.route.isLocal() ? localMachine : first.route.launcher));
+        }
+        printDevicesOfMachine(machine);
     }
 }
 
@@ -136,8 +148,11 @@ Command addListing(CLI::App& command, const std::function<void(bool asJson)>& li
 }
 
 Command addDevicesCommand(CLI::App& program) {
-    return addListing(addSubcommand(program, "devices", "List the OpenCL devices and their limits", "--json"),
-                      printDevices);
+    CLI::App& command = addSubcommand(program, "devices", "List the OpenCL devices and their limits",
+                                      "--json\n--launcher \"ssh gpu1\"");
+    const auto options = std::make_shared<RunOptions>();
+    addMachineFlags(command, *options);
+    return addListing(command, [options](bool asJson) { printDevices(*options, asJson); });
 }
 
 Command addCasesCommand(CLI::App& program) {

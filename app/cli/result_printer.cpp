@@ -28,6 +28,10 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
         fields.push_back({{source.title, source.isNumeric(), width},
                           [&source](const Result& row) { return source.display(row); }});
     };
+    if (mixesMachines_) {
+        add("host");
+        add("device");
+    }
     add("case");
     add("variant");
     add("type");
@@ -91,7 +95,9 @@ TextTable ResultPrinter::tableFor(const std::vector<Field>& fields) {
 }
 
 ResultPrinter::ResultPrinter(std::span<const Batch> batches, Purpose purpose)
-    : fields_(fieldsFor(batches, purpose)), table_(tableFor(fields_)) {
+    : mixesMachines_(std::ranges::any_of(
+          batches, [&](const Batch& batch) { return batch.device.route != batches.front().device.route; })),
+      fields_(fieldsFor(batches, purpose)), table_(tableFor(fields_)) {
     for (const Batch& batch : batches) {
         for (const Job& job : batch.jobs) {
             table_.makeRoomFor(cellsOf(Result::of(job, batch.device)));
@@ -109,7 +115,9 @@ std::vector<std::string> ResultPrinter::cellsOf(const Result& row) const {
 void ResultPrinter::print(const Result& row) {
     const std::vector<std::string> cells = cellsOf(row);
     table_.makeRoomFor(cells);
-    if (!previous_ || previous_->deviceIndex != row.deviceIndex) {
+    if (mixesMachines_) {
+        fmt::print("{}", previous_ ? "" : table_.header());
+    } else if (!previous_ || previous_->deviceIndex != row.deviceIndex) {
         const auto copyRate = row.copyRate();
         fmt::print("{}{}{}\n", previous_ ? "\n" : "", printable(row.device),
                    copyRate ? fmt::format(", which copies {} GB/s", formatRounded(*copyRate)) : "");
@@ -122,10 +130,9 @@ void ResultPrinter::print(const Result& row) {
     }
     std::fflush(stdout);
     previous_ = row;
-    if (!sameProblem_.empty() &&
-        (sameProblem_.front().size != row.size || sameProblem_.front().caseName != row.caseName)) {
-        sameProblem_.clear();
-    }
+    std::erase_if(sameProblem_, [&](const Result& each) {
+        return each.host == row.host && (each.size != row.size || each.caseName != row.caseName);
+    });
     if (isMeasured(row.status)) {
         sameProblem_.insert(sameProblem_.begin(), row);
     }

@@ -30,6 +30,7 @@ private:
     [[nodiscard]] std::vector<std::string> cellsOf(const Result& row) const;
 
     std::vector<Result> sameProblem_; ///< The measured rows of the latest problem, newest first.
+    bool mixesMachines_;              ///< Their rows arrive in any order, so each names its device.
     std::vector<Field> fields_;
     TextTable table_;
     std::optional<Result> previous_;

@@ -2,7 +2,7 @@
 #include "cases/expansion.hpp"
 #include "cases/job_file_plan.hpp"
 #include "commands.hpp"
-#include "model/device_selection.hpp"
+#include "device_choice.hpp"
 #include "result_printer.hpp"
 #include "setup/sweep_builder.hpp"
 #include "terminal_run.hpp"
@@ -28,7 +28,8 @@ public:
     void add(const Result& row) {
         if (isMeasured(row.status)) {
             Result& best =
-                winners_.try_emplace({row.deviceIndex, row.caseName, row.type, row.size}, row).first->second;
+                winners_.try_emplace({row.host, row.deviceIndex, row.caseName, row.type, row.size}, row)
+                    .first->second;
             best = row.medianUs < best.medianUs ? row : best;
         }
     }
@@ -37,14 +38,19 @@ public:
         for (const auto& [problem, row] : winners_) {
             fmt::print("{}\n",
                        printable(fmt::format("{}Fastest on {}: {}, {}{}: {} µs",
-                                             &row == &winners_.begin()->second ? "\n" : "", row.device,
+                                             &row == &winners_.begin()->second ? "\n" : "",
+                                             row.host == winners_.begin()->second.host &&
+                                                     row.host == winners_.rbegin()->second.host
+                                                 ? row.device
+                                                 : row.device + '@' + row.host,
                                              row.label(), row.isFromJobFile() ? row.parameters + ", " : "",
                                              row.dispatchText(), formatRounded(row.medianUs.value_or(0)))));
         }
     }
 
 private:
-    std::map<std::tuple<Result::Count, std::string, ElementType, std::uint64_t>, Result> winners_;
+    std::map<std::tuple<std::string, Result::Count, std::string, ElementType, std::uint64_t>, Result>
+        winners_;
 };
 
 ExitStatus run(const RunArguments& arguments) {
@@ -52,16 +58,20 @@ ExitStatus run(const RunArguments& arguments) {
     const Sweep sweep = buildSweep(options);
     // Mistakes that need no device to be seen come first.
     std::ignore = expandSweep(sweep, {});
-    std::vector<Batch> batches = buildBatches(options, sweep, selectDevices(findDevices(), options.devices));
+    std::vector<Batch> batches = buildBatches(options, sweep, chooseDevices(options));
 
     ResultPrinter printer(batches);
     JobQueue queue;
     RunOutputs files(outputs, batches, queue);
+    std::size_t jobs = 0;
+    for (const Batch& batch : batches) {
+        jobs += batch.jobs.size();
+    }
     const auto campaign = std::make_shared<FixedCampaign>(std::move(batches), files.earlierRows());
-    fmt::print(
-        stderr, "{} job{} to run{}\n", campaign->remainingJobs(), campaign->remainingJobs() == 1 ? "" : "s",
-        outputs.resumes ? fmt::format("; {} holds the other {}", outputs.csv, files.earlierRows().size())
-                        : "");
+    fmt::print(stderr, "{} job{} to run{}\n", jobs, jobs == 1 ? "" : "s",
+               outputs.resumes
+                   ? fmt::format("; {} holds the other {}", outputs.csv, files.earlierRows().size())
+                   : "");
 
     SweepWinners winners;
     for (const Result& row : files.earlierRows()) {

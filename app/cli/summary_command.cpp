@@ -1,7 +1,6 @@
 #include "commands.hpp"
+#include "device_choice.hpp"
 #include "formats/results_json.hpp"
-#include "model/device_selection.hpp"
-#include "terminal_run.hpp"
 #include "text_table.hpp"
 #include "workers/device_surveyor.hpp"
 
@@ -28,7 +27,7 @@ void print(const RunRecord& summary) {
 
 ExitStatus summarise(const SummaryArguments& arguments) {
     requireReplaceableJson(arguments.json);
-    const std::vector<DeviceInfo> devices = selectDevices(findDevices(), arguments.options.devices);
+    const std::vector<DeviceInfo> devices = chooseDevices(arguments.options);
     ResultsFile results;
     QEventLoop loop;
     DeviceSurveyor surveyor;
@@ -55,7 +54,7 @@ Command addSummaryCommand(CLI::App& program) {
         addSubcommand(program, "summary", "Measure a device's memory, transfers, launches and arithmetic",
                       "--device all --json devices.json");
     const auto arguments = std::make_shared<SummaryArguments>();
-    addDeviceFlag(command, arguments->options.devices);
+    addDeviceFlags(command, arguments->options);
     addOutputFile(command, "--json", arguments->json, "also write a results file, for the window's roofline");
     return {&command, [arguments] { return summarise(*arguments); }};
 }

@@ -1,20 +1,17 @@
 #include "terminal.hpp"
 
-#include <fmt/format.h>
-#include <unistd.h>
+#include "model/system.hpp"
 
-#include <csignal>
+#include <fmt/format.h>
 
 namespace kernelscope {
 namespace {
-
-volatile std::sig_atomic_t interrupted = 0;
 
 constexpr auto eraseLine = "\r\x1b[K";
 
 } // namespace
 
-ProgressBar::ProgressBar() : isVisible_(isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar() : isVisible_(isTerminal(standardError)) {}
 
 void ProgressBar::show(std::size_t done, std::size_t total, const std::string& label) const {
     if (isVisible_) {
@@ -31,15 +28,17 @@ void ProgressBar::clear() const {
 }
 
 InterruptWatch::InterruptWatch(const std::function<void()>& onInterrupt) {
-    for (const int signal : {SIGINT, SIGTERM}) {
-        std::signal(signal, [](int) { interrupted = 1; });
-    }
+    catchInterrupts(true);
     timer_.callOnTimeout([onInterrupt] {
-        if (interrupted != 0) {
+        if (wasInterrupted()) {
             onInterrupt();
         }
     });
     timer_.start(std::chrono::milliseconds(100));
+}
+
+InterruptWatch::~InterruptWatch() {
+    catchInterrupts(false);
 }
 
 } // namespace kernelscope

@@ -23,6 +23,7 @@ private:
 class InterruptWatch {
 public:
     explicit InterruptWatch(const std::function<void()>& onInterrupt);
+    ~InterruptWatch();
 
 private:
     QTimer timer_;

@@ -2,22 +2,10 @@
 
 #include "terminal.hpp"
 #include "text_table.hpp"
-#include "workers/device_lister.hpp"
 
 #include <QEventLoop>
 
 namespace kernelscope {
-
-std::vector<DeviceInfo> findDevices() {
-    const DeviceList list = listDevices();
-    if (list.devices.empty()) {
-        throw NoDeviceError("{}", printable(list.problem()));
-    }
-    for (const std::string& warning : list.warnings) {
-        fmt::print(stderr, "warning: {}\n", printable(warning));
-    }
-    return list.devices;
-}
 
 Tally runInTerminal(JobQueue& queue, RunOutputs& files, std::shared_ptr<Campaign> campaign,
                     const std::string& command, const std::function<void(const Result&)>& show) {

@@ -5,9 +5,6 @@
 
 namespace kernelscope {
 
-/// Lists the devices, and prints what had to be left out. Throws NoDeviceError if they cannot be listed.
-std::vector<DeviceInfo> findDevices();
-
 /// Runs a campaign to its end with a progress bar, cancels it on Ctrl-C, and counts how the jobs ended.
 /// Throws InputError if one of `files` cannot be written.
 Tally runInTerminal(JobQueue& queue, RunOutputs& files, std::shared_ptr<Campaign> campaign,

@@ -1,9 +1,9 @@
 #include "cases/candidates.hpp"
 #include "cases/expansion.hpp"
 #include "commands.hpp"
+#include "device_choice.hpp"
 #include "formats/dispatch_file.hpp"
 #include "formats/tunings_file.hpp"
-#include "model/device_selection.hpp"
 #include "result_printer.hpp"
 #include "setup/sweep_builder.hpp"
 #include "setup/tuning_campaign.hpp"
@@ -64,8 +64,7 @@ ExitStatus tune(const TuneArguments& arguments) {
             "--save writes a dispatch file, which cannot hold a job file's parameters; use --csv or --t4");
     }
     const auto campaign = std::make_shared<TuningCampaign>(
-        searchSpacesOf(sweep, selectDevices(findDevices(), arguments.options.devices)),
-        arguments.isExhaustive);
+        searchSpacesOf(sweep, chooseDevices(arguments.options)), arguments.isExhaustive);
     if (campaign->spaces().size() != 1 && !(arguments.dispatchFile + arguments.outputs.t4).empty()) {
         throw InputError("--save and --t4 hold one search; give one device, case, type and size");
     }

@@ -3,14 +3,29 @@
 #include "cases/catalogue.hpp"
 
 namespace kernelscope {
+namespace {
 
-void addDeviceFlag(CLI::App& command, std::vector<std::string>& selectors) {
-    command
-        .add_option("--device", selectors,
-                    "a number, part of a name, BESTGPU, BESTCPU, SYSTEM:DEFAULT, all or host; repeatable")
-        ->option_text("SELECTOR")
-        ->allow_extra_args(false)
-        ->group("Workload");
+void addRepeatable(CLI::App& command, const char* flag, const char* valueName,
+                   std::vector<std::string>& values, const char* help) {
+    command.add_option(flag, values, help)->option_text(valueName)->allow_extra_args(false)->group("Devices");
+}
+
+} // namespace
+
+void addMachineFlags(CLI::App& command, RunOptions& options) {
+    addRepeatable(command, "--launcher", "COMMAND", options.launchers,
+                  "start the worker behind this, such as \"ssh gpu1\" or \"srun --gpus=1\"; local is this "
+                  "machine; repeatable");
+    addRepeatable(
+        command, "--worker", "PATH", options.workerPaths,
+        "where the worker is over there (default: as here, or on the PATH); once, or for each launcher");
+}
+
+void addDeviceFlags(CLI::App& command, RunOptions& options) {
+    addRepeatable(command, "--device", "SELECTOR", options.devices,
+                  "a number, part of a name, BESTGPU, BESTCPU, SYSTEM:DEFAULT, all or host; add @HOST for "
+                  "one machine; repeatable");
+    addMachineFlags(command, options);
 }
 
 void addOutputFile(CLI::App& command, const char* flag, std::string& path, const char* help) {
@@ -22,7 +37,7 @@ void addJobFileArgument(CLI::App& command, RunOptions& options) {
 }
 
 void addWorkloadFlags(CLI::App& command, RunOptions& options) {
-    addDeviceFlag(command, options.devices);
+    addDeviceFlags(command, options);
     for (const OptionSpec& spec : textOptions()) {
         CLI::Option* option = command.add_option(spec.flag, options.*spec.member, spec.help);
         option->option_text(spec.valueName)->group(spec.group);

@@ -9,7 +9,8 @@ namespace kernelscope {
 
 enum ExitStatus : std::uint8_t { Success = 0, JobFailed = 1, BadUsage = 2, NoDevice = 3 };
 
-void addDeviceFlag(CLI::App& command, std::vector<std::string>& selectors);
+void addMachineFlags(CLI::App& command, RunOptions& options);
+void addDeviceFlags(CLI::App& command, RunOptions& options);
 void addOutputFile(CLI::App& command, const char* flag, std::string& path, const char* help);
 void addJobFileArgument(CLI::App& command, RunOptions& options);
 /// The options that say what to run and how, and nothing of where results go.

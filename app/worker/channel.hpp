@@ -1,30 +1,28 @@
 #pragma once
 
+#include "model/system.hpp"
 #include "workers/protocol.hpp"
 
-#include <chrono>
 #include <mutex>
 
 namespace kernelscope {
 
-/// The worker's line to its parent: standard input and output.
+/// The worker's way to its parent: standard input and output. It takes standard output for itself, since
+/// drivers and printf in kernels write there.
 class Channel {
 public:
-    /// Takes standard output for itself and points that descriptor at standard error, since drivers and
-    /// printf in kernels write there. Make it before any thread.
-    Channel();
-
     /// From any thread.
     void send(const Reply& reply);
 
     /// Waits for it. Nothing once the parent has closed the line.
     std::optional<Request> receive();
 
-    /// Waits at most `limit` for the parent to go away, and tells whether it has.
-    [[nodiscard]] static bool waitForHangUp(std::chrono::milliseconds limit);
+    // The two halves of receive(), for an event loop.
+    bool readMore();
+    std::optional<Request> arrived() { return frames_.nextRequest(); }
 
 private:
-    int output_;
+    Descriptor output_ = takeStandardOutput();
     std::mutex sending_;
     FrameReader frames_;
 };

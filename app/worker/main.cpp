@@ -1,12 +1,13 @@
 // kernelscope-worker: the one program that calls OpenCL. It answers requests until its input closes.
 
 #include "channel.hpp"
-#include "drivers.hpp"
 #include "measure/host_backend.hpp"
 #include "measure/runner.hpp"
 #include "opencl/kernel.hpp"
 #include "print_relay.hpp"
+#include "relay.hpp"
 #include "watchdog.hpp"
+#include "workers/driver_setup.hpp"
 
 #include <QString>
 #include <QSysInfo>
@@ -27,12 +28,15 @@ public:
 
     // The parent times this itself.
     static Reply answer(const request::ListDevices& request) {
+        const std::vector<std::string> registered = registeredDrivers();
         skipDrivers(request.skippedDrivers);
         reply::Devices found;
         found.devices = infosOf(Device::all(found.warnings));
         for (DeviceInfo& device : found.devices) {
             device.skippedDrivers = request.skippedDrivers;
         }
+        std::ranges::copy(hintsAtMissingDevices(found.devices, registered),
+                          std::back_inserter(found.warnings));
         found.devices.push_back(hostDevice(found.devices.size()));
         return found;
     }
@@ -101,6 +105,11 @@ public:
         } catch (const BuildError& error) {
             return reply::Kernels{{}, error.what()};
         }
+    }
+
+    Reply answer(const request::Relay& request) {
+        relay(channel_, request);
+        std::_Exit(EXIT_SUCCESS);
     }
 
 private:
@@ -174,8 +183,18 @@ void serve(Channel& channel, Worker& worker) {
 } // namespace
 } // namespace kernelscope
 
-int main() {
+int main(int argc, char** /*argv*/) {
     using namespace kernelscope;
+    if (argc > 1) {
+        std::puts("kernelscope-worker " KERNELSCOPE_VERSION
+                  "\nkernelscope and kernelscope-cli start it, with no arguments.");
+        return EXIT_SUCCESS;
+    }
+    if (isTerminal(standardInput)) {
+        std::fputs("The worker takes no terminal: leave out ssh -t, srun --pty.\n", stderr);
+        return EXIT_FAILURE;
+    }
+    forbidCoreDumps();
     Channel channel;
     channel.send(reply::Hello{.host = QSysInfo::machineHostName().toStdString()});
     Worker worker(channel);

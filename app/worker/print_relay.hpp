@@ -19,7 +19,7 @@ private:
     void drain();
 
     Channel& channel_;
-    int pipe_;
+    Descriptor pipe_;
     std::mutex mutex_;
     std::uint64_t budget_ = 0;
     std::jthread thread_;

@@ -31,7 +31,7 @@ void Watchdog::exitIfOverdue() {
 
 void Watchdog::patrol(const std::stop_token& stop) {
     for (Stopwatch sinceHeartbeat; !stop.stop_requested();) {
-        if (Channel::waitForHangUp(std::chrono::milliseconds(100))) {
+        if (waitForHangUp(standardInput, std::chrono::milliseconds(100))) {
             std::_Exit(EXIT_SUCCESS);
         }
         exitIfOverdue();

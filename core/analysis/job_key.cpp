@@ -1,5 +1,6 @@
 #include "analysis/job_key.hpp"
 
+#include <set>
 #include <unordered_map>
 
 namespace kernelscope {
@@ -23,9 +24,14 @@ std::string launchKey(const Result& row) {
 }
 
 std::vector<Result> removeFinishedJobs(std::span<Batch> batches, std::span<const Result> rows) {
-    const auto keyOnDevice = [](const Result& row) {
-        return fmt::format("{}\n{}\n{}\n{}", requestKey(row), row.source, row.device,
-                           row.deviceIndex.value_or(0));
+    // A cluster gives another node each time, so a host counts only if it takes part again.
+    std::set<std::string> hosts;
+    for (const Batch& batch : batches) {
+        hosts.insert(batch.device.host);
+    }
+    const auto keyOnDevice = [&](const Result& row) {
+        return fmt::format("{}\n{}\n{}\n{}\n{}", requestKey(row), row.source, row.device,
+                           row.deviceIndex.value_or(0), hosts.contains(row.host) ? row.host : "");
     };
     std::unordered_multimap<std::string, const Result*> unclaimed;
     for (const Result& row : rows) {
@@ -36,7 +42,10 @@ std::vector<Result> removeFinishedJobs(std::span<Batch> batches, std::span<const
     std::vector<Result> finished;
     for (Batch& batch : batches) {
         std::erase_if(batch.jobs, [&](const Job& job) {
-            const auto row = unclaimed.find(keyOnDevice(Result::of(job, batch.device)));
+            Result wanted = Result::of(job, batch.device);
+            auto row = unclaimed.find(keyOnDevice(wanted));
+            wanted.host.clear();
+            row = row != unclaimed.end() ? row : unclaimed.find(keyOnDevice(wanted));
             if (row == unclaimed.end()) {
                 return false;
             }

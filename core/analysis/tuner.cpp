@@ -59,7 +59,7 @@ Tuner::Tuner(const SearchSpace& space, bool isExhaustive)
     : space_(space), isExhaustive_(isExhaustive), search_(space, isExhaustive),
       outcome_{.problem =
                    fmt::format("{} {} {} on {}", space.job.problem.caseName, nameOf(space.job.problem.type),
-                               formatCount(space.job.problem.size), space.device.name),
+                               formatCount(space.job.problem.size), space.device.label()),
                .viableCount = space.viableCount()} {}
 
 std::size_t Tuner::remainingJobs() const {

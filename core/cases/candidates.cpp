@@ -208,7 +208,7 @@ std::vector<SearchSpace> searchSpacesOf(const Sweep& sweep, std::span<const Devi
             continue;
         }
         for (const Job& job : jobsWithoutDispatch(sweep, device)) {
-            if (spaces.empty() || spaces.back().device.index != device.index ||
+            if (spaces.empty() || !spaces.back().device.isSameAs(device) ||
                 spaces.back().job.problem != job.problem) {
                 spaces.push_back({device, job});
                 spaces.back().job.variantIsAutomatic = false;

@@ -15,8 +15,10 @@ class UntilAFailure : public FixedCampaign {
 public:
     using FixedCampaign::FixedCampaign;
 
-    std::optional<Assignment> next() override { return hasFailed_ ? std::nullopt : FixedCampaign::next(); }
-    std::vector<Result> digest(Result row) override {
+    std::optional<Assignment> next(const Route& machine) override {
+        return hasFailed_ ? std::nullopt : FixedCampaign::next(machine);
+    }
+    std::vector<Result> digest(const Route& /*machine*/, Result row) override {
         hasFailed_ = row.status != Status::Passed;
         return {std::move(row)};
     }

@@ -1,6 +1,7 @@
 #include "formats/csv_stream.hpp"
 
 #include "formats/files.hpp"
+#include "model/system.hpp"
 
 #include <QFileInfo>
 
@@ -18,7 +19,7 @@ ResultsCsvStream::ResultsCsvStream(const std::string& path, const std::optional<
         requireWritable(path);
     }
     const QIODevice::OpenMode mode = QIODevice::WriteOnly | QIODevice::Unbuffered;
-    if (!(path == "-" ? file_.open(fileno(stdout), mode) : file_.open(mode | QIODevice::Append))) {
+    if (!(path == "-" ? file_.open(standardOutput, mode) : file_.open(mode | QIODevice::Append))) {
         throwWriteError(file_);
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/dispatch.hpp"
+#include "model/route.hpp"
 
 #include <cstdint>
 #include <string>
@@ -12,7 +13,7 @@ namespace kernelscope {
 
 /// What an OpenCL device says about itself.
 struct DeviceInfo {
-    std::uint64_t index = 0; ///< Position among all devices of all platforms.
+    std::uint64_t index = 0; ///< Position among all devices of all platforms of its machine.
     std::string name;
     std::string vendor;
     std::string platform;
@@ -42,6 +43,16 @@ struct DeviceInfo {
 
     /// Drivers that crash or hang, and that `index` does not count.
     std::vector<std::string> skippedDrivers;
+
+    // Its machine, which the side that asked for the list fills in.
+    Route route;
+    std::string host;
+
+    /// The name, and the host if that is another machine.
+    [[nodiscard]] std::string label() const { return route.isLocal() ? name : name + " on " + host; }
+    [[nodiscard]] bool isSameAs(const DeviceInfo& other) const {
+        return index == other.index && name == other.name && route == other.route;
+    }
 
     [[nodiscard]] bool hasExtension(std::string_view extension) const;
 

@@ -13,8 +13,8 @@ using Devices = std::span<const DeviceInfo>;
 std::string listed(Devices devices) {
     std::string list;
     for (const DeviceInfo& device : devices) {
-        list +=
-            fmt::format("\n  {}: {} ({}, {})", device.index, device.name, device.typeName(), device.platform);
+        list += fmt::format("\n  {}: {} ({}, {})", device.index, device.label(), device.typeName(),
+                            device.platform);
     }
     return list;
 }
@@ -102,6 +102,19 @@ void requireAny(Devices devices) {
     }
 }
 
+std::vector<DeviceInfo> selectOnMachine(Devices devicesAndHost, const std::string& selector) {
+    // The baseline runs only when it is asked for by name.
+    if (auto host = matching(devicesAndHost, &DeviceInfo::isHost); selector == "host" && !host.empty()) {
+        return host;
+    }
+    std::vector<DeviceInfo> devices = matching(devicesAndHost, std::not_fn(&DeviceInfo::isHost));
+    if (selector == "all" || devices.empty()) {
+        return devices;
+    }
+    const auto device = selectOne(devices, selector);
+    return device ? std::vector{*device} : std::vector<DeviceInfo>();
+}
+
 } // namespace
 
 DeviceInfo bestDevice(Devices devices, const DevicePredicate& predicate) {
@@ -112,21 +125,45 @@ DeviceInfo bestDevice(Devices devices, const DevicePredicate& predicate) {
     throw NoDeviceError("no device meets the condition; the devices are:{}", listed(devices));
 }
 
-std::vector<DeviceInfo> selectDevices(Devices devicesAndHost, std::string_view selector) {
+std::vector<std::vector<DeviceInfo>> byMachine(Devices devices) {
+    std::vector<std::vector<DeviceInfo>> machines;
+    for (const DeviceInfo& device : devices) {
+        const auto known =
+            std::ranges::find(machines, device.route, [](const auto& each) { return each.front().route; });
+        (known == machines.end() ? machines.emplace_back() : *known).push_back(device);
+    }
+    return machines;
+}
+
+DeviceInfo baselineBeside(Devices devices, const DeviceInfo& device) {
+    const auto found =
+        matching(devices, [&](const DeviceInfo& each) { return each.isHost && each.route == device.route; });
+    return found.empty() ? DeviceInfo() : found.front();
+}
+
+std::vector<DeviceInfo> selectDevices(Devices devicesAndHosts, std::string_view selector) {
     const std::string wanted = lowerCase(trimmed(selector));
-    // The baseline runs only when it is asked for by name.
-    if (auto host = matching(devicesAndHost, &DeviceInfo::isHost); wanted == "host" && !host.empty()) {
-        return host;
+    // A CPU's name can hold an @ as well, so it counts only before a host.
+    const std::size_t at = wanted.rfind('@');
+    const std::string host = at == std::string::npos ? "" : wanted.substr(at + 1);
+    const std::vector<DeviceInfo> onHost = matching(devicesAndHosts, [&](const DeviceInfo& device) {
+        return !host.empty() &&
+               (host == localMachine
+                    ? device.route.isLocal()
+                    : host == lowerCase(device.host) || host == split(lowerCase(device.host), '.').front());
+    });
+
+    std::vector<DeviceInfo> selected;
+    for (const std::vector<DeviceInfo>& machine : byMachine(onHost.empty() ? devicesAndHosts : onHost)) {
+        std::ranges::copy(selectOnMachine(machine, onHost.empty() ? wanted : wanted.substr(0, at)),
+                          std::back_inserter(selected));
     }
-    std::vector<DeviceInfo> devices = matching(devicesAndHost, std::not_fn(&DeviceInfo::isHost));
-    requireAny(devices);
-    if (wanted == "all") {
-        return devices;
+    if (selected.empty()) {
+        const std::vector<DeviceInfo> devices = matching(devicesAndHosts, std::not_fn(&DeviceInfo::isHost));
+        requireAny(devices);
+        throw NoDeviceError("no device matches {}; the devices are:{}", excerpt(selector), listed(devices));
     }
-    if (const auto device = selectOne(devices, wanted)) {
-        return {*device};
-    }
-    throw NoDeviceError("no device matches {}; the devices are:{}", excerpt(selector), listed(devices));
+    return selected;
 }
 
 std::vector<DeviceInfo> selectDevices(Devices devices, const std::vector<std::string>& selectors) {
@@ -136,7 +173,7 @@ std::vector<DeviceInfo> selectDevices(Devices devices, const std::vector<std::st
     std::vector<DeviceInfo> selected;
     for (const std::string& selector : selectors) {
         for (const DeviceInfo& device : selectDevices(devices, selector)) {
-            if (std::ranges::find(selected, device.index, &DeviceInfo::index) == selected.end()) {
+            if (std::ranges::none_of(selected, std::bind_front(&DeviceInfo::isSameAs, &device))) {
                 selected.push_back(device);
             }
         }

@@ -44,6 +44,7 @@ Result Result::of(const Job& job, const DeviceInfo& device) {
     const DataSource& data = job.problem.data;
     Result result;
     result.version = KERNELSCOPE_VERSION;
+    result.host = device.host;
     result.platform = device.platform;
     result.device = device.name;
     result.driver = device.driver;

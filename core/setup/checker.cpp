@@ -107,10 +107,10 @@ QString oclgrindPath() {
 
 void Checker::start(const std::vector<Job>& jobs) {
     // The optimiser moves loads out of their conditions, and the checks would report those.
-    queue_.setLauncher({oclgrindPath(), "--data-races", "--uninitialized", "--inst-counts", "--build-options",
-                        "-cl-opt-disable", "--local-mem-size", "65536", "--global-mem-size",
-                        QString::number(GiB), "--max-errors", QString::number(mostReports), "--log",
-                        folder_.filePath("log")});
+    queue_.setWrapper({oclgrindPath(), "--data-races", "--uninitialized", "--inst-counts", "--build-options",
+                       "-cl-opt-disable", "--local-mem-size", "65536", "--global-mem-size",
+                       QString::number(GiB), "--max-errors", QString::number(mostReports), "--log",
+                       folder_.filePath("log")});
     report_ = {};
     waiting_.assign(jobs.begin(), jobs.end());
     startNext();

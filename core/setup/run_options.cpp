@@ -1,5 +1,7 @@
 #include "setup/run_options.hpp"
 
+#include "cases/catalogue.hpp"
+
 #include <algorithm>
 
 namespace kernelscope {
@@ -39,19 +41,9 @@ constexpr auto allTextOptions = std::to_array<OptionSpec>({
      &RunOptions::timeout},
 });
 
-std::string shellWord(std::string_view text) {
-    const auto isPlain = [](char c) {
-        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-               std::string_view("_-+.,:/=").find(c) != std::string_view::npos;
-    };
-    if (std::ranges::all_of(text, isPlain)) {
-        return std::string(text);
-    }
-    std::string word = "'";
-    for (const char c : text) {
-        word += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
-    }
-    return word + "'";
+/// A row may come from anyone's file, and its parameters must not turn into other options.
+bool isCaseParameter(const std::string& name) {
+    return std::ranges::count(allParameters(), name, &ParameterSpec::name) > 0;
 }
 
 } // namespace
@@ -74,6 +66,12 @@ std::string toCommandLine(const RunOptions& run, std::string_view verb) {
     for (const std::string& setting : run.settings) {
         add("--set", setting);
     }
+    for (const std::string& launcher : run.launchers) {
+        add("--launcher", launcher);
+    }
+    for (const std::string& path : run.workerPaths) {
+        add("--worker", path);
+    }
     for (const std::string& device : run.devices) {
         add("--device", device);
     }
@@ -81,8 +79,7 @@ std::string toCommandLine(const RunOptions& run, std::string_view verb) {
         add(option.flag, run.*option.member);
     }
     for (const auto& [name, value] : run.parameters) {
-        const bool isWord = std::ranges::all_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
-        add(isWord ? "--" + name : shellWord("--" + name), value); // the name may come from a file
+        add("--" + name, value);
     }
     return command + (run.copyBack ? " --copy-back" : "") + (run.ignoresTunings ? " --no-tunings" : "");
 }
@@ -117,7 +114,8 @@ RunOptions optionsOf(const Result& row) {
         run.input = row.input;
     }
     for (const std::string& setting : split(row.parameters, ' ')) {
-        if (const auto equals = setting.find('='); equals != std::string::npos) {
+        if (const auto equals = setting.find('=');
+            equals != std::string::npos && isCaseParameter(setting.substr(0, equals))) {
             run.parameters[setting.substr(0, equals)] = setting.substr(equals + 1);
         }
     }
@@ -136,6 +134,11 @@ RunOptions optionsToRepeat(const Result& row, const RunOptions& origin) {
     run.devices = origin.devices.size() <= 1 && origin.devices != std::vector<std::string>{"all"}
                       ? origin.devices
                       : run.devices;
+    if (origin.launchers.size() > 1) {
+        run.devices = {row.device + '@' + row.host};
+    }
+    run.launchers = origin.launchers;
+    run.workerPaths = origin.workerPaths;
     run.input = origin.input;
     run.column = origin.column;
     run.source = origin.source;

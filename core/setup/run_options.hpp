@@ -11,6 +11,10 @@ namespace kernelscope {
 /// take the same text and give the same errors. An empty text is the default.
 struct RunOptions {
     std::vector<std::string> devices;
+    // Commands, so they come only from what a user types: textOptions() leaves them out, and no file sets
+    // them.
+    std::vector<std::string> launchers;
+    std::vector<std::string> workerPaths;
     std::string cases;
     std::string variants;
     std::string types;
@@ -41,6 +45,9 @@ struct RunOptions {
     // An editor's texts, which stand in for the files.
     std::optional<std::string> sourceText;
     std::optional<std::string> jobText;
+
+    /// The options that say where to run, and no others.
+    [[nodiscard]] RunOptions onlyDevices() const { return {devices, launchers, workerPaths}; }
 
     bool operator==(const RunOptions&) const = default;
 };

@@ -170,6 +170,7 @@ void chooseVariantOfCopy(Sweep& sweep) {
 } // namespace
 
 Sweep parseTypedOptions(const RunOptions& options) {
+    routesOf(options.launchers, options.workerPaths);
     Sweep sweep;
     parseWorkload(options, sweep);
     parseDispatch(options, sweep);

@@ -3,30 +3,45 @@
 namespace kernelscope {
 
 TuningCampaign::TuningCampaign(std::vector<SearchSpace> spaces, bool isExhaustive)
-    : spaces_(std::move(spaces)), isExhaustive_(isExhaustive) {}
+    : spaces_(std::move(spaces)), isExhaustive_(isExhaustive) {
+    for (const SearchSpace& space : spaces_) {
+        shares_[space.device.route].spaces.push_back(&space);
+    }
+}
 
-std::optional<Campaign::Assignment> TuningCampaign::next() {
-    while (outcomes_.size() < spaces_.size()) {
-        const SearchSpace& space = spaces_[outcomes_.size()];
-        if (!tuner_) {
-            tuner_ = std::make_unique<Tuner>(space, isExhaustive_);
+std::vector<DeviceInfo> TuningCampaign::machines() const {
+    std::vector<DeviceInfo> devices;
+    for (const auto& [route, share] : shares_) {
+        if (!share.spaces.empty()) {
+            devices.push_back(share.spaces.front()->device);
         }
-        if (auto job = tuner_->next()) {
+    }
+    return devices;
+}
+
+std::optional<Campaign::Assignment> TuningCampaign::next(const Route& machine) {
+    for (auto& [waiting, tuner] = shares_.at(machine); !waiting.empty(); waiting.pop_front()) {
+        const SearchSpace& space = *waiting.front();
+        if (!tuner) {
+            tuner = std::make_unique<Tuner>(space, isExhaustive_);
+        }
+        if (auto job = tuner->next()) {
             // One address for each device, so that its spaces share a worker.
             const auto first = std::ranges::find_if(
-                spaces_, [&](const SearchSpace& each) { return each.device.index == space.device.index; });
+                spaces_, [&](const SearchSpace& each) { return each.device.isSameAs(space.device); });
             return Assignment{&first->device, std::move(*job)};
         }
-        outcomes_.push_back(std::exchange(tuner_, nullptr)->outcome());
+        outcomes_.push_back(std::exchange(tuner, nullptr)->outcome());
     }
     return std::nullopt;
 }
 
-std::size_t TuningCampaign::remainingJobs() const {
+std::size_t TuningCampaign::remainingJobs(const Route& machine) const {
     constexpr std::size_t usualJobs = 80;
-    std::size_t jobs = tuner_ ? tuner_->remainingJobs() : 0;
-    for (std::size_t index = outcomes_.size() + 1; index < spaces_.size(); ++index) {
-        jobs += isExhaustive_ ? spaces_[index].candidates.size() : usualJobs;
+    const auto& [waiting, tuner] = shares_.at(machine);
+    std::size_t jobs = tuner ? tuner->remainingJobs() : 0;
+    for (std::size_t index = tuner ? 1 : 0; index < waiting.size(); ++index) {
+        jobs += isExhaustive_ ? waiting[index]->candidates.size() : usualJobs;
     }
     return jobs;
 }

@@ -5,23 +5,31 @@
 
 namespace kernelscope {
 
-/// Tunes one space after another.
+/// Tunes one space after another on each machine.
 class TuningCampaign : public Campaign {
 public:
     TuningCampaign(std::vector<SearchSpace> spaces, bool isExhaustive);
 
-    std::optional<Assignment> next() override;
-    std::vector<Result> digest(Result row) override { return tuner_->digest(std::move(row)); }
-    [[nodiscard]] std::size_t remainingJobs() const override;
+    [[nodiscard]] std::vector<DeviceInfo> machines() const override;
+    std::optional<Assignment> next(const Route& machine) override;
+    std::vector<Result> digest(const Route& machine, Result row) override {
+        return shares_.at(machine).tuner->digest(std::move(row));
+    }
+    [[nodiscard]] std::size_t remainingJobs(const Route& machine) const override;
 
     [[nodiscard]] const std::vector<SearchSpace>& spaces() const { return spaces_; }
     /// Of the spaces that are done.
     [[nodiscard]] const std::vector<TuningOutcome>& outcomes() const { return outcomes_; }
 
 private:
+    struct Share {
+        std::deque<const SearchSpace*> spaces; ///< The first is under way.
+        std::unique_ptr<Tuner> tuner;
+    };
+
     std::vector<SearchSpace> spaces_;
     bool isExhaustive_;
-    std::unique_ptr<Tuner> tuner_;
+    std::map<Route, Share> shares_;
     std::vector<TuningOutcome> outcomes_;
 };
 

@@ -5,38 +5,54 @@ namespace kernelscope {
 FixedCampaign::FixedCampaign(std::vector<Batch> batches, std::span<const Result> earlier)
     : batches_(std::move(batches)) {
     // The baseline goes first, so that every other row can be set against it as it is written.
-    if (const auto host =
-            std::ranges::find_if(batches_, [](const Batch& batch) { return batch.device.isHost; });
-        host != batches_.end()) {
-        std::rotate(batches_.begin(), host, std::next(host));
+    for (auto first = batches_.begin(), batch = first; batch != batches_.end(); ++batch) {
+        if (batch->device.isHost) {
+            std::rotate(first++, batch, std::next(batch));
+        }
     }
-    for (const Batch& batch : batches_) {
-        remaining_ += batch.jobs.size();
-    }
+    given_.resize(batches_.size());
     for (const Result& row : earlier) {
         noteIfHost(row);
     }
 }
 
-std::optional<Campaign::Assignment> FixedCampaign::next() {
-    for (; batch_ < batches_.size(); ++batch_, job_ = 0) {
-        if (Batch& batch = batches_[batch_]; job_ < batch.jobs.size()) {
-            --remaining_;
-            return Assignment{&batch.device, batch.jobs[job_++]};
+std::vector<DeviceInfo> FixedCampaign::machines() const {
+    std::vector<DeviceInfo> devices;
+    for (const Batch& batch : batches_) {
+        if (std::ranges::count(devices, batch.device.route, &DeviceInfo::route) == 0) {
+            devices.push_back(batch.device);
+        }
+    }
+    return devices;
+}
+
+std::optional<Campaign::Assignment> FixedCampaign::next(const Route& machine) {
+    for (std::size_t index = 0; index < batches_.size(); ++index) {
+        if (const Batch& batch = batches_[index];
+            batch.device.route == machine && given_[index] < batch.jobs.size()) {
+            return Assignment{&batch.device, batch.jobs[given_[index]++]};
         }
     }
     return std::nullopt;
 }
 
+std::size_t FixedCampaign::remainingJobs(const Route& machine) const {
+    std::size_t jobs = 0;
+    for (std::size_t index = 0; index < batches_.size(); ++index) {
+        jobs += batches_[index].device.route == machine ? batches_[index].jobs.size() - given_[index] : 0;
+    }
+    return jobs;
+}
+
 void FixedCampaign::noteIfHost(const Result& row) {
     if (row.device == hostDeviceName && row.medianUs) {
-        hostMedians_[{row.caseName, row.type, row.size}] = *row.medianUs;
+        hostMedians_[{row.host, row.caseName, row.type, row.size}] = *row.medianUs;
     }
 }
 
-std::vector<Result> FixedCampaign::digest(Result row) {
+std::vector<Result> FixedCampaign::digest(const Route& /*machine*/, Result row) {
     noteIfHost(row);
-    if (const auto host = hostMedians_.find({row.caseName, row.type, row.size});
+    if (const auto host = hostMedians_.find({row.host, row.caseName, row.type, row.size});
         host != hostMedians_.end() && row.medianUs > 0) {
         row.hostSpeedup = host->second / row.medianUs.value_or(1);
     }

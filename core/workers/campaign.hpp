@@ -16,12 +16,17 @@ public:
 
     virtual ~Campaign() = default;
 
-    /// Nothing when the campaign is over.
-    virtual std::optional<Assignment> next() = 0;
-    /// Takes the row of the latest assignment, and returns the rows to publish.
-    virtual std::vector<Result> digest(Result row) { return {std::move(row)}; }
+    /// One device of each machine that has work.
+    [[nodiscard]] virtual std::vector<DeviceInfo> machines() const = 0;
+
+    /// Nothing when that machine's share is done.
+    virtual std::optional<Assignment> next(const Route& machine) = 0;
+
+    /// Takes the row of that machine's latest assignment, and returns the rows to publish.
+    virtual std::vector<Result> digest(const Route& machine, Result row) = 0;
+
     /// The jobs that next() has still to give. It may be an estimate.
-    [[nodiscard]] virtual std::size_t remainingJobs() const = 0;
+    [[nodiscard]] virtual std::size_t remainingJobs(const Route& machine) const = 0;
 };
 
 /// Jobs that are all known beforehand.
@@ -30,20 +35,19 @@ public:
     /// `earlier` are rows of the same run from before it was interrupted.
     explicit FixedCampaign(std::vector<Batch> batches, std::span<const Result> earlier = {});
 
-    std::optional<Assignment> next() override;
-    std::vector<Result> digest(Result row) override;
-    [[nodiscard]] std::size_t remainingJobs() const override { return remaining_; }
+    [[nodiscard]] std::vector<DeviceInfo> machines() const override;
+    std::optional<Assignment> next(const Route& machine) override;
+    std::vector<Result> digest(const Route& machine, Result row) override;
+    [[nodiscard]] std::size_t remainingJobs(const Route& machine) const override;
 
 private:
-    /// The rest of a problem is the same throughout a run.
-    using ProblemKey = std::tuple<std::string, ElementType, std::uint64_t>;
+    /// Host, case, type and size. The rest of a problem is the same throughout a run.
+    using ProblemKey = std::tuple<std::string, std::string, ElementType, std::uint64_t>;
 
     void noteIfHost(const Result& row);
 
     std::vector<Batch> batches_;
-    std::size_t batch_ = 0;
-    std::size_t job_ = 0;
-    std::size_t remaining_ = 0;
+    std::vector<std::size_t> given_; ///< How many of each batch's jobs.
     std::map<ProblemKey, double> hostMedians_;
 };
 

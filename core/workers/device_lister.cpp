@@ -1,6 +1,7 @@
 #include "workers/device_lister.hpp"
 
 #include <QEventLoop>
+#include <deque>
 
 namespace kernelscope {
 namespace {
@@ -21,12 +22,14 @@ std::string DeviceList::problem() const {
 
 void DeviceLister::ask(const Request& request, std::chrono::seconds patience, const OnReply& onReply,
                        const OnLoss& onLoss) {
-    WorkerProcess::Handle handle = WorkerProcess::start();
+    WorkerProcess::Handle handle = WorkerProcess::start(route_);
     WorkerProcess* worker = handle.get();
     workers_[worker] = std::move(handle);
     const auto lose = [=, this](const std::string& cause) {
-        if (workers_.erase(worker) > 0) {
-            onLoss(cause);
+        if (workers_.contains(worker)) {
+            const bool isCutOff = worker->isCutOff();
+            workers_.erase(worker);
+            isCutOff ? giveUp(cause) : onLoss(cause);
         }
     };
     connect(worker, &WorkerProcess::replied, this, [=, this](const Reply& reply) {
@@ -39,7 +42,10 @@ void DeviceLister::ask(const Request& request, std::chrono::seconds patience, co
     auto* deadline = new QTimer(worker);
     deadline->callOnTimeout(this,
                             [=] { lose(fmt::format("it gave no answer within {} s", patience.count())); });
-    deadline->start(patience);
+    connect(worker, &WorkerProcess::greeted, this, [=, this] {
+        host_ = worker->host();
+        deadline->start(patience);
+    });
     worker->send(request);
 }
 
@@ -63,8 +69,17 @@ void DeviceLister::list(std::chrono::seconds patience, const OnLoss& onLoss) {
     }
     const auto report = [this, warnings](const Reply& reply) {
         const auto& found = std::get<reply::Devices>(reply);
-        DeviceList all{found.devices, warnings};
-        all.warnings.insert(all.warnings.end(), found.warnings.begin(), found.warnings.end());
+        DeviceList all{{}, warnings};
+        all.add({found.devices, found.warnings});
+        for (DeviceInfo& device : all.devices) {
+            device.route = route_;
+            device.host = host_;
+        }
+        if (!route_.isLocal()) {
+            Machine::of(route_).reserve();
+            std::ranges::for_each(all.warnings,
+                                  [this](std::string& warning) { warning.insert(0, host_ + ": "); });
+        }
         emit listed(all);
     };
     ask(request, patience, report, onLoss);
@@ -90,20 +105,44 @@ void DeviceLister::tryEachDriver(const std::vector<std::string>& drivers) {
 }
 
 void DeviceLister::giveUp(const std::string& cause) {
+    workers_.clear();
     emit listed({{}, {"The devices could not be listed: " + cause}});
 }
 
-DeviceList listDevices() {
-    DeviceList found;
+void DeviceLister::cancel() {
+    if (!workers_.empty() && !route_.isLocal()) {
+        giveUp(fmt::format("waiting for \"{}\" was cancelled", route_.launcher));
+    }
+}
+
+DeviceList listDevices(const std::vector<Route>& routes, const std::function<bool()>& isCancelled) {
     QEventLoop loop;
-    DeviceLister lister;
-    QObject::connect(&lister, &DeviceLister::listed, &loop, [&](const DeviceList& list) {
-        found = list;
-        loop.quit();
-    });
-    lister.start();
+    std::deque<DeviceLister> listers;
+    std::map<Route, DeviceList> lists;
+    QTimer poll;
+    for (const Route& route : routes) {
+        DeviceLister& lister = listers.emplace_back(route);
+        QObject::connect(&lister, &DeviceLister::listed, &loop, [&](const DeviceList& list) {
+            lists[route] = list;
+            if (lists.size() == routes.size()) {
+                loop.quit();
+            }
+        });
+        poll.callOnTimeout(&lister, [&] {
+            if (isCancelled && isCancelled()) {
+                lister.cancel();
+            }
+        });
+        lister.start();
+    }
+    poll.start(std::chrono::milliseconds(100));
     loop.exec();
-    return found;
+
+    DeviceList all;
+    for (const Route& route : routes) {
+        all.add(lists[route]);
+    }
+    return all;
 }
 
 } // namespace kernelscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workers/worker_process.hpp"
+#include "workers/machine.hpp"
 
 #include <vector>
 
@@ -12,6 +12,11 @@ struct DeviceList {
 
     [[nodiscard]] bool hasOpencl() const { return !std::ranges::all_of(devices, &DeviceInfo::isHost); }
 
+    void add(const DeviceList& other) {
+        devices.insert(devices.end(), other.devices.begin(), other.devices.end());
+        warnings.insert(warnings.end(), other.warnings.begin(), other.warnings.end());
+    }
+
     /// The warnings, and what to do if there is no OpenCL device.
     [[nodiscard]] std::string problem() const;
 };
@@ -22,9 +27,12 @@ class DeviceLister : public QObject {
     Q_OBJECT
 
 public:
-    using QObject::QObject;
+    explicit DeviceLister(Route route) : route_(std::move(route)) {}
 
     void start();
+
+    /// Ends a wait for another machine. `listed` follows.
+    void cancel();
 
 signals:
     void listed(const kernelscope::DeviceList& list);
@@ -40,11 +48,14 @@ private:
     void tryEachDriver(const std::vector<std::string>& drivers);
     void giveUp(const std::string& cause);
 
+    Route route_;
+    std::string host_;
     std::map<const WorkerProcess*, WorkerProcess::Handle> workers_;
     std::map<std::string, std::string> faultsByDriver_;
 };
 
-/// The same, waiting for the answer.
-DeviceList listDevices();
+/// The same for several machines at once, waiting for all answers. It cancels as soon as `isCancelled`.
+DeviceList listDevices(const std::vector<Route>& routes = {Route()},
+                       const std::function<bool()>& isCancelled = {});
 
 } // namespace kernelscope

@@ -5,6 +5,7 @@ namespace kernelscope {
 void DeviceSurveyor::start(const std::vector<DeviceInfo>& devices, std::string command) {
     waiting_.assign(devices.begin(), devices.end());
     command_ = std::move(command);
+    machines_ = Machine::takeOver(devices);
     surveyNext();
 }
 
@@ -23,10 +24,11 @@ void DeviceSurveyor::moveOn() {
 void DeviceSurveyor::surveyNext() {
     worker_.reset();
     if (waiting_.empty()) {
+        machines_.reset();
         emit finished();
         return;
     }
-    worker_ = WorkerProcess::start();
+    worker_ = WorkerProcess::start(waiting_.front().route);
     connect(worker_.get(), &WorkerProcess::replied, this, [this](const Reply& reply) {
         if (std::holds_alternative<reply::Done>(reply)) {
             worker_->send(request::Survey{});
@@ -39,7 +41,7 @@ void DeviceSurveyor::surveyNext() {
         }
     });
     connect(worker_.get(), &WorkerProcess::lost, this, [this](Status, const std::string& cause) {
-        emit failed(fmt::format("{} could not be measured: {}", waiting_.front().name, cause));
+        emit failed(fmt::format("{} could not be measured: {}", waiting_.front().label(), cause));
         moveOn();
     });
     worker_->send(request::OpenDevice::of(waiting_.front()));

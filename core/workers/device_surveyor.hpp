@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workers/worker_process.hpp"
+#include "workers/machine.hpp"
 
 #include <deque>
 
@@ -28,6 +28,7 @@ private:
 
     std::deque<DeviceInfo> waiting_; ///< The first is under way.
     std::string command_;
+    Machine::Hold machines_;
     WorkerProcess::Handle worker_;
 };
 

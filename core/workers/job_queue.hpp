@@ -1,33 +1,33 @@
 #pragma once
 
-#include "workers/campaign.hpp"
-#include "workers/worker_process.hpp"
-
-#include <unordered_map>
+#include "workers/machine.hpp"
+#include "workers/machine_queue.hpp"
 
 namespace kernelscope {
 
-/// Runs a campaign's jobs through workers, one at a time, since a job on one device would disturb the timing
-/// of a job on another. A worker that is lost costs the row of its job, and the next job gets a new one.
+/// Runs a campaign's jobs through workers. Machines run at once. The devices of one host take turns, since
+/// they share its CPU, and a job on one would disturb the timing of a job on another.
 class JobQueue : public QObject {
     Q_OBJECT
 
 public:
-    JobQueue();
-
     /// `command` repeats the run, and is kept with its rows.
     void start(std::shared_ptr<Campaign> campaign, std::string command = {});
     void start(std::vector<Batch> batches);
-    /// A command that workers are started behind.
-    void setLauncher(QStringList launcher) { launcher_ = std::move(launcher); }
+
+    /// A command within which this machine's workers run. Set it before the first start.
+    void setWrapper(QStringList wrapper) { wrapper_ = std::move(wrapper); }
+
     /// Lets a worker, with its data and the device's rates, serve one run after another for some minutes.
     void setKeepsWorker(bool keeps);
-    /// The running job gets a cancelled row, and the jobs after it get none.
+
+    /// Each running job gets a cancelled row, and the jobs after it get none.
     void cancel();
 
-    [[nodiscard]] bool isRunning() const { return device_ != nullptr; }
+    [[nodiscard]] bool isRunning() const;
     [[nodiscard]] std::size_t jobCount() const;
     [[nodiscard]] std::size_t finishedCount() const { return finishedCount_; }
+
     /// The mistake in a job file that ended the latest run.
     [[nodiscard]] const std::optional<std::string>& rejection() const { return rejection_; }
 
@@ -41,40 +41,25 @@ signals:
     void finished();
 
 private:
-    void startJob();
-    void switchTo(const DeviceInfo* device);
-    void announce();
-    void sendNextRequest();
-    void startWorker();
-    void dropWorker();
-    [[nodiscard]] Request nextPieceOrRun();
-    void handle(const Reply& reply);
-    void handleLoss(Status status, const std::string& cause);
-    void beginRecord(const DeviceRates& rates);
-    void complete(Result& row);
-    void finishJob(Result row);
+    /// A machine that takes part in the run and has not finished.
+    struct Share {
+        DeviceInfo machine;
+        Machine::Hold hold;
+        bool hasStarted = false;
+    };
+
+    MachineQueue& queueOf(const Route& route);
+    void endShare(const Route& route);
+    void startWhatMay();
 
     std::shared_ptr<Campaign> campaign_;
     std::string command_;
+    std::vector<Share> shares_;
+    std::map<Route, MachineQueue> queues_;
     std::size_t finishedCount_ = 0;
     std::optional<std::string> rejection_;
-
-    const DeviceInfo* device_ = nullptr; ///< Null between runs.
-    Job job_;
-    Result row_;                           ///< The running job's, as far as it is known.
-    std::shared_ptr<const RunRecord> run_; ///< Null until the device's rates have been asked for.
-    bool isMeasuringRates_ = false;
-    /// By a hash of the source. All sizes of a sweep share one build, whose PTX can take 100 KiB.
-    std::unordered_map<std::size_t, std::shared_ptr<const Build>> builds_;
-
-    WorkerProcess::Handle worker_;
-    std::string host_;
-    /// By slot: an array that the worker holds, and how many of its elements.
-    std::map<std::size_t, std::pair<std::shared_ptr<const HostArray>, std::uint64_t>> sent_;
-    QStringList launcher_;
+    QStringList wrapper_;
     bool keepsWorker_ = false;
-    QTimer idle_;
-    std::pair<std::uint64_t, std::string> openDevice_; ///< Its index and name.
 };
 
 } // namespace kernelscope

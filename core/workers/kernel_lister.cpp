@@ -3,7 +3,7 @@
 namespace kernelscope {
 
 void KernelLister::start(const DeviceInfo& device, const request::ListKernels& source) {
-    worker_ = WorkerProcess::start();
+    worker_ = WorkerProcess::start(device.route);
     connect(worker_.get(), &WorkerProcess::replied, this, [this, source](const Reply& reply) {
         if (std::holds_alternative<reply::Done>(reply)) {
             worker_->send(source);

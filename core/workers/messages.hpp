@@ -76,6 +76,13 @@ struct ListKernels {
     std::string options;
 };
 
+/// Makes this worker a relay: it starts a worker for each new line, and passes the bytes on.
+struct Relay {
+    std::uint64_t line = 0;
+    QByteArray bytes;
+    bool hangsUp = false;
+};
+
 } // namespace request
 
 namespace reply {
@@ -137,6 +144,17 @@ struct Kernels {
     std::string problem; ///< The build log, if there are none.
 };
 
+struct Relayed {
+    std::uint64_t line = 0;
+    QByteArray bytes;
+};
+
+struct LineEnded {
+    std::uint64_t line = 0;
+    Status status = Status::Crashed;
+    std::string cause;
+};
+
 /// The worker gives up, and exits.
 struct Fatal {
     Status status = Status::RuntimeError;
@@ -146,10 +164,11 @@ struct Fatal {
 } // namespace reply
 
 using Request = std::variant<request::ListDevices, request::OpenDevice, request::Survey, request::Input,
-                             request::Run, request::ListKernels, request::ListDrivers>;
-using Reply = std::variant<reply::Hello, reply::Heartbeat, reply::Done, reply::Devices, reply::Rates,
-                           reply::Planned, reply::Output, reply::Finished, reply::Fatal, reply::Printed,
-                           reply::Rejected, reply::Kernels, reply::Traced, reply::Drivers>;
+                             request::Run, request::ListKernels, request::ListDrivers, request::Relay>;
+using Reply =
+    std::variant<reply::Hello, reply::Heartbeat, reply::Done, reply::Devices, reply::Rates, reply::Planned,
+                 reply::Output, reply::Finished, reply::Fatal, reply::Printed, reply::Rejected,
+                 reply::Kernels, reply::Traced, reply::Drivers, reply::Relayed, reply::LineEnded>;
 
 /// Makes one visitor for std::visit from several lambdas.
 template <typename... Handlers>

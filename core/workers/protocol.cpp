@@ -49,6 +49,9 @@ void fields(auto& io, reply::Kernels& v) { io(v.kernels, v.problem); }
 void fields(auto& io, TracedArray& v) { io(v.name, v.values); }
 void fields(auto& io, Pass& v) { io(v.name, v.groups, v.groupSize, v.memory); }
 void fields(auto& io, reply::Traced& v) { io(v.pass); }
+void fields(auto& io, request::Relay& v) { io(v.line, v.bytes, v.hangsUp); }
+void fields(auto& io, reply::Relayed& v) { io(v.line, v.bytes); }
+void fields(auto& io, reply::LineEnded& v) { io(v.line, v.status, v.cause); }
 // clang-format on
 
 void fields(auto& io, JobArgument& v) {
@@ -217,6 +220,7 @@ QByteArray encode(Message message) {
     Writer writer(body);
     std::uint64_t kind = message.index();
     std::visit([&](auto& alternative) { writer(kind, alternative); }, message);
+    body += '\n'; // srun holds output back until a line ends
     QByteArray frame(lengthBytes, '\0');
     qToBigEndian(static_cast<std::uint32_t>(body.size()), frame.data());
     return frame + body;

@@ -10,7 +10,8 @@ public:
     using Error::Error;
 };
 
-/// A frame is its body's length in four bytes, big-endian, and the body in QDataStream's encoding.
+/// A frame is its body's length in four bytes, big-endian, and the body in QDataStream's encoding with a line
+/// end after it.
 QByteArray encodeFrame(const Request& message);
 QByteArray encodeFrame(const Reply& message);
 

@@ -1,82 +1,57 @@
 #include "workers/worker_process.hpp"
 
+#include "workers/machine.hpp"
+
 #include <QCoreApplication>
 
-#include <cstring>
-
 namespace kernelscope {
-namespace {
 
-/// Heartbeats come from a thread of their own, so this much silence means that the whole process is stuck.
-constexpr std::chrono::seconds longestSilence{30};
-constexpr qsizetype errorTailBytes = 2000;
-
-} // namespace
-
-WorkerProcess::WorkerProcess(QStringList command) : QObject(QCoreApplication::instance()) {
-    connect(&process_, &QProcess::readyReadStandardOutput, this, &WorkerProcess::readReplies);
-    connect(&process_, &QProcess::readyReadStandardError, this,
-            [this] { errorTail_ = (errorTail_ + process_.readAllStandardError()).right(errorTailBytes); });
-    connect(&process_, &QProcess::finished, this, [this](int code, QProcess::ExitStatus how) {
-        readReplies();
-        giveUp(Status::Crashed, how == QProcess::CrashExit
-                                    ? fmt::format("the worker crashed ({}){}", strsignal(code), lastWords())
-                                    : fmt::format("the worker exited with status {}{}", code, lastWords()));
+WorkerProcess::WorkerProcess(Line::Handle line, std::chrono::seconds patience)
+    : QObject(QCoreApplication::instance()), line_(std::move(line)) {
+    connect(line_.get(), &Line::received, this, &WorkerProcess::readReplies);
+    connect(line_.get(), &Line::ended, this, &WorkerProcess::giveUp);
+    silence_.callOnTimeout([this, patience, wasOpen = line_->isOpen()]() mutable {
+        // A line that opened while this timer ran has not had its full time yet.
+        if (isGreeted_ || std::exchange(wasOpen, line_->isOpen())) {
+            giveUp(Status::TimedOut,
+                   fmt::format("the worker gave no sign of life for {} s", patience.count()));
+        }
     });
-    // Queued, because a start can fail before the owner has connected.
-    connect(
-        &process_, &QProcess::errorOccurred, this,
-        [this](QProcess::ProcessError error) {
-            if (error == QProcess::FailedToStart) {
-                giveUp(Status::RuntimeError,
-                       fmt::format("cannot start {}: {}", process_.program().toStdString(),
-                                   process_.errorString().toStdString()));
-            }
-        },
-        Qt::QueuedConnection);
-    connect(&silence_, &QTimer::timeout, this, [this] {
-        giveUp(Status::TimedOut,
-               fmt::format("the worker gave no sign of life for {} s", longestSilence.count()));
-    });
-    silence_.start(longestSilence);
-    const QString program = command.takeFirst();
-    process_.start(program, command);
+    silence_.start(patience);
 }
 
-WorkerProcess::~WorkerProcess() {
-    process_.disconnect();
-    process_.waitForFinished();
+WorkerProcess::Handle WorkerProcess::start(const Route& route, const QStringList& wrapper) {
+    return over(route.isLocal()
+                    ? Line::Handle(new ProcessLine(wrapper + QStringList(ProcessLine::workerPath()),
+                                                   ProcessLine::Kind::Worker))
+                    : Machine::of(route).openLine());
 }
 
-WorkerProcess::Handle WorkerProcess::start(const QStringList& launcher) {
-    return Handle(new WorkerProcess(
-        launcher + QStringList(QCoreApplication::applicationDirPath() + "/kernelscope-worker")));
+WorkerProcess::Handle WorkerProcess::over(Line::Handle line, std::chrono::seconds patience) {
+    return Handle(new WorkerProcess(std::move(line), patience));
 }
 
 void WorkerProcess::Dismiss::operator()(WorkerProcess* worker) const {
     worker->isOver_ = true;
-    if (worker->process_.state() == QProcess::NotRunning) {
-        worker->deleteLater();
-        return;
-    }
-    // A driver can take a second to free its memory, and the window must not wait for that.
-    connect(&worker->process_, &QProcess::stateChanged, worker, [worker](QProcess::ProcessState state) {
-        if (state == QProcess::NotRunning) {
-            worker->deleteLater();
-        }
-    });
-    worker->process_.kill();
+    worker->silence_.stop();
+    worker->line_.reset();
+    worker->deleteLater();
 }
 
 void WorkerProcess::send(const Request& request) {
-    if (process_.isWritable()) {
-        process_.write(encodeFrame(request));
-    }
+    line_->write(encodeFrame(request));
 }
 
-void WorkerProcess::readReplies() {
+void WorkerProcess::readReplies(QByteArray bytes) {
     silence_.start();
-    frames_.feed(process_.readAllStandardOutput());
+    if (!hasFrames_) {
+        // A login script may print first. Text holds no zero byte, and a short frame begins with one.
+        const qsizetype first = bytes.indexOf('\0');
+        hasFrames_ = first >= 0;
+        banner_ = (banner_ + bytes.left(hasFrames_ ? first : bytes.size())).left(2000);
+        bytes.remove(0, hasFrames_ ? first : bytes.size());
+    }
+    frames_.feed(bytes);
     try {
         while (!isOver_) {
             const auto reply = frames_.nextReply();
@@ -90,31 +65,31 @@ void WorkerProcess::readReplies() {
     }
 }
 
+void WorkerProcess::greet(const reply::Hello& hello) {
+    host_ = hello.host;
+    if (hello.version != protocolVersion) {
+        giveUp(
+            Status::RuntimeError,
+            fmt::format("the worker speaks protocol {} and this program {}; install the same version of both",
+                        hello.version, protocolVersion));
+    } else if (std::exchange(isGreeted_, true)) {
+        giveUp(Status::RuntimeError, "the launcher started several workers; give srun --ntasks=1");
+    } else {
+        emit greeted();
+    }
+}
+
 void WorkerProcess::handle(const Reply& reply) {
-    std::visit(
-        Overloaded{[&](const reply::Hello& hello) {
-                       host_ = hello.host;
-                       if (hello.version != protocolVersion) {
-                           giveUp(Status::RuntimeError,
-                                  fmt::format("the worker speaks protocol {} and this program {}; install "
-                                              "the same version of both",
-                                              hello.version, protocolVersion));
-                       }
-                   },
-                   [&](const reply::Fatal& fatal) { giveUp(fatal.status, fatal.message); },
-                   [](const reply::Heartbeat&) {}, [&](const auto&) { emit replied(reply); }},
-        reply);
+    std::visit(Overloaded{[&](const reply::Hello& hello) { greet(hello); },
+                          [&](const reply::Fatal& fatal) { giveUp(fatal.status, fatal.message); },
+                          [](const reply::Heartbeat&) {}, [&](const auto&) { emit replied(reply); }},
+               reply);
 }
 
 void WorkerProcess::giveUp(Status status, const std::string& cause) {
     if (!std::exchange(isOver_, true)) {
         emit lost(status, cause);
     }
-}
-
-std::string WorkerProcess::lastWords() {
-    const QByteArray words = (errorTail_ + process_.readAllStandardError()).right(errorTailBytes).trimmed();
-    return words.isEmpty() ? "" : "; its last output:\n" + QString::fromUtf8(words).toStdString();
 }
 
 } // namespace kernelscope

@@ -1,12 +1,9 @@
 #pragma once
 
+#include "workers/line.hpp"
 #include "workers/protocol.hpp"
 
-#include <QObject>
-#include <QProcess>
 #include <QTimer>
-
-#include <memory>
 
 namespace kernelscope {
 
@@ -15,38 +12,48 @@ class WorkerProcess : public QObject {
     Q_OBJECT
 
 public:
-    /// Kills the worker at once. It is safe from within one of the worker's own signals.
+    /// Ends the worker. It is safe from within one of the worker's own signals.
     struct Dismiss {
         void operator()(WorkerProcess* worker) const;
     };
     using Handle = std::unique_ptr<WorkerProcess, Dismiss>;
 
-    /// Starts the kernelscope-worker that lies beside this program, behind `launcher` if there is one.
-    static Handle start(const QStringList& launcher = {});
+    /// Heartbeats come from a thread of their own, so this much silence means that the whole process is
+    /// stuck.
+    static constexpr std::chrono::seconds longestSilence{30};
 
-    ~WorkerProcess() override;
+    /// A new worker on that machine. On this one, it runs within the command `wrapper` if there is one.
+    static Handle start(const Route& route, const QStringList& wrapper = {});
+    static Handle over(Line::Handle line, std::chrono::seconds patience = longestSilence);
 
     void send(const Request& request);
 
     [[nodiscard]] const std::string& host() const { return host_; }
+    [[nodiscard]] bool isCutOff() const { return line_ && line_->isCutOff(); }
+
+    /// Text that came before the worker's first message.
+    [[nodiscard]] std::string banner() const { return QString::fromUtf8(banner_.trimmed()).toStdString(); }
 
 signals:
+    void greeted();
     void replied(const kernelscope::Reply& reply);
     void lost(kernelscope::Status status, const std::string& cause);
 
 private:
-    explicit WorkerProcess(QStringList command);
+    WorkerProcess(Line::Handle line, std::chrono::seconds patience);
 
-    void readReplies();
+    void readReplies(QByteArray bytes);
     void handle(const Reply& reply);
+    void greet(const reply::Hello& hello);
     void giveUp(Status status, const std::string& cause);
-    [[nodiscard]] std::string lastWords();
 
-    QProcess process_;
+    Line::Handle line_;
     QTimer silence_;
     FrameReader frames_;
-    QByteArray errorTail_;
+    QByteArray banner_;
     std::string host_;
+    bool hasFrames_ = false;
+    bool isGreeted_ = false;
     bool isOver_ = false;
 };
 

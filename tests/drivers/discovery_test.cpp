@@ -26,10 +26,7 @@ class DiscoveryTest : public CliFixture {
     }
 
 private slots:
-    void init() {
-        qputenv("POCL_DEVICES", "pthread pthread");
-        useFaultyDriver("");
-    }
+    void init() { useFaultyDriver(""); }
 
     void aGoodPlatformIsUsedBesideABadOne_data() {
         QTest::addColumn<QString>("warning");

@@ -52,8 +52,6 @@ class FaultsTest : public QObject {
     }
 
 private slots:
-    void initTestCase() { qputenv("POCL_DEVICES", "pthread"); }
-
     void init() { qputenv("KERNELSCOPE_FAULT_LOG", folder_.write("calls", "").c_str()); }
 
     void aSoundClockIsUsedWhereverItStarts() {

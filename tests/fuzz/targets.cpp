@@ -102,7 +102,8 @@ void dispatchFile(const std::string& bytes) {
 
 /// Lines of "NAME VALUE".
 void typedOptions(const std::string& bytes) {
-    RunOptions options;
+    RunOptions options{.launchers = {bytes}};
+    requireSame(bytes.empty() || splitWords(shellWord(bytes)) == std::vector{bytes});
     for (const std::string& line : split(bytes, '\n')) {
         const std::string name = split(line, ' ').front();
         const auto spec = std::ranges::find(textOptions(), "--" + name, &OptionSpec::flag);

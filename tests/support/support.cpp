@@ -48,6 +48,7 @@ std::vector<pid_t> Folder::workersOfThisHome() const {
 
 void useFaultyDriver(const std::string& faults) {
     qputenv("OCL_ICD_VENDORS", "pocl.icd");
+    qputenv("POCL_DEVICES", "pthread pthread"); // the other is known by its name, which a fault may change
     qputenv("OPENCL_LAYERS", FAULTY_LAYER);
     qputenv("KERNELSCOPE_FAULTS", ("memory=67108864|buffer=33554432|" + faults).c_str());
 }

@@ -156,6 +156,8 @@ RunOptions KernelDocument::applyTo(RunOptions options) const {
     }
     if (variant_.empty()) {
         return {.devices = options.devices,
+                .launchers = options.launchers,
+                .workerPaths = options.workerPaths,
                 .sizes = options.sizes,
                 .seed = options.seed,
                 .comment = options.comment,

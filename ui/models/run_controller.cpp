@@ -67,7 +67,7 @@ void RunController::tune(const RunOptions& options, const std::vector<DeviceInfo
 
 void RunController::survey(const RunOptions& options, const std::vector<DeviceInfo>& devices) {
     if (!isRunning()) {
-        surveyor_.start(devices, toCommandLine({.devices = options.devices}, "summary"));
+        surveyor_.start(devices, toCommandLine(options.onlyDevices(), "summary"));
         emit progressed(0, 0, "Measuring memory, transfers, launches and arithmetic");
     }
 }

@@ -2,15 +2,22 @@
 
 #include "model/device_selection.hpp"
 #include "model/text.hpp"
+#include "panels/machine_dialog.hpp"
 #include "style/plain_text.hpp"
 
+#include <QAction>
 #include <QBoxLayout>
+#include <QToolButton>
+#include <ranges>
 
 namespace kernelscope {
 namespace {
 
+constexpr int deviceRole = Qt::UserRole; ///< A position in devices_. Headings have none.
+constexpr int machineRole = Qt::UserRole + 1;
+
 QString propertiesOf(const DeviceInfo& device) {
-    std::string text = device.name;
+    std::string text = device.label();
     if (const auto reason = device.unusableReason()) {
         text += "\nIt cannot be used: " + *reason;
     }
@@ -28,60 +35,200 @@ DevicePanel::DevicePanel() : summary_(plainLabel("deviceSummary")), problem_(pla
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list_->setTextElideMode(Qt::ElideMiddle);
     list_->hide();
-    summary_->setText("Looking for OpenCL devices…");
+    auto* add = new QToolButton;
+    add->setObjectName("addMachineButton");
+    add->setText("Add machine…");
+    add->setToolTip("Use the devices of another machine, through SSH or Slurm");
+    auto* footer = new QHBoxLayout;
+    footer->addWidget(summary_, 1);
+    footer->addWidget(add, 0, Qt::AlignTop);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(3);
     layout->addWidget(list_);
-    layout->addWidget(summary_);
+    layout->addLayout(footer);
     layout->addWidget(problem_);
     problem_->hide();
 
+    auto* remove = new QAction("Remove machine", this);
+    remove->setObjectName("removeMachine");
+    remove->setEnabled(false);
+    list_->addAction(remove);
+    list_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(remove, &QAction::triggered, this, [this] {
+        removeMachine(Route(machines_.at(list_->currentItem()->data(machineRole).toUInt()).route));
+    });
+    connect(list_, &QListWidget::currentItemChanged, remove, [remove](const QListWidgetItem* item) {
+        remove->setEnabled(item != nullptr && item->data(machineRole).toUInt() > 0);
+    });
+
+    connect(add, &QToolButton::clicked, this, &DevicePanel::askForMachine);
     connect(list_, &QListWidget::itemChanged, this, &DevicePanel::changed);
     connect(list_, &QListWidget::currentRowChanged, this, &DevicePanel::showSummary);
     const auto describe = [this] {
-        if (list_->currentRow() >= 0 && list_->hasFocus()) {
-            emit described(propertiesOf(devices_.at(static_cast<std::size_t>(list_->currentRow()))));
+        if (const DeviceInfo* device = deviceAt(list_->currentRow());
+            device != nullptr && list_->hasFocus()) {
+            emit described(propertiesOf(*device));
         }
     };
     connect(list_, &QListWidget::currentRowChanged, this, describe);
     connect(list_, &QListWidget::itemClicked, this, describe);
 }
 
-void DevicePanel::setDevices(const DeviceList& found) {
-    list_->clear();
-    devices_ = found.devices;
-    for (const DeviceInfo& device : devices_) {
-        auto* item = new QListWidgetItem(qt(device.name) + (device.isHost ? " (C++ baseline)" : ""));
-        item->setToolTip(plainToolTip(propertiesOf(device)));
-        item->setSizeHint({0, fontMetrics().height() + 6});
-        item->setCheckState(Qt::Unchecked);
-        item->setFlags(item->flags().setFlag(Qt::ItemIsUserCheckable, !device.unusableReason()));
-        list_->addItem(item);
+void DevicePanel::start(const std::vector<Route>& routes) {
+    addMachine({});
+    for (const Route& route : routes) {
+        if (!route.isLocal()) {
+            addMachine(route);
+        }
     }
-    list_->setVisible(!devices_.empty());
-    list_->setFixedHeight((std::clamp(list_->count(), 1, 4) * std::max(list_->sizeHintForRow(0), 0)) +
+}
+
+void DevicePanel::askForMachine() {
+    auto* dialog = new MachineDialog(this);
+    connect(dialog, &MachineDialog::chosen, this, &DevicePanel::addMachine);
+    dialog->open();
+}
+
+void DevicePanel::addMachine(const Route& route) {
+    // A second try takes the place of the first, whatever path that had.
+    std::erase_if(machines_, [&](const Entry& each) { return each.route.launcher == route.launcher; });
+    DeviceLister& lister =
+        *machines_.emplace_back(Entry{route, std::make_unique<DeviceLister>(route)}).lister;
+    connect(&lister, &DeviceLister::listed, this, std::bind_front(&DevicePanel::takeList, this, route));
+    lister.start();
+    rebuild();
+}
+
+void DevicePanel::removeMachine(const Route& route) {
+    std::ranges::find(machines_, route, &Entry::route)->lister->cancel();
+    Machine::takeOver(found({route}).devices); // and lets go of it at once
+    std::erase_if(machines_, [&](const Entry& each) { return each.route == route; });
+    rebuild();
+}
+
+void DevicePanel::cancelWaiting() {
+    for (const Entry& machine : machines_) {
+        machine.lister->cancel();
+    }
+}
+
+void DevicePanel::takeList(const Route& route, const DeviceList& list) {
+    std::ranges::find(machines_, route, &Entry::route)->list = list;
+    rebuild();
+    if (hasStarted_) {
+        if (list.hasOpencl()) {
+            tick({route}, {});
+        }
+        emit added(list.devices.empty() ? "The machine was not added"
+                                        : qt("Added " + list.devices.front().host));
+    } else if (!isListing()) {
+        hasStarted_ = true;
+        emit started();
+    }
+}
+
+void DevicePanel::addHeading(const Entry& machine) {
+    std::string text = machine.route.isLocal() ? "This machine" : machine.route.launcher;
+    if (!machine.list) {
+        text += ": waiting…";
+    } else if (machine.list->devices.empty()) {
+        text += ": not connected";
+    } else if (!machine.route.isLocal()) {
+        text = fmt::format("{} ({})", machine.list->devices.front().host, text);
+    }
+    auto* item = new QListWidgetItem(qt(text), list_);
+    item->setToolTip(plainToolTip(qt(text)));
+    QFont bold = font();
+    bold.setBold(true);
+    item->setFont(bold);
+}
+
+void DevicePanel::rebuild() {
+    const std::vector<DeviceInfo> before = ticked();
+    QSignalBlocker blocker(list_);
+    list_->clear();
+    devices_.clear();
+    QStringList problems;
+    for (std::size_t number = 0; number < machines_.size(); ++number) {
+        const int firstRow = list_->count();
+        if (machines_.size() > 1) {
+            addHeading(machines_[number]);
+        }
+        const DeviceList list = machines_[number].list.value_or(DeviceList());
+        for (const DeviceInfo& device : list.devices) {
+            auto* item =
+                new QListWidgetItem(qt(device.name) + (device.isHost ? " (C++ baseline)" : ""), list_);
+            item->setData(deviceRole, qulonglong{devices_.size()});
+            item->setToolTip(plainToolTip(propertiesOf(devices_.emplace_back(device))));
+            item->setCheckState(std::ranges::any_of(before, std::bind_front(&DeviceInfo::isSameAs, &device))
+                                    ? Qt::Checked
+                                    : Qt::Unchecked);
+            item->setFlags(item->flags().setFlag(Qt::ItemIsUserCheckable, !device.unusableReason()));
+        }
+        for (int row = firstRow; row < list_->count(); ++row) {
+            list_->item(row)->setData(machineRole, qulonglong{number});
+            list_->item(row)->setSizeHint({0, fontMetrics().height() + 6});
+        }
+        // A laptop without a driver is no problem for someone who uses another machine.
+        if (number > 0 || machines_.size() == 1 || list.hasOpencl()) {
+            problems += qt(list.problem());
+        }
+    }
+    blocker.unblock();
+    list_->setCurrentRow(-1);
+    list_->actions().front()->setEnabled(false);
+    list_->setVisible(list_->count() > 0);
+    list_->setFixedHeight((std::clamp(list_->count(), 1, machines_.size() > 1 ? 7 : 4) *
+                           std::max(list_->sizeHintForRow(0), 0)) +
                           (2 * list_->frameWidth()) + 2);
-    summary_->hide();
-    problem_->setText(qt(found.problem()));
-    problem_->setVisible(!found.problem().empty());
+    problems.removeAll("");
+    problem_->setText(problems.join('\n'));
+    problem_->setVisible(!problems.empty());
+    summary_->setText(isListing() ? "Looking for devices…" : "");
     emit changed();
 }
 
-void DevicePanel::tick(const std::vector<std::string>& selectors) {
-    const std::vector<DeviceInfo> chosen = selectDevices(devices_, selectors);
-    for (const DeviceInfo& device : chosen) {
-        list_->item(static_cast<int>(device.index))
-            ->setCheckState(device.unusableReason() ? Qt::Unchecked : Qt::Checked);
+void DevicePanel::tick(const std::vector<Route>& routes, const std::vector<std::string>& selectors) {
+    for (const DeviceInfo& device : selectDevices(found(routes).devices, selectors) | std::views::reverse) {
+        for (int row = 0; row < list_->count(); ++row) {
+            if (deviceAt(row) != nullptr && deviceAt(row)->isSameAs(device)) {
+                list_->item(row)->setCheckState(device.unusableReason() ? Qt::Unchecked : Qt::Checked);
+                list_->setCurrentRow(row);
+            }
+        }
     }
-    list_->setCurrentRow(static_cast<int>(chosen.front().index));
+}
+
+bool DevicePanel::isListing() const {
+    return std::ranges::any_of(machines_, [](const Entry& machine) { return !machine.list; });
+}
+
+bool DevicePanel::isWaiting() const {
+    return std::ranges::any_of(
+        machines_, [](const Entry& machine) { return !machine.list && !machine.route.isLocal(); });
+}
+
+DeviceList DevicePanel::found(const std::vector<Route>& routes) const {
+    DeviceList all;
+    for (const Entry& machine : machines_) {
+        if (std::ranges::count(routes, machine.route) > 0) {
+            all.add(machine.list.value_or(DeviceList()));
+        }
+    }
+    return all;
+}
+
+const DeviceInfo* DevicePanel::deviceAt(int row) const {
+    const QVariant position = row >= 0 ? list_->item(row)->data(deviceRole) : QVariant();
+    return position.isValid() ? &devices_.at(position.toUInt()) : nullptr;
 }
 
 std::vector<DeviceInfo> DevicePanel::ticked() const {
     std::vector<DeviceInfo> ticked;
     for (int row = 0; row < list_->count(); ++row) {
         if (list_->item(row)->checkState() == Qt::Checked) {
-            ticked.push_back(devices_.at(static_cast<std::size_t>(row)));
+            ticked.push_back(*deviceAt(row));
         }
     }
     return ticked;
@@ -89,25 +236,43 @@ std::vector<DeviceInfo> DevicePanel::ticked() const {
 
 std::optional<DeviceInfo> DevicePanel::firstOpenclDevice() const {
     const std::vector<DeviceInfo> all = ticked();
-    return all.empty() || all.front().isHost ? std::nullopt : std::optional(all.front());
+    const auto first = std::ranges::find(all, false, &DeviceInfo::isHost);
+    return first == all.end() ? std::nullopt : std::optional(*first);
 }
 
-std::vector<std::string> DevicePanel::selectors() const {
-    std::vector<std::string> selectors;
-    for (const DeviceInfo& device : ticked()) {
-        const bool isUnique = std::ranges::count(devices_, device.name, &DeviceInfo::name) == 1;
-        selectors.push_back(isUnique ? device.name : fmt::to_string(device.index));
+DeviceInfo DevicePanel::host() const {
+    return baselineBeside(devices_, firstOpenclDevice().value_or(DeviceInfo()));
+}
+
+RunOptions DevicePanel::options() const {
+    RunOptions options;
+    const auto machines = byMachine(ticked());
+    for (const std::vector<DeviceInfo>& machine : machines) {
+        const Route& route = machine.front().route;
+        if (machines.size() > 1 || !route.isLocal()) {
+            options.launchers.push_back(route.isLocal() ? localMachine : route.launcher);
+            options.workerPaths.push_back(route.workerPath.empty() ? "auto" : route.workerPath);
+        }
+        const std::vector<DeviceInfo> neighbours = found({route}).devices;
+        for (const DeviceInfo& device : machine) {
+            const bool isUnique = std::ranges::count(neighbours, device.name, &DeviceInfo::name) == 1;
+            options.devices.push_back(isUnique ? device.name : fmt::to_string(device.index));
+            if (machines.size() > 1) {
+                options.devices.back() += '@' + (route.isLocal() ? localMachine : device.host);
+            }
+        }
     }
-    return selectors;
+    if (std::ranges::count(options.workerPaths, "auto") == std::ssize(options.workerPaths)) {
+        options.workerPaths.clear();
+    }
+    return options;
 }
 
 void DevicePanel::showSummary(int row) {
-    if (row >= 0) {
-        summary_->show();
-        const DeviceInfo& device = devices_.at(static_cast<std::size_t>(row));
-        summary_->setText(qt(device.unusableReason().value_or(
-            fmt::format("{} · {} compute unit{} · {}", device.typeName(), device.computeUnits,
-                        device.computeUnits == 1 ? "" : "s", formatBytes(device.memoryBytes)))));
+    if (const DeviceInfo* device = deviceAt(row)) {
+        summary_->setText(qt(device->unusableReason().value_or(
+            fmt::format("{} · {} unit{} · {}", device->typeName(), device->computeUnits,
+                        device->computeUnits == 1 ? "" : "s", formatBytes(device->memoryBytes)))));
     }
 }
 

@@ -134,7 +134,7 @@ std::uint64_t SetupPanel::jobCount() const {
 }
 
 RunOptions SetupPanel::options() const {
-    RunOptions options{.devices = devices_->selectors()};
+    RunOptions options = devices_->options();
     for (const OptionForm* form : forms_) {
         form->store(options);
     }

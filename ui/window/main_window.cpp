@@ -49,7 +49,7 @@ MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)), status_(
     if (!startup_.isUnattended && kernel_.startRecovery()) {
         status_->setText("The editor has the unsaved kernel from when KernelScope last ended");
     }
-    lister_.start();
+    setup_->devices().start(routesOf(startup_.options.launchers, startup_.options.workerPaths));
     updateActions();
 }
 
@@ -133,7 +133,15 @@ void MainWindow::connectPanels() {
     connect(setup_, &SetupPanel::changed, this, &MainWindow::updateActions);
     connect(&setup_->devices(), &DevicePanel::described, validation_, &ValidationPanel::showDetails);
     connect(&setup_->dispatch(), &DispatchEditor::failed, this, &MainWindow::showError);
-    connect(&lister_, &DeviceLister::listed, this, &MainWindow::devicesListed);
+    connect(&setup_->devices(), &DevicePanel::started, this, &MainWindow::devicesListed);
+    connect(&setup_->devices(), &DevicePanel::added, this, &MainWindow::showStatus);
+    connect(actions_.cancel, &QAction::triggered, &setup_->devices(), &DevicePanel::cancelWaiting);
+    for (const auto news : {&MachineNews::waiting, &MachineNews::arrived}) {
+        connect(&MachineNews::instance(), news, this,
+                [this](const std::string& text) { status_->setText(qt(text)); });
+    }
+    connect(&MachineNews::instance(), &MachineNews::warned, this,
+            [this](const std::string& warning) { validation_->showDetails(qt(warning)); });
 
     connect(&document_, &ResultsDocument::failed, this, &MainWindow::showError);
     connect(&document_, &ResultsDocument::finished, this, &MainWindow::showStatus);
@@ -175,11 +183,11 @@ void MainWindow::connectRunner() {
     });
 }
 
-void MainWindow::devicesListed(const DeviceList& list) {
-    isListing_ = false;
-    setup_->devices().setDevices(list);
+void MainWindow::devicesListed() {
+    const std::vector<Route> routes = routesOf(startup_.options.launchers, startup_.options.workerPaths);
+    const DeviceList list = setup_->devices().found(routes);
     try {
-        setup_->devices().tick(startup_.options.devices);
+        setup_->devices().tick(routes, startup_.options.devices);
         if (startup_.runsAtOnce && !startup_.lesson) {
             return run();
         }
@@ -193,7 +201,7 @@ void MainWindow::devicesListed(const DeviceList& list) {
         return classroom_->openLesson(*startup_.lesson, startup_.step - 1, startup_.runsAtOnce);
     }
     const QString hint = list.hasOpencl() ? "Ready" : "There is no OpenCL device. Results files still open.";
-    showStatus(status_->text().isEmpty() ? hint : status_->text());
+    showStatus(status_->text().isEmpty() || !startup_.options.launchers.empty() ? hint : status_->text());
 }
 
 void MainWindow::run() {
@@ -270,8 +278,8 @@ void MainWindow::askAndSaveReport() {
 }
 
 bool MainWindow::isIdle() const {
-    return !isListing_ && !runner_.isRunning() && !document_.isBusy() && !editor_->isBusy() &&
-           !classroom_->isBusy() && !runsKernelAgain_;
+    return !setup_->devices().isListing() && !runner_.isRunning() && !document_.isBusy() &&
+           !editor_->isBusy() && !classroom_->isBusy() && !runsKernelAgain_;
 }
 
 void MainWindow::showStatus(const QString& status) {
@@ -311,7 +319,7 @@ void MainWindow::updateActions() {
     actions_.tune->setEnabled(isRunnable && !isRunning);
     actions_.survey->setEnabled(!setup_->devices().ticked().empty() && !isRunning &&
                                 !classroom_->isInLesson());
-    actions_.cancel->setEnabled(isRunning);
+    actions_.cancel->setEnabled(isRunning || setup_->devices().isWaiting());
     actions_.copyCommand->setEnabled(isRunnable);
     for (QAction* action : {actions_.exportCsv, actions_.exportJson, actions_.report, actions_.savePlot}) {
         action->setEnabled(hasRows);

@@ -73,7 +73,7 @@ private:
     void addButtons();
 
     void openStartupFiles();
-    void devicesListed(const DeviceList& list);
+    void devicesListed();
     void run();
     void runLadder();
     void tune();
@@ -108,8 +108,6 @@ private:
     bool runsKernelAgain_ = false;
     QString kernelObstacle_;
     Selection selection_{results_, *this};
-    DeviceLister lister_;
-    bool isListing_ = true;
     QByteArray defaultLayout_;
 
     SetupPanel* setup_ = new SetupPanel(kernel_);

@@ -1,0 +1,51 @@
+#include "device_choice.hpp"
+
+#include "model/device_selection.hpp"
+#include "model/system.hpp"
+#include "text_table.hpp"
+#include "workers/device_lister.hpp"
+
+namespace kernelscope {
+namespace {
+
+void printNews(const std::string& text) {
+    fmt::print(stderr, "{}\n", printable(text));
+}
+
+void printWarning(const std::string& warning) {
+    printNews("warning: " + warning);
+}
+
+} // namespace
+
+std::vector<DeviceInfo> findDevices(const RunOptions& options) {
+    const MachineNews& news = MachineNews::instance();
+    QObject::connect(&news, &MachineNews::waiting, printNews);
+    QObject::connect(&news, &MachineNews::arrived, printNews);
+    QObject::connect(&news, &MachineNews::warned, printWarning);
+
+    const std::vector<Route> routes = routesOf(options.launchers, options.workerPaths);
+    catchInterrupts(!options.launchers.empty());
+    const DeviceList list = listDevices(routes, wasInterrupted);
+    catchInterrupts(false);
+    if (wasInterrupted()) {
+        throw Error("the wait was cancelled");
+    }
+    if (list.devices.empty()) {
+        throw NoDeviceError("{}", printable(list.problem()));
+    }
+    std::ranges::for_each(list.warnings, printWarning);
+    return list.devices;
+}
+
+std::vector<DeviceInfo> chooseDevices(const RunOptions& options) {
+    std::vector<DeviceInfo> others = findDevices(options);
+    std::vector<DeviceInfo> chosen = selectDevices(others, options.devices);
+    std::erase_if(others, [&](const DeviceInfo& device) {
+        return std::ranges::count(chosen, device.route, &DeviceInfo::route) > 0;
+    });
+    Machine::takeOver(others); // and lets go of them at once
+    return chosen;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "channel.hpp"
+
+namespace kernelscope {
+
+/// Serves request::Relay, from `first` on, until the parent closes the line. Throws ProtocolError.
+void relay(Channel& channel, const request::Relay& first);
+
+} // namespace kernelscope

@@ -1,0 +1,157 @@
+#include "workers/driver_setup.hpp"
+
+#include "model/text.hpp"
+
+#include <QCryptographicHash>
+#include <QDir>
+#include <QStandardPaths>
+#include <QSysInfo>
+
+namespace kernelscope {
+namespace {
+
+constexpr auto vendorsVariable = "OCL_ICD_VENDORS";
+
+struct Vendor {
+    const char* name;
+    const char* library; ///< The start of its name.
+    bool isForGpus = true;
+};
+
+constexpr std::array vendors{Vendor{"NVIDIA", "libnvidia-opencl.so"}, Vendor{"AMD", "libamdocl64.so"},
+                             Vendor{"Intel", "libigdrcl.so"}, Vendor{"PoCL", "libpocl.so", false}};
+
+std::optional<QString> findLibrary(const QString& name, const QString& root) {
+    const QString multiarch =
+        QString("/usr/lib/%1-linux-gnu").arg(QSysInfo::buildCpuArchitecture().replace("arm64", "aarch64"));
+    const QStringList usual{multiarch,
+                            multiarch + "/nvidia/current",
+                            multiarch + "/intel-opencl",
+                            "/usr/lib64",
+                            "/usr/lib64/intel-opencl",
+                            "/usr/lib",
+                            "/usr/local/nvidia/lib64",
+                            "/opt/rocm/lib",
+                            "/opt/rocm/opencl/lib",
+                            "/.singularity.d/libs"};
+    for (const QString& folder :
+         qEnvironmentVariable("LD_LIBRARY_PATH").split(':', Qt::SkipEmptyParts) + usual) {
+        if (const auto files = QDir(root + folder).entryInfoList({name + '*'}, QDir::Files, QDir::Name);
+            !files.empty()) {
+            return files.front().filePath();
+        }
+    }
+    return std::nullopt;
+}
+
+/// The libraries that the loader is told of, in one text.
+QString librariesIn(const std::vector<std::string>& registered) {
+    QString names = qEnvironmentVariable("OCL_ICD_FILENAMES");
+    for (const std::string& driver : registered) {
+        QFile file(QString::fromStdString(driver));
+        names += driver.ends_with(".icd") && file.open(QIODevice::ReadOnly)
+                     ? QString::fromUtf8(file.read(4 * KiB))
+                     : file.fileName();
+    }
+    return names;
+}
+
+std::optional<std::string> hintAtClosedNode(const QString& root) {
+    for (const auto& [folder, pattern] : {std::pair("/dev", "nvidiactl"),
+                                          {"/dev", "nvidia[0-9]*"},
+                                          {"/dev", "kfd"},
+                                          {"/dev/dri", "renderD*"}}) {
+        const QFileInfoList nodes =
+            QDir(root + folder).entryInfoList({pattern}, QDir::Files | QDir::System, QDir::Name);
+        const auto opens = [](const QFileInfo& node) {
+            return QFile(node.filePath()).open(QIODevice::ReadWrite | QIODevice::ExistingOnly);
+        };
+        if (nodes.empty() || std::ranges::any_of(nodes, opens)) {
+            continue;
+        }
+        const QFileInfo& node = nodes.front();
+        // Where the permissions allow it, a control group is in the way.
+        return fmt::format(
+            "The device node {} cannot be opened. {}", node.filePath().toStdString(),
+            node.isReadable() && node.isWritable()
+                ? "Ask for the GPU: --gpus=1 with srun, --gpus all or --device with a container."
+                : fmt::format("It belongs to the group {0}; have yourself added to that (sudo usermod -aG "
+                              "{0} $USER), and log in again.",
+                              node.group().toStdString()));
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::vector<std::string> registeredDrivers() {
+    const QString usual = qEnvironmentVariable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
+    const QString chosen = qEnvironmentVariable(vendorsVariable);
+    const QDir folder(chosen.isEmpty() ? usual : chosen);
+    if (!chosen.isEmpty() && !folder.exists()) {
+        return {chosen.toStdString()}; // one driver, by its .icd file or its library
+    }
+    std::vector<std::string> drivers;
+    for (const QFileInfo& file : folder.entryInfoList({"*.icd"}, QDir::Files, QDir::Name)) {
+        drivers.push_back(file.absoluteFilePath().toStdString());
+    }
+    return drivers;
+}
+
+void skipDrivers(const std::vector<std::string>& skipped) {
+    if (skipped.empty()) {
+        return;
+    }
+    QStringList kept;
+    for (const std::string& driver : registeredDrivers()) {
+        if (std::ranges::count(skipped, driver) == 0) {
+            kept.append(QString::fromStdString(driver));
+        }
+    }
+    // A loader takes nothing but a folder. This one is named by what it holds, so a worker that crashes
+    // leaves no more behind than one that does not.
+    const QDir folder(
+        QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/KernelScope/vendors-1/" +
+        QCryptographicHash::hash(kept.join('\n').toUtf8(), QCryptographicHash::Sha256).toHex().left(16));
+    if (!folder.mkpath(".")) {
+        throw Error("cannot make the folder {}", folder.path().toStdString());
+    }
+    for (const QString& driver : kept) {
+        QFile::link(driver, folder.filePath(QFileInfo(driver).fileName()));
+    }
+    qputenv(vendorsVariable, QFile::encodeName(folder.path()));
+}
+
+std::vector<std::string> hintsAtMissingDevices(std::span<const DeviceInfo> found,
+                                               const std::vector<std::string>& registered,
+                                               const std::string& root) {
+    const QString prefix = QString::fromStdString(root);
+    const QString named = librariesIn(registered);
+    std::vector<std::string> hints;
+    for (const Vendor& vendor : vendors) {
+        const auto library = (vendor.isForGpus || found.empty()) && !named.contains(vendor.library)
+                                 ? findLibrary(vendor.library, prefix)
+                                 : std::nullopt;
+        if (library) {
+            hints.push_back(fmt::format("{0}'s OpenCL driver is installed but not registered. As root: mkdir "
+                                        "-p /etc/OpenCL/vendors && echo {1} > /etc/OpenCL/vendors/{2}.icd\n"
+                                        "Without root: mkdir -p ~/opencl && echo {1} > ~/opencl/{2}.icd && "
+                                        "export OCL_ICD_VENDORS=~/opencl",
+                                        vendor.name, shellWord(library->toStdString()),
+                                        lowerCase(vendor.name)));
+        }
+    }
+    if (std::ranges::any_of(found,
+                            [](const DeviceInfo& device) { return device.isGpu && !device.isSimulator(); })) {
+        return hints;
+    }
+    if (const auto hint = hintAtClosedNode(prefix)) {
+        hints.push_back(*hint);
+    } else if (named.contains(vendors.front().library) && !QFileInfo::exists(prefix + "/dev/nvidiactl")) {
+        hints.emplace_back("NVIDIA's OpenCL driver is registered, and there is no /dev/nvidiactl. Check that "
+                           "nvidia-smi works; start a container with --gpus all.");
+    }
+    return hints;
+}
+
+} // namespace kernelscope

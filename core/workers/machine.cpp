@@ -1,0 +1,218 @@
+#include "workers/machine.hpp"
+
+#include <QCoreApplication>
+#include <QPointer>
+
+namespace kernelscope {
+namespace {
+
+/// Enough for one run that follows another, and too little to waste an allocation.
+constexpr std::chrono::seconds idleTime{10};
+constexpr std::chrono::minutes reservedTime{5};
+
+/// Below a worker's own, so that a dead link is blamed and not the job.
+constexpr std::chrono::seconds longestLinkSilence{20};
+
+} // namespace
+
+MachineNews& MachineNews::instance() {
+    static MachineNews news;
+    return news;
+}
+
+class Machine::RelayedLine : public Line {
+public:
+    explicit RelayedLine(Machine& machine)
+        : machine_(machine), number_(++machine.lastLine_), hold_(machine.hold()) {
+        machine.lines_[number_] = this;
+    }
+
+    void write(const QByteArray& bytes) override {
+        if (!isCutOff_) {
+            machine_.send({number_, bytes});
+        }
+    }
+
+    [[nodiscard]] bool isOpen() const override { return machine_.isUp_; }
+    [[nodiscard]] bool isCutOff() const override { return isCutOff_; }
+
+    void cutOff(const std::string& cause) {
+        isCutOff_ = true;
+        emit ended(Status::RuntimeError, cause);
+    }
+
+private:
+    void hangUp() override {
+        if (machine_.lines_.erase(number_) > 0) {
+            machine_.send({number_, {}, true});
+        }
+        hold_.reset();
+        deleteLater();
+    }
+
+    Machine& machine_;
+    std::uint64_t number_;
+    Hold hold_;
+    bool isCutOff_ = false;
+};
+
+Machine::Machine(Route route) : QObject(QCoreApplication::instance()), route_(std::move(route)) {
+    for (QTimer* timer : {&untilReport_, &untilDrop_, &reservation_}) {
+        timer->setSingleShot(true);
+    }
+    untilReport_.callOnTimeout(this, &Machine::reportWaiting);
+    for (QTimer* timer : {&untilDrop_, &reservation_}) {
+        timer->callOnTimeout([this] {
+            if (holds_ == 0 && !reservation_.isActive()) {
+                drop();
+            }
+        });
+    }
+}
+
+Machine& Machine::of(const Route& route) {
+    for (Machine* known : QCoreApplication::instance()->findChildren<Machine*>(Qt::FindDirectChildrenOnly)) {
+        if (known->route_ == route) {
+            return *known;
+        }
+    }
+    return *new Machine(route);
+}
+
+Machine::Hold Machine::hold() {
+    ++holds_;
+    return {nullptr, [self = QPointer(this)](void* /*nothing*/) {
+                if (self && --self->holds_ == 0) {
+                    // Nobody waits any more, so a place in a queue is given up at once.
+                    self->isUp_ ? self->untilDrop_.start(idleTime) : self->drop();
+                }
+            }};
+}
+
+void Machine::reserve() {
+    reservation_.start(reservedTime);
+}
+
+Machine::Hold Machine::takeOver(std::span<const DeviceInfo> devices) {
+    const auto holds = std::make_shared<std::vector<Hold>>();
+    for (const DeviceInfo& device : devices) {
+        if (!device.route.isLocal()) {
+            holds->push_back(of(device.route).hold());
+            of(device.route).reservation_.stop();
+        }
+    }
+    return holds;
+}
+
+Line::Handle Machine::openLine() {
+    Line::Handle line(new RelayedLine(*this));
+    if (!link_) {
+        launch(false);
+    }
+    return line;
+}
+
+void Machine::launch(bool searchesPath) {
+    const std::string usual = searchesPath ? "kernelscope-worker" : ProcessLine::workerPath().toStdString();
+    QStringList command;
+    for (const std::string& word : route_.commandFor(route_.workerPath.empty() ? usual : route_.workerPath)) {
+        command.append(QString::fromStdString(word));
+    }
+    launcher_ = new ProcessLine(command, ProcessLine::Kind::Launcher);
+    link_ = WorkerProcess::over(Line::Handle(launcher_), longestLinkSilence);
+    connect(launcher_, &ProcessLine::spoke, this, [this] {
+        if (!untilReport_.isActive()) {
+            reportWaiting();
+        }
+    });
+    connect(link_.get(), &WorkerProcess::greeted, this, &Machine::arrive);
+    connect(link_.get(), &WorkerProcess::replied, this, &Machine::deliver);
+    connect(link_.get(), &WorkerProcess::lost, this,
+            [this, searchesPath](Status /*status*/, const std::string& cause) {
+                fail(cause, !searchesPath && route_.workerPath.empty());
+            });
+    untilReport_.start(std::chrono::seconds(1));
+}
+
+void Machine::reportWaiting() {
+    if (!link_ || isUp_) {
+        return;
+    }
+    const std::string words = split(launcher_->lastWords(), '\n').back();
+    const std::string report =
+        fmt::format("Waiting for \"{}\"{}{}", route_.launcher, words.empty() ? "" : ": ", words);
+    if (std::exchange(lastReport_, report) != report) {
+        emit MachineNews::instance().waiting(report);
+    }
+}
+
+void Machine::arrive() {
+    isUp_ = true;
+    launcher_->setEndsByItself();
+    for (const request::Relay& message : std::exchange(unsent_, {})) {
+        link_->send(message);
+    }
+    if (const std::string banner = link_->banner(); !banner.empty()) {
+        emit MachineNews::instance().warned(
+            fmt::format("\"{}\" printed a banner on standard output, which is ignored: {}", route_.launcher,
+                        excerpt(banner)));
+    }
+    if (!std::exchange(lastReport_, "").empty()) {
+        emit MachineNews::instance().arrived("Connected to " + link_ -> host());
+    }
+}
+
+void Machine::send(const request::Relay& message) {
+    isUp_ ? link_->send(message) : unsent_.push_back(message);
+}
+
+void Machine::deliver(const Reply& reply) {
+    if (const auto* data = std::get_if<reply::Relayed>(&reply);
+        data != nullptr && lines_.contains(data->line)) {
+        emit lines_[data->line]->received(data->bytes);
+    } else if (const auto* end = std::get_if<reply::LineEnded>(&reply);
+               end != nullptr && lines_.contains(end->line)) {
+        emit lines_[end->line]->ended(end->status, end->cause);
+    }
+}
+
+void Machine::fail(const std::string& cause, bool mayRetry) {
+    // Shells, env and srun all name the program that they could not find.
+    const std::string words = launcher_->lastWords();
+    const std::string name =
+        route_.workerPath.empty() ? "kernelscope-worker" : split(route_.workerPath, '/').back();
+    const bool lacksWorker = !isUp_ && std::ranges::any_of(split(words, '\n'), [&](const std::string& line) {
+        return line.find(name) != std::string::npos && (cause.find("status 127") != std::string::npos ||
+                                                        line.find("No such file") != std::string::npos);
+    });
+    if (lacksWorker && mayRetry) {
+        return launch(true);
+    }
+
+    std::string message = fmt::format("\"{}\" did not start a worker: {}", route_.launcher, cause);
+    if (isUp_) {
+        message =
+            fmt::format("the link to {} through \"{}\" was lost: {}", link_->host(), route_.launcher, cause);
+    } else if (lacksWorker) {
+        message = fmt::format(
+            "\"{}\" cannot start the worker; install KernelScope there, or give its path with --worker: {}",
+            route_.launcher, words);
+    } else if (const std::string banner = link_->banner(); !banner.empty()) {
+        message += "; on standard output it printed " + excerpt(banner);
+    }
+    drop();
+    // Their owners may hang up any of them on the way, and lines are deleted only later.
+    for (const auto& [number, line] : std::exchange(lines_, {})) {
+        line->cutOff(message);
+    }
+}
+
+void Machine::drop() {
+    link_.reset();
+    launcher_ = nullptr;
+    isUp_ = false;
+    unsent_.clear();
+    lastReport_.clear();
+}
+
+} // namespace kernelscope

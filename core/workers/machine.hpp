@@ -1,0 +1,71 @@
+#pragma once
+
+#include "workers/worker_process.hpp"
+
+namespace kernelscope {
+
+/// What users should hear of their machines, whichever part of the program is using them.
+class MachineNews : public QObject {
+    Q_OBJECT
+
+public:
+    static MachineNews& instance();
+
+signals:
+    /// A login or a queue takes its time. It comes again with each word from the launcher.
+    void waiting(const std::string& text);
+    void arrived(const std::string& text);
+    void warned(const std::string& warning);
+};
+
+/// Another machine, behind one run of its launcher. The worker that this starts is a relay for those that do
+/// the work, so that one login or one allocation serves them all, and outlasts a kernel that crashes.
+class Machine : public QObject {
+    Q_OBJECT
+
+public:
+    /// The link stays for as long as one of these exists, and a little longer.
+    using Hold = std::shared_ptr<void>;
+
+    /// It lasts as long as the application.
+    static Machine& of(const Route& route);
+
+    /// To a new worker. It runs the launcher if the link is down.
+    Line::Handle openLine();
+
+    Hold hold();
+
+    /// Keeps the link for some minutes, from listing the devices until work begins.
+    void reserve();
+
+    /// Holds the machines of the given devices, and ends their reservations.
+    static Hold takeOver(std::span<const DeviceInfo> devices);
+
+private:
+    class RelayedLine;
+
+    explicit Machine(Route route);
+
+    void launch(bool searchesPath);
+    void reportWaiting();
+    void arrive();
+    void send(const request::Relay& message);
+    void deliver(const Reply& reply);
+    void fail(const std::string& cause, bool mayRetry);
+    void drop();
+
+    Route route_;
+    WorkerProcess::Handle link_;
+    ProcessLine* launcher_ = nullptr; ///< The link's line.
+    bool isUp_ = false;
+    std::string lastReport_; ///< Empty unless users were told of a wait.
+    std::vector<request::Relay> unsent_;
+    std::map<std::uint64_t, RelayedLine*> lines_;
+    std::uint64_t lastLine_ = 0;
+    std::size_t holds_ = 0;
+    QTimer untilReport_;
+    QTimer untilDrop_;
+    QTimer reservation_;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,219 @@
+#include "workers/machine_queue.hpp"
+
+#include "formats/nvidia_log.hpp"
+
+#include <QDateTime>
+
+namespace kernelscope {
+namespace {
+
+constexpr std::uint64_t inputPieceBytes = 2 * MiB;
+
+} // namespace
+
+MachineQueue::MachineQueue(Route route, QStringList wrapper)
+    : route_(std::move(route)), wrapper_(std::move(wrapper)) {
+    idle_.setSingleShot(true);
+    idle_.setInterval(std::chrono::minutes(5));
+    connect(&idle_, &QTimer::timeout, this, &MachineQueue::dropWorker);
+}
+
+void MachineQueue::setKeepsWorker(bool keeps) {
+    keepsWorker_ = keeps;
+    if (!keeps && !isRunning()) {
+        dropWorker();
+    }
+}
+
+void MachineQueue::dropWorker() {
+    worker_.reset();
+    sent_.clear();
+    run_.reset();
+    builds_.clear();
+}
+
+void MachineQueue::start(std::shared_ptr<Campaign> campaign, std::string command) {
+    campaign_ = std::move(campaign);
+    command_ = std::move(command);
+    rejection_.reset();
+    host_.clear();
+    idle_.stop();
+    startJob();
+    announce();
+}
+
+void MachineQueue::startJob() {
+    auto assignment = campaign_->next(route_);
+    if (const DeviceInfo* device = assignment ? assignment->device : nullptr; device != device_) {
+        switchTo(device);
+    }
+    if (assignment) {
+        job_ = std::move(assignment->job);
+        row_ = Result::of(job_, *device_);
+        sendNextRequest();
+    }
+}
+
+void MachineQueue::switchTo(const DeviceInfo* device) {
+    device_ = device;
+    job_ = {};
+    if (device == nullptr) {
+        return keepsWorker_ ? idle_.start() : dropWorker();
+    }
+    // A new link may lead to another node, whose rates are its own.
+    if (std::exchange(openDevice_, {device->index, device->name}) != std::pair(device->index, device->name) ||
+        (!worker_ && !route_.isLocal())) {
+        dropWorker();
+    } else if (run_) {
+        beginRecord(DeviceRates(run_->rates));
+    }
+}
+
+void MachineQueue::announce() {
+    if (isRunning()) {
+        emit jobStarted(row_);
+    } else if (std::exchange(campaign_, nullptr)) {
+        emit finished();
+    }
+}
+
+// Each request is answered before the next is sent, so a loss is always the fault of the last one.
+void MachineQueue::sendNextRequest() {
+    isMeasuringRates_ = false;
+    if (!worker_) {
+        return startWorker();
+    }
+    Request request = nextPieceOrRun();
+    if (auto* run = std::get_if<request::Run>(&request)) {
+        isMeasuringRates_ = run->wantsRatesFirst = !run_ && !job_.isCheck && !job_.isTrace;
+    }
+    worker_->send(request);
+}
+
+void MachineQueue::startWorker() {
+    worker_ = WorkerProcess::start(route_, wrapper_);
+    sent_.clear();
+    connect(worker_.get(), &WorkerProcess::replied, this, &MachineQueue::handle);
+    connect(worker_.get(), &WorkerProcess::lost, this, &MachineQueue::handleLoss);
+    worker_->send(request::OpenDevice::of(*device_));
+}
+
+Request MachineQueue::nextPieceOrRun() {
+    request::Run run{job_};
+    const auto arrays = arraysOf(job_);
+    for (std::size_t slot = 0; slot < arrays.size(); ++slot) {
+        const std::shared_ptr<const HostArray>& values = *arrays[slot];
+        if (!values) {
+            continue;
+        }
+        auto& [held, count] = sent_[slot];
+        if (held != values || count < values->size()) {
+            const std::uint64_t first = std::exchange(held, values) == values ? count : 0;
+            count = std::min(first + (inputPieceBytes / byteSize(values->type())), values->size());
+            return request::Input{
+                slot, ArrayPiece::of(values->view().slice(first, count - first), first, values->size())};
+        }
+        run.inputs.push_back(slot);
+    }
+    return run;
+}
+
+void MachineQueue::handle(const Reply& reply) {
+    host_ = worker_->host();
+    std::visit(
+        Overloaded{[&](const reply::Done&) { sendNextRequest(); },
+                   [&](const reply::Rates& measured) {
+                       beginRecord(measured.rates);
+                       sendNextRequest();
+                   },
+                   [&](const reply::Planned& planned) { row_ = isMeasuringRates_ ? row_ : planned.row; },
+                   [&](const reply::Output& output) { emit outputReceived(output.piece); },
+                   [&](const reply::Finished& done) {
+                       // After an error, a context may be unusable, or its memory overwritten.
+                       if (done.row.status == Status::RuntimeError || done.row.status == Status::Mismatch) {
+                           worker_.reset();
+                       }
+                       finishJob(done.row);
+                   },
+                   [&](const reply::Printed& output) { emit printed(output.text); },
+                   [&](const reply::Traced& traced) { emit passEnded(traced.pass); },
+                   [&](const reply::Rejected& mistake) {
+                       rejection_ = mistake.message;
+                       row_.fail(Status::BuildFailed, mistake.message);
+                       finishJob(row_);
+                   },
+                   [](const auto&) {}},
+        reply);
+}
+
+void MachineQueue::handleLoss(Status status, const std::string& cause) {
+    const bool isCutOff = worker_->isCutOff();
+    worker_.reset();
+    if (!isRunning()) {
+        return;
+    }
+    // To log in or queue again unasked could undo what someone did on purpose.
+    if (isCutOff) {
+        const std::size_t left = campaign_->remainingJobs(route_);
+        row_.fail(status,
+                  left == 0 ? cause : fmt::format("{}\nJobs that were left to run there: {}", cause, left));
+        return finishJob(row_, true);
+    }
+    if (isMeasuringRates_) {
+        beginRecord({});
+        sendNextRequest();
+        emit warned(fmt::format("the copy rate of {} could not be measured: {}", row_.device, cause));
+        return;
+    }
+    row_.fail(status, cause);
+    finishJob(row_);
+}
+
+void MachineQueue::beginRecord(const DeviceRates& rates) {
+    RunRecord run = RunRecord::of(*device_, command_);
+    run.host = host_.empty() ? device_->host : host_;
+    run.rates = rates;
+    run_ = std::make_shared<RunRecord>(std::move(run));
+}
+
+void MachineQueue::complete(Result& row) {
+    row.host = host_.empty() ? device_->host : host_;
+    row.timestamp = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
+    row.run = run_;
+    const DeviceRates rates = run_ ? run_->rates : DeviceRates();
+    row.emptyLaunchUs = rates.emptyLaunchUs;
+    if (row.gbPerS && rates.copyGbPerS) {
+        row.percentOfCopy = 100 * *row.gbPerS / *rates.copyGbPerS;
+    }
+    if (row.build) {
+        row.build = std::make_shared<Build>(withRegisters(*row.build, row.device + row.driver));
+        auto& known = builds_[std::hash<std::string>()(row.build->source)];
+        row.build = known = known && *known == *row.build ? known : row.build;
+    }
+}
+
+void MachineQueue::finishJob(Result row, bool isTheLast) {
+    complete(row);
+    const bool endsRun = isTheLast || rejection_;
+    const std::vector<Result> rows = endsRun ? std::vector{row} : campaign_->digest(route_, std::move(row));
+    // The next job starts first, so that a listener that cancels finds the queue in a settled state.
+    if (endsRun) {
+        switchTo(nullptr);
+    } else {
+        startJob();
+    }
+    for (const Result& each : rows) {
+        emit jobFinished(each);
+    }
+    announce();
+}
+
+void MachineQueue::cancel() {
+    if (isRunning()) {
+        worker_.reset();
+        row_.fail(Status::Cancelled, "the run was cancelled");
+        finishJob(row_, true);
+    }
+}
+
+} // namespace kernelscope

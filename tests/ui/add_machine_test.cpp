@@ -1,0 +1,66 @@
+#include "support/window_fixture.hpp"
+
+#include <QToolButton>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class AddMachineTest : public WindowFixture {
+    Q_OBJECT
+
+    void add(const QString& launcher) {
+        QTest::mouseClick(&find<QToolButton>("addMachineButton"), Qt::LeftButton);
+        type("launcher", launcher);
+        QTest::keyClick(&find<QLineEdit>("launcher"), Qt::Key_Return);
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+
+    QString lastHeading() {
+        QString heading;
+        for (const QListWidgetItem* item : find<QListWidget>("devices").findItems("", Qt::MatchContains)) {
+            heading = item->font().bold() ? item->text() : heading;
+        }
+        return heading;
+    }
+
+private slots:
+    void initTestCase() { useFaultyDriver(""); }
+
+    void itsDevicesAppearUnderTheirHostAndRun() {
+        open({.options = {.cases = "copy", .sizes = "100", .samples = "1"}});
+        add("env A=1");
+        waitUntilIdle();
+        QCOMPARE(lastHeading(), QSysInfo::machineHostName() + " (env A=1)");
+        QCOMPARE(label("jobCount"), "2 jobs to run");
+        press("copyCommand");
+        VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(),
+                        "--launcher local --launcher 'env A=1'");
+        press("run");
+        waitUntilIdle();
+        QVERIFY(window->lastRun().isSuccess() && window->results().rows().size() == 2);
+
+        find<QAction>("removeMachine").trigger();
+        QCOMPARE(lastHeading(), "");
+        QCOMPARE(label("jobCount"), "1 job to run");
+    }
+
+    void aWaitIsShownAndCanBeCancelled() {
+        open();
+        add("sh -c 'echo queued >&2; exec sleep 600'");
+        QTRY_VERIFY_WITH_TIMEOUT(label("status").ends_with(": queued"), patienceMs);
+        QVERIFY(lastHeading().endsWith("waiting…") && !window->isIdle());
+        press("cancel");
+        QVERIFY(lastHeading().endsWith("not connected") && window->isIdle());
+        VERIFY_CONTAINS(label("deviceProblem"), "was cancelled");
+    }
+
+    void aLauncherAtTheStartTicksOnlyItsMachine() {
+        open({.options = {.launchers = {"env"}, .cases = "copy", .sizes = "100", .samples = "1"},
+              .runsAtOnce = true});
+        QCOMPARE(window->results().rows().size(), 1U);
+        VERIFY_CONTAINS(window->results().rows()[0].run->command, "--launcher env --device");
+    }
+};
+
+KERNELSCOPE_SUITE(AddMachineTest)
+#include "add_machine_test.moc"

@@ -1,0 +1,55 @@
+#include "support/support.hpp"
+#include "workers/driver_setup.hpp"
+
+#include <QDir>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class DriverSetupTest : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<Folder> root_;
+
+    void make(const std::string& path, const char* text = "") const {
+        QDir().mkpath(QFileInfo(QString::fromStdString(root_->path(path))).path());
+        std::ignore = root_->write(path, text);
+    }
+
+    [[nodiscard]] std::string hints(const std::vector<DeviceInfo>& found = {
+                                        DeviceInfo{.isCpu = true}}) const {
+        qputenv("OCL_ICD_VENDORS", root_->path("vendors").c_str());
+        return fmt::to_string(
+            fmt::join(hintsAtMissingDevices(found, registeredDrivers(), root_->path("")), "\n"));
+    }
+
+private slots:
+    void init() {
+        root_ = std::make_unique<Folder>();
+        make("vendors/pocl.icd", "libpocl.so.2");
+    }
+
+    void aMachineWithoutAGpuGetsNoHint() { QCOMPARE(hints(), ""); }
+
+    void aLibraryThatIsNotRegisteredGetsItsRemedy() {
+        make("usr/lib64/libnvidia-opencl.so.1");
+        VERIFY_CONTAINS(hints(), "libnvidia-opencl.so.1 > /etc/OpenCL/vendors/nvidia.icd");
+        VERIFY_CONTAINS(hints(), "Without root");
+        make("vendors/any-name.icd", "libnvidia-opencl.so.1\n");
+        VERIFY_CONTAINS(hints(), "there is no /dev/nvidiactl");
+        QCOMPARE(hints({describedGpu()}), "");
+    }
+
+    void aNodeThatCannotBeOpenedIsNamed() {
+        // Not even root can open a running program for writing.
+        QDir().mkpath(QString::fromStdString(root_->path("dev/dri")));
+        QVERIFY(QFile::link(QCoreApplication::applicationFilePath(),
+                            QString::fromStdString(root_->path("dev/dri/renderD128"))));
+        VERIFY_CONTAINS(hints(), "renderD128 cannot be opened. Ask for the GPU");
+        make("dev/dri/renderD129");
+        QCOMPARE(hints(), "");
+    }
+};
+
+KERNELSCOPE_SUITE(DriverSetupTest)
+#include "driver_setup_test.moc"
