@@ -2,7 +2,10 @@ kernelscope_library(common USES kernelscope_setup CLI11::CLI11)
 
 kernelscope_program(kernelscope-worker worker kernelscope_measure kernelscope_workers)
 kernelscope_program(kernelscope-cli cli kernelscope_common kernelscope_classroom)
-kernelscope_program(kernelscope gui kernelscope_common kernelscope_window)
 
 add_dependencies(kernelscope-cli kernelscope-worker)
-add_dependencies(kernelscope kernelscope-worker)
+
+if(KERNELSCOPE_WINDOW)
+  kernelscope_program(kernelscope gui kernelscope_common kernelscope_window)
+  add_dependencies(kernelscope kernelscope-worker)
+endif()

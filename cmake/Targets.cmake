@@ -6,7 +6,7 @@ function(kernelscope_library folder)
   add_library(kernelscope_${folder} STATIC ${sources})
   target_include_directories(kernelscope_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(kernelscope_${folder} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
-  set_target_properties(kernelscope_${folder} PROPERTIES AUTOMOC ${arg_MOC})
+  set_target_properties(kernelscope_${folder} PROPERTIES AUTOMOC ${arg_MOC} CXX_VISIBILITY_PRESET hidden)
 endfunction()
 
 function(kernelscope_program name folder)

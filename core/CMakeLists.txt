@@ -11,6 +11,20 @@ target_compile_definitions(kernelscope_opencl PUBLIC CL_HPP_ENABLE_EXCEPTIONS CL
                                                      CL_HPP_MINIMUM_OPENCL_VERSION=120)
 
 kernelscope_library(measure USES kernelscope_cases kernelscope_opencl)
+
+# The one library that is installed. All of the above is hidden within it.
+add_library(kernelscope-library SHARED library/devices.cpp library/timing.cpp)
+add_library(KernelScope::kernelscope ALIAS kernelscope-library)
+target_sources(kernelscope-library PUBLIC FILE_SET HEADERS BASE_DIRS ../include
+                                          FILES ../include/kernelscope/kernelscope.hpp)
+target_compile_features(kernelscope-library PUBLIC cxx_std_20)
+target_link_libraries(kernelscope-library PRIVATE kernelscope_measure)
+set_target_properties(kernelscope-library PROPERTIES OUTPUT_NAME kernelscope EXPORT_NAME kernelscope SOVERSION 0
+                                                     VERSION ${PROJECT_VERSION} CXX_VISIBILITY_PRESET hidden)
+if(NOT KERNELSCOPE_PROGRAMS)
+  return()
+endif()
+
 kernelscope_library(formats USES kernelscope_model Qt6::Core ${CSV_LIBRARY} PRIVATE tomlplusplus::tomlplusplus)
 kernelscope_library(analysis USES kernelscope_model)
 kernelscope_library(workers MOC USES kernelscope_formats)

@@ -16,20 +16,24 @@ install_missing() {
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || as_root=(sudo)
   echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}" >&2
-  "${as_root[@]}" apt-get update -qq >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  # Under a lock, since two scripts may run at once.
+  flock scripts/common.sh "${as_root[@]}" apt-get update -qq >&2
+  flock scripts/common.sh "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
 folder=build
+has_window=ON
 
 # Installs what the programs need, and configures $folder. Arguments go to CMake.
 configure() {
-  install_missing g++ cmake ninja-build ccache qt6-base-dev qt6-qpa-plugins libqcustomplot-dev \
-    opencl-clhpp-headers ocl-icd-opencl-dev pocl-opencl-icd libcli11-dev libfmt-dev libtbb-dev libcsv-dev \
-    rapidjson-dev libmuparser-dev libtomlplusplus-dev libqscintilla2-qt6-dev oclgrind fonts-dejavu-core
+  local for_window=(qt6-qpa-plugins libqcustomplot-dev libqscintilla2-qt6-dev fonts-dejavu-core)
+  [[ $has_window == ON ]] || for_window=()
+  install_missing g++ cmake ninja-build ccache qt6-base-dev opencl-clhpp-headers ocl-icd-opencl-dev \
+    pocl-opencl-icd libcli11-dev libfmt-dev libtbb-dev libcsv-dev rapidjson-dev libmuparser-dev \
+    libtomlplusplus-dev oclgrind "${for_window[@]}"
   # A build folder keeps the generator that it was made with.
-  CMAKE_GENERATOR=Ninja cmake -B "$folder" "$@" --log-level=WARNING >&2
+  CMAKE_GENERATOR=Ninja cmake -B "$folder" -DKERNELSCOPE_WINDOW="$has_window" "$@" --log-level=WARNING >&2
 }
 
 configure_tests() {

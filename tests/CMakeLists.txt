@@ -46,6 +46,7 @@ kernelscope_tests(formats USES kernelscope_formats)
 kernelscope_tests(analysis USES kernelscope_analysis)
 kernelscope_tests(setup USES kernelscope_setup)
 kernelscope_tests(opencl USES kernelscope_opencl)
+kernelscope_tests(library USES KernelScope::kernelscope)
 kernelscope_tests(measure USES kernelscope_measure kernelscope_setup EXCEPT kernels)
 kernelscope_tests(workers USES kernelscope_setup RUNS kernelscope-worker)
 kernelscope_tests(classroom USES kernelscope_classroom RUNS kernelscope-worker)
@@ -83,5 +84,9 @@ kernelscope_run(kernels_one_thread measure kernels POCL_DEVICES=basic ${tour} si
 kernelscope_run(kernels_llvmpipe measure kernels OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe ${tour}
                 theAutomaticGridKeepsLoopsShortEnough anyNumberOfBins)
 kernelscope_run(kernels_oclgrind measure kernels OCL_ICD_VENDORS=${OCLGRIND_ICD} FUNCTIONS autoPassesAtAnySize)
+
+# Here only to be compiled and linted. tests/packages/run builds it as a user would.
+add_executable(library_example ../resources/examples/library/main.cpp)
+target_link_libraries(library_example PRIVATE KernelScope::kernelscope)
 
 add_subdirectory(bench)

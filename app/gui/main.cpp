@@ -20,6 +20,14 @@ void report(const std::string& message) {
     fmt::print(stderr, "kernelscope: {}\n", message);
 }
 
+/// The relocatable archive brings fonts for a machine that has none.
+void useCarriedFonts() {
+    const QString carried = QApplication::applicationDirPath() + "/../lib/kernelscope/dejavu/fonts.conf";
+    if (QFile::exists(carried) && !QFile::exists("/etc/fonts/fonts.conf")) {
+        qputenv("FONTCONFIG_FILE", QFile::encodeName(carried));
+    }
+}
+
 void saveScreenshot(MainWindow& window, const std::string& path) {
     QBuffer png;
     window.grab().save(&png, "PNG");
@@ -86,6 +94,8 @@ int runProgram(int argc, char** argv) {
 
     int qtArgc = 1; // The arguments are not Qt's to read.
     const QApplication application(qtArgc, argv);
+    useCarriedFonts();
+    QApplication::setDesktopFileName("kernelscope");
     QApplication::setOrganizationName("KernelScope");
     QApplication::setApplicationName("KernelScope");
     QApplication::setStyle("Fusion"); // the one style that follows a palette on every desktop

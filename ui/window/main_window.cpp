@@ -20,7 +20,7 @@ namespace kernelscope {
 
 MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)), status_(plainLabel("status")) {
     setWindowTitle("KernelScope[*]");
-    setWindowIcon(runIcon());
+    setWindowIcon(QIcon::fromTheme("kernelscope", runIcon()));
     arrangePanels();
     addFileMenu();
     addEditAndRunMenus();

@@ -28,7 +28,7 @@ void checkHalving(const Device& device, std::uint64_t seed) {
 
 } // namespace
 
-class LibraryTest : public QObject {
+class OpenclTest : public QObject {
     Q_OBJECT
 
     std::vector<Device> devices_ = Device::all();
@@ -112,5 +112,5 @@ private slots:
     }
 };
 
-KERNELSCOPE_SUITE(LibraryTest)
-#include "library_test.moc"
+KERNELSCOPE_SUITE(OpenclTest)
+#include "opencl_test.moc"

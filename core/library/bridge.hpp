@@ -1,0 +1,36 @@
+#pragma once
+
+#include "kernelscope/kernelscope.hpp"
+#include "opencl/device.hpp"
+
+// The public interface is a thin layer, which leaves all below it free to change.
+
+namespace kscope::detail {
+
+struct DeviceState {
+    kernelscope::Device inner;
+    DeviceInfo info;
+
+    static Device wrap(const kernelscope::Device& device);
+    static const kernelscope::Device& unwrap(const Device& device) { return device.state_->inner; }
+};
+
+/// Runs `action`, and turns its errors into the public ones.
+template <typename Action>
+auto translated(const Action& action) {
+    try {
+        return action();
+    } catch (const kernelscope::NoDeviceError& error) {
+        throw NoDeviceError(error.what());
+    } catch (const kernelscope::DeviceMismatch& error) {
+        throw DeviceMismatch(error.what());
+    } catch (const kernelscope::BuildError& error) {
+        throw BuildError(error.what());
+    } catch (const kernelscope::Error& error) {
+        throw Error(error.what());
+    } catch (const cl::Error& error) {
+        throw Error(kernelscope::describe(error));
+    }
+}
+
+} // namespace kscope::detail

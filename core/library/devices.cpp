@@ -1,0 +1,80 @@
+#include "library/bridge.hpp"
+#include "opencl/parallel_for.hpp"
+
+#include <algorithm>
+
+namespace kscope {
+namespace {
+
+DeviceInfo publicInfo(const kernelscope::DeviceInfo& info) {
+    return {info.name,      info.platform,     info.driver,     info.isGpu,
+            info.hasDouble, info.computeUnits, info.memoryBytes};
+}
+
+} // namespace
+
+std::vector<Device> Device::all() {
+    std::vector<Device> devices;
+    std::ranges::transform(detail::translated([] { return kernelscope::Device::all(); }),
+                           std::back_inserter(devices), detail::DeviceState::wrap);
+    return devices;
+}
+
+Device Device::select(const std::string& selector) {
+    return detail::DeviceState::wrap(
+        detail::translated([&] { return kernelscope::Device::select(selector); }));
+}
+
+Device Device::best(const std::function<bool(const DeviceInfo&)>& predicate) {
+    const auto isWanted = [&](const kernelscope::DeviceInfo& info) { return predicate(publicInfo(info)); };
+    return detail::DeviceState::wrap(detail::translated([&] { return kernelscope::Device::best(isWanted); }));
+}
+
+const DeviceInfo& Device::info() const {
+    return state_->info;
+}
+
+namespace detail {
+
+struct Memory : kernelscope::UntypedBuffer {
+    using UntypedBuffer::readBytes;
+    using UntypedBuffer::UntypedBuffer;
+    using UntypedBuffer::writeBytes;
+};
+
+Device DeviceState::wrap(const kernelscope::Device& device) {
+    return Device(std::make_shared<DeviceState>(DeviceState{device, publicInfo(device.info())}));
+}
+
+MemoryHandle allocate(const Device& device, const std::string& type, std::uint64_t size,
+                      std::span<const std::byte> values) {
+    return translated([&] {
+        auto memory = std::make_shared<Memory>(DeviceState::unwrap(device),
+                                               kernelscope::parseEnum<kernelscope::ElementType>(type), size);
+        memory->writeBytes(values);
+        return memory;
+    });
+}
+
+void read(const Memory& memory, std::span<std::byte> values) {
+    translated([&] { memory.readBytes(values); });
+}
+
+void parallelFor(const Device& device, std::uint64_t count, const std::string& body,
+                 const std::vector<MemoryHandle>& buffers) {
+    std::vector<kernelscope::UntypedBuffer> inner;
+    std::ranges::transform(buffers, std::back_inserter(inner),
+                           [](const MemoryHandle& each) { return *each; });
+    translated([&] { kernelscope::runParallelFor(DeviceState::unwrap(device), count, body, inner); });
+}
+
+std::future<void> forEachAsync(const Device& device, const MemoryHandle& memory,
+                               const std::string& expression) {
+    return std::async(std::launch::async, [=] {
+        translated(
+            [&] { kernelscope::forEachAsync(DeviceState::unwrap(device), *memory, expression).get(); });
+    });
+}
+
+} // namespace detail
+} // namespace kscope

@@ -1,0 +1,233 @@
+// KernelScope as a library. This header is all of its public interface, and later versions only add to it.
+// Unlike the programs, the library calls the OpenCL driver in your own process.
+
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <future>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#define KERNELSCOPE_API __attribute__((visibility("default")))
+
+namespace kscope {
+
+/// Base of every error. The message is written for people.
+struct KERNELSCOPE_API Error : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+struct KERNELSCOPE_API NoDeviceError : Error {
+    using Error::Error;
+};
+
+/// A buffer was handed to a device that does not own it.
+struct KERNELSCOPE_API DeviceMismatch : Error {
+    using Error::Error;
+};
+
+/// OpenCL C did not compile. The message holds the build log.
+struct KERNELSCOPE_API BuildError : Error {
+    using Error::Error;
+};
+
+/// The integers of 8 to 64 bits, float and double.
+template <typename T>
+concept Element = (std::integral<T> && !std::same_as<T, bool> && sizeof(T) <= 8) || std::same_as<T, float> ||
+                  std::same_as<T, double>;
+
+struct DeviceInfo {
+    std::string name;
+    std::string platform;
+    std::string driver;
+    bool isGpu = false;
+    bool hasDouble = false;
+    std::uint64_t computeUnits = 0;
+    std::uint64_t memoryBytes = 0;
+};
+
+/// No part of the interface.
+namespace detail {
+struct DeviceState;
+struct Memory;
+
+template <Element T>
+std::string typeName() {
+    return (std::floating_point<T> ? 'f' : std::is_signed_v<T> ? 'i' : 'u') + std::to_string(8 * sizeof(T));
+}
+} // namespace detail
+
+/// An OpenCL device. Copies share its context, and any thread may use them.
+class KERNELSCOPE_API Device {
+public:
+    /// Empty without a driver.
+    static std::vector<Device> all();
+
+    /// By a selector of the command line: "", "BESTGPU", "BESTCPU", a number, or part of a name. Throws
+    /// NoDeviceError.
+    static Device select(const std::string& selector = "");
+
+    /// Of the devices that satisfy `predicate`, the one with most compute units. Throws NoDeviceError.
+    static Device best(const std::function<bool(const DeviceInfo&)>& predicate);
+
+    [[nodiscard]] const DeviceInfo& info() const;
+
+private:
+    friend struct detail::DeviceState;
+
+    explicit Device(std::shared_ptr<const detail::DeviceState> state) : state_(std::move(state)) {}
+
+    std::shared_ptr<const detail::DeviceState> state_;
+};
+
+namespace detail {
+using MemoryHandle = std::shared_ptr<const Memory>;
+
+KERNELSCOPE_API MemoryHandle allocate(const Device& device, const std::string& type, std::uint64_t size,
+                                      std::span<const std::byte> values);
+KERNELSCOPE_API void read(const Memory& memory, std::span<std::byte> values);
+KERNELSCOPE_API void parallelFor(const Device& device, std::uint64_t count, const std::string& body,
+                                 const std::vector<MemoryHandle>& buffers);
+KERNELSCOPE_API std::future<void> forEachAsync(const Device& device, const MemoryHandle& memory,
+                                               const std::string& expression);
+} // namespace detail
+
+/// An array that lives on one device. Copies share the memory.
+///
+///     Buffer<int> numbers(device, std::vector{1, 2, 3});
+///     std::vector<int> back = numbers.read();
+template <Element T>
+class Buffer {
+public:
+    /// The contents start undefined.
+    Buffer(const Device& device, std::uint64_t size) : Buffer(device, size, {}) {}
+    Buffer(const Device& device, std::span<const T> values) : Buffer(device, values.size(), values) {}
+
+    [[nodiscard]] const Device& device() const { return device_; }
+    [[nodiscard]] std::uint64_t size() const { return size_; }
+
+    [[nodiscard]] std::vector<T> read() const {
+        std::vector<T> values(size_);
+        detail::read(*memory_, std::as_writable_bytes(std::span(values)));
+        return values;
+    }
+
+private:
+    template <typename... U>
+    friend void parallelFor(const Device& device, std::uint64_t count, const std::string& body,
+                            const Buffer<U>&... buffers);
+    template <typename U>
+    friend std::future<void> forEachAsync(const Device& device, const Buffer<U>& buffer,
+                                          const std::string& expression);
+
+    Buffer(const Device& device, std::uint64_t size, std::span<const T> values)
+        : device_(device), size_(size),
+          memory_(detail::allocate(device, detail::typeName<T>(), size, std::as_bytes(values))) {}
+
+    Device device_;
+    std::uint64_t size_;
+    detail::MemoryHandle memory_;
+};
+
+/// Runs a line of OpenCL C for each index `i` below `count`, and waits. The buffers are named `a`, `b`, `c`
+/// and so on. Throws DeviceMismatch, before anything is launched, and BuildError.
+///
+///     parallelFor(device, ramp.size(), "a[i] = i", ramp);
+template <typename... U>
+void parallelFor(const Device& device, std::uint64_t count, const std::string& body,
+                 const Buffer<U>&... buffers) {
+    static_assert(sizeof...(U) <= 8, "the names run from a to h, since i is the index");
+    detail::parallelFor(device, count, body, {buffers.memory_...});
+}
+
+/// Applies an expression in `x` to every element, in place, and returns at once. Errors arrive through the
+/// future. Wait for it before you use the buffer again.
+///
+///     forEachAsync(device, numbers, "x /= 2").get();
+template <typename U>
+std::future<void> forEachAsync(const Device& device, const Buffer<U>& buffer, const std::string& expression) {
+    return detail::forEachAsync(device, buffer.memory_, expression);
+}
+
+/// The same on the buffer's own device.
+template <typename U>
+std::future<void> forEachAsync(const Buffer<U>& buffer, const std::string& expression) {
+    return forEachAsync(buffer.device(), buffer, expression);
+}
+
+/// As on the command line. What is empty is automatic.
+struct Options {
+    std::uint64_t size = 1U << 20U;
+    std::optional<std::uint64_t> group = {};
+    std::optional<std::uint64_t> samples = {};
+    bool hasWarmCache = false;
+    std::string variant = {}; ///< Of a built-in case.
+    std::string type = {};    ///< Of a built-in case: "i32", "f64" and so on.
+};
+
+struct Measurement {
+    std::string status;  ///< As in a results file: "passed", "mismatch", "unsupported" and so on.
+    std::string message; ///< The cause of a failure, or warnings.
+    std::string variant;
+    // Only with "passed".
+    std::optional<double> medianUs;
+    std::optional<double> gbPerS;
+    std::vector<double> samplesUs;
+
+    [[nodiscard]] bool passed() const { return status == "passed"; }
+};
+
+/// Validates and times a built-in case. A job that fails is a status; an unknown name is an Error.
+///
+///     timeCase(device, "scan", {.size = 1 << 24}).gbPerS
+KERNELSCOPE_API Measurement timeCase(const Device& device, const std::string& name,
+                                     const Options& options = {});
+
+/// A case of your own. Its input is generated, as for the built-in ones.
+template <Element In, Element Out = In>
+struct Case {
+    std::string name;
+    /// OpenCL C with `kernel void NAME(global const In* in, global Out* out, ulong n)`. It gets at least n
+    /// work-items.
+    std::string source;
+    /// The right answer, whose length is the output's.
+    std::function<std::vector<Out>(std::span<const In>)> reference;
+    double relativeTolerance = 0; ///< For floats.
+    bool startsAtZero = false;    ///< For a kernel that adds to its output. Else it must write every element.
+};
+
+namespace detail {
+struct UntypedCase {
+    std::string name;
+    std::string source;
+    std::string inputType;
+    std::string outputType;
+    std::function<std::vector<std::byte>(std::span<const std::byte>)> reference;
+    double relativeTolerance;
+    bool startsAtZero;
+};
+
+KERNELSCOPE_API Measurement timeCase(const Device& device, const UntypedCase& own, const Options& options);
+} // namespace detail
+
+/// The same for a case of your own. Its bytes are those of the input and the output.
+template <Element In, Element Out>
+Measurement timeCase(const Device& device, const Case<In, Out>& own, const Options& options = {}) {
+    const auto reference = [&](std::span<const std::byte> input) {
+        const std::vector<Out> answer =
+            own.reference({reinterpret_cast<const In*>(input.data()), input.size() / sizeof(In)});
+        const std::span<const std::byte> bytes = std::as_bytes(std::span(answer));
+        return std::vector(bytes.begin(), bytes.end());
+    };
+    return detail::timeCase(device,
+                            {own.name, own.source, detail::typeName<In>(), detail::typeName<Out>(), reference,
+                             own.relativeTolerance, own.startsAtZero},
+                            options);
+}
+
+} // namespace kscope
