@@ -43,6 +43,9 @@ endif()
 
 include(cmake/Targets.cmake)
 add_subdirectory(core)
+if(sanitizers)
+  add_compile_options(-O0) # what follows does little work, and takes long to optimise
+endif()
 if(KERNELSCOPE_WINDOW)
   find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent PrintSupport Widgets)
   find_package(QCustomPlotQt6 REQUIRED)

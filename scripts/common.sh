@@ -33,7 +33,8 @@ configure() {
     pocl-opencl-icd libcli11-dev libfmt-dev libtbb-dev libcsv-dev rapidjson-dev libmuparser-dev \
     libtomlplusplus-dev oclgrind "${for_window[@]}"
   # A build folder keeps the generator that it was made with.
-  CMAKE_GENERATOR=Ninja cmake -B "$folder" -DKERNELSCOPE_WINDOW="$has_window" "$@" --log-level=WARNING >&2
+  mkdir -p "$folder"
+  CMAKE_GENERATOR=Ninja flock "$folder" cmake -B "$folder" -DKERNELSCOPE_WINDOW="$has_window" "$@" --log-level=WARNING >&2
 }
 
 configure_tests() {
@@ -49,5 +50,5 @@ configure_with_clang() {
 }
 
 build() {
-  cmake --build "$folder" --parallel "$(nproc)" "$@" >&2
+  flock "$folder" cmake --build "$folder" --parallel "$(nproc)" "$@" >&2
 }

@@ -74,7 +74,7 @@ void appendWhole(QFile& file, std::string_view bytes) {
     const qint64 before = file.size();
     for (qint64 written = 0; !bytes.empty(); bytes.remove_prefix(static_cast<std::size_t>(written))) {
         // A write that is cut short reports no error. The one after it does.
-        written = file.write(bytes.data(), std::ssize(bytes));
+        written = file.write(bytes.data(), static_cast<qint64>(bytes.size()));
         if (written <= 0) {
             if (QFileInfo(file).isFile()) {
                 QFile::resize(file.fileName(), before);

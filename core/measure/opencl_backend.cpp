@@ -63,6 +63,18 @@ LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device) {
     return plan;
 }
 
+/// Plans, and tells the observer the row that a build which never returns would leave.
+LaunchPlan announcePlan(const Job& job, const DeviceInfo& limits, Result& row, RunObserver& observer) {
+    LaunchPlan plan = planWithinHostMemory(job, limits);
+    plan.source.insert(0, job.isTrace ? "#define TRACING\n" : "");
+    notePlan(job, plan, limits, row);
+    if (job.isCheck) {
+        plan.source = withoutLineMarks(plan.source);
+    }
+    observer.planned(row);
+    return plan;
+}
+
 constexpr std::uint32_t patternFactor = 2654435761U;
 
 } // namespace
@@ -89,13 +101,7 @@ bool OpenclBackend::admits(const Job& job) const {
 std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, RunObserver& observer) {
     DeviceInfo limits = info();
     while (true) {
-        LaunchPlan plan = planWithinHostMemory(job, limits);
-        plan.source.insert(0, job.isTrace ? "#define TRACING\n" : "");
-        notePlan(job, plan, limits, row);
-        if (job.isCheck) {
-            plan.source = withoutLineMarks(plan.source);
-        }
-        observer.planned(row);
+        const LaunchPlan plan = announcePlan(job, limits, row, observer);
         try {
             const ObservedWait wait(observer, "the build");
             auto trial = std::make_unique<OpenclTrial>(bench(observer), plan, !job.isCheck);

@@ -31,13 +31,12 @@ Build OpenclTrial::describeBuild() const {
 }
 
 std::vector<TracedArray> OpenclTrial::snapshot(std::byte poison) const {
-    using Role = PlannedBuffer::Role;
     std::vector<TracedArray> memory;
     for (std::size_t index = 0; index < memory_.size(); ++index) {
         const PlannedBuffer& planned = plan_.buffers[index];
-        const bool isOnlyAnOriginal =
-            planned.role == Role::Input && plan_.buffers.front().role == Role::InPlace;
-        if (planned.role == Role::Table || planned.size == 0 || isOnlyAnOriginal) {
+        const bool isOnlyAnOriginal = planned.role == PlannedBuffer::Role::Input &&
+                                      plan_.buffers.front().role == PlannedBuffer::Role::InPlace;
+        if (planned.role == PlannedBuffer::Role::Table || planned.size == 0 || isOnlyAnOriginal) {
             continue;
         }
         HostArray values(planned.type, std::min(planned.size, mostTracedElements));

@@ -106,7 +106,7 @@ void DeviceLister::tryEachDriver(const std::vector<std::string>& drivers) {
 
 void DeviceLister::giveUp(const std::string& cause) {
     workers_.clear();
-    emit listed({{}, {"The devices could not be listed: " + cause}});
+    emit listed({{}, {route_.isLocal() ? "The devices could not be listed: " + cause : cause}});
 }
 
 void DeviceLister::cancel() {

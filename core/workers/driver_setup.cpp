@@ -22,6 +22,14 @@ constexpr std::array vendors{Vendor{"NVIDIA", "libnvidia-opencl.so"}, Vendor{"AM
                              Vendor{"Intel", "libigdrcl.so"}, Vendor{"PoCL", "libpocl.so", false}};
 
 std::optional<QString> findLibrary(const QString& name, const QString& root) {
+    // The dynamic linker's cache holds the whole path of each library that it knows, between zero bytes.
+    if (QFile cache(root + "/etc/ld.so.cache"); cache.open(QIODevice::ReadOnly)) {
+        for (const QByteArray& path : cache.readAll().split('\0')) {
+            if (path.startsWith('/') && path.contains('/' + name.toUtf8())) {
+                return QString::fromUtf8(path);
+            }
+        }
+    }
     const QString multiarch =
         QString("/usr/lib/%1-linux-gnu").arg(QSysInfo::buildCpuArchitecture().replace("arm64", "aarch64"));
     const QStringList usual{multiarch,
@@ -46,7 +54,7 @@ std::optional<QString> findLibrary(const QString& name, const QString& root) {
 
 /// The libraries that the loader is told of, in one text.
 QString librariesIn(const std::vector<std::string>& registered) {
-    QString names = qEnvironmentVariable("OCL_ICD_FILENAMES");
+    QString names; // not OCL_ICD_FILENAMES, which containers set and only some loaders read
     for (const std::string& driver : registered) {
         QFile file(QString::fromStdString(driver));
         names += driver.ends_with(".icd") && file.open(QIODevice::ReadOnly)
@@ -129,16 +137,19 @@ std::vector<std::string> hintsAtMissingDevices(std::span<const DeviceInfo> found
     const QString named = librariesIn(registered);
     std::vector<std::string> hints;
     for (const Vendor& vendor : vendors) {
-        const auto library = (vendor.isForGpus || found.empty()) && !named.contains(vendor.library)
-                                 ? findLibrary(vendor.library, prefix)
-                                 : std::nullopt;
+        const bool isMissing = std::ranges::none_of(found, [&](const DeviceInfo& device) {
+            return !vendor.isForGpus ||
+                   (device.isGpu && device.platform.find(vendor.name) != std::string::npos);
+        });
+        const auto library =
+            isMissing && !named.contains(vendor.library) ? findLibrary(vendor.library, prefix) : std::nullopt;
         if (library) {
-            hints.push_back(fmt::format("{0}'s OpenCL driver is installed but not registered. As root: mkdir "
-                                        "-p /etc/OpenCL/vendors && echo {1} > /etc/OpenCL/vendors/{2}.icd\n"
-                                        "Without root: mkdir -p ~/opencl && echo {1} > ~/opencl/{2}.icd && "
-                                        "export OCL_ICD_VENDORS=~/opencl",
-                                        vendor.name, shellWord(library->toStdString()),
-                                        lowerCase(vendor.name)));
+            hints.push_back(
+                fmt::format("{0}'s OpenCL driver is installed but not registered.\nAs root: mkdir "
+                            "-p /etc/OpenCL/vendors && echo {1} > /etc/OpenCL/vendors/{2}.icd\n"
+                            "Without root: mkdir -p ~/opencl && echo {1} > ~/opencl/{2}.icd && "
+                            "export OCL_ICD_VENDORS=~/opencl",
+                            vendor.name, shellWord(library->toStdString()), lowerCase(vendor.name)));
         }
     }
     if (std::ranges::any_of(found,

@@ -203,8 +203,10 @@ private slots:
     void anyNumberOfBins() {
         const std::uint64_t localCapacity = device_.info().localMemoryBytes / 4;
         for (const std::uint64_t bins : {1UL, 7UL, localCapacity, 16 * MiB}) {
-            VERIFY_STATUS(runner_.run(rowJob(ElementType::I32, 300'000, {{"bins", fmt::to_string(bins)}})),
-                          Status::Passed);
+            const Job job = rowJob(ElementType::I32, 300'000, {{"bins", fmt::to_string(bins)}});
+            // On many cores, the most bins for each of them are past that variant's limit on memory.
+            const bool mayBeRefused = job.variant == "private" && bins == 16 * MiB && !planOf(job);
+            VERIFY_STATUS(runner_.run(job), mayBeRefused ? Status::Unsupported : Status::Passed);
         }
         VERIFY_STATUS(
             runner_.run(rowJob(ElementType::F32, 300'000, {{"bins", "3000001"}, {"range", "-0.1:1e5"}})),

@@ -89,7 +89,9 @@ private slots:
         std::deque<Result> rows;
         for (const double figure : figures) {
             constexpr std::array<std::uint64_t, 4> sizes{0, 1000, 1000, ~0ULL};
-            rows.push_back(rowWith(figure, sizes.at((rows.size() + figures.size()) % 4), rows.size() + 1));
+            rows.push_back(rowWith(figure,
+                                   sizes.at((rows.size() + static_cast<std::size_t>(figures.size())) % 4),
+                                   rows.size() + 1));
         }
         open();
         show(rows);

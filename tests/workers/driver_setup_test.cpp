@@ -33,11 +33,19 @@ private slots:
 
     void aLibraryThatIsNotRegisteredGetsItsRemedy() {
         make("usr/lib64/libnvidia-opencl.so.1");
+        qputenv("OCL_ICD_FILENAMES", "libnvidia-opencl.so.1"); // it counts only if the loader heeded it
+        QCOMPARE(hints({DeviceInfo{.platform = "NVIDIA CUDA", .isGpu = true}}), "");
         VERIFY_CONTAINS(hints(), "libnvidia-opencl.so.1 > /etc/OpenCL/vendors/nvidia.icd");
         VERIFY_CONTAINS(hints(), "Without root");
         make("vendors/any-name.icd", "libnvidia-opencl.so.1\n");
         VERIFY_CONTAINS(hints(), "there is no /dev/nvidiactl");
         QCOMPARE(hints({describedGpu()}), "");
+    }
+
+    void aLibraryInAnOddPlaceIsFoundThroughTheLinker() {
+        make("etc/ld.so.cache");
+        std::ignore = root_->write("etc/ld.so.cache", fmt::format("cache{0}/odd/libamdocl64.so.2{0}", '\0'));
+        VERIFY_CONTAINS(hints(), "echo /odd/libamdocl64.so.2 > /etc/OpenCL/vendors/amd.icd");
     }
 
     void aNodeThatCannotBeOpenedIsNamed() {

@@ -12,8 +12,9 @@ namespace {
 
 /// What people look for first. The other columns follow in the order of the file.
 constexpr std::array leadingColumns{
-    "status",     "case",   "variant", "type",  "size",   "gb_per_s",     "percent_of_copy", "median_us",
-    "parameters", "device", "group_x", "items", "tuning", "host_speedup", "reference_us",    "message"};
+    "status",          "case",      "variant",      "type",         "size",   "gb_per_s",
+    "percent_of_copy", "median_us", "parameters",   "device",       "host",   "group_x",
+    "items",           "tuning",    "host_speedup", "reference_us", "message"};
 
 } // namespace
 

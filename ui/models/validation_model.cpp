@@ -112,7 +112,8 @@ QVariant ValidationModel::headerData(int section, Qt::Orientation orientation, i
         return {};
     }
     const QString name = qt(names.at(static_cast<std::size_t>(section)));
-    return role == Qt::DisplayRole ? name : plainToolTip(name);
+    // What tells two devices of one name apart comes last, where a narrow column would cut it off.
+    return role == Qt::DisplayRole ? QString(name).replace(" · ", "\n") : plainToolTip(name);
 }
 
 } // namespace kernelscope

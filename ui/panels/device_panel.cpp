@@ -116,6 +116,9 @@ void DevicePanel::cancelWaiting() {
 void DevicePanel::takeList(const Route& route, const DeviceList& list) {
     std::ranges::find(machines_, route, &Entry::route)->list = list;
     rebuild();
+    if (!list.warnings.empty()) {
+        emit described(qt(list.problem()).replace('\n', "\n\n"));
+    }
     if (hasStarted_) {
         if (list.hasOpencl()) {
             tick({route}, {});
@@ -183,7 +186,9 @@ void DevicePanel::rebuild() {
                            std::max(list_->sizeHintForRow(0), 0)) +
                           (2 * list_->frameWidth()) + 2);
     problems.removeAll("");
-    problem_->setText(problems.join('\n'));
+    // Only the gist, since the setup below needs the room. The rest is told when it happens, and on hovering.
+    problem_->setText(problems.join('\n').section('\n', 0, 0).remove("; its last output:").left(250));
+    problem_->setToolTip(plainToolTip(problems.join("\n\n")));
     problem_->setVisible(!problems.empty());
     summary_->setText(isListing() ? "Looking for devices…" : "");
     emit changed();
