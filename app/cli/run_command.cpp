@@ -1,6 +1,5 @@
 #include "analysis/findings.hpp"
 #include "cases/expansion.hpp"
-#include "cases/job_file_plan.hpp"
 #include "commands.hpp"
 #include "device_choice.hpp"
 #include "result_printer.hpp"
@@ -25,8 +24,10 @@ struct RunArguments {
 /// The fastest row of each problem and device, among several dispatches.
 class SweepWinners {
 public:
+    explicit SweepWinners(bool isSweep) : isSweep_(isSweep) {}
+
     void add(const Result& row) {
-        if (isMeasured(row.status)) {
+        if (isSweep_ && isMeasured(row.status)) {
             Result& best =
                 winners_.try_emplace({row.host, row.deviceIndex, row.caseName, row.type, row.size}, row)
                     .first->second;
@@ -49,6 +50,7 @@ public:
     }
 
 private:
+    bool isSweep_;
     std::map<std::tuple<std::string, Result::Count, std::string, ElementType, std::uint64_t>, Result>
         winners_;
 };
@@ -73,7 +75,7 @@ ExitStatus run(const RunArguments& arguments) {
                    ? fmt::format("; {} holds the other {}", outputs.csv, files.earlierRows().size())
                    : "");
 
-    SweepWinners winners;
+    SweepWinners winners(countShapes(sweep) > 1);
     for (const Result& row : files.earlierRows()) {
         winners.add(row);
     }
@@ -85,8 +87,7 @@ ExitStatus run(const RunArguments& arguments) {
             fmt::print(printsTable ? stdout : stderr, "    {}. {}\n", finding.headline, finding.reason);
         }
     });
-    if (printsTable &&
-        (sweep.jobFile ? countCombinations(sweep.jobFile->parameters) : countDispatches(sweep)) > 1) {
+    if (printsTable) {
         winners.print();
     }
     fmt::print(stderr, "{}\n", tally.summary());

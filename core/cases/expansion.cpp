@@ -206,6 +206,10 @@ std::uint64_t countDispatches(const Sweep& sweep) {
     return count;
 }
 
+std::uint64_t countShapes(const Sweep& sweep) {
+    return sweep.jobFile ? countCombinations(sweep.jobFile->parameters) : countDispatches(sweep);
+}
+
 std::vector<DispatchRequest> expandDispatches(const Sweep& sweep) {
     countDispatches(sweep);
     std::vector<DispatchRequest> dispatches;

@@ -24,4 +24,7 @@ std::vector<DispatchRequest> expandDispatches(const Sweep& sweep);
 std::uint64_t countJobs(const Sweep& sweep, std::span<const DeviceInfo> devices);
 std::uint64_t countDispatches(const Sweep& sweep);
 
+/// The dispatches, or a job file's combinations of parameters.
+std::uint64_t countShapes(const Sweep& sweep);
+
 } // namespace kernelscope

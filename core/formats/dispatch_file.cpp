@@ -25,9 +25,10 @@ std::map<std::string, Line> knownLines(const std::vector<std::string>& lines) {
     static const QRegularExpression keyAndValue(
         R"(^(?|(grid_size|group_size|wave_size)\b\s*[:=]?|(items(?=[\s:=]+\d)|variant(?=[\s:=]+\w+:))\s*[:=]?|(comment)\b:?)(.*)$)",
         QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression colourCode(R"(\x1B\[[\d;]*m)"); // in text that was copied from a terminal
     std::map<std::string, Line> known;
     for (std::size_t index = 0; index < lines.size(); ++index) {
-        const auto match = keyAndValue.match(QString::fromStdString(lines[index]));
+        const auto match = keyAndValue.match(QString::fromStdString(lines[index]).remove(colourCode));
         if (!match.hasMatch()) {
             continue;
         }

@@ -68,6 +68,7 @@ private slots:
         const QString typed = QString(QChar::ByteOrderMark) +
                               "My launch\r\n\r\n WAVE_SIZE = 8\r\nComment "
                               "größe\r\nGroup_Size(8,0,0)\r\n\tgrid_size ( 64 ; 0 ; 0 )";
+        QCOMPARE(parseDispatchDraft("\x1B[1mcomment bold\x1B[0m").comment, "bold");
         const Folder folder;
         QVERIFY(readDispatchFile(folder.write("utf8", typed.toStdString())) == clean);
         const std::string_view utf16(reinterpret_cast<const char*>(typed.utf16()),

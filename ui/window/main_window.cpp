@@ -1,7 +1,6 @@
 #include "window/main_window.hpp"
 
 #include "cases/expansion.hpp"
-#include "cases/job_file_plan.hpp"
 #include "formats/files.hpp"
 #include "setup/sweep_builder.hpp"
 #include "style/dialogs.hpp"
@@ -210,8 +209,7 @@ void MainWindow::run() {
         return showStatus("Nothing was run");
     }
     const Sweep sweep = parseTypedOptions(setup_->options());
-    const std::uint64_t shapes =
-        sweep.jobFile ? countCombinations(sweep.jobFile->parameters) : countDispatches(sweep);
+    const std::uint64_t shapes = countShapes(sweep);
     if (sweep.sizes.size() <= 1 && (kernel_.isOpen() || (shapes > 1 && !sweep.sizes.empty()))) {
         plots_->showTab(shapes > 1 ? PlotPanel::Sweep : PlotPanel::Bars,
                         sweep.sizes.empty() ? std::nullopt : std::optional(sweep.sizes.front()));
