@@ -199,6 +199,8 @@ void DevicePanel::tick(const std::vector<Route>& routes, const std::vector<std::
         for (int row = 0; row < list_->count(); ++row) {
             if (deviceAt(row) != nullptr && deviceAt(row)->isSameAs(device)) {
                 list_->item(row)->setCheckState(device.unusableReason() ? Qt::Unchecked : Qt::Checked);
+                // Its properties would take the place of the remedy for a missing GPU.
+                const QSignalBlocker blocker(this);
                 list_->setCurrentRow(row);
             }
         }
