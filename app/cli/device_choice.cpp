@@ -44,7 +44,7 @@ std::vector<DeviceInfo> chooseDevices(const RunOptions& options) {
     std::erase_if(others, [&](const DeviceInfo& device) {
         return std::ranges::count(chosen, device.route, &DeviceInfo::route) > 0;
     });
-    Machine::takeOver(others); // and lets go of them at once
+    Machine::release(others);
     return chosen;
 }
 

@@ -18,6 +18,9 @@ namespace {
 
 ExitStatus check(const RunOptions& options) {
     const std::vector<Job> jobs = checkJobsOf(buildSweep(options), !options.sizes.empty());
+    if (!options.launchers.empty()) {
+        fmt::print(stderr, "warning: check ignores --launcher, and runs under this machine's Oclgrind\n");
+    }
     QEventLoop loop;
     Checker checker;
     const ProgressBar progress;

@@ -38,6 +38,8 @@ void saveScreenshot(MainWindow& window, const std::string& path) {
 int runUnattended(MainWindow& window, const std::string& screenshot, const std::string& reportPath,
                   bool runs) {
     std::optional<ExitStatus> trouble;
+    QObject::connect(&window, &MainWindow::warned,
+                     [](const std::string& warning) { report("warning: " + warning); });
     QObject::connect(&window, &MainWindow::inputFailed, [&](const std::string& message) {
         report(message);
         trouble = BadUsage;

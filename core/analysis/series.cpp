@@ -5,7 +5,6 @@
 namespace kernelscope {
 namespace {
 
-constexpr auto automaticVariant = "auto";
 constexpr std::size_t variantFacet = 1;
 
 template <typename Value>

@@ -30,10 +30,9 @@ Level levelOf(const Result::Count& count) {
     return levelOf(count ? std::optional(Extent{*count}) : std::nullopt);
 }
 
-Level parameterLevel(const Result& row, const std::string& name) {
-    for (const std::string& setting : split(row.parameters, ' ')) {
-        if (setting.starts_with(name + '=')) {
-            const std::string text = setting.substr(name.size() + 1);
+Level parameterLevel(const std::string& name, const Result& row) {
+    for (const auto& [each, text] : row.settings()) {
+        if (each == name) {
             const auto number = static_cast<double>(parseNumber(text).value_or(0));
             return {{std::isfinite(number) ? number : 0}, text};
         }
@@ -44,9 +43,10 @@ Level parameterLevel(const Result& row, const std::string& name) {
 /// In the order in which they make good axes.
 std::vector<std::pair<std::string, Coordinate>> coordinatesOf(const Result& sample) {
     std::vector<std::pair<std::string, Coordinate>> coordinates;
-    for (const std::string& setting : split(sample.isFromJobFile() ? sample.parameters : "", ' ')) {
-        const std::string name = setting.substr(0, setting.find('='));
-        coordinates.emplace_back(name, [name](const Result& row) { return parameterLevel(row, name); });
+    if (sample.isFromJobFile()) {
+        for (const auto& [name, value] : sample.settings()) {
+            coordinates.emplace_back(name, std::bind_front(parameterLevel, name));
+        }
     }
     coordinates.emplace_back("group", [](const Result& row) { return levelOf(row.request().group); });
     coordinates.emplace_back("items", [](const Result& row) { return levelOf(row.request().items); });

@@ -31,6 +31,12 @@ const TestCase& findCase(std::string_view name) {
     throw InputError("{} is not a case; choose from {}", excerpt(name), fmt::join(names, ", "));
 }
 
+const Variant* variantNamed(const std::string& caseAndVariant) {
+    const std::vector<std::string> names = split(caseAndVariant, ':');
+    const auto testCase = std::ranges::find(allCases(), names.front(), &TestCase::name);
+    return testCase != allCases().end() ? (*testCase)->findVariant(names.back()) : nullptr;
+}
+
 std::vector<ParameterSpec> allParameters() {
     std::vector<ParameterSpec> specs;
     for (const TestCase* testCase : allCases()) {

@@ -16,6 +16,9 @@ std::vector<std::string> defaultCaseNames();
 /// Letter case does not matter. Throws an InputError that lists the names.
 const TestCase& findCase(std::string_view name);
 
+/// From "scan:blelloch". Null if there is none.
+const Variant* variantNamed(const std::string& caseAndVariant);
+
 /// The parameters of all cases.
 std::vector<ParameterSpec> allParameters();
 

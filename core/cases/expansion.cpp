@@ -8,8 +8,6 @@
 namespace kernelscope {
 namespace {
 
-constexpr auto automaticVariant = "auto";
-
 template <typename T>
 std::vector<std::optional<T>> orAutomatic(const std::vector<T>& axis) {
     return axis.empty() ? std::vector<std::optional<T>>(1)

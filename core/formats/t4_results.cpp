@@ -33,10 +33,8 @@ QJsonObject configurationOf(const Result& row) {
             number ? QJsonValue(static_cast<double>(*number)) : json(text);
     };
     if (row.isFromJobFile()) {
-        for (const std::string& setting : split(row.parameters, ' ')) {
-            if (const auto equals = setting.find('='); equals != std::string::npos) {
-                add(setting.substr(0, equals), setting.substr(equals + 1));
-            }
+        for (const auto& [name, value] : row.settings()) {
+            add(name, value);
         }
         return configuration;
     }

@@ -82,6 +82,9 @@ struct TunedChoice {
     std::string note; ///< Tells the reader of a result where the choice came from.
 };
 
+/// In place of a variant's name: the fastest known that suits the job.
+inline constexpr auto automaticVariant = "auto";
+
 /// All that is needed to repeat one measurement on a device.
 struct Job {
     Problem problem;

@@ -125,6 +125,16 @@ bool Result::isAutomatic(std::string_view choice) const {
     return automatic.find(choice) != std::string::npos;
 }
 
+std::vector<std::pair<std::string, std::string>> Result::settings() const {
+    std::vector<std::pair<std::string, std::string>> pairs;
+    for (const std::string& setting : split(parameters, ' ')) {
+        if (const auto equals = setting.find('='); equals != std::string::npos) {
+            pairs.emplace_back(setting.substr(0, equals), setting.substr(equals + 1));
+        }
+    }
+    return pairs;
+}
+
 DispatchRequest Result::request() const {
     const auto ifFixed = [&](const char* name, const auto& value) {
         return isAutomatic(name) ? std::nullopt : value;

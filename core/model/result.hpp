@@ -118,6 +118,8 @@ struct Result {
     [[nodiscard]] std::optional<Extent> grid() const;
     [[nodiscard]] std::optional<Extent> group() const;
     [[nodiscard]] bool isAutomatic(std::string_view choice) const;
+    /// The names and values in `parameters`.
+    [[nodiscard]] std::vector<std::pair<std::string, std::string>> settings() const;
 
     /// The row of a job file, whose parameters are axes. Its case is the file's name.
     [[nodiscard]] bool isFromJobFile() const { return caseName.ends_with(".toml"); }

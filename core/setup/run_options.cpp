@@ -113,10 +113,9 @@ RunOptions optionsOf(const Result& row) {
     } else {
         run.input = row.input;
     }
-    for (const std::string& setting : split(row.parameters, ' ')) {
-        if (const auto equals = setting.find('=');
-            equals != std::string::npos && isCaseParameter(setting.substr(0, equals))) {
-            run.parameters[setting.substr(0, equals)] = setting.substr(equals + 1);
+    for (const auto& [name, value] : row.settings()) {
+        if (isCaseParameter(name)) {
+            run.parameters[name] = value;
         }
     }
     if (row.device != hostDeviceName) {

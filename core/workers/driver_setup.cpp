@@ -64,6 +64,20 @@ QString librariesIn(const std::vector<std::string>& registered) {
     return names;
 }
 
+std::string remedyForClosed(const QFileInfo& node) {
+    // Where the permissions allow it, a control group is in the way.
+    if (node.isReadable() && node.isWritable()) {
+        return "Ask for the GPU: --gpus=1 with srun, --gpus all or --device with a container.";
+    }
+    // Nobody should join root's group for a GPU.
+    if (!node.permission(QFile::ReadGroup | QFile::WriteGroup) || node.groupId() == 0) {
+        return "No group of users may use it; have a udev rule give it to video or render, with mode 0660.";
+    }
+    return fmt::format("It belongs to the group {0}; have yourself added to that (sudo usermod -aG {0} "
+                       "$USER), and log in again.",
+                       node.group().toStdString());
+}
+
 std::optional<std::string> hintAtClosedNode(const QString& root) {
     for (const auto& [folder, pattern] : {std::pair("/dev", "nvidiactl"),
                                           {"/dev", "nvidia[0-9]*"},
@@ -77,15 +91,8 @@ std::optional<std::string> hintAtClosedNode(const QString& root) {
         if (nodes.empty() || std::ranges::any_of(nodes, opens)) {
             continue;
         }
-        const QFileInfo& node = nodes.front();
-        // Where the permissions allow it, a control group is in the way.
-        return fmt::format(
-            "The device node {} cannot be opened. {}", node.filePath().toStdString(),
-            node.isReadable() && node.isWritable()
-                ? "Ask for the GPU: --gpus=1 with srun, --gpus all or --device with a container."
-                : fmt::format("It belongs to the group {0}; have yourself added to that (sudo usermod -aG "
-                              "{0} $USER), and log in again.",
-                              node.group().toStdString()));
+        return fmt::format("The device node {} cannot be opened. {}", nodes.front().filePath().toStdString(),
+                           remedyForClosed(nodes.front()));
     }
     return std::nullopt;
 }

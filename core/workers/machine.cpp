@@ -158,7 +158,7 @@ void Machine::arrive() {
                         excerpt(banner)));
     }
     if (!std::exchange(lastReport_, "").empty()) {
-        emit MachineNews::instance().arrived("Connected to " + link_ -> host());
+        emit MachineNews::instance().arrived(fmt::format("Connected to {}", link_ -> host()));
     }
 }
 

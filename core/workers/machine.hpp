@@ -41,6 +41,9 @@ public:
     /// Holds the machines of the given devices, and ends their reservations.
     static Hold takeOver(std::span<const DeviceInfo> devices);
 
+    /// Ends their reservations, since no work will follow.
+    static void release(std::span<const DeviceInfo> devices) { takeOver(devices).reset(); }
+
 private:
     class RelayedLine;
 

@@ -171,13 +171,13 @@ void MachineQueue::handleLoss(Status status, const std::string& cause) {
 
 void MachineQueue::beginRecord(const DeviceRates& rates) {
     RunRecord run = RunRecord::of(*device_, command_);
-    run.host = host_.empty() ? device_->host : host_;
+    run.host = host();
     run.rates = rates;
     run_ = std::make_shared<RunRecord>(std::move(run));
 }
 
 void MachineQueue::complete(Result& row) {
-    row.host = host_.empty() ? device_->host : host_;
+    row.host = host();
     row.timestamp = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
     row.run = run_;
     const DeviceRates rates = run_ ? run_->rates : DeviceRates();

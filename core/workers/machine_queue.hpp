@@ -47,6 +47,8 @@ private:
     [[nodiscard]] Request nextPieceOrRun();
     void handle(const Reply& reply);
     void handleLoss(Status status, const std::string& cause);
+    /// A new allocation may lie on another node than the one that listed the device.
+    [[nodiscard]] const std::string& host() const { return host_.empty() ? device_->host : host_; }
     void beginRecord(const DeviceRates& rates);
     void complete(Result& row);
     void finishJob(Result row, bool isTheLast = false);
@@ -65,7 +67,7 @@ private:
     std::unordered_map<std::size_t, std::shared_ptr<const Build>> builds_;
 
     WorkerProcess::Handle worker_;
-    std::string host_;
+    std::string host_; ///< As the worker gave it.
     /// By slot: an array that the worker holds, and how many of its elements.
     std::map<std::size_t, std::pair<std::shared_ptr<const HostArray>, std::uint64_t>> sent_;
     QStringList wrapper_;

@@ -51,6 +51,15 @@ private slots:
         QVERIFY2(outcome.status == 0, outcome.errors.c_str());
     }
 
+    void aMachineThatFailsIsAWarningWhileAnotherRuns() {
+        const QString work = "--launcher local --launcher false --case copy --size 100 --samples 1";
+        for (const Outcome& outcome :
+             {run("run " + work), run("--run --screenshot w.png " + work, true, "kernelscope")}) {
+            QCOMPARE(outcome.status, 0);
+            VERIFY_CONTAINS(outcome.errors, "warning: \"false\" did not start a worker");
+        }
+    }
+
     void aSelectorPicksOnEachMachineOrOnOne() {
         std::vector<DeviceInfo> devices(3, describedGpu());
         devices[0].name = "Xeon @ 2GHz";

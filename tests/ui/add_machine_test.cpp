@@ -54,6 +54,16 @@ private slots:
         VERIFY_CONTAINS(label("deviceProblem"), "was cancelled");
     }
 
+    void theRemedyForAMissingGpuOutlastsTheStart() {
+        std::ignore = folder.write("libamdocl64.so", "");
+        const QByteArray usual = qgetenv("LD_LIBRARY_PATH");
+        const auto restore = qScopeGuard([&] { qputenv("LD_LIBRARY_PATH", usual); });
+        qputenv("LD_LIBRARY_PATH", QByteArray::fromStdString(folder.path("")) + ':' + usual);
+        open({.options = {.launchers = {"env", "local"}}});
+        VERIFY_CONTAINS(label("deviceProblem"), "installed but not registered");
+        VERIFY_CONTAINS(details(), "/amd.icd");
+    }
+
     void aLauncherAtTheStartTicksOnlyItsMachine() {
         open({.options = {.launchers = {"env"}, .cases = "copy", .sizes = "100", .samples = "1"},
               .runsAtOnce = true});

@@ -116,6 +116,14 @@ private slots:
         QCOMPARE(find<QLineEdit>("group").text(), "1048576");
     }
 
+    void autoStaysBesideNamedVariants() {
+        for (const std::string variants : {"vector,auto", "strided,coalesced,vector,auto", "all"}) {
+            open({.options = {.cases = "square", .variants = variants}});
+            press("copyCommand");
+            QVERIFY(QApplication::clipboard()->text().toStdString().ends_with("--variant " + variants));
+        }
+    }
+
     void ticksAndFieldsBecomeACommandLine() {
         open({.options = {
                   .devices = {"0"}, .cases = "histogram", .variants = "local", .comment = "it's $HOME"}});

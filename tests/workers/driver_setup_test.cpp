@@ -2,6 +2,7 @@
 #include "workers/driver_setup.hpp"
 
 #include <QDir>
+#include <unistd.h>
 
 using namespace kernelscope;
 using namespace kernelscope::test;
@@ -56,6 +57,24 @@ private slots:
         VERIFY_CONTAINS(hints(), "renderD128 cannot be opened. Ask for the GPU");
         make("dev/dri/renderD129");
         QCOMPARE(hints(), "");
+    }
+
+    void aNodeOfAnotherGroupNamesThatGroup() {
+        make("dev/kfd");
+        const QString node = QString::fromStdString(root_->path("dev/kfd"));
+        // Root may open anything, so it becomes nobody for a while.
+        constexpr uid_t nobody = 65534;
+        const uid_t user = geteuid();
+        const auto restore = qScopeGuard([&] { QCOMPARE(setresuid(user, user, user), 0); });
+        if (user == 0) {
+            QCOMPARE(chown(root_->path("").c_str(), nobody, nobody), 0);
+            QCOMPARE(chown(qPrintable(node), nobody, nobody), 0);
+            QCOMPARE(setresuid(nobody, nobody, 0), 0);
+        }
+        QVERIFY(QFile::setPermissions(node, QFile::ReadGroup | QFile::WriteGroup));
+        VERIFY_CONTAINS(hints(), "usermod -aG " + QFileInfo(node).group().toStdString());
+        QVERIFY(QFile::setPermissions(node, QFile::ReadGroup));
+        VERIFY_CONTAINS(hints(), "udev rule");
     }
 };
 

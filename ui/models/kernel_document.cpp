@@ -25,12 +25,6 @@ File readFile(const QString& path, std::uint64_t maxBytes) {
     return {QDir::cleanPath(path), text, text, true};
 }
 
-const Variant* variantNamed(const std::string& caseAndVariant) {
-    const std::vector<std::string> names = split(caseAndVariant, ':');
-    const auto testCase = std::ranges::find(allCases(), names.front(), &TestCase::name);
-    return testCase != allCases().end() ? (*testCase)->findVariant(names.back()) : nullptr;
-}
-
 QJsonObject jsonOf(const File& file) {
     return {{"path", file.path.isEmpty() ? "" : QFileInfo(file.path).absoluteFilePath()},
             {"text", file.text},

@@ -37,6 +37,12 @@ void tickChildren(const QTreeWidgetItem& parent, const std::vector<std::string>&
     }
 }
 
+/// Every variant, and not auto beside them.
+bool ticksAll(const QTreeWidgetItem& testCase) {
+    const std::vector<std::string> names = tickedChildren(testCase);
+    return std::ssize(names) == testCase.childCount() - 1 && names.back() != automaticVariant;
+}
+
 } // namespace
 
 CaseTree::CaseTree() {
@@ -52,11 +58,13 @@ CaseTree::CaseTree() {
         for (const Variant& variant : testCase->facts().variants) {
             addItem(item, variant.name, variant.description);
         }
+        addItem(item, automaticVariant, "The fastest known, which also runs when nothing is ticked");
         item.setText(1, "fastest (auto)");
     }
     setContextMenuPolicy(Qt::CustomContextMenu);
     connect(this, &QWidget::customContextMenuRequested, this, [this](QPoint position) {
-        if (const QTreeWidgetItem* item = itemAt(position); item != nullptr && item->parent() != nullptr) {
+        if (const QTreeWidgetItem* item = itemAt(position);
+            item != nullptr && item->parent() != nullptr && item->text(0) != automaticVariant) {
             QMenu menu;
             menu.addAction("Edit a copy");
             if (menu.exec(viewport()->mapToGlobal(position)) != nullptr) {
@@ -75,9 +83,7 @@ CaseTree::CaseTree() {
 void CaseTree::handleChange(QTreeWidgetItem* item) {
     if (QTreeWidgetItem* parent = item->parent()) {
         const std::vector<std::string> variants = tickedChildren(*parent);
-        const QString names = std::ssize(variants) == parent->childCount()
-                                  ? "all"
-                                  : qt(fmt::to_string(fmt::join(variants, ", ")));
+        const QString names = ticksAll(*parent) ? "all" : qt(fmt::to_string(fmt::join(variants, ", ")));
         parent->setText(1, variants.empty() ? "fastest (auto)" : names);
         if (item->checkState(0) == Qt::Checked) {
             parent->setCheckState(0, Qt::Checked);
@@ -92,7 +98,9 @@ void CaseTree::load(const RunOptions& options) {
     std::vector<std::string> cases;
     for (const auto& [name, names] : variants) {
         cases.push_back(name);
-        tickChildren(*findItems(qt(name), Qt::MatchExactly).front(), names);
+        tickChildren(*findItems(qt(name), Qt::MatchExactly).front(),
+                     names == std::vector<std::string>{automaticVariant} ? std::vector<std::string>()
+                                                                         : names);
     }
     tickChildren(*invisibleRootItem(), cases);
 }
@@ -100,17 +108,16 @@ void CaseTree::load(const RunOptions& options) {
 void CaseTree::store(RunOptions& options) const {
     const std::vector<std::string> cases = tickedCases();
     std::vector<std::string> variants;
-    bool ticksAll = true;
+    bool isAll = !cases.empty();
     for (const std::string& name : cases) {
         const QTreeWidgetItem& item = *findItems(qt(name), Qt::MatchExactly).front();
-        const std::vector<std::string> ticked = tickedChildren(item);
-        ticksAll = ticksAll && std::ssize(ticked) == item.childCount();
-        for (const std::string& variant : ticked) {
+        isAll = isAll && ticksAll(item);
+        for (const std::string& variant : tickedChildren(item)) {
             variants.push_back(cases.size() == 1 ? variant : fmt::format("{}:{}", name, variant));
         }
     }
     options.cases = fmt::to_string(fmt::join(cases, ","));
-    options.variants = ticksAll && !cases.empty() ? "all" : fmt::to_string(fmt::join(variants, ","));
+    options.variants = isAll ? "all" : fmt::to_string(fmt::join(variants, ","));
 }
 
 std::vector<std::string> CaseTree::tickedCases() const {

@@ -102,7 +102,7 @@ void DevicePanel::addMachine(const Route& route) {
 
 void DevicePanel::removeMachine(const Route& route) {
     std::ranges::find(machines_, route, &Entry::route)->lister->cancel();
-    Machine::takeOver(found({route}).devices); // and lets go of it at once
+    Machine::release(found({route}).devices);
     std::erase_if(machines_, [&](const Entry& each) { return each.route == route; });
     rebuild();
 }

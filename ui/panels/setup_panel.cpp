@@ -68,9 +68,8 @@ void SetupPanel::load(const RunOptions& options) {
 }
 
 void SetupPanel::tickVariant(const std::string& caseAndVariant) {
-    const std::vector<std::string> names = split(caseAndVariant, ':');
-    const auto testCase = std::ranges::find(allCases(), names.front(), &TestCase::name);
-    if (testCase != allCases().end() && (*testCase)->findVariant(names.back()) != nullptr) {
+    if (variantNamed(caseAndVariant) != nullptr) {
+        const std::vector<std::string> names = split(caseAndVariant, ':');
         RunOptions ticked;
         workload_->store(ticked);
         ticked.cases = names.front();

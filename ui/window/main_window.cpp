@@ -139,8 +139,7 @@ void MainWindow::connectPanels() {
         connect(&MachineNews::instance(), news, this,
                 [this](const std::string& text) { status_->setText(qt(text)); });
     }
-    connect(&MachineNews::instance(), &MachineNews::warned, this,
-            [this](const std::string& warning) { validation_->showDetails(qt(warning)); });
+    connect(&MachineNews::instance(), &MachineNews::warned, this, &MainWindow::showWarning);
 
     connect(&document_, &ResultsDocument::failed, this, &MainWindow::showError);
     connect(&document_, &ResultsDocument::finished, this, &MainWindow::showStatus);
@@ -166,8 +165,7 @@ void MainWindow::connectRunner() {
         showStatus(status);
     });
     connect(&runner_, &RunController::measured, &document_, &ResultsDocument::noteMeasured);
-    connect(&runner_, &RunController::warned, this,
-            [this](const std::string& warning) { validation_->showDetails(qt(warning)); });
+    connect(&runner_, &RunController::warned, this, &MainWindow::showWarning);
     connect(&runner_, &RunController::failed, this, &MainWindow::showError);
     connect(&runner_, &RunController::finished, this, &MainWindow::showStatus);
     connect(&runner_, &RunController::tuned, &selection_, &Selection::showOutcomes);
@@ -187,6 +185,9 @@ void MainWindow::devicesListed() {
     const DeviceList list = setup_->devices().found(routes);
     try {
         setup_->devices().tick(routes, startup_.options.devices);
+        for (const std::string& warning : list.warnings) {
+            emit warned(warning); // the device panel shows it
+        }
         if (startup_.runsAtOnce && !startup_.lesson) {
             return run();
         }
@@ -286,6 +287,11 @@ void MainWindow::showStatus(const QString& status) {
     if (isIdle()) {
         emit becameIdle();
     }
+}
+
+void MainWindow::showWarning(const std::string& warning) {
+    validation_->showDetails(qt(warning));
+    emit warned(warning);
 }
 
 void MainWindow::showError(const std::string& message) {

@@ -47,6 +47,7 @@ public:
 
 signals:
     void becameIdle();
+    void warned(const std::string& warning);
     void inputFailed(const std::string& message);
     void noDeviceMatched(const std::string& message);
 
@@ -96,6 +97,7 @@ private:
     void showCheck(const CheckReport& report);
 
     void showStatus(const QString& status);
+    void showWarning(const std::string& warning);
     void showError(const std::string& message);
     void updateActions();
 
