@@ -69,8 +69,9 @@ private:
 };
 
 bool namesATotal(const std::string& cell) {
-    const std::string word = lowerCase(trimmed(cell));
-    return word == "total" || word == "total:" || word == "totals" || word == "grand total" || word == "sum";
+    constexpr std::array<std::string_view, 10> words{"total", "total:", "totals", "grand total", "subtotal",
+                                                     "sum",   "summe",  "gesamt", "totale",      "totaal"};
+    return std::ranges::count(words, lowerCase(trimmed(cell))) > 0;
 }
 
 class TextReader {
@@ -78,7 +79,7 @@ public:
     explicit TextReader(TableLayout layout) : layout_(layout) {}
 
     void addRow(const Row& cells, std::uint64_t line) {
-        if (line < layout_.firstLine || (isComment(cells.front()) && !holdsNumberInColumn(cells))) {
+        if (line < layout_.firstLine || isComment(cells, layout_.startsWithLabels)) {
             return;
         }
         if (layout_.column && std::ranges::any_of(cells, namesATotal)) {
@@ -99,11 +100,6 @@ public:
     [[nodiscard]] HostArray toArray() const { return numbers_.toArray(); }
 
 private:
-    [[nodiscard]] bool holdsNumberInColumn(const Row& cells) const {
-        return layout_.separator != ' ' && layout_.column && *layout_.column < cells.size() &&
-               parseCell(cells[*layout_.column], layout_.decimalMark);
-    }
-
     void addCell(const std::string& cell, std::uint64_t line) {
         // Empty cells at the end are only a short column. One before a value would shift the rest.
         if (trimmed(cell).empty()) {
@@ -140,8 +136,9 @@ HostArray readText(QIODevice& file, const std::string& column) {
         return piece.replace("\r\n", "\n").replace('\r', '\n').replace(QChar(0x2212), '-').toStdString();
     };
     const std::string opening = nextPiece();
-    if (opening.find('\0') != std::string::npos) {
-        throw InputError("this is neither text nor a .npy file");
+    if (const std::size_t zero = opening.find('\0'); zero != std::string::npos) {
+        throw InputError("this is neither text nor a .npy file: line {} holds a zero byte",
+                         std::ranges::count(opening.substr(0, zero), '\n') + 1);
     }
     const std::size_t lastBreak = opening.rfind(opening.find('\n') != std::string::npos ? '\n' : ' ');
     const TableLayout layout = findLayout(stream.atEnd() ? opening : opening.substr(0, lastBreak), column);

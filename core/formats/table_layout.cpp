@@ -6,6 +6,7 @@
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <functional>
 
 namespace kernelscope {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 struct NumberedRow {
     Row cells;
     std::uint64_t line = 0;
+    bool isComment = false;
 };
 
 using Rows = std::vector<NumberedRow>;
@@ -38,19 +40,22 @@ Rows rowsOf(std::string_view text, char separator) {
         while (trimmed(cells.back()).empty()) {
             cells.pop_back();
         }
-        rows.push_back({std::move(cells), line});
+        const bool isNote = isComment(cells, separator != ' ');
+        rows.push_back({std::move(cells), line, isNote});
     });
     reader.feed(text);
     reader.finish();
     return rows;
 }
 
+bool holdsData(const NumberedRow& row) {
+    return !row.isComment && std::ranges::any_of(row.cells, isNumber);
+}
+
 /// Titles stand at the top, so the later rows show what the data looks like.
 Rows laterRows(const Rows& rows) {
     Rows later;
-    std::ranges::copy_if(rows, std::back_inserter(later), [](const NumberedRow& row) {
-        return !isComment(row.cells.front()) && std::ranges::any_of(row.cells, isNumber);
-    });
+    std::ranges::copy_if(rows, std::back_inserter(later), holdsData);
     later.erase(later.begin(), later.begin() + (std::ssize(later) / 2));
     return later;
 }
@@ -98,13 +103,17 @@ char findSeparator(std::string_view text, const std::string& column) {
                    return isSplit(row) && std::ranges::all_of(row.cells, isNumber);
                });
     };
+    const Rows byCommas = rowsOf(text, ',');
     for (const char separator : {';', '\t', '|'}) {
-        if (splitsRows(rowsOf(text, separator))) {
+        // One in a few labels of a table with commas is no separator.
+        if (const Rows rows = rowsOf(text, separator);
+            splitsRows(rows) &&
+            2 * std::ranges::count_if(rows, holdsData) >= std::ranges::count_if(byCommas, holdsData)) {
             return separator;
         }
     }
-    if (const Rows rows = rowsOf(text, ','); splitsRows(rows)) {
-        return commaSeparates(rows, column) ? ',' : '\t';
+    if (splitsRows(byCommas)) {
+        return commaSeparates(byCommas, column) ? ',' : '\t';
     }
     if (splitsRows(rowsOf(text, ' '))) {
         return ' ';
@@ -171,7 +180,7 @@ void findUnnamedColumn(const Rows& rows, const std::string& column, TableLayout&
         };
         const bool isProse = layout.separator == ' ' && numeric.size() >= later.back().cells.size() &&
                              !std::ranges::all_of(row.cells, isValue);
-        return !isComment(row.cells.front()) && !isProse && std::ranges::any_of(numeric, holdsValue);
+        return !row.isComment && !isProse && std::ranges::any_of(numeric, holdsValue);
     });
     if (data == rows.end()) {
         throw InputError("no column holds numbers");
@@ -205,35 +214,80 @@ void findUnnamedColumn(const Rows& rows, const std::string& column, TableLayout&
     layout.column = numeric.front();
 }
 
-char findDecimalMark(const Rows& rows, const TableLayout& layout) {
-    std::optional<std::string> doubtful;
+/// From the first cell that is a number with only one of the two marks.
+std::optional<char> markShownBy(const Rows& rows, std::uint64_t firstLine,
+                                std::optional<std::size_t> column) {
     for (const NumberedRow& row : rows) {
-        for (std::size_t index = 0; row.line >= layout.firstLine && index < row.cells.size(); ++index) {
-            if (layout.column.value_or(index) != index) {
-                continue;
-            }
-            const auto withPoint = parseCell(row.cells[index], '.');
-            const auto withComma = parseCell(row.cells[index], ',');
-            if (withPoint.has_value() != withComma.has_value()) {
+        for (std::size_t index = 0; row.line >= firstLine && !row.isComment && index < row.cells.size();
+             ++index) {
+            if (const bool withPoint = parseCell(row.cells[index], '.').has_value();
+                column.value_or(index) == index &&
+                withPoint != parseCell(row.cells[index], ',').has_value()) {
                 return withPoint ? '.' : ',';
-            }
-            if (withPoint && !doubtful && row.cells[index].find(',') != std::string::npos) {
-                doubtful = fmt::format("line {}: in {}", row.line, excerpt(row.cells[index]));
             }
         }
     }
-    if (doubtful && layout.separator != ';') {
-        throw InputError(
-            "{} the comma may be a decimal comma or group thousands; write the numbers without it",
-            *doubtful);
+    return std::nullopt;
+}
+
+/// "line 3: in "1,000"", for the first number that holds `mark`.
+std::optional<std::string> firstWith(char mark, const Rows& rows, const TableLayout& layout) {
+    for (const NumberedRow& row : rows) {
+        for (std::size_t index = 0;
+             row.line >= layout.firstLine && !row.isComment && index < row.cells.size(); ++index) {
+            if (const std::string& cell = row.cells[index]; layout.column.value_or(index) == index &&
+                                                            cell.find(mark) != std::string::npos &&
+                                                            isNumber(cell)) {
+                return fmt::format("line {}: in {}", row.line, excerpt(cell));
+            }
+        }
     }
-    return doubtful ? ',' : '.';
+    return std::nullopt;
+}
+
+char findDecimalMark(const Rows& rows, const TableLayout& layout) {
+    if (const auto mark = markShownBy(rows, layout.firstLine, layout.column)) {
+        return *mark;
+    }
+    const auto comma = firstWith(',', rows, layout);
+    if (layout.separator != ';') {
+        if (comma) {
+            throw InputError(
+                "{} the comma may be a decimal comma or group thousands; write the numbers without it",
+                *comma);
+        }
+        return '.';
+    }
+    // Semicolons are the sign of a country where a comma is the decimal mark, and a point may group
+    // thousands.
+    if (const auto point = firstWith('.', rows, layout); point && !comma) {
+        if (const auto mark = markShownBy(rows, layout.firstLine, std::nullopt)) {
+            return *mark;
+        }
+        throw InputError("{} the point may be a decimal point or group thousands; remove the points, or give "
+                         "one number a fourth decimal",
+                         *point);
+    }
+    return comma ? ',' : '.';
+}
+
+/// Numbers with a unit or a currency are the usual cause.
+std::string whyNoNumbers(const Rows& rows) {
+    static const QRegularExpression digit(R"(\d)");
+    const auto row = std::ranges::find_if(rows.rbegin(), rows.rend(), [](const NumberedRow& each) {
+        return std::ranges::any_of(each.cells, std::bind_front(matches, std::cref(digit)));
+    });
+    return row == rows.rend() ? ""
+                              : fmt::format(" that stand alone in their cells; line {} is {}", row->line,
+                                            excerpt(fmt::to_string(fmt::join(row->cells, " "))));
 }
 
 } // namespace
 
-bool isComment(std::string_view firstCell) {
-    return trimmed(firstCell).starts_with('#') && !isValue(std::string(firstCell));
+bool isComment(const Row& cells, bool mayBeLabel) {
+    static const QRegularExpression tag(R"(^#[^\s#])");
+    return trimmed(cells.front()).starts_with('#') && !isValue(cells.front()) &&
+           !(mayBeLabel && matches(tag, cells.front()) && std::ranges::any_of(cells, isNumber));
 }
 
 std::optional<Number> parseCell(std::string_view cell, char decimalMark) {
@@ -262,8 +316,12 @@ TableLayout findLayout(std::string_view opening, const std::string& column) {
     TableLayout layout{.separator = findSeparator(opening, column)};
     const Rows rows = rowsOf(opening, layout.separator);
     if (laterRows(rows).empty()) {
-        throw InputError("the file holds no numbers");
+        throw InputError("the file holds no numbers{}", whyNoNumbers(rows));
     }
+    layout.startsWithLabels =
+        layout.separator != ' ' && std::ranges::none_of(laterRows(rows), [](const NumberedRow& row) {
+            return isNumber(row.cells.front());
+        });
     if (column.empty() || !findNamedColumn(rows, column, layout)) {
         findUnnamedColumn(rows, column, layout);
     }

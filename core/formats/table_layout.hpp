@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/csv.hpp"
 #include "model/arithmetic.hpp"
 
 #include <optional>
@@ -12,6 +13,7 @@ namespace kernelscope {
 struct TableLayout {
     char separator = ' ';
     char decimalMark = '.';
+    bool startsWithLabels = false;
     std::uint64_t firstLine = 1;       ///< The lines before it are a title or the header.
     std::optional<std::size_t> column; ///< Nothing: every cell, in reading order.
 };
@@ -23,6 +25,7 @@ TableLayout findLayout(std::string_view opening, const std::string& column);
 /// The other mark may group thousands.
 std::optional<Number> parseCell(std::string_view cell, char decimalMark);
 
-bool isComment(std::string_view firstCell);
+/// Where labels come first, "#7,250" is a row of data.
+bool isComment(const Row& cells, bool mayBeLabel);
 
 } // namespace kernelscope

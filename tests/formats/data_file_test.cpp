@@ -57,6 +57,9 @@ private slots:
         QTest::newRow("tabs") << "id\tunit price\n1\t1,5\n2\t-2\n3\t30\n" << "Unit Price";
         QTest::newRow("one column of decimal commas") << "price\n1,5\n-2\n30,0\n" << "";
         QTest::newRow("short column") << "a,b\n1,1.5\n2,-2\n3,30\n4,\n" << "b";
+        QTest::newRow("a semicolon in a label") << "item,price\nA&nbsp;,1.5\nb,-2\nc,30\n" << "";
+        QTest::newRow("labels with a hash") << "order,price\n#1,1.5\n# void,9\n#2,-2\n#3,30\n" << "";
+        QTest::newRow("a row commented out") << "id,price\n1,1.5\n#2,9\n3,-2\n4,30\n" << "price";
         QTest::newRow("commented heading") << "# t price\n0 1.5\n1 -2\n2 30\n" << "price";
     }
 
@@ -69,6 +72,8 @@ private slots:
     void namesTheCauseOfDoubt() {
         VERIFY_CONTAINS(errorFrom("1,5\n2,5\n"), "decimal comma or a separator");
         VERIFY_CONTAINS(errorFrom("n\n1,000\n2,500\n"), "group thousands");
+        VERIFY_CONTAINS(errorFrom("a;b\nx;250\ny;1.567\n"), "line 3: in \"1.567\" the point may be");
+        VERIFY_CONTAINS(errorFrom("a,b\nx,$1.50\ny,$2\n", "b"), "alone in their cells; line 3");
         VERIFY_CONTAINS(errorFrom("a,b\n1,2\n3,4\n"), "a, b");
         VERIFY_CONTAINS(errorFrom("a,b\n1,2\n3,4\n", "c"), "no column \"c\"");
         VERIFY_CONTAINS(errorFrom("a,b\nx,2\ny,4\nTotal,6\n"), "line 4: this row looks like a total");
@@ -84,6 +89,8 @@ private slots:
 
     void textKeepsEveryDigit() {
         QCOMPARE(valuesFrom("a;b\nx;1\u00A0200,5\ny;1.000,25\n"), (Values{1200.5, 1000.25}));
+        QCOMPARE(valuesFrom("a;b\n0,5;250\n1;1.567\n", "b"), (Values{250, 1567}));
+        QCOMPARE(valuesFrom("a;b\n0.5;250\n1;1.567\n", "b"), (Values{250, 1.567}));
         QVERIFY(arrayFrom("1 2 -3").type() == ElementType::I32);
         QVERIFY(arrayFrom("1 2.0").type() == ElementType::F64);
         QCOMPARE(arrayFrom("-1 9007199254740993").view().as<std::int64_t>()[1], 9007199254740993);
