@@ -2,6 +2,7 @@
 
 #include "analysis/job_key.hpp"
 
+#include <functional>
 #include <ranges>
 #include <set>
 #include <unordered_map>
@@ -35,7 +36,8 @@ ChangeKind kindOf(const Interval& percent, double threshold) {
 /// One run's rows that are still to be matched. A matched one becomes null.
 struct Side {
     Rows rows;
-    std::map<std::string, std::set<std::uint64_t>> numbersByDevice;
+    std::map<std::string, std::map<std::string, std::set<std::uint64_t>>> numbersByDevice; ///< And by host.
+    std::set<std::string> hosts;
 
     explicit Side(std::span<const Result* const> all) {
         std::unordered_map<std::string, std::size_t> places;
@@ -43,7 +45,8 @@ struct Side {
             if (row->status == Status::Cancelled) {
                 continue;
             }
-            numbersByDevice[row->device].insert(row->deviceIndex.value_or(0));
+            numbersByDevice[row->device][row->host].insert(row->deviceIndex.value_or(0));
+            hosts.insert(row->host);
             const auto [place, isNew] =
                 places.try_emplace(fmt::format("{}\n{}\n{}\n{}\n{}", requestKey(*row), row->source,
                                                row->device, row->host, row->deviceIndex.value_or(0)),
@@ -57,7 +60,7 @@ struct Side {
         if (!other.numbersByDevice.contains(row.device)) {
             return "";
         }
-        const std::set<std::uint64_t>& numbers = numbersByDevice.at(row.device);
+        const std::set<std::uint64_t>& numbers = numbersByDevice.at(row.device).at(row.host);
         return fmt::format("{}\n{}", row.device,
                            std::distance(numbers.begin(), numbers.find(row.deviceIndex.value_or(0))));
     }
@@ -84,10 +87,13 @@ std::string timeText(const Result* row) {
 
 std::vector<std::string> Change::cells() const {
     const Result& row = after != nullptr ? *after : *before;
-    const bool movedDevice = isMatched() && before->device != after->device;
+    const auto deviceOf = [this](const Result& each) {
+        return namesHost ? each.device + '@' + each.host : each.device;
+    };
+    const bool movedDevice = isMatched() && deviceOf(*before) != deviceOf(*after);
     return {nameOf(kind),
             jobText(row),
-            movedDevice ? before->device + " → " + row.device : row.device,
+            movedDevice ? deviceOf(*before) + " → " + deviceOf(row) : deviceOf(row),
             timeText(before),
             timeText(after),
             percent ? fmt::format("{:+.1f}", *percent) : "",
@@ -123,10 +129,7 @@ std::vector<Change> compareRuns(std::span<const Result* const> before, std::span
     for (const Result* row : fresh.rows) {
         changes.push_back({nullptr, row, ChangeKind::OnlyNew});
     }
-    // From the strictest match to the loosest: an edited source is the usual reason for a comparison.
-    using Key = std::string (*)(const Result&);
-    for (const Key jobKey : std::array<Key, 3>{[](const Result& row) { return requestKey(row) + row.source; },
-                                               requestKey, launchKey}) {
+    const auto matchBy = [&](const std::function<std::string(const Result&)>& jobKey) {
         std::unordered_map<std::string, std::vector<const Result**>> waiting;
         for (const Result*& row : old.rows | std::views::reverse) {
             if (row != nullptr) {
@@ -144,11 +147,25 @@ std::vector<Change> compareRuns(std::span<const Result* const> before, std::span
                 found->second.pop_back();
             }
         }
+    };
+    // From the strictest match to the loosest: an edited source is the usual reason for a comparison.
+    using Key = std::string (*)(const Result&);
+    const std::array<Key, 3> jobKeys{[](const Result& row) { return requestKey(row) + row.source; },
+                                     requestKey, launchKey};
+    const bool hasSeveralHosts = old.hosts.size() > 1 || fresh.hosts.size() > 1;
+    if (hasSeveralHosts) {
+        for (const Key jobKey : jobKeys) {
+            matchBy([jobKey](const Result& row) { return row.host + '\n' + jobKey(row); });
+        }
     }
+    std::ranges::for_each(jobKeys, matchBy);
     for (const Result* row : old.rows) {
         if (row != nullptr) {
             changes.push_back({row, nullptr, ChangeKind::OnlyOld});
         }
+    }
+    for (Change& change : changes) {
+        change.namesHost = hasSeveralHosts;
     }
     return changes;
 }

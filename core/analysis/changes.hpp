@@ -34,6 +34,7 @@ struct Change {
     const Result* before = nullptr;
     const Result* after = nullptr;
     ChangeKind kind = ChangeKind::NotTimed;
+    bool namesHost = false;
     std::optional<double> percent;           ///< Of the time, so above 0 is slower.
     std::optional<Interval> percentInterval; ///< From the ends of both medians' intervals.
 

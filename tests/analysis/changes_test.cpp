@@ -53,6 +53,17 @@ private slots:
         QCOMPARE(verdicts({timed(100, 1)}, {timed(median, spread)}), "1 " + verdict.toStdString());
     }
 
+    void rowsOfSeveralMachinesMatchByHostInAnyOrder() {
+        const auto on = [](const char* host, double median) {
+            Result row = timed(median, 1);
+            row.host = host;
+            return row;
+        };
+        QCOMPARE(verdicts({on("a", 100), on("b", 200)}, {on("b", 200), on("a", 100)}), "2 same");
+        QCOMPARE(verdicts({on("a", 100), on("b", 200)}, {on("b", 200)}), "1 same, 1 only in old");
+        QCOMPARE(verdicts({on("a", 100), on("b", 200)}, {on("c", 200), on("a", 100)}), "2 same");
+    }
+
     void oneSampleProvesNothing() {
         Result once = timed(0, 0);
         once.ciLowUs = once.ciHighUs = std::nullopt;
