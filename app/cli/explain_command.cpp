@@ -105,6 +105,7 @@ ExitStatus explain(const ExplainArguments& arguments) {
         throw InputError("--show prints a part of one row; pick one of the {} with --row", rows.size());
     }
     if (!arguments.trace.empty()) {
+        requireReplaceableTrace(arguments.trace);
         writeFileAtomically(arguments.trace, formatChromeTrace(rows));
     }
     for (const Result& row : rows) {

@@ -42,14 +42,6 @@ std::vector<std::string> answersIn(const std::vector<std::string>& paths) {
     return files;
 }
 
-void requireReplaceable(const std::string& path) {
-    if (QFile old(QString::fromStdString(path));
-        old.size() > 0 && !(old.open(QIODevice::ReadOnly) && old.readLine(KiB).contains("share_percent"))) {
-        throw InputError("{} exists and holds no grades; choose another name, or remove it", path);
-    }
-    requireWritable(path);
-}
-
 std::string csvRowOf(const std::string& path, const std::string& exercise, const Grade& grade,
                      const DeviceInfo& device) {
     const auto number = [](const std::optional<double>& value) { return value ? formatRounded(*value) : ""; };
@@ -66,7 +58,7 @@ ExitStatus gradeAll(const GradeArguments& arguments) {
     const std::string given = arguments.exercise.empty() ? "" : findExercise(arguments.exercise).caseName;
     const bool writesFile = !arguments.csv.empty() && arguments.csv != "-";
     if (writesFile) {
-        requireReplaceable(arguments.csv);
+        requireReplaceable(arguments.csv, "share_percent", "a file of grades");
     }
     oclgrindPath(); // before any answer is blamed for its absence
     const DeviceInfo device = chooseDevices(arguments.options).front();

@@ -18,8 +18,10 @@ namespace {
 
 ExitStatus check(const RunOptions& options) {
     const std::vector<Job> jobs = checkJobsOf(buildSweep(options), !options.sizes.empty());
-    if (!options.launchers.empty()) {
-        fmt::print(stderr, "warning: check ignores --launcher, and runs under this machine's Oclgrind\n");
+    if (!options.launchers.empty() || !options.devices.empty()) {
+        fmt::print(
+            stderr,
+            "warning: check ignores --device and --launcher, and runs under this machine's Oclgrind\n");
     }
     QEventLoop loop;
     Checker checker;

@@ -33,7 +33,7 @@ void listLessons(bool asJson) {
 }
 
 ExitStatus rehearse(const LessonArguments& arguments) {
-    const Lesson lesson = openLesson(arguments.name);
+    const Lesson lesson = openLesson(arguments.name, arguments.csv.empty()); // or else it is being made
     const std::vector<DeviceInfo> devices = findDevices(arguments.options);
     const DeviceInfo device = selectDevices(devices, arguments.options.devices).front();
     const auto recording =

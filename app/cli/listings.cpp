@@ -6,6 +6,7 @@
 #include "formats/dispatch_file.hpp"
 #include "formats/json_values.hpp"
 #include "model/device_selection.hpp"
+#include "setup/sweep_builder.hpp"
 #include "text_table.hpp"
 
 namespace kernelscope {
@@ -104,7 +105,7 @@ void printCases(bool asJson) {
 }
 
 void printDispatch(const std::string& path, bool asJson) {
-    const auto [dispatch, comment, items, variant] = readDispatchFile(path);
+    const auto [dispatch, comment, items, variant] = readCheckedDispatchFile(path);
     const std::vector<std::string> warnings = dispatchWarnings(DispatchRequest::of(dispatch), nullptr);
     if (asJson) {
         return print(QJsonDocument({{"grid", json(dispatch.grid)},

@@ -31,6 +31,9 @@ Tally runInTerminal(JobQueue& queue, RunOutputs& files, std::shared_ptr<Campaign
         progress.clear();
         fmt::print(stderr, "warning: {}\n", printable(warning));
     });
+    QObject::connect(
+        &queue, &JobQueue::lostMachine, &loop,
+        [&](const std::string& host, std::size_t jobsLeft) { tally.noteLoss(printable(host), jobsLeft); });
     QObject::connect(&queue, &JobQueue::finished, &loop, &QEventLoop::quit, Qt::QueuedConnection);
 
     const InterruptWatch interrupts([&] { queue.cancel(); });

@@ -68,9 +68,7 @@ ExitStatus tune(const TuneArguments& arguments) {
     if (campaign->spaces().size() != 1 && !(arguments.dispatchFile + arguments.outputs.t4).empty()) {
         throw InputError("--save and --t4 hold one search; give one device, case, type and size");
     }
-    if (!arguments.dispatchFile.empty()) {
-        requireWritable(arguments.dispatchFile);
-    }
+    requireReplaceable(arguments.dispatchFile, "wave_size ", "a dispatch file");
 
     std::vector<Batch> starts = startingJobs(campaign->spaces());
     ResultPrinter printer(starts, ResultPrinter::Purpose::Tuning);
@@ -102,7 +100,7 @@ ExitStatus listOrForget(const std::string& which) {
     if (!which.empty() && lowerCase(which) != "all") {
         const std::uint64_t number = inContext("--forget", [&] { return parseCount(which); });
         if (number == 0 || number > tunings.size()) {
-            throw InputError("--forget: there is no tuning {}; {} are kept", number, tunings.size());
+            throw InputError("--forget: there is no tuning {}; the list has {}", number, tunings.size());
         }
         chosen = chosen.subspan(number - 1, 1);
     }
@@ -127,6 +125,7 @@ Command addTuneCommand(CLI::App& program) {
     const auto arguments = std::make_shared<TuneArguments>();
     addJobFileArgument(command, arguments->options);
     addJobFlags(command, arguments->options, arguments->outputs);
+    command.get_option("--variant")->description("implementations: all (default), NAME or CASE:NAME");
     command.add_flag("--exhaustive", arguments->isExhaustive, "measure every candidate in full")
         ->group("Timing");
     command.add_flag("--keep", arguments->keeps, "let auto use the winner on this device and driver")

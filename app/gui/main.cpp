@@ -2,6 +2,7 @@
 
 #include "common/run_flags.hpp"
 #include "formats/files.hpp"
+#include "style/theme.hpp"
 #include "window/main_window.hpp"
 
 #include <QApplication>
@@ -92,6 +93,8 @@ int runProgram(int argc, char** argv) {
             throw InputError("--step: the lesson has steps 1 to {}", steps);
         }
     }
+    requireReplaceable(screenshot, "png\r\n", "a PNG image");
+    requireReplaceable(reportPath, "<!doctype html>", "a web page");
     startup.isUnattended = !screenshot.empty() || !reportPath.empty();
 
     int qtArgc = 1; // The arguments are not Qt's to read.
@@ -100,7 +103,7 @@ int runProgram(int argc, char** argv) {
     QApplication::setDesktopFileName("kernelscope");
     QApplication::setOrganizationName("KernelScope");
     QApplication::setApplicationName("KernelScope");
-    QApplication::setStyle("Fusion"); // the one style that follows a palette on every desktop
+    applyStyle();
 
     MainWindow window(startup);
     window.show();

@@ -25,7 +25,9 @@ FacetNumbering::Facets configurationOf(const Result& row) {
             row.input, named("seed ", row.seed), row.parameters, named("grid ", fixed.grid),
             named("group ", fixed.group), named("wave ", fixed.wave), named("items ", fixed.items),
             nameOf(row.cache), row.copyBack ? "with copy-back" : "",
-            row.tuning == tuningRole::kept ? "tuned" : ""};
+            row.isOfSearch()     ? "tuning"
+            : row.tuning.empty() ? ""
+                                 : "tuned"};
 }
 
 } // namespace
@@ -42,6 +44,9 @@ void SeriesSet::add(const Result& row, std::size_t rowIndex, const std::string& 
     if (isNew) {
         series_.push_back({device, configuration, row.caseName, {}});
     }
+    deviceByRow_.resize(std::max(deviceByRow_.size(), rowIndex + 1));
+    deviceByRow_[rowIndex] = device;
+    hosts_.insert(row.host);
     variantsByCase_[row.caseName].insert(row.variant);
     series_[entry->second].rowBySize[row.size] = rowIndex;
     if (std::ranges::find(caseNames_, row.caseName) == caseNames_.end()) {
@@ -54,6 +59,19 @@ std::vector<std::string> SeriesSet::deviceLabels() const {
     labels.reserve(devices_.size());
     for (std::size_t device = 0; device < devices_.size(); ++device) {
         labels.push_back(devices_.label(devices_.facetsOf(device), 1));
+    }
+    return labels;
+}
+
+std::vector<std::string> SeriesSet::shortDeviceLabels() const {
+    std::vector<std::string> labels;
+    for (std::size_t device = 0; device < devices_.size(); ++device) {
+        const FacetNumbering::Facets facets = devices_.facetsOf(device);
+        if (facets.front() != devices_.facetsOf(0).front()) {
+            return deviceLabels();
+        }
+        const std::string difference = devices_.label(facets, 0);
+        labels.push_back(difference.empty() ? facets.front() : difference);
     }
     return labels;
 }

@@ -27,8 +27,14 @@ public:
     [[nodiscard]] const std::vector<Series>& series() const { return series_; }
     [[nodiscard]] const std::vector<std::string>& caseNames() const { return caseNames_; }
 
+    /// Of a row in one of the series.
+    [[nodiscard]] std::size_t deviceOf(std::size_t rowIndex) const { return deviceByRow_.at(rowIndex); }
+    [[nodiscard]] bool hasSeveralHosts() const { return hosts_.size() > 1; }
+
     /// Labels say only as much as it takes to tell one from another.
     [[nodiscard]] std::vector<std::string> deviceLabels() const;
+    /// Without the devices' name, if all have the same.
+    [[nodiscard]] std::vector<std::string> shortDeviceLabels() const;
     [[nodiscard]] std::string configurationLabel(std::size_t configuration) const;
 
 private:
@@ -36,6 +42,8 @@ private:
     FacetNumbering configurations_;
     std::vector<std::string> caseNames_;
     std::map<std::string, std::set<std::string>> variantsByCase_;
+    std::set<std::string> hosts_;
+    std::vector<std::size_t> deviceByRow_;
     std::vector<Series> series_;
     std::map<std::pair<std::size_t, std::size_t>, std::size_t> seriesNumbers_;
 };

@@ -21,6 +21,9 @@ std::string Tally::summary() const {
     for (const auto& [status, count] : counts_) {
         parts.push_back(fmt::format("{} {}", count, nameOf(status)));
     }
+    for (const auto& [host, jobsLeft] : losses_) {
+        parts.push_back(fmt::format("{} not run because {} was lost", jobsLeft, host));
+    }
     return fmt::to_string(fmt::join(parts, ", "));
 }
 

@@ -176,7 +176,7 @@ std::string TuningOutcome::describe() const {
                 : fmt::format("\nIt is at the end of the list for {}, so values beyond may be faster.",
                               fmt::join(edges, ", "));
     if (standard && standard->tuning == tuningRole::winner) {
-        text += "\nThat is what auto runs without tuning.";
+        text += "\nThe winner is what auto runs without tuning.";
     } else if (standard && medianOf(*winner) > 0) {
         text += fmt::format("\nWithout tuning, auto takes {}: {:.3f} times as long.", timeOf(*standard),
                             medianOf(*standard) / medianOf(*winner));

@@ -37,6 +37,18 @@ const Variant* variantNamed(const std::string& caseAndVariant) {
     return testCase != allCases().end() ? (*testCase)->findVariant(names.back()) : nullptr;
 }
 
+std::vector<std::string> casesWithVariant(const std::string& name) {
+    const std::vector<std::string> parts = split(name, ':');
+    std::vector<std::string> names;
+    for (const TestCase* testCase : allCases()) {
+        if ((parts.size() == 1 || parts.front() == testCase->name()) &&
+            testCase->findVariant(parts.back()) != nullptr) {
+            names.push_back(testCase->name());
+        }
+    }
+    return names;
+}
+
 std::vector<ParameterSpec> allParameters() {
     std::vector<ParameterSpec> specs;
     for (const TestCase* testCase : allCases()) {

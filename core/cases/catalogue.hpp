@@ -19,6 +19,9 @@ const TestCase& findCase(std::string_view name);
 /// From "scan:blelloch". Null if there is none.
 const Variant* variantNamed(const std::string& caseAndVariant);
 
+/// The names of the cases that have a variant given as "blelloch" or "scan:blelloch".
+std::vector<std::string> casesWithVariant(const std::string& name);
+
 /// The parameters of all cases.
 std::vector<ParameterSpec> allParameters();
 

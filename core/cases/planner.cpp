@@ -164,9 +164,9 @@ LaunchPlan planBestVariant(const Job& job, const DeviceInfo& device) {
         }
         try {
             return planVariant(job, device, *variant);
-        } catch (const Unsupported&) {
+        } catch (const Unsupported& reason) {
             if (index + 1 == names.size()) {
-                throw;
+                throw Unsupported("{}{}", index > 0 ? "no variant suits; even " : "", reason.what());
             }
         }
     }

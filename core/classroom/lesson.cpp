@@ -118,7 +118,8 @@ LessonStep stepOf(const toml::node& node, const Neighbours& neighbours) {
 
 } // namespace
 
-Lesson parseLesson(std::string_view text, const std::string& name, const Neighbours& neighbours) {
+Lesson parseLesson(std::string_view text, const std::string& name, const Neighbours& neighbours,
+                   bool readsRecording) {
     return readToml(text, lessonSchema, [&](const toml::table& root) {
         const Keys keys(root, "a lesson", {"schema", "title", "recording", "steps"});
         Lesson lesson{name, keys.one("title").isGiven() ? keys.one("title").text : name};
@@ -128,7 +129,7 @@ Lesson parseLesson(std::string_view text, const std::string& name, const Neighbo
         if (lesson.steps.empty()) {
             refuse(1, "the lesson has no [[steps]]");
         }
-        if (const Setting recording = keys.one("recording"); recording.isGiven()) {
+        if (const Setting recording = keys.one("recording"); recording.isGiven() && readsRecording) {
             lesson.recording =
                 onLine(recording.line, [&] { return parseResultsCsv(neighbours(recording.text)); });
         }
@@ -155,7 +156,7 @@ std::vector<Lesson> builtInLessons() {
     return lessons;
 }
 
-Lesson openLesson(const std::string& nameOrPath) {
+Lesson openLesson(const std::string& nameOrPath, bool readsRecording) {
     std::vector<std::string> names;
     for (const Lesson& lesson : builtInLessons()) {
         if (names.emplace_back(lesson.name) == lowerCase(trimmed(nameOrPath))) {
@@ -169,9 +170,12 @@ Lesson openLesson(const std::string& nameOrPath) {
     }
     const std::string text = readTextFile(nameOrPath, maxLessonBytes);
     return inContext(nameOrPath, [&] {
-        return parseLesson(text, file.completeBaseName().toStdString(), [&](const std::string& name) {
-            return readTextFile(pathBeside(nameOrPath, name), maxLessonBytes);
-        });
+        return parseLesson(
+            text, file.completeBaseName().toStdString(),
+            [&](const std::string& name) {
+                return readTextFile(pathBeside(nameOrPath, name), maxLessonBytes);
+            },
+            readsRecording);
     });
 }
 

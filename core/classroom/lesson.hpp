@@ -56,12 +56,13 @@ std::string runTag(std::size_t step, const LessonRun& run);
 using Neighbours = std::function<std::string(const std::string& name)>;
 
 /// Throws InputError.
-Lesson parseLesson(std::string_view text, const std::string& name, const Neighbours& neighbours);
+Lesson parseLesson(std::string_view text, const std::string& name, const Neighbours& neighbours,
+                   bool readsRecording = true);
 
 /// In the order in which they are taught.
 std::vector<Lesson> builtInLessons();
 /// A built-in lesson's name, or the path of a lesson file. Throws InputError.
-Lesson openLesson(const std::string& nameOrPath);
+Lesson openLesson(const std::string& nameOrPath, bool readsRecording = true);
 
 /// 8 to 64 whole numbers, separated by spaces or commas. Throws InputError.
 std::vector<std::int32_t> parseTypedValues(std::string_view text);

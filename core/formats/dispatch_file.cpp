@@ -23,7 +23,7 @@ struct Line {
 /// The lines that begin with a known word. Any other is a title or a note.
 std::map<std::string, Line> knownLines(const std::vector<std::string>& lines) {
     static const QRegularExpression keyAndValue(
-        R"(^(?|(grid_size|group_size|wave_size)\b\s*[:=]?|(items(?=[\s:=]+\d)|variant(?=[\s:=]+\w+:))\s*[:=]?|(comment)\b:?)(.*)$)",
+        R"(^(?|(grid_size|group_size|wave_size)\b\s*[:=]?|(items(?=[\s:=]+\d)|variant(?=[\s:=]+(?:\w+:|[a-z-]{4,}$)))\s*[:=]?|(comment)\b:?)(.*)$)",
         QRegularExpression::CaseInsensitiveOption);
     static const QRegularExpression colourCode(R"(\x1B\[[\d;]*m)"); // in text that was copied from a terminal
     std::map<std::string, Line> known;

@@ -88,6 +88,18 @@ void requireWritable(const std::string& path) {
     const AtomicFile neverCommitted(path);
 }
 
+void requireReplaceable(const std::string& path, const char* mark, const char* kind) {
+    if (path.empty()) {
+        return;
+    }
+    if (QFile old(QString::fromStdString(path));
+        old.size() > 0 && QFileInfo(old).isFile() &&
+        !(old.open(QIODevice::ReadOnly) && old.read(KiB).toLower().contains(mark))) {
+        throw InputError("{} exists and is not {}; choose another name, or remove it", path, kind);
+    }
+    requireWritable(path);
+}
+
 void writeFileAtomically(const std::string& path, std::string_view bytes) {
     AtomicFile file(path);
     file.write(bytes);

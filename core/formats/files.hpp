@@ -36,6 +36,10 @@ private:
 /// For a path that is to be written later. It changes nothing.
 void requireWritable(const std::string& path);
 
+/// The same, and a file that is there must hold `mark`, in any letter case, near its start: `--trace
+/// job.toml` is a slip.
+void requireReplaceable(const std::string& path, const char* mark, const char* kind);
+
 void writeFileAtomically(const std::string& path, std::string_view bytes);
 
 /// For an unbuffered file. If the disk fills up half-way, the half is taken out again.

@@ -123,6 +123,13 @@ std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, R
                 throw;
             }
             limits.localMemoryBytes /= 2;
+        } catch (const MissingKernel& error) {
+            if (!job.file) {
+                throw;
+            }
+            const Setting& name =
+                job.variant == job.file->reference.text ? job.file->reference : job.file->kernel;
+            throw InputError("{}: {}", job.file->place(name.line), error.what());
         } catch (const BuildError&) {
             if (!plan.usesNativeWaves || job.source) {
                 throw;

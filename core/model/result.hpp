@@ -124,6 +124,8 @@ struct Result {
     /// The row of a job file, whose parameters are axes. Its case is the file's name.
     [[nodiscard]] bool isFromJobFile() const { return caseName.ends_with(".toml"); }
     [[nodiscard]] bool isOfSearch() const { return !tuning.empty() && tuning != tuningRole::kept; }
+    /// Such rows belong to the picture of their sweep, and would crowd any other.
+    [[nodiscard]] bool hasLostASearch() const { return isOfSearch() && tuning != tuningRole::winner; }
     /// What the user fixed, as it was asked for.
     [[nodiscard]] DispatchRequest request() const;
     /// "grid 8192, group 256, wave 32, items 4", as launched.

@@ -20,6 +20,11 @@ public:
     using Error::Error;
 };
 
+class MissingKernel : public BuildError {
+public:
+    using BuildError::BuildError;
+};
+
 /// The failed call and its cause, in words.
 std::string describe(const cl::Error& error);
 

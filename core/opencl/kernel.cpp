@@ -1,5 +1,7 @@
 #include "opencl/kernel.hpp"
 
+#include "model/text.hpp"
+
 #include <algorithm>
 #include <map>
 
@@ -7,11 +9,15 @@ namespace kernelscope {
 
 Kernel::Kernel(Device device, const std::string& source, const std::string& name, const std::string& options)
     : device_(std::move(device)) {
+    const cl::Program program = device_.build(source, options);
     try {
-        kernel_ = cl::Kernel(device_.build(source, options), name.c_str());
+        kernel_ = cl::Kernel(program, name.c_str());
     } catch (const cl::Error& error) {
         if (error.err() == CL_INVALID_KERNEL_NAME) {
-            throw BuildError("the source has no kernel named \"{}\"", name);
+            const std::string names = program.getInfo<CL_PROGRAM_KERNEL_NAMES>();
+            throw MissingKernel(
+                "the source has no kernel named \"{}\"{}", name,
+                names.empty() ? "" : fmt::format("; it has {}", fmt::join(split(names, ';'), ", ")));
         }
         throw;
     }

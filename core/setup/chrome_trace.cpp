@@ -1,6 +1,7 @@
 #include "setup/chrome_trace.hpp"
 
 #include "analysis/timeline.hpp"
+#include "formats/files.hpp"
 #include "formats/json_values.hpp"
 
 #include <cmath>
@@ -45,6 +46,10 @@ std::string formatChromeTrace(const std::deque<Result>& rows) {
     return jsonText(QJsonObject{{"traceEvents", events},
                                 {"displayTimeUnit", "ns"},
                                 {"otherData", QJsonObject{{"format", "kernelscope-trace"}, {"schema", 1}}}});
+}
+
+void requireReplaceableTrace(const std::string& path) {
+    requireReplaceable(path, "kernelscope-trace", "a trace");
 }
 
 } // namespace kernelscope

@@ -31,11 +31,11 @@ RunOutputs::RunOutputs(OutputOptions options, std::vector<Batch>& batches, JobQu
         throw InputError("--resume continues the file that --csv names, and there is none");
     }
     requireReplaceableJson(options_.json);
-    for (const std::string& path : {options_.json, options_.trace, options_.t4}) {
-        if (!path.empty()) {
-            requireWritable(path);
-            connect(&queue, &JobQueue::jobFinished, this, &RunOutputs::collect, Qt::UniqueConnection);
-        }
+    requireReplaceableTrace(options_.trace);
+    requireReplaceable(options_.t4, "timeunit", "a T4 file");
+    requireReplaceable(options_.dump, "\x93numpy", "a .npy file");
+    if (!(options_.json + options_.trace + options_.t4).empty()) {
+        connect(&queue, &JobQueue::jobFinished, this, &RunOutputs::collect);
     }
     if (!options_.dump.empty()) {
         openDump(batches);

@@ -160,6 +160,11 @@ void loadInput(const RunOptions& options, Sweep& sweep) {
 void chooseVariantOfCopy(Sweep& sweep) {
     const std::string variant = variantNamedIn(sweep.source->text);
     const std::string caseName = split(variant, ':').front();
+    if (variant.empty() && sweep.cases.empty() && sweep.variants.empty()) {
+        throw InputError("{} does not say which variant it stands in for; give --case and --variant, or "
+                         "write a job file with `kernelscope-cli job`",
+                         sweep.source->fileName);
+    }
     if (!variant.empty() && sweep.variants.empty() &&
         (sweep.cases.empty() || sweep.cases == std::vector{caseName})) {
         sweep.cases = {inContext(sweep.source->fileName, [&] { return findCase(caseName).name(); })};
@@ -187,11 +192,20 @@ Sweep parseTypedOptions(const RunOptions& options) {
     return sweep;
 }
 
+DispatchFile readCheckedDispatchFile(const std::string& path) {
+    DispatchFile file = readDispatchFile(path);
+    if (!file.variant.empty() && casesWithVariant(file.variant).empty()) {
+        throw InputError("{}: {} is not a variant; `kernelscope-cli cases` lists them", path,
+                         excerpt(file.variant));
+    }
+    return file;
+}
+
 RunOptions withDispatchFileRead(RunOptions options) {
     if (options.dispatchFile.empty()) {
         return options;
     }
-    const DispatchFile file = readDispatchFile(std::exchange(options.dispatchFile, ""));
+    const DispatchFile file = readCheckedDispatchFile(std::exchange(options.dispatchFile, ""));
     const auto fillIn = [](std::string& option, const std::string& value) {
         option = option.empty() ? value : option;
     };
@@ -201,11 +215,12 @@ RunOptions withDispatchFileRead(RunOptions options) {
     fillIn(options.comment, file.comment);
     fillIn(options.items, file.items ? fmt::to_string(*file.items) : "");
     // The file's variant does not stand in the way of trying its dispatch on another case.
-    const std::string caseName = split(file.variant, ':').front();
+    const std::vector<std::string> cases = casesWithVariant(file.variant);
     if (options.cases.empty() && options.variants.empty()) {
-        options.cases = caseName;
+        options.cases = fmt::to_string(fmt::join(cases, ","));
     }
-    if (std::ranges::count(split(lowerCase(options.cases), ','), caseName) > 0) {
+    if (const auto chosen = split(lowerCase(options.cases), ',');
+        std::ranges::find_first_of(chosen, cases) != chosen.end()) {
         fillIn(options.variants, file.variant);
     }
     return options;

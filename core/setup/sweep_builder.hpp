@@ -1,9 +1,13 @@
 #pragma once
 
+#include "formats/dispatch_file.hpp"
 #include "model/sweep.hpp"
 #include "setup/run_options.hpp"
 
 namespace kernelscope {
+
+/// Also refuses a variant that no case has. Throws InputError.
+DispatchFile readCheckedDispatchFile(const std::string& path);
 
 // All throw an InputError that names the option.
 

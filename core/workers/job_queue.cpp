@@ -27,6 +27,7 @@ MachineQueue& JobQueue::queueOf(const Route& route) {
         connect(&queue, &MachineQueue::printed, this, &JobQueue::printed);
         connect(&queue, &MachineQueue::passEnded, this, &JobQueue::passEnded);
         connect(&queue, &MachineQueue::warned, this, &JobQueue::warned);
+        connect(&queue, &MachineQueue::lostMachine, this, &JobQueue::lostMachine);
         connect(&queue, &MachineQueue::jobFinished, this, [this, &queue](const Result& row) {
             ++finishedCount_;
             rejection_ = rejection_ ? rejection_ : queue.rejection();

@@ -38,6 +38,7 @@ signals:
     void printed(const std::string& text);
     void passEnded(const kernelscope::Pass& pass);
     void warned(const std::string& warning);
+    void lostMachine(const std::string& host, std::size_t jobsLeft);
     void finished();
 
 private:

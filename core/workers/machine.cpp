@@ -152,6 +152,7 @@ void Machine::arrive() {
     for (const request::Relay& message : std::exchange(unsent_, {})) {
         link_->send(message);
     }
+    emit MachineNews::instance().linkChanged(route_, "");
     if (const std::string banner = link_->banner(); !banner.empty()) {
         emit MachineNews::instance().warned(
             fmt::format("\"{}\" printed a banner on standard output, which is ignored: {}", route_.launcher,
@@ -194,13 +195,14 @@ void Machine::fail(const std::string& cause, bool mayRetry) {
         message =
             fmt::format("the link to {} through \"{}\" was lost: {}", link_->host(), route_.launcher, cause);
     } else if (lacksWorker) {
-        message = fmt::format(
-            "\"{}\" cannot start the worker; install KernelScope there, or give its path with --worker: {}",
-            route_.launcher, words);
+        message = fmt::format("\"{}\" cannot start the worker; install KernelScope there, or give the "
+                              "worker's path (--worker): {}",
+                              route_.launcher, words);
     } else if (const std::string banner = link_->banner(); !banner.empty()) {
         message += "; on standard output it printed " + excerpt(banner);
     }
     drop();
+    emit MachineNews::instance().linkChanged(route_, message);
     // Their owners may hang up any of them on the way, and lines are deleted only later.
     for (const auto& [number, line] : std::exchange(lines_, {})) {
         line->cutOff(message);

@@ -16,6 +16,8 @@ signals:
     void waiting(const std::string& text);
     void arrived(const std::string& text);
     void warned(const std::string& warning);
+    /// `trouble` is empty when the link has come up.
+    void linkChanged(const kernelscope::Route& route, const std::string& trouble);
 };
 
 /// Another machine, behind one run of its launcher. The worker that this starts is a relay for those that do

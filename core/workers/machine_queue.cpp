@@ -1,6 +1,7 @@
 #include "workers/machine_queue.hpp"
 
 #include "formats/nvidia_log.hpp"
+#include "model/system.hpp"
 
 #include <QDateTime>
 
@@ -152,11 +153,16 @@ void MachineQueue::handleLoss(Status status, const std::string& cause) {
     if (!isRunning()) {
         return;
     }
+    // `timeout` and Slurm's time limit signal the worker as well, and that is no fault of the job's.
+    if (wasInterrupted()) {
+        return cancel();
+    }
     // To log in or queue again unasked could undo what someone did on purpose.
     if (isCutOff) {
-        const std::size_t left = campaign_->remainingJobs(route_);
-        row_.fail(status,
-                  left == 0 ? cause : fmt::format("{}\nJobs that were left to run there: {}", cause, left));
+        if (const std::size_t left = campaign_->remainingJobs(route_); left > 0) {
+            emit lostMachine(host(), left);
+        }
+        row_.fail(status, cause);
         return finishJob(row_, true);
     }
     if (isMeasuringRates_) {

@@ -81,6 +81,7 @@ private slots:
             set.add(row, 0);
         }
         QVERIFY(set.deviceLabels() == (std::vector<std::string>{"GPU · 570", "GPU · 580"}));
+        QVERIFY(set.shortDeviceLabels() == (std::vector<std::string>{"570", "580"}));
     }
 
     void aFailedRowHasNoSpeedWhateverItsCellsSay() {

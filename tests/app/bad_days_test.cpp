@@ -96,6 +96,27 @@ private slots:
         QCOMPARE(folder.read("inventory.csv"), inventory);
     }
 
+    void noOutputReplacesAFileOfAnotherKind() {
+        std::ignore = folder.write("mine.txt", "1 2 3");
+        const QString tune = "tune --case copy --variant coalesced --size 9 --group 1 --items 1 ";
+        for (const Outcome& outcome :
+             {run(QString(oneJob) + "--dump mine.txt"), run(QString(oneJob) + "--trace mine.txt"),
+              run(tune + "--save mine.txt"), run(tune + "--t4 mine.txt"),
+              run("--report mine.txt", true, "kernelscope"),
+              run("--screenshot mine.txt", true, "kernelscope")}) {
+            QCOMPARE(outcome.status, 2);
+            VERIFY_CONTAINS(outcome.errors, "mine.txt exists and is not");
+        }
+        QCOMPARE(folder.read("mine.txt"), "1 2 3");
+        for (int time = 0; time < 2; ++time) {
+            QCOMPARE(run(tune + "--save own.dispatch --t4 own.json").status, 0);
+            QCOMPARE(run("--report own.html --screenshot own.png", true, "kernelscope").status, 0);
+        }
+        QCOMPARE(run(QString(oneJob) + "--dump in.npy").status, 0);
+        VERIFY_CONTAINS(run("run --case scan --input in.npy --dump ./in.npy").errors,
+                        "would replace the input");
+    }
+
     void aGermanLocaleChangesNoByte() {
         QCOMPARE(QProcess::execute("localedef", {"-i", "de_DE", "-f", "UTF-8",
                                                  QString::fromStdString(folder.path("de_DE.UTF-8"))}),

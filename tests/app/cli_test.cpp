@@ -101,6 +101,27 @@ private slots:
         VERIFY_CONTAINS(outcome.errors, cause.toStdString());
     }
 
+    void aDispatchFileNamesItsVariantWithOrWithoutTheCase() {
+        const std::string launch = "Variant B\ngrid_size (64)\ngroup_size (64)\nwave_size 1\nvariant ";
+        for (const char* variant : {"blelloch", "scan:blelloch"}) {
+            std::ignore = folder.write("v.dispatch", launch + variant);
+            const Outcome outcome = run("run --dispatch v.dispatch --size 99 --samples 1 --csv -");
+            QCOMPARE(parseResultsCsv(outcome.output).at(0).variant, "blelloch");
+        }
+        std::ignore = folder.write("v.dispatch", launch + "scan:nope");
+        for (const char* command : {"dispatch v.dispatch", "run --dispatch v.dispatch"}) {
+            VERIFY_CONTAINS(run(command).errors, "v.dispatch: \"scan:nope\" is not a variant");
+        }
+    }
+
+    void aLessonMakesTheRecordingThatItNames() {
+        std::ignore = folder.write("l.toml", "recording = 'l.csv'\n[[steps]]\ntitle = 't'\n"
+                                             "runs = [{ name = 'r', case = 'copy', size = '99' }]\n");
+        VERIFY_CONTAINS(run("lesson l.toml").errors, "cannot read l.csv");
+        QCOMPARE(run("lesson l.toml --csv l.csv").status, 0);
+        QCOMPARE(run("lesson l.toml").status, 0);
+    }
+
     void exitStatusTellsHowItWent() {
         std::ignore =
             folder.write("lazy.cl", "kernel void transform(global T* in, global T* out, ulong n) {}");

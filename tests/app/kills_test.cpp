@@ -7,6 +7,7 @@
 #include <QDir>
 
 #include <csignal>
+#include <unistd.h>
 
 using namespace kernelscope;
 using namespace kernelscope::test;
@@ -70,6 +71,19 @@ private slots:
         const auto crashed = std::ranges::count(rows, Status::Crashed, &Result::status);
         QVERIFY(crashed > 0 && crashed <= kills + 1);
         VERIFY_STATUS(rows.back(), Status::Passed);
+    }
+
+    void aTimeLimitThatEndsEveryProcessBlamesNoJob() {
+        inChild = [] { setpgid(0, 0); };
+        QProcess process;
+        start(process, "run --csv limit.csv --case copy --size 1..99:1 --duration 1");
+        inChild = {};
+        QVERIFY(QTest::qWaitFor([&] { return lineCount("limit.csv") > 1; }, patienceMs));
+        killpg(static_cast<pid_t>(process.processId()), SIGTERM);
+        QVERIFY(process.waitForFinished(patienceMs));
+        const std::vector<Result> rows = rowsIn("limit.csv");
+        QVERIFY(std::ranges::none_of(rows, isFailure, &Result::status));
+        VERIFY_STATUS(rows.back(), Status::Cancelled);
     }
 
     void aKilledCommandLineKeepsEveryRowThatItPrinted() {

@@ -84,6 +84,15 @@ private slots:
         }
     }
 
+    void aKernelThatIsNotThereIsBadInput() {
+        writeJob("");
+        std::ignore = folder.write("k.cl", "kernel void other(global int* x, global int* y) {}");
+        const Outcome outcome = run("run k.toml");
+        QCOMPARE(outcome.status, 2);
+        VERIFY_CONTAINS(outcome.errors, "k.toml: line 2: the source has no kernel named \"k\"; it has other");
+        VERIFY_CONTAINS(run("run --source k.cl").errors, "give --case and --variant");
+    }
+
     void printfComesOnceAndIsCapped() {
         writeJob("if (i % 64 == 0) printf(\"hello from %d, at some length\\n\", (int)i);");
         const std::string once = run("run k.toml --samples 9").errors;

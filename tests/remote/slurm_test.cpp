@@ -122,7 +122,7 @@ private slots:
 
     void aMissingWorkerAndSeveralTasksAreNamed() {
         VERIFY_CONTAINS(run("devices --launcher srun --worker /nowhere/ks-worker").errors,
-                        "give its path with --worker");
+                        "give the worker's path");
         VERIFY_CONTAINS(run("devices --launcher \"srun --overcommit --ntasks=2\"").errors, "--ntasks=1");
     }
 

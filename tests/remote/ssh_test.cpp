@@ -110,7 +110,7 @@ private slots:
             script("older", R"(printf '\0\0\0\25\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\1\0\0\0\1x'; cat >/dev/null)");
         const std::map<QString, const char*> causes{
             {launcher("strange key"), "Permission denied"},
-            {launcher() + "--worker /nowhere/ks-worker", "give its path with --worker"},
+            {launcher() + "--worker /nowhere/ks-worker", "give the worker's path"},
             {launcher() + "--worker " + older, "the worker speaks protocol 1"},
             {" --launcher \"ssh -tt" + sshWith().mid(3) + '"', "leave out ssh -t"},
             {" --launcher \"no-such-ssh gpu1\"", "cannot start no-such-ssh"}};
@@ -142,6 +142,8 @@ private slots:
         const auto lost = std::ranges::find(rows, Status::RuntimeError, &Result::status);
         QVERIFY(lost - rows.begin() >= 2 && rows.end() - lost == 31);
         VERIFY_CONTAINS(lost->message, "was lost");
+        VERIFY_CONTAINS(process.readAllStandardError().toStdString(),
+                        fmt::format("{} not run because", 29 - (lost - rows.begin())));
         QCOMPARE(std::ranges::count(rows, Status::Passed, &Result::status), std::ssize(rows) - 1);
     }
 

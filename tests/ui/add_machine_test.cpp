@@ -1,6 +1,7 @@
 #include "support/window_fixture.hpp"
 
 #include <QToolButton>
+#include <csignal>
 
 using namespace kernelscope;
 using namespace kernelscope::test;
@@ -42,6 +43,41 @@ private slots:
         find<QAction>("removeMachine").trigger();
         QCOMPARE(lastHeading(), "");
         QCOMPARE(label("jobCount"), "1 job to run");
+    }
+
+    void aLostMachineIsMarkedUntilItAnswersAgain() {
+        open({.options = {.cases = "copy", .sizes = "1..3:1", .samples = "1"}});
+        const std::string pid = folder.path("pid");
+        add(QString::fromStdString(fmt::format("sh -c 'test -e {0}.refuse && echo Permission denied >&2 && "
+                                               "exit 255; echo $$ > {0}; exec \"$0\"'",
+                                               pid)));
+        waitUntilIdle();
+        std::ignore = folder.write("pid.refuse", "");
+        kill(std::stoi(folder.read("pid")), SIGKILL);
+        QTRY_VERIFY_WITH_TIMEOUT(lastHeading().contains(": lost"), patienceMs);
+        press("run");
+        waitUntilIdle();
+        VERIFY_CONTAINS(label("status"), "3 passed, 1 runtime_error, 2 not run because");
+        VERIFY_CONTAINS(label("deviceProblem"), "did not start a worker: Permission denied");
+
+        QVERIFY(QFile::remove(QString::fromStdString(pid + ".refuse")));
+        press("run");
+        waitUntilIdle();
+        QVERIFY(window->lastRun().isSuccess() && !lastHeading().contains(": lost"));
+        QCOMPARE(label("deviceProblem"), "");
+    }
+
+    void theDialogOffersEarlierMachines() {
+        open();
+        for (const char* launcher : {"env A=10", "env A=1"}) {
+            add(launcher);
+            waitUntilIdle();
+        }
+        open();
+        QTest::mouseClick(&find<QToolButton>("addMachineButton"), Qt::LeftButton);
+        QCOMPARE(find<QLineEdit>("launcher").text(), "env A=1");
+        QTest::keyClick(find<QLineEdit>("launcher").parentWidget(), Qt::Key_Down);
+        QCOMPARE(find<QLineEdit>("launcher").text(), "env A=10");
     }
 
     void aWaitIsShownAndCanBeCancelled() {

@@ -66,6 +66,7 @@ private slots:
         replace("oops", "in[i] * in[i]");
         pressCtrlEnter();
         VERIFY_CONTAINS(label("outcome"), "passed");
+        QCOMPARE(find<QTableView>("validationGrid").model()->index(0, 0).data().toString(), "✓ 2 passed");
         QVERIFY(find<CodeEditor>("sourceEditor").noteAt(line).isEmpty());
         std::set<std::size_t> plotted;
         for (const PlotView::Marker& marker : find<PlotView>("bars").markers()) {
@@ -113,6 +114,21 @@ private slots:
         QTest::keyClick(&text(), Qt::Key_S, Qt::ControlModifier);
         VERIFY_CONTAINS(folder.read("kept.cl"), "precious");
         QVERIFY(window->close());
+    }
+
+    void aQuitThatIsCancelledAtTheRowsKeepsTheKernel() {
+        openCopy();
+        replace("APPLY(in[i])", "precious");
+        QTimer answerer;
+        answerer.callOnTimeout([] {
+            if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+                box->button(box->text().contains("kernel") ? QMessageBox::Discard : QMessageBox::Cancel)
+                    ->click();
+            }
+        });
+        answerer.start(10);
+        QVERIFY(!window->close());
+        QVERIFY(text().isVisible() && text().text().contains("precious"));
     }
 
     void aDraftOfTheFirstFormatIsRestored() {

@@ -77,6 +77,30 @@ private slots:
         QVERIFY(list.count() == 0 && readTunings().empty());
     }
 
+    void aLadderTakesNoRowOfASearchOrOfAnotherFile() {
+        const auto rowsOf = [](std::initializer_list<const char*> variantsAndRoles) {
+            std::string text = "device,case,type,size,status,gb_per_s,variant,tuning\n";
+            for (const char* each : variantsAndRoles) {
+                text += fmt::format("d,square,f32,9,passed,1,{}\n", each);
+            }
+            return text;
+        };
+        const auto drawnOn = [this](PlotPanel::Tab tab, const char* name) {
+            clickTab("plotTabs", tab);
+            std::set<std::size_t> rows;
+            for (const PlotView::Marker& marker : find<PlotView>(name).markers()) {
+                rows.insert(marker.row);
+            }
+            return rows;
+        };
+        open();
+        drop(folder.write(
+            "a.csv", rowsOf({"strided,", "coalesced,", "vector,", "coalesced,candidate", "vector,winner"})));
+        drop(folder.write("b.csv", rowsOf({"coalesced,"})));
+        QCOMPARE(drawnOn(PlotPanel::Ladder, "ladder"), (std::set<std::size_t>{0, 1, 2}));
+        QCOMPARE(drawnOn(PlotPanel::Bars, "bars"), (std::set<std::size_t>{0, 1, 2, 4, 5}));
+    }
+
     void droppedFilesAreOverlaidComparedAndReported() {
         const std::string header = "device,case,type,size,status,gb_per_s,median_us,ci_low_us,ci_high_us\n";
         open();

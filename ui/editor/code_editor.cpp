@@ -196,6 +196,12 @@ void CodeEditor::setReadOnly(bool isReadOnly) {
     text_->setReadOnly(isReadOnly);
 }
 
+void CodeEditor::scrollToLine(int line) {
+    text_->setCursorPosition(line, 0);
+    text_->setFirstVisibleLine(
+        static_cast<int>(text_->SendScintilla(QsciScintilla::SCI_VISIBLEFROMDOCLINE, line)));
+}
+
 void CodeEditor::setNotes(const std::multimap<std::uint64_t, QString>& notes) {
     text_->clearAnnotations();
     text_->markerDeleteAll(noteMarker);

@@ -23,6 +23,8 @@ public:
     /// A different text replaces it as one step that can be undone. It does not count as edited.
     void setText(const QString& text);
     void forgetHistory();
+    /// Lines count from 0 here.
+    void scrollToLine(int line);
     void setReadOnly(bool isReadOnly);
 
     /// Lines count from 1. The first note is brought into view.

@@ -20,7 +20,8 @@ constexpr int jobTab = 2;
 
 } // namespace
 
-EditorPanel::EditorPanel(KernelDocument& document) : document_(document), outcome_(plainLabel("outcome")) {
+EditorPanel::EditorPanel(KernelDocument& document)
+    : document_(document), outcome_(new StatusLabel("outcome", Status::Unsupported)) {
     source_->setObjectName("sourceEditor");
     job_->setObjectName("jobEditor");
     tabs_->setObjectName("editorTabs");
@@ -64,8 +65,10 @@ EditorPanel::EditorPanel(KernelDocument& document) : document_(document), outcom
     connect(form_, &JobForm::kernelsWanted, this, &EditorPanel::listKernels);
     connect(&document, &KernelDocument::replaced, this, &EditorPanel::start);
     connect(&document, &KernelDocument::changed, this, &EditorPanel::refresh);
-    connect(&document, &KernelDocument::warned, this,
-            [this](const QString& warning) { showOutcome(Status::Mismatch, warning, {}); });
+    connect(&document, &KernelDocument::warned, this, [this](const QString& warning) {
+        showOutcome(Status::Mismatch, warning, {});
+        warnsOfDisk_ = true;
+    });
     connect(&document, &KernelDocument::changedOnDisk, this, [this] {
         if (runsOnSave_->isChecked()) {
             emit runWanted();
@@ -102,6 +105,10 @@ void EditorPanel::start() {
     refresh();
     source_->forgetHistory();
     job_->forgetHistory();
+    // A copy begins with the files that it shares with other variants, and its own code comes after them.
+    const QString& text = document_.source().text;
+    source_->scrollToLine(
+        static_cast<int>(text.left(std::max<qsizetype>(text.lastIndexOf("// ---- end of "), 0)).count('\n')));
     tabs_->setCurrentIndex(document_.source().path.isEmpty() ? jobTab : usesForm_ ? formTab : sourceTab);
     showOutcome(Status::Unsupported, usualHint, {});
     listKernels();
@@ -180,9 +187,8 @@ void EditorPanel::takeJobFromForm(bool isUsersWork) {
 
 void EditorPanel::showOutcome(Status status, const QString& message, const std::vector<LineNote>& notes) {
     constexpr int longest = 400;
-    QPalette colours;
-    colours.setColor(QPalette::WindowText, statusColour(status, palette()));
-    outcome_->setPalette(colours);
+    outcome_->setStatus(status);
+    warnsOfDisk_ = false;
     outcome_->setText(message.simplified().left(longest));
     for (const auto& [editor, file] : {std::pair(job_, &document_.job()), {source_, &document_.source()}}) {
         std::multimap<std::uint64_t, QString> own;
@@ -219,20 +225,28 @@ bool EditorPanel::save() {
         }
         document_.saveJob(path);
     }
+    if (warnsOfDisk_) {
+        showOutcome(Status::Unsupported, usualHint, {});
+    }
     emit finished("Saved");
     return true;
 }
 
+bool EditorPanel::mayClose() {
+    if (!document_.isModified()) {
+        return true;
+    }
+    QMessageBox question(QMessageBox::Question, "KernelScope",
+                         "The kernel in the editor has changes that are not saved.",
+                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+    question.button(QMessageBox::Discard)->setText("Discard");
+    const int answer = question.exec();
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+}
+
 bool EditorPanel::closeDocument() {
-    if (document_.isModified()) {
-        QMessageBox question(QMessageBox::Question, "KernelScope",
-                             "The kernel in the editor has changes that are not saved.",
-                             QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
-        question.button(QMessageBox::Discard)->setText("Discard");
-        if (const int answer = question.exec();
-            answer != QMessageBox::Discard && (answer != QMessageBox::Save || !save())) {
-            return false;
-        }
+    if (!mayClose()) {
+        return false;
     }
     if (document_.isOpen()) {
         document_.close();

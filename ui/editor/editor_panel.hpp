@@ -4,10 +4,10 @@
 #include "editor/code_editor.hpp"
 #include "editor/job_form.hpp"
 #include "models/kernel_document.hpp"
+#include "style/status_label.hpp"
 #include "workers/kernel_lister.hpp"
 
 #include <QCheckBox>
-#include <QLabel>
 #include <QTabWidget>
 
 namespace kernelscope {
@@ -28,7 +28,9 @@ public:
     [[nodiscard]] bool isBusy() const { return lister_.isRunning(); }
 
     void showOutcome(Status status, const QString& message, const std::vector<LineNote>& notes);
-    /// Asks about unsaved work, and closes the document unless the user cancels. Throws InputError.
+    /// Asks about unsaved work. False if the user cancels. Throws InputError.
+    bool mayClose();
+    /// The same, and then closes the document.
     bool closeDocument();
 
     [[nodiscard]] QSize sizeHint() const override { return {540, 600}; }
@@ -51,7 +53,8 @@ private:
     KernelDocument& document_;
     KernelLister lister_;
     std::optional<DeviceInfo> device_;
-    bool usesForm_ = false; ///< Until it is saved. Then its text, which can hold more, takes over.
+    bool usesForm_ = false;    ///< Until it is saved. Then its text, which can hold more, takes over.
+    bool warnsOfDisk_ = false; ///< The outcome is about a file that changed, which saving settles.
 
     QHBoxLayout* buttons_ = new QHBoxLayout;
     QCheckBox* runsOnSave_ = new QCheckBox("Run on change");
@@ -59,7 +62,7 @@ private:
     CodeEditor* source_ = new CodeEditor(CodeEditor::Language::OpenclC);
     JobForm* form_ = new JobForm;
     CodeEditor* job_ = new CodeEditor(CodeEditor::Language::Toml);
-    QLabel* outcome_;
+    StatusLabel* outcome_;
 };
 
 } // namespace kernelscope

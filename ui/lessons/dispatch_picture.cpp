@@ -99,10 +99,11 @@ void DispatchPicture::paintEvent(QPaintEvent* /*event*/) {
     }
     painter.setPen(hovered != nullptr ? palette().color(QPalette::Text)
                                       : statusColour(Status::Unsupported, palette()));
-    painter.drawText(footer, fontMetrics().elidedText(hovered != nullptr
-                                                          ? describe(*hovered)
-                                                          : "Hover for ids, click a group, scroll for more.",
-                                                      Qt::ElideRight, static_cast<int>(footer.width())));
+    painter.drawText(footer, fontMetrics().elidedText(
+                                 hovered != nullptr
+                                     ? describe(*hovered)
+                                     : (hint_ + " Hover for ids, click a group, scroll for more.").trimmed(),
+                                 Qt::ElideRight, static_cast<int>(footer.width())));
 }
 
 void DispatchPicture::drawGroups(QPainter& painter, const QRectF& area) {

@@ -14,7 +14,7 @@ class DispatchPicture : public QWidget {
 public:
     DispatchPicture();
 
-    /// It must have no dispatchError(). Without one, `hint` is shown.
+    /// It must have no dispatchError(). `hint` says whose it is, or why there is none.
     void setDispatch(const std::optional<Dispatch>& dispatch, const QString& hint = {});
 
     /// Something that was drawn, and what hovering over it tells.

@@ -85,7 +85,7 @@ void LessonStage::showPlots(const LessonStep& step, const StepOutcome* live, con
         return step.display == Display::Bars ? qt(", n = " + formatCount(row.size)) : "";
     };
     if (liveRow != nullptr) {
-        live_.heading->setText("Live: " + qt(liveRow->device) + sizeOf(*liveRow));
+        live_.heading->setText("Live: " + qt(deviceAndHost(*liveRow)) + sizeOf(*liveRow));
         live_.plot->showOutcome(step, *live);
     }
     if (const Result* row = recorded.firstRow()) {
@@ -109,6 +109,10 @@ void LessonStage::showSource(const LessonRun& run, const std::vector<LineNote>& 
     }
     source_->setHtml("<pre style='white-space:pre-wrap'>" + html + "</pre>");
     setCurrentWidget(source_);
+}
+
+bool LessonStage::hasMoreFrames() const {
+    return currentWidget() == frames_ && frames_->currentIndex() + 1 < frames_->frames().size();
 }
 
 bool LessonStage::stepFrame(int frames) {

@@ -21,6 +21,7 @@ public:
     /// `live` is null where no device has run the step. Until `isRevealed`, it does not give the answer away.
     void showStep(const LessonStep& step, const StepOutcome* live, const StepOutcome& recorded,
                   const GreyPicture& picture, bool isRevealed);
+    [[nodiscard]] bool hasMoreFrames() const;
     /// False at either end, and for a step without frames.
     bool stepFrame(int frames);
 

@@ -14,13 +14,12 @@ LessonView::LessonView()
       place_(plainLabel("lessonPlace")) {
     conclusion_->setTextFormat(Qt::RichText);
     auto* again = new QPushButton("Run again");
-    auto* present = new QPushButton("Full screen");
     auto* close = new QPushButton("Close");
     auto* buttons = new QHBoxLayout(footer_);
     buttons->setContentsMargins({});
     buttons->addWidget(place_, 1);
     for (const auto& [button, name] : {std::pair(again, "Again"),
-                                       {present, "Present"},
+                                       {present_, "Present"},
                                        {close, "Close"},
                                        {back_, "Back"},
                                        {next_, "Next"}}) {
@@ -28,7 +27,7 @@ LessonView::LessonView()
         button->setFocusPolicy(Qt::NoFocus);
         buttons->addWidget(button);
     }
-    present->setToolTip("F11");
+    present_->setToolTip("F11");
     back_->setToolTip("Left arrow or Page Up");
     next_->setToolTip("Right arrow or Page Down");
 
@@ -41,7 +40,7 @@ LessonView::LessonView()
     connect(next_, &QPushButton::clicked, this, &LessonView::next);
     connect(back_, &QPushButton::clicked, this, &LessonView::back);
     connect(again, &QPushButton::clicked, this, &LessonView::play);
-    connect(present, &QPushButton::clicked, this, &LessonView::presentingWanted);
+    connect(present_, &QPushButton::clicked, this, &LessonView::presentingWanted);
     connect(close, &QPushButton::clicked, this, &LessonView::closeWanted);
     connect(&player_, &StepPlayer::finished, this, [this] {
         outcomes_[index_] = player_.outcome();
@@ -131,6 +130,7 @@ void LessonView::next() {
     } else if (index_ + 1 < lesson_.steps.size()) {
         enter(index_ + 1, false);
     }
+    labelNextButton();
 }
 
 void LessonView::back() {
@@ -140,6 +140,7 @@ void LessonView::back() {
     } else if (!stage_->stepFrame(-1) && index_ > 0) {
         enter(index_ - 1, true);
     }
+    labelNextButton();
 }
 
 QString LessonView::conclusions() const {
@@ -176,7 +177,6 @@ void LessonView::refresh() {
         QString("%1, step %2 of %3").arg(qt(lesson_.title)).arg(index_ + 1).arg(lesson_.steps.size()));
     back_->setEnabled(isRevealed_ || index_ > 0 || step().display == Display::Frames);
     next_->setEnabled(!isRevealed_ || index_ + 1 < lesson_.steps.size());
-    next_->setText(isRevealed_ ? "Next step" : step().display == Display::Frames ? "Next frame" : "Find out");
 
     const auto live = outcomes_.find(index_);
     const bool needsRun =
@@ -185,12 +185,22 @@ void LessonView::refresh() {
     conclusion_->setText(isRevealed_ && !waits ? conclusions() : "");
     conclusion_->setVisible(isRevealed_ && !waits);
     if (waits) {
-        return stage_->showNotice(isBusy() ? qt("Running on " + device_.value_or(DeviceInfo()).name + "…")
-                                           : "It runs when you go on.");
+        stage_->showNotice(isBusy() ? qt("Running on " + device_.value_or(DeviceInfo()).label() + "…")
+                                    : "It runs when you go on.");
+    } else {
+        const GreyPicture picture = step().display == Display::Picture ? player_.picture() : GreyPicture();
+        stage_->showStep(step(), live != outcomes_.end() ? &live->second : nullptr,
+                         recordedOutcome(lesson_, index_), picture, isRevealed_);
     }
-    const GreyPicture picture = step().display == Display::Picture ? player_.picture() : GreyPicture();
-    stage_->showStep(step(), live != outcomes_.end() ? &live->second : nullptr,
-                     recordedOutcome(lesson_, index_), picture, isRevealed_);
+    labelNextButton();
+}
+
+void LessonView::labelNextButton() {
+    next_->setText(isRevealed_ ? "Next step" : stage_->hasMoreFrames() ? "Next frame" : "Find out");
+}
+
+void LessonView::setPresenting(bool isPresenting) {
+    present_->setText(isPresenting ? "Leave full screen" : "Full screen");
 }
 
 } // namespace kernelscope

@@ -21,6 +21,7 @@ public:
     /// Throws InputError.
     void usePicture(const QString& path);
 
+    void setPresenting(bool isPresenting);
     void next();
     void back();
     /// Goes to the conclusion, past any frames.
@@ -43,6 +44,7 @@ private:
     void enter(std::size_t step, bool isRevealed);
     void play();
     void refresh();
+    void labelNextButton();
     [[nodiscard]] QString conclusions() const;
     [[nodiscard]] const LessonStep& step() const { return lesson_.steps.at(index_); }
 
@@ -61,6 +63,7 @@ private:
     QLabel* conclusion_;
     QWidget* footer_ = new QWidget;
     QLabel* place_;
+    QPushButton* present_ = new QPushButton("Full screen");
     QPushButton* back_ = new QPushButton("Back");
     QPushButton* next_ = new QPushButton;
 };

@@ -117,6 +117,11 @@ QVariant ResultsModel::headerData(int section, Qt::Orientation orientation, int 
     return role == Qt::DisplayRole ? columnAt(section).title : columnAt(section).help;
 }
 
+std::string deviceAndHost(const Result& row) {
+    return row.host.empty() || qt(row.host) == QSysInfo::machineHostName() ? row.device
+                                                                           : row.device + '@' + row.host;
+}
+
 QString describeResult(const Result& row) {
     const auto shown = [&](const char* name) { return column(name).display(row); };
     std::string text =
@@ -140,7 +145,7 @@ QString describeResult(const Result& row) {
                                     row.tuning.empty() ? "" : "Tuning: " + row.tuning}) {
         text += line.empty() ? "" : line + '\n';
     }
-    return qt(text + row.device);
+    return qt(text + deviceAndHost(row));
 }
 
 } // namespace kernelscope

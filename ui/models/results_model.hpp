@@ -61,6 +61,9 @@ private:
     QTimer settling_;
 };
 
+/// The host only if it is another machine.
+std::string deviceAndHost(const Result& row);
+
 /// A row in sentences, for the details pane.
 QString describeResult(const Result& row);
 

@@ -12,12 +12,14 @@ RunController::RunController(ResultsModel& results) : results_(results) {
     connect(&queue_, &JobQueue::jobStarted, this, [this](const Result& row) {
         printHeading_ = fmt::format("— {} {}\n", row.label(), row.parameters);
         emit progressed(static_cast<int>(queue_.finishedCount()), static_cast<int>(queue_.jobCount()),
-                        withComment(fmt::format("Running {} on {}", row.label(), row.device)));
+                        withComment(fmt::format("Running {} on {}", row.label(), deviceAndHost(row))));
     });
     connect(&queue_, &JobQueue::jobFinished, this, [this](const Result& row) {
         tally_.add(row.status);
         add({{row}, {}}, row.status == Status::Cancelled || (writesCsv_ && !outputs_->hasFailed()));
     });
+    connect(&queue_, &JobQueue::lostMachine, this,
+            [this](const std::string& host, std::size_t jobsLeft) { tally_.noteLoss(host, jobsLeft); });
     connect(&queue_, &JobQueue::warned, this, &RunController::warned);
     connect(&queue_, &JobQueue::finished, this, &RunController::finish);
 
@@ -153,7 +155,7 @@ void RunController::finish() {
         emit tuned(tuning->outcomes());
     }
     emit finished(withComment(
-        fmt::format("{} in {:.1f} s", tally_.summary(), static_cast<double>(elapsed_.elapsed()) / 1000)));
+        fmt::format("{} ({:.1f} s)", tally_.summary(), static_cast<double>(elapsed_.elapsed()) / 1000)));
 }
 
 QString RunController::withComment(const std::string& status) const {

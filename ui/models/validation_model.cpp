@@ -6,6 +6,41 @@
 #include <QApplication>
 
 namespace kernelscope {
+namespace {
+
+/// Of the edits of one kernel on one device, the latest alone says whether it is right.
+class LatestEdits {
+public:
+    explicit LatestEdits(const ResultsModel& results) : results_(results) {
+        for (const Series& series : results.series().series()) {
+            for (const auto& [size, rowIndex] : series.rowBySize) {
+                if (!results.rows()[rowIndex].source.empty()) {
+                    std::size_t& latest = rows_[keyOf(rowIndex)];
+                    latest = std::max(latest, rowIndex);
+                }
+            }
+        }
+    }
+
+    [[nodiscard]] bool isOutdated(std::size_t rowIndex) const {
+        const std::string& source = results_.rows()[rowIndex].source;
+        return !source.empty() && results_.rows()[rows_.at(keyOf(rowIndex))].source != source;
+    }
+
+private:
+    using Key = std::tuple<std::size_t, std::string_view, std::string_view>;
+
+    [[nodiscard]] Key keyOf(std::size_t rowIndex) const {
+        const Result& row = results_.rows()[rowIndex];
+        return {results_.series().deviceOf(rowIndex), row.caseName,
+                std::string_view(row.source).substr(0, row.source.rfind('@'))};
+    }
+
+    const ResultsModel& results_;
+    std::map<Key, std::size_t> rows_;
+};
+
+} // namespace
 
 ValidationModel::ValidationModel(const ResultsModel& results, QObject* parent)
     : QAbstractTableModel(parent), results_(results) {
@@ -22,12 +57,17 @@ void ValidationModel::refresh() {
     }
     cases_ = set.caseNames();
     devices_ = std::move(devices);
+    shortDevices_ = set.shortDeviceLabels();
+    const LatestEdits edits(results_);
     cells_.assign(cases_.size() * devices_.size(), {});
     for (const Series& series : set.series()) {
         const auto caseNumber =
             static_cast<std::size_t>(std::ranges::find(cases_, series.caseName) - cases_.begin());
         Cell& cell = cells_.at((caseNumber * devices_.size()) + series.device);
         for (const auto& [size, rowIndex] : series.rowBySize) {
+            if (edits.isOutdated(rowIndex)) {
+                continue;
+            }
             const Result& row = results_.rows()[rowIndex];
             cell.tally.add(row.status);
             if (!row.message.empty()) {
@@ -88,10 +128,8 @@ QVariant ValidationModel::data(const QModelIndex& index, int role) const {
     QColor colour = statusColour(status, QApplication::palette());
     switch (role) {
     case Qt::DisplayRole:
-        return QString("%1 %2 %3")
-            .arg(statusSymbol(status))
-            .arg(tally.countOf(status))
-            .arg(qt(nameOf(status)));
+        return QString("%1 %2").arg(statusSymbol(status)).arg(tally.countOf(status)) +
+               (isCrowded() ? "" : ' ' + qt(nameOf(status)));
     case Qt::ToolTipRole:
         return qt(tally.summary()) + ". Click for details.";
     case Qt::TextAlignmentRole:
@@ -111,9 +149,12 @@ QVariant ValidationModel::headerData(int section, Qt::Orientation orientation, i
     if (section >= std::ssize(names) || (role != Qt::DisplayRole && role != Qt::ToolTipRole)) {
         return {};
     }
-    const QString name = qt(names.at(static_cast<std::size_t>(section)));
-    // What tells two devices of one name apart comes last, where a narrow column would cut it off.
-    return role == Qt::DisplayRole ? QString(name).replace(" · ", "\n") : plainToolTip(name);
+    const auto index = static_cast<std::size_t>(section);
+    if (role == Qt::ToolTipRole) {
+        return plainToolTip(qt(names.at(index)));
+    }
+    return qt(orientation == Qt::Horizontal ? shortDevices_.at(index) : cases_.at(index))
+        .replace(" · ", "\n");
 }
 
 } // namespace kernelscope

@@ -15,6 +15,9 @@ public:
     /// The cell's tally, and the cause of each job that did not pass.
     [[nodiscard]] QString explain(const QModelIndex& index) const;
 
+    /// Too many devices for a word in each cell.
+    [[nodiscard]] bool isCrowded() const { return devices_.size() > 2; }
+
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
@@ -32,6 +35,7 @@ private:
     const ResultsModel& results_;
     std::vector<std::string> cases_;
     std::vector<std::string> devices_;
+    std::vector<std::string> shortDevices_;
     std::vector<Cell> cells_;
 };
 

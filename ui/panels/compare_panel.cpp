@@ -58,7 +58,10 @@ ComparePanel::ComparePanel(const ResultsModel& results)
 void ComparePanel::refreshOrigins() {
     const std::vector<ResultsModel::Origin>& origins = results_.origins();
     for (std::size_t origin = 0; origin < origins.size(); ++origin) {
-        if (!origins[origin].rows.empty() && baseline_->findData(quint64{origin}) < 0) {
+        const auto hasRun = [this](std::size_t row) {
+            return results_.rows()[row].status != Status::Cancelled;
+        };
+        if (baseline_->findData(quint64{origin}) < 0 && std::ranges::any_of(origins[origin].rows, hasRun)) {
             const QString name = fontMetrics().elidedText(origins[origin].name, Qt::ElideMiddle, 160);
             baseline_->addItem(name, quint64{origin});
             candidate_->addItem(name, quint64{origin});

@@ -27,9 +27,18 @@ QString propertiesOf(const DeviceInfo& device) {
     return qt(text);
 }
 
+/// The first line of a problem, or what failed and the launcher's last words.
+QString gistOf(const QString& problem) {
+    const QStringList lines = problem.split('\n');
+    return lines.front().endsWith("its last output:")
+               ? lines.front().section(": ", 0, 0) + ": " + lines.back()
+               : lines.front();
+}
+
 } // namespace
 
-DevicePanel::DevicePanel() : summary_(plainLabel("deviceSummary")), problem_(plainLabel("deviceProblem")) {
+DevicePanel::DevicePanel()
+    : summary_(plainLabel("deviceSummary")), problem_(new StatusLabel("deviceProblem", Status::Mismatch)) {
     list_->setObjectName("devices");
     list_->setAccessibleName("Devices");
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -50,19 +59,10 @@ DevicePanel::DevicePanel() : summary_(plainLabel("deviceSummary")), problem_(pla
     layout->addWidget(problem_);
     problem_->hide();
 
-    auto* remove = new QAction("Remove machine", this);
-    remove->setObjectName("removeMachine");
-    remove->setEnabled(false);
-    list_->addAction(remove);
-    list_->setContextMenuPolicy(Qt::ActionsContextMenu);
-    connect(remove, &QAction::triggered, this, [this] {
-        removeMachine(Route(machines_.at(list_->currentItem()->data(machineRole).toUInt()).route));
-    });
-    connect(list_, &QListWidget::currentItemChanged, remove, [remove](const QListWidgetItem* item) {
-        remove->setEnabled(item != nullptr && item->data(machineRole).toUInt() > 0);
-    });
+    addMachineMenu();
 
-    connect(add, &QToolButton::clicked, this, &DevicePanel::askForMachine);
+    connect(add, &QToolButton::clicked, this, [this] { askForMachine({}); });
+    connect(&MachineNews::instance(), &MachineNews::linkChanged, this, &DevicePanel::noteLink);
     connect(list_, &QListWidget::itemChanged, this, &DevicePanel::changed);
     connect(list_, &QListWidget::currentRowChanged, this, &DevicePanel::showSummary);
     const auto describe = [this] {
@@ -75,6 +75,22 @@ DevicePanel::DevicePanel() : summary_(plainLabel("deviceSummary")), problem_(pla
     connect(list_, &QListWidget::itemClicked, this, describe);
 }
 
+void DevicePanel::addMachineMenu() {
+    const auto add = [this](const char* name, const char* title, void (DevicePanel::*act)(const Route&)) {
+        QAction* action = list_->addAction(title, this, [this, act] {
+            (this->*act)(Route(machines_.at(list_->currentItem()->data(machineRole).toUInt()).route));
+        });
+        action->setObjectName(name);
+        action->setEnabled(false);
+        connect(list_, &QListWidget::currentItemChanged, action, [action](const QListWidgetItem* item) {
+            action->setEnabled(item != nullptr && item->data(machineRole).toUInt() > 0);
+        });
+    };
+    add("reconnectMachine", "Connect again…", &DevicePanel::askForMachine);
+    add("removeMachine", "Remove machine", &DevicePanel::removeMachine);
+    list_->setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
 void DevicePanel::start(const std::vector<Route>& routes) {
     addMachine({});
     for (const Route& route : routes) {
@@ -84,8 +100,8 @@ void DevicePanel::start(const std::vector<Route>& routes) {
     }
 }
 
-void DevicePanel::askForMachine() {
-    auto* dialog = new MachineDialog(this);
+void DevicePanel::askForMachine(const Route& suggestion) {
+    auto* dialog = new MachineDialog(suggestion, this);
     connect(dialog, &MachineDialog::chosen, this, &DevicePanel::addMachine);
     dialog->open();
 }
@@ -96,6 +112,9 @@ void DevicePanel::addMachine(const Route& route) {
     DeviceLister& lister =
         *machines_.emplace_back(Entry{route, std::make_unique<DeviceLister>(route)}).lister;
     connect(&lister, &DeviceLister::listed, this, std::bind_front(&DevicePanel::takeList, this, route));
+    if (hasStarted_) {
+        emit described("");
+    }
     lister.start();
     rebuild();
 }
@@ -105,6 +124,15 @@ void DevicePanel::removeMachine(const Route& route) {
     Machine::release(found({route}).devices);
     std::erase_if(machines_, [&](const Entry& each) { return each.route == route; });
     rebuild();
+    emit described("");
+}
+
+void DevicePanel::noteLink(const Route& route, const std::string& trouble) {
+    const auto machine = std::ranges::find(machines_, route, &Entry::route);
+    if (machine != machines_.end() && machine->list && std::exchange(machine->trouble, trouble) != trouble) {
+        rebuild();
+        emit described(qt(trouble));
+    }
 }
 
 void DevicePanel::cancelWaiting() {
@@ -123,7 +151,7 @@ void DevicePanel::takeList(const Route& route, const DeviceList& list) {
         if (list.hasOpencl()) {
             tick({route}, {});
         }
-        emit added(list.devices.empty() ? "The machine was not added"
+        emit added(list.devices.empty() ? "The machine is not connected"
                                         : qt("Added " + list.devices.front().host));
     } else if (!isListing()) {
         hasStarted_ = true;
@@ -138,7 +166,8 @@ void DevicePanel::addHeading(const Entry& machine) {
     } else if (machine.list->devices.empty()) {
         text += ": not connected";
     } else if (!machine.route.isLocal()) {
-        text = fmt::format("{} ({})", machine.list->devices.front().host, text);
+        text = fmt::format("{}{} ({})", machine.list->devices.front().host,
+                           machine.trouble.empty() ? "" : ": lost", text);
     }
     auto* item = new QListWidgetItem(qt(text), list_);
     item->setToolTip(plainToolTip(qt(text)));
@@ -152,7 +181,6 @@ void DevicePanel::rebuild() {
     QSignalBlocker blocker(list_);
     list_->clear();
     devices_.clear();
-    QStringList problems;
     for (std::size_t number = 0; number < machines_.size(); ++number) {
         const int firstRow = list_->count();
         if (machines_.size() > 1) {
@@ -173,25 +201,36 @@ void DevicePanel::rebuild() {
             list_->item(row)->setData(machineRole, qulonglong{number});
             list_->item(row)->setSizeHint({0, fontMetrics().height() + 6});
         }
-        // A laptop without a driver is no problem for someone who uses another machine.
-        if (number > 0 || machines_.size() == 1 || list.hasOpencl()) {
-            problems += qt(list.problem());
-        }
     }
     blocker.unblock();
     list_->setCurrentRow(-1);
-    list_->actions().front()->setEnabled(false);
+    for (QAction* action : list_->actions()) {
+        action->setEnabled(false);
+    }
     list_->setVisible(list_->count() > 0);
     list_->setFixedHeight((std::clamp(list_->count(), 1, machines_.size() > 1 ? 7 : 4) *
                            std::max(list_->sizeHintForRow(0), 0)) +
                           (2 * list_->frameWidth()) + 2);
-    problems.removeAll("");
-    // Only the gist, since the setup below needs the room. The rest is told when it happens, and on hovering.
-    problem_->setText(problems.join('\n').section('\n', 0, 0).remove("; its last output:").left(250));
-    problem_->setToolTip(plainToolTip(problems.join("\n\n")));
-    problem_->setVisible(!problems.empty());
+    showProblems();
     summary_->setText(isListing() ? "Looking for devices…" : "");
     emit changed();
+}
+
+// Only the gist, since the setup below needs the room. The rest is told when it happens, and on hovering.
+void DevicePanel::showProblems() {
+    QStringList problems;
+    for (const Entry& machine : machines_) {
+        const DeviceList list = machine.list.value_or(DeviceList());
+        // A laptop without a driver is no problem for someone who uses another machine.
+        if (!machine.route.isLocal() || machines_.size() == 1 || list.hasOpencl()) {
+            problems += qt(list.problem());
+        }
+        problems += qt(machine.trouble);
+    }
+    problems.removeAll("");
+    problem_->setText(problems.empty() ? "" : gistOf(problems.back()).left(250));
+    problem_->setToolTip(plainToolTip(problems.join("\n\n")));
+    problem_->setVisible(!problems.empty());
 }
 
 void DevicePanel::tick(const std::vector<Route>& routes, const std::vector<std::string>& selectors) {
@@ -202,6 +241,7 @@ void DevicePanel::tick(const std::vector<Route>& routes, const std::vector<std::
                 // Its properties would take the place of the remedy for a missing GPU.
                 const QSignalBlocker blocker(this);
                 list_->setCurrentRow(row);
+                list_->scrollToItem(list_->item(std::max(row - 1, 0))); // often its heading
             }
         }
     }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "setup/run_options.hpp"
+#include "style/status_label.hpp"
 #include "workers/device_lister.hpp"
 
-#include <QLabel>
 #include <QListWidget>
 
 namespace kernelscope {
@@ -17,7 +17,7 @@ public:
 
     /// Lists this machine's devices, and those behind `routes`.
     void start(const std::vector<Route>& routes);
-    void askForMachine();
+    void askForMachine(const Route& suggestion);
     void cancelWaiting();
 
     /// Throws NoDeviceError.
@@ -49,8 +49,12 @@ private:
         Route route;
         std::unique_ptr<DeviceLister> lister;
         std::optional<DeviceList> list; ///< Nothing while it is asked.
+        std::string trouble;            ///< Why its link went down after that.
     };
 
+    void addMachineMenu();
+    void noteLink(const Route& route, const std::string& trouble);
+    void showProblems();
     void addMachine(const Route& route);
     void removeMachine(const Route& route);
     void takeList(const Route& route, const DeviceList& list);
@@ -64,7 +68,7 @@ private:
     bool hasStarted_ = false;
     QListWidget* list_ = new QListWidget;
     QLabel* summary_;
-    QLabel* problem_;
+    StatusLabel* problem_;
 };
 
 } // namespace kernelscope

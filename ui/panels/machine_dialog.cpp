@@ -2,7 +2,9 @@
 
 #include "model/errors.hpp"
 #include "style/plain_text.hpp"
+#include "style/status_label.hpp"
 
+#include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLineEdit>
@@ -10,26 +12,70 @@
 #include <QSettings>
 
 namespace kernelscope {
+namespace {
 
-MachineDialog::MachineDialog(QWidget* parent) : QDialog(parent) {
+constexpr auto recentKey = "v1/machines";
+
+/// The latest first.
+std::vector<Route> recentRoutes() {
+    QSettings settings;
+    std::vector<Route> routes(
+        static_cast<std::size_t>(std::clamp(settings.beginReadArray(recentKey), 0, 10)));
+    for (int index = 0; Route & route : routes) {
+        settings.setArrayIndex(index++);
+        route = {settings.value("launcher").toString().toStdString(),
+                 settings.value("worker").toString().toStdString()};
+    }
+    return routes;
+}
+
+void remember(const Route& latest) {
+    std::vector<Route> routes = recentRoutes();
+    std::erase_if(routes, [&](const Route& each) { return each.launcher == latest.launcher; });
+    routes.insert(routes.begin(), latest);
+    QSettings settings;
+    settings.beginWriteArray(recentKey);
+    for (int index = 0; const Route& route : routes) {
+        settings.setArrayIndex(index++);
+        settings.setValue("launcher", qt(route.launcher));
+        settings.setValue("worker", qt(route.workerPath));
+    }
+    settings.endArray();
+}
+
+} // namespace
+
+MachineDialog::MachineDialog(const Route& suggestion, QWidget* parent) : QDialog(parent) {
     setWindowTitle("Add machine");
     setAttribute(Qt::WA_DeleteOnClose);
+    auto* recent = new QComboBox;
+    recent->setEditable(true);
+    recent->setCompleter(nullptr); // it would turn "ssh gpu1" into "ssh gpu10"
+    recent->setInsertPolicy(QComboBox::NoInsert);
+    recent->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    recent->setMinimumContentsLength(35);
+    QLineEdit* launcher = recent->lineEdit();
+    launcher->setObjectName("launcher");
+    launcher->setPlaceholderText("ssh gpu1    or    srun --gpus=1");
+    auto* workerPath = new QLineEdit;
+    workerPath->setObjectName("workerPath");
+    workerPath->setPlaceholderText("as on this machine, or on its PATH");
+    for (const Route& route : recentRoutes()) {
+        recent->addItem(qt(route.launcher), qt(route.workerPath));
+    }
+    launcher->setText(suggestion.isLocal() ? recent->currentText() : qt(suggestion.launcher));
+    workerPath->setText(suggestion.isLocal() ? recent->currentData().toString() : qt(suggestion.workerPath));
+    connect(recent, &QComboBox::currentIndexChanged, this,
+            [=] { workerPath->setText(recent->currentData().toString()); });
+
     auto* form = new QFormLayout(this);
-    const auto addField = [form](const QString& name, const char* label, const char* example) {
-        auto* field = new QLineEdit(QSettings().value("v1/" + name).toString());
-        field->setObjectName(name);
-        field->setPlaceholderText(example);
-        field->setMinimumWidth(45 * field->fontMetrics().averageCharWidth());
-        form->addRow(label, field);
-        return field;
-    };
     QLabel* help = plainLabel("machineHelp");
     help->setText("KernelScope starts its worker behind this command, so the other machine needs KernelScope "
                   "but no server. Log in with a key or an agent.");
     form->addRow(help);
-    QLineEdit* launcher = addField("launcher", "&Launcher", "ssh gpu1    or    srun --gpus=1");
-    QLineEdit* workerPath = addField("workerPath", "&Worker's path", "as on this machine, or on its PATH");
-    QLabel* mistake = plainLabel("machineMistake");
+    form->addRow("&Launcher", recent);
+    form->addRow("&Worker's path", workerPath);
+    auto* mistake = new StatusLabel("machineMistake", Status::Mismatch);
     form->addRow(mistake);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     buttons->button(QDialogButtonBox::Ok)->setText("Connect");
@@ -45,9 +91,7 @@ MachineDialog::MachineDialog(QWidget* parent) : QDialog(parent) {
             if (route.isLocal()) {
                 throw InputError("Give a command, such as ssh gpu1.");
             }
-            for (const QLineEdit* field : {launcher, workerPath}) {
-                QSettings().setValue("v1/" + field->objectName(), field->text());
-            }
+            remember(route);
             accept();
             emit chosen(route);
         } catch (const InputError& error) {

@@ -6,12 +6,13 @@
 
 namespace kernelscope {
 
-/// Asks for a launcher and a worker's path. It offers the last ones again, and starts nothing by itself.
+/// Asks for a launcher and a worker's path. It offers the latest ones again, and starts nothing by itself.
 class MachineDialog : public QDialog {
     Q_OBJECT
 
 public:
-    explicit MachineDialog(QWidget* parent);
+    /// It opens with `suggestion` filled in, unless that is this machine.
+    MachineDialog(const Route& suggestion, QWidget* parent);
 
 signals:
     void chosen(const kernelscope::Route& route);

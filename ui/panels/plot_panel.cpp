@@ -67,6 +67,7 @@ QWidget* PlotPanel::makeChoiceRow() {
         box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         row->addWidget(box);
     }
+    device_->setMaximumWidth(140); // its list is as wide as the names
     measure_->setToolTip("Measure the ticked devices' memory, transfers, launches and arithmetic");
     row->addWidget(measure_);
     row->addStretch();
@@ -106,15 +107,16 @@ void PlotPanel::select(std::optional<std::size_t> row) {
 }
 
 void PlotPanel::refreshDevices() {
-    const std::vector<std::string> labels = results_.series().deviceLabels();
+    const std::vector<std::string> labels = results_.series().shortDeviceLabels();
     const QSignalBlocker blocker(device_);
     const int chosen = device_->currentIndex();
     device_->clear();
     device_->addItem("Any device");
     for (const std::string& label : labels) {
-        device_->addItem(fontMetrics().elidedText(qt(label), Qt::ElideMiddle, 95));
+        device_->addItem(elidedDevice(fontMetrics(), label, 280));
         device_->setItemData(device_->count() - 1, plainToolTip(qt(label)), Qt::ToolTipRole);
     }
+    device_->view()->setMinimumWidth(device_->sizeHint().width());
     device_->setCurrentIndex(chosen < device_->count() ? std::max(chosen, 0) : 0);
 }
 

@@ -38,9 +38,10 @@ private:
             return true;
         }
         const Result& row = results_.rows().at(static_cast<std::size_t>(index));
-        const QString text = qt(fmt::format(
-            "{} {} {} {} {} {} {} {} {} {} {}", row.label(), row.size, nameOf(row.status), row.device,
-            row.input, row.parameters, nameOf(row.cache), row.message, row.comment, row.source, row.tuning));
+        const QString text =
+            qt(fmt::format("{} {} {} {} {} {} {} {} {} {} {} {}", row.label(), row.size, nameOf(row.status),
+                           row.device, row.host, row.input, row.parameters, nameOf(row.cache), row.message,
+                           row.comment, row.source, row.tuning));
         return std::ranges::all_of(
             words_, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
     }
@@ -85,6 +86,7 @@ ResultsTable::ResultsTable(ResultsModel& results) : results_(results), shown_(ne
     connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, announce);
     connect(&results, &ResultsModel::settled, this, &ResultsTable::widenColumns);
     connect(&results, &ResultsModel::settled, this, &ResultsTable::showCount);
+    connect(&results, &ResultsModel::settled, this, &ResultsTable::placeHost);
     // New rows stay in view, unless the user has sorted or scrolled away from the end.
     QScrollBar* bar = table_->verticalScrollBar();
     connect(bar, &QScrollBar::rangeChanged, this, [this, bar, end = 0](int, int newEnd) mutable {
@@ -98,6 +100,17 @@ void ResultsTable::showCount() {
     const int all = results_.rowCount();
     const QString rows = counted(results_.rows().size(), "row");
     count_->setText(shown_->rowCount() == all ? rows : QString("%1 of %2").arg(shown_->rowCount()).arg(rows));
+}
+
+// Among several machines, the host is the first thing to know of a row.
+void ResultsTable::placeHost() {
+    QHeaderView& header = *table_->horizontalHeader();
+    for (int section = 0; section < results_.columnCount(); ++section) {
+        if (&results_.columnAt(section) == &column("host")) {
+            header.moveSection(header.visualIndex(section),
+                               results_.series().hasSeveralHosts() ? 1 : section);
+        }
+    }
 }
 
 // Columns only grow, so that they do not jump about during a run.

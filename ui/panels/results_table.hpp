@@ -30,6 +30,7 @@ signals:
 
 private:
     void showCount();
+    void placeHost();
     void widenColumns();
 
     const ResultsModel& results_;

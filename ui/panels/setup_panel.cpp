@@ -6,9 +6,8 @@
 #include "panels/timing_form.hpp"
 #include "setup/sweep_builder.hpp"
 #include "style/plain_text.hpp"
-#include "style/theme.hpp"
+#include "style/status_label.hpp"
 
-#include <QEvent>
 #include <QScrollArea>
 
 namespace kernelscope {
@@ -19,8 +18,8 @@ constexpr int dispatchTab = 1;
 } // namespace
 
 SetupPanel::SetupPanel(const KernelDocument& kernel)
-    : kernel_(kernel), forms_{workload_, dispatch_, new TimingForm}, obstacle_(plainLabel("obstacle")),
-      jobCount_(plainLabel("jobCount")) {
+    : kernel_(kernel), forms_{workload_, dispatch_, new TimingForm},
+      obstacle_(new StatusLabel("obstacle", Status::Mismatch)), jobCount_(plainLabel("jobCount")) {
     constexpr std::array titles{"Workload", "Dispatch", "Timing"};
     tabs_->setObjectName("setupTabs");
     for (std::size_t index = 0; index < forms_.size(); ++index) {
@@ -68,12 +67,11 @@ void SetupPanel::load(const RunOptions& options) {
 }
 
 void SetupPanel::tickVariant(const std::string& caseAndVariant) {
-    if (variantNamed(caseAndVariant) != nullptr) {
-        const std::vector<std::string> names = split(caseAndVariant, ':');
+    if (const std::vector<std::string> cases = casesWithVariant(caseAndVariant); !cases.empty()) {
         RunOptions ticked;
         workload_->store(ticked);
-        ticked.cases = names.front();
-        ticked.variants = names.back();
+        ticked.cases = fmt::to_string(fmt::join(cases, ","));
+        ticked.variants = caseAndVariant;
         workload_->load(ticked);
     }
 }
@@ -169,9 +167,6 @@ QString SetupPanel::inFieldTerms(const std::string& message) const {
 
 void SetupPanel::review() {
     const QString text = obstacle();
-    QPalette colours;
-    colours.setColor(QPalette::WindowText, statusColour(Status::Mismatch, palette()));
-    obstacle_->setPalette(colours);
     obstacle_->setText("✕ " + text);
     // The dispatch editor and an empty device list each say it themselves.
     const bool isSaidAbove = (tabs_->currentIndex() == dispatchTab && dispatch_->hasError()) ||
@@ -187,13 +182,6 @@ void SetupPanel::review() {
     typed.comment.clear();
     tabs_->setTabText(dispatchTab, typed == RunOptions() ? "Dispatch" : "Dispatch ●");
     emit changed();
-}
-
-void SetupPanel::changeEvent(QEvent* event) {
-    QWidget::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange) {
-        review();
-    }
 }
 
 } // namespace kernelscope

@@ -6,23 +6,41 @@
 #include <QToolButton>
 
 namespace kernelscope {
+namespace {
+
+/// Qt shortens a heading only if it has one line.
+class ElidingHeader : public QHeaderView {
+public:
+    ElidingHeader() : QHeaderView(Qt::Horizontal) {}
+
+private:
+    void initStyleOptionForIndex(QStyleOptionHeader* option, int section) const override {
+        QHeaderView::initStyleOptionForIndex(option, section);
+        QStringList lines = option->text.split('\n');
+        for (QString& line : lines) {
+            line = fontMetrics().elidedText(line, Qt::ElideMiddle, sectionSize(section) - 6);
+        }
+        option->text = lines.join('\n');
+    }
+};
+
+} // namespace
 
 ValidationPanel::ValidationPanel(const ResultsModel& results) : model_(new ValidationModel(results, this)) {
     grid_->setObjectName("validationGrid");
     grid_->setAccessibleName("Validation by case and device");
+    grid_->setHorizontalHeader(new ElidingHeader);
     grid_->setModel(model_);
     grid_->setSelectionMode(QAbstractItemView::SingleSelection);
     grid_->setCornerButtonEnabled(false);
     grid_->setWordWrap(false);
     grid_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     grid_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-    grid_->horizontalHeader()->setMinimumSectionSize(fontMetrics().horizontalAdvance("✕ 17 mismatch") + 6);
     grid_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     grid_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     grid_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
     for (QHeaderView* header : {grid_->horizontalHeader(), grid_->verticalHeader()}) {
         header->setHighlightSections(false);
-        header->setTextElideMode(Qt::ElideMiddle);
         header->setSectionsClickable(false);
     }
 
@@ -64,6 +82,8 @@ void ValidationPanel::showDetailsWith(const QString& text, const QList<QAction*>
 }
 
 void ValidationPanel::fitGrid() {
+    grid_->horizontalHeader()->setMinimumSectionSize(
+        fontMetrics().horizontalAdvance(model_->isCrowded() ? "✕ 170" : "✕ 17 mismatch") + 6);
     const int rows = std::clamp(model_->rowCount(), 5, 8);
     const QScrollBar* bar = grid_->horizontalScrollBar();
     const int headerHeight =

@@ -22,7 +22,8 @@ void BarPlot::draw(const PlotChoice& choice) {
     std::map<std::size_t, std::size_t> slotOfDevice;
     for (const Series& series : results().series().series()) {
         if (const auto row = series.rowBySize.find(choice.size.value_or(0));
-            choice.shows(series) && row != series.rowBySize.end()) {
+            choice.shows(series) && row != series.rowBySize.end() &&
+            !results().rows()[row->second].hasLostASearch()) {
             rowsByConfiguration[series.configuration][series.device] = row->second;
             slotOfDevice.emplace(series.device, slotOfDevice.size());
         }
@@ -32,6 +33,7 @@ void BarPlot::draw(const PlotChoice& choice) {
     const double thickness = 0.8 / static_cast<double>(std::max<std::size_t>(slotOfDevice.size(), 1));
     double longest = 0;
     double line = 0;
+    std::pair<std::size_t, double> latestEdit; // its row and its line
     for (const auto& [configuration, rows] : rowsByConfiguration) {
         if (line >= mostLines) {
             break;
@@ -40,6 +42,9 @@ void BarPlot::draw(const PlotChoice& choice) {
                         fontMetrics().elidedText(qt(results().series().configurationLabel(configuration)),
                                                  Qt::ElideMiddle, width() * 2 / 5));
         for (const auto& [device, row] : rows) {
+            if (!results().rows()[row].source.empty()) {
+                latestEdit = std::max(latestEdit, {row, line});
+            }
             const double position =
                 line - 0.4 + ((static_cast<double>(slotOfDevice[device]) + 0.5) * thickness);
             longest = std::max(
@@ -55,19 +60,19 @@ void BarPlot::draw(const PlotChoice& choice) {
 
     // Bars thinner than their labels would be unreadable, so the rest is a drag away.
     const double linesThatFit =
-        std::max(std::floor((height() - 85) * thickness / (0.75 * fontMetrics().height())), 1.0);
-    QString caption =
-        plot().xAxis->label() + (choice.size ? " at " + qt(formatCount(*choice.size)) + " elements" : "");
+        std::max(std::floor((height() - 95) * thickness / (0.75 * fontMetrics().height())), 1.0);
+    plot().xAxis->setLabel(plot().xAxis->label() +
+                           (choice.size ? " at " + qt(formatCount(*choice.size)) + " elements" : ""));
     if (const std::size_t lines = rowsByConfiguration.size(); static_cast<double>(lines) > linesThatFit) {
-        caption += lines > mostLines ? QString("; drag for the first %1").arg(mostLines)
-                                     : QString("; drag for all %1").arg(lines);
+        addNote(lines > mostLines ? QString("Drag for the first %1.").arg(mostLines)
+                                  : QString("Drag for all %1.").arg(lines));
     }
-    plot().xAxis->setLabel(caption);
     const double roomForValues = 1 + (fontMetrics().horizontalAdvance("0.000000") / (0.45 * width()));
     plot().xAxis->setRange(0, longest > 0 ? longest * roomForValues : 100);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {
-        plot().yAxis->setRange(-0.6, std::min(std::max(line, 3.0), linesThatFit) - 0.4);
+        const double first = std::max(latestEdit.second + 1 - linesThatFit, 0.0);
+        plot().yAxis->setRange(first - 0.6, first + std::min(std::max(line, 3.0), linesThatFit) - 0.4);
     }
 }
 

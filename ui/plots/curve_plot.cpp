@@ -6,8 +6,6 @@
 
 #include <qcustomplot.h>
 
-#include <set>
-
 namespace kernelscope {
 namespace {
 
@@ -53,7 +51,10 @@ void CurvePlot::draw(const PlotChoice& choice) {
     std::set<std::size_t> devices;
     std::size_t curves = 0;
     for (const Series& series : results().series().series()) {
-        if (!choice.shows(series) || ++curves > mostCurves) {
+        const bool hasLost = std::ranges::all_of(series.rowBySize, [this](const auto& entry) {
+            return results().rows()[entry.second].hasLostASearch();
+        });
+        if (!choice.shows(series) || hasLost || ++curves > mostCurves) {
             continue;
         }
         const auto [entry, isNew] = looks.emplace(series.configuration, looks.size());
@@ -68,12 +69,7 @@ void CurvePlot::draw(const PlotChoice& choice) {
         drawSeries(series, entry->second, drawing);
     }
 
-    const std::vector<std::string> deviceLabels = results().series().deviceLabels();
-    for (const std::size_t device : devices) {
-        QCPGraph* sample = plot().addGraph();
-        sample->setPen(QPen(palette().text(), 1.5, dashesOf(device)));
-        addToLegend(sample, qt(deviceLabels[device]));
-    }
+    addDevicesToLegend(devices, drawing);
     addToLegendIfUsed(drawing.failures, "failed: no speed");
     addToLegendIfUsed(drawing.refusals, "unsupported");
     plot().xAxis->setLabel(
@@ -132,30 +128,43 @@ void CurvePlot::drawSeries(const Series& series, std::size_t look, Drawing& draw
     }
 }
 
-void CurvePlot::drawCeilings(const Drawing& drawing) {
-    const std::vector<std::string> deviceLabels = results().series().deviceLabels();
-    const QColor ink = statusColour(Status::Unsupported, palette());
-    double indent = 0;
-    for (const auto& [device, latest] : drawing.ceilings) {
-        const double ceiling = latest.second;
-        auto* line = new QCPItemStraightLine(&plot());
-        line->point1->setCoords(1, ceiling);
-        line->point2->setCoords(2, ceiling);
-        line->setPen(QPen(ink, 1, dashesOf(device)));
-
-        QString text = "copy ceiling";
-        if (drawing.metric.member == &Result::gbPerS) {
-            text += QString(" %1 GB/s").arg(qt(formatRounded(ceiling)));
-            text += drawing.ceilings.size() > 1
-                        ? ", " + fontMetrics().elidedText(qt(deviceLabels[device]), Qt::ElideMiddle, 130)
-                        : "";
-        }
-        QCPItemText* label = addText(text, ink, Qt::AlignLeft | Qt::AlignBottom);
-        label->position->setTypeX(QCPItemPosition::ptAxisRectRatio);
-        label->position->setCoords(indent, ceiling);
-        // Ceilings can lie close together, so their labels take turns between two places.
-        indent = indent > 0 ? 0 : 0.5;
+// Ceilings can lie too close together for a label each, so the legend has the rates of several.
+void CurvePlot::addDevicesToLegend(const std::set<std::size_t>& devices, const Drawing& drawing) {
+    const std::vector<std::string> labels = results().series().deviceLabels();
+    for (const std::size_t device : devices) {
+        const QString rate =
+            drawing.ceilings.size() > 1 && drawing.ceilings.contains(device)
+                ? qt(fmt::format(", copies {} GB/s", formatRounded(drawing.ceilings.at(device).second)))
+                : "";
+        QCPGraph* sample = plot().addGraph();
+        sample->setPen(QPen(palette().text(), 1.5, dashesOf(device)));
+        const int room = devices.size() > 1 ? (width() / 2) - 60 : width() - 90;
+        addToLegend(sample, elidedDevice(fontMetrics(), labels[device],
+                                         std::max(room - fontMetrics().horizontalAdvance(rate), 160)) +
+                                rate);
     }
+}
+
+void CurvePlot::drawCeilings(const Drawing& drawing) {
+    if (drawing.ceilings.empty()) {
+        return;
+    }
+    const QColor ink = statusColour(Status::Unsupported, palette());
+    double highest = 0;
+    for (const auto& [device, latest] : drawing.ceilings) {
+        auto* line = new QCPItemStraightLine(&plot());
+        line->point1->setCoords(1, latest.second);
+        line->point2->setCoords(2, latest.second);
+        line->setPen(QPen(ink, 1, dashesOf(device)));
+        highest = std::max(highest, latest.second);
+    }
+    QString text = drawing.ceilings.size() > 1 ? "copy ceilings" : "copy ceiling";
+    if (drawing.ceilings.size() == 1 && drawing.metric.member == &Result::gbPerS) {
+        text += QString(" %1 GB/s").arg(qt(formatRounded(highest)));
+    }
+    QCPItemText* label = addText(text, ink, Qt::AlignLeft | Qt::AlignBottom);
+    label->position->setTypeX(QCPItemPosition::ptAxisRectRatio);
+    label->position->setCoords(0, highest);
 }
 
 void CurvePlot::setRanges(const Drawing& drawing) {

@@ -14,6 +14,7 @@ private:
 
     void draw(const PlotChoice& choice) override;
     void drawSeries(const Series& series, std::size_t look, Drawing& drawing);
+    void addDevicesToLegend(const std::set<std::size_t>& devices, const Drawing& drawing);
     void drawCeilings(const Drawing& drawing);
     void setRanges(const Drawing& drawing);
 };

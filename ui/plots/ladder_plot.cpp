@@ -15,9 +15,10 @@ struct Rung {
     std::size_t row;
 };
 
-/// The latest row of each variant that solved the same problem on the same device as `latest`.
-std::vector<Rung> rungsBeside(const Result& latest, std::span<const std::size_t> candidates,
+/// The latest row of each variant that solved the same problem on the same device, and is from the same file.
+std::vector<Rung> rungsBeside(std::size_t latestRow, std::span<const std::size_t> candidates,
                               const ResultsModel& results) {
+    const Result& latest = results.rows()[latestRow];
     const auto testCase = std::ranges::find(allCases(), latest.caseName, &TestCase::name);
     if (testCase == allCases().end()) {
         return {};
@@ -27,6 +28,7 @@ std::vector<Rung> rungsBeside(const Result& latest, std::span<const std::size_t>
         const auto row = std::ranges::find_if(candidates, [&](std::size_t index) {
             const Result& each = results.rows()[index];
             return each.variant == variant.name && each.status != Status::Unsupported &&
+                   results.series().deviceOf(index) == results.series().deviceOf(latestRow) &&
                    areRungsOfOneLadder(each, latest);
         });
         if (row != candidates.end()) {
@@ -36,13 +38,14 @@ std::vector<Rung> rungsBeside(const Result& latest, std::span<const std::size_t>
     return rungs;
 }
 
-std::vector<Rung> latestLadder(const ResultsModel& results, const std::vector<std::size_t>& newestFirst) {
+std::vector<Rung> latestLadder(const ResultsModel& results, std::vector<std::size_t> newestFirst) {
+    std::erase_if(newestFirst, [&](std::size_t row) { return results.rows()[row].isOfSearch(); });
     // Beyond these, a search would hold up the window, and a ladder is seldom run among a large sweep.
     constexpr std::size_t mostTried = 100;
     constexpr std::size_t mostSearched = 2000;
     const std::span candidates = std::span(newestFirst).first(std::min(newestFirst.size(), mostSearched));
     for (const std::size_t row : candidates.first(std::min(candidates.size(), mostTried))) {
-        if (auto rungs = rungsBeside(results.rows()[row], candidates, results); rungs.size() > 1) {
+        if (auto rungs = rungsBeside(row, candidates, results); rungs.size() > 1) {
             return rungs;
         }
     }
@@ -81,16 +84,18 @@ void LadderPlot::draw(const PlotChoice& choice) {
         below = isMeasured(row.status) ? &row : below;
     }
 
-    const double stepsThatFit = std::max(std::floor((height() - 90) / (2.2 * fontMetrics().height())), 1.0);
+    const double stepsThatFit = std::max(std::floor((height() - 105) / (2.2 * fontMetrics().height())), 1.0);
     if (!rungs.empty()) {
         const Result& first = results().rows()[rungs.front().row];
         plot().xAxis->setLabel(
             plot().xAxis->label() +
-            qt(fmt::format(" of {} at {} {}", first.caseName, formatCount(first.size), nameOf(first.type))) +
-            (step > stepsThatFit ? "; drag for more" : ""));
-        addBarToLegend(seriesColour(0, palette()), qt(first.device) + "; × is the gain over the step before");
+            qt(fmt::format(" of {} at {} {}", first.caseName, formatCount(first.size), nameOf(first.type))));
+        addBarToLegend(seriesColour(0, palette()), deviceLabelOf(rungs.front().row, width() - 90));
+        addNote(QString("× is the gain over the step before.") +
+                (step > stepsThatFit ? " Drag for more." : ""));
     }
-    plot().xAxis->setRange(0, longest > 0 ? longest * 1.3 : 100);
+    const double roomForValues = 1 + (fontMetrics().horizontalAdvance("0.0000    ×0.00") / (0.55 * width()));
+    plot().xAxis->setRange(0, longest > 0 ? longest * roomForValues : 100);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {
         plot().yAxis->setRange(-0.55, std::min(std::max<double>(step, 5), stepsThatFit) - 0.5);

@@ -111,8 +111,10 @@ void PlotView::markSelection() {
         std::ranges::find_if(anchors_, [&](const Anchor& each) { return each.row == choice_.row; });
     const bool hasBars = plot_->yAxis->rangeReversed();
     if (anchor != anchors_.end() && !hasBars) {
-        selection_ = addMarks({QCPScatterStyle::ssSquare, QPen(palette().highlight(), 2), Qt::NoBrush, 15},
-                              anchor->yAxis);
+        const QSizeF size = selectionSize();
+        QPainterPath frame;
+        frame.addRect({{-size.width() / 2, -size.height() / 2}, size});
+        selection_ = addMarks({frame, QPen(palette().highlight(), 2)}, anchor->yAxis);
         selection_->addData(anchor->x, anchor->y);
     }
 }
@@ -132,6 +134,11 @@ std::vector<std::size_t> PlotView::rowsAtChosenSize() const {
 
 const Result* PlotView::selectedResult() const {
     return choice_.row && *choice_.row < results_.rows().size() ? &results_.rows()[*choice_.row] : nullptr;
+}
+
+QString PlotView::deviceLabelOf(std::size_t row, int width) const {
+    const SeriesSet& series = results_.series();
+    return elidedDevice(fontMetrics(), series.deviceLabels().at(series.deviceOf(row)), width);
 }
 
 QCPGraph* PlotView::addMarks(const QCPScatterStyle& style, QCPAxis* yAxis) {
@@ -178,6 +185,9 @@ QImage PlotView::picture() {
 QString PlotView::emptyHint() const {
     if (results_.rows().empty()) {
         return "Press Run to measure, or open a results file.";
+    }
+    if (std::ranges::all_of(results_.rows(), &Result::hasLostASearch)) {
+        return "The Sweep tab shows the candidates of a search.";
     }
     return choice_.metric->member == &Result::hostSpeedup ? "Tick host beside another device, and run."
                                                           : "Nothing to plot here.";
@@ -229,7 +239,8 @@ void PlotView::layOutLegend() {
     if (legendEntries_.size() > room) {
         const std::size_t hidden = legendEntries_.size() - room + 1;
         legendEntries_.resize(room - 1);
-        addEntry(QString("%1 more: pick a case").arg(hidden));
+        const bool hasOtherCases = choice_.caseName.empty() && results_.series().caseNames().size() > 1;
+        addEntry(QString(hasOtherCases ? "%1 more: pick a case" : "%1 more: hover for names").arg(hidden));
     }
     plot_->legend->simplify();
     plot_->legend->setWrap(columns);

@@ -65,11 +65,14 @@ protected:
 
     [[nodiscard]] virtual QString emptyHint() const;
     [[nodiscard]] virtual bool isEmpty() const { return anchors_.empty(); }
+    /// Of the frame around the selected point, in pixels.
+    [[nodiscard]] virtual QSizeF selectionSize() const { return {15, 15}; }
     [[nodiscard]] virtual std::optional<std::size_t> rowAt(QPointF position) const;
 
     /// The latest row of each series at the chosen case, size and device, the newest first.
     [[nodiscard]] std::vector<std::size_t> rowsAtChosenSize() const;
     [[nodiscard]] const Result* selectedResult() const;
+    [[nodiscard]] QString deviceLabelOf(std::size_t row, int width) const;
 
     [[nodiscard]] const ResultsModel& results() const { return results_; }
     [[nodiscard]] QCustomPlot& plot() const { return *plot_; }

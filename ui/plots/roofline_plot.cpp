@@ -4,6 +4,7 @@
 #include "style/theme.hpp"
 
 #include <qcustomplot.h>
+#include <ranges>
 
 namespace kernelscope {
 namespace {
@@ -16,24 +17,26 @@ bool isPlottable(const std::optional<double>& value) {
 
 using KernelKey = std::tuple<std::string, std::string, std::string, ElementType>;
 
-/// For each kernel and device, the fastest row at its largest size.
-std::map<std::pair<KernelKey, std::size_t>, std::size_t> pointsOf(const ResultsModel& results,
-                                                                  const PlotChoice& choice) {
+KernelKey kernelOf(const Result& row) {
+    return {row.caseName, row.variant, row.source, row.type};
+}
+
+/// For each kernel and device, the fastest row at its largest size. Their order gives them their curves'
+/// colours.
+std::set<std::size_t> pointsOf(const ResultsModel& results, const PlotChoice& choice) {
     std::map<std::pair<KernelKey, std::size_t>, std::size_t> points;
     for (const Series& series : results.series().series()) {
         const std::size_t rowIndex = series.rowBySize.rbegin()->second;
         const Result& row = results.rows()[rowIndex];
         if (choice.shows(series) && isMeasured(row.status) && isPlottable(row.gbPerS) && row.flops > 0U &&
             row.bytes > 0U && points.size() < mostPoints) {
-            std::size_t& best =
-                points
-                    .try_emplace({{row.caseName, row.variant, row.source, row.type}, series.device}, rowIndex)
-                    .first->second;
+            std::size_t& best = points.try_emplace({kernelOf(row), series.device}, rowIndex).first->second;
             const Result& rival = results.rows()[best];
             best = std::tie(row.size, row.gbPerS) > std::tie(rival.size, rival.gbPerS) ? rowIndex : best;
         }
     }
-    return points;
+    const auto rows = points | std::views::values;
+    return {rows.begin(), rows.end()};
 }
 
 } // namespace
@@ -58,12 +61,12 @@ void RooflinePlot::draw(const PlotChoice& choice) {
     QCPRange intensities(0.1, 30);
     std::optional<QCPRange> rates;
     const auto include = [&](double rate) { rates = rates.value_or(QCPRange(rate, rate)).expanded(rate); };
-    for (const auto& [key, rowIndex] : pointsOf(results(), choice)) {
+    for (const std::size_t rowIndex : pointsOf(results(), choice)) {
         const Result& row = results().rows()[rowIndex];
         const double intensity =
             static_cast<double>(row.flops.value_or(0)) / static_cast<double>(row.bytes.value_or(1));
         const double rate = intensity * row.gbPerS.value_or(0);
-        const auto [look, isNew] = looks.emplace(key.first, looks.size());
+        const auto [look, isNew] = looks.emplace(kernelOf(row), looks.size());
         QCPGraph* point = addMarks(markerOf(look->second, 9));
         point->addData(intensity, rate);
         if (isNew) {

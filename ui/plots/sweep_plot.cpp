@@ -4,6 +4,7 @@
 #include "style/theme.hpp"
 
 #include <qcustomplot.h>
+#include <set>
 
 namespace kernelscope {
 namespace {
@@ -30,12 +31,24 @@ SweepPlot::SweepPlot(const ResultsModel& results) : PlotView(results) {
 }
 
 QString SweepPlot::emptyHint() const {
-    return "Give Group, Items, Wave or Grid a list or a range, such as 64..1024, and run.\n"
-           "One draws a curve, and two a heat map. Or press Tune.";
+    return "On the setup's Dispatch tab, type a range such as 64..1024, and run.\n"
+           "One range draws a curve, and two a heat map. Or press Tune.";
 }
 
 void SweepPlot::draw(const PlotChoice& choice) {
-    grid_ = findSweep(results().rows(), rowsAtChosenSize(), choice.axes);
+    const std::vector<std::size_t> rows = rowsAtChosenSize();
+    // Two files of one device are two sweeps.
+    grid_ = {};
+    std::set<std::size_t> triedDevices;
+    for (auto row = rows.begin(); row != rows.end() && grid_.axes.empty(); ++row) {
+        if (const std::size_t device = results().series().deviceOf(*row);
+            triedDevices.insert(device).second) {
+            std::vector<std::size_t> own;
+            std::copy_if(row, rows.end(), std::back_inserter(own),
+                         [&](std::size_t each) { return results().series().deviceOf(each) == device; });
+            grid_ = findSweep(results().rows(), own, choice.axes);
+        }
+    }
     std::vector<std::string> names;
     std::ranges::transform(grid_.axes, std::back_inserter(names), &SweepGrid::Axis::name);
     emit drawn(grid_.sweptNames, names);
@@ -54,9 +67,10 @@ void SweepPlot::draw(const PlotChoice& choice) {
     const Result& sample = results().rows()[grid_.cells.front().row];
     std::vector<std::string> hidden = grid_.sweptNames;
     std::erase_if(hidden, [&](const std::string& name) { return std::ranges::count(names, name) > 0; });
-    addNote(qt(fmt::format(
-        "{} {} {} on {}{}", sample.caseName, nameOf(sample.type), formatCount(sample.size), sample.device,
-        hidden.empty() ? "" : fmt::format("; the best of any {}", fmt::join(hidden, " and ")))));
+    addNote(qt(
+        fmt::format("{} {} {} on {}{}", sample.caseName, nameOf(sample.type), formatCount(sample.size),
+                    deviceLabelOf(grid_.cells.front().row, width() / 2).toStdString(),
+                    hidden.empty() ? "" : fmt::format("; the best of any {}", fmt::join(hidden, " and ")))));
 }
 
 void SweepPlot::labelLevels(QCPAxis& axis, const SweepGrid::Axis& levels, int pixelsForEach) {
@@ -132,10 +146,10 @@ void SweepPlot::drawHeatMap(const Metric& metric) {
     for (const double end : {range->lower, range->upper}) {
         addBarToLegend(gradient.color(end, scale), QString("%1 %2").arg(qt(formatRounded(end)), metric.unit));
     }
-    const bool valuesFit = real(columns) * fontMetrics().horizontalAdvance("0.00000") < width() - 100 &&
-                           real(lines) * fontMetrics().height() < height() - 100;
+    showsValues_ = real(columns) * fontMetrics().horizontalAdvance("0.00000") < width() - 100 &&
+                   real(lines) * fontMetrics().height() < height() - 100;
     for (const SweepGrid::Cell& cell : grid_.cells) {
-        if (const auto value = valuesFit ? metric.valueOf(results().rows()[cell.row]) : std::nullopt) {
+        if (const auto value = showsValues_ ? metric.valueOf(results().rows()[cell.row]) : std::nullopt) {
             addText(qt(formatRounded(*value)), inkOn(gradient.color(*value, scale)), Qt::AlignCenter)
                 ->position->setCoords(real(cell.x), real(cell.y));
         }
@@ -164,7 +178,7 @@ void SweepPlot::markCells(const Metric& metric) {
     }
     const QPen ring(QColor(0xD55E00), 2.5);
     QCPGraph* best = addMarks({QCPScatterStyle::ssCircle, ring, Qt::NoBrush, 15});
-    addToLegend(best, "fastest");
+    addToLegend(best, results().rows()[grid_.best->row].tuning == tuningRole::winner ? "winner" : "fastest");
     if (isHeatMap()) {
         auto* outline = new QCPItemEllipse(&plot());
         outline->topLeft->setCoords(real(grid_.best->x) - 0.46, real(grid_.best->y) + 0.46);
@@ -177,6 +191,11 @@ void SweepPlot::markCells(const Metric& metric) {
                       isHeatMap() ? real(grid_.best->y)
                                   : metric.valueOf(results().rows()[grid_.best->row]).value_or(qQNaN()));
     }
+}
+
+// In a heat map it goes around the cell's value, and not through it.
+QSizeF SweepPlot::selectionSize() const {
+    return isHeatMap() && showsValues_ ? fontMetrics().size(0, "0.00000") : PlotView::selectionSize();
 }
 
 std::optional<std::size_t> SweepPlot::rowAt(QPointF position) const {

@@ -19,6 +19,7 @@ signals:
 private:
     void draw(const PlotChoice& choice) override;
     [[nodiscard]] QString emptyHint() const override;
+    [[nodiscard]] QSizeF selectionSize() const override;
     [[nodiscard]] std::optional<std::size_t> rowAt(QPointF position) const override;
 
     void drawCurve(const Metric& metric);
@@ -28,6 +29,7 @@ private:
     [[nodiscard]] bool isHeatMap() const { return grid_.axes.size() == 2; }
 
     SweepGrid grid_;
+    bool showsValues_ = false;
 };
 
 } // namespace kernelscope

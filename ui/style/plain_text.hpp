@@ -18,6 +18,13 @@ inline QString counted(std::uint64_t count, const char* noun) {
     return QString("%1 %2%3").arg(count).arg(noun, count == 1 ? "" : "s");
 }
 
+/// Shortens a device's label in its name, since what follows that tells it from its twins.
+inline QString elidedDevice(const QFontMetrics& metrics, const std::string& label, int width) {
+    const QString name = qt(label).section(" · ", 0, 0);
+    const QString rest = metrics.elidedText(qt(label).mid(name.size()), Qt::ElideMiddle, width * 2 / 3);
+    return metrics.elidedText(name, Qt::ElideMiddle, width - metrics.horizontalAdvance(rest)) + rest;
+}
+
 inline QString plainToolTip(const QString& text) {
     return text.isEmpty() ? text
                           : "<p style='white-space:pre-wrap'>" + text.left(2000).toHtmlEscaped() + "</p>";

@@ -2,6 +2,8 @@
 
 #include <QApplication>
 #include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
 
 namespace kernelscope {
 namespace {
@@ -31,6 +33,25 @@ bool isDark(const QPalette& palette) {
     return palette.color(QPalette::Base).lightness() < 128;
 }
 
+/// Fusion is the one style that follows a palette on every desktop.
+class Style : public QProxyStyle {
+public:
+    Style() : QProxyStyle("Fusion") {}
+
+    // It outlines a check box in a shade darker than the window, which cannot be seen on a dark list.
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element == PE_IndicatorCheckBox && isDark(option->palette)) {
+            painter->save();
+            painter->setPen(option->palette.color(QPalette::PlaceholderText));
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+            painter->restore();
+        }
+    }
+};
+
 QIcon shapeIcon(const QPolygon& outline, QRgb colour) {
     QPixmap pixmap(64, 64);
     pixmap.fill(Qt::transparent);
@@ -47,6 +68,10 @@ QIcon shapeIcon(const QPolygon& outline, QRgb colour) {
 
 QPalette lightPalette() {
     return paletteOf({0xF0F0F0, 0xFFFFFF, 0xF6F7F9, 0x1A1A1A, 0x858585});
+}
+
+void applyStyle() {
+    QApplication::setStyle(new Style);
 }
 
 void applyTheme(Theme theme) {

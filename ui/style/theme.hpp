@@ -10,6 +10,7 @@ namespace kernelscope {
 
 enum class Theme : std::uint8_t { System, Light, Dark };
 
+void applyStyle();
 void applyTheme(Theme theme);
 QPalette lightPalette();
 

@@ -125,6 +125,7 @@ void Classroom::setPresenting(bool presents) {
         font.setPixelSize(std::max(std::min(screen.height() / 40, screen.width() / 56), 16));
     }
     parts_.plots.setFont(font);
+    lesson_->setPresenting(presents);
     arrange();
     parts_.window.setWindowState(parts_.window.windowState().setFlag(Qt::WindowFullScreen, presents));
 }
@@ -164,7 +165,7 @@ void Classroom::usePicture(const QString& path) {
 void Classroom::followSetup() {
     steps_->setDevice(parts_.setup.devices().firstOpenclDevice());
     try {
-        picture_->setDispatch(parts_.setup.firstDispatch());
+        picture_->setDispatch(parts_.setup.firstDispatch(), "The setup's first job.");
     } catch (const Error& error) {
         picture_->setDispatch(std::nullopt,
                               "There is no launch to draw: " + parts_.setup.inFieldTerms(error.what()));
@@ -173,8 +174,10 @@ void Classroom::followSetup() {
 
 void Classroom::showLaunchOf(const Result& row) {
     if (const auto grid = row.grid(), group = row.group(); grid && group && !dispatchError({grid, group})) {
-        picture_->setDispatch(Dispatch{
-            *grid, *group, std::max<std::uint64_t>(row.deviceWave.value_or(row.wave.value_or(1)), 1)});
+        picture_->setDispatch(
+            Dispatch{*grid, *group,
+                     std::max<std::uint64_t>(row.deviceWave.value_or(row.wave.value_or(1)), 1)},
+            qt(row.label() + '.'));
     }
 }
 

@@ -337,17 +337,24 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     if (startup_.isUnattended) {
         return;
     }
-    event->ignore();
-    guarded([&] { event->setAccepted(editor_->closeDocument()); });
-    if (!event->isAccepted()) {
-        return;
-    }
-    runner_.cancel();
-    if (document_.hasUnsavedRows()) {
+    // Nothing is discarded until both questions are answered.
+    if (!std::exchange(mayClose_, false)) {
         event->ignore();
-        document_.whenSafeToDiscard(
-            [this] { QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection); });
-        return;
+        guarded([&] { event->setAccepted(editor_->mayClose()); });
+        if (!event->isAccepted()) {
+            return;
+        }
+        runner_.cancel();
+        if (document_.hasUnsavedRows()) {
+            event->ignore();
+            return document_.whenSafeToDiscard([this] {
+                mayClose_ = true;
+                QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+            });
+        }
+    }
+    if (kernel_.isOpen()) {
+        kernel_.close();
     }
     document_.discardJournal();
     classroom_->leave();

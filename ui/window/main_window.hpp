@@ -108,6 +108,7 @@ private:
     KernelDocument kernel_;
     std::optional<std::size_t> kernelRunStart_; ///< The first row of the editor's run that is under way.
     bool runsKernelAgain_ = false;
+    bool mayClose_ = false; ///< The user has answered for all that is unsaved.
     QString kernelObstacle_;
     Selection selection_{results_, *this};
     QByteArray defaultLayout_;

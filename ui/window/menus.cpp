@@ -103,7 +103,7 @@ void MainWindow::addEditAndRunMenus() {
         addCommand(menu, "cancel", "&Cancel", QKeySequence::Cancel, [this] { runner_.cancel(); });
     actions_.cancel->setIcon(cancelIcon());
     menu.addSeparator();
-    addCommand(menu, "addMachine", "&Add machine…", {}, [this] { setup_->devices().askForMachine(); });
+    addCommand(menu, "addMachine", "&Add machine…", {}, [this] { setup_->devices().askForMachine({}); });
     addCommand(menu, "keptTunings", "&Kept tunings…", {}, [this] { (new TuningsDialog(this))->open(); });
 
     menuBar()->addMenu("Re&sult")->addActions(selection_.actions());

@@ -11,6 +11,15 @@
 #include <QPushButton>
 
 namespace kernelscope {
+namespace {
+
+/// CSV names a kernel by its hash, and only JSON keeps its text.
+bool holdsOwnSources(const ResultsModel& results) {
+    return std::ranges::any_of(results.rows(),
+                               [](const Result& row) { return row.build && !row.build->userSource.empty(); });
+}
+
+} // namespace
 
 ResultsDocument::ResultsDocument(ResultsModel& results, QWidget& window)
     : results_(results), window_(window) {}
@@ -76,7 +85,11 @@ void ResultsDocument::askAndExport(const QString& suggestedName, const std::func
         [this, path, whenWritten, revision = revision_](std::size_t count) {
             --exportsUnderWay_;
             savedRevision_ = revision;
-            emit finished(QString("Exported %1 to %2").arg(counted(count, "row")).arg(path));
+            const bool dropsSources =
+                !path.endsWith(".json", Qt::CaseInsensitive) && holdsOwnSources(results_);
+            emit finished(QString("Exported %1 to %2%3")
+                              .arg(counted(count, "row"), path,
+                                   dropsSources ? ". To keep your kernels' text too, export JSON." : ""));
             if (whenWritten) {
                 whenWritten();
             }
@@ -98,7 +111,7 @@ void ResultsDocument::whenSafeToDiscard(const std::function<void()>& proceed) {
     question.button(QMessageBox::Discard)->setText("Discard");
     const int answer = question.exec();
     if (answer == QMessageBox::Save) {
-        askAndExport("results.csv", proceed);
+        askAndExport(holdsOwnSources(results_) ? "results.json" : "results.csv", proceed);
     } else if (answer == QMessageBox::Discard) {
         savedRevision_ = revision_;
         proceed();
