@@ -147,7 +147,7 @@ JobFile jobOf(const toml::table& root) {
                                        {"kernel", job.kernel.isGiven()},
                                        {"grid", !job.grid.empty()}}) {
         if (!isGiven) {
-            refuse(1, "there is no {}; it belongs at the top, above any [table]", key);
+            refuse(1, "{} is missing or empty; it belongs at the top, above any [table]", key);
         }
     }
     if (job.referenceGrid.empty() && !job.referenceGroup.empty()) {

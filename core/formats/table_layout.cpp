@@ -105,7 +105,7 @@ char findSeparator(std::string_view text, const std::string& column) {
     };
     const Rows byCommas = rowsOf(text, ',');
     for (const char separator : {';', '\t', '|'}) {
-        // One in a few labels of a table with commas is no separator.
+        // It is no separator if it only turns up in a few labels of a table with commas.
         if (const Rows rows = rowsOf(text, separator);
             splitsRows(rows) &&
             2 * std::ranges::count_if(rows, holdsData) >= std::ranges::count_if(byCommas, holdsData)) {
@@ -258,8 +258,7 @@ char findDecimalMark(const Rows& rows, const TableLayout& layout) {
         }
         return '.';
     }
-    // Semicolons are the sign of a country where a comma is the decimal mark, and a point may group
-    // thousands.
+    // Where semicolons separate, a comma is the usual decimal mark, and a point may group thousands.
     if (const auto point = firstWith('.', rows, layout); point && !comma) {
         if (const auto mark = markShownBy(rows, layout.firstLine, std::nullopt)) {
             return *mark;

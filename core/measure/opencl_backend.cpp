@@ -123,13 +123,6 @@ std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, R
                 throw;
             }
             limits.localMemoryBytes /= 2;
-        } catch (const MissingKernel& error) {
-            if (!job.file) {
-                throw;
-            }
-            const Setting& name =
-                job.variant == job.file->reference.text ? job.file->reference : job.file->kernel;
-            throw InputError("{}: {}", job.file->place(name.line), error.what());
         } catch (const BuildError&) {
             if (!plan.usesNativeWaves || job.source) {
                 throw;
@@ -144,7 +137,17 @@ std::unique_ptr<Trial> OpenclBackend::prepare(const Job& job, Result& row, RunOb
         bench(observer); // no part of the build's time
     }
     const Stopwatch stopwatch;
-    std::unique_ptr<OpenclTrial> trial = build(job, row, observer);
+    std::unique_ptr<OpenclTrial> trial;
+    try {
+        trial = build(job, row, observer);
+    } catch (const MissingKernel& error) {
+        if (!job.file) {
+            throw;
+        }
+        const Setting& name =
+            job.variant == job.file->reference.text ? job.file->reference : job.file->kernel;
+        throw InputError("{}: {}", job.file->place(name.line), error.what());
+    }
     row.buildUs = stopwatch.microseconds();
     Build built = trial->describeBuild();
     built.source = row.build->source; // with its line marks, even if the compiler got none

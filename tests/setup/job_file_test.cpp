@@ -69,7 +69,7 @@ private slots:
                               << "line 12: an argument with a value has no count";
         QTest::newRow("quoted truth") << "true" << "'no'" << "line 15: output must be true or false";
         QTest::newRow("file") << "data = 'zero'" << "file = 'none.npy'" << "line 16: cannot read";
-        QTest::newRow("no kernel") << "kernel = 'k'" << "" << "there is no kernel";
+        QTest::newRow("no kernel") << "kernel = 'k'" << "" << "kernel is missing";
         QTest::newRow("newer") << "kernel = 'k'" << "schema = 2\nnovel = 1" << "schema 2 is newer";
     }
 
