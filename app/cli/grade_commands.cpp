@@ -58,7 +58,8 @@ ExitStatus gradeAll(const GradeArguments& arguments) {
     const std::string given = arguments.exercise.empty() ? "" : findExercise(arguments.exercise).caseName;
     const bool writesFile = !arguments.csv.empty() && arguments.csv != "-";
     if (writesFile) {
-        requireReplaceable(arguments.csv, "share_percent", "a file of grades");
+        requireReplaceable(arguments.csv, "a file of grades",
+                           [](QFile& old) { return old.readLine(KiB).contains("share_percent"); });
     }
     oclgrindPath(); // before any answer is blamed for its absence
     const DeviceInfo device = chooseDevices(arguments.options).front();

@@ -24,6 +24,16 @@ struct TuneArguments {
     bool keeps = false;
 };
 
+/// A kernel can hold the same words, so only reading it tells.
+bool isDispatchFile(const QFile& file) {
+    try {
+        readDispatchFile(file.fileName().toStdString());
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
 /// Jobs that give the table its columns and their widths.
 std::vector<Batch> startingJobs(const std::vector<SearchSpace>& spaces) {
     std::vector<Batch> batches;
@@ -68,7 +78,7 @@ ExitStatus tune(const TuneArguments& arguments) {
     if (campaign->spaces().size() != 1 && !(arguments.dispatchFile + arguments.outputs.t4).empty()) {
         throw InputError("--save and --t4 hold one search; give one device, case, type and size");
     }
-    requireReplaceable(arguments.dispatchFile, "wave_size ", "a dispatch file");
+    requireReplaceable(arguments.dispatchFile, "a dispatch file", isDispatchFile);
 
     std::vector<Batch> starts = startingJobs(campaign->spaces());
     ResultPrinter printer(starts, ResultPrinter::Purpose::Tuning);

@@ -88,16 +88,20 @@ void requireWritable(const std::string& path) {
     const AtomicFile neverCommitted(path);
 }
 
-void requireReplaceable(const std::string& path, const char* mark, const char* kind) {
+void requireReplaceable(const std::string& path, const char* kind,
+                        const std::function<bool(QFile& old)>& isOfKind) {
     if (path.empty()) {
         return;
     }
     if (QFile old(QString::fromStdString(path));
-        old.size() > 0 && QFileInfo(old).isFile() &&
-        !(old.open(QIODevice::ReadOnly) && old.read(KiB).toLower().contains(mark))) {
+        old.size() > 0 && QFileInfo(old).isFile() && !(old.open(QIODevice::ReadOnly) && isOfKind(old))) {
         throw InputError("{} exists and is not {}; choose another name, or remove it", path, kind);
     }
     requireWritable(path);
+}
+
+void requireReplaceable(const std::string& path, const char* mark, const char* kind) {
+    requireReplaceable(path, kind, [mark](QFile& old) { return old.read(KiB).toLower().contains(mark); });
 }
 
 void writeFileAtomically(const std::string& path, std::string_view bytes) {

@@ -36,8 +36,12 @@ private:
 /// For a path that is to be written later. It changes nothing.
 void requireWritable(const std::string& path);
 
-/// The same, and a file that is there must hold `mark`, in any letter case, near its start: `--trace
-/// job.toml` is a slip.
+/// The same, and a file that is there must be of this kind: `--trace job.toml` is a slip. An empty path
+/// passes.
+void requireReplaceable(const std::string& path, const char* kind,
+                        const std::function<bool(QFile& old)>& isOfKind);
+
+/// For a kind that holds `mark`, in any letter case, near its start.
 void requireReplaceable(const std::string& path, const char* mark, const char* kind);
 
 void writeFileAtomically(const std::string& path, std::string_view bytes);

@@ -3,7 +3,6 @@
 #include "formats/results_csv.hpp"
 #include "formats/results_json.hpp"
 
-#include <QFileInfo>
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
@@ -180,13 +179,7 @@ void writeResultsJson(const std::string& path, const ResultsFile& results) {
 }
 
 void requireReplaceableJson(const std::string& path) {
-    if (QFileInfo(QString::fromStdString(path)).size() > 0 && !isResultsJson(path)) {
-        throw InputError("{} exists and is not a results file in JSON; choose another name, or remove it",
-                         path);
-    }
-    if (!path.empty()) {
-        requireWritable(path);
-    }
+    requireReplaceable(path, "a results file in JSON", [&](QFile& /*old*/) { return isResultsJson(path); });
 }
 
 } // namespace kernelscope

@@ -108,6 +108,9 @@ private slots:
             VERIFY_CONTAINS(outcome.errors, "mine.txt exists and is not");
         }
         QCOMPARE(folder.read("mine.txt"), "1 2 3");
+        std::ignore = folder.write("mine.cl", "// a kernel\nconst uint wave_size = 32, share_percent = 1;");
+        VERIFY_CONTAINS(run(tune + "--save mine.cl").errors, "is not a dispatch file");
+        VERIFY_CONTAINS(run("grade mine.cl --csv mine.cl").errors, "is not a file of grades");
         for (int time = 0; time < 2; ++time) {
             QCOMPARE(run(tune + "--save own.dispatch --t4 own.json").status, 0);
             QCOMPARE(run("--report own.html --screenshot own.png", true, "kernelscope").status, 0);
