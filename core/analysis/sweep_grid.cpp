@@ -53,7 +53,7 @@ std::vector<std::pair<std::string, Coordinate>> coordinatesOf(const Result& samp
     coordinates.emplace_back("wave", [](const Result& row) { return levelOf(row.request().wave); });
     coordinates.emplace_back("grid", [](const Result& row) { return levelOf(row.request().grid); });
     coordinates.emplace_back("variant", [](const Result& row) {
-        return Level{{}, row.isAutomatic("variant") ? "auto" : row.variant};
+        return Level{{}, row.isAutomatic("variant") ? automaticVariant : row.variant};
     });
     return coordinates;
 }

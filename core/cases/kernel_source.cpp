@@ -81,7 +81,7 @@ void inlineOwnFiles(std::string_view text, std::set<std::string_view>& seen, std
         } else if (seen.insert(name).second) {
             out += fmt::format("// ---- {} ----\n\n", name);
             inlineOwnFiles(embeddedKernels().at(name), seen, out);
-            out += fmt::format("\n// ---- end of {} ----\n", name);
+            out += fmt::format("\n{}{} ----\n", endOfSharedFile, name);
         }
     }
 }

@@ -9,6 +9,9 @@
 
 namespace kernelscope {
 
+/// In a copy, it begins the line after each shared file that was written into it.
+inline constexpr auto endOfSharedFile = "// ---- end of ";
+
 /// The files of kernels/, by their paths below it. They are embedded when the program is built.
 const std::map<std::string_view, std::string_view>& embeddedKernels();
 

@@ -214,39 +214,47 @@ void findUnnamedColumn(const Rows& rows, const std::string& column, TableLayout&
     layout.column = numeric.front();
 }
 
-/// From the first cell that is a number with only one of the two marks.
-std::optional<char> markShownBy(const Rows& rows, std::uint64_t firstLine,
-                                std::optional<std::size_t> column) {
+struct NumberedCell {
+    std::string text;
+    std::uint64_t line = 0;
+};
+
+/// The first of the layout's data cells that satisfies `predicate`.
+template <typename Predicate>
+std::optional<NumberedCell> findCell(const Rows& rows, const TableLayout& layout,
+                                     const Predicate& predicate) {
     for (const NumberedRow& row : rows) {
-        for (std::size_t index = 0; row.line >= firstLine && !row.isComment && index < row.cells.size();
-             ++index) {
-            if (const bool withPoint = parseCell(row.cells[index], '.').has_value();
-                column.value_or(index) == index &&
-                withPoint != parseCell(row.cells[index], ',').has_value()) {
-                return withPoint ? '.' : ',';
+        if (row.line < layout.firstLine || row.isComment) {
+            continue;
+        }
+        for (std::size_t index = 0; index < row.cells.size(); ++index) {
+            if (layout.column.value_or(index) == index && predicate(row.cells[index])) {
+                return NumberedCell{row.cells[index], row.line};
             }
         }
     }
     return std::nullopt;
+}
+
+/// From the first cell that is a number with only one of the two marks.
+std::optional<char> markShownBy(const Rows& rows, const TableLayout& layout) {
+    const auto cell = findCell(rows, layout, [](const std::string& text) {
+        return parseCell(text, '.').has_value() != parseCell(text, ',').has_value();
+    });
+    return cell ? std::optional(parseCell(cell->text, '.') ? '.' : ',') : std::nullopt;
 }
 
 /// "line 3: in "1,000"", for the first number that holds `mark`.
 std::optional<std::string> firstWith(char mark, const Rows& rows, const TableLayout& layout) {
-    for (const NumberedRow& row : rows) {
-        for (std::size_t index = 0;
-             row.line >= layout.firstLine && !row.isComment && index < row.cells.size(); ++index) {
-            if (const std::string& cell = row.cells[index]; layout.column.value_or(index) == index &&
-                                                            cell.find(mark) != std::string::npos &&
-                                                            isNumber(cell)) {
-                return fmt::format("line {}: in {}", row.line, excerpt(cell));
-            }
-        }
-    }
-    return std::nullopt;
+    const auto cell = findCell(rows, layout, [mark](const std::string& text) {
+        return text.find(mark) != std::string::npos && isNumber(text);
+    });
+    return cell ? std::optional(fmt::format("line {}: in {}", cell->line, excerpt(cell->text)))
+                : std::nullopt;
 }
 
 char findDecimalMark(const Rows& rows, const TableLayout& layout) {
-    if (const auto mark = markShownBy(rows, layout.firstLine, layout.column)) {
+    if (const auto mark = markShownBy(rows, layout)) {
         return *mark;
     }
     const auto comma = firstWith(',', rows, layout);
@@ -260,7 +268,8 @@ char findDecimalMark(const Rows& rows, const TableLayout& layout) {
     }
     // Where semicolons separate, a comma is the usual decimal mark, and a point may group thousands.
     if (const auto point = firstWith('.', rows, layout); point && !comma) {
-        if (const auto mark = markShownBy(rows, layout.firstLine, std::nullopt)) {
+        const TableLayout wholeRows{.firstLine = layout.firstLine};
+        if (const auto mark = markShownBy(rows, wholeRows)) {
             return *mark;
         }
         throw InputError("{} the point may be a decimal point or group thousands; remove the points, or give "
@@ -314,13 +323,13 @@ std::optional<Number> parseCell(std::string_view cell, char decimalMark) {
 TableLayout findLayout(std::string_view opening, const std::string& column) {
     TableLayout layout{.separator = findSeparator(opening, column)};
     const Rows rows = rowsOf(opening, layout.separator);
-    if (laterRows(rows).empty()) {
+    const Rows later = laterRows(rows);
+    if (later.empty()) {
         throw InputError("the file holds no numbers{}", whyNoNumbers(rows));
     }
     layout.startsWithLabels =
-        layout.separator != ' ' && std::ranges::none_of(laterRows(rows), [](const NumberedRow& row) {
-            return isNumber(row.cells.front());
-        });
+        layout.separator != ' ' &&
+        std::ranges::none_of(later, [](const NumberedRow& row) { return isNumber(row.cells.front()); });
     if (column.empty() || !findNamedColumn(rows, column, layout)) {
         findUnnamedColumn(rows, column, layout);
     }

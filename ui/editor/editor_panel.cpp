@@ -108,7 +108,7 @@ void EditorPanel::start() {
     // A copy begins with the files that it shares with other variants, and its own code comes after them.
     const QString& text = document_.source().text;
     source_->scrollToLine(
-        static_cast<int>(text.left(std::max<qsizetype>(text.lastIndexOf("// ---- end of "), 0)).count('\n')));
+        static_cast<int>(text.left(std::max<qsizetype>(text.lastIndexOf(endOfSharedFile), 0)).count('\n')));
     tabs_->setCurrentIndex(document_.source().path.isEmpty() ? jobTab : usesForm_ ? formTab : sourceTab);
     showOutcome(Status::Unsupported, usualHint, {});
     listKernels();

@@ -30,12 +30,16 @@ inline QString plainToolTip(const QString& text) {
                           : "<p style='white-space:pre-wrap'>" + text.left(2000).toHtmlEscaped() + "</p>";
 }
 
+inline void makePlain(QLabel& label, const QString& objectName) {
+    label.setObjectName(objectName);
+    label.setTextFormat(Qt::PlainText);
+    label.setWordWrap(true);
+    label.setTextInteractionFlags(Qt::TextSelectableByMouse);
+}
+
 inline QLabel* plainLabel(const QString& objectName) {
     auto* label = new QLabel;
-    label->setObjectName(objectName);
-    label->setTextFormat(Qt::PlainText);
-    label->setWordWrap(true);
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    makePlain(*label, objectName);
     return label;
 }
 

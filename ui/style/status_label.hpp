@@ -1,5 +1,6 @@
 #pragma once
 
+#include "style/plain_text.hpp"
 #include "style/theme.hpp"
 
 #include <QEvent>
@@ -11,10 +12,7 @@ namespace kernelscope {
 class StatusLabel : public QLabel {
 public:
     StatusLabel(const QString& name, Status status) : status_(status) {
-        setObjectName(name);
-        setTextFormat(Qt::PlainText);
-        setWordWrap(true);
-        setTextInteractionFlags(Qt::TextSelectableByMouse);
+        makePlain(*this, name);
         recolour();
     }
 
