@@ -35,7 +35,6 @@ ValidationPanel::ValidationPanel(const ResultsModel& results) : model_(new Valid
     grid_->setCornerButtonEnabled(false);
     grid_->setWordWrap(false);
     grid_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-    grid_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     grid_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     grid_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     grid_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
@@ -84,6 +83,7 @@ void ValidationPanel::showDetailsWith(const QString& text, const QList<QAction*>
 void ValidationPanel::fitGrid() {
     grid_->horizontalHeader()->setMinimumSectionSize(
         fontMetrics().horizontalAdvance(model_->isCrowded() ? "✕ 170" : "✕ 17 mismatch") + 6);
+    grid_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch); // it lays the columns out anew
     const int rows = std::clamp(model_->rowCount(), 5, 8);
     const QScrollBar* bar = grid_->horizontalScrollBar();
     const int headerHeight =
