@@ -130,9 +130,10 @@ QString describeResult(const Result& row) {
         text += row.message + '\n';
     }
     if (isMeasured(row.status) && row.medianUs) {
-        text += fmt::format("{} GB/s{}\nMedian {} µs of {} samples\n", shown("gb_per_s"),
-                            row.percentOfCopy ? ", " + shown("percent_of_copy") + "% of the copy rate" : "",
-                            shown("median_us"), shown("samples"));
+        text +=
+            fmt::format("{} GB/s{}\nMedian {} µs{}\n", shown("gb_per_s"),
+                        row.percentOfCopy ? ", " + shown("percent_of_copy") + "% of the copy rate" : "",
+                        shown("median_us"), row.sampleCount ? " of " + shown("samples") + " samples" : "");
         text += row.ciLowUs
                     ? fmt::format("95% interval {} to {} µs\n", shown("ci_low_us"), shown("ci_high_us"))
                     : "";
