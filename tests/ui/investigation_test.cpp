@@ -101,6 +101,20 @@ private slots:
         QCOMPARE(drawnOn(PlotPanel::Bars, "bars"), (std::set<std::size_t>{0, 1, 2, 4, 5}));
     }
 
+    void theLatestSweepShowsThoughAnotherDeviceHasANewerRow() {
+        open();
+        drop(folder.write("sweeps.csv", "device,case,items,type,size,status,gb_per_s\n"
+                                        "early,square,1,f32,9,passed,1\n"
+                                        "early,square,2,f32,9,passed,2\n"
+                                        "late,square,1,f32,9,passed,3\n"
+                                        "late,square,2,f32,9,passed,4\n"
+                                        "early,copy,,f32,9,passed,5\n"));
+        clickTab("plotTabs", PlotPanel::Sweep);
+        const auto markers = find<PlotView>("sweep").markers();
+        QCOMPARE(markers.size(), 2U);
+        QVERIFY(markers[0].row == 2 && markers[1].row == 3);
+    }
+
     void droppedFilesAreOverlaidComparedAndReported() {
         const std::string header = "device,case,type,size,status,gb_per_s,median_us,ci_low_us,ci_high_us\n";
         open();

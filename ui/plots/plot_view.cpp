@@ -84,7 +84,7 @@ void PlotView::resetZoom() {
 void PlotView::redraw() {
     plot_->clearPlottables();
     plot_->clearItems();
-    selection_ = nullptr;
+    selectionFrames_.clear();
     drawnRows_ = results_.rows().size();
     anchors_.clear();
     legendEntries_.clear();
@@ -104,8 +104,8 @@ void PlotView::redraw() {
 }
 
 void PlotView::markSelection() {
-    if (selection_ != nullptr) {
-        plot_->removeGraph(std::exchange(selection_, nullptr));
+    for (QCPGraph* frame : std::exchange(selectionFrames_, {})) {
+        plot_->removeGraph(frame);
     }
     const auto anchor =
         std::ranges::find_if(anchors_, [&](const Anchor& each) { return each.row == choice_.row; });
@@ -114,8 +114,11 @@ void PlotView::markSelection() {
         const QSizeF size = selectionSize();
         QPainterPath frame;
         frame.addRect({{-size.width() / 2, -size.height() / 2}, size});
-        selection_ = addMarks({frame, QPen(palette().highlight(), 2)}, anchor->yAxis);
-        selection_->addData(anchor->x, anchor->y);
+        // Without the wider frame beneath it, the highlight is lost on a heat map's blue cells.
+        for (const QPen& pen : {QPen(palette().base(), 4), QPen(palette().highlight(), 2)}) {
+            selectionFrames_.push_back(addMarks({frame, pen}, anchor->yAxis));
+            selectionFrames_.back()->addData(anchor->x, anchor->y);
+        }
     }
 }
 

@@ -129,7 +129,7 @@ private:
     PlotChoice choice_;
     std::vector<Anchor> anchors_;
     std::vector<QCPAbstractPlottable*> legendEntries_;
-    QCPGraph* selection_ = nullptr;
+    std::vector<QCPGraph*> selectionFrames_;
     std::size_t drawnRows_ = 0;
     bool isZoomed_ = false;
 };

@@ -3,8 +3,8 @@
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 
+#include <map>
 #include <qcustomplot.h>
-#include <set>
 
 namespace kernelscope {
 namespace {
@@ -24,6 +24,28 @@ QCPColorGradient speedGradient(bool isTime) {
 /// A sweep whose cells mostly stayed empty would make a map far larger than its rows.
 constexpr std::size_t mostMapCells = 1'000'000;
 
+std::optional<std::size_t> newestRowOf(const SweepGrid& grid) {
+    return grid.cells.empty() ? std::nullopt
+                              : std::optional(std::ranges::max(grid.cells, {}, &SweepGrid::Cell::row).row);
+}
+
+/// Each device of the legend is searched alone, since two files of one device are two sweeps.
+SweepGrid latestSweep(const ResultsModel& results, std::span<const std::size_t> newestFirst,
+                      std::span<const std::string> wantedAxes) {
+    std::map<std::size_t, std::vector<std::size_t>> rowsByDevice;
+    for (const std::size_t row : newestFirst) {
+        rowsByDevice[results.series().deviceOf(row)].push_back(row);
+    }
+    SweepGrid latest;
+    for (const auto& [device, rows] : rowsByDevice) {
+        if (SweepGrid grid = findSweep(results.rows(), rows, wantedAxes);
+            newestRowOf(grid) > newestRowOf(latest)) {
+            latest = std::move(grid);
+        }
+    }
+    return latest;
+}
+
 } // namespace
 
 SweepPlot::SweepPlot(const ResultsModel& results) : PlotView(results) {
@@ -36,19 +58,7 @@ QString SweepPlot::emptyHint() const {
 }
 
 void SweepPlot::draw(const PlotChoice& choice) {
-    const std::vector<std::size_t> rows = rowsAtChosenSize();
-    // Two files of one device are two sweeps.
-    grid_ = {};
-    std::set<std::size_t> triedDevices;
-    for (auto row = rows.begin(); row != rows.end() && grid_.axes.empty(); ++row) {
-        if (const std::size_t device = results().series().deviceOf(*row);
-            triedDevices.insert(device).second) {
-            std::vector<std::size_t> own;
-            std::copy_if(row, rows.end(), std::back_inserter(own),
-                         [&](std::size_t each) { return results().series().deviceOf(each) == device; });
-            grid_ = findSweep(results().rows(), own, choice.axes);
-        }
-    }
+    grid_ = latestSweep(results(), rowsAtChosenSize(), choice.axes);
     std::vector<std::string> names;
     std::ranges::transform(grid_.axes, std::back_inserter(names), &SweepGrid::Axis::name);
     emit drawn(grid_.sweptNames, names);
@@ -195,7 +205,8 @@ void SweepPlot::markCells(const Metric& metric) {
 
 // In a heat map it goes around the cell's value, and not through it.
 QSizeF SweepPlot::selectionSize() const {
-    return isHeatMap() && showsValues_ ? fontMetrics().size(0, "0.00000") : PlotView::selectionSize();
+    return isHeatMap() && showsValues_ ? fontMetrics().size(0, "0.00000") + QSize(4, 4)
+                                       : PlotView::selectionSize();
 }
 
 std::optional<std::size_t> SweepPlot::rowAt(QPointF position) const {
