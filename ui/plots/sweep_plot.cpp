@@ -187,7 +187,7 @@ void SweepPlot::markCells(const Metric& metric) {
         return;
     }
     const QPen ring(QColor(0xD55E00), 2.5);
-    QCPGraph* best = addMarks({QCPScatterStyle::ssCircle, ring, Qt::NoBrush, 15});
+    QCPGraph* best = addMarks({QCPScatterStyle::ssCircle, ring, Qt::NoBrush, 12});
     addToLegend(best, results().rows()[grid_.best->row].tuning == tuningRole::winner ? "winner" : "fastest");
     if (isHeatMap()) {
         auto* outline = new QCPItemEllipse(&plot());
