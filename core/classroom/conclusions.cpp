@@ -58,7 +58,7 @@ Variables variablesOf(const LessonStep& step, const StepOutcome& outcome) {
     }
     for (const Frame& frame : outcome.frames) {
         variables["passes"] += !frame.isAtBarrier && !frame.groups.empty() ? 1 : 0;
-        variables["levels"] += frame.isAtBarrier && frame.activeCount() > 0 ? 1 : 0;
+        variables["levels"] += frame.isRound() ? 1 : 0;
         variables["work"] += frame.isAtBarrier ? static_cast<double>(frame.activeCount()) : 0;
     }
     if (!outcome.histogram.empty()) {

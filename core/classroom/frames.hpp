@@ -24,6 +24,8 @@ struct Frame {
     std::vector<Group> groups;
 
     [[nodiscard]] std::size_t activeCount() const;
+    /// A level of the algorithm: someone worked before this barrier.
+    [[nodiscard]] bool isRound() const { return isAtBarrier && activeCount() > 0; }
 };
 
 /// Turns what a traced job prints and reports into frames. Groups run in any order on a device; here their

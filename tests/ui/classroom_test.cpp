@@ -55,6 +55,24 @@ private slots:
         QVERIFY(find<QTableView>("resultsTable").isVisible() && window->results().rows().empty());
     }
 
+    void theAnswerToFramesShowsEveryRound() {
+        open({.lesson = openLesson("reduction")});
+        waitUntilIdle();
+        const auto& canvas = dynamic_cast<FrameCanvas&>(find<QWidget>("lessonFrames"));
+        for (std::size_t frame = 0; frame < canvas.frames().size(); ++frame) {
+            QVERIFY(canvas.rounds().empty());
+            key(Qt::Key_Right);
+        }
+        QCOMPARE(canvas.rounds().size(), 4U);
+        for (std::size_t round = 0; round < 4; ++round) {
+            for (std::size_t item = 0; item < 16; ++item) {
+                QCOMPARE(canvas.rounds()[round].at(item), item % (2U << round) == 0);
+            }
+        }
+        key(Qt::Key_Left);
+        QVERIFY(canvas.rounds().empty());
+    }
+
     void aDroppedPictureIsCounted() {
         QImage image(101, 10, QImage::Format_RGB32);
         image.fill(Qt::white);

@@ -9,6 +9,11 @@
 namespace kernelscope {
 namespace {
 
+/// In cells.
+constexpr double roundHeight = 0.75;
+/// More lines would be too thin to read.
+constexpr std::size_t mostRounds = 16;
+
 std::size_t widthOf(const Frame::Group& group) {
     return std::max({group.active.size(), group.local.now.values.size(), std::size_t{1}});
 }
@@ -24,7 +29,7 @@ struct FrameCanvas::Layout {
     QPointF origin;
     QSizeF cell;
 
-    Layout(const std::vector<Frame>& frames, const QRectF& area, double fontHeight) {
+    Layout(const std::vector<Frame>& frames, std::size_t rounds, const QRectF& area, double fontHeight) {
         std::size_t groups = 0;
         for (const Frame& frame : frames) {
             groups = std::max(groups, frame.groups.size());
@@ -39,8 +44,9 @@ struct FrameCanvas::Layout {
         for (const Frame::Array& array : frames.front().global) {
             globalLines += linesOf(array.now.values.size()) + 0.2;
         }
-        groupLines = real(divideRoundingUp(groups, groupsInALine())) * linesOfGroup();
-        const double labels = 5.5 * fontHeight;
+        groupLines = rounds > 0 ? real(rounds) * roundHeight
+                                : real(divideRoundingUp(groups, groupsInALine())) * linesOfGroup();
+        const double labels = (rounds > 0 ? 7 : 5.5) * fontHeight;
         origin = area.topLeft() + QPointF(labels, 0);
         cell = {std::min((area.width() - labels) / real(columns), 3.5 * fontHeight),
                 std::min(area.height() / (globalLines + groupLines + 0.5), 2.8 * fontHeight)};
@@ -79,7 +85,30 @@ void FrameCanvas::setFrames(std::vector<Frame> frames, const QString& hint) {
 
 void FrameCanvas::showFrame(std::size_t index) {
     index_ = index;
+    rounds_.clear();
     update();
+}
+
+void FrameCanvas::showSummary() {
+    showFrame(frames_.empty() ? 0 : frames_.size() - 1);
+    for (const Frame& frame : frames_) {
+        if (frame.isRound()) {
+            std::vector<bool>& line = rounds_.emplace_back();
+            for (const Frame::Group& group : frame.groups) {
+                line.insert(line.end(), group.active.begin(), group.active.end());
+            }
+        }
+    }
+    if (rounds_.size() > mostRounds) {
+        rounds_.clear();
+    }
+}
+
+void FrameCanvas::drawWorkItem(QPainter& painter, QPointF centre, double radius, bool isActive) const {
+    const QColor busy = statusColour(Status::Passed, palette());
+    painter.setBrush(isActive ? QBrush(busy) : Qt::NoBrush);
+    painter.setPen(isActive ? busy : palette().color(QPalette::Mid));
+    painter.drawEllipse(centre, radius, radius);
 }
 
 void FrameCanvas::drawArray(QPainter& painter, const Layout& layout, const Frame::Array& array, double column,
@@ -123,11 +152,8 @@ void FrameCanvas::drawGroups(QPainter& painter, const Layout& layout, double fir
         drawArray(painter, layout, group.local, column, line + 0.8, true);
         const double radius = 0.28 * std::min(layout.cell.width(), layout.cell.height());
         for (std::size_t item = 0; item < std::min(group.active.size(), layout.columns); ++item) {
-            painter.setBrush(group.active[item] ? QBrush(statusColour(Status::Passed, palette()))
-                                                : Qt::NoBrush);
-            painter.setPen(group.active[item] ? statusColour(Status::Passed, palette())
-                                              : palette().color(QPalette::Mid));
-            painter.drawEllipse(layout.placeOf(item, column, line - 0.1).center(), radius, radius);
+            drawWorkItem(painter, layout.placeOf(item, column, line - 0.1).center(), radius,
+                         group.active[item]);
         }
         painter.setBrush(Qt::NoBrush);
         painter.setPen(palette().color(QPalette::Text));
@@ -135,6 +161,24 @@ void FrameCanvas::drawGroups(QPainter& painter, const Layout& layout, double fir
             QRectF(layout.placeOf(0, column, line).topLeft(),
                    QSizeF(real(std::min(layout.groupWidth, layout.columns)) * layout.cell.width(),
                           (layout.linesOfGroup() - 0.25) * layout.cell.height())));
+    }
+}
+
+void FrameCanvas::drawRounds(QPainter& painter, const Layout& layout, double firstLine) const {
+    for (std::size_t round = 0; round < rounds_.size(); ++round) {
+        const std::vector<bool>& active = rounds_[round];
+        const double line = firstLine + (real(round) * roundHeight);
+        painter.setPen(palette().color(QPalette::Text));
+        layout.drawLabel(painter,
+                         QString("%1 in round %2").arg(std::ranges::count(active, true)).arg(round + 1), line,
+                         roundHeight);
+        const double pitch = layout.cell.width() * std::min(real(layout.columns) / real(active.size()), 1.0);
+        const double radius = 0.28 * std::min(pitch, layout.cell.height());
+        for (std::size_t item = 0; item < active.size(); ++item) {
+            const QPointF offset((real(item) + 0.5) * pitch,
+                                 (line + (roundHeight / 2)) * layout.cell.height());
+            drawWorkItem(painter, layout.origin + offset, radius, active[item]);
+        }
     }
 }
 
@@ -146,19 +190,25 @@ void FrameCanvas::paintEvent(QPaintEvent* /*event*/) {
         return painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, hint_);
     }
     const Frame& frame = frames_[index_];
+    const bool isSummary = !rounds_.empty();
     const double text = fontMetrics().height();
     const auto elided = [&](const QString& line) {
         return fontMetrics().elidedText(line, Qt::ElideRight, static_cast<int>(area.width()));
     };
     painter.drawText(
-        area, elided(QString("%1 of %2. %3").arg(index_ + 1).arg(frames_.size()).arg(qt(frame.title))));
+        area,
+        elided(isSummary ? "The result, and the active work-items of each round"
+                         : QString("%1 of %2. %3").arg(index_ + 1).arg(frames_.size()).arg(qt(frame.title))));
 
-    const Layout layout(frames_, area.adjusted(0, 1.4 * text, 0, -1.2 * text), text);
+    const Layout layout(frames_, rounds_.size(), area.adjusted(0, 1.4 * text, 0, -1.2 * text), text);
     double line = 0;
     for (const Frame::Array& array : frame.global) {
         layout.drawLabel(painter, qt(array.now.name), line);
         drawArray(painter, layout, array, 0, line, false);
         line += layout.linesOf(array.now.values.size()) + 0.2;
+    }
+    if (isSummary) {
+        return drawRounds(painter, layout, line + 0.3);
     }
     drawGroups(painter, layout, line + 0.3);
     painter.setPen(statusColour(Status::Unsupported, palette()));

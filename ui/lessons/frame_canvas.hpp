@@ -14,6 +14,10 @@ public:
 
     void setFrames(std::vector<Frame> frames, const QString& hint = {});
     void showFrame(std::size_t index);
+    /// The last frame's global memory, over a line of work-items for each round.
+    void showSummary();
+    /// Of each line of the summary, which work-items were active. Empty while a frame shows.
+    [[nodiscard]] const std::vector<std::vector<bool>>& rounds() const { return rounds_; }
     [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
     [[nodiscard]] std::size_t currentIndex() const { return index_; }
 
@@ -26,9 +30,12 @@ private:
     void drawArray(QPainter& painter, const Layout& layout, const Frame::Array& array, double column,
                    double line, bool isLocal) const;
     void drawGroups(QPainter& painter, const Layout& layout, double firstLine) const;
+    void drawRounds(QPainter& painter, const Layout& layout, double firstLine) const;
+    void drawWorkItem(QPainter& painter, QPointF centre, double radius, bool isActive) const;
 
     std::vector<Frame> frames_;
     std::size_t index_ = 0;
+    std::vector<std::vector<bool>> rounds_;
     QString hint_;
 };
 

@@ -55,7 +55,9 @@ void LessonStage::showStep(const LessonStep& step, const StepOutcome* live, cons
     } else if (step.display == Display::Frames) {
         frames_->setFrames(live != nullptr ? live->frames : std::vector<Frame>(),
                            "Frames come from a live run, which needs an OpenCL device; the CPU will do.");
-        frames_->showFrame(isRevealed && !frames_->frames().empty() ? frames_->frames().size() - 1 : 0);
+        if (isRevealed) {
+            frames_->showSummary();
+        }
         setCurrentWidget(frames_);
     } else if (step.display == Display::Picture) {
         picture_->setPicture(picture,
