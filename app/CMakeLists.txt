@@ -1,7 +1,7 @@
-kernelscope_library(common USES kernelscope_setup CLI11::CLI11)
+kernelscope_library(common USES kernelscope_runs CLI11::CLI11)
 
-kernelscope_program(kernelscope-worker worker kernelscope_measure kernelscope_workers)
-kernelscope_program(kernelscope-cli cli kernelscope_common kernelscope_classroom)
+kernelscope_program(kernelscope-worker worker kernelscope_backends kernelscope_workers)
+kernelscope_program(kernelscope-cli cli kernelscope_common kernelscope_classroom kernelscope_search)
 
 add_dependencies(kernelscope-cli kernelscope-worker)
 

@@ -1,16 +1,23 @@
-kernelscope_library(model USES fmt::fmt)
-target_compile_definitions(kernelscope_model PUBLIC KERNELSCOPE_VERSION="${PROJECT_VERSION}")
+kernelscope_library(base USES fmt::fmt)
+target_compile_definitions(kernelscope_base PUBLIC KERNELSCOPE_VERSION="${PROJECT_VERSION}")
 
-kernelscope_library(cases USES kernelscope_model TBB::tbb PRIVATE muparser::muparser)
+kernelscope_library(model USES kernelscope_base)
+
+kernelscope_library(plan USES kernelscope_model TBB::tbb)
+kernelscope_embed(plan kernels *.cl plan/kernel_source.hpp embeddedKernels)
+
+kernelscope_library(jobs USES kernelscope_plan kernelscope_jobs_file)
+
+kernelscope_library(cases USES kernelscope_plan kernelscope_jobs)
 # The host baseline marks its loops with `omp simd`, which needs no OpenMP runtime.
 target_compile_options(kernelscope_cases PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd>)
-kernelscope_embed(cases kernels *.cl cases/kernel_source.hpp embeddedKernels)
 
 kernelscope_library(opencl USES kernelscope_model OpenCL::OpenCL Threads::Threads)
 target_compile_definitions(kernelscope_opencl PUBLIC CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=120
                                                      CL_HPP_MINIMUM_OPENCL_VERSION=120)
 
-kernelscope_library(measure USES kernelscope_cases kernelscope_opencl)
+kernelscope_library(measure USES kernelscope_cases kernelscope_jobs kernelscope_opencl kernelscope_backends)
+kernelscope_library(backends USES kernelscope_measure kernelscope_opencl)
 
 # The one library that is installed. All of the above is hidden within it.
 add_library(kernelscope-library SHARED library/devices.cpp library/timing.cpp)
@@ -18,16 +25,20 @@ add_library(KernelScope::kernelscope ALIAS kernelscope-library)
 target_sources(kernelscope-library PUBLIC FILE_SET HEADERS BASE_DIRS ../include
                                           FILES ../include/kernelscope/kernelscope.hpp)
 target_compile_features(kernelscope-library PUBLIC cxx_std_20)
-target_link_libraries(kernelscope-library PRIVATE kernelscope_measure)
+target_link_libraries(kernelscope-library PRIVATE kernelscope_backends)
 set_target_properties(kernelscope-library PROPERTIES OUTPUT_NAME kernelscope EXPORT_NAME kernelscope SOVERSION 0
                                                      VERSION ${PROJECT_VERSION} CXX_VISIBILITY_PRESET hidden)
 if(NOT KERNELSCOPE_PROGRAMS)
   return()
 endif()
 
-kernelscope_library(formats USES kernelscope_model Qt6::Core ${CSV_LIBRARY} PRIVATE tomlplusplus::tomlplusplus)
+kernelscope_library(formats USES kernelscope_model Qt6::Core ${CSV_LIBRARY})
+kernelscope_library(jobs/file USES kernelscope_jobs kernelscope_formats kernelscope_runs
+                    PRIVATE muparser::muparser tomlplusplus::tomlplusplus)
 kernelscope_library(analysis USES kernelscope_model)
 kernelscope_library(workers MOC USES kernelscope_formats)
-kernelscope_library(setup MOC USES kernelscope_analysis kernelscope_cases kernelscope_workers)
-kernelscope_library(classroom MOC USES kernelscope_setup PRIVATE tomlplusplus::tomlplusplus)
+kernelscope_library(runs MOC USES kernelscope_analysis kernelscope_cases kernelscope_jobs_file kernelscope_workers kernelscope_search)
+kernelscope_library(search USES kernelscope_runs)
+kernelscope_library(inspect MOC USES kernelscope_runs)
+kernelscope_library(classroom MOC USES kernelscope_inspect PRIVATE tomlplusplus::tomlplusplus)
 kernelscope_embed(classroom resources/classroom *.* classroom/material.hpp classroomFiles)

@@ -1,5 +1,5 @@
 kernelscope_library(style USES kernelscope_model Qt6::Widgets)
-kernelscope_library(models MOC USES kernelscope_style kernelscope_classroom Qt6::Concurrent)
+kernelscope_library(models MOC USES kernelscope_style kernelscope_classroom kernelscope_search Qt6::Concurrent)
 kernelscope_library(plots MOC USES kernelscope_models PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
 kernelscope_library(panels MOC USES kernelscope_plots)
 kernelscope_library(lessons MOC USES kernelscope_plots)

@@ -1,7 +1,7 @@
 #include "device_choice.hpp"
 
+#include "base/system.hpp"
 #include "model/device_selection.hpp"
-#include "model/system.hpp"
 #include "text_table.hpp"
 #include "workers/device_lister.hpp"
 

@@ -4,7 +4,7 @@
 #include "commands.hpp"
 #include "formats/files.hpp"
 #include "formats/results_file.hpp"
-#include "setup/chrome_trace.hpp"
+#include "runs/chrome_trace.hpp"
 #include "text_table.hpp"
 
 namespace kernelscope {

@@ -4,7 +4,7 @@
 #include "formats/csv.hpp"
 #include "formats/files.hpp"
 #include "formats/source_file.hpp"
-#include "setup/sweep_builder.hpp"
+#include "runs/sweep_builder.hpp"
 #include "terminal.hpp"
 #include "text_table.hpp"
 

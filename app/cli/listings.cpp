@@ -6,7 +6,7 @@
 #include "formats/dispatch_file.hpp"
 #include "formats/json_values.hpp"
 #include "model/device_selection.hpp"
-#include "setup/sweep_builder.hpp"
+#include "runs/sweep_builder.hpp"
 #include "text_table.hpp"
 
 namespace kernelscope {

@@ -1,9 +1,9 @@
 #include "analysis/findings.hpp"
-#include "cases/expansion.hpp"
 #include "commands.hpp"
 #include "device_choice.hpp"
 #include "result_printer.hpp"
-#include "setup/sweep_builder.hpp"
+#include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
 #include "terminal_run.hpp"
 
 namespace kernelscope {

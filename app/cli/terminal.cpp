@@ -1,6 +1,6 @@
 #include "terminal.hpp"
 
-#include "model/system.hpp"
+#include "base/system.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/tally.hpp"
-#include "setup/run_outputs.hpp"
+#include "runs/run_outputs.hpp"
 
 namespace kernelscope {
 

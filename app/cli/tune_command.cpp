@@ -1,12 +1,12 @@
-#include "cases/candidates.hpp"
-#include "cases/expansion.hpp"
 #include "commands.hpp"
 #include "device_choice.hpp"
 #include "formats/dispatch_file.hpp"
-#include "formats/tunings_file.hpp"
 #include "result_printer.hpp"
-#include "setup/sweep_builder.hpp"
-#include "setup/tuning_campaign.hpp"
+#include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
+#include "search/candidates.hpp"
+#include "search/tuning_campaign.hpp"
+#include "search/tunings_file.hpp"
 #include "terminal_run.hpp"
 
 namespace kernelscope {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "setup/run_options.hpp"
-#include "setup/run_outputs.hpp"
+#include "runs/run_options.hpp"
+#include "runs/run_outputs.hpp"
 
 #include <CLI/CLI.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/system.hpp"
+#include "base/system.hpp"
 #include "workers/protocol.hpp"
 
 #include <mutex>

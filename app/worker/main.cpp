@@ -1,7 +1,7 @@
 // kernelscope-worker: the one program that calls OpenCL. It answers requests until its input closes.
 
+#include "backends/host_backend.hpp"
 #include "channel.hpp"
-#include "measure/host_backend.hpp"
 #include "measure/runner.hpp"
 #include "opencl/kernel.hpp"
 #include "print_relay.hpp"

@@ -1,6 +1,6 @@
 #include "analysis/build_errors.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <regex>
 

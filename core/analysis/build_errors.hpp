@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/includes.hpp"
+#include "base/includes.hpp"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cases/generator.hpp"
-#include "cases/plan_builder.hpp"
+#include "plan/generator.hpp"
+#include "plan/plan_builder.hpp"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cases/plan_builder.hpp"
 #include "cases/test_case.hpp"
+#include "plan/plan_builder.hpp"
 
 namespace kernelscope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cases/generator.hpp"
-#include "cases/launch_plan.hpp"
+#include "plan/generator.hpp"
+#include "plan/launch_plan.hpp"
 
 #include <functional>
 #include <span>

@@ -1,9 +1,9 @@
 #include "cases/planner.hpp"
 
 #include "cases/catalogue.hpp"
-#include "cases/job_file_plan.hpp"
-#include "cases/kernel_source.hpp"
-#include "cases/plan_builder.hpp"
+#include "jobs/user_plan.hpp"
+#include "plan/kernel_source.hpp"
+#include "plan/plan_builder.hpp"
 
 namespace kernelscope {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cases/launch_plan.hpp"
 #include "model/job.hpp"
+#include "plan/launch_plan.hpp"
 
 namespace kernelscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cases/plan_builder.hpp"
+#include "plan/plan_builder.hpp"
 
 #include <cmath>
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "cases/generator.hpp"
 #include "cases/host_solver.hpp"
-#include "cases/launch_plan.hpp"
-#include "cases/variant.hpp"
 #include "model/job.hpp"
+#include "plan/generator.hpp"
+#include "plan/launch_plan.hpp"
+#include "plan/variant.hpp"
 
 #include <functional>
 #include <map>

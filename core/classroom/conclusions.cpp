@@ -1,6 +1,6 @@
 #include "classroom/conclusions.hpp"
 
-#include "cases/expression.hpp"
+#include "jobs/file/expression.hpp"
 
 #include <cmath>
 #include <numeric>

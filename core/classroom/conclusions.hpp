@@ -2,7 +2,7 @@
 
 #include "classroom/frames.hpp"
 #include "classroom/lesson.hpp"
-#include "setup/checker.hpp"
+#include "inspect/checker.hpp"
 
 namespace kernelscope {
 

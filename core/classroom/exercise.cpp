@@ -1,8 +1,8 @@
 #include "classroom/exercise.hpp"
 
 #include "cases/catalogue.hpp"
-#include "cases/kernel_source.hpp"
 #include "classroom/material.hpp"
+#include "plan/kernel_source.hpp"
 
 namespace kernelscope {
 

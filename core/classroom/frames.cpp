@@ -1,6 +1,6 @@
 #include "classroom/frames.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 #include "classroom/grader.hpp"
 
-#include "cases/check_jobs.hpp"
-#include "cases/expansion.hpp"
+#include "inspect/check_jobs.hpp"
+#include "runs/expansion.hpp"
 
 #include <random>
 

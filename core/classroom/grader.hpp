@@ -1,8 +1,8 @@
 #pragma once
 
 #include "classroom/exercise.hpp"
-#include "model/sweep.hpp"
-#include "setup/checker.hpp"
+#include "inspect/checker.hpp"
+#include "runs/sweep.hpp"
 
 namespace kernelscope {
 

@@ -1,15 +1,15 @@
 #include "classroom/lesson.hpp"
 
+#include "base/includes.hpp"
 #include "cases/catalogue.hpp"
-#include "cases/expansion.hpp"
 #include "classroom/conclusions.hpp"
 #include "classroom/material.hpp"
 #include "formats/files.hpp"
 #include "formats/results_csv.hpp"
 #include "formats/toml_keys.hpp"
-#include "model/includes.hpp"
 #include "model/pass.hpp"
-#include "setup/sweep_builder.hpp"
+#include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
 
 #include <QFileInfo>
 #include <QRegularExpression>

@@ -1,8 +1,8 @@
 #include "classroom/step_player.hpp"
 
-#include "cases/check_jobs.hpp"
-#include "cases/expansion.hpp"
-#include "setup/sweep_builder.hpp"
+#include "inspect/check_jobs.hpp"
+#include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
 
 namespace kernelscope {
 

@@ -2,7 +2,7 @@
 
 #include "classroom/conclusions.hpp"
 #include "classroom/picture.hpp"
-#include "model/sweep.hpp"
+#include "runs/sweep.hpp"
 
 namespace kernelscope {
 

@@ -1,6 +1,6 @@
 #include "formats/csv.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "formats/csv_stream.hpp"
 
+#include "base/system.hpp"
 #include "formats/files.hpp"
-#include "model/system.hpp"
 
 #include <QFileInfo>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/host_array.hpp"
+#include "base/host_array.hpp"
 
 #include <QIODevice>
 

@@ -1,7 +1,7 @@
 #include "formats/dispatch_file.hpp"
 
+#include "base/text.hpp"
 #include "formats/files.hpp"
-#include "model/text.hpp"
 
 #include <QRegularExpression>
 

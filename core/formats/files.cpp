@@ -1,6 +1,6 @@
 #include "formats/files.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <QFileInfo>
 #include <QTextStream>

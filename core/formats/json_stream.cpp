@@ -1,6 +1,6 @@
 #include "formats/json_stream.hpp"
 
-#include "model/errors.hpp"
+#include "base/errors.hpp"
 
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>

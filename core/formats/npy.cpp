@@ -1,6 +1,6 @@
 #include "formats/npy.hpp"
 
-#include "model/system.hpp"
+#include "base/system.hpp"
 
 #include <QRegularExpression>
 #include <QtEndian>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/host_array.hpp"
 #include "formats/files.hpp"
-#include "model/host_array.hpp"
 
 #include <QIODevice>
 

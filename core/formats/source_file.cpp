@@ -1,7 +1,7 @@
 #include "formats/source_file.hpp"
 
+#include "base/includes.hpp"
 #include "formats/files.hpp"
-#include "model/includes.hpp"
 
 #include <QFileInfo>
 

@@ -1,7 +1,7 @@
 #include "formats/table_layout.hpp"
 
+#include "base/text.hpp"
 #include "formats/csv.hpp"
-#include "model/text.hpp"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/arithmetic.hpp"
 #include "formats/csv.hpp"
-#include "model/arithmetic.hpp"
 
 #include <optional>
 #include <string>

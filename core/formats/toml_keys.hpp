@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/job_file.hpp"
+#include "jobs/file/job_file.hpp"
 
 #include <toml++/toml.h>
 

@@ -1,7 +1,7 @@
 #include "cases/catalogue.hpp"
-#include "cases/expansion.hpp"
 #include "library/bridge.hpp"
 #include "measure/runner.hpp"
+#include "runs/expansion.hpp"
 
 namespace kscope {
 namespace {

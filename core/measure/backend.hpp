@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cases/launch_plan.hpp"
 #include "measure/observer.hpp"
+#include "plan/launch_plan.hpp"
 
 #include <memory>
 #include <optional>

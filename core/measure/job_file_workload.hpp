@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cases/job_file_plan.hpp"
+#include "jobs/user_plan.hpp"
 #include "measure/backend.hpp"
 #include "measure/workload.hpp"
 

@@ -1,7 +1,7 @@
 #include "measure/runner.hpp"
 
+#include "backends/opencl_backend.hpp"
 #include "cases/catalogue.hpp"
-#include "measure/opencl_backend.hpp"
 #include "measure/sampling.hpp"
 #include "measure/validator.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "measure/stopwatch.hpp"
 #include "model/statistics.hpp"
-#include "model/sweep.hpp"
+#include "runs/sweep.hpp"
 
 namespace kernelscope {
 namespace {

@@ -1,6 +1,6 @@
 #include "model/device_info.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 

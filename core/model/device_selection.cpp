@@ -1,6 +1,6 @@
 #include "model/device_selection.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <iterator>

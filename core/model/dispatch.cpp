@@ -1,8 +1,8 @@
 #include "model/dispatch.hpp"
 
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "model/device_info.hpp"
-#include "model/limits.hpp"
-#include "model/text.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "base/host_array.hpp"
+#include "jobs/file/job_file.hpp"
 #include "model/device_info.hpp"
 #include "model/dispatch.hpp"
-#include "model/host_array.hpp"
-#include "model/job_file.hpp"
 
 #include <map>
 #include <memory>

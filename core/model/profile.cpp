@@ -1,6 +1,6 @@
 #include "model/profile.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 namespace kernelscope {
 

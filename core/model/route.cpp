@@ -1,6 +1,6 @@
 #include "model/route.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <utility>

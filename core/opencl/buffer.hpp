@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/element_type.hpp"
+#include "base/element_type.hpp"
 #include "opencl/device.hpp"
 
 #include <span>

@@ -1,7 +1,7 @@
 #include "opencl/device.hpp"
 
-#include "model/includes.hpp"
-#include "model/text.hpp"
+#include "base/includes.hpp"
+#include "base/text.hpp"
 #include "opencl/discovery.hpp"
 
 #include <map>

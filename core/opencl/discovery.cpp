@@ -1,6 +1,6 @@
 #include "opencl/discovery.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 #include "opencl/error.hpp"
 
 #include <functional>

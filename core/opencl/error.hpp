@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/errors.hpp"
+#include "base/errors.hpp"
 
 #include <CL/opencl.hpp>
 

@@ -1,6 +1,6 @@
 #include "opencl/kernel.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "workers/driver_setup.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 #include <QCryptographicHash>
 #include <QDir>

@@ -1,6 +1,6 @@
 #include "workers/line.hpp"
 
-#include "model/system.hpp"
+#include "base/system.hpp"
 
 #include <QCoreApplication>
 #include <QTimer>

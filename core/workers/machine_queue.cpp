@@ -1,7 +1,7 @@
 #include "workers/machine_queue.hpp"
 
+#include "base/system.hpp"
 #include "formats/nvidia_log.hpp"
-#include "model/system.hpp"
 
 #include <QDateTime>
 

@@ -1,7 +1,7 @@
 // The three programs, killed at 200 seeded moments in all.
 
-#include "formats/journal.hpp"
 #include "formats/results_csv.hpp"
+#include "runs/journal.hpp"
 #include "support/cli_fixture.hpp"
 
 #include <QDir>

@@ -1,5 +1,5 @@
+#include "backends/opencl_trial.hpp"
 #include "cases/catalogue.hpp"
-#include "measure/opencl_trial.hpp"
 #include "peers.hpp"
 
 #include <boost/compute/algorithm/copy_if.hpp>

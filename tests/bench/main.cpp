@@ -1,10 +1,10 @@
 // kernelscope-bench: `auto` beside its peers. It prints the table of docs/performance.md.
 
+#include "backends/host_backend.hpp"
+#include "backends/opencl_backend.hpp"
 #include "cases/catalogue.hpp"
 #include "contest.hpp"
 #include "formats/results_csv.hpp"
-#include "measure/host_backend.hpp"
-#include "measure/opencl_backend.hpp"
 #include "peers.hpp"
 
 #include <CLI/CLI.hpp>

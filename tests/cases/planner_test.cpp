@@ -1,6 +1,6 @@
 #include "cases/catalogue.hpp"
-#include "cases/expansion.hpp"
 #include "cases/planner.hpp"
+#include "runs/expansion.hpp"
 #include "support/support.hpp"
 
 using namespace kernelscope;

@@ -1,6 +1,6 @@
 // A driver that misbehaves while jobs run, in real workers.
 
-#include "model/limits.hpp"
+#include "base/limits.hpp"
 #include "support/worker_runs.hpp"
 
 #include <set>

@@ -3,10 +3,10 @@
 #include "formats/data_file.hpp"
 #include "formats/dispatch_file.hpp"
 #include "formats/files.hpp"
-#include "formats/job_toml.hpp"
-#include "formats/journal.hpp"
 #include "formats/results_csv.hpp"
-#include "formats/tunings_file.hpp"
+#include "jobs/file/job_toml.hpp"
+#include "runs/journal.hpp"
+#include "search/tunings_file.hpp"
 #include "support/support.hpp"
 
 using namespace kernelscope;

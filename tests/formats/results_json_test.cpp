@@ -1,7 +1,7 @@
-#include "formats/journal.hpp"
 #include "formats/json_values.hpp"
 #include "formats/nvidia_log.hpp"
 #include "formats/results_csv.hpp"
+#include "runs/journal.hpp"
 #include "support/support.hpp"
 
 using namespace kernelscope;

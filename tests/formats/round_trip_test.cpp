@@ -3,12 +3,12 @@
 #include "formats/csv.hpp"
 #include "formats/data_file.hpp"
 #include "formats/dispatch_file.hpp"
-#include "formats/job_toml.hpp"
-#include "formats/journal.hpp"
 #include "formats/npy.hpp"
 #include "formats/result_columns.hpp"
 #include "formats/results_csv.hpp"
-#include "formats/tunings_file.hpp"
+#include "jobs/file/job_toml.hpp"
+#include "runs/journal.hpp"
+#include "search/tunings_file.hpp"
 #include "support/properties.hpp"
 
 using namespace kernelscope;

@@ -1,5 +1,5 @@
+#include "backends/host_backend.hpp"
 #include "cases/catalogue.hpp"
-#include "measure/host_backend.hpp"
 #include "measure/runner.hpp"
 #include "support/support.hpp"
 

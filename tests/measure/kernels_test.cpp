@@ -5,9 +5,9 @@
 //   KERNELSCOPE_TEST_LARGE=1  also sizes past 2^32, which take 32 GiB on the device
 
 #include "cases/catalogue.hpp"
-#include "cases/kernel_source.hpp"
 #include "cases/planner.hpp"
 #include "measure/runner.hpp"
+#include "plan/kernel_source.hpp"
 #include "support/properties.hpp"
 
 #include <set>

@@ -1,11 +1,11 @@
 // Users' kernels through the runner. The wrong ones run on the CPU only.
 
 #include "cases/catalogue.hpp"
-#include "cases/expansion.hpp"
-#include "cases/kernel_source.hpp"
 #include "formats/npy.hpp"
 #include "measure/runner.hpp"
-#include "setup/sweep_builder.hpp"
+#include "plan/kernel_source.hpp"
+#include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
 #include "support/support.hpp"
 
 #include <numeric>

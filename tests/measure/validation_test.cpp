@@ -1,9 +1,9 @@
 // Kernels that are wrong on purpose. They run on the CPU only, never on a GPU that others may share.
 
-#include "cases/kernel_source.hpp"
 #include "cases/planner.hpp"
 #include "measure/runner.hpp"
 #include "measure/sampling.hpp"
+#include "plan/kernel_source.hpp"
 #include "support/support.hpp"
 
 using namespace kernelscope;

@@ -2,7 +2,7 @@
 
 #include "model/device_selection.hpp"
 #include "remote_fixture.hpp"
-#include "setup/run_options.hpp"
+#include "runs/run_options.hpp"
 #include "support/worker_runs.hpp"
 
 using namespace kernelscope;

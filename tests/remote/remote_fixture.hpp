@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/system.hpp"
 #include "formats/results_csv.hpp"
-#include "model/system.hpp"
 #include "support/cli_fixture.hpp"
 
 #include <QStandardPaths>

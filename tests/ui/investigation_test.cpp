@@ -1,6 +1,6 @@
 // Sweeping, tuning, explaining, comparing and keeping results in the window.
 
-#include "formats/tunings_file.hpp"
+#include "search/tunings_file.hpp"
 #include "support/window_fixture.hpp"
 
 using namespace kernelscope;

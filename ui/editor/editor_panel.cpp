@@ -1,7 +1,7 @@
 #include "editor/editor_panel.hpp"
 
-#include "cases/kernel_source.hpp"
-#include "setup/job_loader.hpp"
+#include "jobs/file/job_loader.hpp"
+#include "plan/kernel_source.hpp"
 #include "style/dialogs.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"

@@ -1,6 +1,6 @@
 #include "editor/job_form.hpp"
 
-#include "formats/job_toml.hpp"
+#include "jobs/file/job_toml.hpp"
 #include "model/job.hpp"
 #include "style/plain_text.hpp"
 

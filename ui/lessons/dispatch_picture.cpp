@@ -1,6 +1,6 @@
 #include "lessons/dispatch_picture.hpp"
 
-#include "model/arithmetic.hpp"
+#include "base/arithmetic.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 

@@ -1,6 +1,6 @@
 #include "lessons/frame_canvas.hpp"
 
-#include "model/arithmetic.hpp"
+#include "base/arithmetic.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 

@@ -1,7 +1,7 @@
 #include "lessons/steps_panel.hpp"
 
 #include "cases/catalogue.hpp"
-#include "cases/kernel_source.hpp"
+#include "plan/kernel_source.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 

@@ -1,13 +1,13 @@
 #include "models/kernel_document.hpp"
 
 #include "cases/catalogue.hpp"
-#include "cases/kernel_source.hpp"
 #include "classroom/exercise.hpp"
 #include "formats/files.hpp"
-#include "formats/job_toml.hpp"
 #include "formats/json_values.hpp"
 #include "formats/source_file.hpp"
-#include "setup/job_loader.hpp"
+#include "jobs/file/job_loader.hpp"
+#include "jobs/file/job_toml.hpp"
+#include "plan/kernel_source.hpp"
 #include "style/plain_text.hpp"
 
 #include <QDateTime>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/recovery_file.hpp"
-#include "setup/run_options.hpp"
+#include "runs/run_options.hpp"
 
 #include <QObject>
 #include <QTimer>

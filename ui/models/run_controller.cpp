@@ -1,9 +1,9 @@
 #include "models/run_controller.hpp"
 
-#include "cases/candidates.hpp"
-#include "cases/check_jobs.hpp"
+#include "inspect/check_jobs.hpp"
 #include "models/background.hpp"
-#include "setup/sweep_builder.hpp"
+#include "runs/sweep_builder.hpp"
+#include "search/candidates.hpp"
 #include "style/plain_text.hpp"
 
 namespace kernelscope {

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "analysis/tally.hpp"
+#include "inspect/checker.hpp"
 #include "models/results_model.hpp"
-#include "setup/checker.hpp"
-#include "setup/run_options.hpp"
-#include "setup/run_outputs.hpp"
-#include "setup/tuning_campaign.hpp"
+#include "runs/run_options.hpp"
+#include "runs/run_outputs.hpp"
+#include "search/tuning_campaign.hpp"
 #include "workers/device_surveyor.hpp"
 
 #include <QElapsedTimer>

@@ -1,8 +1,8 @@
 #include "panels/case_tree.hpp"
 
 #include "cases/catalogue.hpp"
-#include "cases/expansion.hpp"
-#include "setup/sweep_builder.hpp"
+#include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
 #include "style/plain_text.hpp"
 
 #include <QHeaderView>

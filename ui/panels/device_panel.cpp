@@ -1,7 +1,7 @@
 #include "panels/device_panel.hpp"
 
+#include "base/text.hpp"
 #include "model/device_selection.hpp"
-#include "model/text.hpp"
 #include "panels/machine_dialog.hpp"
 #include "style/plain_text.hpp"
 

@@ -1,8 +1,8 @@
 #include "panels/dispatch_editor.hpp"
 
-#include "cases/expansion.hpp"
 #include "formats/files.hpp"
-#include "setup/sweep_builder.hpp"
+#include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 

@@ -1,6 +1,6 @@
 #include "panels/machine_dialog.hpp"
 
-#include "model/errors.hpp"
+#include "base/errors.hpp"
 #include "style/plain_text.hpp"
 #include "style/status_label.hpp"
 

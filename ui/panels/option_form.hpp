@@ -1,6 +1,6 @@
 #pragma once
 
-#include "setup/run_options.hpp"
+#include "runs/run_options.hpp"
 
 #include <QFormLayout>
 #include <QLineEdit>

@@ -1,10 +1,10 @@
 #include "panels/setup_panel.hpp"
 
 #include "cases/catalogue.hpp"
-#include "cases/expansion.hpp"
 #include "cases/planner.hpp"
 #include "panels/timing_form.hpp"
-#include "setup/sweep_builder.hpp"
+#include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
 #include "style/plain_text.hpp"
 #include "style/status_label.hpp"
 

@@ -1,6 +1,6 @@
 #include "panels/tunings_dialog.hpp"
 
-#include "formats/tunings_file.hpp"
+#include "search/tunings_file.hpp"
 #include "style/plain_text.hpp"
 
 #include <QBoxLayout>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/tuning.hpp"
+#include "search/kept_tuning.hpp"
 
 #include <QDialog>
 #include <QLabel>

@@ -7,7 +7,7 @@
 #include "plots/ladder_plot.hpp"
 #include "plots/roofline_plot.hpp"
 #include "plots/sweep_plot.hpp"
-#include "setup/run_options.hpp"
+#include "runs/run_options.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 

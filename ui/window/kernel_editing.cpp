@@ -1,7 +1,7 @@
 // MainWindow's part in editing, running and checking a kernel.
 
 #include "cases/catalogue.hpp"
-#include "setup/sweep_builder.hpp"
+#include "runs/sweep_builder.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 #include "window/commands.hpp"

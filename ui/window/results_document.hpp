@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/journal.hpp"
 #include "models/results_model.hpp"
+#include "runs/journal.hpp"
 
 #include <QWidget>
 

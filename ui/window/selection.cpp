@@ -3,9 +3,9 @@
 #include "analysis/findings.hpp"
 #include "formats/dispatch_file.hpp"
 #include "formats/files.hpp"
-#include "formats/t4_results.hpp"
-#include "formats/tunings_file.hpp"
-#include "setup/chrome_trace.hpp"
+#include "runs/chrome_trace.hpp"
+#include "search/t4_results.hpp"
+#include "search/tunings_file.hpp"
 #include "style/dialogs.hpp"
 #include "style/plain_text.hpp"
 

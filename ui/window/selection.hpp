@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/tuner.hpp"
 #include "models/results_model.hpp"
+#include "search/tuner.hpp"
 
 #include <QAction>
 #include <QWidget>

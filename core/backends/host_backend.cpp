@@ -1,0 +1,126 @@
+#include "backends/host_backend.hpp"
+
+#include "base/system.hpp"
+#include "cases/catalogue.hpp"
+#include "cases/host_parallel.hpp"
+#include "measure/stopwatch.hpp"
+
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/version.h>
+
+#include <numeric>
+
+namespace kernelscope {
+namespace {
+
+std::uint64_t bytesOnHost(const Problem& problem) {
+    return problem.inputBytes() + findCase(problem.caseName).outputs(problem).front().bytes();
+}
+
+class HostTrial : public Trial {
+public:
+    HostTrial(const Problem& problem, std::span<std::uint32_t> evictionBuffer)
+        : solver_(findCase(problem.caseName).hostSolver(problem)),
+          plan_{.buffers = findCase(problem.caseName).outputs(problem), .depth = solver_.depth},
+          evictionBuffer_(evictionBuffer) {}
+
+    [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
+
+    std::optional<double> load(ArrayView input) override {
+        input_ = input;
+        for (const PlannedBuffer& planned : plan_.buffers) {
+            guarded_.emplace_back(ElementType::U8, guardedBytes(planned));
+            outputs_.push_back(guarded_.back().bytes().subspan(guardBytes, planned.bytes()));
+        }
+        return std::nullopt;
+    }
+
+    void poison(std::byte poison) override {
+        for (HostArray& buffer : guarded_) {
+            std::ranges::fill(buffer.bytes(), poison);
+        }
+        restoreInput();
+    }
+
+    void run() override {
+        solver_.solve(isInPlace() ? ArrayView{input_.type, outputs_.front()} : input_, outputs_);
+    }
+
+    [[nodiscard]] std::span<const std::byte> read(std::size_t buffer, std::uint64_t first,
+                                                  std::uint64_t count) override {
+        return guarded_.at(buffer).bytes().subspan(first, count);
+    }
+
+    // The answer is in host memory already, so there is nothing to copy back.
+    std::optional<double> time(CacheState cache, std::span<const std::uint64_t> /*copyBackBytes*/) override {
+        restoreInput();
+        if (cache == CacheState::Cold) {
+            forEachBlock(evictionBuffer_.size(), 16384,
+                         [this](std::uint64_t, std::uint64_t first, std::uint64_t count) {
+                             const auto part = evictionBuffer_.subspan(first, count);
+                             std::iota(part.begin(), part.end(), 0U);
+                         });
+        }
+        const Stopwatch stopwatch;
+        run();
+        return stopwatch.microseconds();
+    }
+
+private:
+    [[nodiscard]] bool isInPlace() const {
+        return plan_.buffers.front().role == PlannedBuffer::Role::InPlace;
+    }
+
+    void restoreInput() {
+        if (isInPlace()) {
+            std::ranges::copy(input_.bytes, outputs_.front().begin());
+        }
+    }
+
+    HostSolver solver_;
+    LaunchPlan plan_;
+    std::span<std::uint32_t> evictionBuffer_;
+    ArrayView input_;
+    std::vector<HostArray> guarded_;
+    std::vector<std::span<std::byte>> outputs_;
+};
+
+} // namespace
+
+DeviceInfo hostDevice(std::uint64_t index) {
+    const std::uint64_t memory = physicalMemoryBytes();
+    return {.index = index,
+            .name = hostDeviceName,
+            .platform = "C++",
+            .driver = fmt::format("oneTBB {}", TBB_runtime_version()),
+            .isHost = true,
+            .hasDouble = true,
+            .computeUnits = static_cast<std::uint64_t>(tbb::info::default_concurrency()),
+            .memoryBytes = memory,
+            .maxBufferBytes = memory,
+            // A large CPU reports the sum of caches that no one core can fill.
+            .cacheBytes = std::min(lastCacheBytes(),
+                                   16 * MiB * static_cast<std::uint64_t>(tbb::info::default_concurrency()))};
+}
+
+HostBackend::HostBackend(DeviceInfo device) : info_(std::move(device)) {}
+
+bool HostBackend::admits(const Job& job) const {
+    return !job.source && bytesOnHost(job.problem) <= info_.memoryBytes;
+}
+
+std::unique_ptr<Trial> HostBackend::prepare(const Job& job, Result& row, RunObserver& observer) {
+    row.variant = hostVariant;
+    observer.planned(row);
+    if (job.source) {
+        throw Unsupported("the host baseline does not run OpenCL source");
+    }
+    if (const std::uint64_t bytes = bytesOnHost(job.problem); bytes > info_.memoryBytes) {
+        throw Unsupported("the buffers take {} together, and the host has {}", formatBytes(bytes),
+                          formatBytes(info_.memoryBytes));
+    }
+    evictionBuffer_.resize(evictionBytes(info_) / sizeof(std::uint32_t));
+    return std::make_unique<HostTrial>(job.problem, evictionBuffer_);
+}
+
+} // namespace kernelscope

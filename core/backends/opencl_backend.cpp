@@ -1,0 +1,195 @@
+#include "backends/opencl_backend.hpp"
+
+#include "backends/probes.hpp"
+#include "base/includes.hpp"
+#include "base/system.hpp"
+#include "cases/catalogue.hpp"
+#include "cases/planner.hpp"
+#include "measure/sampling.hpp"
+#include "measure/stopwatch.hpp"
+#include "model/statistics.hpp"
+#include "opencl/parallel_for.hpp"
+
+namespace kernelscope {
+namespace {
+
+std::string notesOn(const Job& job, const LaunchPlan& plan, const DeviceInfo& device) {
+    DispatchRequest request = job.dispatch;
+    request.group = plan.dispatch.group;
+    std::vector<std::string> notes = dispatchWarnings(request, &device);
+    if (plan.isTuned && job.tuned) {
+        notes.push_back(job.tuned->note);
+    }
+    if (plan.isUnordered) {
+        notes.emplace_back("unordered: validated as the right elements in any order");
+    }
+    if (!device.allowsNativeWaves) {
+        notes.emplace_back("waves go through local memory: the driver's own wave operations did not build or "
+                           "pass their check");
+    }
+    return fmt::to_string(fmt::join(notes, "; "));
+}
+
+void notePlan(const Job& job, const LaunchPlan& plan, const DeviceInfo& device, Result& row) {
+    row.variant = plan.variant;
+    row.setLaunch(plan.dispatch, plan.items);
+    if (job.file) {
+        row.wave = row.items = std::nullopt;
+    }
+    row.message = notesOn(job, plan, device);
+    row.tuning = plan.isTuned ? tuningRole::kept : "";
+    row.build = std::make_shared<Build>(Build{.source = plan.source,
+                                              .options = plan.buildOptions,
+                                              .userSource = job.source ? job.source->text : ""});
+    row.launches = plan.steps.size();
+    row.computeUnits = device.computeUnits;
+    // On a CPU, a lone work-item with vectors of its own leaves no lane idle.
+    const bool runsInWaves = device.waveSize > 0 && !(device.isCpu && plan.dispatch.group.volume() == 1);
+    row.deviceWave = runsInWaves ? std::optional(device.waveSize) : std::nullopt;
+}
+
+/// The input is made on the host, and a CPU device's buffers are there as well.
+LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device) {
+    LaunchPlan plan = planJob(job, device);
+    std::uint64_t bytes = 0;
+    for (const PlannedBuffer& buffer : plan.buffers) {
+        bytes +=
+            buffer.bytes() * ((buffer.role == PlannedBuffer::Role::Input ? 1 : 0) + (device.isCpu ? 1 : 0));
+    }
+    if (bytes > physicalMemoryBytes()) {
+        throw Unsupported("the job takes {} of host memory, and the host has {}", formatBytes(bytes),
+                          formatBytes(physicalMemoryBytes()));
+    }
+    return plan;
+}
+
+/// Plans, and tells the observer the row that a build which never returns would leave.
+LaunchPlan announcePlan(const Job& job, const DeviceInfo& limits, Result& row, RunObserver& observer) {
+    LaunchPlan plan = planWithinHostMemory(job, limits);
+    plan.source.insert(0, job.isTrace ? "#define TRACING\n" : "");
+    notePlan(job, plan, limits, row);
+    if (job.isCheck) {
+        plan.source = withoutLineMarks(plan.source);
+    }
+    observer.planned(row);
+    return plan;
+}
+
+constexpr std::uint32_t patternFactor = 2654435761U;
+
+} // namespace
+
+OpenclBench& OpenclBackend::bench(RunObserver& observer) {
+    if (!bench_) {
+        constexpr double graceSeconds = 30;
+        const ObservedWait wait(observer, "opening the device", graceSeconds);
+        bench_ = std::make_unique<OpenclBench>(device_);
+    }
+    return *bench_;
+}
+
+bool OpenclBackend::admits(const Job& job) const {
+    try {
+        planWithinHostMemory(job, info());
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+// What a driver turns down only shows after the build. Each refusal narrows the limits for another plan.
+std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, RunObserver& observer) {
+    DeviceInfo limits = info();
+    while (true) {
+        const LaunchPlan plan = announcePlan(job, limits, row, observer);
+        try {
+            const ObservedWait wait(observer, "the build");
+            auto trial = std::make_unique<OpenclTrial>(bench(observer), plan, !job.isCheck);
+            if (const auto signature = job.file ? trial->firstKernel().signature() : std::nullopt) {
+                requireMatchingArguments(*job.file, *signature);
+            }
+            if (!plan.usesNativeWaves || trial->passesWaveCheck()) {
+                return trial;
+            }
+            limits.allowsNativeWaves = false;
+        } catch (const GroupTooLarge& refusal) {
+            if (job.dispatch.group || (job.file && !job.file->group.empty()) || refusal.limit == 0) {
+                throw;
+            }
+            limits.maxGroupSize = refusal.limit;
+        } catch (const TooMuchLocalMemory&) {
+            // Mesa counts every array twice.
+            if (job.source || limits.localMemoryBytes < info().localMemoryBytes) {
+                throw;
+            }
+            limits.localMemoryBytes /= 2;
+        } catch (const BuildError&) {
+            if (!plan.usesNativeWaves || job.source) {
+                throw;
+            }
+            limits.allowsNativeWaves = false;
+        }
+    }
+}
+
+std::unique_ptr<Trial> OpenclBackend::prepare(const Job& job, Result& row, RunObserver& observer) {
+    if (!bench_ && admits(job)) {
+        bench(observer); // no part of the build's time
+    }
+    const Stopwatch stopwatch;
+    std::unique_ptr<OpenclTrial> trial;
+    try {
+        trial = build(job, row, observer);
+    } catch (const MissingKernel& error) {
+        if (!job.file) {
+            throw;
+        }
+        const Setting& name =
+            job.variant == job.file->reference.text ? job.file->reference : job.file->kernel;
+        throw InputError("{}: {}", job.file->place(name.line), error.what());
+    }
+    row.buildUs = stopwatch.microseconds();
+    Build built = trial->describeBuild();
+    built.source = row.build->source; // with its line marks, even if the compiler got none
+    built.userSource = row.build->userSource;
+    row.build = std::make_shared<Build>(std::move(built));
+    return trial;
+}
+
+// The data is made and checked on the device, which spares every run a gigabyte of host memory.
+double OpenclBackend::measureMemoryRate(const Job& job, const std::string& isWrong, RunObserver& observer) {
+    Result unused;
+    const std::unique_ptr<OpenclTrial> trial = build(job, unused, observer);
+    trial->allocate();
+    trial->poison(std::byte{0xFF});
+    runParallelFor(device_, job.problem.size, fmt::format("a[i] = (uint)i * {}U", patternFactor),
+                   {trial->input()});
+    const double medianUs = summarise(takeSamples(*trial, job.method, {}, observer).samplesUs).median;
+
+    const Buffer<std::uint32_t> differs(device_, std::vector{0U});
+    runParallelFor(device_, trial->buffer(0).size(), fmt::format("if ({}) c[0] = 1", isWrong),
+                   {trial->input(), trial->buffer(0), differs});
+    if (differs.read().front() != 0 || medianUs <= 0) {
+        throw Error("the device gives a wrong answer to {}", job.problem.caseName);
+    }
+    const std::uint64_t answerBytes = trial->plan().buffers.front().bytes();
+    return static_cast<double>(findCase(job.problem.caseName).bytesMoved(job.problem, answerBytes)) /
+           (medianUs * 1e3);
+}
+
+DeviceRates OpenclBackend::measureRates(bool all, RunObserver& observer) {
+    Job job = copyCeilingJob(info());
+    DeviceRates rates{.copyGbPerS = measureMemoryRate(job, "a[i] != b[i]", observer)};
+    probeLaunches(bench(observer), rates, observer);
+    if (all) {
+        const std::uint64_t size = job.problem.size; // a power of two, so the halving is exact
+        const auto sum = static_cast<std::uint32_t>(size / 2 * (size - 1) * patternFactor);
+        job.problem.caseName = reduceCase().name();
+        rates.readGbPerS = measureMemoryRate(job, fmt::format("b[i] != {}U", sum), observer);
+        probeTransfers(bench(observer), std::min(job.problem.inputBytes(), 512 * MiB), rates, observer);
+        probeArithmetic(bench(observer), rates, observer);
+    }
+    return rates;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "backends/device_timer.hpp"
+#include "measure/backend.hpp"
+#include "opencl/kernel.hpp"
+
+namespace kernelscope {
+
+/// The compiler gave a kernel a lower limit on its group than the device has.
+class GroupTooLarge : public Unsupported {
+public:
+    GroupTooLarge(std::uint64_t group, std::uint64_t kernelLimit)
+        : Unsupported("a group of {} is above this kernel's limit of {} (CL_KERNEL_WORK_GROUP_SIZE)", group,
+                      kernelLimit),
+          limit(kernelLimit) {}
+
+    std::uint64_t limit;
+};
+
+/// The driver counts more local memory than the device has, perhaps more than the plan does.
+class TooMuchLocalMemory : public Unsupported {
+public:
+    using Unsupported::Unsupported;
+};
+
+/// What the trials on one device share.
+struct OpenclBench {
+    explicit OpenclBench(const Device& chosen) : device(chosen), timer(chosen), staging(chosen, 8 * MiB) {}
+
+    Device device;
+    DeviceTimer timer;
+    PinnedMemory staging;
+};
+
+/// A plan made real on an OpenCL device.
+class OpenclTrial : public Trial {
+public:
+    /// Builds the kernels. Throws BuildError and Unsupported. A simulator sees a stray access only without
+    /// guards.
+    OpenclTrial(OpenclBench& bench, LaunchPlan plan, bool hasGuards = true);
+
+    [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
+    std::optional<double> load(ArrayView values) override { return loadAll(std::span(&values, 1)); }
+    std::optional<double> loadAll(std::span<const ArrayView> inputs) override;
+    void poison(std::byte poison) override;
+    void run() override;
+    void trace(std::byte poison, RunObserver& observer) override;
+    [[nodiscard]] std::span<const std::byte> read(std::size_t buffer, std::uint64_t first,
+                                                  std::uint64_t count) override;
+    std::optional<double> time(CacheState cache, std::span<const std::uint64_t> copyBackBytes) override;
+
+    [[nodiscard]] std::vector<Span> lastSpans() const override;
+
+    [[nodiscard]] Build describeBuild() const;
+    [[nodiscard]] const Kernel& firstKernel() const { return kernels_.at(0); }
+    /// Whether the driver's own wave operations give what the kernels expect of them.
+    [[nodiscard]] bool passesWaveCheck() const;
+
+    /// load() without the input.
+    void allocate();
+    [[nodiscard]] const UntypedBuffer& input() const;
+    [[nodiscard]] const UntypedBuffer& buffer(std::size_t index) const { return memory_.at(index).buffer; }
+
+protected:
+    /// One event for each step.
+    [[nodiscard]] virtual std::vector<cl::Event> enqueue();
+
+private:
+    struct Memory {
+        UntypedBuffer buffer;
+        std::optional<UntypedBuffer> guarded; ///< A guard, the buffer, and another guard.
+    };
+
+    void requireFit(const Kernel& kernel, const Launch& launch) const;
+    void setArguments(Kernel& kernel, const Launch& launch) const;
+    cl::Event enqueueClear(const UntypedBuffer& target) const;
+    cl::Event enqueueStep(const Step& step, std::vector<Kernel>::iterator& kernel) const;
+    [[nodiscard]] std::string nameOfStep(const Step& step) const;
+    [[nodiscard]] std::vector<TracedArray> snapshot(std::byte poison) const;
+    void restoreInput() const;
+    void enqueueCopyBack(std::span<const std::uint64_t> bytes, std::vector<cl::Event>& events) const;
+
+    OpenclBench& bench_;
+    LaunchPlan plan_;
+    bool hasGuards_;
+    std::vector<Kernel> kernels_; ///< One for each Launch, in order.
+    std::vector<Memory> memory_;
+    std::uint64_t runs_ = 0;
+    std::unique_ptr<PinnedMemory> copyBackTarget_;
+};
+
+} // namespace kernelscope

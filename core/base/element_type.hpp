@@ -1,0 +1,92 @@
+#pragma once
+
+#include "base/text.hpp"
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+
+namespace kernelscope {
+
+enum class ElementType : std::uint8_t { I8, U8, I16, U16, I32, U32, I64, U64, F32, F64 };
+
+template <>
+struct EnumNames<ElementType> {
+    static constexpr auto what = "type";
+    static constexpr std::array names{"i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"};
+};
+
+inline constexpr std::array allElementTypes{
+    ElementType::I8,  ElementType::U8,  ElementType::I16, ElementType::U16, ElementType::I32,
+    ElementType::U32, ElementType::I64, ElementType::U64, ElementType::F32, ElementType::F64};
+
+/// Calls `action` with a zero of the matching C++ type:
+///
+///     visitType(type, []<typename T>(T) { return sizeof(T); });
+template <typename Action>
+constexpr decltype(auto) visitType(ElementType type, const Action& action) {
+    switch (type) {
+    // NOLINTBEGIN(bugprone-branch-clone): the branches differ in their types
+    case ElementType::I8:
+        return action(std::int8_t{});
+    case ElementType::U8:
+        return action(std::uint8_t{});
+    case ElementType::I16:
+        return action(std::int16_t{});
+    case ElementType::U16:
+        return action(std::uint16_t{});
+    case ElementType::I32:
+        return action(std::int32_t{});
+    case ElementType::U32:
+        return action(std::uint32_t{});
+    case ElementType::I64:
+        return action(std::int64_t{});
+    case ElementType::U64:
+        return action(std::uint64_t{});
+    case ElementType::F32:
+        return action(float{});
+    case ElementType::F64:
+        break;
+        // NOLINTEND(bugprone-branch-clone)
+    }
+    return action(double{});
+}
+
+template <typename T>
+consteval ElementType elementTypeOf() {
+    for (const ElementType type : allElementTypes) {
+        if (visitType(type, []<typename Candidate>(Candidate) { return std::is_same_v<T, Candidate>; })) {
+            return type;
+        }
+    }
+    throw std::logic_error("not one of the ten element types");
+}
+
+constexpr std::uint64_t byteSize(ElementType type) {
+    return visitType(type, []<typename T>(T) { return sizeof(T); });
+}
+
+constexpr bool isFloat(ElementType type) {
+    return type == ElementType::F32 || type == ElementType::F64;
+}
+
+/// The unsigned integer of the same width. A float stays as it is.
+constexpr ElementType withoutSign(ElementType type) {
+    return visitType(type, []<typename T>(T) {
+        if constexpr (std::is_integral_v<T>) {
+            return elementTypeOf<std::make_unsigned_t<T>>();
+        } else {
+            return elementTypeOf<T>();
+        }
+    });
+}
+
+/// The type's name in OpenCL C; with a width above 1, the name of its vector.
+inline std::string openclName(ElementType type, std::uint64_t width = 1) {
+    constexpr std::array names{"char", "uchar", "short", "ushort", "int",
+                               "uint", "long",  "ulong", "float",  "double"};
+    return names.at(static_cast<std::size_t>(type)) + (width > 1 ? std::to_string(width) : "");
+}
+
+} // namespace kernelscope

@@ -1,0 +1,156 @@
+#include "base/text.hpp"
+
+#include "base/limits.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+constexpr Number countLimit = 0x1p63L;
+
+std::optional<Number> parseScaledNumber(std::string_view text) {
+    if (const auto caret = text.find('^'); caret != std::string_view::npos) {
+        const auto base = parseNumber(text.substr(0, caret));
+        const auto exponent = parseNumber(text.substr(caret + 1));
+        return base && exponent && *base >= 0 ? std::optional(std::pow(*base, *exponent)) : std::nullopt;
+    }
+    constexpr std::string_view suffixes = "kmg";
+    const auto suffix = text.empty() ? std::string_view::npos : suffixes.find(text.back());
+    if (suffix == std::string_view::npos) {
+        return parseNumber(text);
+    }
+    const auto value = parseNumber(text.substr(0, text.size() - 1));
+    return value ? std::optional(std::ldexp(*value, 10 * static_cast<int>(suffix + 1))) : std::nullopt;
+}
+
+void appendRange(std::string_view range, std::size_t dots, std::vector<std::uint64_t>& counts) {
+    const std::size_t colon = std::min(range.find(':', dots), range.size());
+    const std::uint64_t first = parseCount(range.substr(0, dots));
+    const std::uint64_t last = parseCount(range.substr(dots + 2, colon - dots - 2));
+    if (colon == range.size()) {
+        if (first == 0 || first > last) {
+            throw InputError("the range {} must rise from a start above 0, since it doubles", excerpt(range));
+        }
+        for (std::uint64_t count = first; count <= last; count *= 2) {
+            counts.push_back(count);
+        }
+        return;
+    }
+    const std::uint64_t step = parseCount(range.substr(colon + 1));
+    if (step == 0 || first > last) {
+        throw InputError("the range {} must rise, in steps above 0", excerpt(range));
+    }
+    requireFewEnoughJobs(counts.size() + ((last - first) / step) + 1);
+    for (std::uint64_t count = first; count <= last; count += step) {
+        counts.push_back(count);
+    }
+}
+
+} // namespace
+
+std::string lowerCase(std::string_view text) {
+    std::string lower(text);
+    std::ranges::transform(lower, lower.begin(), [](char c) {
+        return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    });
+    return lower;
+}
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view blanks(" \t\r\n\0", 5);
+    const auto first = text.find_first_not_of(blanks);
+    if (first == std::string_view::npos) {
+        return {};
+    }
+    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+    std::vector<std::string> parts;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find(separator, start), text.size());
+        parts.emplace_back(trimmed(text.substr(start, end - start)));
+        start = end + 1;
+    }
+    return parts;
+}
+
+std::string excerpt(std::string_view text) {
+    std::size_t length = std::min<std::size_t>(text.size(), 60);
+    const auto continuesCharacter = [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; };
+    while (length < text.size() && length > 0 && continuesCharacter(text[length])) {
+        --length;
+    }
+    std::string shown(text.substr(0, length));
+    std::ranges::replace_if(shown, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
+    return fmt::format("\"{}{}\"", shown, length < text.size() ? "..." : "");
+}
+
+std::optional<Number> parseNumber(std::string_view text) {
+    text = trimmed(text);
+    if (text.starts_with('+') && !text.starts_with("+-")) {
+        text.remove_prefix(1);
+    }
+    Number value = 0;
+    const auto [stop, error] = std::from_chars(text.begin(), text.end(), value);
+    return error == std::errc() && stop == text.end() ? std::optional(value) : std::nullopt;
+}
+
+std::uint64_t parseCount(std::string_view text) {
+    const auto value = parseScaledNumber(lowerCase(trimmed(text)));
+    if (!value || *value < 0 || *value != std::floor(*value)) {
+        throw InputError("{} is not a count; write a whole number such as 1000, 1e6, 2^20 or 16M",
+                         excerpt(text));
+    }
+    if (*value >= countLimit) {
+        throw InputError("{} is too large; counts stay below 2^63", excerpt(text));
+    }
+    return static_cast<std::uint64_t>(*value);
+}
+
+std::vector<std::uint64_t> parseCounts(std::string_view text) {
+    std::vector<std::uint64_t> counts;
+    for (const std::string& part : split(text, ',')) {
+        if (part.size() == 3 && part.front() == '0' &&
+            std::ranges::all_of(part, [](char c) { return c >= '0' && c <= '9'; })) {
+            throw InputError("commas separate the values in {}; write a number without them", excerpt(text));
+        }
+        if (const auto dots = part.find(".."); dots != std::string::npos) {
+            appendRange(part, dots, counts);
+        } else {
+            counts.push_back(parseCount(part));
+        }
+        requireFewEnoughJobs(counts.size());
+    }
+    return counts;
+}
+
+std::string formatCount(std::uint64_t count) {
+    if (count >= KiB && std::has_single_bit(count)) {
+        return fmt::format("2^{}", std::countr_zero(count));
+    }
+    return fmt::to_string(count);
+}
+
+std::string formatBytes(std::uint64_t bytes) {
+    constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    auto value = static_cast<double>(bytes);
+    std::size_t unit = 0;
+    for (; value >= KiB; ++unit) {
+        value /= KiB;
+    }
+    return fmt::format("{:.{}f} {}", value, value == std::floor(value) ? 0 : 1, units.at(unit));
+}
+
+std::string formatRounded(double value) {
+    const bool hasMagnitude = std::isfinite(value) && value != 0;
+    const int magnitude = hasMagnitude ? static_cast<int>(std::floor(std::log10(std::abs(value)))) : 3;
+    return fmt::format("{:.{}f}", value, std::clamp(3 - magnitude, 0, 6));
+}
+
+} // namespace kernelscope

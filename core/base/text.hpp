@@ -1,0 +1,77 @@
+#pragma once
+
+#include "base/arithmetic.hpp"
+#include "base/errors.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernelscope {
+
+std::string lowerCase(std::string_view text);
+std::string_view trimmed(std::string_view text);
+
+/// The trimmed parts between separators, empty ones included.
+std::vector<std::string> split(std::string_view text, char separator);
+
+/// Text from a user, quoted and cut to a length that suits a message.
+std::string excerpt(std::string_view text);
+
+/// A decimal number, "inf" or "nan", the same in every locale. Nothing for any other text.
+std::optional<Number> parseNumber(std::string_view text);
+
+/// A count written as 1000, 1e6, 2^20 or 16M. Throws InputError.
+std::uint64_t parseCount(std::string_view text);
+
+/// Counts and ranges, separated by commas: "1000, 2^10..2^26, 32..256:32". A range without a step doubles.
+/// Throws InputError.
+std::vector<std::uint64_t> parseCounts(std::string_view text);
+
+/// "2^20" for a power of two from 2^10 up, else the digits.
+std::string formatCount(std::uint64_t count);
+
+/// "48 KiB", "19.8 GiB".
+std::string formatBytes(std::uint64_t bytes);
+
+/// About four significant digits, never with an exponent.
+std::string formatRounded(double value);
+
+/// Specialise with `what` and `names`, in the order of the enumerators.
+template <typename Enum>
+struct EnumNames;
+
+template <typename Enum>
+std::string nameOf(Enum value) {
+    return EnumNames<Enum>::names.at(static_cast<std::size_t>(value));
+}
+
+/// Letter case does not matter. Throws an InputError that lists the names.
+template <typename Enum>
+Enum parseEnum(std::string_view text) {
+    const auto& names = EnumNames<Enum>::names;
+    const std::string wanted = lowerCase(trimmed(text));
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        if (wanted == names[index]) {
+            return static_cast<Enum>(index);
+        }
+    }
+    throw InputError("{} is not a {}; choose from {}", excerpt(text), EnumNames<Enum>::what,
+                     fmt::join(names, ", "));
+}
+
+/// Runs `action`, and puts `context` (an option, a file, a line) in front of an InputError's message.
+template <typename Action>
+auto inContext(std::string_view context, const Action& action) {
+    try {
+        return action();
+    } catch (const InputError& error) {
+        throw InputError("{}: {}", context, error.what());
+    }
+}
+
+} // namespace kernelscope

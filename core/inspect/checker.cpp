@@ -1,0 +1,156 @@
+#include "inspect/checker.hpp"
+
+#include "inspect/check_jobs.hpp"
+#include "jobs/user_plan.hpp"
+
+#include <QStandardPaths>
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+/// Each takes about 500 bytes of the log.
+constexpr int mostReports = 100'000;
+
+/// A job file's n may be a matrix's side, so its largest buffer stands for the data.
+std::uint64_t elementsOf(const Job& job) {
+    std::uint64_t elements = job.file ? 1 : job.problem.size;
+    const JobShape shape = job.file ? shapeOf(job) : JobShape();
+    for (std::size_t index = 0; index < shape.amounts.size(); ++index) {
+        const JobArgument& argument = job.file->arguments[index];
+        elements = std::max(elements, argument.isFilled() || argument.isOutput() ? shape.countOf(index) : 0);
+    }
+    return std::max<std::uint64_t>(elements, 1);
+}
+
+std::string describeRun(const CheckReport::Run& run) {
+    const Result& row = run.row;
+    const std::string title =
+        fmt::format("{}{}{}", row.label(), row.parameters.empty() ? "" : ' ' + row.parameters,
+                    row.group() ? ", " + row.dispatchText() : "");
+    if (!isMeasured(row.status)) {
+        return fmt::format("{}\n  {}: {}\n", title, nameOf(row.status), row.message);
+    }
+    std::vector<std::string> counts;
+    counts.reserve(run.counts.size());
+    for (std::size_t index = 0; index < run.counts.size(); ++index) {
+        counts.push_back(fmt::format(
+            "{:g} {}",
+            std::round(1000 * static_cast<double>(run.counts.at(index)) / static_cast<double>(run.elements)) /
+                1000,
+            countedOperations.at(index)));
+    }
+    return fmt::format("{}\n  per element: {}\n", title, fmt::join(counts, ", "));
+}
+
+} // namespace
+
+bool CheckReport::isClean() const {
+    const auto ran = [](const Run& run) { return isMeasured(run.row.status); };
+    return faults.empty() && std::ranges::any_of(runs, ran) && std::ranges::all_of(runs, [&](const Run& run) {
+               return ran(run) || run.row.status == Status::Unsupported;
+           });
+}
+
+std::vector<LineNote> CheckReport::notes() const {
+    std::vector<LineNote> all;
+    for (const Fault& fault : faults) {
+        all.push_back({fault.place, fault.describe()});
+        if (fault.otherPlace && *fault.otherPlace != fault.place) {
+            all.push_back({*fault.otherPlace, fmt::format("{}, with line {}", fault.kind, fault.place.line)});
+        }
+    }
+    for (const Run& run : runs) {
+        std::ranges::copy(notesIn(run.row.message), std::back_inserter(all));
+    }
+    return all;
+}
+
+std::string CheckReport::describe() const {
+    std::string text;
+    for (const Fault& fault : faults) {
+        text += fmt::format(
+            "{}: {}\n",
+            fault.place.file.empty() ? "(no line)" : fmt::format("{}:{}", fault.place.file, fault.place.line),
+            fault.describe());
+    }
+    if (isCutShort) {
+        text += "Oclgrind stopped reporting. Mend these, and check again.\n";
+    }
+    if (faults.empty()) {
+        text += isClean()
+                    ? "No races, stray accesses, divergent barriers or uninitialised values were found.\n"
+                    : "The check did not run to its end.\n";
+    }
+    for (const Run& run : runs) {
+        text += '\n' + describeRun(run);
+    }
+    return text;
+}
+
+Checker::Checker() {
+    connect(&queue_, &JobQueue::printed, this, [this](const std::string& text) { printed_ += text; });
+    connect(&queue_, &JobQueue::jobFinished, this, &Checker::digest);
+    // Each job gets a worker of its own, since Oclgrind keeps one log for a process.
+    connect(&queue_, &JobQueue::finished, this, &Checker::startNext);
+}
+
+QString oclgrindPath() {
+    QString path = QStandardPaths::findExecutable("oclgrind");
+    if (path.isEmpty()) {
+        throw Unsupported("checking needs Oclgrind, which is not on the PATH. On Debian and Ubuntu: sudo apt "
+                          "install oclgrind");
+    }
+    return path;
+}
+
+void Checker::start(const std::vector<Job>& jobs) {
+    // The optimiser moves loads out of their conditions, and the checks would report those.
+    queue_.setWrapper({oclgrindPath(), "--data-races", "--uninitialized", "--inst-counts", "--build-options",
+                       "-cl-opt-disable", "--local-mem-size", "65536", "--global-mem-size",
+                       QString::number(GiB), "--max-errors", QString::number(mostReports), "--log",
+                       folder_.filePath("log")});
+    report_ = {};
+    waiting_.assign(jobs.begin(), jobs.end());
+    startNext();
+}
+
+void Checker::cancel() {
+    queue_.cancel();
+}
+
+void Checker::startNext() {
+    if (waiting_.empty()) {
+        std::ranges::sort(report_.faults, {}, [](const Fault& fault) {
+            return std::tie(fault.place.file, fault.place.line, fault.kind);
+        });
+        emit finished();
+        return;
+    }
+    printed_.clear();
+    QFile::remove(folder_.filePath("log"));
+    queue_.start(std::vector{Batch{checkingDevice(), {waiting_.front()}}});
+    emit progressed(report_.runs.size(), report_.runs.size() + waiting_.size(),
+                    Result::of(waiting_.front(), {}).label());
+}
+
+void Checker::digest(const Result& row) {
+    const std::string source = row.build ? row.build->source : "";
+    report_.runs.push_back({row, countOperations(printed_), elementsOf(waiting_.front())});
+    report_.runs.back().row.message = withOwnLines(row.message, "input.cl", source);
+    if (QFile file(folder_.filePath("log")); file.open(QIODevice::ReadOnly)) {
+        const std::string log = file.readAll().toStdString();
+        addFaults(log, originsOfLines(source), report_.faults);
+        report_.isCutShort =
+            report_.isCutShort || log.find("suppressing further errors") != std::string::npos;
+    }
+    waiting_.pop_front();
+    // The same source would fail to build again.
+    const bool hasOneSource = !waiting_.empty() && waiting_.front().source;
+    if (row.status == Status::Cancelled || (row.status == Status::BuildFailed && hasOneSource)) {
+        waiting_.clear();
+    }
+}
+
+} // namespace kernelscope

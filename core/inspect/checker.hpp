@@ -1,0 +1,63 @@
+#pragma once
+
+#include "analysis/build_errors.hpp"
+#include "inspect/oclgrind_log.hpp"
+#include "workers/job_queue.hpp"
+
+#include <QTemporaryDir>
+
+#include <deque>
+
+namespace kernelscope {
+
+struct CheckReport {
+    struct Run {
+        Result row;
+        OperationCounts counts{};
+        std::uint64_t elements = 0; ///< What the counts are divided by.
+    };
+
+    std::vector<Run> runs;
+    std::vector<Fault> faults; ///< Of all runs, merged, in the order of the source.
+    bool isCutShort = false;   ///< Oclgrind stopped reporting, so there may be more.
+
+    /// The faults and build errors, each at its line.
+    [[nodiscard]] std::vector<LineNote> notes() const;
+    /// Every job ran to its end, and nothing was found.
+    [[nodiscard]] bool isClean() const;
+    [[nodiscard]] std::string describe() const;
+};
+
+/// Throws Unsupported, with the way to install it, if there is none.
+QString oclgrindPath();
+
+/// Runs jobs under Oclgrind, a simulator that sees every access to memory.
+class Checker : public QObject {
+    Q_OBJECT
+
+public:
+    Checker();
+
+    /// Throws as oclgrindPath() does.
+    void start(const std::vector<Job>& jobs);
+    void cancel();
+    [[nodiscard]] bool isRunning() const { return !waiting_.empty(); }
+    [[nodiscard]] const CheckReport& report() const { return report_; }
+    [[nodiscard]] const std::optional<std::string>& rejection() const { return queue_.rejection(); }
+
+signals:
+    void progressed(std::size_t done, std::size_t total, const std::string& label);
+    void finished();
+
+private:
+    void startNext();
+    void digest(const Result& row);
+
+    JobQueue queue_;
+    QTemporaryDir folder_;
+    std::deque<Job> waiting_; ///< The first is under way.
+    std::string printed_;
+    CheckReport report_;
+};
+
+} // namespace kernelscope

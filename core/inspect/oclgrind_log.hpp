@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/includes.hpp"
+
+#include <array>
+#include <optional>
+#include <span>
+
+namespace kernelscope {
+
+/// One kind of fault at one place in the source, however often it happened.
+struct Fault {
+    std::string kind; ///< "data race in local memory".
+    SourceLine place;
+    std::optional<SourceLine> otherPlace; ///< The other access of a race.
+    std::uint64_t reports = 0;
+    std::string example; ///< The first work-item that it happened to.
+
+    /// "data race in local memory, with line 7 (256 reports; first in work-item 6,0,0)".
+    [[nodiscard]] std::string describe() const;
+};
+
+/// Adds the log's reports to `faults`. `origins` tells where each line of the checked source came from.
+void addFaults(std::string_view log, std::span<const SourceLine> origins, std::vector<Fault>& faults);
+
+/// How often the kernels did each of `countedOperations`.
+using OperationCounts = std::array<std::uint64_t, 7>;
+inline constexpr std::array countedOperations{"global loads", "global stores", "global atomics",
+                                              "local loads",  "local stores",  "local atomics",
+                                              "barriers"};
+
+/// From the output of Oclgrind's --inst-counts.
+OperationCounts countOperations(std::string_view output);
+
+} // namespace kernelscope

@@ -1,0 +1,124 @@
+#pragma once
+
+#include "base/element_type.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kernelscope {
+
+/// How far a float may be from the expected one: absolute + relative x |expected|.
+struct Tolerance {
+    double relative = 0;
+    double absolute = 0;
+
+    bool operator==(const Tolerance&) const = default;
+};
+
+/// A value in a job file, kept as text with its line for messages. Empty if the file does not give it.
+struct Setting {
+    std::string text;
+    std::uint64_t line = 0;
+
+    [[nodiscard]] bool isGiven() const { return !text.empty(); }
+};
+
+enum class ArgumentKind : std::uint8_t { Scalar, Input, Output, InPlace, Local };
+
+template <>
+struct EnumNames<ArgumentKind> {
+    static constexpr auto what = "kind of argument";
+    static constexpr std::array names{"scalar", "input", "output", "in place", "local"};
+};
+
+inline constexpr auto zeroData = "zero";
+
+struct JobArgument {
+    std::string name; ///< Optional, for messages.
+    ArgumentKind kind = ArgumentKind::Scalar;
+    ElementType type = ElementType::F32;
+    Setting amount; ///< An expression: a scalar's value, or the others' count.
+    Setting data;   ///< A DataKind's name, or zeroData.
+    Setting file;
+    Setting expect;
+    std::vector<double> range; ///< Of generated data: empty, or low and high.
+    std::uint64_t line = 0;
+
+    [[nodiscard]] bool isOutput() const {
+        return kind == ArgumentKind::Output || kind == ArgumentKind::InPlace;
+    }
+    [[nodiscard]] bool isFilled() const {
+        return kind == ArgumentKind::Input || kind == ArgumentKind::InPlace;
+    }
+};
+
+struct JobParameter {
+    std::string name;
+    std::vector<std::string> values;
+    std::vector<std::string> declared; ///< The file's own values, which --set leaves alone.
+};
+
+/// How to run any kernel. Sizes are expressions in `n` and the parameters.
+struct JobFile {
+    std::string name; ///< The file's, with .toml at its end.
+    Setting source;
+    Setting kernel;
+    Setting options;
+    Setting sizes;
+    std::vector<Setting> grid;
+    std::vector<Setting> group; ///< Empty: automatic.
+    Setting bytes;
+    Setting flops;
+    std::vector<Setting> constraints;
+    std::vector<JobParameter> parameters;
+    std::vector<JobArgument> arguments;
+
+    Setting reference;
+    std::vector<Setting> referenceGrid;
+    std::vector<Setting> referenceGroup;
+    std::optional<Tolerance> tolerance;
+
+    /// "saxpy.toml: line 7".
+    [[nodiscard]] std::string place(std::uint64_t line) const {
+        return fmt::format("{}: line {}", name, line);
+    }
+    /// "argument 2 (x)".
+    [[nodiscard]] std::string argumentName(std::size_t index) const {
+        const std::string& given = arguments.at(index).name;
+        return fmt::format("argument {}{}", index + 1, given.empty() ? "" : " (" + given + ")");
+    }
+};
+
+enum class AddressSpace : std::uint8_t { Private, Global, Constant, Local };
+
+template <>
+struct EnumNames<AddressSpace> {
+    static constexpr std::array names{"private", "global", "constant", "local"};
+};
+
+/// A kernel's declaration, as its driver reports it.
+struct KernelSignature {
+    struct Parameter {
+        std::string name;
+        std::string typeName; ///< "float*", "uint", "real4*".
+        AddressSpace space = AddressSpace::Private;
+        bool isConst = false;
+
+        /// Of the value, or of what it points to. Nothing for a struct or a typedef.
+        [[nodiscard]] std::optional<ElementType> elementType() const;
+        /// "global float* x".
+        [[nodiscard]] std::string declaration() const;
+    };
+
+    std::string name;
+    std::vector<Parameter> parameters;
+};
+
+/// A first job for a kernel, to be corrected: every buffer has n elements, and every integer is n.
+JobFile draftJob(const KernelSignature& kernel, const std::string& sourceName);
+
+/// Throws an InputError that names the line of the first argument that does not suit the kernel.
+void requireMatchingArguments(const JobFile& job, const KernelSignature& kernel);
+
+} // namespace kernelscope

@@ -1,0 +1,110 @@
+#include "plan/generator.hpp"
+
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+constexpr double uniformFraction(std::uint64_t bits) {
+    return static_cast<double>(static_cast<std::int64_t>(bits >> 11U)) * 0x1p-53;
+}
+
+/// The mean of five uniform values is close to normal, and unlike a true normal it stays in the range.
+constexpr double bellFraction(std::uint64_t bits) {
+    std::uint64_t sum = 0;
+    for (unsigned part = 0; part < 5; ++part) {
+        sum += (bits >> (12 * part)) & 0xFFFU;
+    }
+    return (static_cast<double>(sum) + 2 + uniformFraction(scramble(bits))) / (5 * 4096);
+}
+
+/// The eighth power puts half of the values in the lowest 256th of the range.
+constexpr double skew(double fraction) {
+    const double square = fraction * fraction;
+    return (square * square) * (square * square);
+}
+
+/// Maps a fraction in [0, 1) to a value of T in the range.
+template <typename T>
+class Scale {
+public:
+    explicit Scale(ValueRange range) {
+        constexpr auto lowest = static_cast<Number>(std::numeric_limits<T>::lowest());
+        constexpr auto highest = static_cast<Number>(std::numeric_limits<T>::max());
+        if constexpr (std::is_integral_v<T>) {
+            first_ = static_cast<T>(std::clamp(std::ceil(range.low), lowest, highest));
+            last_ = std::max(first_, static_cast<T>(std::clamp(std::ceil(range.high) - 1, lowest, highest)));
+            width_ = static_cast<double>(static_cast<Number>(last_) - first_ + 1);
+        } else {
+            first_ = static_cast<T>(std::clamp(range.low, lowest, highest));
+            end_ = static_cast<T>(std::clamp(range.high, lowest, highest));
+            last_ = std::nextafter(end_, first_);
+        }
+    }
+
+    T operator()(double fraction) const {
+        if constexpr (std::is_integral_v<T>) {
+            return static_cast<T>(static_cast<std::uint64_t>(first_) +
+                                  static_cast<std::uint64_t>(fraction * width_));
+        } else {
+            return std::clamp(static_cast<T>((first_ * (1 - fraction)) + (end_ * fraction)), first_, last_);
+        }
+    }
+
+private:
+    T first_{};
+    T last_{};
+    T end_{};
+    double width_ = 0;
+};
+
+template <typename T, typename Fraction>
+void fill(std::span<T> values, const Scale<T>& scale, const Fraction& fractionAt) {
+    tbb::parallel_for(tbb::blocked_range<std::uint64_t>(0, values.size(), 1U << 16U), [&](const auto& part) {
+        for (std::uint64_t index = part.begin(); index < part.end(); ++index) {
+            values[index] = scale(fractionAt(index));
+        }
+    });
+}
+
+template <typename T>
+void fill(std::span<T> values, const DataSource& data, const Scale<T>& scale) {
+    // Any element can be made without the ones before it.
+    const auto bitsAt = [stream = scramble(data.seed)](std::uint64_t index) {
+        return scramble(stream + ((index + 1) * 0x9E3779B97F4A7C15U));
+    };
+    const auto size = static_cast<double>(values.size());
+    switch (data.kind) {
+    case DataKind::Uniform:
+        return fill(values, scale, [=](std::uint64_t index) { return uniformFraction(bitsAt(index)); });
+    case DataKind::Normal:
+        return fill(values, scale, [=](std::uint64_t index) { return bellFraction(bitsAt(index)); });
+    case DataKind::Sorted:
+        return fill(values, scale, [=](std::uint64_t index) { return static_cast<double>(index) / size; });
+    case DataKind::Skewed:
+        return fill(values, scale, [=](std::uint64_t index) { return skew(uniformFraction(bitsAt(index))); });
+    case DataKind::Constant:
+        return fill(values, scale, [](std::uint64_t) { return 0.5; });
+    }
+}
+
+} // namespace
+
+HostArray generateValues(ElementType type, std::uint64_t size, const DataSource& data, ValueRange range) {
+    HostArray values(type, size);
+    visitType(type, [&]<typename T>(T) { fill(values.as<T>(), data, Scale<T>(range)); });
+    return values;
+}
+
+Number generatedMedian(ElementType type, DataKind kind, ValueRange range) {
+    return visitType(type, [&]<typename T>(T) {
+        const Number median = Scale<T>(range)(kind == DataKind::Skewed ? skew(0.5) : 0.5);
+        // Rounding an integer median down to the lowest value would leave nothing below it.
+        return std::is_integral_v<T> && median == Scale<T>(range)(0) ? median + 1 : median;
+    });
+}
+
+} // namespace kernelscope

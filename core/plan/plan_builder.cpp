@@ -1,0 +1,160 @@
+#include "plan/plan_builder.hpp"
+
+namespace kernelscope {
+namespace {
+
+constexpr std::uint64_t packBytes = 16;
+constexpr std::uint64_t nvidiaWaveSize = 32;
+
+/// A GPU's register file. A CPU driver puts the same arrays on a stack that a larger tile would overflow.
+constexpr std::uint64_t maxPrivateTileBytes = 256 * KiB;
+
+/// The loops over a work-item's elements are unrolled, and builds slow down sharply past this.
+constexpr std::uint64_t maxUnrolledItems = 256;
+
+} // namespace
+
+PlanBuilder::PlanBuilder(const Problem& problem, const DeviceInfo& device, const Dispatch& dispatch,
+                         const Tuning& tuning, std::vector<PlannedBuffer> outputs)
+    : problem_(problem), device_(device), tuning_(tuning),
+      plan_{.dispatch = dispatch, .items = tuning.items, .buffers = std::move(outputs)} {
+    const bool isInPlace = plan_.buffers.front().role == PlannedBuffer::Role::InPlace;
+    input_ = isInPlace ? output() : BufferId{plan_.buffers.size()};
+    plan_.buffers.front().original = {plan_.buffers.size()};
+    plan_.groupSpan =
+        plan_.buffers.front().size == problem.size && plan_.buffers.size() == 1 ? tileSize() : 0;
+    plan_.buffers.push_back({"input", PlannedBuffer::Role::Input, problem.type, problem.size});
+
+    define("T", openclName(problem.type));
+    define("T_BYTES", byteSize(problem.type));
+    define("GROUP_X", dispatch.group.x);
+    define("GROUP_Y", dispatch.group.y);
+    define("GROUP_Z", dispatch.group.z);
+    define("WAVE_SIZE", dispatch.wave);
+    define("ITEMS", items());
+}
+
+BufferId PlanBuilder::addScratch(std::string name, ElementType type, std::uint64_t size) {
+    plan_.buffers.push_back({std::move(name), PlannedBuffer::Role::Scratch, type, size});
+    return {plan_.buffers.size() - 1};
+}
+
+BufferId PlanBuilder::addState(std::string name, ElementType type, std::uint64_t size) {
+    plan_.buffers.push_back({std::move(name), PlannedBuffer::Role::State, type, size});
+    return {plan_.buffers.size() - 1};
+}
+
+BufferId PlanBuilder::addTable(std::string name, ElementType type, std::uint64_t size,
+                               std::function<HostArray()> make) {
+    plan_.buffers.push_back({std::move(name), PlannedBuffer::Role::Table, type, size, std::move(make)});
+    return {plan_.buffers.size() - 1};
+}
+
+void PlanBuilder::useSums(ElementType type) {
+    sumType_ = withoutSign(type);
+    define("Sum", openclName(sumType_));
+    define("SUM_BYTES", byteSize(type));
+    defineFlag("SUM_IS_FLOAT", isFloat(type));
+}
+
+void PlanBuilder::usePacks(ElementType widest) {
+    requireTileInRegisters(widest);
+    const std::uint64_t largestDividingPowerOfTwo = 1ULL << static_cast<unsigned>(std::countr_zero(items()));
+    define("PACK_WIDTH", std::min(packBytes / byteSize(widest), largestDividingPowerOfTwo));
+}
+
+bool PlanBuilder::wavesAreInPtx() const {
+    return device_.allowsNativeWaves && device_.nvidiaMajor > 0 && waveSize() == nvidiaWaveSize;
+}
+
+bool PlanBuilder::wavesAreSubGroups() const {
+    return device_.allowsNativeWaves && !wavesAreInPtx() && device_.hasExtension("cl_khr_subgroups") &&
+           waveSize() == device_.waveSize;
+}
+
+void PlanBuilder::useWaves() {
+    if (groupSize() % waveSize() != 0) {
+        throw Unsupported("a group of {} does not split into waves of {}", groupSize(), waveSize());
+    }
+    plan_.usesNativeWaves = wavesAreInPtx() || wavesAreSubGroups();
+    defineFlag("WAVES_IN_PTX", wavesAreInPtx());
+    defineFlag("WAVES_IN_SUB_GROUPS", wavesAreSubGroups());
+    if (wavesAreSubGroups()) {
+        defineFlag("REQUIRES_WAVE_SIZE", device_.hasExtension("cl_intel_required_subgroup_size"));
+        plan_.buildOptions =
+            device_.openclVersion.starts_with("OpenCL 2") ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
+    }
+    const std::uint64_t perWave = byteSize(sumType_) + (2 * sizeof(std::uint32_t));
+    const std::uint64_t perItem = plan_.usesNativeWaves ? 0 : byteSize(sumType_);
+    useLocalMemory((groupSize() / waveSize() * perWave) + (groupSize() * perItem) + driverReserve);
+}
+
+void PlanBuilder::useRows(ElementType widest) {
+    usePacks(widest);
+    const std::uint64_t distance = wavesAreInPtx() ? tuning_.prefetchBytesPerUnit * device_.computeUnits : 0;
+    define("PREFETCH_TILES", distance / (tileSize() * byteSize(problem_.type)));
+}
+
+void PlanBuilder::useLocalMemory(std::uint64_t bytes) {
+    localBytes_ += bytes;
+    requireLocalMemory(localBytes_);
+}
+
+void PlanBuilder::requireItems(std::uint64_t count) const {
+    if (items() != count) {
+        throw Unsupported("it is written for items = {}", count);
+    }
+}
+
+void PlanBuilder::requirePowerOfTwoGroup() const {
+    if (!std::has_single_bit(groupSize())) {
+        throw Unsupported("its tree needs a group that is a power of two");
+    }
+}
+
+void PlanBuilder::requireCpu() const {
+    if (!device_.isCpu) {
+        throw Unsupported("it is made for CPUs");
+    }
+}
+
+void PlanBuilder::requireLocalMemory(std::uint64_t bytes) const {
+    if (bytes > device_.localMemoryBytes) {
+        throw Unsupported("it needs {} of local memory, and the device's limit is {}", formatBytes(bytes),
+                          formatBytes(device_.localMemoryBytes));
+    }
+}
+
+void PlanBuilder::requireTileInRegisters(ElementType type) const {
+    if (items() > maxUnrolledItems) {
+        throw Unsupported("it holds at most {} items in a work-item's registers", maxUnrolledItems);
+    }
+    if (const std::uint64_t bytes = tileSize() * byteSize(type); bytes > maxPrivateTileBytes) {
+        throw Unsupported("a tile of {} is above the {} that it holds in registers", formatBytes(bytes),
+                          formatBytes(maxPrivateTileBytes));
+    }
+}
+
+void PlanBuilder::launch(std::string kernel, std::vector<Argument> arguments) {
+    plan_.steps.emplace_back(Launch{std::move(kernel), plan_.dispatch.grid, std::move(arguments)});
+}
+
+void PlanBuilder::launchGroups(std::string kernel, std::uint64_t groups, std::vector<Argument> arguments) {
+    Extent grid = plan_.dispatch.group;
+    grid.x *= std::max<std::uint64_t>(groups, 1);
+    plan_.steps.emplace_back(Launch{std::move(kernel), grid, std::move(arguments)});
+}
+
+LaunchPlan PlanBuilder::finish(std::string variant, const std::string& source) && {
+    plan_.variant = std::move(variant);
+    for (const auto& [name, value] : defines_) {
+        plan_.source += fmt::format("#define {} {}\n", name, value);
+    }
+    plan_.source += source;
+    if (device_.hasExtension("cl_nv_compiler_options")) {
+        plan_.buildOptions += plan_.buildOptions.empty() ? "-cl-nv-verbose" : " -cl-nv-verbose";
+    }
+    return std::move(plan_);
+}
+
+} // namespace kernelscope

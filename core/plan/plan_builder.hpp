@@ -1,0 +1,114 @@
+#pragma once
+
+#include "model/job.hpp"
+#include "plan/launch_plan.hpp"
+#include "plan/variant.hpp"
+
+#include <bit>
+#include <map>
+
+namespace kernelscope {
+
+/// Local memory that drivers add to a kernel's own.
+inline constexpr std::uint64_t driverReserve = 64;
+
+/// What a variant writes its LaunchPlan with. The require functions throw Unsupported.
+class PlanBuilder {
+public:
+    PlanBuilder(const Problem& problem, const DeviceInfo& device, const Dispatch& dispatch,
+                const Tuning& tuning, std::vector<PlannedBuffer> outputs);
+
+    [[nodiscard]] const Problem& problem() const { return problem_; }
+    [[nodiscard]] const DeviceInfo& device() const { return device_; }
+    [[nodiscard]] std::uint64_t size() const { return problem_.size; }
+    [[nodiscard]] std::uint64_t items() const { return plan_.items; }
+    [[nodiscard]] std::uint64_t waveSize() const { return plan_.dispatch.wave; }
+    [[nodiscard]] std::uint64_t groupSize() const { return plan_.dispatch.group.volume(); }
+    [[nodiscard]] std::uint64_t groupCount() const { return plan_.dispatch.groups().volume(); }
+    [[nodiscard]] std::uint64_t tileSize() const { return groupSize() * items(); }
+    [[nodiscard]] std::uint64_t tileCount() const { return divideRoundingUp(size(), tileSize()); }
+    [[nodiscard]] std::uint64_t blockCount() const { return divideRoundingUp(size(), items()); }
+
+    /// Groups, or work-items that walk blocks, beyond these find nothing to do.
+    [[nodiscard]] std::uint64_t busyGroups() const { return std::min(groupCount(), tileCount()); }
+    [[nodiscard]] std::uint64_t busyWorkItems() const {
+        return std::min(groupCount() * groupSize(), blockCount());
+    }
+
+    [[nodiscard]] BufferId input() const { return input_; }
+    [[nodiscard]] static BufferId output(std::size_t index = 0) { return {index}; }
+    BufferId addScratch(std::string name, ElementType type, std::uint64_t size);
+    BufferId addState(std::string name, ElementType type, std::uint64_t size);
+    BufferId addTable(std::string name, ElementType type, std::uint64_t size,
+                      std::function<HostArray()> make);
+
+    template <typename Value>
+    void define(const std::string& name, const Value& value) {
+        defines_[name] = fmt::to_string(value);
+    }
+    void defineFlag(const std::string& name, bool isSet) { define(name, isSet ? 1 : 0); }
+
+    /// The type that kernels call Sum.
+    void useSums(ElementType type);
+    [[nodiscard]] ElementType sumType() const { return sumType_; }
+
+    /// For kernels/common/pack.cl. `widest` is the widest type that is loaded or stored in packs.
+    void usePacks(ElementType widest);
+
+    /// For kernels/common/wave.cl.
+    void useWaves();
+    [[nodiscard]] bool wavesAreInPtx() const;
+    [[nodiscard]] bool wavesAreSubGroups() const;
+
+    /// For kernels/common/rows.cl.
+    void useRows(ElementType widest);
+
+    /// Adds to what the main kernel needs.
+    void useLocalMemory(std::uint64_t bytes);
+
+    void allowAnyOrder() { plan_.isUnordered = true; }
+
+    void requireCpu() const;
+    void requireItems(std::uint64_t count) const;
+    void requirePowerOfTwoGroup() const;
+    void requireLocalMemory(std::uint64_t bytes) const;
+
+    /// For kernels that hold a whole tile of `type` in private arrays.
+    void requireTileInRegisters(ElementType type) const;
+
+    void clear(BufferId buffer) { plan_.steps.emplace_back(Clear{buffer}); }
+
+    /// With the user's dispatch.
+    void launch(std::string kernel, std::vector<Argument> arguments);
+    void launchGroups(std::string kernel, std::uint64_t groups, std::vector<Argument> arguments);
+
+    void setDepth(SumDepth depth) { plan_.depth = depth; }
+
+    /// Puts the defines in front of `source`.
+    LaunchPlan finish(std::string variant, const std::string& source) &&;
+
+private:
+    const Problem& problem_;
+    const DeviceInfo& device_;
+    Tuning tuning_;
+    LaunchPlan plan_;
+    BufferId input_;
+    std::uint64_t localBytes_ = 0;
+    ElementType sumType_ = ElementType::U32;
+    std::map<std::string, std::string> defines_;
+};
+
+/// OpenCL C for exactly this value, even an infinity or the lowest integer.
+template <typename T>
+std::string openclLiteral(T value) {
+    if constexpr (std::is_same_v<T, float>) {
+        return fmt::format("as_float({:#x}U)", std::bit_cast<std::uint32_t>(value));
+    } else if constexpr (std::is_same_v<T, double>) {
+        return fmt::format("as_double({:#x}UL)", std::bit_cast<std::uint64_t>(value));
+    } else {
+        return fmt::format("(({}){:#x}UL)", openclName(elementTypeOf<T>()),
+                           static_cast<std::uint64_t>(value));
+    }
+}
+
+} // namespace kernelscope

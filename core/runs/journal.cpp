@@ -1,0 +1,52 @@
+#include "runs/journal.hpp"
+
+#include "formats/files.hpp"
+
+#include <QBuffer>
+
+namespace kernelscope {
+
+Journal::Journal(std::unique_ptr<RecoveryFile> place) : place_(std::move(place)), file_(place_->path()) {}
+
+Journal::Journal(const QString& folder) : Journal(std::make_unique<RecoveryFile>(folder, ".jsonl")) {}
+
+std::vector<std::unique_ptr<Journal>> Journal::leftBehind(const QString& folder) {
+    std::vector<std::unique_ptr<Journal>> journals;
+    for (std::unique_ptr<RecoveryFile>& place : RecoveryFile::leftBehind(folder, ".jsonl")) {
+        journals.push_back(std::unique_ptr<Journal>(new Journal(std::move(place))));
+    }
+    return journals;
+}
+
+void Journal::append(const ResultsFile& entry) {
+    if (!file_.isOpen()) {
+        place_->claim();
+        if (!file_.open(QIODevice::Append | QIODevice::Unbuffered)) {
+            throwWriteError(file_);
+        }
+    }
+    std::string line;
+    writer_.write(entry, "", [&](std::string_view text) { line += text; });
+    appendWhole(file_, line);
+}
+
+ResultsFile Journal::read() const {
+    QFile file(file_.fileName());
+    openForReading(file, maxResultsJsonBytes);
+    ResultsFile results;
+    ResultsJsonReader reader;
+    for (QByteArray line; (line = file.readLine()).endsWith('\n');) {
+        QBuffer document(&line);
+        document.open(QIODevice::ReadOnly);
+        inContext(file.fileName().toStdString(), [&] { reader.read(document, results); });
+    }
+    return results;
+}
+
+void Journal::discard() {
+    file_.close();
+    place_->discard();
+    writer_ = {};
+}
+
+} // namespace kernelscope

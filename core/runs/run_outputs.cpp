@@ -1,0 +1,116 @@
+#include "runs/run_outputs.hpp"
+
+#include "analysis/job_key.hpp"
+#include "formats/results_json.hpp"
+#include "runs/chrome_trace.hpp"
+#include "search/t4_results.hpp"
+
+#include <QFileInfo>
+
+#include <set>
+
+namespace kernelscope {
+namespace {
+
+void requireDistinct(const OutputOptions& options) {
+    std::set<QString> seen;
+    for (const std::string& path : {options.csv, options.json, options.trace, options.t4, options.dump}) {
+        if (!path.empty() &&
+            !seen.insert(QFileInfo(QString::fromStdString(path)).absoluteFilePath()).second) {
+            throw InputError("{} is named for two outputs; give each its own file", path);
+        }
+    }
+}
+
+} // namespace
+
+RunOutputs::RunOutputs(OutputOptions options, std::vector<Batch>& batches, JobQueue& queue)
+    : options_(std::move(options)), queue_(queue) {
+    requireDistinct(options_);
+    if (options_.resumes && (options_.csv.empty() || options_.csv == "-")) {
+        throw InputError("--resume continues the file that --csv names, and there is none");
+    }
+    requireReplaceableJson(options_.json);
+    requireReplaceableTrace(options_.trace);
+    requireReplaceable(options_.t4, "timeunit", "a T4 file");
+    requireReplaceable(options_.dump, "\x93numpy", "a .npy file");
+    if (!(options_.json + options_.trace + options_.t4).empty()) {
+        connect(&queue, &JobQueue::jobFinished, this, &RunOutputs::collect);
+    }
+    if (!options_.dump.empty()) {
+        openDump(batches);
+    }
+    if (!options_.csv.empty()) {
+        openCsv(batches);
+    }
+}
+
+void RunOutputs::collect(const Result& row) {
+    results_.rows.push_back(row);
+}
+
+void RunOutputs::openDump(std::vector<Batch>& batches) {
+    if (batches.size() != 1 || batches.front().jobs.size() != 1) {
+        throw InputError("--dump saves the output of one job; give one device, case, variant, type and size");
+    }
+    batches.front().jobs.front().returnsOutput = true;
+    dump_ = std::make_unique<NpyWriter>(options_.dump);
+    connect(&queue_, &JobQueue::outputReceived, this, [this](const ArrayPiece& piece) {
+        guarded([&] { dump_->append(piece.view(), piece.totalSize); });
+    });
+}
+
+void RunOutputs::openCsv(std::vector<Batch>& batches) {
+    const MendedCsv mended = options_.resumes ? mendResultsCsv(options_.csv) : MendedCsv();
+    earlier_ = removeFinishedJobs(batches, mended.rows);
+    if (!earlier_.empty() && !options_.json.empty() && isResultsJson(options_.json)) {
+        restoreSamples();
+    }
+    results_.rows.assign(earlier_.begin(), earlier_.end());
+    csv_ = std::make_unique<ResultsCsvStream>(options_.csv, mended.layout);
+    connect(&queue_, &JobQueue::jobFinished, this,
+            [this](const Result& row) { guarded([&] { csv_->append(row); }); });
+}
+
+// The JSON file of the interrupted run is about to be replaced, and it alone has those rows' samples.
+void RunOutputs::restoreSamples() {
+    std::unordered_map<std::string, Result> wholeRows;
+    for (const Result& row : readResultsJson(options_.json).rows) {
+        wholeRows[resultsCsvRow(row)] = row;
+    }
+    for (Result& row : earlier_) {
+        if (const auto whole = wholeRows.find(resultsCsvRow(row)); whole != wholeRows.end()) {
+            row = whole->second;
+        }
+    }
+}
+
+std::optional<std::string> RunOutputs::finish() {
+    const auto save = [this](const std::string& path, const std::function<void()>& write) {
+        try {
+            if (!path.empty()) {
+                write();
+            }
+        } catch (const InputError& error) {
+            failure_ = failure_.value_or(error.what());
+        }
+    };
+    save(options_.json, [&] { writeResultsJson(options_.json, results_); });
+    save(options_.t4, [&] { writeFileAtomically(options_.t4, formatT4Results(results_.rows)); });
+    save(options_.trace, [&] { writeFileAtomically(options_.trace, formatChromeTrace(results_.rows)); });
+    return failure_ ? failure_ : queue_.rejection();
+}
+
+void RunOutputs::guarded(const std::function<void()>& write) {
+    if (failure_) {
+        return;
+    }
+    try {
+        write();
+    } catch (const InputError& error) {
+        failure_ = error.what();
+        QMetaObject::invokeMethod(&queue_, &JobQueue::cancel, Qt::QueuedConnection);
+    }
+}
+
+} // namespace kernelscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "base/limits.hpp"
+#include "model/job.hpp"
+
+#include <map>
+#include <vector>
+
+namespace kernelscope {
+
+/// The axes of a run. Every combination is one job on each device. An empty axis is automatic.
+struct Sweep {
+    std::vector<std::string> cases;
+    std::vector<std::string> variants; ///< Names, "auto" or "all".
+    std::vector<ElementType> types;
+    std::vector<std::uint64_t> sizes;
+    std::vector<Extent> grids;
+    std::vector<Extent> groups;
+    std::vector<std::uint64_t> waves;
+    std::vector<std::uint64_t> items;
+
+    DataSource data;
+    /// The user's values in each of `types`. Empty for generated data.
+    std::map<ElementType, std::shared_ptr<const HostArray>> fileValues;
+    Parameters parameters;
+    std::string comment;
+    Method method;
+    std::shared_ptr<const CustomSource> source;
+    bool isCheck = false;
+
+    /// With a job file, only sizes, seed, comment and method apply beside it.
+    std::shared_ptr<const JobFile> jobFile;
+    std::vector<std::shared_ptr<const HostArray>> jobArrays;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,252 @@
+#include "runs/sweep_builder.hpp"
+
+#include "cases/catalogue.hpp"
+#include "formats/data_file.hpp"
+#include "formats/dispatch_file.hpp"
+#include "formats/files.hpp"
+#include "formats/source_file.hpp"
+#include "jobs/file/job_loader.hpp"
+#include "plan/kernel_source.hpp"
+#include "runs/expansion.hpp"
+#include "search/tunings_file.hpp"
+
+#include <cmath>
+#include <filesystem>
+
+namespace kernelscope {
+namespace {
+
+constexpr std::size_t maxCommentBytes = 64 * KiB;
+
+bool isAutomatic(std::string_view text) {
+    return trimmed(text).empty() || lowerCase(trimmed(text)) == "auto";
+}
+
+/// Leaves `target` as it is if the option is not given.
+template <typename Target, typename Parse>
+void parseOption(const char* flag, const std::string& text, Target& target, const Parse& parse) {
+    if (!isAutomatic(text)) {
+        target = inContext(flag, [&] { return parse(text); });
+    }
+}
+
+/// Turns a parser of one name into a parser of a list, in which each counts once.
+template <typename Parse>
+auto listOf(const Parse& parse) {
+    return [parse](const std::string& text) {
+        std::vector<std::invoke_result_t<Parse, std::string>> values;
+        for (const std::string& part : split(text, ',')) {
+            if (auto value = parse(part); std::ranges::find(values, value) == values.end()) {
+                values.push_back(std::move(value));
+            }
+        }
+        return values;
+    };
+}
+
+std::uint64_t inLimits(std::uint64_t count, std::uint64_t lowest, std::uint64_t highest) {
+    if (count < lowest || count > highest) {
+        throw InputError("{} is outside the limit of {} to {}", formatCount(count), lowest,
+                         formatCount(highest));
+    }
+    return count;
+}
+
+auto countsIn(std::uint64_t lowest, std::uint64_t highest) {
+    return [=](const std::string& text) {
+        std::vector<std::uint64_t> counts = parseCounts(text);
+        for (const std::uint64_t count : counts) {
+            inLimits(count, lowest, highest);
+        }
+        return counts;
+    };
+}
+
+double parseSeconds(const std::string& text) {
+    constexpr Number year = 365.0L * 24 * 3600;
+    const auto seconds = parseNumber(text);
+    if (!seconds || !(*seconds > 0 && *seconds <= year)) {
+        throw InputError("{} is not a number of seconds above 0, such as 5 or 0.5", excerpt(text));
+    }
+    return static_cast<double>(*seconds);
+}
+
+std::uint64_t parseSeed(const std::string& text) {
+    const auto seed = parseNumber(text);
+    if (!seed || !(*seed >= 0 && *seed < 0x1p64L) || *seed != std::floor(*seed)) {
+        throw InputError("{} is not a whole number from 0 to 2^64 - 1", excerpt(text));
+    }
+    return static_cast<std::uint64_t>(*seed);
+}
+
+void parseWorkload(const RunOptions& options, Sweep& sweep) {
+    parseOption("--case", options.cases, sweep.cases,
+                listOf([](const std::string& name) { return findCase(name).name(); }));
+    parseOption("--variant", options.variants, sweep.variants,
+                listOf([](const std::string& name) { return lowerCase(name); }));
+    parseOption("--type", options.types, sweep.types,
+                listOf([](const std::string& name) { return parseEnum<ElementType>(name); }));
+    parseOption("--size", options.sizes, sweep.sizes, countsIn(0, maxElements));
+    parseOption("--data", options.data, sweep.data.kind, parseEnum<DataKind>);
+    parseOption("--seed", options.seed, sweep.data.seed, parseSeed);
+    if (!options.input.empty() && !options.data.empty()) {
+        throw InputError("--input and --data both say where the data comes from; give one");
+    }
+    if (options.input.empty() && !options.column.empty()) {
+        throw InputError("--column picks a column of the --input file, and there is none");
+    }
+
+    sweep.parameters = options.parameters;
+    std::erase_if(sweep.parameters, [](const auto& parameter) { return isAutomatic(parameter.second); });
+    // A bad value is an error even if its case is not chosen.
+    for (const TestCase* testCase : allCases()) {
+        std::ignore = testCase->resolveParameters(sweep.parameters, testCase->facts().defaultType, {});
+    }
+}
+
+void parseDispatch(const RunOptions& options, Sweep& sweep) {
+    parseOption("--grid", options.grids, sweep.grids, parseExtents);
+    parseOption("--group", options.groups, sweep.groups, parseExtents);
+    parseOption("--wave", options.waves, sweep.waves, parseCounts);
+    parseOption("--items", options.items, sweep.items, countsIn(1, maxItems));
+    sweep.comment = trimmed(options.comment);
+    if (sweep.comment.size() > maxCommentBytes) {
+        throw InputError("the comment is longer than the limit of {}", formatBytes(maxCommentBytes));
+    }
+
+    // In a sweep, a combination that breaks a rule is one unsupported row. If all do, it is a mistake.
+    const std::vector<DispatchRequest> dispatches = expandDispatches(sweep);
+    if (std::ranges::all_of(dispatches,
+                            [](const DispatchRequest& each) { return dispatchError(each).has_value(); })) {
+        throw InputError("{}", dispatchError(dispatches.front()).value_or(""));
+    }
+}
+
+Method parseMethod(const RunOptions& options) {
+    Method method{.copyBack = options.copyBack};
+    parseOption("--cache", options.cache, method.cache, parseEnum<CacheState>);
+    parseOption("--samples", options.samples, method.samples,
+                [](const std::string& text) { return inLimits(parseCount(text), 1, maxSamples); });
+    parseOption("--duration", options.duration, method.durationSeconds, parseSeconds);
+    parseOption("--timeout", options.timeout, method.timeoutSeconds, parseSeconds);
+    if (method.samples && method.durationSeconds) {
+        throw InputError("--samples and --duration both say when to stop; give one");
+    }
+    return method;
+}
+
+std::string fileNameOf(const std::string& path) {
+    return std::filesystem::path(path).filename().string();
+}
+
+void loadInput(const RunOptions& options, Sweep& sweep) {
+    const auto values = std::make_shared<const HostArray>(readDataFile(options.input, options.column));
+    sweep.data.fileName = fileNameOf(options.input) + (options.column.empty() ? "" : ":" + options.column);
+    if (sweep.types.empty()) {
+        sweep.types = {values->type()};
+    }
+    for (const ElementType type : sweep.types) {
+        sweep.fileValues[type] = inContext(options.input, [&] { return converted(values, type); });
+    }
+    for (const std::uint64_t size : sweep.sizes) {
+        if (size > values->size()) {
+            throw InputError("--size: {} is more than the {} values in {}", formatCount(size), values->size(),
+                             options.input);
+        }
+    }
+}
+
+/// A copy says which variant it was made from, and no other would fit it.
+void chooseVariantOfCopy(Sweep& sweep) {
+    const std::string variant = variantNamedIn(sweep.source->text);
+    const std::string caseName = split(variant, ':').front();
+    if (variant.empty() && sweep.cases.empty() && sweep.variants.empty()) {
+        throw InputError("{} does not say which variant it stands in for; give --case and --variant, or "
+                         "write a job file with `kernelscope-cli job`",
+                         sweep.source->fileName);
+    }
+    if (!variant.empty() && sweep.variants.empty() &&
+        (sweep.cases.empty() || sweep.cases == std::vector{caseName})) {
+        sweep.cases = {inContext(sweep.source->fileName, [&] { return findCase(caseName).name(); })};
+        sweep.variants = {variant};
+    }
+}
+
+} // namespace
+
+Sweep parseTypedOptions(const RunOptions& options) {
+    routesOf(options.launchers, options.workerPaths);
+    Sweep sweep;
+    parseWorkload(options, sweep);
+    parseDispatch(options, sweep);
+    sweep.method = parseMethod(options);
+    if (!options.jobFile.empty()) {
+        sweep.jobFile = std::make_shared<JobFile>(jobFileOf(options));
+        if (const Setting& sizes = sweep.jobFile->sizes; sweep.sizes.empty()) {
+            parseOption(sweep.jobFile->place(sizes.line).c_str(), sizes.text, sweep.sizes,
+                        countsIn(1, maxElements));
+        }
+    } else if (!options.settings.empty()) {
+        throw InputError("--set gives values to a job file's parameters, and there is no job file");
+    }
+    return sweep;
+}
+
+DispatchFile readCheckedDispatchFile(const std::string& path) {
+    DispatchFile file = readDispatchFile(path);
+    if (!file.variant.empty() && casesWithVariant(file.variant).empty()) {
+        throw InputError("{}: {} is not a variant; `kernelscope-cli cases` lists them", path,
+                         excerpt(file.variant));
+    }
+    return file;
+}
+
+RunOptions withDispatchFileRead(RunOptions options) {
+    if (options.dispatchFile.empty()) {
+        return options;
+    }
+    const DispatchFile file = readCheckedDispatchFile(std::exchange(options.dispatchFile, ""));
+    const auto fillIn = [](std::string& option, const std::string& value) {
+        option = option.empty() ? value : option;
+    };
+    fillIn(options.grids, formatExtent(file.dispatch.grid));
+    fillIn(options.groups, formatExtent(file.dispatch.group));
+    fillIn(options.waves, fmt::to_string(file.dispatch.wave));
+    fillIn(options.comment, file.comment);
+    fillIn(options.items, file.items ? fmt::to_string(*file.items) : "");
+    // The file's variant does not stand in the way of trying its dispatch on another case.
+    const std::vector<std::string> cases = casesWithVariant(file.variant);
+    if (options.cases.empty() && options.variants.empty()) {
+        options.cases = fmt::to_string(fmt::join(cases, ","));
+    }
+    if (const auto chosen = split(lowerCase(options.cases), ',');
+        std::ranges::find_first_of(chosen, cases) != chosen.end()) {
+        fillIn(options.variants, file.variant);
+    }
+    return options;
+}
+
+Sweep buildSweep(const RunOptions& options) {
+    Sweep sweep = parseTypedOptions(options.jobFile.empty() ? withDispatchFileRead(options) : options);
+    if (sweep.jobFile) {
+        loadJobFiles(options, sweep);
+    } else if (!options.source.empty()) {
+        sweep.source = std::make_shared<CustomSource>(readSource(options.source, options.sourceText));
+        chooseVariantOfCopy(sweep);
+    }
+    if (!options.input.empty()) {
+        loadInput(options, sweep);
+    }
+    return sweep;
+}
+
+std::vector<Batch> buildBatches(const RunOptions& options, const Sweep& sweep,
+                                std::span<const DeviceInfo> devices) {
+    std::vector<Batch> batches = expandSweep(sweep, devices);
+    if (!options.ignoresTunings) {
+        applyTunings(readTunings(), batches);
+    }
+    return batches;
+}
+
+} // namespace kernelscope

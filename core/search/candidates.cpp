@@ -1,0 +1,232 @@
+#include "search/candidates.hpp"
+
+#include "cases/catalogue.hpp"
+#include "cases/planner.hpp"
+#include "jobs/user_plan.hpp"
+#include "runs/expansion.hpp"
+
+#include <bit>
+#include <cmath>
+#include <set>
+
+namespace kernelscope {
+namespace {
+
+using Standing = SearchSpace::Standing;
+
+/// Past most caches, yet quick to validate.
+constexpr std::uint64_t usualSize = 1U << 24U;
+/// Longer runs of elements are for variants that start out with them.
+constexpr std::uint64_t mostUnrolledItems = 128;
+
+template <typename T>
+using Levels = std::vector<std::optional<T>>;
+
+std::optional<LaunchPlan> tryPlan(const Job& job, const DeviceInfo& device) {
+    try {
+        return planJob(job, device);
+    } catch (const Unsupported&) {
+        return std::nullopt;
+    }
+}
+
+std::set<std::uint64_t> powersOfTwo(std::uint64_t low, std::uint64_t high, std::uint64_t also) {
+    std::set<std::uint64_t> values{also};
+    for (std::uint64_t value = std::bit_ceil(std::max<std::uint64_t>(low, 1)); value <= high; value *= 2) {
+        values.insert(value);
+    }
+    return values;
+}
+
+Levels<Extent> groupLevels(const LaunchPlan& own, const DeviceInfo& device) {
+    const std::uint64_t group = own.dispatch.group.volume();
+    const std::uint64_t widest = std::min({device.maxGroupSize, device.maxGroupExtent.x, group * 8});
+    Levels<Extent> levels;
+    for (const std::uint64_t x :
+         powersOfTwo(std::min(group, std::max(device.waveSize, group / 16)), widest, group)) {
+        levels.emplace_back(Extent{x});
+    }
+    return levels;
+}
+
+Levels<std::uint64_t> itemLevels(const LaunchPlan& own) {
+    const std::uint64_t most = own.items > mostUnrolledItems ? maxItems : mostUnrolledItems;
+    const auto values = powersOfTwo(own.items / 8, std::min(own.items * 8, most), own.items);
+    return {values.begin(), values.end()};
+}
+
+/// Counted in work-items for each compute unit, so that the axis means the same for every group.
+Levels<Extent> gridLevels(const DeviceInfo& device) {
+    Levels<Extent> levels(1);
+    for (std::uint64_t perUnit = 1024; familyOf(device) != DeviceFamily::Cpu && perUnit <= 8192;
+         perUnit *= 2) {
+        levels.emplace_back(Extent{perUnit * device.computeUnits});
+    }
+    return levels;
+}
+
+template <typename T>
+Levels<T> givenOr(const std::vector<T>& given, const Levels<T>& otherwise) {
+    return given.empty() ? otherwise : Levels<T>(given.begin(), given.end());
+}
+
+/// In doublings. A grid that is left open is the variant's own.
+double distanceFrom(const LaunchPlan& own, const DispatchRequest& request) {
+    const auto apart = [](std::uint64_t one, std::uint64_t other) {
+        return std::abs(std::log2(static_cast<double>(one) / static_cast<double>(other)));
+    };
+    return apart(request.group.value_or(own.dispatch.group).volume(), own.dispatch.group.volume()) +
+           apart(request.items.value_or(own.items), own.items) +
+           apart(request.wave.value_or(own.dispatch.wave), own.dispatch.wave) +
+           (request.grid ? 1 + apart(request.grid->volume(), own.dispatch.grid.volume()) : 0);
+}
+
+/// Sets the standing of the lattice's candidates, and where its search starts.
+void review(SearchSpace& space, Lattice& lattice, const LaunchPlan& own, bool choseGrids) {
+    std::set<std::array<std::uint64_t, 8>> launched;
+    double nearest = std::numeric_limits<double>::infinity();
+    for (std::size_t index = lattice.first; index < space.candidates.size(); ++index) {
+        SearchSpace::Candidate& candidate = space.candidates[index];
+        const auto plan = tryPlan(space.jobOf(index), space.device);
+        const bool hasOurGrid = choseGrids && candidate.dispatch.grid;
+        if (!plan) {
+            candidate.standing = hasOurGrid ? Standing::Redundant : Standing::Refused;
+            continue;
+        }
+        const auto& [grid, group, wave] = plan->dispatch;
+        const bool hasIdleGroups = hasOurGrid && grid.volume() * plan->items > space.job.problem.size;
+        if (hasIdleGroups ||
+            !launched.insert({grid.x, grid.y, grid.z, group.x, group.y, group.z, wave, plan->items}).second) {
+            candidate.standing = Standing::Redundant;
+        } else if (const double distance = distanceFrom(own, candidate.dispatch); distance < nearest) {
+            nearest = distance;
+            lattice.starts = {index};
+        }
+    }
+    if (lattice.starts.empty()) {
+        lattice.starts = {lattice.first};
+    }
+}
+
+void addLattice(SearchSpace& space, const Sweep& sweep, const std::string& variant) {
+    Job plain = space.job;
+    plain.variant = variant;
+    const auto own = tryPlan(plain, space.device);
+    if (!own) { // one row says why
+        space.lattices.push_back({{}, space.candidates.size(), {space.candidates.size()}});
+        space.candidates.push_back({.variant = variant, .standing = Standing::Refused});
+        return;
+    }
+    const auto groups = givenOr(sweep.groups, groupLevels(*own, space.device));
+    const auto items = givenOr(sweep.items, itemLevels(*own));
+    const auto waves = givenOr(sweep.waves, Levels<std::uint64_t>(1));
+    // Someone who lists groups or items wants those compared, and no grids beside them.
+    const bool choosesGrids = sweep.grids.empty() && sweep.groups.empty() && sweep.items.empty();
+    const auto grids = givenOr(sweep.grids, choosesGrids ? gridLevels(space.device) : Levels<Extent>(1));
+    Lattice lattice{{{groups.size()}, {items.size()}, {waves.size()}, {grids.size(), !choosesGrids}},
+                    space.candidates.size()};
+    requireFewEnoughJobs(space.candidates.size() + lattice.size());
+    for (const auto& group : groups) {
+        for (const auto& itemCount : items) {
+            for (const auto& wave : waves) {
+                for (const auto& grid : grids) {
+                    space.candidates.push_back({variant, {grid, group, wave, itemCount}});
+                }
+            }
+        }
+    }
+    review(space, lattice, *own, choosesGrids);
+    space.lattices.push_back(lattice);
+}
+
+std::optional<std::size_t> standardOf(const SearchSpace& space) {
+    Job job = space.job;
+    job.variantIsAutomatic = !job.source;
+    const auto standard = tryPlan(job, space.device);
+    for (const Lattice& lattice : space.lattices) {
+        const auto plan = tryPlan(space.jobOf(lattice.starts.front()), space.device);
+        if (standard && plan &&
+            std::tie(plan->variant, plan->dispatch, plan->items) ==
+                std::tie(standard->variant, standard->dispatch, standard->items)) {
+            return lattice.starts.front();
+        }
+    }
+    return std::nullopt;
+}
+
+/// One job for each problem and variant.
+std::vector<Job> jobsWithoutDispatch(Sweep sweep, const DeviceInfo& device) {
+    sweep.grids = sweep.groups = {};
+    sweep.waves = sweep.items = {};
+    if (sweep.sizes.empty() && sweep.fileValues.empty() && !sweep.jobFile) {
+        sweep.sizes = {std::min(usualSize, defaultSizes(device).back())};
+    }
+    return expandSweep(sweep, std::span(&device, 1)).front().jobs;
+}
+
+/// A job file's parameters are the axes. Nothing is known of a good shape, so the starts are spread out.
+SearchSpace spaceOfJobFile(const DeviceInfo& device, std::span<const Job> jobs) {
+    SearchSpace space{device, jobs.front()};
+    Lattice lattice;
+    for (const JobParameter& parameter : space.job.file->parameters) {
+        lattice.axes.push_back({parameter.values.size(), parseNumber(parameter.values.front()).has_value()});
+    }
+    std::vector<std::size_t> viable;
+    for (const Job& job : jobs) {
+        const bool isViable = tryPlan(job, device).has_value();
+        viable.insert(viable.end(), isViable ? 1 : 0, space.candidates.size());
+        space.candidates.push_back(
+            {job.variant, {}, job.problem.parameters, isViable ? Standing::Viable : Standing::Refused});
+    }
+    std::ranges::sort(viable, {}, [](std::size_t candidate) { return scramble(candidate + 1); });
+    viable.resize(static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(viable.size())))));
+    lattice.starts = viable.empty() ? std::vector<std::size_t>{0} : viable;
+    space.lattices = {lattice};
+    return space;
+}
+
+void addSpacesOfJobFile(const DeviceInfo& device, std::span<const Job> jobs,
+                        std::vector<SearchSpace>& spaces) {
+    const std::size_t combinations = countCombinations(jobs.front().file->parameters);
+    for (; !jobs.empty(); jobs = jobs.subspan(combinations)) {
+        spaces.push_back(spaceOfJobFile(device, jobs.first(combinations)));
+    }
+}
+
+} // namespace
+
+std::vector<SearchSpace> searchSpacesOf(const Sweep& sweep, std::span<const DeviceInfo> devices) {
+    std::vector<SearchSpace> spaces;
+    std::uint64_t candidates = 0;
+    for (const DeviceInfo& device : devices) {
+        if (device.isHost) {
+            throw InputError(
+                "the host baseline has no variants and no dispatch to tune; choose an OpenCL device");
+        }
+        if (sweep.jobFile) {
+            addSpacesOfJobFile(device, jobsWithoutDispatch(sweep, device), spaces);
+            continue;
+        }
+        for (const Job& job : jobsWithoutDispatch(sweep, device)) {
+            if (spaces.empty() || !spaces.back().device.isSameAs(device) ||
+                spaces.back().job.problem != job.problem) {
+                spaces.push_back({device, job});
+                spaces.back().job.variantIsAutomatic = false;
+            }
+            SearchSpace& space = spaces.back();
+            candidates -= space.candidates.size();
+            for (const Variant& variant : findCase(job.problem.caseName).facts().variants) {
+                if ((job.variantIsAutomatic || variant.name == job.variant) &&
+                    std::ranges::count(space.candidates, variant.name, &SearchSpace::Candidate::variant) ==
+                        0) {
+                    addLattice(space, sweep, variant.name);
+                }
+            }
+            requireFewEnoughJobs(candidates += space.candidates.size());
+            space.standard = standardOf(space);
+        }
+    }
+    return spaces;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,53 @@
+#include "search/kept_tuning.hpp"
+
+namespace kernelscope {
+namespace {
+
+const KeptTuning* nearestTuning(std::span<const KeptTuning> tunings, const Result& row) {
+    const KeptTuning* nearest = nullptr;
+    double smallestRatio = 2;
+    for (const KeptTuning& tuning : tunings) {
+        const double ratio = static_cast<double>(std::max(tuning.size, row.size)) /
+                             static_cast<double>(std::max<std::uint64_t>(std::min(tuning.size, row.size), 1));
+        if (tuning.concerns(row) && ratio <= smallestRatio) {
+            nearest = &tuning;
+            smallestRatio = ratio;
+        }
+    }
+    return nearest;
+}
+
+} // namespace
+
+KeptTuning KeptTuning::of(const Result& winner) {
+    return {winner.device,     winner.driver,  winner.caseName,  winner.type,     winner.size,
+            winner.parameters, winner.variant, winner.request(), winner.timestamp};
+}
+
+bool KeptTuning::concerns(const Result& row) const {
+    return std::tie(device, driver, caseName, type, parameters) ==
+           std::tie(row.device, row.driver, row.caseName, row.type, row.parameters);
+}
+
+std::string KeptTuning::describe() const {
+    return fmt::format("{} {} {}{} on {} (driver {}): {}, {}", caseName, nameOf(type), formatCount(size),
+                       parameters.empty() ? "" : ' ' + parameters, device, driver, variant,
+                       Result::of({.dispatch = dispatch}, {}).dispatchText());
+}
+
+void applyTunings(std::span<const KeptTuning> tunings, std::span<Batch> batches) {
+    for (Batch& batch : batches) {
+        for (Job& job : batch.jobs) {
+            if (tunings.empty() || !job.variantIsAutomatic || job.dispatch != DispatchRequest()) {
+                continue;
+            }
+            if (const KeptTuning* tuning = nearestTuning(tunings, Result::of(job, batch.device))) {
+                job.tuned = {tuning->variant, tuning->dispatch,
+                             fmt::format("auto uses the tuning for {} elements that was kept on {:.10}",
+                                         formatCount(tuning->size), tuning->timestamp)};
+            }
+        }
+    }
+}
+
+} // namespace kernelscope
