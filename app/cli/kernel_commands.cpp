@@ -43,15 +43,15 @@ ExitStatus check(const RunOptions& options) {
 }
 
 ExitStatus printSource(const std::string& caseName, const std::string& variantName) {
-    const TestCase& testCase = findCase(caseName);
-    const Variant* variant = testCase.findVariant(lowerCase(variantName));
+    const BuiltInCase& builtInCase = findCase(caseName);
+    const Variant* variant = builtInCase.findVariant(lowerCase(variantName));
     if (variant == nullptr) {
         std::vector<std::string> names;
-        std::ranges::transform(testCase.facts().variants, std::back_inserter(names), &Variant::name);
-        throw InputError("{} is not a variant of {}; choose from {}", excerpt(variantName), testCase.name(),
-                         fmt::join(names, ", "));
+        std::ranges::transform(builtInCase.facts().variants, std::back_inserter(names), &Variant::name);
+        throw InputError("{} is not a variant of {}; choose from {}", excerpt(variantName),
+                         builtInCase.name(), fmt::join(names, ", "));
     }
-    fmt::print("{}", editableSource(testCase.name(), *variant));
+    fmt::print("{}", editableSource(builtInCase.name(), *variant));
     return Success;
 }
 
@@ -59,7 +59,7 @@ struct DraftArguments {
     std::string path;
     std::string kernel;
     RunOptions options;
-    std::vector<std::string> settings;
+    std::vector<std::string> assignments;
 };
 
 std::vector<KernelSignature> kernelsIn(const request::ListKernels& source, const DeviceInfo& device) {
@@ -83,7 +83,7 @@ std::vector<KernelSignature> kernelsIn(const request::ListKernels& source, const
 
 ExitStatus printDraft(const DraftArguments& arguments) {
     std::vector<JobParameter> parameters;
-    std::ranges::transform(arguments.settings, std::back_inserter(parameters), parseJobParameter);
+    std::ranges::transform(arguments.assignments, std::back_inserter(parameters), parseJobParameter);
     const std::string source = sourceWithFirstValues(readSource(arguments.path), parameters);
     const std::vector<KernelSignature> kernels =
         kernelsIn({source, ""}, chooseDevices(arguments.options).front());
@@ -127,7 +127,7 @@ Command addJobCommand(CLI::App& program) {
     const auto arguments = std::make_shared<DraftArguments>();
     command.add_option("FILE", arguments->path, "OpenCL C")->required();
     command.add_option("KERNEL", arguments->kernel, "needed if the file has several");
-    command.add_option("--set", arguments->settings, "a define that the source needs; repeatable")
+    command.add_option("--set", arguments->assignments, "a define that the source needs; repeatable")
         ->option_text("NAME=A,B")
         ->allow_extra_args(false);
     addDeviceFlags(command, arguments->options);

@@ -46,8 +46,8 @@ QJsonObject deviceJson(const DeviceInfo& device) {
             {"extensions", jsonTexts(extensions)}};
 }
 
-QJsonObject caseJson(const TestCase* testCase) {
-    const TestCase::Facts& facts = testCase->facts();
+QJsonObject caseJson(const BuiltInCase* builtInCase) {
+    const BuiltInCase::Facts& facts = builtInCase->facts();
     return {{"name", json(facts.name)},
             {"description", json(facts.description)},
             {"default_type", json(nameOf(facts.defaultType))},
@@ -94,9 +94,9 @@ void printCases(bool asJson) {
     if (asJson) {
         return print(QJsonDocument(jsonList(allCases(), caseJson)));
     }
-    for (const TestCase* testCase : allCases()) {
-        const TestCase::Facts& facts = testCase->facts();
-        fmt::print("{}{} ({}): {}\n", testCase == allCases().front() ? "" : "\n", facts.name,
+    for (const BuiltInCase* builtInCase : allCases()) {
+        const BuiltInCase::Facts& facts = builtInCase->facts();
+        fmt::print("{}{} ({}): {}\n", builtInCase == allCases().front() ? "" : "\n", facts.name,
                    nameOf(facts.defaultType), facts.description);
         for (const Variant& variant : facts.variants) {
             fmt::print("   {:<18} {}\n", variant.name, variant.description);

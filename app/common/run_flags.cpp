@@ -57,7 +57,7 @@ void addWorkloadFlags(CLI::App& command, RunOptions& options) {
             ->group("Case parameters");
     }
     command
-        .add_option("--set", options.settings,
+        .add_option("--set", options.assignments,
                     "values for a job file's parameter, such as TILE=16,32; repeatable")
         ->option_text("NAME=A,B")
         ->allow_extra_args(false)

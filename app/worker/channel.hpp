@@ -14,7 +14,7 @@ public:
     /// From any thread.
     void send(const Reply& reply);
 
-    /// Waits for it. Nothing once the parent has closed the line.
+    /// Waits for it. Nothing once the parent has closed the connection.
     std::optional<Request> receive();
 
     // The two halves of receive(), for an event loop.

@@ -1,6 +1,6 @@
 #include "relay.hpp"
 
-#include "workers/line.hpp"
+#include "workers/connection.hpp"
 
 #include <QCoreApplication>
 #include <QSocketNotifier>
@@ -14,14 +14,14 @@ public:
 
     void pass(const request::Relay& message) {
         if (message.hangsUp) {
-            lines_.erase(message.line);
+            connections_.erase(message.connection);
             return;
         }
-        Line::Handle& line = lines_[message.line];
-        if (!line) {
-            line = open(message.line);
+        Connection::Handle& connection = connections_[message.connection];
+        if (!connection) {
+            connection = open(message.connection);
         }
-        line->write(message.bytes);
+        connection->write(message.bytes);
     }
 
     void passArrived() {
@@ -34,20 +34,21 @@ public:
     }
 
 private:
-    Line::Handle open(std::uint64_t number) {
-        Line::Handle line(
-            new ProcessLine({QCoreApplication::applicationFilePath()}, ProcessLine::Kind::Worker));
-        QObject::connect(line.get(), &Line::received, [this, number](const QByteArray& bytes) {
+    Connection::Handle open(std::uint64_t number) {
+        Connection::Handle connection(new ProcessConnection({QCoreApplication::applicationFilePath()},
+                                                            ProcessConnection::Kind::Worker));
+        QObject::connect(connection.get(), &Connection::received, [this, number](const QByteArray& bytes) {
             channel_.send(reply::Relayed{number, bytes});
         });
-        QObject::connect(line.get(), &Line::ended, [this, number](Status status, const std::string& cause) {
-            channel_.send(reply::LineEnded{number, status, cause});
-        });
-        return line;
+        QObject::connect(connection.get(), &Connection::ended,
+                         [this, number](Status status, const std::string& cause) {
+                             channel_.send(reply::ConnectionEnded{number, status, cause});
+                         });
+        return connection;
     }
 
     Channel& channel_;
-    std::map<std::uint64_t, Line::Handle> lines_;
+    std::map<std::uint64_t, Connection::Handle> connections_;
 };
 
 } // namespace

@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// Serves request::Relay, from `first` on, until the parent closes the line. Throws ProtocolError.
+/// Serves request::Relay, from `first` on, until the parent closes the connection. Throws ProtocolError.
 void relay(Channel& channel, const request::Relay& first);
 
 } // namespace kernelscope

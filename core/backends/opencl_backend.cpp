@@ -144,7 +144,7 @@ std::unique_ptr<Trial> OpenclBackend::prepare(const Job& job, Result& row, RunOb
         if (!job.file) {
             throw;
         }
-        const Setting& name =
+        const LocatedText& name =
             job.variant == job.file->reference.text ? job.file->reference : job.file->kernel;
         throw InputError("{}: {}", job.file->place(name.line), error.what());
     }

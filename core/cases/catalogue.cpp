@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-const std::vector<const TestCase*>& allCases() {
+const std::vector<const BuiltInCase*>& allCases() {
     static const std::vector cases{&squareCase(),    &reduceCase(), &scanCase(), &compactCase(),
                                    &histogramCase(), &halveCase(),  &copyCase()};
     return cases;
@@ -13,37 +13,37 @@ const std::vector<const TestCase*>& allCases() {
 std::vector<std::string> defaultCaseNames() {
     constexpr std::size_t defaultCount = 5;
     std::vector<std::string> names;
-    for (const TestCase* testCase : std::span(allCases()).first(defaultCount)) {
-        names.push_back(testCase->name());
+    for (const BuiltInCase* builtInCase : std::span(allCases()).first(defaultCount)) {
+        names.push_back(builtInCase->name());
     }
     return names;
 }
 
-const TestCase& findCase(std::string_view name) {
+const BuiltInCase& findCase(std::string_view name) {
     const std::string wanted = lowerCase(trimmed(name));
     std::vector<std::string> names;
-    for (const TestCase* testCase : allCases()) {
-        if (testCase->name() == wanted) {
-            return *testCase;
+    for (const BuiltInCase* builtInCase : allCases()) {
+        if (builtInCase->name() == wanted) {
+            return *builtInCase;
         }
-        names.push_back(testCase->name());
+        names.push_back(builtInCase->name());
     }
     throw InputError("{} is not a case; choose from {}", excerpt(name), fmt::join(names, ", "));
 }
 
 const Variant* variantNamed(const std::string& caseAndVariant) {
     const std::vector<std::string> names = split(caseAndVariant, ':');
-    const auto testCase = std::ranges::find(allCases(), names.front(), &TestCase::name);
-    return testCase != allCases().end() ? (*testCase)->findVariant(names.back()) : nullptr;
+    const auto builtInCase = std::ranges::find(allCases(), names.front(), &BuiltInCase::name);
+    return builtInCase != allCases().end() ? (*builtInCase)->findVariant(names.back()) : nullptr;
 }
 
 std::vector<std::string> casesWithVariant(const std::string& name) {
     const std::vector<std::string> parts = split(name, ':');
     std::vector<std::string> names;
-    for (const TestCase* testCase : allCases()) {
-        if ((parts.size() == 1 || parts.front() == testCase->name()) &&
-            testCase->findVariant(parts.back()) != nullptr) {
-            names.push_back(testCase->name());
+    for (const BuiltInCase* builtInCase : allCases()) {
+        if ((parts.size() == 1 || parts.front() == builtInCase->name()) &&
+            builtInCase->findVariant(parts.back()) != nullptr) {
+            names.push_back(builtInCase->name());
         }
     }
     return names;
@@ -51,8 +51,9 @@ std::vector<std::string> casesWithVariant(const std::string& name) {
 
 std::vector<ParameterSpec> allParameters() {
     std::vector<ParameterSpec> specs;
-    for (const TestCase* testCase : allCases()) {
-        specs.insert(specs.end(), testCase->facts().parameters.begin(), testCase->facts().parameters.end());
+    for (const BuiltInCase* builtInCase : allCases()) {
+        specs.insert(specs.end(), builtInCase->facts().parameters.begin(),
+                     builtInCase->facts().parameters.end());
     }
     return specs;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cases/test_case.hpp"
+#include "cases/built_in_case.hpp"
 
 #include <string_view>
 #include <vector>
@@ -8,13 +8,13 @@
 namespace kernelscope {
 
 /// Every case, in the order in which they are listed.
-const std::vector<const TestCase*>& allCases();
+const std::vector<const BuiltInCase*>& allCases();
 
 /// The names of the cases that run when none is chosen.
 std::vector<std::string> defaultCaseNames();
 
 /// Letter case does not matter. Throws an InputError that lists the names.
-const TestCase& findCase(std::string_view name);
+const BuiltInCase& findCase(std::string_view name);
 
 /// From "scan:blelloch". Null if there is none.
 const Variant* variantNamed(const std::string& caseAndVariant);
@@ -29,12 +29,12 @@ std::vector<ParameterSpec> allParameters();
 Job copyCeilingJob(const DeviceInfo& device);
 
 // Each is defined in the file of its case.
-const TestCase& squareCase();
-const TestCase& reduceCase();
-const TestCase& scanCase();
-const TestCase& compactCase();
-const TestCase& histogramCase();
-const TestCase& halveCase();
-const TestCase& copyCase();
+const BuiltInCase& squareCase();
+const BuiltInCase& reduceCase();
+const BuiltInCase& scanCase();
+const BuiltInCase& compactCase();
+const BuiltInCase& histogramCase();
+const BuiltInCase& halveCase();
+const BuiltInCase& copyCase();
 
 } // namespace kernelscope

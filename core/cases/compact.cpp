@@ -93,7 +93,7 @@ void planChainedCompact(PlanBuilder& plan) {
     launchCompact(plan, {boards.current, boards.next});
 }
 
-TestCase::Facts compactFacts() {
+BuiltInCase::Facts compactFacts() {
     return {
         .name = "compact",
         .description = "Keeps the elements below a limit, in order, and counts them.",
@@ -148,9 +148,9 @@ void expectKept(const Problem& problem, std::span<const T> values, const Expect&
     expect({.output = 1, .values = ArrayView::of<std::uint64_t>(total)});
 }
 
-class Compact : public TestCase {
+class Compact : public BuiltInCase {
 public:
-    Compact() : TestCase(compactFacts()) {}
+    Compact() : BuiltInCase(compactFacts()) {}
 
     [[nodiscard]] Parameters resolveParameters(const Parameters& given, ElementType type,
                                                const DataSource& data) const override {
@@ -199,7 +199,7 @@ public:
 
 } // namespace
 
-const TestCase& compactCase() {
+const BuiltInCase& compactCase() {
     static const Compact instance;
     return instance;
 }

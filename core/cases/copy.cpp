@@ -5,12 +5,12 @@
 namespace kernelscope {
 namespace {
 
-class Copy : public TestCase {
+class Copy : public BuiltInCase {
 public:
     Copy()
-        : TestCase(elementwiseFacts("copy",
-                                    "Copies the input. Its rate on a large buffer is the device's ceiling.",
-                                    ElementType::U32)) {}
+        : BuiltInCase(elementwiseFacts(
+              "copy", "Copies the input. Its rate on a large buffer is the device's ceiling.",
+              ElementType::U32)) {}
 
     [[nodiscard]] std::vector<PlannedBuffer> outputs(const Problem& problem) const override {
         return {{"output", PlannedBuffer::Role::Output, problem.type, problem.size}};
@@ -34,7 +34,7 @@ public:
 
 } // namespace
 
-const TestCase& copyCase() {
+const BuiltInCase& copyCase() {
     static const Copy instance;
     return instance;
 }

@@ -22,7 +22,7 @@ void planStreaming(PlanBuilder& plan) {
 
 } // namespace
 
-TestCase::Facts elementwiseFacts(std::string name, std::string description, ElementType defaultType) {
+BuiltInCase::Facts elementwiseFacts(std::string name, std::string description, ElementType defaultType) {
     return {.name = std::move(name),
             .description = std::move(description),
             .defaultType = defaultType,

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "cases/test_case.hpp"
+#include "cases/built_in_case.hpp"
 #include "plan/plan_builder.hpp"
 
 namespace kernelscope {
 
 /// The facts of a case that maps each element to one of the same type. Such cases share their kernels, and
 /// differ only in the APPLY and APPLY_16 that they define.
-TestCase::Facts elementwiseFacts(std::string name, std::string description, ElementType defaultType);
+BuiltInCase::Facts elementwiseFacts(std::string name, std::string description, ElementType defaultType);
 
 /// The reference of such a case.
 template <typename Operation>

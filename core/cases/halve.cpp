@@ -7,10 +7,10 @@ namespace {
 
 constexpr auto halved = []<typename T>(T value) { return static_cast<T>(value / 2); };
 
-class Halve : public TestCase {
+class Halve : public BuiltInCase {
 public:
     Halve()
-        : TestCase(
+        : BuiltInCase(
               elementwiseFacts("halve", "Applies x /= 2 to every element, in place.", ElementType::I32)) {}
 
     /// Negative values tell a division, which rounds toward zero, from a shift.
@@ -37,7 +37,7 @@ public:
 
 } // namespace
 
-const TestCase& halveCase() {
+const BuiltInCase& halveCase() {
     static const Halve instance;
     return instance;
 }

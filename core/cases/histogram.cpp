@@ -132,7 +132,7 @@ void planPrivate(PlanBuilder& plan) {
     launchHistogram(plan, plan.addScratch("private bins", ElementType::U32, counters));
 }
 
-TestCase::Facts histogramFacts() {
+BuiltInCase::Facts histogramFacts() {
     return {.name = "histogram",
             .description =
                 "Counts the elements in equal bins over [LO, HI). Other values and NaN are left out.",
@@ -186,9 +186,9 @@ void expectCounts(const Problem& problem, std::span<const T> values, const Expec
                         [&](std::span<const Count> piece) { expect({.values = ArrayView::of(piece)}); });
 }
 
-class Histogram : public TestCase {
+class Histogram : public BuiltInCase {
 public:
-    Histogram() : TestCase(histogramFacts()) {}
+    Histogram() : BuiltInCase(histogramFacts()) {}
 
     [[nodiscard]] Parameters resolveParameters(const Parameters& given, ElementType /*type*/,
                                                const DataSource& data) const override {
@@ -238,7 +238,7 @@ public:
 
 } // namespace
 
-const TestCase& histogramCase() {
+const BuiltInCase& histogramCase() {
     static const Histogram instance;
     return instance;
 }

@@ -13,7 +13,7 @@ inline constexpr auto hostVariant = "onetbb";
 
 /// A case solved in multi-threaded, vectorised C++.
 struct HostSolver {
-    /// In the order of TestCase::outputs().
+    /// In the order of BuiltInCase::outputs().
     using Outputs = std::span<const std::span<std::byte>>;
 
     std::function<void(ArrayView input, Outputs outputs)> solve;

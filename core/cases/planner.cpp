@@ -11,12 +11,12 @@ namespace {
 constexpr std::uint64_t assumedWaveSize = 32;
 constexpr std::uint64_t maxAutomaticGroups = 1U << 30U;
 
-Tuning tuningFor(const Variant& variant, const DeviceInfo& device, ElementType type) {
-    Tuning tuning = entryFor(variant.tuning, device);
-    if (tuning.scalesWithType) {
-        tuning.items = std::max<std::uint64_t>(tuning.items * 4 / byteSize(type), 1);
+DefaultShape shapeFor(const Variant& variant, const DeviceInfo& device, ElementType type) {
+    DefaultShape shape = entryFor(variant.defaultShapes, device);
+    if (shape.scalesWithType) {
+        shape.items = std::max<std::uint64_t>(shape.items * 4 / byteSize(type), 1);
     }
-    return tuning;
+    return shape;
 }
 
 /// The largest multiple of `step`, up to `limit`, that divides `whole`.
@@ -45,24 +45,25 @@ std::uint64_t chooseWave(const Extent& group, const DeviceInfo& device) {
     return largestDivisor(group.volume(), std::min(own, group.x), 1).value_or(1);
 }
 
-Extent chooseGrid(const Extent& group, std::uint64_t tiles, const Tuning& tuning, const DeviceInfo& device) {
+Extent chooseGrid(const Extent& group, std::uint64_t tiles, const DefaultShape& shape,
+                  const DeviceInfo& device) {
     std::uint64_t most =
-        tuning.groupsPerUnit > 0 ? tuning.groupsPerUnit * device.computeUnits : maxAutomaticGroups;
+        shape.groupsPerUnit > 0 ? shape.groupsPerUnit * device.computeUnits : maxAutomaticGroups;
     if (device.isSoftwareGpu()) {
         // An element takes a few rounds, and all of a work-item's loops count toward one cap.
-        most = std::max(most, tiles * tuning.items / (softwareGpuLoopCap / 8));
+        most = std::max(most, tiles * shape.items / (softwareGpuLoopCap / 8));
     }
     const std::uint64_t addressable =
         device.addressBits < 64 ? ((1ULL << device.addressBits) - 1) / group.volume() : most;
     return {group.x * std::clamp<std::uint64_t>(tiles, 1, std::min(most, addressable)), group.y, group.z};
 }
 
-Dispatch completeDispatch(const Job& job, const DeviceInfo& device, const Tuning& tuning) {
+Dispatch completeDispatch(const Job& job, const DeviceInfo& device, const DefaultShape& shape) {
     const DispatchRequest& request = job.dispatch;
     const Extent group =
-        request.group ? request.group->normalised() : chooseGroup(request, device, tuning.group);
-    const std::uint64_t tiles = divideRoundingUp(job.problem.size, group.volume() * tuning.items);
-    const Dispatch asked{request.grid.value_or(chooseGrid(group, tiles, tuning, device)), group,
+        request.group ? request.group->normalised() : chooseGroup(request, device, shape.group);
+    const std::uint64_t tiles = divideRoundingUp(job.problem.size, group.volume() * shape.items);
+    const Dispatch asked{request.grid.value_or(chooseGrid(group, tiles, shape, device)), group,
                          request.wave.value_or(chooseWave(group, device))};
     if (const auto refusal = dispatchRefusal(DispatchRequest::of(asked), device)) {
         throw Unsupported("{}", *refusal);
@@ -86,11 +87,12 @@ void requireMemory(const LaunchPlan& plan, const DeviceInfo& device) {
     }
 }
 
-LaunchPlan planWith(const Job& job, const DeviceInfo& device, const Variant& variant, const Tuning& tuning) {
-    const TestCase& testCase = findCase(job.problem.caseName);
-    PlanBuilder builder(job.problem, device, completeDispatch(job, device, tuning), tuning,
-                        testCase.outputs(job.problem));
-    testCase.prepare(builder);
+LaunchPlan planWith(const Job& job, const DeviceInfo& device, const Variant& variant,
+                    const DefaultShape& shape) {
+    const BuiltInCase& builtInCase = findCase(job.problem.caseName);
+    PlanBuilder builder(job.problem, device, completeDispatch(job, device, shape), shape,
+                        builtInCase.outputs(job.problem));
+    builtInCase.prepare(builder);
     variant.plan(builder);
     const std::string source = expandIncludes(
         job.source ? *job.source
@@ -98,18 +100,18 @@ LaunchPlan planWith(const Job& job, const DeviceInfo& device, const Variant& var
     return std::move(builder).finish(variant.name, source);
 }
 
-/// Starts from the tuned shape and shrinks whatever is automatic until the variant takes it.
+/// Starts from the default shape and shrinks whatever is automatic until the variant takes it.
 LaunchPlan planVariant(const Job& job, const DeviceInfo& device, const Variant& variant) {
-    const Tuning tuned =
-        tuningFor(variant, device, findCase(job.problem.caseName).heldType(job.problem.type));
+    const DefaultShape usual =
+        shapeFor(variant, device, findCase(job.problem.caseName).heldType(job.problem.type));
     const auto smaller = [](std::uint64_t value, bool isFixed) { return isFixed ? 0 : value / 2; };
     std::string firstReason;
-    for (Tuning tuning = tuned; tuning.group > 0;
-         tuning.group = smaller(tuning.group, job.dispatch.group.has_value())) {
-        for (tuning.items = job.dispatch.items.value_or(tuned.items); tuning.items > 0;
-             tuning.items = smaller(tuning.items, job.dispatch.items.has_value())) {
+    for (DefaultShape shape = usual; shape.group > 0;
+         shape.group = smaller(shape.group, job.dispatch.group.has_value())) {
+        for (shape.items = job.dispatch.items.value_or(usual.items); shape.items > 0;
+             shape.items = smaller(shape.items, job.dispatch.items.has_value())) {
             try {
-                return planWith(job, device, variant, tuning);
+                return planWith(job, device, variant, shape);
             } catch (const Unsupported& reason) {
                 firstReason = firstReason.empty() ? reason.what() : firstReason;
             }
@@ -154,13 +156,13 @@ LaunchPlan planBestVariant(const Job& job, const DeviceInfo& device) {
     if (auto plan = job.tuned ? planTuned(job, *job.tuned, device) : std::nullopt) {
         return std::move(*plan);
     }
-    const TestCase& testCase = findCase(job.problem.caseName);
+    const BuiltInCase& builtInCase = findCase(job.problem.caseName);
     const std::vector<std::string> names =
-        job.variantIsAutomatic ? testCase.preferredVariants(device) : std::vector{job.variant};
+        job.variantIsAutomatic ? builtInCase.preferredVariants(device) : std::vector{job.variant};
     for (std::size_t index = 0;; ++index) {
-        const Variant* variant = testCase.findVariant(names.at(index));
+        const Variant* variant = builtInCase.findVariant(names.at(index));
         if (variant == nullptr) {
-            throw Unsupported("{} has no variant {}", testCase.name(), excerpt(names[index]));
+            throw Unsupported("{} has no variant {}", builtInCase.name(), excerpt(names[index]));
         }
         try {
             return planVariant(job, device, *variant);

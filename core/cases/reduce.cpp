@@ -73,7 +73,7 @@ void planBlocked(PlanBuilder& plan) {
     planLaunches(plan, plan.busyWorkItems(), blockSumDepth(plan) + stridingDepth(plan));
 }
 
-TestCase::Facts reduceFacts() {
+BuiltInCase::Facts reduceFacts() {
     return {.name = "reduce",
             .description = "Adds up all elements.",
             .defaultType = ElementType::F32,
@@ -122,9 +122,9 @@ TestCase::Facts reduceFacts() {
                 {Generic, {"coarsened"}}, {Gpu, {"wave", "coarsened"}}, {Cpu, {"blocked", "coarsened"}}}};
 }
 
-class Reduce : public TestCase {
+class Reduce : public BuiltInCase {
 public:
-    Reduce() : TestCase(reduceFacts()) {}
+    Reduce() : BuiltInCase(reduceFacts()) {}
 
     [[nodiscard]] std::vector<PlannedBuffer> outputs(const Problem& problem) const override {
         return {{"sum", PlannedBuffer::Role::Output, sumTypeOf(problem.type), 1}};
@@ -157,7 +157,7 @@ public:
 
 } // namespace
 
-const TestCase& reduceCase() {
+const BuiltInCase& reduceCase() {
     static const Reduce instance;
     return instance;
 }

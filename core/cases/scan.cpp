@@ -57,7 +57,7 @@ void planChainedScan(PlanBuilder& plan) {
     setChainedDepth(plan, blockSumDepth(plan) + (static_cast<double>(plan.items()) / 16), plan.items());
 }
 
-TestCase::Facts scanFacts() {
+BuiltInCase::Facts scanFacts() {
     return {.name = "scan",
             .description = "Exclusive prefix sums: out[i] is the sum of all elements before in[i].",
             .defaultType = ElementType::I32,
@@ -123,9 +123,9 @@ void expectPrefixSums(std::span<const T> values, const Expect& expect) {
     });
 }
 
-class Scan : public TestCase {
+class Scan : public BuiltInCase {
 public:
-    Scan() : TestCase(scanFacts()) {}
+    Scan() : BuiltInCase(scanFacts()) {}
 
     [[nodiscard]] std::vector<PlannedBuffer> outputs(const Problem& problem) const override {
         return {{"output", PlannedBuffer::Role::Output, sumTypeOf(problem.type), problem.size}};
@@ -144,7 +144,7 @@ public:
 
 } // namespace
 
-const TestCase& scanCase() {
+const BuiltInCase& scanCase() {
     static const Scan instance;
     return instance;
 }

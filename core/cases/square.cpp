@@ -10,11 +10,11 @@ constexpr auto squared = []<typename T>(T value) {
     return static_cast<T>(static_cast<Wrapping>(value) * static_cast<Wrapping>(value));
 };
 
-class Square : public TestCase {
+class Square : public BuiltInCase {
 public:
     Square()
-        : TestCase(elementwiseFacts("square", "Squares every element: out[i] = in[i] * in[i].",
-                                    ElementType::F32)) {}
+        : BuiltInCase(elementwiseFacts("square", "Squares every element: out[i] = in[i] * in[i].",
+                                       ElementType::F32)) {}
 
     [[nodiscard]] std::vector<PlannedBuffer> outputs(const Problem& problem) const override {
         return {{"output", PlannedBuffer::Role::Output, problem.type, problem.size}};
@@ -39,7 +39,7 @@ public:
 
 } // namespace
 
-const TestCase& squareCase() {
+const BuiltInCase& squareCase() {
     static const Square instance;
     return instance;
 }

@@ -83,7 +83,7 @@ std::string spoken(double value) {
 }
 
 /// NaN if it uses a variable that is.
-double valueOf(const Setting& expression, const Variables& variables) {
+double valueOf(const LocatedText& expression, const Variables& variables) {
     const double value = inContext(fmt::format("line {}", expression.line),
                                    [&] { return evaluate(expression.text, variables); });
     const bool lacksANumber = std::ranges::any_of(variables, [&](const auto& entry) {

@@ -61,7 +61,7 @@ void readRun(const toml::node& node, const Neighbours& neighbours, LessonRun& ru
     setOptions(keys, "", run.onGpu);
     setOptions(keys, "", run.onCpu);
     setOptions(keys, "cpu_", run.onCpu);
-    if (const Setting source = keys.one("source"); source.isGiven()) {
+    if (const LocatedText source = keys.one("source"); source.isGiven()) {
         run.onGpu.source = run.onCpu.source = source.text;
         run.onGpu.sourceText = run.onCpu.sourceText =
             onLine(source.line, [&] { return neighbours(source.text); });
@@ -92,7 +92,7 @@ LessonStep stepOf(const toml::node& node, const Neighbours& neighbours) {
                     .text = keys.one("text").text,
                     .question = keys.one("question").text,
                     .showsTime = keys.flag("time")};
-    if (const Setting show = keys.one("show"); show.isGiven()) {
+    if (const LocatedText show = keys.one("show"); show.isGiven()) {
         step.display = onLine(show.line, [&] { return parseEnum<Display>(show.text); });
     }
     LessonRun shared;
@@ -129,7 +129,7 @@ Lesson parseLesson(std::string_view text, const std::string& name, const Neighbo
         if (lesson.steps.empty()) {
             refuse(1, "the lesson has no [[steps]]");
         }
-        if (const Setting recording = keys.one("recording"); recording.isGiven() && readsRecording) {
+        if (const LocatedText recording = keys.one("recording"); recording.isGiven() && readsRecording) {
             lesson.recording =
                 onLine(recording.line, [&] { return parseResultsCsv(neighbours(recording.text)); });
         }

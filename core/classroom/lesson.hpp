@@ -27,8 +27,8 @@ struct LessonRun {
 };
 
 struct Conclusion {
-    Setting when; ///< Not given: always.
-    Setting text; ///< With expressions in braces.
+    LocatedText when; ///< Not given: always.
+    LocatedText text; ///< With expressions in braces.
 };
 
 struct LessonStep {

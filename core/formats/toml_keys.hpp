@@ -23,7 +23,7 @@ auto onLine(std::uint64_t line, const Action& action) {
     return inContext(fmt::format("line {}", line), action);
 }
 
-inline Setting settingOf(const toml::node& node, std::string_view key) {
+inline LocatedText textOf(const toml::node& node, std::string_view key) {
     std::string text;
     if (const auto* string = node.as_string()) {
         text = trimmed(string->get());
@@ -58,8 +58,8 @@ public:
 
     [[nodiscard]] const toml::node* find(std::string_view key) const { return table_->get(key); }
 
-    [[nodiscard]] Setting one(std::string_view key) const {
-        return find(key) != nullptr ? settingOf(*find(key), key) : Setting();
+    [[nodiscard]] LocatedText one(std::string_view key) const {
+        return find(key) != nullptr ? textOf(*find(key), key) : LocatedText();
     }
 
     [[nodiscard]] bool flag(std::string_view key) const {
@@ -69,8 +69,8 @@ public:
         return one(key).text == "1";
     }
 
-    [[nodiscard]] std::vector<Setting> list(std::string_view key, std::size_t most = SIZE_MAX) const {
-        return find(key) != nullptr ? listOf(*find(key), key, most) : std::vector<Setting>();
+    [[nodiscard]] std::vector<LocatedText> list(std::string_view key, std::size_t most = SIZE_MAX) const {
+        return find(key) != nullptr ? listOf(*find(key), key, most) : std::vector<LocatedText>();
     }
 
     /// The tables of a `[[key]]`.
@@ -86,28 +86,28 @@ public:
         return nodes;
     }
 
-    static std::vector<Setting> listOf(const toml::node& node, std::string_view key,
-                                       std::size_t most = SIZE_MAX) {
+    static std::vector<LocatedText> listOf(const toml::node& node, std::string_view key,
+                                           std::size_t most = SIZE_MAX) {
         if (!node.is_array()) {
-            return {settingOf(node, key)};
+            return {textOf(node, key)};
         }
-        std::vector<Setting> settings;
+        std::vector<LocatedText> entries;
         for (const toml::node& element : *node.as_array()) {
-            settings.push_back(settingOf(element, key));
+            entries.push_back(textOf(element, key));
         }
-        if (settings.size() > most) {
-            refuse(lineOf(node), "{} has {} values, and takes at most {}", key, settings.size(), most);
+        if (entries.size() > most) {
+            refuse(lineOf(node), "{} has {} values, and takes at most {}", key, entries.size(), most);
         }
-        return settings;
+        return entries;
     }
 
 private:
     const toml::table* table_;
 };
 
-inline std::string joined(const std::vector<Setting>& settings, std::string_view separator) {
+inline std::string joined(const std::vector<LocatedText>& entries, std::string_view separator) {
     std::vector<std::string> texts;
-    std::ranges::transform(settings, std::back_inserter(texts), &Setting::text);
+    std::ranges::transform(entries, std::back_inserter(texts), &LocatedText::text);
     return fmt::to_string(fmt::join(texts, separator));
 }
 

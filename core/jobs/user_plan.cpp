@@ -37,7 +37,7 @@ std::uint64_t bufferCountOf(const Job& job, std::size_t index, const Expressions
     const std::uint64_t count = argument.amount.isGiven() ? expressions.countOf(argument.amount, "the count")
                                 : values != nullptr       ? values->size()
                                                           : job.expectOf(index)->size();
-    const auto refuse = [&](const Setting& file, const HostArray& array) {
+    const auto refuse = [&](const LocatedText& file, const HostArray& array) {
         return InputError("{}: {} has {} values, and the count is {}{}", job.file->place(file.line),
                           file.text, array.size(), count, expressions.circumstances());
     };
@@ -50,7 +50,7 @@ std::uint64_t bufferCountOf(const Job& job, std::size_t index, const Expressions
     return count;
 }
 
-std::uint64_t totalOf(const Setting& setting, const Expressions& expressions, const JobFile& file) {
+std::uint64_t totalOf(const LocatedText& setting, const Expressions& expressions, const JobFile& file) {
     const Number value = expressions.valueOf(setting);
     if (!(value >= 0 && value < 0x1p63L)) {
         throw InputError("{}: it is {:g}{}; it must be from 0 to 2^63", file.place(setting.line),
@@ -122,7 +122,7 @@ std::vector<Argument> addBuffers(const JobFile& file, const JobShape& shape, Lau
 }
 
 bool onlyShapesTheLaunch(const JobFile& file, const std::string& parameter) {
-    const auto mentionsIt = [&](const Setting& setting) { return mentions(setting, parameter); };
+    const auto mentionsIt = [&](const LocatedText& setting) { return mentions(setting, parameter); };
     return (std::ranges::any_of(file.grid, mentionsIt) || std::ranges::any_of(file.group, mentionsIt)) &&
            std::ranges::none_of(file.arguments, [&](const JobArgument& argument) {
                return argument.kind != ArgumentKind::Local && mentionsIt(argument.amount);
@@ -135,7 +135,7 @@ JobShape shapeOf(const Job& job) {
     const JobFile& file = *job.file;
     const Expressions expressions(file, job.problem);
     JobShape shape;
-    for (const Setting& constraint : file.constraints) {
+    for (const LocatedText& constraint : file.constraints) {
         if (expressions.valueOf(constraint) == 0) {
             shape.refusal =
                 fmt::format("{}: it breaks the constraint {}", file.place(constraint.line), constraint.text);
@@ -167,7 +167,7 @@ LaunchPlan planJobFile(const Job& job, const DeviceInfo& device) {
     }
     LaunchPlan plan{.variant = job.variant,
                     .dispatch = dispatchOf(job, shape, device),
-                    .fillsOutputs = true,
+                    .ownsWholeOutputs = true,
                     .tolerance = job.file->tolerance};
     plan.buildOptions =
         trimmed(fmt::format("{} -cl-kernel-arg-info{}", job.file->options.text,

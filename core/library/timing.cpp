@@ -38,11 +38,11 @@ inner::JobFile jobFileOf(const detail::UntypedCase& own, const Options& options,
                          inner::ArrayView answer) {
     using enum inner::ArgumentKind;
     constexpr std::uint64_t usualGroup = 256;
-    const auto number = [](std::uint64_t value) { return inner::Setting{fmt::to_string(value)}; };
+    const auto number = [](std::uint64_t value) { return inner::LocatedText{fmt::to_string(value)}; };
     return {.name = own.name,
             .kernel = {own.name},
             .grid = {number(inner::roundUp(options.size, options.group.value_or(usualGroup)))},
-            .group = options.group ? std::vector{number(*options.group)} : std::vector<inner::Setting>(),
+            .group = options.group ? std::vector{number(*options.group)} : std::vector<inner::LocatedText>(),
             .bytes = number(input.bytes.size() + answer.bytes.size()),
             .arguments = {{.name = "in", .kind = Input, .type = input.type, .file = {"the input"}},
                           {.name = "out",

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cases/test_case.hpp"
+#include "cases/built_in_case.hpp"
 #include "model/profile.hpp"
 
 #include <optional>

@@ -42,21 +42,21 @@ Runner::Runner(const Device& device) : Runner(std::make_unique<OpenclBackend>(de
 
 Answer& Runner::load(const Job& job, Trial& trial, Result& row, RunObserver& observer) {
     if (!job.file) {
-        jobFileWorkload_ = {};
-        workload_.switchTo(job.problem);
-        row.uploadUs = trial.load(workload_.input());
+        userData_ = {};
+        caseData_.switchTo(job.problem);
+        row.uploadUs = trial.load(caseData_.input());
         row.flops = findCase(job.problem.caseName).operations(job.problem);
-        return workload_;
+        return caseData_;
     }
-    workload_ = {};
-    jobFileWorkload_.switchTo(job);
+    caseData_ = {};
+    userData_.switchTo(job);
     if (!job.isCheck) {
-        jobFileWorkload_.consultReference(*backend_, observer);
-        row.message = fmt::to_string(fmt::join(jobFileWorkload_.warnings(), "; "));
+        userData_.consultReference(*backend_, observer);
+        row.message = fmt::to_string(fmt::join(userData_.warnings(), "; "));
     }
-    row.uploadUs = trial.loadAll(jobFileWorkload_.inputs());
+    row.uploadUs = trial.loadAll(userData_.inputs());
     row.flops = shapeOf(job).flops;
-    return jobFileWorkload_;
+    return userData_;
 }
 
 void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
@@ -81,7 +81,7 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
 
     Verdict verdict = validate(*trial, answer, poisonBefore, backend_->info(), observer);
     row.downloadUs = row.uploadUs ? std::optional(verdict.downloadUs) : std::nullopt;
-    row.referenceUs = job.file ? std::nullopt : std::optional(workload_.referenceUs());
+    row.referenceUs = job.file ? std::nullopt : std::optional(caseData_.referenceUs());
     if (verdict.fault) {
         row.fail(Status::Mismatch, *verdict.fault);
     } else if (job.isTrace) {
@@ -96,7 +96,7 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
             row.message +=
                 fmt::format("{}timed by the host's clock: {}", row.message.empty() ? "" : "; ", fault);
         }
-        row.status = !job.file || jobFileWorkload_.checksAnything() ? Status::Passed : Status::Unchecked;
+        row.status = !job.file || userData_.checksAnything() ? Status::Passed : Status::Unchecked;
 
         verdict = validate(*trial, answer, poisonAfter, backend_->info(), observer);
         if (verdict.fault) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "measure/backend.hpp"
-#include "measure/job_file_workload.hpp"
-#include "measure/workload.hpp"
+#include "measure/case_data.hpp"
+#include "measure/user_data.hpp"
 #include "opencl/device.hpp"
 
 namespace kernelscope {
@@ -33,8 +33,8 @@ private:
     void measure(const Job& job, Result& row, RunObserver& observer);
 
     std::unique_ptr<Backend> backend_;
-    Workload workload_;
-    JobFileWorkload jobFileWorkload_;
+    CaseData caseData_;
+    UserData userData_;
 };
 
 } // namespace kernelscope

@@ -40,7 +40,7 @@ std::optional<std::string> strayWrite(Trial& trial, std::size_t buffer, std::uin
 
 /// The built-in cases have exact answers or bounds of their own. A user's kernel may reorder and fuse.
 Tolerance toleranceOf(const LaunchPlan& plan, const PlannedBuffer& output) {
-    return plan.fillsOutputs
+    return plan.ownsWholeOutputs
                ? plan.tolerance.value_or(Tolerance{output.type == ElementType::F64 ? 1e-12 : 1e-5})
                : Tolerance();
 }
@@ -67,8 +67,9 @@ Verdict judge(Trial& trial, Answer& answer, std::byte poison, const DeviceInfo& 
 
     for (std::size_t output = 0; output < comparisons.size(); ++output) {
         const PlannedBuffer& buffer = plan.buffers[output];
-        verdict.answerBytes.push_back(
-            plan.fillsOutputs ? buffer.bytes() : comparisons[output].comparedCount() * byteSize(buffer.type));
+        verdict.answerBytes.push_back(plan.ownsWholeOutputs
+                                          ? buffer.bytes()
+                                          : comparisons[output].comparedCount() * byteSize(buffer.type));
         verdict.map = verdict.fault ? verdict.map : comparisons[output].map();
         verdict.fault = verdict.fault ? verdict.fault : comparisons[output].mismatch();
     }

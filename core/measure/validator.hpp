@@ -1,7 +1,7 @@
 #pragma once
 
 #include "measure/backend.hpp"
-#include "measure/workload.hpp"
+#include "measure/case_data.hpp"
 
 #include <optional>
 #include <string>

@@ -100,7 +100,8 @@ struct LaunchPlan {
         0; ///< The neighbouring elements of the first output that one group writes, if known.
 
     // For a job file.
-    bool fillsOutputs = false;          ///< Each output is all the kernel's to write, whatever is compared.
+    bool ownsWholeOutputs =
+        false; ///< The kernel may write all of each output, even where nothing is compared.
     std::optional<Tolerance> tolerance; ///< Nothing: the default of each output's type.
 };
 

@@ -15,9 +15,9 @@ constexpr std::uint64_t maxUnrolledItems = 256;
 } // namespace
 
 PlanBuilder::PlanBuilder(const Problem& problem, const DeviceInfo& device, const Dispatch& dispatch,
-                         const Tuning& tuning, std::vector<PlannedBuffer> outputs)
-    : problem_(problem), device_(device), tuning_(tuning),
-      plan_{.dispatch = dispatch, .items = tuning.items, .buffers = std::move(outputs)} {
+                         const DefaultShape& shape, std::vector<PlannedBuffer> outputs)
+    : problem_(problem), device_(device), shape_(shape),
+      plan_{.dispatch = dispatch, .items = shape.items, .buffers = std::move(outputs)} {
     const bool isInPlace = plan_.buffers.front().role == PlannedBuffer::Role::InPlace;
     input_ = isInPlace ? output() : BufferId{plan_.buffers.size()};
     plan_.buffers.front().original = {plan_.buffers.size()};
@@ -91,7 +91,7 @@ void PlanBuilder::useWaves() {
 
 void PlanBuilder::useRows(ElementType widest) {
     usePacks(widest);
-    const std::uint64_t distance = wavesAreInPtx() ? tuning_.prefetchBytesPerUnit * device_.computeUnits : 0;
+    const std::uint64_t distance = wavesAreInPtx() ? shape_.prefetchBytesPerUnit * device_.computeUnits : 0;
     define("PREFETCH_TILES", distance / (tileSize() * byteSize(problem_.type)));
 }
 

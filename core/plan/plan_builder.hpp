@@ -16,7 +16,7 @@ inline constexpr std::uint64_t driverReserve = 64;
 class PlanBuilder {
 public:
     PlanBuilder(const Problem& problem, const DeviceInfo& device, const Dispatch& dispatch,
-                const Tuning& tuning, std::vector<PlannedBuffer> outputs);
+                const DefaultShape& shape, std::vector<PlannedBuffer> outputs);
 
     [[nodiscard]] const Problem& problem() const { return problem_; }
     [[nodiscard]] const DeviceInfo& device() const { return device_; }
@@ -90,7 +90,7 @@ public:
 private:
     const Problem& problem_;
     const DeviceInfo& device_;
-    Tuning tuning_;
+    DefaultShape shape_;
     LaunchPlan plan_;
     BufferId input_;
     std::uint64_t localBytes_ = 0;

@@ -29,7 +29,7 @@ const Value& entryFor(const std::map<DeviceFamily, Value>& entries, const Device
 }
 
 /// What a variant is launched with where the user leaves it open.
-struct Tuning {
+struct DefaultShape {
     std::uint64_t group = 256;
     std::uint64_t items = 1;
     /// Groups for each compute unit, striding over the data. 0 launches one group for each tile.
@@ -45,7 +45,7 @@ struct Variant {
     std::string name;
     std::string description;
     std::string sourceFile; ///< Below kernels/.
-    std::map<DeviceFamily, Tuning> tuning;
+    std::map<DeviceFamily, DefaultShape> defaultShapes;
     /// Adds buffers and launches. Throws Unsupported if it cannot take the device or the dispatch.
     std::function<void(PlanBuilder&)> plan;
 };

@@ -15,7 +15,7 @@ std::vector<std::optional<T>> orAutomatic(const std::vector<T>& axis) {
 }
 
 /// A name that only some of the chosen cases know applies to those.
-std::vector<std::string> variantsOf(const TestCase& testCase, const std::vector<std::string>& wanted) {
+std::vector<std::string> variantsOf(const BuiltInCase& builtInCase, const std::vector<std::string>& wanted) {
     std::vector<std::string> names;
     const auto add = [&](const std::string& name) {
         if (std::ranges::find(names, name) == names.end()) {
@@ -26,12 +26,12 @@ std::vector<std::string> variantsOf(const TestCase& testCase, const std::vector<
         if (name == automaticVariant) {
             add(name);
         }
-        for (const Variant& variant : testCase.facts().variants) {
-            if (name == "all" || name == variant.name || name == testCase.name() + ':' + variant.name) {
+        for (const Variant& variant : builtInCase.facts().variants) {
+            if (name == "all" || name == variant.name || name == builtInCase.name() + ':' + variant.name) {
                 add(variant.name);
             }
         }
-        if (name == testCase.name() + ':' + automaticVariant) {
+        if (name == builtInCase.name() + ':' + automaticVariant) {
             add(automaticVariant);
         }
     }
@@ -63,16 +63,16 @@ struct Task {
 std::vector<Task> tasksOf(const Sweep& sweep) {
     std::vector<Task> tasks;
     for (const auto& [name, variants] : variantsByCase(sweep)) {
-        const TestCase& testCase = findCase(name);
+        const BuiltInCase& builtInCase = findCase(name);
         for (const ElementType type :
-             sweep.types.empty() ? std::vector{testCase.facts().defaultType} : sweep.types) {
+             sweep.types.empty() ? std::vector{builtInCase.facts().defaultType} : sweep.types) {
             DataSource data = sweep.data;
             if (!sweep.fileValues.empty()) {
                 data.values = sweep.fileValues.at(type);
             }
-            tasks.push_back(
-                {{testCase.name(), type, 0, data, testCase.resolveParameters(sweep.parameters, type, data)},
-                 variants});
+            tasks.push_back({{builtInCase.name(), type, 0, data,
+                              builtInCase.resolveParameters(sweep.parameters, type, data)},
+                             variants});
         }
     }
     return tasks;

@@ -63,8 +63,8 @@ std::string toCommandLine(const RunOptions& run, std::string_view verb) {
     if (!run.jobFile.empty()) {
         command += ' ' + shellWord(run.jobFile.starts_with('-') ? "./" + run.jobFile : run.jobFile);
     }
-    for (const std::string& setting : run.settings) {
-        add("--set", setting);
+    for (const std::string& assignment : run.assignments) {
+        add("--set", assignment);
     }
     for (const std::string& launcher : run.launchers) {
         add("--launcher", launcher);
@@ -102,7 +102,7 @@ RunOptions optionsOf(const Result& row) {
                 .cache = run.cache,
                 .copyBack = run.copyBack,
                 .jobFile = row.caseName,
-                .settings = settings};
+                .assignments = settings};
     }
     if (row.seed) {
         run.data = row.input == nameOf(DataKind::Uniform) ? "" : row.input;

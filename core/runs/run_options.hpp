@@ -40,7 +40,7 @@ struct RunOptions {
     std::string source;
     bool ignoresTunings = false;
     std::string jobFile;
-    std::vector<std::string> settings; ///< "NAME=VALUES", in place of a job file's.
+    std::vector<std::string> assignments; ///< From --set: "NAME=VALUES", in place of a job file's values.
 
     // An editor's texts, which stand in for the files.
     std::optional<std::string> sourceText;

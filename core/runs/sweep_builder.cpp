@@ -99,8 +99,8 @@ void parseWorkload(const RunOptions& options, Sweep& sweep) {
     sweep.parameters = options.parameters;
     std::erase_if(sweep.parameters, [](const auto& parameter) { return isAutomatic(parameter.second); });
     // A bad value is an error even if its case is not chosen.
-    for (const TestCase* testCase : allCases()) {
-        std::ignore = testCase->resolveParameters(sweep.parameters, testCase->facts().defaultType, {});
+    for (const BuiltInCase* builtInCase : allCases()) {
+        std::ignore = builtInCase->resolveParameters(sweep.parameters, builtInCase->facts().defaultType, {});
     }
 }
 
@@ -182,11 +182,11 @@ Sweep parseTypedOptions(const RunOptions& options) {
     sweep.method = parseMethod(options);
     if (!options.jobFile.empty()) {
         sweep.jobFile = std::make_shared<JobFile>(jobFileOf(options));
-        if (const Setting& sizes = sweep.jobFile->sizes; sweep.sizes.empty()) {
+        if (const LocatedText& sizes = sweep.jobFile->sizes; sweep.sizes.empty()) {
             parseOption(sweep.jobFile->place(sizes.line).c_str(), sizes.text, sweep.sizes,
                         countsIn(1, maxElements));
         }
-    } else if (!options.settings.empty()) {
+    } else if (!options.assignments.empty()) {
         throw InputError("--set gives values to a job file's parameters, and there is no job file");
     }
     return sweep;

@@ -20,11 +20,11 @@ MachineNews& MachineNews::instance() {
     return news;
 }
 
-class Machine::RelayedLine : public Line {
+class Machine::RelayedConnection : public Connection {
 public:
-    explicit RelayedLine(Machine& machine)
-        : machine_(machine), number_(++machine.lastLine_), hold_(machine.hold()) {
-        machine.lines_[number_] = this;
+    explicit RelayedConnection(Machine& machine)
+        : machine_(machine), number_(++machine.lastConnection_), hold_(machine.hold()) {
+        machine.connections_[number_] = this;
     }
 
     void write(const QByteArray& bytes) override {
@@ -43,7 +43,7 @@ public:
 
 private:
     void hangUp() override {
-        if (machine_.lines_.erase(number_) > 0) {
+        if (machine_.connections_.erase(number_) > 0) {
             machine_.send({number_, {}, true});
         }
         hold_.reset();
@@ -104,23 +104,24 @@ Machine::Hold Machine::takeOver(std::span<const DeviceInfo> devices) {
     return holds;
 }
 
-Line::Handle Machine::openLine() {
-    Line::Handle line(new RelayedLine(*this));
+Connection::Handle Machine::openConnection() {
+    Connection::Handle connection(new RelayedConnection(*this));
     if (!link_) {
         launch(false);
     }
-    return line;
+    return connection;
 }
 
 void Machine::launch(bool searchesPath) {
-    const std::string usual = searchesPath ? "kernelscope-worker" : ProcessLine::workerPath().toStdString();
+    const std::string usual =
+        searchesPath ? "kernelscope-worker" : ProcessConnection::workerPath().toStdString();
     QStringList command;
     for (const std::string& word : route_.commandFor(route_.workerPath.empty() ? usual : route_.workerPath)) {
         command.append(QString::fromStdString(word));
     }
-    launcher_ = new ProcessLine(command, ProcessLine::Kind::Launcher);
-    link_ = WorkerProcess::over(Line::Handle(launcher_), longestLinkSilence);
-    connect(launcher_, &ProcessLine::spoke, this, [this] {
+    launcher_ = new ProcessConnection(command, ProcessConnection::Kind::Launcher);
+    link_ = WorkerProcess::over(Connection::Handle(launcher_), longestLinkSilence);
+    connect(launcher_, &ProcessConnection::spoke, this, [this] {
         if (!untilReport_.isActive()) {
             reportWaiting();
         }
@@ -169,11 +170,11 @@ void Machine::send(const request::Relay& message) {
 
 void Machine::deliver(const Reply& reply) {
     if (const auto* data = std::get_if<reply::Relayed>(&reply);
-        data != nullptr && lines_.contains(data->line)) {
-        emit lines_[data->line]->received(data->bytes);
-    } else if (const auto* end = std::get_if<reply::LineEnded>(&reply);
-               end != nullptr && lines_.contains(end->line)) {
-        emit lines_[end->line]->ended(end->status, end->cause);
+        data != nullptr && connections_.contains(data->connection)) {
+        emit connections_[data->connection]->received(data->bytes);
+    } else if (const auto* end = std::get_if<reply::ConnectionEnded>(&reply);
+               end != nullptr && connections_.contains(end->connection)) {
+        emit connections_[end->connection]->ended(end->status, end->cause);
     }
 }
 
@@ -203,9 +204,9 @@ void Machine::fail(const std::string& cause, bool mayRetry) {
     }
     drop();
     emit MachineNews::instance().linkChanged(route_, message);
-    // Their owners may hang up any of them on the way, and lines are deleted only later.
-    for (const auto& [number, line] : std::exchange(lines_, {})) {
-        line->cutOff(message);
+    // Their owners may hang up any of them on the way, and connections are deleted only later.
+    for (const auto& [number, connection] : std::exchange(connections_, {})) {
+        connection->cutOff(message);
     }
 }
 

@@ -33,7 +33,7 @@ public:
     static Machine& of(const Route& route);
 
     /// To a new worker. It runs the launcher if the link is down.
-    Line::Handle openLine();
+    Connection::Handle openConnection();
 
     Hold hold();
 
@@ -47,7 +47,7 @@ public:
     static void release(std::span<const DeviceInfo> devices) { takeOver(devices).reset(); }
 
 private:
-    class RelayedLine;
+    class RelayedConnection;
 
     explicit Machine(Route route);
 
@@ -61,12 +61,12 @@ private:
 
     Route route_;
     WorkerProcess::Handle link_;
-    ProcessLine* launcher_ = nullptr; ///< The link's line.
+    ProcessConnection* launcher_ = nullptr; ///< The link's connection.
     bool isUp_ = false;
     std::string lastReport_; ///< Empty unless users were told of a wait.
     std::vector<request::Relay> unsent_;
-    std::map<std::uint64_t, RelayedLine*> lines_;
-    std::uint64_t lastLine_ = 0;
+    std::map<std::uint64_t, RelayedConnection*> connections_;
+    std::uint64_t lastConnection_ = 0;
     std::size_t holds_ = 0;
     QTimer untilReport_;
     QTimer untilDrop_;

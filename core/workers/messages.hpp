@@ -76,9 +76,9 @@ struct ListKernels {
     std::string options;
 };
 
-/// Makes this worker a relay: it starts a worker for each new line, and passes the bytes on.
+/// Makes this worker a relay: it starts a worker for each new connection, and passes the bytes on.
 struct Relay {
-    std::uint64_t line = 0;
+    std::uint64_t connection = 0;
     QByteArray bytes;
     bool hangsUp = false;
 };
@@ -145,12 +145,12 @@ struct Kernels {
 };
 
 struct Relayed {
-    std::uint64_t line = 0;
+    std::uint64_t connection = 0;
     QByteArray bytes;
 };
 
-struct LineEnded {
-    std::uint64_t line = 0;
+struct ConnectionEnded {
+    std::uint64_t connection = 0;
     Status status = Status::Crashed;
     std::string cause;
 };
@@ -168,7 +168,7 @@ using Request = std::variant<request::ListDevices, request::OpenDevice, request:
 using Reply =
     std::variant<reply::Hello, reply::Heartbeat, reply::Done, reply::Devices, reply::Rates, reply::Planned,
                  reply::Output, reply::Finished, reply::Fatal, reply::Printed, reply::Rejected,
-                 reply::Kernels, reply::Traced, reply::Drivers, reply::Relayed, reply::LineEnded>;
+                 reply::Kernels, reply::Traced, reply::Drivers, reply::Relayed, reply::ConnectionEnded>;
 
 /// Makes one visitor for std::visit from several lambdas.
 template <typename... Handlers>

@@ -37,7 +37,7 @@ void fields(auto& io, reply::Planned& v) { io(v.row); }
 void fields(auto& io, reply::Output& v) { io(v.piece); }
 void fields(auto& io, reply::Finished& v) { io(v.row); }
 void fields(auto& io, reply::Fatal& v) { io(v.status, v.message); }
-void fields(auto& io, Setting& v) { io(v.text, v.line); }
+void fields(auto& io, LocatedText& v) { io(v.text, v.line); }
 void fields(auto& io, Tolerance& v) { io(v.relative, v.absolute); }
 void fields(auto& io, JobParameter& v) { io(v.name, v.values, v.declared); }
 void fields(auto& io, KernelSignature::Parameter& v) { io(v.name, v.typeName, v.space, v.isConst); }
@@ -49,13 +49,13 @@ void fields(auto& io, reply::Kernels& v) { io(v.kernels, v.problem); }
 void fields(auto& io, TracedArray& v) { io(v.name, v.values); }
 void fields(auto& io, Pass& v) { io(v.name, v.groups, v.groupSize, v.memory); }
 void fields(auto& io, reply::Traced& v) { io(v.pass); }
-void fields(auto& io, request::Relay& v) { io(v.line, v.bytes, v.hangsUp); }
-void fields(auto& io, reply::Relayed& v) { io(v.line, v.bytes); }
-void fields(auto& io, reply::LineEnded& v) { io(v.line, v.status, v.cause); }
+void fields(auto& io, request::Relay& v) { io(v.connection, v.bytes, v.hangsUp); }
+void fields(auto& io, reply::Relayed& v) { io(v.connection, v.bytes); }
+void fields(auto& io, reply::ConnectionEnded& v) { io(v.connection, v.status, v.cause); }
 // clang-format on
 
 void fields(auto& io, JobArgument& v) {
-    io(v.name, v.kind, v.type, v.amount, v.data, v.file, v.expect, v.range, v.line);
+    io(v.name, v.kind, v.type, v.amount, v.data, v.file, v.expect, v.range, v.connection);
 }
 
 void fields(auto& io, JobFile& v) {

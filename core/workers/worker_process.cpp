@@ -6,13 +6,13 @@
 
 namespace kernelscope {
 
-WorkerProcess::WorkerProcess(Line::Handle line, std::chrono::seconds patience)
-    : QObject(QCoreApplication::instance()), line_(std::move(line)) {
-    connect(line_.get(), &Line::received, this, &WorkerProcess::readReplies);
-    connect(line_.get(), &Line::ended, this, &WorkerProcess::giveUp);
-    silence_.callOnTimeout([this, patience, wasOpen = line_->isOpen()]() mutable {
-        // A line that opened while this timer ran has not had its full time yet.
-        if (isGreeted_ || std::exchange(wasOpen, line_->isOpen())) {
+WorkerProcess::WorkerProcess(Connection::Handle connection, std::chrono::seconds patience)
+    : QObject(QCoreApplication::instance()), connection_(std::move(connection)) {
+    connect(connection_.get(), &Connection::received, this, &WorkerProcess::readReplies);
+    connect(connection_.get(), &Connection::ended, this, &WorkerProcess::giveUp);
+    silence_.callOnTimeout([this, patience, wasOpen = connection_->isOpen()]() mutable {
+        // A connection that opened while this timer ran has not had its full time yet.
+        if (isGreeted_ || std::exchange(wasOpen, connection_->isOpen())) {
             giveUp(Status::TimedOut,
                    fmt::format("the worker gave no sign of life for {} s", patience.count()));
         }
@@ -21,25 +21,25 @@ WorkerProcess::WorkerProcess(Line::Handle line, std::chrono::seconds patience)
 }
 
 WorkerProcess::Handle WorkerProcess::start(const Route& route, const QStringList& wrapper) {
-    return over(route.isLocal()
-                    ? Line::Handle(new ProcessLine(wrapper + QStringList(ProcessLine::workerPath()),
-                                                   ProcessLine::Kind::Worker))
-                    : Machine::of(route).openLine());
+    return over(route.isLocal() ? Connection::Handle(new ProcessConnection(
+                                      wrapper + QStringList(ProcessConnection::workerPath()),
+                                      ProcessConnection::Kind::Worker))
+                                : Machine::of(route).openConnection());
 }
 
-WorkerProcess::Handle WorkerProcess::over(Line::Handle line, std::chrono::seconds patience) {
-    return Handle(new WorkerProcess(std::move(line), patience));
+WorkerProcess::Handle WorkerProcess::over(Connection::Handle connection, std::chrono::seconds patience) {
+    return Handle(new WorkerProcess(std::move(connection), patience));
 }
 
 void WorkerProcess::Dismiss::operator()(WorkerProcess* worker) const {
     worker->isOver_ = true;
     worker->silence_.stop();
-    worker->line_.reset();
+    worker->connection_.reset();
     worker->deleteLater();
 }
 
 void WorkerProcess::send(const Request& request) {
-    line_->write(encodeFrame(request));
+    connection_->write(encodeFrame(request));
 }
 
 void WorkerProcess::readReplies(QByteArray bytes) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workers/line.hpp"
+#include "workers/connection.hpp"
 #include "workers/protocol.hpp"
 
 #include <QTimer>
@@ -24,12 +24,12 @@ public:
 
     /// A new worker on that machine. On this one, it runs within the command `wrapper` if there is one.
     static Handle start(const Route& route, const QStringList& wrapper = {});
-    static Handle over(Line::Handle line, std::chrono::seconds patience = longestSilence);
+    static Handle over(Connection::Handle connection, std::chrono::seconds patience = longestSilence);
 
     void send(const Request& request);
 
     [[nodiscard]] const std::string& host() const { return host_; }
-    [[nodiscard]] bool isCutOff() const { return line_ && line_->isCutOff(); }
+    [[nodiscard]] bool isCutOff() const { return connection_ && connection_->isCutOff(); }
 
     /// Text that came before the worker's first message.
     [[nodiscard]] std::string banner() const { return QString::fromUtf8(banner_.trimmed()).toStdString(); }
@@ -40,14 +40,14 @@ signals:
     void lost(kernelscope::Status status, const std::string& cause);
 
 private:
-    WorkerProcess(Line::Handle line, std::chrono::seconds patience);
+    WorkerProcess(Connection::Handle connection, std::chrono::seconds patience);
 
     void readReplies(QByteArray bytes);
     void handle(const Reply& reply);
     void greet(const reply::Hello& hello);
     void giveUp(Status status, const std::string& cause);
 
-    Line::Handle line_;
+    Connection::Handle connection_;
     QTimer silence_;
     FrameReader frames_;
     QByteArray banner_;

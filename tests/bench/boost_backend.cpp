@@ -66,13 +66,13 @@ public:
 
     std::unique_ptr<Trial> prepare(const Job& job, Result& /*row*/, RunObserver& /*observer*/) override {
         const Problem& problem = job.problem;
-        const TestCase& testCase = findCase(problem.caseName);
-        if (problem.caseName == "histogram" || problem.type != testCase.facts().defaultType) {
+        const BuiltInCase& builtInCase = findCase(problem.caseName);
+        if (problem.caseName == "histogram" || problem.type != builtInCase.facts().defaultType) {
             throw Unsupported("not benchmarked");
         }
         // On a CPU, each compute unit adds its whole share in one plain loop.
         const std::uint64_t longestLoop = problem.size / info().computeUnits;
-        LaunchPlan plan{.buffers = testCase.outputs(problem), .depth = {static_cast<double>(longestLoop)}};
+        LaunchPlan plan{.buffers = builtInCase.outputs(problem), .depth = {static_cast<double>(longestLoop)}};
         plan.buffers.push_back({"input", PlannedBuffer::Role::Input, problem.type, problem.size});
         return std::make_unique<BoostTrial>(bench_, std::move(plan), problem);
     }

@@ -23,10 +23,13 @@ struct Scenario {
     DataKind data = DataKind::Uniform;
 
     [[nodiscard]] Job job() const {
-        const TestCase& testCase = findCase(caseName);
-        const ElementType chosen = type.value_or(testCase.facts().defaultType);
-        return {.problem =
-                    {caseName, chosen, size, {data}, testCase.resolveParameters(parameters, chosen, {data})},
+        const BuiltInCase& builtInCase = findCase(caseName);
+        const ElementType chosen = type.value_or(builtInCase.facts().defaultType);
+        return {.problem = {caseName,
+                            chosen,
+                            size,
+                            {data},
+                            builtInCase.resolveParameters(parameters, chosen, {data})},
                 .variantIsAutomatic = true};
     }
 };

@@ -124,18 +124,18 @@ private slots:
 
     void jobFiles() {
         QVERIFY(holds([] {
-            const auto anySetting = [] { return Setting{std::string(trimmed(anyText() + "x"))}; };
-            JobFile job{.source = anySetting(),
-                        .kernel = anySetting(),
-                        .options = anySetting(),
-                        .grid = {anySetting(), anySetting()}};
+            const auto anyValue = [] { return LocatedText{std::string(trimmed(anyText() + "x"))}; };
+            JobFile job{.source = anyValue(),
+                        .kernel = anyValue(),
+                        .options = anyValue(),
+                        .grid = {anyValue(), anyValue()}};
             job.tolerance = Tolerance{anyFigure(), anyFigure()};
             job.parameters = {
                 {"TILE", {fmt::to_string(*rc::gen::arbitrary<std::int64_t>()), "0.50f", "007"}}};
-            job.arguments = {{.name = anySetting().text,
+            job.arguments = {{.name = anyValue().text,
                               .kind = anyOf<ArgumentKind>(),
                               .type = anyOf<ElementType>(),
-                              .amount = anySetting()}};
+                              .amount = anyValue()}};
             const JobFile back = parseJobFile(formatJobFile(job), "j.toml");
             RC_ASSERT(formatJobFile(back) == formatJobFile(job));
             RC_ASSERT(back.source.text == job.source.text &&

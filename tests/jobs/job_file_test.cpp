@@ -46,7 +46,7 @@ private slots:
         QCOMPARE(shapeOf(jobs[1]).bytes, 8000U);
         VERIFY_CONTAINS(thrownBy<Unsupported>([&] { planJob(jobs.at(3), describedGpu()); }),
                         "line 5: it breaks the constraint");
-        QCOMPARE(jobsOf(sound, {.settings = {"GROUP=8..32"}}).size(), 6U);
+        QCOMPARE(jobsOf(sound, {.assignments = {"GROUP=8..32"}}).size(), 6U);
     }
 
     void aMistakeIsNamedWithItsLine_data() {
@@ -84,7 +84,7 @@ private slots:
     void optionsThatAJobFileSetsAreRefused() {
         VERIFY_CONTAINS(thrownBy([] { jobsOf(sound, {.groups = "64"}); }),
                         "--group does not go with a job file");
-        VERIFY_CONTAINS(thrownBy([] { jobsOf(sound, {.settings = {"TILE=1"}}); }), "no parameter TILE");
+        VERIFY_CONTAINS(thrownBy([] { jobsOf(sound, {.assignments = {"TILE=1"}}); }), "no parameter TILE");
     }
 
     void whatIsWrittenReadsBack() {
@@ -99,7 +99,7 @@ private slots:
 
     void theReferenceTakesTheFirstLaunchShape() {
         const Job job =
-            jobsOf(std::string("reference = 'plain'\n") + sound, {.settings = {"UNROLL=3"}}).at(0);
+            jobsOf(std::string("reference = 'plain'\n") + sound, {.assignments = {"UNROLL=3"}}).at(0);
         QCOMPARE(referenceJobOf(job).problem.parameters.at("UNROLL"), "1");
         const Job own = jobsOf(std::string("reference = 'plain'\nreference_grid = 7\n") + sound).at(1);
         QCOMPARE(referenceJobOf(own).problem.parameters.at("UNROLL"), "3");

@@ -13,10 +13,10 @@ class HostTest : public QObject {
 
 private slots:
     void everyCaseAndType() {
-        for (const TestCase* testCase : allCases()) {
+        for (const BuiltInCase* builtInCase : allCases()) {
             for (const ElementType type : allElementTypes) {
                 Job job =
-                    quickJob(testCase->name(), "auto", type, 200'003, {}, randomValues(type, 200'003, 2));
+                    quickJob(builtInCase->name(), "auto", type, 200'003, {}, randomValues(type, 200'003, 2));
                 for (const std::uint64_t size : {0U, 1U, 4095U, 4096U, 4097U, 200'003U}) {
                     job.problem.size = size;
                     VERIFY_STATUS(runner_.run(job), Status::Passed);

@@ -17,9 +17,9 @@ using namespace kernelscope::test;
 
 namespace {
 
-std::vector<const TestCase*> chosenCases() {
+std::vector<const BuiltInCase*> chosenCases() {
     const std::string only = qEnvironmentVariable("KERNELSCOPE_TEST_CASE").toStdString();
-    return only.empty() ? std::vector<const TestCase*>(allCases().begin(), allCases().end())
+    return only.empty() ? std::vector<const BuiltInCase*>(allCases().begin(), allCases().end())
                         : std::vector{&findCase(only)};
 }
 
@@ -46,16 +46,17 @@ class KernelsTest : public QObject {
     }
 
     /// One row for each variant that the device can run at all.
-    void addVariants(const std::function<bool(const TestCase&, const Variant&)>& isWanted = {}) const {
+    void addVariants(const std::function<bool(const BuiltInCase&, const Variant&)>& isWanted = {}) const {
         QTest::addColumn<QString>("caseName");
         QTest::addColumn<QString>("variant");
         bool hasRow = false;
-        for (const TestCase* testCase : chosenCases()) {
-            for (const Variant& variant : testCase->facts().variants) {
-                if ((!isWanted || isWanted(*testCase, variant)) &&
-                    planOf(quickJob(testCase->name(), variant.name, ElementType::I32, 1))) {
-                    QTest::addRow("%s/%s", testCase->name().c_str(), variant.name.c_str())
-                        << QString::fromStdString(testCase->name()) << QString::fromStdString(variant.name);
+        for (const BuiltInCase* builtInCase : chosenCases()) {
+            for (const Variant& variant : builtInCase->facts().variants) {
+                if ((!isWanted || isWanted(*builtInCase, variant)) &&
+                    planOf(quickJob(builtInCase->name(), variant.name, ElementType::I32, 1))) {
+                    QTest::addRow("%s/%s", builtInCase->name().c_str(), variant.name.c_str())
+                        << QString::fromStdString(builtInCase->name())
+                        << QString::fromStdString(variant.name);
                     hasRow = true;
                 }
             }
@@ -66,12 +67,13 @@ class KernelsTest : public QObject {
     }
 
     void addVariantsOf(const char* caseName) const {
-        addVariants([=](const TestCase& testCase, const Variant&) { return testCase.name() == caseName; });
+        addVariants(
+            [=](const BuiltInCase& builtInCase, const Variant&) { return builtInCase.name() == caseName; });
     }
 
     void addSinglePassVariants() const {
-        addVariants([this](const TestCase& testCase, const Variant& variant) {
-            const auto plan = planOf(quickJob(testCase.name(), variant.name, ElementType::I32, 1));
+        addVariants([this](const BuiltInCase& builtInCase, const Variant& variant) {
+            const auto plan = planOf(quickJob(builtInCase.name(), variant.name, ElementType::I32, 1));
             return plan && plan->source.find("SILENT_TILE_PERIOD") != std::string::npos;
         });
     }
@@ -132,9 +134,9 @@ private slots:
 
     void anyJobAgreesWithItsReference() {
         const auto property = [this] {
-            const TestCase& testCase = *chosenCases()[anyCount(0, chosenCases().size())];
-            const std::vector<Variant>& variants = testCase.facts().variants;
-            Job job = quickJob(testCase.name(), variants[anyCount(0, variants.size())].name,
+            const BuiltInCase& builtInCase = *chosenCases()[anyCount(0, chosenCases().size())];
+            const std::vector<Variant>& variants = builtInCase.facts().variants;
+            Job job = quickJob(builtInCase.name(), variants[anyCount(0, variants.size())].name,
                                anyOf<ElementType>(), anyCount(0, 1ULL << anyCount(1, 18)));
             job.problem.data = {anyOf<DataKind>(), anyCount(0, GiB)};
             const std::uint64_t wave = anyCount(1, 9);
@@ -154,11 +156,11 @@ private slots:
     }
 
     void autoPassesAtAnySize() {
-        for (const TestCase* testCase : chosenCases()) {
+        for (const BuiltInCase* builtInCase : chosenCases()) {
             for (const std::uint64_t size : {1009UL, device_.info().isSimulator() ? 5003 : (8 * MiB) + 3}) {
-                VERIFY_STATUS(
-                    runner_.run(quickJob(testCase->name(), "auto", testCase->facts().defaultType, size)),
-                    Status::Passed);
+                VERIFY_STATUS(runner_.run(quickJob(builtInCase->name(), "auto",
+                                                   builtInCase->facts().defaultType, size)),
+                              Status::Passed);
             }
         }
     }
@@ -268,8 +270,8 @@ private slots:
         if (qEnvironmentVariableIsEmpty("KERNELSCOPE_TEST_LARGE")) {
             QSKIP("set KERNELSCOPE_TEST_LARGE=1");
         }
-        for (const TestCase* testCase : chosenCases()) {
-            Job job = quickJob(testCase->name(), "auto", ElementType::U8, (4 * GiB) + 12'345,
+        for (const BuiltInCase* builtInCase : chosenCases()) {
+            Job job = quickJob(builtInCase->name(), "auto", ElementType::U8, (4 * GiB) + 12'345,
                                {{"bins", "1"}, {"range", "0:256"}, {"limit", "256"}});
             VERIFY_STATUS(runner_.run(job), Status::Passed);
         }

@@ -37,10 +37,10 @@ private slots:
     void everyVariantIsClean_data() {
         QTest::addColumn<QString>("caseName");
         QTest::addColumn<QString>("variant");
-        for (const TestCase* testCase : allCases()) {
-            for (const Variant& variant : testCase->facts().variants) {
-                QTest::addRow("%s/%s", testCase->name().c_str(), variant.name.c_str())
-                    << QString::fromStdString(testCase->name()) << QString::fromStdString(variant.name);
+        for (const BuiltInCase* builtInCase : allCases()) {
+            for (const Variant& variant : builtInCase->facts().variants) {
+                QTest::addRow("%s/%s", builtInCase->name().c_str(), variant.name.c_str())
+                    << QString::fromStdString(builtInCase->name()) << QString::fromStdString(variant.name);
             }
         }
     }
@@ -53,9 +53,10 @@ private slots:
             Job job = quickJob(caseName.toStdString(), variant.toStdString(), type, 1100, {{"bins", "10"}},
                                randomValues(type, 1100, 1));
             job.dispatch = {.grid = Extent{32}, .group = Extent{16}, .wave = 4};
-            if (const Tuning tuning =
-                    findCase(job.problem.caseName).findVariant(job.variant)->tuning.at(DeviceFamily::Generic);
-                tuning.items > 32) {
+            if (const DefaultShape shape = findCase(job.problem.caseName)
+                                               .findVariant(job.variant)
+                                               ->defaultShapes.at(DeviceFamily::Generic);
+                shape.items > 32) {
                 job.dispatch.items = type == ElementType::I32 ? 1024 : 48;
             }
             const Result row = run(job);

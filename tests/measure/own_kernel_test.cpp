@@ -108,12 +108,12 @@ private slots:
     }
 
     void everyVariantsCopyRunsAsItself() {
-        for (const TestCase* testCase : allCases()) {
-            for (const Variant& variant : testCase->facts().variants) {
-                Job job = quickJob(testCase->name(), variant.name, ElementType::I32, 3000);
-                job.source = sourceOf("my.cl", editableSource(testCase->name(), variant));
-                QCOMPARE(variantNamedIn(job.source->text), testCase->name() + ':' + variant.name);
-                if (variant.sourceFile.starts_with(testCase->name())) {
+        for (const BuiltInCase* builtInCase : allCases()) {
+            for (const Variant& variant : builtInCase->facts().variants) {
+                Job job = quickJob(builtInCase->name(), variant.name, ElementType::I32, 3000);
+                job.source = sourceOf("my.cl", editableSource(builtInCase->name(), variant));
+                QCOMPARE(variantNamedIn(job.source->text), builtInCase->name() + ':' + variant.name);
+                if (variant.sourceFile.starts_with(builtInCase->name())) {
                     VERIFY_STATUS(runner_.run(job), Status::Passed);
                 }
             }

@@ -63,10 +63,10 @@ public:
 };
 
 std::map<int, QColor> coloursOf(const QsciLexer& lexer, const QPalette& palette) {
-    const QColor comment = statusColour(Status::Unsupported, palette);
+    const QColor comment = toneColour(Tone::Neutral, palette);
     const QColor keyword = seriesColour(0, palette);
-    const QColor literal = statusColour(Status::Passed, palette);
-    const QColor special = statusColour(Status::Mismatch, palette);
+    const QColor literal = toneColour(Tone::Good, palette);
+    const QColor special = toneColour(Tone::Bad, palette);
     if (dynamic_cast<const TomlLexer*>(&lexer) != nullptr) {
         return {{TomlLexer::Comment, comment},
                 {TomlLexer::CommentBlock, comment},
@@ -148,10 +148,10 @@ void CodeEditor::applyPalette() {
     for (const auto& [style, colour] : coloursOf(lexer, colours)) {
         lexer.setColor(colour, style);
     }
-    const QColor alarm = statusColour(Status::Mismatch, colours);
+    const QColor alarm = toneColour(Tone::Bad, colours);
     text_->setCaretForegroundColor(colours.color(QPalette::Text));
     text_->setMarginsBackgroundColor(colours.color(QPalette::Window));
-    text_->setMarginsForegroundColor(statusColour(Status::Unsupported, colours));
+    text_->setMarginsForegroundColor(toneColour(Tone::Neutral, colours));
     text_->setSelectionBackgroundColor(colours.color(QPalette::Highlight));
     text_->setSelectionForegroundColor(colours.color(QPalette::HighlightedText));
     text_->setMarkerBackgroundColor(alarm, noteMarker);

@@ -21,7 +21,7 @@ constexpr int jobTab = 2;
 } // namespace
 
 EditorPanel::EditorPanel(KernelDocument& document)
-    : document_(document), outcome_(new StatusLabel("outcome", Status::Unsupported)) {
+    : document_(document), outcome_(new ToneLabel("outcome", Tone::Neutral)) {
     source_->setObjectName("sourceEditor");
     job_->setObjectName("jobEditor");
     tabs_->setObjectName("editorTabs");
@@ -66,7 +66,7 @@ EditorPanel::EditorPanel(KernelDocument& document)
     connect(&document, &KernelDocument::replaced, this, &EditorPanel::start);
     connect(&document, &KernelDocument::changed, this, &EditorPanel::refresh);
     connect(&document, &KernelDocument::warned, this, [this](const QString& warning) {
-        showOutcome(Status::Mismatch, warning, {});
+        showOutcome(Tone::Bad, warning, {});
         warnsOfDisk_ = true;
     });
     connect(&document, &KernelDocument::changedOnDisk, this, [this] {
@@ -110,7 +110,7 @@ void EditorPanel::start() {
     source_->scrollToLine(
         static_cast<int>(text.left(std::max<qsizetype>(text.lastIndexOf(endOfSharedFile), 0)).count('\n')));
     tabs_->setCurrentIndex(document_.source().path.isEmpty() ? jobTab : usesForm_ ? formTab : sourceTab);
-    showOutcome(Status::Unsupported, usualHint, {});
+    showOutcome(Tone::Neutral, usualHint, {});
     listKernels();
 }
 
@@ -150,16 +150,16 @@ void EditorPanel::listKernels() {
                                                      .sourceText = document_.source().text.toStdString()},
                                                     job);
         lister_.start(*device_, {sourceWithFirstValues(source, form_->parameters()), driverOptionsOf(job)});
-        showOutcome(Status::Unsupported, "Compiling, to find the kernels…", {});
+        showOutcome(Tone::Neutral, "Compiling, to find the kernels…", {});
     } catch (const InputError& error) {
-        showOutcome(Status::Mismatch, error.what(), {});
+        showOutcome(Tone::Bad, error.what(), {});
     }
 }
 
 void EditorPanel::kernelsListed(const std::vector<KernelSignature>& kernels, const std::string& problem) {
     if (kernels.empty()) {
         const std::vector<LineNote> notes = notesIn(problem);
-        showOutcome(Status::BuildFailed,
+        showOutcome(Tone::Bad,
                     "If the source needs defines, give them under Parameters. " +
                         qt(notes.empty()
                                ? problem
@@ -169,7 +169,7 @@ void EditorPanel::kernelsListed(const std::vector<KernelSignature>& kernels, con
     } else {
         form_->setKernels(kernels);
         takeJobFromForm(document_.job().isModified());
-        showOutcome(Status::Unsupported,
+        showOutcome(Tone::Neutral,
                     "The form is a guess from the arguments. Correct it, and press Ctrl+Enter.", {});
     }
     emit finished("Found " + counted(kernels.size(), "kernel"));
@@ -185,9 +185,9 @@ void EditorPanel::takeJobFromForm(bool isUsersWork) {
     }
 }
 
-void EditorPanel::showOutcome(Status status, const QString& message, const std::vector<LineNote>& notes) {
+void EditorPanel::showOutcome(Tone tone, const QString& message, const std::vector<LineNote>& notes) {
     constexpr int longest = 400;
-    outcome_->setStatus(status);
+    outcome_->setTone(tone);
     warnsOfDisk_ = false;
     outcome_->setText(message.simplified().left(longest));
     for (const auto& [editor, file] : {std::pair(job_, &document_.job()), {source_, &document_.source()}}) {
@@ -226,7 +226,7 @@ bool EditorPanel::save() {
         document_.saveJob(path);
     }
     if (warnsOfDisk_) {
-        showOutcome(Status::Unsupported, usualHint, {});
+        showOutcome(Tone::Neutral, usualHint, {});
     }
     emit finished("Saved");
     return true;

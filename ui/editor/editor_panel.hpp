@@ -4,7 +4,7 @@
 #include "editor/code_editor.hpp"
 #include "editor/job_form.hpp"
 #include "models/kernel_document.hpp"
-#include "style/status_label.hpp"
+#include "style/tone_label.hpp"
 #include "workers/kernel_lister.hpp"
 
 #include <QCheckBox>
@@ -27,7 +27,7 @@ public:
     void setDevice(std::optional<DeviceInfo> device);
     [[nodiscard]] bool isBusy() const { return lister_.isRunning(); }
 
-    void showOutcome(Status status, const QString& message, const std::vector<LineNote>& notes);
+    void showOutcome(Tone tone, const QString& message, const std::vector<LineNote>& notes);
     /// Asks about unsaved work. False if the user cancels. Throws InputError.
     bool mayClose();
     /// The same, and then closes the document.
@@ -62,7 +62,7 @@ private:
     CodeEditor* source_ = new CodeEditor(CodeEditor::Language::OpenclC);
     JobForm* form_ = new JobForm;
     CodeEditor* job_ = new CodeEditor(CodeEditor::Language::Toml);
-    StatusLabel* outcome_;
+    ToneLabel* outcome_;
 };
 
 } // namespace kernelscope

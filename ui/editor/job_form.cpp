@@ -10,7 +10,7 @@
 namespace kernelscope {
 namespace {
 
-Setting settingIn(const QLineEdit* field) {
+LocatedText textIn(const QLineEdit* field) {
     return {field->text().trimmed().toStdString()};
 }
 
@@ -185,11 +185,11 @@ std::vector<JobParameter> JobForm::parameters() const {
 
 JobFile JobForm::job() const {
     const auto axesIn = [](const Axes& fields, const char* first) {
-        std::vector<Setting> axes;
+        std::vector<LocatedText> axes;
         for (std::size_t axis = 0; axis < fields.size(); ++axis) {
-            if (settingIn(fields.at(axis)).isGiven()) {
+            if (textIn(fields.at(axis)).isGiven()) {
                 axes.resize(axis, {axes.empty() && axis == 1 ? first : "1"});
-                axes.push_back(settingIn(fields.at(axis)));
+                axes.push_back(textIn(fields.at(axis)));
             }
         }
         return axes;
@@ -197,19 +197,19 @@ JobFile JobForm::job() const {
     JobFile job{.name = kernel_->currentText().toStdString() + ".toml",
                 .source = {sourceName_.toStdString()},
                 .kernel = {kernel_->currentText().toStdString()},
-                .options = settingIn(options_),
-                .sizes = settingIn(size_),
+                .options = textIn(options_),
+                .sizes = textIn(size_),
                 .grid = axesIn(grid_, "n"),
                 .group = axesIn(group_, "1"),
-                .bytes = settingIn(bytes_),
-                .flops = settingIn(flops_),
+                .bytes = textIn(bytes_),
+                .flops = textIn(flops_),
                 .parameters = parameters(),
                 .reference = {reference_->currentIndex() > 0 ? reference_->currentText().toStdString() : ""}};
     job.grid.resize(std::max<std::size_t>(job.grid.size(), 1), {"n"});
     for (const QString& constraint : constraints_->text().trimmed().split(';', Qt::SkipEmptyParts)) {
         job.constraints.push_back({constraint.trimmed().toStdString()});
     }
-    if (const Setting tolerance = settingIn(tolerance_); tolerance.isGiven()) {
+    if (const LocatedText tolerance = textIn(tolerance_); tolerance.isGiven()) {
         const auto relative = parseNumber(tolerance.text);
         if (!relative) {
             throw InputError("the tolerance {} is not a number, such as 1e-4", excerpt(tolerance.text));
@@ -222,8 +222,8 @@ JobFile JobForm::job() const {
             JobArgument{.name = row.name,
                         .kind = static_cast<ArgumentKind>(row.kind->currentIndex()),
                         .type = static_cast<ElementType>(row.type->currentIndex()),
-                        .amount = settingIn(row.amount),
-                        .expect = settingIn(row.expect)});
+                        .amount = textIn(row.amount),
+                        .expect = textIn(row.expect)});
         (filling.contains('.') ? argument.file : argument.data).text = filling.toStdString();
     }
     return job;

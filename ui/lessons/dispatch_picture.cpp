@@ -98,7 +98,7 @@ void DispatchPicture::paintEvent(QPaintEvent* /*event*/) {
         }
     }
     painter.setPen(hovered != nullptr ? palette().color(QPalette::Text)
-                                      : statusColour(Status::Unsupported, palette()));
+                                      : toneColour(Tone::Neutral, palette()));
     painter.drawText(footer, fontMetrics().elidedText(
                                  hovered != nullptr
                                      ? describe(*hovered)
@@ -149,8 +149,7 @@ void DispatchPicture::drawLane(QPainter& painter, const QRectF& place, std::uint
     const Dispatch dispatch = dispatch_.value_or(Dispatch());
     const Extent& group = dispatch.group;
     if (lane >= group.volume()) {
-        painter.fillRect(withGap(place),
-                         QBrush(statusColour(Status::Unsupported, palette()), Qt::BDiagPattern));
+        painter.fillRect(withGap(place), QBrush(toneColour(Tone::Neutral, palette()), Qt::BDiagPattern));
     } else {
         constexpr std::array<std::size_t, 4> looks{0, 2, 5, 3};
         const QColor colour = seriesColour(looks.at(lane / dispatch.wave % looks.size()), palette());

@@ -105,7 +105,7 @@ void FrameCanvas::showSummary() {
 }
 
 void FrameCanvas::drawWorkItem(QPainter& painter, QPointF centre, double radius, bool isActive) const {
-    const QColor busy = statusColour(Status::Passed, palette());
+    const QColor busy = toneColour(Tone::Good, palette());
     painter.setBrush(isActive ? QBrush(busy) : Qt::NoBrush);
     painter.setPen(isActive ? busy : palette().color(QPalette::Mid));
     painter.drawEllipse(centre, radius, radius);
@@ -211,7 +211,7 @@ void FrameCanvas::paintEvent(QPaintEvent* /*event*/) {
         return drawRounds(painter, layout, line + 0.3);
     }
     drawGroups(painter, layout, line + 0.3);
-    painter.setPen(statusColour(Status::Unsupported, palette()));
+    painter.setPen(toneColour(Tone::Neutral, palette()));
     painter.drawText(area, Qt::AlignBottom,
                      elided("Orange: changed. ● active. A box is a group; above is global memory."));
 }

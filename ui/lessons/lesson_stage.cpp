@@ -98,7 +98,7 @@ void LessonStage::showPlots(const LessonStep& step, const StepOutcome* live, con
 }
 
 void LessonStage::showSource(const LessonRun& run, const std::vector<LineNote>& notes) {
-    const QString alarm = statusColour(Status::Mismatch, palette()).name();
+    const QString alarm = toneColour(Tone::Bad, palette()).name();
     QString html;
     std::uint64_t number = 0;
     for (const QString& line : qt(run.onGpu.sourceText.value_or("")).trimmed().split('\n')) {

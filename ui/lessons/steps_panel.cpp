@@ -79,7 +79,7 @@ void StepsPanel::addChoices() {
         for (const Variant& variant : findCase(name).facts().variants) {
             const std::string source = editableSource(name, variant);
             if (source.find("TRACE_ACTIVE()") != std::string::npos &&
-                entryFor(variant.tuning, {}).groupsPerUnit == 0) {
+                entryFor(variant.defaultShapes, {}).groupsPerUnit == 0) {
                 variant_->addItem(qt(name + ':' + variant.name));
             }
         }
@@ -116,7 +116,8 @@ void StepsPanel::record() {
                                               : kernel_.applyTo({});
         // Small groups, so that even a few values need several.
         run.onGpu.groups = fmt::to_string(run.values.size() > 32 ? 16 : 8);
-        const Tuning own = entryFor(findCase(names.front()).findVariant(names.back())->tuning, *device_);
+        const DefaultShape own =
+            entryFor(findCase(names.front()).findVariant(names.back())->defaultShapes, *device_);
         run.onGpu.items = fmt::to_string(std::min<std::uint64_t>(own.items, 2));
         run.onGpu.parameters = {{"bins", "10"}, {"range", "0:10"}, {"limit", "5"}};
         run.onCpu = run.onGpu;

@@ -8,12 +8,12 @@
 namespace kernelscope {
 namespace {
 
-Status lookOf(const Change& change) {
+Tone toneOfChange(const Change& change) {
     if (change.isRegression()) {
-        return Status::Mismatch;
+        return Tone::Bad;
     }
-    return change.kind == ChangeKind::Faster || change.kind == ChangeKind::NowPasses ? Status::Passed
-                                                                                     : Status::Unsupported;
+    return change.kind == ChangeKind::Faster || change.kind == ChangeKind::NowPasses ? Tone::Good
+                                                                                     : Tone::Neutral;
 }
 
 } // namespace
@@ -43,14 +43,14 @@ QVariant ChangesModel::data(const QModelIndex& index, int role) const {
     const auto column = static_cast<std::size_t>(index.column());
     switch (role) {
     case Qt::DisplayRole:
-        return (column == 0 ? statusSymbol(lookOf(change)) + ' ' : "") + qt(change.cells().at(column));
+        return (column == 0 ? toneSymbol(toneOfChange(change)) + ' ' : "") + qt(change.cells().at(column));
     case Qt::ToolTipRole:
         return plainToolTip(qt(change.cells().at(column)));
     case Qt::TextAlignmentRole:
         return QVariant::fromValue(Qt::AlignVCenter |
                                    (column >= firstNumericChangeCell ? Qt::AlignRight : Qt::AlignLeft));
     case Qt::ForegroundRole:
-        return column == 0 ? QVariant(statusColour(lookOf(change), QApplication::palette())) : QVariant();
+        return column == 0 ? QVariant(toneColour(toneOfChange(change), QApplication::palette())) : QVariant();
     default:
         return {};
     }

@@ -81,7 +81,7 @@ void KernelDocument::openCopy(const std::string& caseAndVariant, const std::stri
 void KernelDocument::open(const QString& path, std::vector<std::string> settings) {
     const bool isJob = path.endsWith(".toml", Qt::CaseInsensitive);
     File file = readFile(path, isJob ? maxJobFileBytes : maxSourceBytes);
-    settings_ = std::move(settings);
+    assignments_ = std::move(settings);
     if (isJob) {
         return replace("", {}, std::move(file));
     }
@@ -161,7 +161,7 @@ RunOptions KernelDocument::applyTo(RunOptions options) const {
                 .copyBack = options.copyBack,
                 .timeout = options.timeout,
                 .jobFile = job_.path.toStdString(),
-                .settings = settings_,
+                .assignments = assignments_,
                 .sourceText = sourcePathOfJob() == source_.path ? std::optional(source_.text.toStdString())
                                                                 : std::nullopt,
                 .jobText = job_.text.toStdString()};
@@ -187,7 +187,7 @@ void KernelDocument::saveJob(const QString& path) {
     const QDir from = QFileInfo(job_.path).dir();
     if (const QDir to = QFileInfo(path).dir(); to != from) {
         JobFile job = parseJobFile(text.toStdString(), job_.name().toStdString());
-        const auto move = [&](Setting& file) {
+        const auto move = [&](LocatedText& file) {
             file.text =
                 file.isGiven() ? to.relativeFilePath(from.absoluteFilePath(qt(file.text))).toStdString() : "";
         };

@@ -74,7 +74,7 @@ private:
     std::string variant_;
     File source_;
     File job_;
-    std::vector<std::string> settings_;
+    std::vector<std::string> assignments_;
     QString problem_;
 
     QStringList includes_;

@@ -38,9 +38,9 @@ void tickChildren(const QTreeWidgetItem& parent, const std::vector<std::string>&
 }
 
 /// Every variant, and not auto beside them.
-bool ticksAll(const QTreeWidgetItem& testCase) {
-    const std::vector<std::string> names = tickedChildren(testCase);
-    return std::ssize(names) == testCase.childCount() - 1 && names.back() != automaticVariant;
+bool ticksAll(const QTreeWidgetItem& builtInCase) {
+    const std::vector<std::string> names = tickedChildren(builtInCase);
+    return std::ssize(names) == builtInCase.childCount() - 1 && names.back() != automaticVariant;
 }
 
 } // namespace
@@ -52,10 +52,10 @@ CaseTree::CaseTree() {
     setIndentation(14);
     setSelectionMode(NoSelection);
     header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
-    for (const TestCase* testCase : allCases()) {
-        addItem(*invisibleRootItem(), testCase->name(), testCase->facts().description);
+    for (const BuiltInCase* builtInCase : allCases()) {
+        addItem(*invisibleRootItem(), builtInCase->name(), builtInCase->facts().description);
         QTreeWidgetItem& item = *topLevelItem(topLevelItemCount() - 1);
-        for (const Variant& variant : testCase->facts().variants) {
+        for (const Variant& variant : builtInCase->facts().variants) {
             addItem(item, variant.name, variant.description);
         }
         addItem(item, automaticVariant, "The fastest known, which also runs when nothing is ticked");

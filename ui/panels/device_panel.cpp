@@ -38,7 +38,7 @@ QString gistOf(const QString& problem) {
 } // namespace
 
 DevicePanel::DevicePanel()
-    : summary_(plainLabel("deviceSummary")), problem_(new StatusLabel("deviceProblem", Status::Mismatch)) {
+    : summary_(plainLabel("deviceSummary")), problem_(new ToneLabel("deviceProblem", Tone::Bad)) {
     list_->setObjectName("devices");
     list_->setAccessibleName("Devices");
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runs/run_options.hpp"
-#include "style/status_label.hpp"
+#include "style/tone_label.hpp"
 #include "workers/device_lister.hpp"
 
 #include <QListWidget>
@@ -68,7 +68,7 @@ private:
     bool hasStarted_ = false;
     QListWidget* list_ = new QListWidget;
     QLabel* summary_;
-    StatusLabel* problem_;
+    ToneLabel* problem_;
 };
 
 } // namespace kernelscope

@@ -30,9 +30,9 @@ auto onlyValue(const QLineEdit& field, const Parse& parse) {
     return only;
 }
 
-QString verdictLine(Status status, const QString& symbol, const QString& text, const QPalette& palette) {
+QString verdictLine(Tone tone, const QString& symbol, const QString& text, const QPalette& palette) {
     return QString("<p style='margin:2px 0; white-space:pre-wrap; color:%1'>%2 %3</p>")
-        .arg(statusColour(status, palette).name(), symbol, text.toHtmlEscaped());
+        .arg(toneColour(tone, palette).name(), symbol, text.toHtmlEscaped());
 }
 
 QString verdictOf(const DeviceInfo& device, const std::vector<DispatchRequest>& dispatches,
@@ -49,16 +49,16 @@ QString verdictOf(const DeviceInfo& device, const std::vector<DispatchRequest>& 
     }
     QString lines;
     if (refusals.empty()) {
-        lines = verdictLine(Status::Passed, "✓", qt(device.name + " can launch it"), palette);
+        lines = verdictLine(Tone::Good, "✓", qt(device.name + " can launch it"), palette);
     } else {
         const std::string share =
             dispatches.size() > 1 ? fmt::format("{} of the {}", refusals.size(), dispatches.size()) : "it";
-        lines = verdictLine(Status::Mismatch, "✕",
+        lines = verdictLine(Tone::Bad, "✕",
                             qt(fmt::format("{} cannot launch {}: {}", device.name, share, refusals.front())),
                             palette);
     }
     for (const std::string& warning : warnings) {
-        lines += verdictLine(Status::Unsupported, "⚠", qt(warning), palette);
+        lines += verdictLine(Tone::Neutral, "⚠", qt(warning), palette);
     }
     return lines;
 }
@@ -223,9 +223,9 @@ void DispatchEditor::review() {
         const std::vector<DispatchRequest> all = dispatches();
         QString lines;
         for (const DeviceInfo& device : devices_) {
-            lines += device.isHost ? verdictLine(Status::Unsupported, "–",
-                                                 "the host baseline takes no dispatch", palette())
-                                   : verdictOf(device, all, palette());
+            lines += device.isHost
+                         ? verdictLine(Tone::Neutral, "–", "the host baseline takes no dispatch", palette())
+                         : verdictOf(device, all, palette());
         }
         groups_->setText(groupsOf(all));
         verdicts_->setText(lines);
@@ -233,7 +233,7 @@ void DispatchEditor::review() {
     } catch (const InputError& error) {
         hasError_ = true;
         groups_->setText("–");
-        verdicts_->setText(verdictLine(Status::Mismatch, "✕", inFieldTerms(error.what()), palette()));
+        verdicts_->setText(verdictLine(Tone::Bad, "✕", inFieldTerms(error.what()), palette()));
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/errors.hpp"
 #include "style/plain_text.hpp"
-#include "style/status_label.hpp"
+#include "style/tone_label.hpp"
 
 #include <QComboBox>
 #include <QDialogButtonBox>
@@ -75,7 +75,7 @@ MachineDialog::MachineDialog(const Route& suggestion, QWidget* parent) : QDialog
     form->addRow(help);
     form->addRow("&Launcher", recent);
     form->addRow("&Worker's path", workerPath);
-    auto* mistake = new StatusLabel("machineMistake", Status::Mismatch);
+    auto* mistake = new ToneLabel("machineMistake", Tone::Bad);
     form->addRow(mistake);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     buttons->button(QDialogButtonBox::Ok)->setText("Connect");

@@ -6,7 +6,7 @@
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
 #include "style/plain_text.hpp"
-#include "style/status_label.hpp"
+#include "style/tone_label.hpp"
 
 #include <QScrollArea>
 
@@ -19,7 +19,7 @@ constexpr int dispatchTab = 1;
 
 SetupPanel::SetupPanel(const KernelDocument& kernel)
     : kernel_(kernel), forms_{workload_, dispatch_, new TimingForm},
-      obstacle_(new StatusLabel("obstacle", Status::Mismatch)), jobCount_(plainLabel("jobCount")) {
+      obstacle_(new ToneLabel("obstacle", Tone::Bad)), jobCount_(plainLabel("jobCount")) {
     constexpr std::array titles{"Workload", "Dispatch", "Timing"};
     tabs_->setObjectName("setupTabs");
     for (std::size_t index = 0; index < forms_.size(); ++index) {

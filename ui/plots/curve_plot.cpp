@@ -149,7 +149,7 @@ void CurvePlot::drawCeilings(const Drawing& drawing) {
     if (drawing.ceilings.empty()) {
         return;
     }
-    const QColor ink = statusColour(Status::Unsupported, palette());
+    const QColor ink = toneColour(Tone::Neutral, palette());
     double highest = 0;
     for (const auto& [device, latest] : drawing.ceilings) {
         auto* line = new QCPItemStraightLine(&plot());

@@ -19,12 +19,12 @@ struct Rung {
 std::vector<Rung> rungsBeside(std::size_t latestRow, std::span<const std::size_t> candidates,
                               const ResultsModel& results) {
     const Result& latest = results.rows()[latestRow];
-    const auto testCase = std::ranges::find(allCases(), latest.caseName, &TestCase::name);
-    if (testCase == allCases().end()) {
+    const auto builtInCase = std::ranges::find(allCases(), latest.caseName, &BuiltInCase::name);
+    if (builtInCase == allCases().end()) {
         return {};
     }
     std::vector<Rung> rungs;
-    for (const Variant& variant : (*testCase)->facts().variants) {
+    for (const Variant& variant : (*builtInCase)->facts().variants) {
         const auto row = std::ranges::find_if(candidates, [&](std::size_t index) {
             const Result& each = results.rows()[index];
             return each.variant == variant.name && each.status != Status::Unsupported &&
@@ -79,7 +79,7 @@ void LadderPlot::draw(const PlotChoice& choice) {
                                             seriesColour(gain > 0 && gain < 0.98 ? 1 : 0, palette()), note));
         const QString lesson =
             fontMetrics().elidedText(qt(variant->description), Qt::ElideRight, width() - 170);
-        addText(lesson, statusColour(Status::Unsupported, palette()), Qt::AlignLeft | Qt::AlignVCenter)
+        addText(lesson, toneColour(Tone::Neutral, palette()), Qt::AlignLeft | Qt::AlignVCenter)
             ->position->setCoords(0, position + 0.43);
         below = isMeasured(row.status) ? &row : below;
     }

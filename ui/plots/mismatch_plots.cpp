@@ -45,13 +45,13 @@ bool MismatchValuesPlot::drawResult(const Result& row) {
     const MismatchMap& map = *row.mismatch;
     plot().yAxis2->setRange(0, 1);
     QCPGraph* expected = addMarks({QCPScatterStyle::ssCircle, seriesColour(0, palette()), 5});
-    QCPGraph* actual = addMarks(
-        {QCPScatterStyle::ssCross, QPen(statusColour(Status::Mismatch, palette()), 1.5), Qt::NoBrush, 6});
-    QCPGraph* unwritten = addMarks({QCPScatterStyle::ssSquare, statusColour(Status::Unsupported, palette()),
-                                    statusColour(Status::Unsupported, palette()), 5},
+    QCPGraph* actual =
+        addMarks({QCPScatterStyle::ssCross, QPen(toneColour(Tone::Bad, palette()), 1.5), Qt::NoBrush, 6});
+    QCPGraph* unwritten = addMarks({QCPScatterStyle::ssSquare, toneColour(Tone::Neutral, palette()),
+                                    toneColour(Tone::Neutral, palette()), 5},
                                    plot().yAxis2);
     QCPGraph* offScale =
-        addMarks({QCPScatterStyle::ssTriangle, statusColour(Status::Mismatch, palette()), 7}, plot().yAxis2);
+        addMarks({QCPScatterStyle::ssTriangle, toneColour(Tone::Bad, palette()), 7}, plot().yAxis2);
     std::optional<QCPRange> range;
     const auto place = [&](QCPGraph* graph, double x, double value) {
         const bool fits = std::abs(value) < 1e100;
@@ -95,8 +95,8 @@ bool MismatchPlacesPlot::drawResult(const Result& row) {
     const auto width = static_cast<double>(map.binWidth);
     QCPBars* below = nullptr;
     double highest = 0;
-    for (const auto& [counts, name, status] : {std::tuple(&map.wrong, "wrong", Status::Mismatch),
-                                               {&map.unwritten, "never written", Status::Unsupported}}) {
+    for (const auto& [counts, name, tone] :
+         {std::tuple(&map.wrong, "wrong", Tone::Bad), {&map.unwritten, "never written", Tone::Neutral}}) {
         auto* bars = new QCPBars(plot().xAxis, plot().yAxis);
         std::uint64_t total = 0;
         for (std::size_t bin = 0; bin < counts->size(); ++bin) {
@@ -111,8 +111,8 @@ bool MismatchPlacesPlot::drawResult(const Result& row) {
             total += (*counts)[bin];
         }
         bars->setWidth(width);
-        bars->setPen(QPen(statusColour(status, palette())));
-        bars->setBrush(statusColour(status, palette()));
+        bars->setPen(QPen(toneColour(tone, palette())));
+        bars->setBrush(toneColour(tone, palette()));
         bars->moveAbove(std::exchange(below, bars));
         addToLegend(bars, QString("%1 %2").arg(total).arg(name));
     }

@@ -152,7 +152,7 @@ QCPGraph* PlotView::addMarks(const QCPScatterStyle& style, QCPAxis* yAxis) {
 }
 
 QCPGraph* PlotView::addFailureMarks(bool areRefusals, QCPAxis* yAxis) {
-    const QColor colour = statusColour(areRefusals ? Status::Unsupported : Status::Mismatch, palette());
+    const QColor colour = toneColour(areRefusals ? Tone::Neutral : Tone::Bad, palette());
     return addMarks(
         {areRefusals ? QCPScatterStyle::ssCircle : QCPScatterStyle::ssCross, QPen(colour, 2), Qt::NoBrush, 9},
         yAxis);

@@ -84,7 +84,7 @@ bool TimelinePlot::drawResult(const Result& row) {
         return false;
     }
     const std::array colours{seriesColour(1, palette()), seriesColour(0, palette()),
-                             statusColour(Status::Unsupported, palette())};
+                             toneColour(Tone::Neutral, palette())};
     const double endUs = std::max(entries.back().span.endUs(), 1e-3);
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     constexpr std::size_t mostEntries = 500;

@@ -115,7 +115,7 @@ void RooflinePlot::drawRoof(const std::string& device, const Roof& roof, std::si
         line->addData(intensity, roof.gbPerS * std::min(intensity, ridge));
     }
     addToLegend(line, fontMetrics().elidedText(qt(device), Qt::ElideRight, 190));
-    const QColor ink = statusColour(Status::Unsupported, palette());
+    const QColor ink = toneColour(Tone::Neutral, palette());
     const double along = std::min(ridge / 3, 2.0);
     addText(qt(formatRounded(roof.gbPerS)) + " GB/s", ink, Qt::AlignRight | Qt::AlignBottom)
         ->position->setCoords(along, along * roof.gbPerS);

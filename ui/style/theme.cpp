@@ -93,11 +93,18 @@ QColor seriesColour(std::size_t index, const QPalette& palette) {
     return (isDark(palette) ? onDark : onLight).at(index % onLight.size());
 }
 
-QColor statusColour(Status status, const QPalette& palette) {
+Tone toneOf(Status status) {
     if (status == Status::Passed) {
+        return Tone::Good;
+    }
+    return isFailure(status) ? Tone::Bad : Tone::Neutral;
+}
+
+QColor toneColour(Tone tone, const QPalette& palette) {
+    if (tone == Tone::Good) {
         return isDark(palette) ? 0x3FD0A4 : 0x007A59;
     }
-    if (isFailure(status)) {
+    if (tone == Tone::Bad) {
         return isDark(palette) ? 0xFF8F4D : 0xB84A00;
     }
     return isDark(palette) ? 0xB4B8BE : 0x5F6368;
@@ -107,11 +114,12 @@ QColor inkOn(const QColor& background) {
     return qGray(background.rgb()) > 130 ? Qt::black : Qt::white;
 }
 
+QString toneSymbol(Tone tone) {
+    return tone == Tone::Good ? "✓" : tone == Tone::Bad ? "✕" : "–";
+}
+
 QString statusSymbol(Status status) {
-    if (isMeasured(status)) {
-        return status == Status::Passed ? "✓" : "?";
-    }
-    return isFailure(status) ? "✕" : "–";
+    return status == Status::Unchecked ? "?" : toneSymbol(toneOf(status));
 }
 
 QIcon runIcon() {

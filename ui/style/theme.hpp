@@ -17,10 +17,19 @@ QPalette lightPalette();
 /// Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness. It repeats.
 QColor seriesColour(std::size_t index, const QPalette& palette);
 
-/// Colour never carries a status alone: each has its symbol.
-QColor statusColour(Status status, const QPalette& palette);
+/// What a colour says: that all is well, that something is wrong, or neither.
+enum class Tone : std::uint8_t { Good, Bad, Neutral };
+
+Tone toneOf(Status status);
+QColor toneColour(Tone tone, const QPalette& palette);
+
+/// Show statusSymbol() with it, for readers who cannot tell the colours apart.
+inline QColor statusColour(Status status, const QPalette& palette) {
+    return toneColour(toneOf(status), palette);
+}
 /// Black or white, whichever reads better.
 QColor inkOn(const QColor& background);
+QString toneSymbol(Tone tone);
 QString statusSymbol(Status status);
 
 QIcon runIcon();

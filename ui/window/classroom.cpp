@@ -208,7 +208,7 @@ void Classroom::showHint() {
     const std::vector<std::string> hints = findExercise(exercise_).hints;
     const std::size_t index = hintsShown_++ % hints.size();
     parts_.editor.showOutcome(
-        Status::Unsupported, qt(fmt::format("Hint {} of {}: {}", index + 1, hints.size(), hints[index])), {});
+        Tone::Neutral, qt(fmt::format("Hint {} of {}: {}", index + 1, hints.size(), hints[index])), {});
 }
 
 void Classroom::grade() {
@@ -221,7 +221,7 @@ void Classroom::grade() {
         grader_.start(findExercise(exercise_),
                       readSource(source.path.toStdString(), source.text.toStdString()), *device,
                       gradingTimeoutSeconds);
-        parts_.editor.showOutcome(Status::Unsupported, "Grading…", {});
+        parts_.editor.showOutcome(Tone::Neutral, "Grading…", {});
         emit finished("Grading");
     } catch (const InputError& error) {
         emit failed(error.what());
@@ -231,7 +231,7 @@ void Classroom::grade() {
 void Classroom::showGrade() {
     const Grade& grade = grader_.grade();
     const QString text = qt(grade.describe());
-    parts_.editor.showOutcome(grade.hasPassed() ? Status::Passed : Status::Mismatch,
+    parts_.editor.showOutcome(grade.hasPassed() ? Tone::Good : Tone::Bad,
                               (grade.hasPassed() ? "✓ " : "✕ ") + text,
                               grade.check ? grade.check->notes() : notesIn(grade.message));
     emit described(text);

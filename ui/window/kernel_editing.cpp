@@ -57,10 +57,10 @@ void MainWindow::addKernelMenu() {
     QMenu& menu = *menuBar()->addMenu("&Kernel");
     actions_.editCopy = menu.addMenu("&Edit a copy");
     actions_.editCopy->menuAction()->setToolTip("Open a built-in kernel's source, to change and run it");
-    for (const TestCase* testCase : allCases()) {
-        QMenu& variants = *actions_.editCopy->addMenu(qt(testCase->name()));
-        for (const Variant& variant : testCase->facts().variants) {
-            const std::string name = testCase->name() + ':' + variant.name;
+    for (const BuiltInCase* builtInCase : allCases()) {
+        QMenu& variants = *actions_.editCopy->addMenu(qt(builtInCase->name()));
+        for (const Variant& variant : builtInCase->facts().variants) {
+            const std::string name = builtInCase->name() + ':' + variant.name;
             addCommand(variants, qt("edit " + name), qt(variant.name), {}, [this, name] { editCopy(name); });
         }
     }
@@ -192,7 +192,7 @@ void MainWindow::runKernel() {
 void MainWindow::reviewKernel() {
     const QString obstacle = kernel_.isOpen() && !kernel_.job().path.isEmpty() ? setup_->obstacle() : "";
     if (std::exchange(kernelObstacle_, obstacle) != obstacle) {
-        editor_->showOutcome(obstacle.isEmpty() ? Status::Unsupported : Status::BuildFailed,
+        editor_->showOutcome(obstacle.isEmpty() ? Tone::Neutral : Tone::Bad,
                              obstacle.isEmpty() ? EditorPanel::usualHint : obstacle,
                              notesIn(obstacle.toStdString()));
     }
@@ -215,8 +215,8 @@ void MainWindow::showKernelRun() {
                 ? qt(row.message)
                 : qt(fmt::format("{}:{}: {}", notes[0].place.file, notes[0].place.line, notes[0].text));
         editor_->showOutcome(
-            row.status, QString("%1 %2: %3").arg(statusSymbol(row.status), qt(nameOf(row.status)), detail),
-            notes);
+            toneOf(row.status),
+            QString("%1 %2: %3").arg(statusSymbol(row.status), qt(nameOf(row.status)), detail), notes);
         selection_.select(static_cast<std::size_t>(telling - rows.begin()));
         if (row.mismatch) {
             plots_->showTab(PlotPanel::Explain);
@@ -234,7 +234,7 @@ void MainWindow::showKernelRun() {
 void MainWindow::showCheck(const CheckReport& report) {
     const std::vector<LineNote> notes = report.notes();
     const QString text = qt(report.describe());
-    editor_->showOutcome(report.isClean() ? Status::Passed : Status::Mismatch,
+    editor_->showOutcome(report.isClean() ? Tone::Good : Tone::Bad,
                          report.faults.empty()
                              ? text.section('\n', 0, 0)
                              : "✕ The check found " + counted(report.faults.size(), "fault") + '.',

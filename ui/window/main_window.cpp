@@ -298,7 +298,7 @@ void MainWindow::showError(const std::string& message) {
     emit inputFailed(message);
     // A mistake on a line of the open job is shown there.
     if (const std::vector<LineNote> notes = notesIn(message); kernel_.isOpen() && !notes.empty()) {
-        editor_->showOutcome(Status::BuildFailed, qt(message), notes);
+        editor_->showOutcome(Tone::Bad, qt(message), notes);
         return validation_->showDetails(qt(message));
     }
     const QString text = setup_->inFieldTerms(message);

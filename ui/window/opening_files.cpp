@@ -31,7 +31,7 @@ void MainWindow::openStartupFiles() {
             if (kernel_.isOpen()) {
                 throw InputError("the editor holds one kernel; give one job file or one source");
             }
-            kernel_.open(qt(path), std::exchange(startup_.options.settings, {}));
+            kernel_.open(qt(path), std::exchange(startup_.options.assignments, {}));
             continue;
         }
         if (isResultsFile(path)) {

@@ -14,7 +14,7 @@ bool isWordCharacter(char c) {
     return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
-/// Setting one up takes far longer than an evaluation, and a sweep makes a million of those.
+/// LocatedText one up takes far longer than an evaluation, and a sweep makes a million of those.
 mu::Parser& parser() {
     thread_local mu::Parser instance = [] {
         mu::Parser made;
@@ -54,7 +54,7 @@ double evaluate(const std::string& expression, const Variables& variables) {
 
 Expressions::Expressions(const JobFile& file, const Problem& problem) : file_(file), problem_(problem) {}
 
-Number Expressions::valueOf(const Setting& setting) const {
+Number Expressions::valueOf(const LocatedText& setting) const {
     // A plain number keeps all 64 bits, which muParser's doubles would not.
     if (const auto number = parseNumber(setting.text)) {
         return *number;
@@ -68,7 +68,7 @@ Number Expressions::valueOf(const Setting& setting) const {
     return inContext(file_.place(setting.line), [&] { return evaluate(setting.text, variables); });
 }
 
-std::uint64_t Expressions::countOf(const Setting& setting, std::string_view what) const {
+std::uint64_t Expressions::countOf(const LocatedText& setting, std::string_view what) const {
     const Number value = valueOf(setting);
     if (!(value > 0 && value <= maxElements)) {
         throw InputError("{}: {} is {:g}{}; it must be from 1 to {}", file_.place(setting.line), what,
@@ -78,7 +78,7 @@ std::uint64_t Expressions::countOf(const Setting& setting, std::string_view what
     return static_cast<std::uint64_t>(std::ceil(value * (1 - 1e-14L)));
 }
 
-Extent Expressions::extentOf(const std::vector<Setting>& settings, std::string_view what) const {
+Extent Expressions::extentOf(const std::vector<LocatedText>& settings, std::string_view what) const {
     const auto axis = [&](std::size_t index) {
         return index < settings.size() ? countOf(settings[index], what) : 1;
     };
@@ -93,7 +93,7 @@ std::string Expressions::circumstances() const {
     return text;
 }
 
-bool mentions(const Setting& setting, std::string_view name) {
+bool mentions(const LocatedText& setting, std::string_view name) {
     std::string words = setting.text;
     std::ranges::replace_if(words, std::not_fn(isWordCharacter), ' ');
     return std::ranges::count(split(words, ' '), name) > 0;

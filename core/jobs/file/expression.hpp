@@ -17,10 +17,10 @@ class Expressions {
 public:
     Expressions(const JobFile& file, const Problem& problem);
 
-    [[nodiscard]] Number valueOf(const Setting& setting) const;
+    [[nodiscard]] Number valueOf(const LocatedText& setting) const;
     /// Rounded up, from 1 to maxElements.
-    [[nodiscard]] std::uint64_t countOf(const Setting& setting, std::string_view what) const;
-    [[nodiscard]] Extent extentOf(const std::vector<Setting>& settings, std::string_view what) const;
+    [[nodiscard]] std::uint64_t countOf(const LocatedText& setting, std::string_view what) const;
+    [[nodiscard]] Extent extentOf(const std::vector<LocatedText>& settings, std::string_view what) const;
     /// " with n = 1024, GROUP = 64", for the end of a message.
     [[nodiscard]] std::string circumstances() const;
 
@@ -30,6 +30,6 @@ private:
 };
 
 /// Whether `name` stands in the expression as a word of its own.
-bool mentions(const Setting& setting, std::string_view name);
+bool mentions(const LocatedText& setting, std::string_view name);
 
 } // namespace kernelscope

@@ -17,7 +17,7 @@ struct Tolerance {
 };
 
 /// A value in a job file, kept as text with its line for messages. Empty if the file does not give it.
-struct Setting {
+struct LocatedText {
     std::string text;
     std::uint64_t line = 0;
 
@@ -38,10 +38,10 @@ struct JobArgument {
     std::string name; ///< Optional, for messages.
     ArgumentKind kind = ArgumentKind::Scalar;
     ElementType type = ElementType::F32;
-    Setting amount; ///< An expression: a scalar's value, or the others' count.
-    Setting data;   ///< A DataKind's name, or zeroData.
-    Setting file;
-    Setting expect;
+    LocatedText amount; ///< An expression: a scalar's value, or the others' count.
+    LocatedText data;   ///< A DataKind's name, or zeroData.
+    LocatedText file;
+    LocatedText expect;
     std::vector<double> range; ///< Of generated data: empty, or low and high.
     std::uint64_t line = 0;
 
@@ -62,21 +62,21 @@ struct JobParameter {
 /// How to run any kernel. Sizes are expressions in `n` and the parameters.
 struct JobFile {
     std::string name; ///< The file's, with .toml at its end.
-    Setting source;
-    Setting kernel;
-    Setting options;
-    Setting sizes;
-    std::vector<Setting> grid;
-    std::vector<Setting> group; ///< Empty: automatic.
-    Setting bytes;
-    Setting flops;
-    std::vector<Setting> constraints;
+    LocatedText source;
+    LocatedText kernel;
+    LocatedText options;
+    LocatedText sizes;
+    std::vector<LocatedText> grid;
+    std::vector<LocatedText> group; ///< Empty: automatic.
+    LocatedText bytes;
+    LocatedText flops;
+    std::vector<LocatedText> constraints;
     std::vector<JobParameter> parameters;
     std::vector<JobArgument> arguments;
 
-    Setting reference;
-    std::vector<Setting> referenceGrid;
-    std::vector<Setting> referenceGroup;
+    LocatedText reference;
+    std::vector<LocatedText> referenceGrid;
+    std::vector<LocatedText> referenceGroup;
     std::optional<Tolerance> tolerance;
 
     /// "saxpy.toml: line 7".

@@ -58,7 +58,7 @@ JobFile jobFileOf(const RunOptions& options) {
     JobFile job =
         parseJobFile(options.jobText ? *options.jobText : readTextFile(options.jobFile, maxJobFileBytes),
                      QFileInfo(QString::fromStdString(options.jobFile)).fileName().toStdString());
-    for (const std::string& setting : options.settings) {
+    for (const std::string& setting : options.assignments) {
         const JobParameter given = inContext("--set", [&] { return parseJobParameter(setting); });
         const auto known = std::ranges::find(job.parameters, given.name, &JobParameter::name);
         if (known == job.parameters.end()) {
@@ -91,7 +91,7 @@ void loadJobFiles(const RunOptions& options, Sweep& sweep) {
     sweep.source = std::make_shared<CustomSource>(readSourceOfJob(options, job));
     job.options.text = driverOptionsOf(job);
     for (const JobArgument& argument : job.arguments) {
-        for (const Setting& file : {argument.file, argument.expect}) {
+        for (const LocatedText& file : {argument.file, argument.expect}) {
             sweep.jobArrays.push_back(!file.isGiven() ? nullptr : inContext(job.place(file.line), [&] {
                 const auto values =
                     std::make_shared<const HostArray>(readDataFile(pathInJob(options, file.text), ""));

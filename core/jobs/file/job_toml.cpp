@@ -11,24 +11,24 @@ namespace {
 
 using namespace tomlKeys;
 
-double numberOf(const Setting& setting, std::string_view key) {
-    const auto number = parseNumber(setting.text);
+double numberOf(const LocatedText& entry, std::string_view key) {
+    const auto number = parseNumber(entry.text);
     if (!number || !std::isfinite(static_cast<double>(*number))) {
-        refuse(setting.line, "{}: {} is not a number", key, excerpt(setting.text));
+        refuse(entry.line, "{}: {} is not a number", key, excerpt(entry.text));
     }
     return static_cast<double>(*number);
 }
 
 Tolerance toleranceOf(const toml::node& node) {
-    const auto amount = [](const Setting& setting) {
-        const double value = setting.line > 0 ? numberOf(setting, "tolerance") : 0;
+    const auto amount = [](const LocatedText& entry) {
+        const double value = entry.line > 0 ? numberOf(entry, "tolerance") : 0;
         if (value < 0) {
-            refuse(setting.line, "a tolerance cannot be negative");
+            refuse(entry.line, "a tolerance cannot be negative");
         }
         return value;
     };
     if (!node.is_table()) {
-        return {amount(settingOf(node, "tolerance"))};
+        return {amount(textOf(node, "tolerance"))};
     }
     const Keys keys(node, "tolerance", {"relative", "absolute"});
     return {amount(keys.one("relative")), amount(keys.one("absolute"))};
@@ -74,7 +74,7 @@ JobArgument argumentOf(const toml::node& node) {
                          .expect = keys.one("expect"),
                          .line = lineOf(node)};
     argument.amount = keys.one(argument.kind == ArgumentKind::Scalar ? "value" : "count");
-    const Setting type = keys.one("type");
+    const LocatedText type = keys.one("type");
     argument.type =
         onLine(std::max(type.line, argument.line), [&] { return parseEnum<ElementType>(type.text); });
     if (argument.isFilled() && !argument.file.isGiven()) {
@@ -85,7 +85,7 @@ JobArgument argumentOf(const toml::node& node) {
                    fmt::join(EnumNames<DataKind>::names, ", "), zeroData);
         }
     }
-    for (const Setting& end : keys.list("range")) {
+    for (const LocatedText& end : keys.list("range")) {
         argument.range.push_back(numberOf(end, "range"));
     }
     if (keys.find("range") != nullptr &&
@@ -121,7 +121,7 @@ JobFile jobOf(const toml::table& root) {
                     {"schema", "source", "kernel", "options", "size", "grid", "group", "bytes", "flops",
                      "constraints", "reference", "reference_grid", "reference_group", "tolerance",
                      "parameters", "arguments"});
-    const std::vector<Setting> sizes = keys.list("size");
+    const std::vector<LocatedText> sizes = keys.list("size");
     JobFile job{.source = keys.one("source"),
                 .kernel = keys.one("kernel"),
                 .options = {joined(keys.list("options"), " ")},

@@ -21,27 +21,27 @@ std::string tomlValue(const std::string& text) {
     return isWhole ? text : tomlString(text);
 }
 
-std::string line(std::string_view key, const Setting& setting) {
-    return setting.isGiven() ? fmt::format("{} = {}\n", key, tomlValue(setting.text)) : "";
+std::string line(std::string_view key, const LocatedText& entry) {
+    return entry.isGiven() ? fmt::format("{} = {}\n", key, tomlValue(entry.text)) : "";
 }
 
-std::string line(std::string_view key, const std::vector<Setting>& settings) {
-    if (settings.size() <= 1) {
-        return settings.empty() ? "" : line(key, settings.front());
+std::string line(std::string_view key, const std::vector<LocatedText>& entries) {
+    if (entries.size() <= 1) {
+        return entries.empty() ? "" : line(key, entries.front());
     }
     std::vector<std::string> values;
-    std::ranges::transform(settings, std::back_inserter(values),
-                           [](const Setting& each) { return tomlValue(each.text); });
+    std::ranges::transform(entries, std::back_inserter(values),
+                           [](const LocatedText& each) { return tomlValue(each.text); });
     return fmt::format("{} = [{}]\n", key, fmt::join(values, ", "));
 }
 
 std::string tableOf(const JobArgument& argument) {
     const std::string data = argument.data.isGiven() ? argument.data.text : nameOf(DataKind::Uniform);
-    std::string text = "\n[[arguments]]\n" + line("name", Setting{argument.name}) +
-                       line("type", Setting{nameOf(argument.type)}) +
+    std::string text = "\n[[arguments]]\n" + line("name", LocatedText{argument.name}) +
+                       line("type", LocatedText{nameOf(argument.type)}) +
                        line(argument.kind == ArgumentKind::Scalar ? "value" : "count", argument.amount);
     if (argument.isFilled()) {
-        text += argument.file.isGiven() ? line("file", argument.file) : line("data", Setting{data});
+        text += argument.file.isGiven() ? line("file", argument.file) : line("data", LocatedText{data});
         text += argument.range.empty() ? "" : fmt::format("range = [{}]\n", fmt::join(argument.range, ", "));
     }
     text += argument.isOutput() ? "output = true\n" + line("expect", argument.expect) : "";

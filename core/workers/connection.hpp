@@ -7,17 +7,17 @@
 namespace kernelscope {
 
 /// Bytes to and from one worker, wherever it runs.
-class Line : public QObject {
+class Connection : public QObject {
     Q_OBJECT
 
 public:
-    /// Ends the worker. It is safe from within one of the line's own signals.
+    /// Ends the worker. It is safe from within one of the connection's own signals.
     struct HangUp {
-        void operator()(Line* line) const;
+        void operator()(Connection* connection) const;
     };
-    using Handle = std::unique_ptr<Line, HangUp>;
+    using Handle = std::unique_ptr<Connection, HangUp>;
 
-    Line();
+    Connection();
 
     virtual void write(const QByteArray& bytes) = 0;
 
@@ -32,19 +32,19 @@ signals:
     void ended(kernelscope::Status status, const std::string& cause);
 
 protected:
-    /// The line deletes itself once the worker is gone.
+    /// The connection deletes itself once the worker is gone.
     virtual void hangUp() = 0;
 };
 
-/// A line to a process on this machine: a worker, or a launcher with a worker behind it.
-class ProcessLine : public Line {
+/// A connection to a process on this machine: a worker, or a launcher with a worker behind it.
+class ProcessConnection : public Connection {
     Q_OBJECT
 
 public:
     enum class Kind : std::uint8_t { Worker, Launcher };
 
-    ProcessLine(QStringList command, Kind kind);
-    ~ProcessLine() override;
+    ProcessConnection(QStringList command, Kind kind);
+    ~ProcessConnection() override;
 
     /// The kernelscope-worker that lies beside this program.
     static QString workerPath();

@@ -1,4 +1,4 @@
-#include "measure/workload.hpp"
+#include "measure/case_data.hpp"
 
 #include "cases/catalogue.hpp"
 #include "measure/stopwatch.hpp"
@@ -11,7 +11,7 @@ constexpr std::uint64_t maxRememberedBytes = 64 * MiB;
 
 } // namespace
 
-void Workload::switchTo(const Problem& problem) {
+void CaseData::switchTo(const Problem& problem) {
     if (values_ && problem == problem_) {
         return;
     }
@@ -31,7 +31,7 @@ void Workload::switchTo(const Problem& problem) {
     }
 }
 
-void Workload::give(std::byte /*poison*/, const Expect& expect) {
+void CaseData::give(std::byte /*poison*/, const Expect& expect) {
     for (const Piece& piece : remembered_) {
         expect({piece.output, piece.values.view(), piece.magnitudes});
     }

@@ -1,4 +1,4 @@
-#include "measure/job_file_workload.hpp"
+#include "measure/user_data.hpp"
 
 #include "measure/validator.hpp"
 
@@ -57,7 +57,7 @@ private:
 
 } // namespace
 
-void JobFileWorkload::switchTo(const Job& job) {
+void UserData::switchTo(const Job& job) {
     job_ = job;
     shape_ = shapeOf(job);
     generated_.resize(job.file->arguments.size());
@@ -78,7 +78,7 @@ void JobFileWorkload::switchTo(const Job& job) {
     }
 }
 
-std::vector<ArrayView> JobFileWorkload::inputs() const {
+std::vector<ArrayView> UserData::inputs() const {
     std::vector<ArrayView> views;
     for (std::size_t index = 0; index < generated_.size(); ++index) {
         if (job_.file->arguments[index].isFilled()) {
@@ -90,7 +90,7 @@ std::vector<ArrayView> JobFileWorkload::inputs() const {
     return views;
 }
 
-std::vector<std::size_t> JobFileWorkload::outputArguments() const {
+std::vector<std::size_t> UserData::outputArguments() const {
     std::vector<std::size_t> indices;
     for (std::size_t index = 0; index < job_.file->arguments.size(); ++index) {
         indices.insert(indices.end(), job_.file->arguments[index].isOutput() ? 1 : 0, index);
@@ -98,7 +98,7 @@ std::vector<std::size_t> JobFileWorkload::outputArguments() const {
     return indices;
 }
 
-void JobFileWorkload::consultReference(Backend& backend, RunObserver& observer) {
+void UserData::consultReference(Backend& backend, RunObserver& observer) {
     if (!job_.file->reference.isGiven()) {
         reference_.clear();
         return referenceKey_.clear();
@@ -151,7 +151,7 @@ void JobFileWorkload::consultReference(Backend& backend, RunObserver& observer) 
     referenceArrays_ = job.fileArrays;
 }
 
-void JobFileWorkload::give(std::byte poison, const Expect& expect) {
+void UserData::give(std::byte poison, const Expect& expect) {
     const std::vector<std::size_t> arguments = outputArguments();
     for (std::size_t output = 0; output < arguments.size(); ++output) {
         const HostArray* right = job_.expectOf(arguments[output]);
@@ -165,13 +165,13 @@ void JobFileWorkload::give(std::byte poison, const Expect& expect) {
     }
 }
 
-bool JobFileWorkload::checksAnything() const {
+bool UserData::checksAnything() const {
     return std::ranges::any_of(outputArguments(), [&](std::size_t index) {
         return !reference_.empty() || job_.expectOf(index) != nullptr;
     });
 }
 
-std::vector<std::string> JobFileWorkload::warnings() const {
+std::vector<std::string> UserData::warnings() const {
     if (!checksAnything()) {
         return {"nothing checks the output: give the job a reference or an expect file"};
     }

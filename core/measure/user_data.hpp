@@ -2,12 +2,12 @@
 
 #include "jobs/user_plan.hpp"
 #include "measure/backend.hpp"
-#include "measure/workload.hpp"
+#include "measure/case_data.hpp"
 
 namespace kernelscope {
 
 /// A job file's inputs and expected outputs, kept for as long as the following jobs can use them.
-class JobFileWorkload : public Answer {
+class UserData : public Answer {
 public:
     void switchTo(const Job& job);
     /// Runs the reference kernel, unless its answer is at hand. Throws as a job does.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cases/test_case.hpp"
+#include "cases/built_in_case.hpp"
 
 #include <memory>
 #include <vector>
@@ -16,7 +16,7 @@ public:
 };
 
 /// A problem's input and right answer, kept for as long as the following jobs can use them.
-class Workload : public Answer {
+class CaseData : public Answer {
 public:
     /// Frees what the new problem cannot use before it makes anything.
     void switchTo(const Problem& problem);

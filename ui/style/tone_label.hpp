@@ -8,16 +8,16 @@
 
 namespace kernelscope {
 
-/// Plain text in the colour of a status, whatever the theme.
-class StatusLabel : public QLabel {
+/// Plain text in the colour of a tone, whatever the theme.
+class ToneLabel : public QLabel {
 public:
-    StatusLabel(const QString& name, Status status) : status_(status) {
+    ToneLabel(const QString& name, Tone tone) : tone_(tone) {
         makePlain(*this, name);
         recolour();
     }
 
-    void setStatus(Status status) {
-        status_ = status;
+    void setTone(Tone tone) {
+        tone_ = tone;
         recolour();
     }
 
@@ -31,7 +31,7 @@ protected:
 
 private:
     void recolour() {
-        if (const QColor colour = statusColour(status_, palette());
+        if (const QColor colour = toneColour(tone_, palette());
             colour != palette().color(QPalette::WindowText)) {
             QPalette own;
             own.setColor(QPalette::WindowText, colour);
@@ -39,7 +39,7 @@ private:
         }
     }
 
-    Status status_;
+    Tone tone_;
 };
 
 } // namespace kernelscope

@@ -1,4 +1,4 @@
-#include "workers/line.hpp"
+#include "workers/connection.hpp"
 
 #include "base/system.hpp"
 
@@ -13,18 +13,18 @@ constexpr int millisecondsToEnd = 3000;
 
 } // namespace
 
-Line::Line() : QObject(QCoreApplication::instance()) {}
+Connection::Connection() : QObject(QCoreApplication::instance()) {}
 
-void Line::HangUp::operator()(Line* line) const {
-    line->disconnect();
-    line->hangUp();
+void Connection::HangUp::operator()(Connection* connection) const {
+    connection->disconnect();
+    connection->hangUp();
 }
 
-ProcessLine::ProcessLine(QStringList command, Kind kind) : kind_(kind) {
+ProcessConnection::ProcessConnection(QStringList command, Kind kind) : kind_(kind) {
     connect(&process_, &QProcess::readyReadStandardOutput, this,
             [this] { emit received(process_.readAllStandardOutput()); });
-    connect(&process_, &QProcess::readyReadStandardError, this, &ProcessLine::readErrors);
-    connect(&process_, &QProcess::finished, this, &ProcessLine::reportEnd);
+    connect(&process_, &QProcess::readyReadStandardError, this, &ProcessConnection::readErrors);
+    connect(&process_, &QProcess::finished, this, &ProcessConnection::reportEnd);
     // Queued, because a start can fail before the owner has connected.
     connect(
         &process_, &QProcess::errorOccurred, this,
@@ -43,7 +43,7 @@ ProcessLine::ProcessLine(QStringList command, Kind kind) : kind_(kind) {
     process_.start(program, command);
 }
 
-ProcessLine::~ProcessLine() {
+ProcessConnection::~ProcessConnection() {
     process_.disconnect();
     for (const auto insist : {&QProcess::terminate, &QProcess::kill}) {
         if (!process_.waitForFinished(millisecondsToEnd)) {
@@ -53,17 +53,17 @@ ProcessLine::~ProcessLine() {
     process_.waitForFinished();
 }
 
-QString ProcessLine::workerPath() {
+QString ProcessConnection::workerPath() {
     return QCoreApplication::applicationDirPath() + "/kernelscope-worker";
 }
 
-void ProcessLine::write(const QByteArray& bytes) {
+void ProcessConnection::write(const QByteArray& bytes) {
     if (process_.isWritable()) {
         process_.write(bytes);
     }
 }
 
-void ProcessLine::hangUp() {
+void ProcessConnection::hangUp() {
     if (process_.state() == QProcess::NotRunning) {
         return deleteLater();
     }
@@ -86,12 +86,12 @@ void ProcessLine::hangUp() {
     }
 }
 
-void ProcessLine::readErrors() {
+void ProcessConnection::readErrors() {
     errorTail_ = (errorTail_ + process_.readAllStandardError()).right(errorTailBytes);
     emit spoke();
 }
 
-void ProcessLine::reportEnd(int code, QProcess::ExitStatus how) {
+void ProcessConnection::reportEnd(int code, QProcess::ExitStatus how) {
     emit received(process_.readAllStandardOutput());
     errorTail_ = (errorTail_ + process_.readAllStandardError()).right(errorTailBytes);
     const std::string subject = kind_ == Kind::Worker ? "the worker" : process_.program().toStdString();

@@ -16,7 +16,7 @@ namespace kernelscope {
 /// A run of right answers. A reference hands them over piece by piece, in order, so that an output several
 /// times the size of the input never has to fit in host memory.
 struct Expected {
-    std::size_t output = 0; ///< Position in TestCase::outputs().
+    std::size_t output = 0; ///< Position in BuiltInCase::outputs().
     ArrayView values;
     /// For a float sum: the sum of its terms' magnitudes, which scales the error bound. Empty if exact.
     std::span<const double> magnitudes;
@@ -37,7 +37,7 @@ struct ParameterSpec {
 };
 
 /// A problem that kernels solve: its input, its right answer, its cost in bytes and its implementations.
-class TestCase {
+class BuiltInCase {
 public:
     struct Facts {
         std::string name;
@@ -49,8 +49,8 @@ public:
         std::map<DeviceFamily, std::vector<std::string>> preferred;
     };
 
-    explicit TestCase(Facts facts) : facts_(std::move(facts)) {}
-    virtual ~TestCase() = default;
+    explicit BuiltInCase(Facts facts) : facts_(std::move(facts)) {}
+    virtual ~BuiltInCase() = default;
 
     [[nodiscard]] const Facts& facts() const { return facts_; }
     [[nodiscard]] const std::string& name() const { return facts_.name; }

@@ -1,0 +1,33 @@
+#include "cases/built_in_case.hpp"
+
+#include <algorithm>
+
+namespace kernelscope {
+
+const Variant* BuiltInCase::findVariant(std::string_view name) const {
+    const auto found = std::ranges::find(facts_.variants, name, &Variant::name);
+    return found == facts_.variants.end() ? nullptr : &*found;
+}
+
+const std::vector<std::string>& BuiltInCase::preferredVariants(const DeviceInfo& device) const {
+    return entryFor(facts_.preferred, device);
+}
+
+Parameters BuiltInCase::resolveParameters(const Parameters& /*given*/, ElementType /*type*/,
+                                          const DataSource& /*data*/) const {
+    return {};
+}
+
+ValueRange BuiltInCase::inputRange(const Problem& /*problem*/) const {
+    return defaultValueRange;
+}
+
+std::uint64_t BuiltInCase::bytesMoved(const Problem& problem, std::uint64_t answerBytes) const {
+    return problem.inputBytes() + answerBytes;
+}
+
+std::uint64_t BuiltInCase::operations(const Problem& problem) const {
+    return problem.size;
+}
+
+} // namespace kernelscope
