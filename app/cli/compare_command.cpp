@@ -16,7 +16,8 @@ double parseThreshold(std::string text) {
     std::ranges::replace(text, ',', '.');
     const auto percent = parseNumber(text.substr(0, text.ends_with('%') ? text.size() - 1 : text.size()));
     if (!percent || !(*percent >= 0 && *percent <= 1e6L)) {
-        throw InputError("--threshold: {} is not a percentage of 0 or more, such as 5", excerpt(text));
+        throw InputError(Option{"--threshold"}, "{} is not a percentage of 0 or more, such as 5",
+                         excerpt(text));
     }
     return static_cast<double>(*percent);
 }

@@ -95,9 +95,10 @@ ExitStatus explain(const ExplainArguments& arguments) {
     std::deque<Result> rows = readResultsFile(arguments.path).rows;
     std::size_t number = 1;
     if (!arguments.row.empty()) {
-        number = inContext("--row", [&] { return parseCount(arguments.row); });
+        number = inContext(Option{"--row"}, [&] { return parseCount(arguments.row); });
         if (number == 0 || number > rows.size()) {
-            throw InputError("--row: there is no row {}; {} has {}", number, arguments.path, rows.size());
+            throw InputError(Option{"--row"}, "there is no row {}; {} has {}", number, arguments.path,
+                             rows.size());
         }
         rows = {rows[number - 1]};
     }

@@ -36,7 +36,7 @@ ExitStatus check(const RunOptions& options) {
     loop.exec();
     progress.clear();
     if (const auto& mistake = checker.rejection()) {
-        throw InputError("{}", *mistake);
+        throw InputError(*mistake);
     }
     fmt::print("{}", printable(checker.report().describe()));
     return checker.report().isClean() ? Success : JobFailed;

@@ -36,8 +36,9 @@ ExitStatus summarise(const SummaryArguments& arguments) {
                          fmt::print("{}", results.summaries.empty() ? "" : "\n");
                          print(*results.summaries.emplace_back(summary));
                      });
-    QObject::connect(&surveyor, &DeviceSurveyor::failed,
-                     [](const std::string& message) { fmt::print(stderr, "{}\n", printable(message)); });
+    QObject::connect(&surveyor, &DeviceSurveyor::failed, [](const Diagnostic& error) {
+        fmt::print(stderr, "{}\n", printable(error.describe()));
+    });
     QObject::connect(&surveyor, &DeviceSurveyor::finished, &loop, &QEventLoop::quit, Qt::QueuedConnection);
     surveyor.start(devices, toCommandLine(arguments.options, "summary"));
     loop.exec();

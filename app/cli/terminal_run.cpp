@@ -41,7 +41,7 @@ Tally runInTerminal(JobQueue& queue, RunOutputs& files, std::shared_ptr<Campaign
     loop.exec();
     progress.clear();
     if (const auto failure = files.finish()) {
-        throw InputError("{}", *failure);
+        throw InputError(*failure);
     }
     return tally;
 }

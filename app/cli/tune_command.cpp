@@ -108,9 +108,10 @@ ExitStatus listOrForget(const std::string& which) {
     const std::vector<KeptTuning> tunings = readTunings();
     std::span<const KeptTuning> chosen = tunings;
     if (!which.empty() && lowerCase(which) != "all") {
-        const std::uint64_t number = inContext("--forget", [&] { return parseCount(which); });
+        const std::uint64_t number = inContext(Option{"--forget"}, [&] { return parseCount(which); });
         if (number == 0 || number > tunings.size()) {
-            throw InputError("--forget: there is no tuning {}; the list has {}", number, tunings.size());
+            throw InputError(Option{"--forget"}, "there is no tuning {}; the list has {}", number,
+                             tunings.size());
         }
         chosen = chosen.subspan(number - 1, 1);
     }

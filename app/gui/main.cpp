@@ -90,7 +90,7 @@ int runProgram(int argc, char** argv) {
     if (!lesson.empty()) {
         const std::size_t steps = startup.lesson.emplace(openLesson(lesson)).steps.size();
         if (startup.step == 0 || startup.step > steps) {
-            throw InputError("--step: the lesson has steps 1 to {}", steps);
+            throw InputError(Option{"--step"}, "the lesson has steps 1 to {}", steps);
         }
     }
     requireReplaceable(screenshot, "png\r\n", "a PNG image");

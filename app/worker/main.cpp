@@ -89,7 +89,7 @@ public:
             prints_.allow(0);
             return reply::Finished{row};
         } catch (const InputError& error) {
-            return reply::Rejected{error.what()};
+            return reply::Rejected{error.diagnostic()};
         }
     }
 

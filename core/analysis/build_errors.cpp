@@ -6,21 +6,23 @@
 
 namespace kernelscope {
 
-std::vector<LineNote> notesIn(std::string_view message) {
+std::vector<Diagnostic> compilerErrorsIn(std::string_view log) {
     // PoCL puts "error:" before the place, and NVIDIA after it.
-    static const std::regex compiler(
+    static const std::regex error(
         R"((?:error: )?([^:]+):(\d{1,9}):\d+(?: <[^>]*>)?: (?:(?:fatal )?error: )?(.*))");
-    static const std::regex jobFile(R"(([^:]+): line (\d{1,9}): (.*))");
-    std::vector<LineNote> notes;
-    for (std::string& line : split(message, '\n')) {
+    std::vector<Diagnostic> errors;
+    for (std::string& line : split(log, '\n')) {
         line.resize(std::min<std::size_t>(line.size(), 1000)); // std::regex recurses on each character
         if (std::smatch match;
-            (line.find("error") != std::string::npos && std::regex_match(line, match, compiler)) ||
-            std::regex_match(line, match, jobFile)) {
-            notes.push_back({{match[1], std::stoull(match[2])}, match[3]});
+            line.find("error") != std::string::npos && std::regex_match(line, match, error)) {
+            errors.push_back({match[3], {match[1], std::stoull(match[2])}});
         }
     }
-    return notes;
+    return errors;
+}
+
+std::vector<Diagnostic> diagnosticsOf(const Result& row) {
+    return row.causeInFile ? std::vector{*row.causeInFile} : compilerErrorsIn(row.message);
 }
 
 } // namespace kernelscope

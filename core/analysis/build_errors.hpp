@@ -1,18 +1,16 @@
 #pragma once
 
-#include "base/includes.hpp"
+#include "model/result.hpp"
 
+#include <string_view>
 #include <vector>
 
 namespace kernelscope {
 
-/// Something to show beside a line of source.
-struct LineNote {
-    SourceLine place;
-    std::string text;
-};
+/// The errors that a compiler reports in a build log, each with its file and line.
+std::vector<Diagnostic> compilerErrorsIn(std::string_view log);
 
-/// The errors in a build log, and the line that a message about a job file names.
-std::vector<LineNote> notesIn(std::string_view message);
+/// The lines that made a row fail: the compiler's errors, or a line of its job file.
+std::vector<Diagnostic> diagnosticsOf(const Result& row);
 
 } // namespace kernelscope

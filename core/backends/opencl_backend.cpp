@@ -146,7 +146,7 @@ std::unique_ptr<Trial> OpenclBackend::prepare(const Job& job, Result& row, RunOb
         }
         const LocatedText& name =
             job.variant == job.file->reference.text ? job.file->reference : job.file->kernel;
-        throw InputError("{}: {}", job.file->place(name.line), error.what());
+        throw InputError(job.file->place(name.line), "{}", error.what());
     }
     row.buildUs = stopwatch.microseconds();
     Build built = trial->describeBuild();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/diagnostic.hpp"
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -12,14 +14,6 @@ std::string_view includedFile(std::string_view line);
 
 /// The path of a file that `includer` names, from the same folder as `includer`'s own path is from.
 std::string pathBeside(std::string_view includer, std::string_view name);
-
-/// A line of one of the files that an expanded source was made from.
-struct SourceLine {
-    std::string file;
-    std::uint64_t line = 0;
-
-    bool operator==(const SourceLine&) const = default;
-};
 
 /// Empties the #line directives, for a tool that reports line numbers and no file names.
 std::string withoutLineMarks(std::string_view source);

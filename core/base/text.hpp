@@ -64,14 +64,4 @@ Enum parseEnum(std::string_view text) {
                      fmt::join(names, ", "));
 }
 
-/// Runs `action`, and puts `context` (an option, a file, a line) in front of an InputError's message.
-template <typename Action>
-auto inContext(std::string_view context, const Action& action) {
-    try {
-        return action();
-    } catch (const InputError& error) {
-        throw InputError("{}: {}", context, error.what());
-    }
-}
-
 } // namespace kernelscope

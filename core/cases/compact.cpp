@@ -157,7 +157,7 @@ public:
         if (const auto limit = given.find("limit"); limit != given.end()) {
             const auto value = parseNumber(limit->second);
             if (!value || std::isnan(*value)) {
-                throw InputError("--limit: {} is not a number", excerpt(limit->second));
+                throw InputError(Option{"--limit"}, "{} is not a number", excerpt(limit->second));
             }
             return {{"limit", std::string(trimmed(limit->second))}};
         }

@@ -10,9 +10,10 @@ constexpr std::uint64_t defaultBins = 256;
 constexpr std::uint64_t maxBins = 1U << 24U;
 
 std::uint64_t parseBins(std::string_view text) {
-    const std::uint64_t bins = inContext("--bins", [&] { return parseCount(text); });
+    const std::uint64_t bins = inContext(Option{"--bins"}, [&] { return parseCount(text); });
     if (bins < 1 || bins > maxBins) {
-        throw InputError("--bins: {} is outside the limit of 1 to {} bins", bins, formatCount(maxBins));
+        throw InputError(Option{"--bins"}, "{} is outside the limit of 1 to {} bins", bins,
+                         formatCount(maxBins));
     }
     return bins;
 }
@@ -23,11 +24,11 @@ ValueRange parseRange(std::string_view text) {
     const auto high = parseNumber(parts.back());
     constexpr Number largest = 0x1p1025L; // above every f64, and far from overflowing
     if (parts.size() != 2 || !low || !high || !(std::abs(*low) < largest) || !(std::abs(*high) < largest)) {
-        throw InputError("--range: {} is not two finite numbers LO:HI, such as 0:256 or -1.5:1.5",
+        throw InputError(Option{"--range"}, "{} is not two finite numbers LO:HI, such as 0:256 or -1.5:1.5",
                          excerpt(text));
     }
     if (*low >= *high) {
-        throw InputError("--range: in {}, LO must be below HI", excerpt(text));
+        throw InputError(Option{"--range"}, "in {}, LO must be below HI", excerpt(text));
     }
     return {*low, *high};
 }

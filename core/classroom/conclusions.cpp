@@ -84,8 +84,7 @@ std::string spoken(double value) {
 
 /// NaN if it uses a variable that is.
 double valueOf(const LocatedText& expression, const Variables& variables) {
-    const double value = inContext(fmt::format("line {}", expression.line),
-                                   [&] { return evaluate(expression.text, variables); });
+    const double value = onLine(expression.line, [&] { return evaluate(expression.text, variables); });
     const bool lacksANumber = std::ranges::any_of(variables, [&](const auto& entry) {
         return std::isnan(entry.second) && mentions(expression, entry.first);
     });

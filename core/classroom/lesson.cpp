@@ -169,7 +169,7 @@ Lesson openLesson(const std::string& nameOrPath, bool readsRecording) {
                          fmt::join(names, ", "));
     }
     const std::string text = readTextFile(nameOrPath, maxLessonBytes);
-    return inContext(nameOrPath, [&] {
+    return inFile(nameOrPath, [&] {
         return parseLesson(
             text, file.completeBaseName().toStdString(),
             [&](const std::string& name) {

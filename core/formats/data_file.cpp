@@ -84,8 +84,8 @@ public:
         }
         if (layout_.column && std::ranges::any_of(cells, namesATotal)) {
             throw InputError(
-                "line {}: this row looks like a total of the others; remove it, or rename it if it is data",
-                line);
+                SourceLine{.line = line},
+                "this row looks like a total of the others; remove it, or rename it if it is data");
         }
         if (!layout_.column) {
             for (const std::string& cell : cells) {
@@ -107,11 +107,12 @@ private:
             return;
         }
         if (firstGap_) {
-            throw InputError("line {}: a value is missing; fill the cell in or remove the row", *firstGap_);
+            throw InputError(SourceLine{.line = *firstGap_},
+                             "a value is missing; fill the cell in or remove the row");
         }
         const auto value = parseCell(cell, layout_.decimalMark);
         if (!value || !holds<double>(*value)) {
-            throw InputError("line {}: {} is not a number{}", line, excerpt(cell),
+            throw InputError(SourceLine{.line = line}, "{} is not a number{}", excerpt(cell),
                              layout_.decimalMark == ',' ? " with a decimal comma, as the others are" : "");
         }
         const bool isWrittenAsInteger = cell.find_first_of("eEnN") == std::string::npos &&
@@ -164,7 +165,7 @@ HostArray readData(QIODevice& file, const std::string& column) {
         return readText(file, column);
     }
     if (!column.empty()) {
-        throw InputError("a .npy file has no columns; leave --column out");
+        throw InputError("a .npy file has no columns; leave {} out", Option{"--column"});
     }
     return readNpy(file);
 }
@@ -172,7 +173,7 @@ HostArray readData(QIODevice& file, const std::string& column) {
 HostArray readDataFile(const std::string& path, const std::string& column) {
     QFile file(QString::fromStdString(path));
     openForReading(file, std::numeric_limits<std::uint64_t>::max());
-    return inContext(path, [&] { return readData(file, column); });
+    return inFile(path, [&] { return readData(file, column); });
 }
 
 std::shared_ptr<const HostArray> converted(std::shared_ptr<const HostArray> values, ElementType type) {
@@ -185,8 +186,8 @@ std::shared_ptr<const HostArray> converted(std::shared_ptr<const HostArray> valu
             const std::span<T> target = result->as<T>();
             for (std::size_t index = 0; index < source.size(); ++index) {
                 if (!holds<T>(source[index])) {
-                    throw InputError("value {} is {}, which {} cannot hold; choose another --type", index + 1,
-                                     source[index], nameOf(type));
+                    throw InputError("value {} is {}, which {} cannot hold; choose another {}", index + 1,
+                                     source[index], nameOf(type), Option{"--type"});
                 }
                 target[index] = static_cast<T>(static_cast<Number>(source[index]));
             }

@@ -49,18 +49,18 @@ std::vector<std::uint64_t> numbersOf(const std::string& key, const Line& line, s
     const QStringList parts =
         list.match(QString::fromStdString(line.value)).captured(1).split(separator, Qt::SkipEmptyParts);
     if (parts.empty() || static_cast<std::size_t>(parts.size()) > most) {
-        throw InputError("line {}: {} needs {}, not {}", line.number, key,
+        throw InputError(SourceLine{.line = line.number}, "{} needs {}, not {}", key,
                          most == 1 ? "a whole number such as 64" : "whole numbers such as (512, 0, 0)",
                          excerpt(line.value));
     }
     std::vector<std::uint64_t> numbers;
     for (const QString& part : parts) {
         if (part.size() == 3 && part.front() == '0') {
-            throw InputError("line {}: commas separate the axes in {}; write a number without them",
-                             line.number, excerpt(line.value));
+            throw InputError(SourceLine{.line = line.number},
+                             "commas separate the axes in {}; write a number without them",
+                             excerpt(line.value));
         }
-        numbers.push_back(
-            inContext(fmt::format("line {}", line.number), [&] { return parseCount(part.toStdString()); }));
+        numbers.push_back(onLine(line.number, [&] { return parseCount(part.toStdString()); }));
     }
     numbers.resize(most, 0);
     return numbers;
@@ -117,7 +117,7 @@ DispatchFile parseDispatchFile(std::string_view text) {
 
 DispatchFile readDispatchFile(const std::string& path) {
     const std::string text = readTextFile(path, maxDispatchFileBytes);
-    return inContext(path, [&] { return parseDispatchFile(text); });
+    return inFile(path, [&] { return parseDispatchFile(text); });
 }
 
 std::string formatDispatchDraft(const DispatchDraft& draft) {

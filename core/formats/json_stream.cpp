@@ -120,7 +120,7 @@ void readJsonObject(QIODevice& file, const std::function<void(const JsonNode&)>&
     const rapidjson::ParseResult outcome =
         rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, builder);
     if (outcome.IsError()) {
-        throw InputError("line {}: {}", outcome.Offset(),
+        throw InputError(SourceLine{.line = outcome.Offset()}, "{}",
                          outcome.Code() == rapidjson::kParseErrorTermination
                              ? "this is not the JSON object that was expected"
                              : rapidjson::GetParseError_En(outcome.Code()));

@@ -135,9 +135,10 @@ public:
         try {
             reader_->finish();
         } catch (const InputError& error) {
-            throw InputError(
-                "{}. The file ends there in mid-line; if a run was interrupted, --resume mends it",
-                error.what());
+            Diagnostic withRemedy = error.diagnostic();
+            withRemedy.text +=
+                ". The file ends there in mid-line; if a run was interrupted, --resume mends it";
+            throw InputError(withRemedy);
         }
     }
 
@@ -146,7 +147,7 @@ public:
 private:
     void handle(const Row& cells, std::uint64_t line) {
         std::optional<Result> row;
-        inContext(fmt::format("line {}", line), [&] {
+        onLine(line, [&] {
             // Files that were joined end to end repeat the header.
             if ((!parser_ || cells.front().ends_with(firstName_)) && isHeader(cells)) {
                 parser_.emplace(cells, separator_);
@@ -175,7 +176,7 @@ ResultsParser::Handler rowsTo(const RowHandler& onRow) {
 
 void feedFile(ResultsParser& parser, const std::string& path) {
     readTextPieces(path, maxResultsFileBytes,
-                   [&](std::string_view piece) { inContext(path, [&] { parser.feed(piece); }); });
+                   [&](std::string_view piece) { inFile(path, [&] { parser.feed(piece); }); });
 }
 
 bool holdsLessThanAHeader(const std::string& path) {
@@ -231,7 +232,7 @@ std::string resultsCsvRow(const Result& row) {
 void readResultsCsv(const std::string& path, const RowHandler& onRow) {
     ResultsParser parser(rowsTo(onRow));
     feedFile(parser, path);
-    inContext(path, [&] { parser.finish(); });
+    inFile(path, [&] { parser.finish(); });
 }
 
 std::vector<Result> readResultsCsv(const std::string& path) {

@@ -158,7 +158,7 @@ ResultsFile readResultsJson(const std::string& path) {
     QFile file(QString::fromStdString(path));
     openForReading(file, maxResultsJsonBytes);
     ResultsFile results;
-    inContext(path, [&] { ResultsJsonReader().read(file, results); });
+    inFile(path, [&] { ResultsJsonReader().read(file, results); });
     return results;
 }
 

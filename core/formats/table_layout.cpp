@@ -87,10 +87,10 @@ bool commaSeparates(const Rows& rows, const std::string& column) {
     }
     const auto pair = std::ranges::find(rows, 2, [](const NumberedRow& row) { return row.cells.size(); });
     if (column.empty() && pair != rows.end()) {
-        throw InputError(
-            "line {}: in \"{}\" the comma may be a decimal comma or a separator; add a header line, "
-            "or pick a column with --column 1",
-            pair->line, fmt::join(pair->cells, ","));
+        throw InputError(SourceLine{.line = pair->line},
+                         "in \"{}\" the comma may be a decimal comma or a separator; add a header line, "
+                         "or pick a column with {} 1",
+                         fmt::join(pair->cells, ","), Option{"--column"});
     }
     return true;
 }
@@ -157,7 +157,7 @@ bool findNamedColumn(const Rows& rows, const std::string& name, TableLayout& lay
             break;
         }
         if (std::ranges::count_if(headings, isWanted) > 1) {
-            throw InputError("line {}: two columns are named {}; pick one by its number", row.line,
+            throw InputError(SourceLine{.line = row.line}, "two columns are named {}; pick one by its number",
                              excerpt(name));
         }
         // A title can repeat the name, so the last heading before the numbers counts.
@@ -209,7 +209,7 @@ void findUnnamedColumn(const Rows& rows, const std::string& column, TableLayout&
         return;
     }
     if (numeric.size() > 1) {
-        throw InputError("several columns hold numbers; pick one with --column ({})", choices);
+        throw InputError("several columns hold numbers; pick one with {} ({})", Option{"--column"}, choices);
     }
     layout.column = numeric.front();
 }
@@ -244,37 +244,37 @@ std::optional<char> markShownBy(const Rows& rows, const TableLayout& layout) {
     return cell ? std::optional(parseCell(cell->text, '.') ? '.' : ',') : std::nullopt;
 }
 
-/// "line 3: in "1,000"", for the first number that holds `mark`.
-std::optional<std::string> firstWith(char mark, const Rows& rows, const TableLayout& layout) {
-    const auto cell = findCell(rows, layout, [mark](const std::string& text) {
+std::optional<NumberedCell> firstNumberWith(char mark, const Rows& rows, const TableLayout& layout) {
+    return findCell(rows, layout, [mark](const std::string& text) {
         return text.find(mark) != std::string::npos && isNumber(text);
     });
-    return cell ? std::optional(fmt::format("line {}: in {}", cell->line, excerpt(cell->text)))
-                : std::nullopt;
 }
 
 char findDecimalMark(const Rows& rows, const TableLayout& layout) {
     if (const auto mark = markShownBy(rows, layout)) {
         return *mark;
     }
-    const auto comma = firstWith(',', rows, layout);
+    const auto comma = firstNumberWith(',', rows, layout);
     if (layout.separator != ';') {
         if (comma) {
             throw InputError(
-                "{} the comma may be a decimal comma or group thousands; write the numbers without it",
-                *comma);
+                SourceLine{.line = comma->line},
+                "in {} the comma may be a decimal comma or group thousands; write the numbers without it",
+                excerpt(comma->text));
         }
         return '.';
     }
     // Where semicolons separate, a comma is the usual decimal mark, and a point may group thousands.
-    if (const auto point = firstWith('.', rows, layout); point && !comma) {
+    if (const auto point = firstNumberWith('.', rows, layout); point && !comma) {
         const TableLayout wholeRows{.firstLine = layout.firstLine};
         if (const auto mark = markShownBy(rows, wholeRows)) {
             return *mark;
         }
-        throw InputError("{} the point may be a decimal point or group thousands; remove the points, or give "
-                         "one number a fourth decimal",
-                         *point);
+        throw InputError(
+            SourceLine{.line = point->line},
+            "in {} the point may be a decimal point or group thousands; remove the points, or give "
+            "one number a fourth decimal",
+            excerpt(point->text));
     }
     return comma ? ',' : '.';
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "jobs/file/job_file.hpp"
+#include "base/text.hpp"
 
 #include <toml++/toml.h>
 
@@ -15,12 +15,7 @@ inline std::uint64_t lineOf(const toml::node& node) {
 
 template <typename... Args>
 [[noreturn]] void refuse(std::uint64_t line, fmt::format_string<Args...> format, Args&&... args) {
-    throw InputError("line {}: {}", line, fmt::format(format, std::forward<Args>(args)...));
-}
-
-template <typename Action>
-auto onLine(std::uint64_t line, const Action& action) {
-    return inContext(fmt::format("line {}", line), action);
+    throw InputError(SourceLine{.line = line}, format, std::forward<Args>(args)...);
 }
 
 inline LocatedText textOf(const toml::node& node, std::string_view key) {

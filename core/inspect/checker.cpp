@@ -53,16 +53,16 @@ bool CheckReport::isClean() const {
            });
 }
 
-std::vector<LineNote> CheckReport::notes() const {
-    std::vector<LineNote> all;
+std::vector<Diagnostic> CheckReport::notes() const {
+    std::vector<Diagnostic> all;
     for (const Fault& fault : faults) {
-        all.push_back({fault.place, fault.describe()});
+        all.push_back({fault.describe(), fault.place});
         if (fault.otherPlace && *fault.otherPlace != fault.place) {
-            all.push_back({*fault.otherPlace, fmt::format("{}, with line {}", fault.kind, fault.place.line)});
+            all.push_back({fmt::format("{}, with line {}", fault.kind, fault.place.line), *fault.otherPlace});
         }
     }
     for (const Run& run : runs) {
-        std::ranges::copy(notesIn(run.row.message), std::back_inserter(all));
+        std::ranges::copy(diagnosticsOf(run.row), std::back_inserter(all));
     }
     return all;
 }

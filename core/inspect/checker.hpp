@@ -22,7 +22,7 @@ struct CheckReport {
     bool isCutShort = false;   ///< Oclgrind stopped reporting, so there may be more.
 
     /// The faults and build errors, each at its line.
-    [[nodiscard]] std::vector<LineNote> notes() const;
+    [[nodiscard]] std::vector<Diagnostic> notes() const;
     /// Every job ran to its end, and nothing was found.
     [[nodiscard]] bool isClean() const;
     [[nodiscard]] std::string describe() const;
@@ -43,7 +43,7 @@ public:
     void cancel();
     [[nodiscard]] bool isRunning() const { return !waiting_.empty(); }
     [[nodiscard]] const CheckReport& report() const { return report_; }
-    [[nodiscard]] const std::optional<std::string>& rejection() const { return queue_.rejection(); }
+    [[nodiscard]] const std::optional<Diagnostic>& rejection() const { return queue_.rejection(); }
 
 signals:
     void progressed(std::size_t done, std::size_t total, const std::string& label);

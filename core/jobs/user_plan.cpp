@@ -23,9 +23,8 @@ Number scalarOf(const Job& job, std::size_t index, const Expressions& expression
                                      : isInRange || !std::isfinite(value);
     });
     if (!fits) {
-        throw InputError("{}: the value is {}{}, which {} does not hold",
-                         job.file->place(argument.amount.line), static_cast<double>(value),
-                         expressions.circumstances(), nameOf(argument.type));
+        throw InputError(job.file->place(argument.amount.line), "the value is {}{}, which {} does not hold",
+                         static_cast<double>(value), expressions.circumstances(), nameOf(argument.type));
     }
     return value;
 }
@@ -38,8 +37,8 @@ std::uint64_t bufferCountOf(const Job& job, std::size_t index, const Expressions
                                 : values != nullptr       ? values->size()
                                                           : job.expectOf(index)->size();
     const auto refuse = [&](const LocatedText& file, const HostArray& array) {
-        return InputError("{}: {} has {} values, and the count is {}{}", job.file->place(file.line),
-                          file.text, array.size(), count, expressions.circumstances());
+        return InputError(job.file->place(file.line), "{} has {} values, and the count is {}{}", file.text,
+                          array.size(), count, expressions.circumstances());
     };
     if (values != nullptr && values->size() < count) {
         throw refuse(argument.file, *values);
@@ -53,7 +52,7 @@ std::uint64_t bufferCountOf(const Job& job, std::size_t index, const Expressions
 std::uint64_t totalOf(const LocatedText& setting, const Expressions& expressions, const JobFile& file) {
     const Number value = expressions.valueOf(setting);
     if (!(value >= 0 && value < 0x1p63L)) {
-        throw InputError("{}: it is {:g}{}; it must be from 0 to 2^63", file.place(setting.line),
+        throw InputError(file.place(setting.line), "it is {:g}{}; it must be from 0 to 2^63",
                          static_cast<double>(value), expressions.circumstances());
     }
     return static_cast<std::uint64_t>(std::round(value));
@@ -81,9 +80,8 @@ Dispatch dispatchOf(const Job& job, const JobShape& shape, const DeviceInfo& dev
         {roundUp(shape.grid.x, group.x), roundUp(shape.grid.y, group.y), roundUp(shape.grid.z, group.z)},
         group};
     if (const auto refusal = dispatchRefusal(DispatchRequest::of(dispatch), device)) {
-        throw Unsupported("{}: {}",
-                          job.file->place((shape.group ? job.file->group : job.file->grid).front().line),
-                          *refusal);
+        throw Unsupported(job.file->place((shape.group ? job.file->group : job.file->grid).front().line),
+                          "{}", *refusal);
     }
     return dispatch;
 }
@@ -138,7 +136,7 @@ JobShape shapeOf(const Job& job) {
     for (const LocatedText& constraint : file.constraints) {
         if (expressions.valueOf(constraint) == 0) {
             shape.refusal =
-                fmt::format("{}: it breaks the constraint {}", file.place(constraint.line), constraint.text);
+                Diagnostic{"it breaks the constraint " + constraint.text, file.place(constraint.line)};
             return shape;
         }
     }
@@ -163,7 +161,7 @@ JobShape shapeOf(const Job& job) {
 LaunchPlan planJobFile(const Job& job, const DeviceInfo& device) {
     const JobShape shape = shapeOf(job);
     if (shape.refusal) {
-        throw Unsupported("{}", *shape.refusal);
+        throw Unsupported(*shape.refusal);
     }
     LaunchPlan plan{.variant = job.variant,
                     .dispatch = dispatchOf(job, shape, device),

@@ -7,7 +7,7 @@ namespace kernelscope {
 
 /// A job file worked out for one size and one value of each parameter, whatever the device.
 struct JobShape {
-    std::optional<std::string> refusal; ///< The constraint that it breaks. Nothing else is then worked out.
+    std::optional<Diagnostic> refusal; ///< The constraint that it breaks. Nothing else is then worked out.
     Extent grid;
     std::optional<Extent> group;
     std::vector<Number> amounts; ///< Each argument's value or count.

@@ -118,7 +118,7 @@ Result Runner::run(const Job& job, RunObserver& observer) {
     try {
         measure(job, row, observer);
     } catch (const Unsupported& error) {
-        row.fail(Status::Unsupported, error.what());
+        row.fail(Status::Unsupported, error.diagnostic());
     } catch (const BuildError& error) {
         row.fail(Status::BuildFailed, error.what());
     } catch (const cl::Error& error) {

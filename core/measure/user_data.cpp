@@ -143,8 +143,8 @@ void UserData::consultReference(Backend& backend, RunObserver& observer) {
         }
         output.unwritten = countUnwritten(first, output.byPoison.back().view());
         if (output.unwritten == first.size()) {
-            throw InputError("{}: the reference kernel writes nothing to one of the outputs",
-                             job.file->place(job.file->reference.line));
+            throw InputError(job.file->place(job.file->reference.line),
+                             "the reference kernel writes nothing to one of the outputs");
         }
     }
     referenceKey_ = key;

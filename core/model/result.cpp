@@ -109,6 +109,11 @@ void Result::fail(Status failure, const std::string& cause) {
     }
 }
 
+void Result::fail(Status failure, const Diagnostic& cause) {
+    fail(failure, cause.describe());
+    causeInFile = cause.namesALine() ? std::make_shared<Diagnostic>(cause) : nullptr;
+}
+
 std::string Result::label() const {
     return fmt::format("{} {} {} {}", caseName, variant, nameOf(type), formatCount(size));
 }

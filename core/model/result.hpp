@@ -100,6 +100,8 @@ struct Result {
     std::shared_ptr<const Build> build;
     std::shared_ptr<const RunRecord> run;
     std::shared_ptr<const MismatchMap> mismatch;
+    std::shared_ptr<const Diagnostic>
+        causeInFile; ///< The cause of a failure, if it names a line. No file keeps it.
 
     /// The row of a job that has not run yet.
     static Result of(const Job& job, const DeviceInfo& device);
@@ -111,6 +113,7 @@ struct Result {
 
     /// Puts the cause in front of any warnings, and takes every figure of speed away.
     void fail(Status failure, const std::string& cause);
+    void fail(Status failure, const Diagnostic& cause);
 
     /// "scan single-pass i32 2^20".
     [[nodiscard]] std::string label() const;

@@ -21,7 +21,8 @@ std::vector<Route> routesOf(const std::vector<std::string>& launchers,
                             const std::vector<std::string>& workerPaths) {
     if (!workerPaths.empty() &&
         (launchers.empty() || (workerPaths.size() > 1 && workerPaths.size() != launchers.size()))) {
-        throw InputError("--worker is the worker's path behind a --launcher; give it once, or once for each");
+        throw InputError("{} is the worker's path behind a {}; give it once, or once for each",
+                         Option{"--worker"}, Option{"--launcher"});
     }
     std::vector<Route> routes;
     for (std::size_t index = 0; index < std::max<std::size_t>(launchers.size(), 1); ++index) {
@@ -31,7 +32,7 @@ std::vector<Route> routesOf(const std::vector<std::string>& launchers,
             route = {std::string(trimmed(launchers[index])),
                      workerPaths.empty() ? "" : workerPaths[index % workerPaths.size()]};
             route.workerPath = route.workerPath == "auto" ? std::string() : route.workerPath;
-            inContext("--launcher", [&] { return splitWords(route.launcher); });
+            inContext(Option{"--launcher"}, [&] { return splitWords(route.launcher); });
         }
         if (std::ranges::count(routes, route) == 0) {
             routes.push_back(route);

@@ -47,9 +47,9 @@ void requireKnownVariants(const Sweep& sweep, const std::vector<std::string>& ca
                 known +=
                     fmt::format("\n  {}: {}", each, fmt::join(variantsOf(findCase(each), {"all"}), ", "));
             }
-            throw InputError(
-                "--variant: {} is not a variant of the chosen cases; use auto, all, or one of:{}",
-                excerpt(name), known);
+            throw InputError(Option{"--variant"},
+                             "{} is not a variant of the chosen cases; use auto, all, or one of:{}",
+                             excerpt(name), known);
         }
     }
 }

@@ -38,7 +38,7 @@ ResultsFile Journal::read() const {
     for (QByteArray line; (line = file.readLine()).endsWith('\n');) {
         QBuffer document(&line);
         document.open(QIODevice::ReadOnly);
-        inContext(file.fileName().toStdString(), [&] { reader.read(document, results); });
+        inFile(file.fileName().toStdString(), [&] { reader.read(document, results); });
     }
     return results;
 }

@@ -85,14 +85,14 @@ void RunOutputs::restoreSamples() {
     }
 }
 
-std::optional<std::string> RunOutputs::finish() {
+std::optional<Diagnostic> RunOutputs::finish() {
     const auto save = [this](const std::string& path, const std::function<void()>& write) {
         try {
             if (!path.empty()) {
                 write();
             }
         } catch (const InputError& error) {
-            failure_ = failure_.value_or(error.what());
+            failure_ = failure_.value_or(error.diagnostic());
         }
     };
     save(options_.json, [&] { writeResultsJson(options_.json, results_); });
@@ -108,7 +108,7 @@ void RunOutputs::guarded(const std::function<void()>& write) {
     try {
         write();
     } catch (const InputError& error) {
-        failure_ = error.what();
+        failure_ = error.diagnostic();
         QMetaObject::invokeMethod(&queue_, &JobQueue::cancel, Qt::QueuedConnection);
     }
 }

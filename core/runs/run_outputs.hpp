@@ -31,7 +31,7 @@ public:
     [[nodiscard]] const std::vector<Result>& earlierRows() const { return earlier_; }
     [[nodiscard]] bool hasFailed() const { return failure_.has_value(); }
     /// Writes what had to wait for the end, and tells the first thing that went wrong.
-    std::optional<std::string> finish();
+    std::optional<Diagnostic> finish();
 
 private:
     void openDump(std::vector<Batch>& batches);
@@ -46,7 +46,7 @@ private:
     std::unique_ptr<NpyWriter> dump_;
     std::vector<Result> earlier_;
     ResultsFile results_;
-    std::optional<std::string> failure_;
+    std::optional<Diagnostic> failure_;
 };
 
 } // namespace kernelscope

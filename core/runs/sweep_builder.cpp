@@ -26,7 +26,7 @@ bool isAutomatic(std::string_view text) {
 template <typename Target, typename Parse>
 void parseOption(const char* flag, const std::string& text, Target& target, const Parse& parse) {
     if (!isAutomatic(text)) {
-        target = inContext(flag, [&] { return parse(text); });
+        target = inContext(Option{flag}, [&] { return parse(text); });
     }
 }
 
@@ -90,10 +90,12 @@ void parseWorkload(const RunOptions& options, Sweep& sweep) {
     parseOption("--data", options.data, sweep.data.kind, parseEnum<DataKind>);
     parseOption("--seed", options.seed, sweep.data.seed, parseSeed);
     if (!options.input.empty() && !options.data.empty()) {
-        throw InputError("--input and --data both say where the data comes from; give one");
+        throw InputError("{} and {} both say where the data comes from; give one", Option{"--input"},
+                         Option{"--data"});
     }
     if (options.input.empty() && !options.column.empty()) {
-        throw InputError("--column picks a column of the --input file, and there is none");
+        throw InputError("{} picks a column of the {} file, and there is none", Option{"--column"},
+                         Option{"--input"});
     }
 
     sweep.parameters = options.parameters;
@@ -130,7 +132,8 @@ Method parseMethod(const RunOptions& options) {
     parseOption("--duration", options.duration, method.durationSeconds, parseSeconds);
     parseOption("--timeout", options.timeout, method.timeoutSeconds, parseSeconds);
     if (method.samples && method.durationSeconds) {
-        throw InputError("--samples and --duration both say when to stop; give one");
+        throw InputError("{} and {} both say when to stop; give one", Option{"--samples"},
+                         Option{"--duration"});
     }
     return method;
 }
@@ -146,12 +149,12 @@ void loadInput(const RunOptions& options, Sweep& sweep) {
         sweep.types = {values->type()};
     }
     for (const ElementType type : sweep.types) {
-        sweep.fileValues[type] = inContext(options.input, [&] { return converted(values, type); });
+        sweep.fileValues[type] = inFile(options.input, [&] { return converted(values, type); });
     }
     for (const std::uint64_t size : sweep.sizes) {
         if (size > values->size()) {
-            throw InputError("--size: {} is more than the {} values in {}", formatCount(size), values->size(),
-                             options.input);
+            throw InputError(Option{"--size"}, "{} is more than the {} values in {}", formatCount(size),
+                             values->size(), options.input);
         }
     }
 }
@@ -161,13 +164,13 @@ void chooseVariantOfCopy(Sweep& sweep) {
     const std::string variant = variantNamedIn(sweep.source->text);
     const std::string caseName = split(variant, ':').front();
     if (variant.empty() && sweep.cases.empty() && sweep.variants.empty()) {
-        throw InputError("{} does not say which variant it stands in for; give --case and --variant, or "
+        throw InputError("{} does not say which variant it stands in for; give {} and {}, or "
                          "write a job file with `kernelscope-cli job`",
-                         sweep.source->fileName);
+                         sweep.source->fileName, Option{"--case"}, Option{"--variant"});
     }
     if (!variant.empty() && sweep.variants.empty() &&
         (sweep.cases.empty() || sweep.cases == std::vector{caseName})) {
-        sweep.cases = {inContext(sweep.source->fileName, [&] { return findCase(caseName).name(); })};
+        sweep.cases = {inFile(sweep.source->fileName, [&] { return findCase(caseName).name(); })};
         sweep.variants = {variant};
     }
 }
@@ -182,9 +185,10 @@ Sweep parseTypedOptions(const RunOptions& options) {
     sweep.method = parseMethod(options);
     if (!options.jobFile.empty()) {
         sweep.jobFile = std::make_shared<JobFile>(jobFileOf(options));
-        if (const LocatedText& sizes = sweep.jobFile->sizes; sweep.sizes.empty()) {
-            parseOption(sweep.jobFile->place(sizes.line).c_str(), sizes.text, sweep.sizes,
-                        countsIn(1, maxElements));
+        if (const LocatedText& sizes = sweep.jobFile->sizes;
+            sweep.sizes.empty() && !isAutomatic(sizes.text)) {
+            sweep.sizes = inContext(sweep.jobFile->place(sizes.line),
+                                    [&] { return countsIn(1, maxElements)(sizes.text); });
         }
     } else if (!options.assignments.empty()) {
         throw InputError("--set gives values to a job file's parameters, and there is no job file");

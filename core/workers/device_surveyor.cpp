@@ -41,7 +41,7 @@ void DeviceSurveyor::surveyNext() {
         }
     });
     connect(worker_.get(), &WorkerProcess::lost, this, [this](Status, const std::string& cause) {
-        emit failed(fmt::format("{} could not be measured: {}", waiting_.front().label(), cause));
+        emit failed(Diagnostic::of("{} could not be measured: {}", waiting_.front().label(), cause));
         moveOn();
     });
     worker_->send(request::OpenDevice::of(waiting_.front()));

@@ -19,7 +19,7 @@ public:
 
 signals:
     void surveyed(const std::shared_ptr<const kernelscope::RunRecord>& summary);
-    void failed(const std::string& message);
+    void failed(const kernelscope::Diagnostic& error);
     void finished();
 
 private:

@@ -29,7 +29,7 @@ public:
     [[nodiscard]] std::size_t finishedCount() const { return finishedCount_; }
 
     /// The mistake in a job file that ended the latest run.
-    [[nodiscard]] const std::optional<std::string>& rejection() const { return rejection_; }
+    [[nodiscard]] const std::optional<Diagnostic>& rejection() const { return rejection_; }
 
 signals:
     void jobStarted(const kernelscope::Result& row);
@@ -58,7 +58,7 @@ private:
     std::vector<Share> shares_;
     std::map<Route, MachineQueue> queues_;
     std::size_t finishedCount_ = 0;
-    std::optional<std::string> rejection_;
+    std::optional<Diagnostic> rejection_;
     QStringList wrapper_;
     bool keepsWorker_ = false;
 };

@@ -138,9 +138,9 @@ void MachineQueue::handle(const Reply& reply) {
                    },
                    [&](const reply::Printed& output) { emit printed(output.text); },
                    [&](const reply::Traced& traced) { emit passEnded(traced.pass); },
-                   [&](const reply::Rejected& mistake) {
-                       rejection_ = mistake.message;
-                       row_.fail(Status::BuildFailed, mistake.message);
+                   [&](const reply::Rejected& rejected) {
+                       rejection_ = rejected.mistake;
+                       row_.fail(Status::BuildFailed, rejected.mistake);
                        finishJob(row_);
                    },
                    [](const auto&) {}},

@@ -26,7 +26,7 @@ public:
     [[nodiscard]] bool isRunning() const { return device_ != nullptr; }
 
     /// The mistake in a job file that ended the latest run.
-    [[nodiscard]] const std::optional<std::string>& rejection() const { return rejection_; }
+    [[nodiscard]] const std::optional<Diagnostic>& rejection() const { return rejection_; }
 
 signals:
     void jobStarted(const kernelscope::Result& row);
@@ -57,7 +57,7 @@ private:
     Route route_;
     std::shared_ptr<Campaign> campaign_;
     std::string command_;
-    std::optional<std::string> rejection_;
+    std::optional<Diagnostic> rejection_;
 
     const DeviceInfo* device_ = nullptr; ///< Null between runs.
     Job job_;

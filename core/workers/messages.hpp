@@ -11,7 +11,7 @@
 namespace kernelscope {
 
 /// Raise it with any change to the messages or to their encoding.
-inline constexpr std::uint64_t protocolVersion = 3;
+inline constexpr std::uint64_t protocolVersion = 4;
 
 /// Part of an array, which travels in pieces so that neither side holds it twice.
 struct ArrayPiece {
@@ -136,7 +136,7 @@ struct Traced {
 
 /// The job file has a mistake that every one of its jobs would meet.
 struct Rejected {
-    std::string message;
+    Diagnostic mistake;
 };
 
 struct Kernels {

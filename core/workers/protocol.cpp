@@ -14,6 +14,8 @@ constexpr qsizetype lengthBytes = sizeof(std::uint32_t);
 
 // Each type lists its fields once, for writing and for reading alike.
 // clang-format off
+void fields(auto& io, SourceLine& v) { io(v.file, v.line); }
+void fields(auto& io, Diagnostic& v) { io(v.text, v.place, v.option, v.mentionedOptions); }
 void fields(auto& io, Extent& v) { io(v.x, v.y, v.z); }
 void fields(auto& io, DispatchRequest& v) { io(v.grid, v.group, v.wave, v.items); }
 void fields(auto& io, DataSource& v) { io(v.kind, v.seed, v.fileName); }
@@ -44,7 +46,7 @@ void fields(auto& io, KernelSignature::Parameter& v) { io(v.name, v.typeName, v.
 void fields(auto& io, KernelSignature& v) { io(v.name, v.parameters); }
 void fields(auto& io, request::ListKernels& v) { io(v.source, v.options); }
 void fields(auto& io, reply::Printed& v) { io(v.text); }
-void fields(auto& io, reply::Rejected& v) { io(v.message); }
+void fields(auto& io, reply::Rejected& v) { io(v.mistake); }
 void fields(auto& io, reply::Kernels& v) { io(v.kernels, v.problem); }
 void fields(auto& io, TracedArray& v) { io(v.name, v.values); }
 void fields(auto& io, Pass& v) { io(v.name, v.groups, v.groupSize, v.memory); }
@@ -94,7 +96,7 @@ void fields(auto& io, Result& v) {
     for (const Column& column : resultColumns()) {
         std::visit([&](auto member) { io(v.*member); }, column.member);
     }
-    io(v.timing, v.build, v.mismatch);
+    io(v.timing, v.build, v.mismatch, v.causeInFile);
 }
 
 class Writer {

@@ -175,7 +175,7 @@ void toolOutput(const std::string& bytes) {
         std::ignore = fault.describe();
     }
     countOperations(bytes);
-    notesIn(withOwnLines(bytes, "<kernel>", bytes));
+    compilerErrorsIn(withOwnLines(bytes, "<kernel>", bytes));
     FrameRecorder recorder;
     recorder.addPrinted(bytes);
     recorder.addPass({"pass", 2, 4, {}});

@@ -92,7 +92,7 @@ void EditorPanel::guarded(const std::function<void()>& action) {
     try {
         action();
     } catch (const InputError& error) {
-        emit failed(error.what());
+        emit failed(error.diagnostic());
     }
 }
 
@@ -158,7 +158,7 @@ void EditorPanel::listKernels() {
 
 void EditorPanel::kernelsListed(const std::vector<KernelSignature>& kernels, const std::string& problem) {
     if (kernels.empty()) {
-        const std::vector<LineNote> notes = notesIn(problem);
+        const std::vector<Diagnostic> notes = compilerErrorsIn(problem);
         showOutcome(Tone::Bad,
                     "If the source needs defines, give them under Parameters. " +
                         qt(notes.empty()
@@ -181,19 +181,19 @@ void EditorPanel::takeJobFromForm(bool isUsersWork) {
             document_.setDraftJob(form_->job(), isUsersWork);
         }
     } catch (const InputError& error) {
-        document_.setProblem(error.what());
+        document_.setProblem(error.diagnostic());
     }
 }
 
-void EditorPanel::showOutcome(Tone tone, const QString& message, const std::vector<LineNote>& notes) {
+void EditorPanel::showOutcome(Tone tone, const QString& message, const std::vector<Diagnostic>& notes) {
     constexpr int longest = 400;
     outcome_->setTone(tone);
     warnsOfDisk_ = false;
     outcome_->setText(message.simplified().left(longest));
     for (const auto& [editor, file] : {std::pair(job_, &document_.job()), {source_, &document_.source()}}) {
         std::multimap<std::uint64_t, QString> own;
-        for (const LineNote& note : notes) {
-            if (qt(note.place.file) == file->name()) {
+        for (const Diagnostic& note : notes) {
+            if (note.namesALine() && qt(note.place.file) == file->name()) {
                 own.emplace(note.place.line, qt(note.text));
             }
         }

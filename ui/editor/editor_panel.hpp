@@ -27,7 +27,7 @@ public:
     void setDevice(std::optional<DeviceInfo> device);
     [[nodiscard]] bool isBusy() const { return lister_.isRunning(); }
 
-    void showOutcome(Tone tone, const QString& message, const std::vector<LineNote>& notes);
+    void showOutcome(Tone tone, const QString& message, const std::vector<Diagnostic>& notes);
     /// Asks about unsaved work. False if the user cancels. Throws InputError.
     bool mayClose();
     /// The same, and then closes the document.
@@ -38,7 +38,7 @@ public:
 signals:
     void runWanted();
     void finished(const QString& status);
-    void failed(const std::string& message);
+    void failed(const kernelscope::Diagnostic& error);
 
 private:
     void start();

@@ -66,7 +66,7 @@ void LessonStage::showStep(const LessonStep& step, const StepOutcome* live, cons
     } else if (const LessonRun& last = step.runs.back();
                step.display == Display::Check || (!isRevealed && last.onGpu.sourceText)) {
         showSource(last, isRevealed && live != nullptr && live->check ? live->check->notes()
-                                                                      : std::vector<LineNote>());
+                                                                      : std::vector<Diagnostic>());
     } else if (isRevealed) {
         showPlots(step, live, recorded);
     } else {
@@ -97,12 +97,13 @@ void LessonStage::showPlots(const LessonStep& step, const StepOutcome* live, con
     setCurrentWidget(plots_);
 }
 
-void LessonStage::showSource(const LessonRun& run, const std::vector<LineNote>& notes) {
+void LessonStage::showSource(const LessonRun& run, const std::vector<Diagnostic>& notes) {
     const QString alarm = toneColour(Tone::Bad, palette()).name();
     QString html;
     std::uint64_t number = 0;
     for (const QString& line : qt(run.onGpu.sourceText.value_or("")).trimmed().split('\n')) {
-        const auto note = std::ranges::find(notes, SourceLine{run.onGpu.source, ++number}, &LineNote::place);
+        const auto note =
+            std::ranges::find(notes, SourceLine{run.onGpu.source, ++number}, &Diagnostic::place);
         const QString numbered = QString("%1  ").arg(number, 2) + line.toHtmlEscaped();
         html += note == notes.end()
                     ? numbered + '\n'

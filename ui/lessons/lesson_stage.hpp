@@ -32,7 +32,7 @@ private:
     };
 
     void showPlots(const LessonStep& step, const StepOutcome* live, const StepOutcome& recorded);
-    void showSource(const LessonRun& run, const std::vector<LineNote>& notes);
+    void showSource(const LessonRun& run, const std::vector<Diagnostic>& notes);
 
     QLabel* notice_;
     QWidget* plots_ = new QWidget;

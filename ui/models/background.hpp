@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/errors.hpp"
+
 #include <QFutureWatcher>
 #include <QtConcurrent/QtConcurrentRun>
 
@@ -9,12 +11,12 @@
 namespace kernelscope {
 
 /// Runs `work` on another thread, so that a large file does not freeze the window. Then, unless `context`
-/// is gone, calls `done` with its value or `failed` with its exception's message, on this thread.
+/// is gone, calls `done` with its value or `failed` with what it threw, on this thread.
 template <typename Work, typename Done, typename Failed>
 void inBackground(QObject* context, Work work, const Done& done, const Failed& failed) {
     struct Outcome {
         std::optional<std::invoke_result_t<Work>> value;
-        std::string error;
+        Diagnostic error;
     };
     const auto outcome = std::make_shared<Outcome>();
     auto* watcher = new QFutureWatcher<void>(context);
@@ -29,8 +31,10 @@ void inBackground(QObject* context, Work work, const Done& done, const Failed& f
     watcher->setFuture(QtConcurrent::run([outcome, work = std::move(work)] {
         try {
             outcome->value = work();
+        } catch (const Error& error) {
+            outcome->error = error.diagnostic();
         } catch (const std::exception& error) {
-            outcome->error = error.what();
+            outcome->error = {error.what()};
         }
     }));
 }

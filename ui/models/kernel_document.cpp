@@ -78,10 +78,10 @@ void KernelDocument::openCopy(const std::string& caseAndVariant, const std::stri
             {});
 }
 
-void KernelDocument::open(const QString& path, std::vector<std::string> settings) {
+void KernelDocument::open(const QString& path, std::vector<std::string> assignments) {
     const bool isJob = path.endsWith(".toml", Qt::CaseInsensitive);
     File file = readFile(path, isJob ? maxJobFileBytes : maxSourceBytes);
-    assignments_ = std::move(settings);
+    assignments_ = std::move(assignments);
     if (isJob) {
         return replace("", {}, std::move(file));
     }
@@ -114,11 +114,11 @@ void KernelDocument::setJobText(const QString& text) {
 void KernelDocument::setDraftJob(const JobFile& job, bool isUsersWork) {
     const QString text = qt(formatJobFile(job));
     job_ = {QFileInfo(source_.path).dir().filePath(qt(job.name)), text, isUsersWork ? job_.savedText : text};
-    setProblem("");
+    setProblem(std::nullopt);
 }
 
-void KernelDocument::setProblem(const QString& problem) {
-    problem_ = problem;
+void KernelDocument::setProblem(std::optional<Diagnostic> problem) {
+    problem_ = std::move(problem);
     touch();
 }
 

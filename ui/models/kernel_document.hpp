@@ -29,7 +29,7 @@ public:
     /// `text` is an earlier edit of it, or empty for the variant's own source.
     void openCopy(const std::string& caseAndVariant, const std::string& text = {});
     /// A job file, a copy that was saved, or any other source, which then has no job yet.
-    void open(const QString& path, std::vector<std::string> settings = {});
+    void open(const QString& path, std::vector<std::string> assignments = {});
     void close();
     /// From now on, unsaved work is kept on disk. If nothing is open, opens what a crash left and tells so.
     bool startRecovery();
@@ -38,7 +38,7 @@ public:
     void setJobText(const QString& text);
     /// A job that the form made, or what keeps the form from making one.
     void setDraftJob(const JobFile& job, bool isUsersWork);
-    void setProblem(const QString& problem);
+    void setProblem(std::optional<Diagnostic> problem);
     void saveSource(const QString& path);
     /// In another folder, the paths in it are adjusted.
     void saveJob(const QString& path);
@@ -49,7 +49,7 @@ public:
     [[nodiscard]] const std::string& variant() const { return variant_; }
     [[nodiscard]] const File& source() const { return source_; }
     [[nodiscard]] const File& job() const { return job_; }
-    [[nodiscard]] const QString& problem() const { return problem_; }
+    [[nodiscard]] const std::optional<Diagnostic>& problem() const { return problem_; }
     /// The setup's options, made to run this kernel as it stands in the editor.
     [[nodiscard]] RunOptions applyTo(RunOptions options) const;
 
@@ -75,7 +75,7 @@ private:
     File source_;
     File job_;
     std::vector<std::string> assignments_;
-    QString problem_;
+    std::optional<Diagnostic> problem_;
 
     QStringList includes_;
     QString diskState_;

@@ -88,10 +88,10 @@ void RunController::check(const RunOptions& options) {
                 checker_.start(jobs);
                 std::exchange(preparation_, nullptr)->deleteLater();
             } catch (const Unsupported& error) {
-                abandon(error.what());
+                abandon(error.diagnostic());
             }
         },
-        [this](const std::string& message) { abandon(message); });
+        [this](const Diagnostic& error) { abandon(error); });
 }
 
 void RunController::prepare(const RunOptions& options, const OutputOptions& outputs,
@@ -107,14 +107,14 @@ void RunController::prepare(const RunOptions& options, const OutputOptions& outp
     emit progressed(0, 0, withComment("Preparing the jobs"));
     inBackground(
         preparation_, makeWork, [this, outputs](Work work) { launch(std::move(work), outputs); },
-        [this](const std::string& message) { abandon(message); });
+        [this](const Diagnostic& error) { abandon(error); });
 }
 
 void RunController::launch(Work work, const OutputOptions& outputs) {
     try {
         outputs_ = std::make_unique<RunOutputs>(outputs, work.batches, queue_);
     } catch (const InputError& error) {
-        return abandon(error.what());
+        return abandon(error.diagnostic());
     }
     std::exchange(preparation_, nullptr)->deleteLater();
     tuning_ = work.tuning;
@@ -130,9 +130,9 @@ void RunController::launch(Work work, const OutputOptions& outputs) {
                  work.command);
 }
 
-void RunController::abandon(const std::string& message) {
+void RunController::abandon(const Diagnostic& error) {
     std::exchange(preparation_, nullptr)->deleteLater();
-    emit failed(message);
+    emit failed(error);
     emit finished("Nothing was run");
 }
 

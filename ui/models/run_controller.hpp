@@ -43,7 +43,7 @@ signals:
     /// What kernels print, below a line that names their job.
     void printed(const QString& text);
     void warned(const std::string& warning);
-    void failed(const std::string& message);
+    void failed(const kernelscope::Diagnostic& error);
     /// After every start, also one that failed.
     void finished(const QString& status);
 
@@ -58,7 +58,7 @@ private:
     void prepare(const RunOptions& options, const OutputOptions& outputs,
                  const std::function<Work()>& makeWork);
     void launch(Work work, const OutputOptions& outputs);
-    void abandon(const std::string& message);
+    void abandon(const Diagnostic& error);
     void add(const ResultsFile& entry, bool isInFile);
     void finish();
     [[nodiscard]] QString withComment(const std::string& status) const;

@@ -117,7 +117,7 @@ void DispatchEditor::addButtons() {
             try {
                 action();
             } catch (const InputError& error) {
-                emit failed(error.what());
+                emit failed(error.diagnostic());
             }
         });
     };
@@ -149,7 +149,7 @@ void DispatchEditor::setDevices(std::vector<DeviceInfo> devices) {
 
 void DispatchEditor::open(const QString& path) {
     const std::string text = readTextFile(path.toStdString(), maxDispatchFileBytes);
-    inContext(path.toStdString(), [&] {
+    inFile(path.toStdString(), [&] {
         // A file that only breaks a rule opens, to be mended here.
         if (const DispatchRequest values = parseDispatchDraft(text).values;
             !values.grid || !values.group || !values.wave) {
@@ -233,7 +233,8 @@ void DispatchEditor::review() {
     } catch (const InputError& error) {
         hasError_ = true;
         groups_->setText("–");
-        verdicts_->setText(verdictLine(Tone::Bad, "✕", inFieldTerms(error.what()), palette()));
+        verdicts_->setText(
+            verdictLine(Tone::Bad, "✕", qt(inFieldTerms(error.diagnostic()).describe()), palette()));
     }
 }
 

@@ -29,7 +29,7 @@ public:
 signals:
     /// A file that was opened names the variant that it is for, as CASE:NAME.
     void variantNamed(const std::string& caseAndVariant);
-    void failed(const std::string& message);
+    void failed(const kernelscope::Diagnostic& error);
 
 protected:
     void changeEvent(QEvent* event) override;

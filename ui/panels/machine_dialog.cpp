@@ -95,7 +95,7 @@ MachineDialog::MachineDialog(const Route& suggestion, QWidget* parent) : QDialog
             accept();
             emit chosen(route);
         } catch (const InputError& error) {
-            mistake->setText(QString(error.what()).remove("--launcher: "));
+            mistake->setText(qt(error.diagnostic().text));
         }
     });
 }

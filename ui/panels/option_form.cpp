@@ -4,7 +4,6 @@
 
 #include <QComboBox>
 #include <QFileDialog>
-#include <QRegularExpression>
 #include <QToolButton>
 
 namespace kernelscope {
@@ -116,11 +115,12 @@ void OptionForm::store(RunOptions& options) const {
     }
 }
 
-QString OptionForm::inFieldTerms(QString message) const {
+Diagnostic OptionForm::inFieldTerms(const Diagnostic& message) const {
+    std::map<std::string, std::string> labels;
     for (const Field& field : fields_) {
-        message.replace(QRegularExpression("(?<![\\w\"])" + field.flag + "\\b"), field.label);
+        labels.emplace(field.flag.toStdString(), field.label.toStdString());
     }
-    return message;
+    return message.withOptionsNamed(labels);
 }
 
 } // namespace kernelscope

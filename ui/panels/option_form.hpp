@@ -19,7 +19,7 @@ public:
     virtual void store(RunOptions& options) const;
 
     /// Puts the labels of the fields in place of the command line's names in a message.
-    [[nodiscard]] QString inFieldTerms(QString message) const;
+    [[nodiscard]] Diagnostic inFieldTerms(const Diagnostic& message) const;
 
 signals:
     void changed();

@@ -15,6 +15,10 @@ namespace {
 
 constexpr int dispatchTab = 1;
 
+Diagnostic noDeviceTicked() {
+    return {"Tick a device."};
+}
+
 } // namespace
 
 SetupPanel::SetupPanel(const KernelDocument& kernel)
@@ -138,39 +142,39 @@ RunOptions SetupPanel::options() const {
     return kernel_.applyTo(options);
 }
 
-QString SetupPanel::obstacle() const {
+std::optional<Diagnostic> SetupPanel::obstacle() const {
     const RunOptions typed = options();
-    if (!kernel_.problem().isEmpty()) {
+    if (kernel_.problem()) {
         return kernel_.problem();
     }
     if (const auto& error = dispatch_->textError(); error && typed.jobFile.empty()) {
-        return "Dispatch: " + qt(*error);
+        return Diagnostic{"Dispatch: " + *error};
     }
     try {
         std::ignore = jobCount();
     } catch (const InputError& error) {
-        return inFieldTerms(error.what());
+        return inFieldTerms(error.diagnostic());
     }
     if (typed.cases.empty() && typed.jobFile.empty()) {
-        return "Tick a case.";
+        return Diagnostic{"Tick a case."};
     }
-    return typed.devices.empty() ? "Tick a device." : "";
+    return typed.devices.empty() ? std::optional(noDeviceTicked()) : std::nullopt;
 }
 
-QString SetupPanel::inFieldTerms(const std::string& message) const {
-    QString text = qt(message);
+Diagnostic SetupPanel::inFieldTerms(Diagnostic message) const {
     for (const OptionForm* form : forms_) {
-        text = form->inFieldTerms(text);
+        message = form->inFieldTerms(message);
     }
-    return text;
+    return message;
 }
 
 void SetupPanel::review() {
-    const QString text = obstacle();
+    const std::optional<Diagnostic> found = obstacle();
+    const QString text = found ? qt(found->describe()) : "";
     obstacle_->setText("✕ " + text);
     // The dispatch editor and an empty device list each say it themselves.
     const bool isSaidAbove = (tabs_->currentIndex() == dispatchTab && dispatch_->hasError()) ||
-                             (devices_->lacksOpencl() && text == "Tick a device.");
+                             (devices_->lacksOpencl() && found == noDeviceTicked());
     const std::uint64_t jobs = text.isEmpty() ? jobCount() : 0;
     jobCount_->setText(counted(jobs, "job") + " to run");
     jobCount_->setVisible(jobs > 0);

@@ -31,10 +31,10 @@ public:
     /// What the first job would launch on the first ticked device. Throws an Error that says why there is
     /// none.
     [[nodiscard]] Dispatch firstDispatch() const;
-    /// Why the run cannot start; empty if it can.
-    [[nodiscard]] QString obstacle() const;
+    /// Why the run cannot start; nothing if it can.
+    [[nodiscard]] std::optional<Diagnostic> obstacle() const;
 
-    [[nodiscard]] QString inFieldTerms(const std::string& message) const;
+    [[nodiscard]] Diagnostic inFieldTerms(Diagnostic message) const;
 
     [[nodiscard]] QSize sizeHint() const override { return {300, 600}; }
 

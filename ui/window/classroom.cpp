@@ -56,7 +56,7 @@ void Classroom::addMenu() {
                 openLesson(kernelscope::openLesson(path.toStdString()));
             }
         } catch (const InputError& error) {
-            emit failed(error.what());
+            emit failed(error.diagnostic());
         }
     });
     menu_->addSeparator();
@@ -167,8 +167,8 @@ void Classroom::followSetup() {
     try {
         picture_->setDispatch(parts_.setup.firstDispatch(), "The setup's first job.");
     } catch (const Error& error) {
-        picture_->setDispatch(std::nullopt,
-                              "There is no launch to draw: " + parts_.setup.inFieldTerms(error.what()));
+        picture_->setDispatch(std::nullopt, "There is no launch to draw: " +
+                                                qt(parts_.setup.inFieldTerms(error.diagnostic()).describe()));
     }
 }
 
@@ -200,7 +200,7 @@ void Classroom::openExercise(const Exercise& exercise) {
             parts_.kernel.openCopy(exercise.variant, exercise.starter);
         }
     } catch (const InputError& error) {
-        emit failed(error.what());
+        emit failed(error.diagnostic());
     }
 }
 
@@ -224,7 +224,7 @@ void Classroom::grade() {
         parts_.editor.showOutcome(Tone::Neutral, "Grading…", {});
         emit finished("Grading");
     } catch (const InputError& error) {
-        emit failed(error.what());
+        emit failed(error.diagnostic());
     }
 }
 
@@ -233,7 +233,7 @@ void Classroom::showGrade() {
     const QString text = qt(grade.describe());
     parts_.editor.showOutcome(grade.hasPassed() ? Tone::Good : Tone::Bad,
                               (grade.hasPassed() ? "✓ " : "✕ ") + text,
-                              grade.check ? grade.check->notes() : notesIn(grade.message));
+                              grade.check ? grade.check->notes() : compilerErrorsIn(grade.message));
     emit described(text);
     emit finished("Graded");
 }

@@ -51,7 +51,7 @@ signals:
     void deviceWanted();
     void described(const QString& text);
     void finished(const QString& status);
-    void failed(const std::string& message);
+    void failed(const kernelscope::Diagnostic& error);
 
 private:
     void addMenu();

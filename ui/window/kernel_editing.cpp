@@ -112,7 +112,7 @@ void MainWindow::kernelReplaced() {
     runner_.setKeepsWorker(isOpen);
     kernelRunStart_.reset();
     runsKernelAgain_ = false;
-    kernelObstacle_.clear();
+    kernelObstacle_.reset();
     if (dockOf(editor_)->isHidden() != isOpen) {
         return;
     }
@@ -153,7 +153,7 @@ void MainWindow::editCopy(const std::string& caseAndVariant) {
         RunOptions original = setup_->options();
         original.source.clear();
         original.sourceText.reset();
-        if (setup_->obstacle().isEmpty()) {
+        if (!setup_->obstacle()) {
             const std::vector<std::uint64_t> sizes = parseTypedOptions(original).sizes;
             plots_->showTab(sizes.size() > 1 ? PlotPanel::Curves : PlotPanel::Bars,
                             sizes.empty() ? std::nullopt : std::optional(sizes.front()));
@@ -190,11 +190,15 @@ void MainWindow::runKernel() {
 
 // What keeps the kernel from running shows in the editor, which hides the setup.
 void MainWindow::reviewKernel() {
-    const QString obstacle = kernel_.isOpen() && !kernel_.job().path.isEmpty() ? setup_->obstacle() : "";
-    if (std::exchange(kernelObstacle_, obstacle) != obstacle) {
-        editor_->showOutcome(obstacle.isEmpty() ? Tone::Neutral : Tone::Bad,
-                             obstacle.isEmpty() ? EditorPanel::usualHint : obstacle,
-                             notesIn(obstacle.toStdString()));
+    const auto obstacle =
+        kernel_.isOpen() && !kernel_.job().path.isEmpty() ? setup_->obstacle() : std::nullopt;
+    if (std::exchange(kernelObstacle_, obstacle) == obstacle) {
+        return;
+    }
+    if (obstacle) {
+        editor_->showOutcome(Tone::Bad, qt(obstacle->describe()), {*obstacle});
+    } else {
+        editor_->showOutcome(Tone::Neutral, EditorPanel::usualHint, {});
     }
 }
 
@@ -208,7 +212,7 @@ void MainWindow::showKernelRun() {
                 return std::tuple(!isFailure(row.status), !isMeasured(row.status), ~row.size, row.medianUs);
             });
         const Result& row = *telling;
-        const std::vector<LineNote> notes = notesIn(row.message);
+        const std::vector<Diagnostic> notes = diagnosticsOf(row);
         const QString detail =
             isMeasured(row.status) ? speedOf(row) + (row.message.empty() ? "" : "; " + qt(row.message))
             : notes.empty()
@@ -232,7 +236,7 @@ void MainWindow::showKernelRun() {
 }
 
 void MainWindow::showCheck(const CheckReport& report) {
-    const std::vector<LineNote> notes = report.notes();
+    const std::vector<Diagnostic> notes = report.notes();
     const QString text = qt(report.describe());
     editor_->showOutcome(report.isClean() ? Tone::Good : Tone::Bad,
                          report.faults.empty()

@@ -205,8 +205,8 @@ void MainWindow::devicesListed() {
 }
 
 void MainWindow::run() {
-    if (const QString obstacle = setup_->obstacle(); !obstacle.isEmpty()) {
-        showError(obstacle.toStdString());
+    if (const auto obstacle = setup_->obstacle()) {
+        showError(*obstacle);
         return showStatus("Nothing was run");
     }
     const Sweep sweep = parseTypedOptions(setup_->options());
@@ -246,7 +246,7 @@ void MainWindow::guarded(const std::function<void()>& action) {
     try {
         action();
     } catch (const InputError& error) {
-        showError(error.what());
+        showError(error.diagnostic());
     }
 }
 
@@ -294,14 +294,15 @@ void MainWindow::showWarning(const std::string& warning) {
     emit warned(warning);
 }
 
-void MainWindow::showError(const std::string& message) {
+void MainWindow::showError(const Diagnostic& error) {
+    const std::string message = error.describe();
     emit inputFailed(message);
     // A mistake on a line of the open job is shown there.
-    if (const std::vector<LineNote> notes = notesIn(message); kernel_.isOpen() && !notes.empty()) {
-        editor_->showOutcome(Tone::Bad, qt(message), notes);
+    if (kernel_.isOpen() && error.namesALine()) {
+        editor_->showOutcome(Tone::Bad, qt(message), {error});
         return validation_->showDetails(qt(message));
     }
-    const QString text = setup_->inFieldTerms(message);
+    const QString text = qt(setup_->inFieldTerms(error).describe());
     validation_->showDetails(text);
     if (!startup_.isUnattended) {
         auto* box = new QMessageBox(QMessageBox::Warning, "KernelScope", text, QMessageBox::Ok, this);
@@ -313,7 +314,7 @@ void MainWindow::showError(const std::string& message) {
 
 void MainWindow::updateActions() {
     const bool isRunning = runner_.isRunning() || (classroom_->isBusy() && !classroom_->isInLesson());
-    const bool isRunnable = setup_->obstacle().isEmpty() && !classroom_->isInLesson();
+    const bool isRunnable = !setup_->obstacle() && !classroom_->isInLesson();
     classroom_->setTimingUnderWay(runner_.isRunning());
     const bool hasRows = !results_.rows().empty() || !results_.all().summaries.empty();
     actions_.run->setEnabled(isRunnable && !isRunning);

@@ -98,7 +98,7 @@ private:
 
     void showStatus(const QString& status);
     void showWarning(const std::string& warning);
-    void showError(const std::string& message);
+    void showError(const Diagnostic& error);
     void updateActions();
 
     Startup startup_;
@@ -109,7 +109,7 @@ private:
     std::optional<std::size_t> kernelRunStart_; ///< The first row of the editor's run that is under way.
     bool runsKernelAgain_ = false;
     bool mayClose_ = false; ///< The user has answered for all that is unsaved.
-    QString kernelObstacle_;
+    std::optional<Diagnostic> kernelObstacle_;
     Selection selection_{results_, *this};
     QByteArray defaultLayout_;
 

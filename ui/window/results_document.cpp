@@ -51,8 +51,8 @@ void ResultsDocument::openNext() {
             emit opened();
             moveOn(QString("Opened %1 from %2").arg(counted(count, "row")).arg(name));
         },
-        [this, moveOn](const std::string& message) {
-            emit failed(message);
+        [this, moveOn](const Diagnostic& error) {
+            emit failed(error);
             moveOn("The file was not opened");
         });
 }
@@ -94,9 +94,9 @@ void ResultsDocument::askAndExport(const QString& suggestedName, const std::func
                 whenWritten();
             }
         },
-        [this](const std::string& message) {
+        [this](const Diagnostic& error) {
             --exportsUnderWay_;
-            emit failed(message);
+            emit failed(error);
             emit finished("The results were not exported");
         });
 }
@@ -134,7 +134,7 @@ void ResultsDocument::noteMeasured(const ResultsFile& entry, bool isInFile) {
         }
     } catch (const InputError& error) {
         journal_.reset();
-        emit failed(fmt::format("New results will not survive a crash, so export them: {}", error.what()));
+        emit failed(Diagnostic::of("New results will not survive a crash, so export them: {}", error.what()));
     }
 }
 
@@ -183,7 +183,7 @@ void ResultsDocument::restore(Journal& leftBehind) {
         results_.settle();
         emit finished(QString("Restored %1").arg(counted(count, "row")));
     } catch (const InputError& error) {
-        emit failed(error.what());
+        emit failed(error.diagnostic());
     }
 }
 

@@ -38,7 +38,7 @@ public:
 signals:
     void finished(const QString& status);
     void opened();
-    void failed(const std::string& message);
+    void failed(const kernelscope::Diagnostic& error);
 
 private:
     void openNext();

@@ -56,7 +56,7 @@ QAction* Selection::addAction(const QString& name, const QString& text, const QS
         try {
             act(Result(results_.rows().at(row_.value_or(0))));
         } catch (const InputError& error) {
-            emit failed(error.what());
+            emit failed(error.diagnostic());
         }
     });
     actions_.append(action);

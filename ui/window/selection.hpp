@@ -27,7 +27,7 @@ signals:
     void sourceWanted(const kernelscope::Result& row);
     void explanationWanted();
     void finished(const QString& status);
-    void failed(const std::string& message);
+    void failed(const kernelscope::Diagnostic& error);
 
 private:
     /// `act` may throw InputError.

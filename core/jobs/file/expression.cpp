@@ -71,7 +71,7 @@ Number Expressions::valueOf(const LocatedText& setting) const {
 std::uint64_t Expressions::countOf(const LocatedText& setting, std::string_view what) const {
     const Number value = valueOf(setting);
     if (!(value > 0 && value <= maxElements)) {
-        throw InputError("{}: {} is {:g}{}; it must be from 1 to {}", file_.place(setting.line), what,
+        throw InputError(file_.place(setting.line), "{} is {:g}{}; it must be from 1 to {}", what,
                          static_cast<double>(value), circumstances(), formatCount(maxElements));
     }
     // Division and roots leave a trace of rounding, which must not cost a whole element more.

@@ -82,15 +82,14 @@ void requireMatchingArguments(const JobFile& job, const KernelSignature& kernel)
         std::ranges::transform(kernel.parameters, std::back_inserter(declarations),
                                &KernelSignature::Parameter::declaration);
         const std::size_t odd = std::min(kernel.parameters.size() + 1, job.arguments.size());
-        throw InputError("{}: the job has {} arguments, and the kernel takes {}: {}({})",
-                         job.place(odd > 0 ? job.arguments[odd - 1].line : job.kernel.line),
-                         job.arguments.size(), kernel.parameters.size(), kernel.name,
-                         fmt::join(declarations, ", "));
+        throw InputError(job.place(odd > 0 ? job.arguments[odd - 1].line : job.kernel.line),
+                         "the job has {} arguments, and the kernel takes {}: {}({})", job.arguments.size(),
+                         kernel.parameters.size(), kernel.name, fmt::join(declarations, ", "));
     }
     for (std::size_t index = 0; index < job.arguments.size(); ++index) {
         if (const auto misfit = misfitOf(job.arguments[index], kernel.parameters[index])) {
-            throw InputError("{}: argument {} of {} is `{}`: {}", job.place(job.arguments[index].line),
-                             index + 1, kernel.name, kernel.parameters[index].declaration(), *misfit);
+            throw InputError(job.place(job.arguments[index].line), "argument {} of {} is `{}`: {}", index + 1,
+                             kernel.name, kernel.parameters[index].declaration(), *misfit);
         }
     }
 }

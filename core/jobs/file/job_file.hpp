@@ -16,14 +16,6 @@ struct Tolerance {
     bool operator==(const Tolerance&) const = default;
 };
 
-/// A value in a job file, kept as text with its line for messages. Empty if the file does not give it.
-struct LocatedText {
-    std::string text;
-    std::uint64_t line = 0;
-
-    [[nodiscard]] bool isGiven() const { return !text.empty(); }
-};
-
 enum class ArgumentKind : std::uint8_t { Scalar, Input, Output, InPlace, Local };
 
 template <>
@@ -79,10 +71,8 @@ struct JobFile {
     std::vector<LocatedText> referenceGroup;
     std::optional<Tolerance> tolerance;
 
-    /// "saxpy.toml: line 7".
-    [[nodiscard]] std::string place(std::uint64_t line) const {
-        return fmt::format("{}: line {}", name, line);
-    }
+    [[nodiscard]] SourceLine place(std::uint64_t line) const { return {name, line}; }
+
     /// "argument 2 (x)".
     [[nodiscard]] std::string argumentName(std::size_t index) const {
         const std::string& given = arguments.at(index).name;

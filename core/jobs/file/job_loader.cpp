@@ -19,7 +19,7 @@ void requireOnlyJobOptions(const RunOptions& options) {
     const auto refuse = [](const std::string& flag) {
         return InputError("{} does not go with a job file, which sets its own data and launch; change the "
                           "file, or use --set",
-                          flag);
+                          Option{flag});
     };
     for (const OptionSpec& spec : textOptions()) {
         if (!(options.*spec.member).empty() && std::ranges::count(applicable, spec.member) == 0) {
@@ -59,10 +59,10 @@ JobFile jobFileOf(const RunOptions& options) {
         parseJobFile(options.jobText ? *options.jobText : readTextFile(options.jobFile, maxJobFileBytes),
                      QFileInfo(QString::fromStdString(options.jobFile)).fileName().toStdString());
     for (const std::string& setting : options.assignments) {
-        const JobParameter given = inContext("--set", [&] { return parseJobParameter(setting); });
+        const JobParameter given = inContext(Option{"--set"}, [&] { return parseJobParameter(setting); });
         const auto known = std::ranges::find(job.parameters, given.name, &JobParameter::name);
         if (known == job.parameters.end()) {
-            throw InputError("--set: {} has no parameter {}", job.name, given.name);
+            throw InputError(Option{"--set"}, "{} has no parameter {}", job.name, given.name);
         }
         known->values = given.values;
     }

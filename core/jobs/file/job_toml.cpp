@@ -188,7 +188,7 @@ JobParameter parseJobParameter(std::string_view text) {
 }
 
 JobFile parseJobFile(std::string_view text, const std::string& name) {
-    JobFile job = inContext(name, [&] { return readToml(text, jobSchema, jobOf); });
+    JobFile job = inFile(name, [&] { return readToml(text, jobSchema, jobOf); });
     job.name = name.ends_with(".toml") ? name : name + ".toml";
     return job;
 }

@@ -1,0 +1,56 @@
+#include "base/diagnostic.hpp"
+
+namespace kernelscope {
+namespace {
+
+/// The same message, with its place and its option written into the text.
+Diagnostic flattened(const Diagnostic& diagnostic) {
+    Diagnostic flat{.text = diagnostic.describe(), .mentionedOptions = diagnostic.mentionedOptions};
+    if (!diagnostic.option.empty()) {
+        flat.mentionedOptions.push_back(diagnostic.option);
+    }
+    return flat;
+}
+
+} // namespace
+
+std::string Diagnostic::describe() const {
+    return fmt::format("{}{}{}{}", place.file.empty() ? "" : place.file + ": ",
+                       place.line == 0 ? "" : fmt::format("line {}: ", place.line),
+                       option.empty() ? "" : option + ": ", text);
+}
+
+Diagnostic Diagnostic::withOptionsNamed(const std::map<std::string, std::string>& labels) const {
+    Diagnostic named = *this;
+    if (labels.contains(option)) {
+        named.option = labels.at(option);
+    }
+    for (const std::string& flag : mentionedOptions) {
+        if (const auto at = named.text.find(flag); at != std::string::npos && labels.contains(flag)) {
+            named.text.replace(at, flag.size(), labels.at(flag));
+        }
+    }
+    return named;
+}
+
+Diagnostic Diagnostic::within(const SourceLine& outer) const {
+    // A parser knows the line, and its caller adds the file.
+    const bool fits = place.file.empty() && (place.line == 0 || outer.line == 0);
+    Diagnostic placed = fits ? *this : flattened(*this);
+    placed.place = {outer.file, outer.line > 0 ? outer.line : placed.place.line};
+    return placed;
+}
+
+Diagnostic Diagnostic::within(const Option& outer) const {
+    Diagnostic flat = flattened(*this);
+    flat.option = outer.flag;
+    return flat;
+}
+
+Diagnostic Diagnostic::within(std::string_view label) const {
+    Diagnostic flat = flattened(*this);
+    flat.text = fmt::format("{}: {}", label, flat.text);
+    return flat;
+}
+
+} // namespace kernelscope
