@@ -37,15 +37,15 @@ public:
 
     void print() const {
         for (const auto& [problem, row] : winners_) {
-            fmt::print("{}\n",
-                       printable(fmt::format("{}Fastest on {}: {}, {}{}: {} µs",
-                                             &row == &winners_.begin()->second ? "\n" : "",
-                                             row.host == winners_.begin()->second.host &&
-                                                     row.host == winners_.rbegin()->second.host
-                                                 ? row.device
-                                                 : row.device + '@' + row.host,
-                                             row.label(), row.isFromJobFile() ? row.parameters + ", " : "",
-                                             row.dispatchText(), formatRounded(row.medianUs.value_or(0)))));
+            fmt::print(
+                "{}\n",
+                printable(fmt::format(
+                    "{}Fastest on {}: {}, {}{}: {} µs", &row == &winners_.begin()->second ? "\n" : "",
+                    row.host == winners_.begin()->second.host && row.host == winners_.rbegin()->second.host
+                        ? row.device
+                        : row.device + '@' + row.host,
+                    row.label(), row.isFromJobFile ? formatParameters(row.parameters) + ", " : "",
+                    row.dispatchText(), formatRounded(row.medianUs.value_or(0)))));
         }
     }
 

@@ -69,7 +69,7 @@ struct Side {
 std::string jobText(const Result& row) {
     std::string text = row.label();
     for (const std::string& part :
-         {row.parameters, row.source, Result::of({.dispatch = row.request()}, {}).dispatchText(),
+         {formatParameters(row.parameters), row.source, formatDispatch(row.request()),
           std::string(row.cache == CacheState::Warm ? "warm" : "")}) {
         text += part.empty() ? "" : ' ' + part;
     }

@@ -55,7 +55,7 @@ MaybeFinding ceiling(const Result& row, double medianUs) {
     }
     const char* cause = "The last writes may still be in the cache when the clock stops, and the copy rate "
                         "varies between runs.";
-    if (row.isFromJobFile()) {
+    if (row.isFromJobFile) {
         cause = "Either the cache serves some of the data, or the job file counts more bytes than it moves.";
     } else if (row.bytes == row.size * byteSize(row.type)) {
         cause = "It only reads, which memory does faster than the reading and writing of a copy.";
@@ -124,7 +124,7 @@ Finding unexplained(const Result& row) {
         return {"No verdict",
                 "Without a rate and the device's copy rate, there is nothing to set the time against."};
     }
-    const std::string arithmetic = row.isFromJobFile() && row.gflopPerS
+    const std::string arithmetic = row.isFromJobFile && row.gflopPerS
                                        ? fmt::format(" and {} GFLOP/s", formatRounded(*row.gflopPerS))
                                        : "";
     return {"Below the memory ceiling",

@@ -8,15 +8,15 @@ namespace {
 
 std::string keyOf(const Result& row, std::string_view variant, const DispatchRequest& dispatch) {
     return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", row.caseName, nameOf(row.type),
-                       row.size, row.input, row.seed.value_or(0), row.parameters, nameOf(row.cache),
-                       row.copyBack, variant, formatExtent(dispatch.grid), formatExtent(dispatch.group),
-                       dispatch.wave.value_or(0), dispatch.items.value_or(0));
+                       row.size, row.input, row.seed.value_or(0), formatParameters(row.parameters),
+                       nameOf(row.cache), row.copyBack, variant, formatExtent(dispatch.grid),
+                       formatExtent(dispatch.group), dispatch.wave.value_or(0), dispatch.items.value_or(0));
 }
 
 } // namespace
 
 std::string requestKey(const Result& row) {
-    return keyOf(row, row.isAutomatic("variant") ? "auto" : row.variant, row.request());
+    return keyOf(row, row.automatic.variant ? "auto" : row.variant, row.request());
 }
 
 std::string launchKey(const Result& row) {

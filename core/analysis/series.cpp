@@ -21,13 +21,13 @@ FacetNumbering::Facets configurationOf(const Result& row) {
     const DispatchRequest fixed = row.request();
     return {row.caseName,
             // The fastest variant differs between devices, and those are the curves that people compare.
-            row.isAutomatic("variant") ? automaticVariant : row.variant, row.source, nameOf(row.type),
-            row.input, named("seed ", row.seed), row.parameters, named("grid ", fixed.grid),
+            row.automatic.variant ? automaticVariant : row.variant, row.source, nameOf(row.type), row.input,
+            named("seed ", row.seed), formatParameters(row.parameters), named("grid ", fixed.grid),
             named("group ", fixed.group), named("wave ", fixed.wave), named("items ", fixed.items),
             nameOf(row.cache), row.copyBack ? "with copy-back" : "",
-            row.isOfSearch()     ? "tuning"
-            : row.tuning.empty() ? ""
-                                 : "tuned"};
+            row.isOfSearch() ? "tuning"
+            : !row.tuning    ? ""
+                             : "tuned"};
 }
 
 } // namespace

@@ -31,7 +31,7 @@ Level levelOf(const Result::Count& count) {
 }
 
 Level parameterLevel(const std::string& name, const Result& row) {
-    for (const auto& [each, text] : row.settings()) {
+    for (const auto& [each, text] : row.parameters) {
         if (each == name) {
             const auto number = static_cast<double>(parseNumber(text).value_or(0));
             return {{std::isfinite(number) ? number : 0}, text};
@@ -43,8 +43,8 @@ Level parameterLevel(const std::string& name, const Result& row) {
 /// In the order in which they make good axes.
 std::vector<std::pair<std::string, Coordinate>> coordinatesOf(const Result& sample) {
     std::vector<std::pair<std::string, Coordinate>> coordinates;
-    if (sample.isFromJobFile()) {
-        for (const auto& [name, value] : sample.settings()) {
+    if (sample.isFromJobFile) {
+        for (const auto& [name, value] : sample.parameters) {
             coordinates.emplace_back(name, std::bind_front(parameterLevel, name));
         }
     }
@@ -53,7 +53,7 @@ std::vector<std::pair<std::string, Coordinate>> coordinatesOf(const Result& samp
     coordinates.emplace_back("wave", [](const Result& row) { return levelOf(row.request().wave); });
     coordinates.emplace_back("grid", [](const Result& row) { return levelOf(row.request().grid); });
     coordinates.emplace_back("variant", [](const Result& row) {
-        return Level{{}, row.isAutomatic("variant") ? automaticVariant : row.variant};
+        return Level{{}, row.automatic.variant ? automaticVariant : row.variant};
     });
     return coordinates;
 }
@@ -64,9 +64,8 @@ bool areOfOneSweep(const Result& one, const Result& other) {
                         row.copyBack, row.device, row.deviceIndex, row.driver, row.host);
     };
     return problemOf(one) == problemOf(other) &&
-           (one.isFromJobFile()
-                ? std::ranges::count(one.parameters, '=') == std::ranges::count(other.parameters, '=')
-                : one.parameters == other.parameters) &&
+           (one.isFromJobFile ? one.parameters.size() == other.parameters.size()
+                              : one.parameters == other.parameters) &&
            (one.automatic == other.automatic || (one.isOfSearch() && other.isOfSearch()));
 }
 
@@ -95,7 +94,7 @@ Placement place(const std::string& name, const Coordinate& coordinate, const std
 /// Lower is better: the fastest, else a failure, else a refusal.
 auto rankOf(const Result& row) {
     const bool isTimed = isMeasured(row.status) && row.medianUs;
-    return std::tuple(row.tuning != tuningRole::winner, !isTimed, !isFailure(row.status), row.medianUs);
+    return std::tuple(row.tuning != TuningRole::Winner, !isTimed, !isFailure(row.status), row.medianUs);
 }
 
 SweepGrid gridOf(const std::deque<Result>& rows, std::span<const std::size_t> members,
@@ -146,7 +145,7 @@ SweepGrid findSweep(const std::deque<Result>& rows, std::span<const std::size_t>
                     std::span<const std::string> wantedAxes) {
     std::vector<std::size_t> rest;
     std::ranges::copy_if(newestFirst, std::back_inserter(rest), [&](std::size_t row) {
-        return rows[row].isFromJobFile() || rows[row].request() != DispatchRequest();
+        return rows[row].isFromJobFile || rows[row].request() != DispatchRequest();
     });
     constexpr int mostTried = 20;
     for (int tried = 0; tried < mostTried && !rest.empty(); ++tried) {

@@ -37,7 +37,7 @@ void notePlan(const Job& job, const LaunchPlan& plan, const DeviceInfo& device, 
         row.wave = row.items = std::nullopt;
     }
     row.message = notesOn(job, plan, device);
-    row.tuning = plan.isTuned ? tuningRole::kept : "";
+    row.tuning = plan.isTuned ? std::optional(TuningRole::Kept) : std::nullopt;
     row.build = std::make_shared<Build>(Build{.source = plan.source,
                                               .options = plan.buildOptions,
                                               .userSource = job.source ? job.source->text : ""});

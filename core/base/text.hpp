@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -50,18 +51,22 @@ std::string nameOf(Enum value) {
     return EnumNames<Enum>::names.at(static_cast<std::size_t>(value));
 }
 
-/// Letter case does not matter. Throws an InputError that lists the names.
+/// Letter case does not matter.
+template <typename Enum>
+std::optional<Enum> findEnum(std::string_view text) {
+    const auto& names = EnumNames<Enum>::names;
+    const auto found = std::ranges::find(names, lowerCase(trimmed(text)));
+    return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
+}
+
+/// Like findEnum(), but throws an InputError that lists the names.
 template <typename Enum>
 Enum parseEnum(std::string_view text) {
-    const auto& names = EnumNames<Enum>::names;
-    const std::string wanted = lowerCase(trimmed(text));
-    for (std::size_t index = 0; index < names.size(); ++index) {
-        if (wanted == names[index]) {
-            return static_cast<Enum>(index);
-        }
+    if (const auto value = findEnum<Enum>(text)) {
+        return *value;
     }
     throw InputError("{} is not a {}; choose from {}", excerpt(text), EnumNames<Enum>::what,
-                     fmt::join(names, ", "));
+                     fmt::join(EnumNames<Enum>::names, ", "));
 }
 
 } // namespace kernelscope

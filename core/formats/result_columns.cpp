@@ -66,6 +66,39 @@ constexpr auto allColumns = std::to_array<Column>({
     {"device_wave", "Device wave", "The device's own wave size", &Result::deviceWave},
 });
 
+template <typename T, typename... Types>
+constexpr bool isOneOf = (std::is_same_v<T, Types> || ...);
+
+/// Files may hold any words in these columns, so a word that we do not know is kept and is no error.
+template <typename T>
+constexpr bool keepsUnknownWords =
+    isOneOf<T, AutomaticChoices, std::optional<Clock>, std::optional<TuningRole>>;
+
+constexpr auto choiceNames = std::to_array<std::pair<std::string_view, bool AutomaticChoices::*>>(
+    {{"variant", &AutomaticChoices::variant},
+     {"grid", &AutomaticChoices::grid},
+     {"group", &AutomaticChoices::group},
+     {"wave", &AutomaticChoices::wave},
+     {"items", &AutomaticChoices::items}});
+
+std::string toText(const AutomaticChoices& choices) {
+    std::string text;
+    for (const auto& [name, isAutomatic] : choiceNames) {
+        if (choices.*isAutomatic) {
+            text.append(text.empty() ? "" : " ").append(name);
+        }
+    }
+    return text;
+}
+
+std::string toText(const ParameterList& parameters) {
+    return formatParameters(parameters);
+}
+
+std::string toText(const Extent& extent) {
+    return formatExtent(extent);
+}
+
 template <typename T>
 std::string toText(const T& value) {
     if constexpr (std::is_enum_v<T>) {
@@ -99,6 +132,14 @@ Number parseAmount(std::string_view cell) {
 
 void fromText(std::string_view cell, std::string& value) {
     value = cell;
+}
+
+void fromText(std::string_view cell, ParameterList& value) {
+    value = parseParameters(cell);
+}
+
+void fromText(std::string_view cell, Extent& value) {
+    value = parseExtents(cell).front();
 }
 
 void fromText(std::string_view cell, double& value) {
@@ -140,7 +181,38 @@ void fromText(std::string_view cell, std::optional<T>& value) {
     }
 }
 
+void readKnownWords(std::string_view words, AutomaticChoices& choices) {
+    for (const auto& [name, isAutomatic] : choiceNames) {
+        choices.*isAutomatic = words.find(name) != std::string_view::npos;
+    }
+}
+
+template <typename Enum>
+void readKnownWords(std::string_view word, std::optional<Enum>& value) {
+    value = findEnum<Enum>(word);
+}
+
 } // namespace
+
+bool Column::isText() const {
+    return std::visit(
+        []<typename T>(T Result::*) {
+            return isOneOf<T, std::string, ParameterList, std::optional<Extent>> || keepsUnknownWords<T>;
+        },
+        member);
+}
+
+bool Column::isLess(const Result& left, const Result& right) const {
+    return std::visit(
+        [&]<typename T>(T Result::* field) {
+            if constexpr (keepsUnknownWords<T> || std::is_same_v<T, std::optional<Extent>>) {
+                return text(left) < text(right);
+            } else {
+                return left.*field < right.*field;
+            }
+        },
+        member);
+}
 
 bool Column::isNumeric() const {
     return std::holds_alternative<std::uint64_t Result::*>(member) ||
@@ -164,6 +236,10 @@ std::optional<double> Column::number(const Result& row) const {
 }
 
 std::string Column::text(const Result& row) const {
+    if (const auto kept = std::ranges::find(row.unknownWords, name, &Parameter::name);
+        kept != row.unknownWords.end()) {
+        return kept->value;
+    }
     return std::visit([&](auto field) { return toText(row.*field); }, member);
 }
 
@@ -181,12 +257,23 @@ std::string Column::display(const Result& row) const {
 }
 
 void Column::parse(std::string_view cell, Result& row) const {
-    inContext(name, [&] {
-        std::visit([&](auto field) { fromText(cell, row.*field); }, member);
-        if (member == Member(&Result::askedGrid) && !cell.empty()) {
-            parseExtents(cell);
-        }
-    });
+    std::visit(
+        [&]<typename T>(T Result::* field) {
+            if constexpr (keepsUnknownWords<T>) {
+                const std::string words = lowerCase(trimmed(cell));
+                readKnownWords(words, row.*field);
+                if (toText(row.*field) != words) {
+                    row.unknownWords.push_back({name, std::string(cell)});
+                }
+            } else {
+                inContext(name, [&] { fromText(cell, row.*field); });
+            }
+        },
+        member);
+    // Files have no column for this. A job file's name always ends in .toml, and no case's does.
+    if (member == Member(&Result::caseName)) {
+        row.isFromJobFile = cell.ends_with(".toml");
+    }
 }
 
 std::span<const Column> resultColumns() {

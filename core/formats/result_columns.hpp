@@ -12,22 +12,23 @@ namespace kernelscope {
 struct Column {
     using Member = std::variant<std::string Result::*, std::uint64_t Result::*, Result::Count Result::*,
                                 Result::Real Result::*, bool Result::*, ElementType Result::*,
-                                CacheState Result::*, Status Result::*>;
+                                CacheState Result::*, Status Result::*, ParameterList Result::*,
+                                AutomaticChoices Result::*, std::optional<Extent> Result::*,
+                                std::optional<Clock> Result::*, std::optional<TuningRole> Result::*>;
 
     const char* name; ///< In files.
     const char* title;
     const char* help;
     Member member;
 
-    [[nodiscard]] bool isText() const { return std::holds_alternative<std::string Result::*>(member); }
+    /// Whether a cell may hold any text, the user's own included.
+    [[nodiscard]] bool isText() const;
     [[nodiscard]] bool isNumeric() const;
     [[nodiscard]] bool mayBeEmpty() const {
         return isText() || (isNumeric() && member != Member(&Result::size));
     }
 
-    [[nodiscard]] bool isLess(const Result& left, const Result& right) const {
-        return std::visit([&](auto field) { return left.*field < right.*field; }, member);
-    }
+    [[nodiscard]] bool isLess(const Result& left, const Result& right) const;
     /// The value if the column is numeric and the row has one.
     [[nodiscard]] std::optional<double> number(const Result& row) const;
 

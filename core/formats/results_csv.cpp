@@ -80,7 +80,8 @@ public:
         restoreSpelling(cells, columns_, separator_);
 
         Result row;
-        row.automatic = "grid"; // in a file that does not say, a grid that grows with the size is one curve
+        // Without this column, rows whose grid grows with the size must still make one curve.
+        row.automatic.grid = true;
         for (std::size_t index = 0; index < names_.size(); ++index) {
             if (const Column* column = columns_[index]) {
                 const std::string_view cell = cells[index];
@@ -89,7 +90,7 @@ public:
         }
         requireConsistentRate(row);
         // A job file's name and its kernel's are the user's own.
-        if (!row.isFromJobFile()) {
+        if (!row.isFromJobFile) {
             row.caseName = lowerCase(row.caseName);
             row.variant = lowerCase(row.variant);
         }

@@ -26,9 +26,9 @@ std::uint64_t elementsOf(const Job& job) {
 
 std::string describeRun(const CheckReport::Run& run) {
     const Result& row = run.row;
-    const std::string title =
-        fmt::format("{}{}{}", row.label(), row.parameters.empty() ? "" : ' ' + row.parameters,
-                    row.group() ? ", " + row.dispatchText() : "");
+    const std::string title = fmt::format(
+        "{}{}{}", row.label(), row.parameters.empty() ? "" : ' ' + formatParameters(row.parameters),
+        row.group() ? ", " + row.dispatchText() : "");
     if (!isMeasured(row.status)) {
         return fmt::format("{}\n  {}: {}\n", title, nameOf(row.status), row.message);
     }

@@ -91,7 +91,7 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
             takeSamples(*trial, job.method, verdict.answerBytes, observer),
             job.file ? shapeOf(job).bytes
                      : findCase(job.problem.caseName).bytesMoved(job.problem, verdict.answerBytes.front()));
-        row.clock = backend_->usesHostClock() ? "host" : "device";
+        row.clock = backend_->usesHostClock() ? Clock::Host : Clock::Device;
         if (const std::string fault = backend_->clockFault(); !fault.empty()) {
             row.message +=
                 fmt::format("{}timed by the host's clock: {}", row.message.empty() ? "" : "; ", fault);

@@ -8,14 +8,14 @@ namespace kernelscope {
 class Stopwatch {
 public:
     [[nodiscard]] double seconds() const {
-        return std::chrono::duration<double>(Clock::now() - start_).count();
+        return std::chrono::duration<double>(SteadyClock::now() - start_).count();
     }
     [[nodiscard]] double microseconds() const { return seconds() * 1e6; }
 
 private:
-    using Clock = std::chrono::steady_clock;
+    using SteadyClock = std::chrono::steady_clock;
 
-    Clock::time_point start_ = Clock::now();
+    SteadyClock::time_point start_ = SteadyClock::now();
 };
 
 } // namespace kernelscope

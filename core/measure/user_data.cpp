@@ -107,8 +107,8 @@ void UserData::consultReference(Backend& backend, RunObserver& observer) {
     const JobShape shape = shapeOf(job);
     std::string key =
         fmt::format("{} {} {} {} {} {} {}", job.source->label(), job.variant, job.file->options.text,
-                    Result::of(job, {}).parameters, formatExtent(shape.grid), formatExtent(shape.group),
-                    fmt::join(shape.amounts, " "));
+                    formatParameters(parameterList(job.problem.parameters)), formatExtent(shape.grid),
+                    formatExtent(shape.group), fmt::join(shape.amounts, " "));
     for (std::size_t index = 0; index < generated_.size(); ++index) {
         const JobArgument& argument = job.file->arguments[index];
         key +=

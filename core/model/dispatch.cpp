@@ -117,6 +117,20 @@ bool Dispatch::is3d() const {
     return std::max({grid.y, grid.z, group.y, group.z}) > 1;
 }
 
+std::string formatDispatch(const DispatchRequest& request) {
+    const auto& [grid, group, wave, items] = request;
+    std::vector<std::string> parts;
+    for (const auto& [name, value] : {std::pair("grid", formatExtent(grid)),
+                                      {"group", formatExtent(group)},
+                                      {"wave", wave ? fmt::to_string(*wave) : ""},
+                                      {"items", items ? fmt::to_string(*items) : ""}}) {
+        if (!value.empty()) {
+            parts.push_back(fmt::format("{} {}", name, value));
+        }
+    }
+    return fmt::to_string(fmt::join(parts, ", "));
+}
+
 std::optional<std::string> dispatchError(const DispatchRequest& request) {
     const auto& [grid, group, wave, items] = request;
     if (grid && grid->x == 0) {

@@ -62,6 +62,9 @@ struct DispatchRequest {
     bool operator==(const DispatchRequest&) const = default;
 };
 
+/// "grid 8192, group 256, wave 32, items 4", without what is left open.
+std::string formatDispatch(const DispatchRequest& request);
+
 /// The first rule that the given values break, whatever the device.
 std::optional<std::string> dispatchError(const DispatchRequest& request);
 

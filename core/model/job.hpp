@@ -4,6 +4,7 @@
 #include "jobs/file/job_file.hpp"
 #include "model/device_info.hpp"
 #include "model/dispatch.hpp"
+#include "model/parameters.hpp"
 
 #include <map>
 #include <memory>
@@ -48,9 +49,6 @@ struct Method {
     double timeoutSeconds = 30;
     std::optional<double> hopelessAboveUs; ///< A tuner needs only a few samples of a job that is this slow.
 };
-
-/// A case's own settings by name, as text: bins, range, limit.
-using Parameters = std::map<std::string, std::string>;
 
 /// The question that a job asks. Jobs with equal problems have the same right answer.
 struct Problem {

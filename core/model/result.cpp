@@ -5,30 +5,6 @@
 namespace kernelscope {
 namespace {
 
-std::string describeParameters(const Job& job) {
-    std::vector<std::string> parts;
-    parts.reserve(job.problem.parameters.size());
-    for (const auto& [name, value] : job.problem.parameters) {
-        parts.push_back(fmt::format("{}={}", name, value));
-    }
-
-    return fmt::to_string(fmt::join(parts, " "));
-}
-
-std::string automaticChoices(const Job& job) {
-    std::vector<const char*> names;
-    for (const auto& [name, isAutomatic] : {std::pair{"variant", job.variantIsAutomatic},
-                                            {"grid", !job.dispatch.grid},
-                                            {"group", !job.dispatch.group},
-                                            {"wave", !job.dispatch.wave},
-                                            {"items", !job.dispatch.items}}) {
-        if (isAutomatic) {
-            names.push_back(name);
-        }
-    }
-    return fmt::to_string(fmt::join(names, " "));
-}
-
 void setExtent(Result::Count& x, Result::Count& y, Result::Count& z, const std::optional<Extent>& extent) {
     if (extent) {
         const Extent whole = extent->normalised();
@@ -50,18 +26,20 @@ Result Result::of(const Job& job, const DeviceInfo& device) {
     result.driver = device.driver;
     result.deviceIndex = device.index;
     result.caseName = job.problem.caseName;
+    result.isFromJobFile = job.file != nullptr;
     result.variant = job.variant;
     result.type = job.problem.type;
     result.size = job.problem.size;
     result.input = data.fileName.empty() ? nameOf(data.kind) : data.fileName;
     result.seed = data.values ? std::nullopt : std::optional(data.seed);
-    result.parameters = describeParameters(job);
+    result.parameters = parameterList(job.problem.parameters);
     result.source = job.source ? job.source->label() : "";
     setExtent(result.gridX, result.gridY, result.gridZ, job.dispatch.grid);
     setExtent(result.groupX, result.groupY, result.groupZ, job.dispatch.group);
     result.wave = job.dispatch.wave;
     result.items = job.dispatch.items;
-    result.automatic = automaticChoices(job);
+    result.automatic = {job.variantIsAutomatic, !job.dispatch.grid, !job.dispatch.group, !job.dispatch.wave,
+                        !job.dispatch.items};
     result.cache = job.method.cache;
     result.copyBack = job.method.copyBack;
     result.comment = job.comment;
@@ -70,7 +48,7 @@ Result Result::of(const Job& job, const DeviceInfo& device) {
 
 void Result::setLaunch(const Dispatch& dispatch, std::uint64_t itemsPerStep) {
     if (const auto asked = request().grid; asked && *asked != dispatch.grid) {
-        askedGrid = formatExtent(*asked);
+        askedGrid = asked;
     }
     setExtent(gridX, gridY, gridZ, dispatch.grid);
     setExtent(groupX, groupY, groupZ, dispatch.group);
@@ -126,39 +104,16 @@ std::optional<Extent> Result::group() const {
     return groupX ? std::optional(Extent{*groupX, groupY.value_or(1), groupZ.value_or(1)}) : std::nullopt;
 }
 
-bool Result::isAutomatic(std::string_view choice) const {
-    return automatic.find(choice) != std::string::npos;
-}
-
-std::vector<std::pair<std::string, std::string>> Result::settings() const {
-    std::vector<std::pair<std::string, std::string>> pairs;
-    for (const std::string& setting : split(parameters, ' ')) {
-        if (const auto equals = setting.find('='); equals != std::string::npos) {
-            pairs.emplace_back(setting.substr(0, equals), setting.substr(equals + 1));
-        }
-    }
-    return pairs;
-}
-
 DispatchRequest Result::request() const {
-    const auto ifFixed = [&](const char* name, const auto& value) {
-        return isAutomatic(name) ? std::nullopt : value;
+    const auto unless = [](bool isAutomatic, const auto& value) {
+        return isAutomatic ? std::nullopt : value;
     };
-    return {ifFixed("grid", askedGrid.empty() ? grid() : parseExtents(askedGrid).front()),
-            ifFixed("group", group()), ifFixed("wave", wave), ifFixed("items", items)};
+    return {unless(automatic.grid, askedGrid ? askedGrid : grid()), unless(automatic.group, group()),
+            unless(automatic.wave, wave), unless(automatic.items, items)};
 }
 
 std::string Result::dispatchText() const {
-    std::vector<std::string> parts;
-    for (const auto& [name, value] : {std::pair("grid", formatExtent(grid())),
-                                      {"group", formatExtent(group())},
-                                      {"wave", wave ? fmt::to_string(*wave) : ""},
-                                      {"items", items ? fmt::to_string(*items) : ""}}) {
-        if (!value.empty()) {
-            parts.push_back(fmt::format("{} {}", name, value));
-        }
-    }
-    return fmt::to_string(fmt::join(parts, ", "));
+    return formatDispatch({grid(), group(), wave, items});
 }
 
 Result::Real Result::copyRate() const {

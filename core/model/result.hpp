@@ -38,14 +38,34 @@ constexpr bool isFailure(Status status) {
     return !isMeasured(status) && status != Status::Unsupported && status != Status::Cancelled;
 }
 
-namespace tuningRole {
-inline constexpr auto candidate = "candidate";
-inline constexpr auto dropped = "dropped";
-inline constexpr auto finalist = "finalist";
-inline constexpr auto tied = "tied";
-inline constexpr auto winner = "winner";
-inline constexpr auto kept = "kept"; ///< No part of a search: `auto` ran a winner that was kept.
-} // namespace tuningRole
+/// A row's part in a search. `Kept` is no part of one: it marks a row where `auto` ran a kept winner.
+enum class TuningRole : std::uint8_t { Candidate, Dropped, Finalist, Tied, Winner, Kept };
+
+template <>
+struct EnumNames<TuningRole> {
+    static constexpr auto what = "part in a search";
+    static constexpr std::array names{"candidate", "dropped", "finalist", "tied", "winner", "kept"};
+};
+
+/// Whose clock timed the samples.
+enum class Clock : std::uint8_t { Device, Host };
+
+template <>
+struct EnumNames<Clock> {
+    static constexpr auto what = "clock";
+    static constexpr std::array names{"device", "host"};
+};
+
+/// The choices that the user left to KernelScope.
+struct AutomaticChoices {
+    bool variant = false;
+    bool grid = false;
+    bool group = false;
+    bool wave = false;
+    bool items = false;
+
+    bool operator==(const AutomaticChoices&) const = default;
+};
 
 /// One row of results. It is flat, so that a row read from a file is as good as a fresh one.
 struct Result {
@@ -61,24 +81,25 @@ struct Result {
     Count deviceIndex;
 
     std::string caseName;
+    bool isFromJobFile = false; ///< The case is then the file's name, and the variant is the kernel.
     std::string variant;
     ElementType type = ElementType::F32;
     std::uint64_t size = 0;
     std::string input;
     Count seed;
-    std::string parameters;
+    ParameterList parameters;
     std::string source; ///< Empty for a built-in kernel.
 
     Count gridX, gridY, gridZ;
-    std::string askedGrid; ///< Only if it was rounded to whole groups.
+    std::optional<Extent> askedGrid; ///< Only if it was rounded to whole groups.
     Count groupX, groupY, groupZ;
     Count wave;
     Count items;
-    std::string automatic; ///< Which of variant, grid, group, wave and items the user left open.
+    AutomaticChoices automatic;
 
     CacheState cache = CacheState::Cold;
     bool copyBack = false;
-    std::string clock;
+    std::optional<Clock> clock;
     Count sampleCount;
 
     Real medianUs, ciLowUs, ciHighUs, minUs, maxUs;
@@ -93,7 +114,9 @@ struct Result {
     Status status = Status::RuntimeError;
     std::string message;
     std::string comment;
-    std::string tuning; ///< The row's part in a search: one of `tuningRole`.
+    std::optional<TuningRole> tuning;
+    /// Cells of a loaded file whose words KernelScope does not know, by column. They are saved as they came.
+    ParameterList unknownWords;
 
     // Null where they are not known.
     std::shared_ptr<const Timing> timing;
@@ -120,15 +143,10 @@ struct Result {
 
     [[nodiscard]] std::optional<Extent> grid() const;
     [[nodiscard]] std::optional<Extent> group() const;
-    [[nodiscard]] bool isAutomatic(std::string_view choice) const;
-    /// The names and values in `parameters`.
-    [[nodiscard]] std::vector<std::pair<std::string, std::string>> settings() const;
 
-    /// The row of a job file, whose parameters are axes. Its case is the file's name.
-    [[nodiscard]] bool isFromJobFile() const { return caseName.ends_with(".toml"); }
-    [[nodiscard]] bool isOfSearch() const { return !tuning.empty() && tuning != tuningRole::kept; }
+    [[nodiscard]] bool isOfSearch() const { return tuning && tuning != TuningRole::Kept; }
     /// Such rows belong to the picture of their sweep, and would crowd any other.
-    [[nodiscard]] bool hasLostASearch() const { return isOfSearch() && tuning != tuningRole::winner; }
+    [[nodiscard]] bool hasLostASearch() const { return isOfSearch() && tuning != TuningRole::Winner; }
     /// What the user fixed, as it was asked for.
     [[nodiscard]] DispatchRequest request() const;
     /// "grid 8192, group 256, wave 32, items 4", as launched.

@@ -93,16 +93,18 @@ RunOptions optionsOf(const Result& row) {
                    .cache = row.cache == CacheState::Warm ? "warm" : "",
                    .copyBack = row.copyBack,
                    .source = row.source.substr(0, row.source.rfind('@'))};
-    if (row.isFromJobFile()) {
-        std::vector<std::string> settings = split(row.parameters, ' ');
-        std::erase(settings, "");
+    if (row.isFromJobFile) {
+        std::vector<std::string> assignments;
+        for (const Parameter& parameter : row.parameters) {
+            assignments.push_back(formatParameters({parameter}));
+        }
         return {.devices = run.devices,
                 .sizes = run.sizes,
                 .seed = row.seed == DataSource().seed ? "" : text(row.seed),
                 .cache = run.cache,
                 .copyBack = run.copyBack,
                 .jobFile = row.caseName,
-                .assignments = settings};
+                .assignments = assignments};
     }
     if (row.seed) {
         run.data = row.input == nameOf(DataKind::Uniform) ? "" : row.input;
@@ -113,14 +115,14 @@ RunOptions optionsOf(const Result& row) {
     } else {
         run.input = row.input;
     }
-    for (const auto& [name, value] : row.settings()) {
+    for (const auto& [name, value] : row.parameters) {
         if (isCaseParameter(name)) {
             run.parameters[name] = value;
         }
     }
     if (row.device != hostDeviceName) {
         run.variants = row.variant;
-        run.grids = row.isAutomatic("grid") && row.tuning != tuningRole::kept ? "" : formatExtent(row.grid());
+        run.grids = row.automatic.grid && row.tuning != TuningRole::Kept ? "" : formatExtent(row.grid());
         run.groups = formatExtent(row.group());
         run.waves = text(row.request().wave);
         run.items = text(row.items);
@@ -148,7 +150,7 @@ RunOptions optionsToRepeat(const Result& row, const RunOptions& origin) {
 RunOptions optionsAskedFor(const Result& row) {
     RunOptions run = optionsOf(row);
     const DispatchRequest fixed = row.request();
-    run.variants = row.isAutomatic("variant") ? "" : run.variants;
+    run.variants = row.automatic.variant ? "" : run.variants;
     run.grids = formatExtent(fixed.grid);
     run.groups = formatExtent(fixed.group);
     run.items = fixed.items ? run.items : "";

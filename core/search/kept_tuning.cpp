@@ -31,8 +31,8 @@ bool KeptTuning::concerns(const Result& row) const {
 
 std::string KeptTuning::describe() const {
     return fmt::format("{} {} {}{} on {} (driver {}): {}, {}", caseName, nameOf(type), formatCount(size),
-                       parameters.empty() ? "" : ' ' + parameters, device, driver, variant,
-                       Result::of({.dispatch = dispatch}, {}).dispatchText());
+                       parameters.empty() ? "" : ' ' + formatParameters(parameters), device, driver, variant,
+                       formatDispatch(dispatch));
 }
 
 void applyTunings(std::span<const KeptTuning> tunings, std::span<Batch> batches) {

@@ -11,7 +11,7 @@ struct KeptTuning {
     std::string caseName;
     ElementType type = ElementType::F32;
     std::uint64_t size = 0;
-    std::string parameters;
+    ParameterList parameters;
 
     std::string variant;
     DispatchRequest dispatch;

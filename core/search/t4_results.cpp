@@ -32,8 +32,8 @@ QJsonObject configurationOf(const Result& row) {
         configuration[QString::fromStdString(name)] =
             number ? QJsonValue(static_cast<double>(*number)) : json(text);
     };
-    if (row.isFromJobFile()) {
-        for (const auto& [name, value] : row.settings()) {
+    if (row.isFromJobFile) {
+        for (const auto& [name, value] : row.parameters) {
             add(name, value);
         }
         return configuration;

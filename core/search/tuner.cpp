@@ -49,8 +49,8 @@ std::vector<std::string> edgesOf(const Job& job) {
 }
 
 std::string shapeOf(const Result& row) {
-    return fmt::format("{}, {}{}", row.variant, row.isFromJobFile() ? row.parameters + ", " : "",
-                       row.dispatchText());
+    return fmt::format("{}, {}{}", row.variant,
+                       row.isFromJobFile ? formatParameters(row.parameters) + ", " : "", row.dispatchText());
 }
 
 } // namespace
@@ -117,7 +117,7 @@ std::vector<Result> Tuner::digest(Result row) {
         search_.record(candidate_, medianOf(row));
     }
     const bool wasDropped = job_.method.hopelessAboveUs && row.minUs > job_.method.hopelessAboveUs;
-    row.tuning = wasDropped ? tuningRole::dropped : tuningRole::candidate;
+    row.tuning = wasDropped ? TuningRole::Dropped : TuningRole::Candidate;
     return {std::move(row)};
 }
 
@@ -125,7 +125,7 @@ std::vector<Result> Tuner::judgeFinal() {
     std::vector<Result> rows;
     for (const Finalist& finalist : finalists_) {
         rows.push_back(pooled(finalist.rounds));
-        rows.back().tuning = tuningRole::finalist;
+        rows.back().tuning = TuningRole::Finalist;
     }
     const double fastestUs = medianOf(std::ranges::min(rows, {}, medianOf));
     const auto winner = std::ranges::find_if(rows, [&](const Result& row) {
@@ -136,7 +136,7 @@ std::vector<Result> Tuner::judgeFinal() {
     }
     const Finalist& best = finalists_[static_cast<std::size_t>(winner - rows.begin())];
     const double winnersWorstUs = medianOf(std::ranges::max(best.rounds, {}, medianOf));
-    winner->tuning = tuningRole::winner;
+    winner->tuning = TuningRole::Winner;
     outcome_.winner = *winner;
     outcome_.edges = edgesOf(space_.jobOf(best.candidate));
     for (std::size_t index = 0; index < rows.size(); ++index) {
@@ -144,7 +144,7 @@ std::vector<Result> Tuner::judgeFinal() {
         const double bestRoundUs = medianOf(std::ranges::min(finalists_[index].rounds, {}, medianOf));
         if (&row != &*winner && isMeasured(row.status) &&
             (medianOf(row) <= tieFactor * medianOf(*winner) || bestRoundUs <= winnersWorstUs)) {
-            row.tuning = tuningRole::tied;
+            row.tuning = TuningRole::Tied;
             outcome_.tied.push_back(row);
         }
         if (finalists_[index].candidate == space_.standard && isMeasured(row.status)) {
@@ -164,7 +164,7 @@ std::string TuningOutcome::describe() const {
     }
     const auto timeOf = [](const Result& row) { return formatRounded(medianOf(row)) + " µs"; };
     std::string text = fmt::format("{}\nWinner: {}: {}", effort, shapeOf(*winner), timeOf(*winner));
-    text += winner->isFromJobFile() && winner->gflopPerS
+    text += winner->isFromJobFile && winner->gflopPerS
                 ? fmt::format(", {} GFLOP/s", formatRounded(*winner->gflopPerS))
                 : "";
     text += winner->gbPerS ? fmt::format(", {} GB/s", formatRounded(*winner->gbPerS)) : "";
@@ -175,7 +175,7 @@ std::string TuningOutcome::describe() const {
                 ? ""
                 : fmt::format("\nIt is at the end of the list for {}, so values beyond may be faster.",
                               fmt::join(edges, ", "));
-    if (standard && standard->tuning == tuningRole::winner) {
+    if (standard && standard->tuning == TuningRole::Winner) {
         text += "\nThe winner is what auto runs without tuning.";
     } else if (standard && medianOf(*winner) > 0) {
         text += fmt::format("\nWithout tuning, auto takes {}: {:.3f} times as long.", timeOf(*standard),

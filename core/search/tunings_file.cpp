@@ -27,7 +27,7 @@ KeptTuning tuningIn(const JsonNode& node) {
                       node["case"].text,
                       parseEnum<ElementType>(node["type"].text),
                       parseCount(node["size"].text),
-                      node["parameters"].text,
+                      parseParameters(node["parameters"].text),
                       node["variant"].text,
                       {extent("grid"), extent("group"), count("wave"), count("items")},
                       node["timestamp"].text};
@@ -44,7 +44,7 @@ QJsonObject tuningJson(const KeptTuning& tuning) {
             {"case", json(tuning.caseName)},
             {"type", json(nameOf(tuning.type))},
             {"size", json(tuning.size)},
-            {"parameters", json(tuning.parameters)},
+            {"parameters", json(formatParameters(tuning.parameters))},
             {"variant", json(tuning.variant)},
             {"grid", grid ? json(formatExtent(*grid)) : QJsonValue()},
             {"group", group ? json(formatExtent(*group)) : QJsonValue()},

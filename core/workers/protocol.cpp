@@ -16,6 +16,8 @@ constexpr qsizetype lengthBytes = sizeof(std::uint32_t);
 // clang-format off
 void fields(auto& io, SourceLine& v) { io(v.file, v.line); }
 void fields(auto& io, Diagnostic& v) { io(v.text, v.place, v.option, v.mentionedOptions); }
+void fields(auto& io, Parameter& v) { io(v.name, v.value); }
+void fields(auto& io, AutomaticChoices& v) { io(v.variant, v.grid, v.group, v.wave, v.items); }
 void fields(auto& io, Extent& v) { io(v.x, v.y, v.z); }
 void fields(auto& io, DispatchRequest& v) { io(v.grid, v.group, v.wave, v.items); }
 void fields(auto& io, DataSource& v) { io(v.kind, v.seed, v.fileName); }
@@ -96,7 +98,7 @@ void fields(auto& io, Result& v) {
     for (const Column& column : resultColumns()) {
         std::visit([&](auto member) { io(v.*member); }, column.member);
     }
-    io(v.timing, v.build, v.mismatch, v.causeInFile);
+    io(v.timing, v.build, v.mismatch, v.causeInFile, v.isFromJobFile);
 }
 
 class Writer {

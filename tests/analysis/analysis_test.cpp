@@ -10,7 +10,7 @@ using namespace kernelscope::test;
 namespace {
 
 Result rowOf(const char* caseName, std::uint64_t size, std::uint64_t group,
-             const char* automatic = "grid group") {
+             AutomaticChoices automatic = {.grid = true, .group = true}) {
     return {.device = "GPU",
             .caseName = caseName,
             .variant = "v",
@@ -30,8 +30,9 @@ private slots:
     void onlyFixedChoicesSplitACurve() {
         SeriesSet set;
         std::size_t index = 0;
-        for (const Result& row : {rowOf("scan", 1, 64), rowOf("scan", 2, 128), rowOf("scan", 2, 128),
-                                  rowOf("reduce", 1, 64, "grid"), rowOf("reduce", 1, 128, "grid")}) {
+        for (const Result& row :
+             {rowOf("scan", 1, 64), rowOf("scan", 2, 128), rowOf("scan", 2, 128),
+              rowOf("reduce", 1, 64, {.grid = true}), rowOf("reduce", 1, 128, {.grid = true})}) {
             set.add(row, index++);
         }
         QCOMPARE(set.series().size(), 3U);
@@ -42,7 +43,7 @@ private slots:
 
     void automaticVariantsOfTwoDevicesAreOneConfiguration() {
         SeriesSet set;
-        Result row = rowOf("scan", 1, 64, "variant grid group");
+        Result row = rowOf("scan", 1, 64, {.variant = true, .grid = true, .group = true});
         set.add(row, 0);
         QCOMPARE(set.configurationLabel(0), "scan · v");
         row.device = std::string("CPU");
@@ -56,7 +57,7 @@ private slots:
         std::deque<Result> rows{rowOf("scan", 9, 256)}; // an earlier automatic run is no part of it
         for (const std::uint64_t group : {1024U, 64U, 128U}) {
             for (const std::uint64_t items : {2U, 16U}) {
-                Result& row = rows.emplace_back(rowOf("scan", 9, group, "grid wave"));
+                Result& row = rows.emplace_back(rowOf("scan", 9, group, {.grid = true, .wave = true}));
                 row.items = items;
                 row.medianUs = static_cast<double>(group + items);
                 row.status = group == 64 && items == 2 ? Status::Mismatch : Status::Passed;

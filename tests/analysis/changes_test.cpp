@@ -13,7 +13,7 @@ Result timed(double median, double spread, const char* device = "GPU") {
             .variant = "v",
             .size = 1,
             .groupX = 64,
-            .automatic = "variant grid group wave items",
+            .automatic = {true, true, true, true, true},
             .medianUs = median,
             .ciLowUs = median - spread,
             .ciHighUs = median + spread,
@@ -100,7 +100,7 @@ private slots:
         after.driver = std::string("2");
         QCOMPARE(verdicts({before}, {after}), "1 same");
         after = before;
-        after.automatic.clear();
+        after.automatic = {};
         after.source = std::string("my.cl@0");
         QCOMPARE(verdicts({before}, {after}), "1 same");
         after.size = 2;

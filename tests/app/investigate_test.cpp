@@ -36,7 +36,7 @@ private slots:
         VERIFY_CONTAINS(tuned.output, "tried 2 of 2 candidates");
         const std::vector<Result> rows = readResultsCsv(folder.path("t.csv"));
         QCOMPARE(std::ranges::count(rows, Status::Unsupported, &Result::status), 1);
-        QCOMPARE(rows.back().tuning, tuningRole::winner);
+        QCOMPARE(rows.back().tuning, TuningRole::Winner);
         const QJsonArray t4 = jsonIn("t4.json")["results"].toArray();
         QCOMPARE(t4.size(), 3);
         QCOMPARE(t4[2]["invalidity"], "constraints");
@@ -50,10 +50,10 @@ private slots:
             QCOMPARE(row.variant + row.dispatchText(), shape);
         }
         VERIFY_CONTAINS(launched("--case square").message, "tuning");
-        QCOMPARE(launched("--case square --no-tunings").tuning, "");
+        QCOMPARE(launched("--case square --no-tunings").tuning, std::nullopt);
         VERIFY_CONTAINS(run("tunings").output, "1: square f32 2^12");
         QCOMPARE(run("tunings --forget 1").status, 0);
-        QCOMPARE(launched("--case square").tuning, "");
+        QCOMPARE(launched("--case square").tuning, std::nullopt);
     }
 
     void tuningSkipsWhatCrashesHangsOrIsWrong() {

@@ -61,7 +61,7 @@ std::vector<Result> holdContest(const Job& job, std::span<const Contender> conte
         if (entry.trial) {
             entry.row.setTiming({entry.samples},
                                 findCase(job.problem.caseName).bytesMoved(job.problem, entry.answerBytes));
-            entry.row.clock = entry.contender->backend->usesHostClock() ? "host" : "device";
+            entry.row.clock = entry.contender->backend->usesHostClock() ? Clock::Host : Clock::Device;
             entry.row.status = Status::Passed;
             entry.check(workload, poisonAfter, nobody);
         }

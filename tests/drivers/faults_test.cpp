@@ -57,7 +57,7 @@ private slots:
     void aSoundClockIsUsedWhereverItStarts() {
         const Result row = runJobs(deviceWith("clock=late"), {soundJob()}).at(0);
         VERIFY_NO_COMPLAINT(unlessPlausible(row));
-        QCOMPARE(row.clock, "device");
+        QCOMPARE(row.clock, Clock::Device);
         QCOMPARE(row.message, "");
     }
 
@@ -78,16 +78,16 @@ private slots:
         const Result row =
             runJobs(deviceWith(std::string("clock=") + QTest::currentDataTag()), {soundJob()}).at(0);
         VERIFY_NO_COMPLAINT(unlessPlausible(row));
-        QCOMPARE(row.clock, "host");
+        QCOMPARE(row.clock, Clock::Host);
         VERIFY_CONTAINS(row.message, cause.toStdString());
     }
 
     void aClockThatGoesBadLaterDoesToo() {
         for (const std::string kind : {"zero", "constant", "fast", "slow", "absent"}) {
             const auto rows = runJobs(deviceWith(""), {soundJob(), jobWithFaults("clock=" + kind)});
-            QCOMPARE(rows.at(0).clock, "device");
+            QCOMPARE(rows.at(0).clock, Clock::Device);
             VERIFY_NO_COMPLAINT(unlessPlausible(rows.at(1)));
-            QVERIFY2(rows[1].clock == "host", kind.c_str());
+            QVERIFY2(rows[1].clock == Clock::Host, kind.c_str());
         }
     }
 

@@ -47,15 +47,17 @@ Result anyRow() {
                 } else if constexpr (std::is_same_v<T, Result::Count>) {
                     row.*member =
                         *rc::gen::arbitrary<bool>() ? T(*rc::gen::arbitrary<std::uint64_t>()) : std::nullopt;
-                } else {
+                } else if constexpr (std::is_integral_v<T>) {
                     row.*member = *rc::gen::arbitrary<T>();
+                } else if constexpr (!std::is_same_v<T, std::optional<Extent>>) {
+                    each.parse(*rc::gen::element<std::string>(anyText(), "host", "winner", "grid wave"), row);
                 }
             },
             each.member);
     }
     // These are not free.
     row.timestamp = "2026-12-25T17:30:00Z";
-    row.askedGrid = formatExtent(anyExtent(GiB));
+    row.askedGrid = anyExtent(GiB);
     (*rc::gen::arbitrary<bool>() ? row.medianUs : row.gbPerS).reset();
     return row;
 }
@@ -73,6 +75,17 @@ private slots:
             const std::deque rows{anyRow(), anyRow()};
             writeResultsCsv(folder_.path("r.csv"), rows);
             RC_ASSERT(readResultsFile(folder_.path("r.csv")).rows == rows);
+        }));
+    }
+
+    void typedColumnsLoseNoText() {
+        QVERIFY(holds([] {
+            for (const char* name : {"parameters", "automatic", "clock", "tuning"}) {
+                const std::string cell = anyText() + *rc::gen::element("grid", "winner", "host", "a=1");
+                Result row;
+                column(name).parse(cell, row);
+                RC_ASSERT(trimmed(column(name).text(row)) == trimmed(cell));
+            }
         }));
     }
 
@@ -153,7 +166,7 @@ private slots:
                                     "scan",
                                     anyOf<ElementType>(),
                                     anyCount(0, 1ULL << 40U),
-                                    anyText(),
+                                    parseParameters(anyText()),
                                     anyText(),
                                     {anyExtent(GiB), anyExtent(KiB), anyCount(1, 99), anyCount(1, 99)},
                                     anyText()};

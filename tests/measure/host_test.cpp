@@ -37,8 +37,8 @@ private slots:
 
     void rowsSayHowTheyWereMeasured() {
         const Result row = runner_.run(quickJob("reduce", "auto", ElementType::F32, 1000));
-        QVERIFY(row.device == "host" && row.variant == "onetbb" && row.clock == "host" && !row.uploadUs &&
-                !row.groupX);
+        QVERIFY(row.device == "host" && row.variant == "onetbb" && row.clock == Clock::Host &&
+                !row.uploadUs && !row.groupX);
     }
 };
 

@@ -42,7 +42,7 @@ private slots:
         VERIFY_STATUS(row, Status::Passed);
         QCOMPARE(row.sampleCount, 7U);
         QCOMPARE(row.bytes, 8000U);
-        QCOMPARE(row.clock, "device");
+        QCOMPARE(row.clock, Clock::Device);
         QVERIFY(row.minUs > 0 && row.minUs <= row.ciLowUs && row.ciLowUs <= row.medianUs &&
                 row.medianUs <= row.maxUs);
         QVERIFY(row.uploadUs > 0 && row.downloadUs > 0 && row.referenceUs > 0);

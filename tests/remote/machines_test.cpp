@@ -38,7 +38,7 @@ private slots:
             "l.toml", "[[steps]]\ntitle = 't'\n[[steps.runs]]\nname = 'r'\nlauncher = 'touch made'\n");
         VERIFY_CONTAINS(run("lesson l.toml").errors, "\"launcher\" is not a key");
         Result row = Result::of(quickJob("copy", "auto", ElementType::I32, 1), describedGpu());
-        row.parameters = "launcher=evil worker=evil";
+        row.parameters = {{"launcher", "evil"}, {"worker", "evil"}};
         QVERIFY(toCommandLine(optionsToRepeat(row, {})).find("evil") == std::string::npos);
     }
 

@@ -76,8 +76,8 @@ private slots:
         QVERIFY(record.winner().groupX == 64U && record.winner().items == 32U);
         QVERIFY(record.outcome.triedCount * 4 < space.viableCount());
         QCOMPARE(record.rows.front().variant, "wave");
-        QCOMPARE(record.rows.back().tuning, tuningRole::winner);
-        QVERIFY(std::ranges::count(record.rows, tuningRole::dropped, &Result::tuning) > 0);
+        QCOMPARE(record.rows.back().tuning, TuningRole::Winner);
+        QVERIFY(std::ranges::count(record.rows, TuningRole::Dropped, &Result::tuning) > 0);
         VERIFY_CONTAINS(record.outcome.describe(), "Without tuning, auto takes");
     }
 

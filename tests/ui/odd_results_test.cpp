@@ -16,7 +16,7 @@ constexpr auto markup = "<i>x</i><img src=y>&amp;";
 Result rowWith(double figure, std::uint64_t size, std::uint64_t group) {
     Result row = Result::of(quickJob("square", "coalesced", ElementType::F32, size), describedGpu());
     row.status = Status::Passed;
-    row.automatic = "grid";
+    row.automatic.grid = true;
     row.setLaunch({{group}, {group}, 1}, 1);
     row.bytes = row.flops = size;
     for (Result::Real* each :
@@ -121,7 +121,8 @@ private slots:
         open({.options = {.groups = "1M", .comment = markup}});
         Result row = rowWith(5, 1000, 64);
         row.device = row.driver = row.host = row.platform = row.caseName = row.variant = row.input = markup;
-        row.parameters = row.source = row.comment = row.message = markup;
+        row.parameters = parseParameters(markup);
+        row.source = row.comment = row.message = markup;
         row.build = std::make_shared<Build>(Build{markup, markup, markup, markup, {{markup}}});
         row.run =
             std::make_shared<RunRecord>(RunRecord{markup, markup, markup, markup, 0, {{markup, markup}}});

@@ -142,8 +142,8 @@ QString describeResult(const Result& row) {
                     : "";
         text += row.referenceUs ? fmt::format("CPU reference {} µs\n", shown("reference_us")) : "";
     }
-    for (const std::string& line : {row.dispatchText(), row.parameters, row.source,
-                                    row.tuning.empty() ? "" : "Tuning: " + row.tuning}) {
+    for (const std::string& line : {row.dispatchText(), formatParameters(row.parameters), row.source,
+                                    row.tuning ? "Tuning: " + nameOf(*row.tuning) : ""}) {
         text += line.empty() ? "" : line + '\n';
     }
     return qt(text + deviceAndHost(row));

@@ -10,7 +10,7 @@ namespace kernelscope {
 
 RunController::RunController(ResultsModel& results) : results_(results) {
     connect(&queue_, &JobQueue::jobStarted, this, [this](const Result& row) {
-        printHeading_ = fmt::format("— {} {}\n", row.label(), row.parameters);
+        printHeading_ = fmt::format("— {} {}\n", row.label(), formatParameters(row.parameters));
         emit progressed(static_cast<int>(queue_.finishedCount()), static_cast<int>(queue_.jobCount()),
                         withComment(fmt::format("Running {} on {}", row.label(), deviceAndHost(row))));
     });

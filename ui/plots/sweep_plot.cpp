@@ -188,7 +188,7 @@ void SweepPlot::markCells(const Metric& metric) {
     }
     const QPen ring(QColor(0xD55E00), 2.5);
     QCPGraph* best = addMarks({QCPScatterStyle::ssCircle, ring, Qt::NoBrush, 12});
-    addToLegend(best, results().rows()[grid_.best->row].tuning == tuningRole::winner ? "winner" : "fastest");
+    addToLegend(best, results().rows()[grid_.best->row].tuning == TuningRole::Winner ? "winner" : "fastest");
     if (isHeatMap()) {
         auto* outline = new QCPItemEllipse(&plot());
         outline->topLeft->setCoords(real(grid_.best->x) - 0.46, real(grid_.best->y) + 0.46);

@@ -23,10 +23,10 @@ QDockWidget* dockOf(const QWidget* panel) {
 
 QString speedOf(const Result& row) {
     const auto shown = [&](const char* name) { return column(name).display(row); };
-    return qt(
-        fmt::format("{} µs, {} GB/s{}{}", shown("median_us"), shown("gb_per_s"),
-                    row.isFromJobFile() && row.gflopPerS ? ", " + shown("gflop_per_s") + " GFLOP/s" : "",
-                    row.isFromJobFile() && !row.parameters.empty() ? " with " + row.parameters : ""));
+    return qt(fmt::format(
+        "{} µs, {} GB/s{}{}", shown("median_us"), shown("gb_per_s"),
+        row.isFromJobFile && row.gflopPerS ? ", " + shown("gflop_per_s") + " GFLOP/s" : "",
+        row.isFromJobFile && !row.parameters.empty() ? " with " + formatParameters(row.parameters) : ""));
 }
 
 } // namespace
@@ -168,11 +168,11 @@ void MainWindow::editSourceOf(const Result& row) {
         return editCopy(variant);
     }
     // For the open kernel it is a step back, which can be undone.
-    if (row.isFromJobFile() ? kernel_.job().name() == qt(row.caseName) : kernel_.variant() == variant) {
+    if (row.isFromJobFile ? kernel_.job().name() == qt(row.caseName) : kernel_.variant() == variant) {
         return kernel_.setSourceText(qt(row.build->userSource));
     }
     guarded([&] {
-        if (row.isFromJobFile()) {
+        if (row.isFromJobFile) {
             throw InputError("open {} first; its source is then replaced by this row's", row.caseName);
         }
         if (editor_->closeDocument()) {

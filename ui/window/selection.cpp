@@ -110,7 +110,7 @@ void Selection::select(std::optional<std::size_t> row) {
 
 void Selection::showOutcomes(const std::vector<TuningOutcome>& outcomes) {
     const std::deque<Result>& rows = results_.rows();
-    const auto winner = std::ranges::find(rows.rbegin(), rows.rend(), tuningRole::winner, &Result::tuning);
+    const auto winner = std::ranges::find(rows.rbegin(), rows.rend(), TuningRole::Winner, &Result::tuning);
     const bool hasWinner =
         winner != rows.rend() &&
         std::ranges::any_of(outcomes, [](const TuningOutcome& each) { return each.winner.has_value(); });
