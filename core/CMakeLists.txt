@@ -6,9 +6,9 @@ kernelscope_library(model USES kernelscope_base)
 kernelscope_library(plan USES kernelscope_model TBB::tbb)
 kernelscope_embed(plan kernels *.cl plan/kernel_source.hpp embeddedKernels)
 
-kernelscope_library(jobs USES kernelscope_plan kernelscope_jobs_file)
+kernelscope_library(jobs USES kernelscope_plan)
 
-kernelscope_library(cases USES kernelscope_plan kernelscope_jobs)
+kernelscope_library(cases USES kernelscope_plan)
 # The host baseline marks its loops with `omp simd`, which needs no OpenMP runtime.
 target_compile_options(kernelscope_cases PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd>)
 
@@ -16,8 +16,8 @@ kernelscope_library(opencl USES kernelscope_model OpenCL::OpenCL Threads::Thread
 target_compile_definitions(kernelscope_opencl PUBLIC CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=120
                                                      CL_HPP_MINIMUM_OPENCL_VERSION=120)
 
-kernelscope_library(measure USES kernelscope_cases kernelscope_jobs kernelscope_opencl kernelscope_backends)
-kernelscope_library(backends USES kernelscope_measure kernelscope_opencl)
+kernelscope_library(measure USES kernelscope_cases)
+kernelscope_library(backends USES kernelscope_jobs kernelscope_measure kernelscope_opencl)
 
 # The one library that is installed. All of the above is hidden within it.
 add_library(kernelscope-library SHARED library/devices.cpp library/timing.cpp)
@@ -33,11 +33,12 @@ if(NOT KERNELSCOPE_PROGRAMS)
 endif()
 
 kernelscope_library(formats USES kernelscope_model Qt6::Core ${CSV_LIBRARY})
-kernelscope_library(jobs/file USES kernelscope_jobs kernelscope_formats kernelscope_runs
+kernelscope_library(jobs/file USES kernelscope_jobs kernelscope_formats
                     PRIVATE muparser::muparser tomlplusplus::tomlplusplus)
 kernelscope_library(analysis USES kernelscope_model)
 kernelscope_library(workers MOC USES kernelscope_formats)
-kernelscope_library(runs MOC USES kernelscope_analysis kernelscope_cases kernelscope_jobs_file kernelscope_workers kernelscope_search)
+kernelscope_library(runs MOC USES kernelscope_analysis kernelscope_cases kernelscope_jobs_file
+                    kernelscope_workers)
 kernelscope_library(search USES kernelscope_runs)
 kernelscope_library(inspect MOC USES kernelscope_runs)
 kernelscope_library(classroom MOC USES kernelscope_inspect PRIVATE tomlplusplus::tomlplusplus)

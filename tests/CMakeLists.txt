@@ -10,7 +10,7 @@ foreach(fake IN ITEMS faulty_layer broken_driver)
   target_compile_definitions(${fake} PRIVATE CL_TARGET_OPENCL_VERSION=120 CL_USE_DEPRECATED_OPENCL_1_1_APIS)
 endforeach()
 
-kernelscope_library(support USES kernelscope_cases Qt6::Test rapidcheck)
+kernelscope_library(support USES kernelscope_cases kernelscope_jobs Qt6::Test rapidcheck)
 target_compile_options(kernelscope_support PUBLIC ${quick_to_compile})
 target_compile_definitions(kernelscope_support PUBLIC RESOURCES="${PROJECT_SOURCE_DIR}/resources"
                            SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples" OCLGRIND_ICD="${OCLGRIND_ICD}"

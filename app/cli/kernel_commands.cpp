@@ -4,6 +4,7 @@
 #include "formats/source_file.hpp"
 #include "inspect/check_jobs.hpp"
 #include "inspect/checker.hpp"
+#include "jobs/file/draft.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "plan/kernel_source.hpp"
 #include "runs/sweep_builder.hpp"

@@ -17,11 +17,12 @@ std::string spreadText(const Result& row) {
 } // namespace
 
 std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch> batches,
-                                                           Purpose purpose) const {
+                                                           Layout layout) const {
     const auto isHost = [](const Batch& batch) { return batch.device.isHost; };
     const auto device = std::ranges::find_if_not(batches, isHost);
     const std::vector<Job>& jobs = (device == batches.end() ? batches.front() : *device).jobs;
     const Job& job = jobs.at(0);
+    const Result first = Result::of(job, {});
     std::vector<Field> fields;
     const auto add = [&](const char* name, std::size_t width = 0) {
         const Column& source = column(name);
@@ -36,20 +37,20 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
     add("variant");
     add("type");
     add("size");
-    if (job.file && !job.problem.parameters.empty()) {
+    if (!job.isBuiltIn() && !first.parameters.empty()) {
         add("parameters");
     }
-    if (job.source && !job.file) {
+    if (job.isBuiltIn() && job.builtIn().source) {
         add("source");
     }
-    if (job.dispatch.grid || job.file || purpose == Purpose::Tuning) {
+    if (!first.automatic.grid || !job.isBuiltIn() || layout == Layout::Tuning) {
         fields.push_back({{"Grid", true, 9}, [](const Result& row) { return formatExtent(row.grid()); }});
     }
     fields.push_back({{"Group", true, 5}, [](const Result& row) { return formatExtent(row.group()); }});
-    if (job.dispatch.wave) {
+    if (!first.automatic.wave) {
         add("wave");
     }
-    if (!job.file) {
+    if (job.isBuiltIn()) {
         add("items");
     }
     if (job.method.durationSeconds) {
@@ -57,22 +58,23 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
     }
     add("median_us");
     fields.push_back({{"± %", true, 4}, spreadText});
-    if (purpose == Purpose::Run && !job.file) {
+    if (layout == Layout::Run && job.isBuiltIn()) {
         add("reference_us");
     }
     add("gb_per_s", 8);
     // A job file's n need not count elements.
-    if (!job.file || job.file->flops.isGiven()) {
-        add(job.file ? "gflop_per_s" : "gelem_per_s", 8);
+    if (job.isBuiltIn() || job.user().program->statesFlops) {
+        add(job.isBuiltIn() ? "gelem_per_s" : "gflop_per_s", 8);
     }
     add("percent_of_copy");
     if (batches.size() > 1 && std::ranges::any_of(batches, isHost)) {
         add("host_speedup", 7);
     }
     const auto climbs = [](const Job& one, const Job& next) {
-        return one.problem == next.problem && one.variant != next.variant;
+        return one.isBuiltIn() && one.builtIn().problem == next.builtIn().problem &&
+               one.builtIn().variant != next.builtIn().variant;
     };
-    if (purpose == Purpose::Tuning) {
+    if (layout == Layout::Tuning) {
         add("tuning", 9);
     } else if (std::ranges::adjacent_find(jobs, climbs) != jobs.end()) {
         fields.push_back({{"Gain", true, 6}, [this](const Result& row) { return gainText(row); }});
@@ -94,10 +96,10 @@ TextTable ResultPrinter::tableFor(const std::vector<Field>& fields) {
     return TextTable(headings);
 }
 
-ResultPrinter::ResultPrinter(std::span<const Batch> batches, Purpose purpose)
+ResultPrinter::ResultPrinter(std::span<const Batch> batches, Layout layout)
     : mixesMachines_(std::ranges::any_of(
           batches, [&](const Batch& batch) { return batch.device.route != batches.front().device.route; })),
-      fields_(fieldsFor(batches, purpose)), table_(tableFor(fields_)) {
+      fields_(fieldsFor(batches, layout)), table_(tableFor(fields_)) {
     for (const Batch& batch : batches) {
         for (const Job& job : batch.jobs) {
             table_.makeRoomFor(cellsOf(Result::of(job, batch.device)));

@@ -11,10 +11,10 @@ namespace kernelscope {
 /// Prints results as a table, row by row, with a heading for each device.
 class ResultPrinter {
 public:
-    enum class Purpose : std::uint8_t { Run, Tuning };
+    enum class Layout : std::uint8_t { Run, Tuning };
 
     /// The jobs decide which columns there are, and how wide.
-    explicit ResultPrinter(std::span<const Batch> batches, Purpose purpose = Purpose::Run);
+    explicit ResultPrinter(std::span<const Batch> batches, Layout layout = Layout::Run);
 
     void print(const Result& row);
 
@@ -24,7 +24,7 @@ private:
         std::function<std::string(const Result&)> text;
     };
 
-    std::vector<Field> fieldsFor(std::span<const Batch> batches, Purpose purpose) const;
+    std::vector<Field> fieldsFor(std::span<const Batch> batches, Layout layout) const;
     [[nodiscard]] std::string gainText(const Result& row) const;
     static TextTable tableFor(const std::vector<Field>& fields);
     [[nodiscard]] std::vector<std::string> cellsOf(const Result& row) const;

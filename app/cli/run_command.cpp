@@ -4,6 +4,7 @@
 #include "result_printer.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
+#include "search/tunings_file.hpp"
 #include "terminal_run.hpp"
 
 namespace kernelscope {
@@ -60,7 +61,7 @@ ExitStatus run(const RunArguments& arguments) {
     const Sweep sweep = buildSweep(options);
     // Mistakes that need no device to be seen come first.
     std::ignore = expandSweep(sweep, {});
-    std::vector<Batch> batches = buildBatches(options, sweep, chooseDevices(options));
+    std::vector<Batch> batches = expandWithTunings(options, sweep, chooseDevices(options));
 
     ResultPrinter printer(batches);
     JobQueue queue;

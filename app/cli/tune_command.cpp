@@ -5,6 +5,7 @@
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
 #include "search/candidates.hpp"
+#include "search/t4_results.hpp"
 #include "search/tuning_campaign.hpp"
 #include "search/tunings_file.hpp"
 #include "terminal_run.hpp"
@@ -20,6 +21,7 @@ struct TuneArguments {
     RunOptions options;
     OutputOptions outputs;
     std::string dispatchFile;
+    std::string t4File;
     bool isExhaustive = false;
     bool keeps = false;
 };
@@ -75,15 +77,19 @@ ExitStatus tune(const TuneArguments& arguments) {
     }
     const auto campaign = std::make_shared<TuningCampaign>(
         searchSpacesOf(sweep, chooseDevices(arguments.options)), arguments.isExhaustive);
-    if (campaign->spaces().size() != 1 && !(arguments.dispatchFile + arguments.outputs.t4).empty()) {
+    if (campaign->spaces().size() != 1 && !(arguments.dispatchFile + arguments.t4File).empty()) {
         throw InputError("--save and --t4 hold one search; give one device, case, type and size");
     }
     requireReplaceable(arguments.dispatchFile, "a dispatch file", isDispatchFile);
 
     std::vector<Batch> starts = startingJobs(campaign->spaces());
-    ResultPrinter printer(starts, ResultPrinter::Purpose::Tuning);
+    ResultPrinter printer(starts, ResultPrinter::Layout::Tuning);
     JobQueue queue;
-    RunOutputs files(arguments.outputs, starts, queue);
+    OutputOptions outputs = arguments.outputs;
+    if (!arguments.t4File.empty()) {
+        outputs.reports.push_back({arguments.t4File, "a T4 file", "timeunit", formatT4Results});
+    }
+    RunOutputs files(outputs, starts, queue);
     const std::string command =
         toCommandLine(arguments.options, arguments.isExhaustive ? "tune --exhaustive" : "tune");
     const Tally tally = runInTerminal(queue, files, campaign, command, [&](const Result& row) {
@@ -142,7 +148,7 @@ Command addTuneCommand(CLI::App& program) {
     command.add_flag("--keep", arguments->keeps, "let auto use the winner on this device and driver")
         ->group("Output");
     addOutputFile(command, "--save", arguments->dispatchFile, "save the winner as a dispatch file");
-    addOutputFile(command, "--t4", arguments->outputs.t4, "write the candidates in Kernel Tuner's T4 format");
+    addOutputFile(command, "--t4", arguments->t4File, "write the candidates in Kernel Tuner's T4 format");
     return {&command, [arguments] { return tune(*arguments); }};
 }
 

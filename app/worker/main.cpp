@@ -1,6 +1,7 @@
 // kernelscope-worker: the one program that calls OpenCL. It answers requests until its input closes.
 
 #include "backends/host_backend.hpp"
+#include "backends/opencl_backend.hpp"
 #include "channel.hpp"
 #include "measure/runner.hpp"
 #include "opencl/kernel.hpp"
@@ -55,7 +56,7 @@ public:
         if (const auto reason = devices[request.index].info().unusableReason()) {
             throw Unsupported("{}", *reason);
         }
-        runner_.emplace(device_.emplace(devices[request.index]));
+        runner_.emplace(std::make_unique<OpenclBackend>(device_.emplace(devices[request.index])));
         return reply::Done{};
     }
 
@@ -83,7 +84,7 @@ public:
         }
         timeoutSeconds_ = job.method.timeoutSeconds;
         sentOutput_ = 0;
-        prints_.allow(job.isCheck ? 16 * MiB : 64 * KiB); // a simulator prints its counts
+        prints_.allow(job.purpose == Purpose::Check ? 16 * MiB : 64 * KiB); // a simulator prints its counts
         try {
             const Result row = runner().run(job, *this);
             prints_.allow(0);
@@ -120,12 +121,18 @@ private:
 
     [[nodiscard]] Job withArrays(const request::Run& request) const {
         Job job = request.job;
-        job.fileArrays.resize(job.file ? 2 * job.file->arguments.size() : 0);
+        if (!job.isBuiltIn()) {
+            if (!job.user().program) {
+                throw ProtocolError("the job has no program");
+            }
+            job.user().arrays.resize(job.user().program->arguments.size());
+        }
         for (const std::uint64_t slot : request.inputs) {
             *arraysOf(job).at(slot) = inputs_.at(slot);
         }
-        if (const auto& values = job.problem.data.values;
-            values && (values->type() != job.problem.type || values->size() < job.problem.size)) {
+        if (const Problem* problem = job.isBuiltIn() ? &job.builtIn().problem : nullptr;
+            problem != nullptr && problem->data.values &&
+            (problem->data.values->type() != problem->type || problem->data.values->size() < problem->size)) {
             throw ProtocolError("the job's input has not been sent");
         }
         return job;

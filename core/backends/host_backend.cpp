@@ -26,8 +26,8 @@ public:
 
     [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
 
-    std::optional<double> load(ArrayView input) override {
-        input_ = input;
+    std::optional<double> load(std::span<const ArrayView> inputs) override {
+        input_ = inputs.front();
         for (const PlannedBuffer& planned : plan_.buffers) {
             guarded_.emplace_back(ElementType::U8, guardedBytes(planned));
             outputs_.push_back(guarded_.back().bytes().subspan(guardBytes, planned.bytes()));
@@ -106,21 +106,21 @@ DeviceInfo hostDevice(std::uint64_t index) {
 HostBackend::HostBackend(DeviceInfo device) : info_(std::move(device)) {}
 
 bool HostBackend::admits(const Job& job) const {
-    return !job.source && bytesOnHost(job.problem) <= info_.memoryBytes;
+    return job.customSource() == nullptr && bytesOnHost(job.builtIn().problem) <= info_.memoryBytes;
 }
 
 std::unique_ptr<Trial> HostBackend::prepare(const Job& job, Result& row, RunObserver& observer) {
     row.variant = hostVariant;
     observer.planned(row);
-    if (job.source) {
+    if (job.customSource() != nullptr) {
         throw Unsupported("the host baseline does not run OpenCL source");
     }
-    if (const std::uint64_t bytes = bytesOnHost(job.problem); bytes > info_.memoryBytes) {
+    if (const std::uint64_t bytes = bytesOnHost(job.builtIn().problem); bytes > info_.memoryBytes) {
         throw Unsupported("the buffers take {} together, and the host has {}", formatBytes(bytes),
                           formatBytes(info_.memoryBytes));
     }
     evictionBuffer_.resize(evictionBytes(info_) / sizeof(std::uint32_t));
-    return std::make_unique<HostTrial>(job.problem, evictionBuffer_);
+    return std::make_unique<HostTrial>(job.builtIn().problem, evictionBuffer_);
 }
 
 } // namespace kernelscope

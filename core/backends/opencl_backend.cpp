@@ -5,6 +5,8 @@
 #include "base/system.hpp"
 #include "cases/catalogue.hpp"
 #include "cases/planner.hpp"
+#include "jobs/argument_fit.hpp"
+#include "jobs/user_plan.hpp"
 #include "measure/sampling.hpp"
 #include "measure/stopwatch.hpp"
 #include "model/statistics.hpp"
@@ -13,12 +15,12 @@
 namespace kernelscope {
 namespace {
 
-std::string notesOn(const Job& job, const LaunchPlan& plan, const DeviceInfo& device) {
-    DispatchRequest request = job.dispatch;
+std::string notesOn(const BuiltInWorkload& workload, const LaunchPlan& plan, const DeviceInfo& device) {
+    DispatchRequest request = workload.dispatch;
     request.group = plan.dispatch.group;
     std::vector<std::string> notes = dispatchWarnings(request, &device);
-    if (plan.isTuned && job.tuned) {
-        notes.push_back(job.tuned->note);
+    if (plan.isTuned && workload.tuned) {
+        notes.push_back(workload.tuned->note);
     }
     if (plan.isUnordered) {
         notes.emplace_back("unordered: validated as the right elements in any order");
@@ -33,14 +35,16 @@ std::string notesOn(const Job& job, const LaunchPlan& plan, const DeviceInfo& de
 void notePlan(const Job& job, const LaunchPlan& plan, const DeviceInfo& device, Result& row) {
     row.variant = plan.variant;
     row.setLaunch(plan.dispatch, plan.items);
-    if (job.file) {
+    if (job.isBuiltIn()) {
+        row.message = notesOn(job.builtIn(), plan, device);
+    } else {
         row.wave = row.items = std::nullopt;
     }
-    row.message = notesOn(job, plan, device);
     row.tuning = plan.isTuned ? std::optional(TuningRole::Kept) : std::nullopt;
-    row.build = std::make_shared<Build>(Build{.source = plan.source,
-                                              .options = plan.buildOptions,
-                                              .userSource = job.source ? job.source->text : ""});
+    row.build = std::make_shared<Build>(
+        Build{.source = plan.source,
+              .options = plan.buildOptions,
+              .userSource = job.customSource() != nullptr ? job.customSource()->text : ""});
     row.launches = plan.steps.size();
     row.computeUnits = device.computeUnits;
     // On a CPU, a lone work-item with vectors of its own leaves no lane idle.
@@ -50,7 +54,7 @@ void notePlan(const Job& job, const LaunchPlan& plan, const DeviceInfo& device, 
 
 /// The input is made on the host, and a CPU device's buffers are there as well.
 LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device) {
-    LaunchPlan plan = planJob(job, device);
+    LaunchPlan plan = std::visit([&](const auto& each) { return planWorkload(each, device); }, job.workload);
     std::uint64_t bytes = 0;
     for (const PlannedBuffer& buffer : plan.buffers) {
         bytes +=
@@ -66,13 +70,17 @@ LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device) {
 /// Plans, and tells the observer the row that a build which never returns would leave.
 LaunchPlan announcePlan(const Job& job, const DeviceInfo& limits, Result& row, RunObserver& observer) {
     LaunchPlan plan = planWithinHostMemory(job, limits);
-    plan.source.insert(0, job.isTrace ? "#define TRACING\n" : "");
+    plan.source.insert(0, job.purpose == Purpose::Trace ? "#define TRACING\n" : "");
     notePlan(job, plan, limits, row);
-    if (job.isCheck) {
+    if (job.purpose == Purpose::Check) {
         plan.source = withoutLineMarks(plan.source);
     }
     observer.planned(row);
     return plan;
+}
+
+bool fixesItsGroup(const Job& job) {
+    return (job.isBuiltIn() ? job.builtIn().dispatch.group : job.user().launch.group).has_value();
 }
 
 constexpr std::uint32_t patternFactor = 2654435761U;
@@ -83,9 +91,26 @@ OpenclBench& OpenclBackend::bench(RunObserver& observer) {
     if (!bench_) {
         constexpr double graceSeconds = 30;
         const ObservedWait wait(observer, "opening the device", graceSeconds);
+        const Stopwatch stopwatch;
         bench_ = std::make_unique<OpenclBench>(device_);
+        openingUs_ = stopwatch.microseconds();
     }
     return *bench_;
+}
+
+std::string OpenclBackend::mismatchHint() const {
+    return info().isSoftwareGpu()
+               ? fmt::format("note that this driver ends a work-item's loops after {} rounds",
+                             softwareGpuLoopCap)
+               : "";
+}
+
+void OpenclBackend::translateErrors(const std::function<void()>& work) const {
+    try {
+        work();
+    } catch (const cl::Error& error) {
+        throw DeviceFailure("{}", describe(error));
+    }
 }
 
 bool OpenclBackend::admits(const Job& job) const {
@@ -104,27 +129,27 @@ std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, R
         const LaunchPlan plan = announcePlan(job, limits, row, observer);
         try {
             const ObservedWait wait(observer, "the build");
-            auto trial = std::make_unique<OpenclTrial>(bench(observer), plan, !job.isCheck);
-            if (const auto signature = job.file ? trial->firstKernel().signature() : std::nullopt) {
-                requireMatchingArguments(*job.file, *signature);
+            auto trial = std::make_unique<OpenclTrial>(bench(observer), plan, job.purpose != Purpose::Check);
+            if (const auto signature = job.isBuiltIn() ? std::nullopt : trial->firstKernel().signature()) {
+                requireMatchingArguments(job.user(), *signature);
             }
             if (!plan.usesNativeWaves || trial->passesWaveCheck()) {
                 return trial;
             }
             limits.allowsNativeWaves = false;
         } catch (const GroupTooLarge& refusal) {
-            if (job.dispatch.group || (job.file && !job.file->group.empty()) || refusal.limit == 0) {
+            if (fixesItsGroup(job) || refusal.limit == 0) {
                 throw;
             }
             limits.maxGroupSize = refusal.limit;
         } catch (const TooMuchLocalMemory&) {
             // Mesa counts every array twice.
-            if (job.source || limits.localMemoryBytes < info().localMemoryBytes) {
+            if (job.customSource() != nullptr || limits.localMemoryBytes < info().localMemoryBytes) {
                 throw;
             }
             limits.localMemoryBytes /= 2;
         } catch (const BuildError&) {
-            if (!plan.usesNativeWaves || job.source) {
+            if (!plan.usesNativeWaves || job.customSource() != nullptr) {
                 throw;
             }
             limits.allowsNativeWaves = false;
@@ -133,22 +158,18 @@ std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, R
 }
 
 std::unique_ptr<Trial> OpenclBackend::prepare(const Job& job, Result& row, RunObserver& observer) {
-    if (!bench_ && admits(job)) {
-        bench(observer); // no part of the build's time
-    }
+    openingUs_ = 0;
     const Stopwatch stopwatch;
     std::unique_ptr<OpenclTrial> trial;
     try {
         trial = build(job, row, observer);
     } catch (const MissingKernel& error) {
-        if (!job.file) {
+        if (job.isBuiltIn()) {
             throw;
         }
-        const LocatedText& name =
-            job.variant == job.file->reference.text ? job.file->reference : job.file->kernel;
-        throw InputError(job.file->place(name.line), "{}", error.what());
+        throw InputError(job.user().program->place(job.user().launch.kernel.line), "{}", error.what());
     }
-    row.buildUs = stopwatch.microseconds();
+    row.buildUs = stopwatch.microseconds() - openingUs_;
     Build built = trial->describeBuild();
     built.source = row.build->source; // with its line marks, even if the compiler got none
     built.userSource = row.build->userSource;
@@ -162,7 +183,7 @@ double OpenclBackend::measureMemoryRate(const Job& job, const std::string& isWro
     const std::unique_ptr<OpenclTrial> trial = build(job, unused, observer);
     trial->allocate();
     trial->poison(std::byte{0xFF});
-    runParallelFor(device_, job.problem.size, fmt::format("a[i] = (uint)i * {}U", patternFactor),
+    runParallelFor(device_, job.builtIn().problem.size, fmt::format("a[i] = (uint)i * {}U", patternFactor),
                    {trial->input()});
     const double medianUs = summarise(takeSamples(*trial, job.method, {}, observer).samplesUs).median;
 
@@ -170,10 +191,11 @@ double OpenclBackend::measureMemoryRate(const Job& job, const std::string& isWro
     runParallelFor(device_, trial->buffer(0).size(), fmt::format("if ({}) c[0] = 1", isWrong),
                    {trial->input(), trial->buffer(0), differs});
     if (differs.read().front() != 0 || medianUs <= 0) {
-        throw Error("the device gives a wrong answer to {}", job.problem.caseName);
+        throw Error("the device gives a wrong answer to {}", job.builtIn().problem.caseName);
     }
     const std::uint64_t answerBytes = trial->plan().buffers.front().bytes();
-    return static_cast<double>(findCase(job.problem.caseName).bytesMoved(job.problem, answerBytes)) /
+    return static_cast<double>(
+               findCase(job.builtIn().problem.caseName).bytesMoved(job.builtIn().problem, answerBytes)) /
            (medianUs * 1e3);
 }
 
@@ -182,11 +204,12 @@ DeviceRates OpenclBackend::measureRates(bool all, RunObserver& observer) {
     DeviceRates rates{.copyGbPerS = measureMemoryRate(job, "a[i] != b[i]", observer)};
     probeLaunches(bench(observer), rates, observer);
     if (all) {
-        const std::uint64_t size = job.problem.size; // a power of two, so the halving is exact
+        const std::uint64_t size = job.builtIn().problem.size; // a power of two, so the halving is exact
         const auto sum = static_cast<std::uint32_t>(size / 2 * (size - 1) * patternFactor);
-        job.problem.caseName = reduceCase().name();
+        job.builtIn().problem.caseName = reduceCase().name();
         rates.readGbPerS = measureMemoryRate(job, fmt::format("b[i] != {}U", sum), observer);
-        probeTransfers(bench(observer), std::min(job.problem.inputBytes(), 512 * MiB), rates, observer);
+        probeTransfers(bench(observer), std::min(job.builtIn().problem.inputBytes(), 512 * MiB), rates,
+                       observer);
         probeArithmetic(bench(observer), rates, observer);
     }
     return rates;

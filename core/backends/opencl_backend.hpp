@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// Runs the built-in kernels on one OpenCL device.
+/// Runs kernels on one OpenCL device.
 class OpenclBackend : public Backend {
 public:
     explicit OpenclBackend(Device device) : device_(std::move(device)) {}
@@ -12,6 +12,8 @@ public:
     [[nodiscard]] const DeviceInfo& info() const override { return device_.info(); }
     [[nodiscard]] bool usesHostClock() const override { return !clockFault().empty(); }
     [[nodiscard]] std::string clockFault() const override { return bench_ ? bench_->timer.clockFault() : ""; }
+    [[nodiscard]] std::string mismatchHint() const override;
+    void translateErrors(const std::function<void()>& work) const override;
     [[nodiscard]] bool admits(const Job& job) const override;
     std::unique_ptr<Trial> prepare(const Job& job, Result& row, RunObserver& observer) override;
     DeviceRates measureRates(bool all, RunObserver& observer) override;
@@ -27,6 +29,7 @@ private:
 
     Device device_;
     std::unique_ptr<OpenclBench> bench_;
+    double openingUs_ = 0; ///< What making `bench_` took, which is no part of a build's time.
 };
 
 } // namespace kernelscope

@@ -112,7 +112,7 @@ const UntypedBuffer& OpenclTrial::input() const {
     return buffer(static_cast<std::size_t>(planned - plan_.buffers.begin()));
 }
 
-std::optional<double> OpenclTrial::loadAll(std::span<const ArrayView> inputs) {
+std::optional<double> OpenclTrial::load(std::span<const ArrayView> inputs) {
     allocate();
     double microseconds = 0;
     for (std::size_t index = 0; index < memory_.size(); ++index) {

@@ -40,8 +40,7 @@ public:
     OpenclTrial(OpenclBench& bench, LaunchPlan plan, bool hasGuards = true);
 
     [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
-    std::optional<double> load(ArrayView values) override { return loadAll(std::span(&values, 1)); }
-    std::optional<double> loadAll(std::span<const ArrayView> inputs) override;
+    std::optional<double> load(std::span<const ArrayView> inputs) override;
     void poison(std::byte poison) override;
     void run() override;
     void trace(std::byte poison, RunObserver& observer) override;

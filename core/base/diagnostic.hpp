@@ -24,6 +24,8 @@ struct LocatedText {
     std::uint64_t line = 0;
 
     [[nodiscard]] bool isGiven() const { return !text.empty(); }
+
+    bool operator==(const LocatedText&) const = default;
 };
 
 /// A command-line option in a message. The window shows the label of its field instead.

@@ -54,6 +54,12 @@ public:
     using Error::Error;
 };
 
+/// OpenCL C did not compile. The message holds the build log.
+class BuildError : public Error {
+public:
+    using Error::Error;
+};
+
 /// Runs `action`, and tells an InputError from it where it happened. `context` is a SourceLine, an Option,
 /// or a label such as a column's name.
 template <typename Context, typename Action>

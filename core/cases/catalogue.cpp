@@ -32,9 +32,9 @@ const BuiltInCase& findCase(std::string_view name) {
 }
 
 const Variant* variantNamed(const std::string& caseAndVariant) {
-    const std::vector<std::string> names = split(caseAndVariant, ':');
-    const auto builtInCase = std::ranges::find(allCases(), names.front(), &BuiltInCase::name);
-    return builtInCase != allCases().end() ? (*builtInCase)->findVariant(names.back()) : nullptr;
+    const std::vector<std::string> parts = split(caseAndVariant, ':');
+    const std::vector<std::string> cases = casesWithVariant(parts.front() + ':' + parts.back());
+    return cases.empty() ? nullptr : findCase(cases.front()).findVariant(parts.back());
 }
 
 std::vector<std::string> casesWithVariant(const std::string& name) {
@@ -67,8 +67,10 @@ Job copyCeilingJob(const DeviceInfo& device) {
     bytes = std::bit_floor(std::min({bytes, device.maxBufferBytes / 2, device.memoryBytes / 8}));
     const ElementType type = copyCase().facts().defaultType;
     // A CPU shares its memory with other programs, so its rate takes longer to settle.
-    return {.problem = {.caseName = copyCase().name(), .type = type, .size = bytes / byteSize(type)},
-            .variantIsAutomatic = true,
+    return {.workload =
+                BuiltInWorkload{
+                    .problem = {.caseName = copyCase().name(), .type = type, .size = bytes / byteSize(type)},
+                    .variantIsAutomatic = true},
             .method = {.durationSeconds = device.isGpu ? 0.05 : 0.4}};
 }
 

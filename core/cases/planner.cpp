@@ -1,7 +1,7 @@
 #include "cases/planner.hpp"
 
 #include "cases/catalogue.hpp"
-#include "jobs/user_plan.hpp"
+#include "plan/device_limits.hpp"
 #include "plan/kernel_source.hpp"
 #include "plan/plan_builder.hpp"
 
@@ -58,11 +58,12 @@ Extent chooseGrid(const Extent& group, std::uint64_t tiles, const DefaultShape& 
     return {group.x * std::clamp<std::uint64_t>(tiles, 1, std::min(most, addressable)), group.y, group.z};
 }
 
-Dispatch completeDispatch(const Job& job, const DeviceInfo& device, const DefaultShape& shape) {
-    const DispatchRequest& request = job.dispatch;
+Dispatch completeDispatch(const BuiltInWorkload& workload, const DeviceInfo& device,
+                          const DefaultShape& shape) {
+    const DispatchRequest& request = workload.dispatch;
     const Extent group =
         request.group ? request.group->normalised() : chooseGroup(request, device, shape.group);
-    const std::uint64_t tiles = divideRoundingUp(job.problem.size, group.volume() * shape.items);
+    const std::uint64_t tiles = divideRoundingUp(workload.problem.size, group.volume() * shape.items);
     const Dispatch asked{request.grid.value_or(chooseGrid(group, tiles, shape, device)), group,
                          request.wave.value_or(chooseWave(group, device))};
     if (const auto refusal = dispatchRefusal(DispatchRequest::of(asked), device)) {
@@ -72,46 +73,32 @@ Dispatch completeDispatch(const Job& job, const DeviceInfo& device, const Defaul
     return {{groups.x * group.x, groups.y * group.y, groups.z * group.z}, group, asked.wave};
 }
 
-void requireMemory(const LaunchPlan& plan, const DeviceInfo& device) {
-    std::uint64_t total = 0;
-    for (const PlannedBuffer& buffer : plan.buffers) {
-        if (buffer.bytes() + (3 * guardBytes) > device.maxBufferBytes) {
-            throw Unsupported("the {} takes {} and guards, and the device's limit for one buffer is {}",
-                              buffer.name, formatBytes(buffer.bytes()), formatBytes(device.maxBufferBytes));
-        }
-        total += buffer.bytes();
-    }
-    if (total > device.memoryBytes) {
-        throw Unsupported("the buffers take {} together, and the device has {}", formatBytes(total),
-                          formatBytes(device.memoryBytes));
-    }
-}
-
-LaunchPlan planWith(const Job& job, const DeviceInfo& device, const Variant& variant,
+LaunchPlan planWith(const BuiltInWorkload& workload, const DeviceInfo& device, const Variant& variant,
                     const DefaultShape& shape) {
-    const BuiltInCase& builtInCase = findCase(job.problem.caseName);
-    PlanBuilder builder(job.problem, device, completeDispatch(job, device, shape), shape,
-                        builtInCase.outputs(job.problem));
+    const BuiltInCase& builtInCase = findCase(workload.problem.caseName);
+    PlanBuilder builder(workload.problem, device, completeDispatch(workload, device, shape), shape,
+                        builtInCase.outputs(workload.problem));
     builtInCase.prepare(builder);
     variant.plan(builder);
-    const std::string source = expandIncludes(
-        job.source ? *job.source
-                   : CustomSource{variant.sourceFile, std::string(embeddedKernels().at(variant.sourceFile))});
+    const std::string source =
+        expandIncludes(workload.source ? *workload.source
+                                       : CustomSource{variant.sourceFile,
+                                                      std::string(embeddedKernels().at(variant.sourceFile))});
     return std::move(builder).finish(variant.name, source);
 }
 
 /// Starts from the default shape and shrinks whatever is automatic until the variant takes it.
-LaunchPlan planVariant(const Job& job, const DeviceInfo& device, const Variant& variant) {
+LaunchPlan planVariant(const BuiltInWorkload& workload, const DeviceInfo& device, const Variant& variant) {
     const DefaultShape usual =
-        shapeFor(variant, device, findCase(job.problem.caseName).heldType(job.problem.type));
+        shapeFor(variant, device, findCase(workload.problem.caseName).heldType(workload.problem.type));
     const auto smaller = [](std::uint64_t value, bool isFixed) { return isFixed ? 0 : value / 2; };
     std::string firstReason;
     for (DefaultShape shape = usual; shape.group > 0;
-         shape.group = smaller(shape.group, job.dispatch.group.has_value())) {
-        for (shape.items = job.dispatch.items.value_or(usual.items); shape.items > 0;
-             shape.items = smaller(shape.items, job.dispatch.items.has_value())) {
+         shape.group = smaller(shape.group, workload.dispatch.group.has_value())) {
+        for (shape.items = workload.dispatch.items.value_or(usual.items); shape.items > 0;
+             shape.items = smaller(shape.items, workload.dispatch.items.has_value())) {
             try {
-                return planWith(job, device, variant, shape);
+                return planWith(workload, device, variant, shape);
             } catch (const Unsupported& reason) {
                 firstReason = firstReason.empty() ? reason.what() : firstReason;
             }
@@ -120,30 +107,21 @@ LaunchPlan planVariant(const Job& job, const DeviceInfo& device, const Variant& 
     throw Unsupported("{} cannot run this: {}", variant.name, firstReason);
 }
 
-void requireRunnable(const Job& job, const DeviceInfo& device) {
-    for (const auto& problem : {device.unusableReason(), dispatchError(job.dispatch)}) {
-        if (problem) {
-            throw Unsupported("{}", *problem);
-        }
-    }
-    if (const auto refusal = dispatchRefusal(job.dispatch, device)) {
-        throw Unsupported("{}", *refusal);
-    }
-    if (job.problem.type == ElementType::F64 && !device.hasDouble) {
-        throw Unsupported("the device has no f64 (cl_khr_fp64)");
-    }
-    if (!device.hasLong && !job.file) {
+void requireRunnable(const BuiltInWorkload& workload, const DeviceInfo& device) {
+    requireUsable(device, workload.problem.type, workload.dispatch);
+    if (!device.hasLong) {
         throw Unsupported("the device has no 64-bit integers, which the kernels index with");
     }
 }
 
-std::optional<LaunchPlan> planTuned(Job job, const TunedChoice& choice, const DeviceInfo& device) {
-    job.dispatch = choice.dispatch;
-    const Variant* variant = findCase(job.problem.caseName).findVariant(choice.variant);
+std::optional<LaunchPlan> planTuned(BuiltInWorkload workload, const TunedChoice& choice,
+                                    const DeviceInfo& device) {
+    workload.dispatch = choice.dispatch;
+    const Variant* variant = findCase(workload.problem.caseName).findVariant(choice.variant);
     try {
         if (variant != nullptr) {
-            requireRunnable(job, device);
-            LaunchPlan plan = planVariant(job, device, *variant);
+            requireRunnable(workload, device);
+            LaunchPlan plan = planVariant(workload, device, *variant);
             plan.isTuned = true;
             return plan;
         }
@@ -152,20 +130,20 @@ std::optional<LaunchPlan> planTuned(Job job, const TunedChoice& choice, const De
     return std::nullopt;
 }
 
-LaunchPlan planBestVariant(const Job& job, const DeviceInfo& device) {
-    if (auto plan = job.tuned ? planTuned(job, *job.tuned, device) : std::nullopt) {
+LaunchPlan planBestVariant(const BuiltInWorkload& workload, const DeviceInfo& device) {
+    if (auto plan = workload.tuned ? planTuned(workload, *workload.tuned, device) : std::nullopt) {
         return std::move(*plan);
     }
-    const BuiltInCase& builtInCase = findCase(job.problem.caseName);
+    const BuiltInCase& builtInCase = findCase(workload.problem.caseName);
     const std::vector<std::string> names =
-        job.variantIsAutomatic ? builtInCase.preferredVariants(device) : std::vector{job.variant};
+        workload.variantIsAutomatic ? builtInCase.preferredVariants(device) : std::vector{workload.variant};
     for (std::size_t index = 0;; ++index) {
         const Variant* variant = builtInCase.findVariant(names.at(index));
         if (variant == nullptr) {
             throw Unsupported("{} has no variant {}", builtInCase.name(), excerpt(names[index]));
         }
         try {
-            return planVariant(job, device, *variant);
+            return planVariant(workload, device, *variant);
         } catch (const Unsupported& reason) {
             if (index + 1 == names.size()) {
                 throw Unsupported("{}{}", index > 0 ? "no variant suits; even " : "", reason.what());
@@ -176,9 +154,9 @@ LaunchPlan planBestVariant(const Job& job, const DeviceInfo& device) {
 
 } // namespace
 
-LaunchPlan planJob(const Job& job, const DeviceInfo& device) {
-    requireRunnable(job, device);
-    LaunchPlan plan = job.file ? planJobFile(job, device) : planBestVariant(job, device);
+LaunchPlan planWorkload(const BuiltInWorkload& workload, const DeviceInfo& device) {
+    requireRunnable(workload, device);
+    LaunchPlan plan = planBestVariant(workload, device);
     requireMemory(plan, device);
     return plan;
 }

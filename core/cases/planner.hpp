@@ -5,8 +5,8 @@
 
 namespace kernelscope {
 
-/// Plans the job's variant; if that was an automatic choice, the fastest variant that takes the job.
+/// Plans the job's variant; if that was an automatic choice, the fastest variant that takes the workload.
 /// Whatever the job leaves automatic is chosen to suit the rest. Throws Unsupported with the reason.
-LaunchPlan planJob(const Job& job, const DeviceInfo& device);
+LaunchPlan planWorkload(const BuiltInWorkload& workload, const DeviceInfo& device);
 
 } // namespace kernelscope

@@ -73,7 +73,8 @@ void StepPlayer::play(const LessonStep& step, std::size_t stepIndex, const Devic
         checkJobs_.clear();
     }
     if (!batches.front().jobs.empty()) {
-        batches.front().jobs.front().isTrace = step.display == Display::Frames;
+        batches.front().jobs.front().purpose =
+            step.display == Display::Frames ? Purpose::Trace : Purpose::Measure;
         batches.front().jobs.front().returnsOutput = step.display == Display::Picture;
     }
     queue_.start(std::move(batches));

@@ -1,7 +1,8 @@
 #include "inspect/check_jobs.hpp"
 
-#include "jobs/user_plan.hpp"
 #include "runs/expansion.hpp"
+
+#include <functional>
 
 namespace kernelscope {
 namespace {
@@ -12,71 +13,96 @@ constexpr std::uint64_t mostElements = 4096;
 constexpr std::size_t mostJobs = 40;
 constexpr std::size_t mostCombinations = 6;
 
-/// Nothing if the job cannot run at its size.
-std::optional<JobShape> soundShapeOf(const Job& job) {
-    try {
-        JobShape shape = shapeOf(job);
-        return shape.refusal ? std::nullopt : std::optional(std::move(shape));
-    } catch (const InputError&) {
-        return std::nullopt;
-    }
-}
-
-/// Its work-items, its largest buffer or its arithmetic, whichever keeps the simulator busiest.
-std::uint64_t costOf(const Job& job) {
-    constexpr std::uint64_t flopsForAnElement = 128;
-    const JobShape shape = shapeOf(job);
-    std::uint64_t cost = std::max(shape.grid.volume(), shape.flops.value_or(0) / flopsForAnElement);
-    for (std::size_t index = 0; index < shape.amounts.size(); ++index) {
-        const JobArgument& argument = job.file->arguments[index];
-        cost = std::max(cost, argument.amount.isGiven() && (argument.isFilled() || argument.isOutput())
-                                  ? shape.countOf(index)
-                                  : 0);
-    }
-    return cost;
-}
-
-bool isWholeGroups(const JobShape& shape) {
-    const Extent group = shape.group.value_or(Extent());
-    return shape.grid.x % group.x == 0 && shape.grid.y % group.y == 0 && shape.grid.z % group.z == 0;
-}
-
-/// Halves n, which keeps what divides it.
-void shrink(Job& job, std::uint64_t fewestGroups) {
-    while (job.problem.size > 1 && costOf(job) > mostElements) {
-        Job half = job;
-        half.problem.size /= 2;
-        const auto next = soundShapeOf(half);
-        // A kernel without a bounds check is right only while its grid is whole groups.
-        if (!next || next->grid.volume() < fewestGroups * next->group.value_or(Extent()).volume() ||
-            (isWholeGroups(shapeOf(job)) && !isWholeGroups(*next))) {
-            return;
+/// The elements of the largest buffer among the arguments for which `counts` holds.
+std::uint64_t largestBuffer(const UserWorkload& workload,
+                            const std::function<bool(std::size_t argument)>& counts) {
+    std::uint64_t largest = 0;
+    for (std::size_t index = 0; index < workload.launch.arguments.size(); ++index) {
+        if (workload.program->arguments[index].isBuffer() && counts(index)) {
+            largest = std::max(largest, workload.countOf(index));
         }
-        job = half;
     }
+    return largest;
 }
 
-/// The combinations that can be made small, or else the one that comes nearest.
-void keepSmallOnes(std::vector<Job>& jobs) {
-    for (Job& job : jobs) {
-        shrink(job, 2); // a race between groups needs two
-    }
-    Job cheapest = std::ranges::min(jobs, {}, costOf);
-    std::erase_if(jobs, [](const Job& job) { return costOf(job) > 4 * mostElements; });
-    if (jobs.empty()) {
-        shrink(cheapest, 1);
-        jobs = {cheapest};
-    }
+bool isWholeGroups(const UserLaunch& launch) {
+    const Extent group = launch.group.value_or(Extent());
+    return launch.grid.x % group.x == 0 && launch.grid.y % group.y == 0 && launch.grid.z % group.z == 0;
 }
+
+/// Makes the jobs of a job file small enough for a simulator.
+class Shrinker {
+public:
+    explicit Shrinker(const Sweep& sweep) : file_(*sweep.jobFile), resolver_(resolverOf(sweep)) {}
+
+    /// Keeps the combinations that can be made small, or else the one that comes nearest.
+    void keepSmallOnes(std::vector<Job>& jobs) {
+        for (Job& job : jobs) {
+            shrink(job.user(), 2); // A race between groups needs two of them.
+        }
+        Job cheapest = std::ranges::min(jobs, {}, [this](const Job& job) { return costOf(job.user()); });
+        std::erase_if(jobs, [this](const Job& job) { return costOf(job.user()) > 4 * mostElements; });
+        if (jobs.empty()) {
+            shrink(cheapest.user(), 1);
+            jobs = {cheapest};
+        }
+    }
+
+private:
+    /// Its work-items, its largest buffer or its arithmetic, whichever keeps the simulator busiest.
+    [[nodiscard]] std::uint64_t costOf(const UserWorkload& workload) const {
+        constexpr std::uint64_t flopsForAnElement = 128;
+        // A buffer without a count is as long as its file, whatever the size.
+        const auto canShrink = [this](std::size_t argument) {
+            return file_.arguments[argument].amount.isGiven();
+        };
+        return std::max({workload.launch.grid.volume(), workload.flops.value_or(0) / flopsForAnElement,
+                         largestBuffer(workload, canShrink)});
+    }
+
+    /// Nothing if the job cannot run at half its size.
+    std::optional<UserWorkload> halved(const UserWorkload& workload) {
+        try {
+            UserWorkload half = resolver_.resolve(workload.size / 2, workload.launch.parameters);
+            return half.refusal ? std::nullopt : std::optional(std::move(half));
+        } catch (const InputError&) {
+            return std::nullopt;
+        }
+    }
+
+    /// Halving keeps n a multiple of the tile sizes, which are usually powers of two.
+    void shrink(UserWorkload& workload, std::uint64_t fewestGroups) {
+        while (workload.size > 1 && costOf(workload) > mostElements) {
+            const auto half = halved(workload);
+            // A kernel without a bounds check is right only while its grid is whole groups.
+            if (!half ||
+                half->launch.grid.volume() < fewestGroups * half->launch.group.value_or(Extent()).volume() ||
+                (isWholeGroups(workload.launch) && !isWholeGroups(half->launch))) {
+                return;
+            }
+            workload = *half;
+        }
+    }
+
+    const JobFile& file_;
+    JobResolver resolver_;
+};
 
 } // namespace
+
+std::uint64_t elementCountOf(const Job& job) {
+    const std::uint64_t elements = job.isBuiltIn()
+                                       ? job.builtIn().problem.size
+                                       : largestBuffer(job.user(), [](std::size_t) { return true; });
+    return std::max<std::uint64_t>(elements, 1);
+}
 
 DeviceInfo checkingDevice() {
     return {.name = "Oclgrind Simulator", .platform = "Oclgrind", .maxBufferBytes = GiB};
 }
 
 std::vector<Job> checkJobsOf(Sweep sweep, bool sizeIsGiven) {
-    sweep.isCheck = true;
+    sweep.purpose = Purpose::Check;
     sweep.method.timeoutSeconds *= 4; // a simulator is thousands of times slower than a device
     if (!sizeIsGiven && sweep.jobFile) {
         sweep.sizes.resize(std::min<std::size_t>(sweep.sizes.size(), 1));
@@ -86,10 +112,11 @@ std::vector<Job> checkJobsOf(Sweep sweep, bool sizeIsGiven) {
                            : std::min(builtInSize, sweep.fileValues.begin()->second->size())};
     }
     std::vector<Job> all = expandSweep(sweep, std::vector{checkingDevice()}).front().jobs;
-    if (sweep.jobFile && std::ranges::any_of(all, [](const Job& job) { return !shapeOf(job).refusal; })) {
-        std::erase_if(all, [](const Job& job) { return shapeOf(job).refusal.has_value(); });
+    const auto isRefused = [](const Job& job) { return job.user().refusal.has_value(); };
+    if (sweep.jobFile && !std::ranges::all_of(all, isRefused)) {
+        std::erase_if(all, isRefused);
         if (!sizeIsGiven) {
-            keepSmallOnes(all);
+            Shrinker(sweep).keepSmallOnes(all);
         }
     }
     const std::size_t count = std::min(all.size(), sweep.jobFile ? mostCombinations : mostJobs);

@@ -13,4 +13,8 @@ DeviceInfo checkingDevice();
 /// own. Of many, it picks a spread. Throws InputError.
 std::vector<Job> checkJobsOf(Sweep sweep, bool sizeIsGiven);
 
+/// What a check divides its counts by. A job file's n may be the side of a matrix, so its largest buffer is
+/// used.
+std::uint64_t elementCountOf(const Job& job);
+
 } // namespace kernelscope

@@ -1,7 +1,6 @@
 #include "inspect/checker.hpp"
 
 #include "inspect/check_jobs.hpp"
-#include "jobs/user_plan.hpp"
 
 #include <QStandardPaths>
 
@@ -12,17 +11,6 @@ namespace {
 
 /// Each takes about 500 bytes of the log.
 constexpr int mostReports = 100'000;
-
-/// A job file's n may be a matrix's side, so its largest buffer stands for the data.
-std::uint64_t elementsOf(const Job& job) {
-    std::uint64_t elements = job.file ? 1 : job.problem.size;
-    const JobShape shape = job.file ? shapeOf(job) : JobShape();
-    for (std::size_t index = 0; index < shape.amounts.size(); ++index) {
-        const JobArgument& argument = job.file->arguments[index];
-        elements = std::max(elements, argument.isFilled() || argument.isOutput() ? shape.countOf(index) : 0);
-    }
-    return std::max<std::uint64_t>(elements, 1);
-}
 
 std::string describeRun(const CheckReport::Run& run) {
     const Result& row = run.row;
@@ -137,7 +125,7 @@ void Checker::startNext() {
 
 void Checker::digest(const Result& row) {
     const std::string source = row.build ? row.build->source : "";
-    report_.runs.push_back({row, countOperations(printed_), elementsOf(waiting_.front())});
+    report_.runs.push_back({row, countOperations(printed_), elementCountOf(waiting_.front())});
     report_.runs.back().row.message = withOwnLines(row.message, "input.cl", source);
     if (QFile file(folder_.filePath("log")); file.open(QIODevice::ReadOnly)) {
         const std::string log = file.readAll().toStdString();
@@ -147,7 +135,7 @@ void Checker::digest(const Result& row) {
     }
     waiting_.pop_front();
     // The same source would fail to build again.
-    const bool hasOneSource = !waiting_.empty() && waiting_.front().source;
+    const bool hasOneSource = !waiting_.empty() && waiting_.front().customSource() != nullptr;
     if (row.status == Status::Cancelled || (row.status == Status::BuildFailed && hasOneSource)) {
         waiting_.clear();
     }

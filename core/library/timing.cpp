@@ -1,30 +1,33 @@
+#include "backends/opencl_backend.hpp"
+#include "base/limits.hpp"
 #include "cases/catalogue.hpp"
+#include "cases/variant_choice.hpp"
 #include "library/bridge.hpp"
 #include "measure/runner.hpp"
-#include "runs/expansion.hpp"
 
 namespace kscope {
 namespace {
 
 namespace inner = kernelscope;
 
-inner::Sweep sweepOf(const Options& options) {
+void requireWithinLimits(const Options& options) {
     if (options.size > inner::maxElements || options.samples == 0U || options.samples > inner::maxSamples ||
         options.group == 0U) {
         throw Error(fmt::format("the limits are 2^40 elements, 1 to {} samples, and groups of 1 or more",
                                 inner::maxSamples));
     }
-    return {.sizes = {options.size},
-            .method = {.cache = options.hasWarmCache ? inner::CacheState::Warm : inner::CacheState::Cold,
-                       .samples = options.samples}};
 }
 
-Measurement measure(const inner::Device& device, const inner::Sweep& sweep) {
-    const std::vector<inner::Job> jobs = inner::expandSweep(sweep, {&device.info(), 1}).front().jobs;
-    if (jobs.size() != 1) {
-        throw Error("name one variant");
-    }
-    const inner::Result row = inner::Runner(device).run(jobs.front());
+std::optional<inner::Extent> groupOf(const Options& options) {
+    return options.group ? std::optional(inner::Extent{*options.group}) : std::nullopt;
+}
+
+Measurement measure(const inner::Device& device, inner::Workload workload, const Options& options) {
+    const inner::Method method{.cache =
+                                   options.hasWarmCache ? inner::CacheState::Warm : inner::CacheState::Cold,
+                               .samples = options.samples};
+    const inner::Result row = inner::Runner(std::make_unique<inner::OpenclBackend>(device))
+                                  .run({.workload = std::move(workload), .method = method});
     return {inner::nameOf(row.status),
             row.message,
             row.variant,
@@ -33,49 +36,58 @@ Measurement measure(const inner::Device& device, const inner::Sweep& sweep) {
             row.timing ? row.timing->samplesUs : std::vector<double>()};
 }
 
-/// An own case runs as the job file that says the same.
-inner::JobFile jobFileOf(const detail::UntypedCase& own, const Options& options, inner::ArrayView input,
-                         inner::ArrayView answer) {
+/// An own case is a kernel (in, out, n) with a work-item for each input element.
+inner::UserWorkload workloadOf(const detail::UntypedCase& own, const Options& options,
+                               const std::shared_ptr<const inner::HostArray>& input,
+                               const std::shared_ptr<const inner::HostArray>& answer) {
     using enum inner::ArgumentKind;
     constexpr std::uint64_t usualGroup = 256;
-    const auto number = [](std::uint64_t value) { return inner::LocatedText{fmt::to_string(value)}; };
-    return {.name = own.name,
-            .kernel = {own.name},
-            .grid = {number(inner::roundUp(options.size, options.group.value_or(usualGroup)))},
-            .group = options.group ? std::vector{number(*options.group)} : std::vector<inner::LocatedText>(),
-            .bytes = number(input.bytes.size() + answer.bytes.size()),
-            .arguments = {{.name = "in", .kind = Input, .type = input.type, .file = {"the input"}},
-                          {.name = "out",
-                           .kind = own.startsAtZero ? InPlace : Output,
-                           .type = answer.type,
-                           .data = {inner::zeroData},
-                           .expect = {"the reference"}},
-                          {.name = "n", .kind = Scalar, .type = inner::ElementType::U64, .amount = {"n"}}},
-            .tolerance = inner::Tolerance{own.relativeTolerance}};
+    inner::UserProgram program{.jobName = own.name,
+                               .source = {own.name + ".cl", own.source},
+                               .arguments = {{{"in", Input, input->type()}},
+                                             {{"out", own.startsAtZero ? InPlace : Output, answer->type()}},
+                                             {{"n", Scalar, inner::ElementType::U64}}},
+                               .tolerance = inner::Tolerance{own.relativeTolerance}};
+    return {.program = std::make_shared<inner::UserProgram>(std::move(program)),
+            .arrays = {{.values = input}, {.expected = answer}, {}},
+            .size = options.size,
+            .launch = {.kernel = {own.name},
+                       .grid = {inner::roundUp(options.size, options.group.value_or(usualGroup))},
+                       .group = groupOf(options),
+                       .arguments = {{.count = input->size()},
+                                     {.count = answer->size()},
+                                     inner::scalarValue(options.size)}},
+            .bytes = input->view().bytes.size() + answer->view().bytes.size()};
 }
 
 } // namespace
 
 Measurement timeCase(const Device& device, const std::string& name, const Options& options) {
     return detail::translated([&] {
-        inner::Sweep sweep = sweepOf(options);
-        sweep.cases = {inner::findCase(name).name()};
-        if (!options.variant.empty()) {
-            sweep.variants = {inner::lowerCase(options.variant)};
+        requireWithinLimits(options);
+        const inner::BuiltInCase& builtInCase = inner::findCase(name);
+        const inner::ElementType type = options.type.empty()
+                                            ? builtInCase.facts().defaultType
+                                            : inner::parseEnum<inner::ElementType>(options.type);
+        const std::string wanted =
+            options.variant.empty() ? inner::automaticVariant : inner::lowerCase(options.variant);
+        const std::vector<std::string> variants =
+            inner::variantsByCase({builtInCase.name()}, {wanted}).front().variants;
+        if (variants.size() != 1) {
+            throw Error("name one variant");
         }
-        if (!options.type.empty()) {
-            sweep.types = {inner::parseEnum<inner::ElementType>(options.type)};
-        }
-        if (options.group) {
-            sweep.groups = {{*options.group}};
-        }
-        return measure(detail::DeviceState::unwrap(device), sweep);
+        const inner::Device& chosen = detail::DeviceState::unwrap(device);
+        inner::BuiltInWorkload workload = inner::workloadFor(
+            {builtInCase.name(), type, options.size, {}, builtInCase.resolveParameters({}, type, {})},
+            variants.front(), chosen.info());
+        workload.dispatch.group = groupOf(options);
+        return measure(chosen, workload, options);
     });
 }
 
 Measurement detail::timeCase(const Device& device, const UntypedCase& own, const Options& options) {
     return translated([&] {
-        inner::Sweep sweep = sweepOf(options);
+        requireWithinLimits(options);
         const auto type = inner::parseEnum<inner::ElementType>(own.inputType);
         if (options.size == 0 ||
             options.size * inner::byteSize(type) > DeviceState::unwrap(device).info().maxBufferBytes) {
@@ -89,12 +101,7 @@ Measurement detail::timeCase(const Device& device, const UntypedCase& own, const
         if (answer->size() == 0) {
             throw Error("the reference gave no element");
         }
-        sweep.source =
-            std::make_shared<inner::CustomSource>(inner::CustomSource{own.name + ".cl", own.source});
-        sweep.jobFile =
-            std::make_shared<inner::JobFile>(jobFileOf(own, options, input->view(), answer->view()));
-        sweep.jobArrays = {input, nullptr, nullptr, answer, nullptr, nullptr};
-        return measure(DeviceState::unwrap(device), sweep);
+        return measure(DeviceState::unwrap(device), workloadOf(own, options, input, answer), options);
     });
 }
 

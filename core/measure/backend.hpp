@@ -8,6 +8,12 @@
 
 namespace kernelscope {
 
+/// The device, its driver or the way to it failed. The fault does not lie with the kernel's answer.
+class DeviceFailure : public Error {
+public:
+    using Error::Error;
+};
+
 /// One job made ready on a backend. The Runner decides in which order these are called.
 class Trial {
 public:
@@ -17,12 +23,10 @@ public:
     /// outputs.
     [[nodiscard]] virtual const LaunchPlan& plan() const = 0;
 
-    /// Allocates the buffers, and returns the microseconds that the input took to get there, if it travelled.
-    /// `input` must outlive the trial.
-    virtual std::optional<double> load(ArrayView input) = 0;
+    /// Allocates the buffers and uploads `inputs`, which hold one array for each Input buffer and must
+    /// outlive the trial. Returns the microseconds that the upload took, if there was one.
+    virtual std::optional<double> load(std::span<const ArrayView> inputs) = 0;
 
-    /// The same for a plan with any number of Input buffers, in their order.
-    virtual std::optional<double> loadAll(std::span<const ArrayView> inputs) { return load(inputs.front()); }
     /// Fills outputs, scratch and all guards with `poison`, and restores an in-place input.
     virtual void poison(std::byte poison) = 0;
 
@@ -56,6 +60,13 @@ public:
 
     /// Why a device that has a clock of its own is not timed by it, or nothing.
     [[nodiscard]] virtual std::string clockFault() const { return {}; }
+
+    /// A known cause of wrong answers on this device, to add to a mismatch. Usually empty.
+    [[nodiscard]] virtual std::string mismatchHint() const { return {}; }
+
+    /// Runs `work`, which uses this backend and its trials, and turns the exceptions of the backend's own
+    /// library into a DeviceFailure.
+    virtual void translateErrors(const std::function<void()>& work) const { work(); }
 
     /// Whether the job is within the limits that are known without building or allocating anything.
     [[nodiscard]] virtual bool admits(const Job& /*job*/) const { return true; }

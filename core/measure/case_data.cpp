@@ -31,7 +31,15 @@ void CaseData::switchTo(const Problem& problem) {
     }
 }
 
-void CaseData::give(std::byte /*poison*/, const Expect& expect) {
+std::uint64_t CaseData::bytesMoved(std::span<const std::uint64_t> answerBytes) const {
+    return findCase(problem_.caseName).bytesMoved(problem_, answerBytes.front());
+}
+
+std::optional<std::uint64_t> CaseData::operations() const {
+    return findCase(problem_.caseName).operations(problem_);
+}
+
+void CaseData::giveAnswer(std::byte /*poison*/, const Expect& expect) {
     for (const Piece& piece : remembered_) {
         expect({piece.output, piece.values.view(), piece.magnitudes});
     }

@@ -1,33 +1,24 @@
 #pragma once
 
-#include "cases/built_in_case.hpp"
+#include "measure/job_data.hpp"
 
 #include <memory>
 #include <vector>
 
 namespace kernelscope {
 
-/// What a trial's outputs are compared with.
-class Answer {
-public:
-    virtual ~Answer() = default;
-    /// Hands it over piece by piece. `poison` is what the outputs held before the run.
-    virtual void give(std::byte poison, const Expect& expect) = 0;
-};
-
 /// A problem's input and right answer, kept for as long as the following jobs can use them.
-class CaseData : public Answer {
+class CaseData : public JobData {
 public:
     /// Frees what the new problem cannot use before it makes anything.
     void switchTo(const Problem& problem);
 
-    [[nodiscard]] ArrayView input() const { return values_->view().slice(0, problem_.size); }
-
-    /// A small answer is computed once, a large one each time.
-    void give(std::byte poison, const Expect& expect) override;
-
-    /// What the CPU reference took, without the time spent in `expect`.
-    [[nodiscard]] double referenceUs() const { return referenceUs_; }
+    [[nodiscard]] std::vector<ArrayView> inputs() const override { return {input()}; }
+    /// A small answer is computed once, and a large one each time.
+    void giveAnswer(std::byte poison, const Expect& expect) override;
+    [[nodiscard]] std::uint64_t bytesMoved(std::span<const std::uint64_t> answerBytes) const override;
+    [[nodiscard]] std::optional<std::uint64_t> operations() const override;
+    [[nodiscard]] std::optional<double> referenceUs() const override { return referenceUs_; }
 
 private:
     struct Piece {
@@ -35,6 +26,8 @@ private:
         HostArray values;
         std::vector<double> magnitudes;
     };
+
+    [[nodiscard]] ArrayView input() const { return values_->view().slice(0, problem_.size); }
 
     Problem problem_;
     ValueRange range_;

@@ -1,6 +1,5 @@
 #include "measure/runner.hpp"
 
-#include "backends/opencl_backend.hpp"
 #include "cases/catalogue.hpp"
 #include "measure/sampling.hpp"
 #include "measure/validator.hpp"
@@ -38,74 +37,63 @@ void sendOutput(Trial& trial, std::uint64_t bytes, RunObserver& observer) {
 
 } // namespace
 
-Runner::Runner(const Device& device) : Runner(std::make_unique<OpenclBackend>(device)) {}
-
-Answer& Runner::load(const Job& job, Trial& trial, Result& row, RunObserver& observer) {
-    if (!job.file) {
+JobData& Runner::dataFor(const Job& job, RunObserver& observer) {
+    // Only one kind is kept, since either may hold gigabytes.
+    if (job.isBuiltIn()) {
         userData_ = {};
-        caseData_.switchTo(job.problem);
-        row.uploadUs = trial.load(caseData_.input());
-        row.flops = findCase(job.problem.caseName).operations(job.problem);
+        caseData_.switchTo(job.builtIn().problem);
         return caseData_;
     }
     caseData_ = {};
-    userData_.switchTo(job);
-    if (!job.isCheck) {
-        userData_.consultReference(*backend_, observer);
-        row.message = fmt::to_string(fmt::join(userData_.warnings(), "; "));
-    }
-    row.uploadUs = trial.loadAll(userData_.inputs());
-    row.flops = shapeOf(job).flops;
+    userData_.switchTo(job.user(), *backend_, observer);
     return userData_;
 }
 
 void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
-    std::optional<WaitForAnyCall> wait(std::in_place, observer,
-                                       std::span<const PlannedBuffer>()); // outlives the trial
+    // Declared before the trial, so that freeing the trial's buffers is watched too.
+    std::optional<WaitForAnyCall> wait(std::in_place, observer, std::span<const PlannedBuffer>());
     const std::unique_ptr<Trial> trial = backend_->prepare(job, row, observer);
     wait.emplace(observer, trial->plan().buffers);
-    Answer& answer = load(job, *trial, row, observer);
-    if (job.isCheck) {
-        trial->poison(poisonBefore); // without guards, this only restores what is changed in place
+    JobData& data = dataFor(job, observer);
+    if (job.purpose != Purpose::Check) {
+        row.addNote(fmt::to_string(fmt::join(data.warnings(), "; ")));
+    }
+    row.uploadUs = trial->load(data.inputs());
+    row.flops = data.operations();
+
+    if (job.purpose == Purpose::Check) {
+        trial->poison(poisonBefore); // Without guards, this only restores what is changed in place.
         const ObservedWait launch(observer, "a launch");
         trial->run();
         row.status = Status::Unchecked;
         return;
     }
-
-    if (job.isTrace) {
+    if (job.purpose == Purpose::Trace) {
         trial->poison(poisonBefore);
         trial->trace(poisonBefore, observer);
         observer.firstLaunchEnded();
     }
 
-    Verdict verdict = validate(*trial, answer, poisonBefore, backend_->info(), observer);
+    Verdict verdict = validate(*trial, data, poisonBefore, backend_->info(), observer);
     row.downloadUs = row.uploadUs ? std::optional(verdict.downloadUs) : std::nullopt;
-    row.referenceUs = job.file ? std::nullopt : std::optional(caseData_.referenceUs());
+    row.referenceUs = data.referenceUs();
+    row.status = data.checksAnything() ? Status::Passed : Status::Unchecked;
     if (verdict.fault) {
         row.fail(Status::Mismatch, *verdict.fault);
-    } else if (job.isTrace) {
-        row.status = Status::Passed;
-    } else {
-        row.setTiming(
-            takeSamples(*trial, job.method, verdict.answerBytes, observer),
-            job.file ? shapeOf(job).bytes
-                     : findCase(job.problem.caseName).bytesMoved(job.problem, verdict.answerBytes.front()));
+    } else if (job.purpose == Purpose::Measure) {
+        row.setTiming(takeSamples(*trial, job.method, verdict.answerBytes, observer),
+                      data.bytesMoved(verdict.answerBytes));
         row.clock = backend_->usesHostClock() ? Clock::Host : Clock::Device;
         if (const std::string fault = backend_->clockFault(); !fault.empty()) {
-            row.message +=
-                fmt::format("{}timed by the host's clock: {}", row.message.empty() ? "" : "; ", fault);
+            row.addNote("timed by the host's clock: " + fault);
         }
-        row.status = !job.file || userData_.checksAnything() ? Status::Passed : Status::Unchecked;
-
-        verdict = validate(*trial, answer, poisonAfter, backend_->info(), observer);
+        verdict = validate(*trial, data, poisonAfter, backend_->info(), observer);
         if (verdict.fault) {
             row.fail(Status::Mismatch, "after the timed runs, " + *verdict.fault);
         }
     }
-    if (verdict.fault && backend_->info().isSoftwareGpu()) {
-        row.message += fmt::format("; note that this driver ends a work-item's loops after {} rounds",
-                                   softwareGpuLoopCap);
+    if (verdict.fault) {
+        row.addNote(backend_->mismatchHint());
     }
     row.mismatch = verdict.map;
     if (job.returnsOutput && !verdict.answerBytes.empty()) {
@@ -116,14 +104,12 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
 Result Runner::run(const Job& job, RunObserver& observer) {
     Result row = Result::of(job, backend_->info());
     try {
-        measure(job, row, observer);
+        backend_->translateErrors([&] { measure(job, row, observer); });
     } catch (const Unsupported& error) {
         row.fail(Status::Unsupported, error.diagnostic());
     } catch (const BuildError& error) {
         row.fail(Status::BuildFailed, error.what());
-    } catch (const cl::Error& error) {
-        row.fail(Status::RuntimeError, describe(error));
-    } catch (const UnsteadyRead& error) {
+    } catch (const DeviceFailure& error) {
         row.fail(Status::RuntimeError, error.what());
     } catch (const std::bad_alloc&) {
         row.fail(Status::RuntimeError, "the host is out of memory");

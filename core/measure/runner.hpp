@@ -3,18 +3,16 @@
 #include "measure/backend.hpp"
 #include "measure/case_data.hpp"
 #include "measure/user_data.hpp"
-#include "opencl/device.hpp"
 
 namespace kernelscope {
 
 /// Measures jobs on one backend: plan, build, upload, validate, time, validate again.
 ///
-///     Runner runner(Device::select());
+///     Runner runner(std::make_unique<OpenclBackend>(Device::select()));
 ///     Result row = runner.run(job);
 class Runner {
 public:
     explicit Runner(std::unique_ptr<Backend> backend) : backend_(std::move(backend)) {}
-    explicit Runner(const Device& device);
 
     /// Whatever goes wrong is the row's status. It throws only an InputError, for a mistake in a job file
     /// that shows once its kernel is built.
@@ -28,8 +26,7 @@ public:
     DeviceRates measureRates(bool all, RunObserver& observer);
 
 private:
-    /// Makes the job's data, and uploads it.
-    Answer& load(const Job& job, Trial& trial, Result& row, RunObserver& observer);
+    JobData& dataFor(const Job& job, RunObserver& observer);
     void measure(const Job& job, Result& row, RunObserver& observer);
 
     std::unique_ptr<Backend> backend_;

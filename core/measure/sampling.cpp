@@ -1,8 +1,8 @@
 #include "measure/sampling.hpp"
 
+#include "base/limits.hpp"
 #include "measure/stopwatch.hpp"
 #include "model/statistics.hpp"
-#include "runs/sweep.hpp"
 
 namespace kernelscope {
 namespace {

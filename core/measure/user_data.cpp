@@ -7,15 +7,15 @@
 namespace kernelscope {
 namespace {
 
-HostArray generate(const JobArgument& argument, std::uint64_t count, std::uint64_t seed) {
-    if (argument.data.text == zeroData) {
-        HostArray zeros(argument.type, count);
+HostArray generate(ElementType type, std::uint64_t count, const Filling& filling, std::uint64_t seed) {
+    if (!filling.kind) {
+        HostArray zeros(type, count);
         std::ranges::fill(zeros.bytes(), std::byte{0});
         return zeros;
     }
-    return generateValues(argument.type, count, {parseEnum<DataKind>(argument.data.text), seed},
-                          argument.range.empty() ? defaultValueRange
-                                                 : ValueRange{argument.range[0], argument.range[1]});
+    return generateValues(type, count, {*filling.kind, seed},
+                          filling.range ? ValueRange{filling.range->low, filling.range->high}
+                                        : defaultValueRange);
 }
 
 HostArray readOutput(Trial& trial, std::size_t output) {
@@ -57,23 +57,24 @@ private:
 
 } // namespace
 
-void UserData::switchTo(const Job& job) {
-    job_ = job;
-    shape_ = shapeOf(job);
-    generated_.resize(job.file->arguments.size());
+void UserData::switchTo(const UserWorkload& workload, Backend& backend, RunObserver& observer) {
+    workload_ = workload;
+    generateInputs();
+    consultReference(backend, observer);
+}
+
+void UserData::generateInputs() {
+    generated_.resize(arguments().size());
     for (std::size_t index = 0; index < generated_.size(); ++index) {
-        const JobArgument& argument = job.file->arguments[index];
-        const std::uint64_t seed = job.problem.data.seed + index;
-        if (!argument.isFilled() || job.fileOf(index) != nullptr) {
-            generated_[index] = {};
-            continue;
-        }
-        const std::string recipe = fmt::format("{} {} {} {} {}", nameOf(argument.type), shape_.countOf(index),
-                                               argument.data.text, seed, fmt::join(argument.range, ":"));
-        if (recipe != generated_[index].recipe) {
-            generated_[index] = {};
-            generated_[index] = {
-                recipe, std::make_shared<HostArray>(generate(argument, shape_.countOf(index), seed))};
+        const UserArgument& argument = arguments()[index];
+        Generated& generated = generated_[index];
+        const std::tuple recipe{argument.type, workload_.countOf(index), argument.filling,
+                                workload_.seed + index};
+        if (!argument.isFilled() || workload_.arrays.at(index).values) {
+            generated = {};
+        } else if (!generated.values || generated.recipe != recipe) {
+            generated = {}; // Free the old values before making the new ones.
+            generated = {recipe, std::make_shared<HostArray>(std::apply(generate, recipe))};
         }
     }
 }
@@ -81,10 +82,10 @@ void UserData::switchTo(const Job& job) {
 std::vector<ArrayView> UserData::inputs() const {
     std::vector<ArrayView> views;
     for (std::size_t index = 0; index < generated_.size(); ++index) {
-        if (job_.file->arguments[index].isFilled()) {
-            const HostArray* values =
-                job_.fileOf(index) != nullptr ? job_.fileOf(index) : generated_[index].values.get();
-            views.push_back(values->view().slice(0, shape_.countOf(index)));
+        if (arguments()[index].isFilled()) {
+            const auto& given = workload_.arrays.at(index).values;
+            const auto& values = given ? given : generated_[index].values;
+            views.push_back(values->view().slice(0, workload_.countOf(index)));
         }
     }
     return views;
@@ -92,39 +93,35 @@ std::vector<ArrayView> UserData::inputs() const {
 
 std::vector<std::size_t> UserData::outputArguments() const {
     std::vector<std::size_t> indices;
-    for (std::size_t index = 0; index < job_.file->arguments.size(); ++index) {
-        indices.insert(indices.end(), job_.file->arguments[index].isOutput() ? 1 : 0, index);
+    for (std::size_t index = 0; index < arguments().size(); ++index) {
+        indices.insert(indices.end(), arguments()[index].isOutput() ? 1 : 0, index);
     }
     return indices;
 }
 
 void UserData::consultReference(Backend& backend, RunObserver& observer) {
-    if (!job_.file->reference.isGiven()) {
-        reference_.clear();
-        return referenceKey_.clear();
+    const UserProgram& program = *workload_.program;
+    std::optional<ReferenceKey> key;
+    if (workload_.reference) {
+        key = {program.source.label(), program.buildOptions, arguments(),
+               workload_.arrays,       workload_.seed,       *workload_.reference};
     }
-    const Job job = referenceJobOf(job_);
-    const JobShape shape = shapeOf(job);
-    std::string key =
-        fmt::format("{} {} {} {} {} {} {}", job.source->label(), job.variant, job.file->options.text,
-                    formatParameters(parameterList(job.problem.parameters)), formatExtent(shape.grid),
-                    formatExtent(shape.group), fmt::join(shape.amounts, " "));
-    for (std::size_t index = 0; index < generated_.size(); ++index) {
-        const JobArgument& argument = job.file->arguments[index];
-        key +=
-            fmt::format("\n{} {} {}", nameOf(argument.kind), nameOf(argument.type), generated_[index].recipe);
-    }
-    if (key == referenceKey_ && job.fileArrays == referenceArrays_) {
+    if (key && key == referenceKey_) {
         return;
     }
-    referenceKey_.clear();
+    referenceKey_.reset();
     reference_.clear();
+    if (!key) {
+        return;
+    }
+    Job job{workload_};
+    job.user().launch = key->launch;
     reference_.resize(outputArguments().size());
 
     ReferenceObserver relay(observer);
     Result unused;
     const std::unique_ptr<Trial> trial = backend.prepare(job, unused, relay);
-    trial->loadAll(inputs());
+    trial->load(inputs());
     for (const std::byte poison : {poisonBefore, poisonAfter}) {
         trial->poison(poison);
         {
@@ -143,18 +140,17 @@ void UserData::consultReference(Backend& backend, RunObserver& observer) {
         }
         output.unwritten = countUnwritten(first, output.byPoison.back().view());
         if (output.unwritten == first.size()) {
-            throw InputError(job.file->place(job.file->reference.line),
+            throw InputError(program.place(key->launch.kernel.line),
                              "the reference kernel writes nothing to one of the outputs");
         }
     }
     referenceKey_ = key;
-    referenceArrays_ = job.fileArrays;
 }
 
-void UserData::give(std::byte poison, const Expect& expect) {
-    const std::vector<std::size_t> arguments = outputArguments();
-    for (std::size_t output = 0; output < arguments.size(); ++output) {
-        const HostArray* right = job_.expectOf(arguments[output]);
+void UserData::giveAnswer(std::byte poison, const Expect& expect) {
+    const std::vector<std::size_t> outputs = outputArguments();
+    for (std::size_t output = 0; output < outputs.size(); ++output) {
+        const HostArray* right = workload_.arrays.at(outputs[output]).expected.get();
         if (right == nullptr && !reference_.empty()) {
             const std::vector<HostArray>& both = reference_[output].byPoison;
             right = poison == poisonBefore ? &both.front() : &both.back();
@@ -167,7 +163,7 @@ void UserData::give(std::byte poison, const Expect& expect) {
 
 bool UserData::checksAnything() const {
     return std::ranges::any_of(outputArguments(), [&](std::size_t index) {
-        return !reference_.empty() || job_.expectOf(index) != nullptr;
+        return !reference_.empty() || workload_.arrays.at(index).expected != nullptr;
     });
 }
 
@@ -176,10 +172,10 @@ std::vector<std::string> UserData::warnings() const {
         return {"nothing checks the output: give the job a reference or an expect file"};
     }
     std::vector<std::string> warnings;
-    const std::vector<std::size_t> arguments = outputArguments();
-    for (std::size_t output = 0; output < arguments.size(); ++output) {
-        const std::string name = job_.file->argumentName(arguments[output]);
-        if (job_.expectOf(arguments[output]) != nullptr) {
+    const std::vector<std::size_t> outputs = outputArguments();
+    for (std::size_t output = 0; output < outputs.size(); ++output) {
+        const std::string name = workload_.program->argumentName(outputs[output]);
+        if (workload_.arrays.at(outputs[output]).expected != nullptr) {
             continue;
         }
         if (reference_.empty()) {
@@ -187,7 +183,7 @@ std::vector<std::string> UserData::warnings() const {
         } else if (reference_[output].unwritten > 0) {
             warnings.push_back(fmt::format("the reference leaves {} of the {} elements of {} unwritten; if "
                                            "its grid is too small, give reference_grid",
-                                           reference_[output].unwritten, shape_.countOf(arguments[output]),
+                                           reference_[output].unwritten, workload_.countOf(outputs[output]),
                                            name));
         }
     }

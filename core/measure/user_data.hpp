@@ -1,46 +1,61 @@
 #pragma once
 
-#include "jobs/user_plan.hpp"
 #include "measure/backend.hpp"
-#include "measure/case_data.hpp"
+#include "measure/job_data.hpp"
 
 namespace kernelscope {
 
-/// A job file's inputs and expected outputs, kept for as long as the following jobs can use them.
-class UserData : public Answer {
+/// The inputs and expected outputs of a user's workload, kept for as long as the following jobs can use them.
+class UserData : public JobData {
 public:
-    void switchTo(const Job& job);
-    /// Runs the reference kernel, unless its answer is at hand. Throws as a job does.
-    void consultReference(Backend& backend, RunObserver& observer);
+    /// Makes the inputs, and runs the reference kernel on `backend` unless its answer is at hand. Throws as a
+    /// job does.
+    void switchTo(const UserWorkload& workload, Backend& backend, RunObserver& observer);
 
-    [[nodiscard]] std::vector<ArrayView> inputs() const;
-    void give(std::byte poison, const Expect& expect) override;
-
-    /// Whether any output has something to be compared with.
-    [[nodiscard]] bool checksAnything() const;
-    /// What is not compared.
-    [[nodiscard]] std::vector<std::string> warnings() const;
+    [[nodiscard]] std::vector<ArrayView> inputs() const override;
+    void giveAnswer(std::byte poison, const Expect& expect) override;
+    [[nodiscard]] bool checksAnything() const override;
+    [[nodiscard]] std::vector<std::string> warnings() const override;
+    [[nodiscard]] std::uint64_t bytesMoved(std::span<const std::uint64_t> /*answerBytes*/) const override {
+        return workload_.bytes;
+    }
+    [[nodiscard]] std::optional<std::uint64_t> operations() const override { return workload_.flops; }
 
 private:
     struct Generated {
-        std::string recipe;
+        /// All that the values depend on: type, count, filling and seed.
+        std::tuple<ElementType, std::uint64_t, Filling, std::uint64_t> recipe;
         std::shared_ptr<const HostArray> values;
     };
 
-    /// A reference's output after each of the two poisons. Where it writes nothing, neither may the kernel.
+    /// All that the reference's answer depends on.
+    struct ReferenceKey {
+        std::string sourceLabel;
+        std::string buildOptions;
+        std::vector<UserArgument> arguments;
+        std::vector<ArgumentArrays> arrays;
+        std::uint64_t seed;
+        UserLaunch launch;
+
+        bool operator==(const ReferenceKey&) const = default;
+    };
+
+    /// A reference's output after each of the two poisons. The kernel must not write where the reference does
+    /// not.
     struct ReferenceOutput {
-        std::vector<HostArray> byPoison; ///< One, if both are the same.
+        std::vector<HostArray> byPoison; ///< Only one if both are the same.
         std::uint64_t unwritten = 0;
     };
 
+    void generateInputs();
+    void consultReference(Backend& backend, RunObserver& observer);
     [[nodiscard]] std::vector<std::size_t> outputArguments() const;
+    [[nodiscard]] const std::vector<UserArgument>& arguments() const { return workload_.program->arguments; }
 
-    Job job_;
-    JobShape shape_;
+    UserWorkload workload_;
     std::vector<Generated> generated_; ///< By argument.
-    std::string referenceKey_;
-    std::vector<std::shared_ptr<const HostArray>> referenceArrays_; ///< The files that it ran on.
-    std::vector<ReferenceOutput> reference_;                        ///< By output.
+    std::optional<ReferenceKey> referenceKey_;
+    std::vector<ReferenceOutput> reference_; ///< By output.
 };
 
 } // namespace kernelscope

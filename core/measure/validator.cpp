@@ -38,25 +38,18 @@ std::optional<std::string> strayWrite(Trial& trial, std::size_t buffer, std::uin
     return std::nullopt;
 }
 
-/// The built-in cases have exact answers or bounds of their own. A user's kernel may reorder and fuse.
-Tolerance toleranceOf(const LaunchPlan& plan, const PlannedBuffer& output) {
-    return plan.ownsWholeOutputs
-               ? plan.tolerance.value_or(Tolerance{output.type == ElementType::F64 ? 1e-12 : 1e-5})
-               : Tolerance();
-}
-
-Verdict judge(Trial& trial, Answer& answer, std::byte poison, const DeviceInfo& device) {
+Verdict judge(Trial& trial, JobData& data, std::byte poison, const DeviceInfo& device) {
     const LaunchPlan& plan = trial.plan();
     std::vector<Comparison> comparisons;
     for (const PlannedBuffer& buffer : plan.buffers) {
         if (buffer.isOutput()) {
             const Comparison::Rules rules{plan.depth, !device.hasFloatDenormals,
-                                          plan.isUnordered && comparisons.empty(), toleranceOf(plan, buffer)};
+                                          plan.isUnordered && comparisons.empty(), buffer.tolerance};
             comparisons.emplace_back(buffer, rules, poison, comparisons.empty() ? plan.groupSpan : 0);
         }
     }
     Verdict verdict;
-    answer.give(poison, [&](const Expected& expected) {
+    data.giveAnswer(poison, [&](const Expected& expected) {
         Comparison& comparison = comparisons.at(expected.output);
         const Stopwatch transfer;
         const ArrayView actual =
@@ -89,7 +82,7 @@ ArrayView download(Trial& trial, std::size_t output, std::uint64_t first, std::u
     return {type, trial.read(output, guardBytes + (first * byteSize(type)), count * byteSize(type))};
 }
 
-Verdict validate(Trial& trial, Answer& answer, std::byte poison, const DeviceInfo& device,
+Verdict validate(Trial& trial, JobData& data, std::byte poison, const DeviceInfo& device,
                  RunObserver& observer) {
     trial.poison(poison);
     {
@@ -98,10 +91,11 @@ Verdict validate(Trial& trial, Answer& answer, std::byte poison, const DeviceInf
     }
     observer.firstLaunchEnded();
 
-    Verdict verdict = judge(trial, answer, poison, device);
-    if (verdict.fault && judge(trial, answer, poison, device).fault != verdict.fault) {
-        throw UnsteadyRead("two reads of the same device memory gave different bytes; the driver, the bus or "
-                           "the memory is at fault");
+    Verdict verdict = judge(trial, data, poison, device);
+    if (verdict.fault && judge(trial, data, poison, device).fault != verdict.fault) {
+        throw DeviceFailure(
+            "two reads of the same device memory gave different bytes; the driver, the bus or "
+            "the memory is at fault");
     }
     return verdict;
 }

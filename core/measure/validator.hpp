@@ -1,7 +1,7 @@
 #pragma once
 
 #include "measure/backend.hpp"
-#include "measure/case_data.hpp"
+#include "measure/job_data.hpp"
 
 #include <optional>
 #include <string>
@@ -13,12 +13,6 @@ namespace kernelscope {
 inline constexpr std::byte poisonBefore{0xA5};
 inline constexpr std::byte poisonAfter{0x5A};
 
-/// The fault lies with the way from the device to the host, and not with the kernel.
-class UnsteadyRead : public Error {
-public:
-    using Error::Error;
-};
-
 struct Verdict {
     std::optional<std::string> fault;
     std::vector<std::uint64_t> answerBytes; ///< Of each output's right answer.
@@ -27,8 +21,8 @@ struct Verdict {
 };
 
 /// Runs a trial once and judges all that it wrote. Outputs, scratch and guards start as `poison`, and
-/// whatever is not part of the answer must end as it. Throws UnsteadyRead.
-Verdict validate(Trial& trial, Answer& answer, std::byte poison, const DeviceInfo& device,
+/// whatever is not part of the answer must end as it. Throws DeviceFailure if two reads of the output differ.
+Verdict validate(Trial& trial, JobData& data, std::byte poison, const DeviceInfo& device,
                  RunObserver& observer);
 
 /// At most pieceSize elements of an output. They last until the trial's next read.

@@ -14,36 +14,56 @@ void setExtent(Result::Count& x, Result::Count& y, Result::Count& z, const std::
     }
 }
 
+void describeWorkload(const BuiltInWorkload& workload, Result& row) {
+    const auto& [caseName, type, size, data, parameters] = workload.problem;
+    const auto& [grid, group, wave, items] = workload.dispatch;
+    row.caseName = caseName;
+    row.variant = workload.variant;
+    row.type = type;
+    row.size = size;
+    row.input = data.fileName.empty() ? nameOf(data.kind) : data.fileName;
+    row.seed = data.values ? std::nullopt : std::optional(data.seed);
+    row.parameters = parameterList(parameters);
+    setExtent(row.gridX, row.gridY, row.gridZ, grid);
+    setExtent(row.groupX, row.groupY, row.groupZ, group);
+    row.wave = wave;
+    row.items = items;
+    row.automatic = {workload.variantIsAutomatic, !grid, !group, !wave, !items};
+}
+
+void describeWorkload(const UserWorkload& workload, Result& row) {
+    row.caseName = workload.program->jobName;
+    row.isFromJobFile = true;
+    row.variant = workload.launch.kernel.text;
+    row.type = workload.program->mainType();
+    row.size = workload.size;
+    row.input = workload.program->inputLabel;
+    row.seed = workload.seed;
+    row.parameters = parameterList(workload.launch.parameters);
+    // The dispatch follows from the size and the parameters, so it does not tell one job from another.
+    row.automatic = {.grid = true, .group = true, .wave = true, .items = true};
+}
+
 } // namespace
 
 Result Result::of(const Job& job, const DeviceInfo& device) {
-    const DataSource& data = job.problem.data;
-    Result result;
-    result.version = KERNELSCOPE_VERSION;
-    result.host = device.host;
-    result.platform = device.platform;
-    result.device = device.name;
-    result.driver = device.driver;
-    result.deviceIndex = device.index;
-    result.caseName = job.problem.caseName;
-    result.isFromJobFile = job.file != nullptr;
-    result.variant = job.variant;
-    result.type = job.problem.type;
-    result.size = job.problem.size;
-    result.input = data.fileName.empty() ? nameOf(data.kind) : data.fileName;
-    result.seed = data.values ? std::nullopt : std::optional(data.seed);
-    result.parameters = parameterList(job.problem.parameters);
-    result.source = job.source ? job.source->label() : "";
-    setExtent(result.gridX, result.gridY, result.gridZ, job.dispatch.grid);
-    setExtent(result.groupX, result.groupY, result.groupZ, job.dispatch.group);
-    result.wave = job.dispatch.wave;
-    result.items = job.dispatch.items;
-    result.automatic = {job.variantIsAutomatic, !job.dispatch.grid, !job.dispatch.group, !job.dispatch.wave,
-                        !job.dispatch.items};
-    result.cache = job.method.cache;
-    result.copyBack = job.method.copyBack;
-    result.comment = job.comment;
-    return result;
+    Result row;
+    row.version = KERNELSCOPE_VERSION;
+    row.host = device.host;
+    row.platform = device.platform;
+    row.device = device.name;
+    row.driver = device.driver;
+    row.deviceIndex = device.index;
+    std::visit([&](const auto& workload) { describeWorkload(workload, row); }, job.workload);
+    row.source = job.customSource() != nullptr ? job.customSource()->label() : "";
+    row.cache = job.method.cache;
+    row.copyBack = job.method.copyBack;
+    row.comment = job.comment;
+    return row;
+}
+
+void Result::addNote(const std::string& note) {
+    message += message.empty() || note.empty() ? note : "; " + note;
 }
 
 void Result::setLaunch(const Dispatch& dispatch, std::uint64_t itemsPerStep) {

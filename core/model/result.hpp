@@ -131,6 +131,8 @@ struct Result {
 
     void setLaunch(const Dispatch& dispatch, std::uint64_t itemsPerStep);
 
+    /// Adds a warning or a remark to the message. An empty one changes nothing.
+    void addNote(const std::string& note);
     /// Fills in the times and the throughput.
     void setTiming(Timing measured, Count bytesMoved);
 

@@ -8,6 +8,8 @@ namespace kernelscope {
 struct Interval {
     double low = 0;
     double high = 0;
+
+    bool operator==(const Interval&) const = default;
 };
 
 struct Summary {

@@ -14,12 +14,6 @@ public:
     using Error::Error;
 };
 
-/// OpenCL C did not compile. The message holds the build log.
-class BuildError : public Error {
-public:
-    using Error::Error;
-};
-
 class MissingKernel : public BuildError {
 public:
     using BuildError::BuildError;

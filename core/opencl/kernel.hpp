@@ -1,6 +1,6 @@
 #pragma once
 
-#include "jobs/file/job_file.hpp"
+#include "model/kernel_signature.hpp"
 #include "model/profile.hpp"
 #include "opencl/buffer.hpp"
 

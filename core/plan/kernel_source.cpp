@@ -129,12 +129,4 @@ std::string variantNamedIn(std::string_view text) {
                : "";
 }
 
-std::string sourceWithFirstValues(const CustomSource& source, const std::vector<JobParameter>& parameters) {
-    std::string defines;
-    for (const JobParameter& parameter : parameters) {
-        defines += fmt::format("#define {} {}\n", parameter.name, parameter.values.front());
-    }
-    return defines + expandIncludes(source);
-}
-
 } // namespace kernelscope

@@ -20,9 +20,6 @@ const std::map<std::string_view, std::string_view>& embeddedKernels();
 /// absurd.
 std::string expandIncludes(const CustomSource& source);
 
-/// The same, below a define for each parameter with its first value.
-std::string sourceWithFirstValues(const CustomSource& source, const std::vector<JobParameter>& parameters);
-
 /// A variant's file to edit. Its first line names the variant, and its case's own files are written into it.
 std::string editableSource(std::string_view caseName, const Variant& variant);
 /// "CASE:NAME" if the text begins as editableSource() makes it begin, else empty.

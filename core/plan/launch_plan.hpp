@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/host_array.hpp"
-#include "jobs/file/job_file.hpp"
 #include "model/dispatch.hpp"
+#include "model/user_workload.hpp"
 
 #include <functional>
 #include <string>
@@ -35,7 +35,8 @@ struct PlannedBuffer {
     ElementType type = ElementType::U8;
     std::uint64_t size = 0;
     std::function<HostArray()> makeTable;
-    BufferId original; ///< For InPlace: the Input that it is restored from.
+    BufferId original;   ///< For InPlace: the Input that it is restored from.
+    Tolerance tolerance; ///< For an output of floats: what is allowed on top of the plan's depth.
 
     [[nodiscard]] std::uint64_t bytes() const { return saturatingProduct(size, byteSize(type)); }
     [[nodiscard]] bool isOutput() const { return role == Role::Output || role == Role::InPlace; }
@@ -96,13 +97,10 @@ struct LaunchPlan {
     bool usesNativeWaves = false; ///< The source then has a kernel check_waves, which must pass first.
     bool isTuned = false;         ///< It follows the job's TunedChoice.
     std::string buildOptions;
-    std::uint64_t groupSpan =
-        0; ///< The neighbouring elements of the first output that one group writes, if known.
-
-    // For a job file.
-    bool ownsWholeOutputs =
-        false; ///< The kernel may write all of each output, even where nothing is compared.
-    std::optional<Tolerance> tolerance; ///< Nothing: the default of each output's type.
+    /// How many neighbouring elements of the first output one group writes, or 0 if that is not known.
+    std::uint64_t groupSpan = 0;
+    /// The kernel may write all of each output, even where nothing is compared.
+    bool ownsWholeOutputs = false;
 };
 
 } // namespace kernelscope

@@ -1,7 +1,8 @@
 #include "runs/expansion.hpp"
 
 #include "cases/catalogue.hpp"
-#include "jobs/user_plan.hpp"
+#include "cases/variant_choice.hpp"
+#include "jobs/file/combinations.hpp"
 
 #include <bit>
 
@@ -14,46 +15,6 @@ std::vector<std::optional<T>> orAutomatic(const std::vector<T>& axis) {
                         : std::vector<std::optional<T>>(axis.begin(), axis.end());
 }
 
-/// A name that only some of the chosen cases know applies to those.
-std::vector<std::string> variantsOf(const BuiltInCase& builtInCase, const std::vector<std::string>& wanted) {
-    std::vector<std::string> names;
-    const auto add = [&](const std::string& name) {
-        if (std::ranges::find(names, name) == names.end()) {
-            names.push_back(name);
-        }
-    };
-    for (const std::string& name : wanted.empty() ? std::vector<std::string>{automaticVariant} : wanted) {
-        if (name == automaticVariant) {
-            add(name);
-        }
-        for (const Variant& variant : builtInCase.facts().variants) {
-            if (name == "all" || name == variant.name || name == builtInCase.name() + ':' + variant.name) {
-                add(variant.name);
-            }
-        }
-        if (name == builtInCase.name() + ':' + automaticVariant) {
-            add(automaticVariant);
-        }
-    }
-    return names;
-}
-
-void requireKnownVariants(const Sweep& sweep, const std::vector<std::string>& caseNames) {
-    for (const std::string& name : sweep.variants) {
-        if (std::ranges::all_of(
-                caseNames, [&](const auto& each) { return variantsOf(findCase(each), {name}).empty(); })) {
-            std::string known;
-            for (const std::string& each : caseNames) {
-                known +=
-                    fmt::format("\n  {}: {}", each, fmt::join(variantsOf(findCase(each), {"all"}), ", "));
-            }
-            throw InputError(Option{"--variant"},
-                             "{} is not a variant of the chosen cases; use auto, all, or one of:{}",
-                             excerpt(name), known);
-        }
-    }
-}
-
 /// A problem without its size, and the variants that are to solve it.
 struct Task {
     Problem problem;
@@ -62,7 +23,7 @@ struct Task {
 
 std::vector<Task> tasksOf(const Sweep& sweep) {
     std::vector<Task> tasks;
-    for (const auto& [name, variants] : variantsByCase(sweep)) {
+    for (const auto& [name, variants] : variantsByCase(sweep.cases, sweep.variants)) {
         const BuiltInCase& builtInCase = findCase(name);
         for (const ElementType type :
              sweep.types.empty() ? std::vector{builtInCase.facts().defaultType} : sweep.types) {
@@ -83,84 +44,59 @@ std::vector<std::uint64_t> sizesOf(const Sweep& sweep, const DeviceInfo& device)
         return sweep.sizes;
     }
     if (sweep.jobFile) {
-        const auto array =
-            std::ranges::find_if(sweep.jobArrays, [](const auto& each) { return each != nullptr; });
-        return {array != sweep.jobArrays.end() ? (*array)->size() : MiB};
+        for (const auto& [values, expected] : sweep.jobArrays) {
+            if (values || expected) {
+                return {(values ? values : expected)->size()};
+            }
+        }
+        return {MiB};
     }
     return sweep.fileValues.empty() ? defaultSizes(device)
                                     : std::vector{sweep.fileValues.begin()->second->size()};
 }
 
+Job jobOf(const Sweep& sweep, Workload workload) {
+    return {std::move(workload), sweep.purpose, sweep.method, sweep.comment};
+}
+
 /// Jobs that share an input follow each other, so that the worker makes it once.
-void addJobs(Batch& batch, const Sweep& sweep, const Task& task,
-             const std::vector<DispatchRequest>& dispatches) {
-    const std::string& fastest = findCase(task.problem.caseName).preferredVariants(batch.device).front();
-    Job job{.problem = task.problem,
-            .comment = sweep.comment,
-            .method = sweep.method,
-            .source = sweep.source,
-            .isCheck = sweep.isCheck};
+void addJobs(Batch& batch, const Sweep& sweep, Task task, const std::vector<DispatchRequest>& dispatches) {
     for (const std::uint64_t size : sizesOf(sweep, batch.device)) {
-        job.problem.size = size;
-        if (batch.device.isHost) { // it has one way to solve a problem, and no dispatch
-            job.variant = hostVariant;
-            job.variantIsAutomatic = true;
-            batch.jobs.push_back(job);
+        task.problem.size = size;
+        if (batch.device.isHost) { // It has one way to solve a problem, and no dispatch.
+            batch.jobs.push_back(
+                jobOf(sweep, workloadFor(task.problem, automaticVariant, batch.device, sweep.source)));
             continue;
         }
         for (const std::string& variant : task.variants) {
-            job.variant = variant == automaticVariant ? fastest : variant;
-            // A user's source is written against one variant's arguments, so no other may stand in.
-            job.variantIsAutomatic = variant == automaticVariant && !sweep.source;
+            BuiltInWorkload workload = workloadFor(task.problem, variant, batch.device, sweep.source);
             for (const DispatchRequest& dispatch : dispatches) {
-                job.dispatch = dispatch;
-                batch.jobs.push_back(job);
+                workload.dispatch = dispatch;
+                batch.jobs.push_back(jobOf(sweep, workload));
             }
         }
     }
 }
 
-/// What the arguments are filled with, for the rows' `input`.
-std::string inputsOf(const JobFile& file) {
-    std::vector<std::string> inputs;
-    for (const JobArgument& argument : file.arguments) {
-        const std::string input = argument.file.isGiven() ? argument.file.text : argument.data.text;
-        if (argument.isFilled() && std::ranges::count(inputs, input) == 0) {
-            inputs.push_back(input);
-        }
-    }
-    return inputs.empty() ? "none" : fmt::to_string(fmt::join(inputs, " "));
-}
-
 std::vector<Job> jobsOfJobFile(const Sweep& sweep) {
-    const JobFile& file = *sweep.jobFile;
-    const auto buffer = std::ranges::find_if(
-        file.arguments, [](const JobArgument& each) { return each.isFilled() || each.isOutput(); });
-    Job job{.problem = {file.name,
-                        buffer != file.arguments.end() ? buffer->type : ElementType::F32,
-                        0,
-                        {.seed = sweep.data.seed, .fileName = inputsOf(file)}},
-            .variant = file.kernel.text,
-            .comment = sweep.comment,
-            .method = sweep.method,
-            .source = sweep.source,
-            .isCheck = sweep.isCheck,
-            .file = sweep.jobFile,
-            .fileArrays = sweep.jobArrays};
-    requireFewEnoughJobs(sizesOf(sweep, {}).size() * countCombinations(file.parameters));
+    const std::vector<JobParameter>& parameters = sweep.jobFile->parameters;
+    const std::uint64_t combinations = countCombinations(parameters);
+    requireFewEnoughJobs(sizesOf(sweep, {}).size() * combinations);
+    JobResolver resolver = resolverOf(sweep);
     std::vector<Job> jobs;
     for (const std::uint64_t size : sizesOf(sweep, {})) {
-        job.problem.size = size;
-        for (const Parameters& combination : combinationsOf(file.parameters)) {
-            job.problem.parameters = combination;
-            shapeOf(job); // so that a mistake in the file is found before anything runs
-            jobs.push_back(job);
+        for (std::uint64_t number = 0; number < combinations; ++number) {
+            jobs.push_back(jobOf(sweep, resolver.resolve(size, combinationAt(parameters, number))));
         }
     }
     return jobs;
 }
 
 } // namespace
+
+JobResolver resolverOf(const Sweep& sweep) {
+    return {*sweep.jobFile, *sweep.source, sweep.jobArrays, sweep.data.seed, sweep.purpose};
+}
 
 std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device) {
     // As many four-byte elements as the cache has bytes fill it four times over.
@@ -177,21 +113,6 @@ std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device) {
         sizes.push_back(sizes.back() * 2);
     }
     return sizes;
-}
-
-std::vector<std::pair<std::string, std::vector<std::string>>> variantsByCase(const Sweep& sweep) {
-    const std::vector<std::string> caseNames = sweep.cases.empty() ? defaultCaseNames() : sweep.cases;
-    requireKnownVariants(sweep, caseNames);
-    std::vector<std::pair<std::string, std::vector<std::string>>> chosen;
-    for (const std::string& name : caseNames) {
-        if (auto variants = variantsOf(findCase(name), sweep.variants); !variants.empty()) {
-            chosen.emplace_back(name, std::move(variants));
-        } else if (!sweep.cases.empty()) {
-            chosen.push_back(
-                {name, {automaticVariant}}); // a case that was asked for by name is never dropped
-        }
-    }
-    return chosen;
 }
 
 std::uint64_t countDispatches(const Sweep& sweep) {
@@ -232,7 +153,7 @@ std::uint64_t countJobs(const Sweep& sweep, std::span<const DeviceInfo> devices)
     }
     const std::uint64_t dispatches = countDispatches(sweep);
     std::uint64_t jobs = 0;
-    for (const auto& [name, variants] : variantsByCase(sweep)) {
+    for (const auto& [name, variants] : variantsByCase(sweep.cases, sweep.variants)) {
         for (const DeviceInfo& device : devices) {
             jobs += sizesOf(sweep, device).size() * std::max<std::size_t>(sweep.types.size(), 1) *
                     (device.isHost ? 1 : variants.size() * dispatches);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jobs/file/job_resolver.hpp"
 #include "runs/sweep.hpp"
 
 #include <span>
@@ -14,8 +15,8 @@ std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device);
 /// has, a bad parameter, or more than maxJobs jobs.
 std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> devices);
 
-/// The cases that run, in order, each with the names of its variants or "auto". Throws InputError.
-std::vector<std::pair<std::string, std::vector<std::string>>> variantsByCase(const Sweep& sweep);
+/// For a sweep with a job file, which must outlive the resolver.
+JobResolver resolverOf(const Sweep& sweep);
 
 /// The combinations of grid, group, wave and items.
 std::vector<DispatchRequest> expandDispatches(const Sweep& sweep);

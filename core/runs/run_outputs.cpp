@@ -3,7 +3,6 @@
 #include "analysis/job_key.hpp"
 #include "formats/results_json.hpp"
 #include "runs/chrome_trace.hpp"
-#include "search/t4_results.hpp"
 
 #include <QFileInfo>
 
@@ -13,8 +12,10 @@ namespace kernelscope {
 namespace {
 
 void requireDistinct(const OutputOptions& options) {
+    std::vector paths{options.csv, options.json, options.trace, options.dump};
+    std::ranges::transform(options.reports, std::back_inserter(paths), &ReportFile::path);
     std::set<QString> seen;
-    for (const std::string& path : {options.csv, options.json, options.trace, options.t4, options.dump}) {
+    for (const std::string& path : paths) {
         if (!path.empty() &&
             !seen.insert(QFileInfo(QString::fromStdString(path)).absoluteFilePath()).second) {
             throw InputError("{} is named for two outputs; give each its own file", path);
@@ -32,9 +33,11 @@ RunOutputs::RunOutputs(OutputOptions options, std::vector<Batch>& batches, JobQu
     }
     requireReplaceableJson(options_.json);
     requireReplaceableTrace(options_.trace);
-    requireReplaceable(options_.t4, "timeunit", "a T4 file");
+    for (const ReportFile& report : options_.reports) {
+        requireReplaceable(report.path, report.mark, report.kind);
+    }
     requireReplaceable(options_.dump, "\x93numpy", "a .npy file");
-    if (!(options_.json + options_.trace + options_.t4).empty()) {
+    if (!(options_.json + options_.trace).empty() || !options_.reports.empty()) {
         connect(&queue, &JobQueue::jobFinished, this, &RunOutputs::collect);
     }
     if (!options_.dump.empty()) {
@@ -96,7 +99,9 @@ std::optional<Diagnostic> RunOutputs::finish() {
         }
     };
     save(options_.json, [&] { writeResultsJson(options_.json, results_); });
-    save(options_.t4, [&] { writeFileAtomically(options_.t4, formatT4Results(results_.rows)); });
+    for (const ReportFile& report : options_.reports) {
+        save(report.path, [&] { writeFileAtomically(report.path, report.format(results_.rows)); });
+    }
     save(options_.trace, [&] { writeFileAtomically(options_.trace, formatChromeTrace(results_.rows)); });
     return failure_ ? failure_ : queue_.rejection();
 }

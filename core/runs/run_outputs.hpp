@@ -7,14 +7,22 @@
 
 namespace kernelscope {
 
+/// A further file that is made from all rows when the run has ended.
+struct ReportFile {
+    std::string path;
+    const char* kind; ///< For a message, such as "a T4 file".
+    const char* mark; ///< Text near the start of such a file. Any other file is not replaced.
+    std::function<std::string(const std::deque<Result>& rows)> format;
+};
+
 /// Where a run's results go, besides the screen. An empty path is nowhere.
 struct OutputOptions {
     std::string csv;
     std::string json;
     std::string trace;
-    std::string t4;
     std::string dump;
     bool resumes = false;
+    std::vector<ReportFile> reports;
 };
 
 /// Writes a run's files: the CSV and the dump while it goes on, and the others at its end. A write that fails

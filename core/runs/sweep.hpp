@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/limits.hpp"
+#include "jobs/file/job_file.hpp"
 #include "model/job.hpp"
 
 #include <map>
@@ -26,11 +27,11 @@ struct Sweep {
     std::string comment;
     Method method;
     std::shared_ptr<const CustomSource> source;
-    bool isCheck = false;
+    Purpose purpose = Purpose::Measure;
 
     /// With a job file, only sizes, seed, comment and method apply beside it.
     std::shared_ptr<const JobFile> jobFile;
-    std::vector<std::shared_ptr<const HostArray>> jobArrays;
+    std::vector<ArgumentArrays> jobArrays;
 };
 
 } // namespace kernelscope

@@ -8,7 +8,6 @@
 #include "jobs/file/job_loader.hpp"
 #include "plan/kernel_source.hpp"
 #include "runs/expansion.hpp"
-#include "search/tunings_file.hpp"
 
 #include <cmath>
 #include <filesystem>
@@ -159,6 +158,34 @@ void loadInput(const RunOptions& options, Sweep& sweep) {
     }
 }
 
+void requireOnlyJobOptions(const RunOptions& options) {
+    const std::array applicable{&RunOptions::sizes,    &RunOptions::seed,   &RunOptions::source,
+                                &RunOptions::comment,  &RunOptions::cache,  &RunOptions::samples,
+                                &RunOptions::duration, &RunOptions::timeout};
+    const auto refuse = [](const std::string& flag) {
+        return InputError("{} does not go with a job file, which sets its own data and launch; change the "
+                          "file, or use --set",
+                          Option{flag});
+    };
+    for (const OptionSpec& spec : textOptions()) {
+        if (!(options.*spec.member).empty() && std::ranges::count(applicable, spec.member) == 0) {
+            throw refuse(spec.flag);
+        }
+    }
+    if (!options.parameters.empty()) {
+        throw refuse("--" + options.parameters.begin()->first);
+    }
+}
+
+void loadFilesOfJob(const RunOptions& options, Sweep& sweep) {
+    JobFile job = *sweep.jobFile;
+    sweep.source = std::make_shared<CustomSource>(
+        readSourceOfJob(job, options.jobFile, {options.source, options.sourceText}));
+    sweep.jobArrays = readArraysOfJob(job, options.jobFile);
+    job.options.text = driverOptionsOf(job);
+    sweep.jobFile = std::make_shared<JobFile>(std::move(job));
+}
+
 /// A copy says which variant it was made from, and no other would fit it.
 void chooseVariantOfCopy(Sweep& sweep) {
     const std::string variant = variantNamedIn(sweep.source->text);
@@ -184,7 +211,9 @@ Sweep parseTypedOptions(const RunOptions& options) {
     parseDispatch(options, sweep);
     sweep.method = parseMethod(options);
     if (!options.jobFile.empty()) {
-        sweep.jobFile = std::make_shared<JobFile>(jobFileOf(options));
+        requireOnlyJobOptions(options);
+        sweep.jobFile =
+            std::make_shared<JobFile>(readJobFile({options.jobFile, options.jobText}, options.assignments));
         if (const LocatedText& sizes = sweep.jobFile->sizes;
             sweep.sizes.empty() && !isAutomatic(sizes.text)) {
             sweep.sizes = inContext(sweep.jobFile->place(sizes.line),
@@ -233,7 +262,7 @@ RunOptions withDispatchFileRead(RunOptions options) {
 Sweep buildSweep(const RunOptions& options) {
     Sweep sweep = parseTypedOptions(options.jobFile.empty() ? withDispatchFileRead(options) : options);
     if (sweep.jobFile) {
-        loadJobFiles(options, sweep);
+        loadFilesOfJob(options, sweep);
     } else if (!options.source.empty()) {
         sweep.source = std::make_shared<CustomSource>(readSource(options.source, options.sourceText));
         chooseVariantOfCopy(sweep);
@@ -242,15 +271,6 @@ Sweep buildSweep(const RunOptions& options) {
         loadInput(options, sweep);
     }
     return sweep;
-}
-
-std::vector<Batch> buildBatches(const RunOptions& options, const Sweep& sweep,
-                                std::span<const DeviceInfo> devices) {
-    std::vector<Batch> batches = expandSweep(sweep, devices);
-    if (!options.ignoresTunings) {
-        applyTunings(readTunings(), batches);
-    }
-    return batches;
 }
 
 } // namespace kernelscope

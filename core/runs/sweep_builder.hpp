@@ -20,8 +20,4 @@ Sweep parseTypedOptions(const RunOptions& options);
 /// Replaces a dispatch file by the values in it, except those that other options give.
 RunOptions withDispatchFileRead(RunOptions options);
 
-/// The jobs of a run, with the kept tunings unless the options say otherwise.
-std::vector<Batch> buildBatches(const RunOptions& options, const Sweep& sweep,
-                                std::span<const DeviceInfo> devices);
-
 } // namespace kernelscope

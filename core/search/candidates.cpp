@@ -2,6 +2,7 @@
 
 #include "cases/catalogue.hpp"
 #include "cases/planner.hpp"
+#include "jobs/file/combinations.hpp"
 #include "jobs/user_plan.hpp"
 #include "runs/expansion.hpp"
 
@@ -22,9 +23,9 @@ constexpr std::uint64_t mostUnrolledItems = 128;
 template <typename T>
 using Levels = std::vector<std::optional<T>>;
 
-std::optional<LaunchPlan> tryPlan(const Job& job, const DeviceInfo& device) {
+std::optional<LaunchPlan> tryPlan(const Workload& workload, const DeviceInfo& device) {
     try {
-        return planJob(job, device);
+        return std::visit([&](const auto& each) { return planWorkload(each, device); }, workload);
     } catch (const Unsupported&) {
         return std::nullopt;
     }
@@ -87,18 +88,20 @@ void review(SearchSpace& space, Lattice& lattice, const LaunchPlan& own, bool ch
     double nearest = std::numeric_limits<double>::infinity();
     for (std::size_t index = lattice.first; index < space.candidates.size(); ++index) {
         SearchSpace::Candidate& candidate = space.candidates[index];
-        const auto plan = tryPlan(space.jobOf(index), space.device);
-        const bool hasOurGrid = choseGrids && candidate.dispatch.grid;
+        const auto plan = tryPlan(candidate.workload, space.device);
+        const DispatchRequest& request = std::get<BuiltInWorkload>(candidate.workload).dispatch;
+        const bool hasOurGrid = choseGrids && request.grid;
         if (!plan) {
             candidate.standing = hasOurGrid ? Standing::Redundant : Standing::Refused;
             continue;
         }
         const auto& [grid, group, wave] = plan->dispatch;
-        const bool hasIdleGroups = hasOurGrid && grid.volume() * plan->items > space.job.problem.size;
+        const bool hasIdleGroups =
+            hasOurGrid && grid.volume() * plan->items > space.job.builtIn().problem.size;
         if (hasIdleGroups ||
             !launched.insert({grid.x, grid.y, grid.z, group.x, group.y, group.z, wave, plan->items}).second) {
             candidate.standing = Standing::Redundant;
-        } else if (const double distance = distanceFrom(own, candidate.dispatch); distance < nearest) {
+        } else if (const double distance = distanceFrom(own, request); distance < nearest) {
             nearest = distance;
             lattice.starts = {index};
         }
@@ -109,12 +112,12 @@ void review(SearchSpace& space, Lattice& lattice, const LaunchPlan& own, bool ch
 }
 
 void addLattice(SearchSpace& space, const Sweep& sweep, const std::string& variant) {
-    Job plain = space.job;
-    plain.variant = variant;
-    const auto own = tryPlan(plain, space.device);
+    BuiltInWorkload workload = space.job.builtIn();
+    workload.variant = variant;
+    const auto own = tryPlan(workload, space.device);
     if (!own) { // one row says why
         space.lattices.push_back({{}, space.candidates.size(), {space.candidates.size()}});
-        space.candidates.push_back({.variant = variant, .standing = Standing::Refused});
+        space.candidates.push_back({workload, Standing::Refused});
         return;
     }
     const auto groups = givenOr(sweep.groups, groupLevels(*own, space.device));
@@ -130,7 +133,8 @@ void addLattice(SearchSpace& space, const Sweep& sweep, const std::string& varia
         for (const auto& itemCount : items) {
             for (const auto& wave : waves) {
                 for (const auto& grid : grids) {
-                    space.candidates.push_back({variant, {grid, group, wave, itemCount}});
+                    workload.dispatch = {grid, group, wave, itemCount};
+                    space.candidates.push_back({workload});
                 }
             }
         }
@@ -139,12 +143,18 @@ void addLattice(SearchSpace& space, const Sweep& sweep, const std::string& varia
     space.lattices.push_back(lattice);
 }
 
+bool hasVariant(const SearchSpace& space, const std::string& variant) {
+    return std::ranges::any_of(space.lattices, [&](const Lattice& lattice) {
+        return std::get<BuiltInWorkload>(space.candidates[lattice.first].workload).variant == variant;
+    });
+}
+
 std::optional<std::size_t> standardOf(const SearchSpace& space) {
-    Job job = space.job;
-    job.variantIsAutomatic = !job.source;
-    const auto standard = tryPlan(job, space.device);
+    BuiltInWorkload automatic = space.job.builtIn();
+    automatic.variantIsAutomatic = !automatic.source;
+    const auto standard = tryPlan(automatic, space.device);
     for (const Lattice& lattice : space.lattices) {
-        const auto plan = tryPlan(space.jobOf(lattice.starts.front()), space.device);
+        const auto plan = tryPlan(space.candidates[lattice.starts.front()].workload, space.device);
         if (standard && plan &&
             std::tie(plan->variant, plan->dispatch, plan->items) ==
                 std::tie(standard->variant, standard->dispatch, standard->items)) {
@@ -165,18 +175,17 @@ std::vector<Job> jobsWithoutDispatch(Sweep sweep, const DeviceInfo& device) {
 }
 
 /// A job file's parameters are the axes. Nothing is known of a good shape, so the starts are spread out.
-SearchSpace spaceOfJobFile(const DeviceInfo& device, std::span<const Job> jobs) {
-    SearchSpace space{device, jobs.front()};
+SearchSpace spaceOfJobFile(const JobFile& file, const DeviceInfo& device, std::span<const Job> jobs) {
+    SearchSpace space{.device = device, .job = jobs.front(), .parameters = file.parameters};
     Lattice lattice;
-    for (const JobParameter& parameter : space.job.file->parameters) {
+    for (const JobParameter& parameter : file.parameters) {
         lattice.axes.push_back({parameter.values.size(), parseNumber(parameter.values.front()).has_value()});
     }
     std::vector<std::size_t> viable;
     for (const Job& job : jobs) {
-        const bool isViable = tryPlan(job, device).has_value();
+        const bool isViable = tryPlan(job.workload, device).has_value();
         viable.insert(viable.end(), isViable ? 1 : 0, space.candidates.size());
-        space.candidates.push_back(
-            {job.variant, {}, job.problem.parameters, isViable ? Standing::Viable : Standing::Refused});
+        space.candidates.push_back({job.workload, isViable ? Standing::Viable : Standing::Refused});
     }
     std::ranges::sort(viable, {}, [](std::size_t candidate) { return scramble(candidate + 1); });
     viable.resize(static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(viable.size())))));
@@ -185,11 +194,11 @@ SearchSpace spaceOfJobFile(const DeviceInfo& device, std::span<const Job> jobs) 
     return space;
 }
 
-void addSpacesOfJobFile(const DeviceInfo& device, std::span<const Job> jobs,
+void addSpacesOfJobFile(const JobFile& file, const DeviceInfo& device, std::span<const Job> jobs,
                         std::vector<SearchSpace>& spaces) {
-    const std::size_t combinations = countCombinations(jobs.front().file->parameters);
+    const std::size_t combinations = countCombinations(file.parameters);
     for (; !jobs.empty(); jobs = jobs.subspan(combinations)) {
-        spaces.push_back(spaceOfJobFile(device, jobs.first(combinations)));
+        spaces.push_back(spaceOfJobFile(file, device, jobs.first(combinations)));
     }
 }
 
@@ -204,21 +213,21 @@ std::vector<SearchSpace> searchSpacesOf(const Sweep& sweep, std::span<const Devi
                 "the host baseline has no variants and no dispatch to tune; choose an OpenCL device");
         }
         if (sweep.jobFile) {
-            addSpacesOfJobFile(device, jobsWithoutDispatch(sweep, device), spaces);
+            addSpacesOfJobFile(*sweep.jobFile, device, jobsWithoutDispatch(sweep, device), spaces);
             continue;
         }
         for (const Job& job : jobsWithoutDispatch(sweep, device)) {
+            const BuiltInWorkload& workload = job.builtIn();
             if (spaces.empty() || !spaces.back().device.isSameAs(device) ||
-                spaces.back().job.problem != job.problem) {
+                spaces.back().job.builtIn().problem != workload.problem) {
                 spaces.push_back({device, job});
-                spaces.back().job.variantIsAutomatic = false;
+                spaces.back().job.builtIn().variantIsAutomatic = false;
             }
             SearchSpace& space = spaces.back();
             candidates -= space.candidates.size();
-            for (const Variant& variant : findCase(job.problem.caseName).facts().variants) {
-                if ((job.variantIsAutomatic || variant.name == job.variant) &&
-                    std::ranges::count(space.candidates, variant.name, &SearchSpace::Candidate::variant) ==
-                        0) {
+            for (const Variant& variant : findCase(workload.problem.caseName).facts().variants) {
+                if ((workload.variantIsAutomatic || variant.name == workload.variant) &&
+                    !hasVariant(space, variant.name)) {
                     addLattice(space, sweep, variant.name);
                 }
             }

@@ -38,13 +38,15 @@ std::string KeptTuning::describe() const {
 void applyTunings(std::span<const KeptTuning> tunings, std::span<Batch> batches) {
     for (Batch& batch : batches) {
         for (Job& job : batch.jobs) {
-            if (tunings.empty() || !job.variantIsAutomatic || job.dispatch != DispatchRequest()) {
+            if (tunings.empty() || !job.isBuiltIn() || !job.builtIn().variantIsAutomatic ||
+                job.builtIn().dispatch != DispatchRequest()) {
                 continue;
             }
             if (const KeptTuning* tuning = nearestTuning(tunings, Result::of(job, batch.device))) {
-                job.tuned = {tuning->variant, tuning->dispatch,
-                             fmt::format("auto uses the tuning for {} elements that was kept on {:.10}",
-                                         formatCount(tuning->size), tuning->timestamp)};
+                job.builtIn().tuned = {
+                    tuning->variant, tuning->dispatch,
+                    fmt::format("auto uses the tuning for {} elements that was kept on {:.10}",
+                                formatCount(tuning->size), tuning->timestamp)};
             }
         }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jobs/file/job_file.hpp"
 #include "model/job.hpp"
 
 #include <vector>
@@ -35,9 +36,7 @@ struct SearchSpace {
     };
 
     struct Candidate {
-        std::string variant;
-        DispatchRequest dispatch;
-        Parameters parameters; ///< Those of a job file.
+        Workload workload;
         Standing standing = Standing::Viable;
     };
 
@@ -45,15 +44,12 @@ struct SearchSpace {
     Job job; ///< What all candidates share.
     std::vector<Candidate> candidates;
     std::vector<Lattice> lattices;
-    std::optional<std::size_t> standard; ///< The candidate that `auto` would run.
+    std::optional<std::size_t> standard;  ///< The candidate that `auto` would run.
+    std::vector<JobParameter> parameters; ///< A job file's, which are the axes of its lattice.
 
     [[nodiscard]] Job jobOf(std::size_t candidate) const {
         Job one = job;
-        one.variant = candidates.at(candidate).variant;
-        one.dispatch = candidates[candidate].dispatch;
-        for (const auto& [name, value] : candidates[candidate].parameters) {
-            one.problem.parameters[name] = value;
-        }
+        one.workload = candidates.at(candidate).workload;
         return one;
     }
 

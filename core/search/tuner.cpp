@@ -35,10 +35,11 @@ Result pooled(const std::vector<Result>& rows) {
     return row;
 }
 
-std::vector<std::string> edgesOf(const Job& job) {
+std::vector<std::string> edgesOf(const SearchSpace& space, std::size_t winner) {
     std::vector<std::string> names;
-    for (const JobParameter& parameter : job.file ? job.file->parameters : std::vector<JobParameter>()) {
-        const std::string& best = job.problem.parameters.at(parameter.name);
+    for (const JobParameter& parameter : space.parameters) {
+        const std::string& best =
+            std::get<UserWorkload>(space.candidates[winner].workload).launch.parameters.at(parameter.name);
         const bool isFirst = best == parameter.values.front() && parseNumber(best) > 1;
         if (parameter.values.size() > 2 && parseNumber(best) &&
             (isFirst || best == parameter.values.back())) {
@@ -46,6 +47,12 @@ std::vector<std::string> edgesOf(const Job& job) {
         }
     }
     return names;
+}
+
+std::string problemOf(const SearchSpace& space) {
+    const Result row = Result::of(space.job, space.device);
+    return fmt::format("{} {} {} on {}", row.caseName, nameOf(row.type), formatCount(row.size),
+                       space.device.label());
 }
 
 std::string shapeOf(const Result& row) {
@@ -57,10 +64,7 @@ std::string shapeOf(const Result& row) {
 
 Tuner::Tuner(const SearchSpace& space, bool isExhaustive)
     : space_(space), isExhaustive_(isExhaustive), search_(space, isExhaustive),
-      outcome_{.problem =
-                   fmt::format("{} {} {} on {}", space.job.problem.caseName, nameOf(space.job.problem.type),
-                               formatCount(space.job.problem.size), space.device.label()),
-               .viableCount = space.viableCount()} {}
+      outcome_{.problem = problemOf(space), .viableCount = space.viableCount()} {}
 
 std::size_t Tuner::remainingJobs() const {
     return isInFinal_ ? turns_.size() : search_.queued() + (mostFinalists * rounds);
@@ -138,7 +142,7 @@ std::vector<Result> Tuner::judgeFinal() {
     const double winnersWorstUs = medianOf(std::ranges::max(best.rounds, {}, medianOf));
     winner->tuning = TuningRole::Winner;
     outcome_.winner = *winner;
-    outcome_.edges = edgesOf(space_.jobOf(best.candidate));
+    outcome_.edges = edgesOf(space_, best.candidate);
     for (std::size_t index = 0; index < rows.size(); ++index) {
         Result& row = rows[index];
         const double bestRoundUs = medianOf(std::ranges::min(finalists_[index].rounds, {}, medianOf));

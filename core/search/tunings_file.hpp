@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runs/run_options.hpp"
+#include "runs/sweep.hpp"
 #include "search/kept_tuning.hpp"
 
 #include <QIODevice>
@@ -15,5 +17,9 @@ std::vector<KeptTuning> readTunings(QIODevice& file);
 /// Replaces the tuning of the same device, problem and size, if there is one.
 void keepTuning(const KeptTuning& tuning);
 void forgetTunings(std::span<const KeptTuning> forgotten);
+
+/// The jobs of a run, with the kept tunings unless the options say otherwise.
+std::vector<Batch> expandWithTunings(const RunOptions& options, const Sweep& sweep,
+                                     std::span<const DeviceInfo> devices);
 
 } // namespace kernelscope

@@ -86,7 +86,7 @@ void MachineQueue::sendNextRequest() {
     }
     Request request = nextPieceOrRun();
     if (auto* run = std::get_if<request::Run>(&request)) {
-        isMeasuringRates_ = run->wantsRatesFirst = !run_ && !job_.isCheck && !job_.isTrace;
+        isMeasuringRates_ = run->wantsRatesFirst = !run_ && job_.purpose == Purpose::Measure;
     }
     worker_->send(request);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/kernel_signature.hpp"
 #include "model/pass.hpp"
 #include "model/result.hpp"
 
@@ -24,11 +25,14 @@ struct ArrayPiece {
     [[nodiscard]] ArrayView view() const;
 };
 
-/// The places of a job's arrays: the problem's values, and then those of a job file.
+/// The places of a job's arrays, which travel apart from it.
 inline std::vector<std::shared_ptr<const HostArray>*> arraysOf(Job& job) {
-    std::vector<std::shared_ptr<const HostArray>*> arrays{&job.problem.data.values};
-    for (auto& array : job.fileArrays) {
-        arrays.push_back(&array);
+    if (job.isBuiltIn()) {
+        return {&job.builtIn().problem.data.values};
+    }
+    std::vector<std::shared_ptr<const HostArray>*> arrays;
+    for (ArgumentArrays& argument : job.user().arrays) {
+        arrays.insert(arrays.end(), {&argument.values, &argument.expected});
     }
     return arrays;
 }

@@ -43,7 +43,11 @@ void fields(auto& io, reply::Finished& v) { io(v.row); }
 void fields(auto& io, reply::Fatal& v) { io(v.status, v.message); }
 void fields(auto& io, LocatedText& v) { io(v.text, v.line); }
 void fields(auto& io, Tolerance& v) { io(v.relative, v.absolute); }
-void fields(auto& io, JobParameter& v) { io(v.name, v.values, v.declared); }
+void fields(auto& io, Interval& v) { io(v.low, v.high); }
+void fields(auto& io, Filling& v) { io(v.kind, v.range); }
+void fields(auto& io, UserArgument& v) { io(v.name, v.kind, v.type, v.line, v.filling); }
+void fields(auto& io, ArgumentValue& v) { io(v.count, v.scalar); }
+void fields(auto& io, Job& v) { io(v.workload, v.purpose, v.method, v.comment, v.returnsOutput); }
 void fields(auto& io, KernelSignature::Parameter& v) { io(v.name, v.typeName, v.space, v.isConst); }
 void fields(auto& io, KernelSignature& v) { io(v.name, v.parameters); }
 void fields(auto& io, request::ListKernels& v) { io(v.source, v.options); }
@@ -58,13 +62,25 @@ void fields(auto& io, reply::Relayed& v) { io(v.connection, v.bytes); }
 void fields(auto& io, reply::ConnectionEnded& v) { io(v.connection, v.status, v.cause); }
 // clang-format on
 
-void fields(auto& io, JobArgument& v) {
-    io(v.name, v.kind, v.type, v.amount, v.data, v.file, v.expect, v.range, v.connection);
+void fields(auto& io, BuiltInWorkload& v) {
+    io(v.problem, v.variant, v.variantIsAutomatic, v.dispatch, v.tuned, v.source);
 }
 
-void fields(auto& io, JobFile& v) {
-    io(v.name, v.source, v.kernel, v.options, v.sizes, v.grid, v.group, v.bytes, v.flops, v.constraints,
-       v.parameters, v.arguments, v.reference, v.referenceGrid, v.referenceGroup, v.tolerance);
+void fields(auto& io, UserProgram& v) {
+    io(v.jobName, v.source, v.buildOptions, v.arguments, v.tolerance, v.inputLabel, v.statesFlops);
+}
+
+void fields(auto& io, UserLaunch& v) {
+    io(v.kernel, v.parameters, v.grid, v.group, v.dispatchLine, v.arguments);
+}
+
+void fields(auto& io, UserWorkload& v) {
+    io(v.program, v.size, v.seed, v.launch, v.refusal, v.bytes, v.flops, v.reference);
+}
+
+template <typename T, std::size_t Size>
+void fields(auto& io, std::array<T, Size>& values) {
+    std::ranges::for_each(values, std::ref(io));
 }
 
 void fields(auto& io, MismatchMap& v) {
@@ -80,11 +96,6 @@ void fields(auto& io, DeviceRates& v) {
     for (const RateSpec& spec : rateSpecs()) {
         io(v.*spec.member);
     }
-}
-
-void fields(auto& io, Job& v) {
-    io(v.problem, v.variant, v.variantIsAutomatic, v.dispatch, v.tuned, v.comment, v.method, v.source,
-       v.returnsOutput, v.isTrace, v.isCheck, v.file);
 }
 
 void fields(auto& io, DeviceInfo& v) {
@@ -134,6 +145,12 @@ private:
     void write(std::shared_ptr<const T>& shared) {
         std::optional<T> copy = shared ? std::optional(*shared) : std::nullopt;
         write(copy);
+    }
+
+    template <typename... Kinds>
+    void write(std::variant<Kinds...>& value) {
+        stream_ << quint64{value.index()};
+        std::visit(*this, value);
     }
 
     void write(Parameters& parameters) {
@@ -196,6 +213,14 @@ private:
         shared = take<bool>() ? std::make_shared<const T>(take<T>()) : nullptr;
     }
 
+    template <typename... Kinds>
+    void read(std::variant<Kinds...>& value) {
+        const auto kind = take<quint64>();
+        require(kind < sizeof...(Kinds));
+        quint64 each = 0;
+        ((each++ == kind ? (*this)(value.template emplace<Kinds>()) : void()), ...);
+    }
+
     void read(Parameters& parameters) {
         for (auto count = take<quint64>(); count > 0; --count) {
             const auto name = take<std::string>();
@@ -210,7 +235,7 @@ private:
         } else if constexpr (!std::is_empty_v<T>) {
             fields(*this, value);
         }
-        if constexpr (std::is_enum_v<T>) {
+        if constexpr (std::is_enum_v<T> && !std::is_same_v<T, std::byte>) {
             require(static_cast<std::size_t>(value) < EnumNames<T>::names.size());
         }
     }
@@ -222,23 +247,11 @@ template <typename Message>
 QByteArray encode(Message message) {
     QByteArray body;
     Writer writer(body);
-    std::uint64_t kind = message.index();
-    std::visit([&](auto& alternative) { writer(kind, alternative); }, message);
+    writer(message);
     body += '\n'; // srun holds output back until a line ends
     QByteArray frame(lengthBytes, '\0');
     qToBigEndian(static_cast<std::uint32_t>(body.size()), frame.data());
     return frame + body;
-}
-
-template <typename Message, std::size_t Kind = 0>
-Message decode(Reader& reader, std::uint64_t kind) {
-    if constexpr (Kind + 1 < std::variant_size_v<Message>) {
-        if (kind != Kind) {
-            return decode<Message, Kind + 1>(reader, kind);
-        }
-    }
-    Reader::require(kind == Kind);
-    return reader.take<std::variant_alternative_t<Kind, Message>>();
 }
 
 } // namespace
@@ -272,7 +285,7 @@ std::optional<Message> FrameReader::next() {
     }
     Reader reader(pending_.sliced(lengthBytes, length));
     pending_.remove(0, lengthBytes + length);
-    return decode<Message>(reader, reader.take<std::uint64_t>());
+    return reader.take<Message>();
 }
 
 std::optional<Request> FrameReader::nextRequest() {

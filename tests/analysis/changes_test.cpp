@@ -110,7 +110,7 @@ private slots:
 
     void resumingKnowsAGridThatWasRounded() {
         Job job = quickJob("scan", "auto", ElementType::I32, 10);
-        job.dispatch.grid = Extent{1000, 0, 0};
+        job.builtIn().dispatch.grid = Extent{1000, 0, 0};
         Result row = Result::of(job, describedGpu());
         row.setLaunch({{960}, {64}, 32}, 4);
         row.variant = std::string("chosen");

@@ -65,7 +65,7 @@ public:
     [[nodiscard]] bool usesHostClock() const override { return true; }
 
     std::unique_ptr<Trial> prepare(const Job& job, Result& /*row*/, RunObserver& /*observer*/) override {
-        const Problem& problem = job.problem;
+        const Problem& problem = job.builtIn().problem;
         const BuiltInCase& builtInCase = findCase(problem.caseName);
         if (problem.caseName == "histogram" || problem.type != builtInCase.facts().defaultType) {
             throw Unsupported("not benchmarked");

@@ -1,4 +1,5 @@
 #include "contest.hpp"
+#include "measure/case_data.hpp"
 
 #include "cases/catalogue.hpp"
 #include "measure/sampling.hpp"
@@ -16,8 +17,8 @@ struct Entry {
     std::vector<double> samples;
     std::uint64_t answerBytes = 0;
 
-    void check(Workload& workload, std::byte poison, RunObserver& observer) {
-        const Verdict verdict = validate(*trial, workload, poison, contender->backend->info(), observer);
+    void check(JobData& data, std::byte poison, RunObserver& observer) {
+        const Verdict verdict = validate(*trial, data, poison, contender->backend->info(), observer);
         answerBytes = verdict.answerBytes.front();
         if (verdict.fault) {
             row.fail(Status::Mismatch, *verdict.fault);
@@ -30,16 +31,16 @@ struct Entry {
 
 std::vector<Result> holdContest(const Job& job, std::span<const Contender> contenders, std::uint64_t rounds) {
     RunObserver nobody;
-    Workload workload;
-    workload.switchTo(job.problem);
+    CaseData data;
+    data.switchTo(job.builtIn().problem);
 
     std::vector<Entry> entries;
     for (const Contender& contender : contenders) {
         Entry& entry = entries.emplace_back(Entry{&contender, Result::of(job, contender.backend->info())});
         try {
             entry.trial = contender.backend->prepare(job, entry.row, nobody);
-            entry.trial->load(workload.input());
-            entry.check(workload, poisonBefore, nobody);
+            entry.trial->load(data.inputs());
+            entry.check(data, poisonBefore, nobody);
         } catch (const Unsupported& reason) {
             entry.row.fail(Status::Unsupported, reason.what());
             entry.trial.reset();
@@ -59,11 +60,11 @@ std::vector<Result> holdContest(const Job& job, std::span<const Contender> conte
     std::vector<Result> rows;
     for (Entry& entry : entries) {
         if (entry.trial) {
-            entry.row.setTiming({entry.samples},
-                                findCase(job.problem.caseName).bytesMoved(job.problem, entry.answerBytes));
+            entry.row.setTiming({entry.samples}, findCase(job.builtIn().problem.caseName)
+                                                     .bytesMoved(job.builtIn().problem, entry.answerBytes));
             entry.row.clock = entry.contender->backend->usesHostClock() ? Clock::Host : Clock::Device;
             entry.row.status = Status::Passed;
-            entry.check(workload, poisonAfter, nobody);
+            entry.check(data, poisonAfter, nobody);
         }
         rows.push_back(entry.row);
     }

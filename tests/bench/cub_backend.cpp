@@ -28,7 +28,8 @@ public:
 
     [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
 
-    std::optional<double> load(ArrayView input) override {
+    std::optional<double> load(std::span<const ArrayView> inputs) override {
+        const ArrayView input = inputs.front();
         cuda::copy(input_.get(), input.bytes.data(), input.bytes.size());
         return std::nullopt;
     }
@@ -72,7 +73,8 @@ public:
     [[nodiscard]] bool usesHostClock() const override { return false; }
 
     std::unique_ptr<Trial> prepare(const Job& job, Result& /*row*/, RunObserver& /*observer*/) override {
-        return std::make_unique<CubTrial>(job.problem, std::span(eviction_.get(), evictionBytes(info_)));
+        return std::make_unique<CubTrial>(job.builtIn().problem,
+                                          std::span(eviction_.get(), evictionBytes(info_)));
     }
 
 private:

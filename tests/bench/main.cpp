@@ -25,12 +25,10 @@ struct Scenario {
     [[nodiscard]] Job job() const {
         const BuiltInCase& builtInCase = findCase(caseName);
         const ElementType chosen = type.value_or(builtInCase.facts().defaultType);
-        return {.problem = {caseName,
-                            chosen,
-                            size,
-                            {data},
-                            builtInCase.resolveParameters(parameters, chosen, {data})},
-                .variantIsAutomatic = true};
+        return {BuiltInWorkload{
+            .problem =
+                {caseName, chosen, size, {data}, builtInCase.resolveParameters(parameters, chosen, {data})},
+            .variantIsAutomatic = true}};
     }
 };
 
@@ -106,8 +104,9 @@ bool printTable(const std::vector<Scenario>& scenarios, const std::vector<Conten
     bool isRight = true;
     for (const Scenario& scenario : scenarios) {
         const Job job = scenario.job();
-        const std::string title = fmt::format("{} {}{}{}", scenario.caseName, nameOf(job.problem.type),
-                                              scenario.note.empty() ? "" : ", ", scenario.note);
+        const std::string title =
+            fmt::format("{} {}{}{}", scenario.caseName, nameOf(job.builtIn().problem.type),
+                        scenario.note.empty() ? "" : ", ", scenario.note);
         if (fmt::format("{} {}", title, formatCount(scenario.size)).find(options.only) == std::string::npos) {
             continue;
         }

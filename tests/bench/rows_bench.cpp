@@ -19,14 +19,15 @@ using namespace kernelscope;
 void writeRows(const std::string& path, bool isSweep) {
     ResultsFile results;
     for (std::uint64_t index = 0; index < 100'000; ++index) {
-        Job job{.problem = {"scan", ElementType::I32, isSweep ? MiB : KiB + (index / 5)},
-                .variant = fmt::format("variant-{}", isSweep ? 0 : index % 5)};
+        Job job{BuiltInWorkload{.problem = {"scan", ElementType::I32, isSweep ? MiB : KiB + (index / 5)},
+                                .variant = fmt::format("variant-{}", isSweep ? 0 : index % 5)}};
         if (isSweep) {
-            job.dispatch = {.group = Extent{1 + (index % 400)}, .items = 1 + (index / 400)};
+            job.builtIn().dispatch = {.group = Extent{1 + (index % 400)}, .items = 1 + (index / 400)};
         }
         Result row = Result::of(
             job, {.name = "A device with a long name", .platform = "A platform", .driver = "580.178.04"});
-        row.setLaunch({{MiB}, job.dispatch.group.value_or(Extent{256}), 32}, job.dispatch.items.value_or(4));
+        row.setLaunch({{MiB}, job.builtIn().dispatch.group.value_or(Extent{256}), 32},
+                      job.builtIn().dispatch.items.value_or(4));
         Timing timing{std::vector<double>(10), {{"scan", 0, 50}}};
         std::ranges::generate(timing.samplesUs, [&, sample = 0U]() mutable {
             return 50 + (static_cast<double>(scramble((index * 10) + sample++) % 9999) / 1000);

@@ -1,5 +1,4 @@
 #include "cases/catalogue.hpp"
-#include "cases/planner.hpp"
 #include "runs/expansion.hpp"
 #include "support/support.hpp"
 
@@ -11,7 +10,7 @@ namespace {
 LaunchPlan planned(const std::string& caseName, const char* variant, const DispatchRequest& request,
                    const DeviceInfo& device = describedGpu()) {
     Job job = quickJob(caseName, variant, ElementType::I32, 1'000'000);
-    job.dispatch = request;
+    job.builtIn().dispatch = request;
     return planJob(job, device);
 }
 
@@ -79,8 +78,8 @@ private slots:
         const std::vector<Batch> batches = expandSweep(sweep, devices);
         QCOMPARE(batches.size(), 2U);
         QCOMPARE(batches[0].jobs.size(), (1U + 2U) * 2 * 2);
-        QVERIFY(batches[0].jobs.front().variantIsAutomatic);
-        QCOMPARE(batches[0].jobs.back().variant, "local");
+        QVERIFY(batches[0].jobs.front().builtIn().variantIsAutomatic);
+        QCOMPARE(batches[0].jobs.back().builtIn().variant, "local");
 
         VERIFY_CONTAINS(thrownBy([&] { expandSweep({.variants = {"fast"}}, devices); }),
                         "histogram: global, local");

@@ -13,7 +13,9 @@ template <typename Out, typename In>
 std::vector<Out> answer(const char* caseName, const std::vector<In>& input, const Parameters& given = {},
                         std::size_t output = 0) {
     const Problem problem =
-        quickJob(caseName, "auto", elementTypeOf<In>(), input.size(), given, arrayOf(input)).problem;
+        quickJob(caseName, "auto", elementTypeOf<In>(), input.size(), given, arrayOf(input))
+            .builtIn()
+            .problem;
     std::vector<Out> all;
     findCase(caseName).reference(problem, ArrayView::of<In>(input), [&](const Expected& piece) {
         if (piece.output == output && piece.values.type == elementTypeOf<Out>()) {

@@ -15,7 +15,7 @@ namespace {
 Job jobWithFaults(const std::string& faults) {
     Job job = quickJob("halve", "coalesced", ElementType::I32, 50'000);
     job.method = {.samples = 3, .copyBack = true};
-    job.source =
+    job.builtIn().source =
         sourceOf("faulty.cl", fmt::format("// faults: {}\n#include \"elementwise/coalesced.cl\"", faults));
     return job;
 }
@@ -177,7 +177,7 @@ private slots:
             jobs.push_back(quickJob(name, "auto", ElementType::I32, 10'007));
         }
         jobs.push_back(quickJob("square", "coalesced", ElementType::I32, 100));
-        jobs.back().dispatch.group = Extent{16};
+        jobs.back().builtIn().dispatch.group = Extent{16};
         // As a GPU, whose variants want large groups.
         std::vector<Result> rows =
             runJobs(deviceWith(std::string("type0=4|") + QTest::currentDataTag()), jobs);

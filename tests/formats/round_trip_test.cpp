@@ -145,10 +145,7 @@ private slots:
             job.tolerance = Tolerance{anyFigure(), anyFigure()};
             job.parameters = {
                 {"TILE", {fmt::to_string(*rc::gen::arbitrary<std::int64_t>()), "0.50f", "007"}}};
-            job.arguments = {{.name = anyValue().text,
-                              .kind = anyOf<ArgumentKind>(),
-                              .type = anyOf<ElementType>(),
-                              .amount = anyValue()}};
+            job.arguments = {{{anyValue().text, anyOf<ArgumentKind>(), anyOf<ElementType>()}, anyValue()}};
             const JobFile back = parseJobFile(formatJobFile(job), "j.toml");
             RC_ASSERT(formatJobFile(back) == formatJobFile(job));
             RC_ASSERT(back.source.text == job.source.text &&

@@ -6,7 +6,6 @@
 #include "analysis/sample_review.hpp"
 #include "analysis/series.hpp"
 #include "analysis/sweep_grid.hpp"
-#include "cases/planner.hpp"
 #include "classroom/conclusions.hpp"
 #include "classroom/material.hpp"
 #include "formats/data_file.hpp"
@@ -96,7 +95,7 @@ void dispatchFile(const std::string& bytes) {
                 file.dispatch);
     dispatchWarnings(DispatchRequest::of(file.dispatch), nullptr);
     Job job = quickJob("reduce", "auto", ElementType::I32, 1000);
-    job.dispatch = DispatchRequest::of(file.dispatch);
+    job.builtIn().dispatch = DispatchRequest::of(file.dispatch);
     planJob(job, describedGpu());
 }
 
@@ -146,12 +145,10 @@ void jsonFile(const std::string& bytes) {
 void jobFile(const std::string& bytes) {
     Sweep sweep = parseTypedOptions({.jobFile = "job.toml", .jobText = asText(bytes)});
     sweep.source = sourceOf("job.cl", "");
-    sweep.jobArrays.resize(2 * sweep.jobFile->arguments.size());
-    for (std::size_t index = 0; index < sweep.jobArrays.size(); ++index) {
-        const JobArgument& argument = sweep.jobFile->arguments[index / 2];
-        if ((index % 2 == 0 ? argument.file : argument.expect).isGiven()) {
-            sweep.jobArrays[index] = randomValues(argument.type, 16, 1);
-        }
+    for (const JobArgument& argument : sweep.jobFile->arguments) {
+        const auto values = randomValues(argument.type, 16, 1);
+        sweep.jobArrays.push_back(
+            {argument.file.isGiven() ? values : nullptr, argument.expect.isGiven() ? values : nullptr});
     }
     parseJobFile(formatJobFile(*sweep.jobFile), "job.toml");
     planJobs(sweep);

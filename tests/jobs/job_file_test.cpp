@@ -1,11 +1,9 @@
 // Job files from text to plan, without a device.
 
 #include "analysis/build_errors.hpp"
-#include "cases/planner.hpp"
 #include "formats/source_file.hpp"
 #include "inspect/check_jobs.hpp"
 #include "jobs/file/job_toml.hpp"
-#include "jobs/user_plan.hpp"
 #include "plan/kernel_source.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
@@ -43,7 +41,7 @@ private slots:
         const LaunchPlan plan = planJob(jobs.at(1), describedGpu());
         QVERIFY(plan.source.starts_with("#define GROUP 64\n#define UNROLL 3\n"));
         QCOMPARE(plan.dispatch.grid.x, 384U);
-        QCOMPARE(shapeOf(jobs[1]).bytes, 8000U);
+        QCOMPARE(jobs[1].user().bytes, 8000U);
         VERIFY_CONTAINS(thrownBy<Unsupported>([&] { planJob(jobs.at(3), describedGpu()); }),
                         "line 5: it breaks the constraint");
         QCOMPARE(jobsOf(sound, {.assignments = {"GROUP=8..32"}}).size(), 6U);
@@ -100,17 +98,17 @@ private slots:
     void theReferenceTakesTheFirstLaunchShape() {
         const Job job =
             jobsOf(std::string("reference = 'plain'\n") + sound, {.assignments = {"UNROLL=3"}}).at(0);
-        QCOMPARE(referenceJobOf(job).problem.parameters.at("UNROLL"), "1");
+        QCOMPARE(job.user().reference->parameters.at("UNROLL"), "1");
         const Job own = jobsOf(std::string("reference = 'plain'\nreference_grid = 7\n") + sound).at(1);
-        QCOMPARE(referenceJobOf(own).problem.parameters.at("UNROLL"), "3");
-        QCOMPARE(shapeOf(referenceJobOf(own)).grid.x, 7U);
+        QCOMPARE(own.user().reference->parameters.at("UNROLL"), "3");
+        QCOMPARE(own.user().reference->grid.x, 7U);
     }
 
     void aCheckShrinksTheJob() {
         const auto jobs =
             checkJobsOf(buildSweep({.jobFile = "j.toml", .sourceText = "", .jobText = sound}), false);
         QCOMPARE(jobs.size(), 3U);
-        QVERIFY(jobs[0].isCheck && jobs[0].problem.size == 4096);
+        QVERIFY(jobs[0].purpose == Purpose::Check && jobs[0].user().size == 4096);
     }
 
     void includesKeepTheirOwnLines() {

@@ -18,7 +18,7 @@ private slots:
                 Job job =
                     quickJob(builtInCase->name(), "auto", type, 200'003, {}, randomValues(type, 200'003, 2));
                 for (const std::uint64_t size : {0U, 1U, 4095U, 4096U, 4097U, 200'003U}) {
-                    job.problem.size = size;
+                    job.builtIn().problem.size = size;
                     VERIFY_STATUS(runner_.run(job), Status::Passed);
                 }
             }

@@ -4,8 +4,8 @@
 //   KERNELSCOPE_TEST_REPEATS  how often the single-pass kernels are repeated
 //   KERNELSCOPE_TEST_LARGE=1  also sizes past 2^32, which take 32 GiB on the device
 
+#include "backends/opencl_backend.hpp"
 #include "cases/catalogue.hpp"
-#include "cases/planner.hpp"
 #include "measure/runner.hpp"
 #include "plan/kernel_source.hpp"
 #include "support/properties.hpp"
@@ -35,7 +35,7 @@ class KernelsTest : public QObject {
     Q_OBJECT
 
     Device device_ = Device::select(qEnvironmentVariable("KERNELSCOPE_TEST_DEVICE").toStdString());
-    Runner runner_{device_};
+    Runner runner_{std::make_unique<OpenclBackend>(device_)};
 
     [[nodiscard]] std::optional<LaunchPlan> planOf(const Job& job) const {
         try {
@@ -104,7 +104,7 @@ private slots:
             Job job = rowJob(type, largest, {}, randomValues(type, largest, tile));
             for (const std::uint64_t size :
                  std::set{0UL, 1UL, 17UL, tile - 1, tile, tile + 1, 2 * tile, (3 * tile) - 1, largest}) {
-                job.problem.size = size;
+                job.builtIn().problem.size = size;
                 VERIFY_STATUS(runner_.run(job), Status::Passed);
             }
         }
@@ -122,7 +122,7 @@ private slots:
         for (const DispatchRequest& request : requests) {
             const ElementType type = accepted % 2 == 0 ? ElementType::F32 : ElementType::I64;
             Job job = rowJob(type, 20'011, {}, randomValues(type, 20'011, 5));
-            job.dispatch = request;
+            job.builtIn().dispatch = request;
             if (const Result row = runner_.run(job); planOf(job) && !exceedsKernelsLimit(row)) {
                 ++accepted;
                 VERIFY_STATUS(row, Status::Passed);
@@ -138,15 +138,15 @@ private slots:
             const std::vector<Variant>& variants = builtInCase.facts().variants;
             Job job = quickJob(builtInCase.name(), variants[anyCount(0, variants.size())].name,
                                anyOf<ElementType>(), anyCount(0, 1ULL << anyCount(1, 18)));
-            job.problem.data = {anyOf<DataKind>(), anyCount(0, GiB)};
+            job.builtIn().problem.data = {anyOf<DataKind>(), anyCount(0, GiB)};
             const std::uint64_t wave = anyCount(1, 9);
             Extent group = *rc::gen::arbitrary<bool>()
                                ? Extent{wave * anyCount(1, 5), anyCount(1, 4), anyCount(1, 3)}
                                : Extent{1ULL << anyCount(0, 8)};
             group =
                 group.volume() > device_.info().maxGroupSize ? Extent{device_.info().maxGroupSize} : group;
-            job.dispatch = {Extent{group.x * anyCount(1, 40), group.y * anyCount(1, 3), group.z}, group,
-                            group.x % wave == 0 ? wave : 1, anyCount(1, 13)};
+            job.builtIn().dispatch = {Extent{group.x * anyCount(1, 40), group.y * anyCount(1, 3), group.z},
+                                      group, group.x % wave == 0 ? wave : 1, anyCount(1, 13)};
             const Result row = runner_.run(job);
             RC_PRE(planOf(job) && !exceedsKernelsLimit(row));
             RC_LOG() << row.dispatchText() << ", " << row.input;
@@ -172,7 +172,7 @@ private slots:
         }
         for (const char* name : {"reduce", "scan", "compact"}) {
             Job job = quickJob(name, "auto", ElementType::U8, (16 * MiB) + 3);
-            job.dispatch = {.group = Extent{1}, .items = 1};
+            job.builtIn().dispatch = {.group = Extent{1}, .items = 1};
             VERIFY_STATUS(runner_.run(job), Status::Passed);
         }
     }
@@ -207,7 +207,7 @@ private slots:
         for (const std::uint64_t bins : {1UL, 7UL, localCapacity, 16 * MiB}) {
             const Job job = rowJob(ElementType::I32, 300'000, {{"bins", fmt::to_string(bins)}});
             // On many cores, the most bins for each of them are past that variant's limit on memory.
-            const bool mayBeRefused = job.variant == "private" && bins == 16 * MiB && !planOf(job);
+            const bool mayBeRefused = job.builtIn().variant == "private" && bins == 16 * MiB && !planOf(job);
             VERIFY_STATUS(runner_.run(job), mayBeRefused ? Status::Unsupported : Status::Passed);
         }
         VERIFY_STATUS(
@@ -231,7 +231,7 @@ private slots:
             static_cast<std::uint64_t>(std::max(qEnvironmentVariableIntValue("KERNELSCOPE_TEST_REPEATS"), 5));
         for (std::uint64_t seed = 0; seed < repeats; ++seed) {
             Job job = rowJob(ElementType::I32, (device_.info().isGpu ? 8 * MiB : 200'000) + (seed * 1009));
-            job.problem.data.seed = seed;
+            job.builtIn().problem.data.seed = seed;
             VERIFY_STATUS(runner_.run(job), Status::Passed);
         }
     }
@@ -244,7 +244,7 @@ private slots:
         }
         QCOMPARE(runner_.run(job).message, "");
 
-        job.source = sourceOf(
+        job.builtIn().source = sourceOf(
             "broken.cl", "#undef popcount\n#define popcount(x) 0\n#define sub_group_scan_exclusive_add(x) 0\n"
                          "#include \"reduce/wave.cl\"");
         const Result row = runner_.run(job);
@@ -257,8 +257,9 @@ private slots:
         for (const auto& [type, period] :
              {std::pair(ElementType::I32, 1), {ElementType::I64, 3}, {ElementType::F32, 7}}) {
             Job job = rowJob(type, 150'001, {}, randomValues(type, 150'001, 11));
-            const std::string& file = findCase(job.problem.caseName).findVariant(job.variant)->sourceFile;
-            job.source = sourceOf(
+            const std::string& file =
+                findCase(job.builtIn().problem.caseName).findVariant(job.builtIn().variant)->sourceFile;
+            job.builtIn().source = sourceOf(
                 file,
                 fmt::format("#define SILENT_TILE_PERIOD {}\n#undef SPIN_LIMIT\n#define SPIN_LIMIT 2\n{}",
                             period, embeddedKernels().at(file)));

@@ -1,6 +1,7 @@
 // Every variant under Oclgrind's checks for races, bounds and uninitialised values. Oclgrind reports to a log
 // and carries on, so the log is what is tested.
 
+#include "backends/opencl_backend.hpp"
 #include "cases/catalogue.hpp"
 #include "measure/runner.hpp"
 #include "support/support.hpp"
@@ -16,7 +17,9 @@ class OclgrindTest : public QObject {
     Folder folder_;
 
     // A context for each job, which starts the log afresh.
-    static Result run(const Job& job) { return Runner(Device::select("Oclgrind")).run(job); }
+    static Result run(const Job& job) {
+        return Runner(std::make_unique<OpenclBackend>(Device::select("Oclgrind"))).run(job);
+    }
 
     [[nodiscard]] std::string reports() const { return folder_.read("log").substr(0, 3000); }
 
@@ -52,12 +55,12 @@ private slots:
         for (const ElementType type : {ElementType::I32, ElementType::F64}) {
             Job job = quickJob(caseName.toStdString(), variant.toStdString(), type, 1100, {{"bins", "10"}},
                                randomValues(type, 1100, 1));
-            job.dispatch = {.grid = Extent{32}, .group = Extent{16}, .wave = 4};
-            if (const DefaultShape shape = findCase(job.problem.caseName)
-                                               .findVariant(job.variant)
+            job.builtIn().dispatch = {.grid = Extent{32}, .group = Extent{16}, .wave = 4};
+            if (const DefaultShape shape = findCase(job.builtIn().problem.caseName)
+                                               .findVariant(job.builtIn().variant)
                                                ->defaultShapes.at(DeviceFamily::Generic);
                 shape.items > 32) {
-                job.dispatch.items = type == ElementType::I32 ? 1024 : 48;
+                job.builtIn().dispatch.items = type == ElementType::I32 ? 1024 : 48;
             }
             const Result row = run(job);
             QVERIFY2(reports().empty(), reports().c_str());
@@ -76,8 +79,8 @@ private slots:
     void theChecksAreAwake() {
         QFETCH(const QString, body);
         Job job = quickJob("copy", "coalesced", ElementType::I32, 4);
-        job.dispatch.group = Extent{4};
-        job.source =
+        job.builtIn().dispatch.group = Extent{4};
+        job.builtIn().source =
             sourceOf("faulty.cl",
                      "kernel void transform(global T* in, global T* out, ulong n) { local int shared[8];" +
                          body.toStdString() + "}");

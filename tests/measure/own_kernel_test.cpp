@@ -1,5 +1,6 @@
 // Users' kernels through the runner. The wrong ones run on the CPU only.
 
+#include "backends/opencl_backend.hpp"
 #include "cases/catalogue.hpp"
 #include "formats/npy.hpp"
 #include "measure/runner.hpp"
@@ -18,7 +19,7 @@ class OwnKernelTest : public QObject {
 
     Folder folder_;
     Device device_ = Device::select("BESTCPU");
-    Runner runner_{device_};
+    Runner runner_{std::make_unique<OpenclBackend>(device_)};
 
     /// `body` is for element i of x and y. The reference makes y twice x.
     Result run(const std::string& body, const std::string& head = "reference = 'twice'",
@@ -111,8 +112,9 @@ private slots:
         for (const BuiltInCase* builtInCase : allCases()) {
             for (const Variant& variant : builtInCase->facts().variants) {
                 Job job = quickJob(builtInCase->name(), variant.name, ElementType::I32, 3000);
-                job.source = sourceOf("my.cl", editableSource(builtInCase->name(), variant));
-                QCOMPARE(variantNamedIn(job.source->text), builtInCase->name() + ':' + variant.name);
+                job.builtIn().source = sourceOf("my.cl", editableSource(builtInCase->name(), variant));
+                QCOMPARE(variantNamedIn(job.builtIn().source->text),
+                         builtInCase->name() + ':' + variant.name);
                 if (variant.sourceFile.starts_with(builtInCase->name())) {
                     VERIFY_STATUS(runner_.run(job), Status::Passed);
                 }

@@ -1,6 +1,6 @@
 // Kernels that are wrong on purpose. They run on the CPU only, never on a GPU that others may share.
 
-#include "cases/planner.hpp"
+#include "backends/opencl_backend.hpp"
 #include "measure/runner.hpp"
 #include "measure/sampling.hpp"
 #include "plan/kernel_source.hpp"
@@ -14,16 +14,17 @@ namespace {
 Job squareWith(const std::string& body, ElementType type = ElementType::F32) {
     Job job = quickJob("square", "coalesced", type, 1000, {},
                        visitType(type, []<typename T>(T) { return arrayOf(std::vector<T>(1000, 3)); }));
-    job.source = sourceOf("wrong.cl", "kernel void transform(global T* in, global T* out, ulong n) {\n"
-                                      "const long i = get_global_id(0); if (i < n) {" +
-                                          body + "}}");
+    job.builtIn().source =
+        sourceOf("wrong.cl", "kernel void transform(global T* in, global T* out, ulong n) {\n"
+                             "const long i = get_global_id(0); if (i < n) {" +
+                                 body + "}}");
     return job;
 }
 
 /// The variant's own source with one piece of text replaced.
 void sabotage(Job& job, const std::string& file, const std::string& from, const std::string& to) {
     std::string text(embeddedKernels().at(file));
-    job.source = sourceOf(file, text.replace(text.find(from), from.size(), to));
+    job.builtIn().source = sourceOf(file, text.replace(text.find(from), from.size(), to));
 }
 
 } // namespace
@@ -32,7 +33,7 @@ class ValidationTest : public QObject {
     Q_OBJECT
 
     Device device_ = Device::select("BESTCPU");
-    Runner runner_{device_};
+    Runner runner_{std::make_unique<OpenclBackend>(device_)};
 
 private slots:
     void aRightKernelPassesWithAllItsFigures() {
@@ -75,7 +76,8 @@ private slots:
 
     void anAnswerThatEqualsThePoisonDoesNotHideALazyKernel() {
         Job job = squareWith("", ElementType::U8);
-        job.problem = quickJob("copy", "", ElementType::U8, 1, {}, arrayOf<std::uint8_t>({0xA5})).problem;
+        job.builtIn().problem =
+            quickJob("copy", "", ElementType::U8, 1, {}, arrayOf<std::uint8_t>({0xA5})).builtIn().problem;
         VERIFY_STATUS(runner_.run(job), Status::Mismatch);
     }
 
@@ -100,7 +102,7 @@ private slots:
 
     void oneDroppedGroupFailsAFloatSum() {
         Job job = quickJob("reduce", "coarsened", ElementType::F32, 1U << 24U);
-        job.dispatch = {.grid = Extent{1U << 24U}, .group = Extent{256}, .items = 1};
+        job.builtIn().dispatch = {.grid = Extent{1U << 24U}, .group = Extent{256}, .items = 1};
         VERIFY_STATUS(runner_.run(job), Status::Passed);
         sabotage(job, "reduce/coarsened.cl", "] = total;", "] = group_id() == 77 ? 0 : total;");
         VERIFY_STATUS(runner_.run(job), Status::Mismatch);

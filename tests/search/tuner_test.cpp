@@ -1,6 +1,5 @@
 // The tuner, with made-up times in place of a device.
 
-#include "cases/planner.hpp"
 #include "search/candidates.hpp"
 #include "search/kept_tuning.hpp"
 #include "search/tuner.hpp"
@@ -13,19 +12,20 @@ namespace {
 
 constexpr double crash = -1;
 
-using Clock = std::function<double(const Job& job, std::size_t turn)>;
+using MadeUpClock = std::function<double(const Job& job, std::size_t turn)>;
 
 std::uint64_t groupOf(const Job& job) {
-    return job.dispatch.group.value_or(Extent()).x;
+    return job.builtIn().dispatch.group.value_or(Extent()).x;
 }
 
 /// One variant is best, some steps away from its own shape.
 double bowl(const Job& job, std::size_t /*turn*/) {
-    const double away = std::abs(std::log2(static_cast<double>(groupOf(job)) / 64)) +
-                        std::abs(std::log2(static_cast<double>(job.dispatch.items.value_or(1)) / 32));
+    const double away =
+        std::abs(std::log2(static_cast<double>(groupOf(job)) / 64)) +
+        std::abs(std::log2(static_cast<double>(job.builtIn().dispatch.items.value_or(1)) / 32));
     const std::map<std::string, double> bases{{"coarsened", 100}, {"wave", 110}};
-    return (bases.contains(job.variant) ? bases.at(job.variant) : 400) + (5 * away) +
-           (job.dispatch.grid ? 3 : 0);
+    return (bases.contains(job.builtIn().variant) ? bases.at(job.builtIn().variant) : 400) + (5 * away) +
+           (job.builtIn().dispatch.grid ? 3 : 0);
 }
 
 SearchSpace spaceOf(Sweep sweep) {
@@ -41,7 +41,7 @@ struct Record {
     [[nodiscard]] Result winner() const { return outcome.winner.value_or(Result()); }
 };
 
-Record tune(const SearchSpace& space, const Clock& clock, bool isExhaustive = false) {
+Record tune(const SearchSpace& space, const MadeUpClock& clock, bool isExhaustive = false) {
     Record record;
     Tuner tuner(space, isExhaustive);
     while (const auto job = tuner.next()) {
@@ -126,7 +126,7 @@ private slots:
             std::vector<Batch> batches{
                 {describedGpu(), {quickJob("reduce", "auto", ElementType::F32, size)}}};
             batches[0].device.driver = driver;
-            batches[0].jobs[0].dispatch = dispatch;
+            batches[0].jobs[0].builtIn().dispatch = dispatch;
             applyTunings(std::vector{KeptTuning::of(winner)}, batches);
             return planJob(batches[0].jobs[0], batches[0].device);
         };

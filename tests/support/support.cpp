@@ -1,6 +1,8 @@
 #include "support/support.hpp"
 
 #include "cases/catalogue.hpp"
+#include "cases/planner.hpp"
+#include "jobs/user_plan.hpp"
 
 #include <QDir>
 #include <fstream>
@@ -56,9 +58,10 @@ void useFaultyDriver(const std::string& faults) {
 Job quickJob(const std::string& caseName, const std::string& variant, ElementType type, std::uint64_t size,
              const Parameters& given, std::shared_ptr<const HostArray> values) {
     const DataSource data{.values = std::move(values)};
-    return {.problem = {caseName, type, size, data, findCase(caseName).resolveParameters(given, type, data)},
-            .variant = variant,
-            .variantIsAutomatic = variant == "auto",
+    return {.workload = BuiltInWorkload{.problem = {caseName, type, size, data,
+                                                    findCase(caseName).resolveParameters(given, type, data)},
+                                        .variant = variant,
+                                        .variantIsAutomatic = variant == "auto"},
             .method = {.cache = CacheState::Warm, .samples = 1}};
 }
 
@@ -85,6 +88,10 @@ std::string unlessContains(const std::string& text, std::string_view part) {
 std::string unlessStatus(const Result& row, Status expected) {
     return row.status == expected ? ""
                                   : fmt::format("{}: {}: {}", row.label(), nameOf(row.status), row.message);
+}
+
+LaunchPlan planJob(const Job& job, const DeviceInfo& device) {
+    return std::visit([&](const auto& workload) { return planWorkload(workload, device); }, job.workload);
 }
 
 DeviceInfo describedGpu() {

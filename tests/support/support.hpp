@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/result.hpp"
+#include "plan/launch_plan.hpp"
 
 #include <QTemporaryDir>
 #include <QTest>
@@ -59,6 +60,8 @@ template <typename T>
 std::shared_ptr<const HostArray> arrayOf(const std::vector<T>& values) {
     return std::make_shared<HostArray>(ArrayView::of<T>(values));
 }
+
+LaunchPlan planJob(const Job& job, const DeviceInfo& device);
 
 /// A device with the limits of an H100, for code that never calls a driver.
 DeviceInfo describedGpu();

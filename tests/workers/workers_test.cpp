@@ -20,7 +20,7 @@ Job plainJob() {
 
 Job jobWith(const std::string& body) {
     Job job = plainJob();
-    job.source =
+    job.builtIn().source =
         sourceOf("test.cl", "kernel void transform(global T* in, global T* out, ulong n) {" + body + "}");
     return job;
 }
@@ -52,7 +52,7 @@ private slots:
 
     void messagesSurviveBeingCutAnywhere() {
         Job job = quickJob("histogram", "local", ElementType::U16, 5, {{"bins", "3"}});
-        job.dispatch = {Extent{8, 2, 1}, {}, 4};
+        job.builtIn().dispatch = {Extent{8, 2, 1}, {}, 4};
         const Result row = Result::of(job, describedGpu());
         FrameReader reader;
         std::vector<Reply> replies;
@@ -67,7 +67,7 @@ private slots:
 
         reader.feed(encodeFrame(request::Run{job}));
         const Job sent = std::get<request::Run>(reader.nextRequest().value_or(Request())).job;
-        QVERIFY(sent.problem == job.problem && Result::of(sent, describedGpu()) == row);
+        QVERIFY(sent.builtIn().problem == job.builtIn().problem && Result::of(sent, describedGpu()) == row);
 
         reader.feed("Welcome to this machine\n");
         QVERIFY_THROWS_EXCEPTION(ProtocolError, reader.nextReply());

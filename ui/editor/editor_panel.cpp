@@ -1,5 +1,6 @@
 #include "editor/editor_panel.hpp"
 
+#include "jobs/file/draft.hpp"
 #include "jobs/file/job_loader.hpp"
 #include "plan/kernel_source.hpp"
 #include "style/dialogs.hpp"
@@ -146,9 +147,8 @@ void EditorPanel::listKernels() {
         }
         const JobFile job{.source = {document_.source().name().toStdString()},
                           .options = {form_->buildOptions()}};
-        const CustomSource source = readSourceOfJob({.jobFile = document_.source().path.toStdString(),
-                                                     .sourceText = document_.source().text.toStdString()},
-                                                    job);
+        const CustomSource source = readSourceOfJob(job, document_.source().path.toStdString(),
+                                                    {.text = document_.source().text.toStdString()});
         lister_.start(*device_, {sourceWithFirstValues(source, form_->parameters()), driverOptionsOf(job)});
         showOutcome(Tone::Neutral, "Compiling, to find the kernels…", {});
     } catch (const InputError& error) {

@@ -1,5 +1,6 @@
 #include "editor/job_form.hpp"
 
+#include "jobs/file/draft.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "model/job.hpp"
 #include "style/plain_text.hpp"

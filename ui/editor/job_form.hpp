@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jobs/file/job_file.hpp"
+#include "model/kernel_signature.hpp"
 
 #include <QComboBox>
 #include <QFormLayout>

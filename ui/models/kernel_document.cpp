@@ -1,11 +1,11 @@
 #include "models/kernel_document.hpp"
 
+#include "base/includes.hpp"
 #include "cases/catalogue.hpp"
 #include "classroom/exercise.hpp"
 #include "formats/files.hpp"
 #include "formats/json_values.hpp"
 #include "formats/source_file.hpp"
-#include "jobs/file/job_loader.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "plan/kernel_source.hpp"
 #include "style/plain_text.hpp"
@@ -126,7 +126,7 @@ void KernelDocument::setProblem(std::optional<Diagnostic> problem) {
 QString KernelDocument::sourcePathOfJob() const {
     try {
         const std::string source = parseJobFile(job_.text.toStdString(), "").source.text;
-        return QDir::cleanPath(qt(pathInJob({.jobFile = job_.path.toStdString()}, source)));
+        return QDir::cleanPath(qt(pathBeside(job_.path.toStdString(), source)));
     } catch (const InputError&) {
         return {};
     }

@@ -4,6 +4,7 @@
 #include "models/background.hpp"
 #include "runs/sweep_builder.hpp"
 #include "search/candidates.hpp"
+#include "search/tunings_file.hpp"
 #include "style/plain_text.hpp"
 
 namespace kernelscope {
@@ -54,7 +55,8 @@ void RunController::add(const ResultsFile& entry, bool isInFile) {
 void RunController::run(const RunOptions& options, const std::vector<DeviceInfo>& devices,
                         const OutputOptions& outputs) {
     prepare(options, outputs, [options, devices] {
-        return Work{buildBatches(options, buildSweep(options), devices), nullptr, toCommandLine(options)};
+        return Work{expandWithTunings(options, buildSweep(options), devices), nullptr,
+                    toCommandLine(options)};
     });
 }
 

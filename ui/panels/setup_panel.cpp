@@ -119,7 +119,8 @@ Dispatch SetupPanel::firstDispatch() const {
     }
     sweep.sizes = {sweep.sizes.empty() ? 16 * KiB : sweep.sizes.back()};
     Dispatch launched =
-        planJob(expandSweep(sweep, std::span(&*device, 1)).front().jobs.at(0), *device).dispatch;
+        planWorkload(expandSweep(sweep, std::span(&*device, 1)).front().jobs.at(0).builtIn(), *device)
+            .dispatch;
     // The lanes that idle are the hardware's, whatever wave the kernel was told.
     launched.wave = sweep.waves.empty() && device->waveSize > 0 ? device->waveSize : launched.wave;
     return launched;

@@ -52,49 +52,74 @@ double evaluate(const std::string& expression, const Variables& variables) {
     }
 }
 
-Expressions::Expressions(const JobFile& file, const Problem& problem) : file_(file), problem_(problem) {}
-
-Number Expressions::valueOf(const LocatedText& setting) const {
-    // A plain number keeps all 64 bits, which muParser's doubles would not.
-    if (const auto number = parseNumber(setting.text)) {
-        return *number;
-    }
-    Variables variables{{"n", static_cast<double>(problem_.size)}};
-    for (const auto& [name, text] : problem_.parameters) {
+Expressions::Expressions(const JobFile& file, std::uint64_t size, const Parameters& parameters)
+    : file_(file), size_(size), parameters_(parameters), variables_{{"n", static_cast<double>(size)}} {
+    for (const auto& [name, text] : parameters) {
         if (const auto value = parseNumber(text)) {
-            variables[name] = static_cast<double>(*value);
+            variables_[name] = static_cast<double>(*value);
         }
     }
-    return inContext(file_.place(setting.line), [&] { return evaluate(setting.text, variables); });
 }
 
-std::uint64_t Expressions::countOf(const LocatedText& setting, std::string_view what) const {
-    const Number value = valueOf(setting);
+Number Expressions::valueOf(const LocatedText& expression) const {
+    // A plain number keeps all 64 bits, which muParser's doubles would not.
+    if (const auto number = parseNumber(expression.text)) {
+        return *number;
+    }
+    return inContext(file_.place(expression.line), [&] { return evaluate(expression.text, variables_); });
+}
+
+std::uint64_t Expressions::countOf(const LocatedText& expression, std::string_view what) const {
+    const Number value = valueOf(expression);
     if (!(value > 0 && value <= maxElements)) {
-        throw InputError(file_.place(setting.line), "{} is {:g}{}; it must be from 1 to {}", what,
+        throw InputError(file_.place(expression.line), "{} is {:g}{}; it must be from 1 to {}", what,
                          static_cast<double>(value), circumstances(), formatCount(maxElements));
     }
     // Division and roots leave a trace of rounding, which must not cost a whole element more.
     return static_cast<std::uint64_t>(std::ceil(value * (1 - 1e-14L)));
 }
 
-Extent Expressions::extentOf(const std::vector<LocatedText>& settings, std::string_view what) const {
+Extent Expressions::extentOf(const std::vector<LocatedText>& expressions, std::string_view what) const {
     const auto axis = [&](std::size_t index) {
-        return index < settings.size() ? countOf(settings[index], what) : 1;
+        return index < expressions.size() ? countOf(expressions[index], what) : 1;
     };
     return {axis(0), axis(1), axis(2)};
 }
 
+std::uint64_t Expressions::totalOf(const LocatedText& expression) const {
+    const Number value = valueOf(expression);
+    if (!(value >= 0 && value < 0x1p63L)) {
+        throw InputError(file_.place(expression.line), "it is {:g}{}; it must be from 0 to 2^63",
+                         static_cast<double>(value), circumstances());
+    }
+    return static_cast<std::uint64_t>(std::round(value));
+}
+
+ArgumentValue Expressions::scalarOf(const LocatedText& expression, ElementType type) const {
+    const Number value = valueOf(expression);
+    return visitType(type, [&]<typename T>(T) {
+        const bool isInRange =
+            value >= std::numeric_limits<T>::lowest() && value <= std::numeric_limits<T>::max();
+        const bool fits = std::is_integral_v<T> ? isInRange && value == std::floor(value)
+                                                : isInRange || !std::isfinite(value);
+        if (!fits) {
+            throw InputError(file_.place(expression.line), "the value is {}{}, which {} does not hold",
+                             static_cast<double>(value), circumstances(), nameOf(type));
+        }
+        return scalarValue(static_cast<T>(value));
+    });
+}
+
 std::string Expressions::circumstances() const {
-    std::string text = " with n = " + formatCount(problem_.size);
-    for (const auto& [name, value] : problem_.parameters) {
+    std::string text = " with n = " + formatCount(size_);
+    for (const auto& [name, value] : parameters_) {
         text += fmt::format(", {} = {}", name, value);
     }
     return text;
 }
 
-bool mentions(const LocatedText& setting, std::string_view name) {
-    std::string words = setting.text;
+bool mentions(const LocatedText& expression, std::string_view name) {
+    std::string words = expression.text;
     std::ranges::replace_if(words, std::not_fn(isWordCharacter), ' ');
     return std::ranges::count(split(words, ' '), name) > 0;
 }

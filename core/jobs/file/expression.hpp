@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/job.hpp"
+#include "jobs/file/job_file.hpp"
 
 #include <memory>
 
@@ -15,21 +15,30 @@ double evaluate(const std::string& expression, const Variables& variables);
 /// throw an InputError that names the line.
 class Expressions {
 public:
-    Expressions(const JobFile& file, const Problem& problem);
+    Expressions(const JobFile& file, std::uint64_t size, const Parameters& parameters);
 
-    [[nodiscard]] Number valueOf(const LocatedText& setting) const;
+    [[nodiscard]] const Parameters& parameters() const { return parameters_; }
+
+    [[nodiscard]] Number valueOf(const LocatedText& expression) const;
     /// Rounded up, from 1 to maxElements.
-    [[nodiscard]] std::uint64_t countOf(const LocatedText& setting, std::string_view what) const;
-    [[nodiscard]] Extent extentOf(const std::vector<LocatedText>& settings, std::string_view what) const;
+    [[nodiscard]] std::uint64_t countOf(const LocatedText& expression, std::string_view what) const;
+    [[nodiscard]] Extent extentOf(const std::vector<LocatedText>& expressions, std::string_view what) const;
+    /// Rounded to the nearest whole number, from 0 to 2^63.
+    [[nodiscard]] std::uint64_t totalOf(const LocatedText& expression) const;
+    /// The value must fit the type.
+    [[nodiscard]] ArgumentValue scalarOf(const LocatedText& expression, ElementType type) const;
+
     /// " with n = 1024, GROUP = 64", for the end of a message.
     [[nodiscard]] std::string circumstances() const;
 
 private:
     const JobFile& file_;
-    const Problem& problem_;
+    std::uint64_t size_;
+    const Parameters& parameters_;
+    Variables variables_;
 };
 
 /// Whether `name` stands in the expression as a word of its own.
-bool mentions(const LocatedText& setting, std::string_view name);
+bool mentions(const LocatedText& expression, std::string_view name);
 
 } // namespace kernelscope

@@ -1,23 +1,27 @@
 #pragma once
 
-#include "runs/run_options.hpp"
-#include "runs/sweep.hpp"
+#include "jobs/file/job_file.hpp"
 
 namespace kernelscope {
 
-// All throw InputError.
+// These read a job file and the files that it names, whose paths are relative to it. All throw InputError.
 
-/// The job file that the options name or hold, with their --set values.
-JobFile jobFileOf(const RunOptions& options);
+/// A file to read, unless an editor holds a newer text of it.
+struct FileOrText {
+    std::string path;
+    std::optional<std::string> text;
+};
 
-/// A path in a job file is relative to that file.
-std::string pathInJob(const RunOptions& options, const std::string& path);
+/// `assignments` are "NAME=VALUES" from --set, which replace the values of the file's parameters.
+JobFile readJobFile(const FileOrText& file, const std::vector<std::string>& assignments);
 
-/// Reads the source and the arrays that the sweep's job file names.
-void loadJobFiles(const RunOptions& options, Sweep& sweep);
+/// The kernel's source and the files that it includes, which are also looked for in the job's -I folders.
+/// If `source` has a path, it replaces the one in the job.
+CustomSource readSourceOfJob(const JobFile& job, const std::string& jobPath, const FileOrText& source);
 
-/// With the files that it includes, also from the job's -I folders.
-CustomSource readSourceOfJob(const RunOptions& options, const JobFile& job);
+/// The `file` and `expect` of each argument, converted to its type.
+std::vector<ArgumentArrays> readArraysOfJob(const JobFile& job, const std::string& jobPath);
+
 /// The job's build options without its -I folders, whose files travel with the source.
 std::string driverOptionsOf(const JobFile& job);
 

@@ -2,7 +2,6 @@
 
 #include "base/limits.hpp"
 #include "formats/toml_keys.hpp"
-#include "model/job.hpp"
 
 #include <cmath>
 
@@ -67,12 +66,13 @@ ArgumentKind kindOf(const Keys& keys, std::uint64_t line) {
 JobArgument argumentOf(const toml::node& node) {
     const Keys keys(node, "an argument",
                     {"name", "type", "value", "count", "data", "range", "file", "output", "expect", "local"});
-    JobArgument argument{.name = keys.one("name").text,
-                         .kind = kindOf(keys, lineOf(node)),
-                         .data = keys.one("data"),
-                         .file = keys.one("file"),
-                         .expect = keys.one("expect"),
-                         .line = lineOf(node)};
+    JobArgument argument;
+    argument.name = keys.one("name").text;
+    argument.line = lineOf(node);
+    argument.kind = kindOf(keys, argument.line);
+    argument.data = keys.one("data");
+    argument.file = keys.one("file");
+    argument.expect = keys.one("expect");
     argument.amount = keys.one(argument.kind == ArgumentKind::Scalar ? "value" : "count");
     const LocatedText type = keys.one("type");
     argument.type =

@@ -1,5 +1,4 @@
 #include "jobs/file/job_toml.hpp"
-#include "model/job.hpp"
 
 #include <toml++/toml.h>
 

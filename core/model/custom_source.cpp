@@ -1,4 +1,8 @@
-#include "model/job.hpp"
+#include "model/custom_source.hpp"
+
+#include "base/arithmetic.hpp"
+
+#include <fmt/format.h>
 
 namespace kernelscope {
 
