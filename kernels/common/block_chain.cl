@@ -1,4 +1,5 @@
-// Decoupled look-back for a CPU, where one work-item owns a block and looks back alone. See look_back.cl.
+// Decoupled look-back for a CPU. Each block belongs to one work-item, which does the look-back serially.
+// look_back.cl explains the algorithm.
 
 #include "common/block_sum.cl"
 #include "common/tile_status.cl"
@@ -6,6 +7,8 @@
 #define FOR_EACH_CLAIMED_BLOCK(block, n, board)                                                              \
     for (ulong block = take_ticket(board); block * ITEMS < (n); block = take_ticket(board))
 
+// Returns the sum of all earlier blocks, and publishes this block's sums for the later ones. If an earlier
+// block publishes nothing in time, its sum is computed here from the input.
 Sum sum_of_earlier_blocks(global const T* in, Board board, ulong block, Sum block_total) {
     publish(board, block, TILE_TOTAL, block_total);
     Sum before = 0;

@@ -1,10 +1,10 @@
-// The sum of one block on a CPU. The including file defines `Sum contribution(T)`, what one element adds to
-// the sum, and `contributions`, the same for a T16.
+// The sum of one block on a CPU. The including file defines `Sum contribution(T)`, which returns what one
+// element adds to the sum, and `contributions`, which does the same for a vector of 16 elements.
 
 #include "common/cpu.cl"
 #include "common/running_sum.cl"
 
-// Floats are added plainly for this many elements, and then handed to the compensated sum.
+// Kahan summation is too slow to use on every element, so it is applied once per STRETCH elements.
 #define STRETCH 1024
 
 Sum sum_of_lanes(Sum16 lanes) {
@@ -18,7 +18,7 @@ Sum block_sum(global const T* block, ulong length) {
     RunningSum sum = {0, 0};
     ulong i = 0;
     for (; i + STRETCH <= length; i += STRETCH) {
-        // Two chains, so that an addition need not wait for the one before.
+        // Two independent accumulators hide the latency of the additions.
         Sum16 even = 0;
         Sum16 odd = 0;
         for (uint k = 0; k < STRETCH; k += 32) {

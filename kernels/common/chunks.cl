@@ -1,8 +1,8 @@
-// The first two passes of a three-pass scan. Each group owns one contiguous chunk of whole tiles.
-// `sum_chunks` adds each chunk up, and `scan_chunk_sums`, in one group, turns the sums into offsets.
-// Between launches is the only place where OpenCL lets groups wait for each other.
+// The first two passes of a three-pass scan (reduce-then-scan). Each group owns one contiguous chunk of whole
+// tiles. `sum_chunks` sums each chunk. `scan_chunk_sums` then runs as a single group and turns those sums
+// into offsets. The passes are separate launches because OpenCL has no barrier across groups.
 //
-// The including file defines `Sum contribution(T)`: what one element adds to the sum.
+// The including file defines `Sum contribution(T)`, which returns what one element adds to the sum.
 
 #include "common/group.cl"
 #include "common/running_sum.cl"

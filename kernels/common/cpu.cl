@@ -1,5 +1,6 @@
-// On a CPU a work-item is a loop on one core. It does best on a long run of neighbouring elements, a block
-// of ITEMS, in vectors as wide as its registers.
+// Helpers for CPU kernels. A CPU runs a work-item as a loop on one core, which is fastest on long contiguous
+// runs of data in SIMD vectors. Each work-item therefore takes a block of ITEMS consecutive elements at a
+// time. Such a block has nothing to do with CUDA's thread block.
 
 #include "common/indexing.cl"
 
@@ -7,12 +8,13 @@
 #define Sum16 PASTE(Sum, 16)
 #define to_sum16 PASTE(convert_, Sum16)
 
-// Runs the next statement for the first element of every block that is this work-item's.
+// A grid-stride loop over blocks. `first` is the index of each block's first element.
 #define FOR_EACH_BLOCK(first, n)                                                                             \
     for (ulong first = item_id() * ITEMS; first < (n); first += item_count() * ITEMS)
 
-// A plain store first reads the cache line that it is about to overwrite. A streaming store does not, which
-// saves a third of a copy's traffic. It needs an aligned address.
+// A plain store first reads the cache line that it is about to overwrite. A streaming (non-temporal) store
+// does not, which saves a third of a copy's memory traffic. It needs an aligned address, so it is used only
+// when blocks start at multiples of 16 elements.
 #if ITEMS % 16 == 0 && defined(__clang__)
 #define LOAD_16(type, pointer) (*(global const PASTE(type, 16)*)(pointer))
 #define STORE_16(type, pointer, vector) (*(global PASTE(type, 16)*)(pointer) = (vector))

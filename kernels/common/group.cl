@@ -1,9 +1,10 @@
-// Sums across a work-group through local memory. Every work-item of the group must make the same calls,
-// since each holds barriers. `scratch` has GROUP_SIZE elements, and the size need not be a power of two.
+// Reductions and scans across a work-group, through local memory. They contain barriers, so every work-item
+// of the group must make the same calls. `scratch` has GROUP_SIZE elements. Any group size works.
 
 #include "common/indexing.cl"
 
-// Within each run of `length` neighbouring work-items: the sum of the values before this one (Hillis-Steele).
+// A Hillis-Steele exclusive scan within each segment of `length` consecutive work-items. `total` receives the
+// sum of the segment.
 Sum segment_exclusive_sum(Sum value, uint length, Sum* total, local Sum* scratch) {
     const uint me = local_id();
     const uint position = me % length;
@@ -25,7 +26,7 @@ Sum group_exclusive_sum(Sum value, Sum* total, local Sum* scratch) {
     return segment_exclusive_sum(value, GROUP_SIZE, total, scratch);
 }
 
-// A tree that folds the upper half of the values onto the lower half. Every work-item gets the sum.
+// A tree reduction: each step adds the upper half of the values to the lower. Every work-item gets the sum.
 Sum group_sum(Sum value, local Sum* scratch) {
     const uint me = local_id();
     scratch[me] = value;

@@ -1,7 +1,9 @@
 // Flat ids, so that a kernel gives the same answer for any grid and group in one, two or three dimensions.
 //
-// The host defines T (the element type), GROUP_X, GROUP_Y, GROUP_Z, WAVE_SIZE and ITEMS (the elements that
-// a work-item takes in one step). The elements that a whole group takes in one step are a tile.
+// In CUDA's terms, a work-item is a thread, a group is a thread block, a wave is a warp, and local memory is
+// shared memory. A tile is the GROUP_SIZE * ITEMS elements that a group processes in one step.
+//
+// The host defines T (the element type), ITEMS and more for each build. docs/kernel-defines.md lists them.
 
 #include "common/trace.cl"
 
@@ -14,7 +16,7 @@
 
 // Knowing the group's shape lets the compiler budget registers and size local arrays.
 #define SHAPE reqd_work_group_size(GROUP_X, GROUP_Y, GROUP_Z)
-#if REQUIRES_WAVE_SIZE // for compilers that would otherwise pick a sub-group size for each kernel
+#if REQUIRES_WAVE_SIZE // Intel's compiler would otherwise pick a sub-group size for each kernel.
 #define KERNEL kernel __attribute__((SHAPE, intel_reqd_sub_group_size(WAVE_SIZE)))
 #else
 #define KERNEL kernel __attribute__((SHAPE))
@@ -54,6 +56,6 @@ ulong divide_rounding_up(ulong value, ulong divisor) {
     return (value + divisor - 1) / divisor;
 }
 
-// Runs the next statement for the first element of every tile that is this group's.
+// A grid-stride loop over tiles. `first` is the index of each tile's first element.
 #define FOR_EACH_TILE(first, n)                                                                              \
     for (ulong first = group_id() * TILE_SIZE; first < (n); first += group_count() * TILE_SIZE)

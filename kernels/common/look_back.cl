@@ -1,8 +1,11 @@
-// Decoupled look-back (Merrill and Garland, 2016): a tile learns the sum of all tiles before it by adding
-// their published totals, newest first, until it meets a grand total. If a tile stays silent for too long,
-// the waiting group adds that tile up itself, so the scan ends even where groups run one after another.
+// Decoupled look-back (Merrill and Garland, 2016) gives each tile the sum of all earlier tiles within one
+// launch. A group first publishes the total of its own tile. It then walks back over the earlier tiles and
+// adds up their totals until it finds a grand total (an inclusive prefix), which covers all the rest.
 //
-// The including file defines `Sum contribution(T)`: what one element adds to the sum.
+// OpenCL does not guarantee that one group makes progress while another waits. If a tile publishes nothing in
+// time, the waiting group sums that tile from the input itself, so the scan cannot deadlock.
+//
+// The including file defines `Sum contribution(T)`, which returns what one element adds to the sum.
 
 #include "common/tile_status.cl"
 #include "common/wave.cl"
@@ -24,7 +27,8 @@ ulong next_tile_by_ticket(Board board, local LookBackScratch* scratch) {
     return tile;
 }
 
-// With a group for every tile, a device that starts its groups in order can skip the ticket's round trip.
+// If every tile has its own group and the device starts groups in order, the group's id can serve as the
+// tile's index. That saves the atomic operation for a ticket.
 #if GROUP_PER_TILE
 #define FOR_EACH_CLAIMED_TILE(tile, n, board, scratch)                                                       \
     for (ulong tile = group_id(), once = 1; once && tile * TILE_SIZE < (n); once = 0)
@@ -34,7 +38,8 @@ ulong next_tile_by_ticket(Board board, local LookBackScratch* scratch) {
          tile = next_tile_by_ticket(board, scratch))
 #endif
 
-// This work-item's share of a silent tile. A tile that has a successor is whole.
+// This work-item's part of the sum of a tile that has published nothing. No bounds check is needed, because
+// only the last tile can be partial, and no group looks back at that one.
 Sum share_of_tile(global const T* in, ulong tile) {
     Sum share = 0;
 #pragma unroll 1
@@ -44,14 +49,16 @@ Sum share_of_tile(global const T* in, ulong tile) {
     return share;
 }
 
-// Call it from the whole group, after publishing the tile's own total. Publishes the grand total.
+// Returns the sum of all earlier tiles, and publishes this tile's grand total. The whole group must call it,
+// after publishing the tile's own total.
 Sum sum_of_earlier_tiles(global const T* in, Board board, ulong tile, Sum tile_total,
                          local LookBackScratch* scratch) {
     Sum before = 0;
-    long oldest = tile; // `before` covers the tiles from this one on
+    long oldest = tile; // `before` is the sum of the tiles from `oldest` to `tile - 1`.
     uint state = TILE_TOTAL;
     while (state != GRAND_TOTAL) {
-        // Each work-item watches one tile, and each wave adds them up to its first that ends the chain.
+        // Each lane polls one earlier tile, the nearest in lane 0. A wave sums its lanes' results up to and
+        // including the first that is a grand total or is still missing.
         const long watched = oldest - 1 - local_id();
         TileStatus seen = {GRAND_TOTAL, 0};
         if (watched >= 0 && wave_id() < LOOKING_WAVES) {
@@ -69,6 +76,7 @@ Sum sum_of_earlier_tiles(global const T* in, Board board, ulong tile, Sum tile_t
         barrier(CLK_LOCAL_MEM_FENCE);
 
         state = TILE_TOTAL;
+        // Combine the waves' results, nearest tiles first.
         for (uint wave = 0; wave < LOOKING_WAVES && state == TILE_TOTAL; ++wave) {
             before += scratch->waves.of_wave[wave];
             oldest -= scratch->tiles_covered[wave];
@@ -76,6 +84,7 @@ Sum sum_of_earlier_tiles(global const T* in, Board board, ulong tile, Sum tile_t
         }
         barrier(CLK_LOCAL_MEM_FENCE);
 
+        // The wait for tile `oldest` timed out, so compute its total here.
         if (state == NOTHING_YET) {
             before += group_sum_by_waves(share_of_tile(in, oldest), &scratch->waves);
         }

@@ -1,5 +1,5 @@
-// A pack is PACK_WIDTH neighbouring elements that one instruction loads or stores: up to 16 bytes.
-// The host picks a width that divides ITEMS, so every pack of a tile is aligned.
+// Vectorised loads and stores. A pack is PACK_WIDTH consecutive elements, up to 16 bytes, that one
+// instruction moves, like a float4. The host picks a width that divides ITEMS, so every pack is aligned.
 
 #include "common/indexing.cl"
 
@@ -26,7 +26,7 @@ void store_pack(global T* first, Pack pack) {
     *(global PACKED(T)*)first = pack.whole;
 }
 
-// The packs of this work-item in a whole tile. All the loads are in flight before the first one is used.
+// Loads this work-item's packs from a full tile. Issuing all loads before any is used overlaps their latency.
 void load_packs(global const T* tile, Pack* packs) {
 #pragma unroll
     for (uint k = 0; k < PACKS; ++k) {

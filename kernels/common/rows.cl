@@ -1,12 +1,15 @@
-// How a single-pass kernel holds its tile: a wave owns PACKS rows of neighbouring elements, and each lane
-// one pack of every row. A row is one coalesced load, and the order within a wave is row by row.
+// How the single-pass kernels hold a tile in registers. Each wave owns a contiguous part of the tile, split
+// into PACKS rows. Each lane holds one pack of every row, so a row is one coalesced load.
+//
+// For example, with 32 lanes and packs of 4, lane 1 holds elements 4 to 7 of its wave's part, then 132 to
+// 135, and so on.
 
 #include "common/pack.cl"
 #include "common/wave.cl"
 
 #define ROW_SIZE (WAVE_SIZE * PACK_WIDTH)
 
-// Where this lane's k-th element lies, counted from its first.
+// The distance in memory from a lane's first element to its k-th.
 #define ROW_OFFSET(k) ((k) / PACK_WIDTH * ROW_SIZE + (k) % PACK_WIDTH)
 
 ulong first_of_lane(ulong tile) {
@@ -17,8 +20,8 @@ bool is_whole_tile(ulong tile, ulong n) {
     return (tile + 1) * TILE_SIZE <= n;
 }
 
-// While a group waits for earlier tiles it has no loads in flight, and the memory idles. Asking the shared
-// cache for a tile far ahead keeps the memory busy, and that tile's group then finds its data close by.
+// A group that waits for earlier tiles has no loads in flight, which wastes memory bandwidth. Prefetching a
+// later tile into the L2 cache uses that bandwidth, and the group that takes that tile then hits the cache.
 void prefetch_ahead(global const T* in, ulong tile, ulong n) {
 #if PREFETCH_TILES > 0
     if (local_id() == 0 && is_whole_tile(tile + PREFETCH_TILES, n)) {

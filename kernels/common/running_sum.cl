@@ -1,7 +1,7 @@
-// A sum of any number of terms. For floats it carries its own rounding error along (Kahan), so the result
-// is as good from one work-item that adds a billion terms as from a billion that add one.
+// A running sum. Floats use Kahan summation: `excess` holds the rounding error of the last addition, and the
+// next one corrects for it. Accuracy therefore hardly depends on how many terms one work-item adds.
 //
-// The host defines Sum. Integer sums are unsigned, because only unsigned overflow is defined to wrap.
+// For integers Sum is unsigned, because only unsigned overflow is defined to wrap.
 
 typedef struct {
     Sum value;

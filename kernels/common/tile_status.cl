@@ -1,11 +1,13 @@
-// What the tiles of a single-pass scan tell each other.
+// The status that each tile of a single-pass scan publishes for decoupled look-back (see look_back.cl).
 //
-// OpenCL 1.2 cannot order a flag after a payload between groups, so each 64-bit word carries both: the state
-// in its upper half and 32 bits of the sum in its lower half. A 64-bit sum takes two words, and counts only
-// when both show the same state. Only a tile's owner writes its status, and each state once.
+// OpenCL 1.2 has no memory fence between groups, so a reader could see a flag before the value that it
+// guards. Each 64-bit word therefore holds both: the state in its upper half and 32 bits of the sum in its
+// lower half. A 64-bit sum takes two words, and is valid only when both show the same state. Only the tile's
+// owner writes its status, and it writes each state once.
 //
-// Word 0 of a board hands out tickets. There are two boards, which the host swaps after every launch. Each
-// launch clears the other one as it goes, since a separate command would cost more than a small scan.
+// A board is an array in global memory: a ticket counter in word 0, then the status of every tile. It must be
+// zero when a launch starts. Clearing it with a separate command would take longer than a small scan, so
+// there are two boards. Each launch uses one and clears the other, and the host swaps them.
 
 #include "common/indexing.cl"
 
@@ -33,7 +35,7 @@ typedef struct {
 #define WRITE_WORD(word, value) atom_xchg(word, value)
 #endif
 
-// Tiles taken by ticket start in order, whatever order the device gives the groups.
+// Returns the index of the next unclaimed tile. Tiles then start in order, however the groups are scheduled.
 ulong take_ticket(Board board) {
     return atom_inc(board);
 }
@@ -45,7 +47,7 @@ void clear_for_next_launch(Board next_board, ulong tiles) {
 }
 
 void publish(Board board, ulong tile, uint state, Sum sum) {
-#ifdef SILENT_TILE_PERIOD // Tests set this to force the others to wait in vain.
+#ifdef SILENT_TILE_PERIOD // Tests define this to make the wait for some tiles time out.
     if (tile % SILENT_TILE_PERIOD == 0) {
         return;
     }
@@ -59,7 +61,8 @@ void publish(Board board, ulong tile, uint state, Sum sum) {
 #endif
 }
 
-// Gives up after SPIN_LIMIT reads: nothing promises that the tile's owner runs while this work-item spins.
+// Spins until the tile publishes a sum. Returns the state NOTHING_YET after SPIN_LIMIT attempts, because the
+// tile's owner may be unable to run while this work-item spins.
 TileStatus wait_for_tile(Board board, ulong tile) {
     const Board words = board + 1 + tile * STATUS_WORDS;
     TileStatus status = {NOTHING_YET, 0};

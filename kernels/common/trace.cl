@@ -1,10 +1,10 @@
-// For the step-through. Unless the host defines TRACING, both macros are nothing at all.
+// Macros that record a kernel's steps for the step-through view. They are empty unless TRACING is defined.
 //
-//   TRACE_ACTIVE()        in a branch: this work-item did something in this step.
-//   TRACE(array, count)   right after a barrier, by the whole group: a frame of the array in local memory.
+//   TRACE_ACTIVE()        Marks this work-item as active in the current step. Put it inside a branch.
+//   TRACE(array, count)   Records an array in local memory. The whole group must call it, after a barrier.
 //
-// They print, since printf needs no argument handed down through every function. TRACE ends in a barrier of
-// its own, so that no work-item changes the array while another still prints it.
+// They use printf so that no trace buffer has to be passed through every function. TRACE ends with its own
+// barrier, so that no work-item changes the array while another is still printing it.
 
 #ifdef TRACING
 #define TRACE_ACTIVE() printf("@a %u %u\n", (uint)group_id(), local_id())

@@ -1,8 +1,11 @@
-// Collectives across a wave: WAVE_SIZE neighbouring work-items, its lanes. WAVE_SIZE divides the group.
+// Reductions and scans across a wave (a warp in CUDA, a sub-group in OpenCL). A wave is WAVE_SIZE consecutive
+// work-items, called its lanes. WAVE_SIZE divides the group size.
 //
-// The host picks one of three back ends. With WAVES_IN_PTX or WAVES_IN_SUB_GROUPS the lanes trade registers.
-// Otherwise they go through local memory, which is right on any device and for any wave size. Nothing relies
-// on lock-step, and every work-item of the group must make the same calls, since that back end has barriers.
+// The host picks one of three back ends. WAVES_IN_PTX uses NVIDIA's warp shuffles, and WAVES_IN_SUB_GROUPS
+// uses cl_khr_subgroups. The fallback uses local memory, and works on any device with any wave size.
+//
+// No back end relies on lanes running in lock-step. The fallback contains barriers, so every work-item of the
+// group must make the same calls.
 
 #include "common/group.cl"
 
@@ -25,6 +28,7 @@ uint wave_id(void) {
 
 #if WAVES_IN_PTX
 
+// The equivalent of CUDA's __shfl_sync with a full mask.
 uint word_of_lane(uint word, uint lane) {
     uint result;
     asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(word), "r"(lane));
@@ -49,7 +53,7 @@ Sum wave_exclusive_sum(Sum value, Sum* total, local WaveScratch* scratch) {
     }
     *total = value_of_lane(inclusive, WAVE_SIZE - 1);
 #if SUM_IS_FLOAT
-    // Subtracting a large value would not give back the small sum before it.
+    // For floats, `inclusive - value` would lose a small prefix to rounding when `value` is large.
     const Sum before = value_of_lane(inclusive, lane_id() - 1);
     return lane_id() > 0 ? before : 0;
 #else
@@ -94,7 +98,7 @@ uint wave_rank(bool flag, uint* count, local WaveScratch* scratch) {
 
 #else
 
-// The sum of the values in earlier lanes, and in `total` that of all lanes.
+// Returns the sum of the values in earlier lanes. `total` receives the sum over all lanes.
 Sum wave_exclusive_sum(Sum value, Sum* total, local WaveScratch* scratch) {
     return segment_exclusive_sum(value, WAVE_SIZE, total, scratch->of_item);
 }
@@ -106,7 +110,7 @@ Sum wave_sum(Sum value, local WaveScratch* scratch) {
     return total;
 }
 
-// How many earlier lanes raise the flag, and in `count` how many lanes do.
+// Returns the number of earlier lanes whose flag is set. `count` receives the number in the whole wave.
 uint wave_rank(bool flag, uint* count, local WaveScratch* scratch) {
     Sum total;
     const uint rank = (uint)wave_exclusive_sum(flag ? 1 : 0, &total, scratch);
@@ -116,7 +120,7 @@ uint wave_rank(bool flag, uint* count, local WaveScratch* scratch) {
 
 #endif
 
-// The sum of the values in earlier waves, and in `total` that of the whole group.
+// Returns the sum of the values in earlier waves. `total` receives the sum over the whole group.
 Sum sum_of_earlier_waves(Sum value, Sum* total, local WaveScratch* scratch) {
     const Sum own = wave_sum(value, scratch);
     if (lane_id() == 0) {

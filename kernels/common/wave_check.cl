@@ -1,5 +1,6 @@
-// Run before a kernel that uses a driver's own wave operations, from the same build. A driver is free to
-// form its waves otherwise than wave.cl assumes; then the host falls back to local memory.
+// A self-test of the PTX and sub-group back ends, which the host runs before the job's own kernels. wave.cl
+// assumes that consecutive work-items form a wave, but a driver may assign them differently. If the test
+// fails, the host rebuilds with the local-memory back end.
 
 KERNEL void check_waves(global uint* failed) {
     local WaveScratch scratch;
