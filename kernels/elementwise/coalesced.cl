@@ -1,7 +1,7 @@
-// Neighbouring work-items take neighbouring elements, so a wave's loads fall into the same few memory
-// transactions. Plain OpenCL C 1.2, and the shape to start from on any device.
+// Coalesced access: neighbouring work-items take neighbouring elements, so the loads of a wave (a warp in
+// CUDA) combine into a few memory transactions. This is plain OpenCL C 1.2, and a good start on any device.
 //
-// The host defines APPLY(x): the square of x, half of it, or x itself.
+// APPLY(x) is the case's operation: it squares, halves or copies x.
 
 #include "common/indexing.cl"
 

@@ -1,7 +1,7 @@
-// For CPUs: each work-item walks a long block in 16-wide vectors, which the prefetcher can follow, and
-// writes past the cache, so the output's old contents are never read.
+// For CPUs: each work-item processes a long contiguous block in 16-wide vectors, a pattern that the hardware
+// prefetcher can follow. Non-temporal stores bypass the cache, so the output's old contents are never read.
 //
-// The host defines APPLY(x) and APPLY_16(x): the square of x, half of it, or x itself.
+// APPLY(x) is the case's operation: it squares, halves or copies x. APPLY_16(x) does the same to a vector.
 
 #include "common/cpu.cl"
 
@@ -11,7 +11,7 @@ KERNEL void transform(global const T* in, global T* out, ulong n) {
         ulong i = first;
         for (; i + 16 <= end; i += 16) {
             const T16 values = LOAD_16(T, in + i);
-#if IN_PLACE // The line has just been read, so there is nothing to save.
+#if IN_PLACE // The load has already cached this line, so a streaming store would save nothing.
             STORE_16(T, out + i, APPLY_16(values));
 #else
             STREAM_16(T, out + i, APPLY_16(values));

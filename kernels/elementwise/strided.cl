@@ -1,7 +1,8 @@
-// The loop that suits a CPU thread: each work-item walks its own run of ITEMS elements. On a GPU the lanes
-// of a wave then read addresses far apart, and every one of them costs a memory transaction of its own.
+// Each work-item processes ITEMS consecutive elements, as a CPU thread would. On a GPU these accesses are
+// uncoalesced: the lanes of a wave (a warp in CUDA) read addresses far apart, so each lane needs its own
+// memory transaction.
 //
-// The host defines APPLY(x): the square of x, half of it, or x itself.
+// APPLY(x) is the case's operation: it squares, halves or copies x.
 
 #include "common/indexing.cl"
 

@@ -1,7 +1,7 @@
-// Each work-item moves 16 bytes with one instruction. A GPU reaches its memory's full rate only with enough
-// bytes in flight, and four-byte loads from every resident work-item are too few.
+// Vectorised access: each work-item loads or stores 16 bytes with one instruction. A GPU reaches its full
+// bandwidth only with enough bytes in flight, and 4 bytes per resident work-item are too few.
 //
-// The host defines APPLY(x): the square of x, half of it, or x itself.
+// APPLY(x) is the case's operation: it squares, halves or copies x.
 
 #include "common/pack.cl"
 

@@ -1,8 +1,8 @@
-// Multiply-adds and nothing else, for a device's peak f32 rate. Each waits for the one before in its chain,
-// so a work-item runs several chains at once to keep the pipelines full.
+// Measures a device's peak f32 rate with nothing but multiply-adds. Each one depends on the previous one in
+// its chain, so a work-item runs CHAINS independent chains to keep the pipelines full.
 //
-// The host defines Vector (float, or a vector of them), CHAINS and STEPS. Both constants are 1, which the
-// compiler cannot know, so each chain counts its steps and the host can check the sum.
+// Both constants are 1, but they are read from memory so that the compiler cannot fold the arithmetic away.
+// Each step therefore adds 1 to a chain, which lets the host check the sum.
 
 kernel void multiply_add(global const float* constants, global Vector* sums) {
     const Vector factor = constants[0];

@@ -1,5 +1,5 @@
-// For CPUs: each work-item adds up long blocks in 16-wide vectors. The strided loads and the barriers that
-// suit a GPU defeat a CPU's prefetcher and its vector units, and cost it tens of times more.
+// For CPUs: each work-item sums long contiguous blocks in 16-wide vectors. The GPU variants can be tens of
+// times slower on a CPU, because their strided loads and barriers defeat prefetching and vectorisation.
 
 #include "common/plain_terms.cl"
 

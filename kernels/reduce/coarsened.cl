@@ -1,6 +1,6 @@
-// Few groups, and many elements per work-item. Nearly all additions now happen in registers, with no barrier
-// and no idle work-item, and the tree in local memory runs once per group in place of once per tile.
-// Plain OpenCL C 1.2.
+// Thread coarsening: a few groups cover the input in a grid-stride loop, so each work-item adds many
+// elements. Nearly all additions happen in registers, with no barriers and no idle work-items. The tree in
+// local memory runs once per group instead of once per tile. This is plain OpenCL C 1.2.
 
 #include "reduce/finish.cl"
 

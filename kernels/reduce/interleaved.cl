@@ -1,6 +1,8 @@
-// The tree as one would draw it: every second work-item adds its neighbour, then every fourth, and so on.
-// The few that work are spread over all waves, so every wave runs every step with most of its lanes idle,
-// and each step pays for a remainder.
+// A tree reduction with interleaved addressing: every second work-item adds its neighbour's value, then every
+// fourth, and so on.
+//
+// The active work-items are spread over all the waves (warps in CUDA), so the waves diverge and run with most
+// of their lanes idle. Each step also pays for a slow modulo operation.
 
 #include "reduce/tree.cl"
 

@@ -1,6 +1,7 @@
-// Fold the upper half of the values onto the lower half. Neighbouring lanes touch neighbouring addresses,
-// so no two meet in a bank of local memory.
-// What remains wrong: half of the work-items load one value and never add anything.
+// Sequential addressing: each step adds the upper half of the values to the lower half. Neighbouring
+// work-items access neighbouring addresses, so there are no bank conflicts in local memory.
+//
+// The remaining problem, with ITEMS = 1, is that half of the work-items only load a value and never add.
 
 #include "reduce/tree.cl"
 

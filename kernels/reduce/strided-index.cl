@@ -1,6 +1,8 @@
-// The same additions, but done by the first work-items, so that whole waves either work or rest.
-// What remains wrong: neighbouring lanes now touch addresses 2, 4, 8... apart, which fall into the same
-// banks of local memory and are served one after another.
+// The same additions as in interleaved.cl, but the lowest-numbered work-items do them. Whole waves (warps)
+// are then either active or idle, which avoids divergence.
+//
+// The remaining problem is bank conflicts. Neighbouring lanes access addresses 2, 4, 8... elements apart.
+// These fall into the same banks of local memory, so the accesses are serialised.
 
 #include "reduce/tree.cl"
 

@@ -1,5 +1,5 @@
-// What the tree reductions share. Each defines add_up(), which leaves the sum of `tree` in tree[0].
-// A work-item adds its ITEMS elements as it loads them.
+// The kernel that the tree reductions share. Each work-item adds its ITEMS elements as it loads them, and
+// stores the result in `tree`. Each variant defines add_up(), which must leave the sum of `tree` in tree[0].
 
 #include "reduce/finish.cl"
 

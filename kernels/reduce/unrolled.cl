@@ -1,6 +1,8 @@
-// The group's size is known when the kernel is built, so the loop over the tree's levels can be written out:
-// no counter, no jump, and constant offsets. The barriers stay. Dropping them for the last wave, as older
-// texts do, relies on a lock-step that OpenCL never promised and that newer GPUs do not keep.
+// The group size is a compile-time constant, so the loop over the tree's levels can be fully unrolled. That
+// removes the counter and the jump, and makes the offsets constants.
+//
+// The barriers must stay. Older texts drop them for the last wave (warp), but that assumes that its lanes run
+// in lock-step. OpenCL does not guarantee this, and newer GPUs can schedule lanes independently.
 
 #include "reduce/tree.cl"
 

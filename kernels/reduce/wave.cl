@@ -1,14 +1,14 @@
-// Several 16-byte loads in flight per work-item keep the memory busy, and the lanes of a wave add their
-// registers directly, so only one value per wave goes through local memory.
-// What is left is the time that it takes to read the input.
+// Each work-item keeps several 16-byte loads in flight to saturate the memory. Each wave (a warp in CUDA)
+// then sums its lanes' registers, with shuffles where the device has them, so only one value per wave goes
+// through local memory. On large inputs, the only limit left is the memory bandwidth.
 
 #include "common/pack.cl"
 #include "common/wave.cl"
 #include "reduce/finish.cl"
 
 #if WAVES_IN_PTX
-// The last group to arrive adds up the partial sums, which saves a launch. That takes a fence across the
-// whole device, which PTX has and OpenCL 1.2 does not. The group leaves `arrivals` at 0 for the next run.
+// The last group to finish adds up the partial sums, which saves a launch. This needs a device-wide fence
+// (CUDA's __threadfence), which PTX has and OpenCL 1.2 lacks. That group resets `arrivals` for the next run.
 void finish_if_last(volatile global Sum* partials, ulong count, global Sum* out,
                     volatile global uint* arrivals, local uint* is_last, local WaveScratch* scratch) {
     if (local_id() == 0) {
