@@ -1,6 +1,6 @@
-// Each kept element takes the next free place from one atomic counter. It is the shortest compaction, but
-// the whole device queues for that counter, and the output is in whatever order the work-items arrived.
-// It is validated as a multiset: the right elements, in any order.
+// Each kept element gets its output index from one atomic counter. This is the simplest compaction, but all
+// work-items contend for that counter, and the order of the input is lost. Validation therefore accepts the
+// right elements in any order.
 
 #include "compact/predicate.cl"
 

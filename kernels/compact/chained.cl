@@ -1,12 +1,13 @@
-// For CPUs: a work-item counts what a block keeps, which pulls the block into the core's cache, looks back
-// for its offset, and copies the kept elements out. It has no branch on the data, because a predictor is
-// wrong half of the time when half of the elements are kept.
+// For CPUs: a work-item counts the kept elements of a block, which also brings it into the core's cache. It
+// gets the block's offset by decoupled look-back, then copies the kept elements out. The copy is branchless,
+// because a branch that keeps a random half of the elements is mispredicted half of the time.
 
 #include "compact/predicate.cl"
 
 #include "common/block_chain.cl"
 
-// Copies whole vectors while there is room for one more, and moves both cursors on.
+// Compacts a vector at a time with AVX-512 or AVX2, and advances `in` and `out`. Each store writes a full
+// vector, so the loop stops when less than that is left before `out_end`.
 void compress_vectors(global const T** in, global T** out, global const T* out_end) {
 #if defined(__AVX512F__) && T_BYTES == 4 && !KEEPS_ALL
     while (*out + 16 <= out_end) {
@@ -20,7 +21,8 @@ void compress_vectors(global const T** in, global T** out, global const T* out_e
     while (*out + 8 <= out_end) {
         const PASTE(T, 8) values = vload8(0, *in);
         const uint mask = __builtin_ia32_movmskps256(as_float8(values < LIMIT));
-        // Spread the mask's bits to bytes, and use them to pick the numbers of the kept lanes.
+        // AVX2 has no compress instruction, so build a permutation. pdep widens each mask bit to a byte, and
+        // pext uses those bytes to gather the indices of the kept lanes.
         const ulong lanes = __builtin_ia32_pext_di(0x0706050403020100,
                                                    __builtin_ia32_pdep_di(mask, 0x0101010101010101) * 255);
         vstore8(__builtin_ia32_permvarsi256(as_int8(values), convert_int8(as_uchar8(lanes))), 0,
@@ -31,8 +33,8 @@ void compress_vectors(global const T** in, global T** out, global const T* out_e
 #endif
 }
 
-// Every element is stored, and the cursor moves on only after a kept one. Stopping at the last kept element
-// keeps these stores out of the next block's part of the output.
+// Every element is stored, but `out` advances only past a kept one, so the next store overwrites a rejected
+// one. The loop ends at the last kept element, so it never writes into the next block's output.
 void compact_block(global const T* in, global T* out, global const T* out_end) {
     compress_vectors(&in, &out, out_end);
     while (out < out_end) {

@@ -1,6 +1,6 @@
-// The textbook's way to keep the order: write a flag for each element, scan the flags into places, and
-// scatter the kept elements to theirs. Each part is simple and reusable, but the flags alone make six trips
-// through memory.
+// The textbook order-preserving compaction: write a flag for each element, scan the flags to get the output
+// indices, and scatter the kept elements to them. Each step is simple and reusable, but the array of flags
+// alone is written three times and read three times in global memory.
 
 #include "compact/predicate.cl"
 #include "scan/padded.cl"

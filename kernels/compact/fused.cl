@@ -1,6 +1,6 @@
-// Count what each group's chunk keeps, scan those few counts, then flag, scan and scatter in one kernel.
-// Testing an element again is far cheaper than storing a flag and an offset for it and reading them back.
-// Plain OpenCL C 1.2.
+// Kernel fusion. Two launches count the kept elements in each group's chunk and scan those counts. A third
+// then flags, scans and scatters in one kernel. Testing an element a second time is far cheaper than storing
+// its flag and offset in global memory and reading them back. This is plain OpenCL C 1.2.
 
 #include "compact/predicate.cl"
 

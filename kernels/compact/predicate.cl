@@ -1,5 +1,7 @@
-// Compaction is a scan of flags: the number of elements kept before one is its place in the output.
-// The host defines LIMIT, and KEEPS_ALL when the limit lies above every value of the type.
+// Which elements compaction keeps. An element's index in the output is the number of kept elements before it,
+// so compaction is an exclusive scan in which a kept element counts 1 and any other 0.
+//
+// KEEPS_ALL is 1 when the limit is above every value of T, so that LIMIT cannot represent it.
 
 #include "common/cpu.cl"
 
@@ -11,5 +13,5 @@ Sum contribution(T value) {
     return is_kept(value);
 }
 
-// A true comparison of vectors is -1.
+// A vector comparison gives -1 in each lane where it is true, so the result is negated.
 #define contributions(values) (KEEPS_ALL ? (Sum16)1 : -to_sum16((values) < LIMIT))

@@ -1,6 +1,6 @@
-// One launch that reads the input once. A group counts what its tile keeps, publishes the count, and packs
-// the kept elements into local memory while earlier tiles catch up. Once it knows its offset, it writes
-// them out in whole cache lines.
+// Single-pass compaction with decoupled look-back: one launch that reads the input once. A group counts the
+// kept elements of its tile and publishes the count. It then gathers them in local memory, which gives
+// earlier tiles time to publish theirs. Once it knows its offset, it writes them out with coalesced stores.
 
 #include "compact/predicate.cl"
 
@@ -34,7 +34,7 @@ void pack_kept(const Pack* rows, local T* wave_kept, local WaveScratch* scratch)
 }
 
 void write_kept(local const T* kept, uint count, global T* out, ulong offset) {
-    // Rotating the work-items makes each wave's stores begin on a cache line.
+    // Rotate the work-items' indices so that the stores of each wave (warp) start at a cache line boundary.
     const uint rotation = offset % LINE_SIZE % GROUP_SIZE;
 #pragma unroll 8
     for (uint i = (local_id() + GROUP_SIZE - rotation) % GROUP_SIZE; i < count; i += GROUP_SIZE) {
@@ -49,7 +49,7 @@ KERNEL void compact(global const T* in, global T* out, global ulong* count, ulon
     clear_for_next_launch(next_board, divide_rounding_up(n, TILE_SIZE));
     FOR_EACH_CLAIMED_TILE(tile, n, board, &scratch) {
         Pack rows[PACKS];
-        load_rows(in, tile, n, LIMIT, rows); // the padding is not below the limit
+        load_rows(in, tile, n, LIMIT, rows); // Padding with LIMIT makes is_kept() reject the padding.
 
         uint own = 0;
 #pragma unroll
@@ -58,7 +58,7 @@ KERNEL void compact(global const T* in, global T* out, global ulong* count, ulon
         }
         Sum tile_count;
         const uint earlier_waves = sum_of_earlier_waves(own, &tile_count, &scratch.waves);
-        if (KEEPS_ALL) { // the padding too
+        if (KEEPS_ALL) { // The padding was counted too, so use the tile's real length.
             tile_count = min(TILE_SIZE, n - tile * TILE_SIZE);
         }
         if (local_id() == 0) {
@@ -66,7 +66,7 @@ KERNEL void compact(global const T* in, global T* out, global ulong* count, ulon
         }
 
         pack_kept(rows, kept + earlier_waves, &scratch.waves);
-        // The barriers in the look-back also let every work-item see what the others packed.
+        // The barriers in the look-back also make the writes to `kept` visible to the whole group.
         const Sum earlier_tiles = sum_of_earlier_tiles(in, board, tile, tile_count, &scratch);
         write_kept(kept, tile_count, out, earlier_tiles);
         if (local_id() == 0 && (tile + 1) * TILE_SIZE >= n) {

@@ -1,6 +1,7 @@
-// For skewed data, where many lanes hit one bin and their atomics wait for each other: each work-item
-// counts its favourite bin in a register, and picks a new favourite when the old one stops coming up.
-// Hardware that merges equal atomics within a wave, as recent NVIDIA GPUs do, gains nothing from this.
+// Aggregation, for skewed data, where many work-items hit the same bin and their atomics are serialised. Each
+// work-item counts one frequent bin, `favourite`, in a register, and adds that count with a single atomic
+// later. This gains nothing on hardware that already combines atomics to the same address within a wave
+// (warp), as recent NVIDIA GPUs do.
 
 #include "common/pack.cl"
 #include "histogram/local_bins.cl"
@@ -28,6 +29,7 @@ KERNEL void histogram(global const T* in, ulong n, global uint* counts, global c
                 }
             }
             held += hits;
+            // The favourite has become rare. Flush its count, so that the next tile picks a new one.
             if (hits <= ITEMS / 8) {
                 add_to_group_bin(favourite, held, bins, counts);
                 held = 0;

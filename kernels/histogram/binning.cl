@@ -1,7 +1,7 @@
-// Which bin a value falls in, exactly, although a device's float division may be several ULP off.
+// Finds the bin of a value exactly. A float division would not do: OpenCL allows it an error of 2.5 ULP,
+// which could put a value near an edge in the wrong bin.
 //
-// The host defines BINS, and FIRST and LAST: the smallest and the largest value of the type that count.
-// `edges[b]` is the smallest value in bin b or above.
+// Values from FIRST to LAST, inclusive, are counted. `edges[b]` is the smallest value in bin b or above.
 
 #include "common/indexing.cl"
 
@@ -11,10 +11,11 @@ bool is_counted(T value) {
 
 uint bin_of(T value, global const T* edges) {
     const Offset offset = (Offset)value - (Offset)FIRST;
-#ifdef BIN_SHIFT // Integers in bins whose width is a power of two.
+#ifdef BIN_SHIFT // The values are integers, and the bin width is a power of two.
     return offset >> BIN_SHIFT;
 #else
-    // An estimate that is off by less than MARGIN settles most values. The edges settle the rest.
+    // The estimate is within MARGIN of the exact position, which usually leaves one possible bin. Otherwise a
+    // binary search of `edges` decides.
     const Real estimate = (Real)offset * BINS_PER_UNIT + FIRST_POSITION;
     uint low = fmin(fmax(estimate - MARGIN, 0), LAST_BIN);
     uint high = fmin(estimate + MARGIN, LAST_BIN);
@@ -30,7 +31,8 @@ uint bin_of(T value, global const T* edges) {
 #endif
 }
 
-// From 2^32 elements on, a count is two words, since OpenCL 1.2 promises only 32-bit atomics.
+// With 2^32 elements or more, counts have 64 bits. OpenCL 1.2 guarantees only 32-bit atomics, so this adds to
+// the low word and carries into the high word on overflow.
 void add_to_bin(global uint* counts, uint bin, uint amount) {
 #if COUNT_BYTES == 8
     if (atomic_add(&counts[2 * bin], amount) > UINT_MAX - amount) {

@@ -1,6 +1,6 @@
-// Only as many groups as the device runs at once, each striding over the data with several 16-byte loads in
-// flight. Clearing and merging the local bins now happens a few hundred times in all, and the atomics hide
-// behind the loads.
+// Thread coarsening: the host launches only a few groups per compute unit. Each covers the data in a
+// grid-stride loop, with several 16-byte loads in flight per work-item. With fewer groups, far less time goes
+// into clearing and merging local bins, and the atomics overlap with the loads.
 
 #include "common/pack.cl"
 #include "histogram/local_bins.cl"

@@ -1,6 +1,6 @@
-// Every element is one atomic addition in global memory. It is the shortest correct histogram, and it takes
-// any number of bins, but with few bins the whole device queues up for the same few addresses.
-// Plain OpenCL C 1.2.
+// Each element does one atomic addition in global memory. This is the simplest correct histogram, and it
+// works for any number of bins. With few bins, though, all work-items contend for the same few addresses.
+// This is plain OpenCL C 1.2.
 
 #include "histogram/binning.cl"
 

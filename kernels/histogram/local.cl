@@ -1,6 +1,6 @@
-// Each group counts into its own bins in local memory, where an atomic is far cheaper and only one group
-// competes for it. Global memory sees one addition per bin and group in place of one per element.
-// Plain OpenCL C 1.2.
+// Privatisation: each group counts into its own copy of the bins in local memory, where atomics are far
+// cheaper and only that group contends for them. Global memory then needs one atomic addition per bin and
+// group instead of one per element. This is plain OpenCL C 1.2.
 
 #include "histogram/local_bins.cl"
 

@@ -1,9 +1,9 @@
-// A group's own counts in local memory. They cover the first LOCAL_BINS bins, which is all of them if they
-// fit. Any others are counted straight in global memory.
+// A group's private copy of the histogram, in local memory. It holds the first LOCAL_BINS bins, which is all
+// of them if they fit. Any further bins are counted directly in global memory.
 
 #include "histogram/binning.cl"
 
-// With several COPIES of each bin, neighbouring lanes count in different banks of local memory.
+// Each bin has COPIES adjacent counters. Neighbouring work-items use different ones, to avoid bank conflicts.
 #define LOCAL_SLOTS (LOCAL_BINS * COPIES)
 #define OWN_SLOT(bin) ((bin) * COPIES + local_id() % COPIES)
 
@@ -42,6 +42,7 @@ void merge_local_bins(local const uint* bins, global uint* counts) {
     for (uint bin = local_id(); bin < LOCAL_BINS; bin += GROUP_SIZE) {
         uint total = 0;
         for (uint copy = 0; copy < COPIES; ++copy) {
+            // Each work-item starts at a different copy, to avoid bank conflicts.
             total += bins[bin * COPIES + (bin + copy) % COPIES];
         }
         if (total != 0) {

@@ -1,10 +1,11 @@
-// For CPUs: each work-item counts into bins of its own, with no atomics until the final merge. Neighbouring
-// elements go to different COPIES of the bins, so that a run of equal values does not wait on one counter.
+// Privatisation for CPUs: each work-item counts into its own bins, with no atomics until the final merge.
+// Consecutive elements go to different copies of those bins, so that in a run of equal values each increment
+// need not wait for the previous one.
 
 #include "common/cpu.cl"
 #include "histogram/binning.cl"
 
-// Each copy has a spare bin for the values that are left out, which saves a branch.
+// Each copy has an extra bin for values outside the range, which avoids a branch.
 #define SLOT(value) (is_counted(value) ? bin_of(value, edges) : BINS)
 
 KERNEL void histogram(global const T* in, ulong n, global uint* counts, global const T* edges,

@@ -1,6 +1,8 @@
-// Add up a tree, then walk down it, handing each node the sum of all that lies to its left (Blelloch, 1990).
-// That is 2n additions in place of n log n, and two elements for each work-item.
-// What remains wrong: the strides are powers of two, so lanes meet in the banks of local memory.
+// Blelloch's work-efficient scan (1990), with two elements per work-item. The up-sweep builds a tree of
+// partial sums. The down-sweep then gives each node the sum of everything to its left. That takes 2n
+// additions instead of n log n.
+//
+// The remaining problem is that the strides are powers of two, which causes bank conflicts in local memory.
 
 #include "scan/levels.cl"
 
@@ -18,7 +20,7 @@ Sum scan_tile(local Sum* tile) {
 
     const Sum total = tile[SLOT(TILE_SIZE - 1)];
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (me == 0) { // the same work-item takes the first step down
+    if (me == 0) { // No barrier is needed after this: only work-item 0 is active in the next step.
         tile[SLOT(TILE_SIZE - 1)] = 0;
     }
 

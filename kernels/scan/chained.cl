@@ -1,5 +1,6 @@
-// For CPUs: a work-item adds up a block, which pulls it into the core's cache, looks back for its offset,
-// and scans the block from the cache in 16-wide vectors. Main memory is read once and written once.
+// For CPUs: a work-item sums a block, which also brings it into the core's cache. It gets the block's offset
+// by decoupled look-back, then scans the cached block in 16-wide vectors. Main memory is read once and
+// written once.
 
 #include "common/plain_terms.cl"
 
@@ -18,7 +19,7 @@ Sum16 shifted(Sum16 lanes, uint distance) {
     return to.whole;
 }
 
-// Four shifted additions, as in Hillis-Steele, but within one register.
+// A Hillis-Steele scan within one vector: 16 lanes take four steps.
 Sum16 inclusive_sums(Sum16 v) {
     v += shifted(v, 1);
     v += shifted(v, 2);

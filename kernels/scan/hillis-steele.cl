@@ -1,6 +1,6 @@
-// Every element adds the one 1 place before it, then the one 2 places before, then 4 (Hillis and Steele,
-// 1986). It takes few steps and keeps every work-item busy, but it does n log n additions where n are enough.
-// One element for each work-item.
+// The Hillis-Steele scan (1986), with one element per work-item. Each element adds the value 1 place before
+// it, then 2 places before, then 4, and so on. This takes only log n steps, but it is not work-efficient: it
+// does n log n additions where a serial scan does n.
 
 #include "scan/levels.cl"
 

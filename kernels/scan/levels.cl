@@ -1,8 +1,9 @@
-// What the textbook scans share: scan every tile on its own, scan the tiles' totals in the same way, level
-// by level, and add each tile's offset on the way back down. That is four trips through memory.
+// The kernels that the textbook scans share (scan-then-propagate). Each tile is scanned on its own. The
+// tiles' totals are then scanned in the same way, recursively, and finally each tile's offset is added to its
+// elements. Every element is therefore read twice and written twice in global memory.
 //
-// Each variant defines scan_tile(), which scans a tile in local memory in place and returns its total, and
-// may define SLOT, where an element lies in that memory.
+// Each variant defines scan_tile(), which does an exclusive scan of a tile in local memory, in place, and
+// returns the tile's total. A variant may also define SLOT(i), the index of element i in local memory.
 
 #include "common/indexing.cl"
 

@@ -1,6 +1,7 @@
-// Blelloch's scan with one unused slot after every 32. Local memory has 32 banks, so addresses that were a
-// power of two apart, and queued for one bank, now fall into different ones.
-// What remains wrong: the data still makes four trips through global memory.
+// Blelloch's scan with padding against bank conflicts. Local memory typically has 32 banks, so addresses a
+// power of two apart tend to share a bank. One unused slot after every 32 spreads them over different banks.
+//
+// The remaining problem is global memory traffic: every element is still read twice and written twice.
 
 #define SLOT(i) ((i) + (i) / 32)
 

@@ -1,6 +1,6 @@
-// Three launches: add up each group's chunk, scan those few sums, then scan each chunk from its offset.
-// The input is read twice and the output written once: three trips through memory, where scanning first
-// and adding the offsets afterwards takes four. Plain OpenCL C 1.2.
+// Three launches: sum each group's chunk, scan those sums into offsets, then scan each chunk starting from
+// its offset. Every element is read twice and written once, which is one write less than scanning first and
+// adding the offsets afterwards. This is plain OpenCL C 1.2.
 
 #include "common/plain_terms.cl"
 

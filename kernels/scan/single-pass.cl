@@ -1,6 +1,6 @@
-// One launch and two trips through memory, the same as a copy. A group holds a large tile in registers,
-// publishes the tile's total, and looks back at the totals of earlier tiles for its offset.
-// Large tiles matter: each look-back costs a round trip to the shared cache.
+// A single-pass scan with decoupled look-back. Like a copy, it reads and writes each element once. A group
+// holds a tile in registers, publishes the tile's total, and gets its offset from the totals that earlier
+// tiles have published. Tiles should be large, because each look-back costs a round trip to the L2 cache.
 
 #include "common/plain_terms.cl"
 
@@ -12,7 +12,7 @@ typedef union {
     Sum at[PACK_WIDTH];
 } SumPack;
 
-// For each element, the sum of those before it in the wave's rows.
+// An exclusive scan of the elements that this wave (warp) holds. common/rows.cl describes their layout.
 void scan_rows(const Pack* rows, SumPack* sums, local WaveScratch* scratch) {
     Sum earlier_rows = 0;
 #pragma unroll
@@ -54,7 +54,7 @@ KERNEL void scan(global const T* in, global Sum* out, ulong n, Board board, Boar
         Pack rows[PACKS];
         load_rows(in, tile, n, 0, rows);
 
-        // Later tiles wait for the total, so it goes out before any other work.
+        // Later tiles wait for this tile's total, so publish it before doing any other work.
         Sum own = 0;
 #pragma unroll
         for (uint k = 0; k < ITEMS; ++k) {
