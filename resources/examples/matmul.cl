@@ -1,12 +1,12 @@
-// C = A B for n x n matrices in row-major order. A group computes a TILE x TILE block of C from slices of A
-// and B that are DEPTH thick, in local memory. Each work-item keeps WORK x WORK sums in registers, so every
-// value that it loads is used WORK times.
+// C = A B for n x n matrices in row-major order. Each group computes a TILE x TILE block of C. It stages
+// DEPTH columns of A and DEPTH rows of B at a time in local memory. Each work-item keeps WORK x WORK sums in
+// registers (register tiling), so every value that it reads from local memory is used WORK times.
 
 #define SIDE (TILE / WORK)
 
 kernel __attribute__((reqd_work_group_size(SIDE, SIDE, 1))) void
 matmul(global const float* a, global const float* b, global float* c, uint n) {
-    local float a_slice[DEPTH][TILE + 1]; // stored turned, and padded against bank conflicts
+    local float a_slice[DEPTH][TILE + 1]; // Transposed, and padded to avoid bank conflicts.
     local float b_slice[DEPTH][TILE];
     const uint x = get_local_id(0);
     const uint y = get_local_id(1);

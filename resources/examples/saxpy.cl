@@ -1,5 +1,5 @@
-// y = a x + y, the plainest kernel that memory bounds. Each work-item takes UNROLL elements, a grid apart,
-// so that neighbouring work-items still read neighbouring elements.
+// y = a x + y, a simple memory-bound kernel. Each work-item takes UNROLL elements with a stride of the grid
+// size, so that neighbouring work-items read neighbouring elements and the loads are coalesced.
 
 kernel void saxpy(float a, global const float* x, global float* y, uint n) {
     for (uint k = 0; k < UNROLL; ++k) {

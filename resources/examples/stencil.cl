@@ -1,5 +1,5 @@
-// One step of a 2D stencil on an n x n field. A group first copies its tile, with a rim of one cell, into
-// local memory, so that each value is read from global memory about once and not five times.
+// One step of a 2D stencil on an n x n field. A group first copies its tile and a halo of one cell into local
+// memory, so that each value is read from global memory about once instead of five times.
 
 #include "stencil.h"
 

@@ -1,4 +1,4 @@
-// The five-point average of a heat equation, and the rule at the edges, which both kernels share.
+// Shared by both kernels: the five-point update of the heat equation, and a read that clamps at the edges.
 #pragma once
 
 float relax(float centre, float left, float right, float above, float below) {

@@ -6,5 +6,5 @@
 
 cases=(square reduce scan compact histogram)
 name=${cases[SLURM_ARRAY_TASK_ID]}
-# A task that is requeued goes on where it stopped.
+# With --resume, a requeued task continues where it stopped.
 exec kernelscope-cli run --case "$name" --csv "$name.csv" --resume "$@"

@@ -1,5 +1,5 @@
-// Transposes an n x n matrix. Whichever way the naive kernel goes, either its reads or its writes lie a whole
-// row apart. The tiled one turns a tile round in local memory, so that both are coalesced.
+// Transposes an n x n matrix. In a direct transpose, either the reads or the writes of neighbouring
+// work-items are a whole row apart. `tiled` transposes each tile in local memory, so that both are coalesced.
 
 kernel void naive(global const float* in, global float* out, uint n) {
     const size_t x = get_global_id(0);
@@ -9,7 +9,7 @@ kernel void naive(global const float* in, global float* out, uint n) {
     }
 }
 
-// Its writes are coalesced and its reads are not.
+// The reverse of `naive`: the writes are coalesced and the reads are not.
 kernel void gather(global const float* in, global float* out, uint n) {
     const size_t x = get_global_id(0);
     const size_t y = get_global_id(1);
@@ -19,7 +19,7 @@ kernel void gather(global const float* in, global float* out, uint n) {
 }
 
 #ifdef TILE
-// A group is TILE x ROWS work-items. PAD = 1 spreads a column of the tile over all banks.
+// A group is TILE x ROWS work-items. PAD = 1 avoids bank conflicts when they read a column of the tile.
 kernel void tiled(global const float* in, global float* out, uint n) {
     local float tile[TILE][TILE + PAD];
     const size_t left = get_group_id(0) * TILE;
