@@ -18,7 +18,7 @@ struct LessonArguments {
 };
 
 void listLessons(bool asJson) {
-    const std::vector<Lesson> lessons = builtInLessons();
+    const std::vector<Lesson>& lessons = builtInLessons();
     if (asJson) {
         fmt::print("{}", jsonText(jsonList(lessons, [](const Lesson& lesson) {
                        return QJsonObject{{"name", json(lesson.name)},

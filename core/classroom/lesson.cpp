@@ -141,18 +141,21 @@ std::string runTag(std::size_t step, const LessonRun& run) {
     return fmt::format("{}/{}", step + 1, run.name);
 }
 
-std::vector<Lesson> builtInLessons() {
-    std::vector<Lesson> lessons;
-    for (const auto& [path, text] : classroomFiles()) {
-        if (path.starts_with("lessons/") && path.ends_with(".toml")) {
-            // The number in front of a file's name only sets the order.
-            const std::string name(path.substr(path.find('-') + 1, path.size() - path.find('-') - 6));
-            lessons.push_back(parseLesson(text, name, [](const std::string& file) {
-                return std::string(classroomFiles().at("lessons/" + file));
-            }));
-            lessons.back().isBuiltIn = true;
+const std::vector<Lesson>& builtInLessons() {
+    static const std::vector<Lesson> lessons = [] {
+        std::vector<Lesson> parsed;
+        for (const auto& [path, text] : classroomFiles()) {
+            if (path.starts_with("lessons/") && path.ends_with(".toml")) {
+                // The number in front of a file's name only sets the order.
+                const std::string name(path.substr(path.find('-') + 1, path.size() - path.find('-') - 6));
+                parsed.push_back(parseLesson(text, name, [](const std::string& file) {
+                    return std::string(classroomFiles().at("lessons/" + file));
+                }));
+                parsed.back().isBuiltIn = true;
+            }
         }
-    }
+        return parsed;
+    }();
     return lessons;
 }
 

@@ -60,7 +60,7 @@ Lesson parseLesson(std::string_view text, const std::string& name, const Neighbo
                    bool readsRecording = true);
 
 /// In the order in which they are taught.
-std::vector<Lesson> builtInLessons();
+const std::vector<Lesson>& builtInLessons();
 /// A built-in lesson's name, or the path of a lesson file. Throws InputError.
 Lesson openLesson(const std::string& nameOrPath, bool readsRecording = true);
 

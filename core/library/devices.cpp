@@ -71,8 +71,7 @@ void parallelFor(const Device& device, std::uint64_t count, const std::string& b
 std::future<void> forEachAsync(const Device& device, const MemoryHandle& memory,
                                const std::string& expression) {
     return std::async(std::launch::async, [=] {
-        translated(
-            [&] { kernelscope::forEachAsync(DeviceState::unwrap(device), *memory, expression).get(); });
+        translated([&] { kernelscope::forEach(DeviceState::unwrap(device), *memory, expression); });
     });
 }
 

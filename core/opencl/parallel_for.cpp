@@ -65,12 +65,16 @@ void runParallelFor(const Device& device, std::uint64_t count, const std::string
     }
 }
 
-std::future<void> forEachAsync(const Device& device, const UntypedBuffer& buffer,
-                               const std::string& expression) {
+void forEach(const Device& device, const UntypedBuffer& buffer, const std::string& expression) {
     const std::string body =
         fmt::format("{} x = a[i]; {}\n; a[i] = x", openclName(buffer.type()), expression);
+    runParallelFor(device, buffer.size(), body, {buffer});
+}
+
+std::future<void> forEachAsync(const Device& device, const UntypedBuffer& buffer,
+                               const std::string& expression) {
     // A thread of its own, because the build alone can take a second.
-    return std::async(std::launch::async, runParallelFor, device, buffer.size(), body, std::vector{buffer});
+    return std::async(std::launch::async, forEach, device, buffer, expression);
 }
 
 std::future<void> forEachAsync(const UntypedBuffer& buffer, const std::string& expression) {

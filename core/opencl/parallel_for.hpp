@@ -28,8 +28,11 @@ void parallelFor(const Device& device, std::uint64_t count, const std::string& b
     runParallelFor(device, count, body, {buffers...});
 }
 
-/// Applies an expression in `x` to every element, in place, and returns at once. Errors, DeviceMismatch
-/// included, arrive through the future. Wait for it before you use the buffer again.
+/// Applies an expression in `x` to every element, in place.
+void forEach(const Device& device, const UntypedBuffer& buffer, const std::string& expression);
+
+/// Starts forEach() and returns at once. Errors, DeviceMismatch included, arrive through the future. Wait for
+/// it before you use the buffer again.
 ///
 ///     std::future<void> halved = forEachAsync(device, numbers, "x /= 2");
 ///     halved.get();

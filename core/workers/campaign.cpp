@@ -1,5 +1,7 @@
 #include "workers/campaign.hpp"
 
+#include "model/device_selection.hpp"
+
 namespace kernelscope {
 
 FixedCampaign::FixedCampaign(std::vector<Batch> batches, std::span<const Result> earlier)
@@ -18,12 +20,12 @@ FixedCampaign::FixedCampaign(std::vector<Batch> batches, std::span<const Result>
 
 std::vector<DeviceInfo> FixedCampaign::machines() const {
     std::vector<DeviceInfo> devices;
-    for (const Batch& batch : batches_) {
-        if (std::ranges::count(devices, batch.device.route, &DeviceInfo::route) == 0) {
-            devices.push_back(batch.device);
-        }
+    std::ranges::transform(batches_, std::back_inserter(devices), &Batch::device);
+    std::vector<DeviceInfo> firstOfEach;
+    for (const std::vector<DeviceInfo>& machine : byMachine(devices)) {
+        firstOfEach.push_back(machine.front());
     }
-    return devices;
+    return firstOfEach;
 }
 
 std::optional<Campaign::Assignment> FixedCampaign::next(const Route& machine) {

@@ -21,13 +21,16 @@ struct Vendor {
 constexpr std::array vendors{Vendor{"NVIDIA", "libnvidia-opencl.so"}, Vendor{"AMD", "libamdocl64.so"},
                              Vendor{"Intel", "libigdrcl.so"}, Vendor{"PoCL", "libpocl.so", false}};
 
-std::optional<QString> findLibrary(const QString& name, const QString& root) {
-    // The dynamic linker's cache holds the whole path of each library that it knows, between zero bytes.
-    if (QFile cache(root + "/etc/ld.so.cache"); cache.open(QIODevice::ReadOnly)) {
-        for (const QByteArray& path : cache.readAll().split('\0')) {
-            if (path.startsWith('/') && path.contains('/' + name.toUtf8())) {
-                return QString::fromUtf8(path);
-            }
+/// The dynamic linker's cache holds the whole path of each library that it knows, between zero bytes.
+QByteArrayList linkerCache(const QString& root) {
+    QFile cache(root + "/etc/ld.so.cache");
+    return cache.open(QIODevice::ReadOnly) ? cache.readAll().split('\0') : QByteArrayList();
+}
+
+std::optional<QString> findLibrary(const QString& name, const QByteArrayList& cached, const QString& root) {
+    for (const QByteArray& path : cached) {
+        if (path.startsWith('/') && path.contains('/' + name.toUtf8())) {
+            return QString::fromUtf8(path);
         }
     }
     const QString multiarch =
@@ -142,14 +145,16 @@ std::vector<std::string> hintsAtMissingDevices(std::span<const DeviceInfo> found
                                                const std::string& root) {
     const QString prefix = QString::fromStdString(root);
     const QString named = librariesIn(registered);
+    const QByteArrayList cached = linkerCache(prefix);
     std::vector<std::string> hints;
     for (const Vendor& vendor : vendors) {
         const bool isMissing = std::ranges::none_of(found, [&](const DeviceInfo& device) {
             return !vendor.isForGpus ||
                    (device.isGpu && device.platform.find(vendor.name) != std::string::npos);
         });
-        const auto library =
-            isMissing && !named.contains(vendor.library) ? findLibrary(vendor.library, prefix) : std::nullopt;
+        const auto library = isMissing && !named.contains(vendor.library)
+                                 ? findLibrary(vendor.library, cached, prefix)
+                                 : std::nullopt;
         if (library) {
             hints.push_back(
                 fmt::format("{0}'s OpenCL driver is installed but not registered.\nAs root: mkdir "

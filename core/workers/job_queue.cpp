@@ -18,16 +18,10 @@ void JobQueue::start(std::vector<Batch> batches) {
 }
 
 MachineQueue& JobQueue::queueOf(const Route& route) {
-    const auto [entry, isNew] = queues_.try_emplace(route, route, wrapper_);
+    const auto [entry, isNew] = queues_.try_emplace(route, *this, route, wrapper_);
     MachineQueue& queue = entry->second;
     if (isNew) {
         queue.setKeepsWorker(keepsWorker_);
-        connect(&queue, &MachineQueue::jobStarted, this, &JobQueue::jobStarted);
-        connect(&queue, &MachineQueue::outputReceived, this, &JobQueue::outputReceived);
-        connect(&queue, &MachineQueue::printed, this, &JobQueue::printed);
-        connect(&queue, &MachineQueue::passEnded, this, &JobQueue::passEnded);
-        connect(&queue, &MachineQueue::warned, this, &JobQueue::warned);
-        connect(&queue, &MachineQueue::lostMachine, this, &JobQueue::lostMachine);
         connect(&queue, &MachineQueue::jobFinished, this, [this, &queue](const Result& row) {
             ++finishedCount_;
             rejection_ = rejection_ ? rejection_ : queue.rejection();

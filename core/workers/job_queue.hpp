@@ -7,7 +7,7 @@ namespace kernelscope {
 
 /// Runs a campaign's jobs through workers. Machines run at once. The devices of one host take turns, since
 /// they share its CPU, and a job on one would disturb the timing of a job on another.
-class JobQueue : public QObject {
+class JobQueue : public JobEvents {
     Q_OBJECT
 
 public:
@@ -32,13 +32,7 @@ public:
     [[nodiscard]] const std::optional<Diagnostic>& rejection() const { return rejection_; }
 
 signals:
-    void jobStarted(const kernelscope::Result& row);
-    void outputReceived(const kernelscope::ArrayPiece& piece);
     void jobFinished(const kernelscope::Result& row);
-    void printed(const std::string& text);
-    void passEnded(const kernelscope::Pass& pass);
-    void warned(const std::string& warning);
-    void lostMachine(const std::string& host, std::size_t jobsLeft);
     void finished();
 
 private:

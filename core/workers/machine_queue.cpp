@@ -12,8 +12,8 @@ constexpr std::uint64_t inputPieceBytes = 2 * MiB;
 
 } // namespace
 
-MachineQueue::MachineQueue(Route route, QStringList wrapper)
-    : route_(std::move(route)), wrapper_(std::move(wrapper)) {
+MachineQueue::MachineQueue(JobEvents& events, Route route, QStringList wrapper)
+    : events_(events), route_(std::move(route)), wrapper_(std::move(wrapper)) {
     idle_.setSingleShot(true);
     idle_.setInterval(std::chrono::minutes(5));
     connect(&idle_, &QTimer::timeout, this, &MachineQueue::dropWorker);
@@ -72,7 +72,7 @@ void MachineQueue::switchTo(const DeviceInfo* device) {
 
 void MachineQueue::announce() {
     if (isRunning()) {
-        emit jobStarted(row_);
+        emit events_.jobStarted(row_);
     } else if (std::exchange(campaign_, nullptr)) {
         emit finished();
     }
@@ -128,7 +128,7 @@ void MachineQueue::handle(const Reply& reply) {
                        sendNextRequest();
                    },
                    [&](const reply::Planned& planned) { row_ = isMeasuringRates_ ? row_ : planned.row; },
-                   [&](const reply::Output& output) { emit outputReceived(output.piece); },
+                   [&](const reply::Output& output) { emit events_.outputReceived(output.piece); },
                    [&](const reply::Finished& done) {
                        // After an error, a context may be unusable, or its memory overwritten.
                        if (done.row.status == Status::RuntimeError || done.row.status == Status::Mismatch) {
@@ -136,8 +136,8 @@ void MachineQueue::handle(const Reply& reply) {
                        }
                        finishJob(done.row);
                    },
-                   [&](const reply::Printed& output) { emit printed(output.text); },
-                   [&](const reply::Traced& traced) { emit passEnded(traced.pass); },
+                   [&](const reply::Printed& output) { emit events_.printed(output.text); },
+                   [&](const reply::Traced& traced) { emit events_.passEnded(traced.pass); },
                    [&](const reply::Rejected& rejected) {
                        rejection_ = rejected.mistake;
                        row_.fail(Status::BuildFailed, rejected.mistake);
@@ -160,7 +160,7 @@ void MachineQueue::handleLoss(Status status, const std::string& cause) {
     // To log in or queue again unasked could undo what someone did on purpose.
     if (isCutOff) {
         if (const std::size_t left = campaign_->remainingJobs(route_); left > 0) {
-            emit lostMachine(host(), left);
+            emit events_.lostMachine(host(), left);
         }
         row_.fail(status, cause);
         return finishJob(row_, true);
@@ -168,7 +168,7 @@ void MachineQueue::handleLoss(Status status, const std::string& cause) {
     if (isMeasuringRates_) {
         beginRecord({});
         sendNextRequest();
-        emit warned(fmt::format("the copy rate of {} could not be measured: {}", row_.device, cause));
+        emit events_.warned(fmt::format("the copy rate of {} could not be measured: {}", row_.device, cause));
         return;
     }
     row_.fail(status, cause);

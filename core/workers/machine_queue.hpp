@@ -1,6 +1,7 @@
 #pragma once
 
 #include "workers/campaign.hpp"
+#include "workers/job_events.hpp"
 #include "workers/worker_process.hpp"
 
 #include <unordered_map>
@@ -14,7 +15,7 @@ class MachineQueue : public QObject {
 
 public:
     /// Workers run within the command `wrapper`, if there is one.
-    MachineQueue(Route route, QStringList wrapper);
+    MachineQueue(JobEvents& events, Route route, QStringList wrapper);
 
     void start(std::shared_ptr<Campaign> campaign, std::string command);
 
@@ -29,13 +30,7 @@ public:
     [[nodiscard]] const std::optional<Diagnostic>& rejection() const { return rejection_; }
 
 signals:
-    void jobStarted(const kernelscope::Result& row);
-    void outputReceived(const kernelscope::ArrayPiece& piece);
     void jobFinished(const kernelscope::Result& row);
-    void printed(const std::string& text);
-    void passEnded(const kernelscope::Pass& pass);
-    void warned(const std::string& warning);
-    void lostMachine(const std::string& host, std::size_t jobsLeft);
     void finished();
 
 private:
@@ -54,6 +49,7 @@ private:
     void complete(Result& row);
     void finishJob(Result row, bool isTheLast = false);
 
+    JobEvents& events_;
     Route route_;
     std::shared_ptr<Campaign> campaign_;
     std::string command_;

@@ -155,9 +155,9 @@ void Classroom::leave() {
 
 void Classroom::usePicture(const QString& path) {
     if (!lesson_->showsAPicture()) {
-        const std::vector<Lesson> lessons = builtInLessons();
-        openLesson(*std::ranges::find_if(
-            lessons, [](const Lesson& lesson) { return lesson.steps.front().display == Display::Picture; }));
+        openLesson(*std::ranges::find_if(builtInLessons(), [](const Lesson& lesson) {
+            return lesson.steps.front().display == Display::Picture;
+        }));
     }
     lesson_->usePicture(path);
 }

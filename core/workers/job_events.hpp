@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/result.hpp"
+#include "workers/messages.hpp"
+
+#include <QObject>
+
+namespace kernelscope {
+
+/// What happens while jobs run, on whichever machine. The JobQueue inherits these signals, and each of its
+/// MachineQueues emits them on it.
+class JobEvents : public QObject {
+    Q_OBJECT
+
+signals:
+    void jobStarted(const kernelscope::Result& row);
+    void outputReceived(const kernelscope::ArrayPiece& piece);
+    void printed(const std::string& text);
+    void passEnded(const kernelscope::Pass& pass);
+    void warned(const std::string& warning);
+    void lostMachine(const std::string& host, std::size_t jobsLeft);
+};
+
+} // namespace kernelscope
