@@ -135,3 +135,5 @@ void Grader::cancel() {
 }
 
 } // namespace kernelscope
+
+#include "moc_grader.cpp"

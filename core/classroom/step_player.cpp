@@ -105,3 +105,5 @@ void StepPlayer::cancel() {
 }
 
 } // namespace kernelscope
+
+#include "moc_step_player.cpp"

@@ -142,3 +142,5 @@ void Checker::digest(const Result& row) {
 }
 
 } // namespace kernelscope
+
+#include "moc_checker.cpp"

@@ -119,3 +119,5 @@ void RunOutputs::guarded(const std::function<void()>& write) {
 }
 
 } // namespace kernelscope
+
+#include "moc_run_outputs.cpp"

@@ -102,3 +102,5 @@ void ProcessConnection::reportEnd(int code, QProcess::ExitStatus how) {
 }
 
 } // namespace kernelscope
+
+#include "moc_connection.cpp"

@@ -146,3 +146,5 @@ DeviceList listDevices(const std::vector<Route>& routes, const std::function<boo
 }
 
 } // namespace kernelscope
+
+#include "moc_device_lister.cpp"

@@ -48,3 +48,5 @@ void DeviceSurveyor::surveyNext() {
 }
 
 } // namespace kernelscope
+
+#include "moc_device_surveyor.cpp"

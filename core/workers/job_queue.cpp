@@ -93,3 +93,6 @@ std::size_t JobQueue::jobCount() const {
 }
 
 } // namespace kernelscope
+
+#include "moc_job_events.cpp"
+#include "moc_job_queue.cpp"

@@ -20,3 +20,5 @@ void KernelLister::start(const DeviceInfo& device, const request::ListKernels& s
 }
 
 } // namespace kernelscope
+
+#include "moc_kernel_lister.cpp"

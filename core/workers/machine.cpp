@@ -219,3 +219,5 @@ void Machine::drop() {
 }
 
 } // namespace kernelscope
+
+#include "moc_machine.cpp"

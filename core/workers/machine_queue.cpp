@@ -223,3 +223,5 @@ void MachineQueue::cancel() {
 }
 
 } // namespace kernelscope
+
+#include "moc_machine_queue.cpp"

@@ -93,3 +93,5 @@ void WorkerProcess::giveUp(Status status, const std::string& cause) {
 }
 
 } // namespace kernelscope
+
+#include "moc_worker_process.cpp"

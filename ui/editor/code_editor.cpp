@@ -278,3 +278,5 @@ bool CodeEditor::eventFilter(QObject* /*watched*/, QEvent* event) {
 }
 
 } // namespace kernelscope
+
+#include "moc_code_editor.cpp"

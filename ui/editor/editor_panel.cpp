@@ -255,3 +255,5 @@ bool EditorPanel::closeDocument() {
 }
 
 } // namespace kernelscope
+
+#include "moc_editor_panel.cpp"

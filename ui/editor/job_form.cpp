@@ -231,3 +231,5 @@ JobFile JobForm::job() const {
 }
 
 } // namespace kernelscope
+
+#include "moc_job_form.cpp"

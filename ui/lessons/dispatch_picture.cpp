@@ -259,3 +259,5 @@ void DispatchPicture::wheelEvent(QWheelEvent* event) {
 }
 
 } // namespace kernelscope
+
+#include "moc_dispatch_picture.cpp"

@@ -204,3 +204,5 @@ void LessonView::setPresenting(bool isPresenting) {
 }
 
 } // namespace kernelscope
+
+#include "moc_lesson_view.cpp"

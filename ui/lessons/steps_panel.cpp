@@ -141,3 +141,5 @@ void StepsPanel::showRecording() {
 }
 
 } // namespace kernelscope
+
+#include "moc_steps_panel.cpp"

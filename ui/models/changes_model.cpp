@@ -63,3 +63,5 @@ QVariant ChangesModel::headerData(int section, Qt::Orientation orientation, int 
 }
 
 } // namespace kernelscope
+
+#include "moc_changes_model.cpp"

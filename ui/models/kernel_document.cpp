@@ -293,3 +293,5 @@ bool KernelDocument::startRecovery() {
 }
 
 } // namespace kernelscope
+
+#include "moc_kernel_document.cpp"

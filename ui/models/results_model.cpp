@@ -150,3 +150,5 @@ QString describeResult(const Result& row) {
 }
 
 } // namespace kernelscope
+
+#include "moc_results_model.cpp"

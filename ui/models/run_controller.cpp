@@ -165,3 +165,5 @@ QString RunController::withComment(const std::string& status) const {
 }
 
 } // namespace kernelscope
+
+#include "moc_run_controller.cpp"

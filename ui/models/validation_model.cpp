@@ -158,3 +158,5 @@ QVariant ValidationModel::headerData(int section, Qt::Orientation orientation, i
 }
 
 } // namespace kernelscope
+
+#include "moc_validation_model.cpp"

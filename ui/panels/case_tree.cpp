@@ -130,3 +130,5 @@ QSize CaseTree::minimumSizeHint() const {
 }
 
 } // namespace kernelscope
+
+#include "moc_case_tree.cpp"

@@ -119,3 +119,5 @@ void ComparePanel::announce(const QModelIndex& index) {
 }
 
 } // namespace kernelscope
+
+#include "moc_compare_panel.cpp"

@@ -324,3 +324,5 @@ void DevicePanel::showSummary(int row) {
 }
 
 } // namespace kernelscope
+
+#include "moc_device_panel.cpp"

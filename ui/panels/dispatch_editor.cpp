@@ -246,3 +246,5 @@ void DispatchEditor::changeEvent(QEvent* event) {
 }
 
 } // namespace kernelscope
+
+#include "moc_dispatch_editor.cpp"

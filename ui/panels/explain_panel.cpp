@@ -119,3 +119,5 @@ void ExplainPanel::refresh() {
 }
 
 } // namespace kernelscope
+
+#include "moc_explain_panel.cpp"

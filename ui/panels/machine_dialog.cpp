@@ -101,3 +101,5 @@ MachineDialog::MachineDialog(const Route& suggestion, QWidget* parent) : QDialog
 }
 
 } // namespace kernelscope
+
+#include "moc_machine_dialog.cpp"

@@ -124,3 +124,5 @@ Diagnostic OptionForm::inFieldTerms(const Diagnostic& message) const {
 }
 
 } // namespace kernelscope
+
+#include "moc_option_form.cpp"

@@ -210,3 +210,5 @@ void PlotPanel::refreshPlots() {
 }
 
 } // namespace kernelscope
+
+#include "moc_plot_panel.cpp"

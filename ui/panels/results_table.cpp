@@ -168,3 +168,5 @@ void ResultsTable::select(std::size_t row) {
 }
 
 } // namespace kernelscope
+
+#include "moc_results_table.cpp"

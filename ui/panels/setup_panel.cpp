@@ -190,3 +190,5 @@ void SetupPanel::review() {
 }
 
 } // namespace kernelscope
+
+#include "moc_setup_panel.cpp"

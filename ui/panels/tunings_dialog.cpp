@@ -58,3 +58,5 @@ void TuningsDialog::forgetAndList(const std::vector<KeptTuning>& forgotten) {
 }
 
 } // namespace kernelscope
+
+#include "moc_tunings_dialog.cpp"

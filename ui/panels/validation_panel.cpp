@@ -93,3 +93,5 @@ void ValidationPanel::fitGrid() {
 }
 
 } // namespace kernelscope
+
+#include "moc_validation_panel.cpp"

@@ -367,3 +367,5 @@ void PlotView::showEvent(QShowEvent* event) {
 }
 
 } // namespace kernelscope
+
+#include "moc_plot_view.cpp"

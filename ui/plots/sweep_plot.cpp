@@ -221,3 +221,5 @@ std::optional<std::size_t> SweepPlot::rowAt(QPointF position) const {
 }
 
 } // namespace kernelscope
+
+#include "moc_sweep_plot.cpp"

@@ -239,3 +239,5 @@ void Classroom::showGrade() {
 }
 
 } // namespace kernelscope
+
+#include "moc_classroom.cpp"

@@ -188,3 +188,5 @@ void ResultsDocument::restore(Journal& leftBehind) {
 }
 
 } // namespace kernelscope
+
+#include "moc_results_document.cpp"

@@ -123,3 +123,5 @@ void Selection::showOutcomes(const std::vector<TuningOutcome>& outcomes) {
 }
 
 } // namespace kernelscope
+
+#include "moc_selection.cpp"
