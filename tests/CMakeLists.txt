@@ -20,6 +20,8 @@ target_compile_definitions(kernelscope_support PUBLIC RESOURCES="${PROJECT_SOURC
 function(kernelscope_run title folder suite)
   cmake_parse_arguments(PARSE_ARGV 3 arg "" "" FUNCTIONS)
   add_test(NAME ${title} COMMAND ${folder}_tests ${suite} ${arg_FUNCTIONS})
+  # Qt Test exits with 0 when it skips a whole suite, which ctest would report as passed.
+  set_tests_properties(${title} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z]+::initTestCase")
   set_tests_properties(${title} PROPERTIES TIMEOUT 1500 ENVIRONMENT
                        "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=1200000;${arg_UNPARSED_ARGUMENTS}")
 endfunction()
@@ -51,7 +53,7 @@ kernelscope_tests(library USES KernelScope::kernelscope)
 kernelscope_tests(measure USES kernelscope_backends kernelscope_runs EXCEPT kernels)
 kernelscope_tests(workers USES kernelscope_runs RUNS kernelscope-worker)
 kernelscope_tests(classroom USES kernelscope_classroom RUNS kernelscope-worker)
-kernelscope_tests(app USES kernelscope_formats RUNS kernelscope-cli kernelscope faulty_layer)
+kernelscope_tests(app USES kernelscope_runs RUNS kernelscope-cli kernelscope faulty_layer)
 kernelscope_tests(ui USES kernelscope_window ${QSCINTILLA_LIBRARY} RUNS kernelscope faulty_layer)
 kernelscope_tests(drivers USES kernelscope_workers RUNS kernelscope-cli faulty_layer broken_driver)
 kernelscope_tests(remote USES kernelscope_runs RUNS kernelscope-cli kernelscope faulty_layer)

@@ -1,4 +1,4 @@
-// The three programs, killed at 200 seeded moments in all.
+// The three programs, killed at seeded moments: 200 in a thorough run, and else 20.
 
 #include "formats/results_csv.hpp"
 #include "runs/journal.hpp"
@@ -19,6 +19,7 @@ class KillsTest : public CliFixture {
         "--device 0 --case copy --variant coalesced --size 1..9000:1 --samples 1 --cache warm";
 
     std::mt19937 random_{20261225};
+    const int rounds_ = isThorough() ? 10 : 1;
 
     [[nodiscard]] std::ptrdiff_t lineCount(const std::string& name) const {
         return std::ranges::count(folder.read(name), '\n');
@@ -48,7 +49,7 @@ private slots:
     void initTestCase() { useFaultyDriver(""); }
 
     void aKilledWorkerCostsAtMostItsRow() {
-        constexpr int kills = 80;
+        const int kills = 8 * rounds_;
         QProcess process;
         start(process, QString("run --csv w.csv ") + manyJobs);
         QVERIFY(QTest::qWaitFor([&] { return lineCount("w.csv") > 1; }, patienceMs));
@@ -88,7 +89,7 @@ private slots:
 
     void aKilledCommandLineKeepsEveryRowThatItPrinted() {
         std::vector<Result> before;
-        for (int kill = 0; kill < 70; ++kill) {
+        for (int kill = 0; kill < 7 * rounds_; ++kill) {
             QProcess process;
             start(process, QString("run --csv c.csv --resume ") + manyJobs);
             waitForAMoment("c.csv");
@@ -99,13 +100,13 @@ private slots:
             QVERIFY(std::equal(before.begin(), before.end(), rows.begin()));
             before = rows;
         }
-        QVERIFY(before.size() > 70);
+        QVERIFY(std::ssize(before) > 7 * rounds_);
         QCOMPARE(before.back().size, before.size());
     }
 
     void aKilledWindowHasEveryRowInItsJournal() {
-        std::size_t restored = 0;
-        for (int kill = 0; kill < 50; ++kill) {
+        std::ptrdiff_t restored = 0;
+        for (int kill = 0; kill < 5 * rounds_; ++kill) {
             QProcess process;
             std::ignore = folder.write("g.csv", "");
             start(process, QString("--run --csv g.csv ") + manyJobs, "kernelscope");
@@ -122,9 +123,9 @@ private slots:
             for (std::size_t index = 0; index < rows.size(); ++index) {
                 QCOMPARE(resultsCsvRow(kept.rows[index]), resultsCsvRow(rows[index]));
             }
-            restored += kept.rows.size();
+            restored += std::ssize(kept.rows);
         }
-        QVERIFY(restored >= 25);
+        QVERIFY(2 * restored >= 5 * rounds_);
     }
 };
 

@@ -2,13 +2,19 @@
 // from KERNELSCOPE_FAULTS, or from "// faults: ..." in a program's source, and then hold from its creation
 // on.
 //
-//   clock=KIND       backwards, zero, constant, fast, slow, instant, absent, late (sound, from 2^62), or
-//   unprofiled (no such queue) error=N          the Nth place in the program that calls OpenCL gets an error,
-//   once stuck=CALL       the next such command never completes lost=CALL        from the next such call on,
-//   every call fails failed=1         events report that their commands failed, though waiting for them
-//   succeeds corrupt=WHEN     a bit flips in the next long read (once), or in every one (always) nameI=,
-//   typeI=   of device I; a name is padded with NULs memory=, buffer=, width=, kernel-group=   limits: of
-//   memory, of one buffer, of a group's X, of each kernel's group
+//   clock=KIND      Timestamps are backwards, zero, constant, fast, slow, instant, absent, late (right, but
+//                   from 2^62 on) or unprofiled (a profiling queue is refused).
+//   error=N         The Nth place in the program that calls OpenCL gets an error, once.
+//   stuck=CALL      The next such command never completes.
+//   lost=CALL       From the next such call on, every call fails.
+//   failed=1        Events report that their commands failed, though waiting for them succeeds.
+//   corrupt=WHEN    A bit flips in the next long read (once) or in every one (always).
+//   nameI=TEXT      Device I has this name, padded with NULs.
+//   typeI=N         Device I has this CL_DEVICE_TYPE.
+//   memory=N        A device has N bytes of memory.
+//   buffer=N        One buffer has at most N bytes.
+//   width=N         A work-group has at most N work-items along X.
+//   kernel-group=N  Every kernel allows at most N work-items in a group.
 //
 // The call that gets an error is added to the file KERNELSCOPE_FAULT_LOG.
 

@@ -1,6 +1,7 @@
 // Job files from text to plan, without a device.
 
 #include "analysis/build_errors.hpp"
+#include "base/includes.hpp"
 #include "formats/source_file.hpp"
 #include "inspect/check_jobs.hpp"
 #include "jobs/file/job_toml.hpp"

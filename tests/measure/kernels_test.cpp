@@ -1,8 +1,9 @@
 // Every built-in kernel against its reference. The environment narrows or widens the run:
-//   KERNELSCOPE_TEST_DEVICE   a device selector
-//   KERNELSCOPE_TEST_CASE     only this case
-//   KERNELSCOPE_TEST_REPEATS  how often the single-pass kernels are repeated
-//   KERNELSCOPE_TEST_LARGE=1  also sizes past 2^32, which take 32 GiB on the device
+//   KERNELSCOPE_TEST_DEVICE      a device selector
+//   KERNELSCOPE_TEST_CASE        only these cases, with commas between them
+//   KERNELSCOPE_TEST_THOROUGH=1  every variant with every type and dispatch, and not only its share of them
+//   KERNELSCOPE_TEST_REPEATS     how often the single-pass kernels are repeated
+//   KERNELSCOPE_TEST_LARGE=1     also sizes past 2^32, which take 32 GiB on the device
 
 #include "backends/opencl_backend.hpp"
 #include "cases/catalogue.hpp"
@@ -19,8 +20,22 @@ namespace {
 
 std::vector<const BuiltInCase*> chosenCases() {
     const std::string only = qEnvironmentVariable("KERNELSCOPE_TEST_CASE").toStdString();
-    return only.empty() ? std::vector<const BuiltInCase*>(allCases().begin(), allCases().end())
-                        : std::vector{&findCase(only)};
+    if (only.empty()) {
+        return {allCases().begin(), allCases().end()};
+    }
+    std::vector<const BuiltInCase*> chosen;
+    for (const std::string& name : split(only, ',')) {
+        chosen.push_back(&findCase(name));
+    }
+    return chosen;
+}
+
+/// A single pass hands sums from tile to tile through two status boards, which swap after each launch.
+bool isSinglePass(const LaunchPlan& plan) {
+    const auto* launch = plan.steps.empty() ? nullptr : std::get_if<Launch>(&plan.steps.back());
+    return launch != nullptr && std::ranges::any_of(launch->arguments, [](const Argument& argument) {
+               return std::holds_alternative<Alternating>(argument);
+           });
 }
 
 /// Only the build shows this limit.
@@ -74,7 +89,7 @@ class KernelsTest : public QObject {
     void addSinglePassVariants() const {
         addVariants([this](const BuiltInCase& builtInCase, const Variant& variant) {
             const auto plan = planOf(quickJob(builtInCase.name(), variant.name, ElementType::I32, 1));
-            return plan && plan->source.find("SILENT_TILE_PERIOD") != std::string::npos;
+            return plan && isSinglePass(*plan);
         });
     }
 
@@ -85,8 +100,23 @@ class KernelsTest : public QObject {
         return quickJob(caseName.toStdString(), variant.toStdString(), type, size, given, std::move(values));
     }
 
-    [[nodiscard]] bool lacks(ElementType type) const {
-        return type == ElementType::F64 && !device_.info().hasDouble;
+    static std::size_t rowPlace() {
+        QFETCH(const QString, caseName);
+        QFETCH(const QString, variant);
+        return placeInCatalogue(caseName.toStdString(), variant.toStdString());
+    }
+
+    /// A driver takes about a second to build each type, so the usual run gives a variant every fifth type.
+    /// Its neighbours, which include the same shared files, take the others.
+    [[nodiscard]] std::vector<ElementType> rowTypes() const {
+        const std::size_t stride = isThorough() ? 1 : 5;
+        std::vector<ElementType> types;
+        for (std::size_t index = rowPlace() % stride; index < allElementTypes.size(); index += stride) {
+            if (allElementTypes[index] != ElementType::F64 || device_.info().hasDouble) {
+                types.push_back(allElementTypes[index]);
+            }
+        }
+        return types;
     }
 
 private slots:
@@ -94,10 +124,7 @@ private slots:
 
     void everyTypeAroundTileBoundaries_data() { addVariants(); }
     void everyTypeAroundTileBoundaries() {
-        for (const ElementType type : allElementTypes) {
-            if (lacks(type)) {
-                continue;
-            }
+        for (const ElementType type : rowTypes()) {
             const LaunchPlan plan = planJob(rowJob(type, 1), device_.info());
             const std::uint64_t tile = plan.dispatch.group.volume() * plan.items;
             const std::uint64_t largest = std::min((37 * tile) + 5, (3 * tile) + 100'003);
@@ -112,15 +139,22 @@ private slots:
 
     void anyAcceptedDispatch_data() { addVariants(); }
     void anyAcceptedDispatch() {
-        const std::array requests{DispatchRequest{Extent{12, 6, 4}, Extent{6, 3, 2}, 3, 3},
-                                  DispatchRequest{Extent{250}, Extent{100}, 20, 6},
-                                  DispatchRequest{Extent{1}, Extent{1}, 1, 1},
-                                  DispatchRequest{Extent{64, 64, 8}, Extent{32, 2, 2}, 32, 16},
-                                  DispatchRequest{Extent{192}, Extent{64}, 32, 4},
-                                  DispatchRequest{Extent{16, 4, 2}, Extent{8, 2, 2}}};
-        int accepted = 0;
+        std::array requests{DispatchRequest{Extent{12, 6, 4}, Extent{6, 3, 2}, 3, 3},
+                            DispatchRequest{Extent{250}, Extent{100}, 20, 6},
+                            DispatchRequest{Extent{1}, Extent{1}, 1, 1},
+                            DispatchRequest{Extent{64, 64, 8}, Extent{32, 2, 2}, 32, 16},
+                            DispatchRequest{Extent{192}, Extent{64}, 32, 4},
+                            DispatchRequest{Extent{16, 4, 2}, Extent{8, 2, 2}}};
+        // Each variant starts at another request, since the usual run stops at the first that is accepted.
+        const std::size_t place = rowPlace();
+        std::ranges::rotate(requests,
+                            requests.begin() + static_cast<std::ptrdiff_t>(place % requests.size()));
+        std::size_t accepted = 0;
         for (const DispatchRequest& request : requests) {
-            const ElementType type = accepted % 2 == 0 ? ElementType::F32 : ElementType::I64;
+            if (accepted > 0 && !isThorough()) {
+                break;
+            }
+            const ElementType type = (place + accepted) % 2 == 0 ? ElementType::F32 : ElementType::I64;
             Job job = rowJob(type, 20'011, {}, randomValues(type, 20'011, 5));
             job.builtIn().dispatch = request;
             if (const Result row = runner_.run(job); planOf(job) && !exceedsKernelsLimit(row)) {
@@ -152,7 +186,7 @@ private slots:
             RC_LOG() << row.dispatchText() << ", " << row.input;
             RC_ASSERT(unlessStatus(row, Status::Passed) == "");
         };
-        QVERIFY(holds(property, 20));
+        QVERIFY(holds(property, isThorough() ? 20 : 3));
     }
 
     void autoPassesAtAnySize() {
@@ -225,6 +259,18 @@ private slots:
         }
     }
 
+    // The two tests that repeat and starve single passes would otherwise skip without anyone noticing.
+    void singlePassesAreRecognised() {
+        DeviceInfo cpu = describedGpu();
+        cpu.isGpu = false;
+        cpu.isCpu = true;
+        for (const char* name : {"scan", "compact"}) {
+            QVERIFY(
+                isSinglePass(planJob(quickJob(name, "single-pass", ElementType::I32, 1), describedGpu())));
+            QVERIFY(isSinglePass(planJob(quickJob(name, "chained", ElementType::I32, 1), cpu)));
+        }
+    }
+
     void singlePassesRepeatOnFreshData_data() { addSinglePassVariants(); }
     void singlePassesRepeatOnFreshData() {
         const auto repeats =
@@ -254,8 +300,7 @@ private slots:
 
     void tilesThatNeverReportAreAddedUpByOthers_data() { addSinglePassVariants(); }
     void tilesThatNeverReportAreAddedUpByOthers() {
-        for (const auto& [type, period] :
-             {std::pair(ElementType::I32, 1), {ElementType::I64, 3}, {ElementType::F32, 7}}) {
+        const auto run = [this](ElementType type, const char* period) {
             Job job = rowJob(type, 150'001, {}, randomValues(type, 150'001, 11));
             const std::string& file =
                 findCase(job.builtIn().problem.caseName).findVariant(job.builtIn().variant)->sourceFile;
@@ -263,7 +308,14 @@ private slots:
                 file,
                 fmt::format("#define SILENT_TILE_PERIOD {}\n#undef SPIN_LIMIT\n#define SPIN_LIMIT 2\n{}",
                             period, embeddedKernels().at(file)));
-            VERIFY_STATUS(runner_.run(job), Status::Passed);
+            return runner_.run(job);
+        };
+        // This proves that the kernel reads the macro. If it did not, no tile would be silent below.
+        VERIFY_STATUS(run(ElementType::I32, "no_such_name"), Status::BuildFailed);
+        VERIFY_STATUS(run(ElementType::I64, "3"), Status::Passed);
+        if (isThorough()) {
+            VERIFY_STATUS(run(ElementType::I32, "1"), Status::Passed);
+            VERIFY_STATUS(run(ElementType::F32, "7"), Status::Passed);
         }
     }
 

@@ -22,7 +22,10 @@ struct Outcome {
 /// Runs the programs in a folder of their own.
 class CliFixture : public QObject {
 protected:
-    CliFixture() { folder.becomeHome(); }
+    CliFixture() {
+        folder.becomeHome();
+        useSmallDevices();
+    }
 
     Folder folder;
     std::function<void()> inChild; ///< Runs in each new process, before the program starts.

@@ -48,11 +48,34 @@ std::vector<pid_t> Folder::workersOfThisHome() const {
     return workers;
 }
 
-void useFaultyDriver(const std::string& faults) {
+bool isThorough() {
+    return !qEnvironmentVariableIsEmpty("KERNELSCOPE_TEST_THOROUGH");
+}
+
+std::size_t placeInCatalogue(const std::string& caseName, const std::string& variant) {
+    std::size_t place = 0;
+    for (const BuiltInCase* builtInCase : allCases()) {
+        for (const Variant& each : builtInCase->facts().variants) {
+            if (builtInCase->name() == caseName && each.name == variant) {
+                return place;
+            }
+            ++place;
+        }
+    }
+    throw Error("there is no variant {}:{}", caseName, variant);
+}
+
+void useSmallDevices(std::uint64_t memoryBytes) {
     qputenv("OCL_ICD_VENDORS", "pocl.icd");
-    qputenv("POCL_DEVICES", "pthread pthread"); // the other is known by its name, which a fault may change
     qputenv("OPENCL_LAYERS", FAULTY_LAYER);
-    qputenv("KERNELSCOPE_FAULTS", ("memory=67108864|buffer=33554432|" + faults).c_str());
+    qputenv("KERNELSCOPE_FAULTS", fmt::format("memory={}|buffer={}", memoryBytes, memoryBytes / 2).c_str());
+}
+
+void useFaultyDriver(const std::string& faults) {
+    useSmallDevices();
+    qputenv("POCL_DEVICES",
+            "pthread pthread"); // PoCL's other driver is known by its name, which a fault may change
+    qputenv("KERNELSCOPE_FAULTS", qgetenv("KERNELSCOPE_FAULTS") + '|' + faults.c_str());
 }
 
 Job quickJob(const std::string& caseName, const std::string& variant, ElementType type, std::uint64_t size,

@@ -41,8 +41,17 @@ private:
     QTemporaryDir folder_;
 };
 
-/// Workers that start from now on see PoCL alone, with the faults that fakes/faulty_layer.cpp describes. Its
-/// memory is small, which keeps measuring its copy rate quick.
+/// Whether `scripts/test --thorough` asked for every combination, where the usual run takes a sample.
+bool isThorough();
+
+/// Numbers all variants of all cases, so that neighbours can take different parts of a sample.
+std::size_t placeInCatalogue(const std::string& caseName, const std::string& variant);
+
+/// Workers that start from now on see PoCL alone, and its devices claim to have only this much memory. A
+/// worker measures its device's copy rate on an eighth of the memory, so this saves seconds in every run.
+void useSmallDevices(std::uint64_t memoryBytes = 64 * MiB);
+
+/// Workers that start from now on see small devices with the faults that fakes/faulty_layer.cpp describes.
 void useFaultyDriver(const std::string& faults);
 
 /// A job of one warm sample, with the case's default parameters where `given` has none.

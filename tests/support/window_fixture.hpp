@@ -52,6 +52,7 @@ protected:
         QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
         QApplication::setOrganizationName("KernelScopeTest");
         folder.becomeHome();
+        useSmallDevices();
     }
 
     Folder folder;

@@ -48,7 +48,10 @@ class WorkersTest : public QObject {
     }
 
 private slots:
-    void initTestCase() { cpu_ = selectDevices(listDevices().devices, "BESTCPU").front(); }
+    void initTestCase() {
+        useSmallDevices();
+        cpu_ = selectDevices(listDevices().devices, "BESTCPU").front();
+    }
 
     void messagesSurviveBeingCutAnywhere() {
         Job job = quickJob("histogram", "local", ElementType::U16, 5, {{"bins", "3"}});

@@ -163,7 +163,7 @@ void JobForm::addArgumentRow(QGridLayout& table, const KernelSignature::Paramete
     }
 
     const auto showFieldsThatApply = [row] {
-        const JobArgument argument{.kind = static_cast<ArgumentKind>(row.kind->currentIndex())};
+        const ArgumentHead argument{.kind = static_cast<ArgumentKind>(row.kind->currentIndex())};
         row.data->setVisible(argument.isFilled());
         row.expect->setVisible(argument.isOutput());
     };
@@ -219,12 +219,12 @@ JobFile JobForm::job() const {
     }
     for (const ArgumentRow& row : rows_) {
         const QString filling = row.data->currentText().trimmed();
-        JobArgument& argument = job.arguments.emplace_back(
-            JobArgument{.name = row.name,
-                        .kind = static_cast<ArgumentKind>(row.kind->currentIndex()),
-                        .type = static_cast<ElementType>(row.type->currentIndex()),
-                        .amount = textIn(row.amount),
-                        .expect = textIn(row.expect)});
+        JobArgument& argument = job.arguments.emplace_back();
+        argument.name = row.name;
+        argument.kind = static_cast<ArgumentKind>(row.kind->currentIndex());
+        argument.type = static_cast<ElementType>(row.type->currentIndex());
+        argument.amount = textIn(row.amount);
+        argument.expect = textIn(row.expect);
         (filling.contains('.') ? argument.file : argument.data).text = filling.toStdString();
     }
     return job;

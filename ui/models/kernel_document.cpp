@@ -56,7 +56,10 @@ void KernelDocument::replace(std::string variant, File source, File job) {
     variant_ = std::move(variant);
     source_ = std::move(source);
     job_ = std::move(job);
-    problem_ = isOpen() && variant_.empty() && job_.path.isEmpty() ? "The kernel has no job yet." : "";
+    problem_.reset();
+    if (isOpen() && variant_.empty() && job_.path.isEmpty()) {
+        problem_ = Diagnostic{"The kernel has no job yet."};
+    }
     followJobsSource();
     watchIncludes();
     keepDraft();

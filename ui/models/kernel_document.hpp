@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/recovery_file.hpp"
+#include "jobs/file/job_file.hpp"
 #include "runs/run_options.hpp"
 
 #include <QObject>

@@ -1,7 +1,7 @@
 #include "panels/case_tree.hpp"
 
 #include "cases/catalogue.hpp"
-#include "runs/expansion.hpp"
+#include "cases/variant_choice.hpp"
 #include "runs/sweep_builder.hpp"
 #include "style/plain_text.hpp"
 
@@ -93,8 +93,8 @@ void CaseTree::handleChange(QTreeWidgetItem* item) {
 }
 
 void CaseTree::load(const RunOptions& options) {
-    const auto variants =
-        variantsByCase(parseTypedOptions({.cases = options.cases, .variants = options.variants}));
+    const Sweep sweep = parseTypedOptions({.cases = options.cases, .variants = options.variants});
+    const auto variants = variantsByCase(sweep.cases, sweep.variants);
     std::vector<std::string> cases;
     for (const auto& [name, names] : variants) {
         cases.push_back(name);
