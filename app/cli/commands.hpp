@@ -4,17 +4,17 @@
 
 namespace kernelscope {
 
-/// A subcommand: its place on the command line, and what it does. That throws InputError and NoDeviceError.
+/// A subcommand's options, and the function that runs it. `run` may throw InputError or NoDeviceError.
 struct Command {
     const CLI::App* flags;
     std::function<ExitStatus()> run;
 };
 
-/// A subcommand whose help ends with examples, one on each line.
+/// Adds a subcommand whose help ends with `examples`, one for each line.
 CLI::App& addSubcommand(CLI::App& program, const char* name, const char* description,
                         std::string_view examples);
 
-/// A command that only prints, as text or with --json.
+/// Turns `command` into one that only prints, as text or, with --json, as JSON.
 Command addListing(CLI::App& command, const std::function<void(bool asJson)>& list);
 
 // Each adds its subcommand to `program`.

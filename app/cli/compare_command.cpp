@@ -44,7 +44,7 @@ ExitStatus compare(const CompareArguments& arguments) {
     std::ranges::transform(changes, std::back_inserter(lines), &Change::cells);
     fmt::print("{}", TextTable(headings).whole(lines));
     std::fflush(stdout);
-    // A gate that compares nothing must not pass.
+    // A regression check that compared nothing must not pass.
     if (std::ranges::none_of(changes, &Change::isMatched)) {
         throw InputError("{} and {} have no job in common", arguments.before, arguments.after);
     }

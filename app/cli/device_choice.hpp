@@ -4,11 +4,11 @@
 
 namespace kernelscope {
 
-/// The devices of the machines that the options name. It prints what is waited for and what had to be left
-/// out. Throws NoDeviceError if no machine answers.
+/// Lists the devices of the machines that the options name. Progress and warnings go to standard error.
+/// Throws NoDeviceError if no machine answers.
 std::vector<DeviceInfo> findDevices(const RunOptions& options);
 
-/// Those of them that the options select. The other machines are released.
+/// Returns the devices that the options select, and releases the machines that have none of them.
 std::vector<DeviceInfo> chooseDevices(const RunOptions& options);
 
 } // namespace kernelscope

@@ -61,7 +61,7 @@ ExitStatus gradeAll(const GradeArguments& arguments) {
         requireReplaceable(arguments.csv, "a file of grades",
                            [](QFile& old) { return old.readLine(KiB).contains("share_percent"); });
     }
-    oclgrindPath(); // before any answer is blamed for its absence
+    oclgrindPath(); // Throws here if Oclgrind is missing, so that no answer is blamed for it.
     const DeviceInfo device = chooseDevices(arguments.options).front();
 
     QEventLoop loop;

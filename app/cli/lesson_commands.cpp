@@ -33,7 +33,8 @@ void listLessons(bool asJson) {
 }
 
 ExitStatus rehearse(const LessonArguments& arguments) {
-    const Lesson lesson = openLesson(arguments.name, arguments.csv.empty()); // or else it is being made
+    // With --csv this run writes the recording, which may not exist yet, so it is not read.
+    const Lesson lesson = openLesson(arguments.name, arguments.csv.empty());
     const std::vector<DeviceInfo> devices = findDevices(arguments.options);
     const DeviceInfo device = selectDevices(devices, arguments.options.devices).front();
     const auto recording =

@@ -1,4 +1,4 @@
-// The commands that only describe something.
+// The commands that only print information: devices, cases and dispatch.
 
 #include "cases/catalogue.hpp"
 #include "commands.hpp"

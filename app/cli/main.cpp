@@ -52,7 +52,7 @@ CLI::App& addSubcommand(CLI::App& program, const char* name, const char* descrip
 
 int main(int argc, char** argv) {
     using namespace kernelscope;
-    int qtArgc = 1; // The arguments are not Qt's to read.
+    int qtArgc = 1; // Hide the arguments from Qt.
     const QCoreApplication application(qtArgc, argv);
     return guardedMain(programName, [&] { return runProgram(argc, argv); });
 }

@@ -6,7 +6,7 @@
 namespace kernelscope {
 namespace {
 
-/// Half the width of the median's interval.
+/// Half the width of the median's confidence interval, as a percentage of the median.
 std::string spreadText(const Result& row) {
     if (!row.ciLowUs || !row.ciHighUs || !row.medianUs || *row.medianUs <= 0) {
         return "";
@@ -62,7 +62,7 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
         add("reference_us");
     }
     add("gb_per_s", 8);
-    // A job file's n need not count elements.
+    // A job file's n may not be an element count, so it gets no rate in elements per second.
     if (job.isBuiltIn() || job.user().program->statesFlops) {
         add(job.isBuiltIn() ? "gelem_per_s" : "gflop_per_s", 8);
     }

@@ -13,7 +13,7 @@ class ResultPrinter {
 public:
     enum class Layout : std::uint8_t { Run, Tuning };
 
-    /// The jobs decide which columns there are, and how wide.
+    /// Chooses the columns and their widths from the jobs in `batches`.
     explicit ResultPrinter(std::span<const Batch> batches, Layout layout = Layout::Run);
 
     void print(const Result& row);
@@ -30,7 +30,7 @@ private:
     [[nodiscard]] std::vector<std::string> cellsOf(const Result& row) const;
 
     std::vector<Result> sameProblem_; ///< The measured rows of the latest problem, newest first.
-    bool mixesMachines_;              ///< Their rows arrive in any order, so each names its device.
+    bool mixesMachines_;              ///< Rows of several machines interleave, so each names its device.
     std::vector<Field> fields_;
     TextTable table_;
     std::optional<Result> previous_;

@@ -22,7 +22,7 @@ struct RunArguments {
     bool explains = false;
 };
 
-/// The fastest row of each problem and device, among several dispatches.
+/// Tracks the fastest row for each problem and device in a sweep over several dispatches.
 class SweepWinners {
 public:
     explicit SweepWinners(bool isSweep) : isSweep_(isSweep) {}
@@ -59,7 +59,7 @@ private:
 ExitStatus run(const RunArguments& arguments) {
     const auto& [options, outputs, explains] = arguments;
     const Sweep sweep = buildSweep(options);
-    // Mistakes that need no device to be seen come first.
+    // Report mistakes in the options before waiting for the devices.
     std::ignore = expandSweep(sweep, {});
     std::vector<Batch> batches = expandWithTunings(options, sweep, chooseDevices(options));
 

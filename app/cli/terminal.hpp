@@ -7,7 +7,7 @@
 
 namespace kernelscope {
 
-/// One line on standard error that is redrawn in place. It draws nothing unless that is a terminal.
+/// A line on standard error that is redrawn in place. It draws only if standard error is a terminal.
 class ProgressBar {
 public:
     ProgressBar();

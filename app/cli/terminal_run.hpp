@@ -10,7 +10,7 @@ namespace kernelscope {
 Tally runInTerminal(JobQueue& queue, RunOutputs& files, std::shared_ptr<Campaign> campaign,
                     const std::string& command, const std::function<void(const Result&)>& show);
 
-/// For when standard output is taken by the CSV.
+/// Prints the row's message, if any, to standard error. Use it when the CSV goes to standard output.
 void printMessageOf(const Result& row);
 
 } // namespace kernelscope

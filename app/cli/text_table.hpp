@@ -20,7 +20,7 @@ public:
 
     [[nodiscard]] std::string header() const;
     [[nodiscard]] std::string line(const std::vector<std::string>& cells) const;
-    /// The header and all rows, for when they are known beforehand.
+    /// Formats the header and all rows at once, with columns wide enough for every row.
     std::string whole(const std::vector<std::vector<std::string>>& rows);
 
 private:
@@ -29,7 +29,8 @@ private:
     std::vector<Heading> headings_;
 };
 
-/// Without the control characters by which a file's text could steer the terminal. Line breaks stay.
+/// Replaces control characters other than newline and tab with spaces, so that text from a file cannot send
+/// escape sequences to the terminal.
 std::string printable(std::string text);
 
 } // namespace kernelscope

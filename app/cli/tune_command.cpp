@@ -26,7 +26,7 @@ struct TuneArguments {
     bool keeps = false;
 };
 
-/// A kernel can hold the same words, so only reading it tells.
+/// Parses the file, since a search for keywords could also match a kernel's source.
 bool isDispatchFile(const QFile& file) {
     try {
         readDispatchFile(file.fileName().toStdString());
@@ -36,7 +36,7 @@ bool isDispatchFile(const QFile& file) {
     }
 }
 
-/// Jobs that give the table its columns and their widths.
+/// Returns sample jobs, from which the table takes its columns and their widths.
 std::vector<Batch> startingJobs(const std::vector<SearchSpace>& spaces) {
     std::vector<Batch> batches;
     for (const SearchSpace& space : spaces) {
@@ -93,7 +93,7 @@ ExitStatus tune(const TuneArguments& arguments) {
     const std::string command =
         toCommandLine(arguments.options, arguments.isExhaustive ? "tune --exhaustive" : "tune");
     const Tally tally = runInTerminal(queue, files, campaign, command, [&](const Result& row) {
-        // What constraints rule out is in the files. Here it matters only where nothing else is left.
+        // Unsupported candidates go to the files, and are printed only if a search has no viable one.
         if (row.status != Status::Unsupported ||
             std::ranges::any_of(campaign->spaces(),
                                 [](const SearchSpace& space) { return space.viableCount() == 0; })) {

@@ -13,7 +13,7 @@ void addMachineFlags(CLI::App& command, RunOptions& options);
 void addDeviceFlags(CLI::App& command, RunOptions& options);
 void addOutputFile(CLI::App& command, const char* flag, std::string& path, const char* help);
 void addJobFileArgument(CLI::App& command, RunOptions& options);
-/// The options that say what to run and how, and nothing of where results go.
+/// The options that say what to run and how, without the output options.
 void addWorkloadFlags(CLI::App& command, RunOptions& options);
 /// The options that `run` and `tune` share.
 void addJobFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs);

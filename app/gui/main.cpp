@@ -21,7 +21,7 @@ void report(const std::string& message) {
     fmt::print(stderr, "kernelscope: {}\n", message);
 }
 
-/// The relocatable archive brings fonts for a machine that has none.
+/// Uses the fonts bundled in the relocatable archive if the machine has no font configuration.
 void useCarriedFonts() {
     const QString carried = QApplication::applicationDirPath() + "/../lib/kernelscope/dejavu/fonts.conf";
     if (QFile::exists(carried) && !QFile::exists("/etc/fonts/fonts.conf")) {
@@ -35,7 +35,8 @@ void saveScreenshot(MainWindow& window, const std::string& path) {
     writeFileAtomically(path, png.data().toStdString());
 }
 
-/// Waits until the window is idle, saves what was asked for, and tells how it went as the command line would.
+/// Waits until the window is idle, then saves the screenshot and the report. Returns the exit status that
+/// kernelscope-cli would.
 int runUnattended(MainWindow& window, const std::string& screenshot, const std::string& reportPath,
                   bool runs) {
     std::optional<ExitStatus> trouble;
@@ -49,7 +50,7 @@ int runUnattended(MainWindow& window, const std::string& screenshot, const std::
         report(message);
         trouble = runs ? NoDevice : trouble;
     });
-    // A moment later, so that the last change has been laid out.
+    // Exit after a short delay, so that the last change has been laid out.
     QObject::connect(&window, &MainWindow::becameIdle,
                      [] { QTimer::singleShot(50, [] { QApplication::exit(); }); });
     QApplication::exec();
@@ -97,7 +98,7 @@ int runProgram(int argc, char** argv) {
     requireReplaceable(reportPath, "<!doctype html>", "a web page");
     startup.isUnattended = !screenshot.empty() || !reportPath.empty();
 
-    int qtArgc = 1; // The arguments are not Qt's to read.
+    int qtArgc = 1; // Hide the arguments from Qt.
     const QApplication application(qtArgc, argv);
     useCarriedFonts();
     QApplication::setDesktopFileName("kernelscope");

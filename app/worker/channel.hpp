@@ -7,17 +7,17 @@
 
 namespace kernelscope {
 
-/// The worker's way to its parent: standard input and output. It takes standard output for itself, since
-/// drivers and printf in kernels write there.
+/// The worker's connection to its parent, over standard input and output. It moves standard output to a
+/// private descriptor, so that text printed by drivers and kernels cannot corrupt the messages.
 class Channel {
 public:
-    /// From any thread.
+    /// Thread-safe.
     void send(const Reply& reply);
 
-    /// Waits for it. Nothing once the parent has closed the connection.
+    /// Blocks until a request arrives. Returns nullopt once the parent has closed the connection.
     std::optional<Request> receive();
 
-    // The two halves of receive(), for an event loop.
+    // The two halves of receive(), for an event loop. readMore() returns false at the end of the input.
     bool readMore();
     std::optional<Request> arrived() { return frames_.nextRequest(); }
 

@@ -16,7 +16,7 @@
 namespace kernelscope {
 namespace {
 
-/// For the worker's own calls to the driver, which a job's timeout does not govern.
+/// The timeout for driver calls outside a job, such as opening the device.
 constexpr double setupTimeoutSeconds = 30;
 
 class Worker : private RunObserver {
@@ -27,7 +27,7 @@ public:
         return reply::Drivers{registeredDrivers()};
     }
 
-    // The parent times this itself.
+    // No watchdog here: the parent enforces this request's timeout.
     static Reply answer(const request::ListDevices& request) {
         const std::vector<std::string> registered = registeredDrivers();
         skipDrivers(request.skippedDrivers);
@@ -84,7 +84,8 @@ public:
         }
         timeoutSeconds_ = job.method.timeoutSeconds;
         sentOutput_ = 0;
-        prints_.allow(job.purpose == Purpose::Check ? 16 * MiB : 64 * KiB); // a simulator prints its counts
+        // A check needs a larger budget, because Oclgrind prints its instruction counts.
+        prints_.allow(job.purpose == Purpose::Check ? 16 * MiB : 64 * KiB);
         try {
             const Result row = runner().run(job, *this);
             prints_.allow(0);
@@ -206,6 +207,6 @@ int main(int argc, char** /*argv*/) {
     channel.send(reply::Hello{.host = QSysInfo::machineHostName().toStdString()});
     Worker worker(channel);
     serve(channel, worker);
-    // No destructors: a driver in trouble can hang in them, and the system frees all that they would.
+    // Skip the destructors: a faulty driver can hang in them, and the system frees everything anyway.
     std::_Exit(EXIT_SUCCESS);
 }

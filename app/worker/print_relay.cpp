@@ -11,7 +11,7 @@ PrintRelay::PrintRelay(Channel& channel)
       }) {}
 
 void PrintRelay::drain() {
-    std::string text(64 * KiB, '\0'); // all that a pipe holds
+    std::string text(64 * KiB, '\0'); // a pipe's default capacity
     const std::uint64_t count = readSome(pipe_, text);
     if (count == 0 || budget_ == 0) {
         return;

@@ -6,13 +6,13 @@
 
 namespace kernelscope {
 
-/// Passes what kernels print on to the parent, up to a budget, and drops the rest. It takes over standard
-/// output.
+/// Captures standard output, and forwards what kernels print to the parent. Output beyond a byte budget is
+/// dropped.
 class PrintRelay {
 public:
     explicit PrintRelay(Channel& channel);
 
-    /// Sends what is pending, and lets `bytes` more through from then on.
+    /// Sends any pending output, then sets the budget to `bytes`.
     void allow(std::uint64_t bytes);
 
 private:

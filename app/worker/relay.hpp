@@ -4,7 +4,8 @@
 
 namespace kernelscope {
 
-/// Serves request::Relay, from `first` on, until the parent closes the connection. Throws ProtocolError.
+/// Serves request::Relay messages, starting with `first`, until the parent closes the connection. Throws
+/// ProtocolError.
 void relay(Channel& channel, const request::Relay& first);
 
 } // namespace kernelscope

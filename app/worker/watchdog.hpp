@@ -15,7 +15,8 @@ public:
 
     void watch(const char* activity, double limitSeconds);
 
-    /// Also ends the process if the wait was overdue, so that the limit holds between two checks.
+    /// Ends the latest watch(). Exits the process if that wait was overdue, since the thread only checks at
+    /// intervals and may have missed it.
     void relax();
 
 private:
@@ -30,7 +31,7 @@ private:
 
     Channel& channel_;
     std::mutex mutex_;
-    std::vector<Wait> waits_; ///< Only the last is timed.
+    std::vector<Wait> waits_; ///< Waits can nest. Only the innermost (the last) is timed.
     std::jthread thread_;
 };
 

@@ -55,7 +55,7 @@ struct DeviceInfo {
     std::uint64_t memoryBytes = 0;
 };
 
-/// No part of the interface.
+/// Not part of the public interface.
 namespace detail {
 struct DeviceState;
 struct Memory;
@@ -69,14 +69,14 @@ std::string typeName() {
 /// An OpenCL device. Copies share its context, and any thread may use them.
 class KERNELSCOPE_API Device {
 public:
-    /// Empty without a driver.
+    /// Returns every OpenCL device. The list is empty if no driver is installed.
     static std::vector<Device> all();
 
-    /// By a selector of the command line: "", "BESTGPU", "BESTCPU", a number, or part of a name. Throws
+    /// Selects a device as --device does: "", "BESTGPU", "BESTCPU", a number, or part of a name. Throws
     /// NoDeviceError.
     static Device select(const std::string& selector = "");
 
-    /// Of the devices that satisfy `predicate`, the one with most compute units. Throws NoDeviceError.
+    /// Returns the device with the most compute units that satisfies `predicate`. Throws NoDeviceError.
     static Device best(const std::function<bool(const DeviceInfo&)>& predicate);
 
     [[nodiscard]] const DeviceInfo& info() const;
@@ -164,21 +164,21 @@ std::future<void> forEachAsync(const Buffer<U>& buffer, const std::string& expre
     return forEachAsync(buffer.device(), buffer, expression);
 }
 
-/// As on the command line. What is empty is automatic.
+/// These match the command-line options. An empty value is chosen automatically.
 struct Options {
     std::uint64_t size = 1U << 20U;
     std::optional<std::uint64_t> group = {};
     std::optional<std::uint64_t> samples = {};
     bool hasWarmCache = false;
-    std::string variant = {}; ///< Of a built-in case.
-    std::string type = {};    ///< Of a built-in case: "i32", "f64" and so on.
+    std::string variant = {}; ///< Built-in cases only.
+    std::string type = {};    ///< Built-in cases only: "i32", "f64" and so on.
 };
 
 struct Measurement {
     std::string status;  ///< As in a results file: "passed", "mismatch", "unsupported" and so on.
     std::string message; ///< The cause of a failure, or warnings.
     std::string variant;
-    // Only with "passed".
+    // These are set only if the status is "passed".
     std::optional<double> medianUs;
     std::optional<double> gbPerS;
     std::vector<double> samplesUs;
@@ -186,7 +186,7 @@ struct Measurement {
     [[nodiscard]] bool passed() const { return status == "passed"; }
 };
 
-/// Validates and times a built-in case. A job that fails is a status; an unknown name is an Error.
+/// Validates and times a built-in case. A failed job sets the status; an unknown name throws Error.
 ///
 ///     timeCase(device, "scan", {.size = 1 << 24}).gbPerS
 KERNELSCOPE_API Measurement timeCase(const Device& device, const std::string& name,
@@ -199,10 +199,11 @@ struct Case {
     /// OpenCL C with `kernel void NAME(global const In* in, global Out* out, ulong n)`. It gets at least n
     /// work-items.
     std::string source;
-    /// The right answer, whose length is the output's.
+    /// Computes the correct output on the CPU. Its length sets the size of the output buffer.
     std::function<std::vector<Out>(std::span<const In>)> reference;
     double relativeTolerance = 0; ///< For floats.
-    bool startsAtZero = false;    ///< For a kernel that adds to its output. Else it must write every element.
+    /// Zeroes the output first, for a kernel that adds to it. If false, the kernel must write every element.
+    bool startsAtZero = false;
 };
 
 namespace detail {
@@ -219,7 +220,7 @@ struct UntypedCase {
 KERNELSCOPE_API Measurement timeCase(const Device& device, const UntypedCase& own, const Options& options);
 } // namespace detail
 
-/// The same for a case of your own. Its bytes are those of the input and the output.
+/// Validates and times a case of your own. GB/s counts the bytes of the input and the output.
 template <Element In, Element Out>
 Measurement timeCase(const Device& device, const Case<In, Out>& own, const Options& options = {}) {
     const auto reference = [&](std::span<const std::byte> input) {
