@@ -15,7 +15,7 @@ namespace kernelscope {
 namespace {
 
 constexpr int noteMarker = 1;
-constexpr int noteStyle = 100; // beyond the lexers' own
+constexpr int noteStyle = 100; // above the style numbers that the lexers use
 
 class OpenclLexer : public QsciLexerCPP {
 public:
@@ -45,7 +45,7 @@ public:
         return set == 1 ? words_.constData() : nullptr;
     }
 
-    /// The host sets the defines, so the editor cannot know which side of an #if is live.
+    /// The defines are set at build time, so the editor cannot know which branch of an #if is active.
     void refreshProperties() override {
         QsciLexerCPP::refreshProperties();
         emit propertyChanged("lexer.cpp.track.preprocessor", "0");
@@ -55,7 +55,7 @@ private:
     QByteArray words_;
 };
 
-/// TOML's comments, strings and numbers are Python's.
+/// Python's lexer will do, since TOML writes comments, strings and numbers the same way.
 class TomlLexer : public QsciLexerPython {
 public:
     using QsciLexerPython::QsciLexerPython;
@@ -82,7 +82,7 @@ std::map<int, QColor> coloursOf(const QsciLexer& lexer, const QPalette& palette)
             {OpenclLexer::PreProcessor, literal}};
 }
 
-/// Scintilla cuts a note off at the edge, and does not wrap it.
+/// Wraps a note's text, which Scintilla would otherwise cut off at the edge.
 QString wrapped(const QString& text, qsizetype columns) {
     QString lines;
     qsizetype used = 0;
@@ -114,7 +114,7 @@ CodeEditor::CodeEditor(Language language) : text_(new QsciScintilla) {
     text_->setMarginWidth(1, 12);
     text_->markerDefine(QsciScintilla::Circle, noteMarker);
     text_->setAnnotationDisplay(QsciScintilla::AnnotationBoxed);
-    text_->standardCommands()->find(QsciCommand::Cancel)->setKey(0); // Esc cancels the run
+    text_->standardCommands()->find(QsciCommand::Cancel)->setKey(0); // leave Esc free to cancel the run
     text_->installEventFilter(this);
     setFocusProxy(text_);
 
@@ -236,7 +236,7 @@ void CodeEditor::find(bool goesOn, bool forwards) {
     int index = 0;
     text_->lineIndexFromPosition(static_cast<int>(text_->SendScintilla(from)), &line, &index);
     if (!text_->findFirst(find_->text(), false, false, false, true, forwards, line, index)) {
-        text_->setCursorPosition(line, index); // what matched a shorter text is no match
+        text_->setCursorPosition(line, index); // deselect the previous match
     }
 }
 

@@ -10,7 +10,7 @@ class QsciScintilla;
 
 namespace kernelscope {
 
-/// A text with highlighting, line numbers, undo, a find bar, and notes below its lines.
+/// A text editor with highlighting, line numbers, undo, a find bar, and notes below lines.
 class CodeEditor : public QWidget {
     Q_OBJECT
 
@@ -20,7 +20,7 @@ public:
     explicit CodeEditor(Language language);
 
     [[nodiscard]] QString text() const;
-    /// A different text replaces it as one step that can be undone. It does not count as edited.
+    /// Replaces the text as one undoable step, without emitting edited().
     void setText(const QString& text);
     void forgetHistory();
     /// Lines count from 0 here.
@@ -43,7 +43,7 @@ protected:
 private:
     void applyPalette();
     void find(bool goesOn, bool forwards = true);
-    /// What a key does here, in place of what it does in the window. Empty for any other key.
+    /// Returns the editor's action for a key, which overrides the window's shortcut. Empty if it has none.
     std::function<void()> actionOf(const QKeyEvent& key);
 
     QsciScintilla* text_;

@@ -100,13 +100,13 @@ void EditorPanel::guarded(const std::function<void()>& action) {
 void EditorPanel::start() {
     lister_.cancel();
     usesForm_ = document_.isOpen() && document_.variant().empty() && document_.job().path.isEmpty();
-    // Opening a file never runs it, and neither does a change to one that was only opened.
+    // A newly opened file must not run until the user asks, even if it changes on disk.
     runsOnSave_->setChecked(false);
     form_->reset(document_.source().name());
     refresh();
     source_->forgetHistory();
     job_->forgetHistory();
-    // A copy begins with the files that it shares with other variants, and its own code comes after them.
+    // A copy of a variant starts with the shared files. Scroll past them to its own code.
     const QString& text = document_.source().text;
     source_->scrollToLine(
         static_cast<int>(text.left(std::max<qsizetype>(text.lastIndexOf(endOfSharedFile), 0)).count('\n')));
@@ -198,7 +198,7 @@ void EditorPanel::showOutcome(Tone tone, const QString& message, const std::vect
             }
         }
         editor->setNotes(own);
-        // Notes on the job come as it is typed, and must not take the user away from the form.
+        // Switch tabs only for notes on the source. Notes on the job appear while the user types in the form.
         if (!own.empty() && editor == source_) {
             tabs_->setCurrentIndex(sourceTab);
         }

@@ -12,7 +12,7 @@
 
 namespace kernelscope {
 
-/// The open kernel's source and job, with what the latest run or check says about their lines.
+/// Edits the open kernel's source and job, and shows the latest run's or check's messages at their lines.
 class EditorPanel : public QWidget {
     Q_OBJECT
 
@@ -21,16 +21,16 @@ public:
 
     explicit EditorPanel(KernelDocument& document);
 
-    /// Puts buttons for the window's actions in front of its own.
+    /// Adds buttons for the window's actions, to the left of the panel's own buttons.
     void addActionButtons(const QList<QAction*>& actions);
-    /// The device that a source is compiled on to find its kernels.
+    /// Sets the device whose compiler is used to list a source's kernels.
     void setDevice(std::optional<DeviceInfo> device);
     [[nodiscard]] bool isBusy() const { return lister_.isRunning(); }
 
     void showOutcome(Tone tone, const QString& message, const std::vector<Diagnostic>& notes);
-    /// Asks about unsaved work. False if the user cancels. Throws InputError.
+    /// Asks whether to save any changes. Returns false if the user cancels. Throws InputError.
     bool mayClose();
-    /// The same, and then closes the document.
+    /// Closes the document if mayClose() allows it.
     bool closeDocument();
 
     [[nodiscard]] QSize sizeHint() const override { return {540, 600}; }
@@ -46,15 +46,16 @@ private:
     void listKernels();
     void kernelsListed(const std::vector<KernelSignature>& kernels, const std::string& problem);
     void takeJobFromForm(bool isUsersWork);
-    /// False if the user cancels.
+    /// Returns false if the user cancels.
     bool save();
     void guarded(const std::function<void()>& action);
 
     KernelDocument& document_;
     KernelLister lister_;
     std::optional<DeviceInfo> device_;
-    bool usesForm_ = false;    ///< Until it is saved. Then its text, which can hold more, takes over.
-    bool warnsOfDisk_ = false; ///< The outcome is about a file that changed, which saving settles.
+    /// The job is edited in the form until it is saved, and then as text, which can express more.
+    bool usesForm_ = false;
+    bool warnsOfDisk_ = false; ///< The outcome label warns about a file on disk. Saving clears the warning.
 
     QHBoxLayout* buttons_ = new QHBoxLayout;
     QCheckBox* runsOnSave_ = new QCheckBox("Run on change");

@@ -175,7 +175,7 @@ void JobForm::addArgumentRow(QGridLayout& table, const KernelSignature::Paramete
 }
 
 std::vector<JobParameter> JobForm::parameters() const {
-    // A new parameter starts wherever a name and an equals sign follow.
+    // Split before each NAME=, since a list of values can contain commas and spaces too.
     static const QRegularExpression boundary(R"([\s;,]+(?=\w+\s*=))");
     std::vector<JobParameter> parameters;
     for (const QString& part : parameters_->text().trimmed().split(boundary, Qt::SkipEmptyParts)) {

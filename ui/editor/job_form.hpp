@@ -10,7 +10,7 @@
 
 namespace kernelscope {
 
-/// A job for one of a source's kernels, filled in from the kernel's arguments.
+/// A form that describes a job for one kernel of a source. It is prefilled from the kernel's arguments.
 class JobForm : public QWidget {
     Q_OBJECT
 
@@ -18,7 +18,7 @@ public:
     JobForm();
 
     void reset(const QString& sourceName);
-    /// What was typed for a kernel stays while its arguments are the same.
+    /// Keeps what the user typed if the chosen kernel's arguments are unchanged.
     void setKernels(const std::vector<KernelSignature>& kernels);
     [[nodiscard]] bool hasKernels() const { return !kernels_.empty(); }
 

@@ -118,7 +118,7 @@ void DispatchPicture::drawGroups(QPainter& painter, const QRectF& area) {
                  groups.z > 1 ? QString(". Slice z = %1").arg(chosen_.z) : "",
                  dropped > 0 ? QString(". The other %1 are not launched").arg(dropped) : ""));
 
-    // A line of groups is folded into rows, and a plane keeps its shape.
+    // A 1D grid wraps into rows. A 2D grid keeps its shape.
     const bool isLine = groups.y == 1;
     const double least = 1.4 * fontMetrics().height();
     const std::uint64_t columns = fitting(room.width(), isLine ? 1.8 * least : least, groups.x);
@@ -194,7 +194,8 @@ void DispatchPicture::drawWaves(QPainter& painter, const QRectF& area) {
                       std::min(room.height() / real(rows), 2.0 * fontMetrics().height()));
     for (std::uint64_t row = 0; row < rows; ++row) {
         for (std::uint64_t column = 0; column < columns; ++column) {
-            const std::uint64_t wave = row + 1 == rows ? waves - 1 : row; // the last has the idle lanes
+            // The bottom row always shows the last wave, because any idle lanes are in it.
+            const std::uint64_t wave = row + 1 == rows ? waves - 1 : row;
             drawLane(painter,
                      {room.topLeft() + QPointF(real(column) * size.width(), real(row) * size.height()), size},
                      (wave * dispatch.wave) + column);
@@ -239,7 +240,8 @@ void DispatchPicture::mousePressEvent(QMouseEvent* event) {
     }
 }
 
-// Over the grid it turns the pages, first along X, then Y, then Z. Below, it goes through the group's slices.
+// Over the grid, the wheel pages through the work-groups along X, then Y, then Z. Below the grid, it steps
+// through the Z slices of the chosen work-group.
 void DispatchPicture::wheelEvent(QWheelEvent* event) {
     const Dispatch dispatch = dispatch_.value_or(Dispatch());
     const bool goesOn = event->angleDelta().y() < 0;
@@ -247,7 +249,7 @@ void DispatchPicture::wheelEvent(QWheelEvent* event) {
         const std::uint64_t pages = divideRoundingUp(count, page);
         const std::uint64_t next = ((at / page) + (goesOn ? 1 : pages - 1)) % pages;
         at = next * page;
-        return next == (goesOn ? 0 : pages - 1); // it came round
+        return next == (goesOn ? 0 : pages - 1); // true if it wrapped around
     };
     const Extent groups = dispatch.groups();
     if (!gridArea_.contains(event->position())) {

@@ -6,22 +6,22 @@
 
 namespace kernelscope {
 
-/// A grid split into groups, and one group split into waves and lanes. It draws only as many as fit, around
-/// the chosen group, so any grid is quick.
+/// Draws a grid split into work-groups, and one work-group split into waves (warps) and lanes. It draws only
+/// the page of work-groups that holds the chosen one, so even a huge grid is fast.
 class DispatchPicture : public QWidget {
     Q_OBJECT
 
 public:
     DispatchPicture();
 
-    /// It must have no dispatchError(). `hint` says whose it is, or why there is none.
+    /// `dispatch` must have no dispatchError(). `hint` says where it comes from, or why there is none.
     void setDispatch(const std::optional<Dispatch>& dispatch, const QString& hint = {});
 
-    /// Something that was drawn, and what hovering over it tells.
+    /// A work-group or lane that was drawn, kept for hovering and clicks.
     struct Cell {
         QRectF place;
-        Extent id;                         ///< Of a group, or of a work-item in its group.
-        std::optional<std::uint64_t> lane; ///< Counted through the group. Nothing for a group.
+        Extent id;                         ///< The group id, or a work-item's local id.
+        std::optional<std::uint64_t> lane; ///< The linear local id. Empty for a work-group.
     };
     [[nodiscard]] const std::vector<Cell>& cells() const { return cells_; }
     [[nodiscard]] QString describe(const Cell& cell) const;
@@ -33,7 +33,7 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
 
 private:
-    /// Draws it on the top line of `area`, and returns the rest.
+    /// Draws `text` at the top of `area`, and returns the area that is left.
     QRectF drawCaption(QPainter& painter, const QRectF& area, const QString& text) const;
     void drawGroups(QPainter& painter, const QRectF& area);
     void drawGroupShape(QPainter& painter, const QRectF& area);
@@ -46,7 +46,7 @@ private:
     Extent chosen_{0, 0, 0};
     std::uint64_t localZ_ = 0;
     QRectF gridArea_;
-    Extent pageSize_; ///< The groups that are on show at once.
+    Extent pageSize_; ///< How many work-groups are visible at once.
     std::optional<QPointF> pointer_;
     std::vector<Cell> cells_;
 };

@@ -9,9 +9,9 @@
 namespace kernelscope {
 namespace {
 
-/// In cells.
+/// The height of a round's line in the summary, in cells.
 constexpr double roundHeight = 0.75;
-/// More lines would be too thin to read.
+/// With more rounds than this, the summary's lines would be too thin to read.
 constexpr std::size_t mostRounds = 16;
 
 std::size_t widthOf(const Frame::Group& group) {
@@ -20,7 +20,7 @@ std::size_t widthOf(const Frame::Group& group) {
 
 } // namespace
 
-/// In cells.
+/// Where the parts of a frame go. `origin` and `cell` are in pixels, and the rest is in cells.
 struct FrameCanvas::Layout {
     std::size_t columns = 0;
     std::size_t groupWidth = 1;
@@ -127,7 +127,7 @@ void FrameCanvas::drawArray(QPainter& painter, const Layout& layout, const Frame
             std::min({1.0, (place.width() - 2) / std::max(fontMetrics().horizontalAdvance(text), 1),
                       place.height() / fontMetrics().ascent()});
         fitted.setPixelSize(std::max(static_cast<int>(shrink * fontInfo().pixelSize()), 5));
-        fitted.setBold(array.changed[index] && shrink == 1); // colour alone must not carry it
+        fitted.setBold(array.changed[index] && shrink == 1); // do not rely on colour alone
         painter.setFont(fitted);
         painter.setPen(inkOn(colour));
         painter.drawText(place, Qt::AlignCenter | Qt::TextDontClip, text);

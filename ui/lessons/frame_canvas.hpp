@@ -6,17 +6,17 @@
 
 namespace kernelscope {
 
-/// One frame: the arrays in global memory, and each group's local memory and work-items. The layout is that
-/// of the fullest frame, so nothing jumps while they play.
+/// Draws one frame: the arrays in global memory, and each work-group's local memory and work-items. The
+/// layout fits the largest frame, so nothing moves during playback.
 class FrameCanvas : public QWidget {
 public:
     FrameCanvas();
 
     void setFrames(std::vector<Frame> frames, const QString& hint = {});
     void showFrame(std::size_t index);
-    /// The last frame's global memory, over a line of work-items for each round.
+    /// Shows the last frame's global memory, and below it the active work-items of each round.
     void showSummary();
-    /// Of each line of the summary, which work-items were active. Empty while a frame shows.
+    /// Which work-items were active in each round. Empty unless the summary is shown.
     [[nodiscard]] const std::vector<std::vector<bool>>& rounds() const { return rounds_; }
     [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
     [[nodiscard]] std::size_t currentIndex() const { return index_; }

@@ -16,7 +16,7 @@ LessonStage::LessonStage() : notice_(plainLabel("lessonNotice")) {
     source_->setObjectName("lessonSource");
     source_->setFocusPolicy(Qt::NoFocus);
     frames_->setObjectName("lessonFrames");
-    // A grid keeps the two plots level where only one heading wraps.
+    // A grid layout keeps the two plots aligned even if only one heading wraps.
     auto* grid = new QGridLayout(plots_);
     grid->setContentsMargins({});
     grid->setVerticalSpacing(2);

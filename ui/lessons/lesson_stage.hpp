@@ -12,17 +12,17 @@
 
 namespace kernelscope {
 
-/// The middle of a lesson's page: whatever its step shows.
+/// The middle of a lesson's page. It shows the step's plots, dispatch, frames, picture or source.
 class LessonStage : public QStackedWidget {
 public:
     LessonStage();
 
     void showNotice(const QString& notice);
-    /// `live` is null where no device has run the step. Until `isRevealed`, it does not give the answer away.
+    /// `live` is null if no device has run the step. The answer stays hidden unless `isRevealed`.
     void showStep(const LessonStep& step, const StepOutcome* live, const StepOutcome& recorded,
                   const GreyPicture& picture, bool isRevealed);
     [[nodiscard]] bool hasMoreFrames() const;
-    /// False at either end, and for a step without frames.
+    /// Moves by `frames`. Returns false if that would pass either end, or if the step has no frames.
     bool stepFrame(int frames);
 
 private:
@@ -44,7 +44,7 @@ private:
     QTextBrowser* source_ = new QTextBrowser;
 };
 
-/// "Recording: NVIDIA H100, 2026-12-25".
+/// Returns a label such as "Recording: NVIDIA H100, 2026-12-25".
 QString recordingLabel(const Result& row);
 
 } // namespace kernelscope

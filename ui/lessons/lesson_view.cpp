@@ -49,7 +49,7 @@ LessonView::LessonView()
     });
 }
 
-// The type follows the window, so the page looks the same on any projector.
+// Fonts scale with the window, so the page looks the same on any projector.
 void LessonView::resizeEvent(QResizeEvent* event) {
     QWidget::resizeEvent(event);
     const auto sized = [this](double factor, bool isBold = false) {
@@ -94,7 +94,8 @@ void LessonView::enter(std::size_t step, bool isRevealed) {
     player_.cancel();
     index_ = step;
     isRevealed_ = isRevealed;
-    // It runs while the class thinks. Someone's own file may hold any kernel, so that waits to be asked.
+    // A built-in step runs at once, while the class thinks about the question. A lesson file may hold any
+    // kernel, so its steps run only when the user asks.
     if (!outcomes_.contains(index_) && (lesson_.isBuiltIn || isRevealed)) {
         play();
     }
@@ -148,7 +149,7 @@ QString LessonView::conclusions() const {
     const StepOutcome recorded = recordedOutcome(lesson_, index_);
     const std::string liveText = live != outcomes_.end() ? conclusionOrCause(step(), live->second) : "";
     const bool plots = step().display == Display::Bars || step().display == Display::Curves;
-    // On the very device that was recorded, it would only say the same again.
+    // Skip the recording if it was made on the same model of device, since it would repeat the live result.
     const bool addsRecording = recorded.firstRow() != nullptr &&
                                (!device_ || (plots && device_->name != recorded.firstRow()->device));
     const std::string recordedText = addsRecording ? conclusionOf(step(), recorded).value_or("") : "";
@@ -170,7 +171,7 @@ void LessonView::refresh() {
     question_->setPalette(accent);
     title_->setText(qt(step().title));
     text_->setText(qt(step().text));
-    // Once there is an answer, the plots need the room more.
+    // Hide the text once the answer is revealed, to give the plots more room.
     text_->setVisible(!isRevealed_ || step().question.empty());
     question_->setText(qt(step().question));
     place_->setText(

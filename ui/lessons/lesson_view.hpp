@@ -24,7 +24,7 @@ public:
     void setPresenting(bool isPresenting);
     void next();
     void back();
-    /// Goes to the conclusion, past any frames.
+    /// Shows the conclusion, skipping any remaining frames.
     void reveal();
     [[nodiscard]] bool isOpen() const { return !lesson_.steps.empty(); }
     [[nodiscard]] bool showsAPicture() const {

@@ -10,10 +10,10 @@ namespace kernelscope {
 /// Throws InputError.
 GreyPicture readPicture(const QString& path);
 
-/// A picture beside the histogram that the device computed of it.
+/// Shows a picture beside its histogram, as computed by the device.
 class PictureView : public QWidget {
 public:
-    /// The histogram may be empty, while it is still to be guessed.
+    /// An empty histogram is drawn as a question mark, for the class to guess.
     void setPicture(const GreyPicture& picture, std::vector<double> histogram);
 
 protected:

@@ -73,7 +73,8 @@ StepsPanel::StepsPanel(const KernelDocument& kernel) : kernel_(kernel), verdict_
     connect(&kernel, &KernelDocument::replaced, this, &StepsPanel::followKernel);
 }
 
-// The variants that say what they do. Any other shows only its passes, once a copy of it is open.
+// Lists the variants that call TRACE_ACTIVE() and launch one work-group per tile. Any other variant can be
+// recorded by opening a copy of it, but without trace macros it shows only its passes.
 void StepsPanel::addChoices() {
     for (const std::string& name : defaultCaseNames()) {
         for (const Variant& variant : findCase(name).facts().variants) {
@@ -114,7 +115,7 @@ void StepsPanel::record() {
         LessonRun run{.name = "traced", .values = parseTypedValues(values_->text().toStdString())};
         run.onGpu = kernel_.variant().empty() ? RunOptions{.cases = names.front(), .variants = names.back()}
                                               : kernel_.applyTo({});
-        // Small groups, so that even a few values need several.
+        // Use small work-groups, so that even a few values span several of them.
         run.onGpu.groups = fmt::to_string(run.values.size() > 32 ? 16 : 8);
         const DefaultShape own =
             entryFor(findCase(names.front()).findVariant(names.back())->defaultShapes, *device_);

@@ -17,11 +17,11 @@ class StepsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    /// While a copy of a variant is open in `kernel`, that is what runs.
+    /// If a copy of a variant is open in `kernel`, the panel records that copy.
     explicit StepsPanel(const KernelDocument& kernel);
 
     void setDevice(std::optional<DeviceInfo> device) { device_ = std::move(device); }
-    /// False at either end.
+    /// Moves by `frames`. Returns false if it is already at that end.
     bool step(int frames);
     [[nodiscard]] bool isBusy() const { return player_.isPlaying(); }
 

@@ -10,8 +10,8 @@
 
 namespace kernelscope {
 
-/// Runs `work` on another thread, so that a large file does not freeze the window. Then, unless `context`
-/// is gone, calls `done` with its value or `failed` with what it threw, on this thread.
+/// Runs `work` on another thread, so that a large file does not freeze the window. Then calls `done` with the
+/// result, or `failed` with the error, on this thread. Calls neither if `context` has been destroyed.
 template <typename Work, typename Done, typename Failed>
 void inBackground(QObject* context, Work work, const Done& done, const Failed& failed) {
     struct Outcome {

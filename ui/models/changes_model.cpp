@@ -19,7 +19,7 @@ Tone toneOfChange(const Change& change) {
 } // namespace
 
 void ChangesModel::setChanges(std::vector<Change> changes) {
-    // What needs a look comes first, and of that the largest change.
+    // Sort by kind, the most important first, and then by the size of the change, the largest first.
     std::multimap<std::pair<ChangeKind, double>, Change> sorted;
     for (const Change& change : changes) {
         sorted.emplace(std::pair(change.kind, -std::abs(change.percent.value_or(0))), change);

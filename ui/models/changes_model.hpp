@@ -13,7 +13,7 @@ class ChangesModel : public QAbstractTableModel {
 public:
     using QAbstractTableModel::QAbstractTableModel;
 
-    /// Their rows must last until the next call.
+    /// The results that `changes` point to must stay valid until the next call.
     void setChanges(std::vector<Change> changes);
     [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
 

@@ -44,7 +44,7 @@ QString File::name() const {
 }
 
 KernelDocument::KernelDocument() {
-    // Editors save in many ways, some of which a QFileSystemWatcher loses track of.
+    // Poll the disk, because QFileSystemWatcher loses track of a file that an editor saves by replacing it.
     diskTimer_.callOnTimeout(this, &KernelDocument::lookAtDisk);
     diskTimer_.start(std::chrono::milliseconds(250));
     draftTimer_.setSingleShot(true);
@@ -125,7 +125,7 @@ void KernelDocument::setProblem(std::optional<Diagnostic> problem) {
     touch();
 }
 
-/// Empty while the job file does not say, as when it is half typed.
+/// Returns an empty path if the job file does not parse, as when it is half typed.
 QString KernelDocument::sourcePathOfJob() const {
     try {
         const std::string source = parseJobFile(job_.text.toStdString(), "").source.text;
@@ -173,7 +173,7 @@ RunOptions KernelDocument::applyTo(RunOptions options) const {
     options.variants = split(variant_, ':').back();
     options.source = source_.path.toStdString();
     options.sourceText = source_.text.toStdString();
-    // One size, past most caches, so that an edit is judged at once.
+    // Default to one size, larger than most caches, so that an edit gets quick feedback.
     options.sizes = options.sizes.empty() && options.input.empty() ? "2^24" : options.sizes;
     return options;
 }

@@ -9,14 +9,15 @@
 
 namespace kernelscope {
 
-/// The kernel that is being edited: a copy of a variant, or any source with its job file. It keeps unsaved
-/// work where a crash cannot take it, and follows changes on disk. What reads or writes throws InputError.
+/// The kernel that is being edited: a copy of a variant, or any source with its job file. It backs up unsaved
+/// work for crash recovery, and reloads files that change on disk. Methods that open or save throw
+/// InputError.
 class KernelDocument : public QObject {
     Q_OBJECT
 
 public:
     struct File {
-        QString path; ///< Where it is, or the name that it would be saved under.
+        QString path; ///< The file's path, or the suggested one if it has not been saved yet.
         QString text;
         QString savedText;
         bool isOnDisk = false;
@@ -27,38 +28,38 @@ public:
 
     KernelDocument();
 
-    /// `text` is an earlier edit of it, or empty for the variant's own source.
+    /// Opens a copy of a variant with `text` as its source, or with the variant's own if `text` is empty.
     void openCopy(const std::string& caseAndVariant, const std::string& text = {});
-    /// A job file, a copy that was saved, or any other source, which then has no job yet.
+    /// Opens a job file, a saved copy of a variant, or any other source. The last kind starts without a job.
     void open(const QString& path, std::vector<std::string> assignments = {});
     void close();
-    /// From now on, unsaved work is kept on disk. If nothing is open, opens what a crash left and tells so.
+    /// Starts backing up unsaved work. If nothing is open, restores a draft left by a crash and returns true.
     bool startRecovery();
 
     void setSourceText(const QString& text);
     void setJobText(const QString& text);
-    /// A job that the form made, or what keeps the form from making one.
+    /// The job form calls setDraftJob() with its job, or setProblem() if its fields are invalid.
     void setDraftJob(const JobFile& job, bool isUsersWork);
     void setProblem(std::optional<Diagnostic> problem);
     void saveSource(const QString& path);
-    /// In another folder, the paths in it are adjusted.
+    /// Saving to another folder adjusts the job's relative paths.
     void saveJob(const QString& path);
 
     [[nodiscard]] bool isOpen() const { return !source_.path.isEmpty() || !job_.path.isEmpty(); }
     [[nodiscard]] bool isModified() const { return source_.isModified() || job_.isModified(); }
-    /// "CASE:NAME" for a copy, else empty.
+    /// "CASE:NAME" for a copy of a variant, otherwise empty.
     [[nodiscard]] const std::string& variant() const { return variant_; }
     [[nodiscard]] const File& source() const { return source_; }
     [[nodiscard]] const File& job() const { return job_; }
     [[nodiscard]] const std::optional<Diagnostic>& problem() const { return problem_; }
-    /// The setup's options, made to run this kernel as it stands in the editor.
+    /// Returns `options` adjusted to run this kernel, including its unsaved edits.
     [[nodiscard]] RunOptions applyTo(RunOptions options) const;
 
 signals:
-    /// Another kernel, or none.
+    /// Another kernel was opened, or this one was closed.
     void replaced();
     void changed();
-    /// Another program saved one of its files, and the texts here are up to date.
+    /// Another program saved one of the kernel's files, and the document has reloaded it.
     void changedOnDisk();
     void warned(const QString& warning);
 

@@ -10,7 +10,7 @@
 namespace kernelscope {
 namespace {
 
-/// What people look for first. The other columns follow in the order of the file.
+/// The most useful columns come first. The others follow in the order of a results file.
 constexpr std::array leadingColumns{
     "status",          "case",      "variant",      "type",         "size",   "gb_per_s",
     "percent_of_copy", "median_us", "parameters",   "device",       "host",   "group_x",
@@ -52,7 +52,7 @@ void ResultsModel::append(ResultsFile results, std::size_t origin) {
             series_.add(row, index, facet);
             from.rows.push_back(index++);
         }
-        // The fewer join the more, so that a large file is never held twice.
+        // Merge the shorter list into the longer one, so that a large file is never in memory twice.
         if (movesOldRows) {
             std::ranges::move(all_.rows | std::views::reverse, std::front_inserter(results.rows));
             all_.rows.swap(results.rows);
@@ -62,7 +62,7 @@ void ResultsModel::append(ResultsFile results, std::size_t origin) {
         endInsertRows();
     }
     if (movesOldRows) {
-        settle(); // for whoever holds their addresses
+        settle(); // the old rows moved, so pointers to them must be refreshed at once
     } else if (!settling_.isActive()) {
         settling_.start();
     }

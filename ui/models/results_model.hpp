@@ -11,7 +11,7 @@
 
 namespace kernelscope {
 
-/// Every row that was measured or opened, which the table, the plots and the validation grid all show.
+/// Holds every row that was measured or opened. The table, the plots and the validation grid all show it.
 class ResultsModel : public QAbstractTableModel {
     Q_OBJECT
 
@@ -20,20 +20,20 @@ public:
 
     explicit ResultsModel(QObject* parent = nullptr);
 
-    /// A file or a run. Rows of different files are drawn side by side; a later run's replace an earlier
-    /// one's.
+    /// The file or run that rows came from. Plots show different files side by side, but a job that is run
+    /// again replaces its earlier result.
     struct Origin {
         QString name;
         bool isFile = false;
         std::vector<std::size_t> rows;
     };
 
-    /// Returns its number for append(). A name that is taken gets a count.
+    /// Returns the origin's index, for append(). A duplicate name gets a suffix such as "(2)".
     std::size_t addOrigin(const QString& name, bool isFile);
     void append(ResultsFile results, std::size_t origin);
     void clear();
 
-    /// Emits a pending `settled` now.
+    /// Emits settled() without waiting for the timer.
     void settle();
 
     [[nodiscard]] const std::deque<Result>& rows() const { return all_.rows; }
@@ -50,7 +50,7 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 signals:
-    /// Rows have changed. It comes a few times a second at most, for views that redraw as a whole.
+    /// The rows have changed. During a run it is rate-limited, for views that redraw everything.
     void settled();
 
 private:
@@ -61,10 +61,10 @@ private:
     QTimer settling_;
 };
 
-/// The host only if it is another machine.
+/// Returns the device's name, followed by "@host" if it is on another machine.
 std::string deviceAndHost(const Result& row);
 
-/// A row in sentences, for the details pane.
+/// Describes a row in a few lines, for the details pane and tooltips.
 QString describeResult(const Result& row);
 
 } // namespace kernelscope

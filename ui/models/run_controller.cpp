@@ -82,7 +82,7 @@ void RunController::check(const RunOptions& options) {
     }
     preparation_ = new QObject(this);
     emit progressed(0, 0, "Preparing the check");
-    // The setup's sizes are for timing, and would take a simulator hours.
+    // Ignore the setup's sizes: they are meant for timing, and would take Oclgrind hours.
     inBackground(
         preparation_, [options] { return checkJobsOf(buildSweep(options), false); },
         [this](const std::vector<Job>& jobs) {

@@ -12,7 +12,7 @@
 
 namespace kernelscope {
 
-/// One run, tuning or device summary after another: from the options, through the workers, into the results.
+/// Carries out one run, tuning, check or device summary at a time, and adds what it measures to the results.
 class RunController : public QObject {
     Q_OBJECT
 
@@ -25,7 +25,7 @@ public:
     void survey(const RunOptions& options, const std::vector<DeviceInfo>& devices);
     void check(const RunOptions& options);
     void cancel();
-    /// For an editor, whose runs must not each wait for a worker to start.
+    /// Keeps the worker alive between runs, so that runs from the editor do not wait for it to start.
     void setKeepsWorker(bool keeps) { queue_.setKeepsWorker(keeps); }
 
     [[nodiscard]] bool isRunning() const {
@@ -36,19 +36,19 @@ public:
 signals:
     /// `total` is 0 while it is not known.
     void progressed(int done, int total, const QString& status);
-    /// `isInFile` tells that the run's own CSV file holds it.
+    /// `isInFile` is true if the entry needs no export, as when the run's own CSV file already holds it.
     void measured(const kernelscope::ResultsFile& entry, bool isInFile);
     void tuned(const std::vector<kernelscope::TuningOutcome>& outcomes);
     void checked(const kernelscope::CheckReport& report);
-    /// What kernels print, below a line that names their job.
+    /// Output from printf in kernels. Each job's output starts with a line that names the job.
     void printed(const QString& text);
     void warned(const std::string& warning);
     void failed(const kernelscope::Diagnostic& error);
-    /// After every start, also one that failed.
+    /// Emitted when the work ends, even if it failed to start.
     void finished(const QString& status);
 
 private:
-    /// Fixed jobs, or a search.
+    /// Holds either fixed jobs (`batches`) or a search (`tuning`).
     struct Work {
         std::vector<Batch> batches;
         std::shared_ptr<TuningCampaign> tuning;
@@ -67,8 +67,9 @@ private:
     JobQueue queue_;
     DeviceSurveyor surveyor_;
     Checker checker_;
-    std::string printHeading_;       ///< Until the running job has printed something.
-    QObject* preparation_ = nullptr; ///< Owns the reading of the input, which is dropped along with it.
+    std::string printHeading_; ///< Printed before the running job's first output, then cleared.
+    /// Exists while jobs are prepared in the background. Deleting it discards the result.
+    QObject* preparation_ = nullptr;
     std::unique_ptr<RunOutputs> outputs_;
     std::shared_ptr<TuningCampaign> tuning_;
     bool writesCsv_ = false;

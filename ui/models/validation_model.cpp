@@ -8,7 +8,7 @@
 namespace kernelscope {
 namespace {
 
-/// Of the edits of one kernel on one device, the latest alone says whether it is right.
+/// Finds the latest edit of each kernel on each device. Only that edit counts towards validation.
 class LatestEdits {
 public:
     explicit LatestEdits(const ResultsModel& results) : results_(results) {
@@ -50,7 +50,7 @@ ValidationModel::ValidationModel(const ResultsModel& results, QObject* parent)
 void ValidationModel::refresh() {
     const SeriesSet& set = results_.series();
     std::vector<std::string> devices = set.deviceLabels();
-    // A reset would drop the selection at every new row.
+    // Reset the model only if the grid changes shape, since a reset clears the selection.
     const bool changesShape = devices != devices_ || set.caseNames() != cases_;
     if (changesShape) {
         beginResetModel();

@@ -5,7 +5,7 @@
 
 namespace kernelscope {
 
-/// Cases by devices. A cell sums up the latest result of each job.
+/// A grid with a row for each case and a column for each device. A cell sums up each job's latest result.
 class ValidationModel : public QAbstractTableModel {
     Q_OBJECT
 
@@ -15,7 +15,7 @@ public:
     /// The cell's tally, and the cause of each job that did not pass.
     [[nodiscard]] QString explain(const QModelIndex& index) const;
 
-    /// Too many devices for a word in each cell.
+    /// True if there are too many devices to fit the status name in each cell.
     [[nodiscard]] bool isCrowded() const { return devices_.size() > 2; }
 
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;

@@ -37,7 +37,7 @@ void tickChildren(const QTreeWidgetItem& parent, const std::vector<std::string>&
     }
 }
 
-/// Every variant, and not auto beside them.
+/// True if every variant is ticked and `auto` is not.
 bool ticksAll(const QTreeWidgetItem& builtInCase) {
     const std::vector<std::string> names = tickedChildren(builtInCase);
     return std::ssize(names) == builtInCase.childCount() - 1 && names.back() != automaticVariant;

@@ -54,7 +54,7 @@ ComparePanel::ComparePanel(const ResultsModel& results)
     connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &ComparePanel::announce);
 }
 
-// The baseline stays pinned, and whatever comes in is set against it.
+// Lists new files and runs. The baseline stays the same, and the newest becomes the candidate.
 void ComparePanel::refreshOrigins() {
     const std::vector<ResultsModel::Origin>& origins = results_.origins();
     for (std::size_t origin = 0; origin < origins.size(); ++origin) {

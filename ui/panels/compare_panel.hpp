@@ -10,16 +10,18 @@
 
 namespace kernelscope {
 
-/// One file or run against another that is pinned as the baseline.
+/// Compares one file or run with another that serves as the baseline.
 class ComparePanel : public QWidget {
     Q_OBJECT
 
 public:
     explicit ComparePanel(const ResultsModel& results);
 
-    /// It compares only while it is on show. Behind another dock's tab it cannot tell that by itself.
+    /// The panel compares only while it is visible. The window must tell it, because isVisible() stays true
+    /// behind another dock's tab.
     void setWatched(bool isWatched);
-    /// "new.csv against old.csv, threshold 5%: 1 slower, 94 same". Empty with nothing to compare.
+    /// Returns a summary such as "new.csv against old.csv, threshold 5%: 1 slower, 94 same", or an empty
+    /// string if there is nothing to compare.
     QString compareNow();
     [[nodiscard]] const std::vector<Change>& changes() const { return model_->changes(); }
     [[nodiscard]] QSize sizeHint() const override { return {600, 160}; }

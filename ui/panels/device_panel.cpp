@@ -13,7 +13,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr int deviceRole = Qt::UserRole; ///< A position in devices_. Headings have none.
+constexpr int deviceRole = Qt::UserRole; ///< An index into devices_. Headings have none.
 constexpr int machineRole = Qt::UserRole + 1;
 
 QString propertiesOf(const DeviceInfo& device) {
@@ -27,7 +27,7 @@ QString propertiesOf(const DeviceInfo& device) {
     return qt(text);
 }
 
-/// The first line of a problem, or what failed and the launcher's last words.
+/// Shortens a problem to its first line, or to what failed and the launcher's last line of output.
 QString gistOf(const QString& problem) {
     const QStringList lines = problem.split('\n');
     return lines.front().endsWith("its last output:")
@@ -107,7 +107,7 @@ void DevicePanel::askForMachine(const Route& suggestion) {
 }
 
 void DevicePanel::addMachine(const Route& route) {
-    // A second try takes the place of the first, whatever path that had.
+    // A new attempt with the same launcher replaces the old one, even if the worker's path differs.
     std::erase_if(machines_, [&](const Entry& each) { return each.route.launcher == route.launcher; });
     DeviceLister& lister =
         *machines_.emplace_back(Entry{route, std::make_unique<DeviceLister>(route)}).lister;
@@ -216,12 +216,13 @@ void DevicePanel::rebuild() {
     emit changed();
 }
 
-// Only the gist, since the setup below needs the room. The rest is told when it happens, and on hovering.
+// Shows only one line, since the setup below needs the room. The full text is in the tooltip, and appears in
+// the details pane when the problem occurs.
 void DevicePanel::showProblems() {
     QStringList problems;
     for (const Entry& machine : machines_) {
         const DeviceList list = machine.list.value_or(DeviceList());
-        // A laptop without a driver is no problem for someone who uses another machine.
+        // Do not report a missing local driver to someone who uses another machine.
         if (!machine.route.isLocal() || machines_.size() == 1 || list.hasOpencl()) {
             problems += qt(list.problem());
         }
@@ -238,10 +239,11 @@ void DevicePanel::tick(const std::vector<Route>& routes, const std::vector<std::
         for (int row = 0; row < list_->count(); ++row) {
             if (deviceAt(row) != nullptr && deviceAt(row)->isSameAs(device)) {
                 list_->item(row)->setCheckState(device.unusableReason() ? Qt::Unchecked : Qt::Checked);
-                // Its properties would take the place of the remedy for a missing GPU.
+                // Block described(): the device's properties would replace the advice on a missing GPU.
                 const QSignalBlocker blocker(this);
                 list_->setCurrentRow(row);
-                list_->scrollToItem(list_->item(std::max(row - 1, 0))); // often its heading
+                // The row above is often the machine's heading.
+                list_->scrollToItem(list_->item(std::max(row - 1, 0)));
             }
         }
     }

@@ -8,7 +8,7 @@
 
 namespace kernelscope {
 
-/// The devices to tick, under their machines if there are several, and why some may be missing.
+/// Lists the devices to tick, grouped by machine if there are several, and says why any are missing.
 class DevicePanel : public QWidget {
     Q_OBJECT
 
@@ -24,23 +24,25 @@ public:
     void tick(const std::vector<Route>& routes, const std::vector<std::string>& selectors);
 
     [[nodiscard]] bool isListing() const;
-    [[nodiscard]] bool isWaiting() const; ///< For another machine.
+    [[nodiscard]] bool isWaiting() const; ///< True while a remote machine has not answered.
     [[nodiscard]] DeviceList found(const std::vector<Route>& routes) const;
     [[nodiscard]] bool lacksOpencl() const { return std::ranges::all_of(devices_, &DeviceInfo::isHost); }
     [[nodiscard]] std::vector<DeviceInfo> ticked() const;
     [[nodiscard]] std::optional<DeviceInfo> firstOpenclDevice() const;
 
-    /// The baseline beside the first ticked device. It has no name until the devices are listed.
+    /// The host baseline on the first ticked OpenCL device's machine. Its name is empty until the devices are
+    /// listed.
     [[nodiscard]] DeviceInfo host() const;
 
-    /// For a command line. Devices go by name where that is unique, since numbers change with the drivers.
+    /// The options that select the ticked devices. They use names where unique, since device numbers change
+    /// with the installed drivers.
     [[nodiscard]] RunOptions options() const;
 
 signals:
     void changed();
     /// Every machine that start() was given has answered or failed.
     void started();
-    /// The same for one that was added later.
+    /// A machine that was added later has answered or failed.
     void added(const QString& status);
     void described(const QString& properties);
 
@@ -48,8 +50,8 @@ private:
     struct Entry {
         Route route;
         std::unique_ptr<DeviceLister> lister;
-        std::optional<DeviceList> list; ///< Nothing while it is asked.
-        std::string trouble;            ///< Why its link went down after that.
+        std::optional<DeviceList> list; ///< Empty until the machine answers or fails.
+        std::string trouble;            ///< Why the connection was lost after that, if it was.
     };
 
     void addMachineMenu();
@@ -64,7 +66,7 @@ private:
     void showSummary(int row);
 
     std::vector<Entry> machines_;
-    std::vector<DeviceInfo> devices_; ///< Of all machines, as the list shows them.
+    std::vector<DeviceInfo> devices_; ///< The devices of all machines, in list order.
     bool hasStarted_ = false;
     QListWidget* list_ = new QListWidget;
     QLabel* summary_;

@@ -16,7 +16,8 @@ namespace {
 
 constexpr auto fileFilter = "Dispatch files (*.dispatch *.txt);;All files (*)";
 
-/// A file holds one value. A field that sweeps, or that is half typed, has no line in it.
+/// Returns the field's value, or nullopt if it holds several or does not parse. A dispatch file has only one
+/// value for each setting, so such a field is left out of it.
 template <typename Parse>
 auto onlyValue(const QLineEdit& field, const Parse& parse) {
     std::optional<typename std::invoke_result_t<Parse, std::string>::value_type> only;
@@ -128,7 +129,8 @@ void DispatchEditor::addButtons() {
         }
     });
     addButton("Save…", [this] {
-        parseDispatchFile(text_->toPlainText().toStdString()); // before asking for a name
+        // Throws for invalid text before the user is asked for a name.
+        parseDispatchFile(text_->toPlainText().toStdString());
         if (const QString path =
                 QFileDialog::getSaveFileName(this, "Save dispatch", "launch.dispatch", fileFilter);
             !path.isEmpty()) {
@@ -150,7 +152,7 @@ void DispatchEditor::setDevices(std::vector<DeviceInfo> devices) {
 void DispatchEditor::open(const QString& path) {
     const std::string text = readTextFile(path.toStdString(), maxDispatchFileBytes);
     inFile(path.toStdString(), [&] {
-        // A file that only breaks a rule opens, to be mended here.
+        // Reject only an incomplete file. One with invalid values opens, so that it can be fixed here.
         if (const DispatchRequest values = parseDispatchDraft(text).values;
             !values.grid || !values.group || !values.wave) {
             parseDispatchFile(text);

@@ -8,7 +8,8 @@
 
 namespace kernelscope {
 
-/// The dispatch as fields and as a file's text, kept in step, with what each ticked device makes of it.
+/// Edits the dispatch both as fields and as a dispatch file's text, and keeps the two in sync. It shows
+/// whether each ticked device can launch it.
 class DispatchEditor : public OptionForm {
     Q_OBJECT
 
@@ -17,7 +18,7 @@ public:
 
     void setDevices(std::vector<DeviceInfo> devices);
 
-    /// Why the text cannot be used. The fields then still hold the last values that could.
+    /// Why the text is invalid, if it is. If it does not parse, the fields keep their previous values.
     [[nodiscard]] const std::optional<std::string>& textError() const { return textError_; }
 
     [[nodiscard]] bool hasError() const { return hasError_; }
@@ -27,7 +28,7 @@ public:
     void save(const QString& path) const;
 
 signals:
-    /// A file that was opened names the variant that it is for, as CASE:NAME.
+    /// Emitted when a file is opened, with the variant that it names as CASE:NAME, or empty if it names none.
     void variantNamed(const std::string& caseAndVariant);
     void failed(const kernelscope::Diagnostic& error);
 

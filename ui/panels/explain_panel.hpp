@@ -16,7 +16,7 @@ public:
     explicit ExplainPanel(const ResultsModel& results);
 
     void showRow(std::optional<std::size_t> row);
-    /// Null on a page of text.
+    /// Returns null if the current page shows text.
     [[nodiscard]] PlotView* currentPlot() const;
 
 private:

@@ -16,7 +16,7 @@ namespace {
 
 constexpr auto recentKey = "v1/machines";
 
-/// The latest first.
+/// Returns the most recent first.
 std::vector<Route> recentRoutes() {
     QSettings settings;
     std::vector<Route> routes(

@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-/// Asks for a launcher and a worker's path. It offers the latest ones again, and starts nothing by itself.
+/// Asks for a launcher and a worker's path, and offers the recent ones. It does not connect by itself.
 class MachineDialog : public QDialog {
     Q_OBJECT
 

@@ -10,7 +10,7 @@
 
 namespace kernelscope {
 
-/// A form whose fields each hold the text of one option. A field's object name is the option's.
+/// A form whose fields each hold the text of one option. A field's object name is its flag without "--".
 class OptionForm : public QWidget {
     Q_OBJECT
 
@@ -18,7 +18,7 @@ public:
     virtual void load(const RunOptions& options);
     virtual void store(RunOptions& options) const;
 
-    /// Puts the labels of the fields in place of the command line's names in a message.
+    /// Replaces the command-line flags in a message with the labels of their fields.
     [[nodiscard]] Diagnostic inFieldTerms(const Diagnostic& message) const;
 
 signals:
@@ -31,7 +31,7 @@ protected:
 
     [[nodiscard]] QFormLayout& form() const { return *form_; }
 
-    /// `automatic` is shown while the field is empty. `suggestions` drop down from it.
+    /// `automatic` is the placeholder text. Any `suggestions` appear in a drop-down list.
     QLineEdit* addText(const QString& label, Member member, const QString& automatic,
                        const QStringList& suggestions = {});
     QLineEdit* addParameter(const QString& label, const std::string& name, const QString& automatic,

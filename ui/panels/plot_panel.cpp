@@ -67,7 +67,7 @@ QWidget* PlotPanel::makeChoiceRow() {
         box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         row->addWidget(box);
     }
-    device_->setMaximumWidth(140); // its list is as wide as the names
+    device_->setMaximumWidth(140); // the drop-down list still fits the names
     measure_->setToolTip("Measure the ticked devices' memory, transfers, launches and arithmetic");
     row->addWidget(measure_);
     row->addStretch();
@@ -158,7 +158,7 @@ void PlotPanel::refreshAxes(const std::vector<std::string>& swept, const std::ve
 }
 
 void PlotPanel::refreshChoices() {
-    // A list must not change under the pointer.
+    // Do not refill the drop-down lists while one is open.
     if (std::ranges::none_of(std::array{case_, size_, device_},
                              [](const QComboBox* box) { return box->view()->isVisible(); })) {
         const QSignalBlocker blocker(case_);
@@ -181,7 +181,7 @@ void PlotPanel::refreshChoices() {
     if (tab != Sweep) {
         refreshAxes({}, {});
     }
-    // A page that is still hidden takes its choice without drawing, so it draws once.
+    // Update the page before showing it. A hidden plot does not draw, so this avoids drawing twice.
     refreshPlots();
     pages_->setCurrentIndex(tab);
 }
@@ -200,7 +200,7 @@ PlotChoice PlotPanel::choice() const {
 void PlotPanel::refreshPlots() {
     const std::size_t rows = results_.rows().size();
     row_ = row_ < rows ? row_ : std::nullopt;
-    // Until a row is selected, the latest is the one to explain.
+    // If no row is selected, explain the latest.
     explain_->showRow(row_ || rows == 0 ? row_ : rows - 1);
     if (auto* plot = qobject_cast<PlotView*>(pages_->widget(tabs_->currentIndex()))) {
         PlotChoice shown = choice();

@@ -9,7 +9,7 @@
 
 namespace kernelscope {
 
-/// The plots in tabs, with the choice of what they show.
+/// The plots in tabs, with controls for what they show.
 class PlotPanel : public QWidget {
     Q_OBJECT
 
@@ -18,18 +18,18 @@ public:
 
     explicit PlotPanel(const ResultsModel& results);
 
-    /// In the order of Tab. The last two come from outside.
+    /// Add pages in the order of Tab. Classroom adds the last two.
     void addPage(QWidget* page, const QString& title, const QString& help);
-    /// Goes this many tabs on, round the end.
+    /// Moves by this many tabs, and wraps around at either end.
     void turnTab(int tabs) {
         tabs_->setCurrentIndex((tabs_->currentIndex() + tabs_->count() + tabs) % tabs_->count());
     }
-    /// Null on a page of text.
+    /// Returns null if the current page has no plot.
     [[nodiscard]] PlotView* currentPlot() const;
-    /// Without a size, the one that most curves have.
+    /// If no size is given, shows the size that the most curves have.
     void showTab(Tab tab, std::optional<std::uint64_t> size = {});
     void select(std::optional<std::size_t> row);
-    /// The case and metric on show, at the size on show.
+    /// The current choice of case, metric, size and so on.
     [[nodiscard]] PlotChoice choice() const;
 
 signals:

@@ -22,11 +22,12 @@ public:
 
     void setWords(const QString& text) {
         words_ = text.split(' ', Qt::SkipEmptyParts);
-        invalidate(); // at once; invalidateRowsFilter() would announce every run of rows by itself
+        // Refilter in one step. invalidateRowsFilter() would emit a signal for every range of rows.
+        invalidate();
     }
 
 private:
-    /// Without the variants that the base class would make for each of a million comparisons.
+    /// Compares the rows directly. The base class would build two QVariants per comparison, which is slow.
     [[nodiscard]] bool lessThan(const QModelIndex& left, const QModelIndex& right) const override {
         return results_.columnAt(left.column())
             .isLess(results_.rows()[static_cast<std::size_t>(left.row())],
@@ -102,7 +103,7 @@ void ResultsTable::showCount() {
     count_->setText(shown_->rowCount() == all ? rows : QString("%1 of %2").arg(shown_->rowCount()).arg(rows));
 }
 
-// Among several machines, the host is the first thing to know of a row.
+// Moves the host column next to the status if the rows come from several machines.
 void ResultsTable::placeHost() {
     QHeaderView& header = *table_->horizontalHeader();
     for (int section = 0; section < results_.columnCount(); ++section) {

@@ -17,7 +17,8 @@ class ResultsTable : public QWidget {
 public:
     explicit ResultsTable(ResultsModel& results);
 
-    /// The selected rows, or all that are shown, as text that a spreadsheet takes.
+    /// Copies the selected rows to the clipboard as tab-separated text, or all shown rows if none is
+    /// selected.
     void copy() const;
     void focusFilter() const;
     /// Brings the row into view, even if the filter was hiding it.

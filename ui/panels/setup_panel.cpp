@@ -107,7 +107,7 @@ Dispatch SetupPanel::firstDispatch() const {
     const auto cut = [](auto&... axes) { (axes.resize(std::min<std::size_t>(axes.size(), 1)), ...); };
     cut(sweep.cases, sweep.types, sweep.grids, sweep.groups, sweep.waves, sweep.items);
     const std::optional<DeviceInfo> device = devices_->firstOpenclDevice();
-    // A grid and a group are enough for a picture, even if no device could launch them.
+    // A grid and a work-group size are enough for the picture, even if no device could launch them.
     if (const DispatchRequest fixed = expandDispatches(sweep).front();
         fixed.grid && fixed.group && !dispatchError(fixed)) {
         const std::uint64_t own = device && device->waveSize > 0 ? device->waveSize : 32;
@@ -121,7 +121,7 @@ Dispatch SetupPanel::firstDispatch() const {
     Dispatch launched =
         planWorkload(expandSweep(sweep, std::span(&*device, 1)).front().jobs.at(0).builtIn(), *device)
             .dispatch;
-    // The lanes that idle are the hardware's, whatever wave the kernel was told.
+    // Unless the user set a wave size, draw the hardware's, since that decides which lanes are idle.
     launched.wave = sweep.waves.empty() && device->waveSize > 0 ? device->waveSize : launched.wave;
     return launched;
 }
@@ -130,7 +130,7 @@ std::uint64_t SetupPanel::jobCount() const {
     const RunOptions typed = options();
     Sweep sweep = parseTypedOptions(typed);
     if (!typed.input.empty() && sweep.sizes.empty()) {
-        sweep.sizes = {0}; // the file's length, whatever that is
+        sweep.sizes = {0}; // a placeholder for the file's length
     }
     return typed.cases.empty() && !sweep.jobFile ? 0 : countJobs(sweep, devices_->ticked());
 }
@@ -173,7 +173,7 @@ void SetupPanel::review() {
     const std::optional<Diagnostic> found = obstacle();
     const QString text = found ? qt(found->describe()) : "";
     obstacle_->setText("✕ " + text);
-    // The dispatch editor and an empty device list each say it themselves.
+    // Do not repeat an error that the dispatch editor or the device panel already shows.
     const bool isSaidAbove = (tabs_->currentIndex() == dispatchTab && dispatch_->hasError()) ||
                              (devices_->lacksOpencl() && found == noDeviceTicked());
     const std::uint64_t jobs = text.isEmpty() ? jobCount() : 0;
@@ -181,7 +181,7 @@ void SetupPanel::review() {
     jobCount_->setVisible(jobs > 0);
     obstacle_->setVisible(!text.isEmpty() && !isSaidAbove);
 
-    // A dispatch that was forgotten in its tab would make every result a surprise.
+    // Mark the tab while a dispatch is set, since a forgotten one would silently affect every result.
     RunOptions typed;
     dispatch_->store(typed);
     typed.comment.clear();

@@ -14,24 +14,23 @@ class SetupPanel : public QWidget {
     Q_OBJECT
 
 public:
-    /// While a kernel is open, the setup is for that one.
+    /// While `kernel` is open, the setup applies to it instead of the built-in cases.
     explicit SetupPanel(const KernelDocument& kernel);
 
     [[nodiscard]] DevicePanel& devices() const { return *devices_; }
     [[nodiscard]] DispatchEditor& dispatch() const { return *dispatch_; }
     void showDispatch() const;
 
-    /// All but the devices. Throws InputError.
+    /// Loads every option except the devices. Throws InputError.
     void load(const RunOptions& options);
     /// Ticks the row's case and variant, and fills in its dispatch.
     void loadDispatchOf(const Result& row);
     void useInput(const QString& path);
     [[nodiscard]] RunOptions options() const;
 
-    /// What the first job would launch on the first ticked device. Throws an Error that says why there is
-    /// none.
+    /// Returns the first job's dispatch on the first ticked OpenCL device. Throws Error if there is none.
     [[nodiscard]] Dispatch firstDispatch() const;
-    /// Why the run cannot start; nothing if it can.
+    /// Returns why the run cannot start, or nullopt if it can.
     [[nodiscard]] std::optional<Diagnostic> obstacle() const;
 
     [[nodiscard]] Diagnostic inFieldTerms(Diagnostic message) const;

@@ -8,7 +8,7 @@
 namespace kernelscope {
 namespace {
 
-/// Qt shortens a heading only if it has one line.
+/// Elides each line of a heading. Qt itself elides only single-line headings.
 class ElidingHeader : public QHeaderView {
 public:
     ElidingHeader() : QHeaderView(Qt::Horizontal) {}
@@ -83,7 +83,8 @@ void ValidationPanel::showDetailsWith(const QString& text, const QList<QAction*>
 void ValidationPanel::fitGrid() {
     grid_->horizontalHeader()->setMinimumSectionSize(
         fontMetrics().horizontalAdvance(model_->isCrowded() ? "✕ 170" : "✕ 17 mismatch") + 6);
-    grid_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch); // it lays the columns out anew
+    // Setting the mode again makes Qt recompute the column widths.
+    grid_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     const int rows = std::clamp(model_->rowCount(), 5, 8);
     const QScrollBar* bar = grid_->horizontalScrollBar();
     const int headerHeight =

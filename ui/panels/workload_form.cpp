@@ -29,7 +29,7 @@ WorkloadForm::WorkloadForm() {
     source_ = addFile("Source", &RunOptions::source, "the variant's own kernel", "OpenCL C (*.cl)");
 
     connect(cases_, &CaseTree::changed, this, &OptionForm::changed);
-    // First, so that other listeners find the fields that apply.
+    // Connect this first, so that the fields are up to date when other slots read them.
     connect(this, &OptionForm::changed, this, &WorkloadForm::showFieldsThatApply);
     showFieldsThatApply();
 }

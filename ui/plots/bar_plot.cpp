@@ -33,7 +33,7 @@ void BarPlot::draw(const PlotChoice& choice) {
     const double thickness = 0.8 / static_cast<double>(std::max<std::size_t>(slotOfDevice.size(), 1));
     double longest = 0;
     double line = 0;
-    std::pair<std::size_t, double> latestEdit; // its row and its line
+    std::pair<std::size_t, double> latestEdit; // its result row, and its line in the plot
     for (const auto& [configuration, rows] : rowsByConfiguration) {
         if (line >= mostLines) {
             break;
@@ -58,7 +58,7 @@ void BarPlot::draw(const PlotChoice& choice) {
         addBarToLegend(seriesColour(device, palette()), qt(deviceLabels[device]));
     }
 
-    // Bars thinner than their labels would be unreadable, so the rest is a drag away.
+    // Show only as many lines as have room for their labels. The user can drag to see the rest.
     const double linesThatFit =
         std::max(std::floor((height() - 95) * thickness / (0.75 * fontMetrics().height())), 1.0);
     plot().xAxis->setLabel(plot().xAxis->label() +

@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// A metric at one size: a line for each configuration, and in it a bar for each device.
+/// A bar chart of a metric at one size. Each configuration has a line, with one bar for each device.
 class BarPlot : public PlotView {
 public:
     explicit BarPlot(const ResultsModel& results);

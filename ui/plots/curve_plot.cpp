@@ -23,12 +23,12 @@ struct CurvePlot::Drawing {
     QCPGraph* failures;
     QCPGraph* refusals;
     std::map<std::size_t, std::pair<std::size_t, double>>
-        ceilings; ///< By device: the latest row's, and that row.
+        ceilings; ///< By device: the latest row's index and its copy rate.
     std::optional<QCPRange> sizes;
     std::optional<QCPRange> values;
     std::map<std::size_t, double> peakByDevice;
 
-    /// On a linear axis, a CPU beside a GPU would be a line along the bottom.
+    /// True for times, and for devices over 10 times apart: a linear axis would flatten a CPU beside a GPU.
     [[nodiscard]] bool isLogarithmic() const {
         std::optional<QCPRange> peaks;
         for (const auto& [device, peak] : peakByDevice) {
@@ -102,7 +102,7 @@ void CurvePlot::drawSeries(const Series& series, std::size_t look, Drawing& draw
 
     for (const auto& [size, rowIndex] : series.rowBySize) {
         if (size == 0) {
-            continue; // a logarithmic axis has no place for it
+            continue; // a logarithmic axis cannot show 0
         }
         const Result& row = results().rows()[rowIndex];
         const auto x = static_cast<double>(size);
@@ -128,7 +128,7 @@ void CurvePlot::drawSeries(const Series& series, std::size_t look, Drawing& draw
     }
 }
 
-// Ceilings can lie too close together for a label each, so the legend has the rates of several.
+// With several devices, the legend gives the copy rates, since labels on the ceiling lines could overlap.
 void CurvePlot::addDevicesToLegend(const std::set<std::size_t>& devices, const Drawing& drawing) {
     const std::vector<std::string> labels = results().series().deviceLabels();
     for (const std::size_t device : devices) {

@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// A metric against the size. Colour and marker tell the configuration, and the dashes the device.
+/// Plots a metric against the size. Colour and marker identify the configuration, and dashes the device.
 class CurvePlot : public PlotView {
 public:
     explicit CurvePlot(const ResultsModel& results);

@@ -15,7 +15,7 @@ struct Rung {
     std::size_t row;
 };
 
-/// The latest row of each variant that solved the same problem on the same device, and is from the same file.
+/// Returns each variant's latest row with the same problem, device and file as `latestRow`.
 std::vector<Rung> rungsBeside(std::size_t latestRow, std::span<const std::size_t> candidates,
                               const ResultsModel& results) {
     const Result& latest = results.rows()[latestRow];
@@ -40,7 +40,7 @@ std::vector<Rung> rungsBeside(std::size_t latestRow, std::span<const std::size_t
 
 std::vector<Rung> latestLadder(const ResultsModel& results, std::vector<std::size_t> newestFirst) {
     std::erase_if(newestFirst, [&](std::size_t row) { return results.rows()[row].isOfSearch(); });
-    // Beyond these, a search would hold up the window, and a ladder is seldom run among a large sweep.
+    // Limit the search to keep the window responsive. A ladder is seldom buried in a large sweep.
     constexpr std::size_t mostTried = 100;
     constexpr std::size_t mostSearched = 2000;
     const std::span candidates = std::span(newestFirst).first(std::min(newestFirst.size(), mostSearched));

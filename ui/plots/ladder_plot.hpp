@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// The variants of one case in their order, each with its gain over the one before and what it teaches.
+/// Plots the variants of one case in order, each with its description and its gain over the one before.
 class LadderPlot : public PlotView {
 public:
     explicit LadderPlot(const ResultsModel& results);

@@ -5,7 +5,7 @@
 
 namespace kernelscope {
 
-/// Only so that the rows exist before the PlotView that refers to them.
+/// A base class, so that the rows are constructed before the PlotView that refers to them.
 struct OwnRows {
     ResultsModel rows;
 };

@@ -8,7 +8,8 @@
 namespace kernelscope {
 namespace {
 
-/// Null if they are not known, or too many to tell apart.
+/// Draws the work-group boundaries, and returns a graph for the legend. Returns null if they are unknown, or
+/// too many to tell apart.
 QCPGraph* addGroupBoundaries(QCustomPlot& plot, const MismatchMap& map, std::uint64_t first,
                              std::uint64_t count, const QColor& ink) {
     constexpr std::uint64_t most = 70;

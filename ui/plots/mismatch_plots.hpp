@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// Expected against actual, around the first element that is wrong.
+/// Plots the expected and actual values around the first wrong element.
 class MismatchValuesPlot : public ResultPlot {
 public:
     using ResultPlot::ResultPlot;

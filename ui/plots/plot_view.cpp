@@ -24,7 +24,7 @@ PlotView::PlotView(const ResultsModel& results)
     plot_->setAutoAddPlottableToLegend(false);
     plot_->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
 
-    // Below the axes, where it hides no curve.
+    // The legend goes below the axes, where it hides no curve.
     auto* footer = new QCPLayoutGrid;
     footer->setMargins({8, 0, 8, 4});
     plot_->plotLayout()->addElement(1, 0, footer);
@@ -114,7 +114,7 @@ void PlotView::markSelection() {
         const QSizeF size = selectionSize();
         QPainterPath frame;
         frame.addRect({{-size.width() / 2, -size.height() / 2}, size});
-        // Without the wider frame beneath it, the highlight is lost on a heat map's blue cells.
+        // Draw a wider frame underneath, or the highlight would vanish on a heat map's blue cells.
         for (const QPen& pen : {QPen(palette().base(), 4), QPen(palette().highlight(), 2)}) {
             selectionFrames_.push_back(addMarks({frame, pen}, anchor->yAxis));
             selectionFrames_.back()->addData(anchor->x, anchor->y);
@@ -337,7 +337,7 @@ std::optional<std::size_t> PlotView::rowAt(QPointF position) const {
 }
 
 void PlotView::save(const QString& path) {
-    // QCustomPlot writes in place, so it writes elsewhere first.
+    // QCustomPlot cannot replace a file atomically, so draw into a temporary file first.
     const QTemporaryDir folder;
     QFile drawn(folder.filePath("plot"));
     const bool isDrawn = path.endsWith(".pdf", Qt::CaseInsensitive)

@@ -15,9 +15,9 @@ class QCustomPlot;
 
 namespace kernelscope {
 
-/// Jobs without a speed are marked on a strip along the bottom, at this share of the plot's height.
+/// Jobs without a timing are marked along the bottom, at this fraction of the plot's height.
 inline constexpr double failureStrip = 0.035;
-/// More points than this run together, and a thick line through them takes long to draw.
+/// With more points than this, markers overlap and a thick line is slow to draw.
 inline constexpr std::size_t mostMarkedPoints = 300;
 
 /// What the user chose to see.
@@ -44,9 +44,9 @@ public:
     void show(const PlotChoice& choice);
     void resetZoom();
 
-    /// As PDF if the name ends in .pdf, else as PNG. Throws InputError.
+    /// Saves as PDF if the name ends in .pdf, otherwise as PNG. Throws InputError.
     void save(const QString& path);
-    /// Draws at the widget's size even while it is hidden. Null if there is nothing to show.
+    /// Renders the plot even while it is hidden. Returns a null image if there is nothing to show.
     [[nodiscard]] QImage picture();
 
     /// Where each drawn result is, in this widget's pixels.
@@ -65,7 +65,7 @@ protected:
 
     [[nodiscard]] virtual QString emptyHint() const;
     [[nodiscard]] virtual bool isEmpty() const { return anchors_.empty(); }
-    /// Of the frame around the selected point, in pixels.
+    /// The size of the frame around the selected point, in pixels.
     [[nodiscard]] virtual QSizeF selectionSize() const { return {15, 15}; }
     [[nodiscard]] virtual std::optional<std::size_t> rowAt(QPointF position) const;
 
@@ -78,28 +78,29 @@ protected:
     [[nodiscard]] QCustomPlot& plot() const { return *plot_; }
     [[nodiscard]] bool isZoomed() const { return isZoomed_; }
 
-    /// Makes a result answer to hovering and clicks, at `x` on the bottom axis and `y` on `yAxis`.
+    /// Registers a result for hovering and clicks, at `x` on the bottom axis and `y` on `yAxis`.
     void addMarker(double x, QCPAxis* yAxis, double y, std::size_t row) {
         anchors_.push_back({x, yAxis, y, row});
     }
     void addToLegend(QCPAbstractPlottable* plottable, const QString& name);
-    /// One line below the legend.
+    /// Sets the line of text below the legend.
     void addNote(const QString& text);
-    /// Lines and markers grow with the type, for a projector.
+    /// The scale factor for lines and markers. It grows with the font, for a projector.
     [[nodiscard]] double weight() const { return std::max(fontMetrics().height() / 15.0, 1.0); }
     static Qt::PenStyle dashesOf(std::size_t device);
     [[nodiscard]] QCPScatterStyle markerOf(std::size_t look, double size = 6) const;
-    /// Points without a line.
+    /// Adds a graph of points with no line between them.
     QCPGraph* addMarks(const QCPScatterStyle& style, QCPAxis* yAxis = nullptr);
     QCPGraph* addFailureMarks(bool areRefusals, QCPAxis* yAxis = nullptr);
     void addToLegendIfUsed(QCPGraph* marks, const QString& name);
     QCPItemText* addText(const QString& text, const QColor& colour, Qt::Alignment anchor);
 
-    /// For a list of horizontal bars, read from the top.
+    /// Sets up the axes for horizontal bars, listed from the top.
     void arrangeForBars();
     void addBarToLegend(const QColor& colour, const QString& name);
 
-    /// A horizontal bar with its interval and value, or the status of a row without one. Returns its length.
+    /// Draws a horizontal bar with its confidence interval and value, or the status if the row has no value.
+    /// Returns the upper end of the interval.
     double drawBar(std::size_t rowIndex, const Metric& metric, double position, double thickness,
                    const QColor& colour, const QString& note = "");
 

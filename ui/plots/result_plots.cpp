@@ -12,7 +12,7 @@ namespace {
 
 using Kind = Timeline::Kind;
 
-/// The launches and their gaps as one entry between the transfers.
+/// Returns the timeline with the launches and their gaps merged into one entry between the transfers.
 std::vector<Timeline::Entry> wholeJob(const Timeline& timeline) {
     std::vector<Timeline::Entry> entries;
     for (const auto& [kind, span] : timeline.entries) {
@@ -94,9 +94,9 @@ bool TimelinePlot::drawResult(const Result& row) {
         auto* bar = new QCPItemRect(&plot());
         bar->topLeft->setCoords(span.startUs, line - 0.35);
         bar->bottomRight->setCoords(span.endUs(), line + 0.35);
-        bar->setPen(QPen(colour)); // the outline keeps the shortest visible
+        bar->setPen(QPen(colour)); // the outline keeps very short bars visible
         bar->setBrush(colour);
-        // The time goes where there is most room: before the bar, after it, or on it.
+        // Put the duration label where there is most room: before the bar, after it, or on it.
         const double before = span.startUs;
         const double after = endUs - span.endUs();
         const bool isOnIt = span.durationUs > std::max(before, after);

@@ -21,7 +21,7 @@ private:
     bool isDrawn_ = false;
 };
 
-/// A line for each step, with a bar from its start to its end.
+/// Draws each transfer, launch or gap on its own line, as a bar from its start to its end.
 class TimelinePlot : public ResultPlot {
 public:
     enum class Scope : std::uint8_t { WholeJob, Launches };

@@ -21,8 +21,8 @@ KernelKey kernelOf(const Result& row) {
     return {row.caseName, row.variant, row.source, row.type};
 }
 
-/// For each kernel and device, the fastest row at its largest size. Their order gives them their curves'
-/// colours.
+/// Returns the fastest row at the largest size, for each kernel and device. The set is in row order, so that
+/// colours are assigned in the same order as on the Curves tab.
 std::set<std::size_t> pointsOf(const ResultsModel& results, const PlotChoice& choice) {
     std::map<std::pair<KernelKey, std::size_t>, std::size_t> points;
     for (const Series& series : results.series().series()) {

@@ -4,8 +4,8 @@
 
 namespace kernelscope {
 
-/// Each kernel's arithmetic rate against its operations a byte, under the roof that the device's
-/// memory and arithmetic set.
+/// Plots each kernel's arithmetic rate against its arithmetic intensity (operations per byte). The roof is
+/// the device's memory bandwidth and peak arithmetic rate.
 class RooflinePlot : public PlotView {
 public:
     explicit RooflinePlot(const ResultsModel& results);

@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// Powers of two, written as 2²⁰.
+/// Puts axis ticks at powers of two, with labels such as 2²⁰.
 class SizeTicker : public QCPAxisTicker {
 public:
     explicit SizeTicker(int mostTicks = 11) { setTickCount(mostTicks); }

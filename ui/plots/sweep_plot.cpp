@@ -9,7 +9,7 @@
 namespace kernelscope {
 namespace {
 
-/// Lighter is faster. Lightness alone carries the order, so it reads in grey and for the colour-blind.
+/// Lighter is faster. Lightness alone shows the order, so it works in greyscale and for colour-blind readers.
 QCPColorGradient speedGradient(bool isTime) {
     QCPColorGradient gradient;
     constexpr std::array<QRgb, 5> stops{0x440154, 0x3B528B, 0x21918C, 0x5EC962, 0xFDE725}; // viridis
@@ -21,7 +21,7 @@ QCPColorGradient speedGradient(bool isTime) {
     return gradient;
 }
 
-/// A sweep whose cells mostly stayed empty would make a map far larger than its rows.
+/// Limits the heat map, since a sparse sweep can have far more cells than results.
 constexpr std::size_t mostMapCells = 1'000'000;
 
 std::optional<std::size_t> newestRowOf(const SweepGrid& grid) {
@@ -29,7 +29,8 @@ std::optional<std::size_t> newestRowOf(const SweepGrid& grid) {
                               : std::optional(std::ranges::max(grid.cells, {}, &SweepGrid::Cell::row).row);
 }
 
-/// Each device of the legend is searched alone, since two files of one device are two sweeps.
+/// Finds the most recent sweep. It searches each device of the legend separately, because two files from the
+/// same device are two sweeps.
 SweepGrid latestSweep(const ResultsModel& results, std::span<const std::size_t> newestFirst,
                       std::span<const std::string> wantedAxes) {
     std::map<std::size_t, std::vector<std::size_t>> rowsByDevice;
@@ -168,7 +169,7 @@ void SweepPlot::drawHeatMap(const Metric& metric) {
 
 void SweepPlot::markCells(const Metric& metric) {
     QCPAxis* untimedAxis = isHeatMap() ? plot().yAxis : plot().yAxis2;
-    std::array<QVector<QCPGraphData>, 2> untimed; // failed, and refused
+    std::array<QVector<QCPGraphData>, 2> untimed; // [0] failed, [1] refused
     for (const SweepGrid::Cell& cell : grid_.cells) {
         const Result& row = results().rows()[cell.row];
         const auto value = metric.valueOf(row);
@@ -195,7 +196,7 @@ void SweepPlot::markCells(const Metric& metric) {
         outline->bottomRight->setCoords(real(grid_.best->x) + 0.46, real(grid_.best->y) - 0.46);
         outline->setPen(ring);
     }
-    // Among many cells, a ring the size of one would be lost.
+    // Also mark a dense heat map with a fixed-size ring, since one the size of a cell would be too small.
     if (!isHeatMap() || grid_.cells.size() > mostMarkedPoints) {
         best->addData(real(grid_.best->x),
                       isHeatMap() ? real(grid_.best->y)
@@ -203,7 +204,7 @@ void SweepPlot::markCells(const Metric& metric) {
     }
 }
 
-// In a heat map it goes around the cell's value, and not through it.
+// In a heat map, the selection frame must be large enough to surround the cell's value.
 QSizeF SweepPlot::selectionSize() const {
     return isHeatMap() && showsValues_ ? fontMetrics().size(0, "0.00000") + QSize(4, 4)
                                        : PlotView::selectionSize();

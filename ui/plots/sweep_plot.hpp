@@ -5,7 +5,7 @@
 
 namespace kernelscope {
 
-/// A metric over the swept parameters at one size: a curve for one, and a heat map for two.
+/// Plots a metric at one size against the swept parameters: a curve for one, and a heat map for two.
 class SweepPlot : public PlotView {
     Q_OBJECT
 
@@ -13,7 +13,7 @@ public:
     explicit SweepPlot(const ResultsModel& results);
 
 signals:
-    /// All that the sweep on show varies, and what of that is on the axes.
+    /// `swept` names every parameter that the drawn sweep varies, and `axes` names those on the axes.
     void drawn(const std::vector<std::string>& swept, const std::vector<std::string>& axes);
 
 private:

@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// Asks for a name to save under, in the folder that was used last. Empty if the user cancels.
+/// Asks for a path to save to, starting in the folder that was used last. Empty if the user cancels.
 QString askForSavePath(QWidget& window, const QString& title, const QString& name, const QString& filters);
 
 } // namespace kernelscope

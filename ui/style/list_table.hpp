@@ -5,7 +5,7 @@
 
 namespace kernelscope {
 
-/// Compact striped rows that are selected as a whole.
+/// Gives a table compact, striped rows that are selected as a whole.
 inline void arrangeAsList(QTableView& table) {
     table.setSelectionBehavior(QAbstractItemView::SelectRows);
     table.setAlternatingRowColors(true);

@@ -7,7 +7,8 @@
 
 namespace kernelscope {
 
-// Names and messages come from drivers and files. These keep Qt from rendering them as markup.
+// Text helpers. Names and messages come from drivers and files, so labels and tooltips must not render them
+// as markup.
 
 inline QString qt(const std::string& text) {
     return QString::fromStdString(text);
@@ -18,7 +19,7 @@ inline QString counted(std::uint64_t count, const char* noun) {
     return QString("%1 %2%3").arg(count).arg(noun, count == 1 ? "" : "s");
 }
 
-/// Shortens a device's label in its name, since what follows that tells it from its twins.
+/// Elides a device's label mainly in the name, since the rest distinguishes devices of the same name.
 inline QString elidedDevice(const QFontMetrics& metrics, const std::string& label, int width) {
     const QString name = qt(label).section(" · ", 0, 0);
     const QString rest = metrics.elidedText(qt(label).mid(name.size()), Qt::ElideMiddle, width * 2 / 3);

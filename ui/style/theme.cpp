@@ -38,7 +38,7 @@ class Style : public QProxyStyle {
 public:
     Style() : QProxyStyle("Fusion") {}
 
-    // It outlines a check box in a shade darker than the window, which cannot be seen on a dark list.
+    // Fusion's check box outline is darker than the window and invisible in a dark theme, so redraw it.
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
@@ -87,7 +87,7 @@ void applyTheme(Theme theme) {
 }
 
 QColor seriesColour(std::size_t index, const QPalette& palette) {
-    // The last is black on white and yellow on black, where the other of the two cannot be seen.
+    // The last colour is black on a light background and yellow on a dark one, so that it stays visible.
     constexpr std::array<QRgb, 7> onLight{0x0072B2, 0xE69F00, green, 0xCC79A7, vermilion, 0x56B4E9, 0x000000};
     constexpr std::array<QRgb, 7> onDark{0x56B4E9, 0xE69F00, green, 0xCC79A7, vermilion, 0x0072B2, 0xF0E442};
     return (isDark(palette) ? onDark : onLight).at(index % onLight.size());

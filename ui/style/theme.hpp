@@ -17,7 +17,7 @@ QPalette lightPalette();
 /// Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness. It repeats.
 QColor seriesColour(std::size_t index, const QPalette& palette);
 
-/// What a colour says: that all is well, that something is wrong, or neither.
+/// The meaning of a colour: success, failure or neither.
 enum class Tone : std::uint8_t { Good, Bad, Neutral };
 
 Tone toneOf(Status status);
@@ -27,7 +27,7 @@ QColor toneColour(Tone tone, const QPalette& palette);
 inline QColor statusColour(Status status, const QPalette& palette) {
     return toneColour(toneOf(status), palette);
 }
-/// Black or white, whichever reads better.
+/// Returns black or white, whichever is more legible on `background`.
 QColor inkOn(const QColor& background);
 QString toneSymbol(Tone tone);
 QString statusSymbol(Status status);

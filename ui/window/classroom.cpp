@@ -75,7 +75,7 @@ void Classroom::addMenu() {
     connect(present_, &QAction::toggled, this, &Classroom::setPresenting);
 }
 
-// A clicker sends Page Up and Page Down.
+// Presentation remotes send Page Up and Page Down.
 void Classroom::addKeys() {
     const auto addKey = [this](const QList<QKeySequence>& shortcuts, const std::function<void()>& action) {
         QAction* key = parts_.window.addAction("", this, action);

@@ -11,8 +11,8 @@
 
 namespace kernelscope {
 
-/// What the window has for teaching: lessons, the dispatch picture, the step-through, exercises, and
-/// presenting.
+/// The window's teaching features: lessons, the dispatch picture, the step-through, exercises and
+/// presentation mode.
 class Classroom : public QObject {
     Q_OBJECT
 
@@ -32,13 +32,15 @@ public:
     /// `step` counts from 0. `reveals` goes straight to its conclusion.
     void openLesson(Lesson lesson, std::size_t step = 0, bool reveals = false);
     void closeLesson();
-    /// Opens the picture's lesson, if another is not open that shows one. Throws InputError.
+    /// Shows the picture in the open lesson if that uses one, or else in the built-in lesson that does.
+    /// Throws InputError.
     void usePicture(const QString& path);
     /// The dispatch picture shows this row's launch, until the setup changes.
     void showLaunchOf(const Result& row);
-    /// Nothing else may run on the device while it is being timed.
+    /// Disables the step-through and grading during a run, since they would disturb its timing.
     void setTimingUnderWay(bool isUnderWay);
-    /// Back to the usual layout, which is the one to remember.
+    /// Leaves the lesson and presentation mode, and restores the usual layout. Call it before saving the
+    /// layout.
     void leave();
 
     [[nodiscard]] bool isBusy() const { return lesson_->isBusy() || steps_->isBusy() || grader_.isRunning(); }
@@ -47,7 +49,7 @@ public:
     void cancel() { grader_.cancel(); }
 
 signals:
-    /// Whatever else runs is to stop.
+    /// Asks the window to cancel any run, because a lesson needs the device.
     void deviceWanted();
     void described(const QString& text);
     void finished(const QString& status);
@@ -72,7 +74,7 @@ private:
     DispatchPicture* picture_ = new DispatchPicture;
     StepsPanel* steps_;
     Grader grader_;
-    std::string exercise_; ///< The case of the one in the editor, or empty.
+    std::string exercise_; ///< The case of the exercise in the editor, or empty.
     std::size_t hintsShown_ = 0;
 
     QMenu* menu_;
@@ -81,7 +83,7 @@ private:
     QAction* grade_ = nullptr;
     QList<QAction*> keys_;
     QAction* escape_ = nullptr;
-    QByteArray usualLayout_; ///< Empty while it is on show.
+    QByteArray usualLayout_; ///< Saved during a lesson or presentation, otherwise empty.
 };
 
 } // namespace kernelscope

@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// A menu entry whose tooltip tells its shortcut. Tests find it by `name`.
+/// Adds a menu entry whose tooltip shows its shortcut. Tests find it by `name`.
 template <typename Handler>
 QAction* addCommand(QMenu& menu, const QString& name, const QString& text, const QKeySequence& shortcut,
                     const Handler& handler) {

@@ -19,7 +19,7 @@
 namespace kernelscope {
 namespace {
 
-/// A browser slows down on more, and a results file is the place for them.
+/// Longer tables slow a browser down, and belong in a results file.
 constexpr std::size_t mostRows = 5000;
 
 constexpr auto pageHead = R"(<!DOCTYPE html>
@@ -119,7 +119,7 @@ std::string resultsSection(const std::deque<Result>& all) {
 }
 
 std::string devicesSection(const ResultsFile& results) {
-    // A summary knows most about a device, a run less, and a row from a CSV file least.
+    // For each device, prefer its summary, then a run's record, and last the few facts in a CSV row.
     std::map<std::tuple<std::string, std::string, std::string>, RunRecord> devices;
     for (const auto& summary : results.summaries) {
         devices[{summary->device, summary->driver, summary->host}] = *summary;
@@ -145,7 +145,7 @@ std::string devicesSection(const ResultsFile& results) {
     return html;
 }
 
-/// A CSV file does not hold its command, so each of its curves gets one that is made from the rows.
+/// Returns the command that produced a series. A CSV file does not store it, so it is rebuilt from the rows.
 std::string commandOf(const Series& series, const std::deque<Result>& rows) {
     const Result& row = rows[series.rowBySize.rbegin()->second];
     if (row.run && !row.run->command.empty()) {

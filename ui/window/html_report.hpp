@@ -10,7 +10,7 @@ struct ReportedComparison {
     std::span<const Change> changes;
 };
 
-/// One page that needs no other file: plots, comparison, table, devices, and the commands that repeat it.
+/// Returns a self-contained page: plots, comparison, table, devices, and the commands to repeat the runs.
 std::string formatHtmlReport(const ResultsModel& results, const PlotChoice& choice,
                              const ReportedComparison& comparison);
 

@@ -116,7 +116,7 @@ void MainWindow::kernelReplaced() {
     if (dockOf(editor_)->isHidden() != isOpen) {
         return;
     }
-    // With two on the left, their tabs name them.
+    // While the editor is open, both left docks have tabs, so the setup needs no title bar.
     delete dockOf(setup_)->titleBarWidget();
     dockOf(setup_)->setTitleBarWidget(isOpen ? new QWidget : nullptr);
     dockOf(editor_)->setVisible(isOpen);
@@ -149,7 +149,7 @@ void MainWindow::editCopy(const std::string& caseAndVariant) {
             return;
         }
         kernel_.openCopy(caseAndVariant);
-        // The original runs first, so that the edits have something to stand beside.
+        // Run the original first, as a baseline for the edits.
         RunOptions original = setup_->options();
         original.source.clear();
         original.sourceText.reset();
@@ -167,7 +167,7 @@ void MainWindow::editSourceOf(const Result& row) {
     if (row.source.empty()) {
         return editCopy(variant);
     }
-    // For the open kernel it is a step back, which can be undone.
+    // If the row came from the open kernel, restore its source as an edit that can be undone.
     if (row.isFromJobFile ? kernel_.job().name() == qt(row.caseName) : kernel_.variant() == variant) {
         return kernel_.setSourceText(qt(row.build->userSource));
     }
@@ -188,7 +188,7 @@ void MainWindow::runKernel() {
     }
 }
 
-// What keeps the kernel from running shows in the editor, which hides the setup.
+// Shows in the editor why the kernel cannot run, since the editor covers the setup panel.
 void MainWindow::reviewKernel() {
     const auto obstacle =
         kernel_.isOpen() && !kernel_.job().path.isEmpty() ? setup_->obstacle() : std::nullopt;
@@ -206,7 +206,7 @@ void MainWindow::showKernelRun() {
     const std::deque<Result>& rows = results_.rows();
     const std::size_t first = std::exchange(kernelRunStart_, std::nullopt).value_or(rows.size());
     if (first < rows.size()) {
-        // The first failure tells most, and else the fastest row.
+        // Report a failure if there is one, and otherwise the fastest row. Both prefer the largest size.
         const auto telling = std::ranges::min_element(
             rows.begin() + static_cast<std::ptrdiff_t>(first), rows.end(), {}, [](const Result& row) {
                 return std::tuple(!isFailure(row.status), !isMeasured(row.status), ~row.size, row.medianUs);

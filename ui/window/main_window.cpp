@@ -52,7 +52,7 @@ MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)), status_(
     updateActions();
 }
 
-// The panels refer to the members, so they go first.
+// The panels refer to this object's members, so delete them before the members are destroyed.
 MainWindow::~MainWindow() {
     for (const QDockWidget* dock : findChildren<QDockWidget*>()) {
         dock->disconnect(this);
@@ -86,7 +86,7 @@ void MainWindow::arrangePanels() {
     addEditorDocks(setup, changes);
     rows->raise();
     for (QDockWidget* dock : {rows, changes}) {
-        dock->setTitleBarWidget(new QWidget); // its tab names it
+        dock->setTitleBarWidget(new QWidget); // no title bar, since the tab shows the name
     }
     connect(changes, &QDockWidget::visibilityChanged, compare_, &ComparePanel::setWatched);
     connect(&document_, &ResultsDocument::opened, this, [this, changes] {
@@ -222,7 +222,7 @@ void MainWindow::run() {
 void MainWindow::runLadder() {
     RunOptions options = setup_->options();
     options.variants = "all";
-    // The first steps are slow, and a ladder shows one size: one that is past most caches.
+    // Default to one size, larger than most caches. A ladder shows only one, and its first variants are slow.
     if (parseTypedOptions(options).sizes.empty() && options.input.empty()) {
         options.sizes = "2^24";
     }
@@ -297,7 +297,7 @@ void MainWindow::showWarning(const std::string& warning) {
 void MainWindow::showError(const Diagnostic& error) {
     const std::string message = error.describe();
     emit inputFailed(message);
-    // A mistake on a line of the open job is shown there.
+    // Show an error that has a line number at that line in the editor.
     if (kernel_.isOpen() && error.namesALine()) {
         editor_->showOutcome(Tone::Bad, qt(message), {error});
         return validation_->showDetails(qt(message));
@@ -338,7 +338,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     if (startup_.isUnattended) {
         return;
     }
-    // Nothing is discarded until both questions are answered.
+    // Ask about both the unsaved kernel and the unsaved results before discarding either.
     if (!std::exchange(mayClose_, false)) {
         event->ignore();
         guarded([&] { event->setAccepted(editor_->mayClose()); });

@@ -25,7 +25,7 @@ struct Startup {
     bool runsAtOnce = false;
     bool isUnattended = false; ///< Nobody is there to answer a dialog.
     std::optional<Lesson> lesson;
-    std::size_t step = 1; ///< Of the lesson.
+    std::size_t step = 1; ///< The lesson's step, counted from 1.
 };
 
 /// Arranges the panels and connects them.
@@ -37,7 +37,7 @@ public:
     explicit MainWindow(Startup startup);
     ~MainWindow() override;
 
-    /// The devices are listed, and no run or file is under way.
+    /// True once the devices are listed and no background work is under way.
     [[nodiscard]] bool isIdle() const;
     [[nodiscard]] const ResultsModel& results() const { return results_; }
     [[nodiscard]] const Tally& lastRun() const { return runner_.tally(); }
@@ -57,7 +57,7 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    /// Raise it when panels come or go, so that an older saved layout is ignored.
+    /// Increase this when panels are added or removed, so that an older saved layout is ignored.
     static constexpr int layoutVersion = 2;
 
     QDockWidget* addDock(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
@@ -81,7 +81,7 @@ private:
     void survey();
     void savePlot();
     void askAndSaveReport();
-    /// Runs `action`, and shows its InputError.
+    /// Runs `action`, and shows any InputError that it throws.
     void guarded(const std::function<void()>& action);
     // The kernel in the editor.
     void addEditorDocks(QDockWidget* setup, QDockWidget* results);
@@ -106,9 +106,9 @@ private:
     RunController runner_{results_};
     ResultsDocument document_{results_, *this};
     KernelDocument kernel_;
-    std::optional<std::size_t> kernelRunStart_; ///< The first row of the editor's run that is under way.
+    std::optional<std::size_t> kernelRunStart_; ///< The first row of the editor's current run.
     bool runsKernelAgain_ = false;
-    bool mayClose_ = false; ///< The user has answered for all that is unsaved.
+    bool mayClose_ = false; ///< The user has answered every question about unsaved work.
     std::optional<Diagnostic> kernelObstacle_;
     Selection selection_{results_, *this};
     QByteArray defaultLayout_;

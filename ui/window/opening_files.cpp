@@ -1,4 +1,4 @@
-// MainWindow's part in telling what a file is, whether it is named at the start or dropped.
+// How MainWindow recognises and opens a file that is given on the command line or dropped on it.
 
 #include "formats/files.hpp"
 #include "style/plain_text.hpp"

@@ -13,7 +13,7 @@
 namespace kernelscope {
 namespace {
 
-/// CSV names a kernel by its hash, and only JSON keeps its text.
+/// True if any row has a user's kernel source. Only JSON keeps that text; CSV keeps just its hash.
 bool holdsOwnSources(const ResultsModel& results) {
     return std::ranges::any_of(results.rows(),
                                [](const Result& row) { return row.build && !row.build->userSource.empty(); });

@@ -17,17 +17,18 @@ class ResultsDocument : public QObject {
 public:
     ResultsDocument(ResultsModel& results, QWidget& window);
 
-    /// Adds the file's rows to those there are, so that runs can be compared.
+    /// Adds the file's rows to the existing ones, so that runs can be compared.
     void open(const QString& path);
     void askAndOpen();
-    /// As JSON if the name ends in .json, else as CSV.
+    /// Exports as JSON if the chosen name ends in .json, otherwise as CSV.
     void askAndExport(const QString& suggestedName, const std::function<void()>& whenWritten = {});
-    /// From now on, measured rows are journalled. Offers those of any window that crashed or was killed.
+    /// Starts journalling measured rows, and offers to restore those of any window that crashed or was
+    /// killed.
     void startJournal();
-    /// The window is closing in good order, so nothing is to be offered back.
+    /// Deletes the journal on a normal close or a clear, so that its rows are not offered at the next start.
     void discardJournal();
 
-    /// Calls `proceed` once the measured rows are in a file, or the user has given them up.
+    /// Calls `proceed` once the measured rows are in a file, or the user has chosen to discard them.
     void whenSafeToDiscard(const std::function<void()>& proceed);
     void clear();
 

@@ -117,7 +117,7 @@ void Selection::showOutcomes(const std::vector<TuningOutcome>& outcomes) {
     select(hasWinner ? std::optional<std::size_t>(rows.rend() - winner - 1) : std::nullopt);
     QStringList texts;
     for (const TuningOutcome& outcome : outcomes) {
-        texts.prepend(qt(outcome.describe())); // the selected one on top
+        texts.prepend(qt(outcome.describe())); // the last outcome, usually the selected one, goes on top
     }
     emit described(texts.join("\n\n"), buttons());
 }

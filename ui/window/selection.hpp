@@ -16,7 +16,7 @@ public:
     Selection(const ResultsModel& results, QWidget& window);
 
     void select(std::optional<std::size_t> row);
-    /// Selects the last winner, and tells all outcomes in place of its details.
+    /// Selects the last winner, and shows every search's outcome instead of that row's details.
     void showOutcomes(const std::vector<TuningOutcome>& outcomes);
     [[nodiscard]] const QList<QAction*>& actions() const { return actions_; }
 
