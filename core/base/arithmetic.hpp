@@ -13,7 +13,7 @@ inline constexpr std::uint64_t GiB = 1024 * MiB;
 using Number = long double;
 static_assert(std::numeric_limits<Number>::digits >= 64);
 
-/// For coordinates and ratios, where rounding a huge count does no harm.
+/// Converts a count to a double, for coordinates and ratios, where rounding does no harm.
 constexpr double real(std::uint64_t count) {
     return static_cast<double>(count);
 }
@@ -26,7 +26,7 @@ constexpr std::uint64_t roundUp(std::uint64_t value, std::uint64_t multiple) {
     return divideRoundingUp(value, multiple) * multiple;
 }
 
-/// Sticks at the largest value, so that an absurd size fails a limit check and never wraps past it.
+/// Returns the maximum on overflow, so that a huge size fails a limit check instead of wrapping around.
 constexpr std::uint64_t saturatingProduct(std::uint64_t left, std::uint64_t right) {
     std::uint64_t product = 0;
     return __builtin_mul_overflow(left, right, &product) ? std::numeric_limits<std::uint64_t>::max()

@@ -3,7 +3,7 @@
 namespace kernelscope {
 namespace {
 
-/// The same message, with its place and its option written into the text.
+/// Returns the same message with its file, line and option moved into the text.
 Diagnostic flattened(const Diagnostic& diagnostic) {
     Diagnostic flat{.text = diagnostic.describe(), .mentionedOptions = diagnostic.mentionedOptions};
     if (!diagnostic.option.empty()) {

@@ -28,20 +28,20 @@ struct LocatedText {
     bool operator==(const LocatedText&) const = default;
 };
 
-/// A command-line option in a message. The window shows the label of its field instead.
+/// A command-line option named in a message. The GUI shows the label of the matching field instead.
 struct Option {
     std::string flag;
 };
 
-/// A message for the user, together with what it is about. The window uses the parts to mark a line in the
-/// editor, or to name a field.
+/// A message for the user, with the line or option that it refers to. The GUI uses these to mark a line in
+/// the editor or to name a field.
 struct Diagnostic {
     std::string text;
     SourceLine place;
     std::string option;                        ///< The option whose value is wrong, such as "--size".
     std::vector<std::string> mentionedOptions; ///< The options that `text` names.
 
-    /// Formats the text, and notes each Option among the arguments.
+    /// Formats the text, and records each Option argument in `mentionedOptions`.
     template <typename... Args>
     static Diagnostic of(fmt::format_string<Args...> format, Args&&... args);
 
@@ -50,11 +50,11 @@ struct Diagnostic {
     /// The whole message: "FILE: line 3: OPTION: text", without the parts that are not known.
     [[nodiscard]] std::string describe() const;
 
-    /// The same message with other names for its options. `labels` is indexed by flag.
+    /// Returns the message with its options renamed. `labels` maps each flag to its new name.
     [[nodiscard]] Diagnostic withOptionsNamed(const std::map<std::string, std::string>& labels) const;
 
-    // Each returns the message as seen from further out. An inner place that it would hide moves into the
-    // text.
+    // Each returns the message with outer context added: a place, an option or a label. If that would
+    // overwrite the message's own context, the latter moves into the text.
     [[nodiscard]] Diagnostic within(const SourceLine& outer) const;
     [[nodiscard]] Diagnostic within(const Option& outer) const;
     [[nodiscard]] Diagnostic within(std::string_view label) const;

@@ -71,7 +71,7 @@ constexpr bool isFloat(ElementType type) {
     return type == ElementType::F32 || type == ElementType::F64;
 }
 
-/// The unsigned integer of the same width. A float stays as it is.
+/// Returns the unsigned integer type of the same width. Float types are returned unchanged.
 constexpr ElementType withoutSign(ElementType type) {
     return visitType(type, []<typename T>(T) {
         if constexpr (std::is_integral_v<T>) {
@@ -82,7 +82,7 @@ constexpr ElementType withoutSign(ElementType type) {
     });
 }
 
-/// The type's name in OpenCL C; with a width above 1, the name of its vector.
+/// The type's name in OpenCL C. A width above 1 gives a vector type, such as "float4".
 inline std::string openclName(ElementType type, std::uint64_t width = 1) {
     constexpr std::array names{"char", "uchar", "short", "ushort", "int",
                                "uint", "long",  "ulong", "float",  "double"};

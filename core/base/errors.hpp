@@ -60,7 +60,7 @@ public:
     using Error::Error;
 };
 
-/// Runs `action`, and tells an InputError from it where it happened. `context` is a SourceLine, an Option,
+/// Runs `action`, and adds `context` to any InputError that it throws. `context` is a SourceLine, an Option,
 /// or a label such as a column's name.
 template <typename Context, typename Action>
 auto inContext(const Context& context, const Action& action) {

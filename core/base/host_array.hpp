@@ -9,7 +9,7 @@
 
 namespace kernelscope {
 
-/// Elements in host memory that someone else owns, of a type known only at run time.
+/// A non-owning view of an array in host memory. The element type is known only at run time.
 struct ArrayView {
     ElementType type = ElementType::U8;
     std::span<const std::byte> bytes;
@@ -37,8 +37,8 @@ struct ArrayView {
     }
 };
 
-/// Owns elements of a type known only at run time. They start uninitialised: zeroing gigabytes that are
-/// about to be overwritten would double the cost of making them.
+/// An owning array whose element type is known only at run time. It starts uninitialised, because zeroing
+/// gigabytes that are about to be overwritten would double the cost of filling it.
 class HostArray {
 public:
     HostArray(ElementType type, std::uint64_t size)

@@ -5,26 +5,27 @@
 #include <span>
 #include <string>
 
-// Every call to the operating system that Qt and C++ do not cover. A port replaces system.cpp.
+// All operating system calls that Qt and standard C++ do not cover. To port them, replace system.cpp.
 
 namespace kernelscope {
 
 std::uint64_t physicalMemoryBytes();
 
-/// The size of the CPU's last cache, or 0 if the system does not tell.
+/// The size of the CPU's last-level cache, or 0 if the system does not report it.
 std::uint64_t lastCacheBytes();
 
-/// "Segmentation fault", in any locale.
+/// Describes a signal in English, whatever the locale: "Segmentation fault".
 std::string signalName(int signal);
 
-/// While it catches them, Ctrl-C and a request to terminate only set wasInterrupted().
+/// While `catches` is true, SIGINT (Ctrl-C) and SIGTERM only set wasInterrupted() and do not end the process.
 void catchInterrupts(bool catches);
 bool wasInterrupted();
 
-/// For a new process, before its program starts: it ends with its parent, and leaves Ctrl-C to it.
+/// Call this in a child process before exec. The child then ignores Ctrl-C, and is signalled when its parent
+/// dies: with SIGTERM if `mayTidyUp`, otherwise with SIGKILL.
 void tieToParent(bool mayTidyUp);
 
-/// A crashing kernel is an expected result, and its core would hold gigabytes of buffers.
+/// Kernel crashes are expected, and each core dump would hold gigabytes of buffers.
 void forbidCoreDumps();
 
 using Descriptor = int;
@@ -34,19 +35,19 @@ inline constexpr Descriptor standardError = 2;
 
 bool isTerminal(Descriptor descriptor);
 
-/// The real standard output. What the process prints from now on goes to standard error.
+/// Redirects standard output to standard error, and returns a descriptor for the original standard output.
 Descriptor takeStandardOutput();
 
-/// A pipe that gets what the process prints from now on. Reading it never waits.
+/// Redirects standard output to a pipe, and returns the pipe's non-blocking read end.
 Descriptor captureStandardOutput();
 
-/// False if the other end is gone.
+/// Returns false if a write fails, as when the other end is closed.
 bool writeAll(Descriptor descriptor, std::span<const char> bytes);
 
-/// The count of bytes read, which is 0 at the end.
+/// Returns the number of bytes read, or 0 at end of file or on an error.
 std::size_t readSome(Descriptor descriptor, std::span<char> buffer);
 
-// Each waits at most `limit`, and tells whether it happened.
+// Each waits for at most `limit`, and returns whether the event happened.
 bool waitForBytes(Descriptor descriptor, std::chrono::milliseconds limit);
 bool waitForHangUp(Descriptor descriptor, std::chrono::milliseconds limit);
 

@@ -20,10 +20,10 @@ std::string_view trimmed(std::string_view text);
 /// The trimmed parts between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
 
-/// Text from a user, quoted and cut to a length that suits a message.
+/// Quotes a user's text and truncates it, for use in a message.
 std::string excerpt(std::string_view text);
 
-/// A decimal number, "inf" or "nan", the same in every locale. Nothing for any other text.
+/// Parses a decimal number, "inf" or "nan", whatever the locale. Empty for any other text.
 std::optional<Number> parseNumber(std::string_view text);
 
 /// A count written as 1000, 1e6, 2^20 or 16M. Throws InputError.
@@ -42,7 +42,8 @@ std::string formatBytes(std::uint64_t bytes);
 /// About four significant digits, never with an exponent.
 std::string formatRounded(double value);
 
-/// Specialise with `what` and `names`, in the order of the enumerators.
+/// Gives an enum its names. Specialise it with `names`, in the order of the enumerators, and with `what`, the
+/// noun that parseEnum() uses in its error message.
 template <typename Enum>
 struct EnumNames;
 
@@ -51,7 +52,7 @@ std::string nameOf(Enum value) {
     return EnumNames<Enum>::names.at(static_cast<std::size_t>(value));
 }
 
-/// Letter case does not matter.
+/// Looks up an enumerator by name, ignoring case.
 template <typename Enum>
 std::optional<Enum> findEnum(std::string_view text) {
     const auto& names = EnumNames<Enum>::names;

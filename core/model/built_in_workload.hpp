@@ -7,7 +7,7 @@
 
 namespace kernelscope {
 
-/// The question that a job asks. Jobs with equal problems have the same right answer.
+/// What a job computes, regardless of variant and dispatch. Equal problems have the same correct output.
 struct Problem {
     std::string caseName;
     ElementType type = ElementType::F32;
@@ -20,21 +20,21 @@ struct Problem {
     bool operator==(const Problem&) const = default;
 };
 
-/// A tuner's winner, which `auto` tries before its own choice.
+/// The best configuration that tuning found. `auto` tries it before its built-in choice.
 struct TunedChoice {
     std::string variant;
     DispatchRequest dispatch;
     std::string note; ///< Tells the reader of a result where the choice came from.
 };
 
-/// In place of a variant's name: the fastest known that suits the job.
+/// The variant name that selects the fastest known variant that can run the job.
 inline constexpr auto automaticVariant = "auto";
 
 /// A problem of one of the built-in cases, and the variant and dispatch that are to solve it.
 struct BuiltInWorkload {
     Problem problem;
     std::string variant;
-    bool variantIsAutomatic = false; ///< If the driver turns `variant` down, the next best may run.
+    bool variantIsAutomatic = false; ///< If `variant` cannot run the job, the next best may.
     DispatchRequest dispatch;
     std::optional<TunedChoice> tuned;
     std::shared_ptr<const CustomSource> source; ///< An edited copy that replaces the variant's own source.

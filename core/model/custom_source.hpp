@@ -9,9 +9,10 @@ namespace kernelscope {
 struct CustomSource {
     std::string fileName;
     std::string text;
-    std::map<std::string, std::string> includes; ///< The user's own, by their paths from the source's folder.
+    /// The user's include files, keyed by their paths relative to the source's folder.
+    std::map<std::string, std::string> includes;
 
-    /// "my.cl@1f0c22ab": the name, and a hash of the texts.
+    /// "my.cl@1f0c22ab": the file name, and a hash of the source and its includes.
     [[nodiscard]] std::string label() const;
 };
 

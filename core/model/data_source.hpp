@@ -19,7 +19,8 @@ struct DataSource {
     DataKind kind = DataKind::Uniform;
     std::uint64_t seed = 1;
     std::string fileName;
-    std::shared_ptr<const HostArray> values; ///< In the job's type. A job takes the first `size` of them.
+    /// Already converted to the job's type. A job uses the first `size` elements.
+    std::shared_ptr<const HostArray> values;
 
     bool operator==(const DataSource&) const = default;
 };

@@ -22,13 +22,13 @@ struct DeviceInfo {
     std::string extensions;
     bool isGpu = false; ///< Older drivers and simulators claim several types at once.
     bool isCpu = false;
-    bool isHost = false; ///< No OpenCL device, but native C++ on this CPU: the baseline.
+    bool isHost = false; ///< True for the host baseline: native C++, not OpenCL.
     bool isAvailable = true;
     bool hasCompiler = true;
     bool hasDouble = false;
     bool hasLong = true;
     bool hasFloatDenormals = true;
-    bool allowsNativeWaves = true; ///< Cleared to plan again when the driver's own wave operations fail.
+    bool allowsNativeWaves = true; ///< Set to false to replan if the driver's wave operations fail.
     std::uint64_t computeUnits = 1;
     std::uint64_t clockMhz = 0;
     std::uint64_t addressBits = 64;
@@ -38,13 +38,13 @@ struct DeviceInfo {
     std::uint64_t cacheBytes = 0;
     std::uint64_t maxGroupSize = 1;
     Extent maxGroupExtent;
-    std::uint64_t waveSize = 0;    ///< 0 when the driver does not tell.
+    std::uint64_t waveSize = 0;    ///< 0 if the driver does not report it.
     std::uint64_t nvidiaMajor = 0; ///< Major compute capability; 0 on other vendors' drivers.
 
-    /// Drivers that crash or hang, and that `index` does not count.
+    /// Drivers that were skipped because they crash or hang. `index` does not count their devices.
     std::vector<std::string> skippedDrivers;
 
-    // Its machine, which the side that asked for the list fills in.
+    // The machine that the device is on. The process that asked for the device list fills these in.
     Route route;
     std::string host;
 
@@ -60,23 +60,23 @@ struct DeviceInfo {
     [[nodiscard]] bool isSimulator() const;
 
     [[nodiscard]] bool isPocl() const { return platform == "Portable Computing Language"; }
-    /// PoCL's one-thread driver runs a command inside the call that queues it, and deadlocks on a user event.
+    /// PoCL's single-threaded driver runs a command inside the enqueue call, and deadlocks on a user event.
     [[nodiscard]] bool runsCommandsInCaller() const;
 
-    /// Mesa's llvmpipe runs on the CPU as a GPU would: in lanes, and with a cap on the rounds of a loop.
+    /// Mesa's llvmpipe emulates a GPU on the CPU. It runs work-items in SIMD lanes and caps loop iterations.
     [[nodiscard]] bool isSoftwareGpu() const;
 
     /// "GPU", "CPU", "host" or "other".
     [[nodiscard]] std::string typeName() const;
 
-    /// Why no kernel can run on it, or nothing.
+    /// The reason why the device cannot run kernels. Empty if it can.
     [[nodiscard]] std::optional<std::string> unusableReason() const;
 
-    /// Labels and values, for people.
+    /// Labels and values for display.
     [[nodiscard]] std::vector<std::pair<std::string, std::string>> properties() const;
 };
 
-/// After this many rounds llvmpipe leaves a loop, without a word.
+/// llvmpipe silently exits a loop after this many iterations.
 inline constexpr std::uint64_t softwareGpuLoopCap = 65'535;
 
 inline constexpr auto hostDeviceName = "host";

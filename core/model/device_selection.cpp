@@ -46,7 +46,7 @@ DeviceInfo automaticChoice(Devices devices) {
     if (!isAvoided(preferred)) {
         return preferred;
     }
-    // A GPU's compute unit is far wider than a CPU's, so the counts compare only within a type.
+    // Try GPUs first. A GPU's compute unit is far wider than a CPU's, so their counts are not comparable.
     const std::array<DevicePredicate, 3> wishes{
         [](const DeviceInfo& device) { return !isAvoided(device) && device.isGpu; },
         [](const DeviceInfo& device) { return !isAvoided(device); },
@@ -143,7 +143,7 @@ DeviceInfo baselineBeside(Devices devices, const DeviceInfo& device) {
 
 std::vector<DeviceInfo> selectDevices(Devices devicesAndHosts, std::string_view selector) {
     const std::string wanted = lowerCase(trimmed(selector));
-    // A CPU's name can hold an @ as well, so it counts only before a host.
+    // A CPU's name can contain an @ too, so it is a separator only if a known host follows it.
     const std::size_t at = wanted.rfind('@');
     const std::string host = at == std::string::npos ? "" : wanted.substr(at + 1);
     const std::vector<DeviceInfo> onHost = matching(devicesAndHosts, [&](const DeviceInfo& device) {

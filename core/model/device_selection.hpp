@@ -11,22 +11,22 @@ namespace kernelscope {
 
 using DevicePredicate = std::function<bool(const DeviceInfo&)>;
 
-/// Of the usable devices that satisfy `predicate`, the one with most compute units.
-/// Throws NoDeviceError when there is none.
+/// Returns the usable device with the most compute units among those that satisfy `predicate`. Throws
+/// NoDeviceError if there is none.
 DeviceInfo bestDevice(std::span<const DeviceInfo> devices, const DevicePredicate& predicate);
 
-/// The devices in lists of one machine each, in their order.
+/// Groups the devices by machine, keeping their order.
 std::vector<std::vector<DeviceInfo>> byMachine(std::span<const DeviceInfo> devices);
 
-/// The host baseline of `device`'s machine. It has no name if there is none.
+/// Returns the host baseline on the same machine as `device`, or a DeviceInfo with an empty name.
 DeviceInfo baselineBeside(std::span<const DeviceInfo> devices, const DeviceInfo& device);
 
-/// The devices that a selector picks: "", "SYSTEM:DEFAULT", "BESTGPU", "BESTCPU", "all", "host", an index, or
-/// a name or part of one. It picks on each machine, unless it ends in @HOST. Throws a NoDeviceError that
-/// lists the candidates.
+/// Returns the devices that a selector picks. It is "", "SYSTEM:DEFAULT", "BESTGPU", "BESTCPU", "all",
+/// "host", an index, or all or part of a name. It applies to each machine separately, unless it ends in
+/// @HOST. If nothing matches, throws a NoDeviceError that lists the devices.
 std::vector<DeviceInfo> selectDevices(std::span<const DeviceInfo> devices, std::string_view selector);
 
-/// The devices that any of the selectors pick, each once. No selector at all is the automatic choice.
+/// Returns the devices that any selector picks, without duplicates. An empty list gives the automatic choice.
 std::vector<DeviceInfo> selectDevices(std::span<const DeviceInfo> devices,
                                       const std::vector<std::string>& selectors);
 

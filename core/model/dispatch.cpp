@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::array axisNames{'X', 'Y', 'Z'};
 
-/// Drivers count groups in 32 bits, and NVIDIA's hardware counts Y and Z in 16.
+/// Drivers store the number of work-groups in 32 bits. NVIDIA's hardware has only 16 bits for Y and Z.
 std::array<std::uint64_t, 3> maxGroupsPerAxis(const DeviceInfo& device) {
     constexpr std::uint64_t wide = (1ULL << 31U) - 1;
     const std::uint64_t narrow = device.nvidiaMajor > 0 ? 65535 : wide;

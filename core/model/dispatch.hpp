@@ -19,7 +19,7 @@ struct Extent {
 
     [[nodiscard]] std::array<std::uint64_t, 3> axes() const { return {x, y, z}; }
 
-    /// A 0 in Y or Z means 1.
+    /// Returns a copy in which a Y or Z of 0 is replaced by 1.
     [[nodiscard]] Extent normalised() const;
 
     [[nodiscard]] std::uint64_t volume() const;
@@ -29,7 +29,7 @@ struct Extent {
 
 /// "256", "16x16" or "8x8x4".
 std::string formatExtent(const Extent& extent);
-/// Empty for none.
+/// Returns an empty string if there is no extent.
 std::string formatExtent(const std::optional<Extent>& extent);
 
 /// Extents and ranges, separated by commas: "16x16, 64..1024". Throws InputError.
@@ -41,7 +41,7 @@ struct Dispatch {
     Extent group;
     std::uint64_t wave = 1;
 
-    /// Whole groups in each dimension. Meaningful only without a dispatchError().
+    /// The number of whole work-groups in each dimension. Valid only if dispatchError() finds no error.
     [[nodiscard]] Extent groups() const;
 
     [[nodiscard]] bool is3d() const;
@@ -49,7 +49,7 @@ struct Dispatch {
     bool operator==(const Dispatch&) const = default;
 };
 
-/// What a user fixed. The rest is automatic.
+/// The launch settings that the user gave. Those left empty are chosen automatically.
 struct DispatchRequest {
     std::optional<Extent> grid;
     std::optional<Extent> group;
@@ -62,16 +62,16 @@ struct DispatchRequest {
     bool operator==(const DispatchRequest&) const = default;
 };
 
-/// "grid 8192, group 256, wave 32, items 4", without what is left open.
+/// "grid 8192, group 256, wave 32, items 4". Settings that are not given are omitted.
 std::string formatDispatch(const DispatchRequest& request);
 
-/// The first rule that the given values break, whatever the device.
+/// Describes the first device-independent rule that the request breaks. Empty if it breaks none.
 std::optional<std::string> dispatchError(const DispatchRequest& request);
 
-/// The first limit of the device that the given values exceed.
+/// Describes the first device limit that the request exceeds. Empty if it exceeds none.
 std::optional<std::string> dispatchRefusal(const DispatchRequest& request, const DeviceInfo& device);
 
-/// What will run, but perhaps not as the user thinks. `device` may be null.
+/// Warns of valid settings that may surprise the user, such as a rounded-down grid. `device` may be null.
 std::vector<std::string> dispatchWarnings(const DispatchRequest& request, const DeviceInfo* device);
 
 } // namespace kernelscope

@@ -23,7 +23,8 @@ struct Method {
     std::optional<double> durationSeconds;
     bool copyBack = false;
     double timeoutSeconds = 30;
-    std::optional<double> hopelessAboveUs; ///< A tuner needs only a few samples of a job that is this slow.
+    /// Sampling stops early if the job is slower than this. The tuner sets it to skip hopeless candidates.
+    std::optional<double> hopelessAboveUs;
 };
 
 using Workload = std::variant<BuiltInWorkload, UserWorkload>;
@@ -31,7 +32,7 @@ using Workload = std::variant<BuiltInWorkload, UserWorkload>;
 enum class Purpose : std::uint8_t {
     Measure, ///< Validate it and time it.
     Trace,   ///< Record each pass and barrier of a tiny i32 job, and time nothing.
-    Check,   ///< Launch it once, untimed and without guards, for a simulator to watch.
+    Check,   ///< Launch it once, untimed and without guards, so that a simulator can check it.
 };
 
 template <>
@@ -61,7 +62,7 @@ struct Job {
     }
 };
 
-/// One device's share of a run.
+/// The jobs of a run that go to one device.
 struct Batch {
     DeviceInfo device;
     std::vector<Job> jobs;

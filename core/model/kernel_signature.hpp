@@ -22,7 +22,7 @@ struct KernelSignature {
         AddressSpace space = AddressSpace::Private;
         bool isConst = false;
 
-        /// Of the value, or of what it points to. Nothing for a struct or a typedef.
+        /// The element type of the value, or of what it points to. Empty for a struct or a typedef.
         [[nodiscard]] std::optional<ElementType> elementType() const;
         /// "global float* x".
         [[nodiscard]] std::string declaration() const;

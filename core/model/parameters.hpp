@@ -26,7 +26,7 @@ ParameterList parameterList(const Parameters& parameters);
 /// "bins=256 range=0:256".
 std::string formatParameters(const ParameterList& parameters);
 
-/// The inverse of formatParameters(). It accepts any text, and loses none of it.
+/// The inverse of formatParameters(). Any text is accepted, and formatting the result gives it back.
 ParameterList parseParameters(std::string_view text);
 
 } // namespace kernelscope

@@ -9,13 +9,13 @@ namespace kernelscope {
 
 struct TracedArray {
     std::string name;
-    std::vector<std::optional<double>> values; ///< Nothing where none has been written yet.
+    std::vector<std::optional<double>> values; ///< An entry is empty if that element is still unwritten.
 };
 
 /// Global memory after one command of a traced job, or before the first.
 struct Pass {
     std::string name;
-    std::uint64_t groups = 0; ///< 0 unless it is a launch.
+    std::uint64_t groups = 0; ///< 0 unless the command is a kernel launch.
     std::uint64_t groupSize = 0;
     std::vector<TracedArray> memory;
 };

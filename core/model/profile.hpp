@@ -9,9 +9,9 @@
 
 namespace kernelscope {
 
-// What a result carries beyond its row. A JSON file keeps it, and a CSV file does not.
+// The details of a result that do not fit in a table row. JSON files store them, and CSV files do not.
 
-/// One command of a sample, timed from the start of the sample's first.
+/// One command of a sample. Its start is relative to the start of the sample's first command.
 struct Span {
     std::string name;
     double startUs = 0;
@@ -23,12 +23,12 @@ struct Span {
 
 struct Timing {
     std::vector<double> samplesUs; ///< In the order in which they were taken.
-    std::vector<Span> launches;    ///< Of the sample nearest the median. The host's clock gives none.
+    std::vector<Span> launches;    ///< From the sample nearest the median. Empty with the host's clock.
 
     bool operator==(const Timing&) const = default;
 };
 
-/// What the compiler made of one kernel.
+/// The resources that one compiled kernel uses.
 struct KernelFacts {
     std::string name;
     std::uint64_t localBytes = 0;
@@ -39,12 +39,12 @@ struct KernelFacts {
 };
 
 struct Build {
-    std::string source; ///< As the driver got it, with the defines and the included files.
+    std::string source; ///< As passed to the driver, with the defines and the included files.
     std::string options;
     std::string log;
     std::string ptx;
     std::vector<KernelFacts> kernels;
-    std::string userSource; ///< As the user wrote it, if it is theirs.
+    std::string userSource; ///< As the user wrote it. Empty for a built-in kernel.
 
     bool operator==(const Build&) const = default;
 };
@@ -53,25 +53,27 @@ struct Build {
 struct MismatchMap {
     std::string output;
     std::uint64_t size = 0;
-    std::uint64_t groupSpan = 0; ///< The neighbouring elements that one group writes; 0 if that is not known.
+    std::uint64_t groupSpan = 0; ///< Consecutive elements that one work-group writes; 0 if unknown.
 
-    /// The whole output in bins of this many elements. An unwritten element does not count as wrong.
+    /// `wrong` and `unwritten` are histograms over the whole output, with this many elements per bin. An
+    /// unwritten element does not count as wrong.
     std::uint64_t binWidth = 1;
     std::vector<std::uint64_t> wrong;
     std::vector<std::uint64_t> unwritten;
 
-    /// The elements around the first that is wrong or unwritten.
+    /// A window of the output around the first wrong or unwritten element.
     std::uint64_t windowFirst = 0;
     std::vector<double> expected;
     std::vector<double> actual;
-    std::string marks; ///< One of the letters below for each of them.
+    std::string marks; ///< One of the characters below for each element in the window.
 
     static constexpr char right = '.';
     static constexpr char differs = 'x';
     static constexpr char missing = 'u';
 };
 
-/// A device's measured limits. Every run measures the copy rate and the empty launch, and a summary all.
+/// A device's measured limits. Every run measures the copy rate and the launch times. A device summary
+/// measures all of them.
 struct DeviceRates {
     using Rate = std::optional<double>;
 
@@ -85,7 +87,7 @@ struct DeviceRates {
 };
 
 struct RateSpec {
-    const char* name; ///< In files.
+    const char* name; ///< The key in saved files.
     const char* title;
     const char* unit;
     DeviceRates::Rate DeviceRates::* member;
@@ -97,7 +99,7 @@ std::span<const RateSpec> rateSpecs();
 struct RunRecord {
     using Properties = std::vector<std::pair<std::string, std::string>>;
 
-    std::string command; ///< Repeats the run.
+    std::string command; ///< The command line that repeats the run.
     std::string host;
     std::string device;
     std::string driver;
@@ -106,7 +108,7 @@ struct RunRecord {
     DeviceRates rates;
 
     static RunRecord of(const DeviceInfo& device, std::string command);
-    /// The measured rates with their units, for people.
+    /// The measured rates with their units, for display.
     [[nodiscard]] Properties rateProperties() const;
     bool operator==(const RunRecord&) const = default;
 };

@@ -40,7 +40,7 @@ void describeWorkload(const UserWorkload& workload, Result& row) {
     row.input = workload.program->inputLabel;
     row.seed = workload.seed;
     row.parameters = parameterList(workload.launch.parameters);
-    // The dispatch follows from the size and the parameters, so it does not tell one job from another.
+    // The dispatch follows from the size and the parameters, so it is not part of what identifies a job.
     row.automatic = {.grid = true, .group = true, .wave = true, .items = true};
 }
 

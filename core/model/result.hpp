@@ -29,7 +29,7 @@ struct EnumNames<Status> {
                                       "timed_out",   "crashed",      "cancelled"};
 };
 
-/// Only such a result may show a throughput.
+/// Whether a result with this status may show a throughput.
 constexpr bool isMeasured(Status status) {
     return status == Status::Passed || status == Status::Unchecked;
 }
@@ -38,7 +38,8 @@ constexpr bool isFailure(Status status) {
     return !isMeasured(status) && status != Status::Unsupported && status != Status::Cancelled;
 }
 
-/// A row's part in a search. `Kept` is no part of one: it marks a row where `auto` ran a kept winner.
+/// A row's role in a tuning search. `Kept` is the exception: it marks an ordinary row in which `auto` used
+/// the saved winner of an earlier search.
 enum class TuningRole : std::uint8_t { Candidate, Dropped, Finalist, Tied, Winner, Kept };
 
 template <>
@@ -47,7 +48,7 @@ struct EnumNames<TuningRole> {
     static constexpr std::array names{"candidate", "dropped", "finalist", "tied", "winner", "kept"};
 };
 
-/// Whose clock timed the samples.
+/// Which clock timed the samples.
 enum class Clock : std::uint8_t { Device, Host };
 
 template <>
@@ -67,7 +68,7 @@ struct AutomaticChoices {
     bool operator==(const AutomaticChoices&) const = default;
 };
 
-/// One row of results. It is flat, so that a row read from a file is as good as a fresh one.
+/// One row of results. It does not refer to its Job, so a row loaded from a file works like a fresh one.
 struct Result {
     using Count = std::optional<std::uint64_t>;
     using Real = std::optional<double>;
@@ -81,7 +82,7 @@ struct Result {
     Count deviceIndex;
 
     std::string caseName;
-    bool isFromJobFile = false; ///< The case is then the file's name, and the variant is the kernel.
+    bool isFromJobFile = false; ///< If set, `caseName` is the file's name and `variant` the kernel's.
     std::string variant;
     ElementType type = ElementType::F32;
     std::uint64_t size = 0;
@@ -91,7 +92,7 @@ struct Result {
     std::string source; ///< Empty for a built-in kernel.
 
     Count gridX, gridY, gridZ;
-    std::optional<Extent> askedGrid; ///< Only if it was rounded to whole groups.
+    std::optional<Extent> askedGrid; ///< Set only if the grid was rounded to whole work-groups.
     Count groupX, groupY, groupZ;
     Count wave;
     Count items;
@@ -105,7 +106,7 @@ struct Result {
     Real medianUs, ciLowUs, ciHighUs, minUs, maxUs;
     Count bytes, flops;
     Real gbPerS, gelemPerS, gflopPerS, percentOfCopy;
-    Real hostSpeedup; ///< The host baseline's time over this one, if the same run measured it.
+    Real hostSpeedup; ///< The host baseline's time divided by this row's, if the run has both.
     Real uploadUs, downloadUs, referenceUs, buildUs;
 
     Count launches, computeUnits, deviceWave;
@@ -115,7 +116,7 @@ struct Result {
     std::string message;
     std::string comment;
     std::optional<TuningRole> tuning;
-    /// Cells of a loaded file whose words KernelScope does not know, by column. They are saved as they came.
+    /// Cells of a loaded file that hold unrecognised values, by column name. They are saved back unchanged.
     ParameterList unknownWords;
 
     // Null where they are not known.
@@ -124,7 +125,7 @@ struct Result {
     std::shared_ptr<const RunRecord> run;
     std::shared_ptr<const MismatchMap> mismatch;
     std::shared_ptr<const Diagnostic>
-        causeInFile; ///< The cause of a failure, if it names a line. No file keeps it.
+        causeInFile; ///< The cause of a failure, if it names a line. It is not saved.
 
     /// The row of a job that has not run yet.
     static Result of(const Job& job, const DeviceInfo& device);
@@ -136,7 +137,7 @@ struct Result {
     /// Fills in the times and the throughput.
     void setTiming(Timing measured, Count bytesMoved);
 
-    /// Puts the cause in front of any warnings, and takes every figure of speed away.
+    /// Sets the status, puts the cause before any warnings, and clears the sampled times and the throughput.
     void fail(Status failure, const std::string& cause);
     void fail(Status failure, const Diagnostic& cause);
 
@@ -147,9 +148,9 @@ struct Result {
     [[nodiscard]] std::optional<Extent> group() const;
 
     [[nodiscard]] bool isOfSearch() const { return tuning && tuning != TuningRole::Kept; }
-    /// Such rows belong to the picture of their sweep, and would crowd any other.
+    /// True for a tuning row other than the winner. Plots of other results omit these rows to avoid clutter.
     [[nodiscard]] bool hasLostASearch() const { return isOfSearch() && tuning != TuningRole::Winner; }
-    /// What the user fixed, as it was asked for.
+    /// The launch settings that the user gave, before any rounding.
     [[nodiscard]] DispatchRequest request() const;
     /// "grid 8192, group 256, wave 32, items 4", as launched.
     [[nodiscard]] std::string dispatchText() const;

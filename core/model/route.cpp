@@ -9,7 +9,7 @@ namespace kernelscope {
 
 std::vector<std::string> Route::commandFor(const std::string& worker) const {
     std::vector<std::string> words = splitWords(launcher);
-    // ssh hands its arguments to a shell over there, which should still expand a leading ~.
+    // ssh passes its arguments to a remote shell, so quote the path, except for a leading ~ to expand.
     const bool meetsShell = std::ranges::any_of(
         words, [](const std::string& word) { return word == "ssh" || word.ends_with("/ssh"); });
     const std::size_t home = worker.starts_with("~/") ? 2 : 0;

@@ -8,8 +8,9 @@ namespace kernelscope {
 
 /// How a machine's worker is reached.
 struct Route {
-    std::string launcher;   ///< A command such as "ssh gpu1". Empty for this machine.
-    std::string workerPath; ///< On that machine. Empty: where it is here, or else on the PATH.
+    std::string launcher; ///< A command such as "ssh gpu1". Empty for this machine.
+    /// The worker's path on that machine. If empty, the local worker's path is tried, and then the PATH.
+    std::string workerPath;
 
     [[nodiscard]] bool isLocal() const { return launcher.empty(); }
 
@@ -19,19 +20,18 @@ struct Route {
     auto operator<=>(const Route&) const = default;
 };
 
-/// As a launcher and as a host, it stands for this machine.
+/// The launcher or host name that stands for this machine.
 inline constexpr auto localMachine = "local";
 
-/// From the options, each route once. `workerPaths` holds none, one for all, or one for each. Throws
-/// InputError.
+/// Builds the routes from --launcher and --worker, without duplicates. `workerPaths` is empty, has one path
+/// for all launchers, or has one for each. Throws InputError.
 std::vector<Route> routesOf(const std::vector<std::string>& launchers,
                             const std::vector<std::string>& workerPaths);
 
-/// Splits at spaces, and heeds quotes and backslashes as a shell does. Nothing is expanded. Throws
-/// InputError.
+/// Splits into words as a shell does, with quotes and backslashes but no expansion. Throws InputError.
 std::vector<std::string> splitWords(std::string_view command);
 
-/// Quoted, if need be, so that a POSIX shell takes it as it is.
+/// Quotes the text if necessary, so that a POSIX shell takes it literally.
 std::string shellWord(std::string_view text);
 
 } // namespace kernelscope

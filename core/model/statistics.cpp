@@ -7,8 +7,9 @@
 namespace kernelscope {
 namespace {
 
-/// The number of samples below the true median is binomial(count, 1/2). Returns the highest rank, from 1,
-/// that lies above the median with a chance of at most 2.5%; 0 if even the smallest sample is too likely to.
+/// Returns the rank, from 1, of the sample at the lower end of the median's confidence interval. This is the
+/// highest rank that exceeds the true median with a probability of at most 2.5%, or 0 if there is none. The
+/// number of samples below the true median is distributed as binomial(count, 1/2).
 std::size_t lowerRank(std::size_t count) {
     const auto n = static_cast<double>(count);
     double logChance = -n * std::numbers::ln2; // a logarithm, since 2^-count underflows

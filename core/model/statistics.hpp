@@ -16,7 +16,7 @@ struct Summary {
     double median = 0;
     double min = 0;
     double max = 0;
-    /// Holds the true median with at least 95% confidence. Fewer than six samples cannot give one.
+    /// A confidence interval of at least 95% for the median. Empty with fewer than six samples.
     std::optional<Interval> interval;
 };
 

@@ -7,8 +7,8 @@
 #include "model/parameters.hpp"
 #include "model/statistics.hpp"
 
-// A user's own kernel with everything worked out into numbers. Nothing here knows how a job file is written;
-// only the line numbers remain, for messages.
+// A user's own kernel job, with all expressions evaluated. These types do not depend on the job file's
+// syntax. They keep only its line numbers, for messages.
 
 namespace kernelscope {
 
@@ -28,7 +28,7 @@ struct EnumNames<ArgumentKind> {
     static constexpr std::array names{"scalar", "input", "output", "in place", "local"};
 };
 
-/// What an argument is, whatever its size or value.
+/// The properties of an argument that do not depend on its size or value.
 struct ArgumentHead {
     std::string name; ///< Optional, for messages.
     ArgumentKind kind = ArgumentKind::Scalar;
@@ -49,8 +49,8 @@ struct ArgumentHead {
 
 /// How a buffer is filled if the user gives no values for it.
 struct Filling {
-    std::optional<DataKind> kind;  ///< Nothing means zeros.
-    std::optional<Interval> range; ///< Nothing means the generator's default.
+    std::optional<DataKind> kind;  ///< Zeros if not given.
+    std::optional<Interval> range; ///< The generator's default if not given.
 
     bool operator==(const Filling&) const = default;
 };
@@ -67,7 +67,7 @@ struct UserProgram {
     CustomSource source;
     std::string buildOptions;
     std::vector<UserArgument> arguments;
-    std::optional<Tolerance> tolerance; ///< Nothing means the default of each output's type.
+    std::optional<Tolerance> tolerance; ///< If not given, each output uses the default for its type.
     std::string inputLabel;             ///< What the buffers are filled with, for the rows' `input` column.
     bool statesFlops = false;
 
@@ -87,7 +87,7 @@ struct ArgumentArrays {
 };
 
 struct ArgumentValue {
-    std::uint64_t count = 0;           ///< The elements of a buffer or of local memory.
+    std::uint64_t count = 0;           ///< The number of elements in a buffer or in local memory.
     std::array<std::byte, 8> scalar{}; ///< A scalar's bytes, in the argument's type.
 
     bool operator==(const ArgumentValue&) const = default;
@@ -98,7 +98,7 @@ struct UserLaunch {
     Parameters parameters; ///< Each becomes a define.
     Extent grid;           ///< Not yet rounded up to whole groups.
     std::optional<Extent> group;
-    std::uint64_t dispatchLine = 0; ///< The line to blame if a device refuses the grid or the group.
+    std::uint64_t dispatchLine = 0; ///< The line to report if a device rejects the grid or the group.
     std::vector<ArgumentValue> arguments;
 
     bool operator==(const UserLaunch&) const = default;
@@ -111,11 +111,12 @@ struct UserWorkload {
     std::uint64_t size = 0;
     std::uint64_t seed = 1;
     UserLaunch launch;
-    /// The constraint that it breaks. If there is one, only the launch's kernel and parameters are filled in.
+    /// The job file's constraint that this workload violates, if any. If set, `launch` has only its kernel
+    /// and parameters, and the fields below keep their defaults.
     std::optional<Diagnostic> refusal;
     std::uint64_t bytes = 0;
     std::optional<std::uint64_t> flops;
-    std::shared_ptr<const UserLaunch> reference; ///< The launch whose outputs are right, or null.
+    std::shared_ptr<const UserLaunch> reference; ///< The launch that gives the correct outputs, or null.
 
     [[nodiscard]] std::uint64_t countOf(std::size_t argument) const {
         return launch.arguments.at(argument).count;
