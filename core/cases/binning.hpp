@@ -7,7 +7,7 @@
 
 namespace kernelscope {
 
-/// Equal bins over a range, in terms of the values that T has. The counterpart of histogram/binning.cl.
+/// Maps values of T to equal-width bins over a range. This is the host's counterpart of histogram/binning.cl.
 template <typename T>
 class Binning {
 public:
@@ -24,7 +24,7 @@ public:
         } else {
             last_ = std::nextafter(static_cast<T>(end), Limits::lowest());
         }
-        // The last bin that holds any value: a range can reach past the type's largest.
+        // Find the last bin that can hold a value of T, since the range may extend past T's maximum.
         for (std::uint64_t step = std::bit_floor(bins_); step > 0; step /= 2) {
             if (lastBin_ + step < bins_ && edge(lastBin_ + step) <= last_) {
                 lastBin_ += step;
@@ -46,7 +46,7 @@ public:
 
     [[nodiscard]] std::uint64_t bins() const { return bins_; }
 
-    /// Calls `action` with a function from a value to its bin, or to bins() if it is left out.
+    /// Calls `action` with a function that maps a value to its bin, or to bins() if it is out of range.
     /// `table` is the result of edges().
     template <typename Action>
     void withBinner(std::span<const T> table, const Action& action) const {
@@ -82,8 +82,8 @@ public:
             plan.define("BIN_SHIFT", *bits);
             return;
         }
-        // The estimate takes five roundings. Where they could overflow or flush to zero, it is no use, and
-        // a margin as wide as all the bins leaves the work to the edges.
+        // The kernel estimates the bin in floating point, with five roundings. If that could overflow or
+        // flush to zero, make the margin span all bins, so that the kernel searches the whole table of edges.
         const Number scale = binsPerUnit();
         const Number safe = std::sqrt(static_cast<Number>(std::numeric_limits<Real>::max()));
         const bool isSafe = scale > 1 / safe && scale < safe;
@@ -103,13 +103,13 @@ private:
     using Offset = std::conditional_t<std::is_floating_point_v<T>, T,
                                       std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>>;
 
-    /// A float range is rounded as the data was, so that 0.3 in a file lies in a range from 0.3.
+    /// Rounds a float bound as the data was rounded, so that 0.3 in a file is inside the range 0.3:1.
     static Number rounded(Number bound) {
         return std::is_floating_point_v<T> && std::abs(bound) <= Limits::max() ? static_cast<T>(bound)
                                                                                : bound;
     }
 
-    /// The smallest value of T that is not below `bound`; above T's largest if there is none.
+    /// The smallest value of T that is not below `bound`. If there is none, the result is above T's maximum.
     static Number ceiling(Number bound) {
         const Number inside = std::max<Number>(bound, Limits::lowest());
         if constexpr (std::is_integral_v<T>) {
@@ -133,7 +133,7 @@ private:
             return ceiling(static_cast<Number>(exact));
         }
         const Number position = (range_.low * (bins_ - bin) + range_.high * bin) / bins_;
-        // Dropping the last bits lets an edge that is whole in decimal, 5 in 0.1:9.9, be whole here.
+        // Round to double, so that an edge that should be an integer (5 in the range 0.1:9.9) is exactly one.
         const bool snaps = std::is_integral_v<T> && std::abs(position) < 0x1p32L;
         return ceiling(snaps ? static_cast<double>(position) : position);
     }
@@ -144,7 +144,7 @@ private:
         return isWholeRange() ? 0 : static_cast<Real>(largest * 0x1p-52L * binsPerUnit());
     }
 
-    /// For integers in bins whose width is a power of two, its exponent.
+    /// Returns log2 of the bin width if a shift can find an integer's bin. Otherwise empty.
     [[nodiscard]] std::optional<unsigned> shift() const {
         if (!isWholeRange() || range_.low != first_) {
             return std::nullopt;
@@ -163,7 +163,7 @@ private:
 
     std::uint64_t bins_;
     ValueRange range_;
-    T first_ = 1; // These two count nothing, for a range that holds no value of T.
+    T first_ = 1; // first_ > last_ matches nothing, for a range that holds no value of T.
     T last_ = 0;
     std::uint64_t lastBin_ = 0;
 };

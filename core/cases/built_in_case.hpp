@@ -13,8 +13,8 @@
 
 namespace kernelscope {
 
-/// A run of right answers. A reference hands them over piece by piece, in order, so that an output several
-/// times the size of the input never has to fit in host memory.
+/// One piece of the correct output. A reference delivers the pieces in order, so that the whole output, which
+/// can be several times the size of the input, never has to fit in host memory.
 struct Expected {
     std::size_t output = 0; ///< Position in BuiltInCase::outputs().
     ArrayView values;
@@ -24,10 +24,10 @@ struct Expected {
 
 using Expect = std::function<void(const Expected&)>;
 
-/// Elements in one Expected: few enough to stay in the cache between the reference and the comparison.
+/// The maximum number of elements in one Expected. A piece of this size is still cached when it is compared.
 inline constexpr std::uint64_t pieceSize = 1U << 20U;
 
-/// A setting of a case. It becomes an option on the command line and a field in the window.
+/// A setting of a case. It becomes a command-line option and a field in the GUI.
 struct ParameterSpec {
     std::string name;
     std::string label;
@@ -36,7 +36,7 @@ struct ParameterSpec {
     std::string automatic; ///< What an empty value means, in a few words.
 };
 
-/// A problem that kernels solve: its input, its right answer, its cost in bytes and its implementations.
+/// A built-in problem: its input, its correct output, the bytes that it moves, and its implementations.
 class BuiltInCase {
 public:
     struct Facts {
@@ -57,17 +57,17 @@ public:
     [[nodiscard]] const Variant* findVariant(std::string_view name) const;
     [[nodiscard]] const std::vector<std::string>& preferredVariants(const DeviceInfo& device) const;
 
-    /// A value for each of the case's parameters: the given one, checked, or its default. Throws InputError.
+    /// Checks the given parameters, and fills in defaults for the rest. Throws InputError.
     [[nodiscard]] virtual Parameters resolveParameters(const Parameters& given, ElementType type,
                                                        const DataSource& data) const;
 
-    /// The values that generated input is drawn from.
+    /// The range that generated input is drawn from.
     [[nodiscard]] virtual ValueRange inputRange(const Problem& problem) const;
 
     /// The buffers that hold the answer. The first is the one that a user would want saved.
     [[nodiscard]] virtual std::vector<PlannedBuffer> outputs(const Problem& problem) const = 0;
 
-    /// The type that the kernels hold an element of `type` in, which decides how many fit in registers.
+    /// The type in which kernels keep an element of `type` in registers. It determines how many fit there.
     [[nodiscard]] virtual ElementType heldType(ElementType type) const { return type; }
 
     /// Adds the defines that all of the case's variants need.
@@ -79,7 +79,7 @@ public:
     /// The baseline: what a careful programmer would write for this CPU in C++.
     [[nodiscard]] virtual HostSolver hostSolver(const Problem& problem) const = 0;
 
-    /// The bytes that any solution must move, given the size of the first output's right answer.
+    /// The bytes that any implementation must move. `answerBytes` is the size of the correct first output.
     [[nodiscard]] virtual std::uint64_t bytesMoved(const Problem& problem, std::uint64_t answerBytes) const;
     /// The additions, multiplications or comparisons that any solution must make, whatever the type.
     [[nodiscard]] virtual std::uint64_t operations(const Problem& problem) const;

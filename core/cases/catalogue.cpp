@@ -59,7 +59,7 @@ std::vector<ParameterSpec> allParameters() {
 }
 
 Job copyCeilingJob(const DeviceInfo& device) {
-    // GPU drivers report a cache far smaller than their last level, so only a CPU's figure is of use.
+    // GPU drivers report far less than their last-level cache, so only a CPU's cache size is used.
     std::uint64_t bytes = device.isGpu ? GiB : std::clamp(8 * device.cacheBytes, 128 * MiB, GiB);
     if (device.isSimulator()) {
         bytes = 16 * KiB;

@@ -13,10 +13,10 @@ const std::vector<const BuiltInCase*>& allCases();
 /// The names of the cases that run when none is chosen.
 std::vector<std::string> defaultCaseNames();
 
-/// Letter case does not matter. Throws an InputError that lists the names.
+/// Finds a case by name, ignoring letter case. Throws an InputError that lists the names if there is none.
 const BuiltInCase& findCase(std::string_view name);
 
-/// From "scan:blelloch". Null if there is none.
+/// Finds a variant by its full name, such as "scan:blelloch". Null if there is none.
 const Variant* variantNamed(const std::string& caseAndVariant);
 
 /// The names of the cases that have a variant given as "blelloch" or "scan:blelloch".

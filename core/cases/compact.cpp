@@ -6,7 +6,7 @@ namespace {
 
 using enum DeviceFamily;
 
-/// A limit in terms of the element type.
+/// The `limit` parameter, converted to the element type.
 template <typename T>
 struct Threshold {
     T limit{};
@@ -27,7 +27,7 @@ struct Threshold {
     [[nodiscard]] bool keeps(T value) const { return keepsAll || value < limit; }
 };
 
-/// The limit that keeps closest to half, judged from evenly spread samples.
+/// Returns the limit that keeps closest to half of the values, estimated from evenly spaced samples.
 template <typename T>
 std::string halvingLimit(std::span<const T> values) {
     constexpr std::size_t wantedSamples = 1U << 16U;

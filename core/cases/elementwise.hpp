@@ -9,7 +9,7 @@ namespace kernelscope {
 /// differ only in the APPLY and APPLY_16 that they define.
 BuiltInCase::Facts elementwiseFacts(std::string name, std::string description, ElementType defaultType);
 
-/// The reference of such a case.
+/// The reference implementation for an element-wise case.
 template <typename Operation>
 void expectEach(ArrayView input, const Expect& expect, const Operation& operation) {
     input.visit([&]<typename T>(std::span<const T> values) {

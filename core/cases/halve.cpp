@@ -13,7 +13,7 @@ public:
         : BuiltInCase(
               elementwiseFacts("halve", "Applies x /= 2 to every element, in place.", ElementType::I32)) {}
 
-    /// Negative values tell a division, which rounds toward zero, from a shift.
+    /// The range includes negative values, for which a division (rounding toward zero) differs from a shift.
     [[nodiscard]] ValueRange inputRange(const Problem& /*problem*/) const override { return {-1000, 1001}; }
 
     [[nodiscard]] std::vector<PlannedBuffer> outputs(const Problem& problem) const override {
@@ -21,7 +21,7 @@ public:
     }
 
     void prepare(PlanBuilder& plan) const override {
-        // A float division may be 2.5 ULP off in OpenCL, while a product is exact.
+        // OpenCL allows a float division an error of 2.5 ULP, while multiplying by 0.5 is exact.
         plan.define("APPLY(x)", isFloat(plan.problem().type) ? "((x) * (T)0.5f)" : "((x) / (T)2)");
         plan.define("APPLY_16", "APPLY");
     }

@@ -110,7 +110,8 @@ void planLocal(PlanBuilder& plan) {
 
 void planCoarsenedHistogram(PlanBuilder& plan) {
     plan.usePacks(plan.problem().type);
-    // Wide elements arrive slowly enough for the atomics to keep up, bank conflicts and all.
+    // Only 1-byte elements need a copy of the bins per lane. Wider ones load slowly enough for the atomics to
+    // keep up despite bank conflicts.
     planLocalBins(plan, byteSize(plan.problem().type) == 1 ? plan.waveSize() : 1);
 }
 
@@ -122,7 +123,7 @@ void planPrivate(PlanBuilder& plan) {
     }
     requireNarrowCounts(plan);
     const std::uint64_t bins = binsOf(plan.problem());
-    const std::uint64_t copies = bins <= 2048 ? 4 : 1; // more than one only while they stay in the L1 cache
+    const std::uint64_t copies = bins <= 2048 ? 4 : 1; // several copies only if they fit in the L1 cache
     const std::uint64_t stride = roundUp(bins + 1, 16);
     const std::uint64_t counters = saturatingProduct(plan.busyWorkItems(), copies * stride);
     if (constexpr std::uint64_t limit = 256 * MiB; counters > limit / sizeof(std::uint32_t)) {

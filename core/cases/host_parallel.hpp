@@ -14,8 +14,8 @@ template <typename Loop>
 }
 #endif
 
-/// The program must run on any x86-64, but a baseline confined to its 128-bit vectors would be too easy to
-/// beat. These loops wait for memory, so vectors wider than AVX2's would add little.
+/// Runs `loop` with AVX2 if the CPU has it. The program must run on any x86-64, but a baseline limited to
+/// 128-bit vectors would be too easy to beat. The loops are memory-bound, so wider vectors would add little.
 template <typename Loop>
 void vectorised(const Loop& loop) {
 #ifdef __x86_64__
@@ -26,7 +26,7 @@ void vectorised(const Loop& loop) {
     loop();
 }
 
-/// Calls `action(block, first, count)` for each block of `size` elements, on all cores.
+/// Splits `size` elements into blocks, and calls `action(block, first, count)` for each, on all cores.
 template <typename Action>
 void forEachBlock(std::uint64_t size, std::uint64_t blockSize, const Action& action) {
     tbb::parallel_for(

@@ -19,7 +19,7 @@ template <typename T>
 using Accumulator = std::conditional_t<std::is_floating_point_v<T>, T,
                                        std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>>;
 
-/// Independent lanes let the compiler use vectors without reordering float additions itself.
+/// Keeps one sum per lane, so that the compiler can vectorise without having to reorder float additions.
 template <typename T>
 Accumulator<T> blockSum(const T* values, std::uint64_t count) {
     std::array<Accumulator<T>, lanes> sums{};
@@ -36,7 +36,7 @@ Accumulator<T> blockSum(const T* values, std::uint64_t count) {
     return std::accumulate(sums.begin(), sums.end(), Accumulator<T>{});
 }
 
-/// The sum before each block, and last the sum of all.
+/// Returns the sum of all elements before each block, followed by the total.
 template <typename T>
 std::vector<SumOf<T>> blockOffsets(std::span<const T> values) {
     std::vector<SumOf<T>> offsets(divideRoundingUp(values.size(), blockSize) + 1);
@@ -88,8 +88,8 @@ void compact(std::span<const T> values, HostSolver::Outputs outputs, const Keeps
     *elementsOf<std::uint64_t>(outputs[1]) = offsets.back();
 }
 
-/// Each thread counts in bins of its own. While they are few it has four sets, and takes them in turn, so
-/// that a run of equal values does not wait on one counter.
+/// Each thread counts in private bins. If there are few bins, it rotates through four copies of them, so that
+/// a run of equal values does not serialise on one counter.
 template <typename Count, typename T, typename Binner>
 void countInBins(std::span<const T> values, const Binner& binner, std::uint64_t bins, Count* counts) {
     constexpr std::uint64_t turns = 4;

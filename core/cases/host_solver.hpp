@@ -23,7 +23,7 @@ struct HostSolver {
 HostSolver hostReduce();
 HostSolver hostScan();
 
-/// `limit` is a value of the element type; nothing keeps all.
+/// Keeps the elements below `limit`, a value of the element type. Keeps all if `limit` is empty.
 HostSolver hostCompact(std::optional<Number> limit);
 
 HostSolver hostHistogram(ElementType type, std::uint64_t bins, ValueRange range);

@@ -36,7 +36,7 @@ Extent chooseGroup(const DispatchRequest& request, const DeviceInfo& device, std
         width = std::min(width, request.grid->x);
     }
     width = std::max(width / wave * wave, wave);
-    // A group that divides the grid launches all of it.
+    // Prefer a work-group size that divides the grid, so that the grid is not rounded down.
     return {request.grid ? largestDivisor(request.grid->x, width, wave).value_or(width) : width};
 }
 
@@ -50,7 +50,8 @@ Extent chooseGrid(const Extent& group, std::uint64_t tiles, const DefaultShape& 
     std::uint64_t most =
         shape.groupsPerUnit > 0 ? shape.groupsPerUnit * device.computeUnits : maxAutomaticGroups;
     if (device.isSoftwareGpu()) {
-        // An element takes a few rounds, and all of a work-item's loops count toward one cap.
+        // llvmpipe's iteration limit covers all of a work-item's loops together, and each element takes a few
+        // iterations. Launch enough work-groups to stay below it.
         most = std::max(most, tiles * shape.items / (softwareGpuLoopCap / 8));
     }
     const std::uint64_t addressable =
@@ -87,7 +88,7 @@ LaunchPlan planWith(const BuiltInWorkload& workload, const DeviceInfo& device, c
     return std::move(builder).finish(variant.name, source);
 }
 
-/// Starts from the default shape and shrinks whatever is automatic until the variant takes it.
+/// Starts from the default shape. Halves the items and work-group size, if automatic, until the variant fits.
 LaunchPlan planVariant(const BuiltInWorkload& workload, const DeviceInfo& device, const Variant& variant) {
     const DefaultShape usual =
         shapeFor(variant, device, findCase(workload.problem.caseName).heldType(workload.problem.type));

@@ -5,8 +5,8 @@
 
 namespace kernelscope {
 
-/// Plans the job's variant; if that was an automatic choice, the fastest variant that takes the workload.
-/// Whatever the job leaves automatic is chosen to suit the rest. Throws Unsupported with the reason.
+/// Plans the workload's variant or, for `auto`, the fastest variant that can run it. Launch settings that are
+/// not given are chosen to fit those that are. Throws Unsupported with the reason.
 LaunchPlan planWorkload(const BuiltInWorkload& workload, const DeviceInfo& device);
 
 } // namespace kernelscope

@@ -34,7 +34,7 @@ void planReduceThenScan(PlanBuilder& plan) {
     plan.setDepth({(3 * perLaunch) + static_cast<double>(plan.items())});
 }
 
-/// A sum that is handed from tile to tile is rounded once at each.
+/// A sum that is carried from tile to tile is rounded once per tile.
 void setChainedDepth(PlanBuilder& plan, double withinTile, std::uint64_t tileSize) {
     constexpr std::uint64_t longestChain = 1U << 18U;
     if (plan.sumType() == ElementType::F32 && plan.size() / tileSize > longestChain) {
@@ -107,7 +107,7 @@ void expectPrefixSums(std::span<const T> values, const Expect& expect) {
     std::vector<double> magnitudes(isRounded ? answers.size() : 0);
     ReferenceSum<T> carried;
     forEachPiece(values, [&](std::span<const T> piece) {
-        // Local copies can stay in registers, whatever the stores might alias.
+        // Use local copies: the stores cannot alias them, so they can stay in registers.
         ReferenceSum<T> sum = carried;
         const std::span pieceAnswers = std::span(answers).first(piece.size());
         const std::span pieceMagnitudes = std::span(magnitudes).first(isRounded ? piece.size() : 0);

@@ -21,8 +21,8 @@ public:
     }
 
     void prepare(PlanBuilder& plan) const override {
-        // Only unsigned products are defined to wrap, and their bits are the same. The 1U stops a ushort
-        // from being promoted to a signed int, which never happens to a vector.
+        // Multiply as unsigned: the bits are the same, and only unsigned overflow is defined to wrap. The 1U
+        // stops a ushort from being promoted to a signed int. Vectors are never promoted.
         plan.define("T", openclName(withoutSign(plan.problem().type)));
         plan.define("APPLY(x)", "(1U * (x) * (x))");
         plan.define("APPLY_16(x)", "((x) * (x))");

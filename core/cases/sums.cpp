@@ -9,8 +9,7 @@ Boards planBoards(PlanBuilder& plan, std::uint64_t tiles) {
     if (!plan.device().hasExtension("cl_khr_int64_base_atomics")) {
         throw Unsupported("the device has no 64-bit atomics (cl_khr_int64_base_atomics)");
     }
-    // Long enough for a neighbour that is running to finish its tile. A simulator's reads are too slow for
-    // that.
+    // Spin long enough for a running neighbour to finish its tile. A simulator is too slow to spin that long.
     plan.define("SPIN_LIMIT", plan.device().isSimulator() ? 4 : 4096);
     const std::uint64_t wordsPerTile = byteSize(plan.sumType()) / sizeof(std::uint32_t);
     const auto addBoard = [&] {
@@ -35,7 +34,7 @@ double compensatedDepth(const PlanBuilder& plan, std::uint64_t terms) {
 
 double waveSumDepth(const PlanBuilder& plan) {
     const std::uint64_t waves = plan.groupSize() / plan.waveSize();
-    // The order in which a sub-group adds is the driver's secret.
+    // The order of a sub-group's additions is unspecified, so assume the worst: one after another.
     const double withinWave =
         plan.wavesAreSubGroups() ? static_cast<double>(plan.waveSize()) : treeDepth(plan.waveSize());
     return withinWave + static_cast<double>(waves);

@@ -26,8 +26,8 @@ private:
     std::uint64_t sum_ = 0;
 };
 
-/// For floats it is far more precise than any kernel's: a double, and for f64 a second one that collects the
-/// first one's rounding errors (Knuth's two-sum).
+/// For floats, the reference sum is far more precise than any kernel's. It accumulates in a double, and for
+/// f64 a second double collects the rounding errors (Knuth's two-sum).
 template <std::floating_point T>
 class ReferenceSum<T> {
 public:
@@ -53,10 +53,10 @@ private:
     double magnitude_ = 0;
 };
 
-/// The depth of a balanced tree of additions over `terms` values.
+/// The depth (see SumDepth) of a balanced tree of additions over `terms` values.
 double treeDepth(std::uint64_t terms);
 
-/// The depth that a compensated sum of `terms` values is as good as (kernels/common/running_sum.cl).
+/// The equivalent depth of a Kahan sum of `terms` values (kernels/common/running_sum.cl).
 double compensatedDepth(const PlanBuilder& plan, std::uint64_t terms);
 
 /// The depth of group_sum_by_waves() in kernels/common/wave.cl.
@@ -68,18 +68,18 @@ double blockSumDepth(const PlanBuilder& plan);
 /// Plans the passes of kernels/common/chunks.cl, and returns the buffer of each group's offset.
 BufferId planChunkOffsets(PlanBuilder& plan);
 
-/// Plans kernels/scan/levels.cl around `scanTiles`, which launches the first level into `sums`.
-/// Returns the depth.
+/// Plans the multi-level scan of kernels/scan/levels.cl, and returns its depth. `scanTiles` must add the
+/// first launch, which scans each tile into `sums` and writes the tiles' totals to `totals`.
 double planScanLevels(PlanBuilder& plan, BufferId sums,
                       const std::function<void(BufferId totals)>& scanTiles);
 
-/// See kernels/common/tile_status.cl.
+/// The two buffers of tile status for decoupled look-back. See kernels/common/tile_status.cl.
 struct Boards {
     Alternating current;
     Alternating next;
 };
 
-/// Each sets up its file in kernels/common/.
+/// These set up kernels/common/look_back.cl and kernels/common/block_chain.cl respectively.
 Boards planLookBack(PlanBuilder& plan);
 Boards planBlockChain(PlanBuilder& plan);
 

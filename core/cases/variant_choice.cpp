@@ -5,7 +5,7 @@
 namespace kernelscope {
 namespace {
 
-/// A name that only some of the chosen cases know applies to those.
+/// Returns the variants in `wanted` that this case has. Other names may belong to other cases.
 std::vector<std::string> variantsOf(const BuiltInCase& builtInCase, const std::vector<std::string>& wanted) {
     std::vector<std::string> names;
     const auto add = [&](const std::string& name) {
@@ -72,7 +72,7 @@ BuiltInWorkload workloadFor(Problem problem, const std::string& variant, const D
         workload.variantIsAutomatic = true;
     } else if (variant == automaticVariant) {
         workload.variant = findCase(workload.problem.caseName).preferredVariants(device).front();
-        // A user's source is written against one variant's arguments, so no other may stand in.
+        // An edited source expects one variant's arguments, so there is no fallback to another variant.
         workload.variantIsAutomatic = !workload.source;
     }
     return workload;

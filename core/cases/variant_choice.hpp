@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-// From the names that users type to the variants that run.
+// Resolves the names that users type to the variants that run.
 
 struct CaseVariants {
     std::string caseName;

@@ -7,7 +7,7 @@ namespace kernelscope {
 
 // The checks that every plan must pass. Both throw Unsupported with the reason.
 
-/// The device can run kernels at all, has this type, and takes what the user fixed of the dispatch.
+/// Checks that the device can run kernels, supports `type`, and accepts the launch settings that are given.
 void requireUsable(const DeviceInfo& device, ElementType type, const DispatchRequest& dispatch = {});
 
 void requireMemory(const LaunchPlan& plan, const DeviceInfo& device);

@@ -72,7 +72,7 @@ void fill(std::span<T> values, const Scale<T>& scale, const Fraction& fractionAt
 
 template <typename T>
 void fill(std::span<T> values, const DataSource& data, const Scale<T>& scale) {
-    // Any element can be made without the ones before it.
+    // The random bits depend only on the seed and the index, so elements can be generated in parallel.
     const auto bitsAt = [stream = scramble(data.seed)](std::uint64_t index) {
         return scramble(stream + ((index + 1) * 0x9E3779B97F4A7C15U));
     };
@@ -102,7 +102,7 @@ HostArray generateValues(ElementType type, std::uint64_t size, const DataSource&
 Number generatedMedian(ElementType type, DataKind kind, ValueRange range) {
     return visitType(type, [&]<typename T>(T) {
         const Number median = Scale<T>(range)(kind == DataKind::Skewed ? skew(0.5) : 0.5);
-        // Rounding an integer median down to the lowest value would leave nothing below it.
+        // If an integer median rounds down to the lowest value, add 1 so that some values lie below it.
         return std::is_integral_v<T> && median == Scale<T>(range)(0) ? median + 1 : median;
     });
 }

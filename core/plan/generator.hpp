@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// From `low` up to, but without, `high`.
+/// The half-open range [low, high).
 struct ValueRange {
     Number low = 0;
     Number high = 0;
@@ -12,10 +12,11 @@ struct ValueRange {
     bool operator==(const ValueRange&) const = default;
 };
 
-/// No negative values, so that a sum's error bound is small beside any part of the sum that goes missing.
+/// The range has no negative values, so terms cannot cancel. A sum's error bound then stays small enough to
+/// reveal a kernel that drops part of its input.
 inline constexpr ValueRange defaultValueRange{0, 256};
 
-/// Values in as much of `range` as the type holds. They depend only on the arguments, not on the machine.
+/// Generates values in `range`, clamped to what the type can hold. Every machine generates the same values.
 HostArray generateValues(ElementType type, std::uint64_t size, const DataSource& data, ValueRange range);
 
 /// The value that half of the generated values lie below.

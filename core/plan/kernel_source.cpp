@@ -68,7 +68,7 @@ private:
 
     const CustomSource& source_;
     std::set<std::string_view>
-        barred_; ///< Files that are being expanded, or are included once and have been.
+        barred_; ///< Files to skip: those being expanded, and include-once files that are already included.
     std::string out_;
 };
 
@@ -86,11 +86,11 @@ void inlineOwnFiles(std::string_view text, std::set<std::string_view>& seen, std
     }
 }
 
-/// Refills the paragraphs of comments at the margin, since the editor is narrower than the files.
+/// Rewraps unindented comments to a narrower width, since the editor is narrower than the source files.
 std::string withNarrowComments(std::string_view text) {
     constexpr std::size_t width = 62;
     std::string out;
-    std::size_t used = 0; // of the latest line, while it is such a comment
+    std::size_t used = 0; // columns used on the current comment line; 0 outside a comment
     while (!text.empty()) {
         const std::string_view line = takeLine(text);
         const bool isProse = line.size() > 3 && line.starts_with("// ") && line[3] != ' ' && line[3] != '-';

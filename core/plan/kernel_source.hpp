@@ -9,20 +9,20 @@
 
 namespace kernelscope {
 
-/// In a copy, it begins the line after each shared file that was written into it.
+/// Starts the marker line that editableSource() writes after each file that it inlines.
 inline constexpr auto endOfSharedFile = "// ---- end of ";
 
-/// The files of kernels/, by their paths below it. They are embedded when the program is built.
+/// The files in kernels/, keyed by their paths relative to it. They are embedded at build time.
 const std::map<std::string_view, std::string_view>& embeddedKernels();
 
-/// Replaces each #include of one of the user's files or of an embedded one by that file; an embedded one only
-/// the first time. Build logs keep the line numbers of the single files. Throws InputError if it grows
-/// absurd.
+/// Inlines each #include of a user's file or an embedded file. An embedded file is inlined only once. #line
+/// directives keep the original line numbers in build logs. Throws InputError if the result is too large.
 std::string expandIncludes(const CustomSource& source);
 
-/// A variant's file to edit. Its first line names the variant, and its case's own files are written into it.
+/// Returns an editable copy of a variant's source. The first line names the variant. Included files are
+/// inlined, except those in common/.
 std::string editableSource(std::string_view caseName, const Variant& variant);
-/// "CASE:NAME" if the text begins as editableSource() makes it begin, else empty.
+/// Returns "CASE:NAME" from the first line that editableSource() writes. Empty if the text lacks that line.
 std::string variantNamedIn(std::string_view text);
 
 } // namespace kernelscope

@@ -11,8 +11,8 @@
 
 namespace kernelscope {
 
-/// On either side of every buffer that kernels write, to catch the writes that miss it. It is a multiple of
-/// every device's alignment for sub-buffers.
+/// The size of the guard on each side of a buffer that kernels write. Guards catch out-of-bounds writes. The
+/// size is a multiple of every device's sub-buffer alignment.
 inline constexpr std::uint64_t guardBytes = 64 * KiB;
 
 /// Position in LaunchPlan::buffers.
@@ -36,7 +36,7 @@ struct PlannedBuffer {
     std::uint64_t size = 0;
     std::function<HostArray()> makeTable;
     BufferId original;   ///< For InPlace: the Input that it is restored from.
-    Tolerance tolerance; ///< For an output of floats: what is allowed on top of the plan's depth.
+    Tolerance tolerance; ///< For a float output: the error allowed on top of the bound from `depth`.
 
     [[nodiscard]] std::uint64_t bytes() const { return saturatingProduct(size, byteSize(type)); }
     [[nodiscard]] bool isOutput() const { return role == Role::Output || role == Role::InPlace; }
@@ -45,7 +45,7 @@ struct PlannedBuffer {
     }
 };
 
-/// One buffer in the first run, the other in the second, and so on in turns.
+/// An argument that alternates between two buffers from run to run, starting with `even`.
 struct Alternating {
     BufferId even;
     BufferId odd;
@@ -60,10 +60,10 @@ struct LocalMemory {
     std::uint64_t bytes = 0;
 };
 
-/// A plain number is for a `ulong` parameter.
+/// A kernel argument. A plain number is passed as a `ulong`.
 using Argument = std::variant<BufferId, Alternating, std::uint64_t, Scalar, LocalMemory>;
 
-/// Every launch of a plan uses the dispatch's group shape.
+/// One kernel launch. All launches of a plan use the work-group size of its dispatch.
 struct Launch {
     std::string kernel;
     Extent grid;
@@ -77,10 +77,11 @@ struct Clear {
 
 using Step = std::variant<Launch, Clear>;
 
-/// The most roundings that any term meets on its way into a float sum.
+/// The depth of a float sum: the maximum number of roundings that any term goes through. Validation derives
+/// its error bound from this.
 struct SumDepth {
     double fixed = 0;
-    /// For sums that are handed from tile to tile: what each element before the result adds to the depth.
+    /// For sums carried from tile to tile: the extra depth for each element that precedes the result.
     double perElement = 0;
 };
 
@@ -93,13 +94,13 @@ struct LaunchPlan {
     std::vector<PlannedBuffer> buffers;
     std::vector<Step> steps;
     SumDepth depth;
-    bool isUnordered = false;     ///< The first output holds the right elements in any order.
-    bool usesNativeWaves = false; ///< The source then has a kernel check_waves, which must pass first.
-    bool isTuned = false;         ///< It follows the job's TunedChoice.
+    bool isUnordered = false;     ///< The first output's elements may be in any order.
+    bool usesNativeWaves = false; ///< If set, the source's check_waves kernel must pass first.
+    bool isTuned = false;         ///< The plan comes from the job's TunedChoice.
     std::string buildOptions;
-    /// How many neighbouring elements of the first output one group writes, or 0 if that is not known.
+    /// The number of consecutive elements of the first output that one work-group writes, or 0 if unknown.
     std::uint64_t groupSpan = 0;
-    /// The kernel may write all of each output, even where nothing is compared.
+    /// If set, the kernel may write anywhere in its outputs, even to elements that are not compared.
     bool ownsWholeOutputs = false;
 };
 

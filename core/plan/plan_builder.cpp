@@ -6,7 +6,8 @@ namespace {
 constexpr std::uint64_t packBytes = 16;
 constexpr std::uint64_t nvidiaWaveSize = 32;
 
-/// A GPU's register file. A CPU driver puts the same arrays on a stack that a larger tile would overflow.
+/// The size of a GPU compute unit's register file. CPU drivers put private arrays on the stack, which a
+/// larger tile would overflow.
 constexpr std::uint64_t maxPrivateTileBytes = 256 * KiB;
 
 /// The loops over a work-item's elements are unrolled, and builds slow down sharply past this.

@@ -12,7 +12,7 @@ namespace kernelscope {
 /// Local memory that drivers add to a kernel's own.
 inline constexpr std::uint64_t driverReserve = 64;
 
-/// What a variant writes its LaunchPlan with. The require functions throw Unsupported.
+/// A variant uses this to build its LaunchPlan. The require functions throw Unsupported.
 class PlanBuilder {
 public:
     PlanBuilder(const Problem& problem, const DeviceInfo& device, const Dispatch& dispatch,
@@ -29,7 +29,8 @@ public:
     [[nodiscard]] std::uint64_t tileCount() const { return divideRoundingUp(size(), tileSize()); }
     [[nodiscard]] std::uint64_t blockCount() const { return divideRoundingUp(size(), items()); }
 
-    /// Groups, or work-items that walk blocks, beyond these find nothing to do.
+    /// The number of work-groups that get a tile, and of work-items that get a block; the rest are idle. A
+    /// block is items() elements, and a tile is that many for each work-item of a work-group.
     [[nodiscard]] std::uint64_t busyGroups() const { return std::min(groupCount(), tileCount()); }
     [[nodiscard]] std::uint64_t busyWorkItems() const {
         return std::min(groupCount() * groupSize(), blockCount());
@@ -48,7 +49,7 @@ public:
     }
     void defineFlag(const std::string& name, bool isSet) { define(name, isSet ? 1 : 0); }
 
-    /// The type that kernels call Sum.
+    /// Defines Sum, the type in which the kernels accumulate.
     void useSums(ElementType type);
     [[nodiscard]] ElementType sumType() const { return sumType_; }
 
@@ -63,7 +64,7 @@ public:
     /// For kernels/common/rows.cl.
     void useRows(ElementType widest);
 
-    /// Adds to what the main kernel needs.
+    /// Adds to the main kernel's local memory use. Throws Unsupported if the total does not fit.
     void useLocalMemory(std::uint64_t bytes);
 
     void allowAnyOrder() { plan_.isUnordered = true; }
@@ -78,7 +79,7 @@ public:
 
     void clear(BufferId buffer) { plan_.steps.emplace_back(Clear{buffer}); }
 
-    /// With the user's dispatch.
+    /// Adds a launch with the plan's grid.
     void launch(std::string kernel, std::vector<Argument> arguments);
     void launchGroups(std::string kernel, std::uint64_t groups, std::vector<Argument> arguments);
 
@@ -98,7 +99,7 @@ private:
     std::map<std::string, std::string> defines_;
 };
 
-/// OpenCL C for exactly this value, even an infinity or the lowest integer.
+/// Returns an OpenCL C expression for exactly this value, even an infinity or the minimum integer.
 template <typename T>
 std::string openclLiteral(T value) {
     if constexpr (std::is_same_v<T, float>) {

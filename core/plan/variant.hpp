@@ -10,15 +10,15 @@ namespace kernelscope {
 
 class PlanBuilder;
 
-/// Devices that want the same kernels and the same shapes.
+/// A class of devices that run best with the same variants and launch shapes.
 enum class DeviceFamily : std::uint8_t { Generic, Gpu, Nvidia, Hopper, Cpu };
 
 DeviceFamily familyOf(const DeviceInfo& device);
 
-/// The family that a family is a special kind of. It ends at Generic.
+/// Returns the next more general family, such as Gpu for Nvidia. The most general is Generic.
 DeviceFamily broaderFamily(DeviceFamily family);
 
-/// The entry of the narrowest family that the device belongs to. There must be one for Generic.
+/// Returns the entry for the device's most specific family. There must be an entry for Generic.
 template <typename Value>
 const Value& entryFor(const std::map<DeviceFamily, Value>& entries, const DeviceInfo& device) {
     DeviceFamily family = familyOf(device);
@@ -28,15 +28,15 @@ const Value& entryFor(const std::map<DeviceFamily, Value>& entries, const Device
     return entries.at(family);
 }
 
-/// What a variant is launched with where the user leaves it open.
+/// A variant's launch settings, for those that the user does not give.
 struct DefaultShape {
     std::uint64_t group = 256;
     std::uint64_t items = 1;
-    /// Groups for each compute unit, striding over the data. 0 launches one group for each tile.
+    /// Work-groups per compute unit, in a grid-stride loop. 0 launches one work-group per tile.
     std::uint64_t groupsPerUnit = 0;
-    /// If set, `items` is for elements of four bytes, and other types get as many bytes.
+    /// If set, `items` is for 4-byte elements, and is scaled for other types to cover as many bytes.
     bool scalesWithType = false;
-    /// For each compute unit, how far ahead of its own tile a group asks the shared cache for input.
+    /// How far ahead of its tile a work-group prefetches input into the L2 cache, in bytes per compute unit.
     std::uint64_t prefetchBytesPerUnit = 0;
 };
 
@@ -44,9 +44,9 @@ struct DefaultShape {
 struct Variant {
     std::string name;
     std::string description;
-    std::string sourceFile; ///< Below kernels/.
+    std::string sourceFile; ///< Relative to kernels/.
     std::map<DeviceFamily, DefaultShape> defaultShapes;
-    /// Adds buffers and launches. Throws Unsupported if it cannot take the device or the dispatch.
+    /// Adds buffers and launches. Throws Unsupported if the variant cannot run with this device or dispatch.
     std::function<void(PlanBuilder&)> plan;
 };
 
