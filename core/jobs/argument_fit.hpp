@@ -5,7 +5,8 @@
 
 namespace kernelscope {
 
-/// Throws an InputError that names the line of the first argument that does not suit the kernel.
+/// Checks the job's arguments against the kernel's parameters. Throws an InputError that names the line of
+/// the first mismatch.
 void requireMatchingArguments(const UserWorkload& workload, const KernelSignature& kernel);
 
 } // namespace kernelscope

@@ -8,7 +8,7 @@ namespace {
 
 using Role = PlannedBuffer::Role;
 
-/// The group divides the grid, so that a kernel without a bounds check stays within its data.
+/// Picks a work-group size that divides the grid, so that a kernel without a bounds check stays in bounds.
 Extent automaticGroup(const Extent& grid, const DeviceInfo& device) {
     std::uint64_t room = std::min<std::uint64_t>(device.maxGroupSize, 256);
     std::array<std::uint64_t, 3> group{};

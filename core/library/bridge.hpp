@@ -3,7 +3,7 @@
 #include "kernelscope/kernelscope.hpp"
 #include "opencl/device.hpp"
 
-// The public interface is a thin layer, which leaves all below it free to change.
+// The public API is a thin wrapper, so that the internals can change without breaking it.
 
 namespace kscope::detail {
 

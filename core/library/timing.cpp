@@ -36,7 +36,7 @@ Measurement measure(const inner::Device& device, inner::Workload workload, const
             row.timing ? row.timing->samplesUs : std::vector<double>()};
 }
 
-/// An own case is a kernel (in, out, n) with a work-item for each input element.
+/// A user-defined case is a kernel with the arguments (in, out, n), and one work-item per input element.
 inner::UserWorkload workloadOf(const detail::UntypedCase& own, const Options& options,
                                const std::shared_ptr<const inner::HostArray>& input,
                                const std::shared_ptr<const inner::HostArray>& answer) {

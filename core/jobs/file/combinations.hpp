@@ -4,10 +4,10 @@
 
 namespace kernelscope {
 
-/// How many combinations the parameters' values make. Throws InputError above maxJobs.
+/// Returns the number of combinations of the parameters' values. Throws InputError if it exceeds maxJobs.
 std::uint64_t countCombinations(const std::vector<JobParameter>& parameters);
 
-/// One of them, by its number from 0. The last parameter varies fastest.
+/// Returns the combination with this number, counted from 0. The last parameter varies fastest.
 Parameters combinationAt(const std::vector<JobParameter>& parameters, std::uint64_t number);
 
 } // namespace kernelscope

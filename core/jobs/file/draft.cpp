@@ -31,7 +31,7 @@ JobFile draftJob(const KernelSignature& kernel, const std::string& sourceName) {
             lastBuffer = &argument;
         }
     }
-    // Without const, the last buffer is the likeliest to be written, and it may be read as well.
+    // If no buffer is const, guess that the kernel writes the last one, and that it may also read it.
     if (!marksInputs && lastBuffer != nullptr) {
         lastBuffer->kind = ArgumentKind::InPlace;
     }

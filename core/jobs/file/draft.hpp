@@ -5,11 +5,11 @@
 
 namespace kernelscope {
 
-/// A first job for a kernel, for the user to correct. Every buffer has n elements, and every integer is n.
+/// Drafts a job file for the user to correct. Every buffer has n elements, and every integer argument is n.
 JobFile draftJob(const KernelSignature& kernel, const std::string& sourceName);
 
-/// The source below a define for each parameter's first value, so that it builds and its kernels can be
-/// listed.
+/// Returns the source with each parameter defined as its first value, so that it builds and its kernels can
+/// be listed.
 std::string sourceWithFirstValues(const CustomSource& source, const std::vector<JobParameter>& parameters);
 
 } // namespace kernelscope

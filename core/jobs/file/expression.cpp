@@ -14,7 +14,7 @@ bool isWordCharacter(char c) {
     return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
-/// LocatedText one up takes far longer than an evaluation, and a sweep makes a million of those.
+/// Reuses one parser. Creating it costs far more than an evaluation, and a sweep can run a million of those.
 mu::Parser& parser() {
     thread_local mu::Parser instance = [] {
         mu::Parser made;
@@ -31,7 +31,7 @@ mu::Parser& parser() {
 
 double evaluate(const std::string& expression, const Variables& variables) {
     try {
-        // As constants, so that `GROUP = 64` for `GROUP == 64` is an error and no assignment.
+        // Define the names as constants, so that mistyping `GROUP == 64` as `GROUP = 64` is an error.
         parser().ClearConst();
         for (const auto& [name, value] : variables) {
             parser().DefineConst(name, value);
@@ -75,7 +75,7 @@ std::uint64_t Expressions::countOf(const LocatedText& expression, std::string_vi
         throw InputError(file_.place(expression.line), "{} is {:g}{}; it must be from 1 to {}", what,
                          static_cast<double>(value), circumstances(), formatCount(maxElements));
     }
-    // Division and roots leave a trace of rounding, which must not cost a whole element more.
+    // Allow for rounding error from divisions and roots, so that ceil() does not add a whole element.
     return static_cast<std::uint64_t>(std::ceil(value * (1 - 1e-14L)));
 }
 

@@ -11,8 +11,8 @@ using Variables = std::map<std::string, double>;
 /// Throws InputError.
 double evaluate(const std::string& expression, const Variables& variables);
 
-/// Evaluates a job file's expressions for one size and one value of each parameter. All but the constructor
-/// throw an InputError that names the line.
+/// Evaluates a job file's expressions for one size and one value of each parameter. If an evaluation fails,
+/// it throws an InputError that names the line.
 class Expressions {
 public:
     Expressions(const JobFile& file, std::uint64_t size, const Parameters& parameters);
@@ -20,10 +20,10 @@ public:
     [[nodiscard]] const Parameters& parameters() const { return parameters_; }
 
     [[nodiscard]] Number valueOf(const LocatedText& expression) const;
-    /// Rounded up, from 1 to maxElements.
+    /// Rounds up. The result must be from 1 to maxElements.
     [[nodiscard]] std::uint64_t countOf(const LocatedText& expression, std::string_view what) const;
     [[nodiscard]] Extent extentOf(const std::vector<LocatedText>& expressions, std::string_view what) const;
-    /// Rounded to the nearest whole number, from 0 to 2^63.
+    /// Rounds to the nearest integer. The value must be in [0, 2^63).
     [[nodiscard]] std::uint64_t totalOf(const LocatedText& expression) const;
     /// The value must fit the type.
     [[nodiscard]] ArgumentValue scalarOf(const LocatedText& expression, ElementType type) const;
@@ -38,7 +38,7 @@ private:
     Variables variables_;
 };
 
-/// Whether `name` stands in the expression as a word of its own.
+/// Whether `name` appears in the expression as a whole word.
 bool mentions(const LocatedText& expression, std::string_view name);
 
 } // namespace kernelscope

@@ -11,28 +11,28 @@ namespace kernelscope {
 inline constexpr auto zeroData = "zero";
 
 struct JobArgument : ArgumentHead {
-    LocatedText amount; ///< An expression: a scalar's value, or the others' count.
+    LocatedText amount; ///< An expression for a scalar's value, or otherwise for the element count.
     LocatedText data;   ///< A DataKind's name, or zeroData.
     LocatedText file;
     LocatedText expect;
-    std::vector<double> range; ///< Of generated data: empty, or low and high.
+    std::vector<double> range; ///< The range of generated data: {low, high}, or empty.
 };
 
 struct JobParameter {
     std::string name;
     std::vector<std::string> values;
-    std::vector<std::string> declared; ///< The file's own values, which --set leaves alone.
+    std::vector<std::string> declared; ///< The values in the file, even if --set overrides `values`.
 };
 
-/// How to run any kernel. Sizes are expressions in `n` and the parameters.
+/// A parsed job file, which says how to run a user's kernel. Sizes are expressions in `n` and the parameters.
 struct JobFile {
-    std::string name; ///< The file's, with .toml at its end.
+    std::string name; ///< The file's name, ending in .toml.
     LocatedText source;
     LocatedText kernel;
     LocatedText options;
     LocatedText sizes;
     std::vector<LocatedText> grid;
-    std::vector<LocatedText> group; ///< Empty: automatic.
+    std::vector<LocatedText> group; ///< Chosen automatically if empty.
     LocatedText bytes;
     LocatedText flops;
     std::vector<LocatedText> constraints;

@@ -12,7 +12,7 @@
 namespace kernelscope {
 namespace {
 
-/// The -I folders, and the other options.
+/// Splits the build options into the -I folders and the rest.
 std::pair<std::vector<std::string>, QStringList> partedOptions(const JobFile& job) {
     std::vector<std::string> folders;
     QStringList others;

@@ -6,7 +6,7 @@ namespace kernelscope {
 
 // These read a job file and the files that it names, whose paths are relative to it. All throw InputError.
 
-/// A file to read, unless an editor holds a newer text of it.
+/// A file to read. If `text` is given, as for unsaved edits, it is used instead of the file's contents.
 struct FileOrText {
     std::string path;
     std::optional<std::string> text;
@@ -22,7 +22,7 @@ CustomSource readSourceOfJob(const JobFile& job, const std::string& jobPath, con
 /// The `file` and `expect` of each argument, converted to its type.
 std::vector<ArgumentArrays> readArraysOfJob(const JobFile& job, const std::string& jobPath);
 
-/// The job's build options without its -I folders, whose files travel with the source.
+/// The job's build options without -I. The driver does not need it, since included files are inlined.
 std::string driverOptionsOf(const JobFile& job);
 
 } // namespace kernelscope

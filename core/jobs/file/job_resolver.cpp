@@ -43,7 +43,7 @@ bool onlyShapesTheLaunch(const JobFile& file, const std::string& parameter) {
            });
 }
 
-/// Each buffer counts once for being read, and once for being written.
+/// The default for the bytes moved. Inputs and outputs count once, and in-place buffers twice.
 std::uint64_t bytesOfBuffers(const UserWorkload& workload) {
     std::uint64_t bytes = 0;
     for (std::size_t index = 0; const UserArgument& argument : workload.program->arguments) {
@@ -138,8 +138,9 @@ std::shared_ptr<const UserLaunch> JobResolver::referenceWith(const Expressions& 
                  hasOwnLaunch ? file_.referenceGroup : file_.group, expressions));
 }
 
-// Parameters that only shape the launch take the first values that meet the constraints. A plain reference
-// kernel then covers all the data, and one answer serves a whole sweep.
+// For the reference, parameters that affect only the grid or work-group size take the first declared values
+// that meet the constraints. A simple reference kernel then covers all the data, and a whole sweep can share
+// its output.
 std::shared_ptr<const UserLaunch> JobResolver::referenceFor(std::uint64_t size,
                                                             const Parameters& parameters) {
     Parameters fixed = parameters;

@@ -7,7 +7,7 @@ namespace kernelscope {
 
 class Expressions;
 
-/// Works a job file out into numbers. This is the only place where its expressions are evaluated.
+/// Turns a job file into workloads. This is the only place where its expressions are evaluated.
 class JobResolver {
 public:
     /// `file` must outlive the resolver. `arrays` has one entry for each of its arguments.
@@ -33,7 +33,8 @@ private:
     bool comparesOutputs_;
     /// The parameters whose values the reference does not take from the job.
     std::vector<JobParameter> freeForReference_;
-    /// By size and the values of the other parameters. Null where no free values meet the constraints.
+    /// Cached by size and the other parameters' values. Null if no values of the free parameters meet the
+    /// constraints.
     std::map<std::pair<std::uint64_t, Parameters>, std::shared_ptr<const UserLaunch>> references_;
 };
 

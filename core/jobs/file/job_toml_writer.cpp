@@ -13,7 +13,7 @@ std::string tomlString(const std::string& text) {
     return stream.str();
 }
 
-/// A small whole number stands bare, and all else in quotes.
+/// Writes a small whole number without quotes, and anything else as a string.
 std::string tomlValue(const std::string& text) {
     const bool isWhole = !text.empty() && text.size() < 18 && (text == "0" || text.front() != '0') &&
                          text.find_first_not_of("0123456789") == std::string::npos;
