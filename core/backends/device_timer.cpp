@@ -13,7 +13,7 @@ constexpr auto noTimestamps = "the driver gives no timestamps";
 constexpr auto clockStandsStill = "the device's timestamps stand still or run backwards";
 constexpr auto clockDisagrees = "the device's timestamps disagree with the host's clock";
 
-/// How far two honest clocks may differ.
+/// The maximum ratio between the times that two working clocks measure for the same interval.
 constexpr double clockSlack = 1.03;
 
 /// Subtracted as integers: a double cannot hold a timestamp to the nanosecond.
@@ -27,12 +27,13 @@ DeviceTimer::DeviceTimer(const Device& device)
     : device_(device), evictionBuffer_(device, evictionBytes(device.info()) / sizeof(std::uint32_t)),
       clockFault_(testClock()) {}
 
-// A kernel, because a driver's fill may bypass the cache or run on one core only.
+// Evicts the caches with a kernel, because a driver's fill may bypass the cache or run on only one core.
 cl::Event DeviceTimer::enqueueEviction() const {
     return enqueueParallelFor(device_, evictionBuffer_.size(), "a[i] = i", {evictionBuffer_});
 }
 
-// Either one keeps a GPU busy while its driver hands it the timed commands, so that they run back to back.
+// Queues the cache eviction or a busy loop ahead of the timed commands. Either keeps a GPU busy while the
+// driver submits those commands, so that they run back to back.
 void DeviceTimer::enqueueLeadIn(CacheState cache) const {
     if (cache == CacheState::Cold) {
         std::ignore = enqueueEviction();
@@ -57,8 +58,9 @@ std::vector<DeviceTimer::Stamps> DeviceTimer::stampsOf(const std::vector<cl::Eve
     return stamps;
 }
 
-// Two commands with a pause between them. However busy the machine is, the gap between them cannot be shorter
-// than the pause, nor both together longer than the host saw. That catches a slow clock and a fast one.
+// Checks the device's clock against the host's, using two commands with a pause between them. Under any load,
+// their gap must be at least the pause, and their total span at most what the host measured. The first test
+// catches a slow clock, and the second a fast one. Returns the fault, or an empty string.
 std::string DeviceTimer::testClock() const {
     constexpr int rounds = 3;
     double busiest = 0;
@@ -89,7 +91,7 @@ std::string DeviceTimer::testClock() const {
             microsecondsBetween(before.start, before.end) + microsecondsBetween(after.start, after.end);
         busiest = std::max(busiest, busyUs / (wholeUs - pauseUs));
     }
-    // Some stamp a command when it is handed over, and not when it has run.
+    // Some drivers timestamp a command's submission instead of its execution, so it seems to take no time.
     return busiest < 0.02 ? clockDisagrees : "";
 }
 
@@ -105,7 +107,7 @@ std::string DeviceTimer::faultOfSample(std::span<const Stamps> stamps, double ho
     if (microsecondsBetween(start, end) > hostUs * clockSlack) {
         return clockDisagrees;
     }
-    // A launch can be shorter than a tick.
+    // A zero duration may only mean that the launch was shorter than a tick, so test the clock again.
     return start == end ? testClock() : "";
 }
 

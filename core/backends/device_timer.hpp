@@ -8,7 +8,7 @@
 
 namespace kernelscope {
 
-/// Times commands on an OpenCL device: by its own clock if that keeps time, else by the host's.
+/// Times commands on an OpenCL device. It uses the device's clock if that is reliable, else the host's.
 class DeviceTimer {
 public:
     /// Queues the commands, and returns their events in order.
@@ -16,14 +16,14 @@ public:
 
     explicit DeviceTimer(const Device& device);
 
-    /// Microseconds from the start of the first command to the end of the last. Nothing if the device's clock
-    /// has just proved unfit.
+    /// Returns the microseconds from the start of the first command to the end of the last. Empty if this
+    /// sample shows the device's clock to be unreliable; later calls then use the host's.
     std::optional<double> time(CacheState cache, const Commands& commands);
 
     /// The commands that time() ran last, without names. Empty with the host's clock.
     [[nodiscard]] const std::vector<Span>& lastSpans() const { return lastSpans_; }
 
-    /// Why the host's clock is used. Empty while the device's is.
+    /// The reason for using the host's clock. Empty while the device's clock is in use.
     [[nodiscard]] const std::string& clockFault() const { return clockFault_; }
     [[nodiscard]] bool usesHostClock() const { return !clockFault_.empty(); }
     void useHostClock(std::string reason) { clockFault_ = std::move(reason); }
@@ -35,7 +35,7 @@ private:
         std::uint64_t end;
     };
 
-    /// Empty if the driver has none.
+    /// Empty if the driver gives no timestamps.
     static std::vector<Stamps> stampsOf(const std::vector<cl::Event>& events);
 
     [[nodiscard]] cl::Event enqueueEviction() const;

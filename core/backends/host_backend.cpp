@@ -98,7 +98,7 @@ DeviceInfo hostDevice(std::uint64_t index) {
             .computeUnits = static_cast<std::uint64_t>(tbb::info::default_concurrency()),
             .memoryBytes = memory,
             .maxBufferBytes = memory,
-            // A large CPU reports the sum of caches that no one core can fill.
+            // A large CPU reports the total of several caches, which no single core can fill, so cap it.
             .cacheBytes = std::min(lastCacheBytes(),
                                    16 * MiB * static_cast<std::uint64_t>(tbb::info::default_concurrency()))};
 }

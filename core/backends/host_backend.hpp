@@ -6,10 +6,10 @@
 
 namespace kernelscope {
 
-/// This CPU as the baseline's device. `index` is its place after the OpenCL devices.
+/// Describes this CPU as the host baseline's device. `index` is its position, after the OpenCL devices.
 DeviceInfo hostDevice(std::uint64_t index = 0);
 
-/// Runs each case's C++ baseline, with the guards, the validation and the cold cache that kernels get.
+/// Runs each case's C++ baseline, with the same guards, validation and cache eviction as for kernels.
 class HostBackend : public Backend {
 public:
     explicit HostBackend(DeviceInfo device = hostDevice());

@@ -47,12 +47,12 @@ void notePlan(const Job& job, const LaunchPlan& plan, const DeviceInfo& device, 
               .userSource = job.customSource() != nullptr ? job.customSource()->text : ""});
     row.launches = plan.steps.size();
     row.computeUnits = device.computeUnits;
-    // On a CPU, a lone work-item with vectors of its own leaves no lane idle.
+    // On a CPU, a work-group of one work-item uses explicit vectors, so the wave size does not apply.
     const bool runsInWaves = device.waveSize > 0 && !(device.isCpu && plan.dispatch.group.volume() == 1);
     row.deviceWave = runsInWaves ? std::optional(device.waveSize) : std::nullopt;
 }
 
-/// The input is made on the host, and a CPU device's buffers are there as well.
+/// Plans the job, and checks that host memory can hold the input and, on a CPU device, all buffers too.
 LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device) {
     LaunchPlan plan = std::visit([&](const auto& each) { return planWorkload(each, device); }, job.workload);
     std::uint64_t bytes = 0;
@@ -67,7 +67,7 @@ LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device) {
     return plan;
 }
 
-/// Plans, and tells the observer the row that a build which never returns would leave.
+/// Plans the job and sends its row to the observer, so that there is a row even if the build hangs.
 LaunchPlan announcePlan(const Job& job, const DeviceInfo& limits, Result& row, RunObserver& observer) {
     LaunchPlan plan = planWithinHostMemory(job, limits);
     plan.source.insert(0, job.purpose == Purpose::Trace ? "#define TRACING\n" : "");
@@ -122,7 +122,7 @@ bool OpenclBackend::admits(const Job& job) const {
     }
 }
 
-// What a driver turns down only shows after the build. Each refusal narrows the limits for another plan.
+// Some driver limits show only after a build. Each rejection tightens `limits` for the next plan.
 std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, RunObserver& observer) {
     DeviceInfo limits = info();
     while (true) {
@@ -143,7 +143,7 @@ std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, R
             }
             limits.maxGroupSize = refusal.limit;
         } catch (const TooMuchLocalMemory&) {
-            // Mesa counts every array twice.
+            // Mesa counts every local array twice, so retry once with half the limit.
             if (job.customSource() != nullptr || limits.localMemoryBytes < info().localMemoryBytes) {
                 throw;
             }
@@ -171,13 +171,13 @@ std::unique_ptr<Trial> OpenclBackend::prepare(const Job& job, Result& row, RunOb
     }
     row.buildUs = stopwatch.microseconds() - openingUs_;
     Build built = trial->describeBuild();
-    built.source = row.build->source; // with its line marks, even if the compiler got none
+    built.source = row.build->source; // with #line directives, even if the build had none
     built.userSource = row.build->userSource;
     row.build = std::make_shared<Build>(std::move(built));
     return trial;
 }
 
-// The data is made and checked on the device, which spares every run a gigabyte of host memory.
+// The data is generated and checked on the device, which saves up to a gigabyte of host memory in every run.
 double OpenclBackend::measureMemoryRate(const Job& job, const std::string& isWrong, RunObserver& observer) {
     Result unused;
     const std::unique_ptr<OpenclTrial> trial = build(job, unused, observer);

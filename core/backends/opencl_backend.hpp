@@ -19,17 +19,17 @@ public:
     DeviceRates measureRates(bool all, RunObserver& observer) override;
 
 private:
-    /// Made by the first job that can run, so that a refusal costs no time and no memory.
+    /// Creates the bench on first use, so that a rejected job costs no time or device memory.
     OpenclBench& bench(RunObserver& observer);
     std::unique_ptr<OpenclTrial> build(const Job& job, Result& row, RunObserver& observer);
 
-    /// Times a case on data that is made on the device, and returns its GB/s. `isWrong` is OpenCL C in the
-    /// input `a`, the output `b` and the index `i`.
+    /// Times a case on data generated on the device, and returns its GB/s. `isWrong` is an OpenCL C condition
+    /// that detects a wrong element. It can use the input `a`, the output `b` and the index `i`.
     double measureMemoryRate(const Job& job, const std::string& isWrong, RunObserver& observer);
 
     Device device_;
     std::unique_ptr<OpenclBench> bench_;
-    double openingUs_ = 0; ///< What making `bench_` took, which is no part of a build's time.
+    double openingUs_ = 0; ///< The time to create `bench_`, which is excluded from the build time.
 };
 
 } // namespace kernelscope

@@ -7,7 +7,7 @@ namespace {
 
 using Role = PlannedBuffer::Role;
 
-/// NVIDIA's driver turns a group down only here, when it needs more registers than a compute unit has.
+/// NVIDIA's driver rejects a work-group only at launch, if it needs more registers than a compute unit has.
 cl::Event enqueueLaunch(const Kernel& kernel, const Extent& grid, const Extent& group) {
     try {
         return kernel.enqueue(grid, group);
@@ -45,7 +45,7 @@ void OpenclTrial::requireFit(const Kernel& kernel, const Launch& launch) const {
         throw TooMuchLocalMemory("the kernel needs {} of local memory, and the device's limit is {}",
                                  formatBytes(localBytes), formatBytes(device.localMemoryBytes));
     }
-    // NVIDIA's driver launches any group that the source requires, whatever limit it reports.
+    // NVIDIA's driver can launch the work-group size that the source requires, even above its reported limit.
     const std::uint64_t group = plan_.dispatch.group.volume();
     if (group > kernel.maxGroupSize() && device.nvidiaMajor == 0) {
         throw GroupTooLarge(group, kernel.maxGroupSize());
@@ -54,7 +54,7 @@ void OpenclTrial::requireFit(const Kernel& kernel, const Launch& launch) const {
 
 bool OpenclTrial::passesWaveCheck() const {
     if (plan_.source.find("check_waves") == std::string::npos) {
-        return true; // a user's source that has no use for waves
+        return true; // an edited source that does not use waves
     }
     const Buffer<std::uint32_t> failed(bench_.device, std::vector{0U});
     Kernel check(bench_.device, plan_.source, "check_waves", plan_.buildOptions);
@@ -67,7 +67,7 @@ cl::Event OpenclTrial::enqueueClear(const UntypedBuffer& target) const {
     if (hasGuards_ || target.size() == 0) {
         return enqueueFill(target, std::byte{0});
     }
-    // Oclgrind takes a buffer for initialised only if one write covers it, and a fill is many.
+    // Oclgrind treats a buffer as initialised only if a single write covers it, and a fill counts as many.
     const std::vector<std::byte> zeros(target.size() * byteSize(target.type()));
     cl::Event written = enqueueWrite(target, 0, zeros);
     written.wait();
@@ -119,7 +119,7 @@ std::optional<double> OpenclTrial::load(std::span<const ArrayView> inputs) {
         if (plan_.buffers[index].role != Role::Input) {
             continue;
         }
-        // A driver may allocate at first use, which is no part of the transfer.
+        // A driver may allocate on first use. Touch the buffer first, so that this is not timed as upload.
         enqueueFill(buffer(index), std::byte{0}).wait();
         const Stopwatch stopwatch;
         if (!inputs.front().bytes.empty()) {
@@ -135,7 +135,7 @@ void OpenclTrial::poison(std::byte poison) {
     for (std::size_t index = 0; index < memory_.size(); ++index) {
         const auto& guarded = memory_[index].guarded;
         if (guarded && plan_.buffers[index].role == Role::State) {
-            // Its contents stay, so that the second validation also tests what the timed runs left in it.
+            // Poison only the guards, so that the second validation tests the state left by the timed runs.
             const std::uint64_t end = guardBytes + plan_.buffers[index].bytes();
             enqueueFill(*guarded, poison, 0, guardBytes);
             enqueueFill(*guarded, poison, end, guarded->size() - end);
@@ -200,7 +200,7 @@ void OpenclTrial::enqueueCopyBack(std::span<const std::uint64_t> bytes,
 
 std::optional<double> OpenclTrial::time(CacheState cache, std::span<const std::uint64_t> copyBackBytes) {
     if (!copyBackBytes.empty() && !copyBackTarget_) {
-        // A larger answer goes round it, which bounds host memory.
+        // Cap the host buffer at 1 GiB. A larger output is read into it in chunks.
         const std::uint64_t bytes = std::min(copyBackBytes.front(), GiB);
         copyBackTarget_ = std::make_unique<PinnedMemory>(bench_.device, std::max(MiB, bytes));
     }

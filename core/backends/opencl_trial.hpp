@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-/// The compiler gave a kernel a lower limit on its group than the device has.
+/// The work-group size exceeds the compiled kernel's limit, which can be lower than the device's.
 class GroupTooLarge : public Unsupported {
 public:
     GroupTooLarge(std::uint64_t group, std::uint64_t kernelLimit)
@@ -17,7 +17,7 @@ public:
     std::uint64_t limit;
 };
 
-/// The driver counts more local memory than the device has, perhaps more than the plan does.
+/// By the driver's count, which may exceed the plan's, the kernel needs more local memory than is available.
 class TooMuchLocalMemory : public Unsupported {
 public:
     using Unsupported::Unsupported;
@@ -32,11 +32,11 @@ struct OpenclBench {
     PinnedMemory staging;
 };
 
-/// A plan made real on an OpenCL device.
+/// A plan's compiled kernels and buffers on an OpenCL device.
 class OpenclTrial : public Trial {
 public:
-    /// Builds the kernels. Throws BuildError and Unsupported. A simulator sees a stray access only without
-    /// guards.
+    /// Builds the kernels. Throws BuildError and Unsupported. Turn `hasGuards` off for a simulator's checks,
+    /// since guards would hide out-of-bounds accesses from it.
     OpenclTrial(OpenclBench& bench, LaunchPlan plan, bool hasGuards = true);
 
     [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
@@ -52,16 +52,16 @@ public:
 
     [[nodiscard]] Build describeBuild() const;
     [[nodiscard]] const Kernel& firstKernel() const { return kernels_.at(0); }
-    /// Whether the driver's own wave operations give what the kernels expect of them.
+    /// Whether the driver's native wave operations give the results that the kernels expect.
     [[nodiscard]] bool passesWaveCheck() const;
 
-    /// load() without the input.
+    /// Allocates the buffers as load() does, but uploads no input.
     void allocate();
     [[nodiscard]] const UntypedBuffer& input() const;
     [[nodiscard]] const UntypedBuffer& buffer(std::size_t index) const { return memory_.at(index).buffer; }
 
 protected:
-    /// One event for each step.
+    /// Queues all steps, and returns one event for each.
     [[nodiscard]] virtual std::vector<cl::Event> enqueue();
 
 private:

@@ -1,4 +1,4 @@
-// What an OpenclTrial tells about its build, its launches and its memory.
+// The parts of OpenclTrial that report on its build, its launches and its memory.
 
 #include "backends/opencl_trial.hpp"
 

@@ -7,7 +7,7 @@
 namespace kernelscope {
 namespace {
 
-/// The first run pays for whatever a driver puts off, and does not count.
+/// Does one extra run first and discards it, since it includes the driver's lazy initialisation.
 double medianOf(std::size_t runs, RunObserver& observer, const std::function<double()>& measure) {
     std::vector<double> values;
     for (std::size_t run = 0; run <= runs; ++run) {
@@ -27,7 +27,7 @@ double sampleOf(OpenclBench& bench, const Kernel& kernel, const Extent& grid, co
     }
 }
 
-/// In 10^9 a second. Nothing for a time below one tick of the clock.
+/// Returns the rate in 10^9 per second. Empty if the time was shorter than one clock tick.
 std::optional<double> rateOf(std::uint64_t amount, double microseconds) {
     return microseconds > 0 ? std::optional(static_cast<double>(amount) / (microseconds * 1e3))
                             : std::nullopt;
@@ -44,7 +44,7 @@ void probeLaunches(OpenclBench& bench, DeviceRates& rates, RunObserver& observer
             const Stopwatch stopwatch;
             const cl::Event launch = nothing.enqueue({}, {});
             launch.wait();
-            // A driver may leave this one stamp at zero.
+            // A driver may leave the queued timestamp at zero, so cap the latency at the host's time.
             return std::min(real(startOf(launch) - std::min(queuingOf(launch), startOf(launch))) / 1e3,
                             stopwatch.microseconds());
         });

@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-// Each measures some of a device's limits, and fills them in.
+// Each measures some of a device's limits, and stores them in `rates`.
 
 void probeLaunches(OpenclBench& bench, DeviceRates& rates, RunObserver& observer);
 void probeTransfers(OpenclBench& bench, std::uint64_t bytes, DeviceRates& rates, RunObserver& observer);

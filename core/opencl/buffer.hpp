@@ -8,10 +8,10 @@
 
 namespace kernelscope {
 
-/// Device memory with the element type left to run time. Copies share the memory.
+/// Device memory whose element type is known only at run time. Copies share the memory.
 class UntypedBuffer {
 public:
-    /// The contents start undefined. Throws Unsupported above the device's largest buffer.
+    /// The contents start undefined. Throws Unsupported if the size exceeds the device's limit.
     UntypedBuffer(Device device, ElementType type, std::uint64_t size);
 
     [[nodiscard]] const Device& device() const { return device_; }
@@ -19,7 +19,7 @@ public:
     [[nodiscard]] std::uint64_t size() const { return size_; }
     [[nodiscard]] const cl::Buffer& handle() const { return handle_; }
 
-    /// Part of the same memory as a buffer of its own. `byteOffset` must suit the device's alignment.
+    /// Returns a sub-buffer. `byteOffset` must be a multiple of the device's sub-buffer alignment.
     [[nodiscard]] UntypedBuffer region(std::uint64_t byteOffset, ElementType type, std::uint64_t size) const;
 
 protected:

@@ -18,7 +18,7 @@ cl::Event enqueueFill(const UntypedBuffer& buffer, std::byte value) {
 
 cl::Event enqueueFill(const UntypedBuffer& buffer, std::byte value, std::uint64_t byteOffset,
                       std::uint64_t bytes) {
-    // Past 32-bit sizes NVIDIA's own fill is not to be trusted: it leaves the end unwritten, or faults.
+    // From 2 GiB up, NVIDIA's fill can fault or leave the end unwritten, so use a kernel.
     if (byteOffset + bytes >= 2 * GiB) {
         const std::string body =
             fmt::format("((global uchar*)a)[{}UL + i] = {}", byteOffset, static_cast<int>(value));

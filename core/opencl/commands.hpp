@@ -17,7 +17,7 @@ cl::Event enqueueWrite(const UntypedBuffer& buffer, std::uint64_t byteOffset,
                        std::span<const std::byte> bytes);
 cl::Event enqueueRead(const UntypedBuffer& buffer, std::uint64_t byteOffset, std::span<std::byte> bytes);
 
-/// Throws if one of the commands failed, which not every driver tells when it is waited for.
+/// Waits for the commands, and throws if one failed. Not every driver reports that from the wait itself.
 void waitFor(const std::vector<cl::Event>& events);
 
 /// Nanoseconds on the device's clock. The event must be complete.
@@ -25,7 +25,7 @@ std::uint64_t queuingOf(const cl::Event& event);
 std::uint64_t startOf(const cl::Event& event);
 std::uint64_t endOf(const cl::Event& event);
 
-/// Holds back all that is queued until it opens, so that the device never waits for the host in between.
+/// Holds back later commands until open(), so that the device never waits for the host between them.
 class Gate {
 public:
     explicit Gate(const Device& device);

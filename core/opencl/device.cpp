@@ -10,11 +10,11 @@
 namespace kernelscope {
 namespace {
 
-/// A sweep over group sizes and items builds thousands of programs; the driver's disk cache has the rest.
+/// A sweep can build thousands of programs, so the cache is bounded. The driver's disk cache has the rest.
 constexpr std::size_t maxCachedPrograms = 128;
 constexpr auto nvidiasNameForSource = "<kernel>";
 
-/// Every driver must offer profiling, and not every one does.
+/// OpenCL requires profiling support, but some drivers lack it. Those get a queue without profiling.
 cl::CommandQueue queueOf(const cl::Context& context, const cl::Device& device) {
     try {
         return {context, device, CL_QUEUE_PROFILING_ENABLE};
@@ -54,8 +54,8 @@ std::vector<Device> Device::all() {
 }
 
 std::vector<Device> Device::all(std::vector<std::string>& warnings) {
-    // Two lookups of one device must share a context, or a buffer of one would be foreign to the other.
-    // The pointers are weak because releasing OpenCL objects from a static destructor is not portable.
+    // Two lookups of one device must share a context, or they could not use each other's buffers. The
+    // pointers are weak because releasing OpenCL objects from a static destructor is not portable.
     static std::mutex mutex;
     static std::map<cl_device_id, std::weak_ptr<State>> known;
     const std::scoped_lock lock(mutex);
@@ -100,7 +100,7 @@ const cl::CommandQueue& Device::queue() const {
     return opened().queue;
 }
 
-// A context takes time and device memory, so listing devices makes none.
+// The context is created on first use. It takes time and device memory, and listing devices does not need it.
 const Device::State& Device::opened() const {
     const std::scoped_lock lock(state_->openMutex);
     if (state_->queue.get() == nullptr) {
@@ -117,12 +117,12 @@ cl::Program Device::build(const std::string& source, const std::string& options)
         return found->second;
     }
     cl::Program program(context(), source);
-    // The C call, since the wrapper asks for the log first, and an error from that would hide the cause.
+    // Use the C API: the C++ wrapper fetches the log first, and an error from that would hide the cause.
     cl_device_id device = handle().get();
     if (const cl_int status = clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
         status != CL_SUCCESS) {
         const std::string log = buildLogOf(program, handle());
-        // Drivers give all manner of codes for a fault in the source, but then with a log.
+        // Drivers return various codes for an error in the source, so treat any failure with a log as one.
         if (log.empty() && status != CL_BUILD_PROGRAM_FAILURE && status != CL_INVALID_BUILD_OPTIONS) {
             throw cl::Error(status, "clBuildProgram");
         }

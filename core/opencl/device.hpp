@@ -24,7 +24,7 @@ public:
     /// The first device that selectDevices() picks. Throws NoDeviceError.
     static Device select(std::string_view selector = "");
 
-    /// Of the devices that satisfy `predicate`, the one with most compute units. Throws NoDeviceError.
+    /// Of the devices that satisfy `predicate`, picks the one with most compute units. Throws NoDeviceError.
     static Device best(const DevicePredicate& predicate);
 
     [[nodiscard]] const DeviceInfo& info() const;

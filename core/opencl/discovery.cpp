@@ -11,7 +11,7 @@ namespace {
 /// CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, which the headers hide below OpenCL 3.0.
 constexpr cl_device_info preferredGroupMultiple = 0x1067;
 
-/// For queries that only some drivers know. The others give 0.
+/// For queries that only some drivers support. Returns 0 on the others.
 template <typename T>
 std::uint64_t optionalInfo(const cl::Device& device, cl_device_info name) {
     T value = 0;
@@ -58,7 +58,7 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     auto extent = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
     extent.resize(3, 1);
     info.maxGroupExtent = {extent[0], extent[1], extent[2]};
-    // A simulator has no waves, and its preferred multiple of 1 would leave wave operations untried.
+    // A simulator has no waves. Using its preferred multiple of 1 would leave the wave operations untested.
     info.waveSize = info.isSimulator() ? 0 : waveSizeOf(device, info);
     if (info.hasExtension("cl_nv_device_attribute_query")) {
         info.nvidiaMajor = optionalInfo<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);

@@ -20,15 +20,15 @@ public:
     void setValue(std::size_t index, std::span<const std::byte> bytes);
     void setLocalMemory(std::size_t index, std::uint64_t bytes);
 
-    /// What the compiler made of it. The first can be below the device's limit.
+    /// The compiled kernel's limits and resource use. maxGroupSize() can be below the device's limit.
     [[nodiscard]] std::uint64_t maxGroupSize() const;
     [[nodiscard]] std::uint64_t localMemoryBytes() const;
     [[nodiscard]] KernelFacts facts() const;
-    /// Needs the option -cl-kernel-arg-info. Nothing if the driver does not tell even so.
+    /// Needs the build option -cl-kernel-arg-info. Empty if the driver still gives no argument information.
     [[nodiscard]] std::optional<KernelSignature> signature() const;
     /// The log of its program's build.
     [[nodiscard]] std::string buildLog() const;
-    /// Its program's PTX. Empty on other drivers than NVIDIA's.
+    /// Its program's PTX. Empty unless the driver is NVIDIA's.
     [[nodiscard]] std::string ptx() const;
 
     [[nodiscard]] cl::Event enqueue(const Extent& grid, const Extent& group) const;
@@ -38,7 +38,7 @@ private:
     cl::Kernel kernel_;
 };
 
-/// Builds the source, and runs nothing. Throws BuildError.
+/// Builds the source and returns the signatures of its kernels, without running them. Throws BuildError.
 std::vector<KernelSignature> signaturesIn(const Device& device, const std::string& source,
                                           const std::string& options);
 

@@ -73,7 +73,7 @@ void forEach(const Device& device, const UntypedBuffer& buffer, const std::strin
 
 std::future<void> forEachAsync(const Device& device, const UntypedBuffer& buffer,
                                const std::string& expression) {
-    // A thread of its own, because the build alone can take a second.
+    // Use a separate thread, because the build alone can take a second.
     return std::async(std::launch::async, forEach, device, buffer, expression);
 }
 
