@@ -19,7 +19,7 @@ bool looksLikeFormula(std::string_view text) {
 CsvReader::CsvReader(char separator, RowHandler onRow)
     : splitsAtBlanks_(separator == ' '), onRow_(std::move(onRow)) {
     csv_init(&parser_, CSV_REPALL_NL);
-    csv_set_blk_size(&parser_, 64 * KiB); // the step by which its buffer for a long cell grows
+    csv_set_blk_size(&parser_, 64 * KiB); // the increment by which libcsv grows its cell buffer
     csv_set_delim(&parser_, static_cast<unsigned char>(separator));
 }
 
@@ -77,7 +77,7 @@ std::string formatCsvRow(std::span<const std::string> cells, char separator) {
         if (&cell != cells.data()) {
             row += separator;
         }
-        // A spreadsheet set to another separator would split at a bare semicolon or tab.
+        // Quote every common separator, since a spreadsheet may be set to split at any of them.
         if (cell.find_first_of(",;|\t\"\r\n") == std::string::npos && trimmed(cell).size() == cell.size()) {
             row += cell;
             continue;

@@ -16,7 +16,7 @@ using Row = std::vector<std::string>;
 /// Splits text into rows as it arrives, and skips the rows whose cells are all blank.
 class CsvReader {
 public:
-    /// `line` counts from 1, and is the one on which the row ends.
+    /// `line` is the line on which the row ends, counted from 1.
     using RowHandler = std::function<void(const Row& cells, std::uint64_t line)>;
 
     /// A space as the separator means any run of spaces and tabs.
@@ -25,7 +25,7 @@ public:
     CsvReader(const CsvReader&) = delete;
     CsvReader& operator=(const CsvReader&) = delete;
 
-    /// Both throw what the handler throws.
+    /// Both rethrow any exception from the row handler.
     void feed(std::string_view text);
     void finish();
 
@@ -41,10 +41,11 @@ private:
     std::exception_ptr failure_; ///< An exception must not unwind through libcsv.
 };
 
-/// One RFC 4180 record, with its line end.
+/// Returns one RFC 4180 record, including the line ending.
 std::string formatCsvRow(std::span<const std::string> cells, char separator = ',');
 
-/// Puts an apostrophe before text that a spreadsheet would take for a formula, and takes it off again.
+/// guardedText() puts an apostrophe before text that a spreadsheet would treat as a formula. unguardedText()
+/// removes it.
 std::string guardedText(const std::string& text);
 std::string_view unguardedText(std::string_view text);
 

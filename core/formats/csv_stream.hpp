@@ -6,11 +6,12 @@
 
 namespace kernelscope {
 
-/// Writes each row as it arrives, so that a run that is killed keeps what it finished. Throws InputError.
+/// Writes each row as it arrives, so that finished rows survive if the run is killed. Throws InputError.
 class ResultsCsvStream {
 public:
-    /// "-" is standard output. Refuses to replace a file that is not a results file, and leaves one that is
-    /// as it was until the first row. With the layout of a mended file, it adds to that file.
+    /// "-" means standard output. An existing results file is replaced only when the first row arrives, and
+    /// any other file is refused. If `mended` is given (see mendResultsCsv()), rows are appended in that
+    /// layout.
     explicit ResultsCsvStream(const std::string& path, const std::optional<CsvLayout>& mended = {});
     void append(const Result& row);
 

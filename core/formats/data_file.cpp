@@ -26,7 +26,8 @@ bool holds(Number value) {
     }
 }
 
-/// Eight bytes a value: integers while all are, and doubles from the first that is not.
+/// Stores each value in eight bytes. They are 64-bit integers until a value does not fit one; then all are
+/// converted to doubles.
 class NumberList {
 public:
     void add(Number value, bool isWrittenAsInteger) {
@@ -101,7 +102,8 @@ public:
 
 private:
     void addCell(const std::string& cell, std::uint64_t line) {
-        // Empty cells at the end are only a short column. One before a value would shift the rest.
+        // Trailing empty cells only mean a short column. An empty cell before a value is an error, since
+        // skipping it would shift the later values.
         if (trimmed(cell).empty()) {
             firstGap_ = firstGap_.value_or(line);
             return;

@@ -13,12 +13,13 @@ inline constexpr std::uint64_t maxTextDataBytes = 4 * GiB;
 
 // All throw InputError.
 
-/// A user's numbers: a .npy file, or text with one column of them or one named by `column`. Text gives i32
-/// if every value is written as an integer and fits, else i64 or u64, else f64.
+/// Reads input data from a .npy file or from text. If the text has several columns, `column` selects one.
+/// Text is read as the first of i32, i64 and u64 that fits if all values are written as integers, and
+/// otherwise as f64.
 HostArray readDataFile(const std::string& path, const std::string& column);
 HostArray readData(QIODevice& file, const std::string& column);
 
-/// The same values in another type. Floats are rounded; a value that the type cannot hold is refused.
+/// Converts the values to `type`, rounding to a float type if needed. Throws if the type cannot hold a value.
 std::shared_ptr<const HostArray> converted(std::shared_ptr<const HostArray> values, ElementType type);
 
 } // namespace kernelscope

@@ -20,7 +20,7 @@ struct Line {
     std::string value;
 };
 
-/// The lines that begin with a known word. Any other is a title or a note.
+/// Returns the lines that begin with a known key. Other lines are ignored as titles or notes.
 std::map<std::string, Line> knownLines(const std::vector<std::string>& lines) {
     static const QRegularExpression keyAndValue(
         R"(^(?|(grid_size|group_size|wave_size)\b\s*[:=]?|(items(?=[\s:=]+\d)|variant(?=[\s:=]+(?:\w+:|[a-z-]{4,}$)))\s*[:=]?|(comment)\b:?)(.*)$)",

@@ -11,14 +11,14 @@ namespace kernelscope {
 struct DispatchFile {
     Dispatch dispatch; ///< As written: a 0 in Y or Z is kept.
     std::string comment;
-    // KernelScope's own additions, which a tuner's winner needs.
+    // KernelScope's extensions to the format, needed to save a tuning winner.
     std::optional<std::uint64_t> items;
     std::string variant; ///< CASE:NAME.
 
     bool operator==(const DispatchFile&) const = default;
 };
 
-/// A dispatch file in the making, which may lack lines and break rules.
+/// A dispatch file that is being edited, so it may be incomplete or invalid.
 struct DispatchDraft {
     DispatchRequest values;
     std::string comment;
@@ -29,13 +29,13 @@ struct DispatchDraft {
 DispatchDraft parseDispatchDraft(std::string_view text);
 std::string formatDispatchDraft(const DispatchDraft& draft);
 
-/// Also throws InputError for a missing line, and for a dispatch that breaks a rule.
+/// Like parseDispatchDraft(), but also throws InputError for a missing line or an invalid dispatch.
 DispatchFile parseDispatchFile(std::string_view text);
 DispatchFile readDispatchFile(const std::string& path);
 
 std::string formatDispatchFile(const DispatchFile& file);
 
-/// The file that launches what `row` did. Throws InputError for a row without a dispatch.
+/// Returns a dispatch file that reproduces the launch in `row`. Throws InputError if the row has no dispatch.
 DispatchFile dispatchFileOf(const Result& row);
 
 inline constexpr std::uint64_t maxDispatchFileBytes = 1U << 20U;

@@ -32,7 +32,7 @@ void readTextPieces(const std::string& path, std::uint64_t maxBytes,
     QTextStream stream(&file);
     std::uint64_t total = 0;
     for (QString text; !(text = stream.read(256 * KiB)).isEmpty();) {
-        // Neither a line end nor a character may be cut in two.
+        // Do not split a \r\n or a surrogate pair between two pieces.
         while ((text.back() == '\r' || text.back().isHighSurrogate()) && !stream.atEnd()) {
             text += stream.read(1);
         }
@@ -73,7 +73,7 @@ void AtomicFile::commit() {
 void appendWhole(QFile& file, std::string_view bytes) {
     const qint64 before = file.size();
     for (qint64 written = 0; !bytes.empty(); bytes.remove_prefix(static_cast<std::size_t>(written))) {
-        // A write that is cut short reports no error. The one after it does.
+        // A short write reports no error; only the next write does.
         written = file.write(bytes.data(), static_cast<qint64>(bytes.size()));
         if (written <= 0) {
             if (QFileInfo(file).isFile()) {

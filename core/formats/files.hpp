@@ -14,14 +14,14 @@ namespace kernelscope {
 
 void openForReading(QFile& file, std::uint64_t maxBytes);
 
-/// The text as UTF-8 with \n line ends.
+/// Returns the text as UTF-8 with \n line endings.
 std::string readTextFile(const std::string& path, std::uint64_t maxBytes);
 
-/// The same piece by piece, for a file that should not be held whole.
+/// Like readTextFile(), but in pieces, so that the whole file is never in memory.
 void readTextPieces(const std::string& path, std::uint64_t maxBytes,
                     const std::function<void(std::string_view)>& onPiece);
 
-/// The old file stays whole unless all of the new one is written.
+/// Replaces a file on commit(). The old file stays intact unless the new one is written completely.
 class AtomicFile {
 public:
     explicit AtomicFile(const std::string& path);
@@ -33,20 +33,20 @@ private:
     QSaveFile file_;
 };
 
-/// For a path that is to be written later. It changes nothing.
+/// Checks that `path` can be written later, without changing the file.
 void requireWritable(const std::string& path);
 
-/// The same, and a file that is there must be of this kind: `--trace job.toml` is a slip. An empty path
-/// passes.
+/// Like requireWritable(), but an existing file must also satisfy `isOfKind`, so that a slip such as `--trace
+/// job.toml` destroys nothing. An empty path is accepted.
 void requireReplaceable(const std::string& path, const char* kind,
                         const std::function<bool(QFile& old)>& isOfKind);
 
-/// For a kind that holds `mark`, in any letter case, near its start.
+/// Recognises the kind by `mark` in the file's first KiB, ignoring case. `mark` must be in lower case.
 void requireReplaceable(const std::string& path, const char* mark, const char* kind);
 
 void writeFileAtomically(const std::string& path, std::string_view bytes);
 
-/// For an unbuffered file. If the disk fills up half-way, the half is taken out again.
+/// Appends to an unbuffered file. If the disk fills up part-way, the partial data is removed.
 void appendWhole(QFile& file, std::string_view bytes);
 
 [[noreturn]] void throwWriteError(const QFileDevice& file);

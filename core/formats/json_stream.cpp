@@ -32,7 +32,7 @@ public:
         }
         return taken;
     }
-    /// RapidJSON reports this as the place of an error.
+    /// RapidJSON reports this value as an error's offset, so return the line number.
     [[nodiscard]] std::size_t Tell() const { return line_; }
 
     // Only for parsing in place, which is not used.
@@ -41,7 +41,7 @@ public:
     static std::size_t PutEnd(char* /*begin*/) { return 0; }
 
 private:
-    /// At the end the piece is empty, and its terminating zero tells the parser so.
+    /// At the end of the file the piece is empty, and its terminating zero stops the parser.
     void refill() {
         piece_ = file_.read(1 << 16);
         next_ = piece_.constData();

@@ -15,7 +15,7 @@ constexpr char nativeOrder = std::endian::native == std::endian::little ? '<' : 
 constexpr std::uint32_t maxHeaderBytes = 64 * KiB;
 constexpr std::size_t maxDimensions = 64; // NumPy's own limit
 
-/// "f4", "u1".
+/// Returns NumPy's type code, such as "f4" or "u1".
 std::string codeOf(ElementType type) {
     return fmt::format("{}{}", nameOf(type).front(), byteSize(type));
 }
@@ -131,7 +131,7 @@ HostArray readNpy(QIODevice& file) {
 void NpyWriter::append(ArrayView piece, std::uint64_t totalSize) {
     if (!written_) {
         constexpr std::size_t paddedLength =
-            118; // with the ten bytes before it, two of NumPy's 64-byte units
+            118; // plus the 10-byte prefix gives 128; NumPy aligns the data to 64 bytes
         const std::string header =
             fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({},), }}", nativeOrder,
                         codeOf(piece.type), totalSize);

@@ -15,7 +15,7 @@ inline constexpr std::string_view npyMagic = "\x93NUMPY";
 /// numpy.ravel. Throws InputError.
 HostArray readNpy(QIODevice& file);
 
-/// Writes a one-dimensional array piece by piece. The file appears when the last piece is in.
+/// Writes a one-dimensional array piece by piece. The file appears only after the last piece is written.
 class NpyWriter {
 public:
     explicit NpyWriter(const std::string& path) : file_(path) {}

@@ -4,8 +4,8 @@
 
 namespace kernelscope {
 
-/// Fills in the registers of a build on NVIDIA's driver, which tells them only in its log. A program from the
-/// driver's own cache comes without a log, so each log is kept in the user's cache folder.
+/// Fills in the kernels' register counts, which NVIDIA's driver reports only in the build log. The log is
+/// empty when the program comes from the driver's cache, so logs are saved in the user's cache folder.
 Build withRegisters(Build build, const std::string& deviceAndDriver);
 
 } // namespace kernelscope

@@ -8,13 +8,13 @@
 
 namespace kernelscope {
 
-/// A file that outlives its program only after a crash or a kill. A lock beside it tells one in use from one
-/// that was left behind.
+/// A file that remains on disk only if the program crashes or is killed. A lock file next to it shows whether
+/// it is still in use.
 class RecoveryFile {
 public:
-    /// A new name in `folder`. Nothing is made until claim().
+    /// Picks a new name in `folder`. Nothing is created until claim().
     RecoveryFile(const QString& folder, const QString& suffix);
-    /// Those whose owners are gone, the oldest first. They are locked for as long as they live.
+    /// Returns the files whose processes have ended, oldest first. Each stays locked while its object exists.
     static std::vector<std::unique_ptr<RecoveryFile>> leftBehind(const QString& folder,
                                                                  const QString& suffix);
 
@@ -30,7 +30,7 @@ private:
     QLockFile lock_;
 };
 
-/// The folder of that name among this user's KernelScope data.
+/// Returns the path of the folder `name` in this user's KernelScope data folder.
 QString recoveryFolder(const QString& name);
 
 } // namespace kernelscope

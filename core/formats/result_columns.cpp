@@ -69,7 +69,7 @@ constexpr auto allColumns = std::to_array<Column>({
 template <typename T, typename... Types>
 constexpr bool isOneOf = (std::is_same_v<T, Types> || ...);
 
-/// Files may hold any words in these columns, so a word that we do not know is kept and is no error.
+/// In columns of these types, an unknown word is preserved instead of being an error.
 template <typename T>
 constexpr bool keepsUnknownWords =
     isOneOf<T, AutomaticChoices, std::optional<Clock>, std::optional<TuningRole>>;
@@ -115,7 +115,7 @@ std::string toText(const std::optional<T>& value) {
     return value ? toText(*value) : "";
 }
 
-/// The quick way for a cell that is as KernelScope wrote it.
+/// The fast path, for a plain number as KernelScope writes it.
 template <typename T>
 bool isPlain(std::string_view cell, T& value) {
     const auto [stop, error] = std::from_chars(cell.begin(), cell.end(), value);
@@ -270,7 +270,7 @@ void Column::parse(std::string_view cell, Result& row) const {
             }
         },
         member);
-    // Files have no column for this. A job file's name always ends in .toml, and no case's does.
+    // No column stores isFromJobFile. Job file names always end in .toml, and built-in case names never do.
     if (member == Member(&Result::caseName)) {
         row.isFromJobFile = cell.ends_with(".toml");
     }

@@ -8,7 +8,7 @@
 
 namespace kernelscope {
 
-/// The one definition of a result's fields that files, tables, plots and the worker protocol all go by.
+/// Describes one field of a Result. Files, tables, plots and the worker protocol all use these definitions.
 struct Column {
     using Member = std::variant<std::string Result::*, std::uint64_t Result::*, Result::Count Result::*,
                                 Result::Real Result::*, bool Result::*, ElementType Result::*,
@@ -16,12 +16,12 @@ struct Column {
                                 AutomaticChoices Result::*, std::optional<Extent> Result::*,
                                 std::optional<Clock> Result::*, std::optional<TuningRole> Result::*>;
 
-    const char* name; ///< In files.
+    const char* name; ///< The name used in files.
     const char* title;
     const char* help;
     Member member;
 
-    /// Whether a cell may hold any text, the user's own included.
+    /// Whether a cell may hold arbitrary text, including text from the user.
     [[nodiscard]] bool isText() const;
     [[nodiscard]] bool isNumeric() const;
     [[nodiscard]] bool mayBeEmpty() const {
@@ -47,10 +47,10 @@ std::span<const Column> resultColumns();
 /// Null for an unknown name.
 const Column* findColumn(std::string_view name);
 
-/// For a name that the code spells out.
+/// For names that are hard-coded. Throws std::logic_error for an unknown one.
 const Column& column(std::string_view name);
 
-/// A number as a column holds it: never negative, and nothing for an empty cell. Throws InputError.
+/// Parses a non-negative number. An empty cell gives an empty value. Throws InputError.
 void parseResultCell(std::string_view cell, Result::Count& value);
 void parseResultCell(std::string_view cell, Result::Real& value);
 

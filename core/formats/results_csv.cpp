@@ -30,7 +30,7 @@ bool isHeader(const Row& cells, std::size_t leastColumns = tellingColumns) {
     return std::cmp_greater_equal(std::ranges::count_if(requiredColumns, isNamed), leastColumns);
 }
 
-/// The separator under which one of the first rows is the header.
+/// Returns the separator that makes one of the first rows parse as a header.
 std::optional<char> separatorOfHeader(std::string_view text, std::size_t leastColumns = tellingColumns) {
     for (const char separator : {',', ';', '\t', '|'}) {
         bool found = false;
@@ -80,7 +80,8 @@ public:
         restoreSpelling(cells, columns_, separator_);
 
         Result row;
-        // Without this column, rows whose grid grows with the size must still make one curve.
+        // The default for files without an "automatic" column, so that rows whose grid grows with the size
+        // still form one curve.
         row.automatic.grid = true;
         for (std::size_t index = 0; index < names_.size(); ++index) {
             if (const Column* column = columns_[index]) {
@@ -89,7 +90,7 @@ public:
             }
         }
         requireConsistentRate(row);
-        // A job file's name and its kernel's are the user's own.
+        // Job file names and their kernel names are chosen by the user, so keep their letter case.
         if (!row.isFromJobFile) {
             row.caseName = lowerCase(row.caseName);
             row.variant = lowerCase(row.variant);
@@ -106,10 +107,10 @@ private:
     Row names_;
     std::size_t status_;
     std::size_t schema_;
-    std::vector<const Column*> columns_; ///< Null for a column that someone added.
+    std::vector<const Column*> columns_; ///< Null for an unknown column.
 };
 
-/// Reads rows from text that comes in pieces, of which the first holds the header.
+/// Parses text that arrives in pieces. The first piece must contain the header.
 class ResultsParser {
 public:
     /// `row` is null for a title or a header.
@@ -130,7 +131,7 @@ public:
         reader_->feed(text);
     }
 
-    /// Takes in a last line that has no line end.
+    /// Parses the last line if it has no line ending.
     void finish() {
         feed("");
         try {
@@ -149,7 +150,7 @@ private:
     void handle(const Row& cells, std::uint64_t line) {
         std::optional<Result> row;
         onLine(line, [&] {
-            // Files that were joined end to end repeat the header.
+            // Concatenated files repeat the header.
             if ((!parser_ || cells.front().ends_with(firstName_)) && isHeader(cells)) {
                 parser_.emplace(cells, separator_);
                 firstName_ = cells.front();
@@ -293,7 +294,7 @@ MendedCsv mendResultsCsv(const std::string& path) {
             mended.rows.push_back(std::move(*row));
         }
     });
-    feedFile(parser, path); // without finish(), a line that has no end is never handed over
+    feedFile(parser, path); // finish() is not called, which drops an incomplete last line
     if (!mended.layout) {
         throw InputError("{} ends within its header; remove it, or add the line end", path);
     }

@@ -12,9 +12,9 @@ struct ResultsFile {
     std::vector<std::shared_ptr<const RunRecord>> summaries;
 };
 
-/// Whether the file begins like results, as CSV or as JSON.
+/// Whether the file starts like a CSV or JSON results file.
 bool isResultsFile(const std::string& path);
-/// CSV or JSON, whatever the name. Throws InputError.
+/// Detects CSV or JSON from the contents, not the file name. Throws InputError.
 ResultsFile readResultsFile(const std::string& path);
 
 } // namespace kernelscope

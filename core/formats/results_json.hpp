@@ -12,22 +12,23 @@ namespace kernelscope {
 inline constexpr auto resultsJsonFormat = "kernelscope-results";
 inline constexpr std::uint64_t maxResultsJsonBytes = 4 * GiB;
 
-// All that read or write throw InputError.
+// All functions that read or write throw InputError.
 
 bool isResultsJson(const std::string& path);
-/// For a path that is to be written later: it can be, and holds no other kind of file. It may be empty.
+/// Checks that `path` is writable and that any file already there is a JSON results file. An empty path is
+/// accepted.
 void requireReplaceableJson(const std::string& path);
 ResultsFile readResultsJson(const std::string& path);
-/// All at once, and atomically.
+/// Writes the whole file atomically.
 void writeResultsJson(const std::string& path, const ResultsFile& results);
 
-/// Rows refer to their run and their build by number. Over several documents the numbers run on, and each
-/// run and build is written once, which is how a journal stays small.
+/// Rows refer to their run and build by number. The numbering continues across documents, so each run and
+/// build is written only once. This keeps a journal small.
 class ResultsJsonWriter {
 public:
     using Sink = std::function<void(std::string_view)>;
 
-    /// `lineEnd` follows each row. With none, the document is one line.
+    /// `lineEnd` separates the rows. If it is empty, the document is a single line.
     void write(const ResultsFile& results, std::string_view lineEnd, const Sink& sink);
 
 private:

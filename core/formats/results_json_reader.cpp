@@ -149,7 +149,7 @@ bool isResultsJson(const std::string& path) {
         return false;
     }
     const QByteArray opening = file.read(4 * KiB);
-    // A program that sorts the keys puts the builds first.
+    // If another program sorted the keys, "builds" comes first and "format" may be far into the file.
     return opening.first(std::min<qsizetype>(opening.size(), 8)).contains('{') &&
            (opening.contains(resultsJsonFormat) || opening.contains("\"builds\""));
 }

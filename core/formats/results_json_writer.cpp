@@ -11,19 +11,19 @@
 namespace kernelscope {
 namespace {
 
-/// One JSON object in the making, with its members in the order given.
+/// Builds one JSON object, keeping the members in insertion order.
 class Object {
 public:
     Object() { writer_.StartObject(); }
 
-    /// A driver's log or a user's source need not be valid UTF-8, and JSON must be.
+    /// Replaces invalid UTF-8, which a driver's log or a user's source may contain and JSON may not.
     void text(std::string_view key, const std::string& value) {
         const std::string valid = QString::fromStdString(value).toStdString();
         name(key);
         writer_.String(valid.data(), static_cast<rapidjson::SizeType>(valid.size()));
     }
 
-    /// A number, a truth value, or JSON that is ready.
+    /// Writes a number, a boolean or already formatted JSON, without quotes.
     template <typename Value>
     void raw(std::string_view key, const Value& value) {
         const std::string json = fmt::to_string(value);
@@ -92,7 +92,7 @@ std::string jsonOf(const Build& build) {
 
 std::string jsonOf(const MismatchMap& map) {
     const auto number = [](auto value) { return fmt::to_string(value); };
-    // JSON has no infinity and no NaN, and a wrong answer is often one.
+    // Wrong outputs are often infinite or NaN. JSON has no such numbers, so write them as strings.
     const auto real = [](double value) {
         return fmt::format(fmt::runtime(std::isfinite(value) ? "{}" : "\"{}\""), value);
     };

@@ -15,12 +15,11 @@ public:
     IncludeFinder(CustomSource& source, const std::vector<std::string>& folders)
         : source_(source), folders_(folders) {}
 
-    /// `key` is the includer's name among the includes, and `path` its place on disk.
+    /// `key` is the including file's key in CustomSource::includes, and `path` is its path on disk.
     void scan(const std::string& key, const std::string& path, const std::string& text) {
         for (const std::string& line : split(text, '\n')) {
             const std::string_view name = includedFile(line);
-            // One that is not found may be KernelScope's own or switched off, so the compiler has the last
-            // word.
+            // A missing include may be built in or disabled by #if, so leave any error to the compiler.
             if (name.empty() || add(pathBeside(key, name), pathBeside(path, name))) {
                 continue;
             }

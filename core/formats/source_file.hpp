@@ -6,9 +6,9 @@ namespace kernelscope {
 
 inline constexpr std::uint64_t maxSourceBytes = 4 * MiB;
 
-/// A kernel's source with the files that it includes, which travel with it to the worker. They are looked for
-/// beside their includer, beside the source, and in `includeFolders`. `text` stands in for the file's own.
-/// Throws InputError.
+/// Reads a kernel source and the files it includes, so that all can be sent to the worker. Includes are
+/// searched for next to the including file, next to the source, and in `includeFolders`. If `text` is given,
+/// it replaces the file's contents. Throws InputError.
 CustomSource readSource(const std::string& path, const std::optional<std::string>& text = {},
                         const std::vector<std::string>& includeFolders = {});
 

@@ -14,7 +14,7 @@ bool isReal(const Column& column) {
     return std::holds_alternative<Result::Real Result::*>(column.member);
 }
 
-/// The decimal mark of the first of a row's figures that can be read in one way only.
+/// Returns the decimal mark of the row's first unambiguous number.
 std::optional<char> decimalMarkOfRow(const Row& cells, std::span<const Column* const> columns) {
     for (std::size_t index = 0; index < cells.size(); ++index) {
         if (columns[index] != nullptr && isReal(*columns[index])) {
@@ -27,7 +27,7 @@ std::optional<char> decimalMarkOfRow(const Row& cells, std::span<const Column* c
     return std::nullopt;
 }
 
-/// A cell that is no number stays as it is, for the column to refuse.
+/// Rewrites a number in plain form. Other text is returned unchanged, so that Column::parse() reports it.
 std::string plainNumber(const std::string& cell, bool isWhole, std::optional<char> decimalMark) {
     const auto readWith = [&](char mark) {
         const auto value = parseCell(cell, mark);
@@ -80,7 +80,7 @@ QDate dateIn(const QString& text) {
 }
 
 QDateTime momentIn(const QString& text) {
-    // A cell without a date format holds the days since the last but one of 1899.
+    // Without a date format, a spreadsheet writes a date as the days since 30 December 1899.
     if (const auto days = parseNumber(QString(text).replace(',', '.').toStdString());
         days > 0 && days < 1e6) {
         return QDate(1899, 12, 30).startOfDay(Qt::UTC).addSecs(std::llround(days.value_or(0) * 24 * 3600));
@@ -137,7 +137,7 @@ void restoreSpelling(Row& cells, std::span<const Column* const> columns, char se
     const std::optional<char> shown = decimalMarkOfRow(cells, columns);
     for (std::size_t index = 0; index < cells.size(); ++index) {
         if (const Column* column = columns[index]; column != nullptr && column->isNumeric()) {
-            // Semicolons are what a spreadsheet separates with where the comma is taken.
+            // Spreadsheets separate with semicolons in locales that use a decimal comma.
             const auto mark = !shown && separator == ';' && isReal(*column) ? ',' : shown;
             cells[index] =
                 inContext(column->name, [&] { return plainNumber(cells[index], !isReal(*column), mark); });

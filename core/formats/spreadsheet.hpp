@@ -5,14 +5,15 @@
 
 namespace kernelscope {
 
-// What a spreadsheet does to a results file. Both throw an InputError where it cannot be undone for sure.
+// These handle results files that a spreadsheet has saved. Both throw InputError if its changes cannot be
+// undone reliably.
 
-/// Puts numbers, truth values and the timestamp back as KernelScope wrote them. `columns` has one entry for
-/// each cell, which is null for a column that someone added.
+/// Restores numbers, booleans and the timestamp to KernelScope's format. `columns` has one entry per cell,
+/// which is null for an unknown column.
 void restoreSpelling(Row& cells, std::span<const Column* const> columns, char separator);
 
-/// A spreadsheet that groups thousands with a point reads 707.125 as 707125, and only the other columns show
-/// it.
+/// Checks gb_per_s against bytes and median_us. A spreadsheet that groups thousands with a point reads
+/// 707.125 as 707125, and only this cross-check can detect that.
 void requireConsistentRate(const Result& row);
 
 } // namespace kernelscope

@@ -27,7 +27,8 @@ bool isNumber(const std::string& cell) {
     return parseCell(cell, '.') || parseCell(cell, ',');
 }
 
-/// Even a mistyped or missing one. It must end in an error, and never pass for a heading.
+/// Whether a cell is a number, a mistyped number or a placeholder such as "n/a". The last two must cause an
+/// error rather than be skipped as headings.
 bool isValue(const std::string& cell) {
     static const QRegularExpression broken(R"(^(?:[-+.]?\d\S*|#?n/?a|null|none|[-?]|#\S+[!?])$)",
                                            QRegularExpression::CaseInsensitiveOption);
@@ -52,7 +53,7 @@ bool holdsData(const NumberedRow& row) {
     return !row.isComment && std::ranges::any_of(row.cells, isNumber);
 }
 
-/// Titles stand at the top, so the later rows show what the data looks like.
+/// Returns the second half of the rows with numbers. They are typical of the data, since titles come first.
 Rows laterRows(const Rows& rows) {
     Rows later;
     std::ranges::copy_if(rows, std::back_inserter(later), holdsData);
@@ -105,7 +106,7 @@ char findSeparator(std::string_view text, const std::string& column) {
     };
     const Rows byCommas = rowsOf(text, ',');
     for (const char separator : {';', '\t', '|'}) {
-        // It is no separator if it only turns up in a few labels of a table with commas.
+        // A character that only occurs in a few labels of a comma-separated table is not the separator.
         if (const Rows rows = rowsOf(text, separator);
             splitsRows(rows) &&
             2 * std::ranges::count_if(rows, holdsData) >= std::ranges::count_if(byCommas, holdsData)) {
@@ -160,7 +161,7 @@ bool findNamedColumn(const Rows& rows, const std::string& name, TableLayout& lay
             throw InputError(SourceLine{.line = row.line}, "two columns are named {}; pick one by its number",
                              excerpt(name));
         }
-        // A title can repeat the name, so the last heading before the numbers counts.
+        // A title may contain the name too, so use the last match before the numbers.
         if (const auto heading = std::ranges::find_if(headings, isWanted);
             heading != headings.end() && !(holdsNumbers && isNumber(name))) {
             layout.column = static_cast<std::size_t>(heading - headings.begin());
@@ -189,7 +190,7 @@ void findUnnamedColumn(const Rows& rows, const std::string& column, TableLayout&
     const std::size_t width = later.back().cells.size();
     Row headings = data == rows.begin() ? Row() : headingsOf(*std::prev(data), layout.separator);
     if (headings.size() < width || (layout.separator == ' ' && headings.size() != width)) {
-        headings.clear(); // a title
+        headings.clear(); // the line is a title, not a header
     }
     const std::string choices = headings.empty()
                                     ? fmt::format("the columns have no names; they are 1 to {}", width)
@@ -236,7 +237,7 @@ std::optional<NumberedCell> findCell(const Rows& rows, const TableLayout& layout
     return std::nullopt;
 }
 
-/// From the first cell that is a number with only one of the two marks.
+/// Infers the decimal mark from the first cell that parses with only one of '.' and ','.
 std::optional<char> markShownBy(const Rows& rows, const TableLayout& layout) {
     const auto cell = findCell(rows, layout, [](const std::string& text) {
         return parseCell(text, '.').has_value() != parseCell(text, ',').has_value();
@@ -279,7 +280,7 @@ char findDecimalMark(const Rows& rows, const TableLayout& layout) {
     return comma ? ',' : '.';
 }
 
-/// Numbers with a unit or a currency are the usual cause.
+/// Returns an example line for the "no numbers" error. The usual cause is a unit or currency in the cells.
 std::string whyNoNumbers(const Rows& rows) {
     static const QRegularExpression digit(R"(\d)");
     const auto row = std::ranges::find_if(rows.rbegin(), rows.rend(), [](const NumberedRow& each) {

@@ -15,17 +15,17 @@ struct TableLayout {
     char decimalMark = '.';
     bool startsWithLabels = false;
     std::uint64_t firstLine = 1;       ///< The lines before it are a title or the header.
-    std::optional<std::size_t> column; ///< Nothing: every cell, in reading order.
+    std::optional<std::size_t> column; ///< If empty, every cell is read, row by row.
 };
 
-/// Judges from the opening lines. `column` is a name, a number from 1, or empty. Throws an InputError that
-/// names the cause where the text can be read in two ways.
+/// Infers the layout from the file's first lines. `column` is a name, a number counted from 1, or empty. If
+/// the text is ambiguous, throws an InputError that says why.
 TableLayout findLayout(std::string_view opening, const std::string& column);
 
-/// The other mark may group thousands.
+/// Parses a number. Whichever of '.' and ',' is not `decimalMark` may separate thousands.
 std::optional<Number> parseCell(std::string_view cell, char decimalMark);
 
-/// Where labels come first, "#7,250" is a row of data.
+/// Whether the row is a # comment. With `mayBeLabel`, a row such as "#7,250" is data with the label "#7".
 bool isComment(const Row& cells, bool mayBeLabel);
 
 } // namespace kernelscope

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-/// What the readers of TOML files share. All throw an InputError that names the line.
+/// Helpers for reading TOML files. All throw an InputError that names the line.
 namespace kernelscope::tomlKeys {
 
 inline std::uint64_t lineOf(const toml::node& node) {
@@ -26,7 +26,7 @@ inline LocatedText textOf(const toml::node& node, std::string_view key) {
         text = fmt::to_string(integer->get());
     } else if (const auto* real = node.as_floating_point()) {
         text = fmt::to_string(real->get());
-        text += text.find_first_of(".en") == std::string::npos ? ".0" : ""; // as a define, 2.0 is not 2
+        text += text.find_first_of(".en") == std::string::npos ? ".0" : ""; // keep 2.0 a float in a #define
     } else if (const auto* truth = node.as_boolean()) {
         text = truth->get() ? "1" : "0";
     } else {
@@ -35,7 +35,7 @@ inline LocatedText textOf(const toml::node& node, std::string_view key) {
     return {text, lineOf(node)};
 }
 
-/// One table, whose keys must all be known.
+/// Reads one TOML table, and rejects unknown keys.
 class Keys {
 public:
     Keys(const toml::node& node, std::string_view what, const std::vector<std::string_view>& known)
