@@ -7,7 +7,7 @@
 namespace kernelscope {
 
 std::vector<Diagnostic> compilerErrorsIn(std::string_view log) {
-    // PoCL puts "error:" before the place, and NVIDIA after it.
+    // PoCL prints "error:" before the source location, and NVIDIA after it.
     static const std::regex error(
         R"((?:error: )?([^:]+):(\d{1,9}):\d+(?: <[^>]*>)?: (?:(?:fatal )?error: )?(.*))");
     std::vector<Diagnostic> errors;

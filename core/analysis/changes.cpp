@@ -12,7 +12,7 @@ namespace {
 
 using Rows = std::vector<const Result*>;
 
-/// A job that is too slow for the six samples of an interval still has a range.
+/// A confidence interval needs six samples. With three to five, the minimum and maximum are used instead.
 std::optional<Interval> intervalOf(const Result& row) {
     if (row.ciLowUs > 0 && row.ciHighUs > 0) {
         return Interval{row.ciLowUs.value_or(0), row.ciHighUs.value_or(0)};
@@ -33,10 +33,11 @@ ChangeKind kindOf(const Interval& percent, double threshold) {
     return percent.low >= -threshold && percent.high <= threshold ? ChangeKind::Same : ChangeKind::TooNoisy;
 }
 
-/// One run's rows that are still to be matched. A matched one becomes null.
+/// The rows of one run that are still unmatched. A row is set to null once it is matched.
 struct Side {
     Rows rows;
-    std::map<std::string, std::map<std::string, std::set<std::uint64_t>>> numbersByDevice; ///< And by host.
+    /// Device indices, by device name and then by host.
+    std::map<std::string, std::map<std::string, std::set<std::uint64_t>>> numbersByDevice;
     std::set<std::string> hosts;
 
     explicit Side(std::span<const Result* const> all) {
@@ -55,7 +56,7 @@ struct Side {
         }
     }
 
-    /// A device's number changes with the drivers that are installed, so twins go by their order.
+    /// Device indices depend on the installed drivers, so devices with the same name are matched by order.
     [[nodiscard]] std::string deviceKey(const Result& row, const Side& other) const {
         if (!other.numbersByDevice.contains(row.device)) {
             return "";
@@ -148,7 +149,8 @@ std::vector<Change> compareRuns(std::span<const Result* const> before, std::span
             }
         }
     };
-    // From the strictest match to the loosest: an edited source is the usual reason for a comparison.
+    // Try the strictest key first. The looser keys ignore the source, since users often compare runs after
+    // editing a kernel.
     using Key = std::string (*)(const Result&);
     const std::array<Key, 3> jobKeys{[](const Result& row) { return requestKey(row) + row.source; },
                                      requestKey, launchKey};

@@ -10,7 +10,7 @@ namespace kernelscope {
 
 inline constexpr double defaultThresholdPercent = 5;
 
-/// In the order in which a reader wants to hear of them.
+/// Ordered by importance. Summaries list the kinds in this order.
 enum class ChangeKind : std::uint8_t {
     NowFails,
     Slower,
@@ -29,20 +29,20 @@ struct EnumNames<ChangeKind> {
                                       "same",      "not timed", "only in old", "only in new"};
 };
 
-/// One job in two runs. The rows belong to the caller.
+/// The comparison of one job across two runs. The caller owns the rows.
 struct Change {
     const Result* before = nullptr;
     const Result* after = nullptr;
     ChangeKind kind = ChangeKind::NotTimed;
     bool namesHost = false;
-    std::optional<double> percent;           ///< Of the time, so above 0 is slower.
-    std::optional<Interval> percentInterval; ///< From the ends of both medians' intervals.
+    std::optional<double> percent;           ///< The change in time. Positive means slower.
+    std::optional<Interval> percentInterval; ///< Computed from the confidence intervals of both medians.
 
     [[nodiscard]] bool isRegression() const {
         return kind == ChangeKind::NowFails || kind == ChangeKind::Slower;
     }
     [[nodiscard]] bool isMatched() const { return before != nullptr && after != nullptr; }
-    /// Verdict, job, device, both times, change and interval, under changeTitles.
+    /// Returns one table cell for each of changeTitles.
     [[nodiscard]] std::vector<std::string> cells() const;
 };
 
@@ -51,16 +51,16 @@ inline constexpr std::array changeTitles{"Verdict", "Job",      "Device",    "Ol
 /// The columns from this one on hold numbers.
 inline constexpr std::size_t firstNumericChangeCell = 3;
 
-/// Faster or slower only if the whole interval of the change lies beyond the threshold, and the same only if
-/// it lies within.
+/// The verdict is Faster or Slower only if the change's whole confidence interval lies beyond the threshold,
+/// and Same only if it lies wholly within. Anything in between is TooNoisy.
 Change changeBetween(const Result& before, const Result& after, double thresholdPercent);
 
-/// Matches rows by job and device. Rows of devices that only one run has are matched by job alone. Of a job
-/// that a run holds twice, the later row counts.
+/// Matches rows by job and device. If a device appears in only one run, its rows are matched by job alone. If
+/// a run has the same job twice, the later row is used.
 std::vector<Change> compareRuns(std::span<const Result* const> before, std::span<const Result* const> after,
                                 double thresholdPercent);
 
-/// "1 slower, 94 same".
+/// Returns text such as "1 slower, 94 same".
 std::string summariseChanges(std::span<const Change> changes);
 
 } // namespace kernelscope

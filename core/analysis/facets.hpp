@@ -8,22 +8,23 @@
 
 namespace kernelscope {
 
-/// Numbers lists of texts in order of first appearance, and labels each with no more than it takes to tell
-/// it from the others. Each text is held once, since a sweep has up to 100,000 lists that share most of them.
+/// Numbers lists of strings (facets) in order of first appearance, and labels each list with just enough
+/// facets to tell it from the others. Each string is stored once, since a sweep has up to 100,000 lists that
+/// share most of them.
 class FacetNumbering {
 public:
     using Facets = std::vector<std::string>;
 
-    /// All lists have the same length.
+    /// All lists must have the same length.
     std::size_t numberOf(const Facets& facets);
     [[nodiscard]] bool contains(const Facets& facets) const;
     [[nodiscard]] std::size_t size() const { return lists_.size(); }
     [[nodiscard]] Facets facetsOf(std::size_t number) const;
-    /// The first `alwaysShown` facets, and those that vary among the lists that share the first one.
+    /// Joins the first `alwaysShown` facets and those that differ among lists with the same first facet.
     [[nodiscard]] std::string label(const Facets& facets, std::size_t alwaysShown) const;
 
 private:
-    using Ids = std::u32string; // a list of numbers that the standard library can hash
+    using Ids = std::u32string; // a string type, so that std::hash works on the list of ids
 
     struct Family {
         Ids first;

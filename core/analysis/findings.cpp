@@ -29,7 +29,7 @@ MaybeFinding cache(const Result& row, double /*medianUs*/) {
     if (row.cache != CacheState::Warm || !row.bytes) {
         return std::nullopt;
     }
-    // Reading alone can pass a copy by a few percent, with no help from the cache.
+    // A read-only kernel can beat the copy rate by a few percent even without help from the cache.
     const bool outrunsMemory = percent > 110 && *row.bytes < GiB;
     if (!outrunsMemory && !(row.run && *row.bytes <= row.run->cacheBytes)) {
         return std::nullopt;

@@ -8,12 +8,12 @@
 namespace kernelscope {
 
 struct Finding {
-    std::string headline; ///< "Bound by launch latency".
-    std::string reason;   ///< The numbers that show it.
+    std::string headline; ///< For example, "Bound by launch latency".
+    std::string reason;   ///< The measurements that support the headline.
 };
 
-/// Why a result is as fast as it is, from its measured numbers alone. The first finding is the verdict.
-/// Empty for a row without a time.
+/// Explains a result's speed from its measurements alone. The first finding is the verdict. Returns an empty
+/// list if the row has no time.
 std::vector<Finding> findingsOf(const Result& row);
 
 /// Build options, and each kernel's memory and registers, as labels and values.

@@ -24,7 +24,8 @@ std::string launchKey(const Result& row) {
 }
 
 std::vector<Result> removeFinishedJobs(std::span<Batch> batches, std::span<const Result> rows) {
-    // A cluster gives another node each time, so a host counts only if it takes part again.
+    // A cluster may allocate a different node each time, so a row's host is compared only if this run uses
+    // that host too.
     std::set<std::string> hosts;
     for (const Batch& batch : batches) {
         hosts.insert(batch.device.host);

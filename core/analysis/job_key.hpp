@@ -6,14 +6,14 @@
 
 namespace kernelscope {
 
-// Texts that are equal for rows of the same job. Neither says anything of the device or the source.
+// Keys that are equal for rows of the same job. Neither includes the device or the kernel source.
 
-/// By what was asked for, so `auto` matches `auto` whatever it chose.
+/// Identifies a job by what the user requested, so `auto` matches `auto` whatever it chose.
 std::string requestKey(const Result& row);
-/// By what was launched, whoever chose it.
+/// Identifies a job by the variant and dispatch that ran, whether the user or `auto` chose them.
 std::string launchKey(const Result& row);
 
-/// Takes the jobs that `rows` hold out of the batches, and returns the rows that stand for them.
+/// Removes from `batches` the jobs that already have a row in `rows`, and returns those rows.
 std::vector<Result> removeFinishedJobs(std::span<Batch> batches, std::span<const Result> rows);
 
 } // namespace kernelscope

@@ -4,10 +4,10 @@
 
 namespace kernelscope {
 
-/// Whether two rows differ in nothing that the user chose, except perhaps the variant.
+/// Whether the user chose the same settings for both rows, apart from the variant.
 bool areRungsOfOneLadder(const Result& one, const Result& other);
 
-/// How many times as fast `row` is as `below`, if both have a time.
+/// Returns the speed-up of `row` over `below`, if both have a time.
 std::optional<double> gainOver(const Result& below, const Result& row);
 
 } // namespace kernelscope

@@ -3,7 +3,7 @@
 namespace kernelscope {
 namespace {
 
-/// Keeps out what no axis can show, a logarithmic one included.
+/// Rejects values that a logarithmic axis cannot show, such as zero, infinity and NaN.
 std::optional<double> plottable(const std::optional<double>& value) {
     return value && *value > 1e-30 && *value < 1e30 ? value : std::nullopt;
 }

@@ -15,13 +15,13 @@ struct Metric {
 
     [[nodiscard]] bool isTime() const { return member == &Result::medianUs; }
 
-    /// Nothing for a row that did not pass, whatever its cells hold.
+    /// Empty unless the row's status counts as measured, even if the row holds a value.
     [[nodiscard]] std::optional<double> valueOf(const Result& row) const;
 
-    /// The median's 95% interval in this metric.
+    /// The median's 95% confidence interval, converted to this metric.
     [[nodiscard]] std::optional<Interval> intervalOf(const Result& row) const;
 
-    /// The device's copy rate in this metric, if that is the same for every case and size.
+    /// The device's copy rate in this metric. Empty for metrics in which it would depend on the case or size.
     [[nodiscard]] std::optional<double> ceilingOf(const Result& row) const;
 };
 

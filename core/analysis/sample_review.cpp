@@ -10,7 +10,8 @@
 namespace kernelscope {
 namespace {
 
-/// Clocks tick coarsely, so equal samples are common and a spread of zero proves nothing.
+/// Smaller relative differences are ignored. Timers are coarse, so many samples are equal and the spread
+/// alone would flag tiny differences.
 constexpr double smallestShare = 0.02;
 constexpr std::size_t fewestSamples = 9;
 

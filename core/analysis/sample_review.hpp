@@ -7,16 +7,17 @@
 
 namespace kernelscope {
 
-/// What is odd about a job's samples.
+/// Outliers and drift in a job's timing samples.
 struct SampleReview {
-    /// Positions of samples over three interquartile ranges outside the quartiles, and over 2% off the
-    /// median.
+    /// Indices of the samples that lie more than three interquartile ranges outside the quartiles and more
+    /// than 2% from the median.
     std::vector<std::size_t> outliers;
-    /// The last third's median against the first third's, if they differ by over 2% and more than by chance.
+    /// The change from the median of the first third of the samples to that of the last third. Set only if it
+    /// exceeds 2% and the two confidence intervals do not overlap.
     std::optional<double> driftPercent;
-    double earlyUs = 0, lateUs = 0; ///< Those two medians.
+    double earlyUs = 0, lateUs = 0; ///< The medians of the first and last thirds. Set only with driftPercent.
 
-    /// A sentence for each oddity.
+    /// Describes the drift and the outliers, if there are any, in one sentence each.
     [[nodiscard]] std::vector<std::string> remarks() const;
 };
 

@@ -17,10 +17,10 @@ std::string named(const char* name, const std::optional<Value>& value) {
 }
 
 FacetNumbering::Facets configurationOf(const Result& row) {
-    // An automatic grid grows with the size, so only what the user fixed tells series apart.
+    // An automatic grid grows with the size, so series are told apart only by values that the user set.
     const DispatchRequest fixed = row.request();
     return {row.caseName,
-            // The fastest variant differs between devices, and those are the curves that people compare.
+            // `auto` picks different variants on different devices, but users compare it as one curve.
             row.automatic.variant ? automaticVariant : row.variant, row.source, nameOf(row.type), row.input,
             named("seed ", row.seed), formatParameters(row.parameters), named("grid ", fixed.grid),
             named("group ", fixed.group), named("wave ", fixed.wave), named("items ", fixed.items),
@@ -33,7 +33,7 @@ FacetNumbering::Facets configurationOf(const Result& row) {
 } // namespace
 
 void SeriesSet::add(const Result& row, std::size_t rowIndex, const std::string& origin) {
-    // A job that was cancelled says nothing new, and must not hide an earlier result.
+    // A cancelled job has no result, and must not replace an earlier one.
     if (row.status == Status::Cancelled) {
         return;
     }
@@ -78,7 +78,7 @@ std::vector<std::string> SeriesSet::shortDeviceLabels() const {
 
 std::string SeriesSet::configurationLabel(std::size_t configuration) const {
     const FacetNumbering::Facets facets = configurations_.facetsOf(configuration);
-    // Where a case has run only one variant, its name says more than "auto".
+    // If only one variant of the case has run, show its name rather than "auto".
     const std::set<std::string>& variants = variantsByCase_.at(facets.front());
     FacetNumbering::Facets chosen = facets;
     chosen[variantFacet] = *variants.begin();

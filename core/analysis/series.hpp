@@ -10,7 +10,7 @@
 
 namespace kernelscope {
 
-/// One configuration on one device, over its sizes.
+/// The results of one configuration on one device, at each problem size.
 struct Series {
     std::size_t device = 0;        ///< Position in SeriesSet::deviceLabels().
     std::size_t configuration = 0; ///< For SeriesSet::configurationLabel().
@@ -21,19 +21,19 @@ struct Series {
 /// Sorts rows into series as they arrive. Everything is numbered in order of first appearance.
 class SeriesSet {
 public:
-    /// Rows of different `origin`, such as two files, never replace each other.
+    /// Rows with different `origin`s, such as two files, never replace each other.
     void add(const Result& row, std::size_t rowIndex, const std::string& origin = {});
 
     [[nodiscard]] const std::vector<Series>& series() const { return series_; }
     [[nodiscard]] const std::vector<std::string>& caseNames() const { return caseNames_; }
 
-    /// Of a row in one of the series.
+    /// Returns a row's position in deviceLabels(). The row must belong to a series.
     [[nodiscard]] std::size_t deviceOf(std::size_t rowIndex) const { return deviceByRow_.at(rowIndex); }
     [[nodiscard]] bool hasSeveralHosts() const { return hosts_.size() > 1; }
 
-    /// Labels say only as much as it takes to tell one from another.
+    /// Each label has only enough detail to tell it from the others.
     [[nodiscard]] std::vector<std::string> deviceLabels() const;
-    /// Without the devices' name, if all have the same.
+    /// Like deviceLabels(), but omits the device name if all devices share it.
     [[nodiscard]] std::vector<std::string> shortDeviceLabels() const;
     [[nodiscard]] std::string configurationLabel(std::size_t configuration) const;
 

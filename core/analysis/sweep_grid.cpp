@@ -40,7 +40,7 @@ Level parameterLevel(const std::string& name, const Result& row) {
     return {};
 }
 
-/// In the order in which they make good axes.
+/// Returns the settings that can be swept, with the most useful axes first.
 std::vector<std::pair<std::string, Coordinate>> coordinatesOf(const Result& sample) {
     std::vector<std::pair<std::string, Coordinate>> coordinates;
     if (sample.isFromJobFile) {
@@ -69,7 +69,7 @@ bool areOfOneSweep(const Result& one, const Result& other) {
            (one.automatic == other.automatic || (one.isOfSearch() && other.isOfSearch()));
 }
 
-/// An axis, and where each member lies on it.
+/// An axis, and the position on it of each row in the sweep.
 struct Placement {
     SweepGrid::Axis axis;
     std::vector<std::size_t> positions;
@@ -91,7 +91,7 @@ Placement place(const std::string& name, const Coordinate& coordinate, const std
     return placement;
 }
 
-/// Lower is better: the fastest, else a failure, else a refusal.
+/// A sort key. A tuning winner comes first, then measured rows by time, then failures, then the rest.
 auto rankOf(const Result& row) {
     const bool isTimed = isMeasured(row.status) && row.medianUs;
     return std::tuple(row.tuning != TuningRole::Winner, !isTimed, !isFailure(row.status), row.medianUs);

@@ -22,14 +22,15 @@ struct SweepGrid {
         std::size_t row;
     };
 
-    std::vector<std::string> sweptNames; ///< All that varies. A cell holds the fastest over what is no axis.
-    std::vector<Axis> axes;              ///< Empty if nothing was swept.
+    /// Everything that was swept. Where rows share a cell, the cell holds the fastest.
+    std::vector<std::string> sweptNames;
+    std::vector<Axis> axes; ///< Empty if nothing was swept.
     std::vector<Cell> cells;
     std::optional<Cell> best;
 };
 
-/// The latest sweep among the rows at the positions `newestFirst`.
-/// `wantedAxes` are names to put on the axes, if they were swept.
+/// Finds the latest sweep among the rows whose indices are in `newestFirst`. The names in `wantedAxes` become
+/// the axes, if they were swept.
 SweepGrid findSweep(const std::deque<Result>& rows, std::span<const std::size_t> newestFirst,
                     std::span<const std::string> wantedAxes = {});
 

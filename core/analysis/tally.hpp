@@ -7,7 +7,7 @@
 
 namespace kernelscope {
 
-/// How a number of jobs ended.
+/// Counts jobs by their final status.
 class Tally {
 public:
     void add(Status status) { ++counts_[status]; }
@@ -19,13 +19,13 @@ public:
         return counts_.contains(status) ? counts_.at(status) : 0;
     }
 
-    /// A failure if there is one; else a pass if there is one.
+    /// Returns one status for all jobs: a failure if any failed, otherwise a pass if any passed.
     [[nodiscard]] Status mostTelling() const;
 
     /// At least one job ran, and none failed or was cancelled.
     [[nodiscard]] bool isSuccess() const;
 
-    /// "16 passed, 1 mismatch", and the machines that were lost.
+    /// Returns text such as "16 passed, 1 mismatch", followed by any machines that were lost.
     [[nodiscard]] std::string summary() const;
 
 private:

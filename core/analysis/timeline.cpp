@@ -15,7 +15,7 @@ Timeline Timeline::of(const Result& row) {
     double endUs = 0;
     for (const Span& launch :
          knowsLaunches ? row.timing->launches : std::vector{Span{"all launches", 0, *row.medianUs}}) {
-        // Timestamps are whole nanoseconds, so anything less is rounding.
+        // Timestamps are whole nanoseconds, so a smaller gap is only rounding error.
         if (launch.startUs - endUs > 0.0005) {
             timeline.entries.push_back({Kind::Gap, {"gap", uploadUs + endUs, launch.startUs - endUs}});
         }

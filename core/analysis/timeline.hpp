@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-/// One job from upload to download. The three were timed apart, and are laid end to end.
+/// A job's upload, launches and download. The three are timed separately and then placed end to end.
 struct Timeline {
     enum class Kind : std::uint8_t { Transfer, Launch, Gap };
 

@@ -10,7 +10,8 @@ namespace {
 
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
-/// The smallest size from which `rows` are all faster than the host's; 0 if they lose at the largest.
+/// Returns the smallest size from which `rows` always beat the host baseline, or 0 if they lose at the
+/// largest size.
 double winsFrom(const std::vector<Result>& rows, const std::vector<Result>& host) {
     double from = 0;
     for (const Result& row : rows) {
@@ -73,7 +74,7 @@ Variables variablesOf(const LessonStep& step, const StepOutcome& outcome) {
     return variables;
 }
 
-/// Three digits are all that a class takes in, and all that a repeat would confirm.
+/// Formats a number for a conclusion. Fractions get about three digits, since more would not be repeatable.
 std::string spoken(double value) {
     if (value == std::floor(value) && value >= 0 && value < 0x1p63) {
         const auto count = static_cast<std::uint64_t>(value);
@@ -82,7 +83,7 @@ std::string spoken(double value) {
     return fmt::format("{:.{}f}", value, std::abs(value) >= 100 ? 0 : std::abs(value) >= 10 ? 1 : 2);
 }
 
-/// NaN if it uses a variable that is.
+/// Returns NaN if the expression uses a variable that is NaN (not measured).
 double valueOf(const LocatedText& expression, const Variables& variables) {
     const double value = onLine(expression.line, [&] { return evaluate(expression.text, variables); });
     const bool lacksANumber = std::ranges::any_of(variables, [&](const auto& entry) {
@@ -120,7 +121,7 @@ void StepOutcome::add(const LessonStep& step, std::size_t stepIndex, Result row)
 }
 
 const Result* StepOutcome::firstRow() const {
-    // The host baseline is the same in every room, so a device's row names the outcome.
+    // Callers want the device that the step ran on, so skip the host baseline.
     const auto found = std::ranges::find_if(
         rows, [](const auto& each) { return !each.empty() && each.front().device != hostDeviceName; });
     return found != rows.end() ? &found->front() : nullptr;

@@ -6,29 +6,31 @@
 
 namespace kernelscope {
 
-/// What a step's runs gave.
+/// The results of one lesson step.
 struct StepOutcome {
-    std::vector<std::vector<Result>> rows; ///< By run, in the order of size.
+    std::vector<std::vector<Result>> rows; ///< One list for each of the step's runs, ordered by size.
     std::vector<Frame> frames;
     std::vector<double> histogram; ///< As the device computed it.
     std::optional<CheckReport> check;
-    std::string problem; ///< What kept it from running at all.
+    std::string problem; ///< The error that kept the step from running, if any.
 
-    /// Files the row under the run that its comment names, with its transfers if that run counts them.
+    /// Adds the row to the run whose runTag() equals the row's comment. If that run counts transfers, the
+    /// upload and download times are added to the row's time.
     void add(const LessonStep& step, std::size_t stepIndex, Result row);
-    /// Null if there is none.
+    /// Returns the first row that is not from the host baseline, or null.
     [[nodiscard]] const Result* firstRow() const;
 };
 
-/// A step's rows in the lesson's recording.
+/// Builds a step's outcome from the results that were recorded with the lesson.
 StepOutcome recordedOutcome(const Lesson& lesson, std::size_t step);
 
-/// The first of the step's conclusions that holds and whose numbers were all measured. Nothing if none does.
+/// Returns the first conclusion whose condition holds and whose values were all measured, if there is one.
 std::optional<std::string> conclusionOf(const LessonStep& step, const StepOutcome& outcome);
-/// The same, or else why there is none.
+/// Like conclusionOf(), but falls back to the reason why the step failed.
 std::string conclusionOrCause(const LessonStep& step, const StepOutcome& outcome);
 
-/// Throws an InputError that names the line of an expression that no outcome could work out.
+/// Checks the expressions in the step's conclusions. Throws an InputError with the line number if one is
+/// malformed or uses an unknown name.
 void requireKnownNames(const LessonStep& step);
 
 } // namespace kernelscope

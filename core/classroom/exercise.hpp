@@ -5,18 +5,18 @@
 
 namespace kernelscope {
 
-/// A kernel with a gap. Its task is the comment at its top.
+/// A kernel for the student to complete. The comment at the top of `starter` states the task.
 struct Exercise {
     std::string caseName;
-    std::string variant; ///< CASE:NAME, whose kernels and launches it stands in for.
+    std::string variant; ///< The variant (CASE:NAME) whose kernels the answer replaces.
     std::string starter;
     std::vector<std::string> hints;
 };
 
 std::vector<Exercise> allExercises();
-/// Throws an InputError that lists them.
+/// For an unknown name, throws an InputError that lists the exercises.
 Exercise findExercise(std::string_view caseName);
-/// The case of the exercise that a text began as; empty for any other text.
+/// Returns the case named by the "Exercise:" comment in a kernel source, or an empty string.
 std::string exerciseNamedIn(std::string_view text);
 
 } // namespace kernelscope

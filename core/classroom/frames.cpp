@@ -8,7 +8,7 @@
 namespace kernelscope {
 namespace {
 
-/// Bounds on what an edited kernel may print.
+/// Limits on the trace, since a user's edited kernel can print anything.
 constexpr std::size_t mostBarriers = 200;
 constexpr std::size_t mostSlots = 2 * mostTracedElements;
 
@@ -21,7 +21,7 @@ Frame::Array withChanges(const TracedArray& now, const TracedArray& before) {
     return array;
 }
 
-/// For each barrier, and for the end of the pass: what each group printed.
+/// Parses the trace into the state of each work-group at each barrier, and at the end of the pass.
 std::vector<std::vector<Frame::Group>> groupsByBarrier(std::string_view printed, const Pass& pass) {
     const std::size_t groups = std::min(pass.groups, mostTracedElements);
     const std::vector<Frame::Group> empty(groups, {std::vector<bool>(pass.groupSize), {}});

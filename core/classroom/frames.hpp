@@ -10,26 +10,26 @@ namespace kernelscope {
 struct Frame {
     struct Array {
         TracedArray now;
-        std::vector<bool> changed; ///< Since the frame before.
+        std::vector<bool> changed; ///< Whether each element changed since the previous frame.
     };
 
     struct Group {
-        std::vector<bool> active; ///< By work-item: whether it did something since the frame before.
-        Array local;              ///< Without values in a frame after a pass.
+        std::vector<bool> active; ///< Whether each work-item did any work since the previous frame.
+        Array local;              ///< Local memory. Empty in the frame at the end of a pass.
     };
 
     std::string title;
     bool isAtBarrier = false;
-    std::vector<Array> global; ///< At a barrier, as the pass found it.
+    std::vector<Array> global; ///< At a barrier, this is global memory from before the pass.
     std::vector<Group> groups;
 
     [[nodiscard]] std::size_t activeCount() const;
-    /// A level of the algorithm: someone worked before this barrier.
+    /// Whether this is a level of the algorithm: a barrier before which some work-item was active.
     [[nodiscard]] bool isRound() const { return isAtBarrier && activeCount() > 0; }
 };
 
-/// Turns what a traced job prints and reports into frames. Groups run in any order on a device; here their
-/// first barriers share a frame, then their second, and so on.
+/// Builds frames from a traced job's printf output and passes. Work-groups run in any order on a device, but
+/// are shown in lockstep: one frame for every group's first barrier, one for the second, and so on.
 class FrameRecorder {
 public:
     void addPrinted(std::string_view text) { printed_ += text; }

@@ -8,7 +8,7 @@
 namespace kernelscope {
 namespace {
 
-/// One element, either side of a group and of a tile, and a prime that takes several levels.
+/// One element, sizes just off a work-group or tile boundary, and a prime that needs several levels.
 constexpr std::array<std::uint64_t, 6> awkwardSizes{1, 255, 257, 513, 4099, 300'007};
 
 class UntilAFailure : public FixedCampaign {
@@ -61,7 +61,7 @@ void Grader::start(const Exercise& exercise, const CustomSource& answer, const D
     Sweep sizes = sweep_;
     sizes.sizes.assign(awkwardSizes.begin(), awkwardSizes.end());
     sizes.method.samples = 1;
-    // Fewer groups than tiles, so that each group comes round again.
+    // Use fewer work-groups than tiles, so that each group must loop over several tiles.
     Sweep fewGroups = sizes;
     fewGroups.sizes = {awkwardSizes.back()};
     fewGroups.grids = {Extent{768}};

@@ -7,26 +7,26 @@
 namespace kernelscope {
 
 struct Grade {
-    /// "passed", "faulty" for what only the check finds, or the status of the job that failed.
+    /// "passed", "faulty" if only the Oclgrind check found a problem, or the status of the job that failed.
     std::string verdict;
     std::string message;
     std::vector<Result> rows;
     std::optional<CheckReport> check;
     std::uint64_t seed = 0;
 
-    // Only for one that passed.
+    // Set only if the answer passed.
     std::optional<double> medianUs;
     std::optional<double> bestUs;
     std::string bestVariant;
 
     [[nodiscard]] bool hasPassed() const { return verdict == nameOf(Status::Passed); }
-    /// Its speed as a percentage of the best built-in variant's.
+    /// The answer's speed as a percentage of the best built-in variant's.
     [[nodiscard]] std::optional<double> sharePercent() const;
     [[nodiscard]] std::string describe() const;
 };
 
-/// Grades one answer at a time: awkward sizes on fresh data, the check, and then its speed. It stops at the
-/// first failure, so a kernel that hangs costs one timeout.
+/// Grades one answer at a time. It runs edge-case sizes on newly seeded data, then the Oclgrind check, and
+/// then measures the speed. It stops at the first failure, so a kernel that hangs costs only one timeout.
 class Grader : public QObject {
     Q_OBJECT
 

@@ -22,7 +22,7 @@ using namespace tomlKeys;
 constexpr std::int64_t lessonSchema = 1;
 constexpr std::uint64_t maxLessonBytes = 4 * MiB;
 
-/// The options of `run` that a lesson may set, each also with cpu_ in front.
+/// The options of the `run` command that a lesson may set, followed by the same keys prefixed with cpu_.
 const std::vector<std::string>& optionKeys() {
     static const auto keys = [] {
         std::vector<std::string> all{"case", "variant", "type", "size",  "data",
@@ -45,7 +45,7 @@ void setOptions(const Keys& keys, std::string_view prefix, RunOptions& options) 
     }
 }
 
-/// Changes what the table gives, and leaves the rest of `run`.
+/// Overwrites only the fields of `run` that the TOML table sets.
 void readRun(const toml::node& node, const Neighbours& neighbours, LessonRun& run) {
     std::vector<std::string_view> known{"name", "label", "host", "picture", "values", "transfers", "source"};
     known.insert(known.end(), optionKeys().begin(), optionKeys().end());
@@ -184,7 +184,7 @@ Lesson openLesson(const std::string& nameOrPath, bool readsRecording) {
 
 std::vector<std::int32_t> parseTypedValues(std::string_view text) {
     constexpr std::size_t fewest = 8;
-    constexpr int largest = 9999; // sums of them still fit a cell of the picture
+    constexpr int largest = 9999; // so that sums still fit in a cell on screen
     static const QRegularExpression separator(R"([\s,;]+)");
     std::vector<std::int32_t> values;
     for (const QString& word :

@@ -16,19 +16,19 @@ struct EnumNames<Display> {
 };
 
 struct LessonRun {
-    std::string name; ///< In conclusions.
+    std::string name; ///< The name by which conclusions refer to this run.
     std::string label;
     RunOptions onGpu;
     RunOptions onCpu;
     bool isHost = false;
     bool usesPicture = false;
     bool countsTransfers = false;
-    std::vector<std::int32_t> values; ///< The input, where it is typed.
+    std::vector<std::int32_t> values; ///< The input, if it is given as a list of numbers.
 };
 
 struct Conclusion {
-    LocatedText when; ///< Not given: always.
-    LocatedText text; ///< With expressions in braces.
+    LocatedText when; ///< The condition. If not given, the conclusion always holds.
+    LocatedText text; ///< Expressions in braces are replaced by their values.
 };
 
 struct LessonStep {
@@ -36,7 +36,7 @@ struct LessonStep {
     std::string text;
     std::string question;
     Display display = Display::Bars;
-    bool showsTime = false; ///< In place of throughput.
+    bool showsTime = false; ///< Show time instead of throughput.
     std::vector<LessonRun> runs;
     std::vector<Conclusion> conclusions; ///< The first that holds is shown.
 };
@@ -49,10 +49,10 @@ struct Lesson {
     std::vector<Result> recording; ///< Each row's comment is a runTag().
 };
 
-/// "2/local": the step from 1, and the run.
+/// Returns a tag such as "2/local": the step number, counted from 1, and the run's name.
 std::string runTag(std::size_t step, const LessonRun& run);
 
-/// Reads a file that lies beside the lesson.
+/// Reads a file from the lesson's folder.
 using Neighbours = std::function<std::string(const std::string& name)>;
 
 /// Throws InputError.
@@ -61,10 +61,10 @@ Lesson parseLesson(std::string_view text, const std::string& name, const Neighbo
 
 /// In the order in which they are taught.
 const std::vector<Lesson>& builtInLessons();
-/// A built-in lesson's name, or the path of a lesson file. Throws InputError.
+/// Opens a built-in lesson by name, or a lesson file by path. Throws InputError.
 Lesson openLesson(const std::string& nameOrPath, bool readsRecording = true);
 
-/// 8 to 64 whole numbers, separated by spaces or commas. Throws InputError.
+/// Parses 8 to 64 integers, separated by spaces, commas or semicolons. Throws InputError.
 std::vector<std::int32_t> parseTypedValues(std::string_view text);
 
 } // namespace kernelscope

@@ -5,7 +5,7 @@
 
 namespace kernelscope {
 
-/// The files of resources/classroom, by their paths below it. They are embedded when the program is built.
+/// The files in resources/classroom, keyed by relative path. They are embedded at build time.
 const std::map<std::string_view, std::string_view>& classroomFiles();
 
 } // namespace kernelscope

@@ -5,7 +5,7 @@
 namespace kernelscope {
 namespace {
 
-/// Both from 0 to 1, y downwards.
+/// `x` and `y` range from 0 to 1, and `y` points down.
 double brightnessAt(double x, double y, double grain) {
     const double farHills = 0.52 + (0.07 * std::sin(7 * x)) + (0.03 * std::sin((19 * x) + 1));
     const double nearHills = 0.74 + (0.08 * std::sin((4 * x) + 2)) + (0.015 * std::sin(31 * x));

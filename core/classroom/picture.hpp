@@ -4,14 +4,13 @@
 
 namespace kernelscope {
 
-/// A picture's brightness, a byte for each pixel, row by row.
+/// A greyscale image with one byte per pixel, in row-major order.
 struct GreyPicture {
     std::uint64_t width = 0;
     std::shared_ptr<const HostArray> pixels;
 };
 
-/// A landscape that is drawn from formulas, with the wide even areas that make a photograph's histogram
-/// skewed.
+/// Generates a landscape. Its large, even areas give it a skewed histogram, like a photograph's.
 GreyPicture builtInPicture();
 
 } // namespace kernelscope

@@ -6,17 +6,17 @@
 
 namespace kernelscope {
 
-/// Runs one step of a lesson after another.
+/// Runs a lesson's steps, one at a time.
 class StepPlayer : public QObject {
     Q_OBJECT
 
 public:
     StepPlayer();
 
-    /// `host` is the baseline's device. A step that is under way is dropped.
+    /// `host` is the host baseline's device. Cancels any step that is still running.
     void play(const LessonStep& step, std::size_t stepIndex, const DeviceInfo& device,
               const DeviceInfo& host);
-    /// Without a `finished`.
+    /// Does not emit `finished`.
     void cancel();
     [[nodiscard]] bool isPlaying() const { return isPlaying_; }
     [[nodiscard]] const StepOutcome& outcome() const { return outcome_; }
@@ -25,7 +25,7 @@ public:
     const GreyPicture& picture();
 
 signals:
-    /// As it was measured, for a recording.
+    /// Gives each row as measured, without transfer times added, so that it can be recorded.
     void measured(const kernelscope::Result& row);
     void finished();
 
