@@ -7,13 +7,13 @@
 namespace kernelscope {
 namespace {
 
-/// Several tiles of every GPU variant, and a last one that is not whole.
+/// Large enough for several full tiles and a partial one in every GPU variant.
 constexpr std::uint64_t builtInSize = 8501;
 constexpr std::uint64_t mostElements = 4096;
 constexpr std::size_t mostJobs = 40;
 constexpr std::size_t mostCombinations = 6;
 
-/// The elements of the largest buffer among the arguments for which `counts` holds.
+/// Returns the element count of the largest buffer among the arguments that `counts` accepts.
 std::uint64_t largestBuffer(const UserWorkload& workload,
                             const std::function<bool(std::size_t argument)>& counts) {
     std::uint64_t largest = 0;
@@ -35,7 +35,7 @@ class Shrinker {
 public:
     explicit Shrinker(const Sweep& sweep) : file_(*sweep.jobFile), resolver_(resolverOf(sweep)) {}
 
-    /// Keeps the combinations that can be made small, or else the one that comes nearest.
+    /// Keeps the jobs that can be shrunk enough. If none can, keeps the cheapest.
     void keepSmallOnes(std::vector<Job>& jobs) {
         for (Job& job : jobs) {
             shrink(job.user(), 2); // A race between groups needs two of them.
@@ -49,10 +49,10 @@ public:
     }
 
 private:
-    /// Its work-items, its largest buffer or its arithmetic, whichever keeps the simulator busiest.
+    /// Estimates the simulation cost as the maximum of work-items, buffer length and scaled operation count.
     [[nodiscard]] std::uint64_t costOf(const UserWorkload& workload) const {
         constexpr std::uint64_t flopsForAnElement = 128;
-        // A buffer without a count is as long as its file, whatever the size.
+        // A buffer without a count takes its length from its file, so it cannot shrink.
         const auto canShrink = [this](std::size_t argument) {
             return file_.arguments[argument].amount.isGiven();
         };
@@ -60,7 +60,7 @@ private:
                          largestBuffer(workload, canShrink)});
     }
 
-    /// Nothing if the job cannot run at half its size.
+    /// Returns the workload at half its size, or empty if it cannot run at that size.
     std::optional<UserWorkload> halved(const UserWorkload& workload) {
         try {
             UserWorkload half = resolver_.resolve(workload.size / 2, workload.launch.parameters);
@@ -74,7 +74,7 @@ private:
     void shrink(UserWorkload& workload, std::uint64_t fewestGroups) {
         while (workload.size > 1 && costOf(workload) > mostElements) {
             const auto half = halved(workload);
-            // A kernel without a bounds check is right only while its grid is whole groups.
+            // A kernel without a bounds check needs a grid that is a multiple of the work-group size.
             if (!half ||
                 half->launch.grid.volume() < fewestGroups * half->launch.group.value_or(Extent()).volume() ||
                 (isWholeGroups(workload.launch) && !isWholeGroups(half->launch))) {

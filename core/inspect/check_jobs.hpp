@@ -6,15 +6,15 @@
 
 namespace kernelscope {
 
-/// What stands for Oclgrind's device until a worker has opened it.
+/// A placeholder for Oclgrind's device, used until a worker has opened the real one.
 DeviceInfo checkingDevice();
 
-/// The sweep's jobs at a size that a simulator gets through in seconds, unless the sweep gives sizes of its
-/// own. Of many, it picks a spread. Throws InputError.
+/// Returns the sweep's jobs, shrunk so that Oclgrind finishes in seconds unless `sizeIsGiven`. If there are
+/// many jobs, it returns an evenly spaced subset. Throws InputError.
 std::vector<Job> checkJobsOf(Sweep sweep, bool sizeIsGiven);
 
-/// What a check divides its counts by. A job file's n may be the side of a matrix, so its largest buffer is
-/// used.
+/// The divisor for the per-element operation counts. For a job file it is the length of the largest buffer,
+/// since n may be the side of a matrix.
 std::uint64_t elementCountOf(const Job& job);
 
 } // namespace kernelscope

@@ -9,7 +9,7 @@
 namespace kernelscope {
 namespace {
 
-/// Each takes about 500 bytes of the log.
+/// Each report takes about 500 bytes of the log.
 constexpr int mostReports = 100'000;
 
 std::string describeRun(const CheckReport::Run& run) {
@@ -80,7 +80,7 @@ std::string CheckReport::describe() const {
 Checker::Checker() {
     connect(&queue_, &JobQueue::printed, this, [this](const std::string& text) { printed_ += text; });
     connect(&queue_, &JobQueue::jobFinished, this, &Checker::digest);
-    // Each job gets a worker of its own, since Oclgrind keeps one log for a process.
+    // Each job gets its own worker, since Oclgrind writes one log per process.
     connect(&queue_, &JobQueue::finished, this, &Checker::startNext);
 }
 
@@ -94,7 +94,7 @@ QString oclgrindPath() {
 }
 
 void Checker::start(const std::vector<Job>& jobs) {
-    // The optimiser moves loads out of their conditions, and the checks would report those.
+    // Disable the optimiser: it hoists loads out of their conditions, which causes false reports.
     queue_.setWrapper({oclgrindPath(), "--data-races", "--uninitialized", "--inst-counts", "--build-options",
                        "-cl-opt-disable", "--local-mem-size", "65536", "--global-mem-size",
                        QString::number(GiB), "--max-errors", QString::number(mostReports), "--log",

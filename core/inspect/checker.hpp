@@ -14,11 +14,11 @@ struct CheckReport {
     struct Run {
         Result row;
         OperationCounts counts{};
-        std::uint64_t elements = 0; ///< What the counts are divided by.
+        std::uint64_t elements = 0; ///< The divisor for per-element counts.
     };
 
     std::vector<Run> runs;
-    std::vector<Fault> faults; ///< Of all runs, merged, in the order of the source.
+    std::vector<Fault> faults; ///< Merged from all runs, and sorted by file and line.
     bool isCutShort = false;   ///< Oclgrind stopped reporting, so there may be more.
 
     /// The faults and build errors, each at its line.
@@ -28,7 +28,7 @@ struct CheckReport {
     [[nodiscard]] std::string describe() const;
 };
 
-/// Throws Unsupported, with the way to install it, if there is none.
+/// Finds Oclgrind on the PATH. If it is missing, throws Unsupported with installation instructions.
 QString oclgrindPath();
 
 /// Runs jobs under Oclgrind, a simulator that sees every access to memory.
@@ -55,7 +55,7 @@ private:
 
     JobQueue queue_;
     QTemporaryDir folder_;
-    std::deque<Job> waiting_; ///< The first is under way.
+    std::deque<Job> waiting_; ///< The first one is running.
     std::string printed_;
     CheckReport report_;
 };

@@ -48,8 +48,8 @@ void merge(Fault fault, std::vector<Fault>& faults) {
 
 /// The positions in OperationCounts that an instruction adds to.
 std::vector<std::size_t> operationsOf(const QString& instruction) {
-    // Address spaces are 1 (global), 2 (constant) and 3 (local). A struct is copied by memcpy, from right to
-    // left.
+    // Address spaces are 1 (global), 2 (constant) and 3 (local). Struct copies appear as memcpy, whose name
+    // gives the destination's address space and then the source's.
     static const std::array patterns{
         QRegularExpression(R"(^load (global|constant)|vload.*AS[12]|memcpy\.p\di8\.p[12])"),
         QRegularExpression(R"(^store global|vstore.*AS1|mem(cpy|set)\.p1)"),
@@ -80,7 +80,7 @@ std::string Fault::describe() const {
 
 void addFaults(std::string_view log, std::span<const SourceLine> origins, std::vector<Fault>& faults) {
     std::optional<Fault> fault;
-    // A report is a headline at the margin, and lines that start with a tab.
+    // A report is an unindented headline followed by indented lines.
     for (std::size_t start = 0, end = 0; start < log.size(); start = end + 1) {
         end = std::min(log.find('\n', start), log.size());
         const std::string line(trimmed(log.substr(start, end - start)));
@@ -111,7 +111,7 @@ OperationCounts countOperations(std::string_view output) {
     bool isCounted = false;
     for (const std::string& line : split(output, '\n')) {
         if (line.starts_with("Instructions executed")) {
-            // These two are KernelScope's own housekeeping.
+            // Skip KernelScope's own helper kernels.
             isCounted = !line.ends_with("'parallel_for':") && !line.ends_with("'check_waves':");
         } else if (const auto match = counted.match(QString::fromStdString(line));
                    isCounted && match.hasMatch()) {

@@ -10,13 +10,13 @@ namespace kernelscope {
 
 /// One kind of fault at one place in the source, however often it happened.
 struct Fault {
-    std::string kind; ///< "data race in local memory".
+    std::string kind; ///< For example, "data race in local memory".
     SourceLine place;
     std::optional<SourceLine> otherPlace; ///< The other access of a race.
     std::uint64_t reports = 0;
     std::string example; ///< The first work-item that it happened to.
 
-    /// "data race in local memory, with line 7 (256 reports; first in work-item 6,0,0)".
+    /// For example, "data race in local memory, with line 7 (256 reports; first in work-item 6,0,0)".
     [[nodiscard]] std::string describe() const;
 };
 
@@ -29,7 +29,7 @@ inline constexpr std::array countedOperations{"global loads", "global stores", "
                                               "local loads",  "local stores",  "local atomics",
                                               "barriers"};
 
-/// From the output of Oclgrind's --inst-counts.
+/// Parses the output of Oclgrind's --inst-counts.
 OperationCounts countOperations(std::string_view output);
 
 } // namespace kernelscope

@@ -25,13 +25,13 @@ std::string formatChromeTrace(const std::deque<Result>& rows) {
                                       {"tid", thread},
                                       {"args", QJsonObject{{"name", json(name)}}}});
         };
-        // Perfetto takes thread numbers to be unique across processes.
+        // Perfetto expects thread ids to be unique across processes.
         const int transfers = 2 * process;
         const int launches = transfers + 1;
         nameTrack("process_name", transfers, fmt::format("{} on {}", row.label(), row.device));
         nameTrack("thread_name", transfers, "Transfers");
         nameTrack("thread_name", launches, "Launches");
-        // Whole nanoseconds, so that rounding never makes neighbours overlap.
+        // Round both ends to whole nanoseconds, so that adjacent events never overlap.
         const auto rounded = [](double microseconds) { return std::round(microseconds * 1e3) / 1e3; };
         for (const auto& [kind, span] : timeline.entries) {
             events.append(QJsonObject{{"ph", "X"},

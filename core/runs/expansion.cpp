@@ -59,11 +59,11 @@ Job jobOf(const Sweep& sweep, Workload workload) {
     return {std::move(workload), sweep.purpose, sweep.method, sweep.comment};
 }
 
-/// Jobs that share an input follow each other, so that the worker makes it once.
+/// Jobs that share an input are consecutive, so that the worker generates it only once.
 void addJobs(Batch& batch, const Sweep& sweep, Task task, const std::vector<DispatchRequest>& dispatches) {
     for (const std::uint64_t size : sizesOf(sweep, batch.device)) {
         task.problem.size = size;
-        if (batch.device.isHost) { // It has one way to solve a problem, and no dispatch.
+        if (batch.device.isHost) { // The host baseline has no variants and no dispatch.
             batch.jobs.push_back(
                 jobOf(sweep, workloadFor(task.problem, automaticVariant, batch.device, sweep.source)));
             continue;
@@ -99,14 +99,14 @@ JobResolver resolverOf(const Sweep& sweep) {
 }
 
 std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device) {
-    // As many four-byte elements as the cache has bytes fill it four times over.
+    // Use the cache size in bytes as the element count: four-byte elements then fill the cache four times.
     std::uint64_t largest = std::bit_ceil(std::clamp(device.cacheBytes, 4 * MiB, 256 * MiB));
     if (device.isSimulator()) {
         largest = 1U << 13U;
     } else if (device.isGpu) {
         largest = 1U << 28U;
     }
-    // Room for an input and an output of the widest type, with half of the memory to spare.
+    // Leave room for an input and an output of the widest type, with half of the memory to spare.
     largest = std::min({largest, device.maxBufferBytes / 9, device.memoryBytes / 32});
     std::vector<std::uint64_t> sizes{KiB};
     while (sizes.back() * 2 <= largest) {

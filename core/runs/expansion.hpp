@@ -8,24 +8,24 @@
 
 namespace kernelscope {
 
-/// From 2^10 elements, doubling, to well past the device's caches.
+/// Returns powers of two from 2^10 elements to well beyond the device's cache size.
 std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device);
 
-/// Every combination of the sweep's axes, for each device. Throws InputError for a variant that no case
-/// has, a bad parameter, or more than maxJobs jobs.
+/// Returns a job for every combination of the sweep's axes, on each device. Throws InputError for an unknown
+/// variant, a bad parameter, or more than maxJobs jobs.
 std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> devices);
 
-/// For a sweep with a job file, which must outlive the resolver.
+/// The sweep must have a job file, and must outlive the resolver.
 JobResolver resolverOf(const Sweep& sweep);
 
 /// The combinations of grid, group, wave and items.
 std::vector<DispatchRequest> expandDispatches(const Sweep& sweep);
 
-/// The numbers of jobs and dispatches, without making them. Both throw InputError above maxJobs.
+/// These count jobs and dispatches without creating them. Both throw InputError above maxJobs.
 std::uint64_t countJobs(const Sweep& sweep, std::span<const DeviceInfo> devices);
 std::uint64_t countDispatches(const Sweep& sweep);
 
-/// The dispatches, or a job file's combinations of parameters.
+/// Counts the dispatches or, for a job file, the combinations of its parameters.
 std::uint64_t countShapes(const Sweep& sweep);
 
 } // namespace kernelscope

@@ -7,17 +7,17 @@
 
 namespace kernelscope {
 
-/// Results on disk as they arrive, so that a crash or a kill loses none. Each line is a results document.
-/// Throws InputError.
+/// Writes results to disk as they arrive, so that they survive a crash or a kill. Each line is a complete
+/// JSON results document. Throws InputError.
 class Journal {
 public:
-    /// The file appears in `folder` with the first entry.
+    /// The file is created in `folder` by the first append().
     explicit Journal(const QString& folder);
-    /// The journals in `folder` whose owners are gone, the oldest first. They are locked while they live.
+    /// Returns the journals of ended processes, oldest first. Each stays locked while its object exists.
     static std::vector<std::unique_ptr<Journal>> leftBehind(const QString& folder);
 
     void append(const ResultsFile& entry);
-    /// All but a torn last line.
+    /// Reads every entry, ignoring an incomplete last line.
     [[nodiscard]] ResultsFile read() const;
     void discard();
 

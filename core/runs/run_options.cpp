@@ -41,7 +41,7 @@ constexpr auto allTextOptions = std::to_array<OptionSpec>({
      &RunOptions::timeout},
 });
 
-/// A row may come from anyone's file, and its parameters must not turn into other options.
+/// A row may come from an untrusted file, and its parameter names must not inject other options.
 bool isCaseParameter(const std::string& name) {
     return std::ranges::count(allParameters(), name, &ParameterSpec::name) > 0;
 }

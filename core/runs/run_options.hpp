@@ -7,12 +7,12 @@
 
 namespace kernelscope {
 
-/// A run as a user types it. The window's fields and the command line's options both fill this in, so they
-/// take the same text and give the same errors. An empty text is the default.
+/// A run's options as the user typed them. The GUI and the command line both fill this in, so they accept the
+/// same text and give the same errors. An empty string means the default.
 struct RunOptions {
     std::vector<std::string> devices;
-    // Commands, so they come only from what a user types: textOptions() leaves them out, and no file sets
-    // them.
+    // These are executed as commands, so they must come only from the user. textOptions() omits them, and no
+    // file can set them.
     std::vector<std::string> launchers;
     std::vector<std::string> workerPaths;
     std::string cases;
@@ -40,13 +40,13 @@ struct RunOptions {
     std::string source;
     bool ignoresTunings = false;
     std::string jobFile;
-    std::vector<std::string> assignments; ///< From --set: "NAME=VALUES", in place of a job file's values.
+    std::vector<std::string> assignments; ///< "NAME=VALUES" from --set, overriding a job file's values.
 
-    // An editor's texts, which stand in for the files.
+    // Text from the editor, used instead of the files on disk.
     std::optional<std::string> sourceText;
     std::optional<std::string> jobText;
 
-    /// The options that say where to run, and no others.
+    /// Returns a copy with only the options that say where to run.
     [[nodiscard]] RunOptions onlyDevices() const { return {devices, launchers, workerPaths}; }
 
     bool operator==(const RunOptions&) const = default;
@@ -58,19 +58,19 @@ struct OptionSpec {
     const char* group;
     const char* help;
     std::string RunOptions::* member;
-    bool isList = false; ///< Giving it twice adds to the list.
+    bool isList = false; ///< Repeating the option adds to the list.
 };
 
-/// The options that hold one text each.
+/// The options that are stored as a single string.
 std::span<const OptionSpec> textOptions();
 
 /// A POSIX shell command that repeats the run.
 std::string toCommandLine(const RunOptions& run, std::string_view verb = "run");
-/// The options that launch what `row` did, on its device.
+/// Returns the options that reproduce the launch in `row`, on the same device.
 RunOptions optionsOf(const Result& row);
-/// The options that ask for what `row` was asked for, and leave open what it left open.
+/// Like optionsOf(), but choices that were automatic in `row` stay automatic.
 RunOptions optionsAskedFor(const Result& row);
-/// optionsOf(), with the paths that `origin` gave: a row knows its files by name only.
+/// Like optionsOf(), but takes the paths and launchers from `origin`, since a row stores only file names.
 RunOptions optionsToRepeat(const Result& row, const RunOptions& origin);
 
 } // namespace kernelscope

@@ -75,7 +75,7 @@ void RunOutputs::openCsv(std::vector<Batch>& batches) {
             [this](const Result& row) { guarded([&] { csv_->append(row); }); });
 }
 
-// The JSON file of the interrupted run is about to be replaced, and it alone has those rows' samples.
+// The CSV holds no samples, so recover them from the interrupted run's JSON file before it is overwritten.
 void RunOutputs::restoreSamples() {
     std::unordered_map<std::string, Result> wholeRows;
     for (const Result& row : readResultsJson(options_.json).rows) {

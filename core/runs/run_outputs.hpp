@@ -7,15 +7,15 @@
 
 namespace kernelscope {
 
-/// A further file that is made from all rows when the run has ended.
+/// An extra output file, generated from all rows at the end of the run.
 struct ReportFile {
     std::string path;
     const char* kind; ///< For a message, such as "a T4 file".
-    const char* mark; ///< Text near the start of such a file. Any other file is not replaced.
+    const char* mark; ///< Text near the start of such a file. A file without it is not overwritten.
     std::function<std::string(const std::deque<Result>& rows)> format;
 };
 
-/// Where a run's results go, besides the screen. An empty path is nowhere.
+/// The files to which a run's results are written. An empty path disables that output.
 struct OutputOptions {
     std::string csv;
     std::string json;
@@ -25,20 +25,19 @@ struct OutputOptions {
     std::vector<ReportFile> reports;
 };
 
-/// Writes a run's files: the CSV and the dump while it goes on, and the others at its end. A write that fails
-/// cancels the run.
+/// Writes the CSV and the dump during a run, and the other files at its end. A failed write cancels the run.
 class RunOutputs : public QObject {
     Q_OBJECT
 
 public:
-    /// Opens the files, so that a bad path is an InputError before anything runs. Marks the job whose output
-    /// is to be dumped, and on resuming takes the finished jobs out of `batches`.
+    /// Checks the paths, so that a bad one throws InputError before anything runs. Marks the job whose output
+    /// is to be dumped. When resuming, removes the finished jobs from `batches`.
     RunOutputs(OutputOptions options, std::vector<Batch>& batches, JobQueue& queue);
 
     /// The rows of the jobs that were finished before the run was resumed.
     [[nodiscard]] const std::vector<Result>& earlierRows() const { return earlier_; }
     [[nodiscard]] bool hasFailed() const { return failure_.has_value(); }
-    /// Writes what had to wait for the end, and tells the first thing that went wrong.
+    /// Writes the remaining files, and returns the first error, if any.
     std::optional<Diagnostic> finish();
 
 private:

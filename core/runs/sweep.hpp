@@ -29,7 +29,7 @@ struct Sweep {
     std::shared_ptr<const CustomSource> source;
     Purpose purpose = Purpose::Measure;
 
-    /// With a job file, only sizes, seed, comment and method apply beside it.
+    /// If this is set, the cases, variants, types and dispatch axes above do not apply.
     std::shared_ptr<const JobFile> jobFile;
     std::vector<ArgumentArrays> jobArrays;
 };

@@ -29,7 +29,7 @@ void parseOption(const char* flag, const std::string& text, Target& target, cons
     }
 }
 
-/// Turns a parser of one name into a parser of a list, in which each counts once.
+/// Turns a parser of one name into a parser of a comma-separated list that drops duplicates.
 template <typename Parse>
 auto listOf(const Parse& parse) {
     return [parse](const std::string& text) {
@@ -115,7 +115,7 @@ void parseDispatch(const RunOptions& options, Sweep& sweep) {
         throw InputError("the comment is longer than the limit of {}", formatBytes(maxCommentBytes));
     }
 
-    // In a sweep, a combination that breaks a rule is one unsupported row. If all do, it is a mistake.
+    // In a sweep, an invalid combination only yields an unsupported row. If all are invalid, it is an error.
     const std::vector<DispatchRequest> dispatches = expandDispatches(sweep);
     if (std::ranges::all_of(dispatches,
                             [](const DispatchRequest& each) { return dispatchError(each).has_value(); })) {
@@ -186,7 +186,7 @@ void loadFilesOfJob(const RunOptions& options, Sweep& sweep) {
     sweep.jobFile = std::make_shared<JobFile>(std::move(job));
 }
 
-/// A copy says which variant it was made from, and no other would fit it.
+/// A copy of a built-in kernel names its variant in a comment. Select that variant, since no other fits it.
 void chooseVariantOfCopy(Sweep& sweep) {
     const std::string variant = variantNamedIn(sweep.source->text);
     const std::string caseName = split(variant, ':').front();
@@ -247,7 +247,7 @@ RunOptions withDispatchFileRead(RunOptions options) {
     fillIn(options.waves, fmt::to_string(file.dispatch.wave));
     fillIn(options.comment, file.comment);
     fillIn(options.items, file.items ? fmt::to_string(*file.items) : "");
-    // The file's variant does not stand in the way of trying its dispatch on another case.
+    // Use the file's variant only if its case is selected, so that the dispatch can be tried on other cases.
     const std::vector<std::string> cases = casesWithVariant(file.variant);
     if (options.cases.empty() && options.variants.empty()) {
         options.cases = fmt::to_string(fmt::join(cases, ","));

@@ -6,18 +6,18 @@
 
 namespace kernelscope {
 
-/// Also refuses a variant that no case has. Throws InputError.
+/// Like readDispatchFile(), but also rejects an unknown variant. Throws InputError.
 DispatchFile readCheckedDispatchFile(const std::string& path);
 
 // All throw an InputError that names the option.
 
-/// Checks what was typed, and reads the files that it names.
+/// Validates the options, and reads the files that they name.
 Sweep buildSweep(const RunOptions& options);
 
-/// The same without opening any file but a job file, which is quick enough for every keystroke.
+/// Like buildSweep(), but opens no file except a job file, so it is fast enough to run on every keystroke.
 Sweep parseTypedOptions(const RunOptions& options);
 
-/// Replaces a dispatch file by the values in it, except those that other options give.
+/// Replaces the dispatch file option with the file's values. Options that are already set take precedence.
 RunOptions withDispatchFileRead(RunOptions options);
 
 } // namespace kernelscope
