@@ -15,9 +15,9 @@ namespace {
 
 using Standing = SearchSpace::Standing;
 
-/// Past most caches, yet quick to validate.
+/// Larger than most caches, yet quick to validate.
 constexpr std::uint64_t usualSize = 1U << 24U;
-/// Longer runs of elements are for variants that start out with them.
+/// Larger values of items are tried only for variants whose default is already larger.
 constexpr std::uint64_t mostUnrolledItems = 128;
 
 template <typename T>
@@ -56,7 +56,7 @@ Levels<std::uint64_t> itemLevels(const LaunchPlan& own) {
     return {values.begin(), values.end()};
 }
 
-/// Counted in work-items for each compute unit, so that the axis means the same for every group.
+/// Grids are sized in work-items per compute unit, so that they do not depend on the work-group size.
 Levels<Extent> gridLevels(const DeviceInfo& device) {
     Levels<Extent> levels(1);
     for (std::uint64_t perUnit = 1024; familyOf(device) != DeviceFamily::Cpu && perUnit <= 8192;
@@ -71,7 +71,7 @@ Levels<T> givenOr(const std::vector<T>& given, const Levels<T>& otherwise) {
     return given.empty() ? otherwise : Levels<T>(given.begin(), given.end());
 }
 
-/// In doublings. A grid that is left open is the variant's own.
+/// Returns the distance from the variant's default dispatch, in doublings. An automatic grid adds nothing.
 double distanceFrom(const LaunchPlan& own, const DispatchRequest& request) {
     const auto apart = [](std::uint64_t one, std::uint64_t other) {
         return std::abs(std::log2(static_cast<double>(one) / static_cast<double>(other)));
@@ -82,7 +82,8 @@ double distanceFrom(const LaunchPlan& own, const DispatchRequest& request) {
            (request.grid ? 1 + apart(request.grid->volume(), own.dispatch.grid.volume()) : 0);
 }
 
-/// Sets the standing of the lattice's candidates, and where its search starts.
+/// Marks the lattice's refused and redundant candidates, and starts the search at the viable one nearest to
+/// the variant's default.
 void review(SearchSpace& space, Lattice& lattice, const LaunchPlan& own, bool choseGrids) {
     std::set<std::array<std::uint64_t, 8>> launched;
     double nearest = std::numeric_limits<double>::infinity();
@@ -115,7 +116,7 @@ void addLattice(SearchSpace& space, const Sweep& sweep, const std::string& varia
     BuiltInWorkload workload = space.job.builtIn();
     workload.variant = variant;
     const auto own = tryPlan(workload, space.device);
-    if (!own) { // one row says why
+    if (!own) { // Add one refused candidate, whose row gives the reason.
         space.lattices.push_back({{}, space.candidates.size(), {space.candidates.size()}});
         space.candidates.push_back({workload, Standing::Refused});
         return;
@@ -123,7 +124,7 @@ void addLattice(SearchSpace& space, const Sweep& sweep, const std::string& varia
     const auto groups = givenOr(sweep.groups, groupLevels(*own, space.device));
     const auto items = givenOr(sweep.items, itemLevels(*own));
     const auto waves = givenOr(sweep.waves, Levels<std::uint64_t>(1));
-    // Someone who lists groups or items wants those compared, and no grids beside them.
+    // A user who lists groups or items wants to compare only those, so do not vary the grid as well.
     const bool choosesGrids = sweep.grids.empty() && sweep.groups.empty() && sweep.items.empty();
     const auto grids = givenOr(sweep.grids, choosesGrids ? gridLevels(space.device) : Levels<Extent>(1));
     Lattice lattice{{{groups.size()}, {items.size()}, {waves.size()}, {grids.size(), !choosesGrids}},
@@ -174,7 +175,7 @@ std::vector<Job> jobsWithoutDispatch(Sweep sweep, const DeviceInfo& device) {
     return expandSweep(sweep, std::span(&device, 1)).front().jobs;
 }
 
-/// A job file's parameters are the axes. Nothing is known of a good shape, so the starts are spread out.
+/// A job file's parameters are the axes. No good default is known, so the starting points are scattered.
 SearchSpace spaceOfJobFile(const JobFile& file, const DeviceInfo& device, std::span<const Job> jobs) {
     SearchSpace space{.device = device, .job = jobs.front(), .parameters = file.parameters};
     Lattice lattice;

@@ -7,8 +7,8 @@
 
 namespace kernelscope {
 
-/// One space for each problem of the sweep on each device. The sweep's lists are the axes; where it has none,
-/// the axis reaches to either side of the variant's own shape. Without a variant, all take part.
+/// Returns one search space for each problem on each device. The sweep's lists are the axes. An axis without
+/// a list gets values on both sides of the variant's default. If no variant is given, all are searched.
 /// Throws InputError.
 std::vector<SearchSpace> searchSpacesOf(const Sweep& sweep, std::span<const DeviceInfo> devices);
 

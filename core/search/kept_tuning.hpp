@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// A winner that `auto` uses on one device with one driver.
+/// A saved tuning winner, which `auto` uses on one device with one driver.
 struct KeptTuning {
     std::string device;
     std::string driver;
@@ -18,15 +18,15 @@ struct KeptTuning {
     std::string timestamp;
 
     static KeptTuning of(const Result& winner);
-    /// Whether `row` asks the same of the same device, at any size.
+    /// Whether `row` has the same device, driver, case, type and parameters. The size is ignored.
     [[nodiscard]] bool concerns(const Result& row) const;
-    /// "scan i32 2^24 on DEVICE (driver 580): single-pass, group 128, items 48".
+    /// For example, "scan i32 2^24 on DEVICE (driver 580): single-pass, group 128, items 48".
     [[nodiscard]] std::string describe() const;
     bool operator==(const KeptTuning&) const = default;
 };
 
-/// Gives each job that leaves variant and dispatch open the tuning of the nearest size, within a factor of
-/// two.
+/// For each job with an automatic variant and dispatch, applies the tuning of the nearest size, if that is
+/// within a factor of two.
 void applyTunings(std::span<const KeptTuning> tunings, std::span<Batch> batches);
 
 } // namespace kernelscope

@@ -8,9 +8,9 @@ namespace {
 using Standing = SearchSpace::Standing;
 
 constexpr std::size_t smallSpace = 32;
-/// A variant whose best is slower than this, against the best of all, is not worth tuning.
+/// A variant is not tuned further if its best time exceeds the overall best by more than this factor.
 constexpr double contenderFactor = 1.3;
-/// Noise or a ridge can hide the way up from the very best, so its closest rivals get their turn too.
+/// The best candidate may be noise or a local optimum, so the neighbours of its closest rivals are tried too.
 constexpr std::size_t rivals = 3;
 constexpr double rivalFactor = 1.05;
 
@@ -63,7 +63,7 @@ const Lattice& Search::latticeOf(std::size_t candidate) const {
 }
 
 std::optional<std::size_t> Search::mostPromising() const {
-    // While nothing has run, the neighbours of what failed are the only lead.
+    // Until a candidate has passed, explore the neighbours of those that failed.
     for (std::size_t candidate = 0; ranking_.empty() && candidate < wasQueued_.size(); ++candidate) {
         if (wasQueued_[candidate] && !expanded_.contains(candidate)) {
             return candidate;
@@ -118,7 +118,8 @@ void Search::enqueueNeighbours(std::size_t candidate) {
             std::vector<std::ptrdiff_t> step(axes);
             step[axis] = direction;
             enqueueAlong(lattice, at, step);
-            // Trading one axis for another keeps the tile's size, along which the fast shapes tend to lie.
+            // Also step diagonally, up one axis and down another. That keeps the tile size constant, and fast
+            // candidates tend to share a tile size.
             for (std::size_t other = axis + 1; other < axes; ++other) {
                 if (lattice.axes[axis].isOrdered && lattice.axes[other].isOrdered) {
                     step[other] = -direction;

@@ -7,14 +7,14 @@
 
 namespace kernelscope {
 
-/// Decides which candidate to measure next. It starts from each variant's own shape and climbs: it tries the
-/// neighbours of the fastest candidates, until those have no neighbour left that is untried.
+/// Picks the next candidate to measure by hill climbing. It starts at each variant's default dispatch and
+/// tries the neighbours of the fastest candidates, until those have no untried neighbours.
 class Search {
 public:
-    /// A small space is searched exhaustively in any case. `space` must outlive the search.
+    /// A small space is always searched exhaustively. `space` must outlive the search.
     Search(const SearchSpace& space, bool isExhaustive);
 
-    /// Refused candidates on the way are given too: they cost no build, and their rows say why.
+    /// Also returns refused candidates: they need no build, and their rows tell the user the reason.
     std::optional<std::size_t> next();
     void record(std::size_t candidate, double microseconds);
 
@@ -27,7 +27,8 @@ private:
     [[nodiscard]] std::optional<std::size_t> mostPromising() const;
     void enqueue(std::size_t candidate);
     void enqueueNeighbours(std::size_t candidate);
-    /// Steps until it meets a viable candidate or the edge.
+    /// Queues candidates in the direction `step`, up to the first viable one. On an unordered axis it
+    /// continues to the edge.
     void enqueueAlong(const Lattice& lattice, std::vector<std::ptrdiff_t> at,
                       const std::vector<std::ptrdiff_t>& step);
 

@@ -7,15 +7,15 @@
 
 namespace kernelscope {
 
-/// The candidates of one variant: every combination of the levels of some axes.
+/// The candidates of one variant: every combination of the values (levels) on its axes.
 struct Lattice {
     struct Axis {
         std::size_t levels = 1;
-        bool isOrdered = true; ///< Otherwise every level is next to every other.
+        bool isOrdered = true; ///< If false, all levels are neighbours of each other.
     };
 
     std::vector<Axis> axes;          ///< The last varies fastest.
-    std::size_t first = 0;           ///< Position in SearchSpace::candidates.
+    std::size_t first = 0;           ///< The first candidate's index in SearchSpace::candidates.
     std::vector<std::size_t> starts; ///< Positions of the candidates to try first.
 
     [[nodiscard]] std::size_t size() const {
@@ -31,8 +31,8 @@ struct Lattice {
 struct SearchSpace {
     enum class Standing : std::uint8_t {
         Viable,
-        Refused,  ///< It breaks a constraint, which is known without building it.
-        Redundant ///< It launches what another candidate does.
+        Refused,  ///< It violates a constraint that can be checked without building.
+        Redundant ///< It duplicates another launch, or a generated grid does not suit it.
     };
 
     struct Candidate {
@@ -45,7 +45,7 @@ struct SearchSpace {
     std::vector<Candidate> candidates;
     std::vector<Lattice> lattices;
     std::optional<std::size_t> standard;  ///< The candidate that `auto` would run.
-    std::vector<JobParameter> parameters; ///< A job file's, which are the axes of its lattice.
+    std::vector<JobParameter> parameters; ///< A job file's parameters, which are the lattice's axes.
 
     [[nodiscard]] Job jobOf(std::size_t candidate) const {
         Job one = job;

@@ -60,7 +60,7 @@ QJsonObject entryOf(const Result& row) {
     }
     return {{"timestamp", json(row.timestamp)},
             {"configuration", configurationOf(row)},
-            // The schema calls it compilation_time, and Kernel Tuner itself compilation.
+            // The T4 schema calls this "compilation_time", but Kernel Tuner calls it "compilation".
             {"times",
              QJsonObject{{"compilation_time", buildMs},
                          {"compilation", buildMs},

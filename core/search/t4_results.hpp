@@ -6,8 +6,8 @@
 
 namespace kernelscope {
 
-/// A search's rows in T4, the results format of Kernel Tuner and other autotuners. A finalist has one entry,
-/// with the times of the final.
+/// Formats a search's rows as T4, the results format of Kernel Tuner and other autotuners. A finalist appears
+/// once, with its times from the final rounds.
 std::string formatT4Results(const std::deque<Result>& rows);
 
 } // namespace kernelscope

@@ -7,7 +7,7 @@ constexpr double hopelessFactor = 1.5;
 constexpr std::size_t mostFinalists = 4;
 constexpr double finalistFactor = 1.1;
 constexpr std::size_t rounds = 5;
-/// Closer than this, the order is chance, and the same one should win every time.
+/// Within this factor the order is noise, so the first finalist wins. That keeps the winner repeatable.
 constexpr double deadHeatFactor = 1.005;
 constexpr double tieFactor = 1.01;
 
@@ -15,7 +15,7 @@ double medianOf(const Result& row) {
     return isMeasured(row.status) ? row.medianUs.value_or(0) : std::numeric_limits<double>::infinity();
 }
 
-/// All rounds' samples as one row, or the round that failed.
+/// Merges the samples of all rounds into one row. If a round failed, returns that round's row.
 Result pooled(const std::vector<Result>& rows) {
     if (const auto failed = std::ranges::find_if(rows, [](const Result& row) { return !row.timing; });
         failed != rows.end()) {
@@ -94,7 +94,7 @@ void Tuner::chooseFinalists() {
     for (const auto& [microseconds, candidate] : search_.ranking()) {
         const bool isClose = chosen.size() < mostFinalists &&
                              microseconds <= finalistFactor * search_.ranking().begin()->first;
-        // The standard always takes part, so that the gain over it is measured fairly.
+        // The untuned `auto` choice always joins the final, so that the gain over it is measured fairly.
         if (isClose || candidate == space_.standard) {
             chosen.insert(candidate);
         }
@@ -155,7 +155,7 @@ std::vector<Result> Tuner::judgeFinal() {
             outcome_.standard = row;
         }
     }
-    // The winner comes last, where a reader of the table or the file looks.
+    // Put the winner last, where it is easy to find in the table or file.
     std::rotate(winner, std::next(winner), rows.end());
     return rows;
 }

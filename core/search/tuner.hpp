@@ -6,11 +6,11 @@
 namespace kernelscope {
 
 struct TuningOutcome {
-    std::optional<Result> winner;   ///< Nothing if no candidate passed.
-    std::vector<Result> tied;       ///< The finalists that cannot be told from the winner.
-    std::optional<Result> standard; ///< What `auto` would run, if that took part.
-    std::vector<std::string> edges; ///< A job file's parameters whose best value ends their list.
-    std::string problem;            ///< "scan i32 2^24 on DEVICE".
+    std::optional<Result> winner;   ///< Empty if no candidate passed.
+    std::vector<Result> tied;       ///< Finalists that are not measurably slower than the winner.
+    std::optional<Result> standard; ///< The result of the untuned `auto` choice, if it was a candidate.
+    std::vector<std::string> edges; ///< Job file parameters whose best value is first or last in the list.
+    std::string problem;            ///< For example, "scan i32 2^24 on DEVICE".
     std::size_t triedCount = 0;
     std::size_t viableCount = 0;
 
@@ -18,16 +18,17 @@ struct TuningOutcome {
     [[nodiscard]] std::string describe() const;
 };
 
-/// Finds the fastest candidate of one space: a search, then a final in which the best few take turns.
+/// Finds the fastest candidate of one space. After the search comes a final, in which the best few are timed
+/// again in interleaved rounds.
 class Tuner {
 public:
     /// `space` must outlive the tuner.
     Tuner(const SearchSpace& space, bool isExhaustive);
 
-    /// Nothing when it is done.
+    /// Returns the next job, or empty when tuning is done.
     std::optional<Job> next();
-    /// Takes the row of the latest job, and returns the rows to publish: a candidate's at once, and one for
-    /// each finalist after the last round.
+    /// Takes the latest job's row, and returns the rows to publish. During the search, each row is returned
+    /// at once. In the final, one row per finalist is returned after the last round.
     std::vector<Result> digest(Result row);
 
     [[nodiscard]] std::size_t remainingJobs() const;
@@ -46,7 +47,7 @@ private:
     bool isExhaustive_;
     Search search_;
     Job job_;
-    std::size_t candidate_ = 0; ///< The latest job's. In the final, a position in finalists_.
+    std::size_t candidate_ = 0; ///< The latest job's candidate. In the final, an index into finalists_.
     bool isInFinal_ = false;
     std::vector<Finalist> finalists_;
     std::deque<std::size_t> turns_; ///< Positions in finalists_.

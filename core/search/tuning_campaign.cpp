@@ -26,7 +26,7 @@ std::optional<Campaign::Assignment> TuningCampaign::next(const Route& machine) {
             tuner = std::make_unique<Tuner>(space, isExhaustive_);
         }
         if (auto job = tuner->next()) {
-            // One address for each device, so that its spaces share a worker.
+            // Devices are compared by address, so use one pointer per device for all of its spaces.
             const auto first = std::ranges::find_if(
                 spaces_, [&](const SearchSpace& each) { return each.device.isSameAs(space.device); });
             return Assignment{&first->device, std::move(*job)};

@@ -18,12 +18,12 @@ public:
     [[nodiscard]] std::size_t remainingJobs(const Route& machine) const override;
 
     [[nodiscard]] const std::vector<SearchSpace>& spaces() const { return spaces_; }
-    /// Of the spaces that are done.
+    /// The outcomes of the spaces that have finished.
     [[nodiscard]] const std::vector<TuningOutcome>& outcomes() const { return outcomes_; }
 
 private:
     struct Share {
-        std::deque<const SearchSpace*> spaces; ///< The first is under way.
+        std::deque<const SearchSpace*> spaces; ///< The first one is being tuned.
         std::unique_ptr<Tuner> tuner;
     };
 

@@ -54,7 +54,7 @@ QJsonObject tuningJson(const KeptTuning& tuning) {
             {"timestamp", json(tuning.timestamp)}};
 }
 
-/// Under a lock, since a window and a command line may both be at it.
+/// Updates the file under a lock, since the GUI and the command line may write to it at the same time.
 void changeTunings(const std::function<void(std::vector<KeptTuning>&)>& change) {
     const QString path = QString::fromStdString(tuningsPath());
     QDir().mkpath(QFileInfo(path).path());

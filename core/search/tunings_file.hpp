@@ -18,7 +18,7 @@ std::vector<KeptTuning> readTunings(QIODevice& file);
 void keepTuning(const KeptTuning& tuning);
 void forgetTunings(std::span<const KeptTuning> forgotten);
 
-/// The jobs of a run, with the kept tunings unless the options say otherwise.
+/// Like expandSweep(), but applies the kept tunings unless `options.ignoresTunings` is set.
 std::vector<Batch> expandWithTunings(const RunOptions& options, const Sweep& sweep,
                                      std::span<const DeviceInfo> devices);
 

@@ -6,7 +6,7 @@ namespace kernelscope {
 
 FixedCampaign::FixedCampaign(std::vector<Batch> batches, std::span<const Result> earlier)
     : batches_(std::move(batches)) {
-    // The baseline goes first, so that every other row can be set against it as it is written.
+    // Run the host baseline first, so that each later row has its speed-up by the time it is written.
     for (auto first = batches_.begin(), batch = first; batch != batches_.end(); ++batch) {
         if (batch->device.isHost) {
             std::rotate(first++, batch, std::next(batch));

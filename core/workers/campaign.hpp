@@ -6,30 +6,30 @@
 
 namespace kernelscope {
 
-/// Decides which jobs a JobQueue runs. It may go by the rows so far.
+/// Decides which jobs a JobQueue runs. The choice may depend on earlier results.
 class Campaign {
 public:
     struct Assignment {
-        const DeviceInfo* device; ///< Lasts as long as the campaign. Another address is another device.
+        const DeviceInfo* device; ///< Valid as long as the campaign exists. Devices are compared by address.
         Job job;
     };
 
     virtual ~Campaign() = default;
 
-    /// One device of each machine that has work.
+    /// Returns one device for each machine that has jobs.
     [[nodiscard]] virtual std::vector<DeviceInfo> machines() const = 0;
 
-    /// Nothing when that machine's share is done.
+    /// Returns the machine's next job, or empty if it has none left.
     virtual std::optional<Assignment> next(const Route& machine) = 0;
 
     /// Takes the row of that machine's latest assignment, and returns the rows to publish.
     virtual std::vector<Result> digest(const Route& machine, Result row) = 0;
 
-    /// The jobs that next() has still to give. It may be an estimate.
+    /// The number of jobs that next() has yet to return. It may be an estimate.
     [[nodiscard]] virtual std::size_t remainingJobs(const Route& machine) const = 0;
 };
 
-/// Jobs that are all known beforehand.
+/// A campaign whose jobs are all known in advance.
 class FixedCampaign : public Campaign {
 public:
     /// `earlier` are rows of the same run from before it was interrupted.
@@ -47,7 +47,7 @@ private:
     void noteIfHost(const Result& row);
 
     std::vector<Batch> batches_;
-    std::vector<std::size_t> given_; ///< How many of each batch's jobs.
+    std::vector<std::size_t> given_; ///< How many jobs of each batch next() has returned.
     std::map<ProblemKey, double> hostMedians_;
 };
 

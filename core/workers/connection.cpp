@@ -37,7 +37,7 @@ ProcessConnection::ProcessConnection(QStringList command, Kind kind) : kind_(kin
         },
         Qt::QueuedConnection);
 
-    // srun has a place in a queue to give up.
+    // If this process dies, a launcher gets SIGTERM rather than SIGKILL, so that srun can cancel its request.
     process_.setChildProcessModifier([kind] { tieToParent(kind == Kind::Launcher); });
     const QString program = command.takeFirst();
     process_.start(program, command);
@@ -80,7 +80,7 @@ void ProcessConnection::hangUp() {
     if (!endsByItself_) {
         process_.terminate();
     }
-    if (!QCoreApplication::closingDown()) { // or else the destructor sees to it
+    if (!QCoreApplication::closingDown()) { // otherwise the destructor stops the process
         QTimer::singleShot(millisecondsToEnd, &process_, &QProcess::terminate);
         QTimer::singleShot(2 * millisecondsToEnd, &process_, &QProcess::kill);
     }

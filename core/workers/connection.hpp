@@ -6,12 +6,12 @@
 
 namespace kernelscope {
 
-/// Bytes to and from one worker, wherever it runs.
+/// A byte stream to and from one worker, local or remote.
 class Connection : public QObject {
     Q_OBJECT
 
 public:
-    /// Ends the worker. It is safe from within one of the connection's own signals.
+    /// Ends the worker. Safe to call while handling one of the connection's own signals.
     struct HangUp {
         void operator()(Connection* connection) const;
     };
@@ -21,10 +21,10 @@ public:
 
     virtual void write(const QByteArray& bytes) = 0;
 
-    /// False while the way to the worker is still being made, which may take any time.
+    /// False while still connecting. A login or a cluster's queue can take arbitrarily long.
     [[nodiscard]] virtual bool isOpen() const = 0;
 
-    /// Whether it ended because its whole machine is out of reach.
+    /// Whether the connection ended because the whole machine became unreachable.
     [[nodiscard]] virtual bool isCutOff() const { return false; }
 
 signals:
@@ -36,7 +36,7 @@ protected:
     virtual void hangUp() = 0;
 };
 
-/// A connection to a process on this machine: a worker, or a launcher with a worker behind it.
+/// A connection to a local process: either a worker, or a launcher that starts one.
 class ProcessConnection : public Connection {
     Q_OBJECT
 
@@ -46,18 +46,19 @@ public:
     ProcessConnection(QStringList command, Kind kind);
     ~ProcessConnection() override;
 
-    /// The kernelscope-worker that lies beside this program.
+    /// The path of kernelscope-worker in this program's folder.
     static QString workerPath();
 
     void write(const QByteArray& bytes) override;
     [[nodiscard]] bool isOpen() const override { return kind_ == Kind::Worker; }
 
-    /// The end of what it wrote to standard error.
+    /// The last part of the process's standard error.
     [[nodiscard]] std::string lastWords() const {
         return QString::fromUtf8(errorTail_.trimmed()).toStdString();
     }
 
-    /// For a launcher whose worker has answered: closing its input is enough, and lets it end in good order.
+    /// Call this once a launcher's worker has answered. Hanging up then closes the launcher's input and gives
+    /// it time to exit cleanly.
     void setEndsByItself() { endsByItself_ = true; }
 
 signals:

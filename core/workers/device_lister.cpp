@@ -6,7 +6,8 @@
 namespace kernelscope {
 namespace {
 
-// A sound driver that misses the first, as on a machine with many sleeping GPUs, gets the second.
+// The first attempt uses the short timeout and retries use the long one. A working driver can be slow, for
+// example on a machine with many sleeping GPUs.
 constexpr std::chrono::seconds usualListingTime{5};
 constexpr std::chrono::seconds longestListingTime{20};
 

@@ -21,8 +21,8 @@ struct DeviceList {
     [[nodiscard]] std::string problem() const;
 };
 
-/// Asks a worker for the devices, so that a driver that crashes or hangs on the way cannot harm the caller.
-/// If one does, each driver is tried in a worker of its own, and the list is made without those that fail.
+/// Lists the devices in a worker, so that a driver that crashes or hangs cannot harm the caller. If one does,
+/// each driver is tried in its own worker, and those that fail are left out.
 class DeviceLister : public QObject {
     Q_OBJECT
 
@@ -31,7 +31,7 @@ public:
 
     void start();
 
-    /// Ends a wait for another machine. `listed` follows.
+    /// Stops waiting for a remote machine. `listed` is still emitted.
     void cancel();
 
 signals:
@@ -41,7 +41,7 @@ private:
     using OnReply = std::function<void(const Reply& reply)>;
     using OnLoss = std::function<void(const std::string& cause)>;
 
-    /// A new worker for one request.
+    /// Starts a new worker for a single request.
     void ask(const Request& request, std::chrono::seconds patience, const OnReply& onReply,
              const OnLoss& onLoss);
     void list(std::chrono::seconds patience, const OnLoss& onLoss);
@@ -54,7 +54,8 @@ private:
     std::map<std::string, std::string> faultsByDriver_;
 };
 
-/// The same for several machines at once, waiting for all answers. It cancels as soon as `isCancelled`.
+/// Lists the devices of several machines in parallel, and blocks until all have answered. Stops waiting for
+/// remote machines once `isCancelled` returns true.
 DeviceList listDevices(const std::vector<Route>& routes = {Route()},
                        const std::function<bool()>& isCancelled = {});
 

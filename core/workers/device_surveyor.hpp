@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-/// Measures the summaries of devices, one after another.
+/// Measures each device's rates for its summary, one device at a time.
 class DeviceSurveyor : public QObject {
     Q_OBJECT
 
@@ -26,7 +26,7 @@ private:
     void surveyNext();
     void moveOn();
 
-    std::deque<DeviceInfo> waiting_; ///< The first is under way.
+    std::deque<DeviceInfo> waiting_; ///< The first one is being measured.
     std::string command_;
     Machine::Hold machines_;
     WorkerProcess::Handle worker_;

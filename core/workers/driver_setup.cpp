@@ -14,7 +14,7 @@ constexpr auto vendorsVariable = "OCL_ICD_VENDORS";
 
 struct Vendor {
     const char* name;
-    const char* library; ///< The start of its name.
+    const char* library; ///< A prefix of the library's file name.
     bool isForGpus = true;
 };
 
@@ -55,9 +55,9 @@ std::optional<QString> findLibrary(const QString& name, const QByteArrayList& ca
     return std::nullopt;
 }
 
-/// The libraries that the loader is told of, in one text.
+/// Returns the registered drivers' library names, concatenated into one string.
 QString librariesIn(const std::vector<std::string>& registered) {
-    QString names; // not OCL_ICD_FILENAMES, which containers set and only some loaders read
+    QString names; // ignores OCL_ICD_FILENAMES: containers set it, but only some loaders read it
     for (const std::string& driver : registered) {
         QFile file(QString::fromStdString(driver));
         names += driver.ends_with(".icd") && file.open(QIODevice::ReadOnly)
@@ -68,11 +68,11 @@ QString librariesIn(const std::vector<std::string>& registered) {
 }
 
 std::string remedyForClosed(const QFileInfo& node) {
-    // Where the permissions allow it, a control group is in the way.
+    // If the file permissions allow access, a cgroup must be blocking it.
     if (node.isReadable() && node.isWritable()) {
         return "Ask for the GPU: --gpus=1 with srun, --gpus all or --device with a container.";
     }
-    // Nobody should join root's group for a GPU.
+    // Never advise joining the root group to get at a GPU.
     if (!node.permission(QFile::ReadGroup | QFile::WriteGroup) || node.groupId() == 0) {
         return "No group of users may use it; have a udev rule give it to video or render, with mode 0660.";
     }
@@ -126,8 +126,8 @@ void skipDrivers(const std::vector<std::string>& skipped) {
             kept.append(QString::fromStdString(driver));
         }
     }
-    // A loader takes nothing but a folder. This one is named by what it holds, so a worker that crashes
-    // leaves no more behind than one that does not.
+    // The loader accepts several drivers only as a folder. Name the folder by a hash of its contents, so that
+    // workers reuse it and crashes leave no temporary folders behind.
     const QDir folder(
         QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/KernelScope/vendors-1/" +
         QCryptographicHash::hash(kept.join('\n').toUtf8(), QCryptographicHash::Sha256).toHex().left(16));

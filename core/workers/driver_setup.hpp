@@ -6,15 +6,16 @@
 
 namespace kernelscope {
 
-// How a machine's OpenCL drivers are set up. None of these loads one.
+// These functions deal with a machine's OpenCL driver setup, without loading any driver.
 
-/// The .icd files from which the OpenCL loader learns of the drivers.
+/// Returns the .icd files that register drivers with the OpenCL loader.
 std::vector<std::string> registeredDrivers();
 
-/// Hides these of them from the loader. It must come before the first call to OpenCL.
+/// Hides the given drivers from the loader. Call it before the first OpenCL call.
 void skipDrivers(const std::vector<std::string>& skipped);
 
-/// Why a GPU may be missing from `found`, each with its remedy. `root` goes before the system's paths.
+/// Returns possible reasons why a GPU is missing from `found`, each with a fix. `root` is prepended to system
+/// paths.
 std::vector<std::string> hintsAtMissingDevices(std::span<const DeviceInfo> found,
                                                const std::vector<std::string>& registered,
                                                const std::string& root = "");

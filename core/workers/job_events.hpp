@@ -7,8 +7,8 @@
 
 namespace kernelscope {
 
-/// What happens while jobs run, on whichever machine. The JobQueue inherits these signals, and each of its
-/// MachineQueues emits them on it.
+/// Signals about running jobs, from any machine. JobQueue inherits them, and its MachineQueues emit them on
+/// its behalf.
 class JobEvents : public QObject {
     Q_OBJECT
 

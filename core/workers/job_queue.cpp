@@ -40,7 +40,7 @@ void JobQueue::endShare(const Route& route) {
     startWhatMay();
 }
 
-// One share at a time, and then a fresh look: starting one can end it, or the whole run, at once.
+// Starts one share and then searches again, because starting a share can immediately end it or the whole run.
 void JobQueue::startWhatMay() {
     const auto mayStart = [this](const Share& share) {
         return std::ranges::none_of(shares_, [&](const Share& each) {

@@ -5,20 +5,20 @@
 
 namespace kernelscope {
 
-/// Runs a campaign's jobs through workers. Machines run at once. The devices of one host take turns, since
-/// they share its CPU, and a job on one would disturb the timing of a job on another.
+/// Runs a campaign's jobs in workers. Machines run in parallel. The devices of one host take turns, since
+/// they share its CPU and would disturb each other's timings.
 class JobQueue : public JobEvents {
     Q_OBJECT
 
 public:
-    /// `command` repeats the run, and is kept with its rows.
+    /// `command` is the command line that repeats the run. It is stored with the rows.
     void start(std::shared_ptr<Campaign> campaign, std::string command = {});
     void start(std::vector<Batch> batches);
 
-    /// A command within which this machine's workers run. Set it before the first start.
+    /// Sets a command, such as oclgrind, under which local workers run. Call it before the first start().
     void setWrapper(QStringList wrapper) { wrapper_ = std::move(wrapper); }
 
-    /// Lets a worker, with its data and the device's rates, serve one run after another for some minutes.
+    /// Keeps idle workers for a few minutes, so that the next run reuses their data and device rates.
     void setKeepsWorker(bool keeps);
 
     /// Each running job gets a cancelled row, and the jobs after it get none.
@@ -28,7 +28,7 @@ public:
     [[nodiscard]] std::size_t jobCount() const;
     [[nodiscard]] std::size_t finishedCount() const { return finishedCount_; }
 
-    /// The mistake in a job file that ended the latest run.
+    /// The job file error that ended the latest run, if any.
     [[nodiscard]] const std::optional<Diagnostic>& rejection() const { return rejection_; }
 
 signals:

@@ -16,7 +16,7 @@ public:
     [[nodiscard]] bool isRunning() const { return worker_ != nullptr; }
 
 signals:
-    /// `problem` says why there are none.
+    /// If `kernels` is empty, `problem` says why.
     void listed(const std::vector<kernelscope::KernelSignature>& kernels, const std::string& problem);
 
 private:

@@ -6,11 +6,11 @@
 namespace kernelscope {
 namespace {
 
-/// Enough for one run that follows another, and too little to waste an allocation.
+/// Long enough to reuse the link for back-to-back runs, and short enough not to waste a cluster allocation.
 constexpr std::chrono::seconds idleTime{10};
 constexpr std::chrono::minutes reservedTime{5};
 
-/// Below a worker's own, so that a dead link is blamed and not the job.
+/// Shorter than WorkerProcess::longestSilence, so that a dead link is not reported as a job timeout.
 constexpr std::chrono::seconds longestLinkSilence{20};
 
 } // namespace
@@ -83,7 +83,7 @@ Machine::Hold Machine::hold() {
     ++holds_;
     return {nullptr, [self = QPointer(this)](void* /*nothing*/) {
                 if (self && --self->holds_ == 0) {
-                    // Nobody waits any more, so a place in a queue is given up at once.
+                    // If the link is not up yet, drop it at once to give up the place in the cluster's queue.
                     self->isUp_ ? self->untilDrop_.start(idleTime) : self->drop();
                 }
             }};
@@ -204,7 +204,7 @@ void Machine::fail(const std::string& cause, bool mayRetry) {
     }
     drop();
     emit MachineNews::instance().linkChanged(route_, message);
-    // Their owners may hang up any of them on the way, and connections are deleted only later.
+    // An owner may hang up any connection during this loop. That is safe, since deletion is deferred.
     for (const auto& [number, connection] : std::exchange(connections_, {})) {
         connection->cutOff(message);
     }

@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// What users should hear of their machines, whichever part of the program is using them.
+/// Status messages about remote machines, for display to the user. The whole program shares one instance.
 class MachineNews : public QObject {
     Q_OBJECT
 
@@ -12,7 +12,7 @@ public:
     static MachineNews& instance();
 
 signals:
-    /// A login or a queue takes its time. It comes again with each word from the launcher.
+    /// Emitted while a login or a cluster's queue is pending, and again on new output from the launcher.
     void waiting(const std::string& text);
     void arrived(const std::string& text);
     void warned(const std::string& warning);
@@ -20,30 +20,30 @@ signals:
     void linkChanged(const kernelscope::Route& route, const std::string& trouble);
 };
 
-/// Another machine, behind one run of its launcher. The worker that this starts is a relay for those that do
-/// the work, so that one login or one allocation serves them all, and outlasts a kernel that crashes.
+/// A remote machine, reached by running its launcher once. The launcher starts a relay worker, which starts
+/// the workers that run jobs. One login or allocation thus serves them all, and survives a kernel crash.
 class Machine : public QObject {
     Q_OBJECT
 
 public:
-    /// The link stays for as long as one of these exists, and a little longer.
+    /// The link stays up while any Hold exists, and for a short time afterwards.
     using Hold = std::shared_ptr<void>;
 
-    /// It lasts as long as the application.
+    /// Returns the route's Machine, which lives as long as the application.
     static Machine& of(const Route& route);
 
-    /// To a new worker. It runs the launcher if the link is down.
+    /// Connects to a new worker. Runs the launcher first if the link is down.
     Connection::Handle openConnection();
 
     Hold hold();
 
-    /// Keeps the link for some minutes, from listing the devices until work begins.
+    /// Keeps the link up for a few minutes, to cover the time between listing devices and starting a run.
     void reserve();
 
     /// Holds the machines of the given devices, and ends their reservations.
     static Hold takeOver(std::span<const DeviceInfo> devices);
 
-    /// Ends their reservations, since no work will follow.
+    /// Ends the reservations of the devices' machines. Call it when no run will follow.
     static void release(std::span<const DeviceInfo> devices) { takeOver(devices).reset(); }
 
 private:

@@ -61,7 +61,7 @@ void MachineQueue::switchTo(const DeviceInfo* device) {
     if (device == nullptr) {
         return keepsWorker_ ? idle_.start() : dropWorker();
     }
-    // A new link may lead to another node, whose rates are its own.
+    // A new link may lead to a different node, so the device rates must be measured again.
     if (std::exchange(openDevice_, {device->index, device->name}) != std::pair(device->index, device->name) ||
         (!worker_ && !route_.isLocal())) {
         dropWorker();
@@ -78,7 +78,7 @@ void MachineQueue::announce() {
     }
 }
 
-// Each request is answered before the next is sent, so a loss is always the fault of the last one.
+// Only one request is in flight at a time, so a lost worker can always be blamed on the latest one.
 void MachineQueue::sendNextRequest() {
     isMeasuringRates_ = false;
     if (!worker_) {
@@ -153,11 +153,11 @@ void MachineQueue::handleLoss(Status status, const std::string& cause) {
     if (!isRunning()) {
         return;
     }
-    // `timeout` and Slurm's time limit signal the worker as well, and that is no fault of the job's.
+    // `timeout` and Slurm's time limit also signal the worker. That is a cancellation, not a failed job.
     if (wasInterrupted()) {
         return cancel();
     }
-    // To log in or queue again unasked could undo what someone did on purpose.
+    // Do not reconnect automatically: someone may have ended the session or allocation on purpose.
     if (isCutOff) {
         if (const std::size_t left = campaign_->remainingJobs(route_); left > 0) {
             emit events_.lostMachine(host(), left);

@@ -8,25 +8,25 @@
 
 namespace kernelscope {
 
-/// Runs one machine's share of a campaign, a job at a time. A worker that is lost costs the row of its job,
-/// and the next job gets a new one. A machine that is lost costs that row, and the jobs after it get none.
+/// Runs one machine's share of a campaign, one job at a time. If a worker is lost, its job fails and the next
+/// job gets a new worker. If the machine is lost, the running job fails and the remaining jobs get no rows.
 class MachineQueue : public QObject {
     Q_OBJECT
 
 public:
-    /// Workers run within the command `wrapper`, if there is one.
+    /// Local workers run under the command `wrapper`, unless it is empty.
     MachineQueue(JobEvents& events, Route route, QStringList wrapper);
 
     void start(std::shared_ptr<Campaign> campaign, std::string command);
 
-    /// Lets a worker, with its data and the device's rates, serve one run after another for some minutes.
+    /// Keeps an idle worker for a few minutes, so that the next run reuses its data and device rates.
     void setKeepsWorker(bool keeps);
     /// The running job gets a cancelled row, and the jobs after it get none.
     void cancel();
 
     [[nodiscard]] bool isRunning() const { return device_ != nullptr; }
 
-    /// The mistake in a job file that ended the latest run.
+    /// The job file error that ended the latest run, if any.
     [[nodiscard]] const std::optional<Diagnostic>& rejection() const { return rejection_; }
 
 signals:
@@ -43,7 +43,7 @@ private:
     [[nodiscard]] Request nextPieceOrRun();
     void handle(const Reply& reply);
     void handleLoss(Status status, const std::string& cause);
-    /// A new allocation may lie on another node than the one that listed the device.
+    /// Prefers the worker's host name, since a new allocation may be on another node than the listed one.
     [[nodiscard]] const std::string& host() const { return host_.empty() ? device_->host : host_; }
     void beginRecord(const DeviceRates& rates);
     void complete(Result& row);
@@ -57,20 +57,20 @@ private:
 
     const DeviceInfo* device_ = nullptr; ///< Null between runs.
     Job job_;
-    Result row_;                           ///< The running job's, as far as it is known.
+    Result row_;                           ///< The running job's row, as far as it is known.
     std::shared_ptr<const RunRecord> run_; ///< Null until the device's rates have been asked for.
     bool isMeasuringRates_ = false;
-    /// By a hash of the source. All sizes of a sweep share one build, whose PTX can take 100 KiB.
+    /// Keyed by a hash of the source, so that a sweep's rows share one Build. Its PTX can take 100 KiB.
     std::unordered_map<std::size_t, std::shared_ptr<const Build>> builds_;
 
     WorkerProcess::Handle worker_;
-    std::string host_; ///< As the worker gave it.
-    /// By slot: an array that the worker holds, and how many of its elements.
+    std::string host_; ///< The host name that the worker reported.
+    /// For each slot, the array being sent to the worker and the number of elements sent so far.
     std::map<std::size_t, std::pair<std::shared_ptr<const HostArray>, std::uint64_t>> sent_;
     QStringList wrapper_;
     bool keepsWorker_ = false;
     QTimer idle_;
-    std::pair<std::uint64_t, std::string> openDevice_; ///< Its index and name.
+    std::pair<std::uint64_t, std::string> openDevice_; ///< The open device's index and name.
 };
 
 } // namespace kernelscope

@@ -11,10 +11,10 @@
 
 namespace kernelscope {
 
-/// Raise it with any change to the messages or to their encoding.
+/// Increment this whenever the messages or their encoding change.
 inline constexpr std::uint64_t protocolVersion = 4;
 
-/// Part of an array, which travels in pieces so that neither side holds it twice.
+/// Part of an array. Arrays are sent in pieces so that neither side needs a second full copy.
 struct ArrayPiece {
     ElementType type = ElementType::U8;
     std::uint64_t totalSize = 0;
@@ -25,7 +25,7 @@ struct ArrayPiece {
     [[nodiscard]] ArrayView view() const;
 };
 
-/// The places of a job's arrays, which travel apart from it.
+/// Returns pointers to a job's array members. The arrays are sent separately from the job.
 inline std::vector<std::shared_ptr<const HostArray>*> arraysOf(Job& job) {
     if (job.isBuiltIn()) {
         return {&job.builtIn().problem.data.values};
@@ -39,7 +39,7 @@ inline std::vector<std::shared_ptr<const HostArray>*> arraysOf(Job& job) {
 
 namespace request {
 
-/// The registered OpenCL drivers. None is loaded.
+/// Lists the registered OpenCL drivers without loading them.
 struct ListDrivers {};
 
 struct ListDevices {
@@ -49,7 +49,7 @@ struct ListDevices {
 /// Must come before the requests below.
 struct OpenDevice {
     std::uint64_t index = 0;
-    std::string name; ///< Guards against a list that has changed since.
+    std::string name; ///< Detects a device list that has changed since `index` was chosen.
     bool isHost = false;
     std::vector<std::string> skippedDrivers;
 
@@ -58,19 +58,20 @@ struct OpenDevice {
     }
 };
 
-/// All the rates of a summary.
+/// Measures all the rates for a device summary.
 struct Survey {};
 
-/// The user's values for the jobs that follow.
+/// A piece of the user's data, for the jobs that follow.
 struct Input {
     std::uint64_t slot = 0; ///< Position in arraysOf().
     ArrayPiece piece;
 };
 
 struct Run {
-    Job job;                           ///< Its arrays do not travel.
-    std::vector<std::uint64_t> inputs; ///< The slots that it uses.
-    /// Measure the rates that every run needs in place of the job, unless the job is refused anyway.
+    Job job;                           ///< Its arrays are sent beforehand, as Input requests.
+    std::vector<std::uint64_t> inputs; ///< The Input slots that the job uses.
+    /// If set, the worker measures the device's basic rates instead of running the job, unless it would
+    /// refuse the job anyway.
     bool wantsRatesFirst = false;
 };
 
@@ -97,7 +98,7 @@ struct Hello {
     std::string host;
 };
 
-/// Sent every second, so that a worker that froze can be told from one with a long job.
+/// Sent every second, to distinguish a frozen worker from one that is running a long job.
 struct Heartbeat {};
 
 /// A request was carried out, and has nothing to report.
@@ -133,19 +134,19 @@ struct Printed {
     std::string text;
 };
 
-/// It follows what its command printed.
+/// One pass of a traced job. It is sent after the Printed output of that pass.
 struct Traced {
     Pass pass;
 };
 
-/// The job file has a mistake that every one of its jobs would meet.
+/// The job file has an error that would fail every one of its jobs.
 struct Rejected {
     Diagnostic mistake;
 };
 
 struct Kernels {
     std::vector<KernelSignature> kernels;
-    std::string problem; ///< The build log, if there are none.
+    std::string problem; ///< The build log, if no kernels were found.
 };
 
 struct Relayed {

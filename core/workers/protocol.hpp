@@ -10,12 +10,12 @@ public:
     using Error::Error;
 };
 
-/// A frame is its body's length in four bytes, big-endian, and the body in QDataStream's encoding with a line
-/// end after it.
+/// A frame is the body's length (four bytes, big-endian) followed by the body. The body is in QDataStream's
+/// encoding and ends with a newline.
 QByteArray encodeFrame(const Request& message);
 QByteArray encodeFrame(const Reply& message);
 
-/// Collects bytes, and gives messages as they become whole. Throws ProtocolError.
+/// Buffers incoming bytes, and returns each message once it is complete. Throws ProtocolError.
 class FrameReader {
 public:
     void feed(const QByteArray& bytes) { pending_ += bytes; }

@@ -11,7 +11,7 @@ WorkerProcess::WorkerProcess(Connection::Handle connection, std::chrono::seconds
     connect(connection_.get(), &Connection::received, this, &WorkerProcess::readReplies);
     connect(connection_.get(), &Connection::ended, this, &WorkerProcess::giveUp);
     silence_.callOnTimeout([this, patience, wasOpen = connection_->isOpen()]() mutable {
-        // A connection that opened while this timer ran has not had its full time yet.
+        // If the connection opened during this interval, give the worker one more full interval.
         if (isGreeted_ || std::exchange(wasOpen, connection_->isOpen())) {
             giveUp(Status::TimedOut,
                    fmt::format("the worker gave no sign of life for {} s", patience.count()));
@@ -45,7 +45,8 @@ void WorkerProcess::send(const Request& request) {
 void WorkerProcess::readReplies(QByteArray bytes) {
     silence_.start();
     if (!hasFrames_) {
-        // A login script may print first. Text holds no zero byte, and a short frame begins with one.
+        // Skip any text that a login script prints first. Text has no zero bytes, and the first frame starts
+        // with one because its big-endian length is small.
         const qsizetype first = bytes.indexOf('\0');
         hasFrames_ = first >= 0;
         banner_ = (banner_ + bytes.left(hasFrames_ ? first : bytes.size())).left(2000);

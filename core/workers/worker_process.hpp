@@ -7,12 +7,12 @@
 
 namespace kernelscope {
 
-/// One supervised worker. Whatever becomes of it, its owner hears `lost` at most once and then nothing more.
+/// One supervised worker. It emits `lost` at most once, and no signals after that.
 class WorkerProcess : public QObject {
     Q_OBJECT
 
 public:
-    /// Ends the worker. It is safe from within one of the worker's own signals.
+    /// Ends the worker. Safe to call while handling one of the worker's own signals.
     struct Dismiss {
         void operator()(WorkerProcess* worker) const;
     };
@@ -22,7 +22,7 @@ public:
     /// stuck.
     static constexpr std::chrono::seconds longestSilence{30};
 
-    /// A new worker on that machine. On this one, it runs within the command `wrapper` if there is one.
+    /// Starts a worker on the route's machine. A local worker runs under the command `wrapper`, if given.
     static Handle start(const Route& route, const QStringList& wrapper = {});
     static Handle over(Connection::Handle connection, std::chrono::seconds patience = longestSilence);
 
