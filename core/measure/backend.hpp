@@ -8,19 +8,19 @@
 
 namespace kernelscope {
 
-/// The device, its driver or the way to it failed. The fault does not lie with the kernel's answer.
+/// The device, its driver or the connection to it failed, as opposed to a kernel giving a wrong result.
 class DeviceFailure : public Error {
 public:
     using Error::Error;
 };
 
-/// One job made ready on a backend. The Runner decides in which order these are called.
+/// A job that is prepared to run on a backend. The Runner decides in which order to call the methods.
 class Trial {
 public:
     virtual ~Trial() = default;
 
-    /// Of the plan, only the buffers, the depth and the order matter here. The buffers begin with the
-    /// outputs.
+    /// Callers use only the fields that describe the buffers and their validation. The outputs come first
+    /// among the buffers.
     [[nodiscard]] virtual const LaunchPlan& plan() const = 0;
 
     /// Allocates the buffers and uploads `inputs`, which hold one array for each Input buffer and must
@@ -33,20 +33,20 @@ public:
     /// Runs once, and waits.
     virtual void run() = 0;
 
-    /// Runs once, a command at a time, and reports the memory after each. What still holds `poison` is
-    /// unwritten.
+    /// Runs once, one command at a time, and reports the memory after each. Elements that still hold `poison`
+    /// are reported as unwritten.
     virtual void trace(std::byte /*poison*/, RunObserver& /*observer*/) {
         throw Unsupported("only a kernel can be traced");
     }
-    /// At most 8 MiB of a guarded buffer, counted from the start of the guard before it. The bytes last until
-    /// the next read.
+    /// Reads at most 8 MiB of a guarded buffer. `first` is a byte offset from the start of the leading guard.
+    /// The result is valid until the next read.
     [[nodiscard]] virtual std::span<const std::byte> read(std::size_t buffer, std::uint64_t first,
                                                           std::uint64_t count) = 0;
 
-    /// One sample in microseconds, with `copyBackBytes` of each output read back. Nothing means that the
-    /// backend has changed its clock, and the samples so far are void.
+    /// Times one sample in microseconds, including reading back `copyBackBytes` of each output. Empty if the
+    /// backend has switched clocks, in which case the earlier samples must be discarded.
     virtual std::optional<double> time(CacheState cache, std::span<const std::uint64_t> copyBackBytes) = 0;
-    /// The commands of the latest sample, if the clock tells them apart.
+    /// The times of the latest sample's commands. Empty if the clock cannot time them separately.
     [[nodiscard]] virtual std::vector<Span> lastSpans() const { return {}; }
 };
 
@@ -58,7 +58,7 @@ public:
     [[nodiscard]] virtual const DeviceInfo& info() const = 0;
     [[nodiscard]] virtual bool usesHostClock() const = 0;
 
-    /// Why a device that has a clock of its own is not timed by it, or nothing.
+    /// The reason why the device's own clock is not used. Empty if it is used, or if the device has none.
     [[nodiscard]] virtual std::string clockFault() const { return {}; }
 
     /// A known cause of wrong answers on this device, to add to a mismatch. Usually empty.
@@ -74,21 +74,22 @@ public:
     /// Plans and builds, and notes in `row` what will be launched. Throws Unsupported and BuildError.
     virtual std::unique_ptr<Trial> prepare(const Job& job, Result& row, RunObserver& observer) = 0;
 
-    /// The rates that the backend has its own way to: those that every run needs, or all of a summary.
+    /// Measures the rates that the backend has its own probes for. `all` asks for every rate of a device
+    /// summary, and not only those that every run needs.
     virtual DeviceRates measureRates(bool /*all*/, RunObserver& /*observer*/) { return {}; }
 };
 
-/// A buffer with its guards.
+/// The size of a buffer including its guards.
 inline std::uint64_t guardedBytes(const PlannedBuffer& buffer) {
     return roundUp(buffer.bytes(), 16) + (2 * guardBytes);
 }
 
-/// What must be written to push a job's data out of the device's caches.
+/// The number of bytes to write in order to evict a job's data from the device's caches.
 inline std::uint64_t evictionBytes(const DeviceInfo& device) {
     if (device.isSimulator()) {
         return KiB; // it has no cache to speak of
     }
-    // GPU drivers report a cache far smaller than their last level: 4 MiB for an H100's 50 MB.
+    // GPU drivers report far less than their last-level cache: 4 MiB for an H100's 50 MB.
     const std::uint64_t wanted = device.isGpu ? 256 * MiB : std::clamp(2 * device.cacheBytes, 32 * MiB, GiB);
     return std::min({wanted, device.maxBufferBytes, device.memoryBytes / 8});
 }

@@ -6,7 +6,7 @@
 namespace kernelscope {
 namespace {
 
-/// Long answers are quick to compute again, since their cases do little for each element.
+/// Larger reference outputs are not cached. Their cases do little work per element, so recomputing is cheap.
 constexpr std::uint64_t maxRememberedBytes = 64 * MiB;
 
 } // namespace

@@ -7,10 +7,10 @@
 
 namespace kernelscope {
 
-/// A problem's input and right answer, kept for as long as the following jobs can use them.
+/// A problem's input and correct output, cached for as long as the following jobs can reuse them.
 class CaseData : public JobData {
 public:
-    /// Frees what the new problem cannot use before it makes anything.
+    /// Prepares the problem's input. Data that cannot be reused is freed first, to limit peak memory.
     void switchTo(const Problem& problem);
 
     [[nodiscard]] std::vector<ArrayView> inputs() const override { return {input()}; }

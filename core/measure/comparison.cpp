@@ -20,12 +20,13 @@ bool isClose(T expected, T actual, double bound, double magnitude) {
     if (actual == expected || (std::isnan(expected) && std::isnan(actual))) {
         return true;
     }
-    // Whether finite terms overflow on the way depends on the order in which they are added.
+    // A sum of finite terms may overflow in one order of addition and not in another, so accept both.
     return std::isfinite(expected) && magnitude + bound > std::numeric_limits<T>::max() &&
            !std::isfinite(actual);
 }
 
-/// 0 if any element is wrong, else `size`. Right answers are the usual case, and all cores can confirm them.
+/// Returns where the serial search for mismatches starts: 0 if any element is wrong, else `size`. The output
+/// is usually correct, and this confirms that in parallel.
 template <typename IsRight>
 std::size_t firstSuspect(std::size_t size, const IsRight& isRight) {
     std::atomic<bool> hasFault = false;
@@ -40,8 +41,8 @@ std::size_t firstSuspect(std::size_t size, const IsRight& isRight) {
     return hasFault ? 0 : size;
 }
 
-/// The same for the same elements in any order. Two different collections agree by a chance of about 2^-64,
-/// and no copy of either has to be sorted.
+/// An order-independent hash, which avoids sorting copies of both arrays. Two different collections collide
+/// with a probability of about 2^-64.
 std::uint64_t fingerprint(ArrayView values) {
     return values.visit([](auto elements) {
         std::uint64_t sum = 0;
@@ -116,7 +117,7 @@ void Comparison::compare(std::span<const T> expected, std::span<const double> ma
         constexpr double roundoff = std::numeric_limits<T>::epsilon() / 2;
         const double flushed =
             rules_.flushesDenormals && std::is_same_v<T, float> ? std::numeric_limits<T>::min() : 0;
-        // One more rounding is the reference's own. Errors compound, by (1 + u)^depth - 1 in all.
+        // The 1 is the reference's own rounding. With roundoff u, errors compound to (1 + u)^depth - 1.
         const auto depthAt = [&](std::size_t index) {
             return rules_.depth.fixed + 1 +
                    (rules_.depth.perElement * static_cast<double>(compared_ + index));

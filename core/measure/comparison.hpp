@@ -14,9 +14,9 @@ class Comparison {
 public:
     struct Rules {
         SumDepth depth;
-        bool flushesDenormals = false; ///< The device may take or give zero in place of a denormal f32.
+        bool flushesDenormals = false; ///< The device may flush denormal f32 inputs and results to zero.
         bool allowsAnyOrder = false;
-        Tolerance tolerance; ///< A job file's, on top of the rest.
+        Tolerance tolerance; ///< A job file's tolerance, added to the error bound.
     };
 
     /// An element that still holds `poison` counts as unwritten.
@@ -26,9 +26,9 @@ public:
 
     [[nodiscard]] std::uint64_t comparedCount() const { return compared_; }
 
-    /// The first index that differs, both of its values, and how many differ.
+    /// Describes the first difference and how many elements differ. Empty if the output is correct.
     [[nodiscard]] std::optional<std::string> mismatch() const;
-    /// Null unless single elements differ.
+    /// Null if no element differs, or if any order is allowed.
     [[nodiscard]] std::shared_ptr<const MismatchMap> map() const;
 
 private:

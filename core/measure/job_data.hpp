@@ -12,13 +12,13 @@ public:
     /// One for each Input buffer of the plan, in order.
     [[nodiscard]] virtual std::vector<ArrayView> inputs() const = 0;
 
-    /// Hands the right answer over piece by piece. `poison` is what the outputs held before the run.
+    /// Passes the correct output to `expect` in pieces. `poison` is what the outputs held before the run.
     virtual void giveAnswer(std::byte poison, const Expect& expect) = 0;
 
     /// Whether any output has something to be compared with.
     [[nodiscard]] virtual bool checksAnything() const { return true; }
 
-    /// Says what is not compared.
+    /// Warnings about outputs that are not checked.
     [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
 
     /// `answerBytes` holds the size of each output's right answer.

@@ -7,24 +7,24 @@
 
 namespace kernelscope {
 
-/// Hears what a Runner is doing. A worker passes it on, so that a job that never returns still gets a row.
+/// Receives a Runner's progress. A worker forwards it, so that a job that hangs or crashes still gets a row.
 class RunObserver {
 public:
     virtual ~RunObserver() = default;
 
-    /// The row as far as it is known, before a kernel is built.
+    /// Called before a kernel is built, with the row as far as it is known.
     virtual void planned(const Result& /*row*/) {}
 
-    /// Around each wait for the driver that the job's timeout applies to, with `graceSeconds` on top.
-    /// `activity` is a string literal. Waits nest: only the innermost is timed, and the one around it then
-    /// starts afresh.
+    /// Called before and after each wait for the driver. The wait may last for the job's timeout plus
+    /// `graceSeconds`. `activity` is a string literal. Waits can nest: only the innermost is timed, and the
+    /// outer wait's timer restarts when it ends.
     virtual void waitBegan(const char* /*activity*/, double /*graceSeconds*/) {}
     virtual void waitEnded() {}
 
     virtual void passEnded(const Pass& /*pass*/) {}
-    /// Later launches only repeat what a kernel has printed.
+    /// Marks the end of the kernel's useful printf output, since later launches only repeat it.
     virtual void firstLaunchEnded() {}
-    /// The device's first output, piece by piece and at least once, if the job asks for it.
+    /// Delivers the first output piece by piece, if the job asks for it. An empty output is one empty piece.
     virtual void outputPiece(ArrayView /*piece*/, std::uint64_t /*totalSize*/) {}
 };
 

@@ -9,8 +9,8 @@
 namespace kernelscope {
 namespace {
 
-/// Around all of a job, so that no call to the driver can hang for ever. The host's own work falls into it
-/// too.
+/// Puts a timeout on a whole job, so that no driver call can hang forever. The host's own work counts toward
+/// it, so the grace period grows with the buffers.
 class WaitForAnyCall : public ObservedWait {
 public:
     WaitForAnyCall(RunObserver& observer, std::span<const PlannedBuffer> buffers)
@@ -30,7 +30,7 @@ private:
 void sendOutput(Trial& trial, std::uint64_t bytes, RunObserver& observer) {
     const std::uint64_t size = bytes / byteSize(trial.plan().buffers.front().type);
     for (std::uint64_t first = 0; first == 0 || first < size; first += pieceSize) {
-        const WaitForAnyCall eachPiece(observer, {}); // a slow line may take long over all of them
+        const WaitForAnyCall eachPiece(observer, {}); // time each piece alone, as the connection may be slow
         observer.outputPiece(download(trial, 0, first, std::min(pieceSize, size - first)), size);
     }
 }
@@ -38,7 +38,7 @@ void sendOutput(Trial& trial, std::uint64_t bytes, RunObserver& observer) {
 } // namespace
 
 JobData& Runner::dataFor(const Job& job, RunObserver& observer) {
-    // Only one kind is kept, since either may hold gigabytes.
+    // Keep only one of the two caches, since either may hold gigabytes.
     if (job.isBuiltIn()) {
         userData_ = {};
         caseData_.switchTo(job.builtIn().problem);
@@ -50,7 +50,7 @@ JobData& Runner::dataFor(const Job& job, RunObserver& observer) {
 }
 
 void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
-    // Declared before the trial, so that freeing the trial's buffers is watched too.
+    // Declared before the trial, so that the timeout also covers freeing the trial's buffers.
     std::optional<WaitForAnyCall> wait(std::in_place, observer, std::span<const PlannedBuffer>());
     const std::unique_ptr<Trial> trial = backend_->prepare(job, row, observer);
     wait.emplace(observer, trial->plan().buffers);
@@ -62,7 +62,7 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
     row.flops = data.operations();
 
     if (job.purpose == Purpose::Check) {
-        trial->poison(poisonBefore); // Without guards, this only restores what is changed in place.
+        trial->poison(poisonBefore); // Without guards, this only restores the in-place buffers.
         const ObservedWait launch(observer, "a launch");
         trial->run();
         row.status = Status::Unchecked;

@@ -14,15 +14,16 @@ class Runner {
 public:
     explicit Runner(std::unique_ptr<Backend> backend) : backend_(std::move(backend)) {}
 
-    /// Whatever goes wrong is the row's status. It throws only an InputError, for a mistake in a job file
-    /// that shows once its kernel is built.
+    /// Failures are reported in the row's status. The exception is InputError, which is thrown for a mistake
+    /// in a job file that shows only after its kernel is built.
     Result run(const Job& job, RunObserver& observer);
     Result run(const Job& job);
 
     /// False if the job would be refused before anything is built.
     [[nodiscard]] bool admits(const Job& job) const { return backend_->admits(job); }
 
-    /// The rates that every run needs, or all of a summary. Throws if a checked kernel fails.
+    /// Measures the rates that every run needs or, with `all`, every rate of a device summary. Throws if a
+    /// probe kernel gives a wrong result.
     DeviceRates measureRates(bool all, RunObserver& observer);
 
 private:

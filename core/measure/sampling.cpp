@@ -11,7 +11,7 @@ namespace {
 constexpr double warmUpSeconds = 0.01;
 
 constexpr std::size_t usualMinimum = 10;
-constexpr double steadyWidth = 0.005; // of the median's interval, as a share of the median
+constexpr double steadyWidth = 0.005; // the confidence interval's width divided by the median
 constexpr double budgetSeconds = 0.1;
 
 // Ten samples of a slow kernel are not worth the wait.
@@ -20,7 +20,7 @@ constexpr double slowSeconds = 2;
 
 constexpr std::size_t mostSamplesWithSpans = 1000;
 
-/// One sample may have been disturbed, so it takes more to condemn a job on one.
+/// Whether all samples exceed the limit. The first few could be outliers, so they must exceed it fourfold.
 bool isHopeless(const std::vector<double>& samples, double limitUs) {
     const double limit = samples.size() < slowMinimum ? 4 * limitUs : limitUs;
     return !samples.empty() && std::ranges::all_of(samples, [&](double sample) { return sample > limit; });

@@ -10,7 +10,7 @@ namespace kernelscope {
 Timing takeSamples(Trial& trial, const Method& method, std::span<const std::uint64_t> answerBytes,
                    RunObserver& observer);
 
-/// Whether `samples`, taken over `seconds`, are all that the method asks for.
+/// Whether `samples`, which took `seconds` to collect, are enough for the method.
 bool hasEnoughSamples(const Method& method, const std::vector<double>& samples, double seconds);
 
 } // namespace kernelscope

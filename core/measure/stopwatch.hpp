@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// Host time since it was made.
+/// Measures the host time since its construction.
 class Stopwatch {
 public:
     [[nodiscard]] double seconds() const {

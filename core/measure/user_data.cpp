@@ -42,7 +42,7 @@ std::uint64_t countUnwritten(ArrayView before, ArrayView after) {
     return count;
 }
 
-/// Passes on the waits under another name, and nothing else: the row belongs to the job.
+/// Forwards only the waits, labelled as the reference kernel's. Other events would be mistaken for the job's.
 class ReferenceObserver : public RunObserver {
 public:
     explicit ReferenceObserver(RunObserver& observer) : observer_(observer) {}

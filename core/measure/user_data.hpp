@@ -8,8 +8,8 @@ namespace kernelscope {
 /// The inputs and expected outputs of a user's workload, kept for as long as the following jobs can use them.
 class UserData : public JobData {
 public:
-    /// Makes the inputs, and runs the reference kernel on `backend` unless its answer is at hand. Throws as a
-    /// job does.
+    /// Generates the inputs, and runs the reference kernel on `backend` unless its output is cached. Throws
+    /// the same errors as running a job.
     void switchTo(const UserWorkload& workload, Backend& backend, RunObserver& observer);
 
     [[nodiscard]] std::vector<ArrayView> inputs() const override;
@@ -40,10 +40,10 @@ private:
         bool operator==(const ReferenceKey&) const = default;
     };
 
-    /// A reference's output after each of the two poisons. The kernel must not write where the reference does
-    /// not.
+    /// The reference kernel's output, from one run with each poison byte. Elements that it leaves unwritten
+    /// keep the poison, so the kernel under test must leave them unwritten too.
     struct ReferenceOutput {
-        std::vector<HostArray> byPoison; ///< Only one if both are the same.
+        std::vector<HostArray> byPoison; ///< Has one entry if both runs gave the same output.
         std::uint64_t unwritten = 0;
     };
 

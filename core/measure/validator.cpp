@@ -13,7 +13,7 @@ std::optional<std::uint64_t> firstChangedByte(Trial& trial, std::size_t buffer, 
     constexpr std::uint64_t step = 4 * MiB;
     for (; first < end; first += step) {
         const auto piece = trial.read(buffer, first, std::min(step, end - first));
-        // A run of equal bytes equals itself shifted by one, and memcmp is far faster than a search.
+        // All bytes are equal if the piece equals itself shifted by one. memcmp is far faster than a search.
         if (piece.front() != poison || std::memcmp(piece.data(), piece.data() + 1, piece.size() - 1) != 0) {
             const auto changed = std::ranges::find_if(piece, [&](std::byte each) { return each != poison; });
             return first + static_cast<std::uint64_t>(changed - piece.begin());
