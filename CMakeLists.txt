@@ -43,11 +43,11 @@ endif()
 
 include(cmake/Targets.cmake)
 add_subdirectory(core)
-# The window and the command line leave the heavy work to the core and to Qt, and are slow to optimise fully.
+# The window and the programs leave the heavy work to the core and to Qt, and are slow to optimise fully.
 if(sanitizers)
-  add_compile_options(-O0)
+  set(light_optimisation -O0)
 else()
-  add_compile_options($<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
+  set(light_optimisation $<$<CONFIG:Release>:-O1>)
 endif()
 if(KERNELSCOPE_WINDOW)
   find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent PrintSupport Widgets)

@@ -1,3 +1,5 @@
+add_compile_options(${light_optimisation})
+
 kernelscope_library(common USES kernelscope_runs CLI11::CLI11)
 
 kernelscope_program(kernelscope-worker worker kernelscope_backends kernelscope_workers)

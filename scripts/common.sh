@@ -52,3 +52,8 @@ configure_with_clang() {
 build() {
   flock "$folder" cmake --build "$folder" --parallel "$(nproc)" "$@" >&2
 }
+
+# One suite more than there are cores, since some suite is usually waiting for a timeout or a server.
+run_tests() {
+  ctest --test-dir "$folder" --parallel $(($(nproc) + 1)) --output-on-failure "$@"
+}

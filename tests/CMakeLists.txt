@@ -77,13 +77,13 @@ endforeach()
 
 # The other real drivers, and PoCL with odd limits.
 set(tour FUNCTIONS autoPassesAtAnySize everyVariantRuns anyJobAgreesWithItsReference)
-foreach(limit IN ITEMS 1 12 64)
-  kernelscope_run(kernels_groups_of_${limit} measure kernels POCL_MAX_WORK_GROUP_SIZE=${limit} ${tour})
-endforeach()
-kernelscope_run(kernels_in_1_gib measure kernels POCL_MEMORY_LIMIT=1 ${tour})
+kernelscope_run(kernels_groups_of_1 measure kernels POCL_MAX_WORK_GROUP_SIZE=1 KERNELSCOPE_TEST_THIRD=1 ${tour})
+kernelscope_run(kernels_groups_of_12 measure kernels POCL_MAX_WORK_GROUP_SIZE=12 KERNELSCOPE_TEST_THIRD=2 ${tour})
+kernelscope_run(kernels_groups_of_64 measure kernels POCL_MAX_WORK_GROUP_SIZE=64 KERNELSCOPE_TEST_THIRD=3 ${tour})
+kernelscope_run(kernels_in_1_gib measure kernels POCL_MEMORY_LIMIT=1 KERNELSCOPE_TEST_THIRD=1 ${tour})
 # Here a group that waited for a later one would wait for ever.
-kernelscope_run(kernels_one_thread measure kernels POCL_DEVICES=basic ${tour} singlePassesRepeatOnFreshData
-                tilesThatNeverReportAreAddedUpByOthers)
+kernelscope_run(kernels_one_thread measure kernels POCL_DEVICES=basic KERNELSCOPE_TEST_THIRD=2 ${tour}
+                singlePassesRepeatOnFreshData tilesThatNeverReportAreAddedUpByOthers)
 kernelscope_run(kernels_llvmpipe measure kernels OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe ${tour}
                 theAutomaticGridKeepsLoopsShortEnough anyNumberOfBins)
 kernelscope_run(kernels_oclgrind measure kernels OCL_ICD_VENDORS=${OCLGRIND_ICD} FUNCTIONS autoPassesAtAnySize)

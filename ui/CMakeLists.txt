@@ -1,3 +1,5 @@
+add_compile_options(${light_optimisation})
+
 kernelscope_library(style USES kernelscope_model Qt6::Widgets)
 kernelscope_library(models MOC USES kernelscope_style kernelscope_classroom kernelscope_search Qt6::Concurrent)
 kernelscope_library(plots MOC USES kernelscope_models PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)

@@ -3,6 +3,7 @@
 #include "formats/csv.hpp"
 #include "formats/files.hpp"
 #include "support/cli_fixture.hpp"
+#include "support/sample.hpp"
 
 #include <QDir>
 
@@ -70,6 +71,10 @@ private slots:
     void onlyTheSolutionPasses() {
         QFETCH(QStringList, mistakes);
         const std::string name = QTest::currentDataTag();
+        // One grader serves all exercises, and the mistakes in reduce draw both of its verdicts.
+        if (!isThorough() && name != "reduce") {
+            mistakes.clear();
+        }
         const QString right = solution(name.c_str());
         submit(name + "/starter.cl", QString::fromStdString(run(QString("exercise ") + name.c_str()).output));
         submit(name + "/right.cl", right);

@@ -3,6 +3,7 @@
 #include "formats/results_csv.hpp"
 #include "runs/journal.hpp"
 #include "support/cli_fixture.hpp"
+#include "support/sample.hpp"
 
 #include <QDir>
 
@@ -25,10 +26,10 @@ class KillsTest : public CliFixture {
         return std::ranges::count(folder.read(name), '\n');
     }
 
-    /// During the start, or a little after some more rows.
-    void waitForAMoment(const std::string& csv) {
+    /// Every fourth kill comes during the start, and the others shortly after some more rows.
+    void waitForAMoment(const std::string& csv, int kill) {
         const std::ptrdiff_t wanted = lineCount(csv) + 2;
-        if (random_() % 4 == 0) {
+        if (kill % 4 == 0) {
             return QTest::qWait(static_cast<int>(random_() % 400));
         }
         QVERIFY(QTest::qWaitFor([&] { return lineCount(csv) >= wanted; }, patienceMs));
@@ -92,7 +93,7 @@ private slots:
         for (int kill = 0; kill < 7 * rounds_; ++kill) {
             QProcess process;
             start(process, QString("run --csv c.csv --resume ") + manyJobs);
-            waitForAMoment("c.csv");
+            waitForAMoment("c.csv", kill);
             killAndWait(process);
 
             const std::vector<Result> rows = rowsIn("c.csv");
@@ -110,7 +111,7 @@ private slots:
             QProcess process;
             std::ignore = folder.write("g.csv", "");
             start(process, QString("--run --csv g.csv ") + manyJobs, "kernelscope");
-            waitForAMoment("g.csv");
+            waitForAMoment("g.csv", kill);
             killAndWait(process);
 
             ResultsFile kept;

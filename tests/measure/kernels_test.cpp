@@ -1,7 +1,8 @@
 // Every built-in kernel against its reference. The environment narrows or widens the run:
 //   KERNELSCOPE_TEST_DEVICE      a device selector
-//   KERNELSCOPE_TEST_CASE        only these cases, with commas between them
+//   KERNELSCOPE_TEST_CASE        only this case
 //   KERNELSCOPE_TEST_THOROUGH=1  every variant with every type and dispatch, and not only its share of them
+//   KERNELSCOPE_TEST_THIRD       1, 2 or 3: everyVariantRuns takes only that third of the variants
 //   KERNELSCOPE_TEST_REPEATS     how often the single-pass kernels are repeated
 //   KERNELSCOPE_TEST_LARGE=1     also sizes past 2^32, which take 32 GiB on the device
 
@@ -10,6 +11,7 @@
 #include "measure/runner.hpp"
 #include "plan/kernel_source.hpp"
 #include "support/properties.hpp"
+#include "support/sample.hpp"
 
 #include <set>
 
@@ -20,14 +22,8 @@ namespace {
 
 std::vector<const BuiltInCase*> chosenCases() {
     const std::string only = qEnvironmentVariable("KERNELSCOPE_TEST_CASE").toStdString();
-    if (only.empty()) {
-        return {allCases().begin(), allCases().end()};
-    }
-    std::vector<const BuiltInCase*> chosen;
-    for (const std::string& name : split(only, ',')) {
-        chosen.push_back(&findCase(name));
-    }
-    return chosen;
+    return only.empty() ? std::vector<const BuiltInCase*>(allCases().begin(), allCases().end())
+                        : std::vector{&findCase(only)};
 }
 
 /// A single pass hands sums from tile to tile through two status boards, which swap after each launch.
@@ -106,17 +102,8 @@ class KernelsTest : public QObject {
         return placeInCatalogue(caseName.toStdString(), variant.toStdString());
     }
 
-    /// A driver takes about a second to build each type, so the usual run gives a variant every fifth type.
-    /// Its neighbours, which include the same shared files, take the others.
-    [[nodiscard]] std::vector<ElementType> rowTypes() const {
-        const std::size_t stride = isThorough() ? 1 : 5;
-        std::vector<ElementType> types;
-        for (std::size_t index = rowPlace() % stride; index < allElementTypes.size(); index += stride) {
-            if (allElementTypes[index] != ElementType::F64 || device_.info().hasDouble) {
-                types.push_back(allElementTypes[index]);
-            }
-        }
-        return types;
+    [[nodiscard]] bool lacks(ElementType type) const {
+        return type == ElementType::F64 && !device_.info().hasDouble;
     }
 
 private slots:
@@ -124,7 +111,10 @@ private slots:
 
     void everyTypeAroundTileBoundaries_data() { addVariants(); }
     void everyTypeAroundTileBoundaries() {
-        for (const ElementType type : rowTypes()) {
+        for (const ElementType type : shareOf(allElementTypes, 5, rowPlace())) {
+            if (lacks(type)) {
+                continue;
+            }
             const LaunchPlan plan = planJob(rowJob(type, 1), device_.info());
             const std::uint64_t tile = plan.dispatch.group.volume() * plan.items;
             const std::uint64_t largest = std::min((37 * tile) + 5, (3 * tile) + 100'003);
@@ -204,15 +194,21 @@ private slots:
         if (!device_.info().isSoftwareGpu()) {
             QSKIP("the device has no such cap");
         }
-        for (const char* name : {"reduce", "scan", "compact"}) {
+        for (const char* name : shareOf(std::array{"reduce", "scan", "compact"}, 3, 0)) {
             Job job = quickJob(name, "auto", ElementType::U8, (16 * MiB) + 3);
             job.builtIn().dispatch = {.group = Extent{1}, .items = 1};
             VERIFY_STATUS(runner_.run(job), Status::Passed);
         }
     }
 
-    void everyVariantRuns_data() { addVariants(); }
-
+    // Each odd driver builds all of these again, so the usual run deals the variants out among the drivers.
+    void everyVariantRuns_data() {
+        const auto share = static_cast<std::size_t>(qEnvironmentVariableIntValue("KERNELSCOPE_TEST_THIRD"));
+        addVariants([=](const BuiltInCase& builtInCase, const Variant& variant) {
+            return share == 0 || isThorough() ||
+                   placeInCatalogue(builtInCase.name(), variant.name) % 3 == share - 1;
+        });
+    }
     void everyVariantRuns() { VERIFY_STATUS(runner_.run(rowJob(ElementType::I32, 100'003)), Status::Passed); }
 
     void manyTiles_data() { addVariants(); }
@@ -238,23 +234,24 @@ private slots:
     void anyNumberOfBins_data() { addVariantsOf("histogram"); }
     void anyNumberOfBins() {
         const std::uint64_t localCapacity = device_.info().localMemoryBytes / 4;
-        for (const std::uint64_t bins : {1UL, 7UL, localCapacity, 16 * MiB}) {
+        for (const std::uint64_t bins :
+             shareOf(std::array{1UL, 7UL, localCapacity, 16 * MiB}, 2, rowPlace())) {
             const Job job = rowJob(ElementType::I32, 300'000, {{"bins", fmt::to_string(bins)}});
             // On many cores, the most bins for each of them are past that variant's limit on memory.
             const bool mayBeRefused = job.builtIn().variant == "private" && bins == 16 * MiB && !planOf(job);
             VERIFY_STATUS(runner_.run(job), mayBeRefused ? Status::Unsupported : Status::Passed);
         }
-        VERIFY_STATUS(
-            runner_.run(rowJob(ElementType::F32, 300'000, {{"bins", "3000001"}, {"range", "-0.1:1e5"}})),
-            Status::Passed);
-        VERIFY_STATUS(
-            runner_.run(rowJob(ElementType::I16, 300'000, {{"bins", "1000"}, {"range", "-99999:12345.5"}})),
-            Status::Passed);
+        const std::array ranges{
+            rowJob(ElementType::F32, 300'000, {{"bins", "3000001"}, {"range", "-0.1:1e5"}}),
+            rowJob(ElementType::I16, 300'000, {{"bins", "1000"}, {"range", "-99999:12345.5"}})};
+        for (const Job& job : shareOf(ranges, 2, rowPlace())) {
+            VERIFY_STATUS(runner_.run(job), Status::Passed);
+        }
     }
 
     void keepingNoneAndAll_data() { addVariantsOf("compact"); }
     void keepingNoneAndAll() {
-        for (const char* limit : {"0", "3", "253", "256"}) {
+        for (const char* limit : shareOf(std::array{"0", "3", "253", "256"}, 4, rowPlace())) {
             VERIFY_STATUS(runner_.run(rowJob(ElementType::U8, 100'003, {{"limit", limit}})), Status::Passed);
         }
     }

@@ -4,6 +4,7 @@
 #include "backends/opencl_backend.hpp"
 #include "cases/catalogue.hpp"
 #include "measure/runner.hpp"
+#include "support/sample.hpp"
 #include "support/support.hpp"
 
 #include <malloc.h>
@@ -41,6 +42,10 @@ private slots:
         QTest::addColumn<QString>("caseName");
         QTest::addColumn<QString>("variant");
         for (const BuiltInCase* builtInCase : allCases()) {
+            // These two run the same kernel files as square.
+            if (!isThorough() && (builtInCase == &copyCase() || builtInCase == &halveCase())) {
+                continue;
+            }
             for (const Variant& variant : builtInCase->facts().variants) {
                 QTest::addRow("%s/%s", builtInCase->name().c_str(), variant.name.c_str())
                     << QString::fromStdString(builtInCase->name()) << QString::fromStdString(variant.name);
@@ -52,7 +57,8 @@ private slots:
     void everyVariantIsClean() {
         QFETCH(const QString, caseName);
         QFETCH(const QString, variant);
-        for (const ElementType type : {ElementType::I32, ElementType::F64}) {
+        const std::size_t place = placeInCatalogue(caseName.toStdString(), variant.toStdString());
+        for (const ElementType type : shareOf(std::array{ElementType::I32, ElementType::F64}, 2, place)) {
             Job job = quickJob(caseName.toStdString(), variant.toStdString(), type, 1100, {{"bins", "10"}},
                                randomValues(type, 1100, 1));
             job.builtIn().dispatch = {.grid = Extent{32}, .group = Extent{16}, .wave = 4};

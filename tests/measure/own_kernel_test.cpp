@@ -7,6 +7,7 @@
 #include "plan/kernel_source.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
+#include "support/sample.hpp"
 #include "support/support.hpp"
 
 #include <numeric>
@@ -115,7 +116,8 @@ private slots:
                 job.builtIn().source = sourceOf("my.cl", editableSource(builtInCase->name(), variant));
                 QCOMPARE(variantNamedIn(job.builtIn().source->text),
                          builtInCase->name() + ':' + variant.name);
-                if (variant.sourceFile.starts_with(builtInCase->name())) {
+                const bool isInTheSample = isThorough() || &variant == &builtInCase->facts().variants.back();
+                if (isInTheSample && variant.sourceFile.starts_with(builtInCase->name())) {
                     VERIFY_STATUS(runner_.run(job), Status::Passed);
                 }
             }

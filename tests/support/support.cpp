@@ -48,23 +48,6 @@ std::vector<pid_t> Folder::workersOfThisHome() const {
     return workers;
 }
 
-bool isThorough() {
-    return !qEnvironmentVariableIsEmpty("KERNELSCOPE_TEST_THOROUGH");
-}
-
-std::size_t placeInCatalogue(const std::string& caseName, const std::string& variant) {
-    std::size_t place = 0;
-    for (const BuiltInCase* builtInCase : allCases()) {
-        for (const Variant& each : builtInCase->facts().variants) {
-            if (builtInCase->name() == caseName && each.name == variant) {
-                return place;
-            }
-            ++place;
-        }
-    }
-    throw Error("there is no variant {}:{}", caseName, variant);
-}
-
 void useSmallDevices(std::uint64_t memoryBytes) {
     qputenv("OCL_ICD_VENDORS", "pocl.icd");
     qputenv("OPENCL_LAYERS", FAULTY_LAYER);

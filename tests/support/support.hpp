@@ -41,12 +41,6 @@ private:
     QTemporaryDir folder_;
 };
 
-/// Whether `scripts/test --thorough` asked for every combination, where the usual run takes a sample.
-bool isThorough();
-
-/// Numbers all variants of all cases, so that neighbours can take different parts of a sample.
-std::size_t placeInCatalogue(const std::string& caseName, const std::string& variant);
-
 /// Workers that start from now on see PoCL alone, and its devices claim to have only this much memory. A
 /// worker measures its device's copy rate on an eighth of the memory, so this saves seconds in every run.
 void useSmallDevices(std::uint64_t memoryBytes = 64 * MiB);

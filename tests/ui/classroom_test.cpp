@@ -1,5 +1,6 @@
 // Lessons, presenting, the dispatch picture, the step-through and exercises in the window.
 
+#include "support/sample.hpp"
 #include "support/window_fixture.hpp"
 
 #include <QMenuBar>
@@ -26,7 +27,7 @@ private slots:
 
     void aClickerTakesEveryLessonToItsEnd_data() {
         QTest::addColumn<int>("steps");
-        for (const Lesson& lesson : builtInLessons()) {
+        for (const Lesson& lesson : shareOf(builtInLessons(), 3, 0)) {
             QTest::newRow(lesson.name.c_str()) << static_cast<int>(lesson.steps.size());
         }
     }

@@ -100,10 +100,10 @@ private slots:
             select(step);
             metric.setCurrentIndex(step % metric.count());
             for (PlotView* plot : window->findChildren<PlotView*>()) {
-                plot->show({.metric = &allMetrics()[static_cast<std::size_t>(metric.currentIndex())],
-                            .size = 1000,
-                            .device = 0,
-                            .row = static_cast<std::size_t>(step)});
+                plot->choose({.metric = &allMetrics()[static_cast<std::size_t>(metric.currentIndex())],
+                              .size = 1000,
+                              .device = 0,
+                              .row = static_cast<std::size_t>(step)});
                 plot->resize(300, 220);
                 std::ignore = plot->picture();
                 for (const PlotView::Marker& marker : plot->markers()) {

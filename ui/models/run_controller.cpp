@@ -47,9 +47,9 @@ RunController::RunController(ResultsModel& results) : results_(results) {
     });
 }
 
-void RunController::add(const ResultsFile& entry, bool isInFile) {
+void RunController::add(const ResultsFile& entry, bool needsNoExport) {
     results_.append(entry, origin_);
-    emit measured(entry, isInFile);
+    emit measured(entry, needsNoExport);
 }
 
 void RunController::run(const RunOptions& options, const std::vector<DeviceInfo>& devices,

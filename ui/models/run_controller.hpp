@@ -36,8 +36,8 @@ public:
 signals:
     /// `total` is 0 while it is not known.
     void progressed(int done, int total, const QString& status);
-    /// `isInFile` is true if the entry needs no export, as when the run's own CSV file already holds it.
-    void measured(const kernelscope::ResultsFile& entry, bool isInFile);
+    /// `needsNoExport` is true if, for example, the run's own CSV file already holds it.
+    void measured(const kernelscope::ResultsFile& entry, bool needsNoExport);
     void tuned(const std::vector<kernelscope::TuningOutcome>& outcomes);
     void checked(const kernelscope::CheckReport& report);
     /// Output from printf in kernels. Each job's output starts with a line that names the job.
@@ -59,7 +59,7 @@ private:
                  const std::function<Work()>& makeWork);
     void launch(Work work, const OutputOptions& outputs);
     void abandon(const Diagnostic& error);
-    void add(const ResultsFile& entry, bool isInFile);
+    void add(const ResultsFile& entry, bool needsNoExport);
     void finish();
     [[nodiscard]] QString withComment(const std::string& status) const;
 

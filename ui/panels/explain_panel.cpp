@@ -49,7 +49,7 @@ ExplainPanel::ExplainPanel(const ResultsModel& results) : results_(results), ver
     addPlots("Timeline", new TimelinePlot(results, TimelinePlot::Scope::WholeJob),
              new TimelinePlot(results, TimelinePlot::Scope::Launches));
     addPlots("Samples", new SampleOrderPlot(results), new SampleHistogramPlot(results));
-    kernel_ = addText("Build");
+    buildFacts_ = addText("Build");
     source_ = addText("Source");
     ptx_ = addText("PTX");
 
@@ -102,7 +102,7 @@ void ExplainPanel::refresh() {
     verdict_->setText(row != nullptr ? verdictHtml(*row)
                                      : "Run, and click a point or a row to see where its time goes.");
     for (PlotView* plot : findChildren<PlotView*>()) {
-        plot->show({.row = row_});
+        plot->choose({.row = row_});
     }
     const bool hasMismatch = row != nullptr && row->mismatch;
     pages_->setTabVisible(mismatchPage, hasMismatch);
@@ -110,7 +110,7 @@ void ExplainPanel::refresh() {
         pages_->setCurrentIndex(hasMismatch ? mismatchPage : mismatchPage + 1);
     }
     const Build* build = row != nullptr ? row->build.get() : nullptr;
-    kernel_->setPlainText(build != nullptr ? factsOf(*row, *build) : "");
+    buildFacts_->setPlainText(build != nullptr ? factsOf(*row, *build) : "");
     source_->setPlainText(build != nullptr ? qt(build->source) : "");
     ptx_->setPlainText(build != nullptr ? qt(build->ptx) : "");
     pages_->setTabVisible(pages_->indexOf(ptx_), build != nullptr && !build->ptx.empty());

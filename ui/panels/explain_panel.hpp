@@ -29,7 +29,7 @@ private:
     std::optional<std::size_t> row_;
     QLabel* verdict_;
     QTabWidget* pages_ = new QTabWidget;
-    QPlainTextEdit* kernel_;
+    QPlainTextEdit* buildFacts_;
     QPlainTextEdit* source_;
     QPlainTextEdit* ptx_;
 };

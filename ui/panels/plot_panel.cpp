@@ -205,7 +205,7 @@ void PlotPanel::refreshPlots() {
     if (auto* plot = qobject_cast<PlotView*>(pages_->widget(tabs_->currentIndex()))) {
         PlotChoice shown = choice();
         shown.size = size_->isHidden() ? std::nullopt : shown.size;
-        plot->show(shown);
+        plot->choose(shown);
     }
 }
 

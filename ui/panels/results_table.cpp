@@ -119,7 +119,7 @@ void ResultsTable::widenColumns() {
     constexpr std::size_t mostMeasured = 100;
     constexpr int widest = 240;
     const std::size_t rows = results_.rows().size();
-    const std::size_t first = std::min(std::exchange(measuredRows_, rows), rows);
+    const std::size_t first = std::min(std::exchange(fittedRows_, rows), rows);
     for (int section = 0; section < results_.columnCount(); ++section) {
         int width = table_->columnWidth(section);
         for (std::size_t row = first; row < rows; row += 1 + ((rows - first) / mostMeasured)) {

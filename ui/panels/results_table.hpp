@@ -39,7 +39,7 @@ private:
     QLineEdit* filter_ = new QLineEdit;
     QLabel* count_ = new QLabel;
     QTableView* table_ = new QTableView;
-    std::size_t measuredRows_ = 0;
+    std::size_t fittedRows_ = 0;
 };
 
 } // namespace kernelscope

@@ -58,7 +58,7 @@ void PlotView::connectMouse() {
     });
 }
 
-void PlotView::show(const PlotChoice& choice) {
+void PlotView::choose(const PlotChoice& choice) {
     const auto viewOf = [](const PlotChoice& each) {
         return std::tie(each.metric, each.caseName, each.size, each.device, each.axes);
     };
@@ -78,7 +78,7 @@ void PlotView::show(const PlotChoice& choice) {
 
 void PlotView::resetZoom() {
     isZoomed_ = false;
-    show(choice_);
+    choose(choice_);
 }
 
 void PlotView::redraw() {
@@ -352,13 +352,13 @@ void PlotView::save(const QString& path) {
 void PlotView::changeEvent(QEvent* event) {
     QWidget::changeEvent(event);
     if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
-        show(choice_);
+        choose(choice_);
     }
 }
 
 void PlotView::resizeEvent(QResizeEvent* event) {
     QWidget::resizeEvent(event);
-    show(choice_);
+    choose(choice_);
 }
 
 void PlotView::showEvent(QShowEvent* event) {

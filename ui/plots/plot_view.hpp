@@ -41,7 +41,7 @@ class PlotView : public QWidget {
 public:
     explicit PlotView(const ResultsModel& results);
 
-    void show(const PlotChoice& choice);
+    void choose(const PlotChoice& choice);
     void resetZoom();
 
     /// Saves as PDF if the name ends in .pdf, otherwise as PNG. Throws InputError.

@@ -71,7 +71,7 @@ std::string figure(const char* title, const ResultsModel& results, const PlotCho
     Plot plot(results);
     plot.setPalette(lightPalette());
     plot.resize(900, 460);
-    plot.show(choice);
+    plot.choose(choice);
     QBuffer png;
     if (const QImage picture = plot.picture(); picture.isNull() || !picture.save(&png, "PNG")) {
         return "";

@@ -126,8 +126,8 @@ void ResultsDocument::clear() {
     });
 }
 
-void ResultsDocument::noteMeasured(const ResultsFile& entry, bool isInFile) {
-    revision_ += isInFile ? 0 : 1;
+void ResultsDocument::noteMeasured(const ResultsFile& entry, bool needsNoExport) {
+    revision_ += needsNoExport ? 0 : 1;
     try {
         if (journal_) {
             journal_->append(entry);

@@ -32,7 +32,7 @@ public:
     void whenSafeToDiscard(const std::function<void()>& proceed);
     void clear();
 
-    void noteMeasured(const ResultsFile& entry, bool isInFile);
+    void noteMeasured(const ResultsFile& entry, bool needsNoExport);
     [[nodiscard]] bool hasUnsavedRows() const { return revision_ != savedRevision_; }
     [[nodiscard]] bool isBusy() const { return !waitingPaths_.empty() || exportsUnderWay_ > 0; }
 
