@@ -96,16 +96,15 @@ Gate::~Gate() {
     }
 }
 
-PinnedMemory::PinnedMemory(Device device, std::uint64_t bytes)
-    : device_(std::move(device)),
-      buffer_(device_.context(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes),
+PinnedMemory::PinnedMemory(const Device& device, std::uint64_t bytes)
+    : queue_(device.queue()), buffer_(device.context(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes),
       bytes_(static_cast<std::byte*>(
-                 device_.queue().enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes)),
+                 queue_.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes)),
              bytes) {}
 
 PinnedMemory::~PinnedMemory() {
-    clEnqueueUnmapMemObject(device_.queue().get(), buffer_.get(), bytes_.data(), 0, nullptr, nullptr);
-    clFinish(device_.queue().get());
+    clEnqueueUnmapMemObject(queue_.get(), buffer_.get(), bytes_.data(), 0, nullptr, nullptr);
+    clFinish(queue_.get());
 }
 
 } // namespace kernelscope

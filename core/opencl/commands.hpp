@@ -43,7 +43,7 @@ private:
 /// Host memory that the driver has pinned, so that a GPU can write to it at the full rate of its bus.
 class PinnedMemory {
 public:
-    PinnedMemory(Device device, std::uint64_t bytes);
+    PinnedMemory(const Device& device, std::uint64_t bytes);
     ~PinnedMemory();
     PinnedMemory(const PinnedMemory&) = delete;
     PinnedMemory& operator=(const PinnedMemory&) = delete;
@@ -51,7 +51,7 @@ public:
     [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
 
 private:
-    Device device_;
+    cl::CommandQueue queue_;
     cl::Buffer buffer_;
     std::span<std::byte> bytes_;
 };

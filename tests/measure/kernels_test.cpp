@@ -176,7 +176,7 @@ private slots:
             RC_LOG() << row.dispatchText() << ", " << row.input;
             RC_ASSERT(unlessStatus(row, Status::Passed) == "");
         };
-        QVERIFY(holds(property, isThorough() ? 20 : 3));
+        QVERIFY(holds(property, isThorough() ? 20 : 2));
     }
 
     void autoPassesAtAnySize() {

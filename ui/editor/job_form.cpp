@@ -196,8 +196,8 @@ JobFile JobForm::job() const {
         return axes;
     };
     JobFile job{.name = kernel_->currentText().toStdString() + ".toml",
-                .source = {sourceName_.toStdString()},
-                .kernel = {kernel_->currentText().toStdString()},
+                .source = LocatedText{sourceName_.toStdString()},
+                .kernel = LocatedText{kernel_->currentText().toStdString()},
                 .options = textIn(options_),
                 .sizes = textIn(size_),
                 .grid = axesIn(grid_, "n"),

@@ -76,14 +76,14 @@ void DispatchPicture::paintEvent(QPaintEvent* /*event*/) {
     if (!dispatch_) {
         return painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, hint_);
     }
+    const Dispatch dispatch = *dispatch_;
     const QRectF footer(area.left(), area.bottom() - fontMetrics().height(), area.width(),
                         fontMetrics().height());
     area.setBottom(footer.top());
-    gridArea_ =
-        QRectF(area.topLeft(), QSizeF(area.width(), area.height() * (dispatch_->is3d() ? 0.42 : 0.36)));
+    gridArea_ = QRectF(area.topLeft(), QSizeF(area.width(), area.height() * (dispatch.is3d() ? 0.42 : 0.36)));
     drawGroups(painter, gridArea_);
     area.setTop(gridArea_.bottom());
-    if (dispatch_->group.volume() != dispatch_->group.x) {
+    if (dispatch.group.volume() != dispatch.group.x) {
         drawGroupShape(painter, QRectF(area.topLeft(), QSizeF((area.width() * 0.42) - 12, area.height())));
         area.setLeft(area.left() + (area.width() * 0.42));
     }

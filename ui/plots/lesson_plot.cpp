@@ -7,7 +7,7 @@
 namespace kernelscope {
 
 void LessonPlot::showOutcome(const LessonStep& step, const StepOutcome& outcome) {
-    show({});
+    choose({});
     rows.clear();
     runs_.clear();
     const std::size_t origin = rows.addOrigin("", false);
@@ -19,7 +19,7 @@ void LessonPlot::showOutcome(const LessonStep& step, const StepOutcome& outcome)
         }
     }
     hasCurves_ = step.display == Display::Curves;
-    show({.metric = step.showsTime ? &allMetrics().back() : &allMetrics().front()});
+    choose({.metric = step.showsTime ? &allMetrics().back() : &allMetrics().front()});
 }
 
 void LessonPlot::draw(const PlotChoice& choice) {

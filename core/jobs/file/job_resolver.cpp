@@ -69,7 +69,6 @@ JobResolver::JobResolver(const JobFile& file, CustomSource source, std::vector<A
 UserWorkload JobResolver::resolve(std::uint64_t size, const Parameters& parameters) {
     const Expressions expressions(file_, size, parameters);
     UserWorkload workload{program_, arrays_, size, seed_, {file_.kernel, parameters}};
-    // Not within the braces: if it throws there, GCC 12 destroys the inner braces' members twice.
     workload.refusal = brokenConstraint(expressions);
     if (workload.refusal) {
         return workload;

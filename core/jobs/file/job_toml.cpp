@@ -124,8 +124,8 @@ JobFile jobOf(const toml::table& root) {
     const std::vector<LocatedText> sizes = keys.list("size");
     JobFile job{.source = keys.one("source"),
                 .kernel = keys.one("kernel"),
-                .options = {joined(keys.list("options"), " ")},
-                .sizes = {joined(sizes, ","), sizes.empty() ? 0 : sizes.front().line},
+                .options = LocatedText{joined(keys.list("options"), " ")},
+                .sizes = LocatedText{joined(sizes, ","), sizes.empty() ? 0 : sizes.front().line},
                 .grid = keys.list("grid", 3),
                 .group = keys.list("group", 3),
                 .bytes = keys.one("bytes"),
