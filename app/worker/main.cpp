@@ -16,6 +16,28 @@
 namespace kernelscope {
 namespace {
 
+bool isComplete(const BuiltInWorkload& workload) {
+    const Problem& problem = workload.problem;
+    const auto& values = problem.data.values;
+    return !values || (values->type() == problem.type && values->size() >= problem.size);
+}
+
+bool isComplete(const UserWorkload& workload, const UserLaunch& launch) {
+    const auto hasNoZero = [](const Extent& extent) { return extent.x > 0 && extent.y > 0 && extent.z > 0; };
+    if (!hasNoZero(launch.grid) || !hasNoZero(launch.group.value_or(Extent()))) {
+        return false;
+    }
+    return std::ranges::equal(workload.arrays, launch.arguments,
+                              [](const ArgumentArrays& arrays, const ArgumentValue& value) {
+                                  return !arrays.values || arrays.values->size() >= value.count;
+                              });
+}
+
+bool isComplete(const UserWorkload& workload) {
+    return workload.refusal || (isComplete(workload, workload.launch) &&
+                                (!workload.reference || isComplete(workload, *workload.reference)));
+}
+
 /// The timeout for driver calls outside a job, such as opening the device.
 constexpr double setupTimeoutSeconds = 30;
 
@@ -131,10 +153,8 @@ private:
         for (const std::uint64_t slot : request.inputs) {
             *arraysOf(job).at(slot) = inputs_.at(slot);
         }
-        if (const Problem* problem = job.isBuiltIn() ? &job.builtIn().problem : nullptr;
-            problem != nullptr && problem->data.values &&
-            (problem->data.values->type() != problem->type || problem->data.values->size() < problem->size)) {
-            throw ProtocolError("the job's input has not been sent");
+        if (!std::visit([](const auto& workload) { return isComplete(workload); }, job.workload)) {
+            throw ProtocolError("the job or its input is incomplete");
         }
         return job;
     }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <functional>
+#include <ranges>
 
 namespace kernelscope {
 namespace {
@@ -44,7 +45,7 @@ Level parameterLevel(const std::string& name, const Result& row) {
 std::vector<std::pair<std::string, Coordinate>> coordinatesOf(const Result& sample) {
     std::vector<std::pair<std::string, Coordinate>> coordinates;
     if (sample.isFromJobFile) {
-        for (const auto& [name, value] : sample.parameters) {
+        for (const auto& [name, value] : sample.parameters | std::views::filter(&Parameter::isNamed)) {
             coordinates.emplace_back(name, std::bind_front(parameterLevel, name));
         }
     }
@@ -63,8 +64,11 @@ bool areOfOneSweep(const Result& one, const Result& other) {
         return std::tie(row.caseName, row.type, row.size, row.input, row.seed, row.source, row.cache,
                         row.copyBack, row.device, row.deviceIndex, row.driver, row.host);
     };
+    const auto namedCountOf = [](const Result& row) {
+        return std::ranges::count_if(row.parameters, &Parameter::isNamed);
+    };
     return problemOf(one) == problemOf(other) &&
-           (one.isFromJobFile ? one.parameters.size() == other.parameters.size()
+           (one.isFromJobFile ? namedCountOf(one) == namedCountOf(other)
                               : one.parameters == other.parameters) &&
            (one.automatic == other.automatic || (one.isOfSearch() && other.isOfSearch()));
 }

@@ -187,9 +187,14 @@ void readKnownWords(std::string_view words, AutomaticChoices& choices) {
     }
 }
 
-template <typename Enum>
-void readKnownWords(std::string_view word, std::optional<Enum>& value) {
-    value = findEnum<Enum>(word);
+void readKnownWords(std::string_view word, std::optional<Clock>& clock) {
+    clock = findEnum<Clock>(word);
+}
+
+/// A role that this version does not know still marks the row as part of a search.
+void readKnownWords(std::string_view word, std::optional<TuningRole>& role) {
+    role = word.empty() ? std::nullopt
+                        : std::optional(findEnum<TuningRole>(word).value_or(TuningRole::Candidate));
 }
 
 } // namespace
@@ -272,7 +277,7 @@ void Column::parse(std::string_view cell, Result& row) const {
         member);
     // No column stores isFromJobFile. Job file names always end in .toml, and built-in case names never do.
     if (member == Member(&Result::caseName)) {
-        row.isFromJobFile = cell.ends_with(".toml");
+        row.isFromJobFile = lowerCase(cell).ends_with(".toml");
     }
 }
 

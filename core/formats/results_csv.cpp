@@ -91,7 +91,7 @@ public:
         }
         requireConsistentRate(row);
         // Job file names and their kernel names are chosen by the user, so keep their letter case.
-        if (!row.isFromJobFile) {
+        if (!row.caseName.ends_with(".toml")) {
             row.caseName = lowerCase(row.caseName);
             row.variant = lowerCase(row.variant);
         }

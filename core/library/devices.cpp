@@ -70,9 +70,8 @@ void parallelFor(const Device& device, std::uint64_t count, const std::string& b
 
 std::future<void> forEachAsync(const Device& device, const MemoryHandle& memory,
                                const std::string& expression) {
-    return std::async(std::launch::async, [=] {
-        translated([&] { kernelscope::forEach(DeviceState::unwrap(device), *memory, expression); });
-    });
+    return kernelscope::forEachAsync(DeviceState::unwrap(device), *memory, expression,
+                                     [](const auto& work) { translated(work); });
 }
 
 } // namespace detail

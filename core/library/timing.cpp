@@ -42,6 +42,9 @@ inner::UserWorkload workloadOf(const detail::UntypedCase& own, const Options& op
                                const std::shared_ptr<const inner::HostArray>& answer) {
     using enum inner::ArgumentKind;
     constexpr std::uint64_t usualGroup = 256;
+    if (options.group > inner::maxElements) {
+        throw Error("the limit for a group is 2^40 work-items");
+    }
     inner::UserProgram program{.jobName = own.name,
                                .source = {own.name + ".cl", own.source},
                                .arguments = {{{"in", Input, input->type()}},

@@ -105,6 +105,9 @@ void UserData::consultReference(Backend& backend, RunObserver& observer) {
     if (workload_.reference) {
         key = {program.source.label(), program.buildOptions, arguments(),
                workload_.arrays,       workload_.seed,       *workload_.reference};
+        // An edit that only moves lines of the job file leaves the answer as it is.
+        key->launch.kernel.line = key->launch.dispatchLine = 0;
+        std::ranges::for_each(key->arguments, [](UserArgument& argument) { argument.line = 0; });
     }
     if (key && key == referenceKey_) {
         return;
@@ -115,7 +118,7 @@ void UserData::consultReference(Backend& backend, RunObserver& observer) {
         return;
     }
     Job job{workload_};
-    job.user().launch = key->launch;
+    job.user().launch = *workload_.reference;
     reference_.resize(outputArguments().size());
 
     ReferenceObserver relay(observer);
@@ -140,7 +143,7 @@ void UserData::consultReference(Backend& backend, RunObserver& observer) {
         }
         output.unwritten = countUnwritten(first, output.byPoison.back().view());
         if (output.unwritten == first.size()) {
-            throw InputError(program.place(key->launch.kernel.line),
+            throw InputError(program.place(workload_.reference->kernel.line),
                              "the reference kernel writes nothing to one of the outputs");
         }
     }

@@ -15,6 +15,8 @@ struct Parameter {
     std::string name; ///< Empty for a word in a results file that is not NAME=VALUE.
     std::string value;
 
+    [[nodiscard]] bool isNamed() const { return !name.empty(); }
+
     auto operator<=>(const Parameter&) const = default;
 };
 

@@ -44,7 +44,6 @@ enum class TuningRole : std::uint8_t { Candidate, Dropped, Finalist, Tied, Winne
 
 template <>
 struct EnumNames<TuningRole> {
-    static constexpr auto what = "part in a search";
     static constexpr std::array names{"candidate", "dropped", "finalist", "tied", "winner", "kept"};
 };
 
@@ -53,7 +52,6 @@ enum class Clock : std::uint8_t { Device, Host };
 
 template <>
 struct EnumNames<Clock> {
-    static constexpr auto what = "clock";
     static constexpr std::array names{"device", "host"};
 };
 

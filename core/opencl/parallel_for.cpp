@@ -65,16 +65,13 @@ void runParallelFor(const Device& device, std::uint64_t count, const std::string
     }
 }
 
-void forEach(const Device& device, const UntypedBuffer& buffer, const std::string& expression) {
+std::future<void> forEachAsync(const Device& device, const UntypedBuffer& buffer,
+                               const std::string& expression, ErrorFilter filter) {
     const std::string body =
         fmt::format("{} x = a[i]; {}\n; a[i] = x", openclName(buffer.type()), expression);
-    runParallelFor(device, buffer.size(), body, {buffer});
-}
-
-std::future<void> forEachAsync(const Device& device, const UntypedBuffer& buffer,
-                               const std::string& expression) {
-    // Use a separate thread, because the build alone can take a second.
-    return std::async(std::launch::async, forEach, device, buffer, expression);
+    // A thread of its own, because the build alone can take a second.
+    return std::async(std::launch::async, filter,
+                      [=] { runParallelFor(device, buffer.size(), body, {buffer}); });
 }
 
 std::future<void> forEachAsync(const UntypedBuffer& buffer, const std::string& expression) {

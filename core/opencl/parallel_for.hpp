@@ -2,6 +2,7 @@
 
 #include "opencl/buffer.hpp"
 
+#include <functional>
 #include <future>
 #include <string>
 #include <vector>
@@ -28,16 +29,17 @@ void parallelFor(const Device& device, std::uint64_t count, const std::string& b
     runParallelFor(device, count, body, {buffers...});
 }
 
-/// Applies an expression in `x` to every element, in place.
-void forEach(const Device& device, const UntypedBuffer& buffer, const std::string& expression);
+/// Calls the work that it is given. It can catch the work's errors and throw others.
+using ErrorFilter = void (*)(const std::function<void()>& work);
 
-/// Starts forEach() and returns at once. Errors, DeviceMismatch included, arrive through the future. Wait for
-/// it before you use the buffer again.
+/// Applies an expression in `x` to every element, in place, and returns at once. Errors, DeviceMismatch
+/// included, arrive through the future. Wait for it before you use the buffer again.
 ///
 ///     std::future<void> halved = forEachAsync(device, numbers, "x /= 2");
 ///     halved.get();
-[[nodiscard]] std::future<void> forEachAsync(const Device& device, const UntypedBuffer& buffer,
-                                             const std::string& expression);
+[[nodiscard]] std::future<void> forEachAsync(
+    const Device& device, const UntypedBuffer& buffer, const std::string& expression,
+    ErrorFilter filter = [](const auto& work) { work(); });
 
 /// The same on the buffer's own device.
 [[nodiscard]] std::future<void> forEachAsync(const UntypedBuffer& buffer, const std::string& expression);

@@ -2,6 +2,8 @@
 
 #include "formats/json_values.hpp"
 
+#include <ranges>
+
 namespace kernelscope {
 namespace {
 
@@ -33,7 +35,7 @@ QJsonObject configurationOf(const Result& row) {
             number ? QJsonValue(static_cast<double>(*number)) : json(text);
     };
     if (row.isFromJobFile) {
-        for (const auto& [name, value] : row.parameters) {
+        for (const auto& [name, value] : row.parameters | std::views::filter(&Parameter::isNamed)) {
             add(name, value);
         }
         return configuration;

@@ -31,6 +31,16 @@ private slots:
                                                "status,message,comment"));
     }
 
+    void wordsOfALaterVersionAreKept() {
+        const Result row = parseResultsCsv("device,case,type,size,status,clock,tuning,automatic,parameters\n"
+                                           "d,scan,i32,1,passed,atomic,pruned,grid cache,A=1 fast\n")
+                               .at(0);
+        QVERIFY(row.hasLostASearch() && row.automatic.grid && !row.clock);
+        for (const char* cell : {",atomic,", ",pruned", ",grid cache", ",A=1 fast,"}) {
+            VERIFY_CONTAINS(resultsCsvRow(row), cell);
+        }
+    }
+
     void anyTextReadsBackUnchanged() {
         const Folder folder;
         std::vector<Result> rows;

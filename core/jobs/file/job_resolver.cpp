@@ -3,8 +3,6 @@
 #include "jobs/file/combinations.hpp"
 #include "jobs/file/expression.hpp"
 
-#include <cmath>
-
 namespace kernelscope {
 namespace {
 
@@ -68,8 +66,8 @@ JobResolver::JobResolver(const JobFile& file, CustomSource source, std::vector<A
 
 UserWorkload JobResolver::resolve(std::uint64_t size, const Parameters& parameters) {
     const Expressions expressions(file_, size, parameters);
-    UserWorkload workload{program_, arrays_, size, seed_, {file_.kernel, parameters}};
-    workload.refusal = brokenConstraint(expressions);
+    UserWorkload workload{
+        program_, arrays_, size, seed_, UserLaunch{file_.kernel, parameters}, brokenConstraint(expressions)};
     if (workload.refusal) {
         return workload;
     }
