@@ -19,6 +19,13 @@ target_compile_definitions(kernelscope_opencl PUBLIC CL_HPP_ENABLE_EXCEPTIONS CL
 kernelscope_library(measure USES kernelscope_cases)
 kernelscope_library(backends USES kernelscope_jobs kernelscope_measure kernelscope_opencl)
 
+if(sanitizers)
+  # Only these loop over all the data. The rest is slower to optimise than to run.
+  foreach(library IN ITEMS base plan cases measure)
+    target_compile_options(kernelscope_${library} PRIVATE -O1)
+  endforeach()
+endif()
+
 # The one library that is installed. All of the above is hidden within it.
 add_library(kernelscope-library SHARED library/devices.cpp library/timing.cpp)
 add_library(KernelScope::kernelscope ALIAS kernelscope-library)

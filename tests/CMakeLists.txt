@@ -17,47 +17,43 @@ target_compile_definitions(kernelscope_support PUBLIC RESOURCES="${PROJECT_SOURC
                            FAULTY_LAYER="$<TARGET_FILE:faulty_layer>" BROKEN_DRIVER="$<TARGET_FILE:broken_driver>")
 
 # Runs a suite, or only its FUNCTIONS, with the given NAME=VALUE settings in its environment.
-function(kernelscope_run title folder suite)
+function(kernelscope_run title program suite)
   cmake_parse_arguments(PARSE_ARGV 3 arg "" "" FUNCTIONS)
-  add_test(NAME ${title} COMMAND ${folder}_tests ${suite} ${arg_FUNCTIONS})
+  add_test(NAME ${title} COMMAND ${program}_tests ${suite} ${arg_FUNCTIONS})
   # Qt Test exits with 0 when it skips a whole suite, which ctest would report as passed.
   set_tests_properties(${title} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z]+::initTestCase")
   set_tests_properties(${title} PROPERTIES TIMEOUT 1500 ENVIRONMENT
                        "QT_QPA_PLATFORM=offscreen;QTEST_FUNCTION_TIMEOUT=1200000;${arg_UNPARSED_ARGUMENTS}")
 endfunction()
 
-# One program for the suites in FOLDER. It lies beside the product's programs, where it looks for them.
-function(kernelscope_tests folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;RUNS;EXCEPT")
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(${folder}_tests ${sources} main.cpp)
-  set_target_properties(${folder}_tests PROPERTIES AUTOMOC ON)
-  target_link_libraries(${folder}_tests PRIVATE kernelscope_support ${arg_USES})
-  add_dependencies(${folder}_tests kernelscope_support ${arg_RUNS})
+# One program for the suites in FOLDERS. It lies beside the product's programs, where it looks for them. There are
+# few programs, because each costs some seconds of reading headers in the compiler, the sanitizer build and the linter.
+function(kernelscope_tests program)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;USES;RUNS;EXCEPT")
+  list(TRANSFORM arg_FOLDERS APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
+  add_executable(${program}_tests ${sources} main.cpp)
+  set_target_properties(${program}_tests PROPERTIES AUTOMOC ON)
+  target_link_libraries(${program}_tests PRIVATE kernelscope_support ${arg_USES})
+  add_dependencies(${program}_tests kernelscope_support ${arg_RUNS})
   foreach(source IN LISTS sources)
     if(source MATCHES "([a-z_]+)_test.cpp$" AND NOT CMAKE_MATCH_1 IN_LIST arg_EXCEPT)
       # PoCL's two drivers make two real devices on any machine.
-      kernelscope_run(${CMAKE_MATCH_1} ${folder} ${CMAKE_MATCH_1} "POCL_DEVICES=pthread basic")
+      kernelscope_run(${CMAKE_MATCH_1} ${program} ${CMAKE_MATCH_1} "POCL_DEVICES=pthread basic")
     endif()
   endforeach()
 endfunction()
 
-kernelscope_tests(model)
-kernelscope_tests(cases USES kernelscope_runs)
-kernelscope_tests(formats USES kernelscope_search)
-kernelscope_tests(analysis USES kernelscope_analysis)
-kernelscope_tests(jobs USES kernelscope_inspect)
-kernelscope_tests(search USES kernelscope_search)
-kernelscope_tests(opencl USES kernelscope_opencl)
-kernelscope_tests(library USES KernelScope::kernelscope)
-kernelscope_tests(measure USES kernelscope_backends kernelscope_runs EXCEPT kernels)
-kernelscope_tests(workers USES kernelscope_runs RUNS kernelscope-worker)
-kernelscope_tests(classroom USES kernelscope_classroom RUNS kernelscope-worker)
-kernelscope_tests(app USES kernelscope_runs RUNS kernelscope-cli kernelscope faulty_layer)
-kernelscope_tests(ui USES kernelscope_window ${QSCINTILLA_LIBRARY} RUNS kernelscope faulty_layer)
-kernelscope_tests(drivers USES kernelscope_workers RUNS kernelscope-cli faulty_layer broken_driver)
-kernelscope_tests(remote USES kernelscope_runs RUNS kernelscope-cli kernelscope faulty_layer)
-kernelscope_tests(fuzz USES kernelscope_classroom kernelscope_search)
+# Without a device.
+kernelscope_tests(core FOLDERS model cases formats analysis jobs search fuzz
+                  USES kernelscope_classroom kernelscope_search)
+# With a device in the test's own process.
+kernelscope_tests(measure FOLDERS opencl measure USES kernelscope_backends kernelscope_runs EXCEPT kernels)
+kernelscope_tests(library FOLDERS library USES KernelScope::kernelscope)
+# With workers and the other programs as processes.
+kernelscope_tests(app FOLDERS workers classroom app drivers remote USES kernelscope_classroom
+                  RUNS kernelscope-cli kernelscope faulty_layer broken_driver)
+kernelscope_tests(ui FOLDERS ui USES kernelscope_window ${QSCINTILLA_LIBRARY} RUNS kernelscope faulty_layer)
 
 # The entry point is compiled everywhere, so that it is checked.
 add_library(kernelscope_fuzzer OBJECT fuzzer.cpp)
