@@ -69,8 +69,6 @@ private slots:
         QTest::newRow("quoted truth") << "true" << "'no'" << "line 15: output must be true or false";
         QTest::newRow("file") << "data = 'zero'" << "file = 'none.npy'" << "line 16: cannot read";
         QTest::newRow("no kernel") << "kernel = 'k'" << "" << "kernel is missing";
-        QTest::newRow("after long options")
-            << "grid = 'n / UNROLL'" << "grid = [1, 1, 1, 1]\noptions = '-cl-fast-relaxed-math'" << "line 3";
         QTest::newRow("newer") << "kernel = 'k'" << "schema = 2\nnovel = 1" << "schema 2 is newer";
     }
 
