@@ -21,7 +21,7 @@ kernelscope_library(backends USES kernelscope_jobs kernelscope_measure kernelsco
 
 if(sanitizers)
   # Only these loop over all the data. The rest is slower to optimise than to run.
-  foreach(library IN ITEMS base plan cases measure)
+  foreach(library IN ITEMS base plan cases measure backends)
     target_compile_options(kernelscope_${library} PRIVATE -O1)
   endforeach()
 endif()

@@ -71,7 +71,7 @@ std::future<void> forEachAsync(const Device& device, const UntypedBuffer& buffer
         fmt::format("{} x = a[i]; {}\n; a[i] = x", openclName(buffer.type()), expression);
     // A thread of its own, because the build alone can take a second.
     return std::async(std::launch::async, filter,
-                      [=] { runParallelFor(device, buffer.size(), body, {buffer}); });
+                      std::bind_front(runParallelFor, device, buffer.size(), body, std::vector{buffer}));
 }
 
 std::future<void> forEachAsync(const UntypedBuffer& buffer, const std::string& expression) {

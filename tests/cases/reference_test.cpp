@@ -25,7 +25,7 @@ std::vector<Out> answer(const char* caseName, const std::vector<In>& input, cons
     return all;
 }
 
-using Counts = std::vector<std::uint32_t>;
+using BinCounts = std::vector<std::uint32_t>;
 using Ints = std::vector<std::int32_t>;
 using Bytes = std::vector<std::int8_t>;
 constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
@@ -63,19 +63,19 @@ private slots:
     void histogramIsHalfOpenAndLeavesOutNan() {
         const std::vector input{-1.0, -1e-300, 0.0, 0.999, 1.0, notANumber, -1.001, HUGE_VAL};
         QCOMPARE(answer<std::uint32_t>("histogram", input, {{"bins", "2"}, {"range", "-1:1"}}),
-                 (Counts{2, 2}));
+                 (BinCounts{2, 2}));
         QCOMPARE(answer<std::uint32_t>("histogram", Ints{0, 1, 4, 5, 9, 10},
                                        {{"bins", "2"}, {"range", "0.1:9.9"}}),
-                 (Counts{2, 2}));
+                 (BinCounts{2, 2}));
         QCOMPARE(answer<std::uint32_t>("histogram", Bytes{1, 2}, {{"bins", "2"}, {"range", "500:600"}}),
-                 (Counts{0, 0}));
+                 (BinCounts{0, 0}));
     }
 
     void histogramOfAFileCoversItsExtremes() {
         const auto check = []<typename T>(T) {
             const std::vector input{std::numeric_limits<T>::lowest(), std::numeric_limits<T>::max()};
-            QCOMPARE(answer<std::uint32_t>("histogram", input, {{"bins", "3"}}), (Counts{1, 0, 1}));
-            QCOMPARE(answer<std::uint32_t>("histogram", std::vector<T>(4, 7), {{"bins", "1"}}), Counts{4});
+            QCOMPARE(answer<std::uint32_t>("histogram", input, {{"bins", "3"}}), (BinCounts{1, 0, 1}));
+            QCOMPARE(answer<std::uint32_t>("histogram", std::vector<T>(4, 7), {{"bins", "1"}}), BinCounts{4});
         };
         for (const ElementType type : allElementTypes) {
             visitType(type, check);
@@ -89,7 +89,7 @@ private slots:
             const auto span = static_cast<std::int64_t>((random() >> (2 + (random() % 62))) + 1);
             const auto bins = static_cast<std::int64_t>((random() % 50) + 1);
             std::vector<std::int64_t> input;
-            Counts expected(static_cast<std::size_t>(bins));
+            BinCounts expected(static_cast<std::size_t>(bins));
             for (std::int64_t step = 0; step < 3 * (bins + 1); ++step) {
                 const auto offset = (__int128_t{span} * (step / 3) / bins) + (step % 3) - 1;
                 input.push_back(static_cast<std::int64_t>(low + offset));
