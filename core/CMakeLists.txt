@@ -39,11 +39,13 @@ if(NOT KERNELSCOPE_PROGRAMS)
   return()
 endif()
 
-kernelscope_library(formats USES kernelscope_model Qt6::Core ${CSV_LIBRARY})
+kernelscope_library(formats USES kernelscope_model Qt6::Core ${CSV_LIBRARY} PRIVATE ${MINIZIP_LIBRARY})
 kernelscope_library(jobs/file USES kernelscope_jobs kernelscope_formats
-                    PRIVATE muparser::muparser tomlplusplus::tomlplusplus)
+                    PRIVATE tomlplusplus::tomlplusplus)
+kernelscope_library(jobs/python USES kernelscope_jobs_file)
+kernelscope_embed(jobs_python core/jobs/python/script *.py jobs/python/interpreter.hpp pythonScripts)
 kernelscope_library(analysis USES kernelscope_model)
-kernelscope_library(workers MOC USES kernelscope_formats)
+kernelscope_library(workers MOC USES kernelscope_jobs_python)
 kernelscope_library(runs MOC USES kernelscope_analysis kernelscope_cases kernelscope_jobs_file
                     kernelscope_workers)
 kernelscope_library(search USES kernelscope_runs)

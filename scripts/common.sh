@@ -30,7 +30,7 @@ configure() {
   local for_window=(qt6-qpa-plugins libqcustomplot-dev libqscintilla2-qt6-dev fonts-dejavu-core)
   [[ $has_window == ON ]] || for_window=()
   install_missing g++ cmake ninja-build ccache qt6-base-dev opencl-clhpp-headers ocl-icd-opencl-dev \
-    pocl-opencl-icd libcli11-dev libfmt-dev libtbb-dev libcsv-dev rapidjson-dev libmuparser-dev \
+    pocl-opencl-icd libcli11-dev libfmt-dev libtbb-dev libcsv-dev rapidjson-dev libminizip-dev zlib1g-dev \
     libtomlplusplus-dev oclgrind "${for_window[@]}"
   # A build folder keeps the generator that it was made with.
   mkdir -p "$folder"
@@ -38,7 +38,7 @@ configure() {
 }
 
 configure_tests() {
-  install_missing libboost-dev librapidcheck-dev mesa-opencl-icd locales
+  install_missing libboost-dev librapidcheck-dev mesa-opencl-icd locales python3-numpy
   configure -DBUILD_TESTING=ON "$@"
 }
 

@@ -1,9 +1,10 @@
 #include "cases/catalogue.hpp"
 #include "commands.hpp"
 #include "device_choice.hpp"
-#include "formats/source_file.hpp"
 #include "inspect/check_jobs.hpp"
 #include "inspect/checker.hpp"
+#include "jobs/cuda_words.hpp"
+#include "jobs/file/axis_values.hpp"
 #include "jobs/file/draft.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "plan/kernel_source.hpp"
@@ -61,6 +62,8 @@ struct DraftArguments {
     std::string kernel;
     RunOptions options;
     std::vector<std::string> assignments;
+    std::vector<std::string> before;
+    std::string buildOptions;
 };
 
 std::vector<KernelSignature> kernelsIn(const request::ListKernels& source, const DeviceInfo& device) {
@@ -77,25 +80,32 @@ std::vector<KernelSignature> kernelsIn(const request::ListKernels& source, const
     lister.start(device, source);
     loop.exec();
     if (found.empty()) {
-        throw InputError("{}\nIf it needs a define, give it as --set NAME=VALUE.", printable(failure));
+        throw InputError(
+            "{}{}", printable(failure),
+            adviceOnCuda(source.source) ? "" : "\nIf it needs a define, give it as --set NAME=VALUE.");
     }
     return found;
 }
 
 ExitStatus printDraft(const DraftArguments& arguments) {
-    std::vector<JobParameter> parameters;
-    std::ranges::transform(arguments.assignments, std::back_inserter(parameters), parseJobParameter);
-    const std::string source = sourceWithFirstValues(readSource(arguments.path), parameters);
+    JobFile given{.sources = {{arguments.path}}, .options = {arguments.buildOptions}};
+    for (const std::string& path : arguments.before) {
+        given.sources.insert(given.sources.end() - 1, {path});
+    }
+    std::ranges::transform(arguments.assignments, std::back_inserter(given.parameters), parseJobParameter);
+    const JobInputs inputs = readInputsOfJob(given, "", {arguments.path});
     const std::vector<KernelSignature> kernels =
-        kernelsIn({source, ""}, chooseDevices(arguments.options).front());
+        kernelsIn(listingOf(given, inputs), chooseDevices(arguments.options).front());
     const auto kernel = std::ranges::find(kernels, arguments.kernel, &KernelSignature::name);
     if (kernel == kernels.end() && (!arguments.kernel.empty() || kernels.size() > 1)) {
         std::vector<std::string> names;
         std::ranges::transform(kernels, std::back_inserter(names), &KernelSignature::name);
         throw InputError("name one of the kernels of {}: {}", arguments.path, fmt::join(names, ", "));
     }
-    JobFile job = draftJob(kernel != kernels.end() ? * kernel : kernels.front(), arguments.path);
-    job.parameters = parameters;
+    JobFile job =
+        draftJob(kernel != kernels.end() ? * kernel : kernels.front(), inputs.source, given.parameters);
+    job.sources = given.sources;
+    job.options = given.options;
     fmt::print("{}", formatJobFile(job));
     return Success;
 }
@@ -131,6 +141,11 @@ Command addJobCommand(CLI::App& program) {
     command.add_option("--set", arguments->assignments, "a define that the source needs; repeatable")
         ->option_text("NAME=A,B")
         ->allow_extra_args(false);
+    command.add_option("--before", arguments->before, "a source to compile ahead of FILE; repeatable")
+        ->option_text("FILE.cl")
+        ->allow_extra_args(false);
+    command.add_option("--options", arguments->buildOptions, "build options, as in --options=\"-I include\"")
+        ->option_text("TEXT");
     addDeviceFlags(command, arguments->options);
     return {&command, [arguments] { return printDraft(*arguments); }};
 }

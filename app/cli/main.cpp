@@ -1,5 +1,6 @@
 // kernelscope-cli: KernelScope for terminals and scripts.
 
+#include "base/system.hpp"
 #include "commands.hpp"
 
 #include <QCoreApplication>
@@ -52,6 +53,7 @@ CLI::App& addSubcommand(CLI::App& program, const char* name, const char* descrip
 
 int main(int argc, char** argv) {
     using namespace kernelscope;
+    occupyStandardStreams();
     int qtArgc = 1; // Hide the arguments from Qt.
     const QCoreApplication application(qtArgc, argv);
     return guardedMain(programName, [&] { return runProgram(argc, argv); });

@@ -37,6 +37,9 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
     add("variant");
     add("type");
     add("size");
+    if (!first.otherSizes().empty()) {
+        add("sizes");
+    }
     if (!job.isBuiltIn() && !first.parameters.empty()) {
         add("parameters");
     }

@@ -30,7 +30,9 @@ public:
     void add(const Result& row) {
         if (isSweep_ && isMeasured(row.status)) {
             Result& best =
-                winners_.try_emplace({row.host, row.deviceIndex, row.caseName, row.type, row.size}, row)
+                winners_
+                    .try_emplace({row.host, row.deviceIndex, row.caseName, row.type, row.size, row.sizes},
+                                 row)
                     .first->second;
             best = row.medianUs < best.medianUs ? row : best;
         }
@@ -45,14 +47,17 @@ public:
                     row.host == winners_.begin()->second.host && row.host == winners_.rbegin()->second.host
                         ? row.device
                         : row.device + '@' + row.host,
-                    row.label(), row.isFromJobFile ? formatParameters(row.parameters) + ", " : "",
+                    row.label(),
+                    row.isFromJobFile && !row.settings().empty() ? formatParameters(row.settings()) + ", "
+                                                                 : "",
                     row.dispatchText(), formatRounded(row.medianUs.value_or(0)))));
         }
     }
 
 private:
     bool isSweep_;
-    std::map<std::tuple<std::string, Result::Count, std::string, ElementType, std::uint64_t>, Result>
+    std::map<std::tuple<std::string, Result::Count, std::string, ElementType, std::uint64_t, ParameterList>,
+             Result>
         winners_;
 };
 

@@ -58,7 +58,7 @@ void addWorkloadFlags(CLI::App& command, RunOptions& options) {
     }
     command
         .add_option("--set", options.assignments,
-                    "values for a job file's parameter, such as TILE=16,32; repeatable")
+                    "values for a job file's parameter or size, such as TILE=16,32; repeatable")
         ->option_text("NAME=A,B")
         ->allow_extra_args(false)
         ->group("Workload");

@@ -1,5 +1,6 @@
 // kernelscope: the window.
 
+#include "base/system.hpp"
 #include "common/run_flags.hpp"
 #include "formats/files.hpp"
 #include "style/theme.hpp"
@@ -118,5 +119,6 @@ int runProgram(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     using namespace kernelscope;
+    occupyStandardStreams();
     return guardedMain("kernelscope", [&] { return runProgram(argc, argv); });
 }

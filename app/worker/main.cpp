@@ -3,8 +3,10 @@
 #include "backends/host_backend.hpp"
 #include "backends/opencl_backend.hpp"
 #include "channel.hpp"
+#include "job_soundness.hpp"
+#include "jobs/cuda_words.hpp"
 #include "measure/runner.hpp"
-#include "opencl/kernel.hpp"
+#include "opencl/signatures.hpp"
 #include "print_relay.hpp"
 #include "relay.hpp"
 #include "watchdog.hpp"
@@ -15,28 +17,6 @@
 
 namespace kernelscope {
 namespace {
-
-bool isComplete(const BuiltInWorkload& workload) {
-    const Problem& problem = workload.problem;
-    const auto& values = problem.data.values;
-    return !values || (values->type() == problem.type && values->size() >= problem.size);
-}
-
-bool isComplete(const UserWorkload& workload, const UserLaunch& launch) {
-    const auto hasNoZero = [](const Extent& extent) { return extent.x > 0 && extent.y > 0 && extent.z > 0; };
-    if (!hasNoZero(launch.grid) || !hasNoZero(launch.group.value_or(Extent()))) {
-        return false;
-    }
-    return std::ranges::equal(workload.arrays, launch.arguments,
-                              [](const ArgumentArrays& arrays, const ArgumentValue& value) {
-                                  return !arrays.values || arrays.values->size() >= value.count;
-                              });
-}
-
-bool isComplete(const UserWorkload& workload) {
-    return workload.refusal || (isComplete(workload, workload.launch) &&
-                                (!workload.reference || isComplete(workload, *workload.reference)));
-}
 
 /// The timeout for driver calls outside a job, such as opening the device.
 constexpr double setupTimeoutSeconds = 30;
@@ -123,11 +103,11 @@ public:
         }
         try {
             const ObservedWait wait(*this, "the build");
-            const std::vector<KernelSignature> kernels =
-                signaturesIn(*device_, request.source, request.options);
+            const std::vector<KernelSignature> kernels = signaturesIn(
+                *device_, request.source, request.options + " -cl-kernel-arg-info", request.includes);
             return reply::Kernels{kernels, kernels.empty() ? "the source has no kernel" : ""};
         } catch (const BuildError& error) {
-            return reply::Kernels{{}, error.what()};
+            return reply::Kernels{{}, adviceOnCuda(request.source).value_or(error.what())};
         }
     }
 
@@ -145,15 +125,12 @@ private:
     [[nodiscard]] Job withArrays(const request::Run& request) const {
         Job job = request.job;
         if (!job.isBuiltIn()) {
-            if (!job.user().program) {
-                throw ProtocolError("the job has no program");
-            }
-            job.user().arrays.resize(job.user().program->arguments.size());
+            job.user().arrays.resize(job.user().buffers.size());
         }
         for (const std::uint64_t slot : request.inputs) {
             *arraysOf(job).at(slot) = inputs_.at(slot);
         }
-        if (!std::visit([](const auto& workload) { return isComplete(workload); }, job.workload)) {
+        if (!isSound(job)) {
             throw ProtocolError("the job or its input is incomplete");
         }
         return job;
@@ -180,6 +157,10 @@ private:
     void outputPiece(ArrayView piece, std::uint64_t totalSize) override {
         channel_.send(reply::Output{ArrayPiece::of(piece, sentOutput_, totalSize)});
         sentOutput_ += piece.size();
+    }
+
+    void pieceToVerify(std::size_t buffer, ArrayView piece, std::uint64_t first) override {
+        channel_.send(reply::ToVerify{buffer, ArrayPiece::of(piece, first, 0)});
     }
 
     Channel& channel_;

@@ -70,7 +70,7 @@ struct Side {
 std::string jobText(const Result& row) {
     std::string text = row.label();
     for (const std::string& part :
-         {formatParameters(row.parameters), row.source, formatDispatch(row.request()),
+         {formatParameters(row.settings()), row.source, formatDispatch(row.request()),
           std::string(row.cache == CacheState::Warm ? "warm" : "")}) {
         text += part.empty() ? "" : ' ' + part;
     }

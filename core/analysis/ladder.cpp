@@ -7,7 +7,7 @@ namespace {
 
 auto circumstancesOf(const Result& row) {
     return std::pair(std::tie(row.host, row.device, row.driver, row.deviceIndex, row.caseName, row.type,
-                              row.size, row.input, row.seed, row.parameters, row.source, row.cache,
+                              row.size, row.input, row.seed, row.parameters, row.sizes, row.source, row.cache,
                               row.copyBack),
                      row.request());
 }

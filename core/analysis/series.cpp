@@ -22,7 +22,7 @@ FacetNumbering::Facets configurationOf(const Result& row) {
     return {row.caseName,
             // `auto` picks different variants on different devices, but users compare it as one curve.
             row.automatic.variant ? automaticVariant : row.variant, row.source, nameOf(row.type), row.input,
-            named("seed ", row.seed), formatParameters(row.parameters), named("grid ", fixed.grid),
+            named("seed ", row.seed), formatParameters(row.settings()), named("grid ", fixed.grid),
             named("group ", fixed.group), named("wave ", fixed.wave), named("items ", fixed.items),
             nameOf(row.cache), row.copyBack ? "with copy-back" : "",
             row.isOfSearch() ? "tuning"

@@ -67,7 +67,7 @@ bool areOfOneSweep(const Result& one, const Result& other) {
     const auto namedCountOf = [](const Result& row) {
         return std::ranges::count_if(row.parameters, &Parameter::isNamed);
     };
-    return problemOf(one) == problemOf(other) &&
+    return problemOf(one) == problemOf(other) && one.otherSizes() == other.otherSizes() &&
            (one.isFromJobFile ? namedCountOf(one) == namedCountOf(other)
                               : one.parameters == other.parameters) &&
            (one.automatic == other.automatic || (one.isOfSearch() && other.isOfSearch()));

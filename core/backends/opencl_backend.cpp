@@ -1,16 +1,16 @@
 #include "backends/opencl_backend.hpp"
 
 #include "backends/probes.hpp"
-#include "base/includes.hpp"
 #include "base/system.hpp"
 #include "cases/catalogue.hpp"
 #include "cases/planner.hpp"
-#include "jobs/argument_fit.hpp"
+#include "jobs/cuda_words.hpp"
 #include "jobs/user_plan.hpp"
 #include "measure/sampling.hpp"
 #include "measure/stopwatch.hpp"
 #include "model/statistics.hpp"
 #include "opencl/parallel_for.hpp"
+#include "opencl/signatures.hpp"
 
 namespace kernelscope {
 namespace {
@@ -53,12 +53,13 @@ void notePlan(const Job& job, const LaunchPlan& plan, const DeviceInfo& device, 
 }
 
 /// Plans the job, and checks that host memory can hold the input and, on a CPU device, all buffers too.
-LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device) {
-    LaunchPlan plan = std::visit([&](const auto& each) { return planWorkload(each, device); }, job.workload);
+LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device,
+                                std::span<const KernelSignature> kernels = {}) {
+    LaunchPlan plan =
+        job.isBuiltIn() ? planWorkload(job.builtIn(), device) : planWorkload(job.user(), device, kernels);
     std::uint64_t bytes = 0;
     for (const PlannedBuffer& buffer : plan.buffers) {
-        bytes +=
-            buffer.bytes() * ((buffer.role == PlannedBuffer::Role::Input ? 1 : 0) + (device.isCpu ? 1 : 0));
+        bytes += buffer.bytes() * ((buffer.isUploaded() ? 1 : 0) + (device.isCpu ? 1 : 0));
     }
     if (bytes > physicalMemoryBytes()) {
         throw Unsupported("the job takes {} of host memory, and the host has {}", formatBytes(bytes),
@@ -68,19 +69,28 @@ LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device) {
 }
 
 /// Plans the job and sends its row to the observer, so that there is a row even if the build hangs.
-LaunchPlan announcePlan(const Job& job, const DeviceInfo& limits, Result& row, RunObserver& observer) {
-    LaunchPlan plan = planWithinHostMemory(job, limits);
+LaunchPlan announcePlan(const Job& job, const DeviceInfo& limits, Result& row, RunObserver& observer,
+                        std::span<const KernelSignature> kernels = {}) {
+    LaunchPlan plan = planWithinHostMemory(job, limits, kernels);
     plan.source.insert(0, job.purpose == Purpose::Trace ? "#define TRACING\n" : "");
     notePlan(job, plan, limits, row);
-    if (job.purpose == Purpose::Check) {
-        plan.source = withoutLineMarks(plan.source);
-    }
+    // Oclgrind cannot run this hint to the optimiser.
+    plan.source.insert(0, job.purpose == Purpose::Check ? "#define __builtin_assume(x) ((void)0)\n" : "");
     observer.planned(row);
     return plan;
 }
 
-bool fixesItsGroup(const Job& job) {
-    return (job.isBuiltIn() ? job.builtIn().dispatch.group : job.user().launch.group).has_value();
+/// Names the optional feature whose lack made a build fail, if there is one.
+std::optional<std::string> featureMissedBy(std::string_view log, const DeviceInfo& device) {
+    const auto has = [&](std::string_view words) { return log.find(words) != std::string_view::npos; };
+    if (!device.hasExtension("cl_khr_fp16") &&
+        (has("cl_khr_fp16") || has("'half'") || has("__private half"))) {
+        return "arithmetic in f16 (cl_khr_fp16), only vload_half and vstore_half";
+    }
+    if (!device.hasDouble && has("cl_khr_fp64")) {
+        return "f64 (cl_khr_fp64)";
+    }
+    return std::nullopt;
 }
 
 constexpr std::uint32_t patternFactor = 2654435761U;
@@ -123,22 +133,19 @@ bool OpenclBackend::admits(const Job& job) const {
 }
 
 // Some driver limits show only after a build. Each rejection tightens `limits` for the next plan.
-std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, RunObserver& observer) {
+std::unique_ptr<OpenclTrial> OpenclBackend::buildBuiltIn(const Job& job, Result& row, RunObserver& observer) {
     DeviceInfo limits = info();
     while (true) {
         const LaunchPlan plan = announcePlan(job, limits, row, observer);
         try {
             const ObservedWait wait(observer, "the build");
             auto trial = std::make_unique<OpenclTrial>(bench(observer), plan, job.purpose != Purpose::Check);
-            if (const auto signature = job.isBuiltIn() ? std::nullopt : trial->firstKernel().signature()) {
-                requireMatchingArguments(job.user(), *signature);
-            }
             if (!plan.usesNativeWaves || trial->passesWaveCheck()) {
                 return trial;
             }
             limits.allowsNativeWaves = false;
         } catch (const GroupTooLarge& refusal) {
-            if (fixesItsGroup(job) || refusal.limit == 0) {
+            if (job.builtIn().dispatch.group || refusal.limit == 0) {
                 throw;
             }
             limits.maxGroupSize = refusal.limit;
@@ -157,21 +164,41 @@ std::unique_ptr<OpenclTrial> OpenclBackend::build(const Job& job, Result& row, R
     }
 }
 
+// The arguments and groups depend on what the compiler says of the kernels, so a user's job is planned twice.
+std::unique_ptr<OpenclTrial> OpenclBackend::buildUsers(const Job& job, Result& row, RunObserver& observer) {
+    const UserWorkload& workload = job.user();
+    const LaunchPlan first = announcePlan(job, info(), row, observer);
+    const ObservedWait wait(observer, "the build");
+    OpenclBench& opened = bench(observer);
+    try {
+        const auto kernels =
+            signaturesIn(device_, first.source, first.buildOptions, first.includes, workload.kernelNames());
+        return std::make_unique<OpenclTrial>(opened, announcePlan(job, info(), row, observer, kernels),
+                                             job.purpose != Purpose::Check);
+    } catch (const MissingKernel& error) {
+        const auto names = kernelNamesIn(device_.build(first.source, first.buildOptions, first.includes));
+        const auto launch = std::ranges::find_if(workload.launches, [&](const UserLaunch& each) {
+            return std::ranges::count(names, each.kernel.text) == 0;
+        });
+        throw InputError(workload.program->place(launch->kernel.line), "{}", error.what());
+    } catch (const BuildError& error) {
+        if (const auto advice = adviceOnCuda(workload.program->source.text)) {
+            throw BuildError("{}", *advice);
+        }
+        if (const auto feature = featureMissedBy(error.what(), info())) {
+            throw Unsupported("the device has no {}, so {}", *feature, error.what());
+        }
+        throw;
+    }
+}
+
 std::unique_ptr<Trial> OpenclBackend::prepare(const Job& job, Result& row, RunObserver& observer) {
     openingUs_ = 0;
     const Stopwatch stopwatch;
-    std::unique_ptr<OpenclTrial> trial;
-    try {
-        trial = build(job, row, observer);
-    } catch (const MissingKernel& error) {
-        if (job.isBuiltIn()) {
-            throw;
-        }
-        throw InputError(job.user().program->place(job.user().launch.kernel.line), "{}", error.what());
-    }
+    std::unique_ptr<OpenclTrial> trial =
+        job.isBuiltIn() ? buildBuiltIn(job, row, observer) : buildUsers(job, row, observer);
     row.buildUs = stopwatch.microseconds() - openingUs_;
     Build built = trial->describeBuild();
-    built.source = row.build->source; // with #line directives, even if the build had none
     built.userSource = row.build->userSource;
     row.build = std::make_shared<Build>(std::move(built));
     return trial;
@@ -180,7 +207,7 @@ std::unique_ptr<Trial> OpenclBackend::prepare(const Job& job, Result& row, RunOb
 // The data is generated and checked on the device, which saves up to a gigabyte of host memory in every run.
 double OpenclBackend::measureMemoryRate(const Job& job, const std::string& isWrong, RunObserver& observer) {
     Result unused;
-    const std::unique_ptr<OpenclTrial> trial = build(job, unused, observer);
+    const std::unique_ptr<OpenclTrial> trial = buildBuiltIn(job, unused, observer);
     trial->allocate();
     trial->poison(std::byte{0xFF});
     runParallelFor(device_, job.builtIn().problem.size, fmt::format("a[i] = (uint)i * {}U", patternFactor),

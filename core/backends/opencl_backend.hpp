@@ -21,7 +21,8 @@ public:
 private:
     /// Creates the bench on first use, so that a rejected job costs no time or device memory.
     OpenclBench& bench(RunObserver& observer);
-    std::unique_ptr<OpenclTrial> build(const Job& job, Result& row, RunObserver& observer);
+    std::unique_ptr<OpenclTrial> buildBuiltIn(const Job& job, Result& row, RunObserver& observer);
+    std::unique_ptr<OpenclTrial> buildUsers(const Job& job, Result& row, RunObserver& observer);
 
     /// Times a case on data generated on the device, and returns its GB/s. `isWrong` is an OpenCL C condition
     /// that detects a wrong element. It can use the input `a`, the output `b` and the index `i`.

@@ -1,5 +1,6 @@
 #include "backends/opencl_trial.hpp"
 
+#include "base/overloaded.hpp"
 #include "measure/stopwatch.hpp"
 
 namespace kernelscope {
@@ -8,9 +9,9 @@ namespace {
 using Role = PlannedBuffer::Role;
 
 /// NVIDIA's driver rejects a work-group only at launch, if it needs more registers than a compute unit has.
-cl::Event enqueueLaunch(const Kernel& kernel, const Extent& grid, const Extent& group) {
+cl::Event enqueueLaunch(const Kernel& kernel, const Launch& launch, const Extent& group) {
     try {
-        return kernel.enqueue(grid, group);
+        return kernel.enqueue(launch.grid, group, launch.offset);
     } catch (const cl::Error& error) {
         const bool blamesGroup =
             error.err() == CL_OUT_OF_RESOURCES || error.err() == CL_INVALID_WORK_GROUP_SIZE;
@@ -24,11 +25,14 @@ cl::Event enqueueLaunch(const Kernel& kernel, const Extent& grid, const Extent& 
 } // namespace
 
 OpenclTrial::OpenclTrial(OpenclBench& bench, LaunchPlan plan, bool hasGuards)
-    : bench_(bench), plan_(std::move(plan)), hasGuards_(hasGuards) {
+    : bench_(bench), plan_(std::move(plan)), hasGuards_(hasGuards),
+      program_(plan_.source.empty() ? cl::Program()
+                                    : bench.device.build(plan_.source, plan_.buildOptions, plan_.includes)) {
     for (const Step& step : plan_.steps) {
         if (const auto* launch = std::get_if<Launch>(&step)) {
-            requireFit(kernels_.emplace_back(bench_.device, plan_.source, launch->kernel, plan_.buildOptions),
-                       *launch);
+            requireFit(
+                kernels_.try_emplace(launch->kernel, bench_.device, program_, launch->kernel).first->second,
+                *launch);
         }
     }
 }
@@ -46,18 +50,18 @@ void OpenclTrial::requireFit(const Kernel& kernel, const Launch& launch) const {
                                  formatBytes(localBytes), formatBytes(device.localMemoryBytes));
     }
     // NVIDIA's driver can launch the work-group size that the source requires, even above its reported limit.
-    const std::uint64_t group = plan_.dispatch.group.volume();
+    const std::uint64_t group = plan_.groupOf(launch).volume();
     if (group > kernel.maxGroupSize() && device.nvidiaMajor == 0) {
         throw GroupTooLarge(group, kernel.maxGroupSize());
     }
 }
 
 bool OpenclTrial::passesWaveCheck() const {
-    if (plan_.source.find("check_waves") == std::string::npos) {
+    if (std::ranges::count(kernelNamesIn(program_), "check_waves") == 0) {
         return true; // an edited source that does not use waves
     }
     const Buffer<std::uint32_t> failed(bench_.device, std::vector{0U});
-    Kernel check(bench_.device, plan_.source, "check_waves", plan_.buildOptions);
+    Kernel check(bench_.device, program_, "check_waves");
     check.setArgument(0, failed);
     check.enqueue(plan_.dispatch.group, plan_.dispatch.group).wait();
     return failed.read().front() == 0;
@@ -82,6 +86,11 @@ void OpenclTrial::allocate() {
         } else {
             memory_.push_back({{bench_.device, planned.type, planned.size}, std::nullopt});
         }
+        if (planned.image) {
+            Memory& memory = memory_.back();
+            memory.image.emplace(memory.guarded.value_or(memory.buffer), memory.guarded ? guardBytes : 0,
+                                 planned.type, *planned.image, planned.shape);
+        }
         if (planned.role == Role::Table) {
             enqueueWrite(memory_.back().buffer, 0, planned.makeTable().view().bytes).wait();
         }
@@ -89,21 +98,50 @@ void OpenclTrial::allocate() {
             enqueueClear(memory_.back().buffer);
         }
     }
+    for (std::size_t index = 0; index < memory_.size(); ++index) {
+        if (const auto& original = plan_.buffers[index].original) {
+            memory_[index].original = buffer(original->index);
+        }
+    }
 }
 
-void OpenclTrial::setArguments(Kernel& kernel, const Launch& launch) const {
+// OpenCL has no sub-buffers of sub-buffers, so a part is cut from the memory that includes the guards.
+const UntypedBuffer& OpenclTrial::partOf(const BufferUse& use) {
+    const Memory& memory = memory_.at(use.buffer);
+    if (use.offset == 0) {
+        return memory.buffer;
+    }
+    if (!parts_.contains(use)) {
+        const ElementType type = memory.buffer.type();
+        const std::uint64_t start = (memory.guarded ? guardBytes : 0) + (use.offset * byteSize(type));
+        parts_.emplace(
+            use,
+            memory.guarded.value_or(memory.buffer).region(start, type, memory.buffer.size() - use.offset));
+    }
+    return parts_.at(use);
+}
+
+void OpenclTrial::setArguments(Kernel& kernel, const Launch& launch) {
     for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
-        if (const auto* id = std::get_if<BufferId>(&launch.arguments[index])) {
-            kernel.setArgument(index, buffer(id->index));
-        } else if (const auto* pair = std::get_if<Alternating>(&launch.arguments[index])) {
-            kernel.setArgument(index, buffer((runs_ % 2 == 0 ? pair->even : pair->odd).index));
-        } else if (const auto* scalar = std::get_if<Scalar>(&launch.arguments[index])) {
-            kernel.setValue(index, scalar->bytes);
-        } else if (const auto* local = std::get_if<LocalMemory>(&launch.arguments[index])) {
-            kernel.setLocalMemory(index, local->bytes);
-        } else {
-            kernel.setArgument(index, std::get<std::uint64_t>(launch.arguments[index]));
-        }
+        std::visit(
+            Overloaded{[&](BufferId id) { kernel.setArgument(index, buffer(id.index)); },
+                       [&](const Alternating& pair) {
+                           kernel.setArgument(index, buffer((runs_ % 2 == 0 ? pair.even : pair.odd).index));
+                       },
+                       [&](const BufferUse& use) {
+                           const auto& image = memory_.at(use.buffer).image;
+                           image ? kernel.setArgument(index, *image) : kernel.setArgument(index, partOf(use));
+                       },
+                       [&](std::uint64_t number) { kernel.setArgument(index, number); },
+                       [&](const ValueBytes& value) { kernel.setValue(index, value.bytes); },
+                       [&](LocalMemory local) { kernel.setLocalMemory(index, local.bytes); },
+                       [&](NullPointer) { kernel.setNull(index); },
+                       [&](const Sampler& sampler) {
+                           cl::Sampler& made = samplers_[sampler];
+                           made = made.get() != nullptr ? made : makeSampler(bench_.device, sampler);
+                           kernel.setArgument(index, made);
+                       }},
+            launch.arguments[index]);
     }
 }
 
@@ -116,7 +154,7 @@ std::optional<double> OpenclTrial::load(std::span<const ArrayView> inputs) {
     allocate();
     double microseconds = 0;
     for (std::size_t index = 0; index < memory_.size(); ++index) {
-        if (plan_.buffers[index].role != Role::Input) {
+        if (!plan_.buffers[index].isUploaded()) {
             continue;
         }
         // A driver may allocate on first use. Touch the buffer first, so that this is not timed as upload.
@@ -131,11 +169,18 @@ std::optional<double> OpenclTrial::load(std::span<const ArrayView> inputs) {
     return microseconds;
 }
 
+void OpenclTrial::keep(std::size_t buffer, ArrayView values) {
+    const UntypedBuffer original(bench_.device, values.type, values.size());
+    enqueueWrite(original, 0, values.bytes).wait();
+    memory_.at(buffer).original = original;
+}
+
 void OpenclTrial::poison(std::byte poison) {
     for (std::size_t index = 0; index < memory_.size(); ++index) {
         const auto& guarded = memory_[index].guarded;
-        if (guarded && plan_.buffers[index].role == Role::State) {
-            // Poison only the guards, so that the second validation tests the state left by the timed runs.
+        if (const Role role = plan_.buffers[index].role;
+            guarded && (role == Role::State || role == Role::Watched)) {
+            // Poison only the guards. The second validation then tests the state left by the timed runs.
             const std::uint64_t end = guardBytes + plan_.buffers[index].bytes();
             enqueueFill(*guarded, poison, 0, guardBytes);
             enqueueFill(*guarded, poison, end, guarded->size() - end);
@@ -144,22 +189,31 @@ void OpenclTrial::poison(std::byte poison) {
         }
     }
     restoreInput();
+    for (std::size_t index = 0; index < memory_.size(); ++index) {
+        if (const auto& image = memory_[index].image;
+            image && (hasGuards_ || plan_.buffers[index].isUploaded())) {
+            image->enqueueCopyFromBuffer();
+        }
+    }
     bench_.device.queue().finish();
 }
 
 void OpenclTrial::restoreInput() const {
-    for (std::size_t index = 0; index < memory_.size(); ++index) {
-        if (const PlannedBuffer& planned = plan_.buffers[index];
-            planned.role == Role::InPlace && planned.size > 0) {
-            enqueueCopy(buffer(planned.original.index), buffer(index));
+    for (const Memory& memory : memory_) {
+        if (memory.original && memory.buffer.size() > 0) {
+            enqueueCopy(*memory.original, memory.buffer);
+        }
+        if (memory.original && memory.image) {
+            memory.image->enqueueCopyFromBuffer();
         }
     }
 }
 
-cl::Event OpenclTrial::enqueueStep(const Step& step, std::vector<Kernel>::iterator& kernel) const {
+cl::Event OpenclTrial::enqueueStep(const Step& step) {
     if (const auto* launch = std::get_if<Launch>(&step)) {
-        setArguments(*kernel, *launch);
-        return enqueueLaunch(*kernel++, launch->grid, plan_.dispatch.group);
+        Kernel& kernel = kernels_.at(launch->kernel);
+        setArguments(kernel, *launch);
+        return enqueueLaunch(kernel, *launch, plan_.groupOf(*launch));
     }
     return enqueueClear(buffer(std::get<Clear>(step).buffer.index));
 }
@@ -167,9 +221,8 @@ cl::Event OpenclTrial::enqueueStep(const Step& step, std::vector<Kernel>::iterat
 std::vector<cl::Event> OpenclTrial::enqueue() {
     std::vector<cl::Event> events;
     events.reserve(plan_.steps.size());
-    auto kernel = kernels_.begin();
     for (const Step& step : plan_.steps) {
-        events.push_back(enqueueStep(step, kernel));
+        events.push_back(enqueueStep(step));
     }
     ++runs_;
     return events;
@@ -177,6 +230,11 @@ std::vector<cl::Event> OpenclTrial::enqueue() {
 
 void OpenclTrial::run() {
     waitFor(enqueue());
+    for (const Memory& memory : memory_) {
+        if (memory.image && hasGuards_) {
+            memory.image->enqueueCopyToBuffer();
+        }
+    }
 }
 
 std::span<const std::byte> OpenclTrial::read(std::size_t buffer, std::uint64_t first, std::uint64_t count) {

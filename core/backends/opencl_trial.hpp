@@ -41,6 +41,7 @@ public:
 
     [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
     std::optional<double> load(std::span<const ArrayView> inputs) override;
+    void keep(std::size_t buffer, ArrayView values) override;
     void poison(std::byte poison) override;
     void run() override;
     void trace(std::byte poison, RunObserver& observer) override;
@@ -51,7 +52,6 @@ public:
     [[nodiscard]] std::vector<Span> lastSpans() const override;
 
     [[nodiscard]] Build describeBuild() const;
-    [[nodiscard]] const Kernel& firstKernel() const { return kernels_.at(0); }
     /// Whether the driver's native wave operations give the results that the kernels expect.
     [[nodiscard]] bool passesWaveCheck() const;
 
@@ -67,13 +67,16 @@ protected:
 private:
     struct Memory {
         UntypedBuffer buffer;
-        std::optional<UntypedBuffer> guarded; ///< A guard, the buffer, and another guard.
+        std::optional<UntypedBuffer> guarded;  ///< A guard, the buffer, and another guard.
+        std::optional<UntypedBuffer> original; ///< What `buffer` is restored from before each run.
+        std::optional<Image> image;            ///< What kernels get in place of `buffer`.
     };
 
     void requireFit(const Kernel& kernel, const Launch& launch) const;
-    void setArguments(Kernel& kernel, const Launch& launch) const;
+    const UntypedBuffer& partOf(const BufferUse& use);
+    void setArguments(Kernel& kernel, const Launch& launch);
     cl::Event enqueueClear(const UntypedBuffer& target) const;
-    cl::Event enqueueStep(const Step& step, std::vector<Kernel>::iterator& kernel) const;
+    cl::Event enqueueStep(const Step& step);
     [[nodiscard]] std::string nameOfStep(const Step& step) const;
     [[nodiscard]] std::vector<TracedArray> snapshot(std::byte poison) const;
     void restoreInput() const;
@@ -82,8 +85,11 @@ private:
     OpenclBench& bench_;
     LaunchPlan plan_;
     bool hasGuards_;
-    std::vector<Kernel> kernels_; ///< One for each Launch, in order.
+    cl::Program program_;
+    std::map<std::string, Kernel> kernels_;
     std::vector<Memory> memory_;
+    std::map<BufferUse, UntypedBuffer> parts_;
+    std::map<Sampler, cl::Sampler> samplers_;
     std::uint64_t runs_ = 0;
     std::unique_ptr<PinnedMemory> copyBackTarget_;
 };

@@ -20,11 +20,13 @@ std::vector<Span> OpenclTrial::lastSpans() const {
 
 Build OpenclTrial::describeBuild() const {
     constexpr std::size_t mostBytes = 2 * MiB;
-    Build build{plan_.source, plan_.buildOptions, kernels_.at(0).buildLog().substr(0, mostBytes),
-                kernels_.at(0).ptx().substr(0, mostBytes)};
-    for (const Kernel& kernel : kernels_) {
-        if (KernelFacts facts = kernel.facts(); std::ranges::count(build.kernels, facts) == 0) {
-            build.kernels.push_back(std::move(facts));
+    const Kernel& any = kernels_.begin()->second;
+    Build build{plan_.source, plan_.buildOptions, any.buildLog().substr(0, mostBytes),
+                any.ptx().substr(0, mostBytes)};
+    for (const Step& step : plan_.steps) {
+        if (const auto* launch = std::get_if<Launch>(&step);
+            launch != nullptr && std::ranges::count(build.kernels, launch->kernel, &KernelFacts::name) == 0) {
+            build.kernels.push_back(kernels_.at(launch->kernel).facts());
         }
     }
     return build;
@@ -60,10 +62,9 @@ std::vector<TracedArray> OpenclTrial::snapshot(std::byte poison) const {
 
 void OpenclTrial::trace(std::byte poison, RunObserver& observer) {
     observer.passEnded({.memory = snapshot(poison)});
-    auto kernel = kernels_.begin();
     for (const Step& step : plan_.steps) {
         const ObservedWait wait(observer, "a launch");
-        enqueueStep(step, kernel);
+        enqueueStep(step);
         bench_.device.queue().finish(); // only this is sure to flush what the kernel printed
         const auto* launch = std::get_if<Launch>(&step);
         const std::uint64_t groupSize = plan_.dispatch.group.volume();

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <span>
 
 namespace kernelscope {
 
@@ -31,6 +32,15 @@ constexpr std::uint64_t saturatingProduct(std::uint64_t left, std::uint64_t righ
     std::uint64_t product = 0;
     return __builtin_mul_overflow(left, right, &product) ? std::numeric_limits<std::uint64_t>::max()
                                                          : product;
+}
+
+/// The number of elements in an array of this shape. It saturates too.
+constexpr std::uint64_t productOf(std::span<const std::uint64_t> lengths) {
+    std::uint64_t product = 1;
+    for (const std::uint64_t length : lengths) {
+        product = saturatingProduct(product, length);
+    }
+    return product;
 }
 
 /// SplitMix64's output function. Every bit of the result depends on every bit of the value.

@@ -9,17 +9,31 @@
 
 namespace kernelscope {
 
-enum class ElementType : std::uint8_t { I8, U8, I16, U16, I32, U32, I64, U64, F32, F64 };
+/// F16 is only for users' kernels. The host stores its bits, and widens it to compute: see base/half.hpp.
+enum class ElementType : std::uint8_t { I8, U8, I16, U16, I32, U32, I64, U64, F32, F64, F16 };
 
 template <>
 struct EnumNames<ElementType> {
     static constexpr auto what = "type";
-    static constexpr std::array names{"i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"};
+    static constexpr std::array names{"i8",  "u8",  "i16", "u16", "i32", "u32",
+                                      "i64", "u64", "f32", "f64", "f16"};
 };
 
+/// The ten types of the built-in cases.
 inline constexpr std::array allElementTypes{
     ElementType::I8,  ElementType::U8,  ElementType::I16, ElementType::U16, ElementType::I32,
     ElementType::U32, ElementType::I64, ElementType::U64, ElementType::F32, ElementType::F64};
+
+/// Throws InputError unless the text names one of them.
+inline ElementType parseBuiltInType(std::string_view text) {
+    const auto type = findEnum<ElementType>(text);
+    if (!type || type == ElementType::F16) {
+        throw InputError(
+            "{} is not a type{}; choose from {}", excerpt(text), type ? " of the built-in cases" : "",
+            fmt::join(std::span(EnumNames<ElementType>::names).first(allElementTypes.size()), ", "));
+    }
+    return *type;
+}
 
 /// Calls `action` with a zero of the matching C++ type:
 ///
@@ -35,6 +49,7 @@ constexpr decltype(auto) visitType(ElementType type, const Action& action) {
     case ElementType::I16:
         return action(std::int16_t{});
     case ElementType::U16:
+    case ElementType::F16:
         return action(std::uint16_t{});
     case ElementType::I32:
         return action(std::int32_t{});
@@ -68,12 +83,12 @@ constexpr std::uint64_t byteSize(ElementType type) {
 }
 
 constexpr bool isFloat(ElementType type) {
-    return type == ElementType::F32 || type == ElementType::F64;
+    return type == ElementType::F32 || type == ElementType::F64 || type == ElementType::F16;
 }
 
 /// Returns the unsigned integer type of the same width. Float types are returned unchanged.
 constexpr ElementType withoutSign(ElementType type) {
-    return visitType(type, []<typename T>(T) {
+    return isFloat(type) ? type : visitType(type, []<typename T>(T) {
         if constexpr (std::is_integral_v<T>) {
             return elementTypeOf<std::make_unsigned_t<T>>();
         } else {
@@ -84,8 +99,8 @@ constexpr ElementType withoutSign(ElementType type) {
 
 /// The type's name in OpenCL C. A width above 1 gives a vector type, such as "float4".
 inline std::string openclName(ElementType type, std::uint64_t width = 1) {
-    constexpr std::array names{"char", "uchar", "short", "ushort", "int",
-                               "uint", "long",  "ulong", "float",  "double"};
+    constexpr std::array names{"char", "uchar", "short", "ushort", "int", "uint",
+                               "long", "ulong", "float", "double", "half"};
     return names.at(static_cast<std::size_t>(type)) + (width > 1 ? std::to_string(width) : "");
 }
 

@@ -6,6 +6,24 @@
 #include <filesystem>
 
 namespace kernelscope {
+namespace {
+
+/// Maps each line of a source to the file and line that its #line directives give it. Entry 0 is unused.
+std::vector<SourceLine> originsOfLines(std::string_view source) {
+    std::vector<SourceLine> origins(1);
+    SourceLine next{"(defines)", 1};
+    for (const std::string& line : split(source, '\n')) {
+        origins.push_back(next);
+        ++next.line;
+        if (const auto parts = split(line, '"'); line.starts_with("#line ") && parts.size() > 1) {
+            next = {parts[1], static_cast<std::uint64_t>(
+                                  std::clamp<Number>(parseNumber(parts[0].substr(5)).value_or(0), 0, 1e9))};
+        }
+    }
+    return origins;
+}
+
+} // namespace
 
 std::string_view includedFile(std::string_view line) {
     for (const std::string_view word : {"#", "include"}) {
@@ -26,26 +44,10 @@ std::string pathBeside(std::string_view includer, std::string_view name) {
     return (std::filesystem::path(includer).parent_path() / name).lexically_normal().generic_string();
 }
 
-std::string withoutLineMarks(std::string_view source) {
-    std::string text;
-    for (const std::string& line : split(source, '\n')) {
-        text += (line.starts_with("#line ") ? "" : line) + '\n';
-    }
-    return text;
-}
-
-std::vector<SourceLine> originsOfLines(std::string_view source) {
-    std::vector<SourceLine> origins(1);
-    SourceLine next{"(defines)", 1};
-    for (const std::string& line : split(source, '\n')) {
-        origins.push_back(next);
-        ++next.line;
-        if (const auto parts = split(line, '"'); line.starts_with("#line ") && parts.size() > 1) {
-            next = {parts[1], static_cast<std::uint64_t>(
-                                  std::clamp<Number>(parseNumber(parts[0].substr(5)).value_or(0), 0, 1e9))};
-        }
-    }
-    return origins;
+std::string lineMark(const SourceLine& place) {
+    std::string label = place.file;
+    std::ranges::replace_if(label, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
+    return fmt::format("#line {} \"{}\"\n", place.line, label);
 }
 
 std::string withOwnLines(std::string_view buildLog, std::string_view name, std::string_view source) {

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace kernelscope {
 
@@ -15,11 +14,8 @@ std::string_view includedFile(std::string_view line);
 /// Resolves `name` against the folder that contains the file `includer`.
 std::string pathBeside(std::string_view includer, std::string_view name);
 
-/// Replaces each #line directive with a blank line, for tools that report line numbers without file names.
-std::string withoutLineMarks(std::string_view source);
-/// Maps each line of an expanded source to its original file and line, using the #line directives. The result
-/// is indexed by line number, so entry 0 is unused.
-std::vector<SourceLine> originsOfLines(std::string_view source);
+/// A #line directive, with its line end, that makes the compiler report the next line as `place`.
+std::string lineMark(const SourceLine& place);
 
 /// Rewrites each "name:LINE" in a build log to the original file and line. This is for compilers that ignore
 /// #line and call the whole source `name`.

@@ -10,6 +10,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
 
 namespace kernelscope {
 namespace {
@@ -33,6 +34,23 @@ std::uint64_t physicalMemoryBytes() {
 
 std::uint64_t lastCacheBytes() {
     return std::max(systemValue(_SC_LEVEL3_CACHE_SIZE), systemValue(_SC_LEVEL2_CACHE_SIZE));
+}
+
+std::string makeTemporaryFolder() {
+    std::string path =
+        std::filesystem::absolute(std::filesystem::temp_directory_path() / "kernelscope-XXXXXX");
+    if (mkdtemp(path.data()) == nullptr) {
+        throw std::system_error(errno, std::generic_category());
+    }
+    return path;
+}
+
+void occupyStandardStreams() {
+    for (const Descriptor stream : {standardInput, standardOutput, standardError}) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/dev/null", O_RDWR); // takes the lowest free descriptor, which is this one
+        }
+    }
 }
 
 std::string signalName(int signal) {

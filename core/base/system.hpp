@@ -14,6 +14,12 @@ std::uint64_t physicalMemoryBytes();
 /// The size of the CPU's last-level cache, or 0 if the system does not report it.
 std::uint64_t lastCacheBytes();
 
+/// Makes a new folder that only this user can enter, and returns its path. Throws std::system_error.
+std::string makeTemporaryFolder();
+
+/// Opens /dev/null for each standard stream that is closed, which the next file to be opened would become.
+void occupyStandardStreams();
+
 /// Describes a signal in English, whatever the locale: "Segmentation fault".
 std::string signalName(int signal);
 

@@ -80,6 +80,20 @@ std::vector<std::string> split(std::string_view text, char separator) {
     return parts;
 }
 
+std::vector<std::string> splitOutsideBrackets(std::string_view text) {
+    std::vector<std::string> parts;
+    std::ptrdiff_t depth = 0;
+    for (const std::string& part : split(text, ',')) {
+        if (depth > 0) {
+            parts.back() += ',' + part;
+        } else {
+            parts.push_back(part);
+        }
+        depth += std::ranges::count(part, '(') - std::ranges::count(part, ')');
+    }
+    return parts;
+}
+
 std::string excerpt(std::string_view text) {
     std::size_t length = std::min<std::size_t>(text.size(), 60);
     const auto continuesCharacter = [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; };
@@ -135,6 +149,10 @@ std::string formatCount(std::uint64_t count) {
         return fmt::format("2^{}", std::countr_zero(count));
     }
     return fmt::to_string(count);
+}
+
+std::string withThousands(std::uint64_t count) {
+    return fmt::format("{}", fmt::group_digits(count));
 }
 
 std::string formatBytes(std::uint64_t bytes) {

@@ -20,6 +20,9 @@ std::string_view trimmed(std::string_view text);
 /// The trimmed parts between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
 
+/// Like split() at commas, but keeps "min(a, b)" together.
+std::vector<std::string> splitOutsideBrackets(std::string_view text);
+
 /// Quotes a user's text and truncates it, for use in a message.
 std::string excerpt(std::string_view text);
 
@@ -35,6 +38,9 @@ std::vector<std::uint64_t> parseCounts(std::string_view text);
 
 /// "2^20" for a power of two from 2^10 up, else the digits.
 std::string formatCount(std::uint64_t count);
+
+/// "1,048,576".
+std::string withThousands(std::uint64_t count);
 
 /// "48 KiB", "19.8 GiB".
 std::string formatBytes(std::uint64_t bytes);

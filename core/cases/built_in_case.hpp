@@ -16,7 +16,7 @@ namespace kernelscope {
 /// One piece of the correct output. A reference delivers the pieces in order, so that the whole output, which
 /// can be several times the size of the input, never has to fit in host memory.
 struct Expected {
-    std::size_t output = 0; ///< Position in BuiltInCase::outputs().
+    std::size_t output = 0; ///< Position among the plan's buffers, which start with the outputs.
     ArrayView values;
     /// For a float sum: the sum of its terms' magnitudes, which scales the error bound. Empty if exact.
     std::span<const double> magnitudes;

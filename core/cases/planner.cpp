@@ -81,11 +81,11 @@ LaunchPlan planWith(const BuiltInWorkload& workload, const DeviceInfo& device, c
                         builtInCase.outputs(workload.problem));
     builtInCase.prepare(builder);
     variant.plan(builder);
-    const std::string source =
-        expandIncludes(workload.source ? *workload.source
-                                       : CustomSource{variant.sourceFile,
-                                                      std::string(embeddedKernels().at(variant.sourceFile))});
-    return std::move(builder).finish(variant.name, source);
+    CompilerInput source = compilerInputOf(
+        workload.source
+            ? *workload.source
+            : CustomSource{variant.sourceFile, std::string(embeddedKernels().at(variant.sourceFile))});
+    return std::move(builder).finish(variant.name, std::move(source));
 }
 
 /// Starts from the default shape. Halves the items and work-group size, if automatic, until the variant fits.

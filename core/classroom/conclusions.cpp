@@ -1,6 +1,7 @@
 #include "classroom/conclusions.hpp"
 
 #include "jobs/file/expression.hpp"
+#include "jobs/file/job_file.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -85,9 +86,10 @@ std::string spoken(double value) {
 
 /// Returns NaN if the expression uses a variable that is NaN (not measured).
 double valueOf(const LocatedText& expression, const Variables& variables) {
-    const double value = onLine(expression.line, [&] { return evaluate(expression.text, variables); });
+    const double value =
+        onLine(expression.line, [&] { return Expression(expression.text).evaluate(variables); });
     const bool lacksANumber = std::ranges::any_of(variables, [&](const auto& entry) {
-        return std::isnan(entry.second) && mentions(expression, entry.first);
+        return std::isnan(entry.second) && mentions({&expression, 1}, entry.first);
     });
     return lacksANumber ? unknown : value;
 }

@@ -8,8 +8,7 @@
 namespace kernelscope {
 
 ResultsCsvStream::ResultsCsvStream(const std::string& path, const std::optional<CsvLayout>& mended)
-    : file_(QString::fromStdString(path)), layout_(mended.value_or(CsvLayout::standard())),
-      hasHeader_(mended) {
+    : file_(nameForWriting(path)), layout_(mended) {
     const QFileInfo existing(file_);
     replacesFile_ = !mended && path != "-" && existing.isFile() && existing.size() > 0;
     if (replacesFile_ && !isResultsCsv(path, requiredColumns.size())) {
@@ -25,8 +24,8 @@ ResultsCsvStream::ResultsCsvStream(const std::string& path, const std::optional<
 }
 
 void ResultsCsvStream::append(const Result& row) {
-    std::string text = (hasHeader_ ? "" : resultsCsvHeader()) + layout_.format(row);
-    hasHeader_ = true;
+    std::string text = layout_ ? "" : layout_.emplace(CsvLayout::forRows({row})).header();
+    text += layout_->format(row);
     if (std::exchange(replacesFile_, false)) {
         writeFileAtomically(file_.fileName().toStdString(), std::exchange(text, ""));
         file_.close();

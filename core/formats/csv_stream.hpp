@@ -17,8 +17,7 @@ public:
 
 private:
     QFile file_;
-    CsvLayout layout_;
-    bool hasHeader_;
+    std::optional<CsvLayout> layout_; ///< Empty until the file has its header.
     bool replacesFile_ = false;
 };
 

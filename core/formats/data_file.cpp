@@ -1,8 +1,9 @@
 #include "formats/data_file.hpp"
 
+#include "base/half.hpp"
 #include "formats/csv.hpp"
 #include "formats/files.hpp"
-#include "formats/npy.hpp"
+#include "formats/printed_array.hpp"
 #include "formats/table_layout.hpp"
 
 #include <QTextStream>
@@ -143,6 +144,15 @@ HostArray readText(QIODevice& file, const std::string& column) {
         throw InputError("this is neither text nor a .npy file: line {} holds a zero byte",
                          std::ranges::count(opening.substr(0, zero), '\n') + 1);
     }
+    if (isPrintedArray(opening) && column.empty()) {
+        std::string text = opening;
+        while (!stream.atEnd()) {
+            text += nextPiece();
+        }
+        NumberList numbers;
+        readPrintedArray(text, [&](Number value, bool isInteger) { numbers.add(value, isInteger); });
+        return numbers.toArray();
+    }
     const std::size_t lastBreak = opening.rfind(opening.find('\n') != std::string::npos ? '\n' : ' ');
     const TableLayout layout = findLayout(stream.atEnd() ? opening : opening.substr(0, lastBreak), column);
 
@@ -160,11 +170,11 @@ HostArray readText(QIODevice& file, const std::string& column) {
     return values;
 }
 
-} // namespace
-
-HostArray readData(QIODevice& file, const std::string& column) {
+ShapedArray readShapedData(QIODevice& file, const std::string& column) {
     if (file.peek(npyMagic.size()).toStdString() != npyMagic) {
-        return readText(file, column);
+        HostArray values = readText(file, column);
+        const std::uint64_t size = values.size();
+        return {std::move(values), {size}};
     }
     if (!column.empty()) {
         throw InputError("a .npy file has no columns; leave {} out", Option{"--column"});
@@ -172,15 +182,58 @@ HostArray readData(QIODevice& file, const std::string& column) {
     return readNpy(file);
 }
 
-HostArray readDataFile(const std::string& path, const std::string& column) {
+HostArray plainValuesOf(ShapedArray array) {
+    if (!array.compoundType.empty()) {
+        throw InputError("the array holds {}, which only a job file's buffer takes; save one part of them",
+                         array.compoundType.starts_with('[') ? "records" : "complex numbers");
+    }
+    return array.values.type() == ElementType::F16 ? widenedHalves(array.values.view())
+                                                   : std::move(array.values);
+}
+
+[[noreturn]] void refuseValue(std::size_t index, auto value, ElementType type) {
+    throw InputError("value {} is {}, which {} cannot hold; choose another {}", index + 1, value,
+                     nameOf(type), Option{"--type"});
+}
+
+} // namespace
+
+ShapedArray readShapedDataFile(const std::string& path, const std::string& column,
+                               const std::string& usualMember) {
     QFile file(QString::fromStdString(path));
     openForReading(file, std::numeric_limits<std::uint64_t>::max());
-    return inFile(path, [&] { return readData(file, column); });
+    return inFile(path, [&] {
+        return file.peek(4) == "PK\x03\x04" ? readNpz(path, column, usualMember)
+                                            : readShapedData(file, column);
+    });
+}
+
+HostArray readData(QIODevice& file, const std::string& column) {
+    return plainValuesOf(readShapedData(file, column));
+}
+
+HostArray readDataFile(const std::string& path, const std::string& column) {
+    ShapedArray array = readShapedDataFile(path, column);
+    return inFile(path, [&] { return plainValuesOf(std::move(array)); });
 }
 
 std::shared_ptr<const HostArray> converted(std::shared_ptr<const HostArray> values, ElementType type) {
     if (values->type() == type) {
         return values;
+    }
+    if (values->type() == ElementType::F16) {
+        return converted(std::make_shared<HostArray>(widenedHalves(values->view())), type);
+    }
+    if (type == ElementType::F16) {
+        values->view().visit([&](auto source) {
+            for (std::size_t index = 0; index < source.size(); ++index) {
+                if (const auto value = static_cast<double>(source[index]);
+                    std::isfinite(value) && std::abs(value) > largestHalf) {
+                    refuseValue(index, value, type);
+                }
+            }
+        });
+        return std::make_shared<HostArray>(roundedToHalves(values->view()));
     }
     auto result = std::make_shared<HostArray>(type, values->size());
     values->view().visit([&](auto source) {
@@ -188,8 +241,7 @@ std::shared_ptr<const HostArray> converted(std::shared_ptr<const HostArray> valu
             const std::span<T> target = result->as<T>();
             for (std::size_t index = 0; index < source.size(); ++index) {
                 if (!holds<T>(source[index])) {
-                    throw InputError("value {} is {}, which {} cannot hold; choose another {}", index + 1,
-                                     source[index], nameOf(type), Option{"--type"});
+                    refuseValue(index, source[index], type);
                 }
                 target[index] = static_cast<T>(static_cast<Number>(source[index]));
             }

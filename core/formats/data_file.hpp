@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/host_array.hpp"
+#include "formats/npy.hpp"
 
 #include <QIODevice>
 
@@ -13,11 +13,14 @@ inline constexpr std::uint64_t maxTextDataBytes = 4 * GiB;
 
 // All throw InputError.
 
-/// Reads input data from a .npy file or from text. If the text has several columns, `column` selects one.
+/// Reads input data from a .npy or .npz file or from text. `column` selects one of several columns or arrays.
 /// Text is read as the first of i32, i64 and u64 that fits if all values are written as integers, and
-/// otherwise as f64.
+/// otherwise as f64. Values of f16 are widened to f32.
 HostArray readDataFile(const std::string& path, const std::string& column);
 HostArray readData(QIODevice& file, const std::string& column);
+/// Also takes records, complex numbers and f16. `usualMember` is read from a .npz file if `column` is empty.
+ShapedArray readShapedDataFile(const std::string& path, const std::string& column,
+                               const std::string& usualMember = {});
 
 /// Converts the values to `type`, rounding to a float type if needed. Throws if the type cannot hold a value.
 std::shared_ptr<const HostArray> converted(std::shared_ptr<const HostArray> values, ElementType type);

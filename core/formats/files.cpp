@@ -1,5 +1,6 @@
 #include "formats/files.hpp"
 
+#include "base/system.hpp"
 #include "base/text.hpp"
 
 #include <QFileInfo>
@@ -16,6 +17,14 @@ void requireWithin(std::uint64_t bytes, std::uint64_t maxBytes, const std::strin
 }
 
 } // namespace
+
+QString nameForWriting(const std::string& path) {
+    if (!QByteArrayView(path).isValidUtf8()) {
+        throw InputError("cannot write {}: the name is not UTF-8",
+                         QString::fromStdString(path).toStdString());
+    }
+    return QString::fromStdString(path);
+}
 
 void openForReading(QFile& file, std::uint64_t maxBytes) {
     const std::string path = file.fileName().toStdString();
@@ -49,10 +58,12 @@ std::string readTextFile(const std::string& path, std::uint64_t maxBytes) {
 }
 
 void throwWriteError(const QFileDevice& file) {
-    throw InputError("cannot write {}: {}", file.fileName().toStdString(), file.errorString().toStdString());
+    throw InputError("cannot write {}: {}",
+                     file.handle() == standardOutput ? "to standard output" : file.fileName().toStdString(),
+                     file.errorString().toStdString());
 }
 
-AtomicFile::AtomicFile(const std::string& path) : file_(QString::fromStdString(path)) {
+AtomicFile::AtomicFile(const std::string& path) : file_(nameForWriting(path)) {
     if (!file_.open(QIODevice::WriteOnly)) {
         throwWriteError(file_);
     }

@@ -12,6 +12,9 @@ namespace kernelscope {
 
 // All of these throw an InputError that names the file.
 
+/// Qt would write a name that is not UTF-8 as another name, so this refuses it.
+QString nameForWriting(const std::string& path);
+
 void openForReading(QFile& file, std::uint64_t maxBytes);
 
 /// Returns the text as UTF-8 with \n line endings.

@@ -11,19 +11,36 @@ namespace kernelscope {
 
 inline constexpr std::string_view npyMagic = "\x93NUMPY";
 
-/// NumPy's format, versions 1 to 3. An array of any shape is flattened in row-major order, as by
-/// numpy.ravel. Throws InputError.
-HostArray readNpy(QIODevice& file);
+/// The values of a data file in row-major order, with what the file says about their arrangement.
+struct ShapedArray {
+    /// A complex number is two floats. A record is its fields if they have one type, and else its bytes.
+    HostArray values;
+    std::vector<std::uint64_t> shape; ///< Counts whole records or complex numbers.
+    std::string compoundType;         ///< NumPy's description of those, as a Python literal. Otherwise empty.
+    bool isRawBytes = false;
 
-/// Writes a one-dimensional array piece by piece. The file appears only after the last piece is written.
+    [[nodiscard]] std::uint64_t recordBytes() const;
+};
+
+/// NumPy's format, versions 1 to 3. Throws InputError.
+ShapedArray readNpy(QIODevice& file);
+
+/// Reads one array of a file from numpy.savez or savez_compressed. `member` may be empty if there is only
+/// one, or if one has the name `usual`. Throws InputError.
+ShapedArray readNpz(const std::string& path, const std::string& member, const std::string& usual = {});
+
+/// Writes an array piece by piece. The file appears only after the last piece is written.
 class NpyWriter {
 public:
-    explicit NpyWriter(const std::string& path) : file_(path) {}
+    /// Without a `shape`, the array has one dimension.
+    explicit NpyWriter(const std::string& path, std::vector<std::uint64_t> shape = {})
+        : file_(path), shape_(std::move(shape)) {}
 
     void append(ArrayView piece, std::uint64_t totalSize);
 
 private:
     AtomicFile file_;
+    std::vector<std::uint64_t> shape_;
     std::optional<std::uint64_t> written_;
 };
 

@@ -64,6 +64,8 @@ constexpr auto allColumns = std::to_array<Column>({
     {"empty_launch_us", "Empty launch µs", "A sample of a kernel that does nothing", &Result::emptyLaunchUs},
     {"compute_units", "Units", "The device's compute units", &Result::computeUnits},
     {"device_wave", "Device wave", "The device's own wave size", &Result::deviceWave},
+    {"sizes", "Sizes", "A job file's named sizes", &Result::sizes},
+    {"identity", "Identity", "A hash of the user's sources, data and settings", &Result::identity},
 });
 
 template <typename T, typename... Types>

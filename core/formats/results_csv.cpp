@@ -1,5 +1,6 @@
 #include "formats/results_csv.hpp"
 
+#include "formats/axis_columns.hpp"
 #include "formats/csv.hpp"
 #include "formats/files.hpp"
 #include "formats/result_columns.hpp"
@@ -18,7 +19,8 @@ constexpr std::size_t headerSearchBytes = 64 * KiB;
 Row namesIn(const Row& cells) {
     Row names;
     for (const std::string& cell : cells) {
-        names.push_back(lowerCase(trimmed(cell)));
+        // Parameters may differ only in their letter case.
+        names.push_back(isAxisColumn(trimmed(cell)) ? std::string(trimmed(cell)) : lowerCase(trimmed(cell)));
         std::ranges::replace_if(names.back(), [](char c) { return c == ' ' || c == '-'; }, '_');
     }
     return names;
@@ -184,8 +186,14 @@ void feedFile(ResultsParser& parser, const std::string& path) {
 bool holdsLessThanAHeader(const std::string& path) {
     QFile file(QString::fromStdString(path));
     const std::string header = resultsCsvHeader();
-    return !file.exists() || (std::cmp_less(file.size(), header.size()) && file.open(QIODevice::ReadOnly) &&
-                              header.starts_with(file.readAll().toStdString()));
+    if (!file.open(QIODevice::ReadOnly)) {
+        return !file.exists();
+    }
+    // A job file's columns may follow the usual ones.
+    const std::string start = file.read(headerSearchBytes).toStdString();
+    const std::size_t common = std::min(start.size(), header.find_first_of("\r\n"));
+    return start.find('\n') == std::string::npos && file.atEnd() &&
+           header.starts_with(start.substr(0, common));
 }
 
 } // namespace
@@ -211,11 +219,25 @@ const CsvLayout& CsvLayout::standard() {
     return layout;
 }
 
+CsvLayout CsvLayout::forRows(const std::deque<Result>& rows) {
+    CsvLayout layout = standard();
+    std::ranges::copy(axisColumnsOf(rows), std::back_inserter(layout.names));
+    return layout;
+}
+
+std::string CsvLayout::header() const {
+    return formatCsvRow(names, separator);
+}
+
 std::string CsvLayout::format(const Result& row) const {
+    const ParameterList axisCells = axisCellsOf(row);
     Row cells;
     for (const std::string& name : names) {
         if (const Column* column = findColumn(name)) {
             cells.push_back(column->isText() ? guardedText(column->text(row)) : column->text(row));
+        } else if (const auto cell = std::ranges::find(axisCells, name, &Parameter::name);
+                   cell != axisCells.end()) {
+            cells.push_back(isPlainNumber(cell->value) ? cell->value : guardedText(cell->value));
         } else {
             cells.push_back(name == "schema" ? fmt::to_string(resultsSchema) : "");
         }
@@ -224,7 +246,7 @@ std::string CsvLayout::format(const Result& row) const {
 }
 
 std::string resultsCsvHeader() {
-    return formatCsvRow(CsvLayout::standard().names);
+    return CsvLayout::standard().header();
 }
 
 std::string resultsCsvRow(const Result& row) {
@@ -259,29 +281,35 @@ bool isResultsCsv(const std::string& path, std::size_t leastColumns) {
 
 void writeResultsCsv(const std::string& path, const std::deque<Result>& rows) {
     AtomicFile file(path);
-    file.write(resultsCsvHeader());
+    const CsvLayout layout = CsvLayout::forRows(rows);
+    file.write(layout.header());
     for (const Result& row : rows) {
-        file.write(resultsCsvRow(row));
+        file.write(layout.format(row));
     }
     file.commit();
 }
 
-MendedCsv mendResultsCsv(const std::string& path) {
+MendedCsv mendResultsCsv(const std::string& path, const std::vector<std::string>& axisColumns) {
     MendedCsv mended;
     if (holdsLessThanAHeader(path)) {
         writeFileAtomically(path, "");
         return mended;
     }
     AtomicFile file(path);
+    std::vector<std::string> wanted;
+    for (const Column& column : resultColumns()) {
+        // Old rows get empty cells, so only a column that may be empty can be added.
+        wanted.insert(wanted.end(), column.mayBeEmpty() ? 1 : 0, column.name);
+    }
+    wanted.insert(wanted.end(), axisColumns.begin(), axisColumns.end());
     std::size_t width = 0;
     ResultsParser parser([&](Row cells, Result* row) {
         if (row == nullptr && isHeader(cells)) {
             CsvLayout& layout = mended.layout.emplace(namesIn(cells), parser.separator());
-            for (const Column& column : resultColumns()) {
-                // Old rows get empty cells, so only a column that may be empty can be added.
-                if (column.mayBeEmpty() && std::ranges::count(layout.names, column.name) == 0) {
-                    layout.names.emplace_back(column.name);
-                    cells.emplace_back(column.name);
+            for (const std::string& name : wanted) {
+                if (std::ranges::count(layout.names, name) == 0) {
+                    layout.names.push_back(name);
+                    cells.push_back(name);
                 }
             }
             width = cells.size();

@@ -37,10 +37,13 @@ void writeResultsCsv(const std::string& path, const std::deque<Result>& rows);
 
 /// The columns of a file and its separator, which a spreadsheet may have changed.
 struct CsvLayout {
-    std::vector<std::string> names; ///< In lower case, as findColumn() takes them.
+    std::vector<std::string> names; ///< As findColumn() and isAxisColumn() take them.
     char separator = ',';
 
     static const CsvLayout& standard();
+    /// The standard columns, and one for each size and parameter of the rows' job files.
+    static CsvLayout forRows(const std::deque<Result>& rows);
+    [[nodiscard]] std::string header() const;
     [[nodiscard]] std::string format(const Result& row) const;
 };
 
@@ -52,6 +55,6 @@ struct MendedCsv {
 
 /// Prepares a file for appending: removes an incomplete last line and cancelled rows, and adds missing
 /// columns. Everything else is preserved. The file need not exist.
-MendedCsv mendResultsCsv(const std::string& path);
+MendedCsv mendResultsCsv(const std::string& path, const std::vector<std::string>& axisColumns = {});
 
 } // namespace kernelscope

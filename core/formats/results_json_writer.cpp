@@ -1,3 +1,4 @@
+#include "formats/axis_columns.hpp"
 #include "formats/files.hpp"
 #include "formats/result_columns.hpp"
 #include "formats/results_csv.hpp"
@@ -121,6 +122,9 @@ void addRow(Object& object, const Result& row) {
         } else {
             object.text(column.name, text);
         }
+    }
+    for (const auto& [name, value] : axisCellsOf(row)) {
+        isPlainNumber(value) ? object.raw(name, value) : object.text(name, value);
     }
     if (row.mismatch) {
         object.raw("mismatch", jsonOf(*row.mismatch));

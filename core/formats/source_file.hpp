@@ -6,10 +6,16 @@ namespace kernelscope {
 
 inline constexpr std::uint64_t maxSourceBytes = 4 * MiB;
 
-/// Reads a kernel source and the files it includes, so that all can be sent to the worker. Includes are
-/// searched for next to the including file, next to the source, and in `includeFolders`. If `text` is given,
-/// it replaces the file's contents. Throws InputError.
+/// What else the compiler is given with a source.
+struct SourceSetting {
+    std::vector<std::string> pathsBefore;    ///< Sources that are compiled ahead of it.
+    std::vector<std::string> includeFolders; ///< Searched after the folders of the sources.
+    std::string defines; ///< Any text with the values of the defines, since a macro may name a file.
+};
+
+/// Reads a kernel source and the files that it may include, so that all can be sent to the worker. If `text`
+/// is given, it replaces the file's contents. Throws InputError.
 CustomSource readSource(const std::string& path, const std::optional<std::string>& text = {},
-                        const std::vector<std::string>& includeFolders = {});
+                        const SourceSetting& setting = {});
 
 } // namespace kernelscope

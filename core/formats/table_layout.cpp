@@ -11,6 +11,8 @@
 namespace kernelscope {
 namespace {
 
+constexpr auto pandasIndex = "(index)";
+
 struct NumberedRow {
     Row cells;
     std::uint64_t line = 0;
@@ -146,6 +148,32 @@ Row headingsOf(const NumberedRow& row, char separator) {
     return headings;
 }
 
+/// pandas prints and saves its index as a first column without a heading, and numbers columns that have no
+/// names. Gives these headings, so that neither the index nor the header is taken for data.
+void nameColumnsOfPandas(std::string_view opening, char separator, Rows& rows) {
+    static const QRegularExpression series(R"(\A0 {3,}\S+\n1 {3,}\S+(\n2 |\n?\z|\n\D))");
+    const QString text = QString::fromUtf8(opening);
+    if (separator == ' ' && series.match(text).hasMatch()) {
+        rows.insert(rows.begin(), {{pandasIndex, "(values)"}});
+        return;
+    }
+    Row& header = rows.front().cells;
+    const std::size_t width = laterRows(rows).back().cells.size();
+    const bool isPrinted = separator == ' ' && text.startsWith("  ") && header.size() + 1 == width &&
+                           rows.size() > 1 && rows[1].cells.size() == width &&
+                           !text.section('\n', 1, 1).startsWith("  ");
+    const bool isSaved =
+        separator != ' ' && header.size() == width && width > 1 && header[0].empty() && header[1] == "0";
+    if (isPrinted) {
+        header.insert(header.begin(), "");
+    }
+    for (std::size_t index = 0; (isPrinted || isSaved) && index < header.size(); ++index) {
+        header[index] = index == 0                ? pandasIndex
+                        : isNumber(header[index]) ? '(' + header[index] + ')'
+                                                  : header[index];
+    }
+}
+
 bool findNamedColumn(const Rows& rows, const std::string& name, TableLayout& layout) {
     const auto isWanted = [&](const std::string& heading) {
         return lowerCase(heading) == lowerCase(trimmed(name));
@@ -209,10 +237,11 @@ void findUnnamedColumn(const Rows& rows, const std::string& column, TableLayout&
     if (isList) {
         return;
     }
-    if (numeric.size() > 1) {
+    const bool isIndexAndValues = headings.size() == 2 && headings.front() == pandasIndex;
+    if (numeric.size() > 1 && !isIndexAndValues) {
         throw InputError("several columns hold numbers; pick one with {} ({})", Option{"--column"}, choices);
     }
-    layout.column = numeric.front();
+    layout.column = numeric.back();
 }
 
 struct NumberedCell {
@@ -323,11 +352,12 @@ std::optional<Number> parseCell(std::string_view cell, char decimalMark) {
 
 TableLayout findLayout(std::string_view opening, const std::string& column) {
     TableLayout layout{.separator = findSeparator(opening, column)};
-    const Rows rows = rowsOf(opening, layout.separator);
+    Rows rows = rowsOf(opening, layout.separator);
     const Rows later = laterRows(rows);
     if (later.empty()) {
         throw InputError("the file holds no numbers{}", whyNoNumbers(rows));
     }
+    nameColumnsOfPandas(opening, layout.separator, rows);
     layout.startsWithLabels =
         layout.separator != ' ' &&
         std::ranges::none_of(later, [](const NumberedRow& row) { return isNumber(row.cells.front()); });

@@ -106,9 +106,35 @@ inline std::string joined(const std::vector<LocatedText>& entries, std::string_v
     return fmt::to_string(fmt::join(texts, separator));
 }
 
+/// toml++ recurses once for each part of a dotted key, without a limit.
+inline void requireShallowKeys(std::string_view text) {
+    constexpr std::size_t maxParts = 100;
+    std::size_t parts = 0;
+    std::uint64_t line = 1;
+    char quote = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char c = text[at];
+        if (c == '\n') {
+            parts = 0;
+            quote = 0;
+            ++line;
+        } else if (quote != 0) {
+            at += c == '\\' && quote == '"' && at + 1 < text.size() && text[at + 1] != '\n' ? 1 : 0;
+            quote = c == quote && quote != '#' ? '\0' : quote;
+        } else if (c == '"' || c == '\'' || c == '#') {
+            quote = c;
+        } else if (c == ',') {
+            parts = 0;
+        } else if (c == '.' && ++parts > maxParts) {
+            refuse(line, "a key has more than the limit of {} dotted parts", maxParts);
+        }
+    }
+}
+
 /// Parses the text, refuses a schema above `newest`, and returns what `read` makes of its table.
 template <typename Read>
 auto readToml(std::string_view text, std::int64_t newest, const Read& read) {
+    requireShallowKeys(text);
     try {
         const toml::table root = toml::parse(text);
         if (const auto schema = root["schema"].value<std::int64_t>(); schema > newest) {

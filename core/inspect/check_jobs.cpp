@@ -13,16 +13,29 @@ constexpr std::uint64_t mostElements = 4096;
 constexpr std::size_t mostJobs = 40;
 constexpr std::size_t mostCombinations = 6;
 
-/// Returns the element count of the largest buffer among the arguments that `counts` accepts.
-std::uint64_t largestBuffer(const UserWorkload& workload,
-                            const std::function<bool(std::size_t argument)>& counts) {
+/// A finding at a lowered size is confirmed at the job's own if that costs at most this.
+constexpr std::uint64_t mostElementsToConfirm = 128 * mostElements;
+
+std::uint64_t largestBuffer(const UserWorkload& workload, bool countsFiles) {
     std::uint64_t largest = 0;
-    for (std::size_t index = 0; index < workload.launch.arguments.size(); ++index) {
-        if (workload.program->arguments[index].isBuffer() && counts(index)) {
-            largest = std::max(largest, workload.countOf(index));
-        }
+    for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
+        const auto& file = workload.arrays[index].values;
+        const std::uint64_t count = workload.buffers[index].count();
+        largest = countsFiles || !file || file->size() > count ? std::max(largest, count) : largest;
     }
     return largest;
+}
+
+/// Estimates the simulation cost as the maximum of work-items, buffer length and scaled operation count. A
+/// buffer that is a whole file may be unable to shrink, so it does not count.
+std::uint64_t costOf(const UserWorkload& workload) {
+    constexpr std::uint64_t flopsForAnElement = 128;
+    std::uint64_t cost =
+        std::max(workload.flops.value_or(0) / flopsForAnElement, largestBuffer(workload, false));
+    for (const UserLaunch& launch : workload.launches) {
+        cost = std::max(cost, launch.grid.volume());
+    }
+    return cost;
 }
 
 bool isWholeGroups(const UserLaunch& launch) {
@@ -33,68 +46,77 @@ bool isWholeGroups(const UserLaunch& launch) {
 /// Makes the jobs of a job file small enough for a simulator.
 class Shrinker {
 public:
-    explicit Shrinker(const Sweep& sweep) : file_(*sweep.jobFile), resolver_(resolverOf(sweep)) {}
+    explicit Shrinker(const Sweep& sweep) : resolver_(resolverOf(sweep)) {}
 
     /// Keeps the jobs that can be shrunk enough. If none can, keeps the cheapest.
     void keepSmallOnes(std::vector<Job>& jobs) {
         for (Job& job : jobs) {
-            shrink(job.user(), 2); // A race between groups needs two of them.
+            shrink(job, 2); // A race between groups needs two of them.
         }
-        Job cheapest = std::ranges::min(jobs, {}, [this](const Job& job) { return costOf(job.user()); });
-        std::erase_if(jobs, [this](const Job& job) { return costOf(job.user()) > 4 * mostElements; });
+        Job cheapest = std::ranges::min(jobs, {}, [](const Job& job) { return costOf(job.user()); });
+        std::erase_if(jobs, [](const Job& job) { return costOf(job.user()) > 4 * mostElements; });
         if (jobs.empty()) {
-            shrink(cheapest.user(), 1);
+            shrink(cheapest, 1);
             jobs = {cheapest};
         }
     }
 
 private:
-    /// Estimates the simulation cost as the maximum of work-items, buffer length and scaled operation count.
-    [[nodiscard]] std::uint64_t costOf(const UserWorkload& workload) const {
-        constexpr std::uint64_t flopsForAnElement = 128;
-        // A buffer without a count takes its length from its file, so it cannot shrink.
-        const auto canShrink = [this](std::size_t argument) {
-            return file_.arguments[argument].amount.isGiven();
+    /// Halving keeps a size a multiple of the tile sizes, which are usually powers of two. Empty if the job
+    /// cannot run like that, or gets no smaller.
+    std::optional<UserWorkload> halved(const UserWorkload& workload, const std::string& size,
+                                       std::uint64_t fewestGroups) {
+        // A kernel without a bounds check needs a grid that is a multiple of the work-group size.
+        const auto staysSound = [&](const UserLaunch& before, const UserLaunch& after) {
+            return before.grid == after.grid ||
+                   (after.grid.volume() >= fewestGroups * after.group.value_or(Extent()).volume() &&
+                    (isWholeGroups(after) || !isWholeGroups(before)));
         };
-        return std::max({workload.launch.grid.volume(), workload.flops.value_or(0) / flopsForAnElement,
-                         largestBuffer(workload, canShrink)});
-    }
-
-    /// Returns the workload at half its size, or empty if it cannot run at that size.
-    std::optional<UserWorkload> halved(const UserWorkload& workload) {
+        const auto bulkOf = [](const UserWorkload& each) {
+            return std::tuple(costOf(each), largestBuffer(each, true), each.launches.front().grid.volume());
+        };
         try {
-            UserWorkload half = resolver_.resolve(workload.size / 2, workload.launch.parameters);
-            return half.refusal ? std::nullopt : std::optional(std::move(half));
+            JobPoint point = workload.point;
+            point.sizes[size] = fmt::to_string(parseCount(point.sizes[size]) / 2);
+            UserWorkload half = resolver_.resolve(point);
+            const bool isBetter = point.sizes[size] != "0" && !half.refusal &&
+                                  bulkOf(half) < bulkOf(workload) &&
+                                  std::ranges::equal(workload.launches, half.launches, staysSound);
+            return isBetter ? std::optional(std::move(half)) : std::nullopt;
         } catch (const InputError&) {
             return std::nullopt;
         }
     }
 
-    /// Halving keeps n a multiple of the tile sizes, which are usually powers of two.
-    void shrink(UserWorkload& workload, std::uint64_t fewestGroups) {
-        while (workload.size > 1 && costOf(workload) > mostElements) {
-            const auto half = halved(workload);
-            // A kernel without a bounds check needs a grid that is a multiple of the work-group size.
-            if (!half ||
-                half->launch.grid.volume() < fewestGroups * half->launch.group.value_or(Extent()).volume() ||
-                (isWholeGroups(workload.launch) && !isWholeGroups(half->launch))) {
+    void shrink(Job& job, std::uint64_t fewestGroups) {
+        while (costOf(job.user()) > mostElements) {
+            ParameterList sizes = parameterList(job.user().point.sizes);
+            std::ranges::stable_sort(sizes, std::greater(),
+                                     [](const Parameter& size) { return parseNumber(size.value); });
+            std::optional<UserWorkload> half;
+            for (const Parameter& size : sizes) {
+                half = half ? half : halved(job.user(), size.name, fewestGroups);
+            }
+            if (!half) {
                 return;
             }
-            workload = *half;
+            job.unshrunk = job.unshrunk ? job.unshrunk : std::make_shared<Job>(job);
+            job.workload = *half;
         }
     }
 
-    const JobFile& file_;
     JobResolver resolver_;
 };
 
 } // namespace
 
 std::uint64_t elementCountOf(const Job& job) {
-    const std::uint64_t elements = job.isBuiltIn()
-                                       ? job.builtIn().problem.size
-                                       : largestBuffer(job.user(), [](std::size_t) { return true; });
-    return std::max<std::uint64_t>(elements, 1);
+    return std::max<std::uint64_t>(
+        job.isBuiltIn() ? job.builtIn().problem.size : largestBuffer(job.user(), true), 1);
+}
+
+bool isQuickToSimulate(const UserWorkload& workload) {
+    return costOf(workload) <= mostElementsToConfirm;
 }
 
 DeviceInfo checkingDevice() {
@@ -104,8 +126,13 @@ DeviceInfo checkingDevice() {
 std::vector<Job> checkJobsOf(Sweep sweep, bool sizeIsGiven) {
     sweep.purpose = Purpose::Check;
     sweep.method.timeoutSeconds *= 4; // a simulator is thousands of times slower than a device
+    // --set may give a size as well as --size.
+    sizeIsGiven =
+        sizeIsGiven || (sweep.jobFile && std::ranges::any_of(sweep.jobFile->sizes, &JobAxis::isAssigned));
     if (!sizeIsGiven && sweep.jobFile) {
-        sweep.sizes.resize(std::min<std::size_t>(sweep.sizes.size(), 1));
+        JobFile file = *sweep.jobFile;
+        std::ranges::for_each(file.sizes, [](JobAxis& size) { size.values.resize(1); });
+        sweep.jobFile = std::make_shared<JobFile>(std::move(file));
     } else if (!sizeIsGiven) {
         sweep.sizes = {sweep.fileValues.empty()
                            ? builtInSize

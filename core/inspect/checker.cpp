@@ -12,10 +12,16 @@ namespace {
 /// Each report takes about 500 bytes of the log.
 constexpr int mostReports = 100'000;
 
+bool usesImages(const Job& job) {
+    return !job.isBuiltIn() && std::ranges::any_of(job.user().buffers, [](const UserBuffer& each) {
+        return each.image.has_value();
+    });
+}
+
 std::string describeRun(const CheckReport::Run& run) {
     const Result& row = run.row;
     const std::string title = fmt::format(
-        "{}{}{}", row.label(), row.parameters.empty() ? "" : ' ' + formatParameters(row.parameters),
+        "{}{}{}", row.label(), row.settings().empty() ? "" : ' ' + formatParameters(row.settings()),
         row.group() ? ", " + row.dispatchText() : "");
     if (!isMeasured(row.status)) {
         return fmt::format("{}\n  {}: {}\n", title, nameOf(row.status), row.message);
@@ -63,13 +69,20 @@ std::string CheckReport::describe() const {
             fault.place.file.empty() ? "(no line)" : fmt::format("{}:{}", fault.place.file, fault.place.line),
             fault.describe());
     }
+    if (!loweredSizes.empty()) {
+        text += fmt::format("This was found at {}. If the kernel is right only at some sizes, give one of "
+                            "those with --size or --set.\n",
+                            loweredSizes);
+    }
     if (isCutShort) {
         text += "Oclgrind stopped reporting. Mend these, and check again.\n";
     }
     if (faults.empty()) {
-        text += isClean()
+        text += !isClean() ? "The check did not run to its end.\n"
+                : looksForUninitialised
                     ? "No races, stray accesses, divergent barriers or uninitialised values were found.\n"
-                    : "The check did not run to its end.\n";
+                    : "No races, stray accesses or divergent barriers were found. With images, Oclgrind "
+                      "cannot look for uninitialised values.\n";
     }
     for (const Run& run : runs) {
         text += '\n' + describeRun(run);
@@ -95,11 +108,22 @@ QString oclgrindPath() {
 
 void Checker::start(const std::vector<Job>& jobs) {
     // Disable the optimiser: it hoists loads out of their conditions, which causes false reports.
-    queue_.setWrapper({oclgrindPath(), "--data-races", "--uninitialized", "--inst-counts", "--build-options",
-                       "-cl-opt-disable", "--local-mem-size", "65536", "--global-mem-size",
-                       QString::number(GiB), "--max-errors", QString::number(mostReports), "--log",
-                       folder_.filePath("log")});
-    report_ = {};
+    QStringList wrapper{oclgrindPath(),
+                        "--data-races",
+                        "--inst-counts",
+                        "--build-options",
+                        "-cl-opt-disable",
+                        "--local-mem-size",
+                        "65536",
+                        "--global-mem-size",
+                        QString::number(GiB),
+                        "--max-errors",
+                        QString::number(mostReports),
+                        "--log",
+                        folder_.filePath("log")};
+    // Oclgrind takes much that comes from an image for uninitialised.
+    report_ = {.looksForUninitialised = std::ranges::none_of(jobs, usesImages)};
+    queue_.setWrapper(report_.looksForUninitialised ? wrapper << "--uninitialized" : wrapper);
     waiting_.assign(jobs.begin(), jobs.end());
     startNext();
 }
@@ -124,16 +148,28 @@ void Checker::startNext() {
 }
 
 void Checker::digest(const Result& row) {
-    const std::string source = row.build ? row.build->source : "";
-    report_.runs.push_back({row, countOperations(printed_), elementCountOf(waiting_.front())});
-    report_.runs.back().row.message = withOwnLines(row.message, "input.cl", source);
-    if (QFile file(folder_.filePath("log")); file.open(QIODevice::ReadOnly)) {
-        const std::string log = file.readAll().toStdString();
-        addFaults(log, originsOfLines(source), report_.faults);
-        report_.isCutShort =
-            report_.isCutShort || log.find("suppressing further errors") != std::string::npos;
-    }
+    const Job job = std::move(waiting_.front());
     waiting_.pop_front();
+    QFile file(folder_.filePath("log"));
+    const std::string log = file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : "";
+    std::vector<Fault> found;
+    addFaults(log, found);
+    const auto isKnown = [&](const Fault& fault) {
+        return std::ranges::count(report_.faults, fault.place, &Fault::place) > 0;
+    };
+    const bool isInDoubt =
+        job.unshrunk && !std::ranges::all_of(found, isKnown) && row.status != Status::Cancelled;
+    // A kernel may be right only at the job's own size, so a new finding is put to the test there.
+    if (isInDoubt && isQuickToSimulate(job.unshrunk->user())) {
+        return waiting_.push_front(*job.unshrunk);
+    }
+    if (isInDoubt && report_.loweredSizes.empty()) {
+        report_.loweredSizes = fmt::format("{}, lowered from {}", formatParameters(row.sizes),
+                                           formatParameters(parameterList(job.unshrunk->user().point.sizes)));
+    }
+    report_.runs.push_back({row, countOperations(printed_), elementCountOf(job)});
+    addFaults(log, report_.faults);
+    report_.isCutShort = report_.isCutShort || log.find("suppressing further errors") != std::string::npos;
     // The same source would fail to build again.
     const bool hasOneSource = !waiting_.empty() && waiting_.front().customSource() != nullptr;
     if (row.status == Status::Cancelled || (row.status == Status::BuildFailed && hasOneSource)) {

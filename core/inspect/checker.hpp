@@ -20,11 +20,17 @@ struct CheckReport {
     std::vector<Run> runs;
     std::vector<Fault> faults; ///< Merged from all runs, and sorted by file and line.
     bool isCutShort = false;   ///< Oclgrind stopped reporting, so there may be more.
+    bool looksForUninitialised = true;
+    std::string
+        loweredSizes; ///< Set if a fault was seen only at a lowered size, as the job's own was too large.
 
     /// The faults and build errors, each at its line.
     [[nodiscard]] std::vector<Diagnostic> notes() const;
     /// Every job ran to its end, and nothing was found.
     [[nodiscard]] bool isClean() const;
+    [[nodiscard]] bool wasCancelled() const {
+        return !runs.empty() && runs.back().row.status == Status::Cancelled;
+    }
     [[nodiscard]] std::string describe() const;
 };
 

@@ -31,8 +31,11 @@ std::string faultKindOf(const std::string& headline) {
     return QString::fromStdString(lowerCase(headline)).remove(numbers).toStdString();
 }
 
-std::uint64_t numberAfter(const std::string& line, std::string_view words) {
-    return std::strtoull(line.c_str() + words.size(), nullptr, 10);
+/// Reads "At line 9 (column 8) of my.cl:".
+SourceLine placeIn(const std::string& line) {
+    static const QRegularExpression place(R"(^At line (\d+).*? of (?:\./)*(.*):$)");
+    const auto match = place.match(QString::fromStdString(line));
+    return {match.captured(2).toStdString(), match.captured(1).toULongLong()};
 }
 
 void merge(Fault fault, std::vector<Fault>& faults) {
@@ -78,7 +81,7 @@ std::string Fault::describe() const {
                        example.empty() ? "" : "; first in " + example);
 }
 
-void addFaults(std::string_view log, std::span<const SourceLine> origins, std::vector<Fault>& faults) {
+void addFaults(std::string_view log, std::vector<Fault>& faults) {
     std::optional<Fault> fault;
     // A report is an unindented headline followed by indented lines.
     for (std::size_t start = 0, end = 0; start < log.size(); start = end + 1) {
@@ -91,9 +94,8 @@ void addFaults(std::string_view log, std::span<const SourceLine> origins, std::v
             if (auto finished = std::exchange(fault, Fault{faultKindOf(line)})) {
                 merge(std::move(*finished), faults);
             }
-        } else if (fault && line.starts_with("At line ") && numberAfter(line, "At line ") < origins.size()) {
-            const SourceLine& origin = origins[numberAfter(line, "At line ")];
-            (fault->place.file.empty() ? fault->place : fault->otherPlace.emplace()) = origin;
+        } else if (fault && line.starts_with("At line ")) {
+            (fault->place.file.empty() ? fault->place : fault->otherPlace.emplace()) = placeIn(line);
         } else if (const auto at = line.find("Global(");
                    fault && fault->example.empty() && at != std::string::npos) {
             fault->example = "work-item " + line.substr(at + 7, line.find(')', at) - at - 7);
@@ -112,7 +114,8 @@ OperationCounts countOperations(std::string_view output) {
     for (const std::string& line : split(output, '\n')) {
         if (line.starts_with("Instructions executed")) {
             // Skip KernelScope's own helper kernels.
-            isCounted = !line.ends_with("'parallel_for':") && !line.ends_with("'check_waves':");
+            isCounted = !line.ends_with("'parallel_for':") && !line.ends_with("'check_waves':") &&
+                        !line.ends_with("'kernelscope_types':");
         } else if (const auto match = counted.match(QString::fromStdString(line));
                    isCounted && match.hasMatch()) {
             for (const std::size_t position : operationsOf(match.captured(2))) {

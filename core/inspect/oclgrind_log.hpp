@@ -20,8 +20,8 @@ struct Fault {
     [[nodiscard]] std::string describe() const;
 };
 
-/// Adds the log's reports to `faults`. `origins` tells where each line of the checked source came from.
-void addFaults(std::string_view log, std::span<const SourceLine> origins, std::vector<Fault>& faults);
+/// Adds the log's reports to `faults`.
+void addFaults(std::string_view log, std::vector<Fault>& faults);
 
 /// How often the kernels did each of `countedOperations`.
 using OperationCounts = std::array<std::uint64_t, 7>;

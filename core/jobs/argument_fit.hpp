@@ -1,12 +1,14 @@
 #pragma once
 
+#include "model/device_info.hpp"
 #include "model/kernel_signature.hpp"
-#include "model/user_workload.hpp"
+#include "plan/launch_plan.hpp"
 
 namespace kernelscope {
 
-/// Checks the job's arguments against the kernel's parameters. Throws an InputError that names the line of
-/// the first mismatch.
-void requireMatchingArguments(const UserWorkload& workload, const KernelSignature& kernel);
+/// Checks a launch's arguments against the kernel's parameters, and converts them to the parameters' types.
+/// Throws an InputError that names the line of the first misfit, or Unsupported if the device is the cause.
+std::vector<Argument> fitArguments(const UserWorkload& workload, const UserLaunch& launch,
+                                   const KernelSignature& kernel, const DeviceInfo& device);
 
 } // namespace kernelscope

@@ -1,5 +1,6 @@
 #include "jobs/user_plan.hpp"
 
+#include "jobs/argument_fit.hpp"
 #include "plan/device_limits.hpp"
 #include "plan/kernel_source.hpp"
 
@@ -9,8 +10,8 @@ namespace {
 using Role = PlannedBuffer::Role;
 
 /// Picks a work-group size that divides the grid, so that a kernel without a bounds check stays in bounds.
-Extent automaticGroup(const Extent& grid, const DeviceInfo& device) {
-    std::uint64_t room = std::min<std::uint64_t>(device.maxGroupSize, 256);
+Extent automaticGroup(const Extent& grid, const DeviceInfo& device, std::uint64_t kernelLimit) {
+    std::uint64_t room = std::min({device.maxGroupSize, kernelLimit, std::uint64_t{256}});
     std::array<std::uint64_t, 3> group{};
     for (std::size_t axis = 0; axis < group.size(); ++axis) {
         const bool leavesRoom = axis == 0 && grid.y * grid.z > 1;
@@ -24,57 +25,78 @@ Extent automaticGroup(const Extent& grid, const DeviceInfo& device) {
     return {group[0], group[1], group[2]};
 }
 
-Dispatch dispatchOf(const UserWorkload& workload, const DeviceInfo& device) {
-    const Extent& grid = workload.launch.grid;
-    const Extent group = workload.launch.group.value_or(automaticGroup(grid, device));
+Dispatch dispatchOf(const UserProgram& program, const UserLaunch& launch, const KernelSignature& kernel,
+                    const DeviceInfo& device) {
+    const SourceLine place = program.place(launch.dispatchLine);
+    const Extent& grid = launch.grid;
+    const Extent group = launch.group.value_or(kernel.requiredGroup.value_or(
+        automaticGroup(grid, device, std::max<std::uint64_t>(kernel.maxGroupSize, 1))));
+    if (kernel.requiredGroup && group != kernel.requiredGroup) {
+        throw Unsupported(place, "{} requires a group of {} (reqd_work_group_size), not {}", kernel.name,
+                          formatExtent(kernel.requiredGroup), formatExtent(group));
+    }
     const Dispatch dispatch{{roundUp(grid.x, group.x), roundUp(grid.y, group.y), roundUp(grid.z, group.z)},
                             group};
     if (const auto refusal = dispatchRefusal(DispatchRequest::of(dispatch), device)) {
-        throw Unsupported(workload.program->place(workload.launch.dispatchLine), "{}", *refusal);
+        throw Unsupported(place, "{}", *refusal);
     }
     return dispatch;
 }
 
 /// A user's kernel may reorder and fuse operations, so its floats are never expected to be exact.
-Tolerance toleranceOf(const UserProgram& program, ElementType type) {
-    return program.tolerance.value_or(Tolerance{type == ElementType::F64 ? 1e-12 : 1e-5});
+Tolerance toleranceOf(const UserProgram& program, const UserBuffer& buffer) {
+    if (buffer.image && buffer.image->isNormalised) {
+        // Devices may round a float to either of the two nearest steps.
+        const Tolerance given = program.tolerance.value_or(Tolerance());
+        return {given.relative, std::max(given.absolute, 1.0)};
+    }
+    if (!isFloat(buffer.type)) {
+        return {};
+    }
+    // For f16 that is two steps, among normal and among subnormal numbers.
+    return program.tolerance.value_or(buffer.type == ElementType::F16
+                                          ? Tolerance{0x1p-9, 0x1p-23}
+                                          : Tolerance{buffer.type == ElementType::F64 ? 1e-12 : 1e-5});
 }
 
-/// Adds the buffers to `plan`, and returns the kernel's arguments.
-std::vector<Argument> addBuffers(const UserWorkload& workload, LaunchPlan& plan) {
-    const UserProgram& program = *workload.program;
-    std::vector<Argument> arguments(program.arguments.size());
-    const auto add = [&](std::size_t index, Role role) {
-        const UserArgument& argument = program.arguments[index];
-        plan.buffers.push_back(
-            {.name = fmt::format("buffer of {} on line {}", program.argumentName(index), argument.line),
-             .role = role,
-             .type = argument.type,
-             .size = workload.countOf(index),
-             .tolerance = toleranceOf(program, argument.type)});
-        return BufferId{plan.buffers.size() - 1};
-    };
-    for (std::size_t index = 0; index < arguments.size(); ++index) {
-        if (const UserArgument& argument = program.arguments[index]; argument.isOutput()) {
-            arguments[index] = add(index, argument.isFilled() ? Role::InPlace : Role::Output);
+void addBuffers(const UserWorkload& workload, const DeviceInfo& device, LaunchPlan& plan) {
+    std::vector<PlannedBuffer> originals;
+    for (const UserBuffer& buffer : workload.buffers) {
+        requireUsable(device, buffer.type);
+        if (buffer.image && !device.hasImages) {
+            throw Unsupported("the device has no images");
+        }
+        PlannedBuffer planned{.name = buffer.title,
+                              .role = buffer.filling ? Role::Watched : Role::Scratch,
+                              .type = buffer.type,
+                              .size = buffer.count(),
+                              .tolerance = toleranceOf(*workload.program, buffer),
+                              .shape = buffer.shape,
+                              .image = buffer.image};
+        if (buffer.role == BufferRole::Output) {
+            planned.role = buffer.filling ? Role::InPlace : Role::Output;
+        } else if (buffer.role == BufferRole::Scratch) {
+            planned.role = Role::Scratch;
+        }
+        if (buffer.filling && planned.role != Role::Watched) {
+            planned.original = BufferId{workload.buffers.size() + originals.size()};
+            originals.push_back({planned.name, Role::Input, planned.type, planned.size});
+        }
+        plan.buffers.push_back(std::move(planned));
+    }
+    plan.buffers.insert(plan.buffers.end(), originals.begin(), originals.end());
+}
+
+void addRepeats(const UserLaunch& asked, Launch launch, LaunchPlan& plan) {
+    for (std::uint64_t repeat = 0; repeat < asked.repeat; ++repeat) {
+        plan.steps.emplace_back(launch);
+        for (Argument& argument : launch.arguments) {
+            if (auto* use = std::get_if<BufferUse>(&argument); use != nullptr && asked.swapped) {
+                const auto [one, other] = *asked.swapped;
+                use->buffer = use->buffer == one ? other : use->buffer == other ? one : use->buffer;
+            }
         }
     }
-    for (std::size_t index = 0; index < arguments.size(); ++index) {
-        const UserArgument& argument = program.arguments[index];
-        if (argument.kind == ArgumentKind::Input) {
-            arguments[index] = add(index, Role::Input);
-        } else if (argument.kind == ArgumentKind::InPlace) {
-            const BufferId original = add(index, Role::Input);
-            plan.buffers[std::get<BufferId>(arguments[index]).index].original = original;
-        } else if (argument.kind == ArgumentKind::Local) {
-            arguments[index] = LocalMemory{workload.countOf(index) * byteSize(argument.type)};
-        } else if (argument.kind == ArgumentKind::Scalar) {
-            const auto bytes =
-                std::span(workload.launch.arguments.at(index).scalar).first(byteSize(argument.type));
-            arguments[index] = Scalar{{bytes.begin(), bytes.end()}};
-        }
-    }
-    return arguments;
 }
 
 /// A guess at LaunchPlan::groupSpan, for a grid that divides the first output evenly.
@@ -85,26 +107,46 @@ std::uint64_t groupSpanOf(const LaunchPlan& plan, const Extent& askedGrid) {
     return writesRuns ? each * plan.dispatch.group.x : 0;
 }
 
-} // namespace
-
-LaunchPlan planWorkload(const UserWorkload& workload, const DeviceInfo& device) {
+void addSource(const UserWorkload& workload, const DeviceInfo& device, LaunchPlan& plan) {
     const UserProgram& program = *workload.program;
-    const UserLaunch& launch = workload.launch;
-    requireUsable(device, program.mainType());
-    if (workload.refusal) {
-        throw Unsupported(*workload.refusal);
+    Parameters defines = workload.point.parameters;
+    for (const std::string& name : program.typeParameters) {
+        if (const auto type = findEnum<ElementType>(defines[name])) {
+            defines[name] = openclName(*type);
+        }
     }
-    LaunchPlan plan{
-        .variant = launch.kernel.text, .dispatch = dispatchOf(workload, device), .ownsWholeOutputs = true};
+    CompilerInput input = compilerInputOf(program.source);
+    plan.source = definesOf(defines) + input.text;
+    plan.includes = std::move(input.includes);
     plan.buildOptions =
         trimmed(fmt::format("{} -cl-kernel-arg-info{}", program.buildOptions,
                             device.hasExtension("cl_nv_compiler_options") ? " -cl-nv-verbose" : ""));
-    for (const auto& [name, value] : launch.parameters) {
-        plan.source += fmt::format("#define {} {}\n", name, value);
+}
+
+} // namespace
+
+LaunchPlan planWorkload(const UserWorkload& workload, const DeviceInfo& device,
+                        std::span<const KernelSignature> kernels) {
+    requireUsable(device, workload.type);
+    if (workload.refusal) {
+        throw Unsupported(*workload.refusal);
     }
-    plan.source += expandIncludes(program.source);
-    plan.steps.emplace_back(Launch{launch.kernel.text, plan.dispatch.grid, addBuffers(workload, plan)});
-    plan.groupSpan = groupSpanOf(plan, launch.grid);
+    LaunchPlan plan{fmt::to_string(fmt::join(workload.kernelNames(), "+"))};
+    plan.ownsWholeOutputs = true;
+    addBuffers(workload, device, plan);
+    const KernelSignature unknown{.maxGroupSize = device.maxGroupSize};
+    for (const UserLaunch& launch : workload.launches) {
+        const auto found = std::ranges::find(kernels, launch.kernel.text, &KernelSignature::name);
+        const bool isKnown = found != kernels.end();
+        const std::vector<Argument> arguments =
+            isKnown ? fitArguments(workload, launch, *found, device) : std::vector<Argument>();
+        const Dispatch dispatch = dispatchOf(*workload.program, launch, isKnown ? *found : unknown, device);
+        plan.dispatch = &launch == workload.launches.data() ? dispatch : plan.dispatch;
+        addRepeats(launch, {launch.kernel.text, dispatch.grid, arguments, dispatch.group, launch.offset},
+                   plan);
+    }
+    plan.groupSpan = workload.launches.size() == 1 ? groupSpanOf(plan, workload.launches.front().grid) : 0;
+    addSource(workload, device, plan);
     requireMemory(plan, device);
     return plan;
 }

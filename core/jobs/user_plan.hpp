@@ -1,12 +1,16 @@
 #pragma once
 
 #include "model/device_info.hpp"
+#include "model/kernel_signature.hpp"
 #include "plan/launch_plan.hpp"
 
 namespace kernelscope {
 
-/// The plan's buffers are the outputs, followed by one input for each argument that the host fills. Both are
-/// in the order of the arguments. Throws Unsupported.
-LaunchPlan planWorkload(const UserWorkload& workload, const DeviceInfo& device);
+/// The plan's buffers are the workload's, followed by an original for each one that is restored before a run.
+///
+/// `kernels` are what the compiler says of the launches' kernels. Without them the plan has its source and
+/// meets the device's limits, but cannot be launched. Throws Unsupported and InputError.
+LaunchPlan planWorkload(const UserWorkload& workload, const DeviceInfo& device,
+                        std::span<const KernelSignature> kernels = {});
 
 } // namespace kernelscope

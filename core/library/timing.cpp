@@ -40,27 +40,34 @@ Measurement measure(const inner::Device& device, inner::Workload workload, const
 inner::UserWorkload workloadOf(const detail::UntypedCase& own, const Options& options,
                                const std::shared_ptr<const inner::HostArray>& input,
                                const std::shared_ptr<const inner::HostArray>& answer) {
-    using enum inner::ArgumentKind;
     constexpr std::uint64_t usualGroup = 256;
     if (options.group > inner::maxElements) {
         throw Error("the limit for a group is 2^40 work-items");
     }
     inner::UserProgram program{.jobName = own.name,
                                .source = {own.name + ".cl", own.source},
-                               .arguments = {{{"in", Input, input->type()}},
-                                             {{"out", own.startsAtZero ? InPlace : Output, answer->type()}},
-                                             {{"n", Scalar, inner::ElementType::U64}}},
                                .tolerance = inner::Tolerance{own.relativeTolerance}};
+    const inner::UserBuffer out{.title = "buffer of argument 2 (out)",
+                                .role = inner::BufferRole::Output,
+                                .type = answer->type(),
+                                .shape = {answer->size()},
+                                .filling = own.startsAtZero ? std::optional(inner::Filling()) : std::nullopt};
+    const inner::UserBuffer in{.title = "buffer of argument 1 (in)",
+                               .type = input->type(),
+                               .shape = {input->size()},
+                               .filling = inner::Filling()};
+    const inner::Numbers count{{static_cast<inner::Number>(options.size)}, inner::ElementType::U64};
+    const inner::UserLaunch launch{.kernel = inner::LocatedText{own.name},
+                                   .grid = {inner::roundUp(options.size, options.group.value_or(usualGroup))},
+                                   .group = groupOf(options),
+                                   .arguments = {{inner::BufferUse{1}}, {inner::BufferUse{0}}, {count}}};
     return {.program = std::make_shared<inner::UserProgram>(std::move(program)),
-            .arrays = {{.values = input}, {.expected = answer}, {}},
             .size = options.size,
-            .launch = {.kernel = {own.name},
-                       .grid = {inner::roundUp(options.size, options.group.value_or(usualGroup))},
-                       .group = groupOf(options),
-                       .arguments = {{.count = input->size()},
-                                     {.count = answer->size()},
-                                     inner::scalarValue(options.size)}},
-            .bytes = input->view().bytes.size() + answer->view().bytes.size()};
+            .type = input->type(),
+            .buffers = {out, in},
+            .arrays = {{.expected = answer}, {.values = input}},
+            .launches = {launch},
+            .bytes = in.bytes() + out.bytes()};
 }
 
 } // namespace
@@ -69,9 +76,8 @@ Measurement timeCase(const Device& device, const std::string& name, const Option
     return detail::translated([&] {
         requireWithinLimits(options);
         const inner::BuiltInCase& builtInCase = inner::findCase(name);
-        const inner::ElementType type = options.type.empty()
-                                            ? builtInCase.facts().defaultType
-                                            : inner::parseEnum<inner::ElementType>(options.type);
+        const inner::ElementType type =
+            options.type.empty() ? builtInCase.facts().defaultType : inner::parseBuiltInType(options.type);
         const std::string wanted =
             options.variant.empty() ? inner::automaticVariant : inner::lowerCase(options.variant);
         const std::vector<std::string> variants =

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "measure/observer.hpp"
-#include "plan/launch_plan.hpp"
+#include "plan/device_limits.hpp"
 
 #include <memory>
 #include <optional>
@@ -23,9 +23,12 @@ public:
     /// among the buffers.
     [[nodiscard]] virtual const LaunchPlan& plan() const = 0;
 
-    /// Allocates the buffers and uploads `inputs`, which hold one array for each Input buffer and must
+    /// Allocates the buffers and uploads `inputs`, which hold one array for each uploaded buffer and must
     /// outlive the trial. Returns the microseconds that the upload took, if there was one.
     virtual std::optional<double> load(std::span<const ArrayView> inputs) = 0;
+
+    /// From now on, a Watched buffer gets `values` back before every run.
+    virtual void keep(std::size_t /*buffer*/, ArrayView /*values*/) {}
 
     /// Fills outputs, scratch and all guards with `poison`, and restores an in-place input.
     virtual void poison(std::byte poison) = 0;
@@ -82,16 +85,6 @@ public:
 /// The size of a buffer including its guards.
 inline std::uint64_t guardedBytes(const PlannedBuffer& buffer) {
     return roundUp(buffer.bytes(), 16) + (2 * guardBytes);
-}
-
-/// The number of bytes to write in order to evict a job's data from the device's caches.
-inline std::uint64_t evictionBytes(const DeviceInfo& device) {
-    if (device.isSimulator()) {
-        return KiB; // it has no cache to speak of
-    }
-    // GPU drivers report far less than their last-level cache: 4 MiB for an H100's 50 MB.
-    const std::uint64_t wanted = device.isGpu ? 256 * MiB : std::clamp(2 * device.cacheBytes, 32 * MiB, GiB);
-    return std::min({wanted, device.maxBufferBytes, device.memoryBytes / 8});
 }
 
 } // namespace kernelscope

@@ -1,5 +1,7 @@
 #include "measure/comparison.hpp"
 
+#include "base/half.hpp"
+
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/parallel_for.h>
 
@@ -58,8 +60,24 @@ std::uint64_t fingerprint(ArrayView values) {
 } // namespace
 
 Comparison::Comparison(const PlannedBuffer& output, Rules rules, std::byte poison, std::uint64_t groupSpan)
-    : rules_(rules), poison_(poison),
-      map_{output.name, output.size, groupSpan, divideRoundingUp(output.size + 1, mostBins)} {}
+    : rules_(rules), shape_(output.shape), poison_(byteSize(output.type), poison),
+      map_{output.name, output.size, groupSpan, divideRoundingUp(output.size + 1, mostBins)} {
+    if (output.type == ElementType::F16) {
+        HostArray widened = widenedHalves({output.type, poison_});
+        poison_.assign(widened.bytes().begin(), widened.bytes().end());
+    }
+}
+
+std::string Comparison::placeOf(std::uint64_t index) const {
+    if (shape_.size() < 2) {
+        return fmt::format("index {}", index);
+    }
+    std::vector<std::uint64_t> coordinates(shape_.size());
+    for (std::size_t axis = shape_.size(); axis-- > 0; index /= shape_[axis]) {
+        coordinates[axis] = index % shape_[axis];
+    }
+    return fmt::format("[{}]", fmt::join(coordinates, ", "));
+}
 
 void Comparison::keepWindow(ArrayView expected, ArrayView actual, std::size_t index) {
     const std::uint64_t reach = std::clamp<std::uint64_t>(map_.groupSpan, 32, 1024);
@@ -82,7 +100,7 @@ template <typename T>
 void Comparison::record(std::size_t index, std::span<const T> expected, std::span<const T> actual,
                         double bound) {
     const auto isPoison = [&](std::span<const T> values) {
-        return std::ranges::count(std::as_bytes(values.subspan(index, 1)), poison_) == sizeof(T);
+        return std::ranges::equal(std::as_bytes(values.subspan(index, 1)), poison_);
     };
     const bool isUnwritten = isPoison(actual);
     if (differing_++ == 0) {
@@ -90,7 +108,7 @@ void Comparison::record(std::size_t index, std::span<const T> expected, std::spa
             isPoison(expected) && sizeof(T) > 2
                 ? "it to stay unwritten, as the reference leaves it"
                 : fmt::format("{}{}", expected[index], bound > 0 ? fmt::format(" within {:.3g}", bound) : "");
-        firstDifference_ = fmt::format("at index {}: expected {}, actual {}{}", compared_ + index, wanted,
+        firstDifference_ = fmt::format("at {}: expected {}, actual {}{}", placeOf(compared_ + index), wanted,
                                        actual[index], isUnwritten ? " (never written)" : "");
         keepWindow(ArrayView::of(expected), ArrayView::of(actual), index);
     }
@@ -109,8 +127,14 @@ void Comparison::compare(std::span<const T> expected, std::span<const double> ma
                          std::span<const T> actual) {
     if constexpr (std::is_integral_v<T>) {
         for (std::size_t index = 0; index < expected.size(); ++index) {
-            if (expected[index] != actual[index]) {
-                record(index, expected, actual, 0);
+            if (expected[index] == actual[index]) {
+                continue;
+            }
+            // Only the integers of a normalised image have a tolerance.
+            const auto right = static_cast<double>(expected[index]);
+            const double bound = rules_.tolerance.absolute + (rules_.tolerance.relative * std::abs(right));
+            if (bound == 0 || std::abs(static_cast<double>(actual[index]) - right) > bound) {
+                record(index, expected, actual, bound);
             }
         }
     } else {
@@ -148,7 +172,12 @@ void Comparison::add(const Expected& expected, ArrayView actual) {
     const auto& bytes = expected.values.bytes;
     if (rules_.allowsAnyOrder) {
         fingerprintGap_ += fingerprint(expected.values) - fingerprint(actual);
-    } else if (!bytes.empty() && std::memcmp(bytes.data(), actual.bytes.data(), bytes.size()) != 0) {
+    } else if (bytes.empty() || std::memcmp(bytes.data(), actual.bytes.data(), bytes.size()) == 0) {
+        // The usual case needs no look at single elements.
+    } else if (actual.type == ElementType::F16) {
+        compare(widenedHalves(expected.values).view().as<float>(), {},
+                widenedHalves(actual).view().as<float>());
+    } else {
         expected.values.visit([&]<typename T>(std::span<const T> values) {
             compare(values, expected.magnitudes, actual.as<T>());
         });

@@ -38,10 +38,13 @@ private:
     template <typename T>
     void compare(std::span<const T> expected, std::span<const double> magnitudes, std::span<const T> actual);
 
+    /// "index 7", or "[row, column]".
+    [[nodiscard]] std::string placeOf(std::uint64_t index) const;
     void keepWindow(ArrayView expected, ArrayView actual, std::size_t index);
 
     Rules rules_;
-    std::byte poison_;
+    std::vector<std::uint64_t> shape_;
+    std::vector<std::byte> poison_; ///< An unwritten element, as it is compared.
     MismatchMap map_;
     std::uint64_t compared_ = 0;
     std::uint64_t differing_ = 0;

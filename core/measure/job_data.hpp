@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cases/built_in_case.hpp"
+#include "measure/backend.hpp"
 
 namespace kernelscope {
 
@@ -9,14 +10,23 @@ class JobData {
 public:
     virtual ~JobData() = default;
 
-    /// One for each Input buffer of the plan, in order.
+    /// One for each uploaded buffer of the plan, in order.
     [[nodiscard]] virtual std::vector<ArrayView> inputs() const = 0;
+
+    /// Called after each validated run, before giveAnswer().
+    virtual void noticeWrites(Trial& /*trial*/) {}
+
+    /// A fault that makes any comparison with the answer meaningless.
+    [[nodiscard]] virtual std::optional<std::string> flawOfAnswer() const { return std::nullopt; }
 
     /// Passes the correct output to `expect` in pieces. `poison` is what the outputs held before the run.
     virtual void giveAnswer(std::byte poison, const Expect& expect) = 0;
 
-    /// Whether any output has something to be compared with.
+    /// Whether agreeing with the answer shows that the kernel is right.
     [[nodiscard]] virtual bool checksAnything() const { return true; }
+
+    /// The buffers that a function outside the worker must see, to judge them.
+    [[nodiscard]] virtual std::vector<std::size_t> buffersToVerify() const { return {}; }
 
     /// Warnings about outputs that are not checked.
     [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }

@@ -26,6 +26,9 @@ public:
     virtual void firstLaunchEnded() {}
     /// Delivers the first output piece by piece, if the job asks for it. An empty output is one empty piece.
     virtual void outputPiece(ArrayView /*piece*/, std::uint64_t /*totalSize*/) {}
+
+    /// Delivers a buffer piece by piece after each validated run, for a job whose outputs Python verifies.
+    virtual void pieceToVerify(std::size_t /*buffer*/, ArrayView /*piece*/, std::uint64_t /*first*/) {}
 };
 
 class ObservedWait {

@@ -35,6 +35,17 @@ void sendOutput(Trial& trial, std::uint64_t bytes, RunObserver& observer) {
     }
 }
 
+void sendToVerify(Trial& trial, const JobData& data, RunObserver& observer) {
+    for (const std::size_t buffer : data.buffersToVerify()) {
+        const std::uint64_t size = trial.plan().buffers[buffer].size;
+        for (std::uint64_t first = 0; first < size; first += pieceSize) {
+            const WaitForAnyCall eachPiece(observer, {});
+            observer.pieceToVerify(buffer, download(trial, buffer, first, std::min(pieceSize, size - first)),
+                                   first);
+        }
+    }
+}
+
 } // namespace
 
 JobData& Runner::dataFor(const Job& job, RunObserver& observer) {
@@ -55,9 +66,6 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
     const std::unique_ptr<Trial> trial = backend_->prepare(job, row, observer);
     wait.emplace(observer, trial->plan().buffers);
     JobData& data = dataFor(job, observer);
-    if (job.purpose != Purpose::Check) {
-        row.addNote(fmt::to_string(fmt::join(data.warnings(), "; ")));
-    }
     row.uploadUs = trial->load(data.inputs());
     row.flops = data.operations();
 
@@ -75,12 +83,14 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
     }
 
     Verdict verdict = validate(*trial, data, poisonBefore, backend_->info(), observer);
+    row.addNote(fmt::to_string(fmt::join(data.warnings(), "; ")));
     row.downloadUs = row.uploadUs ? std::optional(verdict.downloadUs) : std::nullopt;
     row.referenceUs = data.referenceUs();
     row.status = data.checksAnything() ? Status::Passed : Status::Unchecked;
     if (verdict.fault) {
         row.fail(Status::Mismatch, *verdict.fault);
     } else if (job.purpose == Purpose::Measure) {
+        sendToVerify(*trial, data, observer);
         row.setTiming(takeSamples(*trial, job.method, verdict.answerBytes, observer),
                       data.bytesMoved(verdict.answerBytes));
         row.clock = backend_->usesHostClock() ? Clock::Host : Clock::Device;
@@ -90,6 +100,8 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
         verdict = validate(*trial, data, poisonAfter, backend_->info(), observer);
         if (verdict.fault) {
             row.fail(Status::Mismatch, "after the timed runs, " + *verdict.fault);
+        } else {
+            sendToVerify(*trial, data, observer);
         }
     }
     if (verdict.fault) {
@@ -98,6 +110,11 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
     row.mismatch = verdict.map;
     if (job.returnsOutput && !verdict.answerBytes.empty()) {
         sendOutput(*trial, verdict.answerBytes.front(), observer);
+    }
+    // This run comes last, since it replaces the output.
+    if (!job.isBuiltIn() && verdict.map &&
+        !validate(*trial, data, std::byte{0}, backend_->info(), observer).fault) {
+        row.addNote(dependenceOnPoison);
     }
 }
 

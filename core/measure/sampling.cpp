@@ -19,6 +19,7 @@ constexpr std::size_t slowMinimum = 3;
 constexpr double slowSeconds = 2;
 
 constexpr std::size_t mostSamplesWithSpans = 1000;
+constexpr std::size_t mostSpans = 100'000;
 
 /// Whether all samples exceed the limit. The first few could be outliers, so they must exceed it fourfold.
 bool isHopeless(const std::vector<double>& samples, double limitUs) {
@@ -47,7 +48,8 @@ Timing takeSamples(Trial& trial, const Method& method, std::span<const std::uint
     for (const Stopwatch elapsed; !hasEnoughSamples(method, samples, elapsed.seconds());) {
         if (const auto microseconds = timeOnce()) {
             samples.push_back(*microseconds);
-            if (spans.size() < mostSamplesWithSpans) {
+            if (spans.size() < mostSamplesWithSpans &&
+                (spans.empty() || spans.size() * spans[0].size() < mostSpans)) {
                 spans.push_back(trial.lastSpans());
             }
         } else {

@@ -1,193 +1,205 @@
 #include "measure/user_data.hpp"
 
+#include "measure/reference_run.hpp"
 #include "measure/validator.hpp"
 
-#include <cstring>
-
 namespace kernelscope {
-namespace {
-
-HostArray generate(ElementType type, std::uint64_t count, const Filling& filling, std::uint64_t seed) {
-    if (!filling.kind) {
-        HostArray zeros(type, count);
-        std::ranges::fill(zeros.bytes(), std::byte{0});
-        return zeros;
-    }
-    return generateValues(type, count, {*filling.kind, seed},
-                          filling.range ? ValueRange{filling.range->low, filling.range->high}
-                                        : defaultValueRange);
-}
-
-HostArray readOutput(Trial& trial, std::size_t output) {
-    const PlannedBuffer& buffer = trial.plan().buffers[output];
-    HostArray values(buffer.type, buffer.size);
-    for (std::uint64_t first = 0; first < buffer.size; first += pieceSize) {
-        std::ranges::copy(download(trial, output, first, std::min(pieceSize, buffer.size - first)).bytes,
-                          values.bytes().subspan(first * byteSize(buffer.type)).begin());
-    }
-    return values;
-}
-
-std::uint64_t countUnwritten(ArrayView before, ArrayView after) {
-    const std::uint64_t width = byteSize(before.type);
-    const std::vector first(width, poisonBefore);
-    const std::vector second(width, poisonAfter);
-    std::uint64_t count = 0;
-    for (std::uint64_t at = 0; at < before.bytes.size(); at += width) {
-        count += std::memcmp(&before.bytes[at], first.data(), width) == 0 &&
-                         std::memcmp(&after.bytes[at], second.data(), width) == 0
-                     ? 1
-                     : 0;
-    }
-    return count;
-}
-
-/// Forwards only the waits, labelled as the reference kernel's. Other events would be mistaken for the job's.
-class ReferenceObserver : public RunObserver {
-public:
-    explicit ReferenceObserver(RunObserver& observer) : observer_(observer) {}
-    void waitBegan(const char* /*activity*/, double graceSeconds) override {
-        observer_.waitBegan("the reference kernel", graceSeconds);
-    }
-    void waitEnded() override { observer_.waitEnded(); }
-
-private:
-    RunObserver& observer_;
-};
-
-} // namespace
 
 void UserData::switchTo(const UserWorkload& workload, Backend& backend, RunObserver& observer) {
     workload_ = workload;
+    writtenInputs_.reset();
     generateInputs();
-    consultReference(backend, observer);
+    if (const AnswerKey key = answerKey(); key != answerKey_) {
+        answerKey_.reset();
+        findAnswers(backend, observer);
+        answerKey_ = key;
+    }
 }
 
 void UserData::generateInputs() {
-    generated_.resize(arguments().size());
+    generated_.resize(workload_.buffers.size());
     for (std::size_t index = 0; index < generated_.size(); ++index) {
-        const UserArgument& argument = arguments()[index];
+        const UserBuffer& buffer = workload_.buffers[index];
         Generated& generated = generated_[index];
-        const std::tuple recipe{argument.type, workload_.countOf(index), argument.filling,
-                                workload_.seed + index};
-        if (!argument.isFilled() || workload_.arrays.at(index).values) {
+        const std::tuple recipe{buffer.type, buffer.count(), buffer.filling, buffer.image, workload_.seed};
+        if (!buffer.filling || workload_.arrays.at(index).values) {
             generated = {};
         } else if (!generated.values || generated.recipe != recipe) {
             generated = {}; // Free the old values before making the new ones.
-            generated = {recipe, std::make_shared<HostArray>(std::apply(generate, recipe))};
+            generated = {recipe, std::make_shared<HostArray>(generateValues(buffer, workload_.seed))};
         }
     }
 }
 
+std::optional<ArrayView> UserData::filled(std::size_t buffer) const {
+    const auto& given = workload_.arrays.at(buffer).values;
+    const auto& values = given ? given : generated_[buffer].values;
+    return values ? std::optional(values->view().slice(0, workload_.buffers[buffer].count())) : std::nullopt;
+}
+
+// The plan has the inputs themselves first, and then the originals of the other buffers that are filled.
 std::vector<ArrayView> UserData::inputs() const {
     std::vector<ArrayView> views;
-    for (std::size_t index = 0; index < generated_.size(); ++index) {
-        if (arguments()[index].isFilled()) {
-            const auto& given = workload_.arrays.at(index).values;
-            const auto& values = given ? given : generated_[index].values;
-            views.push_back(values->view().slice(0, workload_.countOf(index)));
+    for (const bool takesInputs : {true, false}) {
+        for (std::size_t index = 0; index < generated_.size(); ++index) {
+            if (const auto values = filled(index);
+                values && (workload_.buffers[index].role == BufferRole::Input) == takesInputs) {
+                views.push_back(*values);
+            }
         }
     }
     return views;
 }
 
-std::vector<std::size_t> UserData::outputArguments() const {
+UserData::AnswerKey UserData::answerKey() const {
+    const UserProgram& program = *workload_.program;
+    AnswerKey key{program.source.label(), program.buildOptions, program.tolerance,
+                  workload_.buffers,      workload_.arrays,     workload_.seed};
+    // An edit that only moves lines of the job file leaves the answers as they are.
+    std::ranges::for_each(key.buffers, [](UserBuffer& buffer) { buffer.title.clear(); });
+    if (workload_.reference) {
+        UserLaunch& launch = key.reference.emplace(*workload_.reference).launch;
+        launch.kernel.line = launch.dispatchLine = 0;
+        std::ranges::for_each(launch.arguments, [](UserArgument& argument) { argument.line = 0; });
+    }
+    return key;
+}
+
+void UserData::findAnswers(Backend& backend, RunObserver& observer) {
+    answers_.assign(workload_.buffers.size(), {});
+    std::vector<std::optional<ArrayView>> before;
+    before.reserve(answers_.size());
+    for (std::size_t index = 0; index < answers_.size(); ++index) {
+        before.push_back(filled(index));
+    }
+    const ReferenceRun run =
+        workload_.reference ? runReference(workload_, inputs(), before, backend, observer) : ReferenceRun();
+    flaw_ = run.flaw;
+    for (std::size_t index = 0; index < answers_.size(); ++index) {
+        Answer& answer = answers_[index];
+        if (const auto& expected = workload_.arrays.at(index).expected) {
+            answer.byPoison = {expected};
+        } else if (workload_.reference && !run.byPoison[index].empty()) {
+            answer = {.byPoison = run.byPoison[index], .isFromKernel = true};
+        } else {
+            continue;
+        }
+        const ArrayView first = answer.byPoison.front()->view();
+        answer.evidence = answer.byPoison.size() > 1 && !before[index]
+                              ? weighEvidenceOfTwoRuns(first, answer.byPoison.back()->view())
+                              : weighEvidence(first, before[index]);
+        if (!before[index] && answer.isFromKernel && answer.evidence.unchanged == answer.evidence.count) {
+            throw InputError(workload_.program->place(workload_.reference->launch.kernel.line),
+                             "the reference kernel writes nothing to the {}", workload_.buffers[index].title);
+        }
+    }
+}
+
+void UserData::noticeWrites(Trial& trial) {
+    if (writtenInputs_) {
+        return;
+    }
+    std::vector<std::size_t> written;
+    for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
+        if (const auto before = filled(index);
+            before && workload_.buffers[index].role == BufferRole::Input && !holds(trial, index, *before)) {
+            trial.keep(index, *before);
+            written.push_back(index);
+        }
+    }
+    writtenInputs_ = written;
+}
+
+bool UserData::isWrittenInput(std::size_t buffer) const {
+    return writtenInputs_ && std::ranges::count(*writtenInputs_, buffer) > 0;
+}
+
+void UserData::giveAnswer(std::byte poison, const Expect& expect) {
+    for (std::size_t index = 0; index < answers_.size(); ++index) {
+        ArrayView right;
+        if (const auto& both = answers_[index].byPoison; !both.empty()) {
+            right = (poison == poisonBefore ? both.front() : both.back())->view();
+        } else if (workload_.reference && isWrittenInput(index)) {
+            right = filled(index).value_or(ArrayView()); // as the reference leaves it
+        }
+        for (std::uint64_t first = 0; first < right.size(); first += pieceSize) {
+            expect({index, right.slice(first, std::min(pieceSize, right.size() - first))});
+        }
+    }
+}
+
+// A reference that changes about one element for each work-item, and leaves many, was launched with too few.
+bool UserData::hasTooSmallAGrid(const Answer& answer) const {
+    const Evidence& evidence = answer.evidence;
+    const std::uint64_t grid =
+        answer.isFromKernel ? workload_.reference->launch.grid.volume() : evidence.count;
+    return grid < evidence.count && 4 * evidence.unchanged >= evidence.count &&
+           2 * (evidence.count - evidence.unchanged) > grid;
+}
+
+bool UserData::checksAnything() const {
+    const auto tells = [](const Answer& answer) { return answer.evidence.telling > 0; };
+    const auto misleads = [&](const Answer& answer) {
+        return (answer.evidence.count > 0 && answer.evidence.notFinite == answer.evidence.count) ||
+               (hasTooSmallAGrid(answer) && !workload_.reference->hasOwnGrid);
+    };
+    return workload_.program->pythonCheck ||
+           (std::ranges::any_of(answers_, tells) && std::ranges::none_of(answers_, misleads));
+}
+
+std::vector<std::size_t> UserData::buffersToVerify() const {
     std::vector<std::size_t> indices;
-    for (std::size_t index = 0; index < arguments().size(); ++index) {
-        indices.insert(indices.end(), arguments()[index].isOutput() ? 1 : 0, index);
+    for (std::size_t index = 0; workload_.program->pythonCheck && index < answers_.size(); ++index) {
+        if (workload_.buffers[index].role == BufferRole::Output || isWrittenInput(index)) {
+            indices.push_back(index);
+        }
     }
     return indices;
 }
 
-void UserData::consultReference(Backend& backend, RunObserver& observer) {
-    const UserProgram& program = *workload_.program;
-    std::optional<ReferenceKey> key;
-    if (workload_.reference) {
-        key = {program.source.label(), program.buildOptions, arguments(),
-               workload_.arrays,       workload_.seed,       *workload_.reference};
-        // An edit that only moves lines of the job file leaves the answer as it is.
-        key->launch.kernel.line = key->launch.dispatchLine = 0;
-        std::ranges::for_each(key->arguments, [](UserArgument& argument) { argument.line = 0; });
+void UserData::addWarnings(std::size_t buffer, std::vector<std::string>& warnings) const {
+    const std::string& title = workload_.buffers[buffer].title;
+    const Answer& answer = answers_[buffer];
+    const auto [count, notFinite, unchanged, telling] = answer.evidence;
+    const bool isCompared = !answer.byPoison.empty() || workload_.reference || workload_.program->pythonCheck;
+    if (workload_.buffers[buffer].role == BufferRole::Input &&
+        (isWrittenInput(buffer) || answer.isFromKernel)) {
+        warnings.push_back(
+            fmt::format("the {} writes the {}, which the job calls an input; it is restored before "
+                        "each launch and {}. Mark it as an output, or as scratch",
+                        isWrittenInput(buffer) ? "kernel" : "reference", title,
+                        isCompared ? "checked" : "nothing checks it"));
+    } else if (workload_.buffers[buffer].role == BufferRole::Output && !isCompared) {
+        warnings.push_back("nothing checks the " + title);
     }
-    if (key && key == referenceKey_) {
-        return;
+    if (count > 0 && 2 * notFinite >= count) {
+        warnings.push_back(
+            fmt::format("{} of the {} expected values of the {} are NaN or infinite, and comparing "
+                        "those shows nothing; choose another range of data",
+                        withThousands(notFinite), withThousands(count), title));
     }
-    referenceKey_.reset();
-    reference_.clear();
-    if (!key) {
-        return;
+    if (hasTooSmallAGrid(answer) || (unchanged > 0 && !filled(buffer))) {
+        warnings.push_back(
+            fmt::format("the reference left {} of {} elements {} in the {}; if its grid is too "
+                        "small, give reference_grid",
+                        withThousands(unchanged), withThousands(count),
+                        filled(buffer) ? "unchanged" : "unwritten", title));
+    } else if (count > 0 && telling == 0 && notFinite < count &&
+               workload_.buffers[buffer].role == BufferRole::Output) {
+        warnings.push_back(fmt::format(
+            "the {} is expected to keep its values, as it would if the kernel did nothing", title));
     }
-    Job job{workload_};
-    job.user().launch = *workload_.reference;
-    reference_.resize(outputArguments().size());
-
-    ReferenceObserver relay(observer);
-    Result unused;
-    const std::unique_ptr<Trial> trial = backend.prepare(job, unused, relay);
-    trial->load(inputs());
-    for (const std::byte poison : {poisonBefore, poisonAfter}) {
-        trial->poison(poison);
-        {
-            const ObservedWait wait(relay, "");
-            trial->run();
-        }
-        for (std::size_t output = 0; output < reference_.size(); ++output) {
-            reference_[output].byPoison.push_back(readOutput(*trial, output));
-        }
-    }
-    for (ReferenceOutput& output : reference_) {
-        const ArrayView first = output.byPoison.front().view();
-        if (std::memcmp(first.bytes.data(), output.byPoison.back().bytes().data(), first.bytes.size()) == 0) {
-            output.byPoison.pop_back();
-            continue;
-        }
-        output.unwritten = countUnwritten(first, output.byPoison.back().view());
-        if (output.unwritten == first.size()) {
-            throw InputError(program.place(workload_.reference->kernel.line),
-                             "the reference kernel writes nothing to one of the outputs");
-        }
-    }
-    referenceKey_ = key;
-}
-
-void UserData::giveAnswer(std::byte poison, const Expect& expect) {
-    const std::vector<std::size_t> outputs = outputArguments();
-    for (std::size_t output = 0; output < outputs.size(); ++output) {
-        const HostArray* right = workload_.arrays.at(outputs[output]).expected.get();
-        if (right == nullptr && !reference_.empty()) {
-            const std::vector<HostArray>& both = reference_[output].byPoison;
-            right = poison == poisonBefore ? &both.front() : &both.back();
-        }
-        for (std::uint64_t first = 0; right != nullptr && first < right->size(); first += pieceSize) {
-            expect({output, right->view().slice(first, std::min(pieceSize, right->size() - first))});
-        }
-    }
-}
-
-bool UserData::checksAnything() const {
-    return std::ranges::any_of(outputArguments(), [&](std::size_t index) {
-        return !reference_.empty() || workload_.arrays.at(index).expected != nullptr;
-    });
 }
 
 std::vector<std::string> UserData::warnings() const {
-    if (!checksAnything()) {
-        return {"nothing checks the output: give the job a reference or an expect file"};
-    }
-    std::vector<std::string> warnings;
-    const std::vector<std::size_t> outputs = outputArguments();
-    for (std::size_t output = 0; output < outputs.size(); ++output) {
-        const std::string name = workload_.program->argumentName(outputs[output]);
-        if (workload_.arrays.at(outputs[output]).expected != nullptr) {
-            continue;
-        }
-        if (reference_.empty()) {
-            warnings.push_back("nothing checks " + name);
-        } else if (reference_[output].unwritten > 0) {
-            warnings.push_back(fmt::format("the reference leaves {} of the {} elements of {} unwritten; if "
-                                           "its grid is too small, give reference_grid",
-                                           reference_[output].unwritten, workload_.countOf(outputs[output]),
-                                           name));
+    const bool hasAnswer =
+        std::ranges::any_of(answers_, [](const Answer& each) { return !each.byPoison.empty(); });
+    const bool isUnchecked = !hasAnswer && !workload_.program->pythonCheck;
+    std::vector<std::string> warnings(
+        isUnchecked ? 1 : 0, "nothing checks the output: give the job a reference or an expect file");
+    for (std::size_t index = 0; index < answers_.size(); ++index) {
+        if (!flaw_ && (!isUnchecked || isWrittenInput(index))) {
+            addWarnings(index, warnings);
         }
     }
     return warnings;

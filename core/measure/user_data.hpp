@@ -1,6 +1,6 @@
 #pragma once
 
-#include "measure/backend.hpp"
+#include "measure/evidence.hpp"
 #include "measure/job_data.hpp"
 
 namespace kernelscope {
@@ -13,8 +13,11 @@ public:
     void switchTo(const UserWorkload& workload, Backend& backend, RunObserver& observer);
 
     [[nodiscard]] std::vector<ArrayView> inputs() const override;
+    void noticeWrites(Trial& trial) override;
+    [[nodiscard]] std::optional<std::string> flawOfAnswer() const override { return flaw_; }
     void giveAnswer(std::byte poison, const Expect& expect) override;
     [[nodiscard]] bool checksAnything() const override;
+    [[nodiscard]] std::vector<std::size_t> buffersToVerify() const override;
     [[nodiscard]] std::vector<std::string> warnings() const override;
     [[nodiscard]] std::uint64_t bytesMoved(std::span<const std::uint64_t> /*answerBytes*/) const override {
         return workload_.bytes;
@@ -23,39 +26,48 @@ public:
 
 private:
     struct Generated {
-        /// All that the values depend on: type, count, filling and seed.
-        std::tuple<ElementType, std::uint64_t, Filling, std::uint64_t> recipe;
+        /// All that the values depend on.
+        std::tuple<ElementType, std::uint64_t, std::optional<Filling>, std::optional<ImageFormat>,
+                   std::uint64_t>
+            recipe;
         std::shared_ptr<const HostArray> values;
     };
 
-    /// All that the reference's answer depends on.
-    struct ReferenceKey {
+    /// All that the answers depend on.
+    struct AnswerKey {
         std::string sourceLabel;
         std::string buildOptions;
-        std::vector<UserArgument> arguments;
-        std::vector<ArgumentArrays> arrays;
+        std::optional<Tolerance> tolerance;
+        std::vector<UserBuffer> buffers;
+        std::vector<BufferArrays> arrays;
         std::uint64_t seed;
-        UserLaunch launch;
+        std::optional<ReferenceLaunch> reference;
 
-        bool operator==(const ReferenceKey&) const = default;
+        bool operator==(const AnswerKey&) const = default;
     };
 
-    /// The reference kernel's output, from one run with each poison byte. Elements that it leaves unwritten
-    /// keep the poison, so the kernel under test must leave them unwritten too.
-    struct ReferenceOutput {
-        std::vector<HostArray> byPoison; ///< Has one entry if both runs gave the same output.
-        std::uint64_t unwritten = 0;
+    /// What one buffer must hold. Elements that a reference kernel leaves unwritten keep the poison, so the
+    /// kernel under test must leave them unwritten too.
+    struct Answer {
+        std::vector<std::shared_ptr<const HostArray>> byPoison; ///< Empty if nothing says what is right.
+        Evidence evidence;
+        bool isFromKernel = false;
     };
 
     void generateInputs();
-    void consultReference(Backend& backend, RunObserver& observer);
-    [[nodiscard]] std::vector<std::size_t> outputArguments() const;
-    [[nodiscard]] const std::vector<UserArgument>& arguments() const { return workload_.program->arguments; }
+    [[nodiscard]] AnswerKey answerKey() const;
+    void findAnswers(Backend& backend, RunObserver& observer);
+    [[nodiscard]] std::optional<ArrayView> filled(std::size_t buffer) const;
+    [[nodiscard]] bool isWrittenInput(std::size_t buffer) const;
+    [[nodiscard]] bool hasTooSmallAGrid(const Answer& answer) const;
+    void addWarnings(std::size_t buffer, std::vector<std::string>& warnings) const;
 
     UserWorkload workload_;
-    std::vector<Generated> generated_; ///< By argument.
-    std::optional<ReferenceKey> referenceKey_;
-    std::vector<ReferenceOutput> reference_; ///< By output.
+    std::vector<Generated> generated_; ///< By buffer.
+    std::optional<AnswerKey> answerKey_;
+    std::vector<Answer> answers_; ///< By buffer.
+    std::optional<std::string> flaw_;
+    std::optional<std::vector<std::size_t>> writtenInputs_; ///< Empty until the job has run once.
 };
 
 } // namespace kernelscope

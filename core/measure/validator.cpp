@@ -42,13 +42,11 @@ Verdict judge(Trial& trial, JobData& data, std::byte poison, const DeviceInfo& d
     const LaunchPlan& plan = trial.plan();
     std::vector<Comparison> comparisons;
     for (const PlannedBuffer& buffer : plan.buffers) {
-        if (buffer.isOutput()) {
-            const Comparison::Rules rules{plan.depth, !device.hasFloatDenormals,
-                                          plan.isUnordered && comparisons.empty(), buffer.tolerance};
-            comparisons.emplace_back(buffer, rules, poison, comparisons.empty() ? plan.groupSpan : 0);
-        }
+        const Comparison::Rules rules{plan.depth, !device.hasFloatDenormals,
+                                      plan.isUnordered && comparisons.empty(), buffer.tolerance};
+        comparisons.emplace_back(buffer, rules, poison, comparisons.empty() ? plan.groupSpan : 0);
     }
-    Verdict verdict;
+    Verdict verdict{data.flawOfAnswer()};
     data.giveAnswer(poison, [&](const Expected& expected) {
         Comparison& comparison = comparisons.at(expected.output);
         const Stopwatch transfer;
@@ -60,9 +58,11 @@ Verdict judge(Trial& trial, JobData& data, std::byte poison, const DeviceInfo& d
 
     for (std::size_t output = 0; output < comparisons.size(); ++output) {
         const PlannedBuffer& buffer = plan.buffers[output];
-        verdict.answerBytes.push_back(plan.ownsWholeOutputs
-                                          ? buffer.bytes()
-                                          : comparisons[output].comparedCount() * byteSize(buffer.type));
+        if (buffer.isOutput()) {
+            verdict.answerBytes.push_back(plan.ownsWholeOutputs
+                                              ? buffer.bytes()
+                                              : comparisons[output].comparedCount() * byteSize(buffer.type));
+        }
         verdict.map = verdict.fault ? verdict.map : comparisons[output].map();
         verdict.fault = verdict.fault ? verdict.fault : comparisons[output].mismatch();
     }
@@ -82,6 +82,17 @@ ArrayView download(Trial& trial, std::size_t output, std::uint64_t first, std::u
     return {type, trial.read(output, guardBytes + (first * byteSize(type)), count * byteSize(type))};
 }
 
+bool holds(Trial& trial, std::size_t buffer, ArrayView values) {
+    for (std::uint64_t first = 0; first < values.size(); first += pieceSize) {
+        const ArrayView piece = values.slice(first, std::min(pieceSize, values.size() - first));
+        if (std::memcmp(download(trial, buffer, first, piece.size()).bytes.data(), piece.bytes.data(),
+                        piece.bytes.size()) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 Verdict validate(Trial& trial, JobData& data, std::byte poison, const DeviceInfo& device,
                  RunObserver& observer) {
     trial.poison(poison);
@@ -90,6 +101,7 @@ Verdict validate(Trial& trial, JobData& data, std::byte poison, const DeviceInfo
         trial.run();
     }
     observer.firstLaunchEnded();
+    data.noticeWrites(trial);
 
     Verdict verdict = judge(trial, data, poison, device);
     if (verdict.fault && judge(trial, data, poison, device).fault != verdict.fault) {

@@ -14,6 +14,9 @@ namespace kernelscope {
 inline constexpr std::byte poisonBefore{0xA5};
 inline constexpr std::byte poisonAfter{0x5A};
 
+inline constexpr auto dependenceOnPoison =
+    "the result depends on what the output or a scratch buffer held before; try data = \"zero\"";
+
 struct Verdict {
     std::optional<std::string> fault;
     std::vector<std::uint64_t> answerBytes; ///< The size of each output's correct answer.
@@ -27,7 +30,10 @@ struct Verdict {
 Verdict validate(Trial& trial, JobData& data, std::byte poison, const DeviceInfo& device,
                  RunObserver& observer);
 
-/// Reads at most pieceSize elements of an output. The view is valid until the trial's next read.
+/// Whether a guarded buffer holds exactly these values.
+bool holds(Trial& trial, std::size_t buffer, ArrayView values);
+
+/// Reads at most pieceSize elements of a guarded buffer. The view is valid until the trial's next read.
 ArrayView download(Trial& trial, std::size_t output, std::uint64_t first, std::uint64_t count);
 
 } // namespace kernelscope

@@ -13,8 +13,11 @@ std::string CustomSource::label() const {
             hash = scramble(hash + 1 + static_cast<unsigned char>(byte));
         }
     };
+    for (const SourceFile& file : before) {
+        add(file.text);
+    }
     add(text);
-    for (const auto& [name, included] : includes) {
+    for (const auto& [path, included] : includes.texts) {
         add(included);
     }
     return fmt::format("{}@{:08x}", fileName, hash >> 32U);

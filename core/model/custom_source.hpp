@@ -2,17 +2,32 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 namespace kernelscope {
+
+/// The files that a source may include. They travel with it, since it may be compiled on another machine.
+struct IncludeFiles {
+    std::map<std::string, std::string> texts; ///< By absolute path.
+    /// The absolute folders to search, starting with the source's own. Empty if the source is not a file.
+    std::vector<std::string> folders;
+
+    bool operator==(const IncludeFiles&) const = default;
+};
+
+struct SourceFile {
+    std::string fileName;
+    std::string text;
+};
 
 /// OpenCL C that a user wrote: a kernel of their own, or an edited copy of a variant.
 struct CustomSource {
     std::string fileName;
     std::string text;
-    /// The user's include files, keyed by their paths relative to the source's folder.
-    std::map<std::string, std::string> includes;
+    IncludeFiles includes;
+    std::vector<SourceFile> before; ///< Files that are compiled ahead of `text`, as one program.
 
-    /// "my.cl@1f0c22ab": the file name, and a hash of the source and its includes.
+    /// "my.cl@1f0c22ab": the file name, and a hash of all the texts.
     [[nodiscard]] std::string label() const;
 };
 

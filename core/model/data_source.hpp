@@ -21,6 +21,7 @@ struct DataSource {
     std::string fileName;
     /// Already converted to the job's type. A job uses the first `size` elements.
     std::shared_ptr<const HostArray> values;
+    std::string digest; ///< A hash of the file's values.
 
     bool operator==(const DataSource&) const = default;
 };

@@ -27,6 +27,7 @@ struct DeviceInfo {
     bool hasCompiler = true;
     bool hasDouble = false;
     bool hasLong = true;
+    bool hasImages = false;
     bool hasFloatDenormals = true;
     bool allowsNativeWaves = true; ///< Set to false to replan if the driver's wave operations fail.
     std::uint64_t computeUnits = 1;
@@ -35,6 +36,8 @@ struct DeviceInfo {
     std::uint64_t memoryBytes = 0;
     std::uint64_t maxBufferBytes = 0;
     std::uint64_t localMemoryBytes = 0;
+    std::uint64_t constantBytes = 0;      ///< The limit for one argument in constant memory.
+    std::uint64_t subBufferAlignment = 1; ///< In bytes.
     std::uint64_t cacheBytes = 0;
     std::uint64_t maxGroupSize = 1;
     Extent maxGroupExtent;

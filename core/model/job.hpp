@@ -46,7 +46,8 @@ struct Job {
     Purpose purpose = Purpose::Measure;
     Method method;
     std::string comment;
-    bool returnsOutput = false; ///< Whether the worker sends the first output back.
+    bool returnsOutput = false;          ///< Whether the worker sends the first output back.
+    std::shared_ptr<const Job> unshrunk; ///< For a check at a lowered size: the job as the user gave it.
 
     [[nodiscard]] bool isBuiltIn() const { return std::holds_alternative<BuiltInWorkload>(workload); }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/element_type.hpp"
+#include "model/dispatch.hpp"
 
 #include <optional>
 #include <vector>
@@ -14,22 +15,43 @@ struct EnumNames<AddressSpace> {
     static constexpr std::array names{"private", "global", "constant", "local"};
 };
 
+/// What the compiler makes of a type, behind any typedef or macro.
+struct TypeFacts {
+    std::optional<ElementType> element; ///< Empty unless it is a number or a vector.
+    std::uint64_t width = 1;            ///< Above 1 for a vector.
+    std::uint64_t bytes = 0;            ///< 0 if it has no size, as for void.
+
+    /// Empty unless `name` is one of OpenCL C's own numbers or vectors, such as "uint" or "float4".
+    static std::optional<TypeFacts> ofBuiltIn(std::string_view name);
+    static TypeFacts of(ElementType element, std::uint64_t width);
+};
+
+inline constexpr auto vectorWidths = std::to_array<std::uint64_t>({1, 2, 3, 4, 8, 16});
+
 /// A kernel's declaration, as its driver reports it.
 struct KernelSignature {
     struct Parameter {
         std::string name;
-        std::string typeName; ///< "float*", "uint", "real4*".
+        std::string typeName; ///< As it is spelt: "float*", "uint", "real4*".
         AddressSpace space = AddressSpace::Private;
-        bool isConst = false;
+        bool isConst = false; ///< It points to const or constant memory, or is a read_only image.
+        bool isImage = false;
+        bool isSampler = false;
+        TypeFacts type; ///< Of the value, or of what it points to.
 
-        /// The element type of the value, or of what it points to. Empty for a struct or a typedef.
-        [[nodiscard]] std::optional<ElementType> elementType() const;
+        [[nodiscard]] bool isPointer() const { return space != AddressSpace::Private && !isImage; }
+        [[nodiscard]] bool isValue() const { return !isPointer() && !isImage && !isSampler; }
+        /// The number of an image's dimensions. It is 0 for an array of images and the other special kinds.
+        [[nodiscard]] std::size_t imageDimensions() const;
         /// "global float* x".
         [[nodiscard]] std::string declaration() const;
     };
 
     std::string name;
     std::vector<Parameter> parameters;
+    bool describesParameters = true;     ///< If false, the driver gives only their number.
+    std::optional<Extent> requiredGroup; ///< From reqd_work_group_size.
+    std::uint64_t maxGroupSize = 1;
 };
 
 } // namespace kernelscope

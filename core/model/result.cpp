@@ -24,6 +24,7 @@ void describeWorkload(const BuiltInWorkload& workload, Result& row) {
     row.input = data.fileName.empty() ? nameOf(data.kind) : data.fileName;
     row.seed = data.values ? std::nullopt : std::optional(data.seed);
     row.parameters = parameterList(parameters);
+    row.identity = data.digest;
     setExtent(row.gridX, row.gridY, row.gridZ, grid);
     setExtent(row.groupX, row.groupY, row.groupZ, group);
     row.wave = wave;
@@ -34,14 +35,17 @@ void describeWorkload(const BuiltInWorkload& workload, Result& row) {
 void describeWorkload(const UserWorkload& workload, Result& row) {
     row.caseName = workload.program->jobName;
     row.isFromJobFile = true;
-    row.variant = workload.launch.kernel.text;
-    row.type = workload.program->mainType();
+    row.variant = fmt::to_string(fmt::join(workload.kernelNames(), "+"));
+    row.type = workload.type;
     row.size = workload.size;
     row.input = workload.program->inputLabel;
     row.seed = workload.seed;
-    row.parameters = parameterList(workload.launch.parameters);
-    // The dispatch follows from the size and the parameters, so it is not part of what identifies a job.
-    row.automatic = {.grid = true, .group = true, .wave = true, .items = true};
+    row.parameters = parameterList(workload.point.parameters);
+    row.sizes = parameterList(workload.point.sizes);
+    row.identity = workload.identity;
+    setExtent(row.groupX, row.groupY, row.groupZ, workload.point.group);
+    // Without --group, the dispatch follows from the sizes and parameters, and does not identify a job.
+    row.automatic = {.grid = true, .group = !workload.point.group, .wave = true, .items = true};
 }
 
 } // namespace
@@ -114,6 +118,18 @@ void Result::fail(Status failure, const Diagnostic& cause) {
 
 std::string Result::label() const {
     return fmt::format("{} {} {} {}", caseName, variant, nameOf(type), formatCount(size));
+}
+
+ParameterList Result::otherSizes() const {
+    ParameterList others = sizes;
+    std::erase_if(others, [](const Parameter& each) { return each.name == mainSizeName; });
+    return others;
+}
+
+ParameterList Result::settings() const {
+    ParameterList all = otherSizes();
+    all.insert(all.end(), parameters.begin(), parameters.end());
+    return all;
 }
 
 std::optional<Extent> Result::grid() const {

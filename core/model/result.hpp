@@ -87,6 +87,9 @@ struct Result {
     std::string input;
     Count seed;
     ParameterList parameters;
+    ParameterList sizes; ///< A job file's named sizes.
+    std::string
+        identity;       ///< A hash of the user's files and settings that decide the result, if there are any.
     std::string source; ///< Empty for a built-in kernel.
 
     Count gridX, gridY, gridZ;
@@ -142,6 +145,10 @@ struct Result {
     /// "scan single-pass i32 2^20".
     [[nodiscard]] std::string label() const;
 
+    /// The named sizes other than `n`, which is `size`.
+    [[nodiscard]] ParameterList otherSizes() const;
+    /// Those sizes and then the parameters: all that tells rows of one case, type and size apart.
+    [[nodiscard]] ParameterList settings() const;
     [[nodiscard]] std::optional<Extent> grid() const;
     [[nodiscard]] std::optional<Extent> group() const;
 

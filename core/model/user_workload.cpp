@@ -2,14 +2,14 @@
 
 namespace kernelscope {
 
-std::string UserProgram::argumentName(std::size_t index) const {
-    const std::string& given = arguments.at(index).name;
-    return fmt::format("argument {}{}", index + 1, given.empty() ? "" : " (" + given + ")");
-}
-
-ElementType UserProgram::mainType() const {
-    const auto buffer = std::ranges::find_if(arguments, &UserArgument::isBuffer);
-    return buffer != arguments.end() ? buffer->type : ElementType::F32;
+std::vector<std::string> UserWorkload::kernelNames() const {
+    std::vector<std::string> names;
+    for (const UserLaunch& launch : launches) {
+        if (std::ranges::count(names, launch.kernel.text) == 0) {
+            names.push_back(launch.kernel.text);
+        }
+    }
+    return names;
 }
 
 } // namespace kernelscope

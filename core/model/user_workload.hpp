@@ -3,16 +3,16 @@
 #include "base/diagnostic.hpp"
 #include "model/custom_source.hpp"
 #include "model/data_source.hpp"
-#include "model/dispatch.hpp"
 #include "model/parameters.hpp"
 #include "model/statistics.hpp"
+#include "model/user_launch.hpp"
 
 // A user's own kernel job, with all expressions evaluated. These types do not depend on the job file's
 // syntax. They keep only its line numbers, for messages.
 
 namespace kernelscope {
 
-/// How far a float may be from the expected one: absolute + relative x |expected|.
+/// How far a value may be from the expected one: absolute + relative x |expected|.
 struct Tolerance {
     double relative = 0;
     double absolute = 0;
@@ -20,45 +20,64 @@ struct Tolerance {
     bool operator==(const Tolerance&) const = default;
 };
 
-enum class ArgumentKind : std::uint8_t { Scalar, Input, Output, InPlace, Local };
+/// What the job says of a buffer. An input that a kernel turns out to write is then treated as an output.
+enum class BufferRole : std::uint8_t { Input, Output, Scratch };
 
 template <>
-struct EnumNames<ArgumentKind> {
-    static constexpr auto what = "kind of argument";
-    static constexpr std::array names{"scalar", "input", "output", "in place", "local"};
-};
-
-/// The properties of an argument that do not depend on its size or value.
-struct ArgumentHead {
-    std::string name; ///< Optional, for messages.
-    ArgumentKind kind = ArgumentKind::Scalar;
-    ElementType type = ElementType::F32;
-    std::uint64_t line = 0;
-
-    [[nodiscard]] bool isOutput() const {
-        return kind == ArgumentKind::Output || kind == ArgumentKind::InPlace;
-    }
-    /// Whether the host fills it before the launch.
-    [[nodiscard]] bool isFilled() const {
-        return kind == ArgumentKind::Input || kind == ArgumentKind::InPlace;
-    }
-    [[nodiscard]] bool isBuffer() const { return isFilled() || isOutput(); }
-
-    bool operator==(const ArgumentHead&) const = default;
+struct EnumNames<BufferRole> {
+    static constexpr std::array names{"input", "output", "scratch"};
 };
 
 /// How a buffer is filled if the user gives no values for it.
 struct Filling {
     std::optional<DataKind> kind;  ///< Zeros if not given.
     std::optional<Interval> range; ///< The generator's default if not given.
+    std::uint64_t seedOffset = 0;  ///< Gives each buffer its own values.
 
     bool operator==(const Filling&) const = default;
 };
 
-struct UserArgument : ArgumentHead {
-    Filling filling;
+struct ImageFormat {
+    std::uint64_t channels = 1;
+    bool isNormalised = false; ///< Kernels see its integers as floats from 0 to 1.
 
-    bool operator==(const UserArgument&) const = default;
+    bool operator==(const ImageFormat&) const = default;
+};
+
+struct UserBuffer {
+    std::string name;      ///< Its name after the last launch. A swap may have changed it.
+    std::string firstName; ///< Its name when it is filled.
+    std::string title;     ///< For messages: "buffer of argument 2 (x) on line 7".
+    BufferRole role = BufferRole::Input;
+    ElementType type = ElementType::F32;
+    /// As NumPy gives it. The channels of a pixel or the fields of a record are a last axis.
+    std::vector<std::uint64_t> shape;
+    std::optional<Filling> filling; ///< Empty if the buffer starts out as garbage.
+    std::optional<ImageFormat> image;
+    std::string recordType; ///< NumPy's description of its records or complex numbers, if it has any.
+
+    [[nodiscard]] std::uint64_t count() const { return productOf(shape); }
+    [[nodiscard]] std::uint64_t bytes() const { return saturatingProduct(count(), byteSize(type)); }
+
+    bool operator==(const UserBuffer&) const = default;
+};
+
+/// The values that a user gives for one buffer. Either may be null.
+struct BufferArrays {
+    std::shared_ptr<const HostArray> values;
+    std::shared_ptr<const HostArray> expected;
+
+    bool operator==(const BufferArrays&) const = default;
+};
+
+/// "heat.py:expected" in a job file.
+struct PythonFunction {
+    std::string folder; ///< The job file's, in which it runs.
+    std::string file;
+    std::string name;
+    std::uint64_t line = 0;
+
+    [[nodiscard]] std::string label() const { return file + ':' + name; }
 };
 
 /// What all sizes and parameter values of a user's job share.
@@ -66,68 +85,55 @@ struct UserProgram {
     std::string jobName; ///< The job file's name, which rows show as their case.
     CustomSource source;
     std::string buildOptions;
-    std::vector<UserArgument> arguments;
-    std::optional<Tolerance> tolerance; ///< If not given, each output uses the default for its type.
-    std::string inputLabel;             ///< What the buffers are filled with, for the rows' `input` column.
+    std::vector<std::string> typeParameters; ///< The parameters that give a buffer's type.
+    std::optional<Tolerance> tolerance;      ///< If not given, each output uses the default for its type.
+    std::string inputLabel;                  ///< What the buffers are filled with, for the `input` column.
     bool statesFlops = false;
+    std::optional<PythonFunction> pythonReference;
+    std::optional<PythonFunction> pythonCheck;
 
     [[nodiscard]] SourceLine place(std::uint64_t line) const { return {jobName, line}; }
-    /// "argument 2 (x)".
-    [[nodiscard]] std::string argumentName(std::size_t index) const;
-    /// The type of the first buffer, which rows show as their type.
-    [[nodiscard]] ElementType mainType() const;
 };
 
-/// The values that a user gives for one argument. Either may be null.
-struct ArgumentArrays {
-    std::shared_ptr<const HostArray> values;
-    std::shared_ptr<const HostArray> expected;
+/// The launch that gives the correct outputs.
+struct ReferenceLaunch {
+    UserLaunch launch;
+    Parameters parameters;
+    bool hasOwnGrid = false;
 
-    bool operator==(const ArgumentArrays&) const = default;
+    bool operator==(const ReferenceLaunch&) const = default;
 };
 
-struct ArgumentValue {
-    std::uint64_t count = 0;           ///< The number of elements in a buffer or in local memory.
-    std::array<std::byte, 8> scalar{}; ///< A scalar's bytes, in the argument's type.
-
-    bool operator==(const ArgumentValue&) const = default;
+/// One job among those of a job file.
+struct JobPoint {
+    Parameters sizes;
+    Parameters parameters;       ///< Each becomes a define.
+    std::optional<Extent> group; ///< From --group.
 };
 
-struct UserLaunch {
-    LocatedText kernel;
-    Parameters parameters; ///< Each becomes a define.
-    Extent grid;           ///< Not yet rounded up to whole groups.
-    std::optional<Extent> group;
-    std::uint64_t dispatchLine = 0; ///< The line to report if a device rejects the grid or the group.
-    std::vector<ArgumentValue> arguments;
+/// The name of the size that --size sets and that rows show as theirs.
+inline constexpr auto mainSizeName = "n";
 
-    bool operator==(const UserLaunch&) const = default;
-};
-
-/// A user's job at one size, with one value for each parameter.
+/// A user's job with one value for each size and parameter.
 struct UserWorkload {
     std::shared_ptr<const UserProgram> program;
-    std::vector<ArgumentArrays> arrays; ///< One entry for each argument.
-    std::uint64_t size = 0;
+    JobPoint point;
     std::uint64_t seed = 1;
-    UserLaunch launch;
-    /// The job file's constraint that this workload violates, if any. If set, `launch` has only its kernel
-    /// and parameters, and the fields below keep their defaults.
+    std::uint64_t size = 0;              ///< `n` if the job has it, and else the first output's length.
+    ElementType type = ElementType::F32; ///< The first output's, or in schema 1 the first buffer's.
+    std::vector<UserBuffer> buffers;     ///< The outputs come first.
+    std::vector<BufferArrays> arrays;    ///< One entry for each buffer.
+    std::vector<UserLaunch> launches;
+    /// The job file's constraint that this workload violates, if any. If set, there are no buffers, the
+    /// launches have only their kernels, and `bytes`, `flops` and `reference` keep their defaults.
     std::optional<Diagnostic> refusal;
     std::uint64_t bytes = 0;
     std::optional<std::uint64_t> flops;
-    std::shared_ptr<const UserLaunch> reference; ///< The launch that gives the correct outputs, or null.
+    std::shared_ptr<const ReferenceLaunch> reference;
+    std::string identity; ///< A hash of all that decides the result.
 
-    [[nodiscard]] std::uint64_t countOf(std::size_t argument) const {
-        return launch.arguments.at(argument).count;
-    }
+    /// The names of the kernels, each once, in the order of their first launches.
+    [[nodiscard]] std::vector<std::string> kernelNames() const;
 };
-
-template <typename T>
-ArgumentValue scalarValue(T value) {
-    ArgumentValue argument;
-    std::ranges::copy(std::as_bytes(std::span(&value, 1)), argument.scalar.begin());
-    return argument;
-}
 
 } // namespace kernelscope

@@ -1,8 +1,10 @@
 #include "opencl/device.hpp"
 
+#include "base/digest.hpp"
 #include "base/includes.hpp"
 #include "base/text.hpp"
 #include "opencl/discovery.hpp"
+#include "opencl/include_folder.hpp"
 
 #include <map>
 #include <mutex>
@@ -12,7 +14,6 @@ namespace {
 
 /// A sweep can build thousands of programs, so the cache is bounded. The driver's disk cache has the rest.
 constexpr std::size_t maxCachedPrograms = 128;
-constexpr auto nvidiasNameForSource = "<kernel>";
 
 /// OpenCL requires profiling support, but some drivers lack it. Those get a queue without profiling.
 cl::CommandQueue queueOf(const cl::Context& context, const cl::Device& device) {
@@ -34,6 +35,16 @@ std::string buildLogOf(const cl::Program& program, const cl::Device& device) {
     }
 }
 
+/// A last line for the source that changes with its included files. NVIDIA's cache overlooks those.
+std::string digestOf(const IncludeFiles& includes) {
+    Digest digest;
+    for (const auto& [path, text] : includes.texts) {
+        digest.add(path, text);
+    }
+    std::ranges::for_each(includes.folders, [&](const std::string& folder) { digest.add(folder); });
+    return includes.folders.empty() ? "" : fmt::format("\n#define KERNELSCOPE_INCLUDES {}\n", digest.text());
+}
+
 } // namespace
 
 struct Device::State {
@@ -45,7 +56,7 @@ struct Device::State {
     cl::CommandQueue queue;
 
     std::mutex programMutex;
-    std::map<std::string, cl::Program> programs;
+    std::map<std::pair<std::string, std::string>, cl::Program> programs; ///< By source and options.
 };
 
 std::vector<Device> Device::all() {
@@ -110,30 +121,38 @@ const Device::State& Device::opened() const {
     return *state_;
 }
 
-cl::Program Device::build(const std::string& source, const std::string& options) const {
+cl::Program Device::build(const std::string& source, const std::string& options,
+                          const IncludeFiles& includes) const {
+    const std::string text = source + digestOf(includes);
     const std::scoped_lock lock(state_->programMutex);
     auto& programs = state_->programs;
-    if (const auto found = programs.find(options + source); found != programs.end()) {
+    if (const auto found = programs.find({text, options}); found != programs.end()) {
         return found->second;
     }
-    cl::Program program(context(), source);
+    std::optional<IncludeFolder> folder;
+    if (!includes.folders.empty()) {
+        folder.emplace(includes);
+    }
+    cl::Program program(context(), folder ? folder->redirected(text) : text);
+    const std::string allOptions = folder ? options + folder->options() : options;
     // Use the C API: the C++ wrapper fetches the log first, and an error from that would hide the cause.
     cl_device_id device = handle().get();
-    if (const cl_int status = clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
+    if (const cl_int status = clBuildProgram(program.get(), 1, &device, allOptions.c_str(), nullptr, nullptr);
         status != CL_SUCCESS) {
         const std::string log = buildLogOf(program, handle());
         // Drivers return various codes for an error in the source, so treat any failure with a log as one.
         if (log.empty() && status != CL_BUILD_PROGRAM_FAILURE && status != CL_INVALID_BUILD_OPTIONS) {
             throw cl::Error(status, "clBuildProgram");
         }
+        // Oclgrind and NVIDIA ignore #line in their logs, and have names of their own for the source.
         throw BuildError("the kernel does not build{}:\n{}",
                          status == CL_INVALID_BUILD_OPTIONS ? " with the options " + options : "",
-                         withOwnLines(log, nvidiasNameForSource, source));
+                         withOwnLines(log, info().isSimulator() ? "input.cl" : "<kernel>", source));
     }
     if (programs.size() >= maxCachedPrograms) {
         programs.clear();
     }
-    programs.emplace(options + source, program);
+    programs.emplace(std::pair(text, options), program);
     return program;
 }
 

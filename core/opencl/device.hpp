@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/custom_source.hpp"
 #include "model/device_selection.hpp"
 #include "opencl/error.hpp"
 
@@ -33,7 +34,8 @@ public:
     [[nodiscard]] const cl::CommandQueue& queue() const;
 
     /// Compiles OpenCL C, or returns the program built from the same text before. Throws BuildError.
-    [[nodiscard]] cl::Program build(const std::string& source, const std::string& options = "") const;
+    [[nodiscard]] cl::Program build(const std::string& source, const std::string& options = "",
+                                    const IncludeFiles& includes = {}) const;
 
     bool operator==(const Device&) const = default;
 

@@ -45,6 +45,7 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     info.hasDouble = info.hasExtension("cl_khr_fp64");
     info.hasLong =
         trimmed(device.getInfo<CL_DEVICE_PROFILE>()) == "FULL_PROFILE" || info.hasExtension("cles_khr_int64");
+    info.hasImages = optionalInfo<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT) != 0;
     info.hasFloatDenormals = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0;
 
     info.computeUnits = std::max(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(), 1U);
@@ -53,6 +54,9 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     info.memoryBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
     info.maxBufferBytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
     info.localMemoryBytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+    info.constantBytes = optionalInfo<cl_ulong>(device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+    info.subBufferAlignment =
+        std::max<std::uint64_t>(optionalInfo<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1);
     info.cacheBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>();
     info.maxGroupSize = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
     auto extent = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();

@@ -2,7 +2,7 @@
 
 #include "model/kernel_signature.hpp"
 #include "model/profile.hpp"
-#include "opencl/buffer.hpp"
+#include "opencl/image.hpp"
 
 #include <string>
 
@@ -12,11 +12,16 @@ namespace kernelscope {
 class Kernel {
 public:
     /// Throws BuildError.
-    Kernel(Device device, const std::string& source, const std::string& name,
+    Kernel(const Device& device, const std::string& source, const std::string& name,
            const std::string& options = "");
+    /// Throws MissingKernel if the program has no such kernel.
+    Kernel(Device device, const cl::Program& program, const std::string& name);
 
     void setArgument(std::size_t index, const UntypedBuffer& buffer);
     void setArgument(std::size_t index, std::uint64_t value);
+    void setArgument(std::size_t index, const Image& image);
+    void setArgument(std::size_t index, const cl::Sampler& sampler);
+    void setNull(std::size_t index);
     void setValue(std::size_t index, std::span<const std::byte> bytes);
     void setLocalMemory(std::size_t index, std::uint64_t bytes);
 
@@ -24,22 +29,21 @@ public:
     [[nodiscard]] std::uint64_t maxGroupSize() const;
     [[nodiscard]] std::uint64_t localMemoryBytes() const;
     [[nodiscard]] KernelFacts facts() const;
-    /// Needs the build option -cl-kernel-arg-info. Empty if the driver still gives no argument information.
-    [[nodiscard]] std::optional<KernelSignature> signature() const;
+    /// Needs the build option -cl-kernel-arg-info. It knows only built-in types; signaturesIn() knows all.
+    [[nodiscard]] KernelSignature signature() const;
     /// The log of its program's build.
     [[nodiscard]] std::string buildLog() const;
     /// Its program's PTX. Empty unless the driver is NVIDIA's.
     [[nodiscard]] std::string ptx() const;
 
-    [[nodiscard]] cl::Event enqueue(const Extent& grid, const Extent& group) const;
+    [[nodiscard]] cl::Event enqueue(const Extent& grid, const Extent& group,
+                                    const Extent& offset = {0, 0, 0}) const;
 
 private:
     Device device_;
     cl::Kernel kernel_;
 };
 
-/// Builds the source and returns the signatures of its kernels, without running them. Throws BuildError.
-std::vector<KernelSignature> signaturesIn(const Device& device, const std::string& source,
-                                          const std::string& options);
+std::vector<std::string> kernelNamesIn(const cl::Program& program);
 
 } // namespace kernelscope

@@ -16,6 +16,15 @@ void requireUsable(const DeviceInfo& device, ElementType type, const DispatchReq
     }
 }
 
+std::uint64_t evictionBytes(const DeviceInfo& device) {
+    if (device.isSimulator()) {
+        return KiB; // it has no cache to speak of
+    }
+    // GPU drivers report far less than their last-level cache: 4 MiB for an H100's 50 MB.
+    const std::uint64_t wanted = device.isGpu ? 256 * MiB : std::clamp(2 * device.cacheBytes, 32 * MiB, GiB);
+    return std::min({wanted, device.maxBufferBytes, device.memoryBytes / 8});
+}
+
 void requireMemory(const LaunchPlan& plan, const DeviceInfo& device) {
     std::uint64_t total = 0;
     for (const PlannedBuffer& buffer : plan.buffers) {
@@ -23,11 +32,12 @@ void requireMemory(const LaunchPlan& plan, const DeviceInfo& device) {
             throw Unsupported("the {} takes {} and guards, and the device's limit for one buffer is {}",
                               buffer.name, formatBytes(buffer.bytes()), formatBytes(device.maxBufferBytes));
         }
-        total += buffer.bytes();
+        total += buffer.bytes() * (buffer.image ? 2 : 1); // An image is read back through a buffer.
     }
-    if (total > device.memoryBytes) {
-        throw Unsupported("the buffers take {} together, and the device has {}", formatBytes(total),
-                          formatBytes(device.memoryBytes));
+    if (total + evictionBytes(device) > device.memoryBytes) {
+        throw Unsupported(
+            "the buffers take {} together and emptying the cache takes {}, and the device has {}",
+            formatBytes(total), formatBytes(evictionBytes(device)), formatBytes(device.memoryBytes));
     }
 }
 

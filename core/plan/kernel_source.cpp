@@ -10,7 +10,6 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::uint64_t maxExpandedBytes = 16 * MiB;
 constexpr std::string_view copyMark = "// A copy of the variant ";
 
 std::string_view takeLine(std::string_view& text) {
@@ -19,58 +18,38 @@ std::string_view takeLine(std::string_view& text) {
     return line;
 }
 
-class Expander {
-public:
-    explicit Expander(const CustomSource& source) : source_(source) {
-        expand(source.fileName, "", source.text);
+/// Pastes in each embedded file where it is first included.
+void inlineEmbedded(const std::string& fileName, std::string_view text, std::set<std::string_view>& seen,
+                    std::string& out) {
+    out += lineMark({fileName, 1});
+    for (std::uint64_t number = 1; !text.empty(); ++number) {
+        const std::string_view line = takeLine(text);
+        const auto file = embeddedKernels().find(includedFile(line));
+        if (file == embeddedKernels().end()) {
+            out.append(line).push_back('\n');
+            continue;
+        }
+        if (seen.insert(file->first).second) {
+            inlineEmbedded(std::string(file->first), file->second, seen, out);
+        }
+        out += lineMark({fileName, number + 1});
     }
-    [[nodiscard]] const std::string& text() const { return out_; }
+}
 
-private:
-    using File = std::pair<std::string_view, std::string_view>;
-
-    [[nodiscard]] std::optional<File> find(std::string_view includer, std::string_view name) const {
-        for (const std::string& path : {pathBeside(includer, name), pathBeside("", name)}) {
-            if (const auto own = source_.includes.find(path); own != source_.includes.end()) {
-                return *own;
-            }
+/// Adds the embedded files that `text` names, in a folder that is searched last.
+void addEmbedded(std::string_view text, IncludeFiles& includes) {
+    while (!text.empty()) {
+        const auto file = embeddedKernels().find(includedFile(takeLine(text)));
+        if (file == embeddedKernels().end()) {
+            continue;
         }
-        const auto embedded = embeddedKernels().find(name);
-        return embedded == embeddedKernels().end() ? std::nullopt : std::optional<File>(*embedded);
-    }
-
-    void expand(std::string_view fileName, std::string_view path, std::string_view text) {
-        std::string label(fileName);
-        std::ranges::replace_if(label, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
-        out_ += fmt::format("#line 1 \"{}\"\n", label);
-        bool isOnce = embeddedKernels().contains(path);
-        for (std::size_t number = 1; !text.empty(); ++number) {
-            const std::string_view line = takeLine(text);
-            const auto file = includedFile(line).empty() ? std::nullopt : find(path, includedFile(line));
-            if (!file) {
-                isOnce = isOnce || trimmed(line) == "#pragma once";
-                out_.append(trimmed(line) == "#pragma once" ? "" : line).push_back('\n');
-                continue;
-            }
-            if (barred_.insert(file->first).second) {
-                expand(file->first, file->first, file->second);
-            }
-            out_ += fmt::format("#line {} \"{}\"\n", number + 1, label);
-        }
-        if (!isOnce) {
-            barred_.erase(path);
-        }
-        if (out_.size() > maxExpandedBytes) {
-            throw InputError("{} and its included files are larger than the limit of {}", source_.fileName,
-                             formatBytes(maxExpandedBytes));
+        const std::string path = fmt::format("{}/{}", includes.folders.back(), file->first);
+        // The pragma goes last, which keeps the line numbers.
+        if (includes.texts.emplace(path, fmt::format("{}#pragma once\n", file->second)).second) {
+            addEmbedded(file->second, includes);
         }
     }
-
-    const CustomSource& source_;
-    std::set<std::string_view>
-        barred_; ///< Files to skip: those being expanded, and include-once files that are already included.
-    std::string out_;
-};
+}
 
 void inlineOwnFiles(std::string_view text, std::set<std::string_view>& seen, std::string& out) {
     while (!text.empty()) {
@@ -111,8 +90,35 @@ std::string withNarrowComments(std::string_view text) {
 
 } // namespace
 
-std::string expandIncludes(const CustomSource& source) {
-    return Expander(source).text();
+CompilerInput compilerInputOf(const CustomSource& source) {
+    CompilerInput input;
+    if (source.includes.folders.empty()) {
+        std::set<std::string_view> seen;
+        inlineEmbedded(source.fileName, source.text, seen, input.text);
+        return input;
+    }
+    for (const SourceFile& file : source.before) {
+        input.text += lineMark({file.fileName, 1}) + file.text + "\n\n";
+    }
+    input.text += lineMark({source.fileName, 1}) + source.text + '\n';
+    if (input.text.find("include") != std::string::npos) {
+        input.includes = source.includes;
+        input.includes.folders.push_back(
+            pathBeside(source.includes.folders.front() + '/', "kernelscope-own"));
+        addEmbedded(input.text, input.includes);
+        for (const auto& [path, text] : source.includes.texts) {
+            addEmbedded(text, input.includes);
+        }
+    }
+    return input;
+}
+
+std::string definesOf(const Parameters& parameters) {
+    std::string text;
+    for (const auto& [name, value] : parameters) {
+        text += fmt::format("#define {} {}\n", name, value);
+    }
+    return text;
 }
 
 std::string editableSource(std::string_view caseName, const Variant& variant) {

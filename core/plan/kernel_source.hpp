@@ -15,9 +15,17 @@ inline constexpr auto endOfSharedFile = "// ---- end of ";
 /// The files in kernels/, keyed by their paths relative to it. They are embedded at build time.
 const std::map<std::string_view, std::string_view>& embeddedKernels();
 
-/// Inlines each #include of a user's file or an embedded file. An embedded file is inlined only once. #line
-/// directives keep the original line numbers in build logs. Throws InputError if the result is too large.
-std::string expandIncludes(const CustomSource& source);
+struct CompilerInput {
+    std::string text; ///< With #line directives, which keep the files' own line numbers in build logs.
+    IncludeFiles includes;
+};
+
+/// The includes of a user's file are left to the driver's preprocessor. A source that is not a file, such as
+/// a built-in kernel, can include only the embedded files, and these are pasted into it.
+CompilerInput compilerInputOf(const CustomSource& source);
+
+/// One #define line for each parameter.
+std::string definesOf(const Parameters& parameters);
 
 /// Returns an editable copy of a variant's source. The first line names the variant. Included files are
 /// inlined, except those in common/.

@@ -26,8 +26,9 @@ struct PlannedBuffer {
         Output,  ///< Compared with the reference.
         InPlace, ///< An output that holds the problem's elements at the start of every run.
         Scratch,
-        State, ///< Zero before the first run. Each run leaves it ready for the next.
-        Table, ///< Constants from the host.
+        Watched, ///< An input that a user's kernel might write.
+        State,   ///< Zero before the first run. Each run leaves it ready for the next.
+        Table,   ///< Constants from the host.
     };
 
     std::string name;
@@ -35,14 +36,15 @@ struct PlannedBuffer {
     ElementType type = ElementType::U8;
     std::uint64_t size = 0;
     std::function<HostArray()> makeTable;
-    BufferId original;   ///< For InPlace: the Input that it is restored from.
+    std::optional<BufferId> original; ///< The Input that it is restored from before every run.
     Tolerance tolerance; ///< For a float output: the error allowed on top of the bound from `depth`.
+    std::vector<std::uint64_t> shape; ///< May be empty if it has one dimension.
+    std::optional<ImageFormat> image;
 
     [[nodiscard]] std::uint64_t bytes() const { return saturatingProduct(size, byteSize(type)); }
     [[nodiscard]] bool isOutput() const { return role == Role::Output || role == Role::InPlace; }
-    [[nodiscard]] bool isGuarded() const {
-        return isOutput() || role == Role::Scratch || role == Role::State;
-    }
+    [[nodiscard]] bool isUploaded() const { return role == Role::Input || role == Role::Watched; }
+    [[nodiscard]] bool isGuarded() const { return role != Role::Input && role != Role::Table; }
 };
 
 /// An argument that alternates between two buffers from run to run, starting with `even`.
@@ -51,23 +53,20 @@ struct Alternating {
     BufferId odd;
 };
 
-/// A value of any element type, as its bytes.
-struct Scalar {
-    std::vector<std::byte> bytes;
-};
-
 struct LocalMemory {
     std::uint64_t bytes = 0;
 };
 
 /// A kernel argument. A plain number is passed as a `ulong`.
-using Argument = std::variant<BufferId, Alternating, std::uint64_t, Scalar, LocalMemory>;
+using Argument = std::variant<BufferId, Alternating, BufferUse, std::uint64_t, ValueBytes, LocalMemory,
+                              NullPointer, Sampler>;
 
-/// One kernel launch. All launches of a plan use the work-group size of its dispatch.
 struct Launch {
     std::string kernel;
     Extent grid;
     std::vector<Argument> arguments;
+    std::optional<Extent> group; ///< The plan's if not given.
+    Extent offset{0, 0, 0};
 };
 
 /// Sets a buffer to zero.
@@ -89,6 +88,7 @@ struct SumDepth {
 struct LaunchPlan {
     std::string variant;
     std::string source;
+    IncludeFiles includes;
     Dispatch dispatch;
     std::uint64_t items = 1;
     std::vector<PlannedBuffer> buffers;
@@ -102,6 +102,8 @@ struct LaunchPlan {
     std::uint64_t groupSpan = 0;
     /// If set, the kernel may write anywhere in its outputs, even to elements that are not compared.
     bool ownsWholeOutputs = false;
+
+    [[nodiscard]] Extent groupOf(const Launch& launch) const { return launch.group.value_or(dispatch.group); }
 };
 
 } // namespace kernelscope

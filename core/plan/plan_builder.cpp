@@ -21,7 +21,7 @@ PlanBuilder::PlanBuilder(const Problem& problem, const DeviceInfo& device, const
       plan_{.dispatch = dispatch, .items = shape.items, .buffers = std::move(outputs)} {
     const bool isInPlace = plan_.buffers.front().role == PlannedBuffer::Role::InPlace;
     input_ = isInPlace ? output() : BufferId{plan_.buffers.size()};
-    plan_.buffers.front().original = {plan_.buffers.size()};
+    plan_.buffers.front().original = isInPlace ? std::optional(BufferId{plan_.buffers.size()}) : std::nullopt;
     plan_.groupSpan =
         plan_.buffers.front().size == problem.size && plan_.buffers.size() == 1 ? tileSize() : 0;
     plan_.buffers.push_back({"input", PlannedBuffer::Role::Input, problem.type, problem.size});
@@ -146,12 +146,13 @@ void PlanBuilder::launchGroups(std::string kernel, std::uint64_t groups, std::ve
     plan_.steps.emplace_back(Launch{std::move(kernel), grid, std::move(arguments)});
 }
 
-LaunchPlan PlanBuilder::finish(std::string variant, const std::string& source) && {
+LaunchPlan PlanBuilder::finish(std::string variant, CompilerInput source) && {
     plan_.variant = std::move(variant);
     for (const auto& [name, value] : defines_) {
         plan_.source += fmt::format("#define {} {}\n", name, value);
     }
-    plan_.source += source;
+    plan_.source += source.text;
+    plan_.includes = std::move(source.includes);
     if (device_.hasExtension("cl_nv_compiler_options")) {
         plan_.buildOptions += plan_.buildOptions.empty() ? "-cl-nv-verbose" : " -cl-nv-verbose";
     }

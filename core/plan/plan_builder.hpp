@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/job.hpp"
+#include "plan/kernel_source.hpp"
 #include "plan/launch_plan.hpp"
 #include "plan/variant.hpp"
 
@@ -86,7 +87,7 @@ public:
     void setDepth(SumDepth depth) { plan_.depth = depth; }
 
     /// Puts the defines in front of `source`.
-    LaunchPlan finish(std::string variant, const std::string& source) &&;
+    LaunchPlan finish(std::string variant, CompilerInput source) &&;
 
 private:
     const Problem& problem_;

@@ -43,14 +43,6 @@ std::vector<std::uint64_t> sizesOf(const Sweep& sweep, const DeviceInfo& device)
     if (!sweep.sizes.empty()) {
         return sweep.sizes;
     }
-    if (sweep.jobFile) {
-        for (const auto& [values, expected] : sweep.jobArrays) {
-            if (values || expected) {
-                return {(values ? values : expected)->size()};
-            }
-        }
-        return {MiB};
-    }
     return sweep.fileValues.empty() ? defaultSizes(device)
                                     : std::vector{sweep.fileValues.begin()->second->size()};
 }
@@ -79,15 +71,10 @@ void addJobs(Batch& batch, const Sweep& sweep, Task task, const std::vector<Disp
 }
 
 std::vector<Job> jobsOfJobFile(const Sweep& sweep) {
-    const std::vector<JobParameter>& parameters = sweep.jobFile->parameters;
-    const std::uint64_t combinations = countCombinations(parameters);
-    requireFewEnoughJobs(sizesOf(sweep, {}).size() * combinations);
     JobResolver resolver = resolverOf(sweep);
     std::vector<Job> jobs;
-    for (const std::uint64_t size : sizesOf(sweep, {})) {
-        for (std::uint64_t number = 0; number < combinations; ++number) {
-            jobs.push_back(jobOf(sweep, resolver.resolve(size, combinationAt(parameters, number))));
-        }
+    for (const JobPoint& point : pointsOf(*sweep.jobFile, sweep.groups)) {
+        jobs.push_back(jobOf(sweep, resolver.resolve(point)));
     }
     return jobs;
 }
@@ -95,7 +82,7 @@ std::vector<Job> jobsOfJobFile(const Sweep& sweep) {
 } // namespace
 
 JobResolver resolverOf(const Sweep& sweep) {
-    return {*sweep.jobFile, *sweep.source, sweep.jobArrays, sweep.data.seed, sweep.purpose};
+    return {*sweep.jobFile, *sweep.jobInputs, sweep.data.seed, sweep.purpose};
 }
 
 std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device) {
@@ -126,7 +113,14 @@ std::uint64_t countDispatches(const Sweep& sweep) {
 }
 
 std::uint64_t countShapes(const Sweep& sweep) {
-    return sweep.jobFile ? countCombinations(sweep.jobFile->parameters) : countDispatches(sweep);
+    if (!sweep.jobFile) {
+        return countDispatches(sweep);
+    }
+    std::uint64_t count = countDispatches(sweep);
+    for (const JobAxis& parameter : sweep.jobFile->parameters) {
+        count = saturatingProduct(count, parameter.values.size());
+    }
+    return count;
 }
 
 std::vector<DispatchRequest> expandDispatches(const Sweep& sweep) {
@@ -146,8 +140,7 @@ std::vector<DispatchRequest> expandDispatches(const Sweep& sweep) {
 
 std::uint64_t countJobs(const Sweep& sweep, std::span<const DeviceInfo> devices) {
     if (sweep.jobFile) {
-        const std::uint64_t jobs =
-            devices.size() * sizesOf(sweep, {}).size() * countCombinations(sweep.jobFile->parameters);
+        const std::uint64_t jobs = devices.size() * countPoints(*sweep.jobFile, sweep.groups);
         requireFewEnoughJobs(jobs);
         return jobs;
     }

@@ -19,7 +19,8 @@ constexpr auto allTextOptions = std::to_array<OptionSpec>({
     {"--data", "KIND", "Workload", "uniform (default), normal, sorted, skewed or constant",
      &RunOptions::data},
     {"--seed", "N", "Workload", "seed of the generated data (default: 1)", &RunOptions::seed},
-    {"--input", "FILE", "Workload", "your own data: .npy, or numbers as text or CSV", &RunOptions::input},
+    {"--input", "FILE", "Workload", "your own data: .npy, .npz, or numbers as text or CSV",
+     &RunOptions::input},
     {"--column", "NAME", "Workload", "the input's column, by name or by number from 1", &RunOptions::column},
     {"--source", "FILE.cl", "Workload", "run this source in place of the variant's", &RunOptions::source},
     {"--dispatch", "FILE", "Dispatch", "a dispatch file; the options below override its lines",
@@ -95,12 +96,15 @@ RunOptions optionsOf(const Result& row) {
                    .source = row.source.substr(0, row.source.rfind('@'))};
     if (row.isFromJobFile) {
         std::vector<std::string> assignments;
-        for (const Parameter& parameter : row.parameters) {
+        // A row from before named sizes has only its size, which was n.
+        const bool hasMainSize = row.identity.empty() || row.sizes.size() > row.otherSizes().size();
+        for (const Parameter& parameter : row.settings()) {
             assignments.push_back(formatParameters({parameter}));
         }
         return {.devices = run.devices,
-                .sizes = run.sizes,
+                .sizes = hasMainSize ? run.sizes : "",
                 .seed = row.seed == DataSource().seed ? "" : text(row.seed),
+                .groups = formatExtent(row.request().group),
                 .cache = run.cache,
                 .copyBack = run.copyBack,
                 .jobFile = row.caseName,

@@ -1,10 +1,11 @@
 #include "runs/run_outputs.hpp"
 
 #include "analysis/job_key.hpp"
+#include "formats/axis_columns.hpp"
 #include "formats/results_json.hpp"
 #include "runs/chrome_trace.hpp"
 
-#include <QFileInfo>
+#include <QDir>
 
 #include <set>
 
@@ -23,6 +24,22 @@ void requireDistinct(const OutputOptions& options) {
     }
 }
 
+/// Two runs that wrote one file would lose each other's rows. Returns null for a pipe or a device.
+std::unique_ptr<QLockFile> lockResultsFile(const std::string& path) {
+    const QFileInfo file(nameForWriting(path));
+    if (path.empty() || path == "-" || (file.exists() && !file.isFile())) {
+        return nullptr;
+    }
+    const QFileInfo target(file.exists() ? file.canonicalFilePath() : file.absoluteFilePath());
+    auto lock = std::make_unique<QLockFile>(target.dir().filePath('.' + target.fileName() + ".lock"));
+    // Qt then takes over a lock that no living process holds, even if it was left on another node.
+    lock->setStaleLockTime(1);
+    if (!lock->tryLock(100) && lock->error() == QLockFile::LockFailedError) {
+        throw InputError("another run is writing {}; wait for it, or choose another name", path);
+    }
+    return lock;
+}
+
 } // namespace
 
 RunOutputs::RunOutputs(OutputOptions options, std::vector<Batch>& batches, JobQueue& queue)
@@ -31,6 +48,8 @@ RunOutputs::RunOutputs(OutputOptions options, std::vector<Batch>& batches, JobQu
     if (options_.resumes && (options_.csv.empty() || options_.csv == "-")) {
         throw InputError("--resume continues the file that --csv names, and there is none");
     }
+    locks_.push_back(lockResultsFile(options_.csv));
+    locks_.push_back(lockResultsFile(options_.json));
     requireReplaceableJson(options_.json);
     requireReplaceableTrace(options_.trace);
     for (const ReportFile& report : options_.reports) {
@@ -56,15 +75,24 @@ void RunOutputs::openDump(std::vector<Batch>& batches) {
     if (batches.size() != 1 || batches.front().jobs.size() != 1) {
         throw InputError("--dump saves the output of one job; give one device, case, variant, type and size");
     }
-    batches.front().jobs.front().returnsOutput = true;
-    dump_ = std::make_unique<NpyWriter>(options_.dump);
+    Job& job = batches.front().jobs.front();
+    job.returnsOutput = true;
+    const bool hasShape = !job.isBuiltIn() && !job.user().buffers.empty();
+    dump_ = std::make_unique<NpyWriter>(options_.dump, hasShape ? job.user().buffers.front().shape
+                                                                : std::vector<std::uint64_t>());
     connect(&queue_, &JobQueue::outputReceived, this, [this](const ArrayPiece& piece) {
         guarded([&] { dump_->append(piece.view(), piece.totalSize); });
     });
 }
 
 void RunOutputs::openCsv(std::vector<Batch>& batches) {
-    const MendedCsv mended = options_.resumes ? mendResultsCsv(options_.csv) : MendedCsv();
+    // All jobs of a run have the same sizes and parameters, so the first gives their columns.
+    std::deque<Result> sample;
+    if (!batches.empty() && !batches.front().jobs.empty()) {
+        sample.push_back(Result::of(batches.front().jobs.front(), {}));
+    }
+    const MendedCsv mended =
+        options_.resumes ? mendResultsCsv(options_.csv, axisColumnsOf(sample)) : MendedCsv();
     earlier_ = removeFinishedJobs(batches, mended.rows);
     if (!earlier_.empty() && !options_.json.empty() && isResultsJson(options_.json)) {
         restoreSamples();

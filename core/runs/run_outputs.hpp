@@ -5,6 +5,8 @@
 #include "formats/results_file.hpp"
 #include "workers/job_queue.hpp"
 
+#include <QLockFile>
+
 namespace kernelscope {
 
 /// An extra output file, generated from all rows at the end of the run.
@@ -49,6 +51,7 @@ private:
 
     OutputOptions options_;
     JobQueue& queue_;
+    std::vector<std::unique_ptr<QLockFile>> locks_;
     std::unique_ptr<ResultsCsvStream> csv_;
     std::unique_ptr<NpyWriter> dump_;
     std::vector<Result> earlier_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/limits.hpp"
-#include "jobs/file/job_file.hpp"
+#include "jobs/file/job_loader.hpp"
 #include "model/job.hpp"
 
 #include <map>
@@ -29,9 +29,9 @@ struct Sweep {
     std::shared_ptr<const CustomSource> source;
     Purpose purpose = Purpose::Measure;
 
-    /// If this is set, the cases, variants, types and dispatch axes above do not apply.
+    /// If this is set, only `groups` applies of the axes above, and `sizes` repeats its values of n.
     std::shared_ptr<const JobFile> jobFile;
-    std::vector<ArgumentArrays> jobArrays;
+    std::shared_ptr<const JobInputs> jobInputs; ///< Null until the files have been read.
 };
 
 } // namespace kernelscope

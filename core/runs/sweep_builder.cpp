@@ -1,11 +1,12 @@
 #include "runs/sweep_builder.hpp"
 
+#include "base/digest.hpp"
 #include "cases/catalogue.hpp"
 #include "formats/data_file.hpp"
 #include "formats/dispatch_file.hpp"
 #include "formats/files.hpp"
 #include "formats/source_file.hpp"
-#include "jobs/file/job_loader.hpp"
+#include "jobs/file/axis_values.hpp"
 #include "plan/kernel_source.hpp"
 #include "runs/expansion.hpp"
 
@@ -83,8 +84,7 @@ void parseWorkload(const RunOptions& options, Sweep& sweep) {
                 listOf([](const std::string& name) { return findCase(name).name(); }));
     parseOption("--variant", options.variants, sweep.variants,
                 listOf([](const std::string& name) { return lowerCase(name); }));
-    parseOption("--type", options.types, sweep.types,
-                listOf([](const std::string& name) { return parseEnum<ElementType>(name); }));
+    parseOption("--type", options.types, sweep.types, listOf(parseBuiltInType));
     parseOption("--size", options.sizes, sweep.sizes, countsIn(0, maxElements));
     parseOption("--data", options.data, sweep.data.kind, parseEnum<DataKind>);
     parseOption("--seed", options.seed, sweep.data.seed, parseSeed);
@@ -144,6 +144,9 @@ std::string fileNameOf(const std::string& path) {
 void loadInput(const RunOptions& options, Sweep& sweep) {
     const auto values = std::make_shared<const HostArray>(readDataFile(options.input, options.column));
     sweep.data.fileName = fileNameOf(options.input) + (options.column.empty() ? "" : ":" + options.column);
+    Digest digest;
+    digest.addBytes(values->view().bytes);
+    sweep.data.digest = digest.text();
     if (sweep.types.empty()) {
         sweep.types = {values->type()};
     }
@@ -159,9 +162,9 @@ void loadInput(const RunOptions& options, Sweep& sweep) {
 }
 
 void requireOnlyJobOptions(const RunOptions& options) {
-    const std::array applicable{&RunOptions::sizes,    &RunOptions::seed,   &RunOptions::source,
-                                &RunOptions::comment,  &RunOptions::cache,  &RunOptions::samples,
-                                &RunOptions::duration, &RunOptions::timeout};
+    const std::array applicable{&RunOptions::sizes,    &RunOptions::seed,    &RunOptions::source,
+                                &RunOptions::comment,  &RunOptions::cache,   &RunOptions::samples,
+                                &RunOptions::duration, &RunOptions::timeout, &RunOptions::groups};
     const auto refuse = [](const std::string& flag) {
         return InputError("{} does not go with a job file, which sets its own data and launch; change the "
                           "file, or use --set",
@@ -179,11 +182,30 @@ void requireOnlyJobOptions(const RunOptions& options) {
 
 void loadFilesOfJob(const RunOptions& options, Sweep& sweep) {
     JobFile job = *sweep.jobFile;
-    sweep.source = std::make_shared<CustomSource>(
-        readSourceOfJob(job, options.jobFile, {options.source, options.sourceText}));
-    sweep.jobArrays = readArraysOfJob(job, options.jobFile);
-    job.options.text = driverOptionsOf(job);
+    sweep.jobInputs = std::make_shared<JobInputs>(
+        readInputsOfJob(job, options.jobFile, {options.source, options.sourceText}));
+    sweep.source = {sweep.jobInputs, &sweep.jobInputs->source};
+    takeSizeFromData(job, *sweep.jobInputs);
     sweep.jobFile = std::make_shared<JobFile>(std::move(job));
+}
+
+JobFile jobFileOf(const RunOptions& options, Sweep& sweep) {
+    requireOnlyJobOptions(options);
+    JobFile job = readJobFile({options.jobFile, options.jobText}, options.assignments);
+    if (!sweep.sizes.empty()) {
+        inContext(Option{"--size"}, [&] { assignSize(job, sweep.sizes); });
+    }
+    const auto n = std::ranges::find(job.sizes, mainSizeName, &JobAxis::name);
+    sweep.sizes.clear();
+    if (n != job.sizes.end() && !job.hasDefaultSize) {
+        std::ranges::transform(n->values, std::back_inserter(sweep.sizes), parseCount);
+    }
+    if (!sweep.groups.empty() && (job.launches.size() > 1 || !job.launches.front().group.empty())) {
+        throw InputError("{} does not go with a job file that {}; make the group a parameter, and use --set",
+                         Option{"--group"},
+                         job.launches.size() > 1 ? "has several launches" : "gives its own group");
+    }
+    return job;
 }
 
 /// A copy of a built-in kernel names its variant in a comment. Select that variant, since no other fits it.
@@ -211,14 +233,7 @@ Sweep parseTypedOptions(const RunOptions& options) {
     parseDispatch(options, sweep);
     sweep.method = parseMethod(options);
     if (!options.jobFile.empty()) {
-        requireOnlyJobOptions(options);
-        sweep.jobFile =
-            std::make_shared<JobFile>(readJobFile({options.jobFile, options.jobText}, options.assignments));
-        if (const LocatedText& sizes = sweep.jobFile->sizes;
-            sweep.sizes.empty() && !isAutomatic(sizes.text)) {
-            sweep.sizes = inContext(sweep.jobFile->place(sizes.line),
-                                    [&] { return countsIn(1, maxElements)(sizes.text); });
-        }
+        sweep.jobFile = std::make_shared<JobFile>(jobFileOf(options, sweep));
     } else if (!options.assignments.empty()) {
         throw InputError("--set gives values to a job file's parameters, and there is no job file");
     }

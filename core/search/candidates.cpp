@@ -2,7 +2,6 @@
 
 #include "cases/catalogue.hpp"
 #include "cases/planner.hpp"
-#include "jobs/file/combinations.hpp"
 #include "jobs/user_plan.hpp"
 #include "runs/expansion.hpp"
 
@@ -169,19 +168,37 @@ std::optional<std::size_t> standardOf(const SearchSpace& space) {
 std::vector<Job> jobsWithoutDispatch(Sweep sweep, const DeviceInfo& device) {
     sweep.grids = sweep.groups = {};
     sweep.waves = sweep.items = {};
-    if (sweep.sizes.empty() && sweep.fileValues.empty() && !sweep.jobFile) {
+    if (sweep.sizes.empty() && sweep.fileValues.empty()) {
         sweep.sizes = {std::min(usualSize, defaultSizes(device).back())};
     }
     return expandSweep(sweep, std::span(&device, 1)).front().jobs;
 }
 
-/// A job file's parameters are the axes. No good default is known, so the starting points are scattered.
-SearchSpace spaceOfJobFile(const JobFile& file, const DeviceInfo& device, std::span<const Job> jobs) {
-    SearchSpace space{.device = device, .job = jobs.front(), .parameters = file.parameters};
+/// A job file's parameters are the axes, and then any groups from --group.
+Lattice latticeOfJobFile(const Sweep& sweep, std::span<const Job> jobs) {
+    const std::vector<JobAxis>& parameters = sweep.jobFile->parameters;
     Lattice lattice;
-    for (const JobParameter& parameter : file.parameters) {
+    for (const JobAxis& parameter : parameters) {
         lattice.axes.push_back({parameter.values.size(), parseNumber(parameter.values.front()).has_value()});
     }
+    const std::size_t groupCount = std::max<std::size_t>(sweep.groups.size(), 1);
+    lattice.axes.insert(lattice.axes.end(), sweep.groups.empty() ? 0 : 1, {groupCount});
+    for (std::size_t index = 0; index < jobs.size() && jobs.size() != countShapes(sweep); ++index) {
+        std::vector<std::size_t>& point = lattice.points.emplace_back();
+        for (const JobAxis& axis : parameters) {
+            const auto value =
+                std::ranges::find(axis.values, jobs[index].user().point.parameters.at(axis.name));
+            point.push_back(static_cast<std::size_t>(value - axis.values.begin()));
+        }
+        point.resize(lattice.axes.size(), index % groupCount);
+    }
+    return lattice;
+}
+
+/// No good default is known, so the starting points are scattered.
+SearchSpace spaceOfJobFile(const Sweep& sweep, const DeviceInfo& device, std::span<const Job> jobs) {
+    SearchSpace space{.device = device, .job = jobs.front(), .parameters = sweep.jobFile->parameters};
+    Lattice lattice = latticeOfJobFile(sweep, jobs);
     std::vector<std::size_t> viable;
     for (const Job& job : jobs) {
         const bool isViable = tryPlan(job.workload, device).has_value();
@@ -195,11 +212,14 @@ SearchSpace spaceOfJobFile(const JobFile& file, const DeviceInfo& device, std::s
     return space;
 }
 
-void addSpacesOfJobFile(const JobFile& file, const DeviceInfo& device, std::span<const Job> jobs,
-                        std::vector<SearchSpace>& spaces) {
-    const std::size_t combinations = countCombinations(file.parameters);
-    for (; !jobs.empty(); jobs = jobs.subspan(combinations)) {
-        spaces.push_back(spaceOfJobFile(file, device, jobs.first(combinations)));
+/// Each combination of the sizes is a problem of its own.
+void addSpacesOfJobFile(const Sweep& sweep, const DeviceInfo& device, std::vector<SearchSpace>& spaces) {
+    const std::vector<Job> jobs = std::move(expandSweep(sweep, std::span(&device, 1)).front().jobs);
+    for (auto first = jobs.begin(); first != jobs.end();) {
+        const auto end = std::find_if(first, jobs.end(), [&](const Job& job) {
+            return job.user().point.sizes != first->user().point.sizes;
+        });
+        spaces.push_back(spaceOfJobFile(sweep, device, {std::exchange(first, end), end}));
     }
 }
 
@@ -214,7 +234,7 @@ std::vector<SearchSpace> searchSpacesOf(const Sweep& sweep, std::span<const Devi
                 "the host baseline has no variants and no dispatch to tune; choose an OpenCL device");
         }
         if (sweep.jobFile) {
-            addSpacesOfJobFile(*sweep.jobFile, device, jobsWithoutDispatch(sweep, device), spaces);
+            addSpacesOfJobFile(sweep, device, spaces);
             continue;
         }
         for (const Job& job : jobsWithoutDispatch(sweep, device)) {

@@ -105,8 +105,27 @@ void Search::enqueueAlong(const Lattice& lattice, std::vector<std::ptrdiff_t> at
     }
 }
 
+void Search::enqueueNearest(const Lattice& lattice, std::size_t candidate) {
+    const std::vector<std::size_t>& here = lattice.points[candidate - lattice.first];
+    std::vector<std::pair<std::size_t, std::size_t>> byDistance;
+    for (const std::vector<std::size_t>& there : lattice.points) {
+        std::size_t distance = 0;
+        for (std::size_t axis = 0; axis < here.size(); ++axis) {
+            const std::size_t steps = std::max(here[axis], there[axis]) - std::min(here[axis], there[axis]);
+            distance += lattice.axes[axis].isOrdered ? steps : std::min<std::size_t>(steps, 1);
+        }
+        byDistance.emplace_back(distance, lattice.first + byDistance.size());
+    }
+    const auto count = std::min((2 * std::ssize(here)) + 1, std::ssize(byDistance));
+    std::ranges::partial_sort(byDistance, byDistance.begin() + count);
+    std::for_each_n(byDistance.begin(), count, [this](const auto& near) { enqueue(near.second); });
+}
+
 void Search::enqueueNeighbours(std::size_t candidate) {
     const Lattice& lattice = latticeOf(candidate);
+    if (!lattice.points.empty()) {
+        return enqueueNearest(lattice, candidate);
+    }
     const std::size_t axes = lattice.axes.size();
     std::vector<std::ptrdiff_t> at(axes);
     for (std::size_t axis = axes, rest = candidate - lattice.first; axis-- > 0;

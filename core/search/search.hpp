@@ -27,6 +27,8 @@ private:
     [[nodiscard]] std::optional<std::size_t> mostPromising() const;
     void enqueue(std::size_t candidate);
     void enqueueNeighbours(std::size_t candidate);
+    /// For a lattice with gaps, where a step along one axis seldom meets a candidate.
+    void enqueueNearest(const Lattice& lattice, std::size_t candidate);
     /// Queues candidates in the direction `step`, up to the first viable one. On an unordered axis it
     /// continues to the edge.
     void enqueueAlong(const Lattice& lattice, std::vector<std::ptrdiff_t> at,

@@ -18,7 +18,13 @@ struct Lattice {
     std::size_t first = 0;           ///< The first candidate's index in SearchSpace::candidates.
     std::vector<std::size_t> starts; ///< Positions of the candidates to try first.
 
+    /// If constraints have left out some combinations: each remaining candidate's level on each axis.
+    std::vector<std::vector<std::size_t>> points;
+
     [[nodiscard]] std::size_t size() const {
+        if (!points.empty()) {
+            return points.size();
+        }
         std::size_t count = 1;
         for (const Axis& axis : axes) {
             count *= axis.levels;
@@ -44,8 +50,8 @@ struct SearchSpace {
     Job job; ///< What all candidates share.
     std::vector<Candidate> candidates;
     std::vector<Lattice> lattices;
-    std::optional<std::size_t> standard;  ///< The candidate that `auto` would run.
-    std::vector<JobParameter> parameters; ///< A job file's parameters, which are the lattice's axes.
+    std::optional<std::size_t> standard; ///< The candidate that `auto` would run.
+    std::vector<JobAxis> parameters;     ///< A job file's parameters, which are the lattice's axes.
 
     [[nodiscard]] Job jobOf(std::size_t candidate) const {
         Job one = job;

@@ -38,6 +38,9 @@ QJsonObject configurationOf(const Result& row) {
         for (const auto& [name, value] : row.parameters | std::views::filter(&Parameter::isNamed)) {
             add(name, value);
         }
+        if (const auto group = row.request().group) {
+            add("group", formatExtent(*group));
+        }
         return configuration;
     }
     const auto [grid, group, wave, items] = row.request();

@@ -37,9 +37,9 @@ Result pooled(const std::vector<Result>& rows) {
 
 std::vector<std::string> edgesOf(const SearchSpace& space, std::size_t winner) {
     std::vector<std::string> names;
-    for (const JobParameter& parameter : space.parameters) {
+    for (const JobAxis& parameter : space.parameters) {
         const std::string& best =
-            std::get<UserWorkload>(space.candidates[winner].workload).launch.parameters.at(parameter.name);
+            std::get<UserWorkload>(space.candidates[winner].workload).point.parameters.at(parameter.name);
         const bool isFirst = best == parameter.values.front() && parseNumber(best) > 1;
         if (parameter.values.size() > 2 && parseNumber(best) &&
             (isFirst || best == parameter.values.back())) {
@@ -51,13 +51,17 @@ std::vector<std::string> edgesOf(const SearchSpace& space, std::size_t winner) {
 
 std::string problemOf(const SearchSpace& space) {
     const Result row = Result::of(space.job, space.device);
-    return fmt::format("{} {} {} on {}", row.caseName, nameOf(row.type), formatCount(row.size),
+    const std::string sizes = formatParameters(row.otherSizes());
+    return fmt::format("{} {} {} on {}", row.caseName, nameOf(row.type),
+                       sizes.empty() ? formatCount(row.size) : formatParameters(row.sizes),
                        space.device.label());
 }
 
 std::string shapeOf(const Result& row) {
     return fmt::format("{}, {}{}", row.variant,
-                       row.isFromJobFile ? formatParameters(row.parameters) + ", " : "", row.dispatchText());
+                       row.isFromJobFile && !row.parameters.empty() ? formatParameters(row.parameters) + ", "
+                                                                    : "",
+                       row.dispatchText());
 }
 
 } // namespace
@@ -172,6 +176,9 @@ std::string TuningOutcome::describe() const {
                 ? fmt::format(", {} GFLOP/s", formatRounded(*winner->gflopPerS))
                 : "";
     text += winner->gbPerS ? fmt::format(", {} GB/s", formatRounded(*winner->gbPerS)) : "";
+    text += winner->status == Status::Unchecked
+                ? "\nIts output is unchecked, so it may be fast because it is wrong."
+                : "";
     for (const Result& row : tied) {
         text += fmt::format("\nTied with it: {}: {}", shapeOf(row), timeOf(row));
     }

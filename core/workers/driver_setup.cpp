@@ -100,6 +100,16 @@ std::optional<std::string> hintAtClosedNode(const QString& root) {
     return std::nullopt;
 }
 
+QString poclCacheFolder() {
+    return qEnvironmentVariable("POCL_CACHE_DIR",
+                                QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) +
+                                    "/pocl/kcache");
+}
+
+bool canWrite(const QString& folder) {
+    return QDir().mkpath(folder) && QFileInfo(folder).isWritable();
+}
+
 } // namespace
 
 std::vector<std::string> registeredDrivers() {
@@ -163,6 +173,13 @@ std::vector<std::string> hintsAtMissingDevices(std::span<const DeviceInfo> found
                             "export OCL_ICD_VENDORS=~/opencl",
                             vendor.name, shellWord(library->toStdString()), lowerCase(vendor.name)));
         }
+    }
+    if (named.contains("pocl") && std::ranges::none_of(found, &DeviceInfo::isPocl) &&
+        !canWrite(poclCacheFolder())) {
+        hints.push_back(
+            fmt::format("PoCL is installed, and does not start because it cannot write its cache folder {}. "
+                        "Set POCL_CACHE_DIR to a folder that can be written.",
+                        poclCacheFolder().toStdString()));
     }
     if (std::ranges::any_of(found,
                             [](const DeviceInfo& device) { return device.isGpu && !device.isSimulator(); })) {

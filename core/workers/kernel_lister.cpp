@@ -1,6 +1,17 @@
 #include "workers/kernel_lister.hpp"
 
+#include "plan/kernel_source.hpp"
+
 namespace kernelscope {
+
+request::ListKernels listingOf(const JobFile& job, const JobInputs& inputs) {
+    Parameters firstValues;
+    for (const JobAxis& parameter : job.parameters) {
+        firstValues[parameter.name] = parameter.values.front();
+    }
+    const CompilerInput input = compilerInputOf(inputs.source);
+    return {definesOf(firstValues) + input.text, inputs.driverOptions, input.includes};
+}
 
 void KernelLister::start(const DeviceInfo& device, const request::ListKernels& source) {
     worker_ = WorkerProcess::start(device.route);

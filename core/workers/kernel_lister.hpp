@@ -1,8 +1,12 @@
 #pragma once
 
+#include "jobs/file/job_loader.hpp"
 #include "workers/worker_process.hpp"
 
 namespace kernelscope {
+
+/// The request for the kernels of a job's sources. Only its sources, options and parameters need to be set.
+request::ListKernels listingOf(const JobFile& job, const JobInputs& inputs);
 
 /// Asks a worker for the kernels in a source. It compiles them, and runs nothing.
 class KernelLister : public QObject {

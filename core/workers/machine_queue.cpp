@@ -51,7 +51,36 @@ void MachineQueue::startJob() {
     if (assignment) {
         job_ = std::move(assignment->job);
         row_ = Result::of(job_, *device_);
-        sendNextRequest();
+        const auto goOn = [this](const PythonCaller::Outcome& outcome) {
+            acceptOutcome(outcome, row_) ? sendNextRequest() : finishJob(row_);
+        };
+        if (!python_.startReference(job_, goOn)) {
+            sendNextRequest();
+        }
+    }
+}
+
+bool MachineQueue::acceptOutcome(const PythonCaller::Outcome& outcome, Result& row) {
+    if (!outcome.printed.empty()) {
+        emit events_.printed(outcome.printed);
+    }
+    if (outcome.isMistake) {
+        rejection_ = outcome.cause;
+    }
+    if (outcome.failure) {
+        row.fail(*outcome.failure, outcome.cause);
+    }
+    return !outcome.failure;
+}
+
+void MachineQueue::verifyAndFinish(const Result& row) {
+    const auto finish = [this, row](const PythonCaller::Outcome& outcome) {
+        Result verified = row;
+        acceptOutcome(outcome, verified);
+        finishJob(verified);
+    };
+    if (!isMeasured(row.status) || !python_.startCheck(job_, finish)) {
+        finishJob(row);
     }
 }
 
@@ -59,6 +88,7 @@ void MachineQueue::switchTo(const DeviceInfo* device) {
     device_ = device;
     job_ = {};
     if (device == nullptr) {
+        python_.forgetAnswer();
         return keepsWorker_ ? idle_.start() : dropWorker();
     }
     // A new link may lead to a different node, so the device rates must be measured again.
@@ -134,7 +164,12 @@ void MachineQueue::handle(const Reply& reply) {
                        if (done.row.status == Status::RuntimeError || done.row.status == Status::Mismatch) {
                            worker_.reset();
                        }
-                       finishJob(done.row);
+                       verifyAndFinish(done.row);
+                   },
+                   [&](const reply::ToVerify& part) {
+                       if (!job_.isBuiltIn()) {
+                           python_.collect(job_.user(), part);
+                       }
                    },
                    [&](const reply::Printed& output) { emit events_.printed(output.text); },
                    [&](const reply::Traced& traced) { emit events_.passEnded(traced.pass); },
@@ -199,6 +234,7 @@ void MachineQueue::complete(Result& row) {
 }
 
 void MachineQueue::finishJob(Result row, bool isTheLast) {
+    python_.cancel();
     complete(row);
     const bool endsRun = isTheLast || rejection_;
     const std::vector<Result> rows = endsRun ? std::vector{row} : campaign_->digest(route_, std::move(row));

@@ -2,6 +2,7 @@
 
 #include "workers/campaign.hpp"
 #include "workers/job_events.hpp"
+#include "workers/python_caller.hpp"
 #include "workers/worker_process.hpp"
 
 #include <unordered_map>
@@ -35,6 +36,9 @@ signals:
 
 private:
     void startJob();
+    /// Returns whether the function succeeded. If not, it fails `row`.
+    bool acceptOutcome(const PythonCaller::Outcome& outcome, Result& row);
+    void verifyAndFinish(const Result& row);
     void switchTo(const DeviceInfo* device);
     void announce();
     void sendNextRequest();
@@ -63,6 +67,7 @@ private:
     /// Keyed by a hash of the source, so that a sweep's rows share one Build. Its PTX can take 100 KiB.
     std::unordered_map<std::size_t, std::shared_ptr<const Build>> builds_;
 
+    PythonCaller python_;
     WorkerProcess::Handle worker_;
     std::string host_; ///< The host name that the worker reported.
     /// For each slot, the array being sent to the worker and the number of elements sent so far.

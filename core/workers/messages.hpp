@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/overloaded.hpp"
 #include "model/kernel_signature.hpp"
 #include "model/pass.hpp"
 #include "model/result.hpp"
@@ -12,7 +13,7 @@
 namespace kernelscope {
 
 /// Increment this whenever the messages or their encoding change.
-inline constexpr std::uint64_t protocolVersion = 4;
+inline constexpr std::uint64_t protocolVersion = 5;
 
 /// Part of an array. Arrays are sent in pieces so that neither side needs a second full copy.
 struct ArrayPiece {
@@ -31,8 +32,8 @@ inline std::vector<std::shared_ptr<const HostArray>*> arraysOf(Job& job) {
         return {&job.builtIn().problem.data.values};
     }
     std::vector<std::shared_ptr<const HostArray>*> arrays;
-    for (ArgumentArrays& argument : job.user().arrays) {
-        arrays.insert(arrays.end(), {&argument.values, &argument.expected});
+    for (BufferArrays& buffer : job.user().arrays) {
+        arrays.insert(arrays.end(), {&buffer.values, &buffer.expected});
     }
     return arrays;
 }
@@ -79,6 +80,7 @@ struct Run {
 struct ListKernels {
     std::string source;
     std::string options;
+    IncludeFiles includes;
 };
 
 /// Makes this worker a relay: it starts a worker for each new connection, and passes the bytes on.
@@ -122,6 +124,12 @@ struct Planned {
 };
 
 struct Output {
+    ArrayPiece piece;
+};
+
+/// A piece of a buffer as a validated run left it, for a verify function.
+struct ToVerify {
+    std::uint64_t buffer = 0;
     ArrayPiece piece;
 };
 
@@ -170,18 +178,9 @@ struct Fatal {
 
 using Request = std::variant<request::ListDevices, request::OpenDevice, request::Survey, request::Input,
                              request::Run, request::ListKernels, request::ListDrivers, request::Relay>;
-using Reply =
-    std::variant<reply::Hello, reply::Heartbeat, reply::Done, reply::Devices, reply::Rates, reply::Planned,
-                 reply::Output, reply::Finished, reply::Fatal, reply::Printed, reply::Rejected,
-                 reply::Kernels, reply::Traced, reply::Drivers, reply::Relayed, reply::ConnectionEnded>;
-
-/// Makes one visitor for std::visit from several lambdas.
-template <typename... Handlers>
-struct Overloaded : Handlers... {
-    using Handlers::operator()...;
-};
-
-template <typename... Handlers>
-Overloaded(Handlers...) -> Overloaded<Handlers...>;
+using Reply = std::variant<reply::Hello, reply::Heartbeat, reply::Done, reply::Devices, reply::Rates,
+                           reply::Planned, reply::Output, reply::Finished, reply::Fatal, reply::Printed,
+                           reply::Rejected, reply::Kernels, reply::Traced, reply::Drivers, reply::Relayed,
+                           reply::ConnectionEnded, reply::ToVerify>;
 
 } // namespace kernelscope

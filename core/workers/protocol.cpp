@@ -6,6 +6,8 @@
 #include <QIODevice>
 #include <QtEndian>
 
+#include <cmath>
+
 namespace kernelscope {
 namespace {
 
@@ -20,7 +22,7 @@ void fields(auto& io, Parameter& v) { io(v.name, v.value); }
 void fields(auto& io, AutomaticChoices& v) { io(v.variant, v.grid, v.group, v.wave, v.items); }
 void fields(auto& io, Extent& v) { io(v.x, v.y, v.z); }
 void fields(auto& io, DispatchRequest& v) { io(v.grid, v.group, v.wave, v.items); }
-void fields(auto& io, DataSource& v) { io(v.kind, v.seed, v.fileName); }
+void fields(auto& io, DataSource& v) { io(v.kind, v.seed, v.fileName, v.digest); }
 void fields(auto& io, TunedChoice& v) { io(v.variant, v.dispatch, v.note); }
 void fields(auto& io, Span& v) { io(v.name, v.startUs, v.durationUs); }
 void fields(auto& io, Timing& v) { io(v.samplesUs, v.launches); }
@@ -29,7 +31,9 @@ void fields(auto& io, Build& v) { io(v.source, v.options, v.log, v.ptx, v.kernel
 void fields(auto& io, request::ListDevices& v) { io(v.skippedDrivers); }
 void fields(auto& io, reply::Drivers& v) { io(v.names); }
 void fields(auto& io, Problem& v) { io(v.caseName, v.type, v.size, v.data, v.parameters); }
-void fields(auto& io, CustomSource& v) { io(v.fileName, v.text, v.includes); }
+void fields(auto& io, IncludeFiles& v) { io(v.texts, v.folders); }
+void fields(auto& io, SourceFile& v) { io(v.fileName, v.text); }
+void fields(auto& io, CustomSource& v) { io(v.fileName, v.text, v.includes, v.before); }
 void fields(auto& io, ArrayPiece& v) { io(v.type, v.totalSize, v.first, v.bytes); }
 void fields(auto& io, request::OpenDevice& v) { io(v.index, v.name, v.isHost, v.skippedDrivers); }
 void fields(auto& io, request::Input& v) { io(v.slot, v.piece); }
@@ -39,18 +43,26 @@ void fields(auto& io, reply::Devices& v) { io(v.devices, v.warnings); }
 void fields(auto& io, reply::Rates& v) { io(v.rates); }
 void fields(auto& io, reply::Planned& v) { io(v.row); }
 void fields(auto& io, reply::Output& v) { io(v.piece); }
+void fields(auto& io, reply::ToVerify& v) { io(v.buffer, v.piece); }
 void fields(auto& io, reply::Finished& v) { io(v.row); }
 void fields(auto& io, reply::Fatal& v) { io(v.status, v.message); }
 void fields(auto& io, LocatedText& v) { io(v.text, v.line); }
 void fields(auto& io, Tolerance& v) { io(v.relative, v.absolute); }
 void fields(auto& io, Interval& v) { io(v.low, v.high); }
-void fields(auto& io, Filling& v) { io(v.kind, v.range); }
-void fields(auto& io, UserArgument& v) { io(v.name, v.kind, v.type, v.line, v.filling); }
-void fields(auto& io, ArgumentValue& v) { io(v.count, v.scalar); }
+void fields(auto& io, Filling& v) { io(v.kind, v.range, v.seedOffset); }
+void fields(auto& io, ImageFormat& v) { io(v.channels, v.isNormalised); }
+void fields(auto& io, PythonFunction& v) { io(v.file, v.name, v.line); }
+void fields(auto& io, BufferUse& v) { io(v.buffer, v.offset); }
+void fields(auto& io, Numbers& v) { io(v.values, v.type); }
+void fields(auto& io, ValueBytes& v) { io(v.bytes); }
+void fields(auto& io, LocalElements& v) { io(v.count, v.type); }
+void fields(auto& io, Sampler& v) { io(v.addressing, v.isLinear, v.isNormalised); }
+void fields(auto& io, UserArgument& v) { io(v.value, v.line); }
+void fields(auto& io, ReferenceLaunch& v) { io(v.launch, v.parameters, v.hasOwnGrid); }
+void fields(auto& io, JobPoint& v) { io(v.sizes, v.parameters, v.group); }
+void fields(auto& io, TypeFacts& v) { io(v.element, v.width, v.bytes); }
 void fields(auto& io, Job& v) { io(v.workload, v.purpose, v.method, v.comment, v.returnsOutput); }
-void fields(auto& io, KernelSignature::Parameter& v) { io(v.name, v.typeName, v.space, v.isConst); }
-void fields(auto& io, KernelSignature& v) { io(v.name, v.parameters); }
-void fields(auto& io, request::ListKernels& v) { io(v.source, v.options); }
+void fields(auto& io, request::ListKernels& v) { io(v.source, v.options, v.includes); }
 void fields(auto& io, reply::Printed& v) { io(v.text); }
 void fields(auto& io, reply::Rejected& v) { io(v.mistake); }
 void fields(auto& io, reply::Kernels& v) { io(v.kernels, v.problem); }
@@ -66,16 +78,30 @@ void fields(auto& io, BuiltInWorkload& v) {
     io(v.problem, v.variant, v.variantIsAutomatic, v.dispatch, v.tuned, v.source);
 }
 
+void fields(auto& io, KernelSignature::Parameter& v) {
+    io(v.name, v.typeName, v.space, v.isConst, v.isImage, v.isSampler, v.type);
+}
+
+void fields(auto& io, KernelSignature& v) {
+    io(v.name, v.parameters, v.describesParameters, v.requiredGroup, v.maxGroupSize);
+}
+
 void fields(auto& io, UserProgram& v) {
-    io(v.jobName, v.source, v.buildOptions, v.arguments, v.tolerance, v.inputLabel, v.statesFlops);
+    io(v.jobName, v.source, v.buildOptions, v.typeParameters, v.tolerance, v.inputLabel, v.statesFlops,
+       v.pythonCheck);
+}
+
+void fields(auto& io, UserBuffer& v) {
+    io(v.name, v.firstName, v.title, v.role, v.type, v.shape, v.filling, v.image, v.recordType);
 }
 
 void fields(auto& io, UserLaunch& v) {
-    io(v.kernel, v.parameters, v.grid, v.group, v.dispatchLine, v.arguments);
+    io(v.kernel, v.grid, v.group, v.offset, v.dispatchLine, v.arguments, v.repeat, v.swapped);
 }
 
 void fields(auto& io, UserWorkload& v) {
-    io(v.program, v.size, v.seed, v.launch, v.refusal, v.bytes, v.flops, v.reference);
+    io(v.program, v.point, v.seed, v.size, v.type, v.buffers, v.launches, v.refusal, v.bytes, v.flops,
+       v.reference, v.identity);
 }
 
 template <typename T, std::size_t Size>
@@ -100,9 +126,10 @@ void fields(auto& io, DeviceRates& v) {
 
 void fields(auto& io, DeviceInfo& v) {
     io(v.index, v.name, v.vendor, v.platform, v.driver, v.openclVersion, v.extensions, v.isGpu, v.isCpu,
-       v.isHost, v.isAvailable, v.hasCompiler, v.hasDouble, v.hasLong, v.hasFloatDenormals, v.computeUnits,
-       v.clockMhz, v.addressBits, v.memoryBytes, v.maxBufferBytes, v.localMemoryBytes, v.cacheBytes,
-       v.maxGroupSize, v.maxGroupExtent, v.waveSize, v.nvidiaMajor, v.skippedDrivers);
+       v.isHost, v.isAvailable, v.hasCompiler, v.hasDouble, v.hasLong, v.hasImages, v.constantBytes,
+       v.subBufferAlignment, v.hasFloatDenormals, v.computeUnits, v.clockMhz, v.addressBits, v.memoryBytes,
+       v.maxBufferBytes, v.localMemoryBytes, v.cacheBytes, v.maxGroupSize, v.maxGroupExtent, v.waveSize,
+       v.nvidiaMajor, v.skippedDrivers);
 }
 
 void fields(auto& io, Result& v) {
@@ -124,6 +151,12 @@ private:
     void write(std::uint64_t& value) { stream_ << quint64{value}; }
     void write(std::string& text) { stream_ << QByteArray::fromStdString(text); }
     void write(QByteArray& bytes) { stream_ << bytes; }
+
+    // Two doubles hold it exactly, and the other machine may lay out a long double differently.
+    void write(Number& value) {
+        const auto high = static_cast<double>(value);
+        stream_ << high << (std::isfinite(high) ? static_cast<double>(value - high) : 0.0);
+    }
 
     template <typename T>
     void write(std::optional<T>& value) {
@@ -195,6 +228,12 @@ private:
     void read(std::uint64_t& value) { value = take<quint64>(); }
     void read(std::string& text) { text = take<QByteArray>().toStdString(); }
     void read(QByteArray& bytes) { stream_ >> bytes; }
+
+    void read(Number& value) {
+        value = take<double>();
+        const auto rest = take<double>();
+        value = rest == 0 ? value : value + rest; // keeps the sign of a zero
+    }
 
     template <typename T>
     void read(std::optional<T>& value) {

@@ -72,7 +72,9 @@ public:
         }
         // On a CPU, each compute unit adds its whole share in one plain loop.
         const std::uint64_t longestLoop = problem.size / info().computeUnits;
-        LaunchPlan plan{.buffers = builtInCase.outputs(problem), .depth = {static_cast<double>(longestLoop)}};
+        LaunchPlan plan;
+        plan.buffers = builtInCase.outputs(problem);
+        plan.depth = {static_cast<double>(longestLoop)};
         plan.buffers.push_back({"input", PlannedBuffer::Role::Input, problem.type, problem.size});
         return std::make_unique<BoostTrial>(bench_, std::move(plan), problem);
     }

@@ -68,7 +68,7 @@ private slots:
     void jobFile() {
         const JobFile job = parseJobFile(textOfSample("job.toml"), "job.toml");
         QCOMPARE(job.parameters.at(0).values, (std::vector<std::string>{"1", "2"}));
-        QVERIFY(job.arguments.size() == 4 && job.arguments[2].isOutput());
+        QVERIFY(job.launches.at(0).arguments.size() == 4 && job.buffers.at(1).role == BufferRole::Output);
     }
 
     void dump() {

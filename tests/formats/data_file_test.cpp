@@ -44,6 +44,12 @@ private slots:
         QTest::addColumn<QString>("column");
         QTest::newRow("lines") << "1.5\n-2\n3e1\n" << "";
         QTest::newRow("one row") << "1.5, -2, +30" << "";
+        QTest::newRow("Python's list") << "[1.5, -2, 30]" << "";
+        QTest::newRow("NumPy's print") << "[[ 1.5]\n [-2. ]\n [30. ]]" << "";
+        QTest::newRow("NumPy's repr") << "array([ 1.5, -2. ,\n       30. ], dtype=float32)" << "";
+        QTest::newRow("NumPy's scalars") << "[np.float64(1.5), np.float64(-2.0), np.float64(30.0)]" << "";
+        QTest::newRow("pandas' to_csv") << ",0\n0,1.5\n1,-2.0\n2,30.0\n" << "";
+        QTest::newRow("pandas' print") << "0     1.5\n1    -2.0\n2    30.0\n" << "";
         QTest::newRow("spaces") << "1.5   -2\n30\n" << "";
         QTest::newRow("blank rows and CRLF")
             << QString(QChar::ByteOrderMark) + "\r\n1.5\r\n\r\n-2\r\n30" << "";
@@ -70,6 +76,7 @@ private slots:
     }
 
     void namesTheCauseOfDoubt() {
+        VERIFY_CONTAINS(errorFrom("[   0    1    2 ... 1997 1998 1999]"), "left out");
         VERIFY_CONTAINS(errorFrom("1,5\n2,5\n"), "decimal comma or a separator");
         VERIFY_CONTAINS(errorFrom("n\n1,000\n2,500\n"), "group thousands");
         VERIFY_CONTAINS(errorFrom("a;b\nx;250\ny;1.567\n"), "line 3: in \"1.567\" the point may be");

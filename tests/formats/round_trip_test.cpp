@@ -138,20 +138,29 @@ private slots:
     void jobFiles() {
         QVERIFY(holds([] {
             const auto anyValue = [] { return LocatedText{std::string(trimmed(anyText() + "x"))}; };
-            JobFile job{.source = anyValue(),
-                        .kernel = anyValue(),
-                        .options = anyValue(),
-                        .grid = {anyValue(), anyValue()}};
+            JobFile job{.sources = {anyValue(), anyValue()}};
+            job.options = anyValue();
             job.tolerance = Tolerance{anyFigure(), anyFigure()};
             job.parameters = {
-                {"TILE", {fmt::to_string(*rc::gen::arbitrary<std::int64_t>()), "0.50f", "007"}}};
-            job.arguments = {{{anyValue().text, anyOf<ArgumentKind>(), anyOf<ElementType>()}, anyValue()}};
+                {"TILE", {fmt::to_string(*rc::gen::arbitrary<std::int64_t>()), "0.50f", "0x10"}}};
+            JobBuffer& buffer =
+                job.buffers.emplace_back(JobBuffer{.name = "out", .role = anyOf<BufferRole>()});
+            buffer.type = anyValue();
+            buffer.shape = {anyValue(), anyValue()};
+            buffer.file = anyValue();
+            JobLaunch& launch = job.launches.emplace_back(JobLaunch{anyValue(), {anyValue(), anyValue()}});
+            using enum JobArgument::Kind;
+            launch.arguments = {JobArgument::ofText(Buffer, "out"),
+                                JobArgument::ofText(Sampler, anyValue().text),
+                                JobArgument::ofValues(Numbers, {anyValue(), anyValue()}),
+                                JobArgument::ofValues(Struct, {anyValue()}, anyValue()),
+                                JobArgument::ofValues(Local, {anyValue()}, anyValue())};
             const JobFile back = parseJobFile(formatJobFile(job), "j.toml");
             RC_ASSERT(formatJobFile(back) == formatJobFile(job));
-            RC_ASSERT(back.source.text == job.source.text &&
+            RC_ASSERT(back.sources.at(1).text == job.sources[1].text &&
                       back.parameters.at(0).values == job.parameters[0].values);
-            RC_ASSERT(back.arguments.at(0).kind == job.arguments[0].kind &&
-                      back.arguments[0].name == job.arguments[0].name);
+            RC_ASSERT(back.buffers.at(0).role == buffer.role &&
+                      back.buffers[0].file.text == buffer.file.text);
         }));
     }
 
@@ -161,7 +170,7 @@ private slots:
             const KeptTuning tuning{anyText(),
                                     anyText(),
                                     "scan",
-                                    anyOf<ElementType>(),
+                                    anyBuiltInType(),
                                     anyCount(0, 1ULL << 40U),
                                     parseParameters(anyText()),
                                     anyText(),
@@ -176,7 +185,7 @@ private slots:
 
     void dataAsNpyAndAsText() {
         QVERIFY(holds([&] {
-            const auto values = randomValues(anyOf<ElementType>(), anyCount(2, 300), anyCount(0, GiB));
+            const auto values = randomValues(anyBuiltInType(), anyCount(2, 300), anyCount(0, GiB));
             NpyWriter(folder_.path("a.npy")).append(values->view(), values->size());
             const std::string text =
                 values->view().visit([](auto all) { return fmt::format("{}\n", fmt::join(all, "\n")); });

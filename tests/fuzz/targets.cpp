@@ -13,6 +13,9 @@
 #include "formats/results_csv.hpp"
 #include "formats/results_json.hpp"
 #include "inspect/oclgrind_log.hpp"
+#include "jobs/cuda_words.hpp"
+#include "jobs/file/axis_values.hpp"
+#include "jobs/file/draft.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "plan/kernel_source.hpp"
 #include "runs/chrome_trace.hpp"
@@ -144,14 +147,33 @@ void jsonFile(const std::string& bytes) {
 
 void jobFile(const std::string& bytes) {
     Sweep sweep = parseTypedOptions({.jobFile = "job.toml", .jobText = asText(bytes)});
-    sweep.source = sourceOf("job.cl", "");
-    for (const JobArgument& argument : sweep.jobFile->arguments) {
-        const auto values = randomValues(argument.type, 16, 1);
-        sweep.jobArrays.push_back(
-            {argument.file.isGiven() ? values : nullptr, argument.expect.isGiven() ? values : nullptr});
+    JobInputs inputs{*sourceOf("job.cl", "")};
+    const DataFile file{randomValues(ElementType::U8, 16, 1), {4, 4}};
+    for (const JobBuffer& buffer : sweep.jobFile->buffers) {
+        inputs.files.push_back(
+            {buffer.file.isGiven() ? file : DataFile(), buffer.expect.isGiven() ? file : DataFile()});
     }
-    parseJobFile(formatJobFile(*sweep.jobFile), "job.toml");
+    sweep.jobInputs = std::make_shared<JobInputs>(inputs);
+    if (sweep.jobFile->schema == jobSchema) {
+        readBack([&] { parseJobFile(formatJobFile(*sweep.jobFile), "job.toml"); });
+    }
+    withPathsMoved(asText(bytes), [](const std::string& path) { return "../" + path; });
     planJobs(sweep);
+}
+
+void expression(const std::string& bytes) {
+    std::ignore = Expression(bytes).evaluate({{"n", 1024}, {"TILE", 16}});
+    // A parameter's value is plain after one parse, so a second changes nothing.
+    const JobAxis once =
+        parseJobParameter("P=" + std::string(bytes.find('n') == std::string::npos ? bytes : "1"));
+    requireSame(parseJobParameter(fmt::format("P={}", fmt::join(once.values, ","))).values == once.values);
+}
+
+void kernelText(const std::string& bytes) {
+    const KernelSignature::Parameter pointer{"out", "float*", AddressSpace::Global};
+    std::ignore = adviceOnCuda(bytes);
+    const JobFile draft = draftJob({"k", {pointer}}, {"k.cl", bytes}, {});
+    requireSame(draft.buffers.size() == 1 && draft.buffers[0].role == BufferRole::Output);
 }
 
 void lessonFile(const std::string& bytes) {
@@ -167,7 +189,7 @@ void lessonFile(const std::string& bytes) {
 /// What compilers, simulators and kernels print, and the directives in a source.
 void toolOutput(const std::string& bytes) {
     std::vector<Fault> faults;
-    addFaults(bytes, originsOfLines(bytes), faults);
+    addFaults(bytes, faults);
     for (const Fault& fault : faults) {
         std::ignore = fault.describe();
     }
@@ -176,8 +198,8 @@ void toolOutput(const std::string& bytes) {
     FrameRecorder recorder;
     recorder.addPrinted(bytes);
     recorder.addPass({"pass", 2, 4, {}});
-    variantNamedIn(withoutLineMarks(bytes));
-    expandIncludes({"a.cl", bytes, {{"b.h", bytes.substr(bytes.size() / 2)}}});
+    variantNamedIn(bytes);
+    compilerInputOf({"a.cl", bytes});
 }
 
 /// After > comes the body of a request, and after < that of a reply. Anything else is a worker's raw output.
@@ -219,7 +241,8 @@ const std::map<std::string, std::function<bool(const std::string&)>>& fuzzTarget
         {"data", acceptance(dataFile)},         {"csv", acceptance(resultsCsv)},
         {"json", acceptance(jsonFile)},         {"job", acceptance(jobFile)},
         {"lesson", acceptance(lessonFile)},     {"logs", acceptance(toolOutput)},
-        {"protocol", acceptance(protocol)}};
+        {"protocol", acceptance(protocol)},     {"expression", acceptance(expression)},
+        {"kernel", acceptance(kernelText)}};
     return targets;
 }
 

@@ -69,7 +69,7 @@ private slots:
         QTest::newRow("quoted truth") << "true" << "'no'" << "line 15: output must be true or false";
         QTest::newRow("file") << "data = 'zero'" << "file = 'none.npy'" << "line 16: cannot read";
         QTest::newRow("no kernel") << "kernel = 'k'" << "" << "kernel is missing";
-        QTest::newRow("newer") << "kernel = 'k'" << "schema = 2\nnovel = 1" << "schema 2 is newer";
+        QTest::newRow("newer") << "kernel = 'k'" << "schema = 3\nnovel = 1" << "schema 3 is newer";
     }
 
     void aMistakeIsNamedWithItsLine() {
@@ -88,12 +88,13 @@ private slots:
 
     void whatIsWrittenReadsBack() {
         JobFile job = parseJobFile(sound, "j.toml");
+        job.buffers.at(0).name = job.launches.at(0).arguments.at(1).text = "y";
         job.options.text = "-DNAME=\"a\\b\"";
         job.tolerance = Tolerance{1e-7, 2};
         const std::string text = formatJobFile(job);
         QCOMPARE(formatJobFile(parseJobFile(text, "j.toml")), text);
         QCOMPARE(parseJobFile(text, "j.toml").options.text, job.options.text);
-        QCOMPARE(parseJobFile(text, "j.toml").arguments.at(1).kind, ArgumentKind::InPlace);
+        QCOMPARE(parseJobFile(text, "j.toml").buffers.at(0).data.text, "zero");
     }
 
     void theReferenceTakesTheFirstLaunchShape() {
@@ -102,7 +103,7 @@ private slots:
         QCOMPARE(job.user().reference->parameters.at("UNROLL"), "1");
         const Job own = jobsOf(std::string("reference = 'plain'\nreference_grid = 7\n") + sound).at(1);
         QCOMPARE(own.user().reference->parameters.at("UNROLL"), "3");
-        QCOMPARE(own.user().reference->grid.x, 7U);
+        QCOMPARE(own.user().reference->launch.grid.x, 7U);
     }
 
     void aCheckShrinksTheJob() {
@@ -112,23 +113,17 @@ private slots:
         QVERIFY(jobs[0].purpose == Purpose::Check && jobs[0].user().size == 4096);
     }
 
-    void includesKeepTheirOwnLines() {
+    void includedFilesTravelWithTheSource() {
         QVERIFY(QDir().mkpath(QString::fromStdString(folder_.path("lib"))));
-        std::ignore = folder_.write("lib/a.h", "#pragma once\n#include \"b.h\"\nA");
-        std::ignore = folder_.write("lib/b.h", "# include <a.h>\nB");
+        const std::string first = folder_.write("lib/a.h", "#pragma once\n#include \"b.h\"\nA");
+        const std::string second = folder_.write("lib/b.h", "# include <a.h>\nB");
         const CustomSource source = readSource(
             folder_.write("m.cl", "#include \"lib/a.h\"\n#include \"lib/a.h\"\n#include \"absent.h\"\nM"));
-        const std::string text = expandIncludes(source);
-        const std::vector<std::string> lines = split(text, '\n');
-        for (const auto& [content, origin] :
-             {std::pair("A", SourceLine{"lib/a.h", 3}), {"B", {"lib/b.h", 2}}, {"M", {"m.cl", 4}}}) {
-            QCOMPARE(std::ranges::count(lines, content), 1);
-            QVERIFY(originsOfLines(text).at(
-                        static_cast<std::size_t>(std::ranges::find(lines, content) - lines.begin()) + 1) ==
-                    origin);
-        }
+        QCOMPARE(source.includes.texts.size(), 2U);
+        QVERIFY(source.includes.texts.at(first).ends_with('A') &&
+                source.includes.texts.at(second).ends_with('B'));
         CustomSource changed = source;
-        changed.includes.begin()->second += ' ';
+        changed.includes.texts.begin()->second += ' ';
         QVERIFY(changed.label() != source.label());
     }
 

@@ -161,7 +161,7 @@ private slots:
             const BuiltInCase& builtInCase = *chosenCases()[anyCount(0, chosenCases().size())];
             const std::vector<Variant>& variants = builtInCase.facts().variants;
             Job job = quickJob(builtInCase.name(), variants[anyCount(0, variants.size())].name,
-                               anyOf<ElementType>(), anyCount(0, 1ULL << anyCount(1, 18)));
+                               anyBuiltInType(), anyCount(0, 1ULL << anyCount(1, 18)));
             job.builtIn().problem.data = {anyOf<DataKind>(), anyCount(0, GiB)};
             const std::uint64_t wave = anyCount(1, 9);
             Extent group = *rc::gen::arbitrary<bool>()

@@ -24,4 +24,8 @@ Enum anyOf() {
     return static_cast<Enum>(anyCount(0, EnumNames<Enum>::names.size()));
 }
 
+inline ElementType anyBuiltInType() {
+    return allElementTypes.at(anyCount(0, allElementTypes.size()));
+}
+
 } // namespace kernelscope::test

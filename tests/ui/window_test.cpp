@@ -163,7 +163,7 @@ private slots:
         VERIFY_CONTAINS(details(), "i32 9: passed");
         find<QAction>("copyRows").trigger();
         QCOMPARE(QApplication::clipboard()->text().count('\n'), 2);
-        VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "\t100\t\t\t\t'=d\t");
+        VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "\t100\t\t\t\t\t'=d\t");
     }
 };
 

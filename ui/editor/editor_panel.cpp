@@ -1,7 +1,6 @@
 #include "editor/editor_panel.hpp"
 
-#include "jobs/file/draft.hpp"
-#include "jobs/file/job_loader.hpp"
+#include "jobs/cuda_words.hpp"
 #include "plan/kernel_source.hpp"
 #include "style/dialogs.hpp"
 #include "style/plain_text.hpp"
@@ -145,11 +144,13 @@ void EditorPanel::listKernels() {
         if (!device_) {
             throw InputError("Tick an OpenCL device in the setup, to find the kernels with its compiler.");
         }
-        const JobFile job{.source = {document_.source().name().toStdString()},
-                          .options = {form_->buildOptions()}};
-        const CustomSource source = readSourceOfJob(job, document_.source().path.toStdString(),
-                                                    {.text = document_.source().text.toStdString()});
-        lister_.start(*device_, {sourceWithFirstValues(source, form_->parameters()), driverOptionsOf(job)});
+        JobFile job{.parameters = form_->parameters()};
+        job.sources = {{document_.source().name().toStdString()}};
+        job.options.text = form_->buildOptions();
+        const JobInputs inputs = readInputsOfJob(job, document_.source().path.toStdString(),
+                                                 {.text = document_.source().text.toStdString()});
+        listedSource_ = inputs.source;
+        lister_.start(*device_, listingOf(job, inputs));
         showOutcome(Tone::Neutral, "Compiling, to find the kernels…", {});
     } catch (const InputError& error) {
         showOutcome(Tone::Bad, error.what(), {});
@@ -159,18 +160,19 @@ void EditorPanel::listKernels() {
 void EditorPanel::kernelsListed(const std::vector<KernelSignature>& kernels, const std::string& problem) {
     if (kernels.empty()) {
         const std::vector<Diagnostic> notes = compilerErrorsIn(problem);
-        showOutcome(Tone::Bad,
-                    "If the source needs defines, give them under Parameters. " +
-                        qt(notes.empty()
-                               ? problem
-                               : fmt::format("Line {}: {}", notes.front().place.line, notes.front().text)),
-                    notes);
+        showOutcome(
+            Tone::Bad,
+            (adviceOnCuda(listedSource_.text) ? ""
+                                              : "If the source needs defines, give them under Parameters. ") +
+                qt(notes.empty() ? problem
+                                 : fmt::format("Line {}: {}", notes.front().place.line, notes.front().text)),
+            notes);
         tabs_->setCurrentIndex(formTab);
     } else {
-        form_->setKernels(kernels);
+        form_->setKernels(kernels, listedSource_);
         takeJobFromForm(document_.job().isModified());
-        showOutcome(Tone::Neutral,
-                    "The form is a guess from the arguments. Correct it, and press Ctrl+Enter.", {});
+        showOutcome(Tone::Neutral, "The form is a guess from the source. Correct it, and press Ctrl+Enter.",
+                    {});
     }
     emit finished("Found " + counted(kernels.size(), "kernel"));
 }

@@ -52,6 +52,7 @@ private:
 
     KernelDocument& document_;
     KernelLister lister_;
+    CustomSource listedSource_;
     std::optional<DeviceInfo> device_;
     /// The job is edited in the form until it is saved, and then as text, which can express more.
     bool usesForm_ = false;

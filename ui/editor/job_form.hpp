@@ -1,16 +1,12 @@
 #pragma once
 
-#include "jobs/file/job_file.hpp"
-#include "model/kernel_signature.hpp"
+#include "editor/argument_table.hpp"
 
-#include <QComboBox>
 #include <QFormLayout>
-#include <QGridLayout>
-#include <QLineEdit>
 
 namespace kernelscope {
 
-/// A form that describes a job for one kernel of a source. It is prefilled from the kernel's arguments.
+/// A form that describes a job for one kernel of a source. It is prefilled from the kernel's draft.
 class JobForm : public QWidget {
     Q_OBJECT
 
@@ -19,11 +15,11 @@ public:
 
     void reset(const QString& sourceName);
     /// Keeps what the user typed if the chosen kernel's arguments are unchanged.
-    void setKernels(const std::vector<KernelSignature>& kernels);
+    void setKernels(const std::vector<KernelSignature>& kernels, const CustomSource& source);
     [[nodiscard]] bool hasKernels() const { return !kernels_.empty(); }
 
     /// Both throw InputError.
-    [[nodiscard]] std::vector<JobParameter> parameters() const;
+    [[nodiscard]] std::vector<JobAxis> parameters() const;
     [[nodiscard]] JobFile job() const;
     [[nodiscard]] std::string buildOptions() const { return options_->text().toStdString(); }
 
@@ -32,26 +28,16 @@ signals:
     void kernelsWanted();
 
 private:
-    struct ArgumentRow {
-        std::string name;
-        QComboBox* kind;
-        QComboBox* type;
-        QLineEdit* amount;
-        QComboBox* data;
-        QLineEdit* expect;
-    };
-
     using Axes = std::array<QLineEdit*, 3>;
 
     QLineEdit* makeField(const QString& name, const QString& placeholder, const QString& help);
     void addRow(const QString& label, const QWidgetList& fields);
     Axes addAxes(const QString& label, const QString& placeholder, const QString& help);
-    void showArguments();
-    void addArgumentRow(QGridLayout& table, const KernelSignature::Parameter& parameter,
-                        const JobArgument& draft);
+    void showDraft();
 
     QString sourceName_;
     std::vector<KernelSignature> kernels_;
+    CustomSource source_;
     std::string shownDeclarations_;
 
     QFormLayout* form_ = new QFormLayout(this);
@@ -66,8 +52,7 @@ private:
     QLineEdit* flops_;
     Axes grid_{};
     Axes group_{};
-    QWidget* arguments_ = new QWidget;
-    std::vector<ArgumentRow> rows_;
+    ArgumentTable* arguments_ = nullptr;
 };
 
 } // namespace kernelscope

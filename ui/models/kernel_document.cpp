@@ -6,6 +6,7 @@
 #include "formats/files.hpp"
 #include "formats/json_values.hpp"
 #include "formats/source_file.hpp"
+#include "jobs/file/job_loader.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "plan/kernel_source.hpp"
 #include "style/plain_text.hpp"
@@ -125,14 +126,18 @@ void KernelDocument::setProblem(std::optional<Diagnostic> problem) {
     touch();
 }
 
-/// Returns an empty path if the job file does not parse, as when it is half typed.
-QString KernelDocument::sourcePathOfJob() const {
+/// Empty if the job file does not parse, as when it is half typed.
+std::optional<JobFile> KernelDocument::parsedJob() const {
     try {
-        const std::string source = parseJobFile(job_.text.toStdString(), "").source.text;
-        return QDir::cleanPath(qt(pathBeside(job_.path.toStdString(), source)));
+        return parseJobFile(job_.text.toStdString(), "");
     } catch (const InputError&) {
-        return {};
+        return std::nullopt;
     }
+}
+
+QString KernelDocument::sourcePathOfJob() const {
+    const auto job = parsedJob();
+    return job ? QDir::cleanPath(qt(pathBeside(job_.path.toStdString(), job->sources.back().text))) : "";
 }
 
 void KernelDocument::followJobsSource() {
@@ -189,17 +194,11 @@ void KernelDocument::saveJob(const QString& path) {
     QString text = job_.text;
     const QDir from = QFileInfo(job_.path).dir();
     if (const QDir to = QFileInfo(path).dir(); to != from) {
-        JobFile job = parseJobFile(text.toStdString(), job_.name().toStdString());
-        const auto move = [&](LocatedText& file) {
-            file.text =
-                file.isGiven() ? to.relativeFilePath(from.absoluteFilePath(qt(file.text))).toStdString() : "";
-        };
-        move(job.source);
-        for (JobArgument& argument : job.arguments) {
-            move(argument.file);
-            move(argument.expect);
-        }
-        text = qt(formatJobFile(job));
+        text = qt(inFile(job_.name().toStdString(), [&] {
+            return withPathsMoved(text.toStdString(), [&](const std::string& file) {
+                return to.relativeFilePath(from.absoluteFilePath(qt(file))).toStdString();
+            });
+        }));
     }
     writeFileAtomically(path.toStdString(), text.toStdString());
     job_ = {QDir::cleanPath(path), text, text, true};
@@ -211,9 +210,10 @@ void KernelDocument::saveJob(const QString& path) {
 void KernelDocument::watchIncludes() {
     includes_.clear();
     try {
-        for (const auto& [name, text] :
-             readSource(source_.path.toStdString(), source_.text.toStdString()).includes) {
-            includes_.append(QFileInfo(source_.path).dir().filePath(qt(name)));
+        const FileOrText source{source_.path.toStdString(), source_.text.toStdString()};
+        const JobFile job = parsedJob().value_or(JobFile{.sources = {{}}});
+        for (const std::string& path : codeFilesOf(job, job_.path.toStdString(), source)) {
+            includes_.append(qt(path));
         }
     } catch (const InputError& error) {
         emit warned(error.what());

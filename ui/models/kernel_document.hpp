@@ -66,6 +66,7 @@ signals:
 private:
     void replace(std::string variant, File source, File job);
     void touch();
+    [[nodiscard]] std::optional<JobFile> parsedJob() const;
     [[nodiscard]] QString sourcePathOfJob() const;
     void followJobsSource();
     void watchIncludes();

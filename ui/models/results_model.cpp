@@ -12,9 +12,9 @@ namespace {
 
 /// The most useful columns come first. The others follow in the order of a results file.
 constexpr std::array leadingColumns{
-    "status",          "case",      "variant",      "type",         "size",   "gb_per_s",
-    "percent_of_copy", "median_us", "parameters",   "device",       "host",   "group_x",
-    "items",           "tuning",    "host_speedup", "reference_us", "message"};
+    "status",          "case",      "variant", "type",         "size",         "gb_per_s",
+    "percent_of_copy", "median_us", "sizes",   "parameters",   "device",       "host",
+    "group_x",         "items",     "tuning",  "host_speedup", "reference_us", "message"};
 
 } // namespace
 
@@ -142,7 +142,7 @@ QString describeResult(const Result& row) {
                     : "";
         text += row.referenceUs ? fmt::format("CPU reference {} µs\n", shown("reference_us")) : "";
     }
-    for (const std::string& line : {row.dispatchText(), formatParameters(row.parameters), row.source,
+    for (const std::string& line : {row.dispatchText(), formatParameters(row.settings()), row.source,
                                     row.tuning ? "Tuning: " + nameOf(*row.tuning) : ""}) {
         text += line.empty() ? "" : line + '\n';
     }

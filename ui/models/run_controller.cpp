@@ -7,11 +7,29 @@
 #include "search/tunings_file.hpp"
 #include "style/plain_text.hpp"
 
+#include <QDir>
+
 namespace kernelscope {
+namespace {
+
+QStringList pythonFilesOf(const Sweep& sweep) {
+    QStringList paths;
+    if (sweep.jobInputs) {
+        for (const auto& function : {sweep.jobInputs->pythonReference, sweep.jobInputs->pythonCheck}) {
+            if (function) {
+                paths.append(
+                    QDir::cleanPath(QDir(qt(function->folder)).absoluteFilePath(qt(function->file))));
+            }
+        }
+    }
+    return paths;
+}
+
+} // namespace
 
 RunController::RunController(ResultsModel& results) : results_(results) {
     connect(&queue_, &JobQueue::jobStarted, this, [this](const Result& row) {
-        printHeading_ = fmt::format("— {} {}\n", row.label(), formatParameters(row.parameters));
+        printHeading_ = fmt::format("— {} {}\n", row.label(), formatParameters(row.settings()));
         emit progressed(static_cast<int>(queue_.finishedCount()), static_cast<int>(queue_.jobCount()),
                         withComment(fmt::format("Running {} on {}", row.label(), deviceAndHost(row))));
     });
@@ -34,8 +52,11 @@ RunController::RunController(ResultsModel& results) : results_(results) {
             });
     connect(&checker_, &Checker::finished, this, [this] {
         emit checked(checker_.report());
-        emit finished(checker_.report().isClean() ? "The check found nothing wrong"
-                                                  : "The check has findings");
+        const CheckReport& report = checker_.report();
+        emit finished(report.wasCancelled()   ? "The check was cancelled"
+                      : report.isClean()      ? "The check found nothing wrong"
+                      : report.faults.empty() ? "The check did not run to its end"
+                                              : "The check has findings");
     });
 
     connect(&surveyor_, &DeviceSurveyor::surveyed, this,
@@ -55,17 +76,18 @@ void RunController::add(const ResultsFile& entry, bool needsNoExport) {
 void RunController::run(const RunOptions& options, const std::vector<DeviceInfo>& devices,
                         const OutputOptions& outputs) {
     prepare(options, outputs, [options, devices] {
-        return Work{expandWithTunings(options, buildSweep(options), devices), nullptr,
-                    toCommandLine(options)};
+        const Sweep sweep = buildSweep(options);
+        return Work{expandWithTunings(options, sweep, devices), nullptr, toCommandLine(options),
+                    pythonFilesOf(sweep)};
     });
 }
 
 void RunController::tune(const RunOptions& options, const std::vector<DeviceInfo>& devices,
                          const OutputOptions& outputs) {
     prepare(options, outputs, [options, devices] {
-        return Work{{},
-                    std::make_shared<TuningCampaign>(searchSpacesOf(buildSweep(options), devices), false),
-                    toCommandLine(options, "tune")};
+        const Sweep sweep = buildSweep(options);
+        const auto campaign = std::make_shared<TuningCampaign>(searchSpacesOf(sweep, devices), false);
+        return Work{{}, campaign, toCommandLine(options, "tune"), pythonFilesOf(sweep)};
     });
 }
 
@@ -113,6 +135,14 @@ void RunController::prepare(const RunOptions& options, const OutputOptions& outp
 }
 
 void RunController::launch(Work work, const OutputOptions& outputs) {
+    for (const QString& path : work.pythonFiles) {
+        if (!allowedPython_.contains(path) && !mayRunPython_(path)) {
+            std::exchange(preparation_, nullptr)->deleteLater();
+            emit finished("Nothing was run");
+            return;
+        }
+        allowedPython_.insert(path);
+    }
     try {
         outputs_ = std::make_unique<RunOutputs>(outputs, work.batches, queue_);
     } catch (const InputError& error) {

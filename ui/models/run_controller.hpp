@@ -9,6 +9,7 @@
 #include "workers/device_surveyor.hpp"
 
 #include <QElapsedTimer>
+#include <QSet>
 
 namespace kernelscope {
 
@@ -25,6 +26,8 @@ public:
     void survey(const RunOptions& options, const std::vector<DeviceInfo>& devices);
     void check(const RunOptions& options);
     void cancel();
+    /// `ask` gets the path of a job's Python file before its first run, and returns whether it may run.
+    void setPythonQuestion(std::function<bool(const QString&)> ask) { mayRunPython_ = std::move(ask); }
     /// Keeps the worker alive between runs, so that runs from the editor do not wait for it to start.
     void setKeepsWorker(bool keeps) { queue_.setKeepsWorker(keeps); }
 
@@ -53,6 +56,7 @@ private:
         std::vector<Batch> batches;
         std::shared_ptr<TuningCampaign> tuning;
         std::string command;
+        QStringList pythonFiles;
     };
 
     void prepare(const RunOptions& options, const OutputOptions& outputs,
@@ -77,6 +81,8 @@ private:
     Tally tally_;
     QElapsedTimer elapsed_;
     std::string comment_;
+    std::function<bool(const QString&)> mayRunPython_ = [](const QString&) { return false; };
+    QSet<QString> allowedPython_;
 };
 
 } // namespace kernelscope

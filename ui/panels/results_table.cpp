@@ -41,7 +41,7 @@ private:
         const Result& row = results_.rows().at(static_cast<std::size_t>(index));
         const QString text = qt(fmt::format("{} {} {} {} {} {} {} {} {} {} {} {}", row.label(), row.size,
                                             nameOf(row.status), row.device, row.host, row.input,
-                                            formatParameters(row.parameters), nameOf(row.cache), row.message,
+                                            formatParameters(row.settings()), nameOf(row.cache), row.message,
                                             row.comment, row.source, row.tuning ? nameOf(*row.tuning) : ""));
         return std::ranges::all_of(
             words_, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });

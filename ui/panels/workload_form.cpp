@@ -15,13 +15,13 @@ QStringList namesOf() {
 
 WorkloadForm::WorkloadForm() {
     form().addRow(cases_);
-    types_ = addText("Type", &RunOptions::types, "", namesOf<ElementType>());
+    types_ = addText("Type", &RunOptions::types, "", namesOf<ElementType>().first(allElementTypes.size()));
     sizes_ =
         addText("Sizes", &RunOptions::sizes, "", {"2^10..2^20", "2^10..2^26", "2^20..2^28", "1e6", "16M"});
     data_ = addChoice("Data", &RunOptions::data, namesOf<DataKind>());
     seed_ = addText("Seed", &RunOptions::seed, "1");
-    input_ =
-        addFile("File", &RunOptions::input, "or your own .npy or .csv", "Data (*.npy *.csv *.tsv *.txt)");
+    input_ = addFile("File", &RunOptions::input, "or your own .npy or .csv",
+                     "Data (*.npy *.npz *.csv *.tsv *.txt)");
     column_ = addText("Column", &RunOptions::column, "the only numeric one");
     for (const ParameterSpec& spec : allParameters()) {
         parameters_[spec.name] = addParameter(qt(spec.label), spec.name, qt(spec.automatic), qt(spec.help));

@@ -1,6 +1,8 @@
 #include "style/dialogs.hpp"
 
+#include <QAbstractButton>
 #include <QFileDialog>
+#include <QMessageBox>
 
 namespace kernelscope {
 
@@ -13,6 +15,18 @@ QString askForSavePath(QWidget& window, const QString& title, const QString& nam
         dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1));
     });
     return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().front() : "";
+}
+
+bool askToRunPython(QWidget& window, const QString& path) {
+    QMessageBox question(
+        QMessageBox::Question, "KernelScope",
+        "This job checks its output with a Python file:\n\n" + path +
+            "\n\nPython can do anything that you can on this machine. Run it only if you trust the file.",
+        QMessageBox::Yes | QMessageBox::Cancel, &window);
+    question.setTextFormat(Qt::PlainText);
+    question.button(QMessageBox::Yes)->setText("Run Python");
+    question.setDefaultButton(QMessageBox::Cancel);
+    return question.exec() == QMessageBox::Yes;
 }
 
 } // namespace kernelscope

@@ -7,4 +7,7 @@ namespace kernelscope {
 /// Asks for a path to save to, starting in the folder that was used last. Empty if the user cancels.
 QString askForSavePath(QWidget& window, const QString& title, const QString& name, const QString& filters);
 
+/// Asks whether a job file may run the Python file at `path`.
+bool askToRunPython(QWidget& window, const QString& path);
+
 } // namespace kernelscope

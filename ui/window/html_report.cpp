@@ -97,9 +97,10 @@ std::string comparisonSection(const ReportedComparison& comparison) {
 std::string resultsSection(const std::deque<Result>& all) {
     std::vector<const Column*> columns;
     Cells titles;
-    for (const char* name : {"status", "device", "case", "variant", "source", "type", "size", "parameters",
-                             "grid_x", "group_x", "items", "median_us", "ci_low_us", "ci_high_us", "gb_per_s",
-                             "percent_of_copy", "tuning", "message", "comment"}) {
+    for (const char* name : {"status",    "device",    "case",       "variant",  "source",          "type",
+                             "size",      "sizes",     "parameters", "grid_x",   "group_x",         "items",
+                             "median_us", "ci_low_us", "ci_high_us", "gb_per_s", "percent_of_copy", "tuning",
+                             "message",   "comment"}) {
         if (std::ranges::any_of(all, [&](const Result& row) { return !column(name).text(row).empty(); })) {
             titles.emplace_back(columns.emplace_back(&column(name))->title);
         }

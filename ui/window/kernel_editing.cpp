@@ -2,6 +2,7 @@
 
 #include "cases/catalogue.hpp"
 #include "runs/sweep_builder.hpp"
+#include "style/dialogs.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 #include "window/commands.hpp"
@@ -21,12 +22,18 @@ QDockWidget* dockOf(const QWidget* panel) {
     return qobject_cast<QDockWidget*>(panel->parentWidget());
 }
 
+/// A traceback is too long for a label, and says in its last line what went wrong.
+QString gistOf(const std::string& message) {
+    const QString text = qt(message);
+    return text.contains("Traceback") ? text.section('\n', 0, 0) + ' ' + text.section('\n', -1) : text;
+}
+
 QString speedOf(const Result& row) {
     const auto shown = [&](const char* name) { return column(name).display(row); };
     return qt(fmt::format(
         "{} µs, {} GB/s{}{}", shown("median_us"), shown("gb_per_s"),
         row.isFromJobFile && row.gflopPerS ? ", " + shown("gflop_per_s") + " GFLOP/s" : "",
-        row.isFromJobFile && !row.parameters.empty() ? " with " + formatParameters(row.parameters) : ""));
+        row.isFromJobFile && !row.settings().empty() ? " with " + formatParameters(row.settings()) : ""));
 }
 
 } // namespace
@@ -94,6 +101,9 @@ void MainWindow::connectEditor() {
     connect(&setup_->devices(), &DevicePanel::changed, this,
             [this] { editor_->setDevice(setup_->devices().firstOpenclDevice()); });
 
+    // Nobody can answer in an unattended run, and its command line has named the job.
+    runner_.setPythonQuestion(
+        [this](const QString& path) { return startup_.isUnattended || askToRunPython(*this, path); });
     connect(&runner_, &RunController::finished, this, &MainWindow::showKernelRun);
     connect(&runner_, &RunController::checked, this, &MainWindow::showCheck);
     connect(&runner_, &RunController::printed, this, [this](const QString& text) {
@@ -216,7 +226,7 @@ void MainWindow::showKernelRun() {
         const QString detail =
             isMeasured(row.status) ? speedOf(row) + (row.message.empty() ? "" : "; " + qt(row.message))
             : notes.empty()
-                ? qt(row.message)
+                ? gistOf(row.message)
                 : qt(fmt::format("{}:{}: {}", notes[0].place.file, notes[0].place.line, notes[0].text));
         editor_->showOutcome(
             toneOf(row.status),
@@ -238,10 +248,13 @@ void MainWindow::showKernelRun() {
 void MainWindow::showCheck(const CheckReport& report) {
     const std::vector<Diagnostic> notes = report.notes();
     const QString text = qt(report.describe());
-    editor_->showOutcome(report.isClean() ? Tone::Good : Tone::Bad,
+    editor_->showOutcome(report.isClean()                                 ? Tone::Good
+                         : report.wasCancelled() && report.faults.empty() ? Tone::Neutral
+                                                                          : Tone::Bad,
                          report.faults.empty()
                              ? text.section('\n', 0, 0)
-                             : "✕ The check found " + counted(report.faults.size(), "fault") + '.',
+                             : "✕ The check found " + counted(report.faults.size(), "fault") +
+                                   qt(report.loweredSizes.empty() ? "" : " at " + report.loweredSizes) + '.',
                          notes);
     validation_->showDetails(text);
 }

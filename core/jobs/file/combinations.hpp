@@ -4,10 +4,15 @@
 
 namespace kernelscope {
 
-/// Returns the number of combinations of the parameters' values. Throws InputError if it exceeds maxJobs.
-std::uint64_t countCombinations(const std::vector<JobParameter>& parameters);
+// All throw InputError. `groups` are those of --group.
 
-/// Returns the combination with this number, counted from 0. The last parameter varies fastest.
-Parameters combinationAt(const std::vector<JobParameter>& parameters, std::uint64_t number);
+/// Every combination of sizes, parameters and groups, of which the last varies fastest. If there are more
+/// than maxJobs, it leaves out those that break a constraint, and the rest must be within that limit.
+std::vector<JobPoint> pointsOf(const JobFile& file, std::span<const Extent> groups);
+
+std::uint64_t countPoints(const JobFile& file, std::span<const Extent> groups);
+
+/// Gives `free` parameters the first of their values that meet the constraints. Empty if none do.
+std::optional<JobPoint> firstAllowedPoint(const JobFile& file, JobPoint point, std::span<const JobAxis> free);
 
 } // namespace kernelscope

@@ -1,49 +1,196 @@
 #include "jobs/file/draft.hpp"
 
-#include "plan/kernel_source.hpp"
+#include "jobs/file/kernel_reading.hpp"
 
-#include <algorithm>
+#include <QRegularExpression>
 
 namespace kernelscope {
+namespace {
 
-JobFile draftJob(const KernelSignature& kernel, const std::string& sourceName) {
-    JobFile job{
-        .name = kernel.name + ".toml", .source = {sourceName}, .kernel = {kernel.name}, .grid = {{"n"}}};
-    const bool marksInputs = std::ranges::any_of(kernel.parameters, &KernelSignature::Parameter::isConst);
-    JobArgument* lastBuffer = nullptr;
-    job.arguments.reserve(kernel.parameters.size());
-    for (const KernelSignature::Parameter& parameter : kernel.parameters) {
-        JobArgument& argument = job.arguments.emplace_back();
-        argument.name = parameter.name;
-        argument.type = parameter.elementType().value_or(ElementType::F32);
-        const auto digits = parameter.typeName.find_first_of("0123456789");
-        const bool isVector = parameter.elementType() && digits != std::string::npos;
-        const std::string width =
-            isVector ? " * " + parameter.typeName.substr(digits, parameter.typeName.find('*') - digits) : "";
-        if (parameter.space == AddressSpace::Private) {
-            argument.amount = {isFloat(argument.type) ? "2" : "n"};
-        } else if (parameter.space == AddressSpace::Local) {
-            argument.kind = ArgumentKind::Local;
-            argument.amount = {"256" + width};
-        } else {
-            argument.kind = marksInputs && !parameter.isConst ? ArgumentKind::Output : ArgumentKind::Input;
-            argument.amount = {"n" + width};
-            lastBuffer = &argument;
-        }
-    }
-    // If no buffer is const, guess that the kernel writes the last one, and that it may also read it.
-    if (!marksInputs && lastBuffer != nullptr) {
-        lastBuffer->kind = ArgumentKind::InPlace;
-    }
-    return job;
+using Declared = KernelSignature::Parameter;
+
+/// Whether one of the words of a name such as x_offset or imageWidth matches the pattern.
+bool hasWord(const std::string& name, const char* pattern) {
+    static const QRegularExpression hump("(?<=[a-z])(?=[A-Z])");
+    const QString words = QString::fromStdString(name).replace(hump, "_").toLower();
+    return words.contains(QRegularExpression(QString("(^|_)(%1)(_|\\d*$)").arg(pattern)));
 }
 
-std::string sourceWithFirstValues(const CustomSource& source, const std::vector<JobParameter>& parameters) {
-    std::string defines;
-    for (const JobParameter& parameter : parameters) {
-        defines += fmt::format("#define {} {}\n", parameter.name, parameter.values.front());
+class Drafter {
+public:
+    Drafter(const KernelSignature& kernel, std::size_t dimensions, const std::vector<JobAxis>& parameters)
+        : kernel_(kernel), job_{.name = kernel.name + ".toml", .parameters = parameters} {
+        // All sides are equal, so that a wrong guess at which is which stays in bounds.
+        const std::string side = dimensions == 1 ? "1048576" : dimensions == 2 ? "1024" : "128";
+        for (const char* name : std::span(dimensions == 1 ? flatNames : sideNames).first(dimensions)) {
+            sides_.push_back({freeName(name)});
+            job_.sizes.push_back({sides_.back().text, {side}, {side}});
+            job_.comments[sides_.back().text] = "a guess";
+        }
+        job_.comments["reference"] =
+            R"(Nothing checks the output until you add a reference: a kernel, or "FILE.py:FUNCTION".)";
+        launch_.kernel = {kernel.name};
+        launch_.grid = sides_;
+        launch_.comments["grid"] =
+            fmt::format("a guess: its ids have {} dimension{}", dimensions, dimensions > 1 ? "s" : "");
+        addGroup();
     }
-    return defines + expandIncludes(source);
+
+    void add(const Declared& parameter, const ParameterUse& use, bool isLastResort) {
+        using enum JobArgument::Kind;
+        JobArgument& argument = launch_.arguments.emplace_back();
+        if (parameter.isSampler) {
+            argument = JobArgument::ofText(Sampler, "clamp_to_edge nearest");
+        } else if (parameter.space == AddressSpace::Local) {
+            argument = JobArgument::ofValues(
+                Local, {{fmt::to_string(kernel_.requiredGroup.value_or(Extent{256}).volume())}});
+        } else if (!parameter.isValue()) {
+            argument = JobArgument::ofText(Buffer, addBuffer(parameter, use, isLastResort));
+        } else if (parameter.type.element || parameter.type.bytes == 0) {
+            argument =
+                JobArgument::ofValues(Numbers, std::vector(parameter.type.width, numberFor(parameter)));
+        } else {
+            argument = JobArgument::ofText(Bytes, std::string(2 * parameter.type.bytes, '0'));
+        }
+        argument.comment = argument.kind == Buffer ? "" : parameter.name + ": a guess";
+        argument.comment +=
+            argument.kind == Bytes ? R"(; give its fields as { struct = [["f32", 0.5], ...] })" : "";
+    }
+
+    JobFile finish() && {
+        job_.launches = {launch_};
+        return std::move(job_);
+    }
+
+private:
+    static constexpr std::array flatNames{mainSizeName, "", ""};
+    static constexpr std::array sideNames{"W", "H", "D"};
+
+    [[nodiscard]] std::string freeName(std::string name) const {
+        while (job_.findBuffer(name) || std::ranges::count(job_.sizes, name, &JobAxis::name) > 0 ||
+               std::ranges::count(job_.parameters, name, &JobAxis::name) > 0) {
+            name += '_';
+        }
+        return name;
+    }
+
+    void addGroup() {
+        if (!kernel_.requiredGroup) {
+            return;
+        }
+        if (!job_.parameters.empty()) {
+            launch_.comments["group"] =
+                "The kernel requires its own group, and gets it for each value of the parameters.";
+            return;
+        }
+        for (const std::uint64_t length : kernel_.requiredGroup->axes()) {
+            launch_.group.push_back({fmt::to_string(length)});
+        }
+        while (launch_.group.size() > sides_.size() && launch_.group.back().text == "1") {
+            launch_.group.pop_back();
+        }
+        launch_.comments["group"] = "the kernel requires it";
+    }
+
+    [[nodiscard]] LocatedText numberFor(const Declared& parameter) const {
+        const std::string& name = parameter.name;
+        const ElementType type = parameter.type.element.value_or(ElementType::I32);
+        const auto side = [&](std::size_t axis) { return sides_[std::min(axis, sides_.size() - 1)]; };
+        if (hasWord(name, "\\w*off(set|s)?|start|begin|first|base|origin")) {
+            return {"0"};
+        }
+        if (isFloat(type)) {
+            return {"2"};
+        }
+        if (hasWord(name, "(block|group|local|tile)_?size") && byteSize(type) > 1) {
+            return {"16"};
+        }
+        if (hasWord(name, "pitch|ld[a-z]?|stride") && sides_.size() > 1) {
+            return side(0);
+        }
+        if (byteSize(type) < 4 ||
+            hasWord(name, "inc[a-z]?|stride|steps?|iter(ation)?s?|r|rad(ius)?|mode|flags?")) {
+            return {"1"};
+        }
+        return side(hasWord(name, "d|depth|nz|layers") ? 2 : hasWord(name, "h|height|ny|rows") ? 1 : 0);
+    }
+
+    void describeContents(const Declared& parameter, const ParameterUse& use, JobBuffer& buffer) const {
+        buffer.shape.assign(sides_.rbegin(), sides_.rend());
+        if (parameter.isImage) {
+            buffer.type.text = use.imageFunction.ends_with("ui")  ? "u8"
+                               : use.imageFunction.ends_with('i') ? "i32"
+                                                                  : "f32";
+            buffer.image.text = "rgba";
+            buffer.comments["type"] = buffer.comments["image"] = "a guess";
+            buffer.shape.resize(std::max<std::size_t>(parameter.imageDimensions(), 1),
+                                {sides_.size() == 1 ? "1024" : sides_[0].text});
+            return;
+        }
+        const TypeFacts& type = parameter.type;
+        buffer.type.text = nameOf(type.element.value_or(ElementType::U8));
+        const std::uint64_t each = type.bytes / byteSize(type.element.value_or(ElementType::U8));
+        if (parameter.space == AddressSpace::Constant) { // Devices need to have only 64 KiB of it.
+            buffer.shape = {{fmt::to_string(
+                std::clamp<std::uint64_t>(16 * KiB / std::max<std::uint64_t>(type.bytes, 1), 1, 1024))}};
+        }
+        buffer.shape.insert(buffer.shape.end(), each > 1 ? 1 : 0, {fmt::to_string(each)});
+        if (!type.element) {
+            buffer.comments["type"] = fmt::format("the bytes of {}; a .npy file of records can fill it",
+                                                  split(parameter.typeName, '*').front());
+        }
+    }
+
+    std::string addBuffer(const Declared& parameter, const ParameterUse& use, bool isLastResort) {
+        JobBuffer buffer{.name = freeName(parameter.name), .seedOffset = job_.buffers.size()};
+        describeContents(parameter, use, buffer);
+        buffer.comments[buffer.shape.size() > 1 ? "shape" : "count"] = "a guess";
+        if (!parameter.isConst && (use.isWritten || parameter.isImage || isLastResort)) {
+            buffer.role = BufferRole::Output;
+            buffer.comments["output"] = !use.isWritten ? "a guess: it is not const"
+                                        : use.isRead   ? "a guess: the kernel reads and writes it"
+                                                       : "a guess: the kernel writes it";
+        }
+        if (buffer.role == BufferRole::Input || use.isRead || isLastResort) {
+            const bool isZero = use.isAtomic || (!parameter.isImage && !parameter.type.element);
+            buffer.data.text = isZero ? zeroData : nameOf(DataKind::Uniform);
+            buffer.comments["data"] = "a guess";
+        }
+        job_.buffers.push_back(buffer);
+        return buffer.name;
+    }
+
+    const KernelSignature& kernel_;
+    JobFile job_;
+    JobLaunch launch_;
+    std::vector<LocatedText> sides_; ///< The names of the sizes, in the order of the grid.
+};
+
+std::string wholeTextOf(const CustomSource& source) {
+    std::string text = source.text;
+    for (const SourceFile& file : source.before) {
+        text += '\n' + file.text;
+    }
+    for (const auto& [path, included] : source.includes.texts) {
+        text += '\n' + included;
+    }
+    return text;
+}
+
+} // namespace
+
+JobFile draftJob(const KernelSignature& kernel, const CustomSource& source,
+                 const std::vector<JobAxis>& parameters) {
+    std::vector<std::string> names;
+    std::ranges::transform(kernel.parameters, std::back_inserter(names), &Declared::name);
+    const KernelReading reading = readKernel(wholeTextOf(source), kernel.name, names);
+    // A macro can hide the writes. Then any pointer that is not const may be the output.
+    const bool seesWrites = std::ranges::any_of(reading.uses, &ParameterUse::isWritten);
+    Drafter drafter(kernel, reading.dimensions, parameters);
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        drafter.add(kernel.parameters[index], reading.uses[index], !seesWrites);
+    }
+    return std::move(drafter).finish();
 }
 
 } // namespace kernelscope

@@ -5,11 +5,9 @@
 
 namespace kernelscope {
 
-/// Drafts a job file for the user to correct. Every buffer has n elements, and every integer argument is n.
-JobFile draftJob(const KernelSignature& kernel, const std::string& sourceName);
-
-/// Returns the source with each parameter defined as its first value, so that it builds and its kernels can
-/// be listed.
-std::string sourceWithFirstValues(const CustomSource& source, const std::vector<JobParameter>& parameters);
+/// Drafts a job for the user to correct. Types come from the signature. The rest is guessed from the source's
+/// text, and has a comment that says so. The caller adds the paths of the sources and the options.
+JobFile draftJob(const KernelSignature& kernel, const CustomSource& source,
+                 const std::vector<JobAxis>& parameters);
 
 } // namespace kernelscope

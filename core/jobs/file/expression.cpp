@@ -1,127 +1,287 @@
 #include "jobs/file/expression.hpp"
 
-#include "base/limits.hpp"
+#include "base/text.hpp"
 
-#include <muParser.h>
-
+#include <charconv>
 #include <cmath>
-#include <functional>
+#include <utility>
 
 namespace kernelscope {
 namespace {
 
-bool isWordCharacter(char c) {
-    return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+using Operation = double (*)(double, double, double);
+
+constexpr std::size_t maxNesting = 100;
+
+// clang-format off
+#define OPERATION(result) +[]([[maybe_unused]] double x, [[maybe_unused]] double y, [[maybe_unused]] double z) -> double { return (result); }
+
+enum Level : std::uint8_t { Or, And, Not, Comparing, Shift, Sum, Product, Sign };
+
+struct Operator {
+    std::string_view symbol;
+    Level level;
+    Operation operation;
+};
+
+constexpr auto operators = std::to_array<Operator>({
+    {"||", Or, OPERATION(x != 0 || y != 0)},   {"or", Or, OPERATION(x != 0 ? x : y)},
+    {"&&", And, OPERATION(x != 0 && y != 0)},  {"and", And, OPERATION(x != 0 ? y : x)},
+    {"<", Comparing, OPERATION(x < y)},        {"<=", Comparing, OPERATION(x <= y)},
+    {">", Comparing, OPERATION(x > y)},        {">=", Comparing, OPERATION(x >= y)},
+    {"==", Comparing, OPERATION(x == y)},      {"!=", Comparing, OPERATION(x != y)},
+    {"<<", Shift, OPERATION(x * std::exp2(y))}, {">>", Shift, OPERATION(std::floor(x / std::exp2(y)))},
+    {"+", Sum, OPERATION(x + y)},              {"-", Sum, OPERATION(x - y)},
+    {"*", Product, OPERATION(x * y)},          {"/", Product, OPERATION(x / y)},
+    {"%", Product, OPERATION(std::fmod(x, y))}, {"//", Product, OPERATION(std::floor(x / y))}});
+
+struct Function {
+    std::string_view name;
+    Operation operation;
+    std::size_t argumentCount = 1; ///< 0 for any number, which are combined in pairs.
+};
+
+constexpr auto functions = std::to_array<Function>({
+    {"min", OPERATION(std::min(x, y)), 0},  {"max", OPERATION(std::max(x, y)), 0},
+    {"sum", OPERATION(x + y), 0},           {"avg", OPERATION(x + y), 0},
+    {"pow", OPERATION(std::pow(x, y)), 2},  {"atan2", OPERATION(std::atan2(x, y)), 2},
+    {"ceil", OPERATION(std::ceil(x))},      {"floor", OPERATION(std::floor(x))},
+    {"int", OPERATION(std::trunc(x))},      {"rint", OPERATION(std::floor(x + 0.5))},
+    {"abs", OPERATION(std::abs(x))},        {"sign", OPERATION((x > 0) - (x < 0))},
+    {"sqrt", OPERATION(std::sqrt(x))},      {"exp", OPERATION(std::exp(x))},
+    {"log", OPERATION(std::log(x))},        {"ln", OPERATION(std::log(x))},
+    {"log2", OPERATION(std::log2(x))},      {"log10", OPERATION(std::log10(x))},
+    {"sin", OPERATION(std::sin(x))},        {"asin", OPERATION(std::asin(x))},
+    {"cos", OPERATION(std::cos(x))},        {"acos", OPERATION(std::acos(x))},
+    {"tan", OPERATION(std::tan(x))},        {"atan", OPERATION(std::atan(x))},
+    {"sinh", OPERATION(std::sinh(x))},      {"asinh", OPERATION(std::asinh(x))},
+    {"cosh", OPERATION(std::cosh(x))},      {"acosh", OPERATION(std::acosh(x))},
+    {"tanh", OPERATION(std::tanh(x))},      {"atanh", OPERATION(std::atanh(x))}});
+
+constexpr Operation choice = OPERATION(x != 0 ? y : z);
+constexpr Operation both = OPERATION(x != 0 && y != 0);
+constexpr Operation opposite = OPERATION(x == 0);
+constexpr Operation negative = OPERATION(-x);
+constexpr Operation power = OPERATION(std::pow(x, y));
+constexpr Operation quotient = OPERATION(x / y);
+#undef OPERATION
+// clang-format on
+
+bool startsNumber(char c) {
+    return c == '.' || (c >= '0' && c <= '9');
 }
 
-/// Reuses one parser. Creating it costs far more than an evaluation, and a sweep can run a million of those.
-mu::Parser& parser() {
-    thread_local mu::Parser instance = [] {
-        mu::Parser made;
-        made.DefineFun("ceil", +[](double x) { return std::ceil(x); });
-        made.DefineFun("floor", +[](double x) { return std::floor(x); });
-        made.DefineOprtChars("%&|<>=!+-*/^?");
-        made.DefineOprt("%", +[](double x, double y) { return std::fmod(x, y); }, mu::prMUL_DIV);
-        return made;
-    }();
-    return instance;
+bool startsName(char c) {
+    return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+std::size_t lengthOfToken(std::string_view text) {
+    if (!startsNumber(text.front()) && !startsName(text.front())) {
+        const std::string_view pair = text.substr(0, 2);
+        return pair == "**" || std::ranges::count(operators, pair, &Operator::symbol) > 0 ? pair.size() : 1;
+    }
+    std::size_t length = 1;
+    const auto isSignOfExponent = [&] {
+        return startsNumber(text.front()) && !text.starts_with("0x") &&
+               (text[length] == '+' || text[length] == '-') &&
+               (text[length - 1] == 'e' || text[length - 1] == 'E');
+    };
+    while (length < text.size() &&
+           (startsNumber(text[length]) || startsName(text[length]) || isSignOfExponent())) {
+        ++length;
+    }
+    return length;
+}
+
+double valueOfLiteral(std::string_view token) {
+    if (std::uint64_t value = 0; lowerCase(token).starts_with("0x")) {
+        if (const auto [stop, error] = std::from_chars(token.begin() + 2, token.end(), value, 16);
+            error == std::errc() && stop == token.end()) {
+            return real(value);
+        }
+    }
+    const auto number = parseNumber(token);
+    return number ? static_cast<double>(*number) : real(parseCount(token));
 }
 
 } // namespace
 
-double evaluate(const std::string& expression, const Variables& variables) {
-    try {
-        // Define the names as constants, so that mistyping `GROUP == 64` as `GROUP = 64` is an error.
-        parser().ClearConst();
-        for (const auto& [name, value] : variables) {
-            parser().DefineConst(name, value);
-        }
-        parser().SetExpr(expression);
-        const double value = parser().Eval();
-        if (parser().GetNumResults() != 1) {
-            throw mu::ParserError("A comma separates only a function's arguments");
-        }
-        return value;
-    } catch (const mu::ParserError& error) {
-        std::vector<std::string> names;
-        std::ranges::transform(variables, std::back_inserter(names),
-                               [](const auto& entry) { return entry.first; });
-        throw InputError("{} cannot be worked out: {}. The names are {}", excerpt(expression),
-                         error.GetMsg().substr(0, error.GetMsg().find_last_not_of('.') + 1),
-                         fmt::join(names, ", "));
-    }
-}
+/// Recursive descent. Each method appends the steps of what it reads, and returns the position of the last.
+class Expression::Parser {
+public:
+    Parser(std::string_view text, std::vector<Step>& steps) : rest_(text), steps_(steps) { advance(); }
 
-Expressions::Expressions(const JobFile& file, std::uint64_t size, const Parameters& parameters)
-    : file_(file), size_(size), parameters_(parameters), variables_{{"n", static_cast<double>(size)}} {
-    for (const auto& [name, text] : parameters) {
-        if (const auto value = parseNumber(text)) {
-            variables_[name] = static_cast<double>(*value);
+    void readAll() {
+        conditional();
+        if (!token_.empty()) {
+            throw InputError("{} is out of place{}", excerpt(token_),
+                             token_ == "=" ? "; compare with ==" : "");
         }
     }
-}
 
-Number Expressions::valueOf(const LocatedText& expression) const {
-    // A plain number keeps all 64 bits, which muParser's doubles would not.
-    if (const auto number = parseNumber(expression.text)) {
-        return *number;
+private:
+    std::string_view advance() {
+        rest_ = trimmed(rest_);
+        const std::string_view next = rest_.substr(0, rest_.empty() ? 0 : lengthOfToken(rest_));
+        rest_.remove_prefix(next.size());
+        return std::exchange(token_, next);
     }
-    return inContext(file_.place(expression.line), [&] { return evaluate(expression.text, variables_); });
-}
 
-std::uint64_t Expressions::countOf(const LocatedText& expression, std::string_view what) const {
-    const Number value = valueOf(expression);
-    if (!(value > 0 && value <= maxElements)) {
-        throw InputError(file_.place(expression.line), "{} is {:g}{}; it must be from 1 to {}", what,
-                         static_cast<double>(value), circumstances(), formatCount(maxElements));
-    }
-    // Allow for rounding error from divisions and roots, so that ceil() does not add a whole element.
-    return static_cast<std::uint64_t>(std::ceil(value * (1 - 1e-14L)));
-}
+    bool takes(std::string_view symbol) { return token_ == symbol && !advance().empty(); }
 
-Extent Expressions::extentOf(const std::vector<LocatedText>& expressions, std::string_view what) const {
-    const auto axis = [&](std::size_t index) {
-        return index < expressions.size() ? countOf(expressions[index], what) : 1;
-    };
-    return {axis(0), axis(1), axis(2)};
-}
-
-std::uint64_t Expressions::totalOf(const LocatedText& expression) const {
-    const Number value = valueOf(expression);
-    if (!(value >= 0 && value < 0x1p63L)) {
-        throw InputError(file_.place(expression.line), "it is {:g}{}; it must be from 0 to 2^63",
-                         static_cast<double>(value), circumstances());
-    }
-    return static_cast<std::uint64_t>(std::round(value));
-}
-
-ArgumentValue Expressions::scalarOf(const LocatedText& expression, ElementType type) const {
-    const Number value = valueOf(expression);
-    return visitType(type, [&]<typename T>(T) {
-        const bool isInRange =
-            value >= std::numeric_limits<T>::lowest() && value <= std::numeric_limits<T>::max();
-        const bool fits = std::is_integral_v<T> ? isInRange && value == std::floor(value)
-                                                : isInRange || !std::isfinite(value);
-        if (!fits) {
-            throw InputError(file_.place(expression.line), "the value is {}{}, which {} does not hold",
-                             static_cast<double>(value), circumstances(), nameOf(type));
+    void expect(std::string_view symbol) {
+        if (!takes(symbol)) {
+            throw InputError("\"{}\" is missing", symbol);
         }
-        return scalarValue(static_cast<T>(value));
-    });
-}
-
-std::string Expressions::circumstances() const {
-    std::string text = " with n = " + formatCount(size_);
-    for (const auto& [name, value] : parameters_) {
-        text += fmt::format(", {} = {}", name, value);
     }
-    return text;
+
+    std::size_t add(Step step) {
+        steps_.push_back(std::move(step));
+        return steps_.size() - 1;
+    }
+
+    std::size_t apply(Operation operation, std::size_t x, std::size_t y = 0, std::size_t z = 0) {
+        return add({operation, {x, y, z}});
+    }
+
+    template <typename Read>
+    std::size_t nested(const Read& read) {
+        if (++depth_ > maxNesting) {
+            throw InputError("it is nested more than {} deep", maxNesting);
+        }
+        const std::size_t step = read();
+        --depth_;
+        return step;
+    }
+
+    std::size_t inner() {
+        return nested([this] { return conditional(); });
+    }
+
+    std::size_t conditional() {
+        const std::size_t first = binary(Or);
+        const bool isInC = takes("?");
+        if (!isInC && !takes("if")) {
+            return first;
+        }
+        const std::size_t second = inner();
+        expect(isInC ? ":" : "else");
+        return apply(choice, isInC ? first : second, isInC ? second : first, inner());
+    }
+
+    std::size_t binary(Level level) {
+        if (level == Sign) {
+            return withSign();
+        }
+        if (level == Not && takes("not")) {
+            return apply(opposite, nested([this] { return binary(Not); }));
+        }
+        const auto tighter = static_cast<Level>(level + 1);
+        std::size_t result = binary(tighter);
+        std::optional<std::size_t> compared;
+        while (true) {
+            const auto* found = std::ranges::find(operators, token_, &Operator::symbol);
+            if (found == operators.end() || found->level != level) {
+                return result;
+            }
+            advance();
+            const std::size_t right = binary(tighter);
+            // As in Python, a < b < c means a < b and b < c.
+            const std::size_t step = apply(found->operation, compared.value_or(result), right);
+            result = compared ? apply(both, result, step) : step;
+            compared = level == Comparing ? std::optional(right) : std::nullopt;
+        }
+    }
+
+    std::size_t withSign() {
+        const auto operand = [this] { return nested([this] { return withSign(); }); };
+        if (takes("+")) {
+            return operand();
+        }
+        if (token_ == "-" || token_ == "!") {
+            const Operation operation = advance() == "-" ? negative : opposite;
+            return apply(operation, operand());
+        }
+        const std::size_t base = primary();
+        return takes("^") || takes("**") ? apply(power, base, operand()) : base;
+    }
+
+    std::size_t primary() {
+        const std::string_view token = advance();
+        if (token == "(") {
+            const std::size_t step = inner();
+            expect(")");
+            return step;
+        }
+        if (!token.empty() && startsNumber(token.front())) {
+            return add({.number = valueOfLiteral(token)});
+        }
+        if (token.empty() || !startsName(token.front())) {
+            throw InputError("a number or a name is missing {}",
+                             token.empty() ? "at the end" : "before " + excerpt(token));
+        }
+        return takes("(") ? call(token) : add({.name = std::string(token)});
+    }
+
+    std::size_t call(std::string_view name) {
+        const auto* function = std::ranges::find(functions, name, &Function::name);
+        if (function == functions.end()) {
+            throw InputError("there is no function {}", excerpt(name));
+        }
+        std::size_t result = inner();
+        std::size_t count = 1;
+        for (; takes(","); ++count) {
+            result = apply(function->operation, result, inner());
+        }
+        expect(")");
+        if (function->argumentCount > 0 && count != function->argumentCount) {
+            throw InputError("{} takes {}, not {}", name,
+                             function->argumentCount == 1 ? "one value" : "two values", count);
+        }
+        if (name == "avg") {
+            return apply(quotient, result, add({.number = real(count)}));
+        }
+        return function->argumentCount == 1 ? apply(function->operation, result) : result;
+    }
+
+    std::string_view rest_;
+    std::string_view token_; ///< Empty at the end.
+    std::vector<Step>& steps_;
+    std::size_t depth_ = 0;
+};
+
+Expression::Expression(std::string text) : text_(std::move(text)) {
+    inContext(excerpt(text_) + " cannot be worked out", [&] { Parser(text_, steps_).readAll(); });
 }
 
-bool mentions(const LocatedText& expression, std::string_view name) {
-    std::string words = expression.text;
-    std::ranges::replace_if(words, std::not_fn(isWordCharacter), ' ');
-    return std::ranges::count(split(words, ' '), name) > 0;
+double Expression::evaluate(const Variables& variables) const {
+    std::vector<double> values;
+    values.reserve(steps_.size());
+    for (const Step& step : steps_) {
+        if (step.operation != nullptr) {
+            const auto [x, y, z] = step.operands;
+            values.push_back(step.operation(values[x], values[y], values[z]));
+        } else if (step.name.empty()) {
+            values.push_back(step.number);
+        } else if (const auto variable = variables.find(step.name); variable != variables.end()) {
+            values.push_back(variable->second);
+        } else {
+            std::vector<std::string> known;
+            std::ranges::transform(variables, std::back_inserter(known), &Variables::value_type::first);
+            throw InputError("{} cannot be worked out: no size or numeric parameter is named {}{}{}",
+                             excerpt(text_), step.name, known.empty() ? "" : ". The names are ",
+                             fmt::join(known, ", "));
+        }
+    }
+    return values.back();
+}
+
+std::vector<std::string> Expression::names() const {
+    std::vector<std::string> names;
+    for (const Step& step : steps_) {
+        names.insert(names.end(), step.name.empty() ? 0 : 1, step.name);
+    }
+    return names;
 }
 
 } // namespace kernelscope

@@ -10,41 +10,100 @@ namespace kernelscope {
 
 inline constexpr auto zeroData = "zero";
 
-struct JobArgument : ArgumentHead {
-    LocatedText amount; ///< An expression for a scalar's value, or otherwise for the element count.
-    LocatedText data;   ///< A DataKind's name, or zeroData.
-    LocatedText file;
-    LocatedText expect;
-    std::vector<double> range; ///< The range of generated data: {low, high}, or empty.
-};
+/// What a draft says beside a key, by the key's name.
+using Comments = std::map<std::string, std::string>;
 
-struct JobParameter {
+/// A size or a parameter.
+struct JobAxis {
     std::string name;
     std::vector<std::string> values;
     std::vector<std::string> declared; ///< The values in the file, even if --set overrides `values`.
+    bool isAssigned = false;           ///< Whether --set has done that to a size.
 };
 
-/// A parsed job file, which says how to run a user's kernel. Sizes are expressions in `n` and the parameters.
-struct JobFile {
-    std::string name; ///< The file's name, ending in .toml.
-    LocatedText source;
+struct JobBuffer {
+    std::string name;
+    std::string title; ///< As in UserBuffer.
+    std::uint64_t line = 0;
+    BufferRole role = BufferRole::Input;
+    LocatedText type;               ///< A type or a parameter. If not given, it is the file's.
+    std::vector<LocatedText> shape; ///< If empty, it is the file's.
+    LocatedText image;              ///< "r", "rg" or "rgba".
+    LocatedText data;               ///< A DataKind's name, or zeroData.
+    std::vector<LocatedText> range; ///< Of generated data: {low, high}, or empty.
+    LocatedText file;
+    LocatedText expect;
+    std::uint64_t seedOffset = 0;
+    Comments comments;
+
+    [[nodiscard]] bool isFilled() const { return data.isGiven() || file.isGiven(); }
+};
+
+struct JobArgument {
+    /// A number, a vector, or a field of a struct.
+    struct Field {
+        LocatedText type; ///< If not given, the compiler names it.
+        std::vector<LocatedText> values;
+    };
+
+    enum class Kind : std::uint8_t { Buffer, Numbers, Struct, Local, Bytes, Null, Sampler };
+
+    Kind kind = Kind::Numbers;
+    std::uint64_t line = 0;
+    std::string text;          ///< The buffer's name, the bytes in hexadecimal, or the sampler's words.
+    LocatedText offset;        ///< Into the buffer.
+    std::vector<Field> fields; ///< One for Numbers, and one that holds the count for Local.
+    std::string comment;
+
+    static JobArgument ofText(Kind kind, std::string text, std::uint64_t line = 0);
+    static JobArgument ofValues(Kind kind, std::vector<LocatedText> values, LocatedText type = {},
+                                std::uint64_t line = 0);
+};
+
+struct JobLaunch {
     LocatedText kernel;
-    LocatedText options;
-    LocatedText sizes;
     std::vector<LocatedText> grid;
     std::vector<LocatedText> group; ///< Chosen automatically if empty.
+    std::vector<LocatedText> offset;
+    std::vector<JobArgument> arguments;
+    LocatedText repeat;
+    std::vector<LocatedText> swap; ///< Two buffers, or empty.
+    Comments comments;
+};
+
+/// A parsed job file of either schema, which says how to run a user's kernels. Numbers in it are expressions
+/// in the sizes and parameters.
+struct JobFile {
+    std::string name; ///< The file's name, ending in .toml.
+    std::int64_t schema = 2;
+    std::vector<LocatedText> sources; ///< Compiled as one. The last is the one to edit.
+    LocatedText options;
+    std::vector<JobAxis> sizes;
+    bool hasDefaultSize = false; ///< It uses `n` and gives it no value, so a data file's length may set it.
+    std::vector<JobAxis> parameters;
     LocatedText bytes;
     LocatedText flops;
     std::vector<LocatedText> constraints;
-    std::vector<JobParameter> parameters;
-    std::vector<JobArgument> arguments;
-
-    LocatedText reference;
+    std::vector<JobBuffer> buffers;
+    std::vector<JobLaunch> launches;
+    LocatedText reference; ///< A kernel's name, or FILE.py:FUNCTION.
     std::vector<LocatedText> referenceGrid;
     std::vector<LocatedText> referenceGroup;
+    LocatedText verify;
     std::optional<Tolerance> tolerance;
+    Comments comments;
 
     [[nodiscard]] SourceLine place(std::uint64_t line) const { return {name, line}; }
+    [[nodiscard]] bool hasPythonReference() const { return reference.text.find(':') != std::string::npos; }
+    /// The position of the buffer with this name. Empty if there is none.
+    [[nodiscard]] std::optional<std::size_t> findBuffer(std::string_view buffer) const;
+    /// Whether any expression that decides the buffers or what a launch computes uses the name.
+    [[nodiscard]] bool shapesTheProblem(const std::string& axis) const;
+    /// Whether any expression at all uses the name.
+    [[nodiscard]] bool uses(const std::string& axis) const;
 };
+
+/// Whether one of the expressions has `name` as a whole word.
+bool mentions(std::span<const LocatedText> expressions, std::string_view name);
 
 } // namespace kernelscope

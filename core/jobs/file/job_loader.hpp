@@ -12,17 +12,47 @@ struct FileOrText {
     std::optional<std::string> text;
 };
 
-/// `assignments` are "NAME=VALUES" from --set, which replace the values of the file's parameters.
+/// `assignments` are "NAME=VALUES" from --set, which replace the values of the file's sizes and parameters.
 JobFile readJobFile(const FileOrText& file, const std::vector<std::string>& assignments);
 
-/// The kernel's source and the files that it includes, which are also looked for in the job's -I folders.
-/// If `source` has a path, it replaces the one in the job.
-CustomSource readSourceOfJob(const JobFile& job, const std::string& jobPath, const FileOrText& source);
+/// A buffer's `file` or `expect`. The fields are as in ShapedArray.
+struct DataFile {
+    std::shared_ptr<const HostArray> values; ///< Null if the buffer names no such file.
+    std::vector<std::uint64_t> shape;
+    std::string compoundType;
+    bool isRawBytes = false;
+    ElementType storedType = ElementType::U8; ///< The type of `values` before any conversion.
 
-/// The `file` and `expect` of each argument, converted to its type.
-std::vector<ArgumentArrays> readArraysOfJob(const JobFile& job, const std::string& jobPath);
+    /// Records of mixed fields keep their bytes. Other values are converted.
+    [[nodiscard]] std::shared_ptr<const HostArray> as(ElementType type) const;
+};
 
-/// The job's build options without -I. The driver does not need it, since included files are inlined.
-std::string driverOptionsOf(const JobFile& job);
+struct BufferFiles {
+    DataFile values;
+    DataFile expected;
+
+    /// The one that gives the buffer its type and shape, if the job file does not.
+    [[nodiscard]] const DataFile& model() const { return values.values ? values : expected; }
+};
+
+/// All that a job file refers to.
+struct JobInputs {
+    CustomSource source;
+    std::string driverOptions;      ///< The build options that the source has not taken over.
+    std::vector<BufferFiles> files; ///< One entry for each of the job's buffers.
+    std::optional<PythonFunction> pythonReference;
+    std::optional<PythonFunction> pythonCheck;
+    std::string digest; ///< A hash of the contents of all these.
+};
+
+/// If `source` has a path, it replaces the job's last source.
+JobInputs readInputsOfJob(const JobFile& job, const std::string& jobPath, const FileOrText& source);
+
+/// The paths of the other files with code that the job runs: earlier sources, included files and Python.
+std::vector<std::string> codeFilesOf(const JobFile& job, const std::string& jobPath,
+                                     const FileOrText& source);
+
+/// Sets `n` to the length of the first data file, if the job leaves it open.
+void takeSizeFromData(JobFile& job, const JobInputs& inputs);
 
 } // namespace kernelscope

@@ -1,160 +1,265 @@
 #include "jobs/file/job_resolver.hpp"
 
+#include "base/limits.hpp"
+#include "jobs/file/argument_resolver.hpp"
+#include "jobs/file/buffer_resolver.hpp"
 #include "jobs/file/combinations.hpp"
-#include "jobs/file/expression.hpp"
+#include "jobs/file/identity.hpp"
+
+#include <numeric>
 
 namespace kernelscope {
 namespace {
 
 std::string inputLabelOf(const JobFile& file) {
     std::vector<std::string> inputs;
-    for (const JobArgument& argument : file.arguments) {
-        const std::string input = argument.file.isGiven() ? argument.file.text : argument.data.text;
-        if (argument.isFilled() && std::ranges::count(inputs, input) == 0) {
+    for (const JobBuffer& buffer : file.buffers) {
+        const std::string input = buffer.file.isGiven() ? buffer.file.text : buffer.data.text;
+        if (buffer.isFilled() && std::ranges::count(inputs, input) == 0) {
             inputs.push_back(input);
         }
     }
     return inputs.empty() ? "none" : fmt::to_string(fmt::join(inputs, " "));
 }
 
-UserProgram programOf(const JobFile& file, CustomSource source) {
+UserProgram programOf(const JobFile& file, const JobInputs& inputs) {
     UserProgram program{.jobName = file.name,
-                        .source = std::move(source),
-                        .buildOptions = file.options.text,
+                        .source = inputs.source,
+                        .buildOptions = inputs.driverOptions,
                         .tolerance = file.tolerance,
                         .inputLabel = inputLabelOf(file),
-                        .statesFlops = file.flops.isGiven()};
-    for (const JobArgument& argument : file.arguments) {
-        const auto range = argument.range.empty()
-                               ? std::nullopt
-                               : std::optional(Interval{argument.range[0], argument.range[1]});
-        program.arguments.push_back({argument, {findEnum<DataKind>(argument.data.text), range}});
+                        .statesFlops = file.flops.isGiven(),
+                        .pythonReference = inputs.pythonReference,
+                        .pythonCheck = inputs.pythonCheck};
+    for (const JobAxis& parameter : file.parameters) {
+        if (std::ranges::any_of(file.buffers,
+                                [&](const JobBuffer& each) { return each.type.text == parameter.name; })) {
+            program.typeParameters.push_back(parameter.name);
+        }
     }
     return program;
 }
 
-bool onlyShapesTheLaunch(const JobFile& file, const std::string& parameter) {
-    const auto mentionsIt = [&](const LocatedText& expression) { return mentions(expression, parameter); };
-    return (std::ranges::any_of(file.grid, mentionsIt) || std::ranges::any_of(file.group, mentionsIt)) &&
-           std::ranges::none_of(file.arguments, [&](const JobArgument& argument) {
-               return argument.kind != ArgumentKind::Local && mentionsIt(argument.amount);
-           });
-}
-
-/// The default for the bytes moved. Inputs and outputs count once, and in-place buffers twice.
-std::uint64_t bytesOfBuffers(const UserWorkload& workload) {
+/// The default for the bytes moved. Inputs and outputs count once, in-place buffers twice, and scratch not at
+/// all.
+std::uint64_t bytesOfBuffers(const JobFile& file, const UserWorkload& workload,
+                             std::span<const std::size_t> places) {
     std::uint64_t bytes = 0;
-    for (std::size_t index = 0; const UserArgument& argument : workload.program->arguments) {
-        const std::uint64_t passes = (argument.isFilled() ? 1 : 0) + (argument.isOutput() ? 1 : 0);
-        bytes += passes * workload.countOf(index++) * byteSize(argument.type);
+    for (std::size_t index = 0; index < places.size(); ++index) {
+        const JobBuffer& buffer = file.buffers[index];
+        const std::uint64_t passes =
+            (buffer.isFilled() ? 1 : 0) + (buffer.role == BufferRole::Output ? 1 : 0);
+        bytes += buffer.role == BufferRole::Scratch ? 0 : passes * workload.buffers[places[index]].bytes();
     }
     return bytes;
 }
 
+std::array<std::size_t, 2> swappedOf(const JobFile& file, const JobLaunch& launch) {
+    return {file.findBuffer(launch.swap[0].text).value_or(0),
+            file.findBuffer(launch.swap[1].text).value_or(0)};
+}
+
+bool isSwapped(const JobFile& file, const std::string& buffer) {
+    return std::ranges::any_of(file.launches, [&](const JobLaunch& launch) {
+        return std::ranges::count(launch.swap, buffer, &LocatedText::text) > 0;
+    });
+}
+
+std::uint64_t sizeOf(const UserWorkload& workload) {
+    if (const auto n = workload.point.sizes.find(mainSizeName); n != workload.point.sizes.end()) {
+        return parseCount(n->second);
+    }
+    return workload.buffers.empty() ? workload.launches.front().grid.volume()
+                                    : workload.buffers.front().count();
+}
+
 } // namespace
 
-JobResolver::JobResolver(const JobFile& file, CustomSource source, std::vector<ArgumentArrays> arrays,
-                         std::uint64_t seed, Purpose purpose)
-    : file_(file), program_(std::make_shared<UserProgram>(programOf(file, std::move(source)))),
-      arrays_(std::move(arrays)), seed_(seed), comparesOutputs_(purpose != Purpose::Check) {
-    for (const JobParameter& parameter : file.parameters) {
-        if (file.referenceGrid.empty() && onlyShapesTheLaunch(file, parameter.name)) {
+JobResolver::JobResolver(const JobFile& file, const JobInputs& inputs, std::uint64_t seed, Purpose purpose)
+    : file_(file), inputs_(inputs), program_(std::make_shared<UserProgram>(programOf(file, inputs))),
+      seed_(seed), isCheck_(purpose == Purpose::Check) {
+    const JobLaunch& launch = file.launches.front();
+    for (const JobAxis& parameter : file.parameters) {
+        if (file.referenceGrid.empty() && !file.shapesTheProblem(parameter.name) &&
+            (mentions(launch.grid, parameter.name) || mentions(launch.group, parameter.name))) {
             freeForReference_.push_back({parameter.name, parameter.declared});
         }
     }
 }
 
-UserWorkload JobResolver::resolve(std::uint64_t size, const Parameters& parameters) {
-    const Expressions expressions(file_, size, parameters);
-    UserWorkload workload{
-        program_, arrays_, size, seed_, UserLaunch{file_.kernel, parameters}, brokenConstraint(expressions)};
+UserWorkload JobResolver::resolve(const JobPoint& point) {
+    const Scope scope(file_, point, parsed_);
+    UserWorkload workload{.program = program_, .point = point, .seed = seed_};
+    workload.refusal = brokenConstraint(scope);
+    Places places;
+    try {
+        places = addBuffers(scope, workload);
+    } catch (const InputError&) {
+        // A constraint may be there to rule out just this. The buffers were only wanted for the row's size.
+        if (!workload.refusal) {
+            throw;
+        }
+    }
+    const Places firstPlaces = places;
+    std::uint64_t launchCount = 0;
+    for (const JobLaunch& launch : file_.launches) {
+        workload.launches.push_back(workload.refusal ? UserLaunch{launch.kernel}
+                                                     : launchOf(launch, scope, workload.buffers, places));
+        if ((launchCount += workload.launches.back().repeat) > maxLaunches) {
+            scope.refuse(std::max(launch.repeat.line, launch.kernel.line),
+                         "one sample has more than the limit of {} launches{}", withThousands(maxLaunches),
+                         scope.circumstances());
+        }
+    }
+    workload.size = sizeOf(workload);
+    workload.type =
+        file_.schema == 1 || workload.buffers.empty() ? workload.type : workload.buffers.front().type;
     if (workload.refusal) {
-        return workload;
+        workload.buffers.clear();
+        workload.arrays.clear();
+    } else {
+        workload.launches.front().group = point.group ? point.group : workload.launches.front().group;
+        workload.bytes =
+            file_.bytes.isGiven() ? scope.totalOf(file_.bytes) : bytesOfBuffers(file_, workload, places);
+        workload.flops = file_.flops.isGiven() ? std::optional(scope.totalOf(file_.flops)) : std::nullopt;
+        if (file_.reference.isGiven() && !file_.hasPythonReference() && !isCheck_) {
+            workload.reference = referenceFor(workload, firstPlaces);
+        }
     }
-    workload.launch = launchOf(file_.kernel, file_.grid, file_.group, expressions);
-    workload.bytes = file_.bytes.isGiven() ? expressions.totalOf(file_.bytes) : bytesOfBuffers(workload);
-    if (file_.flops.isGiven()) {
-        workload.flops = expressions.totalOf(file_.flops);
-    }
-    if (file_.reference.isGiven() && comparesOutputs_) {
-        workload.reference = referenceFor(size, parameters);
-    }
+    workload.identity = identityOf(workload, inputs_.digest);
     return workload;
 }
 
-std::optional<Diagnostic> JobResolver::brokenConstraint(const Expressions& expressions) const {
+std::optional<Diagnostic> JobResolver::brokenConstraint(const Scope& scope) const {
     for (const LocatedText& constraint : file_.constraints) {
-        if (expressions.valueOf(constraint) == 0) {
+        if (scope.valueOf(constraint) == 0) {
             return Diagnostic{"it breaks the constraint " + constraint.text, file_.place(constraint.line)};
         }
     }
     return std::nullopt;
 }
 
-UserLaunch JobResolver::launchOf(const LocatedText& kernel, const std::vector<LocatedText>& grid,
-                                 const std::vector<LocatedText>& group,
-                                 const Expressions& expressions) const {
-    UserLaunch launch{.kernel = kernel,
-                      .parameters = expressions.parameters(),
-                      .grid = expressions.extentOf(grid, "the grid"),
-                      .dispatchLine = (group.empty() ? grid : group).front().line};
-    if (!group.empty()) {
-        launch.group = expressions.extentOf(group, "the group");
-    }
-    for (std::size_t index = 0; index < file_.arguments.size(); ++index) {
-        const JobArgument& argument = file_.arguments[index];
-        launch.arguments.push_back(argument.kind == ArgumentKind::Scalar
-                                       ? expressions.scalarOf(argument.amount, argument.type)
-                                       : ArgumentValue{.count = bufferCountOf(index, expressions)});
-    }
-    return launch;
+std::uint64_t JobResolver::repeatOf(const JobLaunch& launch, const Scope& scope) const {
+    const std::uint64_t repeat = launch.repeat.isGiven() ? scope.countOf(launch.repeat, "repeat") : 1;
+    // A simulator is slow. Two or three rounds try both sides of a swap, and end on the same one.
+    return isCheck_ ? std::min(repeat, 2 + (repeat % 2)) : repeat;
 }
 
-std::uint64_t JobResolver::bufferCountOf(std::size_t index, const Expressions& expressions) const {
-    const JobArgument& argument = file_.arguments[index];
-    const auto& [values, expected] = arrays_.at(index);
-    const std::uint64_t count = argument.amount.isGiven() ? expressions.countOf(argument.amount, "the count")
-                                                          : (values ? values : expected)->size();
-    const auto wrongLength = [&](const LocatedText& file, const HostArray& array) {
-        return InputError(file_.place(file.line), "{} has {} values, and the count is {}{}", file.text,
-                          array.size(), count, expressions.circumstances());
+std::shared_ptr<const HostArray> JobResolver::valuesOf(const DataFile& file, const LocatedText& name,
+                                                       ElementType type) {
+    auto& values = converted_[{&file, type}];
+    return values = values ? values : inContext(file_.place(name.line), [&] { return file.as(type); });
+}
+
+// Memory is filled by the name that it has at the start, and judged by the name that it has at the end.
+JobResolver::Places JobResolver::addBuffers(const Scope& scope, UserWorkload& workload) {
+    const std::size_t count = file_.buffers.size();
+    std::vector<UserBuffer> named;
+    for (std::size_t index = 0; index < count; ++index) {
+        named.push_back(resolveBuffer(file_.buffers[index], inputs_.files[index], scope, !isCheck_));
+        workload.type = named.front().type;
+    }
+    std::vector<std::size_t> firstNameOf(count);
+    std::iota(firstNameOf.begin(), firstNameOf.end(), 0);
+    for (const JobLaunch& launch : file_.launches) {
+        if (launch.swap.empty()) {
+            continue;
+        }
+        const auto [one, other] = swappedOf(file_, launch);
+        if (std::tie(named[one].type, named[one].shape, named[one].image) !=
+            std::tie(named[other].type, named[other].shape, named[other].image)) {
+            scope.refuse(launch.swap[0].line,
+                         "{} and {} differ in type or shape, so they cannot trade places", named[one].name,
+                         named[other].name);
+        }
+        if (repeatOf(launch, scope) % 2 == 1) {
+            std::swap(firstNameOf[one], firstNameOf[other]);
+        }
+    }
+    std::vector<std::size_t> lastNames(count);
+    std::iota(lastNames.begin(), lastNames.end(), 0);
+    std::ranges::stable_partition(lastNames,
+                                  [&](std::size_t last) { return named[last].role == BufferRole::Output; });
+    Places places(count);
+    for (const std::size_t last : lastNames) {
+        const std::size_t first = firstNameOf[last];
+        places[first] = workload.buffers.size();
+        UserBuffer& buffer = workload.buffers.emplace_back(named[last]);
+        buffer.firstName = named[first].name;
+        buffer.filling = named[first].filling;
+        // Launches write both sides of a swap, so an input among them is working memory.
+        buffer.role = buffer.role == BufferRole::Input && isSwapped(file_, named[last].name)
+                          ? BufferRole::Scratch
+                          : buffer.role;
+        const auto values = valuesOf(inputs_.files[first].values, file_.buffers[first].file, buffer.type);
+        workload.arrays.push_back({values, isCheck_ ? nullptr
+                                                    : valuesOf(inputs_.files[last].expected,
+                                                               file_.buffers[last].expect, buffer.type)});
+    }
+    return places;
+}
+
+UserLaunch JobResolver::launchOf(const JobLaunch& launch, const Scope& scope,
+                                 std::span<const UserBuffer> buffers, Places& places) const {
+    UserLaunch resolved{launch.kernel};
+    resolved.grid = scope.extentOf(launch.grid, "the grid");
+    resolved.group =
+        launch.group.empty() ? std::nullopt : std::optional(scope.extentOf(launch.group, "the group"));
+    const auto offsetOn = [&](std::size_t axis) {
+        return axis < launch.offset.size() ? scope.totalOf(launch.offset[axis]) : 0;
     };
-    if (values && values->size() < count) {
-        throw wrongLength(argument.file, *values);
+    resolved.offset = {offsetOn(0), offsetOn(1), offsetOn(2)};
+    resolved.dispatchLine = (launch.group.empty() ? launch.grid : launch.group).front().line;
+    resolved.repeat = repeatOf(launch, scope);
+    for (const JobArgument& argument : launch.arguments) {
+        if (argument.kind != JobArgument::Kind::Buffer) {
+            resolved.arguments.push_back(resolveValue(argument, scope));
+            continue;
+        }
+        const std::size_t place = places[file_.findBuffer(argument.text).value_or(0)];
+        const UserBuffer& buffer = buffers[place];
+        const std::uint64_t offset =
+            saturatingProduct(argument.offset.isGiven() ? scope.totalOf(argument.offset) : 0,
+                              buffer.recordType.empty() ? 1 : buffer.shape.back());
+        if (offset >= (buffer.image ? 1 : buffer.count())) {
+            scope.refuse(argument.line, "the offset {} is not within {}{}", offset, argument.text,
+                         buffer.image ? ", since an image has no parts" : scope.circumstances());
+        }
+        resolved.arguments.push_back({BufferUse{place, offset}, argument.line});
     }
-    if (expected && comparesOutputs_ && expected->size() != count) {
-        throw wrongLength(argument.expect, *expected);
+    if (!launch.swap.empty()) {
+        const auto [one, other] = swappedOf(file_, launch);
+        resolved.swapped = {places[one], places[other]};
+        if (resolved.repeat % 2 == 1) {
+            std::swap(places[one], places[other]);
+        }
     }
-    return count;
-}
-
-std::shared_ptr<const UserLaunch> JobResolver::referenceWith(const Expressions& expressions) const {
-    const bool hasOwnLaunch = !file_.referenceGrid.empty();
-    return std::make_shared<UserLaunch>(
-        launchOf(file_.reference, hasOwnLaunch ? file_.referenceGrid : file_.grid,
-                 hasOwnLaunch ? file_.referenceGroup : file_.group, expressions));
+    return resolved;
 }
 
 // For the reference, parameters that affect only the grid or work-group size take the first declared values
 // that meet the constraints. A simple reference kernel then covers all the data, and a whole sweep can share
 // its output.
-std::shared_ptr<const UserLaunch> JobResolver::referenceFor(std::uint64_t size,
-                                                            const Parameters& parameters) {
-    Parameters fixed = parameters;
-    for (const JobParameter& parameter : freeForReference_) {
-        fixed.erase(parameter.name);
+std::shared_ptr<const ReferenceLaunch> JobResolver::referenceFor(const UserWorkload& workload,
+                                                                 Places places) {
+    JobPoint fixed{workload.point.sizes, workload.point.parameters};
+    for (const JobAxis& parameter : freeForReference_) {
+        fixed.parameters.erase(parameter.name);
     }
-    const auto [entry, isNew] = references_.try_emplace({size, fixed});
-    std::shared_ptr<const UserLaunch>& reference = entry->second;
-    const std::uint64_t combinations = isNew ? countCombinations(freeForReference_) : 0;
-    for (std::uint64_t number = 0; number < combinations && !reference; ++number) {
-        Parameters values = combinationAt(freeForReference_, number);
-        values.insert(fixed.begin(), fixed.end());
-        if (const Expressions expressions(file_, size, values); !brokenConstraint(expressions)) {
-            reference = referenceWith(expressions);
-        }
+    const auto [entry, isNew] = referencePoints_.try_emplace({fixed.sizes, fixed.parameters});
+    if (isNew && !freeForReference_.empty()) {
+        entry->second = firstAllowedPoint(file_, fixed, freeForReference_);
     }
-    return reference ? reference : referenceWith(Expressions(file_, size, parameters));
+    const JobPoint point = entry->second.value_or(workload.point);
+    const bool hasOwnGrid = !file_.referenceGrid.empty();
+    JobLaunch launch = file_.launches.front();
+    launch.kernel = file_.reference;
+    if (hasOwnGrid) {
+        launch.grid = file_.referenceGrid;
+        launch.group = file_.referenceGroup;
+    }
+    const UserLaunch resolved = launchOf(launch, Scope(file_, point, parsed_), workload.buffers, places);
+    return std::make_shared<ReferenceLaunch>(ReferenceLaunch{resolved, point.parameters, hasOwnGrid});
 }
 
 } // namespace kernelscope

@@ -1,41 +1,45 @@
 #pragma once
 
-#include "jobs/file/job_file.hpp"
+#include "jobs/file/job_loader.hpp"
+#include "jobs/file/scope.hpp"
 #include "model/job.hpp"
 
 namespace kernelscope {
 
-class Expressions;
-
-/// Turns a job file into workloads. This is the only place where its expressions are evaluated.
+/// Turns a job file into workloads, by evaluating its expressions.
 class JobResolver {
 public:
-    /// `file` must outlive the resolver. `arrays` has one entry for each of its arguments.
-    JobResolver(const JobFile& file, CustomSource source, std::vector<ArgumentArrays> arrays,
-                std::uint64_t seed, Purpose purpose);
+    /// `file` and `inputs` must outlive the resolver.
+    JobResolver(const JobFile& file, const JobInputs& inputs, std::uint64_t seed, Purpose purpose);
 
     /// Throws an InputError that names the line.
-    UserWorkload resolve(std::uint64_t size, const Parameters& parameters);
+    UserWorkload resolve(const JobPoint& point);
 
 private:
-    [[nodiscard]] std::optional<Diagnostic> brokenConstraint(const Expressions& expressions) const;
-    [[nodiscard]] UserLaunch launchOf(const LocatedText& kernel, const std::vector<LocatedText>& grid,
-                                      const std::vector<LocatedText>& group,
-                                      const Expressions& expressions) const;
-    [[nodiscard]] std::uint64_t bufferCountOf(std::size_t index, const Expressions& expressions) const;
-    [[nodiscard]] std::shared_ptr<const UserLaunch> referenceWith(const Expressions& expressions) const;
-    std::shared_ptr<const UserLaunch> referenceFor(std::uint64_t size, const Parameters& parameters);
+    /// For each buffer of the job file, the position in UserWorkload::buffers that its name stands for.
+    using Places = std::vector<std::size_t>;
+
+    [[nodiscard]] std::optional<Diagnostic> brokenConstraint(const Scope& scope) const;
+    [[nodiscard]] std::uint64_t repeatOf(const JobLaunch& launch, const Scope& scope) const;
+    Places addBuffers(const Scope& scope, UserWorkload& workload);
+    std::shared_ptr<const HostArray> valuesOf(const DataFile& file, const LocatedText& name,
+                                              ElementType type);
+    /// Also swaps the launch's two names in `places`, if it leaves them swapped.
+    UserLaunch launchOf(const JobLaunch& launch, const Scope& scope, std::span<const UserBuffer> buffers,
+                        Places& places) const;
+    std::shared_ptr<const ReferenceLaunch> referenceFor(const UserWorkload& workload, Places places);
 
     const JobFile& file_;
+    const JobInputs& inputs_;
     std::shared_ptr<const UserProgram> program_;
-    std::vector<ArgumentArrays> arrays_;
     std::uint64_t seed_;
-    bool comparesOutputs_;
+    bool isCheck_;
+    ParsedExpressions parsed_;
     /// The parameters whose values the reference does not take from the job.
-    std::vector<JobParameter> freeForReference_;
-    /// Cached by size and the other parameters' values. Null if no values of the free parameters meet the
-    /// constraints.
-    std::map<std::pair<std::uint64_t, Parameters>, std::shared_ptr<const UserLaunch>> references_;
+    std::vector<JobAxis> freeForReference_;
+    /// By the sizes and the other parameters. Empty if no values of the free ones meet the constraints.
+    std::map<std::pair<Parameters, Parameters>, std::optional<JobPoint>> referencePoints_;
+    std::map<std::pair<const DataFile*, ElementType>, std::shared_ptr<const HostArray>> converted_;
 };
 
 } // namespace kernelscope

@@ -1,7 +1,9 @@
 #include "jobs/file/job_toml.hpp"
 
 #include "base/limits.hpp"
-#include "formats/toml_keys.hpp"
+#include "jobs/file/axis_values.hpp"
+#include "jobs/file/schemas.hpp"
+#include "jobs/tokens.hpp"
 
 #include <cmath>
 
@@ -10,21 +12,16 @@ namespace {
 
 using namespace tomlKeys;
 
-double numberOf(const LocatedText& entry, std::string_view key) {
-    const auto number = parseNumber(entry.text);
-    if (!number || !std::isfinite(static_cast<double>(*number))) {
-        refuse(entry.line, "{}: {} is not a number", key, excerpt(entry.text));
-    }
-    return static_cast<double>(*number);
-}
-
 Tolerance toleranceOf(const toml::node& node) {
     const auto amount = [](const LocatedText& entry) {
-        const double value = entry.line > 0 ? numberOf(entry, "tolerance") : 0;
-        if (value < 0) {
+        const auto value = entry.line > 0 ? parseNumber(entry.text) : 0;
+        if (!value || !std::isfinite(static_cast<double>(*value))) {
+            refuse(entry.line, "tolerance: {} is not a number", excerpt(entry.text));
+        }
+        if (*value < 0) {
             refuse(entry.line, "a tolerance cannot be negative");
         }
-        return value;
+        return static_cast<double>(*value);
     };
     if (!node.is_table()) {
         return {amount(textOf(node, "tolerance"))};
@@ -33,164 +30,173 @@ Tolerance toleranceOf(const toml::node& node) {
     return {amount(keys.one("relative")), amount(keys.one("absolute"))};
 }
 
-ArgumentKind kindOf(const Keys& keys, std::uint64_t line) {
-    const auto forbid = [&](std::string_view what, std::initializer_list<const char*> names) {
-        for (const char* name : names) {
-            if (keys.find(name) != nullptr && !(keys.find(name)->is_boolean() && !keys.flag(name))) {
-                refuse(lineOf(*keys.find(name)), "{} has no {}", what, name);
-            }
+/// Joins a list of options. The entry after a lone -I or -D is one word, even if it has spaces.
+LocatedText optionsOf(std::vector<LocatedText> entries) {
+    for (std::size_t index = 1; index < entries.size(); ++index) {
+        std::string& text = entries[index].text;
+        const std::string& flag = entries[index - 1].text;
+        if ((flag == "-I" || flag == "-D") && text.find(' ') != std::string::npos &&
+            text.find('"') == std::string::npos) {
+            text = fmt::format("\"{}\"", text);
         }
-    };
-    if (keys.one("value").isGiven()) {
-        forbid("an argument with a value", {"count", "data", "range", "file", "output", "expect", "local"});
-        return ArgumentKind::Scalar;
     }
-    if (!keys.one("count").isGiven() && !keys.one("file").isGiven() && !keys.one("expect").isGiven()) {
-        refuse(line, "the argument needs a value or a count");
-    }
-    if (keys.flag("local")) {
-        forbid("local memory", {"data", "range", "file", "output", "expect"});
-        return ArgumentKind::Local;
-    }
-    if (keys.one("file").isGiven()) {
-        forbid("an argument with a file", {"data", "range"});
-    }
-    if (!keys.flag("output") && !keys.one("expect").isGiven()) {
-        return ArgumentKind::Input;
-    }
-    const bool isFilled =
-        keys.one("data").isGiven() || keys.one("file").isGiven() || keys.find("range") != nullptr;
-    return isFilled ? ArgumentKind::InPlace : ArgumentKind::Output;
+    return {joined(entries, " ")};
 }
 
-JobArgument argumentOf(const toml::node& node) {
-    const Keys keys(node, "an argument",
-                    {"name", "type", "value", "count", "data", "range", "file", "output", "expect", "local"});
-    JobArgument argument;
-    argument.name = keys.one("name").text;
-    argument.line = lineOf(node);
-    argument.kind = kindOf(keys, argument.line);
-    argument.data = keys.one("data");
-    argument.file = keys.one("file");
-    argument.expect = keys.one("expect");
-    argument.amount = keys.one(argument.kind == ArgumentKind::Scalar ? "value" : "count");
-    const LocatedText type = keys.one("type");
-    argument.type =
-        onLine(std::max(type.line, argument.line), [&] { return parseEnum<ElementType>(type.text); });
-    if (argument.isFilled() && !argument.file.isGiven()) {
-        std::string& kind = argument.data.text;
-        kind = lowerCase(kind.empty() ? nameOf(DataKind::Uniform) : kind);
-        if (kind != zeroData && std::ranges::count(EnumNames<DataKind>::names, kind) == 0) {
-            refuse(argument.data.line, "{} is not a kind of data; choose from {}, {}", excerpt(kind),
-                   fmt::join(EnumNames<DataKind>::names, ", "), zeroData);
+/// A key that is typed below a [table] belongs to that table, and would silently become a define.
+void forbidMisplacedKeys(const toml::node& table) {
+    for (const auto& [name, node] : entriesOf(table, "parameters")) {
+        if (name == "reference" || name == "verify" || name == "tolerance" || name == "constraints") {
+            refuse(lineOf(*node), "{} belongs at the top, above any [table]", name);
         }
     }
-    for (const LocatedText& end : keys.list("range")) {
-        argument.range.push_back(numberOf(end, "range"));
-    }
-    if (keys.find("range") != nullptr &&
-        (argument.range.size() != 2 || argument.range[0] >= argument.range[1])) {
-        refuse(lineOf(*keys.find("range")), "a range is two rising numbers, such as [0, 1]");
-    }
-    return argument;
 }
 
-std::vector<JobParameter> parametersOf(const toml::node& node) {
-    if (!node.is_table()) {
-        refuse(lineOf(node), "parameters must be a table: write [parameters]");
+void requirePythonFunction(const LocatedText& entry) {
+    const std::size_t colon = entry.text.rfind(':');
+    if (colon == std::string::npos || !entry.text.substr(0, colon).ends_with(".py") ||
+        !isIdentifier(entry.text.substr(colon + 1))) {
+        refuse(entry.line, "{} does not name a Python function; write FILE.py:FUNCTION", excerpt(entry.text));
     }
-    std::map<toml::source_position, JobParameter> inOrder; // toml++ sorts by name
-    std::uint64_t valueCount = 0;
-    for (const auto& [key, values] : *node.as_table()) {
-        const std::string text =
-            fmt::format("{}={}", key.str(), joined(Keys::listOf(values, key.str()), ","));
-        inOrder[key.source().begin] = onLine(lineOf(values), [&] { return parseJobParameter(text); });
-        valueCount += inOrder[key.source().begin].values.size();
-        if (inOrder.size() > maxJobParameters || valueCount > 2 * maxJobs) {
-            refuse(lineOf(values), "the limit is {} parameters, for {} jobs", maxJobParameters, maxJobs);
-        }
+}
+
+void requireSoundChecks(const JobFile& job) {
+    if (job.referenceGrid.empty() && !job.referenceGroup.empty()) {
+        refuse(job.referenceGroup.front().line, "reference_group needs a reference_grid");
     }
-    std::vector<JobParameter> parameters;
-    std::ranges::transform(inOrder, std::back_inserter(parameters),
-                           [](const auto& entry) { return entry.second; });
-    return parameters;
+    if (job.hasPythonReference() || job.reference.text.ends_with(".py")) {
+        requirePythonFunction(job.reference);
+    } else if (job.reference.isGiven() && job.launches.size() > 1) {
+        refuse(job.reference.line,
+               "a reference kernel stands in for one launch; for several, write FILE.py:FUNCTION");
+    }
+    if (job.verify.isGiven()) {
+        requirePythonFunction(job.verify);
+    }
+    const LocatedText& check = job.reference.isGiven() ? job.reference : job.verify;
+    if (check.isGiven() && std::ranges::count(job.buffers, BufferRole::Output, &JobBuffer::role) == 0) {
+        refuse(check.line, "there is a {}, and no {} with output = true to compare",
+               job.reference.isGiven() ? "reference" : "verify function",
+               job.schema == 1 ? "argument" : "buffer");
+    }
+}
+
+std::vector<std::string_view> keysOfSchema(std::int64_t schema) {
+    if (schema == 1) {
+        return {"schema",          "source",    "kernel",     "options",     "size",      "grid",
+                "group",           "bytes",     "flops",      "constraints", "reference", "reference_grid",
+                "reference_group", "tolerance", "parameters", "arguments"};
+    }
+    return {"schema",      "source",    "options",        "bytes",           "flops",
+            "constraints", "reference", "reference_grid", "reference_group", "verify",
+            "tolerance",   "sizes",     "parameters",     "buffers",         "launches"};
 }
 
 JobFile jobOf(const toml::table& root) {
-    const Keys keys(root, "a job file",
-                    {"schema", "source", "kernel", "options", "size", "grid", "group", "bytes", "flops",
-                     "constraints", "reference", "reference_grid", "reference_group", "tolerance",
-                     "parameters", "arguments"});
-    const std::vector<LocatedText> sizes = keys.list("size");
-    JobFile job{.source = keys.one("source"),
-                .kernel = keys.one("kernel"),
-                .options = LocatedText{joined(keys.list("options"), " ")},
-                .sizes = LocatedText{joined(sizes, ","), sizes.empty() ? 0 : sizes.front().line},
-                .grid = keys.list("grid", 3),
-                .group = keys.list("group", 3),
-                .bytes = keys.one("bytes"),
-                .flops = keys.one("flops"),
-                .constraints = keys.list("constraints"),
-                .reference = keys.one("reference"),
-                .referenceGrid = keys.list("reference_grid", 3),
-                .referenceGroup = keys.list("reference_group", 3)};
+    const std::int64_t schema = root["schema"].value_or(1);
+    for (const char* key : {"sizes", "buffers", "launches", "verify"}) {
+        if (schema == 1 && root.contains(key)) {
+            refuse(lineOf(*root.get(key)), "{} is a key of schema 2; write schema = 2 as the first line",
+                   key);
+        }
+    }
+    const Keys keys(root, fmt::format("a job file of schema {}", schema), keysOfSchema(schema));
+    JobFile job{.schema = schema};
+    job.options = optionsOf(keys.list("options"));
+    job.bytes = keys.one("bytes");
+    job.flops = keys.one("flops");
+    job.constraints = keys.list("constraints");
+    job.reference = keys.one("reference");
+    job.referenceGrid = keys.list("reference_grid", 3);
+    job.referenceGroup = keys.list("reference_group", 3);
+    job.verify = keys.one("verify");
     if (const toml::node* tolerance = keys.find("tolerance")) {
         job.tolerance = toleranceOf(*tolerance);
     }
     if (const toml::node* parameters = keys.find("parameters")) {
-        job.parameters = parametersOf(*parameters);
+        forbidMisplacedKeys(*parameters);
+        job.parameters = axesIn(*parameters, "parameters", parseJobParameter);
     }
-    for (const toml::node* argument : keys.tables("arguments")) {
-        job.arguments.push_back(argumentOf(*argument));
+    (schema == 1 ? readSchema1 : readSchema2)(keys, job);
+    if (std::ranges::count(job.sizes, mainSizeName, &JobAxis::name) == 0 && !job.findBuffer(mainSizeName) &&
+        job.uses(mainSizeName)) {
+        job.sizes.insert(job.sizes.begin(), mainSizeOf(std::array{MiB}));
+        job.hasDefaultSize = true;
     }
-    for (const auto& [key, isGiven] : {std::pair("source", job.source.isGiven()),
-                                       {"kernel", job.kernel.isGiven()},
-                                       {"grid", !job.grid.empty()}}) {
-        if (!isGiven) {
-            refuse(1, "{} is missing or empty; it belongs at the top, above any [table]", key);
-        }
-    }
-    if (job.referenceGrid.empty() && !job.referenceGroup.empty()) {
-        refuse(job.referenceGroup.front().line, "reference_group needs a reference_grid");
-    }
-    if (job.reference.isGiven() && std::ranges::none_of(job.arguments, &JobArgument::isOutput)) {
-        refuse(job.reference.line, "there is a reference, and no argument with output = true to compare");
-    }
+    requireSoundChecks(job);
     return job;
 }
 
 } // namespace
 
-JobParameter parseJobParameter(std::string_view text) {
-    const std::size_t equals = std::min(text.find('='), text.size());
-    JobParameter parameter{std::string(trimmed(text.substr(0, equals)))};
-    const std::string& name = parameter.name;
-    if (name.empty() || name == "n" || (name.front() >= '0' && name.front() <= '9') ||
-        lowerCase(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos) {
-        throw InputError(
-            "{} cannot name a parameter; use letters, digits and _, and not n, which is the size",
-            excerpt(name));
-    }
-    for (const std::string& part : split(text.substr(std::min(equals + 1, text.size())), ',')) {
-        if (part.empty() || part.find_first_of(" \t\r\n\\=") != std::string::npos) {
-            throw InputError("{} needs values without spaces, such as {}=64,128", name, name);
+void forbidKeys(const Keys& keys, std::string_view what, std::initializer_list<const char*> names) {
+    for (const char* name : names) {
+        if (keys.find(name) != nullptr && !(keys.find(name)->is_boolean() && !keys.flag(name))) {
+            refuse(lineOf(*keys.find(name)), "{} has no {}", what, name);
         }
-        if (part.find("..") == std::string::npos) {
-            parameter.values.push_back(part);
-            continue;
-        }
-        std::ranges::transform(parseCounts(part), std::back_inserter(parameter.values),
-                               [](std::uint64_t count) { return fmt::to_string(count); });
-        requireFewEnoughJobs(parameter.values.size());
     }
-    parameter.declared = parameter.values;
-    return parameter;
+}
+
+std::vector<std::pair<std::string, const toml::node*>> entriesOf(const toml::node& node,
+                                                                 std::string_view what) {
+    if (!node.is_table()) {
+        refuse(lineOf(node), "{0} must be a table: write [{0}{1}]", what, what == "buffers" ? ".NAME" : "");
+    }
+    std::vector<std::pair<std::string, const toml::node*>> entries;
+    for (const auto& [key, value] : *node.as_table()) {
+        entries.emplace_back(key.str(), &value);
+    }
+    std::ranges::sort(entries, std::less(), [](const auto& entry) { return entry.second->source().begin; });
+    return entries;
+}
+
+std::vector<JobAxis> axesIn(const toml::node& node, std::string_view what,
+                            JobAxis (*parse)(std::string_view)) {
+    std::vector<JobAxis> axes;
+    std::uint64_t valueCount = 0;
+    for (const auto& [name, values] : entriesOf(node, what)) {
+        const std::string text = fmt::format("{}={}", name, joined(Keys::listOf(*values, name), ","));
+        axes.push_back(onLine(lineOf(*values), [&] { return parse(text); }));
+        valueCount += axes.back().values.size();
+        if (axes.size() > maxJobParameters || valueCount > 2 * maxJobs) {
+            refuse(lineOf(*values), "the limit is {} {}, for {} jobs", maxJobParameters, what, maxJobs);
+        }
+    }
+    return axes;
+}
+
+void readContents(const Keys& keys, JobBuffer& buffer) {
+    buffer.data = keys.one("data");
+    buffer.file = keys.one("file");
+    buffer.expect = keys.one("expect");
+    buffer.range = keys.list("range");
+    if (keys.find("range") != nullptr && buffer.range.size() != 2) {
+        refuse(lineOf(*keys.find("range")), "a range is two rising numbers, such as [0, 1]");
+    }
+    if (buffer.file.isGiven()) {
+        return forbidKeys(keys, "a buffer with a file", {"data", "range"});
+    }
+    std::string& kind = buffer.data.text;
+    const bool needsData = buffer.role == BufferRole::Input || !buffer.range.empty();
+    kind = lowerCase(kind.empty() && needsData ? nameOf(DataKind::Uniform) : kind);
+    if (!kind.empty() && kind != zeroData && !findEnum<DataKind>(kind)) {
+        refuse(buffer.data.line, "{} is not a kind of data; choose from {}, {}", excerpt(kind),
+               fmt::join(EnumNames<DataKind>::names, ", "), zeroData);
+    }
 }
 
 JobFile parseJobFile(std::string_view text, const std::string& name) {
     JobFile job = inFile(name, [&] { return readToml(text, jobSchema, jobOf); });
     job.name = name.ends_with(".toml") ? name : name + ".toml";
     return job;
+}
+
+JobArgument parseJobArgument(const std::string& text) {
+    if (!text.starts_with('[') && !text.starts_with('{') && !text.starts_with('"')) {
+        return JobArgument::ofValues(JobArgument::Kind::Numbers, {{text}});
+    }
+    return readToml("value = " + text, jobSchema,
+                    [](const toml::table& root) { return argumentIn(*root.get("value")); });
 }
 
 } // namespace kernelscope

@@ -2,19 +2,28 @@
 
 #include "jobs/file/job_file.hpp"
 
+#include <functional>
 #include <string_view>
 
 namespace kernelscope {
 
-inline constexpr std::int64_t jobSchema = 1;
+inline constexpr std::int64_t jobSchema = 2;
 inline constexpr std::uint64_t maxJobParameters = 64;
+inline constexpr std::uint64_t maxJobBuffers = 1024;
 inline constexpr std::uint64_t maxJobFileBytes = MiB;
 
 /// `name` is the file name to show in rows and messages. Throws an InputError that names the line.
 JobFile parseJobFile(std::string_view text, const std::string& name);
+
+/// Writes the newest schema.
 std::string formatJobFile(const JobFile& job);
 
-/// Parses a parameter and its values, such as "NAME=1,2,8..32". Throws InputError.
-JobParameter parseJobParameter(std::string_view text);
+/// One of a launch's arguments, as a job file has it. A bare expression needs no quotes. Throws InputError.
+JobArgument parseJobArgument(const std::string& text);
+std::string formatJobArgument(const JobArgument& argument);
+
+/// Returns a job file's text with each path replaced by what `move` makes of it. All else stays as it is.
+std::string withPathsMoved(const std::string& text,
+                           const std::function<std::string(const std::string&)>& move);
 
 } // namespace kernelscope

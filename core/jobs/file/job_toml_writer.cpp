@@ -20,56 +20,170 @@ std::string tomlValue(const std::string& text) {
     return isWhole ? text : tomlString(text);
 }
 
-std::string line(std::string_view key, const LocatedText& entry) {
-    return entry.isGiven() ? fmt::format("{} = {}\n", key, tomlValue(entry.text)) : "";
-}
-
-std::string line(std::string_view key, const std::vector<LocatedText>& entries) {
-    if (entries.size() <= 1) {
-        return entries.empty() ? "" : line(key, entries.front());
-    }
+/// One value, or a list if there are several. Empty if there is none.
+std::string tomlValues(std::span<const LocatedText> entries) {
     std::vector<std::string> values;
-    std::ranges::transform(entries, std::back_inserter(values),
-                           [](const LocatedText& each) { return tomlValue(each.text); });
-    return fmt::format("{} = [{}]\n", key, fmt::join(values, ", "));
+    for (const LocatedText& entry : entries) {
+        values.push_back(tomlValue(entry.text));
+    }
+    const std::string text = fmt::to_string(fmt::join(values, ", "));
+    return values.size() > 1 ? '[' + text + ']' : text;
 }
 
-std::string tableOf(const JobArgument& argument) {
-    const std::string data = argument.data.isGiven() ? argument.data.text : nameOf(DataKind::Uniform);
-    std::string text = "\n[[arguments]]\n" + line("name", LocatedText{argument.name}) +
-                       line("type", LocatedText{nameOf(argument.type)}) +
-                       line(argument.kind == ArgumentKind::Scalar ? "value" : "count", argument.amount);
-    if (argument.isFilled()) {
-        text += argument.file.isGiven() ? line("file", argument.file) : line("data", LocatedText{data});
-        text += argument.range.empty() ? "" : fmt::format("range = [{}]\n", fmt::join(argument.range, ", "));
+std::string withComment(const std::string& line, const std::string& comment) {
+    return comment.empty() ? line + '\n' : fmt::format("{:<27} # {}\n", line, comment);
+}
+
+/// Writes the keys of one table that have values, each with its comment.
+class TableWriter {
+public:
+    TableWriter(std::string& text, const Comments& comments) : text_(text), comments_(comments) {}
+
+    void raw(const std::string& key, const std::string& value) {
+        const std::string comment = comments_.contains(key) ? comments_.at(key) : "";
+        if (!value.empty()) {
+            text_ += withComment(key + " = " + value, comment);
+        } else if (!comment.empty()) {
+            text_ += "# " + comment + '\n';
+        }
     }
-    text += argument.isOutput() ? "output = true\n" + line("expect", argument.expect) : "";
-    return text + (argument.kind == ArgumentKind::Local ? "local = true\n" : "");
+    void add(const std::string& key, const LocatedText& entry) {
+        raw(key, entry.isGiven() ? tomlValue(entry.text) : "");
+    }
+    void add(const std::string& key, const std::vector<LocatedText>& entries) {
+        raw(key, tomlValues(entries));
+    }
+
+private:
+    std::string& text_;
+    const Comments& comments_;
+};
+
+void writeAxes(std::string_view title, std::span<const JobAxis> axes, const Comments& comments,
+               std::string& text) {
+    text += axes.empty() ? "" : fmt::format("\n[{}]\n", title);
+    for (const JobAxis& axis : axes) {
+        std::vector<LocatedText> values;
+        std::ranges::transform(axis.values, std::back_inserter(values),
+                               [](const std::string& value) { return LocatedText{value}; });
+        TableWriter(text, comments).add(axis.name, values);
+    }
+}
+
+void writeBuffer(const JobBuffer& buffer, std::string& text) {
+    text += fmt::format("\n[buffers.{}]\n", buffer.name);
+    TableWriter table(text, buffer.comments);
+    table.add("type", buffer.type);
+    table.add("image", buffer.image);
+    table.add(buffer.shape.size() > 1 ? "shape" : "count", buffer.shape);
+    table.add("data", buffer.data);
+    table.add("range", buffer.range);
+    table.add("file", buffer.file);
+    table.raw(buffer.role == BufferRole::Scratch ? "scratch" : "output",
+              buffer.role == BufferRole::Input ? "" : "true");
+    table.add("expect", buffer.expect);
+}
+
+void writeLaunch(const JobLaunch& launch, std::string& text) {
+    text += "\n[[launches]]\n";
+    TableWriter table(text, launch.comments);
+    table.add("kernel", launch.kernel);
+    table.add("grid", launch.grid);
+    table.add("group", launch.group);
+    table.add("offset", launch.offset);
+    std::string lines;
+    for (const JobArgument& argument : launch.arguments) {
+        lines += withComment("    " + formatJobArgument(argument) + ',', argument.comment);
+    }
+    table.raw("arguments", "[\n" + lines + ']');
+    table.add("repeat", launch.repeat);
+    table.add("swap", launch.swap);
 }
 
 } // namespace
 
+std::string formatJobArgument(const JobArgument& argument) {
+    using enum JobArgument::Kind;
+    std::vector<std::string> fields;
+    switch (argument.kind) {
+    case Buffer:
+        return argument.offset.isGiven()
+                   ? fmt::format("{{ buffer = {}, offset = {} }}", tomlString(argument.text),
+                                 tomlValue(argument.offset.text))
+                   : tomlString(argument.text);
+    case Numbers:
+        return argument.fields.front().values.empty() ? "[]" : tomlValues(argument.fields.front().values);
+    case Local: {
+        const auto& [type, count] = argument.fields.front();
+        return fmt::format("{{ local = {}{} }}", tomlValues(count),
+                           type.isGiven() ? ", type = " + tomlString(type.text) : "");
+    }
+    case Struct:
+        for (const auto& [type, values] : argument.fields) {
+            fields.push_back(
+                fmt::format("[{}, {}]", tomlString(type.text), values.empty() ? "[]" : tomlValues(values)));
+        }
+        return fmt::format("{{ struct = [{}] }}", fmt::join(fields, ", "));
+    case Bytes:
+        return fmt::format("{{ bytes = {} }}", tomlString(argument.text));
+    case Sampler:
+        return fmt::format("{{ sampler = {} }}", tomlString(argument.text));
+    case Null:
+        break;
+    }
+    return "{ null = true }";
+}
+
 std::string formatJobFile(const JobFile& job) {
-    std::string text = fmt::format("schema = {}\n", jobSchema) + line("source", job.source) +
-                       line("kernel", job.kernel) + line("options", job.options) + line("size", job.sizes) +
-                       line("grid", job.grid) + line("group", job.group) + line("bytes", job.bytes) +
-                       line("flops", job.flops) + line("constraints", job.constraints) +
-                       line("reference", job.reference) + line("reference_grid", job.referenceGrid) +
-                       line("reference_group", job.referenceGroup);
+    std::string text = fmt::format("schema = {}\n", jobSchema);
+    TableWriter table(text, job.comments);
+    table.add("source", job.sources);
+    table.add("options", job.options);
+    table.add("reference", job.reference);
+    table.add("reference_grid", job.referenceGrid);
+    table.add("reference_group", job.referenceGroup);
+    table.add("verify", job.verify);
     if (job.tolerance) {
-        text += fmt::format("tolerance = {{ relative = {}, absolute = {} }}\n", job.tolerance->relative,
-                            job.tolerance->absolute);
+        table.raw("tolerance", fmt::format("{{ relative = {}, absolute = {} }}", job.tolerance->relative,
+                                           job.tolerance->absolute));
     }
-    text += job.parameters.empty() ? "" : "\n[parameters]\n";
-    for (const JobParameter& parameter : job.parameters) {
-        std::vector<std::string> values;
-        std::ranges::transform(parameter.values, std::back_inserter(values), tomlValue);
-        text += fmt::format("{} = [{}]\n", parameter.name, fmt::join(values, ", "));
+    table.add("bytes", job.bytes);
+    table.add("flops", job.flops);
+    table.add("constraints", job.constraints);
+    writeAxes("sizes", std::span(job.sizes).subspan(job.hasDefaultSize ? 1 : 0), job.comments, text);
+    writeAxes("parameters", job.parameters, {}, text);
+    for (const JobBuffer& buffer : job.buffers) {
+        writeBuffer(buffer, text);
     }
-    for (const JobArgument& argument : job.arguments) {
-        text += tableOf(argument);
+    for (const JobLaunch& launch : job.launches) {
+        writeLaunch(launch, text);
     }
     return text;
+}
+
+std::string withPathsMoved(const std::string& text,
+                           const std::function<std::string(const std::string&)>& move) {
+    const JobFile job = parseJobFile(text, "");
+    std::vector<LocatedText> entries = job.sources;
+    entries.insert(entries.end(), {job.hasPythonReference() ? job.reference : LocatedText(), job.verify});
+    for (const JobBuffer& buffer : job.buffers) {
+        entries.insert(entries.end(), {buffer.file, buffer.expect});
+    }
+    std::vector<std::string> lines;
+    std::istringstream stream(text);
+    while (std::getline(stream, lines.emplace_back())) {
+    }
+    for (const LocatedText& entry : entries) {
+        for (const std::string& quoted : {tomlString(entry.text), '\'' + entry.text + '\''}) {
+            if (const std::size_t at =
+                    entry.isGiven() ? lines.at(entry.line - 1).find(quoted) : std::string::npos;
+                at != std::string::npos) {
+                lines[entry.line - 1].replace(at, quoted.size(), tomlString(move(entry.text)));
+                break;
+            }
+        }
+    }
+    return fmt::to_string(fmt::join(lines, "\n"));
 }
 
 } // namespace kernelscope

@@ -1,0 +1,47 @@
+#include "job_soundness.hpp"
+
+#include "base/limits.hpp"
+
+namespace kernelscope {
+namespace {
+
+bool hasNoZero(const Extent& extent) {
+    return extent.x > 0 && extent.y > 0 && extent.z > 0;
+}
+
+bool fitsBuffers(const UserLaunch& launch, std::span<const UserBuffer> buffers) {
+    const auto isWithin = [&](const UserArgument& argument) {
+        const auto* use = std::get_if<BufferUse>(&argument.value);
+        return use == nullptr || (use->buffer < buffers.size() && use->offset < buffers[use->buffer].count());
+    };
+    return hasNoZero(launch.grid) && hasNoZero(launch.group.value_or(Extent())) && launch.repeat > 0 &&
+           launch.repeat <= maxLaunches && std::ranges::all_of(launch.arguments, isWithin) &&
+           (!launch.swapped || std::ranges::max(*launch.swapped) < buffers.size());
+}
+
+bool fitsArrays(const UserBuffer& buffer, const BufferArrays& arrays) {
+    const auto& [values, expected] = arrays;
+    return !buffer.shape.empty() && buffer.count() > 0 &&
+           (buffer.filling || buffer.role != BufferRole::Input) &&
+           (!values ||
+            (buffer.filling && values->type() == buffer.type && values->size() >= buffer.count())) &&
+           (!expected || (expected->type() == buffer.type && expected->size() == buffer.count()));
+}
+
+} // namespace
+
+bool isSound(const Job& job) {
+    if (job.isBuiltIn()) {
+        const Problem& problem = job.builtIn().problem;
+        const auto& values = problem.data.values;
+        return !values || (values->type() == problem.type && values->size() >= problem.size);
+    }
+    const UserWorkload& workload = job.user();
+    const auto fits = [&](const UserLaunch& launch) { return fitsBuffers(launch, workload.buffers); };
+    return workload.program &&
+           (workload.refusal || (!workload.launches.empty() && std::ranges::all_of(workload.launches, fits) &&
+                                 (!workload.reference || fits(workload.reference->launch)) &&
+                                 std::ranges::equal(workload.buffers, workload.arrays, fitsArrays)));
+}
+
+} // namespace kernelscope

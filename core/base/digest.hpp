@@ -1,0 +1,41 @@
+#pragma once
+
+#include "base/arithmetic.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <span>
+#include <string>
+
+namespace kernelscope {
+
+/// A hash that tells whether something has changed. Results files store it, so it must stay as it is.
+class Digest {
+public:
+    void addBytes(std::span<const std::byte> bytes) {
+        mix(bytes.size());
+        for (; !bytes.empty(); bytes = bytes.subspan(std::min(bytes.size(), sizeof state_))) {
+            std::uint64_t word = 0;
+            std::memcpy(&word, bytes.data(), std::min(bytes.size(), sizeof word));
+            mix(word);
+        }
+    }
+
+    /// Adds the text of each value.
+    template <typename... Values>
+    void add(Values&&... values) {
+        (addText(fmt::format("{}", std::forward<Values>(values))), ...);
+    }
+
+    /// Starts with a letter, so that a spreadsheet does not take it for a number.
+    [[nodiscard]] std::string text() const { return fmt::format("h{:014x}", state_ >> 8U); }
+
+private:
+    void addText(const std::string& text) { addBytes(std::as_bytes(std::span(text))); }
+    void mix(std::uint64_t word) { state_ = scramble((state_ ^ word) + 1); }
+
+    std::uint64_t state_ = 0;
+};
+
+} // namespace kernelscope

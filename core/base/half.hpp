@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/host_array.hpp"
+
+namespace kernelscope {
+
+inline constexpr double largestHalf = 65504;
+
+/// The bits of the nearest f16.
+std::uint16_t halfBitsOf(double value);
+
+/// Converts f16 values to f32, which is exact.
+HostArray widenedHalves(ArrayView halves);
+/// Rounds values of any of the other types to f16.
+HostArray roundedToHalves(ArrayView values);
+
+} // namespace kernelscope

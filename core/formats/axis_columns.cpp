@@ -1,0 +1,52 @@
+#include "formats/axis_columns.hpp"
+
+#include <QRegularExpression>
+
+#include <set>
+
+namespace kernelscope {
+namespace {
+
+constexpr std::string_view sizePrefix = "size_";
+constexpr std::string_view parameterPrefix = "param_";
+/// A file can mix the rows of any number of jobs.
+constexpr std::size_t maxAxisColumns = 1000;
+
+} // namespace
+
+bool isAxisColumn(std::string_view name) {
+    return name.starts_with(sizePrefix) || name.starts_with(parameterPrefix);
+}
+
+ParameterList axisCellsOf(const Result& row) {
+    ParameterList cells;
+    for (const auto& [prefix, values] :
+         {std::pair(sizePrefix, &row.sizes), {parameterPrefix, &row.parameters}}) {
+        for (const Parameter& each : *values) {
+            if (row.isFromJobFile && each.isNamed()) {
+                cells.push_back({std::string(prefix) + each.name, each.value});
+            }
+        }
+    }
+    return cells;
+}
+
+std::vector<std::string> axisColumnsOf(const std::deque<Result>& rows) {
+    std::vector<std::string> names;
+    std::set<std::string> seen;
+    for (const Result& row : rows) {
+        for (const Parameter& cell : axisCellsOf(row)) {
+            if (names.size() < maxAxisColumns && seen.insert(cell.name).second) {
+                names.push_back(cell.name);
+            }
+        }
+    }
+    return names;
+}
+
+bool isPlainNumber(const std::string& text) {
+    static const QRegularExpression number(R"(\A-?(0|[1-9]\d{0,30})(\.\d+)?([eE][-+]?\d{1,2})?\z)");
+    return number.match(QString::fromStdString(text)).hasMatch();
+}
+
+} // namespace kernelscope

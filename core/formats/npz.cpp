@@ -1,0 +1,72 @@
+#include "base/system.hpp"
+#include "formats/npy.hpp"
+
+#include <QBuffer>
+
+#include <minizip/unzip.h>
+
+namespace kernelscope {
+namespace {
+
+constexpr auto damagedArchive = "the .npz file is damaged or cut short";
+constexpr std::string_view memberSuffix = ".npy";
+
+std::vector<std::string> membersOf(unzFile archive) {
+    std::vector<std::string> names;
+    for (int status = unzGoToFirstFile(archive); status == UNZ_OK; status = unzGoToNextFile(archive)) {
+        std::array<char, KiB> name{};
+        unzGetCurrentFileInfo64(archive, nullptr, name.data(), name.size() - 1, nullptr, 0, nullptr, 0);
+        if (const std::string_view whole = name.data(); whole.ends_with(memberSuffix)) {
+            names.emplace_back(whole.substr(0, whole.size() - memberSuffix.size()));
+        }
+    }
+    return names;
+}
+
+QByteArray unpacked(unzFile archive, const std::string& name) {
+    unz_file_info64 info{};
+    if (unzLocateFile(archive, name.c_str(), 1) != UNZ_OK ||
+        unzGetCurrentFileInfo64(archive, &info, nullptr, 0, nullptr, 0, nullptr, 0) != UNZ_OK ||
+        unzOpenCurrentFile(archive) != UNZ_OK) {
+        throw InputError("{}", damagedArchive);
+    }
+    if (info.uncompressed_size > physicalMemoryBytes() / 4) {
+        throw InputError("the array takes {}, and the limit in a .npz file is a quarter of this machine's {}",
+                         formatBytes(info.uncompressed_size), formatBytes(physicalMemoryBytes()));
+    }
+    QByteArray bytes;
+    QByteArray piece(MiB, '\0');
+    int count = 0;
+    while ((count = unzReadCurrentFile(archive, piece.data(), MiB)) > 0) {
+        bytes.append(piece.constData(), count);
+    }
+    if (count < 0 || unzCloseCurrentFile(archive) != UNZ_OK) {
+        throw InputError("{}", damagedArchive);
+    }
+    return bytes;
+}
+
+} // namespace
+
+ShapedArray readNpz(const std::string& path, const std::string& member, const std::string& usual) {
+    const std::unique_ptr<void, int (*)(unzFile)> archive(unzOpen64(path.c_str()), unzClose);
+    if (!archive) {
+        throw InputError("{}", damagedArchive);
+    }
+    const std::vector<std::string> names = membersOf(archive.get());
+    if (names.empty()) {
+        throw InputError("this is a ZIP archive, such as a spreadsheet, and not a .npz file; save it as CSV");
+    }
+    const std::string name = !member.empty() ? member : names.size() == 1 ? names.front() : usual;
+    if (std::ranges::count(names, name) == 0) {
+        throw InputError(
+            "this .npz file holds the arrays {}; pick one with {}, or as FILE.npz:NAME in a job file",
+            fmt::join(names, ", "), Option{"--column"});
+    }
+    QByteArray bytes = unpacked(archive.get(), name + std::string(memberSuffix));
+    QBuffer file(&bytes);
+    file.open(QIODevice::ReadOnly);
+    return readNpy(file);
+}
+
+} // namespace kernelscope

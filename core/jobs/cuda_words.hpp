@@ -1,0 +1,12 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace kernelscope {
+
+/// For a source that did not build: if it is CUDA, says so, and gives OpenCL's words for those that it uses.
+std::optional<std::string> adviceOnCuda(std::string_view source);
+
+} // namespace kernelscope

@@ -1,0 +1,148 @@
+#include "jobs/file/axis_values.hpp"
+
+#include "base/limits.hpp"
+#include "jobs/file/expression.hpp"
+#include "jobs/tokens.hpp"
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+constexpr std::string_view decimalDigits = "0123456789";
+
+/// Empty unless the text is an expression without names, with a finite value.
+std::optional<double> constantOf(const std::string& text) {
+    if (isIdentifier(text)) {
+        return std::nullopt;
+    }
+    try {
+        const double value = Expression(text).evaluate({});
+        return std::isfinite(value) ? std::optional(value) : std::nullopt;
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+bool isHexadecimal(const std::string& text) {
+    return lowerCase(text).starts_with("0x") &&
+           text.find_first_not_of("0123456789abcdefABCDEFuUlL", 2) == std::string::npos;
+}
+
+std::string plainValue(std::string text) {
+    const std::size_t start = text.starts_with('-') || text.starts_with('+') ? 1 : 0;
+    // In C a leading zero means octal.
+    while (text.size() > start + 1 && text[start] == '0' &&
+           decimalDigits.find(text[start + 1]) != std::string::npos) {
+        text.erase(start, 1);
+    }
+    const auto value = parseNumber(text) || isHexadecimal(text) ? std::nullopt : constantOf(text);
+    if (!value) {
+        return text;
+    }
+    const bool isWhole = *value == std::floor(*value) && text.find('.') == std::string::npos;
+    return isWhole ? fmt::format("{:.0f}", *value) : fmt::format("{:#}", *value);
+}
+
+JobAxis parseAxis(std::string_view text) {
+    const std::size_t equals = std::min(text.find('='), text.size());
+    JobAxis axis{std::string(trimmed(text.substr(0, equals)))};
+    if (!isIdentifier(axis.name)) {
+        throw InputError("{} cannot name a parameter or a size; use letters, digits and _",
+                         excerpt(axis.name));
+    }
+    for (const std::string& part : splitOutsideBrackets(text.substr(std::min(equals + 1, text.size())))) {
+        if (part.find("..") != std::string::npos) {
+            std::ranges::transform(parseCounts(part), std::back_inserter(axis.values),
+                                   [](std::uint64_t count) { return fmt::to_string(count); });
+        } else if (const std::string value = plainValue(part);
+                   !value.empty() && value.find_first_of(" \t\r\n\\=") == std::string::npos) {
+            axis.values.push_back(value);
+        } else {
+            throw InputError("{0} needs numbers or single words as values, such as {0}=64,128", axis.name);
+        }
+        requireFewEnoughJobs(axis.values.size());
+    }
+    axis.declared = axis.values;
+    return axis;
+}
+
+} // namespace
+
+JobAxis parseJobParameter(std::string_view text) {
+    JobAxis parameter = parseAxis(text);
+    if (parameter.name == mainSizeName) {
+        throw InputError("\"n\" cannot name a parameter, since it is the size");
+    }
+    return parameter;
+}
+
+JobAxis parseJobSize(std::string_view text) {
+    JobAxis size = parseAxis(text);
+    for (std::string& value : size.values) {
+        const auto number = numberOfValue(value);
+        if (!number || !std::isfinite(*number)) {
+            throw InputError("the size {} must be a number, not {}", size.name, excerpt(value));
+        }
+        if (size.name == mainSizeName &&
+            (*number < 1 || *number > maxElements || *number != std::floor(*number))) {
+            throw InputError("n is {}; it must be a whole number from 1 to {}", value,
+                             formatCount(maxElements));
+        }
+        value = *number == std::floor(*number) ? fmt::format("{:.0f}", *number) : value;
+    }
+    size.declared = size.values;
+    return size;
+}
+
+JobAxis mainSizeOf(std::span<const std::uint64_t> counts) {
+    JobAxis size{mainSizeName};
+    std::ranges::transform(counts, std::back_inserter(size.values),
+                           [](std::uint64_t count) { return fmt::to_string(count); });
+    size.declared = size.values;
+    return size;
+}
+
+std::optional<Number> numberOfValue(const std::string& value) {
+    if (const auto number = parseNumber(value)) {
+        return number;
+    }
+    if (isHexadecimal(value)) {
+        return constantOf(value.substr(0, value.find_first_of("uUlL")));
+    }
+    return isIdentifier(value) ? std::nullopt
+                               : parseNumber(value.substr(0, value.find_last_not_of("uUlLfF") + 1));
+}
+
+void assignValues(JobFile& job, const std::string& assignment) {
+    const std::string name = split(assignment, '=').front();
+    if (const auto size = std::ranges::find(job.sizes, name, &JobAxis::name); size != job.sizes.end()) {
+        size->values = parseJobSize(assignment).values;
+        size->isAssigned = true;
+        job.hasDefaultSize = job.hasDefaultSize && name != mainSizeName;
+        return;
+    }
+    const JobAxis given = parseJobParameter(assignment);
+    const auto parameter = std::ranges::find(job.parameters, name, &JobAxis::name);
+    if (parameter == job.parameters.end()) {
+        throw InputError("{} has no parameter {}, and no size of that name", job.name, name);
+    }
+    parameter->values = given.values;
+}
+
+void assignSize(JobFile& job, std::span<const std::uint64_t> counts) {
+    auto size = std::ranges::find(job.sizes, mainSizeName, &JobAxis::name);
+    size = size == job.sizes.end() && job.sizes.size() == 1 ? job.sizes.begin() : size;
+    if (size != job.sizes.end()) {
+        size->values = mainSizeOf(counts).values;
+        job.hasDefaultSize = false;
+    } else if (job.schema > 1) { // Schema 1 takes the option even if it uses no n.
+        std::vector<std::string> names;
+        std::ranges::transform(job.sizes, std::back_inserter(names), &JobAxis::name);
+        throw InputError(
+            "{} has no size n{}", job.name,
+            names.empty() ? "" : fmt::format("; give {} their values with --set", fmt::join(names, ", ")));
+    }
+}
+
+} // namespace kernelscope

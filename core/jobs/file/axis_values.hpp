@@ -1,0 +1,26 @@
+#pragma once
+
+#include "jobs/file/job_file.hpp"
+
+namespace kernelscope {
+
+/// Parses a parameter and its values, such as "NAME=1,2,8..32". A value that C would read differently from a
+/// job file, such as 064 or 2^10, becomes the plain number that the job file means. Throws InputError.
+JobAxis parseJobParameter(std::string_view text);
+
+/// Likewise for a size, whose values must be numbers.
+JobAxis parseJobSize(std::string_view text);
+
+/// The size `n` with these values.
+JobAxis mainSizeOf(std::span<const std::uint64_t> counts);
+
+/// The number that a parsed value stands for, also in C's spellings 0x10, 4u and 0.5f. Empty for a word.
+std::optional<Number> numberOfValue(const std::string& value);
+
+/// Applies "NAME=VALUES" from --set to a size or a parameter. Throws InputError.
+void assignValues(JobFile& job, const std::string& assignment);
+
+/// Applies --size, which sets `n` or the job's only size. Throws InputError.
+void assignSize(JobFile& job, std::span<const std::uint64_t> counts);
+
+} // namespace kernelscope

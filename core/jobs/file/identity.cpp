@@ -1,0 +1,70 @@
+#include "jobs/file/identity.hpp"
+
+#include "base/digest.hpp"
+#include "base/overloaded.hpp"
+
+namespace kernelscope {
+namespace {
+
+void addLaunch(const UserLaunch& launch, Digest& digest) {
+    const auto nameOfType = [](const std::optional<ElementType>& type) { return type ? nameOf(*type) : ""; };
+    digest.add(launch.kernel.text, formatExtent(launch.grid), formatExtent(launch.group),
+               fmt::join(launch.offset.axes(), " "), launch.repeat,
+               fmt::join(launch.swapped.value_or(std::array<std::size_t, 2>()), " "));
+    for (const UserArgument& argument : launch.arguments) {
+        std::visit(Overloaded{[&](const BufferUse& use) { digest.add("buffer", use.buffer, use.offset); },
+                              [&](const Numbers& numbers) {
+                                  digest.add("numbers", nameOfType(numbers.type));
+                                  for (const Number value : numbers.values) {
+                                      const auto high = static_cast<double>(value);
+                                      digest.add(high, static_cast<double>(value - high));
+                                  }
+                              },
+                              [&](const ValueBytes& value) { digest.addBytes(value.bytes); },
+                              [&](const LocalElements& local) {
+                                  digest.add("local", local.count, nameOfType(local.type));
+                              },
+                              [&](NullPointer) { digest.add("null"); },
+                              [&](const Sampler& sampler) {
+                                  digest.add(nameOf(sampler.addressing), sampler.isLinear,
+                                             sampler.isNormalised);
+                              }},
+                   argument.value);
+    }
+}
+
+void addBuffer(const UserBuffer& buffer, Digest& digest) {
+    digest.add(buffer.name, nameOf(buffer.role), nameOf(buffer.type), fmt::join(buffer.shape, " "));
+    if (const auto& filling = buffer.filling) {
+        const Interval range = filling->range.value_or(Interval());
+        digest.add(filling->kind ? nameOf(*filling->kind) : "", range.low, range.high, filling->seedOffset);
+    }
+    if (buffer.image) {
+        digest.add(buffer.image->channels, buffer.image->isNormalised);
+    }
+}
+
+} // namespace
+
+std::string identityOf(const UserWorkload& workload, const std::string& digestOfInputs) {
+    Digest digest;
+    digest.add(digestOfInputs, workload.seed, formatParameters(parameterList(workload.point.sizes)),
+               formatParameters(parameterList(workload.point.parameters)), workload.refusal.has_value(),
+               workload.bytes, workload.flops.value_or(0));
+    if (const auto& tolerance = workload.program->tolerance) {
+        digest.add(tolerance->relative, tolerance->absolute);
+    }
+    for (const UserBuffer& buffer : workload.buffers) {
+        addBuffer(buffer, digest);
+    }
+    for (const UserLaunch& launch : workload.launches) {
+        addLaunch(launch, digest);
+    }
+    if (const auto& reference = workload.reference) {
+        digest.add(formatParameters(parameterList(reference->parameters)), reference->hasOwnGrid);
+        addLaunch(reference->launch, digest);
+    }
+    return digest.text();
+}
+
+} // namespace kernelscope

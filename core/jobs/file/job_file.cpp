@@ -1,0 +1,66 @@
+#include "jobs/file/job_file.hpp"
+
+#include "jobs/tokens.hpp"
+
+namespace kernelscope {
+namespace {
+
+bool argumentMentions(const JobArgument& argument, const std::string& name) {
+    return mentions({&argument.offset, 1}, name) ||
+           std::ranges::any_of(argument.fields, [&](const JobArgument::Field& field) {
+               return field.type.text == name || mentions(field.values, name);
+           });
+}
+
+} // namespace
+
+bool mentions(std::span<const LocatedText> expressions, std::string_view name) {
+    return std::ranges::any_of(expressions, [&](LocatedText expression) {
+        std::ranges::replace(expression.text, '/', ' '); // In an expression, // starts no comment.
+        return std::ranges::count(tokensOf(expression.text), name) > 0;
+    });
+}
+
+JobArgument JobArgument::ofText(Kind kind, std::string text, std::uint64_t line) {
+    return {kind, line, std::move(text)};
+}
+
+JobArgument JobArgument::ofValues(Kind kind, std::vector<LocatedText> values, LocatedText type,
+                                  std::uint64_t line) {
+    JobArgument argument{kind, line};
+    argument.fields.push_back({std::move(type), std::move(values)});
+    return argument;
+}
+
+std::optional<std::size_t> JobFile::findBuffer(std::string_view buffer) const {
+    const auto found = std::ranges::find(buffers, buffer, &JobBuffer::name);
+    return found == buffers.end() ? std::nullopt
+                                  : std::optional(static_cast<std::size_t>(found - buffers.begin()));
+}
+
+bool JobFile::shapesTheProblem(const std::string& axis) const {
+    const auto shapesBuffer = [&](const JobBuffer& buffer) {
+        return buffer.type.text == axis || mentions(buffer.shape, axis) || mentions(buffer.range, axis);
+    };
+    const auto shapesArgument = [&](const JobArgument& argument) {
+        return argument.kind != JobArgument::Kind::Local && argumentMentions(argument, axis);
+    };
+    return std::ranges::any_of(buffers, shapesBuffer) ||
+           std::ranges::any_of(launches, [&](const JobLaunch& launch) {
+               return mentions({&launch.repeat, 1}, axis) || mentions(launch.offset, axis) ||
+                      std::ranges::any_of(launch.arguments, shapesArgument);
+           });
+}
+
+bool JobFile::uses(const std::string& axis) const {
+    const auto shapesLaunch = [&](const JobLaunch& launch) {
+        return mentions(launch.grid, axis) || mentions(launch.group, axis) ||
+               std::ranges::any_of(launch.arguments,
+                                   [&](const JobArgument& each) { return argumentMentions(each, axis); });
+    };
+    return shapesTheProblem(axis) || std::ranges::any_of(launches, shapesLaunch) ||
+           mentions(std::array{bytes, flops}, axis) || mentions(constraints, axis) ||
+           mentions(referenceGrid, axis) || mentions(referenceGroup, axis);
+}
+
+} // namespace kernelscope

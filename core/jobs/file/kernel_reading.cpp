@@ -1,0 +1,208 @@
+#include "jobs/file/kernel_reading.hpp"
+
+#include "jobs/tokens.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace kernelscope {
+namespace {
+
+constexpr std::size_t maxCallDepth = 16;
+
+bool isAmong(std::string_view token, std::initializer_list<std::string_view> choices) {
+    return std::ranges::count(choices, token) > 0;
+}
+
+bool isUpdate(std::string_view token) {
+    return isAmong(token, {"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"});
+}
+
+class SourceReader {
+public:
+    explicit SourceReader(std::string_view source) : tokens_(tokensOf(source)), brackets_(tokens_.size()) {
+        matchBrackets();
+        for (std::size_t at = 0; at < tokens_.size(); ++at) {
+            if (isIdentifier(tokens_[at]) && token(at + 1) == "(" && token(partnerOf(at + 1) + 1) == "{" &&
+                !isAmong(tokens_[at], {"if", "for", "while", "switch"})) {
+                functions_.emplace(tokens_[at], at + 1);
+            }
+        }
+    }
+
+    [[nodiscard]] bool defines(std::string_view function) const { return functions_.contains(function); }
+
+    /// The highest dimension that the function or one that it calls asks about.
+    std::size_t dimensionsOf(std::string_view function, std::size_t depth = 0) {
+        std::size_t dimensions = 1;
+        if (depth > maxCallDepth || !defines(function) || !followed_.emplace(function, "").second) {
+            return dimensions;
+        }
+        const auto [first, end] = bodyOf(function);
+        for (std::size_t at = first; at < end; ++at) {
+            if (isAmong(tokens_[at], {"get_global_id", "get_local_id", "get_group_id"})) {
+                dimensions = std::max<std::size_t>(dimensions, token(at + 2) == "2"   ? 3
+                                                               : token(at + 2) == "1" ? 2
+                                                                                      : 1);
+            } else if (token(at + 1) == "(") {
+                dimensions = std::max(dimensions, dimensionsOf(tokens_[at], depth + 1));
+            }
+        }
+        return dimensions;
+    }
+
+    ParameterUse useOf(std::string_view function, std::string_view pointer) {
+        followed_.clear();
+        use_ = {};
+        follow(function, pointer, 0);
+        return use_;
+    }
+
+private:
+    struct Brackets {
+        std::size_t partner = SIZE_MAX;   ///< For a bracket.
+        std::size_t enclosing = SIZE_MAX; ///< The innermost bracket that is open at this token.
+        std::size_t commasBefore = 0;     ///< Within that bracket.
+    };
+
+    void matchBrackets() {
+        std::vector<Brackets> open(1);
+        for (std::size_t at = 0; at < tokens_.size(); ++at) {
+            brackets_[at] = open.back();
+            if (isAmong(tokens_[at], {"(", "[", "{"})) {
+                open.push_back({.enclosing = at});
+            } else if (isAmong(tokens_[at], {")", "]", "}"}) && open.size() > 1) {
+                brackets_[at].partner = open.back().enclosing;
+                brackets_[open.back().enclosing].partner = at;
+                open.pop_back();
+            } else if (tokens_[at] == ",") {
+                ++open.back().commasBefore;
+            }
+        }
+    }
+
+    /// Empty beyond either end.
+    [[nodiscard]] std::string_view token(std::size_t at) const {
+        return at < tokens_.size() ? tokens_[at] : "";
+    }
+    [[nodiscard]] std::size_t partnerOf(std::size_t at) const {
+        return at < tokens_.size() ? std::min(brackets_[at].partner, tokens_.size()) : tokens_.size();
+    }
+
+    [[nodiscard]] std::pair<std::size_t, std::size_t> bodyOf(std::string_view function) const {
+        const std::size_t brace = partnerOf(functions_.at(function)) + 1;
+        return {brace, partnerOf(brace)};
+    }
+
+    [[nodiscard]] std::string_view parameterOf(std::string_view function, std::size_t position) const {
+        const std::size_t open = functions_.at(function);
+        std::string_view name;
+        for (std::size_t at = open; at < partnerOf(open); ++at) {
+            if (brackets_[at].enclosing == open && brackets_[at].commasBefore == position &&
+                isIdentifier(tokens_[at])) {
+                name = tokens_[at];
+            }
+        }
+        return name;
+    }
+
+    void follow(std::string_view function, std::string_view pointer, std::size_t depth) {
+        if (depth > maxCallDepth || !defines(function) || !followed_.emplace(function, pointer).second) {
+            return;
+        }
+        const auto [first, end] = bodyOf(function);
+        for (std::size_t at = first; at < end; ++at) {
+            if (tokens_[at] == pointer && !isAmong(token(at - 1), {".", "->"})) {
+                readMention(function, at, depth);
+            }
+        }
+    }
+
+    [[nodiscard]] bool isCast(std::size_t close) const {
+        return token(close) == ")" && token(close - 1) == "*";
+    }
+    [[nodiscard]] bool isCall(std::size_t open) const {
+        return token(open) == "(" && isIdentifier(token(open - 1));
+    }
+
+    /// Widens the tokens from `first` to `last` over the casts, sums and brackets that leave them a pointer.
+    void widenPointer(std::size_t& first, std::size_t& last) const {
+        for (std::size_t step = 0; step < maxCallDepth; ++step) {
+            if (isCast(first - 1) && partnerOf(first - 1) < first && !isAmong(token(last + 1), {"[", "->"})) {
+                first = partnerOf(first - 1);
+            } else if (token(first - 1) == "(" && !isCall(first - 1) &&
+                       isAmong(token(last + 1), {")", "+", "-"})) {
+                last = partnerOf(--first);
+            }
+        }
+    }
+
+    void readMention(std::string_view function, std::size_t at, std::size_t depth) {
+        std::size_t first = at;
+        std::size_t last = at;
+        widenPointer(first, last);
+        const bool hasStar = token(first - 1) == "*" && !isIdentifier(token(first - 2));
+        if (!hasStar && !isAmong(token(last + 1), {"[", "->"})) {
+            return readPointer(function, first, depth);
+        }
+        first -= hasStar ? 1 : 0;
+        last += hasStar && isAmong(token(last + 1), {"++", "--"}) ? 1 : 0;
+        while (isAmong(token(last + 1), {"[", ".", "->"})) {
+            last = token(last + 1) == "[" ? partnerOf(last + 1) : last + 2;
+        }
+        if (token(first - 1) == "&" && (isAmong(token(first - 2), {"(", ",", "="}) || isCast(first - 2))) {
+            widenPointer(--first, last);
+            return readPointer(function, first, depth);
+        }
+        const bool isAssigned = token(last + 1) == "=";
+        use_.isRead = use_.isRead || !isAssigned;
+        use_.isWritten = use_.isWritten || isAssigned || isUpdate(token(last + 1)) ||
+                         isAmong(token(first - 1), {"++", "--"});
+    }
+
+    /// The pointer that starts at `first` is copied to a variable, or passed to a function.
+    void readPointer(std::string_view function, std::size_t first, std::size_t depth) {
+        if (token(first - 1) == "=") {
+            return follow(function, token(first - 2), depth + 1);
+        }
+        const std::size_t open = brackets_[first].enclosing;
+        if (!isCall(open)) {
+            return;
+        }
+        const std::string_view callee = token(open - 1);
+        const std::size_t position = brackets_[first].commasBefore;
+        if (defines(callee)) {
+            return follow(callee, parameterOf(callee, position), depth + 1);
+        }
+        const bool isAtomic = callee.starts_with("atom");
+        const bool writes = callee.starts_with("vstore") || callee.starts_with("write_image") ||
+                            (callee.starts_with("async_work_group") && position == 0);
+        use_.isAtomic = use_.isAtomic || isAtomic;
+        use_.isWritten = use_.isWritten || isAtomic || writes;
+        use_.isRead = use_.isRead || (!writes && !callee.starts_with("get_image") && callee != "if");
+        if (callee.starts_with("read_image") || callee.starts_with("write_image")) {
+            use_.imageFunction = callee;
+        }
+    }
+
+    std::vector<std::string_view> tokens_;
+    std::vector<Brackets> brackets_;
+    std::map<std::string_view, std::size_t> functions_;                ///< Where each one's parameters open.
+    std::set<std::pair<std::string_view, std::string_view>> followed_; ///< Functions and names in them.
+    ParameterUse use_;
+};
+
+} // namespace
+
+KernelReading readKernel(std::string_view source, const std::string& kernel,
+                         const std::vector<std::string>& parameters) {
+    SourceReader reader(source);
+    KernelReading reading{.dimensions = reader.dimensionsOf(kernel)};
+    for (const std::string& parameter : parameters) {
+        reading.uses.push_back(reader.useOf(kernel, parameter));
+    }
+    return reading;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,181 @@
+// Schema 2 names its sizes and buffers, and lists launches that refer to them.
+#include "jobs/file/axis_values.hpp"
+#include "jobs/file/job_toml.hpp"
+#include "jobs/file/schemas.hpp"
+#include "jobs/tokens.hpp"
+
+namespace kernelscope {
+namespace {
+
+using namespace tomlKeys;
+using Kind = JobArgument::Kind;
+
+constexpr std::size_t maxDimensions = 8;
+
+bool isAxis(const JobFile& job, const std::string& name) {
+    return std::ranges::count(job.sizes, name, &JobAxis::name) +
+               std::ranges::count(job.parameters, name, &JobAxis::name) >
+           0;
+}
+
+JobBuffer bufferIn(const std::string& name, const toml::node& node) {
+    const Keys keys(
+        node, "a buffer",
+        {"type", "count", "shape", "image", "data", "range", "file", "output", "expect", "scratch"});
+    JobBuffer buffer{.name = name, .title = "buffer " + name, .line = lineOf(node)};
+    if (keys.flag("scratch")) {
+        forbidKeys(keys, "scratch is never compared, so it", {"output", "expect"});
+        buffer.role = BufferRole::Scratch;
+    } else if (keys.flag("output") || keys.one("expect").isGiven()) {
+        buffer.role = BufferRole::Output;
+    }
+    if (keys.find("shape") != nullptr) {
+        forbidKeys(keys, "a buffer with a shape", {"count"});
+    }
+    buffer.type = keys.one("type");
+    buffer.shape = keys.find("shape") != nullptr ? keys.list("shape", maxDimensions) : keys.list("count", 1);
+    buffer.image = keys.one("image");
+    buffer.image.text = lowerCase(buffer.image.text);
+    if (const std::string& order = buffer.image.text;
+        buffer.image.line > 0 && order != "r" && order != "rg" && order != "rgba") {
+        refuse(buffer.image.line, R"(image names the channels: "r", "rg" or "rgba")");
+    }
+    readContents(keys, buffer);
+    if (!buffer.file.isGiven() && !buffer.expect.isGiven() &&
+        (!buffer.type.isGiven() || buffer.shape.empty())) {
+        refuse(buffer.line, "{} needs a {}", name, buffer.type.isGiven() ? "count or a shape" : "type");
+    }
+    return buffer;
+}
+
+std::vector<JobArgument::Field> fieldsIn(const toml::node& node) {
+    std::vector<JobArgument::Field> fields;
+    const toml::array* list = node.as_array();
+    for (std::size_t index = 0; list != nullptr && index < list->size(); ++index) {
+        if (const toml::array* pair = (*list)[index].as_array(); pair != nullptr && pair->size() == 2) {
+            fields.push_back(
+                {textOf(pair->front(), "a field's type"), Keys::listOf(pair->back(), "a field's value", 16)});
+        }
+    }
+    if (list == nullptr || fields.empty() || fields.size() != list->size()) {
+        refuse(lineOf(node),
+               R"(a struct is a list of types with values, such as [["f32", 0.5], ["i32", 7]])");
+    }
+    return fields;
+}
+
+/// Turns each plain name of a buffer into that buffer, and refuses names that mean nothing.
+void resolveName(const JobFile& job, JobArgument& argument, bool isPlain) {
+    const std::string name = isPlain ? argument.fields.front().values.front().text : argument.text;
+    if (isPlain && job.findBuffer(name)) {
+        argument = JobArgument::ofText(Kind::Buffer, name, argument.line);
+    }
+    const bool mayBeANumber =
+        isPlain && (!isIdentifier(name) || isAxis(job, name) || name == mainSizeName || parseNumber(name));
+    if ((isPlain || argument.kind == Kind::Buffer) && !job.findBuffer(name) && !mayBeANumber) {
+        refuse(argument.line, "there is no buffer{} named {}", isPlain ? ", size or parameter" : "",
+               excerpt(name));
+    }
+}
+
+JobLaunch launchIn(const toml::node& node, const JobFile& job) {
+    const Keys keys(node, "a launch", {"kernel", "grid", "group", "offset", "arguments", "repeat", "swap"});
+    JobLaunch launch;
+    launch.kernel = keys.one("kernel");
+    launch.grid = keys.list("grid", 3);
+    launch.group = keys.list("group", 3);
+    launch.offset = keys.list("offset", 3);
+    launch.repeat = keys.one("repeat");
+    launch.swap = keys.list("swap");
+    if (!launch.kernel.isGiven() || launch.grid.empty()) {
+        refuse(lineOf(node), "the launch needs a {}", launch.kernel.isGiven() ? "grid" : "kernel");
+    }
+    if (const toml::node* arguments = keys.find("arguments");
+        arguments != nullptr && !arguments->is_array()) {
+        refuse(lineOf(*arguments), R"(arguments is a list, such as ["x", "y", "n"])");
+    }
+    for (const toml::node* argument : keys.tables("arguments")) {
+        resolveName(job, launch.arguments.emplace_back(argumentIn(*argument)), argument->is_value());
+    }
+    const auto isBuffer = [&](const LocatedText& name) { return job.findBuffer(name.text).has_value(); };
+    if (keys.find("swap") != nullptr &&
+        (launch.swap.size() != 2 || launch.swap[0].text == launch.swap[1].text ||
+         !std::ranges::all_of(launch.swap, isBuffer))) {
+        refuse(lineOf(*keys.find("swap")), R"(swap names two of the buffers, such as ["now", "next"])");
+    }
+    return launch;
+}
+
+} // namespace
+
+JobArgument argumentIn(const toml::node& node) {
+    JobArgument argument{.line = lineOf(node)};
+    if (!node.is_table()) {
+        return JobArgument::ofValues(Kind::Numbers, Keys::listOf(node, "an argument", 16), {}, argument.line);
+    }
+    const Keys keys(node, "an argument",
+                    {"buffer", "offset", "local", "type", "struct", "bytes", "null", "sampler"});
+    std::size_t keyCount = 1;
+    if (keys.find("buffer") != nullptr) {
+        argument = JobArgument::ofText(Kind::Buffer, keys.one("buffer").text, argument.line);
+        argument.offset = keys.one("offset");
+        keyCount += keys.find("offset") != nullptr ? 1 : 0;
+    } else if (keys.find("local") != nullptr && !keys.find("local")->is_boolean()) {
+        argument = JobArgument::ofValues(Kind::Local, keys.list("local", 1), keys.one("type"), argument.line);
+        keyCount += keys.find("type") != nullptr ? 1 : 0;
+    } else if (const toml::node* fields = keys.find("struct")) {
+        argument.kind = Kind::Struct;
+        argument.fields = fieldsIn(*fields);
+    } else if (keys.find("bytes") != nullptr) {
+        argument = JobArgument::ofText(Kind::Bytes, keys.one("bytes").text, argument.line);
+    } else if (keys.find("sampler") != nullptr) {
+        argument = JobArgument::ofText(Kind::Sampler, keys.one("sampler").text, argument.line);
+    } else if (keys.flag("null")) {
+        argument.kind = Kind::Null;
+    }
+    if (argument.kind == Kind::Numbers || node.as_table()->size() != keyCount ||
+        (argument.kind == Kind::Local && argument.fields.front().values.empty())) {
+        refuse(argument.line,
+               "an argument in braces is one of {{ buffer = NAME, offset = N }}, {{ local = COUNT }}, "
+               "{{ struct = [...] }}, {{ bytes = HEX }}, {{ sampler = WORDS }} and {{ null = true }}");
+    }
+    return argument;
+}
+
+void readSchema2(const Keys& keys, JobFile& job) {
+    job.sources = keys.list("source", maxJobParameters);
+    if (job.sources.empty() || !std::ranges::all_of(job.sources, &LocatedText::isGiven)) {
+        refuse(1, "source is missing or empty; it belongs at the top, above any [table]");
+    }
+    if (const toml::node* sizes = keys.find("sizes")) {
+        job.sizes = axesIn(*sizes, "sizes", parseJobSize);
+        for (const JobAxis& size : job.sizes) {
+            if (std::ranges::count(job.parameters, size.name, &JobAxis::name) > 0) {
+                refuse(lineOf(*sizes), "{} is both a size and a parameter", size.name);
+            }
+        }
+    }
+    if (const toml::node* buffers = keys.find("buffers")) {
+        for (const auto& [name, node] : entriesOf(*buffers, "buffers")) {
+            if (!isIdentifier(name) || isAxis(job, name)) {
+                refuse(lineOf(*node),
+                       "{} cannot name a buffer; use letters, digits and _, and not the name of a size or a "
+                       "parameter",
+                       excerpt(name));
+            }
+            if (job.buffers.size() == maxJobBuffers) {
+                refuse(lineOf(*node), "the limit is {} buffers", maxJobBuffers);
+            }
+            job.buffers.push_back(bufferIn(name, *node));
+            job.buffers.back().seedOffset = job.buffers.size() - 1;
+        }
+    }
+    for (const toml::node* launch : keys.tables("launches")) {
+        job.launches.push_back(launchIn(*launch, job));
+    }
+    if (job.launches.empty()) {
+        refuse(1, "the job has no [[launches]]");
+    }
+}
+
+} // namespace kernelscope

@@ -1,0 +1,111 @@
+#include "jobs/file/scope.hpp"
+
+#include "base/limits.hpp"
+#include "jobs/file/axis_values.hpp"
+#include "model/kernel_signature.hpp"
+
+#include <cmath>
+
+namespace kernelscope {
+
+Variables variablesOf(const JobPoint& point) {
+    Variables variables;
+    for (const Parameters* values : {&point.sizes, &point.parameters}) {
+        for (const auto& [name, text] : *values) {
+            if (const auto value = numberOfValue(text)) {
+                variables[name] = static_cast<double>(*value);
+            }
+        }
+    }
+    return variables;
+}
+
+Scope::Scope(const JobFile& file, const JobPoint& point, ParsedExpressions& parsed)
+    : file_(file), point_(point), parsed_(parsed), variables_(variablesOf(point)) {}
+
+Number Scope::valueOf(const LocatedText& expression) const {
+    // A plain number keeps all 64 bits, which an expression's doubles would not.
+    if (const auto number = parseNumber(meaningOf(expression));
+        number && !point_.sizes.contains(expression.text)) {
+        return *number;
+    }
+    return inContext(file_.place(expression.line), [&] {
+        return parsed_.try_emplace(expression.text, expression.text).first->second.evaluate(variables_);
+    });
+}
+
+std::uint64_t Scope::countOf(const LocatedText& expression, std::string_view what) const {
+    const Number value = valueOf(expression);
+    if (!(value > 0 && value <= maxElements)) {
+        refuse(expression.line, "{} is {:g}{}; it must be from 1 to {}", what, static_cast<double>(value),
+               circumstances(), formatCount(maxElements));
+    }
+    // Allow for rounding error from divisions and roots, so that ceil() does not add a whole element.
+    return static_cast<std::uint64_t>(std::ceil(value * (1 - 1e-14L)));
+}
+
+Extent Scope::extentOf(const std::vector<LocatedText>& expressions, std::string_view what) const {
+    const auto axis = [&](std::size_t index) {
+        return index < expressions.size() ? countOf(expressions[index], what) : 1;
+    };
+    return {axis(0), axis(1), axis(2)};
+}
+
+std::uint64_t Scope::totalOf(const LocatedText& expression) const {
+    const Number value = valueOf(expression);
+    if (!(value >= 0 && value < 0x1p63L)) {
+        refuse(expression.line, "it is {:g}{}; it must be from 0 to 2^63", static_cast<double>(value),
+               circumstances());
+    }
+    return static_cast<std::uint64_t>(std::round(value));
+}
+
+ValueBytes Scope::bytesOf(const LocatedText& expression, ElementType type) const {
+    const Number value = valueOf(expression);
+    const auto bytes = kernelscope::bytesOf(value, type);
+    if (!bytes) {
+        refuse(expression.line, "the value is {}{}, which {} does not hold", static_cast<double>(value),
+               circumstances(), nameOf(type));
+    }
+    return *bytes;
+}
+
+const std::string& Scope::meaningOf(const LocatedText& word) const {
+    const auto parameter = point_.parameters.find(word.text);
+    return parameter == point_.parameters.end() ? word.text : parameter->second;
+}
+
+ElementType Scope::typeOf(const LocatedText& type) const {
+    const auto named = typeNamed(meaningOf(type));
+    if (!named) {
+        refuse(type.line, "{} is not a type; choose from {}, or name a parameter that has such values",
+               excerpt(meaningOf(type)), fmt::join(EnumNames<ElementType>::names, ", "));
+    }
+    return *named;
+}
+
+std::string Scope::circumstances() const {
+    std::vector<std::string> values;
+    for (const auto& [name, value] : point_.sizes) {
+        values.push_back(
+            fmt::format("{} = {}", name, name == mainSizeName ? formatCount(parseCount(value)) : value));
+    }
+    for (const auto& [name, value] : point_.parameters) {
+        values.push_back(fmt::format("{} = {}", name, value));
+    }
+    return values.empty() ? "" : fmt::format(" with {}", fmt::join(values, ", "));
+}
+
+std::optional<ElementType> typeNamed(std::string_view word) {
+    const std::string name = lowerCase(word);
+    if (const auto type = findEnum<ElementType>(name)) {
+        return type;
+    }
+    if (name == "unorm8" || name == "unorm16") {
+        return name == "unorm8" ? ElementType::U8 : ElementType::U16;
+    }
+    const auto builtIn = TypeFacts::ofBuiltIn(name);
+    return builtIn && builtIn->width == 1 ? builtIn->element : std::nullopt;
+}
+
+} // namespace kernelscope

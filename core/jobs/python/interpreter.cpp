@@ -1,0 +1,79 @@
+#include "jobs/python/interpreter.hpp"
+
+#include "base/system.hpp"
+#include "formats/files.hpp"
+
+#include <QDir>
+#include <QElapsedTimer>
+#include <QProcess>
+#include <QStandardPaths>
+
+namespace kernelscope {
+namespace {
+
+constexpr int exitWithoutNumpy = 3;
+constexpr std::size_t mostPrintedBytes = 64 * KiB;
+
+QStringList interpreters() {
+    if (const QString chosen = qEnvironmentVariable("KERNELSCOPE_PYTHON"); !chosen.isEmpty()) {
+        return {chosen.contains('/') ? QFileInfo(chosen).absoluteFilePath() : chosen};
+    }
+    QStringList found;
+    for (const QString& folder :
+         qEnvironmentVariable("PATH").split(QDir::listSeparator(), Qt::SkipEmptyParts)) {
+        found.append(QStandardPaths::findExecutable("python3", {folder}));
+    }
+    found.removeAll(QString());
+    found.removeDuplicates();
+    return found;
+}
+
+void waitForExit(QProcess& process, const PythonFunction& function, PythonRun& run) {
+    QElapsedTimer clock;
+    clock.start();
+    for (bool hasEnded = false; !hasEnded;) {
+        hasEnded = process.waitForFinished(20) || process.state() == QProcess::NotRunning;
+        run.printed += process.readAll().toStdString().substr(0, mostPrintedBytes - run.printed.size());
+        if (!hasEnded &&
+            (run.stop.stop_requested() || static_cast<double>(clock.elapsed()) > 1e3 * run.timeoutSeconds)) {
+            process.kill();
+            process.waitForFinished();
+            throw PythonFailure(Status::TimedOut,
+                                fmt::format("{} took more than {:g} s; --timeout allows more",
+                                            function.label(), run.timeoutSeconds));
+        }
+    }
+}
+
+} // namespace
+
+void runPython(const PythonFunction& function, const QString& exchangeFolder, PythonRun& run) {
+    const QString script = QDir(exchangeFolder).filePath("call_function.py");
+    writeFileAtomically(script.toStdString(), pythonScripts().at("call_function.py"));
+    const QStringList candidates = interpreters();
+    for (const QString& interpreter : candidates) {
+        QProcess process;
+        process.setWorkingDirectory(QString::fromStdString(function.folder));
+        process.setProcessChannelMode(QProcess::MergedChannels);
+        process.setStandardInputFile(QProcess::nullDevice());
+        process.setChildProcessModifier([] { tieToParent(false); });
+        process.start(interpreter, {"-B", "-u", script, exchangeFolder}); // -B leaves no __pycache__ behind
+        if (!process.waitForStarted()) {
+            continue;
+        }
+        waitForExit(process, function, run);
+        if (process.exitStatus() == QProcess::CrashExit) {
+            throw PythonFailure(Status::Crashed, fmt::format("Python crashed in {}: {}", function.label(),
+                                                             signalName(process.exitCode())));
+        }
+        if (process.exitCode() != exitWithoutNumpy) {
+            return;
+        }
+    }
+    throw InputError(
+        "it needs Python 3 with NumPy, {}. Install python3-numpy, or name a Python in KERNELSCOPE_PYTHON",
+        candidates.empty() ? "and the PATH has no python3"
+                           : "which is not " + candidates.join(" or ").toStdString());
+}
+
+} // namespace kernelscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "model/result.hpp"
+
+#include <QString>
+
+#include <stop_token>
+
+namespace kernelscope {
+
+/// A job's Python did not give an answer, or its answer is that the job failed.
+class PythonFailure : public Error {
+public:
+    PythonFailure(Status outcome, const std::string& cause) : Error("{}", cause), status(outcome) {}
+    Status status;
+};
+
+/// The files in script/, which are embedded at build time.
+const std::map<std::string_view, std::string_view>& pythonScripts();
+
+/// How long a call may take, and what it printed.
+struct PythonRun {
+    double timeoutSeconds = 0;
+    std::stop_token stop;
+    std::string printed;
+};
+
+/// Runs call_function.py on `exchangeFolder`, and waits for it. It uses the Python that KERNELSCOPE_PYTHON
+/// names, or else the first python3 on the PATH that has NumPy. Throws InputError if there is none, and
+/// PythonFailure.
+void runPython(const PythonFunction& function, const QString& exchangeFolder, PythonRun& run);
+
+} // namespace kernelscope

@@ -1,0 +1,105 @@
+#include "measure/evidence.hpp"
+
+#include "base/half.hpp"
+#include "measure/validator.hpp"
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+/// The bits that are all set in an infinity or a NaN. 0 for an integer.
+std::uint64_t exponentBitsOf(ElementType type) {
+    return type == ElementType::F16   ? 0x7C00U
+           : type == ElementType::F32 ? 0x7F80'0000U
+           : type == ElementType::F64 ? 0x7FF0'0000'0000'0000U
+                                      : 0;
+}
+
+/// Calls `action` with a zero of the unsigned type that is as wide as `type`.
+Evidence visitBits(ElementType type, const auto& action) {
+    switch (byteSize(type)) {
+    // NOLINTBEGIN(bugprone-branch-clone): the branches differ in their types
+    case 1:
+        return action(std::uint8_t{});
+    case 2:
+        return action(std::uint16_t{});
+    case 4:
+        return action(std::uint32_t{});
+    default:
+        return action(std::uint64_t{});
+        // NOLINTEND(bugprone-branch-clone)
+    }
+}
+
+template <typename Bits>
+Evidence tally(ArrayView expected, const auto& isUnchanged) {
+    const auto exponent = static_cast<Bits>(exponentBitsOf(expected.type));
+    const std::span<const Bits> values = expected.as<Bits>();
+    std::uint64_t notFinite = 0;
+    std::uint64_t unchanged = 0;
+    std::uint64_t both = 0;
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        const unsigned isSpecial = (values[index] & exponent) == exponent ? 1 : 0;
+        const unsigned isSame = isUnchanged(index) ? 1 : 0;
+        notFinite += isSpecial;
+        unchanged += isSame;
+        both += isSpecial & isSame;
+    }
+    return exponent == 0
+               ? Evidence{values.size(), 0, unchanged, values.size() - unchanged}
+               : Evidence{values.size(), notFinite, unchanged, values.size() + both - notFinite - unchanged};
+}
+
+double valueOf(ArrayView one) {
+    return one.type == ElementType::F16
+               ? valueOf(widenedHalves(one).view())
+               : one.visit([](auto values) { return static_cast<double>(values[0]); });
+}
+
+} // namespace
+
+Evidence weighEvidence(ArrayView expected, std::optional<ArrayView> before) {
+    return visitBits(expected.type, [&]<typename Bits>(Bits) {
+        if (!before) {
+            return tally<Bits>(expected, [](std::size_t) { return false; });
+        }
+        return tally<Bits>(expected, [now = expected.as<Bits>(), then = before->as<Bits>()](
+                                         std::size_t index) { return now[index] == then[index]; });
+    });
+}
+
+Evidence weighEvidenceOfTwoRuns(ArrayView first, ArrayView second) {
+    return visitBits(first.type, [&]<typename Bits>(Bits) {
+        const auto filledWith = [](std::byte poison) {
+            return static_cast<Bits>(0x0101'0101'0101'0101U * static_cast<std::uint64_t>(poison));
+        };
+        return tally<Bits>(first, [&, one = first.as<Bits>(), other = second.as<Bits>()](std::size_t index) {
+            return one[index] == filledWith(poisonBefore) && other[index] == filledWith(poisonAfter);
+        });
+    });
+}
+
+std::uint64_t countDifferences(ArrayView first, ArrayView second, Tolerance tolerance) {
+    const auto isAlike = [](std::byte one, std::byte other) {
+        return one == other || (one == poisonBefore && other == poisonAfter);
+    };
+    std::uint64_t count = 0;
+    for (std::uint64_t index = 0; index < first.size(); ++index) {
+        const ArrayView one = first.slice(index, 1);
+        const ArrayView other = second.slice(index, 1);
+        if (std::ranges::equal(one.bytes, other.bytes, isAlike)) {
+            continue;
+        }
+        const double x = valueOf(one);
+        const double y = valueOf(other);
+        // Each run may be off by the tolerance, in opposite directions.
+        const double bound =
+            2 * (tolerance.absolute + (tolerance.relative * std::min(std::abs(x), std::abs(y))));
+        const bool isClose = (isFloat(first.type) || bound > 0) && std::abs(x - y) <= bound;
+        count += isClose || (std::isnan(x) && std::isnan(y)) ? 0 : 1;
+    }
+    return count;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "jobs/file/job_file.hpp"
+#include "model/kernel_signature.hpp"
+
+#include <QComboBox>
+#include <QGridLayout>
+#include <QLineEdit>
+
+namespace kernelscope {
+
+/// The part of the job form with one row for each of a kernel's arguments.
+class ArgumentTable : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `draft` has one launch, of `kernel`.
+    ArgumentTable(const KernelSignature& kernel, const JobFile& draft);
+
+    /// Adds the buffers to the job, and the arguments to its launch. Throws InputError.
+    void store(JobFile& job) const;
+
+signals:
+    void edited();
+
+private:
+    struct Row {
+        std::string name;
+        QLineEdit* amount; ///< A buffer's count or shape, or any other argument as a job file writes it.
+        // These are null unless it is a buffer.
+        QComboBox* role = nullptr;
+        QComboBox* type = nullptr;
+        QComboBox* data = nullptr;
+        QLineEdit* expect = nullptr;
+    };
+
+    QLineEdit* makeField(const QString& name, const QString& help);
+    QComboBox* makeChoice(const QString& name, const QStringList& items, const QString& chosen);
+    void addBufferFields(const JobBuffer& draft, Row& row);
+    [[nodiscard]] static JobBuffer bufferOf(const Row& row);
+
+    QGridLayout* grid_ = new QGridLayout(this);
+    std::vector<Row> rows_;
+};
+
+} // namespace kernelscope
