@@ -31,6 +31,8 @@ private slots:
         QTest::newRow("tiled") << "transpose-tiled.toml\" --size 45 --set ROWS=4 --set PAD=1";
         QTest::newRow("stencil") << "stencil.toml\" --size 45 --set HEIGHT=4 --set WIDTH=16,64";
         QTest::newRow("matmul") << "matmul.toml\" --size 32 --set TILE=16,32 --set WORK=2 --set DEPTH=8";
+        QTest::newRow("heat") << "heat.toml\" --set W=37 --set H=9 --set STEPS=2,3 --set TILE=8";
+        QTest::newRow("blur") << "blur.toml\" --set W=37 --set H=9 --group 8x4";
     }
 
     void theExamplesPassAndAreClean() {
@@ -120,6 +122,27 @@ private slots:
         const Outcome outcome = run("check k.toml");
         QCOMPARE(outcome.status, 1);
         QCOMPARE(QString::fromStdString(outcome.output).count(QTest::currentDataTag()), 1);
+    }
+
+    void checkConfirmsAFindingAtTheJobsOwnSize() {
+        writeJob("__builtin_assume(l < 16); y[i] = x[MOOD - 1];", "8192");
+        std::string job = folder.read("k.toml");
+        std::ignore = folder.write("k.toml", job.replace(job.find("64"), 2, "8192"));
+        VERIFY_CONTAINS(run("check k.toml").output, "No races");
+        std::ignore = folder.write("k.toml", job.replace(job.find("8192"), 4, "'16M'"));
+        VERIFY_CONTAINS(run("check k.toml").output, "This was found at n=4096, lowered from n=16777216");
+    }
+
+    void aSecondRunOnOneFileIsRefused() {
+        writeJob("y[i] = 0;");
+        QProcess first;
+        start(first, "run k.toml --duration 60 --csv both.csv --resume");
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(QString::fromStdString(folder.path("both.csv"))), patienceMs);
+        const Outcome second = run("run k.toml --size 32 --csv both.csv --resume");
+        first.kill();
+        first.waitForFinished();
+        VERIFY_CONTAINS(second.errors, "another run is writing both.csv");
+        QCOMPARE(run("run k.toml --samples 1 --csv both.csv --resume").status, 0);
     }
 
     void checkCountsOperationsAndSaysWhatItNeeds() {

@@ -150,7 +150,8 @@ private slots:
         VERIFY_STATUS(rows().back(), Status::Unchecked);
         QCOMPARE(find<QPlainTextEdit>("log").toPlainText().count("hello"), 1);
 
-        QTest::keyClick(&find<QComboBox>("jobReference"), Qt::Key_End);
+        QTest::keyClick(&find<QComboBox>("jobReference"), Qt::Key_Down);
+        QTest::keyClick(&find<QComboBox>("jobReference"), Qt::Key_Down);
         type("jobParameters", "G=8,16");
         type("jobGroupX", "H");
         pressCtrlEnter();
@@ -166,6 +167,42 @@ private slots:
         VERIFY_CONTAINS(folder.read("jobs/scale.toml"), "source = \"../scale.cl\"");
         const std::uint64_t line = replace("grid", "grit", "jobEditor");
         VERIFY_CONTAINS(find<CodeEditor>("jobEditor").noteAt(line).toStdString(), "is not a key");
+    }
+
+    void theFormDraftsAnImageKernelInTwoDimensions() {
+        open({.options = {.samples = "3"}, .files = {RESOURCES "/examples/blur.cl"}});
+        QCOMPARE(find<QComboBox>("jobType_picture").currentText(), "f32 rgba");
+        QCOMPARE(find<QComboBox>("jobRole_blurred").currentText(), "output");
+        type("jobSize", "W=32 H=8");
+        type("jobAmount_sampler", R"({ sampler = "clamp linear" })");
+        pressCtrlEnter();
+        VERIFY_STATUS(rows().back(), Status::Unchecked);
+        QVERIFY(rows().back().size == 1024 && rows().back().grid() == (Extent{32, 8}));
+    }
+
+    void pythonRunsOnlyAfterOneYes() {
+        std::ignore = folder.write("scale.cl", scale);
+        std::ignore = folder.write("right.py", "open('ran', 'w').close()\ndef scaled(x): return 3 * x\n");
+        open({.options = {.samples = "3"}, .files = {folder.write("python.toml", R"(schema = 2
+                  source = "scale.cl"
+                  reference = "right.py:scaled"
+                  buffers = { x = { type = "f32", count = 64 }, y = { type = "f32", count = 64, output = true } }
+                  launches = [{ kernel = "scale", grid = 64, arguments = [3, "x", "y"] }])")}});
+        QList<QMessageBox::StandardButton> answers{QMessageBox::Cancel, QMessageBox::Yes};
+        QTimer user;
+        user.callOnTimeout([&] {
+            if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+                QVERIFY(box->text().contains("right.py") && !answers.empty());
+                box->button(answers.takeFirst())->click();
+            }
+        });
+        user.start(10);
+        pressCtrlEnter();
+        QVERIFY(rows().empty() && !QFile::exists(QString::fromStdString(folder.path("ran"))));
+        pressCtrlEnter();
+        pressCtrlEnter();
+        QCOMPARE(rows().size(), 2U);
+        VERIFY_STATUS(rows().back(), Status::Passed);
     }
 
     void aSaveElsewhereRunsItOnlyWhenAsked() {

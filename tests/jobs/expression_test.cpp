@@ -1,0 +1,62 @@
+#include "jobs/file/axis_values.hpp"
+#include "jobs/file/expression.hpp"
+#include "support/support.hpp"
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class ExpressionTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void bothCsAndPythonsSpellingsWork_data() {
+        QTest::addColumn<double>("value");
+        const std::map<const char*, double> rows{{"7 / 2", 3.5},
+                                                 {"7 // 2", 3},
+                                                 {"2^3^2", 512},
+                                                 {"-2**2", -4},
+                                                 {"2 ** -1", 0.5},
+                                                 {"1 + 2 * G % 5", 4},
+                                                 {"32 <= G <= 256", 1},
+                                                 {"32 <= 8 * G <= 256", 0},
+                                                 {"1 < 2 == 2", 1},
+                                                 {"not G > 99 and (0 or 1)", 1},
+                                                 {"G > 1 && !0 || 0", 1},
+                                                 {"G < 9 ? 1 : 2", 2},
+                                                 {"1 if G < 99 else 2", 1},
+                                                 {"min(G, 9, 1 << 3)", 8},
+                                                 {"ceil(log2(G + 1))", 7},
+                                                 {"0x10 + 1e-1 + 1K", 1040.1}};
+        for (const auto& [text, value] : rows) {
+            QTest::newRow(text) << value;
+        }
+    }
+
+    void bothCsAndPythonsSpellingsWork() {
+        QFETCH(const double, value);
+        QCOMPARE(Expression(QTest::currentDataTag()).evaluate({{"G", 64}}), value);
+    }
+
+    void aMistakeIsNamed() {
+        const auto errorOf = [](const std::string& text) {
+            return thrownBy([&] { std::ignore = Expression(text).evaluate({{"G", 64}}); });
+        };
+        VERIFY_CONTAINS(errorOf("G = 64"), "compare with ==");
+        VERIFY_CONTAINS(errorOf("g + 1"), "is named g. The names are G");
+        VERIFY_CONTAINS(errorOf("(G"), "\")\" is missing");
+        VERIFY_CONTAINS(errorOf(std::string(5000, '(')), "nested more than 100 deep");
+    }
+
+    void aParameterMeansTheSameInC() {
+        QCOMPARE(
+            parseJobParameter("P=2^10, 064, -010, 1 << 4, 7/2, 4.0/2, max(1, 3), 0x10, 0.5f, float4, 2..8")
+                .values,
+            (std::vector<std::string>{"1024", "64", "-10", "16", "3.5", "2.0", "3", "0x10", "0.5f", "float4",
+                                      "2", "4", "8"}));
+        QVERIFY(numberOfValue("0x10u") == 16 && numberOfValue("0.5f") == 0.5 && !numberOfValue("float4"));
+        VERIFY_CONTAINS(thrownBy([] { parseJobSize("W=H"); }), "must be a number");
+    }
+};
+
+KERNELSCOPE_SUITE(ExpressionTest)
+#include "expression_test.moc"

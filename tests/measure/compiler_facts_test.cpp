@@ -1,0 +1,111 @@
+// Types, groups and includes are what the compiler makes of them.
+
+#include "opencl/signatures.hpp"
+#include "support/job_fixture.hpp"
+
+#include <QDir>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class CompilerFactsTest : public JobFixture {
+    Q_OBJECT
+
+    /// A job whose kernel must write 7 to the one element of y.
+    Result runSeven(const std::string& head, const std::string& value, const std::string& keys = "") {
+        writeNpy("seven.npy", std::vector{7});
+        return run(fmt::format("{}\nkernel void k(global int* y) {{ *y = {}; }}", head, value),
+                   keys + "\nbuffers.y.expect = 'seven.npy'\nlaunches = [{ kernel = 'k', grid = 1, arguments "
+                          "= ['y'] }]");
+    }
+
+private slots:
+    void typesAreSeenThroughTypedefsAndMacros() {
+        const auto parameters = signaturesIn(device, R"(
+            typedef double real;  typedef real again;  typedef short3 triple;  typedef global uint* row;
+            typedef struct { char c; long l; } Pair;  struct Unknown;  enum Mode { Fast };
+            #define float half
+            kernel void k(again a, global const triple* b, row c, Pair d, global struct Unknown* e, enum Mode f,
+                          global float* g) {})",
+                                             "-cl-kernel-arg-info", {})
+                                    .at(0)
+                                    .parameters;
+        QVERIFY(parameters.at(0).type.element == ElementType::F64);
+        QVERIFY(parameters.at(1).type.element == ElementType::I16 && parameters[1].type.width == 3 &&
+                parameters[1].type.bytes == 8);
+        QVERIFY(parameters.at(2).type.element == ElementType::U32 && parameters[2].isPointer());
+        QVERIFY(!parameters.at(3).type.element && parameters[3].type.bytes == 16);
+        QCOMPARE(parameters.at(4).type.bytes, 0U);
+        QCOMPARE(parameters.at(5).type.bytes, 4U);
+        QVERIFY(parameters.at(6).type.element == ElementType::F16);
+    }
+
+    void aMisfitIsRefusedWithBothSides() {
+        const auto refusalOf = [&](const char* parameter, const char* argument) {
+            return thrownBy([&] {
+                run(fmt::format(
+                        "typedef double real; typedef struct {{ float a[4]; }} Four; kernel void k({}) {{}}",
+                        parameter),
+                    fmt::format("buffers.x = {{ type = 'f32', count = 8 }}\n"
+                                "launches = [{{ kernel = 'k', grid = 1, arguments = [{}] }}]",
+                                argument));
+            });
+        };
+        VERIFY_CONTAINS(refusalOf("global real* x", "'x'"), "its type must be f64, not f32");
+        VERIFY_CONTAINS(refusalOf("global half* x", "'x'"), "its type must be f16, not f32");
+        VERIFY_CONTAINS(refusalOf("Four x", "{ struct = [['f32', 1]] }"),
+                        "it takes 16 bytes, and the job gives 4");
+        VERIFY_CONTAINS(refusalOf("int x", "0.25"), "0.25, which i32 does not hold");
+        VERIFY_CONTAINS(refusalOf("int4 x", "[1, 2]"), "a list of 4 numbers");
+        VERIFY_CONTAINS(refusalOf("read_only image2d_t x", "'x'"), "give it a buffer with image");
+    }
+
+    void theRequiredGroupIsTheAutomaticOne() {
+        const std::string kernel =
+            "#define G 8\nkernel __attribute__((reqd_work_group_size(G, G, 1))) void k() {}";
+        const std::string job = "launches = [{ kernel = 'k', grid = [60, 64] }]";
+        const Result automatic = run(kernel, job);
+        QVERIFY(automatic.group() == (Extent{8, 8}) && automatic.grid() == (Extent{64, 64}));
+        const Result other = run(kernel, job, {.groups = "64"});
+        VERIFY_STATUS(other, Status::Unsupported);
+        VERIFY_CONTAINS(other.message, "k requires a group of 8x8");
+    }
+
+    void includesAreThePreprocessors() {
+        QVERIFY(QDir().mkpath(QString::fromStdString(folder.path("my inc"))));
+        std::ignore = folder.write("h.h", "#define V 7");
+        std::ignore = folder.write("bad.h", "/* */ not C");
+        std::ignore = folder.write("my inc/far.h", "#include \"near.h\"");
+        std::ignore = folder.write("my inc/near.h", "#define V 7");
+        for (const char* head :
+             {"#if 0\n#include \"h.h\"\n#else\n#include \"h.h\"\n#endif",
+              "/*\n#include \"bad.h\"\n*/\n#include \"h.h\"", "#define NAME \"h.h\"\n#include NAME"}) {
+            VERIFY_STATUS(runSeven(head, "V"), Status::Passed);
+        }
+        VERIFY_STATUS(runSeven("#include <far.h>", "V", "options = ['-I', 'my inc']"), Status::Passed);
+        std::ignore = folder.write("h.h", "#define V 8");
+        VERIFY_STATUS(runSeven("#define NAME \"h.h\"\n#include NAME", "V"), Status::Mismatch);
+        VERIFY_CONTAINS(runSeven("#include \"bad.h\"", "7").message, "bad.h:1:");
+    }
+
+    void theKernelGetsTheNumberThatTheJobMeans() {
+        VERIFY_STATUS(
+            runSeven(
+                "", "A == 1024 && B == 64 && 2 * C == 6 ? (T)7 : 0",
+                "options = ['-D', 'T=unsigned int']\nparameters = { A = '2^10', B = '064', C = '1 + 2' }"),
+            Status::Passed);
+    }
+
+    void cudaIsNamedWithOpenclsWords() {
+        const Result row = run("__global__ void k(float* y) { y[threadIdx.x] = 0; __syncthreads(); }",
+                               "launches = [{ kernel = 'k', grid = 1 }]", {}, "");
+        VERIFY_STATUS(row, Status::BuildFailed);
+        for (const char* part :
+             {"the source is CUDA", "for threadIdx: get_local_id(0)", "for __syncthreads: barrier("}) {
+            VERIFY_CONTAINS(row.message, part);
+        }
+    }
+};
+
+KERNELSCOPE_SUITE(CompilerFactsTest)
+#include "compiler_facts_test.moc"

@@ -1,0 +1,86 @@
+// A user's kernel is `passed` only if the comparison shows something.
+
+#include "support/job_fixture.hpp"
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class EvidenceTest : public JobFixture {
+    Q_OBJECT
+
+    /// Runs two kernels that take x and y, of 1,024 elements each.
+    Result compare(const std::string& own, const std::string& reference,
+                   const std::string& y = "output = true", const std::string& type = "float",
+                   const std::string& grid = "1024") {
+        return run(fmt::format("kernel void k(global {0}* x, global {0}* y) {{ {1}; }}\n"
+                               "kernel void plain(global {0}* x, global {0}* y) {{ {2}; }}",
+                               type, own, reference),
+                   fmt::format("reference = 'plain'\n"
+                               "buffers.x = {{ type = '{0}', count = 1024, range = [1, 9] }}\n"
+                               "buffers.y = {{ type = '{0}', count = 1024, {1} }}\n"
+                               "launches = [{{ kernel = 'k', grid = {2}, arguments = ['x', 'y'] }}]",
+                               type, y, grid));
+    }
+
+private slots:
+    void aWrittenInputIsRestoredComparedAndNamed() {
+        // Without the restoring, the last validation would see a cleared x.
+        const Result row = compare("y[i] = x[i]; x[i] = 0", "y[i] = x[i]; x[i] = 0");
+        VERIFY_STATUS(row, Status::Passed);
+        VERIFY_CONTAINS(row.message,
+                        "the kernel writes the buffer x, which the job calls an input; it is restored");
+        VERIFY_CONTAINS(compare("y[i] = 1; x[i] = -1", "y[i] = 1; x[i] *= 2").message,
+                        "buffer x is wrong at index 0");
+        VERIFY_STATUS(compare("y[i] = 1; x[1023] = 0", "y[i] = 1"), Status::Mismatch);
+        VERIFY_STATUS(compare("y[i] = 1", "y[i] = 1; x[i] = 0"), Status::Mismatch);
+    }
+
+    void anInputHasGuardsToo() {
+        VERIFY_CONTAINS(compare("y[i] = 1; x[1024] = 0", "y[i] = 1").message, "past the end of the buffer x");
+    }
+
+    void valuesThatAreNotFiniteShowNothing() {
+        const Result all = compare("y[i] = log(-x[i])", "y[i] = sqrt(-x[i])");
+        VERIFY_STATUS(all, Status::Unchecked);
+        VERIFY_CONTAINS(all.message,
+                        "1,024 of the 1,024 expected values of the buffer y are NaN or infinite");
+        const Result half = compare("y[i] = i % 2 ? INFINITY : 1", "y[i] = i % 2 ? INFINITY : 1");
+        VERIFY_STATUS(half, Status::Passed);
+        VERIFY_CONTAINS(half.message, "512 of the 1,024");
+        QCOMPARE(compare("y[i] = i ? 1 : NAN", "y[i] = i ? 1 : NAN").message, "");
+    }
+
+    void anAnswerThatChangesNothingShowsNothing() {
+        const Result row = compare("", "y[i] += 0 * x[i]", "output = true, data = 'uniform'");
+        VERIFY_STATUS(row, Status::Unchecked);
+        VERIFY_CONTAINS(row.message, "as it would if the kernel did nothing");
+    }
+
+    void aReferenceOnTooSmallAGridIsNamed() {
+        const std::string inPlace = "output = true, data = 'uniform'";
+        const Result lazy = compare("y[i] += 1", "y[i] += 1", inPlace, "float", "256");
+        const Result right =
+            compare("for (int j = 0; j < 4; ++j) y[4 * i + j] += 1", "y[i] += 1", inPlace, "float", "256");
+        VERIFY_STATUS(lazy, Status::Unchecked);
+        VERIFY_STATUS(right, Status::Mismatch);
+        for (const Result& row : {lazy, right}) {
+            VERIFY_CONTAINS(row.message, "left 768 of 1,024 elements unchanged");
+            VERIFY_CONTAINS(row.message, "reference_grid");
+        }
+    }
+
+    void aResultThatDependsOnThePoisonIsAMismatch() {
+        const char* count = "atomic_inc(y + i % 16)";
+        for (const Result& row :
+             {compare(count, count, "output = true", "uint"), compare("y[i] += x[i]", "y[i] += x[i]"),
+              compare("y[i] += x[i]", "y[i] = x[i]")}) {
+            VERIFY_STATUS(row, Status::Mismatch);
+            VERIFY_CONTAINS(row.message, "held before; try data = \"zero\"");
+        }
+        VERIFY_STATUS(compare(count, count, "output = true, data = 'zero'", "uint"), Status::Passed);
+        QVERIFY(compare("y[i] = 2 * x[i]", "y[i] = x[i]").message.find("zero") == std::string::npos);
+    }
+};
+
+KERNELSCOPE_SUITE(EvidenceTest)
+#include "evidence_test.moc"
