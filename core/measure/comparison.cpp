@@ -59,6 +59,16 @@ std::uint64_t fingerprint(ArrayView values) {
 
 } // namespace
 
+bool haveSameBytes(ArrayView one, ArrayView other) {
+    std::atomic<bool> differs = false;
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, one.bytes.size(), 256 * KiB), [&](const auto& part) {
+        if (std::memcmp(&one.bytes[part.begin()], &other.bytes[part.begin()], part.size()) != 0) {
+            differs = true;
+        }
+    });
+    return !differs;
+}
+
 Comparison::Comparison(const PlannedBuffer& output, Rules rules, std::byte poison, std::uint64_t groupSpan)
     : rules_(rules), shape_(output.shape), poison_(byteSize(output.type), poison),
       map_{output.name, output.size, groupSpan, divideRoundingUp(output.size + 1, mostBins)} {
@@ -169,10 +179,9 @@ void Comparison::compare(std::span<const T> expected, std::span<const double> ma
 }
 
 void Comparison::add(const Expected& expected, ArrayView actual) {
-    const auto& bytes = expected.values.bytes;
     if (rules_.allowsAnyOrder) {
         fingerprintGap_ += fingerprint(expected.values) - fingerprint(actual);
-    } else if (bytes.empty() || std::memcmp(bytes.data(), actual.bytes.data(), bytes.size()) == 0) {
+    } else if (haveSameBytes(expected.values, actual)) {
         // The usual case needs no look at single elements.
     } else if (actual.type == ElementType::F16) {
         compare(widenedHalves(expected.values).view().as<float>(), {},

@@ -8,6 +8,9 @@
 
 namespace kernelscope {
 
+/// Compares two views of one size on all cores, since a single core is slower than a GPU's bus.
+bool haveSameBytes(ArrayView one, ArrayView other);
+
 /// Compares one output with its right answer, piece by piece. Integers and single float operations must be
 /// exact. A float sum may be off by depth x roundoff x the sum of its terms' magnitudes (Higham, 1993).
 class Comparison {

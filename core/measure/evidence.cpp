@@ -3,6 +3,9 @@
 #include "base/half.hpp"
 #include "measure/validator.hpp"
 
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/parallel_reduce.h>
+
 #include <cmath>
 
 namespace kernelscope {
@@ -36,19 +39,23 @@ template <typename Bits>
 Evidence tally(ArrayView expected, const auto& isUnchanged) {
     const auto exponent = static_cast<Bits>(exponentBitsOf(expected.type));
     const std::span<const Bits> values = expected.as<Bits>();
-    std::uint64_t notFinite = 0;
-    std::uint64_t unchanged = 0;
-    std::uint64_t both = 0;
-    for (std::size_t index = 0; index < values.size(); ++index) {
-        const unsigned isSpecial = (values[index] & exponent) == exponent ? 1 : 0;
-        const unsigned isSame = isUnchanged(index) ? 1 : 0;
-        notFinite += isSpecial;
-        unchanged += isSame;
-        both += isSpecial & isSame;
-    }
-    return exponent == 0
-               ? Evidence{values.size(), 0, unchanged, values.size() - unchanged}
-               : Evidence{values.size(), notFinite, unchanged, values.size() + both - notFinite - unchanged};
+    const auto sum = [](const Evidence& one, const Evidence& other) {
+        return Evidence{one.count + other.count, one.notFinite + other.notFinite,
+                        one.unchanged + other.unchanged, one.telling + other.telling};
+    };
+    const auto addPart = [&](const tbb::blocked_range<std::size_t>& part, const Evidence& before) {
+        Evidence own{part.size()};
+        for (std::size_t index = part.begin(); index < part.end(); ++index) {
+            const unsigned isSpecial = exponent != 0 && (values[index] & exponent) == exponent ? 1 : 0;
+            const unsigned isSame = isUnchanged(index) ? 1 : 0;
+            own.notFinite += isSpecial;
+            own.unchanged += isSame;
+            own.telling += 1 - (isSpecial | isSame);
+        }
+        return sum(before, own);
+    };
+    return tbb::parallel_reduce(tbb::blocked_range<std::size_t>(0, values.size(), 1U << 16U), Evidence(),
+                                addPart, sum);
 }
 
 double valueOf(ArrayView one) {

@@ -85,8 +85,7 @@ ArrayView download(Trial& trial, std::size_t output, std::uint64_t first, std::u
 bool holds(Trial& trial, std::size_t buffer, ArrayView values) {
     for (std::uint64_t first = 0; first < values.size(); first += pieceSize) {
         const ArrayView piece = values.slice(first, std::min(pieceSize, values.size() - first));
-        if (std::memcmp(download(trial, buffer, first, piece.size()).bytes.data(), piece.bytes.data(),
-                        piece.bytes.size()) != 0) {
+        if (!haveSameBytes(piece, download(trial, buffer, first, piece.size()))) {
             return false;
         }
     }

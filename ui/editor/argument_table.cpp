@@ -3,6 +3,7 @@
 #include "jobs/file/job_toml.hpp"
 #include "style/plain_text.hpp"
 
+#include <QAbstractItemView>
 #include <QLabel>
 
 namespace kernelscope {
@@ -43,10 +44,10 @@ std::vector<LocatedText> lengthsIn(const QString& text) {
 
 ArgumentTable::ArgumentTable(const KernelSignature& kernel, const JobFile& draft) {
     grid_->setContentsMargins(0, 8, 0, 0);
-    grid_->setSpacing(3);
+    grid_->setVerticalSpacing(3);
+    grid_->setHorizontalSpacing(6);
     int column = 0;
-    for (const char* title :
-         {"Argument", "Role", "Type", "Value or shape", "Data or file", "Expected file"}) {
+    for (const char* title : {"Argument", "Role", "Type", "Shape, value", "Data, file", "Expect"}) {
         grid_->addWidget(new QLabel(kernel.parameters.empty() ? "" : title), 0, column++);
     }
     for (const KernelSignature::Parameter& parameter : kernel.parameters) {
@@ -94,7 +95,10 @@ QComboBox* ArgumentTable::makeChoice(const QString& name, const QStringList& ite
     auto* box = new QComboBox;
     box->setObjectName("job" + name);
     box->setAccessibleName(name);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(chosen.contains(' ') ? 7 : 4);
     box->addItems(items);
+    box->view()->setMinimumWidth(box->view()->sizeHintForColumn(0) + 24);
     box->setCurrentText(chosen);
     connect(box, &QComboBox::currentTextChanged, this, &ArgumentTable::edited);
     return box;
