@@ -1,6 +1,7 @@
 #include "backends/opencl_trial.hpp"
 
 #include "base/overloaded.hpp"
+#include "measure/guard_pattern.hpp"
 #include "measure/stopwatch.hpp"
 
 namespace kernelscope {
@@ -178,14 +179,18 @@ void OpenclTrial::keep(std::size_t buffer, ArrayView values) {
 void OpenclTrial::poison(std::byte poison) {
     for (std::size_t index = 0; index < memory_.size(); ++index) {
         const auto& guarded = memory_[index].guarded;
-        if (const Role role = plan_.buffers[index].role;
-            guarded && (role == Role::State || role == Role::Watched)) {
-            // Poison only the guards. The second validation then tests the state left by the timed runs.
-            const std::uint64_t end = guardBytes + plan_.buffers[index].bytes();
+        const Role role = plan_.buffers[index].role;
+        const std::uint64_t end = guardBytes + plan_.buffers[index].bytes();
+        if (guarded && role == Role::State) {
+            // Poison only the guards, so that the second validation tests the state left by the timed runs.
             enqueueFill(*guarded, poison, 0, guardBytes);
             enqueueFill(*guarded, poison, end, guarded->size() - end);
-        } else if (guarded) {
+        } else if (guarded && role != Role::Watched) {
             enqueueFill(*guarded, poison);
+        }
+        if (guarded && plan_.ownsWholeOutputs) {
+            enqueueWrite(*guarded, 0, guardPatternOf(index, poison).first(guardBytes));
+            enqueueWrite(*guarded, end, guardPatternOf(index, poison).first(guarded->size() - end));
         }
     }
     restoreInput();

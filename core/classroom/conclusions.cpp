@@ -86,8 +86,8 @@ std::string spoken(double value) {
 
 /// Returns NaN if the expression uses a variable that is NaN (not measured).
 double valueOf(const LocatedText& expression, const Variables& variables) {
-    const double value =
-        onLine(expression.line, [&] { return Expression(expression.text).evaluate(variables); });
+    const auto value = static_cast<double>(
+        onLine(expression.line, [&] { return Expression(expression.text).evaluate(variables); }));
     const bool lacksANumber = std::ranges::any_of(variables, [&](const auto& entry) {
         return std::isnan(entry.second) && mentions({&expression, 1}, entry.first);
     });

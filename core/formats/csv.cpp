@@ -46,6 +46,9 @@ void CsvReader::endRow(int terminator, void* reader) {
     auto& self = *static_cast<CsvReader*>(reader);
     const bool isBlank =
         std::ranges::all_of(self.cells_, [](const std::string& cell) { return trimmed(cell).empty(); });
+    if (isBlank && self.cells_.size() == 1 && self.cells_.front().empty()) {
+        self.loneEmptyCell_ = self.loneEmptyCell_.value_or(self.line_);
+    }
     if (!isBlank && !self.failure_) {
         try {
             self.onRow_(self.cells_, self.line_);

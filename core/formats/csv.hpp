@@ -4,6 +4,7 @@
 
 #include <exception>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,6 +30,10 @@ public:
     void feed(std::string_view text);
     void finish();
 
+    /// The first line so far that holds only "", which is how pandas saves a missing value in a single
+    /// column.
+    [[nodiscard]] std::optional<std::uint64_t> loneEmptyCell() const { return loneEmptyCell_; }
+
 private:
     static void addCell(void* text, std::size_t length, void* reader);
     static void endRow(int terminator, void* reader);
@@ -36,6 +41,7 @@ private:
     csv_parser parser_{};
     bool splitsAtBlanks_;
     RowHandler onRow_;
+    std::optional<std::uint64_t> loneEmptyCell_;
     Row cells_;
     std::uint64_t line_ = 1;
     std::exception_ptr failure_; ///< An exception must not unwind through libcsv.

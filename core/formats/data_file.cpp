@@ -157,8 +157,13 @@ HostArray readText(QIODevice& file, const std::string& column) {
     const TableLayout layout = findLayout(stream.atEnd() ? opening : opening.substr(0, lastBreak), column);
 
     TextReader numbers(layout);
-    CsvReader reader(layout.separator,
-                     [&](const Row& cells, std::uint64_t line) { numbers.addRow(cells, line); });
+    CsvReader reader(layout.separator, [&](const Row& cells, std::uint64_t line) {
+        if (const auto gap = reader.loneEmptyCell(); gap && line >= layout.firstLine) {
+            throw InputError(SourceLine{.line = *gap},
+                             "a value is missing; fill the cell in or remove the row");
+        }
+        numbers.addRow(cells, line);
+    });
     for (std::string piece = opening; !piece.empty(); piece = nextPiece()) {
         reader.feed(piece);
     }

@@ -154,12 +154,6 @@ HostArray toRowMajor(const HostArray& columnMajor, const std::vector<std::uint64
 
 } // namespace
 
-std::uint64_t ShapedArray::recordBytes() const {
-    return compoundType.starts_with('[')
-               ? values.view().bytes.size() / std::max<std::uint64_t>(productOf(shape), 1)
-               : 0;
-}
-
 ShapedArray readNpy(QIODevice& file) {
     const Header header = parseHeader(readHeaderText(file));
     const std::uint64_t size = productOf(header.shape);
@@ -188,9 +182,13 @@ ShapedArray readNpy(QIODevice& file) {
         std::ranges::reverse(bytes.subspan(first, byteSize(type)));
     }
     const bool isCompound = header.description.starts_with('[') || width != byteSize(type);
+    std::string description = isCompound ? header.description : "";
+    if (header.item.isSwapped) {
+        std::ranges::replace(description, nativeOrder == '<' ? '>' : '<', nativeOrder);
+    }
     return {header.isColumnMajor && header.shape.size() > 1 ? toRowMajor(values, header.shape, width)
                                                             : std::move(values),
-            header.shape, isCompound ? header.description : "", !header.item.element};
+            header.shape, description, !header.item.element};
 }
 
 void NpyWriter::append(ArrayView piece, std::uint64_t totalSize) {

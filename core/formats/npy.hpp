@@ -18,8 +18,6 @@ struct ShapedArray {
     std::vector<std::uint64_t> shape; ///< Counts whole records or complex numbers.
     std::string compoundType;         ///< NumPy's description of those, as a Python literal. Otherwise empty.
     bool isRawBytes = false;
-
-    [[nodiscard]] std::uint64_t recordBytes() const;
 };
 
 /// NumPy's format, versions 1 to 3. Throws InputError.

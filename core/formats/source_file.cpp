@@ -27,7 +27,12 @@ std::string absolutePathOf(const std::string& path) {
 class IncludeFinder {
 public:
     IncludeFinder(IncludeFiles& includes, const std::string& defines) : includes_(includes) {
+        static const QRegularExpression word(R"([^\s="]+)");
         noteWords(QString::fromStdString(defines));
+        for (const QRegularExpressionMatch& match : word.globalMatch(QString::fromStdString(defines))) {
+            definedWords_.insert(match.captured().toStdString());
+        }
+        words_.insert(definedWords_.begin(), definedWords_.end());
     }
 
     void scan(const std::string& path, const std::string& text) {
@@ -77,20 +82,38 @@ private:
 
     // Every place counts, since <name> skips the includer's folder.
     void addNamed(const std::string& includer, const std::string& name) {
-        for (const std::string& path : placesOf(includer, name)) {
-            if (!includes_.texts.contains(path) && fileAt(path).isFile()) {
-                if (includes_.texts.size() == maxIncludes) {
-                    throw InputError("{} includes more than the limit of {} files",
-                                     fileAt(includer).fileName().toStdString(), maxIncludes);
-                }
-                add(path);
+        std::vector<std::string> folders{fileAt(includer).path().toStdString()};
+        folders.insert(folders.end(), includes_.folders.begin(), includes_.folders.end());
+        for (const std::string& folder : folders) {
+            // The copy has no links, but on disk a ".." may lead out of a linked folder.
+            const std::string path = pathBeside(folder + '/', name);
+            const QDir real(realFolders_.contains(folder) ? realFolders_.at(folder)
+                                                          : QString::fromStdString(folder));
+            const QFileInfo file(real.filePath(QString::fromStdString(name)));
+            if (!file.isFile()) {
+                continue;
             }
+            for (std::size_t up = 0; (up = name.find("/../", up + 1)) != std::string::npos;) {
+                includes_.texts.try_emplace(pathBeside(folder + '/', name.substr(0, up)) + '/');
+            }
+            if (includes_.texts.contains(path)) {
+                continue;
+            }
+            if (includes_.texts.size() >= maxIncludes) {
+                throw InputError("{} includes more than the limit of {} files",
+                                 fileAt(includer).fileName().toStdString(), maxIncludes);
+            }
+            realFolders_.try_emplace(fileAt(path).path().toStdString(), file.path());
+            add(path, file.filePath().toStdString());
         }
     }
 
     void guess(const std::string& path) {
         const QFileInfo named = fileAt(path);
-        const QStringList headers{"*.h", "*.hpp", "*.clh", "*.inc", "*.inl", "*.def"};
+        QStringList headers{"*.h", "*.hpp", "*.clh", "*.inc", "*.inl", "*.def"};
+        for (const std::string& word : named.isDir() ? definedWords_ : std::set<std::string>()) {
+            headers.append(QString::fromStdString(word + ".*"));
+        }
         for (const QFileInfo& file : named.isDir()
                                          ? QDir(named.filePath()).entryInfoList(headers, QDir::Files)
                                          : QFileInfoList{named}) {
@@ -99,13 +122,13 @@ private:
                 std::cmp_less_equal(file.size(),
                                     std::min(maxSourceBytes, (maxIncludedBytes - totalBytes_) / 2)) &&
                 includes_.texts.size() < maxIncludes && !includes_.texts.contains(found)) {
-                add(found);
+                add(found, found);
             }
         }
     }
 
-    void add(const std::string& path) {
-        const std::string& text = includes_.texts[path] = readTextFile(path, maxSourceBytes);
+    void add(const std::string& path, const std::string& pathOnDisk) {
+        const std::string& text = includes_.texts[path] = readTextFile(pathOnDisk, maxSourceBytes);
         if ((totalBytes_ += text.size()) > maxIncludedBytes) {
             throw InputError("with {}, the included files are above the limit of {}", path,
                              formatBytes(maxIncludedBytes));
@@ -115,8 +138,10 @@ private:
 
     std::uint64_t totalBytes_ = 0;
     IncludeFiles& includes_;
+    std::map<std::string, QString> realFolders_; ///< Where each folder of the copy is on disk.
     std::set<std::string> macroIncluders_;
-    QStringList unread_; ///< Texts whose words have not been noted.
+    QStringList unread_;                 ///< Texts whose words have not been noted.
+    std::set<std::string> definedWords_; ///< A macro may paste one into the name of a folder or a file.
     std::set<std::string> words_{"."};
 };
 
@@ -135,6 +160,12 @@ CustomSource readSource(const std::string& path, const std::optional<std::string
     for (const std::string& before : setting.pathsBefore) {
         source.before.push_back(
             {fileAt(before).fileName().toStdString(), readTextFile(before, maxSourceBytes)});
+        // A source in another folder is included, so that its own includes are looked for beside it first.
+        const QString name = QDir(QString::fromStdString(source.includes.folders.front()))
+                                 .relativeFilePath(fileAt(before).absoluteFilePath());
+        if (name.contains('/')) {
+            source.before.back().text = fmt::format("#include \"{}\"", name.toStdString());
+        }
         addFolder(fileAt(before).path().toStdString());
     }
     std::ranges::for_each(setting.includeFolders, addFolder);

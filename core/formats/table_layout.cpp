@@ -158,12 +158,18 @@ void nameColumnsOfPandas(std::string_view opening, char separator, Rows& rows) {
         return;
     }
     Row& header = rows.front().cells;
-    const std::size_t width = laterRows(rows).back().cells.size();
-    const bool isPrinted = separator == ' ' && text.startsWith("  ") && header.size() + 1 == width &&
-                           rows.size() > 1 && rows[1].cells.size() == width &&
-                           !text.section('\n', 1, 1).startsWith("  ");
+    const Rows later = laterRows(rows);
+    const bool isIndented = separator == ' ' && text.startsWith("  ") && rows.size() > 1 &&
+                            !text.section('\n', 1, 1).startsWith("  ");
+    if (isIndented && rows[1].cells.size() == 1 && !holdsData(rows[1])) {
+        rows.erase(rows.begin() + 1); // The index has a name, on a line of its own.
+    }
+    const bool isPrinted = isIndented && rows.size() > 1 && header.size() + 1 == later.back().cells.size() &&
+                           rows[1].cells.size() == header.size() + 1;
     const bool isSaved =
-        separator != ' ' && header.size() == width && width > 1 && header[0].empty() && header[1] == "0";
+        separator != ' ' && header.size() > 1 && header[0].empty() &&
+        (header[1] == "0" || !isValue(header[1])) &&
+        std::ranges::all_of(later, [](const NumberedRow& row) { return isNumber(row.cells[0]); });
     if (isPrinted) {
         header.insert(header.begin(), "");
     }
@@ -238,10 +244,11 @@ void findUnnamedColumn(const Rows& rows, const std::string& column, TableLayout&
         return;
     }
     const bool isIndexAndValues = headings.size() == 2 && headings.front() == pandasIndex;
-    if (numeric.size() > 1 && !isIndexAndValues) {
+    const bool findsOnlyIndex = !headings.empty() && headings.front() == pandasIndex && numeric.back() == 0;
+    if ((numeric.size() > 1 || findsOnlyIndex) && !isIndexAndValues) {
         throw InputError("several columns hold numbers; pick one with {} ({})", Option{"--column"}, choices);
     }
-    layout.column = numeric.back();
+    layout.column = isIndexAndValues ? 1 : numeric.front();
 }
 
 struct NumberedCell {

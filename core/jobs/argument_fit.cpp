@@ -131,7 +131,7 @@ private:
         if (!buffer.recordType.empty() && (isStruct || type_.width == 3) && recordBytes != type_.bytes) {
             throw InputError(
                 "its elements take {} bytes, and the file's records {}; check the fields and their "
-                "padding, which NumPy adds with align=True",
+                "padding, which NumPy adds with align=True for all but vectors",
                 type_.bytes, recordBytes);
         }
         if (isStruct && buffer.bytes() < type_.bytes) {

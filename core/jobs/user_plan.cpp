@@ -43,22 +43,6 @@ Dispatch dispatchOf(const UserProgram& program, const UserLaunch& launch, const 
     return dispatch;
 }
 
-/// A user's kernel may reorder and fuse operations, so its floats are never expected to be exact.
-Tolerance toleranceOf(const UserProgram& program, const UserBuffer& buffer) {
-    if (buffer.image && buffer.image->isNormalised) {
-        // Devices may round a float to either of the two nearest steps.
-        const Tolerance given = program.tolerance.value_or(Tolerance());
-        return {given.relative, std::max(given.absolute, 1.0)};
-    }
-    if (!isFloat(buffer.type)) {
-        return {};
-    }
-    // For f16 that is two steps, among normal and among subnormal numbers.
-    return program.tolerance.value_or(buffer.type == ElementType::F16
-                                          ? Tolerance{0x1p-9, 0x1p-23}
-                                          : Tolerance{buffer.type == ElementType::F64 ? 1e-12 : 1e-5});
-}
-
 void addBuffers(const UserWorkload& workload, const DeviceInfo& device, LaunchPlan& plan) {
     std::vector<PlannedBuffer> originals;
     for (const UserBuffer& buffer : workload.buffers) {
@@ -70,7 +54,7 @@ void addBuffers(const UserWorkload& workload, const DeviceInfo& device, LaunchPl
                               .role = buffer.filling ? Role::Watched : Role::Scratch,
                               .type = buffer.type,
                               .size = buffer.count(),
-                              .tolerance = toleranceOf(*workload.program, buffer),
+                              .tolerance = workload.program->toleranceOf(buffer),
                               .shape = buffer.shape,
                               .image = buffer.image};
         if (buffer.role == BufferRole::Output) {

@@ -41,16 +41,23 @@ Evidence tally(ArrayView expected, const auto& isUnchanged) {
     const std::span<const Bits> values = expected.as<Bits>();
     const auto sum = [](const Evidence& one, const Evidence& other) {
         return Evidence{one.count + other.count, one.notFinite + other.notFinite,
-                        one.unchanged + other.unchanged, one.telling + other.telling};
+                        one.unchanged + other.unchanged, std::max(one.changesEnd, other.changesEnd),
+                        one.isTelling || other.isTelling};
     };
     const auto addPart = [&](const tbb::blocked_range<std::size_t>& part, const Evidence& before) {
         Evidence own{part.size()};
+        unsigned telling = 0;
         for (std::size_t index = part.begin(); index < part.end(); ++index) {
             const unsigned isSpecial = exponent != 0 && (values[index] & exponent) == exponent ? 1 : 0;
             const unsigned isSame = isUnchanged(index) ? 1 : 0;
             own.notFinite += isSpecial;
             own.unchanged += isSame;
-            own.telling += 1 - (isSpecial | isSame);
+            telling |= 1 - (isSpecial | isSame);
+        }
+        own.isTelling = telling != 0;
+        own.changesEnd = own.unchanged < own.count ? part.end() : 0;
+        while (own.changesEnd > 0 && isUnchanged(own.changesEnd - 1)) {
+            --own.changesEnd;
         }
         return sum(before, own);
     };
@@ -66,14 +73,24 @@ double valueOf(ArrayView one) {
 
 } // namespace
 
-Evidence weighEvidence(ArrayView expected, std::optional<ArrayView> before) {
-    return visitBits(expected.type, [&]<typename Bits>(Bits) {
+Evidence weighEvidence(ArrayView expected, std::optional<ArrayView> before, Tolerance tolerance) {
+    Evidence evidence = visitBits(expected.type, [&]<typename Bits>(Bits) {
         if (!before) {
             return tally<Bits>(expected, [](std::size_t) { return false; });
         }
         return tally<Bits>(expected, [now = expected.as<Bits>(), then = before->as<Bits>()](
                                          std::size_t index) { return now[index] == then[index]; });
     });
+    if (evidence.isTelling && before && tolerance != Tolerance()) {
+        evidence.isTelling = false;
+        for (std::uint64_t index = 0; index < expected.size() && !evidence.isTelling; ++index) {
+            const double value = valueOf(expected.slice(index, 1));
+            const double bound = tolerance.absolute + (tolerance.relative * std::abs(value));
+            evidence.isTelling =
+                std::isfinite(value) && !(std::abs(value - valueOf(before->slice(index, 1))) <= bound);
+        }
+    }
+    return evidence;
 }
 
 Evidence weighEvidenceOfTwoRuns(ArrayView first, ArrayView second) {

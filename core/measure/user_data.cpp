@@ -87,7 +87,8 @@ void UserData::findAnswers(Backend& backend, RunObserver& observer) {
         const ArrayView first = answer.byPoison.front()->view();
         answer.evidence = answer.byPoison.size() > 1 && !before[index]
                               ? weighEvidenceOfTwoRuns(first, answer.byPoison.back()->view())
-                              : weighEvidence(first, before[index]);
+                              : weighEvidence(first, before[index],
+                                              workload_.program->toleranceOf(workload_.buffers[index]));
         if (!before[index] && answer.isFromKernel && answer.evidence.unchanged == answer.evidence.count) {
             throw InputError(workload_.program->place(workload_.reference->launch.kernel.line),
                              "the reference kernel writes nothing to the {}", workload_.buffers[index].title);
@@ -128,29 +129,45 @@ void UserData::giveAnswer(std::byte poison, const Expect& expect) {
     }
 }
 
-// A reference that changes about one element for each work-item, and leaves many, was launched with too few.
+// A reference that leaves many elements was launched with too few work-items if it changes about one element
+// for each, or if its changes end about where its grid does.
 bool UserData::hasTooSmallAGrid(const Answer& answer) const {
     const Evidence& evidence = answer.evidence;
     const std::uint64_t grid =
         answer.isFromKernel ? workload_.reference->launch.grid.volume() : evidence.count;
     return grid < evidence.count && 4 * evidence.unchanged >= evidence.count &&
-           2 * (evidence.count - evidence.unchanged) > grid;
+           (2 * (evidence.count - evidence.unchanged) > grid ||
+            (evidence.changesEnd <= grid && 2 * evidence.changesEnd > grid));
+}
+
+bool UserData::isItsOwnReference() const {
+    const auto& reference = workload_.reference;
+    const UserLaunch& launch = workload_.launches.front();
+    return reference && reference->launch.kernel.text == launch.kernel.text &&
+           reference->parameters == workload_.point.parameters && reference->launch.grid == launch.grid &&
+           reference->launch.group == launch.group;
 }
 
 bool UserData::checksAnything() const {
-    const auto tells = [](const Answer& answer) { return answer.evidence.telling > 0; };
+    const auto tells = [](const Answer& answer) { return answer.evidence.isTelling; };
     const auto misleads = [&](const Answer& answer) {
         return (answer.evidence.count > 0 && answer.evidence.notFinite == answer.evidence.count) ||
-               (hasTooSmallAGrid(answer) && !workload_.reference->hasOwnGrid);
+               (hasTooSmallAGrid(answer) && !workload_.reference->hasOwnGrid) ||
+               (answer.isFromKernel && isItsOwnReference());
     };
+    const auto isCovered = [](const UserBuffer& buffer, const Answer& answer) {
+        return buffer.role != BufferRole::Output || !answer.byPoison.empty();
+    };
+    // What a verify function covers is known only when it is called.
     return workload_.program->pythonCheck ||
-           (std::ranges::any_of(answers_, tells) && std::ranges::none_of(answers_, misleads));
+           (std::ranges::any_of(answers_, tells) && std::ranges::none_of(answers_, misleads) &&
+            std::ranges::equal(workload_.buffers, answers_, isCovered));
 }
 
 std::vector<std::size_t> UserData::buffersToVerify() const {
     std::vector<std::size_t> indices;
     for (std::size_t index = 0; workload_.program->pythonCheck && index < answers_.size(); ++index) {
-        if (workload_.buffers[index].role == BufferRole::Output || isWrittenInput(index)) {
+        if (workload_.buffers[index].role == BufferRole::Output) {
             indices.push_back(index);
         }
     }
@@ -160,16 +177,17 @@ std::vector<std::size_t> UserData::buffersToVerify() const {
 void UserData::addWarnings(std::size_t buffer, std::vector<std::string>& warnings) const {
     const std::string& title = workload_.buffers[buffer].title;
     const Answer& answer = answers_[buffer];
-    const auto [count, notFinite, unchanged, telling] = answer.evidence;
-    const bool isCompared = !answer.byPoison.empty() || workload_.reference || workload_.program->pythonCheck;
+    const auto [count, notFinite, unchanged, changesEnd, isTelling] = answer.evidence;
+    const bool isCompared = !answer.byPoison.empty() || workload_.reference;
     if (workload_.buffers[buffer].role == BufferRole::Input &&
         (isWrittenInput(buffer) || answer.isFromKernel)) {
         warnings.push_back(
             fmt::format("the {} writes the {}, which the job calls an input; it is restored before "
                         "each launch and {}. Mark it as an output, or as scratch",
                         isWrittenInput(buffer) ? "kernel" : "reference", title,
-                        isCompared ? "checked" : "nothing checks it"));
-    } else if (workload_.buffers[buffer].role == BufferRole::Output && !isCompared) {
+                        isCompared ? "compared" : "not compared"));
+    } else if (workload_.buffers[buffer].role == BufferRole::Output && !isCompared &&
+               !workload_.program->pythonCheck) {
         warnings.push_back("nothing checks the " + title);
     }
     if (count > 0 && 2 * notFinite >= count) {
@@ -184,10 +202,11 @@ void UserData::addWarnings(std::size_t buffer, std::vector<std::string>& warning
                         "small, give reference_grid",
                         withThousands(unchanged), withThousands(count),
                         filled(buffer) ? "unchanged" : "unwritten", title));
-    } else if (count > 0 && telling == 0 && notFinite < count &&
+    } else if (count > 0 && !isTelling && notFinite < count &&
                workload_.buffers[buffer].role == BufferRole::Output) {
-        warnings.push_back(fmt::format(
-            "the {} is expected to keep its values, as it would if the kernel did nothing", title));
+        warnings.push_back(fmt::format("the {} is expected to keep its values within the tolerance, as it "
+                                       "would if the kernel did nothing",
+                                       title));
     }
 }
 
@@ -197,6 +216,9 @@ std::vector<std::string> UserData::warnings() const {
     const bool isUnchecked = !hasAnswer && !workload_.program->pythonCheck;
     std::vector<std::string> warnings(
         isUnchecked ? 1 : 0, "nothing checks the output: give the job a reference or an expect file");
+    if (isItsOwnReference()) {
+        warnings.emplace_back("the kernel is its own reference here, so comparing them shows nothing");
+    }
     for (std::size_t index = 0; index < answers_.size(); ++index) {
         if (!flaw_ && (!isUnchecked || isWrittenInput(index))) {
             addWarnings(index, warnings);

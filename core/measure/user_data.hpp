@@ -60,6 +60,7 @@ private:
     [[nodiscard]] std::optional<ArrayView> filled(std::size_t buffer) const;
     [[nodiscard]] bool isWrittenInput(std::size_t buffer) const;
     [[nodiscard]] bool hasTooSmallAGrid(const Answer& answer) const;
+    [[nodiscard]] bool isItsOwnReference() const;
     void addWarnings(std::size_t buffer, std::vector<std::string>& warnings) const;
 
     UserWorkload workload_;

@@ -1,6 +1,7 @@
 #include "measure/validator.hpp"
 
 #include "measure/comparison.hpp"
+#include "measure/guard_pattern.hpp"
 #include "measure/stopwatch.hpp"
 
 #include <cstring>
@@ -10,6 +11,14 @@ namespace {
 
 std::optional<std::uint64_t> firstChangedByte(Trial& trial, std::size_t buffer, std::uint64_t first,
                                               std::uint64_t end, std::byte poison) {
+    if (trial.plan().ownsWholeOutputs) {
+        const auto guard = trial.read(buffer, first, end - first);
+        const auto pattern = guardPatternOf(buffer, poison);
+        return std::memcmp(guard.data(), pattern.data(), guard.size()) == 0
+                   ? std::nullopt
+                   : std::optional(first + static_cast<std::uint64_t>(
+                                               std::ranges::mismatch(guard, pattern).in1 - guard.begin()));
+    }
     constexpr std::uint64_t step = 4 * MiB;
     for (; first < end; first += step) {
         const auto piece = trial.read(buffer, first, std::min(step, end - first));

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace kernelscope {
 
 std::string CustomSource::label() const {
@@ -17,8 +19,17 @@ std::string CustomSource::label() const {
         add(file.text);
     }
     add(text);
-    for (const auto& [path, included] : includes.texts) {
-        add(included);
+    // Results files store the label, so the order must not depend on where the folders are.
+    std::multimap<std::string, const std::string*> byName;
+    for (const auto& entry : includes.texts) {
+        const auto folder = std::ranges::find_if(
+            includes.folders, [&](const std::string& each) { return entry.first.starts_with(each + '/'); });
+        byName.emplace(folder == includes.folders.end() ? "../" + entry.first
+                                                        : entry.first.substr(folder->size() + 1),
+                       &entry.second);
+    }
+    for (const auto& [name, included] : byName) {
+        add(*included);
     }
     return fmt::format("{}@{:08x}", fileName, hash >> 32U);
 }

@@ -8,7 +8,8 @@ namespace kernelscope {
 
 /// The files that a source may include. They travel with it, since it may be compiled on another machine.
 struct IncludeFiles {
-    std::map<std::string, std::string> texts; ///< By absolute path.
+    /// By absolute path. One that ends in a slash is a folder that a name passes through, as in "sub/../a.h".
+    std::map<std::string, std::string> texts;
     /// The absolute folders to search, starting with the source's own. Empty if the source is not a file.
     std::vector<std::string> folders;
 

@@ -93,6 +93,7 @@ struct UserProgram {
     std::optional<PythonFunction> pythonCheck;
 
     [[nodiscard]] SourceLine place(std::uint64_t line) const { return {jobName, line}; }
+    [[nodiscard]] Tolerance toleranceOf(const UserBuffer& buffer) const;
 };
 
 /// The launch that gives the correct outputs.

@@ -43,6 +43,9 @@ fs::path IncludeFolder::copyOf(const std::string& path) const {
 void IncludeFolder::fill() {
     for (const auto& [path, text] : includes_.texts) {
         fs::create_directories(copyOf(path).parent_path());
+        if (path.ends_with('/')) {
+            continue;
+        }
         std::ofstream file(copyOf(path), std::ios::binary);
         file.exceptions(std::ios::failbit | std::ios::badbit);
         file << redirected(text) << std::flush;

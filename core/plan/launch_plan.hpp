@@ -100,7 +100,8 @@ struct LaunchPlan {
     std::string buildOptions;
     /// The number of consecutive elements of the first output that one work-group writes, or 0 if unknown.
     std::uint64_t groupSpan = 0;
-    /// If set, the kernel may write anywhere in its outputs, even to elements that are not compared.
+    /// If set, the kernel may write anywhere in its outputs, even to elements that are not compared. The
+    /// guards then hold a pattern in place of the poison.
     bool ownsWholeOutputs = false;
 
     [[nodiscard]] Extent groupOf(const Launch& launch) const { return launch.group.value_or(dispatch.group); }

@@ -67,9 +67,13 @@ bool MachineQueue::acceptOutcome(const PythonCaller::Outcome& outcome, Result& r
     if (outcome.isMistake) {
         rejection_ = outcome.cause;
     }
-    if (outcome.failure) {
+    if (outcome.failure && wasInterrupted()) { // The signal may have ended Python as well.
+        row.fail(Status::Cancelled, "the run was cancelled");
+    } else if (outcome.failure) {
         row.fail(*outcome.failure, outcome.cause);
     }
+    row.addNote(outcome.verdict.note);
+    row.status = outcome.verdict.isUnchecked ? Status::Unchecked : row.status;
     return !outcome.failure;
 }
 
@@ -236,7 +240,7 @@ void MachineQueue::complete(Result& row) {
 void MachineQueue::finishJob(Result row, bool isTheLast) {
     python_.cancel();
     complete(row);
-    const bool endsRun = isTheLast || rejection_;
+    const bool endsRun = isTheLast || rejection_ || row.status == Status::Cancelled;
     const std::vector<Result> rows = endsRun ? std::vector{row} : campaign_->digest(route_, std::move(row));
     // The next job starts first, so that a listener that cancels finds the queue in a settled state.
     if (endsRun) {

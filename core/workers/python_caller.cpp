@@ -28,19 +28,23 @@ void PythonCaller::Known::fillIn(UserWorkload& workload) const {
     }
 }
 
-void PythonCaller::start(double timeoutSeconds, const std::function<void(PythonRun&)>& work,
+void PythonCaller::start(double timeoutSeconds, const std::function<PythonVerdict(PythonRun&)>& work,
                          const Done& done) {
     thread_ = std::jthread([=, this](const std::stop_token& stop) {
         PythonRun run{timeoutSeconds, stop};
         Outcome outcome;
         try {
-            work(run);
+            outcome.verdict = work(run);
         } catch (const InputError& mistake) {
-            outcome = {{}, Status::BuildFailed, mistake.diagnostic(), true};
+            outcome.failure = Status::BuildFailed;
+            outcome.cause = mistake.diagnostic();
+            outcome.isMistake = true;
         } catch (const PythonFailure& failure) {
-            outcome = {{}, failure.status, failure.diagnostic()};
+            outcome.failure = failure.status;
+            outcome.cause = failure.diagnostic();
         } catch (const std::bad_alloc&) {
-            outcome = {{}, Status::RuntimeError, {"this machine is out of memory"}};
+            outcome.failure = Status::RuntimeError;
+            outcome.cause.text = "this machine is out of memory";
         }
         outcome.printed = run.printed;
         QMetaObject::invokeMethod(
@@ -66,6 +70,7 @@ bool PythonCaller::startReference(Job& job, const Done& done) {
         job.method.timeoutSeconds,
         [fresh, function = *function](PythonRun& run) {
             fresh->answer = callReference(fresh->question, function, run);
+            return PythonVerdict();
         },
         [this, fresh, &job, done](const Outcome& outcome) {
             if (!outcome.failure) {
@@ -109,7 +114,7 @@ bool PythonCaller::startCheck(const Job& job, const Done& done) {
     start(
         job.method.timeoutSeconds,
         [workload = job.user(), function = *function, rounds](PythonRun& run) {
-            callCheck(workload, function, rounds, run);
+            return callCheck(workload, function, rounds, run);
         },
         done);
     return true;

@@ -17,6 +17,7 @@ public:
         std::optional<Status> failure;
         Diagnostic cause;
         bool isMistake = false; ///< It would fail every job of the file.
+        PythonVerdict verdict;
     };
     using Done = std::function<void(const Outcome&)>;
 
@@ -46,7 +47,7 @@ private:
         void fillIn(UserWorkload& workload) const;
     };
 
-    void start(double timeoutSeconds, const std::function<void(PythonRun&)>& work, const Done& done);
+    void start(double timeoutSeconds, const std::function<PythonVerdict(PythonRun&)>& work, const Done& done);
 
     std::optional<Known> known_;
     std::map<std::size_t, std::vector<std::shared_ptr<HostArray>>> left_; ///< By buffer, and then by round.

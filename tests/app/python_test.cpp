@@ -85,6 +85,13 @@ private slots:
                         "what the output held before");
         VERIFY_STATUS(rowOf(runWith("verify", "def f(y): return (y < 0).all()")), Status::Mismatch);
         VERIFY_CONTAINS(runWith("verify", "def f(x): pass").errors, "it takes none of the outputs");
+        VERIFY_CONTAINS(runWith("verify", "def f(x, y): return abs(y - x).max()").errors,
+                        "it returns float32");
+        VERIFY_STATUS(rowOf(runWith("verify", "def f(y): np.testing.assert_equal(y, np.nan)", "y[i] = NAN")),
+                      Status::Unchecked);
+        VERIFY_STATUS(
+            rowOf(runWith("verify", "def f(x, y): return y == 2 * x", "((global float*)x)[i] = y[i] = 0")),
+            Status::Mismatch);
     }
 
     void recordsComplexNumbersAndArchivesAreReadAndADumpKeepsItsShape() {

@@ -50,6 +50,8 @@ private slots:
         QTest::newRow("NumPy's scalars") << "[np.float64(1.5), np.float64(-2.0), np.float64(30.0)]" << "";
         QTest::newRow("pandas' to_csv") << ",0\n0,1.5\n1,-2.0\n2,30.0\n" << "";
         QTest::newRow("pandas' print") << "0     1.5\n1    -2.0\n2    30.0\n" << "";
+        QTest::newRow("pandas' frame") << ",v\n4,1.5\n7,-2.0\n9,30.0\n" << "";
+        QTest::newRow("pandas' named index") << "        v\nidx\n0     1.5\n1    -2.0\n2    30.0\n" << "";
         QTest::newRow("spaces") << "1.5   -2\n30\n" << "";
         QTest::newRow("blank rows and CRLF")
             << QString(QChar::ByteOrderMark) + "\r\n1.5\r\n\r\n-2\r\n30" << "";
@@ -76,6 +78,8 @@ private slots:
     }
 
     void namesTheCauseOfDoubt() {
+        VERIFY_CONTAINS(errorFrom(",v\n0,1.5\n1,\n2,\n3,\n4,\n5,2\n"), "line 3: a value is missing");
+        VERIFY_CONTAINS(errorFrom("v\n1.5\n\"\"\n2.5\n"), "line 3: a value is missing");
         VERIFY_CONTAINS(errorFrom("[   0    1    2 ... 1997 1998 1999]"), "left out");
         VERIFY_CONTAINS(errorFrom("1,5\n2,5\n"), "decimal comma or a separator");
         VERIFY_CONTAINS(errorFrom("n\n1,000\n2,500\n"), "group thousands");

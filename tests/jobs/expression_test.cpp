@@ -34,7 +34,13 @@ private slots:
 
     void bothCsAndPythonsSpellingsWork() {
         QFETCH(const double, value);
-        QCOMPARE(Expression(QTest::currentDataTag()).evaluate({{"G", 64}}), value);
+        QCOMPARE(static_cast<double>(Expression(QTest::currentDataTag()).evaluate({{"G", 64}})), value);
+    }
+
+    void wholeNumbersKeepAllTheirBits() {
+        QVERIFY(Expression("0x9E3779B97F4A7C15 + 2^53 - S").evaluate({{"S", 0x1p53L + 1}}) ==
+                0x9E3779B97F4A7C14U);
+        QCOMPARE(parseJobParameter("MASK=2^64 - 1").values.at(0), "18446744073709551615");
     }
 
     void aMistakeIsNamed() {

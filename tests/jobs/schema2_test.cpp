@@ -129,9 +129,10 @@ private slots:
         }
         const QString withFiles = QString(plate).replace("[sizes]", "reference = 'r.py:f'\n[sizes]") +
                                   "[buffers.table]\nfile = 't.txt'";
-        std::ignore = folder_.write("r.py", "");
+        std::ignore = folder_.write("r.py", "from helper import f");
+        std::ignore = folder_.write("helper.py", "");
         std::ignore = folder_.write("t.txt", "1 2");
-        for (const char* name : {"r.py", "t.txt"}) {
+        for (const char* name : {"helper.py", "r.py", "t.txt"}) {
             const std::vector<Result> before = rowsOf(withFiles);
             std::ignore = folder_.write(name, "1 3");
             QCOMPARE(jobsLeftAfter(before, withFiles), 4U);

@@ -83,6 +83,11 @@ private slots:
             VERIFY_STATUS(runSeven(head, "V"), Status::Passed);
         }
         VERIFY_STATUS(runSeven("#include <far.h>", "V", "options = ['-I', 'my inc']"), Status::Passed);
+        VERIFY_STATUS(runSeven("#include \"my inc/../h.h\"", "V"), Status::Passed);
+        QVERIFY(QDir().mkpath(QString::fromStdString(folder.path("my inc/deep"))));
+        std::ignore = folder.write("my inc/deep/up.h", "#include \"../near.h\"");
+        QVERIFY(QFile::link("my inc/deep", QString::fromStdString(folder.path("link"))));
+        VERIFY_STATUS(runSeven("#include \"link/up.h\"", "V"), Status::Passed);
         std::ignore = folder.write("h.h", "#define V 8");
         VERIFY_STATUS(runSeven("#define NAME \"h.h\"\n#include NAME", "V"), Status::Mismatch);
         VERIFY_CONTAINS(runSeven("#include \"bad.h\"", "7").message, "bad.h:1:");

@@ -39,6 +39,19 @@ private slots:
         VERIFY_CONTAINS(compare("y[i] = 1; x[1024] = 0", "y[i] = 1").message, "past the end of the buffer x");
     }
 
+    void aCopyThatRunsPastTheEndIsSeen() {
+        VERIFY_CONTAINS(
+            compare("y[i] = x[i]", "if (i < 1024) y[i] = x[i]", "output = true", "float", "1030").message,
+            "past the end of the buffer y, at index 1024");
+    }
+
+    void aKernelIsNoReferenceForItself() {
+        VERIFY_STATUS(run("kernel void k(global int* y) { *y = 1; }",
+                          "reference = 'k'\nbuffers.y = { type = 'i32', count = 1, output = true }\n"
+                          "launches = [{ kernel = 'k', grid = 1, arguments = ['y'] }]"),
+                      Status::Unchecked);
+    }
+
     void valuesThatAreNotFiniteShowNothing() {
         const Result all = compare("y[i] = log(-x[i])", "y[i] = sqrt(-x[i])");
         VERIFY_STATUS(all, Status::Unchecked);
@@ -51,7 +64,7 @@ private slots:
     }
 
     void anAnswerThatChangesNothingShowsNothing() {
-        const Result row = compare("", "y[i] += 0 * x[i]", "output = true, data = 'uniform'");
+        const Result row = compare("", "y[i] += 1e-4f * x[i]", "output = true, range = [300, 350]");
         VERIFY_STATUS(row, Status::Unchecked);
         VERIFY_CONTAINS(row.message, "as it would if the kernel did nothing");
     }
@@ -67,6 +80,23 @@ private slots:
             VERIFY_CONTAINS(row.message, "left 768 of 1,024 elements unchanged");
             VERIFY_CONTAINS(row.message, "reference_grid");
         }
+    }
+
+    void aReferenceThatChangesFewValuesCanHaveTooSmallAGridToo() {
+        const char* relu = "y[i] = max(y[i], 0.0f)";
+        VERIFY_STATUS(compare(relu, relu, "output = true, range = [-1, 3]", "float", "256"),
+                      Status::Unchecked);
+        VERIFY_STATUS(compare(relu, relu, "output = true, range = [-1, 3]"), Status::Passed);
+    }
+
+    void oneOutputWithoutAnAnswerLeavesTheJobUnchecked() {
+        writeNpy("one.npy", std::vector{1});
+        const Result row =
+            run("kernel void k(global int* a, global int* b) { *a = 1; *b = -12345; }",
+                "buffers = { a.expect = 'one.npy', b = { type = 'i32', count = 1, output = true } }\n"
+                "launches = [{ kernel = 'k', grid = 1, arguments = ['a', 'b'] }]");
+        VERIFY_STATUS(row, Status::Unchecked);
+        QCOMPARE(row.message, "nothing checks the buffer b");
     }
 
     void aResultThatDependsOnThePoisonIsAMismatch() {

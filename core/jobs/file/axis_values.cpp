@@ -12,12 +12,12 @@ namespace {
 constexpr std::string_view decimalDigits = "0123456789";
 
 /// Empty unless the text is an expression without names, with a finite value.
-std::optional<double> constantOf(const std::string& text) {
+std::optional<Number> constantOf(const std::string& text) {
     if (isIdentifier(text)) {
         return std::nullopt;
     }
     try {
-        const double value = Expression(text).evaluate({});
+        const Number value = Expression(text).evaluate({});
         return std::isfinite(value) ? std::optional(value) : std::nullopt;
     } catch (const InputError&) {
         return std::nullopt;
@@ -41,7 +41,7 @@ std::string plainValue(std::string text) {
         return text;
     }
     const bool isWhole = *value == std::floor(*value) && text.find('.') == std::string::npos;
-    return isWhole ? fmt::format("{:.0f}", *value) : fmt::format("{:#}", *value);
+    return isWhole ? fmt::format("{:.0f}", *value) : fmt::format("{:#}", static_cast<double>(*value));
 }
 
 JobAxis parseAxis(std::string_view text) {
@@ -106,6 +106,9 @@ JobAxis mainSizeOf(std::span<const std::uint64_t> counts) {
 std::optional<Number> numberOfValue(const std::string& value) {
     if (const auto number = parseNumber(value)) {
         return number;
+    }
+    if (value == "true" || value == "false") {
+        return value == "true" ? 1 : 0;
     }
     if (isHexadecimal(value)) {
         return constantOf(value.substr(0, value.find_first_of("uUlL")));

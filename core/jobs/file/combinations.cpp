@@ -55,7 +55,7 @@ public:
         for (std::size_t position = 0; position < numbers_[depth].size(); ++position) {
             positions_[depth] = position;
             if (const auto& number = numbers_[depth][position]) {
-                variables_[axes_[depth].name] = static_cast<double>(*number);
+                variables_[axes_[depth].name] = *number;
             } else {
                 variables_.erase(axes_[depth].name);
             }

@@ -96,7 +96,7 @@ private:
         const std::string& name = parameter.name;
         const ElementType type = parameter.type.element.value_or(ElementType::I32);
         const auto side = [&](std::size_t axis) { return sides_[std::min(axis, sides_.size() - 1)]; };
-        if (hasWord(name, "\\w*off(set|s)?|start|begin|first|base|origin")) {
+        if (hasWord(name, "\\w*off(set|s)?|start|begin|first|base|origin|do|is|use|has|rotated|transposed")) {
             return {"0"};
         }
         if (isFloat(type)) {
@@ -154,7 +154,8 @@ private:
         if (buffer.role == BufferRole::Input || use.isRead || isLastResort) {
             const bool isZero = use.isAtomic || (!parameter.isImage && !parameter.type.element);
             buffer.data.text = isZero ? zeroData : nameOf(DataKind::Uniform);
-            buffer.comments["data"] = "a guess";
+            buffer.comments["data"] =
+                isZero && !use.isAtomic ? "a guess; zeros hide mistakes, so give it a file" : "a guess";
         }
         job_.buffers.push_back(buffer);
         return buffer.name;

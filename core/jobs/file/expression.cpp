@@ -9,12 +9,12 @@
 namespace kernelscope {
 namespace {
 
-using Operation = double (*)(double, double, double);
+using Operation = Number (*)(Number, Number, Number);
 
 constexpr std::size_t maxNesting = 100;
 
 // clang-format off
-#define OPERATION(result) +[]([[maybe_unused]] double x, [[maybe_unused]] double y, [[maybe_unused]] double z) -> double { return (result); }
+#define OPERATION(result) +[]([[maybe_unused]] Number x, [[maybe_unused]] Number y, [[maybe_unused]] Number z) -> Number { return (result); }
 
 enum Level : std::uint8_t { Or, And, Not, Comparing, Shift, Sum, Product, Sign };
 
@@ -67,6 +67,11 @@ constexpr Operation quotient = OPERATION(x / y);
 #undef OPERATION
 // clang-format on
 
+/// Whole numbers keep all 64 bits, as a seed or a mask needs. Fractions round as they do in C and Python.
+Number asStored(Number value) {
+    return value == std::floor(value) && std::abs(value) <= 0x1p64L ? value : static_cast<double>(value);
+}
+
 bool startsNumber(char c) {
     return c == '.' || (c >= '0' && c <= '9');
 }
@@ -93,15 +98,15 @@ std::size_t lengthOfToken(std::string_view text) {
     return length;
 }
 
-double valueOfLiteral(std::string_view token) {
+Number valueOfLiteral(std::string_view token) {
     if (std::uint64_t value = 0; lowerCase(token).starts_with("0x")) {
         if (const auto [stop, error] = std::from_chars(token.begin() + 2, token.end(), value, 16);
             error == std::errc() && stop == token.end()) {
-            return real(value);
+            return value;
         }
     }
     const auto number = parseNumber(token);
-    return number ? static_cast<double>(*number) : real(parseCount(token));
+    return number ? asStored(*number) : parseCount(token);
 }
 
 } // namespace
@@ -254,17 +259,17 @@ Expression::Expression(std::string text) : text_(std::move(text)) {
     inContext(excerpt(text_) + " cannot be worked out", [&] { Parser(text_, steps_).readAll(); });
 }
 
-double Expression::evaluate(const Variables& variables) const {
-    std::vector<double> values;
+Number Expression::evaluate(const Variables& variables) const {
+    std::vector<Number> values;
     values.reserve(steps_.size());
     for (const Step& step : steps_) {
         if (step.operation != nullptr) {
             const auto [x, y, z] = step.operands;
-            values.push_back(step.operation(values[x], values[y], values[z]));
+            values.push_back(asStored(step.operation(values[x], values[y], values[z])));
         } else if (step.name.empty()) {
             values.push_back(step.number);
         } else if (const auto variable = variables.find(step.name); variable != variables.end()) {
-            values.push_back(variable->second);
+            values.push_back(asStored(variable->second));
         } else {
             std::vector<std::string> known;
             std::ranges::transform(variables, std::back_inserter(known), &Variables::value_type::first);

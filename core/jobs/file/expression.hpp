@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/arithmetic.hpp"
+
 #include <array>
 #include <map>
 #include <string>
@@ -7,18 +9,18 @@
 
 namespace kernelscope {
 
-using Variables = std::map<std::string, double>;
+using Variables = std::map<std::string, Number>;
 
 /// Arithmetic as C or Python write it, such as "32 <= TILE * ROWS <= 256 and n % TILE == 0". Unlike in
 /// either,
-/// `^` is a power. All numbers are doubles.
+/// `^` is a power.
 class Expression {
 public:
     /// Throws InputError.
     explicit Expression(std::string text);
 
     /// Throws InputError if it uses a name that `variables` lacks.
-    [[nodiscard]] double evaluate(const Variables& variables) const;
+    [[nodiscard]] Number evaluate(const Variables& variables) const;
     [[nodiscard]] std::vector<std::string> names() const;
 
 private:
@@ -26,9 +28,9 @@ private:
 
     /// A number, a name, or an operation on the results of earlier steps. The last step gives the value.
     struct Step {
-        double (*operation)(double, double, double) = nullptr;
+        Number (*operation)(Number, Number, Number) = nullptr;
         std::array<std::size_t, 3> operands{};
-        double number = 0;
+        Number number = 0;
         std::string name;
     };
 

@@ -11,6 +11,9 @@
 
 #include <QFileInfo>
 #include <QProcess>
+#include <QRegularExpression>
+
+#include <set>
 
 namespace kernelscope {
 namespace {
@@ -89,6 +92,26 @@ DataFile readBufferFile(const std::string& jobPath, const std::string& name, con
     return file;
 }
 
+/// Hashes a Python file, and the files beside it that it may import.
+void addPython(const std::string& path, std::set<std::string>& seen, Digest& digest) {
+    static const QRegularExpression importLine(R"(^\s*(?:from|import)\s.*$)",
+                                               QRegularExpression::MultilineOption);
+    static const QRegularExpression module(R"([\w.]+)");
+    const std::string text = readTextFile(path, maxSourceBytes);
+    digest.add(text);
+    for (const auto& line : importLine.globalMatch(QString::fromStdString(text))) {
+        for (const auto& word : module.globalMatch(line.captured())) {
+            for (const char* ending : {".py", "/__init__.py"}) {
+                const std::string imported =
+                    pathBeside(path, "./" + word.captured().replace('.', '/').toStdString() + ending);
+                if (QFileInfo(QString::fromStdString(imported)).isFile() && seen.insert(imported).second) {
+                    addPython(imported, seen, digest);
+                }
+            }
+        }
+    }
+}
+
 std::optional<PythonFunction> readPython(const JobFile& job, const std::string& jobPath,
                                          const LocatedText& entry, Digest& digest) {
     const std::size_t colon = entry.text.rfind(':');
@@ -97,9 +120,9 @@ std::optional<PythonFunction> readPython(const JobFile& job, const std::string& 
     }
     const PythonFunction function{QFileInfo(QString::fromStdString(jobPath)).absolutePath().toStdString(),
                                   entry.text.substr(0, colon), entry.text.substr(colon + 1), entry.line};
-    digest.add(function.name, inContext(job.place(entry.line), [&] {
-                   return readTextFile(pathBeside(jobPath, function.file), maxSourceBytes);
-               }));
+    digest.add(function.name);
+    std::set<std::string> seen;
+    inContext(job.place(entry.line), [&] { addPython(pathBeside(jobPath, function.file), seen, digest); });
     return function;
 }
 

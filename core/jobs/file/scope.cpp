@@ -13,7 +13,7 @@ Variables variablesOf(const JobPoint& point) {
     for (const Parameters* values : {&point.sizes, &point.parameters}) {
         for (const auto& [name, text] : *values) {
             if (const auto value = numberOfValue(text)) {
-                variables[name] = static_cast<double>(*value);
+                variables[name] = *value;
             }
         }
     }
@@ -24,9 +24,8 @@ Scope::Scope(const JobFile& file, const JobPoint& point, ParsedExpressions& pars
     : file_(file), point_(point), parsed_(parsed), variables_(variablesOf(point)) {}
 
 Number Scope::valueOf(const LocatedText& expression) const {
-    // A plain number keeps all 64 bits, which an expression's doubles would not.
-    if (const auto number = parseNumber(meaningOf(expression));
-        number && !point_.sizes.contains(expression.text)) {
+    // Only a plain number can be "inf" or "nan".
+    if (const auto number = parseNumber(expression.text); number && !variables_.contains(expression.text)) {
         return *number;
     }
     return inContext(file_.place(expression.line), [&] {

@@ -12,15 +12,22 @@
 namespace kernelscope {
 namespace {
 
-QJsonObject descriptionOf(const UserBuffer& buffer) {
-    const char kind = isFloat(buffer.type) ? 'f' : nameOf(buffer.type).front();
-    return {
-        {"name", json(buffer.name)},
-        {"role", json(nameOf(buffer.role))},
-        {"dtype", json(fmt::format("{}{}", kind, byteSize(buffer.type)))},
-        {"shape", jsonList(buffer.shape, [](std::uint64_t length) { return static_cast<qint64>(length); })},
-        {"records", json(buffer.recordType)},
-        {"is_normalised", buffer.image && buffer.image->isNormalised}};
+QJsonArray buffersOf(const UserWorkload& workload) {
+    QJsonArray buffers;
+    for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
+        const UserBuffer& buffer = workload.buffers[index];
+        const char kind = isFloat(buffer.type) ? 'f' : nameOf(buffer.type).front();
+        buffers.append(
+            QJsonObject{{"name", json(buffer.name)},
+                        {"is_compared", workload.reference || workload.arrays[index].expected},
+                        {"role", json(nameOf(buffer.role))},
+                        {"dtype", json(fmt::format("{}{}", kind, byteSize(buffer.type)))},
+                        {"shape", jsonList(buffer.shape,
+                                           [](std::uint64_t length) { return static_cast<qint64>(length); })},
+                        {"records", json(buffer.recordType)},
+                        {"is_normalised", buffer.image && buffer.image->isNormalised}});
+    }
+    return buffers;
 }
 
 /// The temporary folder through which arrays go to Python and come back.
@@ -75,7 +82,7 @@ public:
                             jsonText(QJsonObject{{"file", json(function_.file)},
                                                  {"function", json(function_.name)},
                                                  {"verifies", verifies},
-                                                 {"buffers", jsonList(workload_.buffers, descriptionOf)},
+                                                 {"buffers", buffersOf(workload_)},
                                                  {"numbers", numbers},
                                                  {"words", words},
                                                  {"rounds", rounds}}));
@@ -99,8 +106,11 @@ public:
     }
 
 private:
-    /// Empty if the value is no finite number.
+    /// Empty if the value is neither a finite number nor a truth value.
     static std::optional<std::string> pythonLiteralOf(const std::string& text) {
+        if (text == "true" || text == "false") {
+            return text == "true" ? "True" : "False";
+        }
         const auto number = numberOfValue(text);
         if (!number || !std::isfinite(*number)) {
             return std::nullopt;
@@ -154,8 +164,8 @@ PythonAnswer callReference(const UserWorkload& workload, const PythonFunction& f
     });
 }
 
-void callCheck(const UserWorkload& workload, const PythonFunction& function,
-               std::span<const ArraysByBuffer> rounds, PythonRun& run) {
+PythonVerdict callCheck(const UserWorkload& workload, const PythonFunction& function,
+                        std::span<const ArraysByBuffer> rounds, PythonRun& run) {
     const QJsonDocument reply = atFunction(workload, function, [&] {
         Exchange exchange(workload, function);
         const QJsonObject filled = exchange.addFilledBuffers("_before");
@@ -182,6 +192,7 @@ void callCheck(const UserWorkload& workload, const PythonFunction& function,
                               "before (try data = \"zero\")",
                         reply["wrong"].toString().toStdString()));
     }
+    return {reply["note"].toString().toStdString(), reply["is_unchecked"].toBool()};
 }
 
 } // namespace kernelscope

@@ -16,9 +16,15 @@ struct PythonAnswer {
 
 PythonAnswer callReference(const UserWorkload& workload, const PythonFunction& function, PythonRun& run);
 
+/// What remains to say when a verify function has accepted the outputs.
+struct PythonVerdict {
+    std::string note;
+    bool isUnchecked = false; ///< It has shown nothing about one of them.
+};
+
 /// `rounds` hold what the device left after the runs before and after timing. If the function objects to
 /// either, the PythonFailure is a mismatch.
-void callCheck(const UserWorkload& workload, const PythonFunction& function,
-               std::span<const ArraysByBuffer> rounds, PythonRun& run);
+PythonVerdict callCheck(const UserWorkload& workload, const PythonFunction& function,
+                        std::span<const ArraysByBuffer> rounds, PythonRun& run);
 
 } // namespace kernelscope

@@ -51,10 +51,13 @@ void runPython(const PythonFunction& function, const QString& exchangeFolder, Py
     const QString script = QDir(exchangeFolder).filePath("call_function.py");
     writeFileAtomically(script.toStdString(), pythonScripts().at("call_function.py"));
     const QStringList candidates = interpreters();
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.remove("PYTHONOPTIMIZE"); // It would switch off a verify function's assertions.
     for (const QString& interpreter : candidates) {
         QProcess process;
         process.setWorkingDirectory(QString::fromStdString(function.folder));
         process.setProcessChannelMode(QProcess::MergedChannels);
+        process.setProcessEnvironment(environment);
         process.setStandardInputFile(QProcess::nullDevice());
         process.setChildProcessModifier([] { tieToParent(false); });
         process.start(interpreter, {"-B", "-u", script, exchangeFolder}); // -B leaves no __pycache__ behind

@@ -65,6 +65,9 @@ def wanted_names(function: Function, offered: list[str]) -> list[str]:
 def call(function: Function, request: Json, arrays: Json, folder: Path) -> tuple[Any, list[str]]:
     """Returns the result, and the names that it took. `arrays` gives each name's file and buffer."""
     values = request["values"]
+    for buffer in request["buffers"]:
+        if buffer["name"] in inspect.signature(function).parameters and buffer["name"] not in arrays:
+            raise JobError(f"it takes {buffer['name']}, which starts out as garbage; give that buffer data")
     names = wanted_names(function, [*arrays, *values])
     arguments = {name: values[name] for name in names if name in values}
     for name in set(names) - set(values):
@@ -121,19 +124,48 @@ def run_reference(function: Function, request: Json, folder: Path) -> Json:
     return {"names": names}
 
 
+def is_accepted(verdict: Any) -> bool:
+    """Accepts only truth values. A numeric error would count as true just when the output is wrong."""
+    if verdict is None:
+        return True
+    truths = np.asarray(verdict if isinstance(verdict, (bool, np.bool_, np.ndarray)) else 0)
+    if truths.dtype != bool or truths.size == 0:
+        raise JobError(
+            f"it returns {type(verdict).__name__}; it must raise an error, or return True or False"
+        )
+    return bool(truths.all())
+
+
+def judge_evidence(names: list[str], request: Json, folder: Path) -> Json:
+    """Notes the outputs about which a function that took `names` can have shown nothing."""
+    notes, is_unchecked = [], False
+    for name, array in request["rounds"][0].items():
+        buffer = request["buffers"][array["buffer"]]
+        if not array["is_from_device"] or buffer["is_compared"]:
+            continue
+        values = np.fromfile(folder / array["file"], buffer["dtype"])
+        odd = values.size - np.count_nonzero(np.isfinite(values))
+        if name not in names:
+            notes.append(f"nothing checks the buffer {name}")
+        elif 2 * odd >= values.size:
+            notes.append(f"{odd:,} of the {values.size:,} values of the buffer {name} are NaN or infinite")
+        is_unchecked |= name not in names or odd == values.size
+    return {"note": "; ".join(notes), "is_unchecked": bool(is_unchecked)}
+
+
 def run_check(function: Function, request: Json, folder: Path) -> Json:
     for number, arrays in enumerate(request["rounds"]):
         try:
             verdict, names = call(function, request, arrays, folder)
-        except JobError:
+        except (JobError, NameError, AttributeError, ImportError):  # These are no verdict on the kernel.
             raise
         except Exception:  # noqa: BLE001 - the function says "wrong" by raising anything
             return {"wrong": users_traceback(), "round": number}
         if not any(arrays.get(name, {}).get("is_from_device") for name in names):
             raise JobError("it takes none of the outputs, so it cannot check them")
-        if verdict is not None and not np.all(verdict):
+        if not is_accepted(verdict):
             return {"wrong": "it returned False", "round": number}
-    return {}
+    return judge_evidence(names, request, folder)
 
 
 def users_traceback() -> str:
