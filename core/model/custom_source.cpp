@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace kernelscope {
 
 std::string CustomSource::label() const {
@@ -22,11 +20,13 @@ std::string CustomSource::label() const {
     // Results files store the label, so the order must not depend on where the folders are.
     std::multimap<std::string, const std::string*> byName;
     for (const auto& entry : includes.texts) {
-        const auto folder = std::ranges::find_if(
-            includes.folders, [&](const std::string& each) { return entry.first.starts_with(each + '/'); });
-        byName.emplace(folder == includes.folders.end() ? "../" + entry.first
-                                                        : entry.first.substr(folder->size() + 1),
-                       &entry.second);
+        std::string name = "../" + entry.first;
+        for (const std::string& folder : includes.folders) {
+            if (entry.first.starts_with(folder + '/') && entry.first.size() - folder.size() <= name.size()) {
+                name = entry.first.substr(folder.size() + 1);
+            }
+        }
+        byName.emplace(name, &entry.second);
     }
     for (const auto& [name, included] : byName) {
         add(*included);
