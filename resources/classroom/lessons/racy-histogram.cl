@@ -1,4 +1,4 @@
-// Wrong on purpose.
+// Each work-item counts its elements in their bins.
 #include "histogram/binning.cl"
 
 KERNEL void histogram(global const T* in, ulong n, global uint* counts, global const T* edges) {

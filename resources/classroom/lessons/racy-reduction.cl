@@ -1,4 +1,4 @@
-// Wrong on purpose.
+// In each round, half of the remaining work-items add.
 #include "reduce/tree.cl"
 
 void add_up(local Sum* tree) {
