@@ -1,5 +1,5 @@
-// Heat spreads over a plate whose edges let none out. Each launch of `diffuse` advances it by one step in time,
-// and `hottest` then finds the highest temperature of each row.
+// Heat spreads over a plate whose edges let none out. Each launch of `diffuse` advances it by one step in
+// time, and `hottest` then finds the highest temperature of each row.
 
 kernel void diffuse(global const float* now, global float* next, int width, int height, float rate) {
     const int x = get_global_id(0);
