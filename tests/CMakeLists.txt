@@ -64,6 +64,8 @@ if(KERNELSCOPE_FUZZ)
 endif()
 
 if(sanitizers)
+  # Its kernels include files by new paths each time, so PoCL has none cached, and its compiler leaks.
+  set_property(TEST compiler_facts APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
   return() # a sanitizer sees nothing of a kernel
 endif()
 

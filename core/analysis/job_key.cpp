@@ -23,57 +23,76 @@ std::string launchKey(const Result& row) {
     return keyOf(row, row.variant, {row.grid(), row.group(), row.wave, row.items});
 }
 
+namespace {
+
+/// The rows of an earlier run. Each can stand for one job of this run.
+class UnclaimedRows {
+public:
+    UnclaimedRows(std::span<const Batch> batches, std::span<const Result> rows) {
+        for (const Batch& batch : batches) {
+            hosts_.insert(batch.device.host);
+        }
+        for (const Result& row : rows) {
+            if (row.status != Status::Cancelled) {
+                rows_.emplace(keyOnDevice(row), &row);
+            }
+            if (row.isFromJobFile && row.identity.empty()) {
+                sizesOfOldRows_.insert(row.size);
+            }
+        }
+    }
+
+    /// Returns null if no row is left for the job whose empty row is `wanted`.
+    const Result* claim(Result wanted) {
+        const Result* row = claimOnAnyHost(wanted);
+        if (row != nullptr || wanted.identity.empty()) {
+            return row;
+        }
+        // Older rows have no identity, and give a job without n a size that it never had.
+        wanted.identity.clear();
+        row = claimOnAnyHost(wanted);
+        for (const std::uint64_t size : wanted.sizes.empty() ? sizesOfOldRows_ : std::set<std::uint64_t>()) {
+            wanted.size = size;
+            row = row != nullptr ? row : claimOnAnyHost(wanted);
+        }
+        return row;
+    }
+
+private:
+    // A cluster may allocate a different node each time, so a row's host is compared only if this run uses
+    // that host too.
+    [[nodiscard]] std::string keyOnDevice(const Result& row) const {
+        return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", requestKey(row), row.source, row.identity, row.device,
+                           row.deviceIndex.value_or(0), hosts_.contains(row.host) ? row.host : "");
+    }
+
+    const Result* claimOnAnyHost(Result wanted) {
+        auto entry = rows_.find(keyOnDevice(wanted));
+        wanted.host.clear();
+        entry = entry != rows_.end() ? entry : rows_.find(keyOnDevice(wanted));
+        return entry == rows_.end() ? nullptr : rows_.extract(entry).mapped();
+    }
+
+    std::set<std::string> hosts_;
+    std::unordered_multimap<std::string, const Result*> rows_;
+    std::set<std::uint64_t> sizesOfOldRows_;
+};
+
+} // namespace
+
 std::vector<Result> removeFinishedJobs(std::span<Batch> batches, std::span<const Result> rows) {
     if (rows.empty()) {
         return {};
     }
-    // A cluster may allocate a different node each time, so a row's host is compared only if this run uses
-    // that host too.
-    std::set<std::string> hosts;
-    for (const Batch& batch : batches) {
-        hosts.insert(batch.device.host);
-    }
-    const auto keyOnDevice = [&](const Result& row) {
-        return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", requestKey(row), row.source, row.identity, row.device,
-                           row.deviceIndex.value_or(0), hosts.contains(row.host) ? row.host : "");
-    };
-    std::unordered_multimap<std::string, const Result*> unclaimed;
-    std::set<std::uint64_t> sizesOfOldRows;
-    for (const Result& row : rows) {
-        if (row.status != Status::Cancelled) {
-            unclaimed.emplace(keyOnDevice(row), &row);
-        }
-        if (row.isFromJobFile && row.identity.empty()) {
-            sizesOfOldRows.insert(row.size);
-        }
-    }
-    const auto findOnAnyHost = [&](Result wanted) {
-        const auto row = unclaimed.find(keyOnDevice(wanted));
-        wanted.host.clear();
-        return row != unclaimed.end() ? row : unclaimed.find(keyOnDevice(wanted));
-    };
-    // Older rows have no identity, and give a job without n a size that it never had.
-    const auto findOld = [&](Result wanted) {
-        wanted.identity.clear();
-        auto row = findOnAnyHost(wanted);
-        for (const std::uint64_t size : wanted.sizes.empty() ? sizesOfOldRows : std::set<std::uint64_t>()) {
-            wanted.size = size;
-            row = row != unclaimed.end() ? row : findOnAnyHost(wanted);
-        }
-        return row;
-    };
+    UnclaimedRows unclaimed(batches, rows);
     std::vector<Result> finished;
     for (Batch& batch : batches) {
         std::erase_if(batch.jobs, [&](const Job& job) {
-            const Result wanted = Result::of(job, batch.device);
-            auto row = findOnAnyHost(wanted);
-            row = row != unclaimed.end() || wanted.identity.empty() ? row : findOld(wanted);
-            if (row == unclaimed.end()) {
-                return false;
+            const Result* row = unclaimed.claim(Result::of(job, batch.device));
+            if (row != nullptr) {
+                finished.push_back(*row);
             }
-            finished.push_back(*row->second);
-            unclaimed.erase(row);
-            return true;
+            return row != nullptr;
         });
     }
     return finished;

@@ -129,7 +129,8 @@ private:
 
     void add(const std::string& path, const std::string& pathOnDisk) {
         const std::string& text = includes_.texts[path] = readTextFile(pathOnDisk, maxSourceBytes);
-        if ((totalBytes_ += text.size()) > maxIncludedBytes) {
+        totalBytes_ += text.size();
+        if (totalBytes_ > maxIncludedBytes) {
             throw InputError("with {}, the included files are above the limit of {}", path,
                              formatBytes(maxIncludedBytes));
         }

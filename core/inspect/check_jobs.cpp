@@ -91,8 +91,9 @@ private:
     void shrink(Job& job, std::uint64_t fewestGroups) {
         while (costOf(job.user()) > mostElements) {
             ParameterList sizes = parameterList(job.user().point.sizes);
-            std::ranges::stable_sort(sizes, std::greater(),
-                                     [](const Parameter& size) { return parseNumber(size.value); });
+            std::ranges::sort(sizes, {}, [](const Parameter& size) {
+                return std::pair(-parseNumber(size.value).value_or(0), size.name);
+            });
             std::optional<UserWorkload> half;
             for (const Parameter& size : sizes) {
                 half = half ? half : halved(job.user(), size.name, fewestGroups);

@@ -142,7 +142,8 @@ private:
 
     void fitImage(const UserBuffer& buffer) const {
         require(parameter_.isImage);
-        const std::size_t dimensions = buffer.shape.size() - (buffer.image->channels > 1 ? 1 : 0);
+        const std::size_t dimensions =
+            buffer.shape.size() - (buffer.image && buffer.image->channels > 1 ? 1 : 0);
         if (isDescribed_ && parameter_.imageDimensions() == 0) {
             throw InputError("job files have only image1d_t, image2d_t and image3d_t");
         }

@@ -14,7 +14,7 @@ using Operation = Number (*)(Number, Number, Number);
 constexpr std::size_t maxNesting = 100;
 
 // clang-format off
-#define OPERATION(result) +[]([[maybe_unused]] Number x, [[maybe_unused]] Number y, [[maybe_unused]] Number z) -> Number { return (result); }
+#define OPERATION(result) (+[]([[maybe_unused]] Number x, [[maybe_unused]] Number y, [[maybe_unused]] Number z) -> Number { return (result); })
 
 enum Level : std::uint8_t { Or, And, Not, Comparing, Shift, Sum, Product, Sign };
 

@@ -118,8 +118,8 @@ std::optional<PythonFunction> readPython(const JobFile& job, const std::string& 
     if (colon == std::string::npos) {
         return std::nullopt;
     }
-    const PythonFunction function{QFileInfo(QString::fromStdString(jobPath)).absolutePath().toStdString(),
-                                  entry.text.substr(0, colon), entry.text.substr(colon + 1), entry.line};
+    PythonFunction function{QFileInfo(QString::fromStdString(jobPath)).absolutePath().toStdString(),
+                            entry.text.substr(0, colon), entry.text.substr(colon + 1), entry.line};
     digest.add(function.name);
     std::set<std::string> seen;
     inContext(job.place(entry.line), [&] { addPython(pathBeside(jobPath, function.file), seen, digest); });

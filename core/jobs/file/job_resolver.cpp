@@ -105,7 +105,8 @@ UserWorkload JobResolver::resolve(const JobPoint& point) {
     for (const JobLaunch& launch : file_.launches) {
         workload.launches.push_back(workload.refusal ? UserLaunch{launch.kernel}
                                                      : launchOf(launch, scope, workload.buffers, places));
-        if ((launchCount += workload.launches.back().repeat) > maxLaunches) {
+        launchCount += workload.launches.back().repeat;
+        if (launchCount > maxLaunches) {
             scope.refuse(std::max(launch.repeat.line, launch.kernel.line),
                          "one sample has more than the limit of {} launches{}", withThousands(maxLaunches),
                          scope.circumstances());
@@ -178,8 +179,9 @@ JobResolver::Places JobResolver::addBuffers(const Scope& scope, UserWorkload& wo
     }
     std::vector<std::size_t> lastNames(count);
     std::iota(lastNames.begin(), lastNames.end(), 0);
-    std::ranges::stable_partition(lastNames,
-                                  [&](std::size_t last) { return named[last].role == BufferRole::Output; });
+    std::ranges::sort(lastNames, {}, [&](std::size_t last) {
+        return std::pair(named[last].role != BufferRole::Output, last);
+    });
     Places places(count);
     for (const std::size_t last : lastNames) {
         const std::size_t first = firstNameOf[last];
