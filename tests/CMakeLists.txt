@@ -66,6 +66,8 @@ endif()
 if(sanitizers)
   # Its kernels include files by new paths each time, so PoCL has none cached, and its compiler leaks.
   set_property(TEST compiler_facts APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+  # Oclgrind deletes an image as if it were a buffer.
+  set_property(TEST own_kernels PROPERTY ENVIRONMENT_MODIFICATION ASAN_OPTIONS=string_append::new_delete_type_mismatch=0)
   return() # a sanitizer sees nothing of a kernel
 endif()
 
