@@ -46,7 +46,7 @@ add_subdirectory(core)
 # The window and the programs leave the heavy work to the core and to Qt, and are slow to optimise fully.
 set(light_optimisation $<$<CONFIG:Release>:-O1>)
 if(KERNELSCOPE_WINDOW)
-  find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent PrintSupport Widgets)
+  find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent PrintSupport Svg Widgets)
   find_package(QCustomPlotQt6 REQUIRED)
   add_subdirectory(ui)
 endif()

@@ -43,6 +43,8 @@ endif()
 if(KERNELSCOPE_WINDOW)
   install_program(kernelscope "time, validate and plot OpenCL kernels")
   install(FILES ${packaging}/completion.bash RENAME kernelscope DESTINATION ${data}/bash-completion/completions)
+  install(FILES /usr/share/doc/fonts-material-design-icons-iconfont/copyright RENAME material-design-icons
+          DESTINATION ${manual}/licences OPTIONAL)
   install(FILES ${packaging}/kernelscope.desktop DESTINATION ${data}/applications)
   install(FILES ${packaging}/kernelscope.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
   install(FILES ${packaging}/org.kernelscope.KernelScope.metainfo.xml DESTINATION ${data}/metainfo)

@@ -27,7 +27,8 @@ has_window=ON
 
 # Installs what the programs need, and configures $folder. Arguments go to CMake.
 configure() {
-  local for_window=(qt6-qpa-plugins libqcustomplot-dev libqscintilla2-qt6-dev fonts-dejavu-core)
+  local for_window=(qt6-qpa-plugins qt6-svg-dev libqcustomplot-dev libqscintilla2-qt6-dev fonts-dejavu-core
+    fonts-material-design-icons-iconfont)
   [[ $has_window == ON ]] || for_window=()
   install_missing g++ cmake ninja-build ccache qt6-base-dev opencl-clhpp-headers ocl-icd-opencl-dev \
     pocl-opencl-icd libcli11-dev libfmt-dev libtbb-dev libcsv-dev rapidjson-dev libminizip-dev zlib1g-dev \

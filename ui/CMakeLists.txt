@@ -1,10 +1,31 @@
 add_compile_options(${light_optimisation})
 
-kernelscope_library(style USES kernelscope_model Qt6::Widgets)
-kernelscope_library(models MOC USES kernelscope_style kernelscope_classroom kernelscope_search Qt6::Concurrent)
-kernelscope_library(plots MOC USES kernelscope_models PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
-kernelscope_library(panels MOC USES kernelscope_plots)
-kernelscope_library(lessons MOC USES kernelscope_plots)
+find_file(ICON_FONT MaterialIcons-Regular.ttf PATHS /usr/share/fonts /usr/local/share/fonts
+          PATH_SUFFIXES truetype/material-design-icons-iconfont REQUIRED)
 find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
-kernelscope_library(editor MOC USES kernelscope_models PRIVATE ${QSCINTILLA_LIBRARY} Qt6::PrintSupport)
-kernelscope_library(window MOC USES kernelscope_editor kernelscope_lessons kernelscope_panels)
+
+# What the pages share.
+kernelscope_library(style USES kernelscope_analysis Qt6::Widgets PRIVATE Qt6::Svg)
+kernelscope_library(plots MOC USES kernelscope_style kernelscope_classroom PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
+kernelscope_library(editor MOC USES kernelscope_style PRIVATE ${QSCINTILLA_LIBRARY} Qt6::PrintSupport)
+kernelscope_library(widgets MOC USES kernelscope_style)
+kernelscope_library(models MOC USES kernelscope_style kernelscope_classroom kernelscope_search Qt6::Concurrent)
+kernelscope_library(workspace MOC USES kernelscope_models)
+kernelscope_library(setup MOC USES kernelscope_widgets kernelscope_workspace)
+kernelscope_library(results MOC USES kernelscope_plots kernelscope_setup)
+
+# The pages, and the window that arranges them.
+kernelscope_library(start USES kernelscope_setup)
+kernelscope_library(benchmark MOC USES kernelscope_results)
+kernelscope_library(lessons MOC USES kernelscope_editor kernelscope_plots kernelscope_widgets kernelscope_workspace)
+kernelscope_library(kernel MOC USES kernelscope_lessons kernelscope_results)
+kernelscope_library(window MOC USES kernelscope_benchmark kernelscope_kernel kernelscope_start)
+
+set(application_icon ${PROJECT_SOURCE_DIR}/resources/packaging/kernelscope.svg)
+set_property(SOURCE ${ICON_FONT} PROPERTY QT_RESOURCE_ALIAS MaterialIcons-Regular.ttf)
+set_property(SOURCE ${application_icon} PROPERTY QT_RESOURCE_ALIAS kernelscope.svg)
+qt_add_resources(kernelscope_style icons PREFIX / FILES ${ICON_FONT} ${application_icon})
+
+set(examples_folder ${PROJECT_SOURCE_DIR}/resources/examples)
+file(GLOB examples CONFIGURE_DEPENDS ${examples_folder}/*.cl ${examples_folder}/*.h ${examples_folder}/*.py ${examples_folder}/*.toml)
+qt_add_resources(kernelscope_models examples PREFIX /examples BASE ${examples_folder} FILES ${examples})

@@ -84,7 +84,7 @@ ExitStatus gradeAll(const GradeArguments& arguments) {
             loop.exec();
             grade = grader.grade();
         } catch (const InputError& error) {
-            grade = {"unreadable", error.what()};
+            grade = {.verdict = "unreadable", .message = error.what()};
         }
         passed += grade.hasPassed() ? 1 : 0;
         const std::string row = csvRowOf(path, exercise, grade, device);

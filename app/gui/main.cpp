@@ -3,7 +3,7 @@
 #include "base/system.hpp"
 #include "common/run_flags.hpp"
 #include "formats/files.hpp"
-#include "style/theme.hpp"
+#include "style/widget_style.hpp"
 #include "window/main_window.hpp"
 
 #include <QApplication>
@@ -85,6 +85,9 @@ int runProgram(int argc, char** argv) {
     program.add_option("--step", startup.step, "start the lesson at this step")
         ->option_text("N")
         ->needs("--lesson");
+    program.add_option("--page", startup.page, "open on this page: start, benchmark, kernel or lessons")
+        ->option_text("NAME")
+        ->transform(CLI::IsMember({"start", "benchmark", "kernel", "lessons"}, CLI::ignore_case));
     addRunFlags(program, startup.options, startup.outputs);
     if (const auto status = parseArguments(program, argc, argv)) {
         return *status;

@@ -10,6 +10,9 @@ using MaybeFinding = std::optional<Finding>;
 constexpr double nearCeilingPercent = 90;
 /// The copy rate itself varies by about this much on a GPU.
 constexpr double aboveCeilingPercent = 101;
+/// A read-only kernel can beat the copy rate by a few percent even without help from the cache.
+constexpr double beyondMemoryPercent = 110;
+constexpr double wideIntervalShare = 0.1;
 
 MaybeFinding launchLatency(const Result& row, double medianUs) {
     const std::uint64_t launches = row.launches.value_or(1);
@@ -19,9 +22,9 @@ MaybeFinding launchLatency(const Result& row, double medianUs) {
     }
     return Finding{
         "Bound by launch latency",
-        fmt::format("{} {} µs, and this job takes {} µs. It is too small to show the kernel's speed.",
+        fmt::format("{} {}, and this job takes {}. It is too small to show the kernel's speed.",
                     launches == 1 ? "An empty launch takes" : fmt::format("{} empty launches take", launches),
-                    formatRounded(floorUs), formatRounded(medianUs))};
+                    formatTime(floorUs), formatTime(medianUs))};
 }
 
 MaybeFinding cache(const Result& row, double /*medianUs*/) {
@@ -29,8 +32,7 @@ MaybeFinding cache(const Result& row, double /*medianUs*/) {
     if (row.cache != CacheState::Warm || !row.bytes) {
         return std::nullopt;
     }
-    // A read-only kernel can beat the copy rate by a few percent even without help from the cache.
-    const bool outrunsMemory = percent > 110 && *row.bytes < GiB;
+    const bool outrunsMemory = percent > beyondMemoryPercent && *row.bytes < GiB;
     if (!outrunsMemory && !(row.run && *row.bytes <= row.run->cacheBytes)) {
         return std::nullopt;
     }
@@ -41,10 +43,45 @@ MaybeFinding cache(const Result& row, double /*medianUs*/) {
                     formatBytes(*row.bytes), percent)};
 }
 
+bool onlyReads(const Result& row) {
+    return !row.isFromJobFile && row.bytes == row.size * byteSize(row.type);
+}
+
+Finding beyondMemory(const Result& row) {
+    std::string cause = "The machine was probably busy while the copy rate was measured; run it again.";
+    if (row.run && row.bytes && *row.bytes <= 2 * row.run->cacheBytes) {
+        cause = fmt::format("The cache of {} can hold much of its {}, so try a larger size.",
+                            formatBytes(row.run->cacheBytes), formatBytes(*row.bytes));
+    } else if (row.isFromJobFile) {
+        cause = "Either the cache serves some of the data, or the job counts more bytes than the kernel "
+                "moves, or the machine was busy while the copy rate was measured.";
+    } else if (onlyReads(row)) {
+        cause = "It only reads, which some memory does much faster than the reading and writing of a copy. A "
+                "machine that was busy while the copy rate was measured has the same effect.";
+    }
+    return {"Faster than a plain copy",
+            fmt::format("It reaches {:.0f}% of the copy rate. {}", row.percentOfCopy.value_or(0), cause)};
+}
+
+MaybeFinding wideInterval(const Result& row, double medianUs) {
+    if (!row.ciLowUs || !row.ciHighUs || *row.ciHighUs - *row.ciLowUs <= wideIntervalShare * medianUs) {
+        return std::nullopt;
+    }
+    return Finding{
+        "The time is uncertain",
+        fmt::format(
+            "The true median may be anywhere from {} to {}. Close other programs, or take more samples.",
+            formatTime(*row.ciLowUs), formatTime(*row.ciHighUs)),
+        true};
+}
+
 MaybeFinding ceiling(const Result& row, double medianUs) {
     const double percent = row.percentOfCopy.value_or(0);
     if (percent < nearCeilingPercent || cache(row, medianUs)) {
         return std::nullopt;
+    }
+    if (percent > beyondMemoryPercent) {
+        return beyondMemory(row);
     }
     if (percent <= aboveCeilingPercent) {
         return Finding{
@@ -57,7 +94,7 @@ MaybeFinding ceiling(const Result& row, double medianUs) {
                         "varies between runs.";
     if (row.isFromJobFile) {
         cause = "Either the cache serves some of the data, or the job file counts more bytes than it moves.";
-    } else if (row.bytes == row.size * byteSize(row.type)) {
+    } else if (onlyReads(row)) {
         cause = "It only reads, which memory does faster than the reading and writing of a copy.";
     }
     return Finding{
@@ -102,9 +139,8 @@ MaybeFinding gaps(const Result& row, double medianUs) {
     if (gapsUs < medianUs / 5) {
         return std::nullopt;
     }
-    return Finding{"Gaps between launches",
-                   fmt::format("The device waits between commands for {} of the {} µs.",
-                               formatRounded(gapsUs), formatRounded(medianUs))};
+    return Finding{"Gaps between launches", fmt::format("The device waits between commands for {} of the {}.",
+                                                        formatTime(gapsUs), formatTime(medianUs))};
 }
 
 MaybeFinding transfers(const Result& row, double medianUs) {
@@ -114,9 +150,9 @@ MaybeFinding transfers(const Result& row, double medianUs) {
     }
     return Finding{
         "Transfers dominate",
-        fmt::format("Upload and download take {} µs, {:.{}f} times the kernel's time. Tuning pays only "
+        fmt::format("Upload and download take {}, {:.{}f} times the kernel's time. Tuning pays only "
                     "if the data stays on the device.",
-                    formatRounded(transfersUs), transfersUs / medianUs, transfersUs < 10 * medianUs ? 1 : 0)};
+                    formatTime(transfersUs), transfersUs / medianUs, transfersUs < 10 * medianUs ? 1 : 0)};
 }
 
 Finding unexplained(const Result& row) {
@@ -151,8 +187,10 @@ std::vector<Finding> findingsOf(const Result& row) {
     if (findings.empty()) {
         findings.push_back(unexplained(row));
     }
-    if (auto finding = transfers(row, medianUs)) {
-        findings.push_back(std::move(*finding));
+    for (const auto rule : {transfers, wideInterval}) {
+        if (auto finding = rule(row, medianUs)) {
+            findings.push_back(std::move(*finding));
+        }
     }
     return findings;
 }

@@ -8,8 +8,9 @@
 namespace kernelscope {
 
 struct Finding {
-    std::string headline; ///< For example, "Bound by launch latency".
-    std::string reason;   ///< The measurements that support the headline.
+    std::string headline;   ///< For example, "Bound by launch latency".
+    std::string reason;     ///< The measurements that support the headline.
+    bool isWarning = false; ///< It casts doubt on the measurement itself.
 };
 
 /// Explains a result's speed from its measurements alone. The first finding is the verdict. Returns an empty

@@ -1,11 +1,14 @@
 #include "analysis/series.hpp"
 
+#include "analysis/device_names.hpp"
+
 #include <algorithm>
 
 namespace kernelscope {
 namespace {
 
 constexpr std::size_t variantFacet = 1;
+constexpr std::size_t sourceFacet = 2;
 
 template <typename Value>
 std::string named(const char* name, const std::optional<Value>& value) {
@@ -32,14 +35,24 @@ FacetNumbering::Facets configurationOf(const Result& row) {
 
 } // namespace
 
-void SeriesSet::add(const Result& row, std::size_t rowIndex, const std::string& origin) {
+void SeriesSet::add(const Result& row, std::size_t rowIndex, const RowOrigin& origin) {
     // A cancelled job has no result, and must not replace an earlier one.
     if (row.status == Status::Cancelled) {
         return;
     }
+    std::string& shortName = shortNames_[row.device];
+    if (shortName.empty()) {
+        shortName = shortDeviceName(row.device);
+    }
     const std::size_t device =
-        devices_.numberOf({row.device, row.driver, row.host, named("no. ", row.deviceIndex), origin});
-    const std::size_t configuration = configurations_.numberOf(configurationOf(row));
+        devices_.numberOf({shortName, row.device, row.driver, row.host, named("no. ", row.deviceIndex),
+                           origin.isEdit ? "" : origin.name});
+    FacetNumbering::Facets facets = configurationOf(row);
+    if (origin.isEdit) {
+        facets.front() = origin.name;
+        facets[variantFacet] = facets[sourceFacet] = "";
+    }
+    const std::size_t configuration = configurations_.numberOf(facets);
     const auto [entry, isNew] = seriesNumbers_.emplace(std::pair(device, configuration), series_.size());
     if (isNew) {
         series_.push_back({device, configuration, row.caseName, {}});
@@ -47,7 +60,7 @@ void SeriesSet::add(const Result& row, std::size_t rowIndex, const std::string& 
     deviceByRow_.resize(std::max(deviceByRow_.size(), rowIndex + 1));
     deviceByRow_[rowIndex] = device;
     hosts_.insert(row.host);
-    variantsByCase_[row.caseName].insert(row.variant);
+    variantsByCase_[facets.front()].insert(origin.isEdit ? "" : row.variant);
     series_[entry->second].rowBySize[row.size] = rowIndex;
     if (std::ranges::find(caseNames_, row.caseName) == caseNames_.end()) {
         caseNames_.push_back(row.caseName);

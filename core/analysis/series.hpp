@@ -18,11 +18,17 @@ struct Series {
     std::map<std::uint64_t, std::size_t> rowBySize; ///< The latest row of each size.
 };
 
+/// The run or file that a row came from. Rows from different origins never replace each other.
+struct RowOrigin {
+    std::string name;
+    /// Edits of one kernel are labelled by `name` alone. Other origins are shown like different devices.
+    bool isEdit = false;
+};
+
 /// Sorts rows into series as they arrive. Everything is numbered in order of first appearance.
 class SeriesSet {
 public:
-    /// Rows with different `origin`s, such as two files, never replace each other.
-    void add(const Result& row, std::size_t rowIndex, const std::string& origin = {});
+    void add(const Result& row, std::size_t rowIndex, const RowOrigin& origin = {});
 
     [[nodiscard]] const std::vector<Series>& series() const { return series_; }
     [[nodiscard]] const std::vector<std::string>& caseNames() const { return caseNames_; }
@@ -38,6 +44,7 @@ public:
     [[nodiscard]] std::string configurationLabel(std::size_t configuration) const;
 
 private:
+    std::map<std::string, std::string> shortNames_; ///< By the device's full name.
     FacetNumbering devices_;
     FacetNumbering configurations_;
     std::vector<std::string> caseNames_;

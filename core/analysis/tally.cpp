@@ -15,11 +15,12 @@ bool Tally::isSuccess() const {
     return isMeasured(mostTelling()) && countOf(Status::Cancelled) == 0;
 }
 
-std::string Tally::summary() const {
+std::string Tally::summary(Phrase phrase) const {
     std::vector<std::string> parts;
     parts.reserve(counts_.size());
     for (const auto& [status, count] : counts_) {
-        parts.push_back(fmt::format("{} {}", count, nameOf(status)));
+        parts.push_back(phrase != nullptr ? phrase(count, status)
+                                          : fmt::format("{} {}", count, nameOf(status)));
     }
     for (const auto& [host, jobsLeft] : losses_) {
         parts.push_back(fmt::format("{} not run because {} was lost", jobsLeft, host));

@@ -26,7 +26,9 @@ public:
     [[nodiscard]] bool isSuccess() const;
 
     /// Returns text such as "16 passed, 1 mismatch", followed by any machines that were lost.
-    [[nodiscard]] std::string summary() const;
+    /// `phrase` words one count.
+    using Phrase = std::string (*)(std::size_t count, Status status);
+    [[nodiscard]] std::string summary(Phrase phrase = nullptr) const;
 
 private:
     std::map<Status, std::size_t> counts_;

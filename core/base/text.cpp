@@ -165,10 +165,18 @@ std::string formatBytes(std::uint64_t bytes) {
     return fmt::format("{:.{}f} {}", value, value == std::floor(value) ? 0 : 1, units.at(unit));
 }
 
-std::string formatRounded(double value) {
+std::string formatRounded(double value, int digits) {
     const bool hasMagnitude = std::isfinite(value) && value != 0;
-    const int magnitude = hasMagnitude ? static_cast<int>(std::floor(std::log10(std::abs(value)))) : 3;
-    return fmt::format("{:.{}f}", value, std::clamp(3 - magnitude, 0, 6));
+    const int magnitude = hasMagnitude ? static_cast<int>(std::floor(std::log10(std::abs(value)))) : digits;
+    return fmt::format("{:.{}f}", value, std::clamp(digits - 1 - magnitude, 0, 6));
+}
+
+std::string formatTime(double microseconds) {
+    if (microseconds >= 999'500) {
+        return formatRounded(microseconds / 1e6, 3) + " s";
+    }
+    return microseconds >= 999.5 ? formatRounded(microseconds / 1e3, 3) + " ms"
+                                 : formatRounded(microseconds, 3) + " µs";
 }
 
 } // namespace kernelscope

@@ -45,8 +45,11 @@ std::string withThousands(std::uint64_t count);
 /// "48 KiB", "19.8 GiB".
 std::string formatBytes(std::uint64_t bytes);
 
-/// About four significant digits, never with an exponent.
-std::string formatRounded(double value);
+/// At least this many significant digits, never with an exponent.
+std::string formatRounded(double value, int digits = 4);
+
+/// "347 µs", "59.9 ms", "1.20 s".
+std::string formatTime(double microseconds);
 
 /// Gives an enum its names. Specialise it with `names`, in the order of the enumerators, and with `what`, the
 /// noun that parseEnum() uses in its error message.

@@ -6,6 +6,16 @@
 
 namespace kernelscope {
 
+std::string Exercise::task() const {
+    const std::size_t first = starter.find("//\n") + 3;
+    std::string text;
+    for (const std::string& line : split(starter.substr(first, starter.find("\n\n") - first), '\n')) {
+        const bool continues = !text.empty() && !text.ends_with('\n');
+        text += line == "//" ? "\n\n" : (continues ? " " : "") + line.substr(3);
+    }
+    return text;
+}
+
 std::vector<Exercise> allExercises() {
     std::vector<Exercise> exercises;
     for (const std::string& name : defaultCaseNames()) {

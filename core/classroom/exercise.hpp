@@ -11,6 +11,9 @@ struct Exercise {
     std::string variant; ///< The variant (CASE:NAME) whose kernels the answer replaces.
     std::string starter;
     std::vector<std::string> hints;
+
+    /// The starter's opening comment, as paragraphs of running text.
+    [[nodiscard]] std::string task() const;
 };
 
 std::vector<Exercise> allExercises();

@@ -33,13 +33,18 @@ std::optional<double> Grade::sharePercent() const {
     return medianUs > 0 && bestUs ? std::optional(100 * *bestUs / medianUs.value_or(1)) : std::nullopt;
 }
 
+std::optional<double> Grade::plainSharePercent() const {
+    return medianUs > 0 && plainUs ? std::optional(100 * *plainUs / medianUs.value_or(1)) : std::nullopt;
+}
+
 std::string Grade::describe() const {
     if (!hasPassed()) {
         return fmt::format("{}: {}", verdict, message);
     }
-    return fmt::format("passed: right at every size, and the check found nothing. It has {:.1f}% of the "
-                       "speed of the best built-in variant, {}.",
-                       sharePercent().value_or(0), bestVariant);
+    return fmt::format(
+        "passed: right at every size, and the check found nothing. It has {:.0f}% of the speed of "
+        "the plain built-in version, {}, and {:.1f}% of that of the best, {}.",
+        plainSharePercent().value_or(0), plainVariant, sharePercent().value_or(0), bestVariant);
 }
 
 Grader::Grader() {
@@ -66,7 +71,7 @@ void Grader::start(const Exercise& exercise, const CustomSource& answer, const D
     fewGroups.sizes = {awkwardSizes.back()};
     fewGroups.grids = {Extent{768}};
     fewGroups.data.kind = DataKind::Skewed;
-    stage_ = Stage::Sizes;
+    isRunning_ = true;
     runJobs({sizes, fewGroups});
 }
 
@@ -86,8 +91,12 @@ void Grader::jobsEnded() {
                                             ? last.message
                                             : fmt::format("with n = {}, {}", last.size, last.message));
     }
-    if (stage_ == Stage::Speed) {
-        grade_.medianUs = grade_.rows[grade_.rows.size() - 2].medianUs;
+    if (grade_.stage == GradeStage::Speed) {
+        const Result& plain = grade_.rows[grade_.rows.size() - 2];
+        grade_.stage = GradeStage::Done;
+        grade_.medianUs = grade_.rows[grade_.rows.size() - 3].medianUs;
+        grade_.plainUs = plain.medianUs;
+        grade_.plainVariant = plain.variant;
         grade_.bestUs = last.medianUs;
         grade_.bestVariant = last.variant;
         return end(nameOf(Status::Passed), "");
@@ -96,7 +105,8 @@ void Grader::jobsEnded() {
         Sweep small = sweep_;
         small.sizes = {1100};
         small.grids = {Extent{512}};
-        stage_ = Stage::Check;
+        grade_.stage = GradeStage::Check;
+        emit advanced();
         checker_.start(checkJobsOf(small, true));
     } catch (const Unsupported& error) {
         end(nameOf(Status::Unsupported), error.what());
@@ -115,17 +125,19 @@ void Grader::checkEnded() {
     Sweep own = sweep_;
     own.sizes = {
         std::min<std::uint64_t>(device_.isGpu ? 1U << 26U : 1U << 22U, defaultSizes(device_).back())};
-    Sweep best = own;
+    Sweep plain = own;
+    plain.source.reset();
+    Sweep best = plain;
     best.variants.clear();
-    best.source.reset();
-    stage_ = Stage::Speed;
-    runJobs({own, best});
+    grade_.stage = GradeStage::Speed;
+    emit advanced();
+    runJobs({own, plain, best});
 }
 
 void Grader::end(std::string verdict, std::string message) {
     grade_.verdict = std::move(verdict);
     grade_.message = std::move(message);
-    stage_ = Stage::Idle;
+    isRunning_ = false;
     emit finished();
 }
 

@@ -6,7 +6,12 @@
 
 namespace kernelscope {
 
+/// In the order in which an answer goes through them.
+enum class GradeStage : std::uint8_t { Sizes, Check, Speed, Done };
+
 struct Grade {
+    /// The stage that is under way, or at which the answer failed.
+    GradeStage stage = GradeStage::Sizes;
     /// "passed", "faulty" if only the Oclgrind check found a problem, or the status of the job that failed.
     std::string verdict;
     std::string message;
@@ -16,12 +21,16 @@ struct Grade {
 
     // Set only if the answer passed.
     std::optional<double> medianUs;
+    std::optional<double> plainUs; ///< The time of the built-in variant that the answer replaces.
+    std::string plainVariant;
     std::optional<double> bestUs;
     std::string bestVariant;
 
     [[nodiscard]] bool hasPassed() const { return verdict == nameOf(Status::Passed); }
     /// The answer's speed as a percentage of the best built-in variant's.
     [[nodiscard]] std::optional<double> sharePercent() const;
+    /// The same for the built-in variant that uses the exercise's algorithm.
+    [[nodiscard]] std::optional<double> plainSharePercent() const;
     [[nodiscard]] std::string describe() const;
 };
 
@@ -36,15 +45,14 @@ public:
     void start(const Exercise& exercise, const CustomSource& answer, const DeviceInfo& device,
                double timeoutSeconds);
     void cancel();
-    [[nodiscard]] bool isRunning() const { return stage_ != Stage::Idle; }
+    [[nodiscard]] bool isRunning() const { return isRunning_; }
     [[nodiscard]] const Grade& grade() const { return grade_; }
 
 signals:
+    void advanced();
     void finished();
 
 private:
-    enum class Stage : std::uint8_t { Idle, Sizes, Check, Speed };
-
     void runJobs(const std::vector<Sweep>& sweeps);
     void jobsEnded();
     void checkEnded();
@@ -52,7 +60,7 @@ private:
 
     JobQueue queue_;
     Checker checker_;
-    Stage stage_ = Stage::Idle;
+    bool isRunning_ = false;
     Sweep sweep_;
     DeviceInfo device_;
     Grade grade_;

@@ -92,8 +92,13 @@ std::string formatExtent(const std::optional<Extent>& extent) {
 
 std::vector<Extent> parseExtents(std::string_view text) {
     std::vector<Extent> extents;
-    for (const std::string& part : split(lowerCase(text), ',')) {
-        const auto axes = split(part, 'x');
+    for (const std::string& part : splitOutsideBrackets(lowerCase(text))) {
+        const bool isTuple = part.starts_with('(') && part.ends_with(')');
+        auto axes = isTuple ? split(part.substr(1, part.size() - 2), ',') : split(part, 'x');
+        // A dispatch file writes 0 for a dimension that is not used.
+        while (isTuple && axes.size() > 1 && trimmed(axes.back()) == "0") {
+            axes.pop_back();
+        }
         if (axes.size() > 3) {
             throw InputError("{} has more than three dimensions; write X, XxY or XxYxZ", excerpt(part));
         }

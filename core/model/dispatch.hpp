@@ -32,7 +32,8 @@ std::string formatExtent(const Extent& extent);
 /// Returns an empty string if there is no extent.
 std::string formatExtent(const std::optional<Extent>& extent);
 
-/// Extents and ranges, separated by commas: "16x16, 64..1024". Throws InputError.
+/// Extents and ranges, separated by commas: "16x16, 64..1024", or "(64, 64, 4)" as in a dispatch
+/// file. Throws InputError.
 std::vector<Extent> parseExtents(std::string_view text);
 
 /// The shape of a launch. Grid and group both count work-items.

@@ -52,6 +52,17 @@ private slots:
                      row.percentOfCopy = 180;
                  }),
                  "Fits in cache");
+        QCOMPARE(verdictOf([](Result& row) { row.percentOfCopy = 180; }), "Faster than a plain copy");
+    }
+
+    void onlyAWideIntervalBringsAWarning() {
+        Result row = ordinary();
+        row.ciLowUs = 96;
+        row.ciHighUs = 105;
+        QVERIFY(!findingsOf(row).back().isWarning);
+        row.ciHighUs = 1200;
+        QVERIFY(findingsOf(row).back().isWarning);
+        VERIFY_CONTAINS(findingsOf(row).back().reason, "to 1.20 ms");
     }
 
     void aRateAboveTheCeilingIsExplained() {

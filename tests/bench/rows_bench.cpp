@@ -3,6 +3,7 @@
 
 #include "formats/results_csv.hpp"
 #include "formats/results_json.hpp"
+#include "style/widget_style.hpp"
 #include "window/main_window.hpp"
 
 #include <QApplication>
@@ -63,22 +64,26 @@ void timeViews(const std::string& path) {
         window->show();
         QApplication::exec();
     });
-    auto* tabs = window->findChild<QTabBar*>("plotTabs");
-    auto* table = window->findChild<QTableView*>("resultsTable");
+    auto* tabs = window->currentPage().findChild<QTabBar*>("plotTabs");
+    auto* table = window->currentPage().findChild<QTableView*>("resultsTable");
     for (int tab = tabs->count() - 1; tab >= 0; --tab) {
+        if (!tabs->isTabVisible(tab)) {
+            continue;
+        }
         timeStep(tabs->tabText(tab), [&] { tabs->setCurrentIndex(tab); });
         timeStep("  select a row", [&] { table->selectRow(1000 * (tab + 1)); });
         timeStep("  repaint", [&] { window->grab(); });
     }
     timeStep("Scroll", [&] { table->scrollToBottom(); });
     timeStep("Sort", [&] { table->sortByColumn(5, Qt::AscendingOrder); });
-    timeStep("Filter", [&] { window->findChild<QLineEdit*>("filter")->setText("mismatch"); });
+    timeStep("Filter", [&] { window->currentPage().findChild<QLineEdit*>("filter")->setText("mismatch"); });
 }
 
 } // namespace
 
 int main(int argc, char** argv) try {
     const QApplication application(argc, argv);
+    applyStyle();
     const QStringList arguments = QApplication::arguments();
     if (arguments.size() == 3) {
         writeRows(arguments[1].toStdString(), arguments[2] == "sweep");

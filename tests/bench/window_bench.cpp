@@ -1,8 +1,9 @@
-// kernelscope-window-bench: how soon the window is ready, how long the default suite takes in it, and the
-// longest that it stops answering meanwhile. With the argument `edits`: how long it takes from Ctrl+Enter to
-// a plotted, validated result, for new edits of each case's tuned kernel.
+// kernelscope-window-bench: how soon the window is ready, how long the overview and the default suite take in
+// it, and the longest that it stops answering meanwhile. With the argument `edits`: how long it takes from
+// Ctrl+Enter to a plotted, validated result, for new edits of each case's tuned kernel.
 
 #include "cases/catalogue.hpp"
+#include "style/widget_style.hpp"
 #include "window/main_window.hpp"
 
 #include <QAction>
@@ -18,7 +19,7 @@ using namespace kernelscope;
 
 bool timeEdits(MainWindow& window) {
     auto* editor = window.findChild<CodeEditor*>("sourceEditor");
-    const DeviceInfo device = window.findChild<DevicePanel*>()->ticked().at(0);
+    const DeviceInfo device = window.workspace().devices.ticked().at(0);
     bool allPassed = true;
     for (const std::string& name : defaultCaseNames()) {
         const std::string variant = name + ':' + findCase(name).preferredVariants(device).front();
@@ -32,7 +33,7 @@ bool timeEdits(MainWindow& window) {
                 original + QString("kernel void edit_%1(void) {}").arg(QDateTime::currentMSecsSinceEpoch()));
             QElapsedTimer clock;
             clock.start();
-            window.findChild<QAction*>("runKernel")->trigger();
+            window.workspace().commands[Command::RunKernel]->trigger();
             QApplication::exec();
             window.grab();
             times.push_back(clock.elapsed());
@@ -44,12 +45,30 @@ bool timeEdits(MainWindow& window) {
     return allPassed;
 }
 
+bool timeCommand(MainWindow& window, Command command) {
+    QAction& action = *window.workspace().commands[command];
+    QElapsedTimer clock;
+    clock.start();
+    QElapsedTimer sinceTick = clock;
+    qint64 longestStall = 0;
+    QTimer ticks;
+    ticks.callOnTimeout([&] { longestStall = std::max(longestStall, sinceTick.restart()); });
+    ticks.start(5);
+    action.trigger();
+    QApplication::exec();
+    window.repaint();
+    fmt::print("{}: {} in {} ms; longest stall {} ms\n", action.iconText().toStdString(),
+               window.lastRun().summary(), clock.elapsed(), std::max(longestStall, sinceTick.elapsed()));
+    return window.lastRun().isSuccess();
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
     QElapsedTimer clock;
     clock.start();
     const QApplication application(argc, argv);
+    applyStyle();
     MainWindow window({.isUnattended = true});
     QObject::connect(&window, &MainWindow::becameIdle, &application, [] { QApplication::exit(); });
     window.show();
@@ -59,17 +78,8 @@ int main(int argc, char** argv) try {
         return timeEdits(window) ? EXIT_SUCCESS : EXIT_FAILURE;
     }
 
-    QElapsedTimer sinceTick;
-    qint64 longestStall = 0;
-    QTimer ticks;
-    ticks.callOnTimeout([&] { longestStall = std::max(longestStall, sinceTick.restart()); });
-    ticks.start(5);
-    sinceTick.start();
-    window.findChild<QAction*>("run")->trigger();
-    QApplication::exec();
-    fmt::print("Default suite: {} in {} ms; longest stall {} ms\n", window.lastRun().summary(),
-               clock.elapsed(), longestStall);
-    return window.lastRun().isSuccess() ? EXIT_SUCCESS : EXIT_FAILURE;
+    return timeCommand(window, Command::Overview) && timeCommand(window, Command::Run) ? EXIT_SUCCESS
+                                                                                       : EXIT_FAILURE;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return EXIT_FAILURE;

@@ -35,6 +35,7 @@ private slots:
 
     void readsExtents() {
         QVERIFY(parseExtents("8X4x2, 64..128") == (std::vector<Extent>{{8, 4, 2}, {64}, {128}}));
+        QVERIFY(parseExtents("(64,64,4), (256, 0, 0)") == (std::vector<Extent>{{64, 64, 4}, {256}}));
         VERIFY_CONTAINS(thrownBy([] { parseExtents("1x2x3x4"); }), "three dimensions");
     }
 

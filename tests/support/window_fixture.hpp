@@ -1,5 +1,6 @@
 #pragma once
 
+#include "style/widget_style.hpp"
 #include "support/support.hpp"
 #include "window/main_window.hpp"
 
@@ -9,10 +10,12 @@
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QHeaderView>
+#include <QListWidget>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPushButton>
-#include <QToolBar>
+#include <QSettings>
+#include <QToolButton>
 #include <QTreeWidget>
 
 namespace kernelscope::test {
@@ -53,6 +56,7 @@ protected:
         QApplication::setOrganizationName("KernelScopeTest");
         folder.becomeHome();
         useSmallDevices();
+        applyStyle();
     }
 
     Folder folder;
@@ -65,19 +69,64 @@ protected:
         waitUntilIdle();
     }
 
+    void openBenchmark() { open({.page = "benchmark"}); }
+
+    /// Leaves the next test a first start.
+    void forgetEverything() {
+        window.reset();
+        QSettings().clear();
+        QDir(QString::fromStdString(folder.path("data"))).removeRecursively();
+    }
+
     void waitUntilIdle() { QTRY_VERIFY_WITH_TIMEOUT(window->isIdle(), patienceMs); }
 
+    /// Pages share names, so the current one is searched first.
     template <typename Widget>
     Widget& find(const char* name) {
-        auto* found = window->findChild<Widget*>(name);
+        auto* found = window->currentPage().findChild<Widget*>(name);
+        found = found != nullptr ? found : window->findChild<Widget*>(name);
+        found = found != nullptr ? found : window->workspace().commands.findChild<Widget*>(name);
         if (found == nullptr) {
             qFatal("the window has no %s", name);
         }
         return *found;
     }
 
+    /// Null unless the action has a button in view.
+    QToolButton* buttonOf(const char* action) {
+        QCoreApplication::processEvents();
+        for (QToolButton* button : window->findChildren<QToolButton*>()) {
+            if (button->isVisible() && button->defaultAction() != nullptr &&
+                button->defaultAction()->objectName() == action) {
+                return button;
+            }
+        }
+        return nullptr;
+    }
+
     void press(const char* action) {
-        QTest::mouseClick(find<QToolBar>("toolbar").widgetForAction(&find<QAction>(action)), Qt::LeftButton);
+        QToolButton* button = buttonOf(action);
+        QVERIFY2(button != nullptr && button->isEnabled(), action);
+        QTest::mouseClick(button, Qt::LeftButton);
+    }
+
+    void pressAndWait(const char* action) {
+        press(action);
+        waitUntilIdle();
+    }
+
+    /// Picks an entry of a menu.
+    void choose(const char* action) {
+        QVERIFY2(find<QAction>(action).isEnabled(), action);
+        find<QAction>(action).trigger();
+    }
+
+    /// Goes to whatever has the focus.
+    void key(Qt::Key code, Qt::KeyboardModifiers modifiers = {}) {
+        window->activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(window.get()));
+        QTest::keyClick(window->windowHandle(), code, modifiers);
+        waitUntilIdle();
     }
 
     void type(const char* field, const QString& text) {
@@ -85,10 +134,24 @@ protected:
         QTest::keyClicks(&find<QLineEdit>(field), text);
     }
 
-    void clickTab(const char* tabs, int index) {
+    void clickTab(const char* tabs, const QString& title) {
         auto* bar = qobject_cast<QTabBar*>(&find<QWidget>(tabs));
         bar = bar != nullptr ? bar : find<QTabWidget>(tabs).tabBar();
-        QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
+        for (int index = 0; index < bar->count(); ++index) {
+            if (bar->tabText(index) == title && bar->isTabVisible(index)) {
+                return bar->setCurrentIndex(index);
+            }
+        }
+        QFAIL(qPrintable("there is no tab " + title));
+    }
+
+    std::set<std::size_t> rowsDrawnOn(const QString& tab) {
+        clickTab("plotTabs", tab);
+        std::set<std::size_t> drawn;
+        for (const PlotView::Marker& marker : find<PlotView>(qPrintable(tab.toLower())).markers()) {
+            drawn.insert(marker.row);
+        }
+        return drawn;
     }
 
     void drop(const std::string& path) {
@@ -102,7 +165,17 @@ protected:
     }
 
     std::string label(const char* name) { return find<QLabel>(name).text().toStdString(); }
-    std::string details() { return find<QPlainTextEdit>("details").toPlainText().toStdString(); }
+    std::string details() { return find<QTextBrowser>("details").toPlainText().toStdString(); }
+    QString page() { return window->currentPage().objectName(); }
+    const std::deque<Result>& rows() { return window->results().rows(); }
+
+    QStringList figures() {
+        QStringList values;
+        for (const QLabel* figure : window->currentPage().findChildren<QLabel*>("cardFigure")) {
+            values += figure->isHidden() ? QStringList() : QStringList(figure->text());
+        }
+        return values;
+    }
 };
 
 } // namespace kernelscope::test

@@ -1,6 +1,5 @@
 #include "support/window_fixture.hpp"
 
-#include <QToolButton>
 #include <csignal>
 
 using namespace kernelscope;
@@ -10,7 +9,7 @@ class AddMachineTest : public WindowFixture {
     Q_OBJECT
 
     void add(const QString& launcher) {
-        QTest::mouseClick(&find<QToolButton>("addMachineButton"), Qt::LeftButton);
+        press("addMachine");
         type("launcher", launcher);
         QTest::keyClick(&find<QLineEdit>("launcher"), Qt::Key_Return);
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
@@ -18,8 +17,9 @@ class AddMachineTest : public WindowFixture {
 
     QString lastHeading() {
         QString heading;
-        for (const QListWidgetItem* item : find<QListWidget>("devices").findItems("", Qt::MatchContains)) {
-            heading = item->font().bold() ? item->text() : heading;
+        const DeviceModel& devices = window->workspace().devices;
+        for (int row = 0; row < devices.rowCount(); ++row) {
+            heading = devices.item(row)->font().bold() ? devices.item(row)->text() : heading;
         }
         return heading;
     }
@@ -36,11 +36,12 @@ private slots:
         press("copyCommand");
         VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(),
                         "--launcher local --launcher 'env A=1'");
-        press("run");
-        waitUntilIdle();
-        QVERIFY(window->lastRun().isSuccess() && window->results().rows().size() == 2);
+        pressAndWait("run");
+        QVERIFY(window->lastRun().isSuccess() && rows().size() == 2);
 
-        find<QAction>("removeMachine").trigger();
+        auto& devices = find<QListView>("devices");
+        click(devices, devices.model()->index(devices.model()->rowCount() - 1, 0));
+        choose("removeMachine");
         QCOMPARE(lastHeading(), "");
         QCOMPARE(label("jobCount"), "1 job to run");
     }
@@ -55,33 +56,31 @@ private slots:
         std::ignore = folder.write("pid.refuse", "");
         kill(std::stoi(folder.read("pid")), SIGKILL);
         QTRY_VERIFY_WITH_TIMEOUT(lastHeading().contains(": lost"), patienceMs);
-        press("run");
-        waitUntilIdle();
-        VERIFY_CONTAINS(label("status"), "3 passed, 1 runtime_error, 2 not run because");
+        pressAndWait("run");
+        VERIFY_CONTAINS(label("status"), "3 passed, 1 failed to run, 2 not run because");
         VERIFY_CONTAINS(label("deviceProblem"), "did not start a worker: Permission denied");
 
         QVERIFY(QFile::remove(QString::fromStdString(pid + ".refuse")));
-        press("run");
-        waitUntilIdle();
+        pressAndWait("run");
         QVERIFY(window->lastRun().isSuccess() && !lastHeading().contains(": lost"));
         QCOMPARE(label("deviceProblem"), "");
     }
 
     void theDialogOffersEarlierMachines() {
-        open();
+        openBenchmark();
         for (const char* launcher : {"env A=10", "env A=1"}) {
             add(launcher);
             waitUntilIdle();
         }
-        open();
-        QTest::mouseClick(&find<QToolButton>("addMachineButton"), Qt::LeftButton);
+        openBenchmark();
+        press("addMachine");
         QCOMPARE(find<QLineEdit>("launcher").text(), "env A=1");
         QTest::keyClick(find<QLineEdit>("launcher").parentWidget(), Qt::Key_Down);
         QCOMPARE(find<QLineEdit>("launcher").text(), "env A=10");
     }
 
     void aWaitIsShownAndCanBeCancelled() {
-        open();
+        openBenchmark();
         add("sh -c 'echo queued >&2; exec sleep 600'");
         QTRY_VERIFY_WITH_TIMEOUT(label("status").ends_with(": queued"), patienceMs);
         QVERIFY(lastHeading().endsWith("waiting…") && !window->isIdle());
@@ -95,7 +94,7 @@ private slots:
         const QByteArray usual = qgetenv("LD_LIBRARY_PATH");
         const auto restore = qScopeGuard([&] { qputenv("LD_LIBRARY_PATH", usual); });
         qputenv("LD_LIBRARY_PATH", QByteArray::fromStdString(folder.path("")) + ':' + usual);
-        open({.options = {.launchers = {"env", "local"}}});
+        open({.options = {.launchers = {"env", "local"}}, .page = "benchmark"});
         VERIFY_CONTAINS(label("deviceProblem"), "installed but not registered");
         VERIFY_CONTAINS(details(), "/amd.icd");
     }
@@ -103,8 +102,8 @@ private slots:
     void aLauncherAtTheStartTicksOnlyItsMachine() {
         open({.options = {.launchers = {"env"}, .cases = "copy", .sizes = "100", .samples = "1"},
               .runsAtOnce = true});
-        QCOMPARE(window->results().rows().size(), 1U);
-        VERIFY_CONTAINS(window->results().rows()[0].run->command, "--launcher env --device");
+        QCOMPARE(rows().size(), 1U);
+        VERIFY_CONTAINS(rows()[0].run->command, "--launcher env --device");
     }
 };
 

@@ -1,10 +1,10 @@
 // Lessons, presenting, the dispatch picture, the step-through and exercises in the window.
 
+#include "formats/files.hpp"
 #include "support/sample.hpp"
 #include "support/window_fixture.hpp"
 
 #include <QMenuBar>
-#include <QToolButton>
 
 using namespace kernelscope;
 using namespace kernelscope::test;
@@ -12,18 +12,8 @@ using namespace kernelscope::test;
 class ClassroomTest : public WindowFixture {
     Q_OBJECT
 
-    void key(Qt::Key code) {
-        window->activateWindow();
-        QVERIFY(QTest::qWaitForWindowActive(window.get()));
-        QTest::keyClick(window.get(), code);
-        waitUntilIdle();
-    }
-
 private slots:
-    void cleanup() {
-        window.reset();
-        QDir(QString::fromStdString(folder.path("data"))).removeRecursively();
-    }
+    void cleanup() { forgetEverything(); }
 
     void aClickerTakesEveryLessonToItsEnd_data() {
         QTest::addColumn<int>("steps");
@@ -47,13 +37,36 @@ private slots:
             QVERIFY2(conclusion.contains(QRegularExpression(R"(^(?!.*no conclusion).*\d)")),
                      qPrintable(conclusion));
             if (find<QLabel>("liveHeading").isVisible()) {
-                VERIFY_CONTAINS(label("recordedHeading"), "Recording: NVIDIA H100 80GB HBM3, 20");
+                VERIFY_CONTAINS(label("recordedHeading"), "Recording: NVIDIA H100, 20");
             }
-            key(Qt::Key_Right);
+            if (step < steps) {
+                key(Qt::Key_Right);
+            }
         }
-        QVERIFY(!find<QPushButton>("lessonNext").isEnabled());
-        find<QPushButton>("lessonClose").click();
-        QVERIFY(find<QTableView>("resultsTable").isVisible() && window->results().rows().empty());
+        press("lessonClose");
+        QVERIFY(find<QWidget>("reductionTile").isVisible() && rows().empty());
+    }
+
+    void theEndOfALessonLeadsToTheNext() {
+        const Lesson& first = builtInLessons().at(0);
+        open({.runsAtOnce = true, .lesson = first, .step = first.steps.size()});
+        VERIFY_CONTAINS(find<QAction>("lessonNext").iconText().toStdString(), builtInLessons().at(1).title);
+        pressAndWait("lessonNext");
+        VERIFY_CONTAINS(label("lessonPlace"), builtInLessons().at(1).title + ", step 1 of");
+    }
+
+    void aLessonStaysReadableWhenTheThemeChanges() {
+        open({.lesson = openLesson("reduction")});
+        for (const char* theme : {"dark", "light"}) {
+            choose(theme);
+            QCoreApplication::processEvents();
+            const int ground = window->palette().color(QPalette::Window).lightness();
+            for (const char* name : {"lessonTitle", "lessonText", "lessonQuestion", "lessonPlace"}) {
+                QVERIFY2(std::abs(find<QLabel>(name).palette().color(QPalette::WindowText).lightness() -
+                                  ground) > 90,
+                         name);
+            }
+        }
     }
 
     void theAnswerToFramesShowsEveryRound() {
@@ -94,7 +107,7 @@ private slots:
     }
 
     void presentingHidesAllButThePlots() {
-        open();
+        open({.options = {.cases = "copy", .sizes = "1,2", .samples = "1"}, .runsAtOnce = true});
         const int usualType = find<PlotView>("curves").fontMetrics().height();
         key(Qt::Key_F11);
         QVERIFY(window->isFullScreen() && !window->menuBar()->isVisible() &&
@@ -107,8 +120,8 @@ private slots:
     }
 
     void thePictureFollowsTheEditorAtAnySize() {
-        open();
-        clickTab("plotTabs", PlotPanel::Picture);
+        openBenchmark();
+        clickTab("plotTabs", "Dispatch");
         auto& picture = find<DispatchPicture>("dispatch");
         const auto lastCellOf = [&](const char* grid, const char* group) {
             type("grid", grid);
@@ -126,27 +139,51 @@ private slots:
     }
 
     void typedValuesPlayAndStep() {
-        open();
-        clickTab("plotTabs", PlotPanel::Steps);
+        open({.page = "lessons"});
+        find<QAbstractButton>("stepsTile").click();
         const auto& canvas = dynamic_cast<FrameCanvas&>(find<QWidget>("stepsMemory"));
         type("stepsValues", "1, 2, 3, 4, 5, 6, 7, 8, -9");
-        find<QPushButton>("stepsRecord").click();
-        waitUntilIdle();
+        pressAndWait("stepsRecord");
         QCOMPARE(canvas.frames().back().global.back().now.values.at(0), 27);
-        find<QToolButton>("stepsForward").click();
+        press("stepsForward");
         QCOMPARE(canvas.currentIndex(), 1U);
-        find<QPushButton>("stepsPlay").click();
+        press("stepsPlay");
         QTRY_VERIFY(canvas.currentIndex() > 1);
     }
 
-    void anExerciseGivesHintsAndAGrade() {
+    void anExerciseGivesHintsAndAChecklist() {
+        open({.page = "lessons"});
+        find<QAbstractButton>("squareExerciseTile").click();
+        const auto checklist = [this] {
+            QString symbols;
+            for (const char* goal : {"gradeSizes", "gradeRaces", "gradeSpeed"}) {
+                symbols += find<QLabel>(goal).text().front();
+            }
+            return symbols;
+        };
+        QVERIFY(page() == "kernel" && checklist() == "○○○");
+        key(Qt::Key_H, Qt::ControlModifier);
+        key(Qt::Key_H, Qt::ControlModifier);
+        VERIFY_CONTAINS(label("exerciseHints"), "Hint 1 of 3");
+        VERIFY_CONTAINS(label("exerciseHints"), "Hint 2 of 3");
+        key(Qt::Key_G, Qt::ControlModifier);
+        VERIFY_CONTAINS(details(), "with n = 1");
+        QCOMPARE(checklist(), "✕○○");
+
+        emit find<CodeEditor>("sourceEditor").edited(qt(readTextFile(RESOURCES "/solutions/square.cl", MiB)));
+        QVERIFY(find<QLabel>("gradeOutdated").isVisible() && find<QLabel>("cardOutdated").isVisible());
+        pressAndWait("grade");
+        QVERIFY2(checklist().startsWith("✓✓") && figures().size() == 2, details().c_str());
+        VERIFY_CONTAINS(details(), "plain version");
+    }
+
+    void theTabsOfAnExerciseSkipTheJobForm() {
         open();
-        find<QAction>("exercise square").trigger();
-        find<QAction>("hint").trigger();
-        VERIFY_CONTAINS(label("outcome"), "Hint 1 of 3");
-        find<QAction>("grade").trigger();
-        waitUntilIdle();
-        VERIFY_CONTAINS(label("outcome"), "mismatch: with n = 1");
+        choose("exercise square");
+        for (int turn = 0; turn < 3; ++turn) {
+            QTest::keyClick(&find<QTabWidget>("editorTabs"), Qt::Key_Tab, Qt::ControlModifier);
+            QVERIFY(!find<QWidget>("jobKernel").isVisible());
+        }
     }
 };
 

@@ -25,7 +25,6 @@ class EditorTest : public WindowFixture {
     QsciScintilla& text(const char* editor = "sourceEditor") {
         return *find<CodeEditor>(editor).findChild<QsciScintilla*>();
     }
-    const std::deque<Result>& rows() { return window->results().rows(); }
 
     /// Returns the line, from 1.
     std::uint64_t replace(const QString& from, const QString& to, const char* editor = "sourceEditor") {
@@ -48,15 +47,12 @@ class EditorTest : public WindowFixture {
 
     void openCopy() {
         open({.options = {.sizes = "999", .samples = "3"}});
-        find<QAction>("edit square:coalesced").trigger();
+        choose("edit square:coalesced");
         waitUntilIdle();
     }
 
 private slots:
-    void cleanup() {
-        window.reset();
-        QDir(QString::fromStdString(folder.path("data"))).removeRecursively();
-    }
+    void cleanup() { forgetEverything(); }
 
     void editsLandBesideTheOriginalWithTheirSources() {
         openCopy();
@@ -65,21 +61,75 @@ private slots:
         VERIFY_CONTAINS(find<CodeEditor>("sourceEditor").noteAt(line).toStdString(), "oops");
         replace("oops", "in[i] * in[i]");
         pressCtrlEnter();
-        VERIFY_CONTAINS(label("outcome"), "passed");
-        QCOMPARE(find<QTableView>("validationGrid").model()->index(0, 0).data().toString(), "✓ 2 passed");
+        VERIFY_CONTAINS(label("cardStatus"), "Passed");
+        VERIFY_CONTAINS(label("cardSubject"), "Edit 2: ");
+        VERIFY_CONTAINS(label("cardChange"), "as Original");
         QVERIFY(find<CodeEditor>("sourceEditor").noteAt(line).isEmpty());
-        std::set<std::size_t> plotted;
-        for (const PlotView::Marker& marker : find<PlotView>("bars").markers()) {
-            plotted.insert(marker.row);
-        }
-        QVERIFY(plotted.size() == 3 && rows()[0].source.empty() && rows()[1].source != rows()[2].source);
+        QCOMPARE(rowsDrawnOn("Bars"), (std::set<std::size_t>{0, 2}));
+        QVERIFY(rows()[0].source.empty() && rows()[1].source != rows()[2].source);
 
-        auto& table = find<QTableView>("resultsTable");
-        table.selectRow(1);
-        find<QAction>("editSource").trigger();
-        QVERIFY(text().text().contains("oops"));
+        auto& history = find<QTreeWidget>("runs");
+        QCOMPARE(history.topLevelItem(1)->text(1), "✕ Does not compile");
+        click(history, history.model()->index(1, 1));
+        QVERIFY(find<QLabel>("cardOutdated").isVisible());
+        press("restoreEdit");
+        QVERIFY(text().text().contains("oops") && !find<QLabel>("cardOutdated").isVisible());
         text().undo();
         QVERIFY(!text().text().contains("oops"));
+    }
+
+    void aBareSourceLeadsToAComparisonByItsButtonsAlone() {
+        open({.options = {.sizes = "64", .samples = "3"}, .files = {folder.write("scale.cl", scale)}});
+        QCOMPARE(label("cardStatus"), "Ready to run");
+        replace("a * x[i]", "x[i] * a");
+        pressAndWait("runKernel");
+        QCOMPARE(label("cardChange"), "");
+        pressAndWait("runOriginal");
+        VERIFY_CONTAINS(label("cardSubject"), "Edit 1: ");
+        VERIFY_CONTAINS(label("cardChange"), "as Original");
+        QVERIFY(rows().back().build->userSource == scale && !text().text().contains("a * x[i]"));
+    }
+
+    void aSizeInTheFormIsTheOneThatRuns() {
+        open({.options = {.sizes = "64", .samples = "3"}, .files = {folder.write("scale.cl", scale)}});
+        type("jobSize", "128");
+        pressCtrlEnter();
+        QCOMPARE(rows().back().size, 128U);
+    }
+
+    void oneWrongSumIsThreeNumbers() {
+        std::ignore = folder.write("sum.cl", "kernel void sum(global int* out) { *out = 40; }\n"
+                                             "kernel void right(global int* out) { *out = 42; }");
+        open({.files = {folder.write("sum.toml", R"(schema = 2
+                  source = "sum.cl"
+                  buffers = { out = { type = "i32", count = 1, output = true } }
+                  launches = [{ kernel = "sum", grid = 1, arguments = ["out"] }]
+                  reference = "right")")},
+              .runsAtOnce = true});
+        QCOMPARE(figures(), QStringList({"42", "40", "-2"}));
+        QVERIFY(!find<QTabWidget>("explainPages").isVisible());
+    }
+
+    void theKeysForTextSizeTypeNothing() {
+        openCopy();
+        const QString before = text().text();
+        const int usual = text().textHeight(0);
+        text().setFocus();
+        key(Qt::Key_Plus, Qt::ControlModifier);
+        key(Qt::Key_Plus, Qt::ControlModifier);
+        QVERIFY(text().text() == before && text().textHeight(0) > usual);
+        choose("usualText");
+        QTRY_COMPARE(text().textHeight(0), usual);
+    }
+
+    void presentingKeepsTheCodeBesideThePlot() {
+        openCopy();
+        key(Qt::Key_F11);
+        QVERIFY(text().isVisible() && find<PlotView>("bars").isVisible() && buttonOf("runKernel") == nullptr);
+        replace("APPLY(in[i])", "in[i] * in[i]");
+        pressCtrlEnter();
+        VERIFY_CONTAINS(label("cardChange"), "as Original");
+        key(Qt::Key_Escape);
     }
 
     void aMismatchIsPlottedAndKept() {
@@ -92,7 +142,7 @@ private slots:
         for (PlotView* plot : pages.currentWidget()->findChildren<PlotView*>()) {
             QVERIFY(!plot->picture().isNull());
         }
-        writeResultsJson(folder.path("m.json"), window->results().all());
+        writeResultsJson(folder.path("m.json"), window->results().kept());
         const MismatchMap map = *readResultsFile(folder.path("m.json")).rows.back().mismatch;
         QVERIFY(std::isnan(map.actual.at(300 - map.windowFirst)) &&
                 map.marks == rows().back().mismatch->marks);
@@ -106,7 +156,7 @@ private slots:
                          .empty());
         window.reset(); // as a crash does, without closing
         QDir(QString::fromStdString(folder.path("data/KernelScope/journals"))).removeRecursively();
-        open();
+        openBenchmark();
         QVERIFY(text().isVisible() && text().text().contains("precious") && rows().empty());
         answerQuestion(QMessageBox::Cancel);
         QVERIFY(!window->close());
@@ -134,7 +184,7 @@ private slots:
     void aDraftOfTheFirstFormatIsRestored() {
         QDir().mkpath(recoveryFolder("drafts"));
         QVERIFY(QFile::copy(SAMPLES "/formats-1/draft.json", recoveryFolder("drafts") + "/old.json"));
-        open();
+        openBenchmark();
         QVERIFY(text().text().startsWith("// größe\nkernel void transform"));
         answerQuestion(QMessageBox::Discard);
         QVERIFY(window->close());
@@ -155,15 +205,15 @@ private slots:
         type("jobParameters", "G=8,16");
         type("jobGroupX", "H");
         pressCtrlEnter();
-        VERIFY_CONTAINS(label("outcome"), "cannot be worked out");
+        VERIFY_CONTAINS(details(), "cannot be worked out");
         type("jobGroupX", "G");
         pressCtrlEnter();
-        QCOMPARE(find<PlotView>("sweep").markers().size(), 2U);
+        QCOMPARE(rowsDrawnOn("Sweep").size(), 2U);
         VERIFY_STATUS(rows().back(), Status::Passed);
 
         QVERIFY(QDir().mkpath(QString::fromStdString(folder.path("jobs"))));
         answerFileDialog(folder.path("jobs/scale.toml"));
-        find<QAction>("saveKernel").trigger();
+        choose("saveKernel");
         VERIFY_CONTAINS(folder.read("jobs/scale.toml"), "source = \"../scale.cl\"");
         const std::uint64_t line = replace("grid", "grit", "jobEditor");
         VERIFY_CONTAINS(find<CodeEditor>("jobEditor").noteAt(line).toStdString(), "is not a key");
@@ -218,15 +268,14 @@ private slots:
 
         replace("second", "mine");
         std::ignore = folder.write("watched.cl", scale);
-        QTRY_VERIFY(label("outcome").find("changed on disk") != std::string::npos);
+        QTRY_VERIFY(label("diskWarning").find("changed on disk") != std::string::npos);
         QVERIFY(text().text().endsWith("mine"));
     }
 
     void checkMarksTheLine() {
         openCopy();
         const std::uint64_t line = replace("out[i]", "out[i / 2]");
-        press("check");
-        waitUntilIdle();
+        pressAndWait("check");
         VERIFY_CONTAINS(find<CodeEditor>("sourceEditor").noteAt(line).toStdString(), "data race");
         VERIFY_CONTAINS(details(), "global loads");
     }

@@ -19,10 +19,7 @@ class InvestigationTest : public WindowFixture {
     }
 
 private slots:
-    void cleanup() {
-        window.reset();
-        QDir(QString::fromStdString(folder.path("data"))).removeRecursively();
-    }
+    void cleanup() { forgetEverything(); }
 
     void aHeatMapCellSelectsItsRowAndLoadsItsDispatch() {
         open({.options = {.cases = "square", .variants = "coalesced", .sizes = "999", .samples = "9"}});
@@ -32,17 +29,15 @@ private slots:
         type("group", "16,32,1M");
         type("items", "1,2");
         QCOMPARE(label("jobCount"), "6 jobs to run");
-        press("run");
-        waitUntilIdle();
+        pressAndWait("run");
         clickResult("sweep", 5);
-        VERIFY_CONTAINS(details(), "unsupported");
+        VERIFY_CONTAINS(label("cardStatus"), "Not supported");
         clickResult("sweep", 3);
         QCOMPARE(find<QTableView>("resultsTable").currentIndex().row(), 3);
-        find<QAction>("loadDispatch").trigger();
+        choose("loadDispatch");
         QCOMPARE(find<QLineEdit>("group").text() + '/' + find<QLineEdit>("items").text(), "32/2");
 
-        find<QAction>("explain").trigger();
-        VERIFY_CONTAINS(label("verdict"), "<b>");
+        press("explain");
         VERIFY_CONTAINS(find<QPlainTextEdit>("explainSource").toPlainText().toStdString(), "#define ITEMS 2");
         const auto& pages = find<QTabWidget>("explainPages");
         QCOMPARE(pages.findChildren<PlotView*>().size(), 6);
@@ -53,7 +48,7 @@ private slots:
             }
         }
         answerFileDialog(folder.path("trace.json"));
-        find<QAction>("trace").trigger();
+        choose("trace");
         VERIFY_CONTAINS(folder.read("trace.json"), "transform");
     }
 
@@ -64,13 +59,14 @@ private slots:
                           .groups = "16,32",
                           .items = "1",
                           .samples = "6"}});
-        press("tune");
-        waitUntilIdle();
+        pressAndWait("tune");
         VERIFY_CONTAINS(details(), "Winner: coalesced");
-        QCOMPARE(find<PlotView>("sweep").markers().size(), 2U);
-        find<QAction>("keep").trigger();
+        QVERIFY(find<PlotView>("ranking").isVisible());
+        QCOMPARE(find<PlotView>("ranking").markers().size(), 2U);
+        QCOMPARE(rowsDrawnOn("Sweep").size(), 2U);
+        press("keep");
         QCOMPARE(readTunings().at(0).variant, "coalesced");
-        find<QAction>("keptTunings").trigger();
+        choose("keptTunings");
         auto& list = find<QListWidget>("keptTunings");
         click(list, list.model()->index(0, 0));
         QTest::mouseClick(&find<QPushButton>("forget"), Qt::LeftButton);
@@ -85,31 +81,23 @@ private slots:
             }
             return text;
         };
-        const auto drawnOn = [this](PlotPanel::Tab tab, const char* name) {
-            clickTab("plotTabs", tab);
-            std::set<std::size_t> rows;
-            for (const PlotView::Marker& marker : find<PlotView>(name).markers()) {
-                rows.insert(marker.row);
-            }
-            return rows;
-        };
-        open();
+        openBenchmark();
         drop(folder.write(
             "a.csv", rowsOf({"strided,", "coalesced,", "vector,", "coalesced,candidate", "vector,winner"})));
         drop(folder.write("b.csv", rowsOf({"coalesced,"})));
-        QCOMPARE(drawnOn(PlotPanel::Ladder, "ladder"), (std::set<std::size_t>{0, 1, 2}));
-        QCOMPARE(drawnOn(PlotPanel::Bars, "bars"), (std::set<std::size_t>{0, 1, 2, 4, 5}));
+        QCOMPARE(rowsDrawnOn("Ladder"), (std::set<std::size_t>{0, 1, 2}));
+        QCOMPARE(rowsDrawnOn("Bars"), (std::set<std::size_t>{0, 1, 2, 4, 5}));
     }
 
     void theLatestSweepShowsThoughAnotherDeviceHasANewerRow() {
-        open();
+        openBenchmark();
         drop(folder.write("sweeps.csv", "device,case,items,type,size,status,gb_per_s\n"
                                         "early,square,1,f32,9,passed,1\n"
                                         "early,square,2,f32,9,passed,2\n"
                                         "late,square,1,f32,9,passed,3\n"
                                         "late,square,2,f32,9,passed,4\n"
                                         "early,copy,,f32,9,passed,5\n"));
-        clickTab("plotTabs", PlotPanel::Sweep);
+        clickTab("plotTabs", "Sweep");
         const auto markers = find<PlotView>("sweep").markers();
         QCOMPARE(markers.size(), 2U);
         QVERIFY(markers[0].row == 2 && markers[1].row == 3);
@@ -117,18 +105,18 @@ private slots:
 
     void droppedFilesAreOverlaidComparedAndReported() {
         const std::string header = "device,case,type,size,status,gb_per_s,median_us,ci_low_us,ci_high_us\n";
-        open();
+        openBenchmark();
         drop(folder.write("old.csv",
                           header + "<i>d,scan,i32,1,passed,9,100,99,101\n<i>d,scan,i32,2,passed,9,1,1,1\n"));
         drop(folder.write("new.csv", header + "<i>d,scan,i32,1,passed,8,110,109,111\n"));
         const QAbstractItemModelTester tester(find<QTableView>("changesTable").model());
-        QCOMPARE(find<PlotView>("curves").markers().size(), 3U);
+        QCOMPARE(rowsDrawnOn("Curves").size(), 3U);
         QTRY_COMPARE(label("changeSummary"), "1 slower, 1 only in old");
         find<QDoubleSpinBox>("compareThreshold").setValue(20);
         QCOMPARE(label("changeSummary"), "1 same, 1 only in old");
 
         answerFileDialog(folder.path("report.html"));
-        find<QAction>("report").trigger();
+        choose("report");
         const std::string report = folder.read("report.html");
         for (const char* part :
              {"data:image/png;base64,", "new.csv against old.csv", "&lt;i&gt;d", "--case scan"}) {
@@ -139,21 +127,20 @@ private slots:
 
     void theRooflineAndTheSamplesSurviveJson() {
         open({.options = {.cases = "square", .sizes = "999", .samples = "9"}, .runsAtOnce = true});
-        find<QAction>("survey").trigger();
+        choose("survey");
         waitUntilIdle();
         VERIFY_CONTAINS(details(), "GFLOP/s");
-        const Timing timing = *window->results().rows().at(0).timing;
+        const Timing timing = *rows().at(0).timing;
         answerFileDialog(folder.path("all.json"));
-        find<QAction>("exportJson").trigger();
+        choose("exportJson");
         waitUntilIdle();
         QVERIFY(window->close());
 
         open({.files = {folder.path("all.json")}});
-        QVERIFY(*window->results().rows().at(0).timing == timing &&
-                window->results().all().summaries.size() == 1);
-        clickTab("plotTabs", PlotPanel::Roofline);
+        QVERIFY(*rows().at(0).timing == timing && window->results().kept().summaries.size() == 1);
+        clickTab("plotTabs", "Roofline");
         clickResult("roofline", 0);
-        VERIFY_CONTAINS(details(), "square");
+        VERIFY_CONTAINS(label("cardSubject"), "square");
     }
 
     void resultsComeBackAfterAKill() {
@@ -172,10 +159,10 @@ private slots:
         victim.kill();
         victim.waitForFinished();
 
-        open();
+        openBenchmark();
         QTest::mouseClick(window->findChild<QMessageBox*>()->button(QMessageBox::Yes), Qt::LeftButton);
-        QCOMPARE(window->results().rows().size(), 2U);
-        QCOMPARE(window->results().rows().back().timing->samplesUs.size(), 3U);
+        QCOMPARE(rows().size(), 2U);
+        QCOMPARE(rows().back().timing->samplesUs.size(), 3U);
         answerQuestion(QMessageBox::Discard);
         window->close();
         QTRY_COMPARE(journalledRows(), 0);

@@ -37,10 +37,13 @@ Result rowWith(double figure, std::uint64_t size, std::uint64_t group) {
 class OddResultsTest : public WindowFixture {
     Q_OBJECT
 
-    void show(const std::deque<Result>& rows) {
-        auto& results = const_cast<ResultsModel&>(window->results()); // no file can hold NaN or infinity
-        results.append({rows, {}}, results.addOrigin(markup, true));
+    void show(const std::deque<Result>& shown) {
+        // No file can hold NaN or infinity.
+        ResultsModel& results = window->workspace().results;
+        const std::size_t run = results.addRun({.name = markup, .isFile = true});
+        results.append({shown, {}}, run);
         results.settle();
+        dynamic_cast<BenchmarkPage&>(window->currentPage()).showFile(run);
     }
 
     void select(int row) {
@@ -75,7 +78,7 @@ class OddResultsTest : public WindowFixture {
 
 private slots:
     void everyPlotSurvives_data() {
-        QTest::addColumn<QList<double>>("figures");
+        QTest::addColumn<QList<double>>("values");
         QTest::newRow("no data") << QList<double>{};
         QTest::newRow("one point") << QList{5.0};
         QTest::newRow("zero") << QList{0.0};
@@ -85,21 +88,21 @@ private slots:
     }
 
     void everyPlotSurvives() {
-        QFETCH(const QList<double>, figures);
-        std::deque<Result> rows;
-        for (const double figure : figures) {
+        QFETCH(const QList<double>, values);
+        std::deque<Result> odd;
+        for (const double figure : values) {
             constexpr std::array<std::uint64_t, 4> sizes{0, 1000, 1000, ~0ULL};
-            rows.push_back(rowWith(figure,
-                                   sizes.at((rows.size() + static_cast<std::size_t>(figures.size())) % 4),
-                                   rows.size() + 1));
+            odd.push_back(rowWith(figure,
+                                  sizes.at((odd.size() + static_cast<std::size_t>(values.size())) % 4),
+                                  odd.size() + 1));
         }
-        open();
-        show(rows);
+        openBenchmark();
+        show(odd);
         auto& metric = find<QComboBox>("plotMetric");
-        for (int step = 0; step < std::max<qsizetype>(figures.size(), metric.count()); ++step) {
+        for (int step = 0; step < std::max<qsizetype>(values.size(), metric.count()); ++step) {
             select(step);
             metric.setCurrentIndex(step % metric.count());
-            for (PlotView* plot : window->findChildren<PlotView*>()) {
+            for (PlotView* plot : window->currentPage().findChildren<PlotView*>()) {
                 plot->choose({.metric = &allMetrics()[static_cast<std::size_t>(metric.currentIndex())],
                               .size = 1000,
                               .device = 0,
@@ -129,7 +132,7 @@ private slots:
         show({row});
         show({row});
         select(0);
-        find<QAction>("explain").trigger();
+        choose("explain");
         QStringList texts = shownTexts();
         drop(folder.path("<i>x<i><img src=y>.csv"));
         texts += shownTexts();

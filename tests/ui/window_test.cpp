@@ -8,10 +8,10 @@ class WindowTest : public WindowFixture {
     Q_OBJECT
 
 private slots:
-    void cleanup() { window.reset(); }
+    void cleanup() { forgetEverything(); }
 
     void fromRunToTheExportedFileAndBack() {
-        open();
+        openBenchmark();
         const QAbstractItemModelTester tableTester(find<QTableView>("resultsTable").model());
         const QAbstractItemModelTester gridTester(find<QTableView>("validationGrid").model());
         type("size", "1000,4K");
@@ -23,20 +23,18 @@ private slots:
         QCOMPARE(find<QTableView>("validationGrid").model()->index(4, 0).data(), "✓ 2 passed");
 
         answerFileDialog(folder.path("exported"));
-        press("export");
-        waitUntilIdle();
+        pressAndWait("export");
         const std::vector<Result> exported = readResultsCsv(folder.path("exported.csv"));
         QCOMPARE(exported.size(), 10U);
-        QCOMPARE(resultsCsvRow(exported.back()), resultsCsvRow(window->results().rows().back()));
+        QCOMPARE(resultsCsvRow(exported.back()), resultsCsvRow(rows().back()));
 
-        press("clear");
+        choose("clear");
         QVERIFY(find<PlotView>("curves").markers().empty());
         answerFileDialog(folder.path("exported.csv"));
-        press("open");
-        waitUntilIdle();
+        pressAndWait("open");
         QCOMPARE(find<PlotView>("curves").markers().size(), 10U);
 
-        clickTab("plotTabs", 1);
+        clickTab("plotTabs", "Bars");
         for (const auto& [name, signature] : {std::pair("plot.png", "PNG"), {"plot.pdf", "PDF"}}) {
             answerFileDialog(folder.path(name));
             press("savePlot");
@@ -46,16 +44,15 @@ private slots:
 
     void theLadderShowsEveryVariantInOrder() {
         open({.options = {.cases = "square", .sizes = "1000"}});
-        press("runLadder");
-        waitUntilIdle();
+        pressAndWait("runLadder");
         auto& ladder = find<PlotView>("ladder");
         QVERIFY(ladder.isVisible());
         const auto markers = ladder.markers();
         QVERIFY(std::ranges::is_sorted(markers, {},
                                        [](const PlotView::Marker& marker) { return marker.position.y(); }));
-        QCOMPARE(window->results().rows().at(markers.at(0).row).variant, "strided");
+        QCOMPARE(rows().at(markers.at(0).row).variant, "strided");
         QTest::mouseClick(ladder.findChild<QWidget*>(), Qt::LeftButton, {}, markers.at(0).position.toPoint());
-        VERIFY_CONTAINS(details(), "square strided");
+        QTRY_VERIFY(label("cardSubject").starts_with("square strided"));
     }
 
     void aFailureIsMarkedAndExplained() {
@@ -63,22 +60,21 @@ private slots:
         open({.options = {.devices = {"BESTCPU"}, .cases = "square", .sizes = "100", .source = source},
               .runsAtOnce = true});
         auto& grid = find<QTableView>("validationGrid");
-        QCOMPARE(grid.model()->index(0, 0).data(), "✕ 1 build_failed");
+        QCOMPARE(grid.model()->index(0, 0).data(), "✕ 1 does not compile");
         click(grid, grid.model()->index(0, 0));
         VERIFY_CONTAINS(details(), "broken.cl:1");
 
-        auto& plot = find<PlotView>("curves");
-        QVERIFY(plot.markers().at(0).position.y() > plot.height() * 0.6);
+        QCOMPARE(rowsDrawnOn("Bars").size(), 1U);
     }
 
     void cancelKeepsRowsAndClosingAsksAboutThem() {
         open({.options = {.cases = "copy", .sizes = "1..2^20", .duration = "1"}});
         press("run");
-        QTRY_VERIFY_WITH_TIMEOUT(!window->results().rows().empty(), patienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(!rows().empty(), patienceMs);
         press("cancel");
         QVERIFY(window->isIdle() && find<QAction>("run").isEnabled());
-        VERIFY_STATUS(window->results().rows().front(), Status::Passed);
-        VERIFY_STATUS(window->results().rows().back(), Status::Cancelled);
+        VERIFY_STATUS(rows().front(), Status::Passed);
+        VERIFY_STATUS(rows().back(), Status::Cancelled);
 
         answerQuestion(QMessageBox::Cancel);
         QVERIFY(!window->close());
@@ -88,14 +84,14 @@ private slots:
     }
 
     void dispatchFieldsAndTextStayInStep() {
-        open();
-        clickTab("setupTabs", 1);
+        openBenchmark();
+        press("Items, comment and file");
         auto& text = find<QPlainTextEdit>("dispatchText");
         type("grid", "1000x4");
         type("group", "64x2");
         type("wave", "16");
         QCOMPARE(text.toPlainText(), "grid_size (1000, 4, 1)\ngroup_size (64, 2, 1)\nwave_size 16\n");
-        VERIFY_CONTAINS(label("groups"), "15 × 2 × 1");
+        QCOMPARE(label("cudaLaunch"), "<<<dim3(15, 2), dim3(64, 2)>>>");
         VERIFY_CONTAINS(label("verdicts"), "rounded down to 960");
 
         text.setPlainText("grid_size (64, 2, 0)\ngroup_size (32, 0, 0)\nwave_size 8\ncomment <i>hi");
@@ -108,11 +104,16 @@ private slots:
         type("group", "1M");
         VERIFY_CONTAINS(label("verdicts"), "cannot launch it");
         answerFileDialog(folder.path("saved.dispatch"));
-        QTest::mouseClick(&find<QPushButton>("dispatchSave"), Qt::LeftButton);
-        QTest::mouseClick(&find<QPushButton>("dispatchAutomatic"), Qt::LeftButton);
+        press("dispatchSave");
+        press("dispatchAutomatic");
         QVERIFY(text.toPlainText().isEmpty() && find<QAction>("run").isEnabled());
+        press("dispatchAutomatic");
+        QCOMPARE(find<QLineEdit>("grid").text() + find<QLineEdit>("comment").text(), "1M<i>hi");
+        type("grid", "(64,64,4)");
+        type("group", "(8, 8, 1)");
+        QCOMPARE(label("cudaLaunch"), "<<<dim3(8, 8, 4), dim3(8, 8)>>>");
         answerFileDialog(folder.path("saved.dispatch"));
-        QTest::mouseClick(&find<QPushButton>("dispatchOpen"), Qt::LeftButton);
+        press("dispatchOpen");
         QCOMPARE(find<QLineEdit>("group").text(), "1048576");
     }
 
@@ -127,7 +128,7 @@ private slots:
     void ticksAndFieldsBecomeACommandLine() {
         open({.options = {
                   .devices = {"0"}, .cases = "histogram", .variants = "local", .comment = "it's $HOME"}});
-        auto& devices = find<QListWidget>("devices");
+        auto& devices = find<QListView>("devices");
         clickCheckBox(devices, devices.model()->index(1, 0));
         auto& cases = find<QTreeWidget>("cases");
         clickCheckBox(cases, cases.model()->index(0, 0));
@@ -160,8 +161,8 @@ private slots:
         QCOMPARE(table.model()->index(0, speed).data(), "20.00");
 
         click(table, table.model()->index(1, 0));
-        VERIFY_CONTAINS(details(), "i32 9: passed");
-        find<QAction>("copyRows").trigger();
+        VERIFY_CONTAINS(label("cardSubject"), "9 i32");
+        choose("copyRows");
         QCOMPARE(QApplication::clipboard()->text().count('\n'), 2);
         VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "\t100\t\t\t\t\t'=d\t");
     }

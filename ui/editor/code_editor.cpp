@@ -16,6 +16,8 @@ namespace {
 
 constexpr int noteMarker = 1;
 constexpr int noteStyle = 100; // above the style numbers that the lexers use
+constexpr int outdatedNoteStyle = 101;
+constexpr auto outdatedNoteHeading = "Before your latest edit:\n";
 
 class OpenclLexer : public QsciLexerCPP {
 public:
@@ -99,7 +101,6 @@ QString wrapped(const QString& text, qsizetype columns) {
 CodeEditor::CodeEditor(Language language) : text_(new QsciScintilla) {
     QsciLexer* lexer =
         language == Language::Toml ? static_cast<QsciLexer*>(new TomlLexer(this)) : new OpenclLexer(this);
-    lexer->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     text_->setLexer(lexer);
     text_->setUtf8(true);
     text_->setEolMode(QsciScintilla::EolUnix);
@@ -108,13 +109,15 @@ CodeEditor::CodeEditor(Language language) : text_(new QsciScintilla) {
     text_->setAutoIndent(true);
     text_->setWrapMode(QsciScintilla::WrapWord);
     text_->setWrapIndentMode(QsciScintilla::WrapIndentIndented);
-    text_->setMarginsFont(lexer->font(0));
     text_->setMarginLineNumbers(0, true);
-    text_->setMarginWidth(0, "0000");
+    text_->setFrameShape(QFrame::NoFrame);
     text_->setMarginWidth(1, 12);
     text_->markerDefine(QsciScintilla::Circle, noteMarker);
     text_->setAnnotationDisplay(QsciScintilla::AnnotationBoxed);
-    text_->standardCommands()->find(QsciCommand::Cancel)->setKey(0); // leave Esc free to cancel the run
+    // Leave these keys to the window, which cancels a run and sets the text size with them.
+    for (const auto command : {QsciCommand::Cancel, QsciCommand::ZoomIn, QsciCommand::ZoomOut}) {
+        text_->standardCommands()->find(command)->setKey(0);
+    }
     text_->installEventFilter(this);
     setFocusProxy(text_);
 
@@ -129,7 +132,7 @@ CodeEditor::CodeEditor(Language language) : text_(new QsciScintilla) {
     layout->setSpacing(2);
     layout->addWidget(text_);
     layout->addWidget(find_);
-    applyPalette();
+    applyFont();
 
     connect(find_, &QLineEdit::textEdited, this, [this] { find(false); });
     connect(text_, &QsciScintilla::textChanged, this, [this] {
@@ -137,6 +140,21 @@ CodeEditor::CodeEditor(Language language) : text_(new QsciScintilla) {
             emit edited(text());
         }
     });
+}
+
+void CodeEditor::applyFont() {
+    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    fixed.setPointSizeF(fontInfo().pointSizeF() * 1.1);
+    text_->lexer()->setFont(fixed);
+    text_->setMarginsFont(fixed);
+    text_->setMarginWidth(0, "0000");
+    for (const int style : {noteStyle, outdatedNoteStyle}) {
+        text_->SendScintilla(QsciScintilla::SCI_STYLESETFONT, static_cast<std::uintptr_t>(style),
+                             qPrintable(fixed.family()));
+        text_->SendScintilla(QsciScintilla::SCI_STYLESETSIZEFRACTIONAL, static_cast<unsigned long>(style),
+                             std::lround(fixed.pointSizeF() * 100));
+    }
+    applyPalette();
 }
 
 void CodeEditor::applyPalette() {
@@ -150,20 +168,25 @@ void CodeEditor::applyPalette() {
     }
     const QColor alarm = toneColour(Tone::Bad, colours);
     text_->setCaretForegroundColor(colours.color(QPalette::Text));
-    text_->setMarginsBackgroundColor(colours.color(QPalette::Window));
+    text_->setMarginsBackgroundColor(colours.color(QPalette::Base));
     text_->setMarginsForegroundColor(toneColour(Tone::Neutral, colours));
     text_->setSelectionBackgroundColor(colours.color(QPalette::Highlight));
     text_->setSelectionForegroundColor(colours.color(QPalette::HighlightedText));
     text_->setMarkerBackgroundColor(alarm, noteMarker);
     text_->setMarkerForegroundColor(alarm, noteMarker);
-    text_->SendScintilla(QsciScintilla::SCI_STYLESETFORE, noteStyle, alarm);
-    text_->SendScintilla(QsciScintilla::SCI_STYLESETBACK, noteStyle, colours.color(QPalette::AlternateBase));
+    for (const auto& [style, ink] : {std::pair<unsigned long, QColor>(noteStyle, alarm),
+                                     {outdatedNoteStyle, toneColour(Tone::Neutral, colours)}}) {
+        text_->SendScintilla(QsciScintilla::SCI_STYLESETFORE, style, ink);
+        text_->SendScintilla(QsciScintilla::SCI_STYLESETBACK, style, colours.color(QPalette::AlternateBase));
+    }
 }
 
 void CodeEditor::changeEvent(QEvent* event) {
     QWidget::changeEvent(event);
     if (event->type() == QEvent::PaletteChange) {
         applyPalette();
+    } else if (event->type() == QEvent::FontChange) {
+        applyFont();
     }
 }
 
@@ -196,6 +219,12 @@ void CodeEditor::setReadOnly(bool isReadOnly) {
     text_->setReadOnly(isReadOnly);
 }
 
+void CodeEditor::makeExhibit() {
+    text_->setReadOnly(true);
+    text_->setFocusPolicy(Qt::NoFocus);
+    setFocusProxy(nullptr);
+}
+
 void CodeEditor::scrollToLine(int line) {
     text_->setCursorPosition(line, 0);
     text_->setFirstVisibleLine(
@@ -221,6 +250,16 @@ void CodeEditor::setNotes(const std::multimap<std::uint64_t, QString>& notes) {
                                  static_cast<unsigned long>(
                                      text_->positionFromLineIndex(std::min(line + 2, text_->lines() - 1), 0)),
                                  static_cast<long>(text_->positionFromLineIndex(line, 0)));
+        }
+    }
+}
+
+void CodeEditor::setNotesOutdated(bool areOutdated) {
+    for (int line = -1; (line = text_->markerFindNext(line + 1, 1U << noteMarker)) >= 0;) {
+        const QString note = text_->annotation(line).remove(outdatedNoteHeading);
+        if (!note.isEmpty()) {
+            text_->annotate(line, (areOutdated ? outdatedNoteHeading : "") + note,
+                            areOutdated ? outdatedNoteStyle : noteStyle);
         }
     }
 }
@@ -261,6 +300,14 @@ std::function<void()> CodeEditor::actionOf(const QKeyEvent& key) {
             find_->hide();
             text_->setFocus();
         };
+    }
+    // Scintilla would type the character of a Ctrl combination that it does not know.
+    const bool wouldBeTyped =
+        key.type() == QEvent::KeyPress && key.modifiers().testFlag(Qt::ControlModifier) &&
+        !key.modifiers().testFlag(Qt::AltModifier) && !key.text().isEmpty() && key.text().front().isPrint();
+    if (wouldBeTyped && !find_->hasFocus() &&
+        text_->standardCommands()->boundTo(key.keyCombination().toCombined()) == nullptr) {
+        return [] {};
     }
     return {};
 }

@@ -26,9 +26,13 @@ public:
     /// Lines count from 0 here.
     void scrollToLine(int line);
     void setReadOnly(bool isReadOnly);
+    /// Makes it read-only, and leaves all keys to the window.
+    void makeExhibit();
 
     /// Lines count from 1. The first note is brought into view.
     void setNotes(const std::multimap<std::uint64_t, QString>& notes);
+    /// Greys the notes, and says that the text has changed since.
+    void setNotesOutdated(bool areOutdated);
     /// The note below a line, as shown.
     [[nodiscard]] QString noteAt(std::uint64_t line) const;
 
@@ -41,6 +45,7 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
+    void applyFont();
     void applyPalette();
     void find(bool goesOn, bool forwards = true);
     /// Returns the editor's action for a key, which overrides the window's shortcut. Empty if it has none.

@@ -1,20 +1,22 @@
 #include "lessons/lesson_stage.hpp"
 
+#include "analysis/device_names.hpp"
 #include "style/plain_text.hpp"
-#include "style/theme.hpp"
+#include "style/sizes.hpp"
+#include "style/words.hpp"
 
 #include <QGridLayout>
 
 namespace kernelscope {
 
 QString recordingLabel(const Result& row) {
-    return qt(fmt::format("Recording: {}, {:.10}", row.device, row.timestamp));
+    return qt(fmt::format("Recording: {}, {:.10}", shortDeviceName(row.device), row.timestamp));
 }
 
 LessonStage::LessonStage() : notice_(plainLabel("lessonNotice")) {
     notice_->setAlignment(Qt::AlignCenter);
     source_->setObjectName("lessonSource");
-    source_->setFocusPolicy(Qt::NoFocus);
+    source_->makeExhibit();
     frames_->setObjectName("lessonFrames");
     // A grid layout keeps the two plots aligned even if only one heading wraps.
     auto* grid = new QGridLayout(plots_);
@@ -98,20 +100,34 @@ void LessonStage::showPlots(const LessonStep& step, const StepOutcome* live, con
 }
 
 void LessonStage::showSource(const LessonRun& run, const std::vector<Diagnostic>& notes) {
-    const QString alarm = toneColour(Tone::Bad, palette()).name();
-    QString html;
-    std::uint64_t number = 0;
-    for (const QString& line : qt(run.onGpu.sourceText.value_or("")).trimmed().split('\n')) {
-        const auto note =
-            std::ranges::find(notes, SourceLine{run.onGpu.source, ++number}, &Diagnostic::place);
-        const QString numbered = QString("%1  ").arg(number, 2) + line.toHtmlEscaped();
-        html += note == notes.end()
-                    ? numbered + '\n'
-                    : QString("<b style='color:%1'>%2\n    ✕ %3</b>\n")
-                          .arg(alarm, numbered, qt(note->text).section(" (", 0, 0).toHtmlEscaped());
+    sourceNotes_.clear();
+    for (const Diagnostic& note : notes) {
+        if (note.place.file == run.onGpu.source && !sourceNotes_.contains(note.place.line)) {
+            sourceNotes_.emplace(note.place.line, qt(note.text).section(" (", 0, 0));
+        }
     }
-    source_->setHtml("<pre style='white-space:pre-wrap'>" + html + "</pre>");
+    source_->setText(qt(run.onGpu.sourceText.value_or("")).trimmed());
     setCurrentWidget(source_);
+    fitSource();
+}
+
+// The code is as large as it can be without scrolling or wrapping.
+void LessonStage::fitSource() {
+    const QStringList lines = source_->text().split('\n');
+    const auto columns = static_cast<double>(std::ranges::max(lines, {}, &QString::size).size());
+    const auto rows = static_cast<double>(lines.size() + (3 * std::ssize(sourceNotes_)));
+    const double fitting = std::min(height() / (1.33 * (rows + 1)), width() / (0.67 * (columns + 10)));
+    QFont font;
+    font.setPixelSize(static_cast<int>(std::clamp(fitting, 12.0, 44.0) * chosenTextScale()));
+    source_->setFont(font);
+    source_->setNotes(sourceNotes_);
+}
+
+void LessonStage::resizeEvent(QResizeEvent* event) {
+    QStackedWidget::resizeEvent(event);
+    if (currentWidget() == source_) {
+        fitSource();
+    }
 }
 
 bool LessonStage::hasMoreFrames() const {

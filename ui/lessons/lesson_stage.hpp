@@ -1,14 +1,14 @@
 #pragma once
 
 #include "classroom/step_player.hpp"
-#include "lessons/dispatch_picture.hpp"
+#include "editor/code_editor.hpp"
 #include "lessons/frame_canvas.hpp"
 #include "lessons/picture_view.hpp"
 #include "plots/lesson_plot.hpp"
+#include "widgets/dispatch_picture.hpp"
 
 #include <QLabel>
 #include <QStackedWidget>
-#include <QTextBrowser>
 
 namespace kernelscope {
 
@@ -33,6 +33,8 @@ private:
 
     void showPlots(const LessonStep& step, const StepOutcome* live, const StepOutcome& recorded);
     void showSource(const LessonRun& run, const std::vector<Diagnostic>& notes);
+    void fitSource();
+    void resizeEvent(QResizeEvent* event) override;
 
     QLabel* notice_;
     QWidget* plots_ = new QWidget;
@@ -41,7 +43,8 @@ private:
     DispatchPicture* dispatch_ = new DispatchPicture;
     FrameCanvas* frames_ = new FrameCanvas;
     PictureView* picture_ = new PictureView;
-    QTextBrowser* source_ = new QTextBrowser;
+    CodeEditor* source_ = new CodeEditor(CodeEditor::Language::OpenclC);
+    std::multimap<std::uint64_t, QString> sourceNotes_;
 };
 
 /// Returns a label such as "Recording: NVIDIA H100, 2026-12-25".

@@ -1,47 +1,36 @@
 #include "lessons/lesson_view.hpp"
 
+#include "models/device_model.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
+#include "widgets/buttons.hpp"
+#include "widgets/layouts.hpp"
 
 #include <QApplication>
-#include <QBoxLayout>
 
 namespace kernelscope {
 
-LessonView::LessonView()
+LessonView::LessonView(QAction* present)
     : title_(plainLabel("lessonTitle")), text_(plainLabel("lessonText")),
       question_(plainLabel("lessonQuestion")), conclusion_(plainLabel("lessonConclusion")),
       place_(plainLabel("lessonPlace")) {
     conclusion_->setTextFormat(Qt::RichText);
-    auto* again = new QPushButton("Run again");
-    auto* close = new QPushButton("Close");
-    auto* buttons = new QHBoxLayout(footer_);
-    buttons->setContentsMargins({});
-    buttons->addWidget(place_, 1);
-    for (const auto& [button, name] : {std::pair(again, "Again"),
-                                       {present_, "Present"},
-                                       {close, "Close"},
-                                       {back_, "Back"},
-                                       {next_, "Next"}}) {
-        button->setObjectName(QString("lesson") + name);
-        button->setFocusPolicy(Qt::NoFocus);
-        buttons->addWidget(button);
-    }
-    present_->setToolTip("F11");
+    colourQuestion();
+    back_ = localAction(*this, "lessonBack", "arrow_back", "Back", [this] { back(); });
+    next_ = localAction(*this, "lessonNext", "arrow_forward", {}, [this] { next(); });
     back_->setToolTip("Left arrow or Page Up");
     next_->setToolTip("Right arrow or Page Down");
+    footer_ = widgetOf(
+        rowOf({new ActionButton(
+                   localAction(*this, "lessonClose", "apps", "All lessons", [this] { emit closeWanted(); })),
+               {place_, 1},
+               new ActionButton(localAction(*this, "lessonAgain", "replay", "Run again", [this] { play(); })),
+               new ActionButton(present),
+               new ActionButton(back_, ActionButton::Look::Outlined),
+               new ActionButton(next_, ActionButton::Look::Primary)}));
+    setLayout(columnOf({title_, text_, question_, {stage_, 1}, conclusion_, footer_}));
+    setContentsMargins(space::normal, 0, space::normal, 0);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(18, 8, 18, 8);
-    for (QWidget* part : QWidgetList{title_, text_, question_, stage_, conclusion_, footer_}) {
-        layout->addWidget(part, part == stage_ ? 1 : 0);
-    }
-
-    connect(next_, &QPushButton::clicked, this, &LessonView::next);
-    connect(back_, &QPushButton::clicked, this, &LessonView::back);
-    connect(again, &QPushButton::clicked, this, &LessonView::play);
-    connect(present_, &QPushButton::clicked, this, &LessonView::presentingWanted);
-    connect(close, &QPushButton::clicked, this, &LessonView::closeWanted);
     connect(&player_, &StepPlayer::finished, this, [this] {
         outcomes_[index_] = player_.outcome();
         refresh();
@@ -49,13 +38,28 @@ LessonView::LessonView()
     });
 }
 
+bool LessonView::event(QEvent* event) {
+    const bool isHandled = QWidget::event(event);
+    if (event->type() == QEvent::Resize || event->type() == QEvent::ApplicationFontChange) {
+        scaleFonts();
+    } else if (event->type() == QEvent::PaletteChange) {
+        colourQuestion();
+    }
+    return isHandled;
+}
+
+void LessonView::colourQuestion() {
+    QPalette accent;
+    accent.setColor(QPalette::WindowText, accentColour(palette()));
+    question_->setPalette(accent);
+}
+
 // Fonts scale with the window, so the page looks the same on any projector.
-void LessonView::resizeEvent(QResizeEvent* event) {
-    QWidget::resizeEvent(event);
+void LessonView::scaleFonts() {
     const auto sized = [this](double factor, bool isBold = false) {
         QFont font = QApplication::font();
-        font.setPixelSize(
-            static_cast<int>(factor * std::max(std::min(height() / 37.0, width() / 52.0), 13.0)));
+        font.setPixelSize(static_cast<int>(factor * chosenTextScale() *
+                                           std::max(std::min(height() / 37.0, width() / 52.0), 13.0)));
         font.setBold(isBold);
         return font;
     };
@@ -106,6 +110,7 @@ void LessonView::play() {
     if (device_) {
         outcomes_.erase(index_);
         player_.play(step(), index_, *device_, host_);
+        emit stepStarted();
         refresh();
     }
 }
@@ -130,6 +135,8 @@ void LessonView::next() {
         }
     } else if (index_ + 1 < lesson_.steps.size()) {
         enter(index_ + 1, false);
+    } else if (const Lesson* following = followingLesson()) {
+        open(*following, device_, host_);
     }
     labelNextButton();
 }
@@ -166,9 +173,6 @@ QString LessonView::conclusions() const {
 }
 
 void LessonView::refresh() {
-    QPalette accent;
-    accent.setColor(QPalette::WindowText, seriesColour(0, palette()));
-    question_->setPalette(accent);
     title_->setText(qt(step().title));
     text_->setText(qt(step().text));
     // Hide the text once the answer is revealed, to give the plots more room.
@@ -177,7 +181,6 @@ void LessonView::refresh() {
     place_->setText(
         QString("%1, step %2 of %3").arg(qt(lesson_.title)).arg(index_ + 1).arg(lesson_.steps.size()));
     back_->setEnabled(isRevealed_ || index_ > 0 || step().display == Display::Frames);
-    next_->setEnabled(!isRevealed_ || index_ + 1 < lesson_.steps.size());
 
     const auto live = outcomes_.find(index_);
     const bool needsRun =
@@ -186,7 +189,7 @@ void LessonView::refresh() {
     conclusion_->setText(isRevealed_ && !waits ? conclusions() : "");
     conclusion_->setVisible(isRevealed_ && !waits);
     if (waits) {
-        stage_->showNotice(isBusy() ? qt("Running on " + device_.value_or(DeviceInfo()).label() + "…")
+        stage_->showNotice(isBusy() ? "Running on " + shortNameOf(device_.value_or(DeviceInfo())) + "…"
                                     : "It runs when you go on.");
     } else {
         const GreyPicture picture = step().display == Display::Picture ? player_.picture() : GreyPicture();
@@ -197,11 +200,20 @@ void LessonView::refresh() {
 }
 
 void LessonView::labelNextButton() {
-    next_->setText(isRevealed_ ? "Next step" : stage_->hasMoreFrames() ? "Next frame" : "Find out");
+    const bool isAtEnd = isRevealed_ && index_ + 1 == lesson_.steps.size();
+    next_->setEnabled(!isAtEnd || followingLesson() != nullptr);
+    if (isAtEnd) {
+        next_->setIconText(followingLesson() != nullptr ? "Next lesson: " + qt(followingLesson()->title)
+                                                        : "The end");
+    } else {
+        next_->setIconText(isRevealed_ ? "Next step" : stage_->hasMoreFrames() ? "Next frame" : "Find out");
+    }
 }
 
-void LessonView::setPresenting(bool isPresenting) {
-    present_->setText(isPresenting ? "Leave full screen" : "Full screen");
+const Lesson* LessonView::followingLesson() const {
+    const std::vector<Lesson>& all = builtInLessons();
+    const auto own = std::ranges::find(all, lesson_.name, &Lesson::name);
+    return lesson_.isBuiltIn && all.end() - own > 1 ? &*std::next(own) : nullptr;
 }
 
 } // namespace kernelscope

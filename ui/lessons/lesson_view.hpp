@@ -2,7 +2,7 @@
 
 #include "lessons/lesson_stage.hpp"
 
-#include <QPushButton>
+#include <QAction>
 
 namespace kernelscope {
 
@@ -12,7 +12,7 @@ class LessonView : public QWidget {
     Q_OBJECT
 
 public:
-    LessonView();
+    explicit LessonView(QAction* present);
 
     /// Without a device, only the recording is shown.
     void open(Lesson lesson, const std::optional<DeviceInfo>& device, const DeviceInfo& host,
@@ -21,7 +21,9 @@ public:
     /// Throws InputError.
     void usePicture(const QString& path);
 
-    void setPresenting(bool isPresenting);
+    /// Runs the step again.
+    void play();
+    /// After a built-in lesson's last step, it opens the next lesson.
     void next();
     void back();
     /// Shows the conclusion, skipping any remaining frames.
@@ -33,16 +35,18 @@ public:
     [[nodiscard]] bool isBusy() const { return player_.isPlaying(); }
 
 signals:
+    void stepStarted();
     void stepEnded();
     void closeWanted();
-    void presentingWanted();
 
 protected:
-    void resizeEvent(QResizeEvent* event) override;
+    bool event(QEvent* event) override;
 
 private:
     void enter(std::size_t step, bool isRevealed);
-    void play();
+    void colourQuestion();
+    void scaleFonts();
+    [[nodiscard]] const Lesson* followingLesson() const;
     void refresh();
     void labelNextButton();
     [[nodiscard]] QString conclusions() const;
@@ -61,11 +65,10 @@ private:
     QLabel* question_;
     LessonStage* stage_ = new LessonStage;
     QLabel* conclusion_;
-    QWidget* footer_ = new QWidget;
+    QWidget* footer_;
     QLabel* place_;
-    QPushButton* present_ = new QPushButton("Full screen");
-    QPushButton* back_ = new QPushButton("Back");
-    QPushButton* next_ = new QPushButton;
+    QAction* back_;
+    QAction* next_;
 };
 
 } // namespace kernelscope

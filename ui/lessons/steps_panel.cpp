@@ -2,11 +2,12 @@
 
 #include "cases/catalogue.hpp"
 #include "plan/kernel_source.hpp"
+#include "style/icons.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
-
-#include <QBoxLayout>
-#include <QToolButton>
+#include "style/words.hpp"
+#include "widgets/buttons.hpp"
+#include "widgets/layouts.hpp"
 
 namespace kernelscope {
 namespace {
@@ -17,13 +18,8 @@ constexpr auto usualHint =
 
 } // namespace
 
-StepsPanel::StepsPanel(const KernelDocument& kernel) : kernel_(kernel), verdict_(plainLabel("stepsVerdict")) {
-    auto* recordButton = new QPushButton("Record");
-    auto* back = new QToolButton;
-    auto* forward = new QToolButton;
-    back->setArrowType(Qt::LeftArrow);
-    forward->setArrowType(Qt::RightArrow);
-    play_->setCheckable(true);
+StepsPanel::StepsPanel(Workspace& workspace, const KernelDocument* kernel)
+    : workspace_(workspace), kernel_(kernel), verdict_(plainLabel("stepsVerdict")) {
     verdict_->setWordWrap(false);
     values_->setToolTip("8 to 64 whole numbers");
     position_->setPageStep(1);
@@ -31,46 +27,57 @@ StepsPanel::StepsPanel(const KernelDocument& kernel) : kernel_(kernel), verdict_
     canvas_->setFrames({}, usualHint);
     for (const auto& [widget, name] : {std::pair<QWidget*, QString>(variant_, "Variant"),
                                        {values_, "Values"},
-                                       {recordButton, "Record"},
-                                       {back, "Back"},
-                                       {forward, "Forward"},
-                                       {play_, "Play"},
                                        {position_, "Frame"},
                                        {canvas_, "Memory"}}) {
         widget->setObjectName("steps" + name);
         widget->setAccessibleName(name);
     }
-    addChoices();
+    if (kernel == nullptr) {
+        addChoices();
+    } else {
+        variant_->hide();
+        connect(kernel, &KernelDocument::replaced, this, &StepsPanel::forgetRecording);
+        connect(kernel, &KernelDocument::changed, this, &StepsPanel::showVerdict);
+    }
 
-    auto* layout = new QVBoxLayout(this);
-    const auto addRow = [&](const QWidgetList& widgets, QWidget* wide) {
-        auto* row = new QHBoxLayout;
-        for (QWidget* widget : widgets) {
-            row->addWidget(widget, widget == wide ? 1 : 0);
-        }
-        layout->addLayout(row);
-    };
-    layout->setContentsMargins(0, 3, 0, 0);
-    layout->setSpacing(3);
-    addRow({variant_, values_, recordButton}, values_);
-    layout->addWidget(canvas_, 1);
-    addRow({back, play_, forward, position_, verdict_}, position_);
+    using enum ActionButton::Look;
+    play_ =
+        localAction(*this, "stepsPlay", "play_arrow", "Play", [this] { setPlaying(!playing_.isActive()); });
+    setLayout(columnOf({rowOf({variant_,
+                               {values_, 1},
+                               new ActionButton(localAction(*this, "stepsRecord", "fiber_manual_record",
+                                                            "Record", [this] { record(); }),
+                                                Outlined)}),
+                        {canvas_, 1},
+                        rowOf({new ActionButton(localAction(*this, "stepsBack", "skip_previous",
+                                                            "Previous frame", [this] { step(-1); }),
+                                                IconOnly),
+                               new ActionButton(play_, IconOnly),
+                               new ActionButton(localAction(*this, "stepsForward", "skip_next", "Next frame",
+                                                            [this] { step(1); }),
+                                                IconOnly),
+                               {position_, 1},
+                               verdict_},
+                              space::tight)},
+                       space::tight));
 
-    connect(recordButton, &QPushButton::clicked, this, &StepsPanel::record);
     connect(values_, &QLineEdit::returnPressed, this, &StepsPanel::record);
     connect(variant_, &QComboBox::activated, this, &StepsPanel::record);
-    connect(back, &QToolButton::clicked, this, [this] { step(-1); });
-    connect(forward, &QToolButton::clicked, this, [this] { step(1); });
     connect(position_, &QSlider::valueChanged, this,
             [this](int index) { canvas_->showFrame(static_cast<std::size_t>(index)); });
-    connect(play_, &QPushButton::toggled, this, [this](bool plays) {
-        play_->setText(plays ? "Pause" : "Play");
-        position_->setValue(plays && position_->value() == position_->maximum() ? 0 : position_->value());
-        plays ? playing_.start(std::chrono::milliseconds(900)) : playing_.stop();
+    playing_.callOnTimeout(this, [this] {
+        if (!step(1)) {
+            setPlaying(false);
+        }
     });
-    playing_.callOnTimeout(this, [this] { play_->setChecked(step(1)); });
     connect(&player_, &StepPlayer::finished, this, &StepsPanel::showRecording);
-    connect(&kernel, &KernelDocument::replaced, this, &StepsPanel::followKernel);
+}
+
+void StepsPanel::setPlaying(bool plays) {
+    play_->setText(plays ? "Pause" : "Play");
+    play_->setIcon(iconNamed(plays ? "pause" : "play_arrow"));
+    position_->setValue(plays && position_->value() == position_->maximum() ? 0 : position_->value());
+    plays ? playing_.start(std::chrono::milliseconds(900)) : playing_.stop();
 }
 
 // Lists the variants that call TRACE_ACTIVE() and launch one work-group per tile. Any other variant can be
@@ -88,13 +95,19 @@ void StepsPanel::addChoices() {
     variant_->setCurrentIndex(variant_->findText("reduce:sequential"));
 }
 
-void StepsPanel::followKernel() {
-    variant_->setEnabled(kernel_.variant().empty());
-    if (!kernel_.variant().empty()) {
-        const QString name = qt(kernel_.variant());
-        variant_->addItems(variant_->findText(name) < 0 ? QStringList(name) : QStringList());
-        variant_->setCurrentText(name);
-    }
+void StepsPanel::forgetRecording() {
+    player_.cancel();
+    setPlaying(false);
+    position_->setRange(0, 0);
+    canvas_->setFrames({}, usualHint);
+    status_.clear();
+    showVerdict();
+}
+
+void StepsPanel::showVerdict() {
+    const bool isOutdated =
+        kernel_ != nullptr && !status_.isEmpty() && kernel_->source().text != recordedText_;
+    verdict_->setText(isOutdated ? "⚠ Recorded before your latest edit" : status_);
 }
 
 bool StepsPanel::step(int frames) {
@@ -104,26 +117,28 @@ bool StepsPanel::step(int frames) {
 }
 
 void StepsPanel::record() {
-    play_->setChecked(false);
-    position_->setRange(0, 0);
-    verdict_->clear();
+    forgetRecording();
     try {
-        if (!device_) {
-            throw InputError("tick an OpenCL device");
+        const auto device = workspace_.devices.firstOpenclDevice();
+        if (!device || workspace_.isMeasuring()) {
+            throw InputError("{}", device ? "a run is using the device" : "tick an OpenCL device");
         }
-        const std::vector<std::string> names = split(variant_->currentText().toStdString(), ':');
+        const std::vector<std::string> names =
+            split(kernel_ != nullptr ? kernel_->variant() : variant_->currentText().toStdString(), ':');
+        recordedText_ = kernel_ != nullptr ? kernel_->source().text : "";
         LessonRun run{.name = "traced", .values = parseTypedValues(values_->text().toStdString())};
-        run.onGpu = kernel_.variant().empty() ? RunOptions{.cases = names.front(), .variants = names.back()}
-                                              : kernel_.applyTo({});
+        run.onGpu = kernel_ == nullptr ? RunOptions{.cases = names.front(), .variants = names.back()}
+                                       : kernel_->applyTo({});
         // Use small work-groups, so that even a few values span several of them.
         run.onGpu.groups = fmt::to_string(run.values.size() > 32 ? 16 : 8);
         const DefaultShape own =
-            entryFor(findCase(names.front()).findVariant(names.back())->defaultShapes, *device_);
+            entryFor(findCase(names.front()).findVariant(names.back())->defaultShapes, *device);
         run.onGpu.items = fmt::to_string(std::min<std::uint64_t>(own.items, 2));
         run.onGpu.parameters = {{"bins", "10"}, {"range", "0:10"}, {"limit", "5"}};
         run.onCpu = run.onGpu;
         canvas_->setFrames({}, "Recording…");
-        player_.play({.display = Display::Frames, .runs = {run}}, 0, *device_, {});
+        player_.play({.display = Display::Frames, .runs = {run}}, 0, *device, {});
+        emit workspace_.statusChanged("Recording…");
     } catch (const InputError& error) {
         canvas_->setFrames({}, QString("It cannot be recorded: ") + error.what());
     }
@@ -135,12 +150,11 @@ void StepsPanel::showRecording() {
     canvas_->setFrames(outcome.frames, qt(row != nullptr ? row->message : outcome.problem).left(600));
     position_->setRange(0, std::max(static_cast<int>(outcome.frames.size()) - 1, 0));
     if (row != nullptr) {
-        verdict_->setText(statusSymbol(row->status) + ' ' + qt(nameOf(row->status)));
+        status_ = statusSymbol(row->status) + ' ' + statusWords(*row);
+        showVerdict();
         verdict_->setToolTip(plainToolTip(qt(row->message)));
     }
-    emit recorded();
+    emit workspace_.statusChanged("Recorded");
 }
 
 } // namespace kernelscope
-
-#include "moc_steps_panel.cpp"

@@ -38,6 +38,17 @@ File fileIn(const QJsonValue& value) {
             value["is_on_disk"].toBool()};
 }
 
+QString stateOnDisk(const QStringList& paths) {
+    QString state;
+    for (const QString& path : paths) {
+        const QFileInfo file(path);
+        state += file.exists()
+                     ? QString("%1 %2;").arg(file.lastModified().toMSecsSinceEpoch()).arg(file.size())
+                     : "";
+    }
+    return state;
+}
+
 } // namespace
 
 QString File::name() const {
@@ -113,6 +124,11 @@ void KernelDocument::setJobText(const QString& text) {
     job_.text = text;
     followJobsSource();
     touch();
+}
+
+void KernelDocument::setAssignments(std::vector<std::string> assignments) {
+    assignments_ = std::move(assignments);
+    emit changed();
 }
 
 void KernelDocument::setDraftJob(const JobFile& job, bool isUsersWork) {
@@ -222,15 +238,14 @@ void KernelDocument::watchIncludes() {
 }
 
 QString KernelDocument::diskState() const {
-    QString state;
-    for (const QString& path :
-         includes_ + QStringList{source_.isOnDisk ? source_.path : "", job_.isOnDisk ? job_.path : ""}) {
-        const QFileInfo file(path);
-        state += file.exists()
-                     ? QString("%1 %2;").arg(file.lastModified().toMSecsSinceEpoch()).arg(file.size())
-                     : "";
-    }
-    return state;
+    return stateOnDisk(includes_ +
+                       QStringList{source_.isOnDisk ? source_.path : "", job_.isOnDisk ? job_.path : ""});
+}
+
+QString KernelDocument::includesState() const {
+    QStringList others = includes_;
+    others.removeIf([this](const QString& path) { return QFileInfo(path) == QFileInfo(source_.path); });
+    return stateOnDisk(others);
 }
 
 void KernelDocument::lookAtDisk() {

@@ -38,6 +38,8 @@ public:
 
     void setSourceText(const QString& text);
     void setJobText(const QString& text);
+    /// Each is NAME=VALUES, and replaces the job file's values.
+    void setAssignments(std::vector<std::string> assignments);
     /// The job form calls setDraftJob() with its job, or setProblem() if its fields are invalid.
     void setDraftJob(const JobFile& job, bool isUsersWork);
     void setProblem(std::optional<Diagnostic> problem);
@@ -52,6 +54,10 @@ public:
     [[nodiscard]] const File& source() const { return source_; }
     [[nodiscard]] const File& job() const { return job_; }
     [[nodiscard]] const std::optional<Diagnostic>& problem() const { return problem_; }
+    [[nodiscard]] const std::vector<std::string>& assignments() const { return assignments_; }
+    /// Changes when a file that the source includes does.
+    [[nodiscard]] QString includesState() const;
+
     /// Returns `options` adjusted to run this kernel, including its unsaved edits.
     [[nodiscard]] RunOptions applyTo(RunOptions options) const;
 

@@ -1,79 +1,94 @@
 #include "models/results_model.hpp"
 
-#include "style/plain_text.hpp"
-#include "style/theme.hpp"
-
-#include <QApplication>
-
 #include <ranges>
 
 namespace kernelscope {
-namespace {
 
-/// The most useful columns come first. The others follow in the order of a results file.
-constexpr std::array leadingColumns{
-    "status",          "case",      "variant", "type",         "size",         "gb_per_s",
-    "percent_of_copy", "median_us", "sizes",   "parameters",   "device",       "host",
-    "group_x",         "items",     "tuning",  "host_speedup", "reference_us", "message"};
-
-} // namespace
-
-ResultsModel::ResultsModel(QObject* parent) : QAbstractTableModel(parent) {
-    for (const char* name : leadingColumns) {
-        columns_.push_back(&column(name));
-    }
-    for (const Column& each : resultColumns()) {
-        if (std::ranges::find(columns_, &each) == columns_.end()) {
-            columns_.push_back(&each);
-        }
-    }
+ResultsModel::ResultsModel() {
     settling_.setSingleShot(true);
     settling_.setInterval(std::chrono::milliseconds(120));
     connect(&settling_, &QTimer::timeout, this, &ResultsModel::settled);
 }
 
-std::size_t ResultsModel::addOrigin(const QString& name, bool isFile) {
+// Plots tell runs apart by their names.
+QString ResultsModel::uniqueName(const QString& name, const MeasuredRun& run) const {
     QString unique = name;
-    for (int count = 2; std::ranges::count(origins_, unique, &Origin::name) > 0; ++count) {
-        unique = QString("%1 (%2)").arg(name).arg(count);
+    const auto isTaken = [&](const MeasuredRun& other) {
+        return &other != &run && other.name == unique && other.kernel == run.kernel;
+    };
+    for (int count = 2; std::ranges::any_of(runs_, isTaken); ++count) {
+        unique = QString("%1 (%2)").arg(name, QString::number(count));
     }
-    origins_.push_back({unique, isFile, {}});
-    return origins_.size() - 1;
+    return unique;
 }
 
-void ResultsModel::append(ResultsFile results, std::size_t origin) {
-    std::ranges::copy(results.summaries, std::back_inserter(all_.summaries));
-    const bool movesOldRows = results.rows.size() > std::max<std::size_t>(all_.rows.size(), 1);
-    if (!results.rows.empty()) {
-        Origin& from = origins_.at(origin);
-        const std::string facet = from.isFile ? from.name.toStdString() : "measured";
-        beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(results.rows.size()) - 1);
-        for (std::size_t index = all_.rows.size(); const Result& row : results.rows) {
-            series_.add(row, index, facet);
-            from.rows.push_back(index++);
-        }
-        // Merge the shorter list into the longer one, so that a large file is never in memory twice.
-        if (movesOldRows) {
-            std::ranges::move(all_.rows | std::views::reverse, std::front_inserter(results.rows));
-            all_.rows.swap(results.rows);
-        } else {
-            std::ranges::move(results.rows, std::back_inserter(all_.rows));
-        }
-        endInsertRows();
+std::size_t ResultsModel::addRun(MeasuredRun run) {
+    run.name = uniqueName(run.name, run);
+    runs_.push_back(std::move(run));
+    return runs_.size() - 1;
+}
+
+void ResultsModel::append(ResultsFile results, std::optional<std::size_t> run, bool needsExport) {
+    for (const auto& summary : results.summaries) {
+        summaries_.emplace_back(run, summary);
     }
-    if (movesOldRows) {
-        settle(); // the old rows moved, so pointers to them must be refreshed at once
-    } else if (!settling_.isActive()) {
+    if (run) {
+        MeasuredRun& owner = runs_.at(*run);
+        owner.unexported = needsExport ? ++revision_ : owner.unexported;
+        for (std::size_t index = rows_.size(); const Result& row : results.rows) {
+            owner.rows.push_back(index++);
+            owner.tally.add(row.status);
+        }
+    }
+    // Merge the shorter list into the longer one, so that a large file is never in memory twice.
+    if (results.rows.size() > std::max<std::size_t>(rows_.size(), 1)) {
+        std::ranges::move(rows_ | std::views::reverse, std::front_inserter(results.rows));
+        rows_.swap(results.rows);
+        return settle(); // the old rows moved, so pointers to them must be refreshed at once
+    }
+    std::ranges::move(results.rows, std::back_inserter(rows_));
+    if (!settling_.isActive()) {
         settling_.start();
     }
 }
 
+void ResultsModel::endRun(std::size_t run) {
+    runs_.at(run).isUnderWay = false;
+    settle();
+}
+
+void ResultsModel::rename(std::size_t run, const QString& name) {
+    if (!name.trimmed().isEmpty()) {
+        runs_.at(run).name = uniqueName(name.simplified(), runs_.at(run));
+    }
+    settle();
+}
+
+void ResultsModel::remove(std::size_t run) {
+    runs_.at(run).isDeleted = true;
+    removed_.push_back(run);
+    settle();
+}
+
+std::size_t ResultsModel::undoRemoval() {
+    const std::size_t run = removed_.back();
+    removed_.pop_back();
+    runs_.at(run).isDeleted = false;
+    settle();
+    return run;
+}
+
 void ResultsModel::clear() {
-    beginResetModel();
-    all_ = {};
-    origins_.clear();
-    series_ = {};
-    endResetModel();
+    // First let every view drop its rows, while they still exist.
+    for (MeasuredRun& run : runs_) {
+        run.isDeleted = true;
+    }
+    summaries_.clear();
+    removed_.clear();
+    settle();
+    rows_.clear();
+    runs_.clear();
+    emit cleared();
     settle();
 }
 
@@ -82,71 +97,59 @@ void ResultsModel::settle() {
     emit settled();
 }
 
-int ResultsModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(all_.rows.size());
+std::size_t ResultsModel::runOf(std::size_t row) const {
+    const auto owner = std::ranges::find_if(
+        runs_, [row](const MeasuredRun& run) { return std::ranges::binary_search(run.rows, row); });
+    return static_cast<std::size_t>(owner - runs_.begin());
 }
 
-int ResultsModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(columns_.size());
+ShownRows::Summaries ResultsModel::summaries() const {
+    ShownRows::Summaries live;
+    for (const auto& [run, summary] : summaries_) {
+        if (!run || !runs_.at(*run).isDeleted) {
+            live.push_back(summary);
+        }
+    }
+    return live;
 }
 
-QVariant ResultsModel::data(const QModelIndex& index, int role) const {
-    const Result& row = all_.rows.at(static_cast<std::size_t>(index.row()));
-    const Column& shown = columnAt(index.column());
-    const bool isStatus = shown.member == Column::Member(&Result::status);
-    switch (role) {
-    case Qt::DisplayRole:
-        return (isStatus ? statusSymbol(row.status) + ' ' : "") + qt(shown.display(row)).left(300);
-    case Qt::ToolTipRole:
-        return plainToolTip(qt(isStatus ? row.message : shown.text(row)));
-    case Qt::TextAlignmentRole:
-        return QVariant::fromValue(Qt::AlignVCenter | (shown.isNumeric() ? Qt::AlignRight : Qt::AlignLeft));
-    case Qt::ForegroundRole:
-        return isStatus ? QVariant(statusColour(row.status, QApplication::palette())) : QVariant();
-    case FullTextRole:
-        return qt(shown.text(row));
-    default:
-        return {};
+ResultsFile ResultsModel::kept() const {
+    ResultsFile file{{}, summaries()};
+    for (const MeasuredRun& run : runs_) {
+        if (!run.isDeleted) {
+            std::ranges::transform(run.rows, std::back_inserter(file.rows),
+                                   [this](std::size_t row) { return rows_[row]; });
+        }
     }
+    return file;
 }
 
-QVariant ResultsModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    if (orientation != Qt::Horizontal || (role != Qt::DisplayRole && role != Qt::ToolTipRole)) {
-        return {};
-    }
-    return role == Qt::DisplayRole ? columnAt(section).title : columnAt(section).help;
+bool ResultsModel::isEmpty() const {
+    return summaries().empty() && std::ranges::all_of(runs_, [](const MeasuredRun& run) {
+               return run.isDeleted || run.rows.empty();
+           });
 }
 
-std::string deviceAndHost(const Result& row) {
-    return row.host.empty() || qt(row.host) == QSysInfo::machineHostName() ? row.device
-                                                                           : row.device + '@' + row.host;
+QString ResultsModel::nextRunName() const {
+    return QString("Run %1").arg(1 + std::ranges::count_if(runs_, [](const MeasuredRun& run) {
+                                     return !run.isFile && run.kernel.isEmpty();
+                                 }));
 }
 
-QString describeResult(const Result& row) {
-    const auto shown = [&](const char* name) { return column(name).display(row); };
-    std::string text =
-        fmt::format("{} {}: {}\n", statusSymbol(row.status).toStdString(), row.label(), nameOf(row.status));
-    if (!row.message.empty()) {
-        text += row.message + '\n';
+std::vector<std::uint64_t> ResultsModel::unexported() const {
+    std::vector<std::uint64_t> revisions;
+    for (const MeasuredRun& run : runs_) {
+        if (!run.isDeleted && run.unexported != 0) {
+            revisions.push_back(run.unexported);
+        }
     }
-    if (isMeasured(row.status) && row.medianUs) {
-        text +=
-            fmt::format("{} GB/s{}\nMedian {} µs{}\n", shown("gb_per_s"),
-                        row.percentOfCopy ? ", " + shown("percent_of_copy") + "% of the copy rate" : "",
-                        shown("median_us"), row.sampleCount ? " of " + shown("samples") + " samples" : "");
-        text += row.ciLowUs
-                    ? fmt::format("95% interval {} to {} µs\n", shown("ci_low_us"), shown("ci_high_us"))
-                    : "";
-        text += row.hostSpeedup
-                    ? fmt::format("{} times as fast as the host baseline\n", shown("host_speedup"))
-                    : "";
-        text += row.referenceUs ? fmt::format("CPU reference {} µs\n", shown("reference_us")) : "";
+    return revisions;
+}
+
+void ResultsModel::markExported(const std::vector<std::uint64_t>& written) {
+    for (MeasuredRun& run : runs_) {
+        run.unexported = std::ranges::count(written, run.unexported) > 0 ? 0 : run.unexported;
     }
-    for (const std::string& line : {row.dispatchText(), formatParameters(row.settings()), row.source,
-                                    row.tuning ? "Tuning: " + nameOf(*row.tuning) : ""}) {
-        text += line.empty() ? "" : line + '\n';
-    }
-    return qt(text + deviceAndHost(row));
 }
 
 } // namespace kernelscope

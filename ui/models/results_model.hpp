@@ -1,70 +1,80 @@
 #pragma once
 
-#include "analysis/series.hpp"
-#include "formats/result_columns.hpp"
+#include "analysis/shown_rows.hpp"
+#include "analysis/tally.hpp"
 #include "formats/results_file.hpp"
 
-#include <QAbstractTableModel>
+#include <QObject>
 #include <QTimer>
-
-#include <deque>
 
 namespace kernelscope {
 
-/// Holds every row that was measured or opened. The table, the plots and the validation grid all show it.
-class ResultsModel : public QAbstractTableModel {
+/// The rows of one press of Run, or of one opened file.
+struct MeasuredRun {
+    QString name;
+    QString kernel; ///< The file in the editor, if the run is of that.
+    bool isFile = false;
+    bool isUnderWay = false;
+    bool isDeleted = false;
+    std::vector<std::size_t> rows;
+    Tally tally;
+    /// Not 0 while the run has rows that no file holds. It changes with each such row.
+    std::uint64_t unexported = 0;
+
+    [[nodiscard]] QString fullName() const { return kernel.isEmpty() ? name : kernel + ": " + name; }
+};
+
+/// Holds every run that was measured or opened. Rows and runs keep their indices until clear(), since
+/// deleting a run only marks it.
+class ResultsModel : public QObject {
     Q_OBJECT
 
 public:
-    enum Role : std::uint16_t { FullTextRole = Qt::UserRole };
+    ResultsModel();
 
-    explicit ResultsModel(QObject* parent = nullptr);
-
-    /// The file or run that rows came from. Plots show different files side by side, but a job that is run
-    /// again replaces its earlier result.
-    struct Origin {
-        QString name;
-        bool isFile = false;
-        std::vector<std::size_t> rows;
-    };
-
-    /// Returns the origin's index, for append(). A duplicate name gets a suffix such as "(2)".
-    std::size_t addOrigin(const QString& name, bool isFile);
-    void append(ResultsFile results, std::size_t origin);
+    /// Returns the run's index. A duplicate name gets a suffix such as "(2)".
+    std::size_t addRun(MeasuredRun run);
+    /// Device summaries that were measured here belong to no run.
+    void append(ResultsFile results, std::optional<std::size_t> run, bool needsExport = false);
+    void endRun(std::size_t run);
+    void rename(std::size_t run, const QString& name);
+    void remove(std::size_t run);
+    /// Brings back the run that was deleted last, and returns it.
+    std::size_t undoRemoval();
     void clear();
-
     /// Emits settled() without waiting for the timer.
     void settle();
 
-    [[nodiscard]] const std::deque<Result>& rows() const { return all_.rows; }
-    [[nodiscard]] const ResultsFile& all() const { return all_; }
-    [[nodiscard]] const std::vector<Origin>& origins() const { return origins_; }
-    [[nodiscard]] const SeriesSet& series() const { return series_; }
-    [[nodiscard]] const Column& columnAt(int section) const {
-        return *columns_.at(static_cast<std::size_t>(section));
-    }
+    [[nodiscard]] const std::deque<Result>& rows() const { return rows_; }
+    [[nodiscard]] const std::vector<MeasuredRun>& runs() const { return runs_; }
+    [[nodiscard]] std::size_t runOf(std::size_t row) const;
+    [[nodiscard]] ShownRows::Summaries summaries() const;
+    /// A copy of everything that is not deleted.
+    [[nodiscard]] ResultsFile kept() const;
+    [[nodiscard]] bool isEmpty() const;
+    [[nodiscard]] bool canUndoRemoval() const { return !removed_.empty(); }
+    /// "Run 3" for the third run of built-in cases.
+    [[nodiscard]] QString nextRunName() const;
 
-    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
-    [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
-    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
-    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    /// Empty if files hold all that was measured. Pass it to markExported() once kept() has been written.
+    [[nodiscard]] std::vector<std::uint64_t> unexported() const;
+    void markExported(const std::vector<std::uint64_t>& written);
 
 signals:
-    /// The rows have changed. During a run it is rate-limited, for views that redraw everything.
+    /// The rows or runs have changed. During a run it is rate-limited, for views that redraw everything.
     void settled();
+    /// Indices start from 0 again.
+    void cleared();
 
 private:
-    ResultsFile all_;
-    std::vector<Origin> origins_;
-    SeriesSet series_;
-    std::vector<const Column*> columns_;
+    [[nodiscard]] QString uniqueName(const QString& name, const MeasuredRun& run) const;
+
+    std::deque<Result> rows_;
+    std::vector<MeasuredRun> runs_;
+    std::vector<std::pair<std::optional<std::size_t>, std::shared_ptr<const RunRecord>>> summaries_;
+    std::vector<std::size_t> removed_;
+    std::uint64_t revision_ = 0;
     QTimer settling_;
 };
-
-/// Returns the device's name, followed by "@host" if it is on another machine.
-std::string deviceAndHost(const Result& row);
-
-/// Describes a row in a few lines, for the details pane and tooltips.
-QString describeResult(const Result& row);
 
 } // namespace kernelscope

@@ -6,6 +6,7 @@
 #include "search/candidates.hpp"
 #include "search/tunings_file.hpp"
 #include "style/plain_text.hpp"
+#include "style/words.hpp"
 
 #include <QDir>
 
@@ -35,7 +36,9 @@ RunController::RunController(ResultsModel& results) : results_(results) {
     });
     connect(&queue_, &JobQueue::jobFinished, this, [this](const Result& row) {
         tally_.add(row.status);
-        add({{row}, {}}, row.status == Status::Cancelled || (writesCsv_ && !outputs_->hasFailed()));
+        const bool isInAFile = writesCsv_ && !outputs_->hasFailed();
+        results_.append({{row}, {}}, run_, row.status != Status::Cancelled && !isInAFile);
+        emit measured({{row}, {}});
     });
     connect(&queue_, &JobQueue::lostMachine, this,
             [this](const std::string& host, std::size_t jobsLeft) { tally_.noteLoss(host, jobsLeft); });
@@ -60,31 +63,28 @@ RunController::RunController(ResultsModel& results) : results_(results) {
     });
 
     connect(&surveyor_, &DeviceSurveyor::surveyed, this,
-            [this](const std::shared_ptr<const RunRecord>& summary) { add({{}, {summary}}, true); });
+            [this](const std::shared_ptr<const RunRecord>& summary) {
+                results_.append({{}, {summary}}, std::nullopt);
+                emit measured({{}, {summary}});
+            });
     connect(&surveyor_, &DeviceSurveyor::failed, this, &RunController::failed);
     connect(&surveyor_, &DeviceSurveyor::finished, this, [this] {
         results_.settle();
+        emit surveyed();
         emit finished("Ready");
     });
 }
 
-void RunController::add(const ResultsFile& entry, bool needsNoExport) {
-    results_.append(entry, origin_);
-    emit measured(entry, needsNoExport);
-}
-
-void RunController::run(const RunOptions& options, const std::vector<DeviceInfo>& devices,
-                        const OutputOptions& outputs) {
-    prepare(options, outputs, [options, devices] {
+void RunController::run(const Order& order) {
+    prepare(order, [options = order.options, devices = order.devices] {
         const Sweep sweep = buildSweep(options);
         return Work{expandWithTunings(options, sweep, devices), nullptr, toCommandLine(options),
                     pythonFilesOf(sweep)};
     });
 }
 
-void RunController::tune(const RunOptions& options, const std::vector<DeviceInfo>& devices,
-                         const OutputOptions& outputs) {
-    prepare(options, outputs, [options, devices] {
+void RunController::tune(const Order& order) {
+    prepare(order, [options = order.options, devices = order.devices] {
         const Sweep sweep = buildSweep(options);
         const auto campaign = std::make_shared<TuningCampaign>(searchSpacesOf(sweep, devices), false);
         return Work{{}, campaign, toCommandLine(options, "tune"), pythonFilesOf(sweep)};
@@ -118,42 +118,42 @@ void RunController::check(const RunOptions& options) {
         [this](const Diagnostic& error) { abandon(error); });
 }
 
-void RunController::prepare(const RunOptions& options, const OutputOptions& outputs,
-                            const std::function<Work()>& makeWork) {
+void RunController::prepare(const Order& order, const std::function<Work()>& makeWork) {
     if (isRunning()) {
         return;
     }
     tally_ = {};
-    writesCsv_ = !outputs.csv.empty();
-    comment_ = trimmed(options.comment);
+    writesCsv_ = !order.outputs.csv.empty();
+    comment_ = trimmed(order.options.comment);
     elapsed_.start();
     preparation_ = new QObject(this);
     emit progressed(0, 0, withComment("Preparing the jobs"));
     inBackground(
-        preparation_, makeWork, [this, outputs](Work work) { launch(std::move(work), outputs); },
+        preparation_, makeWork, [this, order](Work work) { launch(std::move(work), order); },
         [this](const Diagnostic& error) { abandon(error); });
 }
 
-void RunController::launch(Work work, const OutputOptions& outputs) {
+void RunController::launch(Work work, const Order& order) {
     for (const QString& path : work.pythonFiles) {
         if (!allowedPython_.contains(path) && !mayRunPython_(path)) {
             std::exchange(preparation_, nullptr)->deleteLater();
+            emit abandoned();
             emit finished("Nothing was run");
             return;
         }
         allowedPython_.insert(path);
     }
     try {
-        outputs_ = std::make_unique<RunOutputs>(outputs, work.batches, queue_);
+        outputs_ = std::make_unique<RunOutputs>(order.outputs, work.batches, queue_);
     } catch (const InputError& error) {
         return abandon(error.diagnostic());
     }
     std::exchange(preparation_, nullptr)->deleteLater();
     tuning_ = work.tuning;
-    const auto runs = std::ranges::count(results_.origins(), false, &ResultsModel::Origin::isFile);
-    origin_ = results_.addOrigin(QString(tuning_ ? "Run %1 (tuning)" : "Run %1").arg(runs + 1), false);
+    run_ = results_.addRun({.name = order.run.name, .kernel = order.run.kernel, .isUnderWay = true});
+    emit started(run_);
     const std::vector<Result>& earlier = outputs_->earlierRows();
-    results_.append({{earlier.begin(), earlier.end()}, {}}, origin_);
+    results_.append({{earlier.begin(), earlier.end()}, {}}, run_);
     for (const Result& row : earlier) {
         tally_.add(row.status);
     }
@@ -171,6 +171,7 @@ void RunController::abandon(const Diagnostic& error) {
 void RunController::cancel() {
     if (preparation_ != nullptr) {
         delete std::exchange(preparation_, nullptr);
+        emit abandoned();
         emit finished("Cancelled");
     }
     queue_.cancel();
@@ -179,15 +180,17 @@ void RunController::cancel() {
 }
 
 void RunController::finish() {
-    if (const auto failure = std::exchange(outputs_, nullptr)->finish()) {
-        emit failed(*failure);
-    }
-    results_.settle();
+    const auto failure = std::exchange(outputs_, nullptr)->finish();
+    results_.endRun(run_);
+    emit ended(run_);
     if (const auto tuning = std::exchange(tuning_, nullptr); tuning && !tuning->outcomes().empty()) {
         emit tuned(tuning->outcomes());
     }
-    emit finished(withComment(
-        fmt::format("{} ({:.1f} s)", tally_.summary(), static_cast<double>(elapsed_.elapsed()) / 1000)));
+    if (failure) {
+        emit failed(*failure);
+    }
+    emit finished(withComment(fmt::format("{} ({:.1f} s)", tallyWords(tally_).toStdString(),
+                                          static_cast<double>(elapsed_.elapsed()) / 1000)));
 }
 
 QString RunController::withComment(const std::string& status) const {

@@ -20,9 +20,15 @@ class RunController : public QObject {
 public:
     explicit RunController(ResultsModel& results);
 
-    void run(const RunOptions& options, const std::vector<DeviceInfo>& devices, const OutputOptions& outputs);
-    void tune(const RunOptions& options, const std::vector<DeviceInfo>& devices,
-              const OutputOptions& outputs);
+    struct Order {
+        MeasuredRun run; ///< Only its name and kernel are given.
+        RunOptions options;
+        std::vector<DeviceInfo> devices;
+        OutputOptions outputs;
+    };
+
+    void run(const Order& order);
+    void tune(const Order& order);
     void survey(const RunOptions& options, const std::vector<DeviceInfo>& devices);
     void check(const RunOptions& options);
     void cancel();
@@ -37,10 +43,16 @@ public:
     [[nodiscard]] const Tally& tally() const { return tally_; }
 
 signals:
+    /// The run has been added to the results, and has no rows yet.
+    void started(std::size_t run);
     /// `total` is 0 while it is not known.
     void progressed(int done, int total, const QString& status);
-    /// `needsNoExport` is true if, for example, the run's own CSV file already holds it.
-    void measured(const kernelscope::ResultsFile& entry, bool needsNoExport);
+    void measured(const kernelscope::ResultsFile& entry);
+    /// The run's last row is in the results.
+    void ended(std::size_t run);
+    void surveyed();
+    /// The user called the work off before it had begun.
+    void abandoned();
     void tuned(const std::vector<kernelscope::TuningOutcome>& outcomes);
     void checked(const kernelscope::CheckReport& report);
     /// Output from printf in kernels. Each job's output starts with a line that names the job.
@@ -59,11 +71,9 @@ private:
         QStringList pythonFiles;
     };
 
-    void prepare(const RunOptions& options, const OutputOptions& outputs,
-                 const std::function<Work()>& makeWork);
-    void launch(Work work, const OutputOptions& outputs);
+    void prepare(const Order& order, const std::function<Work()>& makeWork);
+    void launch(Work work, const Order& order);
     void abandon(const Diagnostic& error);
-    void add(const ResultsFile& entry, bool needsNoExport);
     void finish();
     [[nodiscard]] QString withComment(const std::string& status) const;
 
@@ -77,7 +87,7 @@ private:
     std::unique_ptr<RunOutputs> outputs_;
     std::shared_ptr<TuningCampaign> tuning_;
     bool writesCsv_ = false;
-    std::size_t origin_ = 0;
+    std::size_t run_ = 0;
     Tally tally_;
     QElapsedTimer elapsed_;
     std::string comment_;

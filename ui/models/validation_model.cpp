@@ -2,49 +2,15 @@
 
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
+#include "style/words.hpp"
 
 #include <QApplication>
 
 namespace kernelscope {
-namespace {
 
-/// Finds the latest edit of each kernel on each device. Only that edit counts towards validation.
-class LatestEdits {
-public:
-    explicit LatestEdits(const ResultsModel& results) : results_(results) {
-        for (const Series& series : results.series().series()) {
-            for (const auto& [size, rowIndex] : series.rowBySize) {
-                if (!results.rows()[rowIndex].source.empty()) {
-                    std::size_t& latest = rows_[keyOf(rowIndex)];
-                    latest = std::max(latest, rowIndex);
-                }
-            }
-        }
-    }
-
-    [[nodiscard]] bool isOutdated(std::size_t rowIndex) const {
-        const std::string& source = results_.rows()[rowIndex].source;
-        return !source.empty() && results_.rows()[rows_.at(keyOf(rowIndex))].source != source;
-    }
-
-private:
-    using Key = std::tuple<std::size_t, std::string_view, std::string_view>;
-
-    [[nodiscard]] Key keyOf(std::size_t rowIndex) const {
-        const Result& row = results_.rows()[rowIndex];
-        return {results_.series().deviceOf(rowIndex), row.caseName,
-                std::string_view(row.source).substr(0, row.source.rfind('@'))};
-    }
-
-    const ResultsModel& results_;
-    std::map<Key, std::size_t> rows_;
-};
-
-} // namespace
-
-ValidationModel::ValidationModel(const ResultsModel& results, QObject* parent)
-    : QAbstractTableModel(parent), results_(results) {
-    connect(&results, &ResultsModel::settled, this, &ValidationModel::refresh);
+ValidationModel::ValidationModel(const ShownRuns& runs, QObject* parent)
+    : QAbstractTableModel(parent), results_(runs.shown()) {
+    connect(&runs, &ShownRuns::rowsChanged, this, &ValidationModel::refresh);
 }
 
 void ValidationModel::refresh() {
@@ -58,16 +24,12 @@ void ValidationModel::refresh() {
     cases_ = set.caseNames();
     devices_ = std::move(devices);
     shortDevices_ = set.shortDeviceLabels();
-    const LatestEdits edits(results_);
     cells_.assign(cases_.size() * devices_.size(), {});
     for (const Series& series : set.series()) {
         const auto caseNumber =
             static_cast<std::size_t>(std::ranges::find(cases_, series.caseName) - cases_.begin());
         Cell& cell = cells_.at((caseNumber * devices_.size()) + series.device);
         for (const auto& [size, rowIndex] : series.rowBySize) {
-            if (edits.isOutdated(rowIndex)) {
-                continue;
-            }
             const Result& row = results_.rows()[rowIndex];
             cell.tally.add(row.status);
             if (!row.message.empty()) {
@@ -89,12 +51,9 @@ const ValidationModel::Cell& ValidationModel::cellAt(const QModelIndex& index) c
 
 QString ValidationModel::explain(const QModelIndex& index) const {
     const Cell& cell = cellAt(index);
-    std::string text = fmt::format("{} on {}: {}.", cases_.at(static_cast<std::size_t>(index.row())),
-                                   devices_.at(static_cast<std::size_t>(index.column())),
-                                   cell.tally.isEmpty() ? "not run" : cell.tally.summary());
-    if (cell.tally.mostTelling() == Status::Passed && cell.rowsWithMessage.empty()) {
-        text += "\n\nEvery element matched the CPU reference, before and after the timed runs.";
-    }
+    std::string text = cell.tally.mostTelling() == Status::Passed && cell.rowsWithMessage.empty()
+                           ? "Every element matched the reference, before and after the timed runs."
+                           : "";
     std::vector<std::size_t> rows = cell.rowsWithMessage;
     std::ranges::sort(
         rows, {}, [&](std::size_t row) { return std::pair(!isFailure(results_.rows()[row].status), row); });
@@ -103,12 +62,17 @@ QString ValidationModel::explain(const QModelIndex& index) const {
     for (const std::size_t rowIndex : std::span(rows).first(std::min(rows.size(), mostListed))) {
         const Result& row = results_.rows()[rowIndex];
         if (row.message != std::exchange(previous, row.message)) {
-            text += fmt::format("\n\n{}: {}\n{}", row.label(), nameOf(row.status), row.message);
+            text += fmt::format("\n\n{}: {}\n{}", row.label(), statusWords(row).toStdString(), row.message);
         } else {
             text += fmt::format("\nThe same for {}.", row.label());
         }
     }
-    return qt(text + (rows.size() > mostListed ? "\n\nThe table has the rest." : ""));
+    return qt(text + (rows.size() > mostListed ? "\n\nThe table has the rest." : "")).trimmed();
+}
+
+QString ValidationModel::subjectOf(const QModelIndex& index) const {
+    return qt(cases_.at(static_cast<std::size_t>(index.row())) + " on " +
+              devices_.at(static_cast<std::size_t>(index.column())));
 }
 
 int ValidationModel::rowCount(const QModelIndex& parent) const {
@@ -128,10 +92,11 @@ QVariant ValidationModel::data(const QModelIndex& index, int role) const {
     QColor colour = statusColour(status, QApplication::palette());
     switch (role) {
     case Qt::DisplayRole:
-        return QString("%1 %2").arg(statusSymbol(status)).arg(tally.countOf(status)) +
-               (isCrowded() ? "" : ' ' + qt(nameOf(status)));
+        return statusSymbol(status) + ' ' +
+               (isCrowded() ? QString::number(tally.countOf(status))
+                            : countWords(tally.countOf(status), status));
     case Qt::ToolTipRole:
-        return qt(tally.summary()) + ". Click for details.";
+        return tallyWords(tally) + ". Click for details.";
     case Qt::TextAlignmentRole:
         return QVariant::fromValue(Qt::AlignLeft | Qt::AlignVCenter);
     case Qt::ForegroundRole:

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "analysis/tally.hpp"
-#include "models/results_model.hpp"
+#include "models/shown_runs.hpp"
+
+#include <QAbstractTableModel>
 
 namespace kernelscope {
 
@@ -10,9 +12,12 @@ class ValidationModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    ValidationModel(const ResultsModel& results, QObject* parent);
+    ValidationModel(const ShownRuns& runs, QObject* parent);
 
-    /// The cell's tally, and the cause of each job that did not pass.
+    [[nodiscard]] const Tally& tallyAt(const QModelIndex& index) const { return cellAt(index).tally; }
+    /// "scan on NVIDIA H100".
+    [[nodiscard]] QString subjectOf(const QModelIndex& index) const;
+    /// The cause of each of the cell's jobs that did not pass.
     [[nodiscard]] QString explain(const QModelIndex& index) const;
 
     /// True if there are too many devices to fit the status name in each cell.
@@ -32,7 +37,7 @@ private:
     void refresh();
     [[nodiscard]] const Cell& cellAt(const QModelIndex& index) const;
 
-    const ResultsModel& results_;
+    const ShownRows& results_;
     std::vector<std::string> cases_;
     std::vector<std::string> devices_;
     std::vector<std::string> shortDevices_;

@@ -12,28 +12,30 @@ constexpr std::size_t mostLines = 300;
 
 } // namespace
 
-BarPlot::BarPlot(const ResultsModel& results) : PlotView(results) {
+BarPlot::BarPlot(const ShownRows& results) : PlotView(results) {
     arrangeForBars();
 }
 
 void BarPlot::draw(const PlotChoice& choice) {
     setUpMetricAxis(*plot().xAxis, *choice.metric, false);
     std::map<std::size_t, std::map<std::size_t, std::size_t>> rowsByConfiguration;
-    std::map<std::size_t, std::size_t> slotOfDevice;
+    std::set<std::size_t> devices;
+    std::size_t barsInALine = 1;
     for (const Series& series : results().series().series()) {
         if (const auto row = series.rowBySize.find(choice.size.value_or(0));
             choice.shows(series) && row != series.rowBySize.end() &&
             !results().rows()[row->second].hasLostASearch()) {
             rowsByConfiguration[series.configuration][series.device] = row->second;
-            slotOfDevice.emplace(series.device, slotOfDevice.size());
+            devices.insert(series.device);
+            barsInALine = std::max(barsInALine, rowsByConfiguration[series.configuration].size());
         }
     }
 
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-    const double thickness = 0.8 / static_cast<double>(std::max<std::size_t>(slotOfDevice.size(), 1));
+    const double thickness = 0.8 / real(barsInALine);
     double longest = 0;
     double line = 0;
-    std::pair<std::size_t, double> latestEdit; // its result row, and its line in the plot
+    double selectedLine = 0;
     for (const auto& [configuration, rows] : rowsByConfiguration) {
         if (line >= mostLines) {
             break;
@@ -41,12 +43,10 @@ void BarPlot::draw(const PlotChoice& choice) {
         ticker->addTick(line,
                         fontMetrics().elidedText(qt(results().series().configurationLabel(configuration)),
                                                  Qt::ElideMiddle, width() * 2 / 5));
+        double position = line - (real(rows.size() + 1) * thickness / 2);
         for (const auto& [device, row] : rows) {
-            if (!results().rows()[row].source.empty()) {
-                latestEdit = std::max(latestEdit, {row, line});
-            }
-            const double position =
-                line - 0.4 + ((static_cast<double>(slotOfDevice[device]) + 0.5) * thickness);
+            selectedLine = row == choice.row ? line : selectedLine;
+            position += thickness;
             longest = std::max(
                 longest, drawBar(row, *choice.metric, position, thickness, seriesColour(device, palette())));
         }
@@ -54,7 +54,7 @@ void BarPlot::draw(const PlotChoice& choice) {
     }
 
     const std::vector<std::string> deviceLabels = results().series().deviceLabels();
-    for (const auto& [device, slot] : slotOfDevice) {
+    for (const std::size_t device : devices) {
         addBarToLegend(seriesColour(device, palette()), qt(deviceLabels[device]));
     }
 
@@ -67,12 +67,12 @@ void BarPlot::draw(const PlotChoice& choice) {
         addNote(lines > mostLines ? QString("Drag for the first %1.").arg(mostLines)
                                   : QString("Drag for all %1.").arg(lines));
     }
-    const double roomForValues = 1 + (fontMetrics().horizontalAdvance("0.000000") / (0.45 * width()));
+    const double roomForValues = 1 + (fontMetrics().horizontalAdvance("0.0000 GB/s") / (0.45 * width()));
     plot().xAxis->setRange(0, longest > 0 ? longest * roomForValues : 100);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {
-        const double first = std::max(latestEdit.second + 1 - linesThatFit, 0.0);
-        plot().yAxis->setRange(first - 0.6, first + std::min(std::max(line, 3.0), linesThatFit) - 0.4);
+        const double first = std::max(selectedLine + 1 - linesThatFit, 0.0);
+        plot().yAxis->setRange(first - 0.6, first + std::min(std::max(line, 4.0), linesThatFit) - 0.4);
     }
 }
 

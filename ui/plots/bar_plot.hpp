@@ -7,7 +7,7 @@ namespace kernelscope {
 /// A bar chart of a metric at one size. Each configuration has a line, with one bar for each device.
 class BarPlot : public PlotView {
 public:
-    explicit BarPlot(const ResultsModel& results);
+    explicit BarPlot(const ShownRows& results);
 
 private:
     void draw(const PlotChoice& choice) override;

@@ -12,6 +12,36 @@ namespace {
 /// More curves than this cannot be told apart, and would take long to draw.
 constexpr std::size_t mostCurves = 120;
 
+/// With more configurations than this, a legend is of no use, so only the best are named and coloured.
+constexpr std::size_t mostNamed = 10;
+
+/// Returns the configurations that get a name: all of them, or the fastest of each variant, or of each case.
+std::set<std::size_t> namedAmong(const std::vector<const Series*>& curves, const std::deque<Result>& rows) {
+    std::set<std::size_t> named;
+    for (const Series* series : curves) {
+        named.insert(series->configuration);
+    }
+    for (const bool separatesVariants : {true, false}) {
+        if (named.size() <= mostNamed) {
+            break;
+        }
+        using Rank = std::tuple<bool, std::uint64_t, Result::Real, std::size_t>;
+        std::map<std::string, Rank> best;
+        for (const Series* series : curves) {
+            const Result& row = rows[series->rowBySize.rbegin()->second];
+            const Rank rank{!isMeasured(row.status), ~row.size, row.medianUs, series->configuration};
+            Rank& rival =
+                best.try_emplace(row.caseName + (separatesVariants ? row.variant : ""), rank).first->second;
+            rival = std::min(rival, rank);
+        }
+        named.clear();
+        for (const auto& [family, rank] : best) {
+            named.insert(std::get<3>(rank));
+        }
+    }
+    return named;
+}
+
 void include(std::optional<QCPRange>& range, double value) {
     range = range.value_or(QCPRange(value, value)).expanded(value);
 }
@@ -38,7 +68,7 @@ struct CurvePlot::Drawing {
     }
 };
 
-CurvePlot::CurvePlot(const ResultsModel& results) : PlotView(results) {
+CurvePlot::CurvePlot(const ShownRows& results) : PlotView(results) {
     plot().xAxis->setScaleType(QCPAxis::stLogarithmic);
     plot().xAxis->setTicker(QSharedPointer<SizeTicker>::create());
     plot().yAxis2->setRange(0, 1);
@@ -47,53 +77,76 @@ CurvePlot::CurvePlot(const ResultsModel& results) : PlotView(results) {
 void CurvePlot::draw(const PlotChoice& choice) {
     Drawing drawing{*choice.metric, addFailureMarks(false, plot().yAxis2),
                     addFailureMarks(true, plot().yAxis2)};
-    std::map<std::size_t, std::size_t> looks;
-    std::set<std::size_t> devices;
-    std::size_t curves = 0;
+    std::vector<const Series*> curves;
     for (const Series& series : results().series().series()) {
         const bool hasLost = std::ranges::all_of(series.rowBySize, [this](const auto& entry) {
             return results().rows()[entry.second].hasLostASearch();
         });
-        if (!choice.shows(series) || hasLost || ++curves > mostCurves) {
+        if (choice.shows(series) && !hasLost) {
+            curves.push_back(&series);
+        }
+    }
+    const std::size_t count = curves.size();
+    const std::set<std::size_t> named = namedAmong(curves, results().rows());
+    // The named curves come last, so that they are drawn on top and survive the cut.
+    std::ranges::sort(
+        curves, {}, [&](const Series* each) { return std::pair(named.contains(each->configuration), each); });
+    curves.erase(curves.begin(), curves.end() - static_cast<std::ptrdiff_t>(std::min(count, mostCurves)));
+
+    std::map<std::size_t, std::size_t> looks;
+    std::set<std::size_t> devices;
+    std::size_t paleCount = 0;
+    for (const Series* series : curves) {
+        devices.insert(series->device);
+        if (!named.contains(series->configuration)) {
+            ++paleCount;
+            drawSeries(*series, std::nullopt, drawing);
             continue;
         }
-        const auto [entry, isNew] = looks.emplace(series.configuration, looks.size());
+        const auto [entry, isNew] = looks.emplace(series->configuration, looks.size());
         if (isNew) {
             QCPGraph* sample = plot().addGraph();
-            const QColor colour = seriesColour(entry->second, palette());
-            sample->setPen(QPen(colour, 2));
+            sample->setPen(QPen(seriesColour(entry->second, palette()), 2));
             sample->setScatterStyle(markerOf(entry->second));
-            addToLegend(sample, qt(results().series().configurationLabel(series.configuration)));
+            addToLegend(sample, qt(results().series().configurationLabel(series->configuration)));
         }
-        devices.insert(series.device);
-        drawSeries(series, entry->second, drawing);
+        drawSeries(*series, entry->second, drawing);
     }
-
+    if (paleCount > 0) {
+        QCPGraph* sample = plot().addGraph();
+        sample->setPen(QPen(paleColour()));
+        addToLegend(sample, counted(paleCount, "other") + ": hover for names");
+    }
     addDevicesToLegend(devices, drawing);
     addToLegendIfUsed(drawing.failures, "failed: no speed");
-    addToLegendIfUsed(drawing.refusals, "unsupported");
+    addToLegendIfUsed(drawing.refusals, "not supported");
     plot().xAxis->setLabel(
         "Input size (elements)" +
-        (curves > mostCurves ? QString(": the first %1 of %2 curves").arg(mostCurves).arg(curves) : ""));
+        (count > mostCurves ? QString(": %1 of %2 curves").arg(mostCurves).arg(count) : ""));
     setUpMetricAxis(*plot().yAxis, drawing.metric, drawing.isLogarithmic());
     drawCeilings(drawing);
     setRanges(drawing);
 }
 
-void CurvePlot::drawSeries(const Series& series, std::size_t look, Drawing& drawing) {
-    QColor colour = seriesColour(look, palette());
+QColor CurvePlot::paleColour() const {
+    return tinted(palette().color(QPalette::Base), palette().color(QPalette::Text), 0.28F);
+}
+
+void CurvePlot::drawSeries(const Series& series, std::optional<std::size_t> look, Drawing& drawing) {
+    const QColor own = look ? seriesColour(*look, palette()) : paleColour();
+    QColor colour = own;
     QCPGraph* low = plot().addGraph();
     QCPGraph* high = plot().addGraph();
     QCPGraph* line = plot().addGraph();
-    line->setPen(QPen(colour, 1.8 * weight(), dashesOf(series.device)));
-    line->setScatterStyle(markerOf(look));
-    colour.setAlpha(45);
+    line->setPen(QPen(colour, (look ? 1.8 : 1) * weight(), dashesOf(series.device)));
+    line->setScatterStyle(look ? markerOf(*look) : QCPScatterStyle(QCPScatterStyle::ssDisc, own, 4));
+    colour.setAlpha(look ? 45 : 0);
     low->setPen(Qt::NoPen);
     high->setPen(Qt::NoPen);
     high->setBrush(colour);
     high->setChannelFillGraph(low);
     if (series.rowBySize.size() > mostMarkedPoints) {
-        line->setPen(QPen(seriesColour(look, palette()), 0));
+        line->setPen(QPen(own, 0));
         line->setScatterStyle({});
         line->setAntialiased(false);
         high->setVisible(false);

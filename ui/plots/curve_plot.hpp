@@ -7,13 +7,15 @@ namespace kernelscope {
 /// Plots a metric against the size. Colour and marker identify the configuration, and dashes the device.
 class CurvePlot : public PlotView {
 public:
-    explicit CurvePlot(const ResultsModel& results);
+    explicit CurvePlot(const ShownRows& results);
 
 private:
     struct Drawing;
 
     void draw(const PlotChoice& choice) override;
-    void drawSeries(const Series& series, std::size_t look, Drawing& drawing);
+    [[nodiscard]] QColor paleColour() const;
+    /// A curve without a `look` is drawn pale.
+    void drawSeries(const Series& series, std::optional<std::size_t> look, Drawing& drawing);
     void addDevicesToLegend(const std::set<std::size_t>& devices, const Drawing& drawing);
     void drawCeilings(const Drawing& drawing);
     void setRanges(const Drawing& drawing);

@@ -17,7 +17,7 @@ struct Rung {
 
 /// Returns each variant's latest row with the same problem, device and file as `latestRow`.
 std::vector<Rung> rungsBeside(std::size_t latestRow, std::span<const std::size_t> candidates,
-                              const ResultsModel& results) {
+                              const ShownRows& results) {
     const Result& latest = results.rows()[latestRow];
     const auto builtInCase = std::ranges::find(allCases(), latest.caseName, &BuiltInCase::name);
     if (builtInCase == allCases().end()) {
@@ -38,7 +38,7 @@ std::vector<Rung> rungsBeside(std::size_t latestRow, std::span<const std::size_t
     return rungs;
 }
 
-std::vector<Rung> latestLadder(const ResultsModel& results, std::vector<std::size_t> newestFirst) {
+std::vector<Rung> latestLadder(const ShownRows& results, std::vector<std::size_t> newestFirst) {
     std::erase_if(newestFirst, [&](std::size_t row) { return results.rows()[row].isOfSearch(); });
     // Limit the search to keep the window responsive. A ladder is seldom buried in a large sweep.
     constexpr std::size_t mostTried = 100;
@@ -54,7 +54,7 @@ std::vector<Rung> latestLadder(const ResultsModel& results, std::vector<std::siz
 
 } // namespace
 
-LadderPlot::LadderPlot(const ResultsModel& results) : PlotView(results) {
+LadderPlot::LadderPlot(const ShownRows& results) : PlotView(results) {
     arrangeForBars();
 }
 
@@ -94,7 +94,8 @@ void LadderPlot::draw(const PlotChoice& choice) {
         addNote(QString("× is the gain over the step before.") +
                 (step > stepsThatFit ? " Drag for more." : ""));
     }
-    const double roomForValues = 1 + (fontMetrics().horizontalAdvance("0.0000    ×0.00") / (0.55 * width()));
+    const double roomForValues =
+        1 + (fontMetrics().horizontalAdvance("0.000 GB/s    ×0.00") / (0.55 * width()));
     plot().xAxis->setRange(0, longest > 0 ? longest * roomForValues : 100);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {

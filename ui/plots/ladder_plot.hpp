@@ -7,7 +7,7 @@ namespace kernelscope {
 /// Plots the variants of one case in order, each with its description and its gain over the one before.
 class LadderPlot : public PlotView {
 public:
-    explicit LadderPlot(const ResultsModel& results);
+    explicit LadderPlot(const ShownRows& results);
 
 private:
     void draw(const PlotChoice& choice) override;

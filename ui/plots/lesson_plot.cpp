@@ -10,12 +10,11 @@ void LessonPlot::showOutcome(const LessonStep& step, const StepOutcome& outcome)
     choose({});
     rows.clear();
     runs_.clear();
-    const std::size_t origin = rows.addOrigin("", false);
     for (std::size_t run = 0; run < outcome.rows.size(); ++run) {
         runs_.push_back({qt(step.runs[run].label), {}});
         for (const Result& row : outcome.rows[run]) {
-            runs_.back().rows.push_back(rows.rows().size());
-            rows.append({{row}, {}}, origin);
+            runs_.back().rows.push_back(rows.size());
+            rows.push_back(row);
         }
     }
     hasCurves_ = step.display == Display::Curves;
@@ -48,7 +47,7 @@ void LessonPlot::drawBars(const Metric& metric) {
     plot().yAxis->setTicker(ticker);
     plot().yAxis->setLabel("");
     plot().yAxis->setRange(-0.55, static_cast<double>(std::max<std::size_t>(runs_.size(), 2)) - 0.5);
-    const double roomForValues = 1 + (fontMetrics().horizontalAdvance("0.00000") / (0.7 * width()));
+    const double roomForValues = 1 + (fontMetrics().horizontalAdvance("0.0000 GB/s") / (0.7 * width()));
     plot().xAxis->setRange(0, longest > 0 ? longest * roomForValues : 100);
 }
 
@@ -61,8 +60,8 @@ void LessonPlot::drawCurves(const Metric& metric) {
         line->setScatterStyle(markerOf(run));
         addToLegend(line, runs_[run].label);
         for (const std::size_t index : runs_[run].rows) {
-            const auto size = static_cast<double>(rows.rows()[index].size);
-            if (const auto value = metric.valueOf(rows.rows()[index]); value && size > 0) {
+            const auto size = static_cast<double>(rows[index].size);
+            if (const auto value = metric.valueOf(rows[index]); value && size > 0) {
                 line->addData(size, *value);
                 addMarker(size, plot().yAxis, *value, index);
                 sizes = sizes.value_or(QCPRange(size, size)).expanded(size);

@@ -7,13 +7,14 @@ namespace kernelscope {
 
 /// A base class, so that the rows are constructed before the PlotView that refers to them.
 struct OwnRows {
-    ResultsModel rows;
+    std::deque<Result> rows;
+    ShownRows shown{rows};
 };
 
 /// A step's runs as bars or curves, under the lesson's own labels.
 class LessonPlot : private OwnRows, public PlotView {
 public:
-    LessonPlot() : PlotView(rows) {}
+    LessonPlot() : PlotView(shown) {}
 
     void showOutcome(const LessonStep& step, const StepOutcome& outcome);
 

@@ -3,6 +3,7 @@
 #include "formats/files.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
+#include "style/words.hpp"
 
 #include <qcustomplot.h>
 
@@ -14,7 +15,7 @@ constexpr int legendIconWidth = 26;
 
 } // namespace
 
-PlotView::PlotView(const ResultsModel& results)
+PlotView::PlotView(const ShownRows& results)
     : results_(results), plot_(new QCustomPlot), note_(new QCPTextElement(plot_)) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -65,11 +66,11 @@ void PlotView::choose(const PlotChoice& choice) {
     const bool isSameView = viewOf(choice) == viewOf(choice_);
     const bool movesSelection = choice.row != choice_.row;
     choice_ = choice;
-    if (isSameView && movesSelection && !anchors_.empty() && drawnRows_ == results_.rows().size()) {
+    if (isSameView && movesSelection && !anchors_.empty() && drawnRevision_ == results_.revision()) {
         markSelection();
         return plot_->replot(QCustomPlot::rpQueuedRefresh);
     }
-    isZoomed_ = isZoomed_ && isSameView && !movesSelection && !results_.rows().empty();
+    isZoomed_ = isZoomed_ && isSameView && !movesSelection && !results_.indices().empty();
     anchors_.clear();
     if (isVisible()) {
         redraw();
@@ -85,7 +86,7 @@ void PlotView::redraw() {
     plot_->clearPlottables();
     plot_->clearItems();
     selectionFrames_.clear();
-    drawnRows_ = results_.rows().size();
+    drawnRevision_ = results_.revision();
     anchors_.clear();
     legendEntries_.clear();
     note_->setText("");
@@ -186,12 +187,6 @@ QImage PlotView::picture() {
 }
 
 QString PlotView::emptyHint() const {
-    if (results_.rows().empty()) {
-        return "Press Run to measure, or open a results file.";
-    }
-    if (std::ranges::all_of(results_.rows(), &Result::hasLostASearch)) {
-        return "The Sweep tab shows the candidates of a search.";
-    }
     return choice_.metric->member == &Result::hostSpeedup ? "Tick host beside another device, and run."
                                                           : "Nothing to plot here.";
 }
@@ -295,7 +290,7 @@ double PlotView::drawBar(std::size_t rowIndex, const Metric& metric, double posi
         whisker->setPen(QPen(palette().text(), 1.5 * weight()));
     }
     const QString text =
-        value ? qt(formatRounded(*value)) + note : statusSymbol(row.status) + ' ' + qt(nameOf(row.status));
+        value ? valueText(metric, *value) + note : statusSymbol(row.status) + ' ' + statusWords(row);
     addText(text, value ? palette().color(QPalette::Text) : statusColour(row.status, palette()),
             Qt::AlignLeft | Qt::AlignVCenter)
         ->position->setCoords(interval.high, position);
@@ -304,6 +299,10 @@ double PlotView::drawBar(std::size_t rowIndex, const Metric& metric, double posi
         addMarker(interval.high * point / hoverPoints, plot().yAxis, position, rowIndex);
     }
     return interval.high;
+}
+
+QString PlotView::valueText(const Metric& metric, double value) {
+    return qt(metric.isTime() ? formatTime(value) : formatRounded(value, 3) + ' ' + metric.unit);
 }
 
 void PlotView::setUpMetricAxis(QCPAxis& axis, const Metric& metric, bool isLogarithmic) {

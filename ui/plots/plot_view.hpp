@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/metric.hpp"
-#include "models/results_model.hpp"
+#include "analysis/shown_rows.hpp"
 
 #include <QWidget>
 
@@ -39,7 +39,7 @@ class PlotView : public QWidget {
     Q_OBJECT
 
 public:
-    explicit PlotView(const ResultsModel& results);
+    explicit PlotView(const ShownRows& results);
 
     void choose(const PlotChoice& choice);
     void resetZoom();
@@ -74,7 +74,7 @@ protected:
     [[nodiscard]] const Result* selectedResult() const;
     [[nodiscard]] QString deviceLabelOf(std::size_t row, int width) const;
 
-    [[nodiscard]] const ResultsModel& results() const { return results_; }
+    [[nodiscard]] const ShownRows& results() const { return results_; }
     [[nodiscard]] QCustomPlot& plot() const { return *plot_; }
     [[nodiscard]] bool isZoomed() const { return isZoomed_; }
 
@@ -104,6 +104,8 @@ protected:
     double drawBar(std::size_t rowIndex, const Metric& metric, double position, double thickness,
                    const QColor& colour, const QString& note = "");
 
+    /// "59.9 ms", "2917 GB/s".
+    static QString valueText(const Metric& metric, double value);
     static void setUpMetricAxis(QCPAxis& axis, const Metric& metric, bool isLogarithmic);
 
     void changeEvent(QEvent* event) override;
@@ -124,14 +126,14 @@ private:
     void connectMouse();
     void markSelection();
 
-    const ResultsModel& results_;
+    const ShownRows& results_;
     QCustomPlot* plot_;
     QCPTextElement* note_;
     PlotChoice choice_;
     std::vector<Anchor> anchors_;
     std::vector<QCPAbstractPlottable*> legendEntries_;
     std::vector<QCPGraph*> selectionFrames_;
-    std::size_t drawnRows_ = 0;
+    std::uint64_t drawnRevision_ = 0;
     bool isZoomed_ = false;
 };
 

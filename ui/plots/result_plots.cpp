@@ -70,7 +70,7 @@ QString ResultPlot::emptyHint() const {
                                                    : "This job has no time.";
 }
 
-TimelinePlot::TimelinePlot(const ResultsModel& results, Scope scope) : ResultPlot(results), scope_(scope) {
+TimelinePlot::TimelinePlot(const ShownRows& results, Scope scope) : ResultPlot(results), scope_(scope) {
     arrangeForBars();
     setTickCount(*plot().xAxis, 3);
     plot().xAxis->setLabel(scope == Scope::WholeJob ? "The whole job (µs)" : "The median sample (µs)");
@@ -102,7 +102,7 @@ bool TimelinePlot::drawResult(const Result& row) {
         const bool isOnIt = span.durationUs > std::max(before, after);
         const bool isBefore = !isOnIt && before > after;
 
-        addText(qt(formatRounded(span.durationUs)), isOnIt ? inkOn(colour) : palette().color(QPalette::Text),
+        addText(qt(formatTime(span.durationUs)), isOnIt ? inkOn(colour) : palette().color(QPalette::Text),
                 Qt::AlignVCenter | (isBefore ? Qt::AlignRight : Qt::AlignLeft))
             ->position->setCoords(isOnIt || isBefore ? span.startUs : span.endUs(), line);
         ticker->addTick(line++, fontMetrics().elidedText(qt(span.name), Qt::ElideRight, 110));

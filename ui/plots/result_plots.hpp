@@ -25,7 +25,7 @@ private:
 class TimelinePlot : public ResultPlot {
 public:
     enum class Scope : std::uint8_t { WholeJob, Launches };
-    TimelinePlot(const ResultsModel& results, Scope scope);
+    TimelinePlot(const ShownRows& results, Scope scope);
 
 private:
     bool drawResult(const Result& row) override;

@@ -1,5 +1,6 @@
 #include "plots/roofline_plot.hpp"
 
+#include "analysis/device_names.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 
@@ -23,7 +24,7 @@ KernelKey kernelOf(const Result& row) {
 
 /// Returns the fastest row at the largest size, for each kernel and device. The set is in row order, so that
 /// colours are assigned in the same order as on the Curves tab.
-std::set<std::size_t> pointsOf(const ResultsModel& results, const PlotChoice& choice) {
+std::set<std::size_t> pointsOf(const ShownRows& results, const PlotChoice& choice) {
     std::map<std::pair<KernelKey, std::size_t>, std::size_t> points;
     for (const Series& series : results.series().series()) {
         const std::size_t rowIndex = series.rowBySize.rbegin()->second;
@@ -46,18 +47,19 @@ struct RooflinePlot::Roof {
     std::optional<double> gflops; ///< Only a device summary has it.
 };
 
-RooflinePlot::RooflinePlot(const ResultsModel& results) : PlotView(results) {
+RooflinePlot::RooflinePlot(const ShownRows& results) : PlotView(results) {
     setUpMetricAxis(*plot().xAxis, {"Arithmetic intensity", "operations a byte", nullptr}, true);
     setUpMetricAxis(*plot().yAxis, {"Rate", "Gop/s", nullptr}, true);
 }
 
 QString RooflinePlot::emptyHint() const {
-    return "A roofline shows whether memory or arithmetic bounds a kernel.\nPress Measure device, and run.";
+    return "A roofline shows whether memory or arithmetic bounds a kernel.\nPress Measure limits, and run.";
 }
 
 void RooflinePlot::draw(const PlotChoice& choice) {
     std::map<std::string, Roof> roofs;
     std::map<KernelKey, std::size_t> looks;
+    std::vector<PointLabel> labels;
     QCPRange intensities(0.1, 30);
     std::optional<QCPRange> rates;
     const auto include = [&](double rate) { rates = rates.value_or(QCPRange(rate, rate)).expanded(rate); };
@@ -70,9 +72,7 @@ void RooflinePlot::draw(const PlotChoice& choice) {
         QCPGraph* point = addMarks(markerOf(look->second, 9));
         point->addData(intensity, rate);
         if (isNew) {
-            addToLegend(point,
-                        qt(fmt::format("{} · {} {}", row.caseName,
-                                       row.source.empty() ? row.variant : row.source, nameOf(row.type))));
+            labels.push_back({point, {intensity, rate}, labelOf(rowIndex)});
         }
         addMarker(intensity, plot().yAxis, rate, rowIndex);
         intensities.expand(intensity);
@@ -81,7 +81,7 @@ void RooflinePlot::draw(const PlotChoice& choice) {
             roofs[row.device].gbPerS = row.copyRate().value_or(0);
         }
     }
-    for (const auto& summary : results().all().summaries) {
+    for (const auto& summary : results().summaries()) {
         if (const DeviceRates& measured = summary->rates; isPlottable(measured.copyGbPerS)) {
             roofs[summary->device] = {measured.copyGbPerS.value_or(0),
                                       isPlottable(measured.gflops) ? measured.gflops : std::nullopt};
@@ -93,18 +93,83 @@ void RooflinePlot::draw(const PlotChoice& choice) {
         drawRoof(device, roof, look++);
         include(roof.gbPerS * intensities.lower);
         include(roof.gflops.value_or(roof.gbPerS * intensities.upper));
-        intensities.expand(3 * roof.gflops.value_or(roof.gbPerS) / roof.gbPerS);
+        intensities.expand(10 * roof.gflops.value_or(roof.gbPerS) / roof.gbPerS);
     }
     if (hasRoof_) {
         addNote(std::ranges::all_of(roofs, [](const auto& entry) { return entry.second.gflops.has_value(); })
-                    ? "Each kernel at its best and largest. Under the slope, memory is the bound."
-                    : "Press Measure device to add the arithmetic peak, where the slope ends.");
+                    ? "Each point is a kernel at its largest size and its best."
+                    : "Press Measure limits to add the arithmetic peak, where the slope ends.");
     }
     if (!isZoomed()) {
         const QCPRange shown = rates.value_or(QCPRange(1, 1000));
         plot().xAxis->setRange(intensities.lower / 2, intensities.upper * 2);
         plot().yAxis->setRange(shown.lower / 2.5, shown.upper * 2.5);
     }
+    if (roofs.size() == 1) {
+        labelRegions(roofs.begin()->second);
+    }
+    labelPoints(std::move(labels));
+}
+
+QString RooflinePlot::labelOf(std::size_t row) const {
+    const SeriesSet& set = results().series();
+    const auto series = std::ranges::find(set.series(), row,
+                                          [](const Series& each) { return each.rowBySize.rbegin()->second; });
+    return fontMetrics().elidedText(qt(set.configurationLabel(series->configuration)), Qt::ElideMiddle,
+                                    width() / 3);
+}
+
+// Memory-bound kernels lie close together, so the labels stand in a column to their right, with a line each.
+void RooflinePlot::labelPoints(std::vector<PointLabel> labels) {
+    const double step = (fontMetrics().height() + 2.0) / std::max(height() - 100, 1);
+    if (real(labels.size()) * step > 0.6) {
+        for (const PointLabel& label : labels) {
+            addToLegend(label.point, label.text);
+        }
+        return;
+    }
+    const auto shareOf = [](const QCPAxis* axis, double value) {
+        return std::log(value / axis->range().lower) / std::log(axis->range().upper / axis->range().lower);
+    };
+    std::ranges::sort(labels, std::greater(), [](const PointLabel& label) { return label.place.y(); });
+    double column = 0;
+    for (const PointLabel& label : labels) {
+        column = std::max(column, shareOf(plot().xAxis, label.place.x()) + 0.07);
+    }
+    double top = -step;
+    for (std::size_t left = labels.size(); const PointLabel& label : labels) {
+        top = std::min(std::max(top + step, 1 - shareOf(plot().yAxis, label.place.y())),
+                       0.92 - (real(--left) * step));
+        const QColor colour = label.point->scatterStyle().brush().color();
+        QCPItemText* text =
+            addText(label.text, palette().color(QPalette::Text), Qt::AlignLeft | Qt::AlignVCenter);
+        text->position->setType(QCPItemPosition::ptAxisRectRatio);
+        text->position->setCoords(std::min(column, 0.62), top);
+        auto* leader = new QCPItemLine(&plot());
+        leader->setPen(QPen(colour));
+        leader->start->setCoords(label.place);
+        leader->end->setParentAnchor(text->left);
+    }
+}
+
+void RooflinePlot::labelRegions(const Roof& roof) {
+    const QColor ink = toneColour(Tone::Neutral, palette());
+    const auto place = [&](const QString& name, double x, Qt::AlignmentFlag side) {
+        QCPItemText* text = addText(name, ink, side | Qt::AlignBottom);
+        text->position->setTypeY(QCPItemPosition::ptAxisRectRatio);
+        text->position->setCoords(x, 1);
+    };
+    if (!roof.gflops) {
+        return place("bound by memory", plot().xAxis->range().upper, Qt::AlignRight);
+    }
+    const double ridge = *roof.gflops / roof.gbPerS;
+    auto* border = new QCPItemLine(&plot());
+    border->setPen(QPen(ink, 1, Qt::DotLine));
+    border->start->setCoords(ridge, *roof.gflops);
+    border->end->setTypeY(QCPItemPosition::ptAxisRectRatio);
+    border->end->setCoords(ridge, 1);
+    place("← bound by memory", ridge, Qt::AlignRight);
+    place("by arithmetic →", ridge, Qt::AlignLeft);
 }
 
 void RooflinePlot::drawRoof(const std::string& device, const Roof& roof, std::size_t look) {
@@ -114,7 +179,7 @@ void RooflinePlot::drawRoof(const std::string& device, const Roof& roof, std::si
     for (const double intensity : {1e-6, ridge, 1e7}) {
         line->addData(intensity, roof.gbPerS * std::min(intensity, ridge));
     }
-    addToLegend(line, fontMetrics().elidedText(qt(device), Qt::ElideRight, 190));
+    addToLegend(line, fontMetrics().elidedText(qt(shortDeviceName(device)), Qt::ElideRight, 190));
     const QColor ink = toneColour(Tone::Neutral, palette());
     const double along = std::min(ridge / 3, 2.0);
     addText(qt(formatRounded(roof.gbPerS)) + " GB/s", ink, Qt::AlignRight | Qt::AlignBottom)

@@ -8,15 +8,23 @@ namespace kernelscope {
 /// the device's memory bandwidth and peak arithmetic rate.
 class RooflinePlot : public PlotView {
 public:
-    explicit RooflinePlot(const ResultsModel& results);
+    explicit RooflinePlot(const ShownRows& results);
 
 private:
     struct Roof;
+    struct PointLabel {
+        QCPGraph* point;
+        QPointF place;
+        QString text;
+    };
 
     void draw(const PlotChoice& choice) override;
     [[nodiscard]] QString emptyHint() const override;
     [[nodiscard]] bool isEmpty() const override { return !hasRoof_ && PlotView::isEmpty(); }
     void drawRoof(const std::string& device, const Roof& roof, std::size_t look);
+    [[nodiscard]] QString labelOf(std::size_t row) const;
+    void labelPoints(std::vector<PointLabel> labels);
+    void labelRegions(const Roof& roof);
 
     bool hasRoof_ = false;
 };

@@ -31,7 +31,7 @@ std::optional<std::size_t> newestRowOf(const SweepGrid& grid) {
 
 /// Finds the most recent sweep. It searches each device of the legend separately, because two files from the
 /// same device are two sweeps.
-SweepGrid latestSweep(const ResultsModel& results, std::span<const std::size_t> newestFirst,
+SweepGrid latestSweep(const ShownRows& results, std::span<const std::size_t> newestFirst,
                       std::span<const std::string> wantedAxes) {
     std::map<std::size_t, std::vector<std::size_t>> rowsByDevice;
     for (const std::size_t row : newestFirst) {
@@ -49,12 +49,12 @@ SweepGrid latestSweep(const ResultsModel& results, std::span<const std::size_t> 
 
 } // namespace
 
-SweepPlot::SweepPlot(const ResultsModel& results) : PlotView(results) {
+SweepPlot::SweepPlot(const ShownRows& results) : PlotView(results) {
     plot().yAxis2->setRange(0, 1);
 }
 
 QString SweepPlot::emptyHint() const {
-    return "On the setup's Dispatch tab, type a range such as 64..1024, and run.\n"
+    return "Type a range such as 64..1024 into Group, and run.\n"
            "One range draws a curve, and two a heat map. Or press Tune.";
 }
 

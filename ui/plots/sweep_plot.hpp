@@ -10,7 +10,7 @@ class SweepPlot : public PlotView {
     Q_OBJECT
 
 public:
-    explicit SweepPlot(const ResultsModel& results);
+    explicit SweepPlot(const ShownRows& results);
 
 signals:
     /// `swept` names every parameter that the drawn sweep varies, and `axes` names those on the axes.

@@ -1,9 +1,6 @@
 #include "style/theme.hpp"
 
 #include <QApplication>
-#include <QPainter>
-#include <QProxyStyle>
-#include <QStyleOption>
 
 namespace kernelscope {
 namespace {
@@ -29,61 +26,31 @@ QPalette paletteOf(const Shades& shades) {
     return palette;
 }
 
+} // namespace
+
+QPalette lightPalette() {
+    return paletteOf({0xEEF0F3, 0xFFFFFF, 0xF6F7F9, 0x1A1A1A, 0x7A7F86});
+}
+
 bool isDark(const QPalette& palette) {
     return palette.color(QPalette::Base).lightness() < 128;
 }
 
-/// Fusion is the one style that follows a palette on every desktop.
-class Style : public QProxyStyle {
-public:
-    Style() : QProxyStyle("Fusion") {}
-
-    // Fusion's check box outline is darker than the window and invisible in a dark theme, so redraw it.
-    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
-                       const QWidget* widget) const override {
-        QProxyStyle::drawPrimitive(element, option, painter, widget);
-        if (element == PE_IndicatorCheckBox && isDark(option->palette)) {
-            painter->save();
-            painter->setPen(option->palette.color(QPalette::PlaceholderText));
-            painter->setBrush(Qt::NoBrush);
-            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
-            painter->restore();
-        }
-    }
-};
-
-QIcon shapeIcon(const QPolygon& outline, QRgb colour) {
-    QPixmap pixmap(64, 64);
-    pixmap.fill(Qt::transparent);
-    QPainter painter(&pixmap);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(QColor(colour));
-    painter.drawPolygon(outline);
-    painter.end();
-    return pixmap;
+QColor tinted(const QColor& ground, const QColor& tint, float share) {
+    const auto mix = [share](float from, float to) { return from + (share * (to - from)); };
+    return QColor::fromRgbF(mix(ground.redF(), tint.redF()), mix(ground.greenF(), tint.greenF()),
+                            mix(ground.blueF(), tint.blueF()));
 }
 
-} // namespace
-
-QPalette lightPalette() {
-    return paletteOf({0xF0F0F0, 0xFFFFFF, 0xF6F7F9, 0x1A1A1A, 0x858585});
-}
-
-void applyStyle() {
-    QApplication::setStyle(new Style);
+QColor lineColour(const QPalette& palette) {
+    return tinted(palette.color(QPalette::Base), palette.color(QPalette::Active, QPalette::Text), 0.17F);
 }
 
 void applyTheme(Theme theme) {
-    static const QPalette system = QApplication::palette();
-    switch (theme) {
-    case Theme::System:
-        return QApplication::setPalette(system);
-    case Theme::Light:
-        return QApplication::setPalette(lightPalette());
-    case Theme::Dark:
-        return QApplication::setPalette(paletteOf({0x35383C, 0x1E2023, 0x26292D, 0xE8E8E8, 0x8C9096}));
-    }
+    static const bool isSystemDark = isDark(QApplication::palette());
+    const bool wantsDark = theme == Theme::System ? isSystemDark : theme == Theme::Dark;
+    QApplication::setPalette(wantsDark ? paletteOf({0x2E3135, 0x1E2023, 0x26292D, 0xE8E8E8, 0x8C9096})
+                                       : lightPalette());
 }
 
 QColor seriesColour(std::size_t index, const QPalette& palette) {
@@ -97,12 +64,18 @@ Tone toneOf(Status status) {
     if (status == Status::Passed) {
         return Tone::Good;
     }
+    if (status == Status::Unchecked) {
+        return Tone::Caution;
+    }
     return isFailure(status) ? Tone::Bad : Tone::Neutral;
 }
 
 QColor toneColour(Tone tone, const QPalette& palette) {
     if (tone == Tone::Good) {
         return isDark(palette) ? 0x3FD0A4 : 0x007A59;
+    }
+    if (tone == Tone::Caution) {
+        return isDark(palette) ? 0xE8C04A : 0x8A6100;
     }
     if (tone == Tone::Bad) {
         return isDark(palette) ? 0xFF8F4D : 0xB84A00;
@@ -115,19 +88,12 @@ QColor inkOn(const QColor& background) {
 }
 
 QString toneSymbol(Tone tone) {
-    return tone == Tone::Good ? "✓" : tone == Tone::Bad ? "✕" : "–";
+    constexpr std::array symbols{"✓", "✕", "⚠", "–"};
+    return symbols.at(static_cast<std::size_t>(tone));
 }
 
 QString statusSymbol(Status status) {
     return status == Status::Unchecked ? "?" : toneSymbol(toneOf(status));
-}
-
-QIcon runIcon() {
-    return shapeIcon({{12, 6}, {58, 32}, {12, 58}}, green);
-}
-
-QIcon cancelIcon() {
-    return shapeIcon(QPolygon(QRect(10, 10, 44, 44)), vermilion);
 }
 
 } // namespace kernelscope

@@ -3,22 +3,31 @@
 #include "model/result.hpp"
 
 #include <QColor>
-#include <QIcon>
 #include <QPalette>
 
 namespace kernelscope {
 
 enum class Theme : std::uint8_t { System, Light, Dark };
 
-void applyStyle();
 void applyTheme(Theme theme);
 QPalette lightPalette();
+bool isDark(const QPalette& palette);
+
+/// Mixes this share of `tint` into `ground`.
+QColor tinted(const QColor& ground, const QColor& tint, float share);
+/// For borders and separators.
+QColor lineColour(const QPalette& palette);
 
 /// Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness. It repeats.
 QColor seriesColour(std::size_t index, const QPalette& palette);
 
-/// The meaning of a colour: success, failure or neither.
-enum class Tone : std::uint8_t { Good, Bad, Neutral };
+/// For what is current, and for icons that should catch the eye.
+inline QColor accentColour(const QPalette& palette) {
+    return seriesColour(0, palette);
+}
+
+/// The meaning of a colour: success, failure, a doubt or none of these.
+enum class Tone : std::uint8_t { Good, Bad, Caution, Neutral };
 
 Tone toneOf(Status status);
 QColor toneColour(Tone tone, const QPalette& palette);
@@ -31,8 +40,5 @@ inline QColor statusColour(Status status, const QPalette& palette) {
 QColor inkOn(const QColor& background);
 QString toneSymbol(Tone tone);
 QString statusSymbol(Status status);
-
-QIcon runIcon();
-QIcon cancelIcon();
 
 } // namespace kernelscope

@@ -1,337 +1,244 @@
 #include "window/main_window.hpp"
 
 #include "formats/files.hpp"
-#include "runs/expansion.hpp"
-#include "runs/sweep_builder.hpp"
+#include "setup/device_panel.hpp"
+#include "setup/tunings_dialog.hpp"
+#include "start/start_page.hpp"
 #include "style/dialogs.hpp"
-#include "style/plain_text.hpp"
-#include "style/theme.hpp"
-#include "window/html_report.hpp"
+#include "style/icons.hpp"
 
 #include <QCloseEvent>
-#include <QDockWidget>
 #include <QMessageBox>
-#include <QScreen>
-#include <QSettings>
 #include <QStatusBar>
 
 namespace kernelscope {
 
-MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)), status_(plainLabel("status")) {
+MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)) {
     setWindowTitle("KernelScope[*]");
-    setWindowIcon(QIcon::fromTheme("kernelscope", runIcon()));
-    arrangePanels();
-    addFileMenu();
-    addEditAndRunMenus();
-    addKernelMenu();
-    classroom_ = std::make_unique<Classroom>(Classroom::Parts{*this, *setup_, *plots_, *editor_, kernel_});
-    addViewMenu();
-    addHelpMenu();
-    addButtons();
-    connectPanels();
-    connectSelection();
-    connectEditor();
-    connectRunner();
-    connectClassroom();
+    setWindowIcon(applicationIcon());
     setAcceptDrops(true);
+    applyTextScale(1);
+    workspace_.isUnattended = startup_.isUnattended;
+    workspace_.firstOutputs = startup_.outputs;
 
-    resize(QSize(1280, 720).boundedTo(startup_.isUnattended ? maximumSize() : screen()->availableSize()));
-    defaultLayout_ = saveState(layoutVersion);
-    if (!startup_.isUnattended) {
-        const QSettings settings;
-        restoreGeometry(settings.value("v1/geometry").toByteArray());
-        restoreState(settings.value("v1/layout").toByteArray(), layoutVersion);
-        QMetaObject::invokeMethod(&document_, &ResultsDocument::startJournal, Qt::QueuedConnection);
-    }
-    kernelReplaced();
+    setCentralWidget(pages_);
+    addPages();
+    addStatusBar();
+    appearance_ = std::make_unique<Appearance>(*this, workspace_, *pages_);
+    offerCommands();
+    addMenus();
+    connectPages();
+
+    Page* last = startup_.isUnattended ? nullptr : pages_->named(Appearance::lastPage());
+    pages_->showPage(last != nullptr ? last : workspace_.pages.front());
     openStartupFiles();
-    if (!startup_.isUnattended && kernel_.startRecovery()) {
-        status_->setText("The editor has the unsaved kernel from when KernelScope last ended");
-    }
-    setup_->devices().start(routesOf(startup_.options.launchers, startup_.options.workerPaths));
-    updateActions();
-}
-
-// The panels refer to this object's members, so delete them before the members are destroyed.
-MainWindow::~MainWindow() {
-    for (const QDockWidget* dock : findChildren<QDockWidget*>()) {
-        dock->disconnect(this);
-    }
-    classroom_.reset();
-    delete centralWidget();
-    delete validation_;
-    delete table_;
-    delete compare_;
-    delete setup_;
-    delete editor_;
-}
-
-QDockWidget* MainWindow::addDock(const QString& title, QWidget* panel, Qt::DockWidgetArea area) {
-    auto* dock = new QDockWidget(title, this);
-    dock->setObjectName(title);
-    dock->setWidget(panel);
-    dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
-    addDockWidget(area, dock);
-    return dock;
-}
-
-void MainWindow::arrangePanels() {
-    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
-    QDockWidget* setup = addDock("Devices and setup", setup_, Qt::LeftDockWidgetArea);
-    addDock("Validation", validation_, Qt::RightDockWidgetArea);
-    QDockWidget* rows = addDock("Results", table_, Qt::BottomDockWidgetArea);
-    QDockWidget* changes = addDock("Compare", compare_, Qt::BottomDockWidgetArea);
-    setTabPosition(Qt::BottomDockWidgetArea, QTabWidget::North);
-    tabifyDockWidget(rows, changes);
-    addEditorDocks(setup, changes);
-    rows->raise();
-    for (QDockWidget* dock : {rows, changes}) {
-        dock->setTitleBarWidget(new QWidget); // no title bar, since the tab shows the name
-    }
-    connect(changes, &QDockWidget::visibilityChanged, compare_, &ComparePanel::setWatched);
-    connect(&document_, &ResultsDocument::opened, this, [this, changes] {
-        if (std::ranges::count(results_.origins(), true, &ResultsModel::Origin::isFile) == 2) {
-            changes->raise();
+    if (!startup_.isUnattended) {
+        QMetaObject::invokeMethod(&document_, &ResultsDocument::startJournal, Qt::QueuedConnection);
+        if (kernel_->document().startRecovery()) {
+            status_->setText("The editor has the unsaved kernel from when KernelScope last ended");
+            pages_->showPage(startup_.runsAtOnce ? &currentPage() : kernel_);
         }
-    });
+    }
+    if (Page* asked = pages_->named(qt(startup_.page))) {
+        pages_->showPage(asked);
+    }
+    workspace_.devices.start(routesOf(startup_.options.launchers, startup_.options.workerPaths));
+}
 
+// The pages refer to this object's members, so delete them before the members are destroyed.
+MainWindow::~MainWindow() {
+    workspace_.blockSignals(true);
+    workspace_.pages.clear();
+    workspace_.commands.withdrawOffers();
+    hide();
+    delete pages_;
+}
+
+void MainWindow::addPages() {
+    benchmark_ = new BenchmarkPage(workspace_);
+    kernel_ = new KernelPage(workspace_);
+    lessons_ = new LessonsPage(workspace_);
+    QAction* toLessons =
+        localAction(*this, "lessons", lessons_->iconName(), {}, [this] { pages_->showPage(lessons_); });
+    for (Page* page :
+         std::initializer_list<Page*>{new StartPage(workspace_, toLessons), benchmark_, kernel_, lessons_}) {
+        pages_->addPage(page);
+    }
+}
+
+void MainWindow::addStatusBar() {
     status_->setWordWrap(false);
     status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    status_->setIndent(4);
+    status_->setIndent(space::normal);
     progress_->setObjectName("progress");
     progress_->setFormat("%v of %m jobs");
     progress_->setFixedSize(220, fontMetrics().height() + 2);
+    progress_->hide();
     statusBar()->addWidget(status_, 1);
     statusBar()->addPermanentWidget(progress_);
 }
 
-void MainWindow::connectSelection() {
-    connect(plots_, &PlotPanel::resultClicked, &selection_, &Selection::select);
-    connect(table_, &ResultsTable::resultClicked, &selection_, &Selection::select);
-    connect(compare_, &ComparePanel::resultClicked, &selection_, &Selection::select);
-    // Queued, since a plot must not redraw within its own mouse event.
-    connect(&selection_, &Selection::selected, plots_, &PlotPanel::select, Qt::QueuedConnection);
-    connect(&selection_, &Selection::selected, this, [this](std::optional<std::size_t> row) {
-        if (row) {
-            const QSignalBlocker blocker(table_);
-            table_->select(*row);
+void MainWindow::connectPages() {
+    const auto inEditor = [this](const std::function<void()>& open) {
+        workspace_.commands.guarded([&] {
+            open();
+            pages_->showPage(kernel_);
+        });
+    };
+    connect(&workspace_, &Workspace::fileWanted, this,
+            [this](const QString& path) { workspace_.commands.guarded([&] { openFile(path); }); });
+    connect(&workspace_, &Workspace::copyWanted, this, [this, inEditor](const std::string& variant) {
+        inEditor([&] {
+            kernel_->openCopy(variant, benchmark_->setup().obstacle() ? timingOptions()
+                                                                      : benchmark_->setup().fields());
+        });
+    });
+    connect(&workspace_, &Workspace::sourceWanted, this, [this, inEditor](const Result& row) {
+        RunOptions options = timingOptions();
+        options.sizes = formatCount(row.size);
+        options.types = nameOf(row.type);
+        inEditor([&] { kernel_->openSourceOf(row, options); });
+    });
+    connect(&workspace_, &Workspace::exerciseWanted, this, [this, inEditor](const std::string& name) {
+        inEditor([&] { kernel_->openExercise(name, timingOptions()); });
+    });
+    connect(&document_, &ResultsDocument::opened, this, [this](std::size_t run, const QString& path) {
+        benchmark_->showFile(run);
+        if (isStarted_ && !startup_.isUnattended) {
+            pages_->showPage(benchmark_);
+        }
+        if (!path.isEmpty()) {
+            workspace_.recentFiles.add(path);
         }
     });
-    connect(&selection_, &Selection::described, validation_, &ValidationPanel::showDetailsWith);
-    connect(&selection_, &Selection::dispatchWanted, setup_, &SetupPanel::loadDispatchOf);
-    connect(&selection_, &Selection::explanationWanted, this,
-            [this] { plots_->showTab(PlotPanel::Explain); });
-    connect(&selection_, &Selection::finished, this, &MainWindow::showStatus);
-    connect(&selection_, &Selection::failed, this, &MainWindow::showError);
-}
 
-void MainWindow::connectPanels() {
-    connect(plots_, &PlotPanel::summaryWanted, actions_.survey, &QAction::trigger);
-    connect(&results_, &ResultsModel::settled, this, &MainWindow::updateActions);
-
-    connect(setup_, &SetupPanel::changed, this, &MainWindow::updateActions);
-    connect(&setup_->devices(), &DevicePanel::described, validation_, &ValidationPanel::showDetails);
-    connect(&setup_->dispatch(), &DispatchEditor::failed, this, &MainWindow::showError);
-    connect(&setup_->devices(), &DevicePanel::started, this, &MainWindow::devicesListed);
-    connect(&setup_->devices(), &DevicePanel::added, this, &MainWindow::showStatus);
-    connect(actions_.cancel, &QAction::triggered, &setup_->devices(), &DevicePanel::cancelWaiting);
+    connect(&workspace_, &Workspace::statusChanged, this, &MainWindow::showStatus);
+    connect(&workspace_, &Workspace::measured, &document_, &ResultsDocument::noteMeasured);
+    connect(&workspace_, &Workspace::warned, this, &MainWindow::warned);
+    connect(&workspace_, &Workspace::runFailed, this,
+            [this](const Diagnostic& error) { emit inputFailed(error.describe()); });
+    connect(&workspace_.commands, &Commands::failed, this, &MainWindow::showError);
+    connect(&document_, &ResultsDocument::failed, this, &MainWindow::showError);
+    connect(&document_, &ResultsDocument::finished, this,
+            [this](const QString& status) { showStatus(status); });
+    connect(&workspace_.devices, &DeviceModel::started, this, &MainWindow::devicesListed);
+    connect(&workspace_.devices, &DeviceModel::added, this,
+            [this](const QString& status) { showStatus(status); });
     for (const auto news : {&MachineNews::waiting, &MachineNews::arrived}) {
         connect(&MachineNews::instance(), news, this,
                 [this](const std::string& text) { status_->setText(qt(text)); });
     }
-    connect(&MachineNews::instance(), &MachineNews::warned, this, &MainWindow::showWarning);
+    connect(&MachineNews::instance(), &MachineNews::warned, &workspace_, &Workspace::warned);
 
-    connect(&document_, &ResultsDocument::failed, this, &MainWindow::showError);
-    connect(&document_, &ResultsDocument::finished, this, &MainWindow::showStatus);
+    const auto noteChange = [this] {
+        workspace_.commands.update();
+        setWindowModified(document_.hasUnsavedRows() || kernel_->document().isModified());
+    };
+    connect(&workspace_.results, &ResultsModel::settled, this, noteChange);
+    connect(&workspace_, &Workspace::statusChanged, this, noteChange);
+    connect(&document_, &ResultsDocument::finished, this, noteChange);
+    connect(&kernel_->document(), &KernelDocument::changed, this, noteChange);
 }
 
-void MainWindow::connectClassroom() {
-    connect(classroom_.get(), &Classroom::deviceWanted, &runner_, &RunController::cancel);
-    connect(classroom_.get(), &Classroom::described, validation_, &ValidationPanel::showDetails);
-    connect(classroom_.get(), &Classroom::finished, this, &MainWindow::showStatus);
-    connect(classroom_.get(), &Classroom::failed, this, &MainWindow::showError);
-    connect(actions_.cancel, &QAction::triggered, classroom_.get(), &Classroom::cancel);
-    connect(&selection_, &Selection::selected, this, [this](std::optional<std::size_t> row) {
-        if (row) {
-            classroom_->showLaunchOf(results_.rows().at(*row));
-        }
-    });
-}
-
-void MainWindow::connectRunner() {
-    connect(&runner_, &RunController::progressed, this, [this](int done, int total, const QString& status) {
-        progress_->setRange(0, total);
-        progress_->setValue(done);
-        showStatus(status);
-    });
-    connect(&runner_, &RunController::measured, &document_, &ResultsDocument::noteMeasured);
-    connect(&runner_, &RunController::warned, this, &MainWindow::showWarning);
-    connect(&runner_, &RunController::failed, this, &MainWindow::showError);
-    connect(&runner_, &RunController::finished, this, &MainWindow::showStatus);
-    connect(&runner_, &RunController::tuned, &selection_, &Selection::showOutcomes);
-    connect(&runner_, &RunController::measured, this, [this](const ResultsFile& entry) {
-        for (const auto& summary : entry.summaries) {
-            std::string text = summary->device;
-            for (const auto& [label, value] : summary->rateProperties()) {
-                text += fmt::format("\n{}: {}", label, value);
+void MainWindow::offerCommands() {
+    const auto offer = [this](Command command, const std::function<void()>& perform,
+                              const std::function<bool()>& isPossible = {}) {
+        workspace_.commands.offer(nullptr, command, perform, isPossible);
+    };
+    const auto hasResults = [this] { return !results().isEmpty(); };
+    offer(Command::OpenResults, [this] { document_.askAndOpen(); });
+    offer(Command::OpenKernel, [this] { askForKernel(); });
+    offer(Command::ExportCsv, [this] { document_.askAndExport("results.csv"); }, hasResults);
+    offer(Command::ExportJson, [this] { document_.askAndExport("results.json"); }, hasResults);
+    offer(
+        Command::Report,
+        [this] {
+            if (const QString path =
+                    askForSavePath(*this, "Export report", "report.html", "Web page (*.html)");
+                !path.isEmpty()) {
+                saveReport(path.toStdString());
+                showStatus("Saved the report as " + path);
             }
-            validation_->showDetails(qt(text));
-        }
-    });
+        },
+        hasResults);
+    offer(
+        Command::Clear, [this] { document_.clear(); },
+        [this] { return !results().isEmpty() && !workspace_.isMeasuring(); });
+    offer(Command::Quit, [this] { close(); });
+    offer(Command::AddMachine, [this] { askForMachine(workspace_.devices, {}, this); });
+    offer(Command::KeptTunings, [this] { (new TuningsDialog(this))->open(); });
+    offer(
+        Command::Cancel,
+        [this] {
+            std::ranges::for_each(workspace_.pages, &Page::cancel);
+            workspace_.devices.cancelWaiting();
+        },
+        [this] {
+            return benchmark_->usesDevices() || kernel_->usesDevices() || workspace_.devices.isWaiting();
+        });
 }
 
 void MainWindow::devicesListed() {
     const std::vector<Route> routes = routesOf(startup_.options.launchers, startup_.options.workerPaths);
-    const DeviceList list = setup_->devices().found(routes);
+    const DeviceList list = workspace_.devices.found(routes);
+    bool hasDevices = true;
     try {
-        setup_->devices().tick(routes, startup_.options.devices);
-        for (const std::string& warning : list.warnings) {
-            emit warned(warning); // the device panel shows it
-        }
-        if (startup_.runsAtOnce && !startup_.lesson) {
-            return run();
-        }
+        workspace_.devices.tick(routes, startup_.options.devices);
+        std::ranges::for_each(list.warnings, [this](const std::string& warning) { emit warned(warning); });
     } catch (const NoDeviceError& error) {
-        if (list.hasOpencl()) {
-            validation_->showDetails(error.what());
-        }
+        hasDevices = false;
+        emit workspace_.devices.troubled(list.hasOpencl() ? error.what() : qt(list.problem()));
         emit noDeviceMatched(list.hasOpencl() ? error.what() : list.problem());
     }
-    if (startup_.lesson) {
-        return classroom_->openLesson(*startup_.lesson, startup_.step - 1, startup_.runsAtOnce);
-    }
+    isStarted_ = true;
     const QString hint = list.hasOpencl() ? "Ready" : "There is no OpenCL device. Results files still open.";
     showStatus(status_->text().isEmpty() || !startup_.options.launchers.empty() ? hint : status_->text());
-}
-
-void MainWindow::run() {
-    if (const auto obstacle = setup_->obstacle()) {
-        showError(*obstacle);
-        return showStatus("Nothing was run");
-    }
-    const Sweep sweep = parseTypedOptions(setup_->options());
-    const std::uint64_t shapes = countShapes(sweep);
-    if (sweep.sizes.size() <= 1 && (kernel_.isOpen() || (shapes > 1 && !sweep.sizes.empty()))) {
-        plots_->showTab(shapes > 1 ? PlotPanel::Sweep : PlotPanel::Bars,
-                        sweep.sizes.empty() ? std::nullopt : std::optional(sweep.sizes.front()));
-    }
-    kernelRunStart_ = kernel_.isOpen() ? std::optional(results_.rows().size()) : std::nullopt;
-    runner_.run(setup_->options(), setup_->devices().ticked(), std::exchange(startup_.outputs, {}));
-}
-
-void MainWindow::runLadder() {
-    RunOptions options = setup_->options();
-    options.variants = "all";
-    // Default to one size, larger than most caches. A ladder shows only one, and its first variants are slow.
-    if (parseTypedOptions(options).sizes.empty() && options.input.empty()) {
-        options.sizes = "2^24";
-    }
-    const std::vector<std::uint64_t> sizes = parseTypedOptions(options).sizes;
-    plots_->showTab(PlotPanel::Ladder, sizes.empty() ? std::nullopt : std::optional(sizes.back()));
-    runner_.run(options, setup_->devices().ticked(), std::exchange(startup_.outputs, {}));
-}
-
-void MainWindow::tune() {
-    const std::vector<std::uint64_t> sizes = parseTypedOptions(setup_->options()).sizes;
-    plots_->showTab(PlotPanel::Sweep, sizes.empty() ? std::nullopt : std::optional(sizes.back()));
-    runner_.tune(setup_->options(), setup_->devices().ticked(), {});
-}
-
-void MainWindow::survey() {
-    plots_->showTab(PlotPanel::Roofline);
-    runner_.survey(setup_->options(), setup_->devices().ticked());
-}
-
-void MainWindow::guarded(const std::function<void()>& action) {
-    try {
-        action();
-    } catch (const InputError& error) {
-        showError(error.diagnostic());
-    }
-}
-
-void MainWindow::savePlot() {
-    PlotView* plot = plots_->currentPlot();
-    if (plot == nullptr) {
-        return showStatus("This page has no plot to save");
-    }
-    const QString path =
-        askForSavePath(*this, "Save plot", "plot.png", "PNG image (*.png);;PDF document (*.pdf)");
-    if (!path.isEmpty()) {
-        plot->save(path);
-        showStatus("Saved the plot as " + path);
+    if (startup_.lesson) {
+        lessons_->openLesson(*startup_.lesson, startup_.step - 1, startup_.runsAtOnce);
+    } else if (startup_.runsAtOnce && hasDevices) {
+        startsWithKernel_ ? kernel_->run() : benchmark_->run();
     }
 }
 
 void MainWindow::saveReport(const std::string& path) {
-    const QString summary = compare_->compareNow();
-    writeFileAtomically(path, formatHtmlReport(results_, plots_->choice(), {summary, compare_->changes()}));
-}
-
-void MainWindow::askAndSaveReport() {
-    if (const QString path = askForSavePath(*this, "Export report", "report.html", "Web page (*.html)");
-        !path.isEmpty()) {
-        saveReport(path.toStdString());
-        showStatus("Saved the report as " + path);
-    }
+    const bool isOfKernel = &currentPage() == kernel_ && kernel_->hasResults();
+    writeFileAtomically(path, isOfKernel ? kernel_->report() : benchmark_->report());
 }
 
 bool MainWindow::isIdle() const {
-    return !setup_->devices().isListing() && !runner_.isRunning() && !document_.isBusy() &&
-           !editor_->isBusy() && !classroom_->isBusy() && !runsKernelAgain_;
+    return isStarted_ && !workspace_.devices.isListing() && !document_.isBusy() &&
+           std::ranges::none_of(workspace_.pages, &Page::isBusy);
 }
 
-void MainWindow::showStatus(const QString& status) {
+void MainWindow::showStatus(const QString& status, int done, int total) {
     status_->setText(status);
-    updateActions();
-    if (isIdle()) {
-        emit becameIdle();
+    if (total > 0 || !workspace_.isMeasuring()) {
+        progress_->setRange(0, total);
+        progress_->setValue(done);
     }
-}
-
-void MainWindow::showWarning(const std::string& warning) {
-    validation_->showDetails(qt(warning));
-    emit warned(warning);
+    progress_->setVisible(workspace_.isMeasuring());
+    workspace_.commands.update();
+    // Look later, since the end of one piece of work may start the next.
+    QMetaObject::invokeMethod(
+        this,
+        [this] {
+            if (isIdle()) {
+                emit becameIdle();
+            }
+        },
+        Qt::QueuedConnection);
 }
 
 void MainWindow::showError(const Diagnostic& error) {
-    const std::string message = error.describe();
-    emit inputFailed(message);
-    // Show an error that has a line number at that line in the editor.
-    if (kernel_.isOpen() && error.namesALine()) {
-        editor_->showOutcome(Tone::Bad, qt(message), {error});
-        return validation_->showDetails(qt(message));
-    }
-    const QString text = qt(setup_->inFieldTerms(error).describe());
-    validation_->showDetails(text);
+    emit inputFailed(error.describe());
     if (!startup_.isUnattended) {
-        auto* box = new QMessageBox(QMessageBox::Warning, "KernelScope", text, QMessageBox::Ok, this);
+        auto* box =
+            new QMessageBox(QMessageBox::Warning, "KernelScope",
+                            qt(benchmark_->setup().inFieldTerms(error).describe()), QMessageBox::Ok, this);
         box->setTextFormat(Qt::PlainText);
         box->setAttribute(Qt::WA_DeleteOnClose);
         box->open();
     }
-}
-
-void MainWindow::updateActions() {
-    const bool isRunning = runner_.isRunning() || (classroom_->isBusy() && !classroom_->isInLesson());
-    const bool isRunnable = !setup_->obstacle() && !classroom_->isInLesson();
-    classroom_->setTimingUnderWay(runner_.isRunning());
-    const bool hasRows = !results_.rows().empty() || !results_.all().summaries.empty();
-    actions_.run->setEnabled(isRunnable && !isRunning);
-    actions_.runLadder->setEnabled(isRunnable && !isRunning && !kernel_.isOpen());
-    actions_.runKernel->setEnabled(isRunnable && kernel_.isOpen() && !classroom_->isBusy());
-    actions_.check->setEnabled(!isRunning && (isRunnable || setup_->devices().ticked().empty()));
-    actions_.tune->setEnabled(isRunnable && !isRunning);
-    actions_.survey->setEnabled(!setup_->devices().ticked().empty() && !isRunning &&
-                                !classroom_->isInLesson());
-    actions_.cancel->setEnabled(isRunning || setup_->devices().isWaiting());
-    actions_.copyCommand->setEnabled(isRunnable);
-    for (QAction* action : {actions_.exportCsv, actions_.exportJson, actions_.report, actions_.savePlot}) {
-        action->setEnabled(hasRows);
-    }
-    actions_.clear->setEnabled(hasRows && !isRunning);
-    progress_->setVisible(runner_.isRunning());
-    setWindowModified(document_.hasUnsavedRows() || kernel_.isModified());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -341,11 +248,11 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     // Ask about both the unsaved kernel and the unsaved results before discarding either.
     if (!std::exchange(mayClose_, false)) {
         event->ignore();
-        guarded([&] { event->setAccepted(editor_->mayClose()); });
+        workspace_.commands.guarded([&] { event->setAccepted(kernel_->editor().mayClose()); });
         if (!event->isAccepted()) {
             return;
         }
-        runner_.cancel();
+        std::ranges::for_each(workspace_.pages, &Page::cancel);
         if (document_.hasUnsavedRows()) {
             event->ignore();
             return document_.whenSafeToDiscard([this] {
@@ -354,14 +261,11 @@ void MainWindow::closeEvent(QCloseEvent* event) {
             });
         }
     }
-    if (kernel_.isOpen()) {
-        kernel_.close();
+    appearance_->save();
+    if (kernel_->document().isOpen()) {
+        kernel_->document().close();
     }
     document_.discardJournal();
-    classroom_->leave();
-    QSettings settings;
-    settings.setValue("v1/geometry", saveGeometry());
-    settings.setValue("v1/layout", saveState(layoutVersion));
 }
 
 } // namespace kernelscope

@@ -5,6 +5,7 @@
 #include "window/main_window.hpp"
 
 #include <QDropEvent>
+#include <QFileDialog>
 #include <QImageReader>
 #include <QMimeData>
 #include <QTextStream>
@@ -26,34 +27,51 @@ bool isKernelFile(const QString& path) {
 } // namespace
 
 void MainWindow::openStartupFiles() {
+    RunOptions& options = startup_.options;
+    const bool hasSetup = options != options.onlyDevices() || !startup_.files.empty() || startup_.runsAtOnce;
+    std::optional<QString> kernel;
     for (const std::string& path : startup_.files) {
         if (isKernelFile(qt(path))) {
-            if (kernel_.isOpen()) {
+            if (std::exchange(kernel, qt(path))) {
                 throw InputError("the editor holds one kernel; give one job file or one source");
             }
-            kernel_.open(qt(path), std::exchange(startup_.options.assignments, {}));
-            continue;
-        }
-        if (isResultsFile(path)) {
+        } else if (isResultsFile(path)) {
             document_.open(qt(path));
-            continue;
+        } else {
+            std::string& option = isDispatchFile(path) ? options.dispatchFile : options.input;
+            if (!option.empty()) {
+                throw InputError("{} and {} are files of the same kind, and a run takes one", option, path);
+            }
+            option = path;
         }
-        std::string& option = isDispatchFile(path) ? startup_.options.dispatchFile : startup_.options.input;
-        if (!option.empty()) {
-            throw InputError("{} and {} are files of the same kind, and a run takes one", option, path);
-        }
-        option = path;
     }
-    if (!kernel_.variant().empty()) {
-        startup_.options.cases = split(kernel_.variant(), ':').front();
-        startup_.options.variants = kernel_.variant();
+    startsWithKernel_ = kernel.has_value();
+    if (kernel) {
+        kernel_->open(*kernel, options);
+        pages_->showPage(kernel_);
+    } else {
+        benchmark_->setup().load(options);
+        pages_->showPage(startup_.lesson ? lessons_ : hasSetup ? benchmark_ : &currentPage());
     }
-    setup_->load(startup_.options);
-    if (lowerCase(startup_.options.variants) == "all") {
-        plots_->showTab(PlotPanel::Ladder);
-    }
-    if (!startup_.options.dispatchFile.empty()) {
-        setup_->showDispatch();
+}
+
+// These hold for any kernel, so they carry over to one that is opened.
+RunOptions MainWindow::timingOptions() const {
+    const RunOptions fields =
+        (kernel_->document().isOpen() ? kernel_->setup() : benchmark_->setup()).fields();
+    return {.cache = fields.cache,
+            .samples = fields.samples,
+            .duration = fields.duration,
+            .copyBack = fields.copyBack,
+            .timeout = fields.timeout};
+}
+
+void MainWindow::askForKernel() {
+    const QString path = QFileDialog::getOpenFileName(this, "Open a kernel or a job", {},
+                                                      "Kernels and jobs (*.cl *.toml);;All files (*)");
+    if (!path.isEmpty()) {
+        kernel_->open(path, timingOptions());
+        pages_->showPage(kernel_);
     }
 }
 
@@ -63,25 +81,28 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 
 void MainWindow::dropEvent(QDropEvent* event) {
     for (const QUrl& url : event->mimeData()->urls()) {
-        guarded([&] { openDropped(url.toLocalFile()); });
+        emit workspace_.fileWanted(url.toLocalFile());
     }
 }
 
-void MainWindow::openDropped(const QString& path) {
+void MainWindow::openFile(const QString& path) {
     if (const QByteArray format = QImageReader::imageFormat(path); format == "png" || format == "jpeg") {
-        return classroom_->usePicture(path);
+        pages_->showPage(lessons_);
+        return lessons_->usePicture(path);
     }
-    classroom_->leave();
     if (isKernelFile(path)) {
-        openKernel(path);
-    } else if (isResultsFile(path.toStdString())) {
-        document_.open(path);
-    } else if (isDispatchFile(path.toStdString())) {
-        setup_->dispatch().open(path);
-        setup_->showDispatch();
-    } else {
-        setup_->useInput(path);
+        kernel_->open(path, timingOptions());
+        return pages_->showPage(kernel_);
     }
+    if (isResultsFile(path.toStdString())) {
+        document_.open(path);
+        return pages_->showPage(benchmark_);
+    }
+    // A dispatch or data goes to the copy of a variant that is on show, or else to the built-in cases.
+    const bool isForCopy = &currentPage() == kernel_ && !kernel_->document().variant().empty();
+    const SetupPanel& setup = isForCopy ? kernel_->setup() : benchmark_->setup();
+    isDispatchFile(path.toStdString()) ? setup.dispatch().open(path) : setup.workload().setInput(path);
+    isForCopy ? kernel_->editor().showSetup() : pages_->showPage(benchmark_);
 }
 
 } // namespace kernelscope

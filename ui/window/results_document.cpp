@@ -46,9 +46,10 @@ void ResultsDocument::openNext() {
         [this, path, moveOn](ResultsFile file) {
             const std::size_t count = file.rows.size();
             const QString name = QFileInfo(path).fileName();
-            results_.append(std::move(file), results_.addOrigin(name, true));
+            const std::size_t run = results_.addRun({.name = name, .isFile = true});
+            results_.append(std::move(file), run);
             results_.settle();
-            emit opened();
+            emit opened(run, path);
             moveOn(QString("Opened %1 from %2").arg(counted(count, "row")).arg(name));
         },
         [this, moveOn](const Diagnostic& error) {
@@ -77,14 +78,14 @@ void ResultsDocument::askAndExport(const QString& suggestedName, const std::func
     ++exportsUnderWay_;
     inBackground(
         this,
-        [path, copy = std::make_shared<const ResultsFile>(results_.all())] {
+        [path, copy = std::make_shared<const ResultsFile>(results_.kept())] {
             path.endsWith(".json", Qt::CaseInsensitive) ? writeResultsJson(path.toStdString(), *copy)
                                                         : writeResultsCsv(path.toStdString(), copy->rows);
             return copy->rows.size();
         },
-        [this, path, whenWritten, revision = revision_](std::size_t count) {
+        [this, path, whenWritten, written = results_.unexported()](std::size_t count) {
             --exportsUnderWay_;
-            savedRevision_ = revision;
+            results_.markExported(written);
             const bool dropsSources =
                 !path.endsWith(".json", Qt::CaseInsensitive) && holdsOwnSources(results_);
             emit finished(QString("Exported %1 to %2%3")
@@ -113,7 +114,7 @@ void ResultsDocument::whenSafeToDiscard(const std::function<void()>& proceed) {
     if (answer == QMessageBox::Save) {
         askAndExport(holdsOwnSources(results_) ? "results.json" : "results.csv", proceed);
     } else if (answer == QMessageBox::Discard) {
-        savedRevision_ = revision_;
+        results_.markExported(results_.unexported());
         proceed();
     }
 }
@@ -126,8 +127,7 @@ void ResultsDocument::clear() {
     });
 }
 
-void ResultsDocument::noteMeasured(const ResultsFile& entry, bool needsNoExport) {
-    revision_ += needsNoExport ? 0 : 1;
+void ResultsDocument::noteMeasured(const ResultsFile& entry) {
     try {
         if (journal_) {
             journal_->append(entry);
@@ -175,12 +175,14 @@ void ResultsDocument::restore(Journal& leftBehind) {
     try {
         ResultsFile restored = leftBehind.read();
         const std::size_t count = restored.rows.size();
-        noteMeasured(restored, false);
+        noteMeasured(restored);
         if (journal_) { // the rows are safe in this window's own journal
             leftBehind.discard();
         }
-        results_.append(std::move(restored), results_.addOrigin("Restored", false));
+        const std::size_t run = results_.addRun({.name = "Restored"});
+        results_.append(std::move(restored), run, true);
         results_.settle();
+        emit opened(run, {});
         emit finished(QString("Restored %1").arg(counted(count, "row")));
     } catch (const InputError& error) {
         emit failed(error.diagnostic());

@@ -32,13 +32,14 @@ public:
     void whenSafeToDiscard(const std::function<void()>& proceed);
     void clear();
 
-    void noteMeasured(const ResultsFile& entry, bool needsNoExport);
-    [[nodiscard]] bool hasUnsavedRows() const { return revision_ != savedRevision_; }
+    void noteMeasured(const ResultsFile& entry);
+    [[nodiscard]] bool hasUnsavedRows() const { return !results_.unexported().empty(); }
     [[nodiscard]] bool isBusy() const { return !waitingPaths_.empty() || exportsUnderWay_ > 0; }
 
 signals:
     void finished(const QString& status);
-    void opened();
+    /// `path` is empty for results that were restored after a crash.
+    void opened(std::size_t run, const QString& path);
     void failed(const kernelscope::Diagnostic& error);
 
 private:
@@ -50,8 +51,6 @@ private:
     std::unique_ptr<Journal> journal_;
     QStringList waitingPaths_;
     int exportsUnderWay_ = 0;
-    std::uint64_t revision_ = 0;
-    std::uint64_t savedRevision_ = 0;
 };
 
 } // namespace kernelscope

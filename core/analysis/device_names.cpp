@@ -1,0 +1,44 @@
+#include "analysis/device_names.hpp"
+
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace kernelscope {
+namespace {
+
+bool isFiller(const std::string& word) {
+    constexpr std::array fillers{"", "cpu", "processor", "geforce"};
+    const std::string lower = lowerCase(word);
+    const bool isMemory = lower.starts_with("hbm") || (lower.ends_with("gb") && lower.front() <= '9');
+    return isMemory || lower.ends_with("-core") || std::ranges::count(fillers, lower) > 0;
+}
+
+/// PoCL writes its driver and LLVM's name for the CPU in front, as in "pthread-znver3-AMD EPYC".
+std::string withoutPoclPrefix(const std::string& name) {
+    const std::string driver = name.substr(0, name.find('-'));
+    const std::size_t capital = name.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    if ((driver != "pthread" && driver != "cpu" && driver != "basic") || capital == std::string::npos) {
+        return name;
+    }
+    const bool hasOneThread = driver == "basic" || name.starts_with("cpu-minimal");
+    return (hasOneThread ? "One thread of " : "") + name.substr(name.rfind('-', capital) + 1);
+}
+
+} // namespace
+
+std::string shortDeviceName(const std::string& name) {
+    std::string text = withoutPoclPrefix(name);
+    text.resize(std::min({text.size(), text.find(" @ "), text.find(" ("), text.find(" with ")}));
+    for (const std::string_view mark : {"(R)", "(TM)"}) {
+        for (std::size_t at = 0; (at = text.find(mark)) != std::string::npos;) {
+            text.erase(at, mark.size());
+        }
+    }
+    std::vector<std::string> words = split(text, ' ');
+    std::erase_if(words, isFiller);
+    return words.empty() ? name : fmt::to_string(fmt::join(words, " "));
+}
+
+} // namespace kernelscope

@@ -1,0 +1,70 @@
+#include "analysis/overview.hpp"
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+namespace kernelscope {
+namespace {
+
+using Curve = std::map<std::uint64_t, const Result*>; ///< By size.
+using Curves = std::map<std::string, Curve>;          ///< By case.
+
+Finding onLargeInputs(const Curves& curves) {
+    std::vector<const Result*> largest;
+    for (const Curve& curve : curves | std::views::values) {
+        largest.push_back(curve.rbegin()->second);
+    }
+    const auto [slowest, fastest] = std::ranges::minmax(largest, {}, &Result::percentOfCopy);
+    const auto share = [](const Result* row) { return row->percentOfCopy.value_or(0); };
+    return {share(slowest) >= 80 ? "Large inputs run at the speed of memory" : "Memory is not the only limit",
+            fmt::format("The kernels reach from {:.0f}% ({}) to {:.0f}% ({}) of the rate of a plain copy.{}",
+                        share(slowest), slowest->caseName, share(fastest), fastest->caseName,
+                        share(fastest) > 101 ? " A kernel that only reads can beat a copy." : "")};
+}
+
+/// The size from which on every case has at least half of the rate that it has at its largest size.
+std::uint64_t halfRateSize(const Curves& curves) {
+    std::uint64_t needed = 0;
+    for (const Curve& curve : curves | std::views::values) {
+        const double half = curve.rbegin()->second->gbPerS.value_or(0) / 2;
+        const auto lastSlow = std::ranges::find_if(
+            curve.rbegin(), curve.rend(), [&](const auto& point) { return point.second->gbPerS < half; });
+        needed = lastSlow == curve.rend() ? needed : std::max(needed, std::prev(lastSlow)->first);
+    }
+    return needed;
+}
+
+} // namespace
+
+std::vector<Finding> overviewOf(const std::deque<Result>& rows, std::span<const std::size_t> run,
+                                const DeviceRates& rates) {
+    Curves curves;
+    for (const std::size_t index : run) {
+        if (const Result& row = rows[index]; isMeasured(row.status) && row.gbPerS > 0 && row.percentOfCopy) {
+            curves[row.caseName][row.size] = &row;
+        }
+    }
+    std::vector<Finding> findings;
+    if (!curves.empty()) {
+        findings.push_back(onLargeInputs(curves));
+    }
+    if (const std::uint64_t size = halfRateSize(curves); size > 0) {
+        findings.push_back(
+            {"Small inputs do not fill it",
+             fmt::format("It takes about {} elements to reach half of that speed.{}", formatCount(size),
+                         rates.emptyLaunchUs
+                             ? " Even an empty launch takes " + formatTime(*rates.emptyLaunchUs) + '.'
+                             : "")});
+    }
+    if (const double upload = rates.uploadGbPerS.value_or(0), copy = rates.copyGbPerS.value_or(0);
+        upload > 0 && copy > 10 * upload) {
+        findings.push_back(
+            {"Keep your data on the device",
+             fmt::format("An upload runs at {} GB/s, and the device's own memory is {:.0f} times as fast.",
+                         formatRounded(upload, 3), copy / upload)});
+    }
+    return findings;
+}
+
+} // namespace kernelscope

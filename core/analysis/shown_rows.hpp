@@ -1,0 +1,48 @@
+#pragma once
+
+#include "analysis/series.hpp"
+
+#include <deque>
+
+namespace kernelscope {
+
+/// The part of a list of results that is on show, sorted into series. This is all that a plot knows.
+class ShownRows {
+public:
+    using Summaries = std::vector<std::shared_ptr<const RunRecord>>;
+
+    /// `rows` must outlive this object. It may grow.
+    explicit ShownRows(const std::deque<Result>& rows) : rows_(&rows) {}
+
+    void add(std::size_t index, const RowOrigin& origin = {}) {
+        indices_.push_back(index);
+        series_.add(rows_->at(index), index, origin);
+        ++revision_;
+    }
+    void clear() {
+        revision_ += indices_.empty() ? 0 : 1;
+        indices_.clear();
+        series_ = {};
+    }
+    void setSummaries(Summaries summaries) {
+        revision_ += summaries == summaries_ ? 0 : 1;
+        summaries_ = std::move(summaries);
+    }
+
+    /// The whole list, with the rows that are not shown. Every row index refers to it.
+    [[nodiscard]] const std::deque<Result>& rows() const { return *rows_; }
+    [[nodiscard]] const std::vector<std::size_t>& indices() const { return indices_; }
+    [[nodiscard]] const SeriesSet& series() const { return series_; }
+    [[nodiscard]] const Summaries& summaries() const { return summaries_; }
+    /// Changes whenever what is shown does.
+    [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
+private:
+    const std::deque<Result>* rows_;
+    std::vector<std::size_t> indices_;
+    SeriesSet series_;
+    Summaries summaries_;
+    std::uint64_t revision_ = 0;
+};
+
+} // namespace kernelscope

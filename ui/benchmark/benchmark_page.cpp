@@ -1,0 +1,211 @@
+#include "benchmark/benchmark_page.hpp"
+
+#include "benchmark/overview_card.hpp"
+#include "benchmark/validation_panel.hpp"
+#include "results/cards.hpp"
+#include "results/html_report.hpp"
+#include "results/row_commands.hpp"
+#include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
+#include "setup/device_panel.hpp"
+#include "widgets/buttons.hpp"
+#include "widgets/empty_state.hpp"
+
+namespace kernelscope {
+
+BenchmarkPage::BenchmarkPage(Workspace& workspace)
+    : Page(workspace, "benchmark", "Benchmark", "show_chart"), setup_(new SetupPanel(workspace, nullptr)),
+      bench_(*this, *setup_, ShownRuns::Scope::AllRuns,
+             emptyState("show_chart", "Nothing to plot yet",
+                        "Run times the ticked cases at many sizes, and checks every output.",
+                        workspace.commands.actionsOf({Command::Run, Command::OpenResults}))),
+      compare_(new ComparePanel(bench_.runs)) {
+    arrange();
+    offerCommands();
+    showRow(std::nullopt);
+
+    connect(&bench_, &Workbench::selected, this, &BenchmarkPage::showRow);
+    connect(&bench_, &Workbench::described, card_, &ResultCard::showCard);
+    connect(&bench_, &Workbench::refused, card_, &ResultCard::showCard);
+    connect(compare_, &ComparePanel::resultClicked, &bench_, &Workbench::select);
+    connect(&workspace.devices, &DeviceModel::troubled, this, [this](const QString& problem) {
+        card_->showCard(Card::saying(Tone::Caution, "A device is missing", problem));
+    });
+    connect(&workspace, &Workspace::warned, this, [this](const std::string& warning) {
+        card_->showCard(Card::saying(Tone::Caution, "A warning", qt(warning)));
+    });
+    connect(&bench_, &Workbench::runEnded, this, [this](std::size_t run) {
+        if (overview_) {
+            overview_->run = run;
+        }
+    });
+    connect(&bench_.runner, &RunController::finished, this, &BenchmarkPage::continueOverview);
+}
+
+QWidget* BenchmarkPage::makeSetupColumn() {
+    auto* devices = new DevicePanel(workspace(), false);
+    connect(devices, &DevicePanel::deviceClicked, this,
+            [this](const DeviceInfo& device) { card_->showCard(cardOf(device)); });
+    auto* obstacle = new TextLabel("obstacle", TextStyle::Body, Tone::Bad);
+    TextLabel* jobCount = remark({}, "jobCount");
+    connect(setup_, &SetupPanel::changed, this, [=, this] {
+        const auto& found = setup_->obstacle();
+        obstacle->showText(found && setup_->isObstacleNews() ? "✕ " + qt(found->describe()) : "");
+        jobCount->showText(found ? "" : counted(setup_->jobCount(), "job") + " to run");
+    });
+    QWidget* fields =
+        widgetOf(columnOf({devices, {columnOf({heading("Cases"), {setup_, 1}}, space::tight), 1}}));
+    return new Panel(columnOf({{scrolling(fields), 1}, obstacle, jobCount}, space::tight));
+}
+
+void BenchmarkPage::arrange() {
+    const auto button = [this](Command command) { return new ActionButton(action(command)); };
+    QWidget* bar = widgetOf(rowOf({new ActionButton(action(Command::Run), ActionButton::Look::Primary),
+                                   button(Command::RunLadder), button(Command::Tune), button(Command::Cancel),
+                                   BoxPart::gap(), button(Command::OpenResults), button(Command::ExportCsv),
+                                   button(Command::SavePlot), button(Command::CopyCommand)},
+                                  space::tight));
+    bar->setObjectName("toolbar");
+
+    lowerTabs_->setObjectName("lowerTabs");
+    lowerTabs_->addTab(bench_.table, "Rows");
+    lowerTabs_->addTab(compare_, "Compare");
+    auto* lower = new Panel(columnOf({lowerTabs_}));
+    auto* validation = new ValidationPanel(bench_.runs);
+    connect(validation, &ValidationPanel::described, card_, &ResultCard::showCard);
+
+    QWidget* left = makeSetupColumn();
+    auto* middle = new Splitter("benchmarkMiddle", Qt::Vertical, {{bench_.plots, 0}, {lower, 190}});
+    auto* right = new Splitter("benchmarkRight", Qt::Vertical,
+                               {{widgetOf(columnOf({{card_, 1}, validation})), 0}, {bench_.runList, 112}});
+    setLayout(columnOf(
+        {bar, {new Splitter("benchmark", Qt::Horizontal, {{left, 275}, {middle, 0}, {right, 310}}), 1}}));
+    backstage_ = {bar, left, lower, right};
+}
+
+void BenchmarkPage::offerCommands() {
+    const auto canStart = [this] { return bench_.canStart(); };
+    offer(Command::Run, [this] { run(); }, canStart);
+    offer(Command::RunLadder, [this] { runLadder(); }, canStart);
+    offer(Command::Tune, [this] { bench_.tune(named("tuning")); }, canStart);
+    // The check needs no device.
+    offer(
+        Command::Check, [this] { bench_.check(); },
+        [this] {
+            return bench_.canStart() || (!workspace().isMeasuring() && workspace().devices.ticked().empty());
+        });
+    offer(
+        Command::Overview, [this] { startOverview(); },
+        [this] { return !workspace().isMeasuring() && !workspace().devices.ticked().empty(); });
+    offer(Command::Filter, [this] {
+        lowerTabs_->setCurrentWidget(bench_.table);
+        bench_.table->focusFilter();
+    });
+    offerForRow(
+        *this, Command::LoadDispatch, [this] { return bench_.selectedResult(); },
+        [](const Result& row) { return hasDispatch(row) && !row.isFromJobFile; },
+        [this](const Result& row) { setup_->loadDispatchOf(row); });
+    offer(Command::Forward, [this] { bench_.plots->turnTab(1); }, [this] { return isPresenting_; });
+    offer(Command::Back, [this] { bench_.plots->turnTab(-1); }, [this] { return isPresenting_; });
+}
+
+MeasuredRun BenchmarkPage::named(const QString& kind) const {
+    return {.name = workspace().results.nextRunName() + (kind.isEmpty() ? "" : ", " + kind)};
+}
+
+void BenchmarkPage::run() {
+    if (const auto& obstacle = setup_->obstacle()) {
+        bench_.refuse(*obstacle);
+        emit workspace().statusChanged("Nothing was run");
+        return;
+    }
+    const RunOptions options = setup_->options();
+    if (lowerCase(options.variants) == "all") {
+        return bench_.start(named("ladder"), options, PlotTab::Ladder);
+    }
+    bench_.start(named(countShapes(parseTypedOptions(options)) > 1 ? "sweep" : ""), options);
+}
+
+void BenchmarkPage::runLadder() {
+    RunOptions options = setup_->options();
+    options.variants = "all";
+    // Default to one size, larger than most caches. A ladder shows only one, and its first variants are slow.
+    if (parseTypedOptions(options).sizes.empty() && options.input.empty()) {
+        options.sizes = "2^24";
+    }
+    bench_.start(named("ladder"), options, PlotTab::Ladder);
+}
+
+void BenchmarkPage::startOverview() {
+    DeviceModel& devices = workspace().devices;
+    const DeviceInfo device = devices.firstOpenclDevice().value_or(devices.ticked().front());
+    devices.tickOnly(device);
+    overview_ = Overview{device};
+    bench_.start(named("overview"), overviewOptions(device, devices.options()), PlotTab::Curves);
+}
+
+void BenchmarkPage::continueOverview() {
+    if (!overview_ || !overview_->run || !bench_.runs.lists(*overview_->run) ||
+        bench_.runner.tally().countOf(Status::Cancelled) > 0) {
+        return overview_.reset();
+    }
+    const std::size_t run = *overview_->run;
+    if (!overview_->isSurveying && !overview_->device.isHost) {
+        overview_->isSurveying = true;
+        card_->showCard(Card::saying(Tone::Neutral, "Measuring its limits…"));
+        return bench_.runner.survey(setup_->options(), {overview_->device});
+    }
+    const ShownRows::Summaries summaries = workspace().results.summaries();
+    const bool hasSummary = !summaries.empty() && summaries.back()->device == overview_->device.name;
+    overview_.reset();
+    bench_.select(std::nullopt);
+    bench_.plots->showAnswer({}, PlotTab::Curves);
+    Card card = overviewCard(workspace().results, run, hasSummary ? summaries.back().get() : nullptr);
+    card.steps = workspace().commands.actionsOf({Command::RunLadder, Command::ExportCsv});
+    card_->showCard(card);
+}
+
+void BenchmarkPage::showRow(std::optional<std::size_t> row) {
+    if (!row) {
+        return card_->showCard(Card::saying(Tone::Neutral, "No result is selected",
+                                            "After a run, this card gives the time, the rate and what limits "
+                                            "them. Click a point or a row to see another."));
+    }
+    Card card = bench_.cardOfRow(*row);
+    const Result& result = workspace().results.rows()[*row];
+    card.steps = workspace().commands.actionsOf({Command::Explain, Command::EditSource});
+    if (result.tuning == TuningRole::Winner && result.source.empty()) {
+        card.steps = workspace().commands.actionsOf({Command::Keep, Command::LoadDispatch});
+    } else if (result.request() != DispatchRequest() && !result.isFromJobFile) {
+        card.steps = workspace().commands.actionsOf({Command::Explain, Command::LoadDispatch});
+    }
+    card_->showCard(card);
+}
+
+void BenchmarkPage::showFile(std::size_t run) {
+    const std::vector<MeasuredRun>& runs = workspace().results.runs();
+    if (const auto current = bench_.runs.current()) {
+        bench_.runs.setShown(*current, true);
+    }
+    bench_.showRun(run);
+    const auto isFile = [](const MeasuredRun& each) { return each.isFile && !each.isDeleted; };
+    if (isFile(runs.at(run)) && std::ranges::count_if(runs, isFile) == 2 && !bench_.runs.baseline()) {
+        bench_.runs.setBaseline(std::ranges::find_if(runs, isFile) - runs.begin());
+        lowerTabs_->setCurrentWidget(compare_);
+    }
+}
+
+std::string BenchmarkPage::report() {
+    const bool isComparing = bench_.runs.baseline() || lowerTabs_->currentWidget() == compare_;
+    const QString summary = isComparing ? compare_->compareNow() : "";
+    return formatHtmlReport(bench_.runs.shown(), bench_.plots->choice(), {summary, compare_->changes()});
+}
+
+void BenchmarkPage::setPresenting(bool isPresenting) {
+    isPresenting_ = isPresenting;
+    for (QWidget* widget : backstage_) {
+        widget->setVisible(!isPresenting);
+    }
+}
+
+} // namespace kernelscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "benchmark/compare_panel.hpp"
+#include "results/workbench.hpp"
+
+namespace kernelscope {
+
+/// The main job: the built-in cases on the ticked devices, with their throughput and validation. Opened
+/// results files are shown here too.
+class BenchmarkPage : public Page {
+public:
+    explicit BenchmarkPage(Workspace& workspace);
+
+    [[nodiscard]] SetupPanel& setup() const { return *setup_; }
+    void run();
+    /// Shows a file that has been opened beside the runs that are in view. The second file is compared with
+    /// the first.
+    void showFile(std::size_t run);
+    [[nodiscard]] std::string report();
+
+    [[nodiscard]] bool usesDevices() const override { return bench_.runner.isRunning(); }
+    void cancel() override { bench_.runner.cancel(); }
+    void setPresenting(bool isPresenting) override;
+
+private:
+    void arrange();
+    QWidget* makeSetupColumn();
+    void offerCommands();
+    void runLadder();
+    void startOverview();
+    void continueOverview();
+    void showRow(std::optional<std::size_t> row);
+    [[nodiscard]] MeasuredRun named(const QString& kind) const;
+
+    SetupPanel* setup_;
+    Workbench bench_;
+    ResultCard* card_ = new ResultCard;
+    ComparePanel* compare_;
+    QTabWidget* lowerTabs_ = new QTabWidget;
+    QWidgetList backstage_; ///< What an audience need not see.
+    bool isPresenting_ = false;
+
+    /// "Measure this device" is a run and then a survey.
+    struct Overview {
+        DeviceInfo device;
+        std::optional<std::size_t> run; ///< Set once the run has ended.
+        bool isSurveying = false;
+    };
+    std::optional<Overview> overview_;
+};
+
+} // namespace kernelscope

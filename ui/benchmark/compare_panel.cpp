@@ -1,0 +1,132 @@
+#include "benchmark/compare_panel.hpp"
+
+#include "style/plain_text.hpp"
+#include "style/sizes.hpp"
+
+#include <QBoxLayout>
+
+namespace kernelscope {
+
+ComparePanel::ComparePanel(ShownRuns& runs) : runs_(runs), summary_(plainLabel("changeSummary")) {
+    threshold_->setRange(0, 1000);
+    threshold_->setDecimals(1);
+    threshold_->setSuffix("%");
+    threshold_->setValue(defaultThresholdPercent);
+    threshold_->setToolTip(
+        "A row is faster or slower only if the whole interval of its change lies beyond this");
+    auto* top = new QHBoxLayout;
+    for (const auto& [field, name] : {std::pair<QWidget*, QString>(baseline_, "Baseline"),
+                                      {candidate_, "New"},
+                                      {threshold_, "Threshold"}}) {
+        field->setObjectName("compare" + name);
+        field->setAccessibleName(name);
+        top->addWidget(new QLabel(name));
+        top->addWidget(field);
+    }
+    top->addStretch();
+
+    table_->setObjectName("changesTable");
+    table_->setAccessibleName("Changes");
+    table_->setModel(model_);
+    arrangeAsList(*table_);
+    table_->horizontalHeader()->setResizeContentsPrecision(100);
+    table_->horizontalHeader()->setMaximumSectionSize(330);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, space::tight, 0, 0);
+    layout->setSpacing(space::tight);
+    layout->addLayout(top);
+    layout->addWidget(summary_);
+    layout->addWidget(table_);
+
+    for (QComboBox* box : {baseline_, candidate_}) {
+        box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        box->setMinimumWidth(70);
+    }
+    connect(baseline_, &QComboBox::activated, this,
+            [this] { runs_.setBaseline(baseline_->currentData().toULongLong()); });
+    connect(candidate_, &QComboBox::activated, this, &ComparePanel::refresh);
+    connect(threshold_, &QDoubleSpinBox::valueChanged, this, &ComparePanel::refresh);
+    connect(&runs, &ShownRuns::changed, this, &ComparePanel::refresh);
+    connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &ComparePanel::announce);
+}
+
+// The newest run becomes the candidate. If the user has made none the baseline, the oldest stands in.
+void ComparePanel::listRuns() {
+    const std::vector<MeasuredRun>& runs = runs_.results().runs();
+    const QVariant chosen =
+        std::exchange(knownRuns_, runs.size()) == runs.size() ? candidate_->currentData() : QVariant();
+    if (baseline_->view()->isVisible() || candidate_->view()->isVisible()) {
+        return;
+    }
+    for (QComboBox* box : {baseline_, candidate_}) {
+        box->clear();
+        for (std::size_t run = 0; run < runs.size(); ++run) {
+            if (runs_.lists(run) && (runs[run].isUnderWay ||
+                                     runs[run].tally.countOf(Status::Cancelled) < runs[run].rows.size())) {
+                box->addItem(fontMetrics().elidedText(runs_.titleOf(run), Qt::ElideMiddle, 160),
+                             quint64{run});
+            }
+        }
+    }
+    baseline_->setCurrentIndex(std::max(baseline_->findData(quint64{runs_.baseline().value_or(0)}), 0));
+    const int newest = candidate_->count() - (baseline_->currentIndex() == baseline_->count() - 1 ? 2 : 1);
+    const int earlier = candidate_->findData(chosen);
+    candidate_->setCurrentIndex(earlier >= 0 && earlier != baseline_->currentIndex() ? earlier
+                                                                                     : std::max(newest, 0));
+}
+
+QString ComparePanel::compareNow() {
+    listRuns();
+    if (baseline_->currentIndex() == candidate_->currentIndex() ||
+        !runs_.lists(baseline_->currentData().toULongLong()) ||
+        !runs_.lists(candidate_->currentData().toULongLong())) {
+        model_->setChanges({});
+        summary_->setText("Run twice, or open two results files, to compare them here.");
+        return {};
+    }
+    const auto rowsOf = [this](const QComboBox& box) {
+        std::vector<const Result*> rows;
+        for (const std::size_t row : runs_.results().runs().at(box.currentData().toULongLong()).rows) {
+            rows.push_back(&runs_.results().rows()[row]);
+        }
+        return rows;
+    };
+    model_->setChanges(compareRuns(rowsOf(*baseline_), rowsOf(*candidate_), threshold_->value()));
+    summary_->setText(qt(summariseChanges(changes())));
+    for (int section = 0; section < model_->columnCount(); ++section) {
+        table_->resizeColumnToContents(section);
+        table_->setColumnWidth(section, table_->columnWidth(section) + 12);
+    }
+    return QString("%1 against %2, threshold %3%: %4")
+        .arg(candidate_->currentText(), baseline_->currentText(), QString::number(threshold_->value()),
+             summary_->text());
+}
+
+void ComparePanel::showEvent(QShowEvent* event) {
+    QWidget::showEvent(event);
+    compareNow();
+}
+
+// Comparing large runs takes time, so a hidden panel does not.
+void ComparePanel::refresh() {
+    if (isVisible()) {
+        compareNow();
+    } else {
+        model_->setChanges({});
+    }
+}
+
+void ComparePanel::announce(const QModelIndex& index) {
+    if (index.isValid()) {
+        const Change& change = changes().at(static_cast<std::size_t>(index.row()));
+        const Result* wanted = change.after != nullptr ? change.after : change.before;
+        const std::deque<Result>& rows = runs_.results().rows();
+        const auto row = std::ranges::find(rows, wanted, [](const Result& each) { return &each; });
+        emit resultClicked(static_cast<std::size_t>(row - rows.begin()));
+    }
+}
+
+} // namespace kernelscope
+
+#include "moc_compare_panel.cpp"

@@ -1,0 +1,79 @@
+#include "benchmark/validation_panel.hpp"
+
+#include "style/words.hpp"
+
+#include <QScrollBar>
+
+namespace kernelscope {
+namespace {
+
+/// Elides each line of a heading. Qt itself elides only single-line headings.
+class ElidingHeader : public QHeaderView {
+public:
+    ElidingHeader() : QHeaderView(Qt::Horizontal) {}
+
+private:
+    void initStyleOptionForIndex(QStyleOptionHeader* option, int section) const override {
+        QHeaderView::initStyleOptionForIndex(option, section);
+        QStringList lines = option->text.split('\n');
+        for (QString& line : lines) {
+            line = fontMetrics().elidedText(line, Qt::ElideMiddle, sectionSize(section) - 6);
+        }
+        option->text = lines.join('\n');
+    }
+};
+
+} // namespace
+
+ValidationPanel::ValidationPanel(const ShownRuns& runs) : model_(new ValidationModel(runs, this)) {
+    grid_->setObjectName("validationGrid");
+    grid_->setAccessibleName("Validation by case and device");
+    grid_->setHorizontalHeader(new ElidingHeader);
+    grid_->setModel(model_);
+    grid_->setSelectionMode(QAbstractItemView::SingleSelection);
+    grid_->setCornerButtonEnabled(false);
+    grid_->setWordWrap(false);
+    grid_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    grid_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    grid_->setShowGrid(false);
+    for (QHeaderView* header : {grid_->horizontalHeader(), grid_->verticalHeader()}) {
+        header->setHighlightSections(false);
+        header->setSectionsClickable(false);
+    }
+
+    setLayout(columnOf({heading("Validation"), grid_, empty_}, space::tight));
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+
+    const auto explain = [this](const QModelIndex& cell) {
+        if (cell.isValid() && !model_->tallyAt(cell).isEmpty()) {
+            const Tally& tally = model_->tallyAt(cell);
+            Card card = Card::saying(toneOf(tally.mostTelling()), tallyWords(tally), model_->explain(cell));
+            card.subject = model_->subjectOf(cell);
+            emit described(card);
+        }
+    };
+    connect(grid_, &QTableView::clicked, this, explain);
+    connect(grid_->selectionModel(), &QItemSelectionModel::currentChanged, this, explain);
+    connect(model_, &ValidationModel::modelReset, this, &ValidationPanel::fitGrid);
+    connect(grid_->horizontalScrollBar(), &QScrollBar::rangeChanged, this, &ValidationPanel::fitGrid);
+    fitGrid();
+}
+
+void ValidationPanel::fitGrid() {
+    grid_->horizontalHeader()->setMinimumSectionSize(
+        fontMetrics().horizontalAdvance(model_->isCrowded() ? "✕ 170" : "✓ 17 passed") + 6);
+    // Setting the mode again makes Qt recompute the column widths.
+    grid_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    const int rows = std::min(model_->rowCount(), 7);
+    grid_->setVisible(rows > 0);
+    empty_->setVisible(rows == 0);
+    const QScrollBar* bar = grid_->horizontalScrollBar();
+    const int headerHeight =
+        std::max(grid_->horizontalHeader()->sizeHint().height(), fontMetrics().height() + 6);
+    grid_->setFixedHeight((rows * grid_->verticalHeader()->defaultSectionSize()) + headerHeight +
+                          (2 * grid_->frameWidth()) + (bar->maximum() > 0 ? bar->sizeHint().height() : 0));
+}
+
+} // namespace kernelscope
+
+#include "moc_validation_panel.cpp"

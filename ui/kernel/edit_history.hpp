@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QMap>
+#include <QString>
+#include <QStringList>
+
+#include <map>
+
+namespace kernelscope {
+
+/// What the editor held at one moment.
+struct KernelText {
+    QString source;
+    QString job;
+    QString includesState;
+    QString sourcePath;
+    QMap<QString, QString> form; ///< Empty unless the job came from the form.
+};
+
+/// Remembers the text behind each run of the open kernel, and names the runs after their edits.
+class EditHistory {
+public:
+    void start(const QString& original);
+    void add(std::size_t run, const KernelText& text);
+    void forgetRuns() { start(original()); }
+
+    /// "Original", "Edit 3", or "Edit 3, run 2" if that source has run before.
+    [[nodiscard]] QString nameFor(const QString& source, bool isTuning) const;
+    [[nodiscard]] QString original() const { return sources_.value(0); }
+    /// Null for a run that is not of this kernel.
+    [[nodiscard]] const KernelText* textOf(std::size_t run) const;
+
+private:
+    QStringList sources_; ///< By the edit's number.
+    std::map<std::size_t, KernelText> texts_;
+};
+
+} // namespace kernelscope

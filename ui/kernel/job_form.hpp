@@ -1,0 +1,73 @@
+#pragma once
+
+#include "kernel/argument_table.hpp"
+#include "style/text_label.hpp"
+
+#include <QFormLayout>
+#include <QMap>
+
+namespace kernelscope {
+
+/// Splits before each NAME=, since a list of values can contain commas and spaces too.
+QStringList splitAssignments(const QString& text);
+
+/// A form that describes a job for one kernel of a source. It is prefilled from the kernel's draft.
+class JobForm : public QWidget {
+    Q_OBJECT
+
+public:
+    JobForm();
+
+    /// The text of each field, by its name.
+    using Entries = QMap<QString, QString>;
+
+    /// `size` replaces the draft's guess for n, unless it is empty.
+    void reset(const QString& sourceName, const QString& size);
+    [[nodiscard]] Entries entries() const;
+    void restore(const Entries& entries);
+    void offerReferences();
+    /// Keeps what the user typed if the chosen kernel's arguments are unchanged.
+    void setKernels(const std::vector<KernelSignature>& kernels, const CustomSource& source);
+    [[nodiscard]] bool hasKernels() const { return !kernels_.empty(); }
+
+    /// Both throw InputError.
+    [[nodiscard]] std::vector<JobAxis> parameters() const;
+    [[nodiscard]] JobFile job() const;
+    [[nodiscard]] std::string buildOptions() const { return options_->text().toStdString(); }
+
+signals:
+    void edited();
+    void kernelsWanted();
+
+private:
+    using Axes = std::array<QLineEdit*, 3>;
+
+    QLineEdit* makeField(const QString& name, const QString& placeholder, const QString& help);
+    void addRow(const QString& label, const QWidgetList& fields);
+    Axes addAxes(const QString& label, const QString& placeholder, const QString& help);
+    void showDraft();
+    void showLaunch();
+
+    QString sourceName_;
+    QString givenSize_;
+    std::vector<KernelSignature> kernels_;
+    CustomSource source_;
+    std::string shownDeclarations_;
+
+    QFormLayout* form_ = new QFormLayout(this);
+    QComboBox* kernel_ = new QComboBox;
+    QComboBox* reference_ = new QComboBox;
+    QLineEdit* tolerance_;
+    QLineEdit* parameters_;
+    QLineEdit* constraints_;
+    QLineEdit* options_;
+    QLineEdit* size_;
+    QLineEdit* bytes_;
+    QLineEdit* flops_;
+    QLabel* launch_ = remark({}, "formLaunch");
+    Axes grid_{};
+    Axes group_{};
+    ArgumentTable* arguments_ = nullptr;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,76 @@
+#include "kernel/kernel_bar.hpp"
+
+#include "kernel/job_form.hpp"
+#include "style/icons.hpp"
+#include "style/plain_text.hpp"
+#include "widgets/buttons.hpp"
+#include "widgets/layouts.hpp"
+
+namespace kernelscope {
+
+KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
+    : workspace_(page.workspace()), kernel_(kernel), tune_(new ActionButton(page.action(Command::Tune))),
+      sizes_(widgetOf(rowOf({new QLabel("Sizes"), sizes}, space::tight))),
+      assignmentsRow_(widgetOf(rowOf({new QLabel("Set"), assignments_}, space::tight))) {
+    setObjectName("toolbar");
+    const int fieldWidth = 11 * fontMetrics().height();
+    sizes->setFixedWidth(fieldWidth * 4 / 5);
+    assignments_->setMaximumWidth(fieldWidth);
+    assignments_->setObjectName("set");
+    assignments_->setAccessibleName("Set");
+    assignments_->setPlaceholderText("such as TILE=16");
+    assignments_->setToolTip("Sizes and parameters that replace the job file's, such as: TILE=8,16 W=64");
+    devices_->setIcon(iconNamed("memory"));
+    devices_->menuAction()->setToolTip("The devices to run on");
+    nameDevices();
+
+    const auto button = [&](Command command) { return new ActionButton(page.action(command)); };
+    setLayout(rowOf({new ActionButton(page.action(Command::RunKernel), ActionButton::Look::Primary), tune_,
+                     button(Command::Check), button(Command::Cancel), BoxPart::gap(),
+                     new ActionButton(devices_->menuAction()), sizes_, assignmentsRow_, BoxPart::gap(),
+                     new ActionButton(page.action(Command::OpenKernel), ActionButton::Look::IconOnly),
+                     button(Command::SaveKernel), button(Command::CloseKernel)}));
+
+    connect(&workspace_.devices, &DeviceModel::changed, this, &KernelBar::nameDevices);
+    connect(devices_, &QMenu::aboutToShow, this, &KernelBar::listDevices);
+    connect(&kernel, &KernelDocument::replaced, this,
+            [this] { assignments_->setText(qt(fmt::to_string(fmt::join(kernel_.assignments(), " ")))); });
+    connect(assignments_, &QLineEdit::textEdited, this, [this](const QString& text) {
+        std::vector<std::string> assignments;
+        std::ranges::transform(splitAssignments(text), std::back_inserter(assignments),
+                               &QString::toStdString);
+        kernel_.setAssignments(assignments);
+    });
+}
+
+void KernelBar::arrangeFor(bool usesForm, bool isExercise) {
+    tune_->setVisible(!isExercise);
+    sizes_->setVisible(!usesForm);
+    assignmentsRow_->setVisible(kernel_.variant().empty() && (!usesForm || !assignments_->text().isEmpty()));
+}
+
+void KernelBar::nameDevices() {
+    const std::vector<DeviceInfo> ticked = workspace_.devices.ticked();
+    devices_->menuAction()->setIconText(ticked.empty()       ? "Choose a device"
+                                        : ticked.size() == 1 ? shortNameOf(ticked.front())
+                                                             : counted(ticked.size(), "device"));
+}
+
+void KernelBar::listDevices() {
+    devices_->clear();
+    DeviceModel& model = workspace_.devices;
+    for (int row = 0; row < model.rowCount(); ++row) {
+        const QPersistentModelIndex index = model.index(row, 0);
+        QAction* entry = devices_->addAction(
+            model.item(row)->text().replace('&', "&&"), this, [&model, index](bool isTicked) {
+                model.setData(index, isTicked ? Qt::Checked : Qt::Unchecked, Qt::CheckStateRole);
+            });
+        entry->setEnabled(model.item(row)->isCheckable());
+        entry->setCheckable(entry->isEnabled());
+        entry->setChecked(model.item(row)->checkState() == Qt::Checked);
+    }
+    devices_->addSeparator();
+    devices_->addAction(workspace_.commands[Command::AddMachine]);
+}
+
+} // namespace kernelscope

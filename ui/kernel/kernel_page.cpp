@@ -1,0 +1,341 @@
+#include "kernel/kernel_page.hpp"
+
+#include "analysis/telling_rows.hpp"
+#include "kernel/kernel_menus.hpp"
+#include "results/cards.hpp"
+#include "results/html_report.hpp"
+#include "results/row_commands.hpp"
+#include "widgets/buttons.hpp"
+#include "widgets/empty_state.hpp"
+
+#include <QFontDatabase>
+
+namespace kernelscope {
+
+KernelPage::KernelPage(Workspace& workspace)
+    : Page(workspace, "kernel", "Kernel", "code"), setup_(new SetupPanel(workspace, &kernel_)),
+      editor_(new EditorPanel(*this, kernel_, setup_)),
+      bench_(
+          *this, *setup_, ShownRuns::Scope::Edits,
+          emptyState("bar_chart", "Nothing has run yet", "Each run is drawn here, beside the original.", {})),
+      verdict_({*this, kernel_, *setup_, *editor_, bench_, history_},
+               localAction(*this, "runOriginal", "compare_arrows", "Compare with the original",
+                           [this] { runOriginal(); })),
+      exercise_(new ExercisePanel(*this, kernel_)),
+      bar_(new KernelBar(*this, kernel_, setup_->workload().takeSizes())),
+      steps_(new StepsPanel(workspace, &kernel_)) {
+    arrange();
+    addTabs();
+    offerCommands();
+    connectRuns();
+    showParts();
+
+    connect(&kernel_, &KernelDocument::replaced, this, &KernelPage::kernelReplaced);
+    connect(&kernel_, &KernelDocument::changed, this,
+            [this] { bar_->arrangeFor(editor_->usesForm(), exercise_->hasExercise()); });
+    connect(editor_, &EditorPanel::runWanted, this, [this] {
+        if (isVisible()) {
+            action(Command::RunKernel)->trigger();
+        }
+    });
+}
+
+void KernelPage::arrange() {
+    views_->addWidget(emptyState("code", "No kernel is open",
+                                 "Open an OpenCL source or a job file, or drop one here. You can then edit "
+                                 "it, and see what each edit gains.",
+                                 {action(Command::OpenKernel), makeCopyMenu(workspace(), this)->menuAction(),
+                                  makeExamplesMenu(workspace(), this)->menuAction()}));
+    auto* answer = new Splitter("kernelAnswer", Qt::Horizontal, {{verdict_.card, 0}, {bench_.runList, 280}});
+    auto* results = new Splitter("kernelResults", Qt::Vertical, {{answer, 300}, {bench_.plots, 0}});
+    columns_ = new Splitter("kernel", Qt::Horizontal, {{editor_, 0}, {results, 590}});
+    views_->addWidget(widgetOf(columnOf({bar_, {rowOf({exercise_, {columns_, 1}}), 1}})));
+    exercise_->setFixedWidth(19 * fontMetrics().height());
+    setLayout(columnOf({views_}));
+    setFocusProxy(editor_);
+
+    QAction* restore = localAction(*this, "restoreEdit", "history", "Restore", [this] {
+        if (const KernelText* text = history_.textOf(bench_.runList->chosen().value_or(SIZE_MAX))) {
+            workspace().commands.guarded([&] { editor_->restore(*text); });
+        }
+    });
+    restore->setToolTip("Put this edit back into the editor. Ctrl+Z there undoes it.");
+    bench_.runList->addButton(restore);
+}
+
+void KernelPage::addTabs() {
+    output_->setObjectName("log");
+    output_->setAccessibleName("Output");
+    output_->setReadOnly(true);
+    output_->setFrameShape(QFrame::NoFrame);
+    output_->setLineWrapMode(QPlainTextEdit::NoWrap);
+    output_->setMaximumBlockCount(5000);
+    output_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+
+    PlotPanel& plots = *bench_.plots;
+    plots.addPage(steps_, "Steps", "The kernel on a few values, barrier by barrier.");
+    plots.addPage(bench_.table, "Rows", "Every result, with a filter.");
+    plots.addPage(output_, "Output", "What the kernel printed with printf in its first launch.");
+    connect(&bench_.runs, &ShownRuns::changed, this, [this, &plots] {
+        plots.setPageVisible(bench_.table, bench_.runs.unfilteredCount() > 0);
+        plots.setPageTitle(bench_.table, bench_.runs.unfilteredCount() > bench_.runs.shown().indices().size()
+                                             ? "Rows ●"
+                                             : "Rows");
+    });
+    connect(output_, &QPlainTextEdit::textChanged, this,
+            [this, &plots] { plots.setPageVisible(output_, !output_->document()->isEmpty()); });
+    plots.setPageVisible(output_, false);
+    connect(&bench_.runner, &RunController::printed, this, [this](const QString& text) {
+        output_->moveCursor(QTextCursor::End);
+        output_->insertPlainText(text);
+    });
+}
+
+void KernelPage::offerCommands() {
+    const auto isOpen = [this] { return kernel_.isOpen(); };
+    const auto canRun = [this] {
+        return (!setup_->obstacle() || editor_->lacksKernels()) &&
+               (bench_.runner.isRunning() || !workspace().isMeasuring());
+    };
+    offer(Command::Run, [this] { run(); }, canRun);
+    offer(Command::RunKernel, [this] { run(); }, canRun);
+    offer(
+        Command::Tune,
+        [this] {
+            underWay_ = editor_->text();
+            bench_.tune({history_.nameFor(underWay_.source, true), kernel_.source().name()});
+        },
+        [this] { return bench_.canStart(); });
+    offer(
+        Command::Check,
+        [this] {
+            underWay_ = editor_->text();
+            bench_.check();
+        },
+        [this] {
+            return bench_.canStart() ||
+                   (kernel_.isOpen() && !workspace().isMeasuring() && workspace().devices.ticked().empty());
+        });
+    offer(Command::SaveKernel, [this] { editor_->save(); }, isOpen);
+    offer(
+        Command::CloseKernel,
+        [this] {
+            if (editor_->mayClose()) {
+                kernel_.close();
+            }
+        },
+        isOpen);
+    offer(
+        Command::Filter,
+        [this] {
+            bench_.plots->showPage(bench_.table);
+            bench_.table->focusFilter();
+        },
+        [this] { return bench_.runs.unfilteredCount() > 0; });
+    offerForRow(
+        *this, Command::LoadDispatch, [this] { return bench_.selectedResult(); },
+        [](const Result& row) { return hasDispatch(row) && !row.isFromJobFile; },
+        [this](const Result& row) {
+            setup_->loadDispatchOf(row);
+            editor_->showSetup();
+        });
+}
+
+void KernelPage::connectRuns() {
+    connect(&bench_.runner, &RunController::started, this,
+            [this](std::size_t run) { history_.add(run, underWay_); });
+    connect(&bench_, &Workbench::runEnded, this, &KernelPage::runEnded);
+    connect(&bench_, &Workbench::described, this, [this](const Card& card) { verdict_.show(card); });
+    connect(&bench_, &Workbench::refused, this,
+            [this](const Card& card, const Diagnostic& error) { verdict_.show(card, {error}, underWay_); });
+    connect(&bench_.runner, &RunController::checked, this,
+            [this](const CheckReport& report) { verdict_.show(cardOf(report), report.notes(), underWay_); });
+    connect(exercise_, &ExercisePanel::gradingStarted, this, [this] {
+        underWay_ = editor_->text();
+        verdict_.show(Card::saying(Tone::Neutral, "Grading…"));
+    });
+    connect(exercise_, &ExercisePanel::graded, this,
+            [this](const Card& card, const std::vector<Diagnostic>& notes) {
+                verdict_.show(card, notes, underWay_);
+            });
+    connect(&bench_.runner, &RunController::finished, this, &KernelPage::runIfWanted, Qt::QueuedConnection);
+    connect(editor_, &EditorPanel::listingEnded, this, &KernelPage::runIfWanted);
+    connect(&workspace().results, &ResultsModel::cleared, this, [this] {
+        history_.forgetRuns();
+        output_->clear();
+    });
+}
+
+void KernelPage::showParts() {
+    const bool isExercise = exercise_->hasExercise();
+    views_->setCurrentIndex(kernel_.isOpen() ? 1 : 0);
+    bar_->setVisible(!isPresenting_);
+    exercise_->setVisible(isExercise && !isPresenting_);
+    verdict_.card->setBrief(isPresenting_);
+    bench_.plots->setPageVisible(steps_, !kernel_.variant().empty());
+    if (const bool hasHistory = !isExercise && !isPresenting_; bench_.runList->isHidden() == hasHistory) {
+        bench_.runList->setVisible(hasHistory);
+        columns_->setDefaultSize(1, isExercise && !isPresenting_ ? 400 : 590);
+    }
+}
+
+void KernelPage::kernelReplaced() {
+    cancel();
+    bench_.runner.setKeepsWorker(kernel_.isOpen());
+    history_.start(kernel_.source().savedText);
+    bench_.runs.forgetRuns();
+    bench_.table->clearFilter();
+    output_->clear();
+    verdict_.showSelection();
+
+    // A bare source's sizes belong in its form, and must not be overridden from elsewhere.
+    RunOptions fields = setup_->fields();
+    editor_->start(qt(fields.sizes));
+    if (editor_->usesForm()) {
+        fields.sizes.clear();
+        setup_->workload().load(fields);
+    }
+    showParts();
+    editor_->setFocus();
+}
+
+void KernelPage::open(const QString& path, const RunOptions& options) {
+    if (editor_->mayClose()) {
+        setup_->load(options);
+        kernel_.open(path, options.assignments);
+        workspace().recentFiles.add(path);
+    }
+}
+
+void KernelPage::openCopy(const std::string& caseAndVariant, const RunOptions& options) {
+    if (!editor_->mayClose()) {
+        return;
+    }
+    setup_->load(options);
+    kernel_.openCopy(caseAndVariant);
+    if (bench_.canStart()) {
+        RunOptions builtIn = setup_->options();
+        builtIn.source.clear();
+        builtIn.sourceText.reset();
+        start(builtIn, editor_->text());
+    }
+}
+
+void KernelPage::openSourceOf(const Result& row, const RunOptions& options) {
+    const std::string variant = row.caseName + ':' + row.variant;
+    if (row.source.empty()) {
+        return openCopy(variant, options);
+    }
+    // If the row came from the open kernel, restore its source as an edit that can be undone.
+    if (row.isFromJobFile ? kernel_.job().name() == qt(row.caseName) : kernel_.variant() == variant) {
+        return kernel_.setSourceText(qt(row.build->userSource));
+    }
+    if (row.isFromJobFile) {
+        throw InputError("open {} first; its source is then replaced by this row's", row.caseName);
+    }
+    if (editor_->mayClose()) {
+        setup_->load(options);
+        kernel_.openCopy(variant, row.build->userSource);
+    }
+}
+
+void KernelPage::openExercise(const std::string& caseName, const RunOptions& options) {
+    if (const Exercise exercise = findExercise(caseName); editor_->mayClose()) {
+        setup_->load(options);
+        kernel_.openCopy(exercise.variant, exercise.starter);
+    }
+}
+
+void KernelPage::run() {
+    runsAgain_ = bench_.runner.isRunning() || editor_->isBusy();
+    if (runsAgain_) {
+        return;
+    }
+    if (editor_->lacksKernels()) {
+        editor_->listKernels();
+        runsAgain_ = editor_->isBusy();
+    } else if (const auto& obstacle = setup_->obstacle()) {
+        underWay_ = editor_->text();
+        bench_.refuse(*obstacle);
+        emit workspace().statusChanged("Nothing was run");
+    } else {
+        start(setup_->options(), editor_->text());
+    }
+}
+
+void KernelPage::runIfWanted() {
+    if (std::exchange(runsAgain_, false)) {
+        if (editor_->lacksKernels()) {
+            emit workspace().runFailed(
+                Diagnostic{"no kernel of " + kernel_.source().name().toStdString() + " could be compiled"});
+        } else {
+            run();
+        }
+    }
+}
+
+void KernelPage::start(const RunOptions& options, const KernelText& text) {
+    underWay_ = text;
+    bench_.start({history_.nameFor(text.source, false), kernel_.source().name()}, options);
+}
+
+// The original's source runs with today's job and setup, so that the two can be compared.
+void KernelPage::runOriginal() {
+    if (bench_.canStart()) {
+        RunOptions options = setup_->options();
+        KernelText text = editor_->text();
+        text.source = history_.original();
+        options.sourceText = text.source.toStdString();
+        comparedRun_ = bench_.runs.current();
+        start(options, text);
+    }
+}
+
+void KernelPage::runEnded(std::size_t run) {
+    const auto edit = std::exchange(comparedRun_, std::nullopt);
+    const auto row = tellingRow(workspace().results.rows(), workspace().results.runs().at(run).rows);
+    if (!row || !isMeasured(workspace().results.rows()[*row].status) || !bench_.runs.lists(run)) {
+        return;
+    }
+    const bool renewsOriginal =
+        underWay_.source == history_.original() && (edit || !bench_.runs.changeOf(*row));
+    if (!bench_.runs.baseline() || renewsOriginal) {
+        bench_.runs.setBaseline(run);
+    }
+    if (edit && bench_.runs.lists(*edit)) {
+        bench_.runs.follow(*edit);
+    }
+}
+
+std::string KernelPage::report() const {
+    return formatHtmlReport(bench_.runs.shown(), bench_.plots->choice(), {});
+}
+
+bool KernelPage::usesDevices() const {
+    return bench_.runner.isRunning() || exercise_->isGrading() || steps_->isBusy();
+}
+
+void KernelPage::cancel() {
+    runsAgain_ = false;
+    bench_.runner.cancel();
+    exercise_->cancel();
+    comparedRun_.reset();
+}
+
+void KernelPage::setPresenting(bool isPresenting) {
+    isPresenting_ = isPresenting;
+    showParts();
+}
+
+// A kept worker answers an edit sooner, but holds memory that another page's run may need.
+void KernelPage::showEvent(QShowEvent* event) {
+    Page::showEvent(event);
+    bench_.runner.setKeepsWorker(kernel_.isOpen());
+}
+
+void KernelPage::hideEvent(QHideEvent* event) {
+    Page::hideEvent(event);
+    bench_.runner.setKeepsWorker(event->spontaneous() && kernel_.isOpen());
+}
+
+} // namespace kernelscope

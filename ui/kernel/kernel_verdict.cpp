@@ -1,0 +1,135 @@
+#include "kernel/kernel_verdict.hpp"
+
+#include "classroom/exercise.hpp"
+#include "widgets/buttons.hpp"
+
+namespace kernelscope {
+
+KernelVerdict::KernelVerdict(Parts parts, QAction* runOriginal)
+    : parts_(parts), runOriginal_(runOriginal),
+      showJob_(
+          localAction(*this, "showJob", "list_alt", "See the job", [this] { parts_.editor.showForm(); })),
+      chooseReference_(localAction(*this, "chooseReference", "fact_check", "Add a check",
+                                   [this] { parts_.editor.offerReferences(); })),
+      readKernels_(localAction(*this, "readKernelsAgain", "refresh", "Read the kernels again",
+                               [this] { parts_.editor.listKernels(); })) {
+    chooseReference_->setToolTip("Name a kernel or a Python function whose output is right");
+    connect(&parts.setup, &SetupPanel::changed, this, &KernelVerdict::review);
+    connect(&parts.bench, &Workbench::selected, this, &KernelVerdict::showSelection);
+    connect(&parts.editor, &EditorPanel::kernelsFound, this, &KernelVerdict::showReadiness);
+    connect(&parts.editor, &EditorPanel::described, this,
+            [this](Card content, const std::vector<Diagnostic>& notes) {
+                const bool hasFailed = content.tone == Tone::Bad;
+                content.steps =
+                    hasFailed ? QList{parts_.page.action(Command::RunKernel), showJob_} : QList<QAction*>();
+                show(content, notes, hasFailed ? std::optional(parts_.editor.text()) : std::nullopt);
+            });
+}
+
+void KernelVerdict::show(const Card& content, const std::vector<Diagnostic>& notes,
+                         std::optional<KernelText> text) {
+    subject_ = std::move(text);
+    card->showCard(content);
+    isOutdated_ = false;
+    markIfOutdated();
+    // The lines may have moved since, so a note could point at the wrong one.
+    parts_.editor.showNotes(isOutdated_ ? std::vector<Diagnostic>() : notes);
+}
+
+void KernelVerdict::markIfOutdated() {
+    const KernelDocument& kernel = parts_.kernel;
+    // Saving a form's job rewrites its paths, which changes nothing.
+    const bool isOutdated =
+        subject_ &&
+        (subject_->source != kernel.source().text || subject_->includesState != kernel.includesState() ||
+         (subject_->job != kernel.job().text &&
+          (subject_->form.empty() || parts_.editor.usesForm() || kernel.job().isModified())));
+    if (std::exchange(isOutdated_, isOutdated) != isOutdated) {
+        card->setOutdated(isOutdated ? "This is not about the text that you see now. Ctrl+Enter runs that."
+                                     : "");
+        parts_.editor.setNotesOutdated(isOutdated);
+    }
+}
+
+void KernelVerdict::review() {
+    // A source without a job has no obstacle yet, since Run drafts one.
+    const bool canHaveOne = parts_.kernel.isOpen() && !parts_.editor.lacksKernels() &&
+                            !parts_.page.workspace().devices.isListing();
+    const auto obstacle = canHaveOne ? parts_.setup.obstacle() : std::nullopt;
+    if (std::exchange(obstacle_, obstacle) == obstacle) {
+        markIfOutdated();
+    } else if (obstacle) {
+        showReadiness();
+    } else if (!parts_.bench.runner.isRunning()) {
+        showSelection();
+    }
+}
+
+void KernelVerdict::showReadiness() {
+    if (obstacle_) {
+        return show(Card::saying(Tone::Bad, "It cannot run yet", qt(obstacle_->describe())), {*obstacle_});
+    }
+    Card content = Card::saying({}, "Ready to run",
+                                "Run builds the kernel, checks its output and times it. Then change the code "
+                                "and run it again, to see what you have gained.");
+    content.steps = {parts_.page.action(Command::RunKernel)};
+    if (parts_.editor.usesForm()) {
+        content.notes.push_back({"Its job is a guess",
+                                 "KernelScope chose the sizes, the data and the grid from the source. You "
+                                 "can change them in the job form."});
+        content.steps.append(showJob_);
+    } else if (!exerciseNamedIn(parts_.kernel.source().text.toStdString()).empty()) {
+        content.notes = {{.text = "Write the missing code. Run tries it on one size, and Grade goes through "
+                                  "the whole checklist."}};
+    }
+    show(content);
+}
+
+void KernelVerdict::showSelection() {
+    const auto row = parts_.bench.selectedRow();
+    if (!row) {
+        return showReadiness();
+    }
+    const ResultsModel& results = parts_.page.workspace().results;
+    const std::size_t run = results.runOf(*row);
+    const Result& result = results.rows()[*row];
+    const KernelText* text = parts_.history.textOf(run);
+    Card content = parts_.bench.cardOfRow(*row);
+    content.subject = results.runs()[run].name + ": " + content.subject;
+    content.steps = stepsAfter(*row);
+    if (result.status == Status::Unchecked && !content.change.text.isEmpty()) {
+        content.notes.insert(
+            content.notes.begin(),
+            {.text = "Nothing checks the output, so an edit can be faster because it is wrong.",
+             .tone = Tone::Caution});
+    }
+    show(content, diagnosticsOf(result), text != nullptr ? std::optional(*text) : std::nullopt);
+}
+
+QList<QAction*> KernelVerdict::stepsAfter(std::size_t row) const {
+    const Workspace& workspace = parts_.page.workspace();
+    const Result& result = workspace.results.rows()[row];
+    const KernelText* text = parts_.history.textOf(workspace.results.runOf(row));
+    const bool isExercise = !exerciseNamedIn(parts_.kernel.source().text.toStdString()).empty();
+    QAction* explain = workspace.commands[Command::Explain];
+    if (result.status == Status::BuildFailed) {
+        const bool mayHaveNewArguments = parts_.editor.usesForm() && result.causeInFile;
+        return mayHaveNewArguments ? QList{readKernels_, showJob_}
+                                   : QList{workspace.commands[Command::RunKernel]};
+    }
+    if (!isMeasured(result.status)) {
+        QAction* likeliest =
+            workspace.commands[isFailure(result.status) ? Command::Check : Command::RunKernel];
+        return result.isFromJobFile ? QList{likeliest, showJob_} : QList{likeliest};
+    }
+    if (isExercise) {
+        return {workspace.commands[Command::Grade], explain};
+    }
+    if (text != nullptr && text->source != parts_.history.original() && !parts_.bench.runs.changeOf(row)) {
+        return {runOriginal_, explain};
+    }
+    return result.status == Status::Unchecked ? QList{chooseReference_, explain}
+                                              : QList{explain, workspace.commands[Command::Tune]};
+}
+
+} // namespace kernelscope

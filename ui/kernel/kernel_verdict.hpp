@@ -1,0 +1,48 @@
+#pragma once
+
+#include "kernel/editor_panel.hpp"
+#include "results/workbench.hpp"
+
+namespace kernelscope {
+
+/// The Kernel page's card and the notes under the editor's lines. Both say so when the text has changed
+/// since.
+class KernelVerdict : public QObject {
+public:
+    struct Parts {
+        Page& page;
+        const KernelDocument& kernel;
+        const SetupPanel& setup;
+        EditorPanel& editor;
+        const Workbench& bench;
+        const EditHistory& history;
+    };
+
+    /// `runOriginal` is offered if an edit has nothing to be compared with.
+    KernelVerdict(Parts parts, QAction* runOriginal);
+
+    ResultCard* const card = new ResultCard;
+
+    /// Shows the selected result, or else what to do next.
+    void showSelection();
+    /// `text` is what the card is about, if it can go out of date.
+    void show(const Card& content, const std::vector<Diagnostic>& notes = {},
+              std::optional<KernelText> text = {});
+
+private:
+    void review();
+    void showReadiness();
+    void markIfOutdated();
+    [[nodiscard]] QList<QAction*> stepsAfter(std::size_t row) const;
+
+    Parts parts_;
+    QAction* runOriginal_;
+    QAction* showJob_;
+    QAction* chooseReference_;
+    QAction* readKernels_;
+    std::optional<KernelText> subject_;
+    std::optional<Diagnostic> obstacle_;
+    bool isOutdated_ = false;
+};
+
+} // namespace kernelscope

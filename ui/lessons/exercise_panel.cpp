@@ -1,0 +1,161 @@
+#include "lessons/exercise_panel.hpp"
+
+#include "formats/source_file.hpp"
+#include "style/words.hpp"
+#include "widgets/buttons.hpp"
+
+#include <QScrollBar>
+
+namespace kernelscope {
+namespace {
+
+constexpr double gradingTimeoutSeconds = 10;
+/// Timings on a shared machine vary by about this much, so a slower answer may be just as good.
+constexpr double fastEnoughPercent = 75;
+
+bool isFastEnough(const Grade& grade) {
+    return grade.plainSharePercent() >= fastEnoughPercent;
+}
+
+Card cardOfGrade(const Grade& grade) {
+    if (!grade.hasPassed()) {
+        const Result& last = grade.rows.back();
+        const QString status = grade.stage == GradeStage::Check && grade.check && !grade.check->faults.empty()
+                                   ? "The check found a fault"
+                               : last.status != Status::Passed ? statusWords(last)
+                                                               : "The check did not finish";
+        return Card::saying(last.status == Status::Cancelled ? Tone::Neutral : Tone::Bad, status,
+                            qt(grade.message));
+    }
+    const double lead = 100 / grade.sharePercent().value_or(100);
+    return {.tone = Tone::Good,
+            .status = "Solved",
+            .figures = {{qt(formatTime(grade.medianUs.value_or(0))), "yours"},
+                        {qt(formatTime(grade.plainUs.value_or(0))), "the plain version"}},
+            .notes = {
+                {.text = qt(fmt::format(
+                     "The plain version is the built-in variant {}, which uses the same algorithm.",
+                     grade.plainVariant))},
+                {.text = lead < 1.2
+                             ? ""
+                             : qt(fmt::format(
+                                   "The variant {} is tuned for this device, and {} times as fast as yours. "
+                                   "Run ladder, on the Benchmark page, shows the steps that lead there.",
+                                   grade.bestVariant, formatRounded(lead, 2))),
+                 .tone = Tone::Neutral}}};
+}
+
+} // namespace
+
+ExercisePanel::ExercisePanel(Page& page, const KernelDocument& kernel)
+    : Panel(nullptr, space::normal + space::tight), workspace_(page.workspace()), kernel_(kernel),
+      reading_(scrolling(widgetOf(columnOf({task_, hints_, BoxPart::gap()}, space::wide)))) {
+    hints_->setTextFormat(Qt::RichText);
+    setLayout(columnOf({title_,
+                        {reading_, 1},
+                        new ActionButton(page.action(Command::Hint), ActionButton::Look::Outlined),
+                        heading("Checklist"),
+                        outdated_,
+                        checklist_[0],
+                        checklist_[1],
+                        checklist_[2],
+                        new ActionButton(page.action(Command::Grade), ActionButton::Look::Primary)}));
+    followKernel();
+
+    page.offer(
+        Command::Hint,
+        [this] {
+            ++hintsShown_;
+            showHints();
+        },
+        [this] { return exercise_ && hintsShown_ < exercise_->hints.size(); });
+    page.offer(
+        Command::Grade, [this] { grade(); }, [this] { return exercise_ && !workspace_.isMeasuring(); });
+    connect(&kernel, &KernelDocument::replaced, this, &ExercisePanel::followKernel);
+    connect(&kernel, &KernelDocument::changed, this, &ExercisePanel::showChecklist);
+    connect(&grader_, &Grader::advanced, this, &ExercisePanel::showChecklist);
+    connect(&grader_, &Grader::finished, this, &ExercisePanel::showGrade);
+    // The newest hint is at the bottom.
+    connect(reading_->verticalScrollBar(), &QScrollBar::rangeChanged, this,
+            [this](int, int end) { reading_->verticalScrollBar()->setValue(hintsShown_ > 0 ? end : 0); });
+}
+
+void ExercisePanel::followKernel() {
+    gradedText_.reset();
+    grader_.cancel();
+    const std::string name = exerciseNamedIn(kernel_.source().text.toStdString());
+    exercise_ = name.empty() ? std::nullopt : std::optional(findExercise(name));
+    hintsShown_ = 0;
+    title_->setText("Exercise: " + qt(name));
+    task_->setText(exercise_ ? qt(exercise_->task()).remove('`') : "");
+    showHints();
+    showChecklist();
+}
+
+void ExercisePanel::showHints() {
+    QString html;
+    for (std::size_t index = 0; exercise_ && index < hintsShown_; ++index) {
+        html += QString("<p><b>Hint %1 of %2.</b> %3</p>")
+                    .arg(index + 1)
+                    .arg(exercise_->hints.size())
+                    .arg(qt(exercise_->hints.at(index)).remove('`').toHtmlEscaped());
+    }
+    hints_->showText(html);
+}
+
+void ExercisePanel::grade() {
+    const auto device = workspace_.devices.firstOpenclDevice();
+    if (!device || !exercise_) {
+        throw InputError("Tick an OpenCL device, to grade on it.");
+    }
+    const KernelDocument::File& source = kernel_.source();
+    grader_.start(*exercise_, readSource(source.path.toStdString(), source.text.toStdString()), *device,
+                  gradingTimeoutSeconds);
+    gradedText_ = source.text;
+    showChecklist();
+    emit gradingStarted();
+    emit workspace_.statusChanged("Grading");
+}
+
+void ExercisePanel::showChecklist() {
+    constexpr std::array goals{"Right at awkward sizes", "No races or stray accesses",
+                               "As fast as the plain version"};
+    const Grade& grade = grader_.grade();
+    const bool isOutdated = gradedText_ && gradedText_ != kernel_.source().text;
+    const bool wasCancelled = !grade.rows.empty() && (grade.rows.back().status == Status::Cancelled ||
+                                                      (grade.check && grade.check->wasCancelled()));
+    outdated_->showText(isOutdated ? "You have edited the code since this grade." : "");
+    for (std::size_t index = 0; index < goals.size(); ++index) {
+        const auto stage = static_cast<GradeStage>(index);
+        QString symbol = "○";
+        QString text = goals.at(index);
+        std::optional<Tone> tone;
+        if (gradedText_ && stage == grade.stage && grader_.isRunning()) {
+            text += "…";
+        } else if (gradedText_ && (stage < grade.stage || (stage == grade.stage && !wasCancelled))) {
+            tone = stage == grade.stage                                ? Tone::Bad
+                   : stage != GradeStage::Speed || isFastEnough(grade) ? Tone::Good
+                                                                       : Tone::Caution;
+            symbol = toneSymbol(*tone);
+        }
+        if (tone && stage == GradeStage::Speed && grade.hasPassed()) {
+            text = qt(
+                fmt::format("{:.0f}% of the plain version's speed", grade.plainSharePercent().value_or(0)));
+        }
+        checklist_.at(index)->setText(symbol + ' ' + text);
+        checklist_.at(index)->setTone(isOutdated ? Tone::Neutral : tone);
+    }
+}
+
+void ExercisePanel::showGrade() {
+    const Grade& grade = grader_.grade();
+    showChecklist();
+    if (gradedText_) {
+        emit graded(cardOfGrade(grade), grade.check ? grade.check->notes() : compilerErrorsIn(grade.message));
+    }
+    emit workspace_.statusChanged("Graded");
+}
+
+} // namespace kernelscope
+
+#include "moc_exercise_panel.cpp"

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "classroom/grader.hpp"
+#include "models/kernel_document.hpp"
+#include "widgets/result_card.hpp"
+#include "workspace/page.hpp"
+
+namespace kernelscope {
+
+/// Stands beside the editor while that holds an exercise. It has the task, the hints so far, and a checklist
+/// that grading ticks off.
+class ExercisePanel : public Panel {
+    Q_OBJECT
+
+public:
+    /// Offers Hint and Grade on `page`.
+    ExercisePanel(Page& page, const KernelDocument& kernel);
+
+    [[nodiscard]] bool hasExercise() const { return exercise_.has_value(); }
+    [[nodiscard]] bool isGrading() const { return grader_.isRunning(); }
+    void cancel() { grader_.cancel(); }
+
+signals:
+    void gradingStarted();
+    /// `notes` belong under lines of the source.
+    void graded(const kernelscope::Card& card, const std::vector<kernelscope::Diagnostic>& notes);
+
+private:
+    void followKernel();
+    void showHints();
+    void grade();
+    void showChecklist();
+    void showGrade();
+
+    Workspace& workspace_;
+    const KernelDocument& kernel_;
+    std::optional<Exercise> exercise_;
+    std::size_t hintsShown_ = 0;
+    Grader grader_;
+    std::optional<QString> gradedText_;
+
+    TextLabel* title_ = heading({}, TextStyle::Subtitle);
+    TextLabel* task_ = new TextLabel("exerciseTask");
+    TextLabel* hints_ = new TextLabel("exerciseHints");
+    QScrollArea* reading_;
+    TextLabel* outdated_ = new TextLabel("gradeOutdated", TextStyle::Body, Tone::Caution);
+    std::array<TextLabel*, 3> checklist_{new TextLabel("gradeSizes"), new TextLabel("gradeRaces"),
+                                         new TextLabel("gradeSpeed")};
+};
+
+} // namespace kernelscope

@@ -1,0 +1,156 @@
+#include "lessons/lessons_page.hpp"
+
+#include "cases/catalogue.hpp"
+#include "classroom/exercise.hpp"
+#include "style/text_label.hpp"
+#include "widgets/buttons.hpp"
+#include "widgets/layouts.hpp"
+
+#include <QFileDialog>
+#include <QGridLayout>
+
+namespace kernelscope {
+namespace {
+
+QString iconOf(const Lesson& lesson) {
+    constexpr std::array icons{"bar_chart", "show_chart", "grid_view", "account_tree", "image", "bug_report"};
+    static_assert(icons.size() == EnumNames<Display>::names.size());
+    const bool checks = lesson.steps.back().display == Display::Check;
+    return icons.at(static_cast<std::size_t>(checks ? Display::Check : lesson.steps.front().display));
+}
+
+QGridLayout* tileGrid() {
+    auto* grid = new QGridLayout;
+    grid->setSpacing(space::normal);
+    return grid;
+}
+
+QString contentsOf(const Lesson& lesson) {
+    QStringList titles;
+    std::ranges::transform(lesson.steps, std::back_inserter(titles),
+                           [](const LessonStep& step) { return qt(step.title); });
+    return titles.join(" · ");
+}
+
+} // namespace
+
+LessonsPage::LessonsPage(Workspace& workspace)
+    : Page(workspace, "lessons", "Lessons", "school"), lesson_(new LessonView(action(Command::Present))),
+      steps_(new StepsPanel(workspace, nullptr)) {
+    views_->addWidget(contents_ = makeContents());
+    views_->addWidget(lesson_);
+    views_->addWidget(stepsView_ = makeStepsView());
+    lesson_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    auto* waiting = new TextLabel("lessonsWaiting", TextStyle::Heading, Tone::Caution);
+    waiting->hide();
+    setLayout(columnOf({waiting, {views_, 1}}));
+    offerCommands();
+
+    connect(lesson_, &LessonView::closeWanted, this, [this] { showView(contents_); });
+    connect(lesson_, &LessonView::stepStarted, this,
+            [&workspace] { emit workspace.statusChanged("Running the lesson's step"); });
+    connect(lesson_, &LessonView::stepEnded, this, [&workspace] { emit workspace.statusChanged("Ready"); });
+    connect(&workspace, &Workspace::statusChanged, this, [this, waiting, &workspace] {
+        const bool waits = lesson_->isOpen() && workspace.isMeasuring() && !usesDevices();
+        waiting->showText(waits ? "A run is using the device, so the lesson waits. Esc cancels the run."
+                                : "");
+        lesson_->setEnabled(!waits);
+    });
+}
+
+QWidget* LessonsPage::makeContents() {
+    const auto addTile = [this](QGridLayout* grid, Tile* tile, const QString& name,
+                                const std::function<void()>& open) {
+        constexpr int columns = 3;
+        tile->setObjectName(name + "Tile");
+        connect(tile, &Tile::clicked, this, open);
+        grid->addWidget(tile, grid->count() / columns, grid->count() % columns);
+    };
+    QGridLayout* lessons = tileGrid();
+    for (const Lesson& lesson : builtInLessons()) {
+        addTile(lessons,
+                new Tile(iconOf(lesson), QString("%1. %2").arg(lessons->count() + 1).arg(qt(lesson.title)),
+                         contentsOf(lesson)),
+                qt(lesson.name), [this, &lesson] { openLesson(lesson); });
+    }
+    addTile(lessons,
+            new Tile("slow_motion_video", "Step through a kernel",
+                     "Watch it work on your own numbers, barrier by barrier."),
+            "steps", [this] { showView(stepsView_); });
+
+    QGridLayout* exercises = tileGrid();
+    for (const Exercise& exercise : allExercises()) {
+        addTile(
+            exercises,
+            new Tile("edit_note", qt(exercise.caseName), qt(findCase(exercise.caseName).facts().description)),
+            qt(exercise.caseName) + "Exercise",
+            [this, name = exercise.caseName] { emit workspace().exerciseWanted(name); });
+    }
+    QWidget* contents =
+        widgetOf(columnOf({columnOf({rowOf({heading("Lessons", TextStyle::Title), BoxPart::gap(),
+                                            new ActionButton(action(Command::OpenLesson))}),
+                                     remark("Each step asks a question, lets you guess, and then answers it "
+                                            "with a run on your own device."),
+                                     lessons}),
+                           columnOf({heading("Exercises", TextStyle::Title),
+                                     remark("Write the missing part of a kernel. It is graded on awkward "
+                                            "sizes, on races and on speed."),
+                                     exercises}),
+                           BoxPart::gap()},
+                          space::page));
+    contents->setContentsMargins(space::wide, space::normal, space::wide, 0);
+    return scrolling(contents);
+}
+
+QWidget* LessonsPage::makeStepsView() {
+    QAction* close = localAction(*this, "stepsClose", "apps", "All lessons", [this] { showView(contents_); });
+    return widgetOf(columnOf({rowOf({heading("Step through a kernel", TextStyle::Title), BoxPart::gap(),
+                                     new ActionButton(close), new ActionButton(action(Command::Present))}),
+                              {new Panel(columnOf({steps_})), 1}}));
+}
+
+void LessonsPage::offerCommands() {
+    const auto isInLesson = [this] { return lesson_->isOpen() && lesson_->isEnabled(); };
+    const auto canTurn = [this, isInLesson] { return isInLesson() || views_->currentWidget() == stepsView_; };
+    // Presentation remotes send Page Up and Page Down.
+    offer(Command::Forward, [this] { lesson_->isOpen() ? lesson_->next() : void(steps_->step(1)); }, canTurn);
+    offer(Command::Back, [this] { lesson_->isOpen() ? lesson_->back() : void(steps_->step(-1)); }, canTurn);
+    offer(Command::Run, [this] { lesson_->play(); }, isInLesson);
+    offer(Command::OpenLesson, [this] { askForLesson(); });
+}
+
+void LessonsPage::askForLesson() {
+    if (const QString path = QFileDialog::getOpenFileName(this, "Open a lesson", {}, "Lessons (*.toml)");
+        !path.isEmpty()) {
+        openLesson(kernelscope::openLesson(path.toStdString()));
+    }
+}
+
+void LessonsPage::showView(QWidget* view) {
+    if (view != lesson_) {
+        lesson_->leave();
+    }
+    views_->setCurrentWidget(view);
+    emit workspace().statusChanged("Ready");
+}
+
+void LessonsPage::openLesson(Lesson lesson, std::size_t step, bool reveals) {
+    std::ranges::for_each(workspace().pages, &Page::cancel);
+    lesson_->open(std::move(lesson), workspace().devices.firstOpenclDevice(), workspace().devices.host(),
+                  step);
+    if (reveals) {
+        lesson_->reveal();
+    }
+    showView(lesson_);
+}
+
+void LessonsPage::usePicture(const QString& path) {
+    if (!lesson_->showsAPicture()) {
+        openLesson(*std::ranges::find_if(builtInLessons(), [](const Lesson& lesson) {
+            return lesson.steps.front().display == Display::Picture;
+        }));
+    }
+    lesson_->usePicture(path);
+}
+
+} // namespace kernelscope

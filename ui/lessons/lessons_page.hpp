@@ -1,0 +1,36 @@
+#pragma once
+
+#include "lessons/lesson_view.hpp"
+#include "lessons/steps_panel.hpp"
+#include "workspace/page.hpp"
+
+namespace kernelscope {
+
+/// Lists the lessons and the exercises, and plays a lesson or steps through a kernel.
+class LessonsPage : public Page {
+public:
+    explicit LessonsPage(Workspace& workspace);
+
+    /// `step` counts from 0. `reveals` goes straight to its conclusion. It cancels any run.
+    void openLesson(Lesson lesson, std::size_t step = 0, bool reveals = false);
+    /// Shows the picture in the open lesson if that uses one, or else in the built-in lesson that does.
+    /// Throws InputError.
+    void usePicture(const QString& path);
+
+    [[nodiscard]] bool usesDevices() const override { return lesson_->isBusy() || steps_->isBusy(); }
+
+private:
+    QWidget* makeContents();
+    QWidget* makeStepsView();
+    void offerCommands();
+    void showView(QWidget* view);
+    void askForLesson();
+
+    QStackedWidget* views_ = new QStackedWidget;
+    LessonView* lesson_;
+    StepsPanel* steps_;
+    QWidget* contents_;
+    QWidget* stepsView_;
+};
+
+} // namespace kernelscope

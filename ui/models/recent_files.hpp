@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QObject>
+#include <QStringList>
+
+namespace kernelscope {
+
+/// The files that were opened last, the newest first. They are kept in the settings.
+class RecentFiles : public QObject {
+    Q_OBJECT
+
+public:
+    void add(const QString& path);
+    /// Leaves out files that no longer exist.
+    [[nodiscard]] static QStringList paths();
+
+signals:
+    void changed();
+};
+
+} // namespace kernelscope

@@ -1,0 +1,118 @@
+#include "models/rows_model.hpp"
+
+#include "analysis/device_names.hpp"
+#include "style/plain_text.hpp"
+#include "style/theme.hpp"
+#include "style/words.hpp"
+
+#include <QApplication>
+
+namespace kernelscope {
+namespace {
+
+/// The most useful columns come first. The others follow in the order of a results file.
+constexpr std::array leadingColumns{
+    "status",          "case",      "variant", "type",         "size",         "gb_per_s",
+    "percent_of_copy", "median_us", "sizes",   "parameters",   "device",       "host",
+    "group_x",         "items",     "tuning",  "host_speedup", "reference_us", "message"};
+
+QString cellText(const Column& shown, const Result& row) {
+    if (shown.member == Column::Member(&Result::status)) {
+        return statusSymbol(row.status) + ' ' + statusWords(row);
+    }
+    if (shown.member == Column::Member(&Result::medianUs) && !shown.text(row).empty()) {
+        return qt(formatTime(row.medianUs.value_or(0)));
+    }
+    return qt(shown.member == Column::Member(&Result::device) ? shortDeviceName(row.device)
+                                                              : shown.display(row))
+        .left(300);
+}
+
+} // namespace
+
+RowsModel::RowsModel(const ShownRuns& runs, QObject* parent)
+    : QAbstractTableModel(parent), shown_(runs.shown()) {
+    for (const char* name : leadingColumns) {
+        columns_.push_back(&column(name));
+    }
+    for (const Column& each : resultColumns()) {
+        if (std::ranges::find(columns_, &each) == columns_.end()) {
+            columns_.push_back(&each);
+        }
+    }
+    connect(&runs, &ShownRuns::rowsChanged, this, &RowsModel::follow);
+}
+
+void RowsModel::follow(bool areAppended) {
+    const std::vector<std::size_t>& indices = shown_.indices();
+    if (areAppended && indices.size() == order_.size()) {
+        return;
+    }
+    if (areAppended && !isSorted()) {
+        beginInsertRows({}, rowCount(), static_cast<int>(indices.size()) - 1);
+        order_.insert(order_.end(), indices.begin() + rowCount(), indices.end());
+        return endInsertRows();
+    }
+    beginResetModel();
+    order_ = indices;
+    if (isSorted()) {
+        std::ranges::sort(order_, [&, &key = columnAt(sortColumn_)](std::size_t one, std::size_t other) {
+            const Result& first = shown_.rows()[sortOrder_ == Qt::AscendingOrder ? one : other];
+            const Result& second = shown_.rows()[sortOrder_ == Qt::AscendingOrder ? other : one];
+            return key.isLess(first, second) || (one < other && !key.isLess(second, first));
+        });
+    }
+    endResetModel();
+}
+
+void RowsModel::sort(int section, Qt::SortOrder order) {
+    sortColumn_ = section;
+    sortOrder_ = order;
+    follow(false);
+}
+
+std::optional<int> RowsModel::lineOf(std::size_t row) const {
+    const auto line = std::ranges::find(order_, row);
+    return line == order_.end() ? std::nullopt : std::optional(static_cast<int>(line - order_.begin()));
+}
+
+int RowsModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(order_.size());
+}
+
+int RowsModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(columns_.size());
+}
+
+QVariant RowsModel::data(const QModelIndex& index, int role) const {
+    const Result& row = shown_.rows().at(rowAt(index.row()));
+    const Column& shown = columnAt(index.column());
+    const bool isStatus = shown.member == Column::Member(&Result::status);
+    switch (role) {
+    case Qt::DisplayRole:
+        return cellText(shown, row);
+    case Qt::ToolTipRole:
+        return plainToolTip(qt(isStatus ? row.message : shown.text(row)));
+    case Qt::TextAlignmentRole:
+        return QVariant::fromValue(Qt::AlignVCenter | (shown.isNumeric() ? Qt::AlignRight : Qt::AlignLeft));
+    case Qt::ForegroundRole:
+        return isStatus ? QVariant(statusColour(row.status, QApplication::palette())) : QVariant();
+    default:
+        return {};
+    }
+}
+
+QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation != Qt::Horizontal || (role != Qt::DisplayRole && role != Qt::ToolTipRole)) {
+        return {};
+    }
+    const Column& shown = columnAt(section);
+    if (role == Qt::ToolTipRole) {
+        return shown.help;
+    }
+    return shown.member == Column::Member(&Result::medianUs) ? "Time" : shown.title;
+}
+
+} // namespace kernelscope
+
+#include "moc_rows_model.cpp"

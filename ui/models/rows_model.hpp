@@ -1,0 +1,41 @@
+#pragma once
+
+#include "formats/result_columns.hpp"
+#include "models/shown_runs.hpp"
+
+#include <QAbstractTableModel>
+
+namespace kernelscope {
+
+/// The shown rows as a sortable table.
+class RowsModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    RowsModel(const ShownRuns& runs, QObject* parent);
+
+    [[nodiscard]] const Column& columnAt(int section) const {
+        return *columns_.at(static_cast<std::size_t>(section));
+    }
+    /// Converts between a line of the table and the index of its row in the results.
+    [[nodiscard]] std::size_t rowAt(int line) const { return order_.at(static_cast<std::size_t>(line)); }
+    [[nodiscard]] std::optional<int> lineOf(std::size_t row) const;
+    [[nodiscard]] bool isSorted() const { return sortColumn_ >= 0; }
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    void sort(int section, Qt::SortOrder order) override;
+
+private:
+    void follow(bool areAppended);
+
+    const ShownRows& shown_;
+    std::vector<const Column*> columns_;
+    std::vector<std::size_t> order_;
+    int sortColumn_ = -1;
+    Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,146 @@
+#include "models/shown_runs.hpp"
+
+#include "analysis/telling_rows.hpp"
+#include "style/plain_text.hpp"
+#include "style/words.hpp"
+
+#include <numeric>
+
+namespace kernelscope {
+
+ShownRuns::ShownRuns(ResultsModel& results, Scope scope)
+    : results_(results), scope_(scope), shown_(results.rows()) {
+    connect(&results, &ResultsModel::settled, this, &ShownRuns::refresh);
+    connect(&results, &ResultsModel::cleared, this, &ShownRuns::forgetRuns);
+}
+
+void ShownRuns::follow(std::size_t run) {
+    followed_.insert(run);
+    awaited_ = run;
+    refresh();
+}
+
+void ShownRuns::setShown(std::size_t run, bool isShown) {
+    if (isShown) {
+        added_.insert(run);
+    } else {
+        added_.erase(run);
+        current_ = current_ == run ? std::nullopt : current_;
+    }
+    refresh();
+}
+
+void ShownRuns::setBaseline(std::optional<std::size_t> run) {
+    // An edit's baseline is always in view, but only for as long as it is the baseline.
+    if (areEdits() && baseline_) {
+        added_.erase(*baseline_);
+    }
+    if (areEdits() && run) {
+        added_.insert(*run);
+    }
+    baseline_ = run;
+    refresh();
+}
+
+void ShownRuns::setFilter(const QString& text) {
+    words_ = text.split(' ', Qt::SkipEmptyParts);
+    parts_.clear();
+    refresh();
+}
+
+void ShownRuns::forgetRuns() {
+    followed_.clear();
+    added_.clear();
+    awaited_ = current_ = baseline_ = std::nullopt;
+    refresh();
+}
+
+bool ShownRuns::lists(std::size_t run) const {
+    return run < results_.runs().size() && !results_.runs()[run].isDeleted &&
+           (!areEdits() || followed_.contains(run));
+}
+
+bool ShownRuns::shows(std::size_t run) const {
+    return lists(run) && (current_ == run || added_.contains(run));
+}
+
+QString ShownRuns::titleOf(std::size_t run) const {
+    return areEdits() ? results_.runs().at(run).name : results_.runs().at(run).fullName();
+}
+
+std::optional<std::size_t> ShownRuns::baseline() const {
+    return baseline_ && lists(*baseline_) ? baseline_ : std::nullopt;
+}
+
+std::size_t ShownRuns::unfilteredCount() const {
+    return std::reduce(rowsTaken_.begin(), rowsTaken_.end());
+}
+
+std::optional<Change> ShownRuns::changeOf(std::size_t row) const {
+    const std::deque<Result>& rows = results_.rows();
+    const auto run = baseline();
+    if (!run || *run == results_.runOf(row) || !isMeasured(rows.at(row).status) ||
+        !(rows[row].medianUs > 0)) {
+        return std::nullopt;
+    }
+    const auto before = counterpartOf(rows[row], rows, results_.runs()[*run].rows, areEdits());
+    return before ? std::optional(changeBetween(rows[*before], rows[row], defaultThresholdPercent))
+                  : std::nullopt;
+}
+
+void ShownRuns::chooseCurrent() {
+    if (awaited_ && !results_.runs().at(*awaited_).rows.empty()) {
+        current_ = std::exchange(awaited_, std::nullopt);
+    }
+    if (current_ && !lists(*current_)) {
+        current_.reset();
+        for (std::size_t run = 0; run < results_.runs().size(); ++run) {
+            current_ = lists(run) ? run : current_;
+        }
+    }
+}
+
+bool ShownRuns::passesFilter(const Result& row) const {
+    if (words_.empty()) {
+        return true;
+    }
+    const QString text =
+        statusWords(row.status) +
+        qt(fmt::format(" {} {} {} {} {} {} {} {} {} {} {} {}", row.label(), row.size, nameOf(row.status),
+                       row.device, row.host, row.input, formatParameters(row.settings()), nameOf(row.cache),
+                       row.message, row.comment, row.source, row.tuning ? nameOf(*row.tuning) : ""));
+    return std::ranges::all_of(words_,
+                               [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
+}
+
+void ShownRuns::refresh() {
+    chooseCurrent();
+    std::vector<Part> wanted;
+    for (std::size_t run = 0; run < results_.runs().size(); ++run) {
+        if (shows(run)) {
+            wanted.push_back({run, titleOf(run)});
+        }
+    }
+    const bool appends = wanted == parts_ && !wanted.empty();
+    if (!appends) {
+        parts_ = wanted;
+        rowsTaken_.assign(parts_.size(), 0);
+        shown_.clear();
+    }
+    for (std::size_t part = 0; part < parts_.size(); ++part) {
+        const std::vector<std::size_t>& rows = results_.runs()[parts_[part].run].rows;
+        const RowOrigin origin{parts_[part].name.toStdString(), areEdits()};
+        for (std::size_t& taken = rowsTaken_[part]; taken < rows.size(); ++taken) {
+            if (passesFilter(results_.rows()[rows[taken]])) {
+                shown_.add(rows[taken], origin);
+            }
+        }
+    }
+    shown_.setSummaries(results_.summaries());
+    emit rowsChanged(appends);
+    emit changed();
+}
+
+} // namespace kernelscope
+
+#include "moc_shown_runs.cpp"

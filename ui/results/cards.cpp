@@ -1,0 +1,160 @@
+#include "results/cards.hpp"
+
+#include "analysis/device_names.hpp"
+#include "analysis/findings.hpp"
+#include "models/device_model.hpp"
+#include "style/words.hpp"
+
+namespace kernelscope {
+namespace {
+
+QString subjectOf(const Result& row) {
+    const std::string what = row.isFromJobFile ? row.variant : row.caseName + ' ' + row.variant;
+    return qt(
+        fmt::format("{}, {} {}, on {}", what, formatCount(row.size), nameOf(row.type), deviceAndHost(row)));
+}
+
+std::vector<Card::Figure> speedOf(const Result& row) {
+    std::vector<Card::Figure> figures{
+        {qt(formatTime(row.medianUs.value_or(0))),
+         row.sampleCount ? QString("median of %1").arg(*row.sampleCount) : "median"}};
+    // A kernel that does much arithmetic for each byte is better judged by that.
+    if (row.isFromJobFile && row.gflopPerS && row.flops > 2 * row.bytes.value_or(0)) {
+        figures.push_back({qt(formatRounded(*row.gflopPerS, 3)), "GFLOP/s"});
+    } else if (row.gbPerS) {
+        figures.push_back(
+            {qt(formatRounded(*row.gbPerS, 3)),
+             qt(row.percentOfCopy ? fmt::format("GB/s, {:.0f}% of a copy", *row.percentOfCopy) : "GB/s")});
+    }
+    return figures;
+}
+
+/// An output of one value needs no chart.
+std::vector<Card::Figure> wrongValueOf(const MismatchMap& map) {
+    if (map.size != 1 || map.marks.size() != 1) {
+        return {};
+    }
+    const auto text = [](double value) {
+        return QString::number(value, 'g', value == std::floor(value) ? 16 : 8);
+    };
+    const bool isWritten = map.marks.front() != MismatchMap::missing;
+    return {{text(map.expected.front()), "Expected"},
+            {isWritten ? text(map.actual.front()) : "nothing", "Got"},
+            {isWritten ? text(map.actual.front() - map.expected.front()) : "–", "Off by"}};
+}
+
+QString smallPrintOf(const Result& row) {
+    QStringList lines{qt(row.dispatchText()), qt(formatParameters(row.settings())), qt(row.source),
+                      qt(row.comment)};
+    if (isMeasured(row.status) && row.ciLowUs && row.ciHighUs) {
+        lines.prepend(
+            qt(fmt::format("95% interval {} to {}", formatTime(*row.ciLowUs), formatTime(*row.ciHighUs))));
+    }
+    if (isMeasured(row.status) && row.hostSpeedup) {
+        lines.prepend(qt(formatRounded(*row.hostSpeedup, 3) + " times as fast as the host baseline"));
+    }
+    lines += row.tuning ? qt("Tuning: " + nameOf(*row.tuning)) : "";
+    lines.removeAll("");
+    return lines.join('\n');
+}
+
+double speedUpOf(const Change& change) {
+    return change.before->medianUs.value_or(1) / change.after->medianUs.value_or(1);
+}
+
+QString ratioText(const Change& change) {
+    return qt(formatRounded(std::max(speedUpOf(change), 1 / speedUpOf(change)), 3));
+}
+
+Tone toneOfChange(const Change& change) {
+    return change.kind == ChangeKind::Faster   ? Tone::Good
+           : change.kind == ChangeKind::Slower ? Tone::Bad
+                                               : Tone::Neutral;
+}
+
+} // namespace
+
+Card cardOf(const Result& row) {
+    Card card{.tone = toneOf(row.status), .status = statusWords(row), .subject = subjectOf(row)};
+    if (isMeasured(row.status) && row.medianUs) {
+        card.figures = speedOf(row);
+    } else if (row.mismatch) {
+        card.figures = wrongValueOf(*row.mismatch);
+    }
+    // The compiler's own errors come before the rest of its log.
+    for (const Diagnostic& error :
+         row.status == Status::BuildFailed ? compilerErrorsIn(row.message) : std::vector<Diagnostic>()) {
+        card.notes.push_back({qt(fmt::format("{}:{}", error.place.file, error.place.line)), qt(error.text)});
+    }
+    if (!row.message.empty()) {
+        card.notes.push_back({.text = qt(row.message),
+                              .tone = card.notes.empty() ? std::nullopt : std::optional(Tone::Neutral)});
+    }
+    for (const Finding& finding : findingsOf(row)) {
+        card.notes.insert(finding.isWarning ? card.notes.begin() : card.notes.end(),
+                          {qt(finding.headline), qt(finding.reason),
+                           finding.isWarning ? std::optional(Tone::Caution) : std::nullopt});
+    }
+    card.notes.push_back({.text = smallPrintOf(row), .tone = Tone::Neutral});
+    return card;
+}
+
+Card cardOf(const CheckReport& report) {
+    const QString text = qt(report.describe());
+    if (!report.faults.empty()) {
+        return Card::saying(Tone::Bad, "The check found " + counted(report.faults.size(), "fault"), text);
+    }
+    return report.isClean() ? Card::saying(Tone::Good, "The check found nothing", text)
+                            : Card::saying(report.wasCancelled() ? Tone::Neutral : Tone::Bad,
+                                           "The check did not finish", text);
+}
+
+Card cardOf(const DeviceInfo& device) {
+    return Card::saying({}, shortNameOf(device), propertiesOf(device));
+}
+
+Card cardOf(std::span<const std::shared_ptr<const RunRecord>> summaries) {
+    Card card{.status = summaries.size() == 1 ? "The device's limits" : "The devices' limits"};
+    for (const auto& summary : summaries) {
+        std::string text;
+        for (const auto& [label, value] : summary->rateProperties()) {
+            text += fmt::format("\n{}: {}", label, value);
+        }
+        card.notes.push_back({qt(shortDeviceName(summary->device)), qt(text)});
+    }
+    card.figures = figuresOf(summaries.size() == 1 ? summaries.front()->rates : DeviceRates());
+    return card;
+}
+
+std::vector<Card::Figure> figuresOf(const DeviceRates& rates) {
+    std::vector<Card::Figure> figures;
+    for (const auto& [rate, caption] :
+         {std::pair(rates.copyGbPerS, "GB/s in a copy"), {rates.gflops, "GFLOP/s in f32"}}) {
+        if (rate) {
+            figures.push_back({qt(formatRounded(*rate, 3)), caption});
+        }
+    }
+    return figures;
+}
+
+Card::Note describeChange(const Change& change, const QString& baselineName) {
+    if (change.kind == ChangeKind::Same) {
+        return {.text = qt(fmt::format("As fast as {} ({:+.1f}% in time)", baselineName.toStdString(),
+                                       change.percent.value_or(0))),
+                .tone = Tone::Neutral};
+    }
+    return {.text = QString("%1 times as %2 as %3%4")
+                        .arg(ratioText(change), speedUpOf(change) >= 1 ? "fast" : "slow", baselineName,
+                             change.kind == ChangeKind::TooNoisy ? ", which may be noise" : ""),
+            .tone = toneOfChange(change)};
+}
+
+Card::Note describeChangeBriefly(const Change& change) {
+    return {.text = change.kind == ChangeKind::Same
+                        ? "as fast"
+                        : ratioText(change) + (speedUpOf(change) >= 1 ? "× faster" : "× slower") +
+                              (change.kind == ChangeKind::TooNoisy ? "?" : ""),
+            .tone = toneOfChange(change)};
+}
+
+} // namespace kernelscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "plots/plot_view.hpp"
+#include "style/text_label.hpp"
+
+#include <QPlainTextEdit>
+#include <QTabWidget>
+
+namespace kernelscope {
+
+/// Where the selected result's time goes: its timeline, samples and kernel.
+class ExplainPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ExplainPanel(const ShownRows& results);
+
+    void showRow(std::optional<std::size_t> row);
+    /// Returns null if the current page shows text.
+    [[nodiscard]] PlotView* currentPlot() const;
+
+private:
+    void addPlots(const QString& title, PlotView* left, PlotView* right);
+    QPlainTextEdit* addText(const QString& title);
+    void showEvent(QShowEvent* event) override;
+    void refresh();
+
+    const ShownRows& results_;
+    std::optional<std::size_t> row_;
+    TextLabel* remarks_;
+    QTabWidget* pages_ = new QTabWidget;
+    QPlainTextEdit* buildFacts_;
+    QPlainTextEdit* source_;
+    QPlainTextEdit* ptx_;
+};
+
+} // namespace kernelscope

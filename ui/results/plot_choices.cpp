@@ -1,0 +1,150 @@
+#include "results/plot_choices.hpp"
+
+#include "style/plain_text.hpp"
+#include "widgets/buttons.hpp"
+#include "widgets/layouts.hpp"
+
+#include <QAbstractItemView>
+
+namespace kernelscope {
+
+PlotChoices::PlotChoices(const ShownRows& shown, bool prefersTime, QAction* survey)
+    : shown_(shown), survey_(new ActionButton(survey)) {
+    for (const Metric& metric : allMetrics()) {
+        metric_->addItem(metric.title);
+    }
+    metric_->setCurrentIndex(prefersTime ? metric_->count() - 1 : 0);
+    setLayout(
+        rowOf({case_, metric_, size_, device_, axes_[0], axes_[1], survey_, BoxPart::gap()}, space::tight));
+    for (const auto& [box, name] : {std::pair(case_, "Case"),
+                                    {metric_, "Metric"},
+                                    {size_, "Size"},
+                                    {device_, "Device"},
+                                    {axes_[0], "X"},
+                                    {axes_[1], "Y"}}) {
+        box->setObjectName(QString("plot") + name);
+        box->setAccessibleName(name);
+        box->setToolTip(QString("%1 to plot").arg(name));
+        box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        box->setMinimumWidth(60);
+    }
+    device_->setMaximumWidth(140); // the drop-down list still fits the names
+
+    connect(size_, &QComboBox::activated, this, [this] { pickedSize_ = size_->currentData().toULongLong(); });
+    for (const QComboBox* box : {device_, size_, case_, metric_}) {
+        connect(box, &QComboBox::currentIndexChanged, this, &PlotChoices::changed);
+    }
+    for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+        connect(axes_.at(axis), &QComboBox::activated, this, [this, axis] {
+            pickedAxes_ = {axes_[0]->currentData().toString().toStdString(),
+                           axes_[1]->currentData().toString().toStdString()};
+            if (pickedAxes_[0] == pickedAxes_[1]) {
+                pickedAxes_[1 - axis].clear();
+            }
+            emit changed();
+        });
+    }
+}
+
+void PlotChoices::refill() {
+    // Do not refill the drop-down lists while one is open.
+    if (std::ranges::any_of(std::array{case_, size_, device_},
+                            [](const QComboBox* box) { return box->view()->isVisible(); })) {
+        return;
+    }
+    const QSignalBlocker blocker(case_);
+    const QVariant chosenCase = case_->currentData();
+    case_->clear();
+    case_->addItem("All cases");
+    for (const std::string& name : shown_.series().caseNames()) {
+        case_->addItem(qt(name).left(30), qt(name));
+    }
+    case_->setCurrentIndex(std::max(case_->findData(chosenCase), 0));
+    refillSizes();
+    refillDevices();
+}
+
+void PlotChoices::refillDevices() {
+    const std::vector<std::string> labels = shown_.series().shortDeviceLabels();
+    const QSignalBlocker blocker(device_);
+    const int chosen = device_->currentIndex();
+    device_->clear();
+    device_->addItem("Any device");
+    for (const std::string& label : labels) {
+        device_->addItem(elidedDevice(fontMetrics(), label, 280));
+        device_->setItemData(device_->count() - 1, plainToolTip(qt(label)), Qt::ToolTipRole);
+    }
+    device_->view()->setMinimumWidth(device_->sizeHint().width());
+    device_->setCurrentIndex(chosen < device_->count() ? std::max(chosen, 0) : 0);
+}
+
+void PlotChoices::refillSizes() {
+    std::map<std::uint64_t, std::size_t, std::greater<>> curvesBySize;
+    for (const Series& series : shown_.series().series()) {
+        for (const auto& [size, row] : series.rowBySize) {
+            ++curvesBySize[size];
+        }
+    }
+    const auto commonest =
+        std::ranges::max_element(curvesBySize, {}, [](const auto& entry) { return entry.second; });
+    const auto picked = pickedSize_ ? curvesBySize.find(*pickedSize_) : curvesBySize.end();
+    const auto chosen = picked != curvesBySize.end() ? picked : commonest;
+
+    constexpr int mostListed = 200;
+    const QSignalBlocker blocker(size_);
+    size_->clear();
+    for (auto entry = curvesBySize.begin(); entry != curvesBySize.end(); ++entry) {
+        if (size_->count() < mostListed || entry == chosen) {
+            size_->addItem("n = " + qt(formatCount(entry->first)), quint64{entry->first});
+        }
+        size_->setCurrentIndex(entry == chosen ? size_->count() - 1 : size_->currentIndex());
+    }
+}
+
+void PlotChoices::pickSize(std::optional<std::uint64_t> size) {
+    pickedSize_ = size;
+    refillSizes();
+}
+
+void PlotChoices::arrangeFor(PlotTab tab) {
+    using enum PlotTab;
+    const bool hasOneDevice = tab == Ladder || tab == Sweep || tab == Ranking;
+    setVisible(tab > Empty && tab < Explain);
+    case_->setVisible(case_->count() > 2);
+    metric_->setVisible(tab != Roofline);
+    size_->setVisible((tab == Bars || hasOneDevice) && size_->count() > 1);
+    device_->setVisible(hasOneDevice && device_->count() > 2);
+    survey_->setVisible(tab == Roofline);
+    if (tab != Sweep) {
+        offerAxes({}, {});
+    }
+}
+
+void PlotChoices::offerAxes(const std::vector<std::string>& swept, const std::vector<std::string>& axes) {
+    for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+        QComboBox& box = *axes_.at(axis);
+        box.setVisible(swept.size() > 2);
+        if (swept.size() > 2 && !box.view()->isVisible()) {
+            box.clear();
+            for (const std::string& name : swept) {
+                box.addItem((axis == 0 ? "X: " : "Y: ") + qt(name), qt(name));
+            }
+            box.setCurrentIndex(box.findData(qt(axes.at(axis))));
+        }
+    }
+}
+
+PlotChoice PlotChoices::choice() const {
+    return {&allMetrics()[static_cast<std::size_t>(metric_->currentIndex())],
+            case_->currentData().toString().toStdString(),
+            size_->currentIndex() >= 0 ? std::optional<std::uint64_t>(size_->currentData().toULongLong())
+                                       : std::nullopt,
+            device_->currentIndex() > 0 ? std::optional<std::size_t>(device_->currentIndex() - 1)
+                                        : std::nullopt,
+            std::nullopt,
+            pickedAxes_};
+}
+
+} // namespace kernelscope
+
+#include "moc_plot_choices.cpp"

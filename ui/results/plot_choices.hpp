@@ -1,0 +1,45 @@
+#pragma once
+
+#include "plots/plot_view.hpp"
+#include "results/plot_tabs.hpp"
+
+#include <QComboBox>
+
+namespace kernelscope {
+
+/// The lists above a plot that choose its case, metric, size, device and axes. Each is shown only where it
+/// offers a choice.
+class PlotChoices : public QWidget {
+    Q_OBJECT
+
+public:
+    PlotChoices(const ShownRows& shown, bool prefersTime, QAction* survey);
+
+    /// Fills the lists from the shown rows.
+    void refill();
+    void arrangeFor(PlotTab tab);
+    /// If no size is given, the one that the most curves have is chosen.
+    void pickSize(std::optional<std::uint64_t> size);
+    void offerAxes(const std::vector<std::string>& swept, const std::vector<std::string>& axes);
+
+    [[nodiscard]] PlotChoice choice() const;
+
+signals:
+    void changed();
+
+private:
+    void refillDevices();
+    void refillSizes();
+
+    const ShownRows& shown_;
+    QComboBox* metric_ = new QComboBox;
+    QComboBox* case_ = new QComboBox;
+    QComboBox* device_ = new QComboBox;
+    QComboBox* size_ = new QComboBox;
+    std::array<QComboBox*, 2> axes_{new QComboBox, new QComboBox};
+    QWidget* survey_;
+    std::optional<std::uint64_t> pickedSize_;
+    std::vector<std::string> pickedAxes_;
+};
+
+} // namespace kernelscope

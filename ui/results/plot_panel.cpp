@@ -1,0 +1,148 @@
+#include "results/plot_panel.hpp"
+
+#include "plots/bar_plot.hpp"
+#include "plots/curve_plot.hpp"
+#include "plots/ladder_plot.hpp"
+#include "plots/ranking_plot.hpp"
+#include "plots/roofline_plot.hpp"
+#include "plots/sweep_plot.hpp"
+
+namespace kernelscope {
+
+PlotPanel::PlotPanel(const ShownRuns& runs, QWidget* empty, QAction* survey)
+    : shown_(runs.shown()), useful_(shown_), choices_(new PlotChoices(shown_, runs.areEdits(), survey)),
+      explain_(new ExplainPanel(shown_)) {
+    auto* sweep = new SweepPlot(shown_);
+    tabs_->setObjectName("plotTabs");
+    tabs_->setExpanding(false);
+    addPage(empty, "Plot", {});
+    addPage(new CurvePlot(shown_), "Curves",
+            "Against the size. Scroll to zoom, drag to move, double-click to reset.");
+    addPage(new BarPlot(shown_), "Bars", "Side by side, at one size.");
+    addPage(new LadderPlot(shown_), "Ladder", "What each variant of a case gains over the one before.");
+    addPage(sweep, "Sweep", "Against one or two swept parameters, at one size.");
+    addPage(new RankingPlot(shown_), "Ranking", "The candidates of a search, from the fastest down.");
+    addPage(new RooflinePlot(shown_), "Roofline", "Against the limits that memory and arithmetic set.");
+    addPage(explain_, "Explain", "Where the selected result's time goes.");
+    setLayout(columnOf({tabs_, choices_, {pages_, 1}}, space::tight));
+    pages_->setMinimumSize(260, 160);
+
+    connect(sweep, &SweepPlot::drawn, choices_, &PlotChoices::offerAxes);
+    connect(choices_, &PlotChoices::changed, this, &PlotPanel::refreshPage);
+    connect(tabs_, &QTabBar::currentChanged, this, [this] {
+        isPicked_ = true;
+        isFollowing_ = false;
+        wanted_.reset();
+        refreshPage();
+    });
+    connect(&runs, &ShownRuns::changed, this, &PlotPanel::refreshTabs);
+    refreshTabs();
+}
+
+void PlotPanel::addPage(QWidget* page, const QString& title, const QString& help) {
+    page->setObjectName(title.toLower());
+    pages_->addWidget(page);
+    const QSignalBlocker blocker(tabs_);
+    tabs_->setTabToolTip(tabs_->addTab(title), help);
+    if (const auto* plot = qobject_cast<PlotView*>(page)) {
+        connect(plot, &PlotView::resultClicked, this, &PlotPanel::resultClicked);
+    }
+}
+
+void PlotPanel::setPageVisible(QWidget* page, bool isVisible) {
+    if (!isVisible && pages_->currentWidget() == page) {
+        moveTo(useful_.best());
+        refreshPage();
+    }
+    const QSignalBlocker blocker(tabs_);
+    tabs_->setTabVisible(pages_->indexOf(page), isVisible);
+}
+
+void PlotPanel::turnTab(int step) {
+    int tab = tabs_->currentIndex();
+    do {
+        tab = (tab + tabs_->count() + step) % tabs_->count();
+    } while (!tabs_->isTabVisible(tab));
+    tabs_->setCurrentIndex(tab);
+}
+
+void PlotPanel::moveTo(PlotTab tab) {
+    const QSignalBlocker blocker(tabs_);
+    tabs_->setCurrentIndex(static_cast<int>(tab));
+    isPicked_ = false;
+}
+
+void PlotPanel::awaitAnswer(std::optional<PlotTab> wanted) {
+    wanted_ = wanted;
+    isFollowing_ = wanted || !isPicked_ || useful_.has(PlotTab::Empty);
+    choices_->pickSize({});
+}
+
+void PlotPanel::showAnswer(std::optional<std::uint64_t> size, std::optional<PlotTab> wanted) {
+    wanted = wanted ? wanted : wanted_;
+    const bool isNewKind = std::exchange(lastBest_, useful_.best()) != useful_.best();
+    if (wanted && useful_.has(*wanted)) {
+        moveTo(*wanted);
+    } else if (isNewKind || !isPicked_) {
+        moveTo(useful_.best());
+    }
+    wanted_.reset();
+    isFollowing_ = false;
+    choices_->pickSize(size);
+    refreshPage();
+}
+
+void PlotPanel::select(std::optional<std::size_t> row) {
+    if (std::exchange(row_, row) != row) {
+        refreshPage();
+    }
+}
+
+void PlotPanel::refreshTabs() {
+    useful_ = UsefulTabs(shown_);
+    const int before = tabs_->currentIndex();
+    const QSignalBlocker blocker(tabs_);
+    for (int tab = 0; tab <= static_cast<int>(PlotTab::Explain); ++tab) {
+        if (tabs_->isTabVisible(tab) != useful_.has(static_cast<PlotTab>(tab))) {
+            tabs_->setTabVisible(tab, !tabs_->isTabVisible(tab));
+        }
+    }
+    if (isFollowing_ || !tabs_->isTabVisible(before)) {
+        moveTo(wanted_ && useful_.has(*wanted_) ? *wanted_ : useful_.best());
+    } else {
+        tabs_->setCurrentIndex(before);
+    }
+    row_ = std::ranges::count(shown_.indices(), row_) > 0 ? row_ : std::nullopt;
+    choices_->refill();
+    refreshPage();
+}
+
+void PlotPanel::refreshPage() {
+    const int tab = tabs_->currentIndex();
+    choices_->arrangeFor(static_cast<PlotTab>(tab));
+    // If no row is selected, explain the latest.
+    explain_->showRow(row_ || shown_.indices().empty() ? row_ : shown_.indices().back());
+    // Update the page before showing it. A hidden plot does not draw, so this avoids drawing twice.
+    if (auto* plot = qobject_cast<PlotView*>(pages_->widget(tab))) {
+        PlotChoice chosen = choice();
+        // A new size must not reset the zoom of a plot that shows all sizes.
+        chosen.size = tab == static_cast<int>(PlotTab::Curves) ? std::nullopt : chosen.size;
+        plot->choose(chosen);
+    }
+    pages_->setCurrentIndex(tab);
+}
+
+PlotView* PlotPanel::currentPlot() const {
+    return pages_->currentWidget() == explain_ ? explain_->currentPlot()
+                                               : qobject_cast<PlotView*>(pages_->currentWidget());
+}
+
+PlotChoice PlotPanel::choice() const {
+    PlotChoice chosen = choices_->choice();
+    chosen.row = row_;
+    return chosen;
+}
+
+} // namespace kernelscope
+
+#include "moc_plot_panel.cpp"

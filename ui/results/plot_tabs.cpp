@@ -1,0 +1,37 @@
+#include "results/plot_tabs.hpp"
+
+namespace kernelscope {
+
+UsefulTabs::UsefulTabs(const ShownRows& shown) {
+    // Each row is compared with the first one for the same problem.
+    std::map<std::tuple<std::size_t, std::string_view, std::string_view, ElementType>, const Result*> firsts;
+    for (const Series& series : shown.series().series()) {
+        const Result& row = shown.rows()[series.rowBySize.rbegin()->second];
+        const Result& first =
+            *firsts.try_emplace({series.device, row.caseName, row.source, row.type}, &row).first->second;
+        add(PlotTab::Bars, true);
+        add(PlotTab::Curves, series.rowBySize.size() > 1 && !row.hasLostASearch());
+        add(PlotTab::Ranking, row.isOfSearch());
+        add(PlotTab::Ladder, !row.isFromJobFile && !row.isOfSearch() && row.variant != first.variant &&
+                                 !row.automatic.variant);
+        add(PlotTab::Sweep,
+            !has(PlotTab::Sweep) && (row.request() != first.request() ||
+                                     (row.isFromJobFile && row.parameters != first.parameters)));
+        add(PlotTab::Roofline, row.flops > 0U && isMeasured(row.status));
+    }
+    add(PlotTab::Roofline, !shown.summaries().empty());
+    add(PlotTab::Explain, has(PlotTab::Bars));
+    add(PlotTab::Empty, !has(PlotTab::Bars));
+}
+
+PlotTab UsefulTabs::best() const {
+    using enum PlotTab;
+    for (const PlotTab tab : {Ranking, Curves, Sweep, Ladder, Bars}) {
+        if (has(tab)) {
+            return tab;
+        }
+    }
+    return Empty;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "analysis/shown_rows.hpp"
+
+#include <bitset>
+
+namespace kernelscope {
+
+/// The views of results, in the order of their tabs.
+enum class PlotTab : std::uint8_t { Empty, Curves, Bars, Ladder, Sweep, Ranking, Roofline, Explain };
+
+/// Decides which views have something to show, so that the others need no tab.
+class UsefulTabs {
+public:
+    explicit UsefulTabs(const ShownRows& shown);
+
+    [[nodiscard]] bool has(PlotTab tab) const { return tabs_.test(static_cast<std::size_t>(tab)); }
+    /// The view that fits the rows best.
+    [[nodiscard]] PlotTab best() const;
+
+private:
+    void add(PlotTab tab, bool isUseful) { tabs_[static_cast<std::size_t>(tab)] = has(tab) || isUseful; }
+
+    std::bitset<8> tabs_;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,140 @@
+#include "results/results_table.hpp"
+
+#include "formats/csv.hpp"
+#include "widgets/layouts.hpp"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+
+namespace kernelscope {
+
+ResultsTable::ResultsTable(ShownRuns& runs) : runs_(runs), model_(new RowsModel(runs, this)) {
+    filter_->setObjectName("filter");
+    filter_->setAccessibleName("Filter");
+    filter_->setPlaceholderText("Filter rows and plots, such as: scan 2^20");
+    filter_->setClearButtonEnabled(true);
+    count_->setWordWrap(false);
+    table_->setObjectName("resultsTable");
+    table_->setAccessibleName("Results");
+    table_->setModel(model_);
+    arrangeAsList(*table_);
+    table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    table_->horizontalHeader()->setSortIndicatorClearable(true);
+    table_->setSortingEnabled(true);
+    table_->resizeColumnsToContents();
+    setLayout(columnOf({rowOf({{filter_, 1}, count_}), table_}, space::tight));
+    setContentsMargins(0, space::tight, 0, 0);
+
+    typingPause_.setSingleShot(true);
+    typingPause_.callOnTimeout(&runs, [this, &runs] { runs.setFilter(filter_->text()); });
+    connect(filter_, &QLineEdit::textChanged, this, [this, &runs](const QString& text) {
+        // Filtering a long list takes longer than a keystroke.
+        runs.unfilteredCount() > 5000 ? typingPause_.start(std::chrono::milliseconds(300))
+                                      : runs.setFilter(text);
+    });
+    const auto announce = [this](const QModelIndex& index) {
+        if (index.isValid() && !isSelecting_) {
+            emit resultClicked(model_->rowAt(index.row()));
+        }
+    };
+    connect(table_, &QTableView::clicked, this, announce);
+    connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, announce);
+    connect(&runs, &ShownRuns::changed, this, &ResultsTable::refresh);
+    connect(model_, &RowsModel::modelReset, this, [this] {
+        fittedRows_ = 0;
+        showSelection();
+    });
+
+    // New rows stay in view, unless the user has sorted or scrolled away from the end.
+    QScrollBar* bar = table_->verticalScrollBar();
+    connect(bar, &QScrollBar::rangeChanged, this, [this, bar, end = 0](int, int newEnd) mutable {
+        if (bar->value() == std::exchange(end, newEnd) && !model_->isSorted() && !row_) {
+            bar->setValue(newEnd);
+        }
+    });
+}
+
+void ResultsTable::refresh() {
+    const QString rows = counted(runs_.unfilteredCount(), "row");
+    count_->setText(std::cmp_equal(model_->rowCount(), runs_.unfilteredCount())
+                        ? rows
+                        : QString("%1 of %2").arg(model_->rowCount()).arg(rows));
+    widenColumns();
+    placeHost();
+}
+
+// Moves the host column next to the status if the rows come from several machines.
+void ResultsTable::placeHost() {
+    QHeaderView& header = *table_->horizontalHeader();
+    for (int section = 0; section < model_->columnCount(); ++section) {
+        if (&model_->columnAt(section) == &column("host")) {
+            header.moveSection(header.visualIndex(section),
+                               runs_.shown().series().hasSeveralHosts() ? 1 : section);
+        }
+    }
+}
+
+// Columns only grow, so that they do not jump about during a run.
+void ResultsTable::widenColumns() {
+    constexpr int mostMeasured = 50;
+    constexpr int widest = 240;
+    const int rows = model_->rowCount();
+    const int first = std::exchange(fittedRows_, rows);
+    for (int section = 0; section < model_->columnCount(); ++section) {
+        int width = table_->columnWidth(section);
+        for (int row = first; row < rows; row += 1 + ((rows - first) / mostMeasured)) {
+            width = std::max(width, std::min(fontMetrics().horizontalAdvance(
+                                                 model_->index(row, section).data().toString()) +
+                                                 space::wide,
+                                             widest));
+        }
+        table_->setColumnWidth(section, width);
+    }
+}
+
+void ResultsTable::copy() const {
+    Row cells;
+    for (int section = 0; section < model_->columnCount(); ++section) {
+        cells.emplace_back(model_->columnAt(section).name);
+    }
+    std::string text = formatCsvRow(cells, '\t');
+    const QItemSelectionModel& selection = *table_->selectionModel();
+    for (int line = 0; line < model_->rowCount(); ++line) {
+        if (selection.hasSelection() && !selection.isRowSelected(line)) {
+            continue;
+        }
+        for (std::size_t section = 0; section < cells.size(); ++section) {
+            cells[section] = guardedText(
+                model_->columnAt(static_cast<int>(section)).text(runs_.shown().rows()[model_->rowAt(line)]));
+        }
+        text += formatCsvRow(cells, '\t');
+    }
+    QApplication::clipboard()->setText(qt(text));
+}
+
+void ResultsTable::focusFilter() const {
+    filter_->setFocus();
+    filter_->selectAll();
+}
+
+void ResultsTable::select(std::optional<std::size_t> row) {
+    row_ = row;
+    showSelection();
+}
+
+void ResultsTable::showSelection() {
+    const int line = row_ ? model_->lineOf(*row_).value_or(-1) : -1;
+    if (line != table_->currentIndex().row()) {
+        const QScopedValueRollback selecting(isSelecting_, true);
+        const int scrolledRight = table_->horizontalScrollBar()->value();
+        table_->selectionModel()->setCurrentIndex(
+            model_->index(line, 0), QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+        table_->horizontalScrollBar()->setValue(scrolledRight);
+    }
+}
+
+} // namespace kernelscope
+
+#include "moc_results_table.cpp"

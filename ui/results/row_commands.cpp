@@ -1,0 +1,73 @@
+#include "results/row_commands.hpp"
+
+#include "formats/dispatch_file.hpp"
+#include "formats/files.hpp"
+#include "runs/chrome_trace.hpp"
+#include "search/t4_results.hpp"
+#include "search/tunings_file.hpp"
+#include "style/dialogs.hpp"
+
+namespace kernelscope {
+namespace {
+
+void saveText(Page& page, const QString& name, const QString& filter, const std::string& text) {
+    if (const QString path = askForSavePath(page, "Save", name, filter); !path.isEmpty()) {
+        writeFileAtomically(path.toStdString(), text);
+        emit page.workspace().statusChanged("Saved " + path);
+    }
+}
+
+std::deque<Result> searchOf(const Result& row, const std::deque<Result>& rows) {
+    std::deque<Result> search;
+    std::ranges::copy_if(rows, std::back_inserter(search), [&](const Result& each) {
+        return each.isOfSearch() && std::tie(each.run, each.device, each.caseName, each.type, each.size) ==
+                                        std::tie(row.run, row.device, row.caseName, row.type, row.size);
+    });
+    return search;
+}
+
+bool canBeKept(const Result& row) {
+    return hasDispatch(row) && row.status == Status::Passed && row.source.empty() &&
+           row.request() != DispatchRequest();
+}
+
+bool hasSource(const Result& row) {
+    return row.source.empty() ? hasDispatch(row) : row.build != nullptr;
+}
+
+} // namespace
+
+void offerForRow(Page& page, Command command, const std::function<const Result*()>& selected,
+                 bool (*applies)(const Result&), const std::function<void(const Result&)>& perform) {
+    // The row is copied, since more may arrive while a dialog is open.
+    page.offer(
+        command, [=] { perform(Result(*selected())); },
+        [=] { return selected() != nullptr && applies(*selected()); });
+}
+
+void offerRowCommands(Page& page, const std::function<const Result*()>& selected) {
+    offerForRow(page, Command::EditSource, selected, hasSource,
+                [&page](const Result& row) { emit page.workspace().sourceWanted(row); });
+    offerForRow(page, Command::SaveDispatch, selected, hasDispatch, [&page](const Result& row) {
+        saveText(page, "best.dispatch", "Dispatch files (*.dispatch)",
+                 formatDispatchFile(dispatchFileOf(row)));
+    });
+    offerForRow(page, Command::Keep, selected, canBeKept, [&page](const Result& row) {
+        keepTuning(KeptTuning::of(row));
+        emit page.workspace().statusChanged(
+            "Kept for auto. Run > Kept tunings lists and forgets what is kept.");
+    });
+    offerForRow(
+        page, Command::ExportTrace, selected, [](const Result& row) { return isMeasured(row.status); },
+        [&page](const Result& row) {
+            saveText(page, "trace.json", "Chrome trace (*.json)", formatChromeTrace({row}));
+        });
+    offerForRow(
+        page, Command::ExportT4, selected, [](const Result& row) { return row.isOfSearch(); },
+        [&page](const Result& row) {
+            saveText(page, "t4.json", "T4 results (*.json)",
+                     formatT4Results(searchOf(row, page.workspace().results.rows())));
+        });
+}
+
+} // namespace kernelscope

@@ -1,0 +1,176 @@
+#include "results/run_list.hpp"
+
+#include "analysis/telling_rows.hpp"
+#include "results/cards.hpp"
+#include "style/words.hpp"
+#include "widgets/buttons.hpp"
+
+#include <QHeaderView>
+#include <QScopedValueRollback>
+
+namespace kernelscope {
+namespace {
+
+enum RunColumn : std::uint8_t { RunName, RunOutcome, RunChange, RunColumnCount };
+
+std::size_t runOf(const QTreeWidgetItem& item) {
+    return item.data(RunName, Qt::UserRole).toULongLong();
+}
+
+} // namespace
+
+RunList::RunList(ShownRuns& runs, const QString& title, const QString& emptyText, QAction* undoDeletion)
+    : runs_(runs), empty_(remark(emptyText)), buttons_(rowOf({heading(title), BoxPart::gap()}, 0)) {
+    list_->setObjectName("runs");
+    list_->setAccessibleName(title);
+    list_->setColumnCount(RunColumnCount);
+    list_->setHeaderHidden(true);
+    list_->setRootIsDecorated(false);
+    list_->setFrameShape(QFrame::NoFrame);
+    list_->setTextElideMode(Qt::ElideMiddle);
+    list_->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    list_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+    list_->setMinimumHeight(2 * fontMetrics().height());
+    list_->header()->setStretchLastSection(false);
+    list_->header()->setMinimumSectionSize(0);
+    list_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    list_->header()->setSectionResizeMode(RunName, QHeaderView::Stretch);
+    empty_->setAlignment(Qt::AlignTop);
+    setLayout(columnOf({buttons_, {list_, 1}, {empty_, 1}}, space::tight));
+    makeActions(undoDeletion);
+    refresh();
+
+    connect(&runs, &ShownRuns::changed, this, &RunList::refresh);
+    connect(list_, &QTreeWidget::itemChanged, this, &RunList::takeEdit);
+    connect(list_, &QTreeWidget::currentItemChanged, this, &RunList::refresh, Qt::QueuedConnection);
+    // A click on the box must not also make its run the current one.
+    const auto announce = [this](const QTreeWidgetItem* item) {
+        if (!std::exchange(wasBoxClicked_, false)) {
+            emit runClicked(runOf(*item));
+        }
+    };
+    connect(list_, &QTreeWidget::itemPressed, this, [this] { wasBoxClicked_ = false; });
+    connect(list_, &QTreeWidget::itemClicked, this, announce);
+    connect(list_, &QTreeWidget::itemActivated, this, [this, announce](QTreeWidgetItem* item) {
+        wasBoxClicked_ = false;
+        announce(item);
+    });
+}
+
+void RunList::makeActions(QAction* undoDeletion) {
+    baseline_ = localAction(*this, "makeBaseline", "flag", "Make baseline", [this] {
+        runs_.setBaseline(chosen() == runs_.baseline() ? std::nullopt : chosen());
+    });
+    baseline_->setToolTip("Make this run the baseline, which the others are compared with");
+    baseline_->setCheckable(true);
+    rename_ = localAction(*this, "renameRun", "edit", "Rename",
+                          [this] { list_->editItem(list_->currentItem(), RunName); });
+    rename_->setShortcut(Qt::Key_F2);
+    delete_ = localAction(*this, "deleteRun", "delete", "Delete",
+                          [this] { runs_.results().remove(chosen().value_or(0)); });
+    delete_->setShortcut(QKeySequence::Delete);
+    for (QAction* action : {baseline_, rename_, delete_}) {
+        action->setShortcutContext(Qt::WidgetShortcut);
+        list_->addAction(action);
+    }
+    for (QAction* action : {baseline_, rename_, delete_, undoDeletion}) {
+        buttons_->addWidget(new ActionButton(action, ActionButton::Look::IconOnly));
+    }
+    list_->setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+void RunList::addButton(QAction* action) {
+    buttons_->insertWidget(2, new ActionButton(action));
+    list_->insertAction(baseline_, action);
+    connect(rename_, &QAction::enabledChanged, action, &QAction::setEnabled);
+    action->setEnabled(rename_->isEnabled());
+}
+
+std::optional<std::size_t> RunList::chosen() const {
+    const auto run = static_cast<std::size_t>(list_->currentIndex().row());
+    return runs_.lists(run) ? std::optional(run) : std::nullopt;
+}
+
+void RunList::takeEdit(const QTreeWidgetItem* item) {
+    if (isRefreshing_) {
+        return;
+    }
+    const auto run = runOf(*item);
+    if (const bool isTicked = item->checkState(RunName) == Qt::Checked; isTicked != runs_.shows(run)) {
+        wasBoxClicked_ = true;
+        runs_.setShown(run, isTicked);
+    } else {
+        const QString& kernel = runs_.results().runs().at(run).kernel;
+        const QString name = item->text(RunName);
+        runs_.results().rename(run, name.startsWith(kernel + ": ") ? name.mid(kernel.size() + 2) : name);
+    }
+}
+
+void RunList::describe(std::size_t run, QTreeWidgetItem& item) const {
+    const MeasuredRun& facts = runs_.results().runs()[run];
+    const Status status = facts.tally.mostTelling();
+    QString outcome = statusSymbol(status) + ' ' + countWords(facts.tally.countOf(status), status);
+    Tone tone = toneOf(status);
+    Card::Note change{.text = run == runs_.baseline() ? "baseline" : "", .tone = Tone::Neutral};
+    if (const auto telling =
+            runs_.areEdits() ? tellingRow(runs_.results().rows(), facts.rows) : std::nullopt) {
+        const Result& row = runs_.results().rows()[*telling];
+        outcome = statusSymbol(row.status) + ' ' +
+                  (isMeasured(row.status) ? qt(formatTime(row.medianUs.value_or(0))) : statusWords(row));
+        tone = toneOf(row.status);
+        if (const auto against = runs_.changeOf(*telling)) {
+            change = describeChangeBriefly(*against);
+        }
+    }
+    item.setText(RunName, runs_.titleOf(run));
+    item.setCheckState(RunName, runs_.shows(run) ? Qt::Checked : Qt::Unchecked);
+    item.setToolTip(RunName, plainToolTip(runs_.titleOf(run) + '\n' + tallyWords(facts.tally)));
+    item.setSizeHint(RunName, {0, fontMetrics().height() + 7});
+    item.setText(RunOutcome, facts.rows.empty() ? "running…" : outcome);
+    item.setForeground(RunOutcome, toneColour(tone, palette()));
+    item.setText(RunChange, change.text);
+    item.setForeground(RunChange, toneColour(change.tone.value_or(Tone::Neutral), palette()));
+}
+
+void RunList::refresh() {
+    const QScopedValueRollback refreshing(isRefreshing_, true);
+    const std::vector<MeasuredRun>& runs = runs_.results().runs();
+    if (std::ssize(runs) < list_->topLevelItemCount()) {
+        list_->clear();
+    }
+    bool isEmpty = true;
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+        if (std::cmp_equal(run, list_->topLevelItemCount())) {
+            auto* added = new QTreeWidgetItem(list_);
+            added->setFlags(added->flags() | Qt::ItemIsEditable);
+            added->setData(RunName, Qt::UserRole, qulonglong{run});
+        }
+        QTreeWidgetItem& item = *list_->topLevelItem(static_cast<int>(run));
+        item.setHidden(!runs_.lists(run));
+        if (runs_.lists(run)) {
+            describe(run, item);
+            isEmpty = false;
+        }
+    }
+    if (const auto current = runs_.current(); std::exchange(lastCurrent_, current) != current && current) {
+        list_->setCurrentItem(list_->topLevelItem(static_cast<int>(*current)));
+    }
+    list_->setVisible(!isEmpty);
+    empty_->setVisible(isEmpty);
+    const auto run = chosen();
+    baseline_->setEnabled(run.has_value());
+    baseline_->setChecked(run && run == runs_.baseline());
+    rename_->setEnabled(run.has_value());
+    delete_->setEnabled(run && !runs[*run].isUnderWay);
+}
+
+void RunList::changeEvent(QEvent* event) {
+    Panel::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
+        refresh();
+    }
+}
+
+} // namespace kernelscope
+
+#include "moc_run_list.cpp"

@@ -1,0 +1,256 @@
+#include "results/workbench.hpp"
+
+#include "analysis/telling_rows.hpp"
+#include "results/cards.hpp"
+#include "results/row_commands.hpp"
+#include "style/dialogs.hpp"
+
+#include <QApplication>
+#include <QClipboard>
+
+namespace kernelscope {
+
+Workbench::Workbench(Page& page, SetupPanel& setup, ShownRuns::Scope scope, QWidget* emptyPlot)
+    : runner(page.workspace().results), runs(page.workspace().results, scope),
+      plots(new PlotPanel(runs, emptyPlot, page.action(Command::Survey))), table(new ResultsTable(runs)),
+      runList(runs.areEdits()
+                  ? new RunList(runs, "History",
+                                "Each edit that you run is listed here, and can be restored.",
+                                page.action(Command::UndoDeletion))
+                  : new RunList(
+                        runs, "Runs",
+                        "Each run and each opened file is listed here. Tick several to see them together.",
+                        page.action(Command::UndoDeletion))),
+      page_(page), workspace_(page.workspace()), setup_(setup) {
+    plots->addPage(picture_, "Dispatch", "The launch, as groups, waves and lanes.");
+    table->addActions(workspace_.commands.actionsOf(
+        {Command::CopyRows, Command::Explain, Command::EditSource, Command::LoadDispatch,
+         Command::SaveDispatch, Command::Keep, Command::ExportTrace, Command::ExportT4}));
+    table->setContextMenuPolicy(Qt::ActionsContextMenu);
+    connectRunner();
+    offerCommands();
+
+    // Queued, since a plot must not redraw within its own mouse event.
+    connect(plots, &PlotPanel::resultClicked, this, &Workbench::select, Qt::QueuedConnection);
+    connect(table, &ResultsTable::resultClicked, this, &Workbench::select);
+    connect(runList, &RunList::runClicked, this, &Workbench::showRun);
+    connect(&runs, &ShownRuns::changed, this, &Workbench::followRuns);
+    connect(&workspace_.results, &ResultsModel::cleared, this, [this] { outcomes_.clear(); });
+    connect(&setup, &SetupPanel::changed, this, [this] {
+        showLaunch(false);
+        workspace_.commands.update();
+    });
+}
+
+void Workbench::connectRunner() {
+    // Nobody can answer in an unattended run, and its command line has named the job.
+    runner.setPythonQuestion(
+        [this](const QString& path) { return workspace_.isUnattended || askToRunPython(page_, path); });
+    connect(&runner, &RunController::started, this, [this](std::size_t run) {
+        lastRun_ = run;
+        runs.follow(run);
+    });
+    connect(&runner, &RunController::ended, this, [this](std::size_t run) {
+        workspace_.lastRun = runner.tally();
+        emit runEnded(run);
+        showRun(runs.current().value_or(run));
+    });
+    connect(&runner, &RunController::tuned, this, &Workbench::noteOutcomes);
+    connect(&runner, &RunController::checked, this,
+            [this](const CheckReport& report) { emit described(cardOf(report)); });
+    connect(&runner, &RunController::surveyed, this, [this] {
+        const ShownRows::Summaries summaries = workspace_.results.summaries();
+        if (summaries.size() > surveyStart_) {
+            plots->showAnswer({}, PlotTab::Roofline);
+            emit described(cardOf(std::span(summaries).subspan(surveyStart_)));
+        }
+    });
+    connect(&runner, &RunController::failed, this, &Workbench::refuse);
+    connect(&runner, &RunController::abandoned, this, [this] { select(tellingShownRow()); });
+    connect(&runner, &RunController::measured, &workspace_, &Workspace::measured);
+    connect(&runner, &RunController::warned, &workspace_, &Workspace::warned);
+    connect(&runner, &RunController::progressed, this, [this](int done, int total, const QString& status) {
+        emit workspace_.statusChanged(status, done, total);
+    });
+    connect(&runner, &RunController::finished, this,
+            [this](const QString& status) { emit workspace_.statusChanged(status); });
+}
+
+void Workbench::offerCommands() {
+    const auto selected = [this] { return selectedResult(); };
+    const auto hasRows = [this] { return !runs.shown().indices().empty(); };
+    offerRowCommands(page_, selected);
+    offerForRow(
+        page_, Command::Explain, selected, [](const Result&) { return true; },
+        [this](const Result&) { plots->showTab(PlotTab::Explain); });
+    page_.offer(
+        Command::Survey,
+        [this] {
+            surveyStart_ = workspace_.results.summaries().size();
+            runner.survey(setup_.options(), workspace_.devices.ticked());
+        },
+        [this] { return !workspace_.isMeasuring() && !workspace_.devices.ticked().empty(); });
+    page_.offer(
+        Command::CopyCommand,
+        [this] {
+            const QString command = qt(toCommandLine(setup_.options()));
+            QApplication::clipboard()->setText(command);
+            emit workspace_.statusChanged("Copied: " + command);
+        },
+        [this] { return !setup_.obstacle(); });
+    page_.offer(Command::CopyRows, [this] { table->copy(); }, hasRows);
+    page_.offer(
+        Command::SavePlot, [this] { savePlot(); },
+        [this, hasRows] { return hasRows() || !runs.shown().summaries().empty(); });
+    page_.offer(Command::ResetZoom,
+                [this] { std::ranges::for_each(plots->findChildren<PlotView*>(), &PlotView::resetZoom); });
+    page_.offer(
+        Command::UndoDeletion,
+        [this] {
+            if (const std::size_t run = workspace_.results.undoRemoval(); runs.lists(run)) {
+                showRun(run);
+            }
+        },
+        [this] { return workspace_.results.canUndoRemoval(); });
+}
+
+bool Workbench::canStart() const {
+    return !setup_.obstacle() && !workspace_.isMeasuring();
+}
+
+void Workbench::start(const MeasuredRun& run, const RunOptions& options, std::optional<PlotTab> wanted) {
+    select(std::nullopt);
+    emit described(Card::saying(Tone::Neutral, "Running…", "Each output is checked before it is timed."));
+    plots->awaitAnswer(wanted);
+    runner.run({run, options, workspace_.devices.ticked(), std::exchange(workspace_.firstOutputs, {})});
+}
+
+void Workbench::tune(const MeasuredRun& run) {
+    select(std::nullopt);
+    emit described(
+        Card::saying(Tone::Neutral, "Searching…", "Each candidate is checked before it is timed."));
+    plots->awaitAnswer(PlotTab::Ranking);
+    runner.tune({run, setup_.options(), workspace_.devices.ticked(), {}});
+}
+
+void Workbench::check() {
+    emit described(Card::saying(Tone::Neutral, "Checking…", "A simulator watches every access to memory."));
+    runner.check(setup_.options());
+}
+
+void Workbench::refuse(const Diagnostic& error) {
+    emit refused(Card::saying(Tone::Bad, "That did not work", qt(setup_.inFieldTerms(error).describe())),
+                 error);
+    emit workspace_.runFailed(error);
+}
+
+void Workbench::noteOutcomes(const std::vector<TuningOutcome>& outcomes) {
+    QStringList texts;
+    for (const TuningOutcome& outcome : outcomes) {
+        texts.append(qt(outcome.describe()));
+    }
+    outcomes_[lastRun_.value_or(0)] = texts.join("\n\n");
+    select(row_);
+}
+
+std::optional<std::size_t> Workbench::tellingShownRow() const {
+    const std::vector<std::size_t>& shown = runs.shown().indices();
+    std::vector<std::size_t> ofCurrent;
+    if (const auto current = runs.current()) {
+        std::ranges::copy_if(shown, std::back_inserter(ofCurrent),
+                             [&, &own = workspace_.results.runs()[*current].rows](std::size_t row) {
+                                 return std::ranges::binary_search(own, row);
+                             });
+    }
+    return tellingRow(workspace_.results.rows(), ofCurrent.empty() ? shown : ofCurrent);
+}
+
+void Workbench::showRun(std::size_t run) {
+    if (runs.current() != run) {
+        runs.follow(run);
+    }
+    select(tellingShownRow());
+    const Result* row = selectedResult();
+    const bool needsCharts = row != nullptr && runs.areEdits() && row->mismatch && row->mismatch->size > 1;
+    plots->showAnswer(row != nullptr ? std::optional(row->size) : std::nullopt,
+                      needsCharts ? std::optional(PlotTab::Explain) : std::nullopt);
+}
+
+void Workbench::followRuns() {
+    const auto baseline = runs.baseline();
+    const std::pair state(runs.shown().revision(), baseline ? runs.titleOf(*baseline) : QString());
+    if (std::exchange(followed_, state) == state) {
+        return;
+    }
+    const bool isShown = std::ranges::count(runs.shown().indices(), row_) > 0;
+    if (!runner.isRunning()) {
+        // Nothing that the card says may outlive its rows or its baseline.
+        select(isShown ? row_ : tellingShownRow());
+    } else if (row_ && !isShown) {
+        select(std::nullopt);
+    }
+}
+
+void Workbench::select(std::optional<std::size_t> row) {
+    row_ = row;
+    table->select(row);
+    plots->select(row);
+    showLaunch(true);
+    workspace_.commands.update();
+    emit selected(row);
+}
+
+const Result* Workbench::selectedResult() const {
+    return row_ ? &workspace_.results.rows().at(*row_) : nullptr;
+}
+
+Card Workbench::cardOfRow(std::size_t row) const {
+    const Result& result = workspace_.results.rows().at(row);
+    const std::size_t run = workspace_.results.runOf(row);
+    Card card = cardOf(result);
+    if (const auto baseline = runs.baseline(); baseline && *baseline != run && isMeasured(result.status)) {
+        const auto change = runs.changeOf(row);
+        card.change =
+            change ? describeChange(*change, runs.titleOf(*baseline))
+                   : Card::Note{.text = runs.titleOf(*baseline) + " has no result for this size and type.",
+                                .tone = Tone::Neutral};
+    }
+    if (outcomes_.contains(run) && (result.tuning == TuningRole::Winner || !isMeasured(result.status))) {
+        card.notes.insert(card.notes.begin(), {.text = outcomes_.at(run)});
+    }
+    return card;
+}
+
+void Workbench::showLaunch(bool prefersRow) {
+    const Result* row = selectedResult();
+    const auto grid = row != nullptr ? row->grid() : std::nullopt;
+    const auto group = row != nullptr ? row->group() : std::nullopt;
+    // A job file's launch is known only once it has run.
+    if (grid && group && (prefersRow || row->isFromJobFile) && !dispatchError({grid, group})) {
+        const std::uint64_t wave =
+            std::max<std::uint64_t>(row->deviceWave.value_or(row->wave.value_or(1)), 1);
+        return picture_->setDispatch(Dispatch{*grid, *group, wave}, qt(row->label() + '.'));
+    }
+    try {
+        picture_->setDispatch(setup_.firstDispatch(), "The setup's first job.");
+    } catch (const Error& error) {
+        picture_->setDispatch(std::nullopt, "There is no launch to draw: " +
+                                                qt(setup_.inFieldTerms(error.diagnostic()).describe()));
+    }
+}
+
+void Workbench::savePlot() {
+    PlotView* plot = plots->currentPlot();
+    if (plot == nullptr) {
+        emit workspace_.statusChanged("This tab has no plot to save");
+    } else if (const QString path =
+                   askForSavePath(page_, "Save plot", "plot.png", "PNG image (*.png);;PDF document (*.pdf)");
+               !path.isEmpty()) {
+        plot->save(path);
+        emit workspace_.statusChanged("Saved the plot as " + path);
+    }
+}
+
+} // namespace kernelscope
+
+#include "moc_workbench.cpp"

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "models/run_controller.hpp"
+#include "results/plot_panel.hpp"
+#include "results/results_table.hpp"
+#include "results/run_list.hpp"
+#include "setup/setup_panel.hpp"
+#include "widgets/dispatch_picture.hpp"
+#include "widgets/result_card.hpp"
+#include "workspace/page.hpp"
+
+namespace kernelscope {
+
+/// What the pages that measure have in common. It runs their setup, and keeps the plots, the table, the list
+/// of runs and the selected result in step. The page arranges these widgets, and fills its own card.
+class Workbench : public QObject {
+    Q_OBJECT
+
+public:
+    /// `emptyPlot` is shown while there are no rows.
+    Workbench(Page& page, SetupPanel& setup, ShownRuns::Scope scope, QWidget* emptyPlot);
+
+    RunController runner;
+    ShownRuns runs;
+    PlotPanel* const plots;
+    ResultsTable* const table;
+    RunList* const runList;
+
+    /// Runs on the ticked devices. `run` gives the name and the kernel.
+    void start(const MeasuredRun& run, const RunOptions& options, std::optional<PlotTab> wanted = {});
+    void tune(const MeasuredRun& run);
+    void check();
+    /// Makes `run` the current one, and selects the result that stands for it.
+    void showRun(std::size_t run);
+    void select(std::optional<std::size_t> row);
+    /// Shows why the run could not start.
+    void refuse(const Diagnostic& error);
+
+    [[nodiscard]] bool canStart() const;
+    [[nodiscard]] std::optional<std::size_t> selectedRow() const { return row_; }
+    [[nodiscard]] const Result* selectedResult() const;
+    /// With the change against the baseline, and the outcome of the search that the row won.
+    [[nodiscard]] Card cardOfRow(std::size_t row) const;
+
+signals:
+    /// Also emitted when what there is to say about the row has changed.
+    void selected(std::optional<std::size_t> row);
+    /// Something other than a row has been found out.
+    void described(const kernelscope::Card& card);
+    void refused(const kernelscope::Card& card, const kernelscope::Diagnostic& error);
+    /// Comes before the run's result is selected.
+    void runEnded(std::size_t run);
+
+private:
+    void connectRunner();
+    void offerCommands();
+    void followRuns();
+    void noteOutcomes(const std::vector<TuningOutcome>& outcomes);
+    void showLaunch(bool prefersRow);
+    void savePlot();
+    [[nodiscard]] std::optional<std::size_t> tellingShownRow() const;
+
+    Page& page_;
+    Workspace& workspace_;
+    SetupPanel& setup_;
+    DispatchPicture* picture_ = new DispatchPicture;
+    std::optional<std::size_t> row_;
+    std::optional<std::size_t> lastRun_;
+    std::pair<std::uint64_t, QString> followed_; ///< The shown rows' revision, and the baseline's name.
+    std::map<std::size_t, QString> outcomes_;    ///< Of searches, by run.
+    std::size_t surveyStart_ = 0;                ///< How many summaries there were before the current survey.
+};
+
+} // namespace kernelscope

@@ -1,0 +1,143 @@
+#include "setup/case_tree.hpp"
+
+#include "cases/catalogue.hpp"
+#include "cases/variant_choice.hpp"
+#include "runs/sweep_builder.hpp"
+#include "style/plain_text.hpp"
+
+#include <QHeaderView>
+#include <QMenu>
+
+namespace kernelscope {
+namespace {
+
+void addItem(QTreeWidgetItem& parent, const std::string& name, const std::string& description) {
+    auto* item = new QTreeWidgetItem({qt(name)});
+    item->setCheckState(0, Qt::Unchecked);
+    item->setSizeHint(1, {0, parent.treeWidget()->fontMetrics().height() + 5});
+    item->setToolTip(0, plainToolTip(qt(description)));
+    item->setToolTip(1, item->toolTip(0));
+    parent.addChild(item);
+}
+
+std::vector<std::string> tickedChildren(const QTreeWidgetItem& parent) {
+    std::vector<std::string> names;
+    for (int index = 0; index < parent.childCount(); ++index) {
+        if (parent.child(index)->checkState(0) == Qt::Checked) {
+            names.push_back(parent.child(index)->text(0).toStdString());
+        }
+    }
+    return names;
+}
+
+void tickChildren(const QTreeWidgetItem& parent, const std::vector<std::string>& names) {
+    for (int index = 0; index < parent.childCount(); ++index) {
+        const bool isNamed = std::ranges::count(names, parent.child(index)->text(0).toStdString()) > 0;
+        parent.child(index)->setCheckState(0, isNamed ? Qt::Checked : Qt::Unchecked);
+    }
+}
+
+/// True if every variant is ticked and `auto` is not.
+bool ticksAll(const QTreeWidgetItem& builtInCase) {
+    const std::vector<std::string> names = tickedChildren(builtInCase);
+    return std::ssize(names) == builtInCase.childCount() - 1 && names.back() != automaticVariant;
+}
+
+} // namespace
+
+CaseTree::CaseTree() {
+    setObjectName("cases");
+    setAccessibleName("Cases and variants");
+    setHeaderLabels({"Case", "Variants"});
+    setHeaderHidden(true);
+    setFrameShape(NoFrame);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    setIndentation(14);
+    setSelectionMode(NoSelection);
+    header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+    for (const BuiltInCase* builtInCase : allCases()) {
+        addItem(*invisibleRootItem(), builtInCase->name(), builtInCase->facts().description);
+        QTreeWidgetItem& item = *topLevelItem(topLevelItemCount() - 1);
+        for (const Variant& variant : builtInCase->facts().variants) {
+            addItem(item, variant.name, variant.description);
+        }
+        addItem(item, automaticVariant, "The fastest known, which also runs when nothing is ticked");
+        item.setText(1, "fastest variant");
+    }
+    setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(this, &QWidget::customContextMenuRequested, this, [this](QPoint position) {
+        if (const QTreeWidgetItem* item = itemAt(position);
+            item != nullptr && item->parent() != nullptr && item->text(0) != automaticVariant) {
+            QMenu menu;
+            menu.addAction("Edit a copy");
+            if (menu.exec(viewport()->mapToGlobal(position)) != nullptr) {
+                emit copyWanted((item->parent()->text(0) + ':' + item->text(0)).toStdString());
+            }
+        }
+    });
+    for (const auto turned : {&QTreeWidget::itemExpanded, &QTreeWidget::itemCollapsed}) {
+        connect(this, turned, this, &QWidget::updateGeometry);
+    }
+    connect(this, &QTreeWidget::itemChanged, this, &CaseTree::handleChange);
+    connect(this, &QTreeWidget::itemClicked, this, [](QTreeWidgetItem* item, int column) {
+        if (column == 1) {
+            item->setExpanded(!item->isExpanded());
+        }
+    });
+}
+
+void CaseTree::handleChange(QTreeWidgetItem* item) {
+    if (QTreeWidgetItem* parent = item->parent()) {
+        const std::vector<std::string> variants = tickedChildren(*parent);
+        const QString names = ticksAll(*parent) ? "all" : qt(fmt::to_string(fmt::join(variants, ", ")));
+        parent->setText(1, variants.empty() ? "fastest variant" : names);
+        if (item->checkState(0) == Qt::Checked) {
+            parent->setCheckState(0, Qt::Checked);
+        }
+    }
+    emit changed();
+}
+
+void CaseTree::load(const RunOptions& options) {
+    const Sweep sweep = parseTypedOptions({.cases = options.cases, .variants = options.variants});
+    const auto variants = variantsByCase(sweep.cases, sweep.variants);
+    std::vector<std::string> cases;
+    for (const auto& [name, names] : variants) {
+        cases.push_back(name);
+        tickChildren(*findItems(qt(name), Qt::MatchExactly).front(),
+                     names == std::vector<std::string>{automaticVariant} ? std::vector<std::string>()
+                                                                         : names);
+    }
+    tickChildren(*invisibleRootItem(), cases);
+}
+
+void CaseTree::store(RunOptions& options) const {
+    const std::vector<std::string> cases = tickedCases();
+    std::vector<std::string> variants;
+    bool isAll = !cases.empty();
+    for (const std::string& name : cases) {
+        const QTreeWidgetItem& item = *findItems(qt(name), Qt::MatchExactly).front();
+        isAll = isAll && ticksAll(item);
+        for (const std::string& variant : tickedChildren(item)) {
+            variants.push_back(cases.size() == 1 ? variant : fmt::format("{}:{}", name, variant));
+        }
+    }
+    options.cases = fmt::to_string(fmt::join(cases, ","));
+    options.variants = isAll ? "all" : fmt::to_string(fmt::join(variants, ","));
+}
+
+std::vector<std::string> CaseTree::tickedCases() const {
+    return tickedChildren(*invisibleRootItem());
+}
+
+QSize CaseTree::minimumSizeHint() const {
+    int rows = topLevelItemCount();
+    for (int index = 0; index < topLevelItemCount(); ++index) {
+        rows += topLevelItem(index)->isExpanded() ? topLevelItem(index)->childCount() : 0;
+    }
+    return {200, (rows * sizeHintForRow(0)) + 2};
+}
+
+} // namespace kernelscope
+
+#include "moc_case_tree.cpp"

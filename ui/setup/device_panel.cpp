@@ -1,0 +1,95 @@
+#include "setup/device_panel.hpp"
+
+#include "setup/machine_dialog.hpp"
+#include "widgets/buttons.hpp"
+#include "widgets/layouts.hpp"
+
+namespace kernelscope {
+namespace {
+
+/// Shortens a problem to its first line, or to what failed and the launcher's last line of output.
+QString gistOfProblem(const QString& problem) {
+    const QStringList lines = problem.split('\n');
+    return lines.front().endsWith("its last output:")
+               ? lines.front().section(": ", 0, 0) + ": " + lines.back()
+               : lines.front();
+}
+
+} // namespace
+
+void askForMachine(DeviceModel& devices, const Route& suggestion, QWidget* parent) {
+    auto* dialog = new MachineDialog(suggestion, parent);
+    QObject::connect(dialog, &MachineDialog::chosen, &devices, &DeviceModel::addMachine);
+    dialog->open();
+}
+
+DevicePanel::DevicePanel(Workspace& workspace, bool hasRoom)
+    : devices_(workspace.devices), hasRoom_(hasRoom) {
+    list_->setObjectName("devices");
+    list_->setAccessibleName("Devices");
+    list_->setModel(&devices_);
+    list_->setFrameShape(QFrame::NoFrame);
+    list_->setSpacing(2);
+    list_->setSelectionMode(QAbstractItemView::NoSelection);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list_->setTextElideMode(Qt::ElideMiddle);
+    auto* add = new ActionButton(workspace.commands[Command::AddMachine]);
+    setLayout(columnOf({rowOf({heading("Devices"), BoxPart::gap(), add}), list_, summary_, problem_}, 0));
+    addMachineMenu();
+    refresh();
+
+    connect(&devices_, &DeviceModel::changed, this, &DevicePanel::refresh);
+    const auto announce = [this](const QModelIndex& index) {
+        if (const DeviceInfo* device = devices_.deviceAt(index.row());
+            device != nullptr && list_->hasFocus()) {
+            emit deviceClicked(*device);
+        }
+    };
+    connect(list_, &QListView::clicked, this, announce);
+    connect(list_, &QListView::activated, this, announce);
+}
+
+void DevicePanel::addMachineMenu() {
+    const auto route = [this] { return devices_.routeAt(list_->currentIndex().row()); };
+    list_->addActions({localAction(*this, "reconnectMachine", "refresh", "Connect again…",
+                                   [this, route] { askForMachine(devices_, route(), this); }),
+                       localAction(*this, "removeMachine", "close", "Remove machine",
+                                   [this, route] { devices_.removeMachine(route()); })});
+    list_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    const auto enable = [this, route] {
+        for (QAction* action : list_->actions()) {
+            action->setEnabled(!route().isLocal());
+        }
+    };
+    connect(list_, &QListView::pressed, this, enable);
+    connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this, enable,
+            Qt::QueuedConnection);
+    connect(&devices_, &DeviceModel::changed, this, enable);
+}
+
+void DevicePanel::refresh() {
+    const int rows = std::min(devices_.rowCount(), devices_.hasSeveralMachines() || hasRoom_ ? 7 : 4);
+    list_->setVisible(rows > 0);
+    list_->setFixedHeight((rows * (std::max(list_->sizeHintForRow(rows - 1), 0) + (2 * list_->spacing()))) +
+                          space::tight);
+
+    const std::vector<DeviceInfo> ticked = devices_.ticked();
+    summary_->showText(devices_.isListing() ? "Looking for devices…"
+                       : ticked.empty()     ? ""
+                                            : gistOf(ticked.front()));
+    const QStringList problems = devices_.problems();
+    problem_->showText(hasRoom_ || problems.empty() ? problems.join("\n\n").left(1500)
+                                                    : gistOfProblem(problems.back()).left(250));
+    problem_->setToolTip(plainToolTip(problems.join("\n\n")));
+}
+
+void DevicePanel::changeEvent(QEvent* event) {
+    QWidget::changeEvent(event);
+    if (event->type() == QEvent::FontChange) {
+        refresh();
+    }
+}
+
+} // namespace kernelscope
+
+#include "moc_device_panel.cpp"

@@ -1,0 +1,277 @@
+#include "setup/dispatch_editor.hpp"
+
+#include "formats/files.hpp"
+#include "models/device_model.hpp"
+#include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
+#include "style/icons.hpp"
+#include "style/text_label.hpp"
+#include "style/words.hpp"
+#include "widgets/buttons.hpp"
+#include "widgets/layouts.hpp"
+
+#include <QFileDialog>
+#include <QFontDatabase>
+#include <QScopedValueRollback>
+
+namespace kernelscope {
+namespace {
+
+constexpr auto fileFilter = "Dispatch files (*.dispatch *.txt);;All files (*)";
+
+/// Returns the field's value, or nullopt if it holds several or does not parse. A dispatch file has only one
+/// value for each setting, so such a field is left out of it.
+template <typename Parse>
+auto onlyValue(const QLineEdit& field, const Parse& parse) {
+    std::optional<typename std::invoke_result_t<Parse, std::string>::value_type> only;
+    try {
+        if (const auto values = parse(field.text().toStdString()); values.size() == 1) {
+            only = values.front();
+        }
+    } catch (const InputError&) {
+        only.reset();
+    }
+    return only;
+}
+
+QString verdictLine(Tone tone, const QString& symbol, const QString& text, const QPalette& palette) {
+    return QString("<p style='margin:2px 0; white-space:pre-wrap; color:%1'>%2 %3</p>")
+        .arg(toneColour(tone, palette).name(), symbol, text.toHtmlEscaped());
+}
+
+QString verdictOf(const DeviceInfo& device, const std::vector<DispatchRequest>& dispatches,
+                  const QPalette& palette) {
+    std::vector<std::string> refusals;
+    std::vector<std::string> warnings;
+    for (const DispatchRequest& dispatch : dispatches) {
+        const auto error = dispatchError(dispatch);
+        if (const auto refusal = error ? error : dispatchRefusal(dispatch, device)) {
+            refusals.push_back(*refusal);
+        } else if (warnings.empty()) {
+            warnings = dispatchWarnings(dispatch, &device);
+        }
+    }
+    QString lines;
+    if (refusals.empty()) {
+        lines = verdictLine(Tone::Good, "✓", shortNameOf(device) + " can launch it", palette);
+    } else {
+        const std::string share =
+            dispatches.size() > 1 ? fmt::format("{} of the {}", refusals.size(), dispatches.size()) : "it";
+        lines = verdictLine(Tone::Bad, "✕",
+                            qt(fmt::format("{} cannot launch {}: {}", shortNameOf(device).toStdString(),
+                                           share, refusals.front())),
+                            palette);
+    }
+    for (const std::string& warning : warnings) {
+        lines += verdictLine(Tone::Neutral, "⚠", qt(warning), palette);
+    }
+    return lines;
+}
+
+QString launchOf(const std::vector<DispatchRequest>& dispatches) {
+    if (dispatches.size() > 1) {
+        return QString("a sweep of %1 dispatches").arg(dispatches.size());
+    }
+    const DispatchRequest& only = dispatches.front();
+    if (only.grid && only.group) {
+        return cudaLaunch({*only.grid, *only.group});
+    }
+    return cudaLaunch({"blocks"},
+                      only.group ? qt(formatExtent(*only.group)).split('x') : QStringList("threads"));
+}
+
+} // namespace
+
+DispatchEditor::DispatchEditor() : launch_(plainLabel("cudaLaunch")), verdicts_(plainLabel("verdicts")) {
+    automatic_ = localAction(*this, "dispatchAutomatic", {}, {}, [this] { toggleAutomatic(); });
+    form().addRow(rowOf({heading("Dispatch"), BoxPart::gap(), new ActionButton(automatic_)}));
+    grid_ = addText("Grid", &RunOptions::grids, "auto, 8192 or 64x64");
+    group_ = addText("Group (block)", &RunOptions::groups, "auto, 256 or 64..1024");
+    wave_ = addText("Wave (warp)", &RunOptions::waves, "auto");
+    addRow("In CUDA", launch_);
+    form().addRow(remark("The grid counts work-items, not groups."));
+    verdicts_->setTextFormat(Qt::RichText);
+    form().addRow(verdicts_);
+
+    startFold("Items, comment and file");
+    items_ = addText("Items", &RunOptions::items, "auto, 4 or 4..32:4");
+    comment_ = addText("Comment", &RunOptions::comment, "");
+    text_->setObjectName("dispatchText");
+    text_->setAccessibleName("Dispatch file");
+    text_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    text_->setPlaceholderText(
+        "Or as a dispatch file:\ngrid_size (8192, 0, 0)\ngroup_size (256, 0, 0)\nwave_size 32");
+    text_->setTabChangesFocus(true);
+    text_->setFixedHeight((6 * text_->fontMetrics().lineSpacing()) + 12);
+    text_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    form().addRow(text_);
+    addButtons();
+
+    connect(this, &OptionForm::changed, this, &DispatchEditor::fieldsChanged);
+    connect(text_, &QPlainTextEdit::textChanged, this, &DispatchEditor::textChanged);
+    review();
+}
+
+void DispatchEditor::addButtons() {
+    const auto button = [this](const QString& name, const QString& iconName, const QString& text,
+                               const std::function<void()>& work) {
+        return new ActionButton(localAction(*this, name, iconName, text, [this, work] {
+            try {
+                work();
+            } catch (const InputError& error) {
+                emit failed(error.diagnostic());
+            }
+        }));
+    };
+    auto* opener = button("dispatchOpen", "folder_open", "Open…", [this] {
+        if (const QString path = QFileDialog::getOpenFileName(this, "Open dispatch", {}, fileFilter);
+            !path.isEmpty()) {
+            open(path);
+        }
+    });
+    auto* saver = button("dispatchSave", "save", "Save…", [this] {
+        // Throws for invalid text before the user is asked for a name.
+        parseDispatchFile(text_->toPlainText().toStdString());
+        if (const QString path =
+                QFileDialog::getSaveFileName(this, "Save dispatch", "launch.dispatch", fileFilter);
+            !path.isEmpty()) {
+            save(path);
+        }
+    });
+    form().addRow(rowOf({opener, saver, BoxPart::gap()}, 0));
+}
+
+bool DispatchEditor::isAutomatic() const {
+    return text_->document()->isEmpty() &&
+           std::ranges::all_of(std::array{grid_, group_, wave_, items_},
+                               [](const QLineEdit* field) { return field->text().isEmpty(); });
+}
+
+void DispatchEditor::toggleAutomatic() {
+    RunOptions fields;
+    store(fields);
+    const auto earlier = std::exchange(beforeAutomatic_, std::nullopt);
+    const QString text = text_->toPlainText();
+    load(earlier ? earlier->fields : RunOptions());
+    text_->setPlainText(earlier ? earlier->text : "");
+    if (!earlier) {
+        beforeAutomatic_ = Entries{fields, text};
+    }
+    review();
+}
+
+void DispatchEditor::setDevices(std::vector<DeviceInfo> devices) {
+    devices_ = std::move(devices);
+    review();
+}
+
+void DispatchEditor::open(const QString& path) {
+    const std::string text = readTextFile(path.toStdString(), maxDispatchFileBytes);
+    inFile(path.toStdString(), [&] {
+        // Reject only an incomplete file. One with invalid values opens, so that it can be fixed here.
+        if (const DispatchRequest values = parseDispatchDraft(text).values;
+            !values.grid || !values.group || !values.wave) {
+            parseDispatchFile(text);
+        }
+    });
+    text_->setPlainText(qt(text));
+    emit variantNamed(parseDispatchDraft(text).variant);
+}
+
+void DispatchEditor::save(const QString& path) const {
+    const std::string text = text_->toPlainText().toStdString();
+    parseDispatchFile(text);
+    writeFileAtomically(path.toStdString(), text.ends_with('\n') ? text : text + '\n');
+}
+
+void DispatchEditor::fieldsChanged() {
+    if (isSyncing_) {
+        return;
+    }
+    const QScopedValueRollback syncing(isSyncing_, true);
+    textError_.reset();
+    text_->setPlainText(
+        qt(formatDispatchDraft({{onlyValue(*grid_, parseExtents), onlyValue(*group_, parseExtents),
+                                 onlyValue(*wave_, parseCounts), onlyValue(*items_, parseCounts)},
+                                comment_->text().toStdString()})));
+    review();
+}
+
+void DispatchEditor::textChanged() {
+    if (isSyncing_) {
+        return;
+    }
+    const QScopedValueRollback syncing(isSyncing_, true);
+    const std::string text = text_->toPlainText().toStdString();
+    try {
+        const DispatchDraft draft = parseDispatchDraft(text);
+        if (formatDispatchDraft(draft).empty() && !trimmed(text).empty()) {
+            throw InputError("the text has no line for grid_size, group_size or wave_size");
+        }
+        const auto fill = [](QLineEdit* field, const std::string& value, bool heldOneValue) {
+            if (!value.empty() || heldOneValue) {
+                field->setText(qt(value));
+            }
+        };
+        const auto& [grid, group, wave, items] = draft.values;
+        fill(grid_, grid ? formatExtent(*grid) : "", onlyValue(*grid_, parseExtents).has_value());
+        fill(group_, group ? formatExtent(*group) : "", onlyValue(*group_, parseExtents).has_value());
+        fill(wave_, wave ? fmt::to_string(*wave) : "", onlyValue(*wave_, parseCounts).has_value());
+        fill(items_, items ? fmt::to_string(*items) : "", onlyValue(*items_, parseCounts).has_value());
+        comment_->setText(qt(draft.comment));
+        textError_ = dispatchError(draft.values);
+    } catch (const InputError& error) {
+        textError_ = error.what();
+    }
+    review();
+    emit changed();
+}
+
+std::vector<DispatchRequest> DispatchEditor::dispatches() const {
+    if (textError_) {
+        throw InputError("{}", *textError_);
+    }
+    RunOptions options;
+    store(options);
+    return expandDispatches(parseTypedOptions(options));
+}
+
+void DispatchEditor::review() {
+    try {
+        const std::vector<DispatchRequest> all = dispatches();
+        QString lines;
+        for (const DeviceInfo& device : devices_) {
+            lines += device.isHost
+                         ? verdictLine(Tone::Neutral, "–", "the host baseline takes no dispatch", palette())
+                         : verdictOf(device, all, palette());
+        }
+        launch_->setText(launchOf(all));
+        verdicts_->setText(isAutomatic() ? "" : lines);
+        hasError_ = false;
+    } catch (const InputError& error) {
+        hasError_ = true;
+        launch_->setText("–");
+        verdicts_->setText(
+            verdictLine(Tone::Bad, "✕", qt(inFieldTerms(error.diagnostic()).describe()), palette()));
+    }
+    setRowVisible(verdicts_, !verdicts_->text().isEmpty());
+    if (!isAutomatic()) {
+        beforeAutomatic_.reset();
+    }
+    automatic_->setText(beforeAutomatic_ ? "Undo" : "Automatic");
+    automatic_->setToolTip(beforeAutomatic_ ? "Bring back the dispatch that you had"
+                                            : "Leave the whole dispatch to KernelScope");
+    automatic_->setIcon(iconNamed(beforeAutomatic_ ? "undo" : "auto_fix_high"));
+    automatic_->setEnabled(beforeAutomatic_ || !isAutomatic());
+}
+
+void DispatchEditor::changeEvent(QEvent* event) {
+    OptionForm::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange) {
+        review();
+    }
+}
+
+} // namespace kernelscope
+
+#include "moc_dispatch_editor.cpp"

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "formats/dispatch_file.hpp"
+#include "setup/option_form.hpp"
+
+#include <QLabel>
+#include <QPlainTextEdit>
+
+namespace kernelscope {
+
+/// Edits the dispatch both as fields and as a dispatch file's text, and keeps the two in sync. It shows
+/// whether each ticked device can launch it.
+class DispatchEditor : public OptionForm {
+    Q_OBJECT
+
+public:
+    DispatchEditor();
+
+    void setDevices(std::vector<DeviceInfo> devices);
+
+    /// Why the text is invalid, if it is. If it does not parse, the fields keep their previous values.
+    [[nodiscard]] const std::optional<std::string>& textError() const { return textError_; }
+
+    [[nodiscard]] bool hasError() const { return hasError_; }
+
+    /// Both throw InputError.
+    void open(const QString& path);
+    void save(const QString& path) const;
+
+signals:
+    /// Emitted when a file is opened, with the variant that it names as CASE:NAME, or empty if it names none.
+    void variantNamed(const std::string& caseAndVariant);
+    void failed(const kernelscope::Diagnostic& error);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    struct Entries {
+        RunOptions fields;
+        QString text;
+    };
+
+    void addButtons();
+    [[nodiscard]] bool isAutomatic() const;
+    void toggleAutomatic();
+    void fieldsChanged();
+    void textChanged();
+    void review();
+    [[nodiscard]] std::vector<DispatchRequest> dispatches() const;
+
+    QLineEdit* grid_;
+    QLineEdit* group_;
+    QLineEdit* wave_;
+    QLineEdit* items_;
+    QLineEdit* comment_;
+    QLabel* launch_;
+    QLabel* verdicts_;
+    QPlainTextEdit* text_ = new QPlainTextEdit;
+    std::vector<DeviceInfo> devices_;
+    std::optional<std::string> textError_;
+    QAction* automatic_;
+    std::optional<Entries> beforeAutomatic_;
+    bool hasError_ = false;
+    bool isSyncing_ = false;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,105 @@
+#include "setup/machine_dialog.hpp"
+
+#include "base/errors.hpp"
+#include "style/plain_text.hpp"
+#include "style/text_label.hpp"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSettings>
+
+namespace kernelscope {
+namespace {
+
+constexpr auto recentKey = "v1/machines";
+
+/// Returns the most recent first.
+std::vector<Route> recentRoutes() {
+    QSettings settings;
+    std::vector<Route> routes(
+        static_cast<std::size_t>(std::clamp(settings.beginReadArray(recentKey), 0, 10)));
+    for (int index = 0; Route & route : routes) {
+        settings.setArrayIndex(index++);
+        route = {settings.value("launcher").toString().toStdString(),
+                 settings.value("worker").toString().toStdString()};
+    }
+    return routes;
+}
+
+void remember(const Route& latest) {
+    std::vector<Route> routes = recentRoutes();
+    std::erase_if(routes, [&](const Route& each) { return each.launcher == latest.launcher; });
+    routes.insert(routes.begin(), latest);
+    QSettings settings;
+    settings.beginWriteArray(recentKey);
+    for (int index = 0; const Route& route : routes) {
+        settings.setArrayIndex(index++);
+        settings.setValue("launcher", qt(route.launcher));
+        settings.setValue("worker", qt(route.workerPath));
+    }
+    settings.endArray();
+}
+
+} // namespace
+
+MachineDialog::MachineDialog(const Route& suggestion, QWidget* parent) : QDialog(parent) {
+    setWindowTitle("Add machine");
+    setAttribute(Qt::WA_DeleteOnClose);
+    auto* recent = new QComboBox;
+    recent->setEditable(true);
+    recent->setCompleter(nullptr); // it would turn "ssh gpu1" into "ssh gpu10"
+    recent->setInsertPolicy(QComboBox::NoInsert);
+    recent->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    recent->setMinimumContentsLength(35);
+    QLineEdit* launcher = recent->lineEdit();
+    launcher->setObjectName("launcher");
+    launcher->setPlaceholderText("ssh gpu1    or    srun --gpus=1");
+    auto* workerPath = new QLineEdit;
+    workerPath->setObjectName("workerPath");
+    workerPath->setPlaceholderText("as on this machine, or on its PATH");
+    for (const Route& route : recentRoutes()) {
+        recent->addItem(qt(route.launcher), qt(route.workerPath));
+    }
+    launcher->setText(suggestion.isLocal() ? recent->currentText() : qt(suggestion.launcher));
+    workerPath->setText(suggestion.isLocal() ? recent->currentData().toString() : qt(suggestion.workerPath));
+    connect(recent, &QComboBox::currentIndexChanged, this,
+            [=] { workerPath->setText(recent->currentData().toString()); });
+
+    auto* form = new QFormLayout(this);
+    QLabel* help = plainLabel("machineHelp");
+    help->setText("KernelScope starts its worker behind this command, so the other machine needs KernelScope "
+                  "but no server. Log in with a key or an agent.");
+    form->addRow(help);
+    form->addRow("&Launcher", recent);
+    form->addRow("&Worker's path", workerPath);
+    auto* mistake = new TextLabel("machineMistake", TextStyle::Body, Tone::Bad);
+    form->addRow(mistake);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    buttons->button(QDialogButtonBox::Ok)->setText("Connect");
+    form->addRow(buttons);
+    launcher->selectAll();
+
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(buttons, &QDialogButtonBox::accepted, this, [=, this] {
+        try {
+            const Route route =
+                routesOf({launcher->text().toStdString()}, {workerPath->text().trimmed().toStdString()})
+                    .front();
+            if (route.isLocal()) {
+                throw InputError("Give a command, such as ssh gpu1.");
+            }
+            remember(route);
+            accept();
+            emit chosen(route);
+        } catch (const InputError& error) {
+            mistake->setText(qt(error.diagnostic().text));
+        }
+    });
+}
+
+} // namespace kernelscope
+
+#include "moc_machine_dialog.cpp"

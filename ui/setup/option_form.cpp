@@ -1,0 +1,152 @@
+#include "setup/option_form.hpp"
+
+#include "style/plain_text.hpp"
+#include "widgets/buttons.hpp"
+#include "widgets/layouts.hpp"
+
+#include <QComboBox>
+#include <QFileDialog>
+
+namespace kernelscope {
+
+OptionForm::OptionForm() {
+    auto* open = new QWidget;
+    setLayout(columnOf({open}, 0));
+    form_ = startSection(*open);
+}
+
+QFormLayout* OptionForm::startSection(QWidget& section) {
+    auto* form = new QFormLayout(&section);
+    form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    form->setContentsMargins({});
+    form->setVerticalSpacing(space::tight);
+    return form;
+}
+
+void OptionForm::startFold(const QString& title) {
+    auto* folded = new QWidget;
+    auto* fold = new Fold(title, folded);
+    layout()->addWidget(fold);
+    form_ = startSection(*folded);
+    firstFolded_ = fields_.size();
+    connect(this, &OptionForm::changed, fold, [this, fold] { fold->setInUse(usesFoldedFields()); });
+}
+
+bool OptionForm::usesFoldedFields() const {
+    return std::ranges::any_of(std::span(fields_).subspan(firstFolded_),
+                               [](const Field& field) { return !field.text().isEmpty(); });
+}
+
+// Labels of one width line the fields of all sections up.
+void OptionForm::addRow(const QString& label, QWidget* field) {
+    auto* text = new QLabel(label);
+    text->setMinimumWidth(fontMetrics().horizontalAdvance("Group (block)"));
+    text->setBuddy(field);
+    form_->addRow(text, field);
+}
+
+OptionForm::Field OptionForm::fieldFor(const QString& label, Member member, QWidget& widget) {
+    const OptionSpec& spec = *std::ranges::find(textOptions(), member, &OptionSpec::member);
+    widget.setObjectName(QString(spec.flag).mid(2));
+    widget.setToolTip(spec.help);
+    return {spec.flag, label, [member](RunOptions& options) -> std::string& { return options.*member; }};
+}
+
+void OptionForm::addLineEdit(Field field, QLineEdit* edit, QWidget* row, const QString& automatic) {
+    edit->setPlaceholderText(automatic);
+    edit->setAccessibleName(field.label);
+    field.text = [edit] { return edit->text(); };
+    field.setText = [edit](const QString& text) { edit->setText(text); };
+    addRow(field.label, row);
+    fields_.push_back(std::move(field));
+    connect(edit, &QLineEdit::textChanged, this, &OptionForm::changed);
+}
+
+QLineEdit* OptionForm::addText(const QString& label, Member member, const QString& automatic,
+                               const QStringList& suggestions) {
+    auto* edit = new QLineEdit;
+    QWidget* row = edit;
+    if (!suggestions.empty()) {
+        auto* box = new QComboBox;
+        box->setLineEdit(edit);
+        box->setCompleter(nullptr);
+        box->setInsertPolicy(QComboBox::NoInsert);
+        box->addItems(QStringList("auto") + suggestions);
+        box->setCurrentIndex(-1);
+        box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        row = box;
+    }
+    addLineEdit(fieldFor(label, member, *edit), edit, row, automatic);
+    return edit;
+}
+
+QLineEdit* OptionForm::addParameter(const QString& label, const std::string& name, const QString& automatic,
+                                    const QString& help) {
+    auto* edit = new QLineEdit;
+    edit->setObjectName(qt(name));
+    edit->setToolTip(help);
+    addLineEdit({"--" + qt(name), label,
+                 [name](RunOptions& options) -> std::string& { return options.parameters[name]; }},
+                edit, edit, automatic);
+    return edit;
+}
+
+QLineEdit* OptionForm::addFile(const QString& label, Member member, const QString& automatic,
+                               const QString& filter) {
+    auto* edit = new QLineEdit;
+    edit->setClearButtonEnabled(true);
+    QAction* browse = localAction(*this, {}, "folder_open", "Choose a file", [=, this] {
+        if (const QString path =
+                QFileDialog::getOpenFileName(this, label, edit->text(), filter + ";;All files (*)");
+            !path.isEmpty()) {
+            edit->setText(path);
+        }
+    });
+    QWidget* row = widgetOf(rowOf({{edit, 1}, new ActionButton(browse, ActionButton::Look::IconOnly)}, 0));
+    addLineEdit(fieldFor(label, member, *edit), edit, row, automatic);
+    return edit;
+}
+
+QWidget* OptionForm::addChoice(const QString& label, Member member, const QStringList& choices) {
+    auto* box = new QComboBox;
+    box->addItems(choices);
+    Field field = fieldFor(label, member, *box);
+    field.text = [box] { return box->currentIndex() > 0 && box->isEnabled() ? box->currentText() : ""; };
+    field.setText = [box](const QString& text) {
+        box->setCurrentIndex(std::max(box->findText(text.trimmed(), Qt::MatchFixedString), 0));
+    };
+    addRow(label, box);
+    fields_.push_back(std::move(field));
+    connect(box, &QComboBox::currentIndexChanged, this, &OptionForm::changed);
+    return box;
+}
+
+void OptionForm::setRowVisible(QWidget* field, bool isVisible) {
+    static_cast<QFormLayout*>(field->parentWidget()->layout())->setRowVisible(field, isVisible);
+    field->setEnabled(isVisible);
+}
+
+void OptionForm::load(const RunOptions& options) {
+    RunOptions copy = options;
+    for (const Field& field : fields_) {
+        field.setText(qt(field.option(copy)));
+    }
+}
+
+void OptionForm::store(RunOptions& options) const {
+    for (const Field& field : fields_) {
+        field.option(options) = field.text().toStdString();
+    }
+}
+
+Diagnostic OptionForm::inFieldTerms(const Diagnostic& message) const {
+    std::map<std::string, std::string> labels;
+    for (const Field& field : fields_) {
+        labels.emplace(field.flag.toStdString(), field.label.toStdString());
+    }
+    return message.withOptionsNamed(labels);
+}
+
+} // namespace kernelscope
+
+#include "moc_option_form.cpp"

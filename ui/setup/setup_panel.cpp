@@ -1,0 +1,159 @@
+#include "setup/setup_panel.hpp"
+
+#include "cases/catalogue.hpp"
+#include "cases/planner.hpp"
+#include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
+#include "setup/timing_form.hpp"
+#include "widgets/layouts.hpp"
+
+namespace kernelscope {
+namespace {
+
+Diagnostic noDeviceTicked() {
+    return {"Tick a device."};
+}
+
+} // namespace
+
+SetupPanel::SetupPanel(Workspace& workspace, const KernelDocument* kernel)
+    : devices_(workspace.devices), kernel_(kernel), forms_{workload_, dispatch_, new TimingForm} {
+    setLayout(columnOf({workload_, dispatch_, forms_.back(), BoxPart::gap()}, 0));
+    for (const OptionForm* form : forms_) {
+        connect(form, &OptionForm::changed, this, &SetupPanel::review);
+    }
+    connect(&devices_, &DeviceModel::changed, this, [this] {
+        dispatch_->setDevices(devices_.ticked());
+        review();
+    });
+    connect(dispatch_, &DispatchEditor::failed, &workspace.commands, &Commands::failed);
+    connect(workload_, &WorkloadForm::copyWanted, &workspace, &Workspace::copyWanted);
+    if (kernel != nullptr) {
+        connect(kernel, &KernelDocument::replaced, this, &SetupPanel::followKernel);
+        connect(kernel, &KernelDocument::changed, this, &SetupPanel::review);
+    } else {
+        connect(dispatch_, &DispatchEditor::variantNamed, this, &SetupPanel::tickVariant);
+    }
+    review();
+}
+
+void SetupPanel::load(const RunOptions& options) {
+    const RunOptions complete = withDispatchFileRead(options);
+    parseTypedOptions(complete);
+    for (OptionForm* form : forms_) {
+        form->load(complete);
+    }
+    if (kernel_ != nullptr) {
+        followKernel();
+    }
+}
+
+void SetupPanel::tickVariant(const std::string& caseAndVariant) {
+    if (const std::vector<std::string> cases = casesWithVariant(caseAndVariant); !cases.empty()) {
+        RunOptions ticked;
+        workload_->store(ticked);
+        ticked.cases = fmt::to_string(fmt::join(cases, ","));
+        ticked.variants = caseAndVariant;
+        workload_->load(ticked);
+    }
+}
+
+void SetupPanel::followKernel() {
+    const bool isJob = kernel_->variant().empty();
+    tickVariant(kernel_->variant());
+    workload_->setSubject(isJob ? WorkloadForm::Subject::JobFile : WorkloadForm::Subject::Copy);
+    dispatch_->setVisible(!isJob);
+}
+
+void SetupPanel::loadDispatchOf(const Result& row) {
+    tickVariant(row.caseName + ':' + row.variant);
+    RunOptions launched = optionsOf(row);
+    launched.comment = options().comment;
+    dispatch_->load(launched);
+}
+
+Dispatch SetupPanel::firstDispatch() const {
+    Sweep sweep = parseTypedOptions(options());
+    const auto cut = [](auto&... axes) { (axes.resize(std::min<std::size_t>(axes.size(), 1)), ...); };
+    cut(sweep.cases, sweep.types, sweep.grids, sweep.groups, sweep.waves, sweep.items);
+    const std::optional<DeviceInfo> device = devices_.firstOpenclDevice();
+    // A grid and a work-group size are enough for the picture, even if no device could launch them.
+    if (const DispatchRequest fixed = expandDispatches(sweep).front();
+        fixed.grid && fixed.group && !dispatchError(fixed)) {
+        const std::uint64_t own = device && device->waveSize > 0 ? device->waveSize : 32;
+        return {fixed.grid.value_or(Extent()), fixed.group.value_or(Extent()), fixed.wave.value_or(own)};
+    }
+    if (!device || sweep.jobFile) {
+        throw Unsupported("{}", sweep.jobFile ? "select one of the job's results to see its launch"
+                                              : "give a grid and a group, or tick a device");
+    }
+    sweep.sizes = {sweep.sizes.empty() ? 16 * KiB : sweep.sizes.back()};
+    Dispatch launched =
+        planWorkload(expandSweep(sweep, std::span(&*device, 1)).front().jobs.at(0).builtIn(), *device)
+            .dispatch;
+    // Unless the user set a wave size, draw the hardware's, since that decides which lanes are idle.
+    launched.wave = sweep.waves.empty() && device->waveSize > 0 ? device->waveSize : launched.wave;
+    return launched;
+}
+
+RunOptions SetupPanel::fields() const {
+    RunOptions options;
+    for (const OptionForm* form : forms_) {
+        form->store(options);
+    }
+    return options;
+}
+
+RunOptions SetupPanel::options() const {
+    RunOptions options = fields();
+    const RunOptions where = devices_.options();
+    options.devices = where.devices;
+    options.launchers = where.launchers;
+    options.workerPaths = where.workerPaths;
+    return kernel_ != nullptr ? kernel_->applyTo(options) : options;
+}
+
+std::optional<Diagnostic> SetupPanel::findObstacle() {
+    jobCount_ = 0;
+    if (kernel_ != nullptr && (!kernel_->isOpen() || kernel_->problem())) {
+        return kernel_->problem().value_or(Diagnostic{"Open a kernel."});
+    }
+    const RunOptions typed = options();
+    if (const auto& error = dispatch_->textError(); error && typed.jobFile.empty()) {
+        return Diagnostic{"Dispatch: " + *error};
+    }
+    try {
+        Sweep sweep = parseTypedOptions(typed);
+        if (typed.cases.empty() && !sweep.jobFile) {
+            return Diagnostic{"Tick a case."};
+        }
+        if (!typed.input.empty() && sweep.sizes.empty()) {
+            sweep.sizes = {0}; // a placeholder for the file's length
+        }
+        jobCount_ = countJobs(sweep, devices_.ticked());
+    } catch (const InputError& error) {
+        return inFieldTerms(error.diagnostic());
+    }
+    return typed.devices.empty() ? std::optional(noDeviceTicked()) : std::nullopt;
+}
+
+bool SetupPanel::isObstacleNews() const {
+    return obstacle_ && !(dispatch_->hasError() && !dispatch_->isHidden()) &&
+           !(devices_.lacksOpencl() && obstacle_ == noDeviceTicked());
+}
+
+Diagnostic SetupPanel::inFieldTerms(Diagnostic message) const {
+    for (const OptionForm* form : forms_) {
+        message = form->inFieldTerms(message);
+    }
+    return message;
+}
+
+void SetupPanel::review() {
+    obstacle_ = findObstacle();
+    emit changed();
+}
+
+} // namespace kernelscope
+
+#include "moc_setup_panel.cpp"

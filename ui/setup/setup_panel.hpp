@@ -1,0 +1,58 @@
+#pragma once
+
+#include "models/kernel_document.hpp"
+#include "setup/dispatch_editor.hpp"
+#include "setup/workload_form.hpp"
+#include "workspace/workspace.hpp"
+
+namespace kernelscope {
+
+/// Describes a page's next run: its workload, dispatch and timing, on the ticked devices.
+class SetupPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    /// The setup is for `kernel`, or for the built-in cases if that is null.
+    SetupPanel(Workspace& workspace, const KernelDocument* kernel);
+
+    [[nodiscard]] WorkloadForm& workload() const { return *workload_; }
+    [[nodiscard]] DispatchEditor& dispatch() const { return *dispatch_; }
+
+    /// Loads every option except the devices. Throws InputError.
+    void load(const RunOptions& options);
+    /// Ticks the row's case and variant, and fills in its dispatch.
+    void loadDispatchOf(const Result& row);
+
+    /// The fields as they are typed.
+    [[nodiscard]] RunOptions fields() const;
+    /// The fields with the devices and the kernel.
+    [[nodiscard]] RunOptions options() const;
+    /// Returns the first job's dispatch on the first ticked OpenCL device. Throws Error if there is none.
+    [[nodiscard]] Dispatch firstDispatch() const;
+    /// Why the run cannot start, or nullopt if it can.
+    [[nodiscard]] const std::optional<Diagnostic>& obstacle() const { return obstacle_; }
+    /// False if the dispatch editor or the device panel already shows the obstacle.
+    [[nodiscard]] bool isObstacleNews() const;
+    [[nodiscard]] std::uint64_t jobCount() const { return jobCount_; }
+    [[nodiscard]] Diagnostic inFieldTerms(Diagnostic message) const;
+
+signals:
+    void changed();
+
+private:
+    void review();
+    void followKernel();
+    void tickVariant(const std::string& caseAndVariant);
+    /// Also counts the jobs.
+    std::optional<Diagnostic> findObstacle();
+
+    const DeviceModel& devices_;
+    const KernelDocument* kernel_;
+    WorkloadForm* workload_ = new WorkloadForm;
+    DispatchEditor* dispatch_ = new DispatchEditor;
+    std::array<OptionForm*, 3> forms_;
+    std::optional<Diagnostic> obstacle_;
+    std::uint64_t jobCount_ = 0;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "setup/option_form.hpp"
+
+#include <QCheckBox>
+
+namespace kernelscope {
+
+/// How jobs are timed.
+class TimingForm : public OptionForm {
+public:
+    TimingForm();
+
+    void load(const RunOptions& options) override;
+    void store(RunOptions& options) const override;
+
+private:
+    [[nodiscard]] bool usesFoldedFields() const override;
+
+    QCheckBox* copyBack_ = new QCheckBox("Count reading the result back");
+    QCheckBox* usesTunings_ = new QCheckBox("Let auto use kept tunings");
+};
+
+} // namespace kernelscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "setup/case_tree.hpp"
+#include "setup/option_form.hpp"
+
+namespace kernelscope {
+
+/// What to run, and on which data. It shows only the fields that apply.
+class WorkloadForm : public OptionForm {
+    Q_OBJECT
+
+public:
+    enum class Subject : std::uint8_t { Cases, Copy, JobFile };
+
+    WorkloadForm();
+
+    void setSubject(Subject subject);
+    /// Takes the Sizes field out of the form, for a page that shows it elsewhere. It keeps working.
+    QWidget* takeSizes();
+    void setInput(const QString& path) { input_->setText(path); }
+
+    void load(const RunOptions& options) override;
+    void store(RunOptions& options) const override;
+
+signals:
+    void copyWanted(const std::string& caseAndVariant);
+
+private:
+    void showFieldsThatApply();
+
+    Subject subject_ = Subject::Cases;
+    CaseTree* cases_ = new CaseTree;
+    QLineEdit* source_ = nullptr;
+    QLineEdit* types_ = nullptr;
+    QLineEdit* sizes_ = nullptr;
+    QLineEdit* input_ = nullptr;
+    QLineEdit* column_ = nullptr;
+    QWidget* data_ = nullptr;
+    QLineEdit* seed_ = nullptr;
+    std::map<std::string, QLineEdit*> parameters_;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,108 @@
+#include "start/start_page.hpp"
+
+#include "models/examples.hpp"
+#include "setup/device_panel.hpp"
+#include "style/icons.hpp"
+#include "widgets/layouts.hpp"
+
+#include <QFileInfo>
+
+namespace kernelscope {
+namespace {
+
+constexpr int widestContent = 1040;
+
+Panel* listPanel(const QString& title, QLayout* entries) {
+    return new Panel(columnOf({heading(title), entries, BoxPart::gap()}), space::wide);
+}
+
+} // namespace
+
+StartPage::StartPage(Workspace& workspace, QAction* lessons)
+    : Page(workspace, "start", "Start", "home"), recent_(columnOf({}, 0)) {
+    auto* logo = new QLabel;
+    logo->setPixmap(applicationIcon().pixmap(52));
+    Tile* measure = tileFor(action(Command::Overview), "Measure this device", {}, true);
+    const auto describeDevice = [measure, &devices = workspace.devices] {
+        const std::vector<DeviceInfo> ticked = devices.ticked();
+        measure->setDescription(
+            ticked.empty() ? (devices.isListing() ? "Looking for devices…" : "Tick a device first.")
+                           : QString("Times five kernels on %1, checks every result, and sums them up in "
+                                     "words. It takes about ten seconds.")
+                                 .arg(shortNameOf(devices.firstOpenclDevice().value_or(ticked.front()))));
+    };
+    connect(&workspace.devices, &DeviceModel::changed, this, describeDevice);
+    connect(&workspace.recentFiles, &RecentFiles::changed, this, &StartPage::listRecentFiles);
+    listRecentFiles();
+
+    auto* devices = new Panel(columnOf({new DevicePanel(workspace, true), BoxPart::gap()}));
+    devices->setContentsMargins(space::wide, space::normal, space::normal,
+                                space::wide); // its heading has a button
+    QWidget* content = widgetOf(columnOf(
+        {rowOf({logo,
+                {columnOf({heading("KernelScope", TextStyle::Figure),
+                           remark("Times OpenCL kernels, and checks that they are right.")},
+                          0),
+                 1}},
+               space::wide),
+         measure,
+         rowOf({{tileFor(action(Command::OpenKernel), "Open a kernel",
+                         "Time your own OpenCL source or job file, and see what each edit gains."),
+                 1},
+                {tileFor(action(Command::OpenResults), "Open results",
+                         "Plot a run that you have saved, or compare two devices or drivers."),
+                 1},
+                {tileFor(lessons, "Lessons", "Learn or teach how a GPU works, with live runs and exercises."),
+                 1}},
+               space::wide),
+         rowOf({{devices, 1}, {makeExamples(), 1}, {listPanel("Recent files", recent_), 1}}, space::wide)},
+        space::wide));
+    content->setMaximumWidth(widestContent);
+    QWidget* centred = widgetOf(rowOf(
+        {BoxPart::gap(), {columnOf({BoxPart::gap(), content, BoxPart::gap()}, 0), 100}, BoxPart::gap()}, 0));
+    setLayout(columnOf({scrolling(centred)}));
+    setFocusProxy(measure);
+    for (Panel* panel : content->findChildren<Panel*>()) {
+        panel->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    }
+}
+
+Tile* StartPage::tileFor(QAction* action, const QString& title, const QString& description, bool isPrimary) {
+    auto* tile = new Tile(action->icon().name(), title, description, isPrimary);
+    tile->setObjectName(action->objectName() + "Tile");
+    connect(tile, &Tile::clicked, action, &QAction::trigger);
+    connect(action, &QAction::enabledChanged, tile, &Tile::setEnabled);
+    return tile;
+}
+
+QWidget* StartPage::makeExamples() {
+    QBoxLayout* entries = columnOf({}, 0);
+    for (const Example& example : allExamples()) {
+        entries->addWidget(new ActionButton(localAction(
+            *this, QString("start ") + example.file, "description", example.title, [this, example] {
+                workspace().commands.guarded([&] { emit workspace().fileWanted(installedPathOf(example)); });
+            })));
+    }
+    return listPanel("Examples", entries);
+}
+
+void StartPage::listRecentFiles() {
+    emptyOut(*recent_);
+    for (const QString& path : RecentFiles::paths().mid(0, 7)) {
+        const bool isKernel =
+            path.endsWith(".cl", Qt::CaseInsensitive) || path.endsWith(".toml", Qt::CaseInsensitive);
+        QAction* open = localAction(*this, "recentFile", isKernel ? "code" : "table_chart", {},
+                                    [this, path] { emit workspace().fileWanted(path); });
+        open->setIconText(QFileInfo(path).fileName());
+        open->setToolTip(plainToolTip(path));
+        auto* button = new ActionButton(open);
+        open->setParent(button);
+        recent_->addWidget(button);
+    }
+    if (recent_->count() == 0) {
+        recent_->addWidget(remark("The kernels and results that you open are listed here. You can also drop "
+                                  "a file on the window."));
+    }
+}
+
+} // namespace kernelscope

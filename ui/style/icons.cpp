@@ -1,0 +1,71 @@
+#include "style/icons.hpp"
+
+#include <QApplication>
+#include <QFontDatabase>
+#include <QIconEngine>
+#include <QPainter>
+#include <QPalette>
+#include <QSvgRenderer>
+
+namespace kernelscope {
+namespace {
+
+QPixmap clearPixmap(QSize size) {
+    QPixmap pixmap(size);
+    pixmap.fill(Qt::transparent);
+    return pixmap;
+}
+
+class GlyphEngine : public QIconEngine {
+public:
+    explicit GlyphEngine(QString name) : name_(std::move(name)) {}
+
+    void paint(QPainter* painter, const QRect& place, QIcon::Mode mode, QIcon::State /*state*/) override {
+        const bool isHighlighted = mode == QIcon::Active || mode == QIcon::Selected;
+        paintIcon(
+            *painter, place, name_,
+            QApplication::palette().color(mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active,
+                                          isHighlighted ? QPalette::HighlightedText : QPalette::Text));
+    }
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
+        QPixmap pixmap = clearPixmap(size);
+        QPainter painter(&pixmap);
+        paint(&painter, pixmap.rect(), mode, state);
+        return pixmap;
+    }
+    QString iconName() override { return name_; }
+    [[nodiscard]] QIconEngine* clone() const override { return new GlyphEngine(name_); }
+
+private:
+    QString name_;
+};
+
+} // namespace
+
+QIcon iconNamed(const QString& name) {
+    return QIcon(new GlyphEngine(name));
+}
+
+// The font has a ligature for each icon's name.
+void paintIcon(QPainter& painter, const QRect& place, const QString& name, const QColor& colour) {
+    static const QStringList families = QFontDatabase::applicationFontFamilies(
+        QFontDatabase::addApplicationFont(":/MaterialIcons-Regular.ttf"));
+    QFont font(families);
+    font.setPixelSize(std::max(place.height(), 1));
+    font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    painter.save();
+    painter.setFont(font);
+    painter.setPen(colour);
+    painter.drawText(place, Qt::AlignCenter, name);
+    painter.restore();
+}
+
+QIcon applicationIcon() {
+    QPixmap pixmap = clearPixmap({128, 128});
+    QPainter painter(&pixmap);
+    QSvgRenderer(QString(":/kernelscope.svg")).render(&painter);
+    painter.end();
+    return pixmap;
+}
+
+} // namespace kernelscope

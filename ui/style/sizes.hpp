@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QFont>
+
+#include <cstdint>
+
+namespace kernelscope {
+
+/// The gaps between things, in pixels. No layout uses any others.
+namespace space {
+inline constexpr int tight = 4;
+inline constexpr int normal = 8;
+inline constexpr int wide = 16;
+inline constexpr int page = 28;
+} // namespace space
+
+inline constexpr double cornerRadius = 6;
+
+enum class TextStyle : std::uint8_t { Body, Heading, Subtitle, Title, Figure };
+
+/// Follows the application's font, and so the text size that the user chose.
+QFont fontOf(TextStyle style);
+
+/// The text size that the user chose, as a multiple of the desktop's.
+double chosenTextScale();
+void chooseTextScale(double scale);
+/// Sets the application's font to the chosen size, times `extra`.
+void applyTextScale(double extra);
+/// The scale at which text is legible from the back of a room, on a screen of this size.
+double presentingScale(QSize screen);
+
+} // namespace kernelscope

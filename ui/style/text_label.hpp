@@ -1,0 +1,73 @@
+#pragma once
+
+#include "style/plain_text.hpp"
+#include "style/sizes.hpp"
+#include "style/theme.hpp"
+
+#include <QApplication>
+
+namespace kernelscope {
+
+/// Plain text in one of the type sizes and, optionally, the colour of a tone. It follows changes of the theme
+/// and of the text size.
+class TextLabel : public QLabel {
+public:
+    explicit TextLabel(const QString& name, TextStyle style = TextStyle::Body, std::optional<Tone> tone = {})
+        : style_(style), tone_(tone) {
+        makePlain(*this, name);
+        restyle();
+    }
+
+    void setTone(std::optional<Tone> tone) {
+        tone_ = tone;
+        restyle();
+    }
+
+    /// An empty label is hidden, so that it leaves no gap.
+    void showText(const QString& text) {
+        setText(text);
+        setVisible(!text.isEmpty());
+    }
+
+protected:
+    bool event(QEvent* event) override {
+        const bool isHandled = QLabel::event(event);
+        if (event->type() == QEvent::PaletteChange || event->type() == QEvent::ApplicationFontChange) {
+            restyle();
+        }
+        return isHandled;
+    }
+
+private:
+    void restyle() {
+        if (style_ != TextStyle::Body) {
+            setFont(fontOf(style_));
+        }
+        const QColor colour =
+            tone_ ? toneColour(*tone_, palette()) : palette().color(QPalette::Active, QPalette::Text);
+        if (colour != palette().color(QPalette::Active, QPalette::WindowText)) {
+            QPalette own;
+            own.setColor(QPalette::WindowText, colour);
+            setPalette(own);
+        }
+    }
+
+    TextStyle style_;
+    std::optional<Tone> tone_;
+};
+
+inline TextLabel* heading(const QString& text, TextStyle style = TextStyle::Heading) {
+    auto* label = new TextLabel({}, style);
+    label->setText(text);
+    label->setWordWrap(false);
+    return label;
+}
+
+/// Quiet text that explains something nearby.
+inline TextLabel* remark(const QString& text, const QString& name = {}) {
+    auto* label = new TextLabel(name, TextStyle::Body, Tone::Neutral);
+    label->setText(text);
+    return label;
+}
+
+} // namespace kernelscope

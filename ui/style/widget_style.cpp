@@ -1,0 +1,125 @@
+#include "style/widget_style.hpp"
+
+#include "style/sizes.hpp"
+#include "style/theme.hpp"
+
+#include <QApplication>
+#include <QFocusEvent>
+#include <QFocusFrame>
+#include <QPainter>
+#include <QPointer>
+#include <QProxyStyle>
+#include <QStyleOption>
+
+namespace kernelscope {
+namespace {
+
+/// Fusion is the one style that follows a palette on every desktop.
+class Style : public QProxyStyle {
+public:
+    Style() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        if (element == PE_FrameTabWidget || element == PE_FrameTabBarBase ||
+            element == PE_FrameStatusBarItem) {
+            return;
+        }
+        if (const auto* item = qstyleoption_cast<const QStyleOptionViewItem*>(option);
+            item != nullptr && element == PE_PanelItemViewRow) {
+            const QStyleOptionViewItem soft = softlySelected(*item);
+            return QProxyStyle::drawPrimitive(element, &soft, painter, widget);
+        }
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        // Fusion's check box outline is darker than the window and invisible in a dark theme, so redraw it.
+        if (element == PE_IndicatorCheckBox && isDark(option->palette)) {
+            drawOutline(*painter, option->rect, QPen(option->palette.color(QPalette::PlaceholderText)));
+        }
+    }
+
+    void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override {
+        const QRect& place = option->rect;
+        if (element == CE_TabBarTabShape) {
+            const bool isCurrent = option->state.testFlag(State_Selected);
+            const int thickness = isCurrent ? 3 : 1;
+            painter->fillRect(place.left(), place.bottom() + 1 - thickness, place.width(), thickness,
+                              isCurrent ? accentColour(option->palette) : lineColour(option->palette));
+        } else if (element == CE_FocusFrame) {
+            drawOutline(*painter, place, QPen(seriesColour(1, option->palette), 2));
+        } else if (element == CE_HeaderSection || element == CE_HeaderEmptyArea ||
+                   (element == CE_Header && widget != nullptr && widget->inherits("QTableCornerButton"))) {
+            painter->fillRect(place, option->palette.base());
+            if (option->state.testFlag(State_Horizontal)) {
+                painter->fillRect(place.left(), place.bottom(), place.width(), 1,
+                                  lineColour(option->palette));
+            }
+        } else if (const auto* item = qstyleoption_cast<const QStyleOptionViewItem*>(option)) {
+            const QStyleOptionViewItem soft = softlySelected(*item);
+            QProxyStyle::drawControl(element, &soft, painter, widget);
+        } else if (element != CE_Splitter) {
+            QProxyStyle::drawControl(element, option, painter, widget);
+        }
+    }
+
+    int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
+        if (metric == PM_FocusFrameHMargin || metric == PM_FocusFrameVMargin) {
+            // Item views use this margin too. The ring itself stays within its widget, where nothing clips
+            // it.
+            return qobject_cast<const QFocusFrame*>(widget) != nullptr ? 0 : 2;
+        }
+        return metric == PM_SplitterWidth ? space::normal : QProxyStyle::pixelMetric(metric, option, widget);
+    }
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* returned) const override {
+        if (hint == SH_FocusFrame_Mask || hint == SH_DialogButtonBox_ButtonsHaveIcons) {
+            return 0;
+        }
+        return hint == SH_FocusFrame_AboveWidget ? 1 : QProxyStyle::styleHint(hint, option, widget, returned);
+    }
+
+    bool eventFilter(QObject* watched, QEvent* event) override {
+        auto* widget = qobject_cast<QWidget*>(watched);
+        if (widget != nullptr && event->type() == QEvent::FocusIn) {
+            const Qt::FocusReason reason = static_cast<QFocusEvent*>(event)->reason();
+            delete ring_;
+            if (reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason) {
+                ring_ = new QFocusFrame(widget);
+                ring_->setWidget(widget);
+            }
+        }
+        return false;
+    }
+
+private:
+    /// A selected row is only tinted, so that its text keeps the colour of its status.
+    static QStyleOptionViewItem softlySelected(QStyleOptionViewItem item) {
+        item.palette.setColor(QPalette::Highlight,
+                              tinted(item.palette.color(QPalette::Base), accentColour(item.palette), 0.22F));
+        item.palette.setColor(QPalette::HighlightedText, item.palette.color(QPalette::Text));
+        return item;
+    }
+
+    static void drawOutline(QPainter& painter, const QRect& place, const QPen& pen) {
+        const double inset = pen.widthF() / 2;
+        painter.save();
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(pen);
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRoundedRect(QRectF(place).adjusted(inset, inset, -inset, -inset), 2, 2);
+        painter.restore();
+    }
+
+    QPointer<QFocusFrame> ring_;
+};
+
+} // namespace
+
+void applyStyle() {
+    auto* style = new Style;
+    QApplication::setStyle(style);
+    QApplication::instance()->installEventFilter(style);
+}
+
+} // namespace kernelscope

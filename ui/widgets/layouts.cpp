@@ -1,0 +1,127 @@
+#include "widgets/layouts.hpp"
+
+#include "style/theme.hpp"
+
+#include <QPainter>
+
+namespace kernelscope {
+namespace {
+
+QBoxLayout* boxOf(QBoxLayout::Direction direction, std::initializer_list<BoxPart> parts, int spacing) {
+    auto* box = new QBoxLayout(direction);
+    box->setContentsMargins({});
+    box->setSpacing(spacing);
+    for (const BoxPart& part : parts) {
+        if (part.widget != nullptr) {
+            box->addWidget(part.widget, part.stretch);
+        } else if (part.layout != nullptr) {
+            box->addLayout(part.layout, part.stretch);
+        } else {
+            box->addStretch(part.stretch);
+        }
+    }
+    return box;
+}
+
+} // namespace
+
+QBoxLayout* rowOf(std::initializer_list<BoxPart> parts, int spacing) {
+    return boxOf(QBoxLayout::LeftToRight, parts, spacing);
+}
+
+QBoxLayout* columnOf(std::initializer_list<BoxPart> parts, int spacing) {
+    return boxOf(QBoxLayout::TopToBottom, parts, spacing);
+}
+
+QWidget* widgetOf(QLayout* layout) {
+    auto* widget = new QWidget;
+    widget->setLayout(layout);
+    return widget;
+}
+
+void emptyOut(QLayout& layout) {
+    while (const std::unique_ptr<QLayoutItem> item{layout.takeAt(0)}) {
+        if (QWidget* widget = item->widget()) {
+            widget->hide();
+            widget->deleteLater();
+        }
+    }
+}
+
+QScrollArea* scrolling(QWidget* content) {
+    auto* area = new QScrollArea;
+    area->setWidget(content);
+    area->setWidgetResizable(true);
+    area->setFrameShape(QFrame::NoFrame);
+    area->setFocusPolicy(Qt::NoFocus);
+    area->viewport()->setAutoFillBackground(false);
+    content->setAutoFillBackground(false);
+    return area;
+}
+
+void setTabOffered(QTabWidget& tabs, int tab, bool isOffered) {
+    if (tabs.isTabEnabled(tab) != isOffered) {
+        tabs.setTabEnabled(tab, isOffered);
+        tabs.setTabVisible(tab, isOffered);
+    }
+}
+
+Panel::Panel(QLayout* content, int margin) {
+    setContentsMargins(margin, margin, margin, margin);
+    if (content != nullptr) {
+        setLayout(content);
+    }
+}
+
+void Panel::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(lineColour(palette()));
+    painter.setBrush(palette().color(QPalette::Active, QPalette::Base));
+    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), cornerRadius, cornerRadius);
+}
+
+Splitter::Splitter(const QString& name, Qt::Orientation orientation,
+                   std::initializer_list<std::pair<QWidget*, int>> parts)
+    : QSplitter(orientation) {
+    setObjectName(name);
+    for (const auto& [widget, size] : parts) {
+        addWidget(widget);
+        setStretchFactor(count() - 1, size == 0 ? 1 : 0);
+        setCollapsible(count() - 1, size != 0);
+        defaults_.append(size);
+    }
+    connect(this, &QSplitter::splitterMoved, this, [this] { isMovedByUser_ = true; });
+}
+
+void Splitter::resetSizes() {
+    isMovedByUser_ = false;
+    int spare = orientation() == Qt::Horizontal ? width() : height();
+    QList<int> wanted = defaults_;
+    for (int index = 0; index < count(); ++index) {
+        // The defaults are for text of 12 pixels.
+        wanted[index] = wanted[index] * (24 + fontInfo().pixelSize()) / 36;
+        spare -= widget(index)->isHidden() ? 0 : wanted[index] + handleWidth();
+    }
+    std::ranges::replace(wanted, 0, std::max(spare / static_cast<int>(wanted.count(0)), 1));
+    setSizes(wanted);
+}
+
+void Splitter::setDefaultSize(int part, int size) {
+    if (std::exchange(defaults_[part], size) != size) {
+        resetSizes();
+    }
+}
+
+bool Splitter::event(QEvent* event) {
+    const bool isHandled = QSplitter::event(event);
+    const QEvent::Type type = event->type();
+    if (!isMovedByUser_ && (type == QEvent::Show || type == QEvent::Resize || type == QEvent::FontChange)) {
+        resetSizes();
+    }
+    return isHandled;
+}
+
+} // namespace kernelscope
+
+#include "moc_layouts.cpp"

@@ -1,0 +1,104 @@
+#include "window/appearance.hpp"
+
+#include "style/theme.hpp"
+#include "widgets/layouts.hpp"
+
+#include <QMenuBar>
+#include <QScreen>
+#include <QSettings>
+#include <QStatusBar>
+
+namespace kernelscope {
+namespace {
+
+constexpr auto themeKey = "v1/theme";
+constexpr auto geometryKey = "v1/geometry";
+constexpr auto pageKey = "v1/page";
+
+QString keyOf(const Splitter& splitter) {
+    return "v1/splitters/" + splitter.objectName();
+}
+
+} // namespace
+
+Appearance::Appearance(QMainWindow& window, Workspace& workspace, PageStack& pages)
+    : window_(window), pages_(pages), present_(*workspace.commands[Command::Present]) {
+    Commands& commands = workspace.commands;
+    present_.setCheckable(true);
+    connect(&present_, &QAction::toggled, this, &Appearance::setPresenting);
+    commands.offer(nullptr, Command::Present, [] {});
+    // Esc cancels a run first.
+    commands.offer(
+        nullptr, Command::EndPresenting, [this] { present_.setChecked(false); },
+        [this, &commands] { return present_.isChecked() && !commands[Command::Cancel]->isEnabled(); });
+    commands.offer(nullptr, Command::LargerText, [this] { scaleText(chosenTextScale() + 0.1); });
+    commands.offer(nullptr, Command::SmallerText, [this] { scaleText(chosenTextScale() - 0.1); });
+    commands.offer(nullptr, Command::UsualText, [this] { scaleText(1); });
+    commands.offer(nullptr, Command::ResetLayout, [this] {
+        std::ranges::for_each(window_.findChildren<Splitter*>(), &Splitter::resetSizes);
+    });
+
+    window.resize(QSize(1280, 720).boundedTo(workspace.isUnattended ? window.maximumSize()
+                                                                    : window.screen()->availableSize()));
+    if (!workspace.isUnattended) {
+        restore();
+    }
+}
+
+void Appearance::addThemeMenu(QMenu& parent) {
+    QMenu& menu = *parent.addMenu("&Theme");
+    auto* group = new QActionGroup(&menu);
+    const QString saved = QSettings().value(themeKey, "system").toString();
+    for (const auto& [text, theme] :
+         {std::pair("&System", Theme::System), {"&Light", Theme::Light}, {"&Dark", Theme::Dark}}) {
+        const QString name = QString(text).mid(1).toLower();
+        QAction* action = menu.addAction(text, this, [name, chosen = theme] {
+            QSettings().setValue(themeKey, name);
+            applyTheme(chosen);
+        });
+        action->setObjectName(name);
+        group->addAction(action)->setCheckable(true);
+        if (name == saved) {
+            action->setChecked(true);
+            applyTheme(theme);
+        }
+    }
+}
+
+QString Appearance::lastPage() {
+    return QSettings().value(pageKey).toString();
+}
+
+void Appearance::restore() {
+    const QSettings settings;
+    window_.restoreGeometry(settings.value(geometryKey).toByteArray());
+    for (Splitter* splitter : window_.findChildren<Splitter*>()) {
+        splitter->restoreSizes(settings.value(keyOf(*splitter)).toByteArray());
+    }
+}
+
+void Appearance::save() {
+    present_.setChecked(false);
+    QSettings settings;
+    settings.setValue(geometryKey, window_.saveGeometry());
+    settings.setValue(pageKey, pages_.current().objectName());
+    for (const Splitter* splitter : window_.findChildren<Splitter*>()) {
+        splitter->isMovedByUser() ? settings.setValue(keyOf(*splitter), splitter->saveState())
+                                  : settings.remove(keyOf(*splitter));
+    }
+}
+
+void Appearance::scaleText(double scale) {
+    chooseTextScale(scale);
+    applyTextScale(present_.isChecked() ? presentingScale(window_.screen()->size()) : 1);
+}
+
+void Appearance::setPresenting(bool isPresenting) {
+    window_.menuBar()->setVisible(!isPresenting);
+    window_.statusBar()->setVisible(!isPresenting);
+    pages_.setPresenting(isPresenting);
+    scaleText(chosenTextScale());
+    window_.setWindowState(window_.windowState().setFlag(Qt::WindowFullScreen, isPresenting));
+}
+
+} // namespace kernelscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "window/page_stack.hpp"
+
+#include <QMainWindow>
+#include <QMenu>
+
+namespace kernelscope {
+
+/// How the window looks: its theme, text size and layout, which it remembers, and presenting in full screen.
+class Appearance : public QObject {
+public:
+    /// Offers its commands, and applies the saved settings.
+    Appearance(QMainWindow& window, Workspace& workspace, PageStack& pages);
+
+    void addThemeMenu(QMenu& parent);
+    /// The page that was current when the window last closed.
+    [[nodiscard]] static QString lastPage();
+    void save();
+
+private:
+    void restore();
+    void setPresenting(bool isPresenting);
+    void scaleText(double scale);
+
+    QMainWindow& window_;
+    PageStack& pages_;
+    QAction& present_;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "workspace/page.hpp"
+
+#include <QActionGroup>
+#include <QBoxLayout>
+#include <QStackedWidget>
+
+namespace kernelscope {
+
+/// The pages, and the rail that chooses one.
+class PageStack : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit PageStack(Workspace& workspace);
+
+    /// The page's key is Ctrl and its place in the rail.
+    void addPage(Page* page);
+    void showPage(QWidget* page);
+    void setPresenting(bool isPresenting);
+
+    [[nodiscard]] Page& current() const { return *static_cast<Page*>(pages_->currentWidget()); }
+    /// Null if no page has this name.
+    [[nodiscard]] Page* named(const QString& name) const;
+    [[nodiscard]] QList<QAction*> pageActions() const { return choices_->actions(); }
+
+private:
+    Workspace& workspace_;
+    QActionGroup* choices_ = new QActionGroup(this);
+    QBoxLayout* buttons_;
+    QWidget* rail_;
+    QStackedWidget* pages_ = new QStackedWidget;
+};
+
+} // namespace kernelscope

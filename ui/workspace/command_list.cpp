@@ -1,0 +1,84 @@
+#include "workspace/command_list.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace kernelscope {
+
+std::span<const CommandSpec> commandSpecs() {
+    using enum Command;
+    static constexpr auto specs = std::to_array<CommandSpec>({
+        {OpenResults, "open", "&Open results…", "folder_open", "Ctrl+O",
+         "Open a CSV or JSON file of results"},
+        {ExportCsv, "export", "&Export CSV…", "file_download", "Ctrl+S", "Save all runs for a spreadsheet"},
+        {ExportJson, "exportJson", "Export &JSON, with samples…", "data_object", "",
+         "Save all runs with their samples and sources"},
+        {Report, "report", "Export &report…", "article", "", "Save what the page shows as a web page"},
+        {SavePlot, "savePlot", "Save &plot…", "image", "Ctrl+Shift+S", "Save the plot as PNG or PDF"},
+        {Clear, "clear", "&Clear results", "delete_sweep", "Ctrl+L", "Remove all runs"},
+        {Quit, "quit", "&Quit", "logout", "Ctrl+Q", ""},
+        {UndoDeletion, "undoDeletion", "&Bring back deleted run", "undo", "Ctrl+Z",
+         "Bring back the run that was deleted last"},
+        {CopyRows, "copyRows", "&Copy rows", "content_copy", "Ctrl+C", ""},
+        {CopyCommand, "copyCommand", "Copy as command &line", "terminal", "Ctrl+Shift+C",
+         "Copy the kernelscope-cli command that does the same"},
+        {Filter, "find", "&Filter rows", "filter_list", "Ctrl+F", ""},
+        {Run, "run", "&Run", "play_arrow", "F5; Ctrl+R", "Time and validate the ticked cases"},
+        {RunLadder, "runLadder", "Run &ladder", "stairs", "F6", "Run every variant of the ticked cases"},
+        {Tune, "tune", "&Tune", "tune", "F7", "Search for the fastest variant, dispatch and parameters"},
+        {Survey, "survey", "&Measure limits", "straighten", "F8",
+         "Measure the ticked devices' memory, transfers, launches and arithmetic"},
+        {Overview, "overview", "Measure this de&vice", "speed", "",
+         "Run a short suite, and sum it up in words"},
+        {Cancel, "cancel", "&Cancel", "stop", "Esc", "Stop the run"},
+        {AddMachine, "addMachine", "&Add machine…", "add", "",
+         "Use the devices of another machine, through SSH or Slurm"},
+        {KeptTunings, "keptTunings", "&Kept tunings…", "bookmarks", "", ""},
+        {Explain, "explain", "&Explain", "insights", "Ctrl+E", "See where this result's time goes"},
+        {EditSource, "editSource", "Edit a &copy", "edit", "",
+         "Open the source that gave this result in the editor"},
+        {LoadDispatch, "loadDispatch", "&Load dispatch", "input", "",
+         "Put this result's variant and dispatch into the setup"},
+        {SaveDispatch, "saveDispatch", "&Save dispatch…", "save_alt", "",
+         "Save this result's variant and dispatch as a dispatch file"},
+        {Keep, "keep", "&Keep for auto", "bookmark_add", "",
+         "Let auto run this variant and dispatch on this device and driver"},
+        {ExportTrace, "trace", "Export &trace…", "view_timeline", "",
+         "Save this result's timeline as a Chrome trace, which Perfetto opens"},
+        {ExportT4, "t4", "Export search as T&4…", "ios_share", "",
+         "Save the search that this result is part of in Kernel Tuner's format"},
+        {OpenKernel, "openKernel", "&Open a kernel or a job…", "code", "Ctrl+Shift+O",
+         "Open an OpenCL source or a job file"},
+        {RunKernel, "runKernel", "&Run", "play_arrow", "Ctrl+Return; Ctrl+Enter",
+         "Build, validate and time the kernel"},
+        {Check, "check", "&Check", "bug_report", "F9",
+         "Look for races, stray accesses and uninitialised values, under Oclgrind"},
+        {SaveKernel, "saveKernel", "&Save", "save", "", "Save the source and the job (Ctrl+S in the editor)"},
+        {CloseKernel, "closeKernel", "C&lose", "close", "", "Close the kernel"},
+        {OpenLesson, "openLesson", "&Open a lesson file…", "folder_open", "", ""},
+        {Hint, "hint", "&Hint", "lightbulb", "Ctrl+H", "Show the next hint"},
+        {Grade, "grade", "&Grade", "grading", "Ctrl+G",
+         "Try awkward sizes on fresh data, check for races, and measure the speed"},
+        {Present, "present", "&Present", "fullscreen", "F11", "Fill the screen, in large type"},
+        {EndPresenting, "endPresenting", "Leave full screen", "fullscreen_exit", "Esc", ""},
+        {Forward, "forward", "Next", "arrow_forward", "Right; Down; PgDown", ""},
+        {Back, "back", "Back", "arrow_back", "Left; Up; PgUp", ""},
+        {LargerText, "largerText", "Lar&ger text", "text_increase", "Ctrl++; Ctrl+=", ""},
+        {SmallerText, "smallerText", "S&maller text", "text_decrease", "Ctrl+-", ""},
+        {UsualText, "usualText", "&Usual text size", "text_fields", "", ""},
+        {ResetLayout, "resetLayout", "Reset la&yout", "dashboard", "", ""},
+        {ResetZoom, "resetZoom", "Reset &zoom", "zoom_out_map", "Ctrl+0", ""},
+        {Guide, "guide", "&Reading the results", "help_outline", "F1", ""},
+        {About, "about", "&About KernelScope", "info", "", ""},
+    });
+    return specs;
+}
+
+bool leadsToItsPage(Command command) {
+    using enum Command;
+    constexpr std::array leading{Run,   RunLadder,  Tune,   Survey, Overview,    RunKernel,  Check,      Hint,
+                                 Grade, OpenLesson, Report, Filter, CopyCommand, SaveKernel, CloseKernel};
+    return std::ranges::count(leading, command) > 0;
+}
+
+} // namespace kernelscope

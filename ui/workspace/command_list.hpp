@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace kernelscope {
+
+/// Everything that the menus, the shortcuts and the pages' buttons can ask for.
+enum class Command : std::uint8_t {
+    OpenResults,
+    ExportCsv,
+    ExportJson,
+    Report,
+    SavePlot,
+    Clear,
+    Quit,
+    UndoDeletion,
+    CopyRows,
+    CopyCommand,
+    Filter,
+    Run,
+    RunLadder,
+    Tune,
+    Survey,
+    Overview,
+    Cancel,
+    AddMachine,
+    KeptTunings,
+    Explain,
+    EditSource,
+    LoadDispatch,
+    SaveDispatch,
+    Keep,
+    ExportTrace,
+    ExportT4,
+    OpenKernel,
+    RunKernel,
+    Check,
+    SaveKernel,
+    CloseKernel,
+    OpenLesson,
+    Hint,
+    Grade,
+    Present,
+    EndPresenting,
+    Forward,
+    Back,
+    LargerText,
+    SmallerText,
+    UsualText,
+    ResetLayout,
+    ResetZoom,
+    Guide,
+    About
+};
+
+struct CommandSpec {
+    Command command;
+    const char* name; ///< Tests find the action by it.
+    const char* text;
+    const char* icon;
+    const char* keys; ///< Separated by "; ".
+    const char* help;
+};
+
+std::span<const CommandSpec> commandSpecs();
+
+/// Whether the command opens a page that offers it, if the current one does not.
+bool leadsToItsPage(Command command);
+
+} // namespace kernelscope

@@ -1,0 +1,74 @@
+#include "workspace/commands.hpp"
+
+#include "style/icons.hpp"
+
+namespace kernelscope {
+
+Commands::Commands() {
+    for (const CommandSpec& spec : commandSpecs()) {
+        auto* action = actions_[spec.command] = new QAction(iconNamed(spec.icon), spec.text, this);
+        action->setObjectName(spec.name);
+        action->setShortcuts(*spec.keys == 0 ? QList<QKeySequence>()
+                                             : QKeySequence::listFromString(spec.keys));
+        action->setToolTip((*spec.help == 0 ? action->iconText() : spec.help) +
+                           (*spec.keys == 0 ? "" : " (" + action->shortcut().toString() + ')'));
+        connect(action, &QAction::triggered, this, [this, command = spec.command] { perform(command); });
+    }
+}
+
+void Commands::offer(QWidget* page, Command command, std::function<void()> perform,
+                     std::function<bool()> isPossible) {
+    offers_.emplace(command, Offer{page, std::move(perform), std::move(isPossible)});
+}
+
+void Commands::setCurrentPage(const QWidget* page) {
+    currentPage_ = page;
+    update();
+}
+
+const Commands::Offer* Commands::offerOf(Command command) const {
+    const auto [first, last] = offers_.equal_range(command);
+    for (auto entry = first; entry != last; ++entry) {
+        if (entry->second.page == currentPage_ || entry->second.page == nullptr) {
+            return &entry->second;
+        }
+    }
+    return first != last && leadsToItsPage(command) ? &first->second : nullptr;
+}
+
+void Commands::update() {
+    for (const auto& [command, action] : actions_) {
+        const Offer* offer = offerOf(command);
+        action->setEnabled(offer != nullptr && (!offer->isPossible || offer->isPossible()));
+    }
+}
+
+void Commands::perform(Command command) {
+    if (const Offer* offer = offerOf(command)) {
+        if (offer->page != nullptr && offer->page != currentPage_) {
+            emit pageWanted(offer->page);
+        }
+        guarded(offer->perform);
+    }
+}
+
+void Commands::guarded(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const InputError& error) {
+        emit failed(error.diagnostic());
+    }
+    update();
+}
+
+QList<QAction*> Commands::actionsOf(std::initializer_list<Command> commands) const {
+    QList<QAction*> actions;
+    for (const Command command : commands) {
+        actions.append(actions_.at(command));
+    }
+    return actions;
+}
+
+} // namespace kernelscope
+
+#include "moc_commands.cpp"

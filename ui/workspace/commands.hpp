@@ -1,0 +1,54 @@
+#pragma once
+
+#include "base/errors.hpp"
+#include "workspace/command_list.hpp"
+
+#include <QAction>
+#include <QWidget>
+
+#include <functional>
+#include <map>
+
+namespace kernelscope {
+
+/// Holds one action for each command, and passes it to whoever offers it. So F5 means "run" on every page,
+/// and each page decides what that is.
+class Commands : public QObject {
+    Q_OBJECT
+
+public:
+    Commands();
+
+    /// `page` is null for a command that is the same on all pages. `perform` may throw InputError.
+    void offer(QWidget* page, Command command, std::function<void()> perform,
+               std::function<bool()> isPossible = {});
+    void withdrawOffers() { offers_.clear(); }
+    void setCurrentPage(const QWidget* page);
+    /// Enables the actions that are possible now.
+    void update();
+    /// Runs `work`, and reports any InputError that it throws.
+    void guarded(const std::function<void()>& work);
+
+    [[nodiscard]] QAction* operator[](Command command) const { return actions_.at(command); }
+    [[nodiscard]] QList<QAction*> actionsOf(std::initializer_list<Command> commands) const;
+
+signals:
+    void pageWanted(QWidget* page);
+    void failed(const kernelscope::Diagnostic& error);
+
+private:
+    struct Offer {
+        QWidget* page;
+        std::function<void()> perform;
+        std::function<bool()> isPossible;
+    };
+
+    [[nodiscard]] const Offer* offerOf(Command command) const;
+    void perform(Command command);
+
+    std::map<Command, QAction*> actions_;
+    std::multimap<Command, Offer> offers_;
+    const QWidget* currentPage_ = nullptr;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "models/device_model.hpp"
+#include "models/recent_files.hpp"
+#include "models/results_model.hpp"
+#include "runs/run_outputs.hpp"
+#include "workspace/commands.hpp"
+
+namespace kernelscope {
+
+class Page;
+
+/// What the pages share. They do not know each other, and speak to the window through these signals.
+class Workspace : public QObject {
+    Q_OBJECT
+
+public:
+    ResultsModel results;
+    DeviceModel devices;
+    Commands commands;
+    RecentFiles recentFiles;
+    std::vector<Page*> pages;
+    OutputOptions firstOutputs; ///< From the command line. The first run takes them.
+    bool isUnattended = false;  ///< Nobody is there to answer a dialog.
+    Tally lastRun;
+
+    /// Only one page may use the devices at a time, or their timings would disturb each other.
+    [[nodiscard]] bool isMeasuring() const;
+
+signals:
+    /// Work has started, moved on or ended. `total` is 0 if there is no count of jobs.
+    void statusChanged(const QString& status, int done = 0, int total = 0);
+    void measured(const kernelscope::ResultsFile& entry);
+    void warned(const std::string& warning);
+    /// A page has shown this error in its card.
+    void runFailed(const kernelscope::Diagnostic& error);
+
+    void fileWanted(const QString& path);
+    void copyWanted(const std::string& caseAndVariant);
+    void sourceWanted(const kernelscope::Result& row);
+    void exerciseWanted(const std::string& caseName);
+};
+
+} // namespace kernelscope
