@@ -78,7 +78,10 @@ protected:
         QDir(QString::fromStdString(folder.path("data"))).removeRecursively();
     }
 
-    void waitUntilIdle() { QTRY_VERIFY_WITH_TIMEOUT(window->isIdle(), patienceMs); }
+    void waitUntilIdle() {
+        QTRY_VERIFY_WITH_TIMEOUT(window->isIdle(), patienceMs);
+        QCoreApplication::processEvents(); // Qt shows new widgets a moment later.
+    }
 
     /// Pages share names, so the current one is searched first.
     template <typename Widget>
@@ -94,7 +97,6 @@ protected:
 
     /// Null unless the action has a button in view.
     QToolButton* buttonOf(const char* action) {
-        QCoreApplication::processEvents();
         for (QToolButton* button : window->findChildren<QToolButton*>()) {
             if (button->isVisible() && button->defaultAction() != nullptr &&
                 button->defaultAction()->objectName() == action) {

@@ -156,8 +156,9 @@ private slots:
                          .empty());
         window.reset(); // as a crash does, without closing
         QDir(QString::fromStdString(folder.path("data/KernelScope/journals"))).removeRecursively();
-        openBenchmark();
-        QVERIFY(text().isVisible() && text().text().contains("precious") && rows().empty());
+        open();
+        QVERIFY(text().isVisible() && rows().empty());
+        VERIFY_CONTAINS(text().text().toStdString(), "precious");
         answerQuestion(QMessageBox::Cancel);
         QVERIFY(!window->close());
         answerFileDialog(folder.path("kept.cl"));
@@ -184,7 +185,7 @@ private slots:
     void aDraftOfTheFirstFormatIsRestored() {
         QDir().mkpath(recoveryFolder("drafts"));
         QVERIFY(QFile::copy(SAMPLES "/formats-1/draft.json", recoveryFolder("drafts") + "/old.json"));
-        openBenchmark();
+        open();
         QVERIFY(text().text().startsWith("// größe\nkernel void transform"));
         answerQuestion(QMessageBox::Discard);
         QVERIFY(window->close());
@@ -198,7 +199,7 @@ private slots:
         QCOMPARE(find<QComboBox>("jobRole_y").currentText(), "output");
         pressCtrlEnter();
         VERIFY_STATUS(rows().back(), Status::Unchecked);
-        QCOMPARE(find<QPlainTextEdit>("log").toPlainText().count("hello"), 1);
+        QCOMPARE(find<QPlainTextEdit>("output").toPlainText().count("hello"), 1);
 
         QTest::keyClick(&find<QComboBox>("jobReference"), Qt::Key_Down);
         QTest::keyClick(&find<QComboBox>("jobReference"), Qt::Key_Down);

@@ -25,7 +25,7 @@ private slots:
         open({.options = {.cases = "square", .variants = "coalesced", .sizes = "999", .samples = "9"}});
         type("group", "1..999:1");
         type("items", "1..999:1");
-        VERIFY_CONTAINS(label("obstacle"), "the limit is 100000");
+        VERIFY_CONTAINS(label("verdicts"), "the limit is 100000");
         type("group", "16,32,1M");
         type("items", "1,2");
         QCOMPARE(label("jobCount"), "6 jobs to run");
@@ -37,7 +37,7 @@ private slots:
         choose("loadDispatch");
         QCOMPARE(find<QLineEdit>("group").text() + '/' + find<QLineEdit>("items").text(), "32/2");
 
-        press("explain");
+        choose("explain");
         VERIFY_CONTAINS(find<QPlainTextEdit>("explainSource").toPlainText().toStdString(), "#define ITEMS 2");
         const auto& pages = find<QTabWidget>("explainPages");
         QCOMPARE(pages.findChildren<PlotView*>().size(), 6);
@@ -62,7 +62,7 @@ private slots:
         pressAndWait("tune");
         VERIFY_CONTAINS(details(), "Winner: coalesced");
         QVERIFY(find<PlotView>("ranking").isVisible());
-        QCOMPARE(find<PlotView>("ranking").markers().size(), 2U);
+        QCOMPARE(rowsDrawnOn("Ranking").size(), 2U);
         QCOMPARE(rowsDrawnOn("Sweep").size(), 2U);
         press("keep");
         QCOMPARE(readTunings().at(0).variant, "coalesced");

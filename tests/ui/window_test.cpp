@@ -29,7 +29,7 @@ private slots:
         QCOMPARE(resultsCsvRow(exported.back()), resultsCsvRow(rows().back()));
 
         choose("clear");
-        QVERIFY(find<PlotView>("curves").markers().empty());
+        QVERIFY(rows().empty() && !find<PlotView>("curves").isVisible());
         answerFileDialog(folder.path("exported.csv"));
         pressAndWait("open");
         QCOMPARE(find<PlotView>("curves").markers().size(), 10U);

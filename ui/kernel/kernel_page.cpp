@@ -64,7 +64,6 @@ void KernelPage::arrange() {
 }
 
 void KernelPage::addTabs() {
-    output_->setObjectName("log");
     output_->setAccessibleName("Output");
     output_->setReadOnly(true);
     output_->setFrameShape(QFrame::NoFrame);

@@ -152,8 +152,10 @@ void DispatchEditor::toggleAutomatic() {
     store(fields);
     const auto earlier = std::exchange(beforeAutomatic_, std::nullopt);
     const QString text = text_->toPlainText();
-    load(earlier ? earlier->fields : RunOptions());
     text_->setPlainText(earlier ? earlier->text : "");
+    // Both come back as they were typed, so neither may be rewritten from the other.
+    const QScopedValueRollback syncing(isSyncing_, true);
+    load(earlier ? earlier->fields : RunOptions());
     if (!earlier) {
         beforeAutomatic_ = Entries{fields, text};
     }
