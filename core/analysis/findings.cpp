@@ -167,8 +167,11 @@ Finding unexplained(const Result& row) {
             fmt::format("It reaches {:.1f}% of the copy rate{}. Neither the launch nor the dispatch's shape "
                         "explains that. {}",
                         *row.percentOfCopy, arithmetic,
-                        arithmetic.empty() ? "Try a larger size, another variant, or tuning."
-                                           : "The roofline shows whether arithmetic does.")};
+                        !row.isFromJobFile ? "Try a larger size, another variant, or tuning."
+                        : arithmetic.empty()
+                            ? "It may read its data many times, or compute much. If you give the job's "
+                              "flops, the roofline shows whether arithmetic limits it."
+                            : "The roofline shows whether arithmetic does.")};
 }
 
 } // namespace

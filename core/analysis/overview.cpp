@@ -20,7 +20,10 @@ Finding onLargeInputs(const Curves& curves) {
     return {share(slowest) >= 80 ? "Large inputs run at the speed of memory" : "Memory is not the only limit",
             fmt::format("The kernels reach from {:.0f}% ({}) to {:.0f}% ({}) of the rate of a plain copy.{}",
                         share(slowest), slowest->caseName, share(fastest), fastest->caseName,
-                        share(fastest) > 101 ? " A kernel that only reads can beat a copy." : "")};
+                        share(fastest) <= 101 ? ""
+                        : fastest->bytes == fastest->size * byteSize(fastest->type)
+                            ? " A kernel that only reads can beat a copy."
+                            : " More than 100% comes from the cache, or from a machine whose speed varies.")};
 }
 
 /// The size from which on every case has at least half of the rate that it has at its largest size.
@@ -52,7 +55,8 @@ std::vector<Finding> overviewOf(const std::deque<Result>& rows, std::span<const 
     if (const std::uint64_t size = halfRateSize(curves); size > 0) {
         findings.push_back(
             {"Small inputs do not fill it",
-             fmt::format("It takes about {} elements to reach half of that speed.{}", formatCount(size),
+             fmt::format("It takes about {} elements for every kernel to reach half of its full speed.{}",
+                         formatCount(size),
                          rates.emptyLaunchUs
                              ? " Even an empty launch takes " + formatTime(*rates.emptyLaunchUs) + '.'
                              : "")});

@@ -8,7 +8,8 @@ std::optional<std::size_t> tellingRow(const std::deque<Result>& rows, std::span<
     const auto best = std::ranges::min_element(run, {}, [&](std::size_t index) {
         const Result& row = rows[index];
         return std::tuple(row.tuning != TuningRole::Winner, !isFailure(row.status), !isMeasured(row.status),
-                          row.status == Status::Cancelled, ~row.size, row.medianUs);
+                          row.status == Status::Cancelled, row.device == hostDeviceName, ~row.size,
+                          row.medianUs);
     });
     return best == run.end() ? std::nullopt : std::optional(*best);
 }
@@ -30,7 +31,8 @@ std::optional<std::size_t> counterpartOf(const Result& row, const std::deque<Res
         // A job file's parameters are ways to solve its problem, but a built-in case's are part of the
         // problem.
         const bool isSameProblem =
-            problemOf(each) == problemOf(row) && (areEdits || each.caseName == row.caseName) &&
+            problemOf(each) == problemOf(row) &&
+            (areEdits ? each.device == row.device && each.host == row.host : each.caseName == row.caseName) &&
             each.otherSizes() == row.otherSizes() &&
             (row.isFromJobFile || (each.parameters == row.parameters && each.input == row.input));
         if (isSameProblem && isMeasured(each.status) && each.medianUs > 0 &&

@@ -61,6 +61,8 @@ private slots:
     void onlyTheSameProblemIsACounterpart() {
         std::deque rows{atRate("a", 10, 1), atRate("b", 99, 1), atRate("a", 99, 1)};
         QCOMPARE(counterpartOf(atRate("a", 99, 2), rows, indicesOf(rows), false), 2U);
+        rows[1].device = rows[2].device = "another";
+        QVERIFY(!counterpartOf(atRate("a", 99, 2), rows, indicesOf(rows), true));
         rows[2].status = Status::Mismatch;
         QVERIFY(!counterpartOf(atRate("a", 99, 2), rows, indicesOf(rows), false));
     }

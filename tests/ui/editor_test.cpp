@@ -90,6 +90,26 @@ private slots:
         QVERIFY(rows().back().build->userSource == scale && !text().text().contains("a * x[i]"));
     }
 
+    void theOriginalCatchesAWrongEditOfABareSource() {
+        open({.options = {.sizes = "64", .samples = "3"},
+              .files = {folder.write("scale.cl", scale)},
+              .runsAtOnce = true});
+        pressAndWait("checkAgainstOriginal");
+        VERIFY_STATUS(rows().back(), Status::Passed);
+        replace("a * x[i]", "a + x[i]");
+        pressCtrlEnter();
+        VERIFY_CONTAINS(label("cardStatus"), "Wrong result");
+    }
+
+    void aKernelThatIsOpenedAgainStartsANewHistory() {
+        const std::string path = folder.write("scale.cl", scale);
+        open({.options = {.samples = "3"}, .files = {path}, .runsAtOnce = true});
+        drop(path);
+        pressCtrlEnter();
+        QVERIFY(label("cardSubject").starts_with("Original: "));
+        QCOMPARE(window->results().runs().back().fullName(), "scale.cl (2): Original");
+    }
+
     void aSizeInTheFormIsTheOneThatRuns() {
         open({.options = {.sizes = "64", .samples = "3"}, .files = {folder.write("scale.cl", scale)}});
         type("jobSize", "128");
@@ -114,10 +134,12 @@ private slots:
         openCopy();
         const QString before = text().text();
         const int usual = text().textHeight(0);
+        const int usualHeading = find<QLabel>("cardStatus").fontMetrics().height();
         text().setFocus();
         key(Qt::Key_Plus, Qt::ControlModifier);
         key(Qt::Key_Plus, Qt::ControlModifier);
         QVERIFY(text().text() == before && text().textHeight(0) > usual);
+        QVERIFY(find<QLabel>("cardStatus").fontMetrics().height() > usualHeading);
         choose("usualText");
         QTRY_COMPARE(text().textHeight(0), usual);
     }
@@ -276,7 +298,8 @@ private slots:
     void checkMarksTheLine() {
         openCopy();
         const std::uint64_t line = replace("out[i]", "out[i / 2]");
-        pressAndWait("check");
+        press("benchmarkPage");
+        key(Qt::Key_F9);
         VERIFY_CONTAINS(find<CodeEditor>("sourceEditor").noteAt(line).toStdString(), "data race");
         VERIFY_CONTAINS(details(), "global loads");
     }

@@ -29,6 +29,9 @@ private slots:
         QVERIFY(find<PlotView>("curves").isVisible());
         QCOMPARE(find<PlotView>("curves").markers().size(), rows().size());
         QVERIFY2(figures().size() == 2, details().c_str());
+        find<QTableView>("resultsTable").selectRow(0);
+        clickRun(0);
+        VERIFY_CONTAINS(label("cardStatus"), "results are right");
     }
 
     void theNextStartReturnsToThePageAndListsTheFile() {
@@ -98,6 +101,28 @@ private slots:
         clickRun(1);
         VERIFY_CONTAINS(label("cardChange"), "as <b>old driver");
         QCOMPARE(window->results().kept().rows.size(), 4U);
+    }
+
+    void clearingDropsASelectionThatIsNotShown() {
+        runTwice();
+        clickCheckBox(runs(), runs().model()->index(1, 0));
+        clickTab("lowerTabs", "Compare");
+        auto& changes = find<QTableView>("changesTable");
+        changes.selectRow(0);
+        VERIFY_CONTAINS(label("cardStatus"), "Passed");
+        answerQuestion(QMessageBox::Discard);
+        choose("clear");
+        QVERIFY(rows().empty() && label("cardStatus") == "No result is selected");
+    }
+
+    void aFileStaysBesideANewRunAndInItsReport() {
+        open({.options = {.cases = "copy", .sizes = "9", .samples = "3"},
+              .files = {folder.write("old.csv",
+                                     "device,case,type,size,status,gb_per_s\nd,scan,i32,9,passed,1\n")}});
+        pressAndWait("run");
+        QCOMPARE(find<QTableView>("resultsTable").model()->rowCount(), 2);
+        window->saveReport(folder.path("report.html"));
+        VERIFY_CONTAINS(folder.read("report.html"), "against old.csv");
     }
 
     void aReportComparesOnlyWhenAsked() {

@@ -164,7 +164,7 @@ private slots:
         VERIFY_CONTAINS(label("cardSubject"), "9 i32");
         choose("copyRows");
         QCOMPARE(QApplication::clipboard()->text().count('\n'), 2);
-        VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "\t100\t\t\t\t\t'=d\t");
+        VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "\t100\t\t\t\t\t\t\t'=d\t");
     }
 };
 

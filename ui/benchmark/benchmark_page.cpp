@@ -39,6 +39,13 @@ BenchmarkPage::BenchmarkPage(Workspace& workspace)
             overview_->run = run;
         }
     });
+    connect(bench_.runList, &RunList::runClicked, this, [this](std::size_t run) {
+        if (overviewCards_.contains(run)) {
+            bench_.select(std::nullopt);
+            card_->showCard(overviewCards_.at(run));
+        }
+    });
+    connect(&workspace.results, &ResultsModel::cleared, this, [this] { overviewCards_.clear(); });
     connect(&bench_.runner, &RunController::finished, this, &BenchmarkPage::continueOverview);
 }
 
@@ -77,7 +84,7 @@ void BenchmarkPage::arrange() {
     QWidget* left = makeSetupColumn();
     auto* middle = new Splitter("benchmarkMiddle", Qt::Vertical, {{bench_.plots, 0}, {lower, 190}});
     auto* right = new Splitter("benchmarkRight", Qt::Vertical,
-                               {{widgetOf(columnOf({{card_, 1}, validation})), 0}, {bench_.runList, 112}});
+                               {{widgetOf(columnOf({{card_, 1}, validation})), 0}, {bench_.runList, 135}});
     setLayout(columnOf(
         {bar, {new Splitter("benchmark", Qt::Horizontal, {{left, 275}, {middle, 0}, {right, 310}}), 1}}));
     backstage_ = {bar, left, lower, right};
@@ -88,12 +95,6 @@ void BenchmarkPage::offerCommands() {
     offer(Command::Run, [this] { run(); }, canStart);
     offer(Command::RunLadder, [this] { runLadder(); }, canStart);
     offer(Command::Tune, [this] { bench_.tune(named("tuning")); }, canStart);
-    // The check needs no device.
-    offer(
-        Command::Check, [this] { bench_.check(); },
-        [this] {
-            return bench_.canStart() || (!workspace().isMeasuring() && workspace().devices.ticked().empty());
-        });
     offer(
         Command::Overview, [this] { startOverview(); },
         [this] { return !workspace().isMeasuring() && !workspace().devices.ticked().empty(); });
@@ -162,7 +163,7 @@ void BenchmarkPage::continueOverview() {
     bench_.plots->showAnswer({}, PlotTab::Curves);
     Card card = overviewCard(workspace().results, run, hasSummary ? summaries.back().get() : nullptr);
     card.steps = workspace().commands.actionsOf({Command::RunLadder, Command::ExportCsv});
-    card_->showCard(card);
+    card_->showCard(overviewCards_[run] = card);
 }
 
 void BenchmarkPage::showRow(std::optional<std::size_t> row) {
@@ -187,6 +188,7 @@ void BenchmarkPage::showFile(std::size_t run) {
     if (const auto current = bench_.runs.current()) {
         bench_.runs.setShown(*current, true);
     }
+    bench_.runs.setShown(run, true);
     bench_.showRun(run);
     const auto isFile = [](const MeasuredRun& each) { return each.isFile && !each.isDeleted; };
     if (isFile(runs.at(run)) && std::ranges::count_if(runs, isFile) == 2 && !bench_.runs.baseline()) {
@@ -196,7 +198,12 @@ void BenchmarkPage::showFile(std::size_t run) {
 }
 
 std::string BenchmarkPage::report() {
-    const bool isComparing = bench_.runs.baseline() || lowerTabs_->currentWidget() == compare_;
+    // A file that is shown beside a new run is there to be compared with it.
+    const std::vector<MeasuredRun>& runs = workspace().results.runs();
+    const bool isOneFileAndOneRun =
+        runs.size() == 2 && runs[0].isFile && bench_.runs.shows(0) && bench_.runs.shows(1);
+    const bool isComparing =
+        isOneFileAndOneRun || bench_.runs.baseline() || lowerTabs_->currentWidget() == compare_;
     const QString summary = isComparing ? compare_->compareNow() : "";
     return formatHtmlReport(bench_.runs.shown(), bench_.plots->choice(), {summary, compare_->changes()});
 }

@@ -13,6 +13,8 @@ public:
 
     [[nodiscard]] SetupPanel& setup() const { return *setup_; }
     void run();
+    void check() { bench_.check(); }
+    [[nodiscard]] bool canCheck() const { return bench_.canCheck(); }
     /// Shows a file that has been opened beside the runs that are in view. The second file is compared with
     /// the first.
     void showFile(std::size_t run);
@@ -47,6 +49,7 @@ private:
         bool isSurveying = false;
     };
     std::optional<Overview> overview_;
+    std::map<std::size_t, Card> overviewCards_; ///< By run.
 };
 
 } // namespace kernelscope

@@ -92,11 +92,18 @@ QString ComparePanel::compareNow() {
         }
         return rows;
     };
-    model_->setChanges(compareRuns(rowsOf(*baseline_), rowsOf(*candidate_), threshold_->value()));
-    summary_->setText(qt(summariseChanges(changes())));
-    for (int section = 0; section < model_->columnCount(); ++section) {
-        table_->resizeColumnToContents(section);
-        table_->setColumnWidth(section, table_->columnWidth(section) + 12);
+    const auto sizeOf = [this](const QComboBox& box) {
+        return runs_.results().runs().at(box.currentData().toULongLong()).rows.size();
+    };
+    const QVariantList subject{baseline_->currentData(), quint64{sizeOf(*baseline_)},
+                               candidate_->currentData(), quint64{sizeOf(*candidate_)}, threshold_->value()};
+    if (std::exchange(compared_, subject) != subject || changes().empty()) {
+        model_->setChanges(compareRuns(rowsOf(*baseline_), rowsOf(*candidate_), threshold_->value()));
+        summary_->setText(qt(summariseChanges(changes())));
+        for (int section = 0; section < model_->columnCount(); ++section) {
+            table_->resizeColumnToContents(section);
+            table_->setColumnWidth(section, table_->columnWidth(section) + 12);
+        }
     }
     return QString("%1 against %2, threshold %3%: %4")
         .arg(candidate_->currentText(), baseline_->currentText(), QString::number(threshold_->value()),

@@ -37,6 +37,7 @@ private:
     QComboBox* candidate_ = new QComboBox;
     QDoubleSpinBox* threshold_ = new QDoubleSpinBox;
     std::size_t knownRuns_ = 0;
+    QVariantList compared_; ///< What the table is about, so that the same is not compared again.
     QLabel* summary_;
     QTableView* table_ = new CompactTable;
 };

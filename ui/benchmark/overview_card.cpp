@@ -26,7 +26,11 @@ Card overviewCard(const ResultsModel& results, std::size_t run, const RunRecord*
               .status = areAllRight ? QString("All %1 results are right").arg(measured.rows.size())
                                     : tallyWords(measured.tally),
               .subject = "Five kernels on " + qt(deviceAndHost(results.rows().at(measured.rows.front())))};
-    const DeviceRates rates = summary != nullptr ? summary->rates : DeviceRates();
+    DeviceRates rates = summary != nullptr ? summary->rates : DeviceRates();
+    // The copy rate was measured twice. The plot and the percentages use the run's own.
+    if (const auto own = results.rows().at(measured.rows.back()).copyRate()) {
+        rates.copyGbPerS = own;
+    }
     card.figures = figuresOf(rates);
     for (const Finding& finding : overviewOf(results.rows(), measured.rows, rates)) {
         card.notes.push_back({qt(finding.headline), qt(finding.reason)});

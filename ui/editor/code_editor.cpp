@@ -239,10 +239,10 @@ void CodeEditor::setNotes(const std::multimap<std::uint64_t, QString>& notes) {
     for (const auto& [number, note] : notes) {
         const int line = std::clamp(static_cast<int>(number), 1, text_->lines()) - 1;
         const QString earlier = text_->annotation(line);
-        text_->annotate(line,
-                        (earlier.isEmpty() ? "" : earlier + '\n') +
-                            wrapped(note, columns - text_->indentation(line)),
-                        noteStyle);
+        if (const QString added = wrapped(note, columns - text_->indentation(line));
+            !earlier.contains(added)) {
+            text_->annotate(line, (earlier.isEmpty() ? "" : earlier + '\n') + added, noteStyle);
+        }
         text_->markerAdd(line, noteMarker);
         if (number == notes.begin()->first) {
             text_->ensureLineVisible(line);

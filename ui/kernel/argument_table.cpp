@@ -62,7 +62,7 @@ ArgumentTable::ArgumentTable(const KernelSignature& kernel, const JobFile& draft
                              : "An expression, a vector such as [1, 2], or as in a job file: "
                                R"({ local = 256 }, { struct = [["f32", 0.5]] }, { sampler = "linear" })")});
         const int line = static_cast<int>(rows_.size());
-        auto* label = new QLabel(fontMetrics().elidedText(name, Qt::ElideRight, 70));
+        auto* label = new QLabel(fontMetrics().elidedText(name, Qt::ElideRight, 120));
         label->setToolTip(plainToolTip(qt(parameter.declaration())));
         grid_->addWidget(label, line, NameColumn);
         if (buffer) {

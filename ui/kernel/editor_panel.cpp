@@ -2,6 +2,7 @@
 
 #include "analysis/build_errors.hpp"
 #include "jobs/cuda_words.hpp"
+#include "jobs/file/kernel_reading.hpp"
 #include "plan/kernel_source.hpp"
 #include "style/dialogs.hpp"
 
@@ -15,6 +16,7 @@ namespace {
 constexpr int sourceTab = 0;
 constexpr int formTab = 1;
 constexpr int jobTab = 2;
+constexpr auto referenceSuffix = "_original";
 
 } // namespace
 
@@ -59,6 +61,7 @@ EditorPanel::EditorPanel(Page& page, KernelDocument& document, QWidget* setup)
 
 void EditorPanel::start(const QString& size) {
     lister_.cancel();
+    reference_.clear();
     diskWarning_->showText({});
     usesForm_ = document_.isOpen() && document_.variant().empty() && document_.job().path.isEmpty();
     // A newly opened file must not run until the user asks, even if it changes on disk.
@@ -150,16 +153,16 @@ KernelText EditorPanel::text() const {
 }
 
 void EditorPanel::restore(const KernelText& text) {
+    if (document_.job().isOnDisk && QFileInfo(text.sourcePath) != QFileInfo(document_.source().path)) {
+        throw InputError("that edit is of {}, and the job now names another source",
+                         text.sourcePath.toStdString());
+    }
     if (usesForm_) {
         form_->restore(text.form);
     } else if (!text.job.isEmpty()) {
         document_.setJobText(text.job);
     }
-    if (document_.job().isOnDisk && QFileInfo(text.sourcePath) != QFileInfo(document_.source().path)) {
-        throw InputError("that edit is of {}; save the source that is open, and restore it again",
-                         text.sourcePath.toStdString());
-    }
-    document_.setSourceText(text.source);
+    document_.setSourceText(withReference(text.source));
 }
 
 void EditorPanel::showForm() {
@@ -171,6 +174,38 @@ void EditorPanel::offerReferences() {
     if (usesForm_) {
         form_->offerReferences();
     }
+}
+
+bool EditorPanel::canCheckAgainst(const QString& original) const {
+    const std::string kernel = form_->kernel().toStdString();
+    return usesForm_ && !document_.source().text.contains(form_->kernel() + referenceSuffix) &&
+           !renamedKernel(original.toStdString(), kernel, kernel).empty();
+}
+
+void EditorPanel::checkAgainst(const QString& original) {
+    const QString name = form_->kernel() + referenceSuffix;
+    reference_ =
+        "\n// The original, whose output every edit must match. Leave it as it is.\n" +
+        qt(renamedKernel(original.toStdString(), form_->kernel().toStdString(), name.toStdString())) + '\n';
+    document_.setSourceText(document_.source().text + reference_);
+    form_->setReference(name);
+}
+
+QString EditorPanel::withReference(const QString& source) const {
+    const QString name = form_->kernel() + referenceSuffix;
+    return usesForm_ && form_->reference() == name && !source.contains(name) ? source + reference_ : source;
+}
+
+QStringList EditorPanel::zeroInputs() const {
+    QStringList names;
+    if (usesForm_ && form_->hasKernels() && !document_.problem()) {
+        for (const JobBuffer& buffer : form_->job().buffers) {
+            if (buffer.role == BufferRole::Input && buffer.data.text == zeroData) {
+                names.append(qt(buffer.name));
+            }
+        }
+    }
+    return names;
 }
 
 void EditorPanel::showNotes(const std::vector<Diagnostic>& notes) {
@@ -220,8 +255,10 @@ bool EditorPanel::mayClose() {
         return true;
     }
     QMessageBox question(QMessageBox::Question, "KernelScope",
-                         "The kernel in the editor has changes that are not saved.",
+                         "The kernel " + document_.source().name() +
+                             " or its job has changes that are not saved.",
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+    question.setTextFormat(Qt::PlainText);
     question.button(QMessageBox::Discard)->setText("Discard");
     const int answer = question.exec();
     return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());

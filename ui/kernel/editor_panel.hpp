@@ -35,6 +35,13 @@ public:
     void setNotesOutdated(bool areOutdated) { source_->setNotesOutdated(areOutdated); }
     void showForm();
     void offerReferences();
+    [[nodiscard]] bool canCheckAgainst(const QString& original) const;
+    /// Adds a copy of the original's kernel to the source, and makes that the reference.
+    void checkAgainst(const QString& original);
+    /// Adds that copy to a source from before it was made, if the job needs it.
+    [[nodiscard]] QString withReference(const QString& source) const;
+    /// The buffers that the form fills with zeros, which hide mistakes.
+    [[nodiscard]] QStringList zeroInputs() const;
     void showSetup() { tabs_->setCurrentIndex(tabs_->count() - 1); }
 
     /// Returns false if the user cancels. Throws InputError.
@@ -67,6 +74,7 @@ private:
     CodeEditor* source_ = new CodeEditor(CodeEditor::Language::OpenclC);
     JobForm* form_ = new JobForm;
     CodeEditor* job_ = new CodeEditor(CodeEditor::Language::Toml);
+    QString reference_; ///< The text that checkAgainst() has added.
     TextLabel* diskWarning_ = new TextLabel("diskWarning", TextStyle::Body, Tone::Bad);
 };
 

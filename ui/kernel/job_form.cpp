@@ -36,6 +36,27 @@ std::vector<LocatedText> lengthsOf(const std::array<QLineEdit*, 3>& fields, cons
     return axes;
 }
 
+/// A draft with several sizes shares the given number of elements evenly among them.
+QString sizesOf(const JobFile& draft, const QString& given) {
+    QStringList sizes;
+    for (const JobAxis& size : draft.sizes) {
+        QString value = qt(formatCount(parseCount(size.values.front())));
+        if (!given.isEmpty() && draft.sizes.size() == 1) {
+            value = given;
+        } else if (!given.isEmpty()) {
+            try {
+                const auto elements = static_cast<double>(parseCounts(given.toStdString()).at(0));
+                value = QString::number(std::max(
+                    std::llround(std::pow(elements, 1.0 / static_cast<double>(draft.sizes.size()))), 1LL));
+            } catch (const InputError&) {
+                value = given; // The form then shows what is wrong with it.
+            }
+        }
+        sizes.append(qt(size.name + '=') + value);
+    }
+    return sizes.join(' ');
+}
+
 } // namespace
 
 QStringList splitAssignments(const QString& text) {
@@ -154,13 +175,7 @@ void JobForm::showDraft() {
     }
     // The group stays automatic, which is the required one if the kernel has any.
     const JobFile draft = draftJob(kernel, source_, {});
-    QStringList sizes;
-    for (const JobAxis& size : draft.sizes) {
-        const bool isGiven = size.name == mainSizeName && !givenSize_.isEmpty();
-        sizes.append(qt(size.name + '=') +
-                     (isGiven ? givenSize_ : qt(formatCount(parseCount(size.values.front())))));
-    }
-    size_->setText(sizes.join(' '));
+    size_->setText(sizesOf(draft, givenSize_));
     const std::vector<LocatedText>& grid = draft.launches.front().grid;
     for (std::size_t axis = 0; axis < grid_.size(); ++axis) {
         grid_.at(axis)->setText(axis < grid.size() ? qt(grid[axis].text) : "");
@@ -218,6 +233,11 @@ void JobForm::restore(const Entries& entries) {
 void JobForm::offerReferences() {
     reference_->setFocus();
     reference_->showPopup();
+}
+
+void JobForm::setReference(const QString& name) {
+    reference_->setEditText(name);
+    emit edited();
 }
 
 std::vector<JobAxis> JobForm::parameters() const {

@@ -26,6 +26,9 @@ public:
     [[nodiscard]] Entries entries() const;
     void restore(const Entries& entries);
     void offerReferences();
+    void setReference(const QString& name);
+    [[nodiscard]] QString reference() const { return reference_->currentText(); }
+    [[nodiscard]] QString kernel() const { return kernel_->currentText(); }
     /// Keeps what the user typed if the chosen kernel's arguments are unchanged.
     void setKernels(const std::vector<KernelSignature>& kernels, const CustomSource& source);
     [[nodiscard]] bool hasKernels() const { return !kernels_.empty(); }

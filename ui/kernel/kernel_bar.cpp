@@ -25,11 +25,11 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
     nameDevices();
 
     const auto button = [&](Command command) { return new ActionButton(page.action(command)); };
-    setLayout(rowOf({new ActionButton(page.action(Command::RunKernel), ActionButton::Look::Primary), tune_,
-                     button(Command::Check), button(Command::Cancel), BoxPart::gap(),
-                     new ActionButton(devices_->menuAction()), sizes_, assignmentsRow_, BoxPart::gap(),
-                     new ActionButton(page.action(Command::OpenKernel), ActionButton::Look::IconOnly),
-                     button(Command::SaveKernel), button(Command::CloseKernel)}));
+    setLayout(
+        rowOf({new ActionButton(page.action(Command::RunKernel), ActionButton::Look::Primary), tune_,
+               button(Command::Check), button(Command::Cancel), BoxPart::gap(),
+               new ActionButton(devices_->menuAction()), sizes_, assignmentsRow_, BoxPart::gap(),
+               button(Command::OpenKernel), button(Command::SaveKernel), button(Command::CloseKernel)}));
 
     connect(&workspace_.devices, &DeviceModel::changed, this, &KernelBar::nameDevices);
     connect(devices_, &QMenu::aboutToShow, this, &KernelBar::listDevices);

@@ -15,9 +15,9 @@ namespace kernelscope {
 KernelPage::KernelPage(Workspace& workspace)
     : Page(workspace, "kernel", "Kernel", "code"), setup_(new SetupPanel(workspace, &kernel_)),
       editor_(new EditorPanel(*this, kernel_, setup_)),
-      bench_(
-          *this, *setup_, ShownRuns::Scope::Edits,
-          emptyState("bar_chart", "Nothing has run yet", "Each run is drawn here, beside the original.", {})),
+      bench_(*this, *setup_, ShownRuns::Scope::Edits,
+             emptyState("bar_chart", "Nothing to plot yet", "Run draws each edit here, beside the original.",
+                        {})),
       verdict_({*this, kernel_, *setup_, *editor_, bench_, history_},
                localAction(*this, "runOriginal", "compare_arrows", "Compare with the original",
                            [this] { runOriginal(); })),
@@ -46,11 +46,10 @@ void KernelPage::arrange() {
                                  "it, and see what each edit gains.",
                                  {action(Command::OpenKernel), makeCopyMenu(workspace(), this)->menuAction(),
                                   makeExamplesMenu(workspace(), this)->menuAction()}));
-    auto* answer = new Splitter("kernelAnswer", Qt::Horizontal, {{verdict_.card, 0}, {bench_.runList, 280}});
-    auto* results = new Splitter("kernelResults", Qt::Vertical, {{answer, 300}, {bench_.plots, 0}});
-    columns_ = new Splitter("kernel", Qt::Horizontal, {{editor_, 0}, {results, 590}});
+    auto* edits = new Splitter("kernelEdits", Qt::Vertical, {{editor_, 0}, {bench_.runList, 125}});
+    auto* results = new Splitter("kernelResults", Qt::Vertical, {{verdict_.card, 305}, {bench_.plots, 0}});
+    columns_ = new Splitter("kernel", Qt::Horizontal, {{edits, 0}, {results, 460}});
     views_->addWidget(widgetOf(columnOf({bar_, {rowOf({exercise_, {columns_, 1}}), 1}})));
-    exercise_->setFixedWidth(19 * fontMetrics().height());
     setLayout(columnOf({views_}));
     setFocusProxy(editor_);
 
@@ -59,7 +58,8 @@ void KernelPage::arrange() {
             workspace().commands.guarded([&] { editor_->restore(*text); });
         }
     });
-    restore->setToolTip("Put this edit back into the editor. Ctrl+Z there undoes it.");
+    restore->setToolTip(
+        "Put this edit and its job back. Ctrl+Z in the editor undoes the change of the text.");
     bench_.runList->addButton(restore);
 }
 
@@ -102,19 +102,9 @@ void KernelPage::offerCommands() {
         Command::Tune,
         [this] {
             underWay_ = editor_->text();
-            bench_.tune({history_.nameFor(underWay_.source, true), kernel_.source().name()});
+            bench_.tune({history_.nameFor(underWay_.source, true), openedName_});
         },
         [this] { return bench_.canStart(); });
-    offer(
-        Command::Check,
-        [this] {
-            underWay_ = editor_->text();
-            bench_.check();
-        },
-        [this] {
-            return bench_.canStart() ||
-                   (kernel_.isOpen() && !workspace().isMeasuring() && workspace().devices.ticked().empty());
-        });
     offer(Command::SaveKernel, [this] { editor_->save(); }, isOpen);
     offer(
         Command::CloseKernel,
@@ -172,20 +162,18 @@ void KernelPage::showParts() {
     exercise_->setVisible(isExercise && !isPresenting_);
     verdict_.card->setBrief(isPresenting_);
     bench_.plots->setPageVisible(steps_, !kernel_.variant().empty());
-    if (const bool hasHistory = !isExercise && !isPresenting_; bench_.runList->isHidden() == hasHistory) {
-        bench_.runList->setVisible(hasHistory);
-        columns_->setDefaultSize(1, isExercise && !isPresenting_ ? 400 : 590);
-    }
+    bench_.runList->setVisible(!isExercise && !isPresenting_);
+    columns_->setDefaultSize(1, isExercise && !isPresenting_ ? 380 : 460);
 }
 
 void KernelPage::kernelReplaced() {
     cancel();
     bench_.runner.setKeepsWorker(kernel_.isOpen());
     history_.start(kernel_.source().savedText);
+    openedName_ = workspace().results.unusedKernelName(kernel_.source().name());
     bench_.runs.forgetRuns();
     bench_.table->clearFilter();
     output_->clear();
-    verdict_.showSelection();
 
     // A bare source's sizes belong in its form, and must not be overridden from elsewhere.
     RunOptions fields = setup_->fields();
@@ -195,13 +183,15 @@ void KernelPage::kernelReplaced() {
         setup_->workload().load(fields);
     }
     showParts();
+    verdict_.showSelection();
     editor_->setFocus();
 }
 
 void KernelPage::open(const QString& path, const RunOptions& options) {
     if (editor_->mayClose()) {
+        KernelDocument::File file = KernelDocument::read(path); // A failure must leave the setup as it is.
         setup_->load(options);
-        kernel_.open(path, options.assignments);
+        kernel_.open(std::move(file), options.assignments);
         workspace().recentFiles.add(path);
     }
 }
@@ -252,7 +242,10 @@ void KernelPage::run() {
     }
     if (editor_->lacksKernels()) {
         editor_->listKernels();
-        runsAgain_ = editor_->isBusy();
+        runsAgain_ = true;
+        if (!editor_->isBusy()) {
+            runIfWanted();
+        }
     } else if (const auto& obstacle = setup_->obstacle()) {
         underWay_ = editor_->text();
         bench_.refuse(*obstacle);
@@ -260,6 +253,11 @@ void KernelPage::run() {
     } else {
         start(setup_->options(), editor_->text());
     }
+}
+
+void KernelPage::check() {
+    underWay_ = editor_->text();
+    bench_.check();
 }
 
 void KernelPage::runIfWanted() {
@@ -275,7 +273,7 @@ void KernelPage::runIfWanted() {
 
 void KernelPage::start(const RunOptions& options, const KernelText& text) {
     underWay_ = text;
-    bench_.start({history_.nameFor(text.source, false), kernel_.source().name()}, options);
+    bench_.start({history_.nameFor(text.source, false), openedName_}, options);
 }
 
 // The original's source runs with today's job and setup, so that the two can be compared.
@@ -284,7 +282,7 @@ void KernelPage::runOriginal() {
         RunOptions options = setup_->options();
         KernelText text = editor_->text();
         text.source = history_.original();
-        options.sourceText = text.source.toStdString();
+        options.sourceText = editor_->withReference(text.source).toStdString();
         comparedRun_ = bench_.runs.current();
         start(options, text);
     }

@@ -20,6 +20,8 @@ public:
     void openSourceOf(const Result& row, const RunOptions& options);
     void openExercise(const std::string& caseName, const RunOptions& options);
     void run();
+    void check();
+    [[nodiscard]] bool canCheck() const { return bench_.canCheck(); }
 
     [[nodiscard]] KernelDocument& document() { return kernel_; }
     [[nodiscard]] SetupPanel& setup() const { return *setup_; }
@@ -59,7 +61,8 @@ private:
     QStackedWidget* views_ = new QStackedWidget;
     Splitter* columns_ = nullptr;
 
-    KernelText underWay_;                    ///< The text that is being run, checked or graded.
+    QString openedName_;  ///< Tells this kernel's runs from those of an earlier time that it was open.
+    KernelText underWay_; ///< The text that is being run, checked or graded.
     std::optional<std::size_t> comparedRun_; ///< The edit for whose sake the original is running.
     bool runsAgain_ = false;                 ///< Run was pressed while the page was busy.
     bool isPresenting_ = false;

@@ -11,12 +11,20 @@ KernelVerdict::KernelVerdict(Parts parts, QAction* runOriginal)
           localAction(*this, "showJob", "list_alt", "See the job", [this] { parts_.editor.showForm(); })),
       chooseReference_(localAction(*this, "chooseReference", "fact_check", "Add a check",
                                    [this] { parts_.editor.offerReferences(); })),
+      checkAgainstOriginal_(localAction(*this, "checkAgainstOriginal", "fact_check",
+                                        "Check against the original",
+                                        [this] {
+                                            parts_.editor.checkAgainst(parts_.history.original());
+                                            parts_.page.action(Command::RunKernel)->trigger();
+                                        })),
       readKernels_(localAction(*this, "readKernelsAgain", "refresh", "Read the kernels again",
                                [this] { parts_.editor.listKernels(); })) {
     chooseReference_->setToolTip("Name a kernel or a Python function whose output is right");
+    checkAgainstOriginal_->setToolTip(
+        "Add a copy of the original kernel to the source, and compare every output with that one's");
     connect(&parts.setup, &SetupPanel::changed, this, &KernelVerdict::review);
     connect(&parts.bench, &Workbench::selected, this, &KernelVerdict::showSelection);
-    connect(&parts.editor, &EditorPanel::kernelsFound, this, &KernelVerdict::showReadiness);
+    connect(&parts.editor, &EditorPanel::kernelsFound, this, &KernelVerdict::showSelection);
     connect(&parts.editor, &EditorPanel::described, this,
             [this](Card content, const std::vector<Diagnostic>& notes) {
                 const bool hasFailed = content.tone == Tone::Bad;
@@ -45,8 +53,7 @@ void KernelVerdict::markIfOutdated() {
          (subject_->job != kernel.job().text &&
           (subject_->form.empty() || parts_.editor.usesForm() || kernel.job().isModified())));
     if (std::exchange(isOutdated_, isOutdated) != isOutdated) {
-        card->setOutdated(isOutdated ? "This is not about the text that you see now. Ctrl+Enter runs that."
-                                     : "");
+        card->setOutdated(isOutdated ? "The text has changed since. Ctrl+Enter runs it." : "");
         parts_.editor.setNotesOutdated(isOutdated);
     }
 }
@@ -97,11 +104,15 @@ void KernelVerdict::showSelection() {
     Card content = parts_.bench.cardOfRow(*row);
     content.subject = results.runs()[run].name + ": " + content.subject;
     content.steps = stepsAfter(*row);
-    if (result.status == Status::Unchecked && !content.change.text.isEmpty()) {
-        content.notes.insert(
-            content.notes.begin(),
-            {.text = "Nothing checks the output, so an edit can be faster because it is wrong.",
-             .tone = Tone::Caution});
+    if (const QStringList zeros = parts_.editor.zeroInputs();
+        result.status == Status::Passed && !zeros.empty()) {
+        content.notes.insert(content.notes.begin(),
+                             {"A weak check",
+                              zeros.join(", ") +
+                                  " holds only zeros, so a kernel that reads the wrong elements passes too. "
+                                  "Give it a type and data in the job form.",
+                              Tone::Caution});
+        content.steps = {showJob_, content.steps.front()};
     }
     show(content, diagnosticsOf(result), text != nullptr ? std::optional(*text) : std::nullopt);
 }
@@ -128,8 +139,12 @@ QList<QAction*> KernelVerdict::stepsAfter(std::size_t row) const {
     if (text != nullptr && text->source != parts_.history.original() && !parts_.bench.runs.changeOf(row)) {
         return {runOriginal_, explain};
     }
-    return result.status == Status::Unchecked ? QList{chooseReference_, explain}
-                                              : QList{explain, workspace.commands[Command::Tune]};
+    if (result.status != Status::Unchecked) {
+        return {explain, workspace.commands[Command::Tune]};
+    }
+    return {parts_.editor.canCheckAgainst(parts_.history.original()) ? checkAgainstOriginal_
+                                                                     : chooseReference_,
+            explain};
 }
 
 } // namespace kernelscope

@@ -39,6 +39,7 @@ private:
     QAction* runOriginal_;
     QAction* showJob_;
     QAction* chooseReference_;
+    QAction* checkAgainstOriginal_;
     QAction* readKernels_;
     std::optional<KernelText> subject_;
     std::optional<Diagnostic> obstacle_;

@@ -50,6 +50,7 @@ Card cardOfGrade(const Grade& grade) {
 ExercisePanel::ExercisePanel(Page& page, const KernelDocument& kernel)
     : Panel(nullptr, space::normal + space::tight), workspace_(page.workspace()), kernel_(kernel),
       reading_(scrolling(widgetOf(columnOf({task_, hints_, BoxPart::gap()}, space::wide)))) {
+    setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     hints_->setTextFormat(Qt::RichText);
     setLayout(columnOf({title_,
                         {reading_, 1},
@@ -60,6 +61,8 @@ ExercisePanel::ExercisePanel(Page& page, const KernelDocument& kernel)
                         checklist_[1],
                         checklist_[2],
                         new ActionButton(page.action(Command::Grade), ActionButton::Look::Primary)}));
+    // A long name in a hint must wrap, and not widen the text beyond the panel.
+    reading_->widget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     followKernel();
 
     page.offer(
@@ -78,6 +81,10 @@ ExercisePanel::ExercisePanel(Page& page, const KernelDocument& kernel)
     // The newest hint is at the bottom.
     connect(reading_->verticalScrollBar(), &QScrollBar::rangeChanged, this,
             [this](int, int end) { reading_->verticalScrollBar()->setValue(hintsShown_ > 0 ? end : 0); });
+}
+
+QSize ExercisePanel::sizeHint() const {
+    return {19 * fontMetrics().height(), Panel::sizeHint().height()};
 }
 
 void ExercisePanel::followKernel() {

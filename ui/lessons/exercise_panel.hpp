@@ -18,6 +18,7 @@ public:
 
     [[nodiscard]] bool hasExercise() const { return exercise_.has_value(); }
     [[nodiscard]] bool isGrading() const { return grader_.isRunning(); }
+    [[nodiscard]] QSize sizeHint() const override;
     void cancel() { grader_.cancel(); }
 
 signals:

@@ -115,7 +115,7 @@ void FrameCanvas::drawArray(QPainter& painter, const Layout& layout, const Frame
                             double line, bool isLocal) const {
     for (std::size_t index = 0; index < array.now.values.size(); ++index) {
         const QRectF place = layout.placeOf(index, column, line).adjusted(1, 1, -1, -1);
-        QColor colour = isLocal ? seriesColour(0, palette()) : palette().color(QPalette::Window).darker(106);
+        QColor colour = isLocal ? seriesColour(0, palette()) : lineColour(palette());
         colour = array.changed[index] ? seriesColour(1, palette()) : colour;
         const auto& value = array.now.values[index];
         painter.setPen(value ? QPen(Qt::NoPen) : QPen(palette().color(QPalette::Mid), 1, Qt::DotLine));

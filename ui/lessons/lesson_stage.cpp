@@ -14,6 +14,7 @@ QString recordingLabel(const Result& row) {
 }
 
 LessonStage::LessonStage() : notice_(plainLabel("lessonNotice")) {
+    notice_->setTextFormat(Qt::RichText);
     notice_->setAlignment(Qt::AlignCenter);
     source_->setObjectName("lessonSource");
     source_->makeExhibit();
@@ -40,7 +41,18 @@ LessonStage::LessonStage() : notice_(plainLabel("lessonNotice")) {
 }
 
 void LessonStage::showNotice(const QString& notice) {
-    notice_->setText(notice);
+    notice_->setText("<p>" + notice.toHtmlEscaped() + "</p>");
+    setCurrentWidget(notice_);
+}
+
+// Letters let a class vote.
+void LessonStage::showChoices(const LessonStep& step) {
+    QString rows;
+    for (int number = 0; const LessonRun& run : step.runs) {
+        rows += QString("<tr><td><h2>%1</h2></td><td><h2 style='font-weight:normal'>%2</h2></td></tr>")
+                    .arg(QChar('A' + (number++ % 26)), qt(run.label).toHtmlEscaped());
+    }
+    notice_->setText("<table align='center' cellpadding='8'>" + rows + "</table>");
     setCurrentWidget(notice_);
 }
 
@@ -72,10 +84,7 @@ void LessonStage::showStep(const LessonStep& step, const StepOutcome* live, cons
     } else if (isRevealed) {
         showPlots(step, live, recorded);
     } else {
-        QStringList labels;
-        std::ranges::transform(step.runs, std::back_inserter(labels),
-                               [](const LessonRun& run) { return qt(run.label); });
-        showNotice(labels.join("\n\n"));
+        showChoices(step);
     }
 }
 

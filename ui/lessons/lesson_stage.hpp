@@ -31,6 +31,7 @@ private:
         LessonPlot* plot = new LessonPlot;
     };
 
+    void showChoices(const LessonStep& step);
     void showPlots(const LessonStep& step, const StepOutcome* live, const StepOutcome& recorded);
     void showSource(const LessonRun& run, const std::vector<Diagnostic>& notes);
     void fitSource();

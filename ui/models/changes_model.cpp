@@ -2,6 +2,7 @@
 
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
+#include "style/words.hpp"
 
 #include <QApplication>
 
@@ -14,6 +15,21 @@ Tone toneOfChange(const Change& change) {
     }
     return change.kind == ChangeKind::Faster || change.kind == ChangeKind::NowPasses ? Tone::Good
                                                                                      : Tone::Neutral;
+}
+
+QString cellOf(const Change& change, std::size_t column) {
+    const Result* timed = column == firstNumericChangeCell       ? change.before
+                          : column == firstNumericChangeCell + 1 ? change.after
+                                                                 : nullptr;
+    if (timed != nullptr) {
+        return isMeasured(timed->status) ? qt(formatTime(timed->medianUs.value_or(0))) : statusWords(*timed);
+    }
+    if (column == firstNumericChangeCell - 1) {
+        const std::string before = deviceAndHost(change.before != nullptr ? *change.before : *change.after);
+        const std::string after = deviceAndHost(change.after != nullptr ? *change.after : *change.before);
+        return qt(before == after ? after : before + " → " + after);
+    }
+    return qt(change.cells().at(column));
 }
 
 } // namespace
@@ -43,7 +59,7 @@ QVariant ChangesModel::data(const QModelIndex& index, int role) const {
     const auto column = static_cast<std::size_t>(index.column());
     switch (role) {
     case Qt::DisplayRole:
-        return (column == 0 ? toneSymbol(toneOfChange(change)) + ' ' : "") + qt(change.cells().at(column));
+        return (column == 0 ? toneSymbol(toneOfChange(change)) + ' ' : "") + cellOf(change, column);
     case Qt::ToolTipRole:
         return plainToolTip(qt(change.cells().at(column)));
     case Qt::TextAlignmentRole:
@@ -58,7 +74,7 @@ QVariant ChangesModel::data(const QModelIndex& index, int role) const {
 
 QVariant ChangesModel::headerData(int section, Qt::Orientation orientation, int role) const {
     return orientation == Qt::Horizontal && role == Qt::DisplayRole
-               ? changeTitles.at(static_cast<std::size_t>(section))
+               ? QString(changeTitles.at(static_cast<std::size_t>(section))).remove(" µs")
                : QVariant();
 }
 

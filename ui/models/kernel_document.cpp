@@ -93,11 +93,17 @@ void KernelDocument::openCopy(const std::string& caseAndVariant, const std::stri
             {});
 }
 
-void KernelDocument::open(const QString& path, std::vector<std::string> assignments) {
-    const bool isJob = path.endsWith(".toml", Qt::CaseInsensitive);
-    File file = readFile(path, isJob ? maxJobFileBytes : maxSourceBytes);
+bool KernelDocument::opens(const QString& path) {
+    return path.endsWith(".cl", Qt::CaseInsensitive) || path.endsWith(".toml", Qt::CaseInsensitive);
+}
+
+KernelDocument::File KernelDocument::read(const QString& path) {
+    return readFile(path, path.endsWith(".toml", Qt::CaseInsensitive) ? maxJobFileBytes : maxSourceBytes);
+}
+
+void KernelDocument::open(File file, std::vector<std::string> assignments) {
     assignments_ = std::move(assignments);
-    if (isJob) {
+    if (file.path.endsWith(".toml", Qt::CaseInsensitive)) {
         return replace("", {}, std::move(file));
     }
     const std::string variant = variantNamedIn(file.text.toStdString());

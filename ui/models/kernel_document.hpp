@@ -31,7 +31,10 @@ public:
     /// Opens a copy of a variant with `text` as its source, or with the variant's own if `text` is empty.
     void openCopy(const std::string& caseAndVariant, const std::string& text = {});
     /// Opens a job file, a saved copy of a variant, or any other source. The last kind starts without a job.
-    void open(const QString& path, std::vector<std::string> assignments = {});
+    void open(File file, std::vector<std::string> assignments = {});
+    static File read(const QString& path);
+    /// Whether the name is that of a source or a job file.
+    static bool opens(const QString& path);
     void close();
     /// Starts backing up unsaved work. If nothing is open, restores a draft left by a crash and returns true.
     bool startRecovery();

@@ -12,6 +12,9 @@ constexpr int mostRecentFiles = 8;
 } // namespace
 
 void RecentFiles::add(const QString& path) {
+    if (!isKept) {
+        return;
+    }
     QStringList all = QStringList(QFileInfo(path).absoluteFilePath()) + paths();
     all.removeDuplicates();
     QSettings().setValue(recentFilesKey, all.mid(0, mostRecentFiles));

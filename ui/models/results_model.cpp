@@ -14,9 +14,17 @@ ResultsModel::ResultsModel() {
 QString ResultsModel::uniqueName(const QString& name, const MeasuredRun& run) const {
     QString unique = name;
     const auto isTaken = [&](const MeasuredRun& other) {
-        return &other != &run && other.name == unique && other.kernel == run.kernel;
+        return &other != &run && !other.isDeleted && other.name == unique && other.kernel == run.kernel;
     };
     for (int count = 2; std::ranges::any_of(runs_, isTaken); ++count) {
+        unique = QString("%1 (%2)").arg(name, QString::number(count));
+    }
+    return unique;
+}
+
+QString ResultsModel::unusedKernelName(const QString& name) const {
+    QString unique = name;
+    for (int count = 2; std::ranges::count(runs_, unique, &MeasuredRun::kernel) > 0; ++count) {
         unique = QString("%1 (%2)").arg(name, QString::number(count));
     }
     return unique;
@@ -74,6 +82,7 @@ std::size_t ResultsModel::undoRemoval() {
     const std::size_t run = removed_.back();
     removed_.pop_back();
     runs_.at(run).isDeleted = false;
+    runs_[run].name = uniqueName(runs_[run].name, runs_[run]);
     settle();
     return run;
 }

@@ -55,6 +55,8 @@ public:
     [[nodiscard]] bool canUndoRemoval() const { return !removed_.empty(); }
     /// "Run 3" for the third run of built-in cases.
     [[nodiscard]] QString nextRunName() const;
+    /// Adds a suffix such as "(2)" if runs of a kernel with this name exist.
+    [[nodiscard]] QString unusedKernelName(const QString& name) const;
 
     /// Empty if files hold all that was measured. Pass it to markExported() once kept() has been written.
     [[nodiscard]] std::vector<std::uint64_t> unexported() const;

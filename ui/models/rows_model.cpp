@@ -11,10 +11,10 @@ namespace kernelscope {
 namespace {
 
 /// The most useful columns come first. The others follow in the order of a results file.
-constexpr std::array leadingColumns{
-    "status",          "case",      "variant", "type",         "size",         "gb_per_s",
-    "percent_of_copy", "median_us", "sizes",   "parameters",   "device",       "host",
-    "group_x",         "items",     "tuning",  "host_speedup", "reference_us", "message"};
+constexpr std::array leadingColumns{"status",       "case",         "variant", "type",  "size",
+                                    "gb_per_s",     "median_us",    "group_x", "items", "percent_of_copy",
+                                    "sizes",        "parameters",   "device",  "host",  "tuning",
+                                    "host_speedup", "reference_us", "message"};
 
 QString cellText(const Column& shown, const Result& row) {
     if (shown.member == Column::Member(&Result::status)) {

@@ -106,7 +106,8 @@ bool ShownRuns::passesFilter(const Result& row) const {
     }
     const QString text =
         statusWords(row.status) +
-        qt(fmt::format(" {} {} {} {} {} {} {} {} {} {} {} {}", row.label(), row.size, nameOf(row.status),
+        qt(fmt::format(" {} {} {} {} {} {} {} {} {} {} {} {} {}", row.label(),
+                       row.group() ? "group " + formatExtent(row.group()) : "", row.size, nameOf(row.status),
                        row.device, row.host, row.input, formatParameters(row.settings()), nameOf(row.cache),
                        row.message, row.comment, row.source, row.tuning ? nameOf(*row.tuning) : ""));
     return std::ranges::all_of(words_,

@@ -67,7 +67,7 @@ void BarPlot::draw(const PlotChoice& choice) {
         addNote(lines > mostLines ? QString("Drag for the first %1.").arg(mostLines)
                                   : QString("Drag for all %1.").arg(lines));
     }
-    const double roomForValues = 1 + (fontMetrics().horizontalAdvance("0.0000 GB/s") / (0.45 * width()));
+    const double roomForValues = 1 + (fontMetrics().horizontalAdvance("0.0000 GB/s") / (0.35 * width()));
     plot().xAxis->setRange(0, longest > 0 ? longest * roomForValues : 100);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {

@@ -13,6 +13,18 @@ namespace {
 constexpr double hoverRadius = 14;
 constexpr int legendIconWidth = 26;
 
+/// Labels microseconds in the unit that suits each tick.
+template <typename Ticker>
+class TimeTicker : public Ticker {
+    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/,
+                         int /*precision*/) override {
+        const auto [scale, unit] = tick >= 1e6   ? std::pair(1e6, " s")
+                                   : tick >= 1e3 ? std::pair(1e3, " ms")
+                                                 : std::pair(1.0, " µs");
+        return tick == 0 ? "0" : QString::number(tick / scale, 'g', 5) + unit;
+    }
+};
+
 } // namespace
 
 PlotView::PlotView(const ShownRows& results)
@@ -306,9 +318,16 @@ QString PlotView::valueText(const Metric& metric, double value) {
 }
 
 void PlotView::setUpMetricAxis(QCPAxis& axis, const Metric& metric, bool isLogarithmic) {
-    axis.setLabel(QString("%1 (%2)").arg(metric.title, metric.unit));
+    axis.setLabel(metric.isTime() ? metric.title : QString("%1 (%2)").arg(metric.title, metric.unit));
     axis.setScaleType(isLogarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-    axis.setTicker(QSharedPointer<QCPAxisTicker>(isLogarithmic ? new QCPAxisTickerLog : new QCPAxisTicker));
+    if (metric.isTime()) {
+        axis.setTicker(QSharedPointer<QCPAxisTicker>(
+            isLogarithmic ? static_cast<QCPAxisTicker*>(new TimeTicker<QCPAxisTickerLog>)
+                          : new TimeTicker<QCPAxisTicker>));
+    } else {
+        axis.setTicker(
+            QSharedPointer<QCPAxisTicker>(isLogarithmic ? new QCPAxisTickerLog : new QCPAxisTicker));
+    }
     axis.setNumberFormat("g");
     axis.setNumberPrecision(8);
 }

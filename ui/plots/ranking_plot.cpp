@@ -27,7 +27,7 @@ std::vector<std::size_t> rankedCandidates(const ShownRows& results, std::vector<
     std::ranges::sort(newestFirst, {}, [&](std::size_t index) {
         const Result& row = rows[index];
         return std::tuple(row.tuning != TuningRole::Winner, row.tuning != TuningRole::Tied,
-                          !isMeasured(row.status), row.medianUs, index);
+                          row.tuning != TuningRole::Finalist, !isMeasured(row.status), row.medianUs, index);
     });
     return newestFirst;
 }
@@ -78,11 +78,14 @@ void RankingPlot::draw(const PlotChoice& choice) {
         drawCandidate(ranked[place], *choice.metric, real(place), longest,
                       qt(names.label(choicesOf(row, best.parameters.size()), count == 1 ? 3 : 0)));
     }
-    const double linesThatFit = std::max(std::floor((height() - 60) / (1.7 * fontMetrics().height())), 1.0);
+    const double linesThatFit = std::max(std::floor((height() - 75) / (1.7 * fontMetrics().height())), 1.0);
     addNote(qt(fmt::format("{} candidates for {} {} {} on ", count, best.caseName, nameOf(best.type),
                            formatCount(best.size))) +
             deviceLabelOf(ranked.front(), width() / 3) +
-            (real(count) > linesThatFit ? ". Drag for more." : ""));
+            (real(count) > linesThatFit ? ". Drag for more." : ".") +
+            (best.tuning == TuningRole::Winner
+                 ? "\nThe leaders were timed again, in turns, so their times are the surer ones."
+                 : ""));
     plot().xAxis->setRange(0, 1);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {

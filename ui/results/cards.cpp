@@ -22,9 +22,9 @@ std::vector<Card::Figure> speedOf(const Result& row) {
     if (row.isFromJobFile && row.gflopPerS && row.flops > 2 * row.bytes.value_or(0)) {
         figures.push_back({qt(formatRounded(*row.gflopPerS, 3)), "GFLOP/s"});
     } else if (row.gbPerS) {
-        figures.push_back(
-            {qt(formatRounded(*row.gbPerS, 3)),
-             qt(row.percentOfCopy ? fmt::format("GB/s, {:.0f}% of a copy", *row.percentOfCopy) : "GB/s")});
+        figures.push_back({qt(formatRounded(*row.gbPerS, 3) + " GB/s"),
+                           qt(row.percentOfCopy ? formatRounded(*row.percentOfCopy, 2) + "% of a plain copy"
+                                                : "throughput")});
     }
     return figures;
 }
@@ -86,7 +86,9 @@ Card cardOf(const Result& row) {
          row.status == Status::BuildFailed ? compilerErrorsIn(row.message) : std::vector<Diagnostic>()) {
         card.notes.push_back({qt(fmt::format("{}:{}", error.place.file, error.place.line)), qt(error.text)});
     }
-    if (!row.message.empty()) {
+    if (row.status == Status::Unchecked && !row.message.empty()) {
+        card.notes.push_back({.text = sentenceOf(row.message), .tone = Tone::Caution});
+    } else if (!row.message.empty()) {
         card.notes.push_back({.text = qt(row.message),
                               .tone = card.notes.empty() ? std::nullopt : std::optional(Tone::Neutral)});
     }
@@ -135,6 +137,29 @@ std::vector<Card::Figure> figuresOf(const DeviceRates& rates) {
         }
     }
     return figures;
+}
+
+Card::Note noteOf(const TuningOutcome& outcome) {
+    if (!outcome.winner) {
+        return {"No winner", qt(outcome.describe())};
+    }
+    const Result& winner = *outcome.winner;
+    std::string text = winner.isFromJobFile && !winner.parameters.empty()
+                           ? formatParameters(winner.parameters)
+                           : winner.variant + ", " + winner.dispatchText();
+    text += fmt::format(". It is the best of the {} candidates that were tried, out of {}.",
+                        outcome.triedCount, outcome.viableCount);
+    text += outcome.tied.empty() ? "" : fmt::format(" It ties with {} more.", outcome.tied.size());
+    if (outcome.standard && winner.medianUs > 0) {
+        text += outcome.standard->tuning == TuningRole::Winner
+                    ? " It is what runs without tuning."
+                    : fmt::format(" It is {:.2f} times as fast as what runs without tuning.",
+                                  outcome.standard->medianUs.value_or(0) / winner.medianUs.value_or(1));
+    }
+    text += outcome.edges.empty() ? ""
+                                  : fmt::format(" Values beyond the list for {} may be faster.",
+                                                fmt::join(outcome.edges, ", "));
+    return {"Winner", qt(text)};
 }
 
 Card::Note describeChange(const Change& change, const QString& baselineName) {

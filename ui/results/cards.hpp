@@ -2,6 +2,7 @@
 
 #include "analysis/changes.hpp"
 #include "inspect/checker.hpp"
+#include "search/tuner.hpp"
 #include "widgets/result_card.hpp"
 
 namespace kernelscope {
@@ -19,5 +20,7 @@ std::vector<Card::Figure> figuresOf(const DeviceRates& rates);
 Card::Note describeChange(const Change& change, const QString& baselineName);
 /// "1.30× faster", for a list.
 Card::Note describeChangeBriefly(const Change& change);
+
+Card::Note noteOf(const TuningOutcome& outcome);
 
 } // namespace kernelscope

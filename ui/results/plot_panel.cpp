@@ -6,6 +6,7 @@
 #include "plots/ranking_plot.hpp"
 #include "plots/roofline_plot.hpp"
 #include "plots/sweep_plot.hpp"
+#include "widgets/empty_state.hpp"
 
 namespace kernelscope {
 
@@ -15,7 +16,13 @@ PlotPanel::PlotPanel(const ShownRuns& runs, QWidget* empty, QAction* survey)
     auto* sweep = new SweepPlot(shown_);
     tabs_->setObjectName("plotTabs");
     tabs_->setExpanding(false);
-    addPage(empty, "Plot", {});
+    auto* placeholders = new QStackedWidget;
+    placeholders->addWidget(empty);
+    placeholders->addWidget(emptyState("filter_list", "No row matches the filter",
+                                       "Change or empty the filter above the rows.", {}));
+    connect(&runs, &ShownRuns::changed, placeholders,
+            [placeholders, &runs] { placeholders->setCurrentIndex(runs.unfilteredCount() > 0 ? 1 : 0); });
+    addPage(placeholders, "Plot", {});
     addPage(new CurvePlot(shown_), "Curves",
             "Against the size. Scroll to zoom, drag to move, double-click to reset.");
     addPage(new BarPlot(shown_), "Bars", "Side by side, at one size.");

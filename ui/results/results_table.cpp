@@ -131,6 +131,7 @@ void ResultsTable::showSelection() {
         const int scrolledRight = table_->horizontalScrollBar()->value();
         table_->selectionModel()->setCurrentIndex(
             model_->index(line, 0), QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+        table_->scrollTo(table_->currentIndex());
         table_->horizontalScrollBar()->setValue(scrolledRight);
     }
 }

@@ -35,6 +35,7 @@ RunList::RunList(ShownRuns& runs, const QString& title, const QString& emptyText
     list_->header()->setMinimumSectionSize(0);
     list_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     list_->header()->setSectionResizeMode(RunName, QHeaderView::Stretch);
+    list_->setColumnHidden(RunChange, !runs.areEdits());
     empty_->setAlignment(Qt::AlignTop);
     setLayout(columnOf({buttons_, {list_, 1}, {empty_, 1}}, space::tight));
     makeActions(undoDeletion);
@@ -111,7 +112,10 @@ void RunList::describe(std::size_t run, QTreeWidgetItem& item) const {
     const Status status = facts.tally.mostTelling();
     QString outcome = statusSymbol(status) + ' ' + countWords(facts.tally.countOf(status), status);
     Tone tone = toneOf(status);
-    Card::Note change{.text = run == runs_.baseline() ? "baseline" : "", .tone = Tone::Neutral};
+    // The list of all runs is narrow, so there the flag alone marks the baseline.
+    const bool isBaseline = run == runs_.baseline();
+    Card::Note change{.text = isBaseline && runs_.areEdits() ? "baseline" : "", .tone = Tone::Neutral};
+    item.setIcon(RunName, isBaseline ? baseline_->icon() : QIcon());
     if (const auto telling =
             runs_.areEdits() ? tellingRow(runs_.results().rows(), facts.rows) : std::nullopt) {
         const Result& row = runs_.results().rows()[*telling];

@@ -4,6 +4,7 @@
 #include "results/cards.hpp"
 #include "results/row_commands.hpp"
 #include "style/dialogs.hpp"
+#include "style/words.hpp"
 
 #include <QApplication>
 #include <QClipboard>
@@ -48,6 +49,7 @@ void Workbench::connectRunner() {
         [this](const QString& path) { return workspace_.isUnattended || askToRunPython(page_, path); });
     connect(&runner, &RunController::started, this, [this](std::size_t run) {
         lastRun_ = run;
+        warnings_.clear();
         runs.follow(run);
     });
     connect(&runner, &RunController::ended, this, [this](std::size_t run) {
@@ -68,6 +70,8 @@ void Workbench::connectRunner() {
     connect(&runner, &RunController::failed, this, &Workbench::refuse);
     connect(&runner, &RunController::abandoned, this, [this] { select(tellingShownRow()); });
     connect(&runner, &RunController::measured, &workspace_, &Workspace::measured);
+    connect(&runner, &RunController::warned, this,
+            [this](const std::string& warning) { warnings_.insert(warning); });
     connect(&runner, &RunController::warned, &workspace_, &Workspace::warned);
     connect(&runner, &RunController::progressed, this, [this](int done, int total, const QString& status) {
         emit workspace_.statusChanged(status, done, total);
@@ -118,6 +122,11 @@ bool Workbench::canStart() const {
     return !setup_.obstacle() && !workspace_.isMeasuring();
 }
 
+// The check runs in a simulator, and so needs no device.
+bool Workbench::canCheck() const {
+    return canStart() || (!workspace_.isMeasuring() && workspace_.devices.ticked().empty());
+}
+
 void Workbench::start(const MeasuredRun& run, const RunOptions& options, std::optional<PlotTab> wanted) {
     select(std::nullopt);
     emit described(Card::saying(Tone::Neutral, "Running…", "Each output is checked before it is timed."));
@@ -145,11 +154,7 @@ void Workbench::refuse(const Diagnostic& error) {
 }
 
 void Workbench::noteOutcomes(const std::vector<TuningOutcome>& outcomes) {
-    QStringList texts;
-    for (const TuningOutcome& outcome : outcomes) {
-        texts.append(qt(outcome.describe()));
-    }
-    outcomes_[lastRun_.value_or(0)] = texts.join("\n\n");
+    outcomes_[lastRun_.value_or(0)] = outcomes;
     select(row_);
 }
 
@@ -177,6 +182,10 @@ void Workbench::showRun(std::size_t run) {
 }
 
 void Workbench::followRuns() {
+    // A row that Compare has selected need not be among the shown ones.
+    if (row_ && (*row_ >= workspace_.results.rows().size() || !runs.lists(workspace_.results.runOf(*row_)))) {
+        select(std::nullopt);
+    }
     const auto baseline = runs.baseline();
     const std::pair state(runs.shown().revision(), baseline ? runs.titleOf(*baseline) : QString());
     if (std::exchange(followed_, state) == state) {
@@ -210,13 +219,27 @@ Card Workbench::cardOfRow(std::size_t row) const {
     Card card = cardOf(result);
     if (const auto baseline = runs.baseline(); baseline && *baseline != run && isMeasured(result.status)) {
         const auto change = runs.changeOf(row);
+        const auto otherDevice = [&] {
+            const std::string before = deviceAndHost(*change.value_or(Change{&result}).before);
+            return before == deviceAndHost(result) ? "" : " on " + qt(before);
+        };
         card.change =
-            change ? describeChange(*change, runs.titleOf(*baseline))
-                   : Card::Note{.text = runs.titleOf(*baseline) + " has no result for this size and type.",
+            change ? describeChange(*change, runs.titleOf(*baseline) + otherDevice())
+                   : Card::Note{.text = runs.titleOf(*baseline) + " has no result to compare with this one.",
                                 .tone = Tone::Neutral};
     }
-    if (outcomes_.contains(run) && (result.tuning == TuningRole::Winner || !isMeasured(result.status))) {
-        card.notes.insert(card.notes.begin(), {.text = outcomes_.at(run)});
+    if (const auto searches = outcomes_.find(run); searches != outcomes_.end()) {
+        for (const TuningOutcome& outcome : searches->second) {
+            const bool isItsWinner = outcome.winner && result.tuning == TuningRole::Winner &&
+                                     outcome.winner->label() == result.label() &&
+                                     outcome.winner->medianUs == result.medianUs;
+            if (isItsWinner || (!outcome.winner && !isMeasured(result.status))) {
+                card.notes.insert(card.notes.begin(), noteOf(outcome));
+            }
+        }
+    }
+    for (const std::string& warning : run == lastRun_ ? warnings_ : std::set<std::string>()) {
+        card.notes.insert(card.notes.begin(), {.text = sentenceOf(warning), .tone = Tone::Caution});
     }
     return card;
 }

@@ -37,6 +37,7 @@ public:
     void refuse(const Diagnostic& error);
 
     [[nodiscard]] bool canStart() const;
+    [[nodiscard]] bool canCheck() const;
     [[nodiscard]] std::optional<std::size_t> selectedRow() const { return row_; }
     [[nodiscard]] const Result* selectedResult() const;
     /// With the change against the baseline, and the outcome of the search that the row won.
@@ -67,8 +68,9 @@ private:
     std::optional<std::size_t> row_;
     std::optional<std::size_t> lastRun_;
     std::pair<std::uint64_t, QString> followed_; ///< The shown rows' revision, and the baseline's name.
-    std::map<std::size_t, QString> outcomes_;    ///< Of searches, by run.
-    std::size_t surveyStart_ = 0;                ///< How many summaries there were before the current survey.
+    std::map<std::size_t, std::vector<TuningOutcome>> outcomes_; ///< Of searches, by run.
+    std::set<std::string> warnings_;                             ///< Of the last run.
+    std::size_t surveyStart_ = 0; ///< How many summaries there were before the current survey.
 };
 
 } // namespace kernelscope

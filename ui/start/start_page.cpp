@@ -1,6 +1,7 @@
 #include "start/start_page.hpp"
 
 #include "models/examples.hpp"
+#include "models/kernel_document.hpp"
 #include "setup/device_panel.hpp"
 #include "style/icons.hpp"
 #include "widgets/layouts.hpp"
@@ -28,7 +29,7 @@ StartPage::StartPage(Workspace& workspace, QAction* lessons)
         measure->setDescription(
             ticked.empty() ? (devices.isListing() ? "Looking for devices…" : "Tick a device first.")
                            : QString("Times five kernels on %1, checks every result, and sums them up in "
-                                     "words. It takes about ten seconds.")
+                                     "words. It takes ten to twenty seconds.")
                                  .arg(shortNameOf(devices.firstOpenclDevice().value_or(ticked.front()))));
     };
     connect(&workspace.devices, &DeviceModel::changed, this, describeDevice);
@@ -89,10 +90,8 @@ QWidget* StartPage::makeExamples() {
 void StartPage::listRecentFiles() {
     emptyOut(*recent_);
     for (const QString& path : RecentFiles::paths().mid(0, 7)) {
-        const bool isKernel =
-            path.endsWith(".cl", Qt::CaseInsensitive) || path.endsWith(".toml", Qt::CaseInsensitive);
-        QAction* open = localAction(*this, "recentFile", isKernel ? "code" : "table_chart", {},
-                                    [this, path] { emit workspace().fileWanted(path); });
+        QAction* open = localAction(*this, "recentFile", KernelDocument::opens(path) ? "code" : "table_chart",
+                                    {}, [this, path] { emit workspace().fileWanted(path); });
         open->setIconText(QFileInfo(path).fileName());
         open->setToolTip(plainToolTip(path));
         auto* button = new ActionButton(open);

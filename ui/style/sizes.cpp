@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QFontInfo>
 #include <QSettings>
+#include <QWidget>
 
 #include <array>
 #include <cmath>
@@ -48,6 +49,10 @@ void applyTextScale(double extra) {
     const QFont font = scale == 1 ? desktopFont() : scaled(desktopFont(), scale);
     if (font != QApplication::font()) {
         QApplication::setFont(font);
+    }
+    // Qt tells only the windows, and a widget with a font of its own inherits no change.
+    for (QWidget* widget : QApplication::allWidgets()) {
+        QCoreApplication::postEvent(widget, new QEvent(QEvent::ApplicationFontChange));
     }
 }
 

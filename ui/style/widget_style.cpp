@@ -31,9 +31,11 @@ public:
             return QProxyStyle::drawPrimitive(element, &soft, painter, widget);
         }
         QProxyStyle::drawPrimitive(element, option, painter, widget);
-        // Fusion's check box outline is darker than the window and invisible in a dark theme, so redraw it.
-        if (element == PE_IndicatorCheckBox && isDark(option->palette)) {
-            drawOutline(*painter, option->rect, QPen(option->palette.color(QPalette::PlaceholderText)));
+        // Fusion's outlines are darker than the window and invisible in a dark theme, so redraw them.
+        const bool isIdleField = element == PE_FrameLineEdit && !option->state.testFlag(State_HasFocus);
+        if ((element == PE_IndicatorCheckBox || isIdleField) && isDark(option->palette)) {
+            const QColor outline = option->palette.color(QPalette::PlaceholderText);
+            drawOutline(*painter, option->rect, QPen(isIdleField ? outline.darker(150) : outline));
         }
     }
 

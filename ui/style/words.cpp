@@ -47,6 +47,11 @@ QString statusWords(const Result& row) {
     return isJobsFault ? "Mistake in the job" : statusWords(row.status);
 }
 
+QString sentenceOf(const std::string& message) {
+    const QString text = qt(message);
+    return text.left(1).toUpper() + text.mid(1) + (text.endsWith('.') ? "" : ".");
+}
+
 QString countWords(std::size_t count, Status status) {
     return QString("%1 %2").arg(count).arg(count == 1 ? wordingOf(status).afterOne
                                                       : wordingOf(status).afterMany);

@@ -26,4 +26,7 @@ QString describeResult(const Result& row);
 QString cudaLaunch(QStringList blocks, QStringList threads);
 QString cudaLaunch(const Dispatch& dispatch);
 
+/// Gives a message a capital letter and a full stop.
+QString sentenceOf(const std::string& message);
+
 } // namespace kernelscope

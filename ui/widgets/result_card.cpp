@@ -2,6 +2,8 @@
 
 #include "widgets/buttons.hpp"
 
+#include <QResizeEvent>
+
 namespace kernelscope {
 
 ResultCard::ResultCard() : Panel(nullptr, space::normal + space::tight) {
@@ -11,7 +13,7 @@ ResultCard::ResultCard() : Panel(nullptr, space::normal + space::tight) {
     notes_->document()->setDocumentMargin(0);
     notes_->setMinimumHeight(2 * fontMetrics().height());
     notes_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
-    figures_->setHorizontalSpacing(space::wide);
+    figures_->setHorizontalSpacing(space::page);
     figures_->setVerticalSpacing(0);
     setLayout(columnOf({outdated_, status_, subject_, figures_, change_, {notes_, 1}, steps_}, space::tight));
     // Long words and large figures must not widen the panel.
@@ -47,13 +49,24 @@ void ResultCard::showCard(Card card) {
 void ResultCard::showFigures() {
     emptyOut(*figures_);
     const bool isList = card_.figures.size() > 2;
+    QString line;
+    for (const Card::Figure& figure : card_.figures) {
+        line += figure.value + ' ';
+    }
+    const auto fits = [&](TextStyle style) {
+        return QFontMetrics(fontOf(style)).horizontalAdvance(line) + space::wide < contentsRect().width();
+    };
+    const TextStyle style = !isList && fits(TextStyle::Figure) ? TextStyle::Figure
+                            : isList || fits(TextStyle::Title) ? TextStyle::Title
+                                                               : TextStyle::Subtitle;
     const auto tone = outdated_->isHidden() ? std::nullopt : std::optional(Tone::Neutral);
     for (int index = 0; const Card::Figure& figure : card_.figures) {
-        auto* value = new TextLabel("cardFigure", isList ? TextStyle::Title : TextStyle::Figure, tone);
+        auto* value = new TextLabel("cardFigure", style, tone);
         QLabel* caption = remark(figure.caption);
         value->setText(figure.value);
         value->setWordWrap(false);
         caption->setWordWrap(false);
+        value->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
         figures_->addWidget(value, isList ? index : 0, isList ? 1 : index);
         figures_->addWidget(caption, isList ? index : 1, isList ? 0 : index);
         ++index;
@@ -86,6 +99,12 @@ void ResultCard::setOutdated(const QString& reason) {
 void ResultCard::setBrief(bool isBrief) {
     notes_->setVisible(!isBrief);
     steps_->setVisible(!isBrief);
+}
+
+void ResultCard::resizeEvent(QResizeEvent* event) {
+    if (event->size().width() != event->oldSize().width()) {
+        showFigures();
+    }
 }
 
 void ResultCard::changeEvent(QEvent* event) {

@@ -47,6 +47,7 @@ public:
     void setBrief(bool isBrief);
 
 protected:
+    void resizeEvent(QResizeEvent* event) override;
     void changeEvent(QEvent* event) override;
 
 private:

@@ -19,6 +19,7 @@ MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)) {
     setAcceptDrops(true);
     applyTextScale(1);
     workspace_.isUnattended = startup_.isUnattended;
+    workspace_.recentFiles.isKept = !startup_.isUnattended;
     workspace_.firstOutputs = startup_.outputs;
 
     setCentralWidget(pages_);
@@ -164,6 +165,14 @@ void MainWindow::offerCommands() {
     offer(
         Command::Clear, [this] { document_.clear(); },
         [this] { return !results().isEmpty() && !workspace_.isMeasuring(); });
+    offer(
+        Command::Check,
+        [this] {
+            const bool isOfKernel = kernel_->document().isOpen();
+            pages_->showPage(isOfKernel ? static_cast<Page*>(kernel_) : benchmark_);
+            isOfKernel ? kernel_->check() : benchmark_->check();
+        },
+        [this] { return kernel_->document().isOpen() ? kernel_->canCheck() : benchmark_->canCheck(); });
     offer(Command::Quit, [this] { close(); });
     offer(Command::AddMachine, [this] { askForMachine(workspace_.devices, {}, this); });
     offer(Command::KeptTunings, [this] { (new TuningsDialog(this))->open(); });

@@ -20,10 +20,6 @@ bool isDispatchFile(const std::string& path) {
     return opening.contains("grid_size", Qt::CaseInsensitive) || path.ends_with(".dispatch");
 }
 
-bool isKernelFile(const QString& path) {
-    return path.endsWith(".cl", Qt::CaseInsensitive) || path.endsWith(".toml", Qt::CaseInsensitive);
-}
-
 } // namespace
 
 void MainWindow::openStartupFiles() {
@@ -31,7 +27,7 @@ void MainWindow::openStartupFiles() {
     const bool hasSetup = options != options.onlyDevices() || !startup_.files.empty() || startup_.runsAtOnce;
     std::optional<QString> kernel;
     for (const std::string& path : startup_.files) {
-        if (isKernelFile(qt(path))) {
+        if (KernelDocument::opens(qt(path))) {
             if (std::exchange(kernel, qt(path))) {
                 throw InputError("the editor holds one kernel; give one job file or one source");
             }
@@ -59,7 +55,9 @@ void MainWindow::openStartupFiles() {
 RunOptions MainWindow::timingOptions() const {
     const RunOptions fields =
         (kernel_->document().isOpen() ? kernel_->setup() : benchmark_->setup()).fields();
-    return {.cache = fields.cache,
+    return {.seed = fields.seed,
+            .comment = fields.comment,
+            .cache = fields.cache,
             .samples = fields.samples,
             .duration = fields.duration,
             .copyBack = fields.copyBack,
@@ -90,7 +88,7 @@ void MainWindow::openFile(const QString& path) {
         pages_->showPage(lessons_);
         return lessons_->usePicture(path);
     }
-    if (isKernelFile(path)) {
+    if (KernelDocument::opens(path)) {
         kernel_->open(path, timingOptions());
         return pages_->showPage(kernel_);
     }

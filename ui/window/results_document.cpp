@@ -121,6 +121,11 @@ void ResultsDocument::whenSafeToDiscard(const std::function<void()>& proceed) {
 
 void ResultsDocument::clear() {
     whenSafeToDiscard([this] {
+        // A run may have started while the question was open, or during the export.
+        if (hasUnsavedRows() || std::ranges::any_of(results_.runs(), &MeasuredRun::isUnderWay)) {
+            emit finished("Nothing was cleared, since a new run has started");
+            return;
+        }
         results_.clear();
         discardJournal();
         emit finished("Cleared");

@@ -47,7 +47,7 @@ std::span<const CommandSpec> commandSpecs() {
          "Save this result's timeline as a Chrome trace, which Perfetto opens"},
         {ExportT4, "t4", "Export search as T&4…", "ios_share", "",
          "Save the search that this result is part of in Kernel Tuner's format"},
-        {OpenKernel, "openKernel", "&Open a kernel or a job…", "code", "Ctrl+Shift+O",
+        {OpenKernel, "openKernel", "&Open kernel…", "file_open", "Ctrl+Shift+O",
          "Open an OpenCL source or a job file"},
         {RunKernel, "runKernel", "&Run", "play_arrow", "Ctrl+Return; Ctrl+Enter",
          "Build, validate and time the kernel"},
@@ -76,7 +76,7 @@ std::span<const CommandSpec> commandSpecs() {
 
 bool leadsToItsPage(Command command) {
     using enum Command;
-    constexpr std::array leading{Run,   RunLadder,  Tune,   Survey, Overview,    RunKernel,  Check,      Hint,
+    constexpr std::array leading{Run,   RunLadder,  Tune,   Survey, Overview,    RunKernel,  Hint,
                                  Grade, OpenLesson, Report, Filter, CopyCommand, SaveKernel, CloseKernel};
     return std::ranges::count(leading, command) > 0;
 }
