@@ -3,9 +3,24 @@ add_compile_options(${light_optimisation})
 kernelscope_library(common USES kernelscope_runs CLI11::CLI11)
 
 kernelscope_program(kernelscope-worker worker kernelscope_backends kernelscope_workers)
-kernelscope_program(kernelscope-cli cli kernelscope_common kernelscope_classroom kernelscope_search)
+kernelscope_program(kernelscope-cli cli kernelscope_common kernelscope_classroom kernelscope_recording_control
+                    kernelscope_search)
 
-add_dependencies(kernelscope-cli kernelscope-worker)
+# This is loaded into other people's programs, so it brings its own C++ runtime and links nothing else.
+file(GLOB recorder_sources CONFIGURE_DEPENDS recorder/*.cpp recorder/*.hpp)
+add_library(kernelscope-recorder MODULE ${recorder_sources})
+target_include_directories(kernelscope-recorder PRIVATE ../core)
+target_include_directories(kernelscope-recorder SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(kernelscope-recorder PRIVATE CL_TARGET_OPENCL_VERSION=300)
+target_compile_options(kernelscope-recorder PRIVATE $<$<CONFIG:Release>:-O2>)
+target_link_libraries(kernelscope-recorder PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(kernelscope-recorder PRIVATE LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/recorder/exports.map)
+if(NOT sanitizers)
+  target_link_options(kernelscope-recorder PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+endif()
+set_target_properties(kernelscope-recorder PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_dependencies(kernelscope-cli kernelscope-worker kernelscope-recorder)
 
 if(KERNELSCOPE_WINDOW)
   kernelscope_program(kernelscope gui kernelscope_common kernelscope_window)

@@ -4,6 +4,9 @@
 
 namespace kernelscope {
 
+/// The words after "--": another program and its arguments.
+using Application = std::vector<std::string>;
+
 /// A subcommand's options, and the function that runs it. `run` may throw InputError or NoDeviceError.
 struct Command {
     const CLI::App* flags;
@@ -22,7 +25,7 @@ Command addDevicesCommand(CLI::App& program);
 Command addCasesCommand(CLI::App& program);
 Command addDispatchCommand(CLI::App& program);
 Command addRunCommand(CLI::App& program);
-Command addTuneCommand(CLI::App& program);
+Command addTuneCommand(CLI::App& program, const Application& application);
 Command addTuningsCommand(CLI::App& program);
 Command addCheckCommand(CLI::App& program);
 Command addSourceCommand(CLI::App& program);
@@ -34,5 +37,9 @@ Command addGradeCommand(CLI::App& program);
 Command addExplainCommand(CLI::App& program);
 Command addSummaryCommand(CLI::App& program);
 Command addCompareCommand(CLI::App& program);
+Command addRecordCommand(CLI::App& program, const Application& application);
+Command addReportCommand(CLI::App& program);
+Command addCaptureCommand(CLI::App& program, const Application& application);
+Command addApplyCommand(CLI::App& program, const Application& application);
 
 } // namespace kernelscope

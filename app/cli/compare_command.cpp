@@ -1,6 +1,8 @@
 #include "analysis/changes.hpp"
 #include "commands.hpp"
 #include "formats/results_file.hpp"
+#include "recording/recording_changes.hpp"
+#include "recording/recording_reader.hpp"
 #include "text_table.hpp"
 
 namespace kernelscope {
@@ -28,8 +30,44 @@ std::vector<const Result*> addressesOf(const std::deque<Result>& rows) {
     return addresses;
 }
 
+ExitStatus compareTwoRecordings(const CompareArguments& arguments, double threshold) {
+    const auto read = [](const std::string& path) {
+        Recording recording = readRecording(path);
+        if (!recording.gaps.empty()) {
+            fmt::print(stderr, "warning: {} is incomplete: {}\n", path, printable(recording.gaps.front()));
+        }
+        return recording;
+    };
+    const Recording before = read(arguments.before);
+    const Recording after = read(arguments.after);
+    std::vector<TextTable::Heading> headings;
+    headings.reserve(recordedChangeTitles.size());
+    for (const char* title : recordedChangeTitles) {
+        headings.push_back({title, headings.size() > 1});
+    }
+    std::vector<std::vector<std::string>> lines;
+    std::vector<Change> changes;
+    for (const auto& [kind, cells] : compareRecordings(before, after, threshold)) {
+        lines.push_back(cells);
+        changes.push_back({.kind = kind});
+    }
+    fmt::print("{}", printable(TextTable(headings).whole(lines)));
+    std::fflush(stdout);
+    if (std::ranges::all_of(changes,
+                            [](const Change& change) { return change.kind >= ChangeKind::OnlyOld; })) {
+        throw InputError("{} and {} have no kernel or transfer in common", arguments.before, arguments.after);
+    }
+    fmt::print(stderr, "{} (threshold {:g}%). The wall time went from {} to {}.\n", summariseChanges(changes),
+               threshold, formatTime(TimeSpan{0, before.wallNs}.microseconds()),
+               formatTime(TimeSpan{0, after.wallNs}.microseconds()));
+    return std::ranges::any_of(changes, &Change::isRegression) ? JobFailed : Success;
+}
+
 ExitStatus compare(const CompareArguments& arguments) {
     const double threshold = parseThreshold(arguments.threshold);
+    if (isRecordingFile(arguments.before) || isRecordingFile(arguments.after)) {
+        return compareTwoRecordings(arguments, threshold);
+    }
     const ResultsFile before = readResultsFile(arguments.before);
     const ResultsFile after = readResultsFile(arguments.after);
     const std::vector<Change> changes =
@@ -55,10 +93,11 @@ ExitStatus compare(const CompareArguments& arguments) {
 } // namespace
 
 Command addCompareCommand(CLI::App& program) {
-    CLI::App& command = addSubcommand(program, "compare", "Compare two results files; exit 1 on a regression",
-                                      "old.csv new.csv --threshold 3");
+    CLI::App& command =
+        addSubcommand(program, "compare", "Compare two results files or recordings; exit 1 on a regression",
+                      "old.csv new.csv --threshold 3");
     const auto arguments = std::make_shared<CompareArguments>();
-    command.add_option("OLD", arguments->before, "the baseline, as CSV or JSON")->required();
+    command.add_option("OLD", arguments->before, "the baseline, as CSV, JSON or a recording")->required();
     command.add_option("NEW", arguments->after, "the results to judge")->required();
     command
         .add_option("--threshold", arguments->threshold,

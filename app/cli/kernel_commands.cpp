@@ -67,18 +67,7 @@ struct DraftArguments {
 };
 
 std::vector<KernelSignature> kernelsIn(const request::ListKernels& source, const DeviceInfo& device) {
-    std::vector<KernelSignature> found;
-    std::string failure;
-    QEventLoop loop;
-    KernelLister lister;
-    QObject::connect(&lister, &KernelLister::listed,
-                     [&](const std::vector<KernelSignature>& kernels, const std::string& problem) {
-                         found = kernels;
-                         failure = problem;
-                         loop.quit();
-                     });
-    lister.start(device, source);
-    loop.exec();
+    const auto [found, failure] = listKernels(source, device);
     if (found.empty()) {
         throw InputError(
             "{}{}", printable(failure),

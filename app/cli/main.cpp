@@ -13,27 +13,57 @@ constexpr auto programName = "kernelscope-cli";
 constexpr auto exitStatuses =
     "Each command has its own --help.\n\n"
     "Exit status: 0 passed; 1 a job failed, none could run, check found a fault or compare a regression;\n"
-    "2 bad usage or file; 3 no device matches.";
+    "2 bad usage or file; 3 no device matches. record and apply exit as their program did.";
+
+/// Takes the words after "--" off the command line, since the parser would split and unquote some of them.
+Application takeApplication(int& argc, char** argv) {
+    const std::vector<std::string> words(argv, argv + argc);
+    const auto dashes = std::ranges::find(words, "--");
+    constexpr std::array takers{"record", "capture", "apply", "tune"};
+    if (argc < 2 || std::ranges::count(takers, words[1]) == 0 || dashes == words.end()) {
+        return {};
+    }
+    if (words[1] == "tune" && words.end() - dashes == 2 && lowerCase(words.back()).ends_with(".toml")) {
+        return {};
+    }
+    argc = static_cast<int>(dashes - words.begin());
+    return {std::next(dashes), words.end()};
+}
 
 int runProgram(int argc, char** argv) {
     CLI::App program("Times OpenCL kernels, and validates them against the CPU.", programName);
     program.footer(exitStatuses);
     program.require_subcommand(0, 1);
-    std::vector<Command> commands;
-    std::vector<std::string> names;
-    for (const auto add : {addDevicesCommand, addCasesCommand, addDispatchCommand, addRunCommand,
-                           addTuneCommand, addTuningsCommand, addCheckCommand, addSourceCommand,
-                           addJobCommand, addExplainCommand, addSummaryCommand, addCompareCommand,
-                           addLessonsCommand, addLessonCommand, addExerciseCommand, addGradeCommand}) {
-        names.push_back(commands.emplace_back(add(program)).flags->get_name());
-    }
+    const Application application = takeApplication(argc, argv);
+    const std::vector<Command> commands{addDevicesCommand(program),
+                                        addCasesCommand(program),
+                                        addDispatchCommand(program),
+                                        addRunCommand(program),
+                                        addTuneCommand(program, application),
+                                        addTuningsCommand(program),
+                                        addCheckCommand(program),
+                                        addSourceCommand(program),
+                                        addJobCommand(program),
+                                        addExplainCommand(program),
+                                        addSummaryCommand(program),
+                                        addCompareCommand(program),
+                                        addRecordCommand(program, application),
+                                        addReportCommand(program),
+                                        addCaptureCommand(program, application),
+                                        addApplyCommand(program, application),
+                                        addLessonsCommand(program),
+                                        addLessonCommand(program),
+                                        addExerciseCommand(program),
+                                        addGradeCommand(program)};
     if (const auto status = parseArguments(program, argc, argv)) {
         return *status;
     }
+    std::vector<std::string> names;
     for (const Command& command : commands) {
         if (command.flags->parsed()) {
             return command.run();
         }
+        names.push_back(command.flags->get_name());
     }
     throw InputError("give a command: {} (see --help)", fmt::join(names, ", "));
 }

@@ -1,4 +1,4 @@
-#include "commands.hpp"
+#include "application_tuning.hpp"
 #include "device_choice.hpp"
 #include "formats/dispatch_file.hpp"
 #include "result_printer.hpp"
@@ -15,13 +15,15 @@ namespace {
 
 constexpr auto tuneExamples = R"(--case scan --size 2^26 --keep
 --case reduce --variant wave --group 64..1024 --items 4..64 --csv candidates.csv --save best.dispatch
-matmul.toml --t4 search.json)";
+matmul.toml --t4 search.json
+--overrides faster.toml -- ./my-program)";
 
 struct TuneArguments {
     RunOptions options;
     OutputOptions outputs;
     std::string dispatchFile;
     std::string t4File;
+    std::string overrides;
     bool isExhaustive = false;
     bool keeps = false;
 };
@@ -136,9 +138,10 @@ ExitStatus listOrForget(const std::string& which) {
 
 } // namespace
 
-Command addTuneCommand(CLI::App& program) {
-    CLI::App& command =
-        addSubcommand(program, "tune", "Search for the fastest variant and dispatch", tuneExamples);
+Command addTuneCommand(CLI::App& program, const Application& application) {
+    CLI::App& command = addSubcommand(
+        program, "tune", "Search for the fastest variant and dispatch, or for a program's best groups",
+        tuneExamples);
     const auto arguments = std::make_shared<TuneArguments>();
     addJobFileArgument(command, arguments->options);
     addJobFlags(command, arguments->options, arguments->outputs);
@@ -149,7 +152,22 @@ Command addTuneCommand(CLI::App& program) {
         ->group("Output");
     addOutputFile(command, "--save", arguments->dispatchFile, "save the winner as a dispatch file");
     addOutputFile(command, "--t4", arguments->t4File, "write the candidates in Kernel Tuner's T4 format");
-    return {&command, [arguments] { return tune(*arguments); }};
+    addOutputFile(command, "--overrides", arguments->overrides,
+                  "with -- PROGRAM, where to write its groups (default: overrides.toml)");
+    return {&command, [arguments, &command, &application] {
+                if (application.empty() && arguments->overrides.empty()) {
+                    return tune(*arguments);
+                }
+                for (const CLI::Option* given : command.parse_order()) {
+                    if (given->get_name() != "--overrides" && given->get_name() != "--group") {
+                        throw InputError("to tune a program, put it after --, and give only --overrides and "
+                                         "--group before that");
+                    }
+                }
+                return tuneApplication(application,
+                                       arguments->overrides.empty() ? "overrides.toml" : arguments->overrides,
+                                       arguments->options.groups);
+            }};
 }
 
 Command addTuningsCommand(CLI::App& program) {

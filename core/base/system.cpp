@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -26,7 +28,98 @@ bool waitForEvent(Descriptor descriptor, short event, std::chrono::milliseconds 
     return poll(&watched, 1, static_cast<int>(limit.count())) > 0;
 }
 
+std::vector<char*> pointersTo(std::vector<std::string>& texts) {
+    std::vector<char*> pointers(texts.size() + 1);
+    std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+    return pointers;
+}
+
+/// Returns an errno, or 0.
+int spawn(ProgramStart start, const sigset_t& mask, pid_t& child) {
+    std::vector<std::string> environment;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        if (const std::string text = *entry; !start.variables.contains(text.substr(0, text.find('=')))) {
+            environment.push_back(text);
+        }
+    }
+    for (const auto& [name, value] : start.variables) {
+        environment.push_back(name + '=' += value);
+    }
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &mask);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    if (!start.outputFile.empty()) {
+        posix_spawn_file_actions_addopen(&files, standardInput, "/dev/null", O_RDONLY, 0);
+        posix_spawn_file_actions_addopen(&files, standardOutput, start.outputFile.c_str(),
+                                         O_WRONLY | O_CREAT | O_TRUNC, 0600);
+        posix_spawn_file_actions_addopen(&files, standardError, "/dev/null", O_WRONLY, 0);
+    }
+    const int error = posix_spawnp(&child, start.words.at(0).c_str(), &files, &attributes,
+                                   pointersTo(start.words).data(), pointersTo(environment).data());
+    posix_spawn_file_actions_destroy(&files);
+    posix_spawnattr_destroy(&attributes);
+    return error;
+}
+
+volatile std::sig_atomic_t runningProgram = 0;
+
+void passSignalOn(int signal, siginfo_t* sender, void* /*context*/) {
+    interrupted = 1;
+    // The terminal sends its keys' signals to the program as well.
+    if (sender->si_code != SI_KERNEL && runningProgram > 0) {
+        kill(runningProgram, signal);
+    }
+}
+
 } // namespace
+
+ProgramEnd runToItsEnd(const ProgramStart& start) {
+    // The signals wait until there is a program to take them.
+    constexpr std::array signals{SIGINT, SIGQUIT, SIGTERM, SIGHUP};
+    sigset_t held;
+    sigset_t usualMask;
+    sigemptyset(&held);
+    std::ranges::for_each(signals, [&](int signal) { sigaddset(&held, signal); });
+    pthread_sigmask(SIG_BLOCK, &held, &usualMask);
+    pid_t child = 0;
+    const int error = spawn(start, usualMask, child);
+    runningProgram = error == 0 ? child : 0;
+    interrupted = 0;
+    struct sigaction passing{};
+    passing.sa_sigaction = passSignalOn;
+    passing.sa_flags = SA_SIGINFO | SA_RESTART;
+    std::map<int, struct sigaction> usual;
+    for (const int signal : signals) {
+        sigaction(signal, &passing, &usual[signal]);
+    }
+    pthread_sigmask(SIG_SETMASK, &usualMask, nullptr);
+
+    int status = 0;
+    while (error == 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    runningProgram = 0;
+    for (const auto& [signal, action] : usual) {
+        sigaction(signal, &action, nullptr);
+    }
+    if (error != 0) {
+        throw std::system_error(error, std::generic_category());
+    }
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : 0, WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+            interrupted != 0};
+}
+
+void endAs(const ProgramEnd& end) {
+    std::ignore = std::fflush(nullptr);
+    if (end.signal != 0) {
+        forbidCoreDumps();
+        std::ignore = std::signal(end.signal, SIG_DFL);
+        std::ignore = std::raise(end.signal);
+    }
+    std::_Exit(end.signal != 0 ? 128 + end.signal : end.exitCode);
+}
 
 std::uint64_t physicalMemoryBytes() {
     return systemValue(_SC_PHYS_PAGES) * systemValue(_SC_PAGESIZE);

@@ -2,8 +2,10 @@
 
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
+#include <vector>
 
 // All operating system calls that Qt and standard C++ do not cover. To port them, replace system.cpp.
 
@@ -33,6 +35,27 @@ void tieToParent(bool mayTidyUp);
 
 /// Kernel crashes are expected, and each core dump would hold gigabytes of buffers.
 void forbidCoreDumps();
+
+/// Another program, to be run as a shell would.
+struct ProgramStart {
+    std::vector<std::string> words;
+    std::map<std::string, std::string> variables; ///< Added to this process's environment.
+    std::string
+        outputFile; ///< If given, it gets the standard output, and the other two streams are closed off.
+};
+
+struct ProgramEnd {
+    int exitCode = 0;
+    int signal = 0;              ///< 0 unless a signal has ended it.
+    bool wasInterrupted = false; ///< This process was asked to stop meanwhile.
+};
+
+/// Waits for the program, and passes it the signals that ask this process to stop. Throws std::system_error
+/// if it cannot be started.
+ProgramEnd runToItsEnd(const ProgramStart& start);
+
+/// Ends this process by the same signal or exit code.
+[[noreturn]] void endAs(const ProgramEnd& end);
 
 using Descriptor = int;
 inline constexpr Descriptor standardInput = 0;

@@ -2,6 +2,7 @@
 
 #include "cases/catalogue.hpp"
 #include "cases/planner.hpp"
+#include "jobs/group_use.hpp"
 #include "jobs/user_plan.hpp"
 #include "runs/expansion.hpp"
 
@@ -212,8 +213,22 @@ SearchSpace spaceOfJobFile(const Sweep& sweep, const DeviceInfo& device, std::sp
     return space;
 }
 
+/// A job of one launch that has nothing else to vary, such as a captured one, can still try other groups.
+std::vector<Extent> groupsToTry(const Sweep& sweep, const DeviceInfo& device) {
+    const JobFile& file = *sweep.jobFile;
+    if (!sweep.groups.empty() || file.launches.size() > 1 || !file.launches.front().group.empty() ||
+        !file.parameters.empty() || countJobs(sweep, std::span(&device, 1)) > 1 ||
+        mayObserveItsGroup(sweep.jobInputs->source, file.options.text, file.launches.front().kernel.text)) {
+        return sweep.groups;
+    }
+    const std::vector<Batch> batches = expandSweep(sweep, std::span(&device, 1));
+    const std::vector<UserLaunch>& launches = batches.front().jobs.front().user().launches;
+    return launches.empty() ? sweep.groups : dividingGroups(launches.front().grid, device);
+}
+
 /// Each combination of the sizes is a problem of its own.
-void addSpacesOfJobFile(const Sweep& sweep, const DeviceInfo& device, std::vector<SearchSpace>& spaces) {
+void addSpacesOfJobFile(Sweep sweep, const DeviceInfo& device, std::vector<SearchSpace>& spaces) {
+    sweep.groups = groupsToTry(sweep, device);
     const std::vector<Job> jobs = std::move(expandSweep(sweep, std::span(&device, 1)).front().jobs);
     for (auto first = jobs.begin(); first != jobs.end();) {
         const auto end = std::find_if(first, jobs.end(), [&](const Job& job) {

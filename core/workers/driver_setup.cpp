@@ -112,6 +112,22 @@ bool canWrite(const QString& folder) {
 
 } // namespace
 
+QStringList installedCopiesOf(const QString& library) {
+    QStringList paths;
+    for (const QString& folder : qEnvironmentVariable("LD_LIBRARY_PATH").split(':', Qt::SkipEmptyParts)) {
+        paths.append(folder + '/' + library);
+    }
+    for (const QByteArray& path : linkerCache("")) {
+        // The cache also lists libraries for 32-bit programs.
+        if (path.startsWith('/') && path.endsWith('/' + library.toUtf8()) && !path.contains("/i386") &&
+            !path.contains("/lib32")) {
+            paths.append(QString::fromUtf8(path));
+        }
+    }
+    paths.removeIf([](const QString& path) { return !QFile::exists(path); });
+    return paths;
+}
+
 std::vector<std::string> registeredDrivers() {
     const QString usual = qEnvironmentVariable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
     const QString chosen = qEnvironmentVariable(vendorsVariable);

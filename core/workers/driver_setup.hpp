@@ -2,6 +2,8 @@
 
 #include "model/device_info.hpp"
 
+#include <QStringList>
+
 #include <span>
 
 namespace kernelscope {
@@ -10,6 +12,9 @@ namespace kernelscope {
 
 /// Returns the .icd files that register drivers with the OpenCL loader.
 std::vector<std::string> registeredDrivers();
+
+/// Returns the paths of a library, in the order in which the dynamic linker tries them.
+QStringList installedCopiesOf(const QString& library);
 
 /// Hides the given drivers from the loader. Call it before the first OpenCL call.
 void skipDrivers(const std::vector<std::string>& skipped);

@@ -2,6 +2,8 @@
 
 #include "plan/kernel_source.hpp"
 
+#include <QEventLoop>
+
 namespace kernelscope {
 
 request::ListKernels listingOf(const JobFile& job, const JobInputs& inputs) {
@@ -28,6 +30,21 @@ void KernelLister::start(const DeviceInfo& device, const request::ListKernels& s
         emit listed({}, cause);
     });
     worker_->send(request::OpenDevice::of(device));
+}
+
+std::pair<std::vector<KernelSignature>, std::string> listKernels(const request::ListKernels& source,
+                                                                 const DeviceInfo& device) {
+    std::pair<std::vector<KernelSignature>, std::string> answer;
+    QEventLoop loop;
+    KernelLister lister;
+    QObject::connect(&lister, &KernelLister::listed,
+                     [&](const std::vector<KernelSignature>& kernels, const std::string& problem) {
+                         answer = {kernels, problem};
+                         loop.quit();
+                     });
+    lister.start(device, source);
+    loop.exec();
+    return answer;
 }
 
 } // namespace kernelscope

@@ -27,4 +27,8 @@ private:
     WorkerProcess::Handle worker_;
 };
 
+/// Waits for the answer. If there are no kernels, the text says why.
+std::pair<std::vector<KernelSignature>, std::string> listKernels(const request::ListKernels& source,
+                                                                 const DeviceInfo& device);
+
 } // namespace kernelscope

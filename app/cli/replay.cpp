@@ -1,0 +1,68 @@
+#include "replay.hpp"
+
+#include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
+#include "terminal_run.hpp"
+#include "workers/kernel_lister.hpp"
+
+namespace kernelscope {
+namespace {
+
+Result runJob(const CapturedJob& job, const DeviceInfo& device) {
+    const Sweep sweep = buildSweep({.samples = "3", .jobFile = job.path()});
+    return runQuietly(std::make_shared<FixedCampaign>(expandSweep(sweep, std::span(&device, 1))));
+}
+
+KernelSignature signatureOf(const CapturedJob& job, const DeviceInfo& device) {
+    const auto [kernels, problem] =
+        listKernels(listingOf(job.job(), readInputsOfJob(job.job(), job.path(), {})), device);
+    const auto kernel = std::ranges::find(kernels, job.launch().kernel, &KernelSignature::name);
+    if (kernel == kernels.end()) {
+        throw Unsupported("its source does not compile outside the program. It is saved beside {}.\n{}",
+                          job.path(), problem);
+    }
+    return * kernel;
+}
+
+} // namespace
+
+Result runQuietly(const std::shared_ptr<Campaign>& campaign) {
+    JobQueue queue;
+    std::vector<Batch> none;
+    RunOutputs files({}, none, queue);
+    Result last;
+    const Tally tally = runInTerminal(queue, files, campaign, {}, [&](const Result& row) { last = row; });
+    if (tally.countOf(Status::Cancelled) > 0) {
+        throw Error("it was cancelled");
+    }
+    return last;
+}
+
+Replay writeAndReplay(const CapturedLaunch& launch, const std::string& folder,
+                      std::span<const DeviceInfo> devices) {
+    const auto device = std::ranges::find(devices, launch.device, &DeviceInfo::name);
+    if (device == devices.end()) {
+        throw Unsupported("it ran on {}, which `kernelscope-cli devices` does not list", launch.device);
+    }
+    Replay replay{CapturedJob(launch, folder), *device};
+    replay.signature = signatureOf(replay.job, *device);
+    replay.job.complete(replay.signature);
+
+    const JobFile asCaptured = replay.job.job();
+    if (replay.job.forgetStartOfUnchangedOutputs()) {
+        replay.row = runJob(replay.job, *device);
+        if (replay.row.status == Status::Passed) {
+            return replay;
+        }
+        replay.job.replace(asCaptured);
+    }
+    replay.row = runJob(replay.job, *device);
+    while (replay.row.status == Status::Mismatch && replay.row.mismatch &&
+           replay.job.stopExpecting(replay.row.mismatch->output)) {
+        replay.unsteadyOutputs.push_back(replay.row.mismatch->output);
+        replay.row = runJob(replay.job, *device);
+    }
+    return replay;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,127 @@
+// Remembers the kernels' arguments, which only captures and overrides need.
+
+#include "arguments.hpp"
+
+#include "programs.hpp"
+
+namespace kernelscope::recorder {
+namespace {
+
+using ksr::ArgumentKind;
+
+struct LiveObject {
+    ArgumentKind kind;
+    std::size_t references = 1;
+};
+
+/// OpenCL passes all arguments as bytes. Only this table tells a handle from a number of the same size. It is
+/// guarded by the process's lock.
+std::unordered_map<const void*, LiveObject>& liveObjects() {
+    static auto* const objects = new std::unordered_map<const void*, LiveObject>;
+    return *objects;
+}
+
+cl_icd_dispatch belowArguments;
+std::atomic<int> openUserEvents;
+
+template <auto Function, ArgumentKind Made, typename Handle, typename... Arguments>
+Handle createObject(Arguments... arguments) {
+    Handle handle = (belowArguments.*Function)(arguments...);
+    if (handle != nullptr) {
+        const std::scoped_lock lock(Process::current().mutex);
+        liveObjects()[handle] = {Made};
+    }
+    return handle;
+}
+
+template <auto Function, bool Retains, typename Handle>
+cl_int countReference(Handle handle) {
+    {
+        const std::scoped_lock lock(Process::current().mutex);
+        if (const auto entry = liveObjects().find(handle); entry != liveObjects().end()) {
+            if ((Retains ? ++entry->second.references : --entry->second.references) == 0) {
+                liveObjects().erase(entry);
+            }
+        }
+    }
+    return (driver.*Function)(handle);
+}
+
+void keepArgument(cl_kernel handle, cl_uint index, Argument argument) {
+    const std::shared_ptr<Kernel> kernel = kernelOf(handle);
+    const std::scoped_lock lock(Process::current().mutex);
+    if (argument.kind == ArgumentKind::Value && argument.size == sizeof(void*)) {
+        const auto object = liveObjects().find(handleIn<const void*>(argument));
+        argument.kind = object != liveObjects().end() ? object->second.kind : argument.kind;
+    }
+    if (kernel && index < kernel->arguments.size()) {
+        kernel->arguments[index] = std::move(argument);
+    }
+}
+
+cl_int setArgument(cl_kernel kernel, cl_uint index, std::size_t size, const void* value) {
+    const cl_int status = driver.clSetKernelArg(kernel, index, size, value);
+    if (status == CL_SUCCESS) {
+        keepArgument(kernel, index,
+                     value == nullptr
+                         ? Argument{ArgumentKind::Empty, size}
+                         : Argument{ArgumentKind::Value, size, {static_cast<const char*>(value), size}});
+    }
+    return status;
+}
+
+cl_int setSharedPointer(cl_kernel kernel, cl_uint index, const void* pointer) {
+    const cl_int status = driver.clSetKernelArgSVMPointer(kernel, index, pointer);
+    if (status == CL_SUCCESS) {
+        keepArgument(kernel, index,
+                     {ArgumentKind::Shared,
+                      sizeof pointer,
+                      {reinterpret_cast<const char*>(&pointer), sizeof pointer}});
+    }
+    return status;
+}
+
+cl_event createUserEvent(cl_context context, cl_int* error) {
+    cl_event event = driver.clCreateUserEvent(context, error);
+    openUserEvents += event != nullptr ? 1 : 0;
+    return event;
+}
+
+cl_int setUserEventStatus(cl_event event, cl_int outcome) {
+    const cl_int status = driver.clSetUserEventStatus(event, outcome);
+    openUserEvents -= status == CL_SUCCESS ? 1 : 0;
+    return status;
+}
+
+} // namespace
+
+bool hasOpenUserEvents() {
+    return openUserEvents > 0;
+}
+
+void hookArguments(cl_icd_dispatch& hooks) {
+    using Calls = cl_icd_dispatch;
+    using enum ArgumentKind;
+    belowArguments = hooks;
+    hooks.clCreateBuffer = createObject<&Calls::clCreateBuffer, Memory>;
+    hooks.clCreateBufferWithProperties = createObject<&Calls::clCreateBufferWithProperties, Memory>;
+    hooks.clCreateSubBuffer = createObject<&Calls::clCreateSubBuffer, Memory>;
+    hooks.clCreateImage = createObject<&Calls::clCreateImage, Memory>;
+    hooks.clCreateImage2D = createObject<&Calls::clCreateImage2D, Memory>;
+    hooks.clCreateImage3D = createObject<&Calls::clCreateImage3D, Memory>;
+    hooks.clCreateImageWithProperties = createObject<&Calls::clCreateImageWithProperties, Memory>;
+    hooks.clCreateFromGLBuffer = createObject<&Calls::clCreateFromGLBuffer, Memory>;
+    hooks.clCreateFromGLTexture = createObject<&Calls::clCreateFromGLTexture, Memory>;
+    hooks.clCreateSampler = createObject<&Calls::clCreateSampler, Sampler>;
+    hooks.clCreateSamplerWithProperties = createObject<&Calls::clCreateSamplerWithProperties, Sampler>;
+    hooks.clRetainMemObject = countReference<&Calls::clRetainMemObject, true>;
+    hooks.clReleaseMemObject = countReference<&Calls::clReleaseMemObject, false>;
+    hooks.clRetainSampler = countReference<&Calls::clRetainSampler, true>;
+    hooks.clReleaseSampler = countReference<&Calls::clReleaseSampler, false>;
+    hooks.clSetKernelArg = setArgument;
+    hooks.clSetKernelArgSVMPointer = setSharedPointer;
+    hooks.clCreateUserEvent = createUserEvent;
+    hooks.clSetUserEventStatus = setUserEventStatus;
+}
+
+} // namespace kernelscope::recorder

@@ -1,0 +1,197 @@
+#include "capture.hpp"
+
+#include "arguments.hpp"
+
+#include <filesystem>
+#include <fstream>
+
+namespace kernelscope::recorder {
+namespace {
+
+template <typename Value>
+Value askMemory(cl_mem memory, cl_mem_info name) {
+    return ask<Value>(driver.clGetMemObjectInfo, memory, name);
+}
+
+bool isImage(cl_mem memory) {
+    return askMemory<cl_mem_object_type>(memory, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER;
+}
+
+Sizes regionOf(cl_mem image) {
+    const auto length = [image](cl_image_info name) {
+        return std::max<std::size_t>(ask<std::size_t>(driver.clGetImageInfo, image, name), 1);
+    };
+    return {length(CL_IMAGE_WIDTH), length(CL_IMAGE_HEIGHT), length(CL_IMAGE_DEPTH)};
+}
+
+/// Keeps the commands before it apart from those after it, even in an out-of-order queue.
+cl_int separate(cl_command_queue queue) {
+    return driver.clEnqueueBarrierWithWaitList(queue, 0, nullptr, nullptr);
+}
+
+/// Queues a read of the whole object, without waiting for it.
+cl_int startReading(cl_command_queue queue, cl_mem memory, std::string& bytes) {
+    const bool asImage = isImage(memory);
+    const Sizes origin{};
+    const Sizes region = asImage ? regionOf(memory) : Sizes();
+    bytes.resize(
+        asImage ? region[0] * region[1] * region[2] *
+                      ask<std::size_t>(driver.clGetImageInfo, memory, cl_image_info{CL_IMAGE_ELEMENT_SIZE})
+                : askMemory<std::size_t>(memory, CL_MEM_SIZE));
+    if (!asImage && (askMemory<cl_mem_flags>(memory, CL_MEM_FLAGS) &
+                     (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) == 0) {
+        return driver.clEnqueueReadBuffer(queue, memory, CL_FALSE, 0, bytes.size(), bytes.data(), 0, nullptr,
+                                          nullptr);
+    }
+    // The host may be forbidden to read the object, but not a copy of it.
+    cl_int status = CL_SUCCESS;
+    cl_mem copy = driver.clCreateBuffer(askMemory<cl_context>(memory, CL_MEM_CONTEXT), CL_MEM_READ_WRITE,
+                                        bytes.size(), nullptr, &status);
+    if (copy == nullptr) {
+        return status;
+    }
+    status = asImage
+                 ? driver.clEnqueueCopyImageToBuffer(queue, memory, copy, origin.data(), region.data(), 0, 0,
+                                                     nullptr, nullptr)
+                 : driver.clEnqueueCopyBuffer(queue, memory, copy, 0, 0, bytes.size(), 0, nullptr, nullptr);
+    separate(queue);
+    if (status == CL_SUCCESS) {
+        status = driver.clEnqueueReadBuffer(queue, copy, CL_FALSE, 0, bytes.size(), bytes.data(), 0, nullptr,
+                                            nullptr);
+    }
+    driver.clReleaseMemObject(copy);
+    return status;
+}
+
+bool writeFile(const std::string& name, const std::string& bytes) {
+    return fitsFileLimit(bytes.size()) &&
+           (std::ofstream(RecordingFile::instance().folder + name, std::ios::binary) << bytes << std::flush)
+               .good();
+}
+
+} // namespace
+
+struct Capture::Contents {
+    std::size_t order = 0;
+    std::string facts;
+    std::array<std::deque<std::string>, 2> memory; ///< Before and after the launch.
+
+    void add(const Record& record) { facts += record.encoded(); }
+
+    void require(cl_int status, const std::string& what) {
+        if (status != CL_SUCCESS) {
+            add({Kind::Refusal, {}, what + " failed with OpenCL error " + std::to_string(status)});
+        }
+    }
+
+    void save(cl_int status) {
+        require(status, "the launch");
+        for (const bool isAfter : {false, true}) {
+            for (std::size_t index = 0; const std::string& bytes : memory.at(isAfter ? 1 : 0)) {
+                if (!writeFile(ksr::memoryName(order, index++, isAfter), bytes)) {
+                    add({Kind::Refusal,
+                         {},
+                         "its data could not be written to the temporary folder; set TMPDIR to one with more "
+                         "room"});
+                }
+            }
+        }
+        writeFile(ksr::captureName(order), facts);
+    }
+};
+
+Capture::Capture(const Order& order, const Launch& launch, const Kernel& kernel, const Queue& queue)
+    : queue_(launch.queue), contents_(std::make_shared<Contents>(Contents{order.index})) {
+    Record shape{Kind::Shape, {launch.dimensions}};
+    for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
+        shape.numbers.at(1 + (3 * axis)) = launch.grid[axis];
+        shape.numbers.at(2 + (3 * axis)) = launch.group != nullptr ? launch.group[axis] : 0;
+        shape.numbers.at(3 + (3 * axis)) = launch.offset != nullptr ? launch.offset[axis] : 0;
+    }
+    std::error_code ignored;
+    contents_->add(shape);
+    contents_->add({Kind::Folder, {}, std::filesystem::current_path(ignored).string()});
+    contents_->add({Kind::OnDevice, {}, queue.deviceName});
+    contents_->add({Kind::Source, {}, kernel.program->hasSource ? kernel.program->source : ""});
+    contents_->add({Kind::Options, {}, kernel.program->options});
+    for (const auto& [name, text] : kernel.program->headers) {
+        contents_->add({Kind::Header, {name.size()}, name + text});
+    }
+    for (const Argument& argument : kernel.arguments) {
+        describeArgument(argument);
+    }
+    if (launch.waitCount > 0) {
+        driver.clEnqueueBarrierWithWaitList(queue_, launch.waitCount, launch.waitList, nullptr);
+    }
+    readMemory(false);
+}
+
+void Capture::describeArgument(const Argument& argument) {
+    Record record{Kind::Argument, {static_cast<std::uint64_t>(argument.kind), argument.size}, argument.bytes};
+    if (argument.kind == ksr::ArgumentKind::Memory) {
+        // Sub-buffers may overlap, so their whole buffer is captured.
+        auto* memory = handleIn<cl_mem>(argument);
+        cl_mem parent = isImage(memory) ? nullptr : askMemory<cl_mem>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
+        record.numbers[1] = numberOf(parent != nullptr ? parent : memory);
+        record.numbers[2] = parent != nullptr ? askMemory<std::size_t>(memory, CL_MEM_OFFSET) : 0;
+    } else if (argument.kind == ksr::ArgumentKind::Sampler) {
+        std::ranges::transform(
+            std::array<cl_sampler_info, 3>{CL_SAMPLER_ADDRESSING_MODE, CL_SAMPLER_FILTER_MODE,
+                                           CL_SAMPLER_NORMALIZED_COORDS},
+            record.numbers.begin() + 1, [&](cl_sampler_info name) {
+                return ask<cl_uint>(driver.clGetSamplerInfo, handleIn<cl_sampler>(argument), name);
+            });
+    }
+    contents_->add(record);
+}
+
+std::size_t Capture::numberOf(cl_mem memory) {
+    const auto number = static_cast<std::size_t>(std::ranges::find(objects_, memory) - objects_.begin());
+    if (number == objects_.size()) {
+        objects_.push_back(memory);
+        const auto format = isImage(memory) ? ask<cl_image_format>(driver.clGetImageInfo, memory,
+                                                                   cl_image_info{CL_IMAGE_FORMAT})
+                                            : cl_image_format{};
+        const Sizes region = isImage(memory) ? regionOf(memory) : Sizes();
+        contents_->add({Kind::Memory,
+                        {askMemory<cl_mem_object_type>(memory, CL_MEM_TYPE), format.image_channel_order,
+                         format.image_channel_data_type, region[0], region[1], region[2]}});
+    }
+    return number;
+}
+
+void Capture::readMemory(bool isAfter) {
+    separate(queue_);
+    try {
+        for (cl_mem memory : objects_) {
+            contents_->require(
+                startReading(queue_, memory, contents_->memory.at(isAfter ? 1 : 0).emplace_back()),
+                "reading its memory");
+        }
+    } catch (const std::bad_alloc&) {
+        contents_->require(CL_OUT_OF_HOST_MEMORY, "making room for its data");
+    }
+    separate(queue_);
+}
+
+void Capture::finish(cl_int launchStatus) {
+    contents_->require(launchStatus, "the launch");
+    readMemory(true);
+    cl_event done = nullptr;
+    driver.clEnqueueMarkerWithWaitList(queue_, 0, nullptr, &done);
+    if (hasOpenUserEvents()) {
+        driver.clSetEventCallback(
+            done, CL_COMPLETE,
+            [](cl_event, cl_int status, void* data) {
+                const std::unique_ptr<std::shared_ptr<Contents>> contents(
+                    static_cast<std::shared_ptr<Contents>*>(data));
+                (*contents)->save(status);
+            },
+            new std::shared_ptr(contents_));
+    } else {
+        contents_->save(driver.clFinish(queue_));
+    }
+    driver.clReleaseEvent(done);
+}
+
+} // namespace kernelscope::recorder

@@ -1,0 +1,138 @@
+#include "harvester.hpp"
+
+#include "process.hpp"
+
+#include <csignal>
+#include <thread>
+
+namespace kernelscope::recorder {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// How many unfinished commands of an out-of-order queue are looked past, so that a harvest stays short.
+constexpr std::size_t mostSkipped = 256;
+/// The time of queuing ties the device's clock to the host's. A few commands are enough for that.
+constexpr std::size_t queuingNotedEvery = 16;
+
+/// Gives up when a driver calls back into the program during a harvest, which would otherwise deadlock.
+class HarvestLock {
+public:
+    explicit HarvestLock(std::timed_mutex& mutex) : lock_(mutex, std::defer_lock) {
+        isHeld = isHeld || lock_.try_lock() || lock_.try_lock_for(200ms);
+    }
+    ~HarvestLock() { isHeld = isHeld && !lock_; }
+    HarvestLock(const HarvestLock&) = delete;
+    HarvestLock& operator=(const HarvestLock&) = delete;
+
+    explicit operator bool() const { return lock_.owns_lock(); }
+
+private:
+    static inline thread_local bool isHeld = false;
+    std::unique_lock<std::timed_mutex> lock_;
+};
+
+} // namespace
+
+void Harvester::add(const Pending& pending) {
+    added_.push_back(pending);
+    if (!std::exchange(hasThread_, true)) {
+        startThread();
+    }
+}
+
+void Harvester::startThread() {
+    // The thread inherits this mask, and so never takes a signal that is meant for the program.
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    try {
+        std::thread([this] {
+            for (std::uint64_t seen = 0; !isStopped_; seen = rounds_) {
+                std::this_thread::sleep_for(5ms);
+                if (const HarvestLock lock(harvesting_); lock && seen == rounds_ && !isStopped_) {
+                    harvestLocked();
+                }
+            }
+        }).detach();
+    } catch (const std::system_error&) {
+        isStopped_ = true; // The program's waits still harvest.
+    }
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+void Harvester::harvest() {
+    if (const HarvestLock lock(harvesting_); lock) {
+        harvestLocked();
+    }
+}
+
+void Harvester::stop() {
+    isStopped_ = true;
+    harvest();
+}
+
+cl_uint Harvester::programsReferences(cl_event event) {
+    const HarvestLock lock(harvesting_);
+    bool isOurs = false;
+    if (lock) {
+        harvestLocked();
+        for (const auto& [queue, pending] : byQueue_) {
+            isOurs = isOurs || std::ranges::find(pending, event, &Pending::event) != pending.end();
+        }
+    }
+    return ask<cl_uint>(driver.clGetEventInfo, event, cl_event_info{CL_EVENT_REFERENCE_COUNT}) -
+           (isOurs ? 1 : 0);
+}
+
+void Harvester::harvestLocked() {
+    ++rounds_;
+    {
+        const std::scoped_lock lock(process_.mutex);
+        taken_.swap(added_);
+    }
+    for (const Pending& pending : taken_) {
+        byQueue_[pending.queue].push_back(pending);
+    }
+    taken_.clear();
+    for (auto& [queue, pending] : byQueue_) {
+        std::size_t finished = 0;
+        for (std::size_t at = 0; at < std::min(pending.size(), mostSkipped);) {
+            if (finish(pending[at], finished % queuingNotedEvery == 0)) {
+                pending.erase(pending.begin() + static_cast<std::ptrdiff_t>(at));
+                ++finished;
+            } else {
+                at = pending[at].isOutOfOrder ? at + 1 : pending.size();
+            }
+        }
+    }
+    // A program with a few queues keeps its lists, which saves allocating them at every wait.
+    if (byQueue_.size() > 8) {
+        std::erase_if(byQueue_, [](const auto& entry) { return entry.second.empty(); });
+    }
+}
+
+bool Harvester::finish(const Pending& pending, bool notesQueuing) {
+    const auto status =
+        ask<cl_int>(driver.clGetEventInfo, pending.event, cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS});
+    if (status > CL_COMPLETE) {
+        return false;
+    }
+    const auto stamp = [&](cl_profiling_info name) {
+        return ask<cl_ulong>(driver.clGetEventProfilingInfo, pending.event, name);
+    };
+    if (status < CL_COMPLETE) {
+        process_.write({Kind::Aborted, {pending.command, static_cast<std::uint64_t>(-std::int64_t{status})}});
+    } else if (const cl_ulong start = stamp(CL_PROFILING_COMMAND_START),
+               end = stamp(CL_PROFILING_COMMAND_END);
+               end >= start && end > 0) {
+        const cl_ulong queued = notesQueuing ? stamp(CL_PROFILING_COMMAND_QUEUED) : 0;
+        const cl_ulong lead = queued > 0 && queued <= start ? start - queued : 0;
+        process_.write({Kind::Timing, {pending.command, start, end - start, notesQueuing ? lead + 1 : 0}});
+    }
+    driver.clReleaseEvent(pending.event);
+    return true;
+}
+
+} // namespace kernelscope::recorder

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "driver.hpp"
+
+#include <atomic>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <vector>
+
+namespace kernelscope::recorder {
+
+class Process;
+
+/// Writes the device's times of the commands that have finished, and lets go of their events. It does so
+/// whenever the program has waited for the device, and every few milliseconds for a program that never waits.
+///
+/// A callback for each event would be simpler, but it costs microseconds and may come long after the command.
+class Harvester {
+public:
+    struct Pending {
+        cl_event event;
+        std::uint64_t command;
+        std::uint64_t queue;
+        bool isOutOfOrder;
+    };
+
+    explicit Harvester(Process& process) : process_(process) {}
+
+    /// The caller holds the process's lock.
+    void add(const Pending& pending);
+    void harvest();
+    /// Harvests, and then returns the event's reference count without the recorder's own reference.
+    cl_uint programsReferences(cl_event event);
+    /// Harvests once more, and ends the thread before the driver is unloaded.
+    void stop();
+
+private:
+    void startThread();
+    void harvestLocked();
+    bool finish(const Pending& pending, bool notesQueuing);
+
+    Process& process_;
+    std::vector<Pending> added_; ///< Guarded by the process's lock.
+    bool hasThread_ = false;     ///< Likewise.
+    std::atomic<bool> isStopped_;
+    std::atomic<std::uint64_t> rounds_;
+
+    std::timed_mutex harvesting_; ///< Guards the members below.
+    std::vector<Pending> taken_;
+    std::map<std::uint64_t, std::deque<Pending>> byQueue_;
+};
+
+} // namespace kernelscope::recorder

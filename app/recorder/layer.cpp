@@ -1,0 +1,103 @@
+// The recorder is an OpenCL layer. The loader puts it between a program and its drivers, and calls these
+// functions to set that up.
+
+#include "orders.hpp"
+
+#include <dlfcn.h>
+
+#include <bit>
+#include <cstring>
+
+namespace kernelscope::recorder {
+namespace {
+
+constexpr std::size_t entryCount = sizeof(cl_icd_dispatch) / sizeof(void*);
+using Entries = std::array<void*, entryCount>;
+
+/// The recorder's thread calls the loader, even after a program has closed it.
+void keepLoaded(void* function) {
+    if (Dl_info library{}; dladdr(function, &library) != 0) {
+        dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    }
+}
+
+/// Returns the functions that the recorder replaces. The other entries are null.
+Entries installHooks(const Entries& below) {
+    if (RecordingFile::instance().header == nullptr) {
+        return {};
+    }
+    cl_icd_dispatch hooks = driver = std::bit_cast<cl_icd_dispatch>(below);
+    keepLoaded(reinterpret_cast<void*>(driver.clFinish));
+    Process::current();
+    hookQueues(hooks);
+    hookPrograms(hooks);
+    hookLaunches(hooks);
+    if (recordsCalls()) {
+        hookMemory(hooks);
+    }
+    if (!orders().empty()) {
+        hookArguments(hooks);
+    }
+    if (recordsCalls()) {
+        watchFailures(hooks);
+    }
+    auto replaced = std::bit_cast<Entries>(hooks);
+    std::ranges::transform(replaced, below, replaced.begin(), [](void* hook, void* original) {
+        return hook == original || original == nullptr ? nullptr : hook;
+    });
+    return replaced;
+}
+
+/// A process may hold two loaders, and each gets a table of its own. The hooks call the first loader's
+/// functions, which work for both, because each OpenCL object knows its driver.
+const cl_icd_dispatch* tableOver(const cl_icd_dispatch* target, std::size_t count) {
+    Entries table{};
+    std::memcpy(static_cast<void*>(table.data()), target, count * sizeof(void*));
+    static const Entries hooks = installHooks(table);
+    std::ranges::transform(hooks, table, table.begin(),
+                           [](void* hook, void* original) { return hook != nullptr ? hook : original; });
+    return new cl_icd_dispatch(std::bit_cast<cl_icd_dispatch>(table));
+}
+
+} // namespace
+
+} // namespace kernelscope::recorder
+
+// NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name): OpenCL's
+// names
+extern "C" {
+
+cl_int clGetLayerInfo(cl_layer_info name, std::size_t room, void* value, std::size_t* size) {
+    constexpr cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+    const std::string_view answer =
+        name == CL_LAYER_NAME ? std::string_view("KernelScope", sizeof "KernelScope")
+                              : std::string_view(reinterpret_cast<const char*>(&version), sizeof version);
+    if ((name != CL_LAYER_NAME && name != CL_LAYER_API_VERSION) ||
+        (value != nullptr && room < answer.size())) {
+        return CL_INVALID_VALUE;
+    }
+    std::copy_n(answer.begin(), value != nullptr ? answer.size() : 0, static_cast<char*>(value));
+    std::fill_n(size, size != nullptr ? 1 : 0, answer.size());
+    return CL_SUCCESS;
+}
+
+cl_int clInitLayer(cl_uint count, const cl_icd_dispatch* target, cl_uint* ownCount,
+                   const cl_icd_dispatch** own) {
+    using namespace kernelscope::recorder;
+    *ownCount = std::min<cl_uint>(count, entryCount);
+    *own = tableOver(target, *ownCount);
+    return CL_SUCCESS;
+}
+
+// Newer loaders skip a layer that lacks these two.
+cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch* target, cl_uint* ownCount,
+                                 const cl_icd_dispatch** own, const cl_ulong* /*properties*/) {
+    return clInitLayer(count, target, ownCount, own);
+}
+
+cl_int clDeinitLayer() {
+    kernelscope::recorder::Process::finish();
+    return CL_SUCCESS;
+}
+}
+// NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)

@@ -1,0 +1,116 @@
+#include "log.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+namespace kernelscope::recorder {
+namespace {
+
+constexpr std::size_t longestText = 1024;
+
+/// The file is open only for a moment, since a program may close or count its descriptors.
+class OpenFile {
+public:
+    explicit OpenFile(const std::string& folder)
+        : descriptor(open((folder + ksr::recordingName).c_str(), O_RDWR | O_CLOEXEC)) {}
+    ~OpenFile() { close(descriptor); }
+    OpenFile(const OpenFile&) = delete;
+    OpenFile& operator=(const OpenFile&) = delete;
+
+    [[nodiscard]] ino_t inode() const {
+        struct stat facts{};
+        fstat(descriptor, &facts);
+        return facts.st_ino;
+    }
+
+    [[nodiscard]] void* map(off_t offset) const {
+        void* chunk = mmap(nullptr, ksr::chunkBytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, offset);
+        return chunk == MAP_FAILED ? nullptr : chunk;
+    }
+
+    const int descriptor;
+};
+
+} // namespace
+
+const RecordingFile& RecordingFile::instance() {
+    // Never destroyed, since a program may call OpenCL from its own static destructors.
+    static const auto* const file = [] {
+        const char* folder = std::getenv(ksr::folderVariable);
+        if (folder == nullptr) {
+            return new RecordingFile;
+        }
+        const OpenFile opened(folder);
+        return new RecordingFile{folder, static_cast<ksr::FileHeader*>(opened.map(0)), opened.inode()};
+    }();
+    return *file;
+}
+
+Log::Log() : process_(++std::atomic_ref(RecordingFile::instance().header->processes)) {}
+
+void Log::write(Record record) {
+    record.text = record.text.substr(0, longestText);
+    if (!hasFailed_ && used_ + record.mostBytes() > ksr::chunkBytes) {
+        const int programsError = errno;
+        if (const int error = takeChunk(); error != 0) {
+            hasFailed_ = true;
+            std::atomic_ref(RecordingFile::instance().header->writeError) = static_cast<std::uint32_t>(error);
+        }
+        errno = programsError;
+    }
+    if (!hasFailed_) {
+        used_ = static_cast<std::size_t>(record.encode(chunk_ + used_) - chunk_);
+        ++recordCount_;
+    }
+}
+
+// Returns an errno, or 0.
+int Log::takeChunk() {
+    const RecordingFile& file = RecordingFile::instance();
+    const OpenFile opened(file.folder);
+    if (opened.descriptor < 0 || opened.inode() != file.inode) {
+        return opened.descriptor < 0 ? errno : ESTALE;
+    }
+    const std::uint64_t offset = std::atomic_ref(file.header->chunks)++ * ksr::chunkBytes;
+    if (!fitsFileLimit(offset + ksr::chunkBytes)) {
+        return EFBIG;
+    }
+    // Writing to mapped memory that the disk has no room for would kill the program, so claim the room first.
+    int error = EINTR;
+    while (error == EINTR) {
+        error = posix_fallocate(opened.descriptor, static_cast<off_t>(offset), ksr::chunkBytes);
+    }
+    void* chunk = error == 0 ? opened.map(static_cast<off_t>(offset)) : nullptr;
+    if (chunk == nullptr) {
+        return error != 0 ? error : errno;
+    }
+    if (chunk_ != nullptr) {
+        munmap(chunk_, ksr::chunkBytes);
+    }
+    const ksr::ChunkHeader header{process_, ~process_};
+    chunk_ = static_cast<char*>(std::memcpy(chunk, &header, sizeof header));
+    used_ = sizeof header;
+    return 0;
+}
+
+bool fitsFileLimit(std::uint64_t bytes) {
+    rlimit limit{};
+    return getrlimit(RLIMIT_FSIZE, &limit) != 0 || bytes <= limit.rlim_cur;
+}
+
+std::string contentsOf(const std::string& path) {
+    std::ostringstream contents;
+    contents << std::ifstream(path, std::ios::binary).rdbuf();
+    return contents.str();
+}
+
+} // namespace kernelscope::recorder

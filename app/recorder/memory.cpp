@@ -1,0 +1,261 @@
+// Records allocations, transfers, fills and maps.
+
+#include "queues.hpp"
+
+#include <cstring>
+
+namespace kernelscope::recorder {
+namespace {
+
+using Table = cl_icd_dispatch;
+using Size = std::size_t;
+using Events = const cl_event*;
+
+Size volumeOf(const Size* region) {
+    return region[0] * region[1] * region[2];
+}
+
+Size bytesOf(cl_mem image, const Size* region) {
+    return volumeOf(region) * ask<Size>(driver.clGetImageInfo, image, cl_image_info{CL_IMAGE_ELEMENT_SIZE});
+}
+
+template <typename Value>
+std::uint32_t hashOfValue(const Value& value) {
+    return ksr::hashOf({reinterpret_cast<const char*>(&value), sizeof value});
+}
+
+/// Hashes a few samples, which is enough to recognise the same data on its way back. If they are all alike,
+/// as zeros are, they say little, so the address counts too.
+std::uint32_t fingerprintOf(const void* data, Size bytes) {
+    std::array<std::uint32_t, 32> samples{};
+    const Size count = std::min(samples.size(), bytes / 4);
+    for (Size index = 0; index < count; ++index) {
+        const Size word = count == 1 ? 0 : ((bytes / 4) - 1) * index / (count - 1);
+        std::memcpy(&samples[index], static_cast<const char*>(data) + (4 * word), 4);
+    }
+    const bool isUniform = std::all_of(samples.begin(), samples.begin() + count,
+                                       [&](std::uint32_t each) { return each == samples[0]; });
+    return hashOfValue(samples) ^ (isUniform ? hashOfValue(data) : 0);
+}
+
+bool isPinned(const void* pointer) {
+    Process& process = Process::current();
+    const std::scoped_lock lock(process.mutex);
+    const auto* address = static_cast<const char*>(pointer);
+    const auto after = process.pinnedRanges.upper_bound(address);
+    return after != process.pinnedRanges.begin() &&
+           address < std::prev(after)->first + std::prev(after)->second;
+}
+
+/// The host's end of an upload or a download.
+struct HostSide {
+    Kind kind;
+    cl_mem memory;
+    const void* pointer;
+    cl_bool blocks;
+    bool isDense = true; ///< There are no gaps between its rows, so all of it may be read.
+
+    [[nodiscard]] Record describe(Size bytes) const {
+        // Until a transfer has ended, its data may not be there yet.
+        const bool isThere = isDense && blocks != CL_FALSE;
+        return {kind,
+                {bytes, blocks, isPinned(pointer) ? 1U : 0U, hashOfValue(std::pair(memory, pointer)),
+                 isThere ? fingerprintOf(pointer, bytes) : 0}};
+    }
+};
+
+/// Calls the driver's function with the queue, the `rest` of its arguments, and an event.
+template <auto Function, typename Describe, typename... Rest>
+cl_int forward(cl_command_queue queue, cl_bool blocks, cl_event* event, const Describe& describe,
+               Rest... rest) {
+    return recordCommand(
+        queue, blocks != CL_FALSE, event,
+        [&](cl_event* own) { return (driver.*Function)(queue, rest..., own); }, describe);
+}
+
+template <auto Function, Kind Direction, typename Pointer>
+cl_int moveBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, Size offset, Size bytes,
+                  Pointer* host, cl_uint waits, Events list, cl_event* event) {
+    return forward<Function>(
+        queue, blocks, event, [&] { return HostSide{Direction, buffer, host, blocks}.describe(bytes); },
+        buffer, blocks, offset, bytes, host, waits, list);
+}
+
+template <auto Function, Kind Direction, typename Pointer>
+cl_int moveRectangle(cl_command_queue queue, cl_mem buffer, cl_bool blocks, const Size* origin,
+                     const Size* hostOrigin, const Size* region, Size row, Size slice, Size hostRow,
+                     Size hostSlice, Pointer* host, cl_uint waits, Events list, cl_event* event) {
+    return forward<Function>(
+        queue, blocks, event,
+        [&] { return HostSide{Direction, buffer, host, blocks, false}.describe(volumeOf(region)); }, buffer,
+        blocks, origin, hostOrigin, region, row, slice, hostRow, hostSlice, host, waits, list);
+}
+
+template <auto Function, Kind Direction, typename Pointer>
+cl_int moveImage(cl_command_queue queue, cl_mem image, cl_bool blocks, const Size* origin, const Size* region,
+                 Size row, Size slice, Pointer* host, cl_uint waits, Events list, cl_event* event) {
+    return forward<Function>(
+        queue, blocks, event,
+        [&] {
+            return HostSide{Direction, image, host, blocks, row == 0 && slice == 0}.describe(
+                bytesOf(image, region));
+        },
+        image, blocks, origin, region, row, slice, host, waits, list);
+}
+
+/// Records a command that stays on the device. `Bytes` gets the arguments between the queue and the event.
+template <auto Function, Kind Work, auto Bytes, typename... Arguments>
+cl_int onDevice(cl_command_queue queue, Arguments... arguments) {
+    const std::tuple all(arguments...);
+    return [&]<Size... Index>(std::index_sequence<Index...>) {
+        return forward<Function>(
+            queue, CL_FALSE, std::get<sizeof...(Index)>(all),
+            [&] { return Record{Work, {Bytes(std::get<Index>(all)...)}}; }, std::get<Index>(all)...);
+    }(std::make_index_sequence<sizeof...(Arguments) - 1>());
+}
+
+template <typename Map, typename Bytes>
+void* recordMap(cl_command_queue queue, cl_mem memory, cl_bool blocks, cl_event* event, cl_int* error,
+                const Map& map, const Bytes& bytes) {
+    void* pointer = nullptr;
+    cl_int status = CL_SUCCESS;
+    recordCommand(
+        queue, blocks != CL_FALSE, event,
+        [&](cl_event* own) {
+            pointer = map(own, &status);
+            return status;
+        },
+        [&] { return Record{Kind::Map, {bytes(), blocks}}; });
+    std::fill_n(error, error != nullptr ? 1 : 0, status);
+    // Mapping such a buffer is OpenCL's way to get pinned memory.
+    if (status == CL_SUCCESS &&
+        (ask<cl_mem_flags>(driver.clGetMemObjectInfo, memory, cl_mem_info{CL_MEM_FLAGS}) &
+         CL_MEM_ALLOC_HOST_PTR) != 0) {
+        const Size length = bytes();
+        const std::scoped_lock lock(Process::current().mutex);
+        Process::current().pinnedRanges[static_cast<const char*>(pointer)] = length;
+    }
+    return pointer;
+}
+
+void* mapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags, Size offset,
+                Size bytes, cl_uint waits, Events list, cl_event* event, cl_int* error) {
+    return recordMap(
+        queue, buffer, blocks, event, error,
+        [&](cl_event* own, cl_int* status) {
+            return driver.clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, bytes, waits, list, own,
+                                             status);
+        },
+        [&] { return bytes; });
+}
+
+void* mapImage(cl_command_queue queue, cl_mem image, cl_bool blocks, cl_map_flags flags, const Size* origin,
+               const Size* region, Size* row, Size* slice, cl_uint waits, Events list, cl_event* event,
+               cl_int* error) {
+    return recordMap(
+        queue, image, blocks, event, error,
+        [&](cl_event* own, cl_int* status) {
+            return driver.clEnqueueMapImage(queue, image, blocks, flags, origin, region, row, slice, waits,
+                                            list, own, status);
+        },
+        [&] { return bytesOf(image, region); });
+}
+
+Size forgetMapping(cl_mem /*memory*/, void* pointer, cl_uint /*waits*/, Events /*list*/) {
+    const std::scoped_lock lock(Process::current().mutex);
+    Process::current().pinnedRanges.erase(static_cast<const char*>(pointer));
+    return 0;
+}
+
+cl_int copyShared(cl_command_queue queue, cl_bool blocks, void* to, const void* from, Size bytes,
+                  cl_uint waits, Events list, cl_event* event) {
+    return forward<&Table::clEnqueueSVMMemcpy>(
+        queue, blocks, event, [&] { return Record{Kind::Copy, {bytes, blocks}}; }, blocks, to, from, bytes,
+        waits, list);
+}
+
+cl_int mapShared(cl_command_queue queue, cl_bool blocks, cl_map_flags flags, void* pointer, Size bytes,
+                 cl_uint waits, Events list, cl_event* event) {
+    return forward<&Table::clEnqueueSVMMap>(
+        queue, blocks, event, [&] { return Record{Kind::Map, {bytes, blocks}}; }, blocks, flags, pointer,
+        bytes, waits, list);
+}
+
+template <auto Function, typename... Arguments>
+cl_mem allocate(Arguments... arguments) {
+    const std::uint64_t startNs = ksr::clockNs();
+    cl_mem memory = (driver.*Function)(arguments...);
+    if (memory != nullptr) {
+        Process::current().writeCall(
+            startNs,
+            {Kind::Allocation, {ask<Size>(driver.clGetMemObjectInfo, memory, cl_mem_info{CL_MEM_SIZE})}});
+    }
+    return memory;
+}
+
+void* allocateShared(cl_context context, cl_svm_mem_flags flags, Size bytes, cl_uint alignment) {
+    const std::uint64_t startNs = ksr::clockNs();
+    void* pointer = driver.clSVMAlloc(context, flags, bytes, alignment);
+    if (pointer != nullptr) {
+        Process::current().writeCall(startNs, {Kind::Allocation, {bytes}});
+    }
+    return pointer;
+}
+
+void hookDeviceCommands(Table& hooks) {
+    using enum Kind;
+    hooks.clEnqueueCopyBuffer =
+        onDevice<&Table::clEnqueueCopyBuffer, Copy,
+                 [](cl_mem, cl_mem, Size, Size, Size bytes, auto...) { return bytes; }>;
+    hooks.clEnqueueCopyBufferRect =
+        onDevice<&Table::clEnqueueCopyBufferRect, Copy,
+                 [](cl_mem, cl_mem, auto, auto, const Size* region, auto...) { return volumeOf(region); }>;
+    hooks.clEnqueueCopyImage = onDevice<&Table::clEnqueueCopyImage, Copy,
+                                        [](cl_mem image, cl_mem, auto, auto, const Size* region, auto...) {
+                                            return bytesOf(image, region);
+                                        }>;
+    hooks.clEnqueueCopyImageToBuffer = onDevice<&Table::clEnqueueCopyImageToBuffer, Copy,
+                                                [](cl_mem image, cl_mem, auto, const Size* region, auto...) {
+                                                    return bytesOf(image, region);
+                                                }>;
+    hooks.clEnqueueCopyBufferToImage = onDevice<&Table::clEnqueueCopyBufferToImage, Copy,
+                                                [](cl_mem, cl_mem image, Size, auto, const Size* region,
+                                                   auto...) { return bytesOf(image, region); }>;
+    hooks.clEnqueueFillBuffer = onDevice<&Table::clEnqueueFillBuffer, Fill,
+                                         [](cl_mem, auto, Size, Size, Size bytes, auto...) { return bytes; }>;
+    hooks.clEnqueueFillImage =
+        onDevice<&Table::clEnqueueFillImage, Fill, [](cl_mem image, auto, auto, const Size* region, auto...) {
+            return bytesOf(image, region);
+        }>;
+    hooks.clEnqueueSVMMemFill = onDevice<&Table::clEnqueueSVMMemFill, Fill,
+                                         [](auto, auto, Size, Size bytes, auto...) { return bytes; }>;
+    hooks.clEnqueueUnmapMemObject = onDevice<&Table::clEnqueueUnmapMemObject, Unmap, forgetMapping>;
+    hooks.clEnqueueSVMUnmap = onDevice<&Table::clEnqueueSVMUnmap, Unmap, [](auto...) { return Size{0}; }>;
+    hooks.clEnqueueSVMMemcpy = copyShared;
+}
+
+} // namespace
+
+void hookMemory(Table& hooks) {
+    using enum Kind;
+    hooks.clEnqueueWriteBuffer = moveBuffer<&Table::clEnqueueWriteBuffer, Upload>;
+    hooks.clEnqueueReadBuffer = moveBuffer<&Table::clEnqueueReadBuffer, Download>;
+    hooks.clEnqueueWriteBufferRect = moveRectangle<&Table::clEnqueueWriteBufferRect, Upload>;
+    hooks.clEnqueueReadBufferRect = moveRectangle<&Table::clEnqueueReadBufferRect, Download>;
+    hooks.clEnqueueWriteImage = moveImage<&Table::clEnqueueWriteImage, Upload>;
+    hooks.clEnqueueReadImage = moveImage<&Table::clEnqueueReadImage, Download>;
+    hookDeviceCommands(hooks);
+    hooks.clEnqueueMapBuffer = mapBuffer;
+    hooks.clEnqueueMapImage = mapImage;
+    hooks.clEnqueueSVMMap = mapShared;
+
+    hooks.clCreateBuffer = allocate<&Table::clCreateBuffer>;
+    hooks.clCreateBufferWithProperties = allocate<&Table::clCreateBufferWithProperties>;
+    hooks.clCreateImage = allocate<&Table::clCreateImage>;
+    hooks.clCreateImage2D = allocate<&Table::clCreateImage2D>;
+    hooks.clCreateImage3D = allocate<&Table::clCreateImage3D>;
+    hooks.clCreateImageWithProperties = allocate<&Table::clCreateImageWithProperties>;
+    hooks.clSVMAlloc = allocateShared;
+}
+
+} // namespace kernelscope::recorder

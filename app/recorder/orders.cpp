@@ -1,0 +1,50 @@
+#include "orders.hpp"
+
+namespace kernelscope::recorder {
+namespace {
+
+std::vector<Order> readOrders() {
+    const std::string contents = contentsOf(RecordingFile::instance().folder + ksr::ordersName);
+    std::vector<Order> all;
+    for (std::string_view rest = contents; const auto record = Record::take(rest);) {
+        const auto& [kind, numbers, text] = *record;
+        if (kind == Kind::Match) {
+            all.push_back({all.size(),
+                           std::string(text),
+                           {numbers[0], numbers[1], numbers[2]},
+                           numbers[3],
+                           numbers[4]});
+        } else if (kind == Kind::OnDevice) {
+            all.back().device = text;
+        } else if (kind == Kind::Capture) {
+            all.back().capturedLaunch = numbers[0];
+        } else if (kind == Kind::UseGroup) {
+            all.back().group = {numbers[0], numbers[1], numbers[2]};
+        } else if (kind == Kind::UseSource) {
+            all.back().source = text;
+        }
+    }
+    return all;
+}
+
+} // namespace
+
+bool Order::matches(const Launch& launch, const Kernel& launched, const Queue& queue) const {
+    // A program from a binary cache has no source, so only its options can be compared.
+    const Program& program = *launched.program;
+    return kernel == launched.name && (grid[0] == 0 || grid == launch.gridSizes()) &&
+           (device.empty() || device == queue.deviceName) &&
+           (sourceHash == 0 || !program.hasSource || sourceHash == program.sourceHash()) &&
+           (optionsHash == 0 || optionsHash == program.optionsHash());
+}
+
+std::uint32_t Order::countLaunch() const {
+    return ++std::atomic_ref(RecordingFile::instance().header->matches.at(index));
+}
+
+const std::vector<Order>& orders() {
+    static const auto* const all = new std::vector(readOrders());
+    return *all;
+}
+
+} // namespace kernelscope::recorder

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "process.hpp"
+
+namespace kernelscope::recorder {
+
+using Sizes = std::array<std::size_t, 3>;
+
+/// The arguments of clEnqueueNDRangeKernel, less the event that it returns.
+struct Launch {
+    cl_command_queue queue;
+    cl_kernel kernel;
+    cl_uint dimensions;
+    const std::size_t* offset;
+    const std::size_t* grid;
+    const std::size_t* group;
+    cl_uint waitCount;
+    const cl_event* waitList;
+
+    [[nodiscard]] Sizes gridSizes() const {
+        Sizes sizes{1, 1, 1};
+        std::copy_n(grid, dimensions, sizes.begin());
+        return sizes;
+    }
+    cl_int enqueue(cl_event* event) const {
+        return driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, grid, group, waitCount,
+                                             waitList, event);
+    }
+};
+
+/// What KernelScope wants done with certain launches.
+struct Order {
+    std::size_t index = 0;
+    std::string kernel;
+    Sizes grid{};
+    std::uint64_t sourceHash = 0;
+    std::uint64_t optionsHash = 0;
+    std::string device;
+
+    std::uint64_t capturedLaunch = 0; ///< If 0, it is an override.
+    Sizes group{};
+    std::string source;
+
+    [[nodiscard]] bool matches(const Launch& launch, const Kernel& launched, const Queue& queue) const;
+    /// Counts one more launch, across all processes, and returns the count.
+    [[nodiscard]] std::uint32_t countLaunch() const;
+};
+
+const std::vector<Order>& orders();
+
+} // namespace kernelscope::recorder

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "orders.hpp"
+
+namespace kernelscope::recorder {
+
+/// Queues the launch with the order's group and source, and sets `launch` to what was queued. If that cannot
+/// be done, it notes why, and returns false.
+bool tryOverride(const Order& order, const Kernel& kernel, Launch& launch, cl_event* event);
+
+} // namespace kernelscope::recorder

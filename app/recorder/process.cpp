@@ -1,0 +1,85 @@
+#include "process.hpp"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <atomic>
+
+namespace kernelscope::recorder {
+namespace {
+
+std::atomic<Process*> thisProcess;
+
+} // namespace
+
+Process& Process::current() {
+    if (Process* known = thisProcess) {
+        return *known;
+    }
+    static std::once_flag once;
+    std::call_once(once, [] {
+        pthread_atfork(nullptr, nullptr, [] { thisProcess = nullptr; });
+        // The drivers are loaded by now, so this runs before their own clean-up.
+        std::ignore = std::atexit(finish);
+    });
+    // Never destroyed, since a program may call OpenCL from its own static destructors.
+    static std::mutex creating;
+    const std::scoped_lock lock(creating);
+    if (thisProcess == nullptr) {
+        thisProcess = new Process;
+    }
+    return *thisProcess;
+}
+
+void Process::finish() {
+    if (Process* process = thisProcess) {
+        process->harvester.stop();
+        const std::scoped_lock lock(process->mutex);
+        process->log.write({Kind::Exit, {process->log.recordCount()}});
+    }
+}
+
+Process::Process() {
+    log.write({Kind::Process, {static_cast<std::uint64_t>(getpid())}, program_invocation_short_name});
+}
+
+void Process::write(const Record& record) {
+    const std::scoped_lock lock(mutex);
+    log.write(record);
+}
+
+void Process::fillInCall(std::uint64_t startNs, std::uint64_t endNs, Record& record) {
+    thread_local std::pair<const Process*, std::uint64_t> thread;
+    if (thread.first != this) {
+        thread = {this, threadCount_++};
+        log.write({Kind::Thread, {thread.second, static_cast<std::uint64_t>(gettid())}});
+    }
+    std::shift_right(record.numbers.begin(), record.numbers.end(), 3);
+    record.numbers[0] = thread.second;
+    record.numbers[1] = startNs - RecordingFile::instance().header->startNs;
+    record.numbers[2] = endNs - startNs;
+}
+
+void Process::writeCall(std::uint64_t startNs, Record record) {
+    if (recordsCalls()) {
+        const std::uint64_t endNs = ksr::clockNs();
+        const std::scoped_lock lock(mutex);
+        fillInCall(startNs, endNs, record);
+        log.write(record);
+    }
+}
+
+void Process::writeCommand(std::uint64_t startNs, const Queue& queue, cl_event event, Record record) {
+    const std::uint64_t endNs = ksr::clockNs();
+    const std::scoped_lock lock(mutex);
+    std::shift_right(record.numbers.begin(), record.numbers.end(), 2);
+    record.numbers[0] = commandCount++;
+    record.numbers[1] = queue.number;
+    if (event != nullptr) {
+        harvester.add({event, record.numbers[0], queue.number, queue.isOutOfOrder});
+    }
+    fillInCall(startNs, endNs, record);
+    log.write(record);
+}
+
+} // namespace kernelscope::recorder

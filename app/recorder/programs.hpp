@@ -1,0 +1,10 @@
+#pragma once
+
+#include "process.hpp"
+
+namespace kernelscope::recorder {
+
+/// Null if the handle is no kernel.
+std::shared_ptr<Kernel> kernelOf(cl_kernel handle);
+
+} // namespace kernelscope::recorder

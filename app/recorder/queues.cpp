@@ -1,0 +1,164 @@
+// Turns on profiling for every queue, hides that from the program, and records its waits.
+
+#include "queues.hpp"
+
+namespace kernelscope::recorder {
+namespace {
+
+constexpr cl_command_queue_properties profiling = CL_QUEUE_PROFILING_ENABLE;
+
+std::shared_ptr<const Queue> addQueue(cl_command_queue handle, Queue queue) {
+    const auto askQueue = [handle]<typename Value>(Value, cl_command_queue_info name) {
+        return ask<Value>(driver.clGetCommandQueueInfo, handle, name);
+    };
+    queue.device = askQueue(cl_device_id{}, CL_QUEUE_DEVICE);
+    if (queue.device == nullptr) {
+        return nullptr;
+    }
+    const cl_command_queue_properties properties =
+        askQueue(cl_command_queue_properties{}, CL_QUEUE_PROPERTIES);
+    queue.isTimed = (properties & profiling) != 0;
+    queue.isOutOfOrder = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
+    queue.deviceName = askText(driver.clGetDeviceInfo, queue.device, cl_device_info{CL_DEVICE_NAME});
+    const auto askDevice = [&](cl_device_info name) {
+        return ask<cl_uint>(driver.clGetDeviceInfo, queue.device, name);
+    };
+    const cl_uint units = askDevice(CL_DEVICE_MAX_COMPUTE_UNITS);
+    const bool hasOwnMemory = askDevice(CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE;
+
+    Process& process = Process::current();
+    const std::scoped_lock lock(process.mutex);
+    queue.number = process.queueCount++;
+    process.log.write({Kind::Queue, {queue.number, units, hasOwnMemory ? 1U : 0U}, queue.deviceName});
+    return process.queues[handle] = std::make_shared<Queue>(std::move(queue));
+}
+
+/// `create` takes whether to add profiling. If the driver refuses that, the program still gets its queue.
+template <typename Create>
+cl_command_queue createTimed(cl_command_queue_properties asked, Queue queue, const Create& create) {
+    const bool adds = recordsCalls() && (asked & (profiling | CL_QUEUE_ON_DEVICE)) == 0;
+    cl_command_queue handle = adds ? create(true) : nullptr;
+    queue.hidesTiming = handle != nullptr;
+    handle = handle != nullptr ? handle : create(false);
+    if (handle != nullptr) {
+        addQueue(handle, std::move(queue));
+    }
+    return handle;
+}
+
+cl_command_queue createQueue(cl_context context, cl_device_id device, cl_command_queue_properties asked,
+                             cl_int* error) {
+    return createTimed(asked, {}, [&](bool adds) {
+        return driver.clCreateCommandQueue(context, device, asked | (adds ? profiling : 0), error);
+    });
+}
+
+cl_command_queue createQueueWithProperties(cl_context context, cl_device_id device,
+                                           const cl_queue_properties* list, cl_int* error) {
+    Queue queue;
+    std::vector<cl_queue_properties> timed{CL_QUEUE_PROPERTIES, profiling};
+    cl_command_queue_properties asked = 0;
+    for (const cl_queue_properties* pair = list; pair != nullptr && pair[0] != 0; pair += 2) {
+        queue.askedProperties.insert(queue.askedProperties.end(), pair, pair + 2);
+        if (pair[0] == CL_QUEUE_PROPERTIES) {
+            asked = pair[1];
+        } else {
+            timed.insert(timed.end(), pair, pair + 2);
+        }
+    }
+    timed[1] |= asked;
+    timed.push_back(0);
+    queue.askedProperties.insert(queue.askedProperties.end(), list != nullptr ? 1 : 0, 0);
+    return createTimed(asked, queue, [&](bool adds) {
+        return driver.clCreateCommandQueueWithProperties(context, device, adds ? timed.data() : list, error);
+    });
+}
+
+cl_int getQueueInfo(cl_command_queue handle, cl_command_queue_info name, std::size_t room, void* value,
+                    std::size_t* size) {
+    Process& process = Process::current();
+    if (name == CL_QUEUE_REFERENCE_COUNT) {
+        process.harvester.harvest(); // An event may hold a reference to its queue.
+    }
+    const std::shared_ptr<const Queue> queue = process.find(process.queues, handle);
+    const bool hides = queue && queue->hidesTiming;
+    if (hides && name == CL_QUEUE_PROPERTIES_ARRAY &&
+        driver.clGetCommandQueueInfo(handle, name, 0, nullptr, nullptr) == CL_SUCCESS) {
+        const std::size_t bytes = queue->askedProperties.size() * sizeof(cl_queue_properties);
+        if (value != nullptr && room < bytes) {
+            return CL_INVALID_VALUE;
+        }
+        std::copy_n(queue->askedProperties.begin(), value != nullptr ? queue->askedProperties.size() : 0,
+                    static_cast<cl_queue_properties*>(value));
+        std::fill_n(size, size != nullptr ? 1 : 0, bytes);
+        return CL_SUCCESS;
+    }
+    const cl_int status = driver.clGetCommandQueueInfo(handle, name, room, value, size);
+    if (hides && name == CL_QUEUE_PROPERTIES && status == CL_SUCCESS && value != nullptr) {
+        *static_cast<cl_command_queue_properties*>(value) &= ~profiling;
+    }
+    return status;
+}
+
+cl_int getProfilingInfo(cl_event event, cl_profiling_info name, std::size_t room, void* value,
+                        std::size_t* size) {
+    Process& process = Process::current();
+    const auto queue =
+        process.find(process.queues, ask<cl_command_queue>(driver.clGetEventInfo, event,
+                                                           cl_event_info{CL_EVENT_COMMAND_QUEUE}));
+    return queue && queue->hidesTiming ? CL_PROFILING_INFO_NOT_AVAILABLE
+                                       : driver.clGetEventProfilingInfo(event, name, room, value, size);
+}
+
+cl_int getEventInfo(cl_event event, cl_event_info name, std::size_t room, void* value, std::size_t* size) {
+    const cl_int status = driver.clGetEventInfo(event, name, room, value, size);
+    if (status == CL_SUCCESS && value != nullptr) {
+        if (name == CL_EVENT_REFERENCE_COUNT) {
+            *static_cast<cl_uint*>(value) = Process::current().harvester.programsReferences(event);
+        } else if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && *static_cast<cl_int*>(value) <= CL_COMPLETE) {
+            Process::current().harvester.harvest();
+        }
+    }
+    return status;
+}
+
+template <auto Function, typename... Arguments>
+cl_int recordWait(Arguments... arguments) {
+    const std::uint64_t startNs = ksr::clockNs();
+    const cl_int status = (driver.*Function)(arguments...);
+    Process& process = Process::current();
+    process.writeCall(startNs, {Kind::Wait});
+    process.harvester.harvest();
+    return status;
+}
+
+// Some drivers finish a queue's commands when it is released.
+cl_int releaseQueue(cl_command_queue handle) {
+    const cl_int status = driver.clReleaseCommandQueue(handle);
+    Process::current().harvester.harvest();
+    return status;
+}
+
+} // namespace
+
+std::shared_ptr<const Queue> queueOf(cl_command_queue handle) {
+    Process& process = Process::current();
+    // An extension's function makes a queue without passing through any layer.
+    auto queue = process.find(process.queues, handle);
+    return queue ? queue : addQueue(handle, {});
+}
+
+void hookQueues(cl_icd_dispatch& hooks) {
+    hooks.clCreateCommandQueue = createQueue;
+    hooks.clCreateCommandQueueWithProperties = createQueueWithProperties;
+    if (recordsCalls()) {
+        hooks.clGetCommandQueueInfo = getQueueInfo;
+        hooks.clGetEventProfilingInfo = getProfilingInfo;
+        hooks.clGetEventInfo = getEventInfo;
+        hooks.clReleaseCommandQueue = releaseQueue;
+        hooks.clFinish = recordWait<&cl_icd_dispatch::clFinish>;
+        hooks.clWaitForEvents = recordWait<&cl_icd_dispatch::clWaitForEvents>;
+    }
+}
+
+} // namespace kernelscope::recorder

@@ -1,0 +1,171 @@
+#include "jobs/group_use.hpp"
+
+#include "jobs/tokens.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <set>
+#include <utility>
+
+namespace kernelscope {
+namespace {
+
+using Tokens = std::vector<std::string_view>;
+
+bool tellsOfTheGroup(std::string_view token) {
+    constexpr std::array parts{"get_local_", "get_enqueued_", "get_group_id", "get_num_groups",
+                               "barrier",    "work_group",    "sub_group",    "__builtin_"};
+    return token == "local" || token == "__local" || token == "asm" || token == "__asm__" ||
+           token == "__asm" || std::ranges::any_of(parts, [&](const char* part) {
+               return token.find(part) != std::string_view::npos;
+           });
+}
+
+/// Cuts a source into its macros, functions and other declarations, without expanding anything.
+class Definitions {
+public:
+    explicit Definitions(std::string_view source) {
+        const Tokens tokens = tokensOf(source);
+        Tokens current;
+        std::ptrdiff_t depth = 0;
+        for (std::size_t at = 0; at < tokens.size(); ++at) {
+            if (tokens[at] == "#") {
+                at = takeDirective(source, tokens, at);
+                continue;
+            }
+            current.push_back(tokens[at]);
+            depth += (tokens[at] == "{" ? 1 : 0) - (tokens[at] == "}" ? 1 : 0);
+            isSound = isSound && depth >= 0;
+            if (depth == 0 && (tokens[at] == "}" || tokens[at] == ";")) {
+                addDeclaration(std::exchange(current, {}));
+            }
+        }
+        // Branches of an #if that each open a brace leave one open.
+        isSound = isSound && depth == 0;
+    }
+
+    std::multimap<std::string_view, std::size_t> byName;
+    std::vector<Tokens> bodies;
+    bool isSound = true;
+
+private:
+    /// Returns the position of the directive's last token.
+    std::size_t takeDirective(std::string_view source, const Tokens& tokens, std::size_t first) {
+        auto end = static_cast<std::size_t>(tokens[first].data() - source.data());
+        do {
+            end = std::min(source.find('\n', end + 1), source.size());
+        } while (end < source.size() && source[source.find_last_not_of('\r', end - 1)] == '\\');
+        Tokens body;
+        for (std::size_t at = first; at < tokens.size() && tokens[at].data() < source.data() + end; ++at) {
+            body.push_back(tokens[at]);
+        }
+        const std::size_t last = first + body.size() - 1;
+        if (body.size() > 2 && body[1] == "define") {
+            byName.emplace(body[2], bodies.size());
+            bodies.emplace_back(body.begin() + 2, body.end());
+        }
+        return last;
+    }
+
+    /// Any name before a bracket in its head may be the one that it defines. For a typedef, any name at all.
+    void addDeclaration(Tokens body) {
+        const auto brace = std::ranges::find(body, "{");
+        for (auto token = body.begin(); token != brace && std::next(token) != body.end(); ++token) {
+            const bool isName =
+                *std::next(token) == "(" || (body.front() == "typedef" && *std::next(token) == ";");
+            if (isName && isIdentifier(*token) && *token != "__attribute__") {
+                byName.emplace(*token, bodies.size());
+            }
+        }
+        bodies.push_back(std::move(body));
+    }
+};
+
+/// The defines among the options come first, as macros.
+std::string allTextOf(const CustomSource& source, std::string_view options) {
+    std::string text(options);
+    for (std::size_t at = 0; (at = text.find("-D", at)) != std::string::npos;) {
+        text.replace(at, 2, "\n#define ");
+    }
+    for (const auto& [path, included] : source.includes.texts) {
+        text += '\n' + included;
+    }
+    for (const SourceFile& file : source.before) {
+        text += '\n' + file.text;
+    }
+    return text + '\n' + source.text;
+}
+
+/// For each power of two up to `most`, the largest divisor that is no larger. Powers of two that divide are
+/// among them.
+std::set<std::uint64_t> divisorsOf(std::uint64_t length, std::uint64_t most) {
+    std::set<std::uint64_t> divisors;
+    for (std::uint64_t bound = 1; bound <= most; bound *= 2) {
+        std::uint64_t divisor = bound;
+        while (length % divisor != 0) {
+            --divisor;
+        }
+        divisors.insert(divisor);
+    }
+    return divisors;
+}
+
+} // namespace
+
+std::vector<Extent> dividingGroups(const Extent& grid, const DeviceInfo& device) {
+    constexpr std::size_t mostGroups = 24;
+    const std::uint64_t largest = std::min<std::uint64_t>(device.maxGroupSize, 1024);
+    std::vector<Extent> groups;
+    for (const std::uint64_t x : divisorsOf(grid.x, std::min(largest, device.maxGroupExtent.x))) {
+        for (const std::uint64_t y : divisorsOf(grid.y, std::min(largest / x, device.maxGroupExtent.y))) {
+            for (const std::uint64_t z :
+                 divisorsOf(grid.z, std::min({largest / x / y, device.maxGroupExtent.z, std::uint64_t{8}}))) {
+                groups.push_back({x, y, z});
+            }
+        }
+    }
+    // Groups of about 256 are usually best, and rows of 16 or more read memory well.
+    std::ranges::sort(groups, {}, [](const Extent& group) {
+        const auto doublings = [](std::uint64_t length, double usual) {
+            return std::log2(static_cast<double>(length) / usual);
+        };
+        return std::tuple(std::abs(doublings(group.volume(), 256)) + std::max(-doublings(group.x, 16), 0.0) +
+                              doublings(group.z, 1),
+                          group.x, group.y);
+    });
+    groups.resize(std::min(groups.size(), mostGroups));
+    std::ranges::sort(groups, {},
+                      [](const Extent& group) { return std::tuple(group.volume(), group.x, group.y); });
+    const std::uint64_t tooSmall =
+        std::min(groups.back().volume(), std::max<std::uint64_t>(device.waveSize, 16)) - 1;
+    std::erase_if(groups, [&](const Extent& group) { return group.volume() <= tooSmall; });
+    return groups;
+}
+
+bool mayObserveItsGroup(const CustomSource& whole, std::string_view options, std::string_view kernel) {
+    const std::string source = allTextOf(whole, options);
+    const Definitions definitions(source);
+    const auto anyInTheSource = [&] { return std::ranges::any_of(tokensOf(source), tellsOfTheGroup); };
+    if (!definitions.isSound || !definitions.byName.contains(kernel)) {
+        return anyInTheSource();
+    }
+    std::set<std::string_view> seen{kernel};
+    for (Tokens open{kernel}; !open.empty();) {
+        const auto [first, end] = definitions.byName.equal_range(open.back());
+        open.pop_back();
+        for (auto definition = first; definition != end; ++definition) {
+            const Tokens& body = definitions.bodies[definition->second];
+            // A macro that pastes names together can reach anything.
+            if (std::ranges::any_of(body, tellsOfTheGroup) || std::ranges::count(body, "#") > 0) {
+                return anyInTheSource();
+            }
+            std::ranges::copy_if(body, std::back_inserter(open),
+                                 [&](std::string_view token) { return seen.insert(token).second; });
+        }
+    }
+    return false;
+}
+
+} // namespace kernelscope

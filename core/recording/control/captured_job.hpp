@@ -1,0 +1,52 @@
+#pragma once
+
+#include "jobs/file/job_file.hpp"
+#include "model/kernel_signature.hpp"
+#include "recording/control/captured_launch.hpp"
+
+namespace kernelscope {
+
+/// Turns a captured launch into a job file and the files that it names. Its methods throw InputError if a
+/// file cannot be written.
+class CapturedJob {
+public:
+    /// Writes the source and its headers, after which job() can be compiled.
+    CapturedJob(CapturedLaunch launch, const std::string& folder);
+
+    /// Writes the data and the job file. Throws Unsupported for an argument that a job cannot hold.
+    void complete(const KernelSignature& signature);
+
+    /// For a launch that has changed nothing, lets its outputs start as garbage, so that a kernel must write
+    /// them. Returns false if there is no such output.
+    bool forgetStartOfUnchangedOutputs();
+    /// No longer compares an output with what the program got. It is named as in a MismatchMap. Returns false
+    /// if there is no such output.
+    bool stopExpecting(const std::string& output);
+
+    [[nodiscard]] const CapturedLaunch& launch() const { return launch_; }
+    [[nodiscard]] const JobFile& job() const { return job_; }
+    [[nodiscard]] const std::string& path() const { return path_; }
+    [[nodiscard]] std::uint64_t dataBytes() const { return dataBytes_; }
+    /// Writes `job` in place of the present one.
+    void replace(JobFile job);
+
+private:
+    std::string copyIncludes();
+    JobArgument argumentOf(const CapturedLaunch::Argument& argument,
+                           const KernelSignature::Parameter& parameter);
+    const JobBuffer& bufferOf(std::size_t memory, const KernelSignature::Parameter& parameter);
+
+    CapturedLaunch launch_;
+    std::string folder_;
+    std::string path_;
+    JobFile job_;
+    std::map<std::size_t, std::size_t> buffersByMemory_;
+    std::vector<std::string> writtenBuffers_; ///< By the look of the source.
+    std::uint64_t dataBytes_ = 0;
+};
+
+/// Throws InputError if capturing the kernel into the folder would replace a file that is not a capture's, or
+/// a source that has been edited since.
+void requireRoomForCapture(const std::string& folder, const std::string& kernel);
+
+} // namespace kernelscope

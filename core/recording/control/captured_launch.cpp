@@ -1,0 +1,79 @@
+#include "recording/control/captured_launch.hpp"
+
+#include "base/errors.hpp"
+
+#include <QFile>
+
+namespace kernelscope {
+namespace {
+
+void readShape(const ksr::Record& record, CapturedLaunch& launch) {
+    for (std::size_t axis = 0; axis < std::min<std::uint64_t>(record.numbers[0], 3); ++axis) {
+        launch.grid.push_back(record.numbers.at(1 + (3 * axis)));
+        launch.group.insert(launch.group.end(), record.numbers[2] > 0 ? 1 : 0,
+                            record.numbers.at(2 + (3 * axis)));
+        launch.offset.push_back(record.numbers.at(3 + (3 * axis)));
+    }
+}
+
+void requireReplayable(const CapturedLaunch& launch) {
+    if (launch.source.empty()) {
+        throw Unsupported("its program came from a binary, so there is no source. If the program keeps a "
+                          "cache of binaries, delete that or turn it off, and capture again");
+    }
+    for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
+        const ksr::ArgumentKind kind = launch.arguments[index].kind;
+        if (kind == ksr::ArgumentKind::Shared || kind == ksr::ArgumentKind::Unset) {
+            throw Unsupported("argument {} {}, which a job cannot hold", index + 1,
+                              kind == ksr::ArgumentKind::Shared
+                                  ? "points into shared virtual memory"
+                                  : "was set by an extension, as for unified shared memory");
+        }
+    }
+    for (std::size_t axis = 0; axis < launch.group.size(); ++axis) {
+        if (launch.group[axis] == 0 || launch.grid[axis] % launch.group[axis] != 0) {
+            throw Unsupported("its last group is smaller than the others, and a job has only whole groups");
+        }
+    }
+}
+
+} // namespace
+
+CapturedLaunch readCapturedLaunch(const std::string& folder, std::size_t order, const std::string& kernel) {
+    QFile file(QString::fromStdString(folder + ksr::captureName(order)));
+    if (!file.open(QIODevice::ReadOnly)) {
+        throw Unsupported("the program ended before the launch had finished");
+    }
+    const std::string contents = file.readAll().toStdString();
+    CapturedLaunch launch{kernel};
+    const std::map<ksr::Kind, std::string*> texts{{ksr::Kind::OnDevice, &launch.device},
+                                                  {ksr::Kind::Folder, &launch.folder},
+                                                  {ksr::Kind::Source, &launch.source},
+                                                  {ksr::Kind::Options, &launch.options}};
+    for (std::string_view rest = contents; const auto record = ksr::Record::take(rest);) {
+        const auto& [kind, numbers, text] = *record;
+        if (texts.contains(kind)) {
+            *texts.at(kind) = text;
+        } else if (kind == ksr::Kind::Shape) {
+            readShape(*record, launch);
+        } else if (kind == ksr::Kind::Header) {
+            launch.headers.emplace(text.substr(0, numbers[0]), text.substr(numbers[0]));
+        } else if (kind == ksr::Kind::Memory) {
+            const std::size_t index = launch.memory.size();
+            launch.memory.push_back({numbers[0], numbers[1], numbers[2],
+                                     Extent{numbers[3], numbers[4], numbers[5]},
+                                     folder + ksr::memoryName(order, index, false),
+                                     folder + ksr::memoryName(order, index, true)});
+        } else if (kind == ksr::Kind::Argument) {
+            launch.arguments.push_back({static_cast<ksr::ArgumentKind>(numbers[0]),
+                                        {numbers[1], numbers[2], numbers[3]},
+                                        std::string(text)});
+        } else if (kind == ksr::Kind::Refusal) {
+            throw Unsupported("{}", text);
+        }
+    }
+    requireReplayable(launch);
+    return launch;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "jobs/file/job_file.hpp"
+#include "model/kernel_signature.hpp"
+#include "recording/control/captured_launch.hpp"
+
+namespace kernelscope {
+
+// These put what OpenCL's calls were given into the words of a job file.
+
+/// How a memory object is saved.
+struct Layout {
+    ElementType type = ElementType::U8;
+    std::string typeName;             ///< It differs from the type's own for a unorm image.
+    std::string channels;             ///< Empty for a buffer.
+    std::vector<std::uint64_t> shape; ///< Of an image, with its channels last.
+    bool swapsRedAndBlue = false;
+};
+
+/// Throws Unsupported for an image that a job cannot hold.
+Layout layoutOf(const CapturedLaunch::Memory& memory, const KernelSignature::Parameter& parameter);
+
+JobArgument valueArgument(const std::string& bytes, const TypeFacts& type);
+JobArgument samplerArgument(const CapturedLaunch::Argument& sampler);
+
+} // namespace kernelscope

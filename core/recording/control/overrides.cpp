@@ -1,0 +1,112 @@
+#include "recording/control/overrides.hpp"
+
+#include "base/includes.hpp"
+#include "formats/files.hpp"
+#include "formats/toml_keys.hpp"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+
+#include <sstream>
+
+namespace kernelscope {
+namespace {
+
+constexpr std::int64_t overridesSchema = 1;
+
+std::optional<Extent> extentAt(const tomlKeys::Keys& keys, const char* key) {
+    const std::vector<LocatedText> lengths = keys.list(key, 3);
+    if (keys.find(key) == nullptr) {
+        return std::nullopt;
+    }
+    return onLine(tomlKeys::lineOf(*keys.find(key)), [&] {
+        const std::vector<Extent> extents =
+            lengths.empty() ? std::vector<Extent>() : parseExtents(tomlKeys::joined(lengths, "x"));
+        if (extents.size() != 1 || std::ranges::count(extents.front().axes(), 0) > 0) {
+            throw InputError("{} takes one to three numbers above 0, such as [32, 4]", key);
+        }
+        return extents.front();
+    });
+}
+
+Override overrideIn(const toml::node& node) {
+    const tomlKeys::Keys keys(node, "a kernel", {"name", "grid", "device", "program", "group", "source"});
+    Override entry{{keys.one("name").text, extentAt(keys, "grid"), keys.one("device").text},
+                   extentAt(keys, "group"),
+                   keys.one("source").text};
+    if (entry.launches.kernel.empty() || (!entry.group && entry.source.empty())) {
+        tomlKeys::refuse(tomlKeys::lineOf(node), "a kernel needs a name, and a group or a source");
+    }
+    if (const LocatedText program = keys.one("program"); program.isGiven()) {
+        static const QRegularExpression form("^([0-9a-f]{8})-([0-9a-f]{8})$");
+        const QRegularExpressionMatch hashes = form.match(QString::fromStdString(lowerCase(program.text)));
+        if (!hashes.hasMatch()) {
+            tomlKeys::refuse(program.line,
+                             "program is a mark that tune writes; leave it out to match any program");
+        }
+        entry.launches.sourceHash = hashes.captured(1).toUInt(nullptr, 16);
+        entry.launches.optionsHash = hashes.captured(2).toUInt(nullptr, 16);
+    }
+    return entry;
+}
+
+std::string lineFor(const char* key, const std::string& text) {
+    std::ostringstream line;
+    line << key << " = " << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings)
+         << '\n';
+    return text.empty() ? "" : line.str();
+}
+
+std::string lineFor(const char* key, const std::optional<Extent>& extent) {
+    return extent ? fmt::format("{} = [{}]\n", key, fmt::join(split(formatExtent(extent), 'x'), ", ")) : "";
+}
+
+} // namespace
+
+std::string LaunchFilter::describe() const {
+    return kernel + (grid ? " with grid " + formatExtent(grid) : "");
+}
+
+std::vector<Override> parseOverrides(std::string_view text) {
+    return tomlKeys::readToml(text, overridesSchema, [](const toml::table& root) {
+        std::vector<Override> overrides;
+        for (const toml::node* node :
+             tomlKeys::Keys(root, "an overrides file", {"schema", "kernels"}).tables("kernels")) {
+            if (overrides.size() == ksr::maxOrders) {
+                tomlKeys::refuse(tomlKeys::lineOf(*node), "the limit is {} kernels", ksr::maxOrders);
+            }
+            overrides.push_back(overrideIn(*node));
+        }
+        return overrides;
+    });
+}
+
+std::vector<Override> readOverrides(const std::string& path) {
+    const std::string text = readTextFile(path, MiB);
+    std::vector<Override> overrides = inFile(path, [&] { return parseOverrides(text); });
+    for (Override& entry : overrides) {
+        if (!entry.source.empty()) {
+            entry.source = QFileInfo(QString::fromStdString(pathBeside(path, entry.source)))
+                               .absoluteFilePath()
+                               .toStdString();
+        }
+    }
+    return overrides;
+}
+
+std::string formatOverrides(const std::vector<Override>& overrides) {
+    std::string text =
+        fmt::format("# Overrides for `kernelscope-cli apply`.\nschema = {}\n", overridesSchema);
+    for (const auto& [launches, group, source] : overrides) {
+        const bool hasProgram = launches.sourceHash != 0 || launches.optionsHash != 0;
+        text += "\n[[kernels]]\n" + lineFor("name", launches.kernel) + lineFor("grid", launches.grid) +
+                lineFor("device", launches.device) +
+                lineFor("program",
+                        hasProgram ? fmt::format("{:08x}-{:08x}", launches.sourceHash, launches.optionsHash)
+                                   : "") +
+                lineFor("group", group) + lineFor("source", source);
+    }
+    return text;
+}
+
+} // namespace kernelscope

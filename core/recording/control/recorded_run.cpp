@@ -1,0 +1,142 @@
+#include "recording/control/recorded_run.hpp"
+
+#include "base/text.hpp"
+#include "formats/files.hpp"
+#include "formats/source_file.hpp"
+#include "recording/control/loader_choice.hpp"
+
+#include <QDir>
+#include <QStandardPaths>
+
+#include <cstddef>
+
+namespace kernelscope {
+namespace {
+
+using ksr::Kind;
+using ksr::Record;
+
+std::string firstChunk(const ksr::FileHeader& header, const std::vector<std::string>& words) {
+    std::string chunk(reinterpret_cast<const char*>(&header), sizeof header);
+    chunk += Record{Kind::Folder, {}, QDir::currentPath().toStdString()}.encoded();
+    for (const std::string& word : words) {
+        const std::string record = Record{Kind::Word, {}, word}.encoded();
+        if (chunk.size() + record.size() > ksr::chunkBytes) {
+            break;
+        }
+        chunk += record;
+    }
+    chunk.resize(ksr::chunkBytes);
+    return chunk;
+}
+
+/// Leaves the rest of the header alone, since a child that outlives the program may still be changing it.
+void sealRecording(QFile& file, const ksr::FileHeader& header) {
+    constexpr auto first = offsetof(ksr::FileHeader, wallNs);
+    file.seek(first);
+    file.write(reinterpret_cast<const char*>(&header) + first, offsetof(ksr::FileHeader, chunks) - first);
+}
+
+/// A mistyped name must not cost the user an earlier recording.
+void requireStartable(const std::string& program) {
+    const QString name = QString::fromStdString(program);
+    if (name.contains('/') ? !QFileInfo(name).isExecutable()
+                           : QStandardPaths::findExecutable(name).isEmpty()) {
+        throw CannotStart("{} cannot be started: {}", program,
+                          !QFile::exists(name) ? "there is no such program"
+                          : name.contains('/') ? "it is not executable"
+                                               : "it is not on the PATH; write ./" + program);
+    }
+}
+
+std::string matchOf(const LaunchFilter& launches) {
+    const Extent grid = launches.grid.value_or(Extent{0, 0, 0});
+    return Record{Kind::Match,
+                  {grid.x, grid.y, grid.z, launches.sourceHash, launches.optionsHash},
+                  launches.kernel}
+               .encoded() +
+           Record{Kind::OnDevice, {}, launches.device}.encoded();
+}
+
+} // namespace
+
+ProgramEnd runPlainly(const ProgramStart& program) {
+    try {
+        return runToItsEnd(program);
+    } catch (const std::system_error& error) {
+        throw CannotStart("{} cannot be started: {}", program.words.front(), error.code().message());
+    }
+}
+
+RecordedRun::RecordedRun(const Setup& setup)
+    : folder_(QDir::temp().absoluteFilePath("kernelscope-XXXXXX")), recordingPath_(setup.recordingPath) {
+    if (!folder_.isValid()) {
+        throw InputError("cannot make a folder in {}: {}", QDir::tempPath().toStdString(),
+                         folder_.errorString().toStdString());
+    }
+    ProgramStart program = setup.program;
+    program.variables.merge(variablesForRecording(folder_.path()));
+    if (setup.needsSources) {
+        program.variables.insert({{"OPENCV_OPENCL_CACHE_ENABLE", "0"}, {"PYOPENCL_NO_CACHE", "1"}});
+    }
+    writeOrders(setup);
+    requireStartable(program.words.front());
+
+    const std::string link = folder() + ksr::recordingName;
+    recordingPath_ = recordingPath_.empty() ? link : recordingPath_;
+    ksr::FileHeader header{.recordsCalls = setup.recordsCalls ? 1U : 0U};
+    // A new file, since another program may still have the old one mapped.
+    writeFileAtomically(recordingPath_, firstChunk(header, program.words));
+    QFile file(QString::fromStdString(recordingPath_));
+    if (!file.open(QIODevice::ReadWrite | QIODevice::Unbuffered)) {
+        throwWriteError(file);
+    }
+    if (recordingPath_ != link) {
+        QFile::link(QFileInfo(file).absoluteFilePath(), QString::fromStdString(link));
+    }
+    header.startNs = ksr::clockNs();
+    file.write(reinterpret_cast<const char*>(&header), sizeof header);
+    end_ = runPlainly(program);
+    header.wallNs = ksr::clockNs() - header.startNs;
+    header.exitCode = static_cast<std::uint32_t>(end_.exitCode);
+    header.signal = static_cast<std::uint32_t>(end_.signal);
+    header.seal = header.rightSeal();
+    sealRecording(file, header);
+}
+
+void RecordedRun::writeOrders(const Setup& setup) const {
+    std::string orders;
+    for (std::size_t index = 0; const auto& [launches, group, source] : setup.overrides) {
+        orders += matchOf(launches);
+        orders += group ? Record{Kind::UseGroup, {group->x, group->y, group->z}}.encoded() : "";
+        if (!source.empty()) {
+            orders += Record{Kind::UseSource, {}, readTextFile(source, maxSourceBytes) + '\n'}.encoded();
+            QFile::link(QFileInfo(QString::fromStdString(source)).absolutePath(),
+                        QString::fromStdString(folder() + ksr::includesName(index)));
+        }
+        ++index;
+    }
+    for (const auto& [launches, number] : setup.captures) {
+        orders += matchOf(launches) + Record{Kind::Capture, {number}}.encoded();
+    }
+    writeFileAtomically(folder() + ksr::ordersName, orders);
+}
+
+std::string whyNothingWasSeen(const Recording& recording) {
+    if (std::ranges::any_of(recording.activities, &Activity::isCommand)) {
+        return {};
+    }
+    if (recording.processes.empty()) {
+        return "The program never reached an OpenCL driver through a loader that takes layers. Either it did "
+               "not call OpenCL, or no driver "
+               "is installed (see `kernelscope-cli devices`). Or else it keeps the recorder out: it is "
+               "32-bit or set-user-ID, it clears "
+               "its environment, or it is tied to a loader or a driver of its own.";
+    }
+    return fmt::format("The program loaded OpenCL, but {}. It may have found no device that it likes, and "
+                       "used the CPU. OpenCV, for example, takes only a GPU unless "
+                       "OPENCV_OPENCL_DEVICE is set to :CPU:.",
+                       recording.queues.empty() ? "made no command queue" : "queued no command");
+}
+
+} // namespace kernelscope

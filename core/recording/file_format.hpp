@@ -1,0 +1,211 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+/// The layout of a recording, which the recorder writes and KernelScope reads. The recorder is loaded into
+/// other people's programs, so this header needs only the standard library.
+///
+/// A file is a row of chunks. The first holds the FileHeader and the command. Each of the others belongs to
+/// one process, which maps it into memory, so whatever is written survives a crash.
+namespace kernelscope::ksr {
+
+inline constexpr std::array<char, 8> magic{'K', 'S', 'R', 'E', 'C', 'O', 'R', 'D'};
+inline constexpr std::uint32_t version = 1;
+inline constexpr std::size_t chunkBytes = 65536;
+inline constexpr std::size_t maxOrders = 256;
+
+/// Names the folder through which KernelScope and the recorder talk. It holds the files below.
+inline constexpr auto folderVariable = "KERNELSCOPE_RECORDER";
+inline constexpr auto recordingName = "/recording";
+inline constexpr auto ordersName = "/orders";
+
+/// The file that describes what an order has captured. Each memory object's bytes are beside it.
+inline std::string captureName(std::size_t order) {
+    return "/capture-" + std::to_string(order);
+}
+
+inline std::string memoryName(std::size_t order, std::size_t memory, bool isAfter) {
+    return captureName(order) + '-' + std::to_string(memory) + (isAfter ? ".after" : ".before");
+}
+
+/// A link to the folder of the source that an order puts in.
+inline std::string includesName(std::size_t order) {
+    return "/includes-" + std::to_string(order);
+}
+
+/// Each comment lists the record's numbers, and then its text after a semicolon. Times are in nanoseconds. A
+/// CALL is the thread, the start and the duration. A COMMAND is a CALL, the command's number and its queue.
+enum class Kind : std::uint8_t {
+    None,
+    Word,    ///< ; one word of the command
+    Folder,  ///< ; the working folder
+    Process, ///< pid; name
+    Thread,  ///< number, tid
+    Queue,   ///< number, compute units, whether the device has memory of its own; device
+    Kernel,  ///< number, wave, hash of the source, hash of the options; name
+    Launch,  ///< COMMAND, kernel, then grid and group for each dimension. The driver chooses a group of 0.
+    Upload,  ///< COMMAND, bytes, whether it blocks, whether it is pinned, hash of the place, hash of the data
+    Download,   ///< The same.
+    Copy,       ///< COMMAND, bytes
+    Fill,       ///< COMMAND, bytes
+    Map,        ///< COMMAND, bytes, whether it blocks
+    Unmap,      ///< COMMAND
+    Allocation, ///< CALL, bytes
+    Build,      ///< CALL, hash of the program, its options and its devices
+    Wait,       ///< CALL
+    Failure,    ///< CALL, negated error code; function
+    Timing,     ///< command, start by the device's clock, duration, 1 + the time since it was queued (or 0)
+    Aborted,    ///< command, negated error code
+    Exit,       ///< how many records the process has written before
+    Note,       ///< order; why it was not carried out
+
+    // The orders. A Match starts each, and a number of 0 in it matches anything.
+    Match = 64, ///< grid x, y, z, hash of the source, hash of the options; kernel
+    OnDevice,   ///< ; device
+    Capture,    ///< which of the matching launches, from 1
+    UseGroup,   ///< x, y, z
+    UseSource,  ///< ; text
+
+    // What was captured, along with Folder and OnDevice.
+    Shape = 96, ///< dimensions, then grid, group and offset for each
+    Source,     ///< ; text
+    Options,    ///< ; text
+    Header,     ///< length of the name; name and text
+    Memory,     ///< object type, channel order, channel type, width, height, depth
+    Argument,   ///< ArgumentKind, and its numbers; its bytes
+    Refusal,    ///< ; why the launch cannot be captured
+};
+
+enum class ArgumentKind : std::uint8_t {
+    Unset,
+    Value,
+    Empty,   ///< Local memory or a null pointer. It has the size.
+    Memory,  ///< It has the memory object's number, and the offset in bytes.
+    Sampler, ///< It has the addressing mode, the filter mode, and whether coordinates are normalised.
+    Shared   ///< A pointer into shared virtual memory.
+};
+
+struct FileHeader {
+    std::array<char, 8> mark = magic;
+    std::uint32_t formatVersion = version;
+    std::uint32_t recordsCalls = 1; ///< 0 if the recorder is only there to carry out orders.
+    std::uint64_t startNs = 0;      ///< By clockNs(). All other times count from here.
+
+    // Written when the program has ended.
+    std::uint64_t wallNs = 0;
+    std::uint32_t exitCode = 0;
+    std::uint32_t signal = 0;
+    std::uint64_t seal = 0;
+
+    // The recorded processes change these atomically.
+    std::uint32_t chunks = 1;
+    std::uint32_t processes = 0;
+    std::uint32_t writeError = 0; ///< The errno that stopped the recording.
+    std::uint32_t reserved = 0;
+    std::array<std::uint32_t, maxOrders> matches{}; ///< For each order, the launches that it has met.
+
+    [[nodiscard]] std::uint64_t rightSeal() const {
+        return (wallNs * 31) + (std::uint64_t{exitCode} << 8U) + signal + 1;
+    }
+};
+
+struct ChunkHeader {
+    std::uint32_t process = 0; ///< Counted from 1.
+    std::uint32_t inverse = 0; ///< ~process, to detect damage.
+};
+
+inline std::uint64_t clockNs() {
+    return static_cast<std::uint64_t>(
+        std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
+}
+
+/// FNV-1a. Overrides files store it, so it must stay as it is.
+inline std::uint32_t hashOf(std::string_view bytes, std::uint32_t hash = 2166136261U) {
+    for (const char byte : bytes) {
+        hash = (hash ^ static_cast<unsigned char>(byte)) * 16777619U;
+    }
+    return hash;
+}
+
+/// In a file, a record is its kind, a byte that counts its numbers and says whether it has a text, the
+/// numbers at seven bits a byte, the text after its length, and two bytes of a hash. Zeros at the end of the
+/// numbers are left out.
+struct Record {
+    Kind kind = Kind::None;
+    std::array<std::uint64_t, 12> numbers{};
+    std::string_view text;
+
+    [[nodiscard]] std::size_t mostBytes() const { return 4 + (10 * (numbers.size() + 1)) + text.size(); }
+
+    /// `out` must have room for mostBytes(). Returns the end of what was written.
+    char* encode(char* out) const {
+        char* next = out;
+        const auto put = [&next](std::uint64_t number) {
+            for (; number >= continues; number >>= 7U) {
+                *next++ = static_cast<char>(number | continues);
+            }
+            *next++ = static_cast<char>(number);
+        };
+        std::size_t count = numbers.size();
+        while (count > 0 && numbers[count - 1] == 0) {
+            --count;
+        }
+        put(static_cast<std::uint8_t>(kind));
+        put(count | (text.empty() ? 0 : hasText));
+        std::for_each_n(numbers.begin(), count, put);
+        if (!text.empty()) {
+            put(text.size());
+            next = std::ranges::copy(text, next).out;
+        }
+        return std::ranges::copy(checkOf({out, next}), next).out;
+    }
+
+    [[nodiscard]] std::string encoded() const {
+        std::string bytes(mostBytes(), '\0');
+        bytes.resize(static_cast<std::size_t>(encode(bytes.data()) - bytes.data()));
+        return bytes;
+    }
+
+    /// Removes a record from the front of `bytes`, unless it is cut or damaged. Its text points into them.
+    static std::optional<Record> take(std::string_view& bytes) {
+        std::size_t at = 0;
+        const auto get = [&] {
+            std::uint64_t number = 0;
+            for (unsigned shift = 0, byte = continues; byte >= continues && shift < 64; shift += 7, ++at) {
+                byte = at < bytes.size() ? static_cast<unsigned char>(bytes[at]) : 0;
+                number |= std::uint64_t{byte & (continues - 1)} << shift;
+            }
+            return number;
+        };
+        Record record{static_cast<Kind>(get())};
+        const std::uint64_t contents = get();
+        if (record.kind == Kind::None || (contents & ~hasText) > record.numbers.size()) {
+            return std::nullopt;
+        }
+        std::generate_n(record.numbers.begin(), contents & ~hasText, get);
+        const std::uint64_t length = (contents & hasText) != 0 ? get() : 0;
+        if (length > bytes.size() || at + length + 2 > bytes.size() ||
+            !std::ranges::equal(checkOf(bytes.substr(0, at + length)), bytes.substr(at + length, 2))) {
+            return std::nullopt;
+        }
+        record.text = bytes.substr(at, length);
+        bytes.remove_prefix(at + length + 2);
+        return record;
+    }
+
+    static constexpr unsigned continues = 0x80;
+    static constexpr std::uint64_t hasText = 0x10;
+
+    static std::array<char, 2> checkOf(std::string_view bytes) {
+        const std::uint32_t hash = hashOf(bytes);
+        return {static_cast<char>(hash), static_cast<char>(hash >> 16U)};
+    }
+};
+
+} // namespace kernelscope::ksr

@@ -1,0 +1,291 @@
+#include "recording/program_findings.hpp"
+
+#include "base/text.hpp"
+
+#include <cmath>
+#include <set>
+
+namespace kernelscope {
+namespace {
+
+using Findings = std::vector<ProgramFinding>;
+
+/// Fewer times than this are no habit.
+constexpr std::uint64_t fewestWaits = 10;
+constexpr std::uint64_t fewestTinyCommands = 100;
+/// Below these, queuing a command costs about as much as its work.
+constexpr double tinyLaunchUs = 20;
+constexpr std::uint64_t tinyTransferBytes = 16 * KiB;
+/// A dispatch is mentioned only if it wastes this share of all kernels' time. A small last pass is normal.
+constexpr double notableShare = 0.05;
+
+struct Cost {
+    std::uint64_t count = 0;
+    double microseconds = 0;
+    std::uint64_t bytes = 0;
+
+    void add(double time, std::uint64_t size = 0) {
+        ++count;
+        microseconds += time;
+        bytes += size;
+    }
+};
+
+bool isOnHostLink(const Activity& activity) {
+    return activity.kind == ksr::Kind::Upload || activity.kind == ksr::Kind::Download;
+}
+
+void findWaitsAfterLaunches(const Recording& recording, Findings& findings) {
+    struct Latest {
+        const Activity* launch = nullptr;
+        const Activity* wait = nullptr;
+    };
+    std::vector<Latest> byThread(recording.threads.size());
+    std::uint64_t launches = 0;
+    Cost cost;
+    for (const Activity& activity : recording.activities) {
+        auto& [launch, wait] = byThread[activity.thread];
+        if (activity.kind == ksr::Kind::Launch) {
+            // The device idles while the wait returns, and again while the next launch is on its way.
+            if (wait != nullptr) {
+                const std::int64_t returning =
+                    launch->isTimed ? wait->call.end - std::max(launch->work.end, wait->call.start) : 0;
+                cost.add(TimeSpan{activity.call.start,
+                                  activity.span().start + std::max<std::int64_t>(returning, 0)}
+                             .microseconds());
+            }
+            ++launches;
+            byThread[activity.thread] = {&activity};
+        } else if (activity.kind == ksr::Kind::Wait && launch != nullptr) {
+            wait = &activity;
+        } else if (activity.kind == ksr::Kind::Download || activity.kind == ksr::Kind::Map) {
+            byThread[activity.thread] = {}; // The program needed that result.
+        }
+    }
+    if (cost.count >= fewestWaits && 2 * cost.count >= launches) {
+        findings.push_back(
+            {"wait_after_launch", "A wait after every launch",
+             fmt::format("After {} of its {} launches, the program waits, and reads no result before it "
+                         "launches again.",
+                         withThousands(cost.count), withThousands(launches)),
+             "Commands in one queue run in order anyway, so call clFinish only when you need a result.",
+             cost.microseconds});
+    }
+}
+
+void findTinyCommands(const Recording& recording, Findings& findings) {
+    std::vector<Cost> byKernel(recording.kernels.size());
+    Cost launches;
+    Cost transfers;
+    for (const Activity& activity : recording.activities) {
+        const double time =
+            activity.call.microseconds() + (activity.blocks ? 0 : activity.span().microseconds());
+        if (activity.kind == ksr::Kind::Launch && activity.isTimed &&
+            activity.work.microseconds() < tinyLaunchUs) {
+            launches.add(time);
+            byKernel[recording.shapes[activity.subject].kernel].add(time);
+        } else if (isOnHostLink(activity) && activity.amount <= tinyTransferBytes) {
+            // A blocking call may also have waited for a kernel, which is not its own cost.
+            transfers.add(std::min(time, activity.span().microseconds() + tinyLaunchUs), activity.amount);
+        }
+    }
+    if (launches.count >= fewestTinyCommands) {
+        const auto commonest = std::ranges::max_element(byKernel, {}, &Cost::count);
+        findings.push_back(
+            {"tiny_launches", "Many tiny launches",
+             fmt::format("{} launches take under {} µs each, and {} of them are of {}.",
+                         withThousands(launches.count), tinyLaunchUs, withThousands(commonest->count),
+                         recording.kernels[static_cast<std::size_t>(commonest - byKernel.begin())].name),
+             "Give each launch more work, or fuse kernels that follow each other.", launches.microseconds});
+    }
+    if (transfers.count >= fewestTinyCommands) {
+        findings.push_back(
+            {"tiny_transfers", "Many tiny transfers",
+             fmt::format("{} uploads and downloads move only {} each on average.",
+                         withThousands(transfers.count), formatBytes(transfers.bytes / transfers.count)),
+             "Gather them into a few large ones, or pass small values as kernel arguments.",
+             transfers.microseconds});
+    }
+}
+
+// The same data is known by its hash. That of a non-blocking transfer has none, so there the same two ends
+// must do.
+void findRoundTrips(const Recording& recording, Findings& findings) {
+    using Key = std::tuple<std::uint32_t, std::uint64_t, std::uint32_t>;
+    std::map<Key, const Activity*> byContent;
+    std::map<Key, const Activity*> byEnds;
+    Cost cost;
+    for (const Activity& transfer : recording.activities) {
+        if (!isOnHostLink(transfer) || transfer.amount < KiB) {
+            continue;
+        }
+        const Key content{recording.threads[transfer.thread].process, transfer.amount, transfer.content};
+        const Key ends{recording.threads[transfer.thread].process, transfer.amount, transfer.subject};
+        if (transfer.kind == ksr::Kind::Download) {
+            byContent[content] = byEnds[ends] = &transfer;
+            continue;
+        }
+        const Activity* download =
+            transfer.content != 0 ? std::exchange(byContent[content], nullptr) : nullptr;
+        if (const Activity* sameEnds = std::exchange(byEnds[ends], nullptr);
+            sameEnds != nullptr && (sameEnds->content == 0 || transfer.content == 0)) {
+            download = sameEnds;
+        }
+        if (download != nullptr) {
+            cost.add(download->span().microseconds() + transfer.span().microseconds(), transfer.amount);
+        }
+    }
+    if (cost.count > 1 || cost.bytes >= MiB) {
+        findings.push_back(
+            {"round_trip", "Data goes down and up again",
+             fmt::format("In {} of the uploads, {} in all, the program sends back what it has downloaded.",
+                         withThousands(cost.count), formatBytes(cost.bytes)),
+             "Leave the data on the device, and pass its buffer to the next kernel.", cost.microseconds});
+    }
+}
+
+void findPageableTransfers(const Recording& recording, Findings& findings) {
+    Cost cost;
+    for (const Activity& activity : recording.activities) {
+        if (isOnHostLink(activity) && activity.isTimed && !activity.isPinned && activity.amount >= MiB &&
+            recording.queues[activity.queue].hasOwnMemory) {
+            cost.add(activity.work.microseconds(), activity.amount);
+        }
+    }
+    if (cost.bytes >= 8 * MiB && cost.microseconds > 0) {
+        // Pinned memory is usually at least twice as fast.
+        findings.push_back(
+            {"pageable_memory", "Transfers from pageable memory",
+             fmt::format("Large transfers move {} at {} GB/s, from or to ordinary memory, which the driver "
+                         "has to copy first.",
+                         formatBytes(cost.bytes),
+                         formatRounded(static_cast<double>(cost.bytes) / cost.microseconds / 1e3, 3)),
+             "Use pinned memory: make a buffer with CL_MEM_ALLOC_HOST_PTR, map it once, and transfer from "
+             "there.",
+             cost.microseconds / 2});
+    }
+}
+
+void findRepeatedBuilds(const Recording& recording, Findings& findings) {
+    std::set<std::pair<std::uint32_t, std::uint64_t>> built;
+    Cost cost;
+    for (const Activity& activity : recording.activities) {
+        if (activity.kind == ksr::Kind::Build && activity.amount != 0 &&
+            !built.emplace(recording.threads[activity.thread].process, activity.amount).second) {
+            cost.add(activity.call.microseconds());
+        }
+    }
+    if (cost.count > 0) {
+        findings.push_back(
+            {"repeated_build", "The same program is built again",
+             fmt::format(
+                 "In {} of the builds, the process has built the same source with the same options before.",
+                 withThousands(cost.count)),
+             "Build it once, and keep the cl_program.", cost.microseconds});
+    }
+}
+
+struct DispatchCost {
+    const Recording::Shape* shape;
+    const Recording::Kernel* kernel;
+    std::uint64_t computeUnits;
+    double microseconds;
+};
+
+std::optional<ProgramFinding> fewGroupsIn(const DispatchCost& dispatch) {
+    // Without a group from the program, assume the smallest that fills a wave.
+    const std::uint64_t size = std::max<std::uint64_t>(
+        dispatch.shape->group ? dispatch.shape->group.value_or(Extent()).volume() : dispatch.kernel->wave, 1);
+    const std::uint64_t groups = std::max<std::uint64_t>(dispatch.shape->grid.volume() / size, 1);
+    if (groups >= dispatch.computeUnits) {
+        return std::nullopt;
+    }
+    return ProgramFinding{
+        "few_groups", "Too few groups",
+        fmt::format("{} ({}) has work for only {} of the {} compute units.", dispatch.kernel->name,
+                    dispatch.shape->describe(), groups, dispatch.computeUnits),
+        "Use smaller groups, or spread the work over more work-items.",
+        dispatch.microseconds *
+            (1 - (static_cast<double>(groups) / static_cast<double>(dispatch.computeUnits)))};
+}
+
+std::optional<ProgramFinding> wastedLanesIn(const DispatchCost& dispatch) {
+    const auto size = static_cast<double>(dispatch.shape->group.value_or(Extent{0}).volume());
+    const auto wave = static_cast<double>(dispatch.kernel->wave);
+    const double waste = size > 0 && wave > 0 ? 1 - (size / (std::ceil(size / wave) * wave)) : 0;
+    if (waste < 0.15) {
+        return std::nullopt;
+    }
+    return ProgramFinding{
+        "wasted_lanes", "A group wastes lanes",
+        fmt::format("{} ({}) leaves {:.0f}% of the lanes idle, since the device runs waves of {}.",
+                    dispatch.kernel->name, dispatch.shape->describe(), 100 * waste, wave),
+        "Make the group a multiple of the wave, or let `kernelscope-cli tune -- PROGRAM` find one.",
+        dispatch.microseconds * waste};
+}
+
+void findPoorDispatches(const Recording& recording, Findings& findings) {
+    std::map<std::pair<std::uint32_t, std::uint64_t>, double> times;
+    double totalUs = 0;
+    for (const Activity& activity : recording.activities) {
+        if (activity.kind == ksr::Kind::Launch) {
+            times[{activity.subject, recording.queues[activity.queue].computeUnits}] +=
+                activity.span().microseconds();
+            totalUs += activity.span().microseconds();
+        }
+    }
+    for (const auto rule : {fewGroupsIn, wastedLanesIn}) {
+        // A kernel gets one finding, with the stakes of all its dispatches and the evidence of the worst.
+        std::map<std::string, std::pair<ProgramFinding, double>> byKernel;
+        for (const auto& [key, time] : times) {
+            const Recording::Shape& shape = recording.shapes[key.first];
+            const Recording::Kernel& kernel = recording.kernels[shape.kernel];
+            if (const auto finding = rule({&shape, & kernel, key.second, time})) {
+                auto& [worst, stakeUs] = byKernel[kernel.name];
+                worst = finding->stakeUs >= worst.stakeUs ? *finding : worst;
+                stakeUs += finding->stakeUs;
+            }
+        }
+        for (auto& [name, entry] : byKernel) {
+            entry.first.stakeUs = entry.second;
+            findings.insert(findings.end(), entry.second > notableShare * totalUs ? 1 : 0, entry.first);
+        }
+    }
+}
+
+void findFailures(const Recording& recording, Findings& findings) {
+    std::map<std::string, std::uint64_t> counts;
+    for (const Activity& activity : recording.activities) {
+        if (activity.kind == ksr::Kind::Failure) {
+            ++counts[recording.titleOf(activity) + " gave " + recording.detailOf(activity)];
+        }
+    }
+    std::vector<std::string> sentences;
+    for (const auto& [failure, count] : counts) {
+        sentences.insert(sentences.end(), sentences.size() < 8 ? 1 : 0,
+                         count == 1 ? failure + '.'
+                                    : fmt::format("{} {} times.", failure, withThousands(count)));
+    }
+    if (!counts.empty()) {
+        findings.push_back({"failed_calls", "Calls have failed", fmt::to_string(fmt::join(sentences, " ")),
+                            "Check that the program notices, since it may be skipping work."});
+    }
+}
+
+} // namespace
+
+std::string ProgramFinding::text() const {
+    return evidence + (stakeUs > 0 ? " Up to " + formatTime(stakeUs) + " is at stake. " : " ") + advice;
+}
+
+std::vector<ProgramFinding> findingsOf(const Recording& recording) {
+    Findings findings;
+    for (const auto find : {findWaitsAfterLaunches, findTinyCommands, findRoundTrips, findPageableTransfers,
+                            findRepeatedBuilds, findPoorDispatches, findFailures}) {
+        find(recording, findings);
+    }
+    std::ranges::sort(findings, std::greater(), &ProgramFinding::stakeUs);
+    return findings;
+}
+
+} // namespace kernelscope

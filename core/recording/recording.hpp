@@ -1,0 +1,112 @@
+#pragma once
+
+#include "model/dispatch.hpp"
+#include "recording/file_format.hpp"
+
+#include <deque>
+#include <map>
+#include <vector>
+
+namespace kernelscope {
+
+/// Nanoseconds since the program was started.
+struct TimeSpan {
+    std::int64_t start = 0;
+    std::int64_t end = 0;
+
+    [[nodiscard]] std::int64_t length() const { return end - start; }
+    [[nodiscard]] double microseconds() const { return static_cast<double>(length()) / 1e3; }
+    [[nodiscard]] bool overlaps(const TimeSpan& other) const {
+        return start <= other.end && other.start <= end;
+    }
+    bool operator==(const TimeSpan&) const = default;
+};
+
+/// One call that a program made, and the device's work for it. A recording holds millions, so this is kept
+/// small.
+struct Activity {
+    TimeSpan call;
+    TimeSpan work;            ///< On the host's clock. Valid only if `isTimed`.
+    std::uint64_t amount = 0; ///< Bytes, or what a build has built, or a failure's negated error code.
+    std::uint32_t thread = 0;
+    std::uint32_t queue = 0; ///< Valid only for a command.
+    std::uint32_t subject =
+        0; ///< A launch's shape, a failure's function, or the hash of a transfer's two ends.
+    std::uint32_t content = 0; ///< The hash of a transfer's data, or 0.
+    ksr::Kind kind = ksr::Kind::None;
+    bool isTimed = false;
+    bool blocks = false;
+    bool isPinned = false;
+
+    [[nodiscard]] bool isCommand() const { return kind >= ksr::Kind::Launch && kind <= ksr::Kind::Unmap; }
+    [[nodiscard]] bool isTransfer() const { return kind >= ksr::Kind::Upload && kind <= ksr::Kind::Copy; }
+    /// The device's time for a command, and the host's for any other call.
+    [[nodiscard]] TimeSpan span() const {
+        return isTimed ? work : isCommand() ? TimeSpan{call.start, call.start} : call;
+    }
+};
+
+/// What an application did with OpenCL. Its parts refer to each other by index.
+struct Recording {
+    struct Process {
+        std::uint64_t pid = 0;
+        std::string name;
+    };
+    struct Thread {
+        std::uint32_t process = 0;
+        std::uint64_t tid = 0;
+    };
+    struct Queue {
+        std::uint32_t process = 0;
+        std::string device;
+        std::uint64_t computeUnits = 0;
+        bool hasOwnMemory = false;
+    };
+    struct Kernel {
+        std::string name;
+        std::uint64_t wave = 0;
+        std::uint32_t sourceHash = 0; ///< 0 if it came from a binary.
+        std::uint32_t optionsHash = 0;
+    };
+    /// All launches of a kernel with the same dispatch share one.
+    struct Shape {
+        std::uint32_t kernel = 0;
+        Extent grid;
+        std::optional<Extent> group; ///< Empty if the program left it to the driver.
+
+        /// "grid 1280x720, group 16x16", or "grid 1024, the driver's group".
+        [[nodiscard]] std::string describe() const;
+    };
+
+    std::vector<std::string> command;
+    std::string folder;
+    std::int64_t wallNs = 0;
+    std::vector<Process> processes;
+    std::vector<Thread> threads;
+    std::vector<Queue> queues;
+    std::vector<Kernel> kernels;
+    std::vector<Shape> shapes;
+    std::vector<std::string> functions;
+    std::deque<Activity> activities; ///< Those of one thread are in the order of its calls.
+
+    /// Why something is missing. Empty if the recording is complete.
+    std::vector<std::string> gaps;
+    /// For each order to the recorder, how many launches it has met, and why it has not been carried out.
+    std::array<std::uint32_t, ksr::maxOrders> matches{};
+    std::map<std::uint64_t, std::string> notes;
+
+    [[nodiscard]] const Kernel& kernelOf(const Activity& launch) const {
+        return kernels[shapes[launch.subject].kernel];
+    }
+    /// The kernel's name, or a word such as "upload".
+    [[nodiscard]] std::string titleOf(const Activity& activity) const;
+    /// The dispatch, the size or the error. Empty if there is nothing to add to the title.
+    [[nodiscard]] std::string detailOf(const Activity& activity) const;
+    /// The command, quoted for a shell.
+    [[nodiscard]] std::string commandLine() const;
+};
+
+/// "upload", "build" and so on.
+std::string wordFor(ksr::Kind kind);
+
+} // namespace kernelscope

@@ -1,0 +1,304 @@
+#include "recording/recording_reader.hpp"
+
+#include "base/system.hpp"
+#include "base/text.hpp"
+#include "formats/files.hpp"
+#include "recording/device_clock.hpp"
+
+#include <cstring>
+#include <unordered_map>
+
+namespace kernelscope {
+namespace {
+
+using ksr::Kind;
+
+constexpr std::uint64_t maxRecordingBytes = 4 * GiB;
+/// Over a year. It keeps sums of times from overflowing.
+constexpr std::int64_t longestTime = 1LL << 55U;
+
+std::int64_t timeOf(std::uint64_t number) {
+    return static_cast<std::int64_t>(std::min<std::uint64_t>(number, longestTime));
+}
+
+class RecordingReader {
+public:
+    Recording read(QIODevice& file) {
+        const QByteArray first = file.read(ksr::chunkBytes);
+        readHeader({first.data(), static_cast<std::size_t>(first.size())});
+        std::uint64_t wholeChunks = first.size() == ksr::chunkBytes ? 1 : 0;
+        while (!file.atEnd()) {
+            const QByteArray chunk = file.read(ksr::chunkBytes);
+            if (chunk.isEmpty()) {
+                throw InputError("it cannot be read: {}", file.errorString().toStdString());
+            }
+            wholeChunks += chunk.size() == ksr::chunkBytes ? 1 : 0;
+            readChunk({chunk.data(), static_cast<std::size_t>(chunk.size())});
+        }
+        placeOnHostClock();
+        listGaps(wholeChunks < header_.chunks);
+        return std::move(recording_);
+    }
+
+private:
+    /// Turns the numbers that one process gave its things into the recording's indices.
+    struct Numbering {
+        std::uint32_t process = 0;
+        std::unordered_map<std::uint64_t, std::uint32_t> threads;
+        std::unordered_map<std::uint64_t, std::uint32_t> queues;
+        std::unordered_map<std::uint64_t, std::uint32_t> kernels;
+        std::unordered_map<std::uint64_t, std::size_t> untimedCommands;
+        std::uint64_t recordCount = 0;
+        bool hasExited = false;
+    };
+
+    struct QueueClock {
+        std::optional<std::uint64_t> firstStamp;
+        DeviceClock clock;
+    };
+
+    void readHeader(std::string_view bytes) {
+        if (!bytes.starts_with({ksr::magic.data(), ksr::magic.size()})) {
+            throw InputError("it is not a recording; `kernelscope-cli record` makes one");
+        }
+        if (bytes.size() < sizeof header_) {
+            throw InputError("the recording is cut off within its header");
+        }
+        std::memcpy(&header_, bytes.data(), sizeof header_);
+        if (header_.formatVersion != ksr::version) {
+            throw InputError("the recording has version {}, and this KernelScope reads version {}",
+                             header_.formatVersion, ksr::version);
+        }
+        recording_.matches = header_.matches;
+        bytes.remove_prefix(sizeof header_);
+        readRecords(bytes, [this](const ksr::Record& record) {
+            (record.kind == Kind::Word ? recording_.command.emplace_back() : recording_.folder) = record.text;
+        });
+    }
+
+    template <typename Handler>
+    void readRecords(std::string_view bytes, const Handler& handle) {
+        while (const auto record = ksr::Record::take(bytes)) {
+            handle(*record);
+        }
+        isDamaged_ = isDamaged_ || bytes.find_first_not_of('\0') != std::string_view::npos;
+    }
+
+    void readChunk(std::string_view bytes) {
+        ksr::ChunkHeader chunk;
+        std::memcpy(&chunk, bytes.data(), std::min(bytes.size(), sizeof chunk));
+        if (chunk.inverse != ~chunk.process || bytes.size() < sizeof chunk) {
+            isDamaged_ = true;
+            return;
+        }
+        const auto [entry, isNew] = numberings_.try_emplace(
+            chunk.process, Numbering{static_cast<std::uint32_t>(recording_.processes.size())});
+        if (isNew) {
+            recording_.processes.emplace_back();
+        }
+        readRecords(bytes.substr(sizeof chunk), [this, &own = entry->second](const ksr::Record& record) {
+            readRecord(record, own);
+            ++own.recordCount;
+        });
+    }
+
+    /// A thing whose own record is lost gets an entry all the same.
+    template <typename Thing>
+    static std::uint32_t indexOf(std::uint64_t number,
+                                 std::unordered_map<std::uint64_t, std::uint32_t>& indices,
+                                 std::vector<Thing>& things, const Thing& standIn) {
+        const auto [entry, isNew] = indices.try_emplace(number, things.size());
+        if (isNew) {
+            things.push_back(standIn);
+        }
+        return entry->second;
+    }
+    std::uint32_t threadOf(std::uint64_t number, Numbering& own) {
+        return indexOf(number, own.threads, recording_.threads, {own.process});
+    }
+    std::uint32_t queueOf(std::uint64_t number, Numbering& own) {
+        return indexOf(number, own.queues, recording_.queues, {own.process});
+    }
+    std::uint32_t kernelOf(std::uint64_t number, Numbering& own) {
+        return indexOf(number, own.kernels, recording_.kernels, {"(unknown)"});
+    }
+
+    void readRecord(const ksr::Record& record, Numbering& own) {
+        const auto& [kind, numbers, text] = record;
+        if (kind >= Kind::Launch && kind <= Kind::Failure) {
+            readCall(record, own);
+        } else if (kind == Kind::Timing || kind == Kind::Aborted) {
+            readEnding(record, own);
+        } else if (kind == Kind::Process) {
+            recording_.processes[own.process] = {numbers[0], std::string(text)};
+        } else if (kind == Kind::Thread) {
+            const std::uint32_t thread = threadOf(numbers[0], own);
+            recording_.threads[thread].tid = numbers[1];
+        } else if (kind == Kind::Queue) {
+            const std::uint32_t queue = queueOf(numbers[0], own);
+            recording_.queues[queue] = {own.process, std::string(text), numbers[1], numbers[2] != 0};
+        } else if (kind == Kind::Kernel) {
+            const std::uint32_t kernel = kernelOf(numbers[0], own);
+            recording_.kernels[kernel] = {std::string(text), numbers[1],
+                                          static_cast<std::uint32_t>(numbers[2]),
+                                          static_cast<std::uint32_t>(numbers[3])};
+        } else if (kind == Kind::Exit) {
+            own.hasExited = true;
+            isDamaged_ = isDamaged_ || numbers[0] != own.recordCount;
+        } else if (kind == Kind::Note) {
+            recording_.notes.emplace(numbers[0], text);
+        }
+    }
+
+    void readCall(const ksr::Record& record, Numbering& own) {
+        const auto& [kind, numbers, text] = record;
+        Activity& activity = recording_.activities.emplace_back(
+            Activity{.call = {timeOf(numbers[1]), timeOf(numbers[1]) + timeOf(numbers[2])},
+                     .thread = threadOf(numbers[0], own),
+                     .kind = kind});
+        if (!activity.isCommand()) {
+            activity.amount = numbers[3];
+            activity.subject = kind == Kind::Failure ? functionOf(text) : 0;
+            return;
+        }
+        own.untimedCommands[numbers[3]] = recording_.activities.size() - 1;
+        activity.queue = queueOf(numbers[4], own);
+        if (kind == Kind::Launch) {
+            activity.subject = shapeOf(record, own);
+            return;
+        }
+        activity.amount = std::min<std::uint64_t>(numbers[5], 1ULL << 48U);
+        activity.blocks = numbers[6] != 0;
+        activity.isPinned = numbers[7] != 0;
+        activity.subject = static_cast<std::uint32_t>(numbers[8]);
+        activity.content = static_cast<std::uint32_t>(numbers[9]);
+    }
+
+    std::uint32_t functionOf(std::string_view name) {
+        const auto [entry, isNew] = functions_.try_emplace(std::string(name), functions_.size());
+        if (isNew) {
+            recording_.functions.emplace_back(name);
+        }
+        return entry->second;
+    }
+
+    std::uint32_t shapeOf(const ksr::Record& launch, Numbering& own) {
+        std::array<std::uint64_t, 7> key{};
+        std::copy_n(launch.numbers.begin() + 5, key.size(), key.begin());
+        const std::uint32_t kernel = kernelOf(key[0], own);
+        key[0] = kernel;
+        const auto [entry, isNew] = shapes_.try_emplace(key, shapes_.size());
+        if (isNew) {
+            recording_.shapes.push_back(
+                {kernel, Extent{key[1], key[3], key[5]}.normalised(),
+                 key[2] > 0 ? std::optional(Extent{key[2], key[4], key[6]}.normalised()) : std::nullopt});
+        }
+        return entry->second;
+    }
+
+    void readEnding(const ksr::Record& record, Numbering& own) {
+        const auto& [kind, numbers, text] = record;
+        const auto command = own.untimedCommands.extract(numbers[0]);
+        if (command.empty()) {
+            return;
+        }
+        Activity& activity = recording_.activities[command.mapped()];
+        if (kind == Kind::Aborted) {
+            recording_.activities.push_back(
+                {.call = {activity.call.end, activity.call.end},
+                 .amount = numbers[1],
+                 .thread = activity.thread,
+                 .subject = functionOf(recording_.titleOf(activity) + " on the device"),
+                 .kind = Kind::Failure});
+            return;
+        }
+        QueueClock& queue = clocks_[activity.queue];
+        queue.firstStamp = queue.firstStamp.value_or(numbers[1]);
+        const std::int64_t start =
+            std::clamp(static_cast<std::int64_t>(numbers[1] - *queue.firstStamp), -longestTime, longestTime);
+        activity.work = {start, start + timeOf(numbers[2])};
+        activity.isTimed = true;
+        if (numbers[3] > 0) {
+            queue.clock.addBound(start - timeOf(numbers[3] - 1), activity.call.start);
+        }
+    }
+
+    void placeOnHostClock() {
+        for (auto& [index, queue] : clocks_) {
+            queue.clock.settle();
+        }
+        std::int64_t latest = isSealed() ? timeOf(header_.wallNs) : 0;
+        for (Activity& activity : recording_.activities) {
+            if (activity.isTimed) {
+                const std::int64_t start =
+                    std::clamp(clocks_[activity.queue].clock.onHost(activity.work.start), activity.call.start,
+                               2 * longestTime);
+                activity.work = {start, start + activity.work.length()};
+            }
+            latest = std::max({latest, activity.call.end, activity.work.end});
+        }
+        recording_.wallNs = latest;
+    }
+
+    [[nodiscard]] bool isSealed() const { return header_.seal == header_.rightSeal(); }
+
+    void listGaps(bool isCut) {
+        std::vector<std::string>& gaps = recording_.gaps;
+        std::size_t untimed = 0;
+        std::vector<std::string> stopped;
+        for (const auto& [number, own] : numberings_) {
+            untimed += own.untimedCommands.size();
+            stopped.insert(stopped.end(), own.hasExited ? 0 : 1, recording_.processes[own.process].name);
+        }
+        if (!isSealed()) {
+            gaps.emplace_back("the program is still running, or KernelScope was ended before it");
+        } else if (header_.signal != 0) {
+            gaps.push_back("the program was ended by a signal: " +
+                           signalName(static_cast<int>(header_.signal)));
+        }
+        if (header_.writeError != 0) {
+            gaps.push_back("the recording stopped early: " +
+                           std::generic_category().message(static_cast<int>(header_.writeError)));
+        } else if (isCut) {
+            gaps.emplace_back("the file is cut off");
+        } else if (isDamaged_ || numberings_.size() < header_.processes) {
+            gaps.emplace_back("parts of the file are damaged");
+        } else if (gaps.empty() && !stopped.empty()) {
+            gaps.push_back(
+                fmt::format("a process of {} did not exit in the usual way", excerpt(stopped.front())));
+        }
+        if (untimed > 0) {
+            gaps.push_back(fmt::format("{} of the commands {} no time, because the program did not wait for "
+                                       "them or the driver gave none",
+                                       withThousands(untimed), untimed == 1 ? "has" : "have"));
+        }
+    }
+
+    ksr::FileHeader header_;
+    Recording recording_;
+    std::map<std::uint32_t, Numbering> numberings_;
+    std::unordered_map<std::uint32_t, QueueClock> clocks_;
+    std::map<std::array<std::uint64_t, 7>, std::uint32_t> shapes_;
+    std::map<std::string, std::uint32_t> functions_;
+    bool isDamaged_ = false;
+};
+
+} // namespace
+
+bool isRecordingFile(const std::string& path) {
+    QFile file(QString::fromStdString(path));
+    return file.open(QIODevice::ReadOnly) && !file.isSequential() &&
+           file.read(ksr::magic.size()) == QByteArrayView(ksr::magic.data(), ksr::magic.size());
+}
+
+Recording readRecording(const std::string& path) {
+    QFile file(QString::fromStdString(path));
+    openForReading(file, maxRecordingBytes);
+    return inFile(path, [&] { return readRecording(file); });
+}
+
+Recording readRecording(QIODevice& file) {
+    return RecordingReader().read(file);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "model/statistics.hpp"
+#include "recording/recording.hpp"
+
+namespace kernelscope {
+
+/// Where the time of a recording, or of a part of it, has gone.
+struct TimeUse {
+    /// Each moment counts once, for the first of these that goes on in it. So they add up to the wall time.
+    enum Part : std::uint8_t { Kernels, Transfers, Builds, Waiting, Idle };
+    static constexpr std::array partNames{"kernels", "transfers", "builds", "waiting", "idle"};
+    static constexpr std::array partMeanings{"A kernel is running.", "Data is being moved, filled or mapped.",
+                                             "The host is compiling.",
+                                             "The host waits for a device that is not working yet.",
+                                             "The device has nothing to do, and the host is busy elsewhere."};
+
+    /// The launches of one kernel, or the calls of one other kind.
+    struct Row {
+        ksr::Kind kind = ksr::Kind::Launch;
+        std::string name;
+        std::uint64_t count = 0;
+        std::uint64_t timedCount = 0;
+        std::uint64_t bytes = 0;
+        double totalUs = 0;
+        Summary timesUs;
+        std::vector<std::string> dispatches; ///< The one with the most time comes first.
+
+        [[nodiscard]] bool isTransfer() const { return Activity{.kind = kind}.isTransfer(); }
+        [[nodiscard]] std::optional<double> gbPerS() const;
+        /// The first dispatch, and how many others there are.
+        [[nodiscard]] std::string dispatchText() const;
+    };
+
+    TimeSpan range;
+    std::array<double, 5> partsUs{};
+    std::vector<Row> kernels; ///< By total time, the longest first.
+    std::vector<Row> others;  ///< Likewise.
+
+    [[nodiscard]] double percentOf(double microseconds) const {
+        return range.length() > 0 ? 100 * microseconds / range.microseconds() : 0;
+    }
+};
+
+/// The rows count all that overlaps the range, in full.
+TimeUse timeUseOf(const Recording& recording, std::optional<TimeSpan> range = {});
+
+inline constexpr std::array kernelTitles{"Kernel", "Launches", "Total", "Share",
+                                         "Median", "Min",      "Max",   "Dispatch"};
+inline constexpr std::array otherTitles{"Operation", "Count", "Total", "Share", "Median",
+                                        "Min",       "Max",   "Bytes", "GB/s"};
+
+/// One text for each of the titles above.
+std::vector<std::string> cellsOf(const TimeUse::Row& row, const TimeUse& use);
+
+} // namespace kernelscope
