@@ -24,5 +24,5 @@ add_dependencies(kernelscope-cli kernelscope-worker kernelscope-recorder)
 
 if(KERNELSCOPE_WINDOW)
   kernelscope_program(kernelscope gui kernelscope_common kernelscope_window)
-  add_dependencies(kernelscope kernelscope-worker)
+  add_dependencies(kernelscope kernelscope-cli)
 endif()

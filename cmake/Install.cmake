@@ -38,6 +38,7 @@ set(CPACK_DEBIAN_PACKAGE_CONFLICTS kernelscope)
 if(KERNELSCOPE_PROGRAMS)
   install_program(kernelscope-worker "the part of KernelScope that calls OpenCL")
   install_program(kernelscope-cli "time and validate OpenCL kernels")
+  install(TARGETS kernelscope-recorder DESTINATION lib/kernelscope) # where the programs look for it
   install(FILES ${packaging}/completion.bash RENAME kernelscope-cli DESTINATION ${data}/bash-completion/completions)
 endif()
 if(KERNELSCOPE_WINDOW)

@@ -10,6 +10,12 @@ foreach(fake IN ITEMS faulty_layer broken_driver)
   target_compile_definitions(${fake} PRIVATE CL_TARGET_OPENCL_VERSION=120 CL_USE_DEPRECATED_OPENCL_1_1_APIS)
 endforeach()
 
+add_executable(kernelscope-sample-program programs/sample_program.cpp)
+target_link_libraries(kernelscope-sample-program PRIVATE OpenCL::OpenCL Threads::Threads)
+target_compile_definitions(kernelscope-sample-program PRIVATE CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=300
+                                                              CL_HPP_MINIMUM_OPENCL_VERSION=200)
+target_compile_options(kernelscope-sample-program PRIVATE -O1)
+
 kernelscope_library(support USES kernelscope_cases kernelscope_jobs Qt6::Test rapidcheck)
 target_compile_options(kernelscope_support PUBLIC ${quick_to_compile})
 target_compile_definitions(kernelscope_support PUBLIC RESOURCES="${PROJECT_SOURCE_DIR}/resources"
@@ -46,26 +52,33 @@ endfunction()
 
 # Without a device.
 kernelscope_tests(core FOLDERS model cases formats analysis jobs search fuzz
-                  USES kernelscope_classroom kernelscope_search)
+                  USES kernelscope_classroom kernelscope_recording_control kernelscope_search)
 # With a device in the test's own process.
 kernelscope_tests(measure FOLDERS opencl measure USES kernelscope_backends kernelscope_runs EXCEPT kernels)
 kernelscope_tests(library FOLDERS library USES KernelScope::kernelscope)
 # With workers and the other programs as processes.
-kernelscope_tests(app FOLDERS workers classroom app drivers remote USES kernelscope_classroom
-                  RUNS kernelscope-cli kernelscope faulty_layer broken_driver)
-kernelscope_tests(ui FOLDERS ui USES kernelscope_window ${QSCINTILLA_LIBRARY} RUNS kernelscope faulty_layer)
+kernelscope_tests(app FOLDERS workers classroom app recording drivers remote
+                  USES kernelscope_classroom kernelscope_recording
+                  RUNS kernelscope-sample-program kernelscope-cli kernelscope faulty_layer broken_driver)
+kernelscope_tests(ui FOLDERS ui USES kernelscope_window ${QSCINTILLA_LIBRARY} 
+                  RUNS kernelscope kernelscope-sample-program faulty_layer)
 
 # The entry point is compiled everywhere, so that it is checked.
 add_library(kernelscope_fuzzer OBJECT fuzzer.cpp)
 target_link_libraries(kernelscope_fuzzer PUBLIC kernelscope_support)
 if(KERNELSCOPE_FUZZ)
   add_executable(kernelscope-fuzz fuzz/targets.cpp)
-  target_link_libraries(kernelscope-fuzz PRIVATE kernelscope_fuzzer kernelscope_classroom kernelscope_search -fsanitize=fuzzer)
+  target_link_libraries(kernelscope-fuzz PRIVATE kernelscope_fuzzer kernelscope_classroom kernelscope_recording_control
+                                                 kernelscope_search -fsanitize=fuzzer)
 endif()
 
 if(sanitizers)
   # Its kernels include files by new paths each time, so PoCL has none cached, and its compiler leaks.
   set_property(TEST compiler_facts APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+  # Only a program with the sanitizers' runtime can load a recorder that was built with them.
+  set_property(TEST third_party PROPERTY DISABLED ON)
+  # The recorder and the sample program never free what must last until the end.
+  set_property(TEST record capture application APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
   # Oclgrind deletes an image as if it were a buffer.
   set_property(TEST own_kernels PROPERTY ENVIRONMENT_MODIFICATION ASAN_OPTIONS=string_append::new_delete_type_mismatch=0)
   return() # a sanitizer sees nothing of a kernel

@@ -71,8 +71,9 @@ int runProgram(int argc, char** argv) {
     std::string screenshot;
     std::string reportPath;
     program.footer(examples);
-    program.add_option("FILE", startup.files,
-                       "results to show, a kernel (.cl) or a job (.toml), a dispatch file, or data");
+    program.add_option(
+        "FILE", startup.files,
+        "results or a recording to show, a kernel (.cl) or a job (.toml), a dispatch file, or data");
     program.add_flag("--run", startup.runsAtOnce, "press Run");
     program.add_option("--screenshot", screenshot, "save the window once it is idle, then exit")
         ->option_text("PNG");
@@ -85,9 +86,12 @@ int runProgram(int argc, char** argv) {
     program.add_option("--step", startup.step, "start the lesson at this step")
         ->option_text("N")
         ->needs("--lesson");
-    program.add_option("--page", startup.page, "open on this page: start, benchmark, kernel or lessons")
+    program
+        .add_option("--page", startup.page,
+                    "open on this page: start, benchmark, kernel, application or lessons")
         ->option_text("NAME")
-        ->transform(CLI::IsMember({"start", "benchmark", "kernel", "lessons"}, CLI::ignore_case));
+        ->transform(
+            CLI::IsMember({"start", "benchmark", "kernel", "application", "lessons"}, CLI::ignore_case));
     addRunFlags(program, startup.options, startup.outputs);
     if (const auto status = parseArguments(program, argc, argv)) {
         return *status;

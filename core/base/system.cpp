@@ -171,6 +171,16 @@ void tieToParent(bool mayTidyUp) {
     sigprocmask(SIG_BLOCK, &interrupt, nullptr);
 }
 
+void startProcessGroup() {
+    setsid();
+}
+
+void signalGroup(std::int64_t leader, bool mayTidyUp) {
+    if (leader > 0) {
+        kill(-static_cast<pid_t>(leader), mayTidyUp ? SIGTERM : SIGKILL);
+    }
+}
+
 void forbidCoreDumps() {
     const rlimit none{0, 0};
     setrlimit(RLIMIT_CORE, &none);

@@ -33,6 +33,10 @@ bool wasInterrupted();
 /// dies: with SIGTERM if `mayTidyUp`, otherwise with SIGKILL.
 void tieToParent(bool mayTidyUp);
 
+/// Call this in a child process before exec. signalGroup() then reaches the child and all that it starts.
+void startProcessGroup();
+void signalGroup(std::int64_t leader, bool mayTidyUp);
+
 /// Kernel crashes are expected, and each core dump would hold gigabytes of buffers.
 void forbidCoreDumps();
 

@@ -10,7 +10,7 @@ _kernelscope() {
     --case | exercise | source) words=$("$cli" cases | awk '/^[a-z]/ { print $1 }') ;;
     --variant) words="auto all $("$cli" cases | awk '/^ / { print $1 }' | sort -u)" ;;
     --lesson | lesson) words=$("$cli" lessons | awk '{ print $1 }') ;;
-    --page) words="start benchmark kernel lessons" ;;
+    --page) words="start benchmark kernel application lessons" ;;
     --type) words="i8 u8 i16 u16 i32 u32 i64 u64 f32 f64" ;;
     --data) words="uniform normal sorted skewed constant" ;;
     --cache) words="cold warm" ;;

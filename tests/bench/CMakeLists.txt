@@ -23,3 +23,6 @@ add_dependencies(kernelscope-window-bench kernelscope-worker)
 
 add_executable(kernelscope-rows-bench rows_bench.cpp)
 target_link_libraries(kernelscope-rows-bench PRIVATE kernelscope_window)
+
+add_executable(kernelscope-timeline-bench timeline_bench.cpp)
+target_link_libraries(kernelscope-timeline-bench PRIVATE kernelscope_window)

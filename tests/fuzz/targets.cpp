@@ -17,7 +17,14 @@
 #include "jobs/file/axis_values.hpp"
 #include "jobs/file/draft.hpp"
 #include "jobs/file/job_toml.hpp"
+#include "jobs/file/kernel_reading.hpp"
+#include "jobs/group_use.hpp"
 #include "plan/kernel_source.hpp"
+#include "recording/control/overrides.hpp"
+#include "recording/exports.hpp"
+#include "recording/lanes.hpp"
+#include "recording/recording_changes.hpp"
+#include "recording/recording_reader.hpp"
 #include "runs/chrome_trace.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
@@ -172,6 +179,8 @@ void expression(const std::string& bytes) {
 void kernelText(const std::string& bytes) {
     const KernelSignature::Parameter pointer{"out", "float*", AddressSpace::Global};
     std::ignore = adviceOnCuda(bytes);
+    mayObserveItsGroup({"k.cl", bytes}, "", "k");
+    renamedKernel(bytes, "k", "copy");
     const JobFile draft = draftJob({"k", {pointer}}, {"k.cl", bytes}, {});
     requireSame(draft.buffers.size() == 1 && draft.buffers[0].role == BufferRole::Output);
 }
@@ -222,6 +231,47 @@ void protocol(const std::string& bytes) {
     bytes.starts_with('>') ? readAll(&FrameReader::nextRequest) : readAll(&FrameReader::nextReply);
 }
 
+/// A fuzzer cannot guess a record's hash. So after R comes a list of records without one, each as its kind, a
+/// count, and that many numbers of two bytes: a value and a shift.
+std::string withSoundRecords(std::string_view bytes) {
+    const ksr::FileHeader header;
+    const ksr::ChunkHeader chunk{1, ~1U};
+    std::string file(reinterpret_cast<const char*>(&header), sizeof header);
+    file.resize(ksr::chunkBytes);
+    file.append(reinterpret_cast<const char*>(&chunk), sizeof chunk);
+    std::size_t at = 1;
+    const auto next = [&]() -> std::uint64_t {
+        return at < bytes.size() ? static_cast<unsigned char>(bytes[at++]) : 0;
+    };
+    while (at < bytes.size()) {
+        ksr::Record record{static_cast<ksr::Kind>(next() % 24), {}, "text"};
+        std::generate_n(record.numbers.begin(), next() % 13, [&] {
+            const std::uint64_t value = next();
+            return value << (next() % 64);
+        });
+        file += record.encoded();
+    }
+    return file;
+}
+
+void recordingFile(const std::string& bytes) {
+    const Recording recording =
+        readRecording(*asFile(bytes.starts_with('R') ? withSoundRecords(bytes) : bytes));
+    const TimeUse use = timeUseOf(recording);
+    formatReportJson(recording, use);
+    formatReportCsv(use);
+    compareRecordings(recording, recording, defaultThresholdPercent);
+    for (const Lane& lane : lanesOf(recording)) {
+        const double share = lane.busyShare(recording, use.range);
+        requireSame(share >= 0 && share <= 1);
+    }
+}
+
+void overridesFile(const std::string& bytes) {
+    const std::vector<Override> overrides = parseOverrides(asText(bytes));
+    requireSame(readBack([&] { return parseOverrides(formatOverrides(overrides)); }) == overrides);
+}
+
 std::function<bool(const std::string&)> acceptance(void (*use)(const std::string&)) {
     return [use](const std::string& bytes) {
         try {
@@ -237,12 +287,13 @@ std::function<bool(const std::string&)> acceptance(void (*use)(const std::string
 
 const std::map<std::string, std::function<bool(const std::string&)>>& fuzzTargets() {
     static const std::map<std::string, std::function<bool(const std::string&)>> targets{
-        {"dispatch", acceptance(dispatchFile)}, {"options", acceptance(typedOptions)},
-        {"data", acceptance(dataFile)},         {"csv", acceptance(resultsCsv)},
-        {"json", acceptance(jsonFile)},         {"job", acceptance(jobFile)},
-        {"lesson", acceptance(lessonFile)},     {"logs", acceptance(toolOutput)},
-        {"protocol", acceptance(protocol)},     {"expression", acceptance(expression)},
-        {"kernel", acceptance(kernelText)}};
+        {"dispatch", acceptance(dispatchFile)},  {"options", acceptance(typedOptions)},
+        {"data", acceptance(dataFile)},          {"csv", acceptance(resultsCsv)},
+        {"json", acceptance(jsonFile)},          {"job", acceptance(jobFile)},
+        {"lesson", acceptance(lessonFile)},      {"logs", acceptance(toolOutput)},
+        {"protocol", acceptance(protocol)},      {"expression", acceptance(expression)},
+        {"kernel", acceptance(kernelText)},      {"recording", acceptance(recordingFile)},
+        {"overrides", acceptance(overridesFile)}};
     return targets;
 }
 

@@ -37,7 +37,7 @@ private slots:
     void theNextStartReturnsToThePageAndListsTheFile() {
         open();
         drop(folder.write("a&b.csv", "device,case,type,size,status,gb_per_s\nd,scan,i32,9,passed,1\n"));
-        key(Qt::Key_4, Qt::ControlModifier);
+        key(Qt::Key_5, Qt::ControlModifier);
         QVERIFY(window->close());
         open();
         QCOMPARE(page(), "lessons");
@@ -49,7 +49,8 @@ private slots:
     void everyPageFitsASmallLaptop() {
         open({.options = {.cases = "copy", .sizes = "1", .samples = "1"}, .runsAtOnce = true});
         choose("exercise reduce");
-        for (const char* name : {"startPage", "benchmarkPage", "kernelPage", "lessonsPage"}) {
+        for (const char* name :
+             {"startPage", "benchmarkPage", "kernelPage", "applicationPage", "lessonsPage"}) {
             press(name);
             QCoreApplication::processEvents();
             const QSize least = window->minimumSizeHint();

@@ -19,7 +19,7 @@ Panel* listPanel(const QString& title, QLayout* entries) {
 
 } // namespace
 
-StartPage::StartPage(Workspace& workspace, QAction* lessons)
+StartPage::StartPage(Workspace& workspace, QAction* application, QAction* lessons)
     : Page(workspace, "start", "Start", "home"), recent_(columnOf({}, 0)) {
     auto* logo = new QLabel;
     logo->setPixmap(applicationIcon().pixmap(52));
@@ -50,7 +50,11 @@ StartPage::StartPage(Workspace& workspace, QAction* lessons)
          rowOf({{tileFor(action(Command::OpenKernel), "Open a kernel",
                          "Time your own OpenCL source or job file, and see what each edit gains."),
                  1},
-                {tileFor(action(Command::OpenResults), "Open results",
+                {tileFor(application, "Profile a program",
+                         "Record any program that uses OpenCL, and see where its time goes."),
+                 1}},
+               space::wide),
+         rowOf({{tileFor(action(Command::OpenResults), "Open results",
                          "Plot a run that you have saved, or compare two devices or drivers."),
                  1},
                 {tileFor(lessons, "Lessons", "Learn or teach how a GPU works, with live runs and exercises."),

@@ -11,7 +11,7 @@ namespace kernelscope {
 class StartPage : public Page {
 public:
     /// `lessons` goes to that page.
-    StartPage(Workspace& workspace, QAction* lessons);
+    StartPage(Workspace& workspace, QAction* application, QAction* lessons);
 
 private:
     Tile* tileFor(QAction* action, const QString& title, const QString& description, bool isPrimary = false);

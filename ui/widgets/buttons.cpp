@@ -111,7 +111,7 @@ void Tile::setDescription(const QString& description) {
 
 QSize Tile::sizeHint() const {
     const int line = fontMetrics().height();
-    return {18 * line, (line * (isPrimary_ ? 9 : 7) / 2) + space::page};
+    return {18 * line, (line * (isPrimary_ ? 8 : 7) / 2) + (isPrimary_ ? space::page : space::wide)};
 }
 
 void Tile::paintEvent(QPaintEvent* /*event*/) {

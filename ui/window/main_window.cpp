@@ -58,11 +58,14 @@ MainWindow::~MainWindow() {
 void MainWindow::addPages() {
     benchmark_ = new BenchmarkPage(workspace_);
     kernel_ = new KernelPage(workspace_);
+    application_ = new ApplicationPage(workspace_);
     lessons_ = new LessonsPage(workspace_);
-    QAction* toLessons =
-        localAction(*this, "lessons", lessons_->iconName(), {}, [this] { pages_->showPage(lessons_); });
-    for (Page* page :
-         std::initializer_list<Page*>{new StartPage(workspace_, toLessons), benchmark_, kernel_, lessons_}) {
+    const auto wayTo = [this](Page* page) {
+        return localAction(*this, page->objectName(), page->iconName(), {},
+                           [this, page] { pages_->showPage(page); });
+    };
+    auto* start = new StartPage(workspace_, wayTo(application_), wayTo(lessons_));
+    for (Page* page : std::initializer_list<Page*>{start, benchmark_, kernel_, application_, lessons_}) {
         pages_->addPage(page);
     }
 }
@@ -183,7 +186,8 @@ void MainWindow::offerCommands() {
             workspace_.devices.cancelWaiting();
         },
         [this] {
-            return benchmark_->usesDevices() || kernel_->usesDevices() || workspace_.devices.isWaiting();
+            return benchmark_->usesDevices() || kernel_->usesDevices() || application_->usesDevices() ||
+                   workspace_.devices.isWaiting();
         });
 }
 
@@ -225,7 +229,7 @@ void MainWindow::showStatus(const QString& status, int done, int total) {
         progress_->setRange(0, total);
         progress_->setValue(done);
     }
-    progress_->setVisible(workspace_.isMeasuring());
+    progress_->setVisible(workspace_.isMeasuring() && !application_->usesDevices());
     workspace_.commands.update();
     // Look later, since the end of one piece of work may start the next.
     QMetaObject::invokeMethod(

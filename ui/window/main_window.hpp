@@ -1,5 +1,6 @@
 #pragma once
 
+#include "application/application_page.hpp"
 #include "benchmark/benchmark_page.hpp"
 #include "kernel/kernel_page.hpp"
 #include "lessons/lessons_page.hpp"
@@ -76,6 +77,7 @@ private:
     PageStack* pages_ = new PageStack(workspace_);
     BenchmarkPage* benchmark_ = nullptr;
     KernelPage* kernel_ = nullptr;
+    ApplicationPage* application_ = nullptr;
     LessonsPage* lessons_ = nullptr;
     std::unique_ptr<Appearance> appearance_;
     QLabel* status_ = plainLabel("status");

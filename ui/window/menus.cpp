@@ -40,11 +40,13 @@ void MainWindow::addMenus() {
         }
         return menu;
     };
-    fill(menuBar()->addMenu("&File"),
-         {{OpenKernel, OpenResults}, {ExportCsv, ExportJson, Report, SavePlot}, {Clear}, {Quit}});
+    fill(menuBar()->addMenu("&File"), {{OpenKernel, OpenResults, OpenRecording},
+                                       {ExportCsv, ExportJson, Report, SavePlot},
+                                       {Clear},
+                                       {Quit}});
     fill(menuBar()->addMenu("&Edit"), {{UndoDeletion}, {CopyRows, CopyCommand, Filter}});
     fill(menuBar()->addMenu("&Run"),
-         {{Run, RunLadder, Tune, Cancel}, {Overview, Survey}, {AddMachine, KeptTunings}});
+         {{Run, RunLadder, Tune, Record, Cancel}, {Overview, Survey}, {AddMachine, KeptTunings}});
     fill(menuBar()->addMenu("Re&sult"),
          {{Explain, EditSource, LoadDispatch, Keep}, {SaveDispatch, ExportTrace, ExportT4}});
 

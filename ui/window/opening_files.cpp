@@ -1,6 +1,7 @@
 // How MainWindow recognises and opens a file that is given on the command line or dropped on it.
 
 #include "formats/files.hpp"
+#include "recording/recording_reader.hpp"
 #include "style/plain_text.hpp"
 #include "window/main_window.hpp"
 
@@ -20,17 +21,26 @@ bool isDispatchFile(const std::string& path) {
     return opening.contains("grid_size", Qt::CaseInsensitive) || path.ends_with(".dispatch");
 }
 
+// A damaged recording gets the reader's message, and is not taken for input data.
+bool isRecording(const std::string& path) {
+    return lowerCase(path).ends_with(".ksr") || isRecordingFile(path);
+}
+
 } // namespace
 
 void MainWindow::openStartupFiles() {
     RunOptions& options = startup_.options;
     const bool hasSetup = options != options.onlyDevices() || !startup_.files.empty() || startup_.runsAtOnce;
     std::optional<QString> kernel;
+    bool hasRecording = false;
     for (const std::string& path : startup_.files) {
         if (KernelDocument::opens(qt(path))) {
             if (std::exchange(kernel, qt(path))) {
                 throw InputError("the editor holds one kernel; give one job file or one source");
             }
+        } else if (isRecording(path)) {
+            application_->open(qt(path));
+            hasRecording = true;
         } else if (isResultsFile(path)) {
             document_.open(qt(path));
         } else {
@@ -47,7 +57,10 @@ void MainWindow::openStartupFiles() {
         pages_->showPage(kernel_);
     } else {
         benchmark_->setup().load(options);
-        pages_->showPage(startup_.lesson ? lessons_ : hasSetup ? benchmark_ : &currentPage());
+        pages_->showPage(startup_.lesson ? static_cast<Page*>(lessons_)
+                         : hasRecording  ? application_
+                         : hasSetup      ? benchmark_
+                                         : &currentPage());
     }
 }
 
@@ -91,6 +104,10 @@ void MainWindow::openFile(const QString& path) {
     if (KernelDocument::opens(path)) {
         kernel_->open(path, timingOptions());
         return pages_->showPage(kernel_);
+    }
+    if (isRecording(path.toStdString())) {
+        application_->open(path);
+        return pages_->showPage(application_);
     }
     if (isResultsFile(path.toStdString())) {
         document_.open(path);

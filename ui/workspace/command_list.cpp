@@ -10,7 +10,7 @@ std::span<const CommandSpec> commandSpecs() {
     static constexpr auto specs = std::to_array<CommandSpec>({
         {OpenResults, "open", "&Open results…", "folder_open", "Ctrl+O",
          "Open a CSV or JSON file of results"},
-        {ExportCsv, "export", "&Export CSV…", "file_download", "Ctrl+S", "Save all runs for a spreadsheet"},
+        {ExportCsv, "export", "&Export CSV…", "file_download", "Ctrl+S", "Save the rows for a spreadsheet"},
         {ExportJson, "exportJson", "Export &JSON, with samples…", "data_object", "",
          "Save all runs with their samples and sources"},
         {Report, "report", "Export &report…", "article", "", "Save what the page shows as a web page"},
@@ -44,7 +44,7 @@ std::span<const CommandSpec> commandSpecs() {
         {Keep, "keep", "&Keep for auto", "bookmark_add", "",
          "Let auto run this variant and dispatch on this device and driver"},
         {ExportTrace, "trace", "Export &trace…", "view_timeline", "",
-         "Save this result's timeline as a Chrome trace, which Perfetto opens"},
+         "Save the timeline as a Chrome trace, which Perfetto opens"},
         {ExportT4, "t4", "Export search as T&4…", "ios_share", "",
          "Save the search that this result is part of in Kernel Tuner's format"},
         {OpenKernel, "openKernel", "&Open kernel…", "file_open", "Ctrl+Shift+O",
@@ -55,6 +55,10 @@ std::span<const CommandSpec> commandSpecs() {
          "Look for races, stray accesses and uninitialised values, under Oclgrind"},
         {SaveKernel, "saveKernel", "&Save", "save", "", "Save the source and the job (Ctrl+S in the editor)"},
         {CloseKernel, "closeKernel", "C&lose", "close", "", "Close the kernel"},
+        {Record, "record", "Recor&d", "fiber_manual_record", "",
+         "Run the program, and record what it does with OpenCL"},
+        {OpenRecording, "openRecording", "Open recordin&g…", "folder_open", "",
+         "Open the recording of a program"},
         {OpenLesson, "openLesson", "&Open a lesson file…", "folder_open", "", ""},
         {Hint, "hint", "&Hint", "lightbulb", "Ctrl+H", "Show the next hint"},
         {Grade, "grade", "&Grade", "grading", "Ctrl+G",
@@ -76,8 +80,9 @@ std::span<const CommandSpec> commandSpecs() {
 
 bool leadsToItsPage(Command command) {
     using enum Command;
-    constexpr std::array leading{Run,   RunLadder,  Tune,   Survey, Overview,    RunKernel,  Hint,
-                                 Grade, OpenLesson, Report, Filter, CopyCommand, SaveKernel, CloseKernel};
+    constexpr std::array leading{Run,    RunLadder,   Tune,       Survey,     Overview,      RunKernel,
+                                 Hint,   Grade,       OpenLesson, Record,     OpenRecording, Report,
+                                 Filter, CopyCommand, SaveKernel, CloseKernel};
     return std::ranges::count(leading, command) > 0;
 }
 

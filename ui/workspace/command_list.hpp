@@ -38,6 +38,8 @@ enum class Command : std::uint8_t {
     Check,
     SaveKernel,
     CloseKernel,
+    Record,
+    OpenRecording,
     OpenLesson,
     Hint,
     Grade,

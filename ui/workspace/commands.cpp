@@ -28,8 +28,10 @@ void Commands::setCurrentPage(const QWidget* page) {
 
 const Commands::Offer* Commands::offerOf(Command command) const {
     const auto [first, last] = offers_.equal_range(command);
-    for (auto entry = first; entry != last; ++entry) {
-        if (entry->second.page == currentPage_ || entry->second.page == nullptr) {
+    for (const QWidget* page : {currentPage_, static_cast<const QWidget*>(nullptr)}) {
+        if (const auto entry =
+                std::find_if(first, last, [page](const auto& each) { return each.second.page == page; });
+            entry != last) {
             return &entry->second;
         }
     }

@@ -19,7 +19,8 @@ class Commands : public QObject {
 public:
     Commands();
 
-    /// `page` is null for a command that is the same on all pages. `perform` may throw InputError.
+    /// `page` is null for what the command does on pages with no offer of their own. `perform` may throw
+    /// InputError.
     void offer(QWidget* page, Command command, std::function<void()> perform,
                std::function<bool()> isPossible = {});
     void withdrawOffers() { offers_.clear(); }

@@ -1,0 +1,189 @@
+// Recording a program, and reporting on it.
+
+#include "recording/program_findings.hpp"
+#include "recording/recording_reader.hpp"
+#include "recording/time_use.hpp"
+#include "support/recording_fixture.hpp"
+
+#include <sys/resource.h>
+
+#include <numeric>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class RecordTest : public RecordingFixture {
+    Q_OBJECT
+
+private slots:
+    void cleanup() { inChild = {}; }
+
+    void theProgramBehavesAsWithoutIt() {
+        for (const char* habit : {"ask", "add 7", "unknown-habit"}) {
+            const Outcome plain = alone(habit);
+            const Outcome recorded = record(habit);
+            QCOMPARE(recorded.output, plain.output);
+            QCOMPARE(recorded.status, plain.status);
+        }
+        QCOMPARE(run(R"(record -o a.ksr -- printf %s/ [a,b] -- --help """q""")").output,
+                 R"([a,b]/--/--help/"q"/)");
+    }
+
+    void allIsCountedOnOneClock() {
+        QCOMPARE(record("stream 20").status, 0);
+        const QJsonDocument json = report();
+        QVERIFY(json["complete"].toBool());
+        QCOMPARE(launchesOf("add"), 20);
+        QCOMPARE(entryOf(json["transfers"], "direction", "upload")["bytes"].toInt(), 20 * 65536);
+        QCOMPARE(entryOf(json["transfers"], "direction", "download")["count"].toInt(), 21);
+
+        // A blocking transfer happens within its call. The slack is for the drift between the clocks.
+        const Recording recording = readRecording(folder.path("a.ksr"));
+        for (const Activity& activity : recording.activities) {
+            QVERIFY(!activity.blocks || (activity.isTimed && activity.work.start >= activity.call.start &&
+                                         activity.work.end <= activity.call.end + 1000));
+        }
+        const TimeUse use = timeUseOf(recording);
+        QVERIFY(std::abs(std::reduce(use.partsUs.begin(), use.partsUs.end()) - use.range.microseconds()) <
+                0.01);
+        QVERIFY(use.partsUs[TimeUse::Kernels] > 0 && use.partsUs[TimeUse::Builds] > 0);
+    }
+
+    void childrenAndThreadsAreRecordedToo() {
+        std::ignore = folder.write("both.sh", "\"$1\" threads 3000 & cd / && \"$1\" add 5; wait");
+        QCOMPARE(run("record -o a.ksr -- sh both.sh \"" + sample() + '"').status, 0);
+        const Recording recording = readRecording(folder.path("a.ksr"));
+        QVERIFY(recording.gaps.empty() && recording.processes.size() == 2 && recording.threads.size() == 3);
+        QCOMPARE(launchesOf("add"), 6005);
+    }
+
+    void whatHadFinishedSurvives_data() {
+        QTest::addColumn<int>("status");
+        QTest::newRow("abort") << -1;
+        QTest::newRow("kill") << -1;
+        QTest::newRow("_exit") << 7;
+        QTest::newRow("no-finish") << 0;
+    }
+
+    void whatHadFinishedSurvives() {
+        QFETCH(const int, status);
+        const Outcome outcome = record(QTest::currentDataTag() + QString(" 100"));
+        QCOMPARE(outcome.status, status);
+        VERIFY_CONTAINS(outcome.errors, "incomplete");
+        QCOMPARE(report()["complete"], false);
+        QCOMPARE(timeUseOf(readRecording(folder.path("a.ksr"))).kernels.at(0).timedCount, 100U);
+    }
+
+    void aFileThatCannotGrowStopsOnlyTheRecording() {
+        const std::string expected = alone("tiny 120000").output;
+        inChild = [] {
+            const rlimit limit{3 * MiB, 3 * MiB}; // PoCL writes files of its own.
+            setrlimit(RLIMIT_FSIZE, &limit);
+        };
+        const Outcome outcome = record("tiny 120000");
+        QVERIFY2(outcome.status == 0 && outcome.output == expected, outcome.errors.c_str());
+        VERIFY_CONTAINS(outcome.errors, "stopped early");
+        QVERIFY(launchesOf("add") > 5000 && launchesOf("add") < 120000);
+    }
+
+    void aLaunchAndItsWaitTakeUnder64Bytes() {
+        QCOMPARE(record("waits 20000").status, 0);
+        QVERIFY(folder.read("a.ksr").size() < 64 * 20000);
+    }
+
+    void aCutOrDamagedFileGivesWhatIsWhole() {
+        QCOMPARE(record("add 5000").status, 0);
+        const std::string whole = folder.read("a.ksr");
+        std::string damaged = whole;
+        damaged[ksr::chunkBytes + 30000] ^= 1;
+        for (const std::string& bytes : {whole.substr(0, ksr::chunkBytes + 30000), damaged}) {
+            std::ignore = folder.write("a.ksr", bytes);
+            QCOMPARE(report()["complete"], false);
+            QVERIFY(launchesOf("add") > 500 && launchesOf("add") < 5000);
+        }
+        std::string newer = whole;
+        newer[8] = 2;
+        for (const auto& [bytes, message] :
+             {std::pair(whole.substr(0, 20), "cut off"), {newer, "version 2"}, {"a,b", "not a recording"}}) {
+            std::ignore = folder.write("a.ksr", bytes);
+            const Outcome outcome = run("report a.ksr");
+            QCOMPARE(outcome.status, 2);
+            VERIFY_CONTAINS(outcome.errors, message);
+        }
+        QFile::remove(QString::fromStdString(folder.path("a.ksr")));
+    }
+
+    void mistakesAreNamedAndDestroyNothing() {
+        VERIFY_CONTAINS(run("record -o a.ksr -- true").errors, "never reached an OpenCL driver");
+        const std::string earlier = folder.read("a.ksr");
+        QCOMPARE(run("record -o a.ksr -- no-such-program").status, 127);
+        QCOMPARE(folder.read("a.ksr"), earlier);
+        VERIFY_CONTAINS(run("record true").errors, "put -- before");
+        std::ignore = folder.write("mine.c", "precious");
+        QCOMPARE(record("add", "mine.c").status, 2);
+        QCOMPARE(run("report a.ksr --csv mine.c").status, 2);
+        QCOMPARE(folder.read("mine.c"), "precious");
+    }
+
+    void aLoaderWithoutLayersIsPassedOver() {
+        QDir().mkpath(QString::fromStdString(folder.path("cuda")));
+        QVERIFY(QFile::copy(BROKEN_DRIVER, QString::fromStdString(folder.path("cuda/libOpenCL.so.1"))));
+        const QByteArray usual = qgetenv("LD_LIBRARY_PATH");
+        const auto restore = qScopeGuard([&] { qputenv("LD_LIBRARY_PATH", usual); });
+        qputenv("LD_LIBRARY_PATH", QByteArray::fromStdString(folder.path("cuda")));
+        QCOMPARE(record("add 3").status, 0);
+        QCOMPARE(launchesOf("add"), 3);
+    }
+
+    void eachFindingHasAProgramThatShowsItAndOneThatDoesNot_data() {
+        QTest::addColumn<QString>("shows");
+        QTest::addColumn<QString>("doesNot");
+        QTest::newRow("wait_after_launch") << "waits 30" << "stream 30";
+        QTest::newRow("tiny_launches") << "tiny 3000" << "one-group 120";
+        QTest::newRow("tiny_transfers") << "crumbs 200" << "stream 200";
+        QTest::newRow("round_trip") << "round-trip 5" << "stream 5";
+        QTest::newRow("pageable_memory") << "pageable" << "pinned";
+        QTest::newRow("repeated_build") << "rebuild" << "other-build";
+        QTest::newRow("few_groups") << "one-group" << "steady";
+        QTest::newRow("wasted_lanes") << "narrow" << "steady";
+        QTest::newRow("failed_calls") << "fail" << "steady";
+    }
+
+    void eachFindingHasAProgramThatShowsItAndOneThatDoesNot() {
+        QFETCH(const QString, shows);
+        QFETCH(const QString, doesNot);
+        for (const QString& habit : {shows, doesNot}) {
+            QCOMPARE(record(habit).status, 0);
+            // Two of the findings need a device like a graphics card.
+            Recording recording = readRecording(folder.path("a.ksr"));
+            recording.queues.at(0).hasOwnMemory = true;
+            recording.queues.at(0).computeUnits = 8;
+            const std::vector<ProgramFinding> findings = findingsOf(recording);
+            QCOMPARE(std::ranges::count(findings, QTest::currentDataTag(), &ProgramFinding::kind),
+                     habit == shows ? 1 : 0);
+            QVERIFY(std::ranges::is_sorted(findings, std::greater(), &ProgramFinding::stakeUs));
+        }
+    }
+
+    void theExportsAndTheComparisonAgreeWithTheReport() {
+        QVERIFY(record("steady 8", "old.ksr").status == 0 && record("steady 8", "a.ksr").status == 0);
+        const Outcome outcome = run("report a.ksr --csv a.csv --trace a.json");
+        VERIFY_CONTAINS(outcome.output, "grid 16384, group 64");
+        VERIFY_CONTAINS(folder.read("a.csv"), "1,kernel,churn,8,");
+        const QJsonArray events =
+            QJsonDocument::fromJson(QByteArray::fromStdString(folder.read("a.json")))["traceEvents"]
+                .toArray();
+        for (const char* name : {"churn", "enqueue churn"}) {
+            QCOMPARE(std::count_if(events.begin(), events.end(),
+                                   [&](const QJsonValue& event) { return event["name"] == name; }),
+                     8);
+        }
+        VERIFY_CONTAINS(run("compare a.ksr a.ksr").output, "+0.0");
+        QCOMPARE(record("add 8", "old.ksr").status, 0);
+        VERIFY_CONTAINS(run("compare old.ksr a.ksr").output, "only in new  churn");
+        QCOMPARE(run("compare a.csv a.ksr").status, 2);
+    }
+};
+
+KERNELSCOPE_SUITE(RecordTest)
+#include "record_test.moc"

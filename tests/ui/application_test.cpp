@@ -1,0 +1,101 @@
+// Recording a program in the window, reading its timeline, and capturing a launch.
+
+#include "support/window_fixture.hpp"
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class ApplicationTest : public WindowFixture {
+    Q_OBJECT
+
+    TimelineView& timeline() { return find<TimelineView>("timeline"); }
+    QString launchesShown() {
+        return find<QTableView>("recordedKernels").model()->index(0, 1).data().toString();
+    }
+
+    void startRecording(const QString& habit) {
+        open({.page = "application"});
+        find<QLineEdit>("program").setText(QCoreApplication::applicationDirPath() +
+                                           "/kernelscope-sample-program");
+        find<QLineEdit>("folder").setText(qt(folder.path("")));
+        type("arguments", habit);
+        press("record");
+    }
+
+    /// The middle of a launch on its queue's lane.
+    QPoint placeOfLaunch(std::size_t number) {
+        const TimelineScene& scene = timeline().scene();
+        const TimeSpan work =
+            scene.opened->recording.activities[scene.opened->lanes.back().activities.at(number)].work;
+        return {static_cast<int>(scene.xOf(work.start + (work.length() / 2))), scene.rectOf(1).center().y()};
+    }
+
+private slots:
+    void initTestCase() { qputenv("POCL_DEVICES", "pthread"); }
+    void cleanup() { forgetEverything(); }
+
+    void fromRecordToACapturedKernelThatPasses() {
+        startRecording("one-group 4");
+        waitUntilIdle();
+        VERIFY_CONTAINS(label("recordingTitle"), "kernelscope-sample-program ran for");
+        QCOMPARE(launchesShown(), "4");
+
+        const std::deque<Activity>& activities = timeline().scene().opened->recording.activities;
+        const std::vector<std::uint32_t>& onQueue = timeline().scene().opened->lanes.back().activities;
+        QTRY_VERIFY(timeline().isVisible() && timeline().scene().area.height() > 50);
+        const TimeSpan third = activities[onQueue.at(2)].work;
+        timeline().setView({third.start - third.length(), third.end + third.length()});
+        QTest::mouseClick(timeline().viewport(), Qt::LeftButton, {}, placeOfLaunch(2));
+        VERIFY_CONTAINS(label("cardSubject"), "Launch 3: grid 256, group 256");
+
+        QTest::mousePress(timeline().viewport(), Qt::LeftButton, {}, placeOfLaunch(2) - QPoint(20, 0));
+        QTest::mouseMove(timeline().viewport(), placeOfLaunch(2) + QPoint(20, 0));
+        QTest::mouseRelease(timeline().viewport(), Qt::LeftButton, {}, placeOfLaunch(2) + QPoint(20, 0));
+        waitUntilIdle();
+        QCOMPARE(launchesShown(), "1");
+        press("wholeRun");
+        QCOMPARE(launchesShown(), "4");
+
+        answerFileDialog(folder.path(""));
+        pressAndWait("captureLaunch");
+        VERIFY_CONTAINS(details(), "of the program's data");
+        pressAndWait("openCapturedJob");
+        pressAndWait("runKernel");
+        VERIFY_CONTAINS(label("cardStatus"), "Passed");
+    }
+
+    void stopKeepsWhatWasRecorded() {
+        startRecording("linger 5");
+        QTRY_VERIFY_WITH_TIMEOUT(find<QPlainTextEdit>("programOutput").toPlainText().contains("waiting"),
+                                 patienceMs);
+        pressAndWait("stopProgram");
+        QCOMPARE(launchesShown(), "5");
+        VERIFY_CONTAINS(details(), "Incomplete");
+    }
+
+    void aFileFromElsewhereRunsNothingUnasked() {
+        open({.files = {SAMPLES "/fuzz/recording/version-1.ksr"}});
+        QVERIFY(page() == "application" && find<QLineEdit>("arguments").text() == "stream 3");
+        auto& kernels = find<QTableView>("recordedKernels");
+        click(kernels, kernels.model()->index(0, 0));
+        waitUntilIdle();
+        answerQuestion(QMessageBox::Cancel);
+        press("captureLaunch");
+        QVERIFY(window->isIdle());
+
+        answerFileDialog(folder.path("report.csv"));
+        pressAndWait("export");
+        VERIFY_CONTAINS(folder.read("report.csv"), "kernel,add,3,");
+    }
+
+    void aProgramThatCannotStartIsNamed() {
+        open({.page = "application"});
+        find<QLineEdit>("folder").setText(qt(folder.path("")));
+        type("program", "<b>nothing");
+        pressAndWait("record");
+        VERIFY_CONTAINS(details(), "<b>nothing cannot be started");
+    }
+};
+
+KERNELSCOPE_SUITE(ApplicationTest)
+#include "application_test.moc"

@@ -1,0 +1,320 @@
+#include "application/application_page.hpp"
+
+#include "application/recording_cards.hpp"
+#include "formats/files.hpp"
+#include "models/background.hpp"
+#include "recording/exports.hpp"
+#include "style/dialogs.hpp"
+#include "style/words.hpp"
+#include "widgets/buttons.hpp"
+#include "widgets/empty_state.hpp"
+
+#include <QFileDialog>
+#include <QFontDatabase>
+#include <QMessageBox>
+
+namespace kernelscope {
+
+ApplicationPage::ApplicationPage(Workspace& workspace)
+    : Page(workspace, "application", "Application", "view_timeline") {
+    makeActions();
+    arrange();
+    connect(form_, &ProgramForm::changed, &workspace.commands, &Commands::update);
+    connect(form_, &ProgramForm::entered, action(Command::Record), &QAction::trigger);
+    connect(&runner_, &ProgramRunner::finished, this, &ApplicationPage::programEnded);
+    connect(&runner_, &ProgramRunner::printed, this, [this](const QString& text) {
+        output_->moveCursor(QTextCursor::End);
+        output_->insertPlainText(text);
+    });
+    connect(timeline_, &TimelineView::rangeChanged, this, &ApplicationPage::followRange);
+    connect(timeline_, &TimelineView::selectionChanged, this, &ApplicationPage::showSelection);
+    const auto selectTypical = [this](const QModelIndex& index) {
+        if (index.isValid()) {
+            timeline_->select(opened().typicalLaunch(
+                kernels_->rowAt(index), timeline_->scene().range.value_or(opened().whole.range)));
+        }
+    };
+    connect(kernels_, &UseTable::clicked, this, selectTypical);
+    connect(kernels_, &UseTable::activated, this, [this, selectTypical](const QModelIndex& index) {
+        selectTypical(index);
+        timeline_->zoomToSelection();
+    });
+}
+
+void ApplicationPage::makeActions() {
+    const auto canRecord = [this] { return !workspace().isMeasuring(); };
+    const auto isOpen = [this] { return hasRecording(); };
+    offer(Command::Record, [this] { record(); }, canRecord);
+    offer(Command::Run, [this] { record(); }, canRecord);
+    offer(Command::OpenRecording, [this] {
+        if (const QString path = QFileDialog::getOpenFileName(this, "Open a recording", {},
+                                                              "Recordings (*.ksr);;All files (*)");
+            !path.isEmpty()) {
+            open(path);
+        }
+    });
+    offer(
+        Command::ExportCsv,
+        [this] {
+            exportAs(
+                "report.csv", "CSV (*.csv)",
+                [range = timeline_->scene().range](const std::string& path, const OpenedRecording& shown) {
+                    writeFileAtomically(path, formatReportCsv(timeUseOf(shown.recording, range)));
+                });
+        },
+        isOpen);
+    offer(
+        Command::ExportJson,
+        [this] {
+            exportAs("report.json", "JSON (*.json)",
+                     [](const std::string& path, const OpenedRecording& shown) {
+                         writeFileAtomically(path, formatReportJson(shown.recording, shown.whole));
+                     });
+        },
+        isOpen);
+    offer(
+        Command::ExportTrace,
+        [this] {
+            exportAs("trace.json", "Chrome trace (*.json)",
+                     [](const std::string& path, const OpenedRecording& shown) {
+                         writeTrace(path, shown.recording);
+                     });
+        },
+        isOpen);
+    offer(Command::ResetZoom, [this] { timeline_->resetView(); });
+
+    capture_ = localAction(*this, "captureLaunch", "center_focus_strong", "Capture…",
+                           [this] { workspace().commands.guarded([this] { capture(); }); });
+    capture_->setToolTip("Run the program again, and save this launch with its data as a job");
+    connect(action(Command::Record), &QAction::enabledChanged, capture_, &QAction::setEnabled);
+    openJob_ = localAction(*this, "openCapturedJob", "code", "Open the job",
+                           [this] { emit workspace().fileWanted(capturedJob_); });
+    showFindings_ = localAction(*this, "showFindings", "insights", "Findings",
+                                [this] { timeline_->select(std::nullopt); });
+    zoomToRange_ = localAction(*this, "zoomToRange", "zoom_in", "Zoom to range", [this] {
+        timeline_->setView(timeline_->scene().range.value_or(opened().whole.range));
+    });
+    wholeRun_ = localAction(*this, "wholeRun", "zoom_out_map", "Whole run", [this] {
+        timeline_->resetView();
+        timeline_->setRange(std::nullopt);
+    });
+}
+
+void ApplicationPage::arrange() {
+    const auto button = [this](Command command) { return new ActionButton(action(command)); };
+    QAction* stop = localAction(*this, "stopProgram", "stop", "Stop", [this] { cancel(); });
+    stop->setToolTip("Ask the program to end. Press it again to kill the program. (Esc)");
+    stop->setEnabled(false);
+    connect(&workspace(), &Workspace::statusChanged, this,
+            [this, stop] { stop->setEnabled(runner_.isRunning()); });
+    bar_ = widgetOf(columnOf({rowOf({new ActionButton(action(Command::Record), ActionButton::Look::Primary),
+                                     new ActionButton(stop), BoxPart::gap(), button(Command::OpenRecording),
+                                     button(Command::ExportCsv), button(Command::ExportTrace)},
+                                    space::tight),
+                              new Panel(columnOf({form_}))}));
+
+    output_->setObjectName("programOutput");
+    output_->setAccessibleName("Output");
+    output_->setReadOnly(true);
+    output_->setFrameShape(QFrame::NoFrame);
+    output_->setLineWrapMode(QPlainTextEdit::NoWrap);
+    output_->setMaximumBlockCount(5000);
+    output_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    output_->setPlaceholderText("What a program prints while you record it appears here.");
+    tabs_->setObjectName("recordingTabs");
+    tabs_->addTab(kernels_, "Kernels");
+    tabs_->addTab(others_, "Transfers and calls");
+    tabs_->addTab(output_, "Output");
+
+    auto* summary = new Panel(columnOf({title_, parts_}), space::normal + space::tight);
+    auto* timeline = new Panel(columnOf(
+        {rowOf({heading("Timeline"),
+                {remark("Scroll to zoom. Drag to select a range, or with the right button to move."), 1},
+                new ActionButton(zoomToRange_),
+                new ActionButton(wholeRun_)}),
+         {timeline_, 1}},
+        space::tight));
+    overview_ = widgetOf(columnOf({summary, {timeline, 1}}));
+    auto* left =
+        new Splitter("applicationLeft", Qt::Vertical, {{overview_, 320}, {new Panel(columnOf({tabs_})), 0}});
+    views_->addWidget(emptyState("view_timeline", "Where does your program's time go?",
+                                 "Name any program that uses OpenCL, and record it. It needs no change. You "
+                                 "get a timeline, its kernels and transfers, and what to try.",
+                                 workspace().commands.actionsOf({Command::Record, Command::OpenRecording})));
+    views_->addWidget(new Splitter("application", Qt::Horizontal, {{left, 0}, {card_, 320}}));
+    setLayout(columnOf({bar_, {views_, 1}}));
+    setFocusProxy(form_);
+}
+
+template <typename Work, typename Done>
+void ApplicationPage::inTheBackground(const QString& status, const Work& work, const Done& done) {
+    ++backgroundJobs_;
+    inBackground(
+        this, work,
+        [this, status, done](const auto& result) {
+            --backgroundJobs_;
+            done(result);
+            emit workspace().statusChanged(status);
+        },
+        [this](const Diagnostic& error) {
+            --backgroundJobs_;
+            emit workspace().commands.failed(error);
+            emit workspace().statusChanged("Ready");
+        });
+}
+
+void ApplicationPage::open(const QString& path) {
+    emit workspace().statusChanged("Opening " + path);
+    inTheBackground(
+        "Opened " + path, [path] { return OpenedRecording::read(path.toStdString()); },
+        [this, path](const std::shared_ptr<const OpenedRecording>& read) {
+            path_ = path;
+            workspace().recentFiles.add(path);
+            if (path != recordedPath_) {
+                form_->load(read->recording.command, qt(read->recording.folder));
+            }
+            showRecording(read);
+        });
+}
+
+void ApplicationPage::record() {
+    if (!form_->hasProgram()) {
+        form_->setFocus();
+        throw InputError("Enter the program to record, or choose it with the button beside the field.");
+    }
+    const std::vector<std::string> command = form_->command();
+    const QString folder = form_->folder();
+    form_->remember();
+    // Each recording gets a name of its own, so that it can be compared with the one before.
+    const QString stem = QDir(folder).filePath(QFileInfo(qt(command.front())).fileName());
+    recordedPath_ = stem + ".ksr";
+    for (int count = 2; QFile::exists(recordedPath_); ++count) {
+        recordedPath_ = QString("%1-%2.ksr").arg(stem, QString::number(count));
+    }
+    capturedJob_.clear();
+    path_.clear();
+    showRecording(std::make_shared<OpenedRecording>());
+    startProgram({"record", "--output", recordedPath_}, command, folder, "Recording…");
+}
+
+void ApplicationPage::startProgram(const QStringList& verb, const std::vector<std::string>& command,
+                                   const QString& folder, const QString& status) {
+    output_->clear();
+    tabs_->setCurrentWidget(output_);
+    card_->showCard(
+        Card::saying(Tone::Neutral, status, "This goes on until the program ends, or until you press Stop."));
+    runner_.start(verb, command, folder);
+    emit workspace().statusChanged(status);
+}
+
+void ApplicationPage::capture() {
+    const auto shown = timeline_->scene().opened;
+    const std::size_t launch = timeline_->scene().selected.value_or(0);
+    const Recording& recording = shown->recording;
+    // A file from elsewhere may name any command.
+    if (path_ != recordedPath_) {
+        QMessageBox question(
+            QMessageBox::Question, "KernelScope",
+            qt(fmt::format("Capturing runs the recorded command again, in {}:\n\n{}\n\nRun it?",
+                           recording.folder, recording.commandLine())),
+            QMessageBox::Yes | QMessageBox::Cancel, this);
+        question.setTextFormat(Qt::PlainText);
+        if (question.exec() != QMessageBox::Yes) {
+            return;
+        }
+    }
+    if (!QFileInfo(qt(recording.folder)).isDir()) {
+        throw InputError("the program ran in {}, which is not on this machine", recording.folder);
+    }
+    const QString folder = QFileDialog::getExistingDirectory(this, "Choose a folder for the job and its data",
+                                                             qt(recording.folder));
+    if (!folder.isEmpty()) {
+        const QString kernel = qt(recording.kernelOf(recording.activities.at(launch)).name);
+        capturedJob_ = folder + '/' + kernel + ".toml";
+        startProgram(
+            {"capture", "--into", folder, kernel + ':' + QString::number(shown->numberOfLaunch(launch))},
+            recording.command, qt(recording.folder), "Capturing…");
+    }
+}
+
+void ApplicationPage::programEnded(bool hasSucceeded, const QStringList& messages) {
+    if (capturedJob_.isEmpty() && QFile::exists(recordedPath_)) {
+        return open(recordedPath_);
+    }
+    Card card{.tone = hasSucceeded ? Tone::Good : Tone::Bad,
+              .status = hasSucceeded ? "Captured" : "That did not work"};
+    for (const QString& message : messages) {
+        card.notes.push_back({.text = message.trimmed()});
+    }
+    card.steps = hasSucceeded     ? QList{openJob_, showFindings_}
+                 : hasRecording() ? QList{showFindings_}
+                                  : QList<QAction*>();
+    card_->showCard(card);
+    tabs_->setCurrentWidget(hasSucceeded ? static_cast<QWidget*>(kernels_) : output_);
+    emit workspace().statusChanged(card.status);
+}
+
+void ApplicationPage::exportAs(const QString& name, const QString& filter,
+                               const std::function<void(const std::string&, const OpenedRecording&)>& write) {
+    if (const QString path = askForSavePath(*this, "Export", name, filter); !path.isEmpty()) {
+        inTheBackground(
+            "Saved " + path,
+            [write, path, shown = timeline_->scene().opened] {
+                write(path.toStdString(), *shown);
+                return true;
+            },
+            [](bool) {});
+    }
+}
+
+void ApplicationPage::showRecording(const std::shared_ptr<const OpenedRecording>& shown) {
+    timeline_->setRecording(shown);
+    views_->setCurrentIndex(1);
+    overview_->setVisible(!shown->lanes.empty());
+    tabs_->setCurrentWidget(shown->lanes.empty() ? static_cast<QWidget*>(output_) : kernels_);
+    followRange();
+    showSelection();
+}
+
+void ApplicationPage::followRange() {
+    const std::optional<TimeSpan> range = timeline_->scene().range;
+    zoomToRange_->setEnabled(range.has_value());
+    if (!range) {
+        return showUse(opened().whole);
+    }
+    inTheBackground(
+        "The summary and the tables are of the selected range",
+        [range, shown = timeline_->scene().opened] { return timeUseOf(shown->recording, range); },
+        [this](const TimeUse& use) {
+            if (use.range == timeline_->scene().range) {
+                showUse(use);
+            }
+        });
+}
+
+void ApplicationPage::showUse(const TimeUse& use) {
+    const std::vector<std::string>& command = opened().recording.command;
+    const QString length = qt(formatTime(use.range.microseconds()));
+    title_->setText(timeline_->scene().range
+                        ? QString("The selected %1, from %2 on")
+                              .arg(length, qt(formatTime(TimeSpan{0, use.range.start}.microseconds())))
+                        : (command.empty() ? "The program" : QFileInfo(qt(command.front())).fileName()) +
+                              " ran for " + length);
+    parts_->setUse(use);
+    kernels_->setRows(use.kernels, use);
+    others_->setRows(use.others, use);
+}
+
+void ApplicationPage::showSelection() {
+    const std::optional<std::size_t> selected = timeline_->scene().selected;
+    if (!selected) {
+        return card_->showCard(cardOfRecording(opened()));
+    }
+    Card card = cardOfActivity(opened(), *selected);
+    card.steps = opened().recording.activities[*selected].kind == ksr::Kind::Launch
+                     ? QList{capture_, showFindings_}
+                     : QList{showFindings_};
+    card_->showCard(card);
+}
+
+} // namespace kernelscope

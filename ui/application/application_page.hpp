@@ -1,0 +1,73 @@
+#pragma once
+
+#include "application/program_form.hpp"
+#include "application/program_runner.hpp"
+#include "application/time_bar.hpp"
+#include "application/timeline_view.hpp"
+#include "application/use_table.hpp"
+#include "widgets/result_card.hpp"
+#include "workspace/page.hpp"
+
+#include <QPlainTextEdit>
+#include <QStackedWidget>
+
+namespace kernelscope {
+
+/// Records a program, shows where its time has gone, and captures its kernels.
+class ApplicationPage : public Page {
+public:
+    explicit ApplicationPage(Workspace& workspace);
+
+    void open(const QString& path);
+
+    [[nodiscard]] bool usesDevices() const override { return runner_.isRunning(); }
+    [[nodiscard]] bool isBusy() const override { return usesDevices() || backgroundJobs_ > 0; }
+    void cancel() override { runner_.stop(); }
+    void setPresenting(bool isPresenting) override { bar_->setVisible(!isPresenting); }
+
+private:
+    void makeActions();
+    void arrange();
+    void record();
+    void capture();
+    void startProgram(const QStringList& verb, const std::vector<std::string>& command, const QString& folder,
+                      const QString& status);
+    void programEnded(bool hasSucceeded, const QStringList& messages);
+    void exportAs(const QString& name, const QString& filter,
+                  const std::function<void(const std::string&, const OpenedRecording&)>& write);
+    void showRecording(const std::shared_ptr<const OpenedRecording>& shown);
+    void followRange();
+    void showUse(const TimeUse& use);
+    void showSelection();
+    /// Calls `done` on this thread, unless the work fails.
+    template <typename Work, typename Done>
+    void inTheBackground(const QString& status, const Work& work, const Done& done);
+    [[nodiscard]] const OpenedRecording& opened() const { return *timeline_->scene().opened; }
+    [[nodiscard]] bool hasRecording() const { return !path_.isEmpty(); }
+
+    ProgramRunner runner_;
+    QString path_;         ///< Of the recording that is shown.
+    QString recordedPath_; ///< Of the latest that was made here.
+    QString capturedJob_;  ///< Empty unless the latest run was a capture.
+    int backgroundJobs_ = 0;
+
+    QAction* capture_ = nullptr;
+    QAction* openJob_ = nullptr;
+    QAction* showFindings_ = nullptr;
+    QAction* zoomToRange_ = nullptr;
+    QAction* wholeRun_ = nullptr;
+    QWidget* bar_ = nullptr;
+    QWidget* overview_ = nullptr; ///< The summary and the timeline.
+    ProgramForm* form_ = new ProgramForm;
+    QStackedWidget* views_ = new QStackedWidget;
+    TextLabel* title_ = new TextLabel("recordingTitle", TextStyle::Subtitle);
+    TimeBar* parts_ = new TimeBar;
+    TimelineView* timeline_ = new TimelineView;
+    QTabWidget* tabs_ = new QTabWidget;
+    UseTable* kernels_ = new UseTable("recordedKernels", kernelTitles);
+    UseTable* others_ = new UseTable("recordedOthers", otherTitles);
+    QPlainTextEdit* output_ = new QPlainTextEdit;
+    ResultCard* card_ = new ResultCard;
+};
+
+} // namespace kernelscope

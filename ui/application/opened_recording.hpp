@@ -1,0 +1,35 @@
+#pragma once
+
+#include "recording/lanes.hpp"
+#include "recording/program_findings.hpp"
+#include "recording/time_use.hpp"
+
+#include <QColor>
+#include <QPalette>
+
+#include <memory>
+
+namespace kernelscope {
+
+/// A recording, with all that takes too long to work out while the window waits.
+struct OpenedRecording {
+    Recording recording;
+    std::vector<Lane> lanes;
+    TimeUse whole;
+    std::vector<ProgramFinding> findings;
+
+    /// Throws InputError.
+    static std::shared_ptr<const OpenedRecording> read(const std::string& path);
+
+    /// The activity's place among the launches of its kernel, from 1.
+    [[nodiscard]] std::size_t numberOfLaunch(std::size_t activity) const;
+    /// A launch of the kernel that overlaps the range and takes about its median time. The first is often
+    /// untypical.
+    [[nodiscard]] std::optional<std::size_t> typicalLaunch(const TimeUse::Row& kernel,
+                                                           const TimeSpan& range) const;
+};
+
+/// The summary and the timeline share these colours.
+QColor colourOf(TimeUse::Part part, const QPalette& palette);
+
+} // namespace kernelscope

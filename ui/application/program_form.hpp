@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QLineEdit>
+
+namespace kernelscope {
+
+/// The fields that say which program to record. They are kept in the settings.
+class ProgramForm : public QWidget {
+    Q_OBJECT
+
+public:
+    ProgramForm();
+
+    [[nodiscard]] bool hasProgram() const { return !program_->text().trimmed().isEmpty(); }
+    /// The program and its arguments, which are split as a shell would. Throws InputError.
+    [[nodiscard]] std::vector<std::string> command() const;
+    /// Throws InputError if there is no such folder.
+    [[nodiscard]] QString folder() const;
+    void load(const std::vector<std::string>& command, const QString& folder);
+    void remember() const;
+
+signals:
+    void changed();
+    void entered();
+
+private:
+    QLineEdit* makeField(const QString& name, const QString& placeholder);
+
+    QLineEdit* program_;
+    QLineEdit* arguments_;
+    QLineEdit* folder_;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,201 @@
+#include "application/timeline_painter.hpp"
+
+#include "style/plain_text.hpp"
+#include "style/sizes.hpp"
+#include "style/theme.hpp"
+
+namespace kernelscope {
+namespace {
+
+QColor colourOfActivity(const Activity& activity, const Lane& lane, const QPalette& palette) {
+    using enum ksr::Kind;
+    if (activity.kind == Failure) {
+        return toneColour(Tone::Bad, palette);
+    }
+    if (activity.kind == Allocation) {
+        return toneColour(Tone::Neutral, palette);
+    }
+    if (activity.kind == Wait || (activity.blocks && !lane.isQueue)) {
+        return colourOf(TimeUse::Waiting, palette);
+    }
+    return colourOf(activity.kind == Launch  ? TimeUse::Kernels
+                    : activity.kind == Build ? TimeUse::Builds
+                                             : TimeUse::Transfers,
+                    palette);
+}
+
+class TimelinePainter {
+public:
+    TimelinePainter(QPainter& painter, const TimelineScene& scene, const QPalette& palette)
+        : painter_(painter), scene_(scene), recording_(scene.opened->recording), palette_(palette) {}
+
+    void paint() {
+        paintRuler();
+        const std::vector<Lane>& lanes = scene_.opened->lanes;
+        for (auto index = static_cast<std::size_t>(scene_.firstLane);
+             index < lanes.size() && scene_.rectOf(index).top() < scene_.area.bottom(); ++index) {
+            const QRect place = scene_.rectOf(index);
+            painter_.setClipping(false);
+            painter_.setPen(palette_.color(QPalette::Text));
+            painter_.drawText(QRect(0, place.top(), place.left(), place.height()), Qt::AlignVCenter,
+                              painter_.fontMetrics().elidedText(qt(lanes[index].title), Qt::ElideRight,
+                                                                place.left() - space::normal));
+            painter_.setClipRect(scene_.area);
+            painter_.fillRect(place,
+                              tinted(palette_.color(QPalette::Base), palette_.color(QPalette::Text), 0.05F));
+            paintLane(lanes[index], place);
+        }
+        if (scene_.range) {
+            QColor wash = accentColour(palette_);
+            wash.setAlpha(45);
+            painter_.setPen(accentColour(palette_));
+            painter_.setBrush(wash);
+            painter_.drawRect(boxOf(*scene_.range, scene_.area.adjusted(0, -1, 0, 1)));
+        }
+        if (scene_.selected) {
+            paintSelection(recording_.activities.at(*scene_.selected));
+        }
+    }
+
+private:
+    [[nodiscard]] QRectF boxOf(const TimeSpan& span, const QRect& place) const {
+        const auto near = [&](std::int64_t time) {
+            return std::clamp(scene_.xOf(time), place.left() - 9.0, place.right() + 9.0);
+        };
+        return {near(span.start), static_cast<double>(place.top()),
+                std::max(near(span.end) - near(span.start), 1.0), static_cast<double>(place.height())};
+    }
+
+    // The first label gives the time in full. The others count from it, since they would differ only in their
+    // last digits.
+    void paintRuler() {
+        const double room = static_cast<double>(scene_.view.length()) *
+                            painter_.fontMetrics().horizontalAdvance("0.00000000 ms") / scene_.area.width();
+        const double decade = std::pow(10, std::floor(std::log10(std::max(room, 1.0))));
+        const auto step = static_cast<std::int64_t>(decade * (room <= 2 * decade   ? 2
+                                                              : room <= 5 * decade ? 5
+                                                                                   : 10));
+        const std::int64_t first = (scene_.view.start + step - 1) / step * step;
+        const bool isRelative = first > 100 * step;
+        const auto label = [](std::int64_t time) {
+            const auto [scale, unit] = time >= 1'000'000'000 ? std::pair(1e9, " s")
+                                       : time >= 1'000'000   ? std::pair(1e6, " ms")
+                                                             : std::pair(1e3, " µs");
+            return time == 0 ? "0" : QString::number(static_cast<double>(time) / scale, 'g', 10) + unit;
+        };
+        for (std::int64_t time = first; time <= scene_.view.end; time += step) {
+            const int x = static_cast<int>(scene_.xOf(time));
+            const QString text = isRelative && time != first ? '+' + label(time - first) : label(time);
+            painter_.setPen(lineColour(palette_));
+            painter_.drawLine(x, 0, x, scene_.area.bottom());
+            painter_.setPen(toneColour(Tone::Neutral, palette_));
+            if (x + space::tight + painter_.fontMetrics().horizontalAdvance(text) < scene_.area.right()) {
+                painter_.drawText(x + space::tight, painter_.fontMetrics().ascent(), text);
+            }
+        }
+    }
+
+    // Each step covers at least a pixel, so the time to draw does not depend on the number of activities.
+    void paintLane(const Lane& lane, const QRect& place) {
+        for (double x = place.left(); x <= place.right();) {
+            const TimeSpan pixel{scene_.timeAt(x), scene_.timeAt(x + 1)};
+            const std::size_t next = lane.firstFrom(pixel.start);
+            if (next == lane.activities.size()) {
+                return;
+            }
+            const Activity& first = recording_.activities[lane.activities[next]];
+            if (const double start = std::floor(scene_.xOf(lane.spanOf(first).start)); start > x) {
+                x = start;
+                continue;
+            }
+            const QRectF box = boxOf(lane.spanOf(first), place);
+            if (box.width() >= 3 && box.right() >= x + 1) {
+                paintBox(first, lane, box.intersected(place));
+                x = std::max(std::ceil(box.right()), x + 1);
+                continue;
+            }
+            // Where many share a pixel, its height shows how busy the lane is.
+            const double height = place.height() * (0.25 + (0.75 * lane.busyShare(recording_, pixel)));
+            painter_.fillRect(QRectF(x, place.top() + place.height() - height, 1, height),
+                              colourOfActivity(first, lane, palette_));
+            ++x;
+        }
+    }
+
+    void paintBox(const Activity& activity, const Lane& lane, const QRectF& box) {
+        const QColor colour = colourOfActivity(activity, lane, palette_);
+        painter_.fillRect(box.adjusted(0, 0, -1, 0), colour);
+        if (box.width() > 30) {
+            const char* verb = lane.isQueue || !activity.isCommand() ? ""
+                               : activity.blocks                     ? "wait for "
+                                                                     : "enqueue ";
+            const QString title = verb + qt(recording_.titleOf(activity));
+            painter_.setPen(inkOn(colour));
+            painter_.drawText(box.adjusted(space::tight, 0, 0, 0), Qt::AlignVCenter,
+                              painter_.fontMetrics().elidedText(
+                                  title, Qt::ElideRight, static_cast<int>(box.width()) - space::normal));
+        }
+    }
+
+    /// Outlines the call and the device's work for it, and joins the two.
+    void paintSelection(const Activity& activity) {
+        QList<QPointF> ends;
+        painter_.setRenderHint(QPainter::Antialiasing);
+        painter_.setPen(QPen(palette_.color(QPalette::Text), 2));
+        painter_.setBrush(Qt::NoBrush);
+        for (std::size_t index = 0; const Lane& lane : scene_.opened->lanes) {
+            if (lane.isQueue ? activity.isTimed && lane.owner == activity.queue
+                             : lane.owner == activity.thread) {
+                const QRectF box = boxOf(lane.spanOf(activity), scene_.rectOf(index));
+                painter_.drawRect(box);
+                ends.append(lane.isQueue ? box.topLeft() : box.bottomLeft());
+            }
+            ++index;
+        }
+        painter_.drawPolyline(ends);
+    }
+
+    QPainter& painter_;
+    const TimelineScene& scene_;
+    const Recording& recording_;
+    const QPalette& palette_;
+};
+
+} // namespace
+
+double TimelineScene::xOf(std::int64_t time) const {
+    return area.left() +
+           (static_cast<double>(time - view.start) * area.width() / static_cast<double>(view.length()));
+}
+
+std::int64_t TimelineScene::timeAt(double x) const {
+    return view.start + std::llround((x - area.left()) * static_cast<double>(view.length()) / area.width());
+}
+
+QRect TimelineScene::rectOf(std::size_t lane) const {
+    return {area.left(), area.top() + ((static_cast<int>(lane) - firstLane) * laneHeight), area.width(),
+            laneHeight - space::normal};
+}
+
+std::optional<std::size_t> TimelineScene::activityAt(const QPoint& point) const {
+    const int line = firstLane + ((point.y() - area.top()) / laneHeight);
+    if (!area.contains(point) || std::cmp_greater_equal(line, opened->lanes.size())) {
+        return std::nullopt;
+    }
+    const Lane& lane = opened->lanes[static_cast<std::size_t>(line)];
+    for (const int reach : {0, 3}) {
+        const std::size_t next = lane.firstFrom(timeAt(point.x() - reach));
+        if (next < lane.activities.size() &&
+            lane.spanOf(opened->recording.activities[lane.activities[next]]).start <=
+                timeAt(point.x() + reach + 1)) {
+            return lane.activities[next];
+        }
+    }
+    return std::nullopt;
+}
+
+void paintTimeline(QPainter& painter, const TimelineScene& scene, const QPalette& palette) {
+    TimelinePainter(painter, scene, palette).paint();
+}
+
+} // namespace kernelscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "application/opened_recording.hpp"
+
+#include <QPainter>
+
+namespace kernelscope {
+
+/// What a timeline shows, and where on the screen each time and lane lies.
+struct TimelineScene {
+    std::shared_ptr<const OpenedRecording> opened;
+    TimeSpan view;
+    std::optional<TimeSpan> range;
+    std::optional<std::size_t> selected;
+    int firstLane = 0;
+    QRect area; ///< Holds the lanes, without their titles and the ruler.
+    int laneHeight = 1;
+
+    [[nodiscard]] double xOf(std::int64_t time) const;
+    [[nodiscard]] std::int64_t timeAt(double x) const;
+    [[nodiscard]] QRect rectOf(std::size_t lane) const;
+    /// The activity under a point, or else within a few pixels of it.
+    [[nodiscard]] std::optional<std::size_t> activityAt(const QPoint& point) const;
+};
+
+void paintTimeline(QPainter& painter, const TimelineScene& scene, const QPalette& palette);
+
+} // namespace kernelscope

@@ -1,0 +1,195 @@
+#include "application/timeline_view.hpp"
+
+#include "style/plain_text.hpp"
+#include "style/sizes.hpp"
+
+#include <QApplication>
+#include <QMouseEvent>
+#include <QScrollBar>
+#include <QToolTip>
+
+namespace kernelscope {
+namespace {
+
+constexpr std::int64_t narrowestViewNs = 2000;
+/// A scroll bar counts in int, so it divides the recording into this many steps.
+constexpr double scrollSteps = 1e9;
+
+} // namespace
+
+TimelineView::TimelineView() {
+    setObjectName("timeline");
+    setAccessibleName("Timeline");
+    setFrameShape(NoFrame);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    connect(horizontalScrollBar(), &QScrollBar::actionTriggered, this, [this] {
+        moveBy(std::llround(horizontalScrollBar()->sliderPosition() / scrollSteps *
+                            static_cast<double>(wallNs())) -
+               scene_.view.start);
+    });
+    connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &TimelineView::arrange);
+    setRecording(std::make_shared<OpenedRecording>());
+}
+
+void TimelineView::setRecording(std::shared_ptr<const OpenedRecording> opened) {
+    scene_ = {std::move(opened)};
+    resetView();
+    updateGeometry();
+}
+
+std::int64_t TimelineView::wallNs() const {
+    return std::max(scene_.opened->recording.wallNs, narrowestViewNs);
+}
+
+QSize TimelineView::sizeHint() const {
+    const int lanes = static_cast<int>(std::clamp<std::size_t>(scene_.opened->lanes.size(), 2, 6));
+    return {600,
+            scene_.area.top() + (lanes * scene_.laneHeight) + horizontalScrollBar()->sizeHint().height()};
+}
+
+void TimelineView::arrange() {
+    const int line = fontMetrics().height();
+    scene_.laneHeight = 2 * line + space::normal;
+    scene_.area = viewport()->rect().adjusted(11 * line, line + space::tight, 0, 0);
+    scene_.area.setWidth(std::max(scene_.area.width(), 1));
+    verticalScrollBar()->setRange(0, std::max(static_cast<int>(scene_.opened->lanes.size()) -
+                                                  (scene_.area.height() / scene_.laneHeight),
+                                              0));
+    scene_.firstLane = verticalScrollBar()->value();
+
+    const auto steps = [this](std::int64_t time) {
+        return static_cast<int>(static_cast<double>(time) / static_cast<double>(wallNs()) * scrollSteps);
+    };
+    horizontalScrollBar()->setRange(0, steps(wallNs() - scene_.view.length()));
+    horizontalScrollBar()->setPageStep(steps(scene_.view.length()));
+    horizontalScrollBar()->setSingleStep(std::max(steps(scene_.view.length()) / 10, 1));
+    horizontalScrollBar()->setValue(steps(scene_.view.start));
+    viewport()->update();
+}
+
+void TimelineView::setView(TimeSpan view) {
+    const std::int64_t length = std::clamp(view.length(), narrowestViewNs, wallNs());
+    const std::int64_t start = std::clamp<std::int64_t>(view.start, 0, wallNs() - length);
+    scene_.view = {start, start + length};
+    arrange();
+}
+
+void TimelineView::resetView() {
+    setView({0, wallNs()});
+}
+
+void TimelineView::zoom(double factor, std::int64_t fixedTime) {
+    factor =
+        std::max(factor, static_cast<double>(narrowestViewNs) / static_cast<double>(scene_.view.length()));
+    const auto scaled = [&](std::int64_t time) {
+        return fixedTime + std::llround(static_cast<double>(time - fixedTime) * factor);
+    };
+    setView({scaled(scene_.view.start), scaled(scene_.view.end)});
+}
+
+void TimelineView::moveBy(std::int64_t time) {
+    setView({scene_.view.start + time, scene_.view.end + time});
+}
+
+void TimelineView::setRange(std::optional<TimeSpan> range) {
+    scene_.range = range;
+    viewport()->update();
+    emit rangeChanged();
+}
+
+void TimelineView::select(std::optional<std::size_t> activity) {
+    scene_.selected = activity;
+    viewport()->update();
+    emit selectionChanged();
+}
+
+void TimelineView::zoomToSelection() {
+    if (scene_.selected) {
+        const Activity& activity = scene_.opened->recording.activities.at(*scene_.selected);
+        // A call that is far ahead of its command would leave the command too small to see.
+        const TimeSpan own = activity.span();
+        const TimeSpan both{std::max(activity.call.start, own.start - (20 * own.length())), own.end};
+        setView({both.start - both.length(), both.end + both.length()});
+    }
+}
+
+bool TimelineView::viewportEvent(QEvent* event) {
+    if (event->type() == QEvent::Resize || event->type() == QEvent::FontChange) {
+        arrange();
+    } else if (const auto* help = dynamic_cast<QHelpEvent*>(event)) {
+        QString text;
+        if (const auto index = scene_.activityAt(help->pos())) {
+            const Recording& recording = scene_.opened->recording;
+            const Activity& activity = recording.activities[*index];
+            text = qt(fmt::format("{}: {}\n{}", recording.titleOf(activity),
+                                  formatTime(activity.span().microseconds()), recording.detailOf(activity)))
+                       .trimmed();
+        }
+        QToolTip::showText(help->globalPos(), plainToolTip(text), this);
+        return true;
+    }
+    return QAbstractScrollArea::viewportEvent(event);
+}
+
+void TimelineView::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(viewport());
+    paintTimeline(painter, scene_, palette());
+}
+
+void TimelineView::wheelEvent(QWheelEvent* event) {
+    const QPoint turn = event->angleDelta();
+    if (event->position().x() < scene_.area.left()) {
+        QAbstractScrollArea::wheelEvent(event);
+    } else if (std::abs(turn.x()) > std::abs(turn.y())) {
+        moveBy(-scene_.view.length() / 1200 * turn.x());
+    } else {
+        zoom(std::pow(2, -turn.y() / 120.0), scene_.timeAt(event->position().x()));
+    }
+}
+
+void TimelineView::mousePressEvent(QMouseEvent* event) {
+    pressed_ = event->pos();
+    pressedTime_ = scene_.timeAt(pressed_.x());
+    isDragging_ = false;
+}
+
+void TimelineView::mouseMoveEvent(QMouseEvent* event) {
+    isDragging_ =
+        isDragging_ || std::abs(event->pos().x() - pressed_.x()) >= QApplication::startDragDistance();
+    if (!isDragging_) {
+        return;
+    }
+    const std::int64_t time = scene_.timeAt(event->pos().x());
+    if (event->buttons() == Qt::LeftButton) {
+        const auto within = [this](std::int64_t each) {
+            return std::clamp(each, scene_.view.start, scene_.view.end);
+        };
+        scene_.range = TimeSpan{within(std::min(time, pressedTime_)), within(std::max(time, pressedTime_))};
+        viewport()->update();
+    } else {
+        moveBy(pressedTime_ - time);
+    }
+}
+
+void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
+    if (!std::exchange(isDoubleClick_, false) && event->button() == Qt::LeftButton) {
+        isDragging_ ? setRange(scene_.range) : select(scene_.activityAt(event->pos()));
+    }
+}
+
+void TimelineView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+    isDoubleClick_ = true;
+    scene_.selected ? zoomToSelection() : resetView();
+}
+
+void TimelineView::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Plus || event->key() == Qt::Key_Minus) {
+        zoom(event->key() == Qt::Key_Plus ? 0.5 : 2, scene_.view.start + (scene_.view.length() / 2));
+    } else {
+        QAbstractScrollArea::keyPressEvent(event);
+    }
+}
+
+} // namespace kernelscope
+
+#include "moc_timeline_view.cpp"

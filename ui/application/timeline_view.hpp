@@ -1,0 +1,55 @@
+#pragma once
+
+#include "application/timeline_painter.hpp"
+
+#include <QAbstractScrollArea>
+
+namespace kernelscope {
+
+/// A timeline with a lane for each thread and queue. The user zooms and moves it, and selects a range or an
+/// activity.
+class TimelineView : public QAbstractScrollArea {
+    Q_OBJECT
+
+public:
+    TimelineView();
+
+    void setRecording(std::shared_ptr<const OpenedRecording> opened);
+    void setView(TimeSpan view);
+    void resetView();
+    void setRange(std::optional<TimeSpan> range);
+    void select(std::optional<std::size_t> activity);
+    /// Zooms to the selected activity, together with its call.
+    void zoomToSelection();
+
+    [[nodiscard]] const TimelineScene& scene() const { return scene_; }
+    [[nodiscard]] QSize sizeHint() const override;
+
+signals:
+    void rangeChanged();
+    void selectionChanged();
+
+protected:
+    bool viewportEvent(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    void arrange();
+    void zoom(double factor, std::int64_t fixedTime);
+    void moveBy(std::int64_t time);
+    [[nodiscard]] std::int64_t wallNs() const;
+
+    TimelineScene scene_;
+    QPoint pressed_;
+    std::int64_t pressedTime_ = 0;
+    bool isDragging_ = false;
+    bool isDoubleClick_ = false; ///< Its release must not select what the zoom has brought under the mouse.
+};
+
+} // namespace kernelscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "recording/time_use.hpp"
+#include "style/list_table.hpp"
+
+#include <QStandardItemModel>
+
+#include <span>
+
+namespace kernelscope {
+
+/// Lists kernels, or other operations, with their times.
+class UseTable : public CompactTable {
+public:
+    UseTable(const QString& name, std::span<const char* const> titles);
+
+    void setRows(const std::vector<TimeUse::Row>& rows, const TimeUse& use);
+    [[nodiscard]] const TimeUse::Row& rowAt(const QModelIndex& index) const {
+        return rows_.at(static_cast<std::size_t>(index.row()));
+    }
+
+private:
+    QStandardItemModel model_;
+    std::vector<TimeUse::Row> rows_;
+};
+
+} // namespace kernelscope
