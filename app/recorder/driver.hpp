@@ -43,6 +43,8 @@ void hookMemory(cl_icd_dispatch& hooks);
 void hookPrograms(cl_icd_dispatch& hooks);
 void hookArguments(cl_icd_dispatch& hooks);
 void hookLaunches(cl_icd_dispatch& hooks);
+/// This one is for the table of a single loader.
+void keepPlatformOrder(cl_icd_dispatch& table);
 /// This one wraps the functions that are there already.
 void watchFailures(cl_icd_dispatch& hooks);
 

@@ -48,18 +48,31 @@ void Harvester::startThread() {
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     try {
-        std::thread([this] {
-            for (std::uint64_t seen = 0; !isStopped_; seen = rounds_) {
-                std::this_thread::sleep_for(5ms);
-                if (const HarvestLock lock(harvesting_); lock && seen == rounds_ && !isStopped_) {
-                    harvestLocked();
-                }
-            }
-        }).detach();
+        std::thread(&Harvester::watch, this).detach();
     } catch (const std::system_error&) {
         isStopped_ = true; // The program's waits still harvest.
     }
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+// While the program is busy queuing, this thread would only compete with it for the driver's lock. So it
+// waits for a pause, unless there has been no harvest for long.
+void Harvester::watch() {
+    constexpr int mostTicksUnharvested = 20;
+    std::uint64_t roundsSeen = 0;
+    std::size_t addedSeen = 0;
+    for (int ticks = 0; !isStopped_; ++ticks) {
+        std::this_thread::sleep_for(5ms);
+        std::unique_lock tables(process_.mutex);
+        const bool isQueuing = std::exchange(addedSeen, added_.size()) != added_.size();
+        tables.unlock();
+        ticks = std::exchange(roundsSeen, rounds_) != rounds_ ? 0 : ticks;
+        if (ticks > 0 && (!isQueuing || ticks >= mostTicksUnharvested)) {
+            if (const HarvestLock lock(harvesting_); lock && !isStopped_) {
+                harvestLocked();
+            }
+        }
+    }
 }
 
 void Harvester::harvest() {
@@ -114,19 +127,28 @@ void Harvester::harvestLocked() {
 }
 
 bool Harvester::finish(const Pending& pending, bool notesQueuing) {
-    const auto status =
-        ask<cl_int>(driver.clGetEventInfo, pending.event, cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS});
-    if (status > CL_COMPLETE) {
-        return false;
-    }
     const auto stamp = [&](cl_profiling_info name) {
         return ask<cl_ulong>(driver.clGetEventProfilingInfo, pending.event, name);
     };
-    if (status < CL_COMPLETE) {
-        process_.write({Kind::Aborted, {pending.command, static_cast<std::uint64_t>(-std::int64_t{status})}});
-    } else if (const cl_ulong start = stamp(CL_PROFILING_COMMAND_START),
-               end = stamp(CL_PROFILING_COMMAND_END);
-               end >= start && end > 0) {
+    const auto status = [&] {
+        return ask<cl_int>(driver.clGetEventInfo, pending.event,
+                           cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS});
+    };
+    // Only a finished command has an end, so most need no question about their status.
+    cl_ulong end = stamp(CL_PROFILING_COMMAND_END);
+    if (end == 0) {
+        const cl_int outcome = status();
+        if (outcome > CL_COMPLETE) {
+            return false;
+        }
+        if (outcome < CL_COMPLETE) {
+            process_.write(
+                {Kind::Aborted, {pending.command, static_cast<std::uint64_t>(-std::int64_t{outcome})}});
+        } else {
+            end = stamp(CL_PROFILING_COMMAND_END);
+        }
+    }
+    if (const cl_ulong start = end > 0 ? stamp(CL_PROFILING_COMMAND_START) : 1; end >= start) {
         const cl_ulong queued = notesQueuing ? stamp(CL_PROFILING_COMMAND_QUEUED) : 0;
         const cl_ulong lead = queued > 0 && queued <= start ? start - queued : 0;
         process_.write({Kind::Timing, {pending.command, start, end - start, notesQueuing ? lead + 1 : 0}});

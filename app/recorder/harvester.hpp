@@ -37,6 +37,7 @@ public:
 
 private:
     void startThread();
+    void watch();
     void harvestLocked();
     bool finish(const Pending& pending, bool notesQueuing);
 

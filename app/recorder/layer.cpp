@@ -56,7 +56,9 @@ const cl_icd_dispatch* tableOver(const cl_icd_dispatch* target, std::size_t coun
     static const Entries hooks = installHooks(table);
     std::ranges::transform(hooks, table, table.begin(),
                            [](void* hook, void* original) { return hook != nullptr ? hook : original; });
-    return new cl_icd_dispatch(std::bit_cast<cl_icd_dispatch>(table));
+    auto* own = new cl_icd_dispatch(std::bit_cast<cl_icd_dispatch>(table));
+    keepPlatformOrder(*own);
+    return own;
 }
 
 } // namespace

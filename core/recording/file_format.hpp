@@ -24,6 +24,9 @@ inline constexpr std::size_t maxOrders = 256;
 inline constexpr auto folderVariable = "KERNELSCOPE_RECORDER";
 inline constexpr auto recordingName = "/recording";
 inline constexpr auto ordersName = "/orders";
+/// If KernelScope has put another loader in place, this lists the drivers in the order of the usual one, a
+/// line each.
+inline constexpr auto driversName = "/drivers";
 
 /// The file that describes what an order has captured. Each memory object's bytes are beside it.
 inline std::string captureName(std::size_t order) {

@@ -4,6 +4,7 @@
 
 #include <QCryptographicHash>
 #include <QDir>
+#include <QProcess>
 #include <QStandardPaths>
 #include <QSysInfo>
 
@@ -117,11 +118,13 @@ QStringList installedCopiesOf(const QString& library) {
     for (const QString& folder : qEnvironmentVariable("LD_LIBRARY_PATH").split(':', Qt::SkipEmptyParts)) {
         paths.append(folder + '/' + library);
     }
-    for (const QByteArray& path : linkerCache("")) {
-        // The cache also lists libraries for 32-bit programs.
-        if (path.startsWith('/') && path.endsWith('/' + library.toUtf8()) && !path.contains("/i386") &&
-            !path.contains("/lib32")) {
-            paths.append(QString::fromUtf8(path));
+    // The cache's strings are in no useful order, so ask its tool.
+    QProcess tool;
+    tool.start("/sbin/ldconfig", {"-p"});
+    tool.waitForFinished();
+    for (const QString& line : QString::fromUtf8(tool.readAllStandardOutput()).split('\n')) {
+        if (line.startsWith('\t' + library + " (") && line.section(')', 0, 0).contains("64")) {
+            paths.append(line.section(" => ", 1));
         }
     }
     paths.removeIf([](const QString& path) { return !QFile::exists(path); });

@@ -72,11 +72,10 @@ void timeViews(const std::string& path) {
         }
         timeStep(tabs->tabText(tab), [&] { tabs->setCurrentIndex(tab); });
         timeStep("  select a row", [&] { table->selectRow(1000 * (tab + 1)); });
-        timeStep("  repaint", [&] { window->grab(); });
+        timeStep("  repaint", [&] { window->repaint(); });
     }
     timeStep("Scroll", [&] { table->scrollToBottom(); });
     timeStep("Sort", [&] { table->sortByColumn(5, Qt::AscendingOrder); });
-    timeStep("Filter", [&] { window->currentPage().findChild<QLineEdit*>("filter")->setText("mismatch"); });
 }
 
 } // namespace

@@ -25,7 +25,7 @@ kernel void fill(global int* x) { x[get_global_id(0)] = get_global_id(0); }
 kernel void churn(global float* x) {
     float value = x[get_global_id(0)];
     for (int round = 0; round < 2000; ++round) { value = value * 0.5f + 1; }
-    x[get_global_id(0)] = value;
+    x[get_global_id(0)] += value;
 }
 kernel void positions(global int* x) { x[get_global_id(0)] = get_local_id(0); }
 kernel void address(global ulong* x) { x[0] = (ulong)x; }
@@ -303,6 +303,14 @@ const std::map<std::string, Habit>& habits() {
 
 int main(int argc, char** argv) try {
     const std::vector<std::string> words(argv + 1, argv + argc);
+    if (words.at(0) == "platforms") {
+        std::vector<cl::Platform> platforms;
+        cl::Platform::get(&platforms);
+        std::ranges::for_each(platforms, [](const cl::Platform& each) {
+            std::cout << each.getInfo<CL_PLATFORM_NAME>() << '\n';
+        });
+        return EXIT_SUCCESS;
+    }
     Gadgets gadgets;
     habits().at(words.at(0))(gadgets, words.size() > 1 ? std::stoi(words[1]) : 1);
     gadgets.printSum();

@@ -133,6 +133,16 @@ private slots:
         qputenv("LD_LIBRARY_PATH", QByteArray::fromStdString(folder.path("cuda")));
         QCOMPARE(record("add 3").status, 0);
         QCOMPARE(launchesOf("add"), 3);
+
+        // Such a loader takes drivers from this variable, and keeps their order.
+        std::ignore = folder.write("cuda/libOpenCL.so.1", "OCL_ICD_FILENAMES");
+        const auto forget = qScopeGuard([] { qunsetenv("OCL_ICD_FILENAMES"); });
+        for (const auto& [drivers, platforms] :
+             {std::pair(OCLGRIND_ICD ":libpocl.so.2", "Oclgrind\nPortable"),
+              {"libpocl.so.2:" OCLGRIND_ICD, "Language\nOclgrind"}}) {
+            qputenv("OCL_ICD_FILENAMES", drivers);
+            VERIFY_CONTAINS(record("platforms").output, platforms);
+        }
     }
 
     void eachFindingHasAProgramThatShowsItAndOneThatDoesNot_data() {

@@ -135,13 +135,13 @@ void ApplicationPage::arrange() {
          {timeline_, 1}},
         space::tight));
     overview_ = widgetOf(columnOf({summary, {timeline, 1}}));
-    auto* left =
+    left_ =
         new Splitter("applicationLeft", Qt::Vertical, {{overview_, 320}, {new Panel(columnOf({tabs_})), 0}});
     views_->addWidget(emptyState("view_timeline", "Where does your program's time go?",
                                  "Name any program that uses OpenCL, and record it. It needs no change. You "
                                  "get a timeline, its kernels and transfers, and what to try.",
                                  workspace().commands.actionsOf({Command::Record, Command::OpenRecording})));
-    views_->addWidget(new Splitter("application", Qt::Horizontal, {{left, 0}, {card_, 320}}));
+    views_->addWidget(new Splitter("application", Qt::Horizontal, {{left_, 0}, {card_, 320}}));
     setLayout(columnOf({bar_, {views_, 1}}));
     setFocusProxy(form_);
 }
@@ -271,6 +271,9 @@ void ApplicationPage::showRecording(const std::shared_ptr<const OpenedRecording>
     timeline_->setRecording(shown);
     views_->setCurrentIndex(1);
     overview_->setVisible(!shown->lanes.empty());
+    if (!left_->isMovedByUser()) {
+        left_->resetSizes();
+    }
     tabs_->setCurrentWidget(shown->lanes.empty() ? static_cast<QWidget*>(output_) : kernels_);
     followRange();
     showSelection();

@@ -57,6 +57,7 @@ private:
     QAction* zoomToRange_ = nullptr;
     QAction* wholeRun_ = nullptr;
     QWidget* bar_ = nullptr;
+    Splitter* left_ = nullptr;
     QWidget* overview_ = nullptr; ///< The summary and the timeline.
     ProgramForm* form_ = new ProgramForm;
     QStackedWidget* views_ = new QStackedWidget;

@@ -41,10 +41,8 @@ std::int64_t TimelineView::wallNs() const {
     return std::max(scene_.opened->recording.wallNs, narrowestViewNs);
 }
 
-QSize TimelineView::sizeHint() const {
-    const int lanes = static_cast<int>(std::clamp<std::size_t>(scene_.opened->lanes.size(), 2, 6));
-    return {600,
-            scene_.area.top() + (lanes * scene_.laneHeight) + horizontalScrollBar()->sizeHint().height()};
+QSize TimelineView::minimumSizeHint() const {
+    return {200, scene_.area.top() + (2 * scene_.laneHeight) + horizontalScrollBar()->sizeHint().height()};
 }
 
 void TimelineView::arrange() {

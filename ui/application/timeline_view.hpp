@@ -23,7 +23,7 @@ public:
     void zoomToSelection();
 
     [[nodiscard]] const TimelineScene& scene() const { return scene_; }
-    [[nodiscard]] QSize sizeHint() const override;
+    [[nodiscard]] QSize minimumSizeHint() const override;
 
 signals:
     void rangeChanged();

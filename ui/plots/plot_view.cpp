@@ -33,6 +33,7 @@ PlotView::PlotView(const ShownRows& results)
     layout->setContentsMargins({});
     layout->addWidget(plot_);
     plot_->setMinimumSize(200, 160);
+    plot_->setViewport({0, 0, 1, 1}); // Most plots are never shown, and each would hold megabytes of pixels.
     plot_->setLocale(QLocale::c());
     plot_->setAutoAddPlottableToLegend(false);
     plot_->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
@@ -87,6 +88,10 @@ void PlotView::choose(const PlotChoice& choice) {
     if (isVisible()) {
         redraw();
     }
+}
+
+bool PlotView::isShowing(const PlotChoice& choice) const {
+    return choice == choice_ && isVisible() && !anchors_.empty() && drawnRevision_ == results_.revision();
 }
 
 void PlotView::resetZoom() {

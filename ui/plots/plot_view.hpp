@@ -29,6 +29,7 @@ struct PlotChoice {
     std::optional<std::size_t> row;    ///< The selected result.
     std::vector<std::string> axes;     ///< For a sweep.
 
+    bool operator==(const PlotChoice&) const = default;
     [[nodiscard]] bool shows(const Series& series) const {
         return caseName.empty() || series.caseName == caseName;
     }
@@ -42,6 +43,7 @@ public:
     explicit PlotView(const ShownRows& results);
 
     void choose(const PlotChoice& choice);
+    [[nodiscard]] bool isShowing(const PlotChoice& choice) const;
     void resetZoom();
 
     /// Saves as PDF if the name ends in .pdf, otherwise as PNG. Throws InputError.

@@ -134,7 +134,10 @@ void PlotPanel::refreshPage() {
         PlotChoice chosen = choice();
         // A new size must not reset the zoom of a plot that shows all sizes.
         chosen.size = tab == static_cast<int>(PlotTab::Curves) ? std::nullopt : chosen.size;
-        plot->choose(chosen);
+        // Several changes at once often lead here, and a large sweep takes long to draw.
+        if (!plot->isShowing(chosen)) {
+            plot->choose(chosen);
+        }
     }
     pages_->setCurrentIndex(tab);
 }

@@ -1,6 +1,6 @@
 #include "recording/control/loader_choice.hpp"
 
-#include "base/errors.hpp"
+#include "base/text.hpp"
 #include "formats/files.hpp"
 #include "recording/file_format.hpp"
 #include "workers/driver_setup.hpp"
@@ -50,20 +50,26 @@ std::string before(const QString& entry, const char* variable) {
     return entry.toStdString() + (usual.isEmpty() ? "" : ':' + usual.toStdString());
 }
 
-/// Containers name their drivers in OCL_ICD_FILENAMES. A loader that does not read it gets them in a folder.
-QString vendorsFolderIn(const QString& folder) {
-    const QString vendors = folder + "/vendors";
-    QDir().mkpath(vendors);
-    QStringList drivers = qEnvironmentVariable("OCL_ICD_FILENAMES").split(':', Qt::SkipEmptyParts);
-    for (const std::string& registered : registeredDrivers()) {
-        drivers.append(
-            QString::fromStdString(registered.ends_with(".icd") ? readTextFile(registered, 4096) : registered)
-                .trimmed());
+/// The drivers that a loader in the style of Khronos's would load, in its order.
+QStringList driversOf(const QString& loader) {
+    QStringList drivers = readsVariable(loader, "OCL_ICD_FILENAMES")
+                              ? qEnvironmentVariable("OCL_ICD_FILENAMES").split(':', Qt::SkipEmptyParts)
+                              : QStringList();
+    const QString vendors = qEnvironmentVariable("OCL_ICD_VENDORS", "/etc/OpenCL/vendors");
+    for (const QFileInfo& entry :
+         QDir(vendors, "*.icd", QDir::Unsorted, QDir::Files | QDir::Readable).entryInfoList()) {
+        drivers.append(QString::fromStdString(readTextFile(entry.filePath().toStdString(), MiB)).trimmed());
     }
     drivers.removeDuplicates();
+    return drivers;
+}
+
+/// Containers name their drivers in OCL_ICD_FILENAMES. A loader that does not read it gets them in a folder.
+std::string vendorsFolderFor(const QStringList& drivers, const QString& folder) {
+    const std::string vendors = folder.toStdString() + "/vendors";
+    QDir(folder).mkdir("vendors");
     for (qsizetype index = 0; index < drivers.size(); ++index) {
-        writeFileAtomically(fmt::format("{}/{:03}.icd", vendors.toStdString(), index),
-                            drivers[index].toStdString() + '\n');
+        writeFileAtomically(fmt::format("{}/{}.icd", vendors, index), drivers[index].toStdString() + '\n');
     }
     return vendors;
 }
@@ -82,13 +88,15 @@ std::map<std::string, std::string> variablesForRecording(const QString& folder) 
         {ksr::folderVariable, folder.toStdString()},
         {"OPENCL_LAYERS", before(folder + "/kernelscope-recorder.so", "OPENCL_LAYERS")},
         {"LD_LIBRARY_PATH", before(folder, "LD_LIBRARY_PATH")}};
-    const QStringList usual = installedCopiesOf("libOpenCL.so.1");
-    const bool losesDrivers =
-        !qEnvironmentVariableIsEmpty("OCL_ICD_FILENAMES") && !readsVariable(loader, "OCL_ICD_FILENAMES") &&
-        std::ranges::any_of(usual,
-                            [](const QString& other) { return readsVariable(other, "OCL_ICD_FILENAMES"); });
-    if (losesDrivers) {
-        variables["OCL_ICD_VENDORS"] = vendorsFolderIn(folder).toStdString();
+    if (const QString usual = installedCopiesOf("libOpenCL.so.1").value(0);
+        !usual.isEmpty() && !readsVariable(usual, "OCL_ICD_PLATFORM_SORT") &&
+        !readsVariable(usual, "OPENCL_LAYERS")) {
+        const QStringList drivers = driversOf(usual);
+        writeFileAtomically(folder.toStdString() + ksr::driversName, drivers.join('\n').toStdString());
+        if (!drivers.empty() && !qEnvironmentVariableIsEmpty("OCL_ICD_FILENAMES") &&
+            !readsVariable(loader, "OCL_ICD_FILENAMES")) {
+            variables["OCL_ICD_VENDORS"] = vendorsFolderFor(drivers, folder);
+        }
     }
     return variables;
 }
