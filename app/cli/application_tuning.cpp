@@ -2,6 +2,7 @@
 
 #include "application_run.hpp"
 #include "device_choice.hpp"
+#include "jobs/dividing_groups.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "jobs/group_use.hpp"
 #include "recording/control/busy_launches.hpp"
@@ -26,7 +27,8 @@ void tell(fmt::format_string<Args...> format, Args&&... args) {
 std::vector<BusyLaunches> findBusyLaunches(const ProgramTrial& trial) {
     const std::unique_ptr<RecordedRun> run = trial.record({.needsSources = true});
     if (const ProgramEnd& end = run->end(); end.signal != 0 || end.exitCode != 0) {
-        throw Error("the program failed with {}; `kernelscope-cli record` shows its messages",
+        throw Error("the program failed with {}, and tune needs one that succeeds with no standard input. "
+                    "`kernelscope-cli record` shows its messages",
                     end.signal != 0 ? signalName(end.signal) : fmt::format("status {}", end.exitCode));
     }
     const Recording recording = readRecording(run->recordingPath());
@@ -120,6 +122,19 @@ std::vector<Override> thoseThatGain(const ProgramTrial& trial, const std::vector
     return kept;
 }
 
+/// A file with entries or comments of the user's own must not be replaced.
+bool isAsTuned(QFile& file) {
+    try {
+        const std::string text = file.read(MiB).toStdString();
+        const std::vector<Override> entries = parseOverrides(text);
+        return formatOverrides(entries) == text && std::ranges::all_of(entries, [](const Override& each) {
+                   return each.source.empty() && each.launches.optionsHash != 0;
+               });
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
 void tellWallGain(const ProgramTrial::WallGain& gain) {
     tell("In {} rounds, the program took {} with the overrides and {} without. The change in time lies "
          "between {:+.1f}% and {:+.1f}%, so {}.",
@@ -137,7 +152,7 @@ ExitStatus tuneApplication(const Application& application, const std::string& ov
     const std::vector<Extent> askedFor =
         groups.empty() ? std::vector<Extent>()
                        : inContext(Option{"--group"}, [&] { return parseExtents(groups); });
-    requireReplaceable(overridesPath, "overrides for", "an overrides file that tune has written");
+    requireReplaceable(overridesPath, "an overrides file as tune wrote it", isAsTuned);
     const QTemporaryDir folder;
     const ProgramTrial trial(startOf(application), folder.path().toStdString());
     tell("Running {} several times, with its output hidden.", application.front());
@@ -153,7 +168,7 @@ ExitStatus tuneApplication(const Application& application, const std::string& ov
         gain.changesOutput
             ? tell("The program's output or status changes with the overrides, so all are dropped.")
             : tellWallGain(gain);
-        overrides.resize(gain.changesOutput ? 0 : overrides.size());
+        overrides.resize(gain.changesOutput || gain.percent.low > 0 ? 0 : overrides.size());
     }
     writeFileAtomically(overridesPath, formatOverrides(overrides));
     if (overrides.empty()) {

@@ -51,6 +51,9 @@ ExitStatus tellOf(const Replay& replay) {
     } else if (row.status == Status::Passed) {
         say("it replays on {} with the program's own outputs, in {}.", row.device,
             formatTime(row.medianUs.value_or(0)));
+    } else if (std::ranges::count(replay.job.job().buffers, BufferRole::Output, &JobBuffer::role) == 0) {
+        say("this launch changed none of its buffers, so nothing can check an edit. Capture another one, "
+            "such as the first.");
     } else {
         say("its replay is {}: {}", nameOf(row.status), row.message);
     }

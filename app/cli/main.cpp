@@ -23,7 +23,9 @@ Application takeApplication(int& argc, char** argv) {
     if (argc < 2 || std::ranges::count(takers, words[1]) == 0 || dashes == words.end()) {
         return {};
     }
-    if (words[1] == "tune" && words.end() - dashes == 2 && lowerCase(words.back()).ends_with(".toml")) {
+    const QFileInfo last(QString::fromStdString(words.back()));
+    const bool isJob = last.suffix().toLower() == "toml" || (last.isFile() && !last.isExecutable());
+    if (words[1] == "tune" && words.end() - dashes == 2 && isJob) {
         return {};
     }
     argc = static_cast<int>(dashes - words.begin());

@@ -23,7 +23,9 @@ void sayWhatWasOverridden(const std::vector<Override>& overrides, const Recordin
             say("changed {} {} of {}", withThousands(count), count == 1 ? "launch" : "launches", name);
         }
         if (recording.notes.contains(index)) {
-            say("{} ran unchanged, because {}", name, recording.notes.at(index));
+            say("{}{} ran unchanged, because {}",
+                recording.matches.at(index) > 0 ? "the other launches of " : "", name,
+                recording.notes.at(index));
         } else if (recording.matches.at(index) == 0) {
             say("no launch matched the override for {}", name);
         }
@@ -67,6 +69,7 @@ struct RecordArguments {
 
 [[noreturn]] void record(const RecordArguments& arguments, const Application& application) {
     RecordedRun::Setup setup{startOf(application), arguments.output};
+    setup.program.watchesOrphans = true;
     if (setup.recordingPath.empty()) {
         setup.recordingPath = std::filesystem::path(application.front()).filename().string() + ".ksr";
     }

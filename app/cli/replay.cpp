@@ -13,6 +13,18 @@ Result runJob(const CapturedJob& job, const DeviceInfo& device) {
     return runQuietly(std::make_shared<FixedCampaign>(expandSweep(sweep, std::span(&device, 1))));
 }
 
+void checkUnchangedOutput(Replay& replay, const std::string& name) {
+    const JobFile before = replay.job.job();
+    for (const JobFile& stricter : replay.job.waysToCheck(name)) {
+        replay.job.replace(stricter);
+        if (Result row = runJob(replay.job, replay.device); row.status == Status::Passed) {
+            replay.row = std::move(row);
+            return;
+        }
+    }
+    replay.job.replace(before);
+}
+
 KernelSignature signatureOf(const CapturedJob& job, const DeviceInfo& device) {
     const auto [kernels, problem] =
         listKernels(listingOf(job.job(), readInputsOfJob(job.job(), job.path(), {})), device);
@@ -48,19 +60,16 @@ Replay writeAndReplay(const CapturedLaunch& launch, const std::string& folder,
     replay.signature = signatureOf(replay.job, *device);
     replay.job.complete(replay.signature);
 
-    const JobFile asCaptured = replay.job.job();
-    if (replay.job.forgetStartOfUnchangedOutputs()) {
-        replay.row = runJob(replay.job, *device);
-        if (replay.row.status == Status::Passed) {
-            return replay;
-        }
-        replay.job.replace(asCaptured);
-    }
     replay.row = runJob(replay.job, *device);
     while (replay.row.status == Status::Mismatch && replay.row.mismatch &&
            replay.job.stopExpecting(replay.row.mismatch->output)) {
         replay.unsteadyOutputs.push_back(replay.row.mismatch->output);
         replay.row = runJob(replay.job, *device);
+    }
+    if (replay.unsteadyOutputs.empty() && isMeasured(replay.row.status)) {
+        for (const auto& [name, use] : replay.job.writtenBuffers()) {
+            checkUnchangedOutput(replay, name);
+        }
     }
     return replay;
 }

@@ -11,7 +11,7 @@ using ksr::ArgumentKind;
 
 struct LiveObject {
     ArgumentKind kind;
-    std::size_t references = 1;
+    std::int64_t references = 1;
 };
 
 /// OpenCL passes all arguments as bytes. Only this table tells a handle from a number of the same size. It is
@@ -39,7 +39,8 @@ cl_int countReference(Handle handle) {
     {
         const std::scoped_lock lock(Process::current().mutex);
         if (const auto entry = liveObjects().find(handle); entry != liveObjects().end()) {
-            if ((Retains ? ++entry->second.references : --entry->second.references) == 0) {
+            entry->second.references += Retains ? 1 : -1;
+            if (entry->second.references == 0) {
                 liveObjects().erase(entry);
             }
         }

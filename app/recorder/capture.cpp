@@ -126,6 +126,10 @@ Capture::Capture(const Order& order, const Launch& launch, const Kernel& kernel,
     readMemory(false);
 }
 
+void Capture::refuse(const Order& order, std::string_view reason) {
+    writeFile(ksr::captureName(order.index), Record{Kind::Refusal, {}, reason}.encoded());
+}
+
 void Capture::describeArgument(const Argument& argument) {
     Record record{Kind::Argument, {static_cast<std::uint64_t>(argument.kind), argument.size}, argument.bytes};
     if (argument.kind == ksr::ArgumentKind::Memory) {

@@ -11,6 +11,7 @@ public:
     Capture(const Order& order, const Launch& launch, const Kernel& kernel, const Queue& queue);
 
     void finish(cl_int launchStatus);
+    static void refuse(const Order& order, std::string_view reason);
 
 private:
     struct Contents;

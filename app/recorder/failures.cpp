@@ -84,8 +84,6 @@ void watchFailures(cl_icd_dispatch& hooks) {
     WATCH(clFlush);
     WATCH(clFinish);
     WATCH(clWaitForEvents);
-    WATCH(clReleaseMemObject);
-    WATCH(clReleaseEvent);
 #undef WATCH
 }
 

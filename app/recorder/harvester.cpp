@@ -10,7 +10,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// How many unfinished commands of an out-of-order queue are looked past, so that a harvest stays short.
+/// How many unfinished commands of an out-of-order queue are looked past, so that the program's waits stay
+/// short.
 constexpr std::size_t mostSkipped = 256;
 /// The time of queuing ties the device's clock to the host's. A few commands are enough for that.
 constexpr std::size_t queuingNotedEvery = 16;
@@ -36,7 +37,7 @@ private:
 
 void Harvester::add(const Pending& pending) {
     added_.push_back(pending);
-    if (!std::exchange(hasThread_, true)) {
+    if (!hasThread_ && !isStopped_) {
         startThread();
     }
 }
@@ -48,9 +49,10 @@ void Harvester::startThread() {
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     try {
+        hasThread_ = true;
         std::thread(&Harvester::watch, this).detach();
     } catch (const std::system_error&) {
-        isStopped_ = true; // The program's waits still harvest.
+        hasThread_ = false; // The program's waits still harvest.
     }
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
@@ -59,38 +61,61 @@ void Harvester::startThread() {
 // waits for a pause, unless there has been no harvest for long.
 void Harvester::watch() {
     constexpr int mostTicksUnharvested = 20;
+    constexpr int mostIdleTicks = 20;
     std::uint64_t roundsSeen = 0;
     std::size_t addedSeen = 0;
-    for (int ticks = 0; !isStopped_; ++ticks) {
+    for (int ticks = 0, idleTicks = 0;; ++ticks) {
         std::this_thread::sleep_for(5ms);
+        const bool isLast = isStopped_;
         std::unique_lock tables(process_.mutex);
         const bool isQueuing = std::exchange(addedSeen, added_.size()) != added_.size();
         tables.unlock();
         ticks = std::exchange(roundsSeen, rounds_) != rounds_ ? 0 : ticks;
-        if (ticks > 0 && (!isQueuing || ticks >= mostTicksUnharvested)) {
-            if (const HarvestLock lock(harvesting_); lock && !isStopped_) {
-                harvestLocked();
-            }
+        if (!isLast && (ticks == 0 || (isQueuing && ticks < mostTicksUnharvested))) {
+            continue;
+        }
+        const HarvestLock lock(harvesting_);
+        if (lock) {
+            harvestLocked(SIZE_MAX);
+        }
+        // A thread that stayed would keep a process alive whose own threads have all ended.
+        tables.lock();
+        const bool isIdle = lock && added_.empty() && std::ranges::all_of(byQueue_, [](const auto& entry) {
+                                return entry.second.empty();
+                            });
+        idleTicks = isIdle ? idleTicks + 1 : 0;
+        if (isLast || idleTicks > mostIdleTicks) {
+            hasThread_ = false;
+            return;
         }
     }
 }
 
 void Harvester::harvest() {
-    if (const HarvestLock lock(harvesting_); lock) {
-        harvestLocked();
+    if (recordsCalls()) {
+        if (const HarvestLock lock(harvesting_); lock) {
+            harvestLocked(mostSkipped);
+        }
     }
 }
 
-void Harvester::stop() {
+// A program may exit from a signal handler, in the middle of a call that holds a lock of the recorder or the
+// driver. So the last harvest is left to the other thread, and given up if that gets stuck.
+bool Harvester::stop() {
     isStopped_ = true;
-    harvest();
+    std::uint64_t seen = finishedCount_;
+    for (int stuckMs = 0; hasThread_ && stuckMs < 500; ++stuckMs) {
+        std::this_thread::sleep_for(1ms);
+        stuckMs = std::exchange(seen, finishedCount_) != finishedCount_ ? 0 : stuckMs;
+    }
+    return !hasThread_;
 }
 
 cl_uint Harvester::programsReferences(cl_event event) {
     const HarvestLock lock(harvesting_);
     bool isOurs = false;
     if (lock) {
-        harvestLocked();
+        harvestLocked(mostSkipped);
         for (const auto& [queue, pending] : byQueue_) {
             isOurs = isOurs || std::ranges::find(pending, event, &Pending::event) != pending.end();
         }
@@ -99,7 +124,7 @@ cl_uint Harvester::programsReferences(cl_event event) {
            (isOurs ? 1 : 0);
 }
 
-void Harvester::harvestLocked() {
+void Harvester::harvestLocked(std::size_t lookAhead) {
     ++rounds_;
     {
         const std::scoped_lock lock(process_.mutex);
@@ -110,15 +135,18 @@ void Harvester::harvestLocked() {
     }
     taken_.clear();
     for (auto& [queue, pending] : byQueue_) {
-        std::size_t finished = 0;
-        for (std::size_t at = 0; at < std::min(pending.size(), mostSkipped);) {
-            if (finish(pending[at], finished % queuingNotedEvery == 0)) {
-                pending.erase(pending.begin() + static_cast<std::ptrdiff_t>(at));
-                ++finished;
+        // The unfinished ones move to the front, and the gap behind them is closed at once.
+        std::size_t kept = 0;
+        std::size_t at = 0;
+        for (; at < pending.size() && kept < (pending[at].isOutOfOrder ? lookAhead : 1); ++at) {
+            if (finish(pending[at], (at - kept) % queuingNotedEvery == 0)) {
+                finishedCount_.store(finishedCount_ + 1, std::memory_order_relaxed);
             } else {
-                at = pending[at].isOutOfOrder ? at + 1 : pending.size();
+                pending[kept++] = pending[at];
             }
         }
+        pending.erase(pending.begin() + static_cast<std::ptrdiff_t>(kept),
+                      pending.begin() + static_cast<std::ptrdiff_t>(at));
     }
     // A program with a few queues keeps its lists, which saves allocating them at every wait.
     if (byQueue_.size() > 8) {

@@ -32,18 +32,19 @@ public:
     void harvest();
     /// Harvests, and then returns the event's reference count without the recorder's own reference.
     cl_uint programsReferences(cl_event event);
-    /// Harvests once more, and ends the thread before the driver is unloaded.
-    void stop();
+    /// Has the thread harvest once more and end, before the driver is unloaded. Returns false if it is stuck.
+    bool stop();
 
 private:
     void startThread();
     void watch();
-    void harvestLocked();
+    void harvestLocked(std::size_t lookAhead);
     bool finish(const Pending& pending, bool notesQueuing);
 
     Process& process_;
     std::vector<Pending> added_; ///< Guarded by the process's lock.
-    bool hasThread_ = false;     ///< Likewise.
+    std::atomic<bool> hasThread_;
+    std::atomic<std::uint64_t> finishedCount_;
     std::atomic<bool> isStopped_;
     std::atomic<std::uint64_t> rounds_;
 

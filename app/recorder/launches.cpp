@@ -1,5 +1,6 @@
 // Records launches, and carries out the orders for them.
 
+#include "arguments.hpp"
 #include "capture.hpp"
 #include "overrides.hpp"
 #include "programs.hpp"
@@ -31,13 +32,12 @@ std::uint64_t numberOf(Kernel& kernel, cl_kernel handle, cl_device_id device) {
     return kernel.number = entry->second;
 }
 
-cl_int recordLaunch(Launch launch, Kernel& kernel, const Queue& queue, const Order* override,
-                    cl_event* event) {
+cl_int recordLaunch(Launch launch, Kernel& kernel, const Queue& queue, const Order* change, cl_event* event) {
     return recordCommand(
         launch.queue, false, event,
         [&](cl_event* own) {
-            return override != nullptr && tryOverride(*override, kernel, launch, own) ? CL_SUCCESS
-                                                                                      : launch.enqueue(own);
+            return change != nullptr && tryOverride(*change, kernel, launch, own) ? CL_SUCCESS
+                                                                                  : launch.enqueue(own);
         },
         [&] {
             Record record{Kind::Launch, {numberOf(kernel, launch.kernel, queue.device)}};
@@ -58,19 +58,26 @@ cl_int launchKernel(cl_command_queue handle, cl_kernel kernelHandle, cl_uint dim
     if (!kernel || !queue || grid == nullptr || dimensions == 0 || dimensions > 3) {
         return launch.enqueue(event);
     }
-    const Order* override = nullptr;
+    const Order* change = nullptr;
     std::vector<Capture> captures;
     for (const Order& order : orders()) {
         if (!order.matches(launch, * kernel, *queue)) {
             continue;
         }
         if (order.capturedLaunch == 0) {
-            override = override != nullptr ? override : &order;
+            change = change != nullptr ? change : &order;
         } else if (order.countLaunch() == order.capturedLaunch) {
-            captures.emplace_back(order, launch, * kernel, *queue);
+            // A capture's barriers would make the launch wait for commands that in turn may wait for the
+            // program.
+            if (queue->isOutOfOrder && hasOpenUserEvents()) {
+                Capture::refuse(
+                    order, "its queue is out of order, and a user event is still open; try another launch");
+            } else {
+                captures.emplace_back(order, launch, * kernel, *queue);
+            }
         }
     }
-    const cl_int status = recordLaunch(launch, * kernel, *queue, override, event);
+    const cl_int status = recordLaunch(launch, * kernel, *queue, change, event);
     for (Capture& capture : captures) {
         capture.finish(status);
     }

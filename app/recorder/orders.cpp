@@ -22,6 +22,8 @@ std::vector<Order> readOrders() {
             all.back().group = {numbers[0], numbers[1], numbers[2]};
         } else if (kind == Kind::UseSource) {
             all.back().source = text;
+        } else if (kind == Kind::Options) {
+            all.back().includeOptions = text;
         }
     }
     return all;

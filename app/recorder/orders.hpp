@@ -40,6 +40,7 @@ struct Order {
     std::uint64_t capturedLaunch = 0; ///< If 0, it is an override.
     Sizes group{};
     std::string source;
+    std::string includeOptions;
 
     [[nodiscard]] bool matches(const Launch& launch, const Kernel& launched, const Queue& queue) const;
     /// Counts one more launch, across all processes, and returns the count.

@@ -32,11 +32,8 @@ cl_kernel buildReplacement(const Order& order, cl_context context, cl_device_id 
                            const std::string& options) {
     const char* text = order.source.c_str();
     cl_program program = driver.clCreateProgramWithSource(context, 1, &text, nullptr, nullptr);
-    // KernelScope has linked this name to the source's folder, since not every driver takes a path with
-    // spaces.
-    const std::string folder = RecordingFile::instance().folder + ksr::includesName(order.index);
     const std::uint64_t startNs = ksr::clockNs();
-    const bool isBuilt = driver.clBuildProgram(program, 1, &device, ("-I " + folder + ' ' + options).c_str(),
+    const bool isBuilt = driver.clBuildProgram(program, 1, &device, (order.includeOptions + options).c_str(),
                                                nullptr, nullptr) == CL_SUCCESS;
     Process::current().writeCall(startNs, {Kind::Build});
     cl_kernel kernel = isBuilt ? driver.clCreateKernel(program, order.kernel.c_str(), nullptr) : nullptr;
@@ -89,7 +86,8 @@ bool tryOverride(const Order& order, const Kernel& kernel, Launch& launch, cl_ev
         // More work-items than the program asked for could write out of bounds.
         if (!std::ranges::equal(launch.gridSizes(), order.group,
                                 [](std::size_t grid, std::size_t group) { return grid % group == 0; })) {
-            return giveUp(order, "the group does not divide the grid of some launches");
+            return giveUp(order, "the group does not divide a grid of " + std::to_string(launch.grid[0]) +
+                                     (launch.dimensions > 1 ? 'x' + std::to_string(launch.grid[1]) : ""));
         }
         changed.group = order.group.data();
     }
@@ -101,8 +99,10 @@ bool tryOverride(const Order& order, const Kernel& kernel, Launch& launch, cl_ev
         }
     }
     if (const cl_int status = changed.enqueue(event); status != CL_SUCCESS) {
-        return giveUp(order,
-                      "the driver refused the changed launch with OpenCL error " + std::to_string(status));
+        return giveUp(
+            order, status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE
+                       ? "the driver refused that group: it is too large, or the kernel requires another"
+                       : "the driver refused the changed launch with OpenCL error " + std::to_string(status));
     }
     std::ignore = order.countLaunch();
     launch = changed;

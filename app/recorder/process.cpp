@@ -9,6 +9,7 @@ namespace kernelscope::recorder {
 namespace {
 
 std::atomic<Process*> thisProcess;
+std::atomic<bool> isStuck;
 
 } // namespace
 
@@ -32,15 +33,29 @@ Process& Process::current() {
 }
 
 void Process::finish() {
-    if (Process* process = thisProcess) {
-        process->harvester.stop();
-        const std::scoped_lock lock(process->mutex);
-        process->log.write({Kind::Exit, {process->log.recordCount()}});
+    Process* process = thisProcess;
+    if (process == nullptr || isStuck) {
+        return;
     }
+    // This very thread may hold the lock, if it exits from a signal handler.
+    const bool hasStopped = process->harvester.stop();
+    for (int tries = 0; hasStopped && tries < 100; ++tries) {
+        if (const std::unique_lock lock(process->mutex, std::try_to_lock); lock) {
+            return process->log.write({Kind::Exit, {process->log.recordCount()}});
+        }
+        usleep(1000);
+    }
+    isStuck = true;
+}
+
+bool recordsCalls() {
+    return RecordingFile::instance().header->recordsCalls != 0 && !isStuck;
 }
 
 Process::Process() {
-    log.write({Kind::Process, {static_cast<std::uint64_t>(getpid())}, program_invocation_short_name});
+    log.write({Kind::Process,
+               {static_cast<std::uint64_t>(getpid()), static_cast<std::uint64_t>(getppid())},
+               program_invocation_short_name});
 }
 
 void Process::write(const Record& record) {

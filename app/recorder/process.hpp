@@ -95,8 +95,7 @@ private:
     std::uint64_t threadCount_ = 0;
 };
 
-inline bool recordsCalls() {
-    return RecordingFile::instance().header->recordsCalls != 0;
-}
+/// False under `apply`, and for the rest of an exit that has caught the recorder in the middle of a call.
+bool recordsCalls();
 
 } // namespace kernelscope::recorder

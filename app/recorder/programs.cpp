@@ -178,7 +178,12 @@ cl_program linkProgram(cl_context context, cl_uint count, const cl_device_id* de
     if (handle != nullptr) {
         std::vector<Program> parts;
         std::transform(units, units + unitCount, std::back_inserter(parts), programOf);
-        const Program whole = joined(parts);
+        Program whole = joined(parts);
+        // The options for arithmetic mean the same in a build.
+        std::istringstream words(options != nullptr ? options : "");
+        for (std::string word; words >> word;) {
+            whole.options += word.starts_with("-cl-") ? ' ' + word : "";
+        }
         recordBuild(startNs, remember(handle, whole), whole, {devices, devices != nullptr ? count : 0});
     }
     return handle;

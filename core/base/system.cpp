@@ -57,11 +57,33 @@ int spawn(ProgramStart start, const sigset_t& mask, pid_t& child) {
                                          O_WRONLY | O_CREAT | O_TRUNC, 0600);
         posix_spawn_file_actions_addopen(&files, standardError, "/dev/null", O_WRONLY, 0);
     }
-    const int error = posix_spawnp(&child, start.words.at(0).c_str(), &files, &attributes,
-                                   pointersTo(start.words).data(), pointersTo(environment).data());
+    const auto tryIt = [&] {
+        return posix_spawnp(&child, start.words.at(0).c_str(), &files, &attributes,
+                            pointersTo(start.words).data(), pointersTo(environment).data());
+    };
+    int error = tryIt();
+    if (error == ENOEXEC) { // A shell takes such a file for a script.
+        start.words.insert(start.words.begin(), {"/bin/sh", "-c", R"(exec "$0" "$@")"});
+        error = tryIt();
+    }
     posix_spawn_file_actions_destroy(&files);
     posix_spawnattr_destroy(&attributes);
     return error;
+}
+
+/// Helpers often end just after their program, so they get a moment.
+bool hasChildrenLeft() {
+    for (int waitedMs = 0; waitedMs < 200;) {
+        const pid_t ended = waitpid(-1, nullptr, WNOHANG);
+        if (ended < 0) {
+            return false;
+        }
+        if (ended == 0) {
+            usleep(1000);
+            ++waitedMs;
+        }
+    }
+    return true;
 }
 
 volatile std::sig_atomic_t runningProgram = 0;
@@ -84,6 +106,12 @@ ProgramEnd runToItsEnd(const ProgramStart& start) {
     sigemptyset(&held);
     std::ranges::for_each(signals, [&](int signal) { sigaddset(&held, signal); });
     pthread_sigmask(SIG_BLOCK, &held, &usualMask);
+    // With this signal ignored, the program's status would be lost.
+    if (struct sigaction ending{};
+        sigaction(SIGCHLD, nullptr, &ending) == 0 && ending.sa_handler == SIG_IGN) {
+        std::ignore = std::signal(SIGCHLD, SIG_DFL);
+    }
+    prctl(PR_SET_CHILD_SUBREAPER, start.watchesOrphans ? 1 : 0);
     pid_t child = 0;
     const int error = spawn(start, usualMask, child);
     runningProgram = error == 0 ? child : 0;
@@ -98,7 +126,8 @@ ProgramEnd runToItsEnd(const ProgramStart& start) {
     pthread_sigmask(SIG_SETMASK, &usualMask, nullptr);
 
     int status = 0;
-    while (error == 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    for (pid_t ended = 0; error == 0 && ended != child && (ended >= 0 || errno == EINTR);) {
+        ended = waitpid(start.watchesOrphans ? -1 : child, &status, 0);
     }
     runningProgram = 0;
     for (const auto& [signal, action] : usual) {
@@ -107,8 +136,10 @@ ProgramEnd runToItsEnd(const ProgramStart& start) {
     if (error != 0) {
         throw std::system_error(error, std::generic_category());
     }
+    const bool wasAskedToStop = interrupted != 0;
+    interrupted = 0; // The request was for the program, and what follows it may go on.
     return {WIFEXITED(status) ? WEXITSTATUS(status) : 0, WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-            interrupted != 0};
+            wasAskedToStop, start.watchesOrphans && hasChildrenLeft()};
 }
 
 void endAs(const ProgramEnd& end) {

@@ -46,12 +46,14 @@ struct ProgramStart {
     std::map<std::string, std::string> variables; ///< Added to this process's environment.
     std::string
         outputFile; ///< If given, it gets the standard output, and the other two streams are closed off.
+    bool watchesOrphans = false; ///< Only for a process with no other children, since it reaps them all.
 };
 
 struct ProgramEnd {
     int exitCode = 0;
-    int signal = 0;              ///< 0 unless a signal has ended it.
-    bool wasInterrupted = false; ///< This process was asked to stop meanwhile.
+    int signal = 0;               ///< 0 unless a signal has ended it.
+    bool wasInterrupted = false;  ///< This process was asked to stop meanwhile.
+    bool hasLeftChildren = false; ///< Known only with `watchesOrphans`.
 };
 
 /// Waits for the program, and passes it the signals that ask this process to stop. Throws std::system_error

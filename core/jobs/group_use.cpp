@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <map>
 #include <set>
 #include <utility>
@@ -48,6 +47,8 @@ public:
 
     std::multimap<std::string_view, std::size_t> byName;
     std::vector<Tokens> bodies;
+    std::set<std::string_view> macros;
+    std::set<std::string_view> declaredNames;
     bool isSound = true;
 
 private:
@@ -63,6 +64,7 @@ private:
         }
         const std::size_t last = first + body.size() - 1;
         if (body.size() > 2 && body[1] == "define") {
+            macros.insert(body[2]);
             byName.emplace(body[2], bodies.size());
             bodies.emplace_back(body.begin() + 2, body.end());
         }
@@ -76,6 +78,7 @@ private:
             const bool isName =
                 *std::next(token) == "(" || (body.front() == "typedef" && *std::next(token) == ";");
             if (isName && isIdentifier(*token) && *token != "__attribute__") {
+                declaredNames.insert(*token);
                 byName.emplace(*token, bodies.size());
             }
         }
@@ -98,51 +101,7 @@ std::string allTextOf(const CustomSource& source, std::string_view options) {
     return text + '\n' + source.text;
 }
 
-/// For each power of two up to `most`, the largest divisor that is no larger. Powers of two that divide are
-/// among them.
-std::set<std::uint64_t> divisorsOf(std::uint64_t length, std::uint64_t most) {
-    std::set<std::uint64_t> divisors;
-    for (std::uint64_t bound = 1; bound <= most; bound *= 2) {
-        std::uint64_t divisor = bound;
-        while (length % divisor != 0) {
-            --divisor;
-        }
-        divisors.insert(divisor);
-    }
-    return divisors;
-}
-
 } // namespace
-
-std::vector<Extent> dividingGroups(const Extent& grid, const DeviceInfo& device) {
-    constexpr std::size_t mostGroups = 24;
-    const std::uint64_t largest = std::min<std::uint64_t>(device.maxGroupSize, 1024);
-    std::vector<Extent> groups;
-    for (const std::uint64_t x : divisorsOf(grid.x, std::min(largest, device.maxGroupExtent.x))) {
-        for (const std::uint64_t y : divisorsOf(grid.y, std::min(largest / x, device.maxGroupExtent.y))) {
-            for (const std::uint64_t z :
-                 divisorsOf(grid.z, std::min({largest / x / y, device.maxGroupExtent.z, std::uint64_t{8}}))) {
-                groups.push_back({x, y, z});
-            }
-        }
-    }
-    // Groups of about 256 are usually best, and rows of 16 or more read memory well.
-    std::ranges::sort(groups, {}, [](const Extent& group) {
-        const auto doublings = [](std::uint64_t length, double usual) {
-            return std::log2(static_cast<double>(length) / usual);
-        };
-        return std::tuple(std::abs(doublings(group.volume(), 256)) + std::max(-doublings(group.x, 16), 0.0) +
-                              doublings(group.z, 1),
-                          group.x, group.y);
-    });
-    groups.resize(std::min(groups.size(), mostGroups));
-    std::ranges::sort(groups, {},
-                      [](const Extent& group) { return std::tuple(group.volume(), group.x, group.y); });
-    const std::uint64_t tooSmall =
-        std::min(groups.back().volume(), std::max<std::uint64_t>(device.waveSize, 16)) - 1;
-    std::erase_if(groups, [&](const Extent& group) { return group.volume() <= tooSmall; });
-    return groups;
-}
 
 bool mayObserveItsGroup(const CustomSource& whole, std::string_view options, std::string_view kernel) {
     const std::string source = allTextOf(whole, options);
@@ -152,7 +111,10 @@ bool mayObserveItsGroup(const CustomSource& whole, std::string_view options, std
         return anyInTheSource();
     }
     std::set<std::string_view> seen{kernel};
-    for (Tokens open{kernel}; !open.empty();) {
+    // A function whose head has a macro in place of its name may be called by any name.
+    std::ranges::copy_if(definitions.macros, std::inserter(seen, seen.end()),
+                         [&](std::string_view macro) { return definitions.declaredNames.contains(macro); });
+    for (Tokens open(seen.begin(), seen.end()); !open.empty();) {
         const auto [first, end] = definitions.byName.equal_range(open.back());
         open.pop_back();
         for (auto definition = first; definition != end; ++definition) {

@@ -12,7 +12,7 @@ std::int64_t DeviceClock::Bound::at(std::int64_t other) const {
 
 void DeviceClock::settle() {
     std::ranges::sort(bounds_, {}, &Bound::time);
-    const auto spread = [](auto first, auto end) {
+    const auto spread = [](const auto& first, const auto& end) {
         for (auto bound = first; bound != end && std::next(bound) != end; ++bound) {
             Bound& next = *std::next(bound);
             next.difference = std::max(next.difference, bound->at(next.time));

@@ -37,25 +37,20 @@ inline std::string memoryName(std::size_t order, std::size_t memory, bool isAfte
     return captureName(order) + '-' + std::to_string(memory) + (isAfter ? ".after" : ".before");
 }
 
-/// A link to the folder of the source that an order puts in.
-inline std::string includesName(std::size_t order) {
-    return "/includes-" + std::to_string(order);
-}
-
 /// Each comment lists the record's numbers, and then its text after a semicolon. Times are in nanoseconds. A
 /// CALL is the thread, the start and the duration. A COMMAND is a CALL, the command's number and its queue.
 enum class Kind : std::uint8_t {
     None,
     Word,    ///< ; one word of the command
     Folder,  ///< ; the working folder
-    Process, ///< pid; name
+    Process, ///< pid, the parent's pid; name. The one in the first chunk is KernelScope.
     Thread,  ///< number, tid
     Queue,   ///< number, compute units, whether the device has memory of its own; device
     Kernel,  ///< number, wave, hash of the source, hash of the options; name
     Launch,  ///< COMMAND, kernel, then grid and group for each dimension. The driver chooses a group of 0.
     Upload,  ///< COMMAND, bytes, whether it blocks, whether it is pinned, hash of the place, hash of the data
     Download,   ///< The same.
-    Copy,       ///< COMMAND, bytes
+    Copy,       ///< COMMAND, bytes, whether it blocks
     Fill,       ///< COMMAND, bytes
     Map,        ///< COMMAND, bytes, whether it blocks
     Unmap,      ///< COMMAND
@@ -73,7 +68,7 @@ enum class Kind : std::uint8_t {
     OnDevice,   ///< ; device
     Capture,    ///< which of the matching launches, from 1
     UseGroup,   ///< x, y, z
-    UseSource,  ///< ; text
+    UseSource,  ///< ; text. An Options record with its include folders follows.
 
     // What was captured, along with Folder and OnDevice.
     Shape = 96, ///< dimensions, then grid, group and offset for each
@@ -109,8 +104,8 @@ struct FileHeader {
     // The recorded processes change these atomically.
     std::uint32_t chunks = 1;
     std::uint32_t processes = 0;
-    std::uint32_t writeError = 0; ///< The errno that stopped the recording.
-    std::uint32_t reserved = 0;
+    std::uint32_t writeError = 0;      ///< The errno that stopped the recording.
+    std::uint32_t hasLeftChildren = 0; ///< KernelScope itself sets this one, if they outlive the program.
     std::array<std::uint32_t, maxOrders> matches{}; ///< For each order, the launches that it has met.
 
     [[nodiscard]] std::uint64_t rightSeal() const {

@@ -93,8 +93,8 @@ void findTinyCommands(const Recording& recording, Findings& findings) {
         const auto commonest = std::ranges::max_element(byKernel, {}, &Cost::count);
         findings.push_back(
             {"tiny_launches", "Many tiny launches",
-             fmt::format("{} launches take under {} µs each, and {} of them are of {}.",
-                         withThousands(launches.count), tinyLaunchUs, withThousands(commonest->count),
+             fmt::format("{} launches take under {} µs each. The commonest is {}.",
+                         withThousands(launches.count), tinyLaunchUs,
                          recording.kernels[static_cast<std::size_t>(commonest - byKernel.begin())].name),
              "Give each launch more work, or fuse kernels that follow each other.", launches.microseconds});
     }
@@ -168,11 +168,16 @@ void findPageableTransfers(const Recording& recording, Findings& findings) {
 
 void findRepeatedBuilds(const Recording& recording, Findings& findings) {
     std::set<std::pair<std::uint32_t, std::uint64_t>> built;
+    std::int64_t latestEnd = 0;
     Cost cost;
     for (const Activity& activity : recording.activities) {
         if (activity.kind == ksr::Kind::Build && activity.amount != 0 &&
             !built.emplace(recording.threads[activity.thread].process, activity.amount).second) {
-            cost.add(activity.call.microseconds());
+            // Builds that run side by side count once.
+            cost.add(
+                TimeSpan{std::clamp(latestEnd, activity.call.start, activity.call.end), activity.call.end}
+                    .microseconds());
+            latestEnd = std::max(latestEnd, activity.call.end);
         }
     }
     if (cost.count > 0) {
@@ -204,7 +209,8 @@ std::optional<ProgramFinding> fewGroupsIn(const DispatchCost& dispatch) {
         "few_groups", "Too few groups",
         fmt::format("{} ({}) has work for only {} of the {} compute units.", dispatch.kernel->name,
                     dispatch.shape->describe(), groups, dispatch.computeUnits),
-        "Use smaller groups, or spread the work over more work-items.",
+        dispatch.shape->group ? "Use smaller groups, or spread the work over more work-items."
+                              : "Spread the work over more work-items.",
         dispatch.microseconds *
             (1 - (static_cast<double>(groups) / static_cast<double>(dispatch.computeUnits)))};
 }
@@ -283,6 +289,10 @@ std::vector<ProgramFinding> findingsOf(const Recording& recording) {
     for (const auto find : {findWaitsAfterLaunches, findTinyCommands, findRoundTrips, findPageableTransfers,
                             findRepeatedBuilds, findPoorDispatches, findFailures}) {
         find(recording, findings);
+    }
+    // Threads and queues may lose their time side by side.
+    for (ProgramFinding& finding : findings) {
+        finding.stakeUs = std::min(finding.stakeUs, TimeSpan{0, recording.wallNs}.microseconds());
     }
     std::ranges::sort(findings, std::greater(), &ProgramFinding::stakeUs);
     return findings;

@@ -50,6 +50,7 @@ private:
         std::unordered_map<std::uint64_t, std::size_t> untimedCommands;
         std::uint64_t recordCount = 0;
         bool hasExited = false;
+        bool isTheProgram = false; ///< Not one of its children.
     };
 
     struct QueueClock {
@@ -72,7 +73,12 @@ private:
         recording_.matches = header_.matches;
         bytes.remove_prefix(sizeof header_);
         readRecords(bytes, [this](const ksr::Record& record) {
-            (record.kind == Kind::Word ? recording_.command.emplace_back() : recording_.folder) = record.text;
+            if (record.kind == Kind::Process) {
+                launcherPid_ = record.numbers[0];
+            } else {
+                (record.kind == Kind::Word ? recording_.command.emplace_back() : recording_.folder) =
+                    record.text;
+            }
         });
     }
 
@@ -131,6 +137,7 @@ private:
             readEnding(record, own);
         } else if (kind == Kind::Process) {
             recording_.processes[own.process] = {numbers[0], std::string(text)};
+            own.isTheProgram = numbers[1] == launcherPid_;
         } else if (kind == Kind::Thread) {
             const std::uint32_t thread = threadOf(numbers[0], own);
             recording_.threads[thread].tid = numbers[1];
@@ -248,13 +255,18 @@ private:
         std::vector<std::string> stopped;
         for (const auto& [number, own] : numberings_) {
             untimed += own.untimedCommands.size();
-            stopped.insert(stopped.end(), own.hasExited ? 0 : 1, recording_.processes[own.process].name);
+            // Worker pools end their children abruptly, which loses nothing if all goes well.
+            const bool hasDied = !own.hasExited && (own.isTheProgram || header_.exitCode != 0);
+            stopped.insert(stopped.end(), hasDied ? 1 : 0, recording_.processes[own.process].name);
         }
         if (!isSealed()) {
             gaps.emplace_back("the program is still running, or KernelScope was ended before it");
         } else if (header_.signal != 0) {
             gaps.push_back("the program was ended by a signal: " +
                            signalName(static_cast<int>(header_.signal)));
+        }
+        if (header_.hasLeftChildren != 0) {
+            gaps.emplace_back("the program left other processes running, whose later work may be missing");
         }
         if (header_.writeError != 0) {
             gaps.push_back("the recording stopped early: " +
@@ -280,6 +292,7 @@ private:
     std::unordered_map<std::uint32_t, QueueClock> clocks_;
     std::map<std::array<std::uint64_t, 7>, std::uint32_t> shapes_;
     std::map<std::string, std::uint32_t> functions_;
+    std::uint64_t launcherPid_ = 0;
     bool isDamaged_ = false;
 };
 

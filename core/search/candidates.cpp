@@ -2,6 +2,7 @@
 
 #include "cases/catalogue.hpp"
 #include "cases/planner.hpp"
+#include "jobs/dividing_groups.hpp"
 #include "jobs/group_use.hpp"
 #include "jobs/user_plan.hpp"
 #include "runs/expansion.hpp"

@@ -1,5 +1,6 @@
 // The parts of recording that need no program: records, clocks, lanes, overrides, and what a kernel can see.
 
+#include "jobs/dividing_groups.hpp"
 #include "jobs/group_use.hpp"
 #include "recording/control/overrides.hpp"
 #include "recording/device_clock.hpp"
@@ -109,6 +110,8 @@ private slots:
             !sees("#define ID get_global_id(0)\nint twice(int a) { return 2 * a; }", "x[ID] = twice(1);"));
         QVERIFY(sees("", "x[get_group_id(0)] = 1;"));
         QVERIFY(sees("int lane(void) { return get_local_id(0); }\n#define LANE \\\n lane()", "x[LANE] = 1;"));
+        QVERIFY(
+            sees("#define FN(name) int name(void)\nFN(lane) { return get_local_id(0); }", "x[lane()] = 1;"));
         QVERIFY(sees("typedef local int* Shared;", "Shared s;"));
         QVERIFY(sees("#define GET(what) get_##what(0)", "x[GET(local_id)] = 1;"));
         QVERIFY(sees("", "x[ID] = 1;", "-D A=1 -D ID=get_local_id(0)"));

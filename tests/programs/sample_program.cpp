@@ -27,6 +27,7 @@ kernel void churn(global float* x) {
     for (int round = 0; round < 2000; ++round) { value = value * 0.5f + 1; }
     x[get_global_id(0)] += value;
 }
+kernel void pair(global int* x, global int* y) { x[get_global_id(0)] += 1; y[get_global_id(0)] = 3; }
 kernel void positions(global int* x) { x[get_global_id(0)] = get_local_id(0); }
 kernel void address(global ulong* x) { x[0] = (ulong)x; }
 typedef struct { float scale; int shift; } Affine;
@@ -83,7 +84,7 @@ void repeat(int count, const std::function<void(int)>& step) {
 }
 
 void askAboutQueuesAndEvents(Gadgets& on, int /*count*/) {
-    for (const cl_command_queue_properties properties : {0, CL_QUEUE_PROFILING_ENABLE}) {
+    for (const cl_command_queue_properties properties : {0U, unsigned{CL_QUEUE_PROFILING_ENABLE}}) {
         const cl::CommandQueue queue(on.context, on.device, properties);
         cl::UserEvent gate(on.context);
         const std::vector<cl::Event> waits{gate};
@@ -283,6 +284,33 @@ const std::map<std::string, Habit>& habits() {
              const std::vector<cl::Event> never{cl::UserEvent(on.context)};
              on.queue.enqueueNDRangeKernel(on.kernel("add"), cl::NullRange, length, 64, &never);
              std::exit(0);
+         }},
+        {"pair",
+         [](Gadgets& on, int count) {
+             const cl::Buffer other(on.context, CL_MEM_READ_WRITE, 4 * length);
+             cl::KernelFunctor<cl::Buffer, cl::Buffer> pair(on.program, "pair");
+             repeat(count, [&](int) { pair(cl::EnqueueArgs(on.queue, length), on.buffer, other); });
+         }},
+        {"gated",
+         [](Gadgets& on, int) {
+             const cl::CommandQueue unordered(on.context, on.device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+             cl::UserEvent gate(on.context);
+             const std::vector<cl::Event> waits{gate};
+             cl::Event free;
+             unordered.enqueueNDRangeKernel(on.kernel("add"), cl::NullRange, length, 64, &waits);
+             unordered.enqueueNDRangeKernel(on.kernel("fill"), cl::NullRange, length, 64, nullptr, &free);
+             free.wait();
+             gate.setStatus(CL_COMPLETE);
+             unordered.finish();
+         }},
+        {"alarm",
+         [](Gadgets& on, int) {
+             on.launch("add", 1);
+             on.queue.finish();
+             std::signal(SIGALRM,
+                         [](int) { std::exit(5); }); // NOLINT(bugprone-signal-handler): many programs do
+             ualarm(20'000, 0);
+             repeat(1'000'000'000, [&](int) { on.queue.finish(); });
          }},
         {"ask", askAboutQueuesAndEvents},
         {"arguments", passEveryKindOfArgument},

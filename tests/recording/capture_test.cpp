@@ -36,6 +36,7 @@ private slots:
         QTest::newRow("linked") << "link" << "linked-include";
         // This launch changes nothing, so its output must start as garbage.
         QTest::newRow("fill:2") << "fill 2" << R"(expect = "fill-x.npy")";
+        QTest::newRow("pair:2") << "pair 2" << R"(expect = "pair-y.npy")";
     }
 
     void everyKindOfArgumentAndBuildReplays() {
@@ -51,11 +52,15 @@ private slots:
     void anOriginalThatDoesNotReproduceBlamesNoEdit() {
         VERIFY_CONTAINS(under("capture address --into job", "address").errors, "does not reproduce");
         VERIFY_CONTAINS(run("run job/address.toml --samples 1").output, "unchecked");
+        QCOMPARE(under("capture address --into job", "address").status, 0);
+        std::ignore = folder.write("job/address.toml", folder.read("job/address.toml") + "# mine");
+        VERIFY_CONTAINS(under("capture address --into job", "address").errors, "has been edited");
     }
 
     void whatCannotBeCapturedIsNamed() {
         VERIFY_CONTAINS(under("capture fill --into other", "shared").errors, "shared virtual memory");
         VERIFY_CONTAINS(under("capture add:9 --into other", "add 2").errors, "add (2)");
+        VERIFY_CONTAINS(under("capture fill --into other", "gated").errors, "user event");
         QCOMPARE(alone("cache").status, 0);
         VERIFY_CONTAINS(under("capture add --into other", "cache").errors, "cache of binaries");
         QVERIFY(QFile::remove(QString::fromStdString(folder.path("cache"))));
@@ -74,6 +79,13 @@ private slots:
             VERIFY_CONTAINS(outcome.errors, reason);
         }
         VERIFY_CONTAINS(apply("name = 'positions'\ngroop = 2", "positions").errors, "o.toml: line 4");
+    }
+
+    void anEditedHeaderOfACaptureReachesTheProgram() {
+        QCOMPARE(under("capture linked --into edited", "link").status, 0);
+        std::ignore = folder.write("edited/linked-include/given/lib/twice.h",
+                                   "#undef FACTOR\n#define FACTOR 1\nint twice(int x);");
+        QCOMPARE(apply("name = 'linked'\nsource = 'edited/linked.cl'", "link").output, "16384\n");
     }
 
     void anEditedSourceNeverGetsIntoTheProgramsCache() {

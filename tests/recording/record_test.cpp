@@ -7,6 +7,7 @@
 
 #include <sys/resource.h>
 
+#include <csignal>
 #include <numeric>
 
 using namespace kernelscope;
@@ -72,6 +73,22 @@ private slots:
         VERIFY_CONTAINS(outcome.errors, "incomplete");
         QCOMPARE(report()["complete"], false);
         QCOMPARE(timeUseOf(readRecording(folder.path("a.ksr"))).kernels.at(0).timedCount, 100U);
+    }
+
+    void anExitFromASignalHandlerNeverHangs() {
+        for (int round = 0; round < 6; ++round) {
+            QCOMPARE(record("alarm").status, 5);
+        }
+    }
+
+    void aChildThatOutlivesTheProgramIsAGap() {
+        std::ignore = folder.write("script", "sleep 1 >/dev/null 2>&1 & exit 3");
+        QFile::setPermissions(QString::fromStdString(folder.path("script")),
+                              QFile::ReadOwner | QFile::ExeOwner);
+        inChild = [] { std::ignore = std::signal(SIGCHLD, SIG_IGN); };
+        const Outcome outcome = run("record -o a.ksr -- ./script");
+        QCOMPARE(outcome.status, 3);
+        VERIFY_CONTAINS(outcome.errors, "left other processes running");
     }
 
     void aFileThatCannotGrowStopsOnlyTheRecording() {

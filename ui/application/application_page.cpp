@@ -244,7 +244,9 @@ void ApplicationPage::programEnded(bool hasSucceeded, const QStringList& message
     Card card{.tone = hasSucceeded ? Tone::Good : Tone::Bad,
               .status = hasSucceeded ? "Captured" : "That did not work"};
     for (const QString& message : messages) {
-        card.notes.push_back({.text = message.trimmed()});
+        if (!message.startsWith("to run it")) {
+            card.notes.push_back({.text = sentenceOf(message.trimmed().toStdString())});
+        }
     }
     card.steps = hasSucceeded     ? QList{openJob_, showFindings_}
                  : hasRecording() ? QList{showFindings_}
@@ -272,6 +274,7 @@ void ApplicationPage::showRecording(const std::shared_ptr<const OpenedRecording>
     views_->setCurrentIndex(1);
     overview_->setVisible(!shown->lanes.empty());
     if (!left_->isMovedByUser()) {
+        left_->setDefaultSize(0, 240 + (36 * std::clamp(static_cast<int>(shown->lanes.size()), 2, 7)));
         left_->resetSizes();
     }
     tabs_->setCurrentWidget(shown->lanes.empty() ? static_cast<QWidget*>(output_) : kernels_);

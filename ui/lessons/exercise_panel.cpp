@@ -13,8 +13,12 @@ constexpr double gradingTimeoutSeconds = 10;
 /// Timings on a shared machine vary by about this much, so a slower answer may be just as good.
 constexpr double fastEnoughPercent = 75;
 
-bool isFastEnough(const Grade& grade) {
-    return grade.plainSharePercent() >= fastEnoughPercent;
+Tone toneOfStage(GradeStage stage, const Grade& grade) {
+    if (stage == grade.stage) {
+        return Tone::Bad;
+    }
+    return stage != GradeStage::Speed || grade.plainSharePercent() >= fastEnoughPercent ? Tone::Good
+                                                                                        : Tone::Caution;
 }
 
 Card cardOfGrade(const Grade& grade) {
@@ -140,9 +144,7 @@ void ExercisePanel::showChecklist() {
         if (gradedText_ && stage == grade.stage && grader_.isRunning()) {
             text += "…";
         } else if (gradedText_ && (stage < grade.stage || (stage == grade.stage && !wasCancelled))) {
-            tone = stage == grade.stage                                ? Tone::Bad
-                   : stage != GradeStage::Speed || isFastEnough(grade) ? Tone::Good
-                                                                       : Tone::Caution;
+            tone = toneOfStage(stage, grade);
             symbol = toneSymbol(*tone);
         }
         if (tone && stage == GradeStage::Speed && grade.hasPassed()) {

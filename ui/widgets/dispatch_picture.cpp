@@ -101,10 +101,11 @@ void DispatchPicture::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(hovered != nullptr ? palette().color(QPalette::Text)
                                       : toneColour(Tone::Neutral, palette()));
     painter.drawText(footer, fontMetrics().elidedText(
-                                 hovered != nullptr ? describe(*hovered)
-                                                    : (hint_ + " In CUDA: " + cudaLaunch(*dispatch_) +
-                                                       ". Hover for ids, click a group, scroll for more.")
-                                                          .trimmed(),
+                                 hovered != nullptr
+                                     ? describe(*hovered)
+                                     : (hint_ + " In CUDA: " + cudaLaunch(dispatch_.value_or(Dispatch())) +
+                                        ". Hover for ids, click a group, scroll for more.")
+                                           .trimmed(),
                                  Qt::ElideRight, static_cast<int>(footer.width())));
 }
 

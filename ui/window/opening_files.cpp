@@ -21,6 +21,14 @@ bool isDispatchFile(const std::string& path) {
     return opening.contains("grid_size", Qt::CaseInsensitive) || path.ends_with(".dispatch");
 }
 
+void takeDispatchOrData(const std::string& path, RunOptions& options) {
+    std::string& option = isDispatchFile(path) ? options.dispatchFile : options.input;
+    if (!option.empty()) {
+        throw InputError("{} and {} are files of the same kind, and a run takes one", option, path);
+    }
+    option = path;
+}
+
 // A damaged recording gets the reader's message, and is not taken for input data.
 bool isRecording(const std::string& path) {
     return lowerCase(path).ends_with(".ksr") || isRecordingFile(path);
@@ -44,11 +52,7 @@ void MainWindow::openStartupFiles() {
         } else if (isResultsFile(path)) {
             document_.open(qt(path));
         } else {
-            std::string& option = isDispatchFile(path) ? options.dispatchFile : options.input;
-            if (!option.empty()) {
-                throw InputError("{} and {} are files of the same kind, and a run takes one", option, path);
-            }
-            option = path;
+            takeDispatchOrData(path, options);
         }
     }
     startsWithKernel_ = kernel.has_value();

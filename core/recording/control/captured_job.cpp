@@ -8,6 +8,7 @@
 #include "recording/control/captured_values.hpp"
 
 #include <QDir>
+#include <QDirIterator>
 #include <QRegularExpression>
 
 #include <set>
@@ -17,9 +18,21 @@ namespace {
 
 constexpr auto captureMark = "# Captured from a program";
 
-/// The job notes the source's hash, so that a later capture can tell whether it has been edited.
-std::string markOfSource(const std::string& text) {
-    return fmt::format("Its source had the hash {:08x}.", ksr::hashOf(text));
+/// The job's second line has a hash of all that a user might edit, so that a later capture does not replace
+/// edits.
+std::string markOfFiles(const std::string& stem, std::string_view jobText) {
+    std::set<QString> paths{QString::fromStdString(stem + ".cl")};
+    for (QDirIterator included(QString::fromStdString(stem + "-include"), QDir::Files,
+                               QDirIterator::Subdirectories);
+         included.hasNext();) {
+        paths.insert(included.next());
+    }
+    std::uint32_t hash = ksr::hashOf(jobText);
+    for (const QString& path : paths) {
+        hash =
+            QFile::exists(path) ? ksr::hashOf(readTextFile(path.toStdString(), maxSourceBytes), hash) : hash;
+    }
+    return fmt::format("# As captured, its files had the hash {:08x}.\n", hash);
 }
 
 std::vector<LocatedText> textsOf(std::span<const std::uint64_t> numbers) {
@@ -50,19 +63,35 @@ QByteArray bytesIn(const std::string& path, const Layout& layout) {
 
 } // namespace
 
+QStringList takeIncludeFolders(QString& options, const QDir& base) {
+    static const QRegularExpression folderOption(R"re((?:^|\s)-I\s*(?:"([^"]*)"|(\S+)))re");
+    QStringList folders;
+    for (const QRegularExpressionMatch& match : folderOption.globalMatch(options)) {
+        folders.append(QDir::cleanPath(base.absoluteFilePath(match.captured(1) + match.captured(2))));
+    }
+    options.remove(folderOption);
+    return folders;
+}
+
 void requireRoomForCapture(const std::string& folder, const std::string& kernel) {
     const std::string stem = folder + '/' + kernel;
     if (!QDir().mkpath(nameForWriting(folder))) {
         throw InputError("the folder {} cannot be made", folder);
     }
-    requireReplaceable(stem + ".toml", lowerCase(captureMark).c_str(), "a captured job");
-    const auto exists = [](const std::string& path) { return QFile::exists(QString::fromStdString(path)); };
-    if (exists(stem + ".cl") &&
-        (!exists(stem + ".toml") ||
-         readTextFile(stem + ".toml", maxSourceBytes)
-                 .find(markOfSource(readTextFile(stem + ".cl", maxSourceBytes))) == std::string::npos)) {
-        throw InputError(
-            "{}.cl is your own work, or has been edited since it was captured; choose another folder", stem);
+    const auto exists = [&](const char* ending) {
+        return QFile::exists(QString::fromStdString(stem + ending));
+    };
+    if (!exists(".toml") && !exists(".cl") && !exists("-include")) {
+        return;
+    }
+    const std::string text = exists(".toml") ? readTextFile(stem + ".toml", maxSourceBytes) : "";
+    const std::size_t second = text.find('\n') + 1;
+    const std::size_t third = text.find('\n', second) + 1;
+    if (!text.starts_with(captureMark) || third <= second ||
+        text.substr(second, third - second) != markOfFiles(stem, text.substr(third))) {
+        throw InputError("{}.toml or its source is your own work, or has been edited since it was captured; "
+                         "choose another folder",
+                         stem);
     }
 }
 
@@ -70,23 +99,22 @@ CapturedJob::CapturedJob(CapturedLaunch launch, const std::string& folder)
     : launch_(std::move(launch)), folder_(folder + '/'), path_(folder_ + launch_.kernel + ".toml"),
       job_{.name = launch_.kernel + ".toml"} {
     job_.sources = {{launch_.kernel + ".cl"}};
-    writeInto(folder_ + job_.sources.front().text, launch_.source);
+    // The compiler's messages must name the lines of this copy.
+    static const QRegularExpression lineMark(R"(^(?=[ \t]*#[ \t]*line\b))",
+                                             QRegularExpression::MultilineOption);
+    writeInto(folder_ + job_.sources.front().text,
+              QString::fromStdString(launch_.source).replace(lineMark, "// ").toStdString());
     job_.options.text = copyIncludes();
     replace(job_);
 }
 
 // Returns the options, with the folders of the copies in place of the program's own.
 std::string CapturedJob::copyIncludes() {
-    static const QRegularExpression folderOption(R"re((?:^|\s)-I\s*(?:"([^"]*)"|(\S+)))re");
     QString options = QString::fromStdString(launch_.options);
-    const QDir workingFolder(QString::fromStdString(launch_.folder));
     SourceSetting setting{.defines = launch_.options};
-    for (const QRegularExpressionMatch& match : folderOption.globalMatch(options)) {
-        setting.includeFolders.push_back(
-            QDir::cleanPath(workingFolder.absoluteFilePath(match.captured(1) + match.captured(2)))
-                .toStdString());
+    for (const QString& included : takeIncludeFolders(options, QString::fromStdString(launch_.folder))) {
+        setting.includeFolders.push_back(included.toStdString());
     }
-    options.remove(folderOption);
 
     // The copies keep their places relative to each other, so that "../a.h" still works.
     std::set<std::string> folders;
@@ -101,13 +129,13 @@ std::string CapturedJob::copyIncludes() {
     }
     std::string folderOptions = launch_.headers.empty() ? "" : fmt::format("-I {}/given ", root);
     const IncludeFiles includes = readSource(launch_.folder + "/captured.cl", allTexts, setting).includes;
+    const std::string copies = folder_ + root;
     for (const auto& [path, text] : includes.texts) {
-        path.ends_with('/') ? void(QDir().mkpath(QString::fromStdString(folder_ + root + path)))
-                            : writeInto(folder_ + root + path, text);
+        path.ends_with('/') ? void(QDir().mkpath(QString::fromStdString(copies + path)))
+                            : writeInto(copies + path, text);
     }
     for (const std::string& searched : includes.folders) {
-        if (QFileInfo(QString::fromStdString(folder_ + root + searched)).isDir() &&
-            folders.insert(searched).second) {
+        if (QFileInfo(QString::fromStdString(copies + searched)).isDir() && folders.insert(searched).second) {
             folderOptions += fmt::format("-I \"{}{}\" ", root, searched);
         }
     }
@@ -130,10 +158,12 @@ void CapturedJob::complete(const KernelSignature& signature) {
         const KernelSignature::Parameter& parameter = signature.parameters[index];
         launch.arguments.emplace_back(argumentOf(launch_.arguments[index], parameter)).comment =
             parameter.declaration();
-        if (launch.arguments.back().kind == JobArgument::Kind::Buffer && !parameter.isConst &&
-            (parameter.isImage ||
-             readKernel(launch_.source, launch_.kernel, {parameter.name}).uses.front().isWritten)) {
-            writtenBuffers_.push_back(launch.arguments.back().text);
+        if (launch.arguments.back().kind == JobArgument::Kind::Buffer && !parameter.isConst) {
+            if (const ParameterUse use =
+                    readKernel(launch_.source, launch_.kernel, {parameter.name}).uses.front();
+                use.isWritten || parameter.isImage) {
+                writtenBuffers_[launch.arguments.back().text] = use;
+            }
         }
     }
     job_.launches = {launch};
@@ -198,23 +228,28 @@ const JobBuffer& CapturedJob::bufferOf(std::size_t memory, const KernelSignature
     if (const QByteArray after = bytesIn(launch_.memory[memory].afterPath, layout); after != before) {
         buffer.role = BufferRole::Output;
         buffer.expect = save(after, "-expected");
+        if (parameter.isPointer() && !parameter.type.element) {
+            buffer.comments["expect"] =
+                "Structs are compared byte by byte, so another rounding is a mismatch.";
+        }
     }
     return buffer;
 }
 
-bool CapturedJob::forgetStartOfUnchangedOutputs() {
-    if (writtenBuffers_.empty() ||
-        std::ranges::count(job_.buffers, BufferRole::Output, &JobBuffer::role) > 0) {
-        return false;
+std::vector<JobFile> CapturedJob::waysToCheck(const std::string& name) const {
+    JobFile job = job_;
+    JobBuffer& buffer = job.buffers.at(job.findBuffer(name).value_or(0));
+    if (buffer.role == BufferRole::Output) {
+        return {};
     }
-    for (JobBuffer& buffer : job_.buffers) {
-        if (std::ranges::count(writtenBuffers_, buffer.name) > 0) {
-            buffer.role = BufferRole::Output;
-            buffer.expect = std::exchange(buffer.file, {});
-        }
+    buffer.role = BufferRole::Output;
+    buffer.expect = buffer.file;
+    std::vector<JobFile> ways{job};
+    if (!writtenBuffers_.at(name).isRead) {
+        buffer.file = {};
+        ways.insert(ways.begin(), job);
     }
-    replace(job_);
-    return true;
+    return ways;
 }
 
 bool CapturedJob::stopExpecting(const std::string& output) {
@@ -232,10 +267,11 @@ bool CapturedJob::stopExpecting(const std::string& output) {
 
 void CapturedJob::replace(JobFile job) {
     job_ = std::move(job);
-    const std::string source = readTextFile(folder_ + job_.sources.front().text, maxSourceBytes);
     const std::string device = QString::fromStdString(launch_.device).simplified().toStdString();
-    writeFileAtomically(path_, fmt::format("{} on {}. The .npy files hold that program's data.\n# {}\n{}",
-                                           captureMark, device, markOfSource(source), formatJobFile(job_)));
+    const std::string text = formatJobFile(job_);
+    writeFileAtomically(path_,
+                        fmt::format("{} on {}. The .npy files hold that program's data.\n{}{}", captureMark,
+                                    device, markOfFiles(folder_ + launch_.kernel, text), text));
 }
 
 } // namespace kernelscope

@@ -1,8 +1,11 @@
 #pragma once
 
 #include "jobs/file/job_file.hpp"
+#include "jobs/file/kernel_reading.hpp"
 #include "model/kernel_signature.hpp"
 #include "recording/control/captured_launch.hpp"
+
+#include <QDir>
 
 namespace kernelscope {
 
@@ -16,9 +19,14 @@ public:
     /// Writes the data and the job file. Throws Unsupported for an argument that a job cannot hold.
     void complete(const KernelSignature& signature);
 
-    /// For a launch that has changed nothing, lets its outputs start as garbage, so that a kernel must write
-    /// them. Returns false if there is no such output.
-    bool forgetStartOfUnchangedOutputs();
+    /// The buffers that the kernel writes, by the look of its source.
+    [[nodiscard]] const std::map<std::string, ParameterUse>& writtenBuffers() const {
+        return writtenBuffers_;
+    }
+    /// A later launch often writes the values that are there already, and so seems to have no such output.
+    /// These are jobs that check that buffer all the same, the strictest first: it starts as garbage, or at
+    /// least must stay right.
+    [[nodiscard]] std::vector<JobFile> waysToCheck(const std::string& name) const;
     /// No longer compares an output with what the program got. It is named as in a MismatchMap. Returns false
     /// if there is no such output.
     bool stopExpecting(const std::string& output);
@@ -41,9 +49,12 @@ private:
     std::string path_;
     JobFile job_;
     std::map<std::size_t, std::size_t> buffersByMemory_;
-    std::vector<std::string> writtenBuffers_; ///< By the look of the source.
+    std::map<std::string, ParameterUse> writtenBuffers_;
     std::uint64_t dataBytes_ = 0;
 };
+
+/// Removes the -I options, and returns their folders as absolute paths.
+QStringList takeIncludeFolders(QString& options, const QDir& base);
 
 /// Throws InputError if capturing the kernel into the folder would replace a file that is not a capture's, or
 /// a source that has been edited since.

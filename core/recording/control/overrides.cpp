@@ -83,6 +83,11 @@ std::vector<Override> parseOverrides(std::string_view text) {
 
 std::vector<Override> readOverrides(const std::string& path) {
     const std::string text = readTextFile(path, MiB);
+    if (text.find("[[launches]]") != std::string::npos) {
+        throw InputError("{} is a job file. To put its kernel into a program, write an overrides file with "
+                         "[[kernels]], the kernel's name and its source",
+                         path);
+    }
     std::vector<Override> overrides = inFile(path, [&] { return parseOverrides(text); });
     for (Override& entry : overrides) {
         if (!entry.source.empty()) {

@@ -3,9 +3,11 @@
 #include "base/text.hpp"
 #include "formats/files.hpp"
 #include "formats/source_file.hpp"
+#include "jobs/file/job_loader.hpp"
+#include "recording/control/captured_job.hpp"
 #include "recording/control/loader_choice.hpp"
 
-#include <QDir>
+#include <QCoreApplication>
 #include <QStandardPaths>
 
 #include <cstddef>
@@ -19,6 +21,8 @@ using ksr::Record;
 std::string firstChunk(const ksr::FileHeader& header, const std::vector<std::string>& words) {
     std::string chunk(reinterpret_cast<const char*>(&header), sizeof header);
     chunk += Record{Kind::Folder, {}, QDir::currentPath().toStdString()}.encoded();
+    chunk +=
+        Record{Kind::Process, {static_cast<std::uint64_t>(QCoreApplication::applicationPid())}}.encoded();
     for (const std::string& word : words) {
         const std::string record = Record{Kind::Word, {}, word}.encoded();
         if (chunk.size() + record.size() > ksr::chunkBytes) {
@@ -35,6 +39,8 @@ void sealRecording(QFile& file, const ksr::FileHeader& header) {
     constexpr auto first = offsetof(ksr::FileHeader, wallNs);
     file.seek(first);
     file.write(reinterpret_cast<const char*>(&header) + first, offsetof(ksr::FileHeader, chunks) - first);
+    file.seek(offsetof(ksr::FileHeader, hasLeftChildren));
+    file.write(reinterpret_cast<const char*>(&header.hasLeftChildren), sizeof header.hasLeftChildren);
 }
 
 /// A mistyped name must not cost the user an earlier recording.
@@ -47,6 +53,20 @@ void requireStartable(const std::string& program) {
                           : name.contains('/') ? "it is not executable"
                                                : "it is not on the PATH; write ./" + program);
     }
+}
+
+/// The source's own folder, and for a captured kernel those with the copies of its headers, which may be
+/// edited too.
+QStringList includeFoldersOf(const std::string& source, const std::string& kernel) {
+    const QDir folder = QFileInfo(QString::fromStdString(source)).absoluteDir();
+    QStringList folders{folder.path()};
+    if (const QString name = QString::fromStdString(kernel);
+        folder.exists(name + "-include") && folder.exists(name + ".toml")) {
+        QString options = QString::fromStdString(
+            readJobFile({folder.filePath(name + ".toml").toStdString()}, {}).options.text);
+        folders += takeIncludeFolders(options, folder);
+    }
+    return folders;
 }
 
 std::string matchOf(const LaunchFilter& launches) {
@@ -100,6 +120,7 @@ RecordedRun::RecordedRun(const Setup& setup)
     header.wallNs = ksr::clockNs() - header.startNs;
     header.exitCode = static_cast<std::uint32_t>(end_.exitCode);
     header.signal = static_cast<std::uint32_t>(end_.signal);
+    header.hasLeftChildren = end_.hasLeftChildren ? 1 : 0;
     header.seal = header.rightSeal();
     sealRecording(file, header);
 }
@@ -111,8 +132,15 @@ void RecordedRun::writeOrders(const Setup& setup) const {
         orders += group ? Record{Kind::UseGroup, {group->x, group->y, group->z}}.encoded() : "";
         if (!source.empty()) {
             orders += Record{Kind::UseSource, {}, readTextFile(source, maxSourceBytes) + '\n'}.encoded();
-            QFile::link(QFileInfo(QString::fromStdString(source)).absolutePath(),
-                        QString::fromStdString(folder() + ksr::includesName(index)));
+            // Not every driver takes a path with spaces, so each folder gets a link.
+            std::string options;
+            for (std::size_t number = 0;
+                 const QString& included : includeFoldersOf(source, launches.kernel)) {
+                const std::string link = fmt::format("{}/includes-{}-{}", folder(), index, number++);
+                QFile::link(included, QString::fromStdString(link));
+                options += fmt::format("-I {} ", link);
+            }
+            orders += Record{Kind::Options, {}, options}.encoded();
         }
         ++index;
     }
