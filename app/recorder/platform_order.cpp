@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <set>
 #include <sstream>
 #include <vector>
 
@@ -38,6 +39,9 @@ std::vector<cl_platform_id> findOrder() {
     belowOrder.clGetPlatformIDs(0, nullptr, &count);
     std::vector<cl_platform_id> all(count);
     belowOrder.clGetPlatformIDs(count, all.data(), nullptr);
+    // ocl-icd lists a platform twice if its driver goes by two names.
+    std::set<cl_platform_id> seen;
+    std::erase_if(all, [&seen](cl_platform_id platform) { return !seen.insert(platform).second; });
     auto placed = all.begin();
     std::istringstream libraries(contentsOf(RecordingFile::instance().folder + ksr::driversName));
     for (std::string library; std::getline(libraries, library);) {
@@ -65,6 +69,8 @@ cl_int getPlatforms(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
         std::copy_n(orderedPlatforms().begin(), std::min<std::size_t>(room, orderedPlatforms().size()),
                     platforms);
     }
+    std::fill_n(count, status == CL_SUCCESS && count != nullptr ? 1 : 0,
+                static_cast<cl_uint>(orderedPlatforms().size()));
     return status;
 }
 

@@ -160,6 +160,8 @@ private slots:
             qputenv("OCL_ICD_FILENAMES", drivers);
             VERIFY_CONTAINS(record("platforms").output, platforms);
         }
+        qputenv("OCL_ICD_FILENAMES", OCLGRIND_ICD ":/." OCLGRIND_ICD);
+        QCOMPARE(record("platforms").output, "Oclgrind\n");
     }
 
     void eachFindingHasAProgramThatShowsItAndOneThatDoesNot_data() {
