@@ -42,6 +42,7 @@ private slots:
 
         const std::deque<Activity>& activities = timeline().scene().opened->recording.activities;
         const std::vector<std::uint32_t>& onQueue = timeline().scene().opened->lanes.back().activities;
+        window->resize(1280, 900); // The offscreen display is too small for both lanes.
         QTRY_VERIFY(timeline().isVisible() && timeline().scene().area.height() > 50);
         const TimeSpan third = activities[onQueue.at(2)].work;
         timeline().setView({third.start - third.length(), third.end + third.length()});
