@@ -39,6 +39,8 @@ if(KERNELSCOPE_PROGRAMS)
   find_package(RapidJSON REQUIRED)
   find_library(CSV_LIBRARY csv REQUIRED)
   find_library(MINIZIP_LIBRARY minizip REQUIRED)
+  list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+  find_package(Oclgrind) # Without it, lines cannot be simulated.
 endif()
 
 include(cmake/Targets.cmake)

@@ -2,7 +2,7 @@ add_compile_options(${light_optimisation})
 
 kernelscope_library(common USES kernelscope_runs CLI11::CLI11)
 
-kernelscope_program(kernelscope-worker worker kernelscope_backends kernelscope_workers)
+kernelscope_program(kernelscope-worker worker kernelscope_inspect_counters kernelscope_workers)
 kernelscope_program(kernelscope-cli cli kernelscope_common kernelscope_classroom kernelscope_recording_control
                     kernelscope_search)
 
@@ -21,6 +21,20 @@ endif()
 set_target_properties(kernelscope-recorder PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_dependencies(kernelscope-cli kernelscope-worker kernelscope-recorder)
+
+# Oclgrind's and LLVM's functions are left undefined, and come from the Oclgrind that loads this. Packages then
+# need neither of the two.
+if(Oclgrind_FOUND)
+  file(GLOB plugin_sources CONFIGURE_DEPENDS simulator-plugin/*.cpp simulator-plugin/*.hpp)
+  add_library(kernelscope-simulator MODULE ${plugin_sources})
+  target_include_directories(kernelscope-simulator SYSTEM PRIVATE ${Oclgrind_INCLUDE_DIR} ${Oclgrind_LLVM_INCLUDE_DIR}
+                             ${OpenCL_INCLUDE_DIRS})
+  # Oclgrind has no type information. AddressSanitizer misreads the allocators in the headers of an unchecked LLVM.
+  target_compile_options(kernelscope-simulator PRIVATE -O2 -fno-access-control -fno-rtti -fno-sanitize=address,vptr)
+  target_link_libraries(kernelscope-simulator PRIVATE kernelscope_model)
+  set_target_properties(kernelscope-simulator PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  add_dependencies(kernelscope-cli kernelscope-simulator)
+endif()
 
 if(KERNELSCOPE_WINDOW)
   kernelscope_program(kernelscope gui kernelscope_common kernelscope_window)

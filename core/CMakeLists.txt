@@ -50,9 +50,12 @@ kernelscope_library(runs MOC USES kernelscope_analysis kernelscope_cases kernels
                     kernelscope_workers)
 kernelscope_library(search USES kernelscope_runs)
 kernelscope_library(inspect MOC USES kernelscope_runs)
+kernelscope_library(inspect/lines MOC USES kernelscope_inspect)
+kernelscope_library(inspect/instruments USES kernelscope_backends Qt6::Core)
+kernelscope_library(inspect/counters USES kernelscope_inspect_instruments kernelscope_formats)
 kernelscope_library(recording USES kernelscope_analysis kernelscope_formats)
 kernelscope_library(recording/control USES kernelscope_recording kernelscope_workers PRIVATE tomlplusplus::tomlplusplus)
 target_compile_definitions(kernelscope_recording_control PRIVATE CL_TARGET_OPENCL_VERSION=120) # only for its constants
 target_include_directories(kernelscope_recording_control SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
-kernelscope_library(classroom MOC USES kernelscope_inspect PRIVATE tomlplusplus::tomlplusplus)
+kernelscope_library(classroom MOC USES kernelscope_inspect_lines PRIVATE tomlplusplus::tomlplusplus)
 kernelscope_embed(classroom resources/classroom *.* classroom/material.hpp classroomFiles)

@@ -32,7 +32,7 @@ configure() {
   [[ $has_window == ON ]] || for_window=()
   install_missing g++ cmake ninja-build ccache qt6-base-dev opencl-clhpp-headers ocl-icd-opencl-dev \
     pocl-opencl-icd libcli11-dev libfmt-dev libtbb-dev libcsv-dev rapidjson-dev libminizip-dev zlib1g-dev \
-    libtomlplusplus-dev oclgrind "${for_window[@]}"
+    libtomlplusplus-dev oclgrind liboclgrind-dev llvm-14-dev "${for_window[@]}"
   # A build folder keeps the generator that it was made with.
   mkdir -p "$folder"
   CMAKE_GENERATOR=Ninja flock "$folder" cmake -B "$folder" -DKERNELSCOPE_WINDOW="$has_window" "$@" --log-level=WARNING >&2

@@ -28,6 +28,7 @@ Command addRunCommand(CLI::App& program);
 Command addTuneCommand(CLI::App& program, const Application& application);
 Command addTuningsCommand(CLI::App& program);
 Command addCheckCommand(CLI::App& program);
+Command addLinesCommand(CLI::App& program);
 Command addSourceCommand(CLI::App& program);
 Command addJobCommand(CLI::App& program);
 Command addLessonsCommand(CLI::App& program);

@@ -44,6 +44,7 @@ int runProgram(int argc, char** argv) {
                                         addTuneCommand(program, application),
                                         addTuningsCommand(program),
                                         addCheckCommand(program),
+                                        addLinesCommand(program),
                                         addSourceCommand(program),
                                         addJobCommand(program),
                                         addExplainCommand(program),

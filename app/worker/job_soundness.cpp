@@ -31,6 +31,9 @@ bool fitsArrays(const UserBuffer& buffer, const BufferArrays& arrays) {
 } // namespace
 
 bool isSound(const Job& job) {
+    if (job.lineOptions.wave != 32 && job.lineOptions.wave != 64) {
+        return false;
+    }
     if (job.isBuiltIn()) {
         const Problem& problem = job.builtIn().problem;
         const auto& values = problem.data.values;

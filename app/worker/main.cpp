@@ -3,6 +3,9 @@
 #include "backends/host_backend.hpp"
 #include "backends/opencl_backend.hpp"
 #include "channel.hpp"
+#include "inspect/counters/cuda_run.hpp"
+#include "inspect/counters/hardware_counters.hpp"
+#include "inspect/instruments/simulation.hpp"
 #include "job_soundness.hpp"
 #include "jobs/cuda_words.hpp"
 #include "measure/runner.hpp"
@@ -20,6 +23,24 @@ namespace {
 
 /// The timeout for driver calls outside a job, such as opening the device.
 constexpr double setupTimeoutSeconds = 30;
+
+std::unique_ptr<Instrument> instrumentFor(Purpose purpose) {
+    if (purpose == Purpose::Simulate) {
+        return std::make_unique<Simulation>();
+    }
+    return purpose == Purpose::Count ? std::make_unique<HardwareCounters>() : nullptr;
+}
+
+int runForNsightCompute(const char* runPath, const char* blockPath) {
+    try {
+        makeCudaRun(runPath, blockPath);
+        return EXIT_SUCCESS;
+    } catch (const std::exception& error) {
+        std::fputs(error.what(), stderr);
+        std::fputs("\n", stderr);
+        return EXIT_FAILURE;
+    }
+}
 
 class Worker : private RunObserver {
 public:
@@ -89,7 +110,7 @@ public:
         // A check needs a larger budget, because Oclgrind prints its instruction counts.
         prints_.allow(job.purpose == Purpose::Check ? 16 * MiB : 64 * KiB);
         try {
-            const Result row = runner().run(job, *this);
+            const Result row = runner().run(job, *this, instrumentFor(job.purpose).get());
             prints_.allow(0);
             return reply::Finished{row};
         } catch (const InputError& error) {
@@ -192,8 +213,11 @@ void serve(Channel& channel, Worker& worker) {
 } // namespace
 } // namespace kernelscope
 
-int main(int argc, char** /*argv*/) {
+int main(int argc, char** argv) {
     using namespace kernelscope;
+    if (argc == 4 && std::string_view(argv[1]) == cudaRunOption) {
+        return runForNsightCompute(argv[2], argv[3]);
+    }
     if (argc > 1) {
         std::puts("kernelscope-worker " KERNELSCOPE_VERSION
                   "\nkernelscope and kernelscope-cli start it, with no arguments.");

@@ -73,9 +73,10 @@ LaunchPlan announcePlan(const Job& job, const DeviceInfo& limits, Result& row, R
                         std::span<const KernelSignature> kernels = {}) {
     LaunchPlan plan = planWithinHostMemory(job, limits, kernels);
     plan.source.insert(0, job.purpose == Purpose::Trace ? "#define TRACING\n" : "");
+    plan.buildOptions += job.purpose == Purpose::Count ? " -nv-line-info" : "";
     notePlan(job, plan, limits, row);
     // Oclgrind cannot run this hint to the optimiser.
-    plan.source.insert(0, job.purpose == Purpose::Check ? "#define __builtin_assume(x) ((void)0)\n" : "");
+    plan.source.insert(0, isForSimulator(job.purpose) ? "#define __builtin_assume(x) ((void)0)\n" : "");
     observer.planned(row);
     return plan;
 }
@@ -139,7 +140,7 @@ std::unique_ptr<OpenclTrial> OpenclBackend::buildBuiltIn(const Job& job, Result&
         const LaunchPlan plan = announcePlan(job, limits, row, observer);
         try {
             const ObservedWait wait(observer, "the build");
-            auto trial = std::make_unique<OpenclTrial>(bench(observer), plan, job.purpose != Purpose::Check);
+            auto trial = std::make_unique<OpenclTrial>(bench(observer), plan, !isForSimulator(job.purpose));
             if (!plan.usesNativeWaves || trial->passesWaveCheck()) {
                 return trial;
             }
@@ -174,7 +175,7 @@ std::unique_ptr<OpenclTrial> OpenclBackend::buildUsers(const Job& job, Result& r
         const auto kernels =
             signaturesIn(device_, first.source, first.buildOptions, first.includes, workload.kernelNames());
         return std::make_unique<OpenclTrial>(opened, announcePlan(job, info(), row, observer, kernels),
-                                             job.purpose != Purpose::Check);
+                                             !isForSimulator(job.purpose));
     } catch (const MissingKernel& error) {
         const auto names = kernelNamesIn(device_.build(first.source, first.buildOptions, first.includes));
         const auto launch = std::ranges::find_if(workload.launches, [&](const UserLaunch& each) {

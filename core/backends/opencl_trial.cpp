@@ -159,7 +159,10 @@ std::optional<double> OpenclTrial::load(std::span<const ArrayView> inputs) {
             continue;
         }
         // A driver may allocate on first use. Touch the buffer first, so that this is not timed as upload.
-        enqueueFill(buffer(index), std::byte{0}).wait();
+        // A simulator times nothing, and takes seconds to fill a large buffer.
+        if (hasGuards_) {
+            enqueueFill(buffer(index), std::byte{0}).wait();
+        }
         const Stopwatch stopwatch;
         if (!inputs.front().bytes.empty()) {
             enqueueWrite(buffer(index), 0, inputs.front().bytes).wait();
@@ -231,6 +234,25 @@ std::vector<cl::Event> OpenclTrial::enqueue() {
     }
     ++runs_;
     return events;
+}
+
+std::vector<Step> OpenclTrial::takeNextRun() {
+    std::vector<Step> steps = plan_.steps;
+    for (Step& step : steps) {
+        auto* launch = std::get_if<Launch>(&step);
+        for (Argument& argument : launch != nullptr ? std::span(launch->arguments) : std::span<Argument>()) {
+            if (const auto* pair = std::get_if<Alternating>(&argument)) {
+                argument = BufferId(runs_ % 2 == 0 ? pair->even : pair->odd);
+            }
+        }
+    }
+    ++runs_;
+    return steps;
+}
+
+const UntypedBuffer& OpenclTrial::guardedBuffer(std::size_t index) const {
+    const Memory& memory = memory_.at(index);
+    return memory.guarded ? *memory.guarded : memory.buffer;
 }
 
 void OpenclTrial::run() {

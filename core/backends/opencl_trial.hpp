@@ -60,6 +60,14 @@ public:
     [[nodiscard]] const UntypedBuffer& input() const;
     [[nodiscard]] const UntypedBuffer& buffer(std::size_t index) const { return memory_.at(index).buffer; }
 
+    // For an Instrument, which makes a run by itself.
+    /// The steps of the next run, with no Alternating arguments left. It counts as that run.
+    [[nodiscard]] std::vector<Step> takeNextRun();
+    cl::Event enqueueStep(const Step& step);
+    /// The buffer with its guards, if it has any.
+    [[nodiscard]] const UntypedBuffer& guardedBuffer(std::size_t index) const;
+    [[nodiscard]] std::string ptx() const { return kernels_.begin()->second.ptx(); }
+
 protected:
     /// Queues all steps, and returns one event for each.
     [[nodiscard]] virtual std::vector<cl::Event> enqueue();
@@ -76,7 +84,6 @@ private:
     const UntypedBuffer& partOf(const BufferUse& use);
     void setArguments(Kernel& kernel, const Launch& launch);
     cl::Event enqueueClear(const UntypedBuffer& target) const;
-    cl::Event enqueueStep(const Step& step);
     [[nodiscard]] std::string nameOfStep(const Step& step) const;
     [[nodiscard]] std::vector<TracedArray> snapshot(std::byte poison) const;
     void restoreInput() const;

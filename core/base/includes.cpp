@@ -6,9 +6,7 @@
 #include <filesystem>
 
 namespace kernelscope {
-namespace {
 
-/// Maps each line of a source to the file and line that its #line directives give it. Entry 0 is unused.
 std::vector<SourceLine> originsOfLines(std::string_view source) {
     std::vector<SourceLine> origins(1);
     SourceLine next{"(defines)", 1};
@@ -22,8 +20,6 @@ std::vector<SourceLine> originsOfLines(std::string_view source) {
     }
     return origins;
 }
-
-} // namespace
 
 std::string_view includedFile(std::string_view line) {
     for (const std::string_view word : {"#", "include"}) {

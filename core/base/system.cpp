@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -219,6 +220,18 @@ void forbidCoreDumps() {
 
 bool isTerminal(Descriptor descriptor) {
     return isatty(descriptor) != 0;
+}
+
+Descriptor makeMemoryFile() {
+    return memfd_create("kernelscope", MFD_CLOEXEC);
+}
+
+std::string pathForOtherProcesses(Descriptor descriptor) {
+    return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(descriptor);
+}
+
+std::string ownProgramPath() {
+    return std::filesystem::read_symlink("/proc/self/exe");
 }
 
 Descriptor takeStandardOutput() {

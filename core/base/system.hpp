@@ -70,6 +70,13 @@ inline constexpr Descriptor standardError = 2;
 
 bool isTerminal(Descriptor descriptor);
 
+/// Opens an empty file that has no name and lives in memory. Returns -1 on failure.
+Descriptor makeMemoryFile();
+/// A path by which the user's other processes can open the same file.
+std::string pathForOtherProcesses(Descriptor descriptor);
+/// The running program's file, for a process that has no QCoreApplication.
+std::string ownProgramPath();
+
 /// Redirects standard output to standard error, and returns a descriptor for the original standard output.
 Descriptor takeStandardOutput();
 

@@ -100,8 +100,9 @@ Checker::Checker() {
 QString oclgrindPath() {
     QString path = QStandardPaths::findExecutable("oclgrind");
     if (path.isEmpty()) {
-        throw Unsupported("checking needs Oclgrind, which is not on the PATH. On Debian and Ubuntu: sudo apt "
-                          "install oclgrind");
+        throw Unsupported(
+            "this needs the simulator Oclgrind, which is not on the PATH. On Debian and Ubuntu: sudo apt "
+            "install oclgrind");
     }
     return path;
 }

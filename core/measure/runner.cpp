@@ -2,7 +2,6 @@
 
 #include "cases/catalogue.hpp"
 #include "measure/sampling.hpp"
-#include "measure/validator.hpp"
 
 #include <cmath>
 
@@ -60,7 +59,23 @@ JobData& Runner::dataFor(const Job& job, RunObserver& observer) {
     return userData_;
 }
 
-void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
+// The counters come from the very run that is validated, so those of a wrong run are never kept.
+Verdict Runner::validateAgain(Trial& trial, const Job& job, JobData& data, Result& row, RunObserver& observer,
+                              Instrument* instrument) {
+    if (instrument == nullptr) {
+        return validate(trial, data, poisonAfter, backend_->info(), observer);
+    }
+    trial.poison(poisonAfter);
+    LineCosts costs = instrument->run(trial, job.lineOptions, row, observer);
+    Verdict verdict = judgeRun(trial, data, poisonAfter, backend_->info());
+    row.costs = verdict.fault ? nullptr : std::make_shared<LineCosts>(std::move(costs));
+    return verdict;
+}
+
+void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrument* instrument) {
+    if (instrument != nullptr) {
+        instrument->requireUsable(backend_->info());
+    }
     // Declared before the trial, so that the timeout also covers freeing the trial's buffers.
     std::optional<WaitForAnyCall> wait(std::in_place, observer, std::span<const PlannedBuffer>());
     const std::unique_ptr<Trial> trial = backend_->prepare(job, row, observer);
@@ -69,10 +84,14 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
     row.uploadUs = trial->load(data.inputs());
     row.flops = data.operations();
 
-    if (job.purpose == Purpose::Check) {
+    if (isForSimulator(job.purpose)) {
         trial->poison(poisonBefore); // Without guards, this only restores the in-place buffers.
         const ObservedWait launch(observer, "a launch");
-        trial->run();
+        if (instrument != nullptr) {
+            row.costs = std::make_shared<LineCosts>(instrument->run(*trial, job.lineOptions, row, observer));
+        } else {
+            trial->run();
+        }
         row.status = Status::Unchecked;
         return;
     }
@@ -89,7 +108,7 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
     row.status = data.checksAnything() ? Status::Passed : Status::Unchecked;
     if (verdict.fault) {
         row.fail(Status::Mismatch, *verdict.fault);
-    } else if (job.purpose == Purpose::Measure) {
+    } else if (isTimed(job.purpose)) {
         sendToVerify(*trial, data, observer);
         row.setTiming(takeSamples(*trial, job.method, verdict.answerBytes, observer),
                       data.bytesMoved(verdict.answerBytes));
@@ -97,9 +116,11 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
         if (const std::string fault = backend_->clockFault(); !fault.empty()) {
             row.addNote("timed by the host's clock: " + fault);
         }
-        verdict = validate(*trial, data, poisonAfter, backend_->info(), observer);
+        verdict = validateAgain(*trial, job, data, row, observer, instrument);
         if (verdict.fault) {
-            row.fail(Status::Mismatch, "after the timed runs, " + *verdict.fault);
+            row.fail(Status::Mismatch,
+                     (instrument != nullptr ? "in the run for the counters, " : "after the timed runs, ") +
+                         *verdict.fault);
         } else {
             sendToVerify(*trial, data, observer);
         }
@@ -118,10 +139,10 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer) {
     }
 }
 
-Result Runner::run(const Job& job, RunObserver& observer) {
+Result Runner::run(const Job& job, RunObserver& observer, Instrument* instrument) {
     Result row = Result::of(job, backend_->info());
     try {
-        backend_->translateErrors([&] { measure(job, row, observer); });
+        backend_->translateErrors([&] { measure(job, row, observer, instrument); });
     } catch (const Unsupported& error) {
         row.fail(Status::Unsupported, error.diagnostic());
     } catch (const BuildError& error) {

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "measure/backend.hpp"
 #include "measure/case_data.hpp"
+#include "measure/instrument.hpp"
 #include "measure/user_data.hpp"
+#include "measure/validator.hpp"
 
 namespace kernelscope {
 
@@ -15,8 +16,8 @@ public:
     explicit Runner(std::unique_ptr<Backend> backend) : backend_(std::move(backend)) {}
 
     /// Failures are reported in the row's status. The exception is InputError, which is thrown for a mistake
-    /// in a job file that shows only after its kernel is built.
-    Result run(const Job& job, RunObserver& observer);
+    /// in a job file that shows only after its kernel is built. A job that costs lines needs an `instrument`.
+    Result run(const Job& job, RunObserver& observer, Instrument* instrument = nullptr);
     Result run(const Job& job);
 
     /// False if the job would be refused before anything is built.
@@ -28,7 +29,9 @@ public:
 
 private:
     JobData& dataFor(const Job& job, RunObserver& observer);
-    void measure(const Job& job, Result& row, RunObserver& observer);
+    void measure(const Job& job, Result& row, RunObserver& observer, Instrument* instrument);
+    Verdict validateAgain(Trial& trial, const Job& job, JobData& data, Result& row, RunObserver& observer,
+                          Instrument* instrument);
 
     std::unique_ptr<Backend> backend_;
     CaseData caseData_;

@@ -110,7 +110,10 @@ Verdict validate(Trial& trial, JobData& data, std::byte poison, const DeviceInfo
     }
     observer.firstLaunchEnded();
     data.noticeWrites(trial);
+    return judgeRun(trial, data, poison, device);
+}
 
+Verdict judgeRun(Trial& trial, JobData& data, std::byte poison, const DeviceInfo& device) {
     Verdict verdict = judge(trial, data, poison, device);
     if (verdict.fault && judge(trial, data, poison, device).fault != verdict.fault) {
         throw DeviceFailure(

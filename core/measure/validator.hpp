@@ -36,4 +36,7 @@ bool holds(Trial& trial, std::size_t buffer, ArrayView values);
 /// Reads at most pieceSize elements of a guarded buffer. The view is valid until the trial's next read.
 ArrayView download(Trial& trial, std::size_t output, std::uint64_t first, std::uint64_t count);
 
+/// The second half of validate(), for a run that the caller has made.
+Verdict judgeRun(Trial& trial, JobData& data, std::byte poison, const DeviceInfo& device);
+
 } // namespace kernelscope

@@ -2,6 +2,7 @@
 
 #include "model/built_in_workload.hpp"
 #include "model/device_info.hpp"
+#include "model/line_costs.hpp"
 #include "model/user_workload.hpp"
 
 #include <variant>
@@ -30,15 +31,26 @@ struct Method {
 using Workload = std::variant<BuiltInWorkload, UserWorkload>;
 
 enum class Purpose : std::uint8_t {
-    Measure, ///< Validate it and time it.
-    Trace,   ///< Record each pass and barrier of a tiny i32 job, and time nothing.
-    Check,   ///< Launch it once, untimed and without guards, so that a simulator can check it.
+    Measure,  ///< Validate it and time it.
+    Trace,    ///< Record each pass and barrier of a tiny i32 job, and time nothing.
+    Check,    ///< Launch it once, untimed and without guards, so that a simulator can check it.
+    Simulate, ///< Launch it like that, so that the simulator's plugin can cost its lines.
+    Count,    ///< Measure it, and then read the hardware's counters in one more validated run.
 };
 
 template <>
 struct EnumNames<Purpose> {
-    static constexpr std::array names{"measure", "trace", "check"};
+    static constexpr std::array names{"measure", "trace", "check", "simulate", "count"};
 };
+
+/// A job for the simulator needs no reference, and has no guards.
+constexpr bool isForSimulator(Purpose purpose) {
+    return purpose == Purpose::Check || purpose == Purpose::Simulate;
+}
+
+constexpr bool isTimed(Purpose purpose) {
+    return purpose == Purpose::Measure || purpose == Purpose::Count;
+}
 
 /// All that is needed to repeat one measurement on a device.
 struct Job {
@@ -48,6 +60,7 @@ struct Job {
     std::string comment;
     bool returnsOutput = false;          ///< Whether the worker sends the first output back.
     std::shared_ptr<const Job> unshrunk; ///< For a check at a lowered size: the job as the user gave it.
+    LineOptions lineOptions;
 
     [[nodiscard]] bool isBuiltIn() const { return std::holds_alternative<BuiltInWorkload>(workload); }
 

@@ -104,6 +104,7 @@ void Result::setTiming(Timing measured, Count bytesMoved) {
 void Result::fail(Status failure, const std::string& cause) {
     status = failure;
     timing.reset();
+    costs.reset();
     message = message.empty() ? cause : cause + "; " + message;
     for (Real* figure : {&medianUs, &ciLowUs, &ciHighUs, &minUs, &maxUs, &gbPerS, &gelemPerS, &gflopPerS,
                          &percentOfCopy, &hostSpeedup}) {

@@ -125,6 +125,7 @@ struct Result {
     std::shared_ptr<const Build> build;
     std::shared_ptr<const RunRecord> run;
     std::shared_ptr<const MismatchMap> mismatch;
+    std::shared_ptr<const LineCosts> costs; ///< It is not saved.
     std::shared_ptr<const Diagnostic>
         causeInFile; ///< The cause of a failure, if it names a line. It is not saved.
 

@@ -13,7 +13,7 @@
 namespace kernelscope {
 
 /// Increment this whenever the messages or their encoding change.
-inline constexpr std::uint64_t protocolVersion = 5;
+inline constexpr std::uint64_t protocolVersion = 6;
 
 /// Part of an array. Arrays are sent in pieces so that neither side needs a second full copy.
 struct ArrayPiece {

@@ -61,7 +61,13 @@ void fields(auto& io, UserArgument& v) { io(v.value, v.line); }
 void fields(auto& io, ReferenceLaunch& v) { io(v.launch, v.parameters, v.hasOwnGrid); }
 void fields(auto& io, JobPoint& v) { io(v.sizes, v.parameters, v.group); }
 void fields(auto& io, TypeFacts& v) { io(v.element, v.width, v.bytes); }
-void fields(auto& io, Job& v) { io(v.workload, v.purpose, v.method, v.comment, v.returnsOutput); }
+void fields(auto& io, Job& v) { io(v.workload, v.purpose, v.method, v.comment, v.returnsOutput, v.lineOptions); }
+void fields(auto& io, LineOptions& v) { io(v.wave, v.followsValues, v.keepsReport); }
+void fields(auto& io, MemoryRequest::Lane& v) { io(v.number, v.address); }
+void fields(auto& io, MemoryRequest& v) { io(v.space, v.width, v.lanes); }
+void fields(auto& io, Stall& v) { io(v.reason, v.samples); }
+void fields(auto& io, LocalWrite& v) { io(v.round, v.item, v.element, v.value, v.sources, v.place); }
+void fields(auto& io, CostedLaunch& v) { io(v.kernel, v.repeats, v.groups, v.groupSize, v.seenGroups, v.counters); }
 void fields(auto& io, request::ListKernels& v) { io(v.source, v.options, v.includes); }
 void fields(auto& io, reply::Printed& v) { io(v.text); }
 void fields(auto& io, reply::Rejected& v) { io(v.mistake); }
@@ -114,6 +120,25 @@ void fields(auto& io, MismatchMap& v) {
        v.marks);
 }
 
+void fields(auto& io, AccessCost& v) {
+    io(v.space, v.operation, v.array, v.site, v.requests, v.transactions, v.ideal, v.lanes, v.meetings,
+       v.crowding, v.example);
+}
+
+void fields(auto& io, LineCost& v) {
+    io(v.place, v.waves, v.instructions, v.laneInstructions, v.packedInstructions, v.barriers, v.accesses,
+       v.exampleMasks, v.stalls);
+}
+
+void fields(auto& io, LaunchCounters& v) {
+    io(v.timeUs, v.openclUs, v.occupancyPercent, v.possibleOccupancyPercent, v.occupancyLimit, v.registers,
+       v.readBytes, v.writtenBytes, v.l1HitPercent, v.l2HitPercent);
+}
+
+void fields(auto& io, LineCosts& v) {
+    io(v.source, v.wave, v.launches, v.lines, v.files, v.caveats, v.writes, v.report);
+}
+
 void fields(auto& io, Method& v) {
     io(v.cache, v.samples, v.durationSeconds, v.copyBack, v.timeoutSeconds, v.hopelessAboveUs);
 }
@@ -136,7 +161,7 @@ void fields(auto& io, Result& v) {
     for (const Column& column : resultColumns()) {
         std::visit([&](auto member) { io(v.*member); }, column.member);
     }
-    io(v.timing, v.build, v.mismatch, v.causeInFile, v.isFromJobFile);
+    io(v.timing, v.build, v.mismatch, v.costs, v.causeInFile, v.isFromJobFile);
 }
 
 class Writer {

@@ -53,7 +53,7 @@ void PythonCaller::start(double timeoutSeconds, const std::function<PythonVerdic
 }
 
 bool PythonCaller::startReference(Job& job, const Done& done) {
-    if (job.isBuiltIn() || job.purpose != Purpose::Measure || job.user().refusal) {
+    if (job.isBuiltIn() || !isTimed(job.purpose) || job.user().refusal) {
         return false;
     }
     const auto& function = job.user().program->pythonReference;
@@ -97,7 +97,7 @@ void PythonCaller::collect(const UserWorkload& workload, const reply::ToVerify& 
 }
 
 bool PythonCaller::startCheck(const Job& job, const Done& done) {
-    if (job.isBuiltIn() || job.purpose != Purpose::Measure) {
+    if (job.isBuiltIn() || !isTimed(job.purpose)) {
         return false;
     }
     const auto& function = job.user().program->pythonCheck;

@@ -77,7 +77,7 @@ std::uint64_t sizeOf(const UserWorkload& workload) {
 
 JobResolver::JobResolver(const JobFile& file, const JobInputs& inputs, std::uint64_t seed, Purpose purpose)
     : file_(file), inputs_(inputs), program_(std::make_shared<UserProgram>(programOf(file, inputs))),
-      seed_(seed), isCheck_(purpose == Purpose::Check) {
+      seed_(seed), purpose_(purpose) {
     const JobLaunch& launch = file.launches.front();
     for (const JobAxis& parameter : file.parameters) {
         if (file.referenceGrid.empty() && !file.shapesTheProblem(parameter.name) &&
@@ -123,7 +123,7 @@ UserWorkload JobResolver::resolve(const JobPoint& point) {
         workload.bytes =
             file_.bytes.isGiven() ? scope.totalOf(file_.bytes) : bytesOfBuffers(file_, workload, places);
         workload.flops = file_.flops.isGiven() ? std::optional(scope.totalOf(file_.flops)) : std::nullopt;
-        if (file_.reference.isGiven() && !file_.hasPythonReference() && !isCheck_) {
+        if (file_.reference.isGiven() && !file_.hasPythonReference() && !isForSimulator(purpose_)) {
             workload.reference = referenceFor(workload, firstPlaces);
         }
     }
@@ -143,7 +143,7 @@ std::optional<Diagnostic> JobResolver::brokenConstraint(const Scope& scope) cons
 std::uint64_t JobResolver::repeatOf(const JobLaunch& launch, const Scope& scope) const {
     const std::uint64_t repeat = launch.repeat.isGiven() ? scope.countOf(launch.repeat, "repeat") : 1;
     // A simulator is slow. Two or three rounds try both sides of a swap, and end on the same one.
-    return isCheck_ ? std::min(repeat, 2 + (repeat % 2)) : repeat;
+    return purpose_ == Purpose::Check ? std::min(repeat, 2 + (repeat % 2)) : repeat;
 }
 
 std::shared_ptr<const HostArray> JobResolver::valuesOf(const DataFile& file, const LocatedText& name,
@@ -157,7 +157,8 @@ JobResolver::Places JobResolver::addBuffers(const Scope& scope, UserWorkload& wo
     const std::size_t count = file_.buffers.size();
     std::vector<UserBuffer> named;
     for (std::size_t index = 0; index < count; ++index) {
-        named.push_back(resolveBuffer(file_.buffers[index], inputs_.files[index], scope, !isCheck_));
+        named.push_back(
+            resolveBuffer(file_.buffers[index], inputs_.files[index], scope, !isForSimulator(purpose_)));
         workload.type = named.front().type;
     }
     std::vector<std::size_t> firstNameOf(count);
@@ -194,9 +195,10 @@ JobResolver::Places JobResolver::addBuffers(const Scope& scope, UserWorkload& wo
                           ? BufferRole::Scratch
                           : buffer.role;
         const auto values = valuesOf(inputs_.files[first].values, file_.buffers[first].file, buffer.type);
-        workload.arrays.push_back({values, isCheck_ ? nullptr
-                                                    : valuesOf(inputs_.files[last].expected,
-                                                               file_.buffers[last].expect, buffer.type)});
+        workload.arrays.push_back(
+            {values, isForSimulator(purpose_)
+                         ? nullptr
+                         : valuesOf(inputs_.files[last].expected, file_.buffers[last].expect, buffer.type)});
     }
     return places;
 }

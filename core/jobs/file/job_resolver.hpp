@@ -33,7 +33,7 @@ private:
     const JobInputs& inputs_;
     std::shared_ptr<const UserProgram> program_;
     std::uint64_t seed_;
-    bool isCheck_;
+    Purpose purpose_;
     ParsedExpressions parsed_;
     /// The parameters whose values the reference does not take from the job.
     std::vector<JobAxis> freeForReference_;

@@ -1,0 +1,115 @@
+#include "commands.hpp"
+#include "device_choice.hpp"
+#include "formats/files.hpp"
+#include "inspect/lines/line_inspector.hpp"
+#include "lines_printer.hpp"
+#include "runs/sweep_builder.hpp"
+#include "terminal.hpp"
+#include "text_table.hpp"
+
+#include <QEventLoop>
+
+namespace kernelscope {
+namespace {
+
+struct LinesArguments {
+    RunOptions options;
+    bool readsCounters = false;
+    bool asJson = false;
+    std::string reportPath;
+};
+
+/// Among the chosen devices, the first NVIDIA GPU. If there is none, the worker says so.
+DeviceInfo deviceForCounters(const RunOptions& options) {
+    std::vector<DeviceInfo> devices = options.devices.empty() ? findDevices(options) : chooseDevices(options);
+    const auto gpu =
+        std::ranges::find_if(devices, [](const DeviceInfo& each) { return each.nvidiaMajor > 0; });
+    return gpu != devices.end() ? *gpu : devices.front();
+}
+
+Sweep sweepForLines(RunOptions options) {
+    // A job file has no wave of its own, so here the option only sets the model's.
+    const std::string waves = options.jobFile.empty() ? "" : std::exchange(options.waves, "");
+    Sweep sweep = buildSweep(options);
+    if (!waves.empty()) {
+        sweep.waves = inContext(Option{"--wave"}, [&] { return parseCounts(waves); });
+    }
+    return sweep;
+}
+
+std::vector<Result> costLines(std::vector<Job> jobs, const std::optional<DeviceInfo>& device) {
+    std::vector<Result> rows;
+    QEventLoop loop;
+    LineSimulator queue;
+    const ProgressBar progress;
+    QObject::connect(&queue, &JobQueue::jobStarted, [&, total = jobs.size()](const Result& row) {
+        progress.show(rows.size(), total, printable(row.label()));
+    });
+    QObject::connect(&queue, &JobQueue::jobFinished, [&](const Result& row) { rows.push_back(row); });
+    QObject::connect(&queue, &JobQueue::finished, &loop, &QEventLoop::quit, Qt::QueuedConnection);
+    const InterruptWatch interrupts([&] { queue.cancel(); });
+    device ? queue.start(std::vector{Batch{*device, std::move(jobs)}}) : queue.simulate(std::move(jobs));
+    loop.exec();
+    progress.clear();
+    if (const auto& mistake = queue.rejection()) {
+        throw InputError(*mistake);
+    }
+    return rows;
+}
+
+ExitStatus printLines(const LinesArguments& arguments) {
+    const RunOptions& options = arguments.options;
+    const Sweep sweep = sweepForLines(options);
+    const std::optional<DeviceInfo> device =
+        arguments.readsCounters ? std::optional(deviceForCounters(options)) : std::nullopt;
+    if (!device && (!options.launchers.empty() || !options.devices.empty())) {
+        fmt::print(stderr, "warning: without --counters, lines ignores --device and --launcher, and runs "
+                           "under this machine's Oclgrind\n");
+    }
+    std::vector<Job> jobs = lineJobsOf(sweep, device);
+    if (jobs.size() > 1 && (arguments.asJson || !arguments.reportPath.empty())) {
+        throw InputError(
+            "{} takes one job, and these options give {}; choose one case, variant and value of each",
+            arguments.asJson ? "--json" : "--ncu-report", jobs.size());
+    }
+    jobs.front().lineOptions.keepsReport = !arguments.reportPath.empty();
+
+    ExitStatus status = Success;
+    const char* gap = "";
+    for (const Result& row : costLines(std::move(jobs), device)) {
+        if (!row.costs) {
+            status = JobFailed;
+            fmt::print(stderr, "{}: {}\n{}", printable(row.label()),
+                       printable(whyUncosted(row, device ? CostSource::Hardware : CostSource::Simulator)),
+                       device ? "Without --counters, the lines are simulated, which needs no GPU.\n" : "");
+            continue;
+        }
+        fmt::print("{}{}", std::exchange(gap, "\n"),
+                   arguments.asJson ? linesAsJson(row) : printable(linesAsText(row)));
+        if (!arguments.reportPath.empty()) {
+            writeFileAtomically(arguments.reportPath, row.costs->report);
+        }
+    }
+    return status;
+}
+
+} // namespace
+
+Command addLinesCommand(CLI::App& program) {
+    CLI::App& command =
+        addSubcommand(program, "lines", "Show which lines of a kernel are slow, and why",
+                      "transpose-tiled.toml --set TILE=32 --set PAD=0\n--case reduce --variant interleaved "
+                      "--wave 64\nmatmul.toml --counters --launcher \"ssh gpu1\"");
+    const auto arguments = std::make_shared<LinesArguments>();
+    addJobFileArgument(command, arguments->options);
+    CLI::Option* counters =
+        command.add_flag("--counters", arguments->readsCounters,
+                         "measure on an NVIDIA GPU with Nsight Compute, in place of simulating");
+    command.add_flag("--json", arguments->asJson, "print JSON");
+    addOutputFile(command, "--ncu-report", arguments->reportPath, "keep Nsight Compute's .ncu-rep file");
+    command.get_option("--ncu-report")->needs(counters);
+    addWorkloadFlags(command, arguments->options);
+    return {&command, [arguments] { return printLines(*arguments); }};
+}
+
+} // namespace kernelscope

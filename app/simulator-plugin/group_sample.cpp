@@ -1,0 +1,48 @@
+#include "group_sample.hpp"
+
+#include "base/arithmetic.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+namespace kernelscope {
+namespace {
+
+constexpr std::uint64_t mostGroups = 32;
+
+} // namespace
+
+std::vector<std::uint64_t> sampleOfGroups(std::uint64_t groupCount, bool takesFirst) {
+    std::vector<std::uint64_t> groups;
+    if (groupCount <= mostGroups || takesFirst) {
+        groups.resize(std::min(groupCount, mostGroups));
+        std::iota(groups.begin(), groups.end(), 0);
+        return groups;
+    }
+    // Multiples of the golden ratio never fall into step with the rows of a grid.
+    for (double position = std::numbers::phi; groups.size() < mostGroups - 2; position += std::numbers::phi) {
+        const auto group = 1 + static_cast<std::uint64_t>(std::fmod(position, 1) * real(groupCount - 2));
+        if (std::ranges::count(groups, group) == 0) {
+            groups.push_back(group);
+        }
+    }
+    // The first and the last group often run lines that no other does.
+    groups.insert(groups.begin() + 1, {0, groupCount - 1});
+    return groups;
+}
+
+std::vector<double> weightsOfGroups(std::span<const std::uint64_t> seen, std::uint64_t groupCount) {
+    const auto standsForItself = [&](std::uint64_t group) {
+        return groupCount > mostGroups && seen.size() > 1 && (group == 0 || group == groupCount - 1);
+    };
+    const auto ends = static_cast<std::uint64_t>(std::ranges::count_if(seen, standsForItself));
+    std::vector<double> weights(seen.size());
+    std::ranges::transform(seen, weights.begin(), [&](std::uint64_t group) {
+        return standsForItself(group) ? 1 : real(groupCount - ends) / real(seen.size() - ends);
+    });
+    return weights;
+}
+
+} // namespace kernelscope

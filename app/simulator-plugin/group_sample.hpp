@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace kernelscope {
+
+/// Chooses the groups to simulate, by their flat numbers. The run may stop after any of them, so the list is
+/// spread evenly over the grid at every length. With `takesFirst` it is the first groups in order, since a
+/// group that waits for others usually waits for those before it.
+std::vector<std::uint64_t> sampleOfGroups(std::uint64_t groupCount, bool takesFirst);
+
+/// For each group that was seen, the number of groups that it stands for.
+std::vector<double> weightsOfGroups(std::span<const std::uint64_t> seen, std::uint64_t groupCount);
+
+} // namespace kernelscope

@@ -1,0 +1,125 @@
+#include "group_tally.hpp"
+
+#include <cmath>
+#include <numeric>
+
+namespace kernelscope {
+
+void GroupTally::addBlock(const ProgramMap::Block& block, std::uint64_t item, ItemPath& path) {
+    const std::uint64_t wave = item / wave_;
+    const std::uint64_t lane = std::uint64_t{1} << (item % wave_);
+    BlockRun& run = runs_[path.moment(&block)];
+    if (run.block == nullptr) {
+        run = {&block, std::vector<std::uint64_t>(waveCount_), std::vector<double>(waveCount_),
+               std::vector<double>(waveCount_)};
+    }
+    if ((run.masks[wave] & lane) != 0) {
+        path.moveOn();
+        return addBlock(block, item, path);
+    }
+    run.masks[wave] |= lane;
+    run.weights[wave] = std::max(run.weights[wave], path.weight());
+    run.laneWeights[wave] += path.weight();
+}
+
+void GroupTally::addAccess(const Access& access, std::uint64_t item, const ItemPath& path) {
+    const std::uint64_t wave = item / wave_;
+    // A built-in function may make several accesses for one lane, and each is then a request of its own.
+    for (std::uint64_t key = path.moment(access.instruction);;) {
+        key = llvm::hash_combine(key, wave, access.operation, access.space, access.width);
+        PendingRequest& pending = requests_[key];
+        std::vector<MemoryRequest::Lane>& lanes = pending.request.lanes;
+        if (lanes.empty()) {
+            pending = {access, wave, {access.space, access.width}};
+            lanes.reserve(wave_);
+        }
+        if (lanes.empty() || lanes.back().number != item % wave_) {
+            lanes.push_back({item % wave_, access.address});
+            pending.weight = std::max(pending.weight, path.weight());
+            pending.laneWeights += path.weight();
+            return;
+        }
+    }
+}
+
+LineCost& GroupTally::lineAt(std::size_t line) {
+    lines_.resize(std::max(lines_.size(), line + 1));
+    return lines_[line];
+}
+
+void GroupTally::count(const BlockRun& run) {
+    const double waves = std::reduce(run.weights.begin(), run.weights.end());
+    const double lanes = std::reduce(run.laneWeights.begin(), run.laneWeights.end());
+    const double heaviest = std::ranges::max(run.weights);
+    if (heaviest == 0) {
+        return;
+    }
+    constexpr double roundingError = 1e-9;
+    const double packed =
+        std::min(waves, heaviest * std::ceil((lanes / heaviest / real(wave_)) - roundingError));
+    for (const ProgramMap::Share& share : run.block->shares) {
+        LineCost& line = lineAt(share.line);
+        line.instructions += share.instructions * waves;
+        line.laneInstructions += share.instructions * lanes;
+        line.packedInstructions += share.instructions * packed;
+        line.barriers += share.barriers * waves;
+        if (line.exampleMasks.empty() ||
+            needlessWaves(run.masks, wave_) > needlessWaves(line.exampleMasks, wave_)) {
+            line.exampleMasks = run.masks;
+        }
+    }
+}
+
+void GroupTally::count(const PendingRequest& pending) {
+    const auto& [instruction, site, space, operation, array, address, width] = pending.access;
+    std::vector<AccessCost>& accesses = lineAt(site->line).accesses;
+    const AccessCost blank{space, operation, *array, site->order};
+    const auto known = std::ranges::find_if(accesses, [&](const AccessCost& each) {
+        return std::tie(each.site, each.operation, each.space, each.array) ==
+               std::tie(blank.site, blank.operation, blank.space, blank.array);
+    });
+    AccessCost& cost = known != accesses.end() ? *known : accesses.emplace_back(blank);
+    const MemoryRequest& request = pending.request;
+    cost.requests += pending.weight;
+    cost.transactions += pending.weight * real(request.transactions());
+    cost.ideal += pending.weight * real(request.idealTransactions());
+    cost.lanes += pending.laneWeights;
+    cost.meetings +=
+        operation == MemoryOperation::Atomic ? pending.weight * real(request.largestMeeting()) : 0;
+    if (isBetterExample(request, cost.example, operation)) {
+        cost.example = request;
+    }
+}
+
+void GroupTally::settle() {
+    for (const auto& entry : runs_) {
+        count(entry.second);
+    }
+    for (const auto& entry : requests_) {
+        count(entry.second);
+    }
+    runs_.clear();
+    requests_.clear();
+}
+
+void GroupTally::forgetWaveOf(std::uint64_t item) {
+    const std::uint64_t wave = item / wave_;
+    requests_.remove_if([&](const auto& entry) { return entry.second.wave == wave; });
+    for (auto& [moment, run] : runs_) {
+        run.masks[wave] = 0;
+        run.weights[wave] = run.laneWeights[wave] = 0;
+    }
+}
+
+std::vector<LineCost> GroupTally::lines(std::span<const SourceLine> places) const {
+    std::vector<LineCost> used;
+    for (std::size_t index = 0; index < lines_.size(); ++index) {
+        if (lines_[index].instructions > 0 && places[index].line > 0) {
+            used.push_back(lines_[index]);
+            used.back().place = places[index];
+        }
+    }
+    return used;
+}
+
+} // namespace kernelscope

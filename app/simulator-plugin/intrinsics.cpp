@@ -1,0 +1,79 @@
+#include "intrinsics.hpp"
+
+#include "oclgrind_api.hpp"
+
+#include <llvm/ADT/APInt.h>
+#include <llvm/IR/Instructions.h>
+
+namespace kernelscope {
+namespace {
+
+using llvm::APInt;
+using Operands = std::vector<APInt>;
+
+template <APInt (*Compute)(const Operands&)>
+void forEachElement(oclgrind::WorkItem* item, const llvm::CallInst* call, const std::string& /*name*/,
+                    const std::string& /*overload*/, oclgrind::TypedValue& result, void* /*operation*/) {
+    for (unsigned element = 0; element < result.num; ++element) {
+        Operands operands;
+        for (const llvm::Value* argument : call->args()) {
+            const oclgrind::TypedValue value = item->getOperand(argument);
+            operands.emplace_back(call->getType()->getScalarSizeInBits(), value.getUInt(element % value.num));
+        }
+        result.setUInt(Compute(operands).getZExtValue(), element);
+    }
+}
+
+template <APInt (APInt::*Operation)(const APInt&) const>
+APInt ofTwo(const Operands& x) {
+    return (x[0].*Operation)(x[1]);
+}
+
+APInt absolute(const Operands& x) {
+    return x[0].abs();
+}
+
+APInt countOnes(const Operands& x) {
+    return {x[0].getBitWidth(), x[0].countPopulation()};
+}
+
+APInt reverseBits(const Operands& x) {
+    return x[0].reverseBits();
+}
+
+APInt funnelLeft(const Operands& x) {
+    const unsigned bits = x[0].getBitWidth();
+    const auto distance = static_cast<unsigned>(x[2].urem(bits));
+    return x[0].shl(distance) | x[1].lshr(bits - distance);
+}
+
+APInt funnelRight(const Operands& x) {
+    const unsigned bits = x[0].getBitWidth();
+    const auto distance = static_cast<unsigned>(x[2].urem(bits));
+    return x[0].shl(bits - distance) | x[1].lshr(distance);
+}
+
+/// For hints to the optimiser.
+void ignore(oclgrind::WorkItem* /*item*/, const llvm::CallInst* /*call*/, const std::string& /*name*/,
+            const std::string& /*overload*/, oclgrind::TypedValue& /*result*/, void* /*operation*/) {}
+
+} // namespace
+
+void addMissingIntrinsics() {
+    const std::array missing{std::pair("llvm.abs.", &forEachElement<absolute>),
+                             std::pair("llvm.ctpop.", &forEachElement<countOnes>),
+                             std::pair("llvm.bitreverse.", &forEachElement<reverseBits>),
+                             std::pair("llvm.fshl.", &forEachElement<funnelLeft>),
+                             std::pair("llvm.fshr.", &forEachElement<funnelRight>),
+                             std::pair("llvm.uadd.sat.", &forEachElement<ofTwo<&APInt::uadd_sat>>),
+                             std::pair("llvm.usub.sat.", &forEachElement<ofTwo<&APInt::usub_sat>>),
+                             std::pair("llvm.sadd.sat.", &forEachElement<ofTwo<&APInt::sadd_sat>>),
+                             std::pair("llvm.ssub.sat.", &forEachElement<ofTwo<&APInt::ssub_sat>>),
+                             std::pair("llvm.assume", &ignore),
+                             std::pair("llvm.experimental.noalias.scope.decl", &ignore)};
+    for (const auto& [prefix, function] : missing) {
+        oclgrind::workItemPrefixBuiltins.emplace_back(prefix, oclgrind::BuiltinFunction(function, nullptr));
+    }
+}
+
+} // namespace kernelscope

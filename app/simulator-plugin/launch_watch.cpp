@@ -1,0 +1,232 @@
+#include "launch_watch.hpp"
+
+#include "group_sample.hpp"
+
+namespace kernelscope {
+namespace {
+
+/// The instructions that one group should spend in each loop.
+constexpr double loopBudgetOfGroup = 400'000;
+/// A launch is stopped here, even within a group.
+constexpr std::uint64_t mostInstructions = 20'000'000;
+
+std::uint64_t volumeOf(const oclgrind::Size3& size) {
+    return size.x * size.y * size.z;
+}
+
+} // namespace
+
+LaunchWatch::LaunchWatch(const oclgrind::KernelInvocation& invocation, const SimulationOrder& order)
+    : invocation_(const_cast<oclgrind::KernelInvocation&>(invocation)), order_(order),
+      groupCount_(volumeOf(invocation.getNumGroups())),
+      program_(loopBudgetOfGroup / real(volumeOf(invocation.getLocalSize()))), tally_(1, 1) {
+    sample_ = sampleOfGroups(groupCount_, program_.mayWaitForGroups(*invocation.getKernel()->getFunction()));
+    // Oclgrind has no public way to choose the groups, so this folder is compiled without access control.
+    invocation_.m_workGroups.clear();
+    for (const std::uint64_t group : sample_) {
+        invocation_.m_workGroups.emplace_back(group, invocation.getNumGroups());
+    }
+}
+
+void LaunchWatch::nameArrays(const oclgrind::WorkGroup& group) {
+    const oclgrind::Kernel& kernel = *invocation_.getKernel();
+    for (const auto& [variable, value] : llvm::make_range(kernel.values_begin(), kernel.values_end())) {
+        const llvm::Type* type = variable->getType();
+        const unsigned space = type->isPointerTy() ? type->getPointerAddressSpace() : 0;
+        const auto* argument = llvm::dyn_cast<llvm::Argument>(variable);
+        // A local array is named "kernel.array".
+        const std::string name = argument != nullptr
+                                     ? kernel.getArgumentName(argument->getArgNo()).str()
+                                     : variable->getName().split('.').second.split('.').first.str();
+        if (space == oclgrind::AddrSpaceLocal) {
+            arrayNames_[{MemorySpace::Local,
+                         group.getLocalMemory()->extractBuffer(group.getLocalMemoryAddress(variable))}] =
+                name;
+        } else if (space == oclgrind::AddrSpaceGlobal) {
+            const std::size_t buffer =
+                invocation_.getContext()->getGlobalMemory()->extractBuffer(value.getPointer());
+            // A buffer may be passed twice.
+            std::string& known = arrayNames_[{MemorySpace::Global, buffer}];
+            known = known.empty() ? name : std::min(known, name);
+        }
+    }
+}
+
+void LaunchWatch::groupBegan(const oclgrind::WorkGroup& group) {
+    nameArrays(group);
+    const std::uint64_t size = volumeOf(group.getGroupSize());
+    tally_ = GroupTally(size, order_.options.wave);
+    paths_.assign(size, {});
+    flows_.assign(order_.options.followsValues && groups_.empty() ? size : 0, {});
+    round_ = 0;
+    item_ = nullptr;
+}
+
+ItemPath& LaunchWatch::follow(const oclgrind::WorkItem& item) {
+    if (std::exchange(item_, &item) != &item) {
+        const oclgrind::Size3 id = item.getLocalID();
+        const oclgrind::Size3 size = item.getWorkGroup()->getGroupSize();
+        itemNumber_ = id.x + (size.x * (id.y + (size.y * id.z)));
+    }
+    ItemPath& path = paths_[itemNumber_];
+    if (const ProgramMap::Block* entered = path.follow(item, program_)) {
+        tally_.addBlock(*entered, itemNumber_, path);
+    }
+    return path;
+}
+
+void LaunchWatch::executed(const oclgrind::WorkItem& item, const llvm::Instruction& instruction,
+                           const oclgrind::TypedValue& result) {
+    ItemPath& path = follow(item);
+    if (path.executed(item, instruction, result) && !std::exchange(hasCutALoop_, true)) {
+        addCaveat({"long loops were cut short, and their later rounds are estimated from a few"});
+    }
+    if (!flows_.empty()) {
+        flows_[itemNumber_].executed(item, instruction);
+    }
+    ++instructions_;
+    if (instructions_ > mostInstructions) {
+        stopAtLimit(path);
+    }
+}
+
+void LaunchWatch::accessed(const oclgrind::WorkItem& item, const oclgrind::Memory& memory,
+                           MemoryOperation operation, std::uint64_t address, std::uint64_t width) {
+    if (memory.getAddressSpace() == oclgrind::AddrSpacePrivate || width == 0) {
+        return;
+    }
+    ItemPath& path = follow(item);
+    const llvm::Instruction* instruction = item.getCurrentInstruction();
+    const ProgramMap::Site& site = program_.siteOf(*instruction);
+    if (!memory.isAddressValid(address, width)) {
+        return addCaveat({"this line went out of bounds in the simulator, and those accesses are left out",
+                          program_.places()[site.line]});
+    }
+    if (!site.isCosted) {
+        return addCaveat(
+            {"images and constant memory are not modelled, so only their instructions are counted"});
+    }
+    const MemorySpace space =
+        memory.getAddressSpace() == oclgrind::AddrSpaceLocal ? MemorySpace::Local : MemorySpace::Global;
+    const GroupTally::Access access{instruction,
+                                    &site,
+                                    space,
+                                    operation,
+                                    &arrayNames_[{space, memory.extractBuffer(address)}],
+                                    address,
+                                    site.joinedWidth.value_or(width)};
+    if (access.width > 0) {
+        tally_.addAccess(access, itemNumber_, path);
+    }
+
+    if (operation == MemoryOperation::Atomic && space == MemorySpace::Global) {
+        Atomics& atomics = atomics_[{site.line, site.order}];
+        ++atomics.count;
+        atomics.addresses.insert(address);
+    }
+    if (site.mayPoll) {
+        std::uint64_t value = 0;
+        std::memcpy(&value, memory.getPointer(address), std::min<std::uint64_t>(width, sizeof value));
+        if (path.isPolling(address, value)) {
+            outcome_.failure = {"this line waits for another work-item or group, and the simulator runs them "
+                                "one after another",
+                                program_.places()[site.line]};
+            stop();
+        }
+    }
+    if (!flows_.empty() && space == MemorySpace::Local) {
+        followValue(item, access, memory.extractOffset(address) / width);
+    }
+}
+
+void LaunchWatch::followValue(const oclgrind::WorkItem& item, const GroupTally::Access& access,
+                              std::uint64_t element) {
+    ValueFlow& flow = flows_[itemNumber_];
+    const auto* store = llvm::dyn_cast<llvm::StoreInst>(access.instruction);
+    if (store == nullptr) {
+        return flow.loaded(*access.instruction, element);
+    }
+    const ValueFlow::Elements sources = flow.stored(*store, element);
+    outcome_.writes.push_back({round_,
+                               itemNumber_,
+                               element,
+                               static_cast<double>(item.getOperand(store->getValueOperand()).getSInt()),
+                               {sources.begin(), sources.end()},
+                               program_.places()[access.site->line]});
+}
+
+void LaunchWatch::barrierPassed() {
+    tally_.settle();
+    ++round_;
+}
+
+void LaunchWatch::groupEnded() {
+    tally_.settle();
+    groups_.push_back(tally_.lines(program_.places()));
+    // Stop if one more group like these would go over the budget.
+    if (instructions_ + (instructions_ / groups_.size()) > order_.instructionBudget) {
+        invocation_.m_workGroups.clear();
+    }
+}
+
+void LaunchWatch::addCaveat(const Diagnostic& caveat) {
+    if (std::ranges::count(outcome_.caveats, caveat) == 0) {
+        outcome_.caveats.push_back(caveat);
+    }
+}
+
+SourceLine LaunchWatch::placeOfLoop(const ItemPath& path) const {
+    return path.innermostLoop() != nullptr ? program_.places()[path.innermostLoop()->line] : SourceLine();
+}
+
+void LaunchWatch::stopAtLimit(const ItemPath& path) {
+    if (groups_.empty() && round_ == 0 && itemNumber_ < order_.options.wave) {
+        outcome_.failure = {
+            "the simulator gave up in this loop, which is very long, never ends, or waits for another group",
+            placeOfLoop(path)};
+        stop();
+    }
+    addCaveat({"the simulator stopped a very long group here, so the counts are too low and later lines may "
+               "be missing",
+               placeOfLoop(path)});
+    tally_.forgetWaveOf(itemNumber_);
+    groupEnded();
+    stop();
+}
+
+// This is the one exception that Oclgrind catches. It then ends the launch.
+void LaunchWatch::stop() {
+    isStopped_ = true;
+    throw oclgrind::FatalError("KernelScope has seen enough", __FILE__, __LINE__);
+}
+
+void LaunchWatch::reported(std::string_view error) {
+    if (error.starts_with("OCLGRIND FATAL ERROR") && !isStopped_) {
+        outcome_.failure = {"the simulator cannot run this kernel: " + split(error, '\n').at(1)};
+    } else if (error.find("divergence") != std::string_view::npos) {
+        addCaveat({"not every work-item reached a barrier, which the command check explains"});
+    }
+}
+
+SimulatedLaunch LaunchWatch::outcome() const {
+    LineCosts sum{.wave = order_.options.wave};
+    const std::vector<double> weights =
+        weightsOfGroups(std::span(sample_).first(groups_.size()), groupCount_);
+    for (std::size_t group = 0; group < groups_.size(); ++group) {
+        sum.add(groups_[group], weights[group]);
+    }
+    for (const auto& [key, atomics] : atomics_) {
+        const auto line = std::ranges::find(sum.lines, program_.places()[key.first], &LineCost::place);
+        for (AccessCost& access :
+             line != sum.lines.end() ? std::span(line->accesses) : std::span<AccessCost>()) {
+            access.crowding = access.site == key.second ? real(atomics.count) / real(atomics.addresses.size())
+                                                        : access.crowding;
+        }
+    }
+    SimulatedLaunch launch = outcome_;
+    launch.lines = std::move(sum.lines);
+    launch.seenGroups = groups_.size();
+    return launch;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,101 @@
+// kernelscope-simulator.so: the Oclgrind plugin that costs the lines of a kernel.
+
+#include "intrinsics.hpp"
+#include "launch_watch.hpp"
+
+namespace kernelscope {
+namespace {
+
+using oclgrind::Memory;
+using oclgrind::WorkGroup;
+using oclgrind::WorkItem;
+
+/// Passes Oclgrind's events on to a LaunchWatch, for the launches that the worker has announced.
+class CostPlugin : public oclgrind::Plugin, public SimulatorLink {
+public:
+    CostPlugin() : Plugin(nullptr) { addMissingIntrinsics(); }
+
+    void watchNextLaunch(const SimulationOrder& order) override { order_ = order; }
+    SimulatedLaunch takeLaunch() override { return std::exchange(finished_, {}); }
+
+    [[nodiscard]] bool isThreadSafe() const override { return false; }
+
+    void kernelBegin(const oclgrind::KernelInvocation* invocation) override {
+        if (const auto order = std::exchange(order_, std::nullopt)) {
+            watch_ = std::make_unique<LaunchWatch>(*invocation, *order);
+        }
+    }
+
+    void kernelEnd(const oclgrind::KernelInvocation* /*invocation*/) override {
+        if (const auto ended = std::move(watch_)) {
+            finished_ = ended->outcome();
+        }
+    }
+
+    void workGroupBegin(const WorkGroup* group) override { pass(&LaunchWatch::groupBegan, *group); }
+    void workGroupBarrier(const WorkGroup* /*group*/, std::uint32_t /*flags*/) override {
+        pass(&LaunchWatch::barrierPassed);
+    }
+    void workGroupComplete(const WorkGroup* /*group*/) override { pass(&LaunchWatch::groupEnded); }
+    void log(oclgrind::MessageType /*type*/, const char* message) override {
+        pass(&LaunchWatch::reported, message);
+    }
+
+    void instructionExecuted(const WorkItem* item, const llvm::Instruction* instruction,
+                             const oclgrind::TypedValue& result) override {
+        pass(&LaunchWatch::executed, *item, *instruction, result);
+    }
+
+    using Plugin::memoryLoad;
+    void memoryLoad(const Memory* memory, const WorkItem* item, std::size_t address,
+                    std::size_t size) override {
+        pass(&LaunchWatch::accessed, *item, *memory, MemoryOperation::Load, address, size);
+    }
+
+    using Plugin::memoryStore;
+    void memoryStore(const Memory* memory, const WorkItem* item, std::size_t address, std::size_t size,
+                     const std::uint8_t* /*data*/) override {
+        pass(&LaunchWatch::accessed, *item, *memory, MemoryOperation::Store, address, size);
+    }
+
+    // Every atomic loads, and only some store.
+    void memoryAtomicLoad(const Memory* memory, const WorkItem* item, oclgrind::AtomicOp /*operation*/,
+                          std::size_t address, std::size_t size) override {
+        pass(&LaunchWatch::accessed, *item, *memory, MemoryOperation::Atomic, address, size);
+    }
+
+private:
+    void pass(auto event, const auto&... arguments) {
+        if (watch_) {
+            std::invoke(event, *watch_, arguments...);
+        }
+    }
+
+    std::optional<SimulationOrder> order_;
+    std::unique_ptr<LaunchWatch> watch_;
+    SimulatedLaunch finished_;
+};
+
+CostPlugin& plugin() {
+    static CostPlugin instance;
+    return instance;
+}
+
+} // namespace
+
+} // namespace kernelscope
+
+extern "C" {
+
+void initializePlugins(oclgrind::Context* context) {
+    context->registerPlugin(&kernelscope::plugin());
+}
+
+void releasePlugins(oclgrind::Context* context) {
+    context->unregisterPlugin(&kernelscope::plugin());
+}
+
+kernelscope::SimulatorLink* kernelscopeSimulator() {
+    return &kernelscope::plugin();
+}
+}

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "model/line_costs.hpp"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Instructions.h>
+
+#include <unordered_map>
+
+namespace kernelscope {
+
+/// What can be known of a kernel's blocks and loops without running it. Each fact is worked out on first use.
+class ProgramMap {
+public:
+    /// The instructions that a block has on one line.
+    struct Share {
+        std::size_t line = 0; ///< Position in places().
+        double instructions = 0;
+        double barriers = 0;
+    };
+
+    struct Loop {
+        const llvm::Loop* shape = nullptr;
+        std::size_t line = 0;
+        /// The comparison that alone decides when the loop ends. Null if there is none.
+        const llvm::ICmpInst* exitTest = nullptr;
+        bool endsIfTrue = false;
+        /// A long loop runs this many rounds, and then as many again that stand for all the rest.
+        std::uint64_t sampleRounds = 0;
+        double instructions = 0; ///< An estimate for one round.
+    };
+
+    struct Block {
+        std::vector<Share> shares;
+        const Loop* startsLoop = nullptr;
+        std::unordered_map<const llvm::Instruction*, std::uint64_t> joinedAccesses;
+    };
+
+    struct Site {
+        std::size_t line = 0;
+        std::uint64_t order = 0; ///< The column, and then the calls through which it was inlined.
+        bool isCosted = true;    ///< False for constant memory and images, which have caches of their own.
+        bool mayPoll = false;    ///< Whether it reads, and uses, a value that others may change at any time.
+        std::optional<std::uint64_t> joinedWidth; ///< As joinedAccessesIn() gives it.
+    };
+
+    /// Loops are sampled so that a work-item runs about this many instructions in each.
+    explicit ProgramMap(double loopBudget) : loopBudget_(loopBudget) {}
+
+    const Block& blockOf(const llvm::BasicBlock& block);
+    const Site& siteOf(const llvm::Instruction& access);
+    /// Whether it polls global memory in a loop, as it would to wait for another group.
+    bool mayWaitForGroups(const llvm::Function& function, bool isInLoop = false);
+    [[nodiscard]] const std::vector<SourceLine>& places() const { return places_; }
+
+private:
+    const llvm::LoopInfo& loopsOf(const llvm::Function& function);
+    const Loop& loopOf(const llvm::Loop& shape);
+    double estimateInstructions(const llvm::Function& function, const llvm::Loop* within);
+    std::size_t lineOf(const llvm::DILocation* location);
+
+    double loopBudget_;
+    std::vector<SourceLine> places_;
+    std::map<std::pair<std::string, std::uint64_t>, std::size_t> lines_;
+    std::unordered_map<const llvm::Function*, llvm::LoopInfo> loopInfos_;
+    std::unordered_map<const llvm::Loop*, Loop> loops_;
+    std::unordered_map<const llvm::BasicBlock*, Block> blocks_;
+    std::unordered_map<const llvm::Instruction*, Site> sites_;
+};
+
+/// The function of the user's that the instruction calls. Null for anything else, built-in functions
+/// included.
+const llvm::Function* calledBody(const llvm::Instruction& instruction);
+
+} // namespace kernelscope

@@ -1,0 +1,33 @@
+#include "value_flow.hpp"
+
+namespace kernelscope {
+
+void ValueFlow::executed(const oclgrind::WorkItem& item, const llvm::Instruction& instruction) {
+    Elements merged;
+    if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
+        merged = sources_[phi->getIncomingValueForBlock(item.getPreviousBlock())];
+    } else if (const auto* choice = llvm::dyn_cast<llvm::SelectInst>(&instruction)) {
+        const bool isTrue = item.getOperand(choice->getCondition()).getUInt() != 0;
+        merged = sources_[isTrue ? choice->getTrueValue() : choice->getFalseValue()];
+    } else if (llvm::isa<llvm::BinaryOperator, llvm::CastInst>(instruction)) {
+        for (const llvm::Value* operand : instruction.operand_values()) {
+            merged.merge(Elements(sources_[operand]));
+        }
+    } else {
+        return;
+    }
+    sources_[&instruction] = merged;
+}
+
+ValueFlow::Elements ValueFlow::stored(const llvm::StoreInst& store, std::uint64_t element) {
+    const llvm::Value* value = store.getValueOperand();
+    Elements sources = sources_[value];
+    // A sum that stays in a register is from now on a copy of the element. A value that was only moved keeps
+    // its origin.
+    if (!llvm::isa<llvm::Constant>(value) && (sources.empty() || !llvm::isa<llvm::LoadInst>(value))) {
+        sources_[value] = {element};
+    }
+    return sources;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,136 @@
+#include "inspect/counters/cuda_run.hpp"
+
+#include "base/errors.hpp"
+#include "inspect/counters/ptx_for_cuda.hpp"
+
+#include <QDataStream>
+#include <QFile>
+#include <QLibrary>
+
+namespace kernelscope {
+namespace {
+
+/// Passes each member to `io`, for writing and for reading alike.
+void visitCudaRun(CudaRun& run, const auto& io) {
+    const auto each = [&](auto& list, const auto& visit) {
+        qint64 size = list.size();
+        io(size);
+        list.resize(size);
+        std::ranges::for_each(list, visit);
+    };
+    io(run.deviceUuid, run.blockBytes, run.modules);
+    each(run.steps, [&](CudaRun::Step& step) {
+        io(step.kernel, step.clearPosition, step.clearBytes, step.module, step.localBytes, step.isProfiled);
+        std::apply(io, step.groups);
+        std::apply(io, step.group);
+        each(step.arguments, [&](CudaRun::Argument& argument) { io(argument.value, argument.position); });
+        each(step.constants, [&](CudaRun::Constants& part) { io(part.position, part.bytes, part.target); });
+    });
+}
+
+/// CUDA's driver. It is loaded at run time, so that building needs no CUDA.
+class Cuda {
+public:
+    /// Each argument must have exactly the type that cuda.h gives its parameter.
+    template <typename... Arguments>
+    void operator()(const char* name, Arguments... arguments) {
+        const auto function = reinterpret_cast<int (*)(Arguments...)>(library_.resolve(name));
+        if (function == nullptr) {
+            throw Error("CUDA's driver is missing: {}", library_.errorString().toStdString());
+        }
+        if (const int status = function(arguments...); status != 0) {
+            const char* meaning = "an unknown error";
+            if (std::string_view(name) != "cuGetErrorString") {
+                (*this)("cuGetErrorString", status, &meaning);
+            }
+            throw Error("{} failed: {}", name, meaning);
+        }
+    }
+
+private:
+    QLibrary library_{"cuda", 1};
+};
+
+void openCudaDevice(Cuda& cuda, const QByteArray& wantedUuid) {
+    cuda("cuInit", 0U);
+    int count = 0;
+    cuda("cuDeviceGetCount", &count);
+    for (int ordinal = 0; ordinal < count; ++ordinal) {
+        int device = 0;
+        QByteArray uuid(16, 0);
+        cuda("cuDeviceGet", &device, ordinal);
+        cuda("cuDeviceGetUuid_v2", uuid.data(), device);
+        if (uuid == wantedUuid) {
+            void* context = nullptr;
+            cuda("cuDevicePrimaryCtxRetain", &context, device);
+            return cuda("cuCtxSetCurrent", context);
+        }
+    }
+    throw Error("CUDA does not list this GPU");
+}
+
+void launchWithCuda(Cuda& cuda, CudaRun::Step& step, void* module, quint64 block) {
+    void* kernel = nullptr;
+    cuda("cuModuleGetFunction", & kernel, module, step.kernel.constData());
+    for (const CudaRun::Constants& part : step.constants) {
+        quint64 array = 0;
+        std::size_t size = 0;
+        cuda("cuModuleGetGlobal_v2", &array, &size, module, constantArrayName);
+        cuda("cuMemcpyDtoD_v2", array + part.target, block + part.position, std::size_t{part.bytes});
+    }
+    std::vector<void*> arguments;
+    for (CudaRun::Argument& argument : step.arguments) {
+        argument.position += block;
+        arguments.push_back(argument.value.isEmpty() ? static_cast<void*>(&argument.position)
+                                                     : argument.value.data());
+    }
+    cuda(step.isProfiled ? "cuProfilerStart" : "cuProfilerStop");
+    cuda("cuLaunchKernel", kernel, step.groups[0], step.groups[1], step.groups[2], step.group[0],
+         step.group[1], step.group[2], step.localBytes, static_cast<void*>(nullptr), arguments.data(),
+         static_cast<void**>(nullptr));
+}
+
+} // namespace
+
+QByteArray encodeCudaRun(const CudaRun& run) {
+    QByteArray bytes;
+    QDataStream stream(&bytes, QIODevice::WriteOnly);
+    CudaRun copy = run;
+    visitCudaRun(copy, [&](const auto&... values) { (stream << ... << values); });
+    return bytes;
+}
+
+void makeCudaRun(const QString& runPath, const QString& blockPath) {
+    QFile runFile(runPath);
+    QFile blockFile(blockPath);
+    if (!runFile.open(QIODevice::ReadOnly) || !blockFile.open(QIODevice::ReadWrite)) {
+        throw Error("cannot open {} or {}", runPath.toStdString(), blockPath.toStdString());
+    }
+    QDataStream stream(&runFile);
+    CudaRun run;
+    visitCudaRun(run, [&](auto&... values) { (stream >> ... >> values); });
+    const std::size_t size = run.blockBytes;
+    void* host = blockFile.map(0, static_cast<qint64>(size));
+
+    Cuda cuda;
+    openCudaDevice(cuda, run.deviceUuid);
+    std::vector<void*> modules;
+    for (const QByteArray& ptx : run.modules) {
+        cuda("cuModuleLoadData", &modules.emplace_back(), ptx.constData());
+    }
+    quint64 block = 0;
+    cuda("cuMemAlloc_v2", &block, size);
+    cuda("cuMemcpyHtoD_v2", block, host, size);
+    for (CudaRun::Step& step : run.steps) {
+        if (step.kernel.isEmpty()) {
+            cuda("cuMemsetD8_v2", block + step.clearPosition, std::uint8_t{0}, std::size_t{step.clearBytes});
+        } else {
+            launchWithCuda(cuda, step, modules.at(static_cast<std::size_t>(step.module)), block);
+        }
+    }
+    cuda("cuCtxSynchronize");
+    cuda("cuProfilerStop");
+    cuda("cuMemcpyDtoH_v2", host, block, size);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,124 @@
+#include "inspect/counters/cuda_translation.hpp"
+
+#include "base/overloaded.hpp"
+#include "inspect/counters/ptx_for_cuda.hpp"
+#include "measure/backend.hpp"
+
+namespace kernelscope {
+namespace {
+
+constexpr std::uint64_t widestAlignment = 128; // that of double16
+
+QByteArray bytesOfNumber(std::uint64_t number) {
+    return {reinterpret_cast<const char*>(&number), sizeof number};
+}
+
+class CudaTranslator {
+public:
+    CudaTranslator(const LaunchPlan& plan, const std::string& ptx) : plan_(plan), ptx_(ptx), layout_(plan) {
+        run.blockBytes = layout_.bytes;
+    }
+
+    void operator()(const Clear& clear) {
+        run.steps.append({.clearPosition = positionOf({clear.buffer.index}),
+                          .clearBytes = plan_.buffers[clear.buffer.index].bytes()});
+    }
+
+    void operator()(const Launch& launch) {
+        constexpr std::uint64_t mostRows = 65535;
+        const Extent group = plan_.groupOf(launch);
+        const Extent groups = Dispatch{launch.grid, group}.groups();
+        if (groups.y > mostRows || groups.z > mostRows || groups.x > INT32_MAX) {
+            throw Unsupported("CUDA cannot launch {} groups at once; choose a smaller size",
+                              formatExtent(groups));
+        }
+        CudaRun::Step step{.kernel = QByteArray::fromStdString(launch.kernel)};
+        std::ranges::copy(groups.axes(), step.groups.begin());
+        std::ranges::copy(group.axes(), step.group.begin());
+        const auto [entry, isNew] = parameters_.try_emplace(launch.kernel);
+        if (isNew) {
+            entry->second = parametersInPtx(ptx_, launch.kernel);
+        }
+        if (entry->second.size() != launch.arguments.size()) {
+            throw Unsupported("the driver passes hidden arguments to {}, which CUDA cannot", launch.kernel);
+        }
+        for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
+            step.arguments.append(translate(launch.arguments[index], entry->second[index], step));
+        }
+        const auto [module, isNewModule] = modules_.try_emplace(
+            {launch.kernel, launch.offset.axes(), constantBytesOf(step)}, run.modules.size());
+        if (isNewModule) {
+            run.modules.append(QByteArray::fromStdString(
+                ptxForCuda(ptx_, launch.kernel, launch.offset, constantBytesOf(step))));
+        }
+        step.module = module->second;
+        run.steps.append(step);
+    }
+
+    CudaRun run;
+
+private:
+    static std::uint64_t constantBytesOf(const CudaRun::Step& step) {
+        return step.constants.empty() ? 0 : step.constants.back().target + step.constants.back().bytes;
+    }
+
+    [[nodiscard]] std::uint64_t positionOf(const BufferUse& use) const {
+        const PlannedBuffer& buffer = plan_.buffers.at(use.buffer);
+        return layout_.starts[use.buffer] + (buffer.isGuarded() ? guardBytes : 0) +
+               (use.offset * byteSize(buffer.type));
+    }
+
+    CudaRun::Argument pointerTo(const BufferUse& use, PtxParameter parameter, CudaRun::Step& step) const {
+        if (parameter != PtxParameter::Constant) {
+            return {{}, positionOf(use)};
+        }
+        const PlannedBuffer& buffer = plan_.buffers.at(use.buffer);
+        const std::uint64_t target = roundUp(constantBytesOf(step), widestAlignment);
+        step.constants.append({positionOf(use), (buffer.size - use.offset) * byteSize(buffer.type), target});
+        return {bytesOfNumber(target)};
+    }
+
+    CudaRun::Argument translate(const Argument& argument, PtxParameter parameter, CudaRun::Step& step) const {
+        using Translated = CudaRun::Argument;
+        return std::visit(
+            Overloaded{[&](BufferId id) { return pointerTo({id.index}, parameter, step); },
+                       [&](const BufferUse& use) { return pointerTo(use, parameter, step); },
+                       [](std::uint64_t number) { return Translated{bytesOfNumber(number)}; },
+                       [](const ValueBytes& value) {
+                           return Translated{QByteArray(reinterpret_cast<const char*>(value.bytes.data()),
+                                                        std::ssize(value.bytes))};
+                       },
+                       [&](LocalMemory local) {
+                           const std::uint64_t offset = roundUp(step.localBytes, widestAlignment);
+                           step.localBytes = static_cast<quint32>(offset + local.bytes);
+                           return Translated{bytesOfNumber(offset)};
+                       },
+                       [](const auto& /*null*/) { return Translated{bytesOfNumber(0)}; }},
+            argument);
+    }
+
+    const LaunchPlan& plan_;
+    const std::string& ptx_;
+    BlockLayout layout_;
+    std::map<std::string, std::vector<PtxParameter>> parameters_;
+    std::map<std::tuple<std::string, std::array<std::uint64_t, 3>, std::uint64_t>, qint64> modules_;
+};
+
+} // namespace
+
+BlockLayout::BlockLayout(const LaunchPlan& plan) {
+    for (const PlannedBuffer& buffer : plan.buffers) {
+        starts.push_back(bytes);
+        bytes += roundUp(buffer.isGuarded() ? guardedBytes(buffer) : buffer.bytes(), guardBytes);
+    }
+}
+
+CudaRun translateToCuda(const LaunchPlan& plan, std::span<const Step> steps, const std::string& ptx) {
+    CudaTranslator translator(plan, ptx);
+    for (const Step& step : steps) {
+        std::visit(translator, step);
+    }
+    return translator.run;
+}
+
+} // namespace kernelscope

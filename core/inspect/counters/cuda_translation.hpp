@@ -1,0 +1,19 @@
+#pragma once
+
+#include "inspect/counters/cuda_run.hpp"
+#include "plan/launch_plan.hpp"
+
+namespace kernelscope {
+
+/// Where each of a plan's buffers lies in a CudaRun's block.
+struct BlockLayout {
+    explicit BlockLayout(const LaunchPlan& plan);
+
+    std::vector<std::uint64_t> starts; ///< Of the leading guard, if the buffer has one.
+    std::uint64_t bytes = 0;
+};
+
+/// Turns OpenCL's steps, which must have no Alternating arguments, into CUDA's. Throws Unsupported.
+CudaRun translateToCuda(const LaunchPlan& plan, std::span<const Step> steps, const std::string& ptx);
+
+} // namespace kernelscope

@@ -1,0 +1,197 @@
+#include "inspect/counters/hardware_counters.hpp"
+
+#include "backends/opencl_trial.hpp"
+#include "base/system.hpp"
+#include "formats/files.hpp"
+#include "inspect/counters/cuda_translation.hpp"
+#include "inspect/counters/ncu_tables.hpp"
+#include "inspect/counters/nsight_compute.hpp"
+#include "inspect/counters/ptx_for_cuda.hpp"
+#include "inspect/instruments/distinct_launches.hpp"
+#include "inspect/instruments/source_files.hpp"
+
+#include <QDir>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+
+namespace kernelscope {
+namespace {
+
+/// A copy of a trial's buffers in a file that has no name, and so cannot be left behind.
+class SharedBlock {
+public:
+    explicit SharedBlock(const OpenclTrial& trial) : trial_(trial), layout_(trial.plan()) {
+        const auto size = static_cast<qint64>(layout_.bytes);
+        uchar* start =
+            file_.open(makeMemoryFile(), QIODevice::ReadWrite, QFile::AutoCloseHandle) && file_.resize(size)
+                ? file_.map(0, size)
+                : nullptr;
+        if (start == nullptr) {
+            throw Unsupported("the host has no room for a copy of the buffers, which take {}",
+                              formatBytes(layout_.bytes));
+        }
+        bytes_ = {reinterpret_cast<std::byte*>(start), layout_.bytes};
+        transfer(enqueueRead);
+    }
+
+    [[nodiscard]] QString path() const {
+        return QString::fromStdString(pathForOtherProcesses(file_.handle()));
+    }
+    void copyBack() const { transfer(enqueueWrite); }
+
+private:
+    void transfer(const auto& enqueue) const {
+        for (std::size_t index = 0; index < layout_.starts.size(); ++index) {
+            if (const UntypedBuffer& buffer = trial_.guardedBuffer(index); buffer.size() > 0) {
+                enqueue(buffer, 0,
+                        bytes_.subspan(layout_.starts[index], buffer.size() * byteSize(buffer.type())))
+                    .wait();
+            }
+        }
+    }
+
+    const OpenclTrial& trial_;
+    BlockLayout layout_;
+    QFile file_;
+    std::span<std::byte> bytes_;
+};
+
+QByteArray uuidOf(const Device& device) {
+    QByteArray uuid(CL_UUID_SIZE_KHR, 0);
+    clGetDeviceInfo(device.handle().get(), CL_DEVICE_UUID_KHR, CL_UUID_SIZE_KHR, uuid.data(), nullptr);
+    return uuid;
+}
+
+/// Nsight Compute lists a line only if it can read its file.
+struct SourceCopies {
+    std::string ptx;
+    std::map<std::string, std::string> ownNames; ///< By the copy's path.
+};
+
+SourceCopies copySources(const std::string& ptx, const SourceFiles& files, const QDir& folder) {
+    SourceCopies copies;
+    copies.ptx = withFilesRenamed(ptx, [&](const std::string& name) {
+        const SourceFile* file = files.find(name);
+        if (file == nullptr) {
+            return name;
+        }
+        // PTX takes only plain ASCII.
+        const QString own = QString::number(copies.ownNames.size());
+        const QString base = QFileInfo(QString::fromStdString(file->fileName))
+                                 .fileName()
+                                 .replace(QRegularExpression(R"([^\w.-])"), "_");
+        folder.mkdir(own);
+        std::string path = folder.filePath(own + '/' + base).toStdString();
+        writeFileAtomically(path, file->text);
+        copies.ownNames[path] = file->fileName;
+        return path;
+    });
+    return copies;
+}
+
+QStringList whatToCollect(const LineOptions& options, CacheState cache) {
+    QStringList words{"--cache-control", cache == CacheState::Cold ? "all" : "none"};
+    if (options.keepsReport) {
+        return words << "--set" << "full" << "--import-source" << "on";
+    }
+    for (const char* section : {"SourceCounters", "LaunchStats", "Occupancy"}) {
+        words << "--section" << section;
+    }
+    return words << "--metrics"
+                 << "gpu__time_duration.sum,dram__bytes_read.sum,dram__bytes_write.sum,l1tex__t_sector_hit_"
+                    "rate.pct,lts__t_sector_hit_rate.pct";
+}
+
+/// A launch that is right but takes another time has other code, or shared the GPU. Only a job's first launch
+/// can be judged, since under OpenCL the later ones find their data in the cache.
+void requireSameTime(const CostedLaunch& launch, const LaunchCounters& counters) {
+    constexpr double largestRatio = 1.5;
+    constexpr double clockSlackUs = 10;
+    const auto [shorter, longer] = std::minmax(counters.timeUs, counters.openclUs);
+    if (counters.openclUs > 0 && longer > (largestRatio * shorter) + clockSlackUs) {
+        throw Unsupported("{} took {} through CUDA and {} through OpenCL, so the counters would be of a "
+                          "different run; is something else using the GPU?",
+                          launch.kernel, formatTime(counters.timeUs), formatTime(counters.openclUs));
+    }
+}
+
+LineCosts readReport(const QString& report, std::span<const std::optional<CostedLaunch>> steps,
+                     const SourceCopies& sources, const Result& row) {
+    const QStringList reading{"--import", report, "--csv", "--print-units", "base", "--page"};
+    std::vector<LaunchLines> tables =
+        readNcuSourcePage(runNsightCompute(reading + QStringList{"source", "--print-source", "cuda,sass"}));
+    std::vector<LaunchCounters> counters = readNcuRawPage(runNsightCompute(reading + QStringList{"raw"}));
+    const std::span spans(row.timing->launches);
+
+    LineCosts costs{.source = CostSource::Hardware};
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+        std::optional<CostedLaunch> launch = steps[step];
+        if (!launch) {
+            continue;
+        }
+        const std::size_t index = costs.launches.size();
+        if (index >= std::min(tables.size(), counters.size()) || tables[index].kernel != launch->kernel) {
+            throw Unsupported("Nsight Compute's report has no lines for {}", launch->kernel);
+        }
+        counters[index].openclUs = step < spans.size() ? spans[step].durationUs : 0;
+        launch->counters = counters[index];
+        launch->seenGroups = launch->groups;
+        if (index == 0) {
+            requireSameTime(*launch, counters[index]);
+        }
+        for (LineCost& line : tables[index].lines) {
+            const auto own = sources.ownNames.find(line.place.file);
+            line.place.file = own != sources.ownNames.end() ? own->second : line.place.file;
+        }
+        addLaunch(costs, *launch, std::move(tables[index].lines));
+    }
+    if (steps.size() > 1 && row.cache == CacheState::Cold) {
+        costs.caveats.push_back({"Nsight Compute empties the caches before every launch, and OpenCL's run "
+                                 "only before the first"});
+    }
+    return costs;
+}
+
+} // namespace
+
+void HardwareCounters::requireUsable(const DeviceInfo& device) const {
+    if (device.nvidiaMajor == 0) {
+        throw Unsupported("the counters need an NVIDIA GPU, and {} is not one", device.name);
+    }
+    nsightComputePath();
+}
+
+LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const Result& row,
+                                RunObserver& observer) {
+    auto& opencl = dynamic_cast<OpenclTrial&>(trial);
+    const QTemporaryDir folder;
+    const SourceFiles files(trial.plan());
+    const SourceCopies sources = copySources(opencl.ptx(), files, folder.path());
+    const auto launches = distinctLaunches(trial.plan());
+    CudaRun run = translateToCuda(trial.plan(), opencl.takeNextRun(), sources.ptx);
+    run.deviceUuid = uuidOf(opencl.buffer(0).device());
+    double graceSeconds = 60;
+    for (std::size_t step = 0; step < launches.size(); ++step) {
+        run.steps[static_cast<qsizetype>(step)].isProfiled = launches[step].has_value();
+        graceSeconds += launches[step] ? 20 + (100 * row.medianUs.value_or(0) / 1e6) : 0;
+    }
+    writeFileAtomically(folder.filePath("run").toStdString(), encodeCudaRun(run).toStdString());
+
+    const SharedBlock block(opencl);
+    const ObservedWait wait(observer, "Nsight Compute", graceSeconds);
+    const QString report = folder.filePath("report.ncu-rep");
+    runNsightCompute(whatToCollect(options, row.cache)
+                     << "--profile-from-start" << "off" << "--export" << report
+                     << QString::fromStdString(ownProgramPath()) << cudaRunOption << folder.filePath("run")
+                     << block.path());
+    block.copyBack();
+
+    LineCosts costs = readReport(report, launches, sources, row);
+    costs.files = files.filesOf(costs.lines);
+    if (QFile file(report); options.keepsReport && file.open(QIODevice::ReadOnly)) {
+        costs.report = file.readAll().toStdString();
+    }
+    return costs;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,248 @@
+#include "inspect/counters/ncu_tables.hpp"
+
+#include <cmath>
+#include <set>
+
+namespace kernelscope {
+namespace {
+
+constexpr double lanesOfWarp = 32;
+
+/// ncu quotes every cell, but does not double the quotes within one, so this is not quite CSV.
+std::vector<std::string> cellsOfNcuRow(std::string_view row) {
+    constexpr std::string_view border = R"(",")";
+    row = trimmed(row);
+    if (row.size() < 2 || !row.starts_with('"')) {
+        return {};
+    }
+    row = row.substr(1, row.size() - 2);
+    std::vector<std::string> cells;
+    for (std::size_t start = 0, end = 0; start <= row.size(); start = end + border.size()) {
+        end = std::min(row.find(border, start), row.size());
+        cells.emplace_back(row.substr(start, end - start));
+    }
+    return cells;
+}
+
+struct NcuRow {
+    const std::vector<std::string>& header;
+    const std::vector<std::string>& cells;
+
+    /// 0 if the cell is empty or there is no such column. A page has only the columns that its kernel needs.
+    [[nodiscard]] double optional(std::string_view column) const {
+        const auto index = static_cast<std::size_t>(std::ranges::find(header, column) - header.begin());
+        std::string digits = index < std::min(header.size(), cells.size()) ? cells[index] : "";
+        std::erase(digits, ',');
+        const Number value = parseNumber(digits).value_or(0);
+        return value > 0 && value < 1e19 ? static_cast<double>(value) : 0;
+    }
+
+    [[nodiscard]] double operator[](std::string_view column) const {
+        if (std::ranges::count(header, column) == 0) {
+            throw Unsupported("this version of Nsight Compute gives no column \"{}\"", column);
+        }
+        return optional(column);
+    }
+};
+
+/// One instruction of the GPU's machine code.
+struct MachineInstruction {
+    double executed = 0;
+    double lanes = 0;
+    bool isPredicated = false;
+    bool isBarrier = false;
+    std::optional<AccessCost> access;
+};
+
+/// From "@!P1  LDS R5, [R3]", returns "LDS".
+std::string opcodeOf(std::string_view instruction) {
+    instruction = trimmed(instruction);
+    if (instruction.starts_with('@')) {
+        instruction = trimmed(instruction.substr(std::min(instruction.find(' '), instruction.size())));
+    }
+    return std::string(instruction.substr(0, instruction.find_first_of(" .")));
+}
+
+std::optional<AccessCost> accessOf(const NcuRow& row, const std::string& opcode,
+                                   const MachineInstruction& instruction) {
+    AccessCost access{.lanes = instruction.lanes};
+    if (opcode.starts_with("ST")) {
+        access.operation = MemoryOperation::Store;
+    } else if (opcode.starts_with("ATOM") || opcode.starts_with("RED")) {
+        access.operation = MemoryOperation::Atomic;
+    } else if (!opcode.starts_with("LD")) {
+        return std::nullopt;
+    }
+    const bool isGlobal = row.optional("L2 Theoretical Sectors Global") > 0;
+    const std::string column = isGlobal ? "L2 Theoretical Sectors Global" : "L1 Wavefronts Shared";
+    access.space = isGlobal ? MemorySpace::Global : MemorySpace::Local;
+    access.transactions = row.optional(column);
+    access.ideal = row.optional(column + " Ideal");
+    // A wave counts as executing an instruction even if a predicate turns all its lanes off. A real request
+    // has at least one transaction, and in global memory one look-up in the cache.
+    const double lookUps = row.optional("L1 Tag Requests Global");
+    access.requests = std::min({instruction.executed, access.ideal, lookUps > 0 ? lookUps : access.ideal});
+    if (access.requests < 1 || access.transactions < 1) {
+        return std::nullopt;
+    }
+    const double width = std::clamp(row.optional("Access Size") / 8, 1.0, real(sectorBytes));
+    if (access.operation == MemoryOperation::Atomic && isGlobal) { // at least this many
+        access.meetings =
+            access.requests * std::max(1.0, access.lanes * width / (access.ideal * real(sectorBytes)));
+    }
+    // The copies of an unrolled access cannot be told from other accesses, so those that cost alike are
+    // joined.
+    access.site = static_cast<std::uint64_t>((width * 1000) +
+                                             std::round(std::min(access.transactions / access.ideal, 999.0)));
+    return access;
+}
+
+/// Sums up the machine instructions of one line.
+class LineSum {
+public:
+    void add(const NcuRow& row) {
+        const std::string opcode = opcodeOf(row.cells[3]);
+        MachineInstruction instruction{row["Instructions Executed"],
+                                       row["Predicated-On Thread Instructions Executed"]};
+        instruction.isPredicated = instruction.lanes < row["Thread Instructions Executed"];
+        instruction.isBarrier = opcode == "BAR";
+        instruction.access = accessOf(row, opcode, instruction);
+        instructions_.push_back(instruction);
+        for (const std::string& column : row.header) {
+            if (column.starts_with("stall_") && !column.ends_with(')') && row[column] > 0) {
+                stalls_.push_back({column.substr(6), row[column]});
+            }
+        }
+    }
+
+    [[nodiscard]] LineCost cost(const SourceLine& place) const {
+        LineCost line{.place = place, .stalls = stalls_};
+        const double busyShare = shareOfBusyWaves();
+        for (const MachineInstruction& each : instructions_) {
+            const double fewest = each.lanes / lanesOfWarp;
+            const double waves = each.access         ? each.access->requests
+                                 : each.isPredicated ? std::max(fewest, each.executed * busyShare)
+                                                     : each.executed;
+            line.instructions += waves;
+            line.laneInstructions += each.lanes;
+            line.packedInstructions += each.isPredicated && !each.access ? waves : fewest;
+            line.barriers += each.isBarrier ? each.executed : 0;
+            if (each.access) {
+                line.accesses.push_back(*each.access);
+            }
+        }
+        return line;
+    }
+
+private:
+    /// Only accesses show how many of the waves that pass a predicate have a lane at work.
+    [[nodiscard]] double shareOfBusyWaves() const {
+        double executed = 0;
+        double requests = 0;
+        for (const MachineInstruction& each : instructions_) {
+            if (each.isPredicated && each.access) {
+                executed += each.executed;
+                requests += each.access->requests;
+            }
+        }
+        return executed > 0 ? requests / executed : 1;
+    }
+
+    std::vector<MachineInstruction> instructions_;
+    std::vector<Stall> stalls_;
+};
+
+/// The page has a section for each file of each launch. In it, each line of source is followed by its
+/// instructions.
+class SourcePageReader {
+public:
+    void read(const std::vector<std::string>& cells) {
+        if (cells[0] == "File Path") {
+            endLine();
+            place_ = {cells[1]};
+        } else if (cells[0] == "Function Name") {
+            startSection(cells[1]);
+        } else if (cells[0] == "Line No") {
+            header_ = cells;
+        } else if (!cells[0].empty()) {
+            endLine();
+            place_.line = std::strtoull(cells[0].c_str(), nullptr, 10);
+        } else if (cells.size() > 3 && cells[2].starts_with("0x") && addresses_.insert(cells[2]).second) {
+            line_.add({header_, cells});
+        }
+    }
+
+    void endLine() {
+        LineCost line = std::exchange(line_, {}).cost(place_);
+        if (!launches.empty() && line.instructions > 0 && place_.line > 0) {
+            launches.back().lines.push_back(std::move(line));
+        }
+    }
+
+    std::vector<LaunchLines> launches;
+
+private:
+    void startSection(const std::string& kernel) {
+        if (launches.empty() || launches.back().kernel != kernel || files_.contains(place_.file)) {
+            launches.push_back({kernel});
+            files_.clear();
+            addresses_.clear();
+        }
+        files_.insert(place_.file);
+    }
+
+    std::vector<std::string> header_;
+    std::set<std::string> files_;
+    std::set<std::string> addresses_;
+    SourceLine place_;
+    LineSum line_;
+};
+
+std::string occupancyLimitOf(const NcuRow& row) {
+    if (row["sm__maximum_warps_per_active_cycle_pct"] >= 100) {
+        return {};
+    }
+    const std::array limits{std::pair(row["launch__occupancy_limit_warps"], "the size of its groups"),
+                            std::pair(row["launch__occupancy_limit_blocks"], "its small groups"),
+                            std::pair(row["launch__occupancy_limit_registers"], "registers"),
+                            std::pair(row["launch__occupancy_limit_shared_mem"], "local memory")};
+    return std::ranges::min(limits, {}, [](const auto& limit) { return limit.first; }).second;
+}
+
+} // namespace
+
+std::vector<LaunchLines> readNcuSourcePage(std::string_view text) {
+    SourcePageReader reader;
+    for (const std::string& row : split(text, '\n')) {
+        if (const std::vector<std::string> cells = cellsOfNcuRow(row); cells.size() > 1) {
+            reader.read(cells);
+        }
+    }
+    reader.endLine();
+    return reader.launches;
+}
+
+std::vector<LaunchCounters> readNcuRawPage(std::string_view text) {
+    std::vector<std::string> header;
+    std::vector<LaunchCounters> launches;
+    for (const std::string& line : split(text, '\n')) {
+        const std::vector<std::string> cells = cellsOfNcuRow(line);
+        if (header.empty()) {
+            header = cells;
+        } else if (!cells.empty() && !cells[0].empty()) { // The row of units has no ID.
+            const NcuRow row{header, cells};
+            launches.push_back({.timeUs = row["gpu__time_duration.sum"] / 1000,
+                                .occupancyPercent = row["sm__warps_active.avg.pct_of_peak_sustained_active"],
+                                .possibleOccupancyPercent = row["sm__maximum_warps_per_active_cycle_pct"],
+                                .occupancyLimit = occupancyLimitOf(row),
+                                .registers = row["launch__registers_per_thread"],
+                                .readBytes = row["dram__bytes_read.sum"],
+                                .writtenBytes = row["dram__bytes_write.sum"],
+                                .l1HitPercent = row["l1tex__t_sector_hit_rate.pct"],
+                                .l2HitPercent = row["lts__t_sector_hit_rate.pct"]});
+        }
+    }
+    return launches;
+}
+
+} // namespace kernelscope

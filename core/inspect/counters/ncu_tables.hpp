@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/line_costs.hpp"
+
+namespace kernelscope {
+
+// Both read what `ncu --import REPORT --csv` prints, and return an entry for each launch. They throw
+// Unsupported if a column is missing.
+
+struct LaunchLines {
+    std::string kernel;
+    std::vector<LineCost> lines;
+};
+
+/// For `--page source --print-source cuda,sass`.
+std::vector<LaunchLines> readNcuSourcePage(std::string_view text);
+
+/// For `--page raw --print-units base`.
+std::vector<LaunchCounters> readNcuRawPage(std::string_view text);
+
+} // namespace kernelscope

@@ -1,0 +1,49 @@
+#include "inspect/counters/nsight_compute.hpp"
+
+#include "base/system.hpp"
+#include "base/text.hpp"
+
+#include <QProcess>
+#include <QStandardPaths>
+
+namespace kernelscope {
+
+QString nsightComputePath() {
+    QStringList folders = qEnvironmentVariable("PATH").split(':');
+    // CUDA's installer does not put its folder on the PATH.
+    QString path = QStandardPaths::findExecutable("ncu", folders << "/usr/local/cuda/bin");
+    if (path.isEmpty()) {
+        throw Unsupported("the counters need ncu, the program of NVIDIA's Nsight Compute, which is not on "
+                          "the PATH of the GPU's machine");
+    }
+    return path;
+}
+
+std::string runNsightCompute(const QStringList& arguments) {
+    QProcess process;
+    process.setStandardInputFile(QProcess::nullDevice());
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert("LC_ALL", "C"); // for the numbers in its tables
+    process.setProcessEnvironment(environment);
+    process.setChildProcessModifier([] { tieToParent(true); });
+    // By default ncu locks the GPU's clocks. A configuration file of the user's could ask for that as well.
+    process.start(nsightComputePath(),
+                  QStringList{"--config-file", "off", "--clock-control", "none"} + arguments);
+    const bool hasEnded = process.waitForFinished(-1);
+    std::string output = process.readAllStandardOutput().toStdString();
+    if (hasEnded && process.exitStatus() == QProcess::NormalExit && process.exitCode() == 0) {
+        return output;
+    }
+    if (output.find("ERR_NVGPUCTRPERM") != std::string::npos) {
+        throw Unsupported("this user has no permission to read the GPU's counters; run as root, or have the "
+                          "nvidia module loaded with NVreg_RestrictProfilingToAdminUsers=0");
+    }
+    std::vector<std::string> lines = split(process.readAllStandardError().toStdString() + output, '\n');
+    std::erase_if(
+        lines, [](const std::string& line) { return trimmed(line).empty() || line.starts_with("==PROF=="); });
+    lines.resize(std::min<std::size_t>(lines.size(), 5));
+    throw Unsupported("Nsight Compute failed: {}", hasEnded ? fmt::to_string(fmt::join(lines, "\n"))
+                                                            : process.errorString().toStdString());
+}
+
+} // namespace kernelscope

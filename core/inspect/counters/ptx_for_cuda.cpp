@@ -1,0 +1,102 @@
+#include "inspect/counters/ptx_for_cuda.hpp"
+
+#include <QRegularExpression>
+
+namespace kernelscope {
+namespace {
+
+constexpr auto localArrayName = "kernelscope_local";
+
+std::string replacedMatches(const std::string& text, const QString& pattern,
+                            const std::function<std::string(const QRegularExpressionMatch&)>& replacement) {
+    const QString whole = QString::fromStdString(text);
+    std::string changed;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& match : QRegularExpression(pattern).globalMatch(whole)) {
+        changed += whole.sliced(done, match.capturedStart() - done).toStdString();
+        changed += replacement(match);
+        done = match.capturedEnd();
+    }
+    return changed + whole.sliced(done).toStdString();
+}
+
+/// OpenCL's driver fills these registers in, and CUDA's does not.
+std::string valueOfEnvironmentRegister(unsigned number, const Extent& gridOffset) {
+    if (number < 3) { // the offset of the groups' numbers, for a grid that is launched in parts
+        return "0";
+    }
+    if (number < 6) {
+        return fmt::to_string(gridOffset.axes().at(number - 3));
+    }
+    if (number < 9) {
+        return fmt::format("%nctaid.{}", "xyz"[number - 6]);
+    }
+    if (number == 9) { // get_work_dim()
+        return "3";
+    }
+    throw Unsupported("the kernel reads %envreg{}, which only OpenCL can set", number);
+}
+
+} // namespace
+
+std::vector<PtxParameter> parametersInPtx(const std::string& ptx, const std::string& kernel) {
+    const QRegularExpression entry(QString(R"(\.entry\s+%1\s*\(([^)]*)\))")
+                                       .arg(QRegularExpression::escape(QString::fromStdString(kernel))));
+    const QRegularExpressionMatch match = entry.match(QString::fromStdString(ptx));
+    if (!match.hasMatch()) {
+        throw Unsupported("the driver gives no PTX for {}", kernel);
+    }
+    std::vector<PtxParameter> parameters;
+    for (const QString& parameter : match.captured(1).trimmed().split(',', Qt::SkipEmptyParts)) {
+        if (parameter.contains(QRegularExpression(R"(\.(tex|surf|sampler)ref)"))) {
+            throw Unsupported("{} takes an image or a sampler, which CUDA cannot pass to an OpenCL kernel",
+                              kernel);
+        }
+        parameters.push_back(parameter.contains(".shared")  ? PtxParameter::Local
+                             : parameter.contains(".const") ? PtxParameter::Constant
+                                                            : PtxParameter::Other);
+    }
+    return parameters;
+}
+
+std::string ptxForCuda(const std::string& ptx, const std::string& kernel, const Extent& gridOffset,
+                       std::uint64_t constantBytes) {
+    const std::vector<PtxParameter> parameters = parametersInPtx(ptx, kernel);
+    std::string text = replacedMatches(ptx, R"(%envreg(\d+))", [&](const QRegularExpressionMatch& match) {
+        return valueOfEnvironmentRegister(match.captured(1).toUInt(), gridOffset);
+    });
+    const QString load = QString(R"(ld\.param\.[ub](\d+)\s+(%\w+), \[%1_param_(\d+)\];)")
+                             .arg(QRegularExpression::escape(QString::fromStdString(kernel)));
+    text = replacedMatches(text, load, [&](const QRegularExpressionMatch& match) {
+        const std::size_t index = match.captured(3).toUInt();
+        if (index >= parameters.size() || parameters[index] == PtxParameter::Other) {
+            return match.captured().toStdString();
+        }
+        return fmt::format("{0} {{ .reg .u{1} base; mov.u{1} base, {3}; add.u{1} {2}, {2}, base; }}",
+                           match.captured().toStdString(), match.captured(1).toStdString(),
+                           match.captured(2).toStdString(),
+                           parameters[index] == PtxParameter::Local ? localArrayName : constantArrayName);
+    });
+    // Nsight Compute would list an inlined instruction under the line of each call too, without saying which
+    // is its own.
+    text = replacedMatches(text, R"(, function_name [^,]+, inlined_at \d+ \d+ \d+)",
+                           [](const auto&) { return ""; });
+    text = replacedMatches(text, R"(\.ptr\s+\.(shared|const)(\s+\.align\s+\d+)?)",
+                           [](const auto&) { return ""; });
+    return replacedMatches(text, R"(\.address_size\s+\d+)", [&](const QRegularExpressionMatch& match) {
+        return fmt::format("{}\n.extern .shared .align 16 .b8 {}[];\n.visible .const .align 128 .b8 {}[{}];",
+                           match.captured().toStdString(), localArrayName, constantArrayName,
+                           std::max<std::uint64_t>(constantBytes, 1));
+    });
+}
+
+std::string withFilesRenamed(const std::string& ptx,
+                             const std::function<std::string(const std::string&)>& rename) {
+    return replacedMatches(ptx, R"re((\.file\s+\d+) "([^"]*)".*)re",
+                           [&](const QRegularExpressionMatch& match) {
+                               return fmt::format("{} \"{}\"", match.captured(1).toStdString(),
+                                                  rename(match.captured(2).toStdString()));
+                           });
+}
+
+} // namespace kernelscope

@@ -1,0 +1,87 @@
+#include "inspect/instruments/simulation.hpp"
+
+#include "backends/opencl_trial.hpp"
+#include "inspect/instruments/distinct_launches.hpp"
+#include "inspect/instruments/simulator_link.hpp"
+#include "inspect/instruments/source_files.hpp"
+
+#include <QLibrary>
+
+namespace kernelscope {
+namespace {
+
+/// The simulator needs about half a second for this many. It is a count so that the answer is repeatable.
+constexpr std::uint64_t instructionsOfJob = 2'000'000;
+
+SimulatorLink& simulatorLink() {
+    QLibrary plugin(qEnvironmentVariable("OCLGRIND_PLUGINS"));
+    plugin.setLoadHints(QLibrary::ResolveAllSymbolsHint);
+    const auto link = reinterpret_cast<SimulatorLinkFunction>(plugin.resolve(simulatorLinkName));
+    if (link == nullptr) {
+        throw Unsupported(
+            "this Oclgrind cannot load KernelScope's plugin, which must be built for its version: {}",
+            plugin.errorString().toStdString());
+    }
+    return *link();
+}
+
+} // namespace
+
+void Simulation::requireUsable(const DeviceInfo& /*device*/) const {
+    simulatorLink();
+}
+
+LineCosts Simulation::run(Trial& trial, const LineOptions& options, const Result& /*row*/,
+                          RunObserver& observer) {
+    auto& opencl = dynamic_cast<OpenclTrial&>(trial);
+    const SourceFiles files(trial.plan());
+    const auto launches = distinctLaunches(trial.plan());
+    const auto count = static_cast<std::uint64_t>(
+        std::ranges::count_if(launches, [](const auto& each) { return each.has_value(); }));
+    const std::vector<Step> steps = opencl.takeNextRun();
+    SimulatorLink& simulator = simulatorLink();
+
+    LineCosts costs{.source = CostSource::Simulator, .wave = options.wave};
+    const auto addCaveat = [&](const Diagnostic& caveat) {
+        if (std::ranges::count(costs.caveats, caveat) == 0) {
+            costs.caveats.push_back(caveat);
+        }
+    };
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+        const ObservedWait wait(observer, "the simulation");
+        std::optional<CostedLaunch> launch = launches[step];
+        if (std::holds_alternative<Clear>(steps[step])) {
+            opencl.enqueueStep(steps[step]).wait();
+        }
+        if (!launch) {
+            continue;
+        }
+        if (std::ranges::any_of(costs.launches,
+                                [](const CostedLaunch& each) { return each.seenGroups < each.groups; })) {
+            addCaveat({"later launches saw only what the sampled groups had written, which matters if their "
+                       "branches or addresses depend on it"});
+        }
+        simulator.watchNextLaunch({options, instructionsOfJob / count});
+        opencl.enqueueStep(steps[step]).wait();
+        SimulatedLaunch seen = simulator.takeLaunch();
+        if (seen.failure) {
+            throw Unsupported(files.ownPlace(seen.failure->place), "{}", seen.failure->text);
+        }
+        for (LineCost& line : seen.lines) {
+            line.place = files.ownPlace(line.place);
+        }
+        for (const Diagnostic& caveat : seen.caveats) {
+            addCaveat({caveat.text, files.ownPlace(caveat.place)});
+        }
+        for (LocalWrite& write : costs.launches.empty() ? std::span(seen.writes) : std::span<LocalWrite>()) {
+            write.place = files.ownPlace(write.place);
+            costs.writes.push_back(write);
+        }
+        launch->seenGroups = seen.seenGroups;
+        addLaunch(costs, *launch, std::move(seen.lines));
+    }
+    costs.files = files.filesOf(costs.lines);
+    return costs;
+}
+
+} // namespace kernelscope

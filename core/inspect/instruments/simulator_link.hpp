@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/line_costs.hpp"
+
+namespace kernelscope {
+
+// How the worker talks to the plugin that Oclgrind has loaded into the same process.
+
+struct SimulationOrder {
+    LineOptions options;
+    /// No further group is started once the launch has run this many instructions, over all its work-items.
+    std::uint64_t instructionBudget = 0;
+};
+
+struct SimulatedLaunch {
+    std::vector<LineCost> lines; ///< Scaled to all groups. The files have the compiler's names.
+    std::uint64_t seenGroups = 0;
+    std::vector<LocalWrite> writes;
+    std::vector<Diagnostic> caveats;
+    std::optional<Diagnostic> failure; ///< Why there are no costs.
+};
+
+class SimulatorLink {
+public:
+    virtual ~SimulatorLink() = default;
+
+    virtual void watchNextLaunch(const SimulationOrder& order) = 0;
+    /// Call it once that launch has ended.
+    virtual SimulatedLaunch takeLaunch() = 0;
+};
+
+/// The plugin exports a function of this name and type.
+inline constexpr auto simulatorLinkName = "kernelscopeSimulator";
+using SimulatorLinkFunction = SimulatorLink* (*)();
+
+} // namespace kernelscope

@@ -1,0 +1,73 @@
+#include "inspect/instruments/source_files.hpp"
+
+#include "base/includes.hpp"
+
+#include <filesystem>
+
+namespace kernelscope {
+
+SourceFiles::SourceFiles(const LaunchPlan& plan) {
+    const std::vector<SourceLine> origins = originsOfLines(plan.source);
+    const std::vector<std::string> lines = split(plan.source, '\n');
+    std::map<std::string, std::uint64_t> lengths;
+    for (std::size_t index = 0; index < lines.size(); ++index) {
+        constexpr std::uint64_t longestGap = 100'000; // The user's own #line may give any number.
+        const auto& [name, number] = origins[index + 1];
+        if (std::uint64_t& length = lengths[name];
+            number > length && number - length < longestGap && !lines[index].starts_with("#line ")) {
+            SourceFile& file = pasted_.try_emplace(name, SourceFile{name}).first->second;
+            file.text.append(number - length - 1, '\n').append(lines[index]).push_back('\n');
+            length = number;
+        }
+    }
+    for (const auto& [path, text] : plan.includes.texts) {
+        // The last folder holds the built-in kernels' files.
+        const bool isBuiltIn = path.starts_with(plan.includes.folders.back() + '/');
+        const std::string& home = isBuiltIn ? plan.includes.folders.back() : plan.includes.folders.front();
+        included_[path] = {std::filesystem::path(path).lexically_relative(home).generic_string(), text};
+    }
+}
+
+const SourceFile* SourceFiles::find(const std::string& compilersName) const {
+    const std::filesystem::path name = std::filesystem::path(compilersName).lexically_normal();
+    const auto partsInCommon = [&](const auto& entry) {
+        const std::filesystem::path path(entry.first);
+        const std::vector<std::filesystem::path> ours(path.begin(), path.end());
+        const std::vector<std::filesystem::path> theirs(name.begin(), name.end());
+        const auto count =
+            std::mismatch(ours.rbegin(), ours.rend(), theirs.rbegin(), theirs.rend()).first - ours.rbegin();
+        return std::pair(count, entry.second.fileName == name.generic_string());
+    };
+    const SourceFile* best = nullptr;
+    std::pair<std::ptrdiff_t, bool> bestMatch{0, true};
+    for (const auto* files : {&pasted_, &included_}) {
+        for (const auto& entry : *files) {
+            if (const auto match = partsInCommon(entry); match > bestMatch) {
+                bestMatch = match;
+                best = &entry.second;
+            }
+        }
+    }
+    return best;
+}
+
+SourceLine SourceFiles::ownPlace(const SourceLine& place) const {
+    const SourceFile* file = find(place.file);
+    return {file != nullptr ? file->fileName : place.file, place.line};
+}
+
+std::vector<SourceFile> SourceFiles::filesOf(std::span<const LineCost> lines) const {
+    std::vector<SourceFile> used;
+    for (const auto* files : {&pasted_, &included_}) {
+        for (const auto& entry : *files) {
+            const SourceFile& file = entry.second;
+            if (std::ranges::any_of(lines,
+                                    [&](const LineCost& line) { return line.place.file == file.fileName; })) {
+                used.push_back(file);
+            }
+        }
+    }
+    return used;
+}
+
+} // namespace kernelscope

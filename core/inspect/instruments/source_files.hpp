@@ -1,0 +1,26 @@
+#pragma once
+
+#include "model/line_costs.hpp"
+#include "plan/launch_plan.hpp"
+
+namespace kernelscope {
+
+/// The files that went into a plan's source, by the names that the user knows.
+class SourceFiles {
+public:
+    explicit SourceFiles(const LaunchPlan& plan);
+
+    /// Takes a file's name as a compiler gives it, which may lead through a temporary folder. Null if it is
+    /// none of these files.
+    [[nodiscard]] const SourceFile* find(const std::string& compilersName) const;
+    [[nodiscard]] SourceLine ownPlace(const SourceLine& place) const;
+
+    /// Those that the lines are in.
+    [[nodiscard]] std::vector<SourceFile> filesOf(std::span<const LineCost> lines) const;
+
+private:
+    std::map<std::string, SourceFile> pasted_;   ///< By the names in the #line directives.
+    std::map<std::string, SourceFile> included_; ///< By absolute path.
+};
+
+} // namespace kernelscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "model/line_costs.hpp"
+
+namespace kernelscope {
+
+enum class Flaw : std::uint8_t {
+    Uncoalesced,
+    BankConflict,
+    Divergence,
+    AtomicContention,
+    IdleItems,
+    Barriers,
+    LoopOverhead,
+    PartialWave
+};
+
+template <>
+struct EnumNames<Flaw> {
+    static constexpr std::array names{"uncoalesced", "bank_conflict", "divergence",    "atomic_contention",
+                                      "idle_items",  "barriers",      "loop_overhead", "partial_wave"};
+};
+
+struct LineFinding {
+    SourceLine place;
+    Flaw kind = Flaw::Uncoalesced;
+    std::string cost;  ///< "reads `tile` with a 32-way bank conflict"
+    std::string cure;  ///< "pad each row by one element"
+    double weight = 0; ///< The share of the job's modelled cycles that the cure could save.
+    std::string array; ///< Empty unless it is about one array.
+
+    /// A whole sentence. It names the file unless that is `mainFile`.
+    [[nodiscard]] std::string text(std::string_view mainFile) const;
+};
+
+/// The flaws that are worth mending, the heaviest first.
+std::vector<LineFinding> findingsOf(const LineCosts& costs);
+
+/// The one file that all lines are in. Empty if there are several.
+std::string onlyFileOf(const LineCosts& costs);
+
+} // namespace kernelscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "runs/sweep.hpp"
+#include "workers/job_queue.hpp"
+
+namespace kernelscope {
+
+/// Returns the jobs whose lines a sweep asks for, on `device` or else in the simulator. Of a job file, it
+/// takes the first values that meet the constraints, apart from those that were set by name. Throws
+/// InputError.
+std::vector<Job> lineJobsOf(Sweep sweep, const std::optional<DeviceInfo>& device);
+
+/// Runs jobs in the simulator with KernelScope's plugin. Each row that it gives has costs, or else a message.
+class LineSimulator : public JobQueue {
+public:
+    /// Throws Unsupported if Oclgrind or the plugin is missing.
+    static void requireInstalled();
+    [[nodiscard]] static bool isInstalled();
+
+    /// Throws as requireInstalled() does.
+    void simulate(std::vector<Job> jobs);
+};
+
+/// Says why a row has no costs.
+std::string whyUncosted(const Result& row, CostSource source);
+
+} // namespace kernelscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "model/line_costs.hpp"
+
+namespace kernelscope {
+
+/// Rough costs in cycles of one compute unit of a large GPU. They only rank lines and findings, and predict
+/// no time.
+namespace cycles {
+inline constexpr double instruction = 0.25; ///< A unit issues four at once.
+inline constexpr double sector = 2; ///< A unit's share of the memory's rate is about 16 bytes a cycle.
+inline constexpr double pass = 1;
+inline constexpr double queuedAtomic = 2;
+inline constexpr double barrier = 2;
+} // namespace cycles
+
+/// The cycles for the transactions beyond the ideal.
+double wastedCycles(const AccessCost& access);
+/// The cycles in which atomics wait for others at the same address.
+double queuedCycles(const AccessCost& access);
+/// Whether a few addresses take the global atomics of all groups, several from each.
+bool isCrowded(const AccessCost& access);
+
+double modelledCycles(const LineCost& line);
+double modelledCycles(const LineCosts& costs);
+
+/// A line's weight: its samples of the GPU's time from the hardware, or else its modelled cycles.
+double weightOf(const LineCosts& costs, const LineCost& line);
+double totalWeightOf(const LineCosts& costs);
+
+} // namespace kernelscope

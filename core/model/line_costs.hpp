@@ -1,0 +1,132 @@
+#pragma once
+
+#include "base/diagnostic.hpp"
+#include "model/custom_source.hpp"
+#include "model/request.hpp"
+
+#include <span>
+
+namespace kernelscope {
+
+// What each line of a kernel costs, from the simulator or from a GPU's counters. Every count is for the whole
+// job. It is a real number, since it may be scaled up from a sample.
+
+enum class MemoryOperation : std::uint8_t { Load, Store, Atomic };
+
+template <>
+struct EnumNames<MemoryOperation> {
+    static constexpr std::array names{"load", "store", "atomic"};
+};
+
+/// One read, write or atomic of the source.
+struct AccessCost {
+    MemorySpace space = MemorySpace::Global;
+    MemoryOperation operation = MemoryOperation::Load;
+    std::string array;      ///< Empty from the hardware, which does not know names.
+    std::uint64_t site = 0; ///< Tells the accesses of one line apart, and puts them in order.
+
+    double requests = 0;
+    double transactions = 0;
+    double ideal = 0;
+    double lanes = 0;
+    /// For atomics, the sum of each request's largest meeting. 0 if it is not known.
+    double meetings = 0;
+    /// For global atomics, how many of those that were seen went to each address.
+    double crowding = 0;
+    MemoryRequest example; ///< The most wasteful request. It has no lanes if it is not known.
+};
+
+struct Stall {
+    std::string reason; ///< Nsight Compute's name, such as "long_sb".
+    double samples = 0;
+};
+
+struct LineCost {
+    SourceLine place;
+    double waves = 0;        ///< The waves of all launches that ran the line.
+    double instructions = 0; ///< One instruction of one wave counts once.
+    double laneInstructions = 0;
+    /// The instructions that would be left if each group's working lanes were packed into the fewest waves.
+    double packedInstructions = 0;
+    double barriers = 0;
+    std::vector<AccessCost> accesses;
+    /// For each wave of one group, a bit for each lane that works, at the line's most divergent moment.
+    std::vector<std::uint64_t> exampleMasks;
+    std::vector<Stall> stalls;
+};
+
+/// What the hardware says of a launch as a whole.
+struct LaunchCounters {
+    double timeUs = 0;
+    double openclUs = 0;
+    double occupancyPercent = 0;
+    double possibleOccupancyPercent = 0;
+    std::string occupancyLimit; ///< For example, "registers".
+    double registers = 0;
+    double readBytes = 0;
+    double writtenBytes = 0;
+    double l1HitPercent = 0;
+    double l2HitPercent = 0;
+};
+
+/// A launch that stands for itself and its repeats.
+struct CostedLaunch {
+    std::string kernel;
+    std::uint64_t repeats = 1;
+    std::uint64_t groups = 0;
+    std::uint64_t groupSize = 0;
+    std::uint64_t seenGroups = 0;
+    std::optional<LaunchCounters> counters;
+};
+
+/// A value that a work-item stored in local memory, and the elements from which it was computed.
+struct LocalWrite {
+    std::uint64_t round = 0; ///< The number of barriers before it.
+    std::uint64_t item = 0;
+    std::uint64_t element = 0;
+    double value = 0;
+    std::vector<std::uint64_t> sources;
+    SourceLine place;
+};
+
+enum class CostSource : std::uint8_t { Simulator, Hardware };
+
+template <>
+struct EnumNames<CostSource> {
+    static constexpr std::array names{"simulator", "hardware"};
+};
+
+/// How a job's lines are to be costed.
+struct LineOptions {
+    std::uint64_t wave = 32;
+    bool followsValues = false; ///< Fills in LineCosts::writes. It is meant for one small group of integers.
+    bool keepsReport = false;
+};
+
+struct LineCosts {
+    CostSource source = CostSource::Simulator;
+    std::uint64_t wave = 32;
+    std::vector<CostedLaunch> launches;
+    std::vector<LineCost> lines;   ///< Sorted by file and line.
+    std::vector<SourceFile> files; ///< Those that the lines are in.
+    std::vector<Diagnostic> caveats;
+    std::vector<LocalWrite> writes;
+    std::string report; ///< The bytes of Nsight Compute's file, if they were asked for.
+
+    /// Adds `factor` times the counts of `more` to those of the same lines and accesses.
+    void add(std::span<const LineCost> more, double factor);
+
+    [[nodiscard]] const LineCost* find(const SourceLine& place) const;
+    /// The line's code, without its indentation. Empty if it is not known.
+    [[nodiscard]] std::string codeAt(const SourceLine& place) const;
+    /// The share of a wave's lanes that work on the line, from 0 to 1.
+    [[nodiscard]] double activeShare(const LineCost& line) const;
+};
+
+/// Orders requests by how well they show a flaw.
+bool isBetterExample(const MemoryRequest& one, const MemoryRequest& other, MemoryOperation operation);
+
+/// How many of the waves with these working lanes could rest if the lanes were packed.
+std::uint64_t needlessWaves(std::span<const std::uint64_t> masks, std::uint64_t wave);
+
+} // namespace kernelscope

@@ -1,0 +1,76 @@
+#include "model/request.hpp"
+
+#include <map>
+
+namespace kernelscope {
+namespace {
+
+std::vector<std::uint64_t> sortedAddresses(const MemoryRequest& request) {
+    std::vector<std::uint64_t> addresses(request.lanes.size());
+    std::ranges::transform(request.lanes, addresses.begin(), &MemoryRequest::Lane::address);
+    std::ranges::sort(addresses);
+    return addresses;
+}
+
+} // namespace
+
+std::vector<std::uint64_t> MemoryRequest::pieces(std::uint64_t pieceBytes) const {
+    std::vector<std::uint64_t> touched;
+    for (const std::uint64_t address : sortedAddresses(*this)) {
+        const std::uint64_t first = std::max(address / pieceBytes, touched.empty() ? 0 : touched.back() + 1);
+        for (std::uint64_t piece = first; piece <= (address + width - 1) / pieceBytes; ++piece) {
+            touched.push_back(piece);
+        }
+    }
+    return touched;
+}
+
+std::uint64_t MemoryRequest::distinctBytes() const {
+    std::uint64_t bytes = 0;
+    std::uint64_t covered = 0;
+    for (const std::uint64_t address : sortedAddresses(*this)) {
+        bytes += address + width - std::max(address, covered);
+        covered = address + width;
+    }
+    return bytes;
+}
+
+std::uint64_t MemoryRequest::transactions() const {
+    if (space == MemorySpace::Global) {
+        return pieces(sectorBytes).size();
+    }
+    // Lanes that want the same word get it in the same pass.
+    std::array<std::uint64_t, bankCount> wordsInBank{};
+    for (const std::uint64_t word : pieces(bankBytes)) {
+        ++wordsInBank.at(word % bankCount);
+    }
+    return std::ranges::max(wordsInBank);
+}
+
+std::uint64_t MemoryRequest::idealTransactions() const {
+    return divideRoundingUp(distinctBytes(),
+                            space == MemorySpace::Global ? sectorBytes : bankCount * bankBytes);
+}
+
+std::uint64_t MemoryRequest::largestMeeting() const {
+    const std::vector<std::uint64_t> addresses = sortedAddresses(*this);
+    std::uint64_t largest = 0;
+    for (std::size_t index = 0, first = 0; index < addresses.size(); ++index) {
+        first = addresses[index] == addresses[first] ? first : index;
+        largest = std::max<std::uint64_t>(largest, index - first + 1);
+    }
+    return largest;
+}
+
+std::optional<std::int64_t> MemoryRequest::stride() const {
+    std::map<std::int64_t, std::size_t> counts;
+    for (std::size_t index = 1; index < lanes.size(); ++index) {
+        const auto distance = static_cast<std::int64_t>(lanes[index].address - lanes[index - 1].address);
+        if (2 * ++counts[distance] >= lanes.size()) {
+            return distance;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace kernelscope
