@@ -12,7 +12,7 @@ install(FILES ${PROJECT_BINARY_DIR}/KernelScopeConfigVersion.cmake DESTINATION $
 
 install(FILES README.md ${packaging}/copyright DESTINATION ${manual})
 install(DIRECTORY docs DESTINATION ${manual})
-install(DIRECTORY resources/examples DESTINATION ${manual}/resources)
+install(DIRECTORY resources/examples resources/recordings DESTINATION ${manual}/resources)
 install(DIRECTORY resources/classroom/lessons DESTINATION ${manual}/resources/classroom)
 foreach(library IN ITEMS libcli11-dev libfmt-dev libtbb-dev libtomlplusplus-dev opencl-clhpp-headers rapidjson-dev)
   install(FILES /usr/share/doc/${library}/copyright RENAME ${library} DESTINATION ${manual}/licences OPTIONAL)

@@ -105,4 +105,8 @@ kernelscope_run(kernels_oclgrind measure kernels OCL_ICD_VENDORS=${OCLGRIND_ICD}
 add_executable(library_example ../resources/examples/library/main.cpp)
 target_link_libraries(library_example PRIVATE KernelScope::kernelscope)
 
+# Likewise, the program that a lesson's recordings are of.
+add_executable(smooth_example ../resources/recordings/smooth.cpp)
+target_link_libraries(smooth_example PRIVATE OpenCL::OpenCL)
+
 add_subdirectory(bench)

@@ -11,15 +11,17 @@ kernelscope_library(editor MOC USES kernelscope_style PRIVATE ${QSCINTILLA_LIBRA
 kernelscope_library(widgets MOC USES kernelscope_style)
 kernelscope_library(models MOC USES kernelscope_style kernelscope_classroom kernelscope_search Qt6::Concurrent)
 kernelscope_library(workspace MOC USES kernelscope_models)
+kernelscope_library(timeline MOC USES kernelscope_recording kernelscope_style)
+kernelscope_library(lines USES kernelscope_inspect_lines kernelscope_style)
 kernelscope_library(setup MOC USES kernelscope_widgets kernelscope_workspace)
 kernelscope_library(results MOC USES kernelscope_plots kernelscope_setup)
 
 # The pages, and the window that arranges them.
 kernelscope_library(start USES kernelscope_setup)
 kernelscope_library(benchmark MOC USES kernelscope_results)
-kernelscope_library(lessons MOC USES kernelscope_editor kernelscope_plots kernelscope_widgets kernelscope_workspace)
+kernelscope_library(lessons MOC USES kernelscope_editor kernelscope_lines kernelscope_timeline kernelscope_plots kernelscope_widgets kernelscope_workspace)
 kernelscope_library(kernel MOC USES kernelscope_lessons kernelscope_results)
-kernelscope_library(application MOC USES kernelscope_recording_control kernelscope_widgets kernelscope_workspace)
+kernelscope_library(application MOC USES kernelscope_recording_control kernelscope_timeline kernelscope_widgets kernelscope_workspace)
 kernelscope_library(window MOC USES kernelscope_application kernelscope_benchmark kernelscope_kernel kernelscope_start)
 
 set(application_icon ${PROJECT_SOURCE_DIR}/resources/packaging/kernelscope.svg)

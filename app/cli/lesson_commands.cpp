@@ -56,7 +56,7 @@ ExitStatus rehearse(const LessonArguments& arguments) {
         fmt::print("{}",
                    printable(fmt::format("\n{}. {} ({:.1f} s)\n{}\nQuestion: {}\nConclusion: {}\n", index + 1,
                                          step.title, static_cast<double>(clock.elapsed()) / 1000, step.text,
-                                         step.question, conclusionOrCause(step, player.outcome()))));
+                                         step.question, conclusionOrCause(step, player.outcome()).whole())));
         concludesAll = concludesAll && (step.conclusions.empty() || conclusionOf(step, player.outcome()));
         for (const Result& row : recording ? std::exchange(rows, {}) : std::vector<Result>()) {
             recording->append(row);

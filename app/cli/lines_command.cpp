@@ -1,9 +1,8 @@
 #include "commands.hpp"
 #include "device_choice.hpp"
 #include "formats/files.hpp"
-#include "inspect/lines/line_inspector.hpp"
+#include "inspect/lines/line_simulator.hpp"
 #include "lines_printer.hpp"
-#include "runs/sweep_builder.hpp"
 #include "terminal.hpp"
 #include "text_table.hpp"
 
@@ -25,16 +24,6 @@ DeviceInfo deviceForCounters(const RunOptions& options) {
     const auto gpu =
         std::ranges::find_if(devices, [](const DeviceInfo& each) { return each.nvidiaMajor > 0; });
     return gpu != devices.end() ? *gpu : devices.front();
-}
-
-Sweep sweepForLines(RunOptions options) {
-    // A job file has no wave of its own, so here the option only sets the model's.
-    const std::string waves = options.jobFile.empty() ? "" : std::exchange(options.waves, "");
-    Sweep sweep = buildSweep(options);
-    if (!waves.empty()) {
-        sweep.waves = inContext(Option{"--wave"}, [&] { return parseCounts(waves); });
-    }
-    return sweep;
 }
 
 std::vector<Result> costLines(std::vector<Job> jobs, const std::optional<DeviceInfo>& device) {

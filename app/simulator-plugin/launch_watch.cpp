@@ -20,7 +20,8 @@ LaunchWatch::LaunchWatch(const oclgrind::KernelInvocation& invocation, const Sim
     : invocation_(const_cast<oclgrind::KernelInvocation&>(invocation)), order_(order),
       groupCount_(volumeOf(invocation.getNumGroups())),
       program_(loopBudgetOfGroup / real(volumeOf(invocation.getLocalSize()))), tally_(1, 1) {
-    sample_ = sampleOfGroups(groupCount_, program_.mayWaitForGroups(*invocation.getKernel()->getFunction()));
+    talksToOtherGroups_ = program_.mayWaitForGroups(*invocation.getKernel()->getFunction());
+    sample_ = sampleOfGroups(groupCount_, talksToOtherGroups_);
     // Oclgrind has no public way to choose the groups, so this folder is compiled without access control.
     invocation_.m_workGroups.clear();
     for (const std::uint64_t group : sample_) {
@@ -78,8 +79,9 @@ ItemPath& LaunchWatch::follow(const oclgrind::WorkItem& item) {
 void LaunchWatch::executed(const oclgrind::WorkItem& item, const llvm::Instruction& instruction,
                            const oclgrind::TypedValue& result) {
     ItemPath& path = follow(item);
-    if (path.executed(item, instruction, result) && !std::exchange(hasCutALoop_, true)) {
+    if (path.executed(item, instruction, result)) {
         addCaveat({"long loops were cut short, and their later rounds are estimated from a few"});
+        drainsQueue_ = drainsQueue_ || (talksToOtherGroups_ && !path.innermostLoop()->hasCounter);
     }
     if (!flows_.empty()) {
         flows_[itemNumber_].executed(item, instruction);
@@ -164,7 +166,7 @@ void LaunchWatch::groupEnded() {
     tally_.settle();
     groups_.push_back(tally_.lines(program_.places()));
     // Stop if one more group like these would go over the budget.
-    if (instructions_ + (instructions_ / groups_.size()) > order_.instructionBudget) {
+    if (drainsQueue_ || instructions_ + (instructions_ / groups_.size()) > order_.instructionBudget) {
         invocation_.m_workGroups.clear();
     }
 }
@@ -213,7 +215,7 @@ SimulatedLaunch LaunchWatch::outcome() const {
     const std::vector<double> weights =
         weightsOfGroups(std::span(sample_).first(groups_.size()), groupCount_);
     for (std::size_t group = 0; group < groups_.size(); ++group) {
-        sum.add(groups_[group], weights[group]);
+        sum.add(groups_[group], drainsQueue_ ? 1 : weights[group]);
     }
     for (const auto& [key, atomics] : atomics_) {
         const auto line = std::ranges::find(sum.lines, program_.places()[key.first], &LineCost::place);

@@ -49,7 +49,9 @@ private:
     std::map<std::pair<std::size_t, std::uint64_t>, Atomics> atomics_; ///< By line and site.
     std::vector<std::vector<LineCost>> groups_;
     std::uint64_t instructions_ = 0;
-    bool hasCutALoop_ = false;
+    bool talksToOtherGroups_ = false;
+    /// The groups draw their work from one counter. Run alone, the first does the work of all.
+    bool drainsQueue_ = false;
     bool isStopped_ = false;
     SimulatedLaunch outcome_;
 

@@ -1,7 +1,7 @@
 // kernelscope-simulator.so: the Oclgrind plugin that costs the lines of a kernel.
 
-#include "intrinsics.hpp"
 #include "launch_watch.hpp"
+#include "optimiser.hpp"
 
 namespace kernelscope {
 namespace {
@@ -13,7 +13,10 @@ using oclgrind::WorkItem;
 /// Passes Oclgrind's events on to a LaunchWatch, for the launches that the worker has announced.
 class CostPlugin : public oclgrind::Plugin, public SimulatorLink {
 public:
-    CostPlugin() : Plugin(nullptr) { addMissingIntrinsics(); }
+    CostPlugin() : Plugin(nullptr) {
+        addMissingIntrinsics();
+        keepAccessesOnTheirLines();
+    }
 
     void watchNextLaunch(const SimulationOrder& order) override { order_ = order; }
     SimulatedLaunch takeLaunch() override { return std::exchange(finished_, {}); }

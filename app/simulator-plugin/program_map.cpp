@@ -77,6 +77,20 @@ bool pointsInto(const llvm::Instruction& access, oclgrind::AddressSpace space) {
     });
 }
 
+bool dependsOnCounter(const llvm::Value* value, const llvm::Loop& loop, int depth) {
+    const auto* instruction = llvm::dyn_cast_or_null<llvm::Instruction>(value);
+    if (instruction == nullptr || !loop.contains(instruction) || instruction->mayReadFromMemory() ||
+        depth == 0) {
+        return false;
+    }
+    return llvm::any_of(instruction->operand_values(), [&](const llvm::Value* operand) {
+        const auto* next = llvm::dyn_cast<llvm::Instruction>(operand);
+        return llvm::isa<llvm::PHINode>(instruction)
+                   ? next != nullptr && llvm::is_contained(next->operand_values(), value)
+                   : dependsOnCounter(operand, loop, depth - 1);
+    });
+}
+
 bool mayPoll(const llvm::Instruction& access) {
     const auto* load = llvm::dyn_cast<llvm::LoadInst>(&access);
     return (load != nullptr ? load->isVolatile() : calleeName(access).contains("atom")) &&
@@ -151,6 +165,7 @@ const ProgramMap::Loop& ProgramMap::loopOf(const llvm::Loop& shape) {
     if (branch != nullptr && (exiting == shape.getHeader() || shape.isLoopLatch(exiting))) {
         loop.exitTest = llvm::dyn_cast<llvm::ICmpInst>(branch->getCondition());
         loop.endsIfTrue = !shape.contains(branch->getSuccessor(0));
+        loop.hasCounter = dependsOnCounter(loop.exitTest, shape, 4);
     }
     return loops_[&shape] = loop;
 }

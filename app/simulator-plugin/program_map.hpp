@@ -25,6 +25,7 @@ public:
         /// The comparison that alone decides when the loop ends. Null if there is none.
         const llvm::ICmpInst* exitTest = nullptr;
         bool endsIfTrue = false;
+        bool hasCounter = false; ///< Whether that comparison depends on a value that each round adds to.
         /// A long loop runs this many rounds, and then as many again that stand for all the rest.
         std::uint64_t sampleRounds = 0;
         double instructions = 0; ///< An estimate for one round.

@@ -1,7 +1,10 @@
 #include "classroom/conclusions.hpp"
 
+#include "classroom/focus.hpp"
+#include "inspect/lines/line_findings.hpp"
 #include "jobs/file/expression.hpp"
 #include "jobs/file/job_file.hpp"
+#include "recording/time_use.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -43,6 +46,39 @@ void addRunVariables(const std::string& name, const Result& row, Variables& vari
         hasRun && group > 0 ? std::optional(row.grid().value_or(Extent()).volume() / group) : std::nullopt);
 }
 
+void addRequestVariables(const LessonRun& run, const LineCosts* costs, Variables& variables) {
+    const auto [line, access] =
+        costs != nullptr ? accessFocusOf(run, *costs).value_or(AccessFocus()) : AccessFocus();
+    const auto set = [&](const char* suffix, double value) { variables[run.name + suffix] = value; };
+    for (const char* suffix : {"_line", "_transactions", "_ideal", "_meeting", "_lanes", "_findings"}) {
+        set(suffix, unknown);
+    }
+    if (access != nullptr) {
+        set("_line", real(line->place.line));
+        set("_transactions", real(access->example.transactions()));
+        set("_ideal", real(access->example.idealTransactions()));
+        set("_meeting", real(access->example.largestMeeting()));
+        set("_lanes", std::round(100 * costs->activeShare(*line)));
+        set("_findings", real(findingsOf(*costs).size()));
+    }
+}
+
+void addProgramVariables(const std::string& name, const Recording& program, Variables& variables) {
+    const TimeUse use = timeUseOf(program, steadySpanOf(program));
+    const std::uint64_t launches = launchCountOf(program);
+    variables[name + "_launches"] = real(launches);
+    variables[name + "_us"] = launches > 1 ? use.range.microseconds() / real(launches - 1) : unknown;
+    variables[name + "_busy"] = use.percentOf(use.partsUs[TimeUse::Kernels]);
+}
+
+void addAdditionVariables(const LineCosts& costs, Variables& variables) {
+    variables["levels"] = variables["work"] = 0;
+    for (const AdditionRound& round : additionRoundsOf(costs)) {
+        variables["levels"] += round.additions() > 0 ? 1 : 0;
+        variables["work"] += real(round.additions());
+    }
+}
+
 Variables variablesOf(const LessonStep& step, const StepOutcome& outcome) {
     const auto rowsOf = [&](std::size_t run) {
         return run < outcome.rows.size() ? outcome.rows[run] : std::vector<Result>();
@@ -54,6 +90,13 @@ Variables variablesOf(const LessonStep& step, const StepOutcome& outcome) {
     for (std::size_t run = 0; run < step.runs.size(); ++run) {
         addRunVariables(step.runs[run].name, rowsOf(run).empty() ? Result() : rowsOf(run).back(), variables);
         variables[step.runs[run].name + "_wins"] = winsFrom(rowsOf(run), rowsOf(host));
+        addRequestVariables(step.runs[run], outcome.costsOf(run).get(), variables);
+        if (const auto& program = step.runs[run].program) {
+            addProgramVariables(step.runs[run].name, *program, variables);
+        }
+    }
+    if (const auto costs = outcome.costsOf(0); costs && step.display == Display::Additions) {
+        addAdditionVariables(*costs, variables);
     }
     if (!outcome.frames.empty()) {
         variables["levels"] = variables["work"] = variables["passes"] = 0;
@@ -94,16 +137,23 @@ double valueOf(const LocatedText& expression, const Variables& variables) {
     return lacksANumber ? unknown : value;
 }
 
-std::optional<std::string> filledIn(const Conclusion& conclusion, const Variables& variables) {
-    bool holds = !conclusion.when.isGiven() || valueOf(conclusion.when, variables) > 0;
-    std::string text = conclusion.text.text;
+std::optional<std::string> filledIn(const LocatedText& pattern, const Variables& variables) {
+    bool isKnown = true;
+    std::string text = pattern.text;
     for (std::size_t open = 0; (open = text.find('{')) != std::string::npos;) {
         const std::size_t length = std::min(text.find('}', open), text.size()) - open;
-        const double value = valueOf({text.substr(open + 1, length - 1), conclusion.text.line}, variables);
-        holds = holds && std::isfinite(value);
+        const double value = valueOf({text.substr(open + 1, length - 1), pattern.line}, variables);
+        isKnown = isKnown && std::isfinite(value);
         text.replace(open, length + 1, spoken(value));
     }
-    return holds ? std::optional(text) : std::nullopt;
+    return isKnown ? std::optional(text) : std::nullopt;
+}
+
+std::optional<StepConclusion> filledIn(const Conclusion& conclusion, const Variables& variables) {
+    const bool holds = !conclusion.when.isGiven() || valueOf(conclusion.when, variables) > 0;
+    const auto text = filledIn(conclusion.text, variables);
+    const auto why = filledIn(conclusion.why, variables);
+    return holds && text && why ? std::optional(StepConclusion{*text, *why}) : std::nullopt;
 }
 
 } // namespace
@@ -129,6 +179,10 @@ const Result* StepOutcome::firstRow() const {
     return found != rows.end() ? &found->front() : nullptr;
 }
 
+std::shared_ptr<const LineCosts> StepOutcome::costsOf(std::size_t run) const {
+    return run < rows.size() && !rows[run].empty() ? rows[run].front().costs : nullptr;
+}
+
 StepOutcome recordedOutcome(const Lesson& lesson, std::size_t step) {
     StepOutcome outcome;
     for (const Result& row : lesson.recording) {
@@ -137,7 +191,7 @@ StepOutcome recordedOutcome(const Lesson& lesson, std::size_t step) {
     return outcome;
 }
 
-std::optional<std::string> conclusionOf(const LessonStep& step, const StepOutcome& outcome) {
+std::optional<StepConclusion> conclusionOf(const LessonStep& step, const StepOutcome& outcome) {
     const Variables variables = variablesOf(step, outcome);
     for (const Conclusion& conclusion : step.conclusions) {
         if (auto text = filledIn(conclusion, variables)) {
@@ -147,7 +201,7 @@ std::optional<std::string> conclusionOf(const LessonStep& step, const StepOutcom
     return std::nullopt;
 }
 
-std::string conclusionOrCause(const LessonStep& step, const StepOutcome& outcome) {
+StepConclusion conclusionOrCause(const LessonStep& step, const StepOutcome& outcome) {
     std::string cause = outcome.problem;
     for (const std::vector<Result>& rows : outcome.rows) {
         const auto failed =
@@ -158,7 +212,7 @@ std::string conclusionOrCause(const LessonStep& step, const StepOutcome& outcome
         }
     }
     return conclusionOf(step, outcome)
-        .value_or(cause.empty() ? "" : "This run gives no conclusion: " + cause);
+        .value_or(StepConclusion{cause.empty() ? "" : "This run gives no conclusion: " + cause});
 }
 
 void requireKnownNames(const LessonStep& step) {

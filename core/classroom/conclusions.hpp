@@ -19,15 +19,24 @@ struct StepOutcome {
     void add(const LessonStep& step, std::size_t stepIndex, Result row);
     /// Returns the first row that is not from the host baseline, or null.
     [[nodiscard]] const Result* firstRow() const;
+    /// Null unless the run was simulated.
+    [[nodiscard]] std::shared_ptr<const LineCosts> costsOf(std::size_t run) const;
 };
 
 /// Builds a step's outcome from the results that were recorded with the lesson.
 StepOutcome recordedOutcome(const Lesson& lesson, std::size_t step);
 
+struct StepConclusion {
+    std::string text;
+    std::string why;
+
+    [[nodiscard]] std::string whole() const { return why.empty() ? text : text + ' ' + why; }
+};
+
 /// Returns the first conclusion whose condition holds and whose values were all measured, if there is one.
-std::optional<std::string> conclusionOf(const LessonStep& step, const StepOutcome& outcome);
+std::optional<StepConclusion> conclusionOf(const LessonStep& step, const StepOutcome& outcome);
 /// Like conclusionOf(), but falls back to the reason why the step failed.
-std::string conclusionOrCause(const LessonStep& step, const StepOutcome& outcome);
+StepConclusion conclusionOrCause(const LessonStep& step, const StepOutcome& outcome);
 
 /// Checks the expressions in the step's conclusions. Throws an InputError with the line number if one is
 /// malformed or uses an unknown name.

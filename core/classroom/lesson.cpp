@@ -8,9 +8,11 @@
 #include "formats/results_csv.hpp"
 #include "formats/toml_keys.hpp"
 #include "model/pass.hpp"
+#include "recording/recording_reader.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
 
+#include <QBuffer>
 #include <QFileInfo>
 #include <QRegularExpression>
 
@@ -45,9 +47,26 @@ void setOptions(const Keys& keys, std::string_view prefix, RunOptions& options) 
     }
 }
 
+/// The job and its source are read at once, since a built-in lesson's files are not on disk.
+void takeJobFile(const std::string& name, const Neighbours& neighbours, RunOptions& options) {
+    options.jobFile = name;
+    options.jobText = neighbours(name);
+    const JobFile job = readJobFile({name, options.jobText}, {});
+    const bool readsData = std::ranges::any_of(
+        job.buffers, [](const JobBuffer& each) { return each.file.isGiven() || each.expect.isGiven(); });
+    if (job.sources.size() != 1 || readsData || job.hasPythonReference() || job.verify.isGiven()) {
+        throw InputError("a lesson's job must have one source, and no data files or Python");
+    }
+    if (!options.sourceText) {
+        options.source = job.sources.front().text;
+        options.sourceText = neighbours(pathBeside(name, options.source));
+    }
+}
+
 /// Overwrites only the fields of `run` that the TOML table sets.
 void readRun(const toml::node& node, const Neighbours& neighbours, LessonRun& run) {
-    std::vector<std::string_view> known{"name", "label", "host", "picture", "values", "transfers", "source"};
+    std::vector<std::string_view> known{"name",   "label", "host", "picture", "values", "transfers",
+                                        "source", "job",   "set",  "focus",   "lanes",  "program"};
     known.insert(known.end(), optionKeys().begin(), optionKeys().end());
     const Keys keys(node, "a run", known);
     run.name = keys.one("name").text;
@@ -66,6 +85,23 @@ void readRun(const toml::node& node, const Neighbours& neighbours, LessonRun& ru
         run.onGpu.sourceText = run.onCpu.sourceText =
             onLine(source.line, [&] { return neighbours(source.text); });
     }
+    run.focus = keys.one("focus").isGiven() ? keys.one("focus").text : run.focus;
+    run.drawsLanes = run.drawsLanes || keys.flag("lanes");
+    for (RunOptions* options : {&run.onGpu, &run.onCpu}) {
+        std::ranges::transform(keys.list("set"), std::back_inserter(options->assignments),
+                               &LocatedText::text);
+        if (const LocatedText job = keys.one("job"); job.isGiven()) {
+            onLine(job.line, [&] { takeJobFile(job.text, neighbours, *options); });
+        }
+    }
+    if (const LocatedText program = keys.one("program"); program.isGiven()) {
+        run.program = onLine(program.line, [&] {
+            QByteArray bytes = QByteArray::fromStdString(neighbours(program.text));
+            QBuffer file(&bytes);
+            file.open(QIODevice::ReadOnly);
+            return std::make_shared<Recording>(readRecording(file));
+        });
+    }
 }
 
 void requireSound(const LessonRun& run, const LessonStep& step) {
@@ -74,24 +110,35 @@ void requireSound(const LessonRun& run, const LessonStep& step) {
         std::ranges::count(step.runs, run.name, &LessonRun::name) > 0) {
         throw InputError("each run of a step needs a name of its own, of letters and digits");
     }
-    if (split(run.onGpu.cases, ',').size() != 1 || run.onGpu.cases.empty()) {
-        throw InputError("a run needs one case");
+    if ((step.display == Display::Timeline) != (run.program != nullptr)) {
+        throw InputError("a timeline, and only a timeline, needs runs with a program");
     }
-    if (step.display == Display::Frames && run.values.empty()) {
-        throw InputError("frames need a run with values");
+    if (run.program) {
+        return;
+    }
+    if (run.onGpu.jobFile.empty() && (split(run.onGpu.cases, ',').size() != 1 || run.onGpu.cases.empty())) {
+        throw InputError("a run needs one case, or a job");
+    }
+    if ((step.display == Display::Frames || step.display == Display::Additions) && run.values.empty()) {
+        throw InputError("{} need a run with values", nameOf(step.display));
     }
     for (const RunOptions& options : {run.onGpu, run.onCpu}) {
-        std::ignore = expandSweep(parseTypedOptions(options), {});
+        if (const Sweep sweep = parseTypedOptions(options); !sweep.jobFile) {
+            std::ignore = expandSweep(sweep, {});
+        }
     }
 }
 
 LessonStep stepOf(const toml::node& node, const Neighbours& neighbours) {
-    const Keys keys(node, "a step",
-                    {"title", "text", "question", "show", "time", "all", "runs", "conclusions"});
+    const Keys keys(
+        node, "a step",
+        {"title", "text", "question", "show", "time", "memory", "findings", "all", "runs", "conclusions"});
     LessonStep step{.title = keys.one("title").text,
                     .text = keys.one("text").text,
                     .question = keys.one("question").text,
-                    .showsTime = keys.flag("time")};
+                    .showsTime = keys.flag("time"),
+                    .showsMemorySpeed = keys.flag("memory"),
+                    .showsFindings = keys.flag("findings")};
     if (const LocatedText show = keys.one("show"); show.isGiven()) {
         step.display = onLine(show.line, [&] { return parseEnum<Display>(show.text); });
     }
@@ -109,11 +156,24 @@ LessonStep stepOf(const toml::node& node, const Neighbours& neighbours) {
         refuse(lineOf(node), "the step has no runs");
     }
     for (const toml::node* each : keys.tables("conclusions")) {
-        const Keys conclusion(*each, "a conclusion", {"when", "text"});
-        step.conclusions.push_back({conclusion.one("when"), conclusion.one("text")});
+        const Keys conclusion(*each, "a conclusion", {"when", "text", "why"});
+        step.conclusions.push_back({conclusion.one("when"), conclusion.one("text"), conclusion.one("why")});
     }
     requireKnownNames(step);
     return step;
+}
+
+std::string readBytesOf(const std::string& path) {
+    QFile file(QString::fromStdString(path));
+    openForReading(file, maxLessonBytes);
+    return file.readAll().toStdString();
+}
+
+/// The recorded programs and the examples are in Qt's resources, which can hold any bytes.
+std::string readBuiltInNeighbour(const std::string& name) {
+    const auto text = classroomFiles().find("lessons/" + name);
+    return text != classroomFiles().end() ? std::string(text->second)
+                                          : readBytesOf(pathBeside(":/resources/classroom/lessons/", name));
 }
 
 } // namespace
@@ -148,9 +208,7 @@ const std::vector<Lesson>& builtInLessons() {
             if (path.starts_with("lessons/") && path.ends_with(".toml")) {
                 // The number in front of a file's name only sets the order.
                 const std::string name(path.substr(path.find('-') + 1, path.size() - path.find('-') - 6));
-                parsed.push_back(parseLesson(text, name, [](const std::string& file) {
-                    return std::string(classroomFiles().at("lessons/" + file));
-                }));
+                parsed.push_back(parseLesson(text, name, readBuiltInNeighbour));
                 parsed.back().isBuiltIn = true;
             }
         }
@@ -176,7 +234,9 @@ Lesson openLesson(const std::string& nameOrPath, bool readsRecording) {
         return parseLesson(
             text, file.completeBaseName().toStdString(),
             [&](const std::string& name) {
-                return readTextFile(pathBeside(nameOrPath, name), maxLessonBytes);
+                const std::string path = pathBeside(nameOrPath, name);
+                return lowerCase(name).ends_with(".ksr") ? readBytesOf(path)
+                                                         : readTextFile(path, maxLessonBytes);
             },
             readsRecording);
     });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "recording/recording.hpp"
 #include "runs/run_options.hpp"
 
 #include <functional>
@@ -7,12 +8,23 @@
 
 namespace kernelscope {
 
-enum class Display : std::uint8_t { Bars, Curves, Dispatch, Frames, Picture, Check };
+enum class Display : std::uint8_t {
+    Bars,
+    Curves,
+    Dispatch,
+    Frames,
+    Picture,
+    Check,
+    Requests,
+    Additions,
+    Timeline
+};
 
 template <>
 struct EnumNames<Display> {
     static constexpr auto what = "thing to show";
-    static constexpr std::array names{"bars", "curves", "dispatch", "frames", "picture", "check"};
+    static constexpr std::array names{"bars",  "curves",   "dispatch",  "frames",  "picture",
+                                      "check", "requests", "additions", "timeline"};
 };
 
 struct LessonRun {
@@ -24,11 +36,16 @@ struct LessonRun {
     bool usesPicture = false;
     bool countsTransfers = false;
     std::vector<std::int32_t> values; ///< The input, if it is given as a list of numbers.
+    std::string
+        focus; ///< What to show: an access such as "reads tile", or for a timeline a piece of its code.
+    bool drawsLanes = false; ///< Show the working lanes of that access's line, and not its addresses.
+    std::shared_ptr<const Recording> program; ///< For a timeline, which runs nothing.
 };
 
 struct Conclusion {
     LocatedText when; ///< The condition. If not given, the conclusion always holds.
     LocatedText text; ///< Expressions in braces are replaced by their values.
+    LocatedText why;  ///< Small print that goes with it, likewise.
 };
 
 struct LessonStep {
@@ -37,6 +54,8 @@ struct LessonStep {
     std::string question;
     Display display = Display::Bars;
     bool showsTime = false; ///< Show time instead of throughput.
+    bool showsMemorySpeed = false;
+    bool showsFindings = false;
     std::vector<LessonRun> runs;
     std::vector<Conclusion> conclusions; ///< The first that holds is shown.
 };
@@ -52,7 +71,7 @@ struct Lesson {
 /// Returns a tag such as "2/local": the step number, counted from 1, and the run's name.
 std::string runTag(std::size_t step, const LessonRun& run);
 
-/// Reads a file from the lesson's folder.
+/// Reads a file from the lesson's folder: a .ksr file as it is, and any other as text.
 using Neighbours = std::function<std::string(const std::string& name)>;
 
 /// Throws InputError.

@@ -6,7 +6,19 @@
 
 namespace kernelscope {
 
+bool isSimulated(const LessonStep& step) {
+    return step.display == Display::Requests ||
+           (step.display == Display::Additions && LineSimulator::isInstalled());
+}
+
+bool needsDevice(const LessonStep& step) {
+    return !isSimulated(step) && step.display != Display::Timeline;
+}
+
 StepPlayer::StepPlayer() {
+    connect(&simulator_, &JobQueue::jobFinished, this,
+            [this](const Result& row) { outcome_.add(step_, stepIndex_, row); });
+    connect(&simulator_, &JobQueue::finished, this, &StepPlayer::end);
     connect(&queue_, &JobQueue::jobFinished, this, [this](const Result& row) {
         outcome_.add(step_, stepIndex_, row);
         emit measured(row);
@@ -57,6 +69,12 @@ void StepPlayer::play(const LessonStep& step, std::size_t stepIndex, const Devic
     outcome_ = {};
     recorder_ = {};
     isPlaying_ = true;
+    if (step.display == Display::Timeline) {
+        return end();
+    }
+    if (isSimulated(step)) {
+        return simulate();
+    }
     std::vector<Batch> batches{{device, {}}, {host, {}}};
     try {
         for (const LessonRun& run : step.runs) {
@@ -74,10 +92,25 @@ void StepPlayer::play(const LessonStep& step, std::size_t stepIndex, const Devic
     }
     if (!batches.front().jobs.empty()) {
         batches.front().jobs.front().purpose =
-            step.display == Display::Frames ? Purpose::Trace : Purpose::Measure;
+            step.display == Display::Frames || step.display == Display::Additions ? Purpose::Trace
+                                                                                  : Purpose::Measure;
         batches.front().jobs.front().returnsOutput = step.display == Display::Picture;
     }
     queue_.start(std::move(batches));
+}
+
+void StepPlayer::simulate() {
+    try {
+        std::vector<Job> jobs;
+        for (const LessonRun& run : step_.runs) {
+            jobs.push_back(lineJobsOf(sweepOf(run, {.isGpu = true}), {}).front());
+            jobs.back().lineOptions.followsValues = step_.display == Display::Additions;
+        }
+        simulator_.simulate(std::move(jobs));
+    } catch (const Error& error) {
+        outcome_.problem = error.what();
+        end();
+    }
 }
 
 void StepPlayer::jobsEnded() {
@@ -101,6 +134,7 @@ void StepPlayer::end() {
 void StepPlayer::cancel() {
     isPlaying_ = false;
     queue_.cancel();
+    simulator_.cancel();
     checker_.cancel();
 }
 

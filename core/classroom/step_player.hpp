@@ -2,9 +2,14 @@
 
 #include "classroom/conclusions.hpp"
 #include "classroom/picture.hpp"
-#include "runs/sweep.hpp"
+#include "inspect/lines/line_simulator.hpp"
 
 namespace kernelscope {
+
+/// Whether the step's runs go to the simulator. If that is missing, additions are shown as frames from a
+/// device.
+bool isSimulated(const LessonStep& step);
+bool needsDevice(const LessonStep& step);
 
 /// Runs a lesson's steps, one at a time.
 class StepPlayer : public QObject {
@@ -31,10 +36,12 @@ signals:
 
 private:
     Sweep sweepOf(const LessonRun& run, const DeviceInfo& device);
+    void simulate();
     void jobsEnded();
     void end();
 
     JobQueue queue_;
+    LineSimulator simulator_;
     Checker checker_;
     FrameRecorder recorder_;
     GreyPicture picture_;

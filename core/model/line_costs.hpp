@@ -106,6 +106,7 @@ struct LineOptions {
 struct LineCosts {
     CostSource source = CostSource::Simulator;
     std::uint64_t wave = 32;
+    bool emulatesWaves = false; ///< A built-in kernel uses barriers where a GPU would have wave operations.
     std::vector<CostedLaunch> launches;
     std::vector<LineCost> lines;   ///< Sorted by file and line.
     std::vector<SourceFile> files; ///< Those that the lines are in.

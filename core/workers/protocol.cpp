@@ -136,7 +136,7 @@ void fields(auto& io, LaunchCounters& v) {
 }
 
 void fields(auto& io, LineCosts& v) {
-    io(v.source, v.wave, v.launches, v.lines, v.files, v.caveats, v.writes, v.report);
+    io(v.source, v.wave, v.emulatesWaves, v.launches, v.lines, v.files, v.caveats, v.writes, v.report);
 }
 
 void fields(auto& io, Method& v) {

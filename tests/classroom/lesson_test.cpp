@@ -71,7 +71,7 @@ private slots:
                          .status = statusOfB,
                          .message = "why",
                          .comment = "1/b"});
-            return conclusionOrCause(step, outcome);
+            return conclusionOrCause(step, outcome).whole();
         };
         QCOMPARE(conclusion(10, Status::Passed), "3.33 times");
         QCOMPARE(conclusion(3, Status::Passed), "no effect: 1");

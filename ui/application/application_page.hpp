@@ -3,8 +3,8 @@
 #include "application/program_form.hpp"
 #include "application/program_runner.hpp"
 #include "application/time_bar.hpp"
-#include "application/timeline_view.hpp"
 #include "application/use_table.hpp"
+#include "timeline/timeline_view.hpp"
 #include "widgets/result_card.hpp"
 #include "workspace/page.hpp"
 

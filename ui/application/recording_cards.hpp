@@ -1,6 +1,6 @@
 #pragma once
 
-#include "application/opened_recording.hpp"
+#include "timeline/opened_recording.hpp"
 #include "widgets/result_card.hpp"
 
 namespace kernelscope {

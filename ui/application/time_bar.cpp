@@ -1,9 +1,9 @@
 #include "application/time_bar.hpp"
 
-#include "application/opened_recording.hpp"
 #include "style/plain_text.hpp"
 #include "style/sizes.hpp"
 #include "style/theme.hpp"
+#include "timeline/opened_recording.hpp"
 
 #include <QPainter>
 

@@ -84,18 +84,6 @@ std::map<int, QColor> coloursOf(const QsciLexer& lexer, const QPalette& palette)
             {OpenclLexer::PreProcessor, literal}};
 }
 
-/// Wraps a note's text, which Scintilla would otherwise cut off at the edge.
-QString wrapped(const QString& text, qsizetype columns) {
-    QString lines;
-    qsizetype used = 0;
-    for (const QString& word : text.split(' ')) {
-        const bool fits = used == 0 || used + word.size() < columns;
-        lines += (used == 0 ? "" : fits ? " " : "\n") + word;
-        used = (fits ? used : 0) + word.size() + 1;
-    }
-    return lines;
-}
-
 } // namespace
 
 CodeEditor::CodeEditor(Language language) : text_(new QsciScintilla) {
@@ -119,6 +107,7 @@ CodeEditor::CodeEditor(Language language) : text_(new QsciScintilla) {
         text_->standardCommands()->find(command)->setKey(0);
     }
     text_->installEventFilter(this);
+    text_->viewport()->installEventFilter(this);
     setFocusProxy(text_);
 
     find_->setObjectName("find");
@@ -179,6 +168,7 @@ void CodeEditor::applyPalette() {
         text_->SendScintilla(QsciScintilla::SCI_STYLESETFORE, style, ink);
         text_->SendScintilla(QsciScintilla::SCI_STYLESETBACK, style, colours.color(QPalette::AlternateBase));
     }
+    heat_.restyle(lexer.font(0), colours);
 }
 
 void CodeEditor::changeEvent(QEvent* event) {
@@ -212,6 +202,7 @@ void CodeEditor::setText(const QString& text) {
 void CodeEditor::forgetHistory() {
     text_->SendScintilla(QsciScintilla::SCI_EMPTYUNDOBUFFER);
     text_->setFirstVisibleLine(0);
+    heat_.show({});
     setNotes({});
 }
 
@@ -234,13 +225,10 @@ void CodeEditor::scrollToLine(int line) {
 void CodeEditor::setNotes(const std::multimap<std::uint64_t, QString>& notes) {
     text_->clearAnnotations();
     text_->markerDeleteAll(noteMarker);
-    const qsizetype columns =
-        std::max((text_->width() - 90) / QFontMetrics(text_->lexer()->font(0)).averageCharWidth(), 30);
     for (const auto& [number, note] : notes) {
         const int line = std::clamp(static_cast<int>(number), 1, text_->lines()) - 1;
         const QString earlier = text_->annotation(line);
-        if (const QString added = wrapped(note, columns - text_->indentation(line));
-            !earlier.contains(added)) {
+        if (const QString added = wrappedNote(*text_, line, note); !earlier.contains(added)) {
             text_->annotate(line, (earlier.isEmpty() ? "" : earlier + '\n') + added, noteStyle);
         }
         text_->markerAdd(line, noteMarker);
@@ -252,6 +240,11 @@ void CodeEditor::setNotes(const std::multimap<std::uint64_t, QString>& notes) {
                                  static_cast<long>(text_->positionFromLineIndex(line, 0)));
         }
     }
+    heat_.annotate();
+}
+
+void CodeEditor::goToLine(std::uint64_t line) {
+    text_->setCursorPosition(std::clamp(static_cast<int>(line), 1, text_->lines()) - 1, 0);
 }
 
 void CodeEditor::setNotesOutdated(bool areOutdated) {
@@ -312,7 +305,19 @@ std::function<void()> CodeEditor::actionOf(const QKeyEvent& key) {
     return {};
 }
 
-bool CodeEditor::eventFilter(QObject* /*watched*/, QEvent* event) {
+bool CodeEditor::eventFilter(QObject* watched, QEvent* event) {
+    if (watched == text_->viewport()) {
+        if (event->type() == QEvent::MouseButtonRelease && !text_->hasSelectedText()) {
+            const QPoint point = static_cast<QMouseEvent*>(event)->position().toPoint();
+            const long position =
+                text_->SendScintilla(QsciScintilla::SCI_POSITIONFROMPOINT,
+                                     static_cast<unsigned long>(std::max(point.x(), 0)), long{point.y()});
+            emit lineClicked(static_cast<std::uint64_t>(
+                                 text_->SendScintilla(QsciScintilla::SCI_LINEFROMPOSITION, position)) +
+                             1);
+        }
+        return false;
+    }
     const bool isKey = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
     const std::function<void()> action = isKey ? actionOf(*static_cast<QKeyEvent*>(event)) : nullptr;
     if (action) {

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "editor/heat_margin.hpp"
+
 #include <QLineEdit>
 #include <QWidget>
 
 #include <functional>
 #include <map>
-
-class QsciScintilla;
 
 namespace kernelscope {
 
@@ -35,8 +35,13 @@ public:
     void setNotesOutdated(bool areOutdated);
     /// The note below a line, as shown.
     [[nodiscard]] QString noteAt(std::uint64_t line) const;
+    [[nodiscard]] HeatMargin& heat() { return heat_; }
+    /// Puts the cursor on the line, which counts from 1, and brings it into view.
+    void goToLine(std::uint64_t line);
 
 signals:
+    /// Lines count from 1.
+    void lineClicked(std::uint64_t line);
     void edited(const QString& text);
     void saveWanted();
 
@@ -52,6 +57,7 @@ private:
     std::function<void()> actionOf(const QKeyEvent& key);
 
     QsciScintilla* text_;
+    HeatMargin heat_{*text_};
     QLineEdit* find_ = new QLineEdit;
     bool isSetting_ = false;
 };

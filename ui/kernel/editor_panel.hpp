@@ -33,6 +33,7 @@ public:
     void restore(const KernelText& text);
     void showNotes(const std::vector<Diagnostic>& notes);
     void setNotesOutdated(bool areOutdated) { source_->setNotesOutdated(areOutdated); }
+    [[nodiscard]] CodeEditor& sourceEditor() const { return *source_; }
     void showForm();
     void offerReferences();
     [[nodiscard]] bool canCheckAgainst(const QString& original) const;

@@ -72,6 +72,9 @@ void KernelPage::addTabs() {
     output_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
 
     PlotPanel& plots = *bench_.plots;
+    plots.addPage(lines_.panel, "Lines",
+                  "What the lines cost on a model GPU. Click a line to see one of its requests.");
+    plots.setPageVisible(lines_.panel, false);
     plots.addPage(steps_, "Steps", "The kernel on a few values, barrier by barrier.");
     plots.addPage(bench_.table, "Rows", "Every result, with a filter.");
     plots.addPage(output_, "Output", "What the kernel printed with printf in its first launch.");
@@ -172,6 +175,7 @@ void KernelPage::kernelReplaced() {
     history_.start(kernel_.source().savedText);
     openedName_ = workspace().results.unusedKernelName(kernel_.source().name());
     bench_.runs.forgetRuns();
+    lines_.forget();
     bench_.table->clearFilter();
     output_->clear();
 
@@ -190,7 +194,9 @@ void KernelPage::kernelReplaced() {
 void KernelPage::open(const QString& path, const RunOptions& options) {
     if (editor_->mayClose()) {
         KernelDocument::File file = KernelDocument::read(path); // A failure must leave the setup as it is.
-        setup_->load(options);
+        RunOptions fields = options;
+        fields.assignments.clear(); // They belong to the document.
+        setup_->load(fields);
         kernel_.open(std::move(file), options.assignments);
         workspace().recentFiles.add(path);
     }
@@ -310,6 +316,11 @@ std::string KernelPage::report() const {
 
 bool KernelPage::usesDevices() const {
     return bench_.runner.isRunning() || exercise_->isGrading() || steps_->isBusy();
+}
+
+// Nobody waits for the lines' costs, except a screenshot.
+bool KernelPage::isBusy() const {
+    return usesDevices() || editor_->isBusy() || runsAgain_ || (workspace().isUnattended && lines_.isBusy());
 }
 
 void KernelPage::cancel() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernel/kernel_bar.hpp"
-#include "kernel/kernel_verdict.hpp"
+#include "kernel/kernel_lines.hpp"
 #include "lessons/exercise_panel.hpp"
 #include "lessons/steps_panel.hpp"
 
@@ -30,7 +30,7 @@ public:
     [[nodiscard]] std::string report() const;
 
     [[nodiscard]] bool usesDevices() const override;
-    [[nodiscard]] bool isBusy() const override { return usesDevices() || editor_->isBusy() || runsAgain_; }
+    [[nodiscard]] bool isBusy() const override;
     void cancel() override;
     void setPresenting(bool isPresenting) override;
 
@@ -54,6 +54,7 @@ private:
     EditorPanel* editor_;
     Workbench bench_;
     KernelVerdict verdict_;
+    KernelLines lines_{{*this, kernel_, *setup_, *editor_, bench_, history_}};
     ExercisePanel* exercise_;
     KernelBar* bar_;
     StepsPanel* steps_;

@@ -35,7 +35,7 @@ LessonStage::LessonStage() : notice_(plainLabel("lessonNotice")) {
         grid->addWidget(pane->heading, 0, column);
         grid->addWidget(pane->plot, 1, column++);
     }
-    for (QWidget* page : QWidgetList{notice_, plots_, dispatch_, frames_, picture_, source_}) {
+    for (QWidget* page : QWidgetList{notice_, plots_, dispatch_, frames_, ideas_, picture_, source_}) {
         addWidget(page);
     }
 }
@@ -60,13 +60,16 @@ void LessonStage::showStep(const LessonStep& step, const StepOutcome* live, cons
                            const GreyPicture& picture, bool isRevealed) {
     const Result* row =
         live != nullptr && live->firstRow() != nullptr ? live->firstRow() : recorded.firstRow();
-    if (step.display == Display::Dispatch && row != nullptr && row->grid() && row->group() && row->wave) {
+    if (!needsDevice(step)) {
+        showIdeas(step, live != nullptr ? *live : StepOutcome(), isRevealed);
+    } else if (step.display == Display::Dispatch && row != nullptr && row->grid() && row->group() &&
+               row->wave) {
         const Dispatch dispatch{row->grid().value_or(Extent()), row->group().value_or(Extent()),
                                 row->wave.value_or(1)};
         dispatch_->setDispatch(dispatchError(DispatchRequest::of(dispatch)) ? std::nullopt
                                                                             : std::optional(dispatch));
         setCurrentWidget(dispatch_);
-    } else if (step.display == Display::Frames) {
+    } else if (step.display == Display::Frames || step.display == Display::Additions) {
         frames_->setFrames(live != nullptr ? live->frames : std::vector<Frame>(),
                            "Frames come from a live run, which needs an OpenCL device; the CPU will do.");
         if (isRevealed) {
@@ -78,7 +81,8 @@ void LessonStage::showStep(const LessonStep& step, const StepOutcome* live, cons
                              isRevealed && live != nullptr ? live->histogram : std::vector<double>());
         setCurrentWidget(picture_);
     } else if (const LessonRun& last = step.runs.back();
-               step.display == Display::Check || (!isRevealed && last.onGpu.sourceText)) {
+               step.display == Display::Check ||
+               (!isRevealed && last.onGpu.sourceText && last.onGpu.jobFile.empty())) {
         showSource(last, isRevealed && live != nullptr && live->check ? live->check->notes()
                                                                       : std::vector<Diagnostic>());
     } else if (isRevealed) {
@@ -86,6 +90,14 @@ void LessonStage::showStep(const LessonStep& step, const StepOutcome* live, cons
     } else {
         showChoices(step);
     }
+}
+
+void LessonStage::showIdeas(const LessonStep& step, const StepOutcome& outcome, bool isRevealed) {
+    if (isSimulated(step) && !outcome.costsOf(0)) {
+        return showNotice(qt(conclusionOrCause(step, outcome).whole()));
+    }
+    ideas_->showStep(step, outcome, isRevealed);
+    setCurrentWidget(ideas_);
 }
 
 void LessonStage::showPlots(const LessonStep& step, const StepOutcome* live, const StepOutcome& recorded) {
@@ -140,10 +152,21 @@ void LessonStage::resizeEvent(QResizeEvent* event) {
 }
 
 bool LessonStage::hasMoreFrames() const {
+    // The last round comes with the answer.
+    if (const AdditionsPicture* additions = ideas_->additions();
+        additions != nullptr && currentWidget() == ideas_) {
+        return additions->lastShown() + 2 < additions->rounds().size();
+    }
     return currentWidget() == frames_ && frames_->currentIndex() + 1 < frames_->frames().size();
 }
 
 bool LessonStage::stepFrame(int frames) {
+    if (AdditionsPicture* additions = ideas_->additions();
+        additions != nullptr && currentWidget() == ideas_) {
+        const bool canStep = frames > 0 ? hasMoreFrames() : additions->lastShown() > 0;
+        additions->showUpTo(additions->lastShown() + static_cast<std::size_t>(canStep ? frames : 0));
+        return canStep;
+    }
     const std::size_t next = frames_->currentIndex() + static_cast<std::size_t>(frames);
     if (currentWidget() != frames_ || next >= frames_->frames().size()) {
         return false;

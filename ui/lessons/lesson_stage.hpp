@@ -2,6 +2,7 @@
 
 #include "classroom/step_player.hpp"
 #include "editor/code_editor.hpp"
+#include "lessons/code_and_pictures.hpp"
 #include "lessons/frame_canvas.hpp"
 #include "lessons/picture_view.hpp"
 #include "plots/lesson_plot.hpp"
@@ -12,7 +13,8 @@
 
 namespace kernelscope {
 
-/// The middle of a lesson's page. It shows the step's plots, dispatch, frames, picture or source.
+/// The middle of a lesson's page. It shows the step's plots, dispatch, frames, picture, source, or code with
+/// pictures.
 class LessonStage : public QStackedWidget {
 public:
     LessonStage();
@@ -34,6 +36,7 @@ private:
     void showChoices(const LessonStep& step);
     void showPlots(const LessonStep& step, const StepOutcome* live, const StepOutcome& recorded);
     void showSource(const LessonRun& run, const std::vector<Diagnostic>& notes);
+    void showIdeas(const LessonStep& step, const StepOutcome& outcome, bool isRevealed);
     void fitSource();
     void resizeEvent(QResizeEvent* event) override;
 
@@ -43,6 +46,7 @@ private:
     Pane recorded_;
     DispatchPicture* dispatch_ = new DispatchPicture;
     FrameCanvas* frames_ = new FrameCanvas;
+    CodeAndPictures* ideas_ = new CodeAndPictures;
     PictureView* picture_ = new PictureView;
     CodeEditor* source_ = new CodeEditor(CodeEditor::Language::OpenclC);
     std::multimap<std::uint64_t, QString> sourceNotes_;

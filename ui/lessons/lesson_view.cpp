@@ -12,9 +12,8 @@ namespace kernelscope {
 
 LessonView::LessonView(QAction* present)
     : title_(plainLabel("lessonTitle")), text_(plainLabel("lessonText")),
-      question_(plainLabel("lessonQuestion")), conclusion_(plainLabel("lessonConclusion")),
-      place_(plainLabel("lessonPlace")) {
-    conclusion_->setTextFormat(Qt::RichText);
+      question_(plainLabel("lessonQuestion")), smallPrint_(plainLabel("lessonSmallPrint")),
+      conclusion_(plainLabel("lessonConclusion")), place_(plainLabel("lessonPlace")) {
     colourQuestion();
     back_ = localAction(*this, "lessonBack", "arrow_back", "Back", [this] { back(); });
     next_ = localAction(*this, "lessonNext", "arrow_forward", {}, [this] { next(); });
@@ -28,7 +27,7 @@ LessonView::LessonView(QAction* present)
                new ActionButton(present),
                new ActionButton(back_, ActionButton::Look::Outlined),
                new ActionButton(next_, ActionButton::Look::Primary)}));
-    setLayout(columnOf({title_, text_, question_, {stage_, 1}, conclusion_, footer_}));
+    setLayout(columnOf({title_, text_, question_, {stage_, 1}, smallPrint_, conclusion_, footer_}));
     setContentsMargins(space::normal, 0, space::normal, 0);
 
     connect(&player_, &StepPlayer::finished, this, [this] {
@@ -66,7 +65,10 @@ void LessonView::scaleFonts() {
     title_->setFont(sized(1.3, true));
     text_->setFont(sized(1));
     question_->setFont(sized(1, true));
-    conclusion_->setFont(sized(1));
+    smallPrint_->setFont(sized(0.8));
+    // A teacher's own conclusion may be a whole paragraph.
+    constexpr qsizetype longestSentence = 170;
+    conclusion_->setFont(conclusion_->text().size() <= longestSentence ? sized(1.35, true) : sized(1));
     stage_->setFont(sized(0.9));
     footer_->setFont(sized(0.72));
 }
@@ -107,10 +109,12 @@ void LessonView::enter(std::size_t step, bool isRevealed) {
 }
 
 void LessonView::play() {
-    if (device_) {
+    if (canPlay()) {
         outcomes_.erase(index_);
-        player_.play(step(), index_, *device_, host_);
-        emit stepStarted();
+        player_.play(step(), index_, device_.value_or(DeviceInfo()), host_);
+        if (isBusy()) {
+            emit stepStarted();
+        }
         refresh();
     }
 }
@@ -124,7 +128,7 @@ void LessonView::reveal() {
 }
 
 void LessonView::next() {
-    const bool waitsForFrames = step().display == Display::Frames && device_ && !outcomes_.contains(index_);
+    const bool waitsForFrames = playsInFrames() && canPlay() && !outcomes_.contains(index_);
     if (waitsForFrames && !isRevealed_) {
         if (!isBusy()) {
             play();
@@ -151,25 +155,31 @@ void LessonView::back() {
     labelNextButton();
 }
 
-QString LessonView::conclusions() const {
+void LessonView::showConclusions(bool areShown) {
     const auto live = outcomes_.find(index_);
     const StepOutcome recorded = recordedOutcome(lesson_, index_);
-    const std::string liveText = live != outcomes_.end() ? conclusionOrCause(step(), live->second) : "";
+    StepConclusion shown =
+        live != outcomes_.end() ? conclusionOrCause(step(), live->second) : StepConclusion();
     const bool plots = step().display == Display::Bars || step().display == Display::Curves;
     // Skip the recording if it was made on the same model of device, since it would repeat the live result.
-    const bool addsRecording = recorded.firstRow() != nullptr &&
+    const bool addsRecording = recorded.firstRow() != nullptr && needsDevice(step()) &&
                                (!device_ || (plots && device_->name != recorded.firstRow()->device));
-    const std::string recordedText = addsRecording ? conclusionOf(step(), recorded).value_or("") : "";
-    QStringList parts;
-    if (!liveText.empty()) {
-        parts.append((recordedText.empty() ? "" : "<b>Live:</b> ") + qt(liveText).toHtmlEscaped());
+    QStringList smallPrint;
+    if (const auto other = addsRecording ? conclusionOf(step(), recorded) : std::nullopt;
+        other && shown.text.empty()) {
+        shown = *other;
+        smallPrint.append(plots ? "" : recordingLabel(*recorded.firstRow()));
+    } else if (other) {
+        smallPrint.append("In the recording: " + qt(other->whole()));
+        shown.why.insert(0, shown.why.empty() ? "" : "Live: ");
     }
-    if (!recordedText.empty()) {
-        parts.append(QString("<b>%1:</b> %2")
-                         .arg(plots ? "Recording" : recordingLabel(*recorded.firstRow()).toHtmlEscaped(),
-                              qt(recordedText).toHtmlEscaped()));
-    }
-    return "<span>" + parts.join("<br>") + "</span>";
+    smallPrint.append(qt(shown.why));
+    smallPrint.removeAll("");
+    smallPrint_->setText(smallPrint.join('\n'));
+    smallPrint_->setVisible(areShown && !smallPrint.empty());
+    conclusion_->setText(areShown ? qt(shown.text) : "");
+    conclusion_->setVisible(areShown);
+    scaleFonts();
 }
 
 void LessonView::refresh() {
@@ -180,17 +190,18 @@ void LessonView::refresh() {
     question_->setText(qt(step().question));
     place_->setText(
         QString("%1, step %2 of %3").arg(qt(lesson_.title)).arg(index_ + 1).arg(lesson_.steps.size()));
-    back_->setEnabled(isRevealed_ || index_ > 0 || step().display == Display::Frames);
+    back_->setEnabled(isRevealed_ || index_ > 0 || playsInFrames());
 
     const auto live = outcomes_.find(index_);
     const bool needsRun =
-        isRevealed_ || step().display == Display::Frames || step().display == Display::Dispatch;
-    const bool waits = needsRun && device_ && live == outcomes_.end();
-    conclusion_->setText(isRevealed_ && !waits ? conclusions() : "");
-    conclusion_->setVisible(isRevealed_ && !waits);
+        isRevealed_ || playsInFrames() || isSimulated(step()) || step().display == Display::Dispatch;
+    const bool waits = needsRun && canPlay() && live == outcomes_.end();
+    showConclusions(isRevealed_ && !waits);
     if (waits) {
-        stage_->showNotice(isBusy() ? "Running on " + shortNameOf(device_.value_or(DeviceInfo())) + "…"
-                                    : "It runs when you go on.");
+        stage_->showNotice(!isBusy() ? "It runs when you go on."
+                           : isSimulated(step())
+                               ? "Simulating…"
+                               : "Running on " + shortNameOf(device_.value_or(DeviceInfo())) + "…");
     } else {
         const GreyPicture picture = step().display == Display::Picture ? player_.picture() : GreyPicture();
         stage_->showStep(step(), live != outcomes_.end() ? &live->second : nullptr,

@@ -14,7 +14,7 @@ class LessonView : public QWidget {
 public:
     explicit LessonView(QAction* present);
 
-    /// Without a device, only the recording is shown.
+    /// Without a device, a step that needs one shows only its recording.
     void open(Lesson lesson, const std::optional<DeviceInfo>& device, const DeviceInfo& host,
               std::size_t step = 0);
     void leave();
@@ -49,7 +49,11 @@ private:
     [[nodiscard]] const Lesson* followingLesson() const;
     void refresh();
     void labelNextButton();
-    [[nodiscard]] QString conclusions() const;
+    void showConclusions(bool areShown);
+    [[nodiscard]] bool canPlay() const { return device_ || !needsDevice(step()); }
+    [[nodiscard]] bool playsInFrames() const {
+        return step().display == Display::Frames || step().display == Display::Additions;
+    }
     [[nodiscard]] const LessonStep& step() const { return lesson_.steps.at(index_); }
 
     Lesson lesson_;
@@ -64,6 +68,7 @@ private:
     QLabel* text_;
     QLabel* question_;
     LessonStage* stage_ = new LessonStage;
+    QLabel* smallPrint_;
     QLabel* conclusion_;
     QWidget* footer_;
     QLabel* place_;

@@ -13,7 +13,8 @@ namespace kernelscope {
 namespace {
 
 QString iconOf(const Lesson& lesson) {
-    constexpr std::array icons{"bar_chart", "show_chart", "grid_view", "account_tree", "image", "bug_report"};
+    constexpr std::array icons{"bar_chart",  "show_chart",  "grid_view",    "account_tree", "image",
+                               "bug_report", "view_column", "account_tree", "timeline"};
     static_assert(icons.size() == EnumNames<Display>::names.size());
     const bool checks = lesson.steps.back().display == Display::Check;
     return icons.at(static_cast<std::size_t>(checks ? Display::Check : lesson.steps.front().display));

@@ -18,6 +18,7 @@ void LessonPlot::showOutcome(const LessonStep& step, const StepOutcome& outcome)
         }
     }
     hasCurves_ = step.display == Display::Curves;
+    showsMemorySpeed_ = step.showsMemorySpeed && !step.showsTime;
     choose({.metric = step.showsTime ? &allMetrics().back() : &allMetrics().front()});
 }
 
@@ -48,7 +49,24 @@ void LessonPlot::drawBars(const Metric& metric) {
     plot().yAxis->setLabel("");
     plot().yAxis->setRange(-0.55, static_cast<double>(std::max<std::size_t>(runs_.size(), 2)) - 0.5);
     const double roomForValues = 1 + (fontMetrics().horizontalAdvance("0.0000 GB/s") / (0.7 * width()));
-    plot().xAxis->setRange(0, longest > 0 ? longest * roomForValues : 100);
+    plot().xAxis->setRange(0,
+                           longest > 0 ? std::max(longest * roomForValues, 1.05 * drawMemorySpeed()) : 100);
+}
+
+double LessonPlot::drawMemorySpeed() {
+    const auto timed =
+        std::ranges::find_if(rows, [](const Result& row) { return row.copyRate().has_value(); });
+    if (!showsMemorySpeed_ || timed == rows.end()) {
+        return 0;
+    }
+    const double rate = timed->copyRate().value_or(0);
+    auto* line = new QCPItemStraightLine(&plot());
+    line->point1->setCoords(rate, 0);
+    line->point2->setCoords(rate, 1);
+    line->setPen(QPen(toneColour(Tone::Neutral, palette()), weight(), Qt::DashLine));
+    line->setLayer("grid");
+    addNote(QString("Dashed: the memory's speed, %1").arg(valueText(allMetrics().front(), rate)));
+    return rate;
 }
 
 void LessonPlot::drawCurves(const Metric& metric) {

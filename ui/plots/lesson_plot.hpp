@@ -27,10 +27,13 @@ private:
     void draw(const PlotChoice& choice) override;
     [[nodiscard]] QString emptyHint() const override { return "Nothing was measured."; }
     void drawBars(const Metric& metric);
+    /// Returns the rate, or 0 if there is none to draw.
+    double drawMemorySpeed();
     void drawCurves(const Metric& metric);
 
     std::vector<Run> runs_;
     bool hasCurves_ = false;
+    bool showsMemorySpeed_ = false;
 };
 
 } // namespace kernelscope

@@ -15,7 +15,8 @@ QByteArray bytesOfNumber(std::uint64_t number) {
 
 class CudaTranslator {
 public:
-    CudaTranslator(const LaunchPlan& plan, const std::string& ptx) : plan_(plan), ptx_(ptx), layout_(plan) {
+    CudaTranslator(const LaunchPlan& plan, const BlockLayout& layout, const std::string& ptx)
+        : plan_(plan), ptx_(ptx), layout_(layout) {
         run.blockBytes = layout_.bytes;
     }
 
@@ -99,22 +100,26 @@ private:
 
     const LaunchPlan& plan_;
     const std::string& ptx_;
-    BlockLayout layout_;
+    const BlockLayout& layout_;
     std::map<std::string, std::vector<PtxParameter>> parameters_;
     std::map<std::tuple<std::string, std::array<std::uint64_t, 3>, std::uint64_t>, qint64> modules_;
 };
 
 } // namespace
 
-BlockLayout::BlockLayout(const LaunchPlan& plan) {
-    for (const PlannedBuffer& buffer : plan.buffers) {
-        starts.push_back(bytes);
-        bytes += roundUp(buffer.isGuarded() ? guardedBytes(buffer) : buffer.bytes(), guardBytes);
+BlockLayout::BlockLayout(const LaunchPlan& plan, std::span<const std::uint64_t> addresses) {
+    constexpr std::uint64_t pageBytes = 2 * MiB;
+    for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
+        const PlannedBuffer& buffer = plan.buffers[index];
+        starts.push_back(bytes + (addresses[index] % pageBytes));
+        bytes =
+            roundUp(starts.back() + (buffer.isGuarded() ? guardedBytes(buffer) : buffer.bytes()), pageBytes);
     }
 }
 
-CudaRun translateToCuda(const LaunchPlan& plan, std::span<const Step> steps, const std::string& ptx) {
-    CudaTranslator translator(plan, ptx);
+CudaRun translateToCuda(const LaunchPlan& plan, const BlockLayout& layout, std::span<const Step> steps,
+                        const std::string& ptx) {
+    CudaTranslator translator(plan, layout, ptx);
     for (const Step& step : steps) {
         std::visit(translator, step);
     }

@@ -7,13 +7,16 @@ namespace kernelscope {
 
 /// Where each of a plan's buffers lies in a CudaRun's block.
 struct BlockLayout {
-    explicit BlockLayout(const LaunchPlan& plan);
+    /// `addresses` are those of the buffers under OpenCL. Each buffer keeps its place within a page, which
+    /// decides how many slices of the cache share its atomics.
+    BlockLayout(const LaunchPlan& plan, std::span<const std::uint64_t> addresses);
 
     std::vector<std::uint64_t> starts; ///< Of the leading guard, if the buffer has one.
     std::uint64_t bytes = 0;
 };
 
 /// Turns OpenCL's steps, which must have no Alternating arguments, into CUDA's. Throws Unsupported.
-CudaRun translateToCuda(const LaunchPlan& plan, std::span<const Step> steps, const std::string& ptx);
+CudaRun translateToCuda(const LaunchPlan& plan, const BlockLayout& layout, std::span<const Step> steps,
+                        const std::string& ptx);
 
 } // namespace kernelscope

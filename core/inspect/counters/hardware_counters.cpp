@@ -9,6 +9,7 @@
 #include "inspect/counters/ptx_for_cuda.hpp"
 #include "inspect/instruments/distinct_launches.hpp"
 #include "inspect/instruments/source_files.hpp"
+#include "opencl/parallel_for.hpp"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -20,7 +21,7 @@ namespace {
 /// A copy of a trial's buffers in a file that has no name, and so cannot be left behind.
 class SharedBlock {
 public:
-    explicit SharedBlock(const OpenclTrial& trial) : trial_(trial), layout_(trial.plan()) {
+    SharedBlock(const OpenclTrial& trial, BlockLayout layout) : trial_(trial), layout_(std::move(layout)) {
         const auto size = static_cast<qint64>(layout_.bytes);
         uchar* start =
             file_.open(makeMemoryFile(), QIODevice::ReadWrite, QFile::AutoCloseHandle) && file_.resize(size)
@@ -55,6 +56,17 @@ private:
     QFile file_;
     std::span<std::byte> bytes_;
 };
+
+std::vector<std::uint64_t> addressesOf(const OpenclTrial& trial) {
+    std::vector<std::uint64_t> addresses;
+    for (std::size_t index = 0; index < trial.plan().buffers.size(); ++index) {
+        const UntypedBuffer& buffer = trial.guardedBuffer(index);
+        const Buffer<std::uint64_t> address(buffer.device(), 1);
+        runParallelFor(buffer.device(), 1, "b[0] = (ulong)a", {buffer, address});
+        addresses.push_back(address.read().front());
+    }
+    return addresses;
+}
 
 QByteArray uuidOf(const Device& device) {
     QByteArray uuid(CL_UUID_SIZE_KHR, 0);
@@ -117,10 +129,9 @@ void requireSameTime(const CostedLaunch& launch, const LaunchCounters& counters)
 
 LineCosts readReport(const QString& report, std::span<const std::optional<CostedLaunch>> steps,
                      const SourceCopies& sources, const Result& row) {
-    const QStringList reading{"--import", report, "--csv", "--print-units", "base", "--page"};
     std::vector<LaunchLines> tables =
-        readNcuSourcePage(runNsightCompute(reading + QStringList{"source", "--print-source", "cuda,sass"}));
-    std::vector<LaunchCounters> counters = readNcuRawPage(runNsightCompute(reading + QStringList{"raw"}));
+        readNcuSourcePage(nsightComputePage(report, {"source", "--print-source", "cuda,sass"}));
+    std::vector<LaunchCounters> counters = readNcuRawPage(nsightComputePage(report, {"raw"}));
     const std::span spans(row.timing->launches);
 
     LineCosts costs{.source = CostSource::Hardware};
@@ -168,7 +179,8 @@ LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const 
     const SourceFiles files(trial.plan());
     const SourceCopies sources = copySources(opencl.ptx(), files, folder.path());
     const auto launches = distinctLaunches(trial.plan());
-    CudaRun run = translateToCuda(trial.plan(), opencl.takeNextRun(), sources.ptx);
+    const BlockLayout layout(trial.plan(), addressesOf(opencl));
+    CudaRun run = translateToCuda(trial.plan(), layout, opencl.takeNextRun(), sources.ptx);
     run.deviceUuid = uuidOf(opencl.buffer(0).device());
     double graceSeconds = 60;
     for (std::size_t step = 0; step < launches.size(); ++step) {
@@ -177,13 +189,12 @@ LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const 
     }
     writeFileAtomically(folder.filePath("run").toStdString(), encodeCudaRun(run).toStdString());
 
-    const SharedBlock block(opencl);
+    const SharedBlock block(opencl, layout);
     const ObservedWait wait(observer, "Nsight Compute", graceSeconds);
     const QString report = folder.filePath("report.ncu-rep");
-    runNsightCompute(whatToCollect(options, row.cache)
-                     << "--profile-from-start" << "off" << "--export" << report
-                     << QString::fromStdString(ownProgramPath()) << cudaRunOption << folder.filePath("run")
-                     << block.path());
+    profileWithNsightCompute(
+        whatToCollect(options, row.cache), report,
+        {QString::fromStdString(ownProgramPath()), cudaRunOption, folder.filePath("run"), block.path()});
     block.copyBack();
 
     LineCosts costs = readReport(report, launches, sources, row);

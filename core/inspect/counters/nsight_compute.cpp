@@ -19,6 +19,9 @@ QString nsightComputePath() {
     return path;
 }
 
+namespace {
+
+/// Returns what ncu has printed.
 std::string runNsightCompute(const QStringList& arguments) {
     QProcess process;
     process.setStandardInputFile(QProcess::nullDevice());
@@ -26,9 +29,8 @@ std::string runNsightCompute(const QStringList& arguments) {
     environment.insert("LC_ALL", "C"); // for the numbers in its tables
     process.setProcessEnvironment(environment);
     process.setChildProcessModifier([] { tieToParent(true); });
-    // By default ncu locks the GPU's clocks. A configuration file of the user's could ask for that as well.
-    process.start(nsightComputePath(),
-                  QStringList{"--config-file", "off", "--clock-control", "none"} + arguments);
+    // A configuration file of the user's could make ncu do anything, such as lock the clocks.
+    process.start(nsightComputePath(), QStringList{"--config-file", "off"} + arguments);
     const bool hasEnded = process.waitForFinished(-1);
     std::string output = process.readAllStandardOutput().toStdString();
     if (hasEnded && process.exitStatus() == QProcess::NormalExit && process.exitCode() == 0) {
@@ -44,6 +46,19 @@ std::string runNsightCompute(const QStringList& arguments) {
     lines.resize(std::min<std::size_t>(lines.size(), 5));
     throw Unsupported("Nsight Compute failed: {}", hasEnded ? fmt::to_string(fmt::join(lines, "\n"))
                                                             : process.errorString().toStdString());
+}
+
+} // namespace
+
+void profileWithNsightCompute(const QStringList& options, const QString& report, const QStringList& program) {
+    runNsightCompute(
+        QStringList{"--clock-control", "none", "--profile-from-start", "off", "--export", report} + options +
+        program);
+}
+
+std::string nsightComputePage(const QString& report, const QStringList& page) {
+    return runNsightCompute(QStringList{"--import", report, "--csv", "--print-units", "base", "--page"} +
+                            page);
 }
 
 } // namespace kernelscope

@@ -9,7 +9,12 @@ namespace kernelscope {
 /// The path of ncu. Throws Unsupported if there is none.
 QString nsightComputePath();
 
-/// Runs ncu to its end, and returns what it has printed. Throws Unsupported, with the cause, if it fails.
-std::string runNsightCompute(const QStringList& arguments);
+// Both throw Unsupported, with the cause, if ncu fails.
+
+/// Profiles the launches for which the program turns profiling on. It leaves the GPU's clocks as they are.
+void profileWithNsightCompute(const QStringList& options, const QString& report, const QStringList& program);
+
+/// Returns a page of the report as a table. `page` is its name, and any options for it.
+std::string nsightComputePage(const QString& report, const QStringList& page);
 
 } // namespace kernelscope

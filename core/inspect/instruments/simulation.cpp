@@ -80,6 +80,11 @@ LineCosts Simulation::run(Trial& trial, const LineOptions& options, const Result
         launch->seenGroups = seen.seenGroups;
         addLaunch(costs, *launch, std::move(seen.lines));
     }
+    costs.emulatesWaves = trial.plan().source.find("#define WAVES_IN_PTX 0") != std::string::npos;
+    if (costs.emulatesWaves) {
+        addCaveat({"the simulator has no wave operations, so this variant emulates them with local memory "
+                   "and barriers"});
+    }
     costs.files = files.filesOf(costs.lines);
     return costs;
 }

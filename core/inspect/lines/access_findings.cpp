@@ -52,9 +52,9 @@ std::string cureForUncoalesced(const LineCosts& costs, const AccessCost& access)
 }
 
 std::optional<LineFinding> uncoalescedIn(const LineCosts& costs, const AccessCost& access) {
-    constexpr double roundingError = 0.999;
-    if (access.transactions < 2 * roundingError * access.ideal ||
-        access.transactions - access.ideal < 2 * roundingError * access.requests) {
+    constexpr double nearlyTwo = 1.95; // The groups at a grid's edge often waste less.
+    if (access.transactions < nearlyTwo * access.ideal ||
+        access.transactions - access.ideal < nearlyTwo * access.requests) {
         return std::nullopt;
     }
     const auto distance = static_cast<std::uint64_t>(std::abs(access.example.stride().value_or(0)));
@@ -102,6 +102,8 @@ std::optional<LineFinding> bankConflictIn(const AccessCost& access) {
     } else if (isKnown && example.stride() &&
                std::cmp_less_equal(std::abs(example.stride().value_or(0)), example.width)) {
         finding.cure = "a wave spans several rows, so make the group as wide as a wave";
+    } else if (!isKnown && ways < passesOfRandomLanes) {
+        finding.cure = "pad each row by one element, or make the group as wide as a wave";
     } else {
         finding.cure = "pad each row by one element";
     }

@@ -89,7 +89,8 @@ void addBarriers(const LineCosts& costs, double totalCycles, std::vector<LineFin
     }
     // Doubling each group's work would save half of them.
     const double weight = barriers * cycles::barrier / 2;
-    if (barriers < fewestBarriers * heaviest.waves || weight < lightestBarrierFinding * totalCycles) {
+    if (costs.emulatesWaves || barriers < fewestBarriers * heaviest.waves ||
+        weight < lightestBarrierFinding * totalCycles) {
         return;
     }
     const std::string times = fmt::format("{:.0f} time{}", heaviest.barriers / heaviest.waves,
@@ -172,6 +173,42 @@ std::vector<LineFinding> findingsOf(const LineCosts& costs) {
         return each.weight < lightestFinding && ofItsKind < 3 * lightestFinding;
     });
     return findings;
+}
+
+std::string flawInWords(Flaw flaw) {
+    constexpr std::array words{"uncoalesced access",    "bank conflict",        "divergence",
+                               "contention of atomics", "idling of work-items", "waiting at barriers",
+                               "rolled loop",           "half-empty wave"};
+    static_assert(words.size() == EnumNames<Flaw>::names.size());
+    return words.at(static_cast<std::size_t>(flaw));
+}
+
+// Lines move in an edit, so findings are matched by their kind and array.
+std::string describeCostChange(const LineCosts& before, const LineCosts& after,
+                               const std::string& nameOfBefore) {
+    const auto onlyIn = [](const LineCosts& one, const LineCosts& other) {
+        const std::vector<LineFinding> others = findingsOf(other);
+        std::vector<std::string> flaws;
+        for (const LineFinding& finding : findingsOf(one)) {
+            const std::string words = "the " + flawInWords(finding.kind) +
+                                      (finding.array.empty() ? "" : " in `" + finding.array + '`');
+            if (std::ranges::count(flaws, words) == 0 &&
+                std::ranges::none_of(others, [&](const LineFinding& each) {
+                    return each.kind == finding.kind && each.array == finding.array;
+                })) {
+                flaws.push_back(words);
+            }
+        }
+        return fmt::to_string(fmt::join(flaws, ", "));
+    };
+    const double change = 100 * ((modelledCycles(after) / std::max(modelledCycles(before), 1.0)) - 1);
+    const std::string gone = onlyIn(before, after);
+    const std::string added = onlyIn(after, before);
+    return fmt::format(
+        "Against {}, the modelled cost is {}.{}{}", nameOfBefore,
+        std::abs(change) < 1 ? "the same"
+                             : fmt::format("{:.0f}% {}", std::abs(change), change < 0 ? "lower" : "higher"),
+        gone.empty() ? "" : " Gone: " + gone + '.', added.empty() ? "" : " New: " + added + '.');
 }
 
 std::string onlyFileOf(const LineCosts& costs) {

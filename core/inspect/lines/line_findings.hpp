@@ -36,6 +36,14 @@ struct LineFinding {
 /// The flaws that are worth mending, the heaviest first.
 std::vector<LineFinding> findingsOf(const LineCosts& costs);
 
+/// "bank conflict", for a sentence.
+std::string flawInWords(Flaw flaw);
+
+/// Says in a sentence or two how an edit's costs differ from those of `before`, which is called
+/// `nameOfBefore`.
+std::string describeCostChange(const LineCosts& before, const LineCosts& after,
+                               const std::string& nameOfBefore);
+
 /// The one file that all lines are in. Empty if there are several.
 std::string onlyFileOf(const LineCosts& costs);
 

@@ -40,7 +40,7 @@ std::string stallInWords(const std::string& reason) {
     static const std::map<std::string, std::string> words{{"long_sb", "global memory"},
                                                           {"lg", "global memory's queue"},
                                                           {"drain", "the last stores"},
-                                                          {"short_sb", "local memory"},
+                                                          {"short_sb", "local memory or a special unit"},
                                                           {"mio", "local memory's queue"},
                                                           {"barrier", "a barrier"},
                                                           {"membar", "a fence"},

@@ -1,9 +1,14 @@
 #pragma once
 
+#include "runs/run_options.hpp"
 #include "runs/sweep.hpp"
 #include "workers/job_queue.hpp"
 
 namespace kernelscope {
+
+/// Like buildSweep(), but a job file may have --wave too, which then sets only the model's. Throws
+/// InputError.
+Sweep sweepForLines(RunOptions options);
 
 /// Returns the jobs whose lines a sweep asks for, on `device` or else in the simulator. Of a job file, it
 /// takes the first values that meet the constraints, apart from those that were set by name. Throws

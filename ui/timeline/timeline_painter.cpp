@@ -1,4 +1,4 @@
-#include "application/timeline_painter.hpp"
+#include "timeline/timeline_painter.hpp"
 
 #include "style/plain_text.hpp"
 #include "style/sizes.hpp"

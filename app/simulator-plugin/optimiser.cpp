@@ -1,9 +1,10 @@
-#include "intrinsics.hpp"
+#include "optimiser.hpp"
 
 #include "oclgrind_api.hpp"
 
 #include <llvm/ADT/APInt.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/Support/CommandLine.h>
 
 namespace kernelscope {
 namespace {
@@ -73,6 +74,16 @@ void addMissingIntrinsics() {
                              std::pair("llvm.experimental.noalias.scope.decl", &ignore)};
     for (const auto& [prefix, function] : missing) {
         oclgrind::workItemPrefixBuiltins.emplace_back(prefix, oclgrind::BuiltinFunction(function, nullptr));
+    }
+}
+
+void keepAccessesOnTheirLines() {
+    for (const auto& [name, value] : {std::pair("disable-vector-combine", "true"),
+                                      {"sink-common-insts", "false"},
+                                      {"hoist-common-insts", "false"}}) {
+        if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup(name)) {
+            option->addOccurrence(0, name, value);
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-#include "application/timeline_view.hpp"
+#include "timeline/timeline_view.hpp"
 
 #include "style/plain_text.hpp"
 #include "style/sizes.hpp"

@@ -1,9 +1,10 @@
-#include "inspect/lines/line_inspector.hpp"
+#include "inspect/lines/line_simulator.hpp"
 
 #include "base/system.hpp"
 #include "inspect/check_jobs.hpp"
 #include "inspect/checker.hpp"
 #include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
 
 #include <QCoreApplication>
 #include <QFileInfo>
@@ -56,6 +57,15 @@ void keepChosenPoints(std::vector<Job>& jobs, const JobFile& file) {
 }
 
 } // namespace
+
+Sweep sweepForLines(RunOptions options) {
+    const std::string waves = options.jobFile.empty() ? "" : std::exchange(options.waves, "");
+    Sweep sweep = buildSweep(options);
+    if (!waves.empty()) {
+        sweep.waves = inContext(Option{"--wave"}, [&] { return parseCounts(waves); });
+    }
+    return sweep;
+}
 
 std::vector<Job> lineJobsOf(Sweep sweep, const std::optional<DeviceInfo>& device) {
     const std::vector<std::uint64_t> waves = sweep.waves;

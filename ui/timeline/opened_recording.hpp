@@ -20,6 +20,7 @@ struct OpenedRecording {
 
     /// Throws InputError.
     static std::shared_ptr<const OpenedRecording> read(const std::string& path);
+    static std::shared_ptr<const OpenedRecording> of(Recording recording);
 
     /// The activity's place among the launches of its kernel, from 1.
     [[nodiscard]] std::size_t numberOfLaunch(std::size_t activity) const;

@@ -1,4 +1,4 @@
-#include "application/opened_recording.hpp"
+#include "timeline/opened_recording.hpp"
 
 #include "recording/recording_reader.hpp"
 #include "style/theme.hpp"
@@ -6,7 +6,11 @@
 namespace kernelscope {
 
 std::shared_ptr<const OpenedRecording> OpenedRecording::read(const std::string& path) {
-    auto opened = std::make_shared<OpenedRecording>(OpenedRecording{readRecording(path)});
+    return of(readRecording(path));
+}
+
+std::shared_ptr<const OpenedRecording> OpenedRecording::of(Recording recording) {
+    auto opened = std::make_shared<OpenedRecording>(OpenedRecording{std::move(recording)});
     opened->whole = timeUseOf(opened->recording);
     opened->findings = findingsOf(opened->recording);
     opened->lanes = lanesOf(opened->recording);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "application/timeline_painter.hpp"
+#include "timeline/timeline_painter.hpp"
 
 #include <QAbstractScrollArea>
 

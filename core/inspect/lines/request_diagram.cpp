@@ -1,0 +1,94 @@
+#include "inspect/lines/request_diagram.hpp"
+
+#include "inspect/lines/line_weights.hpp"
+
+namespace kernelscope {
+namespace {
+
+using Cell = RequestDiagram::Cell;
+
+std::size_t positionIn(const std::vector<std::uint64_t>& sorted, std::uint64_t value) {
+    return static_cast<std::size_t>(std::ranges::lower_bound(sorted, value) - sorted.begin());
+}
+
+std::string againstIdeal(const MemoryRequest& request, const char* one, const char* many) {
+    const std::uint64_t count = request.transactions();
+    return fmt::format("{} {}{}", count, count == 1 ? one : many,
+                       count > request.idealTransactions()
+                           ? fmt::format(" where {} would do", request.idealTransactions())
+                           : ", the fewest possible");
+}
+
+void addSectors(const MemoryRequest& request, RequestDiagram& diagram) {
+    constexpr std::uint64_t wordsInSector = sectorBytes / bankBytes;
+    const std::vector<std::uint64_t> sectors = request.pieces(sectorBytes);
+    for (std::size_t index = 0; index < sectors.size(); ++index) {
+        diagram.columns.push_back(
+            {std::vector(wordsInSector, Cell::Wasted), index > 0 && sectors[index] > sectors[index - 1] + 1});
+    }
+    for (const std::uint64_t word : request.pieces(bankBytes)) {
+        diagram.columns[positionIn(sectors, word / wordsInSector)].cells[word % wordsInSector] = Cell::Used;
+    }
+    for (const auto& [lane, address] : request.lanes) {
+        diagram.columnOfLane.at(lane) = positionIn(sectors, address / sectorBytes);
+    }
+    diagram.columnsAre = "sectors";
+    diagram.usedIs = "4 bytes, used";
+    diagram.wastedIs = "moved for nothing";
+    diagram.summary = againstIdeal(request, "sector of 32 bytes", "sectors of 32 bytes");
+}
+
+void addBanks(const MemoryRequest& request, RequestDiagram& diagram) {
+    diagram.columns.resize(bankCount);
+    const std::uint64_t ideal = request.idealTransactions();
+    for (const std::uint64_t word : request.pieces(bankBytes)) {
+        std::vector<Cell>& cells = diagram.columns[word % bankCount].cells;
+        cells.push_back(cells.size() < ideal ? Cell::Used : Cell::Wasted);
+    }
+    for (const auto& [lane, address] : request.lanes) {
+        diagram.columnOfLane.at(lane) = address / bankBytes % bankCount;
+    }
+    diagram.columnsAre = "banks";
+    diagram.usedIs = "served at once";
+    diagram.wastedIs = "waits for another pass";
+    diagram.summary = againstIdeal(request, "pass over the banks", "passes over the banks");
+}
+
+void addQueues(const MemoryRequest& request, RequestDiagram& diagram) {
+    const MemoryRequest starts{request.space, 1, request.lanes};
+    const std::vector<std::uint64_t> addresses = starts.pieces(1);
+    diagram.columns.resize(addresses.size());
+    for (const auto& [lane, address] : request.lanes) {
+        diagram.columnOfLane.at(lane) = positionIn(addresses, address);
+        std::vector<Cell>& cells = diagram.columns[positionIn(addresses, address)].cells;
+        cells.push_back(cells.empty() ? Cell::Used : Cell::Wasted);
+    }
+    diagram.columnsAre = "addresses";
+    diagram.usedIs = "goes first";
+    diagram.wastedIs = "waits its turn";
+    diagram.summary = fmt::format("{} lanes meet at one address", request.largestMeeting());
+}
+
+} // namespace
+
+RequestDiagram diagramOf(const AccessCost& access, std::uint64_t wave) {
+    RequestDiagram diagram;
+    diagram.columnOfLane.resize(wave);
+    if (access.operation == MemoryOperation::Atomic && access.example.largestMeeting() > 1) {
+        addQueues(access.example, diagram);
+    } else if (access.space == MemorySpace::Global) {
+        addSectors(access.example, diagram);
+    } else {
+        addBanks(access.example, diagram);
+    }
+    return diagram;
+}
+
+const AccessCost* worstAccessOf(const LineCost& line) {
+    const auto worst = std::ranges::max_element(line.accesses, {}, [](const AccessCost& each) {
+        return std::pair(wastedCycles(each) + queuedCycles(each), each.transactions);
+    });
+    return worst != line.accesses.end() ? &*worst : nullptr;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,106 @@
+#include "editor/heat_margin.hpp"
+
+#include "style/theme.hpp"
+
+#include <Qsci/qscilexer.h>
+#include <Qsci/qsciscintilla.h>
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+constexpr int heatMargin = 2;
+constexpr int findingMarker = 2;
+// Above the style numbers of the lexers and the notes.
+constexpr int findingStyle = 102;
+constexpr int firstHeatStyle = 103;
+constexpr int heatLevels = 8;
+
+} // namespace
+
+QString wrappedNote(const QsciScintilla& text, int line, const QString& note) {
+    const int margins = text.marginWidth(0) + text.marginWidth(1) + text.marginWidth(heatMargin) + 45;
+    const qsizetype columns =
+        std::max((text.width() - margins) / QFontMetrics(text.lexer()->font(0)).averageCharWidth(), 30) -
+        text.indentation(line);
+    QStringList lines;
+    for (const QString& paragraph : note.split('\n')) {
+        lines.append("");
+        for (const QString& word : paragraph.split(' ')) {
+            if (!lines.back().isEmpty() && lines.back().size() + word.size() + 1 >= columns) {
+                lines.append("");
+            }
+            lines.back() += (lines.back().isEmpty() ? "" : " ") + word;
+        }
+    }
+    return lines.join('\n');
+}
+
+void HeatMargin::show(const std::map<std::uint64_t, LineHeat>& lines) {
+    for (int line = 0; !findings_.empty() && line < text_.lines(); ++line) {
+        if (text_.SendScintilla(QsciScintilla::SCI_ANNOTATIONGETSTYLE, line) == findingStyle) {
+            text_.clearAnnotations(line);
+        }
+    }
+    findings_.clear();
+    text_.markerDefine(QsciScintilla::Invisible, findingMarker);
+    text_.markerDeleteAll(findingMarker);
+    text_.clearMarginText();
+    text_.setMarginType(heatMargin, QsciScintilla::TextMarginRightJustified);
+    text_.setMarginMarkerMask(heatMargin, 0);
+    text_.setMarginSensitivity(heatMargin, true);
+    isShown_ = !lines.empty();
+    for (const auto& [number, heat] : lines) {
+        const int line = static_cast<int>(number) - 1;
+        if (heat.share >= 0.005) {
+            // The root spreads the light lines, which are most, over more of the colours.
+            const int level = std::min(static_cast<int>(std::sqrt(heat.share) * heatLevels), heatLevels - 1);
+            text_.setMarginText(line, QString("%1%").arg(std::lround(100 * heat.share)),
+                                firstHeatStyle + level);
+        }
+        if (!heat.findings.isEmpty()) {
+            findings_[text_.markerAdd(line, findingMarker)] = heat.findings;
+        }
+    }
+    setOutdated(false);
+    annotate();
+}
+
+void HeatMargin::setOutdated(bool isOutdated) {
+    isOutdated_ = isOutdated;
+    restyle(text_.lexer()->font(0), text_.parentWidget()->palette());
+}
+
+void HeatMargin::annotate() {
+    for (const auto& [handle, findings] : findings_) {
+        if (const int line = text_.markerLine(handle); line >= 0 && text_.annotation(line).isEmpty()) {
+            text_.annotate(line, wrappedNote(text_, line, findings), findingStyle);
+        }
+    }
+}
+
+void HeatMargin::restyle(const QFont& font, const QPalette& palette) {
+    const QColor base = palette.color(QPalette::Base);
+    const auto setStyle = [&](int number, const QColor& ink, const QColor& paper) {
+        const auto style = static_cast<unsigned long>(number);
+        text_.SendScintilla(QsciScintilla::SCI_STYLESETFONT, static_cast<std::uintptr_t>(style),
+                            qPrintable(font.family()));
+        text_.SendScintilla(QsciScintilla::SCI_STYLESETSIZEFRACTIONAL, style,
+                            std::lround(font.pointSizeF() * 100));
+        text_.SendScintilla(QsciScintilla::SCI_STYLESETFORE, style, ink);
+        text_.SendScintilla(QsciScintilla::SCI_STYLESETBACK, style, paper);
+    };
+    const QColor grey = toneColour(Tone::Neutral, palette);
+    setStyle(findingStyle, isOutdated_ ? grey : palette.color(QPalette::Text),
+             tinted(base, isOutdated_ ? grey : seriesColour(1, palette), 0.16F));
+    for (int level = 0; level < heatLevels; ++level) {
+        const float strength = static_cast<float>(level + 1) / heatLevels;
+        const QColor paper = isOutdated_ ? tinted(base, grey, strength / 4)
+                                         : tinted(base, toneColour(Tone::Bad, palette), strength * strength);
+        setStyle(firstHeatStyle + level, isOutdated_ ? grey : inkOn(paper), paper);
+    }
+    text_.setMarginWidth(heatMargin, isShown_ ? QFontMetrics(font).horizontalAdvance("100%") + 6 : 0);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,85 @@
+#include "lessons/additions_picture.hpp"
+
+#include "lines/arrow.hpp"
+#include "style/plain_text.hpp"
+#include "style/sizes.hpp"
+#include "style/theme.hpp"
+
+namespace kernelscope {
+
+AdditionsPicture::AdditionsPicture() {
+    setObjectName("additionsPicture");
+    setMinimumSize(240, 160);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    setAutoFillBackground(true);
+    setBackgroundRole(QPalette::Base);
+}
+
+void AdditionsPicture::setRounds(std::vector<AdditionRound> rounds) {
+    rounds_ = std::move(rounds);
+    showUpTo(0);
+}
+
+void AdditionsPicture::showUpTo(std::size_t round) {
+    lastShown_ = round;
+    update();
+}
+
+void AdditionsPicture::drawElement(QPainter& painter, const QRectF& place, std::optional<double> value,
+                                   bool isWritten) const {
+    const QColor colour = isWritten ? seriesColour(1, palette())
+                                    : tinted(palette().color(QPalette::Base), lineColour(palette()), 0.6F);
+    painter.fillRect(place.adjusted(1, 0, -1, 0), colour);
+    const QString text = value ? QString::number(*value, 'g', 6) : "";
+    QFont fitted = font();
+    const double shrink =
+        std::min({1.0, (place.width() - 4) / std::max(fontMetrics().horizontalAdvance(text), 1),
+                  place.height() / fontMetrics().ascent()});
+    fitted.setPixelSize(std::max(static_cast<int>(shrink * fontInfo().pixelSize()), 5));
+    painter.setFont(fitted);
+    painter.setPen(isWritten ? inkOn(colour) : toneColour(Tone::Neutral, palette()));
+    painter.drawText(place, Qt::AlignCenter | Qt::TextDontClip, text);
+}
+
+void AdditionsPicture::paintEvent(QPaintEvent* /*event*/) {
+    if (rounds_.empty()) {
+        return;
+    }
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const double labels = fontMetrics().horizontalAdvance("00 adds") + space::wide;
+    const QRectF area = QRectF(rect()).adjusted(labels, space::normal, -space::normal, -space::normal);
+    const double width = area.width() / real(rounds_.back().values.size());
+    const double height =
+        std::min(1.25 * fontMetrics().height(), area.height() / (2 * real(rounds_.size()) - 1));
+    const double pitch = (area.height() - height) / std::max(real(rounds_.size()) - 1, 3.0);
+    const auto placeOf = [&](std::size_t round, std::uint64_t element) {
+        return QRectF(area.left() + (real(element) * width), area.top() + (real(round) * pitch), width,
+                      height);
+    };
+    for (std::size_t index = 0; index <= lastShown_ && index < rounds_.size(); ++index) {
+        const AdditionRound& round = rounds_[index];
+        painter.setFont(font());
+        painter.setPen(palette().color(QPalette::Text));
+        painter.drawText(QRectF(0, placeOf(index, 0).top(), labels - space::normal, height),
+                         Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip,
+                         index == 0              ? "start"
+                         : round.additions() > 0 ? counted(round.additions(), "add")
+                                                 : "");
+        for (std::size_t element = 0; element < round.values.size(); ++element) {
+            drawElement(painter, placeOf(index, element), round.values[element],
+                        index > 0 && std::ranges::count(round.writes, element, &LocalWrite::element) > 0);
+        }
+        painter.setPen(QPen(accentColour(palette()), std::max(fontMetrics().height() / 14.0, 1.0)));
+        for (const LocalWrite& write : index > 0 ? std::span(round.writes) : std::span<const LocalWrite>()) {
+            const QRectF to = placeOf(index, write.element);
+            for (const std::uint64_t source : write.sources) {
+                const QRectF from = placeOf(index - 1, source);
+                const double side = std::clamp(from.left() - to.left(), -width / 4, width / 4);
+                drawArrow(painter, {from.center().x(), from.bottom(), to.center().x() + side, to.top() - 1});
+            }
+        }
+    }
+}
+
+} // namespace kernelscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "classroom/focus.hpp"
+
+#include <QWidget>
+
+namespace kernelscope {
+
+/// Draws a group's local memory round by round, with arrows from the elements that each new value is made of.
+class AdditionsPicture : public QWidget {
+public:
+    AdditionsPicture();
+
+    void setRounds(std::vector<AdditionRound> rounds);
+    /// Shows the rounds up to this one. The layout is that of all of them, so nothing moves.
+    void showUpTo(std::size_t round);
+    [[nodiscard]] const std::vector<AdditionRound>& rounds() const { return rounds_; }
+    [[nodiscard]] std::size_t lastShown() const { return lastShown_; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void drawElement(QPainter& painter, const QRectF& place, std::optional<double> value,
+                     bool isWritten) const;
+
+    std::vector<AdditionRound> rounds_;
+    std::size_t lastShown_ = 0;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "classroom/conclusions.hpp"
+#include "lessons/additions_picture.hpp"
+
+#include <QGridLayout>
+
+#include <set>
+
+namespace kernelscope {
+
+/// Each of a step's runs as a row: its code, and beside it a request, its additions or its timeline.
+class CodeAndPictures : public QWidget {
+public:
+    /// Until the answer is revealed, requests and timelines show only their code.
+    void showStep(const LessonStep& step, const StepOutcome& outcome, bool isRevealed);
+
+    /// Null unless additions are shown.
+    [[nodiscard]] AdditionsPicture* additions() const { return additions_; }
+
+private:
+    /// `picture` may be null.
+    void addRow(const QString& title, const std::string& code, const std::set<std::uint64_t>& marked,
+                QWidget* picture);
+    void addRequest(const LessonRun& run, const LineCosts& costs, bool showsFinding, bool isRevealed);
+    void addAdditions(const LineCosts& costs, bool isRevealed);
+    void addTimelines(std::span<const LessonRun> runs, bool isRevealed);
+
+    QGridLayout* grid_ = new QGridLayout(this);
+    AdditionsPicture* additions_ = nullptr;
+    int rows_ = 0;
+};
+
+} // namespace kernelscope

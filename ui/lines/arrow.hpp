@@ -1,0 +1,18 @@
+#pragma once
+
+#include <QPainter>
+
+namespace kernelscope {
+
+/// In the colour and the width of the painter's pen.
+inline void drawArrow(QPainter& painter, const QLineF& shaft) {
+    const double head = 3 + (2 * painter.pen().widthF());
+    const auto barb = [&](double degrees) {
+        return shaft.p2() + QLineF::fromPolar(head, shaft.angle() + degrees).p2();
+    };
+    painter.drawLine(shaft);
+    painter.setBrush(painter.pen().color());
+    painter.drawPolygon(QPolygonF{shaft.p2(), barb(158), barb(-158)});
+}
+
+} // namespace kernelscope

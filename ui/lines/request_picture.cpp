@@ -1,0 +1,174 @@
+#include "lines/request_picture.hpp"
+
+#include "lines/arrow.hpp"
+#include "style/plain_text.hpp"
+#include "style/sizes.hpp"
+#include "style/theme.hpp"
+
+#include <bit>
+
+namespace kernelscope {
+
+RequestPicture::RequestPicture() {
+    setObjectName("requestPicture");
+    setMinimumSize(240, 130);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    setAutoFillBackground(true);
+    setBackgroundRole(QPalette::Base);
+}
+
+void RequestPicture::showNothing() {
+    diagram_.reset();
+    masks_.clear();
+    summary_.clear();
+    legend_.clear();
+    update();
+}
+
+void RequestPicture::showRequest(const AccessCost& access, std::uint64_t wave) {
+    showNothing();
+    const RequestDiagram& diagram = diagram_.emplace(diagramOf(access, wave));
+    wave_ = wave;
+    summary_ = qt(diagram.summary);
+    legend_ = {{Fill::Used, qt(diagram.usedIs)}, {Fill::Wasted, qt(diagram.wastedIs)}};
+    setAccessibleName(summary_);
+}
+
+void RequestPicture::showLanes(const LineCost& line, std::uint64_t wave) {
+    showNothing();
+    masks_ = line.exampleMasks;
+    wave_ = wave;
+    std::uint64_t lanes = 0;
+    std::uint64_t waves = 0;
+    for (const std::uint64_t mask : masks_) {
+        lanes += static_cast<std::uint64_t>(std::popcount(mask));
+        waves += mask != 0 ? 1 : 0;
+    }
+    const std::uint64_t needless = needlessWaves(masks_, wave);
+    summary_ = counted(lanes, "work-item") + " in " + counted(waves, "wave") +
+               (needless > 0 ? QString(" where %1 would do").arg(waves - needless) : ", the fewest possible");
+    legend_ = {{Fill::Used, "works"}, {Fill::Wasted, "is dragged along"}, {Fill::Empty, "rests"}};
+    setAccessibleName(summary_);
+}
+
+void RequestPicture::drawCell(QPainter& painter, const QRectF& place, Fill fill) const {
+    const double gap = std::min(place.width(), place.height()) >= 5 ? 0.75 : 0.3;
+    const QRectF inner = place.adjusted(gap, gap, -gap, -gap);
+    const QColor alarm = toneColour(Tone::Bad, palette());
+    if (fill == Fill::Wasted) {
+        painter.fillRect(inner, tinted(palette().color(QPalette::Base), alarm, 0.3F));
+        painter.fillRect(inner, QBrush(alarm, Qt::BDiagPattern));
+    } else {
+        painter.fillRect(inner, fill == Fill::Used
+                                    ? accentColour(palette())
+                                    : tinted(palette().color(QPalette::Base), lineColour(palette()), 0.6F));
+    }
+}
+
+void RequestPicture::drawLabel(QPainter& painter, const QRectF& area, double top, const QString& text) const {
+    painter.setPen(toneColour(Tone::Neutral, palette()));
+    painter.drawText(QRectF(0, top, area.left() - space::normal, fontMetrics().height()),
+                     Qt::AlignRight | Qt::AlignVCenter, text);
+}
+
+void RequestPicture::drawRequest(QPainter& painter, const QRectF& area, const RequestDiagram& diagram) const {
+    // Every request is drawn to the same scale if it fits, so that more waste takes more room.
+    constexpr double gapShare = 0.35;
+    const auto gaps =
+        static_cast<double>(std::ranges::count_if(diagram.columns, &RequestDiagram::Column::followsGap));
+    const double needed = real(diagram.columns.size()) + (gapShare * gaps);
+    const double pitch = area.width() / std::max(needed, real(bankCount));
+    const double lanePitch = area.width() / real(wave_);
+    const double laneHeight = std::min(lanePitch, real(static_cast<std::uint64_t>(fontMetrics().height())));
+    const double arrows = std::clamp(0.3 * area.height(), 16.0, 4.0 * fontMetrics().height());
+    const double top = area.top() + laneHeight + arrows;
+    std::size_t deepest = 1;
+    for (const RequestDiagram::Column& column : diagram.columns) {
+        deepest = std::max(deepest, column.cells.size());
+    }
+    const double cellHeight = std::min((area.bottom() - top) / real(deepest), std::max(pitch, laneHeight));
+
+    std::vector<double> centres;
+    double left = area.center().x() - (needed * pitch / 2);
+    for (const RequestDiagram::Column& column : diagram.columns) {
+        left += column.followsGap ? gapShare * pitch : 0;
+        centres.push_back(left + (pitch / 2));
+        if (column.cells.empty()) {
+            drawCell(painter, {left, top, pitch, cellHeight}, Fill::Empty);
+        }
+        for (std::size_t row = 0; row < column.cells.size(); ++row) {
+            drawCell(painter, {left, top + (real(row) * cellHeight), pitch, cellHeight},
+                     column.cells[row] == RequestDiagram::Cell::Used ? Fill::Used : Fill::Wasted);
+        }
+        left += pitch;
+    }
+    for (std::size_t lane = 0; lane < diagram.columnOfLane.size(); ++lane) {
+        const QPointF centre(area.left() + ((real(lane) + 0.5) * lanePitch), area.top() + (laneHeight / 2));
+        const auto& column = diagram.columnOfLane[lane];
+        if (column) {
+            painter.setPen(QPen(toneColour(Tone::Neutral, palette()), std::max(lanePitch / 22, 0.7)));
+            drawArrow(painter, {centre, QPointF(centres[*column], top - 1)});
+        }
+        painter.setPen(column ? accentColour(palette()) : palette().color(QPalette::Mid));
+        painter.setBrush(column ? QBrush(accentColour(palette())) : Qt::NoBrush);
+        painter.drawEllipse(centre, 0.36 * laneHeight, 0.36 * laneHeight);
+    }
+    drawLabel(painter, area, area.top() + ((laneHeight - fontMetrics().height()) / 2), "lanes");
+    drawLabel(painter, area, top + ((cellHeight - fontMetrics().height()) / 2), qt(diagram.columnsAre));
+}
+
+void RequestPicture::drawLanes(QPainter& painter, const QRectF& area) const {
+    const double pitch = area.width() / real(wave_);
+    const double height = std::min(area.height() / real(masks_.size()), 1.2 * fontMetrics().height());
+    for (std::size_t wave = 0; wave < masks_.size(); ++wave) {
+        const double top = area.top() + (real(wave) * height);
+        for (std::uint64_t lane = 0; lane < wave_; ++lane) {
+            drawCell(painter, {area.left() + (real(lane) * pitch), top, pitch, height},
+                     (masks_[wave] >> lane & 1U) != 0 ? Fill::Used
+                     : masks_[wave] != 0              ? Fill::Wasted
+                                                      : Fill::Empty);
+        }
+        if (height >= fontMetrics().ascent() || wave == 0 || (wave + 1 == masks_.size() && wave > 2)) {
+            drawLabel(painter, area, top + ((height - fontMetrics().height()) / 2),
+                      QString("wave %1").arg(wave));
+        }
+    }
+}
+
+void RequestPicture::drawLegend(QPainter& painter, const QRectF& area) const {
+    const double line = fontMetrics().height();
+    double left = area.left();
+    painter.setPen(toneColour(Tone::Neutral, palette()));
+    for (const auto& [fill, text] : legend_) {
+        drawCell(painter, {left, area.bottom() - (0.9 * line), 0.8 * line, 0.8 * line}, fill);
+        painter.drawText(QRectF(left + (1.1 * line), area.bottom() - line, area.width(), line),
+                         Qt::AlignVCenter, text);
+        left += (2 * line) + fontMetrics().horizontalAdvance(text);
+    }
+}
+
+void RequestPicture::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const QRectF whole = QRectF(rect()).adjusted(space::tight, space::tight, -space::tight, -space::tight);
+    const double line = fontMetrics().height();
+    QFont bold = font();
+    bold.setBold(true);
+    painter.setFont(bold);
+    painter.drawText(
+        whole, QFontMetrics(bold).elidedText(summary_, Qt::ElideRight, static_cast<int>(whole.width())));
+    painter.setFont(font());
+
+    const double labels =
+        fontMetrics().horizontalAdvance(diagram_ ? qt(diagram_->columnsAre) : "wave 00") + space::normal;
+    const QRectF area = whole.adjusted(std::max<double>(labels, fontMetrics().horizontalAdvance("sectors  ")),
+                                       1.4 * line, 0, -1.3 * line);
+    if (diagram_) {
+        drawRequest(painter, area, *diagram_);
+    } else if (!masks_.empty()) {
+        drawLanes(painter, area);
+    }
+    drawLegend(painter, whole);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "inspect/lines/request_diagram.hpp"
+
+#include <QWidget>
+
+namespace kernelscope {
+
+/// Draws one real request of a wave, or the lanes of a group's waves at one line. Waste is red and hatched.
+class RequestPicture : public QWidget {
+public:
+    RequestPicture();
+
+    void showRequest(const AccessCost& access, std::uint64_t wave);
+    void showLanes(const LineCost& line, std::uint64_t wave);
+    void showNothing();
+
+    /// The sentence above the picture.
+    [[nodiscard]] const QString& summary() const { return summary_; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    enum class Fill : std::uint8_t { Used, Wasted, Empty };
+
+    void drawCell(QPainter& painter, const QRectF& place, Fill fill) const;
+    void drawRequest(QPainter& painter, const QRectF& area, const RequestDiagram& diagram) const;
+    void drawLanes(QPainter& painter, const QRectF& area) const;
+    void drawLabel(QPainter& painter, const QRectF& area, double top, const QString& text) const;
+    void drawLegend(QPainter& painter, const QRectF& area) const;
+
+    std::optional<RequestDiagram> diagram_;
+    std::vector<std::uint64_t> masks_;
+    std::uint64_t wave_ = 32;
+    QString summary_;
+    std::vector<std::pair<Fill, QString>> legend_;
+};
+
+} // namespace kernelscope
