@@ -51,8 +51,8 @@ function(kernelscope_tests program)
 endfunction()
 
 # Without a device.
-kernelscope_tests(core FOLDERS model cases formats analysis jobs search fuzz
-                  USES kernelscope_classroom kernelscope_recording_control kernelscope_search)
+kernelscope_tests(core FOLDERS model cases formats analysis jobs inspect search fuzz
+                  USES kernelscope_classroom kernelscope_inspect_counters kernelscope_recording_control kernelscope_search)
 # With a device in the test's own process.
 kernelscope_tests(measure FOLDERS opencl measure USES kernelscope_backends kernelscope_runs EXCEPT kernels)
 kernelscope_tests(library FOLDERS library USES KernelScope::kernelscope)
@@ -69,7 +69,7 @@ target_link_libraries(kernelscope_fuzzer PUBLIC kernelscope_support)
 if(KERNELSCOPE_FUZZ)
   add_executable(kernelscope-fuzz fuzz/targets.cpp)
   target_link_libraries(kernelscope-fuzz PRIVATE kernelscope_fuzzer kernelscope_classroom kernelscope_recording_control
-                                                 kernelscope_search -fsanitize=fuzzer)
+                                                 kernelscope_inspect_counters kernelscope_search -fsanitize=fuzzer)
 endif()
 
 if(sanitizers)

@@ -1,9 +1,22 @@
 #include "group_tally.hpp"
 
+#include <bit>
 #include <cmath>
 #include <numeric>
 
 namespace kernelscope {
+namespace {
+
+/// Among moments that waste alike, one with a wave's worth of lanes is the easiest to read.
+std::pair<std::uint64_t, int> meritAsExample(std::span<const std::uint64_t> masks, std::uint64_t wave) {
+    int lanes = 0;
+    for (const std::uint64_t mask : masks) {
+        lanes += std::popcount(mask);
+    }
+    return {needlessWaves(masks, wave), -std::abs(lanes - static_cast<int>(wave))};
+}
+
+} // namespace
 
 void GroupTally::addBlock(const ProgramMap::Block& block, std::uint64_t item, ItemPath& path) {
     const std::uint64_t wave = item / wave_;
@@ -57,14 +70,14 @@ void GroupTally::count(const BlockRun& run) {
     constexpr double roundingError = 1e-9;
     const double packed =
         std::min(waves, heaviest * std::ceil((lanes / heaviest / real(wave_)) - roundingError));
+    const auto merit = meritAsExample(run.masks, wave_);
     for (const ProgramMap::Share& share : run.block->shares) {
         LineCost& line = lineAt(share.line);
         line.instructions += share.instructions * waves;
         line.laneInstructions += share.instructions * lanes;
         line.packedInstructions += share.instructions * packed;
         line.barriers += share.barriers * waves;
-        if (line.exampleMasks.empty() ||
-            needlessWaves(run.masks, wave_) > needlessWaves(line.exampleMasks, wave_)) {
+        if (line.exampleMasks.empty() || merit > meritAsExample(line.exampleMasks, wave_)) {
             line.exampleMasks = run.masks;
         }
     }

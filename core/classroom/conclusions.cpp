@@ -68,7 +68,7 @@ void addProgramVariables(const std::string& name, const Recording& program, Vari
     const std::uint64_t launches = launchCountOf(program);
     variables[name + "_launches"] = real(launches);
     variables[name + "_us"] = launches > 1 ? use.range.microseconds() / real(launches - 1) : unknown;
-    variables[name + "_busy"] = use.percentOf(use.partsUs[TimeUse::Kernels]);
+    variables[name + "_busy"] = std::round(use.percentOf(use.partsUs[TimeUse::Kernels]));
 }
 
 void addAdditionVariables(const LineCosts& costs, Variables& variables) {

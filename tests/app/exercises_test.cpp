@@ -105,7 +105,7 @@ private slots:
         QCOMPARE(rows.at("=stray").at(verdict), "unreadable");
         QCOMPARE(rows.at("right").at(verdict), "passed");
         QCOMPARE(run("grade class --csv class/c/right.cl").status, 2);
-        QCOMPARE(run("lessons --json", false).json().array().size(), 8);
+        QCOMPARE(run("lessons --json", false).json().array().size(), 10);
     }
 };
 

@@ -47,17 +47,49 @@ private slots:
     void initTestCase() { cpu_ = selectDevices(listDevices().devices, "BESTCPU").front(); }
 
     void everyLessonHasARecordingThatConcludes() {
-        QCOMPARE(builtInLessons().size(), 8U);
+        QCOMPARE(builtInLessons().size(), 10U);
         for (const Lesson& lesson : builtInLessons()) {
             for (std::size_t index = 0; index < lesson.steps.size(); ++index) {
                 const LessonStep& step = lesson.steps[index];
                 const StepOutcome recorded = recordedOutcome(lesson, index);
-                QVERIFY2(recorded.firstRow() != nullptr && !step.question.empty(), step.title.c_str());
+                QVERIFY2((recorded.firstRow() != nullptr || !needsDevice(step)) && !step.question.empty(),
+                         step.title.c_str());
                 QVERIFY2((step.display != Display::Bars && step.display != Display::Curves) ||
                              conclusionOf(step, recorded),
                          step.title.c_str());
             }
         }
+    }
+
+    void theIdeasComeFromRealAccesses_data() {
+        QTest::addColumn<QString>("lesson");
+        QTest::addColumn<int>("step");
+        QTest::addColumn<QString>("expected");
+        QTest::newRow("sectors") << "coalescing" << 0
+                                 << "32 sectors if the lanes lie apart, and 4 side by side";
+        QTest::newRow("tree") << "reduction" << 0 << "4 rounds and 15 additions";
+        QTest::newRow("banks") << "reduction" << 3 << "up to 8 passes, where the fold takes 1";
+        QTest::newRow("shallow scan") << "scan" << 0 << "49 additions in 4 rounds";
+        QTest::newRow("frugal scan") << "scan" << 1 << "30 additions in 8 rounds";
+        QTest::newRow("padding") << "transpose" << 2 << "takes 1 pass and no finding is left";
+        QTest::newRow("waits") << "waits" << 2 << "14.5 µs in place of 23.9";
+    }
+
+    void theIdeasComeFromRealAccesses() {
+        QFETCH(QString, lesson);
+        QFETCH(int, step);
+        QFETCH(QString, expected);
+        const LessonStep chosen = openLesson(lesson.toStdString()).steps.at(static_cast<std::size_t>(step));
+        StepPlayer player;
+        player.play(chosen, 0, {}, {});
+        QTRY_VERIFY_WITH_TIMEOUT(!player.isPlaying(), patienceMs);
+        VERIFY_CONTAINS(conclusionOrCause(chosen, player.outcome()).text, expected.toStdString());
+    }
+
+    void aLessonsJobRunsNoPython() {
+        const std::string step =
+            "[[steps]]\nruns = [{ name = 'a', job = '" RESOURCES "/examples/heat.toml' }]\n";
+        VERIFY_CONTAINS(thrownBy([&] { read(step); }), "no data files or Python");
     }
 
     void theConclusionFollowsTheNumbers() {

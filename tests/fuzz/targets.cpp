@@ -12,6 +12,9 @@
 #include "formats/dispatch_file.hpp"
 #include "formats/results_csv.hpp"
 #include "formats/results_json.hpp"
+#include "inspect/counters/ncu_tables.hpp"
+#include "inspect/counters/ptx_for_cuda.hpp"
+#include "inspect/lines/line_findings.hpp"
 #include "inspect/oclgrind_log.hpp"
 #include "jobs/cuda_words.hpp"
 #include "jobs/file/axis_values.hpp"
@@ -267,6 +270,21 @@ void recordingFile(const std::string& bytes) {
     }
 }
 
+void ncuPage(const std::string& bytes) {
+    LineCosts costs{.source = CostSource::Hardware, .launches = {{.groups = 1, .groupSize = 32}}};
+    for (const LaunchLines& launch : readNcuSourcePage(bytes)) {
+        costs.add(launch.lines, 1);
+    }
+    findingsOf(costs);
+    if (costs.lines.empty()) {
+        readNcuRawPage(bytes);
+    }
+}
+
+void ptxText(const std::string& bytes) {
+    withFilesRenamed(ptxForCuda(bytes, "k", {1, 2, 3}, 16), [](const std::string& name) { return name; });
+}
+
 void overridesFile(const std::string& bytes) {
     const std::vector<Override> overrides = parseOverrides(asText(bytes));
     requireSame(readBack([&] { return parseOverrides(formatOverrides(overrides)); }) == overrides);
@@ -287,13 +305,21 @@ std::function<bool(const std::string&)> acceptance(void (*use)(const std::string
 
 const std::map<std::string, std::function<bool(const std::string&)>>& fuzzTargets() {
     static const std::map<std::string, std::function<bool(const std::string&)>> targets{
-        {"dispatch", acceptance(dispatchFile)},  {"options", acceptance(typedOptions)},
-        {"data", acceptance(dataFile)},          {"csv", acceptance(resultsCsv)},
-        {"json", acceptance(jsonFile)},          {"job", acceptance(jobFile)},
-        {"lesson", acceptance(lessonFile)},      {"logs", acceptance(toolOutput)},
-        {"protocol", acceptance(protocol)},      {"expression", acceptance(expression)},
-        {"kernel", acceptance(kernelText)},      {"recording", acceptance(recordingFile)},
-        {"overrides", acceptance(overridesFile)}};
+        {"dispatch", acceptance(dispatchFile)},
+        {"options", acceptance(typedOptions)},
+        {"data", acceptance(dataFile)},
+        {"csv", acceptance(resultsCsv)},
+        {"json", acceptance(jsonFile)},
+        {"job", acceptance(jobFile)},
+        {"lesson", acceptance(lessonFile)},
+        {"logs", acceptance(toolOutput)},
+        {"protocol", acceptance(protocol)},
+        {"expression", acceptance(expression)},
+        {"kernel", acceptance(kernelText)},
+        {"recording", acceptance(recordingFile)},
+        {"overrides", acceptance(overridesFile)},
+        {"ncu", acceptance(ncuPage)},
+        {"ptx", acceptance(ptxText)}};
     return targets;
 }
 

@@ -69,8 +69,25 @@ private slots:
         }
     }
 
-    void theAnswerToFramesShowsEveryRound() {
+    void theTreeOfAdditionsGrowsRoundByRound() {
         open({.lesson = openLesson("reduction")});
+        const auto picture = [this]() -> const AdditionsPicture& {
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+            return dynamic_cast<AdditionsPicture&>(find<QWidget>("additionsPicture"));
+        };
+        for (std::size_t round = 0; round < 4; ++round) {
+            QCOMPARE(picture().lastShown(), round);
+            key(Qt::Key_Right);
+        }
+        QVERIFY(find<QLabel>("lessonConclusion").isVisible());
+        const LocalWrite last = picture().rounds().back().writes.at(0);
+        QVERIFY(last.element == 0 && last.value == 80 && last.sources == (std::vector<std::uint64_t>{0, 8}));
+    }
+
+    void theAnswerToFramesShowsEveryRound() {
+        Lesson lesson = openLesson("reduction");
+        lesson.steps.front().display = kernelscope::Display::Frames;
+        open({.lesson = lesson});
         waitUntilIdle();
         const auto& canvas = dynamic_cast<FrameCanvas&>(find<QWidget>("lessonFrames"));
         for (std::size_t frame = 0; frame < canvas.frames().size(); ++frame) {
@@ -103,7 +120,8 @@ private slots:
         open({.lesson = openLesson(path)});
         QVERIFY(find<QLabel>("lessonTitle").isVisible() && !find<QLabel>("lessonConclusion").isVisible());
         key(Qt::Key_Right);
-        VERIFY_CONTAINS(label("lessonConclusion"), "&lt;i&gt;9");
+        VERIFY_CONTAINS(label("lessonConclusion"), "<i>9");
+        QCOMPARE(find<QLabel>("lessonConclusion").textFormat(), Qt::PlainText);
     }
 
     void presentingHidesAllButThePlots() {

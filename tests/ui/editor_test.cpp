@@ -54,6 +54,30 @@ class EditorTest : public WindowFixture {
 private slots:
     void cleanup() { forgetEverything(); }
 
+    void theFindingsFollowTheEdits() {
+        open({.options = {.sizes = "256", .samples = "1", .assignments = {"TILE=32", "ROWS=8", "PAD=0"}},
+              .files = {RESOURCES "/examples/transpose-tiled.toml"},
+              .runsAtOnce = true});
+        const auto& editor = find<CodeEditor>("sourceEditor");
+        QTRY_VERIFY_WITH_TIMEOUT(editor.noteAt(36).contains("32-way"), patienceMs);
+
+        text().ensureLineVisible(35);
+        const int start = text().positionFromLineIndex(35, 14);
+        QTest::mouseClick(
+            text().viewport(), Qt::LeftButton, {},
+            {static_cast<int>(text().SendScintilla(QsciScintilla::SCI_POINTXFROMPOSITION, 0, start)),
+             static_cast<int>(text().SendScintilla(QsciScintilla::SCI_POINTYFROMPOSITION, 0, start)) + 3});
+        const auto& picture = dynamic_cast<RequestPicture&>(find<QWidget>("requestPicture"));
+        QVERIFY(picture.isVisible());
+        QCOMPARE(picture.summary(), "32 passes over the banks where 1 would do");
+
+        replace("TILE + PAD", "TILE + 1");
+        VERIFY_CONTAINS(label("linesDoubt"), "before your latest edit");
+        pressCtrlEnter();
+        QTRY_VERIFY_WITH_TIMEOUT(editor.noteAt(36).isEmpty(), patienceMs);
+        VERIFY_CONTAINS(label("linesSummary"), "lower. Gone: the bank conflict in tile.");
+    }
+
     void editsLandBesideTheOriginalWithTheirSources() {
         openCopy();
         const std::uint64_t line = replace("APPLY(in[i])", "oops");

@@ -26,7 +26,7 @@ void CodeAndPictures::showStep(const LessonStep& step, const StepOutcome& outcom
     additions_ = nullptr;
     grid_->setContentsMargins({});
     grid_->setSpacing(space::tight);
-    grid_->setColumnStretch(0, step.display == Display::Requests ? 4 : 3);
+    grid_->setColumnStretch(0, step.display == Display::Timeline ? 2 : 4);
     grid_->setColumnStretch(1, 5);
     if (step.display == Display::Timeline) {
         return addTimelines(step.runs, isRevealed);
@@ -97,7 +97,7 @@ void CodeAndPictures::addAdditions(const LineCosts& costs, bool isRevealed) {
 
 // All timelines have one scale, at which the slowest program shows a few launches.
 void CodeAndPictures::addTimelines(std::span<const LessonRun> runs, bool isRevealed) {
-    constexpr std::int64_t shownLaunches = 4;
+    constexpr std::int64_t shownLaunches = 3;
     std::int64_t length = 0;
     for (const LessonRun& run : runs) {
         const auto launches =
@@ -112,7 +112,7 @@ void CodeAndPictures::addTimelines(std::span<const LessonRun> runs, bool isRevea
             const TimeSpan steady = steadySpanOf(*run.program);
             const std::int64_t start =
                 steady.start + (std::max<std::int64_t>(steady.length() - length, 0) / 4);
-            timeline->setFocusPolicy(Qt::NoFocus);
+            timeline->makeExhibit();
             timeline->setRecording(OpenedRecording::of(*run.program));
             timeline->setView({start, start + length});
         }

@@ -25,7 +25,7 @@ void CodeExcerpt::showCode(const QString& text, const std::set<std::uint64_t>& m
     constexpr std::ptrdiff_t after = 2;
     std::vector<Line> all;
     for (std::uint64_t number = 1; QString line : text.split('\n')) {
-        if (!line.contains(aside)) {
+        if (!line.contains(aside) || (marked.contains(number) && line.contains(code))) {
             // Half the indentation leaves more room for large type.
             all.push_back(
                 {number, line.remove(comment).mid(line.indexOf(code) / 2), marked.contains(number)});
@@ -37,6 +37,9 @@ void CodeExcerpt::showCode(const QString& text, const std::set<std::uint64_t>& m
     lines_.clear();
     if (first != all.end()) {
         lines_.assign(first - std::min(before, first - all.begin()), end + std::min(after, all.end() - end));
+        lines_.erase(lines_.begin(), std::ranges::find_if(lines_, [](const Line& line) {
+                         return line.isMarked || line.code.trimmed() != "}";
+                     }));
         const auto indentOf = [](const Line& line) { return line.code.indexOf(code); };
         const qsizetype indent = indentOf(std::ranges::min(lines_, {}, indentOf));
         std::ranges::for_each(lines_, [&](Line& line) { line.code.remove(0, indent); });
@@ -45,35 +48,54 @@ void CodeExcerpt::showCode(const QString& text, const std::set<std::uint64_t>& m
     update();
 }
 
-void CodeExcerpt::paintEvent(QPaintEvent* /*event*/) {
-    // A long line is cut off unless it is marked.
-    constexpr qsizetype usualColumns = 50;
-    qsizetype columns = 30;
+std::vector<CodeExcerpt::Line> CodeExcerpt::wrapped(qsizetype columns) const {
+    std::vector<Line> rows;
     for (const Line& line : lines_) {
-        columns =
-            std::max(columns, line.isMarked ? line.code.size() : std::min(line.code.size(), usualColumns));
+        const QString indent(line.code.size() - line.code.trimmed().size() + 4, ' ');
+        rows.push_back(line);
+        while (rows.back().code.size() > columns) {
+            const qsizetype cut = rows.back().code.lastIndexOf(' ', columns);
+            if (cut <= indent.size()) {
+                break;
+            }
+            const QString rest = indent + rows.back().code.mid(cut + 1);
+            rows.back().code.truncate(cut);
+            rows.push_back({0, rest, line.isMarked});
+        }
     }
-    const double fitting = std::min(height() / (1.3 * (real(lines_.size()) + 0.5)),
-                                    width() / (0.61 * static_cast<double>(columns + 5)));
+    return rows;
+}
+
+void CodeExcerpt::paintEvent(QPaintEvent* /*event*/) {
+    constexpr int smallestSize = 9;
+    constexpr double lineHeight = 1.3;
+    constexpr double characterWidth = 0.61;
+    int size = std::max(fontInfo().pixelSize(), smallestSize);
+    const auto rowsAtSize = [&] {
+        return wrapped(static_cast<qsizetype>(width() / (characterWidth * size)) - 5);
+    };
+    while (size > smallestSize && real(rowsAtSize().size()) * lineHeight * size > height()) {
+        --size;
+    }
+    const std::vector<Line> rows = rowsAtSize();
     QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    fixed.setPixelSize(static_cast<int>(std::max(std::min(fitting, 1.2 * fontInfo().pixelSize()), 9.0)));
-    const QFontMetrics metrics(fixed);
-    const double pitch = 1.3 * fixed.pixelSize();
-    const int margin = metrics.horizontalAdvance("000 ");
+    fixed.setPixelSize(size);
+    const int margin = QFontMetrics(fixed).horizontalAdvance("000 ");
 
     QPainter painter(this);
     painter.setFont(fixed);
-    double top = std::max((height() - (pitch * real(lines_.size()))) / 2, 0.0);
-    for (const Line& line : lines_) {
+    const double pitch = lineHeight * size;
+    double top = std::max((height() - (pitch * real(rows.size()))) / 2, 0.0);
+    for (const Line& line : rows) {
         const QRectF row(0, top, width(), pitch);
         if (line.isMarked) {
             painter.fillRect(row, tinted(palette().color(QPalette::Base), seriesColour(1, palette()), 0.25F));
         }
         painter.setPen(toneColour(Tone::Neutral, palette()));
-        painter.drawText(row, Qt::AlignVCenter, QString::number(line.number).rightJustified(3));
+        painter.drawText(row, Qt::AlignVCenter,
+                         line.number > 0 ? QString::number(line.number).rightJustified(3) : "");
         painter.setPen(palette().color(QPalette::Text));
-        painter.drawText(row.adjusted(margin, 0, 0, 0), Qt::AlignVCenter,
-                         metrics.elidedText(line.code, Qt::ElideRight, width() - margin));
+        painter.drawText(row.adjusted(margin, 0, 0, 0), Qt::AlignVCenter, line.code);
         top += pitch;
     }
 }

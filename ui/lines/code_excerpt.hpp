@@ -24,6 +24,9 @@ private:
         bool isMarked = false;
     };
 
+    /// A row that continues a line has the number 0.
+    [[nodiscard]] std::vector<Line> wrapped(qsizetype columns) const;
+
     std::vector<Line> lines_;
 };
 

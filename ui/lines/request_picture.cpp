@@ -86,7 +86,11 @@ void RequestPicture::drawRequest(QPainter& painter, const QRectF& area, const Re
     for (const RequestDiagram::Column& column : diagram.columns) {
         deepest = std::max(deepest, column.cells.size());
     }
-    const double cellHeight = std::min((area.bottom() - top) / real(deepest), std::max(pitch, laneHeight));
+    // The top row stays legible however deep the columns are.
+    const double evenHeight = std::min((area.bottom() - top) / real(deepest), std::max(pitch, laneHeight));
+    const double topHeight = std::max(evenHeight, 0.6 * laneHeight);
+    const double cellHeight =
+        std::min((area.bottom() - top - topHeight) / real(std::max<std::size_t>(deepest - 1, 1)), evenHeight);
 
     std::vector<double> centres;
     double left = area.center().x() - (needed * pitch / 2);
@@ -94,10 +98,13 @@ void RequestPicture::drawRequest(QPainter& painter, const QRectF& area, const Re
         left += column.followsGap ? gapShare * pitch : 0;
         centres.push_back(left + (pitch / 2));
         if (column.cells.empty()) {
-            drawCell(painter, {left, top, pitch, cellHeight}, Fill::Empty);
+            drawCell(painter, {left, top, pitch, topHeight}, Fill::Empty);
         }
         for (std::size_t row = 0; row < column.cells.size(); ++row) {
-            drawCell(painter, {left, top + (real(row) * cellHeight), pitch, cellHeight},
+            drawCell(painter,
+                     row == 0
+                         ? QRectF(left, top, pitch, topHeight)
+                         : QRectF(left, top + topHeight + (real(row - 1) * cellHeight), pitch, cellHeight),
                      column.cells[row] == RequestDiagram::Cell::Used ? Fill::Used : Fill::Wasted);
         }
         left += pitch;
@@ -114,7 +121,7 @@ void RequestPicture::drawRequest(QPainter& painter, const QRectF& area, const Re
         painter.drawEllipse(centre, 0.36 * laneHeight, 0.36 * laneHeight);
     }
     drawLabel(painter, area, area.top() + ((laneHeight - fontMetrics().height()) / 2), "lanes");
-    drawLabel(painter, area, top + ((cellHeight - fontMetrics().height()) / 2), qt(diagram.columnsAre));
+    drawLabel(painter, area, top + ((topHeight - fontMetrics().height()) / 2), qt(diagram.columnsAre));
 }
 
 void RequestPicture::drawLanes(QPainter& painter, const QRectF& area) const {

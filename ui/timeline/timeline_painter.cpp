@@ -38,7 +38,10 @@ public:
             painter_.setClipping(false);
             painter_.setPen(palette_.color(QPalette::Text));
             painter_.drawText(QRect(0, place.top(), place.left(), place.height()), Qt::AlignVCenter,
-                              painter_.fontMetrics().elidedText(qt(lanes[index].title), Qt::ElideRight,
+                              painter_.fontMetrics().elidedText(!scene_.isExhibit ? qt(lanes[index].title)
+                                                                : lanes[index].isQueue ? "device"
+                                                                                       : "host",
+                                                                Qt::ElideRight,
                                                                 place.left() - space::normal));
             painter_.setClipRect(scene_.area);
             painter_.fillRect(place,

@@ -15,6 +15,7 @@ struct TimelineScene {
     int firstLane = 0;
     QRect area; ///< Holds the lanes, without their titles and the ruler.
     int laneHeight = 1;
+    bool isExhibit = false;
 
     [[nodiscard]] double xOf(std::int64_t time) const;
     [[nodiscard]] std::int64_t timeAt(double x) const;

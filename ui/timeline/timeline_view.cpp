@@ -37,6 +37,12 @@ void TimelineView::setRecording(std::shared_ptr<const OpenedRecording> opened) {
     updateGeometry();
 }
 
+void TimelineView::makeExhibit() {
+    scene_.isExhibit = true;
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+}
+
 std::int64_t TimelineView::wallNs() const {
     return std::max(scene_.opened->recording.wallNs, narrowestViewNs);
 }
@@ -48,7 +54,10 @@ QSize TimelineView::minimumSizeHint() const {
 void TimelineView::arrange() {
     const int line = fontMetrics().height();
     scene_.laneHeight = 2 * line + space::normal;
-    scene_.area = viewport()->rect().adjusted(11 * line, line + space::tight, 0, 0);
+    scene_.area = viewport()->rect().adjusted((scene_.isExhibit ? 3 : 11) * line, line + space::tight, 0, 0);
+    if (const auto lanes = static_cast<int>(scene_.opened->lanes.size()); scene_.isExhibit && lanes > 0) {
+        scene_.laneHeight = std::clamp(scene_.area.height() / lanes, line, 6 * line);
+    }
     scene_.area.setWidth(std::max(scene_.area.width(), 1));
     verticalScrollBar()->setRange(0, std::max(static_cast<int>(scene_.opened->lanes.size()) -
                                                   (scene_.area.height() / scene_.laneHeight),

@@ -17,6 +17,8 @@ public:
     void setRecording(std::shared_ptr<const OpenedRecording> opened);
     void setView(TimeSpan view);
     void resetView();
+    /// For a lesson: the lanes fill the height, and are only called the host and the device.
+    void makeExhibit();
     void setRange(std::optional<TimeSpan> range);
     void select(std::optional<std::size_t> activity);
     /// Zooms to the selected activity, together with its call.

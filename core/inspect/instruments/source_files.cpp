@@ -3,20 +3,22 @@
 #include "base/includes.hpp"
 
 #include <filesystem>
+#include <sstream>
 
 namespace kernelscope {
 
 SourceFiles::SourceFiles(const LaunchPlan& plan) {
     const std::vector<SourceLine> origins = originsOfLines(plan.source);
-    const std::vector<std::string> lines = split(plan.source, '\n');
+    std::istringstream source(plan.source);
     std::map<std::string, std::uint64_t> lengths;
-    for (std::size_t index = 0; index < lines.size(); ++index) {
+    std::string line;
+    for (std::size_t index = 1; std::getline(source, line); ++index) {
         constexpr std::uint64_t longestGap = 100'000; // The user's own #line may give any number.
-        const auto& [name, number] = origins[index + 1];
+        const auto& [name, number] = origins.at(index);
         if (std::uint64_t& length = lengths[name];
-            number > length && number - length < longestGap && !lines[index].starts_with("#line ")) {
+            number > length && number - length < longestGap && !line.starts_with("#line ")) {
             SourceFile& file = pasted_.try_emplace(name, SourceFile{name}).first->second;
-            file.text.append(number - length - 1, '\n').append(lines[index]).push_back('\n');
+            file.text.append(number - length - 1, '\n').append(line).push_back('\n');
             length = number;
         }
     }
