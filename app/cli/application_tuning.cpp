@@ -156,12 +156,7 @@ ExitStatus tuneApplication(const Application& application, const std::string& ov
     const QTemporaryDir folder;
     const ProgramTrial trial(startOf(application), folder.path().toStdString());
     tell("Running {} several times, with its output hidden.", application.front());
-    std::vector<Override> overrides;
-    try {
-        overrides = tuneCaptures(trial, findBusyLaunches(trial), askedFor);
-    } catch (const CannotStart& error) {
-        throw InputError(error.diagnostic());
-    }
+    std::vector<Override> overrides = tuneCaptures(trial, findBusyLaunches(trial), askedFor);
     overrides = overrides.empty() ? overrides : thoseThatGain(trial, overrides);
     if (!overrides.empty()) {
         const ProgramTrial::WallGain gain = trial.wallGain(overrides);

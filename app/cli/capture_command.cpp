@@ -71,8 +71,6 @@ ExitStatus capture(const CaptureArguments& arguments, const Application& applica
         const RecordedRun run({.program = program, .needsSources = true, .captures = {order}});
         requireLaunch(order, readRecording(run.recordingPath()));
         return tellOf(writeAndReplay(readCapturedLaunch(run.folder(), 0, kernel), folder, findDevices({})));
-    } catch (const CannotStart& error) {
-        throw InputError(error.diagnostic());
     } catch (const Unsupported& reason) {
         throw Error("{} cannot be captured: {}", kernel, printable(reason.what()));
     }

@@ -30,6 +30,17 @@ std::vector<const Result*> addressesOf(const std::deque<Result>& rows) {
     return addresses;
 }
 
+void printChanges(std::span<const char* const> titles, std::size_t firstNumericCell,
+                  const std::vector<std::vector<std::string>>& lines) {
+    std::vector<TextTable::Heading> headings;
+    headings.reserve(titles.size());
+    for (const char* title : titles) {
+        headings.push_back({title, headings.size() >= firstNumericCell});
+    }
+    fmt::print("{}", printable(TextTable(headings).whole(lines)));
+    std::fflush(stdout);
+}
+
 ExitStatus compareTwoRecordings(const CompareArguments& arguments, double threshold) {
     const auto read = [](const std::string& path) {
         Recording recording = readRecording(path);
@@ -40,19 +51,13 @@ ExitStatus compareTwoRecordings(const CompareArguments& arguments, double thresh
     };
     const Recording before = read(arguments.before);
     const Recording after = read(arguments.after);
-    std::vector<TextTable::Heading> headings;
-    headings.reserve(recordedChangeTitles.size());
-    for (const char* title : recordedChangeTitles) {
-        headings.push_back({title, headings.size() > 1});
-    }
     std::vector<std::vector<std::string>> lines;
     std::vector<Change> changes;
     for (const auto& [kind, cells] : compareRecordings(before, after, threshold)) {
         lines.push_back(cells);
         changes.push_back({.kind = kind});
     }
-    fmt::print("{}", printable(TextTable(headings).whole(lines)));
-    std::fflush(stdout);
+    printChanges(recordedChangeTitles, 2, lines);
     if (std::ranges::all_of(changes,
                             [](const Change& change) { return change.kind >= ChangeKind::OnlyOld; })) {
         throw InputError("{} and {} have no kernel or transfer in common", arguments.before, arguments.after);
@@ -73,15 +78,9 @@ ExitStatus compare(const CompareArguments& arguments) {
     const std::vector<Change> changes =
         compareRuns(addressesOf(before.rows), addressesOf(after.rows), threshold);
 
-    std::vector<TextTable::Heading> headings;
-    headings.reserve(changeTitles.size());
-    for (const char* title : changeTitles) {
-        headings.push_back({title, headings.size() >= firstNumericChangeCell});
-    }
     std::vector<std::vector<std::string>> lines;
     std::ranges::transform(changes, std::back_inserter(lines), &Change::cells);
-    fmt::print("{}", TextTable(headings).whole(lines));
-    std::fflush(stdout);
+    printChanges(changeTitles, firstNumericChangeCell, lines);
     // A regression check that compared nothing must not pass.
     if (std::ranges::none_of(changes, &Change::isMatched)) {
         throw InputError("{} and {} have no job in common", arguments.before, arguments.after);

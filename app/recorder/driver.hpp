@@ -37,6 +37,14 @@ std::string askText(Query query, Subject... subjectAndName) {
     return text.erase(0, text.find_first_not_of(' '));
 }
 
+/// Most of OpenCL's out-parameters may be null.
+template <typename T>
+void giveIfWanted(T* target, std::type_identity_t<T> value) {
+    if (target != nullptr) {
+        *target = value;
+    }
+}
+
 // Each of these puts its part's functions into `hooks`.
 void hookQueues(cl_icd_dispatch& hooks);
 void hookMemory(cl_icd_dispatch& hooks);

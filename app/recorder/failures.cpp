@@ -21,7 +21,7 @@ Result watched(Arguments... arguments) {
         std::tuple all(arguments...);
         cl_int* programsError = std::exchange(std::get<sizeof...(Arguments) - 1>(all), &status);
         result = std::apply(belowWatch.*Function, all);
-        std::fill_n(programsError, programsError != nullptr ? 1 : 0, status);
+        giveIfWanted(programsError, status);
     }
     if (status < CL_SUCCESS) {
         Process::current().writeCall(

@@ -79,7 +79,7 @@ cl_int clGetLayerInfo(cl_layer_info name, std::size_t room, void* value, std::si
         return CL_INVALID_VALUE;
     }
     std::copy_n(answer.begin(), value != nullptr ? answer.size() : 0, static_cast<char*>(value));
-    std::fill_n(size, size != nullptr ? 1 : 0, answer.size());
+    kernelscope::recorder::giveIfWanted(size, answer.size());
     return CL_SUCCESS;
 }
 

@@ -126,7 +126,7 @@ void* recordMap(cl_command_queue queue, cl_mem memory, cl_bool blocks, cl_event*
             return status;
         },
         [&] { return Record{Kind::Map, {bytes(), blocks}}; });
-    std::fill_n(error, error != nullptr ? 1 : 0, status);
+    giveIfWanted(error, status);
     // Mapping such a buffer is OpenCL's way to get pinned memory.
     if (status == CL_SUCCESS &&
         (ask<cl_mem_flags>(driver.clGetMemObjectInfo, memory, cl_mem_info{CL_MEM_FLAGS}) &

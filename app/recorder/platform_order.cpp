@@ -69,8 +69,7 @@ cl_int getPlatforms(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
         std::copy_n(orderedPlatforms().begin(), std::min<std::size_t>(room, orderedPlatforms().size()),
                     platforms);
     }
-    std::fill_n(count, status == CL_SUCCESS && count != nullptr ? 1 : 0,
-                static_cast<cl_uint>(orderedPlatforms().size()));
+    giveIfWanted(status == CL_SUCCESS ? count : nullptr, static_cast<cl_uint>(orderedPlatforms().size()));
     return status;
 }
 

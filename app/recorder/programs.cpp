@@ -218,7 +218,7 @@ cl_int createKernels(cl_program program, cl_uint room, cl_kernel* handles, cl_ui
     cl_uint made = 0;
     const cl_int status = driver.clCreateKernelsInProgram(program, room, handles, &made);
     if (status == CL_SUCCESS) {
-        std::fill_n(count, count != nullptr ? 1 : 0, made);
+        giveIfWanted(count, made);
         std::for_each_n(handles, handles != nullptr ? made : 0, [](cl_kernel handle) { addKernel(handle); });
     }
     return status;

@@ -90,7 +90,7 @@ cl_int getQueueInfo(cl_command_queue handle, cl_command_queue_info name, std::si
         }
         std::copy_n(queue->askedProperties.begin(), value != nullptr ? queue->askedProperties.size() : 0,
                     static_cast<cl_queue_properties*>(value));
-        std::fill_n(size, size != nullptr ? 1 : 0, bytes);
+        giveIfWanted(size, bytes);
         return CL_SUCCESS;
     }
     const cl_int status = driver.clGetCommandQueueInfo(handle, name, room, value, size);

@@ -18,7 +18,7 @@ class LinesTest : public CliFixture {
                                                body + "}\n");
         std::ignore = folder.write(
             "k.toml", "schema = 2\nsource = 'k.cl'\n[buffers.a]\ntype = 'i32'\ncount = 400000\n"
-                      "[buffers.b]\ntype = 'i32'\ncount = 400000\ndata = 'zeros'\noutput = true\n"
+                      "[buffers.b]\ntype = 'i32'\ncount = 400000\ndata = 'zero'\noutput = true\n"
                       "[[launches]]\nkernel = 'k'\ngrid = [6400]\ngroup = [64]\narguments = ['a', 'b']\n");
         return lines("k.toml " + options);
     }

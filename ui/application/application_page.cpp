@@ -10,7 +10,6 @@
 #include "widgets/empty_state.hpp"
 
 #include <QFileDialog>
-#include <QFontDatabase>
 #include <QMessageBox>
 
 namespace kernelscope {
@@ -114,12 +113,7 @@ void ApplicationPage::arrange() {
                               new Panel(columnOf({form_}))}));
 
     output_->setObjectName("programOutput");
-    output_->setAccessibleName("Output");
-    output_->setReadOnly(true);
-    output_->setFrameShape(QFrame::NoFrame);
-    output_->setLineWrapMode(QPlainTextEdit::NoWrap);
     output_->setMaximumBlockCount(5000);
-    output_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     output_->setPlaceholderText("What a program prints while you record it appears here.");
     tabs_->setObjectName("recordingTabs");
     tabs_->addTab(kernels_, "Kernels");

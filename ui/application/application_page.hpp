@@ -5,10 +5,10 @@
 #include "application/time_bar.hpp"
 #include "application/use_table.hpp"
 #include "timeline/timeline_view.hpp"
+#include "widgets/output_box.hpp"
 #include "widgets/result_card.hpp"
 #include "workspace/page.hpp"
 
-#include <QPlainTextEdit>
 #include <QStackedWidget>
 
 namespace kernelscope {
@@ -67,7 +67,7 @@ private:
     QTabWidget* tabs_ = new QTabWidget;
     UseTable* kernels_ = new UseTable("recordedKernels", kernelTitles);
     UseTable* others_ = new UseTable("recordedOthers", otherTitles);
-    QPlainTextEdit* output_ = new QPlainTextEdit;
+    QPlainTextEdit* output_ = outputBox("Output");
     ResultCard* card_ = new ResultCard;
 };
 

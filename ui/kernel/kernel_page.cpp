@@ -8,8 +8,6 @@
 #include "widgets/buttons.hpp"
 #include "widgets/empty_state.hpp"
 
-#include <QFontDatabase>
-
 namespace kernelscope {
 
 KernelPage::KernelPage(Workspace& workspace)
@@ -64,12 +62,7 @@ void KernelPage::arrange() {
 }
 
 void KernelPage::addTabs() {
-    output_->setAccessibleName("Output");
-    output_->setReadOnly(true);
-    output_->setFrameShape(QFrame::NoFrame);
-    output_->setLineWrapMode(QPlainTextEdit::NoWrap);
     output_->setMaximumBlockCount(5000);
-    output_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
 
     PlotPanel& plots = *bench_.plots;
     plots.addPage(lines_.panel, "Lines",

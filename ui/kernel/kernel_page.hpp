@@ -4,6 +4,7 @@
 #include "kernel/kernel_lines.hpp"
 #include "lessons/exercise_panel.hpp"
 #include "lessons/steps_panel.hpp"
+#include "widgets/output_box.hpp"
 
 namespace kernelscope {
 
@@ -58,7 +59,7 @@ private:
     ExercisePanel* exercise_;
     KernelBar* bar_;
     StepsPanel* steps_;
-    QPlainTextEdit* output_ = new QPlainTextEdit;
+    QPlainTextEdit* output_ = outputBox("Output");
     QStackedWidget* views_ = new QStackedWidget;
     Splitter* columns_ = nullptr;
 

@@ -7,7 +7,6 @@
 #include "widgets/layouts.hpp"
 
 #include <QBoxLayout>
-#include <QFontDatabase>
 
 namespace kernelscope {
 namespace {
@@ -61,13 +60,8 @@ void ExplainPanel::addPlots(const QString& title, PlotView* left, PlotView* righ
 }
 
 QPlainTextEdit* ExplainPanel::addText(const QString& title) {
-    auto* text = new QPlainTextEdit;
+    QPlainTextEdit* text = outputBox(title);
     text->setObjectName("explain" + title);
-    text->setAccessibleName(title);
-    text->setReadOnly(true);
-    text->setFrameShape(QFrame::NoFrame);
-    text->setLineWrapMode(QPlainTextEdit::NoWrap);
-    text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     text->setPlaceholderText(
         "Not known for this row. A CSV file does not hold it, and the host baseline has none.");
     pages_->addTab(text, title);

@@ -2,8 +2,8 @@
 
 #include "plots/plot_view.hpp"
 #include "style/text_label.hpp"
+#include "widgets/output_box.hpp"
 
-#include <QPlainTextEdit>
 #include <QTabWidget>
 
 namespace kernelscope {

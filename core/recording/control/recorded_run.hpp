@@ -14,9 +14,9 @@ struct CaptureOrder {
 };
 
 /// The program could not be started.
-class CannotStart : public Error {
+class CannotStart : public InputError {
 public:
-    using Error::Error;
+    using InputError::InputError;
 };
 
 /// One run of a program with the recorder in it.
