@@ -64,7 +64,7 @@ std::string describeCounters(const Result& row) {
     const LineCosts& costs = *row.costs;
     std::string text = fmt::format("Its output {}.\n\n", row.status == Status::Passed
                                                              ? "passed validation"
-                                                             : "is unchecked, as is that of OpenCL's run");
+                                                             : "equals OpenCL's, which nothing validates");
     std::vector<std::vector<std::string>> rows;
     double read = 0;
     double written = 0;
@@ -174,8 +174,11 @@ std::string linesAsText(const Result& row) {
                                    formatParameters(row.settings()), row.dispatchText(),
                                    isMeasured ? ", on " + row.device : "", describeOrigin(costs),
                                    isMeasured ? ' ' + describeCounters(row) : "\n");
+    for (const Diagnostic& caveat : costs.caveats) {
+        text += fmt::format("Note: {}.\n", caveat.describe());
+    }
     const std::vector<LineFinding> findings = findingsOf(costs);
-    text += findings.empty() ? "\nNo line has a flaw worth mending.\n"
+    text += findings.empty() ? "\nNo flaw worth mending was found in what was counted.\n"
                              : "\nFindings, with the share of the modelled cost that each could save:\n";
     for (const LineFinding& finding : findings) {
         text += fmt::format("{:>5}  {}\n", percentText(finding.weight), finding.text(onlyFileOf(costs)));
@@ -183,10 +186,6 @@ std::string linesAsText(const Result& row) {
     std::string file;
     for (const LineCost& line : costs.lines) {
         text += std::exchange(file, line.place.file) != line.place.file ? tableOfFile(costs, file) : "";
-    }
-    text += costs.caveats.empty() ? "" : "\n";
-    for (const Diagnostic& caveat : costs.caveats) {
-        text += fmt::format("Note: {}.\n", caveat.describe());
     }
     return text;
 }

@@ -23,15 +23,13 @@ void GroupTally::addBlock(const ProgramMap::Block& block, std::uint64_t item, It
     const std::uint64_t lane = std::uint64_t{1} << (item % wave_);
     BlockRun& run = runs_[path.moment(&block)];
     if (run.block == nullptr) {
-        run = {&block, std::vector<std::uint64_t>(waveCount_), std::vector<double>(waveCount_),
-               std::vector<double>(waveCount_)};
+        run = {&block, std::vector<std::uint64_t>(waveCount_), std::vector<double>(waveCount_)};
     }
     if ((run.masks[wave] & lane) != 0) {
         path.moveOn();
         return addBlock(block, item, path);
     }
     run.masks[wave] |= lane;
-    run.weights[wave] = std::max(run.weights[wave], path.weight());
     run.laneWeights[wave] += path.weight();
 }
 
@@ -48,7 +46,6 @@ void GroupTally::addAccess(const Access& access, std::uint64_t item, const ItemP
         }
         if (lanes.empty() || lanes.back().number != item % wave_) {
             lanes.push_back({item % wave_, access.address});
-            pending.weight = std::max(pending.weight, path.weight());
             pending.laneWeights += path.weight();
             return;
         }
@@ -61,9 +58,15 @@ LineCost& GroupTally::lineAt(std::size_t line) {
 }
 
 void GroupTally::count(const BlockRun& run) {
-    const double waves = std::reduce(run.weights.begin(), run.weights.end());
     const double lanes = std::reduce(run.laneWeights.begin(), run.laneWeights.end());
-    const double heaviest = std::ranges::max(run.weights);
+    double waves = 0;
+    double heaviest = 0;
+    for (std::size_t wave = 0; wave < waveCount_; ++wave) {
+        // A wave stands for as many executions as its lanes do on average.
+        const double weight = run.laneWeights[wave] / std::max(std::popcount(run.masks[wave]), 1);
+        waves += weight;
+        heaviest = std::max(heaviest, weight);
+    }
     if (heaviest == 0) {
         return;
     }
@@ -93,12 +96,12 @@ void GroupTally::count(const PendingRequest& pending) {
     });
     AccessCost& cost = known != accesses.end() ? *known : accesses.emplace_back(blank);
     const MemoryRequest& request = pending.request;
-    cost.requests += pending.weight;
-    cost.transactions += pending.weight * real(request.transactions());
-    cost.ideal += pending.weight * real(request.idealTransactions());
+    const double weight = pending.laneWeights / real(request.lanes.size());
+    cost.requests += weight;
+    cost.transactions += weight * real(request.transactions());
+    cost.ideal += weight * real(request.idealTransactions());
     cost.lanes += pending.laneWeights;
-    cost.meetings +=
-        operation == MemoryOperation::Atomic ? pending.weight * real(request.largestMeeting()) : 0;
+    cost.meetings += operation == MemoryOperation::Atomic ? weight * real(request.largestMeeting()) : 0;
     if (isBetterExample(request, cost.example, operation)) {
         cost.example = request;
     }
@@ -120,7 +123,7 @@ void GroupTally::forgetWaveOf(std::uint64_t item) {
     requests_.remove_if([&](const auto& entry) { return entry.second.wave == wave; });
     for (auto& [moment, run] : runs_) {
         run.masks[wave] = 0;
-        run.weights[wave] = run.laneWeights[wave] = 0;
+        run.laneWeights[wave] = 0;
     }
 }
 

@@ -30,6 +30,7 @@ public:
     /// Drops what this work-item's wave has added since then, because its other lanes will never run.
     void forgetWaveOf(std::uint64_t item);
 
+    [[nodiscard]] std::size_t pendingCount() const { return runs_.size() + requests_.size(); }
     [[nodiscard]] std::vector<LineCost> lines(std::span<const SourceLine> places) const;
 
 private:
@@ -37,15 +38,13 @@ private:
     struct BlockRun {
         const ProgramMap::Block* block = nullptr;
         std::vector<std::uint64_t> masks;
-        std::vector<double> weights;     ///< For each wave, the largest of its lanes.
-        std::vector<double> laneWeights; ///< For each wave, their sum.
+        std::vector<double> laneWeights; ///< For each wave, the sum over its lanes.
     };
 
     struct PendingRequest {
         Access access;
         std::uint64_t wave = 0;
         MemoryRequest request;
-        double weight = 0;
         double laneWeights = 0;
     };
 

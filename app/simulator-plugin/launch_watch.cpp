@@ -6,9 +6,11 @@ namespace kernelscope {
 namespace {
 
 /// The instructions that one group should spend in each loop.
-constexpr double loopBudgetOfGroup = 400'000;
+constexpr double loopBudgetOfGroup = 1'200'000;
 /// A launch is stopped here, even within a group.
-constexpr std::uint64_t mostInstructions = 20'000'000;
+constexpr std::uint64_t mostInstructions = 15'000'000;
+/// Or here, since an endless loop would fill the memory with them.
+constexpr std::size_t mostPendingMoments = 400'000;
 
 std::uint64_t volumeOf(const oclgrind::Size3& size) {
     return size.x * size.y * size.z;
@@ -71,7 +73,14 @@ ItemPath& LaunchWatch::follow(const oclgrind::WorkItem& item) {
     }
     ItemPath& path = paths_[itemNumber_];
     if (const ProgramMap::Block* entered = path.follow(item, program_)) {
-        tally_.addBlock(*entered, itemNumber_, path);
+        if (path.weight() > 0) {
+            tally_.addBlock(*entered, itemNumber_, path);
+        }
+        if (const LoopSampler* loop = entered->startsLoop != nullptr ? path.innermostLoop() : nullptr;
+            loop != nullptr && loop->hasSkipped()) {
+            hasSampledALoop_ = true;
+            drainsQueue_ = drainsQueue_ || (talksToOtherGroups_ && loop->loop().shape.counters.empty());
+        }
     }
     return path;
 }
@@ -79,15 +88,15 @@ ItemPath& LaunchWatch::follow(const oclgrind::WorkItem& item) {
 void LaunchWatch::executed(const oclgrind::WorkItem& item, const llvm::Instruction& instruction,
                            const oclgrind::TypedValue& result) {
     ItemPath& path = follow(item);
-    if (path.executed(item, instruction, result)) {
-        addCaveat({"long loops were cut short, and their later rounds are estimated from a few"});
-        drainsQueue_ = drainsQueue_ || (talksToOtherGroups_ && !path.innermostLoop()->hasCounter);
-    }
+    path.executed(item, instruction, result);
     if (!flows_.empty()) {
         flows_[itemNumber_].executed(item, instruction);
     }
     ++instructions_;
-    if (instructions_ > mostInstructions) {
+    if (paths_.size() == 1 && instruction.isTerminator()) {
+        tally_.settle(); // No other lane can join in.
+    }
+    if (instructions_ > mostInstructions || tally_.pendingCount() > mostPendingMoments) {
         stopAtLimit(path);
     }
 }
@@ -110,14 +119,15 @@ void LaunchWatch::accessed(const oclgrind::WorkItem& item, const oclgrind::Memor
     }
     const MemorySpace space =
         memory.getAddressSpace() == oclgrind::AddrSpaceLocal ? MemorySpace::Local : MemorySpace::Global;
+    const MovedBytes moved = site.reshaped.value_or(MovedBytes{0, width});
     const GroupTally::Access access{instruction,
                                     &site,
                                     space,
                                     operation,
                                     &arrayNames_[{space, memory.extractBuffer(address)}],
-                                    address,
-                                    site.joinedWidth.value_or(width)};
-    if (access.width > 0) {
+                                    address + moved.offset,
+                                    moved.count};
+    if (access.width > 0 && path.weight() > 0) {
         tally_.addAccess(access, itemNumber_, path);
     }
 
@@ -178,7 +188,8 @@ void LaunchWatch::addCaveat(const Diagnostic& caveat) {
 }
 
 SourceLine LaunchWatch::placeOfLoop(const ItemPath& path) const {
-    return path.innermostLoop() != nullptr ? program_.places()[path.innermostLoop()->line] : SourceLine();
+    return path.innermostLoop() != nullptr ? program_.places()[path.innermostLoop()->loop().line]
+                                           : SourceLine();
 }
 
 void LaunchWatch::stopAtLimit(const ItemPath& path) {
@@ -227,6 +238,10 @@ SimulatedLaunch LaunchWatch::outcome() const {
     }
     SimulatedLaunch launch = outcome_;
     launch.lines = std::move(sum.lines);
+    if (hasSampledALoop_) {
+        launch.caveats.push_back({"only a sample of the rounds of long loops was run, so a line that few "
+                                  "rounds reach may be missing"});
+    }
     launch.seenGroups = groups_.size();
     return launch;
 }

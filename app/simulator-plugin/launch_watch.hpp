@@ -52,6 +52,7 @@ private:
     bool talksToOtherGroups_ = false;
     /// The groups draw their work from one counter. Run alone, the first does the work of all.
     bool drainsQueue_ = false;
+    bool hasSampledALoop_ = false;
     bool isStopped_ = false;
     SimulatedLaunch outcome_;
 

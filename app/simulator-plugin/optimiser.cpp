@@ -1,7 +1,5 @@
 #include "optimiser.hpp"
 
-#include "oclgrind_api.hpp"
-
 #include <llvm/ADT/APInt.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Support/CommandLine.h>
@@ -54,6 +52,18 @@ APInt funnelRight(const Operands& x) {
     return x[0].shl(bits - distance) | x[1].lshr(distance);
 }
 
+/// The result is a struct of the value and a flag.
+template <APInt (APInt::*Operation)(const APInt&, bool&) const>
+void withOverflow(oclgrind::WorkItem* item, const llvm::CallInst* call, const std::string& /*name*/,
+                  const std::string& /*overload*/, oclgrind::TypedValue& result, void* /*operation*/) {
+    const oclgrind::TypedValue left = item->getOperand(call->getArgOperand(0));
+    const APInt right(8 * left.size, item->getOperand(call->getArgOperand(1)).getUInt());
+    bool overflows = false;
+    const APInt value = (APInt(8 * left.size, left.getUInt()).*Operation)(right, overflows);
+    oclgrind::TypedValue{left.size, 1, result.data}.setUInt(value.getZExtValue());
+    result.data[left.size] = overflows ? 1 : 0;
+}
+
 /// For hints to the optimiser.
 void ignore(oclgrind::WorkItem* /*item*/, const llvm::CallInst* /*call*/, const std::string& /*name*/,
             const std::string& /*overload*/, oclgrind::TypedValue& /*result*/, void* /*operation*/) {}
@@ -70,6 +80,9 @@ void addMissingIntrinsics() {
                              std::pair("llvm.usub.sat.", &forEachElement<ofTwo<&APInt::usub_sat>>),
                              std::pair("llvm.sadd.sat.", &forEachElement<ofTwo<&APInt::sadd_sat>>),
                              std::pair("llvm.ssub.sat.", &forEachElement<ofTwo<&APInt::ssub_sat>>),
+                             std::pair("llvm.umul.with.overflow.", &withOverflow<&APInt::umul_ov>),
+                             std::pair("llvm.smul.with.overflow.", &withOverflow<&APInt::smul_ov>),
+                             std::pair("llvm.sadd.with.overflow.", &withOverflow<&APInt::sadd_ov>),
                              std::pair("llvm.assume", &ignore),
                              std::pair("llvm.experimental.noalias.scope.decl", &ignore)};
     for (const auto& [prefix, function] : missing) {
@@ -77,10 +90,18 @@ void addMissingIntrinsics() {
     }
 }
 
-void keepAccessesOnTheirLines() {
+void cutToItsWidth(const llvm::Instruction& instruction, oclgrind::TypedValue result) {
+    if (const auto* type = llvm::dyn_cast<llvm::IntegerType>(instruction.getType());
+        type != nullptr && type->getBitWidth() % 8 != 0 && result.size <= 2) {
+        result.setUInt(result.getUInt() & type->getBitMask());
+    }
+}
+
+void restrainOptimiser() {
     for (const auto& [name, value] : {std::pair("disable-vector-combine", "true"),
                                       {"sink-common-insts", "false"},
-                                      {"hoist-common-insts", "false"}}) {
+                                      {"hoist-common-insts", "false"},
+                                      {"replexitval", "never"}}) {
         if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup(name)) {
             option->addOccurrence(0, name, value);
         }

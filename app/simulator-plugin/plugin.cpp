@@ -15,7 +15,7 @@ class CostPlugin : public oclgrind::Plugin, public SimulatorLink {
 public:
     CostPlugin() : Plugin(nullptr) {
         addMissingIntrinsics();
-        keepAccessesOnTheirLines();
+        restrainOptimiser();
     }
 
     void watchNextLaunch(const SimulationOrder& order) override { order_ = order; }
@@ -46,6 +46,7 @@ public:
 
     void instructionExecuted(const WorkItem* item, const llvm::Instruction* instruction,
                              const oclgrind::TypedValue& result) override {
+        cutToItsWidth(*instruction, result);
         pass(&LaunchWatch::executed, *item, *instruction, result);
     }
 

@@ -1,7 +1,6 @@
 #include "program_map.hpp"
 
 #include "oclgrind_api.hpp"
-#include "wide_accesses.hpp"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
@@ -11,6 +10,9 @@
 
 namespace kernelscope {
 namespace {
+
+/// About this many rounds of a long loop are run for each unit of its density.
+constexpr double roundsForDensity = 4;
 
 llvm::StringRef calleeName(const llvm::Instruction& instruction) {
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
@@ -77,20 +79,6 @@ bool pointsInto(const llvm::Instruction& access, oclgrind::AddressSpace space) {
     });
 }
 
-bool dependsOnCounter(const llvm::Value* value, const llvm::Loop& loop, int depth) {
-    const auto* instruction = llvm::dyn_cast_or_null<llvm::Instruction>(value);
-    if (instruction == nullptr || !loop.contains(instruction) || instruction->mayReadFromMemory() ||
-        depth == 0) {
-        return false;
-    }
-    return llvm::any_of(instruction->operand_values(), [&](const llvm::Value* operand) {
-        const auto* next = llvm::dyn_cast<llvm::Instruction>(operand);
-        return llvm::isa<llvm::PHINode>(instruction)
-                   ? next != nullptr && llvm::is_contained(next->operand_values(), value)
-                   : dependsOnCounter(operand, loop, depth - 1);
-    });
-}
-
 bool mayPoll(const llvm::Instruction& access) {
     const auto* load = llvm::dyn_cast<llvm::LoadInst>(&access);
     return (load != nullptr ? load->isVolatile() : calleeName(access).contains("atom")) &&
@@ -140,34 +128,26 @@ double ProgramMap::estimateInstructions(const llvm::Function& function, const ll
             }
         } else if (loops.isLoopHeader(&block) && innermost->getParentLoop() == within) {
             const Loop& inner = loopOf(*innermost);
-            count += 2 * real(inner.sampleRounds) * inner.instructions;
+            count += roundsForDensity * real(inner.density) * inner.instructions;
         }
     }
     return count;
 }
 
-const ProgramMap::Loop& ProgramMap::loopOf(const llvm::Loop& shape) {
-    if (const auto known = loops_.find(&shape); known != loops_.end()) {
+const ProgramMap::Loop& ProgramMap::loopOf(const llvm::Loop& blocks) {
+    if (const auto known = loops_.find(&blocks); known != loops_.end()) {
         return known->second;
     }
-    const llvm::DILocation* start = shape.getStartLoc().get();
-    Loop loop{&shape,
+    const llvm::DILocation* start = blocks.getStartLoc().get();
+    Loop loop{&blocks, LoopShape(blocks),
               lineOf(start != nullptr && start->getLine() > 0 ? start
-                                                              : nearestLocation(shape.getHeader()->front()))};
-    loop.instructions = estimateInstructions(*shape.getHeader()->getParent(), &shape);
-    // It takes three rounds to see that a counter advances evenly.
-    loop.sampleRounds =
-        static_cast<std::uint64_t>(std::clamp(loopBudget_ / loop.instructions / 2, 3.0, 64.0));
-
-    const llvm::BasicBlock* exiting = shape.getExitingBlock();
-    const auto* branch =
-        exiting != nullptr ? llvm::dyn_cast<llvm::BranchInst>(exiting->getTerminator()) : nullptr;
-    if (branch != nullptr && (exiting == shape.getHeader() || shape.isLoopLatch(exiting))) {
-        loop.exitTest = llvm::dyn_cast<llvm::ICmpInst>(branch->getCondition());
-        loop.endsIfTrue = !shape.contains(branch->getSuccessor(0));
-        loop.hasCounter = dependsOnCounter(loop.exitTest, shape, 4);
-    }
-    return loops_[&shape] = loop;
+                                                              : nearestLocation(blocks.getHeader()->front())),
+              estimateInstructions(*blocks.getHeader()->getParent(), &blocks)};
+    // An inner loop leaves some of the budget to those around it. Without a counter, all rounds look alike.
+    const double highest = loop.shape.counters.empty() ? 1 : blocks.isOutermost() ? 32 : 16;
+    loop.density = static_cast<std::uint64_t>(
+        std::clamp(loopBudget_ / loop.instructions / roundsForDensity, 1.0, highest));
+    return loops_.emplace(&blocks, loop).first->second;
 }
 
 const ProgramMap::Block& ProgramMap::blockOf(const llvm::BasicBlock& block) {
@@ -179,7 +159,7 @@ const ProgramMap::Block& ProgramMap::blockOf(const llvm::BasicBlock& block) {
     if (const llvm::LoopInfo& loops = loopsOf(*block.getParent()); loops.isLoopHeader(&block)) {
         facts.startsLoop = &loopOf(*loops.getLoopFor(&block));
     }
-    facts.joinedAccesses = joinedAccessesIn(block);
+    facts.reshapedAccesses = reshapedAccessesIn(block);
     for (const llvm::Instruction& instruction : block) {
         if (!isFree(instruction)) {
             const std::size_t line = lineOf(nearestLocation(instruction));
@@ -211,8 +191,9 @@ const ProgramMap::Site& ProgramMap::siteOf(const llvm::Instruction& access) {
                 .isCosted = !pointsInto(access, oclgrind::AddrSpaceConstant) &&
                             !calleeName(access).contains("_image"),
                 .mayPoll = mayPoll(access)};
-        if (const auto& joined = blockOf(*access.getParent()).joinedAccesses; joined.contains(&access)) {
-            site.joinedWidth = joined.at(&access);
+        if (const auto& reshaped = blockOf(*access.getParent()).reshapedAccesses;
+            reshaped.contains(&access)) {
+            site.reshaped = reshaped.at(&access);
         }
         std::uint32_t calls = 0;
         for (const auto* call = location; call != nullptr; call = call->getInlinedAt()) {

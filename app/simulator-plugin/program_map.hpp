@@ -1,9 +1,8 @@
 #pragma once
 
+#include "loop_shape.hpp"
 #include "model/line_costs.hpp"
-
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/Instructions.h>
+#include "reshaped_accesses.hpp"
 
 #include <unordered_map>
 
@@ -20,21 +19,17 @@ public:
     };
 
     struct Loop {
-        const llvm::Loop* shape = nullptr;
+        const llvm::Loop* blocks = nullptr;
+        LoopShape shape;
         std::size_t line = 0;
-        /// The comparison that alone decides when the loop ends. Null if there is none.
-        const llvm::ICmpInst* exitTest = nullptr;
-        bool endsIfTrue = false;
-        bool hasCounter = false; ///< Whether that comparison depends on a value that each round adds to.
-        /// A long loop runs this many rounds, and then as many again that stand for all the rest.
-        std::uint64_t sampleRounds = 0;
-        double instructions = 0; ///< An estimate for one round.
+        double instructions = 0;   ///< An estimate for one round.
+        std::uint64_t density = 1; ///< A long loop runs a few times this many of its rounds.
     };
 
     struct Block {
         std::vector<Share> shares;
         const Loop* startsLoop = nullptr;
-        std::unordered_map<const llvm::Instruction*, std::uint64_t> joinedAccesses;
+        std::unordered_map<const llvm::Instruction*, MovedBytes> reshapedAccesses;
     };
 
     struct Site {
@@ -42,7 +37,7 @@ public:
         std::uint64_t order = 0; ///< The column, and then the calls through which it was inlined.
         bool isCosted = true;    ///< False for constant memory and images, which have caches of their own.
         bool mayPoll = false;    ///< Whether it reads, and uses, a value that others may change at any time.
-        std::optional<std::uint64_t> joinedWidth; ///< As joinedAccessesIn() gives it.
+        std::optional<MovedBytes> reshaped;
     };
 
     /// Loops are sampled so that a work-item runs about this many instructions in each.
@@ -56,7 +51,7 @@ public:
 
 private:
     const llvm::LoopInfo& loopsOf(const llvm::Function& function);
-    const Loop& loopOf(const llvm::Loop& shape);
+    const Loop& loopOf(const llvm::Loop& blocks);
     double estimateInstructions(const llvm::Function& function, const llvm::Loop* within);
     std::size_t lineOf(const llvm::DILocation* location);
 

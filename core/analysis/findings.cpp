@@ -165,7 +165,7 @@ Finding unexplained(const Result& row) {
                                        : "";
     return {"Below the memory ceiling",
             fmt::format("It reaches {:.1f}% of the copy rate{}. Neither the launch nor the dispatch's shape "
-                        "explains that. {} The Lines tab, or the command `lines`, looks at each line.",
+                        "explains that. {} The Lines tab, or kernelscope-cli lines, looks at each line.",
                         *row.percentOfCopy, arithmetic,
                         !row.isFromJobFile ? "Try a larger size, another variant, or tuning."
                         : arithmetic.empty()

@@ -1,6 +1,8 @@
 #include "classroom/conclusions.hpp"
 
+#include "classroom/additions.hpp"
 #include "classroom/focus.hpp"
+#include "classroom/program_pace.hpp"
 #include "inspect/lines/line_findings.hpp"
 #include "jobs/file/expression.hpp"
 #include "jobs/file/job_file.hpp"
@@ -209,6 +211,13 @@ StepConclusion conclusionOrCause(const LessonStep& step, const StepOutcome& outc
         if (cause.empty() && failed != rows.end()) {
             cause = fmt::format("{}: {}: {}", failed->label(), nameOf(failed->status),
                                 failed->message.substr(0, 300));
+        }
+    }
+    for (std::size_t run = 0; run < step.runs.size() && cause.empty() && step.display == Display::Requests;
+         ++run) {
+        if (const auto costs = outcome.costsOf(run); costs && !accessFocusOf(step.runs[run], *costs)) {
+            cause = fmt::format("no access of {} matches the focus {}", step.runs[run].name,
+                                excerpt(step.runs[run].focus));
         }
     }
     return conclusionOf(step, outcome)

@@ -122,7 +122,9 @@ void requireSound(const LessonRun& run, const LessonStep& step) {
     if ((step.display == Display::Frames || step.display == Display::Additions) && run.values.empty()) {
         throw InputError("{} need a run with values", nameOf(step.display));
     }
-    for (const RunOptions& options : {run.onGpu, run.onCpu}) {
+    for (RunOptions options : {run.onGpu, run.onCpu}) {
+        options.waves =
+            step.display == Display::Requests ? "" : options.waves; // The simulator checks its own.
         if (const Sweep sweep = parseTypedOptions(options); !sweep.jobFile) {
             std::ignore = expandSweep(sweep, {});
         }

@@ -47,7 +47,9 @@ const GreyPicture& StepPlayer::picture() {
 }
 
 Sweep StepPlayer::sweepOf(const LessonRun& run, const DeviceInfo& device) {
-    Sweep sweep = buildSweep(device.isGpu && !device.isSimulator() ? run.onGpu : run.onCpu);
+    Sweep sweep = isSimulated(step_)
+                      ? sweepForLines(run.onGpu)
+                      : buildSweep(device.isGpu && !device.isSimulator() ? run.onGpu : run.onCpu);
     sweep.comment = runTag(stepIndex_, run);
     if (run.usesPicture || !run.values.empty()) {
         const auto values = run.usesPicture
@@ -103,7 +105,7 @@ void StepPlayer::simulate() {
     try {
         std::vector<Job> jobs;
         for (const LessonRun& run : step_.runs) {
-            jobs.push_back(lineJobsOf(sweepOf(run, {.isGpu = true}), {}).front());
+            jobs.push_back(lineJobsOf(sweepOf(run, {}), {}).front());
             jobs.back().lineOptions.followsValues = step_.display == Display::Additions;
         }
         simulator_.simulate(std::move(jobs));

@@ -66,8 +66,9 @@ std::optional<std::int64_t> MemoryRequest::stride() const {
     std::map<std::int64_t, std::size_t> counts;
     for (std::size_t index = 1; index < lanes.size(); ++index) {
         const auto distance = static_cast<std::int64_t>(lanes[index].address - lanes[index - 1].address);
-        if (2 * ++counts[distance] >= lanes.size()) {
-            return distance;
+        const auto apart = static_cast<std::int64_t>(lanes[index].number - lanes[index - 1].number);
+        if (apart > 0 && distance % apart == 0 && 2 * ++counts[distance / apart] >= lanes.size()) {
+            return distance / apart;
         }
     }
     return std::nullopt;

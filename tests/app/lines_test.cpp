@@ -30,7 +30,7 @@ class LinesTest : public CliFixture {
     }
 
     QJsonObject line(int number, const QString& file = "k.cl") {
-        for (const QJsonValue& each : report_["lines"].toArray()) {
+        for (const QJsonValue each : report_["lines"].toArray()) {
             if (each["line"] == number && each["file"] == file) {
                 return each.toObject();
             }
@@ -41,7 +41,7 @@ class LinesTest : public CliFixture {
     /// "global load 200 x 4/4": the requests, and the transactions of each against the ideal.
     QStringList accessesOf(int number, const QString& file = "k.cl") {
         QStringList texts;
-        for (const QJsonValue& each : line(number, file)["accesses"].toArray()) {
+        for (const QJsonValue each : line(number, file)["accesses"].toArray()) {
             const double requests = each["requests"].toDouble();
             texts += QString("%1 %2 %3 x %4/%5")
                          .arg(each["space"].toString(), each["operation"].toString())
@@ -54,7 +54,7 @@ class LinesTest : public CliFixture {
 
     QStringList findings(const char* key = "kind") {
         QStringList values;
-        for (const QJsonValue& each : report_["findings"].toArray()) {
+        for (const QJsonValue each : report_["findings"].toArray()) {
             values += each[key].toString();
         }
         return values;
@@ -123,11 +123,49 @@ private slots:
         QCOMPARE(accessesOf(5), QStringList{"global store 200 x 5/4"});
     }
 
+    void aSampledLoopLeavesNothingForTheNextOne() {
+        simulate("int sum = 0, k = 0; for (; k + 4 <= 4000 + b[0]; k += 4) {\nsum += a[k];\n} for (; k < "
+                 "4001 + b[0]; ++k) {\nsum += a[k];\n} b[i + 1] = sum;");
+        QCOMPARE(accessesOf(3), QStringList{"global load 200000 x 1/1"});
+        QCOMPARE(accessesOf(5), QStringList{"global load 200 x 1/1"});
+    }
+
+    void theLateRoundsOfALoopAreSampledToo() {
+        simulate("int sum = 0; for (int row = 0; row < 1000 + b[0]; ++row) { for (int k = 0; k < row; ++k) "
+                 "{\nsum += a[k];\n} if (row > 500) {\nb[1 + 32 * i + row] = sum;\n} }");
+        const double requests = line(3)["accesses"].toArray().at(0)["requests"].toDouble();
+        QVERIFY2(std::abs(requests / (200.0 * 499500) - 1) < 0.15, qPrintable(QString::number(requests)));
+        VERIFY_CONTAINS(accessesOf(5).value(0).toStdString(), "x 32/4");
+        simulate("int sum = 0; for (int k = 0; k < 100 * lane; ++k) {\nsum += a[k];\n} b[i] = sum;");
+        QVERIFY(std::abs(line(3)["active_share"].toDouble() - 0.5) < 0.03 &&
+                findings() == QStringList{"divergence"});
+    }
+
     void whatTheOptimiserMakesOfOrdinaryCodeRuns() {
         const Outcome outcome = simulate("const uint x = i + 1; const int d = lane - 16;\nb[(x << 31 | x >> "
                                          "1) % 2 + (d < 0 ? -d : d) * 8] = 1;");
         QVERIFY2(outcome.status == 0, outcome.errors.c_str());
         QCOMPARE(accessesOf(3), QStringList{"global store 200 x 17/4"});
+        QCOMPARE(simulate("int sum = 0; for (int k = 0; k < a[i]; ++k) { sum += k; }\nconst uint x = a[i], y "
+                          "= i + 1; b[i] = sum + (x * y / y != x);")
+                     .status,
+                 0);
+    }
+
+    void aNarrowedSwitchTakesTheRightArms() {
+        simulate("switch (i & 3) {\ncase 0: b[i] = 1; break;\ncase 1: a[i] = 2; break;\ncase 2: atomic_inc(b "
+                 "+ i); break;\ncase 3: atomic_dec(a + i); break;\n}");
+        for (int number = 3; number <= 6; ++number) {
+            QCOMPARE(line(number)["active_share"].toDouble(), 0.25);
+        }
+        QCOMPARE(findings().value(0), "divergence");
+    }
+
+    void onlyTheUsedPartOfAVectorIsNeeded() {
+        for (const std::string field : {"x", "y"}) {
+            simulate("((global int4*)b)[i].x = ((global int4*)a)[i]." + field + ';');
+            QCOMPARE(accessesOf(2), (QStringList{"global load 200 x 16/4", "global store 200 x 16/4"}));
+        }
     }
 
     void whatCannotBeSimulatedGetsAClearAnswer() {
@@ -135,7 +173,9 @@ private slots:
             simulate("if (i % 64 == 0) { atomic_inc(b);\nwhile (atomic_add(b, 0) < get_num_groups(0)) {} }");
         QCOMPARE(waiting.status, 1);
         VERIFY_CONTAINS(waiting.errors, "k.cl: line 3: this line waits for another work-item or group");
-        VERIFY_CONTAINS(simulate("b[i] = sub_group_reduce_add(i);").errors, "sub-groups");
+        VERIFY_CONTAINS(simulate("b[i] = sub_group_reduce_add(i);").errors,
+                        "a function or an instruction that it lacks");
+        VERIFY_CONTAINS(simulate("for (uint x = 1; x != b[0]; x *= 3) {\na[i] = x; }").errors, "never ends");
         simulate("b[i] = a[i + 400000];");
         VERIFY_CONTAINS(report_["notes"].toArray().at(0).toString().toStdString(), "out of bounds");
     }

@@ -1,5 +1,6 @@
 #include "editor/code_editor.hpp"
 
+#include "editor/wrapped_note.hpp"
 #include "style/theme.hpp"
 
 #include <QBoxLayout>
@@ -169,6 +170,7 @@ void CodeEditor::applyPalette() {
         text_->SendScintilla(QsciScintilla::SCI_STYLESETBACK, style, colours.color(QPalette::AlternateBase));
     }
     heat_.restyle(lexer.font(0), colours);
+    heat_.annotate();
 }
 
 void CodeEditor::changeEvent(QEvent* event) {
@@ -233,18 +235,19 @@ void CodeEditor::setNotes(const std::multimap<std::uint64_t, QString>& notes) {
         }
         text_->markerAdd(line, noteMarker);
         if (number == notes.begin()->first) {
-            text_->ensureLineVisible(line);
-            text_->SendScintilla(QsciScintilla::SCI_SCROLLRANGE,
-                                 static_cast<unsigned long>(
-                                     text_->positionFromLineIndex(std::min(line + 2, text_->lines() - 1), 0)),
-                                 static_cast<long>(text_->positionFromLineIndex(line, 0)));
+            revealLine(number);
         }
     }
     heat_.annotate();
 }
 
-void CodeEditor::goToLine(std::uint64_t line) {
-    text_->setCursorPosition(std::clamp(static_cast<int>(line), 1, text_->lines()) - 1, 0);
+void CodeEditor::revealLine(std::uint64_t number) {
+    const int line = std::clamp(static_cast<int>(number), 1, text_->lines()) - 1;
+    text_->ensureLineVisible(line);
+    text_->SendScintilla(
+        QsciScintilla::SCI_SCROLLRANGE,
+        static_cast<unsigned long>(text_->positionFromLineIndex(std::min(line + 2, text_->lines() - 1), 0)),
+        static_cast<long>(text_->positionFromLineIndex(line, 0)));
 }
 
 void CodeEditor::setNotesOutdated(bool areOutdated) {
@@ -307,7 +310,9 @@ std::function<void()> CodeEditor::actionOf(const QKeyEvent& key) {
 
 bool CodeEditor::eventFilter(QObject* watched, QEvent* event) {
     if (watched == text_->viewport()) {
-        if (event->type() == QEvent::MouseButtonRelease && !text_->hasSelectedText()) {
+        if (event->type() == QEvent::Resize) {
+            heat_.annotate();
+        } else if (event->type() == QEvent::MouseButtonRelease && !text_->hasSelectedText()) {
             const QPoint point = static_cast<QMouseEvent*>(event)->position().toPoint();
             const long position =
                 text_->SendScintilla(QsciScintilla::SCI_POSITIONFROMPOINT,

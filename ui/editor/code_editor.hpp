@@ -36,8 +36,8 @@ public:
     /// The note below a line, as shown.
     [[nodiscard]] QString noteAt(std::uint64_t line) const;
     [[nodiscard]] HeatMargin& heat() { return heat_; }
-    /// Puts the cursor on the line, which counts from 1, and brings it into view.
-    void goToLine(std::uint64_t line);
+    /// Scrolls to the line, which counts from 1, if it is out of view.
+    void revealLine(std::uint64_t number);
 
 signals:
     /// Lines count from 1.

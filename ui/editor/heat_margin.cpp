@@ -1,5 +1,6 @@
 #include "editor/heat_margin.hpp"
 
+#include "editor/wrapped_note.hpp"
 #include "style/theme.hpp"
 
 #include <Qsci/qscilexer.h>
@@ -18,24 +19,6 @@ constexpr int firstHeatStyle = 103;
 constexpr int heatLevels = 8;
 
 } // namespace
-
-QString wrappedNote(const QsciScintilla& text, int line, const QString& note) {
-    const int margins = text.marginWidth(0) + text.marginWidth(1) + text.marginWidth(heatMargin) + 45;
-    const qsizetype columns =
-        std::max((text.width() - margins) / QFontMetrics(text.lexer()->font(0)).averageCharWidth(), 30) -
-        text.indentation(line);
-    QStringList lines;
-    for (const QString& paragraph : note.split('\n')) {
-        lines.append("");
-        for (const QString& word : paragraph.split(' ')) {
-            if (!lines.back().isEmpty() && lines.back().size() + word.size() + 1 >= columns) {
-                lines.append("");
-            }
-            lines.back() += (lines.back().isEmpty() ? "" : " ") + word;
-        }
-    }
-    return lines.join('\n');
-}
 
 void HeatMargin::show(const std::map<std::uint64_t, LineHeat>& lines) {
     for (int line = 0; !findings_.empty() && line < text_.lines(); ++line) {
@@ -74,7 +57,9 @@ void HeatMargin::setOutdated(bool isOutdated) {
 
 void HeatMargin::annotate() {
     for (const auto& [handle, findings] : findings_) {
-        if (const int line = text_.markerLine(handle); line >= 0 && text_.annotation(line).isEmpty()) {
+        if (const int line = text_.markerLine(handle);
+            line >= 0 && (text_.annotation(line).isEmpty() ||
+                          text_.SendScintilla(QsciScintilla::SCI_ANNOTATIONGETSTYLE, line) == findingStyle)) {
             text_.annotate(line, wrappedNote(text_, line, findings), findingStyle);
         }
     }

@@ -26,7 +26,7 @@ public:
     /// Greys it all, since the text has changed.
     void setOutdated(bool isOutdated);
     void restyle(const QFont& font, const QPalette& palette);
-    /// Puts the findings back under the lines that have no other note.
+    /// Writes the findings under the lines that have no other note, wrapped to the current width.
     void annotate();
 
 private:
@@ -35,8 +35,5 @@ private:
     bool isOutdated_ = false;
     bool isShown_ = false;
 };
-
-/// Wraps a note for this line, which Scintilla would otherwise cut off at the edge.
-QString wrappedNote(const QsciScintilla& text, int line, const QString& note);
 
 } // namespace kernelscope

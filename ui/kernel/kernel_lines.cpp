@@ -22,7 +22,7 @@ KernelLines::KernelLines(KernelVerdict::Parts parts) : parts_(parts) {
     });
     connect(panel, &LinesPanel::linePicked, this, [this](const SourceLine& place) {
         if (place.file == ownFile() && !isOutdated()) {
-            parts_.editor.sourceEditor().goToLine(place.line);
+            parts_.editor.sourceEditor().revealLine(place.line);
         }
     });
 }
@@ -116,7 +116,8 @@ void KernelLines::showOutcome(const Result& row) {
     if (!row.costs) {
         return showFailure(whyUncosted(row, CostSource::Simulator));
     }
-    Subject subject = *std::exchange(underWay_, std::nullopt);
+    Subject subject = std::exchange(underWay_, std::nullopt).value_or(Subject());
+    const bool isFirst = !shown_;
     subject.costs = row.costs;
     std::string change;
     if (shown_ && shown_->costs && shown_->problem == subject.problem) {
@@ -125,35 +126,49 @@ void KernelLines::showOutcome(const Result& row) {
             describeCostChange(*shown_->costs, *row.costs, isOtherRow ? shown_->settings : shown_->runName);
     }
     shown_ = std::move(subject);
-    panel->showCosts(row.costs, ownFile(), qt(change).remove('`'));
+    panel->showCosts(row.costs, isOutdated() ? "" : ownFile(), qt(change).remove('`'));
 
+    hasHeat_ = false;
+    parts_.editor.sourceEditor().heat().show({});
+    markIfOutdated();
+    const std::vector<LineFinding> findings = findingsOf(*row.costs);
+    // Later on, the user knows where to look, and the text must not jump.
+    if (isFirst && hasHeat_ && !findings.empty() && findings.front().place.file == ownFile()) {
+        parts_.editor.sourceEditor().revealLine(findings.front().place.line);
+    }
+    finish(findings.size());
+}
+
+void KernelLines::showHeat(const LineCosts& costs) {
     std::map<std::uint64_t, LineHeat> heat;
-    const double total = totalWeightOf(*row.costs);
-    for (const LineCost& line : row.costs->lines) {
+    const double total = totalWeightOf(costs);
+    for (const LineCost& line : costs.lines) {
         if (line.place.file == ownFile()) {
-            heat[line.place.line].share = weightOf(*row.costs, line) / total;
+            heat[line.place.line].share = weightOf(costs, line) / total;
         }
     }
-    const std::vector<LineFinding> findings = findingsOf(*row.costs);
-    for (const LineFinding& finding : findings) {
+    for (const LineFinding& finding : findingsOf(costs)) {
         if (finding.place.file == ownFile()) {
             QString& text = heat[finding.place.line].findings;
             text += (text.isEmpty() ? "" : "\n") + qt(finding.text(ownFile()));
         }
     }
-    // If the user has typed meanwhile, the lines may have moved.
-    parts_.editor.sourceEditor().heat().show(isOutdated() ? decltype(heat)() : heat);
-    markIfOutdated();
-    finish(findings.size());
+    parts_.editor.sourceEditor().heat().show(heat);
+    hasHeat_ = true;
 }
 
 bool KernelLines::isOutdated() const {
     return !shown_ || shown_->options.sourceText != parts_.kernel.source().text.toStdString() ||
-           shown_->includesState != parts_.kernel.includesState();
+           shown_->includesState != parts_.kernel.includesState() ||
+           (shown_->options.jobText && shown_->options.jobText != parts_.kernel.job().text.toStdString());
 }
 
 void KernelLines::markIfOutdated() {
     if (shown_) {
+        // If the user typed during the simulation, the lines may have moved, so the margin waits for an undo.
+        if (shown_->costs && !hasHeat_ && !isOutdated()) {
+            showHeat(*shown_->costs);
+        }
         parts_.editor.sourceEditor().heat().setOutdated(isOutdated());
         panel->setDoubt(underWay_      ? "Simulating…"
                         : isOutdated() ? "This is from before your latest edit."

@@ -32,6 +32,7 @@ private:
     void stop();
     void simulate();
     void showOutcome(const Result& row);
+    void showHeat(const LineCosts& costs);
     void showFailure(const std::string& cause);
     void finish(std::size_t findings);
     void markIfOutdated();
@@ -43,6 +44,7 @@ private:
     std::unique_ptr<QObject> preparation_; ///< Deleting it discards the jobs that are being prepared.
     std::optional<Subject> underWay_;
     std::optional<Subject> shown_;
+    bool hasHeat_ = false;
     QString status_; ///< The window's latest.
 };
 

@@ -45,7 +45,8 @@ void LinesPanel::showNotice(const QString& notice) {
 void LinesPanel::showCosts(std::shared_ptr<const LineCosts> costs, const std::string& ownFile,
                            const QString& change) {
     const std::vector<LineFinding> findings = findingsOf(*costs);
-    showNotice(((findings.empty() ? "No line has a flaw worth mending. " : "") + change).trimmed());
+    showNotice(((findings.empty() ? "No flaw worth mending was found in what was counted. " : "") + change)
+                   .trimmed());
     costs_ = std::move(costs);
     QStringList titles;
     const auto add = [&](const char* mark, const std::string& title, const Choice& choice) {
@@ -58,7 +59,7 @@ void LinesPanel::showCosts(std::shared_ptr<const LineCosts> costs, const std::st
     for (const LineFinding& finding : findings) {
         // The editor shows the findings of its own file.
         const LineCost* line = costs_->find(finding.place);
-        add("⚠ ", fmt::format("{}, {:.0f}% of the cost", flawInWords(finding.kind), 100 * finding.weight),
+        add("⚠ ", fmt::format("{}, could save {:.0f}%", flawInWords(finding.kind), 100 * finding.weight),
             {line, accessOfFinding(finding, *line),
              finding.place.file == ownFile ? "" : qt(finding.text(ownFile))});
     }

@@ -15,7 +15,7 @@ class LinesPanel : public QWidget {
 public:
     LinesPanel();
 
-    /// Lines of `ownFile` are given by their numbers alone.
+    /// `ownFile` is the one whose findings the editor shows.
     void showCosts(std::shared_ptr<const LineCosts> costs, const std::string& ownFile, const QString& change);
     /// Takes the place of the costs.
     void showNotice(const QString& notice);

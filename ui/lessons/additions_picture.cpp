@@ -65,7 +65,7 @@ void AdditionsPicture::paintEvent(QPaintEvent* /*event*/) {
                          Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip,
                          index == 0              ? "start"
                          : round.additions() > 0 ? counted(round.additions(), "add")
-                                                 : "");
+                                                 : "no adds");
         for (std::size_t element = 0; element < round.values.size(); ++element) {
             drawElement(painter, placeOf(index, element), round.values[element],
                         index > 0 && std::ranges::count(round.writes, element, &LocalWrite::element) > 0);

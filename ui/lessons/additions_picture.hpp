@@ -1,6 +1,6 @@
 #pragma once
 
-#include "classroom/focus.hpp"
+#include "classroom/additions.hpp"
 
 #include <QWidget>
 

@@ -1,5 +1,7 @@
 #include "lessons/code_and_pictures.hpp"
 
+#include "classroom/focus.hpp"
+#include "classroom/program_pace.hpp"
 #include "inspect/lines/line_findings.hpp"
 #include "lines/code_excerpt.hpp"
 #include "lines/request_picture.hpp"
@@ -73,7 +75,7 @@ void CodeAndPictures::addRequest(const LessonRun& run, const LineCosts& costs, b
     for (const LineFinding& finding :
          showsFinding&& isRevealed ? findingsOf(costs) : std::vector<LineFinding>()) {
         title += finding.place == place && finding.array == focus->access->array
-                     ? qt(". Finding: " + finding.text(place.file))
+                     ? qt(": " + finding.text(place.file)).remove('`')
                      : "";
     }
     addRow(title, textOfFile(costs, place.file), {place.line}, picture);
@@ -112,8 +114,8 @@ void CodeAndPictures::addTimelines(std::span<const LessonRun> runs, bool isRevea
             const TimeSpan steady = steadySpanOf(*run.program);
             const std::int64_t start =
                 steady.start + (std::max<std::int64_t>(steady.length() - length, 0) / 4);
-            timeline->makeExhibit();
             timeline->setRecording(OpenedRecording::of(*run.program));
+            timeline->makeExhibit();
             timeline->setView({start, start + length});
         }
         addRow(qt(run.label), code, {static_cast<std::uint64_t>(earlier.count('\n')) + 1}, timeline);

@@ -58,10 +58,11 @@ void LessonStage::showChoices(const LessonStep& step) {
 
 void LessonStage::showStep(const LessonStep& step, const StepOutcome* live, const StepOutcome& recorded,
                            const GreyPicture& picture, bool isRevealed) {
-    const Result* row =
-        live != nullptr && live->firstRow() != nullptr ? live->firstRow() : recorded.firstRow();
+    const StepOutcome nothing;
+    const StepOutcome& outcome = live != nullptr ? *live : nothing;
+    const Result* row = outcome.firstRow() != nullptr ? outcome.firstRow() : recorded.firstRow();
     if (!needsDevice(step)) {
-        showIdeas(step, live != nullptr ? *live : StepOutcome(), isRevealed);
+        showIdeas(step, outcome, isRevealed);
     } else if (step.display == Display::Dispatch && row != nullptr && row->grid() && row->group() &&
                row->wave) {
         const Dispatch dispatch{row->grid().value_or(Extent()), row->group().value_or(Extent()),
@@ -70,21 +71,19 @@ void LessonStage::showStep(const LessonStep& step, const StepOutcome* live, cons
                                                                             : std::optional(dispatch));
         setCurrentWidget(dispatch_);
     } else if (step.display == Display::Frames || step.display == Display::Additions) {
-        frames_->setFrames(live != nullptr ? live->frames : std::vector<Frame>(),
+        frames_->setFrames(outcome.frames,
                            "Frames come from a live run, which needs an OpenCL device; the CPU will do.");
         if (isRevealed) {
             frames_->showSummary();
         }
         setCurrentWidget(frames_);
     } else if (step.display == Display::Picture) {
-        picture_->setPicture(picture,
-                             isRevealed && live != nullptr ? live->histogram : std::vector<double>());
+        picture_->setPicture(picture, isRevealed ? outcome.histogram : std::vector<double>());
         setCurrentWidget(picture_);
     } else if (const LessonRun& last = step.runs.back();
                step.display == Display::Check ||
                (!isRevealed && last.onGpu.sourceText && last.onGpu.jobFile.empty())) {
-        showSource(last, isRevealed && live != nullptr && live->check ? live->check->notes()
-                                                                      : std::vector<Diagnostic>());
+        showSource(last, isRevealed && outcome.check ? outcome.check->notes() : std::vector<Diagnostic>());
     } else if (isRevealed) {
         showPlots(step, live, recorded);
     } else {

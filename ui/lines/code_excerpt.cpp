@@ -21,7 +21,7 @@ void CodeExcerpt::showCode(const QString& text, const std::set<std::uint64_t>& m
     static const QRegularExpression aside(R"(^\s*($|//|#|TRACE))");
     static const QRegularExpression comment(R"(\s+//.*)");
     static const QRegularExpression code(R"(\S)");
-    constexpr std::ptrdiff_t before = 3;
+    constexpr std::ptrdiff_t before = 4;
     constexpr std::ptrdiff_t after = 2;
     std::vector<Line> all;
     for (std::uint64_t number = 1; QString line : text.split('\n')) {

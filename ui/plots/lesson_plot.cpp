@@ -65,6 +65,11 @@ double LessonPlot::drawMemorySpeed() {
     line->point2->setCoords(rate, 1);
     line->setPen(QPen(toneColour(Tone::Neutral, palette()), weight(), Qt::DashLine));
     line->setLayer("grid");
+    for (int index = 0; index < plot().itemCount(); ++index) {
+        if (auto* text = qobject_cast<QCPItemText*>(plot().item(index))) {
+            text->setBrush(palette().color(QPalette::Base)); // so that the line does not strike it through
+        }
+    }
     addNote(QString("Dashed: the memory's speed, %1").arg(valueText(allMetrics().front(), rate)));
     return rate;
 }

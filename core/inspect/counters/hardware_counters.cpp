@@ -1,72 +1,21 @@
 #include "inspect/counters/hardware_counters.hpp"
 
-#include "backends/opencl_trial.hpp"
 #include "base/system.hpp"
 #include "formats/files.hpp"
-#include "inspect/counters/cuda_translation.hpp"
 #include "inspect/counters/ncu_tables.hpp"
 #include "inspect/counters/nsight_compute.hpp"
 #include "inspect/counters/ptx_for_cuda.hpp"
+#include "inspect/counters/shared_block.hpp"
 #include "inspect/instruments/distinct_launches.hpp"
 #include "inspect/instruments/source_files.hpp"
-#include "opencl/parallel_for.hpp"
 
+#include <QDateTime>
 #include <QDir>
 #include <QRegularExpression>
 #include <QTemporaryDir>
 
 namespace kernelscope {
 namespace {
-
-/// A copy of a trial's buffers in a file that has no name, and so cannot be left behind.
-class SharedBlock {
-public:
-    SharedBlock(const OpenclTrial& trial, BlockLayout layout) : trial_(trial), layout_(std::move(layout)) {
-        const auto size = static_cast<qint64>(layout_.bytes);
-        uchar* start =
-            file_.open(makeMemoryFile(), QIODevice::ReadWrite, QFile::AutoCloseHandle) && file_.resize(size)
-                ? file_.map(0, size)
-                : nullptr;
-        if (start == nullptr) {
-            throw Unsupported("the host has no room for a copy of the buffers, which take {}",
-                              formatBytes(layout_.bytes));
-        }
-        bytes_ = {reinterpret_cast<std::byte*>(start), layout_.bytes};
-        transfer(enqueueRead);
-    }
-
-    [[nodiscard]] QString path() const {
-        return QString::fromStdString(pathForOtherProcesses(file_.handle()));
-    }
-    void copyBack() const { transfer(enqueueWrite); }
-
-private:
-    void transfer(const auto& enqueue) const {
-        for (std::size_t index = 0; index < layout_.starts.size(); ++index) {
-            if (const UntypedBuffer& buffer = trial_.guardedBuffer(index); buffer.size() > 0) {
-                enqueue(buffer, 0,
-                        bytes_.subspan(layout_.starts[index], buffer.size() * byteSize(buffer.type())))
-                    .wait();
-            }
-        }
-    }
-
-    const OpenclTrial& trial_;
-    BlockLayout layout_;
-    QFile file_;
-    std::span<std::byte> bytes_;
-};
-
-std::vector<std::uint64_t> addressesOf(const OpenclTrial& trial) {
-    std::vector<std::uint64_t> addresses;
-    for (std::size_t index = 0; index < trial.plan().buffers.size(); ++index) {
-        const UntypedBuffer& buffer = trial.guardedBuffer(index);
-        const Buffer<std::uint64_t> address(buffer.device(), 1);
-        runParallelFor(buffer.device(), 1, "b[0] = (ulong)a", {buffer, address});
-        addresses.push_back(address.read().front());
-    }
-    return addresses;
-}
 
 QByteArray uuidOf(const Device& device) {
     QByteArray uuid(CL_UUID_SIZE_KHR, 0);
@@ -114,17 +63,32 @@ QStringList whatToCollect(const LineOptions& options, CacheState cache) {
                     "rate.pct,lts__t_sector_hit_rate.pct";
 }
 
-/// A launch that is right but takes another time has other code, or shared the GPU. Only a job's first launch
-/// can be judged, since under OpenCL the later ones find their data in the cache.
-void requireSameTime(const CostedLaunch& launch, const LaunchCounters& counters) {
+/// A launch that is right but takes another time has other code, or shared the GPU.
+void requireSameTime(const CostedLaunch& launch, const LaunchCounters& counters, bool isFirst) {
     constexpr double largestRatio = 1.5;
     constexpr double clockSlackUs = 10;
-    const auto [shorter, longer] = std::minmax(counters.timeUs, counters.openclUs);
-    if (counters.openclUs > 0 && longer > (largestRatio * shorter) + clockSlackUs) {
+    constexpr double slowMemoryBytesPerUs = 200e3;
+    // Under OpenCL, a later launch may find in the cache what here comes from memory.
+    const double coldUs = isFirst ? 0 : std::min(counters.readBytes, real(64 * MiB)) / slowMemoryBytesPerUs;
+    const bool isSlower = counters.timeUs > (largestRatio * counters.openclUs) + clockSlackUs + coldUs;
+    const bool isFaster = counters.openclUs > (largestRatio * counters.timeUs) + clockSlackUs;
+    if (counters.openclUs > 0 && (isSlower || isFaster)) {
         throw Unsupported("{} took {} through CUDA and {} through OpenCL, so the counters would be of a "
                           "different run; is something else using the GPU?",
                           launch.kernel, formatTime(counters.timeUs), formatTime(counters.openclUs));
     }
+}
+
+/// A worker that is cancelled is killed, and leaves its folder behind. So each removes those that are a day
+/// old.
+QString scratchFolderPattern() {
+    const QString prefix = "kernelscope-counters-";
+    for (const QFileInfo& old : QDir::temp().entryInfoList({prefix + '*'}, QDir::Dirs | QDir::NoSymLinks)) {
+        if (old.lastModified() < QDateTime::currentDateTime().addDays(-1)) {
+            QDir(old.filePath()).removeRecursively();
+        }
+    }
+    return QDir::temp().filePath(prefix + "XXXXXX");
 }
 
 LineCosts readReport(const QString& report, std::span<const std::optional<CostedLaunch>> steps,
@@ -147,9 +111,7 @@ LineCosts readReport(const QString& report, std::span<const std::optional<Costed
         counters[index].openclUs = step < spans.size() ? spans[step].durationUs : 0;
         launch->counters = counters[index];
         launch->seenGroups = launch->groups;
-        if (index == 0) {
-            requireSameTime(*launch, counters[index]);
-        }
+        requireSameTime(*launch, counters[index], step == 0);
         for (LineCost& line : tables[index].lines) {
             const auto own = sources.ownNames.find(line.place.file);
             line.place.file = own != sources.ownNames.end() ? own->second : line.place.file;
@@ -175,12 +137,12 @@ void HardwareCounters::requireUsable(const DeviceInfo& device) const {
 LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const Result& row,
                                 RunObserver& observer) {
     auto& opencl = dynamic_cast<OpenclTrial&>(trial);
-    const QTemporaryDir folder;
+    const QTemporaryDir folder(scratchFolderPattern());
     const SourceFiles files(trial.plan());
     const SourceCopies sources = copySources(opencl.ptx(), files, folder.path());
     const auto launches = distinctLaunches(trial.plan());
-    const BlockLayout layout(trial.plan(), addressesOf(opencl));
-    CudaRun run = translateToCuda(trial.plan(), layout, opencl.takeNextRun(), sources.ptx);
+    const SharedBlock block(opencl);
+    CudaRun run = translateToCuda(trial.plan(), block.layout(), opencl.takeNextRun(), sources.ptx);
     run.deviceUuid = uuidOf(opencl.buffer(0).device());
     double graceSeconds = 60;
     for (std::size_t step = 0; step < launches.size(); ++step) {
@@ -189,12 +151,18 @@ LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const 
     }
     writeFileAtomically(folder.filePath("run").toStdString(), encodeCudaRun(run).toStdString());
 
-    const SharedBlock block(opencl, layout);
     const ObservedWait wait(observer, "Nsight Compute", graceSeconds);
     const QString report = folder.filePath("report.ncu-rep");
     profileWithNsightCompute(
         whatToCollect(options, row.cache), report,
         {QString::fromStdString(ownProgramPath()), cudaRunOption, folder.filePath("run"), block.path()});
+    if (row.status == Status::Unchecked) {
+        trial.run();
+        if (!block.hasSameOutputs()) {
+            throw Unsupported("the run through CUDA gave other outputs than OpenCL's, and nothing says which "
+                              "are right; give the job a reference");
+        }
+    }
     block.copyBack();
 
     LineCosts costs = readReport(report, launches, sources, row);

@@ -42,32 +42,33 @@ std::string cureForUncoalesced(const LineCosts& costs, const AccessCost& access)
                "these are records";
     }
     if (hasCoalescedCounterpart(costs, access)) {
-        return fmt::format("{} copy a tile into local memory row by row, and after a barrier read its "
-                           "columns to write whole rows",
-                           isKnown
-                               ? "swapping the indices would only move the problem, so"
-                               : "let neighbouring work-items take neighbouring elements, or to transpose,");
+        return "let neighbouring work-items take neighbouring elements. If that would only move the problem, "
+               "as in a transpose, copy a tile into local memory row by row, and after a barrier read its "
+               "columns";
     }
-    return "let neighbouring work-items take neighbouring elements";
+    return "let neighbouring work-items take neighbouring elements, which in a matrix means swapping the "
+           "roles of x and y";
 }
 
 std::optional<LineFinding> uncoalescedIn(const LineCosts& costs, const AccessCost& access) {
     constexpr double nearlyTwo = 1.95; // The groups at a grid's edge often waste less.
-    if (access.transactions < nearlyTwo * access.ideal ||
+    if (hasGapsOfIdleLanes(access) || access.transactions < nearlyTwo * access.ideal ||
         access.transactions - access.ideal < nearlyTwo * access.requests) {
         return std::nullopt;
     }
     const auto distance = static_cast<std::uint64_t>(std::abs(access.example.stride().value_or(0)));
-    return LineFinding{
-        .place = SourceLine(),
-        .kind = Flaw::Uncoalesced,
-        .cost = fmt::format("uncoalesced, in {} sectors a request where {} would do{}",
-                            perRequest(access.transactions, access), perRequest(access.ideal, access),
-                            distance > access.example.width
-                                ? fmt::format(", as its lanes lie {} bytes apart", withThousands(distance))
-                                : ""),
-        .cure = cureForUncoalesced(costs, access),
-        .weight = wastedCycles(access)};
+    const bool varies = access.transactions < 0.9 * access.requests * real(access.example.transactions());
+    return LineFinding{.place = SourceLine(),
+                       .kind = Flaw::Uncoalesced,
+                       .cost = fmt::format("uncoalesced, in {} sectors a request where {} would do{}",
+                                           perRequest(access.transactions, access),
+                                           perRequest(access.ideal, access),
+                                           distance > access.example.width
+                                               ? fmt::format(", as its lanes lie {}{} bytes apart",
+                                                             varies ? "up to " : "", withThousands(distance))
+                                               : ""),
+                       .cure = cureForUncoalesced(costs, access),
+                       .weight = wastedCycles(access)};
 }
 
 /// Whether only a lane or two collide, as at the ends of a padded tile's rows.
@@ -102,6 +103,9 @@ std::optional<LineFinding> bankConflictIn(const AccessCost& access) {
     } else if (isKnown && example.stride() &&
                std::cmp_less_equal(std::abs(example.stride().value_or(0)), example.width)) {
         finding.cure = "a wave spans several rows, so make the group as wide as a wave";
+    } else if (isKnown && std::cmp_less(std::abs(example.stride().value_or(0)), sectorBytes)) {
+        finding.cure = "let neighbouring work-items take neighbouring elements, with an array for each field "
+                       "if these are records";
     } else if (!isKnown && ways < passesOfRandomLanes) {
         finding.cure = "pad each row by one element, or make the group as wide as a wave";
     } else {

@@ -29,10 +29,12 @@ double waveFillOf(const LineCosts& costs) {
 
 double cyclesLostToDivergence(const LineCost& line) {
     double cost = line.instructions * cycles::instruction;
+    double gaps = 0;
     for (const AccessCost& access : line.accesses) {
         cost += access.space == MemorySpace::Local ? access.ideal * cycles::pass : 0;
+        gaps += hasGapsOfIdleLanes(access) ? wastedCycles(access) : 0;
     }
-    return cost * (1 - (line.packedInstructions / line.instructions));
+    return gaps + (cost * (1 - (line.packedInstructions / line.instructions)));
 }
 
 /// The lines of one branch make one finding, at the heaviest of them.
@@ -49,7 +51,7 @@ void addDivergence(const LineCosts& costs, std::vector<LineFinding>& findings) {
                 heaviest.place, Flaw::Divergence,
                 fmt::format("diverges{}, so that only {:.0f}% of a wave's lanes work",
                             branch.size() > 1
-                                ? fmt::format(" (as do lines {} to {})", branch.front().place.line,
+                                ? fmt::format(" with the rest of lines {} to {}", branch.front().place.line,
                                               branch.back().place.line)
                                 : "",
                             100 * costs.activeShare(heaviest)),

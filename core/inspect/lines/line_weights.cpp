@@ -29,6 +29,21 @@ double queuedCycles(const AccessCost& access) {
            (isCrowded(access) ? access.lanes : std::max(access.meetings - access.requests, 0.0));
 }
 
+bool hasGapsOfIdleLanes(const AccessCost& access) {
+    const MemoryRequest& example = access.example;
+    if (access.space != MemorySpace::Global || example.lanes.empty()) {
+        return false;
+    }
+    return std::ranges::all_of(
+        example.lanes, [&, &first = example.lanes.front()](const MemoryRequest::Lane& lane) {
+            return lane.address - first.address == (lane.number - first.number) * example.width;
+        });
+}
+
+std::pair<double, double> rankOf(const AccessCost& access) {
+    return {wastedCycles(access) + queuedCycles(access), access.transactions};
+}
+
 double modelledCycles(const LineCost& line) {
     return (line.instructions * cycles::instruction) + (line.barriers * cycles::barrier) +
            sumOver(line.accesses, [](const AccessCost& access) {

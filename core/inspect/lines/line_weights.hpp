@@ -21,6 +21,11 @@ double queuedCycles(const AccessCost& access);
 /// Whether a few addresses take the global atomics of all groups, several from each.
 bool isCrowded(const AccessCost& access);
 
+/// Whether the lanes of a global access lie side by side, and only its idle ones leave gaps.
+bool hasGapsOfIdleLanes(const AccessCost& access);
+/// Orders accesses by their waste, and then by their cost.
+std::pair<double, double> rankOf(const AccessCost& access);
+
 double modelledCycles(const LineCost& line);
 double modelledCycles(const LineCosts& costs);
 

@@ -85,9 +85,7 @@ RequestDiagram diagramOf(const AccessCost& access, std::uint64_t wave) {
 }
 
 const AccessCost* worstAccessOf(const LineCost& line) {
-    const auto worst = std::ranges::max_element(line.accesses, {}, [](const AccessCost& each) {
-        return std::pair(wastedCycles(each) + queuedCycles(each), each.transactions);
-    });
+    const auto worst = std::ranges::max_element(line.accesses, {}, rankOf);
     return worst != line.accesses.end() ? &*worst : nullptr;
 }
 

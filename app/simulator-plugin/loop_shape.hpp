@@ -1,0 +1,20 @@
+#pragma once
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Instructions.h>
+
+namespace kernelscope {
+
+/// How a loop counts and ends.
+struct LoopShape {
+    explicit LoopShape(const llvm::Loop& loop);
+
+    /// The values to which each round adds the same amount.
+    std::vector<const llvm::PHINode*> counters;
+    /// A comparison that every round makes, and that can end the loop. Null if there is none.
+    const llvm::ICmpInst* exitTest = nullptr;
+    bool endsIfTrue = false;
+    bool hasOtherExits = false;
+};
+
+} // namespace kernelscope

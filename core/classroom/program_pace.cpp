@@ -1,0 +1,24 @@
+#include "classroom/program_pace.hpp"
+
+#include <algorithm>
+
+namespace kernelscope {
+
+TimeSpan steadySpanOf(const Recording& program) {
+    TimeSpan span;
+    std::uint64_t count = 0;
+    for (const Activity& activity : program.activities) {
+        if (activity.kind == ksr::Kind::Launch) {
+            ++count;
+            span = {count <= 2 ? activity.call.start : span.start, std::max(span.end, activity.span().end)};
+        }
+    }
+    return span;
+}
+
+std::uint64_t launchCountOf(const Recording& program) {
+    return static_cast<std::uint64_t>(
+        std::ranges::count(program.activities, ksr::Kind::Launch, &Activity::kind));
+}
+
+} // namespace kernelscope

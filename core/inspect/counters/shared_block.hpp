@@ -1,0 +1,33 @@
+#pragma once
+
+#include "backends/opencl_trial.hpp"
+#include "inspect/counters/cuda_translation.hpp"
+
+#include <QFile>
+
+namespace kernelscope {
+
+/// A copy of a trial's buffers for another process. Its file has no name, and so cannot be left behind.
+class SharedBlock {
+public:
+    /// Throws Unsupported if the host has no room for it.
+    explicit SharedBlock(const OpenclTrial& trial);
+
+    [[nodiscard]] const BlockLayout& layout() const { return layout_; }
+    [[nodiscard]] QString path() const;
+
+    /// Whether the trial's outputs have the same bytes as the copy's.
+    [[nodiscard]] bool hasSameOutputs() const;
+    void copyBack() const;
+
+private:
+    [[nodiscard]] std::span<std::byte> bytesOf(std::size_t buffer) const;
+    void transfer(const auto& enqueue) const;
+
+    const OpenclTrial& trial_;
+    BlockLayout layout_;
+    QFile file_;
+    std::span<std::byte> bytes_;
+};
+
+} // namespace kernelscope
