@@ -15,10 +15,6 @@ PlotPanel::PlotPanel(const ShownRuns& runs, QWidget* empty, QAction* survey)
       explain_(new ExplainPanel(shown_)) {
     auto* sweep = new SweepPlot(shown_);
     tabs_->setObjectName("plotTabs");
-    tabs_->setExpanding(false);
-    // Qt scrolls a bar with hidden tabs wrongly.
-    tabs_->setUsesScrollButtons(false);
-    tabs_->setElideMode(Qt::ElideRight);
     auto* placeholders = new QStackedWidget;
     placeholders->addWidget(empty);
     placeholders->addWidget(emptyState("filter_list", "No row matches the filter",

@@ -5,9 +5,9 @@
 #include "results/plot_choices.hpp"
 #include "results/plot_tabs.hpp"
 #include "widgets/layouts.hpp"
+#include "widgets/snug_tab_bar.hpp"
 
 #include <QStackedWidget>
-#include <QTabBar>
 
 namespace kernelscope {
 
@@ -52,7 +52,7 @@ private:
 
     const ShownRows& shown_;
     UsefulTabs useful_;
-    QTabBar* tabs_ = new QTabBar;
+    QTabBar* tabs_ = new SnugTabBar;
     QStackedWidget* pages_ = new QStackedWidget;
     PlotChoices* choices_;
     ExplainPanel* explain_;

@@ -54,9 +54,9 @@ QSize TimelineView::minimumSizeHint() const {
 void TimelineView::arrange() {
     const int line = fontMetrics().height();
     scene_.laneHeight = 2 * line + space::normal;
-    scene_.area = viewport()->rect().adjusted((scene_.isExhibit ? 3 : 11) * line, line + space::tight, 0, 0);
+    scene_.area = viewport()->rect().adjusted((scene_.isExhibit ? 4 : 11) * line, line + space::tight, 0, 0);
     if (const auto lanes = static_cast<int>(scene_.opened->lanes.size()); scene_.isExhibit && lanes > 0) {
-        scene_.laneHeight = std::clamp(scene_.area.height() / lanes, line, 6 * line);
+        scene_.laneHeight = std::clamp(scene_.area.height() / lanes, line, 9 * line);
     }
     scene_.area.setWidth(std::max(scene_.area.width(), 1));
     verticalScrollBar()->setRange(0, std::max(static_cast<int>(scene_.opened->lanes.size()) -
