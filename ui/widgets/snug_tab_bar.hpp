@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-/// Short of room, its tabs move closer together. Qt would scroll them, and does so wrongly if some are hidden.
+/// Short of room, its tabs move closer together. Qt would scroll them, and wrongly so if some are hidden.
 class SnugTabBar : public QTabBar {
 public:
     SnugTabBar() {

@@ -31,8 +31,9 @@ void Simulation::requireUsable(const DeviceInfo& /*device*/) const {
     simulatorLink();
 }
 
-LineCosts Simulation::run(Trial& trial, const LineOptions& options, const Result& /*row*/,
-                          RunObserver& observer) {
+// The plugin has no type information, which the sanitizer would take for a broken object.
+__attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, const LineOptions& options,
+                                                               const Result& /*row*/, RunObserver& observer) {
     auto& opencl = dynamic_cast<OpenclTrial&>(trial);
     const SourceFiles files(trial.plan());
     const auto launches = distinctLaunches(trial.plan());
