@@ -1,0 +1,169 @@
+#include "jobs/file/allowed_points.hpp"
+
+#include <numeric>
+
+namespace kernelscope {
+namespace {
+
+/// A few tenths of a second.
+constexpr std::uint64_t triesForACluster = 1'000'000;
+constexpr std::size_t sampleSize = 4096;
+
+bool stopAtOnce(Walk::Positions /*positions*/) {
+    return false;
+}
+
+} // namespace
+
+AllowedPoints::AllowedPoints(const JobFile& file, Variables sizes)
+    : file_(file), sizes_(std::move(sizes)), all_(file, file.parameters, file.constraints, sizes_) {
+    formClusters();
+    std::ranges::for_each(clusters_, [this](Cluster& cluster) { explore(cluster); });
+}
+
+void AllowedPoints::formClusters() {
+    // Each parameter starts alone. The extra cluster takes the constraints that name only sizes.
+    const std::size_t count = file_.parameters.size();
+    std::vector<std::size_t> clusterOf(count + 1);
+    std::iota(clusterOf.begin(), clusterOf.end(), 0);
+    std::vector<std::size_t> namedBy;
+    for (const LocatedText& constraint : file_.constraints) {
+        std::size_t first = count;
+        for (std::size_t axis = 0; axis < count; ++axis) {
+            if (mentions(std::span(&constraint, 1), file_.parameters[axis].name)) {
+                first = std::min(first, axis);
+                const std::size_t merged = clusterOf[axis];
+                const std::size_t into = clusterOf[first];
+                std::ranges::replace(clusterOf, merged, into);
+            }
+        }
+        namedBy.push_back(first);
+    }
+    clusters_.resize(count + 1);
+    for (std::size_t axis = 0; axis < count; ++axis) {
+        clusters_[clusterOf[axis]].members.push_back(axis);
+        clusters_[clusterOf[axis]].axes.push_back(file_.parameters[axis]);
+    }
+    for (std::size_t index = 0; index < namedBy.size(); ++index) {
+        clusters_[clusterOf[namedBy[index]]].constraints.push_back(file_.constraints[index]);
+    }
+}
+
+void AllowedPoints::explore(Cluster& cluster) const {
+    Walk walk(file_, cluster.axes, cluster.constraints, sizes_);
+    cluster.isWhole = walk.run(triesForACluster, [&](Walk::Positions positions) {
+        cluster.note(positions);
+        return true;
+    }) == Walk::End::Finished;
+    if (cluster.isWhole) {
+        return;
+    }
+    // Those found so far all lie in one corner. A short walk soon gives up on a bad first choice.
+    std::vector<std::uint64_t> inOrder = std::exchange(cluster.known, {});
+    std::uint64_t shortWalk = 1;
+    for (const JobAxis& axis : cluster.axes) {
+        shortWalk += axis.values.size();
+    }
+    std::mt19937_64 random(shortWalk);
+    const auto takeOne = [&](Walk::Positions positions) {
+        cluster.note(positions);
+        return false;
+    };
+    for (std::uint64_t tries = 0; tries < 2 * triesForACluster && cluster.known.size() < sampleSize;) {
+        walk.run(shortWalk, takeOne, &random);
+        tries += shortWalk - walk.triesLeft();
+    }
+    std::ranges::sample(inOrder, std::back_inserter(cluster.known),
+                        static_cast<std::ptrdiff_t>(sampleSize - cluster.known.size()) / 16, random);
+}
+
+void AllowedPoints::Cluster::note(Walk::Positions positions) {
+    std::uint64_t digits = 0;
+    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+        digits = (digits * axes[axis].values.size()) + positions[axis];
+    }
+    known.push_back(digits);
+}
+
+void AllowedPoints::Cluster::write(std::size_t index, Positions& positions) const {
+    std::uint64_t digits = known[index];
+    for (std::size_t axis = axes.size(); axis > 0; --axis) {
+        const std::size_t base = axes[axis - 1].values.size();
+        positions[members[axis - 1]] = digits % base;
+        digits /= base;
+    }
+}
+
+std::uint64_t AllowedPoints::count() const {
+    std::uint64_t count = 1;
+    for (const Cluster& cluster : clusters_) {
+        if (cluster.isWhole || cluster.known.empty()) {
+            count *= cluster.known.size();
+            continue;
+        }
+        for (const JobAxis& axis : cluster.axes) {
+            count *= axis.values.size();
+        }
+    }
+    return count;
+}
+
+bool AllowedPoints::isCountExact() const {
+    return std::ranges::all_of(clusters_, &Cluster::isWhole);
+}
+
+Diagnostic AllowedPoints::whyNone() const {
+    const Cluster& cluster =
+        *std::ranges::find_if(clusters_, [](const Cluster& each) { return each.known.empty(); });
+    std::vector<LocatedText> guilty = cluster.constraints;
+    for (std::size_t index = guilty.size(); index > 0 && guilty.size() > 1; --index) {
+        std::vector<LocatedText> others = guilty;
+        others.erase(others.begin() + static_cast<std::ptrdiff_t>(index - 1));
+        std::vector<JobAxis> named;
+        std::ranges::copy_if(cluster.axes, std::back_inserter(named),
+                             [&](const JobAxis& axis) { return mentions(others, axis.name); });
+        try {
+            if (Walk(file_, named, others, sizes_).run(triesForACluster / 4, stopAtOnce) !=
+                Walk::End::Stopped) {
+                guilty = others;
+            }
+        } catch (const InputError&) {
+            continue; // The others cannot be evaluated without this one.
+        }
+    }
+    std::vector<std::string> texts;
+    std::ranges::transform(guilty, std::back_inserter(texts), &LocatedText::text);
+    return {fmt::format("{} {}: {}",
+                        cluster.isWhole ? "no combination meets"
+                                        : "none of the millions of combinations that were tried meets",
+                        texts.size() == 1 ? "this constraint" : "these constraints together",
+                        fmt::join(texts, "; ")),
+            file_.place(guilty.front().line)};
+}
+
+AllowedPoints::Positions AllowedPoints::at(std::uint64_t number) const {
+    Positions positions(file_.parameters.size());
+    for (const Cluster& cluster : clusters_) {
+        cluster.write(number % cluster.known.size(), positions);
+        number /= cluster.known.size();
+    }
+    return positions;
+}
+
+AllowedPoints::Positions AllowedPoints::draw(std::mt19937_64& random) const {
+    Positions positions(file_.parameters.size());
+    for (const Cluster& cluster : clusters_) {
+        cluster.write(random() % cluster.known.size(), positions);
+    }
+    return positions;
+}
+
+bool AllowedPoints::allows(Walk::Positions positions) {
+    try {
+        return all_.allows(positions);
+    } catch (const InputError&) {
+        return false; // A search that is under way should not end because one value divides by zero.
+    }
+}
+
+} // namespace kernelscope

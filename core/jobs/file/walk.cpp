@@ -1,0 +1,77 @@
+#include "jobs/file/walk.hpp"
+
+#include "jobs/file/axis_values.hpp"
+
+namespace kernelscope {
+
+Walk::Walk(const JobFile& file, std::span<const JobAxis> axes, std::span<const LocatedText> constraints,
+           Variables fixed)
+    : variables_(std::move(fixed)), tests_(axes.size() + 1), positions_(axes.size()) {
+    for (const JobAxis& axis : axes) {
+        axes_.push_back({axis.name, {}});
+        std::ranges::transform(axis.values, std::back_inserter(axes_.back().numbers), numberOfValue);
+    }
+    for (const LocatedText& constraint : constraints) {
+        const SourceLine place = file.place(constraint.line);
+        Expression condition = inContext(place, [&] { return Expression(constraint.text); });
+        const std::vector<std::string> names = condition.names();
+        std::size_t depth = axes.size();
+        while (depth > 0 && std::ranges::count(names, axes[depth - 1].name) == 0) {
+            --depth;
+        }
+        tests_[depth].push_back({std::move(condition), place});
+    }
+}
+
+Walk::End Walk::run(std::uint64_t tries, const Visit& visit, std::mt19937_64* random) {
+    triesLeft_ = tries;
+    return from(0, visit, random);
+}
+
+bool Walk::allows(Positions positions) {
+    for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+        if (!passes(axis)) {
+            return false;
+        }
+        set(axis, positions[axis]);
+    }
+    return passes(axes_.size());
+}
+
+Walk::End Walk::from(std::size_t depth, const Visit& visit, std::mt19937_64* random) {
+    if (triesLeft_ == 0) {
+        return End::OutOfTries;
+    }
+    --triesLeft_;
+    if (!passes(depth)) {
+        return End::Finished;
+    }
+    if (depth == axes_.size()) {
+        return visit(positions_) ? End::Finished : End::Stopped;
+    }
+    const std::size_t count = axes_[depth].numbers.size();
+    const std::size_t first = random != nullptr ? (*random)() % count : 0;
+    End end = End::Finished;
+    for (std::size_t step = 0; step < count && end == End::Finished; ++step) {
+        set(depth, (first + step) % count);
+        end = from(depth + 1, visit, random);
+    }
+    return end;
+}
+
+void Walk::set(std::size_t axis, std::size_t position) {
+    positions_[axis] = position;
+    if (const auto& number = axes_[axis].numbers[position]) {
+        variables_[axes_[axis].name] = *number;
+    } else {
+        variables_.erase(axes_[axis].name);
+    }
+}
+
+bool Walk::passes(std::size_t depth) const {
+    return std::ranges::all_of(tests_[depth], [this](const Test& test) {
+        return inContext(test.place, [&] { return test.condition.evaluate(variables_); }) != 0;
+    });
+}
+
+} // namespace kernelscope
