@@ -68,8 +68,8 @@ Extent bestGroupOf(const Replay& replay, const BusyLaunches& busy, const std::ve
     if (sweep.groups.empty()) {
         throw Unsupported("none of the groups divides its grid");
     }
-    const auto campaign =
-        std::make_shared<TuningCampaign>(searchSpacesOf(sweep, std::span(&replay.device, 1)), true);
+    const auto campaign = std::make_shared<TuningCampaign>(
+        searchSpacesOf(sweep, std::span(&replay.device, 1), true), SearchRules{.isExhaustive = true});
     runQuietly(campaign);
     const std::optional<Result> winner =
         campaign->outcomes().empty() ? std::nullopt : campaign->outcomes().front().winner;

@@ -8,7 +8,8 @@
 namespace kernelscope {
 
 Tally runInTerminal(JobQueue& queue, RunOutputs& files, std::shared_ptr<Campaign> campaign,
-                    const std::string& command, const std::function<void(const Result&)>& show) {
+                    const std::string& command, const std::function<void(const Result&)>& show,
+                    const std::function<std::string()>& progressText) {
     QEventLoop loop;
     const ProgressBar progress;
     Tally tally;
@@ -16,7 +17,8 @@ Tally runInTerminal(JobQueue& queue, RunOutputs& files, std::shared_ptr<Campaign
         tally.add(row.status);
     }
     QObject::connect(&queue, &JobQueue::jobStarted, &loop, [&](const Result& row) {
-        progress.show(queue.finishedCount(), queue.jobCount(), printable(row.label()));
+        const std::string text = progressText ? progressText() : "";
+        progress.show(queue.finishedCount(), queue.jobCount(), text.empty() ? printable(row.label()) : text);
     });
     QObject::connect(&queue, &JobQueue::jobFinished, &loop, [&](const Result& row) {
         progress.clear();

@@ -15,7 +15,7 @@ namespace {
 
 constexpr auto tuneExamples = R"(--case scan --size 2^26 --keep
 --case reduce --variant wave --group 64..1024 --items 4..64 --csv candidates.csv --save best.dispatch
-matmul.toml --t4 search.json
+matmul.toml --budget 5min --csv search.csv --resume
 --overrides faster.toml -- ./my-program)";
 
 struct TuneArguments {
@@ -24,6 +24,7 @@ struct TuneArguments {
     std::string dispatchFile;
     std::string t4File;
     std::string overrides;
+    std::string budget;
     bool isExhaustive = false;
     bool keeps = false;
 };
@@ -42,7 +43,7 @@ bool isDispatchFile(const QFile& file) {
 std::vector<Batch> startingJobs(const std::vector<SearchSpace>& spaces) {
     std::vector<Batch> batches;
     for (const SearchSpace& space : spaces) {
-        batches.push_back({space.device, {}});
+        batches.push_back({space.device, std::vector(space.ofJobFile ? 1 : 0, space.job)});
         for (const Lattice& lattice : space.lattices) {
             batches.back().jobs.push_back(space.jobOf(lattice.first + lattice.size() - 1));
         }
@@ -53,11 +54,13 @@ std::vector<Batch> startingJobs(const std::vector<SearchSpace>& spaces) {
 void conclude(const TuneArguments& arguments, const TuningOutcome& outcome) {
     FILE* stream = arguments.outputs.csv == "-" ? stderr : stdout;
     fmt::print(stream, "\n{}\n", printable(outcome.describe()));
+    if (const auto& best = outcome.winner ? outcome.winner : outcome.bestSoFar) {
+        fmt::print(stream, "To run it: {}\n",
+                   printable(toCommandLine(optionsToRepeat(*best, arguments.options))));
+    }
     if (!outcome.winner) {
         return;
     }
-    fmt::print(stream, "To run it: {}\n",
-               printable(toCommandLine(optionsToRepeat(*outcome.winner, arguments.options))));
     if (arguments.keeps) {
         keepTuning(KeptTuning::of(*outcome.winner));
         fmt::print(stream, "Kept for auto. `kernelscope-cli tunings` lists and forgets what is kept.\n");
@@ -67,9 +70,22 @@ void conclude(const TuneArguments& arguments, const TuningOutcome& outcome) {
     }
 }
 
+std::string verbOf(const TuneArguments& arguments) {
+    std::string budget = arguments.budget;
+    std::erase(budget, ' ');
+    return fmt::format("tune{}{}", arguments.isExhaustive ? " --exhaustive" : "",
+                       budget.empty() ? "" : " --budget " + budget);
+}
+
 ExitStatus tune(const TuneArguments& arguments) {
     const Sweep sweep = buildSweep(arguments.options);
-    std::ignore = expandSweep(sweep, {});
+    SearchRules rules{.isExhaustive = arguments.isExhaustive, .seed = sweep.data.seed};
+    if (!arguments.budget.empty()) {
+        rules.budget = inContext(Option{"--budget"}, [&] { return Budget::parse(arguments.budget); });
+    }
+    if (!sweep.jobFile) {
+        std::ignore = expandSweep(sweep, {}); // It finds mistakes before the wait for the devices.
+    }
     if (arguments.keeps && sweep.source) {
         throw InputError("--keep is for the built-in kernels, since auto runs no others");
     }
@@ -78,7 +94,7 @@ ExitStatus tune(const TuneArguments& arguments) {
             "--save writes a dispatch file, which cannot hold a job file's parameters; use --csv or --t4");
     }
     const auto campaign = std::make_shared<TuningCampaign>(
-        searchSpacesOf(sweep, chooseDevices(arguments.options)), arguments.isExhaustive);
+        searchSpacesOf(sweep, chooseDevices(arguments.options), rules.isExhaustive), rules);
     if (campaign->spaces().size() != 1 && !(arguments.dispatchFile + arguments.t4File).empty()) {
         throw InputError("--save and --t4 hold one search; give one device, case, type and size");
     }
@@ -91,17 +107,22 @@ ExitStatus tune(const TuneArguments& arguments) {
     if (!arguments.t4File.empty()) {
         outputs.reports.push_back({arguments.t4File, "a T4 file", "timeunit", formatT4Results});
     }
+    outputs.recall = [&](std::span<const Result> rows) { return campaign->recall(rows); };
     RunOutputs files(outputs, starts, queue);
-    const std::string command =
-        toCommandLine(arguments.options, arguments.isExhaustive ? "tune --exhaustive" : "tune");
-    const Tally tally = runInTerminal(queue, files, campaign, command, [&](const Result& row) {
+    if (outputs.resumes) {
+        fmt::print(stderr, "{} holds {} rows of this search\n", outputs.csv, files.earlierRows().size());
+    }
+    const std::string command = toCommandLine(arguments.options, verbOf(arguments));
+    const auto show = [&](const Result& row) {
         // Unsupported candidates go to the files, and are printed only if a search has no viable one.
         if (row.status != Status::Unsupported ||
             std::ranges::any_of(campaign->spaces(),
                                 [](const SearchSpace& space) { return space.viableCount() == 0; })) {
             arguments.outputs.csv == "-" ? printMessageOf(row) : printer.print(row);
         }
-    });
+    };
+    const Tally tally =
+        runInTerminal(queue, files, campaign, command, show, [&] { return campaign->progress(); });
 
     std::size_t winners = 0;
     for (const TuningOutcome& outcome : campaign->outcomes()) {
@@ -148,6 +169,12 @@ Command addTuneCommand(CLI::App& program, const Application& application) {
     command.get_option("--variant")->description("implementations: all (default), NAME or CASE:NAME");
     command.add_flag("--exhaustive", arguments->isExhaustive, "measure every candidate in full")
         ->group("Timing");
+    command.add_option("--budget", arguments->budget, "stop each search after 200 candidates, 90s or 10min")
+        ->option_text("N|TIME")
+        ->group("Timing");
+    command
+        .add_flag("--resume", arguments->outputs.resumes, "go on with the search that the --csv file holds")
+        ->group("Output");
     command.add_flag("--keep", arguments->keeps, "let auto use the winner on this device and driver")
         ->group("Output");
     addOutputFile(command, "--save", arguments->dispatchFile, "save the winner as a dispatch file");

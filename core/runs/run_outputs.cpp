@@ -93,7 +93,7 @@ void RunOutputs::openCsv(std::vector<Batch>& batches) {
     }
     const MendedCsv mended =
         options_.resumes ? mendResultsCsv(options_.csv, axisColumnsOf(sample)) : MendedCsv();
-    earlier_ = removeFinishedJobs(batches, mended.rows);
+    earlier_ = options_.recall ? options_.recall(mended.rows) : removeFinishedJobs(batches, mended.rows);
     if (!earlier_.empty() && !options_.json.empty() && isResultsJson(options_.json)) {
         restoreSamples();
     }

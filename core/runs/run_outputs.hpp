@@ -25,6 +25,8 @@ struct OutputOptions {
     std::string dump;
     bool resumes = false;
     std::vector<ReportFile> reports;
+    /// Picks the resumed file's rows that belong to a run whose jobs are not known in advance.
+    std::function<std::vector<Result>(std::span<const Result>)> recall;
 };
 
 /// Writes the CSV and the dump during a run, and the other files at its end. A failed write cancels the run.

@@ -22,7 +22,7 @@ constexpr std::uint64_t usualSize = 1U << 24U;
 constexpr std::uint64_t mostUnrolledItems = 128;
 
 template <typename T>
-using Levels = std::vector<std::optional<T>>;
+using Choices = std::vector<std::optional<T>>;
 
 std::optional<LaunchPlan> tryPlan(const Workload& workload, const DeviceInfo& device) {
     try {
@@ -40,10 +40,10 @@ std::set<std::uint64_t> powersOfTwo(std::uint64_t low, std::uint64_t high, std::
     return values;
 }
 
-Levels<Extent> groupLevels(const LaunchPlan& own, const DeviceInfo& device) {
+Choices<Extent> groupLevels(const LaunchPlan& own, const DeviceInfo& device) {
     const std::uint64_t group = own.dispatch.group.volume();
     const std::uint64_t widest = std::min({device.maxGroupSize, device.maxGroupExtent.x, group * 8});
-    Levels<Extent> levels;
+    Choices<Extent> levels;
     for (const std::uint64_t x :
          powersOfTwo(std::min(group, std::max(device.waveSize, group / 16)), widest, group)) {
         levels.emplace_back(Extent{x});
@@ -51,15 +51,15 @@ Levels<Extent> groupLevels(const LaunchPlan& own, const DeviceInfo& device) {
     return levels;
 }
 
-Levels<std::uint64_t> itemLevels(const LaunchPlan& own) {
+Choices<std::uint64_t> itemLevels(const LaunchPlan& own) {
     const std::uint64_t most = own.items > mostUnrolledItems ? maxItems : mostUnrolledItems;
     const auto values = powersOfTwo(own.items / 8, std::min(own.items * 8, most), own.items);
     return {values.begin(), values.end()};
 }
 
 /// Grids are sized in work-items per compute unit, so that they do not depend on the work-group size.
-Levels<Extent> gridLevels(const DeviceInfo& device) {
-    Levels<Extent> levels(1);
+Choices<Extent> gridLevels(const DeviceInfo& device) {
+    Choices<Extent> levels(1);
     for (std::uint64_t perUnit = 1024; familyOf(device) != DeviceFamily::Cpu && perUnit <= 8192;
          perUnit *= 2) {
         levels.emplace_back(Extent{perUnit * device.computeUnits});
@@ -68,8 +68,8 @@ Levels<Extent> gridLevels(const DeviceInfo& device) {
 }
 
 template <typename T>
-Levels<T> givenOr(const std::vector<T>& given, const Levels<T>& otherwise) {
-    return given.empty() ? otherwise : Levels<T>(given.begin(), given.end());
+Choices<T> givenOr(const std::vector<T>& given, const Choices<T>& otherwise) {
+    return given.empty() ? otherwise : Choices<T>(given.begin(), given.end());
 }
 
 /// Returns the distance from the variant's default dispatch, in doublings. An automatic grid adds nothing.
@@ -124,10 +124,10 @@ void addLattice(SearchSpace& space, const Sweep& sweep, const std::string& varia
     }
     const auto groups = givenOr(sweep.groups, groupLevels(*own, space.device));
     const auto items = givenOr(sweep.items, itemLevels(*own));
-    const auto waves = givenOr(sweep.waves, Levels<std::uint64_t>(1));
+    const auto waves = givenOr(sweep.waves, Choices<std::uint64_t>(1));
     // A user who lists groups or items wants to compare only those, so do not vary the grid as well.
     const bool choosesGrids = sweep.grids.empty() && sweep.groups.empty() && sweep.items.empty();
-    const auto grids = givenOr(sweep.grids, choosesGrids ? gridLevels(space.device) : Levels<Extent>(1));
+    const auto grids = givenOr(sweep.grids, choosesGrids ? gridLevels(space.device) : Choices<Extent>(1));
     Lattice lattice{{{groups.size()}, {items.size()}, {waves.size()}, {grids.size(), !choosesGrids}},
                     space.candidates.size()};
     requireFewEnoughJobs(space.candidates.size() + lattice.size());
@@ -176,44 +176,6 @@ std::vector<Job> jobsWithoutDispatch(Sweep sweep, const DeviceInfo& device) {
     return expandSweep(sweep, std::span(&device, 1)).front().jobs;
 }
 
-/// A job file's parameters are the axes, and then any groups from --group.
-Lattice latticeOfJobFile(const Sweep& sweep, std::span<const Job> jobs) {
-    const std::vector<JobAxis>& parameters = sweep.jobFile->parameters;
-    Lattice lattice;
-    for (const JobAxis& parameter : parameters) {
-        lattice.axes.push_back({parameter.values.size(), parseNumber(parameter.values.front()).has_value()});
-    }
-    const std::size_t groupCount = std::max<std::size_t>(sweep.groups.size(), 1);
-    lattice.axes.insert(lattice.axes.end(), sweep.groups.empty() ? 0 : 1, {groupCount});
-    for (std::size_t index = 0; index < jobs.size() && jobs.size() != countShapes(sweep); ++index) {
-        std::vector<std::size_t>& point = lattice.points.emplace_back();
-        for (const JobAxis& axis : parameters) {
-            const auto value =
-                std::ranges::find(axis.values, jobs[index].user().point.parameters.at(axis.name));
-            point.push_back(static_cast<std::size_t>(value - axis.values.begin()));
-        }
-        point.resize(lattice.axes.size(), index % groupCount);
-    }
-    return lattice;
-}
-
-/// No good default is known, so the starting points are scattered.
-SearchSpace spaceOfJobFile(const Sweep& sweep, const DeviceInfo& device, std::span<const Job> jobs) {
-    SearchSpace space{.device = device, .job = jobs.front(), .parameters = sweep.jobFile->parameters};
-    Lattice lattice = latticeOfJobFile(sweep, jobs);
-    std::vector<std::size_t> viable;
-    for (const Job& job : jobs) {
-        const bool isViable = tryPlan(job.workload, device).has_value();
-        viable.insert(viable.end(), isViable ? 1 : 0, space.candidates.size());
-        space.candidates.push_back({job.workload, isViable ? Standing::Viable : Standing::Refused});
-    }
-    std::ranges::sort(viable, {}, [](std::size_t candidate) { return scramble(candidate + 1); });
-    viable.resize(static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(viable.size())))));
-    lattice.starts = viable.empty() ? std::vector<std::size_t>{0} : viable;
-    space.lattices = {lattice};
-    return space;
-}
-
 /// A job of one launch that has nothing else to vary, such as a captured one, can still try other groups.
 std::vector<Extent> groupsToTry(const Sweep& sweep, const DeviceInfo& device) {
     const JobFile& file = *sweep.jobFile;
@@ -228,20 +190,18 @@ std::vector<Extent> groupsToTry(const Sweep& sweep, const DeviceInfo& device) {
 }
 
 /// Each combination of the sizes is a problem of its own.
-void addSpacesOfJobFile(Sweep sweep, const DeviceInfo& device, std::vector<SearchSpace>& spaces) {
+void addSpacesOfJobFile(Sweep sweep, const DeviceInfo& device, bool isExhaustive,
+                        std::vector<SearchSpace>& spaces) {
     sweep.groups = groupsToTry(sweep, device);
-    const std::vector<Job> jobs = std::move(expandSweep(sweep, std::span(&device, 1)).front().jobs);
-    for (auto first = jobs.begin(); first != jobs.end();) {
-        const auto end = std::find_if(first, jobs.end(), [&](const Job& job) {
-            return job.user().point.sizes != first->user().point.sizes;
-        });
-        spaces.push_back(spaceOfJobFile(sweep, device, {std::exchange(first, end), end}));
+    for (const auto& space : JobSpace::allOf(sweep, device, isExhaustive)) {
+        spaces.push_back({.device = device, .job = space->jobOf(space->example()), .ofJobFile = space});
     }
 }
 
 } // namespace
 
-std::vector<SearchSpace> searchSpacesOf(const Sweep& sweep, std::span<const DeviceInfo> devices) {
+std::vector<SearchSpace> searchSpacesOf(const Sweep& sweep, std::span<const DeviceInfo> devices,
+                                        bool isExhaustive) {
     std::vector<SearchSpace> spaces;
     std::uint64_t candidates = 0;
     for (const DeviceInfo& device : devices) {
@@ -250,7 +210,7 @@ std::vector<SearchSpace> searchSpacesOf(const Sweep& sweep, std::span<const Devi
                 "the host baseline has no variants and no dispatch to tune; choose an OpenCL device");
         }
         if (sweep.jobFile) {
-            addSpacesOfJobFile(sweep, device, spaces);
+            addSpacesOfJobFile(sweep, device, isExhaustive, spaces);
             continue;
         }
         for (const Job& job : jobsWithoutDispatch(sweep, device)) {

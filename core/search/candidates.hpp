@@ -9,7 +9,8 @@ namespace kernelscope {
 
 /// Returns one search space for each problem on each device. The sweep's lists are the axes. An axis without
 /// a list gets values on both sides of the variant's default. If no variant is given, all are searched.
-/// Throws InputError.
-std::vector<SearchSpace> searchSpacesOf(const Sweep& sweep, std::span<const DeviceInfo> devices);
+/// An exhaustive search has a limit on its candidates. Throws InputError.
+std::vector<SearchSpace> searchSpacesOf(const Sweep& sweep, std::span<const DeviceInfo> devices,
+                                        bool isExhaustive = false);
 
 } // namespace kernelscope

@@ -1,153 +1,91 @@
 #include "search/search.hpp"
 
-#include <utility>
+#include "base/limits.hpp"
+#include "search/hill_climb.hpp"
+#include "search/learning/learner.hpp"
+
+#include <QRegularExpression>
+
+#include <cmath>
 
 namespace kernelscope {
 namespace {
 
-using Standing = SearchSpace::Standing;
-
+/// A space of this size is always searched in full.
 constexpr std::size_t smallSpace = 32;
-/// A variant is not tuned further if its best time exceeds the overall best by more than this factor.
-constexpr double contenderFactor = 1.3;
-/// The best candidate may be noise or a local optimum, so the neighbours of its closest rivals are tried too.
-constexpr std::size_t rivals = 3;
-constexpr double rivalFactor = 1.05;
+constexpr std::size_t largestDefault = 200;
+
+class ListedSearch : public Search {
+public:
+    explicit ListedSearch(std::span<const std::size_t> candidates) : left_(candidates) {}
+
+    std::optional<std::size_t> next() override {
+        return left_.empty() ? std::nullopt : std::optional(std::exchange(left_, left_.subspan(1)).front());
+    }
+    void record(std::size_t /*candidate*/, double /*microseconds*/) override {}
+    [[nodiscard]] std::size_t queued() const override { return left_.size(); }
+
+private:
+    std::span<const std::size_t> left_;
+};
+
+class LearningSearch : public Search {
+public:
+    LearningSearch(const JobSpace& space, std::size_t budget, std::uint64_t seed)
+        : learner_(space.domain(), budget, seed), left_(space.viableCount()) {}
+
+    std::optional<std::size_t> next() override { return learner_.next(); }
+    void record(std::size_t candidate, double microseconds) override {
+        learner_.record(candidate, microseconds);
+        left_ -= left_ > 0 ? 1 : 0;
+    }
+    [[nodiscard]] std::size_t queued() const override { return left_; }
+
+private:
+    Learner learner_;
+    std::size_t left_;
+};
 
 } // namespace
 
-Search::Search(const SearchSpace& space, bool isExhaustive)
-    : space_(space), wasQueued_(space.candidates.size()) {
-    if (space.standard) {
-        enqueue(*space.standard);
-    }
-    for (const Lattice& lattice : space.lattices) {
-        for (const std::size_t start : lattice.starts) {
-            enqueue(start);
+Budget Budget::parse(std::string_view text) {
+    static const QRegularExpression time(
+        R"(^(\d+\.?\d*|\.\d+) *(?:(s|secs?|seconds?)|(mins?|minutes?)|h|hours?)$)");
+    const std::string word = lowerCase(trimmed(text));
+    if (const auto match = time.match(QString::fromStdString(word)); match.hasMatch()) {
+        const double minutesOrHours = match.hasCaptured(3) ? 60 : 3600;
+        const double seconds = match.captured(1).toDouble() * (match.hasCaptured(2) ? 1 : minutesOrHours);
+        if (seconds > 0) {
+            return {.time = std::chrono::duration<double>(seconds)};
         }
+    } else if (const Number count = parseNumber(word).value_or(0);
+               count >= 1 && count <= maxJobs && count == std::floor(count)) {
+        return {.candidates = static_cast<std::size_t>(count)};
     }
-    if (isExhaustive || space.viableCount() <= smallSpace) {
-        for (std::size_t candidate = 0; candidate < space.candidates.size(); ++candidate) {
-            enqueue(candidate);
-        }
-    }
+    throw InputError("{} is not a budget; give from 1 to {} candidates, or a time such as 90s, 10min or 2h",
+                     excerpt(text), withThousands(maxJobs));
 }
 
-void Search::enqueue(std::size_t candidate) {
-    if (!wasQueued_.at(candidate) && space_.candidates[candidate].standing != Standing::Redundant) {
-        wasQueued_[candidate] = true;
-        queue_.push_back(candidate);
+Budget budgetFor(const SearchSpace& space, const SearchRules& rules) {
+    if (rules.budget.candidates || rules.budget.time || rules.isExhaustive || !space.ofJobFile) {
+        return rules.budget;
     }
+    const auto byCount = static_cast<std::size_t>(4 * std::sqrt(real(space.viableCount())));
+    return {.candidates = std::clamp(byCount, smallSpace, largestDefault)};
 }
 
-void Search::record(std::size_t candidate, double microseconds) {
-    ranking_.emplace(microseconds, candidate);
-}
-
-std::optional<std::size_t> Search::next() {
-    while (queue_.empty()) {
-        const auto candidate = mostPromising();
-        if (!candidate) {
-            return std::nullopt;
-        }
-        expanded_.insert(*candidate);
-        enqueueNeighbours(*candidate);
+std::unique_ptr<Search> searchOf(const SearchSpace& space, const SearchRules& rules) {
+    const std::size_t viable = space.viableCount();
+    if (!space.ofJobFile) {
+        return std::make_unique<HillClimb>(space, rules.isExhaustive || viable <= smallSpace);
     }
-    const std::size_t candidate = queue_.front();
-    queue_.pop_front();
-    return candidate;
-}
-
-const Lattice& Search::latticeOf(std::size_t candidate) const {
-    return *std::prev(std::ranges::upper_bound(space_.lattices, candidate, {}, &Lattice::first));
-}
-
-std::optional<std::size_t> Search::mostPromising() const {
-    // Until a candidate has passed, explore the neighbours of those that failed.
-    for (std::size_t candidate = 0; ranking_.empty() && candidate < wasQueued_.size(); ++candidate) {
-        if (wasQueued_[candidate] && !expanded_.contains(candidate)) {
-            return candidate;
-        }
+    const Budget budget = budgetFor(space, rules);
+    const bool triesAll = rules.isExhaustive || viable <= budget.candidates.value_or(smallSpace);
+    if (triesAll && !space.ofJobFile->listed().empty()) {
+        return std::make_unique<ListedSearch>(space.ofJobFile->listed());
     }
-    std::set<const Lattice*> seen;
-    std::size_t rank = 0;
-    for (const auto& [microseconds, candidate] : ranking_) {
-        const double bestUs = ranking_.begin()->first;
-        if (microseconds > contenderFactor * bestUs) {
-            break;
-        }
-        const bool leadsItsVariant = seen.insert(&latticeOf(candidate)).second;
-        const bool isRival = rank++ < rivals && microseconds <= rivalFactor * bestUs;
-        if ((leadsItsVariant || isRival) && !expanded_.contains(candidate)) {
-            return candidate;
-        }
-    }
-    return std::nullopt;
-}
-
-void Search::enqueueAlong(const Lattice& lattice, std::vector<std::ptrdiff_t> at,
-                          const std::vector<std::ptrdiff_t>& step) {
-    const auto moves = std::ranges::find_if(step, [](std::ptrdiff_t each) { return each != 0; });
-    const bool takesAll = !lattice.axes[static_cast<std::size_t>(moves - step.begin())].isOrdered;
-    while (true) {
-        std::size_t offset = 0;
-        for (std::size_t axis = 0; axis < at.size(); ++axis) {
-            at[axis] += step[axis];
-            if (at[axis] < 0 || std::cmp_greater_equal(at[axis], lattice.axes[axis].levels)) {
-                return;
-            }
-            offset = (offset * lattice.axes[axis].levels) + static_cast<std::size_t>(at[axis]);
-        }
-        enqueue(lattice.first + offset);
-        if (!takesAll && space_.candidates[lattice.first + offset].standing == Standing::Viable) {
-            return;
-        }
-    }
-}
-
-void Search::enqueueNearest(const Lattice& lattice, std::size_t candidate) {
-    const std::vector<std::size_t>& here = lattice.points[candidate - lattice.first];
-    std::vector<std::pair<std::size_t, std::size_t>> byDistance;
-    for (const std::vector<std::size_t>& there : lattice.points) {
-        std::size_t distance = 0;
-        for (std::size_t axis = 0; axis < here.size(); ++axis) {
-            const std::size_t steps = std::max(here[axis], there[axis]) - std::min(here[axis], there[axis]);
-            distance += lattice.axes[axis].isOrdered ? steps : std::min<std::size_t>(steps, 1);
-        }
-        byDistance.emplace_back(distance, lattice.first + byDistance.size());
-    }
-    const auto count = std::min((2 * std::ssize(here)) + 1, std::ssize(byDistance));
-    std::ranges::partial_sort(byDistance, byDistance.begin() + count);
-    std::for_each_n(byDistance.begin(), count, [this](const auto& near) { enqueue(near.second); });
-}
-
-void Search::enqueueNeighbours(std::size_t candidate) {
-    const Lattice& lattice = latticeOf(candidate);
-    if (!lattice.points.empty()) {
-        return enqueueNearest(lattice, candidate);
-    }
-    const std::size_t axes = lattice.axes.size();
-    std::vector<std::ptrdiff_t> at(axes);
-    for (std::size_t axis = axes, rest = candidate - lattice.first; axis-- > 0;
-         rest /= lattice.axes[axis].levels) {
-        at[axis] = static_cast<std::ptrdiff_t>(rest % lattice.axes[axis].levels);
-    }
-    for (std::size_t axis = 0; axis < axes; ++axis) {
-        for (const std::ptrdiff_t direction : {1, -1}) {
-            std::vector<std::ptrdiff_t> step(axes);
-            step[axis] = direction;
-            enqueueAlong(lattice, at, step);
-            // Also step diagonally, up one axis and down another. That keeps the tile size constant, and fast
-            // candidates tend to share a tile size.
-            for (std::size_t other = axis + 1; other < axes; ++other) {
-                if (lattice.axes[axis].isOrdered && lattice.axes[other].isOrdered) {
-                    step[other] = -direction;
-                    enqueueAlong(lattice, at, step);
-                    step[other] = 0;
-                }
-            }
-        }
-    }
+    return std::make_unique<LearningSearch>(*space.ofJobFile, budget.candidates.value_or(largestDefault),
+                                            rules.seed);
 }
 
 } // namespace kernelscope

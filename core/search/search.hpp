@@ -2,43 +2,42 @@
 
 #include "search/search_space.hpp"
 
-#include <deque>
-#include <set>
+#include <chrono>
 
 namespace kernelscope {
 
-/// Picks the next candidate to measure by hill climbing. It starts at each variant's default dispatch and
-/// tries the neighbours of the fastest candidates, until those have no untried neighbours.
+/// When a search stops. The final comes on top.
+struct Budget {
+    std::optional<std::size_t> candidates;
+    std::optional<std::chrono::duration<double>> time;
+
+    /// Takes "200", "90s", "10min" or "2h". Throws InputError.
+    static Budget parse(std::string_view text);
+};
+
+struct SearchRules {
+    bool isExhaustive = false;
+    Budget budget; ///< If empty, a large space of a job file gets a default.
+    std::uint64_t seed = 0;
+};
+
+/// Picks the next candidate to measure.
 class Search {
 public:
-    /// A small space is always searched exhaustively. `space` must outlive the search.
-    Search(const SearchSpace& space, bool isExhaustive);
+    virtual ~Search() = default;
 
-    /// Also returns refused candidates: they need no build, and their rows tell the user the reason.
-    std::optional<std::size_t> next();
-    void record(std::size_t candidate, double microseconds);
-
-    [[nodiscard]] std::size_t queued() const { return queue_.size(); }
-    /// Times and candidates, the fastest first.
-    [[nodiscard]] const std::set<std::pair<double, std::size_t>>& ranking() const { return ranking_; }
-
-private:
-    [[nodiscard]] const Lattice& latticeOf(std::size_t candidate) const;
-    [[nodiscard]] std::optional<std::size_t> mostPromising() const;
-    void enqueue(std::size_t candidate);
-    void enqueueNeighbours(std::size_t candidate);
-    /// For a lattice with gaps, where a step along one axis seldom meets a candidate.
-    void enqueueNearest(const Lattice& lattice, std::size_t candidate);
-    /// Queues candidates in the direction `step`, up to the first viable one. On an unordered axis it
-    /// continues to the edge.
-    void enqueueAlong(const Lattice& lattice, std::vector<std::ptrdiff_t> at,
-                      const std::vector<std::ptrdiff_t>& step);
-
-    const SearchSpace& space_;
-    std::deque<std::size_t> queue_;
-    std::vector<bool> wasQueued_;
-    std::set<std::size_t> expanded_;
-    std::set<std::pair<double, std::size_t>> ranking_;
+    /// May return refused candidates: they need no build, and their rows tell the user the reason.
+    virtual std::optional<std::size_t> next() = 0;
+    /// The time of a candidate that failed is infinite.
+    virtual void record(std::size_t candidate, double microseconds) = 0;
+    /// The number of candidates that it is sure to return, if nothing stops it.
+    [[nodiscard]] virtual std::size_t queued() const = 0;
 };
+
+/// The rules' budget, or else the default.
+Budget budgetFor(const SearchSpace& space, const SearchRules& rules);
+
+/// `space` must outlive the search.
+std::unique_ptr<Search> searchOf(const SearchSpace& space, const SearchRules& rules);
 
 } // namespace kernelscope

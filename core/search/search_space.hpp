@@ -1,13 +1,12 @@
 #pragma once
 
-#include "jobs/file/job_file.hpp"
-#include "model/job.hpp"
+#include "search/job_space.hpp"
 
 #include <vector>
 
 namespace kernelscope {
 
-/// The candidates of one variant: every combination of the values (levels) on its axes.
+/// The candidates of one built-in variant: every combination of the values (levels) on its axes.
 struct Lattice {
     struct Axis {
         std::size_t levels = 1;
@@ -18,13 +17,7 @@ struct Lattice {
     std::size_t first = 0;           ///< The first candidate's index in SearchSpace::candidates.
     std::vector<std::size_t> starts; ///< Positions of the candidates to try first.
 
-    /// If constraints have left out some combinations: each remaining candidate's level on each axis.
-    std::vector<std::vector<std::size_t>> points;
-
     [[nodiscard]] std::size_t size() const {
-        if (!points.empty()) {
-            return points.size();
-        }
         std::size_t count = 1;
         for (const Axis& axis : axes) {
             count *= axis.levels;
@@ -51,17 +44,22 @@ struct SearchSpace {
     std::vector<Candidate> candidates;
     std::vector<Lattice> lattices;
     std::optional<std::size_t> standard; ///< The candidate that `auto` would run.
-    std::vector<JobAxis> parameters;     ///< A job file's parameters, which are the lattice's axes.
+    /// A job file's candidates are here, and the three members above are empty.
+    std::shared_ptr<const JobSpace> ofJobFile;
 
     [[nodiscard]] Job jobOf(std::size_t candidate) const {
+        if (ofJobFile) {
+            return ofJobFile->jobOf(candidate);
+        }
         Job one = job;
         one.workload = candidates.at(candidate).workload;
         return one;
     }
 
     [[nodiscard]] std::size_t viableCount() const {
-        return static_cast<std::size_t>(
-            std::ranges::count(candidates, Standing::Viable, &Candidate::standing));
+        return ofJobFile ? ofJobFile->viableCount()
+                         : static_cast<std::size_t>(
+                               std::ranges::count(candidates, Standing::Viable, &Candidate::standing));
     }
 };
 

@@ -1,5 +1,9 @@
 #include "search/tuner.hpp"
 
+#include "base/limits.hpp"
+
+#include <cmath>
+
 namespace kernelscope {
 namespace {
 
@@ -37,9 +41,12 @@ Result pooled(const std::vector<Result>& rows) {
 
 std::vector<std::string> edgesOf(const SearchSpace& space, std::size_t winner) {
     std::vector<std::string> names;
-    for (const JobAxis& parameter : space.parameters) {
-        const std::string& best =
-            std::get<UserWorkload>(space.candidates[winner].workload).point.parameters.at(parameter.name);
+    if (!space.ofJobFile) {
+        return names;
+    }
+    const Job job = space.jobOf(winner);
+    for (const JobAxis& parameter : space.ofJobFile->parameters()) {
+        const std::string& best = job.user().point.parameters.at(parameter.name);
         const bool isFirst = best == parameter.values.front() && parseNumber(best) > 1;
         if (parameter.values.size() > 2 && parseNumber(best) &&
             (isFirst || best == parameter.values.back())) {
@@ -57,32 +64,105 @@ std::string problemOf(const SearchSpace& space) {
                        space.device.label());
 }
 
-std::string shapeOf(const Result& row) {
-    return fmt::format("{}, {}{}", row.variant,
-                       row.isFromJobFile && !row.parameters.empty() ? formatParameters(row.parameters) + ", "
-                                                                    : "",
-                       row.dispatchText());
-}
-
 } // namespace
 
-Tuner::Tuner(const SearchSpace& space, bool isExhaustive)
-    : space_(space), isExhaustive_(isExhaustive), search_(space, isExhaustive),
-      outcome_{.problem = problemOf(space), .viableCount = space.viableCount()} {}
+Tuner::Tuner(const SearchSpace& space, const SearchRules& rules)
+    : space_(space), isExhaustive_(rules.isExhaustive), budget_(budgetFor(space, rules)),
+      search_(searchOf(space, rules)),
+      outcome_{.problem = problemOf(space),
+               .viableCount = space.viableCount(),
+               .isCountExact = !space.ofJobFile || space.ofJobFile->isCountExact()} {}
+
+void Tuner::recall(std::size_t candidate, const Result& row) {
+    if (row.tuning == TuningRole::Winner) {
+        outcome_.winner = row;
+    } else if ((row.tuning == TuningRole::Candidate || row.tuning == TuningRole::Dropped) &&
+               !noted_.contains(candidate)) {
+        note(candidate, row);
+        recalledCount_ = outcome_.triedCount;
+    }
+}
+
+void Tuner::note(std::size_t candidate, const Result& row) {
+    noted_.insert(candidate);
+    search_->record(candidate, medianOf(row));
+    const bool wasBuilt = space_.ofJobFile
+                              ? space_.ofJobFile->domain().canRun(candidate)
+                              : space_.candidates[candidate].standing == SearchSpace::Standing::Viable;
+    outcome_.triedCount += wasBuilt ? 1 : 0;
+    // The final of an earlier run did not know this candidate.
+    outcome_.winner.reset();
+    if (isMeasured(row.status)) {
+        ranking_.emplace(medianOf(row), candidate);
+        best_ = ranking_.begin()->second == candidate ? row : best_;
+    }
+}
+
+bool Tuner::isBudgetSpent() const {
+    // Where the budget covers all viable candidates, the refused ones still get their rows.
+    const bool hasTriedEnough = budget_.candidates && outcome_.triedCount >= *budget_.candidates &&
+                                *budget_.candidates < outcome_.viableCount;
+    return hasTriedEnough || (budget_.time && outcome_.triedCount > 0 && elapsed() >= *budget_.time);
+}
+
+std::size_t Tuner::candidatesLeft() const {
+    const std::size_t tried = outcome_.triedCount;
+    if (budget_.time) {
+        const double atThisPace = real(tried - recalledCount_ + 1) * ((*budget_.time / elapsed()) - 1);
+        return static_cast<std::size_t>(
+            std::clamp(atThisPace, 0.0, real(std::min(search_->queued(), maxJobs))));
+    }
+    const std::size_t most = budget_.candidates.value_or(maxJobs);
+    return std::min(search_->queued(), most - std::min(most, tried));
+}
 
 std::size_t Tuner::remainingJobs() const {
-    return isInFinal_ ? turns_.size() : search_.queued() + (mostFinalists * rounds);
+    return isInFinal_ ? turns_.size() : candidatesLeft() + (mostFinalists * rounds);
+}
+
+std::string Tuner::progress() const {
+    std::vector<std::string> parts;
+    if (best_) {
+        parts.push_back("best " + formatTime(medianOf(*best_)));
+    }
+    const std::size_t tried = outcome_.triedCount - recalledCount_;
+    if (isInFinal_) {
+        parts.emplace_back("the final");
+    } else if (budget_.time || (space_.ofJobFile && tried > 0)) {
+        const Seconds left =
+            budget_.time ? *budget_.time - elapsed() : elapsed() * real(candidatesLeft()) / real(tried);
+        const auto seconds = std::llround(std::max(left.count(), 0.0));
+        parts.push_back(fmt::format("{}:{:02} left", seconds / 60, seconds % 60));
+    }
+    return fmt::to_string(fmt::join(parts, ", "));
+}
+
+TuningOutcome Tuner::outcomeSoFar() const {
+    TuningOutcome outcome = outcome_;
+    outcome.bestSoFar = best_;
+    return outcome;
+}
+
+std::optional<std::size_t> Tuner::nextCandidate() {
+    if (isInFinal_ || isBudgetSpent()) {
+        return std::nullopt;
+    }
+    auto candidate = search_->next();
+    while (candidate && noted_.contains(*candidate)) {
+        candidate = search_->next();
+    }
+    return candidate;
 }
 
 std::optional<Job> Tuner::next() {
-    if (const auto candidate = isInFinal_ ? std::nullopt : search_.next()) {
+    if (const auto candidate = nextCandidate()) {
         job_ = space_.jobOf(candidate_ = *candidate);
-        if (!isExhaustive_ && !search_.ranking().empty()) {
-            job_.method.hopelessAboveUs = hopelessFactor * search_.ranking().begin()->first;
+        if (!isExhaustive_ && !ranking_.empty()) {
+            job_.method.hopelessAboveUs = hopelessFactor * ranking_.begin()->first;
         }
         return job_;
     }
-    if (!std::exchange(isInFinal_, true)) {
+    if (!std::exchange(isInFinal_, true) && !outcome_.winner) {
         chooseFinalists();
     }
     if (turns_.empty()) {
@@ -95,9 +175,9 @@ std::optional<Job> Tuner::next() {
 
 void Tuner::chooseFinalists() {
     std::set<std::size_t> chosen;
-    for (const auto& [microseconds, candidate] : search_.ranking()) {
-        const bool isClose = chosen.size() < mostFinalists &&
-                             microseconds <= finalistFactor * search_.ranking().begin()->first;
+    for (const auto& [microseconds, candidate] : ranking_) {
+        const bool isClose =
+            chosen.size() < mostFinalists && microseconds <= finalistFactor * ranking_.begin()->first;
         // The untuned `auto` choice always joins the final, so that the gain over it is measured fairly.
         if (isClose || candidate == space_.standard) {
             chosen.insert(candidate);
@@ -120,9 +200,8 @@ std::vector<Result> Tuner::digest(Result row) {
         finalists_[candidate_].rounds.push_back(std::move(row));
         return turns_.empty() ? judgeFinal() : std::vector<Result>();
     }
-    outcome_.triedCount += space_.candidates[candidate_].standing == SearchSpace::Standing::Viable ? 1 : 0;
-    if (isMeasured(row.status)) {
-        search_.record(candidate_, medianOf(row));
+    if (row.status != Status::Cancelled) {
+        note(candidate_, row);
     }
     const bool wasDropped = job_.method.hopelessAboveUs && row.minUs > job_.method.hopelessAboveUs;
     row.tuning = wasDropped ? TuningRole::Dropped : TuningRole::Candidate;
@@ -162,37 +241,6 @@ std::vector<Result> Tuner::judgeFinal() {
     // Put the winner last, where it is easy to find in the table or file.
     std::rotate(winner, std::next(winner), rows.end());
     return rows;
-}
-
-std::string TuningOutcome::describe() const {
-    const std::string effort =
-        fmt::format("{}: tried {} of {} candidates.", problem, triedCount, viableCount);
-    if (!winner) {
-        return effort + " None passed.";
-    }
-    const auto timeOf = [](const Result& row) { return formatRounded(medianOf(row)) + " µs"; };
-    std::string text = fmt::format("{}\nWinner: {}: {}", effort, shapeOf(*winner), timeOf(*winner));
-    text += winner->isFromJobFile && winner->gflopPerS
-                ? fmt::format(", {} GFLOP/s", formatRounded(*winner->gflopPerS))
-                : "";
-    text += winner->gbPerS ? fmt::format(", {} GB/s", formatRounded(*winner->gbPerS)) : "";
-    text += winner->status == Status::Unchecked
-                ? "\nIts output is unchecked, so it may be fast because it is wrong."
-                : "";
-    for (const Result& row : tied) {
-        text += fmt::format("\nTied with it: {}: {}", shapeOf(row), timeOf(row));
-    }
-    text += edges.empty()
-                ? ""
-                : fmt::format("\nIt is at the end of the list for {}, so values beyond may be faster.",
-                              fmt::join(edges, ", "));
-    if (standard && standard->tuning == TuningRole::Winner) {
-        text += "\nThe winner is what auto runs without tuning.";
-    } else if (standard && medianOf(*winner) > 0) {
-        text += fmt::format("\nWithout tuning, auto takes {}: {:.3f} times as long.", timeOf(*standard),
-                            medianOf(*standard) / medianOf(*winner));
-    }
-    return text;
 }
 
 } // namespace kernelscope

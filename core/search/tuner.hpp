@@ -1,29 +1,22 @@
 #pragma once
 
-#include "model/result.hpp"
 #include "search/search.hpp"
+#include "search/tuning_outcome.hpp"
+
+#include <deque>
+#include <set>
 
 namespace kernelscope {
-
-struct TuningOutcome {
-    std::optional<Result> winner;   ///< Empty if no candidate passed.
-    std::vector<Result> tied;       ///< Finalists that are not measurably slower than the winner.
-    std::optional<Result> standard; ///< The result of the untuned `auto` choice, if it was a candidate.
-    std::vector<std::string> edges; ///< Job file parameters whose best value is first or last in the list.
-    std::string problem;            ///< For example, "scan i32 2^24 on DEVICE".
-    std::size_t triedCount = 0;
-    std::size_t viableCount = 0;
-
-    /// The winner, its gain and any tie, in a few lines.
-    [[nodiscard]] std::string describe() const;
-};
 
 /// Finds the fastest candidate of one space. After the search comes a final, in which the best few are timed
 /// again in interleaved rounds.
 class Tuner {
 public:
     /// `space` must outlive the tuner.
-    Tuner(const SearchSpace& space, bool isExhaustive);
+    Tuner(const SearchSpace& space, const SearchRules& rules);
+
+    /// Takes a row from before the search was interrupted, so that its candidate is not measured again.
+    void recall(std::size_t candidate, const Result& row);
 
     /// Returns the next job, or empty when tuning is done.
     std::optional<Job> next();
@@ -33,6 +26,10 @@ public:
 
     [[nodiscard]] std::size_t remainingJobs() const;
     [[nodiscard]] const TuningOutcome& outcome() const { return outcome_; }
+    /// The outcome if the search ends now.
+    [[nodiscard]] TuningOutcome outcomeSoFar() const;
+    /// "best 12.3 ms, 4:10 left", with as much of that as is known.
+    [[nodiscard]] std::string progress() const;
 
 private:
     struct Finalist {
@@ -40,12 +37,25 @@ private:
         std::vector<Result> rounds;
     };
 
+    using Seconds = std::chrono::duration<double>;
+
+    [[nodiscard]] Seconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
+    [[nodiscard]] bool isBudgetSpent() const;
+    [[nodiscard]] std::size_t candidatesLeft() const;
+    std::optional<std::size_t> nextCandidate();
+    void note(std::size_t candidate, const Result& row);
     void chooseFinalists();
     std::vector<Result> judgeFinal();
 
     const SearchSpace& space_;
     bool isExhaustive_;
-    Search search_;
+    Budget budget_;
+    std::unique_ptr<Search> search_;
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    std::set<std::size_t> noted_;
+    std::size_t recalledCount_ = 0;                    ///< Of the tried candidates.
+    std::set<std::pair<double, std::size_t>> ranking_; ///< Times and candidates, the fastest first.
+    std::optional<Result> best_;
     Job job_;
     std::size_t candidate_ = 0; ///< The latest job's candidate. In the final, an index into finalists_.
     bool isInFinal_ = false;

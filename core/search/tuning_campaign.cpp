@@ -1,12 +1,73 @@
 #include "search/tuning_campaign.hpp"
 
-namespace kernelscope {
+#include "analysis/job_key.hpp"
+#include "base/limits.hpp"
 
-TuningCampaign::TuningCampaign(std::vector<SearchSpace> spaces, bool isExhaustive)
-    : spaces_(std::move(spaces)), isExhaustive_(isExhaustive) {
+namespace kernelscope {
+namespace {
+
+/// The candidates that the rows may stand for, by requestKey().
+std::map<std::string, std::size_t> candidatesByKey(const SearchSpace& space, std::span<const Result> rows) {
+    std::map<std::string, std::size_t> byKey;
+    const auto add = [&](std::size_t candidate) {
+        byKey[requestKey(Result::of(space.jobOf(candidate), space.device))] = candidate;
+    };
+    for (std::size_t candidate = 0; candidate < space.candidates.size(); ++candidate) {
+        add(candidate);
+    }
+    for (const Result& row : space.ofJobFile ? rows : std::span<const Result>()) {
+        std::ranges::for_each(space.ofJobFile->candidatesLike(row), add);
+    }
+    return byKey;
+}
+
+/// The source, the data and the device must be the same as well.
+bool isResultOf(const Result& row, const SearchSpace& space, std::size_t candidate) {
+    Batch batch{space.device, {space.jobOf(candidate)}};
+    return !removeFinishedJobs(std::span(&batch, 1), std::span(&row, 1)).empty();
+}
+
+} // namespace
+
+TuningCampaign::TuningCampaign(std::vector<SearchSpace> spaces, const SearchRules& rules)
+    : spaces_(std::move(spaces)), rules_(rules) {
     for (const SearchSpace& space : spaces_) {
         shares_[space.device.route].spaces.push_back(&space);
     }
+}
+
+std::vector<Result> TuningCampaign::recall(std::span<const Result> rows) {
+    std::vector<Result> own;
+    for (const SearchSpace& space : std::span(spaces_).first(rows.empty() ? 0 : spaces_.size())) {
+        const auto byKey = candidatesByKey(space, rows);
+        for (const Result& row : rows) {
+            const auto found = byKey.find(requestKey(row));
+            if (row.isOfSearch() && found != byKey.end() && isResultOf(row, space, found->second)) {
+                recalled_[&space].emplace_back(found->second, row);
+                own.push_back(row);
+            }
+        }
+    }
+    return own;
+}
+
+std::vector<TuningOutcome> TuningCampaign::outcomes() const {
+    std::vector<TuningOutcome> all = outcomes_;
+    for (const auto& [route, share] : shares_) {
+        if (share.tuner) {
+            all.push_back(share.tuner->outcomeSoFar());
+        }
+    }
+    return all;
+}
+
+std::string TuningCampaign::progress() const {
+    std::vector<std::string> parts;
+    for (const auto& [route, share] : shares_) {
+        parts.push_back(share.tuner ? share.tuner->progress() : "");
+    }
+    std::erase(parts, "");
+    return fmt::to_string(fmt::join(parts, "; "));
 }
 
 std::vector<DeviceInfo> TuningCampaign::machines() const {
@@ -23,7 +84,10 @@ std::optional<Campaign::Assignment> TuningCampaign::next(const Route& machine) {
     for (auto& [waiting, tuner] = shares_.at(machine); !waiting.empty(); waiting.pop_front()) {
         const SearchSpace& space = *waiting.front();
         if (!tuner) {
-            tuner = std::make_unique<Tuner>(space, isExhaustive_);
+            tuner = std::make_unique<Tuner>(space, rules_);
+            for (const auto& [candidate, row] : recalled_[&space]) {
+                tuner->recall(candidate, row);
+            }
         }
         if (auto job = tuner->next()) {
             // Devices are compared by address, so use one pointer per device for all of its spaces.
@@ -41,7 +105,9 @@ std::size_t TuningCampaign::remainingJobs(const Route& machine) const {
     const auto& [waiting, tuner] = shares_.at(machine);
     std::size_t jobs = tuner ? tuner->remainingJobs() : 0;
     for (std::size_t index = tuner ? 1 : 0; index < waiting.size(); ++index) {
-        jobs += isExhaustive_ ? waiting[index]->candidates.size() : usualJobs;
+        jobs += std::min(waiting[index]->viableCount(),
+                         budgetFor(*waiting[index], rules_)
+                             .candidates.value_or(rules_.isExhaustive ? maxJobs : usualJobs));
     }
     return jobs;
 }

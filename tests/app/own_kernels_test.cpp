@@ -86,6 +86,20 @@ private slots:
         }
     }
 
+    void aSearchKeepsToItsBudgetAndResumes() {
+        writeJob("y[i] = x[i];", "'1..5000:1'");
+        const QString command = "tune k.toml --samples 1 --csv r.csv --resume --budget ";
+        VERIFY_CONTAINS(run(command + "2").output, "tried 2 of 5,000 candidates");
+        VERIFY_CONTAINS(run(command + "3").output, "tried 3 of 5,000 candidates");
+        QCOMPARE(std::ranges::count_if(readResultsCsv(folder.path("r.csv")),
+                                       [](const Result& row) {
+                                           return row.tuning == TuningRole::Candidate ||
+                                                  row.tuning == TuningRole::Dropped;
+                                       }),
+                 3);
+        QCOMPARE(run(command + "soon").status, 2);
+    }
+
     void aKernelThatIsNotThereIsBadInput() {
         writeJob("");
         std::ignore = folder.write("k.cl", "kernel void other(global int* x, global int* y) {}");

@@ -26,3 +26,6 @@ target_link_libraries(kernelscope-rows-bench PRIVATE kernelscope_window)
 
 add_executable(kernelscope-timeline-bench timeline_bench.cpp)
 target_link_libraries(kernelscope-timeline-bench PRIVATE kernelscope_window)
+
+add_executable(kernelscope-search-bench search_bench.cpp)
+target_link_libraries(kernelscope-search-bench PRIVATE kernelscope_search_learning kernelscope_formats CLI11::CLI11)

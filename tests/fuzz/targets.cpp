@@ -31,6 +31,7 @@
 #include "runs/chrome_trace.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
+#include "search/search.hpp"
 #include "search/tunings_file.hpp"
 #include "support/support.hpp"
 
@@ -169,6 +170,11 @@ void jobFile(const std::string& bytes) {
     }
     withPathsMoved(asText(bytes), [](const std::string& path) { return "../" + path; });
     planJobs(sweep);
+}
+
+void budget(const std::string& bytes) {
+    const Budget parsed = Budget::parse(bytes);
+    requireSame(parsed.candidates.has_value() != parsed.time.has_value());
 }
 
 void expression(const std::string& bytes) {
@@ -315,6 +321,7 @@ const std::map<std::string, std::function<bool(const std::string&)>>& fuzzTarget
         {"logs", acceptance(toolOutput)},
         {"protocol", acceptance(protocol)},
         {"expression", acceptance(expression)},
+        {"budget", acceptance(budget)},
         {"kernel", acceptance(kernelText)},
         {"recording", acceptance(recordingFile)},
         {"overrides", acceptance(overridesFile)},

@@ -6,7 +6,6 @@
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
 #include "search/candidates.hpp"
-#include "search/search.hpp"
 #include "support/support.hpp"
 
 using namespace kernelscope;
@@ -166,13 +165,7 @@ private slots:
         const QString text = QString(plate)
                                  .replace("TILE = [4, 8]", "A = '1..50:1'\nB = '1..50:1'\nC = '1..50:1'")
                                  .replace("[sizes]", "constraints = ['A == B == C']\n[sizes]");
-        const SearchSpace space = searchSpacesOf(sweepOf(text), std::vector{describedGpu()}).at(0);
-        QCOMPARE(space.viableCount(), 50U);
-        Search search(space, false);
-        while (const auto candidate = search.next()) {
-            search.record(*candidate, 100 + std::abs(real(*candidate) - 33));
-        }
-        QCOMPARE(search.ranking().begin()->second, 33U);
+        QCOMPARE(batchesOf(text).at(0).jobs.size(), 100U);
         VERIFY_CONTAINS(thrownBy([&] { batchesOf(QString(text).replace("== C", "== C + 99")); }),
                         "no combination meets");
     }

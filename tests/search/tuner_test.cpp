@@ -43,7 +43,7 @@ struct Record {
 
 Record tune(const SearchSpace& space, const MadeUpClock& clock, bool isExhaustive = false) {
     Record record;
-    Tuner tuner(space, isExhaustive);
+    Tuner tuner(space, {.isExhaustive = isExhaustive});
     while (const auto job = tuner.next()) {
         Result row = Result::of(*job, space.device);
         try {

@@ -31,8 +31,10 @@ QStringList pythonFilesOf(const Sweep& sweep) {
 RunController::RunController(ResultsModel& results) : results_(results) {
     connect(&queue_, &JobQueue::jobStarted, this, [this](const Result& row) {
         printHeading_ = fmt::format("— {} {}\n", row.label(), formatParameters(row.settings()));
+        const std::string search = tuning_ ? tuning_->progress() : "";
         emit progressed(static_cast<int>(queue_.finishedCount()), static_cast<int>(queue_.jobCount()),
-                        withComment(fmt::format("Running {} on {}", row.label(), deviceAndHost(row))));
+                        withComment(fmt::format("Running {} on {}{}", row.label(), deviceAndHost(row),
+                                                search.empty() ? "" : ": " + search)));
     });
     connect(&queue_, &JobQueue::jobFinished, this, [this](const Result& row) {
         tally_.add(row.status);
@@ -86,7 +88,8 @@ void RunController::run(const Order& order) {
 void RunController::tune(const Order& order) {
     prepare(order, [options = order.options, devices = order.devices] {
         const Sweep sweep = buildSweep(options);
-        const auto campaign = std::make_shared<TuningCampaign>(searchSpacesOf(sweep, devices), false);
+        const auto campaign = std::make_shared<TuningCampaign>(searchSpacesOf(sweep, devices),
+                                                               SearchRules{.seed = sweep.data.seed});
         return Work{{}, campaign, toCommandLine(options, "tune"), pythonFilesOf(sweep)};
     });
 }

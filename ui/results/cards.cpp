@@ -140,6 +140,12 @@ std::vector<Card::Figure> figuresOf(const DeviceRates& rates) {
 }
 
 Card::Note noteOf(const TuningOutcome& outcome) {
+    if (outcome.bestSoFar && !outcome.winner) {
+        return {"Best so far",
+                qt(fmt::format(
+                    "It is the best of the {} candidates that were tried before the search was cancelled.",
+                    outcome.triedCount))};
+    }
     if (!outcome.winner) {
         return {"No winner", qt(outcome.describe())};
     }
@@ -148,7 +154,7 @@ Card::Note noteOf(const TuningOutcome& outcome) {
                            ? formatParameters(winner.parameters)
                            : winner.variant + ", " + winner.dispatchText();
     text += fmt::format(". It is the best of the {} candidates that were tried, out of {}.",
-                        outcome.triedCount, outcome.viableCount);
+                        outcome.triedCount, outcome.countText());
     text += outcome.tied.empty() ? "" : fmt::format(" It ties with {} more.", outcome.tied.size());
     if (outcome.standard && winner.medianUs > 0) {
         text += outcome.standard->tuning == TuningRole::Winner

@@ -230,10 +230,10 @@ Card Workbench::cardOfRow(std::size_t row) const {
     }
     if (const auto searches = outcomes_.find(run); searches != outcomes_.end()) {
         for (const TuningOutcome& outcome : searches->second) {
-            const bool isItsWinner = outcome.winner && result.tuning == TuningRole::Winner &&
-                                     outcome.winner->label() == result.label() &&
-                                     outcome.winner->medianUs == result.medianUs;
-            if (isItsWinner || (!outcome.winner && !isMeasured(result.status))) {
+            const auto& best = outcome.winner ? outcome.winner : outcome.bestSoFar;
+            const bool isItsBest = best && (!outcome.winner || result.tuning == TuningRole::Winner) &&
+                                   best->label() == result.label() && best->medianUs == result.medianUs;
+            if (isItsBest || (!best && !isMeasured(result.status))) {
                 card.notes.insert(card.notes.begin(), noteOf(outcome));
             }
         }

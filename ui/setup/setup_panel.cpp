@@ -130,7 +130,8 @@ std::optional<Diagnostic> SetupPanel::findObstacle() {
         if (!typed.input.empty() && sweep.sizes.empty()) {
             sweep.sizes = {0}; // a placeholder for the file's length
         }
-        jobCount_ = countJobs(sweep, devices_.ticked());
+        // A space that is too large to run can still be tuned.
+        jobCount_ = sweep.jobFile ? 0 : countJobs(sweep, devices_.ticked());
     } catch (const InputError& error) {
         return inFieldTerms(error.diagnostic());
     }

@@ -1,0 +1,116 @@
+#include "search/learning/features.hpp"
+
+#include "base/arithmetic.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+/// These sums make two unrelated candidates about a tenth alike, however many parameters there are.
+constexpr double weightOfAllAxes = 1.75;
+constexpr double weightOfAllProducts = 1;
+/// The number of pairs grows with the square of this.
+constexpr std::size_t mostFactors = 16;
+
+bool isScale(const std::vector<double>& values) {
+    return values.size() > 2 &&
+           std::ranges::all_of(values, [](double value) { return std::isfinite(value); }) &&
+           std::ranges::min(values) < std::ranges::max(values);
+}
+
+bool isPositiveScale(const std::vector<double>& values) {
+    return isScale(values) && std::ranges::min(values) > 0;
+}
+
+double doublingsOf(const std::vector<double>& values) {
+    return std::log2(std::ranges::max(values) / std::ranges::min(values));
+}
+
+bool isPowerOfTwo(double value) {
+    return value >= 1 && std::exp2(std::round(std::log2(value))) == value;
+}
+
+template <typename Function>
+std::vector<float> tableOf(const std::vector<double>& values, const Function& function) {
+    std::vector<float> table(values.size());
+    std::ranges::transform(values, table.begin(),
+                           [&](const double& value) { return static_cast<float>(function(value)); });
+    return table;
+}
+
+} // namespace
+
+Features::Features(const Domain& domain) {
+    const auto varied = std::ranges::count_if(domain.axes, [](const auto& axis) { return axis.size() > 1; });
+    for (std::size_t axis = 0; axis < domain.axes.size(); ++axis) {
+        if (domain.axes[axis].size() > 1) {
+            addAxis(axis, domain.axes[axis], weightOfAllAxes / static_cast<double>(varied));
+        }
+    }
+    addProducts(domain);
+}
+
+void Features::add(std::vector<Term> terms, double weight) {
+    features_.push_back(std::move(terms));
+    weights_.push_back(weight);
+}
+
+void Features::addAxis(std::size_t axis, const std::vector<double>& values, double weight) {
+    add({{axis, tableOf(values, [&](const double& value) { return &value - values.data(); })}},
+        isScale(values) ? weight / 2 : weight);
+    if (!isScale(values)) {
+        return;
+    }
+    if (isPositiveScale(values)) {
+        const double doublings = doublingsOf(values);
+        add({{axis, tableOf(values, [&](double value) { return std::log2(value) / doublings; })}},
+            2 * weight);
+    } else {
+        std::vector<double> sorted = values;
+        std::ranges::sort(sorted);
+        const auto rankOf = [&](double value) {
+            return static_cast<double>(std::ranges::lower_bound(sorted, value) - sorted.begin()) /
+                   real(sorted.size() - 1);
+        };
+        add({{axis, tableOf(values, rankOf)}}, 2 * weight);
+    }
+    if (const auto powers = std::ranges::count_if(values, isPowerOfTwo);
+        powers > 1 && powers < std::ssize(values)) {
+        add({{axis, tableOf(values, isPowerOfTwo)}}, weight / 2);
+    }
+}
+
+void Features::addProducts(const Domain& domain) {
+    std::vector<std::size_t> factors;
+    for (std::size_t axis = 0; axis < domain.axes.size() && factors.size() < mostFactors; ++axis) {
+        if (isPositiveScale(domain.axes[axis])) {
+            factors.push_back(axis);
+        }
+    }
+    const double pairs = real(factors.size()) * (real(factors.size()) - 1) / 2;
+    for (std::size_t first = 0; first < factors.size(); ++first) {
+        for (std::size_t second = first + 1; second < factors.size(); ++second) {
+            const std::vector<double>& one = domain.axes[factors[first]];
+            const std::vector<double>& other = domain.axes[factors[second]];
+            const auto scaled = [doublings = doublingsOf(one) + doublingsOf(other)](double value) {
+                return std::log2(value) / doublings;
+            };
+            add({{factors[first], tableOf(one, scaled)}, {factors[second], tableOf(other, scaled)}},
+                weightOfAllProducts / pairs);
+        }
+    }
+}
+
+std::vector<float> Features::of(const Levels& levels) const {
+    std::vector<float> values(features_.size());
+    for (std::size_t feature = 0; feature < values.size(); ++feature) {
+        for (const Term& term : features_[feature]) {
+            values[feature] += term.byLevel[levels[term.axis]];
+        }
+    }
+    return values;
+}
+
+} // namespace kernelscope

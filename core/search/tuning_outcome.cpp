@@ -1,0 +1,62 @@
+#include "search/tuning_outcome.hpp"
+
+namespace kernelscope {
+namespace {
+
+std::string shapeOf(const Result& row) {
+    return fmt::format("{}, {}{}", row.variant,
+                       row.isFromJobFile && !row.parameters.empty() ? formatParameters(row.parameters) + ", "
+                                                                    : "",
+                       row.dispatchText());
+}
+
+double medianUsOf(const Result& row) {
+    return row.medianUs.value_or(0);
+}
+
+std::string timeOf(const Result& row) {
+    return formatRounded(medianUsOf(row)) + " µs";
+}
+
+std::string speedOf(const Result& row) {
+    std::string text = fmt::format("{}: {}", shapeOf(row), timeOf(row));
+    text +=
+        row.isFromJobFile && row.gflopPerS ? fmt::format(", {} GFLOP/s", formatRounded(*row.gflopPerS)) : "";
+    text += row.gbPerS ? fmt::format(", {} GB/s", formatRounded(*row.gbPerS)) : "";
+    text += row.status == Status::Unchecked
+                ? "\nIts output is unchecked, so it may be fast because it is wrong."
+                : "";
+    return text;
+}
+
+} // namespace
+
+std::string TuningOutcome::countText() const {
+    return (isCountExact ? "" : "at most ") + withThousands(viableCount);
+}
+
+std::string TuningOutcome::describe() const {
+    const std::string effort =
+        fmt::format("{}: tried {} of {} candidates.", problem, withThousands(triedCount), countText());
+    if (!winner) {
+        return effort +
+               (bestSoFar ? " It was cancelled.\nBest so far: " + speedOf(*bestSoFar) : " None passed.");
+    }
+    std::string text = fmt::format("{}\nWinner: {}", effort, speedOf(*winner));
+    for (const Result& row : tied) {
+        text += fmt::format("\nTied with it: {}: {}", shapeOf(row), timeOf(row));
+    }
+    text += edges.empty()
+                ? ""
+                : fmt::format("\nIt is at the end of the list for {}, so values beyond may be faster.",
+                              fmt::join(edges, ", "));
+    if (standard && standard->tuning == TuningRole::Winner) {
+        text += "\nThe winner is what auto runs without tuning.";
+    } else if (standard && medianUsOf(*winner) > 0) {
+        text += fmt::format("\nWithout tuning, auto takes {}: {:.3f} times as long.", timeOf(*standard),
+                            medianUsOf(*standard) / medianUsOf(*winner));
+    }
+    return text;
+}
+
+} // namespace kernelscope

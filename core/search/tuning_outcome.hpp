@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/result.hpp"
+
+namespace kernelscope {
+
+struct TuningOutcome {
+    std::optional<Result> winner;    ///< Empty if no candidate passed.
+    std::optional<Result> bestSoFar; ///< Stands in for the winner if the search was cancelled.
+    std::vector<Result> tied;        ///< Finalists that are not measurably slower than the winner.
+    std::optional<Result> standard;  ///< The result of the untuned `auto` choice, if it was a candidate.
+    std::vector<std::string> edges;  ///< Job file parameters whose best value is first or last in the list.
+    std::string problem;             ///< For example, "scan i32 2^24 on DEVICE".
+    std::size_t triedCount = 0;
+    std::size_t viableCount = 0;
+    bool isCountExact = true; ///< If false, viableCount is an upper bound.
+
+    /// "116,928", or "at most 1,000,000,000".
+    [[nodiscard]] std::string countText() const;
+    /// The winner, its gain and any tie, in a few lines.
+    [[nodiscard]] std::string describe() const;
+};
+
+} // namespace kernelscope

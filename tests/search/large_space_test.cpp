@@ -1,0 +1,200 @@
+// Searches of job files, with made-up times and no device.
+
+#include "formats/results_csv.hpp"
+#include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
+#include "search/candidates.hpp"
+#include "search/tuning_campaign.hpp"
+#include "support/support.hpp"
+
+#include <cmath>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class LargeSpaceTest : public QObject {
+    Q_OBJECT
+
+    static constexpr auto threeAxes = "A = '1..20:1'\nB = '1..20:1'\nC = '1..20:1'";
+    static constexpr auto aBillion = "A = '1..1000:1'\nB = '1..1000:1'\nC = '1..1000:1'";
+
+    Folder folder_;
+
+    Sweep sweepOf(const std::string& parameters, const std::string& constraints = "",
+                  const std::string& source = "") {
+        RunOptions options;
+        options.jobFile = folder_.path("j.toml");
+        options.sourceText = source;
+        options.jobText =
+            fmt::format("schema = 2\nsource = 'k.cl'\nconstraints = [{}]\n[parameters]\n{}\n"
+                        "[buffers.y]\ntype = 'f32'\ncount = 64\noutput = true\n"
+                        "[[launches]]\nkernel = 'k'\ngrid = 64\ngroup = 'A'\narguments = ['y']\n",
+                        constraints, parameters);
+        return buildSweep(options);
+    }
+
+    static TuningCampaign campaignOf(const Sweep& sweep, const SearchRules& rules) {
+        return {searchSpacesOf(sweep, std::vector{describedGpu()}), rules};
+    }
+
+    static double valueOf(const Result& row, const char* name) {
+        return std::stod(std::ranges::find(row.parameters, name, &Parameter::name)->value);
+    }
+
+    /// The fastest is A=12 B=5 C=9, and a B above 14 fails.
+    static Result measured(const Job& job) {
+        Result row = Result::of(job, describedGpu());
+        const auto away = [&](const char* name, double best) {
+            return std::abs(std::log(valueOf(row, name) / best));
+        };
+        row.status = valueOf(row, "B") > 14 ? Status::Crashed : Status::Passed;
+        if (row.status == Status::Passed) {
+            row.setTiming(
+                {std::vector(6, 100 * (1 + (3 * away("A", 12)) + (2 * away("B", 5)) + away("C", 9)))}, 1);
+        }
+        return row;
+    }
+
+    static std::vector<Result> rowsOf(TuningCampaign& campaign, std::size_t mostJobs = 1000) {
+        std::vector<Result> rows;
+        const Route route = describedGpu().route;
+        for (std::size_t count = 0; count < mostJobs; ++count) {
+            const auto assignment = campaign.next(route);
+            if (!assignment) {
+                break;
+            }
+            std::ranges::copy(campaign.digest(route, measured(assignment->job)), std::back_inserter(rows));
+        }
+        return rows;
+    }
+
+    static std::vector<std::string> candidatesIn(const std::vector<Result>& rows) {
+        std::vector<std::string> names;
+        for (const Result& row : rows) {
+            if (row.tuning == TuningRole::Candidate || row.tuning == TuningRole::Dropped) {
+                names.push_back(formatParameters(row.parameters));
+            }
+        }
+        return names;
+    }
+
+    static std::size_t distinct(const std::vector<std::string>& names) {
+        return std::set(names.begin(), names.end()).size();
+    }
+
+private slots:
+    void itLearnsWhereTheFastOnesAreAndWhereTheyFail() {
+        TuningCampaign campaign = campaignOf(sweepOf(threeAxes), {.budget = Budget::parse("70")});
+        const std::vector<Result> rows = rowsOf(campaign);
+        QCOMPARE(candidatesIn(rows).size(), 70U);
+        QCOMPARE(distinct(candidatesIn(rows)), 70U);
+        QCOMPARE(formatParameters(rows.back().parameters), "A=12 B=5 C=9");
+        // By chance, 16 of the 54 after the scattered start would fail.
+        QVERIFY(std::ranges::count(std::span(rows).subspan(16), Status::Crashed, &Result::status) <= 5);
+        VERIFY_CONTAINS(campaign.outcomes().at(0).describe(), "tried 70 of 8,000 candidates");
+    }
+
+    void aSeedRepeatsTheSearch() {
+        const auto order = [&](std::uint64_t seed) {
+            TuningCampaign campaign =
+                campaignOf(sweepOf(threeAxes), {.budget = Budget::parse("20"), .seed = seed});
+            return candidatesIn(rowsOf(campaign));
+        };
+        QVERIFY(order(7) == order(7));
+        QVERIFY(order(7) != order(8));
+    }
+
+    void theCountEqualsThatOfASweep_data() {
+        QTest::addColumn<QString>("constraints");
+        QTest::newRow("apart") << "'A % 3 == 0', 'B < 7', 'D > C'";
+        QTest::newRow("joined late") << "'A < B', 'C % D == 0', 'B + D == 9'";
+        QTest::newRow("guarded") << "'A != B', 'C % (A - B) == 0', 'D == 2'";
+    }
+
+    void theCountEqualsThatOfASweep() {
+        QFETCH(QString, constraints);
+        const Sweep sweep = sweepOf(std::string(threeAxes) + "\nD = '1..20:1'", constraints.toStdString());
+        const std::vector devices{describedGpu()};
+        QCOMPARE(searchSpacesOf(sweep, devices).at(0).viableCount(), countJobs(sweep, devices));
+    }
+
+    void aBillionCombinationsAreNeverListed() {
+        TuningCampaign campaign =
+            campaignOf(sweepOf(aBillion, "'(A + B + C) % 7 == 0'"), {.budget = Budget::parse("12")});
+        const std::vector<Result> rows = rowsOf(campaign);
+        QCOMPARE(candidatesIn(rows).size(), 12U);
+        for (const Result& row : rows) {
+            QCOMPARE(std::lround(valueOf(row, "A") + valueOf(row, "B") + valueOf(row, "C")) % 7, 0);
+        }
+        VERIFY_CONTAINS(campaign.outcomes().at(0).describe(), "of at most 1,000,000,000");
+    }
+
+    void whatTheDeviceRefusesCostsNoBudget() {
+        TuningCampaign campaign = campaignOf(sweepOf("A = '1..65536'\nB = '1..14:1'\nC = '1..20:1'"),
+                                             {.budget = Budget::parse("20")});
+        const std::vector<Result> rows = rowsOf(campaign);
+        QCOMPARE(candidatesIn(rows).size(), 20U);
+        QVERIFY(std::ranges::all_of(
+            rows, [](const Result& row) { return valueOf(row, "A") <= real(describedGpu().maxGroupSize); }));
+    }
+
+    void anEmptySpaceNamesOnlyTheConstraintsThatEmptyIt() {
+        VERIFY_CONTAINS(thrownBy([&] {
+                            campaignOf(sweepOf(threeAxes, "'A < C', 'B > 9', 'A * B > 1', 'B < C / 3'"), {});
+                        }),
+                        "no combination meets these constraints together: B > 9; B < C / 3");
+        VERIFY_CONTAINS(thrownBy([&] { campaignOf(sweepOf(aBillion, "'A < B', 'C > 1000'"), {}); }),
+                        "no combination meets this constraint: C > 1000");
+    }
+
+    void aSpentTimeStillEndsInAWinner() {
+        TuningCampaign campaign =
+            campaignOf(sweepOf(threeAxes, "'B < 15'"), {.budget = Budget{.time = std::chrono::seconds(0)}});
+        const std::vector<Result> rows = rowsOf(campaign);
+        QCOMPARE(rows.size(), 2U);
+        QVERIFY(rows.back().tuning == TuningRole::Winner);
+    }
+
+    void aCancelledSearchNamesItsBest() {
+        TuningCampaign campaign = campaignOf(sweepOf(threeAxes, "'B < 15'"), {});
+        const Result best = std::ranges::min(rowsOf(campaign, 9), {}, &Result::medianUs);
+        VERIFY_CONTAINS(campaign.outcomes().at(0).describe(),
+                        "Best so far: k, " + formatParameters(best.parameters));
+        VERIFY_CONTAINS(campaign.progress(), "best " + formatTime(best.medianUs.value_or(0)));
+    }
+
+    void aResumedSearchMeasuresNothingTwice() {
+        const SearchRules rules{.budget = Budget::parse("25")};
+        TuningCampaign first = campaignOf(sweepOf(threeAxes), rules);
+        std::vector<Result> rows = rowsOf(first, 11);
+        writeResultsCsv(folder_.path("r.csv"), {rows.begin(), rows.end()});
+        const auto saved = readResultsCsv(folder_.path("r.csv"));
+        rows.assign(saved.begin(), saved.end());
+
+        QCOMPARE(campaignOf(sweepOf(threeAxes, "", "// edited"), rules).recall(rows).size(), 0U);
+        TuningCampaign second = campaignOf(sweepOf(threeAxes), rules);
+        QCOMPARE(second.recall(rows).size(), 11U);
+        std::ranges::copy(rowsOf(second), std::back_inserter(rows));
+        QCOMPARE(candidatesIn(rows).size(), 25U);
+        QCOMPARE(distinct(candidatesIn(rows)), 25U);
+
+        TuningCampaign third = campaignOf(sweepOf(threeAxes), rules);
+        third.recall(rows);
+        QVERIFY(!third.next(describedGpu().route));
+        VERIFY_CONTAINS(third.outcomes().at(0).describe(),
+                        "Winner: k, " + formatParameters(rows.back().parameters));
+    }
+
+    void budgetsAreCountsOrTimes() {
+        QCOMPARE(Budget::parse("200").candidates, 200U);
+        for (const char* text : {"90s", "1.5min", " 90 S", "0.025h", "1.5 minutes"}) {
+            QCOMPARE(Budget::parse(text).time.value_or(std::chrono::seconds(0)).count(), 90.0);
+        }
+        for (const char* text : {"0", "0s", "-3", "2.5", "5m", "nan", "1e9", "soon"}) {
+            VERIFY_CONTAINS(thrownBy([&] { Budget::parse(text); }), "is not a budget");
+        }
+    }
+};
+
+KERNELSCOPE_SUITE(LargeSpaceTest)
+#include "large_space_test.moc"
