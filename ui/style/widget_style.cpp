@@ -64,6 +64,13 @@ public:
         }
     }
 
+    QRect subElementRect(SubElement element, const QStyleOption* option,
+                         const QWidget* widget) const override {
+        // Fusion keeps a tab's margins when the tab is squeezed, and cuts off its text.
+        return element == SE_TabBarTabText ? option->rect
+                                           : QProxyStyle::subElementRect(element, option, widget);
+    }
+
     int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
         if (metric == PM_FocusFrameHMargin || metric == PM_FocusFrameVMargin) {
             // Item views use this margin too. The ring itself stays within its widget, where nothing clips
