@@ -43,7 +43,7 @@ function(kernelscope_tests program)
   target_link_libraries(${program}_tests PRIVATE kernelscope_support ${arg_USES})
   add_dependencies(${program}_tests kernelscope_support ${arg_RUNS})
   foreach(source IN LISTS sources)
-    if(source MATCHES "([a-z_]+)_test.cpp$" AND NOT CMAKE_MATCH_1 IN_LIST arg_EXCEPT)
+    if(source MATCHES "([a-z0-9_]+)_test.cpp$" AND NOT CMAKE_MATCH_1 IN_LIST arg_EXCEPT)
       # PoCL's two drivers make two real devices on any machine.
       kernelscope_run(${CMAKE_MATCH_1} ${program} ${CMAKE_MATCH_1} "POCL_DEVICES=pthread basic")
     endif()
