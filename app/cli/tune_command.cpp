@@ -1,6 +1,7 @@
 #include "application_tuning.hpp"
 #include "device_choice.hpp"
 #include "formats/dispatch_file.hpp"
+#include "insight_text.hpp"
 #include "result_printer.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
@@ -53,6 +54,9 @@ std::vector<Batch> startingJobs(const std::vector<SearchSpace>& spaces) {
 
 void conclude(const TuneArguments& arguments, const TuningOutcome& outcome) {
     FILE* stream = arguments.outputs.csv == "-" ? stderr : stdout;
+    if (const std::string insight = insightTextOf(outcome); !insight.empty()) {
+        fmt::print(stream, "\n{}", printable(insight));
+    }
     fmt::print(stream, "\n{}\n", printable(outcome.describe()));
     if (const auto& best = outcome.winner ? outcome.winner : outcome.bestSoFar) {
         fmt::print(stream, "To run it: {}\n",

@@ -6,6 +6,7 @@
 #include "jobs/user_plan.hpp"
 #include "runs/expansion.hpp"
 
+#include <bit>
 #include <numeric>
 
 namespace kernelscope {
@@ -15,6 +16,14 @@ namespace {
 constexpr std::size_t smallJobSpace = 1024;
 constexpr std::uint64_t mostCombinations = 1'000'000'000'000'000'000;
 constexpr std::size_t drawsForAnExample = 10'000;
+
+/// Each level becomes a lower one, with every doubling equally likely.
+Levels lowered(Levels levels, std::mt19937_64& random) {
+    for (std::size_t& level : levels) {
+        level >>= random() % (static_cast<std::size_t>(std::bit_width(level)) + 1);
+    }
+    return levels;
+}
 
 std::vector<JobPoint> sizesOf(JobFile file) {
     file.parameters.clear();
@@ -40,13 +49,15 @@ std::vector<std::shared_ptr<JobSpace>> JobSpace::allOf(const Sweep& sweep, const
     const JobFile& file = *source->sweep.jobFile;
     std::map<Variables, std::shared_ptr<AllowedPoints>> bySizes;
     std::vector<std::shared_ptr<JobSpace>> spaces;
-    for (const JobPoint& point : sizesOf(file)) {
+    const std::vector<JobPoint> problems = sizesOf(file);
+    const std::size_t mostListed =
+        isExhaustive ? maxJobs : std::min(smallJobSpace, maxJobs / problems.size());
+    for (const JobPoint& point : problems) {
         Variables sizes = variablesOf(point);
         std::erase_if(sizes, [&](const auto& size) { return !mentions(file.constraints, size.first); });
         std::shared_ptr<AllowedPoints>& allowed = bySizes[sizes];
         allowed = allowed ? allowed : std::make_shared<AllowedPoints>(file, sizes);
-        spaces.push_back(
-            std::make_shared<JobSpace>(source, point.sizes, allowed, isExhaustive ? maxJobs : smallJobSpace));
+        spaces.push_back(std::make_shared<JobSpace>(source, point.sizes, allowed, mostListed));
     }
     if (std::ranges::all_of(bySizes, [](const auto& each) { return each.second->count() == 0; })) {
         throw InputError(bySizes.begin()->second->whyNone());
@@ -84,7 +95,8 @@ void JobSpace::describeDomain() {
     domain_.draw = [this](std::mt19937_64& random) {
         Levels levels = allowed_->draw(random);
         levels.push_back(random() % groupCount());
-        return levels;
+        const Levels lower = prefersLowLevels_ ? lowered(levels, random) : levels;
+        return prefersLowLevels_ && allowed_->allows(lower) ? lower : levels;
     };
     domain_.canRun = [this](std::size_t candidate) {
         try {
@@ -110,17 +122,17 @@ void JobSpace::list(std::size_t most) {
     }
 }
 
-// A mistake in the job file shows here, before anything runs.
 void JobSpace::findExample() {
     std::mt19937_64 random(allowed_->count());
     for (std::size_t draw = 0; draw < drawsForAnExample; ++draw) {
+        prefersLowLevels_ = draw > drawsForAnExample / 100;
         example_ = domain_.candidateAt(domain_.draw(random));
-        if (isViable(example_)) {
+        if (domain_.canRun(example_)) {
             viableCount_ = allowed_->count() * groupCount();
             return;
         }
     }
-    listed_ = {example_}; // Its row gives the reason.
+    listed_ = {example_}; // Its row gives the reason, or making its job reports the mistake.
 }
 
 Job JobSpace::jobOf(std::size_t candidate) const {

@@ -38,9 +38,9 @@ public:
     [[nodiscard]] const std::vector<std::size_t>& listed() const { return listed_; }
     /// A candidate that stands for all. In a small space it is the last, whose values tend to be the longest.
     [[nodiscard]] std::size_t example() const { return example_; }
-    /// For a large space, this also counts the candidates that only the device refuses.
+    /// For a large space it is an upper bound, since only the constraints have been applied.
     [[nodiscard]] std::size_t viableCount() const { return viableCount_; }
-    [[nodiscard]] bool isCountExact() const { return !listed_.empty() || allowed_->isCountExact(); }
+    [[nodiscard]] bool isCountExact() const { return !listed_.empty(); }
 
     [[nodiscard]] Job jobOf(std::size_t candidate) const;
     /// The candidates with this row's parameters, of which there is one for each group.
@@ -60,6 +60,8 @@ private:
     std::vector<std::size_t> listed_;
     std::size_t example_ = 0;
     std::size_t viableCount_ = 0;
+    /// Set if the device refuses nearly all candidates. Its limits are mostly upper ones.
+    bool prefersLowLevels_ = false;
 };
 
 } // namespace kernelscope

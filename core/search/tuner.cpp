@@ -74,12 +74,41 @@ Tuner::Tuner(const SearchSpace& space, const SearchRules& rules)
                .isCountExact = !space.ofJobFile || space.ofJobFile->isCountExact()} {}
 
 void Tuner::recall(std::size_t candidate, const Result& row) {
-    if (row.tuning == TuningRole::Winner) {
-        outcome_.winner = row;
-    } else if ((row.tuning == TuningRole::Candidate || row.tuning == TuningRole::Dropped) &&
-               !noted_.contains(candidate)) {
+    if (row.tuning != TuningRole::Candidate && row.tuning != TuningRole::Dropped) {
+        // The winner is the last row of a final.
+        if (!recalledFinal_.empty() && recalledFinal_.back().second.tuning == TuningRole::Winner) {
+            recalledFinal_.clear();
+        }
+        recalledFinal_.emplace_back(candidate, row);
+    } else if (!noted_.contains(candidate) && !(isExhaustive_ && row.tuning == TuningRole::Dropped)) {
         note(candidate, row);
         recalledCount_ = outcome_.triedCount;
+    }
+}
+
+bool Tuner::adoptRecalledFinal() {
+    const bool hadTheBest =
+        !ranking_.empty() && std::ranges::any_of(recalledFinal_, [&](const auto& finalist) {
+            return finalist.first == ranking_.begin()->second;
+        });
+    if (!hadTheBest || recalledFinal_.back().second.tuning != TuningRole::Winner) {
+        return false;
+    }
+    for (const auto& [candidate, row] : recalledFinal_) {
+        noteFinalist(candidate, row);
+    }
+    return true;
+}
+
+void Tuner::noteFinalist(std::size_t candidate, const Result& row) {
+    if (row.tuning == TuningRole::Winner) {
+        outcome_.winner = row;
+        outcome_.edges = edgesOf(space_, candidate);
+    } else if (row.tuning == TuningRole::Tied) {
+        outcome_.tied.push_back(row);
+    }
+    if (candidate == space_.standard && isMeasured(row.status)) {
+        outcome_.standard = row;
     }
 }
 
@@ -91,9 +120,10 @@ void Tuner::note(std::size_t candidate, const Result& row) {
                               : space_.candidates[candidate].standing == SearchSpace::Standing::Viable;
     outcome_.triedCount += wasBuilt ? 1 : 0;
     // The final of an earlier run did not know this candidate.
-    outcome_.winner.reset();
+    recalledFinal_.clear();
     if (isMeasured(row.status)) {
         ranking_.emplace(medianOf(row), candidate);
+        outcome_.insight.add(row, outcome_.triedCount);
         best_ = ranking_.begin()->second == candidate ? row : best_;
     }
 }
@@ -162,7 +192,7 @@ std::optional<Job> Tuner::next() {
         }
         return job_;
     }
-    if (!std::exchange(isInFinal_, true) && !outcome_.winner) {
+    if (!std::exchange(isInFinal_, true) && !adoptRecalledFinal()) {
         chooseFinalists();
     }
     if (turns_.empty()) {
@@ -224,19 +254,14 @@ std::vector<Result> Tuner::judgeFinal() {
     const Finalist& best = finalists_[static_cast<std::size_t>(winner - rows.begin())];
     const double winnersWorstUs = medianOf(std::ranges::max(best.rounds, {}, medianOf));
     winner->tuning = TuningRole::Winner;
-    outcome_.winner = *winner;
-    outcome_.edges = edgesOf(space_, best.candidate);
     for (std::size_t index = 0; index < rows.size(); ++index) {
         Result& row = rows[index];
         const double bestRoundUs = medianOf(std::ranges::min(finalists_[index].rounds, {}, medianOf));
         if (&row != &*winner && isMeasured(row.status) &&
             (medianOf(row) <= tieFactor * medianOf(*winner) || bestRoundUs <= winnersWorstUs)) {
             row.tuning = TuningRole::Tied;
-            outcome_.tied.push_back(row);
         }
-        if (finalists_[index].candidate == space_.standard && isMeasured(row.status)) {
-            outcome_.standard = row;
-        }
+        noteFinalist(finalists_[index].candidate, row);
     }
     // Put the winner last, where it is easy to find in the table or file.
     std::rotate(winner, std::next(winner), rows.end());

@@ -44,6 +44,9 @@ private:
     [[nodiscard]] std::size_t candidatesLeft() const;
     std::optional<std::size_t> nextCandidate();
     void note(std::size_t candidate, const Result& row);
+    /// Returns false if an earlier final does not settle this search.
+    bool adoptRecalledFinal();
+    void noteFinalist(std::size_t candidate, const Result& row);
     void chooseFinalists();
     std::vector<Result> judgeFinal();
 
@@ -56,6 +59,7 @@ private:
     std::size_t recalledCount_ = 0;                    ///< Of the tried candidates.
     std::set<std::pair<double, std::size_t>> ranking_; ///< Times and candidates, the fastest first.
     std::optional<Result> best_;
+    std::vector<std::pair<std::size_t, Result>> recalledFinal_; ///< Candidates and their rows.
     Job job_;
     std::size_t candidate_ = 0; ///< The latest job's candidate. In the final, an index into finalists_.
     bool isInFinal_ = false;

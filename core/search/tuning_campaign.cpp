@@ -64,9 +64,10 @@ std::vector<TuningOutcome> TuningCampaign::outcomes() const {
 std::string TuningCampaign::progress() const {
     std::vector<std::string> parts;
     for (const auto& [route, share] : shares_) {
-        parts.push_back(share.tuner ? share.tuner->progress() : "");
+        if (std::string text = share.tuner ? share.tuner->progress() : ""; !text.empty()) {
+            parts.push_back(std::move(text));
+        }
     }
-    std::erase(parts, "");
     return fmt::to_string(fmt::join(parts, "; "));
 }
 

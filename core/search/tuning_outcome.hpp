@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/result.hpp"
+#include "search/insight.hpp"
 
 namespace kernelscope {
 
@@ -11,6 +11,7 @@ struct TuningOutcome {
     std::optional<Result> standard;  ///< The result of the untuned `auto` choice, if it was a candidate.
     std::vector<std::string> edges;  ///< Job file parameters whose best value is first or last in the list.
     std::string problem;             ///< For example, "scan i32 2^24 on DEVICE".
+    Insight insight;
     std::size_t triedCount = 0;
     std::size_t viableCount = 0;
     bool isCountExact = true; ///< If false, viableCount is an upper bound.

@@ -89,8 +89,8 @@ private slots:
     void aSearchKeepsToItsBudgetAndResumes() {
         writeJob("y[i] = x[i];", "'1..5000:1'");
         const QString command = "tune k.toml --samples 1 --csv r.csv --resume --budget ";
-        VERIFY_CONTAINS(run(command + "2").output, "tried 2 of 5,000 candidates");
-        VERIFY_CONTAINS(run(command + "3").output, "tried 3 of 5,000 candidates");
+        VERIFY_CONTAINS(run(command + "2").output, "tried 2 of at most 5,000 candidates");
+        VERIFY_CONTAINS(run(command + "3").output, "tried 3 of at most 5,000 candidates");
         QCOMPARE(std::ranges::count_if(readResultsCsv(folder.path("r.csv")),
                                        [](const Result& row) {
                                            return row.tuning == TuningRole::Candidate ||

@@ -91,7 +91,21 @@ private slots:
         QCOMPARE(formatParameters(rows.back().parameters), "A=12 B=5 C=9");
         // By chance, 16 of the 54 after the scattered start would fail.
         QVERIFY(std::ranges::count(std::span(rows).subspan(16), Status::Crashed, &Result::status) <= 5);
-        VERIFY_CONTAINS(campaign.outcomes().at(0).describe(), "tried 70 of 8,000 candidates");
+        VERIFY_CONTAINS(campaign.outcomes().at(0).describe(), "tried 70 of at most 8,000 candidates");
+    }
+
+    void theInsightRanksTheParametersByWhatAWrongValueCosts() {
+        TuningCampaign campaign =
+            campaignOf(sweepOf("A = [12, 24]\nB = [5, 10, 20]\nC = [9, 9.1, 18]\nD = [0, 1]\nE = 1"),
+                       {.isExhaustive = true});
+        rowsOf(campaign);
+        const Insight insight = campaign.outcomes().at(0).insight;
+        std::vector<std::string> lines;
+        for (const auto& [parameter, values, cost] : insight.effects()) {
+            lines.push_back(fmt::format("{} {} {:.2f}", parameter, fmt::join(values, ","), cost.value_or(0)));
+        }
+        QCOMPARE(fmt::to_string(fmt::join(lines, "; ")), "A 12 3.08; B 5 2.39; C 9,9.1 1.69; D 0,1 0.00");
+        QCOMPARE(insight.improvements().back().microseconds, 100.0);
     }
 
     void aSeedRepeatsTheSearch() {
@@ -138,6 +152,11 @@ private slots:
             rows, [](const Result& row) { return valueOf(row, "A") <= real(describedGpu().maxGroupSize); }));
     }
 
+    void rareCombinationsAreFoundWhereASweepFindsThem() {
+        const Sweep sweep = sweepOf("A = 1\nC = '1..1100:1'\nB = '1..1000:1'", "'C * B == 1100 * 999'");
+        QCOMPARE(searchSpacesOf(sweep, std::vector{describedGpu()}).at(0).viableCount(), 1U);
+    }
+
     void anEmptySpaceNamesOnlyTheConstraintsThatEmptyIt() {
         VERIFY_CONTAINS(thrownBy([&] {
                             campaignOf(sweepOf(threeAxes, "'A < C', 'B > 9', 'A * B > 1', 'B < C / 3'"), {});
@@ -181,8 +200,7 @@ private slots:
         TuningCampaign third = campaignOf(sweepOf(threeAxes), rules);
         third.recall(rows);
         QVERIFY(!third.next(describedGpu().route));
-        VERIFY_CONTAINS(third.outcomes().at(0).describe(),
-                        "Winner: k, " + formatParameters(rows.back().parameters));
+        QCOMPARE(third.outcomes().at(0).describe(), second.outcomes().at(0).describe());
     }
 
     void budgetsAreCountsOrTimes() {

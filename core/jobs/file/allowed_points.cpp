@@ -5,8 +5,7 @@
 namespace kernelscope {
 namespace {
 
-/// A few tenths of a second.
-constexpr std::uint64_t triesForACluster = 1'000'000;
+constexpr std::size_t mostKnown = 1'000'000;
 constexpr std::size_t sampleSize = 4096;
 
 bool stopAtOnce(Walk::Positions /*positions*/) {
@@ -51,9 +50,9 @@ void AllowedPoints::formClusters() {
 
 void AllowedPoints::explore(Cluster& cluster) const {
     Walk walk(file_, cluster.axes, cluster.constraints, sizes_);
-    cluster.isWhole = walk.run(triesForACluster, [&](Walk::Positions positions) {
+    cluster.isWhole = walk.run(maxTries, [&](Walk::Positions positions) {
         cluster.note(positions);
-        return true;
+        return cluster.known.size() < mostKnown;
     }) == Walk::End::Finished;
     if (cluster.isWhole) {
         return;
@@ -69,7 +68,7 @@ void AllowedPoints::explore(Cluster& cluster) const {
         cluster.note(positions);
         return false;
     };
-    for (std::uint64_t tries = 0; tries < 2 * triesForACluster && cluster.known.size() < sampleSize;) {
+    for (std::uint64_t tries = 0; tries < maxTries / 4 && cluster.known.size() < sampleSize;) {
         walk.run(shortWalk, takeOne, &random);
         tries += shortWalk - walk.triesLeft();
     }
@@ -123,8 +122,7 @@ Diagnostic AllowedPoints::whyNone() const {
         std::ranges::copy_if(cluster.axes, std::back_inserter(named),
                              [&](const JobAxis& axis) { return mentions(others, axis.name); });
         try {
-            if (Walk(file_, named, others, sizes_).run(triesForACluster / 4, stopAtOnce) !=
-                Walk::End::Stopped) {
+            if (Walk(file_, named, others, sizes_).run(maxTries / 20, stopAtOnce) != Walk::End::Stopped) {
                 guilty = others;
             }
         } catch (const InputError&) {

@@ -7,8 +7,6 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::uint64_t maxTries = 5'000'000;
-
 /// Returns false if `visit` ended the walk.
 bool walkToTheEnd(Walk walk, const Walk::Visit& visit) {
     const Walk::End end = walk.run(maxTries, visit);

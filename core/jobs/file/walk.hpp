@@ -8,6 +8,9 @@
 
 namespace kernelscope {
 
+/// A walk of this length takes a second or two.
+inline constexpr std::uint64_t maxTries = 5'000'000;
+
 /// Walks through the combinations of some axes. A constraint is tested as soon as its names have values,
 /// which skips all the combinations below one that breaks it. Throws InputError if one cannot be evaluated.
 class Walk {
