@@ -42,6 +42,17 @@ private slots:
         VERIFY_CONTAINS(outcome.errors, "asked (2, 5) 5");
     }
 
+    void restThatIsNeverReadDoesNotRepeatTheReference() {
+        const auto calls = [&](const std::string& factor) {
+            const Outcome outcome =
+                runWith("reference", "def f(x, **rest):\n print('asked')\n return x * " + factor,
+                        "y[i] = 2 * x[i]", "--set G=0,1");
+            return QString::fromStdString(outcome.errors).count("asked");
+        };
+        QCOMPARE(calls("2"), 1);
+        QCOMPARE(calls("(lambda: rest['FACTOR'])()"), 2);
+    }
+
     void aTracebackReachesTheUser() {
         const Result row = rowOf(runWith("reference", "def f(x):\n return 1 // 0"));
         VERIFY_STATUS(row, Status::RuntimeError);

@@ -6,6 +6,7 @@ The folder holds request.json and one file of raw bytes for each array. The answ
 from __future__ import annotations
 
 import ast
+import dis
 import importlib.util
 import inspect
 import json
@@ -51,13 +52,25 @@ def read_array(path: Path, buffer: Json) -> Any:
     return np.fromfile(path, buffer["dtype"]).reshape(buffer["shape"])
 
 
+def may_read(function: Function, variable: str) -> bool:
+    """A function that only swallows its **rest need not be called again when a parameter changes."""
+    if not inspect.isfunction(function) or hasattr(function, "__wrapped__"):
+        return True
+    clues = {variable, "locals", "vars", "eval", "exec", "f_locals", "currentframe"}
+    for step in dis.get_instructions(function):
+        names = step.argval if isinstance(step.argval, tuple) else (step.argval,)
+        if any(isinstance(name, str) and name in clues for name in names):
+            return True
+    return False
+
+
 def wanted_names(function: Function, offered: list[str]) -> list[str]:
     parameters = inspect.signature(function).parameters.values()
     named = [each for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
     for each in named:
         if each.name not in offered and each.default is each.empty:
             raise JobError(f"it takes {each.name}, and the job has only {', '.join(offered)}")
-    if any(each.kind is each.VAR_KEYWORD for each in parameters):
+    if any(each.kind is each.VAR_KEYWORD and may_read(function, each.name) for each in parameters):
         return offered
     return [each.name for each in named if each.name in offered]
 
