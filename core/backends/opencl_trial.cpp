@@ -151,11 +151,39 @@ const UntypedBuffer& OpenclTrial::input() const {
     return buffer(static_cast<std::size_t>(planned - plan_.buffers.begin()));
 }
 
+// The copies must never be why a job runs out of memory. A CPU has no bus to spare.
+void OpenclTrial::keepOnDevice(std::span<const std::shared_ptr<const HostArray>> arrays) {
+    const DeviceInfo& device = bench_.device.info();
+    std::uint64_t bytes = 0;
+    std::uint64_t largest = 0;
+    for (const PlannedBuffer& buffer : plan_.buffers) {
+        bytes += buffer.bytes();
+    }
+    for (const auto& array : arrays) {
+        bytes += array->view().bytes.size();
+        largest = std::max<std::uint64_t>(largest, array->view().bytes.size());
+    }
+    const bool fits = bytes <= device.memoryBytes / 2 && largest <= device.maxBufferBytes;
+    bench_.residents.keepOnly(
+        arrays.first(fits && device.hasLong && !device.usesHostCores() ? arrays.size() : 0));
+}
+
+bool OpenclTrial::surelyHolds(std::size_t buffer, std::uint64_t first, ArrayView values,
+                              Tolerance tolerance) {
+    return bench_.residents.confirm(memory_.at(buffer).buffer, first, values, tolerance);
+}
+
 std::optional<double> OpenclTrial::load(std::span<const ArrayView> inputs) {
     allocate();
     double microseconds = 0;
+    bool hasUploadedAll = true;
     for (std::size_t index = 0; index < memory_.size(); ++index) {
         if (!plan_.buffers[index].isUploaded()) {
+            continue;
+        }
+        const ArrayView input = std::exchange(inputs, inputs.subspan(1)).front();
+        if (bench_.residents.fill(buffer(index), input)) {
+            hasUploadedAll = false;
             continue;
         }
         // A driver may allocate on first use. Touch the buffer first, so that this is not timed as upload.
@@ -164,13 +192,12 @@ std::optional<double> OpenclTrial::load(std::span<const ArrayView> inputs) {
             enqueueFill(buffer(index), std::byte{0}).wait();
         }
         const Stopwatch stopwatch;
-        if (!inputs.front().bytes.empty()) {
-            enqueueWrite(buffer(index), 0, inputs.front().bytes).wait();
+        if (!input.bytes.empty()) {
+            enqueueWrite(buffer(index), 0, input.bytes).wait();
         }
         microseconds += stopwatch.microseconds();
-        inputs = inputs.subspan(1);
     }
-    return microseconds;
+    return hasUploadedAll ? std::optional(microseconds) : std::nullopt;
 }
 
 void OpenclTrial::keep(std::size_t buffer, ArrayView values) {

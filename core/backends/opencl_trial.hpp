@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/device_timer.hpp"
+#include "backends/resident_arrays.hpp"
 #include "measure/backend.hpp"
 #include "opencl/kernel.hpp"
 
@@ -25,11 +26,13 @@ public:
 
 /// What the trials on one device share.
 struct OpenclBench {
-    explicit OpenclBench(const Device& chosen) : device(chosen), timer(chosen), staging(chosen, 8 * MiB) {}
+    explicit OpenclBench(const Device& chosen)
+        : device(chosen), timer(chosen), staging(chosen, 8 * MiB), residents(chosen) {}
 
     Device device;
     DeviceTimer timer;
     PinnedMemory staging;
+    ResidentArrays residents;
 };
 
 /// A plan's compiled kernels and buffers on an OpenCL device.
@@ -40,6 +43,7 @@ public:
     OpenclTrial(OpenclBench& bench, LaunchPlan plan, bool hasGuards = true);
 
     [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
+    void keepOnDevice(std::span<const std::shared_ptr<const HostArray>> arrays) override;
     std::optional<double> load(std::span<const ArrayView> inputs) override;
     void keep(std::size_t buffer, ArrayView values) override;
     void poison(std::byte poison) override;
@@ -47,6 +51,8 @@ public:
     void trace(std::byte poison, RunObserver& observer) override;
     [[nodiscard]] std::span<const std::byte> read(std::size_t buffer, std::uint64_t first,
                                                   std::uint64_t count) override;
+    [[nodiscard]] bool surelyHolds(std::size_t buffer, std::uint64_t first, ArrayView values,
+                                   Tolerance tolerance) override;
     std::optional<double> time(CacheState cache, std::span<const std::uint64_t> copyBackBytes) override;
 
     [[nodiscard]] std::vector<Span> lastSpans() const override;

@@ -19,10 +19,9 @@ std::vector<Span> OpenclTrial::lastSpans() const {
 }
 
 Build OpenclTrial::describeBuild() const {
-    constexpr std::size_t mostBytes = 2 * MiB;
     const Kernel& any = kernels_.begin()->second;
-    Build build{plan_.source, plan_.buildOptions, any.buildLog().substr(0, mostBytes),
-                any.ptx().substr(0, mostBytes)};
+    Build build{plan_.source, plan_.buildOptions, any.buildLog().substr(0, Build::mostBytes),
+                any.ptx().substr(0, Build::mostBytes)};
     for (const Step& step : plan_.steps) {
         if (const auto* launch = std::get_if<Launch>(&step);
             launch != nullptr && std::ranges::count(build.kernels, launch->kernel, &KernelFacts::name) == 0) {

@@ -23,6 +23,10 @@ public:
     /// among the buffers.
     [[nodiscard]] virtual const LaunchPlan& plan() const = 0;
 
+    /// Offers arrays that later trials will use too. If the backend keeps them, load() and surelyHolds() need
+    /// no transfer. It frees those of earlier calls that are not among them.
+    virtual void keepOnDevice(std::span<const std::shared_ptr<const HostArray>> /*arrays*/) {}
+
     /// Allocates the buffers and uploads `inputs`, which hold one array for each uploaded buffer and must
     /// outlive the trial. Returns the microseconds that the upload took, if there was one.
     virtual std::optional<double> load(std::span<const ArrayView> inputs) = 0;
@@ -45,6 +49,12 @@ public:
     /// The result is valid until the next read.
     [[nodiscard]] virtual std::span<const std::byte> read(std::size_t buffer, std::uint64_t first,
                                                           std::uint64_t count) = 0;
+
+    /// A quick test of a buffer, from element `first` on, against part of a kept array. False proves nothing.
+    [[nodiscard]] virtual bool surelyHolds(std::size_t /*buffer*/, std::uint64_t /*first*/,
+                                           ArrayView /*values*/, Tolerance /*tolerance*/) {
+        return false;
+    }
 
     /// Times one sample in microseconds, including reading back `copyBackBytes` of each output. Empty if the
     /// backend has switched clocks, in which case the earlier samples must be discarded.

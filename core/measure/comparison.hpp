@@ -26,6 +26,8 @@ public:
     Comparison(const PlannedBuffer& output, Rules rules, std::byte poison, std::uint64_t groupSpan);
 
     void add(const Expected& expected, ArrayView actual);
+    /// Passes over elements that are known to be right.
+    void skip(std::uint64_t count) { compared_ += count; }
 
     [[nodiscard]] std::uint64_t comparedCount() const { return compared_; }
 

@@ -13,6 +13,9 @@ public:
     /// One for each uploaded buffer of the plan, in order.
     [[nodiscard]] virtual std::vector<ArrayView> inputs() const = 0;
 
+    /// The arrays that inputs() and giveAnswer() take their values from, if they last from job to job.
+    [[nodiscard]] virtual std::vector<std::shared_ptr<const HostArray>> lastingArrays() const { return {}; }
+
     /// Called after each validated run, before giveAnswer().
     virtual void noticeWrites(Trial& /*trial*/) {}
 

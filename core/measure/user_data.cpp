@@ -51,6 +51,16 @@ std::vector<ArrayView> UserData::inputs() const {
     return views;
 }
 
+std::vector<std::shared_ptr<const HostArray>> UserData::lastingArrays() const {
+    std::vector<std::shared_ptr<const HostArray>> arrays;
+    for (std::size_t index = 0; index < answers_.size(); ++index) {
+        arrays.insert(arrays.end(), {workload_.arrays.at(index).values, generated_[index].values});
+        std::ranges::copy(answers_[index].byPoison, std::back_inserter(arrays));
+    }
+    std::erase(arrays, nullptr);
+    return arrays;
+}
+
 UserData::AnswerKey UserData::answerKey() const {
     const UserProgram& program = *workload_.program;
     AnswerKey key{program.source.label(), program.buildOptions, program.tolerance,

@@ -13,6 +13,7 @@ public:
     void switchTo(const UserWorkload& workload, Backend& backend, RunObserver& observer);
 
     [[nodiscard]] std::vector<ArrayView> inputs() const override;
+    [[nodiscard]] std::vector<std::shared_ptr<const HostArray>> lastingArrays() const override;
     void noticeWrites(Trial& trial) override;
     [[nodiscard]] std::optional<std::string> flawOfAnswer() const override { return flaw_; }
     void giveAnswer(std::byte poison, const Expect& expect) override;

@@ -58,6 +58,10 @@ Verdict judge(Trial& trial, JobData& data, std::byte poison, const DeviceInfo& d
     Verdict verdict{data.flawOfAnswer()};
     data.giveAnswer(poison, [&](const Expected& expected) {
         Comparison& comparison = comparisons.at(expected.output);
+        if (trial.surelyHolds(expected.output, comparison.comparedCount(), expected.values,
+                              plan.buffers[expected.output].tolerance)) {
+            return comparison.skip(expected.values.size());
+        }
         const Stopwatch transfer;
         const ArrayView actual =
             download(trial, expected.output, comparison.comparedCount(), expected.values.size());
@@ -92,6 +96,9 @@ ArrayView download(Trial& trial, std::size_t output, std::uint64_t first, std::u
 }
 
 bool holds(Trial& trial, std::size_t buffer, ArrayView values) {
+    if (trial.surelyHolds(buffer, 0, values, {})) {
+        return true;
+    }
     for (std::uint64_t first = 0; first < values.size(); first += pieceSize) {
         const ArrayView piece = values.slice(first, std::min(pieceSize, values.size() - first));
         if (!haveSameBytes(piece, download(trial, buffer, first, piece.size()))) {

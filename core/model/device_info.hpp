@@ -22,7 +22,8 @@ struct DeviceInfo {
     std::string extensions;
     bool isGpu = false; ///< Older drivers and simulators claim several types at once.
     bool isCpu = false;
-    bool isHost = false; ///< True for the host baseline: native C++, not OpenCL.
+    bool isHost = false;           ///< True for the host baseline: native C++, not OpenCL.
+    bool sharesHostMemory = false; ///< As an integrated GPU does.
     bool isAvailable = true;
     bool hasCompiler = true;
     bool hasDouble = false;
@@ -31,6 +32,7 @@ struct DeviceInfo {
     bool hasFloatDenormals = true;
     bool allowsNativeWaves = true; ///< Set to false to replan if the driver's wave operations fail.
     std::uint64_t computeUnits = 1;
+    std::uint64_t hostCores = 1; ///< Those of its machine that a worker may use.
     std::uint64_t clockMhz = 0;
     std::uint64_t addressBits = 64;
     std::uint64_t memoryBytes = 0;
@@ -68,6 +70,9 @@ struct DeviceInfo {
 
     /// Mesa's llvmpipe emulates a GPU on the CPU. It runs work-items in SIMD lanes and caps loop iterations.
     [[nodiscard]] bool isSoftwareGpu() const;
+
+    /// Whether its kernels run on the host's cores, so that other work there slows them.
+    [[nodiscard]] bool usesHostCores() const { return isCpu || isHost || isSimulator() || isSoftwareGpu(); }
 
     /// "GPU", "CPU", "host" or "other".
     [[nodiscard]] std::string typeName() const;

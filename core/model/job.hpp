@@ -26,6 +26,8 @@ struct Method {
     double timeoutSeconds = 30;
     /// Sampling stops early if the job is slower than this. The tuner sets it to skip hopeless candidates.
     std::optional<double> hopelessAboveUs;
+    /// A user's inputs and answers stay on the device for the next job, and no transfer is timed.
+    bool keepsDataOnDevice = false;
 };
 
 using Workload = std::variant<BuiltInWorkload, UserWorkload>;

@@ -39,6 +39,8 @@ struct KernelFacts {
 };
 
 struct Build {
+    static constexpr std::size_t mostBytes = 2 * MiB; ///< Of the log, and of the PTX.
+
     std::string source; ///< As passed to the driver, with the defines and the included files.
     std::string options;
     std::string log;

@@ -4,6 +4,7 @@
 #include "opencl/error.hpp"
 
 #include <functional>
+#include <thread>
 
 namespace kernelscope {
 namespace {
@@ -40,6 +41,7 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
     info.isGpu = (type & CL_DEVICE_TYPE_GPU) != 0;
     info.isCpu = (type & CL_DEVICE_TYPE_CPU) != 0;
+    info.sharesHostMemory = optionalInfo<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     info.isAvailable = device.getInfo<CL_DEVICE_AVAILABLE>() != 0;
     info.hasCompiler = device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() != 0;
     info.hasDouble = info.hasExtension("cl_khr_fp64");
@@ -49,6 +51,7 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     info.hasFloatDenormals = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0;
 
     info.computeUnits = std::max(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(), 1U);
+    info.hostCores = std::max(std::thread::hardware_concurrency(), 1U);
     info.clockMhz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>();
     info.addressBits = device.getInfo<CL_DEVICE_ADDRESS_BITS>();
     info.memoryBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
