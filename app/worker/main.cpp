@@ -8,6 +8,7 @@
 #include "inspect/instruments/simulation.hpp"
 #include "job_soundness.hpp"
 #include "jobs/cuda_words.hpp"
+#include "jobs/user_plan.hpp"
 #include "measure/runner.hpp"
 #include "opencl/signatures.hpp"
 #include "print_relay.hpp"
@@ -80,6 +81,9 @@ public:
             throw Unsupported("{}", *reason);
         }
         runner_.emplace(std::make_unique<OpenclBackend>(device_.emplace(devices[request.index])));
+        if (request.createsContext) {
+            std::ignore = device_->context();
+        }
         return reply::Done{};
     }
 
@@ -118,14 +122,27 @@ public:
         }
     }
 
-    Reply answer(const request::ListKernels& request) {
-        if (!device_) {
-            throw Unsupported("only an OpenCL device can build a kernel");
+    Reply answer(const request::BuildAhead& request) {
+        const Device& device = openclDevice();
+        const Job job = withArrays({request.job});
+        timeoutSeconds_ = job.method.timeoutSeconds;
+        try {
+            const ObservedWait wait(*this, "the build");
+            const LaunchPlan plan = planWorkload(job.user(), device.info());
+            return reply::Built{buildForSignatures(device, plan.source, plan.buildOptions, plan.includes,
+                                                   job.user().kernelNames())
+                                    .substr(0, Build::mostBytes)};
+        } catch (const Error&) {
+            return reply::Built{};
         }
+    }
+
+    Reply answer(const request::ListKernels& request) {
+        const Device& device = openclDevice();
         try {
             const ObservedWait wait(*this, "the build");
             const std::vector<KernelSignature> kernels = signaturesIn(
-                *device_, request.source, request.options + " -cl-kernel-arg-info", request.includes);
+                device, request.source, request.options + " -cl-kernel-arg-info", request.includes);
             return reply::Kernels{kernels, kernels.empty() ? "the source has no kernel" : ""};
         } catch (const BuildError& error) {
             return reply::Kernels{{}, adviceOnCuda(request.source).value_or(error.what())};
@@ -155,6 +172,13 @@ private:
             throw ProtocolError("the job or its input is incomplete");
         }
         return job;
+    }
+
+    const Device& openclDevice() {
+        if (!device_) {
+            throw Unsupported("only an OpenCL device can build a kernel");
+        }
+        return *device_;
     }
 
     Runner& runner() {

@@ -68,9 +68,11 @@ public:
               const IncludeFiles& includes)
         : device_(device), source_(source), options_(options), includes_(includes) {}
 
-    void addQuestion(const KernelSignature::Parameter& parameter) {
-        if (const std::string type = questionOf(parameter); !type.empty()) {
-            hasSize_[type] = !parameter.isImage;
+    void addQuestions(const KernelSignature& signature) {
+        for (const KernelSignature::Parameter& parameter : signature.parameters) {
+            if (const std::string type = questionOf(parameter); !type.empty()) {
+                hasSize_[type] = !parameter.isImage;
+            }
         }
     }
 
@@ -99,18 +101,28 @@ public:
         }
     }
 
+    void buildAll() const {
+        try {
+            std::ignore = hasSize_.empty() ? cl::Program() : programFor(hasSize_);
+        } catch (const BuildError&) { // NOLINT(bugprone-empty-catch): askAll() will take them one by one
+        }
+    }
+
 private:
-    bool ask(const std::map<std::string, bool>& questions) {
+    [[nodiscard]] cl::Program programFor(const std::map<std::string, bool>& questions) const {
         std::string probe =
             "\n__kernel void kernelscope_types(__global kernelscope_answer* kernelscope_out) {\n";
         for (const auto& [type, hasSize] : questions) {
             probe += fmt::format("*kernelscope_out++ = KERNELSCOPE_WHICH({});\n*kernelscope_out++ = {};\n",
                                  type, hasSize ? "sizeof(" + type + ")" : "0");
         }
+        return device_.build(knownTypes(device_.info()) + source_ + probe + "}\n",
+                             options_ + " -cl-opt-disable -w", includes_);
+    }
+
+    bool ask(const std::map<std::string, bool>& questions) {
         try {
-            const cl::Program program = device_.build(knownTypes(device_.info()) + source_ + probe + "}\n",
-                                                      options_ + " -cl-opt-disable -w", includes_);
-            Kernel kernel(device_, program, "kernelscope_types");
+            Kernel kernel(device_, programFor(questions), "kernelscope_types");
             const Buffer<std::uint32_t> out(device_, 2 * questions.size());
             kernel.setArgument(0, out);
             kernel.enqueue({}, {}).wait();
@@ -145,10 +157,7 @@ std::vector<KernelSignature> signaturesIn(const Device& device, const std::strin
     std::vector<KernelSignature> signatures;
     TypeProbe probe(device, source, options, includes);
     for (const std::string& name : names) {
-        for (const auto& parameter :
-             signatures.emplace_back(Kernel(device, program, name).signature()).parameters) {
-            probe.addQuestion(parameter);
-        }
+        probe.addQuestions(signatures.emplace_back(Kernel(device, program, name).signature()));
     }
     probe.askAll();
     for (KernelSignature& signature : signatures) {
@@ -157,6 +166,20 @@ std::vector<KernelSignature> signaturesIn(const Device& device, const std::strin
         }
     }
     return signatures;
+}
+
+std::string buildForSignatures(const Device& device, const std::string& source, const std::string& options,
+                               const IncludeFiles& includes, const std::vector<std::string>& names) {
+    const cl::Program program = device.build(source, options, includes);
+    TypeProbe probe(device, source, options, includes);
+    std::string log;
+    for (const std::string& name : names) {
+        const Kernel kernel(device, program, name);
+        probe.addQuestions(kernel.signature());
+        log = kernel.buildLog();
+    }
+    probe.buildAll();
+    return log;
 }
 
 } // namespace kernelscope

@@ -11,4 +11,9 @@ std::vector<KernelSignature> signaturesIn(const Device& device, const std::strin
                                           const std::string& options, const IncludeFiles& includes,
                                           std::vector<std::string> names = {});
 
+/// Builds the programs that signaturesIn() would, but launches nothing at all. Returns the source's build
+/// log. Throws BuildError.
+std::string buildForSignatures(const Device& device, const std::string& source, const std::string& options,
+                               const IncludeFiles& includes, const std::vector<std::string>& names);
+
 } // namespace kernelscope

@@ -12,6 +12,7 @@ public:
     struct Assignment {
         const DeviceInfo* device; ///< Valid as long as the campaign exists. Devices are compared by address.
         Job job;
+        std::size_t builders = 0; ///< How many workers should build the upcoming() jobs meanwhile.
     };
 
     virtual ~Campaign() = default;
@@ -21,6 +22,12 @@ public:
 
     /// Returns the machine's next job, or empty if it has none left.
     virtual std::optional<Assignment> next(const Route& machine) = 0;
+
+    /// Commits to the machine's next few jobs, which are all from job files, so that they can be built ahead.
+    virtual std::vector<Job> upcoming(const Route& /*machine*/) { return {}; }
+
+    /// The machine has stopped in the middle of its latest assignment, and will ask for no more.
+    virtual void abandon(const Route& /*machine*/) {}
 
     /// Takes the row of that machine's latest assignment, and returns the rows to publish.
     virtual std::vector<Result> digest(const Route& machine, Result row) = 0;

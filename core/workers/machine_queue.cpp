@@ -43,20 +43,29 @@ void MachineQueue::start(std::shared_ptr<Campaign> campaign, std::string command
     announce();
 }
 
-void MachineQueue::startJob() {
+void MachineQueue::startJob(bool holdsDevice) {
     auto assignment = campaign_->next(route_);
     if (const DeviceInfo* device = assignment ? assignment->device : nullptr; device != device_) {
         switchTo(device);
+    } else if (assignment && holdsDevice) {
+        builders_.hire(*device_, assignment->builders);
     }
     if (assignment) {
         job_ = std::move(assignment->job);
         row_ = Result::of(job_, *device_);
-        const auto goOn = [this](const PythonCaller::Outcome& outcome) {
-            acceptOutcome(outcome, row_) ? sendNextRequest() : finishJob(row_);
-        };
-        if (!python_.startReference(job_, goOn)) {
-            sendNextRequest();
-        }
+        builders_.await(job_, [this](std::string log) {
+            builderLog_ = std::move(log);
+            findAnswerAndSend();
+        });
+    }
+}
+
+void MachineQueue::findAnswerAndSend() {
+    const auto goOn = [this](const PythonCaller::Outcome& outcome) {
+        acceptOutcome(outcome, row_) ? sendNextRequest() : finishJob(row_);
+    };
+    if (!python_.startReference(job_, goOn)) {
+        sendNextRequest();
     }
 }
 
@@ -91,6 +100,7 @@ void MachineQueue::verifyAndFinish(const Result& row) {
 void MachineQueue::switchTo(const DeviceInfo* device) {
     device_ = device;
     job_ = {};
+    builders_.dismiss();
     if (device == nullptr) {
         python_.forgetAnswer();
         return keepsWorker_ ? idle_.start() : dropWorker();
@@ -155,35 +165,43 @@ Request MachineQueue::nextPieceOrRun() {
 
 void MachineQueue::handle(const Reply& reply) {
     host_ = worker_->host();
-    std::visit(
-        Overloaded{[&](const reply::Done&) { sendNextRequest(); },
-                   [&](const reply::Rates& measured) {
-                       beginRecord(measured.rates);
-                       sendNextRequest();
-                   },
-                   [&](const reply::Planned& planned) { row_ = isMeasuringRates_ ? row_ : planned.row; },
-                   [&](const reply::Output& output) { emit events_.outputReceived(output.piece); },
-                   [&](const reply::Finished& done) {
-                       // After an error, a context may be unusable, or its memory overwritten.
-                       if (done.row.status == Status::RuntimeError || done.row.status == Status::Mismatch) {
-                           worker_.reset();
-                       }
-                       verifyAndFinish(done.row);
-                   },
-                   [&](const reply::ToVerify& part) {
-                       if (!job_.isBuiltIn()) {
-                           python_.collect(job_.user(), part);
-                       }
-                   },
-                   [&](const reply::Printed& output) { emit events_.printed(output.text); },
-                   [&](const reply::Traced& traced) { emit events_.passEnded(traced.pass); },
-                   [&](const reply::Rejected& rejected) {
-                       rejection_ = rejected.mistake;
-                       row_.fail(Status::BuildFailed, rejected.mistake);
-                       finishJob(row_);
-                   },
-                   [](const auto&) {}},
-        reply);
+    std::visit(Overloaded{[&](const reply::Done&) { sendNextRequest(); },
+                          [&](const reply::Rates& measured) {
+                              beginRecord(measured.rates);
+                              sendNextRequest();
+                          },
+                          [&](const reply::Planned& planned) { handlePlan(planned.row); },
+                          [&](const reply::Output& output) { emit events_.outputReceived(output.piece); },
+                          [&](const reply::Finished& done) {
+                              // After an error, a context may be unusable, or its memory overwritten.
+                              if (done.row.status == Status::RuntimeError ||
+                                  done.row.status == Status::Mismatch) {
+                                  worker_.reset();
+                              }
+                              verifyAndFinish(done.row);
+                          },
+                          [&](const reply::ToVerify& part) {
+                              if (!job_.isBuiltIn()) {
+                                  python_.collect(job_.user(), part);
+                              }
+                          },
+                          [&](const reply::Printed& output) { emit events_.printed(output.text); },
+                          [&](const reply::Traced& traced) { emit events_.passEnded(traced.pass); },
+                          [&](const reply::Rejected& rejected) {
+                              rejection_ = rejected.mistake;
+                              row_.fail(Status::BuildFailed, rejected.mistake);
+                              finishJob(row_);
+                          },
+                          [](const auto&) {}},
+               reply);
+}
+
+// The worker has its job by now, so a search can think about its next choice without keeping it waiting.
+void MachineQueue::handlePlan(const Result& planned) {
+    row_ = isMeasuringRates_ ? row_ : planned;
+    if (builders_.hasAny()) {
+        builders_.offer(campaign_->upcoming(route_));
+    }
 }
 
 void MachineQueue::handleLoss(Status status, const std::string& cause) {
@@ -231,22 +249,29 @@ void MachineQueue::complete(Result& row) {
         row.percentOfCopy = 100 * *row.gbPerS / *rates.copyGbPerS;
     }
     if (row.build) {
-        row.build = std::make_shared<Build>(withRegisters(*row.build, row.device + row.driver));
-        auto& known = builds_[std::hash<std::string>()(row.build->source)];
-        row.build = known = known && *known == *row.build ? known : row.build;
+        Build build = *row.build;
+        build.log = build.log.empty() ? builderLog_ : build.log;
+        row.build = std::make_shared<Build>(withRegisters(std::move(build), row.device + row.driver));
+        std::weak_ptr<const Build>& latest = builds_[std::hash<std::string>()(row.build->source)];
+        const auto known = latest.lock();
+        latest = row.build = known && *known == *row.build ? known : row.build;
     }
 }
 
 void MachineQueue::finishJob(Result row, bool isTheLast) {
     python_.cancel();
+    builders_.stopWaiting();
     complete(row);
+    // The host's clock would count the time for which builders keep the worker from its core.
+    const bool holdsDevice = worker_ && isMeasured(row.status) && row.clock == Clock::Device;
     const bool endsRun = isTheLast || rejection_ || row.status == Status::Cancelled;
     const std::vector<Result> rows = endsRun ? std::vector{row} : campaign_->digest(route_, std::move(row));
     // The next job starts first, so that a listener that cancels finds the queue in a settled state.
     if (endsRun) {
+        campaign_->abandon(route_);
         switchTo(nullptr);
     } else {
-        startJob();
+        startJob(holdsDevice);
     }
     for (const Result& each : rows) {
         emit jobFinished(each);

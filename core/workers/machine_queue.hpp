@@ -1,5 +1,6 @@
 #pragma once
 
+#include "workers/builders.hpp"
 #include "workers/campaign.hpp"
 #include "workers/job_events.hpp"
 #include "workers/python_caller.hpp"
@@ -35,7 +36,9 @@ signals:
     void finished();
 
 private:
-    void startJob();
+    /// Builders start only if the worker `holdsDevice`, or they could take a GPU that admits one process.
+    void startJob(bool holdsDevice = false);
+    void findAnswerAndSend();
     /// Returns whether the function succeeded. If not, it fails `row`.
     bool acceptOutcome(const PythonCaller::Outcome& outcome, Result& row);
     void verifyAndFinish(const Result& row);
@@ -46,6 +49,7 @@ private:
     void dropWorker();
     [[nodiscard]] Request nextPieceOrRun();
     void handle(const Reply& reply);
+    void handlePlan(const Result& planned);
     void handleLoss(Status status, const std::string& cause);
     /// Prefers the worker's host name, since a new allocation may be on another node than the listed one.
     [[nodiscard]] const std::string& host() const { return host_.empty() ? device_->host : host_; }
@@ -65,7 +69,9 @@ private:
     std::shared_ptr<const RunRecord> run_; ///< Null until the device's rates have been asked for.
     bool isMeasuringRates_ = false;
     /// Keyed by a hash of the source, so that a sweep's rows share one Build. Its PTX can take 100 KiB.
-    std::unordered_map<std::size_t, std::shared_ptr<const Build>> builds_;
+    std::unordered_map<std::size_t, std::weak_ptr<const Build>> builds_;
+    Builders builders_;
+    std::string builderLog_; ///< Of the running job.
 
     PythonCaller python_;
     WorkerProcess::Handle worker_;

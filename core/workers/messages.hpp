@@ -13,7 +13,7 @@
 namespace kernelscope {
 
 /// Increment this whenever the messages or their encoding change.
-inline constexpr std::uint64_t protocolVersion = 6;
+inline constexpr std::uint64_t protocolVersion = 7;
 
 /// Part of an array. Arrays are sent in pieces so that neither side needs a second full copy.
 struct ArrayPiece {
@@ -53,6 +53,7 @@ struct OpenDevice {
     std::string name; ///< Detects a device list that has changed since `index` was chosen.
     bool isHost = false;
     std::vector<std::string> skippedDrivers;
+    bool createsContext = false; ///< Otherwise that waits until a request needs it.
 
     static OpenDevice of(const DeviceInfo& device) {
         return {device.index, device.name, device.isHost, device.skippedDrivers};
@@ -74,6 +75,11 @@ struct Run {
     /// If set, the worker measures the device's basic rates instead of running the job, unless it would
     /// refuse the job anyway.
     bool wantsRatesFirst = false;
+};
+
+/// Builds what a user's job will need, so that the driver's cache has it for another worker. It runs nothing.
+struct BuildAhead {
+    Job job;
 };
 
 /// Builds a source, and runs nothing.
@@ -152,6 +158,11 @@ struct Rejected {
     Diagnostic mistake;
 };
 
+/// A build that failed has no log here. The worker that runs the job reports the failure.
+struct Built {
+    std::string log;
+};
+
 struct Kernels {
     std::vector<KernelSignature> kernels;
     std::string problem; ///< The build log, if no kernels were found.
@@ -176,11 +187,12 @@ struct Fatal {
 
 } // namespace reply
 
-using Request = std::variant<request::ListDevices, request::OpenDevice, request::Survey, request::Input,
-                             request::Run, request::ListKernels, request::ListDrivers, request::Relay>;
+using Request =
+    std::variant<request::ListDevices, request::OpenDevice, request::Survey, request::Input, request::Run,
+                 request::ListKernels, request::ListDrivers, request::Relay, request::BuildAhead>;
 using Reply = std::variant<reply::Hello, reply::Heartbeat, reply::Done, reply::Devices, reply::Rates,
                            reply::Planned, reply::Output, reply::Finished, reply::Fatal, reply::Printed,
                            reply::Rejected, reply::Kernels, reply::Traced, reply::Drivers, reply::Relayed,
-                           reply::ConnectionEnded, reply::ToVerify>;
+                           reply::ConnectionEnded, reply::ToVerify, reply::Built>;
 
 } // namespace kernelscope

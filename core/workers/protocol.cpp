@@ -35,9 +35,11 @@ void fields(auto& io, IncludeFiles& v) { io(v.texts, v.folders); }
 void fields(auto& io, SourceFile& v) { io(v.fileName, v.text); }
 void fields(auto& io, CustomSource& v) { io(v.fileName, v.text, v.includes, v.before); }
 void fields(auto& io, ArrayPiece& v) { io(v.type, v.totalSize, v.first, v.bytes); }
-void fields(auto& io, request::OpenDevice& v) { io(v.index, v.name, v.isHost, v.skippedDrivers); }
+void fields(auto& io, request::OpenDevice& v) { io(v.index, v.name, v.isHost, v.skippedDrivers, v.createsContext); }
 void fields(auto& io, request::Input& v) { io(v.slot, v.piece); }
 void fields(auto& io, request::Run& v) { io(v.job, v.inputs, v.wantsRatesFirst); }
+void fields(auto& io, request::BuildAhead& v) { io(v.job); }
+void fields(auto& io, reply::Built& v) { io(v.log); }
 void fields(auto& io, reply::Hello& v) { io(v.version, v.host); }
 void fields(auto& io, reply::Devices& v) { io(v.devices, v.warnings); }
 void fields(auto& io, reply::Rates& v) { io(v.rates); }
@@ -140,7 +142,8 @@ void fields(auto& io, LineCosts& v) {
 }
 
 void fields(auto& io, Method& v) {
-    io(v.cache, v.samples, v.durationSeconds, v.copyBack, v.timeoutSeconds, v.hopelessAboveUs);
+    io(v.cache, v.samples, v.durationSeconds, v.copyBack, v.timeoutSeconds, v.hopelessAboveUs,
+       v.keepsDataOnDevice);
 }
 
 void fields(auto& io, DeviceRates& v) {
@@ -154,7 +157,7 @@ void fields(auto& io, DeviceInfo& v) {
        v.isHost, v.isAvailable, v.hasCompiler, v.hasDouble, v.hasLong, v.hasImages, v.constantBytes,
        v.subBufferAlignment, v.hasFloatDenormals, v.computeUnits, v.clockMhz, v.addressBits, v.memoryBytes,
        v.maxBufferBytes, v.localMemoryBytes, v.cacheBytes, v.maxGroupSize, v.maxGroupExtent, v.waveSize,
-       v.nvidiaMajor, v.skippedDrivers);
+       v.nvidiaMajor, v.skippedDrivers, v.sharesHostMemory, v.hostCores);
 }
 
 void fields(auto& io, Result& v) {

@@ -15,13 +15,18 @@
 //   buffer=N        One buffer has at most N bytes.
 //   width=N         A work-group has at most N work-items along X.
 //   kernel-group=N  Every kernel allows at most N work-items in a group.
+//   exclusive=1     Only one process at a time can have a context.
+//   log=1           Each build and each launch adds "PID CALL" to the file KERNELSCOPE_FAULT_LOG.
 //
-// The call that gets an error is added to the file KERNELSCOPE_FAULT_LOG.
+// The call that gets an error is added to that file too.
 
 #include "answers.hpp"
 
 #include <CL/cl_layer.h>
 #include <execinfo.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -65,7 +70,19 @@ bool isTheChosenPlace() {
     return places.insert(callers).second && places.size() == numberOf("error");
 }
 
+bool locksTheDevice() {
+    static const int file =
+        creat((std::string(environment("KERNELSCOPE_FAULT_LOG")) + ".lock").c_str(), S_IRWXU);
+    return flock(file, LOCK_EX | LOCK_NB) == 0;
+}
+
 cl_int errorFor(std::string_view call) {
+    if (faults.contains("log") && (call == "clBuildProgram" || call == "clEnqueueNDRangeKernel")) {
+        std::ofstream(environment("KERNELSCOPE_FAULT_LOG"), std::ios::app) << getpid() << ' ' << call << '\n';
+    }
+    if (faults.contains("exclusive") && call == "clCreateContext" && !locksTheDevice()) {
+        return CL_DEVICE_NOT_AVAILABLE;
+    }
     if (is("stuck", call)) {
         faults.erase("stuck");
         cl_event never = driver.clCreateUserEvent(lastContext, nullptr);
