@@ -26,6 +26,7 @@ struct TuneArguments {
     std::string t4File;
     std::string overrides;
     std::string budget;
+    std::optional<std::size_t> builders;
     bool isExhaustive = false;
     bool keeps = false;
 };
@@ -83,7 +84,8 @@ std::string verbOf(const TuneArguments& arguments) {
 
 ExitStatus tune(const TuneArguments& arguments) {
     const Sweep sweep = buildSweep(arguments.options);
-    SearchRules rules{.isExhaustive = arguments.isExhaustive, .seed = sweep.data.seed};
+    SearchRules rules{
+        .isExhaustive = arguments.isExhaustive, .seed = sweep.data.seed, .builders = arguments.builders};
     if (!arguments.budget.empty()) {
         rules.budget = inContext(Option{"--budget"}, [&] { return Budget::parse(arguments.budget); });
     }
@@ -175,6 +177,11 @@ Command addTuneCommand(CLI::App& program, const Application& application) {
         ->group("Timing");
     command.add_option("--budget", arguments->budget, "stop each search after 200 candidates, 90s or 10min")
         ->option_text("N|TIME")
+        ->group("Timing");
+    command
+        .add_option("--builders", arguments->builders, "processes that build a job file's candidates ahead")
+        ->option_text("0..8")
+        ->check(CLI::Range(0, 8))
         ->group("Timing");
     command
         .add_flag("--resume", arguments->outputs.resumes, "go on with the search that the --csv file holds")

@@ -47,10 +47,6 @@ std::vector<std::uint64_t> sizesOf(const Sweep& sweep, const DeviceInfo& device)
                                     : std::vector{sweep.fileValues.begin()->second->size()};
 }
 
-Job jobOf(const Sweep& sweep, Workload workload) {
-    return {std::move(workload), sweep.purpose, sweep.method, sweep.comment};
-}
-
 /// Jobs that share an input are consecutive, so that the worker generates it only once.
 void addJobs(Batch& batch, const Sweep& sweep, Task task, const std::vector<DispatchRequest>& dispatches) {
     for (const std::uint64_t size : sizesOf(sweep, batch.device)) {
@@ -80,6 +76,10 @@ std::vector<Job> jobsOfJobFile(const Sweep& sweep) {
 }
 
 } // namespace
+
+Job jobOf(const Sweep& sweep, Workload workload) {
+    return {std::move(workload), sweep.purpose, sweep.method, sweep.comment};
+}
 
 JobResolver resolverOf(const Sweep& sweep) {
     return {*sweep.jobFile, *sweep.jobInputs, sweep.data.seed, sweep.purpose};

@@ -15,6 +15,8 @@ std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device);
 /// variant, a bad parameter, or more than maxJobs jobs.
 std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> devices);
 
+Job jobOf(const Sweep& sweep, Workload workload);
+
 /// The sweep must have a job file, and must outlive the resolver.
 JobResolver resolverOf(const Sweep& sweep);
 

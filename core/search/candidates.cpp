@@ -86,6 +86,7 @@ double distanceFrom(const LaunchPlan& own, const DispatchRequest& request) {
 /// Marks the lattice's refused and redundant candidates, and starts the search at the viable one nearest to
 /// the variant's default.
 void review(SearchSpace& space, Lattice& lattice, const LaunchPlan& own, bool choseGrids) {
+    lattice.start = lattice.first;
     std::set<std::array<std::uint64_t, 8>> launched;
     double nearest = std::numeric_limits<double>::infinity();
     for (std::size_t index = lattice.first; index < space.candidates.size(); ++index) {
@@ -105,11 +106,8 @@ void review(SearchSpace& space, Lattice& lattice, const LaunchPlan& own, bool ch
             candidate.standing = Standing::Redundant;
         } else if (const double distance = distanceFrom(own, request); distance < nearest) {
             nearest = distance;
-            lattice.starts = {index};
+            lattice.start = index;
         }
-    }
-    if (lattice.starts.empty()) {
-        lattice.starts = {lattice.first};
     }
 }
 
@@ -118,7 +116,7 @@ void addLattice(SearchSpace& space, const Sweep& sweep, const std::string& varia
     workload.variant = variant;
     const auto own = tryPlan(workload, space.device);
     if (!own) { // Add one refused candidate, whose row gives the reason.
-        space.lattices.push_back({{}, space.candidates.size(), {space.candidates.size()}});
+        space.lattices.push_back({{}, space.candidates.size(), space.candidates.size()});
         space.candidates.push_back({workload, Standing::Refused});
         return;
     }
@@ -156,11 +154,11 @@ std::optional<std::size_t> standardOf(const SearchSpace& space) {
     automatic.variantIsAutomatic = !automatic.source;
     const auto standard = tryPlan(automatic, space.device);
     for (const Lattice& lattice : space.lattices) {
-        const auto plan = tryPlan(space.candidates[lattice.starts.front()].workload, space.device);
+        const auto plan = tryPlan(space.candidates[lattice.start].workload, space.device);
         if (standard && plan &&
             std::tie(plan->variant, plan->dispatch, plan->items) ==
                 std::tie(standard->variant, standard->dispatch, standard->items)) {
-            return lattice.starts.front();
+            return lattice.start;
         }
     }
     return std::nullopt;

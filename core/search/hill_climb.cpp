@@ -22,9 +22,7 @@ HillClimb::HillClimb(const SearchSpace& space, bool triesAll)
         enqueue(*space.standard);
     }
     for (const Lattice& lattice : space.lattices) {
-        for (const std::size_t start : lattice.starts) {
-            enqueue(start);
-        }
+        enqueue(lattice.start);
     }
     if (triesAll) {
         for (std::size_t candidate = 0; candidate < space.candidates.size(); ++candidate) {

@@ -145,7 +145,7 @@ Job JobSpace::jobOf(std::size_t candidate) const {
     if (!sweep.groups.empty()) {
         point.group = sweep.groups[levels.back()].normalised();
     }
-    return {source_->resolver.resolve(point), sweep.purpose, sweep.method, sweep.comment};
+    return kernelscope::jobOf(sweep, source_->resolver.resolve(point));
 }
 
 bool JobSpace::isViable(std::size_t candidate) const {

@@ -24,6 +24,7 @@ public:
     }
     void record(std::size_t /*candidate*/, double /*microseconds*/) override {}
     [[nodiscard]] std::size_t queued() const override { return left_.size(); }
+    [[nodiscard]] std::size_t foresight() const override { return Learner::foresightFor(largestDefault); }
 
 private:
     std::span<const std::size_t> left_;
@@ -32,7 +33,8 @@ private:
 class LearningSearch : public Search {
 public:
     LearningSearch(const JobSpace& space, std::size_t budget, std::uint64_t seed)
-        : learner_(space.domain(), budget, seed), left_(space.viableCount()) {}
+        : learner_(space.domain(), budget, seed), foresight_(Learner::foresightFor(budget)),
+          left_(space.viableCount()) {}
 
     std::optional<std::size_t> next() override { return learner_.next(); }
     void record(std::size_t candidate, double microseconds) override {
@@ -40,9 +42,11 @@ public:
         left_ -= left_ > 0 ? 1 : 0;
     }
     [[nodiscard]] std::size_t queued() const override { return left_; }
+    [[nodiscard]] std::size_t foresight() const override { return foresight_; }
 
 private:
     Learner learner_;
+    std::size_t foresight_;
     std::size_t left_;
 };
 

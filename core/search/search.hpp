@@ -19,6 +19,7 @@ struct SearchRules {
     bool isExhaustive = false;
     Budget budget; ///< If empty, a large space of a job file gets a default.
     std::uint64_t seed = 0;
+    std::optional<std::size_t> builders; ///< The most workers that may build ahead on each machine.
 };
 
 /// Picks the next candidate to measure.
@@ -32,6 +33,8 @@ public:
     virtual void record(std::size_t candidate, double microseconds) = 0;
     /// The number of candidates that it is sure to return, if nothing stops it.
     [[nodiscard]] virtual std::size_t queued() const = 0;
+    /// How many candidates may be chosen ahead of the one that is being measured.
+    [[nodiscard]] virtual std::size_t foresight() const { return 0; }
 };
 
 /// The rules' budget, or else the default.

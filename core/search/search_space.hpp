@@ -13,9 +13,9 @@ struct Lattice {
         bool isOrdered = true; ///< If false, all levels are neighbours of each other.
     };
 
-    std::vector<Axis> axes;          ///< The last varies fastest.
-    std::size_t first = 0;           ///< The first candidate's index in SearchSpace::candidates.
-    std::vector<std::size_t> starts; ///< Positions of the candidates to try first.
+    std::vector<Axis> axes; ///< The last varies fastest.
+    std::size_t first = 0;  ///< The first candidate's index in SearchSpace::candidates.
+    std::size_t start = 0;  ///< The index of the candidate to try first.
 
     [[nodiscard]] std::size_t size() const {
         std::size_t count = 1;
@@ -54,6 +54,11 @@ struct SearchSpace {
         Job one = job;
         one.workload = candidates.at(candidate).workload;
         return one;
+    }
+
+    [[nodiscard]] bool isViable(std::size_t candidate) const {
+        return ofJobFile ? ofJobFile->domain().canRun(candidate)
+                         : candidates.at(candidate).standing == Standing::Viable;
     }
 
     [[nodiscard]] std::size_t viableCount() const {

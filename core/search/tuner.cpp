@@ -10,34 +10,6 @@ namespace {
 constexpr double hopelessFactor = 1.5;
 constexpr std::size_t mostFinalists = 4;
 constexpr double finalistFactor = 1.1;
-constexpr std::size_t rounds = 5;
-/// Within this factor the order is noise, so the first finalist wins. That keeps the winner repeatable.
-constexpr double deadHeatFactor = 1.005;
-constexpr double tieFactor = 1.01;
-
-double medianOf(const Result& row) {
-    return isMeasured(row.status) ? row.medianUs.value_or(0) : std::numeric_limits<double>::infinity();
-}
-
-/// Merges the samples of all rounds into one row. If a round failed, returns that round's row.
-Result pooled(const std::vector<Result>& rows) {
-    if (const auto failed = std::ranges::find_if(rows, [](const Result& row) { return !row.timing; });
-        failed != rows.end()) {
-        return *failed;
-    }
-    std::vector<Result> byTime = rows;
-    std::ranges::sort(byTime, {}, medianOf);
-    Result row = byTime[byTime.size() / 2];
-    Timing timing{{}, row.timing->launches};
-    for (const Result& round : rows) {
-        std::ranges::copy(round.timing->samplesUs, std::back_inserter(timing.samplesUs));
-    }
-    const auto copyRate = row.copyRate();
-    row.setTiming(std::move(timing), row.bytes);
-    row.percentOfCopy = copyRate && row.gbPerS ? std::optional(100 * *row.gbPerS / *copyRate) : std::nullopt;
-    row.timestamp = rows.back().timestamp;
-    return row;
-}
 
 std::vector<std::string> edgesOf(const SearchSpace& space, std::size_t winner) {
     std::vector<std::string> names;
@@ -73,34 +45,36 @@ Tuner::Tuner(const SearchSpace& space, const SearchRules& rules)
                .viableCount = space.viableCount(),
                .isCountExact = !space.ofJobFile || space.ofJobFile->isCountExact()} {}
 
-void Tuner::recall(std::size_t candidate, const Result& row) {
-    if (row.tuning != TuningRole::Candidate && row.tuning != TuningRole::Dropped) {
+void Tuner::recall(const Entry& entry) {
+    const auto role = entry.row.tuning;
+    if (role != TuningRole::Candidate && role != TuningRole::Dropped) {
         // The winner is the last row of a final.
-        if (!recalledFinal_.empty() && recalledFinal_.back().second.tuning == TuningRole::Winner) {
+        if (!recalledFinal_.empty() && recalledFinal_.back().row.tuning == TuningRole::Winner) {
             recalledFinal_.clear();
         }
-        recalledFinal_.emplace_back(candidate, row);
-    } else if (!noted_.contains(candidate) && !(isExhaustive_ && row.tuning == TuningRole::Dropped)) {
-        note(candidate, row);
+        recalledFinal_.push_back(entry);
+    } else if (!noted_.contains(entry.candidate) && !(isExhaustive_ && role == TuningRole::Dropped)) {
+        note(entry, space_.isViable(entry.candidate));
         recalledCount_ = outcome_.triedCount;
     }
 }
 
-bool Tuner::adoptRecalledFinal() {
-    const bool hadTheBest =
-        !ranking_.empty() && std::ranges::any_of(recalledFinal_, [&](const auto& finalist) {
-            return finalist.first == ranking_.begin()->second;
-        });
-    if (!hadTheBest || recalledFinal_.back().second.tuning != TuningRole::Winner) {
-        return false;
+void Tuner::note(const Entry& entry, bool isViable) {
+    const auto& [candidate, row] = entry;
+    noted_.insert(candidate);
+    search_->record(candidate, timeOrInfinity(row));
+    outcome_.triedCount += isViable ? 1 : 0;
+    // The final of an earlier run did not know this candidate.
+    recalledFinal_.clear();
+    if (isMeasured(row.status)) {
+        ranking_.emplace(timeOrInfinity(row), candidate);
+        outcome_.insight.add(row, outcome_.triedCount);
+        best_ = ranking_.begin()->second == candidate ? row : best_;
     }
-    for (const auto& [candidate, row] : recalledFinal_) {
-        noteFinalist(candidate, row);
-    }
-    return true;
 }
 
-void Tuner::noteFinalist(std::size_t candidate, const Result& row) {
+void Tuner::noteFinalist(const Entry& entry) {
+    const auto& [candidate, row] = entry;
     if (row.tuning == TuningRole::Winner) {
         outcome_.winner = row;
         outcome_.edges = edgesOf(space_, candidate);
@@ -110,29 +84,148 @@ void Tuner::noteFinalist(std::size_t candidate, const Result& row) {
     if (candidate == space_.standard && isMeasured(row.status)) {
         outcome_.standard = row;
     }
-}
-
-void Tuner::note(std::size_t candidate, const Result& row) {
-    noted_.insert(candidate);
-    search_->record(candidate, medianOf(row));
-    const bool wasBuilt = space_.ofJobFile
-                              ? space_.ofJobFile->domain().canRun(candidate)
-                              : space_.candidates[candidate].standing == SearchSpace::Standing::Viable;
-    outcome_.triedCount += wasBuilt ? 1 : 0;
-    // The final of an earlier run did not know this candidate.
-    recalledFinal_.clear();
-    if (isMeasured(row.status)) {
-        ranking_.emplace(medianOf(row), candidate);
+    if (!noted_.contains(candidate) && isMeasured(row.status)) {
         outcome_.insight.add(row, outcome_.triedCount);
-        best_ = ranking_.begin()->second == candidate ? row : best_;
     }
 }
 
-bool Tuner::isBudgetSpent() const {
+bool Tuner::isTimeUp() const {
+    return budget_.time && outcome_.triedCount > 0 && elapsed() >= *budget_.time;
+}
+
+bool Tuner::hasChosenEnough() const {
+    std::size_t chosen = outcome_.triedCount;
+    for (const auto& [machine, lane] : lanes_) {
+        chosen += static_cast<std::size_t>(std::ranges::count_if(lane, &Choice::isViable));
+    }
     // Where the budget covers all viable candidates, the refused ones still get their rows.
-    const bool hasTriedEnough = budget_.candidates && outcome_.triedCount >= *budget_.candidates &&
-                                *budget_.candidates < outcome_.viableCount;
-    return hasTriedEnough || (budget_.time && outcome_.triedCount > 0 && elapsed() >= *budget_.time);
+    return budget_.candidates && chosen >= *budget_.candidates && *budget_.candidates < outcome_.viableCount;
+}
+
+void Tuner::fillLane(std::deque<Choice>& lane, std::size_t length) {
+    while (lane.size() < length && !hasChosenEnough() && !isTimeUp()) {
+        if (!abandoned_.empty()) {
+            lane.push_back(std::move(abandoned_.front()));
+            abandoned_.pop_front();
+        } else if (const auto candidate = search_->next(); !candidate) {
+            return;
+        } else if (!noted_.contains(*candidate)) {
+            lane.push_back({*candidate, space_.isViable(*candidate), space_.jobOf(*candidate)});
+        }
+    }
+}
+
+std::optional<Job> Tuner::nextCandidate(const Route& machine) {
+    if (isSearchOver()) {
+        return std::nullopt;
+    }
+    std::deque<Choice>& lane = lanes_[machine];
+    fillLane(lane, 1);
+    if (lane.empty() || isTimeUp()) {
+        lanes_.erase(machine);
+        hasRunDry_ = true;
+        return std::nullopt;
+    }
+    // The final does without both short cuts, so the host itself has compared every winner's output.
+    Method& method = lane.front().job.method;
+    method.keepsDataOnDevice = space_.ofJobFile && !method.copyBack;
+    if (!isExhaustive_ && !ranking_.empty()) {
+        method.hopelessAboveUs = hopelessFactor * ranking_.begin()->first;
+    }
+    return lane.front().job;
+}
+
+std::vector<Job> Tuner::upcoming(const Route& machine) {
+    std::vector<Job> jobs;
+    if (const auto lane = lanes_.find(machine); lane != lanes_.end()) {
+        fillLane(lane->second, 1 + search_->foresight());
+        std::ranges::transform(std::next(lane->second.begin()), lane->second.end(), std::back_inserter(jobs),
+                               &Choice::job);
+    }
+    return jobs;
+}
+
+// A builder takes as long to start as a few builds do.
+std::size_t Tuner::foresight() const {
+    const std::size_t left = std::min(search_->queued(), budget_.candidates.value_or(maxJobs));
+    return final_ ? 0 : std::min(search_->foresight(), left / 4);
+}
+
+void Tuner::abandon(const Route& machine) {
+    if (auto lane = lanes_.extract(machine)) {
+        std::ranges::move(lane.mapped(), std::back_inserter(abandoned_));
+    } else if (machine == finalsMachine_ && !isDone()) {
+        final_.reset();
+    }
+}
+
+std::vector<std::size_t> Tuner::leaders(std::size_t count) const {
+    std::vector<std::size_t> candidates;
+    for (auto each = ranking_.begin(); each != ranking_.end() && candidates.size() < count; ++each) {
+        candidates.push_back(each->second);
+    }
+    return candidates;
+}
+
+bool Tuner::isSettledByRecalledFinal(std::span<const std::size_t> guests) const {
+    const auto tookPart = [&](std::size_t candidate) {
+        return std::ranges::count(recalledFinal_, candidate, &Entry::candidate) > 0;
+    };
+    return !ranking_.empty() && tookPart(ranking_.begin()->second) && std::ranges::all_of(guests, tookPart) &&
+           recalledFinal_.back().row.tuning == TuningRole::Winner;
+}
+
+void Tuner::beginFinal(std::span<const std::size_t> offered) {
+    std::vector<std::size_t> guests;
+    std::ranges::copy_if(offered, std::back_inserter(guests), [&](std::size_t candidate) {
+        return !noted_.contains(candidate) && space_.isViable(candidate);
+    });
+    if (isSettledByRecalledFinal(guests)) {
+        std::ranges::for_each(recalledFinal_, [this](const Entry& entry) { noteFinalist(entry); });
+        final_ = Final({}, {}, 0);
+        return;
+    }
+    const double contenderUs =
+        ranking_.empty() ? std::numeric_limits<double>::infinity() : finalistFactor * ranking_.begin()->first;
+    std::vector<std::size_t> chosen;
+    for (const auto& [microseconds, candidate] : ranking_) {
+        // The untuned `auto` choice always joins the final, so that the gain over it is measured fairly.
+        if ((chosen.size() < mostFinalists && microseconds <= contenderUs) || candidate == space_.standard) {
+            chosen.push_back(candidate);
+        }
+    }
+    std::ranges::sort(chosen, {}, [&](std::size_t candidate) {
+        return std::pair(candidate != space_.standard, candidate);
+    });
+    final_.emplace(chosen, guests, contenderUs);
+}
+
+std::optional<Job> Tuner::nextOfFinal(const Route& machine, std::span<const std::size_t> guests) {
+    if (!final_) {
+        finalsMachine_ = machine;
+        beginFinal(guests);
+    }
+    const auto candidate = final_ && machine == finalsMachine_ ? final_->next() : std::nullopt;
+    return candidate ? std::optional(space_.jobOf(*candidate)) : std::nullopt;
+}
+
+std::vector<Result> Tuner::digest(const Route& machine, Result row) {
+    if (final_) {
+        final_->record(std::move(row));
+        std::vector<Result> rows;
+        for (const Entry& entry : final_->next() ? std::vector<Entry>() : final_->verdict()) {
+            noteFinalist(entry);
+            rows.push_back(entry.row);
+        }
+        return rows;
+    }
+    std::deque<Choice>& lane = lanes_.at(machine);
+    const Choice choice = std::move(lane.front());
+    lane.pop_front();
+    note({choice.candidate, row}, choice.isViable);
+    const auto hopelessUs = choice.job.method.hopelessAboveUs;
+    row.tuning = hopelessUs && row.minUs > hopelessUs ? TuningRole::Dropped : TuningRole::Candidate;
+    return {std::move(row)};
 }
 
 std::size_t Tuner::candidatesLeft() const {
@@ -147,16 +240,19 @@ std::size_t Tuner::candidatesLeft() const {
 }
 
 std::size_t Tuner::remainingJobs() const {
-    return isInFinal_ ? turns_.size() : candidatesLeft() + (mostFinalists * rounds);
+    if (final_) {
+        return final_->remainingJobs() - (isDone() ? 0 : 1);
+    }
+    return (isSearchOver() ? 0 : candidatesLeft()) + (mostFinalists * Final::rounds);
 }
 
 std::string Tuner::progress() const {
     std::vector<std::string> parts;
     if (best_) {
-        parts.push_back("best " + formatTime(medianOf(*best_)));
+        parts.push_back("best " + formatTime(timeOrInfinity(*best_)));
     }
     const std::size_t tried = outcome_.triedCount - recalledCount_;
-    if (isInFinal_) {
+    if (final_) {
         parts.emplace_back("the final");
     } else if (budget_.time || (space_.ofJobFile && tried > 0)) {
         const Seconds left =
@@ -167,105 +263,10 @@ std::string Tuner::progress() const {
     return fmt::to_string(fmt::join(parts, ", "));
 }
 
-TuningOutcome Tuner::outcomeSoFar() const {
+TuningOutcome Tuner::outcome() const {
     TuningOutcome outcome = outcome_;
-    outcome.bestSoFar = best_;
+    outcome.bestSoFar = isDone() ? std::nullopt : best_;
     return outcome;
-}
-
-std::optional<std::size_t> Tuner::nextCandidate() {
-    if (isInFinal_ || isBudgetSpent()) {
-        return std::nullopt;
-    }
-    auto candidate = search_->next();
-    while (candidate && noted_.contains(*candidate)) {
-        candidate = search_->next();
-    }
-    return candidate;
-}
-
-std::optional<Job> Tuner::next() {
-    if (const auto candidate = nextCandidate()) {
-        job_ = space_.jobOf(candidate_ = *candidate);
-        if (!isExhaustive_ && !ranking_.empty()) {
-            job_.method.hopelessAboveUs = hopelessFactor * ranking_.begin()->first;
-        }
-        return job_;
-    }
-    if (!std::exchange(isInFinal_, true) && !adoptRecalledFinal()) {
-        chooseFinalists();
-    }
-    if (turns_.empty()) {
-        return std::nullopt;
-    }
-    candidate_ = turns_.front();
-    turns_.pop_front();
-    return space_.jobOf(finalists_[candidate_].candidate);
-}
-
-void Tuner::chooseFinalists() {
-    std::set<std::size_t> chosen;
-    for (const auto& [microseconds, candidate] : ranking_) {
-        const bool isClose =
-            chosen.size() < mostFinalists && microseconds <= finalistFactor * ranking_.begin()->first;
-        // The untuned `auto` choice always joins the final, so that the gain over it is measured fairly.
-        if (isClose || candidate == space_.standard) {
-            chosen.insert(candidate);
-        }
-    }
-    for (const std::size_t candidate : chosen) {
-        finalists_.insert(candidate == space_.standard ? finalists_.begin() : finalists_.end(),
-                          {candidate, {}});
-    }
-    for (std::size_t turn = 0; turn < rounds * finalists_.size(); ++turn) {
-        turns_.push_back(turn % finalists_.size());
-    }
-}
-
-std::vector<Result> Tuner::digest(Result row) {
-    if (isInFinal_) {
-        if (!isMeasured(row.status)) {
-            std::erase(turns_, candidate_);
-        }
-        finalists_[candidate_].rounds.push_back(std::move(row));
-        return turns_.empty() ? judgeFinal() : std::vector<Result>();
-    }
-    if (row.status != Status::Cancelled) {
-        note(candidate_, row);
-    }
-    const bool wasDropped = job_.method.hopelessAboveUs && row.minUs > job_.method.hopelessAboveUs;
-    row.tuning = wasDropped ? TuningRole::Dropped : TuningRole::Candidate;
-    return {std::move(row)};
-}
-
-std::vector<Result> Tuner::judgeFinal() {
-    std::vector<Result> rows;
-    for (const Finalist& finalist : finalists_) {
-        rows.push_back(pooled(finalist.rounds));
-        rows.back().tuning = TuningRole::Finalist;
-    }
-    const double fastestUs = medianOf(std::ranges::min(rows, {}, medianOf));
-    const auto winner = std::ranges::find_if(rows, [&](const Result& row) {
-        return isMeasured(row.status) && medianOf(row) <= deadHeatFactor * fastestUs;
-    });
-    if (winner == rows.end()) {
-        return rows;
-    }
-    const Finalist& best = finalists_[static_cast<std::size_t>(winner - rows.begin())];
-    const double winnersWorstUs = medianOf(std::ranges::max(best.rounds, {}, medianOf));
-    winner->tuning = TuningRole::Winner;
-    for (std::size_t index = 0; index < rows.size(); ++index) {
-        Result& row = rows[index];
-        const double bestRoundUs = medianOf(std::ranges::min(finalists_[index].rounds, {}, medianOf));
-        if (&row != &*winner && isMeasured(row.status) &&
-            (medianOf(row) <= tieFactor * medianOf(*winner) || bestRoundUs <= winnersWorstUs)) {
-            row.tuning = TuningRole::Tied;
-        }
-        noteFinalist(finalists_[index].candidate, row);
-    }
-    // Put the winner last, where it is easy to find in the table or file.
-    std::rotate(winner, std::next(winner), rows.end());
-    return rows;
 }
 
 } // namespace kernelscope

@@ -1,70 +1,86 @@
 #pragma once
 
+#include "search/final.hpp"
 #include "search/search.hpp"
 #include "search/tuning_outcome.hpp"
 
-#include <deque>
 #include <set>
 
 namespace kernelscope {
 
-/// Finds the fastest candidate of one space. After the search comes a final, in which the best few are timed
-/// again in interleaved rounds.
+/// Finds the fastest candidate of one space, within a budget. Several machines may take part in the search.
+/// After it comes a final, on one of them.
 class Tuner {
 public:
     /// `space` must outlive the tuner.
     Tuner(const SearchSpace& space, const SearchRules& rules);
 
     /// Takes a row from before the search was interrupted, so that its candidate is not measured again.
-    void recall(std::size_t candidate, const Result& row);
+    void recall(const Entry& entry);
 
-    /// Returns the next job, or empty when tuning is done.
-    std::optional<Job> next();
-    /// Takes the latest job's row, and returns the rows to publish. During the search, each row is returned
-    /// at once. In the final, one row per finalist is returned after the last round.
-    std::vector<Result> digest(Result row);
+    /// Empty if the search has nothing more for this machine.
+    std::optional<Job> nextCandidate(const Route& machine);
+    /// Chooses the candidates that the machine will get next.
+    std::vector<Job> upcoming(const Route& machine);
+    /// How many of those are worth building at once.
+    [[nodiscard]] std::size_t foresight() const;
+    /// Passes what the machine has not finished to the others.
+    void abandon(const Route& machine);
+
+    [[nodiscard]] bool isSearchOver() const { return hasRunDry_ && lanes_.empty(); }
+    [[nodiscard]] bool hasTriedAll() const { return outcome_.triedCount >= outcome_.viableCount; }
+    /// The fastest candidates, in order.
+    [[nodiscard]] std::vector<std::size_t> leaders(std::size_t count) const;
+
+    /// The first machine to ask holds the final. `guests` are timed in it too, unless the search has tried
+    /// them.
+    std::optional<Job> nextOfFinal(const Route& machine, std::span<const std::size_t> guests = {});
+    [[nodiscard]] bool isDone() const { return final_ && !final_->next(); }
+
+    /// Takes the row of the machine's latest job, and returns the rows to publish. During the search, each
+    /// row is returned at once. In the final, one row per finalist is returned after the last round.
+    std::vector<Result> digest(const Route& machine, Result row);
 
     [[nodiscard]] std::size_t remainingJobs() const;
-    [[nodiscard]] const TuningOutcome& outcome() const { return outcome_; }
-    /// The outcome if the search ends now.
-    [[nodiscard]] TuningOutcome outcomeSoFar() const;
+    /// Before the tuner is done, it is the outcome if the search ends now.
+    [[nodiscard]] TuningOutcome outcome() const;
     /// "best 12.3 ms, 4:10 left", with as much of that as is known.
     [[nodiscard]] std::string progress() const;
 
 private:
-    struct Finalist {
+    struct Choice {
         std::size_t candidate = 0;
-        std::vector<Result> rounds;
+        bool isViable = false;
+        Job job;
     };
 
     using Seconds = std::chrono::duration<double>;
 
     [[nodiscard]] Seconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
-    [[nodiscard]] bool isBudgetSpent() const;
+    [[nodiscard]] bool isTimeUp() const;
+    [[nodiscard]] bool hasChosenEnough() const;
     [[nodiscard]] std::size_t candidatesLeft() const;
-    std::optional<std::size_t> nextCandidate();
-    void note(std::size_t candidate, const Result& row);
-    /// Returns false if an earlier final does not settle this search.
-    bool adoptRecalledFinal();
-    void noteFinalist(std::size_t candidate, const Result& row);
-    void chooseFinalists();
-    std::vector<Result> judgeFinal();
+    void fillLane(std::deque<Choice>& lane, std::size_t length);
+    void note(const Entry& entry, bool isViable);
+    void noteFinalist(const Entry& entry);
+    [[nodiscard]] bool isSettledByRecalledFinal(std::span<const std::size_t> guests) const;
+    void beginFinal(std::span<const std::size_t> offered);
 
     const SearchSpace& space_;
     bool isExhaustive_;
     Budget budget_;
     std::unique_ptr<Search> search_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    std::map<Route, std::deque<Choice>> lanes_; ///< Each machine's running candidate, and then its next ones.
+    std::deque<Choice> abandoned_;
+    bool hasRunDry_ = false;
     std::set<std::size_t> noted_;
     std::size_t recalledCount_ = 0;                    ///< Of the tried candidates.
     std::set<std::pair<double, std::size_t>> ranking_; ///< Times and candidates, the fastest first.
     std::optional<Result> best_;
-    std::vector<std::pair<std::size_t, Result>> recalledFinal_; ///< Candidates and their rows.
-    Job job_;
-    std::size_t candidate_ = 0; ///< The latest job's candidate. In the final, an index into finalists_.
-    bool isInFinal_ = false;
-    std::vector<Finalist> finalists_;
-    std::deque<std::size_t> turns_; ///< Positions in finalists_.
+    std::vector<Entry> recalledFinal_;
+    std::optional<Final> final_;
+    Route finalsMachine_;
     TuningOutcome outcome_;
 };
 

@@ -3,9 +3,12 @@
 #include "search/tuner.hpp"
 #include "workers/campaign.hpp"
 
+#include <list>
+
 namespace kernelscope {
 
-/// Tunes one space after another on each machine.
+/// Tunes one problem after another on each machine. Machines with the same device share a job file's
+/// searches.
 class TuningCampaign : public Campaign {
 public:
     TuningCampaign(std::vector<SearchSpace> spaces, const SearchRules& rules);
@@ -15,28 +18,55 @@ public:
 
     [[nodiscard]] std::vector<DeviceInfo> machines() const override;
     std::optional<Assignment> next(const Route& machine) override;
-    std::vector<Result> digest(const Route& machine, Result row) override {
-        return shares_.at(machine).tuner->digest(std::move(row));
-    }
+    std::vector<Job> upcoming(const Route& machine) override;
+    void abandon(const Route& machine) override;
+    std::vector<Result> digest(const Route& machine, Result row) override;
     [[nodiscard]] std::size_t remainingJobs(const Route& machine) const override;
 
+    /// One for each search.
     [[nodiscard]] const std::vector<SearchSpace>& spaces() const { return spaces_; }
-    /// The outcomes of the spaces that have finished, and then of those that are under way.
+    /// The outcomes of the searches that have started.
     [[nodiscard]] std::vector<TuningOutcome> outcomes() const;
     /// The best time and the time left of the searches that are under way.
     [[nodiscard]] std::string progress() const;
 
 private:
-    struct Share {
-        std::deque<const SearchSpace*> spaces; ///< The first one is being tuned.
-        std::unique_ptr<Tuner> tuner;
+    /// A device, with those like it on other machines, and what its problems have to tell each other.
+    struct Team {
+        std::vector<DeviceInfo> devices;
+        std::size_t unsearchedCount = 0;
+        /// The fastest candidates of each size of a job file, by their ranks there.
+        std::multimap<std::size_t, std::size_t> leaders;
+
+        [[nodiscard]] const DeviceInfo& deviceOn(const Route& machine) const;
+        [[nodiscard]] std::vector<std::size_t> guests() const;
     };
 
-    std::vector<SearchSpace> spaces_;
+    struct Task {
+        const SearchSpace* space;
+        Team* team;
+        std::vector<Entry> recalled;
+        std::unique_ptr<Tuner> tuner; ///< Null until a machine gets to it.
+        bool isSearched = false;
+    };
+
+    /// What one machine has yet to do.
+    struct Share {
+        std::deque<Task*> searches;
+        std::list<Task*> finals; ///< Another machine may hold them.
+        Task* running = nullptr;
+    };
+
+    Team& teamFor(const SearchSpace& space);
+    Tuner& tunerOf(Task& task) const;
+    static void noteIfSearched(Task& task);
+    std::optional<Job> nextOfAFinal(const Route& machine);
+
     SearchRules rules_;
-    std::map<const SearchSpace*, std::vector<std::pair<std::size_t, Result>>> recalled_;
+    std::vector<SearchSpace> spaces_;
+    std::list<Team> teams_;
+    std::vector<Task> tasks_;
     std::map<Route, Share> shares_;
-    std::vector<TuningOutcome> outcomes_;
 };
 
 } // namespace kernelscope

@@ -9,6 +9,7 @@
 #include <CLI/CLI.hpp>
 
 #include <chrono>
+#include <deque>
 #include <filesystem>
 #include <map>
 
@@ -48,19 +49,27 @@ public:
     }
 
     /// The best time in the table over the best time that the search finds.
-    [[nodiscard]] double score(std::size_t budget, std::uint64_t seed) const {
+    [[nodiscard]] double score(std::size_t budget, std::size_t ahead, std::uint64_t seed) const {
         Domain domain = domain_;
         domain.allows = [this](const Levels& levels) { return times_.contains(domain_.candidateAt(levels)); };
         domain.draw = [this](std::mt19937_64& random) { return points_[random() % points_.size()]; };
         Learner learner(domain, budget, seed);
         double found = failed;
+        std::deque<std::size_t> chosen;
         for (std::size_t tried = 0; tried < budget; ++tried) {
-            const auto candidate = learner.next();
-            if (!candidate) {
+            while (chosen.size() <= ahead && tried + chosen.size() < budget) {
+                const auto candidate = learner.next();
+                if (!candidate) {
+                    break;
+                }
+                chosen.push_back(*candidate);
+            }
+            if (chosen.empty()) {
                 break;
             }
-            learner.record(*candidate, times_.at(*candidate));
-            found = std::min(found, times_.at(*candidate));
+            learner.record(chosen.front(), times_.at(chosen.front()));
+            found = std::min(found, times_.at(chosen.front()));
+            chosen.pop_front();
         }
         return std::ranges::min_element(times_, {}, [](const auto& entry) { return entry.second; })->second /
                found;
@@ -95,9 +104,12 @@ int scoreTables(int argc, char** argv) {
     CLI::App program("Scores the search on tables of measured combinations");
     std::size_t budget = 200;
     std::size_t seeds = 20;
+    std::optional<std::size_t> ahead;
     std::vector<std::string> paths;
     program.add_option("--budget", budget, "evaluations in each search")->check(CLI::PositiveNumber);
     program.add_option("--seeds", seeds, "searches of each table")->check(CLI::PositiveNumber);
+    program.add_option("--ahead", ahead,
+                       "candidates chosen before earlier times are known (default: as on a GPU)");
     program.add_option("tables", paths, "CSV files whose last column is the time")->required();
     CLI11_PARSE(program, argc, argv);
     double sum = 0;
@@ -107,7 +119,7 @@ int scoreTables(int argc, char** argv) {
         const auto start = std::chrono::steady_clock::now();
         double score = 0;
         for (std::size_t seed = 1; seed <= seeds; ++seed) {
-            score += table.score(budget, seed) / real(seeds);
+            score += table.score(budget, ahead.value_or(Learner::foresightFor(budget)), seed) / real(seeds);
         }
         thinking += std::chrono::steady_clock::now() - start;
         fmt::print("{} {:.4f}\n", std::filesystem::path(path).stem().string(), score);

@@ -21,15 +21,15 @@ class LargeSpaceTest : public QObject {
     Folder folder_;
 
     Sweep sweepOf(const std::string& parameters, const std::string& constraints = "",
-                  const std::string& source = "") {
+                  const std::string& source = "", const std::string& sizes = "") {
         RunOptions options;
         options.jobFile = folder_.path("j.toml");
         options.sourceText = source;
         options.jobText =
-            fmt::format("schema = 2\nsource = 'k.cl'\nconstraints = [{}]\n[parameters]\n{}\n"
+            fmt::format("schema = 2\nsource = 'k.cl'\nconstraints = [{}]\n[sizes]\n{}\n[parameters]\n{}\n"
                         "[buffers.y]\ntype = 'f32'\ncount = 64\noutput = true\n"
                         "[[launches]]\nkernel = 'k'\ngrid = 64\ngroup = 'A'\narguments = ['y']\n",
-                        constraints, parameters);
+                        constraints, sizes, parameters);
         return buildSweep(options);
     }
 
@@ -41,16 +41,25 @@ class LargeSpaceTest : public QObject {
         return std::stod(std::ranges::find(row.parameters, name, &Parameter::name)->value);
     }
 
-    /// The fastest is A=12 B=5 C=9, and a B above 14 fails.
-    static Result measured(const Job& job) {
-        Result row = Result::of(job, describedGpu());
+    static std::vector<DeviceInfo> twins() {
+        std::vector devices(2, describedGpu());
+        devices[1].route = {"ssh b"};
+        devices[1].host = "b";
+        return devices;
+    }
+
+    /// The fastest is A=12 B=5 C=9, and a B above 14 fails. A size W is the best C instead.
+    static Result measured(const Job& job, const DeviceInfo& device = describedGpu()) {
+        Result row = Result::of(job, device);
+        const Parameters& sizes = job.user().point.sizes;
+        const double bestC = sizes.contains("W") ? std::stod(sizes.at("W")) : 9;
         const auto away = [&](const char* name, double best) {
             return std::abs(std::log(valueOf(row, name) / best));
         };
         row.status = valueOf(row, "B") > 14 ? Status::Crashed : Status::Passed;
         if (row.status == Status::Passed) {
             row.setTiming(
-                {std::vector(6, 100 * (1 + (3 * away("A", 12)) + (2 * away("B", 5)) + away("C", 9)))}, 1);
+                {std::vector(6, 100 * (1 + (3 * away("A", 12)) + (2 * away("B", 5)) + away("C", bestC)))}, 1);
         }
         return row;
     }
@@ -64,6 +73,31 @@ class LargeSpaceTest : public QObject {
                 break;
             }
             std::ranges::copy(campaign.digest(route, measured(assignment->job)), std::back_inserter(rows));
+        }
+        return rows;
+    }
+
+    /// The machines take turns, and each builds ahead. The last is lost in its `lostAt`th job.
+    static std::vector<Result> rowsOfMachines(TuningCampaign& campaign, std::size_t lostAt = 1000) {
+        std::vector<Result> rows;
+        std::vector<DeviceInfo> machines = campaign.machines();
+        const Route last = machines.back().route;
+        for (std::size_t turn = 1; !machines.empty(); ++turn) {
+            std::erase_if(machines, [&](const DeviceInfo& machine) {
+                const auto assignment = campaign.next(machine.route);
+                if (!assignment) {
+                    return true;
+                }
+                campaign.upcoming(machine.route);
+                if (machine.route == last && turn == lostAt) {
+                    campaign.abandon(last);
+                    return true;
+                }
+                std::ranges::copy(
+                    campaign.digest(machine.route, measured(assignment->job, *assignment->device)),
+                    std::back_inserter(rows));
+                return false;
+            });
         }
         return rows;
     }
@@ -201,6 +235,67 @@ private slots:
         third.recall(rows);
         QVERIFY(!third.next(describedGpu().route));
         QCOMPARE(third.outcomes().at(0).describe(), second.outcomes().at(0).describe());
+    }
+
+    void whatIsBuiltAheadIsWhatRunsNext() {
+        TuningCampaign campaign =
+            campaignOf(sweepOf(threeAxes), {.budget = Budget::parse("100"), .builders = 3});
+        const auto first = campaign.next({});
+        QVERIFY(first && first->builders == 3);
+        const std::vector<Job> upcoming = campaign.upcoming({});
+        QCOMPARE(upcoming.size(), 8U);
+        campaign.digest({}, measured(first.value_or(Campaign::Assignment()).job));
+        const std::vector<Result> rows = rowsOf(campaign, upcoming.size());
+        for (std::size_t index = 0; index < upcoming.size(); ++index) {
+            QVERIFY(rows.at(index).parameters == parameterList(upcoming[index].user().point.parameters));
+        }
+    }
+
+    void machinesWithTheSameDeviceShareOneSearch() {
+        const SearchRules rules{.budget = Budget::parse("100")};
+        TuningCampaign campaign(searchSpacesOf(sweepOf(threeAxes), twins()), rules);
+        const std::vector<Result> rows = rowsOfMachines(campaign);
+        QCOMPARE(candidatesIn(rows).size(), 100U);
+        QCOMPARE(distinct(candidatesIn(rows)), 100U);
+        QVERIFY(std::ranges::count(rows, "b", &Result::host) >= 45);
+        QCOMPARE(campaign.outcomes().size(), 1U);
+        VERIFY_CONTAINS(campaign.outcomes().at(0).describe(), "and Described GPU on b: tried 100");
+        QCOMPARE(formatParameters(rows.back().parameters), "A=12 B=5 C=9");
+
+        TuningCampaign resumed(searchSpacesOf(sweepOf(threeAxes), twins()), rules);
+        QCOMPARE(resumed.recall(rows).size(), rows.size());
+        QVERIFY(rowsOfMachines(resumed).empty());
+
+        std::vector unlike = twins();
+        unlike[1].driver = "another";
+        QCOMPARE(TuningCampaign(searchSpacesOf(sweepOf(threeAxes), unlike), rules).spaces().size(), 2U);
+    }
+
+    void theOthersTakeOverFromALostMachine() {
+        TuningCampaign campaign(searchSpacesOf(sweepOf("A = '1..6:1'\nB = '1..6:1'\nC = '1..3:1'"), twins()),
+                                {.isExhaustive = true});
+        const std::vector<Result> rows = rowsOfMachines(campaign, 5);
+        QCOMPARE(candidatesIn(rows).size(), 108U);
+        QCOMPARE(distinct(candidatesIn(rows)), 108U);
+        QVERIFY(rows.back().tuning == TuningRole::Winner);
+    }
+
+    void eachSizeTimesTheWinnersOfTheOthers() {
+        const Sweep sweep = sweepOf(threeAxes, "", "", "W = [2, 18]");
+        const SearchRules rules{.budget = Budget::parse("30")};
+        TuningCampaign campaign = campaignOf(sweep, rules);
+        const std::vector<Result> rows = rowsOf(campaign);
+        QCOMPARE(candidatesIn(rows).size(), 60U);
+        QCOMPARE(campaign.outcomes().size(), 2U);
+        for (const TuningOutcome& outcome : campaign.outcomes()) {
+            const Result winner = outcome.winner.value_or(Result());
+            QVERIFY(std::ranges::any_of(rows, [&](const Result& row) {
+                return row.parameters == winner.parameters && row.sizes != winner.sizes;
+            }));
+        }
+        TuningCampaign resumed = campaignOf(sweep, rules);
+        resumed.recall(rows);
+        QVERIFY(rowsOf(resumed).empty());
     }
 
     void budgetsAreCountsOrTimes() {

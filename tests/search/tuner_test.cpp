@@ -44,7 +44,11 @@ struct Record {
 Record tune(const SearchSpace& space, const MadeUpClock& clock, bool isExhaustive = false) {
     Record record;
     Tuner tuner(space, {.isExhaustive = isExhaustive});
-    while (const auto job = tuner.next()) {
+    const auto next = [&] {
+        const auto candidate = tuner.nextCandidate({});
+        return candidate ? candidate : tuner.nextOfFinal({});
+    };
+    while (const auto job = next()) {
         Result row = Result::of(*job, space.device);
         try {
             std::ignore = planJob(*job, space.device);
@@ -57,7 +61,7 @@ Record tune(const SearchSpace& space, const MadeUpClock& clock, bool isExhaustiv
             row.status = Status::Unsupported;
         }
         record.groups.push_back(groupOf(*job));
-        std::ranges::copy(tuner.digest(row), std::back_inserter(record.rows));
+        std::ranges::copy(tuner.digest({}, row), std::back_inserter(record.rows));
     }
     record.outcome = tuner.outcome();
     return record;

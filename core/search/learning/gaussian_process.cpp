@@ -44,9 +44,9 @@ GaussianProcess::GaussianProcess(const std::vector<double>& expectedWeights)
     applySettings();
 }
 
-void GaussianProcess::clear() {
-    points_.clear();
-    factor_.clear();
+void GaussianProcess::keepFirst(std::size_t count) {
+    points_.resize(count);
+    factor_.resize(count);
 }
 
 void GaussianProcess::add(Vector point) {
@@ -157,7 +157,7 @@ void GaussianProcess::learn() {
 
 GaussianProcess::Prediction GaussianProcess::predict(const Vector& point) const {
     Vector k = likenesses(point);
-    const float mean = dot(k, alpha_, 0, k.size());
+    const float mean = dot(k, alpha_, 0, alpha_.size());
     solveLower(k);
     return {static_cast<double>(mean),
             static_cast<double>(std::sqrt(std::max(1 - squareOf(k), tiny) * variance_))};

@@ -18,10 +18,11 @@ public:
 
     explicit GaussianProcess(const std::vector<double>& expectedWeights);
 
-    /// Forgets the points, and keeps the weights.
-    void clear();
+    /// Forgets the later points, and keeps the weights.
+    void keepFirst(std::size_t count);
+    /// Until it has a score, a point only makes predictions near it surer.
     void add(Vector point);
-    /// One for each point, with a mean of 0. It must be called after add().
+    /// One for each point, with a mean of 0.
     void setScores(Vector scores);
     /// Moves the weights and the noise toward those that explain the scores best.
     void learn();

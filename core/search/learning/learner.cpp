@@ -54,14 +54,21 @@ Learner::Learner(Domain domain, std::size_t budget, std::uint64_t seed)
 void Learner::record(std::size_t candidate, double time) {
     const Measurement measurement{time, candidate};
     taken_.insert(candidate);
+    pending_.erase(candidate);
     measured_.insert(std::ranges::upper_bound(measured_, measurement), measurement);
     unmodelled_.push_back(measurement);
 }
 
 std::optional<std::size_t> Learner::next() {
-    const bool knowsEnough = measured_.size() >= scatterCount_ && std::isfinite(measured_.front().time);
+    const bool knowsEnough =
+        measured_.size() + std::min(pending_.size(), scatterCount_ / 2) >= scatterCount_ &&
+        std::isfinite(measured_.front().time);
     const auto promising = knowsEnough ? mostPromising() : std::nullopt;
-    return promising ? promising : anyCandidate();
+    const auto candidate = promising ? promising : anyCandidate();
+    if (candidate) {
+        pending_.insert(*candidate);
+    }
+    return candidate;
 }
 
 bool Learner::take(std::size_t candidate) {
@@ -79,11 +86,16 @@ std::optional<std::size_t> Learner::anyCandidate() {
 
 std::optional<std::size_t> Learner::mostPromising() {
     const double best = updateModel();
+    // These will be known soon, so there is less to learn from others like them.
+    for (const std::size_t candidate : pending_) {
+        model_.add(features_.of(domain_.levelsOf(candidate)));
+    }
     std::vector<std::pair<double, std::size_t>> hopes;
     for (const std::size_t candidate : shortlist()) {
         hopes.emplace_back(
             expectedImprovement(model_.predict(features_.of(domain_.levelsOf(candidate))), best), candidate);
     }
+    model_.keepFirst(modelledTimes_.size());
     std::ranges::sort(hopes, std::greater());
     for (const auto& [hope, candidate] : hopes) {
         if (take(candidate)) {
@@ -140,7 +152,7 @@ double Learner::updateModel() {
         const auto rest = measured_.begin() + (mostPoints / 2);
         unmodelled_.assign(measured_.begin(), rest);
         std::sample(rest, measured_.end(), std::back_inserter(unmodelled_), mostPoints / 2, random_);
-        model_.clear();
+        model_.keepFirst(0);
         modelledTimes_.clear();
     }
     for (const Measurement& measurement : std::exchange(unmodelled_, {})) {

@@ -3,6 +3,7 @@
 #include "search/learning/features.hpp"
 #include "search/learning/gaussian_process.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <set>
 
@@ -15,7 +16,11 @@ public:
     /// `budget` is about the number of candidates that will be measured.
     Learner(Domain domain, std::size_t budget, std::uint64_t seed);
 
-    /// Never returns a candidate twice, nor one that has been recorded. Empty if it finds no other.
+    /// How many choices may wait for their times, at little loss, in a search with this budget.
+    static std::size_t foresightFor(std::size_t budget) { return std::clamp<std::size_t>(budget / 12, 2, 8); }
+
+    /// Never returns a candidate twice, nor one that has been recorded. Empty if it finds no other. Earlier
+    /// choices need not have been recorded yet.
     std::optional<std::size_t> next();
     /// The time of a candidate that failed is infinite.
     void record(std::size_t candidate, double time);
@@ -44,6 +49,7 @@ private:
     std::mt19937_64 random_;
     std::size_t scatterCount_;
     std::set<std::size_t> taken_;
+    std::set<std::size_t> pending_;     ///< Chosen, and not yet recorded.
     std::vector<Measurement> measured_; ///< The fastest first.
     std::vector<Measurement> unmodelled_;
     std::vector<double> modelledTimes_; ///< In the order of the model's points.

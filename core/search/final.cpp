@@ -1,0 +1,95 @@
+#include "search/final.hpp"
+
+namespace kernelscope {
+namespace {
+
+/// Within this factor the order is noise, so the first finalist wins. That keeps the winner repeatable.
+constexpr double deadHeatFactor = 1.005;
+constexpr double tieFactor = 1.01;
+
+/// Merges the samples of all rounds into one row. If a round failed, returns that round's row.
+Result pooled(const std::vector<Result>& rows) {
+    if (const auto failed = std::ranges::find_if(rows, [](const Result& row) { return !row.timing; });
+        failed != rows.end()) {
+        return *failed;
+    }
+    std::vector<Result> byTime = rows;
+    std::ranges::sort(byTime, {}, timeOrInfinity);
+    Result row = byTime[byTime.size() / 2];
+    Timing timing{{}, row.timing->launches};
+    for (const Result& round : rows) {
+        std::ranges::copy(round.timing->samplesUs, std::back_inserter(timing.samplesUs));
+    }
+    const auto copyRate = row.copyRate();
+    row.setTiming(std::move(timing), row.bytes);
+    row.percentOfCopy = copyRate && row.gbPerS ? std::optional(100 * *row.gbPerS / *copyRate) : std::nullopt;
+    row.timestamp = rows.back().timestamp;
+    return row;
+}
+
+} // namespace
+
+double timeOrInfinity(const Result& row) {
+    return isMeasured(row.status) ? row.medianUs.value_or(0) : std::numeric_limits<double>::infinity();
+}
+
+Final::Final(std::span<const std::size_t> finalists, std::span<const std::size_t> guests, double contenderUs)
+    : contenderUs_(contenderUs) {
+    for (const std::size_t candidate : finalists) {
+        finalists_.push_back({candidate});
+    }
+    for (const std::size_t candidate : guests) {
+        finalists_.push_back({candidate, true});
+    }
+    for (std::size_t turn = 0; turn < rounds * finalists_.size(); ++turn) {
+        turns_.push_back(turn % finalists_.size());
+    }
+}
+
+std::optional<std::size_t> Final::next() const {
+    return turns_.empty() ? std::nullopt : std::optional(finalists_[turns_.front()].candidate);
+}
+
+void Final::record(Result row) {
+    const std::size_t position = turns_.front();
+    turns_.pop_front();
+    Finalist& finalist = finalists_[position];
+    if (!isMeasured(row.status) ||
+        (finalist.isGuest && finalist.rounds.empty() && timeOrInfinity(row) > contenderUs_)) {
+        std::erase(turns_, position);
+    }
+    finalist.rounds.push_back(std::move(row));
+}
+
+std::vector<Entry> Final::verdict() const {
+    std::vector<Entry> entries;
+    double fastestUs = std::numeric_limits<double>::infinity();
+    for (const Finalist& finalist : finalists_) {
+        Result& row = entries.emplace_back(Entry{finalist.candidate, pooled(finalist.rounds)}).row;
+        row.tuning = TuningRole::Finalist;
+        fastestUs = std::min(fastestUs, timeOrInfinity(row));
+    }
+    const auto winner = std::ranges::find_if(entries, [&](const Entry& entry) {
+        return isMeasured(entry.row.status) && timeOrInfinity(entry.row) <= deadHeatFactor * fastestUs;
+    });
+    if (winner == entries.end()) {
+        return entries;
+    }
+    const Finalist& best = finalists_[static_cast<std::size_t>(winner - entries.begin())];
+    const double winnersWorstUs = timeOrInfinity(std::ranges::max(best.rounds, {}, timeOrInfinity));
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+        Result& row = entries[index].row;
+        const double bestRoundUs =
+            timeOrInfinity(std::ranges::min(finalists_[index].rounds, {}, timeOrInfinity));
+        if (isMeasured(row.status) && (timeOrInfinity(row) <= tieFactor * timeOrInfinity(winner->row) ||
+                                       bestRoundUs <= winnersWorstUs)) {
+            row.tuning = TuningRole::Tied;
+        }
+    }
+    winner->row.tuning = TuningRole::Winner;
+    // Put the winner last, where it is easy to find in the table or file.
+    std::rotate(winner, std::next(winner), entries.end());
+    return entries;
+}
+
+} // namespace kernelscope
