@@ -86,6 +86,8 @@ ExitStatus tune(const TuneArguments& arguments) {
     SearchRules rules{.isExhaustive = arguments.isExhaustive, .seed = sweep.data.seed};
     if (!arguments.budget.empty()) {
         rules.budget = inContext(Option{"--budget"}, [&] { return Budget::parse(arguments.budget); });
+    } else if (sweep.jobFile && !rules.isExhaustive) {
+        rules.budget = {sweep.jobFile->budget.candidates, sweep.jobFile->budget.time};
     }
     if (!sweep.jobFile) {
         std::ignore = expandSweep(sweep, {}); // It finds mistakes before the wait for the devices.

@@ -35,7 +35,7 @@ void addOutputFile(CLI::App& command, const char* flag, std::string& path, const
 }
 
 void addJobFileArgument(CLI::App& command, RunOptions& options) {
-    command.add_option("JOB", options.jobFile, "a job file (.toml), to run any kernel");
+    command.add_option("JOB", options.jobFile, "a job file (.toml) or a T1 file (.json), to run any kernel");
 }
 
 void addWorkloadFlags(CLI::App& command, RunOptions& options) {

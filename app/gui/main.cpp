@@ -73,7 +73,7 @@ int runProgram(int argc, char** argv) {
     program.footer(examples);
     program.add_option(
         "FILE", startup.files,
-        "results or a recording to show, a kernel (.cl) or a job (.toml), a dispatch file, or data");
+        "results or a recording to show, a kernel (.cl) or a job (.toml or T1), a dispatch file, or data");
     program.add_flag("--run", startup.runsAtOnce, "press Run");
     program.add_option("--screenshot", screenshot, "save the window once it is idle, then exit")
         ->option_text("PNG");

@@ -2,6 +2,7 @@
 
 #include "base/system.hpp"
 #include "base/text.hpp"
+#include "formats/job_names.hpp"
 
 #include <QFileInfo>
 #include <QTextStream>
@@ -112,7 +113,9 @@ void requireReplaceable(const std::string& path, const char* kind,
 }
 
 void requireReplaceable(const std::string& path, const char* mark, const char* kind) {
-    requireReplaceable(path, kind, [mark](QFile& old) { return old.read(KiB).toLower().contains(mark); });
+    // A T1 file shares words with the files of results, such as T4's "timeunit".
+    requireReplaceable(path, kind,
+                       [&](QFile& old) { return old.read(KiB).toLower().contains(mark) && !isT1File(path); });
 }
 
 void writeFileAtomically(const std::string& path, std::string_view bytes) {

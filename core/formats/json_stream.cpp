@@ -55,12 +55,13 @@ private:
 
 class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
 public:
-    explicit TreeBuilder(const std::function<void(const JsonNode&)>& onMember) : onMember_(onMember) {}
+    TreeBuilder(const DeviceStream& stream, const std::function<void(const JsonNode&)>& onMember)
+        : stream_(stream), onMember_(onMember) {}
 
-    bool Null() { return add({std::move(key_), {}, {}}); }
-    bool Bool(bool value) { return add({std::move(key_), value ? "true" : "false", {}}); }
+    bool Null() { return add(nodeOf(JsonNode::Kind::Null)); }
+    bool Bool(bool value) { return add(nodeOf(JsonNode::Kind::Text, value ? "true" : "false")); }
     bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
-        return add({std::move(key_), {text, length}, {}});
+        return add(nodeOf(JsonNode::Kind::Text, {text, length}));
     }
     bool Key(const char* text, rapidjson::SizeType length, bool /*copy*/) {
         key_.assign(text, length);
@@ -72,9 +73,13 @@ public:
     bool EndArray(rapidjson::SizeType /*count*/) { return close(); }
 
 private:
+    JsonNode nodeOf(JsonNode::Kind kind, std::string text = {}) {
+        return {std::move(key_), std::move(text), {}, kind, stream_.Tell()};
+    }
+
     bool open(bool isList) {
         isInTopList_ = open_.size() == 1 ? isList : isInTopList_;
-        open_.push_back({std::move(key_), {}, {}});
+        open_.push_back(nodeOf(isList ? JsonNode::Kind::List : JsonNode::Kind::Object));
         open_.back().children.reserve(open_.size() == 3 ? 64 : 0);
         return open_.size() <= deepest;
     }
@@ -98,6 +103,7 @@ private:
         return !open_.empty();
     }
 
+    const DeviceStream& stream_;
     const std::function<void(const JsonNode&)>& onMember_;
     std::vector<JsonNode> open_;
     std::string key_;
@@ -116,7 +122,7 @@ const JsonNode& JsonNode::operator[](std::string_view name) const {
 
 void readJsonObject(QIODevice& file, const std::function<void(const JsonNode&)>& onMember) {
     DeviceStream stream(file);
-    TreeBuilder builder(onMember);
+    TreeBuilder builder(stream, onMember);
     const rapidjson::ParseResult outcome =
         rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, builder);
     if (outcome.IsError()) {

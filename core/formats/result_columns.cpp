@@ -1,5 +1,7 @@
 #include "formats/result_columns.hpp"
 
+#include "formats/job_names.hpp"
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -277,9 +279,9 @@ void Column::parse(std::string_view cell, Result& row) const {
             }
         },
         member);
-    // No column stores isFromJobFile. Job file names always end in .toml, and built-in case names never do.
+    // No column stores isFromJobFile.
     if (member == Member(&Result::caseName)) {
-        row.isFromJobFile = lowerCase(cell).ends_with(".toml");
+        row.isFromJobFile = hasJobEnding(cell);
     }
 }
 

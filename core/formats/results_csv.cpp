@@ -93,7 +93,7 @@ public:
         }
         requireConsistentRate(row);
         // Job file names and their kernel names are chosen by the user, so keep their letter case.
-        if (!row.caseName.ends_with(".toml")) {
+        if (!row.isFromJobFile) {
             row.caseName = lowerCase(row.caseName);
             row.variant = lowerCase(row.variant);
         }

@@ -100,6 +100,20 @@ private slots:
         QCOMPARE(run(command + "soon").status, 2);
     }
 
+    void aT1FileRunsAndIsTunedWithinItsBudget() {
+        const QString job = " \"" RESOURCES "/examples/t1/scale.json\" --samples 1 ";
+        const QString one = "run" + job + "--set GROUP=64 --set WORK=2 --csv -";
+        const std::vector<Result> rows = parseResultsCsv(run(one).output);
+        QCOMPARE(rows.size(), 1U);
+        VERIFY_STATUS(rows[0], Status::Passed);
+        QVERIFY(rows[0].isFromJobFile);
+        std::ignore =
+            folder.write("idle.cl", "kernel void scale(global float* x, global float* y, float a, int n) {}");
+        VERIFY_STATUS(parseResultsCsv(run(one + " --source idle.cl").output).at(0), Status::Mismatch);
+        VERIFY_CONTAINS(run("tune" + job).output, "tried 6 of 14 candidates");
+        VERIFY_CONTAINS(run("tune" + job + "--budget 2").output, "tried 2 of 14 candidates");
+    }
+
     void aKernelThatIsNotThereIsBadInput() {
         writeJob("");
         std::ignore = folder.write("k.cl", "kernel void other(global int* x, global int* y) {}");

@@ -21,6 +21,7 @@
 #include "jobs/file/draft.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "jobs/file/kernel_reading.hpp"
+#include "jobs/file/t1_job.hpp"
 #include "jobs/group_use.hpp"
 #include "plan/kernel_source.hpp"
 #include "recording/control/overrides.hpp"
@@ -156,8 +157,8 @@ void jsonFile(const std::string& bytes) {
     analyse(file.rows);
 }
 
-void jobFile(const std::string& bytes) {
-    Sweep sweep = parseTypedOptions({.jobFile = "job.toml", .jobText = asText(bytes)});
+Sweep sweepOfJob(const std::string& name, const std::string& bytes) {
+    Sweep sweep = parseTypedOptions({.jobFile = name, .jobText = asText(bytes)});
     JobInputs inputs{*sourceOf("job.cl", "")};
     const DataFile file{randomValues(ElementType::U8, 16, 1), {4, 4}};
     for (const JobBuffer& buffer : sweep.jobFile->buffers) {
@@ -165,6 +166,18 @@ void jobFile(const std::string& bytes) {
             {buffer.file.isGiven() ? file : DataFile(), buffer.expect.isGiven() ? file : DataFile()});
     }
     sweep.jobInputs = std::make_shared<JobInputs>(inputs);
+    return sweep;
+}
+
+void t1File(const std::string& bytes) {
+    planJobs(sweepOfJob("job.json", bytes));
+}
+
+void jobFile(const std::string& bytes) {
+    if (isT1Text(asText(bytes))) {
+        return t1File(bytes);
+    }
+    const Sweep sweep = sweepOfJob("job.toml", bytes);
     if (sweep.jobFile->schema == jobSchema) {
         readBack([&] { parseJobFile(formatJobFile(*sweep.jobFile), "job.toml"); });
     }
@@ -317,6 +330,7 @@ const std::map<std::string, std::function<bool(const std::string&)>>& fuzzTarget
         {"csv", acceptance(resultsCsv)},
         {"json", acceptance(jsonFile)},
         {"job", acceptance(jobFile)},
+        {"t1", acceptance(t1File)},
         {"lesson", acceptance(lessonFile)},
         {"logs", acceptance(toolOutput)},
         {"protocol", acceptance(protocol)},

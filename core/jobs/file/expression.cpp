@@ -33,7 +33,8 @@ constexpr auto operators = std::to_array<Operator>({
     {"<<", Shift, OPERATION(x * std::exp2(y))}, {">>", Shift, OPERATION(std::floor(x / std::exp2(y)))},
     {"+", Sum, OPERATION(x + y)},              {"-", Sum, OPERATION(x - y)},
     {"*", Product, OPERATION(x * y)},          {"/", Product, OPERATION(x / y)},
-    {"%", Product, OPERATION(std::fmod(x, y))}, {"//", Product, OPERATION(std::floor(x / y))}});
+    {"%", Product, OPERATION(std::fmod(x, y))}, {"//", Product, OPERATION(std::floor(x / y))},
+    {"mod", Product, OPERATION(std::fmod(x, y) + (std::fmod(x, y) * y < 0 ? y : 0))}});
 
 struct Function {
     std::string_view name;

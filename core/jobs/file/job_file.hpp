@@ -2,6 +2,7 @@
 
 #include "model/user_workload.hpp"
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +22,9 @@ struct JobAxis {
     bool isAssigned = false;           ///< Whether --set has done that to a size.
 };
 
+/// What the text of a buffer's `file` or `expect` is. Only T1 has a way to write the last two.
+enum class ValuesFrom : std::uint8_t { DataFile, RawFile, Formula };
+
 struct JobBuffer {
     std::string name;
     std::string title; ///< As in UserBuffer.
@@ -33,6 +37,8 @@ struct JobBuffer {
     std::vector<LocatedText> range; ///< Of generated data: {low, high}, or empty.
     LocatedText file;
     LocatedText expect;
+    ValuesFrom fileHolds = ValuesFrom::DataFile;
+    ValuesFrom expectHolds = ValuesFrom::DataFile;
     std::uint64_t seedOffset = 0;
     Comments comments;
 
@@ -71,10 +77,16 @@ struct JobLaunch {
     Comments comments;
 };
 
-/// A parsed job file of either schema, which says how to run a user's kernels. Numbers in it are expressions
-/// in the sizes and parameters.
+/// Where a search stops, unless the user says otherwise.
+struct JobBudget {
+    std::optional<std::size_t> candidates;
+    std::optional<std::chrono::duration<double>> time;
+};
+
+/// A parsed job file of either schema or of T1, which says how to run a user's kernels. Numbers in it are
+/// expressions in the sizes and parameters.
 struct JobFile {
-    std::string name; ///< The file's name, ending in .toml.
+    std::string name; ///< The file's name, ending in .toml or .json.
     std::int64_t schema = 2;
     std::vector<LocatedText> sources; ///< Compiled as one. The last is the one to edit.
     LocatedText options;
@@ -91,6 +103,7 @@ struct JobFile {
     std::vector<LocatedText> referenceGroup;
     LocatedText verify;
     std::optional<Tolerance> tolerance;
+    JobBudget budget;
     Comments comments;
 
     [[nodiscard]] SourceLine place(std::uint64_t line) const { return {name, line}; }

@@ -4,9 +4,12 @@
 #include "base/includes.hpp"
 #include "formats/data_file.hpp"
 #include "formats/files.hpp"
+#include "formats/job_names.hpp"
+#include "formats/results_json.hpp"
 #include "formats/source_file.hpp"
 #include "jobs/file/axis_values.hpp"
 #include "jobs/file/job_toml.hpp"
+#include "jobs/file/plain_values.hpp"
 #include "jobs/file/scope.hpp"
 
 #include <QFileInfo>
@@ -92,6 +95,21 @@ DataFile readBufferFile(const std::string& jobPath, const std::string& name, con
     return file;
 }
 
+DataFile readValues(const JobFile& job, const std::string& jobPath, const JobBuffer& buffer,
+                    const std::string& text, ValuesFrom kind) {
+    if (kind == ValuesFrom::DataFile) {
+        return readBufferFile(jobPath, text, buffer);
+    }
+    const ElementType type = typeNamed(buffer.type.text).value_or(ElementType::U8);
+    const auto values = std::make_shared<const HostArray>(kind == ValuesFrom::RawFile
+                                                              ? readRawValues(pathBeside(jobPath, text), type)
+                                                              : computeValues(text, type, buffer, job));
+    if (values->size() == 0) {
+        throw InputError("{} holds no values", text);
+    }
+    return {.values = values, .shape = {values->size()}, .storedType = type};
+}
+
 /// Hashes a Python file, and the files beside it that it may import.
 void addPython(const std::string& path, std::set<std::string>& seen, Digest& digest) {
     static const QRegularExpression importLine(R"(^\s*(?:from|import)\s.*$)",
@@ -146,6 +164,11 @@ JobFile readJobFile(const FileOrText& file, const std::vector<std::string>& assi
         throw InputError("{} is a source, and not a job file; `kernelscope-cli job` drafts one for it",
                          file.path);
     }
+    if (!file.text && isResultsJson(file.path) && !isT1File(file.path)) {
+        throw InputError(
+            "{} holds results, and not a job; open it in the window, or give it to `kernelscope-cli compare`",
+            file.path);
+    }
     JobFile job = parseJobFile(file.text ? *file.text : readTextFile(file.path, maxJobFileBytes),
                                named.fileName().toStdString());
     for (const std::string& assignment : assignments) {
@@ -164,10 +187,10 @@ JobInputs readInputsOfJob(const JobFile& job, const std::string& jobPath, const 
         digest.add(text);
     }
     for (const JobBuffer& buffer : job.buffers) {
-        const auto read = [&](const LocatedText& name) {
+        const auto read = [&](const LocatedText& name, ValuesFrom kind) {
             DataFile file;
             try {
-                file = name.isGiven() ? readBufferFile(jobPath, name.text, buffer) : file;
+                file = name.isGiven() ? readValues(job, jobPath, buffer, name.text, kind) : file;
             } catch (const InputError& error) {
                 throw InputError(error.diagnostic()
                                      .withOptionsNamed({{"--column", "FILE:NAME"}})
@@ -177,8 +200,8 @@ JobInputs readInputsOfJob(const JobFile& job, const std::string& jobPath, const 
             return file;
         };
         BufferFiles& files = inputs.files.emplace_back();
-        files.values = read(buffer.file);
-        files.expected = read(buffer.expect);
+        files.values = read(buffer.file, buffer.fileHolds);
+        files.expected = read(buffer.expect, buffer.expectHolds);
     }
     inputs.pythonReference = readPython(job, jobPath, job.reference, digest);
     digest.add("verify");

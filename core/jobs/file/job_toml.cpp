@@ -1,8 +1,10 @@
 #include "jobs/file/job_toml.hpp"
 
 #include "base/limits.hpp"
+#include "formats/job_names.hpp"
 #include "jobs/file/axis_values.hpp"
 #include "jobs/file/schemas.hpp"
+#include "jobs/file/t1_job.hpp"
 #include "jobs/tokens.hpp"
 
 #include <cmath>
@@ -186,8 +188,10 @@ void readContents(const Keys& keys, JobBuffer& buffer) {
 }
 
 JobFile parseJobFile(std::string_view text, const std::string& name) {
-    JobFile job = inFile(name, [&] { return readToml(text, jobSchema, jobOf); });
-    job.name = name.ends_with(".toml") ? name : name + ".toml";
+    const bool isT1 = isT1Text(text) || lowerCase(name).ends_with(".json");
+    JobFile job = inFile(name, [&] { return isT1 ? parseT1(text) : readToml(text, jobSchema, jobOf); });
+    job.name =
+        isT1 ? name + (hasJobEnding(name) ? "" : ".json") : name + (name.ends_with(".toml") ? "" : ".toml");
     return job;
 }
 

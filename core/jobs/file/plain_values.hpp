@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/host_array.hpp"
+#include "jobs/file/job_file.hpp"
+
+// A buffer's values from sources that have no type or shape of their own. Both throw InputError.
+
+namespace kernelscope {
+
+/// Reads a file that holds nothing but the values, in the host's byte order.
+HostArray readRawValues(const std::string& path, ElementType type);
+
+/// Evaluates `formula` for each index `i` of the buffer, at the size that the parameters' largest values give
+/// it.
+HostArray computeValues(const std::string& formula, ElementType type, const JobBuffer& buffer,
+                        const JobFile& job);
+
+} // namespace kernelscope

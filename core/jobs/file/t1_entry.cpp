@@ -1,0 +1,101 @@
+#include "jobs/file/t1_entry.hpp"
+
+#include <cmath>
+
+namespace kernelscope::t1 {
+namespace {
+
+const std::string_view* findName(std::initializer_list<std::string_view> names, std::string_view text) {
+    const auto* found = std::ranges::find(names, lowerCase(trimmed(text)), lowerCase);
+    return found == names.end() ? nullptr : found;
+}
+
+bool isRemark(const std::string& key) {
+    return key.starts_with('$') || key.starts_with('_') ||
+           findName({"Comment", "Description"}, key) != nullptr;
+}
+
+bool isBlank(const JsonNode& node) {
+    return node.kind == JsonNode::Kind::Null ||
+           (node.kind == JsonNode::Kind::Text && trimmed(node.text).empty());
+}
+
+} // namespace
+
+Entry::Entry(const JsonNode* node, std::string path, std::uint64_t lineOfParent)
+    : node_(node == nullptr || isBlank(*node) ? nullptr : node), path_(std::move(path)),
+      line_(node != nullptr ? node->line : lineOfParent) {}
+
+std::span<const JsonNode> Entry::members() const {
+    if (isGiven() && node_->kind != JsonNode::Kind::Object) {
+        refuse("it must be an object, with keys in braces");
+    }
+    return isGiven() ? node_->children : std::span<const JsonNode>();
+}
+
+Entry Entry::operator[](std::string_view key) const {
+    const std::string path = fmt::format("{}{}{}", path_, path_.empty() ? "" : ".", key);
+    const JsonNode* found = nullptr;
+    for (const JsonNode& member : members()) {
+        if (findName({key}, member.key) != nullptr && std::exchange(found, &member) != nullptr) {
+            Entry(&member, path, line_).refuse("it is given twice");
+        }
+    }
+    return {found, path, line_};
+}
+
+std::vector<Entry> Entry::items(std::size_t most) const {
+    if (!isList()) {
+        return std::vector(isGiven() ? 1 : 0, *this);
+    }
+    if (node_->children.size() > most) {
+        refuse("it has {} entries, and the limit is {}", node_->children.size(), most);
+    }
+    std::vector<Entry> entries;
+    entries.reserve(node_->children.size());
+    for (const JsonNode& child : node_->children) {
+        entries.push_back({&child, fmt::format("{}[{}]", path_, entries.size()), line_});
+    }
+    return entries;
+}
+
+LocatedText Entry::text() const {
+    if (isGiven() && node_->kind != JsonNode::Kind::Text) {
+        refuse("it must be a single value, not a list or an object");
+    }
+    if (!isGiven()) {
+        refuse("it is missing or empty");
+    }
+    return {std::string(trimmed(node_->text)), line_};
+}
+
+Number Entry::number() const {
+    const auto value = parseNumber(text().text);
+    if (!value || !std::isfinite(static_cast<double>(*value))) {
+        refuse("{} is not a number", excerpt(text().text));
+    }
+    return *value;
+}
+
+std::string_view Entry::choice(std::initializer_list<std::string_view> names, std::string_view usual) const {
+    if (!isGiven() && !usual.empty()) {
+        return usual;
+    }
+    const std::string_view* name = findName(names, text().text);
+    if (name == nullptr) {
+        refuse("{} is not supported; KernelScope takes {}", excerpt(text().text), fmt::join(names, ", "));
+    }
+    return *name;
+}
+
+void Entry::allowOnly(std::initializer_list<std::string_view> keys) const {
+    for (const JsonNode& member : members()) {
+        if (findName(keys, member.key) == nullptr && !isRemark(member.key)) {
+            Entry(&member, path_, line_)
+                .refuse("KernelScope does not know the key {}; it takes {}", excerpt(member.key),
+                        fmt::join(keys, ", "));
+        }
+    }
+}
+
+} // namespace kernelscope::t1

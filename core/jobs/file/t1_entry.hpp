@@ -1,0 +1,58 @@
+#pragma once
+
+#include "base/text.hpp"
+#include "formats/json_stream.hpp"
+
+#include <span>
+
+namespace kernelscope::t1 {
+
+/// A value in a T1 file, or the place where one is missing. It knows its path and line, for messages. Keys
+/// and choices match in any letter case. All methods throw InputError.
+class Entry {
+public:
+    /// `root` must outlive the entry and all that come from it.
+    explicit Entry(const JsonNode& root) : node_(&root), line_(1) {}
+
+    /// A null or an empty string counts as missing.
+    [[nodiscard]] bool isGiven() const { return node_ != nullptr; }
+    [[nodiscard]] bool isList() const { return isGiven() && node_->kind == JsonNode::Kind::List; }
+    [[nodiscard]] std::uint64_t line() const { return line_; }
+
+    [[nodiscard]] Entry operator[](std::string_view key) const;
+    /// A missing list is empty, and any other value is a list of one.
+    [[nodiscard]] std::vector<Entry> items(std::size_t most) const;
+
+    // These refuse a missing value.
+    [[nodiscard]] LocatedText text() const;
+    [[nodiscard]] Number number() const;
+    /// Returns the one of `names` that the value is, or `usual` if that is given and the value is missing.
+    [[nodiscard]] std::string_view choice(std::initializer_list<std::string_view> names,
+                                          std::string_view usual = {}) const;
+
+    /// Refuses any other key but a remark, since a misspelt key would silently change the job.
+    void allowOnly(std::initializer_list<std::string_view> keys) const;
+
+    template <typename... Args>
+    [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) const {
+        throw InputError(SourceLine{.line = line_}, "{}{}{}", path_, path_.empty() ? "" : ": ",
+                         fmt::format(format, std::forward<Args>(args)...));
+    }
+
+    /// Runs `action`, and adds the path and the line to any InputError that it throws.
+    template <typename Action>
+    auto blame(const Action& action) const {
+        return onLine(line_, [&] { return inContext(path_, action); });
+    }
+
+private:
+    Entry(const JsonNode* node, std::string path, std::uint64_t lineOfParent);
+
+    [[nodiscard]] std::span<const JsonNode> members() const;
+
+    const JsonNode* node_;
+    std::string path_;
+    std::uint64_t line_;
+};
+
+} // namespace kernelscope::t1

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "jobs/file/expression.hpp"
+#include "jobs/file/job_file.hpp"
+#include "jobs/file/t1_entry.hpp"
+
+namespace kernelscope::t1 {
+
+/// Respells Python's arithmetic so that an Expression gives the same value. Nothing is run as Python. Throws
+/// InputError.
+std::string fromPython(const std::string& text, bool namesMayBeNegative);
+
+/// Turns the expressions in a T1 file's parameters into those of a job file. Throws InputError.
+class Translator {
+public:
+    Translator(std::span<const JobAxis> parameters, const Entry& problemSize);
+
+    [[nodiscard]] LocatedText expression(const Entry& entry) const;
+    /// Drops a fraction as the tuners do, where a job file would round up.
+    [[nodiscard]] LocatedText count(const Entry& entry) const;
+
+    /// Only Kernel Tuner's files have one. Otherwise it is empty.
+    [[nodiscard]] const std::vector<LocatedText>& problemSize() const { return problemSize_; }
+
+private:
+    [[nodiscard]] std::string withListsResolved(const std::string& text) const;
+
+    Variables lowest_; ///< Of each parameter whose values are all numbers.
+    Variables highest_;
+    bool hasNegativeValues_ = false;
+    std::vector<LocatedText> problemSize_;
+};
+
+} // namespace kernelscope::t1

@@ -1,0 +1,198 @@
+#include "jobs/file/t1_job.hpp"
+
+#include "base/limits.hpp"
+#include "jobs/file/t1_arguments.hpp"
+#include "jobs/file/t1_parameters.hpp"
+#include "jobs/tokens.hpp"
+
+#include <QBuffer>
+
+namespace kernelscope {
+namespace t1 {
+namespace {
+
+constexpr std::array axisKeys{"X", "Y", "Z"};
+constexpr std::size_t longestList = 1024;
+
+/// The stream hands over a top-level list in pieces, and this joins them again.
+JsonNode treeOf(std::string_view text) {
+    QByteArray bytes(text.data(), static_cast<qsizetype>(text.size()));
+    QBuffer file(&bytes);
+    file.open(QIODevice::ReadOnly);
+    JsonNode root{.kind = JsonNode::Kind::Object};
+    JsonNode budget{.key = "Budget", .kind = JsonNode::Kind::List};
+    readJsonObject(file, [&](const JsonNode& member) {
+        (lowerCase(member.key) == "budget" && member.kind != JsonNode::Kind::Null ? budget : root)
+            .children.push_back(member);
+    });
+    if (!budget.children.empty()) {
+        budget.line = budget.children.front().line;
+        root.children.push_back(std::move(budget));
+    }
+    return root;
+}
+
+void refuseWhatCannotBeHonoured(const Entry& kernel) {
+    if (const std::string language = kernel["Language"].text().text; lowerCase(language) != "opencl") {
+        kernel["Language"].refuse("the kernel is in {}, and KernelScope runs only OpenCL", excerpt(language));
+    }
+    kernel.allowOnly({"Language",           "KernelName",     "KernelFile",   "CompilerOptions",
+                      "GlobalSize",         "GlobalSizeType", "LocalSize",    "ProblemSize",
+                      "GridDivX",           "GridDivY",       "GridDivZ",     "Arguments",
+                      "ReferenceArguments", "Device",         "SharedMemory", "SimulationInput",
+                      "Profiling",          "BenchmarkName",  "Stream",       "Misc"});
+    if (const Entry replay = kernel["SimulationInput"]; replay.isGiven()) {
+        replay.refuse("KernelScope measures on a device, and does not replay stored results; remove the key");
+    }
+    if (const Entry bytes = kernel["SharedMemory"]; bytes.isGiven() && bytes.number() != 0) {
+        bytes.refuse("OpenCL takes local memory as an argument; add one whose MemoryType is Local");
+    }
+    for (const char* key : {"PlatformId", "DeviceId"}) {
+        if (const Entry id = kernel["Device"][key]; id.isGiven() && id.number() != 0) {
+            id.refuse(
+                "a job does not choose its device; remove the key, and use --device or the list of devices");
+        }
+    }
+}
+
+/// The lengths under X, Y and Z, of which only the first is required.
+std::vector<LocatedText> lengthsIn(const Entry& extent, const Translator& translator) {
+    extent.allowOnly({"X", "Y", "Z"});
+    std::vector<LocatedText> lengths;
+    lengths.reserve(axisKeys.size());
+    for (const char* key : axisKeys) {
+        lengths.push_back(lengths.empty() || extent[key].isGiven() ? translator.count(extent[key])
+                                                                   : LocatedText{"1", extent.line()});
+    }
+    return lengths;
+}
+
+/// Kernel Tuner's number of groups along an axis: the problem's size over the product of the divisors,
+/// rounded up.
+LocatedText groupCountIn(const Entry& kernel, std::size_t axis, const LocatedText& group,
+                         const Translator& translator) {
+    if (axis >= translator.problemSize().size()) {
+        return {"1", group.line};
+    }
+    std::vector<std::string> divisors;
+    std::ranges::transform(kernel[fmt::format("GridDiv{}", axisKeys.at(axis))].items(longestList),
+                           std::back_inserter(divisors),
+                           [&](const Entry& divisor) { return translator.count(divisor).text; });
+    divisors.resize(std::max<std::size_t>(divisors.size(), 1), group.text);
+    const LocatedText& size = translator.problemSize()[axis];
+    return {fmt::format("ceil(({}) / (({})))", size.text, fmt::join(divisors, ") * (")), size.line};
+}
+
+JobLaunch launchIn(const Entry& kernel, const Translator& translator) {
+    JobLaunch launch{kernel["KernelName"].text()};
+    launch.group = lengthsIn(kernel["LocalSize"], translator);
+    // Kernel Tuner never reads GlobalSize, so in its files that is often left over from another kernel.
+    const bool hasProblemSize = !translator.problemSize().empty();
+    launch.grid = hasProblemSize ? launch.group : lengthsIn(kernel["GlobalSize"], translator);
+    const bool countsGroups =
+        hasProblemSize || kernel["GlobalSizeType"].choice({"OpenCL", "CUDA", "Vulkan"}, "OpenCL") != "OpenCL";
+    for (std::size_t axis = 0; axis < axisKeys.size(); ++axis) {
+        LocatedText& length = launch.grid[axis];
+        const Entry divisors = kernel[fmt::format("GridDiv{}", axisKeys.at(axis))];
+        if (hasProblemSize) {
+            length = groupCountIn(kernel, axis, launch.group[axis], translator);
+        } else if (!divisors.items(longestList).empty()) {
+            divisors.refuse("there is no ProblemSize to divide");
+        }
+        if (countsGroups) {
+            length.text = fmt::format("({}) * ({})", length.text, launch.group[axis].text);
+        }
+    }
+    return launch;
+}
+
+/// Kernels for Kernel Tuner test these defines, and without them put their own defaults in place of the
+/// parameters.
+std::vector<std::string> definesOfKernelTuner(const JobFile& job) {
+    std::vector<std::string> defines{"-Dkernel_tuner=1"};
+    for (std::size_t axis = 0; axis < axisKeys.size(); ++axis) {
+        const std::string name = "block_size_" + lowerCase(axisKeys.at(axis));
+        const std::string& length = job.launches.front().group[axis].text;
+        if (std::ranges::count(job.parameters, name, &JobAxis::name) == 0 &&
+            (isIdentifier(length) || parseNumber(length))) {
+            defines.push_back(fmt::format("-D{}={}", name, length));
+        }
+    }
+    return defines;
+}
+
+LocatedText optionsIn(const Entry& list, std::vector<std::string> options) {
+    for (const Entry& option : list.items(longestList)) {
+        // Kernel Tuner's files carry this flag for CUDA whatever their language, and no OpenCL compiler takes
+        // it.
+        if (option.isGiven() && !option.text().text.starts_with("-std=c++")) {
+            options.push_back(option.text().text);
+        }
+    }
+    return {fmt::to_string(fmt::join(options, " ")), list.line()};
+}
+
+JobBudget budgetIn(const Entry& list) {
+    JobBudget budget;
+    for (const Entry& entry : list.items(longestList)) {
+        entry.allowOnly({"Type", "BudgetValue"});
+        const bool isTime =
+            entry["Type"].choice({"ConfigurationCount", "TuningDuration"}) == "TuningDuration";
+        const auto value = static_cast<double>(entry["BudgetValue"].number());
+        if (isTime ? value <= 0 : value < 1) {
+            entry["BudgetValue"].refuse("it must be {}", isTime ? "more than 0 seconds" : "at least 1");
+        }
+        // The search stops at the first limit that it reaches.
+        if (isTime) {
+            const std::chrono::duration<double> time(value);
+            budget.time = std::min(budget.time.value_or(time), time);
+        } else {
+            budget.candidates =
+                static_cast<std::size_t>(std::min(real(budget.candidates.value_or(maxJobs)), value));
+        }
+    }
+    return budget;
+}
+
+JobFile jobIn(const Entry& root) {
+    const Entry kernel = root["KernelSpecification"];
+    const Entry space = root["ConfigurationSpace"];
+    if (!kernel.isGiven() || !space.isGiven()) {
+        root.refuse("this JSON is not a T1 file, since it has no {}",
+                    kernel.isGiven() ? "ConfigurationSpace" : "KernelSpecification");
+    }
+    refuseWhatCannotBeHonoured(kernel);
+    root.allowOnly(
+        {"ConfigurationSpace", "KernelSpecification", "Budget", "Search", "General", "BenchmarkConfig"});
+    space.allowOnly({"TuningParameters", "Conditions"});
+
+    JobFile job;
+    job.sources = {kernel["KernelFile"].text()};
+    job.parameters = parametersIn(space["TuningParameters"]);
+    const Translator translator(job.parameters, kernel["ProblemSize"]);
+    for (const Entry& condition : space["Conditions"].items(longestList)) {
+        condition.allowOnly({"Expression", "Parameters"});
+        job.constraints.push_back(translator.expression(condition["Expression"]));
+    }
+    job.launches = {launchIn(kernel, translator)};
+    job.options =
+        optionsIn(kernel["CompilerOptions"],
+                  translator.problemSize().empty() ? std::vector<std::string>() : definesOfKernelTuner(job));
+    readArguments(kernel, translator, job);
+    job.budget = budgetIn(root["Budget"]);
+    return job;
+}
+
+} // namespace
+} // namespace t1
+
+bool isT1Text(std::string_view text) {
+    return trimmed(text).starts_with('{');
+}
+
+JobFile parseT1(std::string_view text) {
+    const JsonNode root = t1::treeOf(text);
+    return t1::jobIn(t1::Entry(root));
+}
+
+} // namespace kernelscope

@@ -1,0 +1,241 @@
+#include "jobs/file/t1_parameters.hpp"
+
+#include "base/limits.hpp"
+#include "jobs/file/axis_values.hpp"
+#include "jobs/file/job_toml.hpp"
+#include "jobs/file/t1_expressions.hpp"
+#include "jobs/tokens.hpp"
+
+#include <cmath>
+#include <set>
+#include <variant>
+
+namespace kernelscope::t1 {
+namespace {
+
+using Value = std::variant<Number, std::string>;
+using Values = std::vector<Value>;
+using Parts = std::vector<std::string_view>;
+
+constexpr int deepestList = 16;
+
+/// Splits at each `separator` that is outside brackets and quotes. A keyword separates only as a whole word.
+Parts splitAtTop(std::string_view text, std::string_view separator) {
+    const auto isInWord = [&](std::size_t at) {
+        return at < text.size() && isIdentifier(std::string{'_', text[at]});
+    };
+    Parts parts;
+    std::size_t start = 0;
+    int depth = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char c = text[at];
+        depth += c == '(' || c == '[' ? 1 : 0;
+        depth -= c == ')' || c == ']' ? 1 : 0;
+        if (c == '\'' || c == '"') {
+            at = std::min(text.find(c, at + 1), text.size());
+        } else if (depth == 0 && text.substr(at).starts_with(separator) &&
+                   !(isInWord(at) && (isInWord(at - 1) || isInWord(at + separator.size())))) {
+            parts.push_back(trimmed(text.substr(start, at - start)));
+            start = at + separator.size();
+        }
+    }
+    parts.push_back(trimmed(text.substr(start)));
+    return parts;
+}
+
+/// What is between the brackets, if the text is `function` followed by them.
+std::optional<std::string_view> inside(std::string_view text, std::string_view function,
+                                       std::string_view pair) {
+    const std::string_view rest = text.starts_with(function) ? trimmed(text.substr(function.size())) : "";
+    return rest.starts_with(pair.front()) && rest.ends_with(pair.back())
+               ? std::optional(rest.substr(1, rest.size() - 2))
+               : std::nullopt;
+}
+
+Expression expressionOf(std::string_view python) {
+    return Expression(fromPython(std::string(python), true));
+}
+
+/// Works out lists. One reader serves a whole file, so that its limit holds however the work is spread.
+class ListReader {
+public:
+    Values read(std::string_view text, int depth = 0) {
+        if (depth > deepestList) {
+            throw InputError("the lists are nested more than {} deep", deepestList);
+        }
+        Values all;
+        for (const std::string_view term : splitAtTop(text, "+")) {
+            std::ranges::move(readTerm(term, depth + 1), std::back_inserter(all));
+        }
+        return all;
+    }
+
+    Value readItem(std::string_view text) {
+        spend(1);
+        for (const std::string_view quotes : {"''", "\"\""}) {
+            if (const auto word = text.size() > 1 ? inside(text, "", quotes) : std::nullopt;
+                word && word->find(quotes.front()) == std::string_view::npos) {
+                return std::string(*word);
+            }
+        }
+        return expressionOf(text).evaluate({});
+    }
+
+private:
+    void spend(Number count) {
+        spent_ += count;
+        if (spent_ > 2 * maxJobs) {
+            throw InputError("the lists go through more than the limit of {} values",
+                             withThousands(2 * maxJobs));
+        }
+    }
+
+    Values readTerm(std::string_view text, int depth) {
+        if (const auto list = inside(text, "list", "()")) {
+            return read(*list, depth);
+        }
+        if (const auto bounds = inside(text, "range", "()")) {
+            return readRange(*bounds);
+        }
+        const auto body = inside(text, "", text.starts_with('(') ? "()" : "[]");
+        if (!body) {
+            throw InputError("{} is not a list, a range(...) or a comprehension, and no other Python is read",
+                             excerpt(text));
+        }
+        if (const Parts clauses = splitAtTop(*body, "for"); clauses.size() > 1) {
+            return readComprehension(clauses, depth);
+        }
+        Parts items = splitAtTop(*body, ",");
+        items.resize(items.size() - (items.back().empty() ? 1 : 0));
+        Values values;
+        std::ranges::transform(items, std::back_inserter(values),
+                               [this](std::string_view item) { return readItem(item); });
+        return values;
+    }
+
+    Values readRange(std::string_view text) {
+        std::vector<Number> bounds;
+        std::ranges::transform(splitAtTop(text, ","), std::back_inserter(bounds),
+                               [](std::string_view bound) { return expressionOf(bound).evaluate({}); });
+        const Number first = bounds.size() > 1 ? bounds[0] : 0;
+        const Number end = bounds[bounds.size() > 1 ? 1 : 0];
+        const Number step = bounds.size() > 2 ? bounds[2] : 1;
+        const auto isWhole = [](Number bound) { return std::isfinite(bound) && bound == std::floor(bound); };
+        if (bounds.size() > 3 || step == 0 || !std::ranges::all_of(bounds, isWhole)) {
+            throw InputError("a range takes one to three whole numbers, and its step cannot be 0");
+        }
+        const Number count = std::max<Number>(std::ceil((end - first) / step), 0);
+        spend(count);
+        Values values(static_cast<std::size_t>(count));
+        for (std::size_t index = 0; index < values.size(); ++index) {
+            values[index] = first + (step * index);
+        }
+        return values;
+    }
+
+    /// `clauses` are the two sides of the `for` in [ELEMENT for NAME in LIST if CONDITION].
+    Values readComprehension(const Parts& clauses, int depth) {
+        const Parts filtered = splitAtTop(clauses[1], "if");
+        const Parts loop = splitAtTop(filtered[0], "in");
+        if (clauses.size() > 2 || filtered.size() > 2 || loop.size() != 2 || !isIdentifier(loop[0])) {
+            throw InputError("a comprehension must have the form [2**i for i in LIST], with at most one if");
+        }
+        const Expression element = expressionOf(clauses[0]);
+        const Expression condition = expressionOf(filtered.size() > 1 ? filtered[1] : "1");
+        const Values sources = read(loop[1], depth);
+        spend(real(sources.size() * ((clauses[0].size() + clauses[1].size() - loop[1].size()) / 64)));
+        Values values;
+        for (const Value& source : sources) {
+            if (!std::holds_alternative<Number>(source)) {
+                throw InputError("a comprehension can go only through numbers");
+            }
+            if (const Variables variable{{std::string(loop[0]), std::get<Number>(source)}};
+                condition.evaluate(variable) != 0) {
+                values.emplace_back(element.evaluate(variable));
+            }
+        }
+        return values;
+    }
+
+    Number spent_ = 0; ///< In values. One from a long expression counts as several.
+};
+
+/// A word must mean the same in --set, or the command that repeats a row would define something else.
+bool staysOneWord(const std::string& word) {
+    try {
+        return word.find("..") == std::string::npos &&
+               parseJobParameter("P=" + word).values == std::vector{word};
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+std::string defineOf(const Value& value, std::string_view type) {
+    if (const auto* word = std::get_if<std::string>(&value)) {
+        if (type != "string") {
+            throw InputError("{} is not of the Type {}", excerpt(*word), type);
+        }
+        if (!staysOneWord(*word)) {
+            throw InputError("{} is not a single word, such as float4", excerpt(*word));
+        }
+        return *word;
+    }
+    const Number number = std::get<Number>(value);
+    const auto rounded = static_cast<double>(number);
+    const bool isWhole = number == std::floor(number) && std::abs(number) < 0x1p64L;
+    const bool isReal = type == "float" || type == "double";
+    const bool fits =
+        type == "bool" ? number == 0 || number == 1 : isWhole && (type != "uint" || number >= 0);
+    if (!std::isfinite(rounded) || !(fits || isReal || type == "string")) {
+        throw InputError("{} is not of the Type {}", rounded, type);
+    }
+    // Adding 0 turns -0 into 0. The point keeps C from dividing by an integer.
+    return isWhole ? fmt::format("{:.0f}{}", number + 0, isReal ? ".0" : "") : fmt::to_string(rounded);
+}
+
+JobAxis parameterIn(const Entry& entry, ListReader& reader) {
+    entry.allowOnly({"Name", "Type", "Values", "Default"});
+    JobAxis parameter{entry["Name"].text().text};
+    if (!isIdentifier(parameter.name) || parameter.name == mainSizeName) {
+        entry["Name"].refuse("{} cannot name a parameter; use letters, digits and _, and not n alone",
+                             excerpt(parameter.name));
+    }
+    const std::string_view type = entry["Type"].choice({"int", "uint", "float", "double", "bool", "string"});
+    const Entry list = entry["Values"];
+    std::set<std::string> seen;
+    for (const Entry& item : list.items(maxJobs)) {
+        const std::string text = item.text().text;
+        item.blame([&] {
+            const Values values = !list.isList()     ? reader.read(text)
+                                  : type == "string" ? Values{text}
+                                                     : Values{reader.readItem(text)};
+            for (const Value& value : values) {
+                if (std::string define = defineOf(value, type); seen.insert(define).second) {
+                    parameter.values.push_back(std::move(define));
+                }
+            }
+            requireFewEnoughJobs(parameter.values.size());
+        });
+    }
+    if (parameter.values.empty()) {
+        list.refuse("{} has no values", parameter.name);
+    }
+    parameter.declared = parameter.values;
+    return parameter;
+}
+
+} // namespace
+
+std::vector<JobAxis> parametersIn(const Entry& list) {
+    ListReader reader;
+    std::vector<JobAxis> parameters;
+    for (const Entry& entry : list.items(maxJobParameters)) {
+        const std::string name = parameters.emplace_back(parameterIn(entry, reader)).name;
+        if (std::ranges::count(parameters, name, &JobAxis::name) > 1) {
+            entry["Name"].refuse("there is already a parameter {}", name);
+        }
+    }
+    return parameters;
+}
+
+} // namespace kernelscope::t1
