@@ -211,7 +211,7 @@ private slots:
         row(R"(4, "FillType": "Random")", R"(1e11, "FillType": "Generator", "DataSource": "i")",
             "store more in a file");
         row("2 + 2", "ProblemSize[0]", "lengths of ProblemSize");
-        row(R"("k.cl",)", R"("k.cl",,)", "j.json: line 5: ");
+        row(R"("k.cl",)", R"("k.cl",,)", "j.json: line 5: a T1 file is strict JSON");
         row(R"("General")", R"("Budget": [{"Type": "ConfigurationFraction", "BudgetValue": 0.1}], "General")",
             "Budget[0].Type");
         row("KernelSpecification", "results", "not a T1 file");

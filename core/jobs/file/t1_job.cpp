@@ -21,10 +21,17 @@ JsonNode treeOf(std::string_view text) {
     file.open(QIODevice::ReadOnly);
     JsonNode root{.kind = JsonNode::Kind::Object};
     JsonNode budget{.key = "Budget", .kind = JsonNode::Kind::List};
-    readJsonObject(file, [&](const JsonNode& member) {
-        (lowerCase(member.key) == "budget" && member.kind != JsonNode::Kind::Null ? budget : root)
-            .children.push_back(member);
-    });
+    try {
+        readJsonObject(file, [&](const JsonNode& member) {
+            (lowerCase(member.key) == "budget" && member.kind != JsonNode::Kind::Null ? budget : root)
+                .children.push_back(member);
+        });
+    } catch (const InputError& error) {
+        throw InputError(
+            error.diagnostic().place,
+            "a T1 file is strict JSON, without comments, NaN or a comma before a closing bracket: {}",
+            error.diagnostic().text);
+    }
     if (!budget.children.empty()) {
         budget.line = budget.children.front().line;
         root.children.push_back(std::move(budget));
