@@ -1,7 +1,10 @@
 // Editing, running and checking kernels in the window.
 
+#include "formats/files.hpp"
+#include "formats/job_names.hpp"
 #include "formats/results_file.hpp"
 #include "formats/results_json.hpp"
+#include "jobs/file/job_loader.hpp"
 #include "support/window_fixture.hpp"
 
 #include <Qsci/qsciscintilla.h>
@@ -264,6 +267,22 @@ private slots:
         VERIFY_CONTAINS(folder.read("jobs/scale.toml"), "source = \"../scale.cl\"");
         const std::uint64_t line = replace("grid", "grit", "jobEditor");
         VERIFY_CONTAINS(find<CodeEditor>("jobEditor").noteAt(line).toStdString(), "is not a key");
+    }
+
+    void aT1FileIsTunedAndSavedAsT1() {
+        const std::string path =
+            folder.write("t1.json", readTextFile(RESOURCES "/examples/t1/scale.json", MiB));
+        std::ignore = folder.write("scale.cl", readTextFile(RESOURCES "/examples/t1/scale.cl", MiB));
+        open({.options = {.samples = "1"}});
+        drop(path);
+        VERIFY_CONTAINS(text().text().toStdString(), "kernel void scale");
+        replace("BudgetValue\": 6", "BudgetValue\": 1", "jobEditor");
+        choose("saveKernel");
+        QCOMPARE(readJobFile({path}, {}).budget.candidates, 1U);
+        QVERIFY(isT1File(path));
+        pressAndWait("tune");
+        QCOMPARE(std::ranges::count(rows(), TuningRole::Candidate, &Result::tuning), 1);
+        VERIFY_STATUS(rows().back(), Status::Passed);
     }
 
     void theFormDraftsAnImageKernelInTwoDimensions() {

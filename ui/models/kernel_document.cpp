@@ -4,6 +4,7 @@
 #include "cases/catalogue.hpp"
 #include "classroom/exercise.hpp"
 #include "formats/files.hpp"
+#include "formats/job_names.hpp"
 #include "formats/json_values.hpp"
 #include "formats/source_file.hpp"
 #include "jobs/file/job_loader.hpp"
@@ -36,6 +37,10 @@ QJsonObject jsonOf(const File& file) {
 File fileIn(const QJsonValue& value) {
     return {value["path"].toString(), value["text"].toString(), value["saved_text"].toString(),
             value["is_on_disk"].toBool()};
+}
+
+bool isJobPath(const QString& path) {
+    return hasJobEnding(path.toStdString()) || isT1File(path.toStdString());
 }
 
 QString stateOnDisk(const QStringList& paths) {
@@ -94,16 +99,17 @@ void KernelDocument::openCopy(const std::string& caseAndVariant, const std::stri
 }
 
 bool KernelDocument::opens(const QString& path) {
-    return path.endsWith(".cl", Qt::CaseInsensitive) || path.endsWith(".toml", Qt::CaseInsensitive);
+    return path.endsWith(".cl", Qt::CaseInsensitive) || path.endsWith(".toml", Qt::CaseInsensitive) ||
+           isT1File(path.toStdString());
 }
 
 KernelDocument::File KernelDocument::read(const QString& path) {
-    return readFile(path, path.endsWith(".toml", Qt::CaseInsensitive) ? maxJobFileBytes : maxSourceBytes);
+    return readFile(path, isJobPath(path) ? maxJobFileBytes : maxSourceBytes);
 }
 
 void KernelDocument::open(File file, std::vector<std::string> assignments) {
     assignments_ = std::move(assignments);
-    if (file.path.endsWith(".toml", Qt::CaseInsensitive)) {
+    if (isJobPath(file.path)) {
         return replace("", {}, std::move(file));
     }
     const std::string variant = variantNamedIn(file.text.toStdString());
@@ -214,6 +220,10 @@ void KernelDocument::saveSource(const QString& path) {
 
 void KernelDocument::saveJob(const QString& path) {
     QString text = job_.text;
+    if (path != job_.path && isT1File(path.toStdString())) {
+        throw InputError("{} is a T1 file, and this job would replace it; choose another name",
+                         path.toStdString());
+    }
     const QDir from = QFileInfo(job_.path).dir();
     if (const QDir to = QFileInfo(path).dir(); to != from) {
         text = qt(inFile(job_.name().toStdString(), [&] {

@@ -1,6 +1,7 @@
 // How MainWindow recognises and opens a file that is given on the command line or dropped on it.
 
 #include "formats/files.hpp"
+#include "formats/results_json.hpp"
 #include "recording/recording_reader.hpp"
 #include "style/plain_text.hpp"
 #include "window/main_window.hpp"
@@ -83,8 +84,10 @@ RunOptions MainWindow::timingOptions() const {
 
 void MainWindow::askForKernel() {
     const QString path = QFileDialog::getOpenFileName(this, "Open a kernel or a job", {},
-                                                      "Kernels and jobs (*.cl *.toml);;All files (*)");
-    if (!path.isEmpty()) {
+                                                      "Kernels and jobs (*.cl *.toml *.json);;All files (*)");
+    if (!KernelDocument::opens(path) && isResultsJson(path.toStdString())) {
+        openFile(path);
+    } else if (!path.isEmpty()) {
         kernel_->open(path, timingOptions());
         pages_->showPage(kernel_);
     }
