@@ -88,8 +88,6 @@ ExitStatus tune(const TuneArguments& arguments) {
         .isExhaustive = arguments.isExhaustive, .seed = sweep.data.seed, .builders = arguments.builders};
     if (!arguments.budget.empty()) {
         rules.budget = inContext(Option{"--budget"}, [&] { return Budget::parse(arguments.budget); });
-    } else if (sweep.jobFile && !rules.isExhaustive) {
-        rules.budget = {sweep.jobFile->budget.candidates, sweep.jobFile->budget.time};
     }
     if (!sweep.jobFile) {
         std::ignore = expandSweep(sweep, {}); // It finds mistakes before the wait for the devices.

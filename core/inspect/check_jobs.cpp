@@ -139,7 +139,7 @@ std::vector<Job> checkJobsOf(Sweep sweep, bool sizeIsGiven) {
                            ? builtInSize
                            : std::min(builtInSize, sweep.fileValues.begin()->second->size())};
     }
-    std::vector<Job> all = expandSweep(sweep, std::vector{checkingDevice()}).front().jobs;
+    std::vector<Job> all = sampleSweep(sweep, checkingDevice());
     const auto isRefused = [](const Job& job) { return job.user().refusal.has_value(); };
     if (sweep.jobFile && !std::ranges::all_of(all, isRefused)) {
         std::erase_if(all, isRefused);

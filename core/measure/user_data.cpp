@@ -225,7 +225,9 @@ std::vector<std::string> UserData::warnings() const {
         std::ranges::any_of(answers_, [](const Answer& each) { return !each.byPoison.empty(); });
     const bool isUnchecked = !hasAnswer && !workload_.program->pythonCheck;
     std::vector<std::string> warnings(
-        isUnchecked ? 1 : 0, "nothing checks the output: give the job a reference or an expect file");
+        isUnchecked ? 1 : 0, workload_.program->jobName.ends_with(".json")
+                                 ? "nothing checks the output: give the file ReferenceArguments"
+                                 : "nothing checks the output: give the job a reference or an expect file");
     if (isItsOwnReference()) {
         warnings.emplace_back("the kernel is its own reference here, so comparing them shows nothing");
     }

@@ -66,10 +66,11 @@ void addJobs(Batch& batch, const Sweep& sweep, Task task, const std::vector<Disp
     }
 }
 
-std::vector<Job> jobsOfJobFile(const Sweep& sweep) {
+std::vector<Job> jobsAt(const Sweep& sweep, std::span<const JobPoint> points) {
     JobResolver resolver = resolverOf(sweep);
     std::vector<Job> jobs;
-    for (const JobPoint& point : pointsOf(*sweep.jobFile, sweep.groups)) {
+    jobs.reserve(points.size());
+    for (const JobPoint& point : points) {
         jobs.push_back(jobOf(sweep, resolver.resolve(point)));
     }
     return jobs;
@@ -160,7 +161,8 @@ std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> d
     countJobs(sweep, devices);
     const std::vector<DispatchRequest> dispatches = expandDispatches(sweep);
     const std::vector<Task> tasks = sweep.jobFile ? std::vector<Task>() : tasksOf(sweep);
-    const std::vector<Job> jobsOfFile = sweep.jobFile ? jobsOfJobFile(sweep) : std::vector<Job>();
+    const std::vector<Job> jobsOfFile =
+        sweep.jobFile ? jobsAt(sweep, pointsOf(*sweep.jobFile, sweep.groups)) : std::vector<Job>();
     std::vector<Batch> batches;
     for (const DeviceInfo& device : devices) {
         batches.push_back({device, jobsOfFile});
@@ -169,6 +171,11 @@ std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> d
         }
     }
     return batches;
+}
+
+std::vector<Job> sampleSweep(const Sweep& sweep, const DeviceInfo& device) {
+    return sweep.jobFile ? jobsAt(sweep, samplePointsOf(*sweep.jobFile, sweep.groups))
+                         : expandSweep(sweep, std::span(&device, 1)).front().jobs;
 }
 
 } // namespace kernelscope

@@ -15,6 +15,9 @@ std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device);
 /// variant, a bad parameter, or more than maxJobs jobs.
 std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> devices);
 
+/// For those who pick a few jobs. It is the whole sweep, except for a job file with too many combinations.
+std::vector<Job> sampleSweep(const Sweep& sweep, const DeviceInfo& device);
+
 Job jobOf(const Sweep& sweep, Workload workload);
 
 /// The sweep must have a job file, and must outlive the resolver.

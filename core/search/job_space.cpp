@@ -14,7 +14,6 @@ namespace {
 
 /// Up to here, every candidate is checked before the search starts.
 constexpr std::size_t smallJobSpace = 1024;
-constexpr std::uint64_t mostCombinations = 1'000'000'000'000'000'000;
 constexpr std::size_t drawsForAnExample = 10'000;
 
 /// Each level becomes a lower one, with every doubling equally likely.
@@ -25,12 +24,6 @@ Levels lowered(Levels levels, std::mt19937_64& random) {
     return levels;
 }
 
-std::vector<JobPoint> sizesOf(JobFile file) {
-    file.parameters.clear();
-    file.constraints.clear();
-    return pointsOf(file, {});
-}
-
 } // namespace
 
 JobSpace::Source::Source(Sweep given, DeviceInfo chosen)
@@ -38,7 +31,7 @@ JobSpace::Source::Source(Sweep given, DeviceInfo chosen)
 
 std::vector<std::shared_ptr<JobSpace>> JobSpace::allOf(const Sweep& sweep, const DeviceInfo& device,
                                                        bool isExhaustive) {
-    if (countShapes(sweep) > mostCombinations) {
+    if (countShapes(sweep) > maxCombinations) {
         throw InputError(
             "the parameters have more than the limit of 10^18 combinations; shorten a list or a range");
     }
@@ -49,7 +42,7 @@ std::vector<std::shared_ptr<JobSpace>> JobSpace::allOf(const Sweep& sweep, const
     const JobFile& file = *source->sweep.jobFile;
     std::map<Variables, std::shared_ptr<AllowedPoints>> bySizes;
     std::vector<std::shared_ptr<JobSpace>> spaces;
-    const std::vector<JobPoint> problems = sizesOf(file);
+    const std::vector<JobPoint> problems = sizePointsOf(file);
     const std::size_t mostListed =
         isExhaustive ? maxJobs : std::min(smallJobSpace, maxJobs / problems.size());
     for (const JobPoint& point : problems) {

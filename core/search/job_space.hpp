@@ -31,9 +31,8 @@ public:
     JobSpace& operator=(const JobSpace&) = delete;
 
     [[nodiscard]] const Domain& domain() const { return domain_; }
-    [[nodiscard]] const std::vector<JobAxis>& parameters() const {
-        return source_->sweep.jobFile->parameters;
-    }
+    [[nodiscard]] const JobFile& file() const { return *source_->sweep.jobFile; }
+    [[nodiscard]] const std::vector<JobAxis>& parameters() const { return file().parameters; }
     /// All candidates, refused ones included. It is empty for a large space.
     [[nodiscard]] const std::vector<std::size_t>& listed() const { return listed_; }
     /// A candidate that stands for all. In a small space it is the last, whose values tend to be the longest.

@@ -1,10 +1,7 @@
 #include "search/search.hpp"
 
-#include "base/limits.hpp"
 #include "search/hill_climb.hpp"
 #include "search/learning/learner.hpp"
-
-#include <QRegularExpression>
 
 #include <cmath>
 
@@ -52,27 +49,12 @@ private:
 
 } // namespace
 
-Budget Budget::parse(std::string_view text) {
-    static const QRegularExpression time(
-        R"(^(\d+\.?\d*|\.\d+) *(?:(s|secs?|seconds?)|(mins?|minutes?)|h|hours?)$)");
-    const std::string word = lowerCase(trimmed(text));
-    if (const auto match = time.match(QString::fromStdString(word)); match.hasMatch()) {
-        const double minutesOrHours = match.hasCaptured(3) ? 60 : 3600;
-        const double seconds = match.captured(1).toDouble() * (match.hasCaptured(2) ? 1 : minutesOrHours);
-        if (seconds > 0) {
-            return {.time = std::chrono::duration<double>(seconds)};
-        }
-    } else if (const Number count = parseNumber(word).value_or(0);
-               count >= 1 && count <= maxJobs && count == std::floor(count)) {
-        return {.candidates = static_cast<std::size_t>(count)};
-    }
-    throw InputError("{} is not a budget; give from 1 to {} candidates, or a time such as 90s, 10min or 2h",
-                     excerpt(text), withThousands(maxJobs));
-}
-
 Budget budgetFor(const SearchSpace& space, const SearchRules& rules) {
-    if (rules.budget.candidates || rules.budget.time || rules.isExhaustive || !space.ofJobFile) {
+    if (rules.budget.isGiven() || rules.isExhaustive || !space.ofJobFile) {
         return rules.budget;
+    }
+    if (const Budget& own = space.ofJobFile->file().budget; own.isGiven()) {
+        return own;
     }
     const auto byCount = static_cast<std::size_t>(4 * std::sqrt(real(space.viableCount())));
     return {.candidates = std::clamp(byCount, smallSpace, largestDefault)};

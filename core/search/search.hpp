@@ -2,22 +2,11 @@
 
 #include "search/search_space.hpp"
 
-#include <chrono>
-
 namespace kernelscope {
-
-/// When a search stops. The final comes on top.
-struct Budget {
-    std::optional<std::size_t> candidates;
-    std::optional<std::chrono::duration<double>> time;
-
-    /// Takes "200", "90s", "10min" or "2h". Throws InputError.
-    static Budget parse(std::string_view text);
-};
 
 struct SearchRules {
     bool isExhaustive = false;
-    Budget budget; ///< If empty, a large space of a job file gets a default.
+    Budget budget; ///< If empty, a job file gets its own or a default.
     std::uint64_t seed = 0;
     std::optional<std::size_t> builders; ///< The most workers that may build ahead on each machine.
 };

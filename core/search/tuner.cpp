@@ -10,6 +10,8 @@ namespace {
 constexpr double hopelessFactor = 1.5;
 constexpr std::size_t mostFinalists = 4;
 constexpr double finalistFactor = 1.1;
+/// A source and its PTX can take 200 KiB, and a search can try ten candidates in a second.
+constexpr std::size_t mostKeptBuilds = 500;
 
 std::vector<std::string> edgesOf(const SearchSpace& space, std::size_t winner) {
     std::vector<std::string> names;
@@ -223,6 +225,10 @@ std::vector<Result> Tuner::digest(const Route& machine, Result row) {
     const Choice choice = std::move(lane.front());
     lane.pop_front();
     note({choice.candidate, row}, choice.isViable);
+    if (outcome_.triedCount > mostKeptBuilds &&
+        (ranking_.empty() || ranking_.begin()->second != choice.candidate)) {
+        row.build.reset();
+    }
     const auto hopelessUs = choice.job.method.hopelessAboveUs;
     row.tuning = hopelessUs && row.minUs > hopelessUs ? TuningRole::Dropped : TuningRole::Candidate;
     return {std::move(row)};
@@ -230,13 +236,13 @@ std::vector<Result> Tuner::digest(const Route& machine, Result row) {
 
 std::size_t Tuner::candidatesLeft() const {
     const std::size_t tried = outcome_.triedCount;
+    const std::size_t most = budget_.candidates.value_or(maxJobs);
+    const std::size_t left = std::min(search_->queued(), most - std::min(most, tried));
     if (budget_.time) {
         const double atThisPace = real(tried - recalledCount_ + 1) * ((*budget_.time / elapsed()) - 1);
-        return static_cast<std::size_t>(
-            std::clamp(atThisPace, 0.0, real(std::min(search_->queued(), maxJobs))));
+        return static_cast<std::size_t>(std::clamp(atThisPace, 0.0, real(left)));
     }
-    const std::size_t most = budget_.candidates.value_or(maxJobs);
-    return std::min(search_->queued(), most - std::min(most, tried));
+    return left;
 }
 
 std::size_t Tuner::remainingJobs() const {

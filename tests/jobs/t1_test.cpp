@@ -160,7 +160,7 @@ private slots:
     }
 
     void theSmallestBudgetOfEachKindCounts() {
-        const JobBudget budget =
+        const Budget budget =
             jobOf({{R"("General")", R"("Budget": [{"Type": "ConfigurationCount", "BudgetValue": 5},
             {"Type": "TuningDuration", "BudgetValue": 1.5}, {"Type": "ConfigurationCount", "BudgetValue": 9}], "General")"}})
                 .budget;

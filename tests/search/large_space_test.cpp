@@ -177,6 +177,15 @@ private slots:
         VERIFY_CONTAINS(campaign.outcomes().at(0).describe(), "of at most 1,000,000,000");
     }
 
+    void aCheckTakesASampleOfThem() {
+        const std::vector<Job> jobs =
+            sampleSweep(sweepOf(aBillion, "'(A + B + C) % 7 == 0'"), describedGpu());
+        QVERIFY(jobs.size() > 100 && jobs.size() < 1000);
+        QVERIFY(std::ranges::none_of(jobs, [](const Job& job) { return job.user().refusal.has_value(); }));
+        VERIFY_CONTAINS(thrownBy([&] { sampleSweep(sweepOf(aBillion, "'C > 1000'"), describedGpu()); }),
+                        "no combination meets this constraint");
+    }
+
     void whatTheDeviceRefusesCostsNoBudget() {
         TuningCampaign campaign = campaignOf(sweepOf("A = '1..65536'\nB = '1..14:1'\nC = '1..20:1'"),
                                              {.budget = Budget::parse("20")});

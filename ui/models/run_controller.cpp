@@ -88,10 +88,8 @@ void RunController::run(const Order& order) {
 void RunController::tune(const Order& order) {
     prepare(order, [options = order.options, devices = order.devices] {
         const Sweep sweep = buildSweep(options);
-        const auto [candidates, time] = sweep.jobFile ? sweep.jobFile->budget : JobBudget();
-        const auto campaign = std::make_shared<TuningCampaign>(
-            searchSpacesOf(sweep, devices),
-            SearchRules{.budget = {candidates, time}, .seed = sweep.data.seed});
+        const auto campaign = std::make_shared<TuningCampaign>(searchSpacesOf(sweep, devices),
+                                                               SearchRules{.seed = sweep.data.seed});
         return Work{{}, campaign, toCommandLine(options, "tune"), pythonFilesOf(sweep)};
     });
 }

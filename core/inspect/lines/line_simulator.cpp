@@ -78,7 +78,7 @@ std::vector<Job> lineJobsOf(Sweep sweep, const std::optional<DeviceInfo>& device
     if (sweep.sizes.empty() && sweep.fileValues.empty()) {
         sweep.sizes = {defaultSize};
     }
-    std::vector<Job> jobs = expandSweep(sweep, std::vector{device.value_or(checkingDevice())}).front().jobs;
+    std::vector<Job> jobs = sampleSweep(sweep, device.value_or(checkingDevice()));
     if (sweep.jobFile) {
         keepChosenPoints(jobs, *sweep.jobFile);
     }

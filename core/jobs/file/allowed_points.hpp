@@ -4,6 +4,9 @@
 
 namespace kernelscope {
 
+/// Up to here, a combination can be numbered in 64 bits.
+inline constexpr std::uint64_t maxCombinations = 1'000'000'000'000'000'000;
+
 /// The combinations of a job file's parameters that meet its constraints. There may be far too many to list,
 /// so it splits the parameters into clusters that share no constraint, and lists each cluster on its own.
 class AllowedPoints {
@@ -19,7 +22,7 @@ public:
     /// Names the fewest constraints that leave no combination. The count must be 0.
     [[nodiscard]] Diagnostic whyNone() const;
 
-    /// The combination with this number, which must be below the count. The count must be exact.
+    /// The combination with this number, which must be below the count. If that is not exact, it must be 0.
     [[nodiscard]] Positions at(std::uint64_t number) const;
     /// The count must be above 0.
     [[nodiscard]] Positions draw(std::mt19937_64& random) const;

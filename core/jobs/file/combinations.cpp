@@ -1,8 +1,10 @@
 #include "jobs/file/combinations.hpp"
 
 #include "base/limits.hpp"
+#include "jobs/file/allowed_points.hpp"
 #include "jobs/file/scope.hpp"
-#include "jobs/file/walk.hpp"
+
+#include <set>
 
 namespace kernelscope {
 namespace {
@@ -42,6 +44,13 @@ std::uint64_t countAll(const JobFile& file, std::span<const Extent> groups) {
     return count;
 }
 
+void addWithGroups(const JobPoint& point, std::span<const Extent> groups, std::vector<JobPoint>& points) {
+    points.insert(points.end(), groups.empty() ? 1 : 0, point);
+    for (const Extent& group : groups) {
+        points.push_back({point.sizes, point.parameters, group.normalised()});
+    }
+}
+
 /// Calls `visit` for each combination that pointsOf() keeps, and returns the number of points.
 std::uint64_t walkPoints(const JobFile& file, std::span<const Extent> groups,
                          const std::function<void(Walk::Positions)>& visit) {
@@ -74,11 +83,46 @@ std::vector<JobPoint> pointsOf(const JobFile& file, std::span<const Extent> grou
             (axis < file.sizes.size() ? point.sizes : point.parameters)[axes[axis].name] =
                 axes[axis].values[positions[axis]];
         }
-        points.insert(points.end(), groups.empty() ? 1 : 0, point);
-        for (const Extent& group : groups) {
-            points.push_back({point.sizes, point.parameters, group.normalised()});
-        }
+        addWithGroups(point, groups, points);
     });
+    return points;
+}
+
+std::vector<JobPoint> sizePointsOf(JobFile file) {
+    file.parameters.clear();
+    file.constraints.clear();
+    return pointsOf(file, {});
+}
+
+std::vector<JobPoint> samplePointsOf(const JobFile& file, std::span<const Extent> groups) {
+    constexpr std::size_t draws = 256;
+    if (const std::uint64_t all = countAll(file, groups); all <= maxJobs || all > maxCombinations) {
+        return pointsOf(file, groups);
+    }
+    std::vector<JobPoint> points;
+    std::optional<Diagnostic> whyNone;
+    for (JobPoint point : sizePointsOf(file)) {
+        const AllowedPoints allowed(file, variablesOf(point));
+        if (allowed.count() == 0) {
+            whyNone = allowed.whyNone();
+            continue;
+        }
+        std::mt19937_64 random(allowed.count());
+        std::set sample{allowed.at(0)};
+        for (std::size_t draw = 0; draw < draws; ++draw) {
+            sample.insert(allowed.draw(random));
+        }
+        for (const AllowedPoints::Positions& positions : sample) {
+            for (std::size_t axis = 0; axis < positions.size(); ++axis) {
+                point.parameters[file.parameters[axis].name] = file.parameters[axis].values[positions[axis]];
+            }
+            addWithGroups(point, groups, points);
+        }
+        requireFewEnoughPoints(points.size());
+    }
+    if (points.empty() && whyNone) {
+        throw InputError(*whyNone);
+    }
     return points;
 }
 

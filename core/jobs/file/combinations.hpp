@@ -10,6 +10,13 @@ namespace kernelscope {
 /// than maxJobs, it leaves out those that break a constraint, and the rest must be within that limit.
 std::vector<JobPoint> pointsOf(const JobFile& file, std::span<const Extent> groups);
 
+/// Each combination of the sizes, without parameters.
+std::vector<JobPoint> sizePointsOf(JobFile file);
+
+/// The same as pointsOf(), unless there are more than maxJobs combinations. Then each size gets a few hundred
+/// that meet the constraints, and always the same ones.
+std::vector<JobPoint> samplePointsOf(const JobFile& file, std::span<const Extent> groups);
+
 std::uint64_t countPoints(const JobFile& file, std::span<const Extent> groups);
 
 /// Gives `free` parameters the first of their values that meet the constraints. Empty if none do.

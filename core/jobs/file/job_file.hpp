@@ -1,8 +1,8 @@
 #pragma once
 
+#include "jobs/file/budget.hpp"
 #include "model/user_workload.hpp"
 
-#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -77,12 +77,6 @@ struct JobLaunch {
     Comments comments;
 };
 
-/// Where a search stops, unless the user says otherwise.
-struct JobBudget {
-    std::optional<std::size_t> candidates;
-    std::optional<std::chrono::duration<double>> time;
-};
-
 /// A parsed job file of either schema or of T1, which says how to run a user's kernels. Numbers in it are
 /// expressions in the sizes and parameters.
 struct JobFile {
@@ -103,7 +97,7 @@ struct JobFile {
     std::vector<LocatedText> referenceGroup;
     LocatedText verify;
     std::optional<Tolerance> tolerance;
-    JobBudget budget;
+    Budget budget; ///< For a search, unless the user gives another. Only T1 has one.
     Comments comments;
 
     [[nodiscard]] SourceLine place(std::uint64_t line) const { return {name, line}; }

@@ -139,8 +139,8 @@ LocatedText optionsIn(const Entry& list, std::vector<std::string> options) {
     return {fmt::to_string(fmt::join(options, " ")), list.line()};
 }
 
-JobBudget budgetIn(const Entry& list) {
-    JobBudget budget;
+Budget budgetIn(const Entry& list) {
+    Budget budget;
     for (const Entry& entry : list.items(longestList)) {
         entry.allowOnly({"Type", "BudgetValue"});
         const bool isTime =

@@ -1,0 +1,31 @@
+#include "jobs/file/budget.hpp"
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "model/parameters.hpp"
+
+#include <QRegularExpression>
+
+#include <cmath>
+
+namespace kernelscope {
+
+Budget Budget::parse(std::string_view text) {
+    static const QRegularExpression time(
+        R"(^(\d+\.?\d*|\.\d+) *(?:(s|secs?|seconds?)|(mins?|minutes?)|h|hours?)$)");
+    const std::string word = lowerCase(trimmed(text));
+    if (const auto match = time.match(QString::fromStdString(word)); match.hasMatch()) {
+        const double minutesOrHours = match.hasCaptured(3) ? 60 : 3600;
+        const double seconds = match.captured(1).toDouble() * (match.hasCaptured(2) ? 1 : minutesOrHours);
+        if (seconds > 0) {
+            return {.time = std::chrono::duration<double>(seconds)};
+        }
+    } else if (const Number count = parseNumber(word).value_or(0);
+               count >= 1 && count <= maxJobs && count == std::floor(count)) {
+        return {.candidates = static_cast<std::size_t>(count)};
+    }
+    throw InputError("{} is not a budget; give from 1 to {} candidates, or a time such as 90s, 10min or 2h",
+                     excerpt(text), withThousands(maxJobs));
+}
+
+} // namespace kernelscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string_view>
+
+namespace kernelscope {
+
+/// When a search stops. The final comes on top.
+struct Budget {
+    std::optional<std::size_t> candidates;
+    std::optional<std::chrono::duration<double>> time;
+
+    [[nodiscard]] bool isGiven() const { return candidates || time; }
+
+    /// Takes "200", "90s", "10min" or "2h". Throws InputError.
+    static Budget parse(std::string_view text);
+};
+
+} // namespace kernelscope
