@@ -5,10 +5,6 @@
 namespace kernelscope {
 namespace {
 
-/// With fewer candidates, the effects of the parameters cannot be told apart.
-constexpr std::size_t fewestTelling = 16;
-constexpr std::size_t fewestForEachParameter = 4;
-
 /// Leaves out the steps of under 2%, which are mostly noise, unless they are the last.
 std::string improvementsText(const std::vector<Insight::Improvement>& improvements) {
     std::vector<std::string> steps;
@@ -26,16 +22,20 @@ std::string improvementsText(const std::vector<Insight::Improvement>& improvemen
 
 std::string insightTextOf(const TuningOutcome& outcome) {
     std::vector<std::vector<std::string>> rows;
-    for (const auto& [parameter, bestValues, costOfOthers] : outcome.insight.effects()) {
-        rows.push_back(
-            {parameter, fmt::to_string(fmt::join(bestValues, ", ")),
-             costOfOthers ? fmt::format("{:.0f}% slower", 100 * (*costOfOthers - 1)) : "no other was timed"});
-    }
-    if (rows.empty() || outcome.triedCount < std::max(fewestTelling, fewestForEachParameter * rows.size())) {
+    std::ranges::transform(outcome.tellingEffects(), std::back_inserter(rows), &Insight::Effect::cells);
+    if (rows.empty()) {
         return "";
     }
     TextTable table({{"Parameter"}, {"Best values"}, {"Best that was tried with another", true}});
     return table.whole(rows) + improvementsText(outcome.insight.improvements());
+}
+
+std::string sizesTextOf(const SizeComparison& comparison) {
+    std::vector<std::vector<std::string>> rows;
+    std::ranges::transform(comparison.sizes, std::back_inserter(rows), &SizeComparison::Size::cells);
+    TextTable table({{"Size"}, {"Time", true}, {"Best over all sizes", true}, {"Winner"}});
+    return fmt::format("The winner for each size on {}:\n{}{}\n", comparison.device, table.whole(rows),
+                       comparison.verdict());
 }
 
 } // namespace kernelscope

@@ -9,6 +9,7 @@
 #include "search/t4_results.hpp"
 #include "search/tuning_campaign.hpp"
 #include "search/tunings_file.hpp"
+#include "search/winner_export.hpp"
 #include "terminal_run.hpp"
 
 namespace kernelscope {
@@ -17,6 +18,7 @@ namespace {
 constexpr auto tuneExamples = R"(--case scan --size 2^26 --keep
 --case reduce --variant wave --group 64..1024 --items 4..64 --csv candidates.csv --save best.dispatch
 matmul.toml --budget 5min --csv search.csv --resume
+matmul.toml --size 256,1024 --header tuned.h
 --overrides faster.toml -- ./my-program)";
 
 struct TuneArguments {
@@ -24,10 +26,14 @@ struct TuneArguments {
     OutputOptions outputs;
     std::string dispatchFile;
     std::string t4File;
+    std::string header;
     std::string overrides;
     std::string budget;
     bool isExhaustive = false;
     bool keeps = false;
+
+    /// Where the conclusions go. They must stay out of a CSV on standard output.
+    [[nodiscard]] FILE* stream() const { return outputs.csv == "-" ? stderr : stdout; }
 };
 
 /// Parses the file, since a search for keywords could also match a kernel's source.
@@ -52,15 +58,23 @@ std::vector<Batch> startingJobs(const std::vector<SearchSpace>& spaces) {
     return batches;
 }
 
-void conclude(const TuneArguments& arguments, const TuningOutcome& outcome) {
-    FILE* stream = arguments.outputs.csv == "-" ? stderr : stdout;
+/// `program` is null for the built-in cases.
+void printDefines(FILE* stream, const CandidateKey& candidate, const UserProgram* program) {
+    if (program != nullptr && !candidate.parameters.empty()) {
+        fmt::print(stream, "To build it: {}\n", printable(defineOptionsOf(candidate, *program)));
+    }
+}
+
+void conclude(const TuneArguments& arguments, const TuningOutcome& outcome, const UserProgram* program) {
+    FILE* stream = arguments.stream();
     if (const std::string insight = insightTextOf(outcome); !insight.empty()) {
         fmt::print(stream, "\n{}", printable(insight));
     }
     fmt::print(stream, "\n{}\n", printable(outcome.describe()));
-    if (const auto& best = outcome.winner ? outcome.winner : outcome.bestSoFar) {
+    if (const auto& best = outcome.best()) {
         fmt::print(stream, "To run it: {}\n",
                    printable(toCommandLine(optionsToRepeat(*best, arguments.options))));
+        printDefines(stream, CandidateKey::of(*best), program);
     }
     if (!outcome.winner) {
         return;
@@ -74,11 +88,36 @@ void conclude(const TuneArguments& arguments, const TuningOutcome& outcome) {
     }
 }
 
-std::string verbOf(const TuneArguments& arguments) {
-    std::string budget = arguments.budget;
-    std::erase(budget, ' ');
-    return fmt::format("tune{}{}", arguments.isExhaustive ? " --exhaustive" : "",
-                       budget.empty() ? "" : " --budget " + budget);
+void concludeSizes(const TuneArguments& arguments, const SizeComparison& comparison, bool isUnfinished) {
+    FILE* stream = arguments.stream();
+    if (comparison.sizes.size() > 1) {
+        fmt::print(stream, "\n{}", printable(sizesTextOf(comparison)));
+        if (comparison.overall) {
+            printDefines(stream, comparison.overall->candidate, comparison.program.get());
+        }
+    }
+    if (arguments.header.empty()) {
+        return;
+    }
+    // An earlier header is worth more than one from half a search.
+    if (isUnfinished || !comparison.hasAnyBest()) {
+        fmt::print(stderr, "{} was not written, since {}\n", printable(arguments.header),
+                   isUnfinished ? "the search did not finish" : "no candidate passed");
+    } else {
+        writeHeader(arguments.header, comparison);
+    }
+}
+
+/// Finds what would keep the header from being written, before the search takes its time.
+void requireHeaderPossible(const std::string& path, std::span<const SearchSpace> spaces) {
+    if (path.empty()) {
+        return;
+    }
+    const std::vector<SizeComparison> devices = compareSizes(spaces, {});
+    if (devices.size() != 1) {
+        throw InputError("--header holds the winners of one device; choose one with --device");
+    }
+    inContext(Option{"--header"}, [&] { requireHeaderWritable(path, devices.front()); });
 }
 
 ExitStatus tune(const TuneArguments& arguments) {
@@ -97,12 +136,17 @@ ExitStatus tune(const TuneArguments& arguments) {
         throw InputError(
             "--save writes a dispatch file, which cannot hold a job file's parameters; use --csv or --t4");
     }
+    if (!arguments.header.empty() && !sweep.jobFile) {
+        throw InputError(
+            "--header writes a job file's parameters; for a built-in case, use --save or --keep");
+    }
     const auto campaign = std::make_shared<TuningCampaign>(
         searchSpacesOf(sweep, chooseDevices(arguments.options), rules.isExhaustive), rules);
     if (campaign->spaces().size() != 1 && !(arguments.dispatchFile + arguments.t4File).empty()) {
         throw InputError("--save and --t4 hold one search; give one device, case, type and size");
     }
     requireReplaceable(arguments.dispatchFile, "a dispatch file", isDispatchFile);
+    requireHeaderPossible(arguments.header, campaign->spaces());
 
     std::vector<Batch> starts = startingJobs(campaign->spaces());
     ResultPrinter printer(starts, ResultPrinter::Layout::Tuning);
@@ -116,7 +160,8 @@ ExitStatus tune(const TuneArguments& arguments) {
     if (outputs.resumes) {
         fmt::print(stderr, "{} holds {} rows of this search\n", outputs.csv, files.earlierRows().size());
     }
-    const std::string command = toCommandLine(arguments.options, verbOf(arguments));
+    const std::string command =
+        toCommandLine(arguments.options, tuneVerb(arguments.budget, arguments.isExhaustive));
     const auto show = [&](const Result& row) {
         // Unsupported candidates go to the files, and are printed only if a search has no viable one.
         if (row.status != Status::Unsupported ||
@@ -128,10 +173,18 @@ ExitStatus tune(const TuneArguments& arguments) {
     const Tally tally =
         runInTerminal(queue, files, campaign, command, show, [&] { return campaign->progress(); });
 
+    const std::vector<TuningOutcome> outcomes = campaign->outcomes();
+    const std::vector<SizeComparison> devices = compareSizes(campaign->spaces(), outcomes);
     std::size_t winners = 0;
-    for (const TuningOutcome& outcome : campaign->outcomes()) {
-        conclude(arguments, outcome);
+    for (const TuningOutcome& outcome : outcomes) {
+        conclude(arguments, outcome, devices.empty() ? nullptr : devices.front().program.get());
         winners += outcome.winner ? 1 : 0;
+    }
+    const bool isUnfinished =
+        tally.countOf(Status::Cancelled) > 0 || outcomes.size() < campaign->spaces().size() ||
+        std::ranges::any_of(outcomes, [](const TuningOutcome& each) { return each.best() && !each.winner; });
+    for (const SizeComparison& comparison : devices) {
+        concludeSizes(arguments, comparison, isUnfinished);
     }
     fmt::print(stderr, "{}\n", tally.summary());
     return winners == campaign->spaces().size() && tally.isSuccess() ? Success : JobFailed;
@@ -182,6 +235,7 @@ Command addTuneCommand(CLI::App& program, const Application& application) {
     command.add_flag("--keep", arguments->keeps, "let auto use the winner on this device and driver")
         ->group("Output");
     addOutputFile(command, "--save", arguments->dispatchFile, "save the winner as a dispatch file");
+    addOutputFile(command, "--header", arguments->header, "write a job file's winners as a C header");
     addOutputFile(command, "--t4", arguments->t4File, "write the candidates in Kernel Tuner's T4 format");
     addOutputFile(command, "--overrides", arguments->overrides,
                   "with -- PROGRAM, where to write its groups (default: overrides.toml)");

@@ -93,14 +93,8 @@ std::uint64_t groupSpanOf(const LaunchPlan& plan, const Extent& askedGrid) {
 
 void addSource(const UserWorkload& workload, const DeviceInfo& device, LaunchPlan& plan) {
     const UserProgram& program = *workload.program;
-    Parameters defines = workload.point.parameters;
-    for (const std::string& name : program.typeParameters) {
-        if (const auto type = findEnum<ElementType>(defines[name])) {
-            defines[name] = openclName(*type);
-        }
-    }
     CompilerInput input = compilerInputOf(program.source);
-    plan.source = definesOf(defines) + input.text;
+    plan.source = definesOf(asCompiled(workload.point.parameters, program)) + input.text;
     plan.includes = std::move(input.includes);
     plan.buildOptions =
         trimmed(fmt::format("{} -cl-kernel-arg-info{}", program.buildOptions,
@@ -108,6 +102,15 @@ void addSource(const UserWorkload& workload, const DeviceInfo& device, LaunchPla
 }
 
 } // namespace
+
+Parameters asCompiled(Parameters parameters, const UserProgram& program) {
+    for (const std::string& name : program.typeParameters) {
+        if (const auto type = findEnum<ElementType>(parameters[name])) {
+            parameters[name] = openclName(*type);
+        }
+    }
+    return parameters;
+}
 
 LaunchPlan planWorkload(const UserWorkload& workload, const DeviceInfo& device,
                         std::span<const KernelSignature> kernels) {

@@ -2,9 +2,13 @@
 
 #include "model/device_info.hpp"
 #include "model/kernel_signature.hpp"
+#include "model/user_workload.hpp"
 #include "plan/launch_plan.hpp"
 
 namespace kernelscope {
+
+/// The parameters with the values that the compiler gets. One that gives a buffer's type has float for f32.
+Parameters asCompiled(Parameters parameters, const UserProgram& program);
 
 /// The plan's buffers are the workload's, followed by an original for each one that is restored before a run.
 ///

@@ -85,6 +85,12 @@ std::string toCommandLine(const RunOptions& run, std::string_view verb) {
     return command + (run.copyBack ? " --copy-back" : "") + (run.ignoresTunings ? " --no-tunings" : "");
 }
 
+std::string tuneVerb(std::string budget, bool isExhaustive) {
+    std::erase(budget, ' ');
+    return fmt::format("tune{}{}", isExhaustive ? " --exhaustive" : "",
+                       budget.empty() ? "" : " --budget " + budget);
+}
+
 RunOptions optionsOf(const Result& row) {
     const auto text = [](const Result::Count& count) { return count ? fmt::to_string(*count) : ""; };
     RunOptions run{.devices = {row.device},

@@ -66,6 +66,8 @@ std::span<const OptionSpec> textOptions();
 
 /// A POSIX shell command that repeats the run.
 std::string toCommandLine(const RunOptions& run, std::string_view verb = "run");
+/// The verb for toCommandLine() that repeats a search, such as "tune --budget 5min".
+std::string tuneVerb(std::string budget, bool isExhaustive = false);
 /// Returns the options that reproduce the launch in `row`, on the same device.
 RunOptions optionsOf(const Result& row);
 /// Like optionsOf(), but choices that were automatic in `row` stay automatic.

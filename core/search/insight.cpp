@@ -2,6 +2,22 @@
 
 namespace kernelscope {
 
+CandidateKey CandidateKey::of(const Result& row) {
+    return {formatParameters(row.parameters), formatExtent(row.request().group)};
+}
+
+std::string CandidateKey::describe() const {
+    if (group.empty()) {
+        return parameters.empty() ? "the only candidate" : parameters;
+    }
+    return fmt::format("{}{}group {}", parameters, parameters.empty() ? "" : ", ", group);
+}
+
+std::vector<std::string> Insight::Effect::cells() const {
+    return {parameter, fmt::to_string(fmt::join(bestValues, ", ")),
+            costOfOthers ? formatLoss(*costOfOthers) : "no other was timed"};
+}
+
 void Insight::add(const Result& row, std::size_t tried) {
     const double microseconds = row.medianUs.value_or(0);
     if (microseconds <= 0) {
@@ -13,6 +29,9 @@ void Insight::add(const Result& row, std::size_t tried) {
     for (const auto& [name, value] : row.parameters) {
         double& best = bestTimes_[name].try_emplace(value, microseconds).first->second;
         best = std::min(best, microseconds);
+    }
+    if (row.isFromJobFile) {
+        runs_[CandidateKey::of(row)] = CandidateRun::of(row);
     }
 }
 
@@ -39,6 +58,14 @@ std::vector<Insight::Effect> Insight::effects() const {
         }
     }
     return effects;
+}
+
+std::string formatLoss(double factor) {
+    if (factor < 1.005) {
+        return "as fast";
+    }
+    return factor < 2 ? fmt::format("{:.0f}% slower", 100 * (factor - 1))
+                      : formatRounded(factor, 3) + " times as slow";
 }
 
 } // namespace kernelscope

@@ -4,6 +4,28 @@
 
 namespace kernelscope {
 
+/// What tells a job file's candidates apart, whatever the size. It is text, since that takes little memory.
+struct CandidateKey {
+    std::string parameters; ///< As formatParameters() gives them.
+    std::string group;      ///< Empty unless the search chose it.
+
+    static CandidateKey of(const Result& row);
+    /// "TILE=16 WORK=4, group 64".
+    [[nodiscard]] std::string describe() const;
+
+    auto operator<=>(const CandidateKey&) const = default;
+};
+
+/// How a candidate ran at one size.
+struct CandidateRun {
+    double microseconds = 0;
+    DispatchRequest launch; ///< Its grid and group.
+
+    static CandidateRun of(const Result& row) {
+        return {row.medianUs.value_or(0), {row.grid(), row.group()}};
+    }
+};
+
 /// What a search's candidates show beside the winner. A search tries fast candidates far more often than slow
 /// ones, so averages would mislead, and everything here comes from the best times.
 class Insight {
@@ -19,6 +41,9 @@ public:
             bestValues; ///< Those that came within 2% of the best time, the fastest first.
         /// The best time with any other value, over the best time. Empty if no other value passed.
         std::optional<double> costOfOthers;
+
+        /// The parameter, its best values and the cost, for a table.
+        [[nodiscard]] std::vector<std::string> cells() const;
     };
 
     /// Takes a measured candidate, and the number of candidates that have been tried with it.
@@ -28,10 +53,16 @@ public:
     [[nodiscard]] const std::vector<Improvement>& improvements() const { return improvements_; }
     /// The parameters that passed with several values. The one that matters most is first.
     [[nodiscard]] std::vector<Effect> effects() const;
+    /// The latest run of each measured candidate of a job file.
+    [[nodiscard]] const std::map<CandidateKey, CandidateRun>& runs() const { return runs_; }
 
 private:
     std::vector<Improvement> improvements_;
     std::map<std::string, std::map<std::string, double>> bestTimes_; ///< By parameter and value.
+    std::map<CandidateKey, CandidateRun> runs_;
 };
+
+/// "12% slower" for 1.12, and "3.40 times as slow" for 3.4.
+std::string formatLoss(double factor);
 
 } // namespace kernelscope

@@ -31,6 +31,16 @@ std::string speedOf(const Result& row) {
 
 } // namespace
 
+std::vector<Insight::Effect> TuningOutcome::tellingEffects() const {
+    constexpr std::size_t fewest = 16;
+    constexpr std::size_t fewestForEachParameter = 4;
+    std::vector<Insight::Effect> effects = insight.effects();
+    if (triedCount < std::max(fewest, fewestForEachParameter * effects.size())) {
+        effects.clear();
+    }
+    return effects;
+}
+
 std::string TuningOutcome::countText() const {
     return (isCountExact ? "" : "at most ") + withThousands(viableCount);
 }

@@ -16,6 +16,10 @@ struct TuningOutcome {
     std::size_t viableCount = 0;
     bool isCountExact = true; ///< If false, viableCount is an upper bound.
 
+    /// The winner, or else the best so far.
+    [[nodiscard]] const std::optional<Result>& best() const { return winner ? winner : bestSoFar; }
+    /// The insight's effects, or none if too few candidates were tried to tell them apart.
+    [[nodiscard]] std::vector<Insight::Effect> tellingEffects() const;
     /// "116,928", or "at most 1,000,000,000".
     [[nodiscard]] std::string countText() const;
     /// The winner, its gain and any tie, in a few lines.

@@ -100,6 +100,36 @@ private slots:
         QCOMPARE(run(command + "soon").status, 2);
     }
 
+    void aTunedHeaderCompilesWithItsKernel() {
+        // Each size has one candidate that builds, so the winners do not depend on any time.
+        const auto jobWith = [](const std::string& settings, const char* type) {
+            return fmt::format("schema = 2\n{}\n[buffers.y]\ntype = '{}'\ncount = 'n'\noutput = true\n"
+                               "[[launches]]\nkernel = 'k'\ngrid = 'n'\narguments = ['y']\n",
+                               settings, type);
+        };
+        std::ignore = folder.write("k.cl", "kernel void k(global T* y) { y[get_global_id(0)] = STEP; }\n");
+        std::ignore = folder.write("k.toml", jobWith("source = 'k.cl'\nconstraints = ['n == 16 * STEP']\n"
+                                                     "[sizes]\nn = [16, 32]\n"
+                                                     "[parameters]\nSTEP = [1, 2]\nT = ['f32']",
+                                                     "T"));
+        const Outcome tuned = run("tune k.toml --samples 1 --header tuned.h");
+        QCOMPARE(tuned.status, 0);
+        VERIFY_CONTAINS(tuned.output, "To build it: -DSTEP=2 -DT=float\n");
+        VERIFY_CONTAINS(tuned.output, "No candidate was measured at every size");
+
+        std::ignore = folder.write("use.cl", "#include \"tuned.h\"\n#include \"k.cl\"\n"
+                                             "#if STEP != 2\n#error wrong\n#endif\n");
+        for (const auto& [size, status] :
+             {std::pair(32, Status::Unchecked), {16, Status::BuildFailed}, {48, Status::BuildFailed}}) {
+            std::ignore = folder.write(
+                "use.toml", jobWith(fmt::format("source = 'use.cl'\noptions = '-DTUNED_n={}'", size), "f32"));
+            VERIFY_STATUS(parseResultsCsv(run("run use.toml --size 32 --samples 1 --csv -").output).at(0),
+                          status);
+        }
+        VERIFY_CONTAINS(run("tune k.toml --header k.cl").errors, "is not a tuning header");
+        VERIFY_CONTAINS(run("tune --case copy --header a.h").errors, "for a built-in case");
+    }
+
     void aKernelThatIsNotThereIsBadInput() {
         writeJob("");
         std::ignore = folder.write("k.cl", "kernel void other(global int* x, global int* y) {}");

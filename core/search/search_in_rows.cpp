@@ -1,0 +1,63 @@
+#include "search/search_in_rows.hpp"
+
+namespace kernelscope {
+namespace {
+
+void addSearchRow(const Result& row, std::size_t index, SearchInRows& search) {
+    TuningOutcome& outcome = search.outcome;
+    if (row.tuning == TuningRole::Winner) {
+        outcome.winner = row;
+        search.leadingRow = index;
+    } else if (row.tuning == TuningRole::Tied) {
+        outcome.tied.push_back(row);
+    } else if (row.tuning != TuningRole::Finalist && row.status != Status::Unsupported &&
+               row.status != Status::Cancelled) {
+        search.tried.push_back(index);
+        outcome.triedCount = search.tried.size();
+        if (!isMeasured(row.status)) {
+            return;
+        }
+        outcome.insight.add(row, outcome.triedCount);
+        if (!outcome.winner && (!outcome.bestSoFar || row.medianUs < outcome.bestSoFar->medianUs)) {
+            outcome.bestSoFar = row;
+            search.leadingRow = index;
+        }
+    }
+}
+
+} // namespace
+
+SearchesInRows SearchesInRows::around(const Result& row, const std::deque<Result>& rows,
+                                      std::span<const std::size_t> indices) {
+    const auto belongs = [&](const Result& each) {
+        return isOfJobSearch(each) && isSameDevice(each, row) && each.caseName == row.caseName &&
+               each.source == row.source;
+    };
+    SearchesInRows found;
+    std::map<ParameterList, std::size_t> bySizes;
+    for (const std::size_t index : indices) {
+        if (const Result& each = rows[index]; belongs(each)) {
+            const auto [entry, isNew] = bySizes.try_emplace(sizesOfProblem(each), bySizes.size());
+            if (isNew) {
+                found.searches.push_back({.leadingRow = index});
+            }
+            addSearchRow(each, index, found.searches[entry->second]);
+        }
+    }
+    found.chosen = bySizes[sizesOfProblem(row)];
+    return found;
+}
+
+SizeComparison SearchesInRows::compared(const std::deque<Result>& rows) const {
+    std::vector<ParameterList> problems;
+    std::vector<TuningOutcome> outcomes;
+    std::ranges::transform(searches, std::back_inserter(problems), [&](const SearchInRows& search) {
+        return sizesOfProblem(rows[search.leadingRow]);
+    });
+    std::ranges::transform(searches, std::back_inserter(outcomes), &SearchInRows::outcome);
+    SizeComparison comparison = SizeComparison::of(problems, outcomes);
+    comparison.device = rows[searches.front().leadingRow].device;
+    return comparison;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "search/search_space.hpp"
+#include "search/tuning_outcome.hpp"
+
+namespace kernelscope {
+
+/// What the searches of one job file found on one device: a winner for each size, and the best over all
+/// sizes.
+struct SizeComparison {
+    struct Size {
+        ParameterList sizes;
+        std::optional<Result> best;            ///< The winner, or else the best so far.
+        std::optional<CandidateRun> ofOverall; ///< How the best over all sizes ran here.
+
+        [[nodiscard]] bool hasWinner() const { return best && best->tuning == TuningRole::Winner; }
+        /// The size, the best time, the loss of the best over all sizes, and the winner, for a table.
+        [[nodiscard]] std::vector<std::string> cells() const;
+    };
+
+    /// A loss is the candidate's time over the winner's.
+    struct Overall {
+        CandidateKey candidate;
+        double meanLoss = 1; ///< The geometric mean.
+        double worstLoss = 1;
+        std::size_t worstSize = 0; ///< A position in `sizes`.
+    };
+
+    std::string device;
+    std::shared_ptr<const UserProgram> program; ///< Null if only the rows are known.
+    std::vector<Size> sizes;
+    std::optional<Overall> overall; ///< Empty if no candidate was measured at every size.
+
+    /// The outcomes are those of one device, in any order. A size that was not reached has none.
+    static SizeComparison of(std::span<const ParameterList> problems,
+                             std::span<const TuningOutcome> outcomes);
+
+    [[nodiscard]] bool hasAnyBest() const;
+    /// Whether `row` is from the device of the best rows.
+    [[nodiscard]] bool isOfDeviceOf(const Result& row) const;
+    /// The best row at the size of `row`, or null.
+    [[nodiscard]] const Result* bestFor(const Result& row) const;
+    /// Names the best over all sizes and its losses, or says that there is none.
+    [[nodiscard]] std::string verdict() const;
+};
+
+/// Returns one comparison for each device, and none for the built-in cases.
+std::vector<SizeComparison> compareSizes(std::span<const SearchSpace> spaces,
+                                         std::span<const TuningOutcome> outcomes);
+
+bool isSameDevice(const Result& one, const Result& other);
+/// The named sizes of a job file's row.
+ParameterList sizesOfProblem(const Result& row);
+
+} // namespace kernelscope

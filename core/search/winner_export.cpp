@@ -1,0 +1,154 @@
+#include "search/winner_export.hpp"
+
+#include "formats/files.hpp"
+#include "jobs/user_plan.hpp"
+#include "plan/kernel_source.hpp"
+
+#include <charconv>
+
+namespace kernelscope {
+namespace {
+
+constexpr auto headerStart = "/* KernelScope tuning header, version ";
+constexpr int headerVersion = 1;
+constexpr auto headerEnd = "/* End of the tuning header. */";
+constexpr auto selectorPrefix = "TUNED_";
+
+Parameters compiledParameters(const CandidateKey& candidate, const UserProgram& program) {
+    Parameters parameters;
+    for (const auto& [name, value] : parseParameters(candidate.parameters)) {
+        parameters[name] = value;
+    }
+    return asCompiled(std::move(parameters), program);
+}
+
+/// One line of C, in which no text can end the comment, start another or break the line.
+std::string cComment(std::string_view text) {
+    std::string line = "/* ";
+    for (const char each : text) {
+        if ((line.back() == '*' && each == '/') || (line.back() == '/' && each == '*')) {
+            line += ' ';
+        }
+        line += static_cast<unsigned char>(each) < ' ' ? ' ' : each;
+    }
+    return line + " */\n";
+}
+
+bool fitsThePreprocessor(const std::string& value) {
+    std::int64_t number = 0;
+    const char* end = value.data() + value.size();
+    const auto [stop, error] = std::from_chars(value.data(), end, number);
+    return error == std::errc() && stop == end;
+}
+
+/// The sizes that tell `size` from the others, with the names of their macros.
+ParameterList selectorsOf(const SizeComparison::Size& size, const SizeComparison& comparison) {
+    ParameterList selectors;
+    for (const Parameter& each : size.sizes) {
+        if (std::ranges::all_of(comparison.sizes, [&](const SizeComparison::Size& other) {
+                return std::ranges::count(other.sizes, each) > 0;
+            })) {
+            continue;
+        }
+        if (!fitsThePreprocessor(each.value)) {
+            throw InputError(
+                "a header tells sizes apart by whole numbers, but {0} is {1}; give {0} one value", each.name,
+                each.value);
+        }
+        selectors.push_back({selectorPrefix + each.name, each.value});
+    }
+    return selectors;
+}
+
+std::string launchComment(const SizeComparison::Size& size, const CandidateRun& run) {
+    return cComment(fmt::format("{}{}{}: {}", formatParameters(size.sizes), size.sizes.empty() ? "" : ", ",
+                                formatDispatch(run.launch), formatTime(run.microseconds)));
+}
+
+std::string winnerPart(const SizeComparison::Size& size, const Result& best, const UserProgram& program) {
+    return launchComment(size, CandidateRun::of(best)) +
+           (size.hasWinner() ? "" : cComment("This is the best so far of a search that did not finish.")) +
+           (best.status == Status::Unchecked ? cComment("Its output was not checked.") : "") +
+           definesOf(compiledParameters(CandidateKey::of(best), program));
+}
+
+std::string overallPart(const SizeComparison& comparison) {
+    if (!comparison.overall) {
+        return "#error \"No candidate was measured at every size. Select one of the sizes above.\"\n";
+    }
+    std::string text;
+    for (const std::string& line : split(comparison.verdict(), '\n')) {
+        text += cComment(line);
+    }
+    for (const SizeComparison::Size& size : comparison.sizes) {
+        text += size.ofOverall ? launchComment(size, *size.ofOverall) : "";
+    }
+    return text + definesOf(compiledParameters(comparison.overall->candidate, *comparison.program));
+}
+
+std::string partsBySize(const SizeComparison& comparison) {
+    std::string text;
+    for (const SizeComparison::Size& size : comparison.sizes) {
+        std::vector<std::string> tests;
+        std::vector<std::string> options;
+        for (const auto& [macro, value] : selectorsOf(size, comparison)) {
+            tests.push_back(fmt::format("defined({0}) && {0} == {1}", macro, value));
+            options.push_back(fmt::format("-D{}={}", macro, value));
+        }
+        if (!size.best) {
+            continue;
+        }
+        text +=
+            text.empty()
+                ? cComment(fmt::format("To get the winner for one size, compile with its value, as in {}.",
+                                       fmt::join(options, " "))) +
+                      "\n#if "
+                : "\n#elif ";
+        // A list of sizes may repeat one value, which leaves nothing to test.
+        text += fmt::format("{}\n{}", tests.empty() ? "1" : fmt::to_string(fmt::join(tests, " && ")),
+                            winnerPart(size, *size.best, *comparison.program));
+    }
+    return text.empty() ? overallPart(comparison) : text + "\n#else\n" + overallPart(comparison) + "#endif\n";
+}
+
+/// The end counts too, since a user may have pasted a header at the top of a kernel.
+bool isTuningHeader(QFile& file) {
+    return file.peek(KiB).startsWith(headerStart) &&
+           file.seek(std::max<qint64>(file.size() - static_cast<qint64>(KiB), 0)) &&
+           file.readAll().trimmed().endsWith(headerEnd);
+}
+
+} // namespace
+
+std::string defineOptionsOf(const CandidateKey& candidate, const UserProgram& program) {
+    std::string text;
+    for (const auto& [name, value] : compiledParameters(candidate, program)) {
+        text += (text.empty() ? "" : " ") + shellWord(fmt::format("-D{}={}", name, value));
+    }
+    return text;
+}
+
+std::string formatHeader(const SizeComparison& comparison) {
+    const UserProgram& program = *comparison.program;
+    std::string text =
+        fmt::format("{}{}, written by KernelScope {}. */\n", headerStart, headerVersion, KERNELSCOPE_VERSION);
+    text += cComment(fmt::format("{} on {}", program.jobName, comparison.device));
+    text += program.buildOptions.empty() ? "" : cComment("Also build with: " + program.buildOptions);
+    text += cComment("Grids and groups count work-items, and are those of the job's first launch.");
+    const SizeComparison::Size& first = comparison.sizes.front();
+    text += comparison.sizes.size() == 1 && first.best ? '\n' + winnerPart(first, *first.best, program)
+                                                       : partsBySize(comparison);
+    return fmt::format("{}\n{}\n", text, headerEnd);
+}
+
+void requireHeaderWritable(const std::string& path, const SizeComparison& comparison) {
+    std::ignore = formatHeader(comparison);
+    requireReplaceable(path, "a tuning header", isTuningHeader);
+}
+
+void writeHeader(const std::string& path, const SizeComparison& comparison) {
+    requireHeaderWritable(path, comparison);
+    writeFileAtomically(path, formatHeader(comparison));
+}
+
+} // namespace kernelscope
