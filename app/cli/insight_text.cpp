@@ -33,7 +33,7 @@ std::string insightTextOf(const TuningOutcome& outcome) {
 std::string sizesTextOf(const SizeComparison& comparison) {
     std::vector<std::vector<std::string>> rows;
     std::ranges::transform(comparison.sizes, std::back_inserter(rows), &SizeComparison::Size::cells);
-    TextTable table({{"Size"}, {"Time", true}, {"Best over all sizes", true}, {"Winner"}});
+    TextTable table({{"Size"}, {"Winner"}, {"Time", true}, {"Best over all sizes", true}});
     return fmt::format("The winner for each size on {}:\n{}{}\n", comparison.device, table.whole(rows),
                        comparison.verdict());
 }

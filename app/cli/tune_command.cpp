@@ -90,7 +90,7 @@ void conclude(const TuneArguments& arguments, const TuningOutcome& outcome, cons
 
 void concludeSizes(const TuneArguments& arguments, const SizeComparison& comparison, bool isUnfinished) {
     FILE* stream = arguments.stream();
-    if (comparison.sizes.size() > 1) {
+    if (comparison.sizes.size() > 1 && comparison.hasAnyBest()) {
         fmt::print(stream, "\n{}", printable(sizesTextOf(comparison)));
         if (comparison.overall) {
             printDefines(stream, comparison.overall->candidate, comparison.program.get());

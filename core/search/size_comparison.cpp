@@ -5,41 +5,46 @@
 namespace kernelscope {
 namespace {
 
-using CandidateRuns = std::map<CandidateKey, CandidateRun>;
+using Showings = std::map<CandidateKey, SizeComparison::Showing>;
 
-/// The times of the final replace those of the search, since they are the surer ones.
-CandidateRuns surestRuns(const TuningOutcome& outcome) {
-    CandidateRuns runs = outcome.insight.runs();
+/// A device's speed can drift between the search and the final, so only times from the same stage are
+/// compared.
+Showings showingsOf(const TuningOutcome& outcome, const Result& best) {
+    Showings showings;
+    const auto add = [&](const CandidateKey& candidate, const CandidateRun& run, double bestUs) {
+        // One lucky time does not overturn a final, so nothing counts as faster than the winner.
+        showings[candidate] = {run.launch, bestUs > 0 ? std::max(run.microseconds / bestUs, 1.0) : 1};
+    };
+    const auto& runs = outcome.insight.runs();
+    const CandidateKey winner = CandidateKey::of(best);
+    const double finalUs = best.medianUs.value_or(0);
+    const double searchUs = runs.contains(winner) ? runs.at(winner).microseconds : finalUs;
+    for (const auto& [candidate, run] : runs) {
+        add(candidate, run, searchUs);
+    }
     for (const Result& row : outcome.tied) {
-        runs[CandidateKey::of(row)] = CandidateRun::of(row);
+        add(CandidateKey::of(row), CandidateRun::of(row), finalUs);
     }
-    if (outcome.winner) {
-        runs[CandidateKey::of(*outcome.winner)] = CandidateRun::of(*outcome.winner);
-    }
-    return runs;
+    add(winner, CandidateRun::of(best), finalUs);
+    return showings;
 }
 
-/// One lucky time does not overturn a final, so no candidate counts as faster than the winner.
-double lossAgainst(const Result& best, const CandidateRun& run) {
-    return best.medianUs > 0 ? std::max(run.microseconds / best.medianUs.value_or(1), 1.0) : 1;
-}
-
-/// `runs` has an entry for each size.
+/// `showings` has an entry for each size.
 std::optional<SizeComparison::Overall> bestOverAll(std::span<const SizeComparison::Size> sizes,
-                                                   std::span<const CandidateRuns> runs) {
+                                                   std::span<const Showings> showings) {
     std::optional<SizeComparison::Overall> best;
     std::size_t bestWins = 0;
-    for (const auto& [candidate, firstRun] : runs.front()) {
+    for (const auto& [candidate, firstShowing] : showings.front()) {
         SizeComparison::Overall overall{candidate};
         std::size_t measured = 0;
         std::size_t wins = 0;
         double sumOfLogs = 0;
         for (; measured < sizes.size(); ++measured) {
             const std::optional<Result>& winner = sizes[measured].best;
-            if (!winner || !runs[measured].contains(candidate)) {
+            if (!winner || !showings[measured].contains(candidate)) {
                 break;
             }
-            const double loss = lossAgainst(*winner, runs[measured].at(candidate));
+            const double loss = showings[measured].at(candidate).loss;
             sumOfLogs += std::log(loss);
             wins += CandidateKey::of(*winner) == candidate ? 1 : 0;
             overall.worstSize = loss > overall.worstLoss ? measured : overall.worstSize;
@@ -67,18 +72,17 @@ bool wasMeasuredOn(const Result& row, const DeviceInfo& device, std::span<const 
 
 std::vector<std::string> SizeComparison::Size::cells() const {
     if (!best) {
-        return {formatParameters(sizes), "", "", "none"};
+        return {formatParameters(sizes), "none", "", ""};
     }
-    return {formatParameters(sizes), formatTime(best->medianUs.value_or(0)),
-            ofOverall ? formatLoss(lossAgainst(*best, *ofOverall)) : "",
-            CandidateKey::of(*best).describe() + (hasWinner() ? "" : " (so far)")};
+    return {formatParameters(sizes), CandidateKey::of(*best).describe() + (hasWinner() ? "" : " (so far)"),
+            formatTime(best->medianUs.value_or(0)), ofOverall ? formatLoss(ofOverall->loss) : ""};
 }
 
 SizeComparison SizeComparison::of(std::span<const ParameterList> problems,
                                   std::span<const TuningOutcome> outcomes) {
     SizeComparison comparison;
-    std::vector<CandidateRuns> runs;
-    runs.reserve(problems.size());
+    std::vector<Showings> showings;
+    showings.reserve(problems.size());
     for (const ParameterList& problem : problems) {
         Size& size = comparison.sizes.emplace_back(Size{problem});
         const auto outcome = std::ranges::find_if(outcomes, [&](const TuningOutcome& each) {
@@ -86,11 +90,11 @@ SizeComparison SizeComparison::of(std::span<const ParameterList> problems,
             return best && sizesOfProblem(*best) == problem;
         });
         size.best = outcome == outcomes.end() ? std::nullopt : outcome->best();
-        runs.push_back(size.best ? surestRuns(*outcome) : CandidateRuns());
+        showings.push_back(size.best ? showingsOf(*outcome, *size.best) : Showings());
     }
-    comparison.overall = bestOverAll(comparison.sizes, runs);
-    for (std::size_t index = 0; comparison.overall && index < runs.size(); ++index) {
-        comparison.sizes[index].ofOverall = runs[index].at(comparison.overall->candidate);
+    comparison.overall = bestOverAll(comparison.sizes, showings);
+    for (std::size_t index = 0; comparison.overall && index < showings.size(); ++index) {
+        comparison.sizes[index].ofOverall = showings[index].at(comparison.overall->candidate);
     }
     return comparison;
 }

@@ -8,17 +8,22 @@ namespace kernelscope {
 /// What the searches of one job file found on one device: a winner for each size, and the best over all
 /// sizes.
 struct SizeComparison {
+    /// How a candidate did at one size.
+    struct Showing {
+        DispatchRequest launch;
+        double loss = 1; ///< Its time over the winner's.
+    };
+
     struct Size {
         ParameterList sizes;
-        std::optional<Result> best;            ///< The winner, or else the best so far.
-        std::optional<CandidateRun> ofOverall; ///< How the best over all sizes ran here.
+        std::optional<Result> best;       ///< The winner, or else the best so far.
+        std::optional<Showing> ofOverall; ///< That of the best over all sizes.
 
         [[nodiscard]] bool hasWinner() const { return best && best->tuning == TuningRole::Winner; }
-        /// The size, the best time, the loss of the best over all sizes, and the winner, for a table.
+        /// The size, the winner, its time and the loss of the best over all sizes, for a table.
         [[nodiscard]] std::vector<std::string> cells() const;
     };
 
-    /// A loss is the candidate's time over the winner's.
     struct Overall {
         CandidateKey candidate;
         double meanLoss = 1; ///< The geometric mean.

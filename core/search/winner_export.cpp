@@ -60,13 +60,14 @@ ParameterList selectorsOf(const SizeComparison::Size& size, const SizeComparison
     return selectors;
 }
 
-std::string launchComment(const SizeComparison::Size& size, const CandidateRun& run) {
+std::string launchComment(const SizeComparison::Size& size, const DispatchRequest& launch,
+                          const std::string& speed) {
     return cComment(fmt::format("{}{}{}: {}", formatParameters(size.sizes), size.sizes.empty() ? "" : ", ",
-                                formatDispatch(run.launch), formatTime(run.microseconds)));
+                                formatDispatch(launch), speed));
 }
 
 std::string winnerPart(const SizeComparison::Size& size, const Result& best, const UserProgram& program) {
-    return launchComment(size, CandidateRun::of(best)) +
+    return launchComment(size, {best.grid(), best.group()}, formatTime(best.medianUs.value_or(0))) +
            (size.hasWinner() ? "" : cComment("This is the best so far of a search that did not finish.")) +
            (best.status == Status::Unchecked ? cComment("Its output was not checked.") : "") +
            definesOf(compiledParameters(CandidateKey::of(best), program));
@@ -81,7 +82,8 @@ std::string overallPart(const SizeComparison& comparison) {
         text += cComment(line);
     }
     for (const SizeComparison::Size& size : comparison.sizes) {
-        text += size.ofOverall ? launchComment(size, *size.ofOverall) : "";
+        text += size.ofOverall ? launchComment(size, size.ofOverall->launch, formatLoss(size.ofOverall->loss))
+                               : "";
     }
     return text + definesOf(compiledParameters(comparison.overall->candidate, *comparison.program));
 }

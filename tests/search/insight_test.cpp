@@ -80,8 +80,8 @@ private slots:
         // By the sum of its times, A=3 would be best.
         const SizeComparison comparison = comparisonOf("n = [64, 128]", {{10, 11, 30}, {3000, 1400, 1000}});
         QCOMPARE(comparison.sizes.at(0).cells(),
-                 (std::vector<std::string>{"n=64", "10.0 µs", "10% slower", "A=1 T=f32 WORD=f32"}));
-        QCOMPARE(comparison.sizes.at(1).cells().back(), "A=3 T=f32 WORD=f32");
+                 (std::vector<std::string>{"n=64", "A=1 T=f32 WORD=f32", "10.0 µs", "10% slower"}));
+        QCOMPARE(comparison.sizes.at(1).cells().at(1), "A=3 T=f32 WORD=f32");
         QCOMPARE(comparison.overall.value_or(SizeComparison::Overall()).meanLoss, std::sqrt(1.1 * 1.4));
         QCOMPARE(comparison.verdict(), "Best over all sizes: A=2 T=f32 WORD=f32\nAgainst each size's winner, "
                                        "it is 24% slower on average, and at worst 40% slower (n=128).");
@@ -104,6 +104,13 @@ private slots:
         rows.at(0).medianUs = rows.at(3).medianUs = 5;
         QCOMPARE(searchesAround(rows.front(), rows).compared(rows).verdict(),
                  "Best over all sizes: A=2 T=f32 WORD=f32\nAgainst each size's winner, it is as fast.");
+    }
+
+    void aSlowFinalDoesNotFlatterTheOtherCandidates() {
+        const std::vector<SearchSpace> spaces = spacesOf("n = [64, 128]");
+        std::deque<Result> rows = rowsOf(spaces, {{10, 15}, {11, 10}});
+        rows.at(2).medianUs = 20;
+        VERIFY_CONTAINS(searchesAround(rows.front(), rows).compared(rows).verdict(), ": A=1 ");
     }
 
     void eachDeviceHasItsOwnWinnersEvenIfResumedOnAnotherNode() {
