@@ -6,7 +6,8 @@ find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 
 # What the pages share.
 kernelscope_library(style USES kernelscope_analysis Qt6::Widgets PRIVATE Qt6::Svg)
-kernelscope_library(plots MOC USES kernelscope_style kernelscope_classroom PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
+kernelscope_library(plots MOC USES kernelscope_style kernelscope_classroom kernelscope_search
+                    PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
 kernelscope_library(editor MOC USES kernelscope_style PRIVATE ${QSCINTILLA_LIBRARY} Qt6::PrintSupport)
 kernelscope_library(widgets MOC USES kernelscope_style)
 kernelscope_library(models MOC USES kernelscope_style kernelscope_classroom kernelscope_search Qt6::Concurrent)

@@ -54,6 +54,40 @@ class EditorTest : public WindowFixture {
 private slots:
     void cleanup() { forgetEverything(); }
 
+    void aSearchKeepsToItsBudgetAndExportsItsWinners() {
+        open({.options = {.sizes = "256,512", .samples = "1", .assignments = {"GROUP=16,32,64", "UNROLL=1"}},
+              .files = {RESOURCES "/examples/saxpy.toml"}});
+        type("budget", "soon");
+        pressAndWait("tune");
+        VERIFY_CONTAINS(details(), "Budget: \"soon\" is not a budget");
+
+        type("budget", "2");
+        pressAndWait("tune");
+        VERIFY_CONTAINS(details(), "candidates that were tried, out of 3");
+        clickTab("plotTabs", "Tuning");
+        const auto triedAt = [this](std::uint64_t size) {
+            return std::ranges::count_if(rows(), [size](const Result& row) {
+                return row.size == size &&
+                       (row.tuning == TuningRole::Candidate || row.tuning == TuningRole::Dropped);
+            });
+        };
+        QVERIFY(triedAt(512) >= 2);
+        QCOMPARE(std::ssize(find<PlotView>("searchProgress").markers()), triedAt(512));
+        VERIFY_CONTAINS(rows().back().run->command, "tune --budget 2 ");
+
+        clickTab("tuningPages", "Sizes");
+        auto& winners = find<QTableView>("winners");
+        QCOMPARE(winners.model()->rowCount(), 2);
+        click(winners, winners.model()->index(0, 0));
+        QTRY_VERIFY(label("cardSubject").find("256") != std::string::npos);
+        press("copyDefines");
+        QCOMPARE(QApplication::clipboard()->text(),
+                 "-D" + winners.model()->index(0, 1).data().toString().replace(" ", " -D"));
+        answerFileDialog(folder.path("tuned.h"));
+        press("exportHeader");
+        VERIFY_CONTAINS(folder.read("tuned.h"), "TUNED_n == 512\n");
+    }
+
     void theFindingsFollowTheEdits() {
         open({.options = {.sizes = "256", .samples = "1", .assignments = {"TILE=32", "ROWS=8", "PAD=0"}},
               .files = {RESOURCES "/examples/transpose-tiled.toml"},

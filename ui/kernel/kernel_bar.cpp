@@ -10,6 +10,7 @@ namespace kernelscope {
 
 KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
     : workspace_(page.workspace()), kernel_(kernel), tune_(new ActionButton(page.action(Command::Tune))),
+      budgetRow_(widgetOf(rowOf({new QLabel("Budget"), budget_}, space::tight))),
       sizes_(widgetOf(rowOf({new QLabel("Sizes"), sizes}, space::tight))),
       assignmentsRow_(widgetOf(rowOf({new QLabel("Set"), assignments_}, space::tight))) {
     setObjectName("toolbar");
@@ -20,6 +21,12 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
     assignments_->setAccessibleName("Set");
     assignments_->setPlaceholderText("such as TILE=16");
     assignments_->setToolTip("Sizes and parameters that replace the job file's, such as: TILE=8,16 W=64");
+    budget_->setMaximumWidth(fieldWidth * 3 / 5);
+    budget_->setObjectName("budget");
+    budget_->setAccessibleName("Budget");
+    budget_->setPlaceholderText("such as 5min");
+    budget_->setToolTip("How long Tune searches at each size: a number of candidates, or a time such as 90s, "
+                        "10min or 2h. If it is empty, Tune tries up to 200 candidates.");
     devices_->setIcon(iconNamed("memory"));
     devices_->menuAction()->setToolTip("The devices to run on");
     nameDevices();
@@ -28,7 +35,7 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
     setLayout(
         rowOf({new ActionButton(page.action(Command::RunKernel), ActionButton::Look::Primary), tune_,
                button(Command::Check), button(Command::Cancel), BoxPart::gap(),
-               new ActionButton(devices_->menuAction()), sizes_, assignmentsRow_, BoxPart::gap(),
+               new ActionButton(devices_->menuAction()), sizes_, assignmentsRow_, budgetRow_, BoxPart::gap(),
                button(Command::OpenKernel), button(Command::SaveKernel), button(Command::CloseKernel)}));
 
     connect(&workspace_.devices, &DeviceModel::changed, this, &KernelBar::nameDevices);
@@ -47,6 +54,11 @@ void KernelBar::arrangeFor(bool usesForm, bool isExercise) {
     tune_->setVisible(!isExercise);
     sizes_->setVisible(!usesForm);
     assignmentsRow_->setVisible(kernel_.variant().empty() && (!usesForm || !assignments_->text().isEmpty()));
+    budgetRow_->setVisible(kernel_.variant().empty());
+}
+
+std::string KernelBar::budget() const {
+    return budgetRow_->isHidden() ? "" : budget_->text().toStdString();
 }
 
 void KernelBar::nameDevices() {

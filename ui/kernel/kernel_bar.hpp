@@ -16,6 +16,8 @@ public:
 
     /// The job form has a field for sizes of its own.
     void arrangeFor(bool usesForm, bool isExercise);
+    /// Empty unless the user has given a job's search a budget.
+    [[nodiscard]] std::string budget() const;
 
 private:
     void listDevices();
@@ -25,6 +27,8 @@ private:
     KernelDocument& kernel_;
     QMenu* devices_ = new QMenu(this);
     QWidget* tune_;
+    QLineEdit* budget_ = new QLineEdit;
+    QWidget* budgetRow_;
     QWidget* sizes_;
     QLineEdit* assignments_ = new QLineEdit;
     QWidget* assignmentsRow_;

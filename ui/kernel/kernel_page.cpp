@@ -98,7 +98,7 @@ void KernelPage::offerCommands() {
         Command::Tune,
         [this] {
             underWay_ = editor_->text();
-            bench_.tune({history_.nameFor(underWay_.source, true), openedName_});
+            bench_.tune({history_.nameFor(underWay_.source, true), openedName_}, bar_->budget());
         },
         [this] { return bench_.canStart(); });
     offer(Command::SaveKernel, [this] { editor_->save(); }, isOpen);

@@ -85,12 +85,15 @@ void RunController::run(const Order& order) {
     });
 }
 
-void RunController::tune(const Order& order) {
-    prepare(order, [options = order.options, devices = order.devices] {
+void RunController::tune(const Order& order, const std::string& budget) {
+    prepare(order, [options = order.options, devices = order.devices, budget] {
         const Sweep sweep = buildSweep(options);
-        const auto campaign = std::make_shared<TuningCampaign>(searchSpacesOf(sweep, devices),
-                                                               SearchRules{.seed = sweep.data.seed});
-        return Work{{}, campaign, toCommandLine(options, "tune"), pythonFilesOf(sweep)};
+        SearchRules rules{.seed = sweep.data.seed};
+        if (!trimmed(budget).empty()) {
+            rules.budget = inContext("Budget", [&] { return Budget::parse(budget); });
+        }
+        const auto campaign = std::make_shared<TuningCampaign>(searchSpacesOf(sweep, devices), rules);
+        return Work{{}, campaign, toCommandLine(options, tuneVerb(budget)), pythonFilesOf(sweep)};
     });
 }
 
@@ -187,7 +190,8 @@ void RunController::finish() {
     results_.endRun(run_);
     emit ended(run_);
     if (const auto tuning = std::exchange(tuning_, nullptr); tuning && !tuning->outcomes().empty()) {
-        emit tuned(tuning->outcomes());
+        const std::vector<TuningOutcome> outcomes = tuning->outcomes();
+        emit tuned(outcomes, compareSizes(tuning->spaces(), outcomes));
     }
     if (failure) {
         emit failed(*failure);

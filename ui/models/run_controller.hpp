@@ -5,6 +5,7 @@
 #include "models/results_model.hpp"
 #include "runs/run_options.hpp"
 #include "runs/run_outputs.hpp"
+#include "search/size_comparison.hpp"
 #include "search/tuning_campaign.hpp"
 #include "workers/device_surveyor.hpp"
 
@@ -28,7 +29,8 @@ public:
     };
 
     void run(const Order& order);
-    void tune(const Order& order);
+    /// An empty `budget` means the default.
+    void tune(const Order& order, const std::string& budget);
     void survey(const RunOptions& options, const std::vector<DeviceInfo>& devices);
     void check(const RunOptions& options);
     void cancel();
@@ -53,7 +55,8 @@ signals:
     void surveyed();
     /// The user called the work off before it had begun.
     void abandoned();
-    void tuned(const std::vector<kernelscope::TuningOutcome>& outcomes);
+    void tuned(const std::vector<kernelscope::TuningOutcome>& outcomes,
+               const std::vector<kernelscope::SizeComparison>& comparisons);
     void checked(const kernelscope::CheckReport& report);
     /// Output from printf in kernels. Each job's output starts with a line that names the job.
     void printed(const QString& text);

@@ -116,7 +116,7 @@ void PlotView::redraw() {
         text->position->setCoords(0.5, 0.5);
         text->setBrush(palette().base());
     }
-    note_->setMinimumSize(1, note_->text().isEmpty() ? 1 : fontMetrics().height());
+    note_->setMinimumSize(1, note_->text().isEmpty() ? 1 : fontMetrics().size(0, note_->text()).height());
     layOutLegend();
     plot_->replot(QCustomPlot::rpQueuedRefresh);
 }
@@ -236,7 +236,11 @@ void PlotView::addToLegend(QCPAbstractPlottable* plottable, const QString& name)
 }
 
 void PlotView::addNote(const QString& text) {
-    note_->setText(fontMetrics().elidedText(text, Qt::ElideRight, width() - 20));
+    QStringList lines = text.split('\n');
+    for (QString& line : lines) {
+        line = fontMetrics().elidedText(line, Qt::ElideRight, width() - 20);
+    }
+    note_->setText(lines.join('\n'));
 }
 
 void PlotView::layOutLegend() {

@@ -11,6 +11,10 @@ namespace kernelscope {
 namespace {
 
 constexpr std::size_t mostRanked = 200;
+/// The bars are scaled to the leaders, since one very slow candidate would shrink them all to slivers.
+constexpr std::size_t mostScaled = 12;
+/// The height of a bar with one line of text, in lines. It is the unit of the vertical axis.
+constexpr double linesPerBar = 1.7;
 
 /// Returns the candidates of the latest search, the best first.
 std::vector<std::size_t> rankedCandidates(const ShownRows& results, std::vector<std::size_t> newestFirst) {
@@ -49,6 +53,35 @@ FacetNumbering::Facets choicesOf(const Result& row, std::size_t parameterCount) 
     return facets;
 }
 
+/// Keeps only what differs from the best candidate's choices.
+FacetNumbering::Facets differencesOf(FacetNumbering::Facets facets, const FacetNumbering::Facets& best) {
+    for (std::size_t index = 0; index < facets.size(); ++index) {
+        facets[index] = facets[index] == best[index] ? "" : facets[index];
+    }
+    return facets;
+}
+
+/// Breaks a name between its choices.
+QStringList linesOfName(const QString& name, const QFontMetrics& metrics, int room) {
+    QStringList lines;
+    for (const QString& choice : name.split(" · ")) {
+        if (!lines.empty() && metrics.horizontalAdvance(lines.back() + " · " + choice) <= room) {
+            lines.back() += " · " + choice;
+        } else {
+            lines.append(metrics.elidedText(choice, Qt::ElideMiddle, room));
+        }
+    }
+    return lines;
+}
+
+double barHeightFor(const QStringList& nameLines) {
+    return 1 + (static_cast<double>(nameLines.size() - 1) / linesPerBar);
+}
+
+bool leads(const Result& row) {
+    return row.tuning == TuningRole::Winner || row.tuning == TuningRole::Tied;
+}
+
 } // namespace
 
 RankingPlot::RankingPlot(const ShownRows& results) : PlotView(results) {
@@ -69,55 +102,85 @@ void RankingPlot::draw(const PlotChoice& choice) {
     double longest = 1e-30;
     for (const std::size_t row : ranked) {
         names.numberOf(choicesOf(results().rows()[row], best.parameters.size()));
+    }
+    for (const std::size_t row : std::span(ranked).first(std::min(count, mostScaled))) {
         longest = std::max(longest, choice.metric->valueOf(results().rows()[row]).value_or(0));
     }
+    const FacetNumbering::Facets bestChoices = choicesOf(best, best.parameters.size());
+    const auto linesOf = [&](const Result& row, const FacetNumbering::Facets& choices) {
+        return linesOfName(qt(names.label(choices, count == 1 ? 3 : 0)), fontMetrics(),
+                           roomForName(row, *choice.metric));
+    };
+    const bool namesDifferences = best.isFromJobFile && linesOf(best, bestChoices).size() > 1;
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    std::vector<double> tops;
+    tops.reserve(ranked.size());
+    double top = 0;
     for (std::size_t place = 0; place < ranked.size(); ++place) {
         const Result& row = results().rows()[ranked[place]];
-        ticker->addTick(real(place), QString::number(place + 1));
-        drawCandidate(ranked[place], *choice.metric, real(place), longest,
-                      qt(names.label(choicesOf(row, best.parameters.size()), count == 1 ? 3 : 0)));
+        const FacetNumbering::Facets choices = choicesOf(row, best.parameters.size());
+        const QStringList lines = linesOf(
+            row, namesDifferences && choices != bestChoices ? differencesOf(choices, bestChoices) : choices);
+        tops.push_back(top);
+        ticker->addTick(top + (barHeightFor(lines) / 2), QString::number(place + 1));
+        drawCandidate(ranked[place], *choice.metric, top, longest, lines);
+        top += barHeightFor(lines);
     }
-    const double linesThatFit = std::max(std::floor((height() - 75) / (1.7 * fontMetrics().height())), 1.0);
+    QString remarks = namesDifferences ? "\nEach of the others names only what differs from the first." : "";
+    remarks +=
+        best.tuning == TuningRole::Winner ? "\nThe leaders were timed again, so their times are surer." : "";
+    const double barsThatFit = std::max(std::floor((height() - 60 - fontMetrics().size(0, remarks).height()) /
+                                                   (linesPerBar * fontMetrics().height())),
+                                        1.0);
     addNote(qt(fmt::format("{} candidates for {} {} {} on ", count, best.caseName, nameOf(best.type),
                            formatCount(best.size))) +
-            deviceLabelOf(ranked.front(), width() / 3) +
-            (real(count) > linesThatFit ? ". Drag for more." : ".") +
-            (best.tuning == TuningRole::Winner
-                 ? "\nThe leaders were timed again, in turns, so their times are the surer ones."
-                 : ""));
+            deviceLabelOf(ranked.front(), width() / 3) + (top > barsThatFit ? ". Drag for more." : ".") +
+            remarks);
     plot().xAxis->setRange(0, 1);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {
-        plot().yAxis->setRange(-0.5, linesThatFit - 0.5);
+        // End the view between two bars, so that no text is cut in half.
+        const double end = *std::prev(std::ranges::upper_bound(tops, barsThatFit));
+        plot().yAxis->setRange(0, top > barsThatFit && end > barsThatFit / 2 ? end : barsThatFit);
     }
 }
 
-void RankingPlot::drawCandidate(std::size_t rowIndex, const Metric& metric, double line, double longest,
-                                const QString& name) {
+QString RankingPlot::figureOf(const Result& row, const Metric& metric) {
+    const auto value = metric.valueOf(row);
+    return (leads(row) ? qt(nameOf(row.tuning.value_or(TuningRole::Tied))) + ":  " : "") +
+           (value ? valueText(metric, *value) : statusSymbol(row.status) + ' ' + statusWords(row));
+}
+
+int RankingPlot::roomForName(const Result& row, const Metric& metric) const {
+    return width() - fontMetrics().horizontalAdvance(figureOf(row, metric)) - 70;
+}
+
+void RankingPlot::drawCandidate(std::size_t rowIndex, const Metric& metric, double top, double longest,
+                                const QStringList& nameLines) {
     const Result& row = results().rows()[rowIndex];
     const auto value = metric.valueOf(row);
-    const bool leads = row.tuning == TuningRole::Winner || row.tuning == TuningRole::Tied;
+    const double middle = top + (barHeightFor(nameLines) / 2);
     auto* bar = new QCPItemRect(&plot());
-    bar->topLeft->setCoords(0, line - 0.44);
-    bar->bottomRight->setCoords(value.value_or(0) / longest, line + 0.44);
+    bar->topLeft->setCoords(0, top + 0.06);
+    bar->bottomRight->setCoords(std::min(value.value_or(0) / longest, 1.0),
+                                top + barHeightFor(nameLines) - 0.06);
     bar->setPen(Qt::NoPen);
-    bar->setBrush(
-        tinted(palette().color(QPalette::Base), seriesColour(leads ? 2 : 0, palette()), leads ? 0.4F : 0.2F));
+    bar->setBrush(tinted(palette().color(QPalette::Base), seriesColour(leads(row) ? 2 : 0, palette()),
+                         leads(row) ? 0.4F : 0.2F));
 
-    const QString figure =
-        (leads ? qt(nameOf(row.tuning.value_or(TuningRole::Tied))) + ":  " : "") +
-        (value ? valueText(metric, *value) : statusSymbol(row.status) + ' ' + statusWords(row));
     const QColor ink = palette().color(QPalette::Text);
-    addText(figure, value ? ink : statusColour(row.status, palette()), Qt::AlignRight | Qt::AlignVCenter)
-        ->position->setCoords(1, line);
-    addText(fontMetrics().elidedText(name, Qt::ElideMiddle,
-                                     width() - fontMetrics().horizontalAdvance(figure) - 90),
-            ink, Qt::AlignLeft | Qt::AlignVCenter)
-        ->position->setCoords(0, line);
+    addText(figureOf(row, metric), value ? ink : statusColour(row.status, palette()),
+            Qt::AlignRight | Qt::AlignVCenter)
+        ->position->setCoords(1, middle);
+    QCPItemText* name = addText(nameLines.join('\n'), ink, Qt::AlignLeft | Qt::AlignVCenter);
+    name->setTextAlignment(Qt::AlignLeft);
+    name->position->setCoords(0, middle);
     constexpr int hoverPoints = 50;
-    for (int point = 0; point <= hoverPoints; ++point) {
-        addMarker(static_cast<double>(point) / hoverPoints, plot().yAxis, line, rowIndex);
+    for (qsizetype line = 0; line < nameLines.size(); ++line) {
+        for (int point = 0; point <= hoverPoints; ++point) {
+            addMarker(static_cast<double>(point) / hoverPoints, plot().yAxis,
+                      top + 0.5 + (static_cast<double>(line) / linesPerBar), rowIndex);
+        }
     }
 }
 

@@ -14,8 +14,12 @@ private:
     [[nodiscard]] QString emptyHint() const override {
         return "Press Tune to search for the fastest dispatch.";
     }
-    void drawCandidate(std::size_t rowIndex, const Metric& metric, double line, double longest,
-                       const QString& name);
+    /// The bar starts at `top`, and is as high as the name's lines need.
+    void drawCandidate(std::size_t rowIndex, const Metric& metric, double top, double longest,
+                       const QStringList& nameLines);
+    /// The width that the figure leaves for the name.
+    [[nodiscard]] int roomForName(const Result& row, const Metric& metric) const;
+    static QString figureOf(const Result& row, const Metric& metric);
 };
 
 } // namespace kernelscope

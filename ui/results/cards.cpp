@@ -3,6 +3,7 @@
 #include "analysis/device_names.hpp"
 #include "analysis/findings.hpp"
 #include "models/device_model.hpp"
+#include "runs/run_options.hpp"
 #include "style/words.hpp"
 
 namespace kernelscope {
@@ -141,10 +142,12 @@ std::vector<Card::Figure> figuresOf(const DeviceRates& rates) {
 
 Card::Note noteOf(const TuningOutcome& outcome) {
     if (outcome.bestSoFar && !outcome.winner) {
+        const Result& best = *outcome.bestSoFar;
         return {"Best so far",
                 qt(fmt::format(
-                    "It is the best of the {} candidates that were tried before the search was cancelled.",
-                    outcome.triedCount))};
+                    "It is the best of the {} candidates that were tried before the search was cancelled.{}",
+                    outcome.triedCount,
+                    best.isFromJobFile ? " To run it: " + toCommandLine(optionsOf(best)) : ""))};
     }
     if (!outcome.winner) {
         return {"No winner", qt(outcome.describe())};

@@ -109,7 +109,7 @@ void PlotChoices::pickSize(std::optional<std::uint64_t> size) {
 void PlotChoices::arrangeFor(PlotTab tab) {
     using enum PlotTab;
     const bool hasOneDevice = tab == Ladder || tab == Sweep || tab == Ranking;
-    setVisible(tab > Empty && tab < Explain);
+    setVisible(tab > Empty && tab < Explain && tab != Tuning);
     case_->setVisible(case_->count() > 2);
     metric_->setVisible(tab != Roofline);
     size_->setVisible((tab == Bars || hasOneDevice) && size_->count() > 1);

@@ -10,9 +10,10 @@
 
 namespace kernelscope {
 
-PlotPanel::PlotPanel(const ShownRuns& runs, QWidget* empty, QAction* survey)
-    : shown_(runs.shown()), useful_(shown_), choices_(new PlotChoices(shown_, runs.areEdits(), survey)),
-      explain_(new ExplainPanel(shown_)) {
+PlotPanel::PlotPanel(const ShownRuns& runs, QWidget* empty, const Commands& commands)
+    : shown_(runs.shown()), useful_(shown_),
+      choices_(new PlotChoices(shown_, runs.areEdits(), commands[Command::Survey])),
+      explain_(new ExplainPanel(shown_)), tuning_(new TuningPanel(runs, commands)) {
     auto* sweep = new SweepPlot(shown_);
     tabs_->setObjectName("plotTabs");
     auto* placeholders = new QStackedWidget;
@@ -28,12 +29,14 @@ PlotPanel::PlotPanel(const ShownRuns& runs, QWidget* empty, QAction* survey)
     addPage(new LadderPlot(shown_), "Ladder", "What each variant of a case gains over the one before.");
     addPage(sweep, "Sweep", "Against one or two swept parameters, at one size.");
     addPage(new RankingPlot(shown_), "Ranking", "The candidates of a search, from the fastest down.");
+    addPage(tuning_, "Tuning", "How a search went, which parameters matter, and the winner for each size.");
     addPage(new RooflinePlot(shown_), "Roofline", "Against the limits that memory and arithmetic set.");
     addPage(explain_, "Explain", "Where the selected result's time goes.");
     setLayout(columnOf({tabs_, choices_, {pages_, 1}}, space::tight));
     pages_->setMinimumSize(260, 160);
 
     connect(sweep, &SweepPlot::drawn, choices_, &PlotChoices::offerAxes);
+    connect(tuning_, &TuningPanel::resultClicked, this, &PlotPanel::resultClicked);
     connect(choices_, &PlotChoices::changed, this, &PlotPanel::refreshPage);
     connect(tabs_, &QTabBar::currentChanged, this, [this] {
         isPicked_ = true;
@@ -87,9 +90,10 @@ void PlotPanel::awaitAnswer(std::optional<PlotTab> wanted) {
 void PlotPanel::showAnswer(std::optional<std::uint64_t> size, std::optional<PlotTab> wanted) {
     wanted = wanted ? wanted : wanted_;
     const bool isNewKind = std::exchange(lastBest_, useful_.best()) != useful_.best();
+    const bool watchesSearch = pages_->currentWidget() == tuning_ && useful_.best() == PlotTab::Ranking;
     if (wanted && useful_.has(*wanted)) {
         moveTo(*wanted);
-    } else if (isNewKind || !isPicked_) {
+    } else if ((isNewKind && !watchesSearch) || !isPicked_) {
         moveTo(useful_.best());
     }
     wanted_.reset();
@@ -128,6 +132,7 @@ void PlotPanel::refreshPage() {
     choices_->arrangeFor(static_cast<PlotTab>(tab));
     // If no row is selected, explain the latest.
     explain_->showRow(row_ || shown_.indices().empty() ? row_ : shown_.indices().back());
+    tuning_->showRow(row_);
     // Update the page before showing it. A hidden plot does not draw, so this avoids drawing twice.
     if (auto* plot = qobject_cast<PlotView*>(pages_->widget(tab))) {
         PlotChoice chosen = choice();
@@ -142,6 +147,9 @@ void PlotPanel::refreshPage() {
 }
 
 PlotView* PlotPanel::currentPlot() const {
+    if (pages_->currentWidget() == tuning_) {
+        return tuning_->currentPlot();
+    }
     return pages_->currentWidget() == explain_ ? explain_->currentPlot()
                                                : qobject_cast<PlotView*>(pages_->currentWidget());
 }

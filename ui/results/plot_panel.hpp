@@ -4,6 +4,7 @@
 #include "results/explain_panel.hpp"
 #include "results/plot_choices.hpp"
 #include "results/plot_tabs.hpp"
+#include "results/tuning_panel.hpp"
 #include "widgets/layouts.hpp"
 #include "widgets/snug_tab_bar.hpp"
 
@@ -18,7 +19,7 @@ class PlotPanel : public Panel {
 
 public:
     /// `empty` is shown while there are no rows.
-    PlotPanel(const ShownRuns& runs, QWidget* empty, QAction* survey);
+    PlotPanel(const ShownRuns& runs, QWidget* empty, const Commands& commands);
 
     /// Adds a tab after the plots.
     void addPage(QWidget* page, const QString& title, const QString& help);
@@ -56,6 +57,7 @@ private:
     QStackedWidget* pages_ = new QStackedWidget;
     PlotChoices* choices_;
     ExplainPanel* explain_;
+    TuningPanel* tuning_;
 
     std::optional<std::size_t> row_;
     std::optional<PlotTab> wanted_;

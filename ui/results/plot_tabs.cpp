@@ -1,5 +1,7 @@
 #include "results/plot_tabs.hpp"
 
+#include "search/search_in_rows.hpp"
+
 namespace kernelscope {
 
 UsefulTabs::UsefulTabs(const ShownRows& shown) {
@@ -12,6 +14,7 @@ UsefulTabs::UsefulTabs(const ShownRows& shown) {
         add(PlotTab::Bars, true);
         add(PlotTab::Curves, series.rowBySize.size() > 1 && !row.hasLostASearch());
         add(PlotTab::Ranking, row.isOfSearch());
+        add(PlotTab::Tuning, isOfJobSearch(row));
         add(PlotTab::Ladder, !row.isFromJobFile && !row.isOfSearch() && row.variant != first.variant &&
                                  !row.automatic.variant);
         add(PlotTab::Sweep,

@@ -7,7 +7,7 @@
 namespace kernelscope {
 
 /// The views of results, in the order of their tabs.
-enum class PlotTab : std::uint8_t { Empty, Curves, Bars, Ladder, Sweep, Ranking, Roofline, Explain };
+enum class PlotTab : std::uint8_t { Empty, Curves, Bars, Ladder, Sweep, Ranking, Tuning, Roofline, Explain };
 
 /// Decides which views have something to show, so that the others need no tab.
 class UsefulTabs {
@@ -21,7 +21,7 @@ public:
 private:
     void add(PlotTab tab, bool isUseful) { tabs_[static_cast<std::size_t>(tab)] = has(tab) || isUseful; }
 
-    std::bitset<8> tabs_;
+    std::bitset<static_cast<std::size_t>(PlotTab::Explain) + 1> tabs_;
 };
 
 } // namespace kernelscope

@@ -3,6 +3,7 @@
 #include "analysis/telling_rows.hpp"
 #include "results/cards.hpp"
 #include "results/row_commands.hpp"
+#include "search/winner_export.hpp"
 #include "style/dialogs.hpp"
 #include "style/words.hpp"
 
@@ -13,7 +14,7 @@ namespace kernelscope {
 
 Workbench::Workbench(Page& page, SetupPanel& setup, ShownRuns::Scope scope, QWidget* emptyPlot)
     : runner(page.workspace().results), runs(page.workspace().results, scope),
-      plots(new PlotPanel(runs, emptyPlot, page.action(Command::Survey))), table(new ResultsTable(runs)),
+      plots(new PlotPanel(runs, emptyPlot, page.workspace().commands)), table(new ResultsTable(runs)),
       runList(runs.areEdits()
                   ? new RunList(runs, "History",
                                 "Each edit that you run is listed here, and can be restored.",
@@ -30,13 +31,17 @@ Workbench::Workbench(Page& page, SetupPanel& setup, ShownRuns::Scope scope, QWid
     table->setContextMenuPolicy(Qt::ActionsContextMenu);
     connectRunner();
     offerCommands();
+    offerWinnerCommands();
 
     // Queued, since a plot must not redraw within its own mouse event.
     connect(plots, &PlotPanel::resultClicked, this, &Workbench::select, Qt::QueuedConnection);
     connect(table, &ResultsTable::resultClicked, this, &Workbench::select);
     connect(runList, &RunList::runClicked, this, &Workbench::showRun);
     connect(&runs, &ShownRuns::changed, this, &Workbench::followRuns);
-    connect(&workspace_.results, &ResultsModel::cleared, this, [this] { outcomes_.clear(); });
+    connect(&workspace_.results, &ResultsModel::cleared, this, [this] {
+        outcomes_.clear();
+        comparisons_.clear();
+    });
     connect(&setup, &SetupPanel::changed, this, [this] {
         showLaunch(false);
         workspace_.commands.update();
@@ -118,6 +123,44 @@ void Workbench::offerCommands() {
         [this] { return workspace_.results.canUndoRemoval(); });
 }
 
+void Workbench::offerWinnerCommands() {
+    const auto selectedWinner = [this]() -> const Result* {
+        const SizeComparison* comparison = selectedComparison();
+        return comparison != nullptr ? comparison->bestFor(*selectedResult()) : nullptr;
+    };
+    offerForRow(
+        page_, Command::CopyDefines, selectedWinner,
+        [](const Result& row) { return !row.parameters.empty(); },
+        [this](const Result& winner) {
+            const QString options =
+                qt(defineOptionsOf(CandidateKey::of(winner), *selectedComparison()->program));
+            QApplication::clipboard()->setText(options);
+            emit workspace_.statusChanged("Copied: " + options);
+        });
+    page_.offer(
+        Command::ExportHeader,
+        [this] {
+            const SizeComparison comparison =
+                *selectedComparison(); // The selection may change in the dialog.
+            if (const QString path = askForSavePath(page_, "Export header", "tuned.h", "C header (*.h)");
+                !path.isEmpty()) {
+                writeHeader(path.toStdString(), comparison);
+                emit workspace_.statusChanged("Saved " + path);
+            }
+        },
+        [this] { return selectedComparison() != nullptr; });
+}
+
+const SizeComparison* Workbench::selectedComparison() const {
+    const auto ofRun = row_ ? comparisons_.find(workspace_.results.runOf(*row_)) : comparisons_.end();
+    if (ofRun == comparisons_.end()) {
+        return nullptr;
+    }
+    const auto found = std::ranges::find_if(
+        ofRun->second, [this](const SizeComparison& each) { return each.isOfDeviceOf(*selectedResult()); });
+    return found == ofRun->second.end() ? nullptr : &*found;
+}
+
 bool Workbench::canStart() const {
     return !setup_.obstacle() && !workspace_.isMeasuring();
 }
@@ -134,12 +177,12 @@ void Workbench::start(const MeasuredRun& run, const RunOptions& options, std::op
     runner.run({run, options, workspace_.devices.ticked(), std::exchange(workspace_.firstOutputs, {})});
 }
 
-void Workbench::tune(const MeasuredRun& run) {
+void Workbench::tune(const MeasuredRun& run, const std::string& budget) {
     select(std::nullopt);
     emit described(
         Card::saying(Tone::Neutral, "Searching…", "Each candidate is checked before it is timed."));
     plots->awaitAnswer(PlotTab::Ranking);
-    runner.tune({run, setup_.options(), workspace_.devices.ticked(), {}});
+    runner.tune({run, setup_.options(), workspace_.devices.ticked(), {}}, budget);
 }
 
 void Workbench::check() {
@@ -153,8 +196,11 @@ void Workbench::refuse(const Diagnostic& error) {
     emit workspace_.runFailed(error);
 }
 
-void Workbench::noteOutcomes(const std::vector<TuningOutcome>& outcomes) {
-    outcomes_[lastRun_.value_or(0)] = outcomes;
+void Workbench::noteOutcomes(const std::vector<TuningOutcome>& outcomes,
+                             const std::vector<SizeComparison>& comparisons) {
+    const std::size_t run = lastRun_.value_or(0);
+    outcomes_[run] = outcomes;
+    comparisons_[run] = comparisons;
     select(row_);
 }
 
@@ -230,7 +276,7 @@ Card Workbench::cardOfRow(std::size_t row) const {
     }
     if (const auto searches = outcomes_.find(run); searches != outcomes_.end()) {
         for (const TuningOutcome& outcome : searches->second) {
-            const auto& best = outcome.winner ? outcome.winner : outcome.bestSoFar;
+            const auto& best = outcome.best();
             const bool isItsBest = best && (!outcome.winner || result.tuning == TuningRole::Winner) &&
                                    best->label() == result.label() && best->medianUs == result.medianUs;
             if (isItsBest || (!best && !isMeasured(result.status))) {

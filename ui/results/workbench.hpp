@@ -28,7 +28,7 @@ public:
 
     /// Runs on the ticked devices. `run` gives the name and the kernel.
     void start(const MeasuredRun& run, const RunOptions& options, std::optional<PlotTab> wanted = {});
-    void tune(const MeasuredRun& run);
+    void tune(const MeasuredRun& run, const std::string& budget = {});
     void check();
     /// Makes `run` the current one, and selects the result that stands for it.
     void showRun(std::size_t run);
@@ -56,10 +56,14 @@ private:
     void connectRunner();
     void offerCommands();
     void followRuns();
-    void noteOutcomes(const std::vector<TuningOutcome>& outcomes);
+    void offerWinnerCommands();
+    void noteOutcomes(const std::vector<TuningOutcome>& outcomes,
+                      const std::vector<SizeComparison>& comparisons);
     void showLaunch(bool prefersRow);
     void savePlot();
     [[nodiscard]] std::optional<std::size_t> tellingShownRow() const;
+    /// The comparison for the selected row's device. Null unless this page searched that row's job file.
+    [[nodiscard]] const SizeComparison* selectedComparison() const;
 
     Page& page_;
     Workspace& workspace_;
@@ -68,8 +72,9 @@ private:
     std::optional<std::size_t> row_;
     std::optional<std::size_t> lastRun_;
     std::pair<std::uint64_t, QString> followed_; ///< The shown rows' revision, and the baseline's name.
-    std::map<std::size_t, std::vector<TuningOutcome>> outcomes_; ///< Of searches, by run.
-    std::set<std::string> warnings_;                             ///< Of the last run.
+    std::map<std::size_t, std::vector<TuningOutcome>> outcomes_;     ///< Of searches, by run.
+    std::map<std::size_t, std::vector<SizeComparison>> comparisons_; ///< Of job files' searches, by run.
+    std::set<std::string> warnings_;                                 ///< Of the last run.
     std::size_t surveyStart_ = 0; ///< How many summaries there were before the current survey.
 };
 

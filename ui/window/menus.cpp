@@ -47,8 +47,9 @@ void MainWindow::addMenus() {
     fill(menuBar()->addMenu("&Edit"), {{UndoDeletion}, {CopyRows, CopyCommand, Filter}});
     fill(menuBar()->addMenu("&Run"),
          {{Run, RunLadder, Tune, Record, Cancel}, {Overview, Survey}, {AddMachine, KeptTunings}});
-    fill(menuBar()->addMenu("Re&sult"),
-         {{Explain, EditSource, LoadDispatch, Keep}, {SaveDispatch, ExportTrace, ExportT4}});
+    fill(menuBar()->addMenu("Re&sult"), {{Explain, EditSource, LoadDispatch, Keep},
+                                         {SaveDispatch, ExportTrace, ExportT4},
+                                         {CopyDefines, ExportHeader}});
 
     QMenu* kernel = fill(menuBar()->addMenu("&Kernel"), {{OpenKernel}});
     kernel->addMenu(makeCopyMenu(workspace_, kernel));

@@ -33,6 +33,8 @@ enum class Command : std::uint8_t {
     Keep,
     ExportTrace,
     ExportT4,
+    CopyDefines,
+    ExportHeader,
     OpenKernel,
     RunKernel,
     Check,

@@ -1,0 +1,65 @@
+#include "plots/progress_plot.hpp"
+
+#include "style/theme.hpp"
+
+#include <qcustomplot.h>
+
+namespace kernelscope {
+
+void ProgressPlot::showSearch(const SearchInRows& search, std::optional<std::size_t> selectedRow) {
+    const bool isOtherSearch = tried_.empty() || search.tried.empty() || tried_[0] != search.tried[0];
+    tried_ = search.tried;
+    improvements_ = search.outcome.insight.improvements();
+    if (isOtherSearch) {
+        resetZoom();
+    }
+    choose({.row = selectedRow});
+}
+
+void ProgressPlot::draw(const PlotChoice& /*choice*/) {
+    // The rows may have been cleared since the search was set.
+    if (improvements_.empty() || tried_.back() >= results().rows().size()) {
+        return;
+    }
+    const double fastestUs = improvements_.back().microseconds;
+    double slowestUs = fastestUs;
+    for (const std::size_t row : tried_) {
+        slowestUs = std::max(slowestUs, results().rows()[row].medianUs.value_or(0));
+    }
+    const bool isLogarithmic = slowestUs > 20 * fastestUs;
+    const QCPRange times =
+        isLogarithmic ? QCPRange(fastestUs / 2, slowestUs * 1.5) : QCPRange(0, slowestUs * 1.08);
+    const double failureUs = isLogarithmic ? times.lower * std::pow(times.upper / times.lower, failureStrip)
+                                           : times.upper * failureStrip;
+
+    QCPGraph* candidates = addMarks(markerOf(0, 4));
+    QCPGraph* failures = addFailureMarks(false);
+    for (std::size_t place = 0; place < tried_.size(); ++place) {
+        const Result& row = results().rows()[tried_[place]];
+        const double microseconds = isMeasured(row.status) ? row.medianUs.value_or(0) : failureUs;
+        (isMeasured(row.status) ? candidates : failures)->addData(real(place + 1), microseconds);
+        addMarker(real(place + 1), plot().yAxis, microseconds, tried_[place]);
+    }
+    QCPGraph* best = plot().addGraph();
+    best->setLineStyle(QCPGraph::lsStepLeft);
+    best->setPen(QPen(seriesColour(2, palette()), 2 * weight()));
+    for (const Insight::Improvement& step : improvements_) {
+        best->addData(real(step.tried), step.microseconds);
+    }
+    best->addData(real(tried_.size()), fastestUs);
+    addToLegend(best, "Best so far");
+    addToLegend(candidates, "Candidate");
+    addToLegendIfUsed(failures, "Failed");
+
+    const auto wholeNumbers = QSharedPointer<QCPAxisTickerFixed>::create();
+    wholeNumbers->setScaleStrategy(QCPAxisTickerFixed::ssMultiples);
+    plot().xAxis->setTicker(wholeNumbers);
+    plot().xAxis->setLabel("Candidates tried");
+    setUpMetricAxis(*plot().yAxis, *std::ranges::find_if(allMetrics(), &Metric::isTime), isLogarithmic);
+    if (!isZoomed()) {
+        plot().xAxis->setRange(0, (real(tried_.size()) * 1.02) + 0.5);
+        plot().yAxis->setRange(times);
+    }
+}
+
+} // namespace kernelscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "plots/plot_view.hpp"
+#include "search/search_in_rows.hpp"
+
+namespace kernelscope {
+
+/// The time of each candidate in the order of the search, and the best time so far as a line of steps.
+class ProgressPlot : public PlotView {
+public:
+    using PlotView::PlotView;
+
+    void showSearch(const SearchInRows& search, std::optional<std::size_t> selectedRow);
+
+private:
+    void draw(const PlotChoice& choice) override;
+    [[nodiscard]] QString emptyHint() const override { return "No candidate has passed."; }
+
+    std::vector<std::size_t> tried_;
+    std::vector<Insight::Improvement> improvements_;
+};
+
+} // namespace kernelscope

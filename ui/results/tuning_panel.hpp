@@ -1,0 +1,54 @@
+#pragma once
+
+#include "models/shown_runs.hpp"
+#include "plots/progress_plot.hpp"
+#include "style/list_table.hpp"
+#include "style/text_label.hpp"
+#include "workspace/commands.hpp"
+
+#include <QComboBox>
+#include <QStandardItemModel>
+#include <QTabWidget>
+
+namespace kernelscope {
+
+/// What a job file's search shows beside its ranking: how the best time fell, which parameters matter, and
+/// the winner for each size.
+class TuningPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    TuningPanel(const ShownRuns& runs, const Commands& commands);
+
+    /// Shows the search that `row` is part of, or else the latest one.
+    void showRow(std::optional<std::size_t> row);
+    /// Returns null if the current page shows a table.
+    [[nodiscard]] PlotView* currentPlot() const;
+
+signals:
+    void resultClicked(std::size_t row);
+
+private:
+    void showEvent(QShowEvent* event) override;
+    void refresh();
+    void showEffects(const TuningOutcome& outcome);
+    void showSizes(const SizeComparison& comparison, std::size_t chosen);
+    void chooseSize(int position);
+    [[nodiscard]] std::optional<std::size_t> rowOfSearch() const;
+
+    const ShownRuns& runs_;
+    std::optional<std::size_t> row_;
+    std::vector<std::size_t> leadingRows_; ///< One for each size.
+
+    QTabWidget* pages_ = new QTabWidget;
+    QComboBox* size_ = new QComboBox;
+    ProgressPlot* progress_;
+    QStandardItemModel effects_;
+    QTableView* effectsTable_ = new CompactTable;
+    TextLabel* effectsRemark_ = remark({}, "effectsRemark");
+    QStandardItemModel winners_;
+    QTableView* winnersTable_ = new CompactTable;
+    TextLabel* overall_ = new TextLabel("bestOverall");
+};
+
+} // namespace kernelscope
