@@ -108,6 +108,24 @@ void concludeSizes(const TuneArguments& arguments, const SizeComparison& compari
     }
 }
 
+/// Returns the number of searches that have a winner.
+std::size_t concludeAll(const TuneArguments& arguments, const TuningCampaign& campaign, const Tally& tally) {
+    const std::vector<TuningOutcome> outcomes = campaign.outcomes();
+    const std::vector<SizeComparison> devices = compareSizes(campaign.spaces(), outcomes);
+    std::size_t winners = 0;
+    for (const TuningOutcome& outcome : outcomes) {
+        conclude(arguments, outcome, devices.empty() ? nullptr : devices.front().program.get());
+        winners += outcome.winner ? 1 : 0;
+    }
+    const bool isUnfinished =
+        tally.countOf(Status::Cancelled) > 0 || outcomes.size() < campaign.spaces().size() ||
+        std::ranges::any_of(outcomes, [](const TuningOutcome& each) { return each.best() && !each.winner; });
+    for (const SizeComparison& comparison : devices) {
+        concludeSizes(arguments, comparison, isUnfinished);
+    }
+    return winners;
+}
+
 /// Finds what would keep the header from being written, before the search takes its time.
 void requireHeaderPossible(const std::string& path, std::span<const SearchSpace> spaces) {
     if (path.empty()) {
@@ -173,19 +191,7 @@ ExitStatus tune(const TuneArguments& arguments) {
     const Tally tally =
         runInTerminal(queue, files, campaign, command, show, [&] { return campaign->progress(); });
 
-    const std::vector<TuningOutcome> outcomes = campaign->outcomes();
-    const std::vector<SizeComparison> devices = compareSizes(campaign->spaces(), outcomes);
-    std::size_t winners = 0;
-    for (const TuningOutcome& outcome : outcomes) {
-        conclude(arguments, outcome, devices.empty() ? nullptr : devices.front().program.get());
-        winners += outcome.winner ? 1 : 0;
-    }
-    const bool isUnfinished =
-        tally.countOf(Status::Cancelled) > 0 || outcomes.size() < campaign->spaces().size() ||
-        std::ranges::any_of(outcomes, [](const TuningOutcome& each) { return each.best() && !each.winner; });
-    for (const SizeComparison& comparison : devices) {
-        concludeSizes(arguments, comparison, isUnfinished);
-    }
+    const std::size_t winners = concludeAll(arguments, *campaign, tally);
     fmt::print(stderr, "{}\n", tally.summary());
     return winners == campaign->spaces().size() && tally.isSuccess() ? Success : JobFailed;
 }

@@ -66,7 +66,12 @@ std::string launchComment(const SizeComparison::Size& size, const DispatchReques
                                 formatDispatch(launch), speed));
 }
 
-std::string winnerPart(const SizeComparison::Size& size, const Result& best, const UserProgram& program) {
+/// Empty if no candidate passed.
+std::string winnerPart(const SizeComparison::Size& size, const UserProgram& program) {
+    if (!size.best) {
+        return "";
+    }
+    const Result& best = *size.best;
     return launchComment(size, {best.grid(), best.group()}, formatTime(best.medianUs.value_or(0))) +
            (size.hasWinner() ? "" : cComment("This is the best so far of a search that did not finish.")) +
            (best.status == Status::Unchecked ? cComment("Its output was not checked.") : "") +
@@ -97,7 +102,8 @@ std::string partsBySize(const SizeComparison& comparison) {
             tests.push_back(fmt::format("defined({0}) && {0} == {1}", macro, value));
             options.push_back(fmt::format("-D{}={}", macro, value));
         }
-        if (!size.best) {
+        const std::string part = winnerPart(size, *comparison.program);
+        if (part.empty()) {
             continue;
         }
         text +=
@@ -107,8 +113,7 @@ std::string partsBySize(const SizeComparison& comparison) {
                       "\n#if "
                 : "\n#elif ";
         // A list of sizes may repeat one value, which leaves nothing to test.
-        text += fmt::format("{}\n{}", tests.empty() ? "1" : fmt::to_string(fmt::join(tests, " && ")),
-                            winnerPart(size, *size.best, *comparison.program));
+        text += fmt::format("{}\n{}", tests.empty() ? "1" : fmt::to_string(fmt::join(tests, " && ")), part);
     }
     return text.empty() ? overallPart(comparison) : text + "\n#else\n" + overallPart(comparison) + "#endif\n";
 }
@@ -138,7 +143,7 @@ std::string formatHeader(const SizeComparison& comparison) {
     text += program.buildOptions.empty() ? "" : cComment("Also build with: " + program.buildOptions);
     text += cComment("Grids and groups count work-items, and are those of the job's first launch.");
     const SizeComparison::Size& first = comparison.sizes.front();
-    text += comparison.sizes.size() == 1 && first.best ? '\n' + winnerPart(first, *first.best, program)
+    text += comparison.sizes.size() == 1 && first.best ? '\n' + winnerPart(first, program)
                                                        : partsBySize(comparison);
     return fmt::format("{}\n{}\n", text, headerEnd);
 }

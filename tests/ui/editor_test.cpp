@@ -86,6 +86,11 @@ private slots:
         answerFileDialog(folder.path("tuned.h"));
         press("exportHeader");
         VERIFY_CONTAINS(folder.read("tuned.h"), "TUNED_n == 512\n");
+
+        clickTab("tuningPages", "Progress");
+        answerQuestion(QMessageBox::Discard);
+        choose("clear");
+        QVERIFY(!find<QAction>("exportHeader").isEnabled());
     }
 
     void theFindingsFollowTheEdits() {

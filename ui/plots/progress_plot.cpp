@@ -6,6 +6,10 @@
 
 namespace kernelscope {
 
+ProgressPlot::ProgressPlot(const ShownRows& results) : PlotView(results) {
+    plot().setMinimumHeight(100); // It shares its page with a row of tabs.
+}
+
 void ProgressPlot::showSearch(const SearchInRows& search, std::optional<std::size_t> selectedRow) {
     const bool isOtherSearch = tried_.empty() || search.tried.empty() || tried_[0] != search.tried[0];
     tried_ = search.tried;

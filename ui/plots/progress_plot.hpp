@@ -8,7 +8,7 @@ namespace kernelscope {
 /// The time of each candidate in the order of the search, and the best time so far as a line of steps.
 class ProgressPlot : public PlotView {
 public:
-    using PlotView::PlotView;
+    explicit ProgressPlot(const ShownRows& results);
 
     void showSearch(const SearchInRows& search, std::optional<std::size_t> selectedRow);
 

@@ -66,7 +66,10 @@ void fillTable(QStandardItemModel& model, const Rows& rows) {
 } // namespace
 
 TuningPanel::TuningPanel(const ShownRuns& runs, const Commands& commands)
-    : runs_(runs), progress_(new ProgressPlot(runs.shown())) {
+    : runs_(runs), progress_(new ProgressPlot(runs.shown())),
+      buttons_(widgetOf(rowOf({new ActionButton(commands[Command::CopyDefines]),
+                               new ActionButton(commands[Command::ExportHeader]), BoxPart::gap()},
+                              space::tight))) {
     setUpTable(*effectsTable_, effects_, "effects", 2,
                {{"Parameter", "The one that matters most is first"},
                 {"Best values", "The values that came within 2% of the best time"},
@@ -93,11 +96,7 @@ TuningPanel::TuningPanel(const ShownRuns& runs, const Commands& commands)
     pages_->addTab(progress_, "Progress");
     pages_->addTab(pageWithTable(effectsRemark_, effectsTable_), "Parameters");
     pages_->addTab(pageWithTable(overall_, winnersTable_), "Sizes");
-    setLayout(columnOf({{pages_, 1},
-                        rowOf({new ActionButton(commands[Command::CopyDefines]),
-                               new ActionButton(commands[Command::ExportHeader]), BoxPart::gap()},
-                              space::tight)},
-                       space::tight));
+    setLayout(columnOf({{pages_, 1}, buttons_}, space::tight));
 
     connect(progress_, &PlotView::resultClicked, this, &TuningPanel::resultClicked);
     connect(size_, &QComboBox::activated, this, &TuningPanel::chooseSize);
@@ -123,6 +122,12 @@ void TuningPanel::showRow(std::optional<std::size_t> row) {
 void TuningPanel::showEvent(QShowEvent* event) {
     QWidget::showEvent(event);
     refresh();
+}
+
+// In a low panel the plot needs the room, and the menu has the same commands.
+void TuningPanel::resizeEvent(QResizeEvent* event) {
+    QWidget::resizeEvent(event);
+    buttons_->setVisible(height() >= 15 * fontMetrics().height());
 }
 
 std::optional<std::size_t> TuningPanel::rowOfSearch() const {

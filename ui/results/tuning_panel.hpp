@@ -30,6 +30,7 @@ signals:
 
 private:
     void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void refresh();
     void showEffects(const TuningOutcome& outcome);
     void showSizes(const SizeComparison& comparison, std::size_t chosen);
@@ -43,6 +44,7 @@ private:
     QTabWidget* pages_ = new QTabWidget;
     QComboBox* size_ = new QComboBox;
     ProgressPlot* progress_;
+    QWidget* buttons_;
     QStandardItemModel effects_;
     QTableView* effectsTable_ = new CompactTable;
     TextLabel* effectsRemark_ = remark({}, "effectsRemark");
