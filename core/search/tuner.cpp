@@ -77,17 +77,12 @@ void Tuner::note(const Entry& entry, bool isViable) {
 
 void Tuner::noteFinalist(const Entry& entry) {
     const auto& [candidate, row] = entry;
+    outcome_.addFinalist(row);
     if (row.tuning == TuningRole::Winner) {
-        outcome_.winner = row;
         outcome_.edges = edgesOf(space_, candidate);
-    } else if (row.tuning == TuningRole::Tied) {
-        outcome_.tied.push_back(row);
     }
     if (candidate == space_.standard && isMeasured(row.status)) {
         outcome_.standard = row;
-    }
-    if (!noted_.contains(candidate) && isMeasured(row.status)) {
-        outcome_.insight.add(row, outcome_.triedCount);
     }
 }
 

@@ -119,6 +119,7 @@ std::vector<TuningOutcome> TuningCampaign::outcomes() const {
     for (const Task& task : tasks_) {
         if (task.tuner) {
             TuningOutcome& outcome = all.emplace_back(task.tuner->outcome());
+            outcome.space = static_cast<std::size_t>(task.space - spaces_.data());
             for (const DeviceInfo& twin : std::span(task.team->devices).subspan(1)) {
                 outcome.problem += " and " + twin.label();
             }

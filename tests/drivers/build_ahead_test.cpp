@@ -28,7 +28,7 @@ class BuildAheadTest : public CliFixture {
                 statement + "\n}");
         std::ignore =
             folder.write("j.toml", "schema = 2\nsource = 'k.cl'\nreference = 'right'\n"
-                                   "[parameters]\nP = '1..9:1'\n"
+                                   "[parameters]\nP = '1..10:1'\n"
                                    "[buffers.x]\ntype = 'f32'\ncount = 64\nrange = [1, 2]\n"
                                    "[buffers.y]\ntype = 'f32'\ncount = 64\noutput = true\n"
                                    "[[launches]]\nkernel = 'k'\ngrid = 64\narguments = ['x', 'y']\n");
@@ -67,7 +67,7 @@ private slots:
                                          "if (P == 4 && i == 63) y[i] *= 1.01f;\n"
                                          "#if P == 6\n#error unfit\n#endif\n"
                                          "if (P == 8) x[i] = 0;");
-        QCOMPARE(statusesOf(rows), "pppmpbpmp");
+        QCOMPARE(statusesOf(rows), "pppmpbpmpp");
         VERIFY_CONTAINS(rows.at(4).message, "at index 63");
         VERIFY_CONTAINS(rows.at(6).message, "unfit");
         QCOMPARE(builderCount(), 2U);
@@ -78,20 +78,20 @@ private slots:
 
     void nothingIsBuiltWhileACpuIsTimed() {
         const auto rows = search("log=1", "");
-        QCOMPARE(statusesOf(rows), "ppppppppp");
+        QCOMPARE(statusesOf(rows), "pppppppppp");
         QCOMPARE(builderCount(), 0U);
         QVERIFY(rows.at(2).uploadUs.has_value());
     }
 
     void aGpuThatAdmitsOneProcessIsSearchedWithoutBuilders() {
-        QCOMPARE(statusesOf(search(std::string(asAGpu) + "|exclusive=1", "")), "ppppppppp");
+        QCOMPARE(statusesOf(search(std::string(asAGpu) + "|exclusive=1", "")), "pppppppppp");
         QCOMPARE(builderCount(), 0U);
     }
 
     void aCompilerThatCrashesFailsOnlyItsCandidate() {
         QCOMPARE(statusesOf(search(asAGpu, "#if P == 4\n#pragma clang __debug llvm_fatal_error\n#endif"))
                      .substr(4),
-                 "ppppp");
+                 "pppppp");
     }
 };
 

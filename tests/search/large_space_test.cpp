@@ -4,6 +4,7 @@
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
 #include "search/candidates.hpp"
+#include "search/size_comparison.hpp"
 #include "search/tuning_campaign.hpp"
 #include "support/support.hpp"
 
@@ -302,6 +303,7 @@ private slots:
                 return row.parameters == winner.parameters && row.sizes != winner.sizes;
             }));
         }
+        QVERIFY(compareSizes(campaign.spaces(), campaign.outcomes()).at(0).overall.has_value());
         TuningCampaign resumed = campaignOf(sweep, rules);
         resumed.recall(rows);
         QVERIFY(rowsOf(resumed).empty());
