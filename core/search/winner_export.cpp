@@ -87,8 +87,9 @@ std::string overallPart(const SizeComparison& comparison) {
         text += cComment(line);
     }
     for (const SizeComparison::Size& size : comparison.sizes) {
-        text += size.ofOverall ? launchComment(size, size.ofOverall->launch, formatLoss(size.ofOverall->loss))
-                               : "";
+        if (size.ofOverall) {
+            text += launchComment(size, size.ofOverall->launch, formatLoss(size.ofOverall->loss));
+        }
     }
     return text + definesOf(compiledParameters(comparison.overall->candidate, *comparison.program));
 }
@@ -128,11 +129,11 @@ bool isTuningHeader(QFile& file) {
 } // namespace
 
 std::string defineOptionsOf(const CandidateKey& candidate, const UserProgram& program) {
-    std::string text;
-    for (const auto& [name, value] : compiledParameters(candidate, program)) {
-        text += (text.empty() ? "" : " ") + shellWord(fmt::format("-D{}={}", name, value));
-    }
-    return text;
+    std::vector<std::string> options;
+    std::ranges::transform(
+        compiledParameters(candidate, program), std::back_inserter(options),
+        [](const auto& define) { return shellWord(fmt::format("-D{}={}", define.first, define.second)); });
+    return fmt::to_string(fmt::join(options, " "));
 }
 
 std::string formatHeader(const SizeComparison& comparison) {

@@ -122,6 +122,8 @@ private slots:
             row.host = "earlier-node";
         }
         std::vector<TuningOutcome> outcomes = outcomesAround(rows.back(), rows);
+        outcomes.at(0).space = 2;
+        outcomes.at(1).space = 3;
         std::ranges::copy(outcomesAround(rows.front(), rows), std::back_inserter(outcomes));
         const std::vector<SizeComparison> devices = compareSizes(spaces, outcomes);
         QCOMPARE(devices.size(), 2U);

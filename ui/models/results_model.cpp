@@ -2,12 +2,21 @@
 
 #include <ranges>
 
+#include <QElapsedTimer>
+
 namespace kernelscope {
 
 ResultsModel::ResultsModel() {
     settling_.setSingleShot(true);
-    settling_.setInterval(std::chrono::milliseconds(120));
-    connect(&settling_, &QTimer::timeout, this, &ResultsModel::settled);
+    static constexpr int shortestMs = 120;
+    settling_.setInterval(shortestMs);
+    // The next job waits while the views redraw, so they get a small share of the time.
+    settling_.callOnTimeout(this, [this] {
+        QElapsedTimer redrawing;
+        redrawing.start();
+        emit settled();
+        settling_.setInterval(std::clamp(20 * static_cast<int>(redrawing.elapsed()), shortestMs, 2000));
+    });
 }
 
 // Plots tell runs apart by their names.
