@@ -57,12 +57,14 @@ public:
         skipDrivers(request.skippedDrivers);
         reply::Devices found;
         found.devices = infosOf(Device::all(found.warnings));
+        const DeviceInfo host = hostDevice(found.devices.size());
         for (DeviceInfo& device : found.devices) {
+            device.hostCores = host.computeUnits;
             device.skippedDrivers = request.skippedDrivers;
         }
         std::ranges::copy(hintsAtMissingDevices(found.devices, registered),
                           std::back_inserter(found.warnings));
-        found.devices.push_back(hostDevice(found.devices.size()));
+        found.devices.push_back(host);
         return found;
     }
 

@@ -80,6 +80,7 @@ cl::Event OpenclTrial::enqueueClear(const UntypedBuffer& target) const {
 }
 
 void OpenclTrial::allocate() {
+    bench_.residents.dropOrphans();
     for (const PlannedBuffer& planned : plan_.buffers) {
         if (planned.isGuarded() && hasGuards_) {
             const UntypedBuffer guarded(bench_.device, ElementType::U8, guardedBytes(planned));
@@ -152,7 +153,7 @@ const UntypedBuffer& OpenclTrial::input() const {
 }
 
 // The copies must never be why a job runs out of memory. A CPU has no bus to spare.
-void OpenclTrial::keepOnDevice(std::span<const std::shared_ptr<const HostArray>> arrays) {
+bool OpenclTrial::keepOnDevice(std::span<const std::shared_ptr<const HostArray>> arrays) {
     const DeviceInfo& device = bench_.device.info();
     std::uint64_t bytes = 0;
     std::uint64_t largest = 0;
@@ -164,8 +165,9 @@ void OpenclTrial::keepOnDevice(std::span<const std::shared_ptr<const HostArray>>
         largest = std::max<std::uint64_t>(largest, array->view().bytes.size());
     }
     const bool fits = bytes <= device.memoryBytes / 2 && largest <= device.maxBufferBytes;
-    bench_.residents.keepOnly(
-        arrays.first(fits && device.hasLong && !device.usesHostCores() ? arrays.size() : 0));
+    arrays = arrays.first(fits && device.hasLong && !device.usesHostCores() ? arrays.size() : 0);
+    bench_.residents.keepOnly(arrays);
+    return !arrays.empty();
 }
 
 bool OpenclTrial::surelyHolds(std::size_t buffer, std::uint64_t first, ArrayView values,
@@ -176,14 +178,12 @@ bool OpenclTrial::surelyHolds(std::size_t buffer, std::uint64_t first, ArrayView
 std::optional<double> OpenclTrial::load(std::span<const ArrayView> inputs) {
     allocate();
     double microseconds = 0;
-    bool hasUploadedAll = true;
     for (std::size_t index = 0; index < memory_.size(); ++index) {
         if (!plan_.buffers[index].isUploaded()) {
             continue;
         }
         const ArrayView input = std::exchange(inputs, inputs.subspan(1)).front();
         if (bench_.residents.fill(buffer(index), input)) {
-            hasUploadedAll = false;
             continue;
         }
         // A driver may allocate on first use. Touch the buffer first, so that this is not timed as upload.
@@ -197,7 +197,7 @@ std::optional<double> OpenclTrial::load(std::span<const ArrayView> inputs) {
         }
         microseconds += stopwatch.microseconds();
     }
-    return hasUploadedAll ? std::optional(microseconds) : std::nullopt;
+    return microseconds;
 }
 
 void OpenclTrial::keep(std::size_t buffer, ArrayView values) {

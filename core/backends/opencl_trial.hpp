@@ -43,7 +43,7 @@ public:
     OpenclTrial(OpenclBench& bench, LaunchPlan plan, bool hasGuards = true);
 
     [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
-    void keepOnDevice(std::span<const std::shared_ptr<const HostArray>> arrays) override;
+    bool keepOnDevice(std::span<const std::shared_ptr<const HostArray>> arrays) override;
     std::optional<double> load(std::span<const ArrayView> inputs) override;
     void keep(std::size_t buffer, ArrayView values) override;
     void poison(std::byte poison) override;

@@ -42,6 +42,10 @@ void ResidentArrays::keepOnly(std::span<const std::shared_ptr<const HostArray>> 
     }
 }
 
+void ResidentArrays::dropOrphans() {
+    std::erase_if(residents_, [](const Resident& each) { return each.array.expired(); });
+}
+
 std::optional<ResidentArrays::Place> ResidentArrays::placeOf(ArrayView values) const {
     const std::byte* const start = values.bytes.data();
     for (const Resident& resident : residents_) {

@@ -15,6 +15,9 @@ public:
     /// Uploads those of `arrays` that are not there yet, and frees all others.
     void keepOnly(std::span<const std::shared_ptr<const HostArray>> arrays);
 
+    /// Frees the copies of arrays that the host has let go.
+    void dropOrphans();
+
     /// Fills `target` with `values`. Returns false if they are not part of a kept array.
     [[nodiscard]] bool fill(const UntypedBuffer& target, ArrayView values) const;
 

@@ -23,9 +23,9 @@ public:
     /// among the buffers.
     [[nodiscard]] virtual const LaunchPlan& plan() const = 0;
 
-    /// Offers arrays that later trials will use too. If the backend keeps them, load() and surelyHolds() need
-    /// no transfer. It frees those of earlier calls that are not among them.
-    virtual void keepOnDevice(std::span<const std::shared_ptr<const HostArray>> /*arrays*/) {}
+    /// Offers arrays that later trials will use too. Returns whether it keeps them; then load() and
+    /// surelyHolds() need no transfer. It frees those of earlier calls that are not among them.
+    virtual bool keepOnDevice(std::span<const std::shared_ptr<const HostArray>> /*arrays*/) { return false; }
 
     /// Allocates the buffers and uploads `inputs`, which hold one array for each uploaded buffer and must
     /// outlive the trial. Returns the microseconds that the upload took, if there was one.

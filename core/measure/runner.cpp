@@ -81,9 +81,11 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
     const std::unique_ptr<Trial> trial = backend_->prepare(job, row, observer);
     wait.emplace(observer, trial->plan().buffers);
     JobData& data = dataFor(job, observer);
-    trial->keepOnDevice(job.method.keepsDataOnDevice ? data.lastingArrays()
-                                                     : std::vector<std::shared_ptr<const HostArray>>());
-    row.uploadUs = trial->load(data.inputs());
+    const bool isOnDevice =
+        trial->keepOnDevice(job.method.keepsDataOnDevice ? data.lastingArrays()
+                                                         : std::vector<std::shared_ptr<const HostArray>>());
+    const std::optional<double> uploadUs = trial->load(data.inputs());
+    row.uploadUs = isOnDevice ? std::nullopt : uploadUs;
     row.flops = data.operations();
 
     if (isForSimulator(job.purpose)) {

@@ -4,7 +4,6 @@
 #include "opencl/error.hpp"
 
 #include <functional>
-#include <thread>
 
 namespace kernelscope {
 namespace {
@@ -51,7 +50,6 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     info.hasFloatDenormals = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0;
 
     info.computeUnits = std::max(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(), 1U);
-    info.hostCores = std::max(std::thread::hardware_concurrency(), 1U);
     info.clockMhz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>();
     info.addressBits = device.getInfo<CL_DEVICE_ADDRESS_BITS>();
     info.memoryBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();

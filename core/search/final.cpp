@@ -33,8 +33,7 @@ double timeOrInfinity(const Result& row) {
     return isMeasured(row.status) ? row.medianUs.value_or(0) : std::numeric_limits<double>::infinity();
 }
 
-Final::Final(std::span<const std::size_t> finalists, std::span<const std::size_t> guests, double contenderUs)
-    : contenderUs_(contenderUs) {
+Final::Final(std::span<const std::size_t> finalists, std::span<const std::size_t> guests) {
     for (const std::size_t candidate : finalists) {
         finalists_.push_back({candidate});
     }
@@ -54,10 +53,11 @@ void Final::record(Result row) {
     const std::size_t position = turns_.front();
     turns_.pop_front();
     Finalist& finalist = finalists_[position];
-    if (!isMeasured(row.status) ||
-        (finalist.isGuest && finalist.rounds.empty() && timeOrInfinity(row) > contenderUs_)) {
+    if (!isMeasured(row.status) || (finalist.isGuest && finalist.rounds.empty() &&
+                                    timeOrInfinity(row) > contenderFactor * bestRoundUs_)) {
         std::erase(turns_, position);
     }
+    bestRoundUs_ = std::min(bestRoundUs_, timeOrInfinity(row));
     finalist.rounds.push_back(std::move(row));
 }
 

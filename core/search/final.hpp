@@ -19,10 +19,12 @@ double timeOrInfinity(const Result& row);
 class Final {
 public:
     static constexpr std::size_t rounds = 5;
+    /// A candidate within this factor of the best may yet win.
+    static constexpr double contenderFactor = 1.1;
 
-    /// Of `finalists` in a dead heat, the first wins. A guest gets only one round if it takes longer than
-    /// `contenderUs`.
-    Final(std::span<const std::size_t> finalists, std::span<const std::size_t> guests, double contenderUs);
+    /// Of `finalists` in a dead heat, the first wins. A guest leaves after its first round if it is no
+    /// contender.
+    Final(std::span<const std::size_t> finalists, std::span<const std::size_t> guests);
 
     /// The candidate to time now. Empty once the final is over.
     [[nodiscard]] std::optional<std::size_t> next() const;
@@ -41,7 +43,7 @@ private:
 
     std::vector<Finalist> finalists_;
     std::deque<std::size_t> turns_; ///< Positions in finalists_.
-    double contenderUs_;
+    double bestRoundUs_ = std::numeric_limits<double>::infinity();
 };
 
 } // namespace kernelscope

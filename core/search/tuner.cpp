@@ -9,7 +9,6 @@ namespace {
 
 constexpr double hopelessFactor = 1.5;
 constexpr std::size_t mostFinalists = 4;
-constexpr double finalistFactor = 1.1;
 /// A source and its PTX can take 200 KiB, and a search can try ten candidates in a second.
 constexpr std::size_t mostKeptBuilds = 500;
 
@@ -55,6 +54,9 @@ void Tuner::recall(const Entry& entry) {
             recalledFinal_.clear();
         }
         recalledFinal_.push_back(entry);
+        if (role == TuningRole::Winner) {
+            formerWinners_.insert(entry.candidate);
+        }
     } else if (!noted_.contains(entry.candidate) && !(isExhaustive_ && role == TuningRole::Dropped)) {
         note(entry, space_.isViable(entry.candidate));
         recalledCount_ = outcome_.triedCount;
@@ -173,28 +175,30 @@ bool Tuner::isSettledByRecalledFinal(std::span<const std::size_t> guests) const 
 }
 
 void Tuner::beginFinal(std::span<const std::size_t> offered) {
+    std::set<std::size_t> invited = formerWinners_;
+    invited.insert(offered.begin(), offered.end());
     std::vector<std::size_t> guests;
-    std::ranges::copy_if(offered, std::back_inserter(guests), [&](std::size_t candidate) {
+    std::ranges::copy_if(invited, std::back_inserter(guests), [&](std::size_t candidate) {
         return !noted_.contains(candidate) && space_.isViable(candidate);
     });
     if (isSettledByRecalledFinal(guests)) {
         std::ranges::for_each(recalledFinal_, [this](const Entry& entry) { noteFinalist(entry); });
-        final_ = Final({}, {}, 0);
+        final_ = Final({}, {});
         return;
     }
-    const double contenderUs =
-        ranking_.empty() ? std::numeric_limits<double>::infinity() : finalistFactor * ranking_.begin()->first;
     std::vector<std::size_t> chosen;
     for (const auto& [microseconds, candidate] : ranking_) {
         // The untuned `auto` choice always joins the final, so that the gain over it is measured fairly.
-        if ((chosen.size() < mostFinalists && microseconds <= contenderUs) || candidate == space_.standard) {
+        if ((chosen.size() < mostFinalists &&
+             microseconds <= Final::contenderFactor * ranking_.begin()->first) ||
+            candidate == space_.standard) {
             chosen.push_back(candidate);
         }
     }
     std::ranges::sort(chosen, {}, [&](std::size_t candidate) {
         return std::pair(candidate != space_.standard, candidate);
     });
-    final_.emplace(chosen, guests, contenderUs);
+    final_.emplace(chosen, guests);
 }
 
 std::optional<Job> Tuner::nextOfFinal(const Route& machine, std::span<const std::size_t> guests) {

@@ -35,6 +35,7 @@ public:
     /// The first machine to ask holds the final. `guests` are timed in it too, unless the search has tried
     /// them.
     std::optional<Job> nextOfFinal(const Route& machine, std::span<const std::size_t> guests = {});
+    [[nodiscard]] bool isInFinal() const { return final_.has_value(); }
     [[nodiscard]] bool isDone() const { return final_ && !final_->next(); }
 
     /// Takes the row of the machine's latest job, and returns the rows to publish. During the search, each
@@ -79,6 +80,7 @@ private:
     std::set<std::pair<double, std::size_t>> ranking_; ///< Times and candidates, the fastest first.
     std::optional<Result> best_;
     std::vector<Entry> recalledFinal_;
+    std::set<std::size_t> formerWinners_; ///< One that was a guest is in no ranking.
     std::optional<Final> final_;
     Route finalsMachine_;
     TuningOutcome outcome_;

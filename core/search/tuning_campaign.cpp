@@ -197,11 +197,9 @@ std::optional<Campaign::Assignment> TuningCampaign::next(const Route& machine) {
         return std::nullopt;
     }
     const DeviceInfo& device = share.running->team->deviceOn(machine);
-    const std::size_t builders = job->isBuiltIn()
-                                     ? 0
-                                     : std::min(share.running->tuner->foresight(),
-                                                Builders::countFor(device, job->user(), rules_.builders));
-    return Assignment{&device, std::move(*job), builders};
+    const Tuner& tuner = *share.running->tuner;
+    const std::size_t room = job->isBuiltIn() ? 0 : Builders::countFor(device, job->user(), rules_.builders);
+    return Assignment{&device, std::move(*job), std::min(tuner.foresight(), room), room, tuner.isInFinal()};
 }
 
 std::vector<Job> TuningCampaign::upcoming(const Route& machine) {

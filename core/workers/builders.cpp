@@ -30,10 +30,19 @@ void Builders::hire(const DeviceInfo& device, std::size_t count) {
             builder.isOpening = builder.isOpening && !std::holds_alternative<reply::Done>(reply);
             advance();
         });
-        connect(builder.worker.get(), &WorkerProcess::lost, this, [this, &builder] { lose(builder); });
+        connect(builder.worker.get(), &WorkerProcess::lost, this,
+                [this, &builder](Status status, const std::string& cause) {
+                    builder.worker->isCutOff() ? emit cutOff(status, cause) : lose(builder);
+                });
         request::OpenDevice open = request::OpenDevice::of(device);
         open.createsContext = true;
         builder.worker->send(open);
+    }
+}
+
+void Builders::keepAtMost(std::size_t count) {
+    for (; builders_.size() > count; builders_.pop_back()) {
+        finish(builders_.back(), "");
     }
 }
 

@@ -20,6 +20,8 @@ public:
 
     /// Starts builders until there are `count`. Opening a device disturbs it, so call this between jobs.
     void hire(const DeviceInfo& device, std::size_t count);
+    /// Frees the memory of the others.
+    void keepAtMost(std::size_t count);
     void dismiss();
     [[nodiscard]] bool hasAny() const { return !builders_.empty(); }
 
@@ -30,6 +32,11 @@ public:
     /// build's log, which a build from the cache lacks. A job that was not offered waits until all are idle.
     void await(const Job& job, std::function<void(std::string log)> start);
     void stopWaiting() { start_ = nullptr; }
+    void forgetOffers() { tasks_.clear(); }
+
+signals:
+    /// The link to the machine has ended. The measuring worker may not be there to notice.
+    void cutOff(kernelscope::Status status, const std::string& cause);
 
 private:
     /// Only the parameters of a job file decide its source.

@@ -12,7 +12,9 @@ public:
     struct Assignment {
         const DeviceInfo* device; ///< Valid as long as the campaign exists. Devices are compared by address.
         Job job;
-        std::size_t builders = 0; ///< How many workers should build the upcoming() jobs meanwhile.
+        std::size_t builders = 0;        ///< How many workers should build the upcoming() jobs meanwhile.
+        std::size_t roomForBuilders = 0; ///< How many may stay, busy or not.
+        bool needsQuiet = false;         ///< Nothing may be built while it runs.
     };
 
     virtual ~Campaign() = default;

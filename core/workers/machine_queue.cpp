@@ -17,6 +17,8 @@ MachineQueue::MachineQueue(JobEvents& events, Route route, QStringList wrapper)
     idle_.setSingleShot(true);
     idle_.setInterval(std::chrono::minutes(5));
     connect(&idle_, &QTimer::timeout, this, &MachineQueue::dropWorker);
+    connect(&builders_, &Builders::cutOff, this,
+            [this](Status status, const std::string& cause) { handleLoss(status, cause, true); });
 }
 
 void MachineQueue::setKeepsWorker(bool keeps) {
@@ -52,7 +54,12 @@ void MachineQueue::startJob(bool holdsDevice) {
     }
     if (assignment) {
         job_ = std::move(assignment->job);
+        wasPlanned_ = false;
         row_ = Result::of(job_, *device_);
+        builders_.keepAtMost(assignment->roomForBuilders);
+        if (assignment->needsQuiet) {
+            builders_.forgetOffers();
+        }
         builders_.await(job_, [this](std::string log) {
             builderLog_ = std::move(log);
             findAnswerAndSend();
@@ -139,7 +146,9 @@ void MachineQueue::startWorker() {
     worker_ = WorkerProcess::start(route_, wrapper_);
     sent_.clear();
     connect(worker_.get(), &WorkerProcess::replied, this, &MachineQueue::handle);
-    connect(worker_.get(), &WorkerProcess::lost, this, &MachineQueue::handleLoss);
+    connect(worker_.get(), &WorkerProcess::lost, this, [this](Status status, const std::string& cause) {
+        handleLoss(status, cause, worker_->isCutOff());
+    });
     worker_->send(request::OpenDevice::of(*device_));
 }
 
@@ -196,16 +205,22 @@ void MachineQueue::handle(const Reply& reply) {
                reply);
 }
 
-// The worker has its job by now, so a search can think about its next choice without keeping it waiting.
+// A user's job is planned again after its build. From then on the worker needs nothing from us, so a search
+// can think about its next choice without keeping it waiting.
 void MachineQueue::handlePlan(const Result& planned) {
     row_ = isMeasuringRates_ ? row_ : planned;
+    if (std::exchange(wasPlanned_, true)) {
+        lookAhead();
+    }
+}
+
+void MachineQueue::lookAhead() {
     if (builders_.hasAny()) {
         builders_.offer(campaign_->upcoming(route_));
     }
 }
 
-void MachineQueue::handleLoss(Status status, const std::string& cause) {
-    const bool isCutOff = worker_->isCutOff();
+void MachineQueue::handleLoss(Status status, const std::string& cause, bool isCutOff) {
     worker_.reset();
     if (!isRunning()) {
         return;
@@ -265,6 +280,9 @@ void MachineQueue::finishJob(Result row, bool isTheLast) {
     // The host's clock would count the time for which builders keep the worker from its core.
     const bool holdsDevice = worker_ && isMeasured(row.status) && row.clock == Clock::Device;
     const bool endsRun = isTheLast || rejection_ || row.status == Status::Cancelled;
+    if (!endsRun) {
+        lookAhead(); // A job that did not build has not done so yet.
+    }
     const std::vector<Result> rows = endsRun ? std::vector{row} : campaign_->digest(route_, std::move(row));
     // The next job starts first, so that a listener that cancels finds the queue in a settled state.
     if (endsRun) {

@@ -50,7 +50,8 @@ private:
     [[nodiscard]] Request nextPieceOrRun();
     void handle(const Reply& reply);
     void handlePlan(const Result& planned);
-    void handleLoss(Status status, const std::string& cause);
+    void lookAhead();
+    void handleLoss(Status status, const std::string& cause, bool isCutOff);
     /// Prefers the worker's host name, since a new allocation may be on another node than the listed one.
     [[nodiscard]] const std::string& host() const { return host_.empty() ? device_->host : host_; }
     void beginRecord(const DeviceRates& rates);
@@ -68,6 +69,7 @@ private:
     Result row_;                           ///< The running job's row, as far as it is known.
     std::shared_ptr<const RunRecord> run_; ///< Null until the device's rates have been asked for.
     bool isMeasuringRates_ = false;
+    bool wasPlanned_ = false;
     /// Keyed by a hash of the source, so that a sweep's rows share one Build. Its PTX can take 100 KiB.
     std::unordered_map<std::size_t, std::weak_ptr<const Build>> builds_;
     Builders builders_;

@@ -89,9 +89,8 @@ private slots:
     }
 
     void aCompilerThatCrashesFailsOnlyItsCandidate() {
-        QCOMPARE(statusesOf(search(asAGpu, "#if P == 4\n#pragma clang __debug llvm_fatal_error\n#endif"))
-                     .substr(4),
-                 "pppppp");
+        QCOMPARE(statusesOf(search(asAGpu, "#if P == 4\n#pragma clang __debug llvm_fatal_error\n#endif")),
+                 "pppcpppppp");
     }
 };
 

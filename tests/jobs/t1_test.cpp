@@ -59,6 +59,20 @@ class T1Test : public QObject {
     }
 
 private slots:
+    void aGeneratorServesEverySizeButAReferenceNeedsOne() {
+        const Edits shrinking{
+            {R"(4, "FillType": "Random")", R"("32 / P", "FillType": "Generator", "DataSource": "i")"}};
+        QCOMPARE(workloadOf(shrinking).arrays.at(1).values->size(), 8U);
+        VERIFY_CONTAINS(
+            thrownBy([&] {
+                workloadOf(
+                    {{"2 + 2", "2 * P"},
+                     withKernelKeys(
+                         R"("ReferenceArguments": [{"TargetName": "y", "FillType": "Constant", "FillValue": 1}])")});
+            }),
+            "its Size changes with the parameters");
+    }
+
     void aFileBecomesAJob() {
         const UserWorkload workload = workloadOf({});
         QCOMPARE(workload.program->jobName, "j.json");

@@ -309,6 +309,16 @@ private slots:
         QVERIFY(rowsOf(resumed).empty());
     }
 
+    void aWinnerThatWasAGuestDefendsItsPlace() {
+        const Sweep sweep = sweepOf(threeAxes, "'B < 15'");
+        const std::vector<SearchSpace> spaces = searchSpacesOf(sweep, std::vector{describedGpu()});
+        Result guest = measured(spaces[0].jobOf(spaces[0].ofJobFile->domain().candidateAt({11, 4, 8, 0})));
+        guest.tuning = TuningRole::Winner;
+        TuningCampaign campaign = campaignOf(sweep, {.budget = Budget::parse("3")});
+        QCOMPARE(campaign.recall({&guest, 1}).size(), 1U);
+        QCOMPARE(formatParameters(rowsOf(campaign).back().parameters), "A=12 B=5 C=9");
+    }
+
     void budgetsAreCountsOrTimes() {
         QCOMPARE(Budget::parse("200").candidates, 200U);
         for (const char* text : {"90s", "1.5min", " 90 S", "0.025h", "1.5 minutes"}) {

@@ -14,21 +14,32 @@ constexpr std::uint64_t maxComputedValues = 1ULL << 26U;
 /// The number of values times the formula's length, which stands for the time that they take.
 constexpr std::uint64_t maxComputingWork = 1ULL << 31U;
 
-Number largestCountOf(const JobBuffer& buffer, const JobFile& job) {
-    Variables largest;
+/// The lowest and the highest count, with each parameter that it depends on at either end of its values.
+std::pair<Number, Number> countsOf(const JobBuffer& buffer, const JobFile& job) {
+    constexpr std::size_t mostCorners = 4096;
+    std::vector<Variables> corners(1);
     for (const JobAxis& parameter : job.parameters) {
-        for (const std::string& value : parameter.values) {
-            if (const auto number = numberOfValue(value)) {
-                Number& highest = largest.try_emplace(parameter.name, *number).first->second;
-                highest = std::max(highest, *number);
-            }
+        if (!mentions(buffer.shape, parameter.name)) {
+            continue;
+        }
+        if (corners.size() >= mostCorners) {
+            throw InputError("the Size of {} depends on more than 12 parameters", buffer.name);
+        }
+        const auto [lowest, highest] = std::ranges::minmax(parameter.values, {}, numberOfValue);
+        corners.reserve(2 * corners.size());
+        for (std::size_t index = 0, count = corners.size(); index < count; ++index) {
+            corners[index][parameter.name] = numberOfValue(lowest).value_or(0);
+            corners.emplace_back(corners[index])[parameter.name] = numberOfValue(highest).value_or(0);
         }
     }
-    Number count = 1;
+    std::vector<Number> counts(corners.size(), 1);
     for (const LocatedText& length : buffer.shape) {
-        count *= std::ceil(Expression(length.text).evaluate(largest));
+        const Expression expression(length.text);
+        for (std::size_t index = 0; index < corners.size(); ++index) {
+            counts[index] *= std::ceil(expression.evaluate(corners[index]));
+        }
     }
-    return count;
+    return {std::ranges::min(counts), std::ranges::max(counts)};
 }
 
 } // namespace
@@ -51,7 +62,12 @@ HostArray readRawValues(const std::string& path, ElementType type) {
 HostArray computeValues(const std::string& formula, ElementType type, const JobBuffer& buffer,
                         const JobFile& job) {
     const Expression expression(formula);
-    const Number count = largestCountOf(buffer, job);
+    const auto [fewest, count] = countsOf(buffer, job);
+    if (fewest != count && buffer.expectHolds == ValuesFrom::Formula) {
+        throw InputError("ReferenceArguments cannot check {}, since its Size changes with the parameters; "
+                         "give it one Size",
+                         buffer.name);
+    }
     const std::uint64_t most = std::min(maxComputedValues, maxComputingWork / formula.size());
     if (std::isnan(count) || count < 1 || count > most) {
         throw InputError("{} has {:.0f} elements, and {} can give from 1 to {}; store more in a file",

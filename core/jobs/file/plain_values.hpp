@@ -10,8 +10,7 @@ namespace kernelscope {
 /// Reads a file that holds nothing but the values, in the host's byte order.
 HostArray readRawValues(const std::string& path, ElementType type);
 
-/// Evaluates `formula` for each index `i` of the buffer, at the size that the parameters' largest values give
-/// it.
+/// Evaluates `formula` for each index `i` of the buffer, at the largest size that the parameters give it.
 HostArray computeValues(const std::string& formula, ElementType type, const JobBuffer& buffer,
                         const JobFile& job);
 

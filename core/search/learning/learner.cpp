@@ -84,20 +84,31 @@ std::optional<std::size_t> Learner::anyCandidate() {
     return std::nullopt;
 }
 
-std::optional<std::size_t> Learner::mostPromising() {
+void Learner::rankHopes() {
     const double best = updateModel();
     // These will be known soon, so there is less to learn from others like them.
     for (const std::size_t candidate : pending_) {
         model_.add(features_.of(domain_.levelsOf(candidate)));
     }
-    std::vector<std::pair<double, std::size_t>> hopes;
+    hopes_.clear();
     for (const std::size_t candidate : shortlist()) {
-        hopes.emplace_back(
+        hopes_.emplace_back(
             expectedImprovement(model_.predict(features_.of(domain_.levelsOf(candidate))), best), candidate);
     }
     model_.keepFirst(modelledTimes_.size());
-    std::ranges::sort(hopes, std::greater());
-    for (const auto& [hope, candidate] : hopes) {
+    std::ranges::sort(hopes_);
+    // Late in a long search one more time changes little, so a ranking serves several choices.
+    choicesLeft_ = measured_.size() > mostPoints ? std::min<std::size_t>(measured_.size() / 64, 8) : 1;
+}
+
+std::optional<std::size_t> Learner::mostPromising() {
+    if (choicesLeft_ == 0 || hopes_.empty()) {
+        rankHopes();
+    }
+    --choicesLeft_;
+    while (!hopes_.empty()) {
+        const std::size_t candidate = hopes_.back().second;
+        hopes_.pop_back();
         if (take(candidate)) {
             return candidate;
         }
@@ -162,7 +173,7 @@ double Learner::updateModel() {
     model_.setScores(scores);
     if (learns) {
         model_.learn();
-        nextLesson_ = measured_.size() + std::clamp<std::size_t>(measured_.size() / 5, 10, 50);
+        nextLesson_ = measured_.size() + std::clamp<std::size_t>(measured_.size() / 5, 10, mostPoints / 2);
     }
     return static_cast<double>(std::ranges::max(scores));
 }

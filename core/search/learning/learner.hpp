@@ -37,6 +37,7 @@ private:
     bool take(std::size_t candidate);
     std::optional<std::size_t> anyCandidate();
     std::optional<std::size_t> mostPromising();
+    void rankHopes();
     /// Neighbours and distant relatives of the fastest candidates, and some strangers.
     std::set<std::size_t> shortlist();
     void addToModel(const Measurement& measurement);
@@ -53,7 +54,10 @@ private:
     std::vector<Measurement> measured_; ///< The fastest first.
     std::vector<Measurement> unmodelled_;
     std::vector<double> modelledTimes_; ///< In the order of the model's points.
-    std::size_t nextLesson_ = 0;        ///< The number of measurements at which the weights are learnt again.
+    /// Expected improvements and their candidates, the best last.
+    std::vector<std::pair<double, std::size_t>> hopes_;
+    std::size_t choicesLeft_ = 0; ///< Before the hopes are ranked again.
+    std::size_t nextLesson_ = 0;  ///< The number of measurements at which the weights are learnt again.
 };
 
 } // namespace kernelscope
