@@ -110,7 +110,7 @@ void concludeSizes(const TuneArguments& arguments, const SizeComparison& compari
 }
 
 /// Returns the number of searches that have a winner.
-std::size_t concludeAll(const TuneArguments& arguments, const TuningCampaign& campaign, const Tally& tally) {
+std::size_t concludeAll(const TuneArguments& arguments, const TuningCampaign& campaign) {
     const std::vector<TuningOutcome> outcomes = campaign.outcomes();
     const std::vector<SizeComparison> devices = compareSizes(campaign.spaces(), outcomes);
     std::size_t winners = 0;
@@ -118,9 +118,8 @@ std::size_t concludeAll(const TuneArguments& arguments, const TuningCampaign& ca
         conclude(arguments, outcome, devices.empty() ? nullptr : devices.front().program.get());
         winners += outcome.winner ? 1 : 0;
     }
-    const bool isUnfinished =
-        tally.countOf(Status::Cancelled) > 0 || outcomes.size() < campaign.spaces().size() ||
-        std::ranges::any_of(outcomes, [](const TuningOutcome& each) { return each.best() && !each.winner; });
+    const bool isUnfinished = outcomes.size() < campaign.spaces().size() ||
+                              std::ranges::any_of(outcomes, &TuningOutcome::isUnfinished);
     for (const SizeComparison& comparison : devices) {
         concludeSizes(arguments, comparison, isUnfinished);
     }
@@ -175,10 +174,18 @@ ExitStatus tune(const TuneArguments& arguments) {
     if (!arguments.t4File.empty()) {
         outputs.reports.push_back({arguments.t4File, "a T4 file", "timeunit", formatT4Results});
     }
-    outputs.recall = [&](std::span<const Result> rows) { return campaign->recall(rows); };
+    outputs.recall = [&](std::span<const Result> rows) {
+        std::vector<Result> own = campaign->recall(rows);
+        if (own.empty() && !rows.empty()) {
+            fmt::print(stderr, "warning: the rows in {} are from another {}, so the search starts anew\n",
+                       printable(outputs.csv), campaign->differenceOf(rows.back()));
+        }
+        return own;
+    };
     RunOutputs files(outputs, starts, queue);
     if (outputs.resumes) {
-        fmt::print(stderr, "{} holds {} rows of this search\n", outputs.csv, files.earlierRows().size());
+        const std::size_t count = files.earlierRows().size();
+        fmt::print(stderr, "{} holds {} row{} of this search\n", outputs.csv, count, count == 1 ? "" : "s");
     }
     const std::string command =
         toCommandLine(arguments.options, tuneVerb(arguments.budget, arguments.isExhaustive));
@@ -193,7 +200,7 @@ ExitStatus tune(const TuneArguments& arguments) {
     const Tally tally =
         runInTerminal(queue, files, campaign, command, show, [&] { return campaign->progress(); });
 
-    const std::size_t winners = concludeAll(arguments, *campaign, tally);
+    const std::size_t winners = concludeAll(arguments, *campaign);
     fmt::print(stderr, "{}\n", tally.summary());
     return winners == campaign->spaces().size() && tally.isSuccess() ? Success : JobFailed;
 }

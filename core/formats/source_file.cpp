@@ -22,6 +22,13 @@ std::string absolutePathOf(const std::string& path) {
     return QDir::cleanPath(fileAt(path).absoluteFilePath()).toStdString();
 }
 
+/// Whether an `#include` at this place follows other words on its line, as when a comment speaks of it.
+bool isProse(const QString& content, qsizetype start) {
+    const QStringView near = QStringView(content).first(start).right(200);
+    const QStringView before = near.sliced(near.lastIndexOf(u'\n') + 1).trimmed();
+    return content[start] == '#' && !before.isEmpty() && !before.endsWith(u"*/");
+}
+
 /// Finds every file that a source may include. Only the device's preprocessor knows which it does include,
 /// so too many is harmless, and a file that is missing is left for the compiler to report.
 class IncludeFinder {
@@ -43,7 +50,7 @@ public:
         for (const QRegularExpressionMatch& match : directive.globalMatch(content)) {
             if (match.hasCaptured(1)) {
                 addNamed(path, match.captured(1).toStdString());
-            } else {
+            } else if (!isProse(content, match.capturedStart())) {
                 macroIncluders_.insert(path);
             }
         }
@@ -65,7 +72,7 @@ public:
 
 private:
     void noteWords(const QString& text) {
-        static const QRegularExpression name(R"re("([^"\n]+)"|([\w./+-]*\w(?:\.\w+|/)))re");
+        static const QRegularExpression name(R"re("([^"\n\0]+)"|([\w./+-]*\w(?:\.\w+|/)))re");
         for (const QRegularExpressionMatch& match : name.globalMatch(text)) {
             words_.insert(match.captured(match.lastCapturedIndex()).toStdString());
         }

@@ -18,7 +18,7 @@ constexpr auto allTextOptions = std::to_array<OptionSpec>({
      &RunOptions::sizes, true},
     {"--data", "KIND", "Workload", "uniform (default), normal, sorted, skewed or constant",
      &RunOptions::data},
-    {"--seed", "N", "Workload", "seed of the generated data (default: 1)", &RunOptions::seed},
+    {"--seed", "N", "Workload", "seed of the generated data and of a search (default: 1)", &RunOptions::seed},
     {"--input", "FILE", "Workload", "your own data: .npy, .npz, or numbers as text or CSV",
      &RunOptions::input},
     {"--column", "NAME", "Workload", "the input's column, by name or by number from 1", &RunOptions::column},

@@ -15,7 +15,7 @@ std::string CandidateKey::describe() const {
 
 std::vector<std::string> Insight::Effect::cells() const {
     return {parameter, fmt::to_string(fmt::join(bestValues, ", ")),
-            costOfOthers ? formatLoss(*costOfOthers) : "no other was timed"};
+            costOfOthers ? formatLoss(*costOfOthers) : "none was slower"};
 }
 
 void Insight::add(const Result& row, std::size_t tried) {
@@ -35,7 +35,7 @@ void Insight::add(const Result& row, std::size_t tried) {
     }
 }
 
-std::vector<Insight::Effect> Insight::effects() const {
+std::vector<Insight::Effect> Insight::effects(const ParameterList& winner) const {
     constexpr double asGoodFactor = 1.02;
     std::vector<Effect> effects;
     for (const auto& [name, times] : bestTimes_) {
@@ -45,11 +45,11 @@ std::vector<Insight::Effect> Insight::effects() const {
         }
         Effect effect{name};
         for (const auto& [factor, value] : byTime) {
-            if (factor > asGoodFactor) {
+            if (factor <= asGoodFactor || std::ranges::count(winner, Parameter{name, value}) > 0) {
+                effect.bestValues.push_back(value);
+            } else if (!effect.costOfOthers) {
                 effect.costOfOthers = factor;
-                break;
             }
-            effect.bestValues.push_back(value);
         }
         if (times.size() > 1) {
             effects.insert(

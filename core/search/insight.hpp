@@ -51,8 +51,9 @@ public:
 
     /// Each candidate that was faster than all before it.
     [[nodiscard]] const std::vector<Improvement>& improvements() const { return improvements_; }
-    /// The parameters that passed with several values. The one that matters most is first.
-    [[nodiscard]] std::vector<Effect> effects() const;
+    /// The parameters that passed with several values. The one that matters most is first. The winner's
+    /// values count as best, since the final is surer than the search.
+    [[nodiscard]] std::vector<Effect> effects(const ParameterList& winner = {}) const;
     /// The latest run of each measured candidate of a job file.
     [[nodiscard]] const std::map<CandidateKey, CandidateRun>& runs() const { return runs_; }
 

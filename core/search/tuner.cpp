@@ -270,6 +270,7 @@ std::string Tuner::progress() const {
 
 TuningOutcome Tuner::outcome() const {
     TuningOutcome outcome = outcome_;
+    outcome.isUnfinished = !isDone();
     outcome.bestSoFar = isDone() ? std::nullopt : best_;
     return outcome;
 }

@@ -104,6 +104,22 @@ std::vector<Result> TuningCampaign::recall(std::span<const Result> rows) {
     return own;
 }
 
+std::string TuningCampaign::differenceOf(const Result& row) const {
+    const Result own = Result::of(spaces_.front().job, spaces_.front().device);
+    for (const auto& [differs, name] : std::initializer_list<std::pair<bool, const char*>>{
+             {row.caseName != own.caseName, "case or job file"},
+             {row.device != own.device, "device"},
+             {row.source != own.source, "source or included file"},
+             {row.seed != own.seed, "seed"},
+             {row.size != own.size || row.sizes != own.sizes, "size"},
+             {row.cache != own.cache || row.copyBack != own.copyBack, "way of timing"}}) {
+        if (differs) {
+            return name;
+        }
+    }
+    return "list of values, launch, input or reference";
+}
+
 Tuner& TuningCampaign::tunerOf(Task& task) const {
     if (!task.tuner) {
         task.tuner = std::make_unique<Tuner>(*task.space, rules_);

@@ -16,6 +16,9 @@ public:
     /// Returns those rows of an interrupted run that belong to these searches, which then go on from there.
     std::vector<Result> recall(std::span<const Result> rows);
 
+    /// Names what keeps a row of another search from being recalled, such as "seed".
+    [[nodiscard]] std::string differenceOf(const Result& row) const;
+
     [[nodiscard]] std::vector<DeviceInfo> machines() const override;
     std::optional<Assignment> next(const Route& machine) override;
     std::vector<Job> upcoming(const Route& machine) override;

@@ -26,6 +26,9 @@ std::string speedOf(const Result& row) {
     text += row.status == Status::Unchecked
                 ? "\nIts output is unchecked, so it may be fast because it is wrong."
                 : "";
+    text += row.isFromJobFile && row.status == Status::Passed && !row.message.empty()
+                ? "\nNote: " + row.message
+                : "";
     return text;
 }
 
@@ -42,7 +45,7 @@ void TuningOutcome::addFinalist(const Result& row) {
 std::vector<Insight::Effect> TuningOutcome::tellingEffects() const {
     constexpr std::size_t fewest = 16;
     constexpr std::size_t fewestForEachParameter = 4;
-    std::vector<Insight::Effect> effects = insight.effects();
+    std::vector<Insight::Effect> effects = insight.effects(winner ? winner->parameters : ParameterList());
     if (triedCount < std::max(fewest, fewestForEachParameter * effects.size())) {
         effects.clear();
     }
@@ -55,10 +58,11 @@ std::string TuningOutcome::countText() const {
 
 std::string TuningOutcome::describe() const {
     const std::string effort =
-        fmt::format("{}: tried {} of {} candidates.", problem, withThousands(triedCount), countText());
+        fmt::format("{}: tried {} of {} candidate{}.", problem, withThousands(triedCount), countText(),
+                    viableCount == 1 ? "" : "s");
     if (!winner) {
-        return effort +
-               (bestSoFar ? " It was cancelled.\nBest so far: " + speedOf(*bestSoFar) : " None passed.");
+        return effort + (isUnfinished ? " It was cancelled." : " None passed.") +
+               (bestSoFar ? "\nBest so far: " + speedOf(*bestSoFar) : "");
     }
     std::string text = fmt::format("{}\nWinner: {}", effort, speedOf(*winner));
     for (const Result& row : tied) {

@@ -16,6 +16,7 @@ struct TuningOutcome {
     Insight insight;
     std::size_t triedCount = 0;
     std::size_t viableCount = 0;
+    bool isUnfinished = false;
     bool isCountExact = true; ///< If false, viableCount is an upper bound.
 
     /// Files a row of the final by its role.

@@ -1,5 +1,6 @@
 // Types, groups and includes are what the compiler makes of them.
 
+#include "formats/source_file.hpp"
 #include "opencl/signatures.hpp"
 #include "support/job_fixture.hpp"
 
@@ -91,6 +92,15 @@ private slots:
         std::ignore = folder.write("h.h", "#define V 8");
         VERIFY_STATUS(runSeven("#define NAME \"h.h\"\n#include NAME", "V"), Status::Mismatch);
         VERIFY_CONTAINS(runSeven("#include \"bad.h\"", "7").message, "bad.h:1:");
+    }
+
+    void aCommentOnIncludingTakesInNoFiles() {
+        std::ignore = folder.write("near.h", "");
+        const auto count = [&](const char* text) {
+            return readSource(folder.path("k.cl"), text).includes.texts.size();
+        };
+        QCOMPARE(count("// Load it with the preprocessor's #include (C++11)\n"), 0U);
+        QVERIFY(count("\n/* first */ #include NAME\n") > 0);
     }
 
     void theKernelGetsTheNumberThatTheJobMeans() {

@@ -235,6 +235,8 @@ private slots:
         rows.assign(saved.begin(), saved.end());
 
         QCOMPARE(campaignOf(sweepOf(threeAxes, "", "// edited"), rules).recall(rows).size(), 0U);
+        VERIFY_CONTAINS(campaignOf(sweepOf(threeAxes, "", "// edited"), rules).differenceOf(rows.back()),
+                        "source");
         TuningCampaign second = campaignOf(sweepOf(threeAxes), rules);
         QCOMPARE(second.recall(rows).size(), 11U);
         std::ranges::copy(rowsOf(second), std::back_inserter(rows));

@@ -30,11 +30,11 @@ void ProgressPlot::draw(const PlotChoice& /*choice*/) {
     for (const std::size_t row : tried_) {
         slowestUs = std::max(slowestUs, results().rows()[row].medianUs.value_or(0));
     }
-    const bool isLogarithmic = slowestUs > 20 * fastestUs;
+    const bool isLogarithmic = slowestUs > 4 * fastestUs;
+    // Failures go above the slowest, since at the bottom they would look fast.
+    const double failureUs = slowestUs * (isLogarithmic ? 1.3 : 1.08);
     const QCPRange times =
-        isLogarithmic ? QCPRange(fastestUs / 2, slowestUs * 1.5) : QCPRange(0, slowestUs * 1.08);
-    const double failureUs = isLogarithmic ? times.lower * std::pow(times.upper / times.lower, failureStrip)
-                                           : times.upper * failureStrip;
+        isLogarithmic ? QCPRange(fastestUs / 1.3, failureUs * 1.2) : QCPRange(0, failureUs * 1.05);
 
     QCPGraph* candidates = addMarks(markerOf(0, 4));
     QCPGraph* failures = addFailureMarks(false);

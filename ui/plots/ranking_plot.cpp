@@ -93,7 +93,6 @@ RankingPlot::RankingPlot(const ShownRows& results) : PlotView(results) {
 void RankingPlot::draw(const PlotChoice& choice) {
     std::vector<std::size_t> ranked = rankedCandidates(results(), rowsAtChosenSize());
     const std::size_t count = ranked.size();
-    ranked.resize(std::min(count, mostRanked));
     if (ranked.empty()) {
         return;
     }
@@ -103,6 +102,8 @@ void RankingPlot::draw(const PlotChoice& choice) {
     for (const std::size_t row : ranked) {
         names.numberOf(choicesOf(results().rows()[row], best.parameters.size()));
     }
+    // The leaders all agree on what matters most, so the names come from every candidate.
+    ranked.resize(std::min(count, mostRanked));
     for (const std::size_t row : std::span(ranked).first(std::min(count, mostScaled))) {
         longest = std::max(longest, choice.metric->valueOf(results().rows()[row]).value_or(0));
     }

@@ -179,8 +179,7 @@ void Workbench::start(const MeasuredRun& run, const RunOptions& options, std::op
 
 void Workbench::tune(const MeasuredRun& run, const std::string& budget) {
     select(std::nullopt);
-    emit described(
-        Card::saying(Tone::Neutral, "Searching…", "Each candidate is checked before it is timed."));
+    emit described(Card::saying(Tone::Neutral, "Searching…", "The candidates are ranked as they arrive."));
     plots->awaitAnswer(PlotTab::Ranking);
     runner.tune({run, setup_.options(), workspace_.devices.ticked(), {}}, budget);
 }
