@@ -13,6 +13,20 @@ namespace {
 constexpr double hoverRadius = 14;
 constexpr int legendIconWidth = 26;
 
+/// Over one or two powers of ten, QCustomPlot spaces its ticks evenly, which leaves the lower half without
+/// any.
+class LogTicker : public QCPAxisTickerLog {
+    QVector<double> createTickVector(double step, const QCPRange& range) override {
+        if (range.lower <= 0 || range.upper < 5 * range.lower || range.upper > 100 * range.lower) {
+            return QCPAxisTickerLog::createTickVector(step, range);
+        }
+        const double power = std::pow(10, std::floor(std::log10(range.lower)));
+        QVector<double> ticks{1, 2, 5, 10, 20, 50, 100, 200, 500, 1000};
+        std::ranges::for_each(ticks, [&](double& tick) { tick *= power; });
+        return ticks;
+    }
+};
+
 /// Labels microseconds in the unit that suits each tick.
 template <typename Ticker>
 class TimeTicker : public Ticker {
@@ -331,11 +345,10 @@ void PlotView::setUpMetricAxis(QCPAxis& axis, const Metric& metric, bool isLogar
     axis.setScaleType(isLogarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     if (metric.isTime()) {
         axis.setTicker(QSharedPointer<QCPAxisTicker>(
-            isLogarithmic ? static_cast<QCPAxisTicker*>(new TimeTicker<QCPAxisTickerLog>)
+            isLogarithmic ? static_cast<QCPAxisTicker*>(new TimeTicker<LogTicker>)
                           : new TimeTicker<QCPAxisTicker>));
     } else {
-        axis.setTicker(
-            QSharedPointer<QCPAxisTicker>(isLogarithmic ? new QCPAxisTickerLog : new QCPAxisTicker));
+        axis.setTicker(QSharedPointer<QCPAxisTicker>(isLogarithmic ? new LogTicker : new QCPAxisTicker));
     }
     axis.setNumberFormat("g");
     axis.setNumberPrecision(8);
