@@ -4,6 +4,8 @@
 #include "model/user_workload.hpp"
 #include "opencl/buffer.hpp"
 
+#include <list>
+
 namespace kernelscope {
 
 /// Copies on the device of the inputs and answers that the candidates of a search share. With them, a
@@ -40,7 +42,7 @@ private:
     [[nodiscard]] std::optional<Place> placeOf(ArrayView values) const;
 
     Device device_;
-    std::vector<Resident> residents_;
+    std::list<Resident> residents_;
     /// For the comparing kernel: where each of the two arrays starts, and whether it has found a doubt.
     std::optional<Buffer<std::uint64_t>> note_;
 };

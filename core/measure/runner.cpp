@@ -26,6 +26,15 @@ private:
     }
 };
 
+/// Returns the time of the upload, unless the data stays on the device.
+std::optional<double> loadInputs(Trial& trial, const JobData& data, const Method& method) {
+    const auto arrays = data.lastingArrays();
+    const bool isOnDevice =
+        trial.keepOnDevice(std::span(arrays).first(method.keepsDataOnDevice ? arrays.size() : 0));
+    const std::optional<double> uploadUs = trial.load(data.inputs());
+    return isOnDevice ? std::nullopt : uploadUs;
+}
+
 void sendOutput(Trial& trial, std::uint64_t bytes, RunObserver& observer) {
     const std::uint64_t size = bytes / byteSize(trial.plan().buffers.front().type);
     for (std::uint64_t first = 0; first == 0 || first < size; first += pieceSize) {
@@ -81,11 +90,7 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
     const std::unique_ptr<Trial> trial = backend_->prepare(job, row, observer);
     wait.emplace(observer, trial->plan().buffers);
     JobData& data = dataFor(job, observer);
-    const bool isOnDevice =
-        trial->keepOnDevice(job.method.keepsDataOnDevice ? data.lastingArrays()
-                                                         : std::vector<std::shared_ptr<const HostArray>>());
-    const std::optional<double> uploadUs = trial->load(data.inputs());
-    row.uploadUs = isOnDevice ? std::nullopt : uploadUs;
+    row.uploadUs = loadInputs(*trial, data, job.method);
     row.flops = data.operations();
 
     if (isForSimulator(job.purpose)) {
