@@ -187,8 +187,9 @@ ExitStatus tune(const TuneArguments& arguments) {
         const std::size_t count = files.earlierRows().size();
         fmt::print(stderr, "{} holds {} row{} of this search\n", outputs.csv, count, count == 1 ? "" : "s");
     }
-    const std::string command =
-        toCommandLine(arguments.options, tuneVerb(arguments.budget, arguments.isExhaustive));
+    const std::string command = toCommandLine(
+        arguments.options, tuneVerb(arguments.budget, arguments.isExhaustive) +
+                               (rules.builders ? fmt::format(" --builders {}", *rules.builders) : ""));
     const auto show = [&](const Result& row) {
         // Unsupported candidates go to the files, and are printed only if a search has no viable one.
         if (row.status != Status::Unsupported ||
@@ -201,6 +202,7 @@ ExitStatus tune(const TuneArguments& arguments) {
         runInTerminal(queue, files, campaign, command, show, [&] { return campaign->progress(); });
 
     const std::size_t winners = concludeAll(arguments, *campaign);
+    std::fflush(stdout); // In a shared pipe, the summary would otherwise land in the middle of a line.
     fmt::print(stderr, "{}\n", tally.summary());
     return winners == campaign->spaces().size() && tally.isSuccess() ? Success : JobFailed;
 }

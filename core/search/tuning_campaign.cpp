@@ -9,7 +9,6 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::size_t leadersOfASize = 3;
 constexpr std::size_t mostGuests = 12;
 
 /// The candidates that the rows may stand for, by requestKey().
@@ -170,7 +169,7 @@ void TuningCampaign::noteIfSearched(Task& task) {
     if (task.tuner->isSearchOver() && !std::exchange(task.isSearched, true)) {
         --task.team->unsearchedCount;
         for (std::size_t rank = 0;
-             const std::size_t candidate : task.tuner->leaders(task.space->ofJobFile ? leadersOfASize : 0)) {
+             const std::size_t candidate : task.tuner->leaders(task.space->ofJobFile ? mostGuests : 0)) {
             task.team->leaders.emplace(rank++, candidate);
         }
     }

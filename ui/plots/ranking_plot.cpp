@@ -31,7 +31,7 @@ std::vector<std::size_t> rankedCandidates(const ShownRows& results, std::vector<
     std::ranges::sort(newestFirst, {}, [&](std::size_t index) {
         const Result& row = rows[index];
         return std::tuple(row.tuning != TuningRole::Winner, row.tuning != TuningRole::Tied,
-                          row.tuning != TuningRole::Finalist, !isMeasured(row.status), row.medianUs, index);
+                          !isMeasured(row.status), row.medianUs, index);
     });
     return newestFirst;
 }
