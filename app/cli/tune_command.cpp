@@ -138,16 +138,8 @@ void requireHeaderPossible(const std::string& path, std::span<const SearchSpace>
     inContext(Option{"--header"}, [&] { requireHeaderWritable(path, devices.front()); });
 }
 
-ExitStatus tune(const TuneArguments& arguments) {
-    const Sweep sweep = buildSweep(arguments.options);
-    SearchRules rules{
-        .isExhaustive = arguments.isExhaustive, .seed = sweep.data.seed, .builders = arguments.builders};
-    if (!arguments.budget.empty()) {
-        rules.budget = inContext(Option{"--budget"}, [&] { return Budget::parse(arguments.budget); });
-    }
-    if (!sweep.jobFile) {
-        std::ignore = expandSweep(sweep, {}); // It finds mistakes before the wait for the devices.
-    }
+/// Some outputs are only for the built-in cases, and others only for a job file.
+void requireOutputsFit(const TuneArguments& arguments, const Sweep& sweep) {
     if (arguments.keeps && sweep.source) {
         throw InputError("--keep is for the built-in kernels, since auto runs no others");
     }
@@ -159,6 +151,19 @@ ExitStatus tune(const TuneArguments& arguments) {
         throw InputError(
             "--header writes a job file's parameters; for a built-in case, use --save or --keep");
     }
+}
+
+ExitStatus tune(const TuneArguments& arguments) {
+    const Sweep sweep = buildSweep(arguments.options);
+    SearchRules rules{
+        .isExhaustive = arguments.isExhaustive, .seed = sweep.data.seed, .builders = arguments.builders};
+    if (!arguments.budget.empty()) {
+        rules.budget = inContext(Option{"--budget"}, [&] { return Budget::parse(arguments.budget); });
+    }
+    if (!sweep.jobFile) {
+        std::ignore = expandSweep(sweep, {}); // It finds mistakes before the wait for the devices.
+    }
+    requireOutputsFit(arguments, sweep);
     const auto campaign = std::make_shared<TuningCampaign>(
         searchSpacesOf(sweep, chooseDevices(arguments.options), rules.isExhaustive), rules);
     if (campaign->spaces().size() != 1 && !(arguments.dispatchFile + arguments.t4File).empty()) {
