@@ -9,11 +9,11 @@ namespace {
 /// OpenCL C that is true if element `e` of `a` and element `g` of `b` are surely close enough. The margins
 /// cover the device's rounding and its flushing of denormals. A NaN or an infinity makes it false.
 std::string closenessOf(ElementType type, Tolerance tolerance) {
-    const bool isDouble = type == ElementType::F64;
-    const bool isHalf = type == ElementType::F16;
-    if (!isDouble && !isHalf && type != ElementType::F32) {
+    if (!isFloat(type)) {
         return "false";
     }
+    const bool isDouble = type == ElementType::F64;
+    const bool isHalf = type == ElementType::F16;
     const auto literal = [&](double value) { return fmt::format("{:a}{}", value, isDouble ? "" : "f"); };
     const auto narrowed = [&](double value) { return literal(0.999 * std::min(value, 1e30)); };
     return fmt::format("fabs({0} - {1}) + {2} < {3} + {4} * fabs({1})", isHalf ? "vload_half(g, b)" : "b[g]",

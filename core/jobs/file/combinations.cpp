@@ -44,6 +44,12 @@ std::uint64_t countAll(const JobFile& file, std::span<const Extent> groups) {
     return count;
 }
 
+void setParameters(JobPoint& point, std::span<const JobAxis> axes, Walk::Positions positions) {
+    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+        point.parameters[axes[axis].name] = axes[axis].values[positions[axis]];
+    }
+}
+
 void addWithGroups(const JobPoint& point, std::span<const Extent> groups, std::vector<JobPoint>& points) {
     points.insert(points.end(), groups.empty() ? 1 : 0, point);
     for (const Extent& group : groups) {
@@ -113,9 +119,7 @@ std::vector<JobPoint> samplePointsOf(const JobFile& file, std::span<const Extent
             sample.insert(allowed.draw(random));
         }
         for (const AllowedPoints::Positions& positions : sample) {
-            for (std::size_t axis = 0; axis < positions.size(); ++axis) {
-                point.parameters[file.parameters[axis].name] = file.parameters[axis].values[positions[axis]];
-            }
+            setParameters(point, file.parameters, positions);
             addWithGroups(point, groups, points);
         }
         requireFewEnoughPoints(points.size());
@@ -135,9 +139,7 @@ std::optional<JobPoint> firstAllowedPoint(const JobFile& file, JobPoint point,
                                           std::span<const JobAxis> free) {
     const bool isNone =
         walkToTheEnd(Walk(file, free, file.constraints, variablesOf(point)), [&](Walk::Positions positions) {
-            for (std::size_t axis = 0; axis < free.size(); ++axis) {
-                point.parameters[free[axis].name] = free[axis].values[positions[axis]];
-            }
+            setParameters(point, free, positions);
             return false;
         });
     return isNone ? std::nullopt : std::optional(point);
