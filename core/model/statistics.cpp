@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace kernelscope {
 namespace {
@@ -23,6 +24,30 @@ std::size_t lowerRank(std::size_t count) {
     }
 }
 
+/// The chance that Student's t lies within ±sqrt(freedom) tan(angle). For whole degrees of freedom it is a
+/// finite series in the angle's cosine.
+double chanceWithin(double angle, std::size_t freedom) {
+    const bool isOdd = freedom % 2 == 1;
+    const double cosine = std::cos(angle);
+    double term = isOdd ? cosine : 1;
+    double sum = 0;
+    for (std::size_t power = freedom % 2; power + 2 <= freedom; power += 2) {
+        sum += term;
+        term *= cosine * cosine * static_cast<double>(power + 1) / static_cast<double>(power + 2);
+    }
+    return isOdd ? 2 * (angle + (std::sin(angle) * sum)) / std::numbers::pi : std::sin(angle) * sum;
+}
+
+double studentFactor(std::size_t freedom, double confidence) {
+    freedom = std::min<std::size_t>(freedom, 100); // Beyond this the factor shrinks by only 2%.
+    Interval angle{0, std::numbers::pi / 2};
+    for (int step = 0; step < 30; ++step) {
+        const double middle = (angle.low + angle.high) / 2;
+        (chanceWithin(middle, freedom) < confidence ? angle.low : angle.high) = middle;
+    }
+    return std::sqrt(static_cast<double>(freedom)) * std::tan(angle.high);
+}
+
 } // namespace
 
 Summary summarise(std::vector<double> samples) {
@@ -35,6 +60,31 @@ Summary summarise(std::vector<double> samples) {
         summary.interval = Interval{samples[rank - 1], samples[count - rank]};
     }
     return summary;
+}
+
+Estimate trimmedEstimate(std::span<const double> values, double trimmedShare, double confidence) {
+    std::vector<double> logs(values.size());
+    std::ranges::transform(values, logs.begin(), [](double value) { return std::log(value); });
+    std::ranges::sort(logs);
+    const auto count = static_cast<double>(logs.size());
+    const auto cut = static_cast<std::size_t>(trimmedShare * count);
+    const std::span kept = std::span(logs).subspan(cut, logs.size() - (2 * cut));
+    const auto keptCount = static_cast<double>(kept.size());
+    const double mean = std::reduce(kept.begin(), kept.end()) / keptCount;
+    if (kept.size() < 2) {
+        return {std::exp(mean)};
+    }
+    // For the spread, the values that were left out count as the nearest one that was kept.
+    std::ranges::fill(std::span(logs).first(cut), kept.front());
+    std::ranges::fill(std::span(logs).last(cut), kept.back());
+    const double centre = std::reduce(logs.begin(), logs.end()) / count;
+    double squares = 0;
+    for (const double each : logs) {
+        squares += (each - centre) * (each - centre);
+    }
+    const double reach =
+        studentFactor(kept.size() - 1, confidence) * std::sqrt(squares / (keptCount * (keptCount - 1)));
+    return {std::exp(mean), Interval{std::exp(mean - reach), std::exp(mean + reach)}};
 }
 
 } // namespace kernelscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace kernelscope {
@@ -23,5 +24,21 @@ struct Summary {
 /// The interval comes from ranks alone, because run times are skewed and far from normal.
 /// `samples` must not be empty.
 Summary summarise(std::vector<double> samples);
+
+/// The typical one of several times, rates or ratios.
+struct Estimate {
+    double value = 0;
+    std::optional<Interval> interval; ///< Empty with only one value.
+
+    /// Whether the interval reaches no further than this share of the value, in either direction.
+    [[nodiscard]] bool isWithin(double share) const {
+        return interval && interval->high <= (1 + share) * value;
+    }
+};
+
+/// Returns the geometric mean, after leaving out `trimmedShare` of the values at each end. A few disturbed
+/// values then decide nothing, and unlike a median it resolves less than one tick of a clock. The interval is
+/// Tukey and McLaughlin's. There must be at least one value, and all must be above 0.
+Estimate trimmedEstimate(std::span<const double> values, double trimmedShare, double confidence = 0.95);
 
 } // namespace kernelscope
