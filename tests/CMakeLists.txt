@@ -10,6 +10,9 @@ foreach(fake IN ITEMS faulty_layer broken_driver)
   target_compile_definitions(${fake} PRIVATE CL_TARGET_OPENCL_VERSION=120 CL_USE_DEPRECATED_OPENCL_1_1_APIS)
 endforeach()
 
+add_library(stand_in_nvml MODULE fakes/stand_in_nvml.cpp)
+set_target_properties(stand_in_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY nvml)
+
 add_executable(kernelscope-sample-program programs/sample_program.cpp)
 target_link_libraries(kernelscope-sample-program PRIVATE OpenCL::OpenCL Threads::Threads)
 target_compile_definitions(kernelscope-sample-program PRIVATE CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=300
@@ -20,7 +23,8 @@ kernelscope_library(support USES kernelscope_cases kernelscope_jobs Qt6::Test ra
 target_compile_options(kernelscope_support PUBLIC ${quick_to_compile})
 target_compile_definitions(kernelscope_support PUBLIC RESOURCES="${PROJECT_SOURCE_DIR}/resources"
                            SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples" OCLGRIND_ICD="${OCLGRIND_ICD}"
-                           FAULTY_LAYER="$<TARGET_FILE:faulty_layer>" BROKEN_DRIVER="$<TARGET_FILE:broken_driver>")
+                           FAULTY_LAYER="$<TARGET_FILE:faulty_layer>" BROKEN_DRIVER="$<TARGET_FILE:broken_driver>"
+                           NVML_FOLDER="$<TARGET_FILE_DIR:stand_in_nvml>")
 
 # Runs a suite, or only its FUNCTIONS, with the given NAME=VALUE settings in its environment.
 function(kernelscope_run title program suite)
@@ -51,7 +55,7 @@ function(kernelscope_tests program)
 endfunction()
 
 # Without a device.
-kernelscope_tests(core FOLDERS model cases formats analysis jobs inspect search fuzz
+kernelscope_tests(core FOLDERS model cases formats analysis jobs inspect search turns fuzz
                   USES kernelscope_classroom kernelscope_inspect_counters kernelscope_recording_control kernelscope_search)
 # With a device in the test's own process.
 kernelscope_tests(measure FOLDERS opencl measure USES kernelscope_backends kernelscope_runs EXCEPT kernels)
@@ -59,7 +63,7 @@ kernelscope_tests(library FOLDERS library USES KernelScope::kernelscope)
 # With workers and the other programs as processes.
 kernelscope_tests(app FOLDERS workers classroom app recording drivers remote
                   USES kernelscope_classroom kernelscope_recording
-                  RUNS kernelscope-sample-program kernelscope-cli kernelscope faulty_layer broken_driver)
+                  RUNS kernelscope-sample-program kernelscope-cli kernelscope faulty_layer broken_driver stand_in_nvml)
 kernelscope_tests(ui FOLDERS ui USES kernelscope_window ${QSCINTILLA_LIBRARY} 
                   RUNS kernelscope kernelscope-sample-program faulty_layer)
 

@@ -38,6 +38,7 @@ Command addGradeCommand(CLI::App& program);
 Command addExplainCommand(CLI::App& program);
 Command addSummaryCommand(CLI::App& program);
 Command addCompareCommand(CLI::App& program);
+Command addVersusCommand(CLI::App& program);
 Command addRecordCommand(CLI::App& program, const Application& application);
 Command addReportCommand(CLI::App& program);
 Command addCaptureCommand(CLI::App& program, const Application& application);

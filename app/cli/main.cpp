@@ -50,6 +50,7 @@ int runProgram(int argc, char** argv) {
                                         addExplainCommand(program),
                                         addSummaryCommand(program),
                                         addCompareCommand(program),
+                                        addVersusCommand(program),
                                         addRecordCommand(program, application),
                                         addReportCommand(program),
                                         addCaptureCommand(program, application),

@@ -70,6 +70,10 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
         add(job.isBuiltIn() ? "gelem_per_s" : "gflop_per_s", 8);
     }
     add("percent_of_copy");
+    if (job.method.durationSeconds && layout == Layout::Run &&
+        std::ranges::any_of(batches, [](const Batch& batch) { return batch.device.isNvidia(); })) {
+        add("energy_mj");
+    }
     if (batches.size() > 1 && std::ranges::any_of(batches, isHost)) {
         add("host_speedup", 7);
     }
@@ -80,7 +84,7 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
     if (layout == Layout::Tuning) {
         add("tuning", 9);
     } else if (std::ranges::adjacent_find(jobs, climbs) != jobs.end()) {
-        fields.push_back({{"Gain", true, 6}, [this](const Result& row) { return gainText(row); }});
+        fields.push_back({{"Gain", true, 7}, [this](const Result& row) { return gainText(row); }});
     }
     add("status");
     return fields;
@@ -90,7 +94,7 @@ std::string ResultPrinter::gainText(const Result& row) const {
     const auto below = std::ranges::find_if(
         sameProblem_, [&](const Result& each) { return areRungsOfOneLadder(each, row); });
     const auto gain = below != sameProblem_.end() ? gainOver(*below, row) : std::nullopt;
-    return gain ? fmt::format("×{:.2f}", *gain) : "";
+    return gain ? gain->text() : "";
 }
 
 TextTable ResultPrinter::tableFor(const std::vector<Field>& fields) {
@@ -123,7 +127,7 @@ void ResultPrinter::print(const Result& row) {
     if (mixesMachines_) {
         fmt::print("{}", previous_ ? "" : table_.header());
     } else if (!previous_ || previous_->deviceIndex != row.deviceIndex) {
-        const auto copyRate = row.copyRate();
+        const auto copyRate = row.run ? row.run->rates.copyGbPerS : row.copyRate();
         fmt::print("{}{}{}\n", previous_ ? "\n" : "", printable(row.device),
                    copyRate ? fmt::format(", which copies {} GB/s", formatRounded(*copyRate)) : "");
         fmt::print("{}{}", row.comment.empty() ? "" : printable(row.comment) + '\n', table_.header());

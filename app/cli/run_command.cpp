@@ -6,6 +6,7 @@
 #include "runs/sweep_builder.hpp"
 #include "search/tunings_file.hpp"
 #include "terminal_run.hpp"
+#include "turns/run_campaign.hpp"
 
 namespace kernelscope {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 constexpr auto runExamples = R"(--device BESTGPU --case scan --size 2^20..2^28 --csv scan.csv
 --case reduce --size 16M --group 64..1024 --items 4..16:4
 --case histogram --variant all --input prices.csv --column price --bins 100
+--size 2^24 --rounds 10 --csv baseline.csv
 --case halve --size 1e6 --duration 5 --copy-back
 matmul.toml --size 512 --set TILE=16,32)";
 
@@ -75,18 +77,22 @@ ExitStatus run(const RunArguments& arguments) {
     for (const Batch& batch : batches) {
         jobs += batch.jobs.size();
     }
-    const auto campaign = std::make_shared<FixedCampaign>(std::move(batches), files.earlierRows());
-    fmt::print(stderr, "{} job{} to run{}\n", jobs, jobs == 1 ? "" : "s",
-               outputs.resumes
-                   ? fmt::format("; {} holds the other {}", outputs.csv, files.earlierRows().size())
-                   : "");
+    const auto campaign = std::make_shared<RunCampaign>(std::move(batches), files.earlierRows());
+    fmt::print(
+        stderr, "{} job{} to run{}{}\n", jobs, jobs == 1 ? "" : "s",
+        sweep.method.rounds > 1 ? fmt::format(" in {} rounds; the rows come in the last", sweep.method.rounds)
+                                : "",
+        outputs.resumes ? fmt::format("; {} holds the other {}", outputs.csv, files.earlierRows().size())
+                        : "");
 
     SweepWinners winners(countShapes(sweep) > 1);
     for (const Result& row : files.earlierRows()) {
         winners.add(row);
     }
     const bool printsTable = outputs.csv != "-";
+    bool wasUnsteady = false;
     const Tally tally = runInTerminal(queue, files, campaign, toCommandLine(options), [&](const Result& row) {
+        wasUnsteady = wasUnsteady || row.unsteady != UnsteadyRatios();
         winners.add(row);
         printsTable ? printer.print(row) : printMessageOf(row);
         for (const Finding& finding : arguments.explains ? findingsOf(row) : std::vector<Finding>()) {
@@ -95,6 +101,11 @@ ExitStatus run(const RunArguments& arguments) {
     });
     if (printsTable) {
         winners.print();
+    }
+    if (wasUnsteady) {
+        fmt::print(stderr, "The machine was too unsteady for the ratios {}.\n",
+                   printsTable ? fmt::format("that are marked {}", unsteadyMark)
+                               : "that the column unsteady names");
     }
     fmt::print(stderr, "{}\n", tally.summary());
     return tally.isSuccess() ? Success : JobFailed;

@@ -12,6 +12,19 @@ void addRepeatable(CLI::App& command, const char* flag, const char* valueName,
     command.add_option(flag, values, help)->option_text(valueName)->allow_extra_args(false)->group("Devices");
 }
 
+void addTextOptions(CLI::App& command, RunOptions& options, bool areOnlyForRun) {
+    for (const OptionSpec& spec : textOptions()) {
+        if (spec.isOnlyForRun != areOnlyForRun) {
+            continue;
+        }
+        CLI::Option* option = command.add_option(spec.flag, options.*spec.member, spec.help);
+        option->option_text(spec.valueName)->group(spec.group);
+        if (spec.isList) {
+            option->join(',');
+        }
+    }
+}
+
 } // namespace
 
 void addMachineFlags(CLI::App& command, RunOptions& options) {
@@ -40,13 +53,7 @@ void addJobFileArgument(CLI::App& command, RunOptions& options) {
 
 void addWorkloadFlags(CLI::App& command, RunOptions& options) {
     addDeviceFlags(command, options);
-    for (const OptionSpec& spec : textOptions()) {
-        CLI::Option* option = command.add_option(spec.flag, options.*spec.member, spec.help);
-        option->option_text(spec.valueName)->group(spec.group);
-        if (spec.isList) {
-            option->join(',');
-        }
-    }
+    addTextOptions(command, options, false);
     for (const ParameterSpec& spec : allParameters()) {
         command
             .add_option_function<std::string>(
@@ -75,6 +82,7 @@ void addJobFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs)
 
 void addRunFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs) {
     addJobFlags(command, options, outputs);
+    addTextOptions(command, options, true);
     command.add_flag("--no-tunings", options.ignoresTunings, "let auto ignore the tunings that were kept")
         ->group("Dispatch");
     command.add_flag("--resume", outputs.resumes, "skip the jobs that the --csv file already holds")

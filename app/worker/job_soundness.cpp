@@ -28,10 +28,27 @@ bool fitsArrays(const UserBuffer& buffer, const BufferArrays& arrays) {
            (!expected || (expected->type() == buffer.type && expected->size() == buffer.count()));
 }
 
+bool isWhole(const UserWorkload& workload) {
+    const auto fits = [&](const UserLaunch& launch) { return fitsBuffers(launch, workload.buffers); };
+    return workload.program &&
+           (workload.refusal || (!workload.launches.empty() && std::ranges::all_of(workload.launches, fits) &&
+                                 (!workload.reference || fits(workload.reference->launch)) &&
+                                 std::ranges::equal(workload.buffers, workload.arrays, fitsArrays)));
+}
+
+bool canRace(const Job& job, const Rival& rival) {
+    if (const auto* builtIn = std::get_if<BuiltInWorkload>(&rival.workload)) {
+        return job.isBuiltIn() && builtIn->problem.type == job.builtIn().problem.type &&
+               builtIn->problem.size == job.builtIn().problem.size;
+    }
+    return !job.isBuiltIn() && isWhole(std::get<UserWorkload>(rival.workload));
+}
+
 } // namespace
 
 bool isSound(const Job& job) {
-    if (job.lineOptions.wave != 32 && job.lineOptions.wave != 64) {
+    if ((job.lineOptions.wave != 32 && job.lineOptions.wave != 64) ||
+        (job.rival ? !canRace(job, *job.rival) : job.purpose == Purpose::Race)) {
         return false;
     }
     if (job.isBuiltIn()) {
@@ -39,12 +56,7 @@ bool isSound(const Job& job) {
         const auto& values = problem.data.values;
         return !values || (values->type() == problem.type && values->size() >= problem.size);
     }
-    const UserWorkload& workload = job.user();
-    const auto fits = [&](const UserLaunch& launch) { return fitsBuffers(launch, workload.buffers); };
-    return workload.program &&
-           (workload.refusal || (!workload.launches.empty() && std::ranges::all_of(workload.launches, fits) &&
-                                 (!workload.reference || fits(workload.reference->launch)) &&
-                                 std::ranges::equal(workload.buffers, workload.arrays, fitsArrays)));
+    return isWhole(job.user());
 }
 
 } // namespace kernelscope

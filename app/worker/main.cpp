@@ -82,7 +82,8 @@ public:
         if (const auto reason = devices[request.index].info().unusableReason()) {
             throw Unsupported("{}", *reason);
         }
-        runner_.emplace(std::make_unique<OpenclBackend>(device_.emplace(devices[request.index])));
+        runner_.emplace(std::make_unique<OpenclBackend>(device_.emplace(devices[request.index])),
+                        std::make_unique<HostBackend>());
         if (request.createsContext) {
             std::ignore = device_->context();
         }
@@ -164,8 +165,8 @@ private:
 
     [[nodiscard]] Job withArrays(const request::Run& request) const {
         Job job = request.job;
-        if (!job.isBuiltIn()) {
-            job.user().arrays.resize(job.user().buffers.size());
+        for (UserWorkload* workload : userWorkloadsOf(job)) {
+            workload->arrays.resize(workload->buffers.size());
         }
         for (const std::uint64_t slot : request.inputs) {
             *arraysOf(job).at(slot) = inputs_.at(slot);

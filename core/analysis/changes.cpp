@@ -2,6 +2,7 @@
 
 #include "analysis/job_key.hpp"
 
+#include <cmath>
 #include <functional>
 #include <ranges>
 #include <set>
@@ -100,6 +101,35 @@ std::vector<std::string> Change::cells() const {
             percent ? fmt::format("{:+.1f}", *percent) : "",
             percentInterval ? fmt::format("{:+.1f} to {:+.1f}", percentInterval->low, percentInterval->high)
                             : ""};
+}
+
+std::string Change::phrase() const {
+    if (!percent) {
+        return "";
+    }
+    const bool isFaster = *percent < 0;
+    const std::string amount = fmt::format("{:.1f}% {}", std::abs(*percent), isFaster ? "faster" : "slower");
+    if (!percentInterval) {
+        return amount;
+    }
+    const auto [low, high] = *percentInterval;
+    return fmt::format("{} ({:.1f} to {:.1f})", amount, isFaster ? -high : low, isFaster ? -low : high);
+}
+
+Change pairedChange(const Result& before, const Result& after, const Estimate& ratio,
+                    double thresholdPercent) {
+    const auto percentOf = [](double factor) { return 100 * (factor - 1); };
+    Change change{.before = &before,
+                  .after = &after,
+                  .kind = ChangeKind::TooNoisy,
+                  .percent = percentOf(ratio.value),
+                  .isPaired = true};
+    if (ratio.interval) {
+        change.kind = kindOf(
+            change.percentInterval.emplace(percentOf(ratio.interval->low), percentOf(ratio.interval->high)),
+            thresholdPercent);
+    }
+    return change;
 }
 
 Change changeBetween(const Result& before, const Result& after, double thresholdPercent) {

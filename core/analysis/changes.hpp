@@ -35,8 +35,9 @@ struct Change {
     const Result* after = nullptr;
     ChangeKind kind = ChangeKind::NotTimed;
     bool namesHost = false;
-    std::optional<double> percent;           ///< The change in time. Positive means slower.
-    std::optional<Interval> percentInterval; ///< Computed from the confidence intervals of both medians.
+    std::optional<double> percent; ///< The change in time. Positive means slower.
+    std::optional<Interval> percentInterval;
+    bool isPaired = false; ///< Whether the two were measured in turns.
 
     [[nodiscard]] bool isRegression() const {
         return kind == ChangeKind::NowFails || kind == ChangeKind::Slower;
@@ -44,6 +45,8 @@ struct Change {
     [[nodiscard]] bool isMatched() const { return before != nullptr && after != nullptr; }
     /// Returns one table cell for each of changeTitles.
     [[nodiscard]] std::vector<std::string> cells() const;
+    /// "4.2% faster (3.8 to 4.6)", in time. Empty if there is no percentage.
+    [[nodiscard]] std::string phrase() const;
 };
 
 inline constexpr std::array changeTitles{"Verdict", "Job",      "Device",    "Old µs",
@@ -54,6 +57,10 @@ inline constexpr std::size_t firstNumericChangeCell = 3;
 /// The verdict is Faster or Slower only if the change's whole confidence interval lies beyond the threshold,
 /// and Same only if it lies wholly within. Anything in between is TooNoisy.
 Change changeBetween(const Result& before, const Result& after, double thresholdPercent);
+
+/// The same verdicts, from the time after over the time before as turns have measured it.
+Change pairedChange(const Result& before, const Result& after, const Estimate& ratio,
+                    double thresholdPercent);
 
 /// Matches rows by job and device. If a device appears in only one run, its rows are matched by job alone. If
 /// a run has the same job twice, the later row is used.

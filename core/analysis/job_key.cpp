@@ -29,11 +29,14 @@ namespace {
 class UnclaimedRows {
 public:
     UnclaimedRows(std::span<const Batch> batches, std::span<const Result> rows) {
+        std::uint64_t rounds = 1;
         for (const Batch& batch : batches) {
             hosts_.insert(batch.device.host);
+            rounds = batch.jobs.empty() ? rounds : batch.jobs.front().method.rounds;
         }
         for (const Result& row : rows) {
-            if (row.status != Status::Cancelled) {
+            const bool lacksRounds = isMeasured(row.status) && row.rounds.value_or(1) < rounds;
+            if (row.status != Status::Cancelled && !lacksRounds) {
                 rows_.emplace(keyOnDevice(row), &row);
             }
             if (row.isFromJobFile && row.identity.empty()) {

@@ -18,12 +18,19 @@ bool areRungsOfOneLadder(const Result& one, const Result& other) {
     return circumstancesOf(one) == circumstancesOf(other);
 }
 
-std::optional<double> gainOver(const Result& below, const Result& row) {
+std::string Gain::text(int decimals) const {
+    return fmt::format("{}×{:.{}f}", isUnsteady ? unsteadyMark : "", factor, decimals);
+}
+
+std::optional<Gain> gainOver(const Result& below, const Result& row) {
     if (!isMeasured(below.status) || !isMeasured(row.status) || !(below.medianUs > 0) ||
         !(row.medianUs > 0)) {
         return std::nullopt;
     }
-    return below.medianUs.value_or(0) / row.medianUs.value_or(1);
+    if (row.gain && row.gainOver == below.variant) {
+        return Gain{*row.gain, row.unsteady.gain};
+    }
+    return Gain{below.medianUs.value_or(0) / row.medianUs.value_or(1)};
 }
 
 } // namespace kernelscope

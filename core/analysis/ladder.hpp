@@ -7,7 +7,16 @@ namespace kernelscope {
 /// Whether the user chose the same settings for both rows, apart from the variant.
 bool areRungsOfOneLadder(const Result& one, const Result& other);
 
-/// Returns the speed-up of `row` over `below`, if both have a time.
-std::optional<double> gainOver(const Result& below, const Result& row);
+struct Gain {
+    double factor = 0;
+    bool isUnsteady = false;
+
+    /// "×1.25", or "~×1.25" if it is unsteady.
+    [[nodiscard]] std::string text(int decimals = 2) const;
+};
+
+/// Returns the speed-up of `row` over `below`, if both have a time. It is the one from their race, if they
+/// had one.
+std::optional<Gain> gainOver(const Result& below, const Result& row);
 
 } // namespace kernelscope

@@ -8,7 +8,6 @@
 #include "jobs/user_plan.hpp"
 #include "measure/sampling.hpp"
 #include "measure/stopwatch.hpp"
-#include "model/statistics.hpp"
 #include "opencl/parallel_for.hpp"
 #include "opencl/signatures.hpp"
 
@@ -206,36 +205,39 @@ std::unique_ptr<Trial> OpenclBackend::prepare(const Job& job, Result& row, RunOb
 }
 
 // The data is generated and checked on the device, which saves up to a gigabyte of host memory in every run.
-double OpenclBackend::measureMemoryRate(const Job& job, const std::string& isWrong, RunObserver& observer) {
+std::unique_ptr<Trial> OpenclBackend::prepareProbe(const Job& job, const std::string& isWrong,
+                                                   RunObserver& observer) {
     Result unused;
-    const std::unique_ptr<OpenclTrial> trial = buildBuiltIn(job, unused, observer);
+    std::unique_ptr<OpenclTrial> trial = buildBuiltIn(job, unused, observer);
     trial->allocate();
     trial->poison(std::byte{0xFF});
     runParallelFor(device_, job.builtIn().problem.size, fmt::format("a[i] = (uint)i * {}U", patternFactor),
                    {trial->input()});
-    const double medianUs = summarise(takeSamples(*trial, job.method, {}, observer).samplesUs).median;
+    trial->run();
 
     const Buffer<std::uint32_t> differs(device_, std::vector{0U});
     runParallelFor(device_, trial->buffer(0).size(), fmt::format("if ({}) c[0] = 1", isWrong),
                    {trial->input(), trial->buffer(0), differs});
-    if (differs.read().front() != 0 || medianUs <= 0) {
-        throw Error("the device gives a wrong answer to {}", job.builtIn().problem.caseName);
+    if (differs.read().front() != 0) {
+        throw DeviceFailure("the device gives a wrong answer to {}", job.builtIn().problem.caseName);
     }
-    const std::uint64_t answerBytes = trial->plan().buffers.front().bytes();
-    return static_cast<double>(
-               findCase(job.builtIn().problem.caseName).bytesMoved(job.builtIn().problem, answerBytes)) /
-           (medianUs * 1e3);
+    return trial;
+}
+
+std::unique_ptr<Trial> OpenclBackend::prepareCopy(const Job& job, RunObserver& observer) {
+    return prepareProbe(job, "a[i] != b[i]", observer);
 }
 
 DeviceRates OpenclBackend::measureRates(bool all, RunObserver& observer) {
-    Job job = copyCeilingJob(info());
-    DeviceRates rates{.copyGbPerS = measureMemoryRate(job, "a[i] != b[i]", observer)};
+    DeviceRates rates;
     probeLaunches(bench(observer), rates, observer);
     if (all) {
+        Job job = copyCeilingJob(info());
         const std::uint64_t size = job.builtIn().problem.size; // a power of two, so the halving is exact
         const auto sum = static_cast<std::uint32_t>(size / 2 * (size - 1) * patternFactor);
         job.builtIn().problem.caseName = reduceCase().name();
-        rates.readGbPerS = measureMemoryRate(job, fmt::format("b[i] != {}U", sum), observer);
+        rates.readGbPerS = measureRate(*prepareProbe(job, fmt::format("b[i] != {}U", sum), observer),
+                                       job.builtIn().problem.inputBytes(), job.method, observer);
         probeTransfers(bench(observer), std::min(job.builtIn().problem.inputBytes(), 512 * MiB), rates,
                        observer);
         probeArithmetic(bench(observer), rates, observer);

@@ -16,6 +16,7 @@ public:
     void translateErrors(const std::function<void()>& work) const override;
     [[nodiscard]] bool admits(const Job& job) const override;
     std::unique_ptr<Trial> prepare(const Job& job, Result& row, RunObserver& observer) override;
+    std::unique_ptr<Trial> prepareCopy(const Job& job, RunObserver& observer) override;
     DeviceRates measureRates(bool all, RunObserver& observer) override;
 
 private:
@@ -24,9 +25,9 @@ private:
     std::unique_ptr<OpenclTrial> buildBuiltIn(const Job& job, Result& row, RunObserver& observer);
     std::unique_ptr<OpenclTrial> buildUsers(const Job& job, Result& row, RunObserver& observer);
 
-    /// Times a case on data generated on the device, and returns its GB/s. `isWrong` is an OpenCL C condition
+    /// Loads a case with data generated on the device, and runs it once. `isWrong` is an OpenCL C condition
     /// that detects a wrong element. It can use the input `a`, the output `b` and the index `i`.
-    double measureMemoryRate(const Job& job, const std::string& isWrong, RunObserver& observer);
+    std::unique_ptr<Trial> prepareProbe(const Job& job, const std::string& isWrong, RunObserver& observer);
 
     Device device_;
     std::unique_ptr<OpenclBench> bench_;

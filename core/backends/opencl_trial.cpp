@@ -155,11 +155,8 @@ const UntypedBuffer& OpenclTrial::input() const {
 // The copies must never be why a job runs out of memory. A CPU has no bus to spare.
 bool OpenclTrial::keepOnDevice(std::span<const std::shared_ptr<const HostArray>> arrays) {
     const DeviceInfo& device = bench_.device.info();
-    std::uint64_t bytes = 0;
+    std::uint64_t bytes = bytesOf(plan_);
     std::uint64_t largest = 0;
-    for (const PlannedBuffer& buffer : plan_.buffers) {
-        bytes += buffer.bytes();
-    }
     for (const auto& array : arrays) {
         bytes += array->view().bytes.size();
         largest = std::max<std::uint64_t>(largest, array->view().bytes.size());
@@ -289,6 +286,15 @@ void OpenclTrial::run() {
             memory.image->enqueueCopyToBuffer();
         }
     }
+}
+
+void OpenclTrial::runBackToBack(std::uint64_t count) {
+    std::vector<cl::Event> latest;
+    for (; count > 0; --count) {
+        restoreInput();
+        latest = enqueue();
+    }
+    waitFor(latest);
 }
 
 std::span<const std::byte> OpenclTrial::read(std::size_t buffer, std::uint64_t first, std::uint64_t count) {

@@ -48,6 +48,7 @@ public:
     void keep(std::size_t buffer, ArrayView values) override;
     void poison(std::byte poison) override;
     void run() override;
+    void runBackToBack(std::uint64_t count) override;
     void trace(std::byte poison, RunObserver& observer) override;
     [[nodiscard]] std::span<const std::byte> read(std::size_t buffer, std::uint64_t first,
                                                   std::uint64_t count) override;

@@ -10,6 +10,7 @@ inline constexpr std::uint64_t maxJobs = 100'000;
 inline constexpr std::uint64_t maxElements = 1ULL << 40U;
 inline constexpr std::uint64_t maxItems = 1ULL << 20U;
 inline constexpr std::uint64_t maxLaunches = 10'000; // in one sample
+inline constexpr std::uint64_t maxRounds = 1000;
 inline constexpr std::uint64_t maxSamples = 10'000'000;
 
 inline void requireFewEnoughJobs(std::uint64_t jobs) {

@@ -1,5 +1,6 @@
 #include "base/system.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
@@ -211,6 +212,11 @@ void signalGroup(std::int64_t leader, bool mayTidyUp) {
     if (leader > 0) {
         kill(-static_cast<pid_t>(leader), mayTidyUp ? SIGTERM : SIGKILL);
     }
+}
+
+void* loadFunction(const char* library, const char* name) {
+    void* handle = dlopen(library, RTLD_LAZY);
+    return handle != nullptr ? dlsym(handle, name) : nullptr;
 }
 
 void forbidCoreDumps() {

@@ -40,6 +40,9 @@ void signalGroup(std::int64_t leader, bool mayTidyUp);
 /// Kernel crashes are expected, and each core dump would hold gigabytes of buffers.
 void forbidCoreDumps();
 
+/// Finds a function in a shared library, which then stays loaded. Null if either is missing.
+void* loadFunction(const char* library, const char* name);
+
 /// Another program, to be run as a shell would.
 struct ProgramStart {
     std::vector<std::string> words;

@@ -3,6 +3,7 @@
 #include "inspect/check_jobs.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
+#include "turns/run_campaign.hpp"
 
 namespace kernelscope {
 
@@ -98,7 +99,7 @@ void StepPlayer::play(const LessonStep& step, std::size_t stepIndex, const Devic
                                                                                   : Purpose::Measure;
         batches.front().jobs.front().returnsOutput = step.display == Display::Picture;
     }
-    queue_.start(std::move(batches));
+    queue_.start(std::make_shared<RunCampaign>(std::move(batches)));
 }
 
 void StepPlayer::simulate() {

@@ -68,6 +68,18 @@ constexpr auto allColumns = std::to_array<Column>({
     {"device_wave", "Device wave", "The device's own wave size", &Result::deviceWave},
     {"sizes", "Sizes", "A job file's named sizes", &Result::sizes},
     {"identity", "Identity", "A hash of the user's sources, data and settings", &Result::identity},
+    {"rounds", "Rounds", "How often the job was measured, each time in a new worker", &Result::rounds},
+    {"interval", "Interval", "Whether the interval comes from the spread between samples or between rounds",
+     &Result::intervalKind},
+    {"gain", "Gain", "The speed-up over the variant before, measured in turns", &Result::gain},
+    {"gain_over", "Gain over", "The variant that the gain refers to", &Result::gainOver},
+    {"unsteady", "Unsteady", "The ratios for which the machine was too unsteady", &Result::unsteady},
+    {"clock_mhz", "Clock MHz", "The GPU's clock after the samples", &Result::clockMhz},
+    {"power_w", "Power W", "What the GPU's board drew", &Result::powerW},
+    {"energy_mj", "Energy mJ", "The board's energy for one run, if a duration was given", &Result::energyMj},
+    {"throttling", "Throttling", "What slowed the GPU's clock, if anything", &Result::throttling},
+    {"other_processes", "Other processes", "How many other programs were computing on the GPU",
+     &Result::otherProcesses},
 });
 
 template <typename T, typename... Types>
@@ -75,20 +87,30 @@ constexpr bool isOneOf = (std::is_same_v<T, Types> || ...);
 
 /// In columns of these types, an unknown word is preserved instead of being an error.
 template <typename T>
-constexpr bool keepsUnknownWords =
-    isOneOf<T, AutomaticChoices, std::optional<Clock>, std::optional<TuningRole>>;
+constexpr bool keepsUnknownWords = isOneOf<T, AutomaticChoices, UnsteadyRatios, std::optional<Clock>,
+                                           std::optional<TuningRole>, std::optional<IntervalKind>>;
 
-constexpr auto choiceNames = std::to_array<std::pair<std::string_view, bool AutomaticChoices::*>>(
-    {{"variant", &AutomaticChoices::variant},
-     {"grid", &AutomaticChoices::grid},
-     {"group", &AutomaticChoices::group},
-     {"wave", &AutomaticChoices::wave},
-     {"items", &AutomaticChoices::items}});
+/// A struct of flags is written as the names of those that are set.
+template <typename T>
+concept Flags = isOneOf<T, AutomaticChoices, UnsteadyRatios>;
 
-std::string toText(const AutomaticChoices& choices) {
+constexpr auto namesOfFlags(const AutomaticChoices& /*flags*/) {
+    return std::array{
+        std::pair("variant", &AutomaticChoices::variant), std::pair("grid", &AutomaticChoices::grid),
+        std::pair("group", &AutomaticChoices::group), std::pair("wave", &AutomaticChoices::wave),
+        std::pair("items", &AutomaticChoices::items)};
+}
+
+constexpr auto namesOfFlags(const UnsteadyRatios& /*flags*/) {
+    return std::array{std::pair("percent_of_copy", &UnsteadyRatios::percentOfCopy),
+                      std::pair("host_speedup", &UnsteadyRatios::hostSpeedup),
+                      std::pair("gain", &UnsteadyRatios::gain)};
+}
+
+std::string toText(const Flags auto& flags) {
     std::string text;
-    for (const auto& [name, isAutomatic] : choiceNames) {
-        if (choices.*isAutomatic) {
+    for (const auto& [name, isSet] : namesOfFlags(flags)) {
+        if (flags.*isSet) {
             text.append(text.empty() ? "" : " ").append(name);
         }
     }
@@ -185,14 +207,15 @@ void fromText(std::string_view cell, std::optional<T>& value) {
     }
 }
 
-void readKnownWords(std::string_view words, AutomaticChoices& choices) {
-    for (const auto& [name, isAutomatic] : choiceNames) {
-        choices.*isAutomatic = words.find(name) != std::string_view::npos;
+void readKnownWords(std::string_view words, Flags auto& flags) {
+    for (const auto& [name, isSet] : namesOfFlags(flags)) {
+        flags.*isSet = words.find(name) != std::string_view::npos;
     }
 }
 
-void readKnownWords(std::string_view word, std::optional<Clock>& clock) {
-    clock = findEnum<Clock>(word);
+template <typename Enum>
+void readKnownWords(std::string_view word, std::optional<Enum>& value) {
+    value = findEnum<Enum>(word);
 }
 
 /// A role that this version does not know still marks the row as part of a search.
@@ -257,8 +280,12 @@ std::string Column::display(const Result& row) const {
         return formatCount(row.size);
     }
     if (const auto value = number(row); value && std::holds_alternative<Result::Real Result::*>(member)) {
-        return member == Member(&Result::percentOfCopy) ? fmt::format("{:.1f}", *value)
-                                                        : formatRounded(*value);
+        const bool isPercent = member == Member(&Result::percentOfCopy);
+        const bool isUnsteady = (isPercent && row.unsteady.percentOfCopy) ||
+                                (member == Member(&Result::hostSpeedup) && row.unsteady.hostSpeedup) ||
+                                (member == Member(&Result::gain) && row.unsteady.gain);
+        return (isUnsteady ? unsteadyMark : "") +
+               (isPercent ? fmt::format("{:.1f}", *value) : formatRounded(*value));
     }
     std::string shown = text(row);
     std::ranges::replace_if(shown, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');

@@ -14,7 +14,8 @@ struct Column {
                                 Result::Real Result::*, bool Result::*, ElementType Result::*,
                                 CacheState Result::*, Status Result::*, ParameterList Result::*,
                                 AutomaticChoices Result::*, std::optional<Extent> Result::*,
-                                std::optional<Clock> Result::*, std::optional<TuningRole> Result::*>;
+                                std::optional<Clock> Result::*, std::optional<TuningRole> Result::*,
+                                std::optional<IntervalKind> Result::*, UnsteadyRatios Result::*>;
 
     const char* name; ///< The name used in files.
     const char* title;

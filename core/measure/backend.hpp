@@ -4,6 +4,7 @@
 #include "plan/device_limits.hpp"
 
 #include <memory>
+#include <numeric>
 #include <optional>
 
 namespace kernelscope {
@@ -39,6 +40,13 @@ public:
 
     /// Runs once, and waits.
     virtual void run() = 0;
+
+    /// Runs `count` times with no pause between the runs, and waits.
+    virtual void runBackToBack(std::uint64_t count) {
+        for (; count > 0; --count) {
+            run();
+        }
+    }
 
     /// Runs once, one command at a time, and reports the memory after each. Elements that still hold `poison`
     /// are reported as unwritten.
@@ -87,10 +95,21 @@ public:
     /// Plans and builds, and notes in `row` what will be launched. Throws Unsupported and BuildError.
     virtual std::unique_ptr<Trial> prepare(const Job& job, Result& row, RunObserver& observer) = 0;
 
+    /// Returns the copy that `job` describes, loaded and checked, if the backend can do that without data
+    /// from the host. Throws if the copy is wrong.
+    virtual std::unique_ptr<Trial> prepareCopy(const Job& /*job*/, RunObserver& /*observer*/) {
+        return nullptr;
+    }
+
     /// Measures the rates that the backend has its own probes for. `all` asks for every rate of a device
     /// summary, and not only those that every run needs.
     virtual DeviceRates measureRates(bool /*all*/, RunObserver& /*observer*/) { return {}; }
 };
+
+inline std::uint64_t bytesOf(const LaunchPlan& plan) {
+    return std::transform_reduce(plan.buffers.begin(), plan.buffers.end(), std::uint64_t{0}, std::plus(),
+                                 std::mem_fn(&PlannedBuffer::bytes));
+}
 
 /// The size of a buffer including its guards.
 inline std::uint64_t guardedBytes(const PlannedBuffer& buffer) {

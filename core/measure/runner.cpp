@@ -1,30 +1,10 @@
 #include "measure/runner.hpp"
 
 #include "cases/catalogue.hpp"
-#include "measure/sampling.hpp"
-
-#include <cmath>
+#include "measure/job_timeout.hpp"
 
 namespace kernelscope {
 namespace {
-
-/// Puts a timeout on a whole job, so that no driver call can hang forever. The host's own work counts toward
-/// it, so the grace period grows with the buffers.
-class WaitForAnyCall : public ObservedWait {
-public:
-    WaitForAnyCall(RunObserver& observer, std::span<const PlannedBuffer> buffers)
-        : ObservedWait(observer, "a transfer or another call to the driver", graceFor(buffers)) {}
-
-private:
-    static double graceFor(std::span<const PlannedBuffer> buffers) {
-        constexpr double slowestBytesPerSecond = 20e6;
-        double seconds = 5;
-        for (const PlannedBuffer& buffer : buffers) {
-            seconds += real(buffer.bytes()) / slowestBytesPerSecond;
-        }
-        return std::round(seconds);
-    }
-};
 
 /// Returns the time of the upload, unless the data stays on the device.
 std::optional<double> loadInputs(Trial& trial, const JobData& data, const Method& method) {
@@ -38,7 +18,7 @@ std::optional<double> loadInputs(Trial& trial, const JobData& data, const Method
 void sendOutput(Trial& trial, std::uint64_t bytes, RunObserver& observer) {
     const std::uint64_t size = bytes / byteSize(trial.plan().buffers.front().type);
     for (std::uint64_t first = 0; first == 0 || first < size; first += pieceSize) {
-        const WaitForAnyCall eachPiece(observer, {}); // time each piece alone, as the connection may be slow
+        const WaitForAnyCall eachPiece(observer); // time each piece alone, as the connection may be slow
         observer.outputPiece(download(trial, 0, first, std::min(pieceSize, size - first)), size);
     }
 }
@@ -47,7 +27,7 @@ void sendToVerify(Trial& trial, const JobData& data, RunObserver& observer) {
     for (const std::size_t buffer : data.buffersToVerify()) {
         const std::uint64_t size = trial.plan().buffers[buffer].size;
         for (std::uint64_t first = 0; first < size; first += pieceSize) {
-            const WaitForAnyCall eachPiece(observer, {});
+            const WaitForAnyCall eachPiece(observer);
             observer.pieceToVerify(buffer, download(trial, buffer, first, std::min(pieceSize, size - first)),
                                    first);
         }
@@ -86,9 +66,11 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
         instrument->requireUsable(backend_->info());
     }
     // Declared before the trial, so that the timeout also covers freeing the trial's buffers.
-    std::optional<WaitForAnyCall> wait(std::in_place, observer, std::span<const PlannedBuffer>());
+    std::optional<WaitForAnyCall> wait(std::in_place, observer);
     const std::unique_ptr<Trial> trial = backend_->prepare(job, row, observer);
-    wait.emplace(observer, trial->plan().buffers);
+    wait.emplace(observer, bytesOf(trial->plan()));
+    watch_.prepareFor(job.method, bytesOf(trial->plan()), observer);
+    rivalData_ = {};
     JobData& data = dataFor(job, observer);
     row.uploadUs = loadInputs(*trial, data, job.method);
     row.flops = data.operations();
@@ -119,8 +101,8 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
         row.fail(Status::Mismatch, *verdict.fault);
     } else if (isTimed(job.purpose)) {
         sendToVerify(*trial, data, observer);
-        row.setTiming(takeSamples(*trial, job.method, verdict.answerBytes, observer),
-                      data.bytesMoved(verdict.answerBytes));
+        watch_.sample(*trial, job.method, verdict.answerBytes, data.bytesMoved(verdict.answerBytes), row,
+                      observer);
         row.clock = backend_->usesHostClock() ? Clock::Host : Clock::Device;
         if (const std::string fault = backend_->clockFault(); !fault.empty()) {
             row.addNote("timed by the host's clock: " + fault);
@@ -151,7 +133,9 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
 Result Runner::run(const Job& job, RunObserver& observer, Instrument* instrument) {
     Result row = Result::of(job, backend_->info());
     try {
-        backend_->translateErrors([&] { measure(job, row, observer, instrument); });
+        backend_->translateErrors([&] {
+            job.rival ? race(job, *job.rival, row, observer) : measure(job, row, observer, instrument);
+        });
     } catch (const Unsupported& error) {
         row.fail(Status::Unsupported, error.diagnostic());
     } catch (const BuildError& error) {
@@ -170,15 +154,11 @@ Result Runner::run(const Job& job) {
 }
 
 DeviceRates Runner::measureRates(bool all, RunObserver& observer) {
-    const WaitForAnyCall wait(observer, {});
+    const WaitForAnyCall wait(observer);
+    watch_.prepareFor({}, 0, observer); // The probes need the memory of a gauge from an earlier run.
     DeviceRates rates = backend_->measureRates(all, observer);
-    if (!rates.copyGbPerS) {
-        const Result row = run(copyCeilingJob(backend_->info()), observer);
-        if (!row.gbPerS) {
-            throw Error("{}", row.message);
-        }
-        rates.copyGbPerS = row.gbPerS;
-    }
+    rates.copyGbPerS =
+        CopyGauge(copyCeilingJob(backend_->info()), *backend_, observer).measureThoroughly(observer);
     return rates;
 }
 

@@ -2,6 +2,7 @@
 
 #include "measure/case_data.hpp"
 #include "measure/instrument.hpp"
+#include "measure/machine_watch.hpp"
 #include "measure/user_data.hpp"
 #include "measure/validator.hpp"
 
@@ -13,7 +14,9 @@ namespace kernelscope {
 ///     Result row = runner.run(job);
 class Runner {
 public:
-    explicit Runner(std::unique_ptr<Backend> backend) : backend_(std::move(backend)) {}
+    /// `host` runs a rival that is the host baseline.
+    explicit Runner(std::unique_ptr<Backend> backend, std::unique_ptr<Backend> host = nullptr)
+        : backend_(std::move(backend)), host_(std::move(host)), watch_(*backend_) {}
 
     /// Failures are reported in the row's status. The exception is InputError, which is thrown for a mistake
     /// in a job file that shows only after its kernel is built. A job that costs lines needs an `instrument`.
@@ -30,12 +33,16 @@ public:
 private:
     JobData& dataFor(const Job& job, RunObserver& observer);
     void measure(const Job& job, Result& row, RunObserver& observer, Instrument* instrument);
+    void race(const Job& job, const Rival& rival, Result& row, RunObserver& observer);
     Verdict validateAgain(Trial& trial, const Job& job, JobData& data, Result& row, RunObserver& observer,
                           Instrument* instrument);
 
     std::unique_ptr<Backend> backend_;
+    std::unique_ptr<Backend> host_;
+    MachineWatch watch_;
     CaseData caseData_;
     UserData userData_;
+    UserData rivalData_;
 };
 
 } // namespace kernelscope

@@ -32,6 +32,20 @@ bool isSteady(const std::vector<double>& samples) {
     return summary.interval && summary.interval->high - summary.interval->low <= steadyWidth * summary.median;
 }
 
+// A ratio only has to be good enough to print. `versus` gets a finer one from many races.
+bool hasEnoughTurns(const Method& method, const Turns& turns, double seconds) {
+    constexpr std::size_t usualTurns = 6;
+    constexpr std::size_t mostTurns = 1000;
+    const std::size_t count = turns.ownUs.size();
+    if (method.samples || method.durationSeconds) {
+        return hasEnoughSamples(method, turns.ownUs, seconds);
+    }
+    if (count < usualTurns) {
+        return count >= slowMinimum && seconds >= 3 * budgetSeconds;
+    }
+    return seconds >= budgetSeconds || count >= mostTurns || turns.speedUp().isWithin(steadyWidth / 2);
+}
+
 } // namespace
 
 Timing takeSamples(Trial& trial, const Method& method, std::span<const std::uint64_t> answerBytes,
@@ -62,6 +76,42 @@ Timing takeSamples(Trial& trial, const Method& method, std::span<const std::uint
                                                   [&](double sample) { return std::abs(sample - median); });
     std::vector<Span> launches = spans.at(static_cast<std::size_t>(typical - samples.begin()));
     return {std::move(samples), std::move(launches)};
+}
+
+double measureRate(Trial& trial, std::uint64_t bytes, const Method& method, RunObserver& observer) {
+    const double medianUs = summarise(takeSamples(trial, method, {}, observer).samplesUs).median;
+    if (medianUs <= 0) {
+        throw DeviceFailure("the device's clock shows no time for moving {}", formatBytes(bytes));
+    }
+    return real(bytes) / (medianUs * 1e3);
+}
+
+Turns takeTurns(const std::array<Trial*, 2>& ownAndRival, const Method& method,
+                const std::array<std::vector<std::uint64_t>, 2>& copyBackBytes, RunObserver& observer) {
+    const auto timeOnce = [&](std::size_t side) {
+        const ObservedWait wait(observer, "a launch");
+        return ownAndRival.at(side)->time(method.cache, copyBackBytes.at(side));
+    };
+    Turns turns;
+    const Stopwatch elapsed;
+    for (std::size_t turn = 0; !hasEnoughTurns(method, turns, elapsed.seconds()); ++turn) {
+        std::array<std::optional<double>, 2> times;
+        // Each goes first in every other turn, which cancels a steady drift.
+        for (const std::size_t side : {turn % 2, 1 - (turn % 2)}) {
+            if (method.cache == CacheState::Warm) {
+                timeOnce(side); // The other side has just filled the cache with its own data.
+            }
+            times.at(side) = timeOnce(side);
+        }
+        if (!times[0] || !times[1] || elapsed.seconds() < warmUpSeconds) {
+            turns = {};
+        } else if (times[0] > 0 && times[1] > 0) {
+            turns.append({{times[0].value_or(0)}, {times[1].value_or(0)}});
+        } else if (turns.ownUs.empty() && elapsed.seconds() > budgetSeconds) {
+            throw Unsupported("a launch is shorter than one tick of the device's clock");
+        }
+    }
+    return turns;
 }
 
 bool hasEnoughSamples(const Method& method, const std::vector<double>& samples, double seconds) {

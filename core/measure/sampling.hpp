@@ -10,6 +10,13 @@ namespace kernelscope {
 Timing takeSamples(Trial& trial, const Method& method, std::span<const std::uint64_t> answerBytes,
                    RunObserver& observer);
 
+/// Returns the GB/s of a trial that moves this many bytes. Throws DeviceFailure if it takes no time.
+double measureRate(Trial& trial, std::uint64_t bytes, const Method& method, RunObserver& observer);
+
+/// Times two trials alternately, so that whatever else the machine does slows both alike.
+Turns takeTurns(const std::array<Trial*, 2>& ownAndRival, const Method& method,
+                const std::array<std::vector<std::uint64_t>, 2>& copyBackBytes, RunObserver& observer);
+
 /// Whether `samples`, which took `seconds` to collect, are enough for the method.
 bool hasEnoughSamples(const Method& method, const std::vector<double>& samples, double seconds);
 

@@ -6,9 +6,7 @@
 namespace kernelscope {
 
 void UserData::switchTo(const UserWorkload& workload, Backend& backend, RunObserver& observer) {
-    workload_ = workload;
-    writtenInputs_.reset();
-    generateInputs();
+    switchInputsTo(workload);
     if (const AnswerKey key = answerKey(); key != answerKey_) {
         answerKey_.reset();
         findAnswers(backend, observer);
@@ -16,7 +14,9 @@ void UserData::switchTo(const UserWorkload& workload, Backend& backend, RunObser
     }
 }
 
-void UserData::generateInputs() {
+void UserData::switchInputsTo(const UserWorkload& workload) {
+    workload_ = workload;
+    writtenInputs_.reset();
     generated_.resize(workload_.buffers.size());
     for (std::size_t index = 0; index < generated_.size(); ++index) {
         const UserBuffer& buffer = workload_.buffers[index];

@@ -11,6 +11,8 @@ public:
     /// Generates the inputs, and runs the reference kernel on `backend` unless its output is cached. Throws
     /// the same errors as running a job.
     void switchTo(const UserWorkload& workload, Backend& backend, RunObserver& observer);
+    /// The first half of that, for a job that will not be validated.
+    void switchInputsTo(const UserWorkload& workload);
 
     [[nodiscard]] std::vector<ArrayView> inputs() const override;
     [[nodiscard]] std::vector<std::shared_ptr<const HostArray>> lastingArrays() const override;
@@ -55,7 +57,6 @@ private:
         bool isFromKernel = false;
     };
 
-    void generateInputs();
     [[nodiscard]] AnswerKey answerKey() const;
     void findAnswers(Backend& backend, RunObserver& observer);
     [[nodiscard]] std::optional<ArrayView> filled(std::size_t buffer) const;

@@ -3,6 +3,7 @@
 #include "model/dispatch.hpp"
 #include "model/route.hpp"
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -20,7 +21,8 @@ struct DeviceInfo {
     std::string driver;
     std::string openclVersion;
     std::string extensions;
-    bool isGpu = false; ///< Older drivers and simulators claim several types at once.
+    std::array<std::uint8_t, 16> uuid{}; ///< Known only in the worker. All zeros if the driver gives none.
+    bool isGpu = false;                  ///< Older drivers and simulators claim several types at once.
     bool isCpu = false;
     bool isHost = false;           ///< True for the host baseline: native C++, not OpenCL.
     bool sharesHostMemory = false; ///< As an integrated GPU does.
@@ -64,6 +66,7 @@ struct DeviceInfo {
     // Drivers that need special care.
     [[nodiscard]] bool isSimulator() const;
 
+    [[nodiscard]] bool isNvidia() const { return vendor.starts_with("NVIDIA"); }
     [[nodiscard]] bool isPocl() const { return platform == "Portable Computing Language"; }
     /// PoCL's single-threaded driver runs a command inside the enqueue call, and deadlocks on a user event.
     [[nodiscard]] bool runsCommandsInCaller() const;

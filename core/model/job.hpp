@@ -28,6 +28,9 @@ struct Method {
     std::optional<double> hopelessAboveUs;
     /// A user's inputs and answers stay on the device for the next job, and no transfer is timed.
     bool keepsDataOnDevice = false;
+    /// The copy rate and the GPU's state are read around the samples. A search has no time for that.
+    bool watchesMachine = false;
+    std::uint64_t rounds = 1; ///< How often a run measures the job, each time in a new worker.
 };
 
 using Workload = std::variant<BuiltInWorkload, UserWorkload>;
@@ -38,11 +41,12 @@ enum class Purpose : std::uint8_t {
     Check,    ///< Launch it once, untimed and without guards, so that a simulator can check it.
     Simulate, ///< Launch it like that, so that the simulator's plugin can cost its lines.
     Count,    ///< Measure it, and then read the hardware's counters in one more validated run.
+    Race,     ///< Time it in turns with its rival. Both have been validated by earlier jobs.
 };
 
 template <>
 struct EnumNames<Purpose> {
-    static constexpr std::array names{"measure", "trace", "check", "simulate", "count"};
+    static constexpr std::array names{"measure", "trace", "check", "simulate", "count", "race"};
 };
 
 /// A job for the simulator needs no reference, and has no guards.
@@ -54,6 +58,14 @@ constexpr bool isTimed(Purpose purpose) {
     return purpose == Purpose::Measure || purpose == Purpose::Count;
 }
 
+/// What a job races against. A built-in one must solve the job's own problem, and shares its input.
+struct Rival {
+    Workload workload;
+    bool isOnHost = false;
+    /// It is built and gets its buffers before the job does. A driver then swaps the places of the two.
+    bool goesFirst = false;
+};
+
 /// All that is needed to repeat one measurement on a device.
 struct Job {
     Workload workload;
@@ -63,6 +75,7 @@ struct Job {
     bool returnsOutput = false;          ///< Whether the worker sends the first output back.
     std::shared_ptr<const Job> unshrunk; ///< For a check at a lowered size: the job as the user gave it.
     LineOptions lineOptions;
+    std::optional<Rival> rival; ///< Only for a race.
 
     [[nodiscard]] bool isBuiltIn() const { return std::holds_alternative<BuiltInWorkload>(workload); }
 

@@ -4,6 +4,19 @@
 
 namespace kernelscope {
 
+void Turns::append(const Turns& more) {
+    ownUs.insert(ownUs.end(), more.ownUs.begin(), more.ownUs.end());
+    rivalUs.insert(rivalUs.end(), more.rivalUs.begin(), more.rivalUs.end());
+}
+
+Estimate Turns::speedUp() const {
+    // On a shared CPU, many single samples are interrupted.
+    constexpr double trimmedShare = 0.2;
+    std::vector<double> ratios;
+    std::ranges::transform(rivalUs, ownUs, std::back_inserter(ratios), std::divides());
+    return trimmedEstimate(ratios, trimmedShare);
+}
+
 std::span<const RateSpec> rateSpecs() {
     static constexpr auto specs = std::to_array<RateSpec>({
         {"copy_gb_per_s", "Copy", "GB/s", &DeviceRates::copyGbPerS},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/device_info.hpp"
+#include "model/statistics.hpp"
 
 #include <optional>
 #include <span>
@@ -26,6 +27,16 @@ struct Timing {
     std::vector<Span> launches;    ///< From the sample nearest the median. Empty with the host's clock.
 
     bool operator==(const Timing&) const = default;
+};
+
+/// The times of a job and of its rival, in pairs that were taken one right after the other. All are above 0.
+struct Turns {
+    std::vector<double> ownUs;
+    std::vector<double> rivalUs;
+
+    void append(const Turns& more);
+    /// How many times as fast as its rival the job is. There must be a turn.
+    [[nodiscard]] Estimate speedUp() const;
 };
 
 /// The resources that one compiled kernel uses.

@@ -84,21 +84,29 @@ void Result::setTiming(Timing measured, Count bytesMoved) {
     const Summary summary = summarise(measured.samplesUs);
     sampleCount = measured.samplesUs.size();
     timing = std::make_shared<Timing>(std::move(measured));
-    medianUs = summary.median;
+    rounds = 1;
     minUs = summary.min;
     maxUs = summary.max;
-    if (summary.interval) {
-        ciLowUs = summary.interval->low;
-        ciHighUs = summary.interval->high;
-    }
     bytes = bytesMoved;
+    setMedian({summary.median, summary.interval}, IntervalKind::Samples);
+}
+
+void Result::setMedian(const Estimate& microseconds, IntervalKind kind) {
+    medianUs = microseconds.value;
+    ciLowUs = microseconds.interval ? std::optional(microseconds.interval->low) : std::nullopt;
+    ciHighUs = microseconds.interval ? std::optional(microseconds.interval->high) : std::nullopt;
+    intervalKind = kind;
     // A launch shorter than one tick of the clock has no rate.
-    if (summary.median > 0) {
-        const double nanoseconds = summary.median * 1e3;
-        gbPerS = bytesMoved ? std::optional(static_cast<double>(*bytesMoved) / nanoseconds) : std::nullopt;
+    if (microseconds.value > 0) {
+        const double nanoseconds = microseconds.value * 1e3;
+        gbPerS = bytes ? std::optional(static_cast<double>(*bytes) / nanoseconds) : std::nullopt;
         gelemPerS = static_cast<double>(size) / nanoseconds;
         gflopPerS = flops ? std::optional(static_cast<double>(*flops) / nanoseconds) : std::nullopt;
     }
+}
+
+void Result::setCopyRate(Real gbPerSOfCopy) {
+    percentOfCopy = gbPerS && gbPerSOfCopy ? std::optional(100 * *gbPerS / *gbPerSOfCopy) : std::nullopt;
 }
 
 void Result::fail(Status failure, const std::string& cause) {
@@ -107,9 +115,11 @@ void Result::fail(Status failure, const std::string& cause) {
     costs.reset();
     message = message.empty() ? cause : cause + "; " + message;
     for (Real* figure : {&medianUs, &ciLowUs, &ciHighUs, &minUs, &maxUs, &gbPerS, &gelemPerS, &gflopPerS,
-                         &percentOfCopy, &hostSpeedup}) {
+                         &percentOfCopy, &hostSpeedup, &gain, &energyMj}) {
         figure->reset();
     }
+    intervalKind.reset();
+    unsteady = {};
 }
 
 void Result::fail(Status failure, const Diagnostic& cause) {

@@ -66,6 +66,26 @@ struct AutomaticChoices {
     bool operator==(const AutomaticChoices&) const = default;
 };
 
+/// The spread that a row's confidence interval comes from.
+enum class IntervalKind : std::uint8_t { Samples, Rounds };
+
+template <>
+struct EnumNames<IntervalKind> {
+    static constexpr std::array names{"samples", "rounds"};
+};
+
+/// The ratios of a row for which the machine was too unsteady.
+struct UnsteadyRatios {
+    bool percentOfCopy = false;
+    bool hostSpeedup = false;
+    bool gain = false;
+
+    bool operator==(const UnsteadyRatios&) const = default;
+};
+
+/// Stands before such a ratio wherever people read it.
+inline constexpr auto unsteadyMark = "~";
+
 /// One row of results. It does not refer to its Job, so a row loaded from a file works like a fresh one.
 struct Result {
     using Count = std::optional<std::uint64_t>;
@@ -103,15 +123,25 @@ struct Result {
     bool copyBack = false;
     std::optional<Clock> clock;
     Count sampleCount;
+    Count rounds;
+    std::optional<IntervalKind> intervalKind;
 
     Real medianUs, ciLowUs, ciHighUs, minUs, maxUs;
     Count bytes, flops;
     Real gbPerS, gelemPerS, gflopPerS, percentOfCopy;
     Real hostSpeedup; ///< The host baseline's time divided by this row's, if the run has both.
+    Real gain;        ///< The speed-up over the variant `gainOver`, which is one step down the ladder.
+    std::string gainOver;
+    UnsteadyRatios unsteady;
     Real uploadUs, downloadUs, referenceUs, buildUs;
 
     Count launches, computeUnits, deviceWave;
     Real emptyLaunchUs;
+
+    // The GPU's state around the samples, if its driver tells.
+    Count clockMhz, otherProcesses;
+    Real powerW, energyMj;
+    std::string throttling; ///< The causes. Empty if there was none.
 
     Status status = Status::RuntimeError;
     std::string message;
@@ -126,6 +156,7 @@ struct Result {
     std::shared_ptr<const RunRecord> run;
     std::shared_ptr<const MismatchMap> mismatch;
     std::shared_ptr<const LineCosts> costs; ///< It is not saved.
+    std::shared_ptr<const Turns> turns;     ///< The outcome of a race. It is not saved.
     std::shared_ptr<const Diagnostic>
         causeInFile; ///< The cause of a failure, if it names a line. It is not saved.
 
@@ -138,6 +169,10 @@ struct Result {
     void addNote(const std::string& note);
     /// Fills in the times and the throughput.
     void setTiming(Timing measured, Count bytesMoved);
+    /// Sets the median, its interval, and the rates that follow from them.
+    void setMedian(const Estimate& microseconds, IntervalKind kind);
+    /// Sets `percentOfCopy`, if the row has a throughput.
+    void setCopyRate(Real gbPerSOfCopy);
 
     /// Sets the status, puts the cause before any warnings, and clears the sampled times and the throughput.
     void fail(Status failure, const std::string& cause);

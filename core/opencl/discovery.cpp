@@ -36,6 +36,7 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     info.driver = trimmed(device.getInfo<CL_DRIVER_VERSION>());
     info.openclVersion = trimmed(device.getInfo<CL_DEVICE_VERSION>());
     info.extensions = trimmed(device.getInfo<CL_DEVICE_EXTENSIONS>());
+    clGetDeviceInfo(device.get(), CL_DEVICE_UUID_KHR, info.uuid.size(), info.uuid.data(), nullptr);
 
     const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
     info.isGpu = (type & CL_DEVICE_TYPE_GPU) != 0;

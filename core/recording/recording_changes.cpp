@@ -54,10 +54,11 @@ std::vector<RecordedChange> compareRecordings(const Recording& before, const Rec
         const std::vector<std::string> usual = change.cells();
         std::vector<std::string> cells{usual.front(), name, countOf(change.before), countOf(change.after)};
         cells.insert(cells.end(), usual.begin() + firstNumericChangeCell, usual.end());
-        changes.push_back({change.kind, cells});
+        change.before = change.after = nullptr;
+        changes.push_back({change, cells});
     }
     std::ranges::sort(changes, {},
-                      [](const RecordedChange& change) { return std::tie(change.kind, change.cells[1]); });
+                      [](const RecordedChange& each) { return std::tie(each.change.kind, each.cells[1]); });
     return changes;
 }
 

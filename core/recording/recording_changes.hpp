@@ -7,7 +7,7 @@ namespace kernelscope {
 
 /// How the time of one kernel, or of the transfers in one direction, differs between two recordings.
 struct RecordedChange {
-    ChangeKind kind = ChangeKind::NotTimed;
+    Change change; ///< Without rows.
     std::vector<std::string> cells;
 };
 

@@ -76,6 +76,18 @@ std::vector<Job> jobsAt(const Sweep& sweep, std::span<const JobPoint> points) {
     return jobs;
 }
 
+std::uint64_t countBuiltInJobs(const Sweep& sweep, std::span<const DeviceInfo> devices) {
+    const std::uint64_t dispatches = countDispatches(sweep);
+    std::uint64_t jobs = 0;
+    for (const auto& [name, variants] : variantsByCase(sweep.cases, sweep.variants)) {
+        for (const DeviceInfo& device : devices) {
+            jobs += sizesOf(sweep, device).size() * std::max<std::size_t>(sweep.types.size(), 1) *
+                    (device.isHost ? 1 : variants.size() * dispatches);
+        }
+    }
+    return jobs;
+}
+
 } // namespace
 
 Job jobOf(const Sweep& sweep, Workload workload) {
@@ -101,6 +113,10 @@ std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device) {
         sizes.push_back(sizes.back() * 2);
     }
     return sizes;
+}
+
+std::uint64_t usualSize(const DeviceInfo& device) {
+    return std::min(16 * MiB, defaultSizes(device).back());
 }
 
 std::uint64_t countDispatches(const Sweep& sweep) {
@@ -140,20 +156,13 @@ std::vector<DispatchRequest> expandDispatches(const Sweep& sweep) {
 }
 
 std::uint64_t countJobs(const Sweep& sweep, std::span<const DeviceInfo> devices) {
-    if (sweep.jobFile) {
-        const std::uint64_t jobs = devices.size() * countPoints(*sweep.jobFile, sweep.groups);
-        requireFewEnoughJobs(jobs);
-        return jobs;
-    }
-    const std::uint64_t dispatches = countDispatches(sweep);
-    std::uint64_t jobs = 0;
-    for (const auto& [name, variants] : variantsByCase(sweep.cases, sweep.variants)) {
-        for (const DeviceInfo& device : devices) {
-            jobs += sizesOf(sweep, device).size() * std::max<std::size_t>(sweep.types.size(), 1) *
-                    (device.isHost ? 1 : variants.size() * dispatches);
-        }
-    }
+    const std::uint64_t jobs = sweep.jobFile ? devices.size() * countPoints(*sweep.jobFile, sweep.groups)
+                                             : countBuiltInJobs(sweep, devices);
     requireFewEnoughJobs(jobs);
+    if (jobs * sweep.method.rounds > maxJobs) {
+        throw InputError(Option{"--rounds"}, "{} rounds of {} jobs are above the limit of {} measurements",
+                         sweep.method.rounds, jobs, maxJobs);
+    }
     return jobs;
 }
 

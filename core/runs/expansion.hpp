@@ -11,6 +11,9 @@ namespace kernelscope {
 /// Returns powers of two from 2^10 elements to well beyond the device's cache size.
 std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device);
 
+/// The size for those who measure only one.
+std::uint64_t usualSize(const DeviceInfo& device);
+
 /// Returns a job for every combination of the sweep's axes, on each device. Throws InputError for an unknown
 /// variant, a bad parameter, or more than maxJobs jobs.
 std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> devices);

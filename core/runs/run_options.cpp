@@ -38,6 +38,8 @@ constexpr auto allTextOptions = std::to_array<OptionSpec>({
     {"--samples", "N", "Timing", "a fixed number of samples (default: until the median is steady)",
      &RunOptions::samples},
     {"--duration", "SECONDS", "Timing", "loop each job for this long", &RunOptions::duration},
+    {"--rounds", "N", "Timing", "measure all jobs N times in turns, for intervals that hold between runs",
+     &RunOptions::rounds, false, true},
     {"--timeout", "SECONDS", "Timing", "longest that a build or one launch may take (default: 30)",
      &RunOptions::timeout},
 });

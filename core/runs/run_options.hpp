@@ -39,6 +39,7 @@ struct RunOptions {
     std::string timeout;
     std::string source;
     bool ignoresTunings = false;
+    std::string rounds;
     std::string jobFile;
     std::vector<std::string> assignments; ///< "NAME=VALUES" from --set, overriding a job file's values.
 
@@ -59,6 +60,7 @@ struct OptionSpec {
     const char* help;
     std::string RunOptions::* member;
     bool isList = false; ///< Repeating the option adds to the list.
+    bool isOnlyForRun = false;
 };
 
 /// The options that are stored as a single string.

@@ -129,6 +129,8 @@ Method parseMethod(const RunOptions& options) {
     parseOption("--samples", options.samples, method.samples,
                 [](const std::string& text) { return inLimits(parseCount(text), 1, maxSamples); });
     parseOption("--duration", options.duration, method.durationSeconds, parseSeconds);
+    parseOption("--rounds", options.rounds, method.rounds,
+                [](const std::string& text) { return inLimits(parseCount(text), 1, maxRounds); });
     parseOption("--timeout", options.timeout, method.timeoutSeconds, parseSeconds);
     if (method.samples && method.durationSeconds) {
         throw InputError("{} and {} both say when to stop; give one", Option{"--samples"},
@@ -164,7 +166,8 @@ void loadInput(const RunOptions& options, Sweep& sweep) {
 void requireOnlyJobOptions(const RunOptions& options) {
     const std::array applicable{&RunOptions::sizes,    &RunOptions::seed,    &RunOptions::source,
                                 &RunOptions::comment,  &RunOptions::cache,   &RunOptions::samples,
-                                &RunOptions::duration, &RunOptions::timeout, &RunOptions::groups};
+                                &RunOptions::duration, &RunOptions::timeout, &RunOptions::groups,
+                                &RunOptions::rounds};
     const auto refuse = [](const std::string& flag) {
         return InputError("{} does not go with a job file, which sets its own data and launch; change the "
                           "file, or use --set",

@@ -17,7 +17,6 @@ namespace {
 using Standing = SearchSpace::Standing;
 
 /// Larger than most caches, yet quick to validate.
-constexpr std::uint64_t usualSize = 1U << 24U;
 /// Larger values of items are tried only for variants whose default is already larger.
 constexpr std::uint64_t mostUnrolledItems = 128;
 
@@ -169,7 +168,7 @@ std::vector<Job> jobsWithoutDispatch(Sweep sweep, const DeviceInfo& device) {
     sweep.grids = sweep.groups = {};
     sweep.waves = sweep.items = {};
     if (sweep.sizes.empty() && sweep.fileValues.empty()) {
-        sweep.sizes = {std::min(usualSize, defaultSizes(device).back())};
+        sweep.sizes = {usualSize(device)};
     }
     return expandSweep(sweep, std::span(&device, 1)).front().jobs;
 }

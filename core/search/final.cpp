@@ -1,31 +1,13 @@
 #include "search/final.hpp"
 
+#include "turns/pooling.hpp"
+
 namespace kernelscope {
 namespace {
 
 /// Within this factor the order is noise, so the first finalist wins. That keeps the winner repeatable.
 constexpr double deadHeatFactor = 1.005;
 constexpr double tieFactor = 1.01;
-
-/// Merges the samples of all rounds into one row. If a round failed, returns that round's row.
-Result pooled(const std::vector<Result>& rows) {
-    if (const auto failed = std::ranges::find_if(rows, [](const Result& row) { return !row.timing; });
-        failed != rows.end()) {
-        return *failed;
-    }
-    std::vector<Result> byTime = rows;
-    std::ranges::sort(byTime, {}, timeOrInfinity);
-    Result row = byTime[byTime.size() / 2];
-    Timing timing{{}, row.timing->launches};
-    for (const Result& round : rows) {
-        std::ranges::copy(round.timing->samplesUs, std::back_inserter(timing.samplesUs));
-    }
-    const auto copyRate = row.copyRate();
-    row.setTiming(std::move(timing), row.bytes);
-    row.percentOfCopy = copyRate && row.gbPerS ? std::optional(100 * *row.gbPerS / *copyRate) : std::nullopt;
-    row.timestamp = rows.back().timestamp;
-    return row;
-}
 
 } // namespace
 
@@ -65,7 +47,7 @@ std::vector<Entry> Final::verdict() const {
     std::vector<Entry> entries;
     double fastestUs = std::numeric_limits<double>::infinity();
     for (const Finalist& finalist : finalists_) {
-        Result& row = entries.emplace_back(Entry{finalist.candidate, pooled(finalist.rounds)}).row;
+        Result& row = entries.emplace_back(Entry{finalist.candidate, withAllSamples(finalist.rounds)}).row;
         row.tuning = TuningRole::Finalist;
         fastestUs = std::min(fastestUs, timeOrInfinity(row));
     }

@@ -221,10 +221,11 @@ std::vector<Job> TuningCampaign::upcoming(const Route& machine) {
     return shares_.at(machine).running->tuner->upcoming(machine);
 }
 
-void TuningCampaign::abandon(const Route& machine) {
+std::vector<Result> TuningCampaign::abandon(const Route& machine) {
     if (Task* task = std::exchange(shares_.at(machine).running, nullptr)) {
         task->tuner->abandon(machine);
     }
+    return {};
 }
 
 std::vector<Result> TuningCampaign::digest(const Route& machine, Result row) {

@@ -22,7 +22,7 @@ public:
     [[nodiscard]] std::vector<DeviceInfo> machines() const override;
     std::optional<Assignment> next(const Route& machine) override;
     std::vector<Job> upcoming(const Route& machine) override;
-    void abandon(const Route& machine) override;
+    std::vector<Result> abandon(const Route& machine) override;
     std::vector<Result> digest(const Route& machine, Result row) override;
     [[nodiscard]] std::size_t remainingJobs(const Route& machine) const override;
 

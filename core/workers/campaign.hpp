@@ -15,6 +15,7 @@ public:
         std::size_t builders = 0;        ///< How many workers should build the upcoming() jobs meanwhile.
         std::size_t roomForBuilders = 0; ///< How many may stay, busy or not.
         bool needsQuiet = false;         ///< Nothing may be built while it runs.
+        bool needsNewWorker = false;
     };
 
     virtual ~Campaign() = default;
@@ -28,36 +29,44 @@ public:
     /// Commits to the machine's next few jobs, which are all from job files, so that they can be built ahead.
     virtual std::vector<Job> upcoming(const Route& /*machine*/) { return {}; }
 
-    /// The machine has stopped in the middle of its latest assignment, and will ask for no more.
-    virtual void abandon(const Route& /*machine*/) {}
+    /// The machine has stopped in the middle of its latest assignment, and will ask for no more. Returns the
+    /// rows that were held back.
+    virtual std::vector<Result> abandon(const Route& /*machine*/) { return {}; }
 
     /// Takes the row of that machine's latest assignment, and returns the rows to publish.
     virtual std::vector<Result> digest(const Route& machine, Result row) = 0;
 
     /// The number of jobs that next() has yet to return. It may be an estimate.
     [[nodiscard]] virtual std::size_t remainingJobs(const Route& machine) const = 0;
+    /// How many jobs have ended without a row of their own, as all but a job's last round do.
+    [[nodiscard]] virtual std::size_t jobsWithoutRows() const { return 0; }
 };
 
-/// A campaign whose jobs are all known in advance.
+/// One device for each machine among those of the batches.
+std::vector<DeviceInfo> machinesOf(const auto& batches) {
+    std::vector<DeviceInfo> machines;
+    for (const auto& batch : batches) {
+        if (std::ranges::count(machines, batch.device.route, &DeviceInfo::route) == 0) {
+            machines.push_back(batch.device);
+        }
+    }
+    return machines;
+}
+
+/// Runs each of its jobs once, and publishes the rows as they come.
 class FixedCampaign : public Campaign {
 public:
-    /// `earlier` are rows of the same run from before it was interrupted.
-    explicit FixedCampaign(std::vector<Batch> batches, std::span<const Result> earlier = {});
+    explicit FixedCampaign(std::vector<Batch> batches)
+        : batches_(std::move(batches)), given_(batches_.size()) {}
 
-    [[nodiscard]] std::vector<DeviceInfo> machines() const override;
+    [[nodiscard]] std::vector<DeviceInfo> machines() const override { return machinesOf(batches_); }
     std::optional<Assignment> next(const Route& machine) override;
-    std::vector<Result> digest(const Route& machine, Result row) override;
+    std::vector<Result> digest(const Route& /*machine*/, Result row) override { return {std::move(row)}; }
     [[nodiscard]] std::size_t remainingJobs(const Route& machine) const override;
 
 private:
-    /// Host, case, type and size. The rest of a problem is the same throughout a run.
-    using ProblemKey = std::tuple<std::string, std::string, ElementType, std::uint64_t>;
-
-    void noteIfHost(const Result& row);
-
     std::vector<Batch> batches_;
     std::vector<std::size_t> given_; ///< How many jobs of each batch next() has returned.
-    std::map<ProblemKey, double> hostMedians_;
 };
 
 } // namespace kernelscope

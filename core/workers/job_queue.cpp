@@ -84,7 +84,7 @@ bool JobQueue::isRunning() const {
 }
 
 std::size_t JobQueue::jobCount() const {
-    std::size_t jobs = finishedCount_;
+    std::size_t jobs = finishedCount();
     for (const Share& share : shares_) {
         jobs += campaign_->remainingJobs(share.machine.route) +
                 (share.hasStarted && queues_.at(share.machine.route).isRunning() ? 1 : 0);

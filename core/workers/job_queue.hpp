@@ -26,7 +26,9 @@ public:
 
     [[nodiscard]] bool isRunning() const;
     [[nodiscard]] std::size_t jobCount() const;
-    [[nodiscard]] std::size_t finishedCount() const { return finishedCount_; }
+    [[nodiscard]] std::size_t finishedCount() const {
+        return finishedCount_ + (campaign_ ? campaign_->jobsWithoutRows() : 0);
+    }
 
     /// The job file error that ended the latest run, if any.
     [[nodiscard]] const std::optional<Diagnostic>& rejection() const { return rejection_; }

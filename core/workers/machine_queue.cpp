@@ -53,6 +53,9 @@ void MachineQueue::startJob(bool holdsDevice) {
         builders_.hire(*device_, assignment->builders);
     }
     if (assignment) {
+        if (assignment->needsNewWorker) {
+            worker_.reset();
+        }
         job_ = std::move(assignment->job);
         wasPlanned_ = false;
         row_ = Result::of(job_, *device_);
@@ -138,6 +141,8 @@ void MachineQueue::sendNextRequest() {
     Request request = nextPieceOrRun();
     if (auto* run = std::get_if<request::Run>(&request)) {
         isMeasuringRates_ = run->wantsRatesFirst = !run_ && job_.purpose == Purpose::Measure;
+        // A copy that has failed once would fail every job.
+        run->job.method.watchesMachine &= run_ && run_->rates.copyGbPerS;
     }
     worker_->send(request);
 }
@@ -208,7 +213,7 @@ void MachineQueue::handle(const Reply& reply) {
 // A user's job is planned again after its build. From then on the worker needs nothing from us, so a search
 // can think about its next choice without keeping it waiting.
 void MachineQueue::handlePlan(const Result& planned) {
-    row_ = isMeasuringRates_ ? row_ : planned;
+    row_ = isMeasuringRates_ || job_.rival ? row_ : planned;
     if (std::exchange(wasPlanned_, true)) {
         lookAhead();
     }
@@ -260,8 +265,8 @@ void MachineQueue::complete(Result& row) {
     row.run = run_;
     const DeviceRates rates = run_ ? run_->rates : DeviceRates();
     row.emptyLaunchUs = rates.emptyLaunchUs;
-    if (row.gbPerS && rates.copyGbPerS) {
-        row.percentOfCopy = 100 * *row.gbPerS / *rates.copyGbPerS;
+    if (!row.percentOfCopy) {
+        row.setCopyRate(rates.copyGbPerS);
     }
     if (row.build) {
         Build build = *row.build;
@@ -283,10 +288,10 @@ void MachineQueue::finishJob(Result row, bool isTheLast) {
     if (!endsRun) {
         lookAhead(); // A job that did not build has not done so yet.
     }
-    const std::vector<Result> rows = endsRun ? std::vector{row} : campaign_->digest(route_, std::move(row));
+    std::vector<Result> rows = endsRun ? campaign_->abandon(route_) : campaign_->digest(route_, row);
     // The next job starts first, so that a listener that cancels finds the queue in a settled state.
     if (endsRun) {
-        campaign_->abandon(route_);
+        rows.push_back(std::move(row));
         switchTo(nullptr);
     } else {
         startJob(holdsDevice);

@@ -13,7 +13,7 @@
 namespace kernelscope {
 
 /// Increment this whenever the messages or their encoding change.
-inline constexpr std::uint64_t protocolVersion = 7;
+inline constexpr std::uint64_t protocolVersion = 8;
 
 /// Part of an array. Arrays are sent in pieces so that neither side needs a second full copy.
 struct ArrayPiece {
@@ -26,14 +26,24 @@ struct ArrayPiece {
     [[nodiscard]] ArrayView view() const;
 };
 
+/// The job's own workload and its rival's, as far as they are a user's.
+inline std::vector<UserWorkload*> userWorkloadsOf(Job& job) {
+    std::vector workloads{std::get_if<UserWorkload>(&job.workload),
+                          job.rival ? std::get_if<UserWorkload>(&job.rival->workload) : nullptr};
+    std::erase(workloads, nullptr);
+    return workloads;
+}
+
 /// Returns pointers to a job's array members. The arrays are sent separately from the job.
 inline std::vector<std::shared_ptr<const HostArray>*> arraysOf(Job& job) {
     if (job.isBuiltIn()) {
         return {&job.builtIn().problem.data.values};
     }
     std::vector<std::shared_ptr<const HostArray>*> arrays;
-    for (BufferArrays& buffer : job.user().arrays) {
-        arrays.insert(arrays.end(), {&buffer.values, &buffer.expected});
+    for (UserWorkload* workload : userWorkloadsOf(job)) {
+        for (BufferArrays& buffer : workload->arrays) {
+            arrays.insert(arrays.end(), {&buffer.values, &buffer.expected});
+        }
     }
     return arrays;
 }

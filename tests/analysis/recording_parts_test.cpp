@@ -80,12 +80,13 @@ private slots:
 
     void slowerOrMoreLaunchesAreARegression() {
         const Recording before = recordingOf({{0, 100}, {0, 101}, {0, 102}});
-        QCOMPARE(compareRecordings(before, before, 5).at(0).kind, ChangeKind::Same);
-        QCOMPARE(compareRecordings(before, recordingOf({{0, 120}, {0, 121}, {0, 122}}), 5).at(0).kind,
+        QCOMPARE(compareRecordings(before, before, 5).at(0).change.kind, ChangeKind::Same);
+        QCOMPARE(compareRecordings(before, recordingOf({{0, 120}, {0, 121}, {0, 122}}), 5).at(0).change.kind,
                  ChangeKind::Slower);
-        QCOMPARE(
-            compareRecordings(before, recordingOf({{0, 100}, {0, 101}, {0, 101}, {0, 102}}), 5).at(0).kind,
-            ChangeKind::Slower);
+        QCOMPARE(compareRecordings(before, recordingOf({{0, 100}, {0, 101}, {0, 101}, {0, 102}}), 5)
+                     .at(0)
+                     .change.kind,
+                 ChangeKind::Slower);
     }
 
     void overridesReadBackAsWritten() {

@@ -32,7 +32,7 @@ class BadDaysTest : public CliFixture {
     /// Without what differs from run to run.
     [[nodiscard]] QString steadyPartOf(const std::string& name) const {
         static const QRegularExpression measured(
-            R"re("(\w+_us|\w+_per_s|percent_of_copy|timestamp)":(\[[^\]]*\]|[^,}]*))re");
+            R"re(,"(\w+_us|\w+_per_s|percent_of_copy|unsteady|timestamp)":(\[[^\]]*\]|[^,}]*))re");
         return QString::fromStdString(folder.read(name)).remove(measured);
     }
 
@@ -149,7 +149,8 @@ private slots:
                 const Outcome outcome = run(
                     QString(work) + " --samples 6 --timeout 60.5 --csv é.csv --json é.json", true, program);
                 QVERIFY2(outcome.status == 0, outcome.errors.c_str());
-                static const QRegularExpression figures(R"((?<=,)([\d.e+-]+|[\dTZ:-]{20})(?=,))");
+                static const QRegularExpression figures(
+                    R"((?<=,)([\d.e+-]+|[\dTZ:-]{20}|percent_of_copy)(?=,))");
                 written[locale].push_back(steadyPartOf("é.json"));
                 written[locale].push_back(QString::fromStdString(folder.read("é.csv")).remove(figures));
             }

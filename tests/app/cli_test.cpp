@@ -68,9 +68,9 @@ private slots:
         const std::vector<Result> rows = readResultsCsv(folder.path("ladder.csv"));
         QCOMPARE(rows.size(), 5U);
         QCOMPARE(rows[0].device, "host");
-        QVERIFY(std::abs((rows[4].hostSpeedup.value_or(0) * rows[4].medianUs.value_or(0) /
-                          rows[0].medianUs.value_or(0)) -
-                         1) < 1e-6);
+        QVERIFY(rows[0].hostSpeedup == 1 && rows[1].hostSpeedup > 0 && !rows[1].gain);
+        QVERIFY(rows[4].hostSpeedup > 0 && rows[4].gain > 0 && rows[4].gainOver == rows[3].variant);
+        QCOMPARE(rows[4].message, ""); // It would say so if a race had failed.
         QCOMPARE(run("run --device host --size 1000", false).status, 0);
     }
 

@@ -5,6 +5,7 @@
 #include "cases/catalogue.hpp"
 #include "contest.hpp"
 #include "formats/results_csv.hpp"
+#include "measure/runner.hpp"
 #include "peers.hpp"
 
 #include <CLI/CLI.hpp>
@@ -146,7 +147,8 @@ int runBenchmark(int argc, char** argv) {
     const std::uint64_t usualSize = device.info().isGpu ? 256 * MiB : 64 * MiB;
     const std::uint64_t size = options.size.empty() ? usualSize : parseCount(options.size);
     RunObserver nobody;
-    const double copyRate = OpenclBackend(device).measureRates(false, nobody).copyGbPerS.value_or(1);
+    const double copyRate =
+        Runner(std::make_unique<OpenclBackend>(device)).measureRates(false, nobody).copyGbPerS.value_or(1);
     fmt::print("{}, driver {}, copies {} GB/s. Medians in µs; in brackets, the peer's time over ours.\n",
                device.info().name, device.info().driver, formatRounded(copyRate));
 

@@ -11,6 +11,7 @@
 //   corrupt=WHEN    A bit flips in the next long read (once) or in every one (always).
 //   nameI=TEXT      Device I has this name, padded with NULs.
 //   typeI=N         Device I has this CL_DEVICE_TYPE.
+//   nvidia=1        The vendor is NVIDIA, and a device's UUID is the bytes 0 to 15.
 //   memory=N        A device has N bytes of memory.
 //   buffer=N        One buffer has at most N bytes.
 //   width=N         A work-group has at most N work-items along X.
@@ -133,6 +134,13 @@ cl_int deviceInfo(cl_device_id device, cl_device_info name, std::size_t room, vo
     }
     if (name == CL_DEVICE_NAME && faults.contains("name" + index)) {
         return answer.with(faults["name" + index] + std::string(3, '\0'));
+    }
+    if (name == CL_DEVICE_VENDOR && faults.contains("nvidia")) {
+        return answer.with(std::string("NVIDIA Corporation"));
+    }
+    if (name == CL_DEVICE_UUID_KHR && faults.contains("nvidia")) {
+        return answer.with(
+            std::array<cl_uchar, CL_UUID_SIZE_KHR>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15});
     }
     if (name == CL_DEVICE_MAX_WORK_ITEM_SIZES && faults.contains("width")) {
         return answer.with(std::array<std::size_t, 3>{numberOf("width"), 64, 64});

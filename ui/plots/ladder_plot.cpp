@@ -69,14 +69,17 @@ void LadderPlot::draw(const PlotChoice& choice) {
     const Result* below = nullptr;
     double longest = 0;
     int step = 0;
+    bool isUnsteady = false;
     for (const auto& [variant, rowIndex] : rungs) {
         const Result& row = results().rows()[rowIndex];
-        const double gain = below != nullptr ? gainOver(*below, row).value_or(0) : 0;
-        const QString note = gain > 0 ? QString("    ×%1").arg(gain, 0, 'f', gain < 10 ? 2 : 0) : "";
+        const Gain gain = below != nullptr ? gainOver(*below, row).value_or(Gain()) : Gain();
+        const QString note = gain.factor > 0 ? "    " + qt(gain.text(gain.factor < 10 ? 2 : 0)) : "";
+        isUnsteady = isUnsteady || gain.isUnsteady;
         const double position = step++ - 0.2;
         ticker->addTick(position, QString("%1. %2").arg(step).arg(qt(variant->name)));
-        longest = std::max(longest, drawBar(rowIndex, *choice.metric, position, 0.42,
-                                            seriesColour(gain > 0 && gain < 0.98 ? 1 : 0, palette()), note));
+        longest = std::max(
+            longest, drawBar(rowIndex, *choice.metric, position, 0.42,
+                             seriesColour(gain.factor > 0 && gain.factor < 0.98 ? 1 : 0, palette()), note));
         const QString lesson =
             fontMetrics().elidedText(qt(variant->description), Qt::ElideRight, width() - 170);
         addText(lesson, toneColour(Tone::Neutral, palette()), Qt::AlignLeft | Qt::AlignVCenter)
@@ -92,10 +95,11 @@ void LadderPlot::draw(const PlotChoice& choice) {
             qt(fmt::format(" of {} at {} {}", first.caseName, formatCount(first.size), nameOf(first.type))));
         addBarToLegend(seriesColour(0, palette()), deviceLabelOf(rungs.front().row, width() - 90));
         addNote(QString("× is the gain over the step before.") +
+                (isUnsteady ? QString(" %1 is unsteady.").arg(unsteadyMark) : "") +
                 (step > stepsThatFit ? " Drag for more." : ""));
     }
     const double roomForValues =
-        1 + (fontMetrics().horizontalAdvance("0.000 GB/s    ×0.00") / (0.55 * width()));
+        1 + (fontMetrics().horizontalAdvance("0.000 GB/s    ~×0.00") / (0.55 * width()));
     plot().xAxis->setRange(0, longest > 0 ? longest * roomForValues : 100);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {

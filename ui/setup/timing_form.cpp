@@ -9,6 +9,7 @@ TimingForm::TimingForm() {
     addChoice("Cache", &RunOptions::cache, {"cold", "warm"});
     addText("Samples", &RunOptions::samples, "until steady");
     addText("Duration", &RunOptions::duration, "or these seconds");
+    addText("Rounds", &RunOptions::rounds, "1; 10 to compare runs");
     addText("Timeout", &RunOptions::timeout, "30 seconds");
     copyBack_->setObjectName("copy-back");
     form().addRow(copyBack_);

@@ -18,9 +18,8 @@ namespace kernelscope {
 namespace {
 
 QByteArray uuidOf(const Device& device) {
-    QByteArray uuid(CL_UUID_SIZE_KHR, 0);
-    clGetDeviceInfo(device.handle().get(), CL_DEVICE_UUID_KHR, CL_UUID_SIZE_KHR, uuid.data(), nullptr);
-    return uuid;
+    const auto& uuid = device.info().uuid;
+    return {reinterpret_cast<const char*>(uuid.data()), std::ssize(uuid)};
 }
 
 /// Nsight Compute lists a line only if it can read its file.

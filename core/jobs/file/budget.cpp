@@ -9,19 +9,34 @@
 #include <cmath>
 
 namespace kernelscope {
+namespace {
 
-Budget Budget::parse(std::string_view text) {
+std::optional<std::chrono::duration<double>> timeWithUnit(const std::string& word) {
     static const QRegularExpression time(
         R"(^(\d+\.?\d*|\.\d+) *(?:(s|secs?|seconds?)|(mins?|minutes?)|h|hours?)$)");
+    const auto match = time.match(QString::fromStdString(word));
+    const double minutesOrHours = match.hasCaptured(3) ? 60 : 3600;
+    const double seconds = match.captured(1).toDouble() * (match.hasCaptured(2) ? 1 : minutesOrHours);
+    return seconds > 0 ? std::optional(std::chrono::duration<double>(seconds)) : std::nullopt;
+}
+
+} // namespace
+
+std::chrono::duration<double> Budget::parseTime(std::string_view text) {
     const std::string word = lowerCase(trimmed(text));
-    if (const auto match = time.match(QString::fromStdString(word)); match.hasMatch()) {
-        const double minutesOrHours = match.hasCaptured(3) ? 60 : 3600;
-        const double seconds = match.captured(1).toDouble() * (match.hasCaptured(2) ? 1 : minutesOrHours);
-        if (seconds > 0) {
-            return {.time = std::chrono::duration<double>(seconds)};
-        }
-    } else if (const Number count = parseNumber(word).value_or(0);
-               count >= 1 && count <= maxJobs && count == std::floor(count)) {
+    if (const auto time = timeWithUnit(parseNumber(word) ? word + 's' : word)) {
+        return *time;
+    }
+    throw InputError("{} is not a time such as 30s or 2min", excerpt(text));
+}
+
+Budget Budget::parse(std::string_view text) {
+    const std::string word = lowerCase(trimmed(text));
+    if (const auto time = timeWithUnit(word)) {
+        return {.time = time};
+    }
+    if (const Number count = parseNumber(word).value_or(0);
+        count >= 1 && count <= maxJobs && count == std::floor(count)) {
         return {.candidates = static_cast<std::size_t>(count)};
     }
     throw InputError("{} is not a budget; give from 1 to {} candidates, or a time such as 90s, 10min or 2h",

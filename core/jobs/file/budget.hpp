@@ -15,6 +15,8 @@ struct Budget {
 
     /// Takes "200", "90s", "10min" or "2h". Throws InputError.
     static Budget parse(std::string_view text);
+    /// Takes only a time. A plain number is in seconds. Throws InputError.
+    static std::chrono::duration<double> parseTime(std::string_view text);
 };
 
 } // namespace kernelscope

@@ -1,0 +1,147 @@
+#include "change_report.hpp"
+
+#include "analysis/gate.hpp"
+#include "formats/json_values.hpp"
+#include "text_table.hpp"
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+std::string changesAsText(const ChangeTable& table) {
+    std::vector<TextTable::Heading> headings;
+    headings.reserve(table.titles.size());
+    for (const char* title : table.titles) {
+        headings.push_back({title, headings.size() >= table.firstNumericCell});
+    }
+    return printable(TextTable(headings).whole(table.lines));
+}
+
+std::string changesAsJson(const ChangeTable& table, bool isStrict) {
+    const auto number = [](std::optional<double> value) {
+        return value && std::isfinite(*value) ? QJsonValue(std::round(*value * 1e4) / 1e4) : QJsonValue();
+    };
+    QJsonArray list;
+    for (std::size_t index = 0; index < table.changes.size(); ++index) {
+        const Change& change = table.changes[index];
+        const auto& interval = change.percentInterval;
+        QJsonObject entry{
+            {"job", json(table.lines[index][1])},
+            {"verdict", json(nameOf(change.kind))},
+            {"change_percent", number(change.percent)},
+            {"low_percent", number(interval ? std::optional(interval->low) : std::nullopt)},
+            {"high_percent", number(interval ? std::optional(interval->high) : std::nullopt)},
+            {"fails", change.isRegression() || (isStrict && !strictObjectionTo(change).empty())}};
+        for (const auto& [name, row] : {std::pair("old_us", change.before), {"new_us", change.after}}) {
+            if (row != nullptr) {
+                entry[name] = number(row->medianUs);
+                entry["device"] = json(row->device);
+                entry["host"] = json(row->host);
+            }
+        }
+        list.append(entry);
+    }
+    return jsonText(list);
+}
+
+/// Keeps a user's text from becoming markup, a link or another cell.
+std::string markdownText(const std::string& text) {
+    std::string escaped;
+    for (const char each : printable(text)) {
+        escaped += std::string_view(R"(\`*_[]<>|&~#@$!:)").find(each) != std::string_view::npos ? "\\" : "";
+        escaped += each == '\n' ? ' ' : each;
+    }
+    return escaped;
+}
+
+/// "2 too noisy, 1 now missing".
+std::string strictObjectionsTo(std::span<const Change> changes) {
+    std::map<std::string, std::size_t> counts;
+    for (const Change& change : changes) {
+        ++counts[strictObjectionTo(change)];
+    }
+    counts.erase("");
+    std::vector<std::string> parts;
+    std::ranges::transform(counts, std::back_inserter(parts),
+                           [](const auto& entry) { return fmt::format("{} {}", entry.second, entry.first); });
+    return fmt::to_string(fmt::join(parts, ", "));
+}
+
+// A comment on a pull request shows no standard error, so the summary and the warnings are repeated here.
+std::string changesAsMarkdown(const ChangeTable& table, const GateOptions& options) {
+    const double threshold = options.thresholdPercent();
+    std::string text =
+        fmt::format("**{}** (threshold {:g}%)\n\n", summariseChanges(table.changes), threshold);
+    if (const std::string objections = strictObjectionsTo(table.changes);
+        options.isStrict && !objections.empty()) {
+        text += fmt::format("The strict check fails: {}.\n\n", objections);
+    }
+    for (const std::string& doubt : doubtsAbout(table.changes, threshold)) {
+        text += fmt::format("Warning: {}.\n\n", doubt);
+    }
+    text += fmt::format("| {} |\n|", fmt::join(table.titles, " | "));
+    for (std::size_t cell = 0; cell < table.titles.size(); ++cell) {
+        text += cell < table.firstNumericCell ? "---|" : "--:|";
+    }
+    for (std::size_t index = 0; index < table.lines.size(); ++index) {
+        std::vector<std::string> cells;
+        std::ranges::transform(table.lines[index], std::back_inserter(cells), markdownText);
+        cells.front() =
+            fmt::format("{0}{1}{0}", table.changes[index].isRegression() ? "**" : "", cells.front());
+        text += fmt::format("\n| {} |", fmt::join(cells, " | "));
+    }
+    return text + '\n';
+}
+
+} // namespace
+
+void GateOptions::addTo(CLI::App& command) {
+    command.add_option("--threshold", threshold, "the smallest change in time that counts (default: 5)")
+        ->option_text("PERCENT");
+    command.add_flag("--strict", isStrict,
+                     "also exit with 1 if a row is too noisy, or is now missing, unsupported or unchecked");
+    CLI::Option* asJson = command.add_flag("--json", printsJson, "print the rows as JSON");
+    command.add_flag("--markdown", printsMarkdown, "print the summary and the rows as Markdown")
+        ->excludes(asJson);
+}
+
+double GateOptions::thresholdPercent() const {
+    std::string text = threshold;
+    std::ranges::replace(text, ',', '.');
+    const auto percent = parseNumber(text.substr(0, text.ends_with('%') ? text.size() - 1 : text.size()));
+    if (!percent || !(*percent >= 0 && *percent <= 1e6L)) {
+        throw InputError(Option{"--threshold"}, "{} is not a percentage of 0 or more, such as 5",
+                         excerpt(text));
+    }
+    return static_cast<double>(*percent);
+}
+
+ChangeTable ChangeTable::of(std::vector<Change> changes) {
+    ChangeTable table{changeTitles, firstNumericChangeCell, std::move(changes)};
+    std::ranges::transform(table.changes, std::back_inserter(table.lines), &Change::cells);
+    return table;
+}
+
+void printChanges(const ChangeTable& table, const GateOptions& options) {
+    fmt::print("{}", options.printsJson       ? changesAsJson(table, options.isStrict)
+                     : options.printsMarkdown ? changesAsMarkdown(table, options)
+                                              : changesAsText(table));
+    std::fflush(stdout);
+}
+
+ExitStatus judgeChanges(std::span<const Change> changes, const GateOptions& options,
+                        const std::string& remark) {
+    const double threshold = options.thresholdPercent();
+    for (const std::string& doubt : doubtsAbout(changes, threshold)) {
+        fmt::print(stderr, "warning: {}\n", doubt);
+    }
+    fmt::print(stderr, "{} (threshold {:g}%){}\n", summariseChanges(changes), threshold, remark);
+    if (const std::string objections = strictObjectionsTo(changes); options.isStrict && !objections.empty()) {
+        fmt::print(stderr, "The strict check fails: {}.\n", objections);
+        return JobFailed;
+    }
+    return std::ranges::any_of(changes, &Change::isRegression) ? JobFailed : Success;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,111 @@
+#include "change_report.hpp"
+#include "device_choice.hpp"
+#include "jobs/file/budget.hpp"
+#include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
+#include "terminal_run.hpp"
+#include "text_table.hpp"
+#include "turns/duels.hpp"
+
+namespace kernelscope {
+namespace {
+
+constexpr auto versusExamples = R"(old.toml new.toml --threshold 1
+old.cl new.cl --job matmul.toml --size 2048
+scan:single-pass my-scan.cl --size 2^26)";
+
+struct VersusArguments {
+    std::string before;
+    std::string after;
+    RunOptions options;
+    GateOptions gate;
+    std::string budget;
+};
+
+VersusRules rulesOf(const VersusArguments& arguments) {
+    VersusRules rules{.thresholdPercent = arguments.gate.thresholdPercent()};
+    if (!arguments.budget.empty()) {
+        const auto time = inContext(Option{"--budget"}, [&] { return Budget::parseTime(arguments.budget); });
+        rules.seconds = time.count();
+        rules.mayOverrun = false;
+    }
+    return rules;
+}
+
+std::vector<Job> jobsOfSide(Sweep sweep, const DeviceInfo& device) {
+    if (!sweep.jobFile && sweep.sizes.empty() && sweep.fileValues.empty()) {
+        sweep.sizes = {usualSize(device)};
+    }
+    std::vector<Job> jobs = expandSweep(sweep, std::span(&device, 1)).front().jobs;
+    for (Job& job : jobs) {
+        job.method.watchesMachine = true;
+    }
+    return jobs;
+}
+
+std::string sentenceOn(const Change& change, const VersusArguments& arguments, bool namesJob) {
+    const double factor = 1 + (change.percent.value_or(0) / 100);
+    const double times = std::max(factor, 1 / factor);
+    return fmt::format(
+        "{}{} is {} than {}{}{}.", namesJob ? change.cells().at(1) + ": " : "", arguments.after,
+        change.phrase(), arguments.before,
+        times < 1.5 ? "" : fmt::format(", or {:.2f} times as {}", times, factor < 1 ? "fast" : "slow"),
+        change.kind == ChangeKind::Same       ? ", which is within the threshold"
+        : change.kind == ChangeKind::TooNoisy ? ", which is too noisy to judge against the threshold"
+                                              : "");
+}
+
+ExitStatus versus(const VersusArguments& arguments) {
+    const VersusRules rules = rulesOf(arguments);
+    const Sweep before = buildSweep(optionsOfSide(arguments.options, arguments.before));
+    const Sweep after = buildSweep(optionsOfSide(arguments.options, arguments.after));
+    std::vector<DuelsOnDevice> batches;
+    for (const DeviceInfo& device : chooseDevices(arguments.options)) {
+        if (device.isHost) {
+            throw InputError("the host baseline runs no kernels; `run --device host` with another device "
+                             "times the two in turns");
+        }
+        batches.push_back({device, duelsBetween(jobsOfSide(before, device), jobsOfSide(after, device))});
+    }
+
+    const auto campaign = std::make_shared<VersusCampaign>(std::move(batches), rules);
+    JobQueue queue;
+    std::vector<Batch> none;
+    RunOutputs files({}, none, queue);
+    runInTerminal(queue, files, campaign, {}, printMessageOf);
+
+    const auto table = ChangeTable::of(campaign->changes());
+    printChanges(table, arguments.gate);
+    for (const Change& change : table.changes) {
+        if (change.percent && !arguments.gate.printsJson && !arguments.gate.printsMarkdown) {
+            fmt::print("{}\n", printable(sentenceOn(change, arguments, table.changes.size() > 1)));
+        }
+    }
+    std::fflush(stdout);
+    const ExitStatus verdict =
+        table.changes.empty() ? JobFailed : judgeChanges(table.changes, arguments.gate);
+    return campaign->hasDoneItsJob() ? verdict : JobFailed;
+}
+
+} // namespace
+
+Command addVersusCommand(CLI::App& program) {
+    CLI::App& command = addSubcommand(
+        program, "versus", "Time two kernels in turns; exit 1 if the second is slower", versusExamples);
+    const auto arguments = std::make_shared<VersusArguments>();
+    command.add_option("OLD", arguments->before, "a job file, a source, or a built-in CASE:VARIANT")
+        ->required();
+    command.add_option("NEW", arguments->after, "the one to judge")->required();
+    command.add_option("--job", arguments->options.jobFile, "the job file that runs both sources")
+        ->option_text("FILE");
+    arguments->gate.addTo(command);
+    command
+        .add_option("--budget", arguments->budget,
+                    "the longest time for each pair, such as 30s or 2min (default: 10s)")
+        ->option_text("TIME");
+    addWorkloadFlags(command, arguments->options);
+    command.remove_option(command.get_option("--source"));
+    return {&command, [arguments] { return versus(*arguments); }};
+}
+
+} // namespace kernelscope

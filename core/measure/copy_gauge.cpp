@@ -1,0 +1,66 @@
+#include "measure/copy_gauge.hpp"
+
+#include "measure/sampling.hpp"
+#include "measure/validator.hpp"
+
+namespace kernelscope {
+namespace {
+
+constexpr double readingSeconds = 0.003;
+constexpr double freshSeconds = 0.05;
+
+/// Keeps the copy out of the job's row, and free of a `--timeout` that was meant for the job.
+class GaugeObserver : public RunObserver {
+public:
+    explicit GaugeObserver(RunObserver& job) : job_(job) {}
+
+    void waitBegan(const char* /*activity*/, double graceSeconds) override {
+        job_.waitBegan("measuring the copy rate", graceSeconds + 30);
+    }
+    void waitEnded() override { job_.waitEnded(); }
+
+private:
+    RunObserver& job_;
+};
+
+} // namespace
+
+CopyGauge::CopyGauge(Job copy, Backend& backend, RunObserver& observer) : job_(std::move(copy)) {
+    GaugeObserver quiet(observer);
+    const ObservedWait wait(quiet, "");
+    trial_ = backend.prepareCopy(job_, quiet);
+    if (trial_) {
+        return;
+    }
+    Result unused;
+    trial_ = backend.prepare(job_, unused, quiet);
+    data_.switchTo(job_.builtIn().problem);
+    trial_->load(data_.inputs());
+    if (const auto fault = validate(*trial_, data_, poisonBefore, backend.info(), quiet).fault) {
+        throw DeviceFailure("the copy is wrong: {}", *fault);
+    }
+}
+
+double CopyGauge::measureThoroughly(RunObserver& observer) {
+    return measureRate(*trial_, bytesMoved(), job_.method, observer);
+}
+
+double CopyGauge::read(RunObserver& observer) {
+    GaugeObserver quiet(observer);
+    const ObservedWait wait(quiet, "");
+    std::vector<double> samples;
+    for (const Stopwatch elapsed; samples.empty() || elapsed.seconds() < readingSeconds;) {
+        if (const auto microseconds = trial_->time(job_.method.cache, {})) {
+            samples.push_back(*microseconds);
+        }
+    }
+    age_ = {};
+    const double medianUs = summarise(samples).median;
+    return latest_.emplace(medianUs > 0 ? real(bytesMoved()) / (medianUs * 1e3) : measureThoroughly(quiet));
+}
+
+double CopyGauge::readUnlessFresh(RunObserver& observer) {
+    return latest_ && age_.seconds() < freshSeconds ? *latest_ : read(observer);
+}
+
+} // namespace kernelscope

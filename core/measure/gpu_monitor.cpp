@@ -1,0 +1,81 @@
+#include "measure/gpu_monitor.hpp"
+
+#include "base/system.hpp"
+#include "base/text.hpp"
+
+#include <span>
+
+namespace kernelscope {
+namespace {
+
+constexpr int nvmlSuccess = 0;
+constexpr int nvmlListTooShort = 7;
+constexpr int nvmlNoSuchFunction = 13;
+constexpr int nvmlMultiprocessorClock = 1;
+
+/// NVML's other reasons, such as an idle GPU or a clock that was set on purpose, disturb no measurement.
+constexpr std::array nvmlThrottleReasons{std::pair(0x04ULL, "power cap"), std::pair(0x60ULL, "heat"),
+                                         std::pair(0x80ULL, "power brake"),
+                                         std::pair(0x08ULL, "hardware slowdown")};
+
+/// Each argument must have the type that nvml.h gives its parameter.
+template <typename... Arguments>
+int callNvml(const char* name, Arguments... arguments) {
+    const auto function = reinterpret_cast<int (*)(Arguments...)>(loadFunction("libnvidia-ml.so.1", name));
+    return function != nullptr ? function(arguments...) : nvmlNoSuchFunction;
+}
+
+/// For the functions that put their answer into their last argument.
+template <typename Answer, typename... Arguments>
+std::optional<Answer> askNvml(const char* name, Arguments... arguments) {
+    Answer answer{};
+    return callNvml(name, arguments..., &answer) == nvmlSuccess ? std::optional(answer) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<GpuMonitor> GpuMonitor::of(const DeviceInfo& device) {
+    if (!device.isNvidia() || callNvml("nvmlInit_v2") != nvmlSuccess) {
+        return std::nullopt;
+    }
+    const auto part = [&](std::size_t first, std::size_t count) {
+        return fmt::format("{:02x}", fmt::join(std::span(device.uuid).subspan(first, count), ""));
+    };
+    const std::string uuid =
+        fmt::format("GPU-{}-{}-{}-{}-{}", part(0, 4), part(4, 2), part(6, 2), part(8, 2), part(10, 6));
+    const auto gpu = askNvml<void*>("nvmlDeviceGetHandleByUUID", uuid.c_str());
+    return gpu ? std::optional(GpuMonitor(*gpu)) : std::nullopt;
+}
+
+std::optional<std::uint64_t> GpuMonitor::clockMhz() const {
+    return askNvml<unsigned>("nvmlDeviceGetClockInfo", gpu_, nvmlMultiprocessorClock);
+}
+
+std::optional<double> GpuMonitor::powerW() const {
+    const auto milliwatts = askNvml<unsigned>("nvmlDeviceGetPowerUsage", gpu_);
+    return milliwatts ? std::optional(*milliwatts / 1e3) : std::nullopt;
+}
+
+std::optional<std::uint64_t> GpuMonitor::energyMj() const {
+    return askNvml<unsigned long long>("nvmlDeviceGetTotalEnergyConsumption", gpu_);
+}
+
+// Only the count is of use: in a container, NVML's process numbers are not the ones that we know.
+std::optional<std::uint64_t> GpuMonitor::otherProcesses() const {
+    unsigned count = 0;
+    const int status =
+        callNvml("nvmlDeviceGetComputeRunningProcesses_v3", gpu_, &count, static_cast<void*>(nullptr));
+    // This process computes on the GPU, so a count of 0 means that the list is hidden from us.
+    return status == nvmlListTooShort && count > 0 ? std::optional(count - 1) : std::nullopt;
+}
+
+std::string GpuMonitor::throttling() const {
+    const auto bits = askNvml<unsigned long long>("nvmlDeviceGetCurrentClocksThrottleReasons", gpu_);
+    std::vector<const char*> causes;
+    for (const auto& [mask, cause] : nvmlThrottleReasons) {
+        causes.insert(causes.end(), (bits.value_or(0) & mask) != 0 ? 1 : 0, cause);
+    }
+    return fmt::to_string(fmt::join(causes, ", "));
+}
+
+} // namespace kernelscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "model/device_info.hpp"
+
+namespace kernelscope {
+
+/// Reads the state of an NVIDIA GPU through NVML, and never changes it. The library is loaded at run time, so
+/// that neither building nor running needs it. Each answer is empty if the GPU or its driver does not give
+/// it.
+class GpuMonitor {
+public:
+    /// Empty for another vendor's device, or without NVML.
+    static std::optional<GpuMonitor> of(const DeviceInfo& device);
+
+    [[nodiscard]] std::optional<std::uint64_t> clockMhz() const;
+    [[nodiscard]] std::optional<double> powerW() const;
+    /// A counter that only grows, in steps of up to 0.1 s.
+    [[nodiscard]] std::optional<std::uint64_t> energyMj() const;
+    [[nodiscard]] std::optional<std::uint64_t> otherProcesses() const;
+    /// What is slowing the clock now, such as "power cap".
+    [[nodiscard]] std::string throttling() const;
+
+private:
+    explicit GpuMonitor(void* gpu) : gpu_(gpu) {}
+
+    void* gpu_;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,80 @@
+// The part of the Runner that times a job in turns with its rival.
+
+#include "measure/job_timeout.hpp"
+#include "measure/runner.hpp"
+#include "measure/sampling.hpp"
+
+namespace kernelscope {
+namespace {
+
+/// The size of each output's answer, as a validation would find it.
+std::vector<std::uint64_t> answerBytesOf(const LaunchPlan& plan, JobData& data) {
+    std::vector<std::uint64_t> bytes;
+    for (const PlannedBuffer& buffer : plan.buffers) {
+        bytes.insert(bytes.end(), buffer.isOutput() ? 1 : 0, plan.ownsWholeOutputs ? buffer.bytes() : 0);
+    }
+    if (!plan.ownsWholeOutputs) {
+        data.giveAnswer(poisonBefore,
+                        [&](const Expected& piece) { bytes.at(piece.output) += piece.values.bytes.size(); });
+    }
+    return bytes;
+}
+
+/// Leaves the trial as its validation would.
+void loadForRace(Trial& trial, JobData& data, RunObserver& observer) {
+    trial.keepOnDevice({});
+    trial.load(data.inputs());
+    trial.poison(poisonBefore);
+    {
+        const ObservedWait wait(observer, "a launch");
+        trial.run();
+    }
+    data.noticeWrites(trial);
+}
+
+} // namespace
+
+void Runner::race(const Job& job, const Rival& rival, Result& row, RunObserver& observer) {
+    observer.firstLaunchEnded(); // What the kernels print has been seen already.
+    const std::array jobs{job, Job{rival.workload, job.purpose, job.method}};
+    const std::array backends{backend_.get(), rival.isOnHost && host_ ? host_.get() : backend_.get()};
+    using Order = std::array<std::size_t, 2>;
+    const auto order = rival.goesFirst ? Order{1, 0} : Order{0, 1};
+
+    // Declared before the trials, so that the timeout also covers freeing their buffers.
+    std::optional<WaitForAnyCall> wait(std::in_place, observer);
+    std::array<std::unique_ptr<Trial>, 2> trials;
+    for (const std::size_t side : order) {
+        Result unused;
+        trials.at(side) = backends.at(side)->prepare(jobs.at(side), unused, observer);
+    }
+    const DeviceInfo& device = backend_->info();
+    const std::uint64_t bytes = bytesOf(trials[0]->plan()) + bytesOf(trials[1]->plan());
+    if (bytes > device.memoryBytes / 4 * 3) {
+        throw Unsupported("the buffers of both sides take {} together, and the device has {}",
+                          formatBytes(bytes), formatBytes(device.memoryBytes));
+    }
+    wait.emplace(observer, bytes);
+    watch_.makeRoomFor(bytes);
+
+    std::array<JobData*, 2> data{&userData_, &rivalData_};
+    if (job.isBuiltIn()) {
+        data.fill(&dataFor(job, observer));
+    } else {
+        caseData_ = {};
+        userData_.switchInputsTo(jobs[0].user());
+        rivalData_.switchInputsTo(jobs[1].user());
+    }
+    std::array<std::vector<std::uint64_t>, 2> copyBackBytes;
+    for (const std::size_t side : order) {
+        loadForRace(*trials.at(side), *data.at(side), observer);
+        if (job.method.copyBack) {
+            copyBackBytes.at(side) = answerBytesOf(trials.at(side)->plan(), *data.at(side));
+        }
+    }
+    row.turns = std::make_shared<Turns>(
+        takeTurns({trials[0].get(), trials[1].get()}, job.method, copyBackBytes, observer));
+    row.status = Status::Unchecked;
+}
+
+} // namespace kernelscope

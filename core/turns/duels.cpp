@@ -1,0 +1,101 @@
+#include "turns/duels.hpp"
+
+#include "formats/job_names.hpp"
+#include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
+
+#include <filesystem>
+
+namespace kernelscope {
+namespace {
+
+// A job file's parameters are ways to solve its problem, but a built-in case's are part of the problem.
+std::string problemKeyOf(const Job& job) {
+    const Result row = Result::of(job, {});
+    return job.isBuiltIn() ? fmt::format("{} {} {} {}", row.caseName, nameOf(row.type), row.size,
+                                         formatParameters(row.parameters))
+                           : fmt::format("{} {}", row.size, formatParameters(row.otherSizes()));
+}
+
+std::string settingsKeyOf(const Job& job) {
+    const Result row = Result::of(job, {});
+    return fmt::format("{}\n{}\n{}", problemKeyOf(job), formatParameters(row.parameters),
+                       formatDispatch(row.request()));
+}
+
+/// Gives the duels that lack a `before` their job from `before`, where a key has exactly one job there.
+void pairByKey(std::vector<Duel>& duels, const std::vector<Job>& before, std::vector<bool>& isPaired,
+               std::string (*keyOf)(const Job&)) {
+    std::map<std::string, std::vector<std::size_t>> byKey;
+    for (std::size_t index = 0; index < before.size(); ++index) {
+        byKey[keyOf(before[index])].push_back(index);
+    }
+    for (Duel& duel : duels) {
+        if (const auto& fitting = byKey[keyOf(duel.after.value().job)]; !duel.before && fitting.size() == 1) {
+            duel.before = {before[fitting.front()]};
+            isPaired[fitting.front()] = true;
+        }
+    }
+}
+
+} // namespace
+
+RunOptions optionsOfSide(RunOptions options, const std::string& name) {
+    if (hasJobEnding(name)) {
+        if (!options.jobFile.empty()) {
+            throw InputError("{} is for two sources, and {} is a job file itself", Option{"--job"}, name);
+        }
+        options.jobFile = name;
+    } else if (std::error_code missing;
+               name.find(':') != std::string::npos && !std::filesystem::exists(name, missing)) {
+        options.cases = name.substr(0, name.find(':'));
+        options.variants = name;
+    } else {
+        options.source = name;
+    }
+    return options;
+}
+
+std::vector<Duel> duelsBetween(std::vector<Job> before, std::vector<Job> after) {
+    if (before.empty() || after.empty() || before.front().isBuiltIn() != after.front().isBuiltIn()) {
+        throw InputError("the two sides must be two job files, or two kernels of one built-in case");
+    }
+    const auto describe = [](const Job& job) {
+        const Result row = Result::of(job, {});
+        return std::string(trimmed(row.label() + ' ' + formatParameters(row.settings())));
+    };
+    const std::string firstJobs =
+        fmt::format("{}, and the other with {}", describe(before.front()), describe(after.front()));
+    std::vector<Duel> duels;
+    std::ranges::transform(after, std::back_inserter(duels),
+                           [](Job& job) { return Duel{{}, Duel::Side{std::move(job)}}; });
+    std::vector<bool> isPaired(before.size());
+    for (const auto keyOf : {settingsKeyOf, problemKeyOf}) {
+        pairByKey(duels, before, isPaired, keyOf);
+    }
+    if (std::ranges::count(isPaired, true) == 0) {
+        throw InputError(
+            "the two sides have no job in common: one starts with {}. Give both the same sizes, and "
+            "the first only one set of parameters, or the same as the second",
+            firstJobs);
+    }
+    for (std::size_t index = 0; index < before.size(); ++index) {
+        if (!isPaired[index]) {
+            duels.push_back({Duel::Side{std::move(before[index])}, {}});
+        }
+    }
+    return duels;
+}
+
+std::optional<Job> jobBehind(const Result& row, const RunOptions& origin, const DeviceInfo& device) {
+    RunOptions options = optionsToRepeat(row, origin);
+    options.sourceText = origin.sourceText;
+    options.jobText = origin.jobText;
+    options.timeout = origin.timeout;
+    const Job job = expandSweep(buildSweep(options), std::span(&device, 1)).front().jobs.at(0);
+    const Result planned = Result::of(job, device);
+    return planned.source == row.source && planned.identity == row.identity ? std::optional(job)
+                                                                            : std::nullopt;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "runs/run_options.hpp"
+#include "turns/versus_campaign.hpp"
+
+namespace kernelscope {
+
+/// The options of one side of `versus`. `name` is a job file, a source, or a built-in CASE:VARIANT.
+RunOptions optionsOfSide(RunOptions options, const std::string& name);
+
+/// Pairs each job of `after` with the job of `before` that solves the same problem with the same settings, or
+/// else with the only one for that problem. Throws InputError if there is no pair at all.
+std::vector<Duel> duelsBetween(std::vector<Job> before, std::vector<Job> after);
+
+/// Returns the job that gave `row` in a run with these options, or empty if a file has changed since. Throws
+/// InputError.
+std::optional<Job> jobBehind(const Result& row, const RunOptions& origin, const DeviceInfo& device);
+
+} // namespace kernelscope

@@ -1,0 +1,164 @@
+#include "turns/versus_campaign.hpp"
+
+#include "analysis/tally.hpp"
+#include "turns/pooling.hpp"
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+constexpr std::size_t fewestRounds = 3;
+/// It is above 95%, because the verdict is looked at after every round and each look is a chance to err.
+constexpr double versusConfidence = 0.99;
+
+/// A clear verdict alone is not enough: "72% faster (23 to 90)" helps nobody.
+bool isSettled(const Change& change, double thresholdPercent) {
+    const auto [low, high] = change.percentInterval.value_or(Interval());
+    const double width = std::log((100 + high) / (100 + low));
+    const double size = std::abs(std::log1p(change.percent.value_or(0) / 100));
+    return change.kind != ChangeKind::TooNoisy && width <= std::max(2 * thresholdPercent / 100, size / 2);
+}
+
+bool isTimedSide(const std::optional<Duel::Side>& side) {
+    return side && side->row && isMeasured(side->row->status);
+}
+
+} // namespace
+
+VersusCampaign::VersusCampaign(std::vector<DuelsOnDevice> batches, VersusRules rules)
+    : batches_(std::move(batches)), rules_(rules) {
+    for (DuelsOnDevice& batch : batches_) {
+        for (Duel& duel : batch.duels) {
+            standings_.push_back({&batch.device, &duel});
+        }
+    }
+}
+
+Duel::Side* VersusCampaign::Standing::newcomer() const {
+    for (std::optional<Duel::Side>* side : {&duel->before, &duel->after}) {
+        if (*side && !(*side)->row) {
+            return &**side;
+        }
+    }
+    return nullptr;
+}
+
+std::optional<Campaign::Assignment> VersusCampaign::next(const Route& machine) {
+    Share& share = shares_[machine];
+    const bool beginsRound = share.waiting.empty();
+    if (beginsRound) {
+        for (Standing& standing : standings_) {
+            share.waiting.insert(share.waiting.end(),
+                                 standing.device->route == machine && !standing.isOver ? 1 : 0, &standing);
+        }
+        ++share.rounds;
+    }
+    if (share.waiting.empty() || isWindingUp_) {
+        return std::nullopt;
+    }
+    const Standing& standing = *share.waiting.front();
+    if (const Duel::Side* side = standing.newcomer()) {
+        return Assignment{standing.device, side->job};
+    }
+    const auto& [before, after] = *standing.duel;
+    Job race = after.value().job;
+    race.purpose = Purpose::Race;
+    // The order is AB BA in one round and BA AB in the next, so that neither side always opens a new worker.
+    race.rival = {.workload = before.value().job.workload,
+                  .goesFirst = (standing.raceRatios.size() + standing.rounds()) % 2 == 1};
+    share.since = std::chrono::steady_clock::now();
+    return Assignment{.device = standing.device,
+                      .job = std::move(race),
+                      .needsNewWorker = beginsRound && share.rounds > 1 && rules_.renewsWorker};
+}
+
+std::vector<Result> VersusCampaign::digest(const Route& machine, Result row) {
+    Share& share = shares_.at(machine);
+    Standing& standing = *share.waiting.front();
+    bool keepsItsTurn = true;
+    if (Duel::Side* side = standing.newcomer()) {
+        side->row = row;
+        standing.isOver = standing.newcomer() == nullptr &&
+                          !(isTimedSide(standing.duel->before) && isTimedSide(standing.duel->after));
+    } else if (row.turns) {
+        standing.spent += std::chrono::steady_clock::now() - share.since;
+        record(standing, *row.turns);
+        keepsItsTurn = standing.raceRatios.size() % 2 == 1;
+    } else {
+        row.message.insert(0, "while the two sides took turns, ");
+        standing.isOver = hasFailedRace_ = true;
+    }
+    if (standing.isOver || !keepsItsTurn) {
+        share.waiting.pop_front();
+    }
+    return row.turns ? std::vector<Result>() : std::vector{row};
+}
+
+void VersusCampaign::record(Standing& standing, const Turns& turns) const {
+    standing.turns.append(turns);
+    standing.raceRatios.push_back(1 / turns.speedUp().value);
+    if (standing.raceRatios.size() % 2 == 1) {
+        return;
+    }
+    // The new time follows from the old one and the change, so that the three figures of a line agree.
+    Result& before = standing.duel->before.value().row.value();
+    Result& after = standing.duel->after.value().row.value();
+    const double beforeUs = summarise(standing.turns.rivalUs).median;
+    before.medianUs = beforeUs;
+    const Change change = changeOf(standing);
+    after.medianUs = beforeUs * (1 + (change.percent.value_or(0) / 100));
+
+    const bool hasEnoughRounds = standing.rounds() >= fewestRounds;
+    standing.isOver = (hasEnoughRounds && isSettled(change, rules_.thresholdPercent)) ||
+                      (standing.spent.count() >= rules_.seconds && (hasEnoughRounds || !rules_.mayOverrun));
+}
+
+Change VersusCampaign::changeOf(const Standing& standing) const {
+    const auto rowOf = [](const std::optional<Duel::Side>& side) {
+        return side && side->row ? &*side->row : nullptr;
+    };
+    const Result* before = rowOf(standing.duel->before);
+    const Result* after = rowOf(standing.duel->after);
+    if (before == nullptr || after == nullptr) {
+        return {before, after, before != nullptr ? ChangeKind::OnlyOld : ChangeKind::OnlyNew};
+    }
+    if (!isMeasured(before->status) || !isMeasured(after->status)) {
+        return changeBetween(*before, *after, rules_.thresholdPercent);
+    }
+    std::vector<double> ratios(standing.rounds());
+    for (std::size_t round = 0; round < ratios.size(); ++round) {
+        ratios[round] = std::sqrt(standing.raceRatios[2 * round] * standing.raceRatios[(2 * round) + 1]);
+    }
+    return ratios.empty() ? Change{before, after, ChangeKind::NotTimed}
+                          : pairedChange(*before, *after, estimateOverRounds(ratios, versusConfidence),
+                                         rules_.thresholdPercent);
+}
+
+std::vector<Change> VersusCampaign::changes() const {
+    std::vector<Change> changes;
+    for (const Standing& standing : standings_) {
+        if (standing.newcomer() == nullptr) {
+            changes.push_back(changeOf(standing));
+        }
+    }
+    return changes;
+}
+
+bool VersusCampaign::hasDoneItsJob() const {
+    Tally newSides;
+    for (const Change& change : changes()) {
+        if (change.after != nullptr) {
+            newSides.add(change.after->status);
+        }
+    }
+    return newSides.isSuccess() && !hasFailedRace_ && std::ranges::all_of(standings_, &Standing::isOver);
+}
+
+std::size_t VersusCampaign::remainingJobs(const Route& machine) const {
+    return static_cast<std::size_t>(std::ranges::count_if(standings_, [&](const Standing& standing) {
+        return standing.device->route == machine && !standing.isOver;
+    }));
+}
+
+} // namespace kernelscope

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "analysis/changes.hpp"
+#include "workers/campaign.hpp"
+
+#include <chrono>
+#include <deque>
+
+namespace kernelscope {
+
+/// Two jobs that solve the same problem. One is missing if only the other side has such a job.
+struct Duel {
+    struct Side {
+        Job job;
+        std::optional<Result> row; ///< If it is given, the job has been validated already.
+    };
+
+    std::optional<Side> before, after;
+};
+
+struct DuelsOnDevice {
+    DeviceInfo device;
+    std::vector<Duel> duels;
+};
+
+struct VersusRules {
+    double thresholdPercent = defaultThresholdPercent;
+    double seconds = 10;      ///< For each duel.
+    bool mayOverrun = true;   ///< Whether a slow duel still gets the fewest rounds that can decide it.
+    bool renewsWorker = true; ///< Whether each round has a new one.
+};
+
+/// Validates both sides of each duel, and then races them until the verdict is clear or the time is up.
+///
+/// Where a buffer lies can change a kernel's time by more than the edit does. A round is therefore two races,
+/// in which the sides swap places, and the interval comes from the spread between rounds.
+class VersusCampaign : public Campaign {
+public:
+    VersusCampaign(std::vector<DuelsOnDevice> batches, VersusRules rules);
+
+    [[nodiscard]] std::vector<DeviceInfo> machines() const override { return machinesOf(batches_); }
+    std::optional<Assignment> next(const Route& machine) override;
+    /// Publishes the rows of the validations, and that of a race that has failed.
+    std::vector<Result> digest(const Route& machine, Result row) override;
+    [[nodiscard]] std::size_t remainingJobs(const Route& machine) const override;
+
+    /// Ends the campaign after the running race.
+    void windUp() { isWindingUp_ = true; }
+
+    /// The verdicts so far. Their rows are this campaign's, and have the times from the races.
+    [[nodiscard]] std::vector<Change> changes() const;
+    /// False if it was cut short, a race or a new side has failed, or no new side could run at all.
+    [[nodiscard]] bool hasDoneItsJob() const;
+
+private:
+    struct Standing {
+        const DeviceInfo* device;
+        Duel* duel;
+        Turns turns;                    ///< `after` is their own side.
+        std::vector<double> raceRatios; ///< The time after over the time before, for each race.
+        std::chrono::duration<double> spent{};
+        bool isOver = false;
+
+        /// The first side that has yet to be validated, or null.
+        [[nodiscard]] Duel::Side* newcomer() const;
+        [[nodiscard]] std::size_t rounds() const { return raceRatios.size() / 2; }
+    };
+
+    struct Share {
+        std::deque<Standing*> waiting; ///< For this round. The first is under way.
+        std::size_t rounds = 0;
+        std::chrono::steady_clock::time_point since;
+    };
+
+    [[nodiscard]] Change changeOf(const Standing& standing) const;
+    void record(Standing& standing, const Turns& turns) const;
+
+    std::vector<DuelsOnDevice> batches_;
+    VersusRules rules_;
+    std::deque<Standing> standings_;
+    std::map<Route, Share> shares_;
+    bool isWindingUp_ = false;
+    bool hasFailedRace_ = false;
+};
+
+} // namespace kernelscope

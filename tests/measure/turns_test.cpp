@@ -1,0 +1,103 @@
+// Takes turns and reads the copy rate on a made-up machine, whose pace the test decides.
+
+#include "measure/machine_watch.hpp"
+#include "measure/sampling.hpp"
+#include "support/support.hpp"
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class PacedTrial : public Trial {
+public:
+    explicit PacedTrial(std::function<double()> pace) : pace_(std::move(pace)) {}
+
+    [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
+    std::optional<double> load(std::span<const ArrayView> /*inputs*/) override { return {}; }
+    void poison(std::byte /*poison*/) override {}
+    void run() override {}
+    [[nodiscard]] std::span<const std::byte> read(std::size_t /*buffer*/, std::uint64_t /*first*/,
+                                                  std::uint64_t /*count*/) override {
+        return {};
+    }
+    std::optional<double> time(CacheState /*cache*/,
+                               std::span<const std::uint64_t> /*copyBackBytes*/) override {
+        return pace_();
+    }
+
+private:
+    std::function<double()> pace_;
+    LaunchPlan plan_;
+};
+
+/// Copies `gbPerS` whenever it is asked.
+class PacedBackend : public Backend {
+public:
+    double gbPerS = 100;
+
+    [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+    [[nodiscard]] bool usesHostClock() const override { return false; }
+    std::unique_ptr<Trial> prepare(const Job& /*job*/, Result& /*row*/, RunObserver& /*observer*/) override {
+        return nullptr;
+    }
+    std::unique_ptr<Trial> prepareCopy(const Job& job, RunObserver& /*observer*/) override {
+        return std::make_unique<PacedTrial>(
+            [this, bytes = 2 * job.builtIn().problem.inputBytes()] { return real(bytes) / gbPerS / 1e3; });
+    }
+
+private:
+    DeviceInfo info_ = describedGpu();
+};
+
+class TurnsTest : public QObject {
+    Q_OBJECT
+
+    RunObserver nobody_;
+
+private slots:
+    void aMachineThatChangesItsPaceLeavesTheRatioAlone() {
+        int calls = 0;
+        const auto load = [&] { return 1 + (++calls / 14 % 3); };
+        PacedTrial own([&] { return 10.0 * load(); });
+        PacedTrial rival([&] { return 15.0 * load(); });
+        const Turns turns = takeTurns({&own, &rival}, {.samples = 40}, {}, nobody_);
+        QCOMPARE(turns.ownUs.size(), 40U);
+        QCOMPARE(turns.speedUp().value, 1.5);
+    }
+
+    void withAWarmCacheEachSideWarmsItUpAgain() {
+        const Trial* latest = nullptr;
+        PacedTrial own([&] { return std::exchange(latest, &own) == &own ? 1.0 : 9.0; });
+        PacedTrial rival([&] { return std::exchange(latest, &rival) == &rival ? 1.0 : 9.0; });
+        const Turns turns = takeTurns({&own, &rival}, {.cache = CacheState::Warm, .samples = 4}, {}, nobody_);
+        QVERIFY(turns.ownUs == std::vector(4, 1.0) && turns.rivalUs == turns.ownUs);
+    }
+
+    void launchesThatTakeNoTimeHaveNoRatio() {
+        PacedTrial instant([] { return 0.0; });
+        VERIFY_CONTAINS(thrownBy<Unsupported>([&] { takeTurns({&instant, &instant}, {}, {}, nobody_); }),
+                        "one tick");
+    }
+
+    void theShareOfTheCopyRateIsOfTheRateBesideTheSamples() {
+        const Method method{.samples = 3, .watchesMachine = true};
+        const auto shareIfTheRateBecomes = [&](double gbPerS, std::uint64_t jobBytes) {
+            PacedBackend backend;
+            MachineWatch watch(backend);
+            PacedTrial trial([&] { return backend.gbPerS = gbPerS, 1.0; });
+            Result row;
+            watch.prepareFor(method, jobBytes, nobody_);
+            watch.sample(trial, method, {}, 50'000, row, nobody_);
+            return row;
+        };
+        const Result steady = shareIfTheRateBecomes(100, MiB);
+        QCOMPARE(steady.percentOfCopy.value_or(0), 50.0);
+        const Result unsteady = shareIfTheRateBecomes(25, MiB);
+        QCOMPARE(unsteady.percentOfCopy.value_or(0), 100.0);
+        QVERIFY(unsteady.unsteady.percentOfCopy && !steady.unsteady.percentOfCopy);
+        // The copy's buffers must never be why a job runs out of memory.
+        QVERIFY(!shareIfTheRateBecomes(100, describedGpu().memoryBytes / 2).percentOfCopy);
+    }
+};
+
+KERNELSCOPE_SUITE(TurnsTest)
+#include "turns_test.moc"
