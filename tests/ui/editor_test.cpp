@@ -48,6 +48,16 @@ class EditorTest : public WindowFixture {
         waitUntilIdle();
     }
 
+    /// A race that ran out of time before it had an interval is repeated, as the card then offers.
+    std::string unlessRacedWithTheOriginal() {
+        if (label("cardChange").ends_with("from separate runs")) {
+            find<QAction>("raceBaseline").trigger();
+            waitUntilIdle();
+        }
+        const std::string text = label("cardChange");
+        return unlessContains(text, "Original") + unlessContains(text, " to ");
+    }
+
     void openCopy() {
         open({.options = {.sizes = "999", .samples = "3"}});
         choose("edit square:coalesced");
@@ -129,7 +139,7 @@ private slots:
         pressCtrlEnter();
         VERIFY_CONTAINS(label("cardStatus"), "Passed");
         VERIFY_CONTAINS(label("cardSubject"), "Edit 2: ");
-        VERIFY_CONTAINS(label("cardChange"), "as Original");
+        VERIFY_NO_COMPLAINT(unlessRacedWithTheOriginal());
         QVERIFY(find<CodeEditor>("sourceEditor").noteAt(line).isEmpty());
         QCOMPARE(rowsDrawnOn("Bars"), (std::set<std::size_t>{0, 2}));
         QVERIFY(rows()[0].source.empty() && rows()[1].source != rows()[2].source);
@@ -152,7 +162,7 @@ private slots:
         QCOMPARE(label("cardChange"), "");
         pressAndWait("runOriginal");
         VERIFY_CONTAINS(label("cardSubject"), "Edit 1: ");
-        VERIFY_CONTAINS(label("cardChange"), "as Original");
+        VERIFY_NO_COMPLAINT(unlessRacedWithTheOriginal());
         QVERIFY(rows().back().build->userSource == scale && !text().text().contains("a * x[i]"));
     }
 
@@ -216,7 +226,7 @@ private slots:
         QVERIFY(text().isVisible() && find<PlotView>("bars").isVisible() && buttonOf("runKernel") == nullptr);
         replace("APPLY(in[i])", "in[i] * in[i]");
         pressCtrlEnter();
-        VERIFY_CONTAINS(label("cardChange"), "as Original");
+        VERIFY_NO_COMPLAINT(unlessRacedWithTheOriginal());
         key(Qt::Key_Escape);
     }
 

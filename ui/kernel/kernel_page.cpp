@@ -16,7 +16,7 @@ KernelPage::KernelPage(Workspace& workspace)
       bench_(*this, *setup_, ShownRuns::Scope::Edits,
              emptyState("bar_chart", "Nothing to plot yet", "Run draws each edit here, beside the original.",
                         {})),
-      verdict_({*this, kernel_, *setup_, *editor_, bench_, history_},
+      verdict_({*this, kernel_, *setup_, *editor_, bench_, history_}, race_,
                localAction(*this, "runOriginal", "compare_arrows", "Compare with the original",
                            [this] { runOriginal(); })),
       exercise_(new ExercisePanel(*this, kernel_)),
@@ -98,6 +98,7 @@ void KernelPage::offerCommands() {
         Command::Tune,
         [this] {
             underWay_ = editor_->text();
+            race_.expectRun(setup_->options());
             bench_.tune({history_.nameFor(underWay_.source, true), openedName_}, bar_->budget());
         },
         [this] { return bench_.canStart(); });
@@ -144,6 +145,8 @@ void KernelPage::connectRuns() {
                 verdict_.show(card, notes, underWay_);
             });
     connect(&bench_.runner, &RunController::finished, this, &KernelPage::runIfWanted, Qt::QueuedConnection);
+    connect(&bench_.runner, &RunController::finished, this,
+            [this] { runsAgain_ ? void() : race_.followUp(); });
     connect(editor_, &EditorPanel::listingEnded, this, &KernelPage::runIfWanted);
     connect(&workspace().results, &ResultsModel::cleared, this, [this] {
         history_.forgetRuns();
@@ -237,6 +240,7 @@ void KernelPage::openExercise(const std::string& caseName, const RunOptions& opt
 void KernelPage::run() {
     runsAgain_ = bench_.runner.isRunning() || editor_->isBusy();
     if (runsAgain_) {
+        bench_.runner.cutComparisonShort();
         return;
     }
     if (editor_->lacksKernels()) {
@@ -272,6 +276,7 @@ void KernelPage::runIfWanted() {
 
 void KernelPage::start(const RunOptions& options, const KernelText& text) {
     underWay_ = text;
+    race_.expectRun(options);
     bench_.start({history_.nameFor(text.source, false), openedName_}, options);
 }
 

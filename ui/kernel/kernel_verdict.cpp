@@ -5,8 +5,8 @@
 
 namespace kernelscope {
 
-KernelVerdict::KernelVerdict(Parts parts, QAction* runOriginal)
-    : parts_(parts), runOriginal_(runOriginal),
+KernelVerdict::KernelVerdict(Parts parts, const EditRace& race, QAction* runOriginal)
+    : parts_(parts), race_(race), runOriginal_(runOriginal),
       showJob_(
           localAction(*this, "showJob", "list_alt", "See the job", [this] { parts_.editor.showForm(); })),
       chooseReference_(localAction(*this, "chooseReference", "fact_check", "Add a check",
@@ -138,6 +138,11 @@ QList<QAction*> KernelVerdict::stepsAfter(std::size_t row) const {
     }
     if (text != nullptr && text->source != parts_.history.original() && !parts_.bench.runs.changeOf(row)) {
         return {runOriginal_, explain};
+    }
+    if (const auto change = parts_.bench.runs.changeOf(row);
+        result.status == Status::Passed && change &&
+        (!change->isPaired || change->kind == ChangeKind::TooNoisy) && race_.canRace(row)) {
+        return {race_.action, explain};
     }
     if (result.status != Status::Unchecked) {
         return {explain, workspace.commands[Command::Tune]};

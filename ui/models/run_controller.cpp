@@ -7,6 +7,7 @@
 #include "search/tunings_file.hpp"
 #include "style/plain_text.hpp"
 #include "style/words.hpp"
+#include "turns/run_campaign.hpp"
 
 #include <QDir>
 
@@ -30,6 +31,9 @@ QStringList pythonFilesOf(const Sweep& sweep) {
 
 RunController::RunController(ResultsModel& results) : results_(results) {
     connect(&queue_, &JobQueue::jobStarted, this, [this](const Result& row) {
+        if (versus_) {
+            return;
+        }
         printHeading_ = fmt::format("— {} {}\n", row.label(), formatParameters(row.settings()));
         const std::string search = tuning_ ? tuning_->progress() : "";
         emit progressed(static_cast<int>(queue_.finishedCount()), static_cast<int>(queue_.jobCount()),
@@ -37,6 +41,9 @@ RunController::RunController(ResultsModel& results) : results_(results) {
                                                 search.empty() ? "" : ": " + search)));
     });
     connect(&queue_, &JobQueue::jobFinished, this, [this](const Result& row) {
+        if (versus_) {
+            return isFailure(row.status) ? emit warned(row.message) : void();
+        }
         tally_.add(row.status);
         const bool isInAFile = writesCsv_ && !outputs_->hasFailed();
         results_.append({{row}, {}}, run_, row.status != Status::Cancelled && !isInAFile);
@@ -45,7 +52,7 @@ RunController::RunController(ResultsModel& results) : results_(results) {
     connect(&queue_, &JobQueue::lostMachine, this,
             [this](const std::string& host, std::size_t jobsLeft) { tally_.noteLoss(host, jobsLeft); });
     connect(&queue_, &JobQueue::warned, this, &RunController::warned);
-    connect(&queue_, &JobQueue::finished, this, &RunController::finish);
+    connect(&queue_, &JobQueue::finished, this, [this] { versus_ ? finishComparison() : finish(); });
 
     connect(&queue_, &JobQueue::printed, this,
             [this](const std::string& text) { emit printed(qt(std::exchange(printHeading_, "") + text)); });
@@ -86,7 +93,9 @@ void RunController::run(const Order& order) {
 }
 
 void RunController::tune(const Order& order, const std::string& budget) {
-    prepare(order, [options = order.options, devices = order.devices, budget] {
+    RunOptions options = order.options;
+    options.rounds.clear(); // A search has a final in their place.
+    prepare(order, [options, devices = order.devices, budget] {
         const Sweep sweep = buildSweep(options);
         SearchRules rules{.seed = sweep.data.seed};
         if (!trimmed(budget).empty()) {
@@ -95,6 +104,47 @@ void RunController::tune(const Order& order, const std::string& budget) {
         const auto campaign = std::make_shared<TuningCampaign>(searchSpacesOf(sweep, devices), rules);
         return Work{{}, campaign, toCommandLine(options, tuneVerb(budget)), pythonFilesOf(sweep)};
     });
+}
+
+void RunController::compare(const QString& status, const std::function<DuelsOnDevice()>& makeDuel,
+                            VersusRules rules) {
+    if (isRunning()) {
+        return;
+    }
+    preparation_ = new QObject(this);
+    emit progressed(0, 0, status);
+    const auto race = [this, rules](const DuelsOnDevice& duels) {
+        std::exchange(preparation_, nullptr)->deleteLater();
+        versus_ = std::make_shared<VersusCampaign>(std::vector{duels}, rules);
+        queue_.start(versus_);
+    };
+    // If a file has gone since the two runs, they stay compared as they are.
+    inBackground(preparation_, makeDuel, race, [this](const Diagnostic& /*error*/) {
+        std::exchange(preparation_, nullptr)->deleteLater();
+        emit finished(lastStatus_);
+    });
+}
+
+void RunController::cutComparisonShort() {
+    if (versus_) {
+        versus_->windUp();
+        QTimer::singleShot(std::chrono::milliseconds(400), this, [this, campaign = versus_] {
+            if (versus_ == campaign) {
+                queue_.cancel();
+            }
+        });
+    }
+}
+
+void RunController::finishComparison() {
+    const std::shared_ptr<VersusCampaign> campaign = std::exchange(versus_, nullptr);
+    for (Change change : campaign->changes()) {
+        if (change.percentInterval) {
+            change.before = change.after = nullptr;
+            emit compared(change);
+        }
+    }
+    emit finished(lastStatus_);
 }
 
 void RunController::survey(const RunOptions& options, const std::vector<DeviceInfo>& devices) {
@@ -164,7 +214,7 @@ void RunController::launch(Work work, const Order& order) {
         tally_.add(row.status);
     }
     queue_.start(tuning_ ? std::shared_ptr<Campaign>(tuning_)
-                         : std::make_shared<FixedCampaign>(std::move(work.batches), earlier),
+                         : std::make_shared<RunCampaign>(std::move(work.batches), earlier),
                  work.command);
 }
 
@@ -196,8 +246,9 @@ void RunController::finish() {
     if (failure) {
         emit failed(*failure);
     }
-    emit finished(withComment(fmt::format("{} ({:.1f} s)", tallyWords(tally_).toStdString(),
-                                          static_cast<double>(elapsed_.elapsed()) / 1000)));
+    lastStatus_ = withComment(fmt::format("{} ({:.1f} s)", tallyWords(tally_).toStdString(),
+                                          static_cast<double>(elapsed_.elapsed()) / 1000));
+    emit finished(lastStatus_);
 }
 
 QString RunController::withComment(const std::string& status) const {

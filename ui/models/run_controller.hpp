@@ -7,6 +7,7 @@
 #include "runs/run_outputs.hpp"
 #include "search/size_comparison.hpp"
 #include "search/tuning_campaign.hpp"
+#include "turns/versus_campaign.hpp"
 #include "workers/device_surveyor.hpp"
 
 #include <QElapsedTimer>
@@ -14,7 +15,8 @@
 
 namespace kernelscope {
 
-/// Carries out one run, tuning, check or device summary at a time, and adds what it measures to the results.
+/// Carries out one run, tuning, comparison, check or device summary at a time, and adds what it measures to
+/// the results.
 class RunController : public QObject {
     Q_OBJECT
 
@@ -31,6 +33,10 @@ public:
     void run(const Order& order);
     /// An empty `budget` means the default.
     void tune(const Order& order, const std::string& budget);
+    /// Races two jobs that have passed. `makeDuel` runs in the background, and may return no duel at all.
+    void compare(const QString& status, const std::function<DuelsOnDevice()>& makeDuel, VersusRules rules);
+    /// Ends a comparison soon, and if possible without losing the worker.
+    void cutComparisonShort();
     void survey(const RunOptions& options, const std::vector<DeviceInfo>& devices);
     void check(const RunOptions& options);
     void cancel();
@@ -57,6 +63,8 @@ signals:
     void abandoned();
     void tuned(const std::vector<kernelscope::TuningOutcome>& outcomes,
                const std::vector<kernelscope::SizeComparison>& comparisons);
+    /// The change has no rows.
+    void compared(const kernelscope::Change& change);
     void checked(const kernelscope::CheckReport& report);
     /// Output from printf in kernels. Each job's output starts with a line that names the job.
     void printed(const QString& text);
@@ -78,6 +86,7 @@ private:
     void launch(Work work, const Order& order);
     void abandon(const Diagnostic& error);
     void finish();
+    void finishComparison();
     [[nodiscard]] QString withComment(const std::string& status) const;
 
     ResultsModel& results_;
@@ -89,6 +98,8 @@ private:
     QObject* preparation_ = nullptr;
     std::unique_ptr<RunOutputs> outputs_;
     std::shared_ptr<TuningCampaign> tuning_;
+    std::shared_ptr<VersusCampaign> versus_;
+    QString lastStatus_; ///< Of the latest run, which a comparison puts back.
     bool writesCsv_ = false;
     std::size_t run_ = 0;
     Tally tally_;

@@ -51,6 +51,7 @@ void ShownRuns::setFilter(const QString& text) {
 void ShownRuns::forgetRuns() {
     followed_.clear();
     added_.clear();
+    pairedChanges_.clear();
     awaited_ = current_ = baseline_ = std::nullopt;
     refresh();
 }
@@ -76,16 +77,32 @@ std::size_t ShownRuns::unfilteredCount() const {
     return std::reduce(rowsTaken_.begin(), rowsTaken_.end());
 }
 
-std::optional<Change> ShownRuns::changeOf(std::size_t row) const {
+std::optional<std::size_t> ShownRuns::baselineRowOf(std::size_t row) const {
     const std::deque<Result>& rows = results_.rows();
     const auto run = baseline();
     if (!run || *run == results_.runOf(row) || !isMeasured(rows.at(row).status) ||
         !(rows[row].medianUs > 0)) {
         return std::nullopt;
     }
-    const auto before = counterpartOf(rows[row], rows, results_.runs()[*run].rows, areEdits());
-    return before ? std::optional(changeBetween(rows[*before], rows[row], defaultThresholdPercent))
-                  : std::nullopt;
+    return counterpartOf(rows[row], rows, results_.runs()[*run].rows, areEdits());
+}
+
+std::optional<Change> ShownRuns::changeOf(std::size_t row) const {
+    const auto before = baselineRowOf(row);
+    if (!before) {
+        return std::nullopt;
+    }
+    const auto paired = pairedChanges_.find({*before, row});
+    return paired != pairedChanges_.end()
+               ? paired->second
+               : changeBetween(results_.rows()[*before], results_.rows()[row], defaultThresholdPercent);
+}
+
+void ShownRuns::notePairedChange(std::size_t before, std::size_t after, Change change) {
+    change.before = &results_.rows().at(before);
+    change.after = &results_.rows().at(after);
+    pairedChanges_[{before, after}] = change;
+    refresh();
 }
 
 void ShownRuns::chooseCurrent() {

@@ -28,6 +28,8 @@ public:
     /// Keeps the rows that hold every word of `text`.
     void setFilter(const QString& text);
     void forgetRuns();
+    /// From now on, changeOf() gives this for the two rows.
+    void notePairedChange(std::size_t before, std::size_t after, Change change);
 
     [[nodiscard]] ResultsModel& results() const { return results_; }
     [[nodiscard]] const ShownRows& shown() const { return shown_; }
@@ -38,7 +40,8 @@ public:
     [[nodiscard]] std::optional<std::size_t> current() const { return current_; }
     [[nodiscard]] std::optional<std::size_t> baseline() const;
     [[nodiscard]] std::size_t unfilteredCount() const;
-    /// Compares a row with the baseline's row for the same problem, if there is one.
+    /// The baseline's row for the same problem, if there is one.
+    [[nodiscard]] std::optional<std::size_t> baselineRowOf(std::size_t row) const;
     [[nodiscard]] std::optional<Change> changeOf(std::size_t row) const;
 
 signals:
@@ -65,6 +68,7 @@ private:
     std::optional<std::size_t> current_;
     std::optional<std::size_t> baseline_;
     QStringList words_;
+    std::map<std::pair<std::size_t, std::size_t>, Change> pairedChanges_;
 
     ShownRows shown_;
     std::vector<Part> parts_;

@@ -23,9 +23,11 @@ std::vector<Card::Figure> speedOf(const Result& row) {
     if (row.isFromJobFile && row.gflopPerS && row.flops > 2 * row.bytes.value_or(0)) {
         figures.push_back({qt(formatRounded(*row.gflopPerS, 3)), "GFLOP/s"});
     } else if (row.gbPerS) {
-        figures.push_back({qt(formatRounded(*row.gbPerS, 3) + " GB/s"),
-                           qt(row.percentOfCopy ? formatRounded(*row.percentOfCopy, 2) + "% of a plain copy"
-                                                : "throughput")});
+        figures.push_back(
+            {qt(formatRounded(*row.gbPerS, 3) + " GB/s"),
+             qt(row.percentOfCopy ? (row.unsteady.percentOfCopy ? unsteadyMark : "") +
+                                        formatRounded(*row.percentOfCopy, 2) + "% of a plain copy"
+                                  : "throughput")});
     }
     return figures;
 }
@@ -44,23 +46,39 @@ std::vector<Card::Figure> wrongValueOf(const MismatchMap& map) {
             {isWritten ? text(map.actual.front() - map.expected.front()) : "–", "Off by"}};
 }
 
+/// "1980 MHz, 312 W, 0.153 mJ a run".
+QString gpuStateOf(const Result& row) {
+    QStringList parts{row.clockMhz ? QString("%1 MHz").arg(*row.clockMhz) : "",
+                      row.powerW ? qt(formatRounded(*row.powerW, 2) + " W") : "",
+                      row.energyMj ? qt(formatRounded(*row.energyMj, 3) + " mJ a run") : ""};
+    parts.removeAll("");
+    return parts.join(", ");
+}
+
 QString smallPrintOf(const Result& row) {
     QStringList lines{qt(row.dispatchText()), qt(formatParameters(row.settings())), qt(row.source),
                       qt(row.comment)};
     if (isMeasured(row.status) && row.ciLowUs && row.ciHighUs) {
-        lines.prepend(
-            qt(fmt::format("95% interval {} to {}", formatTime(*row.ciLowUs), formatTime(*row.ciHighUs))));
+        lines.prepend(qt(fmt::format(
+            "95% interval {} to {}{}", formatTime(*row.ciLowUs), formatTime(*row.ciHighUs),
+            row.intervalKind == IntervalKind::Rounds ? fmt::format(", over {} rounds", row.rounds.value_or(0))
+                                                     : "")));
     }
     if (isMeasured(row.status) && row.hostSpeedup) {
-        lines.prepend(qt(formatRounded(*row.hostSpeedup, 3) + " times as fast as the host baseline"));
+        lines.prepend(qt((row.unsteady.hostSpeedup ? unsteadyMark : "") + formatRounded(*row.hostSpeedup, 3) +
+                         " times as fast as the host baseline"));
     }
+    lines += gpuStateOf(row);
+    lines += row.unsteady != UnsteadyRatios()
+                 ? QString("The machine was too unsteady for the ratios marked %1.").arg(unsteadyMark)
+                 : "";
     lines += row.tuning ? qt("Tuning: " + nameOf(*row.tuning)) : "";
     lines.removeAll("");
     return lines.join('\n');
 }
 
 double speedUpOf(const Change& change) {
-    return change.before->medianUs.value_or(1) / change.after->medianUs.value_or(1);
+    return 100 / (100 + change.percent.value_or(0));
 }
 
 QString ratioText(const Change& change) {
@@ -71,6 +89,34 @@ Tone toneOfChange(const Change& change) {
     return change.kind == ChangeKind::Faster   ? Tone::Good
            : change.kind == ChangeKind::Slower ? Tone::Bad
                                                : Tone::Neutral;
+}
+
+/// Small changes read better as percentages, and large ones as factors.
+bool isLargeChange(const Change& change) {
+    return std::max(speedUpOf(change), 1 / speedUpOf(change)) >= 1.5;
+}
+
+bool mayBeNoise(const Change& change) {
+    const auto [low, high] = change.percentInterval.value_or(Interval());
+    return change.kind == ChangeKind::TooNoisy && (!change.isPaired || (low <= 0 && high >= 0));
+}
+
+QString pairedChangeText(const Change& change, const QString& baselineName) {
+    if (change.kind == ChangeKind::Same) {
+        return "As fast as " + baselineName + ": " + qt(change.phrase());
+    }
+    QString text = qt(change.phrase()) + " than " + baselineName;
+    if (isLargeChange(change)) {
+        const bool isFaster = speedUpOf(change) >= 1;
+        const auto factorAt = [&](double percent) {
+            return qt(formatRounded(std::pow(1 + (percent / 100), isFaster ? -1 : 1), 3));
+        };
+        const auto [low, high] = change.percentInterval.value_or(Interval());
+        text = QString("%1 times as %2 as %3 (%4 to %5)")
+                   .arg(ratioText(change), isFaster ? "fast" : "slow", baselineName,
+                        factorAt(isFaster ? high : low), factorAt(isFaster ? low : high));
+    }
+    return text + (mayBeNoise(change) ? ". The machine was too unsteady to tell." : "");
 }
 
 } // namespace
@@ -172,6 +218,9 @@ Card::Note noteOf(const TuningOutcome& outcome) {
 }
 
 Card::Note describeChange(const Change& change, const QString& baselineName) {
+    if (change.isPaired) {
+        return {.text = pairedChangeText(change, baselineName), .tone = toneOfChange(change)};
+    }
     if (change.kind == ChangeKind::Same) {
         return {.text = qt(fmt::format("As fast as {} ({:+.1f}% in time)", baselineName.toStdString(),
                                        change.percent.value_or(0))),
@@ -184,10 +233,13 @@ Card::Note describeChange(const Change& change, const QString& baselineName) {
 }
 
 Card::Note describeChangeBriefly(const Change& change) {
+    const QString amount = change.isPaired && !isLargeChange(change)
+                               ? QString("%1%").arg(std::abs(change.percent.value_or(0)), 0, 'f', 1)
+                               : ratioText(change) + "×";
     return {.text = change.kind == ChangeKind::Same
                         ? "as fast"
-                        : ratioText(change) + (speedUpOf(change) >= 1 ? "× faster" : "× slower") +
-                              (change.kind == ChangeKind::TooNoisy ? "?" : ""),
+                        : amount + (speedUpOf(change) >= 1 ? " faster" : " slower") +
+                              (mayBeNoise(change) ? "?" : ""),
             .tone = toneOfChange(change)};
 }
 

@@ -272,6 +272,7 @@ Card Workbench::cardOfRow(std::size_t row) const {
             change ? describeChange(*change, runs.titleOf(*baseline) + otherDevice())
                    : Card::Note{.text = runs.titleOf(*baseline) + " has no result to compare with this one.",
                                 .tone = Tone::Neutral};
+        card.change.text += change && !change->isPaired && runs.areEdits() ? ", from separate runs" : "";
     }
     if (const auto searches = outcomes_.find(run); searches != outcomes_.end()) {
         for (const TuningOutcome& outcome : searches->second) {

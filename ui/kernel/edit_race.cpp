@@ -1,0 +1,84 @@
+#include "kernel/edit_race.hpp"
+
+#include "turns/duels.hpp"
+#include "widgets/buttons.hpp"
+
+namespace kernelscope {
+namespace {
+
+// The editor keeps its worker, so that the next edit is answered quickly.
+constexpr VersusRules afterEachEdit{.thresholdPercent = 2, .seconds = 1.5, .renewsWorker = false};
+constexpr VersusRules onRequest{.thresholdPercent = 1, .renewsWorker = false};
+
+/// Three rounds of two such kernels take about three seconds.
+constexpr double longestUnaskedUs = 50'000;
+
+} // namespace
+
+EditRace::EditRace(Page& page, Workbench& bench)
+    : action(localAction(page, "raceBaseline", "compare_arrows", "Compare in turns",
+                         [this] { start(onRequest); })),
+      workspace_(page.workspace()), bench_(bench) {
+    action->setToolTip("Time this and the baseline alternately, so that a busy machine slows both alike");
+    connect(&bench.runner, &RunController::started, this, [this](std::size_t run) { options_[run] = next_; });
+    connect(&bench.runner, &RunController::ended, this,
+            [this] { owesFollowUp_ = bench_.runner.tally().isSuccess(); });
+    connect(&bench.runner, &RunController::compared, this, [this](const Change& change) {
+        if (!options_.empty()) {
+            bench_.runs.notePairedChange(racing_.first, racing_.second, change);
+            bench_.select(bench_.selectedRow());
+        }
+    });
+    connect(&workspace_.results, &ResultsModel::cleared, this, [this] { options_.clear(); });
+}
+
+std::optional<DeviceInfo> EditRace::deviceFor(std::size_t row) const {
+    const ResultsModel& results = workspace_.results;
+    const auto before = bench_.runs.baselineRowOf(row);
+    if (!before || !options_.contains(results.runOf(*before)) || !options_.contains(results.runOf(row))) {
+        return std::nullopt;
+    }
+    const Result& edit = results.rows()[row];
+    for (const DeviceInfo& device : workspace_.devices.ticked()) {
+        if (device.name == edit.device && device.index == edit.deviceIndex && device.host == edit.host &&
+            device.index == results.rows()[*before].deviceIndex && !device.isHost) {
+            return device;
+        }
+    }
+    return std::nullopt;
+}
+
+void EditRace::followUp() {
+    const auto row = bench_.selectedRow();
+    const auto change = row ? bench_.runs.changeOf(*row) : std::nullopt;
+    if (std::exchange(owesFollowUp_, false) && change && !change->isPaired &&
+        std::max(change->before->medianUs, change->after->medianUs) <= longestUnaskedUs) {
+        start(afterEachEdit);
+    }
+}
+
+void EditRace::start(VersusRules rules) {
+    const std::size_t row = bench_.selectedRow().value_or(SIZE_MAX);
+    const auto device = row != SIZE_MAX && !workspace_.isMeasuring() ? deviceFor(row) : std::nullopt;
+    if (!device) {
+        return;
+    }
+    const ResultsModel& results = workspace_.results;
+    racing_ = {bench_.runs.baselineRowOf(row).value_or(row), row};
+    const auto sideMaker = [&](std::size_t index) {
+        return
+            [result = results.rows()[index], options = options_.at(results.runOf(index)), device = *device] {
+                const auto job = jobBehind(result, options, device);
+                return job ? std::optional(Duel::Side{*job, result}) : std::nullopt;
+            };
+    };
+    bench_.runner.compare(
+        "Timing it in turns with " + bench_.runs.titleOf(results.runOf(racing_.first)),
+        [before = sideMaker(racing_.first), after = sideMaker(row), device = *device] {
+            const Duel duel{before(), after()};
+            return DuelsOnDevice{device, std::vector(duel.before && duel.after ? 1 : 0, duel)};
+        },
+        rules);
+}
+
+} // namespace kernelscope
