@@ -73,7 +73,7 @@ void Runner::race(const Job& job, const Rival& rival, Result& row, RunObserver& 
         }
     }
     row.turns = std::make_shared<Turns>(
-        takeTurns({trials[0].get(), trials[1].get()}, job.method, copyBackBytes, observer));
+        takeTurns({trials[0].get(), trials[1].get()}, job.method, rival.length, copyBackBytes, observer));
     row.status = Status::Unchecked;
 }
 

@@ -32,8 +32,7 @@ bool isSteady(const std::vector<double>& samples) {
     return summary.interval && summary.interval->high - summary.interval->low <= steadyWidth * summary.median;
 }
 
-// A ratio only has to be good enough to print. `versus` gets a finer one from many races.
-bool hasEnoughTurns(const Method& method, const Turns& turns, double seconds) {
+bool hasEnoughTurns(const Method& method, RaceLength length, const Turns& turns, double seconds) {
     constexpr std::size_t usualTurns = 6;
     constexpr std::size_t mostTurns = 1000;
     const std::size_t count = turns.ownUs.size();
@@ -41,9 +40,9 @@ bool hasEnoughTurns(const Method& method, const Turns& turns, double seconds) {
         return hasEnoughSamples(method, turns.ownUs, seconds);
     }
     if (count < usualTurns) {
-        return count >= slowMinimum && seconds >= 3 * budgetSeconds;
+        return count >= slowMinimum && seconds >= 3 * length.seconds;
     }
-    return seconds >= budgetSeconds || count >= mostTurns || turns.speedUp().isWithin(steadyWidth / 2);
+    return seconds >= length.seconds || count >= mostTurns || turns.speedUp().isWithin(length.precision);
 }
 
 } // namespace
@@ -86,7 +85,7 @@ double measureRate(Trial& trial, std::uint64_t bytes, const Method& method, RunO
     return real(bytes) / (medianUs * 1e3);
 }
 
-Turns takeTurns(const std::array<Trial*, 2>& ownAndRival, const Method& method,
+Turns takeTurns(const std::array<Trial*, 2>& ownAndRival, const Method& method, RaceLength length,
                 const std::array<std::vector<std::uint64_t>, 2>& copyBackBytes, RunObserver& observer) {
     const auto timeOnce = [&](std::size_t side) {
         const ObservedWait wait(observer, "a launch");
@@ -94,7 +93,7 @@ Turns takeTurns(const std::array<Trial*, 2>& ownAndRival, const Method& method,
     };
     Turns turns;
     const Stopwatch elapsed;
-    for (std::size_t turn = 0; !hasEnoughTurns(method, turns, elapsed.seconds()); ++turn) {
+    for (std::size_t turn = 0; !hasEnoughTurns(method, length, turns, elapsed.seconds()); ++turn) {
         std::array<std::optional<double>, 2> times;
         // Each goes first in every other turn, which cancels a steady drift.
         for (const std::size_t side : {turn % 2, 1 - (turn % 2)}) {

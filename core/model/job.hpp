@@ -58,12 +58,19 @@ constexpr bool isTimed(Purpose purpose) {
     return purpose == Purpose::Measure || purpose == Purpose::Count;
 }
 
+/// A race ends when it has reached either of these.
+struct RaceLength {
+    double seconds = 0.1;
+    double precision = 0.005; ///< How far the ratio's interval may reach, as a share of the ratio.
+};
+
 /// What a job races against. A built-in one must solve the job's own problem, and shares its input.
 struct Rival {
     Workload workload;
     bool isOnHost = false;
     /// It is built and gets its buffers before the job does. A driver then swaps the places of the two.
     bool goesFirst = false;
+    RaceLength length;
 };
 
 /// All that is needed to repeat one measurement on a device.

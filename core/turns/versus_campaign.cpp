@@ -9,6 +9,8 @@ namespace kernelscope {
 namespace {
 
 constexpr std::size_t fewestRounds = 3;
+/// With shorter races, starting their workers would take most of the time on a noisy machine.
+constexpr double racesInTheBudget = 30;
 /// It is above 95%, because the verdict is looked at after every round and each look is a chance to err.
 constexpr double versusConfidence = 0.99;
 
@@ -65,8 +67,11 @@ std::optional<Campaign::Assignment> VersusCampaign::next(const Route& machine) {
     Job race = after.value().job;
     race.purpose = Purpose::Race;
     // The order is AB BA in one round and BA AB in the next, so that neither side always opens a new worker.
-    race.rival = {.workload = before.value().job.workload,
-                  .goesFirst = (standing.raceRatios.size() + standing.rounds()) % 2 == 1};
+    race.rival = {
+        .workload = before.value().job.workload,
+        .goesFirst = (standing.raceRatios.size() + standing.rounds()) % 2 == 1,
+        .length = {.seconds = std::clamp(rules_.seconds / racesInTheBudget, RaceLength().seconds, 1.0),
+                   .precision = rules_.thresholdPercent / 100 / 2}};
     share.since = std::chrono::steady_clock::now();
     return Assignment{.device = standing.device,
                       .job = std::move(race),

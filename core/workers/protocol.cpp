@@ -22,7 +22,8 @@ void fields(auto& io, Parameter& v) { io(v.name, v.value); }
 void fields(auto& io, AutomaticChoices& v) { io(v.variant, v.grid, v.group, v.wave, v.items); }
 void fields(auto& io, UnsteadyRatios& v) { io(v.percentOfCopy, v.hostSpeedup, v.gain); }
 void fields(auto& io, Turns& v) { io(v.ownUs, v.rivalUs); }
-void fields(auto& io, Rival& v) { io(v.workload, v.isOnHost, v.goesFirst); }
+void fields(auto& io, RaceLength& v) { io(v.seconds, v.precision); }
+void fields(auto& io, Rival& v) { io(v.workload, v.isOnHost, v.goesFirst, v.length); }
 void fields(auto& io, Extent& v) { io(v.x, v.y, v.z); }
 void fields(auto& io, DispatchRequest& v) { io(v.grid, v.group, v.wave, v.items); }
 void fields(auto& io, DataSource& v) { io(v.kind, v.seed, v.fileName, v.digest); }

@@ -59,7 +59,7 @@ private slots:
         const auto load = [&] { return 1 + (++calls / 14 % 3); };
         PacedTrial own([&] { return 10.0 * load(); });
         PacedTrial rival([&] { return 15.0 * load(); });
-        const Turns turns = takeTurns({&own, &rival}, {.samples = 40}, {}, nobody_);
+        const Turns turns = takeTurns({&own, &rival}, {.samples = 40}, {}, {}, nobody_);
         QCOMPARE(turns.ownUs.size(), 40U);
         QCOMPARE(turns.speedUp().value, 1.5);
     }
@@ -68,13 +68,14 @@ private slots:
         const Trial* latest = nullptr;
         PacedTrial own([&] { return std::exchange(latest, &own) == &own ? 1.0 : 9.0; });
         PacedTrial rival([&] { return std::exchange(latest, &rival) == &rival ? 1.0 : 9.0; });
-        const Turns turns = takeTurns({&own, &rival}, {.cache = CacheState::Warm, .samples = 4}, {}, nobody_);
+        const Turns turns =
+            takeTurns({&own, &rival}, {.cache = CacheState::Warm, .samples = 4}, {}, {}, nobody_);
         QVERIFY(turns.ownUs == std::vector(4, 1.0) && turns.rivalUs == turns.ownUs);
     }
 
     void launchesThatTakeNoTimeHaveNoRatio() {
         PacedTrial instant([] { return 0.0; });
-        VERIFY_CONTAINS(thrownBy<Unsupported>([&] { takeTurns({&instant, &instant}, {}, {}, nobody_); }),
+        VERIFY_CONTAINS(thrownBy<Unsupported>([&] { takeTurns({&instant, &instant}, {}, {}, {}, nobody_); }),
                         "one tick");
     }
 
