@@ -48,12 +48,8 @@ class EditorTest : public WindowFixture {
         waitUntilIdle();
     }
 
-    /// A race that ran out of time before it had an interval is repeated, as the card then offers.
+    /// Only a race gives the change an interval.
     std::string unlessRacedWithTheOriginal() {
-        if (label("cardChange").ends_with("from separate runs")) {
-            find<QAction>("raceBaseline").trigger();
-            waitUntilIdle();
-        }
         const std::string text = label("cardChange");
         return unlessContains(text, "Original") + unlessContains(text, " to ");
     }

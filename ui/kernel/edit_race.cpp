@@ -29,6 +29,9 @@ EditRace::EditRace(Page& page, Workbench& bench)
             bench_.select(bench_.selectedRow());
         }
     });
+    connect(&bench.runner, &RunController::progressed, this, [this] { action->setEnabled(false); });
+    connect(&bench.runner, &RunController::finished, this,
+            [this] { action->setEnabled(!bench_.runner.isRunning()); });
     connect(&workspace_.results, &ResultsModel::cleared, this, [this] { options_.clear(); });
 }
 

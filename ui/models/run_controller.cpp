@@ -14,6 +14,8 @@
 namespace kernelscope {
 namespace {
 
+constexpr auto comparisonName = "comparison";
+
 QStringList pythonFilesOf(const Sweep& sweep) {
     QStringList paths;
     if (sweep.jobInputs) {
@@ -42,7 +44,7 @@ RunController::RunController(ResultsModel& results) : results_(results) {
     });
     connect(&queue_, &JobQueue::jobFinished, this, [this](const Result& row) {
         if (versus_) {
-            return isFailure(row.status) ? emit warned(row.message) : void();
+            return row.status != Status::Cancelled ? emit warned(row.message) : void();
         }
         tally_.add(row.status);
         const bool isInAFile = writesCsv_ && !outputs_->hasFailed();
@@ -112,6 +114,7 @@ void RunController::compare(const QString& status, const std::function<DuelsOnDe
         return;
     }
     preparation_ = new QObject(this);
+    preparation_->setObjectName(comparisonName);
     emit progressed(0, 0, status);
     const auto race = [this, rules](const DuelsOnDevice& duels) {
         std::exchange(preparation_, nullptr)->deleteLater();
@@ -126,7 +129,10 @@ void RunController::compare(const QString& status, const std::function<DuelsOnDe
 }
 
 void RunController::cutComparisonShort() {
-    if (versus_) {
+    if (preparation_ != nullptr && preparation_->objectName() == comparisonName) {
+        delete std::exchange(preparation_, nullptr);
+        emit finished(lastStatus_);
+    } else if (versus_) {
         versus_->windUp();
         QTimer::singleShot(std::chrono::milliseconds(400), this, [this, campaign = versus_] {
             if (versus_ == campaign) {
@@ -139,7 +145,7 @@ void RunController::cutComparisonShort() {
 void RunController::finishComparison() {
     const std::shared_ptr<VersusCampaign> campaign = std::exchange(versus_, nullptr);
     for (Change change : campaign->changes()) {
-        if (change.percentInterval) {
+        if (change.isPaired && campaign->isComplete()) {
             change.before = change.after = nullptr;
             emit compared(change);
         }

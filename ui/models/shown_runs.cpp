@@ -92,15 +92,17 @@ std::optional<Change> ShownRuns::changeOf(std::size_t row) const {
     if (!before) {
         return std::nullopt;
     }
+    const std::deque<Result>& rows = results_.rows();
     const auto paired = pairedChanges_.find({*before, row});
-    return paired != pairedChanges_.end()
-               ? paired->second
-               : changeBetween(results_.rows()[*before], results_.rows()[row], defaultThresholdPercent);
+    Change change = paired != pairedChanges_.end()
+                        ? paired->second
+                        : changeBetween(rows[*before], rows[row], defaultThresholdPercent);
+    change.before = &rows[*before];
+    change.after = &rows[row];
+    return change;
 }
 
-void ShownRuns::notePairedChange(std::size_t before, std::size_t after, Change change) {
-    change.before = &results_.rows().at(before);
-    change.after = &results_.rows().at(after);
+void ShownRuns::notePairedChange(std::size_t before, std::size_t after, const Change& change) {
     pairedChanges_[{before, after}] = change;
     refresh();
 }

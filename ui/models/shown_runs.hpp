@@ -29,7 +29,7 @@ public:
     void setFilter(const QString& text);
     void forgetRuns();
     /// From now on, changeOf() gives this for the two rows.
-    void notePairedChange(std::size_t before, std::size_t after, Change change);
+    void notePairedChange(std::size_t before, std::size_t after, const Change& change);
 
     [[nodiscard]] ResultsModel& results() const { return results_; }
     [[nodiscard]] const ShownRows& shown() const { return shown_; }
@@ -68,7 +68,8 @@ private:
     std::optional<std::size_t> current_;
     std::optional<std::size_t> baseline_;
     QStringList words_;
-    std::map<std::pair<std::size_t, std::size_t>, Change> pairedChanges_;
+    std::map<std::pair<std::size_t, std::size_t>, Change>
+        pairedChanges_; ///< Without rows, since those can move.
 
     ShownRows shown_;
     std::vector<Part> parts_;

@@ -95,7 +95,7 @@ void LadderPlot::draw(const PlotChoice& choice) {
             qt(fmt::format(" of {} at {} {}", first.caseName, formatCount(first.size), nameOf(first.type))));
         addBarToLegend(seriesColour(0, palette()), deviceLabelOf(rungs.front().row, width() - 90));
         addNote(QString("× is the gain over the step before.") +
-                (isUnsteady ? QString(" %1 is unsteady.").arg(unsteadyMark) : "") +
+                (isUnsteady ? QString(" %1 is uncertain.").arg(unsteadyMark) : "") +
                 (step > stepsThatFit ? " Drag for more." : ""));
     }
     const double roomForValues =

@@ -232,6 +232,11 @@ Card::Note describeChange(const Change& change, const QString& baselineName) {
             .tone = toneOfChange(change)};
 }
 
+bool contradictsItsRows(const Change& change) {
+    const double ofRows = change.before->medianUs.value_or(1) / change.after->medianUs.value_or(1);
+    return std::abs(std::log(ofRows / speedUpOf(change))) > 0.1;
+}
+
 Card::Note describeChangeBriefly(const Change& change) {
     const QString amount = change.isPaired && !isLargeChange(change)
                                ? QString("%1%").arg(std::abs(change.percent.value_or(0)), 0, 'f', 1)

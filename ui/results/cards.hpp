@@ -18,6 +18,8 @@ std::vector<Card::Figure> figuresOf(const DeviceRates& rates);
 
 /// "1.30 times as fast as Original".
 Card::Note describeChange(const Change& change, const QString& baselineName);
+/// Whether a change from turns is far from the one that the two rows' medians suggest.
+bool contradictsItsRows(const Change& change);
 /// "1.30× faster", for a list.
 Card::Note describeChangeBriefly(const Change& change);
 

@@ -273,6 +273,12 @@ Card Workbench::cardOfRow(std::size_t row) const {
                    : Card::Note{.text = runs.titleOf(*baseline) + " has no result to compare with this one.",
                                 .tone = Tone::Neutral};
         card.change.text += change && !change->isPaired && runs.areEdits() ? ", from separate runs" : "";
+        if (change && contradictsItsRows(*change)) {
+            card.notes.insert(card.notes.begin(),
+                              {.text = "That was measured in turns. The times of the two runs say otherwise, "
+                                       "because the machine changed its pace between them.",
+                               .tone = Tone::Neutral});
+        }
     }
     if (const auto searches = outcomes_.find(run); searches != outcomes_.end()) {
         for (const TuningOutcome& outcome : searches->second) {
