@@ -48,7 +48,7 @@ bool canRace(const Job& job, const Rival& rival) {
 
 bool isSound(const Job& job) {
     if ((job.lineOptions.wave != 32 && job.lineOptions.wave != 64) ||
-        (job.rival ? !canRace(job, *job.rival) : job.purpose == Purpose::Race)) {
+        job.rival.has_value() != (job.purpose == Purpose::Race) || (job.rival && !canRace(job, *job.rival))) {
         return false;
     }
     if (job.isBuiltIn()) {

@@ -25,7 +25,8 @@ private:
 
 } // namespace
 
-CopyGauge::CopyGauge(Job copy, Backend& backend, RunObserver& observer) : job_(std::move(copy)) {
+CopyGauge::CopyGauge(Job copy, Backend& backend, RunObserver& observer)
+    : job_(std::move(copy)), needsWarmUp_(!backend.info().usesHostCores()) {
     GaugeObserver quiet(observer);
     const ObservedWait wait(quiet, "");
     trial_ = backend.prepareCopy(job_, quiet);
@@ -60,7 +61,14 @@ double CopyGauge::read(RunObserver& observer) {
 }
 
 double CopyGauge::readUnlessFresh(RunObserver& observer) {
-    return latest_ && age_.seconds() < freshSeconds ? *latest_ : read(observer);
+    if (latest_ && age_.seconds() < freshSeconds) {
+        return *latest_;
+    }
+    // A GPU lowers its clocks while the host validates.
+    for (const Stopwatch warmUp; needsWarmUp_ && warmUp.seconds() < warmUpSeconds;) {
+        read(observer);
+    }
+    return read(observer);
 }
 
 } // namespace kernelscope

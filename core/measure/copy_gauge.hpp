@@ -22,6 +22,7 @@ private:
     [[nodiscard]] std::uint64_t bytesMoved() const { return 2 * job_.builtIn().problem.inputBytes(); }
 
     Job job_;
+    bool needsWarmUp_;
     CaseData data_; ///< Only for a backend that cannot make its own.
     std::unique_ptr<Trial> trial_;
     std::optional<double> latest_;

@@ -73,7 +73,9 @@ std::string GpuMonitor::throttling() const {
     const auto bits = askNvml<unsigned long long>("nvmlDeviceGetCurrentClocksThrottleReasons", gpu_);
     std::vector<const char*> causes;
     for (const auto& [mask, cause] : nvmlThrottleReasons) {
-        causes.insert(causes.end(), (bits.value_or(0) & mask) != 0 ? 1 : 0, cause);
+        if ((bits.value_or(0) & mask) != 0) {
+            causes.push_back(cause);
+        }
     }
     return fmt::to_string(fmt::join(causes, ", "));
 }

@@ -24,10 +24,6 @@ Job gaugeJobFor(const DeviceInfo& device) {
     return copy;
 }
 
-bool hasRoomForGauge(std::uint64_t jobBytes, const DeviceInfo& device) {
-    return jobBytes + (2 * gaugeJobFor(device).builtIn().problem.inputBytes()) <= device.memoryBytes / 2;
-}
-
 /// Samples are mostly evictions and waits, so the energy comes from a loop of its own. It starts and ends
 /// where the counter steps, since a step can cover a tenth of a second.
 void measureEnergy(Trial& trial, const GpuMonitor& monitor, double seconds, Result& row,
@@ -70,21 +66,40 @@ void measureEnergy(Trial& trial, const GpuMonitor& monitor, double seconds, Resu
 
 } // namespace
 
-void MachineWatch::makeRoomFor(std::uint64_t bytes) {
-    if (!hasRoomForGauge(bytes, backend_.info())) {
+void MachineWatch::makeRoomFor(const Method& method, std::uint64_t jobBytes) {
+    const DeviceInfo& device = backend_.info();
+    const std::uint64_t gaugeBytes = 2 * gaugeJobFor(device).builtIn().problem.inputBytes();
+    const bool fits = jobBytes + gaugeBytes <= device.memoryBytes / 2;
+    wantsGauge_ = method.readsCopyRate && fits;
+    // Other programs may hold much of a GPU's memory, so a large job gets its buffers before the gauge does.
+    if (!wantsGauge_ || (jobBytes > gaugeBytes && !device.usesHostCores())) {
         gauge_.reset();
     }
 }
 
-void MachineWatch::prepareFor(const Method& method, std::uint64_t jobBytes, RunObserver& observer) {
-    if (!method.watchesMachine || !hasRoomForGauge(jobBytes, backend_.info())) {
-        gauge_.reset();
-    } else if (!gauge_) {
-        gauge_.emplace(gaugeJobFor(backend_.info()), backend_, observer);
+void MachineWatch::openGauge(RunObserver& observer) {
+    try {
+        backend_.translateErrors([&] { gauge_.emplace(gaugeJobFor(backend_.info()), backend_, observer); });
+    } catch (const DeviceFailure&) {
+        wantsGauge_ = false; // The row then gets the copy rate from the start of the run.
     }
-    if (method.watchesMachine && !std::exchange(hasSoughtMonitor_, true)) {
+}
+
+const GpuMonitor* MachineWatch::monitorFor(const Method& method, RunObserver& observer) {
+    if (method.readsGpuState && !std::exchange(hasSoughtMonitor_, true)) {
         const ObservedWait wait(observer, "opening NVML", 30);
         monitor_ = GpuMonitor::of(backend_.info());
+    }
+    return method.readsGpuState && monitor_ ? &*monitor_ : nullptr;
+}
+
+void MachineWatch::noteGpuState(const Method& method, Result& row, RunObserver& observer) {
+    if (const GpuMonitor* monitor = monitorFor(method, observer)) {
+        const std::string throttling = monitor->throttling();
+        row.throttling = throttling.empty() ? row.throttling : throttling;
+        row.clockMhz = monitor->clockMhz();
+        row.powerW = monitor->powerW();
+        row.otherProcesses = monitor->otherProcesses();
     }
 }
 
@@ -103,17 +118,14 @@ void MachineWatch::sampleBetweenCopies(const std::function<void()>& sample, Resu
 
 void MachineWatch::sample(Trial& trial, const Method& method, std::span<const std::uint64_t> answerBytes,
                           std::uint64_t bytesMoved, Result& row, RunObserver& observer) {
-    const GpuMonitor* monitor = method.watchesMachine && monitor_ ? &*monitor_ : nullptr;
+    const GpuMonitor* monitor = monitorFor(method, observer);
+    if (wantsGauge_ && !gauge_) {
+        openGauge(observer);
+    }
     const auto sampleOnce = [&] {
-        const std::string before = monitor != nullptr ? monitor->throttling() : "";
+        row.throttling = monitor != nullptr ? monitor->throttling() : "";
         row.setTiming(takeSamples(trial, method, answerBytes, observer), bytesMoved);
-        if (monitor != nullptr) {
-            const std::string after = monitor->throttling();
-            row.throttling = after.empty() ? before : after;
-            row.clockMhz = monitor->clockMhz();
-            row.powerW = monitor->powerW();
-            row.otherProcesses = monitor->otherProcesses();
-        }
+        noteGpuState(method, row, observer);
     };
     sampleBetweenCopies(sampleOnce, row, observer);
     // Whoever gives a duration wants to see the sustained speed, throttled or not.

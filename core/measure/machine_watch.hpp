@@ -10,20 +10,24 @@ class MachineWatch {
 public:
     explicit MachineWatch(Backend& backend) : backend_(backend) {}
 
-    /// Call it before a job gets its buffers. It frees the gauge's, unless the job needs and allows them.
-    void prepareFor(const Method& method, std::uint64_t jobBytes, RunObserver& observer);
-    /// Frees the gauge's buffers if the device has no room for them beside these.
-    void makeRoomFor(std::uint64_t bytes);
+    /// Call it before a job gets its buffers. It frees the gauge's, if they could be in the way.
+    void makeRoomFor(const Method& method, std::uint64_t jobBytes);
 
     void sample(Trial& trial, const Method& method, std::span<const std::uint64_t> answerBytes,
                 std::uint64_t bytesMoved, Result& row, RunObserver& observer);
 
+    /// Notes the GPU's clock, power, throttling and other processes, if the method asks for them.
+    void noteGpuState(const Method& method, Result& row, RunObserver& observer);
+
 private:
+    const GpuMonitor* monitorFor(const Method& method, RunObserver& observer);
+    void openGauge(RunObserver& observer);
     void sampleBetweenCopies(const std::function<void()>& sample, Result& row, RunObserver& observer);
 
     Backend& backend_;
     std::optional<CopyGauge> gauge_;
     std::optional<GpuMonitor> monitor_;
+    bool wantsGauge_ = false;
     bool hasSoughtMonitor_ = false;
     bool staysThrottled_ = false; ///< A laptop may throttle for good, and then waiting does not help.
 };

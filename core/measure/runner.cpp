@@ -69,7 +69,7 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
     std::optional<WaitForAnyCall> wait(std::in_place, observer);
     const std::unique_ptr<Trial> trial = backend_->prepare(job, row, observer);
     wait.emplace(observer, bytesOf(trial->plan()));
-    watch_.prepareFor(job.method, bytesOf(trial->plan()), observer);
+    watch_.makeRoomFor(job.method, bytesOf(trial->plan()));
     rivalData_ = {};
     JobData& data = dataFor(job, observer);
     row.uploadUs = loadInputs(*trial, data, job.method);
@@ -155,7 +155,7 @@ Result Runner::run(const Job& job) {
 
 DeviceRates Runner::measureRates(bool all, RunObserver& observer) {
     const WaitForAnyCall wait(observer);
-    watch_.prepareFor({}, 0, observer); // The probes need the memory of a gauge from an earlier run.
+    watch_.makeRoomFor({}, 0); // The probes need the memory of a gauge from an earlier run.
     DeviceRates rates = backend_->measureRates(all, observer);
     rates.copyGbPerS =
         CopyGauge(copyCeilingJob(backend_->info()), *backend_, observer).measureThoroughly(observer);

@@ -11,7 +11,9 @@ namespace {
 std::vector<std::uint64_t> answerBytesOf(const LaunchPlan& plan, JobData& data) {
     std::vector<std::uint64_t> bytes;
     for (const PlannedBuffer& buffer : plan.buffers) {
-        bytes.insert(bytes.end(), buffer.isOutput() ? 1 : 0, plan.ownsWholeOutputs ? buffer.bytes() : 0);
+        if (buffer.isOutput()) {
+            bytes.push_back(plan.ownsWholeOutputs ? buffer.bytes() : 0);
+        }
     }
     if (!plan.ownsWholeOutputs) {
         data.giveAnswer(poisonBefore,
@@ -50,12 +52,13 @@ void Runner::race(const Job& job, const Rival& rival, Result& row, RunObserver& 
     }
     const DeviceInfo& device = backend_->info();
     const std::uint64_t bytes = bytesOf(trials[0]->plan()) + bytesOf(trials[1]->plan());
-    if (bytes > device.memoryBytes / 4 * 3) {
+    const bool shareMemory = !rival.isOnHost || device.usesHostCores() || device.sharesHostMemory;
+    if (shareMemory && bytes > device.memoryBytes / 4 * 3) {
         throw Unsupported("the buffers of both sides take {} together, and the device has {}",
                           formatBytes(bytes), formatBytes(device.memoryBytes));
     }
     wait.emplace(observer, bytes);
-    watch_.makeRoomFor(bytes);
+    watch_.makeRoomFor(job.method, bytes);
 
     std::array<JobData*, 2> data{&userData_, &rivalData_};
     if (job.isBuiltIn()) {
@@ -74,6 +77,7 @@ void Runner::race(const Job& job, const Rival& rival, Result& row, RunObserver& 
     }
     row.turns = std::make_shared<Turns>(
         takeTurns({trials[0].get(), trials[1].get()}, job.method, rival.length, copyBackBytes, observer));
+    watch_.noteGpuState(job.method, row, observer);
     row.status = Status::Unchecked;
 }
 

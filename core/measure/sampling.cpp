@@ -7,9 +7,6 @@
 namespace kernelscope {
 namespace {
 
-/// Long enough for a GPU that idled during validation to raise its clocks again.
-constexpr double warmUpSeconds = 0.01;
-
 constexpr std::size_t usualMinimum = 10;
 constexpr double steadyWidth = 0.005; // the confidence interval's width divided by the median
 constexpr double budgetSeconds = 0.1;

@@ -28,8 +28,9 @@ struct Method {
     std::optional<double> hopelessAboveUs;
     /// A user's inputs and answers stay on the device for the next job, and no transfer is timed.
     bool keepsDataOnDevice = false;
-    /// The copy rate and the GPU's state are read around the samples. A search has no time for that.
-    bool watchesMachine = false;
+    // What is read around the samples. A search has no time for either.
+    bool readsCopyRate = false;
+    bool readsGpuState = false;
     std::uint64_t rounds = 1; ///< How often a run measures the job, each time in a new worker.
 };
 

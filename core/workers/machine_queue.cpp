@@ -141,8 +141,8 @@ void MachineQueue::sendNextRequest() {
     Request request = nextPieceOrRun();
     if (auto* run = std::get_if<request::Run>(&request)) {
         isMeasuringRates_ = run->wantsRatesFirst = !run_ && job_.purpose == Purpose::Measure;
-        // A copy that has failed once would fail every job.
-        run->job.method.watchesMachine &= run_ && run_->rates.copyGbPerS;
+        // A copy that has brought one worker down would do so in every job.
+        run->job.method.readsCopyRate &= run_ && run_->rates.copyGbPerS;
     }
     worker_->send(request);
 }

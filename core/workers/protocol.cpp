@@ -147,7 +147,7 @@ void fields(auto& io, LineCosts& v) {
 
 void fields(auto& io, Method& v) {
     io(v.cache, v.samples, v.durationSeconds, v.copyBack, v.timeoutSeconds, v.hopelessAboveUs,
-       v.keepsDataOnDevice, v.watchesMachine);
+       v.keepsDataOnDevice, v.readsCopyRate, v.readsGpuState);
 }
 
 void fields(auto& io, DeviceRates& v) {

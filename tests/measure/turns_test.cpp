@@ -80,13 +80,13 @@ private slots:
     }
 
     void theShareOfTheCopyRateIsOfTheRateBesideTheSamples() {
-        const Method method{.samples = 3, .watchesMachine = true};
+        const Method method{.samples = 3, .readsCopyRate = true};
         const auto shareIfTheRateBecomes = [&](double gbPerS, std::uint64_t jobBytes) {
             PacedBackend backend;
             MachineWatch watch(backend);
             PacedTrial trial([&] { return backend.gbPerS = gbPerS, 1.0; });
             Result row;
-            watch.prepareFor(method, jobBytes, nobody_);
+            watch.makeRoomFor(method, jobBytes);
             watch.sample(trial, method, {}, 50'000, row, nobody_);
             return row;
         };
