@@ -38,6 +38,8 @@ std::string changesAsJson(const ChangeTable& table, bool isStrict) {
                 entry[name] = number(row->medianUs);
                 entry["device"] = json(row->device);
                 entry["host"] = json(row->host);
+                entry["status"] = json(nameOf(row->status));
+                entry["message"] = json(row->message);
             }
         }
         list.append(entry);
@@ -45,14 +47,16 @@ std::string changesAsJson(const ChangeTable& table, bool isStrict) {
     return jsonText(list);
 }
 
-/// Keeps a user's text from becoming markup, a link or another cell.
-std::string markdownText(const std::string& text) {
-    std::string escaped;
-    for (const char each : printable(text)) {
-        escaped += std::string_view(R"(\`*_[]<>|&~#@$!:)").find(each) != std::string_view::npos ? "\\" : "";
-        escaped += each == '\n' ? ' ' : each;
+/// Only in a code span is a user's text safe from becoming markup, a link or a mention.
+std::string markdownCode(const std::string& text) {
+    QString code = QString::fromStdString(printable(text));
+    code.replace('\n', ' ').replace(R"(\|)", R"(\ |)").replace('|', R"(\|)");
+    QString fence = "`";
+    while (code.contains(fence)) {
+        fence += '`';
     }
-    return escaped;
+    const QString gap = fence.size() > 1 ? " " : "";
+    return (fence + gap + code + gap + fence).toStdString();
 }
 
 /// "2 too noisy, 1 now missing".
@@ -71,8 +75,11 @@ std::string strictObjectionsTo(std::span<const Change> changes) {
 // A comment on a pull request shows no standard error, so the summary and the warnings are repeated here.
 std::string changesAsMarkdown(const ChangeTable& table, const GateOptions& options) {
     const double threshold = options.thresholdPercent();
-    std::string text =
-        fmt::format("**{}** (threshold {:g}%)\n\n", summariseChanges(table.changes), threshold);
+    std::string text = table.isCutShort ? "**The comparison was cut short.**\n\n" : "";
+    if (table.changes.empty()) {
+        return text;
+    }
+    text += fmt::format("**{}** (threshold {:g}%)\n\n", summariseChanges(table.changes), threshold);
     if (const std::string objections = strictObjectionsTo(table.changes);
         options.isStrict && !objections.empty()) {
         text += fmt::format("The strict check fails: {}.\n\n", objections);
@@ -85,13 +92,24 @@ std::string changesAsMarkdown(const ChangeTable& table, const GateOptions& optio
         text += cell < table.firstNumericCell ? "---|" : "--:|";
     }
     for (std::size_t index = 0; index < table.lines.size(); ++index) {
-        std::vector<std::string> cells;
-        std::ranges::transform(table.lines[index], std::back_inserter(cells), markdownText);
+        std::vector<std::string> cells = table.lines[index];
+        for (std::string& cell : std::span(cells).first(table.firstNumericCell).subspan(1)) {
+            cell = markdownCode(cell);
+        }
         cells.front() =
             fmt::format("{0}{1}{0}", table.changes[index].isRegression() ? "**" : "", cells.front());
         text += fmt::format("\n| {} |", fmt::join(cells, " | "));
     }
-    return text + '\n';
+    text += '\n';
+    for (std::size_t index = 0; index < table.changes.size(); ++index) {
+        if (const Result* row = table.changes[index].after; row != nullptr && isFailure(row->status)) {
+            constexpr qsizetype longestCause = 500;
+            text += fmt::format(
+                "\n{} fails: {}\n", markdownCode(table.lines[index][1]),
+                markdownCode(QString::fromStdString(row->message).left(longestCause).toStdString()));
+        }
+    }
+    return text;
 }
 
 } // namespace
@@ -99,8 +117,9 @@ std::string changesAsMarkdown(const ChangeTable& table, const GateOptions& optio
 void GateOptions::addTo(CLI::App& command) {
     command.add_option("--threshold", threshold, "the smallest change in time that counts (default: 5)")
         ->option_text("PERCENT");
-    command.add_flag("--strict", isStrict,
-                     "also exit with 1 if a row is too noisy, or is now missing, unsupported or unchecked");
+    command.add_flag(
+        "--strict", isStrict,
+        "also exit with 1 if a row fails, is too noisy, or is now missing, unsupported or unchecked");
     CLI::Option* asJson = command.add_flag("--json", printsJson, "print the rows as JSON");
     command.add_flag("--markdown", printsMarkdown, "print the summary and the rows as Markdown")
         ->excludes(asJson);

@@ -23,6 +23,7 @@ struct ChangeTable {
     std::size_t firstNumericCell = 0;
     std::vector<Change> changes;
     std::vector<std::vector<std::string>> lines;
+    bool isCutShort = false;
 
     static ChangeTable of(std::vector<Change> changes);
 };

@@ -47,6 +47,9 @@ ExitStatus compareTwoRecordings(const CompareArguments& arguments, double thresh
 
 ExitStatus compare(const CompareArguments& arguments) {
     const double threshold = arguments.gate.thresholdPercent();
+    if (lowerCase(arguments.before).ends_with(".toml")) {
+        throw InputError("{} is a job file; `kernelscope-cli versus` compares those", arguments.before);
+    }
     if (isRecordingFile(arguments.before) || isRecordingFile(arguments.after)) {
         return compareTwoRecordings(arguments, threshold);
     }
@@ -57,7 +60,9 @@ ExitStatus compare(const CompareArguments& arguments) {
     printChanges(table, arguments.gate);
     // A regression check that compared nothing must not pass.
     if (std::ranges::none_of(table.changes, &Change::isMatched)) {
-        throw InputError("{} and {} have no job in common", arguments.before, arguments.after);
+        const bool isOfJobFile = !after.rows.empty() && after.rows.front().isFromJobFile;
+        throw InputError("{} and {} have no job in common{}", arguments.before, arguments.after,
+                         isOfJobFile ? "; rows match only if their job files have the same name" : "");
     }
     return judgeChanges(table.changes, arguments.gate);
 }

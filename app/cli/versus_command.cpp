@@ -1,5 +1,6 @@
 #include "change_report.hpp"
 #include "device_choice.hpp"
+#include "formats/job_names.hpp"
 #include "jobs/file/budget.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
@@ -25,9 +26,8 @@ struct VersusArguments {
 VersusRules rulesOf(const VersusArguments& arguments) {
     VersusRules rules{.thresholdPercent = arguments.gate.thresholdPercent()};
     if (!arguments.budget.empty()) {
-        const auto time = inContext(Option{"--budget"}, [&] { return Budget::parseTime(arguments.budget); });
-        rules.seconds = time.count();
-        rules.mayOverrun = false;
+        rules.seconds =
+            inContext(Option{"--budget"}, [&] { return Budget::parseTime(arguments.budget); }).count();
     }
     return rules;
 }
@@ -38,7 +38,7 @@ std::vector<Job> jobsOfSide(Sweep sweep, const DeviceInfo& device) {
     }
     std::vector<Job> jobs = expandSweep(sweep, std::span(&device, 1)).front().jobs;
     for (Job& job : jobs) {
-        job.method.watchesMachine = true;
+        job.method.readsGpuState = true;
     }
     return jobs;
 }
@@ -57,6 +57,9 @@ std::string sentenceOn(const Change& change, const VersusArguments& arguments, b
 
 ExitStatus versus(const VersusArguments& arguments) {
     const VersusRules rules = rulesOf(arguments);
+    if (hasJobEnding(arguments.before) != hasJobEnding(arguments.after)) {
+        throw InputError("give two job files, or two sources and their job file as {}", Option{"--job"});
+    }
     const Sweep before = buildSweep(optionsOfSide(arguments.options, arguments.before));
     const Sweep after = buildSweep(optionsOfSide(arguments.options, arguments.after));
     std::vector<DuelsOnDevice> batches;
@@ -74,7 +77,8 @@ ExitStatus versus(const VersusArguments& arguments) {
     RunOutputs files({}, none, queue);
     runInTerminal(queue, files, campaign, {}, printMessageOf);
 
-    const auto table = ChangeTable::of(campaign->changes());
+    ChangeTable table = ChangeTable::of(campaign->changes());
+    table.isCutShort = !campaign->isComplete();
     printChanges(table, arguments.gate);
     for (const Change& change : table.changes) {
         if (change.percent && !arguments.gate.printsJson && !arguments.gate.printsMarkdown) {
@@ -84,7 +88,15 @@ ExitStatus versus(const VersusArguments& arguments) {
     std::fflush(stdout);
     const ExitStatus verdict =
         table.changes.empty() ? JobFailed : judgeChanges(table.changes, arguments.gate);
-    return campaign->hasDoneItsJob() ? verdict : JobFailed;
+    if (table.isCutShort) {
+        throw Error("the comparison was cut short");
+    }
+    if (verdict == Success && std::ranges::none_of(table.changes, [](const Change& change) {
+            return change.after != nullptr && isMeasured(change.after->status);
+        })) {
+        throw Error("no job of {} could run", arguments.after);
+    }
+    return verdict;
 }
 
 } // namespace
@@ -101,7 +113,7 @@ Command addVersusCommand(CLI::App& program) {
     arguments->gate.addTo(command);
     command
         .add_option("--budget", arguments->budget,
-                    "the longest time for each pair, such as 30s or 2min (default: 10s)")
+                    "the time for each pair, such as 30s (default: 10s); each gets three rounds anyway")
         ->option_text("TIME");
     addWorkloadFlags(command, arguments->options);
     command.remove_option(command.get_option("--source"));

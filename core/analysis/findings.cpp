@@ -49,7 +49,9 @@ bool onlyReads(const Result& row) {
 
 Finding beyondMemory(const Result& row) {
     std::string cause = "The machine was probably busy while the copy rate was measured; run it again.";
-    if (row.run && row.bytes && *row.bytes <= 2 * row.run->cacheBytes) {
+    if (row.unsteady.percentOfCopy) {
+        cause = "The machine was unsteady while the two were measured; run it again.";
+    } else if (row.run && row.bytes && *row.bytes <= 2 * row.run->cacheBytes) {
         cause = fmt::format("The cache of {} can hold much of its {}, so try a larger size.",
                             formatBytes(row.run->cacheBytes), formatBytes(*row.bytes));
     } else if (row.isFromJobFile) {

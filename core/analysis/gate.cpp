@@ -31,6 +31,9 @@ std::string strictObjectionTo(const Change& change) {
         (change.before == nullptr || isMeasured(change.before->status))) {
         return "now missing";
     }
+    if (!change.isRegression() && change.after != nullptr && isFailure(change.after->status)) {
+        return "failing";
+    }
     if (!change.isMatched() || change.isRegression()) {
         return "";
     }
@@ -63,7 +66,8 @@ std::vector<std::string> doubtsAbout(std::span<const Change> changes, double thr
     });
     if (!blurred.empty()) {
         doubts.push_back(fmt::format(
-            "a threshold of {:g}% is finer than the noise of {}, which reaches {:.1f}%. Raise it, or {}",
+            "a threshold of {:g}% is finer than the noise of {}, where the interval is up to ±{:.1f}% wide. "
+            "Raise it, or {}",
             thresholdPercent, share(std::ssize(blurred)), reachOf(std::ranges::max(blurred, {}, reachOf)),
             blurred.front().isPaired ? "give a longer --budget" : "measure more --rounds"));
     }

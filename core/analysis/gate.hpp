@@ -4,8 +4,8 @@
 
 namespace kernelscope {
 
-/// Why a strict gate would not let this row through although it is no regression: "now missing", "now
-/// unsupported", "now unchecked" or "too noisy". Empty if it would.
+/// Why a strict gate would not let this row through although it is no regression: "failing", "now missing",
+/// "now unsupported", "now unchecked" or "too noisy". Empty if it would.
 std::string strictObjectionTo(const Change& change);
 
 /// Says where these changes cannot support the threshold, or were measured on a disturbed GPU.

@@ -30,7 +30,7 @@ std::optional<Gain> gainOver(const Result& below, const Result& row) {
     if (row.gain && row.gainOver == below.variant) {
         return Gain{*row.gain, row.unsteady.gain};
     }
-    return Gain{below.medianUs.value_or(0) / row.medianUs.value_or(1)};
+    return Gain{below.medianUs.value_or(0) / row.medianUs.value_or(1), true};
 }
 
 } // namespace kernelscope

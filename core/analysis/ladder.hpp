@@ -15,8 +15,8 @@ struct Gain {
     [[nodiscard]] std::string text(int decimals = 2) const;
 };
 
-/// Returns the speed-up of `row` over `below`, if both have a time. It is the one from their race, if they
-/// had one.
+/// Returns the speed-up of `row` over `below`, if both have a time. If the two have not raced, it is
+/// unsteady.
 std::optional<Gain> gainOver(const Result& below, const Result& row);
 
 } // namespace kernelscope

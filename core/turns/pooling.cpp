@@ -54,12 +54,17 @@ Result overRounds(std::span<const Result> rounds) {
     if (const auto copyRate = estimateOf(rounds, &Result::copyRate)) {
         row.setCopyRate(copyRate->value);
     }
-    const auto unsteadyRounds =
-        std::ranges::count_if(rounds, [](const Result& round) { return round.unsteady.percentOfCopy; });
-    row.unsteady.percentOfCopy = 2 * unsteadyRounds > std::ssize(rounds);
+    // What disturbs only a few rounds hardly moves the result.
+    const auto holdsForMost = [&](const auto& condition) {
+        return 2 * std::ranges::count_if(rounds, condition) >= std::ssize(rounds);
+    };
+    row.unsteady.percentOfCopy =
+        holdsForMost([](const Result& round) { return round.unsteady.percentOfCopy; });
+    const bool wasShared = holdsForMost([](const Result& round) { return round.otherProcesses > 0U; });
     for (const Result& round : rounds) {
         row.throttling = row.throttling.empty() ? round.throttling : row.throttling;
-        row.otherProcesses = std::max(row.otherProcesses, round.otherProcesses);
+        row.otherProcesses = wasShared ? std::max(row.otherProcesses, round.otherProcesses)
+                                       : std::min(row.otherProcesses, round.otherProcesses);
     }
     return row;
 }

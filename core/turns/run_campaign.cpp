@@ -47,7 +47,7 @@ std::optional<Campaign::Assignment> RunCampaign::next(const Route& machine) {
     Assignment assignment{entry.device, *entry.job};
     Job& job = assignment.job;
     job.returnsOutput &= entry.rounds.empty();
-    job.method.watchesMachine = job.purpose == Purpose::Measure;
+    job.method.readsCopyRate = job.method.readsGpuState = job.purpose == Purpose::Measure;
     if (!share.races.empty()) {
         job.purpose = Purpose::Race;
         job.rival = share.races.front().rival;
@@ -139,8 +139,10 @@ std::vector<Result> RunCampaign::advance(Share& share) {
 
 std::vector<Result> RunCampaign::abandon(const Route& machine) {
     std::vector<Result> rows;
-    for (Entry& entry : shares_.at(machine).entries) {
-        if (!entry.rounds.empty()) {
+    Share& share = shares_.at(machine);
+    for (Entry& entry : share.entries) {
+        // The job that was under way gets the row that says how the run ended.
+        if (!entry.rounds.empty() && &entry != &share.entries.at(share.position)) {
             Result& row = rows.emplace_back(takeRow(entry));
             if (row.timing && row.rounds < rounds_) {
                 row.addNote(
@@ -159,6 +161,7 @@ Result RunCampaign::takeRow(Entry& entry) {
     }
     const auto speedUpOver = [&](const Rivalry& rival, bool& isUnsteady) {
         if (rival.turns.ownUs.empty()) {
+            isUnsteady = true;
             row.addNote(fmt::format("the speed-up over {} was not measured in turns{}", rival.variant,
                                     rival.obstacle.empty() ? "" : ": " + rival.obstacle));
             return rival.medianUs / row.medianUs.value_or(1);

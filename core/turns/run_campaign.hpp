@@ -17,7 +17,7 @@ public:
     [[nodiscard]] std::vector<DeviceInfo> machines() const override { return machinesOf(batches_); }
     std::optional<Assignment> next(const Route& machine) override;
     std::vector<Result> digest(const Route& machine, Result row) override;
-    /// Returns a row for each job that has had some of its rounds.
+    /// Returns a row for each other job that has had some of its rounds.
     std::vector<Result> abandon(const Route& machine) override;
     [[nodiscard]] std::size_t remainingJobs(const Route& machine) const override;
     [[nodiscard]] std::size_t jobsWithoutRows() const override { return jobsWithoutRows_; }

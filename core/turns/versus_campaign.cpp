@@ -1,6 +1,5 @@
 #include "turns/versus_campaign.hpp"
 
-#include "analysis/tally.hpp"
 #include "turns/pooling.hpp"
 
 #include <cmath>
@@ -51,8 +50,9 @@ std::optional<Campaign::Assignment> VersusCampaign::next(const Route& machine) {
     const bool beginsRound = share.waiting.empty();
     if (beginsRound) {
         for (Standing& standing : standings_) {
-            share.waiting.insert(share.waiting.end(),
-                                 standing.device->route == machine && !standing.isOver ? 1 : 0, &standing);
+            if (standing.device->route == machine && !standing.isOver) {
+                share.waiting.push_back(&standing);
+            }
         }
         ++share.rounds;
     }
@@ -88,11 +88,15 @@ std::vector<Result> VersusCampaign::digest(const Route& machine, Result row) {
                           !(isTimedSide(standing.duel->before) && isTimedSide(standing.duel->after));
     } else if (row.turns) {
         standing.spent += std::chrono::steady_clock::now() - share.since;
-        record(standing, *row.turns);
+        record(standing, *row.turns, row);
         keepsItsTurn = standing.raceRatios.size() % 2 == 1;
     } else {
         row.message.insert(0, "while the two sides took turns, ");
-        standing.isOver = hasFailedRace_ = true;
+        standing.isOver = true;
+        // Two jobs that do not fit in memory together are judged by their own runs.
+        if (isFailure(row.status)) {
+            standing.duel->after.value().row.value().fail(row.status, row.message);
+        }
     }
     if (standing.isOver || !keepsItsTurn) {
         share.waiting.pop_front();
@@ -100,7 +104,7 @@ std::vector<Result> VersusCampaign::digest(const Route& machine, Result row) {
     return row.turns ? std::vector<Result>() : std::vector{row};
 }
 
-void VersusCampaign::record(Standing& standing, const Turns& turns) const {
+void VersusCampaign::record(Standing& standing, const Turns& turns, const Result& race) const {
     standing.turns.append(turns);
     standing.raceRatios.push_back(1 / turns.speedUp().value);
     if (standing.raceRatios.size() % 2 == 1) {
@@ -109,14 +113,15 @@ void VersusCampaign::record(Standing& standing, const Turns& turns) const {
     // The new time follows from the old one and the change, so that the three figures of a line agree.
     Result& before = standing.duel->before.value().row.value();
     Result& after = standing.duel->after.value().row.value();
+    after.throttling = race.throttling.empty() ? after.throttling : race.throttling;
+    after.otherProcesses = std::max(after.otherProcesses, race.otherProcesses);
     const double beforeUs = summarise(standing.turns.rivalUs).median;
     before.medianUs = beforeUs;
     const Change change = changeOf(standing);
     after.medianUs = beforeUs * (1 + (change.percent.value_or(0) / 100));
 
-    const bool hasEnoughRounds = standing.rounds() >= fewestRounds;
-    standing.isOver = (hasEnoughRounds && isSettled(change, rules_.thresholdPercent)) ||
-                      (standing.spent.count() >= rules_.seconds && (hasEnoughRounds || !rules_.mayOverrun));
+    standing.isOver = standing.rounds() >= fewestRounds && (isSettled(change, rules_.thresholdPercent) ||
+                                                            standing.spent.count() >= rules_.seconds);
 }
 
 Change VersusCampaign::changeOf(const Standing& standing) const {
@@ -125,19 +130,22 @@ Change VersusCampaign::changeOf(const Standing& standing) const {
     };
     const Result* before = rowOf(standing.duel->before);
     const Result* after = rowOf(standing.duel->after);
+    if (after != nullptr && isFailure(after->status)) {
+        return {before, after, ChangeKind::NowFails};
+    }
     if (before == nullptr || after == nullptr) {
         return {before, after, before != nullptr ? ChangeKind::OnlyOld : ChangeKind::OnlyNew};
     }
-    if (!isMeasured(before->status) || !isMeasured(after->status)) {
+    if (standing.rounds() == 0) {
         return changeBetween(*before, *after, rules_.thresholdPercent);
     }
     std::vector<double> ratios(standing.rounds());
     for (std::size_t round = 0; round < ratios.size(); ++round) {
         ratios[round] = std::sqrt(standing.raceRatios[2 * round] * standing.raceRatios[(2 * round) + 1]);
     }
-    return ratios.empty() ? Change{before, after, ChangeKind::NotTimed}
-                          : pairedChange(*before, *after, estimateOverRounds(ratios, versusConfidence),
-                                         rules_.thresholdPercent);
+    const Estimate ratio = estimateOverRounds(ratios, versusConfidence);
+    return pairedChange(*before, *after, ratios.size() < fewestRounds ? Estimate{ratio.value} : ratio,
+                        rules_.thresholdPercent);
 }
 
 std::vector<Change> VersusCampaign::changes() const {
@@ -148,16 +156,6 @@ std::vector<Change> VersusCampaign::changes() const {
         }
     }
     return changes;
-}
-
-bool VersusCampaign::hasDoneItsJob() const {
-    Tally newSides;
-    for (const Change& change : changes()) {
-        if (change.after != nullptr) {
-            newSides.add(change.after->status);
-        }
-    }
-    return newSides.isSuccess() && !hasFailedRace_ && std::ranges::all_of(standings_, &Standing::isOver);
 }
 
 std::size_t VersusCampaign::remainingJobs(const Route& machine) const {

@@ -25,8 +25,7 @@ struct DuelsOnDevice {
 
 struct VersusRules {
     double thresholdPercent = defaultThresholdPercent;
-    double seconds = 10;      ///< For each duel.
-    bool mayOverrun = true;   ///< Whether a slow duel still gets the fewest rounds that can decide it.
+    double seconds = 10;      ///< For each duel. It gets the three rounds that a verdict needs in any case.
     bool renewsWorker = true; ///< Whether each round has a new one.
 };
 
@@ -49,8 +48,7 @@ public:
 
     /// The verdicts so far. Their rows are this campaign's, and have the times from the races.
     [[nodiscard]] std::vector<Change> changes() const;
-    /// False if it was cut short, a race or a new side has failed, or no new side could run at all.
-    [[nodiscard]] bool hasDoneItsJob() const;
+    [[nodiscard]] bool isComplete() const { return std::ranges::all_of(standings_, &Standing::isOver); }
 
 private:
     struct Standing {
@@ -73,14 +71,13 @@ private:
     };
 
     [[nodiscard]] Change changeOf(const Standing& standing) const;
-    void record(Standing& standing, const Turns& turns) const;
+    void record(Standing& standing, const Turns& turns, const Result& race) const;
 
     std::vector<DuelsOnDevice> batches_;
     VersusRules rules_;
     std::deque<Standing> standings_;
     std::map<Route, Share> shares_;
     bool isWindingUp_ = false;
-    bool hasFailedRace_ = false;
 };
 
 } // namespace kernelscope

@@ -48,6 +48,16 @@ class GateTest : public CliFixture {
                                 "[[launches]]\nkernel = 'k'\ngrid = 'n'\narguments = ['x', 'y']\n");
     }
 
+    [[nodiscard]] std::size_t launchingWorkers() const {
+        std::set<std::string> launchers;
+        for (const std::string& line : split(folder.read("calls"), '\n')) {
+            if (line.ends_with("clEnqueueNDRangeKernel")) {
+                launchers.insert(line);
+            }
+        }
+        return launchers.size();
+    }
+
 private slots:
     void eachRoundHasItsOwnWorkerAndResumingCountsThem() {
         qputenv("KERNELSCOPE_FAULT_LOG", folder.write("calls", "").c_str());
@@ -56,13 +66,7 @@ private slots:
             "run --device 0 --case copy --size 10,20 --samples 2 --csv rounds.csv --rounds ";
         QCOMPARE(run(command + "3").status, 0);
         useSmallDevices();
-        std::set<std::string> launchers;
-        for (const std::string& line : split(folder.read("calls"), '\n')) {
-            if (line.ends_with("clEnqueueNDRangeKernel")) {
-                launchers.insert(line);
-            }
-        }
-        QCOMPARE(launchers.size(), 3U);
+        QCOMPARE(launchingWorkers(), 3U);
         const std::vector<Result> rows = readResultsCsv(folder.path("rounds.csv"));
         QCOMPARE(rows.size(), 2U);
         QVERIFY(rows[1].rounds == 3U && rows[1].sampleCount == 6U &&
@@ -97,6 +101,28 @@ private slots:
         VERIFY_CONTAINS(strict.errors, "fails: 1 " + objection.toStdString());
     }
 
+    void cancellingLeavesEachJobOneRow() {
+        QProcess process;
+        qputenv("KERNELSCOPE_FAULT_LOG", folder.write("calls", "").c_str());
+        useFaultyDriver("log=1");
+        start(process, "run --device 0 --case copy --size 10,20,30 --samples 1 --rounds 1000 --csv cut.csv");
+        useSmallDevices();
+        QTRY_VERIFY_WITH_TIMEOUT(launchingWorkers() > 2, patienceMs);
+        process.terminate();
+        QVERIFY(process.waitForFinished(patienceMs) && process.exitCode() == 1);
+        const std::vector<Result> rows = readResultsCsv(folder.path("cut.csv"));
+        QCOMPARE(rows.size(), 3U);
+        QVERIFY(rows[0].rounds >= 2U && rows[1].rounds >= 2U &&
+                rows[0].size + rows[1].size + rows[2].size == 60);
+        VERIFY_STATUS(rows[2], Status::Cancelled);
+    }
+
+    void strictFailsAWrongRowThatHasNeverPassed() {
+        const std::deque rows{rowOf("a"), rowOf("b", Status::Mismatch)};
+        QCOMPARE(compare(rows, rows, "").status, 0);
+        VERIFY_CONTAINS(compare({rowOf("a")}, rows, "--strict").errors, "fails: 1 failing");
+    }
+
     void strictPassesWhatIsNewOrNeverRan() {
         QCOMPARE(compare({rowOf("a"), rowOf("b", Status::Unsupported), rowOf("c", Status::Unchecked)},
                          {rowOf("a"), rowOf("c", Status::Unchecked), rowOf("d")}, "--strict")
@@ -111,7 +137,7 @@ private slots:
         row.intervalKind = IntervalKind::Rounds;
         QCOMPARE(compare({row}, {row}, "--threshold 1").errors, "1 same (threshold 1%)\n");
         VERIFY_CONTAINS(compare({row}, {rowOf("a")}, "--threshold 1").errors, "--rounds 10");
-        VERIFY_CONTAINS(compare({row}, {row}, "--threshold 0.1").errors, "reaches 0.2%");
+        VERIFY_CONTAINS(compare({row}, {row}, "--threshold 0.1").errors, "up to ±0.2%");
     }
 
     void jsonAndMarkdownHoldTheSameVerdicts() {
@@ -128,7 +154,7 @@ private slots:
 
         const Outcome asMarkdown = compare(before, after, "--markdown");
         VERIFY_CONTAINS(asMarkdown.output, "**1 slower, 1 only in old**");
-        VERIFY_CONTAINS(asMarkdown.output, "| **slower** | a\\|\\<b\\>\\[x\\](y)\\`\\* v");
+        VERIFY_CONTAINS(asMarkdown.output, "| **slower** | `` a\\|<b>[x](y)`* v f32 1 `` | `GPU` | 100.0 |");
         QCOMPARE(compare(before, after, "--markdown --json").status, 2);
     }
 
@@ -144,21 +170,33 @@ private slots:
                         "new.cl is ");
 
         std::ignore = folder.write("mine.cl", run("source compact fused").output);
-        const Outcome sources =
-            run("versus compact:atomic-append mine.cl --size 1000 --copy-back --strict" + quickly);
+        const Outcome sources = run("versus compact:atomic-append mine.cl --size 1000 --copy-back" + quickly);
         VERIFY_CONTAINS(sources.output, "than compact:atomic-append");
-        QCOMPARE(sources.status, 1); // One round gives no interval.
+        QVERIFY2(sources.errors.find("took turns") == std::string::npos, sources.errors.c_str());
+    }
+
+    void versusPairsByTheParametersThatBothSidesHave() {
+        writeJob("old", "");
+        const std::string job = folder.read("old.toml");
+        std::ignore = folder.write("g.toml", job + "[parameters]\nG = [1, 2]\n");
+        std::ignore = folder.write("gu.toml", job + "[parameters]\nU = 7\nG = [2, 3]\n");
+        const QJsonArray rows =
+            run("versus g.toml gu.toml --device 0 --samples 1 --budget 0.001 --json").json().array();
+        QVERIFY(rows.size() == 3 && rows[0]["change_percent"].isDouble());
+        QVERIFY(rows[1]["verdict"] == "only in new" && rows[2]["verdict"] == "only in old");
     }
 
     void versusTimesNothingThatIsWrong() {
         writeJob("old", "");
         writeJob("wrong", "y[i] = 0;");
-        const Outcome outcome = run("versus old.toml wrong.toml --device 0 --samples 1");
+        const Outcome outcome = run("versus old.toml wrong.toml --device 0 --samples 1 --markdown");
+        VERIFY_CONTAINS(outcome.output, "AssertionError");
         VERIFY_CONTAINS(outcome.output, "now fails");
         QCOMPARE(outcome.status, 1);
-        QCOMPARE(run("versus wrong.toml wrong.toml --device 0").status, 1);
+        QVERIFY(run("versus wrong.toml wrong.toml --device 0 --json").json()[0]["fails"].toBool());
         VERIFY_CONTAINS(run("versus old.toml scan:blelloch --device 0").errors, "two job files");
-        VERIFY_CONTAINS(run("versus scan:blelloch reduce:wave --device 0").errors, "no job in common");
+        VERIFY_CONTAINS(run("versus scan:blelloch reduce:wave --device 0").errors, "one built-in case");
+        VERIFY_CONTAINS(run("versus old.cl wrong.cl").errors, "--job");
         VERIFY_CONTAINS(run("versus old.toml old.toml --budget soon").errors, "not a time");
     }
 };

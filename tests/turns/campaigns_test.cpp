@@ -141,7 +141,7 @@ private slots:
         RunCampaign campaign({{describedGpu(), {copyJob("vector", 1000, 10), copyJob("vector", 2000, 10)}}});
         QVERIFY(play(campaign, [](const auto& task) { return rowTaking(task, 5); }, 5).empty());
         const std::vector<Result> rows = campaign.abandon({});
-        QVERIFY(rows.size() == 2 && rows[0].rounds == 3U && rows[1].rounds == 2U);
+        QVERIFY(rows.size() == 1 && rows[0].rounds == 3U);
         VERIFY_CONTAINS(rows[0].message, "after 3 of 10 rounds");
     }
 
@@ -182,15 +182,13 @@ private slots:
     }
 
     void versusStopsWhenItsTimeIsUpAndSaysSo() {
-        for (const auto& [mayOverrun, races] : {std::pair(false, 2), {true, 6}}) {
-            VersusCampaign campaign(oneDuel(), {.seconds = 0, .mayOverrun = mayOverrun});
-            int count = 0;
-            play(campaign, [&](const Campaign::Assignment& task) {
-                return task.job.rival ? raceTaking({10.0 * ++count}, {30}) : rowTaking(task, 10);
-            });
-            QCOMPARE(count, races);
-            QVERIFY(campaign.changes().at(0).kind == ChangeKind::TooNoisy && campaign.hasDoneItsJob());
-        }
+        VersusCampaign campaign(oneDuel(), {.seconds = 0});
+        int races = 0;
+        play(campaign, [&](const Campaign::Assignment& task) {
+            return task.job.rival ? raceTaking({10.0 * ++races}, {30}) : rowTaking(task, 10);
+        });
+        QCOMPARE(races, 6);
+        QVERIFY(campaign.changes().at(0).kind == ChangeKind::TooNoisy && campaign.isComplete());
     }
 
     void versusRacesOnlyWhatHasPassed() {
@@ -204,11 +202,14 @@ private slots:
         });
         QVERIFY(rows.size() == 2 && campaign.changes().at(0).kind == ChangeKind::NowFails);
 
-        VersusCampaign crashing(oneDuel(), {});
-        play(crashing, [](const auto& task) {
-            return task.job.rival ? Result{.status = Status::Crashed} : rowTaking(task, 10);
-        });
-        QVERIFY(crashing.changes().at(0).kind == ChangeKind::NotTimed && !crashing.hasDoneItsJob());
+        for (const auto& [status, kind] :
+             {std::pair(Status::Crashed, ChangeKind::NowFails), {Status::Unsupported, ChangeKind::Same}}) {
+            VersusCampaign racing(oneDuel(), {});
+            play(racing, [&](const auto& task) {
+                return task.job.rival ? Result{.status = status} : rowTaking(task, 10);
+            });
+            QVERIFY(racing.changes().at(0).kind == kind && !racing.changes().at(0).isPaired);
+        }
     }
 
     void duelsPairJobsOfOneProblem() {
