@@ -108,7 +108,7 @@ std::string Change::phrase() const {
         return "";
     }
     const bool isFaster = *percent < 0;
-    const std::string amount = fmt::format("{:.1f}% {}", std::abs(*percent), isFaster ? "faster" : "slower");
+    std::string amount = fmt::format("{:.1f}% {}", std::abs(*percent), isFaster ? "faster" : "slower");
     if (!percentInterval) {
         return amount;
     }

@@ -46,6 +46,10 @@ std::string settingsKeyOf(const Job& job, const SharedNames& names) {
                        formatDispatch(row.request()));
 }
 
+std::shared_ptr<Duel::Side> sideOf(Job job) {
+    return std::make_shared<Duel::Side>(Duel::Side{std::move(job)});
+}
+
 /// Gives the duels that lack a `before` their job from `before`, where a key has exactly one job there.
 void pairByKey(std::vector<Duel>& duels, const std::vector<Job>& before, std::vector<bool>& isPaired,
                const std::function<std::string(const Job&)>& keyOf) {
@@ -54,8 +58,8 @@ void pairByKey(std::vector<Duel>& duels, const std::vector<Job>& before, std::ve
         byKey[keyOf(before[index])].push_back(index);
     }
     for (Duel& duel : duels) {
-        if (const auto& fitting = byKey[keyOf(duel.after.value().job)]; !duel.before && fitting.size() == 1) {
-            duel.before = {before[fitting.front()]};
+        if (const auto& fitting = byKey[keyOf(duel.after->job)]; !duel.before && fitting.size() == 1) {
+            duel.before = sideOf(before[fitting.front()]);
             isPaired[fitting.front()] = true;
         }
     }
@@ -100,7 +104,7 @@ std::vector<Duel> duelsBetween(std::vector<Job> before, std::vector<Job> after) 
     const SharedNames names = namesSharedBy(before.front(), after.front());
     std::vector<Duel> duels;
     std::ranges::transform(after, std::back_inserter(duels),
-                           [](Job& job) { return Duel{{}, Duel::Side{std::move(job)}}; });
+                           [](Job& job) { return Duel{{}, sideOf(std::move(job))}; });
     std::vector<bool> isPaired(before.size());
     for (const auto keyOf : {settingsKeyOf, problemKeyOf}) {
         pairByKey(duels, before, isPaired, [&](const Job& job) { return keyOf(job, names); });
@@ -113,7 +117,7 @@ std::vector<Duel> duelsBetween(std::vector<Job> before, std::vector<Job> after) 
     }
     for (std::size_t index = 0; index < before.size(); ++index) {
         if (!isPaired[index]) {
-            duels.push_back({Duel::Side{std::move(before[index])}, {}});
+            duels.push_back({sideOf(std::move(before[index])), {}});
         }
     }
     return duels;

@@ -21,8 +21,8 @@ bool isSettled(const Change& change, double thresholdPercent) {
     return change.kind != ChangeKind::TooNoisy && width <= std::max(2 * thresholdPercent / 100, size / 2);
 }
 
-bool isTimedSide(const std::optional<Duel::Side>& side) {
-    return side && side->row && isMeasured(side->row->status);
+bool isTimedSide(const std::shared_ptr<Duel::Side>& side) {
+    return side && isMeasured(side->row.status);
 }
 
 } // namespace
@@ -37,9 +37,9 @@ VersusCampaign::VersusCampaign(std::vector<DuelsOnDevice> batches, VersusRules r
 }
 
 Duel::Side* VersusCampaign::Standing::newcomer() const {
-    for (std::optional<Duel::Side>* side : {&duel->before, &duel->after}) {
-        if (*side && !(*side)->row) {
-            return &**side;
+    for (Duel::Side* side : {duel->before.get(), duel->after.get()}) {
+        if (side != nullptr && !side->isValidated) {
+            return side;
         }
     }
     return nullptr;
@@ -64,11 +64,11 @@ std::optional<Campaign::Assignment> VersusCampaign::next(const Route& machine) {
         return Assignment{standing.device, side->job};
     }
     const auto& [before, after] = *standing.duel;
-    Job race = after.value().job;
+    Job race = after->job;
     race.purpose = Purpose::Race;
     // The order is AB BA in one round and BA AB in the next, so that neither side always opens a new worker.
     race.rival = {
-        .workload = before.value().job.workload,
+        .workload = before->job.workload,
         .goesFirst = (standing.raceRatios.size() + standing.rounds()) % 2 == 1,
         .length = {.seconds = std::clamp(rules_.seconds / racesInTheBudget, RaceLength().seconds, 1.0),
                    .precision = rules_.thresholdPercent / 100 / 2}};
@@ -84,6 +84,7 @@ std::vector<Result> VersusCampaign::digest(const Route& machine, Result row) {
     bool keepsItsTurn = true;
     if (Duel::Side* side = standing.newcomer()) {
         side->row = row;
+        side->isValidated = true;
         standing.isOver = standing.newcomer() == nullptr &&
                           !(isTimedSide(standing.duel->before) && isTimedSide(standing.duel->after));
     } else if (row.turns) {
@@ -95,7 +96,7 @@ std::vector<Result> VersusCampaign::digest(const Route& machine, Result row) {
         standing.isOver = true;
         // Two jobs that do not fit in memory together are judged by their own runs.
         if (isFailure(row.status)) {
-            standing.duel->after.value().row.value().fail(row.status, row.message);
+            standing.duel->after->row.fail(row.status, row.message);
         }
     }
     if (standing.isOver || !keepsItsTurn) {
@@ -111,8 +112,8 @@ void VersusCampaign::record(Standing& standing, const Turns& turns, const Result
         return;
     }
     // The new time follows from the old one and the change, so that the three figures of a line agree.
-    Result& before = standing.duel->before.value().row.value();
-    Result& after = standing.duel->after.value().row.value();
+    Result& before = standing.duel->before->row;
+    Result& after = standing.duel->after->row;
     after.throttling = race.throttling.empty() ? after.throttling : race.throttling;
     after.otherProcesses = std::max(after.otherProcesses, race.otherProcesses);
     const double beforeUs = summarise(standing.turns.rivalUs).median;
@@ -125,9 +126,7 @@ void VersusCampaign::record(Standing& standing, const Turns& turns, const Result
 }
 
 Change VersusCampaign::changeOf(const Standing& standing) const {
-    const auto rowOf = [](const std::optional<Duel::Side>& side) {
-        return side && side->row ? &*side->row : nullptr;
-    };
+    const auto rowOf = [](const std::shared_ptr<Duel::Side>& side) { return side ? &side->row : nullptr; };
     const Result* before = rowOf(standing.duel->before);
     const Result* after = rowOf(standing.duel->after);
     if (after != nullptr && isFailure(after->status)) {

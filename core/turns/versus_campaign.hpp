@@ -8,14 +8,15 @@
 
 namespace kernelscope {
 
-/// Two jobs that solve the same problem. One is missing if only the other side has such a job.
+/// Two jobs that solve the same problem. One is null if only the other side has such a job.
 struct Duel {
     struct Side {
         Job job;
-        std::optional<Result> row; ///< If it is given, the job has been validated already.
+        bool isValidated = false;
+        Result row; ///< From the validation.
     };
 
-    std::optional<Side> before, after;
+    std::shared_ptr<Side> before, after;
 };
 
 struct DuelsOnDevice {

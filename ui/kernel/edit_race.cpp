@@ -72,7 +72,7 @@ void EditRace::start(VersusRules rules) {
         return
             [result = results.rows()[index], options = options_.at(results.runOf(index)), device = *device] {
                 const auto job = jobBehind(result, options, device);
-                return job ? std::optional(Duel::Side{*job, result}) : std::nullopt;
+                return job ? std::make_shared<Duel::Side>(Duel::Side{*job, true, result}) : nullptr;
             };
     };
     bench_.runner.compare(

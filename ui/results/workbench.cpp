@@ -258,27 +258,31 @@ const Result* Workbench::selectedResult() const {
     return row_ ? &workspace_.results.rows().at(*row_) : nullptr;
 }
 
+void Workbench::addChange(Card& card, std::size_t row, const QString& baselineName) const {
+    const auto change = runs.changeOf(row);
+    if (!change) {
+        card.change = {.text = baselineName + " has no result to compare with this one.",
+                       .tone = Tone::Neutral};
+        return;
+    }
+    const std::string before = deviceAndHost(*change->before);
+    card.change = describeChange(
+        *change, baselineName + (before == deviceAndHost(*change->after) ? "" : " on " + qt(before)));
+    card.change.text += !change->isPaired && runs.areEdits() ? ", from separate runs" : "";
+    if (contradictsItsRows(*change)) {
+        card.notes.insert(card.notes.begin(),
+                          {.text = "That was measured in turns. The times of the two runs say otherwise, "
+                                   "because the machine changed its pace between them.",
+                           .tone = Tone::Neutral});
+    }
+}
+
 Card Workbench::cardOfRow(std::size_t row) const {
     const Result& result = workspace_.results.rows().at(row);
     const std::size_t run = workspace_.results.runOf(row);
     Card card = cardOf(result);
     if (const auto baseline = runs.baseline(); baseline && *baseline != run && isMeasured(result.status)) {
-        const auto change = runs.changeOf(row);
-        const auto otherDevice = [&] {
-            const std::string before = deviceAndHost(*change.value_or(Change{&result}).before);
-            return before == deviceAndHost(result) ? "" : " on " + qt(before);
-        };
-        card.change =
-            change ? describeChange(*change, runs.titleOf(*baseline) + otherDevice())
-                   : Card::Note{.text = runs.titleOf(*baseline) + " has no result to compare with this one.",
-                                .tone = Tone::Neutral};
-        card.change.text += change && !change->isPaired && runs.areEdits() ? ", from separate runs" : "";
-        if (change && contradictsItsRows(*change)) {
-            card.notes.insert(card.notes.begin(),
-                              {.text = "That was measured in turns. The times of the two runs say otherwise, "
-                                       "because the machine changed its pace between them.",
-                               .tone = Tone::Neutral});
-        }
+        addChange(card, row, runs.titleOf(*baseline));
     }
     if (const auto searches = outcomes_.find(run); searches != outcomes_.end()) {
         for (const TuningOutcome& outcome : searches->second) {

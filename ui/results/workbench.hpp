@@ -59,6 +59,7 @@ private:
     void offerWinnerCommands();
     void noteOutcomes(const std::vector<TuningOutcome>& outcomes,
                       const std::vector<SizeComparison>& comparisons);
+    void addChange(Card& card, std::size_t row, const QString& baselineName) const;
     void showLaunch(bool prefersRow);
     void savePlot();
     [[nodiscard]] std::optional<std::size_t> tellingShownRow() const;
