@@ -71,9 +71,9 @@ MaybeFinding wideInterval(const Result& row, double medianUs) {
     }
     return Finding{
         "The time is uncertain",
-        fmt::format(
-            "The true median may be anywhere from {} to {}. Close other programs, or take more samples.",
-            formatTime(*row.ciLowUs), formatTime(*row.ciHighUs)),
+        fmt::format("The true median may be anywhere from {} to {}. Close other programs, or take more {}.",
+                    formatTime(*row.ciLowUs), formatTime(*row.ciHighUs),
+                    nameOf(row.intervalKind.value_or(IntervalKind::Samples))),
         true};
 }
 
