@@ -59,8 +59,11 @@ std::string markdownCode(const std::string& text) {
     return (fence + gap + code + gap + fence).toStdString();
 }
 
-/// "2 too noisy, 1 now missing".
-std::string strictObjectionsTo(std::span<const Change> changes) {
+/// "The strict check fails: 2 too noisy, 1 now missing." Empty if it passes, or was not asked for.
+std::string strictFailureOf(std::span<const Change> changes, const GateOptions& options) {
+    if (!options.isStrict) {
+        return "";
+    }
     std::map<std::string, std::size_t> counts;
     for (const Change& change : changes) {
         ++counts[strictObjectionTo(change)];
@@ -69,7 +72,7 @@ std::string strictObjectionsTo(std::span<const Change> changes) {
     std::vector<std::string> parts;
     std::ranges::transform(counts, std::back_inserter(parts),
                            [](const auto& entry) { return fmt::format("{} {}", entry.second, entry.first); });
-    return fmt::to_string(fmt::join(parts, ", "));
+    return parts.empty() ? "" : fmt::format("The strict check fails: {}.", fmt::join(parts, ", "));
 }
 
 // A comment on a pull request shows no standard error, so the summary and the warnings are repeated here.
@@ -80,9 +83,8 @@ std::string changesAsMarkdown(const ChangeTable& table, const GateOptions& optio
         return text;
     }
     text += fmt::format("**{}** (threshold {:g}%)\n\n", summariseChanges(table.changes), threshold);
-    if (const std::string objections = strictObjectionsTo(table.changes);
-        options.isStrict && !objections.empty()) {
-        text += fmt::format("The strict check fails: {}.\n\n", objections);
+    if (const std::string failure = strictFailureOf(table.changes, options); !failure.empty()) {
+        text += failure + "\n\n";
     }
     for (const std::string& doubt : doubtsAbout(table.changes, threshold)) {
         text += fmt::format("Warning: {}.\n\n", doubt);
@@ -156,8 +158,8 @@ ExitStatus judgeChanges(std::span<const Change> changes, const GateOptions& opti
         fmt::print(stderr, "warning: {}\n", doubt);
     }
     fmt::print(stderr, "{} (threshold {:g}%){}\n", summariseChanges(changes), threshold, remark);
-    if (const std::string objections = strictObjectionsTo(changes); options.isStrict && !objections.empty()) {
-        fmt::print(stderr, "The strict check fails: {}.\n", objections);
+    if (const std::string failure = strictFailureOf(changes, options); !failure.empty()) {
+        fmt::print(stderr, "{}\n", failure);
         return JobFailed;
     }
     return std::ranges::any_of(changes, &Change::isRegression) ? JobFailed : Success;
