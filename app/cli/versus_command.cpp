@@ -44,12 +44,12 @@ std::vector<Job> jobsOfSide(Sweep sweep, const DeviceInfo& device) {
 }
 
 std::string sentenceOn(const Change& change, const VersusArguments& arguments, bool namesJob) {
-    const double factor = 1 + (change.percent.value_or(0) / 100);
-    const double times = std::max(factor, 1 / factor);
     return fmt::format(
         "{}{} is {} than {}{}{}.", namesJob ? change.cells().at(1) + ": " : "", arguments.after,
         change.phrase(), arguments.before,
-        times < 1.5 ? "" : fmt::format(", or {:.2f} times as {}", times, factor < 1 ? "fast" : "slow"),
+        change.isLarge()
+            ? fmt::format(", or {:.2f} times as {}", change.factor(), change.speedUp() > 1 ? "fast" : "slow")
+            : "",
         change.kind == ChangeKind::Same       ? ", which is within the threshold"
         : change.kind == ChangeKind::TooNoisy ? ", which is too noisy to judge against the threshold"
                                               : "");

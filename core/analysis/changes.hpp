@@ -43,6 +43,12 @@ struct Change {
         return kind == ChangeKind::NowFails || kind == ChangeKind::Slower;
     }
     [[nodiscard]] bool isMatched() const { return before != nullptr && after != nullptr; }
+    /// The old time over the new one.
+    [[nodiscard]] double speedUp() const { return 100 / (100 + percent.value_or(0)); }
+    /// How many times as fast, or as slow, the new one is.
+    [[nodiscard]] double factor() const { return std::max(speedUp(), 1 / speedUp()); }
+    /// Small changes read better as percentages, and large ones as factors.
+    [[nodiscard]] bool isLarge() const { return factor() >= 1.5; }
     /// Returns one table cell for each of changeTitles.
     [[nodiscard]] std::vector<std::string> cells() const;
     /// "4.2% faster (3.8 to 4.6)", in time. Empty if there is no percentage.

@@ -77,23 +77,14 @@ QString smallPrintOf(const Result& row) {
     return lines.join('\n');
 }
 
-double speedUpOf(const Change& change) {
-    return 100 / (100 + change.percent.value_or(0));
-}
-
 QString ratioText(const Change& change) {
-    return qt(formatRounded(std::max(speedUpOf(change), 1 / speedUpOf(change)), 3));
+    return qt(formatRounded(change.factor(), 3));
 }
 
 Tone toneOfChange(const Change& change) {
     return change.kind == ChangeKind::Faster   ? Tone::Good
            : change.kind == ChangeKind::Slower ? Tone::Bad
                                                : Tone::Neutral;
-}
-
-/// Small changes read better as percentages, and large ones as factors.
-bool isLargeChange(const Change& change) {
-    return std::max(speedUpOf(change), 1 / speedUpOf(change)) >= 1.5;
 }
 
 bool mayBeNoise(const Change& change) {
@@ -106,8 +97,8 @@ QString pairedChangeText(const Change& change, const QString& baselineName) {
         return "As fast as " + baselineName + ": " + qt(change.phrase());
     }
     QString text = qt(change.phrase()) + " than " + baselineName;
-    if (isLargeChange(change)) {
-        const bool isFaster = speedUpOf(change) >= 1;
+    if (change.isLarge()) {
+        const bool isFaster = change.speedUp() >= 1;
         const auto factorAt = [&](double percent) {
             return qt(formatRounded(std::pow(1 + (percent / 100), isFaster ? -1 : 1), 3));
         };
@@ -227,23 +218,23 @@ Card::Note describeChange(const Change& change, const QString& baselineName) {
                 .tone = Tone::Neutral};
     }
     return {.text = QString("%1 times as %2 as %3%4")
-                        .arg(ratioText(change), speedUpOf(change) >= 1 ? "fast" : "slow", baselineName,
+                        .arg(ratioText(change), change.speedUp() >= 1 ? "fast" : "slow", baselineName,
                              change.kind == ChangeKind::TooNoisy ? ", which may be noise" : ""),
             .tone = toneOfChange(change)};
 }
 
 bool contradictsItsRows(const Change& change) {
     const double ofRows = change.before->medianUs.value_or(1) / change.after->medianUs.value_or(1);
-    return std::abs(std::log(ofRows / speedUpOf(change))) > 0.1;
+    return std::abs(std::log(ofRows / change.speedUp())) > 0.1;
 }
 
 Card::Note describeChangeBriefly(const Change& change) {
-    const QString amount = change.isPaired && !isLargeChange(change)
+    const QString amount = change.isPaired && !change.isLarge()
                                ? QString("%1%").arg(std::abs(change.percent.value_or(0)), 0, 'f', 1)
                                : ratioText(change) + "×";
     return {.text = change.kind == ChangeKind::Same
                         ? "as fast"
-                        : amount + (speedUpOf(change) >= 1 ? " faster" : " slower") +
+                        : amount + (change.speedUp() >= 1 ? " faster" : " slower") +
                               (mayBeNoise(change) ? "?" : ""),
             .tone = toneOfChange(change)};
 }
