@@ -52,12 +52,13 @@ void merge(Fault fault, std::vector<Fault>& faults) {
 /// The positions in OperationCounts that an instruction adds to.
 std::vector<std::size_t> operationsOf(const QString& instruction) {
     // Address spaces are 1 (global), 2 (constant) and 3 (local). Struct copies appear as memcpy, whose name
-    // gives the destination's address space and then the source's.
+    // gives the destination's address space and then the source's, as in p0.p1 or, from older compilers,
+    // p0i8.p1i8.
     static const std::array patterns{
-        QRegularExpression(R"(^load (global|constant)|vload.*AS[12]|memcpy\.p\di8\.p[12])"),
+        QRegularExpression(R"(^load (global|constant)|vload.*AS[12]|memcpy\.p\d(i8)?\.p[12])"),
         QRegularExpression(R"(^store global|vstore.*AS1|mem(cpy|set)\.p1)"),
         QRegularExpression(R"(_Z\d+atom.*AS1)"),
-        QRegularExpression(R"(^load local|vload.*AS3|memcpy\.p\di8\.p3)"),
+        QRegularExpression(R"(^load local|vload.*AS3|memcpy\.p\d(i8)?\.p3)"),
         QRegularExpression(R"(^store local|vstore.*AS3|mem(cpy|set)\.p3)"),
         QRegularExpression(R"(_Z\d+atom.*AS3)"),
         QRegularExpression(R"(_Z\d+(work_group_)?barrier)")};
