@@ -39,7 +39,7 @@ configure() {
 }
 
 configure_tests() {
-  install_missing libboost-dev librapidcheck-dev mesa-opencl-icd locales python3-numpy
+  install_missing libboost-dev librapidcheck-dev mesa-opencl-icd locales python3-numpy tcsh
   configure -DBUILD_TESTING=ON "$@"
 }
 

@@ -179,13 +179,14 @@ void Machine::deliver(const Reply& reply) {
 }
 
 void Machine::fail(const std::string& cause, bool mayRetry) {
-    // Shells, env and srun all name the program that they could not find.
+    // Shells, env and srun all name the program that they could not find. tcsh then exits with only 1.
     const std::string words = launcher_->lastWords();
     const std::string name =
         route_.workerPath.empty() ? "kernelscope-worker" : split(route_.workerPath, '/').back();
     const bool lacksWorker = !isUp_ && std::ranges::any_of(split(words, '\n'), [&](const std::string& line) {
-        return line.find(name) != std::string::npos && (cause.find("status 127") != std::string::npos ||
-                                                        line.find("No such file") != std::string::npos);
+        return line.find(name) != std::string::npos &&
+               (cause.find("status 127") != std::string::npos ||
+                line.find("No such file") != std::string::npos || line.ends_with("Command not found."));
     });
     if (lacksWorker && mayRetry) {
         return launch(true);

@@ -43,12 +43,13 @@ private slots:
     }
 
     void theWorkerIsLookedForOnThePathIfItIsNotWhereItIsHere() {
-        const QString elsewhere =
-            script("elsewhere",
-                   fmt::format("case $1 in /*) set -- \"/nowhere$1\";; esac; PATH={}:$PATH; exec \"$1\"",
-                               QCoreApplication::applicationDirPath().toStdString()));
-        const Outcome outcome = run("devices --launcher " + elsewhere);
-        QVERIFY2(outcome.status == 0, outcome.errors.c_str());
+        for (const char* start : {"exec \"$1\"", "exec tcsh -f -c \"$1\""}) {
+            const QString elsewhere = script(
+                "elsewhere", fmt::format("case $1 in /*) set -- \"/nowhere$1\";; esac; PATH={}:$PATH; {}",
+                                         QCoreApplication::applicationDirPath().toStdString(), start));
+            const Outcome outcome = run("devices --launcher " + elsewhere);
+            QVERIFY2(outcome.status == 0, outcome.errors.c_str());
+        }
     }
 
     void aMachineThatFailsIsAWarningWhileAnotherRuns() {
