@@ -52,7 +52,8 @@ Result runQuietly(const std::shared_ptr<Campaign>& campaign) {
 
 Replay writeAndReplay(const CapturedLaunch& launch, const std::string& folder,
                       std::span<const DeviceInfo> devices) {
-    const auto device = std::ranges::find(devices, launch.device, &DeviceInfo::name);
+    const auto device = std::ranges::find(devices, launch.device,
+                                          [](const DeviceInfo& each) { return driversNameOf(each.name); });
     if (device == devices.end()) {
         throw Unsupported("it ran on {}, which `kernelscope-cli devices` does not list", launch.device);
     }

@@ -47,7 +47,7 @@ struct Side {
             if (row->status == Status::Cancelled) {
                 continue;
             }
-            numbersByDevice[row->device][row->host].insert(row->deviceIndex.value_or(0));
+            numbersByDevice[driversNameOf(row->device)][row->host].insert(row->deviceIndex.value_or(0));
             hosts.insert(row->host);
             const auto [place, isNew] =
                 places.try_emplace(fmt::format("{}\n{}\n{}\n{}\n{}", requestKey(*row), row->source,
@@ -59,11 +59,12 @@ struct Side {
 
     /// Device indices depend on the installed drivers, so devices with the same name are matched by order.
     [[nodiscard]] std::string deviceKey(const Result& row, const Side& other) const {
-        if (!other.numbersByDevice.contains(row.device)) {
+        const std::string device = driversNameOf(row.device);
+        if (!other.numbersByDevice.contains(device)) {
             return "";
         }
-        const std::set<std::uint64_t>& numbers = numbersByDevice.at(row.device).at(row.host);
-        return fmt::format("{}\n{}", row.device,
+        const std::set<std::uint64_t>& numbers = numbersByDevice.at(device).at(row.host);
+        return fmt::format("{}\n{}", device,
                            std::distance(numbers.begin(), numbers.find(row.deviceIndex.value_or(0))));
     }
 };

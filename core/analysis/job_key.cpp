@@ -47,6 +47,13 @@ public:
 
     /// Returns null if no row is left for the job whose empty row is `wanted`.
     const Result* claim(Result wanted) {
+        const Result* row = claimWithAnyIdentity(wanted);
+        wanted.device = driversNameOf(wanted.device);
+        return row != nullptr ? row : claimWithAnyIdentity(wanted);
+    }
+
+private:
+    const Result* claimWithAnyIdentity(Result wanted) {
         const Result* row = claimOnAnyHost(wanted);
         if (row != nullptr || wanted.identity.empty()) {
             return row;
@@ -61,7 +68,6 @@ public:
         return row;
     }
 
-private:
     // A cluster may allocate a different node each time, so a row's host is compared only if this run uses
     // that host too.
     [[nodiscard]] std::string keyOnDevice(const Result& row) const {

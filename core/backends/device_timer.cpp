@@ -2,6 +2,7 @@
 
 #include "measure/backend.hpp"
 #include "measure/stopwatch.hpp"
+#include "opencl/gate.hpp"
 #include "opencl/parallel_for.hpp"
 
 #include <thread>
@@ -25,7 +26,17 @@ double microsecondsBetween(std::uint64_t from, std::uint64_t to) {
 
 DeviceTimer::DeviceTimer(const Device& device)
     : device_(device), evictionBuffer_(device, evictionBytes(device.info()) / sizeof(std::uint32_t)),
-      clockFault_(testClock()) {}
+      clockFault_(testClock()), usesGate_(gatesOpenOn(device)) {}
+
+std::string DeviceTimer::note() const {
+    if (usesHostClock()) {
+        return "timed by the host's clock: " + clockFault_;
+    }
+    // Next to a launch on a CPU, these waits do not matter.
+    return usesGate_ || device_.info().usesHostCores()
+               ? ""
+               : "the time may include waits for the host: this driver hangs on commands that are held back";
+}
 
 // Evicts the caches with a kernel, because a driver's fill may bypass the cache or run on only one core.
 cl::Event DeviceTimer::enqueueEviction() const {
@@ -122,10 +133,15 @@ std::optional<double> DeviceTimer::time(CacheState cache, const Commands& comman
     }
 
     const Stopwatch stopwatch;
-    Gate gate(device_);
+    std::optional<Gate> gate;
+    if (usesGate_) {
+        gate.emplace(device_.context(), device_.queue());
+    }
     enqueueLeadIn(cache);
     const std::vector<cl::Event> events = commands();
-    gate.open();
+    if (gate) {
+        gate->open();
+    }
     waitFor(events);
 
     const std::vector<Stamps> stamps = stampsOf(events);

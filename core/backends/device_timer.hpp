@@ -23,8 +23,8 @@ public:
     /// The commands that time() ran last, without names. Empty with the host's clock.
     [[nodiscard]] const std::vector<Span>& lastSpans() const { return lastSpans_; }
 
-    /// The reason for using the host's clock. Empty while the device's clock is in use.
-    [[nodiscard]] const std::string& clockFault() const { return clockFault_; }
+    /// What the driver does not allow in timing, for a row's message. Usually empty.
+    [[nodiscard]] std::string note() const;
     [[nodiscard]] bool usesHostClock() const { return !clockFault_.empty(); }
     void useHostClock(std::string reason) { clockFault_ = std::move(reason); }
 
@@ -45,7 +45,8 @@ private:
 
     Device device_;
     Buffer<std::uint32_t> evictionBuffer_;
-    std::string clockFault_;
+    std::string clockFault_; ///< The reason for using the host's clock. Empty while the device's is in use.
+    bool usesGate_;
     std::uint64_t lastEnd_ = 0;
     std::vector<Span> lastSpans_;
 };

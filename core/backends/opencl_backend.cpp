@@ -51,14 +51,14 @@ void notePlan(const Job& job, const LaunchPlan& plan, const DeviceInfo& device, 
     row.deviceWave = runsInWaves ? std::optional(device.waveSize) : std::nullopt;
 }
 
-/// Plans the job, and checks that host memory can hold the input and, on a CPU device, all buffers too.
+/// Plans the job, and checks that host memory can hold the input, and all buffers that lie in it.
 LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device,
                                 std::span<const KernelSignature> kernels = {}) {
     LaunchPlan plan =
         job.isBuiltIn() ? planWorkload(job.builtIn(), device) : planWorkload(job.user(), device, kernels);
     std::uint64_t bytes = 0;
     for (const PlannedBuffer& buffer : plan.buffers) {
-        bytes += buffer.bytes() * ((buffer.isUploaded() ? 1 : 0) + (device.isCpu ? 1 : 0));
+        bytes += buffer.bytes() * ((buffer.isUploaded() ? 1 : 0) + (device.usesHostMemory() ? 1 : 0));
     }
     if (bytes > physicalMemoryBytes()) {
         throw Unsupported("the job takes {} of host memory, and the host has {}", formatBytes(bytes),

@@ -10,8 +10,8 @@ public:
     explicit OpenclBackend(Device device) : device_(std::move(device)) {}
 
     [[nodiscard]] const DeviceInfo& info() const override { return device_.info(); }
-    [[nodiscard]] bool usesHostClock() const override { return !clockFault().empty(); }
-    [[nodiscard]] std::string clockFault() const override { return bench_ ? bench_->timer.clockFault() : ""; }
+    [[nodiscard]] bool usesHostClock() const override { return bench_ && bench_->timer.usesHostClock(); }
+    [[nodiscard]] std::string timingNote() const override { return bench_ ? bench_->timer.note() : ""; }
     [[nodiscard]] std::string mismatchHint() const override;
     void translateErrors(const std::function<void()>& work) const override;
     [[nodiscard]] bool admits(const Job& job) const override;

@@ -54,8 +54,7 @@ Extent chooseGrid(const Extent& group, std::uint64_t tiles, const DefaultShape& 
         // iterations. Launch enough work-groups to stay below it.
         most = std::max(most, tiles * shape.items / (softwareGpuLoopCap / 8));
     }
-    const std::uint64_t addressable =
-        device.addressBits < 64 ? ((1ULL << device.addressBits) - 1) / group.volume() : most;
+    const std::uint64_t addressable = device.widestGrid() / group.volume();
     return {group.x * std::clamp<std::uint64_t>(tiles, 1, std::min(most, addressable)), group.y, group.z};
 }
 

@@ -7,8 +7,13 @@ namespace kscope {
 namespace {
 
 DeviceInfo publicInfo(const kernelscope::DeviceInfo& info) {
-    return {info.name,      info.platform,     info.driver,     info.isGpu,
-            info.hasDouble, info.computeUnits, info.memoryBytes};
+    return {kernelscope::driversNameOf(info.name),
+            info.platform,
+            info.driver,
+            info.isGpu,
+            info.hasDouble,
+            info.computeUnits,
+            info.memoryBytes};
 }
 
 } // namespace

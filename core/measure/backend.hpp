@@ -79,8 +79,8 @@ public:
     [[nodiscard]] virtual const DeviceInfo& info() const = 0;
     [[nodiscard]] virtual bool usesHostClock() const = 0;
 
-    /// The reason why the device's own clock is not used. Empty if it is used, or if the device has none.
-    [[nodiscard]] virtual std::string clockFault() const { return {}; }
+    /// What the driver does not allow in timing, such as using its clock. Usually empty.
+    [[nodiscard]] virtual std::string timingNote() const { return {}; }
 
     /// A known cause of wrong answers on this device, to add to a mismatch. Usually empty.
     [[nodiscard]] virtual std::string mismatchHint() const { return {}; }

@@ -104,9 +104,7 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
         watch_.sample(*trial, job.method, verdict.answerBytes, data.bytesMoved(verdict.answerBytes), row,
                       observer);
         row.clock = backend_->usesHostClock() ? Clock::Host : Clock::Device;
-        if (const std::string fault = backend_->clockFault(); !fault.empty()) {
-            row.addNote("timed by the host's clock: " + fault);
-        }
+        row.addNote(backend_->timingNote());
         verdict = validateAgain(*trial, job, data, row, observer, instrument);
         if (verdict.fault) {
             row.fail(Status::Mismatch,

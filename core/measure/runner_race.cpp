@@ -52,7 +52,7 @@ void Runner::race(const Job& job, const Rival& rival, Result& row, RunObserver& 
     }
     const DeviceInfo& device = backend_->info();
     const std::uint64_t bytes = bytesOf(trials[0]->plan()) + bytesOf(trials[1]->plan());
-    const bool shareMemory = !rival.isOnHost || device.usesHostCores() || device.sharesHostMemory;
+    const bool shareMemory = !rival.isOnHost || device.usesHostMemory();
     if (shareMemory && bytes > device.memoryBytes / 4 * 3) {
         throw Unsupported("the buffers of both sides take {} together, and the device has {}",
                           formatBytes(bytes), formatBytes(device.memoryBytes));

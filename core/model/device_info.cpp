@@ -17,12 +17,12 @@ bool DeviceInfo::isSimulator() const {
                                [&](const char* word) { return text.find(word) != std::string::npos; });
 }
 
-bool DeviceInfo::runsCommandsInCaller() const {
-    return name.starts_with("basic-") || name.starts_with("cpu-minimal-");
-}
-
 bool DeviceInfo::isSoftwareGpu() const {
     return name.starts_with("llvmpipe");
+}
+
+std::uint64_t DeviceInfo::widestGrid() const {
+    return isAmdGpu() || addressBits < 64 ? UINT32_MAX : UINT64_MAX;
 }
 
 std::string DeviceInfo::typeName() const {
@@ -69,6 +69,14 @@ std::vector<std::pair<std::string, std::string>> DeviceInfo::properties() const 
         {"Wave size", waveSize > 0 ? fmt::to_string(waveSize) : "not reported"},
         {"f64", hasDouble ? "yes" : "no"},
     };
+}
+
+std::string driversNameOf(const std::string& deviceName) {
+    const std::size_t bracket = deviceName.rfind(" (gfx");
+    // Mesa's names have a list in their brackets.
+    const bool isOurs =
+        bracket != std::string::npos && deviceName.find_first_of(",)", bracket) == deviceName.size() - 1;
+    return isOurs ? deviceName.substr(bracket + 2, deviceName.size() - bracket - 3) : deviceName;
 }
 
 } // namespace kernelscope

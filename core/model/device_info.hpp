@@ -32,9 +32,9 @@ struct DeviceInfo {
     bool hasLong = true;
     bool hasImages = false;
     bool hasFloatDenormals = true;
-    bool allowsNativeWaves = true; ///< Set to false to replan if the driver's wave operations fail.
-    std::uint64_t computeUnits = 1;
-    std::uint64_t hostCores = 1; ///< Those of its machine that a worker may use.
+    bool allowsNativeWaves = true;  ///< Set to false to replan if the driver's wave operations fail.
+    std::uint64_t computeUnits = 1; ///< Those that each hold whole groups: on an Intel GPU, its sub-slices.
+    std::uint64_t hostCores = 1;    ///< Those of its machine that a worker may use.
     std::uint64_t clockMhz = 0;
     std::uint64_t addressBits = 64;
     std::uint64_t memoryBytes = 0;
@@ -68,14 +68,19 @@ struct DeviceInfo {
 
     [[nodiscard]] bool isNvidia() const { return vendor.starts_with("NVIDIA"); }
     [[nodiscard]] bool isPocl() const { return platform == "Portable Computing Language"; }
-    /// PoCL's single-threaded driver runs a command inside the enqueue call, and deadlocks on a user event.
-    [[nodiscard]] bool runsCommandsInCaller() const;
+    [[nodiscard]] bool isAmdGpu() const { return isGpu && hasExtension("cl_amd_device_attribute_query"); }
 
     /// Mesa's llvmpipe emulates a GPU on the CPU. It runs work-items in SIMD lanes and caps loop iterations.
     [[nodiscard]] bool isSoftwareGpu() const;
 
     /// Whether its kernels run on the host's cores, so that other work there slows them.
     [[nodiscard]] bool usesHostCores() const { return isCpu || isHost || isSimulator() || isSoftwareGpu(); }
+
+    /// Whether its buffers take the host's memory.
+    [[nodiscard]] bool usesHostMemory() const { return sharesHostMemory || usesHostCores(); }
+
+    /// The most work-items that a launch can have along one axis.
+    [[nodiscard]] std::uint64_t widestGrid() const;
 
     /// "GPU", "CPU", "host" or "other".
     [[nodiscard]] std::string typeName() const;
@@ -86,6 +91,11 @@ struct DeviceInfo {
     /// Labels and values for display.
     [[nodiscard]] std::vector<std::pair<std::string, std::string>> properties() const;
 };
+
+/// AMD's driver names a device by its instruction set, which many cards share. KernelScope therefore calls it
+/// "AMD Radeon RX 6800 (gfx1030)". This gives "gfx1030" back, as recordings and older files have it, and
+/// leaves other names as they are.
+std::string driversNameOf(const std::string& deviceName);
 
 /// llvmpipe silently exits a loop after this many iterations.
 inline constexpr std::uint64_t softwareGpuLoopCap = 65'535;

@@ -25,10 +25,18 @@ std::vector<DeviceInfo> matching(Devices devices, const DevicePredicate& predica
     return matches;
 }
 
-std::optional<DeviceInfo> best(Devices devices, const DevicePredicate& predicate) {
+/// A discrete GPU comes first, then an integrated one. Compute units say something only within one kind.
+std::pair<int, std::uint64_t> strengthOf(const DeviceInfo& device) {
+    const int kind = !device.isGpu || device.usesHostCores() ? 0 : device.sharesHostMemory ? 1 : 2;
+    return {kind, device.computeUnits};
+}
+
+template <typename Measure = decltype(&strengthOf)>
+std::optional<DeviceInfo> best(Devices devices, const DevicePredicate& predicate,
+                               Measure measure = strengthOf) {
     const auto usable = matching(
         devices, [&](const DeviceInfo& device) { return !device.unusableReason() && predicate(device); });
-    const auto found = std::ranges::max_element(usable, {}, &DeviceInfo::computeUnits);
+    const auto found = std::ranges::max_element(usable, {}, measure);
     return found == usable.end() ? std::nullopt : std::optional(*found);
 }
 
@@ -43,10 +51,9 @@ bool isAvoided(const DeviceInfo& device) {
 
 DeviceInfo automaticChoice(Devices devices) {
     const DeviceInfo& preferred = systemDefault(devices);
-    if (!isAvoided(preferred)) {
+    if (!preferred.isGpu && !isAvoided(preferred)) {
         return preferred;
     }
-    // Try GPUs first. A GPU's compute unit is far wider than a CPU's, so their counts are not comparable.
     const std::array<DevicePredicate, 3> wishes{
         [](const DeviceInfo& device) { return !isAvoided(device) && device.isGpu; },
         [](const DeviceInfo& device) { return !isAvoided(device); },
@@ -60,8 +67,9 @@ DeviceInfo automaticChoice(Devices devices) {
 }
 
 std::optional<DeviceInfo> byName(Devices devices, const std::string& name) {
-    auto matches =
-        matching(devices, [&](const DeviceInfo& device) { return lowerCase(device.name) == name; });
+    auto matches = matching(devices, [&](const DeviceInfo& device) {
+        return lowerCase(device.name) == name || lowerCase(driversNameOf(device.name)) == name;
+    });
     if (matches.empty()) {
         matches = matching(devices, [&](const DeviceInfo& device) {
             return lowerCase(device.name).find(name) != std::string::npos;
@@ -119,7 +127,7 @@ std::vector<DeviceInfo> selectOnMachine(Devices devicesAndHost, const std::strin
 
 DeviceInfo bestDevice(Devices devices, const DevicePredicate& predicate) {
     requireAny(devices);
-    if (const auto device = best(devices, predicate)) {
+    if (const auto device = best(devices, predicate, &DeviceInfo::computeUnits)) {
         return *device;
     }
     throw NoDeviceError("no device meets the condition; the devices are:{}", listed(devices));

@@ -57,6 +57,10 @@ std::optional<std::string> gridRefusal(const Dispatch& dispatch, const DeviceInf
     }
     const auto limits = maxGroupsPerAxis(device);
     for (std::size_t axis = 0; axis < 3; ++axis) {
+        if (dispatch.grid.axes()[axis] > device.widestGrid()) {
+            return fmt::format("Grid{} ({}) is above the device's limit of {} work-items", axisNames[axis],
+                               dispatch.grid.axes()[axis], device.widestGrid());
+        }
         if (dispatch.groups().axes()[axis] > limits[axis]) {
             return fmt::format("{} groups in {} are above the device's limit of {}",
                                dispatch.groups().axes()[axis], axisNames[axis], limits[axis]);

@@ -77,31 +77,13 @@ std::uint64_t endOf(const cl::Event& event) {
     return event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
 }
 
-Gate::Gate(const Device& device) : opened_(device.context()) {
-    const std::vector<cl::Event> opening{opened_};
-    if (!device.info().runsCommandsInCaller()) {
-        device.queue().enqueueBarrierWithWaitList(&opening);
-    }
-}
-
-void Gate::open() {
-    opened_.setStatus(CL_COMPLETE);
-    isOpen_ = true;
-}
-
-// The destructors use the C calls, which do not throw.
-Gate::~Gate() {
-    if (!isOpen_) {
-        clSetUserEventStatus(opened_.get(), CL_COMPLETE);
-    }
-}
-
 PinnedMemory::PinnedMemory(const Device& device, std::uint64_t bytes)
     : queue_(device.queue()), buffer_(device.context(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes),
       bytes_(static_cast<std::byte*>(
                  queue_.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes)),
              bytes) {}
 
+// The destructor uses the C calls, which do not throw.
 PinnedMemory::~PinnedMemory() {
     clEnqueueUnmapMemObject(queue_.get(), buffer_.get(), bytes_.data(), 0, nullptr, nullptr);
     clFinish(queue_.get());

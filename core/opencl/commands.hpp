@@ -25,21 +25,6 @@ std::uint64_t queuingOf(const cl::Event& event);
 std::uint64_t startOf(const cl::Event& event);
 std::uint64_t endOf(const cl::Event& event);
 
-/// Holds back later commands until open(), so that the device never waits for the host between them.
-class Gate {
-public:
-    explicit Gate(const Device& device);
-    ~Gate();
-    Gate(const Gate&) = delete;
-    Gate& operator=(const Gate&) = delete;
-
-    void open();
-
-private:
-    cl::UserEvent opened_;
-    bool isOpen_ = false;
-};
-
 /// Host memory that the driver has pinned, so that a GPU can write to it at the full rate of its bus.
 class PinnedMemory {
 public:

@@ -6,6 +6,7 @@
 #include "opencl/discovery.hpp"
 #include "opencl/include_folder.hpp"
 
+#include <cstdio>
 #include <map>
 #include <mutex>
 
@@ -14,6 +15,18 @@ namespace {
 
 /// A sweep can build thousands of programs, so the cache is bounded. The driver's disk cache has the rest.
 constexpr std::size_t maxCachedPrograms = 128;
+
+void relayPrinted(const char* text, std::size_t length, std::size_t /*isComplete*/, void* /*unused*/) {
+    std::fwrite(text, 1, length, stdout);
+}
+
+/// Arm's driver drops what a kernel prints unless the context has somewhere to put it.
+cl::Context contextOf(const cl::Device& device, const DeviceInfo& info) {
+    const std::array<cl_context_properties, 5> printing{CL_PRINTF_CALLBACK_ARM,
+                                                        reinterpret_cast<cl_context_properties>(relayPrinted),
+                                                        CL_PRINTF_BUFFERSIZE_ARM, 1 << 22, 0};
+    return {device, info.hasExtension("cl_arm_printf") ? printing.data() : nullptr};
+}
 
 /// OpenCL requires profiling support, but some drivers lack it. Those get a queue without profiling.
 cl::CommandQueue queueOf(const cl::Context& context, const cl::Device& device) {
@@ -115,7 +128,7 @@ const cl::CommandQueue& Device::queue() const {
 const Device::State& Device::opened() const {
     const std::scoped_lock lock(state_->openMutex);
     if (state_->queue.get() == nullptr) {
-        state_->context = cl::Context(state_->handle);
+        state_->context = contextOf(state_->handle, state_->info);
         state_->queue = queueOf(state_->context, state_->handle);
     }
     return *state_;

@@ -1,5 +1,6 @@
 #include "opencl/discovery.hpp"
 
+#include "base/arithmetic.hpp"
 #include "base/text.hpp"
 #include "opencl/error.hpp"
 
@@ -18,14 +19,34 @@ std::uint64_t optionalInfo(const cl::Device& device, cl_device_info name) {
     return clGetDeviceInfo(device.get(), name, sizeof value, &value, nullptr) == CL_SUCCESS ? value : 0;
 }
 
-std::uint64_t waveSizeOf(const cl::Device& device, const DeviceInfo& info) {
-    if (info.hasExtension("cl_nv_device_attribute_query")) {
-        return optionalInfo<cl_uint>(device, CL_DEVICE_WARP_SIZE_NV);
+void addNvidiasFacts(const cl::Device& device, DeviceInfo& info) {
+    info.waveSize = optionalInfo<cl_uint>(device, CL_DEVICE_WARP_SIZE_NV);
+    info.nvidiaMajor = optionalInfo<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
+}
+
+/// The standard queries give the instruction set as the name, and the preferred group as the largest.
+void addAmdsFacts(const cl::Device& device, DeviceInfo& info) {
+    info.waveSize = optionalInfo<cl_uint>(device, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+    info.maxGroupSize =
+        std::max(info.maxGroupSize, optionalInfo<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD));
+    std::string card;
+    device.getInfo(CL_DEVICE_BOARD_NAME_AMD, &card);
+    if (!trimmed(card).empty() && info.name.starts_with("gfx")) {
+        info.name = fmt::format("{} ({})", trimmed(card), info.name);
     }
-    if (info.hasExtension("cl_amd_device_attribute_query")) {
-        return optionalInfo<cl_uint>(device, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+}
+
+/// The standard queries give a multiple that is no wave size, and count execution units, of which one group
+/// spans several.
+void addIntelsFacts(const cl::Device& device, DeviceInfo& info) {
+    // The compiler picks a size for each kernel. Every Intel GPU has 16, and it is the usual pick.
+    constexpr std::size_t usualWave = 16;
+    std::vector<std::size_t> waves;
+    device.getInfo(CL_DEVICE_SUB_GROUP_SIZES_INTEL, &waves);
+    info.waveSize = waves.empty() || std::ranges::count(waves, usualWave) > 0 ? usualWave : waves.front();
+    if (const auto perSubSlice = optionalInfo<cl_uint>(device, CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL)) {
+        info.computeUnits = divideRoundingUp(info.computeUnits, perSubSlice);
     }
-    return optionalInfo<std::size_t>(device, preferredGroupMultiple);
 }
 
 DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
@@ -65,9 +86,13 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     extent.resize(3, 1);
     info.maxGroupExtent = {extent[0], extent[1], extent[2]};
     // A simulator has no waves. Using its preferred multiple of 1 would leave the wave operations untested.
-    info.waveSize = info.isSimulator() ? 0 : waveSizeOf(device, info);
+    info.waveSize = info.isSimulator() ? 0 : optionalInfo<std::size_t>(device, preferredGroupMultiple);
     if (info.hasExtension("cl_nv_device_attribute_query")) {
-        info.nvidiaMajor = optionalInfo<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
+        addNvidiasFacts(device, info);
+    } else if (info.isAmdGpu()) {
+        addAmdsFacts(device, info);
+    } else if (info.isGpu && info.hasExtension("cl_intel_required_subgroup_size")) {
+        addIntelsFacts(device, info);
     }
     return info;
 }

@@ -69,8 +69,9 @@ bool PlanBuilder::wavesAreInPtx() const {
 }
 
 bool PlanBuilder::wavesAreSubGroups() const {
-    return device_.allowsNativeWaves && !wavesAreInPtx() && device_.hasExtension("cl_khr_subgroups") &&
-           waveSize() == device_.waveSize;
+    const bool hasSubGroups = device_.hasExtension("cl_khr_subgroups") ||
+                              (device_.isGpu && device_.hasExtension("cl_intel_subgroups"));
+    return device_.allowsNativeWaves && !wavesAreInPtx() && hasSubGroups && waveSize() == device_.waveSize;
 }
 
 void PlanBuilder::useWaves() {
@@ -82,6 +83,9 @@ void PlanBuilder::useWaves() {
     defineFlag("WAVES_IN_SUB_GROUPS", wavesAreSubGroups());
     if (wavesAreSubGroups()) {
         defineFlag("REQUIRES_WAVE_SIZE", device_.hasExtension("cl_intel_required_subgroup_size"));
+    }
+    // Intel's extension has the same functions, and needs no newer language.
+    if (wavesAreSubGroups() && device_.hasExtension("cl_khr_subgroups")) {
         plan_.buildOptions =
             device_.openclVersion.starts_with("OpenCL 2") ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
     }

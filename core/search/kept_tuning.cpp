@@ -25,8 +25,9 @@ KeptTuning KeptTuning::of(const Result& winner) {
 }
 
 bool KeptTuning::concerns(const Result& row) const {
-    return std::tie(device, driver, caseName, type, parameters) ==
-           std::tie(row.device, row.driver, row.caseName, row.type, row.parameters);
+    return (device == row.device || device == driversNameOf(row.device)) &&
+           std::tie(driver, caseName, type, parameters) ==
+               std::tie(row.driver, row.caseName, row.type, row.parameters);
 }
 
 std::string KeptTuning::describe() const {

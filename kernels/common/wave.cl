@@ -2,7 +2,8 @@
 // work-items, called its lanes. WAVE_SIZE divides the group size.
 //
 // The host picks one of three back ends. WAVES_IN_PTX uses NVIDIA's warp shuffles, and WAVES_IN_SUB_GROUPS
-// uses cl_khr_subgroups. The fallback uses local memory, and works on any device with any wave size.
+// uses cl_khr_subgroups or cl_intel_subgroups. The fallback uses local memory, and works on any device with
+// any wave size.
 //
 // No back end relies on lanes running in lock-step. The fallback contains barriers, so every work-item of the
 // group must make the same calls.
@@ -80,7 +81,9 @@ uint wave_rank(bool flag, uint* count, local WaveScratch* scratch) {
 
 #elif WAVES_IN_SUB_GROUPS
 
+#ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
 
 Sum wave_exclusive_sum(Sum value, Sum* total, local WaveScratch* scratch) {
     *total = sub_group_reduce_add(value);

@@ -11,6 +11,9 @@
 //   corrupt=WHEN    A bit flips in the next long read (once) or in every one (always).
 //   nameI=TEXT      Device I has this name, padded with NULs.
 //   typeI=N         Device I has this CL_DEVICE_TYPE.
+//   gpuI=KIND       Device I answers as a GPU in gpus.hpp. A radeon also has its driver's limits for
+//                   kernels and grids, and a mali prints only through a callback.
+//   gate=stuck      A user event never wakes what waits for it.
 //   nvidia=1        The vendor is NVIDIA, and a device's UUID is the bytes 0 to 15.
 //   memory=N        A device has N bytes of memory.
 //   buffer=N        One buffer has at most N bytes.
@@ -21,7 +24,7 @@
 //
 // The call that gets an error is added to that file too.
 
-#include "answers.hpp"
+#include "gpus.hpp"
 
 #include <CL/cl_layer.h>
 #include <execinfo.h>
@@ -31,6 +34,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <fstream>
 #include <map>
@@ -47,6 +51,7 @@ std::map<std::string, std::string> faults;
 std::vector<cl_device_id> knownDevices;
 cl_context lastContext = nullptr;
 cl_command_queue lastQueue = nullptr;
+void (*printCallback)(const char*, std::size_t, std::size_t, void*) = nullptr;
 
 void addFaults(const std::string& text) {
     std::istringstream list(text);
@@ -132,6 +137,9 @@ cl_int deviceInfo(cl_device_id device, cl_device_info name, std::size_t room, vo
     if (numbers.contains(name) && faults.contains(numbers.at(name))) {
         return answer.with(numberOf(numbers.at(name)));
     }
+    if (faults.contains("gpu" + index) && answersOfGpu(faults["gpu" + index]).contains(name)) {
+        return answersOfGpu(faults["gpu" + index]).at(name)(answer);
+    }
     if (name == CL_DEVICE_NAME && faults.contains("name" + index)) {
         return answer.with(faults["name" + index] + std::string(3, '\0'));
     }
@@ -150,6 +158,13 @@ cl_int deviceInfo(cl_device_id device, cl_device_info name, std::size_t room, vo
 
 cl_int groupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, std::size_t room,
                  void* value, std::size_t* size) {
+    if (name == CL_KERNEL_WORK_GROUP_SIZE && is("gpu0", "radeon")) {
+        std::array<std::size_t, 3> required{};
+        driver.clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required,
+                                        required.data(), nullptr);
+        return Answer{room, value, size}.with(required[0] > 0 ? required[0] * required[1] * required[2]
+                                                              : 256);
+    }
     return name == CL_KERNEL_WORK_GROUP_SIZE && faults.contains("kernel-group")
                ? Answer{room, value, size}.with(std::size_t{numberOf("kernel-group")})
                : driver.clGetKernelWorkGroupInfo(kernel, device, name, room, value, size);
@@ -164,7 +179,29 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const std:
     if (faults.contains("kernel-group") && group[0] * group[1] * group[2] > numberOf("kernel-group")) {
         return CL_INVALID_WORK_GROUP_SIZE;
     }
-    return driver.clEnqueueNDRangeKernel(queue, kernel, axes, offset, grid, group, waits, waitList, event);
+    if (is("gpu0", "radeon") && grid[0] > UINT32_MAX) {
+        return CL_INVALID_GLOBAL_WORK_SIZE;
+    }
+    if (printCallback != nullptr) {
+        constexpr std::string_view text = "through the callback\n";
+        printCallback(text.data(), text.size(), 1, nullptr);
+    }
+    return driver.clEnqueueNDRangeKernel(lastQueue = queue, kernel, axes, offset, grid, group, waits,
+                                         waitList, event);
+}
+
+cl_context createContext(const cl_context_properties* properties, cl_uint count, const cl_device_id* devices,
+                         void (*notify)(const char*, const void*, std::size_t, void*), void* data,
+                         cl_int* error) {
+    if (is("gpu0", "mali") && properties != nullptr && properties[0] == CL_PRINTF_CALLBACK_ARM) {
+        printCallback = std::bit_cast<decltype(printCallback)>(properties[1]);
+        properties = nullptr;
+    }
+    return driver.clCreateContext(properties, count, devices, notify, data, error);
+}
+
+cl_int setUserEvent(cl_event event, cl_int status) {
+    return is("gate", "stuck") ? CL_SUCCESS : driver.clSetUserEventStatus(event, status);
 }
 
 cl_command_queue createQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties,
@@ -174,7 +211,7 @@ cl_command_queue createQueue(cl_context context, cl_device_id device, cl_command
         return nullptr;
     }
     lastContext = context;
-    return lastQueue = driver.clCreateCommandQueue(context, device, properties, error);
+    return driver.clCreateCommandQueue(context, device, properties, error);
 }
 
 cl_program createProgram(cl_context context, cl_uint count, const char** texts, const std::size_t* lengths,
@@ -257,6 +294,8 @@ extern "C" cl_int clInitLayer(cl_uint count, const cl_icd_dispatch* target, cl_u
     layer.clGetDeviceInfo = deviceInfo;
     layer.clGetKernelWorkGroupInfo = groupInfo;
     layer.clEnqueueNDRangeKernel = launch;
+    layer.clCreateContext = createContext;
+    layer.clSetUserEventStatus = setUserEvent;
     layer.clCreateCommandQueue = createQueue;
     layer.clCreateProgramWithSource = createProgram;
     layer.clGetEventProfilingInfo = timestamp;

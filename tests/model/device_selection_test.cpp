@@ -42,8 +42,8 @@ class DeviceSelectionTest : public QObject {
 private slots:
     void everySelector() {
         const auto devices = workstation();
-        QCOMPARE(picked(devices, {}), Indexes{1});
-        QCOMPARE(picked(devices, {""}), Indexes{1});
+        QCOMPARE(picked(devices, {}), Indexes{2});
+        QCOMPARE(picked(devices, {""}), Indexes{2});
         QCOMPARE(picked(devices, {"System:Default"}), Indexes{1});
         QCOMPARE(picked(devices, {"bestgpu"}), Indexes{2});
         QCOMPARE(picked(devices, {"BESTCPU"}), Indexes{0});

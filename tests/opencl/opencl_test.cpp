@@ -85,7 +85,7 @@ private slots:
     // While the queue is held, the work cannot finish, so a call that waited for it would never return.
     void asyncReturnsBeforeTheWorkIsDone() {
         const Device device =
-            Device::best([](const DeviceInfo& info) { return !info.runsCommandsInCaller(); });
+            Device::best([](const DeviceInfo& info) { return info.name.starts_with("pthread"); });
         const Buffer<int> buffer(device, std::vector{8});
         cl::UserEvent hold(device.context());
         const std::vector<cl::Event> waitFor{hold};

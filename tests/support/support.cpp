@@ -56,8 +56,7 @@ void useSmallDevices(std::uint64_t memoryBytes) {
 
 void useFaultyDriver(const std::string& faults) {
     useSmallDevices();
-    qputenv("POCL_DEVICES",
-            "pthread pthread"); // PoCL's other driver is known by its name, which a fault may change
+    qputenv("POCL_DEVICES", "pthread pthread"); // On PoCL's other driver, a fault can deadlock.
     qputenv("KERNELSCOPE_FAULTS", qgetenv("KERNELSCOPE_FAULTS") + '|' + faults.c_str());
 }
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "opencl/device.hpp"
+
+namespace kernelscope {
+
+/// Holds back a queue's later commands until open(), so that the device never waits for the host between
+/// them.
+class Gate {
+public:
+    Gate(const cl::Context& context, const cl::CommandQueue& queue);
+    ~Gate();
+    Gate(const Gate&) = delete;
+    Gate& operator=(const Gate&) = delete;
+
+    void open();
+
+private:
+    cl::UserEvent opened_;
+    bool isOpen_ = false;
+};
+
+/// Some drivers never wake from a gate. This finds out by trying, once for each device.
+bool gatesOpenOn(const Device& device);
+
+} // namespace kernelscope
