@@ -1,0 +1,87 @@
+// Compiles, without running them, the parts of the kernels that only a GPU's plan turns on.
+
+#include "cases/catalogue.hpp"
+#include "cases/planner.hpp"
+#include "support/support.hpp"
+
+#include <QProcess>
+#include <QStandardPaths>
+
+using namespace kernelscope;
+using namespace kernelscope::test;
+
+class GpuBuildsTest : public QObject {
+    Q_OBJECT
+
+    Folder folder_;
+
+    static DeviceInfo gpuWith(const std::string& extensions, std::uint64_t wave, const char* version) {
+        DeviceInfo gpu = describedGpu();
+        gpu.nvidiaMajor = 0;
+        gpu.extensions += ' ' + extensions;
+        gpu.waveSize = wave;
+        gpu.openclVersion = version;
+        return gpu;
+    }
+
+    /// `command` is for a shell. It finds the source in k.cl, and the build options in $OPTIONS.
+    void compileAll(const DeviceInfo& gpu, const char* define, const QStringList& programs,
+                    const QString& command) {
+        for (const QString& program : programs) {
+            if (QStandardPaths::findExecutable(program).isEmpty()) {
+                QVERIFY2(qEnvironmentVariableIsEmpty("KERNELSCOPE_TEST_SERVERS"), qPrintable(program));
+                QSKIP(qPrintable(program + " is not installed"));
+            }
+        }
+        using enum ElementType;
+        // One type for each width of the sums, and a float, whose scan takes another path.
+        for (const auto& [name, variant, type] : {std::tuple("reduce", "wave", F32),
+                                                  {"reduce", "wave", I64},
+                                                  {"scan", "single-pass", I32},
+                                                  {"scan", "single-pass", F32},
+                                                  {"scan", "single-pass", I64},
+                                                  {"compact", "single-pass", I32},
+                                                  {"compact", "single-pass", U8}}) {
+            const LaunchPlan plan = planWorkload(quickJob(name, variant, type, 16 * MiB).builtIn(), gpu);
+            VERIFY_CONTAINS(plan.source, fmt::format("#define {} 1", define));
+            std::ignore = folder_.write("k.cl", plan.source);
+            qputenv("OPTIONS", plan.buildOptions.c_str());
+            QProcess shell;
+            shell.setWorkingDirectory(QString::fromStdString(folder_.path("")));
+            shell.setProcessChannelMode(QProcess::MergedChannels);
+            shell.start("sh", {"-c", command});
+            QVERIFY(shell.waitForFinished(patienceMs));
+            QVERIFY2(shell.exitCode() == 0,
+                     fmt::format("{} {}: {}", name, nameOf(type), shell.readAll().toStdString()).c_str());
+        }
+    }
+
+private slots:
+    // Clang passes inline PTX on unread, so NVIDIA's assembler has to check it. Clang knows no 64-bit
+    // atomics on this target.
+    void inlinePtxForNvidia() {
+        compileAll(
+            describedGpu(), "WAVES_IN_PTX", {"clang-19", "ptxas"},
+            "clang-19 -target nvptx64-nvidia-nvcl -march=sm_90 -Xclang -target-feature -Xclang +ptx80 -fasm "
+            "-Xclang -mlink-builtin-bitcode -Xclang /usr/lib/clc/nvptx64--nvidiacl.bc "
+            "'-Datom_inc(p)=__sync_fetch_and_add(p,1)' -w -O1 -S k.cl -o k.ptx && ptxas -arch=sm_90 k.ptx");
+    }
+
+    void subGroupsForAmd() {
+        for (const auto& [target, wave] : {std::pair("gfx1030", 32U), {"gfx90a", 64U}}) {
+            compileAll(gpuWith("cl_khr_subgroups cl_amd_device_attribute_query", wave, "OpenCL 2.0"),
+                       "WAVES_IN_SUB_GROUPS", {"clang-19"},
+                       QString("clang-19 -target amdgcn-amd-amdhsa -mcpu=%1 -nogpulib $OPTIONS -O1 -c k.cl")
+                           .arg(target));
+        }
+    }
+
+    void subGroupsForIntel() {
+        compileAll(gpuWith("cl_intel_subgroups cl_intel_required_subgroup_size", 16, "OpenCL 3.0"),
+                   "REQUIRES_WAVE_SIZE", {"ocloc"},
+                   "ocloc compile -device tgllp -options \"$OPTIONS\" -file k.cl");
+    }
+};
+
+KERNELSCOPE_SUITE(GpuBuildsTest)
+#include "gpu_builds_test.moc"
