@@ -13,16 +13,16 @@ constexpr std::uint64_t samplesPerTurn = 3;
 struct Entry {
     const Contender* contender;
     Result row;
-    std::unique_ptr<Trial> trial; ///< Null once the entry is out.
+    std::unique_ptr<Trial> trial; ///< Null if the contender cannot run the job.
     std::vector<double> samples;
     std::uint64_t answerBytes = 0;
+    std::optional<std::string> fault;
 
     void check(JobData& data, std::byte poison, RunObserver& observer) {
         const Verdict verdict = validate(*trial, data, poison, contender->backend->info(), observer);
         answerBytes = verdict.answerBytes.front();
         if (verdict.fault) {
-            row.fail(Status::Mismatch, *verdict.fault);
-            trial.reset();
+            fault = verdict.fault;
         }
     }
 };
@@ -63,8 +63,9 @@ std::vector<Result> holdContest(const Job& job, std::span<const Contender> conte
             entry.row.setTiming({entry.samples}, findCase(job.builtIn().problem.caseName)
                                                      .bytesMoved(job.builtIn().problem, entry.answerBytes));
             entry.row.clock = entry.contender->backend->usesHostClock() ? Clock::Host : Clock::Device;
-            entry.row.status = Status::Passed;
             entry.check(data, poisonAfter, nobody);
+            entry.row.status = entry.fault ? Status::Mismatch : Status::Passed;
+            entry.row.message = entry.fault.value_or(entry.row.message);
         }
         rows.push_back(entry.row);
     }

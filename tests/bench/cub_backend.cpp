@@ -16,11 +16,18 @@ public:
             guarded_.push_back(cuda::allocate(guardedBytes(buffer)));
         }
         const auto number = [&](const char* name) {
-            return problem.parameters.contains(name) ? std::stoi(problem.parameters.at(name)) : 0;
+            return problem.parameters.contains(name) ? std::stod(problem.parameters.at(name)) : 0;
         };
-        enqueue_ = cuda::prepare({problem.caseName + ' ' + nameOf(problem.type), input_.get(),
-                                  guarded_.front().get() + guardBytes, guarded_.back().get() + guardBytes,
-                                  static_cast<std::int64_t>(problem.size), number("limit"), number("bins")});
+        enqueue_ = cuda::prepare(
+            {.algorithm = problem.caseName,
+             .type = nameOf(problem.type),
+             .input = input_.get(),
+             .output = guarded_.front().get() + guardBytes,
+             .count = guarded_.back().get() + guardBytes,
+             .size = static_cast<int>(problem.size),
+             .limit = number("limit"),
+             .bins = static_cast<int>(number("bins")),
+             .rangeEnd = static_cast<int>(findCase(problem.caseName).inputRange(problem).high)});
         if (!enqueue_) {
             throw Unsupported("not benchmarked");
         }
@@ -86,6 +93,15 @@ private:
 
 std::unique_ptr<Backend> cubBackend(const DeviceInfo& device) {
     return std::make_unique<CubBackend>(device);
+}
+
+std::vector<double> timeEmptyCudaLaunches(const DeviceInfo& device, std::size_t count) {
+    cuda::useDevice(device.name);
+    const cuda::Memory eviction = cuda::allocate(evictionBytes(device));
+    std::vector<double> samples(count);
+    std::ranges::generate(
+        samples, [&] { return cuda::time(cuda::enqueueEmptyKernel, eviction.get(), evictionBytes(device)); });
+    return samples;
 }
 
 } // namespace kernelscope::bench

@@ -27,40 +27,55 @@ struct Below {
     __device__ bool operator()(T value) const { return value < limit; }
 };
 
-// The sizes go in as int, as in CUB's own examples: it is the faster path.
+template <typename T>
+using SumOf = std::conditional_t<(sizeof(T) < 4), unsigned, T>;
 
 template <typename T>
 cudaError_t square(void* storage, std::size_t& bytes, const Call& call) {
     return cub::DeviceTransform::Transform(storage, bytes, static_cast<const T*>(call.input),
-                                           static_cast<T*>(call.output), static_cast<int>(call.size),
-                                           Square{});
+                                           static_cast<T*>(call.output), call.size, Square{});
 }
 
 template <typename T>
 cudaError_t reduce(void* storage, std::size_t& bytes, const Call& call) {
     return cub::DeviceReduce::Sum(storage, bytes, static_cast<const T*>(call.input),
-                                  static_cast<T*>(call.output), static_cast<int>(call.size));
+                                  static_cast<SumOf<T>*>(call.output), call.size);
 }
 
 template <typename T>
 cudaError_t scan(void* storage, std::size_t& bytes, const Call& call) {
     return cub::DeviceScan::ExclusiveSum(storage, bytes, static_cast<const T*>(call.input),
-                                         static_cast<T*>(call.output), static_cast<int>(call.size));
+                                         static_cast<SumOf<T>*>(call.output), call.size);
 }
 
 template <typename T>
 cudaError_t compact(void* storage, std::size_t& bytes, const Call& call) {
     return cub::DeviceSelect::If(storage, bytes, static_cast<const T*>(call.input),
                                  static_cast<T*>(call.output), static_cast<std::int64_t*>(call.count),
-                                 static_cast<int>(call.size), Below<T>{static_cast<T>(call.limit)});
+                                 call.size, Below<T>{static_cast<T>(call.limit)});
 }
 
-template <typename T, typename Level>
+template <typename T>
 cudaError_t histogram(void* storage, std::size_t& bytes, const Call& call) {
+    // The end of the range may not fit into a narrow element.
+    using Level = std::conditional_t<(sizeof(T) < 4), int, T>;
     return cub::DeviceHistogram::HistogramEven(storage, bytes, static_cast<const T*>(call.input),
                                                static_cast<unsigned*>(call.output), call.bins + 1, Level{0},
-                                               static_cast<Level>(call.bins), static_cast<int>(call.size));
+                                               static_cast<Level>(call.rangeEnd), call.size);
 }
+
+using Algorithms = std::map<std::string, cudaError_t (*)(void*, std::size_t&, const Call&)>;
+
+template <typename T>
+Algorithms algorithmsOn() {
+    return {{"square", square<T>},
+            {"reduce", reduce<T>},
+            {"scan", scan<T>},
+            {"compact", compact<T>},
+            {"histogram", histogram<T>}};
+}
+
+__global__ void nothing() {}
 
 __global__ void overwrite(unsigned* words, std::size_t count) {
     const std::size_t index = (std::size_t{blockIdx.x} * blockDim.x) + threadIdx.x;
@@ -104,27 +119,23 @@ void copy(void* to, const void* from, std::size_t bytes) {
 }
 
 std::function<void()> prepare(const Call& call) {
-    static const std::map<std::string, cudaError_t (*)(void*, std::size_t&, const Call&)> algorithms{
-        {"square f32", square<float>},
-        {"square f64", square<double>},
-        {"reduce f32", reduce<float>},
-        {"reduce f64", reduce<double>},
-        {"scan i32", scan<std::int32_t>},
-        {"scan i64", scan<std::int64_t>},
-        {"compact i32", compact<std::int32_t>},
-        {"compact i64", compact<std::int64_t>},
-        {"histogram i32", histogram<std::int32_t, int>},
-        {"histogram i64", histogram<std::int64_t, std::int64_t>},
-        {"histogram u8", histogram<std::uint8_t, int>}};
-    const auto found = algorithms.find(call.algorithm);
-    if (found == algorithms.end()) {
+    static const std::map<std::string, Algorithms> byType{
+        {"u8", algorithmsOn<std::uint8_t>()},  {"u16", algorithmsOn<std::uint16_t>()},
+        {"i32", algorithmsOn<std::int32_t>()}, {"i64", algorithmsOn<std::int64_t>()},
+        {"f32", algorithmsOn<float>()},        {"f64", algorithmsOn<double>()}};
+    if (byType.count(call.type) == 0 || byType.at(call.type).count(call.algorithm) == 0) {
         return {};
     }
+    const auto algorithm = byType.at(call.type).at(call.algorithm);
     std::size_t bytes = 0;
-    check(found->second(nullptr, bytes, call));
-    return [algorithm = found->second, storage = allocate(bytes), bytes, call]() mutable {
+    check(algorithm(nullptr, bytes, call));
+    return [algorithm, storage = allocate(bytes), bytes, call]() mutable {
         check(algorithm(storage.get(), bytes, call));
     };
+}
+
+void enqueueEmptyKernel() {
+    nothing<<<1, 1>>>();
 }
 
 double time(const std::function<void()>& enqueue, std::byte* eviction, std::size_t evictionBytes) {

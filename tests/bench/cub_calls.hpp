@@ -12,13 +12,15 @@ namespace kernelscope::bench::cuda {
 using Memory = std::shared_ptr<std::byte>;
 
 struct Call {
-    std::string algorithm; ///< A case and a type: "scan i32".
+    std::string algorithm; ///< A case, such as "scan".
+    std::string type;      ///< Such as "i32".
     const void* input = nullptr;
     void* output = nullptr;
     void* count = nullptr;
-    std::int64_t size = 0;
-    std::int64_t limit = 0;
-    int bins = 0; ///< Over 0:bins.
+    int size = 0; ///< CUB's own examples pass an int, and it is the faster path.
+    double limit = 0;
+    int bins = 0;
+    int rangeEnd = 0; ///< The bins start at 0.
 };
 
 void useDevice(const std::string& name);
@@ -28,8 +30,11 @@ Memory allocate(std::size_t bytes);
 void fill(std::byte* memory, std::byte value, std::size_t bytes);
 void copy(void* to, const void* from, std::size_t bytes);
 
-/// Gets CUB's temporary storage ready, and returns what queues the call. Empty for an unknown algorithm.
+/// Gets CUB's temporary storage ready, and returns what queues the call. Empty for an unknown algorithm
+/// or type.
 std::function<void()> prepare(const Call& call);
+
+void enqueueEmptyKernel();
 
 /// Overwrites `eviction` with a kernel, then times what `enqueue` queues, in microseconds.
 double time(const std::function<void()>& enqueue, std::byte* eviction, std::size_t evictionBytes);

@@ -1,70 +1,31 @@
-// kernelscope-bench: `auto` beside its peers. It prints the table of docs/performance.md.
+// kernelscope-bench: `auto` beside its peers. It prints the tables of docs/performance.md.
 
 #include "backends/host_backend.hpp"
 #include "backends/opencl_backend.hpp"
-#include "cases/catalogue.hpp"
 #include "contest.hpp"
 #include "formats/results_csv.hpp"
 #include "measure/runner.hpp"
 #include "peers.hpp"
+#include "scenarios.hpp"
 
 #include <CLI/CLI.hpp>
 
 namespace kernelscope::bench {
 namespace {
 
-using enum ElementType;
-
-struct Scenario {
-    std::string caseName;
-    std::string note;
-    std::uint64_t size = 0;
-    std::optional<ElementType> type;
-    Parameters parameters;
-    DataKind data = DataKind::Uniform;
-
-    [[nodiscard]] Job job() const {
-        const BuiltInCase& builtInCase = findCase(caseName);
-        const ElementType chosen = type.value_or(builtInCase.facts().defaultType);
-        return {BuiltInWorkload{
-            .problem =
-                {caseName, chosen, size, {data}, builtInCase.resolveParameters(parameters, chosen, {data})},
-            .variantIsAutomatic = true}};
-    }
-};
-
-std::vector<Scenario> theFive(std::uint64_t size) {
-    std::vector<Scenario> five;
-    for (const std::string& name : defaultCaseNames()) {
-        five.push_back({name, "", size});
-    }
-    return five;
-}
-
-/// Where a kernel that was tuned for one problem could fall off a cliff.
-std::vector<Scenario> variations(std::uint64_t size) {
-    std::vector<Scenario> all{{"histogram", "4,096 bins", size, {}, {{"bins", "4096"}}},
-                              {"histogram", "skewed", size, {}, {}, DataKind::Skewed},
-                              {"histogram", "all equal", size, {}, {}, DataKind::Constant},
-                              {"histogram", "", size, U8},
-                              {"compact", "1% kept", size, {}, {{"limit", "3"}}},
-                              {"compact", "99% kept", size, {}, {{"limit", "253"}}},
-                              {"square", "", size / 2, F64},
-                              {"reduce", "", size / 2, F64},
-                              {"scan", "", size / 2, I64},
-                              {"compact", "", size / 2, I64},
-                              {"histogram", "", size / 2, I64}};
-    for (const std::uint64_t other : {(size / 3) | 1U, 16 * MiB, MiB}) {
-        std::ranges::copy(theFive(other), std::back_inserter(all));
-    }
-    return all;
+bool runsCub([[maybe_unused]] const Device& device) {
+#ifdef KERNELSCOPE_HAS_CUB
+    return device.info().nvidiaMajor > 0;
+#else
+    return false;
+#endif
 }
 
 std::vector<Contender> contendersOn(const Device& device, bool withSlowPeers) {
     std::vector<Contender> contenders;
     contenders.push_back({"KernelScope", std::make_unique<OpenclBackend>(device)});
 #ifdef KERNELSCOPE_HAS_CUB
-    if (device.info().nvidiaMajor > 0) {
+    if (runsCub(device)) {
         auto cub = cubBackend(device.info());
         contenders.push_back({"CUB " + cub->info().driver, std::move(cub)});
     }
@@ -76,19 +37,59 @@ std::vector<Contender> contendersOn(const Device& device, bool withSlowPeers) {
     return contenders;
 }
 
+std::optional<double> ratioOf(const Result& peer, const Result& ours) {
+    return peer.medianUs && ours.medianUs ? std::optional(*peer.medianUs / *ours.medianUs) : std::nullopt;
+}
+
 std::string cellOf(const Result& row, const Result& ours) {
     if (!row.medianUs) {
         return row.status == Status::Unsupported ? "" : nameOf(row.status);
     }
-    const std::string time = formatRounded(*row.medianUs);
-    return &row == &ours || !ours.medianUs
-               ? time
-               : fmt::format("{} (**{:.2f}**)", time, *row.medianUs / *ours.medianUs);
+    const auto ratio = &row == &ours ? std::nullopt : ratioOf(row, ours);
+    return fmt::format("{}{}{}", formatRounded(*row.medianUs),
+                       ratio ? fmt::format(" (**{:.2f}**)", *ratio) : "",
+                       row.status == Status::Passed ? "" : ", wrong");
+}
+
+void printSummary(const std::string& peer, const std::multimap<double, std::string>& titlesByRatio) {
+    if (titlesByRatio.size() < 2) {
+        return;
+    }
+    double logarithms = 0;
+    for (const auto& [ratio, title] : titlesByRatio) {
+        logarithms += std::log(ratio);
+    }
+    fmt::print("\nAgainst {}, the geometric mean of {} rows is {:.2f}. The worst is {:.2f}: {}.\n", peer,
+               titlesByRatio.size(), std::exp(logarithms / real(titlesByRatio.size())),
+               titlesByRatio.begin()->first, titlesByRatio.begin()->second);
+}
+
+/// Each side has its own clock, and small jobs show the difference between them.
+void printEmptyLaunches(const Device& device) {
+    constexpr std::size_t count = 100;
+    DeviceTimer timer(device);
+    const Kernel nothing(device, "kernel void nothing(void) {}", "nothing");
+    std::vector<double> samples;
+    while (samples.size() < count) {
+        if (const auto time =
+                timer.time(CacheState::Cold, [&] { return std::vector{nothing.enqueue({}, {})}; })) {
+            samples.push_back(*time);
+        }
+    }
+    fmt::print("\nAn empty launch takes {} µs by OpenCL's events.\n",
+               formatRounded(summarise(samples).median));
+#ifdef KERNELSCOPE_HAS_CUB
+    if (runsCub(device)) {
+        fmt::print("It takes {} µs by CUDA's.\n",
+                   formatRounded(summarise(timeEmptyCudaLaunches(device.info(), count)).median));
+    }
+#endif
 }
 
 struct Options {
     std::string device;
     std::string size;
+    std::vector<std::string> tables;
     std::string only;
     std::string csv;
     std::uint64_t rounds = 10;
@@ -103,15 +104,16 @@ bool printTable(const std::vector<Scenario>& scenarios, const std::vector<Conten
     }
     fmt::print("\n|---|{}\n", fmt::join(std::vector<std::string>(contenders.size() + 2, "--:|"), ""));
     bool isRight = true;
+    std::multimap<double, std::string> titlesByRatio;
     for (const Scenario& scenario : scenarios) {
-        const Job job = scenario.job();
-        const std::string title =
-            fmt::format("{} {}{}{}", scenario.caseName, nameOf(job.builtIn().problem.type),
-                        scenario.note.empty() ? "" : ", ", scenario.note);
+        const std::string title = scenario.title();
         if (fmt::format("{} {}", title, formatCount(scenario.size)).find(options.only) == std::string::npos) {
             continue;
         }
-        const std::vector<Result> rows = holdContest(job, contenders, options.rounds);
+        const std::vector<Result> rows = holdContest(scenario.job(), contenders, options.rounds);
+        if (const auto ratio = ratioOf(rows.at(1), rows.front())) {
+            titlesByRatio.emplace(*ratio, title);
+        }
         isRight = isRight && rows.front().status == Status::Passed;
         fmt::print("| {} | {} | {:.0f} |", title, formatCount(scenario.size),
                    100 * rows.front().gbPerS.value_or(0) / copyRate);
@@ -124,10 +126,14 @@ bool printTable(const std::vector<Scenario>& scenarios, const std::vector<Conten
             Result& kept = record.emplace_back(rows[index]);
             kept.device = contenders[index].name;
             kept.variant.clear();
+            if (isFailure(kept.status)) {
+                kept.fail(kept.status, std::exchange(kept.message, {}));
+            }
         }
         fmt::print("\n");
         std::fflush(stdout);
     }
+    printSummary(contenders.at(1).name, titlesByRatio);
     return isRight;
 }
 
@@ -136,7 +142,11 @@ int runBenchmark(int argc, char** argv) {
                      "kernelscope-bench");
     Options options;
     program.add_option("--device", options.device, "a device selector");
-    program.add_option("--size", options.size, "elements (default: 2^28 on a GPU, else 2^26)");
+    program.add_option("--size", options.size,
+                       "elements (default: 2^28 on a GPU, else 2^26; half of it for types)");
+    program.add_option("--table", options.tables, "the tables to print (default: all on a GPU, else five)")
+        ->delimiter(',')
+        ->check(CLI::IsMember({"five", "types", "data", "small"}));
     program.add_option("--only", options.only, "only the rows whose title holds this text");
     program.add_option("--rounds", options.rounds, "turns of three samples for each contender")
         ->check(CLI::PositiveNumber);
@@ -146,6 +156,10 @@ int runBenchmark(int argc, char** argv) {
     const Device device = Device::select(options.device);
     const std::uint64_t usualSize = device.info().isGpu ? 256 * MiB : 64 * MiB;
     const std::uint64_t size = options.size.empty() ? usualSize : parseCount(options.size);
+    if (runsCub(device) && !std::in_range<int>(size)) {
+        throw InputError(Option{"--size"}, "CUB gets its size as an int, which cannot hold {}",
+                         formatCount(size));
+    }
     RunObserver nobody;
     const double copyRate =
         Runner(std::make_unique<OpenclBackend>(device)).measureRates(false, nobody).copyGbPerS.value_or(1);
@@ -153,10 +167,21 @@ int runBenchmark(int argc, char** argv) {
                device.info().name, device.info().driver, formatRounded(copyRate));
 
     std::vector<Result> record;
-    bool isRight = printTable(theFive(size), contendersOn(device, true), options, copyRate, record);
-    if (device.info().isGpu) {
+    bool isRight = true;
+    for (const auto& [name, scenarios] :
+         {std::pair<std::string, std::vector<Scenario>>("five", theFive(size)),
+          {"types", everyType(size / 2)},
+          {"data", otherData(size)},
+          {"small", smallSizes()}}) {
+        if (options.tables.empty() ? name != "five" && !device.info().isGpu
+                                   : std::ranges::count(options.tables, name) == 0) {
+            continue;
+        }
         isRight =
-            printTable(variations(size), contendersOn(device, false), options, copyRate, record) && isRight;
+            printTable(scenarios, contendersOn(device, name == "five"), options, copyRate, record) && isRight;
+        if (name == "small") {
+            printEmptyLaunches(device);
+        }
     }
     if (!options.csv.empty()) {
         writeResultsCsv(options.csv, {record.begin(), record.end()});
