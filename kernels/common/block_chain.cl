@@ -7,6 +7,12 @@
 #define FOR_EACH_CLAIMED_BLOCK(block, n, board)                                                              \
     for (ulong block = take_ticket(board); block * ITEMS < (n); block = take_ticket(board))
 
+// Cores of equal speed take their tickets in a fixed order. A core that prefetches this block while it writes
+// its own keeps reads and writes in flight together, as a copy does.
+ulong likely_next_block(ulong block, ulong n) {
+    return (block + item_count() + 1) * ITEMS <= n ? block + item_count() : block;
+}
+
 // Returns the sum of all earlier blocks, and publishes this block's sums for the later ones. If an earlier
 // block publishes nothing in time, its sum is computed here from the input.
 Sum sum_of_earlier_blocks(global const T* in, Board board, ulong block, Sum block_total) {

@@ -6,36 +6,38 @@
 
 #include "common/block_chain.cl"
 
-// Moves every lane `distance` places up, and fills the gap with zeros. The compiler makes it one shuffle.
-Sum16 shifted(Sum16 lanes, uint distance) {
+// Moves every lane `distance` places up, and fills the gap with the top lanes of the vector before it, which
+// `previous` remembers. The compiler makes it one shuffle.
+Sum16 shifted(Sum16 lanes, uint distance, Sum16* previous) {
     union {
         Sum16 whole;
         Sum at[16];
-    } from = {lanes}, to;
+    } low = {*previous}, high = {lanes}, to;
 #pragma unroll
     for (uint lane = 0; lane < 16; ++lane) {
-        to.at[lane] = lane >= distance ? from.at[lane - distance] : 0;
+        to.at[lane] = lane < distance ? low.at[16 + lane - distance] : high.at[lane - distance];
     }
+    *previous = lanes;
     return to.whole;
 }
 
-// A Hillis-Steele scan within one vector: 16 lanes take four steps.
-Sum16 inclusive_sums(Sum16 v) {
-    v += shifted(v, 1);
-    v += shifted(v, 2);
-    v += shifted(v, 4);
-    return v + shifted(v, 8);
-}
-
-void scan_block(global const T* in, global Sum* out, ulong length, Sum before) {
+// Each output is the one 16 places earlier plus the 16 elements between them. The steps of a Hillis-Steele
+// scan give every lane the sum of that window, by doubling its length four times.
+void scan_block(global const T* in, global Sum* out, ulong length, Sum before, global const T* next_in) {
+    Sum16 previous[5] = {0, 0, 0, 0, 0};
     Sum16 within_block = 0;
     ulong i = 0;
     for (; i + 16 <= length; i += 16) {
-        const Sum16 v = inclusive_sums(contributions(LOAD_16(T, in + i)));
-        STREAM_16(Sum, out + i, before + (within_block + shifted(v, 1)));
-        within_block += v.sf;
+        prefetch_16(next_in + i);
+        Sum16 window = shifted(contributions(LOAD_16(T, in + i)), 1, &previous[0]);
+        window += shifted(window, 1, &previous[1]);
+        window += shifted(window, 2, &previous[2]);
+        window += shifted(window, 4, &previous[3]);
+        window += shifted(window, 8, &previous[4]);
+        within_block += window;
+        STREAM_16(Sum, out + i, before + within_block);
     }
-    for (Sum sum = within_block.s0; i < length; ++i) {
+    for (Sum sum = within_block.sf + previous[0].sf; i < length; ++i) {
         out[i] = before + sum;
         sum += in[i];
     }
@@ -47,6 +49,6 @@ KERNEL void scan(global const T* in, global Sum* out, ulong n, Board board, Boar
         const ulong first = block * ITEMS;
         const ulong length = min((ulong)ITEMS, n - first);
         const Sum before = sum_of_earlier_blocks(in, board, block, block_sum(in + first, length));
-        scan_block(in + first, out + first, length, before);
+        scan_block(in + first, out + first, length, before, in + likely_next_block(block, n) * ITEMS);
     }
 }
