@@ -33,10 +33,7 @@ VersusRules rulesOf(const VersusArguments& arguments) {
 }
 
 std::vector<Job> jobsOfSide(Sweep sweep, const DeviceInfo& device) {
-    if (!sweep.jobFile && sweep.sizes.empty() && sweep.fileValues.empty()) {
-        sweep.sizes = {usualSize(device)};
-    }
-    std::vector<Job> jobs = expandSweep(sweep, std::span(&device, 1)).front().jobs;
+    std::vector<Job> jobs = jobsAtUsualSize(std::move(sweep), device);
     for (Job& job : jobs) {
         job.method.readsGpuState = true;
     }

@@ -155,7 +155,7 @@ const UntypedBuffer& OpenclTrial::input() const {
 // The copies must never be why a job runs out of memory. A CPU has no bus to spare.
 bool OpenclTrial::keepOnDevice(std::span<const std::shared_ptr<const HostArray>> arrays) {
     const DeviceInfo& device = bench_.device.info();
-    std::uint64_t bytes = bytesOf(plan_);
+    std::uint64_t bytes = plan_.bytes();
     std::uint64_t largest = 0;
     for (const auto& array : arrays) {
         bytes += array->view().bytes.size();

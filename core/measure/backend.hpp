@@ -4,7 +4,6 @@
 #include "plan/device_limits.hpp"
 
 #include <memory>
-#include <numeric>
 #include <optional>
 
 namespace kernelscope {
@@ -105,11 +104,6 @@ public:
     /// summary, and not only those that every run needs.
     virtual DeviceRates measureRates(bool /*all*/, RunObserver& /*observer*/) { return {}; }
 };
-
-inline std::uint64_t bytesOf(const LaunchPlan& plan) {
-    return std::transform_reduce(plan.buffers.begin(), plan.buffers.end(), std::uint64_t{0}, std::plus(),
-                                 std::mem_fn(&PlannedBuffer::bytes));
-}
 
 /// The size of a buffer including its guards.
 inline std::uint64_t guardedBytes(const PlannedBuffer& buffer) {

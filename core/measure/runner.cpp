@@ -68,8 +68,8 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
     // Declared before the trial, so that the timeout also covers freeing the trial's buffers.
     std::optional<WaitForAnyCall> wait(std::in_place, observer);
     const std::unique_ptr<Trial> trial = backend_->prepare(job, row, observer);
-    wait.emplace(observer, bytesOf(trial->plan()));
-    watch_.makeRoomFor(job.method, bytesOf(trial->plan()));
+    wait.emplace(observer, trial->plan().bytes());
+    watch_.makeRoomFor(job.method, trial->plan().bytes());
     rivalData_ = {};
     JobData& data = dataFor(job, observer);
     row.uploadUs = loadInputs(*trial, data, job.method);

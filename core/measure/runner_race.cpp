@@ -51,7 +51,7 @@ void Runner::race(const Job& job, const Rival& rival, Result& row, RunObserver& 
         trials.at(side) = backends.at(side)->prepare(jobs.at(side), unused, observer);
     }
     const DeviceInfo& device = backend_->info();
-    const std::uint64_t bytes = bytesOf(trials[0]->plan()) + bytesOf(trials[1]->plan());
+    const std::uint64_t bytes = trials[0]->plan().bytes() + trials[1]->plan().bytes();
     const bool shareMemory = !rival.isOnHost || device.usesHostMemory();
     if (shareMemory && bytes > device.memoryBytes / 4 * 3) {
         throw Unsupported("the buffers of both sides take {} together, and the device has {}",

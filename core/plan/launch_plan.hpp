@@ -5,6 +5,7 @@
 #include "model/user_workload.hpp"
 
 #include <functional>
+#include <numeric>
 #include <string>
 #include <variant>
 #include <vector>
@@ -105,6 +106,10 @@ struct LaunchPlan {
     bool ownsWholeOutputs = false;
 
     [[nodiscard]] Extent groupOf(const Launch& launch) const { return launch.group.value_or(dispatch.group); }
+    [[nodiscard]] std::uint64_t bytes() const {
+        return std::transform_reduce(buffers.begin(), buffers.end(), std::uint64_t{0}, std::plus(),
+                                     std::mem_fn(&PlannedBuffer::bytes));
+    }
 };
 
 } // namespace kernelscope

@@ -115,8 +115,11 @@ std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device) {
     return sizes;
 }
 
-std::uint64_t usualSize(const DeviceInfo& device) {
-    return std::min(16 * MiB, defaultSizes(device).back());
+std::vector<Job> jobsAtUsualSize(Sweep sweep, const DeviceInfo& device) {
+    if (!sweep.jobFile && sweep.sizes.empty() && sweep.fileValues.empty()) {
+        sweep.sizes = {std::min(16 * MiB, defaultSizes(device).back())};
+    }
+    return expandSweep(sweep, std::span(&device, 1)).front().jobs;
 }
 
 std::uint64_t countDispatches(const Sweep& sweep) {

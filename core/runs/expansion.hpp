@@ -11,12 +11,12 @@ namespace kernelscope {
 /// Returns powers of two from 2^10 elements to well beyond the device's cache size.
 std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device);
 
-/// The size for those who measure only one.
-std::uint64_t usualSize(const DeviceInfo& device);
-
 /// Returns a job for every combination of the sweep's axes, on each device. Throws InputError for an unknown
 /// variant, a bad parameter, or more than maxJobs jobs.
 std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> devices);
+
+/// For those who measure only one size, and choose it unless the sweep does.
+std::vector<Job> jobsAtUsualSize(Sweep sweep, const DeviceInfo& device);
 
 /// For those who pick a few jobs. It is the whole sweep, except for a job file with too many combinations.
 std::vector<Job> sampleSweep(const Sweep& sweep, const DeviceInfo& device);

@@ -23,14 +23,6 @@ constexpr std::uint64_t mostUnrolledItems = 128;
 template <typename T>
 using Choices = std::vector<std::optional<T>>;
 
-std::optional<LaunchPlan> tryPlan(const Workload& workload, const DeviceInfo& device) {
-    try {
-        return std::visit([&](const auto& each) { return planWorkload(each, device); }, workload);
-    } catch (const Unsupported&) {
-        return std::nullopt;
-    }
-}
-
 std::set<std::uint64_t> powersOfTwo(std::uint64_t low, std::uint64_t high, std::uint64_t also) {
     std::set<std::uint64_t> values{also};
     for (std::uint64_t value = std::bit_ceil(std::max<std::uint64_t>(low, 1)); value <= high; value *= 2) {
@@ -167,10 +159,7 @@ std::optional<std::size_t> standardOf(const SearchSpace& space) {
 std::vector<Job> jobsWithoutDispatch(Sweep sweep, const DeviceInfo& device) {
     sweep.grids = sweep.groups = {};
     sweep.waves = sweep.items = {};
-    if (sweep.sizes.empty() && sweep.fileValues.empty()) {
-        sweep.sizes = {usualSize(device)};
-    }
-    return expandSweep(sweep, std::span(&device, 1)).front().jobs;
+    return jobsAtUsualSize(std::move(sweep), device);
 }
 
 /// A job of one launch that has nothing else to vary, such as a captured one, can still try other groups.
@@ -196,6 +185,14 @@ void addSpacesOfJobFile(Sweep sweep, const DeviceInfo& device, bool isExhaustive
 }
 
 } // namespace
+
+std::optional<LaunchPlan> tryPlan(const Workload& workload, const DeviceInfo& device) {
+    try {
+        return std::visit([&](const auto& each) { return planWorkload(each, device); }, workload);
+    } catch (const Unsupported&) {
+        return std::nullopt;
+    }
+}
 
 std::vector<SearchSpace> searchSpacesOf(const Sweep& sweep, std::span<const DeviceInfo> devices,
                                         bool isExhaustive) {

@@ -1,11 +1,15 @@
 #pragma once
 
+#include "plan/launch_plan.hpp"
 #include "runs/sweep.hpp"
 #include "search/search_space.hpp"
 
 #include <span>
 
 namespace kernelscope {
+
+/// Empty if the device cannot run the workload.
+std::optional<LaunchPlan> tryPlan(const Workload& workload, const DeviceInfo& device);
 
 /// Returns one search space for each problem on each device. The sweep's lists are the axes. An axis without
 /// a list gets values on both sides of the variant's default. If no variant is given, all are searched.

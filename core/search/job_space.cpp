@@ -3,8 +3,8 @@
 #include "base/limits.hpp"
 #include "jobs/file/axis_values.hpp"
 #include "jobs/file/combinations.hpp"
-#include "jobs/user_plan.hpp"
 #include "runs/expansion.hpp"
+#include "search/candidates.hpp"
 
 #include <bit>
 #include <numeric>
@@ -142,13 +142,7 @@ Job JobSpace::jobOf(std::size_t candidate) const {
 }
 
 bool JobSpace::isViable(std::size_t candidate) const {
-    const Job job = jobOf(candidate);
-    try {
-        std::ignore = planWorkload(job.user(), source_->device);
-        return true;
-    } catch (const Unsupported&) {
-        return false;
-    }
+    return tryPlan(jobOf(candidate).workload, source_->device).has_value();
 }
 
 std::vector<std::size_t> JobSpace::candidatesLike(const Result& row) const {
