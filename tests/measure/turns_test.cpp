@@ -1,6 +1,7 @@
 // Takes turns and reads the copy rate on a made-up machine, whose pace the test decides.
 
 #include "measure/machine_watch.hpp"
+#include "measure/runner.hpp"
 #include "measure/sampling.hpp"
 #include "support/support.hpp"
 
@@ -29,15 +30,15 @@ private:
     LaunchPlan plan_;
 };
 
-/// Copies `gbPerS` whenever it is asked.
+/// Copies `gbPerS` whenever it is asked, and builds nothing else.
 class PacedBackend : public Backend {
 public:
     double gbPerS = 100;
 
     [[nodiscard]] const DeviceInfo& info() const override { return info_; }
     [[nodiscard]] bool usesHostClock() const override { return false; }
-    std::unique_ptr<Trial> prepare(const Job& /*job*/, Result& /*row*/, RunObserver& /*observer*/) override {
-        return nullptr;
+    std::unique_ptr<Trial> prepare(const Job& job, Result& /*row*/, RunObserver& /*observer*/) override {
+        throw Unsupported("it does not build {}", job.builtIn().variant);
     }
     std::unique_ptr<Trial> prepareCopy(const Job& job, RunObserver& /*observer*/) override {
         return std::make_unique<PacedTrial>(
@@ -71,6 +72,18 @@ private slots:
         const Turns turns =
             takeTurns({&own, &rival}, {.cache = CacheState::Warm, .samples = 4}, {}, {}, nobody_);
         QVERIFY(turns.ownUs == std::vector(4, 1.0) && turns.rivalUs == turns.ownUs);
+    }
+
+    void theSideThatGoesFirstIsBuiltFirst() {
+        Runner runner(std::make_unique<PacedBackend>());
+        Job job = quickJob("reduce", "wave", ElementType::I32, 1);
+        job.purpose = Purpose::Race;
+        Rival rival{.workload = quickJob("reduce", "unrolled", ElementType::I32, 1).workload};
+        job.rival = rival;
+        VERIFY_CONTAINS(runner.run(job).message, "does not build wave");
+        rival.goesFirst = true;
+        job.rival = rival;
+        VERIFY_CONTAINS(runner.run(job).message, "does not build unrolled");
     }
 
     void launchesThatTakeNoTimeHaveNoRatio() {
