@@ -4,6 +4,7 @@
 #include "plan/plan_builder.hpp"
 
 #include <cmath>
+#include <numeric>
 
 namespace kernelscope {
 
@@ -82,6 +83,7 @@ public:
             plan.define("BIN_SHIFT", *bits);
             return;
         }
+        definePeriodIn(plan);
         // The kernel estimates the bin in floating point, with five roundings. If that could overflow or
         // flush to zero, make the margin span all bins, so that the kernel searches the whole table of edges.
         const Number scale = binsPerUnit();
@@ -144,18 +146,38 @@ private:
         return isWholeRange() ? 0 : static_cast<Real>(largest * 0x1p-52L * binsPerUnit());
     }
 
-    /// Returns log2 of the bin width if a shift can find an integer's bin. Otherwise empty.
-    [[nodiscard]] std::optional<unsigned> shift() const {
+    /// The width of the range, if its bounds are integers and it starts at a value of T.
+    [[nodiscard]] std::optional<__int128_t> wholeSpan() const {
         if (!isWholeRange() || range_.low != first_) {
             return std::nullopt;
         }
-        const auto span = static_cast<__int128_t>(range_.high) - static_cast<__int128_t>(range_.low);
-        for (unsigned bits = 0; bits < 8 * sizeof(Offset); ++bits) {
+        return static_cast<__int128_t>(range_.high) - static_cast<__int128_t>(range_.low);
+    }
+
+    /// Returns log2 of the bin width if a shift can find an integer's bin. Otherwise empty.
+    [[nodiscard]] std::optional<unsigned> shift() const {
+        const auto span = wholeSpan();
+        for (unsigned bits = 0; span && bits < 8 * sizeof(Offset); ++bits) {
             if (static_cast<__int128_t>(bins_) << bits == span) {
                 return bits;
             }
         }
         return std::nullopt;
+    }
+
+    /// Defines the bins per value as a reduced fraction, if the kernel can use it within 32 bits.
+    void definePeriodIn(PlanBuilder& plan) const {
+        const auto span = wholeSpan();
+        if (!span || *span > UINT32_MAX) {
+            return;
+        }
+        const auto values = static_cast<std::uint64_t>(*span);
+        const std::uint64_t periods = std::gcd(bins_, values);
+        const auto lastOffset = static_cast<std::uint64_t>(static_cast<Number>(last_) - first_);
+        if (lastOffset * (bins_ / periods) <= UINT32_MAX) {
+            plan.define("PERIOD_BINS", fmt::format("{}U", bins_ / periods));
+            plan.define("PERIOD_VALUES", fmt::format("{}U", values / periods));
+        }
     }
 
     [[nodiscard]] Number binsPerUnit() const { return bins_ / (range_.high - range_.low); }

@@ -13,6 +13,9 @@ uint bin_of(T value, global const T* edges) {
     const Offset offset = (Offset)value - (Offset)FIRST;
 #ifdef BIN_SHIFT // The values are integers, and the bin width is a power of two.
     return offset >> BIN_SHIFT;
+#elif defined(PERIOD_BINS) // Every PERIOD_VALUES integers fill exactly PERIOD_BINS bins.
+    // The compiler turns a division by a constant into a multiplication.
+    return (uint)offset * PERIOD_BINS / PERIOD_VALUES;
 #else
     // The estimate is within MARGIN of the exact position, which usually leaves one possible bin. Otherwise a
     // binary search of `edges` decides.

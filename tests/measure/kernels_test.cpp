@@ -13,6 +13,7 @@
 #include "support/properties.hpp"
 #include "support/sample.hpp"
 
+#include <numeric>
 #include <set>
 
 using namespace kernelscope;
@@ -245,6 +246,18 @@ private slots:
             rowJob(ElementType::F32, 300'000, {{"bins", "3000001"}, {"range", "-0.1:1e5"}}),
             rowJob(ElementType::I16, 300'000, {{"bins", "1000"}, {"range", "-99999:12345.5"}})};
         for (const Job& job : shareOf(ranges, 2, rowPlace())) {
+            VERIFY_STATUS(runner_.run(job), Status::Passed);
+        }
+    }
+
+    // In the last two ranges, the highest offset times the bins is just below 2^32, and just above it.
+    void integersFallInTheirExactBins() {
+        std::vector<std::int32_t> values(70'000);
+        std::iota(values.begin(), values.end(), -1000);
+        for (const auto& [bins, range] :
+             {std::pair{"1000", "-7:29993"}, std::pair{"65535", "0:65537"}, std::pair{"65537", "0:65538"}}) {
+            const Job job = quickJob("histogram", "auto", ElementType::I32, values.size(),
+                                     {{"bins", bins}, {"range", range}}, arrayOf(values));
             VERIFY_STATUS(runner_.run(job), Status::Passed);
         }
     }
