@@ -13,6 +13,15 @@ ulong likely_next_block(ulong block, ulong n) {
     return (block + item_count() + 1) * ITEMS <= n ? block + item_count() : block;
 }
 
+// Starts loading 16 elements into the core's L2 cache. OpenCL's own prefetch() does nothing on PoCL.
+void prefetch_16(global const T* first) {
+#if defined(__clang__) && defined(__x86_64__)
+    for (uint byte = 0; byte < 16 * T_BYTES; byte += 64) {
+        __builtin_prefetch((const void*)((size_t)first + byte), 0, 2);
+    }
+#endif
+}
+
 // Returns the sum of all earlier blocks, and publishes this block's sums for the later ones. If an earlier
 // block publishes nothing in time, its sum is computed here from the input.
 Sum sum_of_earlier_blocks(global const T* in, Board board, ulong block, Sum block_total) {

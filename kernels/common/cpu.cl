@@ -25,12 +25,3 @@
 #define STORE_16(type, pointer, vector) vstore16(vector, 0, pointer)
 #define STREAM_16 STORE_16
 #endif
-
-// Starts loading 16 elements into the core's L2 cache. OpenCL's own prefetch() does nothing on PoCL.
-void prefetch_16(global const T* first) {
-#if defined(__clang__) && defined(__x86_64__)
-    for (uint byte = 0; byte < 16 * T_BYTES; byte += 64) {
-        __builtin_prefetch((const void*)((size_t)first + byte), 0, 2);
-    }
-#endif
-}
