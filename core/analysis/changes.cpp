@@ -40,14 +40,16 @@ struct Side {
     /// Device indices, by device name and then by host.
     std::map<std::string, std::map<std::string, std::set<std::uint64_t>>> numbersByDevice;
     std::set<std::string> hosts;
+    std::set<std::string> devicesInBoth;
 
-    explicit Side(std::span<const Result* const> all) {
+    Side(std::span<const Result* const> all, std::set<std::string> devices)
+        : devicesInBoth(std::move(devices)) {
         std::unordered_map<std::string, std::size_t> places;
         for (const Result* row : all) {
             if (row->status == Status::Cancelled) {
                 continue;
             }
-            numbersByDevice[driversNameOf(row->device)][row->host].insert(row->deviceIndex.value_or(0));
+            numbersByDevice[deviceOf(*row)][row->host].insert(row->deviceIndex.value_or(0));
             hosts.insert(row->host);
             const auto [place, isNew] =
                 places.try_emplace(fmt::format("{}\n{}\n{}\n{}\n{}", requestKey(*row), row->source,
@@ -57,9 +59,15 @@ struct Side {
         }
     }
 
+    /// Cards are told apart, unless some row has only the driver's name for them.
+    [[nodiscard]] std::string deviceOf(const Result& row) const {
+        const std::string plain = driversNameOf(row.device);
+        return devicesInBoth.contains(plain) ? plain : row.device;
+    }
+
     /// Device indices depend on the installed drivers, so devices with the same name are matched by order.
     [[nodiscard]] std::string deviceKey(const Result& row, const Side& other) const {
-        const std::string device = driversNameOf(row.device);
+        const std::string device = deviceOf(row);
         if (!other.numbersByDevice.contains(device)) {
             return "";
         }
@@ -155,8 +163,12 @@ Change changeBetween(const Result& before, const Result& after, double threshold
 
 std::vector<Change> compareRuns(std::span<const Result* const> before, std::span<const Result* const> after,
                                 double thresholdPercent) {
-    Side old(before);
-    Side fresh(after);
+    std::set<std::string> devices;
+    for (const auto rows : {before, after}) {
+        std::ranges::transform(rows, std::inserter(devices, devices.end()), &Result::device);
+    }
+    Side old(before, devices);
+    Side fresh(after, devices);
     std::vector<Change> changes;
     for (const Result* row : fresh.rows) {
         changes.push_back({nullptr, row, ChangeKind::OnlyNew});

@@ -7,13 +7,8 @@ namespace kscope {
 namespace {
 
 DeviceInfo publicInfo(const kernelscope::DeviceInfo& info) {
-    return {kernelscope::driversNameOf(info.name),
-            info.platform,
-            info.driver,
-            info.isGpu,
-            info.hasDouble,
-            info.computeUnits,
-            info.memoryBytes};
+    return {info.name,      info.platform,     info.driver,     info.isGpu,
+            info.hasDouble, info.computeUnits, info.memoryBytes};
 }
 
 } // namespace
@@ -48,7 +43,7 @@ struct Memory : kernelscope::UntypedBuffer {
 };
 
 Device DeviceState::wrap(const kernelscope::Device& device) {
-    return Device(std::make_shared<DeviceState>(DeviceState{device, publicInfo(device.info())}));
+    return Device(std::make_shared<DeviceState>(DeviceState{device, publicInfo(device.driversInfo())}));
 }
 
 MemoryHandle allocate(const Device& device, const std::string& type, std::uint64_t size,

@@ -79,4 +79,8 @@ std::string driversNameOf(const std::string& deviceName) {
     return isOurs ? deviceName.substr(bracket + 2, deviceName.size() - bracket - 3) : deviceName;
 }
 
+bool mayNameOneDevice(const std::string& one, const std::string& other) {
+    return one == other || one == driversNameOf(other) || other == driversNameOf(one);
+}
+
 } // namespace kernelscope

@@ -97,6 +97,9 @@ struct DeviceInfo {
 /// leaves other names as they are.
 std::string driversNameOf(const std::string& deviceName);
 
+/// True if the names are equal, or one is the driver's name for the other.
+bool mayNameOneDevice(const std::string& one, const std::string& other);
+
 /// llvmpipe silently exits a loop after this many iterations.
 inline constexpr std::uint64_t softwareGpuLoopCap = 65'535;
 

@@ -105,7 +105,16 @@ Device Device::select(std::string_view selector) {
 
 Device Device::best(const DevicePredicate& predicate) {
     const auto devices = all();
-    return devices.at(bestDevice(infosOf(devices), predicate).index);
+    std::vector<DeviceInfo> infos;
+    std::ranges::transform(devices, std::back_inserter(infos), &Device::driversInfo);
+    return devices.at(bestDevice(infos, predicate).index);
+}
+
+DeviceInfo Device::driversInfo() const {
+    DeviceInfo plain = info();
+    plain.name = driversNameOf(plain.name);
+    plain.computeUnits = std::max(handle().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(), 1U);
+    return plain;
 }
 
 const DeviceInfo& Device::info() const {

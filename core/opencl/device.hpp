@@ -25,10 +25,13 @@ public:
     /// The first device that selectDevices() picks. Throws NoDeviceError.
     static Device select(std::string_view selector = "");
 
-    /// Of the devices that satisfy `predicate`, picks the one with most compute units. Throws NoDeviceError.
+    /// Of the devices whose driversInfo() satisfies `predicate`, picks the one with most compute units.
+    /// Throws NoDeviceError.
     static Device best(const DevicePredicate& predicate);
 
     [[nodiscard]] const DeviceInfo& info() const;
+    /// The same with the driver's own name and count of compute units, which the installed library promises.
+    [[nodiscard]] DeviceInfo driversInfo() const;
     [[nodiscard]] const cl::Device& handle() const;
     [[nodiscard]] const cl::Context& context() const;
     [[nodiscard]] const cl::CommandQueue& queue() const;

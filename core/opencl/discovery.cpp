@@ -29,10 +29,10 @@ void addAmdsFacts(const cl::Device& device, DeviceInfo& info) {
     info.waveSize = optionalInfo<cl_uint>(device, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
     info.maxGroupSize =
         std::max(info.maxGroupSize, optionalInfo<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD));
-    std::string card;
-    device.getInfo(CL_DEVICE_BOARD_NAME_AMD, &card);
-    if (!trimmed(card).empty() && info.name.starts_with("gfx")) {
-        info.name = fmt::format("{} ({})", trimmed(card), info.name);
+    std::array<char, 256> card{};
+    clGetDeviceInfo(device.get(), CL_DEVICE_BOARD_NAME_AMD, card.size() - 1, card.data(), nullptr);
+    if (!trimmed(card.data()).empty() && info.name.starts_with("gfx")) {
+        info.name = fmt::format("{} ({})", trimmed(card.data()), info.name);
     }
 }
 
@@ -41,9 +41,10 @@ void addAmdsFacts(const cl::Device& device, DeviceInfo& info) {
 void addIntelsFacts(const cl::Device& device, DeviceInfo& info) {
     // The compiler picks a size for each kernel. Every Intel GPU has 16, and it is the usual pick.
     constexpr std::size_t usualWave = 16;
-    std::vector<std::size_t> waves;
-    device.getInfo(CL_DEVICE_SUB_GROUP_SIZES_INTEL, &waves);
-    info.waveSize = waves.empty() || std::ranges::count(waves, usualWave) > 0 ? usualWave : waves.front();
+    std::array<std::size_t, 8> waves{};
+    clGetDeviceInfo(device.get(), CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof waves, waves.data(), nullptr);
+    info.waveSize =
+        waves.front() == 0 || std::ranges::count(waves, usualWave) > 0 ? usualWave : waves.front();
     if (const auto perSubSlice = optionalInfo<cl_uint>(device, CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL)) {
         info.computeUnits = divideRoundingUp(info.computeUnits, perSubSlice);
     }

@@ -25,7 +25,7 @@ KeptTuning KeptTuning::of(const Result& winner) {
 }
 
 bool KeptTuning::concerns(const Result& row) const {
-    return (device == row.device || device == driversNameOf(row.device)) &&
+    return mayNameOneDevice(device, row.device) &&
            std::tie(driver, caseName, type, parameters) ==
                std::tie(row.driver, row.caseName, row.type, row.parameters);
 }

@@ -148,7 +148,7 @@ std::vector<SizeComparison> compareSizes(std::span<const SearchSpace> spaces,
 }
 
 bool isSameDevice(const Result& one, const Result& other) {
-    return one.device == other.device && one.driver == other.driver &&
+    return mayNameOneDevice(one.device, other.device) && one.driver == other.driver &&
            (one.host != other.host || one.deviceIndex == other.deviceIndex);
 }
 

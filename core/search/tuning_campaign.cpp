@@ -107,7 +107,7 @@ std::string TuningCampaign::differenceOf(const Result& row) const {
     const Result own = Result::of(spaces_.front().job, spaces_.front().device);
     for (const auto& [differs, name] : std::initializer_list<std::pair<bool, const char*>>{
              {row.caseName != own.caseName, "case or job file"},
-             {row.device != own.device && row.device != driversNameOf(own.device), "device"},
+             {!mayNameOneDevice(row.device, own.device), "device"},
              {row.source != own.source, "source or included file"},
              {row.seed != own.seed, "seed"},
              {row.size != own.size || row.sizes != own.sizes, "size"},

@@ -86,6 +86,8 @@ private slots:
         for (const char* selector : {"radeon", "RX 6800", "gfx1030"}) {
             QCOMPARE(selectDevices(devices, selector).at(0).name, "AMD Radeon RX 6800 (gfx1030)");
         }
+        const std::vector<DeviceInfo> ryzen = devicesWith("gpu0=radeon|name1=cpu-AMD Ryzen 7");
+        QCOMPARE(selectDevices(ryzen, "amd").at(0).index, 1U);
         const std::string mesas = "AMD Radeon Graphics (gfx1103_r1, LLVM 15.0.7, DRM 3.54)";
         QCOMPARE(driversNameOf(mesas), mesas);
     }
@@ -100,6 +102,16 @@ private slots:
         QCOMPARE(readResultsCsv(folder.path("old.csv")).size(), 2U);
         const std::string table = run("compare old.csv new.csv").output;
         QVERIFY2(table.find("only in") == std::string::npos && table.find("gfx1030") != std::string::npos,
+                 table.c_str());
+    }
+
+    void twoCardsWithOneInstructionSetAreNotMixedUp() {
+        useFaultyDriver("gpu0=radeon|gpu1=larger-radeon");
+        const QString work = "run --case copy --size 100 --samples 6 ";
+        QCOMPARE(run(work + "--device 1 --csv old.csv").status, 0);
+        QCOMPARE(run(work + "--device all --csv new.csv").status, 0);
+        const std::string table = run("compare old.csv new.csv").output;
+        QVERIFY2(table.find("→") == std::string::npos && table.find("1 only in") != std::string::npos,
                  table.c_str());
     }
 

@@ -84,8 +84,9 @@ private slots:
 
     // While the queue is held, the work cannot finish, so a call that waited for it would never return.
     void asyncReturnsBeforeTheWorkIsDone() {
-        const Device device =
-            Device::best([](const DeviceInfo& info) { return info.name.starts_with("pthread"); });
+        const Device device = Device::best([](const DeviceInfo& info) {
+            return !info.name.starts_with("basic-") && !info.name.starts_with("cpu-minimal-");
+        });
         const Buffer<int> buffer(device, std::vector{8});
         cl::UserEvent hold(device.context());
         const std::vector<cl::Event> waitFor{hold};
