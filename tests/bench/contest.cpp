@@ -44,6 +44,9 @@ std::vector<Result> holdContest(const Job& job, std::span<const Contender> conte
         } catch (const Unsupported& reason) {
             entry.row.fail(Status::Unsupported, reason.what());
             entry.trial.reset();
+        } catch (const std::exception& error) { // One row's failure must not cost the whole table.
+            entry.row.fail(Status::RuntimeError, error.what());
+            entry.trial.reset();
         }
     }
 

@@ -2,6 +2,7 @@
 
 #include <cub/cub.cuh>
 
+#include <limits>
 #include <map>
 #include <stdexcept>
 
@@ -57,11 +58,18 @@ cudaError_t compact(void* storage, std::size_t& bytes, const Call& call) {
 
 template <typename T>
 cudaError_t histogram(void* storage, std::size_t& bytes, const Call& call) {
-    // The end of the range may not fit into a narrow element.
-    using Level = std::conditional_t<(sizeof(T) < 4), int, T>;
-    return cub::DeviceHistogram::HistogramEven(storage, bytes, static_cast<const T*>(call.input),
-                                               static_cast<unsigned*>(call.output), call.bins + 1, Level{0},
-                                               static_cast<Level>(call.rangeEnd), call.size);
+    const auto upTo = [&](auto end) {
+        return cub::DeviceHistogram::HistogramEven(storage, bytes, static_cast<const T*>(call.input),
+                                                   static_cast<unsigned*>(call.output), call.bins + 1,
+                                                   decltype(end){0}, end, call.size);
+    };
+    // CUB's arithmetic is cheapest with bounds of the elements' own type, but a narrow one may not hold them.
+    if constexpr (sizeof(T) < 4) {
+        if (std::max(call.rangeEnd, call.bins) > std::numeric_limits<T>::max()) {
+            return upTo(call.rangeEnd);
+        }
+    }
+    return upTo(static_cast<T>(call.rangeEnd));
 }
 
 using Algorithms = std::map<std::string, cudaError_t (*)(void*, std::size_t&, const Call&)>;

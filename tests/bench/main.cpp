@@ -51,18 +51,32 @@ std::string cellOf(const Result& row, const Result& ours) {
                        row.status == Status::Passed ? "" : ", wrong");
 }
 
-void printSummary(const std::string& peer, const std::multimap<double, std::string>& titlesByRatio) {
-    if (titlesByRatio.size() < 2) {
-        return;
+/// One peer's times over ours, in the rows that we got right.
+struct Standing {
+    std::multimap<double, std::string> titlesByRatio;
+    std::size_t wrongRows = 0;
+
+    void add(const std::string& title, const Result& peer, const Result& ours) {
+        if (const auto ratio = ratioOf(peer, ours); ratio && ours.status == Status::Passed) {
+            titlesByRatio.emplace(*ratio, title);
+            wrongRows += peer.status == Status::Passed ? 0 : 1;
+        }
     }
-    double logarithms = 0;
-    for (const auto& [ratio, title] : titlesByRatio) {
-        logarithms += std::log(ratio);
+
+    void print(const std::string& peer) const {
+        if (titlesByRatio.size() < 2) {
+            return;
+        }
+        double logarithms = 0;
+        for (const auto& [ratio, title] : titlesByRatio) {
+            logarithms += std::log(ratio);
+        }
+        fmt::print("\nAgainst {}, the geometric mean of {} rows is {:.2f}. The worst is {:.2f}: {}.{}\n",
+                   peer, titlesByRatio.size(), std::exp(logarithms / real(titlesByRatio.size())),
+                   titlesByRatio.begin()->first, titlesByRatio.begin()->second,
+                   wrongRows == 0 ? "" : fmt::format(" Its output is wrong in {} of them.", wrongRows));
     }
-    fmt::print("\nAgainst {}, the geometric mean of {} rows is {:.2f}. The worst is {:.2f}: {}.\n", peer,
-               titlesByRatio.size(), std::exp(logarithms / real(titlesByRatio.size())),
-               titlesByRatio.begin()->first, titlesByRatio.begin()->second);
-}
+};
 
 /// Each side has its own clock, and small jobs show the difference between them.
 void printEmptyLaunches(const Device& device) {
@@ -104,21 +118,19 @@ bool printTable(const std::vector<Scenario>& scenarios, const std::vector<Conten
     }
     fmt::print("\n|---|{}\n", fmt::join(std::vector<std::string>(contenders.size() + 2, "--:|"), ""));
     bool isRight = true;
-    std::multimap<double, std::string> titlesByRatio;
+    std::vector<Standing> standings(contenders.size());
     for (const Scenario& scenario : scenarios) {
         const std::string title = scenario.title();
         if (fmt::format("{} {}", title, formatCount(scenario.size)).find(options.only) == std::string::npos) {
             continue;
         }
         const std::vector<Result> rows = holdContest(scenario.job(), contenders, options.rounds);
-        if (const auto ratio = ratioOf(rows.at(1), rows.front())) {
-            titlesByRatio.emplace(*ratio, title);
-        }
         isRight = isRight && rows.front().status == Status::Passed;
         fmt::print("| {} | {} | {:.0f} |", title, formatCount(scenario.size),
                    100 * rows.front().gbPerS.value_or(0) / copyRate);
         for (std::size_t index = 0; index < rows.size(); ++index) {
             fmt::print(" {} |", cellOf(rows[index], rows.front()));
+            standings[index].add(title, rows[index], rows.front());
             if (isFailure(rows[index].status)) {
                 fmt::print(stderr, "{}, {}: {}\n", contenders[index].name, title, rows[index].message);
             }
@@ -133,7 +145,9 @@ bool printTable(const std::vector<Scenario>& scenarios, const std::vector<Conten
         fmt::print("\n");
         std::fflush(stdout);
     }
-    printSummary(contenders.at(1).name, titlesByRatio);
+    for (std::size_t peer = 1; peer < contenders.size(); ++peer) {
+        standings[peer].print(contenders[peer].name);
+    }
     return isRight;
 }
 
@@ -143,7 +157,7 @@ int runBenchmark(int argc, char** argv) {
     Options options;
     program.add_option("--device", options.device, "a device selector");
     program.add_option("--size", options.size,
-                       "elements (default: 2^28 on a GPU, else 2^26; half of it for types)");
+                       "elements (default: 2^28 on a GPU, else 2^26; the types table uses half)");
     program.add_option("--table", options.tables, "the tables to print (default: all on a GPU, else five)")
         ->delimiter(',')
         ->check(CLI::IsMember({"five", "types", "data", "small"}));
@@ -159,6 +173,9 @@ int runBenchmark(int argc, char** argv) {
     if (runsCub(device) && !std::in_range<int>(size)) {
         throw InputError(Option{"--size"}, "CUB gets its size as an int, which cannot hold {}",
                          formatCount(size));
+    }
+    if (!runsCub(device) && device.info().isNvidia()) {
+        fmt::print(stderr, "CUB is left out, because this program was built without nvcc.\n");
     }
     RunObserver nobody;
     const double copyRate =
@@ -179,12 +196,12 @@ int runBenchmark(int argc, char** argv) {
         }
         isRight =
             printTable(scenarios, contendersOn(device, name == "five"), options, copyRate, record) && isRight;
+        if (!options.csv.empty()) {
+            writeResultsCsv(options.csv, {record.begin(), record.end()});
+        }
         if (name == "small") {
             printEmptyLaunches(device);
         }
-    }
-    if (!options.csv.empty()) {
-        writeResultsCsv(options.csv, {record.begin(), record.end()});
     }
     return isRight ? EXIT_SUCCESS : EXIT_FAILURE;
 }
