@@ -25,14 +25,7 @@ class GpuBuildsTest : public QObject {
     }
 
     /// `command` is for a shell. It finds the source in k.cl, and the build options in $OPTIONS.
-    void compileAll(const DeviceInfo& gpu, const char* define, const QStringList& programs,
-                    const QString& command) {
-        for (const QString& program : programs) {
-            if (QStandardPaths::findExecutable(program).isEmpty()) {
-                QVERIFY2(qEnvironmentVariableIsEmpty("KERNELSCOPE_TEST_SERVERS"), qPrintable(program));
-                QSKIP(qPrintable(program + " is not installed"));
-            }
-        }
+    void compileAll(const DeviceInfo& gpu, const char* define, const QString& command) {
         using enum ElementType;
         // One type for each width of the sums, and a float, whose scan takes another path.
         for (const auto& [name, variant, type] : {std::tuple("reduce", "wave", F32),
@@ -57,11 +50,20 @@ class GpuBuildsTest : public QObject {
     }
 
 private slots:
+    void initTestCase() {
+        for (const QString program : {"clang-19", "ptxas", "ocloc"}) {
+            if (QStandardPaths::findExecutable(program).isEmpty()) {
+                QVERIFY2(qEnvironmentVariableIsEmpty("KERNELSCOPE_TEST_SERVERS"), qPrintable(program));
+                QSKIP(qPrintable(program + " is not installed"));
+            }
+        }
+    }
+
     // Clang passes inline PTX on unread, so NVIDIA's assembler has to check it. Clang knows no 64-bit
     // atomics on this target.
     void inlinePtxForNvidia() {
         compileAll(
-            describedGpu(), "WAVES_IN_PTX", {"clang-19", "ptxas"},
+            describedGpu(), "WAVES_IN_PTX",
             "clang-19 -target nvptx64-nvidia-nvcl -march=sm_90 -Xclang -target-feature -Xclang +ptx80 -fasm "
             "-Xclang -mlink-builtin-bitcode -Xclang /usr/lib/clc/nvptx64--nvidiacl.bc "
             "'-Datom_inc(p)=__sync_fetch_and_add(p,1)' -w -O1 -S k.cl -o k.ptx && ptxas -arch=sm_90 k.ptx");
@@ -70,7 +72,7 @@ private slots:
     void subGroupsForAmd() {
         for (const auto& [target, wave] : {std::pair("gfx1030", 32U), {"gfx90a", 64U}}) {
             compileAll(gpuWith("cl_khr_subgroups cl_amd_device_attribute_query", wave, "OpenCL 2.0"),
-                       "WAVES_IN_SUB_GROUPS", {"clang-19"},
+                       "WAVES_IN_SUB_GROUPS",
                        QString("clang-19 -target amdgcn-amd-amdhsa -mcpu=%1 -nogpulib $OPTIONS -O1 -c k.cl")
                            .arg(target));
         }
@@ -78,8 +80,7 @@ private slots:
 
     void subGroupsForIntel() {
         compileAll(gpuWith("cl_intel_subgroups cl_intel_required_subgroup_size", 16, "OpenCL 3.0"),
-                   "REQUIRES_WAVE_SIZE", {"ocloc"},
-                   "ocloc compile -device tgllp -options \"$OPTIONS\" -file k.cl");
+                   "REQUIRES_WAVE_SIZE", "ocloc compile -device tgllp -options \"$OPTIONS\" -file k.cl");
     }
 };
 
