@@ -55,6 +55,10 @@ Gate::~Gate() {
 }
 
 bool gatesOpenOn(const Device& device) {
+    // Oclgrind runs commands on the thread that waits for them, and crashes on any but its first thread.
+    if (device.info().isSimulator()) {
+        return true;
+    }
     static std::mutex mutex;
     static std::map<cl_device_id, bool> known;
     const std::scoped_lock lock(mutex);
