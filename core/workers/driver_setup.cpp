@@ -12,6 +12,7 @@ namespace kernelscope {
 namespace {
 
 constexpr auto vendorsVariable = "OCL_ICD_VENDORS";
+constexpr auto usualVendors = "/etc/OpenCL/vendors";
 
 struct Vendor {
     const char* name;
@@ -54,6 +55,14 @@ std::optional<QString> findLibrary(const QString& name, const QByteArrayList& ca
         }
     }
     return std::nullopt;
+}
+
+std::vector<std::string> driversIn(const QDir& folder) {
+    std::vector<std::string> drivers;
+    for (const QFileInfo& file : folder.entryInfoList({"*.icd"}, QDir::Files, QDir::Name)) {
+        drivers.push_back(file.absoluteFilePath().toStdString());
+    }
+    return drivers;
 }
 
 /// Returns the registered drivers' library names, concatenated into one string.
@@ -132,17 +141,13 @@ QStringList installedCopiesOf(const QString& library) {
 }
 
 std::vector<std::string> registeredDrivers() {
-    const QString usual = qEnvironmentVariable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
+    const QString usual = qEnvironmentVariable("OPENCL_VENDOR_PATH", usualVendors);
     const QString chosen = qEnvironmentVariable(vendorsVariable);
     const QDir folder(chosen.isEmpty() ? usual : chosen);
     if (!chosen.isEmpty() && !folder.exists()) {
         return {chosen.toStdString()}; // one driver, by its .icd file or its library
     }
-    std::vector<std::string> drivers;
-    for (const QFileInfo& file : folder.entryInfoList({"*.icd"}, QDir::Files, QDir::Name)) {
-        drivers.push_back(file.absoluteFilePath().toStdString());
-    }
-    return drivers;
+    return driversIn(folder);
 }
 
 void skipDrivers(const std::vector<std::string>& skipped) {
@@ -174,6 +179,8 @@ std::vector<std::string> hintsAtMissingDevices(std::span<const DeviceInfo> found
                                                const std::string& root) {
     const QString prefix = QString::fromStdString(root);
     const QString named = librariesIn(registered);
+    // A driver that OCL_ICD_VENDORS leaves out on purpose is still registered.
+    const QString known = named + librariesIn(driversIn(prefix + usualVendors));
     const QByteArrayList cached = linkerCache(prefix);
     std::vector<std::string> hints;
     for (const Vendor& vendor : vendors) {
@@ -181,7 +188,7 @@ std::vector<std::string> hintsAtMissingDevices(std::span<const DeviceInfo> found
             return !vendor.isForGpus ||
                    (device.isGpu && device.platform.find(vendor.name) != std::string::npos);
         });
-        const auto library = isMissing && !named.contains(vendor.library)
+        const auto library = isMissing && !known.contains(vendor.library)
                                  ? findLibrary(vendor.library, cached, prefix)
                                  : std::nullopt;
         if (library) {

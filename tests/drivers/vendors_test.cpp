@@ -111,7 +111,7 @@ private slots:
         QCOMPARE(run(work + "--device 1 --csv old.csv").status, 0);
         QCOMPARE(run(work + "--device all --csv new.csv").status, 0);
         const std::string table = run("compare old.csv new.csv").output;
-        QVERIFY2(table.find("→") == std::string::npos && table.find("1 only in") != std::string::npos,
+        QVERIFY2(table.find("→") == std::string::npos && table.find("only in new") != std::string::npos,
                  table.c_str());
     }
 

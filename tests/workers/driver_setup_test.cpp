@@ -43,6 +43,13 @@ private slots:
         QCOMPARE(hints({describedGpu()}), "");
     }
 
+    void aDriverThatTheUserLeftOutGetsNoHint() {
+        make("usr/lib64/libigdrcl.so");
+        VERIFY_CONTAINS(hints(), "not registered");
+        make("etc/OpenCL/vendors/intel.icd", "/usr/lib64/libigdrcl.so\n");
+        QCOMPARE(hints(), "");
+    }
+
     void aLibraryInAnOddPlaceIsFoundThroughTheLinker() {
         make("etc/ld.so.cache");
         std::ignore = root_->write("etc/ld.so.cache", fmt::format("cache{0}/odd/libamdocl64.so.2{0}", '\0'));
