@@ -57,6 +57,12 @@ public:
     [[nodiscard]] const Variant* findVariant(std::string_view name) const;
     [[nodiscard]] const std::vector<std::string>& preferredVariants(const DeviceInfo& device) const;
 
+    /// The same, but an unusual problem may put another variant first.
+    [[nodiscard]] virtual std::vector<std::string> preferredVariantsFor(const Problem& /*problem*/,
+                                                                        const DeviceInfo& device) const {
+        return preferredVariants(device);
+    }
+
     /// Checks the given parameters, and fills in defaults for the rest. Throws InputError.
     [[nodiscard]] virtual Parameters resolveParameters(const Parameters& given, ElementType type,
                                                        const DataSource& data) const;

@@ -84,10 +84,26 @@ void launchHistogram(PlanBuilder& plan, std::optional<BufferId> copies = std::nu
     plan.launch("histogram", arguments);
 }
 
-void requireNarrowCounts(const PlanBuilder& plan) {
-    if ((divideRoundingUp(plan.tileCount(), plan.groupCount()) * plan.tileSize()) >> 32U != 0) {
+/// `sharers` groups, or teams of groups, share the tiles between them.
+void requireNarrowCounts(const PlanBuilder& plan, std::uint64_t sharers) {
+    if ((divideRoundingUp(plan.tileCount(), sharers) * plan.tileSize()) >> 32U != 0) {
         throw Unsupported("one group would count 2^32 elements, which overflows its 32-bit bins");
     }
+}
+
+std::uint64_t localCountersOn(const DeviceInfo& device) {
+    return (std::max(device.localMemoryBytes, 2 * driverReserve) - driverReserve) / sizeof(std::uint32_t);
+}
+
+std::uint64_t slicesFor(const Problem& problem, const DeviceInfo& device) {
+    return divideRoundingUp(binsOf(problem), localCountersOn(device));
+}
+
+/// Each slice costs a pass over the data, and more for floats, whose bins take longer to find. A small input
+/// does not repay clearing and merging the slices. The limits are from an H200.
+bool gainsFromSlices(const Problem& problem, const DeviceInfo& device) {
+    const std::uint64_t slices = slicesFor(problem, device);
+    return slices > 1 && slices <= (isFloat(problem.type) ? 6 : 16) && problem.size >= 16 * binsOf(problem);
 }
 
 void planGlobal(PlanBuilder& plan) {
@@ -95,9 +111,9 @@ void planGlobal(PlanBuilder& plan) {
 }
 
 void planLocalBins(PlanBuilder& plan, std::uint64_t mostCopies) {
-    requireNarrowCounts(plan);
+    requireNarrowCounts(plan, plan.groupCount());
     plan.requireLocalMemory(2 * driverReserve);
-    const std::uint64_t capacity = (plan.device().localMemoryBytes - driverReserve) / sizeof(std::uint32_t);
+    const std::uint64_t capacity = localCountersOn(plan.device());
     const std::uint64_t localBins = std::min(binsOf(plan.problem()), capacity);
     plan.define("LOCAL_BINS", localBins);
     plan.define("COPIES", std::bit_floor(std::min(mostCopies, capacity / localBins)));
@@ -115,13 +131,25 @@ void planCoarsenedHistogram(PlanBuilder& plan) {
     planLocalBins(plan, byteSize(plan.problem().type) == 1 ? plan.waveSize() : 1);
 }
 
+void planSliced(PlanBuilder& plan) {
+    plan.usePacks(plan.problem().type);
+    plan.requireLocalMemory(2 * driverReserve);
+    const std::uint64_t slices = slicesFor(plan.problem(), plan.device());
+    if (constexpr std::uint64_t mostSlices = 64; slices > mostSlices) {
+        throw Unsupported("it would read the input {} times, and its limit is {}", slices, mostSlices);
+    }
+    requireNarrowCounts(plan, std::max<std::uint64_t>(plan.groupCount() / slices, 1));
+    plan.define("SLICES", slices);
+    launchHistogram(plan);
+}
+
 void planPrivate(PlanBuilder& plan) {
     plan.requireCpu();
     if (plan.device().isSoftwareGpu()) {
         throw Unsupported("its loops are longer than the {} rounds that this driver allows",
                           softwareGpuLoopCap);
     }
-    requireNarrowCounts(plan);
+    requireNarrowCounts(plan, plan.groupCount());
     const std::uint64_t bins = binsOf(plan.problem());
     const std::uint64_t copies = bins <= 2048 ? 4 : 1; // several copies only if they fit in the L1 cache
     const std::uint64_t stride = roundUp(bins + 1, 16);
@@ -135,43 +163,41 @@ void planPrivate(PlanBuilder& plan) {
 }
 
 BuiltInCase::Facts histogramFacts() {
-    return {.name = "histogram",
-            .description =
-                "Counts the elements in equal bins over [LO, HI). Other values and NaN are left out.",
-            .defaultType = ElementType::I32,
-            .parameters = {{"bins", "Bins", "N", "histogram bins, 1 to 2^24", "256"},
-                           {"range", "Range", "LO:HI", "histogram counts from LO up to, but without, HI",
-                            "0:bins, or all of a file"}},
-            .variants = {{"global",
-                          "One atomic addition in global memory for each element. Portable.",
-                          "histogram/global.cl",
-                          {{Generic, {.group = 256, .items = 1}}},
-                          planGlobal},
-                         {"local",
-                          "Each group counts in local memory and merges once. Portable.",
-                          "histogram/local.cl",
-                          {{Generic, {.group = 256, .items = 8}}},
-                          planLocal},
-                         {"coarsened",
-                          "Few groups stride over the data with 16-byte loads. Tuned for GPUs.",
-                          "histogram/coarsened.cl",
-                          {{Generic, {.group = 256, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}},
-                           {Nvidia, {.group = 512, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}}},
-                          planCoarsenedHistogram},
-                         {"aggregated",
-                          "Each work-item counts its commonest bin in a register, for skewed data.",
-                          "histogram/aggregated.cl",
-                          {{Generic, {.group = 256, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}},
-                           {Nvidia, {.group = 512, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}}},
-                          planCoarsenedHistogram},
-                         {"private",
-                          "Each work-item counts in bins of its own, without atomics. Tuned for CPUs.",
-                          "histogram/private.cl",
-                          {{Generic, {.group = 1, .items = 32768, .groupsPerUnit = 1}}},
-                          planPrivate}},
-            .preferred = {{Generic, {"local", "global"}},
-                          {Gpu, {"coarsened", "local", "global"}},
-                          {Cpu, {"private", "global"}}}};
+    const std::map<DeviceFamily, DefaultShape> stridingShapes{
+        {Generic, {.group = 256, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}},
+        {Nvidia, {.group = 512, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}},
+        {Hopper, {.group = 1024, .items = 16, .groupsPerUnit = 2, .scalesWithType = true}}};
+    return {
+        .name = "histogram",
+        .description = "Counts the elements in equal bins over [LO, HI). Other values and NaN are left out.",
+        .defaultType = ElementType::I32,
+        .parameters = {{"bins", "Bins", "N", "histogram bins, 1 to 2^24", "256"},
+                       {"range", "Range", "LO:HI", "histogram counts from LO up to, but without, HI",
+                        "0:bins, or all of a file"}},
+        .variants = {{"global",
+                      "One atomic addition in global memory for each element. Portable.",
+                      "histogram/global.cl",
+                      {{Generic, {.group = 256, .items = 1}}},
+                      planGlobal},
+                     {"local",
+                      "Each group counts in local memory and merges once. Portable.",
+                      "histogram/local.cl",
+                      {{Generic, {.group = 256, .items = 8}}},
+                      planLocal},
+                     {"coarsened", "Few groups stride over the data with 16-byte loads. Tuned for GPUs.",
+                      "histogram/coarsened.cl", stridingShapes, planCoarsenedHistogram},
+                     {"aggregated", "Each work-item counts its commonest bin in a register, for skewed data.",
+                      "histogram/aggregated.cl", stridingShapes, planCoarsenedHistogram},
+                     {"sliced", "Each group counts one slice of the bins, for more than local memory holds.",
+                      "histogram/sliced.cl", stridingShapes, planSliced},
+                     {"private",
+                      "Each work-item counts in bins of its own, without atomics. Tuned for CPUs.",
+                      "histogram/private.cl",
+                      {{Generic, {.group = 1, .items = 32768, .groupsPerUnit = 1}}},
+                      planPrivate}},
+        .preferred = {{Generic, {"local", "global"}},
+                      {Gpu, {"coarsened", "local", "global"}},
+                      {Cpu, {"private", "global"}}}};
 }
 
 template <typename Count, typename T>
@@ -191,6 +217,15 @@ void expectCounts(const Problem& problem, std::span<const T> values, const Expec
 class Histogram : public BuiltInCase {
 public:
     Histogram() : BuiltInCase(histogramFacts()) {}
+
+    [[nodiscard]] std::vector<std::string> preferredVariantsFor(const Problem& problem,
+                                                                const DeviceInfo& device) const override {
+        std::vector<std::string> names = preferredVariants(device);
+        if (familyOf(device) == Hopper && gainsFromSlices(problem, device)) {
+            names.insert(names.begin(), "sliced");
+        }
+        return names;
+    }
 
     [[nodiscard]] Parameters resolveParameters(const Parameters& given, ElementType /*type*/,
                                                const DataSource& data) const override {

@@ -14,7 +14,7 @@ constexpr std::uint64_t maxAutomaticGroups = 1U << 30U;
 DefaultShape shapeFor(const Variant& variant, const DeviceInfo& device, ElementType type) {
     DefaultShape shape = entryFor(variant.defaultShapes, device);
     if (shape.scalesWithType) {
-        shape.items = std::max<std::uint64_t>(shape.items * 4 / byteSize(type), 1);
+        shape.items = std::clamp<std::uint64_t>(shape.items * 4 / byteSize(type), 1, shape.mostItems);
     }
     return shape;
 }
@@ -135,8 +135,9 @@ LaunchPlan planBestVariant(const BuiltInWorkload& workload, const DeviceInfo& de
         return std::move(*plan);
     }
     const BuiltInCase& builtInCase = findCase(workload.problem.caseName);
-    const std::vector<std::string> names =
-        workload.variantIsAutomatic ? builtInCase.preferredVariants(device) : std::vector{workload.variant};
+    const std::vector<std::string> names = workload.variantIsAutomatic
+                                               ? builtInCase.preferredVariantsFor(workload.problem, device)
+                                               : std::vector{workload.variant};
     for (std::size_t index = 0;; ++index) {
         const Variant* variant = builtInCase.findVariant(names.at(index));
         if (variant == nullptr) {

@@ -10,7 +10,8 @@ namespace kernelscope {
 
 class PlanBuilder;
 
-/// A class of devices that run best with the same variants and launch shapes.
+/// A class of devices that run best with the same variants and launch shapes. Hopper includes NVIDIA's
+/// later GPUs, which can also prefetch whole tiles.
 enum class DeviceFamily : std::uint8_t { Generic, Gpu, Nvidia, Hopper, Cpu };
 
 DeviceFamily familyOf(const DeviceInfo& device);
@@ -36,6 +37,8 @@ struct DefaultShape {
     std::uint64_t groupsPerUnit = 0;
     /// If set, `items` is for 4-byte elements, and is scaled for other types to cover as many bytes.
     bool scalesWithType = false;
+    /// The most that scaling may give.
+    std::uint64_t mostItems = UINT64_MAX;
     /// How far ahead of its tile a work-group prefetches input into the L2 cache, in bytes per compute unit.
     std::uint64_t prefetchBytesPerUnit = 0;
 };

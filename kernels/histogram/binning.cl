@@ -20,7 +20,7 @@ uint bin_of(T value, global const T* edges) {
     // The estimate is within MARGIN of the exact position, which usually leaves one possible bin. Otherwise a
     // binary search of `edges` decides.
     const Real estimate = (Real)offset * BINS_PER_UNIT + FIRST_POSITION;
-    uint low = fmin(fmax(estimate - MARGIN, 0), LAST_BIN);
+    uint low = convert_uint_sat(estimate - MARGIN);
     uint high = fmin(estimate + MARGIN, LAST_BIN);
     while (low < high) {
         const uint middle = (low + high + 1) / 2;

@@ -20,7 +20,7 @@ LADDERS = {
     "reduce": "interleaved strided-index sequential add-on-load unrolled coarsened wave",
     "scan": "hillis-steele blelloch padded reduce-then-scan single-pass",
     "compact": "atomic-append flag-scan-scatter fused single-pass",
-    "histogram": "global local coarsened aggregated",
+    "histogram": "global local coarsened aggregated sliced",
 }
 # The blur is missing, since CUDA cannot pass it its images.
 EXAMPLES = [

@@ -57,6 +57,19 @@ private slots:
                         "does not split into waves of 32");
     }
 
+    void autoSlicesOnlyTheBinsThatGainFromIt() {
+        const auto variantFor = [](ElementType type, std::uint64_t size, const char* bins) {
+            return planJob(quickJob("histogram", "auto", type, size, {{"bins", bins}}), describedGpu())
+                .variant;
+        };
+        using enum ElementType;
+        QCOMPARE(variantFor(I32, 64 * MiB, "4096"), "coarsened");
+        QCOMPARE(variantFor(I32, 64 * MiB, "131072"), "sliced");
+        QCOMPARE(variantFor(I32, 64 * KiB, "131072"), "coarsened");
+        QCOMPARE(variantFor(F32, 64 * MiB, "131072"), "coarsened");
+        QCOMPARE(variantFor(F32, 64 * MiB, "65536"), "sliced");
+    }
+
     void refusesWhatTheDeviceCannotHold() {
         DeviceInfo device = describedGpu();
         const auto refusal = [&](ElementType type, std::uint64_t size) {
