@@ -88,7 +88,7 @@ BuiltInCase::Facts scanFacts() {
                   {{Generic, {.group = 128, .items = 8}},
                    {Nvidia, {.group = 128, .items = 64, .scalesWithType = true}},
                    {Hopper,
-                    {.group = 128, .items = 48, .scalesWithType = true, .prefetchBytesPerUnit = 32 * KiB}}},
+                    {.group = 128, .items = 96, .scalesWithType = true, .prefetchBytesPerUnit = 32 * KiB}}},
                   planSinglePassScan},
                  {"chained",
                   "Blocks in the cache look back at each other's totals. Tuned for CPUs.",

@@ -81,6 +81,9 @@ void PlanBuilder::useWaves() {
     plan_.usesNativeWaves = wavesAreInPtx() || wavesAreSubGroups();
     defineFlag("WAVES_IN_PTX", wavesAreInPtx());
     defineFlag("WAVES_IN_SUB_GROUPS", wavesAreSubGroups());
+    if (wavesAreInPtx()) {
+        define("NVIDIA_MAJOR", device_.nvidiaMajor);
+    }
     if (wavesAreSubGroups()) {
         defineFlag("REQUIRES_WAVE_SIZE", device_.hasExtension("cl_intel_required_subgroup_size"));
     }
@@ -97,7 +100,8 @@ void PlanBuilder::useWaves() {
 void PlanBuilder::useRows(ElementType widest) {
     usePacks(widest);
     const std::uint64_t distance = wavesAreInPtx() ? shape_.prefetchBytesPerUnit * device_.computeUnits : 0;
-    define("PREFETCH_TILES", distance / (tileSize() * byteSize(problem_.type)));
+    // What a tile writes pushes prefetched input out of the cache too, so the wider of the two types counts.
+    define("PREFETCH_TILES", distance / (tileSize() * byteSize(widest)));
 }
 
 void PlanBuilder::useLocalMemory(std::uint64_t bytes) {

@@ -7,7 +7,7 @@ DeviceFamily familyOf(const DeviceInfo& device) {
         return DeviceFamily::Generic;
     }
     if (device.nvidiaMajor > 0) {
-        return device.nvidiaMajor == 9 ? DeviceFamily::Hopper : DeviceFamily::Nvidia;
+        return device.nvidiaMajor >= 9 ? DeviceFamily::Hopper : DeviceFamily::Nvidia;
     }
     if (device.isGpu) {
         return DeviceFamily::Gpu;

@@ -38,6 +38,17 @@ ulong next_tile_by_ticket(Board board, local LookBackScratch* scratch) {
          tile = next_tile_by_ticket(board, scratch))
 #endif
 
+// Later tiles wait for this total. NVIDIA's assembler does not know that, and would move hundreds of
+// instructions ahead of the store. It moves nothing past `pmevent`, which only signals to a profiler.
+void publish_tile_total(Board board, ulong tile, Sum total) {
+    if (local_id() == 0) {
+        publish(board, tile, TILE_TOTAL, total);
+    }
+#if WAVES_IN_PTX
+    asm volatile("pmevent 0;");
+#endif
+}
+
 // This work-item's part of the sum of a tile that has published nothing. No bounds check is needed, because
 // only the last tile can be partial, and no group looks back at that one.
 Sum share_of_tile(global const T* in, ulong tile) {

@@ -63,10 +63,14 @@ Sum wave_exclusive_sum(Sum value, Sum* total, local WaveScratch* scratch) {
 }
 
 Sum wave_sum(Sum value, local WaveScratch* scratch) {
+#if NVIDIA_MAJOR >= 8 && SUM_BYTES == 4 && !SUM_IS_FLOAT // One instruction does it, for integers only.
+    asm volatile("redux.sync.add.u32 %0, %0, 0xffffffff;" : "+r"(value));
+#else
 #pragma unroll
     for (uint distance = WAVE_SIZE / 2; distance > 0; distance /= 2) {
         value += value_of_lane(value, lane_id() ^ distance);
     }
+#endif
     return value;
 }
 

@@ -62,9 +62,7 @@ KERNEL void scan(global const T* in, global Sum* out, ulong n, Board board, Boar
         }
         Sum tile_total;
         const Sum earlier_waves = sum_of_earlier_waves(own, &tile_total, &scratch.waves);
-        if (local_id() == 0) {
-            publish(board, tile, TILE_TOTAL, tile_total);
-        }
+        publish_tile_total(board, tile, tile_total);
 
         SumPack sums[PACKS];
         scan_rows(rows, sums, &scratch.waves);

@@ -235,17 +235,42 @@ private slots:
     void anyNumberOfBins_data() { addVariantsOf("histogram"); }
     void anyNumberOfBins() {
         const std::uint64_t localCapacity = device_.info().localMemoryBytes / 4;
+        // Millions of bins can be past a variant's limit: on memory for every core, or on slices.
+        const auto expectedOf = [&](const Job& job) {
+            const bool hasLimit = job.builtIn().variant == "private" || job.builtIn().variant == "sliced";
+            const bool hasMillions = parseCount(job.builtIn().problem.parameters.at("bins")) > 2 * MiB;
+            return hasLimit && hasMillions && !planOf(job) ? Status::Unsupported : Status::Passed;
+        };
         for (const std::uint64_t bins :
              shareOf(std::array{1UL, 7UL, localCapacity, 16 * MiB}, 2, rowPlace())) {
             const Job job = rowJob(ElementType::I32, 300'000, {{"bins", fmt::to_string(bins)}});
-            // On many cores, the most bins for each of them are past that variant's limit on memory.
-            const bool mayBeRefused = job.builtIn().variant == "private" && bins == 16 * MiB && !planOf(job);
-            VERIFY_STATUS(runner_.run(job), mayBeRefused ? Status::Unsupported : Status::Passed);
+            VERIFY_STATUS(runner_.run(job), expectedOf(job));
         }
         const std::array ranges{
             rowJob(ElementType::F32, 300'000, {{"bins", "3000001"}, {"range", "-0.1:1e5"}}),
             rowJob(ElementType::I16, 300'000, {{"bins", "1000"}, {"range", "-99999:12345.5"}})};
         for (const Job& job : shareOf(ranges, 2, rowPlace())) {
+            VERIFY_STATUS(runner_.run(job), expectedOf(job));
+        }
+    }
+
+    // One group takes all three slices in turn, and seven make two teams and leave one over.
+    void slicesNeedNoParticularGrid() {
+        const std::uint64_t bins = (device_.info().localMemoryBytes / 2) + 1;
+        for (const std::uint64_t groups : {1U, 7U}) {
+            Job job =
+                quickJob("histogram", "sliced", ElementType::I32, 50'001, {{"bins", fmt::to_string(bins)}});
+            job.builtIn().dispatch = {.grid = Extent{groups * 64}, .group = Extent{64}};
+            VERIFY_STATUS(runner_.run(job), Status::Passed);
+        }
+    }
+
+    // Only full packs of small elements are kept in words.
+    void smallElementsAreCompactedFromWords() {
+        for (const ElementType type : {ElementType::I8, ElementType::U16}) {
+            Job job = quickJob("compact", "single-pass", type, 10'001, {{"limit", "7"}},
+                               randomValues(type, 10'001, 1));
+            job.builtIn().dispatch = {.group = Extent{32}, .items = 48};
             VERIFY_STATUS(runner_.run(job), Status::Passed);
         }
     }
