@@ -40,10 +40,10 @@ struct Side {
     /// Device indices, by device name and then by host.
     std::map<std::string, std::map<std::string, std::set<std::uint64_t>>> numbersByDevice;
     std::set<std::string> hosts;
-    std::set<std::string> devicesInBoth;
+    std::set<std::string> devicesInEither;
 
     Side(std::span<const Result* const> all, std::set<std::string> devices)
-        : devicesInBoth(std::move(devices)) {
+        : devicesInEither(std::move(devices)) {
         std::unordered_map<std::string, std::size_t> places;
         for (const Result* row : all) {
             if (row->status == Status::Cancelled) {
@@ -62,7 +62,7 @@ struct Side {
     /// Cards are told apart, unless some row has only the driver's name for them.
     [[nodiscard]] std::string deviceOf(const Result& row) const {
         const std::string plain = driversNameOf(row.device);
-        return devicesInBoth.contains(plain) ? plain : row.device;
+        return devicesInEither.contains(plain) ? plain : row.device;
     }
 
     /// Device indices depend on the installed drivers, so devices with the same name are matched by order.

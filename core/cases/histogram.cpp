@@ -138,6 +138,10 @@ void planSliced(PlanBuilder& plan) {
     if (constexpr std::uint64_t mostSlices = 64; slices > mostSlices) {
         throw Unsupported("it would read the input {} times, and its limit is {}", slices, mostSlices);
     }
+    if (slices > 1 && plan.device().isSoftwareGpu()) {
+        throw Unsupported("its loops can be longer than the {} rounds that this driver allows",
+                          softwareGpuLoopCap);
+    }
     requireNarrowCounts(plan, std::max<std::uint64_t>(plan.groupCount() / slices, 1));
     plan.define("SLICES", slices);
     launchHistogram(plan);

@@ -55,7 +55,7 @@ Gate::~Gate() {
 }
 
 bool gatesOpenOn(const Device& device) {
-    // Oclgrind runs commands on the thread that waits for them, and crashes on any but its first thread.
+    // Oclgrind's gates do open, but it would crash on the try, which runs commands on a second thread.
     if (device.info().isSimulator()) {
         return true;
     }

@@ -179,8 +179,7 @@ std::vector<std::string> hintsAtMissingDevices(std::span<const DeviceInfo> found
                                                const std::string& root) {
     const QString prefix = QString::fromStdString(root);
     const QString named = librariesIn(registered);
-    // A driver that OCL_ICD_VENDORS leaves out on purpose is still registered.
-    const QString known = named + librariesIn(driversIn(prefix + usualVendors));
+    const QString usual = librariesIn(driversIn(prefix + usualVendors));
     const QByteArrayList cached = linkerCache(prefix);
     std::vector<std::string> hints;
     for (const Vendor& vendor : vendors) {
@@ -188,16 +187,19 @@ std::vector<std::string> hintsAtMissingDevices(std::span<const DeviceInfo> found
             return !vendor.isForGpus ||
                    (device.isGpu && device.platform.find(vendor.name) != std::string::npos);
         });
-        const auto library = isMissing && !known.contains(vendor.library)
+        const auto library = isMissing && !named.contains(vendor.library)
                                  ? findLibrary(vendor.library, cached, prefix)
                                  : std::nullopt;
-        if (library) {
+        if (library && !usual.contains(vendor.library)) {
             hints.push_back(
                 fmt::format("{0}'s OpenCL driver is installed but not registered.\nAs root: mkdir "
                             "-p /etc/OpenCL/vendors && echo {1} > /etc/OpenCL/vendors/{2}.icd\n"
                             "Without root: mkdir -p ~/opencl && echo {1} > ~/opencl/{2}.icd && "
                             "export OCL_ICD_VENDORS=~/opencl",
                             vendor.name, shellWord(library->toStdString()), lowerCase(vendor.name)));
+        } else if (library && found.empty()) { // With a device left, the choice is likely deliberate.
+            hints.push_back(fmt::format("{}'s OpenCL driver is registered, but {} leaves it out.",
+                                        vendor.name, vendorsVariable));
         }
     }
     if (named.contains("pocl") && std::ranges::none_of(found, &DeviceInfo::isPocl) &&

@@ -9,14 +9,14 @@
 
 #define LINE_SIZE (128 / sizeof(T))
 #define FLAG_WORDS ((ITEMS + 31) / 32)
-#define BATCH 4
+#define BATCH 4 // elements that a work-item reads from local memory before it writes any
 
 // Sets bit k of `flags` if this work-item keeps its k-th element, and returns how many it keeps.
 uint flag_kept(const TightPack* rows, uint* flags) {
 #pragma unroll
     for (uint k = 0; k < ITEMS; ++k) {
         if (is_kept(element_of(rows[k / PACK_WIDTH], k % PACK_WIDTH))) {
-            flags[k / 32] |= 1U << k % 32;
+            flags[k / 32] |= 1U << (k % 32);
         }
     }
     uint count = 0;
@@ -34,12 +34,12 @@ void gather_kept(const TightPack* rows, const uint* flags, local T* wave_kept, l
 #pragma unroll
     for (uint row = 0; row < PACKS; ++row) {
         const uint k = row * PACK_WIDTH;
-        const uint row_flags = flags[k / 32] >> k % 32 & ((1U << PACK_WIDTH) - 1);
+        const uint row_flags = (flags[k / 32] >> (k % 32)) & ((1U << PACK_WIDTH) - 1);
         Sum row_count;
         local T* place = wave_kept + wave_exclusive_sum(popcount(row_flags), &row_count, scratch);
 #pragma unroll
         for (uint j = 0; j < PACK_WIDTH; ++j) {
-            if (row_flags & 1U << j) {
+            if (row_flags & (1U << j)) {
                 *place++ = element_of(rows[row], j);
             }
         }
@@ -53,13 +53,13 @@ void write_kept(local const T* kept, uint count, global T* out, ulong offset) {
     const uint first = (local_id() + GROUP_SIZE - rotation) % GROUP_SIZE;
     global T* const to = out + offset + first;
     local const T* const from = kept + first;
-    const int left = count - first;
+    const int left = (int)count - (int)first;
 #pragma unroll
     for (int k = 0; k < ITEMS; k += BATCH) {
         if (k * GROUP_SIZE >= (int)count) {
             break;
         }
-        // A batch is read before any of it is written, so that the reads overlap.
+        // Without a condition, the reads overlap. Those past `count` stay within the tile, and are not used.
         T values[BATCH];
 #pragma unroll
         for (int j = 0; j < BATCH && k + j < ITEMS; ++j) {

@@ -18,8 +18,9 @@ uint bin_of(T value, global const T* edges) {
     return (uint)offset * PERIOD_BINS / PERIOD_VALUES;
 #else
     // The estimate is within MARGIN of the exact position, which usually leaves one possible bin. Otherwise a
-    // binary search of `edges` decides.
-    const Real estimate = (Real)offset * BINS_PER_UNIT + FIRST_POSITION;
+    // binary search of `edges` decides. A range too wide to estimate in has 0 bins per unit, and its offsets
+    // can be infinite.
+    const Real estimate = BINS_PER_UNIT == 0 ? 0 : (Real)offset * BINS_PER_UNIT + FIRST_POSITION;
     uint low = convert_uint_sat(estimate - MARGIN);
     uint high = fmin(estimate + MARGIN, LAST_BIN);
     while (low < high) {

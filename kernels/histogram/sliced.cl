@@ -46,6 +46,7 @@ KERNEL void histogram(global const T* in, ulong n, global uint* counts, global c
             count_tile(in + first, n - first, edges, first_bin, bins);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
+        // A work-item merges the same slots that it clears, so the next slice needs no barrier before it.
         for (uint slot = local_id(); slot < SLICE_BINS; slot += GROUP_SIZE) {
             if (bins[slot] != 0) {
                 add_to_bin(counts, first_bin + slot, bins[slot]);

@@ -70,6 +70,31 @@ private slots:
         QCOMPARE(variantFor(F32, 64 * MiB, "65536"), "sliced");
     }
 
+    void slicesHaveALimit() {
+        const Job job = quickJob("histogram", "sliced", ElementType::I32, MiB, {{"bins", "1M"}});
+        VERIFY_CONTAINS(thrownBy<Unsupported>([&] { planJob(job, describedGpu()); }), "its limit is 64");
+    }
+
+    void integerBinsAreDividedOnlyWithin32Bits() {
+        const auto divides = [](const char* bins, const char* range) {
+            const Job job =
+                quickJob("histogram", "auto", ElementType::I32, 1, {{"bins", bins}, {"range", range}});
+            return planJob(job, describedGpu()).source.find("#define PERIOD_BINS") != std::string::npos;
+        };
+        QVERIFY(divides("65535", "0:65537"));
+        QVERIFY(!divides("65537", "0:65538"));
+    }
+
+    void laterNvidiaGpusPrefetchToo() {
+        for (const std::uint64_t major : {8U, 9U, 12U}) {
+            DeviceInfo device = describedGpu();
+            device.nvidiaMajor = major;
+            const LaunchPlan plan = planJob(quickJob("compact", "auto", ElementType::U8, MiB), device);
+            QCOMPARE(plan.source.find("#define PREFETCH_TILES 0") == std::string::npos, major >= 9);
+            QCOMPARE(plan.items, 64U);
+        }
+    }
+
     void refusesWhatTheDeviceCannotHold() {
         DeviceInfo device = describedGpu();
         const auto refusal = [&](ElementType type, std::uint64_t size) {

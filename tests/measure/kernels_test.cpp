@@ -235,11 +235,11 @@ private slots:
     void anyNumberOfBins_data() { addVariantsOf("histogram"); }
     void anyNumberOfBins() {
         const std::uint64_t localCapacity = device_.info().localMemoryBytes / 4;
-        // Millions of bins can be past a variant's limit: on memory for every core, or on slices.
+        // Many bins can be past a variant's limit: on memory for every core, or on slices.
         const auto expectedOf = [&](const Job& job) {
             const bool hasLimit = job.builtIn().variant == "private" || job.builtIn().variant == "sliced";
-            const bool hasMillions = parseCount(job.builtIn().problem.parameters.at("bins")) > 2 * MiB;
-            return hasLimit && hasMillions && !planOf(job) ? Status::Unsupported : Status::Passed;
+            const bool hasMany = parseCount(job.builtIn().problem.parameters.at("bins")) >= localCapacity;
+            return hasLimit && hasMany && !planOf(job) ? Status::Unsupported : Status::Passed;
         };
         for (const std::uint64_t bins :
              shareOf(std::array{1UL, 7UL, localCapacity, 16 * MiB}, 2, rowPlace())) {
@@ -252,6 +252,14 @@ private slots:
         for (const Job& job : shareOf(ranges, 2, rowPlace())) {
             VERIFY_STATUS(runner_.run(job), expectedOf(job));
         }
+    }
+
+    // The distance from the lowest value to the highest overflows.
+    void theWidestRangeHasExactBins() {
+        const std::vector values{-1.7e308, 1.7e308, 0.0, 1e308, -1e308, 1.5e308, HUGE_VAL, std::nan("")};
+        const Job job = quickJob("histogram", "auto", ElementType::F64, values.size(),
+                                 {{"bins", "10"}, {"range", "-1.7e308:1.75e308"}}, arrayOf(values));
+        VERIFY_STATUS(runner_.run(job), Status::Passed);
     }
 
     // One group takes all three slices in turn, and seven make two teams and leave one over.
@@ -267,7 +275,7 @@ private slots:
 
     // Only full packs of small elements are kept in words.
     void smallElementsAreCompactedFromWords() {
-        for (const ElementType type : {ElementType::I8, ElementType::U16}) {
+        for (const ElementType type : {ElementType::I8, ElementType::I16}) {
             Job job = quickJob("compact", "single-pass", type, 10'001, {{"limit", "7"}},
                                randomValues(type, 10'001, 1));
             job.builtIn().dispatch = {.group = Extent{32}, .items = 48};

@@ -43,11 +43,12 @@ private slots:
         QCOMPARE(hints({describedGpu()}), "");
     }
 
-    void aDriverThatTheUserLeftOutGetsNoHint() {
+    void aDriverThatTheUserLeftOutIsNotCalledUnregistered() {
         make("usr/lib64/libigdrcl.so");
         VERIFY_CONTAINS(hints(), "not registered");
         make("etc/OpenCL/vendors/intel.icd", "/usr/lib64/libigdrcl.so\n");
         QCOMPARE(hints(), "");
+        VERIFY_CONTAINS(hints({}), "OCL_ICD_VENDORS leaves it out");
     }
 
     void aLibraryInAnOddPlaceIsFoundThroughTheLinker() {
