@@ -20,8 +20,8 @@ kernelscope_library(measure USES kernelscope_cases)
 kernelscope_library(backends USES kernelscope_jobs kernelscope_measure kernelscope_opencl)
 
 if(sanitizers)
-  # Only these loop over all the data. The rest is slower to optimise than to run.
-  foreach(library IN ITEMS base plan cases measure backends)
+  # Only these loop over all the data, or over a search's combinations. The rest is slower to optimise than to run.
+  foreach(library IN ITEMS base plan jobs cases measure backends)
     target_compile_options(kernelscope_${library} PRIVATE -O1)
   endforeach()
 endif()

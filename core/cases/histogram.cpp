@@ -136,7 +136,9 @@ void planSliced(PlanBuilder& plan) {
     plan.requireLocalMemory(2 * driverReserve);
     const std::uint64_t slices = slicesFor(plan.problem(), plan.device());
     if (constexpr std::uint64_t mostSlices = 64; slices > mostSlices) {
-        throw Unsupported("it would read the input {} times, and its limit is {}", slices, mostSlices);
+        throw Unsupported(
+            "it would read the input {} times, and its limit is {}; coarsened takes any number of bins",
+            slices, mostSlices);
     }
     if (slices > 1 && plan.device().isSoftwareGpu()) {
         throw Unsupported("its loops can be longer than the {} rounds that this driver allows",

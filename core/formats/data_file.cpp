@@ -141,8 +141,10 @@ HostArray readText(QIODevice& file, const std::string& column) {
     };
     const std::string opening = nextPiece();
     if (const std::size_t zero = opening.find('\0'); zero != std::string::npos) {
-        throw InputError("this is neither text nor a .npy file: line {} holds a zero byte",
-                         std::ranges::count(opening.substr(0, zero), '\n') + 1);
+        throw InputError(
+            "this is neither text nor a .npy file: line {} holds a zero byte. Load a picture or a "
+            "sound in Python, and store it with numpy.save",
+            std::ranges::count(opening.substr(0, zero), '\n') + 1);
     }
     if (isPrintedArray(opening) && column.empty()) {
         std::string text = opening;

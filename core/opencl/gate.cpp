@@ -11,8 +11,8 @@ namespace {
 /// The try has a queue and a thread of its own, which are left behind if it hangs.
 bool passesAGate(const Device& device) {
     using namespace std::chrono_literals;
-    const cl::CommandQueue queue(device.context(), device.handle());
-    const cl::Buffer word(device.context(), CL_MEM_READ_WRITE, sizeof(cl_uint));
+    cl::CommandQueue queue(device.context(), device.handle());
+    cl::Buffer word(device.context(), CL_MEM_READ_WRITE, sizeof(cl_uint));
     // A queue's first command may be slow, so it stays outside the time limit.
     queue.enqueueFillBuffer(word, cl_uint{}, 0, sizeof(cl_uint));
     queue.finish();

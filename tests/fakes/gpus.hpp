@@ -12,7 +12,7 @@
 using GpuAnswers = std::map<cl_device_info, std::function<cl_int(const Answer&)>>;
 
 template <typename T>
-std::function<cl_int(const Answer&)> always(T value) {
+std::function<cl_int(const Answer&)> always(const T& value) {
     return [value](const Answer& answer) { return answer.with(value); };
 }
 

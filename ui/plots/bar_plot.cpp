@@ -21,12 +21,14 @@ void BarPlot::draw(const PlotChoice& choice) {
     std::map<std::size_t, std::map<std::size_t, std::size_t>> rowsByConfiguration;
     std::set<std::size_t> devices;
     std::size_t barsInALine = 1;
+    bool countsElements = true; // A job file's size can be anything, such as the width of a matrix.
     for (const Series& series : results().series().series()) {
         if (const auto row = series.rowBySize.find(choice.size.value_or(0));
             choice.shows(series) && row != series.rowBySize.end() &&
             !results().rows()[row->second].hasLostASearch()) {
             rowsByConfiguration[series.configuration][series.device] = row->second;
             devices.insert(series.device);
+            countsElements = countsElements && !results().rows()[row->second].isFromJobFile;
             barsInALine = std::max(barsInALine, rowsByConfiguration[series.configuration].size());
         }
     }
@@ -61,8 +63,10 @@ void BarPlot::draw(const PlotChoice& choice) {
     // Show only as many lines as have room for their labels. The user can drag to see the rest.
     const double linesThatFit =
         std::max(std::floor((height() - 95) * thickness / (0.75 * fontMetrics().height())), 1.0);
-    plot().xAxis->setLabel(plot().xAxis->label() +
-                           (choice.size ? " at " + qt(formatCount(*choice.size)) + " elements" : ""));
+    if (choice.size) {
+        const QString where = countsElements ? " at %1 elements" : " at size %1";
+        plot().xAxis->setLabel(plot().xAxis->label() + where.arg(qt(formatCount(*choice.size))));
+    }
     if (const std::size_t lines = rowsByConfiguration.size(); static_cast<double>(lines) > linesThatFit) {
         addNote(lines > mostLines ? QString("Drag for the first %1.").arg(mostLines)
                                   : QString("Drag for all %1.").arg(lines));

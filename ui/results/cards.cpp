@@ -225,7 +225,10 @@ Card::Note describeChange(const Change& change, const QString& baselineName) {
 
 bool contradictsItsRows(const Change& change) {
     const double ofRows = change.before->medianUs.value_or(1) / change.after->medianUs.value_or(1);
-    return std::abs(std::log(ofRows / change.speedUp())) > 0.1;
+    const double percentOfRows = 100 * ((1 / ofRows) - 1);
+    const auto [low, high] = change.percentInterval.value_or(Interval());
+    return std::abs(std::log(ofRows / change.speedUp())) > 0.1 &&
+           (percentOfRows < low || percentOfRows > high);
 }
 
 Card::Note describeChangeBriefly(const Change& change) {
