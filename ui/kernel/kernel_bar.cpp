@@ -16,7 +16,7 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
     setObjectName("toolbar");
     const int fieldWidth = 11 * fontMetrics().height();
     sizes->setFixedWidth(fieldWidth * 4 / 5);
-    assignments_->setMaximumWidth(fieldWidth * 3 / 2);
+    assignments_->setMaximumWidth(fieldWidth);
     assignments_->setObjectName("set");
     assignments_->setAccessibleName("Set");
     assignments_->setPlaceholderText("such as TILE=16");
