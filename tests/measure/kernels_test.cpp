@@ -235,11 +235,14 @@ private slots:
     void anyNumberOfBins_data() { addVariantsOf("histogram"); }
     void anyNumberOfBins() {
         const std::uint64_t localCapacity = device_.info().localMemoryBytes / 4;
-        // Many bins can be past a variant's limit: on memory for every core, or on slices.
+        // On many cores, the most bins are past private's limit on memory. Several slices can be past
+        // sliced's.
         const auto expectedOf = [&](const Job& job) {
-            const bool hasLimit = job.builtIn().variant == "private" || job.builtIn().variant == "sliced";
-            const bool hasMany = parseCount(job.builtIn().problem.parameters.at("bins")) >= localCapacity;
-            return hasLimit && hasMany && !planOf(job) ? Status::Unsupported : Status::Passed;
+            const std::string& variant = job.builtIn().variant;
+            const std::uint64_t bins = parseCount(job.builtIn().problem.parameters.at("bins"));
+            const bool mayBeRefused =
+                (variant == "private" && bins == 16 * MiB) || (variant == "sliced" && bins >= localCapacity);
+            return mayBeRefused && !planOf(job) ? Status::Unsupported : Status::Passed;
         };
         for (const std::uint64_t bins :
              shareOf(std::array{1UL, 7UL, localCapacity, 16 * MiB}, 2, rowPlace())) {
