@@ -68,15 +68,17 @@ DeviceInfo automaticChoice(Devices devices) {
 
 std::optional<DeviceInfo> byName(Devices devices, const std::string& name) {
     // The card's name comes last, so that what selected a device by its driver's name still does.
-    const std::array<DevicePredicate, 3> tests{
-        [&](const DeviceInfo& device) { return lowerCase(driversNameOf(device.name)) == name; },
-        [&](const DeviceInfo& device) {
-            return lowerCase(driversNameOf(device.name)).find(name) != std::string::npos;
-        },
-        [&](const DeviceInfo& device) { return lowerCase(device.name).find(name) != std::string::npos; }};
-    std::vector<DeviceInfo> matches;
-    for (const DevicePredicate& test : tests) {
-        matches = matches.empty() ? matching(devices, test) : matches;
+    const auto plainName = [](const DeviceInfo& device) { return lowerCase(driversNameOf(device.name)); };
+    auto matches = matching(devices, [&](const DeviceInfo& device) { return plainName(device) == name; });
+    if (matches.empty()) {
+        matches = matching(devices, [&](const DeviceInfo& device) {
+            return plainName(device).find(name) != std::string::npos;
+        });
+    }
+    if (matches.empty()) {
+        matches = matching(devices, [&](const DeviceInfo& device) {
+            return lowerCase(device.name).find(name) != std::string::npos;
+        });
     }
     if (matches.size() > 1) {
         throw NoDeviceError("{} matches several devices; pick one by its number:{}", excerpt(name),
