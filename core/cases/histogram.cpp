@@ -69,7 +69,7 @@ ElementType countTypeOf(const Problem& problem) {
     return problem.size >> 32U == 0 ? ElementType::U32 : ElementType::U64;
 }
 
-void launchHistogram(PlanBuilder& plan, std::optional<BufferId> copies = std::nullopt) {
+void launchCounting(PlanBuilder& plan, const std::vector<Argument>& furtherArguments) {
     const ElementType type = plan.problem().type;
     const BufferId edges = visitType(type, [&]<typename T>(T) {
         const auto binning = binningOf<T>(plan.problem());
@@ -77,11 +77,13 @@ void launchHistogram(PlanBuilder& plan, std::optional<BufferId> copies = std::nu
                              [binning] { return binning.edges(); });
     });
     std::vector<Argument> arguments{plan.input(), plan.size(), PlanBuilder::output(), edges};
-    if (copies) {
-        arguments.emplace_back(*copies);
-    }
-    plan.clear(PlanBuilder::output());
+    arguments.insert(arguments.end(), furtherArguments.begin(), furtherArguments.end());
     plan.launch("histogram", arguments);
+}
+
+void launchHistogram(PlanBuilder& plan, const std::vector<Argument>& furtherArguments = {}) {
+    plan.clear(PlanBuilder::output());
+    launchCounting(plan, furtherArguments);
 }
 
 /// `sharers` groups, or teams of groups, share the tiles between them.
@@ -131,6 +133,29 @@ void planCoarsenedHistogram(PlanBuilder& plan) {
     planLocalBins(plan, byteSize(plan.problem().type) == 1 ? plan.waveSize() : 1);
 }
 
+void planBranchless(PlanBuilder& plan) {
+    const Problem& problem = plan.problem();
+    plan.usePacks(problem.type);
+    requireNarrowCounts(plan, plan.groupCount());
+    const std::uint64_t bins = binsOf(problem);
+    const std::uint64_t capacity = localCountersOn(plan.device()) - 1; // One word holds the flag `is_last`.
+    if (bins >= capacity) {
+        throw Unsupported("local memory holds only {} bins; coarsened takes any number", capacity - 1);
+    }
+    plan.requireLocalMemory(2 * driverReserve);
+    // Without the branch, 2-byte elements are counted fast enough for bank conflicts to matter too.
+    const std::uint64_t mostCopies =
+        byteSize(problem.type) > 2 ? 1 : plan.waveSize() / byteSize(problem.type);
+    plan.define("LOCAL_BINS", bins);
+    plan.define("COPIES", std::bit_floor(std::clamp<std::uint64_t>(mostCopies, 1, capacity / (bins + 1))));
+    plan.defineFlag("WAVES_IN_PTX", plan.wavesAreInPtx());
+    if (!plan.wavesAreInPtx()) {
+        plan.clear(PlanBuilder::output());
+    }
+    launchCounting(plan, {plan.addState("totals of the bins", countTypeOf(problem), bins),
+                          plan.addState("count of finished groups", ElementType::U32, 1)});
+}
+
 void planSliced(PlanBuilder& plan) {
     plan.usePacks(plan.problem().type);
     plan.requireLocalMemory(2 * driverReserve);
@@ -165,7 +190,7 @@ void planPrivate(PlanBuilder& plan) {
     }
     plan.define("COPIES", copies);
     plan.define("COPY_STRIDE", stride);
-    launchHistogram(plan, plan.addScratch("private bins", ElementType::U32, counters));
+    launchHistogram(plan, {plan.addScratch("private bins", ElementType::U32, counters)});
 }
 
 BuiltInCase::Facts histogramFacts() {
@@ -196,6 +221,8 @@ BuiltInCase::Facts histogramFacts() {
                       "histogram/aggregated.cl", stridingShapes, planCoarsenedHistogram},
                      {"sliced", "Each group counts one slice of the bins, for more than local memory holds.",
                       "histogram/sliced.cl", stridingShapes, planSliced},
+                     {"branchless", "A spare bin saves a branch, and on NVIDIA no command clears the bins.",
+                      "histogram/branchless.cl", stridingShapes, planBranchless},
                      {"private",
                       "Each work-item counts in bins of its own, without atomics. Tuned for CPUs.",
                       "histogram/private.cl",
@@ -229,6 +256,10 @@ public:
         std::vector<std::string> names = preferredVariants(device);
         if (familyOf(device) == Hopper && gainsFromSlices(problem, device)) {
             names.insert(names.begin(), "sliced");
+        }
+        // With more bins, the last group takes longer to move them than a command takes to clear them.
+        if (familyOf(device) == Hopper && binsOf(problem) <= 4096) {
+            names.insert(names.begin(), "branchless");
         }
         return names;
     }

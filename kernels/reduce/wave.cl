@@ -2,36 +2,12 @@
 // then sums its lanes' registers, with shuffles where the device has them, so only one value per wave goes
 // through local memory. On large inputs, the only limit left is the memory bandwidth.
 
+#include "common/last_group.cl"
 #include "common/pack.cl"
 #include "common/wave.cl"
 #include "reduce/finish.cl"
 
-#if WAVES_IN_PTX
-// The last group to finish adds up the partial sums, which saves a launch. This needs a device-wide fence
-// (CUDA's __threadfence), which PTX has and OpenCL 1.2 lacks. That group resets `arrivals` for the next run.
-void finish_if_last(volatile global Sum* partials, ulong count, global Sum* out,
-                    volatile global uint* arrivals, local uint* is_last, local WaveScratch* scratch) {
-    if (local_id() == 0) {
-        asm volatile("membar.gl;" ::: "memory");
-        *is_last = atomic_inc(arrivals) == group_count() - 1;
-        asm volatile("membar.gl;" ::: "memory");
-    }
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (*is_last) {
-        RunningSum sum = {0, 0};
-        for (ulong i = local_id(); i < count; i += GROUP_SIZE) {
-            accumulate(&sum, partials[i]);
-        }
-        const Sum total = group_sum_by_waves(sum.value, scratch);
-        if (local_id() == 0) {
-            *out = total;
-            *arrivals = 0;
-        }
-    }
-}
-#endif
-
-KERNEL void reduce(global const T* in, ulong n, global Sum* partials, ulong count, global Sum* out,
+KERNEL void reduce(global const T* in, ulong n, volatile global Sum* partials, ulong count, global Sum* out,
                    global uint* arrivals) {
     local WaveScratch scratch;
     RunningSum sum = {0, 0};
@@ -56,7 +32,17 @@ KERNEL void reduce(global const T* in, ulong n, global Sum* partials, ulong coun
         partials[group_id()] = total;
     }
 #if WAVES_IN_PTX
+    // The last group to finish adds up the partial sums, which saves a launch.
     local uint is_last;
-    finish_if_last(partials, count, out, arrivals, &is_last, &scratch);
+    if (is_last_group(arrivals, &is_last)) {
+        RunningSum all = {0, 0};
+        for (ulong i = local_id(); i < count; i += GROUP_SIZE) {
+            accumulate(&all, partials[i]);
+        }
+        const Sum result = group_sum_by_waves(all.value, &scratch);
+        if (local_id() == 0) {
+            *out = result;
+        }
+    }
 #endif
 }

@@ -57,17 +57,36 @@ private slots:
                         "does not split into waves of 32");
     }
 
-    void autoSlicesOnlyTheBinsThatGainFromIt() {
+    void autoChoosesTheHistogramByItsBins() {
         const auto variantFor = [](ElementType type, std::uint64_t size, const char* bins) {
             return planJob(quickJob("histogram", "auto", type, size, {{"bins", bins}}), describedGpu())
                 .variant;
         };
         using enum ElementType;
-        QCOMPARE(variantFor(I32, 64 * MiB, "4096"), "coarsened");
+        QCOMPARE(variantFor(I32, 64 * MiB, "4096"), "branchless");
+        QCOMPARE(variantFor(I32, 64 * MiB, "4097"), "coarsened");
         QCOMPARE(variantFor(I32, 64 * MiB, "131072"), "sliced");
         QCOMPARE(variantFor(I32, 64 * KiB, "131072"), "coarsened");
         QCOMPARE(variantFor(F32, 64 * MiB, "131072"), "coarsened");
         QCOMPARE(variantFor(F32, 64 * MiB, "65536"), "sliced");
+    }
+
+    void onlyPtxSavesTheCommandThatClearsTheBins() {
+        const Job job = quickJob("histogram", "branchless", ElementType::U16, MiB);
+        DeviceInfo device = describedGpu();
+        QCOMPARE(planJob(job, device).steps.size(), 1U);
+        device.allowsNativeWaves = false;
+        QCOMPARE(planJob(job, device).steps.size(), 2U);
+    }
+
+    // 48 KiB hold 12,288 counters. The driver takes 16, the spare bin one and the last group's flag one.
+    void theSpareBinMustFitToo() {
+        const auto planFor = [](const char* bins) {
+            return planJob(quickJob("histogram", "branchless", ElementType::U8, MiB, {{"bins", bins}}),
+                           describedGpu());
+        };
+        VERIFY_CONTAINS(planFor("12270").source, "#define COPIES 1\n");
+        VERIFY_CONTAINS(thrownBy<Unsupported>([&] { planFor("12271"); }), "holds only 12270 bins");
     }
 
     void slicesHaveALimit() {

@@ -235,13 +235,14 @@ private slots:
     void anyNumberOfBins_data() { addVariantsOf("histogram"); }
     void anyNumberOfBins() {
         const std::uint64_t localCapacity = device_.info().localMemoryBytes / 4;
-        // On many cores, the most bins are past private's limit on memory. Several slices can be past
-        // sliced's.
+        // On many cores, the most bins are past private's limit on memory. The other two have limits
+        // that depend on local memory.
         const auto expectedOf = [&](const Job& job) {
             const std::string& variant = job.builtIn().variant;
             const std::uint64_t bins = parseCount(job.builtIn().problem.parameters.at("bins"));
             const bool mayBeRefused =
-                (variant == "private" && bins == 16 * MiB) || (variant == "sliced" && bins >= localCapacity);
+                (variant == "private" && bins == 16 * MiB) ||
+                ((variant == "sliced" || variant == "branchless") && bins >= localCapacity);
             return mayBeRefused && !planOf(job) ? Status::Unsupported : Status::Passed;
         };
         for (const std::uint64_t bins :
