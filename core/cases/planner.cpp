@@ -11,9 +11,13 @@ namespace {
 constexpr std::uint64_t assumedWaveSize = 32;
 constexpr std::uint64_t maxAutomaticGroups = 1U << 30U;
 
-DefaultShape shapeFor(const Variant& variant, const DeviceInfo& device, ElementType type) {
+DefaultShape shapeFor(const Variant& variant, const DeviceInfo& device, const Problem& problem) {
     DefaultShape shape = entryFor(variant.defaultShapes, device);
+    if (variant.adaptShape) {
+        variant.adaptShape(shape, problem, device);
+    }
     if (shape.scalesWithType) {
+        const ElementType type = findCase(problem.caseName).heldType(problem.type);
         shape.items = std::clamp<std::uint64_t>(shape.items * 4 / byteSize(type), 1, shape.mostItems);
     }
     return shape;
@@ -89,8 +93,7 @@ LaunchPlan planWith(const BuiltInWorkload& workload, const DeviceInfo& device, c
 
 /// Starts from the default shape. Halves the items and work-group size, if automatic, until the variant fits.
 LaunchPlan planVariant(const BuiltInWorkload& workload, const DeviceInfo& device, const Variant& variant) {
-    const DefaultShape usual =
-        shapeFor(variant, device, findCase(workload.problem.caseName).heldType(workload.problem.type));
+    const DefaultShape usual = shapeFor(variant, device, workload.problem);
     const auto smaller = [](std::uint64_t value, bool isFixed) { return isFixed ? 0 : value / 2; };
     std::string firstReason;
     for (DefaultShape shape = usual; shape.group > 0;

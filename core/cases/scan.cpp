@@ -51,6 +51,18 @@ void planSinglePassScan(PlanBuilder& plan) {
     setChainedDepth(plan, static_cast<double>(plan.items()) + waveSumDepth(plan) + 4, plan.tileSize());
 }
 
+/// Many items hide the look-back, but only in a large input. In a small one they just make each work-item's
+/// run longer. Sums of floats need more registers, so they take fewer items too.
+void adaptSinglePassScan(DefaultShape& shape, const Problem& problem, const DeviceInfo& device) {
+    constexpr std::uint64_t smallBytesPerUnit = 512 * KiB;
+    const bool isSmall =
+        problem.size <= device.computeUnits * smallBytesPerUnit / byteSize(sumTypeOf(problem.type));
+    if (familyOf(device) == Hopper && (isSmall || isFloat(problem.type))) {
+        shape.group = 128;
+        shape.items = isSmall ? 48 : 96;
+    }
+}
+
 void planChainedScan(PlanBuilder& plan) {
     const Boards boards = planBlockChain(plan);
     plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), boards.current, boards.next});
@@ -88,8 +100,9 @@ BuiltInCase::Facts scanFacts() {
                   {{Generic, {.group = 128, .items = 8}},
                    {Nvidia, {.group = 128, .items = 64, .scalesWithType = true}},
                    {Hopper,
-                    {.group = 128, .items = 96, .scalesWithType = true, .prefetchBytesPerUnit = 32 * KiB}}},
-                  planSinglePassScan},
+                    {.group = 64, .items = 128, .scalesWithType = true, .prefetchBytesPerUnit = 32 * KiB}}},
+                  planSinglePassScan,
+                  adaptSinglePassScan},
                  {"chained",
                   "Blocks in the cache look back at each other's totals. Tuned for CPUs.",
                   "scan/chained.cl",

@@ -9,6 +9,7 @@
 namespace kernelscope {
 
 class PlanBuilder;
+struct Problem;
 
 /// A class of devices that run best with the same variants and launch shapes. Hopper includes NVIDIA's
 /// later GPUs, which can also prefetch whole tiles.
@@ -51,6 +52,8 @@ struct Variant {
     std::map<DeviceFamily, DefaultShape> defaultShapes;
     /// Adds buffers and launches. Throws Unsupported if the variant cannot run with this device or dispatch.
     std::function<void(PlanBuilder&)> plan;
+    /// Changes the default shape, before its scaling, if one shape does not suit every size and type.
+    std::function<void(DefaultShape&, const Problem&, const DeviceInfo&)> adaptShape{};
 };
 
 } // namespace kernelscope

@@ -57,6 +57,20 @@ private slots:
                         "does not split into waves of 32");
     }
 
+    void theScanTakesItsShapeFromSizeAndType() {
+        const auto itemsFor = [](ElementType type, std::uint64_t size, std::uint64_t computeUnits = 132) {
+            DeviceInfo device = describedGpu();
+            device.computeUnits = computeUnits;
+            return planJob(quickJob("scan", "auto", type, size), device).items;
+        };
+        using enum ElementType;
+        QCOMPARE(itemsFor(I32, 16 * MiB), 48U);
+        QCOMPARE(itemsFor(I32, 16 * MiB, 32), 128U);
+        QCOMPARE(itemsFor(I32, 32 * MiB), 128U);
+        QCOMPARE(itemsFor(I64, 16 * MiB), 64U);
+        QCOMPARE(itemsFor(F32, 32 * MiB), 96U);
+    }
+
     void autoChoosesTheHistogramByItsBins() {
         const auto variantFor = [](ElementType type, std::uint64_t size, const char* bins) {
             return planJob(quickJob("histogram", "auto", type, size, {{"bins", bins}}), describedGpu())
