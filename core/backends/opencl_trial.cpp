@@ -59,7 +59,7 @@ void OpenclTrial::requireFit(const Kernel& kernel, const Launch& launch) const {
 
 bool OpenclTrial::passesWaveCheck() const {
     if (std::ranges::count(kernelNamesIn(program_), "check_waves") == 0) {
-        return true; // an edited source that does not use waves
+        return true; // The source does not use waves.
     }
     const Buffer<std::uint32_t> failed(bench_.device, std::vector{0U});
     Kernel check(bench_.device, program_, "check_waves");

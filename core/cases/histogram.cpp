@@ -140,7 +140,7 @@ void planBranchless(PlanBuilder& plan) {
     const std::uint64_t bins = binsOf(problem);
     const std::uint64_t capacity = localCountersOn(plan.device()) - 1; // One word holds the flag `is_last`.
     if (bins >= capacity) {
-        throw Unsupported("local memory holds only {} bins; coarsened takes any number", capacity - 1);
+        throw Unsupported("its bins do not fit in local memory; coarsened takes any number of bins");
     }
     plan.requireLocalMemory(2 * driverReserve);
     // Without the branch, 2-byte elements are counted fast enough for bank conflicts to matter too.
@@ -148,7 +148,7 @@ void planBranchless(PlanBuilder& plan) {
         byteSize(problem.type) > 2 ? 1 : plan.waveSize() / byteSize(problem.type);
     plan.define("LOCAL_BINS", bins);
     plan.define("COPIES", std::bit_floor(std::clamp<std::uint64_t>(mostCopies, 1, capacity / (bins + 1))));
-    plan.defineFlag("WAVES_IN_PTX", plan.wavesAreInPtx());
+    plan.useLastGroup();
     if (!plan.wavesAreInPtx()) {
         plan.clear(PlanBuilder::output());
     }
@@ -217,11 +217,11 @@ BuiltInCase::Facts histogramFacts() {
                       planLocal},
                      {"coarsened", "Few groups stride over the data with 16-byte loads. Tuned for GPUs.",
                       "histogram/coarsened.cl", stridingShapes, planCoarsenedHistogram},
-                     {"aggregated", "Each work-item counts its commonest bin in a register, for skewed data.",
+                     {"aggregated", "A work-item counts its commonest bin in a register. For skewed data.",
                       "histogram/aggregated.cl", stridingShapes, planCoarsenedHistogram},
-                     {"sliced", "Each group counts one slice of the bins, for more than local memory holds.",
+                     {"sliced", "Each group counts one slice of the bins. For very many bins.",
                       "histogram/sliced.cl", stridingShapes, planSliced},
-                     {"branchless", "A spare bin saves a branch, and on NVIDIA no command clears the bins.",
+                     {"branchless", "A spare bin saves a branch, and the last group saves a command.",
                       "histogram/branchless.cl", stridingShapes, planBranchless},
                      {"private",
                       "Each work-item counts in bins of its own, without atomics. Tuned for CPUs.",

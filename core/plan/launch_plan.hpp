@@ -96,7 +96,7 @@ struct LaunchPlan {
     std::vector<Step> steps;
     SumDepth depth;
     bool isUnordered = false;     ///< The first output's elements may be in any order.
-    bool usesNativeWaves = false; ///< If set, the source's check_waves kernel must pass first.
+    bool usesNativeWaves = false; ///< If set, any check_waves kernel in the source must pass first.
     bool isTuned = false;         ///< The plan comes from the job's TunedChoice.
     std::string buildOptions;
     /// The number of consecutive elements of the first output that one work-group writes, or 0 if unknown.

@@ -97,6 +97,11 @@ void PlanBuilder::useWaves() {
     useLocalMemory((groupSize() / waveSize() * perWave) + (groupSize() * perItem) + driverReserve);
 }
 
+void PlanBuilder::useLastGroup() {
+    plan_.usesNativeWaves = wavesAreInPtx();
+    defineFlag("WAVES_IN_PTX", wavesAreInPtx());
+}
+
 void PlanBuilder::useRows(ElementType widest) {
     usePacks(widest);
     const std::uint64_t distance = wavesAreInPtx() ? shape_.prefetchBytesPerUnit * device_.computeUnits : 0;

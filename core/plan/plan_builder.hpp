@@ -62,6 +62,9 @@ public:
     [[nodiscard]] bool wavesAreInPtx() const;
     [[nodiscard]] bool wavesAreSubGroups() const;
 
+    /// For kernels/common/last_group.cl, in a kernel that has no other use for waves.
+    void useLastGroup();
+
     /// For kernels/common/rows.cl.
     void useRows(ElementType widest);
 

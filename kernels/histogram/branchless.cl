@@ -2,8 +2,8 @@
 // spare bin that nobody reads, so counting needs no branch. That matters for small elements, where the
 // instructions are the limit and not the memory.
 //
-// And on NVIDIA GPUs, no command has to clear the output first. The groups merge into `totals`, which is zero
-// between launches. The last group to finish moves them to the output, and leaves zeros behind.
+// And with NVIDIA's PTX, no command has to clear the output first. The groups merge into `totals`, which is
+// zero between launches. The last group to finish moves them to the output, and leaves zeros behind.
 
 #include "common/last_group.cl"
 #include "common/pack.cl"
@@ -18,6 +18,9 @@ void count_without_branch(T value, global const T* edges, local uint* bins) {
 KERNEL void histogram(global const T* in, ulong n, global uint* counts, global const T* edges,
                       global uint* totals, global uint* arrivals) {
     local uint bins[LOCAL_SLOTS + COPIES];
+    for (uint copy = local_id(); copy < COPIES; copy += GROUP_SIZE) {
+        bins[SPARE_BIN * COPIES + copy] = 0;
+    }
     clear_local_bins(bins);
     FOR_EACH_TILE(first, n) {
         if (first + TILE_SIZE <= n) {

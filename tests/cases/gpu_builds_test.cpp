@@ -24,17 +24,20 @@ class GpuBuildsTest : public QObject {
         return gpu;
     }
 
-    /// `command` is for a shell. It finds the source in k.cl, and the build options in $OPTIONS.
-    void compileAll(const DeviceInfo& gpu, const char* define, const QString& command) {
+    using Kernel = std::tuple<const char*, const char*, ElementType>;
+
+    /// One type for each width of the sums, and a float, whose scan takes another path.
+    static std::vector<Kernel> kernelsWithWaves() {
         using enum ElementType;
-        // One type for each width of the sums, and a float, whose scan takes another path.
-        for (const auto& [name, variant, type] : {std::tuple("reduce", "wave", F32),
-                                                  {"reduce", "wave", I64},
-                                                  {"scan", "single-pass", I32},
-                                                  {"scan", "single-pass", F32},
-                                                  {"scan", "single-pass", I64},
-                                                  {"compact", "single-pass", I32},
-                                                  {"compact", "single-pass", U8}}) {
+        return {{"reduce", "wave", F32},       {"reduce", "wave", I64},      {"scan", "single-pass", I32},
+                {"scan", "single-pass", F32},  {"scan", "single-pass", I64}, {"compact", "single-pass", I32},
+                {"compact", "single-pass", U8}};
+    }
+
+    /// `command` is for a shell. It finds the source in k.cl, and the build options in $OPTIONS.
+    void compileAll(const DeviceInfo& gpu, const char* define, const QString& command,
+                    const std::vector<Kernel>& kernels = kernelsWithWaves()) {
+        for (const auto& [name, variant, type] : kernels) {
             const LaunchPlan plan = planWorkload(quickJob(name, variant, type, 16 * MiB).builtIn(), gpu);
             VERIFY_CONTAINS(plan.source, fmt::format("#define {} 1", define));
             std::ignore = folder_.write("k.cl", plan.source);
@@ -49,6 +52,17 @@ class GpuBuildsTest : public QObject {
         }
     }
 
+    /// Clang passes inline PTX on unread, so NVIDIA's assembler has to check it. Clang knows no 64-bit
+    /// atomics on this target.
+    static QString ptxCommandFor(const char* architecture) {
+        return QString("clang-19 -target nvptx64-nvidia-nvcl -march=%1 -Xclang -target-feature -Xclang "
+                       "+ptx80 -fasm "
+                       "-Xclang -mlink-builtin-bitcode -Xclang /usr/lib/clc/nvptx64--nvidiacl.bc "
+                       "'-Datom_inc(p)=__sync_fetch_and_add(p,1)' -w -O1 -S k.cl -o k.ptx && ptxas -arch=%1 "
+                       "k.ptx")
+            .arg(architecture);
+    }
+
 private slots:
     void initTestCase() {
         for (const QString program : {"clang-19", "ptxas", "ocloc"}) {
@@ -59,14 +73,17 @@ private slots:
         }
     }
 
-    // Clang passes inline PTX on unread, so NVIDIA's assembler has to check it. Clang knows no 64-bit
-    // atomics on this target.
     void inlinePtxForNvidia() {
-        compileAll(
-            describedGpu(), "WAVES_IN_PTX",
-            "clang-19 -target nvptx64-nvidia-nvcl -march=sm_90 -Xclang -target-feature -Xclang +ptx80 -fasm "
-            "-Xclang -mlink-builtin-bitcode -Xclang /usr/lib/clc/nvptx64--nvidiacl.bc "
-            "'-Datom_inc(p)=__sync_fetch_and_add(p,1)' -w -O1 -S k.cl -o k.ptx && ptxas -arch=sm_90 k.ptx");
+        std::vector kernels = kernelsWithWaves();
+        kernels.emplace_back("histogram", "branchless", ElementType::U16);
+        compileAll(describedGpu(), "WAVES_IN_PTX", ptxCommandFor("sm_90"), kernels);
+    }
+
+    // Turing has neither the instruction that sums a wave nor the one that prefetches a tile.
+    void inlinePtxForAnOlderNvidia() {
+        DeviceInfo gpu = describedGpu();
+        gpu.nvidiaMajor = 7;
+        compileAll(gpu, "WAVES_IN_PTX", ptxCommandFor("sm_75"), {{"scan", "single-pass", ElementType::I32}});
     }
 
     void subGroupsForAmd() {

@@ -100,7 +100,7 @@ private slots:
                            describedGpu());
         };
         VERIFY_CONTAINS(planFor("12270").source, "#define COPIES 1\n");
-        VERIFY_CONTAINS(thrownBy<Unsupported>([&] { planFor("12271"); }), "holds only 12270 bins");
+        VERIFY_CONTAINS(thrownBy<Unsupported>([&] { planFor("12271"); }), "do not fit in local memory");
     }
 
     void slicesHaveALimit() {

@@ -59,7 +59,9 @@ private slots:
         QFETCH(const QString, variant);
         const std::size_t place = placeInCatalogue(caseName.toStdString(), variant.toStdString());
         for (const ElementType type : shareOf(std::array{ElementType::I32, ElementType::F64}, 2, place)) {
-            Job job = quickJob(caseName.toStdString(), variant.toStdString(), type, 1100, {{"bins", "10"}},
+            // About half of the values lie outside the histogram's range.
+            const Parameters given{{"bins", "10"}, {"range", type == ElementType::I32 ? "0:2e9" : "0:50"}};
+            Job job = quickJob(caseName.toStdString(), variant.toStdString(), type, 1100, given,
                                randomValues(type, 1100, 1));
             job.builtIn().dispatch = {.grid = Extent{32}, .group = Extent{16}, .wave = 4};
             if (const DefaultShape shape = findCase(job.builtIn().problem.caseName)
