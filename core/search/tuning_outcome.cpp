@@ -72,10 +72,17 @@ std::string TuningOutcome::describe() const {
                 ? ""
                 : fmt::format("\nIt is at the end of the list for {}, so values beyond may be faster.",
                               fmt::join(edges, ", "));
-    if (standard && standard->tuning == TuningRole::Winner) {
-        text += "\nThe winner is what auto runs without tuning.";
-    } else if (standard && medianUsOf(*winner) > 0) {
-        text += fmt::format("\nWithout tuning, auto takes {}: {:.3f} times as long.", timeOf(*standard),
+    if (!standard) {
+        return text;
+    }
+    // An edited copy is compared with its own default shape, and not with the variant that auto would run.
+    const bool isEdited = !standard->source.empty();
+    if (standard->tuning == TuningRole::Winner) {
+        text += isEdited ? "\nThe winner is what this source runs with anyway."
+                         : "\nThe winner is what auto runs without tuning.";
+    } else if (medianUsOf(*winner) > 0) {
+        text += fmt::format("\nWithout tuning, {} takes {}: {:.3f} times as long.",
+                            isEdited ? "this source" : "auto", timeOf(*standard),
                             medianUsOf(*standard) / medianUsOf(*winner));
     }
     return text;

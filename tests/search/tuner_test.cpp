@@ -85,6 +85,14 @@ private slots:
         VERIFY_CONTAINS(record.outcome.describe(), "Without tuning, auto takes");
     }
 
+    void anEditedCopyIsNotCalledAuto() {
+        TuningOutcome outcome = tune(spaceOf({}), bowl).outcome;
+        Result standard = outcome.standard.value_or(Result());
+        standard.source = "my.cl@1eb064b3";
+        outcome.standard = standard;
+        VERIFY_CONTAINS(outcome.describe(), "Without tuning, this source takes");
+    }
+
     void anExhaustiveSearchTriesAll() {
         const SearchSpace space = spaceOf({});
         QCOMPARE(tune(space, bowl, true).outcome.triedCount, space.viableCount());
