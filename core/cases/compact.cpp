@@ -105,7 +105,7 @@ BuiltInCase::Facts compactFacts() {
                       {{Generic, {.group = 256, .items = 1}}},
                       planAtomicAppend},
                      {"flag-scan-scatter",
-                      "A scan of flags keeps the order, at the cost of many passes.",
+                      "A scan of flags keeps the order, in many passes.",
                       "compact/flag-scan-scatter.cl",
                       {{Generic, {.group = 256, .items = 2}}},
                       planFlagScanScatter},

@@ -27,7 +27,7 @@ BuiltInCase::Facts elementwiseFacts(std::string name, std::string description, E
             .description = std::move(description),
             .defaultType = defaultType,
             .variants = {{"strided",
-                          "Each work-item walks its own run, so a wave's loads lie far apart.",
+                          "Each work-item walks its own run, far from its neighbours.",
                           "elementwise/strided.cl",
                           {{Generic, {.group = 256, .items = 32}}},
                           planCoalesced},

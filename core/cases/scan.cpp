@@ -75,7 +75,7 @@ BuiltInCase::Facts scanFacts() {
             .defaultType = ElementType::I32,
             .variants =
                 {{"hillis-steele",
-                  "Doubling distances scan a tile in log n steps, with n log n additions.",
+                  "Doubling distances: log n steps, n log n additions.",
                   "scan/hillis-steele.cl",
                   {{Generic, {.group = 256, .items = 1}}},
                   planHillisSteele},

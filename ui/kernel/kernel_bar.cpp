@@ -16,7 +16,7 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
     setObjectName("toolbar");
     const int fieldWidth = 11 * fontMetrics().height();
     sizes->setFixedWidth(fieldWidth * 4 / 5);
-    assignments_->setMaximumWidth(fieldWidth);
+    assignmentsRow_->setMaximumWidth(2 * fieldWidth);
     assignments_->setObjectName("set");
     assignments_->setAccessibleName("Set");
     assignments_->setPlaceholderText("such as TILE=16");
@@ -32,16 +32,27 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
     nameDevices();
 
     const auto button = [&](Command command) { return new ActionButton(page.action(command)); };
-    setLayout(
-        rowOf({new ActionButton(page.action(Command::RunKernel), ActionButton::Look::Primary), tune_,
-               button(Command::Check), button(Command::Cancel), BoxPart::gap(),
-               new ActionButton(devices_->menuAction()), sizes_, assignmentsRow_, budgetRow_, BoxPart::gap(),
-               button(Command::OpenKernel), button(Command::SaveKernel), button(Command::CloseKernel)}));
+    // The Set field takes the spare room before the gaps do.
+    setLayout(rowOf({new ActionButton(page.action(Command::RunKernel), ActionButton::Look::Primary),
+                     tune_,
+                     button(Command::Check),
+                     button(Command::Cancel),
+                     BoxPart::gap(),
+                     new ActionButton(devices_->menuAction()),
+                     sizes_,
+                     {assignmentsRow_, 100},
+                     budgetRow_,
+                     BoxPart::gap(),
+                     button(Command::OpenKernel),
+                     button(Command::SaveKernel),
+                     button(Command::CloseKernel)}));
 
     connect(&workspace_.devices, &DeviceModel::changed, this, &KernelBar::nameDevices);
     connect(devices_, &QMenu::aboutToShow, this, &KernelBar::listDevices);
-    connect(&kernel, &KernelDocument::replaced, this,
-            [this] { assignments_->setText(qt(fmt::to_string(fmt::join(kernel_.assignments(), " ")))); });
+    connect(&kernel, &KernelDocument::replaced, this, [this] {
+        assignments_->setText(qt(fmt::to_string(fmt::join(kernel_.assignments(), " "))));
+        assignments_->setCursorPosition(0);
+    });
     connect(assignments_, &QLineEdit::textEdited, this, [this](const QString& text) {
         std::vector<std::string> assignments;
         std::ranges::transform(splitAssignments(text), std::back_inserter(assignments),

@@ -52,6 +52,14 @@ std::vector<Rung> latestLadder(const ShownRows& results, std::vector<std::size_t
     return {};
 }
 
+int widestName(const std::vector<Rung>& rungs, const QFontMetrics& font) {
+    int widest = 0;
+    for (const Rung& rung : rungs) {
+        widest = std::max(widest, font.horizontalAdvance("0. " + qt(rung.variant->name)));
+    }
+    return widest;
+}
+
 } // namespace
 
 LadderPlot::LadderPlot(const ShownRows& results) : PlotView(results) {
@@ -70,6 +78,7 @@ void LadderPlot::draw(const PlotChoice& choice) {
     double longest = 0;
     int step = 0;
     bool isUnsteady = false;
+    const int roomForIdeas = width() - widestName(rungs, fontMetrics()) - (2 * fontMetrics().height());
     for (const auto& [variant, rowIndex] : rungs) {
         const Result& row = results().rows()[rowIndex];
         const Gain gain = below != nullptr ? gainOver(*below, row).value_or(Gain()) : Gain();
@@ -80,8 +89,9 @@ void LadderPlot::draw(const PlotChoice& choice) {
         longest = std::max(
             longest, drawBar(rowIndex, *choice.metric, position, 0.42,
                              seriesColour(gain.factor > 0 && gain.factor < 0.98 ? 1 : 0, palette()), note));
-        const QString lesson =
-            fontMetrics().elidedText(qt(variant->description), Qt::ElideRight, width() - 170);
+        // A second sentence only says whom the variant suits.
+        const QString idea = qt(variant->description).section(". ", 0, 0, QString::SectionIncludeTrailingSep);
+        const QString lesson = fontMetrics().elidedText(idea.trimmed(), Qt::ElideRight, roomForIdeas);
         addText(lesson, toneColour(Tone::Neutral, palette()), Qt::AlignLeft | Qt::AlignVCenter)
             ->position->setCoords(0, position + 0.43);
         below = isMeasured(row.status) ? &row : below;

@@ -21,7 +21,8 @@ public:
     explicit GlyphEngine(QString name) : name_(std::move(name)) {}
 
     void paint(QPainter* painter, const QRect& place, QIcon::Mode mode, QIcon::State /*state*/) override {
-        const bool isHighlighted = mode == QIcon::Active || mode == QIcon::Selected;
+        // A selected row is only tinted, so its icon keeps the colour of text.
+        const bool isHighlighted = mode == QIcon::Active;
         paintIcon(
             *painter, place, name_,
             QApplication::palette().color(mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active,
