@@ -100,7 +100,7 @@ BuiltInCase::Facts compactFacts() {
         .defaultType = ElementType::I32,
         .parameters = {{"limit", "Limit", "X", "compact keeps the elements below this", "keeps about half"}},
         .variants = {{"atomic-append",
-                      "One atomic counter hands out places. Unordered, and validated as such.",
+                      "One atomic counter hands out places, in any order.",
                       "compact/atomic-append.cl",
                       {{Generic, {.group = 256, .items = 1}}},
                       planAtomicAppend},
