@@ -13,6 +13,7 @@
 
 void count_without_branch(T value, global const T* edges, local uint* bins) {
     atomic_inc(&bins[OWN_SLOT(is_counted(value) ? bin_of(value, edges) : SPARE_BIN)]);
+    TRACE_ACTIVE();
 }
 
 KERNEL void histogram(global const T* in, ulong n, global uint* counts, global const T* edges,
