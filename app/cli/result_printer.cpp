@@ -77,9 +77,11 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
     if (batches.size() > 1 && std::ranges::any_of(batches, isHost)) {
         add("host_speedup", 7);
     }
+    // An automatic job holds the usual variant's name, but may run another.
     const auto climbs = [](const Job& one, const Job& next) {
         return one.isBuiltIn() && one.builtIn().problem == next.builtIn().problem &&
-               one.builtIn().variant != next.builtIn().variant;
+               (one.builtIn().variant != next.builtIn().variant ||
+                one.builtIn().variantIsAutomatic != next.builtIn().variantIsAutomatic);
     };
     if (layout == Layout::Tuning) {
         add("tuning", 9);

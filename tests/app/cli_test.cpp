@@ -74,6 +74,10 @@ private slots:
         QCOMPARE(run("run --device host --size 1000", false).status, 0);
     }
 
+    void autoIsARungEvenBesideItsUsualChoice() {
+        VERIFY_CONTAINS(run("run --case reduce --variant auto,blocked --size 1000").output, "Gain");
+    }
+
     void badUsageGetsOneMessage_data() {
         QTest::addColumn<QString>("cause");
         QTest::newRow("") << "give a command";
