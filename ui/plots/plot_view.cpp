@@ -1,6 +1,7 @@
 #include "plots/plot_view.hpp"
 
 #include "formats/files.hpp"
+#include "plots/legend_shape.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 #include "style/words.hpp"
@@ -236,22 +237,23 @@ void PlotView::layOutLegend() {
     if (legendEntries_.empty()) {
         addEntry(" "); // an empty legend has no width, and would squeeze the axes to match
     }
-    int widest = 1;
-    for (const QCPAbstractPlottable* entry : legendEntries_) {
-        widest = std::max(widest, fontMetrics().horizontalAdvance(entry->name()) + legendIconWidth + 20);
-    }
-    const int columns = std::max((width() - 16) / widest, 1);
-    const int rows = std::max(height() / 3 / (fontMetrics().height() + 2), 1);
-    const auto room = static_cast<std::size_t>(columns) * static_cast<std::size_t>(rows);
-    if (legendEntries_.size() > room) {
-        const std::size_t hidden = legendEntries_.size() - room + 1;
-        legendEntries_.resize(room - 1);
-        const bool hasOtherCases = choice_.caseName.empty() && results_.series().caseNames().size() > 1;
-        addEntry(QString(hasOtherCases ? "%1 more: pick a case" : "%1 more: hover for names").arg(hidden));
+    const auto widthOf = [this](const QString& text) {
+        return fontMetrics().horizontalAdvance(text) + legendIconWidth + 20;
+    };
+    std::vector<int> widths(legendEntries_.size());
+    std::ranges::transform(legendEntries_, widths.begin(), widthOf, &QCPAbstractPlottable::name);
+    const bool hasOtherCases = choice_.caseName.empty() && results_.series().caseNames().size() > 1;
+    const QString more = hasOtherCases ? "%1 more: pick a case" : "%1 more: hover for names";
+    const auto mostRows = static_cast<std::size_t>(std::max(height() / 3 / (fontMetrics().height() + 2), 1));
+    const LegendShape shape =
+        shapeOfLegend(widths, {width() - 16, mostRows, widthOf(more.arg(widths.size()))});
+    if (shape.shownEntries < widths.size()) {
+        legendEntries_.resize(shape.shownEntries);
+        addEntry(more.arg(widths.size() - shape.shownEntries));
     }
     plot_->legend->simplify();
-    plot_->legend->setWrap(columns);
-    plot_->legend->setFillOrder(QCPLayoutGrid::foColumnsFirst, false);
+    plot_->legend->setWrap(static_cast<int>(shape.rows));
+    plot_->legend->setFillOrder(QCPLayoutGrid::foRowsFirst, false);
     for (QCPAbstractPlottable* entry : legendEntries_) {
         entry->addToLegend();
     }
