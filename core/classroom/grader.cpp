@@ -1,7 +1,9 @@
 #include "classroom/grader.hpp"
 
+#include "analysis/ladder.hpp"
 #include "inspect/check_jobs.hpp"
 #include "runs/expansion.hpp"
+#include "turns/run_campaign.hpp"
 
 #include <random>
 
@@ -72,33 +74,41 @@ void Grader::start(const Exercise& exercise, const CustomSource& answer, const D
     fewGroups.grids = {Extent{768}};
     fewGroups.data.kind = DataKind::Skewed;
     isRunning_ = true;
-    runJobs({sizes, fewGroups});
+    queue_.start(std::make_shared<UntilAFailure>(batchOf({sizes, fewGroups})));
 }
 
-void Grader::runJobs(const std::vector<Sweep>& sweeps) {
+std::vector<Batch> Grader::batchOf(const std::vector<Sweep>& sweeps) const {
     std::vector<Batch> batches{{device_, {}}};
     for (const Sweep& sweep : sweeps) {
         std::ranges::copy(expandSweep(sweep, std::span(&device_, 1)).front().jobs,
                           std::back_inserter(batches.front().jobs));
     }
-    queue_.start(std::make_shared<UntilAFailure>(std::move(batches)));
+    return batches;
 }
 
 void Grader::jobsEnded() {
-    const Result& last = grade_.rows.back();
-    if (last.status != Status::Passed) {
-        return end(nameOf(last.status), last.status == Status::BuildFailed
-                                            ? last.message
-                                            : fmt::format("with n = {}, {}", last.size, last.message));
+    std::vector<Result>& rows = grade_.rows;
+    const auto failed =
+        std::ranges::find_if(rows, [](const Result& row) { return row.status != Status::Passed; });
+    if (failed != rows.end()) {
+        rows.erase(failed + 1, rows.end());
+        return end(nameOf(failed->status),
+                   failed->status == Status::BuildFailed
+                       ? failed->message
+                       : fmt::format("with n = {}, {}", failed->size, failed->message));
     }
     if (grade_.stage == GradeStage::Speed) {
-        const Result& plain = grade_.rows[grade_.rows.size() - 2];
+        const Result& plain = rows[rows.size() - 3];
+        const Result& own = rows[rows.size() - 2];
+        const Result& best = rows.back();
+        // The built-in variants' times follow from the races, so that all figures of a grade agree.
+        const double ownUs = own.medianUs.value_or(0);
         grade_.stage = GradeStage::Done;
-        grade_.medianUs = grade_.rows[grade_.rows.size() - 3].medianUs;
-        grade_.plainUs = plain.medianUs;
+        grade_.medianUs = ownUs;
+        grade_.plainUs = ownUs * gainOver(plain, own).value_or(Gain{1}).factor;
         grade_.plainVariant = plain.variant;
-        grade_.bestUs = last.medianUs;
-        grade_.bestVariant = last.variant;
+        grade_.bestUs = ownUs / gainOver(own, best).value_or(Gain{1}).factor;
+        grade_.bestVariant = best.variant;
         return end(nameOf(Status::Passed), "");
     }
     try {
@@ -131,7 +141,8 @@ void Grader::checkEnded() {
     best.variants.clear();
     grade_.stage = GradeStage::Speed;
     emit advanced();
-    runJobs({own, plain, best});
+    // In this order they are a ladder, so the answer takes turns with each of the others.
+    queue_.start(std::make_shared<RunCampaign>(batchOf({plain, own, best})));
 }
 
 void Grader::end(std::string verdict, std::string message) {

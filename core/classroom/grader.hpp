@@ -53,7 +53,7 @@ signals:
     void finished();
 
 private:
-    void runJobs(const std::vector<Sweep>& sweeps);
+    [[nodiscard]] std::vector<Batch> batchOf(const std::vector<Sweep>& sweeps) const;
     void jobsEnded();
     void checkEnded();
     void end(std::string verdict, std::string message);
