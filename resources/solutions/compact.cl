@@ -1,14 +1,15 @@
 // A copy of the variant compact:flag-scan-scatter.
 // Exercise: compact.
 //
-// Keep the elements for which is_kept() holds, in order.
-// `flag` runs first, and then a scan turns its flags into
-// `places`: for each element, how many before it are kept.
-// Write `compact`. It must also store the number of kept
-// elements in *count. The grid may be of any size.
+// Keep the elements for which is_kept() holds, in
+// order. `flag` runs first, and then a scan turns its
+// flags into `places`: for each element, how many
+// before it are kept. Write `compact`. It must also
+// store the number of kept elements in *count. The
+// grid may be of any size.
 //
-// item_id() is this work-item's number in the grid, and
-// item_count() the number of work-items.
+// item_id() is this work-item's number in the grid,
+// and item_count() the number of work-items.
 
 #include "compact/predicate.cl"
 #include "scan/padded.cl"
