@@ -1,6 +1,7 @@
 #include "classroom/grader.hpp"
 
 #include "analysis/ladder.hpp"
+#include "classroom/until_a_failure.hpp"
 #include "inspect/check_jobs.hpp"
 #include "runs/expansion.hpp"
 #include "turns/run_campaign.hpp"
@@ -13,21 +14,13 @@ namespace {
 /// One element, sizes just off a work-group or tile boundary, and a prime that needs several levels.
 constexpr std::array<std::uint64_t, 6> awkwardSizes{1, 255, 257, 513, 4099, 300'007};
 
-class UntilAFailure : public FixedCampaign {
-public:
-    using FixedCampaign::FixedCampaign;
-
-    std::optional<Assignment> next(const Route& machine) override {
-        return hasFailed_ ? std::nullopt : FixedCampaign::next(machine);
+std::string causeOfFailure(const Result& row) {
+    if (row.source.empty()) {
+        return fmt::format("in the comparison with the built-in variant {}, {}", row.variant, row.message);
     }
-    std::vector<Result> digest(const Route& /*machine*/, Result row) override {
-        hasFailed_ = row.status != Status::Passed;
-        return {std::move(row)};
-    }
-
-private:
-    bool hasFailed_ = false;
-};
+    return row.status == Status::BuildFailed ? row.message
+                                             : fmt::format("with n = {}, {}", row.size, row.message);
+}
 
 } // namespace
 
@@ -74,7 +67,7 @@ void Grader::start(const Exercise& exercise, const CustomSource& answer, const D
     fewGroups.grids = {Extent{768}};
     fewGroups.data.kind = DataKind::Skewed;
     isRunning_ = true;
-    queue_.start(std::make_shared<UntilAFailure>(batchOf({sizes, fewGroups})));
+    queue_.start(std::make_shared<UntilAFailure<FixedCampaign>>(batchOf({sizes, fewGroups})));
 }
 
 std::vector<Batch> Grader::batchOf(const std::vector<Sweep>& sweeps) const {
@@ -87,27 +80,21 @@ std::vector<Batch> Grader::batchOf(const std::vector<Sweep>& sweeps) const {
 }
 
 void Grader::jobsEnded() {
-    std::vector<Result>& rows = grade_.rows;
-    const auto failed =
-        std::ranges::find_if(rows, [](const Result& row) { return row.status != Status::Passed; });
-    if (failed != rows.end()) {
-        rows.erase(failed + 1, rows.end());
-        return end(nameOf(failed->status),
-                   failed->status == Status::BuildFailed
-                       ? failed->message
-                       : fmt::format("with n = {}, {}", failed->size, failed->message));
+    const std::vector<Result>& rows = grade_.rows;
+    if (rows.back().status != Status::Passed) {
+        return end(nameOf(rows.back().status), causeOfFailure(rows.back()));
     }
     if (grade_.stage == GradeStage::Speed) {
-        const Result& plain = rows[rows.size() - 3];
-        const Result& own = rows[rows.size() - 2];
+        const Result& own = rows[rows.size() - 3];
+        const Result& plain = rows[rows.size() - 2];
         const Result& best = rows.back();
         // The built-in variants' times follow from the races, so that all figures of a grade agree.
-        const double ownUs = own.medianUs.value_or(0);
+        const double plainUs = own.medianUs.value_or(0) / gainOver(own, plain).value_or(Gain{1}).factor;
         grade_.stage = GradeStage::Done;
-        grade_.medianUs = ownUs;
-        grade_.plainUs = ownUs * gainOver(plain, own).value_or(Gain{1}).factor;
+        grade_.medianUs = own.medianUs;
+        grade_.plainUs = plainUs;
         grade_.plainVariant = plain.variant;
-        grade_.bestUs = ownUs / gainOver(own, best).value_or(Gain{1}).factor;
+        grade_.bestUs = plainUs / gainOver(plain, best).value_or(Gain{1}).factor;
         grade_.bestVariant = best.variant;
         return end(nameOf(Status::Passed), "");
     }
@@ -141,8 +128,8 @@ void Grader::checkEnded() {
     best.variants.clear();
     grade_.stage = GradeStage::Speed;
     emit advanced();
-    // In this order they are a ladder, so the answer takes turns with each of the others.
-    queue_.start(std::make_shared<RunCampaign>(batchOf({plain, own, best})));
+    // They are a ladder, so each takes turns with the one before it.
+    queue_.start(std::make_shared<UntilAFailure<RunCampaign>>(batchOf({own, plain, best})));
 }
 
 void Grader::end(std::string verdict, std::string message) {

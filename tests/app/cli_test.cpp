@@ -75,7 +75,9 @@ private slots:
     }
 
     void autoIsARungEvenBesideItsUsualChoice() {
-        VERIFY_CONTAINS(run("run --case reduce --variant auto,blocked --size 1000").output, "Gain");
+        const QString table =
+            QString::fromStdString(run("run --case reduce --variant auto,blocked --size 1000").output);
+        QVERIFY(table.contains("Gain") && table.count("×") == 1);
     }
 
     void badUsageGetsOneMessage_data() {

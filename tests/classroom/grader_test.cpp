@@ -12,23 +12,36 @@ using namespace kernelscope::test;
 class GraderTest : public QObject {
     Q_OBJECT
 
-private slots:
-    void bothSharesComeFromRaces() {
+    static Grade gradeOfSquare(const QString& text) {
         const DeviceInfo cpu = selectDevices(listDevices().devices, "BESTCPU").front();
         Grader grader;
         QSignalSpy finished(&grader, &Grader::finished);
-        grader.start(findExercise("square"), {"mine.cl", readTextFile(RESOURCES "/solutions/square.cl", MiB)},
-                     cpu, 60);
-        QVERIFY(finished.wait(patienceMs));
-        const Grade& grade = grader.grade();
-        QVERIFY2(grade.hasPassed(), grade.message.c_str());
+        grader.start(findExercise("square"), {"mine.cl", text.toStdString()}, cpu, 60);
+        finished.wait(patienceMs);
+        return grader.grade();
+    }
 
-        const Result& answer = grade.rows.at(grade.rows.size() - 2);
+    static QString solution() {
+        return QString::fromStdString(readTextFile(RESOURCES "/solutions/square.cl", MiB));
+    }
+
+private slots:
+    void bothSharesComeFromRaces() {
+        const Grade grade = gradeOfSquare(solution());
+        QVERIFY2(grade.hasPassed(), grade.message.c_str());
+        const Result& plain = grade.rows.at(grade.rows.size() - 2);
         const Result& best = grade.rows.back();
-        VERIFY_CONTAINS(answer.source, "mine.cl");
-        QCOMPARE(answer.message + best.message, ""); // They would say so if a race had failed.
-        QCOMPARE(grade.plainSharePercent().value_or(-1), 100 * answer.gain.value_or(0));
-        QCOMPARE(grade.sharePercent().value_or(-1), 100 / best.gain.value_or(1));
+        QCOMPARE(plain.message + best.message, ""); // They would say so if there had been no race.
+        QCOMPARE(grade.plainSharePercent().value_or(-1), 100 / plain.gain.value_or(1));
+        QCOMPARE(grade.sharePercent().value_or(-1), 100 / plain.gain.value_or(1) / best.gain.value_or(1));
+    }
+
+    void anAnswerThatFailsOnlyWhenTimedGetsItsOwnFault() {
+        const Grade grade = gradeOfSquare(solution().replace("i < n", "i < min(n, 1000000UL)"));
+        QCOMPARE(grade.verdict, "mismatch");
+        QCOMPARE(grade.stage, GradeStage::Speed);
+        VERIFY_CONTAINS(grade.message, "index 1000000");
+        QVERIFY(std::ranges::none_of(grade.rows, &std::string::empty, &Result::source));
     }
 };
 

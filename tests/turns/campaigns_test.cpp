@@ -1,6 +1,7 @@
 // Drives the campaigns with made-up times, so that no result depends on this machine's speed.
 
 #include "analysis/ladder.hpp"
+#include "classroom/until_a_failure.hpp"
 #include "support/support.hpp"
 #include "turns/duels.hpp"
 #include "turns/run_campaign.hpp"
@@ -167,6 +168,16 @@ private slots:
         QCOMPARE(gainOver(rows[1], rows[2]).value_or(Gain()).text(), "×2.00");
         QCOMPARE(gainOver(rows[2], rows[3]).value_or(Gain()).text(), "~×1.00");
         QVERIFY(rows[2].unsteady == UnsteadyRatios() && !rows[1].gain);
+    }
+
+    void gradingEndsWithARaceThatFails() {
+        UntilAFailure<RunCampaign> campaign(
+            {{describedGpu(), {copyJob("strided"), copyJob("coalesced"), copyJob("vector")}}});
+        const auto rows = play(campaign, [](const Campaign::Assignment& task) {
+            return task.job.rival ? Result{.status = Status::TimedOut} : rowTaking(task, 10);
+        });
+        QCOMPARE(rows.size(), 2);
+        QVERIFY(rows[0].status == Status::Passed && rows[1].status == Status::TimedOut);
     }
 
     void versusCancelsThePlacesOfTheBuffers() {

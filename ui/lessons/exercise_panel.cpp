@@ -10,7 +10,7 @@ namespace kernelscope {
 namespace {
 
 constexpr double gradingTimeoutSeconds = 10;
-/// Timings on a shared machine vary by about this much, so a slower answer may be just as good.
+/// An answer with the same algorithm may differ in small ways, and timings vary too.
 constexpr double fastEnoughPercent = 75;
 
 Tone toneOfStage(GradeStage stage, const Grade& grade) {
