@@ -14,6 +14,13 @@ std::string spreadText(const Result& row) {
     return fmt::format("{:.1f}", 50 * (*row.ciHighUs - *row.ciLowUs) / *row.medianUs);
 }
 
+/// An automatic job holds the usual variant's name, but may run another.
+bool climbsLadder(const Job& one, const Job& next) {
+    return one.isBuiltIn() && one.builtIn().problem == next.builtIn().problem &&
+           (one.builtIn().variant != next.builtIn().variant ||
+            one.builtIn().variantIsAutomatic != next.builtIn().variantIsAutomatic);
+}
+
 } // namespace
 
 std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch> batches,
@@ -77,15 +84,9 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
     if (batches.size() > 1 && std::ranges::any_of(batches, isHost)) {
         add("host_speedup", 7);
     }
-    // An automatic job holds the usual variant's name, but may run another.
-    const auto climbs = [](const Job& one, const Job& next) {
-        return one.isBuiltIn() && one.builtIn().problem == next.builtIn().problem &&
-               (one.builtIn().variant != next.builtIn().variant ||
-                one.builtIn().variantIsAutomatic != next.builtIn().variantIsAutomatic);
-    };
     if (layout == Layout::Tuning) {
         add("tuning", 9);
-    } else if (std::ranges::adjacent_find(jobs, climbs) != jobs.end()) {
+    } else if (std::ranges::adjacent_find(jobs, climbsLadder) != jobs.end()) {
         fields.push_back({{"Gain", true, 7}, [this](const Result& row) { return gainText(row); }});
     }
     add("status");
