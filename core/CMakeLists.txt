@@ -52,6 +52,8 @@ kernelscope_library(turns USES kernelscope_runs)
 kernelscope_library(search/learning USES kernelscope_base)
 target_compile_options(kernelscope_search_learning PRIVATE -fopenmp-simd -fno-trapping-math)
 if(sanitizers)
+  # A search evaluates a job file's constraints and its own model millions of times.
+  target_compile_options(kernelscope_jobs_file PRIVATE -O1)
   target_compile_options(kernelscope_search_learning PRIVATE -O1)
 endif()
 kernelscope_library(search USES kernelscope_turns kernelscope_search_learning)
