@@ -71,6 +71,7 @@ ExitStatus gradeAll(const GradeArguments& arguments) {
     std::string csv(header);
     fmt::print("{}", arguments.csv == "-" ? header : "");
     std::size_t passed = 0;
+    std::size_t graded = 0;
     for (const std::string& path : files) {
         std::string exercise = given;
         Grade grade;
@@ -95,11 +96,15 @@ ExitStatus gradeAll(const GradeArguments& arguments) {
         if (writesFile) {
             writeFileAtomically(arguments.csv, csv += row);
         }
-        if (grade.verdict == nameOf(Status::Cancelled)) {
+        if (grade.wasCancelled()) {
             break;
         }
+        ++graded;
     }
-    fmt::print(stderr, "{} of {} passed\n", passed, files.size());
+    fmt::print(stderr, "{} of {} passed{}\n", passed, graded,
+               graded < files.size()
+                   ? fmt::format("; the interruption left {} ungraded", files.size() - graded)
+                   : "");
     return passed == files.size() ? Success : JobFailed;
 }
 

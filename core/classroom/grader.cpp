@@ -15,6 +15,9 @@ namespace {
 constexpr std::array<std::uint64_t, 6> awkwardSizes{1, 255, 257, 513, 4099, 300'007};
 
 std::string causeOfFailure(const Result& row) {
+    if (row.status == Status::Cancelled) {
+        return row.message;
+    }
     if (row.source.empty()) {
         return fmt::format("in the comparison with the built-in variant {}, {}", row.variant, row.message);
     }
@@ -38,8 +41,9 @@ std::string Grade::describe() const {
     }
     return fmt::format(
         "passed: right at every size, and the check found nothing. It has {:.0f}% of the speed of "
-        "the plain built-in version, {}, and {:.1f}% of that of the best, {}.",
-        plainSharePercent().value_or(0), plainVariant, sharePercent().value_or(0), bestVariant);
+        "the plain built-in version, {}, and {:.1f}% of that of the best, {}.{}{}",
+        plainSharePercent().value_or(0), plainVariant, sharePercent().value_or(0), bestVariant,
+        message.empty() ? "" : " ", message);
 }
 
 Grader::Grader() {
@@ -89,19 +93,25 @@ void Grader::jobsEnded() {
         const Result& plain = rows[rows.size() - 2];
         const Result& best = rows.back();
         // The built-in variants' times follow from the races, so that all figures of a grade agree.
-        const double plainUs = own.medianUs.value_or(0) / gainOver(own, plain).value_or(Gain{1}).factor;
+        const Gain ofPlain = gainOver(own, plain).value_or(Gain{1, true});
+        const Gain ofBest = gainOver(plain, best).value_or(Gain{1, true});
+        const double plainUs = own.medianUs.value_or(0) / ofPlain.factor;
         grade_.stage = GradeStage::Done;
         grade_.medianUs = own.medianUs;
         grade_.plainUs = plainUs;
         grade_.plainVariant = plain.variant;
-        grade_.bestUs = plainUs / gainOver(plain, best).value_or(Gain{1}).factor;
+        grade_.bestUs = plainUs / ofBest.factor;
         grade_.bestVariant = best.variant;
-        return end(nameOf(Status::Passed), "");
+        return end(nameOf(Status::Passed),
+                   ofPlain.isUnsteady || ofBest.isUnsteady
+                       ? "The machine was too unsteady for these speeds to be certain."
+                       : "");
     }
     try {
         Sweep small = sweep_;
         small.sizes = {1100};
-        small.grids = {Extent{512}};
+        // With the first grid the work-items loop, and with the second some have no element.
+        small.grids = {Extent{512}, Extent{2048}};
         grade_.stage = GradeStage::Check;
         emit advanced();
         checker_.start(checkJobsOf(small, true));

@@ -14,7 +14,7 @@ struct Grade {
     GradeStage stage = GradeStage::Sizes;
     /// "passed", "faulty" if only the Oclgrind check found a problem, or the status of the job that failed.
     std::string verdict;
-    std::string message;
+    std::string message; ///< Why the answer failed, or a doubt about the speed of one that passed.
     std::vector<Result> rows;
     std::optional<CheckReport> check;
     std::uint64_t seed = 0;
@@ -27,6 +27,7 @@ struct Grade {
     std::string bestVariant;
 
     [[nodiscard]] bool hasPassed() const { return verdict == nameOf(Status::Passed); }
+    [[nodiscard]] bool wasCancelled() const { return verdict == nameOf(Status::Cancelled); }
     /// The answer's speed as a percentage of the best built-in variant's.
     [[nodiscard]] std::optional<double> sharePercent() const;
     /// The same for the built-in variant that uses the exercise's algorithm.

@@ -7,6 +7,8 @@
 
 #include <QDir>
 
+#include <csignal>
+
 using namespace kernelscope;
 using namespace kernelscope::test;
 
@@ -85,7 +87,7 @@ private slots:
         }
         const auto rows = grade(name.c_str());
         QCOMPARE(rows.at("starter").at(verdict), "mismatch");
-        QCOMPARE(rows.at("right").at(verdict) + rows.at("right").back(), "passed");
+        QVERIFY2(rows.at("right").at(verdict) == "passed", rows.at("right").back().c_str());
         QVERIFY(parseNumber(rows.at("right").at(verdict + 1)) > 0);
         for (int index = 0; index < mistakes.size(); index += 3) {
             // Whether a race also spoils the answer is up to the device.
@@ -106,6 +108,19 @@ private slots:
         QCOMPARE(rows.at("right").at(verdict), "passed");
         QCOMPARE(run("grade class --csv class/c/right.cl").status, 2);
         QCOMPARE(run("lessons --json", false).json().array().size(), 10);
+    }
+
+    void anInterruptionFailsNobody() {
+        submit("cut/a.cl", "kernel void other() {}");
+        submit("cut/b.cl", solution("square"));
+        submit("cut/c.cl", solution("square"));
+        QProcess process;
+        start(process, "grade cut");
+        QVERIFY(process.waitForReadyRead(patienceMs));
+        kill(static_cast<pid_t>(process.processId()), SIGINT);
+        QVERIFY(process.waitForFinished(patienceMs));
+        VERIFY_CONTAINS(process.readAllStandardError().toStdString(),
+                        "0 of 1 passed; the interruption left 2");
     }
 };
 

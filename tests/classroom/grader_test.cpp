@@ -34,6 +34,14 @@ private slots:
         QCOMPARE(plain.message + best.message, ""); // They would say so if there had been no race.
         QCOMPARE(grade.plainSharePercent().value_or(-1), 100 / plain.gain.value_or(1));
         QCOMPARE(grade.sharePercent().value_or(-1), 100 / plain.gain.value_or(1) / best.gain.value_or(1));
+        QCOMPARE(grade.describe().ends_with("to be certain."), plain.unsteady.gain || best.unsteady.gain);
+    }
+
+    void aWorkItemWithoutAnElementMustNotRead() {
+        const Grade grade = gradeOfSquare(
+            solution().replace("    for (", "    volatile T early = in[item_id()];\n    for ("));
+        QCOMPARE(grade.verdict, "faulty");
+        VERIFY_CONTAINS(grade.message, "out-of-bounds read");
     }
 
     void anAnswerThatFailsOnlyWhenTimedGetsItsOwnFault() {

@@ -193,6 +193,12 @@ private slots:
         pressAndWait("grade");
         QVERIFY2(checklist().startsWith("✓✓") && figures().size() == 2, details().c_str());
         VERIFY_CONTAINS(details(), "plain version");
+
+        emit find<CodeEditor>("sourceEditor")
+            .edited(qt(readTextFile(RESOURCES "/solutions/square.cl", MiB))
+                        .replace("i < n", "i < min(n, 1000000UL)"));
+        pressAndWait("grade");
+        QCOMPARE(label("gradeSpeed"), "✕ Right at a large size");
     }
 
     void theTabsOfAnExerciseSkipTheJobForm() {

@@ -21,6 +21,13 @@ Tone toneOfStage(GradeStage stage, const Grade& grade) {
                                                                                         : Tone::Caution;
 }
 
+/// An answer never fails for being slow, so a cross must not stand beside words about speed.
+std::string speedOf(const Grade& grade) {
+    return grade.hasPassed()
+               ? fmt::format("{:.0f}% of the plain version's speed", grade.plainSharePercent().value_or(0))
+               : "Right at a large size";
+}
+
 Card cardOfGrade(const Grade& grade) {
     if (!grade.hasPassed()) {
         const Result& last = grade.rows.back();
@@ -28,8 +35,7 @@ Card cardOfGrade(const Grade& grade) {
                                    ? "The check found a fault"
                                : last.status != Status::Passed ? statusWords(last)
                                                                : "The check did not finish";
-        return Card::saying(last.status == Status::Cancelled ? Tone::Neutral : Tone::Bad, status,
-                            qt(grade.message));
+        return Card::saying(grade.wasCancelled() ? Tone::Neutral : Tone::Bad, status, qt(grade.message));
     }
     const double lead = 100 / grade.sharePercent().value_or(100);
     return {.tone = Tone::Good,
@@ -37,6 +43,7 @@ Card cardOfGrade(const Grade& grade) {
             .figures = {{qt(formatTime(grade.medianUs.value_or(0))), "yours"},
                         {qt(formatTime(grade.plainUs.value_or(0))), "the plain version"}},
             .notes = {
+                {.text = qt(grade.message), .tone = Tone::Caution},
                 {.text = qt(fmt::format(
                      "The plain version is the built-in variant {}, which uses the same algorithm.",
                      grade.plainVariant))},
@@ -133,8 +140,6 @@ void ExercisePanel::showChecklist() {
                                "As fast as the plain version"};
     const Grade& grade = grader_.grade();
     const bool isOutdated = gradedText_ && gradedText_ != kernel_.source().text;
-    const bool wasCancelled = !grade.rows.empty() && (grade.rows.back().status == Status::Cancelled ||
-                                                      (grade.check && grade.check->wasCancelled()));
     outdated_->showText(isOutdated ? "You have edited the code since this grade." : "");
     for (std::size_t index = 0; index < goals.size(); ++index) {
         const auto stage = static_cast<GradeStage>(index);
@@ -143,13 +148,12 @@ void ExercisePanel::showChecklist() {
         std::optional<Tone> tone;
         if (gradedText_ && stage == grade.stage && grader_.isRunning()) {
             text += "…";
-        } else if (gradedText_ && (stage < grade.stage || (stage == grade.stage && !wasCancelled))) {
+        } else if (gradedText_ && (stage < grade.stage || (stage == grade.stage && !grade.wasCancelled()))) {
             tone = toneOfStage(stage, grade);
             symbol = toneSymbol(*tone);
         }
-        if (tone && stage == GradeStage::Speed && grade.hasPassed()) {
-            text = qt(
-                fmt::format("{:.0f}% of the plain version's speed", grade.plainSharePercent().value_or(0)));
+        if (tone && stage == GradeStage::Speed) {
+            text = qt(speedOf(grade));
         }
         checklist_.at(index)->setText(symbol + ' ' + text);
         checklist_.at(index)->setTone(isOutdated ? Tone::Neutral : tone);
@@ -162,7 +166,7 @@ void ExercisePanel::showGrade() {
     if (gradedText_) {
         emit graded(cardOfGrade(grade), grade.check ? grade.check->notes() : compilerErrorsIn(grade.message));
     }
-    emit workspace_.statusChanged("Graded");
+    emit workspace_.statusChanged(grade.wasCancelled() ? "Cancelled" : "Graded");
 }
 
 } // namespace kernelscope
