@@ -93,6 +93,9 @@ ExitStatus gradeAll(const GradeArguments& arguments) {
                              ? row
                              : printable(fmt::format("{}: {}\n", path, grade.describe().substr(0, 500))));
         std::fflush(stdout);
+        if (arguments.csv == "-" && grade.isUnsteady) {
+            fmt::print(stderr, "{}: {}\n", printable(path), Grade::unsteadyWarning);
+        }
         if (writesFile) {
             writeFileAtomically(arguments.csv, csv += row);
         }

@@ -41,9 +41,9 @@ std::string Grade::describe() const {
     }
     return fmt::format(
         "passed: right at every size, and the check found nothing. It has {:.0f}% of the speed of "
-        "the plain built-in version, {}, and {:.1f}% of that of the best, {}.{}{}",
+        "the plain built-in version, {}, and {:.1f}% of that of the best, {}.{}",
         plainSharePercent().value_or(0), plainVariant, sharePercent().value_or(0), bestVariant,
-        message.empty() ? "" : " ", message);
+        isUnsteady ? fmt::format(" {}", unsteadyWarning) : "");
 }
 
 Grader::Grader() {
@@ -102,10 +102,8 @@ void Grader::jobsEnded() {
         grade_.plainVariant = plain.variant;
         grade_.bestUs = plainUs / ofBest.factor;
         grade_.bestVariant = best.variant;
-        return end(nameOf(Status::Passed),
-                   ofPlain.isUnsteady || ofBest.isUnsteady
-                       ? "The machine was too unsteady for these speeds to be certain."
-                       : "");
+        grade_.isUnsteady = ofPlain.isUnsteady || ofBest.isUnsteady;
+        return end(nameOf(Status::Passed), "");
     }
     try {
         Sweep small = sweep_;
@@ -126,8 +124,8 @@ void Grader::checkEnded() {
         const Fault& fault = report.faults.front();
         return end("faulty", fmt::format("{}:{}: {}", fault.place.file, fault.place.line, fault.describe()));
     }
-    if (!report.isClean()) {
-        return end(nameOf(report.runs.back().row.status), "in the check, " + report.runs.back().row.message);
+    if (const Result* failed = report.causeOfFailure()) {
+        return end(nameOf(failed->status), "in the check, " + failed->message);
     }
     Sweep own = sweep_;
     own.sizes = {

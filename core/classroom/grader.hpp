@@ -10,11 +10,13 @@ namespace kernelscope {
 enum class GradeStage : std::uint8_t { Sizes, Check, Speed, Done };
 
 struct Grade {
+    static constexpr auto unsteadyWarning = "The machine was too unsteady for these speeds to be certain.";
+
     /// The stage that is under way, or at which the answer failed.
     GradeStage stage = GradeStage::Sizes;
     /// "passed", "faulty" if only the Oclgrind check found a problem, or the status of the job that failed.
     std::string verdict;
-    std::string message; ///< Why the answer failed, or a doubt about the speed of one that passed.
+    std::string message;
     std::vector<Result> rows;
     std::optional<CheckReport> check;
     std::uint64_t seed = 0;
@@ -25,6 +27,7 @@ struct Grade {
     std::string plainVariant;
     std::optional<double> bestUs;
     std::string bestVariant;
+    bool isUnsteady = false;
 
     [[nodiscard]] bool hasPassed() const { return verdict == nameOf(Status::Passed); }
     [[nodiscard]] bool wasCancelled() const { return verdict == nameOf(Status::Cancelled); }

@@ -13,7 +13,7 @@ public:
     std::optional<Campaign::Assignment> next(const Route& machine) override {
         auto assignment = hasFailed_ ? std::nullopt : Base::next(machine);
         if (assignment) {
-            // A grade has no use for it, and its buffers are large for a GPU that a class shares.
+            // A grade shows no share of the copy rate, so no copy need run beside each job.
             assignment->job.method.readsCopyRate = false;
         }
         return assignment;

@@ -47,6 +47,15 @@ bool CheckReport::isClean() const {
            });
 }
 
+const Result* CheckReport::causeOfFailure() const {
+    if (wasCancelled()) {
+        return &runs.back().row;
+    }
+    const auto failed =
+        std::ranges::find_if(runs, [](const Run& run) { return !isMeasured(run.row.status); });
+    return failed == runs.end() ? nullptr : &failed->row;
+}
+
 std::vector<Diagnostic> CheckReport::notes() const {
     std::vector<Diagnostic> all;
     for (const Fault& fault : faults) {

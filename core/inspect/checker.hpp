@@ -28,6 +28,8 @@ struct CheckReport {
     [[nodiscard]] std::vector<Diagnostic> notes() const;
     /// Every job ran to its end, and nothing was found.
     [[nodiscard]] bool isClean() const;
+    /// The row of a cancellation, or else of the first job that did not run to its end. Null if all did.
+    [[nodiscard]] const Result* causeOfFailure() const;
     [[nodiscard]] bool wasCancelled() const {
         return !runs.empty() && runs.back().row.status == Status::Cancelled;
     }

@@ -87,7 +87,7 @@ private slots:
         }
         const auto rows = grade(name.c_str());
         QCOMPARE(rows.at("starter").at(verdict), "mismatch");
-        QVERIFY2(rows.at("right").at(verdict) == "passed", rows.at("right").back().c_str());
+        QCOMPARE(rows.at("right").at(verdict) + rows.at("right").back(), "passed");
         QVERIFY(parseNumber(rows.at("right").at(verdict + 1)) > 0);
         for (int index = 0; index < mistakes.size(); index += 3) {
             // Whether a race also spoils the answer is up to the device.

@@ -34,7 +34,23 @@ private slots:
         QCOMPARE(plain.message + best.message, ""); // They would say so if there had been no race.
         QCOMPARE(grade.plainSharePercent().value_or(-1), 100 / plain.gain.value_or(1));
         QCOMPARE(grade.sharePercent().value_or(-1), 100 / plain.gain.value_or(1) / best.gain.value_or(1));
-        QCOMPARE(grade.describe().ends_with("to be certain."), plain.unsteady.gain || best.unsteady.gain);
+        QCOMPARE(grade.isUnsteady, plain.unsteady.gain || best.unsteady.gain);
+    }
+
+    void anUnsteadyGradeSaysSo() {
+        Grade grade{.verdict = "passed", .medianUs = 20, .plainUs = 10, .bestUs = 5};
+        const std::string steady = grade.describe();
+        grade.isUnsteady = true;
+        QCOMPARE(grade.describe(), steady + ' ' + Grade::unsteadyWarning);
+    }
+
+    void aCheckIsJudgedByItsFirstFailure() {
+        CheckReport report{.runs = {{{.status = Status::Unchecked}}}};
+        QVERIFY(report.causeOfFailure() == nullptr);
+        report.runs = {{{.status = Status::TimedOut}}, {{.status = Status::Unchecked}}};
+        QVERIFY(report.causeOfFailure() == &report.runs.front().row);
+        report.runs.back().row.status = Status::Cancelled;
+        QVERIFY(report.causeOfFailure() == &report.runs.back().row);
     }
 
     void aWorkItemWithoutAnElementMustNotRead() {

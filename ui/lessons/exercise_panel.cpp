@@ -23,9 +23,10 @@ Tone toneOfStage(GradeStage stage, const Grade& grade) {
 
 /// An answer never fails for being slow, so a cross must not stand beside words about speed.
 std::string speedOf(const Grade& grade) {
-    return grade.hasPassed()
-               ? fmt::format("{:.0f}% of the plain version's speed", grade.plainSharePercent().value_or(0))
-               : "Right at a large size";
+    if (grade.hasPassed()) {
+        return fmt::format("{:.0f}% of the plain version's speed", grade.plainSharePercent().value_or(0));
+    }
+    return grade.rows.back().source.empty() ? "Compared with the built-in variants" : "Right at a large size";
 }
 
 Card cardOfGrade(const Grade& grade) {
@@ -43,7 +44,7 @@ Card cardOfGrade(const Grade& grade) {
             .figures = {{qt(formatTime(grade.medianUs.value_or(0))), "yours"},
                         {qt(formatTime(grade.plainUs.value_or(0))), "the plain version"}},
             .notes = {
-                {.text = qt(grade.message), .tone = Tone::Caution},
+                {.text = grade.isUnsteady ? Grade::unsteadyWarning : "", .tone = Tone::Caution},
                 {.text = qt(fmt::format(
                      "The plain version is the built-in variant {}, which uses the same algorithm.",
                      grade.plainVariant))},
