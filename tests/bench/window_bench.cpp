@@ -1,6 +1,7 @@
 // kernelscope-window-bench: how soon the window is ready, how long the overview and the default suite take in
 // it, and the longest that it stops answering meanwhile. With the argument `edits`: how long it takes from
-// Ctrl+Enter to a plotted, validated result, for new edits of each case's tuned kernel.
+// Ctrl+Enter to a plotted, validated result, for new edits of each case's tuned kernel. With
+// `picture FILE`: the manual's picture of the window after the overview.
 
 #include "cases/catalogue.hpp"
 #include "style/widget_style.hpp"
@@ -62,6 +63,11 @@ bool timeCommand(MainWindow& window, Command command) {
     return window.lastRun().isSuccess();
 }
 
+bool savePicture(MainWindow& window, const QString& file) {
+    window.resize(1280, 720);
+    return timeCommand(window, Command::Overview) && window.grab().save(file);
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
@@ -74,8 +80,12 @@ int main(int argc, char** argv) try {
     window.show();
     QApplication::exec();
     fmt::print("Ready to run after {} ms\n", clock.restart());
-    if (QApplication::arguments().contains("edits")) {
+    const QStringList arguments = QApplication::arguments();
+    if (arguments.value(1) == "edits") {
         return timeEdits(window) ? EXIT_SUCCESS : EXIT_FAILURE;
+    }
+    if (arguments.value(1) == "picture") {
+        return savePicture(window, arguments.value(2, "window.png")) ? EXIT_SUCCESS : EXIT_FAILURE;
     }
 
     return timeCommand(window, Command::Overview) && timeCommand(window, Command::Run) ? EXIT_SUCCESS
