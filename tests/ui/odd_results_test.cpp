@@ -119,6 +119,17 @@ private slots:
         VERIFY_CONTAINS(folder.read("report.html"), "</html>");
     }
 
+    void aCopyRateThatIsNotDrawnTakesNoRoom() {
+        std::deque<Result> both{rowWith(50, 1000, 64), rowWith(50, 2000, 64)};
+        both.front().percentOfCopy = 10;
+        both.back().percentOfCopy = 100;
+        openBenchmark();
+        show(both);
+        const auto& curves = find<PlotView>("curves");
+        QTRY_COMPARE(curves.markers().size(), 2U);
+        QVERIFY(curves.markers().front().position.y() < curves.height() / 3.0);
+    }
+
     void markupInANameIsNeverRendered() {
         useFaultyDriver(std::string("name0=") + markup);
         open({.options = {.groups = "1M", .comment = markup}});

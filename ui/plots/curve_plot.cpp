@@ -176,7 +176,6 @@ void CurvePlot::drawSeries(const Series& series, std::optional<std::size_t> look
         if (const auto ceiling = drawing.metric.ceilingOf(row)) {
             auto& latest = drawing.ceilings[drawing.metric.member == &Result::gbPerS ? series.device : 0];
             latest = std::max(latest, std::pair(rowIndex, *ceiling));
-            include(drawing.values, *ceiling);
         }
     }
 }
@@ -227,7 +226,11 @@ void CurvePlot::setRanges(const Drawing& drawing) {
     const QCPRange sizes = drawing.sizes.value_or(QCPRange(0x1p10, 0x1p26));
     const double margin = sizes.lower == sizes.upper ? 2.5 : 1.4;
     plot().xAxis->setRange(sizes.lower / margin, sizes.upper * margin);
-    const QCPRange values = drawing.values.value_or(QCPRange(1, 100));
+    std::optional<QCPRange> drawn = drawing.values;
+    for (const auto& [device, latest] : drawing.ceilings) {
+        include(drawn, latest.second);
+    }
+    const QCPRange values = drawn.value_or(QCPRange(1, 100));
     plot().yAxis->setRange(drawing.isLogarithmic() ? QCPRange(values.lower / 3.2, values.upper * 3.2)
                                                    : QCPRange(0, values.upper * 1.12));
 }
