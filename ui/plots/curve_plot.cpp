@@ -197,7 +197,7 @@ void CurvePlot::addDevicesToLegend(const std::set<std::size_t>& devices, const D
     }
 }
 
-void CurvePlot::drawCeilings(const Drawing& drawing) {
+void CurvePlot::drawCeilings(Drawing& drawing) {
     if (drawing.ceilings.empty()) {
         return;
     }
@@ -209,6 +209,7 @@ void CurvePlot::drawCeilings(const Drawing& drawing) {
         line->point2->setCoords(2, latest.second);
         line->setPen(QPen(ink, 1, dashesOf(device)));
         highest = std::max(highest, latest.second);
+        include(drawing.values, latest.second);
     }
     QString text = drawing.ceilings.size() > 1 ? "copy ceilings" : "copy ceiling";
     if (drawing.ceilings.size() == 1 && drawing.metric.member == &Result::gbPerS) {
@@ -226,11 +227,7 @@ void CurvePlot::setRanges(const Drawing& drawing) {
     const QCPRange sizes = drawing.sizes.value_or(QCPRange(0x1p10, 0x1p26));
     const double margin = sizes.lower == sizes.upper ? 2.5 : 1.4;
     plot().xAxis->setRange(sizes.lower / margin, sizes.upper * margin);
-    std::optional<QCPRange> drawn = drawing.values;
-    for (const auto& [device, latest] : drawing.ceilings) {
-        include(drawn, latest.second);
-    }
-    const QCPRange values = drawn.value_or(QCPRange(1, 100));
+    const QCPRange values = drawing.values.value_or(QCPRange(1, 100));
     plot().yAxis->setRange(drawing.isLogarithmic() ? QCPRange(values.lower / 3.2, values.upper * 3.2)
                                                    : QCPRange(0, values.upper * 1.12));
 }

@@ -17,7 +17,7 @@ private:
     /// A curve without a `look` is drawn pale.
     void drawSeries(const Series& series, std::optional<std::size_t> look, Drawing& drawing);
     void addDevicesToLegend(const std::set<std::size_t>& devices, const Drawing& drawing);
-    void drawCeilings(const Drawing& drawing);
+    void drawCeilings(Drawing& drawing);
     void setRanges(const Drawing& drawing);
 };
 
