@@ -92,15 +92,16 @@ private slots:
     }
 
     void aFileThatCannotGrowStopsOnlyTheRecording() {
-        const std::string expected = alone("tiny 120000").output;
+        // The launches alone must overfill the file, since a slow driver delivers their timings last.
+        const std::string expected = alone("tiny 200000").output;
         inChild = [] {
             const rlimit limit{3 * MiB, 3 * MiB}; // PoCL writes files of its own.
             setrlimit(RLIMIT_FSIZE, &limit);
         };
-        const Outcome outcome = record("tiny 120000");
+        const Outcome outcome = record("tiny 200000");
         QVERIFY2(outcome.status == 0 && outcome.output == expected, outcome.errors.c_str());
         VERIFY_CONTAINS(outcome.errors, "stopped early");
-        QVERIFY(launchesOf("add") > 5000 && launchesOf("add") < 120000);
+        QVERIFY(launchesOf("add") > 5000 && launchesOf("add") < 200000);
     }
 
     void aLaunchAndItsWaitTakeUnder64Bytes() {
