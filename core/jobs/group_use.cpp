@@ -1,5 +1,6 @@
 #include "jobs/group_use.hpp"
 
+#include "jobs/flow_text.hpp"
 #include "jobs/tokens.hpp"
 
 #include <algorithm>
@@ -31,7 +32,7 @@ public:
         std::ptrdiff_t depth = 0;
         for (std::size_t at = 0; at < tokens.size(); ++at) {
             if (tokens[at] == "#") {
-                at = takeDirective(source, tokens, at);
+                at = takeDirective(tokens, at);
                 continue;
             }
             current.push_back(tokens[at]);
@@ -53,13 +54,10 @@ public:
 
 private:
     /// Returns the position of the directive's last token.
-    std::size_t takeDirective(std::string_view source, const Tokens& tokens, std::size_t first) {
-        auto end = static_cast<std::size_t>(tokens[first].data() - source.data());
-        do {
-            end = std::min(source.find('\n', end + 1), source.size());
-        } while (end < source.size() && source[source.find_last_not_of('\r', end - 1)] == '\\');
-        Tokens body;
-        for (std::size_t at = first; at < tokens.size() && tokens[at].data() < source.data() + end; ++at) {
+    std::size_t takeDirective(const Tokens& tokens, std::size_t first) {
+        Tokens body{tokens[first]};
+        for (std::size_t at = first + 1; at < tokens.size() && !flow::endsLine(body.back(), tokens[at]);
+             ++at) {
             body.push_back(tokens[at]);
         }
         const std::size_t last = first + body.size() - 1;

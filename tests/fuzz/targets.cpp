@@ -17,6 +17,7 @@
 #include "inspect/lines/line_findings.hpp"
 #include "inspect/oclgrind_log.hpp"
 #include "jobs/cuda_words.hpp"
+#include "jobs/data_flow.hpp"
 #include "jobs/file/axis_values.hpp"
 #include "jobs/file/draft.hpp"
 #include "jobs/file/job_toml.hpp"
@@ -202,6 +203,11 @@ void kernelText(const std::string& bytes) {
     const KernelSignature::Parameter pointer{"out", "float*", AddressSpace::Global};
     std::ignore = adviceOnCuda(bytes);
     mayObserveItsGroup({"k.cl", bytes}, "", "k");
+    const std::vector<KernelCall> calls{{"k", {0}}, {"k", {0, 1}}, {"k", {0, 1, std::nullopt}}};
+    for (const KernelCall& call : calls) {
+        requireSame(steeringBuffers({&bytes, 1}, {&call, 1}, 2).size() == 2);
+    }
+    namesUsedBy({&bytes, 1}, "k");
     renamedKernel(bytes, "k", "copy");
     const JobFile draft = draftJob({"k", {pointer}}, {"k.cl", bytes}, {});
     requireSame(draft.buffers.size() == 1 && draft.buffers[0].role == BufferRole::Output);

@@ -1,0 +1,146 @@
+#include "jobs/data_flow.hpp"
+
+#include "jobs/flow_reader.hpp"
+#include "jobs/tokens.hpp"
+
+#include <algorithm>
+
+namespace kernelscope::flow {
+namespace {
+
+void addGlobals(Analysis& analysis) {
+    for (const Text& declaration : analysis.program.globals) {
+        try {
+            Reader(analysis).readGlobal(declaration);
+        } catch (const Unreadable&) {
+            // Mostly a prototype. If it is a variable, a function that writes or indexes it comes into doubt.
+            continue;
+        }
+    }
+}
+
+/// For each of the kernel's parameters, whether it is a pointer.
+std::vector<bool> pointersOf(const Program& program, const KernelCall& call) {
+    std::vector<bool> isPointer(call.buffers.size());
+    for (const Program::Function& function : program.functions.at(call.kernel)) {
+        const std::vector<TextView> parameters = splitAt(function.parameters, ",");
+        for (std::size_t index = 0; index < std::min(parameters.size(), isPointer.size()); ++index) {
+            isPointer[index] =
+                isPointer[index] || std::ranges::any_of(parameters[index], [&](const Token& token) {
+                    return token.text == "*" || token.text == "[" ||
+                           program.pointerTypes.contains(token.text);
+                });
+        }
+    }
+    return isPointer;
+}
+
+void addCall(Analysis& analysis, const KernelCall& call, const std::vector<Node>& buffers, Node globals) {
+    Graph& graph = analysis.graph;
+    analysis.doubted = graph.add();
+    graph.influence(globals, analysis.doubted);
+    for (const std::optional<std::size_t>& buffer : call.buffers) {
+        if (buffer) {
+            require(*buffer < buffers.size());
+            graph.influence(buffers[*buffer], analysis.doubted);
+        }
+    }
+    try {
+        require(analysis.program.functions.contains(call.kernel));
+        const Call kernel = Reader(analysis).readFunction(call.kernel, call.buffers.size());
+        const std::vector<bool> isPointer = pointersOf(analysis.program, call);
+        for (std::size_t index = 0; index < call.buffers.size(); ++index) {
+            if (const std::optional<std::size_t>& buffer = call.buffers[index]) {
+                graph.copy(graph.addressOf(buffers[*buffer]), kernel.arguments[index]);
+            } else if (isPointer[index]) {
+                graph.copy(graph.addressOf(graph.add()), kernel.arguments[index]);
+            }
+        }
+    } catch (const Unreadable&) {
+        graph.steer(analysis.doubted);
+    }
+}
+
+std::vector<bool> findSteering(const Program& program, std::span<const KernelCall> calls,
+                               std::size_t bufferCount) {
+    Analysis analysis(program);
+    std::vector<Node> buffers(bufferCount);
+    std::ranges::generate(buffers, [&] { return analysis.graph.add(); });
+    addGlobals(analysis);
+    const Node globals = analysis.graph.add();
+    for (const auto& [name, variable] : analysis.globals) {
+        analysis.graph.copy(variable.node, globals);
+    }
+    analysis.graph.load(globals, globals);
+    std::set<std::pair<std::string, std::vector<std::optional<std::size_t>>>> added;
+    for (const KernelCall& call : calls) {
+        if (added.emplace(call.kernel, call.buffers).second) {
+            addCall(analysis, call, buffers, globals);
+        }
+    }
+    return analysis.graph.solve(buffers);
+}
+
+std::set<std::string_view> wordsReachedFrom(const Program& program, std::string_view kernel) {
+    require(program.functions.contains(kernel));
+    std::set<std::string_view> words{kernel};
+    std::set<const std::set<std::string_view>*> macroSets;
+    for (std::vector open{kernel}; !open.empty();) {
+        const std::vector<Program::Function>& versions = program.functions.at(open.back());
+        open.pop_back();
+        const auto add = [&](const Token& token) {
+            if (words.insert(token.text).second && program.functions.contains(token.text)) {
+                open.push_back(token.text);
+            }
+        };
+        for (const Program::Function& function : versions) {
+            std::ranges::for_each(function.parameters, add);
+            std::ranges::for_each(function.body, add);
+            macroSets.insert(function.macrosUsed.get());
+        }
+    }
+    std::set<std::string_view> macros;
+    for (const std::set<std::string_view>* used : macroSets) {
+        macros.insert(used->begin(), used->end());
+    }
+    for (const std::string_view macro : macros) {
+        words.insert(macro);
+        program.macros.addWordsOf(macro, words);
+    }
+    return words;
+}
+
+} // namespace
+} // namespace kernelscope::flow
+
+namespace kernelscope {
+
+std::vector<bool> steeringBuffers(std::span<const std::string> sources, std::span<const KernelCall> calls,
+                                  std::size_t bufferCount) {
+    try {
+        return flow::findSteering(flow::Program(sources), calls, bufferCount);
+    } catch (const flow::Unreadable&) {
+        std::vector<bool> all(bufferCount, true);
+        return all;
+    }
+}
+
+std::set<std::string> namesUsedBy(std::span<const std::string> sources, const std::string& kernel) {
+    std::set<std::string> names;
+    const auto add = [&](std::string_view word) {
+        if (isIdentifier(word)) {
+            names.emplace(word);
+        }
+    };
+    try {
+        const flow::Program program(sources);
+        std::ranges::for_each(flow::wordsReachedFrom(program, kernel), add);
+    } catch (const flow::Unreadable&) {
+        for (const std::string& source : sources) {
+            std::ranges::for_each(tokensOf(source), add);
+        }
+    }
+    return names;
+}
+
+} // namespace kernelscope

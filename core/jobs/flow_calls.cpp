@@ -1,0 +1,172 @@
+#include "jobs/flow_reader.hpp"
+
+#include <algorithm>
+
+namespace kernelscope::flow {
+namespace {
+
+bool startsWithAny(std::string_view name, std::initializer_list<std::string_view> prefixes) {
+    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+}
+
+bool hasPart(std::string_view name, std::string_view part) {
+    return name.find(part) != std::string_view::npos;
+}
+
+/// Whether the built-in function only computes a result from its arguments' values.
+bool isPure(std::string_view name) {
+    return startsWithAny(name, {"convert_", "as_", "native_", "half_", "fast_", "dot_", "to_global",
+                                "to_local", "to_private"}) ||
+           isIn(name,
+                " abs abs_diff acos acosh acospi add_sat all any asin asinh asinpi atan atan2 atan2pi atanh"
+                " atanpi bitselect cbrt ceil clamp clz copysign cos cosh cospi cross ctz degrees distance dot"
+                " erf erfc exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin fmod hadd hypot ilogb isequal"
+                " isfinite isgreater isgreaterequal isinf isless islessequal islessgreater isnan isnormal"
+                " isnotequal isordered isunordered ldexp length lgamma log log10 log1p log2 logb mad mad24"
+                " mad_hi mad_sat max maxmag min minmag mix mul24 mul_hi nan nextafter normalize popcount pow"
+                " pown powr radians remainder rhadd rint rootn rotate round rsqrt select sign signbit sin"
+                " sinh sinpi smoothstep sqrt step sub_sat tan tanh tanpi tgamma trunc upsample printf"
+                " mem_fence read_mem_fence write_mem_fence atomic_work_item_fence __builtin_expect ");
+}
+
+} // namespace
+
+Node Reader::call() {
+    const std::string_view name = take();
+    require(!isIn(name, " if for while switch return "));
+    expect("(");
+    std::vector<Node> arguments;
+    if (!accept(")")) {
+        do {
+            arguments.push_back(valueOf(assignment()));
+        } while (accept(","));
+        expect(")");
+    }
+    if (!analysis_.program.functions.contains(name)) {
+        return builtIn(name, arguments);
+    }
+    Call& callee = calls_[{siteOf(name), arguments.size()}];
+    if (callee.result == constant) {
+        callee = Reader(analysis_).readFunction(name, arguments.size());
+    }
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        graph_.copy(arguments[index], callee.arguments[index]);
+    }
+    graph_.influence(control(), callee.control);
+    return callee.result;
+}
+
+Node Reader::combined(std::span<const Node> values) {
+    Node all = constant;
+    for (const Node value : values) {
+        all = graph_.either(all, value);
+    }
+    return all;
+}
+
+/// The value steers, and so does all that can be reached through it.
+Node Reader::unknownUse(Node value) {
+    const Node reached = graph_.add();
+    graph_.copy(value, reached);
+    graph_.load(reached, reached);
+    graph_.steer(reached);
+    graph_.steer(control());
+    return reached;
+}
+
+Node Reader::builtIn(std::string_view name, const std::vector<Node>& arguments) {
+    if (startsWithAny(name, {"get_global_", "get_local_", "get_group_", "get_num_", "get_sub_group_",
+                             "get_max_sub_group_", "get_enqueued_", "get_work_dim", "get_image_"})) {
+        return graph_.mixed(combined(arguments), constant);
+    }
+    if (isPure(name)) {
+        return combined(arguments);
+    }
+    if (name == "barrier" || name == "wait_group_events") {
+        graph_.steer(control());
+        return constant;
+    }
+    if (arguments.empty()) {
+        return unknownUse(constant);
+    }
+    if (startsWithAny(name, {"sub_group_", "work_group_", "intel_sub_group_shuffle"})) {
+        return groupBuiltIn(name, arguments);
+    }
+    if (startsWithAny(name, {"atomic_", "atom_"})) {
+        return atomic(name, arguments);
+    }
+    if (name == "shuffle" || name == "shuffle2") {
+        steer(arguments.back());
+        return combined(arguments);
+    }
+    if (const std::optional<Node> result = memoryBuiltIn(name, arguments)) {
+        return *result;
+    }
+    return unknownUse(combined(arguments));
+}
+
+std::optional<Node> Reader::memoryBuiltIn(std::string_view name, const std::vector<Node>& arguments) {
+    const std::span<const Node> all(arguments);
+    if (startsWithAny(name, {"read_image", "prefetch", "__builtin_prefetch", "__builtin_nontemporal_load"})) {
+        steer(combined(all.subspan(1)));
+        return valueOf(dereference(all[0], 0));
+    }
+    if (all.size() < 2) {
+        return std::nullopt;
+    }
+    if (name.starts_with("vload")) {
+        steer(all[0]);
+        return valueOf(dereference(all[1], 0));
+    }
+    if (name.starts_with("vstore") || name == "__builtin_nontemporal_store") {
+        steer(combined(all.subspan(1)));
+        assign(dereference(all.back(), 0), all[0]);
+        return constant;
+    }
+    if (name.starts_with("write_image")) {
+        steer(combined(all.first(all.size() - 1)));
+        assign(dereference(all[0], 0), all.back());
+        return constant;
+    }
+    if (name == "async_work_group_copy" || name == "async_work_group_strided_copy") {
+        graph_.steer(control());
+        steer(combined(all));
+        assign(dereference(all[0], 0), valueOf(dereference(all[1], 0)));
+        return constant;
+    }
+    if (isIn(name, " fract frexp lgamma_r modf remquo sincos ")) {
+        const Node result = combined(all.first(all.size() - 1));
+        assign(dereference(all.back(), 0), result);
+        return result;
+    }
+    return std::nullopt;
+}
+
+Node Reader::groupBuiltIn(std::string_view name, const std::vector<Node>& arguments) {
+    if (hasPart(name, "block_") || hasPart(name, "pipe")) {
+        return unknownUse(combined(arguments));
+    }
+    // All work-items must arrive, as at a barrier. The arguments after the values name a lane.
+    graph_.steer(control());
+    const bool hasTwoValues = name.starts_with("intel_") && arguments.size() == 3;
+    steer(combined(std::span(arguments).subspan(hasTwoValues ? 2 : 1)));
+    return combined(arguments);
+}
+
+Node Reader::atomic(std::string_view name, const std::vector<Node>& arguments) {
+    const Operand place = dereference(arguments[0], 0);
+    const Node old = valueOf(place);
+    if (hasPart(name, "compare_exchange") && arguments.size() > 2) {
+        const Operand expected = dereference(arguments[1], 0);
+        const Node succeeds = graph_.either(old, valueOf(expected));
+        assign(expected, old);
+        assign(place, graph_.either(succeeds, arguments[2]));
+        return succeeds;
+    }
+    if (!name.starts_with("atomic_load")) {
+        assign(place, combined(std::span(arguments).subspan(1)));
+    }
+    return old;
+}
+
+} // namespace kernelscope::flow

@@ -1,0 +1,252 @@
+#include "jobs/flow_reader.hpp"
+#include "jobs/tokens.hpp"
+
+#include <algorithm>
+
+namespace kernelscope::flow {
+namespace {
+
+/// Only as fine as the analysis needs: what && and || guard, and what is added to a pointer.
+enum Precedence : std::uint8_t { None, LogicalOr, LogicalAnd, Bitwise, Comparison, Additive, Multiplicative };
+
+Precedence precedenceOf(std::string_view token) {
+    static const std::map<std::string_view, Precedence> operators{
+        {"||", LogicalOr},     {"&&", LogicalAnd},     {"|", Bitwise},         {"^", Bitwise},
+        {"&", Bitwise},        {"==", Comparison},     {"!=", Comparison},     {"<", Comparison},
+        {"<=", Comparison},    {">", Comparison},      {">=", Comparison},     {"+", Additive},
+        {"-", Additive},       {"<<", Multiplicative}, {">>", Multiplicative}, {"*", Multiplicative},
+        {"/", Multiplicative}, {"%", Multiplicative}};
+    const auto found = operators.find(token);
+    return found == operators.end() ? None : found->second;
+}
+
+bool isNumber(std::string_view token) {
+    const std::size_t digit = token.find_first_of("0123456789");
+    return digit == 0 || token.starts_with('\'') || (digit == 1 && token.front() == '.');
+}
+
+} // namespace
+
+Node Reader::valueOf(const Operand& operand) {
+    if (operand.kind != Operand::Kind::Memory) {
+        return operand.node;
+    }
+    const Node value = graph_.add();
+    graph_.load(operand.node, value);
+    return value;
+}
+
+void Reader::assign(const Operand& place, Node value) {
+    require(place.kind != Operand::Kind::Value);
+    if (place.kind == Operand::Kind::Memory) {
+        graph_.store(graph_.either(value, control()), place.node);
+    } else {
+        graph_.copy(value, place.node);
+        graph_.influence(place.variable.isShared ? control() : conditionsFrom(place.variable.depth),
+                         place.node);
+    }
+}
+
+Reader::Operand Reader::dereference(Node pointer, std::size_t rank) {
+    steer(pointer);
+    graph_.expectPointer(pointer, analysis_.doubted);
+    if (rank > 1) {
+        return {pointer, rank - 1};
+    }
+    return {pointer, 0, Operand::Kind::Memory};
+}
+
+Node Reader::addressOf(const Operand& operand) {
+    if (operand.kind == Operand::Kind::Memory || (operand.kind == Operand::Kind::Value && operand.rank > 0)) {
+        return operand.node;
+    }
+    if (operand.kind == Operand::Kind::Variable) {
+        return graph_.addressOf(operand.node);
+    }
+    const Node temporary = graph_.add();
+    graph_.copy(operand.node, temporary);
+    return graph_.addressOf(temporary);
+}
+
+Reader::Operand Reader::expression() {
+    Operand last = assignment();
+    // A vector literal looks like a comma expression, so all parts count.
+    while (accept(",")) {
+        const Node earlier = valueOf(last);
+        last = assignment();
+        last = {graph_.either(earlier, valueOf(last)), last.rank};
+    }
+    return last;
+}
+
+Reader::Operand Reader::assignment() {
+    const Nested nested(analysis_);
+    const Operand place = conditional();
+    if (!peek().ends_with('=')) {
+        return place;
+    }
+    const bool isUpdate = take() != "=";
+    const Node value = valueOf(assignment());
+    assign(place, value);
+    return {isUpdate ? graph_.either(value, valueOf(place)) : value, place.rank};
+}
+
+Reader::Operand Reader::conditional() {
+    const Operand first = binary(LogicalOr);
+    if (!accept("?")) {
+        return first;
+    }
+    const bool reusesCondition = peek() == ":";
+    const Node condition = valueOf(first);
+    enter(condition);
+    const Operand chosen = reusesCondition ? first : expression();
+    expect(":");
+    const Node value = graph_.either(valueOf(chosen), valueOf(assignment()));
+    conditions_.pop_back();
+    return {graph_.either(value, graph_.mixed(condition, constant)), chosen.rank};
+}
+
+Reader::Operand Reader::binary(int lowestPrecedence) {
+    Operand left = unary();
+    for (Precedence precedence = None; (precedence = precedenceOf(peek())) >= lowestPrecedence;) {
+        take();
+        const Node first = valueOf(left);
+        const std::size_t depth = conditions_.size();
+        if (precedence <= LogicalAnd) {
+            enter(first);
+        }
+        const Operand right = binary(precedence + 1);
+        conditions_.resize(depth);
+        if (precedence == Additive || precedence == Bitwise) {
+            left = {graph_.either(first, valueOf(right)),
+                    left.rank > 0 && right.rank > 0 ? 0 : left.rank + right.rank};
+        } else {
+            left = {graph_.mixed(first, valueOf(right))};
+        }
+    }
+    return left;
+}
+
+bool Reader::isAtCast() const {
+    if (peek() != "(" || !isIdentifier(peek(1)) || find(peek(1)) != nullptr) {
+        return false;
+    }
+    if (isType(peek(1)) || isIdentifier(peek(2)) || (peek(2) == "*" && peek(3) == ")")) {
+        return true;
+    }
+    // An unknown name in brackets is a type if an operand follows. Built-in constants have an underscore.
+    const bool mayBeConstant = peek(1).find('_') != std::string_view::npos && !peek(1).ends_with("_t");
+    return peek(2) == ")" && (isIdentifier(peek(3)) || isNumber(peek(3)) || peek(3) == "(" ||
+                              (peek(3) == "*" && !mayBeConstant));
+}
+
+Reader::Operand Reader::unary() {
+    const Nested nested(analysis_);
+    if (isAtCast()) {
+        const TextView type = bracketed();
+        const Declarator declarator = declaratorOf(type);
+        at_ += type.size() + 2;
+        if (peek() == "{") {
+            const Operand literal{initialiser()};
+            return postfix(declarator.isArray ? Operand{addressOf(literal), declarator.rank} : literal);
+        }
+        return {valueOf(unary()), declarator.rank};
+    }
+    if (accept("*")) {
+        const Operand pointer = unary();
+        return dereference(valueOf(pointer), pointer.rank);
+    }
+    if (accept("&")) {
+        const Operand place = unary();
+        return {addressOf(place), place.kind == Operand::Kind::Value ? place.rank + 1 : 0};
+    }
+    if (accept("++") || accept("--")) {
+        const Operand place = unary();
+        assign(place, constant);
+        return place;
+    }
+    if (accept("-") || accept("+") || accept("!") || accept("~")) {
+        return {valueOf(unary())};
+    }
+    if (accept("sizeof") || accept("vec_step")) {
+        if (peek() == "(") {
+            at_ += bracketed().size() + 2;
+        } else {
+            unary();
+        }
+        return {};
+    }
+    return postfix(primary());
+}
+
+Reader::Operand Reader::postfix(Operand operand) {
+    while (true) {
+        if (accept("[")) {
+            steer(valueOf(expression()));
+            expect("]");
+            operand = dereference(valueOf(operand), operand.rank);
+        } else if (accept(".")) {
+            operand = member(operand);
+        } else if (accept("->")) {
+            operand = member(dereference(valueOf(operand), 0));
+        } else if (accept("++") || accept("--")) {
+            assign(operand, constant);
+        } else {
+            return operand;
+        }
+    }
+}
+
+/// A field stands for its whole struct.
+Reader::Operand Reader::member(const Operand& object) {
+    const auto ranks = analysis_.program.fieldRanks.find(take());
+    if (ranks == analysis_.program.fieldRanks.end() || *ranks->second.rbegin() == 0) {
+        return object;
+    }
+    require(ranks->second.size() == 1);
+    return {addressOf(object), *ranks->second.begin()};
+}
+
+Reader::Operand Reader::primary() {
+    if (accept("(")) {
+        const Operand inner = expression();
+        expect(")");
+        return inner;
+    }
+    // A string leaves no token.
+    if (peek() == "," || peek() == ")" || peek() == ";") {
+        return {};
+    }
+    if (isIdentifier(peek()) && peek(1) == "(") {
+        return {call()};
+    }
+    const std::string_view token = take();
+    const Variable* variable = find(token);
+    if (variable == nullptr) {
+        require(isIdentifier(token) || isNumber(token));
+        return {};
+    }
+    if (variable->declarator.isArray) {
+        return {graph_.addressOf(variable->node), variable->declarator.rank};
+    }
+    return {variable->node, variable->declarator.rank, Operand::Kind::Variable, *variable};
+}
+
+Node Reader::initialiser() {
+    const Nested nested(analysis_);
+    if (!accept("{")) {
+        return valueOf(assignment());
+    }
+    Node all = constant;
+    while (!accept("}")) {
+        if (peek() == "." || peek() == "[") {
+            while (take() != "=") {
+            }
+        }
+        all = graph_.either(all, initialiser());
+        require(accept(",") || peek() == "}");
+    }
+    return all;
+}
+
+} // namespace kernelscope::flow

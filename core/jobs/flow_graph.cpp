@@ -1,0 +1,157 @@
+#include "jobs/flow_graph.hpp"
+
+#include "jobs/flow_text.hpp"
+
+#include <numeric>
+
+namespace kernelscope::flow {
+namespace {
+
+constexpr std::size_t maxNodes = 1'000'000;
+constexpr std::size_t maxSolverSteps = 2'000'000;
+
+} // namespace
+
+Node Graph::add() {
+    require(nodes_.size() < maxNodes);
+    nodes_.emplace_back();
+    return static_cast<Node>(nodes_.size() - 1);
+}
+
+Node Graph::addressOf(Node place) {
+    const Node pointer = add();
+    pointAt(pointer, place);
+    return pointer;
+}
+
+Node Graph::either(Node first, Node second) {
+    if (first == constant || second == constant) {
+        return first == constant ? second : first;
+    }
+    const Node value = add();
+    copy(first, value);
+    copy(second, value);
+    return value;
+}
+
+Node Graph::mixed(Node first, Node second) {
+    if (first == constant && second == constant) {
+        return constant;
+    }
+    const Node value = add();
+    influence(first, value);
+    influence(second, value);
+    return value;
+}
+
+void Graph::copy(Node from, Node to) {
+    if (from != constant && to != constant) {
+        nodes_[from].copies.push_back(to);
+        influence(from, to);
+    }
+}
+
+void Graph::influence(Node from, Node to) {
+    if (from != constant && to != constant) {
+        dependences_.emplace_back(from, to);
+    }
+}
+
+void Graph::load(Node pointer, Node to) {
+    nodes_[pointer].loads.push_back(to);
+}
+
+void Graph::store(Node from, Node pointer) {
+    nodes_[pointer].stores.push_back(from);
+}
+
+void Graph::steer(Node value) {
+    steering_.push_back(value);
+}
+
+void Graph::guard(Node value, Node guard) {
+    guards_.emplace_back(value, guard);
+}
+
+void Graph::expectPointer(Node pointer, Node doubted) {
+    expectedPointers_.emplace_back(pointer, doubted);
+}
+
+void Graph::pointAt(Node pointer, Node target) {
+    require(++steps_ <= maxSolverSteps);
+    if (pointer != constant && knownTargets_.insert(std::uint64_t{pointer} << 32 | target).second) {
+        newTargets_.emplace_back(pointer, target);
+    }
+}
+
+void Graph::resolvePointers() {
+    const auto connect = [&](Node from, Node to) {
+        require(++steps_ <= maxSolverSteps);
+        copy(from, to);
+        for (const Node target : nodes_[from].targets) {
+            pointAt(to, target);
+        }
+    };
+    while (!newTargets_.empty()) {
+        const auto [pointer, target] = newTargets_.back();
+        newTargets_.pop_back();
+        Links& links = nodes_[pointer];
+        links.targets.push_back(target);
+        for (const Node to : links.copies) {
+            pointAt(to, target);
+        }
+        for (const Node to : links.loads) {
+            connect(target, to);
+        }
+        for (const Node from : links.stores) {
+            connect(from, target);
+        }
+    }
+}
+
+std::vector<bool> Graph::reachedFrom(std::vector<Node> open, Node Pair::* from, Node Pair::* to) const {
+    // The neighbours of node n lie from starts[n] to starts[n + 1].
+    std::vector<std::size_t> starts(nodes_.size() + 1);
+    for (const Pair& dependence : dependences_) {
+        ++starts[dependence.*from];
+    }
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<Node> neighbours(dependences_.size());
+    for (const Pair& dependence : dependences_) {
+        neighbours[--starts[dependence.*from]] = dependence.*to;
+    }
+    std::vector<bool> isReached(nodes_.size());
+    while (!open.empty()) {
+        const Node node = open.back();
+        open.pop_back();
+        if (!isReached[node]) {
+            isReached[node] = true;
+            open.insert(open.end(), neighbours.data() + starts[node], neighbours.data() + starts[node + 1]);
+        }
+    }
+    return isReached;
+}
+
+std::vector<bool> Graph::solve(const std::vector<Node>& inputs) {
+    resolvePointers();
+    for (const auto& [pointer, doubted] : expectedPointers_) {
+        if (nodes_[pointer].targets.empty()) {
+            steer(doubted);
+        }
+    }
+    const std::vector<bool> dependsOnInput = reachedFrom(inputs, &Pair::first, &Pair::second);
+    for (const auto& [value, condition] : guards_) {
+        if (dependsOnInput[value]) {
+            steer(condition);
+        }
+    }
+    const std::vector<bool> steers = reachedFrom(steering_, &Pair::second, &Pair::first);
+    std::vector<bool> result;
+    result.reserve(inputs.size());
+    for (const Node input : inputs) {
+        result.push_back(steers[input]);
+    }
+    return result;
+}
+
+} // namespace kernelscope::flow

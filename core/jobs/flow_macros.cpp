@@ -1,0 +1,294 @@
+#include "jobs/flow_macros.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace kernelscope::flow {
+namespace {
+
+constexpr std::size_t maxExpandedTokens = 3'000'000;
+constexpr std::size_t maxExpansions = 512;
+constexpr std::size_t maxArgumentDepth = 64;
+/// In the text that waits to be expanded, this `statement` marks the end of the named macro's body.
+constexpr std::uint32_t endOfMacro = UINT32_MAX;
+
+/// Follows the conditional directives while their branches are joined into one text.
+class Branches {
+public:
+    void addDirective(std::string_view name) {
+        const std::string_view last = text.empty() ? ";" : text.back().text;
+        if (name.starts_with("if")) {
+            startsMidStatement_.push_back(!isIn(last, " ; { } ) : else "));
+            opensBranch_ = true;
+        } else if (name.starts_with("el") && !startsMidStatement_.empty()) {
+            // Joined, `x = #if a; #else b; #endif` would hide that b reaches x. No statement parses with an
+            // @.
+            if (startsMidStatement_.back() && last == ";") {
+                text.push_back({"@"});
+            }
+            opensBranch_ = true;
+        } else if (name == "endif" && !startsMidStatement_.empty()) {
+            startsMidStatement_.pop_back();
+        }
+    }
+
+    void add(std::string_view token) { text.push_back({token, 0, std::exchange(opensBranch_, false)}); }
+
+    Text text;
+
+private:
+    std::vector<bool> startsMidStatement_;
+    bool opensBranch_ = false;
+};
+
+/// Whether the text starts with one shfl or redux that writes %0 and has its value in %0 or %1.
+bool isWaveAssembly(TextView text) {
+    if (text.size() < 4 || text[0].text != "asm" || text[1].text != "volatile" || text[2].text != "(" ||
+        text[3].text != ":") {
+        return false;
+    }
+    const std::string_view code = gapBetween(text[2].text, text[3].text);
+    const std::string_view operands = code.substr(std::min(code.find(' '), code.size()));
+    return (code.starts_with("\"shfl.") || code.starts_with("\"redux.")) &&
+           std::ranges::count(code, ';') == 1 &&
+           (operands.starts_with(" %0, %1,") || operands.starts_with(" %0, %0,")) &&
+           operands.find("%0", 8) == std::string_view::npos &&
+           operands.find("%1", 8) == std::string_view::npos;
+}
+
+std::string shapeOf(TextView body) {
+    std::string shape;
+    for (const Token& token : body) {
+        if (isNumberType(token.text)) {
+            shape += "int";
+        } else if (token.text.front() >= '1' && token.text.front() <= '9') {
+            shape += '1';
+        } else {
+            shape += token.text;
+        }
+        shape += ' ';
+    }
+    return shape;
+}
+
+} // namespace
+
+Text Macros::read(std::string_view source) {
+    const Text all = textOf(source);
+    spend(all.size());
+    Branches branches;
+    for (std::size_t at = 0; at < all.size();) {
+        const std::size_t first = at++;
+        if (all[first].text != "#") {
+            branches.add(isWaveAssembly(TextView(all).subspan(first)) ? waveAssembly : all[first].text);
+            continue;
+        }
+        while (at < all.size() && !endsLine(all[at - 1].text, all[at].text)) {
+            ++at;
+        }
+        const TextView directive = TextView(all).subspan(first + 1, at - first - 1);
+        if (directive.size() > 1 && directive[0].text == "define") {
+            define(directive.subspan(1));
+        } else if (!directive.empty()) {
+            branches.addDirective(directive[0].text);
+        }
+    }
+    return std::move(branches.text);
+}
+
+void Macros::define(TextView directive) {
+    const std::string_view name = directive[0].text;
+    Definition definition;
+    std::size_t body = 1;
+    if (directive.size() > 1 && directive[1].text == "(" &&
+        directive[1].text.data() == name.data() + name.size()) {
+        body = partnerOf(directive, 1) + 1;
+        definition.takesArguments = true;
+        for (const TextView parameter : splitAt(directive.subspan(2, body - 3), ",")) {
+            if (!parameter.empty()) {
+                definition.isVariadic = parameter.back().text == ".";
+                definition.parameters.emplace(parameter[0].text == "." ? "__VA_ARGS__" : parameter[0].text,
+                                              definition.parameters.size());
+            }
+        }
+    }
+    const TextView rest = directive.subspan(body);
+    definition.body.assign(rest.begin(), rest.end());
+    add(name, std::move(definition));
+}
+
+void Macros::add(std::string_view name, Definition definition) {
+    std::string shape = definition.takesArguments ? "(" : "";
+    for (const auto& [parameter, position] : definition.parameters) {
+        shape.append(parameter).append(" ").append(std::to_string(position)).append(",");
+    }
+    Macro& macro = macros_[name];
+    if (macro.shapes.insert(shape + '\n' + shapeOf(definition.body)).second) {
+        macro.definitions.push_front(std::move(definition));
+    } else {
+        macro.definitions.push_back(std::move(definition));
+    }
+}
+
+void Macros::allowUnexpanded(std::string_view name) {
+    if (macros_.contains(name)) {
+        add(name, {.body = {{name}}});
+    }
+}
+
+void Macros::addWordsOf(std::string_view macro, std::set<std::string_view>& words) const {
+    for (const Definition& definition : macros_.at(macro).definitions) {
+        for (const Token& token : definition.body) {
+            words.insert(token.text);
+        }
+    }
+}
+
+void Macros::spend(std::size_t tokens) {
+    spent_ += tokens;
+    require(spent_ <= maxExpandedTokens);
+}
+
+std::vector<Text> Macros::expansionsOf(TextView statement, std::set<std::string_view>& used) {
+    std::vector<Text> expansions;
+    std::set<std::string> shapes;
+    hasPasted_ = false;
+    std::size_t count = 0;
+    do {
+        require(++count <= maxExpansions);
+        Text text = expand(statement, 0);
+        if (choices_.empty() || shapes.insert(shapeOf(text)).second) {
+            expansions.push_back(std::move(text));
+        }
+    } while (chooseNext());
+    used.merge(met_);
+    met_.clear();
+    return expansions;
+}
+
+const Macros::Definition& Macros::choose(const Macro& macro) {
+    if (macro.definitions.size() == 1) {
+        return macro.definitions.front();
+    }
+    spend(choices_.size());
+    const auto choice = std::ranges::find(choices_, &macro, &Choice::macro);
+    if (choice != choices_.end()) {
+        return macro.definitions[choice->definition];
+    }
+    choices_.push_back({&macro});
+    return macro.definitions.front();
+}
+
+bool Macros::chooseNext() {
+    for (; !choices_.empty(); choices_.pop_back()) {
+        // A number or a type matters only where it becomes part of a name.
+        const Macro& macro = *choices_.back().macro;
+        if (++choices_.back().definition < (hasPasted_ ? macro.definitions.size() : macro.shapes.size())) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Text Macros::expand(TextView text, std::size_t depth) {
+    require(depth <= maxArgumentDepth);
+    spend(depth > 0 || !choices_.empty() ? text.size() : 0);
+    Text done;
+    Text pending(text.rbegin(), text.rend());
+    while (!pending.empty()) {
+        const Token token = pending.back();
+        pending.pop_back();
+        const auto found = macros_.find(token.text);
+        if (token.statement == endOfMacro) {
+            found->second.isExpanding = false;
+            continue;
+        }
+        if (found == macros_.end() || found->second.isExpanding) {
+            done.push_back(token);
+            continue;
+        }
+        met_.insert(token.text);
+        const Definition& definition = choose(found->second);
+        if (definition.takesArguments && !isAtBracket(pending)) {
+            done.push_back(token);
+            continue;
+        }
+        const Text body =
+            substitute(definition, definition.takesArguments ? takeArguments(pending) : Text(), depth);
+        found->second.isExpanding = true;
+        pending.push_back({token.text, endOfMacro});
+        pending.insert(pending.end(), body.rbegin(), body.rend());
+        pending.back().opensBranch = token.opensBranch;
+    }
+    return done;
+}
+
+bool Macros::isAtBracket(Text& pending) {
+    for (; !pending.empty() && pending.back().statement == endOfMacro; pending.pop_back()) {
+        macros_.at(pending.back().text).isExpanding = false;
+    }
+    return !pending.empty() && pending.back().text == "(";
+}
+
+/// Returns what is between the brackets.
+Text Macros::takeArguments(Text& pending) {
+    Text arguments;
+    pending.pop_back();
+    for (int depth = 1;;) {
+        isAtBracket(pending);
+        require(!pending.empty());
+        const Token token = pending.back();
+        pending.pop_back();
+        depth += nestingOf(token.text);
+        if (depth == 0) {
+            spend(arguments.size());
+            return arguments;
+        }
+        arguments.push_back(token);
+    }
+}
+
+Text Macros::substitute(const Definition& definition, TextView arguments, std::size_t depth) {
+    std::vector<TextView> values = splitAt(arguments, ",");
+    const std::size_t count = definition.parameters.size();
+    if (definition.isVariadic && values.size() > count) {
+        values[count - 1] =
+            arguments.subspan(static_cast<std::size_t>(values[count - 1].data() - arguments.data()));
+    }
+    const Text& body = definition.body;
+    spend(body.size() + 1);
+    Text result;
+    bool hasLeft = false;
+    for (std::size_t at = 0; at < body.size(); ++at) {
+        const std::string_view before = at > 0 ? body[at - 1].text : "";
+        // Strings are left out, and # makes one.
+        if (body[at].text == "##" || body[at].text == "#" || before == "#") {
+            continue;
+        }
+        Text piece{body[at]};
+        if (const auto parameter = definition.parameters.find(body[at].text);
+            parameter != definition.parameters.end()) {
+            const TextView value = parameter->second < values.size() ? values[parameter->second] : TextView();
+            const bool isPasted = before == "##" || (at + 1 < body.size() && body[at + 1].text == "##");
+            piece = isPasted ? Text(value.begin(), value.end()) : expand(value, depth + 1);
+        }
+        hasLeft = hasLeft && before == "##";
+        append(result, piece, hasLeft);
+        hasLeft = hasLeft || !piece.empty();
+    }
+    return result;
+}
+
+void Macros::append(Text& text, TextView more, bool pastes) {
+    spend(more.size());
+    if (pastes && !more.empty() && text.back().text != ",") {
+        const std::string word = std::string(text.back().text).append(more.front().text);
+        spend(word.size());
+        hasPasted_ = true;
+        text.back().text = *pastedWords_.insert(word).first;
+        more = more.subspan(1);
+    }
+    text.insert(text.end(), more.begin(), more.end());
+}
+
+} // namespace kernelscope::flow

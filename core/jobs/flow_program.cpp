@@ -1,0 +1,236 @@
+#include "jobs/flow_program.hpp"
+
+#include "jobs/tokens.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace kernelscope::flow {
+namespace {
+
+/// Finds where the declarations outside all functions end.
+class DeclarationEnds {
+public:
+    bool isEnd(std::string_view token) {
+        if (depth_ == 0) {
+            isFunction_ = token == "{" && last_ == ")";
+        }
+        last_ = token;
+        depth_ += nestingOf(token);
+        require(depth_ >= 0);
+        isBetween = depth_ == 0 && (token == ";" || isFunction_);
+        return isBetween;
+    }
+
+    bool isBetween = true;
+
+private:
+    int depth_ = 0;
+    bool isFunction_ = false;
+    std::string_view last_;
+};
+
+/// The length up to the first ; { or } outside round brackets. So a macro's arguments are never cut.
+std::size_t lengthOfStatement(TextView text) {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text[at].text == "(") {
+            at = partnerOf(text, at);
+        } else if (text[at].text == ";" || text[at].text == "{" || text[at].text == "}") {
+            return at + 1;
+        }
+    }
+    return text.size();
+}
+
+Text withoutAttributes(TextView text, std::uint32_t statement, bool opensBranch) {
+    Text kept;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        opensBranch = opensBranch || text[at].opensBranch;
+        if (text[at].text.front() == '_' && isIn(text[at].text, " __attribute__ __attribute _Pragma ")) {
+            at = partnerOf(text, at + 1);
+        } else {
+            kept.push_back({text[at].text, statement, std::exchange(opensBranch, false)});
+        }
+    }
+    return kept;
+}
+
+bool opensFunction(TextView text) {
+    return text.size() > 1 && text.back().text == "{" && text[text.size() - 2].text == ")";
+}
+
+/// The names in `type name(...) {` outside all brackets.
+std::vector<std::string_view> functionNamesIn(TextView text) {
+    std::vector<std::string_view> names;
+    int depth = 0;
+    std::size_t open = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (depth == 0 && text[at].text == "(") {
+            open = at;
+        } else if (depth == 0 && text[at].text == "{" && open > 1 && text[at - 1].text == ")" &&
+                   (text[open - 2].text == "*" || isIdentifier(text[open - 2].text))) {
+            names.push_back(text[open - 1].text);
+        }
+        depth += nestingOf(text[at].text);
+    }
+    return names;
+}
+
+} // namespace
+
+Declarator declaratorOf(TextView text) {
+    Declarator declarator;
+    bool isInBrackets = false;
+    for (std::size_t at = 0; at < text.size() && text[at].text != "=" && text[at].text != ":"; ++at) {
+        const std::string_view token = text[at].text;
+        if (token == "[" || token == "{") {
+            declarator.rank += token == "[" ? 1 : 0;
+            at = partnerOf(text, at);
+        } else if (token == "(") {
+            require(at + 1 < text.size() && text[at + 1].text == "*");
+            isInBrackets = true;
+        } else if (token == "*") {
+            declarator.hasStar = true;
+        } else if (token == ")") {
+            require(declarator.rank == 0);
+            declarator.rank = 1;
+        } else {
+            require(isIdentifier(token) && declarator.rank == 0);
+            declarator.name = token;
+        }
+    }
+    declarator.isArray = declarator.rank > 0 && !isInBrackets;
+    return declarator;
+}
+
+Program::Program(std::span<const std::string> sources) {
+    for (const char* component : {"x", "y", "z", "w", "lo", "hi", "even", "odd"}) {
+        fieldRanks[component] = {0};
+    }
+    std::vector<Text> texts;
+    for (const std::string& source : sources) {
+        texts.push_back(macros.read(source));
+    }
+    for (const Text& text : texts) {
+        for (const std::string_view name : functionNamesIn(text)) {
+            macros.allowUnexpanded(name);
+        }
+    }
+    for (const Text& text : texts) {
+        addSource(text);
+    }
+}
+
+void Program::addSource(TextView text) {
+    DeclarationEnds ends;
+    std::vector<std::vector<Text>> statements;
+    std::set<std::string_view> used;
+    while (!text.empty()) {
+        const TextView statement = text.first(lengthOfStatement(text));
+        text = text.subspan(statement.size());
+        ++statements_;
+        for (Text& expansion : statements.emplace_back(macros.expansionsOf(statement, used))) {
+            expansion = withoutAttributes(expansion, statements_, statement.front().opensBranch);
+        }
+        // A macro with a function's name spoils that function's head. No compiler sees both.
+        if (ends.isBetween && std::ranges::any_of(statements.back(), opensFunction)) {
+            std::erase_if(statements.back(), [](const Text& each) {
+                return !each.empty() && each.back().text == "{" && !opensFunction(each);
+            });
+        }
+        for (const Token& token : statements.back().front()) {
+            ends.isEnd(token.text);
+        }
+        if (ends.isBetween) {
+            addVersions(std::exchange(statements, {}), std::exchange(used, {}));
+        }
+    }
+    require(ends.isBetween);
+}
+
+/// The nth version takes the nth expansion of each statement. The versions of a function later share their
+/// variables and conditions, and that covers the other combinations.
+void Program::addVersions(const std::vector<std::vector<Text>>& statements, std::set<std::string_view> used) {
+    const auto shared = std::make_shared<const std::set<std::string_view>>(std::move(used));
+    const std::size_t versions = std::ranges::max_element(statements, {}, &std::vector<Text>::size)->size();
+    for (std::size_t version = 0; version < versions; ++version) {
+        DeclarationEnds ends;
+        Text declaration;
+        for (const std::vector<Text>& expansions : statements) {
+            const Text& expansion = expansions[version % expansions.size()];
+            macros.spend(version > 0 ? expansion.size() + 1 : 0);
+            for (const Token& token : expansion) {
+                declaration.push_back(token);
+                if (ends.isEnd(token.text)) {
+                    addDeclaration(std::exchange(declaration, {}), shared);
+                }
+            }
+        }
+        require(ends.isBetween);
+    }
+}
+
+void Program::addDeclaration(TextView text, const std::shared_ptr<const std::set<std::string_view>>& used) {
+    addTypes(text);
+    if (text.back().text == ";") {
+        globals.emplace_back(text.begin(), text.end());
+        return;
+    }
+    // Branches of an #if may give one body several heads.
+    std::vector<std::size_t> heads;
+    std::size_t at = 0;
+    for (; text[at].text != "{"; ++at) {
+        if (nestingOf(text[at].text) > 0) {
+            heads.push_back(at);
+            at = partnerOf(text, at);
+            require(at + 1 < text.size());
+        }
+    }
+    for (const std::size_t open : heads) {
+        macros.spend(open == heads.front() ? 0 : text.size());
+        const TextView parameters = text.subspan(open + 1, partnerOf(text, open) - open - 1);
+        const TextView body = text.subspan(at);
+        functions[open > 0 ? text[open - 1].text : ""].push_back(
+            {{parameters.begin(), parameters.end()}, {body.begin(), body.end()}, used});
+    }
+}
+
+void Program::addTypes(TextView text) {
+    for (std::size_t at = 0; at + 2 < text.size(); ++at) {
+        if (text[at].text == "typedef") {
+            std::size_t end = at;
+            for (; end < text.size() && text[end].text != ";"; ++end) {
+                end = text[end].text == "{" ? partnerOf(text, end) : end;
+            }
+            addTypedef(text.subspan(at, end - at));
+        } else if (text[at].text == "struct" || text[at].text == "union") {
+            const std::size_t open = at + (text[at + 1].text == "{" ? 1 : 2);
+            if (text[open].text == "{") {
+                addFields(text.subspan(open + 1, partnerOf(text, open) - open - 1));
+            }
+        }
+    }
+}
+
+void Program::addTypedef(TextView text) {
+    macros.spend(text.size());
+    for (const TextView part : splitAt(text, ",")) {
+        const Declarator declarator = declaratorOf(part);
+        types.insert(declarator.name);
+        if (declarator.hasStar) {
+            pointerTypes.insert(declarator.name);
+        }
+    }
+}
+
+void Program::addFields(TextView text) {
+    macros.spend(text.size());
+    for (const TextView line : splitAt(text, ";")) {
+        for (const TextView part : splitAt(line, ",")) {
+            const Declarator field = declaratorOf(part);
+            fieldRanks[field.name].insert(field.isArray ? field.rank : 0);
+        }
+    }
+}
+
+} // namespace kernelscope::flow

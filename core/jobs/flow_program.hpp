@@ -1,0 +1,54 @@
+#pragma once
+
+#include "jobs/flow_macros.hpp"
+
+#include <memory>
+
+namespace kernelscope::flow {
+
+/// All sources with their macros expanded, cut into functions and other declarations.
+class Program {
+public:
+    struct Function {
+        Text parameters;
+        Text body;
+        std::shared_ptr<const std::set<std::string_view>> macrosUsed;
+    };
+
+    /// The sources must outlive the program. Throws Unreadable.
+    explicit Program(std::span<const std::string> sources);
+
+    Macros macros;
+    /// A function has a definition for each overload, each branch of an #if, and each way to expand it.
+    std::map<std::string_view, std::vector<Function>> functions;
+    /// The declarations outside all functions.
+    std::vector<Text> globals;
+    std::set<std::string_view> types;
+    std::set<std::string_view> pointerTypes;
+    /// For each name of a field, the numbers of array dimensions that it has in any struct or union.
+    std::map<std::string_view, std::set<std::size_t>> fieldRanks;
+
+private:
+    void addSource(TextView text);
+    void addVersions(const std::vector<std::vector<Text>>& statements, std::set<std::string_view> used);
+    void addDeclaration(TextView text, const std::shared_ptr<const std::set<std::string_view>>& used);
+    void addTypes(TextView text);
+    void addTypedef(TextView text);
+    void addFields(TextView text);
+
+    std::uint32_t statements_ = 0;
+};
+
+/// What a declaration such as `global const float* rows[4]` says of one name.
+struct Declarator {
+    std::string_view name;
+    /// How many subscripts it takes to reach memory, as far as brackets tell: 2 for a[2][3] and for (*a)[3].
+    std::size_t rank = 0;
+    bool isArray = false;
+    bool hasStar = false;
+};
+
+/// Reads up to the initialiser. For the type in a cast, the name means nothing.
+Declarator declaratorOf(TextView text);
+
+} // namespace kernelscope::flow

@@ -1,0 +1,278 @@
+#include "jobs/flow_reader.hpp"
+#include "jobs/tokens.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace kernelscope::flow {
+namespace {
+
+bool isCompareAndSwap(const Token& token) {
+    return token.text.starts_with("atom") &&
+           (token.text.ends_with("_cmpxchg") || token.text.starts_with("atomic_compare_exchange"));
+}
+
+bool isAlwaysTrue(TextView condition) {
+    return condition.empty() || (condition.size() == 1 && isIn(condition[0].text, " 1 true "));
+}
+
+/// The names in `name = ...` and `name.field = ...`.
+std::set<std::string_view> assignedIn(TextView text) {
+    std::set<std::string_view> names;
+    for (std::size_t at = 1; at < text.size(); ++at) {
+        if (text[at].text == "=") {
+            names.insert(text[at > 2 && text[at - 2].text == "." ? at - 3 : at - 1].text);
+        }
+    }
+    return names;
+}
+
+/// Whether the loop only repeats a compare-and-swap until no other work-item interferes. Such a loop renews
+/// the value that it expects. One that waits for a fixed value, as a lock does, depends on the buffer.
+bool isRetryLoop(TextView loop, TextView condition) {
+    const auto swap = static_cast<std::size_t>(std::ranges::find_if(loop, isCompareAndSwap) - loop.begin());
+    if (swap + 1 >= loop.size() || loop[swap + 1].text != "(" || hasAny(condition, " || | ")) {
+        return false;
+    }
+    const std::vector<TextView> arguments =
+        splitAt(loop.first(partnerOf(loop, swap + 1)).subspan(swap + 2), ",");
+    if (arguments.size() < 3) {
+        return false;
+    }
+    const std::set<std::string_view> assigned = assignedIn(loop);
+    const auto renewed =
+        std::ranges::find_if(arguments[1], [&](const Token& token) { return assigned.contains(token.text); });
+    if (renewed == arguments[1].end()) {
+        return !loop[swap].text.ends_with("_cmpxchg") && assigned.size() <= 1 &&
+               std::ranges::any_of(condition, isCompareAndSwap);
+    }
+    if (isAlwaysTrue(condition)) {
+        return hasAny(loop, " == ") && std::ranges::count(loop, "if", &Token::text) == 1;
+    }
+    return std::ranges::any_of(condition, isCompareAndSwap) ||
+           (hasAny(condition, " != ") && std::ranges::count(condition, renewed->text, &Token::text) > 0);
+}
+
+/// Whether a for loop's head compares a variable that it also steps.
+bool isCounting(TextView condition, TextView step) {
+    if (!hasAny(condition, " < <= > >= ") || hasAny(condition, " || | ")) {
+        return false;
+    }
+    std::set<std::string_view> stepped;
+    for (const TextView part : splitAt(step, ",")) {
+        if (part.size() > 1) {
+            stepped.insert(part[isIdentifier(part[0].text) ? 0 : 1].text);
+        }
+    }
+    return std::ranges::any_of(condition, [&](const Token& token) { return stepped.contains(token.text); });
+}
+
+} // namespace
+
+void Reader::statement() {
+    const Nested nested(analysis_);
+    const std::string_view first = peek();
+    if (first == "{") {
+        block();
+    } else if (accept("if")) {
+        ifStatement();
+    } else if (accept("switch")) {
+        switchStatement();
+    } else if (first == "for" || first == "while" || first == "do") {
+        loop();
+    } else if (isIn(first, " break continue return goto ")) {
+        jump();
+    } else if (isIn(first, " asm __asm __asm__ ") || first == waveAssembly) {
+        assembly();
+    } else if (accept("case") || (isIdentifier(first) && peek(1) == ":")) {
+        while (take() != ":") {
+        }
+        if (peek() != "}" && peek() != "case") {
+            statement();
+        }
+    } else {
+        require(first != "else");
+        simpleStatement();
+    }
+}
+
+void Reader::block() {
+    expect("{");
+    const std::size_t depth = conditions_.size();
+    const std::size_t outerScope = std::exchange(firstInScope_, declared_.size());
+    while (!accept("}")) {
+        statement();
+    }
+    closeScope(std::exchange(firstInScope_, outerScope));
+    conditions_.resize(depth);
+}
+
+void Reader::simpleStatement() {
+    if (isAtDeclaration()) {
+        declaration();
+    } else {
+        expression();
+        expect(";");
+    }
+}
+
+void Reader::ifStatement() {
+    const std::size_t depth = conditions_.size();
+    const Node condition = nodeAt("if");
+    expect("(");
+    graph_.influence(valueOf(expression()), condition);
+    expect(")");
+    enter(condition);
+    bool hasOpenEnd = false;
+    const auto branch = [&] {
+        hasOpenEnd = hasOpenEnd || (at_ < text_.size() && text_[at_].opensBranch);
+        statement();
+    };
+    branch();
+    if (accept("else")) {
+        branch();
+    }
+    // If an #if picks the statement, any later one in this block may be the one under the condition.
+    if (!hasOpenEnd && conditions_.size() == depth + 1) {
+        conditions_.pop_back();
+    }
+}
+
+void Reader::switchStatement() {
+    const Breakable nodes{conditions_.size(), nodeAt("switch")};
+    expect("(");
+    graph_.influence(valueOf(expression()), nodes.left);
+    expect(")");
+    enter(nodes.left);
+    breakables_.push_back(nodes);
+    block();
+    breakables_.pop_back();
+    conditions_.resize(nodes.depth);
+}
+
+void Reader::loop() {
+    const std::size_t first = at_;
+    const std::string_view keyword = take();
+    const Node condition = nodeAt("while");
+    const Breakable nodes{conditions_.size(), nodeAt("break"), nodeAt("continue")};
+    breakables_.push_back(nodes);
+    TextView test;
+    bool hasOwnBound = false;
+    if (keyword == "for") {
+        const std::vector<TextView> head = splitAt(forLoop(condition, nodes), ";");
+        require(head.size() == 3);
+        test = head[1];
+        hasOwnBound = isCounting(test, head[2]);
+    } else {
+        enter(graph_.either(condition, nodes.left));
+        if (keyword == "do") {
+            loopBody(nodes.skipped);
+            expect("while");
+        }
+        test = bracketed();
+        expect("(");
+        graph_.influence(valueOf(expression()), condition);
+        expect(")");
+        if (keyword == "do") {
+            accept(";");
+        } else {
+            loopBody(nodes.skipped);
+        }
+        hasOwnBound = test.size() == 1 && isIn(test[0].text, " 0 false ");
+    }
+    breakables_.pop_back();
+    conditions_.resize(nodes.depth);
+    spend(at_ - first);
+    if (!isRetryLoop(text_.subspan(first, at_ - first), test)) {
+        steer(condition);
+        steer(hasOwnBound ? constant : nodes.left);
+        steer(isAlwaysTrue(test) ? control() : constant);
+    }
+}
+
+/// Returns the text of the loop's head.
+TextView Reader::forLoop(Node condition, const Breakable& nodes) {
+    const TextView head = bracketed();
+    expect("(");
+    const std::size_t outerScope = std::exchange(firstInScope_, declared_.size());
+    simpleStatement();
+    enter(graph_.either(condition, nodes.left));
+    // Leaving early only cuts short the values that the loop's own variables take.
+    for (const auto& [name, hidden] : std::span(declared_).subspan(firstInScope_)) {
+        variables_.at(name).depth += hidden ? 0 : 1;
+    }
+    graph_.influence(valueOf(expression()), condition);
+    expect(";");
+    expression();
+    expect(")");
+    loopBody(nodes.skipped);
+    closeScope(std::exchange(firstInScope_, outerScope));
+    return head;
+}
+
+void Reader::loopBody(Node skipped) {
+    require(at_ < text_.size() && !text_[at_].opensBranch);
+    const std::size_t depth = conditions_.size();
+    enter(skipped);
+    statement();
+    require(conditions_.size() == depth + 1);
+    conditions_.pop_back();
+}
+
+void Reader::jump() {
+    const std::string_view keyword = take();
+    if (keyword == "goto") {
+        take();
+        hasGoto_ = true;
+        graph_.steer(control());
+    } else if (keyword == "return") {
+        graph_.copy(valueOf(expression()), call_.result);
+        const Node taken = graph_.either(conditionsFrom(0), returned_);
+        graph_.influence(taken, call_.result);
+        if (hasVersions_) {
+            graph_.influence(taken, returned_);
+        } else {
+            returned_ = taken;
+        }
+        for (const Breakable& around : breakables_) {
+            graph_.influence(conditionsFrom(around.depth), around.left);
+        }
+    } else {
+        auto around = breakables_.rbegin();
+        while (around != breakables_.rend() && keyword == "continue" && around->skipped == constant) {
+            ++around;
+        }
+        require(around != breakables_.rend());
+        if (keyword == "break") {
+            graph_.influence(conditionsFrom(around->depth), around->left);
+        } else {
+            graph_.influence(conditionsFrom(around->depth + 1), around->skipped);
+        }
+    }
+    expect(";");
+}
+
+/// Every operand steers, except for the result and the value of a known exchange within a wave.
+void Reader::assembly() {
+    const bool isKnown = peek() == waveAssembly;
+    while (take() != "(") {
+    }
+    graph_.steer(control());
+    std::vector<Operand> operands;
+    while (!accept(")")) {
+        if (take() == "(") {
+            operands.push_back(expression());
+            expect(")");
+        }
+    }
+    expect(";");
+    for (std::size_t index = 0; index < operands.size(); ++index) {
+        if (isKnown && index < 2) {
+            assign(operands[0], valueOf(operands[index]));
+        } else {
+            unknownUse(valueOf(operands[index]));
+        }
+    }
+}
+
+} // namespace kernelscope::flow

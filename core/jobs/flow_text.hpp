@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace kernelscope::flow {
+
+/// Thrown for source that the data-flow analysis does not understand, or that passes one of its limits.
+struct Unreadable : std::exception {};
+
+inline void require(bool isUnderstood) {
+    if (!isUnderstood) {
+        throw Unreadable();
+    }
+}
+
+/// Whether the word is in a list that has a space before and after each of its words.
+bool isIn(std::string_view word, std::string_view list);
+/// Whether the word is one of OpenCL's scalar or vector types.
+bool isNumberType(std::string_view word);
+
+struct Token {
+    std::string_view text;
+    /// Numbers the statement in the unexpanded source, so it is the same whichever way a macro is expanded.
+    std::uint32_t statement = 0;
+    /// Whether the token is the first after an #if, #elif or #else.
+    bool opensBranch = false;
+};
+using Text = std::vector<Token>;
+using TextView = std::span<const Token>;
+
+/// 1 for an opening bracket, -1 for a closing one, and otherwise 0.
+int nestingOf(std::string_view token);
+/// The position of the bracket that closes the one at `open`.
+std::size_t partnerOf(TextView text, std::size_t open);
+/// Splits at each separator that is outside all brackets.
+std::vector<TextView> splitAt(TextView text, std::string_view separator);
+/// Whether the text has a token from a list as isIn() takes it.
+bool hasAny(TextView text, std::string_view list);
+
+/// As tokensOf(), but with character literals, and with ||, <<, >>, ## and numbers such as 1.5f in one piece.
+Text textOf(std::string_view source);
+
+/// The blanks, comments and strings between two neighbouring tokens of one source.
+std::string_view gapBetween(std::string_view token, std::string_view next);
+/// Whether a line ends in that gap, and with it a directive.
+bool endsLine(std::string_view token, std::string_view next);
+
+} // namespace kernelscope::flow
