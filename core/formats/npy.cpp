@@ -66,37 +66,141 @@ ItemType simpleTypeOf(const std::string& description, bool isField) {
 }
 
 /// Reads a list of fields such as "[('x', '<f4'), ('near', [('id', '<i4')], (26,))]".
-ItemType recordTypeOf(const QString& description) {
-    // A field's type and the end of a nested list may each be followed by a shape.
-    static const QRegularExpression part(
-        R"re((\[)|(?:,\s*'([<>|=]\w+(?:\[\w+\])?)'|\])(?:\s*,\s*\(([\dL, ]*)\))?)re");
-    std::vector<std::uint64_t> openLists{0};
-    std::set<std::optional<ElementType>> types;
-    for (const QRegularExpressionMatch& match : part.globalMatch(description)) {
-        if (match.hasCaptured(1)) {
-            openLists.push_back(0);
-            continue;
+class RecordParser {
+public:
+    explicit RecordParser(const std::string& description) {
+        static const QRegularExpression token(R"re('(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+"|\w+|\S)re");
+        for (const QRegularExpressionMatch& match : token.globalMatch(QString::fromStdString(description))) {
+            tokens_.push_back(match.captured().toStdString());
         }
-        std::uint64_t bytes = openLists.back();
-        if (match.hasCaptured(2)) {
-            const ItemType field = simpleTypeOf(match.captured(2).toStdString(), true);
-            if (field.isSwapped) {
-                throw InputError(
-                    "the records have another byte order than this machine; convert them with astype()");
+        layout_ = readList(0);
+        require(layout_.bytes > 0 && next_ == tokens_.size());
+    }
+
+    [[nodiscard]] ItemType itemType() const {
+        return {types_.size() == 1 ? *types_.begin() : std::nullopt, layout_.bytes};
+    }
+
+    [[nodiscard]] RecordLayout layout() const {
+        return hasTooManyFields_ ? RecordLayout{layout_.bytes} : layout_;
+    }
+
+private:
+    static void require(bool isSound) {
+        if (!isSound) {
+            throw InputError("the .npy header is damaged: its fields cannot be read");
+        }
+    }
+
+    bool takes(std::string_view token) {
+        const bool isNext = next_ < tokens_.size() && tokens_[next_] == token;
+        next_ += isNext ? 1 : 0;
+        return isNext;
+    }
+
+    const std::string& take() {
+        require(next_ < tokens_.size());
+        return tokens_[next_++];
+    }
+
+    std::string readString() {
+        const std::string& token = take();
+        require(token.size() > 1 && (token.front() == '\'' || token.front() == '"'));
+        return token.substr(1, token.size() - 2);
+    }
+
+    /// A name may come with a title, as in ('The mass', 'm').
+    std::string readName() {
+        if (!takes("(")) {
+            return readString();
+        }
+        take();
+        require(takes(","));
+        std::string name = readString();
+        require(takes(")"));
+        return name;
+    }
+
+    std::vector<std::uint64_t> readShape() {
+        std::string tuple;
+        if (takes(",") && takes("(")) {
+            while (!takes(")")) {
+                tuple += take();
             }
-            types.insert(field.element);
-            bytes = field.bytes;
-        } else if (openLists.size() > 1) {
-            openLists.pop_back();
         }
-        bytes = saturatingProduct(bytes, productOf(lengthsIn(match.captured(3).toStdString())));
-        openLists.back() += std::min(bytes, GiB);
+        return lengthsIn(tuple);
     }
-    if (openLists.size() != 1 || openLists.front() == 0 || openLists.front() >= GiB) {
-        throw InputError("the .npy header is damaged: its fields cannot be read");
+
+    /// The names of the result's fields are endings, such as ".id" or "[2]", for the name of what holds them.
+    RecordLayout readType(std::size_t depth) {
+        if (next_ < tokens_.size() && tokens_[next_] == "[") {
+            return readList(depth + 1);
+        }
+        const std::string code = readString();
+        require(code.size() > 1);
+        const ItemType type = simpleTypeOf(code, true);
+        if (type.isSwapped) {
+            throw InputError(
+                "the records have another byte order than this machine; convert them with astype()");
+        }
+        types_.insert(type.element);
+        if (!type.element) {
+            const bool isText = code.find('S') != std::string::npos;
+            return isText ? repeated({1, {RecordField()}}, type.bytes) : RecordLayout{type.bytes};
+        }
+        if (type.bytes > byteSize(*type.element)) {
+            return {type.bytes, {{".real", *type.element, 0}, {".imag", *type.element, type.bytes / 2}}};
+        }
+        return {type.bytes, {{"", *type.element, 0}}};
     }
-    return {types.size() == 1 ? *types.begin() : std::nullopt, openLists.front()};
-}
+
+    RecordLayout readList(std::size_t depth) {
+        require(depth < maxDimensions && takes("["));
+        RecordLayout record;
+        while (!takes("]")) {
+            require(takes("("));
+            const std::string name = readName();
+            require(takes(","));
+            RecordLayout member = readType(depth);
+            const std::vector<std::uint64_t> shape = readShape();
+            require(shape.size() <= maxDimensions && takes(")"));
+            for (auto length = shape.rbegin(); length != shape.rend(); ++length) {
+                member = repeated(member, *length);
+            }
+            append(record, depth == 0 ? name : '.' + name, member);
+            takes(",");
+        }
+        return record;
+    }
+
+    RecordLayout repeated(const RecordLayout& element, std::uint64_t count) {
+        RecordLayout array;
+        for (std::uint64_t index = 0; index < count && !element.fields.empty() && !hasTooManyFields_;
+             ++index) {
+            append(array, fmt::format("[{}]", index), element);
+        }
+        array.bytes = saturatingProduct(element.bytes, count);
+        return array;
+    }
+
+    void append(RecordLayout& record, const std::string& name, const RecordLayout& member) {
+        require(member.bytes < GiB - record.bytes);
+        if (record.fields.size() + member.fields.size() > RecordLayout::mostFields) {
+            hasTooManyFields_ = true;
+        }
+        for (std::size_t index = 0; index < member.fields.size() && !hasTooManyFields_; ++index) {
+            const RecordField& field = member.fields[index];
+            record.fields.push_back({name + field.name, field.type, record.bytes + field.offset});
+        }
+        record.bytes += member.bytes;
+    }
+
+    std::vector<std::string> tokens_;
+    std::size_t next_ = 0;
+    std::set<std::optional<ElementType>> types_;
+    bool hasTooManyFields_ = false;
+    RecordLayout layout_;
+};
 
 QString readHeaderText(QIODevice& file) {
     const QByteArray opening = file.read(8);
@@ -122,7 +226,7 @@ Header parseHeader(const QString& text) {
     };
     const std::string description = field("descr", R"((\[.*\]|['"][^'"]+['"]))");
     const Header header{.item = description.starts_with('[')
-                                    ? recordTypeOf(QString::fromStdString(description))
+                                    ? RecordParser(description).itemType()
                                     : simpleTypeOf(description.substr(1, description.size() - 2), false),
                         .description = description,
                         .isColumnMajor = field("fortran_order", "(True|False)") == "True",
@@ -153,6 +257,10 @@ HostArray toRowMajor(const HostArray& columnMajor, const std::vector<std::uint64
 }
 
 } // namespace
+
+RecordLayout recordLayoutOf(const std::string& description) {
+    return description.starts_with('[') ? RecordParser(description).layout() : RecordLayout();
+}
 
 ShapedArray readNpy(QIODevice& file) {
     const Header header = parseHeader(readHeaderText(file));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/host_array.hpp"
+#include "base/record_layout.hpp"
 #include "formats/files.hpp"
 
 #include <QIODevice>
@@ -22,6 +23,10 @@ struct ShapedArray {
 
 /// NumPy's format, versions 1 to 3. Throws InputError.
 ShapedArray readNpy(QIODevice& file);
+
+/// The layout of the records that a ShapedArray::compoundType describes. Text counts as bytes, and a complex
+/// number as two floats. There are no fields unless the description is a list. Throws InputError.
+RecordLayout recordLayoutOf(const std::string& description);
 
 /// Reads one array of a file from numpy.savez or savez_compressed. `member` may be empty if there is only
 /// one, or if one has the name `usual`. Throws InputError.
