@@ -3,8 +3,11 @@
 #include "opencl/signatures.hpp"
 
 #include "opencl/kernel.hpp"
+#include "opencl/struct_members.hpp"
 
 #include <map>
+#include <span>
+#include <utility>
 
 namespace kernelscope {
 namespace {
@@ -145,6 +148,169 @@ private:
     std::map<std::string, Answer> answers_;
 };
 
+/// Finds the fields of structs. The source's text gives the names of the members, and the compiler the rest.
+class FieldProbe {
+public:
+    FieldProbe(const Device& device, const std::string& source, const std::string& options,
+               const IncludeFiles& includes)
+        : device_(device), source_(source), options_(options), includes_(includes) {}
+
+    void applyTo(KernelSignature::Parameter& parameter) {
+        if (!parameter.isPointer() || parameter.type.element || parameter.type.bytes == 0) {
+            return;
+        }
+        const std::string type = questionOf(parameter);
+        if (!fields_.contains(type)) {
+            fields_[type] = ask(type);
+        }
+        parameter.type.fields = fields_[type];
+    }
+
+    void buildFor(const KernelSignature& signature) {
+        for (const KernelSignature::Parameter& parameter : signature.parameters) {
+            const std::string type = questionOf(parameter);
+            if (!parameter.isPointer() || type.empty()) {
+                continue;
+            }
+            if (const auto members = membersOf(type)) {
+                std::ignore = programFor(type, *members);
+            }
+        }
+    }
+
+private:
+    std::optional<StructMembers> membersOf(const std::string& type) {
+        if (!finder_) {
+            std::vector<std::string_view> texts{source_};
+            for (const auto& [path, text] : includes_.texts) {
+                texts.emplace_back(text);
+            }
+            if (std::ranges::none_of(texts,
+                                     [](auto text) { return text.find("struct") != std::string::npos; })) {
+                return std::nullopt;
+            }
+            finder_.emplace();
+            for (const std::string_view text : texts) {
+                finder_->addSource(text);
+            }
+        }
+        return finder_->membersOf(type);
+    }
+
+    /// For each member: its type and its offset, and then the size of each array on its path and of an
+    /// element.
+    static std::vector<std::string> questionsOn(const std::string& type, const StructMembers& members) {
+        std::vector<std::string> questions;
+        for (const std::string& path : members.paths) {
+            const std::string member = fmt::format("(({}*)0)->{}", type, path);
+            questions.push_back(fmt::format("KERNELSCOPE_WHICH(__typeof__({}))", member));
+            questions.push_back(fmt::format("__builtin_offsetof({}, {})", type, path));
+            for (std::size_t at = 0; (at = member.find("[0]", at + 1)) != std::string::npos;) {
+                questions.push_back(fmt::format("sizeof({})", member.substr(0, at)));
+                questions.push_back(fmt::format("sizeof({}[0])", member.substr(0, at)));
+            }
+        }
+        return questions;
+    }
+
+    /// Empty if the compiler does not bear out the text, as when a macro stands for several members.
+    [[nodiscard]] std::optional<cl::Program> programFor(const std::string& type,
+                                                        const StructMembers& members) const {
+        std::string probe = "\n";
+        for (const std::string& name : members.structs) {
+            probe += fmt::format("#ifdef {}\n#error\n#endif\n", name);
+        }
+        probe += "__kernel void kernelscope_fields(__global kernelscope_answer* kernelscope_out) {\n";
+        for (const std::string& name : members.names) {
+            probe += fmt::format("(void)sizeof(char[sizeof(struct {{ char {}; }}) == 1 ? 1 : -1]);\n", name);
+        }
+        for (const std::string& memberType : members.types) {
+            probe += fmt::format("(void)sizeof({});\n", memberType);
+        }
+        for (const std::string& question : questionsOn(type, members)) {
+            probe += fmt::format("*kernelscope_out++ = {};\n", question);
+        }
+        try {
+            return device_.build(knownTypes(device_.info()) + source_ + probe + "}\n",
+                                 options_ + " -cl-opt-disable -w", includes_);
+        } catch (const BuildError&) {
+            return std::nullopt;
+        }
+    }
+
+    /// Appends the fields of one member, and drops its answers. Returns false unless they are numbers, and
+    /// few.
+    static bool addFields(const std::string& path, std::span<const std::uint32_t>& answers,
+                          std::vector<RecordField>& fields) {
+        const auto next = [&] { return std::exchange(answers, answers.subspan(1)).front(); };
+        const std::uint32_t which = next();
+        if (which == 0 || which > numberTypeCount) {
+            return false;
+        }
+        const TypeFacts type = numberType(which - 1);
+        const ElementType element = type.element.value_or(ElementType::U8);
+        std::vector<RecordField> own{{"", element, next()}};
+        // Names the fields up to the next index, and repeats them for each value of it.
+        const auto repeat = [&](const std::string& name, std::uint64_t count, std::uint64_t stride) {
+            if (count == 0 || fields.size() + (own.size() * count) > RecordLayout::mostFields) {
+                return false;
+            }
+            for (const RecordField& field : std::exchange(own, {})) {
+                for (std::uint64_t index = 0; index < count; ++index) {
+                    own.push_back({fmt::format("{}{}[{}]", field.name, name, index), element,
+                                   field.offset + (index * stride)});
+                }
+            }
+            return true;
+        };
+        std::size_t done = 0;
+        for (std::size_t at = 0; (at = path.find("[0]", done)) != std::string::npos; done = at + 3) {
+            const std::uint32_t bytes = next();
+            const std::uint32_t stride = next();
+            if (stride == 0 || !repeat(path.substr(done, at - done), bytes / stride, stride)) {
+                return false;
+            }
+        }
+        for (RecordField& field : own) {
+            field.name += path.substr(done);
+        }
+        if (type.width > 1 && !repeat("", type.width, byteSize(element))) {
+            return false;
+        }
+        fields.insert(fields.end(), own.begin(), own.end());
+        return fields.size() <= RecordLayout::mostFields;
+    }
+
+    std::vector<RecordField> ask(const std::string& type) {
+        const auto members = membersOf(type);
+        const auto program = members ? programFor(type, *members) : std::nullopt;
+        if (!members || !program) {
+            return {};
+        }
+        Kernel kernel(device_, *program, "kernelscope_fields");
+        const Buffer<std::uint32_t> out(device_, questionsOn(type, *members).size());
+        kernel.setArgument(0, out);
+        kernel.enqueue({}, {}).wait();
+        const std::vector<std::uint32_t> words = out.read();
+        std::span<const std::uint32_t> answers = words;
+        std::vector<RecordField> fields;
+        for (const std::string& path : members->paths) {
+            if (!addFields(path, answers, fields)) {
+                return {};
+            }
+        }
+        std::ranges::sort(fields, {}, &RecordField::offset);
+        return fields;
+    }
+
+    const Device& device_;
+    const std::string& source_;
+    const std::string& options_;
+    const IncludeFiles& includes_;
+    std::optional<StructFinder> finder_; ///< Made for the first type that may be a struct.
+    std::map<std::string, std::vector<RecordField>> fields_;
+};
+
 } // namespace
 
 std::vector<KernelSignature> signaturesIn(const Device& device, const std::string& source,
@@ -160,9 +326,11 @@ std::vector<KernelSignature> signaturesIn(const Device& device, const std::strin
         probe.addQuestions(signatures.emplace_back(Kernel(device, program, name).signature()));
     }
     probe.askAll();
+    FieldProbe fieldProbe(device, source, options, includes);
     for (KernelSignature& signature : signatures) {
         for (KernelSignature::Parameter& parameter : signature.parameters) {
             probe.applyTo(parameter);
+            fieldProbe.applyTo(parameter);
         }
     }
     return signatures;
@@ -172,10 +340,13 @@ std::string buildForSignatures(const Device& device, const std::string& source, 
                                const IncludeFiles& includes, const std::vector<std::string>& names) {
     const cl::Program program = device.build(source, options, includes);
     TypeProbe probe(device, source, options, includes);
+    FieldProbe fieldProbe(device, source, options, includes);
     std::string log;
     for (const std::string& name : names) {
         const Kernel kernel(device, program, name);
-        probe.addQuestions(kernel.signature());
+        const KernelSignature signature = kernel.signature();
+        probe.addQuestions(signature);
+        fieldProbe.buildFor(signature);
         log = kernel.buildLog();
     }
     probe.buildAll();

@@ -20,7 +20,52 @@ class CompilerFactsTest : public JobFixture {
                           "= ['y'] }]");
     }
 
+    /// The fields of what the kernel's parameter points to, as "name:type@offset".
+    std::string fieldsOf(const std::string& head, const std::string& parameter = "global S* s") {
+        const CustomSource source =
+            readSource(folder.path("k.cl"), fmt::format("{}\nkernel void k({}) {{}}", head, parameter));
+        const auto signatures = signaturesIn(device, source.text, "-cl-kernel-arg-info", source.includes);
+        std::vector<std::string> fields;
+        for (const RecordField& field : signatures.at(0).parameters.at(0).type.fields) {
+            fields.push_back(fmt::format("{}:{}@{}", field.name, nameOf(field.type), field.offset));
+        }
+        return fmt::to_string(fmt::join(fields, " "));
+    }
+
 private slots:
+    void aStructsFieldsAreFound() {
+        QCOMPARE(fieldsOf("typedef struct { char c; /* int no; */ float3 at; unsigned short a, b[2]; } S;"),
+                 "c:i8@0 at[0]:f32@16 at[1]:f32@20 at[2]:f32@24 a:u16@32 b[0]:u16@34 b[1]:u16@36");
+        QCOMPARE(fieldsOf("#define N 2\n#define REAL float\nstruct In { uchar id; REAL w; };\n"
+                          "struct Out { struct In near[N]; struct { long m[2][1]; } own; };",
+                          "global const struct Out* s"),
+                 "near[0].id:u8@0 near[0].w:f32@4 near[1].id:u8@8 near[1].w:f32@12 own.m[0][0]:i64@16 "
+                 "own.m[1][0]:i64@24");
+        std::ignore =
+            folder.write("s.h", "#ifndef S_H\n#define S_H\n#ifdef WIDE\ntypedef long real;\n#else\n"
+                                "typedef int real;\n#endif\ntypedef real Two[2];\ntypedef struct T S;\n"
+                                "struct __attribute__((packed)) T { char c; Two t; };\n#endif");
+        QCOMPARE(fieldsOf("#include \"s.h\""), "c:i8@0 t[0]:i32@1 t[1]:i32@5");
+        QCOMPARE(fieldsOf("typedef struct { int min, length; } S;"), "min:i32@0 length:i32@4");
+        QCOMPARE(fieldsOf("typedef struct { int a; } S;", "S s"), "");
+    }
+
+    void aStructInDoubtHasNoFields() {
+        for (const char* head :
+             {"typedef union { int a; float b; } S;",
+              "typedef struct { int a; union { int b; float c; } u; } S;",
+              "typedef union { int b; } U; typedef struct { int a; U u; } S;",
+              "typedef struct { int a; char b;\n#if 1\nchar c;\n#endif\n} S;",
+              "#if 0\ntypedef struct { int a; } S;\n#else\ntypedef struct { int a, b; } S;\n#endif",
+              "#if 0\ntypedef struct { int a; } S;\n#endif\n#define MAKE(T) typedef struct { int a, b; } "
+              "T;\nMAKE(S)",
+              "#define MORE char c;\ntypedef struct { int a; MORE char b; } S;",
+              "#define MORE char c; char\ntypedef struct { int a; MORE b; } S;",
+              "#define b b, c\ntypedef struct { int a; char b; } S;", "typedef struct { int a[5000]; } S;"}) {
+            QVERIFY2(fieldsOf(head).empty(), head);
+        }
+    }
+
     void typesAreSeenThroughTypedefsAndMacros() {
         const auto parameters = signaturesIn(device, R"(
             typedef double real;  typedef real again;  typedef short3 triple;  typedef global uint* row;

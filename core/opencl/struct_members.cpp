@@ -1,0 +1,267 @@
+#include "opencl/struct_members.hpp"
+
+#include "base/record_layout.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <utility>
+
+namespace kernelscope {
+namespace {
+
+bool isPartOfWord(char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+}
+
+bool isWord(std::string_view token) {
+    return !token.empty() && isPartOfWord(token.front());
+}
+
+std::string withLinesJoined(std::string_view text) {
+    std::string joined;
+    for (const char c : text) {
+        if (c == '\n' && joined.ends_with('\\')) {
+            joined.pop_back();
+        } else if (c != '\r') {
+            joined += c;
+        }
+    }
+    return joined;
+}
+
+/// The length of the comment, literal, word or single character with which the text starts.
+std::size_t lengthOfLexeme(std::string_view text) {
+    if (text.starts_with("//")) {
+        return std::min(text.find('\n'), text.size());
+    }
+    if (text.starts_with("/*")) {
+        return std::min(text.find("*/", 2), text.size() - 2) + 2;
+    }
+    std::size_t length = 1;
+    if (text.front() == '"' || text.front() == '\'') {
+        while (length < text.size() && text[length] != text.front() && text[length] != '\n') {
+            length += text[length] == '\\' ? 2 : 1;
+        }
+        return length < text.size() && text[length] == '\n' ? length : std::min(length + 1, text.size());
+    }
+    while (isWord(text) && length < text.size() && isPartOfWord(text[length])) {
+        ++length;
+    }
+    return length;
+}
+
+/// Leaves out comments, qualifiers and attributes. A directive becomes the one token "#".
+std::vector<std::string> tokensOfSource(std::string_view source) {
+    const std::string joined = withLinesJoined(source);
+    std::vector<std::string> tokens;
+    bool isInDirective = false;
+    std::optional<int> attributeDepth;
+    for (std::string_view rest = joined; !rest.empty();) {
+        const std::string_view token = rest.substr(0, lengthOfLexeme(rest));
+        rest.remove_prefix(token.size());
+        isInDirective = isInDirective && token != "\n";
+        if (isInDirective || trimmed(token).empty() || token.starts_with("//") || token.starts_with("/*")) {
+            continue;
+        }
+        isInDirective = token == "#";
+        if (token == "__attribute__") {
+            attributeDepth = 0;
+        } else if (attributeDepth && !isInDirective) {
+            *attributeDepth += static_cast<int>(token == "(") - static_cast<int>(token == ")");
+            if (*attributeDepth <= 0) {
+                attributeDepth.reset();
+            }
+        } else if (token != "const" && token != "volatile") {
+            tokens.emplace_back(token);
+        }
+    }
+    return tokens;
+}
+
+/// Whether the word can be one of several in a type, as in "unsigned long int".
+bool isIntegerKeyword(std::string_view word) {
+    constexpr std::array<std::string_view, 6> keywords{"signed", "unsigned", "char", "short", "int", "long"};
+    return std::ranges::count(keywords, word) > 0;
+}
+
+} // namespace
+
+/// Reads declarations. A type is given as the endings that lead from a value of it to its innermost members,
+/// such as ".id" and ".at[0]". A type that is not known to be a struct has the one ending "".
+class StructFinder::Parser {
+public:
+    using Endings = std::vector<std::string>;
+
+    /// Thrown at anything but plain members: a union, a bit field, a pointer or a directive.
+    struct Doubt : std::exception {};
+
+    explicit Parser(const StructFinder& finder) : finder_(finder) {}
+
+    /// Leaves a type with several definitions to the compiler. It may be a number, such as `real`.
+    Endings endingsOf(const std::string& type) {
+        if (finder_.definitions_.count(type) != 1 ||
+            finder_.macroArguments_.contains(split(type, ' ').back())) {
+            return {""};
+        }
+        const std::size_t resume = std::exchange(next_, finder_.definitions_.find(type)->second);
+        Endings endings = readType();
+        if (!type.starts_with("struct ")) {
+            while (!takes(type)) {
+                skipPast(",");
+            }
+            endings = prefixed(readDimensions(), endings);
+        }
+        next_ = resume;
+        if (endings != Endings{""}) {
+            members.structs.insert(split(type, ' ').back());
+        }
+        return endings;
+    }
+
+    StructMembers members;
+
+private:
+    static constexpr std::size_t maxNesting = 32;
+    static constexpr std::size_t maxTypesRead = 16 * RecordLayout::mostFields;
+
+    static void require(bool isPlain) {
+        if (!isPlain) {
+            throw Doubt();
+        }
+    }
+
+    static Endings prefixed(const std::string& start, Endings endings) {
+        for (std::string& ending : endings) {
+            ending.insert(0, start);
+        }
+        return endings;
+    }
+
+    [[nodiscard]] const std::string& peek() const {
+        require(next_ < finder_.tokens_.size() && finder_.tokens_[next_] != "#");
+        return finder_.tokens_[next_];
+    }
+
+    const std::string& take() {
+        const std::string& token = peek();
+        ++next_;
+        return token;
+    }
+
+    bool takes(std::string_view token) { return peek() == token && !take().empty(); }
+
+    void skipPast(std::string_view end) {
+        while (!takes(end)) {
+            require(take() != ";");
+        }
+    }
+
+    std::string readDimensions() {
+        std::string indices;
+        while (takes("[")) {
+            skipPast("]");
+            indices += "[0]";
+        }
+        return indices;
+    }
+
+    Endings readType() {
+        require(++depth_ <= maxNesting && ++typesRead_ <= maxTypesRead);
+        Endings endings{""};
+        std::string type = take();
+        require(isWord(type) && type != "union");
+        if (type == "struct" || type == "enum") {
+            const std::string tag = isWord(peek()) ? take() : "";
+            if (!takes("{")) {
+                endings = endingsOf(type + ' ' + tag);
+            } else if (type == "enum") {
+                skipPast("}");
+            } else {
+                endings = readBody();
+            }
+        } else if (isIntegerKeyword(type)) {
+            while (isIntegerKeyword(peek())) {
+                take();
+            }
+        } else {
+            members.types.insert(type);
+            endings = endingsOf(type);
+        }
+        --depth_;
+        return endings;
+    }
+
+    Endings readBody() {
+        Endings endings;
+        while (!takes("}")) {
+            const Endings type = readType();
+            do {
+                const std::string& name = take();
+                require(isWord(name));
+                members.names.insert(name);
+                std::ranges::move(prefixed('.' + name + readDimensions(), type), std::back_inserter(endings));
+                require(endings.size() <= RecordLayout::mostFields);
+            } while (takes(","));
+            require(takes(";"));
+        }
+        return endings;
+    }
+
+    const StructFinder& finder_;
+    std::size_t next_ = 0;
+    std::size_t depth_ = 0;
+    std::size_t typesRead_ = 0;
+};
+
+void StructFinder::addSource(std::string_view text) {
+    const std::size_t start = tokens_.size();
+    std::ranges::move(tokensOfSource(text), std::back_inserter(tokens_));
+    tokens_.emplace_back("#"); // No declaration continues into the next file.
+    for (std::size_t at = start; at + 2 < tokens_.size(); ++at) {
+        if (tokens_[at] == "typedef") {
+            noteTypedef(at + 1);
+        } else if (tokens_[at] == "struct" && tokens_[at + 2] == "{") {
+            definitions_.emplace("struct " + tokens_[at + 1], at);
+        }
+    }
+    // A macro may define the type that it is given, and an #if may leave out the definition that is in sight.
+    int braces = 0;
+    for (std::size_t at = start + 1; at + 1 < tokens_.size(); ++at) {
+        braces += static_cast<int>(tokens_[at] == "{") - static_cast<int>(tokens_[at] == "}");
+        const bool isArgument = (tokens_[at - 1] == "(" || tokens_[at - 1] == ",") &&
+                                (tokens_[at + 1] == ")" || tokens_[at + 1] == ",");
+        if (braces == 0 && isArgument && (at < 2 || tokens_[at - 2] != "sizeof")) {
+            macroArguments_.insert(tokens_[at]);
+        }
+    }
+}
+
+void StructFinder::noteTypedef(std::size_t start) {
+    int depth = 0;
+    for (std::size_t at = start; at + 1 < tokens_.size() && (depth > 0 || tokens_[at] != ";"); ++at) {
+        const std::string& token = tokens_[at];
+        const std::string& next = tokens_[at + 1];
+        depth += static_cast<int>(token == "{") - static_cast<int>(token == "}");
+        if (depth == 0 && isWord(token) && (next == ";" || next == "," || next == "[")) {
+            definitions_.emplace(token, start);
+        }
+    }
+}
+
+std::optional<StructMembers> StructFinder::membersOf(const std::string& type) const {
+    try {
+        Parser parser(*this);
+        for (const std::string& ending : parser.endingsOf(type)) {
+            if (!ending.starts_with('.')) {
+                return std::nullopt;
+            }
+            parser.members.paths.push_back(ending.substr(1));
+        }
+        return parser.members.paths.empty() ? std::nullopt : std::optional(parser.members);
+    } catch (const Parser::Doubt&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace kernelscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernelscope {
+
+/// What the text of a source says about a struct. The compiler has yet to confirm it.
+struct StructMembers {
+    /// The way to each member that is not itself a struct, with 0 for every index: "near[0].id".
+    std::vector<std::string> paths;
+    std::set<std::string> names;   ///< Of the members. A macro among them must be only another name.
+    std::set<std::string> types;   ///< As the members spell them. A macro among them must be only a type.
+    std::set<std::string> structs; ///< The names whose definitions were read. None may be a macro.
+};
+
+/// Finds the members of structs in OpenCL C that has not been preprocessed.
+class StructFinder {
+public:
+    void addSource(std::string_view text);
+
+    /// `type` is "Name" or "struct Tag". Empty unless it has one definition, with only plain members.
+    [[nodiscard]] std::optional<StructMembers> membersOf(const std::string& type) const;
+
+private:
+    class Parser;
+
+    void noteTypedef(std::size_t start);
+
+    std::vector<std::string> tokens_;
+    std::multimap<std::string, std::size_t> definitions_; ///< The token at which each type's text starts.
+    std::set<std::string> macroArguments_; ///< Words that stand alone in a call outside any function.
+};
+
+} // namespace kernelscope
