@@ -19,6 +19,8 @@ std::optional<Number> constantOf(const std::string& text) {
     try {
         const Number value = Expression(text).evaluate({});
         return std::isfinite(value) ? std::optional(value) : std::nullopt;
+    } catch (const InexactError&) {
+        throw; // As text, the compiler would give it another value.
     } catch (const InputError&) {
         return std::nullopt;
     }

@@ -2,19 +2,16 @@
 
 #include "base/text.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <utility>
 
 namespace kernelscope {
 namespace {
 
-using Operation = Number (*)(Number, Number, Number);
-
 constexpr std::size_t maxNesting = 100;
 
 // clang-format off
-#define OPERATION(result) (+[]([[maybe_unused]] Number x, [[maybe_unused]] Number y, [[maybe_unused]] Number z) -> Number { return (result); })
+#define OPERATION(rule, result) Operation{+[]([[maybe_unused]] Number x, [[maybe_unused]] Number y, [[maybe_unused]] Number z) -> Number { return (result); }, WholeRule::rule}
 
 enum Level : std::uint8_t { Or, And, Not, Comparing, Shift, Sum, Product, Sign };
 
@@ -25,16 +22,18 @@ struct Operator {
 };
 
 constexpr auto operators = std::to_array<Operator>({
-    {"||", Or, OPERATION(x != 0 || y != 0)},   {"or", Or, OPERATION(x != 0 ? x : y)},
-    {"&&", And, OPERATION(x != 0 && y != 0)},  {"and", And, OPERATION(x != 0 ? y : x)},
-    {"<", Comparing, OPERATION(x < y)},        {"<=", Comparing, OPERATION(x <= y)},
-    {">", Comparing, OPERATION(x > y)},        {">=", Comparing, OPERATION(x >= y)},
-    {"==", Comparing, OPERATION(x == y)},      {"!=", Comparing, OPERATION(x != y)},
-    {"<<", Shift, OPERATION(x * std::exp2(y))}, {">>", Shift, OPERATION(std::floor(x / std::exp2(y)))},
-    {"+", Sum, OPERATION(x + y)},              {"-", Sum, OPERATION(x - y)},
-    {"*", Product, OPERATION(x * y)},          {"/", Product, OPERATION(x / y)},
-    {"%", Product, OPERATION(std::fmod(x, y))}, {"//", Product, OPERATION(std::floor(x / y))},
-    {"mod", Product, OPERATION(std::fmod(x, y) + (std::fmod(x, y) * y < 0 ? y : 0))}});
+    {"||", Or, OPERATION(Sign, x != 0 || y != 0)},   {"or", Or, OPERATION(Or, x != 0 ? x : y)},
+    {"&&", And, OPERATION(Sign, x != 0 && y != 0)},  {"and", And, OPERATION(And, x != 0 ? y : x)},
+    {"<", Comparing, OPERATION(Compare, x < y)},     {"<=", Comparing, OPERATION(Compare, x <= y)},
+    {">", Comparing, OPERATION(Compare, x > y)},     {">=", Comparing, OPERATION(Compare, x >= y)},
+    {"==", Comparing, OPERATION(Compare, x == y)},   {"!=", Comparing, OPERATION(Compare, x != y)},
+    {"+", Sum, OPERATION(Add, x + y)},               {"-", Sum, OPERATION(Subtract, x - y)},
+    {"*", Product, OPERATION(Multiply, x * y)},      {"/", Product, OPERATION(None, x / y)},
+    {"<<", Shift, OPERATION(ShiftLeft, x * std::exp2(y))},
+    {">>", Shift, OPERATION(ShiftRight, std::floor(x / std::exp2(y)))},
+    {"//", Product, OPERATION(FloorDivide, std::floor(x / y))},
+    {"%", Product, OPERATION(Remainder, std::fmod(x, y))},
+    {"mod", Product, OPERATION(Modulo, std::fmod(x, y) + (std::fmod(x, y) * y < 0 ? y : 0))}});
 
 struct Function {
     std::string_view name;
@@ -43,35 +42,30 @@ struct Function {
 };
 
 constexpr auto functions = std::to_array<Function>({
-    {"min", OPERATION(std::min(x, y)), 0},  {"max", OPERATION(std::max(x, y)), 0},
-    {"sum", OPERATION(x + y), 0},           {"avg", OPERATION(x + y), 0},
-    {"pow", OPERATION(std::pow(x, y)), 2},  {"atan2", OPERATION(std::atan2(x, y)), 2},
-    {"ceil", OPERATION(std::ceil(x))},      {"floor", OPERATION(std::floor(x))},
-    {"int", OPERATION(std::trunc(x))},      {"rint", OPERATION(std::floor(x + 0.5))},
-    {"abs", OPERATION(std::abs(x))},        {"sign", OPERATION((x > 0) - (x < 0))},
-    {"sqrt", OPERATION(std::sqrt(x))},      {"exp", OPERATION(std::exp(x))},
-    {"log", OPERATION(std::log(x))},        {"ln", OPERATION(std::log(x))},
-    {"log2", OPERATION(std::log2(x))},      {"log10", OPERATION(std::log10(x))},
-    {"sin", OPERATION(std::sin(x))},        {"asin", OPERATION(std::asin(x))},
-    {"cos", OPERATION(std::cos(x))},        {"acos", OPERATION(std::acos(x))},
-    {"tan", OPERATION(std::tan(x))},        {"atan", OPERATION(std::atan(x))},
-    {"sinh", OPERATION(std::sinh(x))},      {"asinh", OPERATION(std::asinh(x))},
-    {"cosh", OPERATION(std::cosh(x))},      {"acosh", OPERATION(std::acosh(x))},
-    {"tanh", OPERATION(std::tanh(x))},      {"atanh", OPERATION(std::atanh(x))}});
+    {"min", OPERATION(Minimum, std::min(x, y)), 0},  {"max", OPERATION(Maximum, std::max(x, y)), 0},
+    {"sum", OPERATION(Add, x + y), 0},               {"avg", OPERATION(Add, x + y), 0},
+    {"pow", OPERATION(Power, std::pow(x, y)), 2},    {"atan2", OPERATION(None, std::atan2(x, y)), 2},
+    {"ceil", OPERATION(Round, std::ceil(x))},        {"floor", OPERATION(Round, std::floor(x))},
+    {"int", OPERATION(Round, std::trunc(x))},        {"rint", OPERATION(Round, std::floor(x + 0.5))},
+    {"abs", OPERATION(Absolute, std::abs(x))},       {"sign", OPERATION(Sign, (x > 0) - (x < 0))},
+    {"sqrt", OPERATION(None, std::sqrt(x))},         {"exp", OPERATION(None, std::exp(x))},
+    {"log", OPERATION(None, std::log(x))},           {"ln", OPERATION(None, std::log(x))},
+    {"log2", OPERATION(None, std::log2(x))},         {"log10", OPERATION(None, std::log10(x))},
+    {"sin", OPERATION(None, std::sin(x))},           {"asin", OPERATION(None, std::asin(x))},
+    {"cos", OPERATION(None, std::cos(x))},           {"acos", OPERATION(None, std::acos(x))},
+    {"tan", OPERATION(None, std::tan(x))},           {"atan", OPERATION(None, std::atan(x))},
+    {"sinh", OPERATION(None, std::sinh(x))},         {"asinh", OPERATION(None, std::asinh(x))},
+    {"cosh", OPERATION(None, std::cosh(x))},         {"acosh", OPERATION(None, std::acosh(x))},
+    {"tanh", OPERATION(None, std::tanh(x))},         {"atanh", OPERATION(None, std::atanh(x))}});
 
-constexpr Operation choice = OPERATION(x != 0 ? y : z);
-constexpr Operation both = OPERATION(x != 0 && y != 0);
-constexpr Operation opposite = OPERATION(x == 0);
-constexpr Operation negative = OPERATION(-x);
-constexpr Operation power = OPERATION(std::pow(x, y));
-constexpr Operation quotient = OPERATION(x / y);
+constexpr Operation choice = OPERATION(Choose, x != 0 ? y : z);
+constexpr Operation both = OPERATION(And, x != 0 && y != 0);
+constexpr Operation opposite = OPERATION(Sign, x == 0);
+constexpr Operation negative = OPERATION(Negate, -x);
+constexpr Operation power = OPERATION(Power, std::pow(x, y));
+constexpr Operation quotient = OPERATION(None, x / y);
 #undef OPERATION
 // clang-format on
-
-/// Whole numbers keep all 64 bits, as a seed or a mask needs. Fractions round as they do in C and Python.
-Number asStored(Number value) {
-    return value == std::floor(value) && std::abs(value) <= 0x1p64L ? value : static_cast<double>(value);
-}
 
 bool startsNumber(char c) {
     return c == '.' || (c >= '0' && c <= '9');
@@ -99,15 +93,18 @@ std::size_t lengthOfToken(std::string_view text) {
     return length;
 }
 
-Number valueOfLiteral(std::string_view token) {
-    if (std::uint64_t value = 0; lowerCase(token).starts_with("0x")) {
-        if (const auto [stop, error] = std::from_chars(token.begin() + 2, token.end(), value, 16);
-            error == std::errc() && stop == token.end()) {
-            return value;
-        }
+ExactValue valueOfLiteral(std::string_view token) {
+    if (token.size() > 2 && lowerCase(token).starts_with("0x") &&
+        token.find_first_not_of("0123456789abcdefABCDEF", 2) == std::string_view::npos) {
+        return ExactValue::ofDigits(token.substr(2), 16);
     }
-    const auto number = parseNumber(token);
-    return number ? asStored(*number) : parseCount(token);
+    if (token.find_first_not_of("0123456789") == std::string_view::npos) {
+        return ExactValue::ofDigits(token, 10);
+    }
+    if (const auto number = parseNumber(token)) {
+        return {ExactValue::Kind::Float, asStored(*number)};
+    }
+    return ExactValue::of(parseCount(token));
 }
 
 } // namespace
@@ -146,8 +143,9 @@ private:
         return steps_.size() - 1;
     }
 
-    std::size_t apply(Operation operation, std::size_t x, std::size_t y = 0, std::size_t z = 0) {
-        return add({operation, {x, y, z}});
+    std::size_t apply(Operation operation, std::size_t x, std::optional<std::size_t> y = {},
+                      std::optional<std::size_t> z = {}) {
+        return add({operation, {x, y.value_or(x), z.value_or(x)}});
     }
 
     template <typename Read>
@@ -220,7 +218,7 @@ private:
             return step;
         }
         if (!token.empty() && startsNumber(token.front())) {
-            return add({.number = valueOfLiteral(token)});
+            return add({.literal = valueOfLiteral(token)});
         }
         if (token.empty() || !startsName(token.front())) {
             throw InputError("a number or a name is missing {}",
@@ -245,7 +243,7 @@ private:
                              function->argumentCount == 1 ? "one value" : "two values", count);
         }
         if (name == "avg") {
-            return apply(quotient, result, add({.number = real(count)}));
+            return apply(quotient, result, add({.literal = ExactValue::of(count)}));
         }
         return function->argumentCount == 1 ? apply(function->operation, result) : result;
     }
@@ -263,12 +261,13 @@ Expression::Expression(std::string text) : text_(std::move(text)) {
 Number Expression::evaluate(const Variables& variables) const {
     std::vector<Number> values;
     values.reserve(steps_.size());
+    bool isLarge = false;
     for (const Step& step : steps_) {
-        if (step.operation != nullptr) {
+        if (step.operation.onNumbers != nullptr) {
             const auto [x, y, z] = step.operands;
-            values.push_back(asStored(step.operation(values[x], values[y], values[z])));
+            values.push_back(asStored(step.operation.onNumbers(values[x], values[y], values[z])));
         } else if (step.name.empty()) {
-            values.push_back(step.number);
+            values.push_back(step.literal.number);
         } else if (const auto variable = variables.find(step.name); variable != variables.end()) {
             values.push_back(asStored(variable->second));
         } else {
@@ -278,8 +277,31 @@ Number Expression::evaluate(const Variables& variables) const {
                              excerpt(text_), step.name, known.empty() ? "" : ". The names are ",
                              fmt::join(known, ", "));
         }
+        isLarge = isLarge || std::abs(values.back()) >= 0x1p53L;
     }
-    return values.back();
+    // Below 2^53 no digit of a whole number is lost, so most expressions need no second pass.
+    return isLarge ? evaluateExactly(variables) : values.back();
+}
+
+Number Expression::evaluateExactly(const Variables& variables) const {
+    std::vector<ExactValue> values;
+    values.reserve(steps_.size());
+    for (const Step& step : steps_) {
+        if (step.operation.onNumbers != nullptr) {
+            const auto [x, y, z] = step.operands;
+            values.push_back(applyExactly(step.operation, values[x], values[y], values[z]));
+        } else if (step.name.empty()) {
+            values.push_back(step.literal);
+        } else {
+            values.push_back(ExactValue::of(variables.at(step.name)));
+        }
+    }
+    if (values.back().kind == ExactValue::Kind::Unknown) {
+        throw InexactError("{} cannot be worked out exactly: a whole number in it reaches 2^127; take the "
+                           "remainder after each product",
+                           excerpt(text_));
+    }
+    return asStored(values.back().number);
 }
 
 std::vector<std::string> Expression::names() const {

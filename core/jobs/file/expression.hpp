@@ -1,6 +1,7 @@
 #pragma once
 
-#include "base/arithmetic.hpp"
+#include "base/errors.hpp"
+#include "jobs/file/exact_value.hpp"
 
 #include <array>
 #include <map>
@@ -11,6 +12,12 @@ namespace kernelscope {
 
 using Variables = std::map<std::string, Number>;
 
+/// An expression is well formed, but its value depends on the last digits of a number beyond 128 bits.
+class InexactError : public InputError {
+public:
+    using InputError::InputError;
+};
+
 /// Arithmetic as C or Python write it, such as "32 <= TILE * ROWS <= 256 and n % TILE == 0". Unlike in
 /// either,
 /// `^` is a power.
@@ -19,7 +26,7 @@ public:
     /// Throws InputError.
     explicit Expression(std::string text);
 
-    /// Throws InputError if it uses a name that `variables` lacks.
+    /// Throws InputError if it uses a name that `variables` lacks, and InexactError.
     [[nodiscard]] Number evaluate(const Variables& variables) const;
     [[nodiscard]] std::vector<std::string> names() const;
 
@@ -28,11 +35,13 @@ private:
 
     /// A number, a name, or an operation on the results of earlier steps. The last step gives the value.
     struct Step {
-        Number (*operation)(Number, Number, Number) = nullptr;
+        Operation operation;
         std::array<std::size_t, 3> operands{};
-        Number number = 0;
+        ExactValue literal;
         std::string name;
     };
+
+    [[nodiscard]] Number evaluateExactly(const Variables& variables) const;
 
     std::string text_;
     std::vector<Step> steps_;

@@ -1,0 +1,192 @@
+#include "jobs/file/exact_value.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+namespace kernelscope {
+namespace {
+
+using Int128 = __int128_t;
+using ValueKind = ExactValue::Kind;
+
+constexpr Int128 lowestInt128 = -(Int128{1} << 126) * 2;
+
+ExactValue wholeValue(Int128 value) {
+    return {ValueKind::Whole, asStored(static_cast<Number>(value)), value};
+}
+
+/// Empty on overflow. The lowest value counts as one, so that every result can be negated.
+std::optional<Int128> checkedSum(Int128 x, Int128 y) {
+    Int128 sum = 0;
+    return __builtin_add_overflow(x, y, &sum) || sum == lowestInt128 ? std::nullopt : std::optional(sum);
+}
+
+std::optional<Int128> checkedProduct(Int128 x, Int128 y) {
+    Int128 product = 0;
+    return __builtin_mul_overflow(x, y, &product) || product == lowestInt128 ? std::nullopt
+                                                                             : std::optional(product);
+}
+
+/// Returns factor * base^exponent.
+std::optional<Int128> timesPower(Int128 factor, Int128 base, Int128 exponent) {
+    // Only the powers of -1, 0 and 1 get this far, and they repeat.
+    exponent = std::min(exponent, 128 + (exponent % 2));
+    std::optional result = factor;
+    for (; result && exponent > 0; --exponent) {
+        result = checkedProduct(*result, base);
+    }
+    return result;
+}
+
+Int128 floorQuotient(Int128 x, Int128 y) {
+    return (x / y) - (x % y != 0 && (x < 0) != (y < 0) ? 1 : 0);
+}
+
+/// Empty on overflow.
+std::optional<Int128> wholeResult(WholeRule rule, Int128 x, Int128 y) {
+    switch (rule) {
+    case WholeRule::Add:
+        return checkedSum(x, y);
+    case WholeRule::Subtract:
+        return checkedSum(x, -y);
+    case WholeRule::Multiply:
+        return checkedProduct(x, y);
+    case WholeRule::FloorDivide:
+        return floorQuotient(x, y);
+    case WholeRule::Remainder:
+        return x % y;
+    case WholeRule::Modulo:
+        return (x % y) + (floorQuotient(x, y) != x / y ? y : 0);
+    case WholeRule::ShiftLeft:
+        return timesPower(x, 2, y);
+    case WholeRule::ShiftRight:
+        return x >> std::min<Int128>(y, 127);
+    case WholeRule::Power:
+        return timesPower(1, x, y);
+    case WholeRule::Negate:
+        return -x;
+    case WholeRule::Absolute:
+        return std::max(x, -x);
+    default:
+        return x;
+    }
+}
+
+/// Whether whole operands give a whole result, which 1 // 0 and 2 ** -1 do not.
+bool staysWhole(WholeRule rule, Number y) {
+    switch (rule) {
+    case WholeRule::None:
+        return false;
+    case WholeRule::FloorDivide:
+    case WholeRule::Remainder:
+    case WholeRule::Modulo:
+        return y != 0;
+    case WholeRule::ShiftLeft:
+    case WholeRule::ShiftRight:
+    case WholeRule::Power:
+        return y >= 0;
+    default:
+        return true;
+    }
+}
+
+/// Whether rounded operands give a result that is only rounded, and not wrong.
+bool bearsRounding(WholeRule rule, const ExactValue& y) {
+    if (rule == WholeRule::Power || rule == WholeRule::ShiftLeft) {
+        return y.kind == ValueKind::Whole;
+    }
+    return rule == WholeRule::Multiply || rule == WholeRule::Negate || rule == WholeRule::Absolute ||
+           rule == WholeRule::Round;
+}
+
+ExactValue compared(Operation operation, const ExactValue& x, const ExactValue& y) {
+    Number left = x.number;
+    Number right = y.number;
+    if (x.kind == ValueKind::Whole && y.kind == ValueKind::Whole) {
+        left = x.whole > y.whole ? 1 : 0;
+        right = x.whole < y.whole ? 1 : 0;
+    } else if (x.kind != ValueKind::Float && y.kind != ValueKind::Float &&
+               !(std::abs(left - right) > 1e-9L * std::min(std::abs(left), std::abs(right)))) {
+        return {ValueKind::Unknown};
+    }
+    if (operation.rule == WholeRule::Compare) {
+        return ExactValue::of(operation.onNumbers(left, right, 0));
+    }
+    const bool takesSecond = operation.rule == WholeRule::Minimum ? right < left : left < right;
+    return takesSecond ? y : x;
+}
+
+ExactValue calculated(Operation operation, const ExactValue& x, const ExactValue& y) {
+    const Number number = operation.onNumbers(x.number, y.number, 0);
+    if (operation.rule == WholeRule::Round && x.kind == ValueKind::Float && std::abs(number) < 0x1p127L) {
+        return wholeValue(static_cast<Int128>(number));
+    }
+    if (x.kind == ValueKind::Float || y.kind == ValueKind::Float || !staysWhole(operation.rule, y.number)) {
+        return {ValueKind::Float, asStored(number)};
+    }
+    if (x.kind == ValueKind::Rounded || y.kind == ValueKind::Rounded) {
+        return {bearsRounding(operation.rule, y) ? ValueKind::Rounded : ValueKind::Unknown, number};
+    }
+    const auto whole = wholeResult(operation.rule, x.whole, y.whole);
+    return whole ? wholeValue(*whole) : ExactValue{ValueKind::Rounded, number};
+}
+
+} // namespace
+
+Number asStored(Number value) {
+    return value == std::floor(value) && std::abs(value) <= 0x1p64L ? value : static_cast<double>(value);
+}
+
+ExactValue ExactValue::of(Number value) {
+    if (value == std::floor(value) && std::abs(value) <= 0x1p64L) {
+        return {Kind::Whole, value, static_cast<Int128>(value)};
+    }
+    return {Kind::Float, asStored(value)};
+}
+
+ExactValue ExactValue::ofDigits(std::string_view digits, int base) {
+    std::optional<Int128> whole = 0;
+    Number rounded = 0;
+    for (const char& character : digits) {
+        int digit = 0;
+        std::from_chars(&character, &character + 1, digit, base);
+        rounded = (rounded * base) + digit;
+        whole = whole ? checkedProduct(*whole, base) : whole;
+        whole = whole ? checkedSum(*whole, digit) : whole;
+    }
+    return whole ? wholeValue(*whole) : ExactValue{Kind::Rounded, rounded};
+}
+
+ExactValue applyExactly(Operation operation, const ExactValue& x, const ExactValue& y, const ExactValue& z) {
+    if (x.kind == ValueKind::Unknown) {
+        return x;
+    }
+    // An operand that is not chosen may be unknown.
+    switch (operation.rule) {
+    case WholeRule::Choose:
+        return x.number != 0 ? y : z;
+    case WholeRule::Or:
+        return x.number != 0 ? x : y;
+    case WholeRule::And:
+        return x.number != 0 ? y : x;
+    default:
+        break;
+    }
+    if (y.kind == ValueKind::Unknown) {
+        return y;
+    }
+    switch (operation.rule) {
+    case WholeRule::Sign:
+        return ExactValue::of(operation.onNumbers(x.number, y.number, 0));
+    case WholeRule::Compare:
+    case WholeRule::Minimum:
+    case WholeRule::Maximum:
+        return compared(operation, x, y);
+    default:
+        return calculated(operation, x, y);
+    }
+}
+
+} // namespace kernelscope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "base/arithmetic.hpp"
+
+#include <string_view>
+
+namespace kernelscope {
+
+/// Whole numbers keep all 64 bits, as a seed or a mask needs. Fractions round as they do in C and Python.
+Number asStored(Number value);
+
+/// What an operation does to whole numbers.
+enum class WholeRule : std::uint8_t {
+    None, ///< It gives a float, as `/` and sqrt do.
+    Add,
+    Subtract,
+    Multiply,
+    FloorDivide,
+    Remainder,
+    Modulo,
+    ShiftLeft,
+    ShiftRight,
+    Power,
+    Negate,
+    Absolute,
+    Round,
+    Compare,
+    Minimum,
+    Maximum,
+    Sign, ///< It needs only the sign, as `not` does.
+    Or,
+    And,
+    Choose
+};
+
+/// One operation of an expression. An operand that it does not use repeats the first.
+struct Operation {
+    Number (*onNumbers)(Number, Number, Number) = nullptr;
+    WholeRule rule = WholeRule::None;
+};
+
+/// A value within an expression. As in Python, arithmetic on whole numbers is exact, here up to 128 bits.
+struct ExactValue {
+    enum class Kind : std::uint8_t {
+        Float,
+        Whole,
+        Rounded, ///< A whole number beyond 128 bits. Its size is known, but not its last digits.
+        Unknown  ///< It depends on those digits.
+    };
+
+    Kind kind = Kind::Float;
+    Number number = 0;
+    __int128_t whole = 0; ///< Only for Kind::Whole.
+
+    /// Whole if `value` is, within 64 bits.
+    static ExactValue of(Number value);
+    /// All of `digits` must be digits of the base, which is 10 or 16.
+    static ExactValue ofDigits(std::string_view digits, int base);
+};
+
+ExactValue applyExactly(Operation operation, const ExactValue& x, const ExactValue& y, const ExactValue& z);
+
+} // namespace kernelscope
