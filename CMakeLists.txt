@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(KernelScope VERSION 0.1.0 LANGUAGES CXX)
+project(KernelScope VERSION 0.2.0 LANGUAGES CXX)
 
 include(CMakeDependentOption)
 option(KERNELSCOPE_PROGRAMS "Build the programs, which need Qt, and not only the library" ${PROJECT_IS_TOP_LEVEL})

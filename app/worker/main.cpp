@@ -207,8 +207,8 @@ private:
         sentOutput_ += piece.size();
     }
 
-    void pieceToVerify(std::size_t buffer, ArrayView piece, std::uint64_t first) override {
-        channel_.send(reply::ToVerify{buffer, ArrayPiece::of(piece, first, 0)});
+    void pieceToVerify(std::size_t buffer, ArrayView piece, std::uint64_t first, StartState state) override {
+        channel_.send(reply::ToVerify{buffer, ArrayPiece::of(piece, first, 0), state});
     }
 
     Channel& channel_;

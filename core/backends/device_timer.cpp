@@ -122,7 +122,18 @@ std::string DeviceTimer::faultOfSample(std::span<const Stamps> stamps, double ho
     return start == end ? testClock() : "";
 }
 
-std::optional<double> DeviceTimer::time(CacheState cache, const Commands& commands) {
+std::optional<double> DeviceTimer::spanOf(const std::vector<cl::Event>& events) const {
+    if (usesHostClock()) {
+        return std::nullopt;
+    }
+    const std::vector<Stamps> stamps = stampsOf({events.front(), events.back()});
+    if (stamps.empty()) {
+        return std::nullopt;
+    }
+    return microsecondsBetween(stamps.front().start, stamps.back().end);
+}
+
+std::optional<double> DeviceTimer::time(CacheState cache, const Commands& commands, bool waitsForDevice) {
     lastSpans_.clear();
     if (usesHostClock()) {
         enqueueLeadIn(cache);
@@ -134,7 +145,7 @@ std::optional<double> DeviceTimer::time(CacheState cache, const Commands& comman
 
     const Stopwatch stopwatch;
     std::optional<Gate> gate;
-    if (usesGate_) {
+    if (usesGate_ && !waitsForDevice) {
         gate.emplace(device_.context(), device_.queue());
     }
     enqueueLeadIn(cache);

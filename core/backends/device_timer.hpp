@@ -17,8 +17,12 @@ public:
     explicit DeviceTimer(const Device& device);
 
     /// Returns the microseconds from the start of the first command to the end of the last. Empty if this
-    /// sample shows the device's clock to be unreliable; later calls then use the host's.
-    std::optional<double> time(CacheState cache, const Commands& commands);
+    /// sample shows the device's clock to be unreliable; later calls then use the host's. Commands that
+    /// wait for the device cannot be held back and released together.
+    std::optional<double> time(CacheState cache, const Commands& commands, bool waitsForDevice = false);
+
+    /// The same span for commands that have run already. Empty with the host's clock.
+    [[nodiscard]] std::optional<double> spanOf(const std::vector<cl::Event>& events) const;
 
     /// The commands that time() ran last, without names. Empty with the host's clock.
     [[nodiscard]] const std::vector<Span>& lastSpans() const { return lastSpans_; }

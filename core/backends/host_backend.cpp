@@ -4,6 +4,7 @@
 #include "cases/catalogue.hpp"
 #include "cases/host_parallel.hpp"
 #include "measure/stopwatch.hpp"
+#include "plan/garbage.hpp"
 
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/version.h>
@@ -35,9 +36,9 @@ public:
         return std::nullopt;
     }
 
-    void poison(std::byte poison) override {
-        for (HostArray& buffer : guarded_) {
-            std::ranges::fill(buffer.bytes(), poison);
+    void poison(Garbage garbage) override {
+        for (std::size_t index = 0; index < guarded_.size(); ++index) {
+            std::ranges::fill(guarded_[index].bytes(), garbageByte(garbage, plan_.buffers[index].type));
         }
         restoreInput();
     }

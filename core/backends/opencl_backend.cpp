@@ -5,6 +5,7 @@
 #include "cases/catalogue.hpp"
 #include "cases/planner.hpp"
 #include "jobs/cuda_words.hpp"
+#include "jobs/edited_plan.hpp"
 #include "jobs/user_plan.hpp"
 #include "measure/sampling.hpp"
 #include "measure/stopwatch.hpp"
@@ -71,6 +72,9 @@ LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device,
 LaunchPlan announcePlan(const Job& job, const DeviceInfo& limits, Result& row, RunObserver& observer,
                         std::span<const KernelSignature> kernels = {}) {
     LaunchPlan plan = planWithinHostMemory(job, limits, kernels);
+    if (job.isBuiltIn() && job.builtIn().source && isTimed(job.purpose)) {
+        watchInputOfEditedKernel(plan);
+    }
     plan.source.insert(0, job.purpose == Purpose::Trace ? "#define TRACING\n" : "");
     plan.buildOptions += job.purpose == Purpose::Count ? " -nv-line-info" : "";
     notePlan(job, plan, limits, row);
@@ -210,7 +214,7 @@ std::unique_ptr<Trial> OpenclBackend::prepareProbe(const Job& job, const std::st
     Result unused;
     std::unique_ptr<OpenclTrial> trial = buildBuiltIn(job, unused, observer);
     trial->allocate();
-    trial->poison(std::byte{0xFF});
+    trial->poison(Garbage::NotANumber);
     runParallelFor(device_, job.builtIn().problem.size, fmt::format("a[i] = (uint)i * {}U", patternFactor),
                    {trial->input()});
     trial->run();

@@ -1,8 +1,9 @@
 #include "backends/opencl_trial.hpp"
 
+#include "base/limits.hpp"
 #include "base/overloaded.hpp"
-#include "measure/guard_pattern.hpp"
 #include "measure/stopwatch.hpp"
+#include "plan/garbage.hpp"
 
 namespace kernelscope {
 namespace {
@@ -167,9 +168,10 @@ bool OpenclTrial::keepOnDevice(std::span<const std::shared_ptr<const HostArray>>
     return !arrays.empty();
 }
 
-bool OpenclTrial::surelyHolds(std::size_t buffer, std::uint64_t first, ArrayView values,
-                              Tolerance tolerance) {
-    return bench_.residents.confirm(memory_.at(buffer).buffer, first, values, tolerance);
+bool OpenclTrial::surelyHolds(std::size_t buffer, std::uint64_t first, ArrayView values, Tolerance tolerance,
+                              std::span<const float> scales) {
+    copyImagesToBuffers();
+    return bench_.residents.confirm(memory_.at(buffer).buffer, first, values, tolerance, scales);
 }
 
 std::optional<double> OpenclTrial::load(std::span<const ArrayView> inputs) {
@@ -203,31 +205,74 @@ void OpenclTrial::keep(std::size_t buffer, ArrayView values) {
     memory_.at(buffer).original = original;
 }
 
-void OpenclTrial::poison(std::byte poison) {
+void OpenclTrial::writeValues(const UntypedBuffer& target, ArrayView values) const {
+    if (!values.bytes.empty() && !bench_.residents.fill(target, values)) {
+        enqueueWrite(target, 0, values.bytes).wait();
+    }
+}
+
+void OpenclTrial::setInput(std::size_t buffer, ArrayView values) {
+    const Memory& memory = memory_.at(buffer);
+    writeValues(memory.original.value_or(memory.buffer), values);
+    if (memory.image) {
+        memory.image->enqueueCopyFromBuffer();
+    }
+}
+
+void OpenclTrial::setOutput(std::size_t buffer, ArrayView values) {
+    writeValues(memory_.at(buffer).buffer, values);
+}
+
+// State keeps its contents, so that a later validation tests what the timed runs have left in it.
+void OpenclTrial::poisonContents(Garbage garbage) const {
     for (std::size_t index = 0; index < memory_.size(); ++index) {
-        const auto& guarded = memory_[index].guarded;
-        const Role role = plan_.buffers[index].role;
-        const std::uint64_t end = guardBytes + plan_.buffers[index].bytes();
-        if (guarded && role == Role::State) {
-            // Poison only the guards, so that the second validation tests the state left by the timed runs.
-            enqueueFill(*guarded, poison, 0, guardBytes);
-            enqueueFill(*guarded, poison, end, guarded->size() - end);
-        } else if (guarded && role != Role::Watched) {
-            enqueueFill(*guarded, poison);
+        const Memory& memory = memory_[index];
+        const PlannedBuffer& planned = plan_.buffers[index];
+        const bool startsAsGarbage = planned.role == Role::Output || planned.role == Role::Scratch;
+        if (!memory.guarded || !startsAsGarbage || memory.original) {
+            continue;
         }
-        if (guarded && plan_.ownsWholeOutputs) {
-            enqueueWrite(*guarded, 0, guardPatternOf(index, poison).first(guardBytes));
-            enqueueWrite(*guarded, end, guardPatternOf(index, poison).first(guarded->size() - end));
+        enqueueFill(*memory.guarded, garbageByte(garbage, planned.type), guardBytes, planned.bytes());
+        if (memory.image) {
+            memory.image->enqueueCopyFromBuffer();
         }
     }
     restoreInput();
+}
+
+void OpenclTrial::poisonGuards(std::size_t index, Garbage garbage) const {
+    const PlannedBuffer& planned = plan_.buffers[index];
+    const UntypedBuffer& guarded = guardedBuffer(index);
+    const std::uint64_t end = guardBytes + planned.bytes();
+    if (plan_.hasGuardPattern(index)) {
+        const std::vector<std::byte> pattern = guardPatternOf(index, planned.type, garbage);
+        waitFor({enqueueWrite(guarded, 0, std::span(pattern).first(guardBytes)),
+                 enqueueWrite(guarded, end, std::span(pattern).first(guarded.size() - end))});
+    } else {
+        enqueueFill(guarded, garbageByte(garbage, planned.type), 0, guardBytes);
+        enqueueFill(guarded, garbageByte(garbage, planned.type), end, guarded.size() - end);
+    }
+}
+
+void OpenclTrial::poison(Garbage garbage) {
     for (std::size_t index = 0; index < memory_.size(); ++index) {
-        if (const auto& image = memory_[index].image;
-            image && (hasGuards_ || plan_.buffers[index].isUploaded())) {
-            image->enqueueCopyFromBuffer();
+        const Memory& memory = memory_[index];
+        if (memory.guarded) {
+            poisonGuards(index, garbage);
+        }
+        if (memory.image && plan_.buffers[index].isUploaded()) {
+            memory.image->enqueueCopyFromBuffer();
         }
     }
+    poisonContents(garbage);
+    hasUnreadImages_ = false;
     bench_.device.queue().finish();
+}
+
+// The guards are filled only once, so that they show a stray write of any sample.
+void OpenclTrial::poisonBeforeEachSample(Garbage garbage) {
+    poison(garbage);
+    garbageOfSamples_ = garbage;
 }
 
 void OpenclTrial::restoreInput() const {
@@ -250,12 +295,39 @@ cl::Event OpenclTrial::enqueueStep(const Step& step) {
     return enqueueClear(buffer(std::get<Clear>(step).buffer.index));
 }
 
+bool OpenclTrial::isRaised(BufferId flag) const {
+    HostArray value(plan_.buffers[flag.index].type, 1);
+    waitFor({enqueueRead(buffer(flag.index), 0, value.bytes())});
+    return value.view().visit([](auto element) { return element.front() != 0; });
+}
+
 std::vector<cl::Event> OpenclTrial::enqueue() {
     std::vector<cl::Event> events;
-    events.reserve(plan_.steps.size());
-    for (const Step& step : plan_.steps) {
-        events.push_back(enqueueStep(step));
+    lastSteps_.clear();
+    lastRun_ = {};
+    std::uint64_t rounds = 0;
+    for (std::size_t step = 0; step < plan_.steps.size();) {
+        events.push_back(enqueueStep(plan_.steps[step]));
+        lastSteps_.push_back(step);
+        const auto loop = std::ranges::find(plan_.loops, step++, &StepLoop::last);
+        if (loop == plan_.loops.end()) {
+            continue;
+        }
+        const bool goesOn = isRaised(loop->flag);
+        if (goesOn && ++rounds < loop->mostRounds) {
+            step = loop->first;
+        } else {
+            rounds = 0;
+            lastRun_.hasCutALoopShort |= goesOn;
+        }
+        if (events.size() > maxLaunchesInLoops) {
+            throw Unsupported("one sample has more than the limit of {} launches, and a loop's flag is still "
+                              "raised",
+                              withThousands(maxLaunchesInLoops));
+        }
     }
+    lastRun_.commands = events.size();
+    hasUnreadImages_ = hasGuards_;
     ++runs_;
     return events;
 }
@@ -280,9 +352,18 @@ const UntypedBuffer& OpenclTrial::guardedBuffer(std::size_t index) const {
 }
 
 void OpenclTrial::run() {
-    waitFor(enqueue());
+    const Stopwatch stopwatch;
+    const std::vector<cl::Event> events = enqueue();
+    waitFor(events);
+    lastRun_.microseconds = bench_.timer.spanOf(events).value_or(stopwatch.microseconds());
+}
+
+void OpenclTrial::copyImagesToBuffers() {
+    if (!std::exchange(hasUnreadImages_, false)) {
+        return;
+    }
     for (const Memory& memory : memory_) {
-        if (memory.image && hasGuards_) {
+        if (memory.image) {
             memory.image->enqueueCopyToBuffer();
         }
     }
@@ -298,6 +379,7 @@ void OpenclTrial::runBackToBack(std::uint64_t count) {
 }
 
 std::span<const std::byte> OpenclTrial::read(std::size_t buffer, std::uint64_t first, std::uint64_t count) {
+    copyImagesToBuffers();
     const std::span<std::byte> bytes = bench_.staging.bytes().first(count);
     if (const auto& guarded = memory_.at(buffer).guarded; guarded && count > 0) {
         enqueueRead(*guarded, first, bytes).wait();
@@ -322,12 +404,17 @@ std::optional<double> OpenclTrial::time(CacheState cache, std::span<const std::u
         const std::uint64_t bytes = std::min(copyBackBytes.front(), GiB);
         copyBackTarget_ = std::make_unique<PinnedMemory>(bench_.device, std::max(MiB, bytes));
     }
-    restoreInput();
-    return bench_.timer.time(cache, [&] {
+    if (garbageOfSamples_) {
+        poisonContents(*garbageOfSamples_);
+    } else {
+        restoreInput();
+    }
+    const auto commands = [&] {
         std::vector<cl::Event> events = enqueue();
         enqueueCopyBack(copyBackBytes, events);
         return events;
-    });
+    };
+    return bench_.timer.time(cache, commands, !plan_.loops.empty());
 }
 
 } // namespace kernelscope

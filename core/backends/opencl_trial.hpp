@@ -46,17 +46,21 @@ public:
     bool keepOnDevice(std::span<const std::shared_ptr<const HostArray>> arrays) override;
     std::optional<double> load(std::span<const ArrayView> inputs) override;
     void keep(std::size_t buffer, ArrayView values) override;
-    void poison(std::byte poison) override;
+    void setInput(std::size_t buffer, ArrayView values) override;
+    void setOutput(std::size_t buffer, ArrayView values) override;
+    void poison(Garbage garbage) override;
+    void poisonBeforeEachSample(Garbage garbage) override;
     void run() override;
     void runBackToBack(std::uint64_t count) override;
-    void trace(std::byte poison, RunObserver& observer) override;
+    void trace(Garbage garbage, RunObserver& observer) override;
     [[nodiscard]] std::span<const std::byte> read(std::size_t buffer, std::uint64_t first,
                                                   std::uint64_t count) override;
     [[nodiscard]] bool surelyHolds(std::size_t buffer, std::uint64_t first, ArrayView values,
-                                   Tolerance tolerance) override;
+                                   Tolerance tolerance, std::span<const float> scales) override;
     std::optional<double> time(CacheState cache, std::span<const std::uint64_t> copyBackBytes) override;
 
     [[nodiscard]] std::vector<Span> lastSpans() const override;
+    [[nodiscard]] RunFacts lastRun() const override { return lastRun_; }
 
     [[nodiscard]] Build describeBuild() const;
     /// Whether the driver's native wave operations give the results that the kernels expect.
@@ -76,7 +80,7 @@ public:
     [[nodiscard]] std::string ptx() const { return kernels_.begin()->second.ptx(); }
 
 protected:
-    /// Queues all steps, and returns one event for each.
+    /// Queues all steps, and returns one event for each. It waits for the flag of each round of a loop.
     [[nodiscard]] virtual std::vector<cl::Event> enqueue();
 
 private:
@@ -92,8 +96,14 @@ private:
     void setArguments(Kernel& kernel, const Launch& launch);
     cl::Event enqueueClear(const UntypedBuffer& target) const;
     [[nodiscard]] std::string nameOfStep(const Step& step) const;
-    [[nodiscard]] std::vector<TracedArray> snapshot(std::byte poison) const;
+    [[nodiscard]] std::vector<TracedArray> snapshot(Garbage garbage) const;
+    void writeValues(const UntypedBuffer& target, ArrayView values) const;
+    void poisonContents(Garbage garbage) const;
+    void poisonGuards(std::size_t index, Garbage garbage) const;
     void restoreInput() const;
+    /// Waits for the queue, and tells whether a loop's flag is not zero.
+    [[nodiscard]] bool isRaised(BufferId flag) const;
+    void copyImagesToBuffers();
     void enqueueCopyBack(std::span<const std::uint64_t> bytes, std::vector<cl::Event>& events) const;
 
     OpenclBench& bench_;
@@ -105,6 +115,10 @@ private:
     std::map<BufferUse, UntypedBuffer> parts_;
     std::map<Sampler, cl::Sampler> samplers_;
     std::uint64_t runs_ = 0;
+    std::vector<std::size_t> lastSteps_; ///< The steps of the latest run, in the order in which they ran.
+    RunFacts lastRun_;
+    bool hasUnreadImages_ = false; ///< A run may have changed them since they were copied to their buffers.
+    std::optional<Garbage> garbageOfSamples_;
     std::unique_ptr<PinnedMemory> copyBackTarget_;
 };
 

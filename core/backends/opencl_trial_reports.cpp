@@ -1,6 +1,7 @@
 // The parts of OpenclTrial that report on its build, its launches and its memory.
 
 #include "backends/opencl_trial.hpp"
+#include "plan/garbage.hpp"
 
 namespace kernelscope {
 
@@ -13,7 +14,8 @@ std::string OpenclTrial::nameOfStep(const Step& step) const {
 std::vector<Span> OpenclTrial::lastSpans() const {
     std::vector<Span> spans = bench_.timer.lastSpans();
     for (std::size_t index = 0; index < spans.size(); ++index) {
-        spans[index].name = index < plan_.steps.size() ? nameOfStep(plan_.steps[index]) : "copy back";
+        spans[index].name =
+            index < lastSteps_.size() ? nameOfStep(plan_.steps[lastSteps_[index]]) : "copy back";
     }
     return spans;
 }
@@ -31,7 +33,7 @@ Build OpenclTrial::describeBuild() const {
     return build;
 }
 
-std::vector<TracedArray> OpenclTrial::snapshot(std::byte poison) const {
+std::vector<TracedArray> OpenclTrial::snapshot(Garbage garbage) const {
     std::vector<TracedArray> memory;
     for (std::size_t index = 0; index < memory_.size(); ++index) {
         const PlannedBuffer& planned = plan_.buffers[index];
@@ -45,7 +47,8 @@ std::vector<TracedArray> OpenclTrial::snapshot(std::byte poison) const {
         TracedArray array{planned.name};
         for (std::uint64_t element = 0; element < values.size(); ++element) {
             const ArrayView one = values.view().slice(element, 1);
-            const bool isWritten = std::ranges::count(one.bytes, poison) < std::ssize(one.bytes);
+            const bool isWritten =
+                std::ranges::count(one.bytes, garbageByte(garbage, planned.type)) < std::ssize(one.bytes);
             array.values.push_back(
                 isWritten ? std::optional(one.visit([](auto value) { return static_cast<double>(value[0]); }))
                           : std::nullopt);
@@ -59,8 +62,8 @@ std::vector<TracedArray> OpenclTrial::snapshot(std::byte poison) const {
     return memory;
 }
 
-void OpenclTrial::trace(std::byte poison, RunObserver& observer) {
-    observer.passEnded({.memory = snapshot(poison)});
+void OpenclTrial::trace(Garbage garbage, RunObserver& observer) {
+    observer.passEnded({.memory = snapshot(garbage)});
     for (const Step& step : plan_.steps) {
         const ObservedWait wait(observer, "a launch");
         enqueueStep(step);
@@ -68,7 +71,7 @@ void OpenclTrial::trace(std::byte poison, RunObserver& observer) {
         const auto* launch = std::get_if<Launch>(&step);
         const std::uint64_t groupSize = plan_.dispatch.group.volume();
         observer.passEnded({nameOfStep(step), launch != nullptr ? launch->grid.volume() / groupSize : 0,
-                            groupSize, snapshot(poison)});
+                            groupSize, snapshot(garbage)});
     }
     ++runs_;
 }

@@ -8,7 +8,7 @@ namespace {
 
 /// OpenCL C that is true if element `e` of `a` and element `g` of `b` are surely close enough. The margins
 /// cover the device's rounding and its flushing of denormals. A NaN or an infinity makes it false.
-std::string closenessOf(ElementType type, Tolerance tolerance) {
+std::string closenessOf(ElementType type, Tolerance tolerance, bool hasScales) {
     if (!isFloat(type)) {
         return "false";
     }
@@ -16,16 +16,21 @@ std::string closenessOf(ElementType type, Tolerance tolerance) {
     const bool isHalf = type == ElementType::F16;
     const auto literal = [&](double value) { return fmt::format("{:a}{}", value, isDouble ? "" : "f"); };
     const auto narrowed = [&](double value) { return literal(0.999 * std::min(value, 1e30)); };
-    return fmt::format("fabs({0} - {1}) + {2} < {3} + {4} * fabs({1})", isHalf ? "vload_half(g, b)" : "b[g]",
-                       isHalf ? "vload_half(e, a)" : "a[e]", literal(8.0 * std::numeric_limits<float>::min()),
-                       narrowed(tolerance.absolute), narrowed(tolerance.relative));
+    const std::string expected = isHalf ? "vload_half(e, a)" : "a[e]";
+    std::string size = fmt::format("fabs({})", expected);
+    if (hasScales) {
+        size = fmt::format("fmax({}, ({})d[c[2] + i])", size, isDouble ? "double" : "float");
+    }
+    return fmt::format("fabs({} - {}) + {} < {} + {} * {}", isHalf ? "vload_half(g, b)" : "b[g]", expected,
+                       literal(8.0 * std::numeric_limits<float>::min()), narrowed(tolerance.absolute),
+                       narrowed(tolerance.relative), size);
 }
 
-std::string comparisonOf(ElementType type, Tolerance tolerance) {
+std::string comparisonOf(ElementType type, Tolerance tolerance, bool hasScales) {
     const std::map<std::uint64_t, const char*> bits{{1, "uchar"}, {2, "ushort"}, {4, "uint"}, {8, "ulong"}};
     return fmt::format("const ulong e = c[0] + i, g = c[1] + i;\n"
-                       "if (((global {0}*)a)[e] != ((global {0}*)b)[g] && !({1})) c[2] = 1",
-                       bits.at(byteSize(type)), closenessOf(type, tolerance));
+                       "if (((global {0}*)a)[e] != ((global {0}*)b)[g] && !({1})) c[3] = 1",
+                       bits.at(byteSize(type)), closenessOf(type, tolerance, hasScales));
 }
 
 } // namespace
@@ -69,16 +74,22 @@ bool ResidentArrays::fill(const UntypedBuffer& target, ArrayView values) const {
 }
 
 bool ResidentArrays::confirm(const UntypedBuffer& actual, std::uint64_t first, ArrayView expected,
-                             Tolerance tolerance) {
+                             Tolerance tolerance, std::span<const float> scales) {
     const auto place = placeOf(expected);
     if (!place) {
         return false;
     }
-    const std::array<std::uint64_t, 3> words{place->first, first, 0};
+    const auto placeOfScales = scales.empty() ? std::nullopt : placeOf(ArrayView::of(scales));
+    const std::array<std::uint64_t, 4> words{place->first, first, placeOfScales ? placeOfScales->first : 0,
+                                             0};
     const Buffer<std::uint64_t>& note = note_ ? *note_ : note_.emplace(device_, words.size());
     enqueueWrite(note, 0, std::as_bytes(std::span(words))).wait();
-    waitFor({enqueueParallelFor(device_, expected.size(), comparisonOf(expected.type, tolerance),
-                                {place->copy, actual, note})});
+    std::vector<UntypedBuffer> buffers{place->copy, actual, note};
+    if (placeOfScales) {
+        buffers.push_back(placeOfScales->copy);
+    }
+    const std::string body = comparisonOf(expected.type, tolerance, placeOfScales.has_value());
+    waitFor({enqueueParallelFor(device_, expected.size(), body, buffers)});
     return note.read().back() == 0;
 }
 

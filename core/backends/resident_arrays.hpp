@@ -26,7 +26,7 @@ public:
     /// Whether `actual` has the `expected` values from element `first` on, well within the tolerance. False
     /// only means that the host has to look, so the rules for a mismatch stay in one place.
     [[nodiscard]] bool confirm(const UntypedBuffer& actual, std::uint64_t first, ArrayView expected,
-                               Tolerance tolerance);
+                               Tolerance tolerance, std::span<const float> scales = {});
 
 private:
     struct Resident {
@@ -43,7 +43,8 @@ private:
 
     Device device_;
     std::list<Resident> residents_;
-    /// For the comparing kernel: where each of the two arrays starts, and whether it has found a doubt.
+    /// For the comparing kernel: where the expected values, the actual ones and the scales start, and whether
+    /// it has found a doubt.
     std::optional<Buffer<std::uint64_t>> note_;
 };
 

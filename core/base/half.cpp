@@ -8,11 +8,13 @@ std::uint16_t halfBitsOf(double value) {
     return std::bit_cast<std::uint16_t>(static_cast<_Float16>(value));
 }
 
+float floatOfHalfBits(std::uint16_t bits) {
+    return static_cast<float>(std::bit_cast<_Float16>(bits));
+}
+
 HostArray widenedHalves(ArrayView halves) {
     HostArray floats(ElementType::F32, halves.size());
-    std::ranges::transform(halves.as<std::uint16_t>(), floats.as<float>().begin(), [](std::uint16_t bits) {
-        return static_cast<float>(std::bit_cast<_Float16>(bits));
-    });
+    std::ranges::transform(halves.as<std::uint16_t>(), floats.as<float>().begin(), floatOfHalfBits);
     return floats;
 }
 

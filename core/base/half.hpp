@@ -9,6 +9,8 @@ inline constexpr double largestHalf = 65504;
 /// The bits of the nearest f16.
 std::uint16_t halfBitsOf(double value);
 
+float floatOfHalfBits(std::uint16_t bits);
+
 /// Converts f16 values to f32, which is exact.
 HostArray widenedHalves(ArrayView halves);
 /// Rounds values of any of the other types to f16.

@@ -20,6 +20,8 @@ struct Expected {
     ArrayView values;
     /// For a float sum: the sum of its terms' magnitudes, which scales the error bound. Empty if exact.
     std::span<const double> magnitudes;
+    /// For a user's kernel: each element's scale, as Tolerance::boundAt() takes it. Usually empty.
+    std::span<const float> scales;
 };
 
 using Expect = std::function<void(const Expected&)>;

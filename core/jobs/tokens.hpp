@@ -6,7 +6,7 @@
 namespace kernelscope {
 
 /// Splits C-like source into words, numbers and operators, and leaves out comments and strings. The tokens
-/// point into `source`. No macro is expanded, so they serve guesses and advice, and never decide a result.
+/// point into `source`. No macro is expanded.
 std::vector<std::string_view> tokensOf(std::string_view source);
 
 /// Whether the text is a name in C, in Python and in a job file.

@@ -54,9 +54,10 @@ void addBuffers(const UserWorkload& workload, const DeviceInfo& device, LaunchPl
                               .role = buffer.filling ? Role::Watched : Role::Scratch,
                               .type = buffer.type,
                               .size = buffer.count(),
-                              .tolerance = workload.program->toleranceOf(buffer),
+                              .tolerance = workload.program->toleranceOf(buffer, buffer.type),
                               .shape = buffer.shape,
-                              .image = buffer.image};
+                              .image = buffer.image,
+                              .steers = buffer.steers};
         if (buffer.role == BufferRole::Output) {
             planned.role = buffer.filling ? Role::InPlace : Role::Output;
         } else if (buffer.role == BufferRole::Scratch) {
@@ -69,6 +70,44 @@ void addBuffers(const UserWorkload& workload, const DeviceInfo& device, LaunchPl
         plan.buffers.push_back(std::move(planned));
     }
     plan.buffers.insert(plan.buffers.end(), originals.begin(), originals.end());
+}
+
+/// The file's description of a struct goes before the compiler's.
+void addFields(const UserWorkload& workload, std::size_t index, const RecordLayout& compiled,
+               LaunchPlan& plan) {
+    const UserBuffer& buffer = workload.buffers[index];
+    const RecordLayout& record = buffer.record.fields.empty() ? compiled : buffer.record;
+    const auto isOfBuffersType = [&](const RecordField& field) { return field.type == buffer.type; };
+    const bool isPlain = std::ranges::all_of(record.fields, isOfBuffersType) &&
+                         record.fields.size() * byteSize(buffer.type) == record.bytes;
+    PlannedBuffer& planned = plan.buffers[index];
+    if (record.fields.empty() || isPlain || !planned.fields.empty() || planned.bytes() % record.bytes != 0 ||
+        record.bytes % byteSize(buffer.type) != 0) {
+        return;
+    }
+    for (const RecordField& field : record.fields) {
+        planned.fields.push_back({field.name, field.type, field.offset, record.bytes,
+                                  workload.program->toleranceOf(buffer, field.type)});
+    }
+}
+
+void addFieldsOfArguments(const UserWorkload& workload, const UserLaunch& launch,
+                          const KernelSignature& kernel, LaunchPlan& plan) {
+    for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
+        if (const auto* use = std::get_if<BufferUse>(&launch.arguments[index].value)) {
+            const TypeFacts& type = kernel.parameters[index].type;
+            addFields(workload, use->buffer, {type.bytes, type.fields}, plan);
+        }
+    }
+}
+
+void noteRoundedGrid(const UserLaunch& launch, const Dispatch& dispatch, LaunchPlan& plan) {
+    if (plan.mismatchHint.empty() && dispatch.grid != launch.grid) {
+        plan.mismatchHint =
+            fmt::format("the grid of {} was rounded up from {} to {} to make whole groups, so "
+                        "the kernel must check its ids against the size",
+                        launch.kernel.text, formatExtent(launch.grid), formatExtent(dispatch.grid));
+    }
 }
 
 void addRepeats(const UserLaunch& asked, Launch launch, LaunchPlan& plan) {
@@ -122,15 +161,32 @@ LaunchPlan planWorkload(const UserWorkload& workload, const DeviceInfo& device,
     plan.ownsWholeOutputs = true;
     addBuffers(workload, device, plan);
     const KernelSignature unknown{.maxGroupSize = device.maxGroupSize};
-    for (const UserLaunch& launch : workload.launches) {
+    auto loop = workload.loops.begin();
+    for (std::size_t index = 0; index < workload.launches.size(); ++index) {
+        const UserLaunch& launch = workload.launches[index];
         const auto found = std::ranges::find(kernels, launch.kernel.text, &KernelSignature::name);
-        const bool isKnown = found != kernels.end();
-        const std::vector<Argument> arguments =
-            isKnown ? fitArguments(workload, launch, *found, device) : std::vector<Argument>();
-        const Dispatch dispatch = dispatchOf(*workload.program, launch, isKnown ? *found : unknown, device);
-        plan.dispatch = &launch == workload.launches.data() ? dispatch : plan.dispatch;
+        std::vector<Argument> arguments;
+        if (found != kernels.end()) {
+            arguments = fitArguments(workload, launch, *found, device);
+            addFieldsOfArguments(workload, launch, *found, plan);
+        }
+        const Dispatch dispatch =
+            dispatchOf(*workload.program, launch, found != kernels.end() ? *found : unknown, device);
+        if (index == 0) {
+            plan.dispatch = dispatch;
+        }
+        noteRoundedGrid(launch, dispatch, plan);
+        if (loop != workload.loops.end() && index == loop->firstLaunch) {
+            plan.loops.push_back(
+                {.first = plan.steps.size(), .flag = {loop->flag}, .mostRounds = loop->mostRounds});
+            plan.steps.emplace_back(Clear{{loop->flag}});
+        }
         addRepeats(launch, {launch.kernel.text, dispatch.grid, arguments, dispatch.group, launch.offset},
                    plan);
+        if (loop != workload.loops.end() && index + 1 == loop->firstLaunch + loop->launchCount) {
+            plan.loops.back().last = plan.steps.size() - 1;
+            ++loop;
+        }
     }
     plan.groupSpan = workload.launches.size() == 1 ? groupSpanOf(plan, workload.launches.front().grid) : 0;
     addSource(workload, device, plan);

@@ -44,9 +44,10 @@ inner::UserWorkload workloadOf(const detail::UntypedCase& own, const Options& op
     if (options.group > inner::maxElements) {
         throw Error("the limit for a group is 2^40 work-items");
     }
-    inner::UserProgram program{.jobName = own.name,
-                               .source = {own.name + ".cl", own.source},
-                               .tolerance = inner::Tolerance{own.relativeTolerance}};
+    inner::UserProgram program{.jobName = own.name, .source = {own.name + ".cl", own.source}};
+    if (inner::isFloat(answer->type())) {
+        program.tolerance = inner::Tolerance{own.relativeTolerance};
+    }
     const inner::UserBuffer out{.title = "buffer of argument 2 (out)",
                                 .role = inner::BufferRole::Output,
                                 .type = answer->type(),

@@ -14,6 +14,13 @@ public:
     using Error::Error;
 };
 
+/// What a backend knows of a trial's latest run.
+struct RunFacts {
+    std::optional<double> microseconds; ///< Only after Trial::run().
+    std::uint64_t commands = 0;
+    bool hasCutALoopShort = false; ///< A loop had its most rounds, and its flag was still raised.
+};
+
 /// A job that is prepared to run on a backend. The Runner decides in which order to call the methods.
 class Trial {
 public:
@@ -34,8 +41,22 @@ public:
     /// From now on, a Watched buffer gets `values` back before every run.
     virtual void keep(std::size_t /*buffer*/, ArrayView /*values*/) {}
 
-    /// Fills outputs, scratch and all guards with `poison`, and restores an in-place input.
-    virtual void poison(std::byte poison) = 0;
+    /// Replaces the values that a buffer has at the start of a run. Only a user's kernel needs this.
+    virtual void setInput(std::size_t /*buffer*/, ArrayView /*values*/) {
+        throw Unsupported("only a kernel can be given other inputs");
+    }
+
+    /// Puts back what a run has left in a buffer, so that read() finds it there again.
+    virtual void setOutput(std::size_t /*buffer*/, ArrayView /*values*/) {
+        throw Unsupported("only a kernel's output can be put back");
+    }
+
+    /// Fills outputs, scratch and all guards with garbage, and restores an in-place input.
+    virtual void poison(Garbage garbage) = 0;
+
+    /// From now on, time() first fills outputs and scratch with garbage, outside the timed span. Otherwise a
+    /// sample finds what the one before has left.
+    virtual void poisonBeforeEachSample(Garbage /*garbage*/) {}
 
     /// Runs once, and waits.
     virtual void run() = 0;
@@ -47,9 +68,9 @@ public:
         }
     }
 
-    /// Runs once, one command at a time, and reports the memory after each. Elements that still hold `poison`
-    /// are reported as unwritten.
-    virtual void trace(std::byte /*poison*/, RunObserver& /*observer*/) {
+    /// Runs once, one command at a time, and reports the memory after each. Elements that still hold
+    /// `garbage` are reported as unwritten.
+    virtual void trace(Garbage /*garbage*/, RunObserver& /*observer*/) {
         throw Unsupported("only a kernel can be traced");
     }
     /// Reads at most 8 MiB of a guarded buffer. `first` is a byte offset from the start of the leading guard.
@@ -59,7 +80,8 @@ public:
 
     /// A quick test of a buffer, from element `first` on, against part of a kept array. False proves nothing.
     [[nodiscard]] virtual bool surelyHolds(std::size_t /*buffer*/, std::uint64_t /*first*/,
-                                           ArrayView /*values*/, Tolerance /*tolerance*/) {
+                                           ArrayView /*values*/, Tolerance /*tolerance*/,
+                                           std::span<const float> /*scales*/) {
         return false;
     }
 
@@ -68,6 +90,7 @@ public:
     virtual std::optional<double> time(CacheState cache, std::span<const std::uint64_t> copyBackBytes) = 0;
     /// The times of the latest sample's commands. Empty if the clock cannot time them separately.
     [[nodiscard]] virtual std::vector<Span> lastSpans() const { return {}; }
+    [[nodiscard]] virtual RunFacts lastRun() const { return {}; }
 };
 
 /// Somewhere to run jobs: an OpenCL device, the host, or a peer library in the benchmark.

@@ -11,7 +11,8 @@ constexpr std::uint64_t maxRememberedBytes = 64 * MiB;
 
 } // namespace
 
-void CaseData::switchTo(const Problem& problem) {
+void CaseData::switchTo(const Problem& problem, bool inputSteers) {
+    inputSteers_ = inputSteers;
     if (values_ && problem == problem_) {
         return;
     }
@@ -24,11 +25,60 @@ void CaseData::switchTo(const Problem& problem) {
     if (sharesInput) {
         return;
     }
+    otherValues_.reset();
     values_ = problem.data.values;
     if (!values_) {
         values_ =
             std::make_shared<HostArray>(generateValues(problem.type, problem.size, problem.data, range));
     }
+}
+
+ArrayView CaseData::input(InputSet set) {
+    if (set == InputSet::Timed) {
+        return values_->view().slice(0, problem_.size);
+    }
+    const InputRecipe recipe{.set = set,
+                             .type = problem_.type,
+                             .count = problem_.size,
+                             .kind = DataKind::Uniform,
+                             .seed = scramble(problem_.data.seed + 1),
+                             .range = range_,
+                             .mayLeaveRange = !inputSteers_,
+                             .fanIn = problem_.size};
+    if (!otherValues_ || recipe != otherRecipe_) {
+        otherValues_.reset();
+        otherValues_ = generateValues(recipe);
+        otherRecipe_ = recipe;
+    }
+    return otherValues_->view();
+}
+
+bool CaseData::changeInputs(Trial& trial, InputSet from, InputSet set) {
+    if (from == set) {
+        return false;
+    }
+    const auto& buffers = trial.plan().buffers;
+    const auto uploaded = std::ranges::find_if(buffers, &PlannedBuffer::isUploaded);
+    trial.setInput(static_cast<std::size_t>(uploaded - buffers.begin()), input(set));
+    return true;
+}
+
+std::vector<StartState> CaseData::runsAfterTiming() const {
+    const InputSet first = inputSteers_ ? InputSet::Reseeded : InputSet::Wide;
+    const bool addsUp = findCase(problem_.caseName).outputs(problem_).front().size == 1;
+    return {{first, garbageAfterTiming[0]},
+            {addsUp && !inputSteers_ ? InputSet::Sparse : first, garbageAfterTiming[1]}};
+}
+
+std::string CaseData::blameInputs(const std::string& fault, InputSet set, const MismatchMap* map) {
+    std::string text =
+        fmt::format("with {} values in the input, {}", inputSteers_ ? "other" : "negative or large", fault);
+    if (map != nullptr && map->size == problem_.size) {
+        text += input(set).slice(map->firstWrong(), 1).visit([](auto value) {
+            return fmt::format("; at the first wrong index, the input is {}", value.front());
+        });
+    }
+    return text;
 }
 
 std::uint64_t CaseData::bytesMoved(std::span<const std::uint64_t> answerBytes) const {
@@ -39,7 +89,10 @@ std::optional<std::uint64_t> CaseData::operations() const {
     return findCase(problem_.caseName).operations(problem_);
 }
 
-void CaseData::giveAnswer(std::byte /*poison*/, const Expect& expect) {
+void CaseData::giveAnswer(StartState state, const Expect& expect) {
+    if (state.inputs != InputSet::Timed) {
+        return findCase(problem_.caseName).reference(problem_, input(state.inputs), expect);
+    }
     for (const Piece& piece : remembered_) {
         expect({piece.output, piece.values.view(), piece.magnitudes});
     }
@@ -51,7 +104,7 @@ void CaseData::giveAnswer(std::byte /*poison*/, const Expect& expect) {
     std::uint64_t bytes = 0;
     double listenerUs = 0;
     const Stopwatch whole;
-    findCase(problem_.caseName).reference(problem_, input(), [&](const Expected& piece) {
+    findCase(problem_.caseName).reference(problem_, input(InputSet::Timed), [&](const Expected& piece) {
         const Stopwatch listener;
         expect(piece);
         bytes += piece.values.bytes.size() + piece.magnitudes.size_bytes();

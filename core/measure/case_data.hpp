@@ -1,21 +1,27 @@
 #pragma once
 
 #include "measure/job_data.hpp"
+#include "plan/other_inputs.hpp"
 
 #include <memory>
 #include <vector>
 
 namespace kernelscope {
 
-/// A problem's input and correct output, cached for as long as the following jobs can reuse them.
+/// A problem's inputs and correct outputs, cached for as long as the following jobs can reuse them.
 class CaseData : public JobData {
 public:
     /// Prepares the problem's input. Data that cannot be reused is freed first, to limit peak memory.
-    void switchTo(const Problem& problem);
+    /// `inputSteers` is as in PlannedBuffer.
+    void switchTo(const Problem& problem, bool inputSteers = true);
 
-    [[nodiscard]] std::vector<ArrayView> inputs() const override { return {input()}; }
-    /// A small answer is computed once, and a large one each time.
-    void giveAnswer(std::byte poison, const Expect& expect) override;
+    [[nodiscard]] std::vector<ArrayView> inputs() override { return {input(InputSet::Timed)}; }
+    bool changeInputs(Trial& trial, InputSet from, InputSet set) override;
+    [[nodiscard]] std::vector<StartState> runsAfterTiming() const override;
+    /// A small answer for the timed input is computed once, and any other each time.
+    void giveAnswer(StartState state, const Expect& expect) override;
+    [[nodiscard]] std::string blameInputs(const std::string& fault, InputSet set,
+                                          const MismatchMap* map) override;
     [[nodiscard]] std::uint64_t bytesMoved(std::span<const std::uint64_t> answerBytes) const override;
     [[nodiscard]] std::optional<std::uint64_t> operations() const override;
     [[nodiscard]] std::optional<double> referenceUs() const override { return referenceUs_; }
@@ -27,11 +33,14 @@ private:
         std::vector<double> magnitudes;
     };
 
-    [[nodiscard]] ArrayView input() const { return values_->view().slice(0, problem_.size); }
+    ArrayView input(InputSet set);
 
     Problem problem_;
     ValueRange range_;
+    bool inputSteers_ = true;
     std::shared_ptr<const HostArray> values_;
+    InputRecipe otherRecipe_;
+    std::optional<HostArray> otherValues_; ///< The latest set besides the timed one.
     std::vector<Piece> remembered_;
     double referenceUs_ = 0;
 };

@@ -69,11 +69,23 @@ bool haveSameBytes(ArrayView one, ArrayView other) {
     return !differs;
 }
 
-Comparison::Comparison(const PlannedBuffer& output, Rules rules, std::byte poison, std::uint64_t groupSpan)
-    : rules_(rules), shape_(output.shape), poison_(byteSize(output.type), poison),
-      map_{output.name, output.size, groupSpan, divideRoundingUp(output.size + 1, mostBins)} {
-    if (output.type == ElementType::F16) {
-        HostArray widened = widenedHalves({output.type, poison_});
+void copyOnAllCores(std::span<const std::byte> from, std::span<std::byte> to) {
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, from.size(), 256 * KiB), [&](const auto& part) {
+        std::memcpy(&to[part.begin()], &from[part.begin()], part.size());
+    });
+}
+
+Comparison::Comparison(const PlannedBuffer& output, const BufferColumn& column, Rules rules, std::byte poison,
+                       std::uint64_t groupSpan)
+    : rules_(rules), type_(column.type), field_(column.field), poison_(byteSize(column.type), poison),
+      map_{output.name, output.bytes() / column.stride} {
+    map_.binWidth = divideRoundingUp(map_.size + 1, mostBins);
+    if (field_.empty()) {
+        shape_ = output.shape;
+        map_.groupSpan = groupSpan;
+    }
+    if (type_ == ElementType::F16) {
+        HostArray widened = widenedHalves({type_, poison_});
         poison_.assign(widened.bytes().begin(), widened.bytes().end());
     }
 }
@@ -108,16 +120,31 @@ void Comparison::keepWindow(ArrayView expected, ArrayView actual, std::size_t in
 
 template <typename T>
 void Comparison::record(std::size_t index, std::span<const T> expected, std::span<const T> actual,
-                        double bound) {
+                        double bound, double scale) {
+    // Zeros are too common a result to be taken for garbage.
     const auto isPoison = [&](std::span<const T> values) {
-        return std::ranges::equal(std::as_bytes(values.subspan(index, 1)), poison_);
+        return values[index] != 0 && std::ranges::equal(std::as_bytes(values.subspan(index, 1)), poison_);
     };
     const bool isUnwritten = isPoison(actual);
+    auto error = static_cast<double>(
+        std::abs(static_cast<Number>(actual[index]) - static_cast<Number>(expected[index])));
+    if (isUnwritten || isPoison(expected) || !std::isfinite(error)) {
+        error = HUGE_VAL;
+    }
+    if (error > largestError_) {
+        largestError_ = error;
+        largestErrorAt_ = compared_ + index;
+    }
+    const double size = std::max(std::abs(static_cast<double>(expected[index])), scale);
+    neededTolerance_ = std::max(neededTolerance_, (error - rules_.tolerance.absolute) / size);
+
     if (differing_++ == 0) {
-        const std::string wanted =
-            isPoison(expected) && sizeof(T) > 2
-                ? "it to stay unwritten, as the reference leaves it"
-                : fmt::format("{}{}", expected[index], bound > 0 ? fmt::format(" within {:.3g}", bound) : "");
+        std::string wanted = fmt::to_string(expected[index]);
+        if (isPoison(expected) && sizeof(T) > 2) {
+            wanted = "it to stay unwritten, as the reference leaves it";
+        } else if (bound > std::numeric_limits<T>::min() && bound > 0) {
+            wanted += fmt::format(" within {:.3g}", bound);
+        }
         firstDifference_ = fmt::format("at {}: expected {}, actual {}{}", placeOf(compared_ + index), wanted,
                                        actual[index], isUnwritten ? " (never written)" : "");
         keepWindow(ArrayView::of(expected), ArrayView::of(actual), index);
@@ -133,18 +160,15 @@ std::shared_ptr<const MismatchMap> Comparison::map() const {
 }
 
 template <typename T>
-void Comparison::compare(std::span<const T> expected, std::span<const double> magnitudes,
-                         std::span<const T> actual) {
+void Comparison::compare(std::span<const T> expected, const Expected& piece, std::span<const T> actual) {
     if constexpr (std::is_integral_v<T>) {
         for (std::size_t index = 0; index < expected.size(); ++index) {
             if (expected[index] == actual[index]) {
                 continue;
             }
-            // Only the integers of a normalised image have a tolerance.
-            const auto right = static_cast<double>(expected[index]);
-            const double bound = rules_.tolerance.absolute + (rules_.tolerance.relative * std::abs(right));
-            if (bound == 0 || std::abs(static_cast<double>(actual[index]) - right) > bound) {
-                record(index, expected, actual, bound);
+            const double bound = rules_.tolerance.boundAt(static_cast<double>(expected[index]));
+            if (std::abs(static_cast<Number>(actual[index]) - static_cast<Number>(expected[index])) > bound) {
+                record(index, expected, actual, bound, 0);
             }
         }
     } else {
@@ -158,21 +182,24 @@ void Comparison::compare(std::span<const T> expected, std::span<const double> ma
         };
         const double perRounding = std::expm1(depthAt(expected.size()) * roundoff) / depthAt(expected.size());
         const auto magnitudeAt = [&](std::size_t index) {
-            return magnitudes.empty() ? 0 : magnitudes[index];
+            return piece.magnitudes.empty() ? 0 : piece.magnitudes[index];
+        };
+        const auto scaleAt = [&](std::size_t index) {
+            return piece.scales.empty() ? 0 : piece.scales[index];
         };
         const auto boundAt = [&](std::size_t index) {
             return std::isfinite(expected[index])
                        ? (depthAt(index) * perRounding * magnitudeAt(index)) + flushed +
-                             rules_.tolerance.absolute +
-                             (rules_.tolerance.relative * std::abs(expected[index]))
+                             rules_.tolerance.boundAt(expected[index], scaleAt(index))
                        : 0;
         };
         const auto isRight = [&](std::size_t index) {
-            return isClose(expected[index], actual[index], boundAt(index), magnitudeAt(index));
+            return isClose(expected[index], actual[index], boundAt(index), magnitudeAt(index)) ||
+                   (rules_.ignoresNotFinite && !std::isfinite(expected[index]));
         };
         for (std::size_t index = firstSuspect(expected.size(), isRight); index < expected.size(); ++index) {
             if (!isRight(index)) {
-                record(index, expected, actual, boundAt(index));
+                record(index, expected, actual, boundAt(index), scaleAt(index));
             }
         }
     }
@@ -184,14 +211,42 @@ void Comparison::add(const Expected& expected, ArrayView actual) {
     } else if (haveSameBytes(expected.values, actual)) {
         // The usual case needs no look at single elements.
     } else if (actual.type == ElementType::F16) {
-        compare(widenedHalves(expected.values).view().as<float>(), {},
+        compare(widenedHalves(expected.values).view().as<float>(), expected,
                 widenedHalves(actual).view().as<float>());
     } else {
-        expected.values.visit([&]<typename T>(std::span<const T> values) {
-            compare(values, expected.magnitudes, actual.as<T>());
-        });
+        expected.values.visit(
+            [&]<typename T>(std::span<const T> values) { compare(values, expected, actual.as<T>()); });
     }
     compared_ += expected.values.size();
+}
+
+bool Comparison::mayBeRounding() const {
+    return fingerprintGap_ == 0 && (differing_ == 0 || (isFloat(type_) && std::isfinite(largestError_)));
+}
+
+std::string Comparison::describeErrors() const {
+    constexpr double largestToOffer = 0.05;
+    if (!std::isfinite(largestError_)) {
+        return "";
+    }
+    std::string largest = fmt::format("; the largest error is {:.3g}", largestError_);
+    if (differing_ > 1) {
+        largest += ", at " + placeOf(largestErrorAt_);
+    }
+    if (!rules_.offersTolerance) {
+        return largest;
+    }
+    if (neededTolerance_ > largestToOffer) {
+        return largest + ", which is a fault and not rounding";
+    }
+    // An integer's errors may come from the rounding of floats before it.
+    const double usual = usualTolerance(isFloat(type_) ? type_ : ElementType::F32).relative;
+    const double ofRounding = type_ == ElementType::F16 ? 4 * usual : 16 * usual;
+    // One digit of three times the need leaves room for other inputs and devices.
+    return fmt::format("{}, which {} tolerance = {:.0e}", largest,
+                       neededTolerance_ <= ofRounding ? "may be rounding, and would pass with"
+                                                      : "is too large for rounding; it would take",
+                       3 * neededTolerance_);
 }
 
 std::optional<std::string> Comparison::mismatch() const {
@@ -201,8 +256,9 @@ std::optional<std::string> Comparison::mismatch() const {
     if (differing_ == 0) {
         return std::nullopt;
     }
-    return fmt::format("{} is wrong {}; {} of {} elements differ", map_.output, firstDifference_, differing_,
-                       compared_);
+    return fmt::format("{} is wrong {}{}; {} of {} elements differ{}", map_.output,
+                       field_.empty() ? "" : "in the field " + field_ + ' ', firstDifference_, differing_,
+                       compared_, describeErrors());
 }
 
 } // namespace kernelscope

@@ -11,6 +11,9 @@ namespace kernelscope {
 /// Compares two views of one size on all cores, since a single core is slower than a GPU's bus.
 bool haveSameBytes(ArrayView one, ArrayView other);
 
+/// The same for a copy, most of whose time goes into the first touch of the pages that it writes.
+void copyOnAllCores(std::span<const std::byte> from, std::span<std::byte> to);
+
 /// Compares one output with its right answer, piece by piece. Integers and single float operations must be
 /// exact. A float sum may be off by depth x roundoff x the sum of its terms' magnitudes (Higham, 1993).
 class Comparison {
@@ -20,10 +23,14 @@ public:
         bool flushesDenormals = false; ///< The device may flush denormal f32 inputs and results to zero.
         bool allowsAnyOrder = false;
         Tolerance tolerance; ///< A job file's tolerance, added to the error bound.
+        /// Any output matches an expected value that is NaN or infinite.
+        bool ignoresNotFinite = false;
+        bool offersTolerance = false; ///< The user can choose another, so a mismatch says which would do.
     };
 
-    /// An element that still holds `poison` counts as unwritten.
-    Comparison(const PlannedBuffer& output, Rules rules, std::byte poison, std::uint64_t groupSpan);
+    /// Compares one of the output's columns. An element that still holds `poison` counts as unwritten.
+    Comparison(const PlannedBuffer& output, const BufferColumn& column, Rules rules, std::byte poison,
+               std::uint64_t groupSpan);
 
     void add(const Expected& expected, ArrayView actual);
     /// Passes over elements that are known to be right.
@@ -33,27 +40,38 @@ public:
 
     /// Describes the first difference and how many elements differ. Empty if the output is correct.
     [[nodiscard]] std::optional<std::string> mismatch() const;
+    /// Whether all differences are between finite floats.
+    [[nodiscard]] bool mayBeRounding() const;
     /// Null if no element differs, or if any order is allowed.
     [[nodiscard]] std::shared_ptr<const MismatchMap> map() const;
 
 private:
     template <typename T>
-    void record(std::size_t index, std::span<const T> expected, std::span<const T> actual, double bound);
+    void record(std::size_t index, std::span<const T> expected, std::span<const T> actual, double bound,
+                double scale);
 
     template <typename T>
-    void compare(std::span<const T> expected, std::span<const double> magnitudes, std::span<const T> actual);
+    void compare(std::span<const T> expected, const Expected& piece, std::span<const T> actual);
+
+    /// How large the errors are, and what that suggests.
+    [[nodiscard]] std::string describeErrors() const;
 
     /// "index 7", or "[row, column]".
     [[nodiscard]] std::string placeOf(std::uint64_t index) const;
     void keepWindow(ArrayView expected, ArrayView actual, std::size_t index);
 
     Rules rules_;
+    ElementType type_;
+    std::string field_;
     std::vector<std::uint64_t> shape_;
     std::vector<std::byte> poison_; ///< An unwritten element, as it is compared.
     MismatchMap map_;
     std::uint64_t compared_ = 0;
     std::uint64_t differing_ = 0;
     std::string firstDifference_;
+    double largestError_ = 0; ///< Infinite if an element is unwritten, or only one side is finite.
+    std::uint64_t largestErrorAt_ = 0;
+    double neededTolerance_ = 0; ///< The relative one that would accept all elements.
     std::uint64_t fingerprintGap_ = 0;
 };
 

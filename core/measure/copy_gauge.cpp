@@ -37,7 +37,7 @@ CopyGauge::CopyGauge(Job copy, Backend& backend, RunObserver& observer)
     trial_ = backend.prepare(job_, unused, quiet);
     data_.switchTo(job_.builtIn().problem);
     trial_->load(data_.inputs());
-    if (const auto fault = validate(*trial_, data_, poisonBefore, backend.info(), quiet).fault) {
+    if (const auto fault = validate(*trial_, data_, stateBeforeTiming, backend.info(), quiet).fault) {
         throw DeviceFailure("the copy is wrong: {}", *fault);
     }
 }

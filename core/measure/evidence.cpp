@@ -1,7 +1,7 @@
 #include "measure/evidence.hpp"
 
-#include "base/half.hpp"
-#include "measure/validator.hpp"
+#include "measure/columns.hpp"
+#include "plan/other_inputs.hpp"
 
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/parallel_reduce.h>
@@ -10,14 +10,6 @@
 
 namespace kernelscope {
 namespace {
-
-/// The bits that are all set in an infinity or a NaN. 0 for an integer.
-std::uint64_t exponentBitsOf(ElementType type) {
-    return type == ElementType::F16   ? 0x7C00U
-           : type == ElementType::F32 ? 0x7F80'0000U
-           : type == ElementType::F64 ? 0x7FF0'0000'0000'0000U
-                                      : 0;
-}
 
 /// Calls `action` with a zero of the unsigned type that is as wide as `type`.
 Evidence visitBits(ElementType type, const auto& action) {
@@ -35,95 +27,176 @@ Evidence visitBits(ElementType type, const auto& action) {
     }
 }
 
-template <typename Bits>
-Evidence tally(ArrayView expected, const auto& isUnchanged) {
-    const auto exponent = static_cast<Bits>(exponentBitsOf(expected.type));
-    const std::span<const Bits> values = expected.as<Bits>();
+Evidence tallyUnchanged(std::uint64_t count, const auto& isUnchanged) {
     const auto sum = [](const Evidence& one, const Evidence& other) {
-        return Evidence{one.count + other.count, one.notFinite + other.notFinite,
-                        one.unchanged + other.unchanged, std::max(one.changesEnd, other.changesEnd),
-                        one.isTelling || other.isTelling};
+        return Evidence{.unchanged = one.unchanged + other.unchanged,
+                        .changesEnd = std::max(one.changesEnd, other.changesEnd)};
     };
     const auto addPart = [&](const tbb::blocked_range<std::size_t>& part, const Evidence& before) {
-        Evidence own{part.size()};
-        unsigned telling = 0;
+        Evidence own;
         for (std::size_t index = part.begin(); index < part.end(); ++index) {
-            const unsigned isSpecial = exponent != 0 && (values[index] & exponent) == exponent ? 1 : 0;
-            const unsigned isSame = isUnchanged(index) ? 1 : 0;
-            own.notFinite += isSpecial;
-            own.unchanged += isSame;
-            telling |= 1 - (isSpecial | isSame);
+            own.unchanged += isUnchanged(index) ? 1 : 0;
         }
-        own.isTelling = telling != 0;
-        own.changesEnd = own.unchanged < own.count ? part.end() : 0;
+        own.changesEnd = own.unchanged < part.size() ? part.end() : 0;
         while (own.changesEnd > 0 && isUnchanged(own.changesEnd - 1)) {
             --own.changesEnd;
         }
         return sum(before, own);
     };
-    return tbb::parallel_reduce(tbb::blocked_range<std::size_t>(0, values.size(), 1U << 16U), Evidence(),
-                                addPart, sum);
+    return tbb::parallel_reduce(tbb::blocked_range<std::size_t>(0, count, 1U << 16U), Evidence(), addPart,
+                                sum);
 }
 
-double valueOf(ArrayView one) {
-    return one.type == ElementType::F16
-               ? valueOf(widenedHalves(one).view())
-               : one.visit([](auto values) { return static_cast<double>(values[0]); });
+Evidence findUnchanged(ArrayView expected, std::optional<ArrayView> before,
+                       std::optional<ArrayView> afterOtherGarbage) {
+    return visitBits(expected.type, [&]<typename Bits>(Bits) {
+        const std::span<const Bits> values = expected.as<Bits>();
+        if (before) {
+            return tallyUnchanged(values.size(), [&, start = before->as<Bits>()](std::size_t index) {
+                return values[index] == start[index];
+            });
+        }
+        if (!afterOtherGarbage) {
+            return Evidence{.changesEnd = values.size()};
+        }
+        const auto filledWith = [&](StartState state) {
+            const auto poison = static_cast<std::uint64_t>(garbageByte(state.garbage, expected.type));
+            return static_cast<Bits>(0x0101'0101'0101'0101U * poison);
+        };
+        return tallyUnchanged(values.size(),
+                              [&, second = afterOtherGarbage->as<Bits>(), one = filledWith(stateBeforeTiming),
+                               other = filledWith(stateOfSamples)](std::size_t index) {
+                                  return values[index] == one && second[index] == other;
+                              });
+    });
+}
+
+/// How a comparison with the finite expected values would end for another output.
+enum class Match : std::uint8_t { Equal, WithinTolerance, Rejected };
+
+/// `otherAt` gives the other output's number for a column and a row.
+Match matchOf(const PlannedBuffer& buffer, ArrayView expected, const auto& otherAt) {
+    Match match = Match::Equal;
+    for (const BufferColumn& column : buffer.columns()) {
+        const ColumnView right(expected, column);
+        for (std::uint64_t row = 0; row < right.size(); ++row) {
+            const double value = right[row];
+            const double other = otherAt(column, row);
+            if (!std::isfinite(value) || value == other) {
+                continue;
+            }
+            if (!(std::abs(value - other) <= column.tolerance.boundAt(value))) {
+                return Match::Rejected;
+            }
+            match = Match::WithinTolerance;
+        }
+    }
+    return match;
+}
+
+/// Whether the expected values of each column differ, but one number would match them all.
+bool acceptsAConstant(const PlannedBuffer& buffer, ArrayView expected) {
+    bool varies = false;
+    for (const BufferColumn& column : buffer.columns()) {
+        const ColumnView right(expected, column);
+        double lowest = -HUGE_VAL;
+        double highest = HUGE_VAL;
+        std::optional<double> previous;
+        for (std::uint64_t row = 0; row < right.size(); ++row) {
+            const double value = right[row];
+            if (!std::isfinite(value)) {
+                continue;
+            }
+            lowest = std::max(lowest, value - column.tolerance.boundAt(value));
+            highest = std::min(highest, value + column.tolerance.boundAt(value));
+            if (lowest > highest) {
+                return false;
+            }
+            varies |= previous.value_or(value) != value;
+            previous = value;
+        }
+    }
+    return varies;
 }
 
 } // namespace
 
-Evidence weighEvidence(ArrayView expected, std::optional<ArrayView> before, Tolerance tolerance) {
-    Evidence evidence = visitBits(expected.type, [&]<typename Bits>(Bits) {
-        if (!before) {
-            return tally<Bits>(expected, [](std::size_t) { return false; });
+Evidence weighEvidence(const PlannedBuffer& buffer, ArrayView expected, std::optional<ArrayView> before,
+                       std::optional<ArrayView> afterOtherGarbage) {
+    Evidence evidence = findUnchanged(expected, before, afterOtherGarbage);
+    evidence.count = expected.size();
+    evidence.notFinite = countNotFinite(expected);
+    if (!before && isFloat(expected.type)) {
+        evidence.notFinite -= evidence.unchanged; // Those hold the NaN that they started with.
+    }
+    if (before) {
+        const Match start = matchOf(buffer, expected, [&](const BufferColumn& column, std::uint64_t row) {
+            return ColumnView(*before, column)[row];
+        });
+        // A double does not hold every 64-bit integer, so their bits have to tell.
+        const bool differsInBits = !isFloat(expected.type) && evidence.unchanged < evidence.count;
+        evidence.isTelling = start == Match::Rejected || (start == Match::Equal && differsInBits);
+        if (start == Match::WithinTolerance) {
+            evidence.acceptedWrongOutput = "the values that it starts with";
+            return evidence;
         }
-        return tally<Bits>(expected, [now = expected.as<Bits>(), then = before->as<Bits>()](
-                                         std::size_t index) { return now[index] == then[index]; });
-    });
-    if (evidence.isTelling && before && tolerance != Tolerance()) {
-        evidence.isTelling = false;
-        for (std::uint64_t index = 0; index < expected.size() && !evidence.isTelling; ++index) {
-            const double value = valueOf(expected.slice(index, 1));
-            const double bound = tolerance.absolute + (tolerance.relative * std::abs(value));
-            evidence.isTelling =
-                std::isfinite(value) && !(std::abs(value - valueOf(before->slice(index, 1))) <= bound);
-        }
+    } else {
+        evidence.isTelling = evidence.notFinite + evidence.unchanged < evidence.count;
+    }
+    if (matchOf(buffer, expected, [](const BufferColumn&, std::uint64_t) { return 0.0; }) ==
+        Match::WithinTolerance) {
+        evidence.acceptedWrongOutput = "zeros";
+    } else if (acceptsAConstant(buffer, expected)) {
+        evidence.acceptedWrongOutput = "a constant";
     }
     return evidence;
 }
 
-Evidence weighEvidenceOfTwoRuns(ArrayView first, ArrayView second) {
-    return visitBits(first.type, [&]<typename Bits>(Bits) {
-        const auto filledWith = [](std::byte poison) {
-            return static_cast<Bits>(0x0101'0101'0101'0101U * static_cast<std::uint64_t>(poison));
-        };
-        return tally<Bits>(first, [&, one = first.as<Bits>(), other = second.as<Bits>()](std::size_t index) {
-            return one[index] == filledWith(poisonBefore) && other[index] == filledWith(poisonAfter);
-        });
-    });
-}
-
-std::uint64_t countDifferences(ArrayView first, ArrayView second, Tolerance tolerance) {
-    const auto isAlike = [](std::byte one, std::byte other) {
-        return one == other || (one == poisonBefore && other == poisonAfter);
+std::uint64_t countDifferences(const PlannedBuffer& buffer, RunOutput first, RunOutput second,
+                               std::uint64_t most) {
+    const auto isAlike = [firstGarbage = garbageByte(first.garbage, buffer.type),
+                          secondGarbage = garbageByte(second.garbage, buffer.type)](std::byte one,
+                                                                                    std::byte other) {
+        return one == other || (one == firstGarbage && other == secondGarbage);
     };
     std::uint64_t count = 0;
-    for (std::uint64_t index = 0; index < first.size(); ++index) {
-        const ArrayView one = first.slice(index, 1);
-        const ArrayView other = second.slice(index, 1);
-        if (std::ranges::equal(one.bytes, other.bytes, isAlike)) {
-            continue;
+    for (const BufferColumn& column : buffer.columns()) {
+        const ColumnView one(first.values, column);
+        const ColumnView other(second.values, column);
+        const double scale = isFloat(column.type) ? typicalMagnitude(column, first) : 0;
+        for (std::uint64_t row = 0; row < one.size() && count < most; ++row) {
+            if (std::ranges::equal(one.bytesAt(row), other.bytesAt(row), isAlike)) {
+                continue;
+            }
+            const double x = one[row];
+            const double y = other[row];
+            // Each run may be off by the tolerance, in opposite directions.
+            const double bound = 2 * column.tolerance.boundAt(std::min(std::abs(x), std::abs(y)), scale);
+            const bool isClose = (isFloat(column.type) || bound > 0) && std::abs(x - y) <= bound;
+            if (!isClose && !(std::isnan(x) && std::isnan(y))) {
+                ++count;
+            }
         }
-        const double x = valueOf(one);
-        const double y = valueOf(other);
-        // Each run may be off by the tolerance, in opposite directions.
-        const double bound =
-            2 * (tolerance.absolute + (tolerance.relative * std::min(std::abs(x), std::abs(y))));
-        const bool isClose = (isFloat(first.type) || bound > 0) && std::abs(x - y) <= bound;
-        count += isClose || (std::isnan(x) && std::isnan(y)) ? 0 : 1;
     }
     return count;
+}
+
+double typicalMagnitude(const BufferColumn& column, RunOutput output) {
+    constexpr std::uint64_t draws = 1024;
+    const ColumnView numbers(output.values, column);
+    std::vector<double> sample;
+    for (std::uint64_t draw = 0; draw < std::min(draws, numbers.size()); ++draw) {
+        const std::uint64_t row = numbers.size() <= draws ? draw : scramble(draw) % numbers.size();
+        if (std::isfinite(numbers[row]) && !numbers.holdsGarbageAt(row, output.garbage)) {
+            sample.push_back(std::abs(numbers[row]));
+        }
+    }
+    if (sample.empty()) {
+        return 0;
+    }
+    const auto quartile = sample.begin() + (std::ssize(sample) * 3 / 4);
+    std::ranges::nth_element(sample, quartile);
+    return *quartile;
 }
 
 } // namespace kernelscope

@@ -4,6 +4,12 @@
 
 namespace kernelscope {
 
+/// A buffer as a run left it, and the garbage that the run started from.
+struct RunOutput {
+    ArrayView values;
+    Garbage garbage = Garbage::NotANumber;
+};
+
 /// How much a comparison with one buffer's expected values can show.
 struct Evidence {
     std::uint64_t count = 0;
@@ -11,17 +17,21 @@ struct Evidence {
     std::uint64_t unchanged = 0;  ///< A kernel that does nothing gets these right.
     std::uint64_t changesEnd = 0; ///< One past the last element that is not unchanged.
     bool isTelling = false; ///< Some finite value lies further from its start than the tolerance allows.
+    /// An output that differs from the expected one and would match it all the same, such as "zeros".
+    std::string acceptedWrongOutput;
 };
 
-/// For a buffer that held `before` at the start, or poison if that is empty.
-Evidence weighEvidence(ArrayView expected, std::optional<ArrayView> before, Tolerance tolerance);
+/// `before` is what the buffer held at the start, unless that was garbage. `afterOtherGarbage` is given if a
+/// reference kernel left other values in its second run, which started from stateOfSamples.
+Evidence weighEvidence(const PlannedBuffer& buffer, ArrayView expected, std::optional<ArrayView> before,
+                       std::optional<ArrayView> afterOtherGarbage);
 
-/// For a buffer that a reference kernel left as `first` after poisonBefore, and as `second` after
-/// poisonAfter.
-Evidence weighEvidenceOfTwoRuns(ArrayView first, ArrayView second);
+/// Counts, up to `most`, the numbers that two runs left different beyond the tolerance. Bytes that still hold
+/// each run's garbage are no difference.
+std::uint64_t countDifferences(const PlannedBuffer& buffer, RunOutput first, RunOutput second,
+                               std::uint64_t most = UINT64_MAX);
 
-/// Counts the elements that two runs left different, beyond the tolerance. Bytes that still hold each run's
-/// poison are no difference.
-std::uint64_t countDifferences(ArrayView first, ArrayView second, Tolerance tolerance);
+/// The magnitude that a quarter of a column's written, finite numbers exceed, by a sample of them.
+double typicalMagnitude(const BufferColumn& column, RunOutput output);
 
 } // namespace kernelscope

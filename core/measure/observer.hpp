@@ -28,7 +28,8 @@ public:
     virtual void outputPiece(ArrayView /*piece*/, std::uint64_t /*totalSize*/) {}
 
     /// Delivers a buffer piece by piece after each validated run, for a job whose outputs Python verifies.
-    virtual void pieceToVerify(std::size_t /*buffer*/, ArrayView /*piece*/, std::uint64_t /*first*/) {}
+    virtual void pieceToVerify(std::size_t /*buffer*/, ArrayView /*piece*/, std::uint64_t /*first*/,
+                               StartState /*state*/) {}
 };
 
 class ObservedWait {

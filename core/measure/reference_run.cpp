@@ -19,76 +19,152 @@ private:
     RunObserver& observer_;
 };
 
-std::shared_ptr<const HostArray> readWhole(Trial& trial, std::size_t index) {
-    const PlannedBuffer& buffer = trial.plan().buffers[index];
-    auto values = std::make_shared<HostArray>(buffer.type, buffer.size);
-    for (std::uint64_t first = 0; first < buffer.size; first += pieceSize) {
-        std::ranges::copy(download(trial, index, first, std::min(pieceSize, buffer.size - first)).bytes,
-                          values->bytes().subspan(first * byteSize(buffer.type)).begin());
+UserWorkload workloadOfBaseline(const UserWorkload& workload) {
+    UserWorkload baseline = *workload.baseline;
+    baseline.arrays.assign(baseline.buffers.size(), {});
+    for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
+        baseline.arrays[index].values = workload.arrays[index].values;
     }
-    return values;
+    return baseline;
 }
 
-void runOnce(Trial& trial, std::byte poison, RunObserver& observer) {
-    trial.poison(poison);
-    const ObservedWait wait(observer, "");
-    trial.run();
+UserWorkload workloadOfReference(const UserWorkload& workload) {
+    UserWorkload reference = workload;
+    reference.launches = {workload.reference->launch};
+    reference.point.parameters = workload.reference->parameters;
+    if (const auto& source = workload.program->referenceSource) {
+        UserProgram program = *workload.program;
+        program.source = *source;
+        reference.program = std::make_shared<UserProgram>(std::move(program));
+    }
+    return reference;
 }
 
-/// A third run, with the first poison again, tells a result that follows the poison from one that is random.
-std::string causeOfDifferences(Trial& trial, std::size_t index, ArrayView first, std::uint64_t differences,
-                               RunObserver& observer) {
-    const PlannedBuffer& buffer = trial.plan().buffers[index];
-    runOnce(trial, poisonBefore, observer);
-    const std::string fact =
-        fmt::format("two runs of the reference differ in {} of the {} elements of the {}", differences,
-                    buffer.size, buffer.name);
-    return countDifferences(first, readWhole(trial, index)->view(), buffer.tolerance) == 0
-               ? fmt::format("{}: {}", fact, dependenceOnPoison)
-               : fact + ", so it gives no right answer; if the order may vary, check with a verify function";
-}
+class ReferenceRunner {
+public:
+    ReferenceRunner(const UserWorkload& workload, UserInputs& inputs, Backend& backend, RunObserver& observer)
+        : workload_(workload), inputs_(inputs), observer_(observer) {
+        const UserWorkload reference =
+            workload.baseline ? workloadOfBaseline(workload) : workloadOfReference(workload);
+        Result unused;
+        trial_ = backend.prepare(Job{reference}, unused, observer_);
+        // A baseline may have buffers of its own that start as zeros. It shares all others with the job.
+        ownInputs_ = inputs;
+        ownInputs_.switchTo(reference);
+        trial_->load(ownInputs_.uploads());
+    }
+
+    void answerTimedInputs(ReferenceRuns& runs) {
+        run(stateBeforeTiming);
+        noticeWrites();
+        const Answer first = runs.answers[stateBeforeTiming] = readAnswer({});
+        bool followsGarbage = true; // until a second run has shown otherwise
+        for (const Garbage garbage : {Garbage::Highest, Garbage::Lowest, Garbage::Zero}) {
+            Answer& answer = runs.answers[{InputSet::Timed, garbage}] = first;
+            if (followsGarbage && !runs.flaw) {
+                run({InputSet::Timed, garbage});
+                answer = readAnswer(first);
+                followsGarbage = answer != first;
+                runs.flaw = flawOf(first, answer, garbage);
+            }
+        }
+    }
+
+    void answerOtherInputs(std::optional<InputSet> set, ReferenceRuns& runs) {
+        const Garbage garbage = garbageAfterTiming.at(runs.otherInputs.size());
+        for (; set; set = milderThan(*set)) {
+            run({*set, garbage});
+            const Answer answer = readAnswer({});
+            const auto isUsable = [](const auto& other, const auto& timed) {
+                return !other || isUsableAnswer(other->view(), timed->view());
+            };
+            if (std::ranges::equal(answer, runs.answers.at(stateBeforeTiming), isUsable)) {
+                runs.answers[{*set, garbage}] = answer;
+                runs.otherInputs.push_back(*set);
+                return;
+            }
+        }
+    }
+
+private:
+    void run(StartState state) {
+        inputs_.change(*trial_, std::exchange(loaded_, state.inputs), state.inputs);
+        trial_->poison(state.garbage);
+        const ObservedWait wait(observer_, "");
+        trial_->run();
+    }
+
+    void noticeWrites() {
+        for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
+            const BufferRole role = workload_.buffers[index].role;
+            const ArrayView before = inputs_.valuesOf(index, InputSet::Timed).value_or(ArrayView());
+            const bool isWrittenInput = role == BufferRole::Input && !holds(*trial_, index, before);
+            if (isWrittenInput) {
+                trial_->keep(index, before);
+            }
+            isAnswered_.push_back(role == BufferRole::Output || (isWrittenInput && !workload_.baseline));
+        }
+    }
+
+    /// Shares the arrays of `known` that the buffers hold again.
+    Answer readAnswer(Answer known) {
+        known.resize(isAnswered_.size());
+        for (std::size_t index = 0; index < known.size(); ++index) {
+            if (isAnswered_[index] && !(known[index] && holds(*trial_, index, known[index]->view()))) {
+                known[index] = std::make_shared<HostArray>(downloadWhole(*trial_, index));
+            }
+        }
+        return known;
+    }
+
+    std::optional<std::string> flawOf(const Answer& first, const Answer& second, Garbage garbage) {
+        for (std::size_t index = 0; index < first.size(); ++index) {
+            if (first[index] == second[index]) {
+                continue;
+            }
+            const PlannedBuffer& buffer = trial_->plan().buffers[index];
+            const RunOutput firstRun{first[index]->view(), stateBeforeTiming.garbage};
+            const std::uint64_t count = countDifferences(buffer, firstRun, {second[index]->view(), garbage});
+            if (count == 0) {
+                continue;
+            }
+            const std::string fact =
+                fmt::format("two runs of the reference differ in {} of the {} elements of the {}", count,
+                            buffer.size, buffer.name);
+            // The first garbage again tells a result that follows the garbage from one that is random.
+            run(stateBeforeTiming);
+            const HostArray again = downloadWhole(*trial_, index);
+            if (countDifferences(buffer, firstRun, {again.view(), stateBeforeTiming.garbage}) == 0) {
+                return fmt::format("{}: {}", fact, dependenceOnGarbage);
+            }
+            return fact +
+                   ", so it gives no right answer; if the order may vary, check with a verify function";
+        }
+        return std::nullopt;
+    }
+
+    const UserWorkload& workload_;
+    UserInputs& inputs_;
+    UserInputs ownInputs_;
+    ReferenceObserver observer_;
+    std::unique_ptr<Trial> trial_;
+    InputSet loaded_ = InputSet::Timed;
+    std::vector<bool> isAnswered_; ///< By buffer.
+};
 
 } // namespace
 
-ReferenceRun runReference(const UserWorkload& workload, std::span<const ArrayView> uploads,
-                          std::span<const std::optional<ArrayView>> filled, Backend& backend,
-                          RunObserver& observer) {
-    Job job{workload};
-    job.user().launches = {workload.reference->launch};
-    job.user().point.parameters = workload.reference->parameters;
-    ReferenceObserver relay(observer);
-    Result unused;
-    const std::unique_ptr<Trial> trial = backend.prepare(job, unused, relay);
-    trial->load(uploads);
-
-    ReferenceRun run;
-    runOnce(*trial, poisonBefore, relay);
-    for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
-        const BufferRole role = workload.buffers[index].role;
-        const ArrayView before = filled[index].value_or(ArrayView());
-        const bool isWrittenInput = role == BufferRole::Input && !holds(*trial, index, before);
-        if (isWrittenInput) {
-            trial->keep(index, before);
-        }
-        run.byPoison.emplace_back();
-        if (isWrittenInput || role == BufferRole::Output) {
-            run.byPoison.back().push_back(readWhole(*trial, index));
+ReferenceRuns runReference(const UserWorkload& workload, UserInputs& inputs, Backend& backend,
+                           RunObserver& observer) {
+    ReferenceRunner runner(workload, inputs, backend, observer);
+    ReferenceRuns runs;
+    runner.answerTimedInputs(runs);
+    for (const InputSet set : workload.otherInputs) {
+        if (!runs.flaw) {
+            runner.answerOtherInputs(set, runs);
         }
     }
-    runOnce(*trial, poisonAfter, relay);
-    for (std::size_t index = 0; index < run.byPoison.size() && !run.flaw; ++index) {
-        auto& arrays = run.byPoison[index];
-        if (arrays.empty() || holds(*trial, index, arrays.front()->view())) {
-            continue;
-        }
-        arrays.push_back(readWhole(*trial, index));
-        const ArrayView first = arrays.front()->view();
-        if (const auto count =
-                countDifferences(first, arrays.back()->view(), trial->plan().buffers[index].tolerance)) {
-            run.flaw = causeOfDifferences(*trial, index, first, count, relay);
-        }
-    }
-    return run;
+    return runs;
 }
 
 } // namespace kernelscope

@@ -1,21 +1,24 @@
 #pragma once
 
-#include "measure/backend.hpp"
+#include "measure/user_inputs.hpp"
 
 namespace kernelscope {
 
-/// What a user's reference kernel leaves in the buffers, from one run with each poison byte.
-struct ReferenceRun {
-    /// For each buffer: one array if both runs agree, two if some elements keep their poison, and none for
-    /// scratch or for an input that the reference leaves alone.
-    std::vector<std::vector<std::shared_ptr<const HostArray>>> byPoison;
-    std::optional<std::string> flaw; ///< Set if the runs disagree in any other way.
+/// What each buffer must hold after a run. An entry is null if nothing says so.
+using Answer = std::vector<std::shared_ptr<const HostArray>>;
+
+/// What a user's reference kernel, or a baseline, leaves in the buffers.
+///
+/// Elements that it does not write keep their garbage, so the kernel under test must not write them either.
+/// There is no entry for scratch, or for an input that it leaves alone.
+struct ReferenceRuns {
+    std::map<StartState, Answer> answers; ///< For the timed inputs with any garbage, and for `otherInputs`.
+    std::vector<InputSet> otherInputs;    ///< The workload's, or milder ones where it had no answer.
+    std::optional<std::string> flaw;      ///< Set if two runs on the timed inputs disagree.
 };
 
-/// `uploads` are as for Trial::load(), and `filled` holds each buffer's values at the start, if it has any.
-/// Throws the same errors as running a job.
-ReferenceRun runReference(const UserWorkload& workload, std::span<const ArrayView> uploads,
-                          std::span<const std::optional<ArrayView>> filled, Backend& backend,
-                          RunObserver& observer);
+/// `inputs` must have been switched to `workload`. Throws the same errors as running a job.
+ReferenceRuns runReference(const UserWorkload& workload, UserInputs& inputs, Backend& backend,
+                           RunObserver& observer);
 
 } // namespace kernelscope

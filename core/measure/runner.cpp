@@ -7,7 +7,7 @@ namespace kernelscope {
 namespace {
 
 /// Returns the time of the upload, unless the data stays on the device.
-std::optional<double> loadInputs(Trial& trial, const JobData& data, const Method& method) {
+std::optional<double> loadInputs(Trial& trial, JobData& data, const Method& method) {
     const auto arrays = data.lastingArrays();
     const bool isOnDevice =
         trial.keepOnDevice(std::span(arrays).first(method.keepsDataOnDevice ? arrays.size() : 0));
@@ -23,42 +23,123 @@ void sendOutput(Trial& trial, std::uint64_t bytes, RunObserver& observer) {
     }
 }
 
-void sendToVerify(Trial& trial, const JobData& data, RunObserver& observer) {
-    for (const std::size_t buffer : data.buffersToVerify()) {
-        const std::uint64_t size = trial.plan().buffers[buffer].size;
-        for (std::uint64_t first = 0; first < size; first += pieceSize) {
-            const WaitForAnyCall eachPiece(observer);
-            observer.pieceToVerify(buffer, download(trial, buffer, first, std::min(pieceSize, size - first)),
-                                   first);
-        }
+void noteLoops(const Trial& trial, Result& row) {
+    if (trial.plan().loops.empty()) {
+        return;
     }
+    const RunFacts facts = trial.lastRun();
+    row.launches = facts.commands;
+    if (facts.hasCutALoopShort) {
+        row.addNote("a loop ended after its most rounds, with its flag still raised");
+    }
+}
+
+void failWith(const Verdict& verdict, Result& row) {
+    row.fail(Status::Mismatch, verdict.fault.value_or(""));
+    row.mismatch = verdict.map;
 }
 
 } // namespace
 
-JobData& Runner::dataFor(const Job& job, RunObserver& observer) {
+JobData& Runner::dataFor(const Job& job, const LaunchPlan& plan, RunObserver& observer) {
     // Keep only one of the two caches, since either may hold gigabytes.
     if (job.isBuiltIn()) {
         userData_ = {};
-        caseData_.switchTo(job.builtIn().problem);
+        const auto input = std::ranges::find_if(plan.buffers, &PlannedBuffer::isUploaded);
+        caseData_.switchTo(job.builtIn().problem, input == plan.buffers.end() || input->steers);
         return caseData_;
     }
     caseData_ = {};
-    userData_.switchTo(job.user(), *backend_, observer);
+    userData_.switchTo(job.user(), plan, *backend_, observer);
     return userData_;
 }
 
 // The counters come from the very run that is validated, so those of a wrong run are never kept.
-Verdict Runner::validateAgain(Trial& trial, const Job& job, JobData& data, Result& row, RunObserver& observer,
-                              Instrument* instrument) {
-    if (instrument == nullptr) {
-        return validate(trial, data, poisonAfter, backend_->info(), observer);
+Verdict Runner::countAndValidate(const Loaded& loaded, Instrument& instrument) {
+    const auto& [job, trial, data, validation, row, observer] = loaded;
+    trial.poison(stateOfSamples.garbage);
+    LineCosts costs = instrument.run(trial, job.lineOptions, row, observer);
+    Verdict verdict = judgeRun(trial, data, stateOfSamples, backend_->info(), observer);
+    if (verdict.fault) {
+        verdict.fault->insert(0, "in the run for the counters, ");
+    } else {
+        row.costs = std::make_shared<LineCosts>(std::move(costs));
     }
-    trial.poison(poisonAfter);
-    LineCosts costs = instrument->run(trial, job.lineOptions, row, observer);
-    Verdict verdict = judgeRun(trial, data, poisonAfter, backend_->info());
-    row.costs = verdict.fault ? nullptr : std::make_shared<LineCosts>(std::move(costs));
     return verdict;
+}
+
+// Our own kernels keep nothing in their outputs, so their samples are spared the garbage.
+Verdict Runner::timeAndValidate(const Loaded& loaded, const Verdict& first, Instrument* instrument) {
+    const auto& [job, trial, data, validation, row, observer] = loaded;
+    const bool isUsers = job.customSource() != nullptr;
+    if (isUsers) {
+        trial.poisonBeforeEachSample(stateOfSamples.garbage);
+    }
+    watch_.sample(trial, job.method, first.answerBytes, data.bytesMoved(first.answerBytes), row, observer);
+    row.clock = backend_->usesHostClock() ? Clock::Host : Clock::Device;
+    row.addNote(backend_->timingNote());
+
+    Verdict verdict;
+    if (isUsers) {
+        verdict = validation.judgeSamples(job.method, row.timing->samplesUs);
+    } else if (instrument == nullptr) {
+        verdict = validation.run(stateOfSamples);
+    }
+    if (verdict.fault) {
+        verdict.fault->insert(0, "after the timed runs, ");
+    } else if (instrument != nullptr) {
+        verdict = countAndValidate(loaded, *instrument);
+    }
+    return verdict;
+}
+
+void Runner::testUsersKernel(const Loaded& loaded) {
+    const auto& [job, trial, data, validation, row, observer] = loaded;
+    if (const Verdict verdict = validation.runAfterTiming(); verdict.fault) {
+        return failWith(verdict, row);
+    }
+    if (row.status == Status::Passed && data.mustShowDependence() && !validation.dependsOnInputs()) {
+        row.status = Status::Unchecked;
+        row.addNote("the answer does not depend on the inputs: the kernel gives the same one for others");
+    }
+    if (const auto fault = validation.findKeptAnswer(row.medianUs.value_or(0))) {
+        row.fail(Status::Mismatch, *fault);
+    }
+}
+
+void Runner::validateAndTime(const Loaded& loaded, Instrument* instrument) {
+    const auto& [job, trial, data, validation, row, observer] = loaded;
+    const Verdict first = validation.run(stateBeforeTiming);
+    noteLoops(trial, row);
+    row.addNote(fmt::to_string(fmt::join(data.warnings(), "; ")));
+    row.downloadUs = row.uploadUs ? std::optional(first.downloadUs) : std::nullopt;
+    row.referenceUs = data.referenceUs();
+    row.status = data.checksAnything() ? Status::Passed : Status::Unchecked;
+
+    Verdict verdict = first;
+    if (!first.fault && isTimed(job.purpose)) {
+        validation.sendToVerify();
+        verdict = timeAndValidate(loaded, first, instrument);
+    }
+    // The runs below replace the output.
+    if (job.returnsOutput && !first.answerBytes.empty()) {
+        sendOutput(trial, first.answerBytes.front(), observer);
+    }
+    if (verdict.fault) {
+        failWith(verdict, row);
+        if (!job.isBuiltIn() && verdict.map && validation.failsOnlyWithItsGarbage()) {
+            row.addNote(dependenceOnGarbage);
+        }
+    } else if (isTimed(job.purpose) && job.customSource() != nullptr) {
+        validation.sendToVerify();
+        testUsersKernel(loaded);
+    }
+    if (row.status == Status::Mismatch) {
+        for (const std::string& hint :
+             {trial.plan().mismatchHint, data.mismatchHint(), backend_->mismatchHint()}) {
+            row.addNote(hint);
+        }
+    }
 }
 
 void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrument* instrument) {
@@ -71,12 +152,12 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
     wait.emplace(observer, trial->plan().bytes());
     watch_.makeRoomFor(job.method, trial->plan().bytes());
     rivalData_ = {};
-    JobData& data = dataFor(job, observer);
+    JobData& data = dataFor(job, trial->plan(), observer);
     row.uploadUs = loadInputs(*trial, data, job.method);
     row.flops = data.operations();
 
     if (isForSimulator(job.purpose)) {
-        trial->poison(poisonBefore); // Without guards, this only restores the in-place buffers.
+        trial->poison(stateBeforeTiming.garbage); // Without guards, this only restores the in-place buffers.
         const ObservedWait launch(observer, "a launch");
         if (instrument != nullptr) {
             row.costs = std::make_shared<LineCosts>(instrument->run(*trial, job.lineOptions, row, observer));
@@ -87,45 +168,12 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
         return;
     }
     if (job.purpose == Purpose::Trace) {
-        trial->poison(poisonBefore);
-        trial->trace(poisonBefore, observer);
+        trial->poison(stateBeforeTiming.garbage);
+        trial->trace(stateBeforeTiming.garbage, observer);
         observer.firstLaunchEnded();
     }
-
-    Verdict verdict = validate(*trial, data, poisonBefore, backend_->info(), observer);
-    row.addNote(fmt::to_string(fmt::join(data.warnings(), "; ")));
-    row.downloadUs = row.uploadUs ? std::optional(verdict.downloadUs) : std::nullopt;
-    row.referenceUs = data.referenceUs();
-    row.status = data.checksAnything() ? Status::Passed : Status::Unchecked;
-    if (verdict.fault) {
-        row.fail(Status::Mismatch, *verdict.fault);
-    } else if (isTimed(job.purpose)) {
-        sendToVerify(*trial, data, observer);
-        watch_.sample(*trial, job.method, verdict.answerBytes, data.bytesMoved(verdict.answerBytes), row,
-                      observer);
-        row.clock = backend_->usesHostClock() ? Clock::Host : Clock::Device;
-        row.addNote(backend_->timingNote());
-        verdict = validateAgain(*trial, job, data, row, observer, instrument);
-        if (verdict.fault) {
-            row.fail(Status::Mismatch,
-                     (instrument != nullptr ? "in the run for the counters, " : "after the timed runs, ") +
-                         *verdict.fault);
-        } else {
-            sendToVerify(*trial, data, observer);
-        }
-    }
-    if (verdict.fault) {
-        row.addNote(backend_->mismatchHint());
-    }
-    row.mismatch = verdict.map;
-    if (job.returnsOutput && !verdict.answerBytes.empty()) {
-        sendOutput(*trial, verdict.answerBytes.front(), observer);
-    }
-    // This run comes last, since it replaces the output.
-    if (!job.isBuiltIn() && verdict.map &&
-        !validate(*trial, data, std::byte{0}, backend_->info(), observer).fault) {
-        row.addNote(dependenceOnPoison);
-    }
+    JobValidation validation(*trial, data, backend_->info(), observer);
+    validateAndTime({job, *trial, data, validation, row, observer}, instrument);
 }
 
 Result Runner::run(const Job& job, RunObserver& observer, Instrument* instrument) {

@@ -2,9 +2,9 @@
 
 #include "measure/case_data.hpp"
 #include "measure/instrument.hpp"
+#include "measure/job_validation.hpp"
 #include "measure/machine_watch.hpp"
 #include "measure/user_data.hpp"
-#include "measure/validator.hpp"
 
 namespace kernelscope {
 
@@ -31,11 +31,22 @@ public:
     DeviceRates measureRates(bool all, RunObserver& observer);
 
 private:
-    JobData& dataFor(const Job& job, RunObserver& observer);
+    JobData& dataFor(const Job& job, const LaunchPlan& plan, RunObserver& observer);
     void measure(const Job& job, Result& row, RunObserver& observer, Instrument* instrument);
     void race(const Job& job, const Rival& rival, Result& row, RunObserver& observer);
-    Verdict validateAgain(Trial& trial, const Job& job, JobData& data, Result& row, RunObserver& observer,
-                          Instrument* instrument);
+    /// A job that is under way.
+    struct Loaded {
+        const Job& job;
+        Trial& trial;
+        JobData& data;
+        JobValidation& validation;
+        Result& row;
+        RunObserver& observer;
+    };
+    Verdict timeAndValidate(const Loaded& loaded, const Verdict& first, Instrument* instrument);
+    Verdict countAndValidate(const Loaded& loaded, Instrument& instrument);
+    static void testUsersKernel(const Loaded& loaded);
+    void validateAndTime(const Loaded& loaded, Instrument* instrument);
 
     std::unique_ptr<Backend> backend_;
     std::unique_ptr<Backend> host_;

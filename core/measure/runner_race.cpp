@@ -16,7 +16,7 @@ std::vector<std::uint64_t> answerBytesOf(const LaunchPlan& plan, JobData& data) 
         }
     }
     if (!plan.ownsWholeOutputs) {
-        data.giveAnswer(poisonBefore,
+        data.giveAnswer(stateBeforeTiming,
                         [&](const Expected& piece) { bytes.at(piece.output) += piece.values.bytes.size(); });
     }
     return bytes;
@@ -26,7 +26,7 @@ std::vector<std::uint64_t> answerBytesOf(const LaunchPlan& plan, JobData& data) 
 void loadForRace(Trial& trial, JobData& data, RunObserver& observer) {
     trial.keepOnDevice({});
     trial.load(data.inputs());
-    trial.poison(poisonBefore);
+    trial.poison(stateBeforeTiming.garbage);
     {
         const ObservedWait wait(observer, "a launch");
         trial.run();
@@ -62,7 +62,7 @@ void Runner::race(const Job& job, const Rival& rival, Result& row, RunObserver& 
 
     std::array<JobData*, 2> data{&userData_, &rivalData_};
     if (job.isBuiltIn()) {
-        data.fill(&dataFor(job, observer));
+        data.fill(&dataFor(job, trials[0]->plan(), observer));
     } else {
         caseData_ = {};
         userData_.switchInputsTo(jobs[0].user());
@@ -71,6 +71,10 @@ void Runner::race(const Job& job, const Rival& rival, Result& row, RunObserver& 
     std::array<std::vector<std::uint64_t>, 2> copyBackBytes;
     for (const std::size_t side : order) {
         loadForRace(*trials.at(side), *data.at(side), observer);
+        // Both sides get the same treatment, even if only one is a user's.
+        if (jobs[0].customSource() != nullptr || jobs[1].customSource() != nullptr) {
+            trials.at(side)->poisonBeforeEachSample(stateOfSamples.garbage);
+        }
         if (job.method.copyBack) {
             copyBackBytes.at(side) = answerBytesOf(trials.at(side)->plan(), *data.at(side));
         }

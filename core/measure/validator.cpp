@@ -1,7 +1,7 @@
 #include "measure/validator.hpp"
 
+#include "measure/columns.hpp"
 #include "measure/comparison.hpp"
-#include "measure/guard_pattern.hpp"
 #include "measure/stopwatch.hpp"
 
 #include <cstring>
@@ -10,16 +10,18 @@ namespace kernelscope {
 namespace {
 
 std::optional<std::uint64_t> firstChangedByte(Trial& trial, std::size_t buffer, std::uint64_t first,
-                                              std::uint64_t end, std::byte poison) {
-    if (trial.plan().ownsWholeOutputs) {
+                                              std::uint64_t end, Garbage garbage) {
+    const ElementType type = trial.plan().buffers[buffer].type;
+    if (trial.plan().hasGuardPattern(buffer)) {
         const auto guard = trial.read(buffer, first, end - first);
-        const auto pattern = guardPatternOf(buffer, poison);
+        const auto pattern = guardPatternOf(buffer, type, garbage);
         return std::memcmp(guard.data(), pattern.data(), guard.size()) == 0
                    ? std::nullopt
                    : std::optional(first + static_cast<std::uint64_t>(
                                                std::ranges::mismatch(guard, pattern).in1 - guard.begin()));
     }
     constexpr std::uint64_t step = 4 * MiB;
+    const std::byte poison = garbageByte(garbage, type);
     for (; first < end; first += step) {
         const auto piece = trial.read(buffer, first, std::min(step, end - first));
         // All bytes are equal if the piece equals itself shifted by one. memcmp is far faster than a search.
@@ -32,58 +34,145 @@ std::optional<std::uint64_t> firstChangedByte(Trial& trial, std::size_t buffer, 
 }
 
 std::optional<std::string> strayWrite(Trial& trial, std::size_t buffer, std::uint64_t usedBytes,
-                                      std::byte poison) {
+                                      Garbage garbage) {
     const PlannedBuffer& planned = trial.plan().buffers[buffer];
     const std::uint64_t width = byteSize(planned.type);
-    if (const auto byte = firstChangedByte(trial, buffer, 0, guardBytes, poison)) {
+    if (const auto byte = firstChangedByte(trial, buffer, 0, guardBytes, garbage)) {
         return fmt::format("the kernel wrote before the start of the {}, at index -{}", planned.name,
                            divideRoundingUp(guardBytes - *byte, width));
     }
     if (const auto byte =
-            firstChangedByte(trial, buffer, guardBytes + usedBytes, guardedBytes(planned), poison)) {
+            firstChangedByte(trial, buffer, guardBytes + usedBytes, guardedBytes(planned), garbage)) {
         return fmt::format("the kernel wrote past the end of the {}, at index {} of {} elements",
                            planned.name, (*byte - guardBytes) / width, usedBytes / width);
     }
     return std::nullopt;
 }
 
-Verdict judge(Trial& trial, JobData& data, std::byte poison, const DeviceInfo& device) {
-    const LaunchPlan& plan = trial.plan();
-    std::vector<Comparison> comparisons;
-    for (const PlannedBuffer& buffer : plan.buffers) {
-        const Comparison::Rules rules{plan.depth, !device.hasFloatDenormals,
-                                      plan.isUnordered && comparisons.empty(), buffer.tolerance};
-        comparisons.emplace_back(buffer, rules, poison, comparisons.empty() ? plan.groupSpan : 0);
+/// The comparisons of one buffer: one for each of its columns.
+class BufferComparison {
+public:
+    BufferComparison(const LaunchPlan& plan, std::size_t index, Garbage garbage, Leeway leeway,
+                     const DeviceInfo& device)
+        : index_(index), columns_(plan.buffers[index].columns()) {
+        const PlannedBuffer& buffer = plan.buffers[index];
+        for (BufferColumn& column : columns_) {
+            column.tolerance = leeway.widen(column.tolerance, column.type);
+            const Comparison::Rules rules{.depth = plan.depth,
+                                          .flushesDenormals = !device.hasFloatDenormals,
+                                          .allowsAnyOrder = plan.isUnordered && index == 0,
+                                          .tolerance = column.tolerance,
+                                          .ignoresNotFinite = leeway.hasOtherInputs,
+                                          .offersTolerance = plan.ownsWholeOutputs};
+            comparisons_.emplace_back(buffer, column, rules, garbageByte(garbage, buffer.type),
+                                      index == 0 ? plan.groupSpan : 0);
+        }
     }
-    Verdict verdict{data.flawOfAnswer()};
-    data.giveAnswer(poison, [&](const Expected& expected) {
-        Comparison& comparison = comparisons.at(expected.output);
-        if (trial.surelyHolds(expected.output, comparison.comparedCount(), expected.values,
-                              plan.buffers[expected.output].tolerance)) {
-            return comparison.skip(expected.values.size());
+
+    /// Returns the microseconds that the download took.
+    double add(Trial& trial, const Expected& expected) {
+        const std::uint64_t count = expected.values.size();
+        const std::uint64_t first = std::exchange(comparedCount_, comparedCount_ + count);
+        const bool hasFields = !columns_.front().field.empty();
+        if (trial.surelyHolds(index_, first, expected.values,
+                              hasFields ? Tolerance() : columns_.front().tolerance, expected.scales)) {
+            skip(expected);
+            return 0;
         }
         const Stopwatch transfer;
-        const ArrayView actual =
-            download(trial, expected.output, comparison.comparedCount(), expected.values.size());
-        verdict.downloadUs += transfer.microseconds();
-        comparison.add(expected, actual);
+        const ArrayView actual = download(trial, index_, first, count);
+        const double microseconds = transfer.microseconds();
+        if (!hasFields) {
+            comparisons_.front().add(expected, actual);
+        } else if (haveSameBytes(expected.values, actual)) {
+            skip(expected);
+        } else {
+            addFields(expected, actual);
+        }
+        return microseconds;
+    }
+
+    [[nodiscard]] std::uint64_t comparedCount() const { return comparedCount_; }
+    [[nodiscard]] const std::vector<Comparison>& comparisons() const { return comparisons_; }
+
+private:
+    void skip(const Expected& expected) {
+        for (Comparison& comparison : comparisons_) {
+            comparison.skip(expected.values.bytes.size() / columns_.front().stride);
+        }
+    }
+
+    void addFields(const Expected& expected, ArrayView actual) {
+        for (std::size_t field = 0; field < columns_.size(); ++field) {
+            const ColumnView right(expected.values, columns_[field]);
+            std::vector<float> scales;
+            for (std::uint64_t row = 0; row < right.size() && !expected.scales.empty(); ++row) {
+                scales.push_back(expected.scales[right.elementOf(row)]);
+            }
+            comparisons_[field].add({.values = right.gathered().view(), .scales = scales},
+                                    ColumnView(actual, columns_[field]).gathered().view());
+        }
+    }
+
+    std::size_t index_;
+    std::vector<BufferColumn> columns_;
+    std::vector<Comparison> comparisons_;
+    std::uint64_t comparedCount_ = 0;
+};
+
+std::optional<std::string> firstStrayWrite(Trial& trial, std::span<const std::uint64_t> answerBytes,
+                                           Garbage garbage) {
+    for (std::size_t index = 0; index < trial.plan().buffers.size(); ++index) {
+        const PlannedBuffer& buffer = trial.plan().buffers[index];
+        if (!buffer.isGuarded()) {
+            continue;
+        }
+        if (auto fault =
+                strayWrite(trial, index, buffer.isOutput() ? answerBytes[index] : buffer.bytes(), garbage)) {
+            return fault;
+        }
+    }
+    return std::nullopt;
+}
+
+Verdict compareWithAnswer(Trial& trial, JobData& data, StartState state, const DeviceInfo& device) {
+    const LaunchPlan& plan = trial.plan();
+    std::vector<BufferComparison> buffers;
+    buffers.reserve(plan.buffers.size());
+    for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
+        buffers.emplace_back(plan, index, state.garbage, data.leewayOf(state.inputs), device);
+    }
+    Verdict verdict{data.flawOfAnswer()};
+    data.giveAnswer(state, [&](const Expected& expected) {
+        verdict.downloadUs += buffers.at(expected.output).add(trial, expected);
     });
 
-    for (std::size_t output = 0; output < comparisons.size(); ++output) {
-        const PlannedBuffer& buffer = plan.buffers[output];
+    bool differsOnlyInFloats = !verdict.fault;
+    for (std::size_t index = 0; index < buffers.size(); ++index) {
+        const PlannedBuffer& buffer = plan.buffers[index];
         if (buffer.isOutput()) {
             verdict.answerBytes.push_back(plan.ownsWholeOutputs
                                               ? buffer.bytes()
-                                              : comparisons[output].comparedCount() * byteSize(buffer.type));
+                                              : buffers[index].comparedCount() * byteSize(buffer.type));
         }
-        verdict.map = verdict.fault ? verdict.map : comparisons[output].map();
-        verdict.fault = verdict.fault ? verdict.fault : comparisons[output].mismatch();
+        for (const Comparison& comparison : buffers[index].comparisons()) {
+            differsOnlyInFloats &= comparison.mayBeRounding();
+            if (!verdict.fault) {
+                verdict.fault = comparison.mismatch();
+                verdict.map = comparison.map();
+            }
+        }
     }
-    for (std::size_t index = 0; index < plan.buffers.size() && !verdict.fault; ++index) {
-        if (const PlannedBuffer& buffer = plan.buffers[index]; buffer.isGuarded()) {
-            verdict.fault = strayWrite(
-                trial, index, buffer.isOutput() ? verdict.answerBytes[index] : buffer.bytes(), poison);
-        }
+    verdict.mayBeRounding = verdict.fault && differsOnlyInFloats;
+    return verdict;
+}
+
+Verdict judge(Trial& trial, JobData& data, StartState state, const DeviceInfo& device) {
+    Verdict verdict = compareWithAnswer(trial, data, state, device);
+    if (!verdict.fault) {
+        verdict.fault = firstStrayWrite(trial, verdict.answerBytes, state.garbage);
+    } else if (verdict.mayBeRounding) {
+        verdict.mayBeRounding = !firstStrayWrite(trial, verdict.answerBytes, state.garbage);
     }
     return verdict;
 }
@@ -95,8 +184,12 @@ ArrayView download(Trial& trial, std::size_t output, std::uint64_t first, std::u
     return {type, trial.read(output, guardBytes + (first * byteSize(type)), count * byteSize(type))};
 }
 
+bool matchesAnswer(Trial& trial, JobData& data, StartState state, const DeviceInfo& device) {
+    return !compareWithAnswer(trial, data, state, device).fault;
+}
+
 bool holds(Trial& trial, std::size_t buffer, ArrayView values) {
-    if (trial.surelyHolds(buffer, 0, values, {})) {
+    if (trial.surelyHolds(buffer, 0, values, {}, {})) {
         return true;
     }
     for (std::uint64_t first = 0; first < values.size(); first += pieceSize) {
@@ -108,21 +201,35 @@ bool holds(Trial& trial, std::size_t buffer, ArrayView values) {
     return true;
 }
 
-Verdict validate(Trial& trial, JobData& data, std::byte poison, const DeviceInfo& device,
+HostArray downloadWhole(Trial& trial, std::size_t buffer, std::uint64_t most) {
+    const PlannedBuffer& planned = trial.plan().buffers[buffer];
+    HostArray values(planned.type, std::min(planned.size, most));
+    for (std::uint64_t first = 0; first < values.size(); first += pieceSize) {
+        copyOnAllCores(download(trial, buffer, first, std::min(pieceSize, values.size() - first)).bytes,
+                       values.bytes().subspan(first * byteSize(planned.type)));
+    }
+    return values;
+}
+
+Verdict validate(Trial& trial, JobData& data, StartState state, const DeviceInfo& device,
                  RunObserver& observer) {
-    trial.poison(poison);
+    trial.poison(state.garbage);
     {
         const ObservedWait wait(observer, "a launch");
         trial.run();
     }
     observer.firstLaunchEnded();
     data.noticeWrites(trial);
-    return judgeRun(trial, data, poison, device);
+    return judgeRun(trial, data, state, device, observer);
 }
 
-Verdict judgeRun(Trial& trial, JobData& data, std::byte poison, const DeviceInfo& device) {
-    Verdict verdict = judge(trial, data, poison, device);
-    if (verdict.fault && judge(trial, data, poison, device).fault != verdict.fault) {
+Verdict judgeRun(Trial& trial, JobData& data, StartState state, const DeviceInfo& device,
+                 RunObserver& observer) {
+    Verdict verdict = judge(trial, data, state, device);
+    if (verdict.mayBeRounding && data.allowForRounding(trial, state, observer)) {
+        verdict = judge(trial, data, state, device);
+    }
+    if (verdict.fault && judge(trial, data, state, device).fault != verdict.fault) {
         throw DeviceFailure(
             "two reads of the same device memory gave different bytes; the driver, the bus or "
             "the memory is at fault");

@@ -80,6 +80,9 @@ struct MismatchMap {
     std::vector<double> actual;
     std::string marks; ///< One of the characters below for each element in the window.
 
+    /// The position of the first wrong or unwritten element.
+    [[nodiscard]] std::uint64_t firstWrong() const { return windowFirst + marks.find_first_not_of(right); }
+
     static constexpr char right = '.';
     static constexpr char differs = 'x';
     static constexpr char missing = 'u';

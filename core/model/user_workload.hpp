@@ -1,24 +1,19 @@
 #pragma once
 
 #include "base/diagnostic.hpp"
+#include "base/record_layout.hpp"
 #include "model/custom_source.hpp"
 #include "model/data_source.hpp"
 #include "model/parameters.hpp"
 #include "model/statistics.hpp"
+#include "model/tolerance.hpp"
 #include "model/user_launch.hpp"
+#include "model/validated_run.hpp"
 
 // A user's own kernel job, with all expressions evaluated. These types do not depend on the job file's
 // syntax. They keep only its line numbers, for messages.
 
 namespace kernelscope {
-
-/// How far a value may be from the expected one: absolute + relative x |expected|.
-struct Tolerance {
-    double relative = 0;
-    double absolute = 0;
-
-    bool operator==(const Tolerance&) const = default;
-};
 
 /// What the job says of a buffer. An input that a kernel turns out to write is then treated as an output.
 enum class BufferRole : std::uint8_t { Input, Output, Scratch };
@@ -55,6 +50,9 @@ struct UserBuffer {
     std::optional<Filling> filling; ///< Empty if the buffer starts out as garbage.
     std::optional<ImageFormat> image;
     std::string recordType; ///< NumPy's description of its records or complex numbers, if it has any.
+    RecordLayout record;    ///< The same for C++. It has no fields for complex numbers.
+    /// Its values may decide an address or the length of a loop, so others could send a kernel out of bounds.
+    bool steers = true;
 
     [[nodiscard]] std::uint64_t count() const { return productOf(shape); }
     [[nodiscard]] std::uint64_t bytes() const { return saturatingProduct(count(), byteSize(type)); }
@@ -62,10 +60,12 @@ struct UserBuffer {
     bool operator==(const UserBuffer&) const = default;
 };
 
-/// The values that a user gives for one buffer. Either may be null.
+/// The values that a user gives for one buffer. Any may be null.
 struct BufferArrays {
     std::shared_ptr<const HostArray> values;
     std::shared_ptr<const HostArray> expected;
+    /// From a Python reference, for each of UserWorkload::otherInputs.
+    std::array<std::shared_ptr<const HostArray>, garbageAfterTiming.size()> otherExpected;
 
     bool operator==(const BufferArrays&) const = default;
 };
@@ -91,9 +91,13 @@ struct UserProgram {
     bool statesFlops = false;
     std::optional<PythonFunction> pythonReference;
     std::optional<PythonFunction> pythonCheck;
+    bool keepsUsualRelativeTolerance = false; ///< Only the absolute part of `tolerance` is given.
+    /// The job's own source, if `source` replaces it. The reference kernel is then taken from this one.
+    std::shared_ptr<const CustomSource> referenceSource;
 
     [[nodiscard]] SourceLine place(std::uint64_t line) const { return {jobName, line}; }
-    [[nodiscard]] Tolerance toleranceOf(const UserBuffer& buffer) const;
+    /// `type` is the buffer's, or that of one of its fields.
+    [[nodiscard]] Tolerance toleranceOf(const UserBuffer& buffer, ElementType type) const;
 };
 
 /// The launch that gives the correct outputs.
@@ -101,8 +105,19 @@ struct ReferenceLaunch {
     UserLaunch launch;
     Parameters parameters;
     bool hasOwnGrid = false;
+    std::vector<std::string> usedParameters; ///< Those that its code or its arguments mention.
 
     bool operator==(const ReferenceLaunch&) const = default;
+};
+
+/// Launches that repeat for as long as they raise a flag. The flag is cleared before each round.
+struct UserLoop {
+    std::size_t firstLaunch = 0;
+    std::size_t launchCount = 0;
+    std::size_t flag = 0; ///< Position in UserWorkload::buffers.
+    std::uint64_t mostRounds = 1;
+
+    bool operator==(const UserLoop&) const = default;
 };
 
 /// One job among those of a job file.
@@ -131,10 +146,34 @@ struct UserWorkload {
     std::uint64_t bytes = 0;
     std::optional<std::uint64_t> flops;
     std::shared_ptr<const ReferenceLaunch> reference;
-    std::string identity; ///< A hash of all that decides the result.
+    std::string identity;              ///< A hash of all that decides the result.
+    std::vector<UserLoop> loops;       ///< Loops with a fixed number of rounds are written out in `launches`.
+    std::vector<InputSet> otherInputs; ///< What it is validated with after the timing.
+    /// The parameters that a Python reference gets, if they are not the job's own. It is not sent to workers.
+    std::optional<Parameters> parametersOfPython;
+    /// The job that this one is ranked against, and whose outputs it must therefore match. It takes the place
+    /// of a reference, and gets this job's inputs. See withBaseline().
+    std::shared_ptr<const UserWorkload> baseline;
 
     /// The names of the kernels, each once, in the order of their first launches.
     [[nodiscard]] std::vector<std::string> kernelNames() const;
+
+    /// Whether the buffer's values come from the generator, and are not all zeros.
+    [[nodiscard]] bool isGenerated(std::size_t buffer) const;
+    /// Whether they come from the generator or a file.
+    [[nodiscard]] bool hasData(std::size_t buffer) const;
+    /// Whether any input has data. An output that is updated in place does not count.
+    [[nodiscard]] bool hasInputs() const;
 };
+
+/// Those of `parameters` that have another value in `others`.
+ParameterList differingParameters(const Parameters& parameters, const Parameters& others);
+/// "STEPS or TILE".
+std::string namesOf(const ParameterList& parameters);
+
+/// For a mismatch: names the parameters that the reference uses with other values than the job. Empty if
+/// there are none.
+std::string describeFixedParameters(const Parameters& own, const Parameters& ofReference,
+                                    std::span<const std::string> usedByReference);
 
 } // namespace kernelscope

@@ -24,6 +24,14 @@ cl::Event enqueueFill(const UntypedBuffer& buffer, std::byte value, std::uint64_
             fmt::format("((global uchar*)a)[{}UL + i] = {}", byteOffset, static_cast<int>(value));
         return enqueueParallelFor(buffer.device(), bytes, body, {buffer});
     }
+    if (bytes == 0) {
+        return {}; // OpenCL has no empty commands.
+    }
+    // A fill with single bytes is slow, so only the last few get one.
+    if (const std::uint64_t rest = bytes % sizeof(cl_uint); rest > 0 && bytes > rest) {
+        enqueueFill(buffer, value, byteOffset, bytes - rest);
+        return enqueueFill(buffer, value, byteOffset + bytes - rest, rest);
+    }
     const auto fill = [&]<typename Pattern>(Pattern pattern) {
         std::ranges::fill(std::as_writable_bytes(std::span(&pattern, 1)), value);
         cl::Event event;

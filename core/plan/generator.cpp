@@ -1,7 +1,5 @@
 #include "plan/generator.hpp"
 
-#include "base/half.hpp"
-
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/parallel_for.h>
 
@@ -99,27 +97,6 @@ HostArray generateValues(ElementType type, std::uint64_t size, const DataSource&
     HostArray values(type, size);
     visitType(type, [&]<typename T>(T) { fill(values.as<T>(), data, Scale<T>(range)); });
     return values;
-}
-
-HostArray generateValues(const UserBuffer& buffer, std::uint64_t seed) {
-    const auto [kind, range, seedOffset] = buffer.filling.value_or(Filling());
-    if (!kind) {
-        HostArray zeros(buffer.type, buffer.count());
-        std::ranges::fill(zeros.bytes(), std::byte{0});
-        return zeros;
-    }
-    ValueRange ends = defaultValueRange;
-    if (range) {
-        ends = {range->low, range->high};
-    } else if (buffer.image && buffer.image->isNormalised) {
-        ends.high = 1U << (8 * byteSize(buffer.type));
-    } else if (buffer.type == ElementType::F16) {
-        ends.high = 1; // A product of two values up to 256 would overflow.
-    }
-    const DataSource data{*kind, seed + seedOffset};
-    return buffer.type == ElementType::F16
-               ? roundedToHalves(generateValues(ElementType::F32, buffer.count(), data, ends).view())
-               : generateValues(buffer.type, buffer.count(), data, ends);
 }
 
 Number generatedMedian(ElementType type, DataKind kind, ValueRange range) {

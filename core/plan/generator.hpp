@@ -19,9 +19,6 @@ inline constexpr ValueRange defaultValueRange{0, 256};
 /// Generates values in `range`, clamped to what the type can hold. Every machine generates the same values.
 HostArray generateValues(ElementType type, std::uint64_t size, const DataSource& data, ValueRange range);
 
-/// The values of a user's buffer that has a filling and no file.
-HostArray generateValues(const UserBuffer& buffer, std::uint64_t seed);
-
 /// The value that half of the generated values lie below.
 Number generatedMedian(ElementType type, DataKind kind, ValueRange range);
 

@@ -21,6 +21,15 @@ struct BufferId {
     std::size_t index = 0;
 };
 
+/// The numbers of one kind in a buffer: all of its elements, or one field of each of its structs.
+struct BufferColumn {
+    std::string field; ///< Empty for a buffer of plain numbers.
+    ElementType type = ElementType::U8;
+    std::uint64_t offset = 0; ///< In bytes, as is the stride.
+    std::uint64_t stride = 1;
+    Tolerance tolerance;
+};
+
 struct PlannedBuffer {
     enum class Role : std::uint8_t {
         Input,   ///< Holds the problem's elements.
@@ -38,10 +47,18 @@ struct PlannedBuffer {
     std::uint64_t size = 0;
     std::function<HostArray()> makeTable;
     std::optional<BufferId> original; ///< The Input that it is restored from before every run.
-    Tolerance tolerance; ///< For a float output: the error allowed on top of the bound from `depth`.
+    Tolerance tolerance;              ///< The error that is allowed on top of the bound from `depth`.
     std::vector<std::uint64_t> shape; ///< May be empty if it has one dimension.
     std::optional<ImageFormat> image;
+    std::vector<BufferColumn> fields; ///< If it holds structs that are compared by field.
+    bool steers = true;               ///< As in UserBuffer.
 
+    [[nodiscard]] std::vector<BufferColumn> columns() const {
+        if (fields.empty()) {
+            return {{"", type, 0, byteSize(type), tolerance}};
+        }
+        return fields;
+    }
     [[nodiscard]] std::uint64_t bytes() const { return saturatingProduct(size, byteSize(type)); }
     [[nodiscard]] bool isOutput() const { return role == Role::Output || role == Role::InPlace; }
     [[nodiscard]] bool isUploaded() const { return role == Role::Input || role == Role::Watched; }
@@ -77,6 +94,14 @@ struct Clear {
 
 using Step = std::variant<Launch, Clear>;
 
+/// The steps from `first` to `last` run again as long as `flag` is not zero after them.
+struct StepLoop {
+    std::size_t first = 0;
+    std::size_t last = 0;
+    BufferId flag;
+    std::uint64_t mostRounds = 1;
+};
+
 /// The depth of a float sum: the maximum number of roundings that any term goes through. Validation derives
 /// its error bound from this.
 struct SumDepth {
@@ -101,9 +126,15 @@ struct LaunchPlan {
     std::string buildOptions;
     /// The number of consecutive elements of the first output that one work-group writes, or 0 if unknown.
     std::uint64_t groupSpan = 0;
-    /// If set, the kernel may write anywhere in its outputs, even to elements that are not compared. The
-    /// guards then hold a pattern in place of the poison.
+    /// If set, the kernel may write anywhere in its outputs, even to elements that are not compared.
     bool ownsWholeOutputs = false;
+    std::vector<StepLoop> loops;
+    std::string mismatchHint; ///< A likely cause of a wrong result that lies in the plan. Usually empty.
+
+    /// Otherwise the guards hold the same garbage as the buffer, whose unused end is then a guard too.
+    [[nodiscard]] bool hasGuardPattern(std::size_t buffer) const {
+        return ownsWholeOutputs || buffers[buffer].role == PlannedBuffer::Role::Watched;
+    }
 
     [[nodiscard]] Extent groupOf(const Launch& launch) const { return launch.group.value_or(dispatch.group); }
     [[nodiscard]] std::uint64_t bytes() const {

@@ -94,8 +94,8 @@ Job jobOf(const Sweep& sweep, Workload workload) {
     return {std::move(workload), sweep.purpose, sweep.method, sweep.comment};
 }
 
-JobResolver resolverOf(const Sweep& sweep) {
-    return {*sweep.jobFile, *sweep.jobInputs, sweep.data.seed, sweep.purpose};
+JobResolver resolverOf(const Sweep& sweep, bool areRanked) {
+    return {*sweep.jobFile, *sweep.jobInputs, sweep.data.seed, sweep.purpose, areRanked};
 }
 
 std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device) {

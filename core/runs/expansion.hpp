@@ -24,7 +24,7 @@ std::vector<Job> sampleSweep(const Sweep& sweep, const DeviceInfo& device);
 Job jobOf(const Sweep& sweep, Workload workload);
 
 /// The sweep must have a job file, and must outlive the resolver.
-JobResolver resolverOf(const Sweep& sweep);
+JobResolver resolverOf(const Sweep& sweep, bool areRanked = false);
 
 /// The combinations of grid, group, wave and items.
 std::vector<DispatchRequest> expandDispatches(const Sweep& sweep);

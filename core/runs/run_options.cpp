@@ -23,6 +23,8 @@ constexpr auto allTextOptions = std::to_array<OptionSpec>({
      &RunOptions::input},
     {"--column", "NAME", "Workload", "the input's column, by name or by number from 1", &RunOptions::column},
     {"--source", "FILE.cl", "Workload", "run this source in place of the variant's", &RunOptions::source},
+    {"--tolerance", "X", "Workload", "the relative error that a job file's outputs may have",
+     &RunOptions::tolerance},
     {"--dispatch", "FILE", "Dispatch", "a dispatch file; the options below override its lines",
      &RunOptions::dispatchFile},
     {"--grid", "X[xY[xZ]]", "Dispatch", "work-items in all; lists and ranges sweep", &RunOptions::grids,
@@ -156,6 +158,7 @@ RunOptions optionsToRepeat(const Result& row, const RunOptions& origin) {
     run.column = origin.column;
     run.source = origin.source;
     run.jobFile = origin.jobFile;
+    run.tolerance = origin.tolerance;
     return run;
 }
 

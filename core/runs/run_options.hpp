@@ -42,6 +42,7 @@ struct RunOptions {
     std::string rounds;
     std::string jobFile;
     std::vector<std::string> assignments; ///< "NAME=VALUES" from --set, overriding a job file's values.
+    std::string tolerance;
 
     // Text from the editor, used instead of the files on disk.
     std::optional<std::string> sourceText;

@@ -71,6 +71,14 @@ double parseSeconds(const std::string& text) {
     return static_cast<double>(*seconds);
 }
 
+double parseTolerance(const std::string& text) {
+    const auto tolerance = parseNumber(text);
+    if (!tolerance || !(*tolerance >= 0 && std::isfinite(static_cast<double>(*tolerance)))) {
+        throw InputError("{} is not a relative error of 0 or more, such as 1e-4", excerpt(text));
+    }
+    return static_cast<double>(*tolerance);
+}
+
 std::uint64_t parseSeed(const std::string& text) {
     const auto seed = parseNumber(text);
     if (!seed || !(*seed >= 0 && *seed < 0x1p64L) || *seed != std::floor(*seed)) {
@@ -164,10 +172,10 @@ void loadInput(const RunOptions& options, Sweep& sweep) {
 }
 
 void requireOnlyJobOptions(const RunOptions& options) {
-    const std::array applicable{&RunOptions::sizes,    &RunOptions::seed,    &RunOptions::source,
-                                &RunOptions::comment,  &RunOptions::cache,   &RunOptions::samples,
-                                &RunOptions::duration, &RunOptions::timeout, &RunOptions::groups,
-                                &RunOptions::rounds};
+    const std::array applicable{&RunOptions::sizes,    &RunOptions::seed,     &RunOptions::source,
+                                &RunOptions::comment,  &RunOptions::cache,    &RunOptions::samples,
+                                &RunOptions::duration, &RunOptions::timeout,  &RunOptions::groups,
+                                &RunOptions::rounds,   &RunOptions::tolerance};
     const auto refuse = [](const std::string& flag) {
         return InputError("{} does not go with a job file, which sets its own data and launch; change the "
                           "file, or use --set",
@@ -198,15 +206,22 @@ JobFile jobFileOf(const RunOptions& options, Sweep& sweep) {
     if (!sweep.sizes.empty()) {
         inContext(Option{"--size"}, [&] { assignSize(job, sweep.sizes); });
     }
+    if (!isAutomatic(options.tolerance)) {
+        const double relative =
+            inContext(Option{"--tolerance"}, [&] { return parseTolerance(options.tolerance); });
+        job.tolerance = {relative, job.tolerance.value_or(Tolerance()).absolute};
+        job.keepsUsualRelativeTolerance = false;
+    }
     const auto n = std::ranges::find(job.sizes, mainSizeName, &JobAxis::name);
     sweep.sizes.clear();
     if (n != job.sizes.end() && !job.hasDefaultSize) {
         std::ranges::transform(n->values, std::back_inserter(sweep.sizes), parseCount);
     }
-    if (!sweep.groups.empty() && (job.launches.size() > 1 || !job.launches.front().group.empty())) {
+    const bool hasSeveralLaunches = job.launches.size() > 1 || !job.loops.empty();
+    if (!sweep.groups.empty() && (hasSeveralLaunches || !job.launches.front().group.empty())) {
         throw InputError("{} does not go with a job file that {}; make the group a parameter, and use --set",
                          Option{"--group"},
-                         job.launches.size() > 1 ? "has several launches" : "gives its own group");
+                         hasSeveralLaunches ? "has several launches" : "gives its own group");
     }
     return job;
 }
@@ -239,6 +254,9 @@ Sweep parseTypedOptions(const RunOptions& options) {
         sweep.jobFile = std::make_shared<JobFile>(jobFileOf(options, sweep));
     } else if (!options.assignments.empty()) {
         throw InputError("--set gives values to a job file's parameters, and there is no job file");
+    } else if (!isAutomatic(options.tolerance)) {
+        throw InputError("{} is for a job file; the built-in cases have error bounds of their own",
+                         Option{"--tolerance"});
     }
     return sweep;
 }

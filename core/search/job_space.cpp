@@ -27,7 +27,7 @@ Levels lowered(Levels levels, std::mt19937_64& random) {
 } // namespace
 
 JobSpace::Source::Source(Sweep given, DeviceInfo chosen)
-    : sweep(std::move(given)), device(std::move(chosen)), resolver(resolverOf(sweep)) {}
+    : sweep(std::move(given)), device(std::move(chosen)), resolver(resolverOf(sweep, true)) {}
 
 std::vector<std::shared_ptr<JobSpace>> JobSpace::allOf(const Sweep& sweep, const DeviceInfo& device,
                                                        bool isExhaustive) {
@@ -126,6 +126,16 @@ void JobSpace::findExample() {
         }
     }
     listed_ = {example_}; // Its row gives the reason, or making its job reports the mistake.
+}
+
+std::optional<std::size_t> JobSpace::firstCandidate() const {
+    if (allowed_->count() == 0) {
+        return std::nullopt;
+    }
+    Levels levels = allowed_->at(0);
+    levels.push_back(0);
+    const std::size_t candidate = domain_.candidateAt(levels);
+    return domain_.canRun(candidate) ? std::optional(candidate) : std::nullopt;
 }
 
 Job JobSpace::jobOf(std::size_t candidate) const {

@@ -41,6 +41,8 @@ public:
     [[nodiscard]] std::size_t viableCount() const { return viableCount_; }
     [[nodiscard]] bool isCountExact() const { return !listed_.empty(); }
 
+    /// The one with the first values that the constraints allow. Empty if the device cannot run it.
+    [[nodiscard]] std::optional<std::size_t> firstCandidate() const;
     [[nodiscard]] Job jobOf(std::size_t candidate) const;
     /// The candidates with this row's parameters, of which there is one for each group.
     [[nodiscard]] std::vector<std::size_t> candidatesLike(const Result& row) const;

@@ -1,6 +1,7 @@
 #include "search/tuner.hpp"
 
 #include "base/limits.hpp"
+#include "turns/baseline.hpp"
 
 #include <cmath>
 
@@ -29,6 +30,33 @@ std::vector<std::string> edgesOf(const SearchSpace& space, std::size_t winner) {
     return names;
 }
 
+bool lacksAnAnswer(const SearchSpace& space) {
+    return space.ofJobFile && !space.ofJobFile->file().reference.isGiven() &&
+           !space.ofJobFile->file().verify.isGiven() &&
+           std::ranges::none_of(space.ofJobFile->file().buffers,
+                                [](const JobBuffer& buffer) { return buffer.expect.isGiven(); });
+}
+
+/// Such a parameter may be a way to solve the problem, as for partial sums, so its candidates are still
+/// ranked.
+void nameParametersOfOutputs(const SearchSpace& space, Result& winner) {
+    if (!space.ofJobFile) {
+        return;
+    }
+    for (const JobAxis& parameter : space.ofJobFile->parameters()) {
+        for (const JobBuffer& buffer : space.ofJobFile->file().buffers) {
+            const bool shapesIt =
+                buffer.type.text == parameter.name || mentions(buffer.shape, parameter.name);
+            if (parameter.values.size() > 1 && buffer.role == BufferRole::Output && shapesIt) {
+                winner.addNote(
+                    fmt::format("{} changes the answer, since it shapes the output {}; make it a size "
+                                "if it belongs to the problem",
+                                parameter.name, buffer.name));
+            }
+        }
+    }
+}
+
 std::string problemOf(const SearchSpace& space) {
     const Result row = Result::of(space.job, space.device);
     const std::string sizes = formatParameters(row.otherSizes());
@@ -44,7 +72,21 @@ Tuner::Tuner(const SearchSpace& space, const SearchRules& rules)
       search_(searchOf(space, rules)),
       outcome_{.problem = problemOf(space),
                .viableCount = space.viableCount(),
-               .isCountExact = !space.ofJobFile || space.ofJobFile->isCountExact()} {}
+               .isCountExact = !space.ofJobFile || space.ofJobFile->isCountExact()} {
+    if (lacksAnAnswer(space)) {
+        opener_ = space.ofJobFile->firstCandidate();
+    }
+}
+
+Job Tuner::withOneAnswer(Job job) const {
+    if (!baseline_ || job.user().identity == baseline_->identity) {
+        return job;
+    }
+    if (auto compared = withBaseline(job.user(), *baseline_)) {
+        job.workload = std::move(*compared);
+    }
+    return job;
+}
 
 void Tuner::recall(const Entry& entry) {
     const auto role = entry.row.tuning;
@@ -71,6 +113,9 @@ void Tuner::note(const Entry& entry, bool isViable) {
     // The final of an earlier run did not know this candidate.
     recalledFinal_.clear();
     if (isMeasured(row.status)) {
+        if (ranking_.empty() && lacksAnAnswer(space_)) {
+            baseline_ = space_.jobOf(candidate).user();
+        }
         ranking_.emplace(timeOrInfinity(row), candidate);
         outcome_.insight.add(row, outcome_.triedCount);
         best_ = ranking_.begin()->second == candidate ? row : best_;
@@ -102,13 +147,16 @@ bool Tuner::hasChosenEnough() const {
 }
 
 void Tuner::fillLane(std::deque<Choice>& lane, std::size_t length) {
+    if (!std::exchange(hasOpened_, true) && opener_ && !noted_.contains(*opener_)) {
+        lane.push_back({*opener_, true, space_.jobOf(*opener_)});
+    }
     while (lane.size() < length && !hasChosenEnough() && !isTimeUp()) {
         if (!abandoned_.empty()) {
             lane.push_back(std::move(abandoned_.front()));
             abandoned_.pop_front();
         } else if (const auto candidate = search_->next(); !candidate) {
             return;
-        } else if (!noted_.contains(*candidate)) {
+        } else if (!noted_.contains(*candidate) && candidate != opener_) {
             lane.push_back({*candidate, space_.isViable(*candidate), space_.jobOf(*candidate)});
         }
     }
@@ -131,7 +179,7 @@ std::optional<Job> Tuner::nextCandidate(const Route& machine) {
     if (!isExhaustive_ && !ranking_.empty()) {
         method.hopelessAboveUs = hopelessFactor * ranking_.begin()->first;
     }
-    return lane.front().job;
+    return withOneAnswer(lane.front().job);
 }
 
 std::vector<Job> Tuner::upcoming(const Route& machine) {
@@ -207,14 +255,17 @@ std::optional<Job> Tuner::nextOfFinal(const Route& machine, std::span<const std:
         beginFinal(guests);
     }
     const auto candidate = final_ && machine == finalsMachine_ ? final_->next() : std::nullopt;
-    return candidate ? std::optional(space_.jobOf(*candidate)) : std::nullopt;
+    return candidate ? std::optional(withOneAnswer(space_.jobOf(*candidate))) : std::nullopt;
 }
 
 std::vector<Result> Tuner::digest(const Route& machine, Result row) {
     if (final_) {
         final_->record(std::move(row));
         std::vector<Result> rows;
-        for (const Entry& entry : final_->next() ? std::vector<Entry>() : final_->verdict()) {
+        for (Entry& entry : final_->next() ? std::vector<Entry>() : final_->verdict()) {
+            if (entry.row.tuning == TuningRole::Winner) {
+                nameParametersOfOutputs(space_, entry.row);
+            }
             noteFinalist(entry);
             rows.push_back(entry.row);
         }

@@ -61,6 +61,8 @@ private:
     [[nodiscard]] bool isTimeUp() const;
     [[nodiscard]] bool hasChosenEnough() const;
     [[nodiscard]] std::size_t candidatesLeft() const;
+    /// The job of a candidate, with the baseline to match if there is one.
+    [[nodiscard]] Job withOneAnswer(Job job) const;
     void fillLane(std::deque<Choice>& lane, std::size_t length);
     void note(const Entry& entry, bool isViable);
     void noteFinalist(const Entry& entry);
@@ -79,6 +81,11 @@ private:
     std::size_t recalledCount_ = 0;                    ///< Of the tried candidates.
     std::set<std::pair<double, std::size_t>> ranking_; ///< Times and candidates, the fastest first.
     std::optional<Result> best_;
+    /// For a job file that says nothing of what is right: the first candidate that ran. All must match it.
+    std::optional<UserWorkload> baseline_;
+    /// Such a search starts with the parameters' first values, so that those say what the answer is.
+    std::optional<std::size_t> opener_;
+    bool hasOpened_ = false;
     std::vector<Entry> recalledFinal_;
     std::set<std::size_t> formerWinners_; ///< One that was a guest is in no ranking.
     std::optional<Final> final_;

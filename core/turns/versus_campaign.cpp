@@ -1,5 +1,6 @@
 #include "turns/versus_campaign.hpp"
 
+#include "turns/baseline.hpp"
 #include "turns/pooling.hpp"
 
 #include <cmath>
@@ -25,7 +26,39 @@ bool isTimedSide(const std::shared_ptr<Duel::Side>& side) {
     return side && isMeasured(side->row.status);
 }
 
+/// Whether both have passed a check that cannot have given them different answers.
+bool haveOneReference(const Duel::Side& before, const Duel::Side& after) {
+    if (before.job.isBuiltIn()) {
+        return true;
+    }
+    const UserWorkload& one = before.job.user();
+    const UserWorkload& other = after.job.user();
+    const auto& first = one.program->pythonReference;
+    const auto& second = other.program->pythonReference;
+    return before.row.status == Status::Passed && after.row.status == Status::Passed && first && second &&
+           first->folder == second->folder && first->label() == second->label() &&
+           differingParameters(one.point.parameters, other.point.parameters).empty();
+}
+
 } // namespace
+
+std::optional<Job> VersusCampaign::comparisonOfAnswers(const Duel& duel) {
+    if (haveOneReference(*duel.before, *duel.after)) {
+        return std::nullopt;
+    }
+    const auto workload = withBaseline(duel.after->job.user(), duel.before->job.user());
+    if (!workload) {
+        if (!duel.after->job.user().program->pythonCheck) {
+            duel.after->row.addNote(
+                "the two sides have different buffers, so their outputs were not compared");
+        }
+        return std::nullopt;
+    }
+    return Job{.workload = *workload,
+               .method = {.cache = CacheState::Warm,
+                          .samples = 1,
+                          .timeoutSeconds = duel.after->job.method.timeoutSeconds}};
+}
 
 VersusCampaign::VersusCampaign(std::vector<DuelsOnDevice> batches, VersusRules rules)
     : batches_(std::move(batches)), rules_(rules) {
@@ -59,9 +92,15 @@ std::optional<Campaign::Assignment> VersusCampaign::next(const Route& machine) {
     if (share.waiting.empty() || isWindingUp_) {
         return std::nullopt;
     }
-    const Standing& standing = *share.waiting.front();
+    Standing& standing = *share.waiting.front();
     if (const Duel::Side* side = standing.newcomer()) {
         return Assignment{standing.device, side->job};
+    }
+    if (!standing.hasSameAnswer) {
+        if (auto comparison = comparisonOfAnswers(*standing.duel)) {
+            return Assignment{standing.device, std::move(*comparison)};
+        }
+        standing.hasSameAnswer = true;
     }
     const auto& [before, after] = *standing.duel;
     Job race = after->job;
@@ -87,6 +126,13 @@ std::vector<Result> VersusCampaign::digest(const Route& machine, Result row) {
         side->isValidated = true;
         standing.isOver = standing.newcomer() == nullptr &&
                           !(isTimedSide(standing.duel->before) && isTimedSide(standing.duel->after));
+    } else if (!standing.hasSameAnswer) {
+        if (!isFailure(row.status)) {
+            standing.hasSameAnswer = true;
+            return {};
+        }
+        standing.isOver = true;
+        standing.duel->after->row.fail(row.status, row.message);
     } else if (row.turns) {
         standing.spent += std::chrono::steady_clock::now() - share.since;
         record(standing, *row.turns, row);

@@ -30,7 +30,8 @@ struct VersusRules {
     bool renewsWorker = true; ///< Whether each round has a new one.
 };
 
-/// Validates both sides of each duel, and then races them until the verdict is clear or the time is up.
+/// Validates both sides of each duel, compares their outputs, and then races them until the verdict is clear
+/// or the time is up.
 ///
 /// Where a buffer lies can change a kernel's time by more than the edit does. A round is therefore two races,
 /// in which the sides swap places, and the interval comes from the spread between rounds.
@@ -59,6 +60,7 @@ private:
         std::vector<double> raceRatios; ///< The time after over the time before, for each race.
         std::chrono::duration<double> spent{};
         bool isOver = false;
+        bool hasSameAnswer = false; ///< The outputs of the two sides have been compared, or need not be.
 
         /// The first side that has yet to be validated, or null.
         [[nodiscard]] Duel::Side* newcomer() const;
@@ -72,6 +74,8 @@ private:
     };
 
     [[nodiscard]] Change changeOf(const Standing& standing) const;
+    /// The job that validates `after` against the outputs of `before`. Empty if there is no need, or no way.
+    static std::optional<Job> comparisonOfAnswers(const Duel& duel);
     void record(Standing& standing, const Turns& turns, const Result& race) const;
 
     std::vector<DuelsOnDevice> batches_;

@@ -102,7 +102,11 @@ void MachineQueue::verifyAndFinish(const Result& row) {
         acceptOutcome(outcome, verified);
         finishJob(verified);
     };
-    if (!isMeasured(row.status) || !python_.startCheck(job_, finish)) {
+    if (row.status == Status::Mismatch) {
+        Result explained = row;
+        explained.addNote(python_.mismatchHint(job_));
+        finishJob(explained);
+    } else if (!isMeasured(row.status) || !python_.startCheck(job_, finish)) {
         finishJob(row);
     }
 }

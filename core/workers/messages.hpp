@@ -13,7 +13,7 @@
 namespace kernelscope {
 
 /// Increment this whenever the messages or their encoding change.
-inline constexpr std::uint64_t protocolVersion = 8;
+inline constexpr std::uint64_t protocolVersion = 9;
 
 /// Part of an array. Arrays are sent in pieces so that neither side needs a second full copy.
 struct ArrayPiece {
@@ -43,6 +43,9 @@ inline std::vector<std::shared_ptr<const HostArray>*> arraysOf(Job& job) {
     for (UserWorkload* workload : userWorkloadsOf(job)) {
         for (BufferArrays& buffer : workload->arrays) {
             arrays.insert(arrays.end(), {&buffer.values, &buffer.expected});
+            for (auto& other : buffer.otherExpected) {
+                arrays.push_back(&other);
+            }
         }
     }
     return arrays;
@@ -147,6 +150,7 @@ struct Output {
 struct ToVerify {
     std::uint64_t buffer = 0;
     ArrayPiece piece;
+    StartState state;
 };
 
 struct Finished {

@@ -49,7 +49,11 @@ void fields(auto& io, reply::Devices& v) { io(v.devices, v.warnings); }
 void fields(auto& io, reply::Rates& v) { io(v.rates); }
 void fields(auto& io, reply::Planned& v) { io(v.row); }
 void fields(auto& io, reply::Output& v) { io(v.piece); }
-void fields(auto& io, reply::ToVerify& v) { io(v.buffer, v.piece); }
+void fields(auto& io, reply::ToVerify& v) { io(v.buffer, v.piece, v.state); }
+void fields(auto& io, StartState& v) { io(v.inputs, v.garbage); }
+void fields(auto& io, RecordField& v) { io(v.name, v.type, v.offset); }
+void fields(auto& io, RecordLayout& v) { io(v.bytes, v.fields); }
+void fields(auto& io, UserLoop& v) { io(v.firstLaunch, v.launchCount, v.flag, v.mostRounds); }
 void fields(auto& io, reply::Finished& v) { io(v.row); }
 void fields(auto& io, reply::Fatal& v) { io(v.status, v.message); }
 void fields(auto& io, LocatedText& v) { io(v.text, v.line); }
@@ -64,9 +68,9 @@ void fields(auto& io, ValueBytes& v) { io(v.bytes); }
 void fields(auto& io, LocalElements& v) { io(v.count, v.type); }
 void fields(auto& io, Sampler& v) { io(v.addressing, v.isLinear, v.isNormalised); }
 void fields(auto& io, UserArgument& v) { io(v.value, v.line); }
-void fields(auto& io, ReferenceLaunch& v) { io(v.launch, v.parameters, v.hasOwnGrid); }
+void fields(auto& io, ReferenceLaunch& v) { io(v.launch, v.parameters, v.hasOwnGrid, v.usedParameters); }
 void fields(auto& io, JobPoint& v) { io(v.sizes, v.parameters, v.group); }
-void fields(auto& io, TypeFacts& v) { io(v.element, v.width, v.bytes); }
+void fields(auto& io, TypeFacts& v) { io(v.element, v.width, v.bytes, v.fields); }
 void fields(auto& io, Job& v) { io(v.workload, v.purpose, v.method, v.comment, v.returnsOutput, v.lineOptions, v.rival); }
 void fields(auto& io, LineOptions& v) { io(v.wave, v.followsValues, v.keepsReport); }
 void fields(auto& io, MemoryRequest::Lane& v) { io(v.number, v.address); }
@@ -100,11 +104,12 @@ void fields(auto& io, KernelSignature& v) {
 
 void fields(auto& io, UserProgram& v) {
     io(v.jobName, v.source, v.buildOptions, v.typeParameters, v.tolerance, v.inputLabel, v.statesFlops,
-       v.pythonCheck);
+       v.pythonCheck, v.keepsUsualRelativeTolerance, v.referenceSource);
 }
 
 void fields(auto& io, UserBuffer& v) {
-    io(v.name, v.firstName, v.title, v.role, v.type, v.shape, v.filling, v.image, v.recordType);
+    io(v.name, v.firstName, v.title, v.role, v.type, v.shape, v.filling, v.image, v.recordType, v.record,
+       v.steers);
 }
 
 void fields(auto& io, UserLaunch& v) {
@@ -113,7 +118,7 @@ void fields(auto& io, UserLaunch& v) {
 
 void fields(auto& io, UserWorkload& v) {
     io(v.program, v.point, v.seed, v.size, v.type, v.buffers, v.launches, v.refusal, v.bytes, v.flops,
-       v.reference, v.identity);
+       v.reference, v.identity, v.loops, v.otherInputs, v.baseline);
 }
 
 template <typename T, std::size_t Size>

@@ -1,12 +1,25 @@
 #include "workers/python_caller.hpp"
 
 namespace kernelscope {
+namespace {
+
+bool areSameRun(const RunToVerify& one, const RunToVerify& other) {
+    const auto haveSameBytes = [](const auto& left, const auto& right) {
+        return left && right ? std::ranges::equal(left->view().bytes, right->view().bytes) : left == right;
+    };
+    return one.state.inputs == other.state.inputs &&
+           std::ranges::equal(one.outputs, other.outputs, haveSameBytes);
+}
+
+} // namespace
 
 bool PythonCaller::Known::serves(const UserWorkload& workload) const {
-    const auto valueIn = [](const JobPoint& point, const std::string& name) {
-        return point.sizes.contains(name)        ? point.sizes.at(name)
-               : point.parameters.contains(name) ? point.parameters.at(name)
-                                                 : "";
+    const auto valueIn = [](const UserWorkload& asked, const std::string& name) -> std::string {
+        const Parameters parameters = asked.parametersOfPython.value_or(asked.point.parameters);
+        if (parameters.contains(name)) {
+            return parameters.at(name);
+        }
+        return asked.point.sizes.contains(name) ? asked.point.sizes.at(name) : "";
     };
     // Scratch often grows with a parameter, and matters only if the function takes it.
     const auto isAlike = [&](const UserBuffer& one, const UserBuffer& other) {
@@ -17,15 +30,22 @@ bool PythonCaller::Known::serves(const UserWorkload& workload) const {
            question.arrays == workload.arrays &&
            std::ranges::equal(question.buffers, workload.buffers, isAlike) &&
            std::ranges::all_of(answer.usedNames, [&](const std::string& name) {
-               return valueIn(question.point, name) == valueIn(workload.point, name);
+               return valueIn(question, name) == valueIn(workload, name);
            });
 }
 
 void PythonCaller::Known::fillIn(UserWorkload& workload) const {
     for (std::size_t index = 0; index < workload.arrays.size(); ++index) {
-        auto& expected = workload.arrays[index].expected;
-        expected = expected ? expected : answer.expected[index];
+        BufferArrays& arrays = workload.arrays[index];
+        if (arrays.expected) {
+            continue; // A file takes precedence.
+        }
+        arrays.expected = answer.expected[index];
+        for (std::size_t other = 0; other < answer.otherExpected.size(); ++other) {
+            arrays.otherExpected.at(other) = answer.otherExpected[other][index];
+        }
     }
+    workload.otherInputs = answer.otherInputs;
 }
 
 void PythonCaller::start(double timeoutSeconds, const std::function<PythonVerdict(PythonRun&)>& work,
@@ -86,12 +106,15 @@ void PythonCaller::collect(const UserWorkload& workload, const reply::ToVerify& 
         return;
     }
     const UserBuffer& buffer = workload.buffers[part.buffer];
-    auto& rounds = left_[part.buffer];
-    if (part.piece.first == 0 || rounds.empty()) {
-        rounds.push_back(std::make_shared<HostArray>(buffer.type, buffer.count()));
+    if (left_.empty() || left_.back().first != part.state) {
+        left_.emplace_back(part.state, workload.buffers.size());
+    }
+    std::shared_ptr<HostArray>& values = left_.back().second[part.buffer];
+    if (!values) {
+        values = std::make_shared<HostArray>(buffer.type, buffer.count());
     }
     const auto rest =
-        rounds.back()->bytes().subspan(std::min(part.piece.first, buffer.count()) * byteSize(buffer.type));
+        values->bytes().subspan(std::min(part.piece.first, buffer.count()) * byteSize(buffer.type));
     const auto bytes = part.piece.view().bytes;
     std::ranges::copy(bytes.first(std::min(bytes.size(), rest.size())), rest.begin());
 }
@@ -104,20 +127,38 @@ bool PythonCaller::startCheck(const Job& job, const Done& done) {
     if (!function) {
         return false;
     }
-    std::vector<ArraysByBuffer> rounds(1, ArraysByBuffer(job.user().buffers.size()));
-    for (const auto& [buffer, arrays] : std::exchange(left_, {})) {
-        rounds.resize(std::max(rounds.size(), arrays.size()), rounds.front());
-        for (std::size_t round = 0; round < arrays.size(); ++round) {
-            rounds[round][buffer] = arrays[round];
+    std::vector<RunToVerify> runs;
+    for (const auto& [state, outputs] : std::exchange(left_, {})) {
+        const RunToVerify run{state, {outputs.begin(), outputs.end()}};
+        if (std::ranges::none_of(runs, [&](const RunToVerify& known) { return areSameRun(known, run); })) {
+            runs.push_back(run);
         }
     }
+    runs.resize(std::max<std::size_t>(runs.size(), 1));
+    const UserWorkload& workload = job.user();
+    const bool isKnownToReject = withSoundCheck_ && withSoundCheck_->program == workload.program &&
+                                 withSoundCheck_->buffers == workload.buffers;
     start(
         job.method.timeoutSeconds,
-        [workload = job.user(), function = *function, rounds](PythonRun& run) {
-            return callCheck(workload, function, rounds, run);
+        [workload, function = *function, runs, isKnownToReject](PythonRun& run) {
+            return callCheck(workload, function, runs, isKnownToReject, run);
         },
-        done);
+        [this, workload, done](const Outcome& outcome) {
+            if (!outcome.failure && !outcome.verdict.isUnchecked) {
+                withSoundCheck_ = workload;
+            }
+            done(outcome);
+        });
     return true;
+}
+
+std::string PythonCaller::mismatchHint(const Job& job) const {
+    if (job.isBuiltIn() || !known_ || !job.user().program->pythonReference) {
+        return "";
+    }
+    const Parameters& own = job.user().point.parameters;
+    return describeFixedParameters(own, job.user().parametersOfPython.value_or(own),
+                                   known_->answer.usedNames);
 }
 
 void PythonCaller::cancel() {

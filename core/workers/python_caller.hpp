@@ -31,11 +31,17 @@ public:
     /// Returns false if the job has no verify function. Otherwise it calls `done` later.
     bool startCheck(const Job& job, const Done& done);
 
+    /// For a mismatch: names the parameters that the job's reference got other values of. Usually empty.
+    [[nodiscard]] std::string mismatchHint(const Job& job) const;
+
     /// Ends a call without a word, and drops the pieces.
     void cancel();
 
     /// A function may read files that we do not know of, so its answer must not outlast a run.
-    void forgetAnswer() { known_.reset(); }
+    void forgetAnswer() {
+        known_.reset();
+        withSoundCheck_.reset();
+    }
 
 private:
     /// The latest answer, which serves a sweep for as long as nothing that the function takes changes.
@@ -50,8 +56,11 @@ private:
     void start(double timeoutSeconds, const std::function<PythonVerdict(PythonRun&)>& work, const Done& done);
 
     std::optional<Known> known_;
-    std::map<std::size_t, std::vector<std::shared_ptr<HostArray>>> left_; ///< By buffer, and then by round.
-    QObject receiver_;                                                    ///< Lives on the caller's thread.
+    /// What the running job's validated runs have left, by buffer.
+    std::vector<std::pair<StartState, std::vector<std::shared_ptr<HostArray>>>> left_;
+    /// The latest job whose verify function has rejected all the wrong outputs that it was tried on.
+    std::optional<UserWorkload> withSoundCheck_;
+    QObject receiver_; ///< Lives on the caller's thread.
     std::jthread thread_;
 };
 

@@ -105,6 +105,47 @@ private slots:
             Status::Mismatch);
     }
 
+    void aReferenceAnswersOtherInputsAsFarAsItCan() {
+        const std::string relu = "def f(x): return np.maximum(x, 0)";
+        VERIFY_STATUS(rowOf(runWith("reference", relu, "y[i] = fmax(x[i], 0)")), Status::Passed);
+        const Result copy = rowOf(runWith("reference", relu, "y[i] = x[i]"));
+        VERIFY_STATUS(copy, Status::Mismatch);
+        VERIFY_CONTAINS(copy.message, "give x a range");
+        // It refuses negative values, but still follows other positive ones.
+        const std::string picky = "def f(x):\n assert x.min() >= 0\n return x";
+        VERIFY_STATUS(rowOf(runWith("reference", picky, "y[i] = fabs(x[i])")), Status::Passed);
+        const Outcome root = runWith("reference", "def f(x): return np.sqrt(x)", "y[i] = sqrt(fabs(x[i]))");
+        VERIFY_STATUS(rowOf(root), Status::Passed);
+        QVERIFY(root.errors.find("Warning") == std::string::npos);
+    }
+
+    void aVerifyFunctionMustBeAbleToFail_data() {
+        QTest::addColumn<QString>("python");
+        QTest::newRow("accepts zeros") << "def f(x, y): np.allclose(y, 2 * x)";
+        QTest::newRow("accepts a constant") << "def f(x, y): assert y[0, 0] == 2 * x[0, 0]";
+        QTest::newRow("accepts a part that is left unwritten") << "def f(x, y): return y[0] == 2 * x[0]";
+    }
+
+    void aVerifyFunctionMustBeAbleToFail() {
+        QFETCH(const QString, python);
+        const Result row = rowOf(runWith("verify", python.toStdString()));
+        VERIFY_STATUS(row, Status::Unchecked);
+        VERIFY_CONTAINS(row.message, QTest::currentDataTag());
+    }
+
+    void aVerifyFunctionMustMindTheInputs() {
+        const Result row =
+            rowOf(runWith("verify", "def f(y): return y.ravel() == np.arange(16)", "y[i] = i"));
+        VERIFY_STATUS(row, Status::Unchecked);
+        VERIFY_CONTAINS(row.message, "does not depend on the inputs");
+    }
+
+    void aVerifyFunctionSeesOtherInputs() {
+        const std::string relu = "def f(x, y): return y == np.maximum(x, 0)";
+        VERIFY_STATUS(rowOf(runWith("verify", relu, "y[i] = fmax(x[i], 0)")), Status::Passed);
+        VERIFY_CONTAINS(rowOf(runWith("verify", relu, "y[i] = x[i]")).message, "give x a range");
+    }
+
     void recordsComplexNumbersAndArchivesAreReadAndADumpKeepsItsShape() {
         runWith("reference", R"(
 pair = np.dtype([('weight', 'f4'), ('count', 'i8')], align=True)

@@ -18,8 +18,8 @@ struct Entry {
     std::uint64_t answerBytes = 0;
     std::optional<std::string> fault;
 
-    void check(JobData& data, std::byte poison, RunObserver& observer) {
-        const Verdict verdict = validate(*trial, data, poison, contender->backend->info(), observer);
+    void check(JobData& data, StartState state, RunObserver& observer) {
+        const Verdict verdict = validate(*trial, data, state, contender->backend->info(), observer);
         answerBytes = verdict.answerBytes.front();
         if (verdict.fault) {
             fault = verdict.fault;
@@ -40,7 +40,7 @@ std::vector<Result> holdContest(const Job& job, std::span<const Contender> conte
         try {
             entry.trial = contender.backend->prepare(job, entry.row, nobody);
             entry.trial->load(data.inputs());
-            entry.check(data, poisonBefore, nobody);
+            entry.check(data, stateBeforeTiming, nobody);
         } catch (const Unsupported& reason) {
             entry.row.fail(Status::Unsupported, reason.what());
             entry.trial.reset();
@@ -66,7 +66,7 @@ std::vector<Result> holdContest(const Job& job, std::span<const Contender> conte
             entry.row.setTiming({entry.samples}, findCase(job.builtIn().problem.caseName)
                                                      .bytesMoved(job.builtIn().problem, entry.answerBytes));
             entry.row.clock = entry.contender->backend->usesHostClock() ? Clock::Host : Clock::Device;
-            entry.check(data, poisonAfter, nobody);
+            entry.check(data, stateOfSamples, nobody);
             entry.row.status = entry.fault ? Status::Mismatch : Status::Passed;
             entry.row.message = entry.fault.value_or(entry.row.message);
         }

@@ -1,6 +1,7 @@
 #include "cases/catalogue.hpp"
 #include "cub_calls.hpp"
 #include "peers.hpp"
+#include "plan/garbage.hpp"
 
 namespace kernelscope::bench {
 namespace {
@@ -41,9 +42,10 @@ public:
         return std::nullopt;
     }
 
-    void poison(std::byte poison) override {
+    void poison(Garbage garbage) override {
         for (std::size_t index = 0; index < guarded_.size(); ++index) {
-            cuda::fill(guarded_[index].get(), poison, guardedBytes(plan_.buffers[index]));
+            cuda::fill(guarded_[index].get(), garbageByte(garbage, plan_.buffers[index].type),
+                       guardedBytes(plan_.buffers[index]));
         }
     }
 

@@ -20,6 +20,7 @@
 #include "jobs/data_flow.hpp"
 #include "jobs/file/axis_values.hpp"
 #include "jobs/file/draft.hpp"
+#include "jobs/file/frozen_copy.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "jobs/file/kernel_reading.hpp"
 #include "jobs/file/t1_job.hpp"
@@ -208,7 +209,7 @@ void kernelText(const std::string& bytes) {
         requireSame(steeringBuffers({&bytes, 1}, {&call, 1}, 2).size() == 2);
     }
     namesUsedBy({&bytes, 1}, "k");
-    renamedKernel(bytes, "k", "copy");
+    frozenCopy(bytes, "k", "_copy");
     const JobFile draft = draftJob({"k", {pointer}}, {"k.cl", bytes}, {});
     requireSame(draft.buffers.size() == 1 && draft.buffers[0].role == BufferRole::Output);
 }

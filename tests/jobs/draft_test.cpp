@@ -1,4 +1,5 @@
 #include "jobs/file/draft.hpp"
+#include "jobs/file/frozen_copy.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "jobs/file/kernel_reading.hpp"
 #include "support/support.hpp"
@@ -10,6 +11,31 @@ class DraftTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aFrozenCopyBringsWhatItsKernelReaches() {
+        const auto source = R"(#include "shared.h"
+#ifndef TILE
+#define TILE 16
+#endif
+#define SCALE 2.5f
+#define UNUSED 1
+typedef struct { float scaled; } Pair;
+enum { Low, High = 3 };
+constant float weights[2] = {1, SCALE};
+float scaled(float v) { return v * weights[High - 3]; }
+kernel void other(global float* y) { *y = UNUSED; }
+kernel __attribute__((reqd_work_group_size(TILE, 1, 1)))
+void k(global Pair* p) { p->scaled = scaled(1); })";
+        QCOMPARE(frozenCopy(source, "k", "_0"), R"(#define SCALE_0 2.5f
+typedef struct { float scaled; } Pair_0;
+enum { Low_0, High_0 = 3 };
+constant float weights_0[2] = {1, SCALE_0};
+float scaled_0(float v) { return v * weights_0[High_0 - 3]; }
+kernel __attribute__((reqd_work_group_size(TILE, 1, 1)))
+void k_0(global Pair_0* p) { p->scaled = scaled_0(1); }
+)");
+        QCOMPARE(frozenCopy("#define MAKE(name) kernel void name() {}\nMAKE(k)", "k", "_0"), "");
+    }
+
     void readsAndWritesAreToldApart_data() {
         QTest::addColumn<QString>("use");
         const std::map<const char*, const char*> rows{{"q[p[0]] = p[1] == 2;", "r"},

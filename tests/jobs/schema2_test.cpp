@@ -68,6 +68,28 @@ swap = ["now", "next"]
     }
 
 private slots:
+    void aLoopIsWrittenAsItWasReadAndItsMistakesAreNamed() {
+        const auto withLoop = [](const QString& keys) {
+            return plate + QString("[buffers.more]\ntype = 'i32'\ncount = 1\n[[launches]]\n") + keys +
+                   "\nlaunches = [{ kernel = 'a', grid = 1 }, { kernel = 'b', grid = 1 }]";
+        };
+        const std::string text = withLoop("repeat = 9\nwhile = 'more'").toStdString();
+        const JobFile back = parseJobFile(formatJobFile(parseJobFile(text, "j.toml")), "j.toml");
+        const JobLoop& loop = back.loops.at(0);
+        QVERIFY(loop.firstLaunch == 1 && loop.launchCount == 2 && loop.flag.text == "more" &&
+                loop.repeat.text == "9");
+
+        const auto refusalOf = [&](const QString& keys) {
+            return thrownBy([&] { batchesOf(withLoop(keys)); });
+        };
+        VERIFY_CONTAINS(refusalOf("while = 'more'"), "needs a repeat");
+        VERIFY_CONTAINS(refusalOf("repeat = 9\nwhile = 'less'"), "there is no buffer");
+        VERIFY_CONTAINS(refusalOf("repeat = 9\nwhile = 'now'"), "needs a buffer of one element");
+        VERIFY_CONTAINS(refusalOf("repeat = 9\nwhile = 'more'\nswap = ['now', 'next']"),
+                        "in place of a swap");
+        VERIFY_CONTAINS(refusalOf("repeat = '2^39'"), "limit of 10,000 launches");
+    }
+
     void sizesSweepAndAreNoDefines() {
         const std::vector<Batch> batches = batchesOf(plate, {.assignments = {"W=2^5"}});
         QCOMPARE(batches.at(0).jobs.size(), 4U);

@@ -57,16 +57,56 @@ private slots:
         VERIFY_STATUS(all, Status::Unchecked);
         VERIFY_CONTAINS(all.message,
                         "1,024 of the 1,024 expected values of the buffer y are NaN or infinite");
-        const Result half = compare("y[i] = i % 2 ? INFINITY : 1", "y[i] = i % 2 ? INFINITY : 1");
+        const Result half = compare("y[i] = i % 2 ? INFINITY : x[i]", "y[i] = i % 2 ? INFINITY : x[i]");
         VERIFY_STATUS(half, Status::Passed);
         VERIFY_CONTAINS(half.message, "512 of the 1,024");
-        QCOMPARE(compare("y[i] = i ? 1 : NAN", "y[i] = i ? 1 : NAN").message, "");
+        QCOMPARE(compare("y[i] = i ? x[i] : NAN", "y[i] = i ? x[i] : NAN").message, "");
     }
 
     void anAnswerThatChangesNothingShowsNothing() {
         const Result row = compare("", "y[i] += 1e-4f * x[i]", "output = true, range = [300, 350]");
         VERIFY_STATUS(row, Status::Unchecked);
         VERIFY_CONTAINS(row.message, "as it would if the kernel did nothing");
+    }
+
+    void aToleranceThatAcceptsAWrongOutputShowsNothing() {
+        const auto runWith = [&](const std::string& right) {
+            return run(
+                fmt::format("kernel void k(global const float* x, global float* y) {{ y[i] = {0}; }}\n"
+                            "kernel void plain(global const float* x, global float* y) {{ y[i] = {0}; }}",
+                            right),
+                "reference = 'plain'\ntolerance = { absolute = 0.01 }\n"
+                "buffers.x = { type = 'f32', count = 64 }\n"
+                "buffers.y = { type = 'f32', count = 64, output = true }\n"
+                "launches = [{ kernel = 'k', grid = 64, arguments = ['x', 'y'] }]");
+        };
+        const Result tiny = runWith("x[i] * 1e-6f");
+        VERIFY_STATUS(tiny, Status::Unchecked);
+        VERIFY_CONTAINS(tiny.message, "zeros would be within the tolerance");
+        const Result flat = runWith("5 + x[i] * 1e-6f");
+        VERIFY_STATUS(flat, Status::Unchecked);
+        VERIFY_CONTAINS(flat.message, "a constant would be within the tolerance");
+        VERIFY_STATUS(runWith("x[i] * 1e-2f"), Status::Passed);
+    }
+
+    void anAnswerThatIgnoresTheInputsShowsNothing() {
+        const Result row = compare("y[i] = i", "y[i] = i");
+        VERIFY_STATUS(row, Status::Unchecked);
+        VERIFY_CONTAINS(row.message, "does not depend on the inputs");
+    }
+
+    void aKernelThatKnowsItsExpectedFileByHeartShowsNothing() {
+        writeNpy("x.npy", std::vector{1.0F, 2.0F, 3.0F});
+        writeNpy("y.npy", std::vector{2.0F, 4.0F, 6.0F});
+        const auto runWith = [&](const std::string& value) {
+            return run("kernel void k(global const float* x, global float* y) { y[i] = " + value + "; }",
+                       "buffers = { x.file = 'x.npy', y.expect = 'y.npy' }\n"
+                       "launches = [{ kernel = 'k', grid = 3, arguments = ['x', 'y'] }]");
+        };
+        VERIFY_STATUS(runWith("2 * x[i]"), Status::Passed);
+        const Result byHeart = runWith("2 * (i + 1)");
+        VERIFY_STATUS(byHeart, Status::Unchecked);
+        VERIFY_CONTAINS(byHeart.message, "does not depend on the inputs");
     }
 
     void aReferenceOnTooSmallAGridIsNamed() {

@@ -39,6 +39,64 @@ private slots:
         }
     }
 
+    void aLoopRepeatsSeveralLaunches() {
+        const std::string kernels =
+            "kernel void twice(global const int* a, global int* b) { b[i] = 2 * a[i]; }\n"
+            "kernel void add(global int* b) { b[i] += 1; }";
+        writeNpy("start.npy", std::vector{0, 1});
+        for (const int rounds : {2, 3}) {
+            writeNpy("end.npy", std::vector{(1 << rounds) - 1, (2 << rounds) - 1});
+            const Result row = run(kernels, fmt::format("sizes.ROUNDS = {}", rounds) + R"(
+                buffers.now = { file = "start.npy", expect = "end.npy" }
+                buffers.next = { type = "i32", count = 2, scratch = true }
+                [[launches]]
+                repeat = "ROUNDS"
+                swap = ["now", "next"]
+                launches = [{ kernel = "twice", grid = 2, arguments = ["now", "next"] },
+                            { kernel = "add", grid = 2, arguments = ["next"] }])");
+            VERIFY_STATUS(row, Status::Passed);
+            QCOMPARE(std::ssize(row.timing->launches), 2 * rounds);
+        }
+    }
+
+    void aLoopEndsWhenItsFlagStaysZero() {
+        writeNpy("start.npy", std::vector{1, 40, 5});
+        writeNpy("end.npy", std::vector{101, 101, 101});
+        const auto runWith = [&](int most) {
+            return run("kernel void halve(global int* a, global int* more) { if (a[i] > 1) { a[i] /= 2; "
+                       "*more = 1; } }"
+                       "kernel void finish(global int* a) { a[i] += 100; }",
+                       fmt::format("sizes.MOST = {}", most) + R"(
+                buffers.a = { file = "start.npy", expect = "end.npy" }
+                buffers.more = { type = "i32", count = 1, scratch = true }
+                [[launches]]
+                repeat = "MOST"
+                while = "more"
+                launches = [{ kernel = "halve", grid = 3, arguments = ["a", "more"] }]
+                [[launches]]
+                kernel = "finish"
+                grid = 3
+                arguments = ["a"])");
+        };
+        const Result row = runWith(1'000'000);
+        VERIFY_STATUS(row, Status::Passed);
+        // 40 takes five rounds, and a sixth finds nothing to do. Each clears the flag first.
+        QVERIFY(row.launches == 13U && row.timing->launches.size() == 13 && row.message.empty());
+        QCOMPARE(row.timing->launches.at(11).name, "halve");
+        const Result cut = runWith(3);
+        VERIFY_STATUS(cut, Status::Mismatch);
+        VERIFY_CONTAINS(cut.message, "with its flag still raised");
+    }
+
+    void aMismatchSaysThatTheGridWasRoundedUp() {
+        writeNpy("y.npy", std::vector(10, 1));
+        VERIFY_CONTAINS(run("kernel void k(global int* y) { y[i] = 1; }",
+                            "buffers.y.expect = 'y.npy'\n"
+                            "launches = [{ kernel = 'k', grid = 10, group = 8, arguments = ['y'] }]")
+                            .message,
+                        "rounded up from 10 to 16");
+    }
+
     void valuesArriveAsTheCompilerLaysThemOut() {
         writeNpy("y.npy", std::vector{1, 1, 1, 1, 1, 1});
         VERIFY_STATUS(run(R"(

@@ -52,7 +52,9 @@ private slots:
             HostArray actual(expected->view());
             actual.bytes()[anyCount(0, actual.bytes().size())] ^=
                 static_cast<std::byte>(1U << anyCount(0, 8));
-            Comparison comparison({.type = type, .size = 1}, {.tolerance = tolerance}, std::byte{0}, 0);
+            const PlannedBuffer buffer{.type = type, .size = 1};
+            Comparison comparison(buffer, buffer.columns().front(), {.tolerance = tolerance}, std::byte{0},
+                                  0);
             comparison.add({0, expected->view()}, actual.view());
             const bool isConfirmed = confirms(expected, actual.view(), tolerance);
             closeCalls += isConfirmed ? 1 : 0;

@@ -81,6 +81,18 @@ private slots:
         VERIFY_STATUS(runner_.run(job), Status::Mismatch);
     }
 
+    void anEditedKernelGetsOtherInputsAndGarbageToo() {
+        const Result byHeart = runner_.run(squareWith("out[i] = 9;"));
+        VERIFY_STATUS(byHeart, Status::Mismatch);
+        VERIFY_CONTAINS(byHeart.message, "with negative or large values in the input");
+        VERIFY_STATUS(runner_.run(squareWith("out[i] = in[i] * fabs(in[i]);")), Status::Mismatch);
+        VERIFY_STATUS(runner_.run(squareWith("out[i] = in[i] * in[i] + 0 * in[n];")), Status::Mismatch);
+        // It marks its input as done, and would skip the work in every sample.
+        VERIFY_CONTAINS(
+            runner_.run(squareWith("if (in[i] != 7) { out[i] = in[i] * in[i]; in[i] = 7; }")).message,
+            "after the timed runs");
+    }
+
     void anUnorderedOutputMustStillHoldTheRightElements() {
         Job job = quickJob("compact", "atomic-append", ElementType::I32, 10'000);
         VERIFY_CONTAINS(runner_.run(job).message, "unordered");

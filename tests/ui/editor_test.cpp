@@ -173,6 +173,20 @@ private slots:
         VERIFY_CONTAINS(label("cardStatus"), "Wrong result");
     }
 
+    void theOriginalKeepsItsOwnHelpers() {
+        const auto source = "float twice(float v) { return 2 * v; }\n"
+                            "kernel void k(global const float* x, global float* y) {\n"
+                            "    y[get_global_id(0)] = twice(x[get_global_id(0)]);\n}\n";
+        open({.options = {.sizes = "64", .samples = "3"},
+              .files = {folder.write("twice.cl", source)},
+              .runsAtOnce = true});
+        pressAndWait("checkAgainstOriginal");
+        VERIFY_STATUS(rows().back(), Status::Passed);
+        replace("twice(float v) { return 2", "twice(float v) { return 3");
+        pressCtrlEnter();
+        VERIFY_CONTAINS(label("cardStatus"), "Wrong result");
+    }
+
     void aKernelThatIsOpenedAgainStartsANewHistory() {
         const std::string path = folder.write("scale.cl", scale);
         open({.options = {.samples = "3"}, .files = {path}, .runsAtOnce = true});

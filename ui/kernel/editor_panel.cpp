@@ -2,7 +2,7 @@
 
 #include "analysis/build_errors.hpp"
 #include "jobs/cuda_words.hpp"
-#include "jobs/file/kernel_reading.hpp"
+#include "jobs/file/frozen_copy.hpp"
 #include "plan/kernel_source.hpp"
 #include "style/dialogs.hpp"
 
@@ -179,14 +179,13 @@ void EditorPanel::offerReferences() {
 bool EditorPanel::canCheckAgainst(const QString& original) const {
     const std::string kernel = form_->kernel().toStdString();
     return usesForm_ && !document_.source().text.contains(form_->kernel() + referenceSuffix) &&
-           !renamedKernel(original.toStdString(), kernel, kernel).empty();
+           !frozenCopy(original.toStdString(), kernel, referenceSuffix).empty();
 }
 
 void EditorPanel::checkAgainst(const QString& original) {
     const QString name = form_->kernel() + referenceSuffix;
-    reference_ =
-        "\n// The original, whose output every edit must match. Leave it as it is.\n" +
-        qt(renamedKernel(original.toStdString(), form_->kernel().toStdString(), name.toStdString())) + '\n';
+    reference_ = "\n// The original, whose output every edit must match. Leave it as it is.\n" +
+                 qt(frozenCopy(original.toStdString(), form_->kernel().toStdString(), referenceSuffix));
     document_.setSourceText(document_.source().text + reference_);
     form_->setReference(name);
 }

@@ -198,6 +198,7 @@ RunOptions KernelDocument::applyTo(RunOptions options) const {
                 .timeout = options.timeout,
                 .jobFile = job_.path.toStdString(),
                 .assignments = assignments_,
+                .tolerance = options.tolerance,
                 .sourceText = sourcePathOfJob() == source_.path ? std::optional(source_.text.toStdString())
                                                                 : std::nullopt,
                 .jobText = job_.text.toStdString()};

@@ -145,7 +145,8 @@ void RunController::cutComparisonShort() {
 void RunController::finishComparison() {
     const std::shared_ptr<VersusCampaign> campaign = std::exchange(versus_, nullptr);
     for (Change change : campaign->changes()) {
-        if (change.isPaired && campaign->isComplete()) {
+        const bool hasOtherOutput = change.after != nullptr && change.after->status == Status::Mismatch;
+        if ((change.isPaired || hasOtherOutput) && campaign->isComplete()) {
             change.before = change.after = nullptr;
             emit compared(change);
         }

@@ -232,6 +232,9 @@ bool contradictsItsRows(const Change& change) {
 }
 
 Card::Note describeChangeBriefly(const Change& change) {
+    if (change.kind == ChangeKind::NowFails) {
+        return {.text = "other output", .tone = Tone::Bad};
+    }
     const QString amount = change.isPaired && !change.isLarge()
                                ? QString("%1%").arg(std::abs(change.percent.value_or(0)), 0, 'f', 1)
                                : ratioText(change) + "×";

@@ -265,6 +265,12 @@ void Workbench::addChange(Card& card, std::size_t row, const QString& baselineNa
                        .tone = Tone::Neutral};
         return;
     }
+    if (change->kind == ChangeKind::NowFails) {
+        card.change = {.text = "Its output differs from that of " + baselineName +
+                               ", so their times do not compare.",
+                       .tone = Tone::Bad};
+        return;
+    }
     const std::string before = deviceAndHost(*change->before);
     card.change = describeChange(
         *change, baselineName + (before == deviceAndHost(*change->after) ? "" : " on " + qt(before)));

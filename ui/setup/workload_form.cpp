@@ -21,6 +21,7 @@ WorkloadForm::WorkloadForm() {
     types_ = addText("Type", &RunOptions::types, "", namesOf<ElementType>().first(allElementTypes.size()));
     data_ = addChoice("Data", &RunOptions::data, namesOf<DataKind>());
     seed_ = addText("Seed", &RunOptions::seed, "1");
+    tolerance_ = addText("Tolerance", &RunOptions::tolerance, "the job file's");
     input_ = addFile("File", &RunOptions::input, ".npy or .csv", "Data (*.npy *.npz *.csv *.tsv *.txt)");
     column_ = addText("Column", &RunOptions::column, "the only numeric one");
     for (const ParameterSpec& spec : allParameters()) {
@@ -63,6 +64,7 @@ void WorkloadForm::showFieldsThatApply() {
     setRowVisible(input_->parentWidget(), !isJob);
     setRowVisible(data_, !usesFile && !isJob);
     setRowVisible(seed_, !usesFile);
+    setRowVisible(tolerance_, isJob);
     setRowVisible(column_, usesFile);
 
     const std::vector<std::string> ticked = isJob ? std::vector<std::string>() : cases_->tickedCases();
@@ -83,6 +85,9 @@ void WorkloadForm::store(RunOptions& options) const {
     OptionForm::store(options);
     cases_->store(options);
     (options.input.empty() ? options.column : options.seed).clear();
+    if (subject_ != Subject::JobFile) {
+        options.tolerance.clear();
+    }
     std::erase_if(options.parameters, [&](const auto& parameter) {
         return parameter.second.empty() || !parameters_.at(parameter.first)->isEnabled();
     });

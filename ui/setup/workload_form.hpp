@@ -37,6 +37,7 @@ private:
     QLineEdit* column_ = nullptr;
     QWidget* data_ = nullptr;
     QLineEdit* seed_ = nullptr;
+    QLineEdit* tolerance_ = nullptr;
     std::map<std::string, QLineEdit*> parameters_;
 };
 

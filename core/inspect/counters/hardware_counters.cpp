@@ -136,6 +136,9 @@ void HardwareCounters::requireUsable(const DeviceInfo& device) const {
 LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const Result& row,
                                 RunObserver& observer) {
     auto& opencl = dynamic_cast<OpenclTrial&>(trial);
+    if (!trial.plan().loops.empty()) {
+        throw Unsupported("the counters cannot follow a loop on a flag; give it a fixed number of rounds");
+    }
     const QTemporaryDir folder(scratchFolderPattern());
     const SourceFiles files(trial.plan());
     const SourceCopies sources = copySources(opencl.ptx(), files, folder.path());

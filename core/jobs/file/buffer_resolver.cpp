@@ -1,6 +1,7 @@
 #include "jobs/file/buffer_resolver.hpp"
 
 #include "base/limits.hpp"
+#include "formats/npy.hpp"
 
 #include <cmath>
 
@@ -43,6 +44,7 @@ void resolveShape(const JobBuffer& buffer, const DataFile& model, const Scope& s
             shape.push_back(fields);
             resolved.recordType =
                 model.isRawBytes || model.storedType == resolved.type ? model.compoundType : "";
+            resolved.record = recordLayoutOf(resolved.recordType);
         }
     }
     if (resolved.image && shape.size() > (channels > 1 ? 4U : 3U)) {

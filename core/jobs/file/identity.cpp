@@ -60,6 +60,9 @@ std::string identityOf(const UserWorkload& workload, const std::string& digestOf
     for (const UserLaunch& launch : workload.launches) {
         addLaunch(launch, digest);
     }
+    for (const UserLoop& loop : workload.loops) {
+        digest.add("loop", loop.firstLaunch, loop.launchCount, loop.flag, loop.mostRounds);
+    }
     if (const auto& reference = workload.reference) {
         digest.add(formatParameters(parameterList(reference->parameters)), reference->hasOwnGrid);
         addLaunch(reference->launch, digest);

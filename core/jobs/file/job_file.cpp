@@ -38,14 +38,23 @@ std::optional<std::size_t> JobFile::findBuffer(std::string_view buffer) const {
                                   : std::optional(static_cast<std::size_t>(found - buffers.begin()));
 }
 
-bool JobFile::shapesTheProblem(const std::string& axis) const {
-    const auto shapesBuffer = [&](const JobBuffer& buffer) {
+const JobLoop* JobFile::loopAt(std::size_t launch) const {
+    const auto found = std::ranges::find(loops, launch, &JobLoop::firstLaunch);
+    return found == loops.end() ? nullptr : &*found;
+}
+
+bool JobFile::shapesABuffer(const std::string& axis) const {
+    return std::ranges::any_of(buffers, [&](const JobBuffer& buffer) {
         return buffer.type.text == axis || mentions(buffer.shape, axis) || mentions(buffer.range, axis);
-    };
+    });
+}
+
+bool JobFile::shapesTheProblem(const std::string& axis) const {
+    const auto countsRounds = [&](const JobLoop& loop) { return mentions({&loop.repeat, 1}, axis); };
     const auto shapesArgument = [&](const JobArgument& argument) {
         return argument.kind != JobArgument::Kind::Local && argumentMentions(argument, axis);
     };
-    return std::ranges::any_of(buffers, shapesBuffer) ||
+    return shapesABuffer(axis) || std::ranges::any_of(loops, countsRounds) ||
            std::ranges::any_of(launches, [&](const JobLaunch& launch) {
                return mentions({&launch.repeat, 1}, axis) || mentions(launch.offset, axis) ||
                       std::ranges::any_of(launch.arguments, shapesArgument);

@@ -77,6 +77,15 @@ struct JobLaunch {
     Comments comments;
 };
 
+/// Launches that repeat together. They are among the job's launches.
+struct JobLoop {
+    std::size_t firstLaunch = 0;
+    std::size_t launchCount = 0;
+    LocatedText repeat;
+    LocatedText flag;              ///< The buffer that `while` names.
+    std::vector<LocatedText> swap; ///< Two buffers that trade names after each round, or empty.
+};
+
 /// A parsed job file of either schema or of T1, which says how to run a user's kernels. Numbers in it are
 /// expressions in the sizes and parameters.
 struct JobFile {
@@ -99,11 +108,17 @@ struct JobFile {
     std::optional<Tolerance> tolerance;
     Budget budget; ///< For a search, unless the user gives another. Only T1 has one.
     Comments comments;
+    std::vector<JobLoop> loops;
+    bool keepsUsualRelativeTolerance = false; ///< As in UserProgram. Only T1 has that.
 
     [[nodiscard]] SourceLine place(std::uint64_t line) const { return {name, line}; }
     [[nodiscard]] bool hasPythonReference() const { return reference.text.find(':') != std::string::npos; }
     /// The position of the buffer with this name. Empty if there is none.
     [[nodiscard]] std::optional<std::size_t> findBuffer(std::string_view buffer) const;
+    /// The loop that starts with this launch, or null.
+    [[nodiscard]] const JobLoop* loopAt(std::size_t launch) const;
+    /// Whether the name decides the type, the shape or the range of a buffer.
+    [[nodiscard]] bool shapesABuffer(const std::string& axis) const;
     /// Whether any expression that decides the buffers or what a launch computes uses the name.
     [[nodiscard]] bool shapesTheProblem(const std::string& axis) const;
     /// Whether any expression at all uses the name.

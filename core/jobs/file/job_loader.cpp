@@ -11,6 +11,7 @@
 #include "jobs/file/job_toml.hpp"
 #include "jobs/file/plain_values.hpp"
 #include "jobs/file/scope.hpp"
+#include "jobs/tokens.hpp"
 
 #include <QFileInfo>
 #include <QProcess>
@@ -72,6 +73,19 @@ CustomSource readSourceOfJob(const JobFile& job, const std::string& jobPath, con
               });
     read.before.insert(read.before.begin(), options.defines.empty() ? 0 : 1, {"options", options.defines});
     return read;
+}
+
+/// Null unless `source` replaces the job's own, and that one has the reference kernel.
+std::shared_ptr<const CustomSource> ownSourceOfReference(const JobFile& job, const std::string& jobPath,
+                                                         const FileOrText& source,
+                                                         const PartedOptions& options) {
+    const QFileInfo own(QString::fromStdString(pathBeside(jobPath, job.sources.back().text)));
+    if (!job.reference.isGiven() || job.hasPythonReference() || source.path.empty() || !own.isFile() ||
+        own == QFileInfo(QString::fromStdString(source.path))) {
+        return nullptr;
+    }
+    auto read = std::make_shared<const CustomSource>(readSourceOfJob(job, jobPath, {}, options));
+    return std::ranges::count(tokensOf(read->text), job.reference.text) > 0 ? read : nullptr;
 }
 
 /// "x.npz:member" and "x.csv:column" name a part of a file.
@@ -206,6 +220,10 @@ JobInputs readInputsOfJob(const JobFile& job, const std::string& jobPath, const 
     inputs.pythonReference = readPython(job, jobPath, job.reference, digest);
     digest.add("verify");
     inputs.pythonCheck = readPython(job, jobPath, job.verify, digest);
+    inputs.referenceSource = ownSourceOfReference(job, jobPath, source, options);
+    if (inputs.referenceSource) {
+        digest.add(inputs.referenceSource->label());
+    }
     inputs.digest = digest.text();
     return inputs;
 }

@@ -42,7 +42,8 @@ struct JobInputs {
     std::vector<BufferFiles> files; ///< One entry for each of the job's buffers.
     std::optional<PythonFunction> pythonReference;
     std::optional<PythonFunction> pythonCheck;
-    std::string digest; ///< A hash of the contents of all these.
+    std::string digest;                                  ///< A hash of the contents of all these.
+    std::shared_ptr<const CustomSource> referenceSource; ///< As in UserProgram.
 };
 
 /// If `source` has a path, it replaces the job's last source.

@@ -5,6 +5,8 @@
 #include "jobs/file/buffer_resolver.hpp"
 #include "jobs/file/combinations.hpp"
 #include "jobs/file/identity.hpp"
+#include "jobs/file/job_flow.hpp"
+#include "plan/other_inputs.hpp"
 
 #include <numeric>
 
@@ -30,7 +32,9 @@ UserProgram programOf(const JobFile& file, const JobInputs& inputs) {
                         .inputLabel = inputLabelOf(file),
                         .statesFlops = file.flops.isGiven(),
                         .pythonReference = inputs.pythonReference,
-                        .pythonCheck = inputs.pythonCheck};
+                        .pythonCheck = inputs.pythonCheck,
+                        .keepsUsualRelativeTolerance = file.keepsUsualRelativeTolerance,
+                        .referenceSource = inputs.referenceSource};
     for (const JobAxis& parameter : file.parameters) {
         if (std::ranges::any_of(file.buffers,
                                 [&](const JobBuffer& each) { return each.type.text == parameter.name; })) {
@@ -54,15 +58,22 @@ std::uint64_t bytesOfBuffers(const JobFile& file, const UserWorkload& workload,
     return bytes;
 }
 
-std::array<std::size_t, 2> swappedOf(const JobFile& file, const JobLaunch& launch) {
-    return {file.findBuffer(launch.swap[0].text).value_or(0),
-            file.findBuffer(launch.swap[1].text).value_or(0)};
+std::array<std::size_t, 2> swappedOf(const JobFile& file, std::span<const LocatedText> swap) {
+    return {file.findBuffer(swap[0].text).value_or(0), file.findBuffer(swap[1].text).value_or(0)};
 }
 
-bool isSwapped(const JobFile& file, const std::string& buffer) {
-    return std::ranges::any_of(file.launches, [&](const JobLaunch& launch) {
-        return std::ranges::count(launch.swap, buffer, &LocatedText::text) > 0;
-    });
+/// Launches write both sides of a swap, and the flag of a loop.
+bool isWorkingMemory(const JobFile& file, const std::string& buffer) {
+    const auto swaps = [&](const auto& each) {
+        return std::ranges::count(each.swap, buffer, &LocatedText::text) > 0;
+    };
+    return std::ranges::any_of(file.launches, swaps) || std::ranges::any_of(file.loops, swaps) ||
+           std::ranges::any_of(file.loops, [&](const JobLoop& loop) { return loop.flag.text == buffer; });
+}
+
+[[noreturn]] void refuseSoManyLaunches(std::uint64_t line, const Scope& scope) {
+    scope.refuse(line, "one sample has more than the limit of {} launches{}", withThousands(maxLaunches),
+                 scope.circumstances());
 }
 
 std::uint64_t sizeOf(const UserWorkload& workload) {
@@ -75,13 +86,15 @@ std::uint64_t sizeOf(const UserWorkload& workload) {
 
 } // namespace
 
-JobResolver::JobResolver(const JobFile& file, const JobInputs& inputs, std::uint64_t seed, Purpose purpose)
+JobResolver::JobResolver(const JobFile& file, const JobInputs& inputs, std::uint64_t seed, Purpose purpose,
+                         bool areRanked)
     : file_(file), inputs_(inputs), program_(std::make_shared<UserProgram>(programOf(file, inputs))),
-      seed_(seed), purpose_(purpose) {
-    const JobLaunch& launch = file.launches.front();
+      seed_(seed), purpose_(purpose), usedByReference_(parametersOfReferenceKernel(file, inputs)),
+      steers_(steeringBuffersOf(file, inputs)) {
     for (const JobAxis& parameter : file.parameters) {
-        if (file.referenceGrid.empty() && !file.shapesTheProblem(parameter.name) &&
-            (mentions(launch.grid, parameter.name) || mentions(launch.group, parameter.name))) {
+        // Outside a ranking, a parameter that the job itself hands to the reference is part of the problem.
+        const bool isHandedOver = file.hasPythonReference() || file.shapesTheProblem(parameter.name);
+        if (!file.shapesABuffer(parameter.name) && (areRanked || !isHandedOver)) {
             freeForReference_.push_back({parameter.name, parameter.declared});
         }
     }
@@ -101,16 +114,12 @@ UserWorkload JobResolver::resolve(const JobPoint& point) {
         }
     }
     const Places firstPlaces = places;
-    std::uint64_t launchCount = 0;
-    for (const JobLaunch& launch : file_.launches) {
-        workload.launches.push_back(workload.refusal ? UserLaunch{launch.kernel}
-                                                     : launchOf(launch, scope, workload.buffers, places));
-        launchCount += workload.launches.back().repeat;
-        if (launchCount > maxLaunches) {
-            scope.refuse(std::max(launch.repeat.line, launch.kernel.line),
-                         "one sample has more than the limit of {} launches{}", withThousands(maxLaunches),
-                         scope.circumstances());
+    if (workload.refusal) {
+        for (const JobLaunch& launch : file_.launches) {
+            workload.launches.push_back({launch.kernel});
         }
+    } else {
+        addLaunches(scope, places, workload);
     }
     workload.size = sizeOf(workload);
     workload.type =
@@ -123,8 +132,8 @@ UserWorkload JobResolver::resolve(const JobPoint& point) {
         workload.bytes =
             file_.bytes.isGiven() ? scope.totalOf(file_.bytes) : bytesOfBuffers(file_, workload, places);
         workload.flops = file_.flops.isGiven() ? std::optional(scope.totalOf(file_.flops)) : std::nullopt;
-        if (file_.reference.isGiven() && !file_.hasPythonReference() && !isForSimulator(purpose_)) {
-            workload.reference = referenceFor(workload, firstPlaces);
+        if (!isForSimulator(purpose_)) {
+            addValidation(firstPlaces, workload);
         }
     }
     workload.identity = identityOf(workload, inputs_.digest);
@@ -140,10 +149,110 @@ std::optional<Diagnostic> JobResolver::brokenConstraint(const Scope& scope) cons
     return std::nullopt;
 }
 
-std::uint64_t JobResolver::repeatOf(const JobLaunch& launch, const Scope& scope) const {
-    const std::uint64_t repeat = launch.repeat.isGiven() ? scope.countOf(launch.repeat, "repeat") : 1;
+std::uint64_t JobResolver::repeatOf(const LocatedText& repeat, const Scope& scope) const {
+    const std::uint64_t count = repeat.isGiven() ? scope.countOf(repeat, "repeat") : 1;
     // A simulator is slow. Two or three rounds try both sides of a swap, and end on the same one.
-    return purpose_ == Purpose::Check ? std::min(repeat, 2 + (repeat % 2)) : repeat;
+    return purpose_ == Purpose::Check ? std::min(count, 2 + (count % 2)) : count;
+}
+
+void JobResolver::addLaunch(const JobLaunch& launch, const Scope& scope, Places& places,
+                            UserWorkload& workload) const {
+    workload.launches.push_back(launchOf(launch, scope, workload.buffers, places));
+}
+
+void JobResolver::addRound(const JobLoop& loop, const Scope& scope, Places& places,
+                           UserWorkload& workload) const {
+    for (const JobLaunch& launch : std::span(file_.launches).subspan(loop.firstLaunch, loop.launchCount)) {
+        addLaunch(launch, scope, places, workload);
+    }
+    if (!loop.swap.empty()) {
+        const auto [one, other] = swappedOf(file_, loop.swap);
+        std::swap(places[one], places[other]);
+    }
+}
+
+void JobResolver::addLoopOnFlag(const JobLoop& loop, const Scope& scope, Places& places,
+                                UserWorkload& workload) const {
+    const std::size_t flag = places[file_.findBuffer(loop.flag.text).value_or(0)];
+    if (workload.buffers[flag].count() != 1 || workload.buffers[flag].image) {
+        scope.refuse(loop.flag.line, "while needs a buffer of one element, and {} has {}", loop.flag.text,
+                     workload.buffers[flag].count());
+    }
+    workload.loops.push_back(
+        {workload.launches.size(), loop.launchCount, flag, repeatOf(loop.repeat, scope)});
+    const Places before = places;
+    addRound(loop, scope, places, workload);
+    if (places != before) {
+        scope.refuse(loop.flag.line, "a loop with while must end each round with its buffers under their own "
+                                     "names; in place of a swap, list the launch twice, once each way");
+    }
+}
+
+void JobResolver::addLaunches(const Scope& scope, Places& places, UserWorkload& workload) const {
+    std::uint64_t launchCount = 0;
+    std::size_t counted = 0;
+    const auto requireFewEnough = [&](std::uint64_t line) {
+        for (; counted < workload.launches.size(); ++counted) {
+            launchCount += workload.launches[counted].repeat;
+        }
+        if (launchCount > maxLaunches) {
+            refuseSoManyLaunches(line, scope);
+        }
+    };
+    for (std::size_t index = 0; index < file_.launches.size();) {
+        const JobLoop* loop = file_.loopAt(index);
+        if (loop == nullptr) {
+            const JobLaunch& launch = file_.launches[index++];
+            addLaunch(launch, scope, places, workload);
+            requireFewEnough(std::max(launch.repeat.line, launch.kernel.line));
+            continue;
+        }
+        if (loop->flag.isGiven()) {
+            addLoopOnFlag(*loop, scope, places, workload);
+        } else {
+            for (std::uint64_t left = repeatOf(loop->repeat, scope); left > 0; --left) {
+                addRound(*loop, scope, places, workload);
+            }
+        }
+        requireFewEnough(loop->repeat.line);
+        index += loop->launchCount;
+    }
+}
+
+std::vector<std::size_t> JobResolver::firstNames(const Scope& scope,
+                                                 std::span<const UserBuffer> named) const {
+    std::vector<std::size_t> firstNameOf(named.size());
+    std::iota(firstNameOf.begin(), firstNameOf.end(), 0);
+    const auto swapNames = [&](std::span<const LocatedText> swap, const LocatedText& repeat) {
+        if (swap.empty()) {
+            return;
+        }
+        const auto [one, other] = swappedOf(file_, swap);
+        if (std::tie(named[one].type, named[one].shape, named[one].image) !=
+            std::tie(named[other].type, named[other].shape, named[other].image)) {
+            scope.refuse(swap[0].line, "{} and {} differ in type or shape, so they cannot trade places",
+                         named[one].name, named[other].name);
+        }
+        if (repeatOf(repeat, scope) % 2 == 1) {
+            std::swap(firstNameOf[one], firstNameOf[other]);
+        }
+    };
+    for (std::size_t index = 0; index < file_.launches.size();) {
+        const JobLoop alone{.firstLaunch = index, .launchCount = 1};
+        const JobLoop& loop = file_.loopAt(index) != nullptr ? *file_.loopAt(index) : alone;
+        const std::uint64_t rounds = loop.flag.isGiven() ? 1 : repeatOf(loop.repeat, scope);
+        if (saturatingProduct(rounds, loop.launchCount) > maxLaunches) {
+            refuseSoManyLaunches(loop.repeat.line, scope);
+        }
+        for (std::uint64_t round = 0; round < rounds; ++round) {
+            for (const JobLaunch& launch : std::span(file_.launches).subspan(index, loop.launchCount)) {
+                swapNames(launch.swap, launch.repeat);
+            }
+            swapNames(loop.swap, {});
+        }
+        index += loop.launchCount;
+    }
+    return firstNameOf;
 }
 
 std::shared_ptr<const HostArray> JobResolver::valuesOf(const DataFile& file, const LocatedText& name,
@@ -161,23 +270,7 @@ JobResolver::Places JobResolver::addBuffers(const Scope& scope, UserWorkload& wo
             resolveBuffer(file_.buffers[index], inputs_.files[index], scope, !isForSimulator(purpose_)));
         workload.type = named.front().type;
     }
-    std::vector<std::size_t> firstNameOf(count);
-    std::iota(firstNameOf.begin(), firstNameOf.end(), 0);
-    for (const JobLaunch& launch : file_.launches) {
-        if (launch.swap.empty()) {
-            continue;
-        }
-        const auto [one, other] = swappedOf(file_, launch);
-        if (std::tie(named[one].type, named[one].shape, named[one].image) !=
-            std::tie(named[other].type, named[other].shape, named[other].image)) {
-            scope.refuse(launch.swap[0].line,
-                         "{} and {} differ in type or shape, so they cannot trade places", named[one].name,
-                         named[other].name);
-        }
-        if (repeatOf(launch, scope) % 2 == 1) {
-            std::swap(firstNameOf[one], firstNameOf[other]);
-        }
-    }
+    const std::vector<std::size_t> firstNameOf = firstNames(scope, named);
     std::vector<std::size_t> lastNames(count);
     std::iota(lastNames.begin(), lastNames.end(), 0);
     std::ranges::sort(lastNames, {}, [&](std::size_t last) {
@@ -190,10 +283,10 @@ JobResolver::Places JobResolver::addBuffers(const Scope& scope, UserWorkload& wo
         UserBuffer& buffer = workload.buffers.emplace_back(named[last]);
         buffer.firstName = named[first].name;
         buffer.filling = named[first].filling;
-        // Launches write both sides of a swap, so an input among them is working memory.
-        buffer.role = buffer.role == BufferRole::Input && isSwapped(file_, named[last].name)
-                          ? BufferRole::Scratch
-                          : buffer.role;
+        buffer.steers = steers_[first];
+        if (buffer.role == BufferRole::Input && isWorkingMemory(file_, named[last].name)) {
+            buffer.role = BufferRole::Scratch;
+        }
         const auto values = valuesOf(inputs_.files[first].values, file_.buffers[first].file, buffer.type);
         workload.arrays.push_back(
             {values, isForSimulator(purpose_)
@@ -214,7 +307,7 @@ UserLaunch JobResolver::launchOf(const JobLaunch& launch, const Scope& scope,
     };
     resolved.offset = {offsetOn(0), offsetOn(1), offsetOn(2)};
     resolved.dispatchLine = (launch.group.empty() ? launch.grid : launch.group).front().line;
-    resolved.repeat = repeatOf(launch, scope);
+    resolved.repeat = repeatOf(launch.repeat, scope);
     for (const JobArgument& argument : launch.arguments) {
         if (argument.kind != JobArgument::Kind::Buffer) {
             resolved.arguments.push_back(resolveValue(argument, scope));
@@ -232,7 +325,7 @@ UserLaunch JobResolver::launchOf(const JobLaunch& launch, const Scope& scope,
         resolved.arguments.push_back({BufferUse{place, offset}, argument.line});
     }
     if (!launch.swap.empty()) {
-        const auto [one, other] = swappedOf(file_, launch);
+        const auto [one, other] = swappedOf(file_, launch.swap);
         resolved.swapped = {places[one], places[other]};
         if (resolved.repeat % 2 == 1) {
             std::swap(places[one], places[other]);
@@ -241,12 +334,19 @@ UserLaunch JobResolver::launchOf(const JobLaunch& launch, const Scope& scope,
     return resolved;
 }
 
-// For the reference, parameters that affect only the grid or work-group size take the first declared values
-// that meet the constraints. A simple reference kernel then covers all the data, and a whole sweep can share
-// its output.
-std::shared_ptr<const ReferenceLaunch> JobResolver::referenceFor(const UserWorkload& workload,
-                                                                 Places places) {
-    JobPoint fixed{workload.point.sizes, workload.point.parameters};
+void JobResolver::addValidation(const Places& firstPlaces, UserWorkload& workload) {
+    if (file_.hasPythonReference()) {
+        workload.parametersOfPython = pointOfReference(workload.point).parameters;
+    } else if (file_.reference.isGiven()) {
+        workload.reference = referenceFor(workload, firstPlaces);
+    }
+    workload.otherInputs = otherInputsOf(workload);
+}
+
+// The free parameters take the first declared values that meet the constraints. A simple reference kernel
+// then covers all the data, and all candidates have one answer.
+JobPoint JobResolver::pointOfReference(const JobPoint& point) {
+    JobPoint fixed{point.sizes, point.parameters};
     for (const JobAxis& parameter : freeForReference_) {
         fixed.parameters.erase(parameter.name);
     }
@@ -254,7 +354,12 @@ std::shared_ptr<const ReferenceLaunch> JobResolver::referenceFor(const UserWorkl
     if (isNew && !freeForReference_.empty()) {
         entry->second = firstAllowedPoint(file_, fixed, freeForReference_);
     }
-    const JobPoint point = entry->second.value_or(workload.point);
+    return entry->second.value_or(point);
+}
+
+std::shared_ptr<const ReferenceLaunch> JobResolver::referenceFor(const UserWorkload& workload,
+                                                                 Places places) {
+    const JobPoint point = pointOfReference(workload.point);
     const bool hasOwnGrid = !file_.referenceGrid.empty();
     JobLaunch launch = file_.launches.front();
     launch.kernel = file_.reference;
@@ -263,7 +368,8 @@ std::shared_ptr<const ReferenceLaunch> JobResolver::referenceFor(const UserWorkl
         launch.group = file_.referenceGroup;
     }
     const UserLaunch resolved = launchOf(launch, Scope(file_, point, parsed_), workload.buffers, places);
-    return std::make_shared<ReferenceLaunch>(ReferenceLaunch{resolved, point.parameters, hasOwnGrid});
+    return std::make_shared<ReferenceLaunch>(
+        ReferenceLaunch{resolved, point.parameters, hasOwnGrid, usedByReference_});
 }
 
 } // namespace kernelscope

@@ -68,7 +68,7 @@ void requireSoundChecks(const JobFile& job) {
     }
     if (job.hasPythonReference() || job.reference.text.ends_with(".py")) {
         requirePythonFunction(job.reference);
-    } else if (job.reference.isGiven() && job.launches.size() > 1) {
+    } else if (job.reference.isGiven() && (job.launches.size() > 1 || !job.loops.empty())) {
         refuse(job.reference.line,
                "a reference kernel stands in for one launch; for several, write FILE.py:FUNCTION");
     }

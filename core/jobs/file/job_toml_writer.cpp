@@ -84,8 +84,17 @@ void writeBuffer(const JobBuffer& buffer, std::string& text) {
     table.add("expect", buffer.expect);
 }
 
-void writeLaunch(const JobLaunch& launch, std::string& text) {
+void writeLoop(const JobLoop& loop, std::string& text) {
     text += "\n[[launches]]\n";
+    const Comments none;
+    TableWriter table(text, none);
+    table.add("repeat", loop.repeat);
+    table.add("while", loop.flag);
+    table.add("swap", loop.swap);
+}
+
+void writeLaunch(const JobLaunch& launch, bool isInLoop, std::string& text) {
+    text += isInLoop ? "\n[[launches.launches]]\n" : "\n[[launches]]\n";
     TableWriter table(text, launch.comments);
     table.add("kernel", launch.kernel);
     table.add("grid", launch.grid);
@@ -155,8 +164,13 @@ std::string formatJobFile(const JobFile& job) {
     for (const JobBuffer& buffer : job.buffers) {
         writeBuffer(buffer, text);
     }
-    for (const JobLaunch& launch : job.launches) {
-        writeLaunch(launch, text);
+    std::size_t endOfLoop = 0;
+    for (std::size_t index = 0; index < job.launches.size(); ++index) {
+        if (const JobLoop* loop = job.loopAt(index)) {
+            writeLoop(*loop, text);
+            endOfLoop = index + loop->launchCount;
+        }
+        writeLaunch(job.launches[index], index < endOfLoop, text);
     }
     return text;
 }

@@ -52,20 +52,6 @@ public:
         return dimensions;
     }
 
-    /// The parts of a kernel's definition before and after its name.
-    [[nodiscard]] std::pair<std::string_view, std::string_view> textAround(std::string_view function) const {
-        const std::size_t name = functions_.at(function) - 1;
-        std::size_t first = name;
-        while (first > 0 && !isAmong(tokens_[first], {"kernel", "__kernel", "KERNEL", "}", ";"})) {
-            --first;
-        }
-        const std::size_t last = bodyOf(function).second;
-        if (last == tokens_.size() || !isAmong(tokens_[first], {"kernel", "__kernel", "KERNEL"})) {
-            return {};
-        }
-        return {{tokens_[first].begin(), tokens_[name].begin()}, {tokens_[name].end(), tokens_[last].end()}};
-    }
-
     ParameterUse useOf(std::string_view function, std::string_view pointer) {
         followed_.clear();
         use_ = {};
@@ -217,15 +203,6 @@ KernelReading readKernel(std::string_view source, const std::string& kernel,
         reading.uses.push_back(reader.useOf(kernel, parameter));
     }
     return reading;
-}
-
-std::string renamedKernel(std::string_view source, const std::string& kernel, const std::string& newName) {
-    const SourceReader reader(source);
-    if (!reader.defines(kernel)) {
-        return {};
-    }
-    const auto [before, after] = reader.textAround(kernel);
-    return before.empty() ? "" : std::string(before) + newName + std::string(after);
 }
 
 } // namespace kernelscope

@@ -22,7 +22,4 @@ struct KernelReading {
 KernelReading readKernel(std::string_view source, const std::string& kernel,
                          const std::vector<std::string>& parameters);
 
-/// The text of a kernel's definition under another name. Empty if a macro hides the definition.
-std::string renamedKernel(std::string_view source, const std::string& kernel, const std::string& newName);
-
 } // namespace kernelscope

@@ -78,6 +78,16 @@ void resolveName(const JobFile& job, JobArgument& argument, bool isPlain) {
     }
 }
 
+std::vector<LocatedText> swapIn(const Keys& keys, const JobFile& job) {
+    std::vector<LocatedText> swap = keys.list("swap");
+    const auto isBuffer = [&](const LocatedText& name) { return job.findBuffer(name.text).has_value(); };
+    if (keys.find("swap") != nullptr &&
+        (swap.size() != 2 || swap[0].text == swap[1].text || !std::ranges::all_of(swap, isBuffer))) {
+        refuse(lineOf(*keys.find("swap")), R"(swap names two of the buffers, such as ["now", "next"])");
+    }
+    return swap;
+}
+
 JobLaunch launchIn(const toml::node& node, const JobFile& job) {
     const Keys keys(node, "a launch", {"kernel", "grid", "group", "offset", "arguments", "repeat", "swap"});
     JobLaunch launch;
@@ -86,7 +96,6 @@ JobLaunch launchIn(const toml::node& node, const JobFile& job) {
     launch.group = keys.list("group", 3);
     launch.offset = keys.list("offset", 3);
     launch.repeat = keys.one("repeat");
-    launch.swap = keys.list("swap");
     if (!launch.kernel.isGiven() || launch.grid.empty()) {
         refuse(lineOf(node), "the launch needs a {}", launch.kernel.isGiven() ? "grid" : "kernel");
     }
@@ -97,13 +106,41 @@ JobLaunch launchIn(const toml::node& node, const JobFile& job) {
     for (const toml::node* argument : keys.tables("arguments")) {
         resolveName(job, launch.arguments.emplace_back(argumentIn(*argument)), argument->is_value());
     }
-    const auto isBuffer = [&](const LocatedText& name) { return job.findBuffer(name.text).has_value(); };
-    if (keys.find("swap") != nullptr &&
-        (launch.swap.size() != 2 || launch.swap[0].text == launch.swap[1].text ||
-         !std::ranges::all_of(launch.swap, isBuffer))) {
-        refuse(lineOf(*keys.find("swap")), R"(swap names two of the buffers, such as ["now", "next"])");
-    }
+    launch.swap = swapIn(keys, job);
     return launch;
+}
+
+bool isLoop(const toml::node& node) {
+    return node.is_table() && (node.as_table()->contains("launches") || node.as_table()->contains("while"));
+}
+
+void addLoop(const toml::node& node, JobFile& job) {
+    if (node.as_table()->contains("kernel")) {
+        refuse(lineOf(node), "a loop lists its launches, as in launches = [{{ kernel = ..., grid = ... }}]");
+    }
+    const Keys keys(node, "a loop", {"launches", "repeat", "while", "swap"});
+    JobLoop loop{.firstLaunch = job.launches.size(),
+                 .repeat = keys.one("repeat"),
+                 .flag = keys.one("while"),
+                 .swap = swapIn(keys, job)};
+    for (const toml::node* launch : keys.tables("launches")) {
+        if (isLoop(*launch)) {
+            refuse(lineOf(*launch), "a loop cannot hold another loop");
+        }
+        job.launches.push_back(launchIn(*launch, job));
+        ++loop.launchCount;
+    }
+    if (loop.launchCount == 0) {
+        refuse(lineOf(node), "the loop has no launches");
+    }
+    if (!loop.repeat.isGiven()) {
+        refuse(lineOf(node), "the loop needs a repeat: its number of rounds or, with while, the most");
+    }
+    if (keys.find("while") != nullptr && !job.findBuffer(loop.flag.text)) {
+        refuse(lineOf(*keys.find("while")), "while names a buffer of one element, and there is no buffer {}",
+               excerpt(loop.flag.text));
+    }
+    job.loops.push_back(std::move(loop));
 }
 
 } // namespace
@@ -171,7 +208,11 @@ void readSchema2(const Keys& keys, JobFile& job) {
         }
     }
     for (const toml::node* launch : keys.tables("launches")) {
-        job.launches.push_back(launchIn(*launch, job));
+        if (isLoop(*launch)) {
+            addLoop(*launch, job);
+        } else {
+            job.launches.push_back(launchIn(*launch, job));
+        }
     }
     if (job.launches.empty()) {
         refuse(1, "the job has no [[launches]]");

@@ -213,6 +213,7 @@ private:
             given.refuse("a job has one tolerance, so all references need the same method and threshold");
         }
         job_.tolerance = tolerance;
+        job_.keepsUsualRelativeTolerance = !given.isGiven() && !entry["ValidationMethod"].isGiven();
     }
 
     const Translator& translator_;
@@ -231,15 +232,8 @@ void readArguments(const Entry& kernel, const Translator& translator, JobFile& j
         arguments.push_back(reader.read(entry, arguments.size()));
     }
     job.bytes = reader.bytes(kernel["Arguments"].line());
-    const std::vector<Entry> references = kernel["ReferenceArguments"].items(maxJobBuffers);
-    for (const Entry& entry : references) {
+    for (const Entry& entry : kernel["ReferenceArguments"].items(maxJobBuffers)) {
         reader.readReference(entry);
-    }
-    // The references say which outputs matter. Any other would leave the row unchecked.
-    for (JobBuffer& buffer : job.buffers) {
-        if (!references.empty() && buffer.role == BufferRole::Output && !buffer.expect.isGiven()) {
-            buffer.role = BufferRole::Scratch;
-        }
     }
 }
 

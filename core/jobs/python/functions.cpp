@@ -3,7 +3,8 @@
 #include "formats/files.hpp"
 #include "formats/json_values.hpp"
 #include "jobs/file/axis_values.hpp"
-#include "plan/generator.hpp"
+#include "plan/garbage.hpp"
+#include "plan/other_inputs.hpp"
 
 #include <QTemporaryDir>
 
@@ -25,6 +26,8 @@ QJsonArray buffersOf(const UserWorkload& workload) {
                         {"shape", jsonList(buffer.shape,
                                            [](std::uint64_t length) { return static_cast<qint64>(length); })},
                         {"records", json(buffer.recordType)},
+                        {"first_name", json(buffer.firstName)},
+                        {"garbage", static_cast<int>(garbageByte(stateBeforeTiming.garbage, buffer.type))},
                         {"is_normalised", buffer.image && buffer.image->isNormalised}});
     }
     return buffers;
@@ -41,17 +44,20 @@ public:
     }
 
     /// Writes the buffers as they are filled, and returns them by name, with `suffix` and without.
-    QJsonObject addFilledBuffers(const std::string& suffix) {
+    QJsonObject addFilledBuffers(InputSet set, const std::string& suffix) {
         QJsonObject arrays;
         for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
             const UserBuffer& buffer = workload_.buffers[index];
             if (!buffer.filling) {
                 continue;
             }
-            const auto& given = workload_.arrays[index].values;
-            const QJsonObject array = given
-                                          ? add(index, given->view().slice(0, buffer.count()), false)
-                                          : add(index, generateValues(buffer, workload_.seed).view(), false);
+            const auto recipe = recipeOf(workload_, index, set);
+            QJsonObject& array = written_[{index, recipe ? recipe->set : InputSet::Timed}];
+            if (array.isEmpty() && recipe) {
+                array = add(index, generateValues(*recipe).view(), false);
+            } else if (array.isEmpty()) {
+                array = add(index, workload_.arrays[index].values->view().slice(0, buffer.count()), false);
+            }
             arrays[QString::fromStdString(buffer.firstName)] = array;
             arrays[QString::fromStdString(buffer.firstName + suffix)] = array;
         }
@@ -69,30 +75,39 @@ public:
                 {"is_from_device", isFromDevice}};
     }
 
-    QJsonDocument call(const QJsonArray& rounds, bool verifies, PythonRun& run) {
+    /// `request` holds what is particular to a reference or a verify function.
+    QJsonDocument call(QJsonObject request, const Parameters& parameters, PythonRun& run) {
         QJsonObject numbers;
         QJsonObject words;
-        for (const Parameters* values : {&workload_.point.sizes, &workload_.point.parameters}) {
+        for (const Parameters* values : {&workload_.point.sizes, &parameters}) {
             for (const auto& [name, text] : *values) {
                 const auto literal = pythonLiteralOf(text);
                 (literal ? numbers : words)[QString::fromStdString(name)] = json(literal.value_or(text));
             }
         }
-        writeFileAtomically(folder_.filePath("request.json").toStdString(),
-                            jsonText(QJsonObject{{"file", json(function_.file)},
-                                                 {"function", json(function_.name)},
-                                                 {"verifies", verifies},
-                                                 {"buffers", buffersOf(workload_)},
-                                                 {"numbers", numbers},
-                                                 {"words", words},
-                                                 {"rounds", rounds}}));
+        request["file"] = json(function_.file);
+        request["function"] = json(function_.name);
+        request["buffers"] = buffersOf(workload_);
+        request["numbers"] = numbers;
+        request["words"] = words;
+        writeFileAtomically(folder_.filePath("request.json").toStdString(), jsonText(request));
+        run.calls = request["rounds"].toArray().size();
         runPython(function_, folder_.path(), run);
         return readReply();
     }
 
-    /// Null if the function gave nothing for this buffer.
-    [[nodiscard]] std::shared_ptr<const HostArray> expected(std::size_t index) const {
-        QFile file(folder_.filePath(QString("expected%1").arg(index)));
+    /// All are null if the function had no answer in this round.
+    [[nodiscard]] ArraysByBuffer expected(std::size_t round) const {
+        ArraysByBuffer arrays;
+        for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
+            arrays.push_back(expected(round, index));
+        }
+        return arrays;
+    }
+
+private:
+    [[nodiscard]] std::shared_ptr<const HostArray> expected(std::size_t round, std::size_t index) const {
+        QFile file(folder_.filePath(QString("expected%1-%2").arg(round).arg(index)));
         if (!file.open(QIODevice::ReadOnly)) {
             return nullptr;
         }
@@ -105,7 +120,6 @@ public:
         return values;
     }
 
-private:
     /// Empty if the value is neither a finite number nor a truth value.
     static std::optional<std::string> pythonLiteralOf(const std::string& text) {
         if (text == "true" || text == "false") {
@@ -140,6 +154,8 @@ private:
     const PythonFunction& function_;
     QTemporaryDir folder_;
     int arrayCount_ = 0;
+    std::map<std::pair<std::size_t, InputSet>, QJsonObject>
+        written_; ///< By buffer and the set of its values.
 };
 
 auto atFunction(const UserWorkload& workload, const PythonFunction& function, const auto& action) {
@@ -147,50 +163,100 @@ auto atFunction(const UserWorkload& workload, const PythonFunction& function, co
                      [&] { return inContext(function.label(), action); });
 }
 
+/// Calls the reference once for each of `sets`, in one process.
+std::vector<ArraysByBuffer> askReference(const UserWorkload& workload, const PythonFunction& function,
+                                         std::span<const InputSet> sets, PythonAnswer& answer,
+                                         PythonRun& run) {
+    Exchange exchange(workload, function);
+    QJsonArray rounds;
+    for (const InputSet set : sets) {
+        rounds.append(
+            QJsonObject{{"arrays", exchange.addFilledBuffers(set, "")}, {"inputs", json(nameOf(set))}});
+    }
+    const QJsonDocument reply =
+        exchange.call({{"verifies", false}, {"rounds", rounds}},
+                      workload.parametersOfPython.value_or(workload.point.parameters), run);
+    for (const auto& name : reply["names"].toArray()) {
+        answer.usedNames.push_back(name.toString().toStdString());
+    }
+    std::vector<ArraysByBuffer> answers;
+    answers.reserve(sets.size());
+    for (std::size_t round = 0; round < sets.size(); ++round) {
+        answers.push_back(exchange.expected(round));
+    }
+    return answers;
+}
+
+bool isUsable(const ArraysByBuffer& other, const ArraysByBuffer& timed) {
+    return std::ranges::equal(other, timed, [](const auto& one, const auto& usual) {
+        return one && usual ? isUsableAnswer(one->view(), usual->view()) : one == usual;
+    });
+}
+
+std::string circumstancesOf(const UserWorkload& workload, StartState state) {
+    if (state.inputs != InputSet::Timed) {
+        const auto [circumstance, cure] = describeOtherInputs(workload, state.inputs);
+        return cure.empty() ? ' ' + circumstance : fmt::format(" {} ({})", circumstance, cure);
+    }
+    if (state != stateBeforeTiming) {
+        return " after the timed runs, which may depend on what the output held before (try data = \"zero\")";
+    }
+    return "";
+}
+
 } // namespace
 
 PythonAnswer callReference(const UserWorkload& workload, const PythonFunction& function, PythonRun& run) {
     return atFunction(workload, function, [&] {
-        Exchange exchange(workload, function);
-        const QJsonDocument reply = exchange.call({exchange.addFilledBuffers("")}, false, run);
+        std::vector sets{InputSet::Timed};
+        sets.insert(sets.end(), workload.otherInputs.begin(), workload.otherInputs.end());
         PythonAnswer answer;
-        for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
-            answer.expected.push_back(exchange.expected(index));
-        }
-        for (const auto& name : reply["names"].toArray()) {
-            answer.usedNames.push_back(name.toString().toStdString());
+        const std::vector<ArraysByBuffer> answers = askReference(workload, function, sets, answer, run);
+        answer.expected = answers.front();
+        for (std::size_t round = 1; round < sets.size(); ++round) {
+            std::optional<InputSet> set = sets[round];
+            ArraysByBuffer other = answers[round];
+            while (set && !isUsable(other, answer.expected)) {
+                set = milderThan(*set);
+                if (set) {
+                    other = askReference(workload, function, std::array{*set}, answer, run).front();
+                }
+            }
+            if (set) {
+                answer.otherInputs.push_back(*set);
+                answer.otherExpected.push_back(other);
+            }
         }
         return answer;
     });
 }
 
 PythonVerdict callCheck(const UserWorkload& workload, const PythonFunction& function,
-                        std::span<const ArraysByBuffer> rounds, PythonRun& run) {
+                        std::span<const RunToVerify> runs, bool isKnownToReject, PythonRun& run) {
     const QJsonDocument reply = atFunction(workload, function, [&] {
         Exchange exchange(workload, function);
-        const QJsonObject filled = exchange.addFilledBuffers("_before");
-        QJsonArray arraysByRound;
-        for (const ArraysByBuffer& left : rounds) {
-            QJsonObject arrays = filled;
-            for (std::size_t index = 0; index < left.size(); ++index) {
-                if (left[index]) {
+        QJsonArray rounds;
+        for (const auto& [state, outputs] : runs) {
+            QJsonObject arrays = exchange.addFilledBuffers(state.inputs, "_before");
+            for (std::size_t index = 0; index < outputs.size(); ++index) {
+                if (outputs[index]) {
                     arrays[QString::fromStdString(workload.buffers[index].name)] =
-                        exchange.add(index, left[index]->view(), true);
+                        exchange.add(index, outputs[index]->view(), true);
                 }
             }
-            arraysByRound.append(arrays);
+            rounds.append(QJsonObject{{"arrays", arrays}, {"inputs", json(nameOf(state.inputs))}});
         }
-        return exchange.call(arraysByRound, true, run);
+        return exchange.call({{"verifies", true},
+                              {"rounds", rounds},
+                              {"has_inputs", workload.hasInputs()},
+                              {"is_known_to_reject", isKnownToReject}},
+                             workload.point.parameters, run);
     });
     if (reply["wrong"].isString()) {
-        throw PythonFailure(
-            Status::Mismatch,
-            fmt::format("{} rejects the output{}:\n{}", function.label(),
-                        reply["round"].toInt() == 0
-                            ? ""
-                            : " after the timed runs, which may depend on what the output held "
-                              "before (try data = \"zero\")",
-                        reply["wrong"].toString().toStdString()));
+        const auto round = std::min(static_cast<std::size_t>(reply["round"].toInt()), runs.size() - 1);
+        throw PythonFailure(Status::Mismatch, fmt::format("{} rejects the output{}:\n{}", function.label(),
+                                                          circumstancesOf(workload, runs[round].state),
+                                                          reply["wrong"].toString().toStdString()));
     }
     return {reply["note"].toString().toStdString(), reply["is_unchecked"].toBool()};
 }

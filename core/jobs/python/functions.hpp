@@ -11,7 +11,9 @@ using ArraysByBuffer = std::vector<std::shared_ptr<const HostArray>>;
 
 struct PythonAnswer {
     ArraysByBuffer expected;
-    std::vector<std::string> usedNames; ///< The buffers, sizes and parameters that the function takes.
+    std::vector<InputSet> otherInputs;         ///< The workload's, or milder ones where it had no answer.
+    std::vector<ArraysByBuffer> otherExpected; ///< For each of those.
+    std::vector<std::string> usedNames;        ///< The buffers, sizes and parameters that the function takes.
 };
 
 PythonAnswer callReference(const UserWorkload& workload, const PythonFunction& function, PythonRun& run);
@@ -22,9 +24,15 @@ struct PythonVerdict {
     bool isUnchecked = false; ///< It has shown nothing about one of them.
 };
 
-/// `rounds` hold what the device left after the runs before and after timing. If the function objects to
-/// either, the PythonFailure is a mismatch.
+/// The outputs that one validated run left.
+struct RunToVerify {
+    StartState state;
+    ArraysByBuffer outputs;
+};
+
+/// The first of `runs` is the one before the timing. If the function objects to any, the PythonFailure is a
+/// mismatch. Unless it `isKnownToReject` wrong outputs, it is then tried on some.
 PythonVerdict callCheck(const UserWorkload& workload, const PythonFunction& function,
-                        std::span<const ArraysByBuffer> rounds, PythonRun& run);
+                        std::span<const RunToVerify> runs, bool isKnownToReject, PythonRun& run);
 
 } // namespace kernelscope

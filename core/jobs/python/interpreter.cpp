@@ -29,13 +29,13 @@ QStringList interpreters() {
 }
 
 void waitForExit(QProcess& process, const PythonFunction& function, PythonRun& run) {
+    const double limitMs = 1e3 * run.timeoutSeconds * static_cast<double>(run.calls);
     QElapsedTimer clock;
     clock.start();
     for (bool hasEnded = false; !hasEnded;) {
         hasEnded = process.waitForFinished(20) || process.state() == QProcess::NotRunning;
         run.printed += process.readAll().toStdString().substr(0, mostPrintedBytes - run.printed.size());
-        if (!hasEnded &&
-            (run.stop.stop_requested() || static_cast<double>(clock.elapsed()) > 1e3 * run.timeoutSeconds)) {
+        if (!hasEnded && (run.stop.stop_requested() || static_cast<double>(clock.elapsed()) > limitMs)) {
             process.kill();
             process.waitForFinished();
             throw PythonFailure(Status::TimedOut,
@@ -49,7 +49,9 @@ void waitForExit(QProcess& process, const PythonFunction& function, PythonRun& r
 
 void runPython(const PythonFunction& function, const QString& exchangeFolder, PythonRun& run) {
     const QString script = QDir(exchangeFolder).filePath("call_function.py");
-    writeFileAtomically(script.toStdString(), pythonScripts().at("call_function.py"));
+    for (const auto& [name, text] : pythonScripts()) {
+        writeFileAtomically(fmt::format("{}/{}", exchangeFolder.toStdString(), name), text);
+    }
     const QStringList candidates = interpreters();
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.remove("PYTHONOPTIMIZE"); // It would switch off a verify function's assertions.

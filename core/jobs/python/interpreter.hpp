@@ -23,6 +23,7 @@ struct PythonRun {
     double timeoutSeconds = 0;
     std::stop_token stop;
     std::string printed;
+    std::int64_t calls = 1; ///< Of the function, in the next process. Each may take `timeoutSeconds`.
 };
 
 /// Runs call_function.py on `exchangeFolder`, and waits for it. It uses the Python that KERNELSCOPE_PYTHON

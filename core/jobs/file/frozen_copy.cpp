@@ -1,0 +1,187 @@
+#include "jobs/file/frozen_copy.hpp"
+
+#include "jobs/flow_text.hpp"
+#include "jobs/tokens.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+
+namespace kernelscope {
+namespace {
+
+using TokenSpan = std::span<const std::string_view>;
+using NameSet = std::set<std::string_view>;
+
+/// A directive, a function or another declaration outside all functions.
+struct SourceItem {
+    TokenSpan tokens;
+    NameSet definedNames;
+
+    [[nodiscard]] bool isDirective(std::string_view list) const {
+        return tokens.size() > 1 && tokens[0] == "#" && flow::isIn(tokens[1], list);
+    }
+};
+
+TokenSpan directiveAtStartOf(TokenSpan tokens) {
+    std::size_t length = 1;
+    while (length < tokens.size() && !flow::endsLine(tokens[length - 1], tokens[length])) {
+        ++length;
+    }
+    return tokens.first(length);
+}
+
+SourceItem declarationAtStartOf(TokenSpan tokens) {
+    SourceItem item{tokens};
+    std::string_view function;
+    bool isEnum = false;
+    bool isInitialised = false;
+    int depth = 0;
+    for (std::size_t at = 1; at < tokens.size(); ++at) {
+        const std::string_view before = tokens[at - 1];
+        const std::string_view token = tokens[at];
+        const bool followsName =
+            isIdentifier(before) && !flow::isIn(before, " struct union enum __attribute__ ");
+        const bool isEnumerator = isEnum && depth == 1 && at > 1 && flow::isIn(tokens[at - 2], " { , ");
+        if (followsName && depth == 0 && token == "(" && !isInitialised) {
+            function = before;
+        } else if (followsName &&
+                   (isEnumerator || (depth == 0 && !isInitialised && flow::isIn(token, " ; = [ , { ")))) {
+            item.definedNames.insert(before);
+        }
+        isEnum |= depth == 0 && before == "enum";
+        if (depth == 0 && flow::isIn(token, " = , ")) {
+            isInitialised = token == "=";
+        }
+        depth += flow::nestingOf(token);
+        if (depth <= 0 && (token == ";" || (token == "}" && !function.empty()))) {
+            item.tokens = tokens.first(at + 1);
+            break;
+        }
+    }
+    if (!function.empty()) {
+        item.definedNames = {function};
+    }
+    return item;
+}
+
+std::vector<SourceItem> itemsOf(TokenSpan tokens) {
+    NameSet defaults;
+    std::vector<SourceItem> items;
+    while (!tokens.empty()) {
+        if (tokens.front() == "#" || tokens.front() == ";") {
+            items.push_back({tokens.front() == "#" ? directiveAtStartOf(tokens) : tokens.first(1)});
+        } else {
+            items.push_back(declarationAtStartOf(tokens));
+        }
+        SourceItem& item = items.back();
+        const bool asksIfUndefined = item.isDirective(" if ") && item.tokens.size() > 3 &&
+                                     item.tokens[2] == "!" && item.tokens[3] == "defined";
+        if (item.isDirective(" ifndef ") || asksIfUndefined) {
+            defaults.insert(item.tokens.begin(), item.tokens.end());
+        } else if (item.isDirective(" define undef ") && item.tokens.size() > 2 &&
+                   !defaults.contains(item.tokens[2])) {
+            item.definedNames = {item.tokens[2]};
+        }
+        tokens = tokens.subspan(item.tokens.size());
+    }
+    return items;
+}
+
+/// The names that the source defines and the kernel reaches. All conditions of #if count as reached.
+NameSet namesReachedBy(std::string_view kernel, std::span<const SourceItem> items) {
+    std::multimap<std::string_view, const SourceItem*> definitions;
+    std::vector<std::string_view> waiting{kernel};
+    for (const SourceItem& item : items) {
+        for (const std::string_view name : item.definedNames) {
+            definitions.emplace(name, &item);
+        }
+        if (item.isDirective(" if ifdef elif ")) {
+            waiting.insert(waiting.end(), item.tokens.begin() + 2, item.tokens.end());
+        }
+    }
+    NameSet reached;
+    std::set<const SourceItem*> followed;
+    while (!waiting.empty()) {
+        const std::string_view name = waiting.back();
+        waiting.pop_back();
+        if (!definitions.contains(name) || !reached.insert(name).second) {
+            continue;
+        }
+        for (auto [each, end] = definitions.equal_range(name); each != end; ++each) {
+            if (followed.insert(each->second).second) {
+                waiting.insert(waiting.end(), each->second->tokens.begin(), each->second->tokens.end());
+            }
+        }
+    }
+    return reached;
+}
+
+/// The items that define a reached name, and the conditions around them.
+std::vector<const SourceItem*> itemsToCopy(std::span<const SourceItem> items, const NameSet& reached) {
+    std::vector<const SourceItem*> copied;
+    for (const SourceItem& item : items) {
+        const bool isReached = std::ranges::any_of(
+            item.definedNames, [&](std::string_view name) { return reached.contains(name); });
+        if (item.isDirective(" endif ")) {
+            while (!copied.empty() && copied.back()->isDirective(" else elif ")) {
+                copied.pop_back();
+            }
+            if (!copied.empty() && copied.back()->isDirective(" if ifdef ifndef ")) {
+                copied.pop_back();
+                continue;
+            }
+        }
+        if (isReached || item.isDirective(" if ifdef ifndef elif else endif ")) {
+            copied.push_back(&item);
+        }
+    }
+    return copied;
+}
+
+std::string renamedText(TokenSpan tokens, const NameSet& names, const std::string& suffix) {
+    const bool declaresMembers = flow::isIn(tokens.front(), " typedef struct union ") &&
+                                 tokens.back() == ";" && std::ranges::count(tokens, "enum") == 0;
+    std::string text;
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        // A member may share its name with a function. The typedef's own name is the last before the end.
+        const bool isMember = (at > 0 && flow::isIn(tokens[at - 1], " . -> ")) ||
+                              (declaresMembers && at + 2 < tokens.size() && tokens[at + 1] == ";");
+        text += tokens[at];
+        if (names.contains(tokens[at]) && !isMember) {
+            text += suffix;
+        }
+        if (at + 1 < tokens.size()) {
+            text += flow::gapBetween(tokens[at], tokens[at + 1]);
+        }
+    }
+    return text;
+}
+
+} // namespace
+
+std::string frozenCopy(std::string_view source, const std::string& kernel, const std::string& suffix) {
+    const std::vector<std::string_view> tokens = tokensOf(source);
+    const std::vector<SourceItem> items = itemsOf(tokens);
+    const NameSet reached = namesReachedBy(kernel, items);
+    const auto definesKernel = [&](const SourceItem& item) {
+        return item.definedNames.contains(kernel) && item.tokens.back() == "}" && item.tokens.front() != "#";
+    };
+    if (std::ranges::none_of(items, definesKernel)) {
+        return "";
+    }
+    std::string copy;
+    for (const SourceItem* item : itemsToCopy(items, reached)) {
+        copy += renamedText(item->tokens, reached, suffix);
+        // A directive may end in a string or a character, which are no tokens.
+        if (item->tokens.front() == "#") {
+            const std::string_view rest(item->tokens.back().end(), source.end());
+            copy += rest.substr(0, std::min(rest.find('\n'), rest.find("/*")));
+        }
+        copy += '\n';
+    }
+    return copy;
+}
+
+} // namespace kernelscope

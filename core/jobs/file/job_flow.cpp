@@ -1,0 +1,106 @@
+#include "jobs/file/job_flow.hpp"
+
+#include "jobs/data_flow.hpp"
+#include "plan/kernel_source.hpp"
+
+namespace kernelscope {
+namespace {
+
+/// The texts that the compiler reads, and a #define for each -D option and each value of a parameter.
+std::vector<std::string> textsToCompile(const CustomSource& source, const JobFile& file,
+                                        const JobInputs& inputs) {
+    std::string defines;
+    for (std::string option : split(inputs.driverOptions, ' ')) {
+        if (option.starts_with("-D")) {
+            if (const std::size_t equals = option.find('='); equals != std::string::npos) {
+                option[equals] = ' ';
+            }
+            defines += fmt::format("#define {}\n", option.substr(2));
+        }
+    }
+    for (const JobAxis& parameter : file.parameters) {
+        for (const std::string& value : parameter.values) {
+            // A word may name a buffer or a function. Numbers make no difference here.
+            if (!parseNumber(value)) {
+                defines += fmt::format("#define {} {}\n", parameter.name, value);
+            }
+        }
+    }
+    const CompilerInput input = compilerInputOf(source);
+    std::vector<std::string> texts{defines, input.text};
+    for (const auto& [path, text] : input.includes.texts) {
+        texts.push_back(text);
+    }
+    return texts;
+}
+
+/// Buffers that trade names count as one. Returns the lowest position among those of each.
+std::vector<std::size_t> sharedPositions(const JobFile& file) {
+    std::vector<std::size_t> positions(file.buffers.size());
+    std::iota(positions.begin(), positions.end(), 0);
+    const auto join = [&](const auto& each) {
+        if (!each.swap.empty()) {
+            const std::size_t one = positions[file.findBuffer(each.swap[0].text).value_or(0)];
+            const std::size_t other = positions[file.findBuffer(each.swap[1].text).value_or(0)];
+            std::ranges::replace(positions, std::max(one, other), std::min(one, other));
+        }
+    };
+    std::ranges::for_each(file.launches, join);
+    std::ranges::for_each(file.loops, join);
+    return positions;
+}
+
+bool hasReferenceKernel(const JobFile& file) {
+    return file.reference.isGiven() && !file.hasPythonReference();
+}
+
+const CustomSource& sourceOfReference(const JobInputs& inputs) {
+    return inputs.referenceSource ? *inputs.referenceSource : inputs.source;
+}
+
+} // namespace
+
+std::vector<bool> steeringBuffersOf(const JobFile& file, const JobInputs& inputs) {
+    const std::vector<std::size_t> positions = sharedPositions(file);
+    std::vector<KernelCall> calls;
+    for (const JobLaunch& launch : file.launches) {
+        KernelCall& call = calls.emplace_back(KernelCall{launch.kernel.text});
+        for (const JobArgument& argument : launch.arguments) {
+            std::optional<std::size_t>& buffer = call.buffers.emplace_back();
+            if (argument.kind == JobArgument::Kind::Buffer) {
+                buffer = positions[file.findBuffer(argument.text).value_or(0)];
+            }
+        }
+    }
+    const std::vector<bool> inKernels =
+        steeringBuffers(textsToCompile(inputs.source, file, inputs), calls, positions.size());
+    std::vector<bool> inReference(positions.size());
+    if (hasReferenceKernel(file)) {
+        const std::array call{KernelCall{file.reference.text, calls.front().buffers}};
+        inReference =
+            steeringBuffers(textsToCompile(sourceOfReference(inputs), file, inputs), call, positions.size());
+    }
+    std::vector<bool> steers;
+    steers.reserve(positions.size());
+    for (const std::size_t position : positions) {
+        steers.push_back(inKernels[position] || inReference[position]);
+    }
+    return steers;
+}
+
+std::vector<std::string> parametersOfReferenceKernel(const JobFile& file, const JobInputs& inputs) {
+    std::vector<std::string> used;
+    if (!hasReferenceKernel(file) || file.parameters.empty()) {
+        return used;
+    }
+    const std::set<std::string> names =
+        namesUsedBy(textsToCompile(sourceOfReference(inputs), file, inputs), file.reference.text);
+    for (const JobAxis& parameter : file.parameters) {
+        if (names.contains(parameter.name) || file.shapesTheProblem(parameter.name)) {
+            used.push_back(parameter.name);
+        }
+    }
+    return used;
+}
+
+} // namespace kernelscope

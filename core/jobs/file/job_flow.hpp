@@ -1,0 +1,15 @@
+#pragma once
+
+#include "jobs/file/job_loader.hpp"
+
+// What the text of a job's sources says of its buffers and parameters.
+
+namespace kernelscope {
+
+/// For each buffer of the job file, as UserBuffer::steers.
+std::vector<bool> steeringBuffersOf(const JobFile& file, const JobInputs& inputs);
+
+/// The parameters that the reference kernel's code or arguments mention. Empty if there is no such kernel.
+std::vector<std::string> parametersOfReferenceKernel(const JobFile& file, const JobInputs& inputs);
+
+} // namespace kernelscope

@@ -1,0 +1,147 @@
+#include "measure/job_validation.hpp"
+
+#include "measure/job_timeout.hpp"
+
+namespace kernelscope {
+namespace {
+
+/// Caches and clocks explain smaller differences between two launches.
+bool isFarQuicker(double microseconds, double thanUs) {
+    return (3 * microseconds) + 10 < thanUs;
+}
+
+} // namespace
+
+bool JobValidation::loadInputs(InputSet set) {
+    return data_.changeInputs(trial_, std::exchange(latest_.inputs, set), set);
+}
+
+void JobValidation::launch(StartState state) {
+    loadInputs(state.inputs);
+    latest_ = state;
+    trial_.poison(state.garbage);
+    const ObservedWait wait(observer_, "a launch");
+    trial_.run();
+}
+
+std::optional<double> JobValidation::sample(CacheState cache) {
+    const ObservedWait wait(observer_, "a launch");
+    return trial_.time(cache, {});
+}
+
+Verdict JobValidation::run(StartState state) {
+    const bool isFresh = loadInputs(state.inputs) || !freshRunUs_;
+    launch(state);
+    if (const auto microseconds = trial_.lastRun().microseconds; microseconds && isFresh) {
+        freshRunUs_ = std::min(*microseconds, freshRunUs_.value_or(HUGE_VAL));
+    }
+    observer_.firstLaunchEnded();
+    data_.noticeWrites(trial_);
+    return judgeRun(trial_, data_, state, device_, observer_);
+}
+
+Verdict JobValidation::judgeSamples(const Method& method, std::span<const double> samplesUs) {
+    constexpr int mostTries = 20;
+    latest_ = stateOfSamples;
+    Verdict verdict = judgeRun(trial_, data_, latest_, device_, observer_);
+    const double quickestUs = std::ranges::min(samplesUs);
+    if (verdict.fault || !isFarQuicker(quickestUs, samplesUs.back())) {
+        return verdict;
+    }
+    for (int tried = 0; tried < mostTries; ++tried) {
+        if (!isFarQuicker(quickestUs, sample(method.cache).value_or(HUGE_VAL))) {
+            break;
+        }
+    }
+    return judgeRun(trial_, data_, latest_, device_, observer_);
+}
+
+Verdict JobValidation::runAfterTiming() {
+    for (const StartState state : data_.runsAfterTiming()) {
+        Verdict verdict = run(state);
+        if (!verdict.fault) {
+            sendToVerify();
+            continue;
+        }
+        if (verdict.map && failsOnlyWithItsGarbage()) {
+            *verdict.fault += fmt::format("; {}", dependenceOnGarbage);
+        } else if (state.inputs != InputSet::Timed) {
+            verdict.fault = data_.blameInputs(*verdict.fault, state.inputs, verdict.map.get());
+        }
+        return verdict;
+    }
+    return {};
+}
+
+std::optional<std::string> JobValidation::findKeptAnswer(double medianUs) {
+    constexpr int tries = 5; // A busy machine may slow any one launch.
+    if (!isFarQuicker(medianUs, freshRunUs_.value_or(0))) {
+        return std::nullopt;
+    }
+    double freshUs = HUGE_VAL;
+    for (int tried = 0; tried < tries; ++tried) {
+        if (latest_.inputs == InputSet::Timed) {
+            launch({InputSet::Unrelated, stateOfSamples.garbage});
+        }
+        if (!loadInputs(InputSet::Timed)) {
+            return std::nullopt;
+        }
+        freshUs = std::min(freshUs, sample(CacheState::Cold).value_or(0));
+        if (!isFarQuicker(sample(CacheState::Cold).value_or(HUGE_VAL), freshUs)) {
+            return std::nullopt;
+        }
+    }
+    return fmt::format("the kernel keeps its answer from one launch to the next: the timed runs took {}, but "
+                       "it takes {} whenever the launch before had other inputs",
+                       formatTime(medianUs), formatTime(freshUs));
+}
+
+bool JobValidation::dependsOnInputs() {
+    const std::vector<PlannedBuffer>& buffers = trial_.plan().buffers;
+    // The start of the outputs nearly always tells.
+    for (const std::uint64_t mostElements : {std::uint64_t{4096}, UINT64_MAX}) {
+        if (latest_.inputs != InputSet::Timed) {
+            launch({InputSet::Timed, latest_.garbage});
+        }
+        std::vector<HostArray> outputs;
+        while (outputs.size() < buffers.size() && buffers[outputs.size()].isOutput()) {
+            outputs.push_back(downloadWhole(trial_, outputs.size(), mostElements));
+        }
+        launch({InputSet::Unrelated, latest_.garbage});
+        for (std::size_t index = 0; index < outputs.size(); ++index) {
+            if (!holds(trial_, index, outputs[index].view())) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// The answers are those for the garbage that failed. They hold for any other, unless the reference leaves
+// some elements unwritten.
+bool JobValidation::failsOnlyWithItsGarbage() {
+    const StartState failed = latest_;
+    for (const Garbage garbage : {Garbage::Zero, Garbage::Highest}) {
+        if (garbage == failed.garbage) {
+            continue;
+        }
+        launch({failed.inputs, garbage});
+        if (matchesAnswer(trial_, data_, failed, device_)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void JobValidation::sendToVerify() {
+    for (const std::size_t buffer : data_.buffersToVerify()) {
+        const std::uint64_t size = trial_.plan().buffers[buffer].size;
+        for (std::uint64_t first = 0; first < size; first += pieceSize) {
+            const WaitForAnyCall eachPiece(observer_);
+            observer_.pieceToVerify(
+                buffer, download(trial_, buffer, first, std::min(pieceSize, size - first)), first, latest_);
+        }
+    }
+}
+
+} // namespace kernelscope

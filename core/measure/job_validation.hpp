@@ -1,0 +1,52 @@
+#pragma once
+
+#include "measure/validator.hpp"
+
+namespace kernelscope {
+
+/// The validated runs of one job, from the first to those after its timing.
+class JobValidation {
+public:
+    /// `trial` must be loaded with the timed inputs. All arguments must outlive the validation.
+    JobValidation(Trial& trial, JobData& data, const DeviceInfo& device, RunObserver& observer)
+        : trial_(trial), data_(data), device_(device), observer_(observer) {}
+
+    /// Runs once from `state`, and judges the run.
+    Verdict run(StartState state);
+
+    /// Judges the last of the samples, which must have started from stateOfSamples. If some were far quicker
+    /// than that one, it also takes and judges one like them.
+    Verdict judgeSamples(const Method& method, std::span<const double> samplesUs);
+
+    /// Makes the runs with other inputs and garbage, and returns the first that fails.
+    Verdict runAfterTiming();
+
+    /// Returns a fault if the samples are quick only because they repeat a launch with the same inputs.
+    std::optional<std::string> findKeptAnswer(double medianUs);
+
+    /// False if the outputs stay just as they are when all inputs are replaced.
+    bool dependsOnInputs();
+
+    /// Whether the latest run, which failed, would have been right with other garbage.
+    bool failsOnlyWithItsGarbage();
+
+    /// Sends the outputs of the latest run to the job's verify function, if it has one.
+    void sendToVerify();
+
+private:
+    /// Returns whether any value has changed.
+    bool loadInputs(InputSet set);
+    void launch(StartState state);
+    /// Empty if the backend has switched clocks.
+    std::optional<double> sample(CacheState cache);
+
+    Trial& trial_;
+    JobData& data_;
+    const DeviceInfo& device_;
+    RunObserver& observer_;
+    StartState latest_;
+    /// The quickest of the validated runs that could not know their inputs from the run before.
+    std::optional<double> freshRunUs_;
+};
+
+} // namespace kernelscope

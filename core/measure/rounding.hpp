@@ -1,0 +1,32 @@
+#pragma once
+
+#include "measure/reference_run.hpp"
+
+namespace kernelscope {
+
+/// How much rounding can do to the outputs of one set of inputs. It belongs to the problem, so the kernels
+/// that solve it can share it.
+struct RoundingScales {
+    /// By buffer, and null for some: an f32 for each element, as Tolerance::boundAt() takes it.
+    std::vector<std::shared_ptr<const HostArray>> byBuffer;
+    double terms = 1;         ///< As in Leeway.
+    std::uint64_t nudges = 0; ///< How many have been tried, so that the next ones differ.
+};
+
+/// A run whose floats are further from the answer than the tolerance allows for their own size.
+struct DoubtfulRun {
+    Trial& trial; ///< It still holds the run's outputs.
+    const UserWorkload& workload;
+    UserInputs& inputs;
+    StartState state;
+    const Answer& answer;
+};
+
+/// Runs the kernel a few more times with slightly other floats, and grows `scales` by what its outputs do.
+/// Returns whether they now explain every error. The trial gets its inputs and outputs back.
+///
+/// It asks the kernel under test, since an expected file cannot follow other inputs. A wrong kernel gains
+/// little by that: it is allowed only a small share of its response, and racy noise shrinks with it.
+bool measureRounding(const DoubtfulRun& run, RoundingScales& scales, RunObserver& observer);
+
+} // namespace kernelscope

@@ -1,0 +1,226 @@
+#include "measure/user_answers.hpp"
+
+namespace kernelscope {
+namespace {
+
+/// A baseline whose own runs disagree shows nothing about another kernel, and is no fault of that one.
+ReferenceRuns runKernelThatAnswers(const UserWorkload& workload, UserInputs& inputs, Backend& backend,
+                                   RunObserver& observer) {
+    if (!workload.reference && !workload.baseline) {
+        return {.otherInputs = workload.otherInputs};
+    }
+    ReferenceRuns runs = runReference(workload, inputs, backend, observer);
+    if (workload.baseline && runs.flaw) {
+        return {};
+    }
+    return runs;
+}
+
+/// An expected file takes precedence over a reference. It holds only for the timed inputs.
+void addGivenAnswers(const UserWorkload& workload, UserAnswers& answers) {
+    const auto give = [&](StartState state, const auto& givenFor) {
+        Answer& answer = answers.byState[state];
+        answer.resize(workload.buffers.size());
+        for (std::size_t index = 0; index < answer.size(); ++index) {
+            if (workload.arrays[index].expected) {
+                answer[index] = givenFor(workload.arrays[index]);
+            }
+        }
+    };
+    for (const Garbage garbage : {Garbage::NotANumber, Garbage::Highest, Garbage::Lowest, Garbage::Zero}) {
+        give({InputSet::Timed, garbage}, [](const BufferArrays& arrays) { return arrays.expected; });
+    }
+    for (std::size_t other = 0; other < answers.otherInputs.size(); ++other) {
+        give({answers.otherInputs[other], garbageAfterTiming.at(other)},
+             [=](const BufferArrays& arrays) { return arrays.otherExpected.at(other); });
+    }
+}
+
+void weighAnswers(const UserWorkload& workload, const LaunchPlan& plan, UserInputs& inputs,
+                  UserAnswers& answers) {
+    const Answer& first = answers.byState.at(stateBeforeTiming);
+    const Answer& second = answers.byState.at(stateOfSamples);
+    answers.evidence.resize(first.size());
+    answers.isFromKernel.resize(first.size());
+    for (std::size_t index = 0; index < first.size(); ++index) {
+        if (!first[index]) {
+            continue;
+        }
+        const auto before = inputs.valuesOf(index, InputSet::Timed);
+        const auto afterOtherGarbage =
+            second[index] != first[index] ? std::optional(second[index]->view()) : std::nullopt;
+        const Evidence& evidence = answers.evidence[index] =
+            weighEvidence(plan.buffers[index], first[index]->view(), before, afterOtherGarbage);
+        answers.isFromKernel[index] = workload.reference && !workload.arrays[index].expected;
+        if (!before && answers.isFromKernel[index] && evidence.unchanged == evidence.count && !answers.flaw) {
+            throw InputError(workload.program->place(workload.reference->launch.kernel.line),
+                             "the reference kernel writes nothing to the {}", workload.buffers[index].title);
+        }
+    }
+}
+
+/// Empty if no buffer has an answer for other inputs.
+std::optional<bool> followsInputs(const UserAnswers& answers, const LaunchPlan& plan) {
+    std::optional<bool> follows;
+    for (const auto& [state, other] : answers.byState) {
+        const Answer& timed = answers.byState.at({InputSet::Timed, state.garbage});
+        for (std::size_t index = 0; index < other.size() && state.inputs != InputSet::Timed; ++index) {
+            if (other[index] && follows != true) {
+                follows = countDifferences(plan.buffers[index], {timed[index]->view(), state.garbage},
+                                           {other[index]->view(), state.garbage}, 1) > 0;
+            }
+        }
+    }
+    return follows;
+}
+
+bool acceptsAWrongOutput(const Evidence& evidence) {
+    return !evidence.acceptedWrongOutput.empty();
+}
+
+// A reference that leaves many elements was launched with too few work-items if it changes about one element
+// for each, or if its changes end about where its grid does.
+bool hasTooSmallAGrid(const UserWorkload& workload, const UserAnswers& answers, std::size_t buffer) {
+    if (!answers.isFromKernel[buffer]) {
+        return false;
+    }
+    const Evidence& evidence = answers.evidence[buffer];
+    const std::uint64_t grid = workload.reference->launch.grid.volume();
+    return grid < evidence.count && 4 * evidence.unchanged >= evidence.count &&
+           (2 * (evidence.count - evidence.unchanged) > grid ||
+            (evidence.changesEnd <= grid && 2 * evidence.changesEnd > grid));
+}
+
+bool isItsOwnReference(const UserWorkload& workload) {
+    const auto& reference = workload.reference;
+    const UserLaunch& launch = workload.launches.front();
+    return reference && !workload.program->referenceSource &&
+           reference->launch.kernel.text == launch.kernel.text &&
+           reference->parameters == workload.point.parameters && reference->launch.grid == launch.grid &&
+           reference->launch.group == launch.group;
+}
+
+void warnOfEvidence(const UserWorkload& workload, const UserAnswers& answers, std::size_t index,
+                    std::vector<std::string>& warnings) {
+    const UserBuffer& buffer = workload.buffers[index];
+    const Evidence& evidence = answers.evidence[index];
+    if (evidence.count > 0 && 2 * evidence.notFinite >= evidence.count) {
+        warnings.push_back(
+            fmt::format("{} of the {} expected values of the {} are NaN or infinite, and comparing "
+                        "those shows nothing; choose another range of data",
+                        withThousands(evidence.notFinite), withThousands(evidence.count), buffer.title));
+    }
+    if (hasTooSmallAGrid(workload, answers, index) || (evidence.unchanged > 0 && !buffer.filling)) {
+        warnings.push_back(
+            fmt::format("the reference left {} of {} elements {} in the {}; if its grid is too "
+                        "small, give reference_grid",
+                        withThousands(evidence.unchanged), withThousands(evidence.count),
+                        buffer.filling ? "unchanged" : "unwritten", buffer.title));
+    } else if (evidence.count > 0 && !evidence.isTelling && evidence.notFinite < evidence.count &&
+               buffer.role == BufferRole::Output) {
+        warnings.push_back(fmt::format("the {} is expected to keep its values within the tolerance, as it "
+                                       "would if the kernel did nothing",
+                                       buffer.title));
+        return;
+    }
+    if (acceptsAWrongOutput(evidence)) {
+        warnings.push_back(fmt::format("the check cannot fail: in the {}, {} would be within the tolerance; "
+                                       "lower the tolerance, or choose another range of data",
+                                       buffer.title, evidence.acceptedWrongOutput));
+    }
+}
+
+} // namespace
+
+UserAnswers findAnswers(const UserWorkload& workload, const LaunchPlan& plan, UserInputs& inputs,
+                        Backend& backend, RunObserver& observer) {
+    ReferenceRuns runs = runKernelThatAnswers(workload, inputs, backend, observer);
+    UserAnswers answers{std::move(runs.answers), std::move(runs.otherInputs), std::move(runs.flaw)};
+    addGivenAnswers(workload, answers);
+    weighAnswers(workload, plan, inputs, answers);
+    if (!workload.program->pythonCheck && !workload.baseline) {
+        const std::optional<bool> follows = followsInputs(answers, plan);
+        answers.ignoresInputs = follows == false && workload.hasInputs();
+        // The timed inputs are those whose check must be able to fail, so others could not save the row.
+        if (follows != true || std::ranges::any_of(answers.evidence, acceptsAWrongOutput)) {
+            answers.otherInputs.clear();
+            std::erase_if(answers.byState,
+                          [](const auto& each) { return each.first.inputs != InputSet::Timed; });
+        }
+    }
+    // They must exist before a trial is offered arrays to keep.
+    for (const InputSet set : answers.otherInputs) {
+        for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
+            inputs.valuesOf(index, set);
+        }
+    }
+    return answers;
+}
+
+bool UserAnswers::hasAny() const {
+    return std::ranges::any_of(evidence, [](const Evidence& each) { return each.count > 0; });
+}
+
+bool UserAnswers::checksAnything(const UserWorkload& workload) const {
+    if (workload.program->pythonCheck) {
+        return true; // What a verify function covers is known only when it is called.
+    }
+    if (workload.baseline || ignoresInputs) {
+        return false;
+    }
+    for (std::size_t index = 0; index < evidence.size(); ++index) {
+        const Evidence& each = evidence[index];
+        const bool isOutput = workload.buffers[index].role == BufferRole::Output;
+        if ((each.notFinite == each.count && (isOutput || each.count > 0)) || acceptsAWrongOutput(each) ||
+            (hasTooSmallAGrid(workload, *this, index) && !workload.reference->hasOwnGrid) ||
+            (isFromKernel[index] && isItsOwnReference(workload))) {
+            return false;
+        }
+    }
+    return std::ranges::any_of(evidence, &Evidence::isTelling);
+}
+
+std::vector<std::string> UserAnswers::warnings(const UserWorkload& workload,
+                                               std::span<const std::size_t> writtenInputs) const {
+    const UserProgram& program = *workload.program;
+    const bool isUnchecked = workload.baseline || (!hasAny() && !program.pythonCheck);
+    std::vector<std::string> warnings;
+    if (isUnchecked) {
+        warnings.push_back(
+            fmt::format("nothing checks the output: give the {}", program.jobName.ends_with(".json")
+                                                                      ? "file ReferenceArguments"
+                                                                      : "job a reference or an expect file"));
+    }
+    if (isItsOwnReference(workload)) {
+        warnings.emplace_back("the kernel is its own reference here, so comparing them shows nothing");
+    }
+    if (ignoresInputs) {
+        warnings.emplace_back(
+            "the answer does not depend on the inputs: the reference gives the same one for "
+            "others, so a kernel that ignores them would match it");
+    }
+    if (lacksMemory) {
+        warnings.emplace_back("the host has too little memory to validate with other inputs too");
+    }
+    for (std::size_t index = 0; index < evidence.size() && !flaw; ++index) {
+        const UserBuffer& buffer = workload.buffers[index];
+        const bool isWritten = std::ranges::count(writtenInputs, index) > 0;
+        const bool isCompared = evidence[index].count > 0 || workload.reference;
+        if (buffer.role == BufferRole::Input && (isWritten || isFromKernel[index])) {
+            warnings.push_back(fmt::format(
+                "the {} writes the {}, which the job calls an input; it is restored before "
+                "each launch and {}. Mark it as an output, or as scratch",
+                isWritten ? "kernel" : "reference", buffer.title, isCompared ? "compared" : "not compared"));
+        }
+        if (isUnchecked) {
+            continue;
+        }
+        if (buffer.role == BufferRole::Output && !isCompared && !program.pythonCheck) {
+            warnings.push_back("nothing checks the " + buffer.title);
+        }
+        warnOfEvidence(workload, *this, index, warnings);
+    }
+    return warnings;
+}
+
+} // namespace kernelscope

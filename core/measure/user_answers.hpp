@@ -1,0 +1,30 @@
+#pragma once
+
+#include "measure/evidence.hpp"
+#include "measure/reference_run.hpp"
+
+namespace kernelscope {
+
+/// The right outputs of a user's workload, from whichever source it has, and how much they can show.
+struct UserAnswers {
+    std::map<StartState, Answer> byState; ///< For the timed inputs with any garbage, and for `otherInputs`.
+    std::vector<InputSet> otherInputs;    ///< Those that are worth a run, as in UserWorkload.
+    std::optional<std::string> flaw;      ///< As in JobData::flawOfAnswer().
+    std::vector<Evidence> evidence;       ///< By buffer, for the timed inputs.
+    std::vector<bool> isFromKernel;       ///< By buffer.
+    bool ignoresInputs = false;           ///< Other inputs have the same answer.
+    bool lacksMemory = false;             ///< There was none for other inputs.
+
+    [[nodiscard]] bool hasAny() const;
+    /// Whether a kernel that matches them is shown to be right. If not, warnings() says why.
+    [[nodiscard]] bool checksAnything(const UserWorkload& workload) const;
+    [[nodiscard]] std::vector<std::string> warnings(const UserWorkload& workload,
+                                                    std::span<const std::size_t> writtenInputs) const;
+};
+
+/// Runs the reference kernel or the baseline, if the workload has one. Throws the same errors as running a
+/// job.
+UserAnswers findAnswers(const UserWorkload& workload, const LaunchPlan& plan, UserInputs& inputs,
+                        Backend& backend, RunObserver& observer);
+
+} // namespace kernelscope

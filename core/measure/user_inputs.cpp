@@ -1,0 +1,68 @@
+#include "measure/user_inputs.hpp"
+
+namespace kernelscope {
+
+void UserInputs::switchTo(const UserWorkload& workload) {
+    workload_ = workload;
+    std::erase_if(generated_, [&](const auto& entry) {
+        const auto [buffer, set] = entry.first;
+        return buffer >= workload.buffers.size() || recipeOf(workload, buffer, set) != entry.second.recipe;
+    });
+}
+
+std::optional<ArrayView> UserInputs::valuesOf(std::size_t buffer, InputSet set) {
+    if (const auto recipe = recipeOf(workload_, buffer, set)) {
+        Generated& generated = generated_[{buffer, recipe->set}];
+        if (!generated.values) {
+            generated = {*recipe, std::make_shared<HostArray>(generateValues(*recipe))};
+        }
+        return generated.values->view();
+    }
+    if (const auto& given = workload_.arrays.at(buffer).values) {
+        return given->view().slice(0, workload_.buffers[buffer].count());
+    }
+    return std::nullopt;
+}
+
+// The plan has the inputs themselves first, and then the originals of the other buffers that are filled.
+std::vector<ArrayView> UserInputs::uploads() {
+    std::vector<ArrayView> views;
+    for (const bool takesInputs : {true, false}) {
+        for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
+            if (const auto values = valuesOf(index, InputSet::Timed);
+                values && (workload_.buffers[index].role == BufferRole::Input) == takesInputs) {
+                views.push_back(*values);
+            }
+        }
+    }
+    return views;
+}
+
+bool UserInputs::change(Trial& trial, InputSet from, InputSet set) {
+    bool hasChanged = false;
+    for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
+        if (recipeOf(workload_, index, from) == recipeOf(workload_, index, set)) {
+            continue;
+        }
+        trial.setInput(index, valuesOf(index, set).value_or(ArrayView()));
+        hasChanged = true;
+    }
+    return hasChanged;
+}
+
+std::vector<std::shared_ptr<const HostArray>> UserInputs::arrays() const {
+    std::vector<std::shared_ptr<const HostArray>> all;
+    for (const BufferArrays& given : workload_.arrays) {
+        if (given.values) {
+            all.push_back(given.values);
+        }
+    }
+    for (const auto& [key, generated] : generated_) {
+        if (generated.values) {
+            all.push_back(generated.values);
+        }
+    }
+    return all;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,36 @@
+#include "model/tolerance.hpp"
+
+namespace kernelscope {
+
+Tolerance usualTolerance(ElementType type) {
+    switch (type) {
+    case ElementType::F16:
+        return {0x1p-9, 0x1p-23}; // two steps, among normal and among subnormal numbers
+    case ElementType::F32:
+        return {1e-5, std::numeric_limits<float>::min()};
+    case ElementType::F64:
+        return {1e-12, std::numeric_limits<double>::min()};
+    default:
+        return {};
+    }
+}
+
+Tolerance Leeway::widen(Tolerance tolerance, ElementType type) const {
+    if (!isFloat(type) || tolerance == Tolerance()) {
+        return tolerance;
+    }
+    const Tolerance usual = usualTolerance(type);
+    if (hasOtherInputs) {
+        // The job's tolerance was chosen for its own data, and these values may be far larger or smaller.
+        tolerance = {std::max(tolerance.relative, usual.relative),
+                     std::max(tolerance.absolute, usual.absolute)};
+    }
+    if (tolerance.relative >= usual.relative) {
+        // Adding n terms one by one errs by about 0.3 x sqrt(n) roundoffs. This allows five times that.
+        const double roundoff = type == ElementType::F64 ? 0x1p-53 : 0x1p-24;
+        tolerance.relative = std::max(tolerance.relative, 1.5 * roundoff * std::sqrt(terms));
+    }
+    return tolerance;
+}
+
+} // namespace kernelscope

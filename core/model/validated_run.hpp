@@ -1,0 +1,53 @@
+#pragma once
+
+#include "base/text.hpp"
+
+#include <array>
+#include <cstdint>
+
+namespace kernelscope {
+
+/// Which values a job's inputs have in a run. A buffer leaves its usual range only if the job states none and
+/// its values decide no address and no loop. plan/other_inputs.cpp has the details.
+enum class InputSet : std::uint8_t {
+    Timed,     ///< The job's own data.
+    Reseeded,  ///< The same kind of data from another seed.
+    Whole,     ///< Whole numbers of both signs, small enough for their sums and products to be exact.
+    Wide,      ///< Both signs, and magnitudes from tiny to large.
+    Sparse,    ///< For a reduction: one sign, and few terms of any weight, the first and last among them.
+    Unrelated, ///< Like Wide, but it ignores stated ranges and replaces files. It has no known answer.
+};
+
+template <>
+struct EnumNames<InputSet> {
+    static constexpr std::array names{"timed", "reseeded", "whole", "wide", "sparse", "unrelated"};
+};
+
+/// What outputs, scratch buffers and guards hold before a run.
+enum class Garbage : std::uint8_t {
+    NotANumber, ///< An arbitrary value for integers.
+    Highest,
+    Lowest,
+    Zero,
+};
+
+template <>
+struct EnumNames<Garbage> {
+    static constexpr std::array names{"NaN", "highest", "lowest", "zero"};
+};
+
+/// The state that a validated run starts from.
+struct StartState {
+    InputSet inputs = InputSet::Timed;
+    Garbage garbage = Garbage::NotANumber;
+
+    auto operator<=>(const StartState&) const = default;
+};
+
+inline constexpr StartState stateBeforeTiming{InputSet::Timed, Garbage::NotANumber};
+inline constexpr StartState stateOfSamples{InputSet::Timed, Garbage::Highest};
+
+/// After the timing, a user's kernel runs once with each of these, and with other inputs if it has any.
+inline constexpr std::array garbageAfterTiming{Garbage::Lowest, Garbage::Zero};
+
+} // namespace kernelscope

@@ -1,0 +1,52 @@
+#include "plan/garbage.hpp"
+
+#include "plan/launch_plan.hpp"
+
+#include <bit>
+
+namespace kernelscope {
+namespace {
+
+/// In the order of Garbage.
+std::array<std::uint8_t, 4> garbageBytesOf(ElementType type) {
+    if (type == ElementType::F16) {
+        return {0xFF, 0x7B, 0xFB, 0};
+    }
+    if (isFloat(type)) {
+        return {0xFF, 0x7F, 0xFE, 0};
+    }
+    if (withoutSign(type) == type) {
+        return {0xA5, 0xFF, 0, 0};
+    }
+    return {0xA5, 0x7F, 0x80, 0};
+}
+
+} // namespace
+
+std::byte garbageByte(Garbage garbage, ElementType type) {
+    return std::byte{garbageBytesOf(type).at(static_cast<std::size_t>(garbage))};
+}
+
+std::vector<std::byte> guardPatternOf(std::size_t buffer, ElementType type, Garbage first) {
+    constexpr std::size_t period = 1024;
+    const std::size_t width = byteSize(type);
+    const std::size_t lowestByte = std::endian::native == std::endian::little ? 0 : width - 1;
+    const std::array kinds = garbageBytesOf(type);
+
+    std::vector<std::byte> pattern(guardBytes + period);
+    for (std::size_t element = 0; element < period / width; ++element) {
+        const std::size_t kind = (static_cast<std::size_t>(first) + element) % kinds.size();
+        const std::span bytes = std::span(pattern).subspan(element * width, width);
+        std::ranges::fill(bytes, std::byte{kinds.at(kind)});
+        if (static_cast<Garbage>(kind) == Garbage::NotANumber) {
+            // A NaN stays one, whatever its lowest byte is.
+            bytes[lowestByte] = static_cast<std::byte>(1 + ((scramble(element + 1) + (buffer * 61)) % 254));
+        }
+    }
+    for (auto next = pattern.begin() + period; next != pattern.end(); next += period) {
+        std::copy_n(pattern.begin(), period, next);
+    }
+    return pattern;
+}
+
+} // namespace kernelscope
