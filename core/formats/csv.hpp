@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace kernelscope {
@@ -30,9 +31,9 @@ public:
     void feed(std::string_view text);
     void finish();
 
-    /// The first line so far that holds only "", which is how pandas saves a missing value in a single
-    /// column.
-    [[nodiscard]] std::optional<std::uint64_t> loneEmptyCell() const { return loneEmptyCell_; }
+    /// The first line since the last call that holds only "", which is how pandas saves a missing value in a
+    /// single column.
+    std::optional<std::uint64_t> takeLoneEmptyCell() { return std::exchange(loneEmptyCell_, std::nullopt); }
 
 private:
     static void addCell(void* text, std::size_t length, void* reader);

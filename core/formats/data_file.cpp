@@ -6,11 +6,13 @@
 #include "formats/printed_array.hpp"
 #include "formats/table_layout.hpp"
 
+#include <QRegularExpression>
 #include <QTextStream>
 
 #include <bit>
 #include <cmath>
 #include <deque>
+#include <utility>
 
 namespace kernelscope {
 namespace {
@@ -76,11 +78,25 @@ bool namesATotal(const std::string& cell) {
     return std::ranges::count(words, lowerCase(trimmed(cell))) > 0;
 }
 
+[[noreturn]] void refuseMissingValue(std::uint64_t line) {
+    throw InputError(SourceLine{.line = line}, "a value is missing; fill the cell in or remove the row");
+}
+
+/// Whether a row is a remark such as "Source: the shop", and not a label with or without its number.
+bool isRemark(const Row& cells) {
+    static const QRegularExpression words(R"(^(?!.*[\s,;|][-+]?[\d.,]*\d$).*\p{L}.*[ :])");
+    return std::all_of(cells.begin() + 1, cells.end(),
+                       [](const auto& cell) { return trimmed(cell).empty(); }) &&
+           words.match(QString::fromStdString(cells.front())).hasMatch();
+}
+
 class TextReader {
 public:
     explicit TextReader(TableLayout layout) : layout_(layout) {}
 
     void addRow(const Row& cells, std::uint64_t line) {
+        requireClosedQuotes(cells, line);
+        const bool followsBlankRow = line > std::exchange(lastLine_, line) + 1;
         if (line < layout_.firstLine || isComment(cells, layout_.startsWithLabels)) {
             return;
         }
@@ -94,24 +110,48 @@ public:
                 addCell(cell, line);
             }
             firstGap_.reset();
+        } else if (*layout_.column < cells.size() && !trimmed(cells[*layout_.column]).empty()) {
+            addCell(cells[*layout_.column], line);
+        } else if ((followsBlankRow || firstGap_) && isRemark(cells)) {
+            firstGap_ = firstGap_.value_or(line); // a footer, unless a value follows
         } else {
-            addCell(*layout_.column < cells.size() ? cells[*layout_.column] : "", line);
+            refuseMissingValue(line);
         }
     }
 
     [[nodiscard]] HostArray toArray() const { return numbers_.toArray(); }
 
 private:
+    /// A quote that is left open makes one cell of the rows below it.
+    void requireClosedQuotes(const Row& cells, std::uint64_t line) const {
+        for (std::size_t index = 0; layout_.width > 1 && index < cells.size(); ++index) {
+            if (cells[index].find('\n') == std::string::npos) {
+                continue;
+            }
+            const std::vector<std::string> lines = split(cells[index], '\n');
+            std::size_t cellsBefore = index;
+            for (const std::string& text : lines) {
+                Row row(std::exchange(cellsBefore, 0));
+                std::ranges::copy(split(text, layout_.separator), std::back_inserter(row));
+                const std::size_t column = layout_.column.value_or(0);
+                if (row.size() == layout_.width && column < row.size() &&
+                    parseCell(row[column], layout_.decimalMark)) {
+                    throw InputError(SourceLine{.line = line + 1 - lines.size()},
+                                     "a quote opens here and takes in the rows below; close it on this line");
+                }
+            }
+        }
+    }
+
     void addCell(const std::string& cell, std::uint64_t line) {
-        // Trailing empty cells only mean a short column. An empty cell before a value is an error, since
+        // A row of a list may end in separators. An empty cell before a value is an error, since
         // skipping it would shift the later values.
         if (trimmed(cell).empty()) {
             firstGap_ = firstGap_.value_or(line);
             return;
         }
         if (firstGap_) {
-            throw InputError(SourceLine{.line = *firstGap_},
-                             "a value is missing; fill the cell in or remove the row");
+            refuseMissingValue(*firstGap_);
         }
         const auto value = parseCell(cell, layout_.decimalMark);
         if (!value || !holds<double>(*value)) {
@@ -126,6 +166,7 @@ private:
     TableLayout layout_;
     NumberList numbers_;
     std::optional<std::uint64_t> firstGap_;
+    std::uint64_t lastLine_ = 0;
 };
 
 HostArray readText(QIODevice& file, const std::string& column) {
@@ -160,9 +201,8 @@ HostArray readText(QIODevice& file, const std::string& column) {
 
     TextReader numbers(layout);
     CsvReader reader(layout.separator, [&](const Row& cells, std::uint64_t line) {
-        if (const auto gap = reader.loneEmptyCell(); gap && line >= layout.firstLine) {
-            throw InputError(SourceLine{.line = *gap},
-                             "a value is missing; fill the cell in or remove the row");
+        if (const auto gap = reader.takeLoneEmptyCell(); gap && line >= layout.firstLine) {
+            refuseMissingValue(*gap);
         }
         numbers.addRow(cells, line);
     });
@@ -170,6 +210,9 @@ HostArray readText(QIODevice& file, const std::string& column) {
         reader.feed(piece);
     }
     reader.finish();
+    if (const auto gap = reader.takeLoneEmptyCell()) {
+        refuseMissingValue(*gap);
+    }
     HostArray values = numbers.toArray();
     if (values.size() == 0) {
         throw InputError("the column holds no numbers");

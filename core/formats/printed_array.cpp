@@ -1,6 +1,7 @@
 #include "formats/printed_array.hpp"
 
 #include "base/text.hpp"
+#include "formats/table_layout.hpp"
 
 #include <utility>
 
@@ -14,7 +15,10 @@ public:
 
     /// Moves to the next token. Returns false at the end.
     bool advance() {
-        while (!rest_.empty() && std::string_view(" \t\n,;#").find(rest_.front()) != std::string_view::npos) {
+        commas = 0;
+        while (!rest_.empty() &&
+               (std::string_view(" \t\n,;").find(rest_.front()) != std::string_view::npos || isAtComment())) {
+            commas += rest_.front() == ',' ? 1 : 0;
             line += rest_.front() == '\n' ? 1 : 0;
             rest_.remove_prefix(rest_.front() == '#' ? std::min(rest_.find('\n'), rest_.size()) : 1);
         }
@@ -44,8 +48,15 @@ public:
     std::string_view token;
     std::int64_t depth = 0;
     std::uint64_t line = 1;
+    std::uint64_t commas = 0; ///< Between the token and the one before.
 
 private:
+    /// A spreadsheet's #N/A is not a comment.
+    [[nodiscard]] bool isAtComment() const {
+        return rest_.starts_with('#') &&
+               isComment({std::string(rest_.substr(0, rest_.find_first_of(" \t\n,;])}")))}, false);
+    }
+
     std::string_view rest_;
 };
 
@@ -60,6 +71,34 @@ bool onlyWraps(std::string_view name) {
            name.ends_with("Index");
 }
 
+/// Whether NumPy, pandas or PyTorch print `name=...` after the values.
+bool describesArray(std::string_view name) {
+    constexpr std::array<std::string_view, 8> names{"dtype", "shape",  "size",    "length",
+                                                    "name",  "device", "grad_fn", "requires_grad"};
+    return std::ranges::count(names, name) > 0;
+}
+
+/// What comes before the first bracket is a title, but a line without a word is data that would be lost.
+void requireOnlyTitles(std::string_view text) {
+    std::uint64_t titleLine = 0;
+    std::optional<PrintedTokens> stray;
+    for (PrintedTokens tokens(text); tokens.advance() && !tokens.opens();) {
+        if (stray && stray->line != tokens.line) {
+            break;
+        }
+        if (!printedValueOf(tokens.token) && !tokens.token.starts_with("\"[")) {
+            titleLine = tokens.line;
+            stray.reset();
+        } else if (!stray && tokens.line != titleLine) {
+            stray = tokens;
+        }
+    }
+    if (stray) {
+        throw InputError(SourceLine{.line = stray->line},
+                         "this is a printed list, and {} is not a part of it", excerpt(stray->token));
+    }
+}
+
 } // namespace
 
 bool isPrintedArray(std::string_view opening) {
@@ -71,6 +110,7 @@ bool isPrintedArray(std::string_view opening) {
 }
 
 void readPrintedArray(std::string_view text, const std::function<void(Number, bool)>& onValue) {
+    requireOnlyTitles(text);
     PrintedTokens tokens(text);
     std::string_view outerBracket; // several lists in a row are the rows of one array, if they look alike
     bool hasValues = false;
@@ -83,6 +123,9 @@ void readPrintedArray(std::string_view text, const std::function<void(Number, bo
         if (tokens.token == "...") {
             throw refusal("stands for values that were left out; save the array with numpy.save");
         }
+        if (tokens.commas > 1 && tokens.depth > (tokens.opens() ? 1 : 0)) {
+            throw refusal("follows a missing value");
+        }
         if (tokens.opens() && tokens.depth == 1) {
             if (std::exchange(outerBracket, tokens.token) != tokens.token && hasValues) {
                 throw refusal("starts something else; keep only the list");
@@ -90,7 +133,7 @@ void readPrintedArray(std::string_view text, const std::function<void(Number, bo
         } else if (tokens.opens() || (tokens.closes() && tokens.depth >= 0) ||
                    (tokens.isBefore('(') && onlyWraps(tokens.token))) {
             continue;
-        } else if (tokens.depth > 0 && tokens.isBefore('=')) {
+        } else if (tokens.depth > 0 && tokens.isBefore('=') && describesArray(tokens.token)) {
             tokens.skipKeyword();
         } else if (tokens.depth > 0 && value) {
             onValue(*value, tokens.token.find_first_of(".eEnN") == std::string_view::npos ||

@@ -32,9 +32,23 @@ bool isNumber(const std::string& cell) {
 /// Whether a cell is a number, a mistyped number or a placeholder such as "n/a". The last two must cause an
 /// error rather than be skipped as headings.
 bool isValue(const std::string& cell) {
-    static const QRegularExpression broken(R"(^(?:[-+.]?\d\S*|#?n/?a|null|none|[-?]|#\S+[!?])$)",
+    static const QRegularExpression broken(R"(^(?:[-+.]?\d\S*|n/?a|#n/?[abdv]|null|none|[-?]|#\S+[!?])$)",
                                            QRegularExpression::CaseInsensitiveOption);
     return isNumber(cell) || matches(broken, cell);
+}
+
+/// Whether a cell is more likely a value that cannot be read than a heading: "$10", "10 kg", "O.5" or "TBD".
+bool resemblesValue(const std::string& cell) {
+    static const QRegularExpression pattern(
+        R"(^(?:(?=.*\d)(?:[^\p{L}]|[OolI])+)"                     // signs, or letters typed for 0 and 1
+        R"(|(?!(?:19|20)\d\d \p{L}{4})[^\p{L}\d]*\d[^\p{L}]*\S*)" // a unit, but not "2024 sales"
+        R"(|(?:[A-Z]{1,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs|kr|ca|approx|about)\.? ?[-+]?\d[\d.,]*)"
+        R"(|=\S*\d\S*)"                 // a formula
+        R"(|.*\S[,;|\t][-+]?\d[\d.,]*)" // a row with another separator
+        R"(|\p{Pd}{1,2}|[.?*]{1,3}|\x{2026})"
+        R"(|(?i:n\.[ad]\.?|<na>|nil|missing|unknown|undefined|tb[acd]|true|false))$)",
+        QRegularExpression::UseUnicodePropertiesOption);
+    return isValue(cell) || matches(pattern, cell);
 }
 
 Rows rowsOf(std::string_view text, char separator) {
@@ -206,7 +220,129 @@ bool findNamedColumn(const Rows& rows, const std::string& name, TableLayout& lay
     return found;
 }
 
-void findUnnamedColumn(const Rows& rows, const std::string& column, TableLayout& layout) {
+/// Tells the titles and the header above the first number from rows of data whose value cannot be read.
+class Preamble {
+public:
+    Preamble(std::string_view opening, std::span<const NumberedRow> rows, const TableLayout& layout,
+             std::vector<std::size_t> numericColumns)
+        : lines_(QString::fromUtf8(opening).split('\n')), layout_(layout),
+          numeric_(std::move(numericColumns)) {
+        static const QRegularExpression rule(R"(^[-=_:+|]{3,}$)"); // as under the header of a Markdown table
+        std::ranges::copy_if(rows, std::back_inserter(rows_), [](const NumberedRow& row) {
+            return !row.isComment && !matches(rule, fmt::to_string(fmt::join(row.cells, "")));
+        });
+    }
+
+    /// Throws InputError for the first row that may be data.
+    void requireNoData() const {
+        std::size_t first = rows_.size();
+        while (first > 0 && resemblesData(rows_[first - 1])) {
+            --first;
+        }
+        if (const auto header = findHeader(first)) {
+            first = *header + 1;
+        } else if (first > 0 && lacksOnlyItsValue(first - 1)) {
+            --first;
+        }
+        if (first < rows_.size()) {
+            refuse(rows_[first]);
+        }
+    }
+
+private:
+    [[nodiscard]] QString textOf(const NumberedRow& row) const {
+        return lines_.value(static_cast<qsizetype>(row.line) - 1);
+    }
+
+    /// The distance in lines to the next row. Above 1, the row is set apart.
+    [[nodiscard]] std::uint64_t gapBelow(std::size_t index) const {
+        return (index + 1 < rows_.size() ? rows_[index + 1].line : layout_.firstLine) - rows_[index].line;
+    }
+
+    [[nodiscard]] bool resemblesData(const NumberedRow& row) const {
+        if (row.cells.front() == pandasIndex) {
+            return false;
+        }
+        if (layout_.separator == ' ' && numeric_.size() >= layout_.width) {
+            // Among bare numbers, "1 2 x" is data and "Readings of 2024" is a title.
+            const auto values = static_cast<std::size_t>(std::ranges::count_if(row.cells, resemblesValue));
+            const bool fitsTheRows = row.cells.size() == layout_.width || isNumber(row.cells.front());
+            return 2 * values + (fitsTheRows ? 1 : 0) > row.cells.size();
+        }
+        if (row.cells.size() == 1 && layout_.width > 1 && numeric_.front() > 0) {
+            static const QRegularExpression otherSeparator(R"(\S[,;|\t][-+]?\d)");
+            return matches(otherSeparator, row.cells.front());
+        }
+        const bool startsWithDate = row.cells.size() > 1 && isValue(row.cells.front());
+        return startsWithDate || std::ranges::any_of(numeric_, [&](std::size_t index) {
+                   return index < row.cells.size() && resemblesValue(row.cells[index]);
+               });
+    }
+
+    [[nodiscard]] bool spansTheTable(const NumberedRow& row) const {
+        if (layout_.separator == ' ') {
+            return layout_.width > 1 && row.cells.size() == layout_.width;
+        }
+        return layout_.width > 1 && row.cells.size() > std::max<std::size_t>(numeric_.back(), 1);
+    }
+
+    /// Whether a row that spans the table is still a title above the row `lower`.
+    [[nodiscard]] bool isTitleAbove(std::size_t upper, std::size_t lower) const {
+        const auto filled = [&](std::size_t index) {
+            return std::ranges::count_if(rows_[index].cells, [](const auto& cell) { return !cell.empty(); });
+        };
+        const bool isSentence = textOf(rows_[upper]).contains(", ") && !textOf(rows_[lower]).contains(", ");
+        return isSentence || filled(upper) < filled(lower) || gapBelow(upper) > gapBelow(lower);
+    }
+
+    /// The header is the topmost of the last rows before `end` that span the table.
+    [[nodiscard]] std::optional<std::size_t> findHeader(std::size_t end) const {
+        std::optional<std::size_t> header;
+        for (std::size_t index = end; index-- > 0;) {
+            if (!spansTheTable(rows_[index])) {
+                continue;
+            }
+            if (header && isTitleAbove(index, *header)) {
+                break;
+            }
+            header = index;
+        }
+        if (header && *header + 1 < rows_.size() && textOf(rows_[*header]).contains(", ") &&
+            !lines_.value(static_cast<qsizetype>(layout_.firstLine) - 1).contains(", ")) {
+            return std::nullopt; // a sentence among the titles of a table without a header
+        }
+        return header;
+    }
+
+    /// Such as "apple," directly above "pear,20".
+    [[nodiscard]] bool lacksOnlyItsValue(std::size_t index) const {
+        const QString text = textOf(rows_[index]);
+        return layout_.separator != ' ' && numeric_.front() > 0 && gapBelow(index) == 1 &&
+               text.endsWith(layout_.separator) && !text.startsWith("sep="); // Excel's hint
+    }
+
+    [[noreturn]] void refuse(const NumberedRow& row) const {
+        const auto column = std::ranges::find_if(numeric_, [&](std::size_t index) {
+            return index >= row.cells.size() || !isNumber(row.cells[index]);
+        });
+        std::string fault = "a value is missing";
+        if (column != numeric_.end() && *column < row.cells.size() && !row.cells[*column].empty()) {
+            fault = excerpt(row.cells[*column]) + " is not a number";
+        }
+        throw InputError(
+            SourceLine{.line = row.line},
+            "{}. If this row is not data, put # before it; if it is the header, name the column with {}",
+            fault, Option{"--column"});
+    }
+
+    QStringList lines_;
+    Rows rows_;
+    const TableLayout& layout_;
+    std::vector<std::size_t> numeric_;
+};
+
+void findUnnamedColumn(std::string_view opening, const Rows& rows, const std::string& column,
+                       TableLayout& layout) {
     const Rows later = laterRows(rows);
     const std::vector<std::size_t> numeric = numericColumns(later);
     const auto data = std::ranges::find_if(rows, [&](const NumberedRow& row) {
@@ -221,6 +357,7 @@ void findUnnamedColumn(const Rows& rows, const std::string& column, TableLayout&
         throw InputError("no column holds numbers");
     }
     layout.firstLine = data->line;
+    Preamble(opening, {rows.begin(), data}, layout, numeric).requireNoData();
     const std::size_t width = later.back().cells.size();
     Row headings = data == rows.begin() ? Row() : headingsOf(*std::prev(data), layout.separator);
     if (headings.size() < width || (layout.separator == ' ' && headings.size() != width)) {
@@ -331,8 +468,13 @@ std::string whyNoNumbers(const Rows& rows) {
 
 bool isComment(const Row& cells, bool mayBeLabel) {
     static const QRegularExpression tag(R"(^#[^\s#])");
-    return trimmed(cells.front()).starts_with('#') && !isValue(cells.front()) &&
-           !(mayBeLabel && matches(tag, cells.front()) && std::ranges::any_of(cells, isNumber));
+    static const QRegularExpression serial(R"(^#\d+$)");
+    if (!trimmed(cells.front()).starts_with('#') || isValue(cells.front())) {
+        return false;
+    }
+    const bool hasValue = std::any_of(cells.begin() + 1, cells.end(), resemblesValue);
+    const bool hasSerial = cells.size() > 1 && matches(serial, cells.front());
+    return !(mayBeLabel && matches(tag, cells.front()) && (hasValue || hasSerial));
 }
 
 std::optional<Number> parseCell(std::string_view cell, char decimalMark) {
@@ -365,11 +507,12 @@ TableLayout findLayout(std::string_view opening, const std::string& column) {
         throw InputError("the file holds no numbers{}", whyNoNumbers(rows));
     }
     nameColumnsOfPandas(opening, layout.separator, rows);
+    layout.width = later.back().cells.size();
     layout.startsWithLabels =
         layout.separator != ' ' &&
         std::ranges::none_of(later, [](const NumberedRow& row) { return isNumber(row.cells.front()); });
     if (column.empty() || !findNamedColumn(rows, column, layout)) {
-        findUnnamedColumn(rows, column, layout);
+        findUnnamedColumn(opening, rows, column, layout);
     }
     layout.decimalMark = findDecimalMark(rows, layout);
     return layout;

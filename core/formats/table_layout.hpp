@@ -14,6 +14,7 @@ struct TableLayout {
     char separator = ' ';
     char decimalMark = '.';
     bool startsWithLabels = false;
+    std::size_t width = 1;             ///< The number of cells in a typical row.
     std::uint64_t firstLine = 1;       ///< The lines before it are a title or the header.
     std::optional<std::size_t> column; ///< If empty, every cell is read, row by row.
 };

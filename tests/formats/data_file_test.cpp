@@ -64,7 +64,21 @@ private slots:
                                     << "price";
         QTest::newRow("tabs") << "id\tunit price\n1\t1,5\n2\t-2\n3\t30\n" << "Unit Price";
         QTest::newRow("one column of decimal commas") << "price\n1,5\n-2\n30,0\n" << "";
-        QTest::newRow("short column") << "a,b\n1,1.5\n2,-2\n3,30\n4,\n" << "b";
+        QTest::newRow("a footer") << "a,b\nx,1.5\ny,-2\nz,30\n,\nSource: the shop,\nAll rights reserved\n"
+                                  << "";
+        QTest::newRow("a padded title") << "Prices 2024,\nitem,price\nx,1.5\ny,-2\nz,30\n" << "";
+        QTest::newRow("a title with a comma") << "Prices, in euros\nitem,price\nx,1.5\ny,-2\nz,30\n" << "";
+        QTest::newRow("facts above the header") << "Author,Ann\n\nitem,price\nx,1.5\ny,-2\nz,30\n" << "";
+        QTest::newRow("a title and no header") << "Prices\nx,1.5\ny,-2\nz,30\n" << "";
+        QTest::newRow("a heading with a year") << "2024 sales\n1.5\n-2\n30\n" << "";
+        QTest::newRow("a heading with a digit") << "item,Q1\nx,1.5\ny,-2\nz,30\n" << "";
+        QTest::newRow("a heading like a value") << "item,<5\nx,1.5\ny,-2\nz,30\n" << "<5";
+        QTest::newRow("a title above a row") << "Readings of May 2024\n1.5 -2 30\n" << "";
+        QTest::newRow("a quoted blank row") << "Prices\n\"\"\nprice\n1.5\n-2\n30\n" << "";
+        QTest::newRow("Excel's hint") << "sep=,\nx,1.5\ny,-2\nz,30\n" << "";
+        QTest::newRow("a title above a list") << "2024 readings, run 3\n[1.5, -2, 30]\n" << "";
+        QTest::newRow("Markdown") << "|item|price|\n|---|--:|\n|x|1.5|\n|y|-2|\n|z|30|\n" << "";
+        QTest::newRow("a label of two lines") << "item,price\n\"x,\ny\",1.5\ny,-2\nz,30\n" << "";
         QTest::newRow("a semicolon in a label") << "item,price\nA&nbsp;,1.5\nb,-2\nc,30\n" << "";
         QTest::newRow("labels with a hash") << "order,price\n#1,1.5\n# void,9\n#2,-2\n#3,30\n" << "";
         QTest::newRow("a row commented out") << "id,price\n1,1.5\n#2,9\n3,-2\n4,30\n" << "price";
@@ -96,6 +110,56 @@ private slots:
         VERIFY_CONTAINS(errorFrom("v\n1\n2x\n3\n"), "line 3");
         VERIFY_CONTAINS(errorFrom("v\nN/A\n2\n3\n"), "line 2");
         VERIFY_CONTAINS(errorFrom("a,b\n1,2\n3,\n5,6\n", "b"), "line 3: a value is missing");
+    }
+
+    void aFirstValueIsNeverTakenForAHeading() {
+        for (const char* value :
+             {"$10", "10%", "10 %",  "10 kg", "€ 10", "USD 10", "(10)", "~10", "<5",   "'10", "1O",
+              "O.5", "l0",  "1'000", "=A1*2", "N/A",  "n.a.",   "#NV",  "TBD", "１０", "--"}) {
+            VERIFY_CONTAINS(errorFrom(fmt::format("{}\n20\n30\n", value)), "line 1: ");
+            VERIFY_CONTAINS(errorFrom(fmt::format("price\n{}\n20\n30\n", value)), "line 2: ");
+            VERIFY_CONTAINS(errorFrom(fmt::format("apple,{}\npear,20\nplum,30\n", value)), "line 1: ");
+            for (const char* column : {"", "2", "price"}) {
+                VERIFY_CONTAINS(
+                    errorFrom(fmt::format("item,price\napple,{}\npear,20\nplum,30\n", value), column),
+                    fmt::format("line 2: \"{}\" is not a number", value));
+            }
+        }
+    }
+
+    void noRowIsDropped_data() {
+        QTest::addColumn<QString>("text");
+        QTest::addColumn<QString>("error");
+        QTest::newRow("a word") << "item,price\napple,ten\npear,20\nplum,30\n" << "line 2: \"ten\"";
+        QTest::newRow("two words") << "Prices\nitem;price\na;ten\nb;six\nc;2\nd;3\n" << "line 3: \"ten\"";
+        QTest::newRow("a word among spaces") << "item price\napple ten\npear 20\nplum 30\n"
+                                             << "line 2: \"ten\"";
+        QTest::newRow("a word among numbers") << "1 2 x\n4 5 6\n7 8 9\n" << "line 1: \"x\"";
+        QTest::newRow("a word beside a date") << "2024-01-01,shut\n2024-01-02,2\n2024-01-03,3\n" << "line 1";
+        QTest::newRow("empty first") << "item,price\napple,\npear,20\nplum,30\n"
+                                     << "line 2: a value is missing";
+        QTest::newRow("short first") << "item,price\napple\npear,20\nplum,30\n"
+                                     << "line 2: a value is missing";
+        QTest::newRow("empty, no header") << "apple,\npear,20\nplum,30\n" << "line 1: a value is missing";
+        QTest::newRow("empty last") << "item,price\napple,10\npear,20\nplum,\n"
+                                    << "line 4: a value is missing";
+        QTest::newRow("short last") << "item,price\napple,10\npear,20\n\nplum 30\n"
+                                    << "line 5: a value is missing";
+        QTest::newRow("quoted empty last") << "v\n1\n2\n\"\"\n" << "line 4: a value is missing";
+        QTest::newRow("another separator") << "a;1\nb,2\nc,3\nd,4\ne,5\n" << "line 1";
+        QTest::newRow("a label with a hash") << "order,price\n#1,10\n#2,$20\n#3,30\n" << "line 3";
+        QTest::newRow("only a hash label") << "order,price\n#1,10\n#2,\n#3,30\n" << "line 3";
+        QTest::newRow("an open quote") << "item,price\na,1\n\"b,2\nc,3\n\"d\",4\ne,5\n" << "line 3: a quote";
+        QTest::newRow("before a list") << "5\n[1, 2, 3]\n" << "line 1: this is a printed list";
+        QTest::newRow("a gap in a list") << "[1, , 3]" << "follows a missing value";
+        QTest::newRow("an error in a list") << "[1,\n#N/A,\n3]" << "line 2";
+        QTest::newRow("a keyword in a list") << "[1, x=2, 3]" << "\"x\" is not a number";
+    }
+
+    void noRowIsDropped() {
+        QFETCH(const QString, text);
+        QFETCH(const QString, error);
+        VERIFY_CONTAINS(errorFrom(text.toStdString()), error.toStdString());
     }
 
     void textKeepsEveryDigit() {
@@ -132,6 +196,27 @@ private slots:
         VERIFY_CONTAINS(
             errorFrom(npy("{'descr': '<f8', 'fortran_order': False, 'shape': (99999999999,), }", {0})),
             "cut short");
+    }
+
+    void recordsAreLaidOutFieldByField() {
+        using enum ElementType;
+        const RecordLayout layout =
+            recordLayoutOf("[('on', '|b1'), ('', '|V3'), ('near', [('id', '<i2'), ('', '|V2')], (2,)), "
+                           "(('A title', 'z'), '<c8'), (\"it's [m]\", '|S2'), ('m', '<f2', (2, 1))]");
+        QCOMPARE(layout.bytes, 26U);
+        QVERIFY(layout.fields == (std::vector<RecordField>{{"on", U8, 0},
+                                                           {"near[0].id", I16, 4},
+                                                           {"near[1].id", I16, 8},
+                                                           {"z.real", F32, 12},
+                                                           {"z.imag", F32, 16},
+                                                           {"it's [m][0]", U8, 20},
+                                                           {"it's [m][1]", U8, 21},
+                                                           {"m[0][0]", F16, 22},
+                                                           {"m[1][0]", F16, 24}}));
+        QVERIFY(recordLayoutOf("'<c8'").fields.empty() && recordLayoutOf("").fields.empty());
+        QVERIFY(recordLayoutOf("[('a', '<i4'), ('b', '|u1', (4096,))]") == RecordLayout{4100});
+        VERIFY_CONTAINS(thrownBy([] { recordLayoutOf("[('a', '<i4')"); }), "damaged");
+        VERIFY_CONTAINS(thrownBy([] { recordLayoutOf(std::string(9999, '[')); }), "damaged");
     }
 
     void writtenNpyReadsBack() {
