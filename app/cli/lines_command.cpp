@@ -3,6 +3,7 @@
 #include "formats/files.hpp"
 #include "inspect/lines/line_simulator.hpp"
 #include "lines_printer.hpp"
+#include "runs/input_files.hpp"
 #include "terminal.hpp"
 #include "text_table.hpp"
 
@@ -49,6 +50,7 @@ std::vector<Result> costLines(std::vector<Job> jobs, const std::optional<DeviceI
 ExitStatus printLines(const LinesArguments& arguments) {
     const RunOptions& options = arguments.options;
     const Sweep sweep = sweepForLines(options);
+    requireInputsKept(options, sweep, {{"--ncu-report", arguments.reportPath}});
     const std::optional<DeviceInfo> device =
         arguments.readsCounters ? std::optional(deviceForCounters(options)) : std::nullopt;
     if (!device && (!options.launchers.empty() || !options.devices.empty())) {

@@ -3,6 +3,7 @@
 #include "device_choice.hpp"
 #include "result_printer.hpp"
 #include "runs/expansion.hpp"
+#include "runs/input_files.hpp"
 #include "runs/sweep_builder.hpp"
 #include "search/tunings_file.hpp"
 #include "terminal_run.hpp"
@@ -68,6 +69,7 @@ ExitStatus run(const RunArguments& arguments) {
     const Sweep sweep = buildSweep(options);
     // Report mistakes in the options before waiting for the devices.
     std::ignore = expandSweep(sweep, {});
+    requireInputsKept(options, sweep, outputPathsOf(outputs));
     std::vector<Batch> batches = expandWithTunings(options, sweep, chooseDevices(options));
 
     ResultPrinter printer(batches);

@@ -4,6 +4,7 @@
 #include "insight_text.hpp"
 #include "result_printer.hpp"
 #include "runs/expansion.hpp"
+#include "runs/input_files.hpp"
 #include "runs/sweep_builder.hpp"
 #include "search/candidates.hpp"
 #include "search/t4_results.hpp"
@@ -164,6 +165,10 @@ ExitStatus tune(const TuneArguments& arguments) {
         std::ignore = expandSweep(sweep, {}); // It finds mistakes before the wait for the devices.
     }
     requireOutputsFit(arguments, sweep);
+    requireInputsKept(arguments.options, sweep,
+                      outputPathsOf(arguments.outputs, {{"--save", arguments.dispatchFile},
+                                                        {"--t4", arguments.t4File},
+                                                        {"--header", arguments.header}}));
     const auto campaign = std::make_shared<TuningCampaign>(
         searchSpacesOf(sweep, chooseDevices(arguments.options), rules.isExhaustive), rules);
     if (campaign->spaces().size() != 1 && !(arguments.dispatchFile + arguments.t4File).empty()) {

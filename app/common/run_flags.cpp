@@ -2,8 +2,6 @@
 
 #include "cases/catalogue.hpp"
 
-#include <filesystem>
-
 namespace kernelscope {
 namespace {
 
@@ -89,11 +87,6 @@ void addRunFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs)
         ->group("Output");
     addOutputFile(command, "--trace", outputs.trace, "write the timelines as a Chrome trace, for Perfetto");
     addOutputFile(command, "--dump", outputs.dump, "save the device's output as .npy (one job only)");
-    command.parse_complete_callback([&] {
-        if (std::error_code missing; std::filesystem::equivalent(options.input, outputs.dump, missing)) {
-            throw InputError("--dump would replace the input {}; choose another name", options.input);
-        }
-    });
 }
 
 int guardedMain(const char* name, const std::function<int()>& program) noexcept {

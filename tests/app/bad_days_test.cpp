@@ -120,6 +120,47 @@ private slots:
                         "would replace the input");
     }
 
+    void noOutputReplacesAnInput() {
+        QCOMPARE(run(QString(oneJob) + "--type i32 --dump x.npy --csv old.csv").status, 0);
+        const std::string array = folder.read("x.npy");
+        for (const char* name : {"y.npy", "raw.bin"}) {
+            std::ignore = folder.write(name, array);
+        }
+        QVERIFY(QFile::link("y.npy", QString::fromStdString(folder.path("link.npy"))));
+        QVERIFY(QDir().mkpath(QString::fromStdString(folder.path("sub"))));
+        // An empty file passes for one of any kind.
+        for (const char* name : {"first.cl", "own.h", "check.py"}) {
+            std::ignore = folder.write(name, "");
+        }
+        std::ignore = folder.write("own.cl", "#include \"own.h\"\nkernel void k(global int* x) {}");
+        std::ignore = folder.write("other.cl", "kernel void k(global int* x) {}");
+        std::ignore = folder.write("own.toml", R"(schema = 2
+            source = ['first.cl', 'own.cl']
+            verify = 'check.py:check'
+            buffers.x = { file = 'x.npy' }
+            buffers.y = { expect = 'y.npy' }
+            buffers.z = { file = 'old.csv:size' }
+            launches = [{ kernel = 'k', grid = 1, arguments = ['x', 'y', 'z'] }])");
+        std::ignore = folder.write("t1.json", R"({
+            "ConfigurationSpace": {"TuningParameters": [{"Name": "G", "Type": "int", "Values": "[1]"}]},
+            "KernelSpecification": {"Language": "OpenCL", "KernelName": "k", "KernelFile": "own.cl",
+                "GlobalSize": {"X": "1"}, "LocalSize": {"X": "G"},
+                "Arguments": [{"Name": "x", "Type": "int32", "MemoryType": "Vector", "Size": 1032,
+                               "AccessType": "ReadWrite", "FillType": "BinaryRaw", "DataSource": "raw.bin"}]}})");
+        for (const char* command :
+             {"run own.toml --dump x.npy", "run own.toml --dump sub/../y.npy", "run own.toml --dump link.npy",
+              "run own.toml --dump first.cl", "run own.toml --json own.h", "run own.toml --trace check.py",
+              "run own.toml --csv old.csv", "run own.toml --dump own.toml", "run own.toml --dump own.cl",
+              "run own.toml --source other.cl --dump other.cl", "tune own.toml --t4 own.h",
+              "tune own.toml --header own.h", "run t1.json --dump raw.bin",
+              "run --case scan --input old.csv --column size --csv old.csv --resume"}) {
+            const Outcome outcome = run(command, false);
+            VERIFY_CONTAINS(outcome.errors, "would replace the input");
+            QCOMPARE(outcome.status, 2);
+        }
+        QCOMPARE(folder.read("y.npy"), array);
+    }
+
     void aGermanLocaleChangesNoByte() {
         QCOMPARE(QProcess::execute("localedef", {"-i", "de_DE", "-f", "UTF-8",
                                                  QString::fromStdString(folder.path("de_DE.UTF-8"))}),

@@ -2,6 +2,7 @@
 
 #include "inspect/check_jobs.hpp"
 #include "models/background.hpp"
+#include "runs/input_files.hpp"
 #include "runs/sweep_builder.hpp"
 #include "search/candidates.hpp"
 #include "search/tunings_file.hpp"
@@ -87,18 +88,21 @@ RunController::RunController(ResultsModel& results) : results_(results) {
 }
 
 void RunController::run(const Order& order) {
-    prepare(order, [options = order.options, devices = order.devices] {
-        const Sweep sweep = buildSweep(options);
-        return Work{expandWithTunings(options, sweep, devices), nullptr, toCommandLine(options),
-                    pythonFilesOf(sweep)};
-    });
+    prepare(order,
+            [options = order.options, devices = order.devices, outputs = outputPathsOf(order.outputs)] {
+                const Sweep sweep = buildSweep(options);
+                requireInputsKept(options, sweep, outputs);
+                return Work{expandWithTunings(options, sweep, devices), nullptr, toCommandLine(options),
+                            pythonFilesOf(sweep)};
+            });
 }
 
 void RunController::tune(const Order& order, const std::string& budget) {
     RunOptions options = order.options;
     options.rounds.clear(); // A search has a final in their place.
-    prepare(order, [options, devices = order.devices, budget] {
+    prepare(order, [options, devices = order.devices, budget, outputs = outputPathsOf(order.outputs)] {
         const Sweep sweep = buildSweep(options);
+        requireInputsKept(options, sweep, outputs);
         SearchRules rules{.seed = sweep.data.seed};
         if (!trimmed(budget).empty()) {
             rules.budget = inContext("Budget", [&] { return Budget::parse(budget); });
