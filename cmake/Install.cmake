@@ -10,7 +10,7 @@ install(EXPORT KernelScope NAMESPACE KernelScope:: FILE KernelScopeConfig.cmake 
 write_basic_package_version_file(KernelScopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/KernelScopeConfigVersion.cmake DESTINATION ${package_files})
 
-install(FILES README.md ${packaging}/copyright DESTINATION ${manual})
+install(FILES README.md CHANGELOG.md ${packaging}/copyright DESTINATION ${manual})
 install(DIRECTORY docs DESTINATION ${manual})
 install(DIRECTORY resources/examples resources/recordings DESTINATION ${manual}/resources)
 install(DIRECTORY resources/classroom/lessons DESTINATION ${manual}/resources/classroom)

@@ -228,9 +228,9 @@ const JobBuffer& CapturedJob::bufferOf(std::size_t memory, const KernelSignature
     if (const QByteArray after = bytesIn(launch_.memory[memory].afterPath, layout); after != before) {
         buffer.role = BufferRole::Output;
         buffer.expect = save(after, "-expected");
-        if (parameter.isPointer() && !parameter.type.element) {
+        if (parameter.isPointer() && !parameter.type.element && parameter.type.fields.empty()) {
             buffer.comments["expect"] =
-                "Structs are compared byte by byte, so another rounding is a mismatch.";
+                "Its members are not known, so it is compared byte by byte.";
         }
     }
     return buffer;
