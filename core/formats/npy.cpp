@@ -164,8 +164,8 @@ private:
             RecordLayout member = readType(depth);
             const std::vector<std::uint64_t> shape = readShape();
             require(shape.size() <= maxDimensions && takes(")"));
-            for (auto length = shape.rbegin(); length != shape.rend(); ++length) {
-                member = repeated(member, *length);
+            for (std::size_t axis = shape.size(); axis-- > 0;) {
+                member = repeated(member, shape[axis]);
             }
             append(record, depth == 0 ? name : '.' + name, member);
             takes(",");

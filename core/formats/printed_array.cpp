@@ -37,6 +37,11 @@ public:
     [[nodiscard]] bool closes() const { return token == "]" || token == ")" || token == "}"; }
     [[nodiscard]] bool isBefore(char c) const { return rest_.starts_with(c); }
 
+    [[nodiscard]] InputError refusal(std::string_view cause) const {
+        return InputError(SourceLine{.line = line}, "this is a printed list, and {} {}", excerpt(token),
+                          cause);
+    }
+
     /// Skips "dtype=float32" or "shape=(2, 3)", from its first word.
     void skipKeyword() {
         const std::int64_t outer = depth;
@@ -94,8 +99,16 @@ void requireOnlyTitles(std::string_view text) {
         }
     }
     if (stray) {
-        throw InputError(SourceLine{.line = stray->line},
-                         "this is a printed list, and {} is not a part of it", excerpt(stray->token));
+        throw stray->refusal("is not a part of it");
+    }
+}
+
+void requireNothingLeftOut(const PrintedTokens& tokens) {
+    if (tokens.token == "...") {
+        throw tokens.refusal("stands for values that were left out; save the array with numpy.save");
+    }
+    if (tokens.commas > 1 && tokens.depth > (tokens.opens() ? 1 : 0)) {
+        throw tokens.refusal("follows a missing value");
     }
 }
 
@@ -114,21 +127,12 @@ void readPrintedArray(std::string_view text, const std::function<void(Number, bo
     PrintedTokens tokens(text);
     std::string_view outerBracket; // several lists in a row are the rows of one array, if they look alike
     bool hasValues = false;
-    const auto refusal = [&](std::string_view cause) {
-        return InputError(SourceLine{.line = tokens.line}, "this is a printed list, and {} {}",
-                          excerpt(tokens.token), cause);
-    };
     while (tokens.advance()) {
         const auto value = printedValueOf(tokens.token);
-        if (tokens.token == "...") {
-            throw refusal("stands for values that were left out; save the array with numpy.save");
-        }
-        if (tokens.commas > 1 && tokens.depth > (tokens.opens() ? 1 : 0)) {
-            throw refusal("follows a missing value");
-        }
+        requireNothingLeftOut(tokens);
         if (tokens.opens() && tokens.depth == 1) {
             if (std::exchange(outerBracket, tokens.token) != tokens.token && hasValues) {
-                throw refusal("starts something else; keep only the list");
+                throw tokens.refusal("starts something else; keep only the list");
             }
         } else if (tokens.opens() || (tokens.closes() && tokens.depth >= 0) ||
                    (tokens.isBefore('(') && onlyWraps(tokens.token))) {
@@ -141,7 +145,7 @@ void readPrintedArray(std::string_view text, const std::function<void(Number, bo
             hasValues = true;
         } else if (tokens.depth != 0 || hasValues ||
                    tokens.isBefore('(')) { // what comes before it is a title
-            throw refusal(tokens.depth > 0 ? "is not a number" : "is not a part of it");
+            throw tokens.refusal(tokens.depth > 0 ? "is not a number" : "is not a part of it");
         }
     }
     if (tokens.depth != 0) {

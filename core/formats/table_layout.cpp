@@ -250,8 +250,8 @@ public:
     }
 
 private:
-    [[nodiscard]] QString textOf(const NumberedRow& row) const {
-        return lines_.value(static_cast<qsizetype>(row.line) - 1);
+    [[nodiscard]] QString textOf(std::uint64_t line) const {
+        return lines_.value(static_cast<qsizetype>(line) - 1);
     }
 
     /// The distance in lines to the next row. Above 1, the row is set apart.
@@ -286,12 +286,21 @@ private:
         return layout_.width > 1 && row.cells.size() > std::max<std::size_t>(numeric_.back(), 1);
     }
 
+    /// Whether a comma in the line is followed by a space, as in prose, outside any quotes.
+    [[nodiscard]] bool hasProseComma(std::uint64_t line) const {
+        static const QRegularExpression quoted(R"("[^"]*")");
+        return layout_.separator == ',' && textOf(line).remove(quoted).contains(", ");
+    }
+
     /// Whether a row that spans the table is still a title above the row `lower`.
     [[nodiscard]] bool isTitleAbove(std::size_t upper, std::size_t lower) const {
+        // The column of labels often has no heading, so it does not count.
         const auto filled = [&](std::size_t index) {
-            return std::ranges::count_if(rows_[index].cells, [](const auto& cell) { return !cell.empty(); });
+            const Row& cells = rows_[index].cells;
+            return std::count_if(cells.begin() + 1, cells.end(),
+                                 [](const auto& cell) { return !cell.empty(); });
         };
-        const bool isSentence = textOf(rows_[upper]).contains(", ") && !textOf(rows_[lower]).contains(", ");
+        const bool isSentence = hasProseComma(rows_[upper].line) && !hasProseComma(rows_[lower].line);
         return isSentence || filled(upper) < filled(lower) || gapBelow(upper) > gapBelow(lower);
     }
 
@@ -307,8 +316,8 @@ private:
             }
             header = index;
         }
-        if (header && *header + 1 < rows_.size() && textOf(rows_[*header]).contains(", ") &&
-            !lines_.value(static_cast<qsizetype>(layout_.firstLine) - 1).contains(", ")) {
+        if (header && hasProseComma(rows_[*header].line) && !hasProseComma(layout_.firstLine) &&
+            *header + 1 < rows_.size() && !spansTheTable(rows_[*header + 1])) {
             return std::nullopt; // a sentence among the titles of a table without a header
         }
         return header;
@@ -316,7 +325,7 @@ private:
 
     /// Such as "apple," directly above "pear,20".
     [[nodiscard]] bool lacksOnlyItsValue(std::size_t index) const {
-        const QString text = textOf(rows_[index]);
+        const QString text = textOf(rows_[index].line);
         return layout_.separator != ' ' && numeric_.front() > 0 && gapBelow(index) == 1 &&
                text.endsWith(layout_.separator) && !text.startsWith("sep="); // Excel's hint
     }

@@ -131,6 +131,8 @@ private slots:
         QTest::addColumn<QString>("text");
         QTest::addColumn<QString>("error");
         QTest::newRow("a word") << "item,price\napple,ten\npear,20\nplum,30\n" << "line 2: \"ten\"";
+        QTest::newRow("unnamed labels") << ",price\napple,ten\npear,20\nplum,30\n" << "line 2: \"ten\"";
+        QTest::newRow("a quoted heading") << "item,\"price, net\"\na,ten\nb,2\nc,3\n" << "line 2: \"ten\"";
         QTest::newRow("two words") << "Prices\nitem;price\na;ten\nb;six\nc;2\nd;3\n" << "line 3: \"ten\"";
         QTest::newRow("a word among spaces") << "item price\napple ten\npear 20\nplum 30\n"
                                              << "line 2: \"ten\"";
