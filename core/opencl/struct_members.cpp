@@ -56,7 +56,8 @@ std::vector<std::string> tokensOfSource(std::string_view source) {
     const std::string joined = withLinesJoined(source);
     std::vector<std::string> tokens;
     bool isInDirective = false;
-    std::optional<int> attributeDepth;
+    bool isInAttribute = false;
+    int attributeDepth = 0;
     for (std::string_view rest = joined; !rest.empty();) {
         const std::string_view token = rest.substr(0, lengthOfLexeme(rest));
         rest.remove_prefix(token.size());
@@ -66,12 +67,11 @@ std::vector<std::string> tokensOfSource(std::string_view source) {
         }
         isInDirective = token == "#";
         if (token == "__attribute__") {
+            isInAttribute = true;
             attributeDepth = 0;
-        } else if (attributeDepth && !isInDirective) {
-            *attributeDepth += static_cast<int>(token == "(") - static_cast<int>(token == ")");
-            if (*attributeDepth <= 0) {
-                attributeDepth.reset();
-            }
+        } else if (isInAttribute && !isInDirective) {
+            attributeDepth += static_cast<int>(token == "(") - static_cast<int>(token == ")");
+            isInAttribute = attributeDepth > 0;
         } else if (token != "const" && token != "volatile") {
             tokens.emplace_back(token);
         }

@@ -20,12 +20,14 @@ class OneAnswerTest : public CliFixture {
 
     void writeJob(const std::string& check, const std::string& argument = "0") {
         std::ignore = folder.write("f.py", "def f(x, TIMES): return x * TIMES");
-        std::ignore = folder.write("k.toml", "schema = 2\nsource = 'k.cl'\n" + check + R"(
-            parameters = { TIMES = [3, 2], G = [4, 8] }
-            buffers.x = { type = "i32", count = 64 }
-            buffers.y = { type = "i32", count = 64, output = true }
-            launches = [{ kernel = "k", grid = 64, group = "G", arguments = ["x", "y", ")" +
-                                                 argument + "\"] }]");
+        std::ignore = folder.write(
+            "k.toml",
+            fmt::format(
+                "schema = 2\nsource = 'k.cl'\n{}\nparameters = {{ TIMES = [3, 2], G = [4, 8] }}\n"
+                "buffers.x = {{ type = 'i32', count = 64 }}\n"
+                "buffers.y = {{ type = 'i32', count = 64, output = true }}\n"
+                "launches = [{{ kernel = 'k', grid = 64, group = 'G', arguments = ['x', 'y', '{}'] }}]",
+                check, argument));
     }
 
     std::vector<Result> rowsOf(const QString& command) {

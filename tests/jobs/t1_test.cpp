@@ -5,7 +5,7 @@
 #include "formats/results_file.hpp"
 #include "jobs/file/job_resolver.hpp"
 #include "jobs/file/job_toml.hpp"
-#include "plan/generator.hpp"
+#include "plan/other_inputs.hpp"
 #include "support/support.hpp"
 
 using namespace kernelscope;
@@ -142,8 +142,11 @@ private slots:
         const UserWorkload workload =
             workloadOf({{R"("Random", "FillValue": 9)", R"("Constant", "FillValue": 0.1)"},
                         {R"("WriteOnly")", R"("WriteOnly", "FillValue": -3)"}});
-        QCOMPARE(valuesOf<std::int32_t>(generateValues(workload.buffers.at(0), 1)), std::vector(4, -3));
-        QCOMPARE(valuesOf<float>(generateValues(workload.buffers.at(1), 1)), std::vector(4, 0.1F));
+        const auto generated = [&](std::size_t buffer) {
+            return generateValues(recipeOf(workload, buffer, InputSet::Timed).value_or(InputRecipe()));
+        };
+        QCOMPARE(valuesOf<std::int32_t>(generated(0)), std::vector(4, -3));
+        QCOMPARE(valuesOf<float>(generated(1)), std::vector(4, 0.1F));
         const UserWorkload wide = workloadOf({{R"("int32")", R"("int64", "FillValue": 9007199254740993)"}});
         QCOMPARE(valuesOf<std::int64_t>(*wide.arrays.at(0).values).back(), 9007199254740993);
     }
@@ -158,7 +161,7 @@ private slots:
         const UserWorkload workload = workloadOf(edits);
         QCOMPARE(valuesOf<std::int32_t>(*workload.arrays.at(0).expected), (std::vector{-1, 0, 3, 8}));
         QCOMPARE(valuesOf<float>(*workload.arrays.at(1).values), stored);
-        QCOMPARE(workload.buffers.at(1).role, BufferRole::Scratch);
+        QCOMPARE(workload.buffers.at(1).role, BufferRole::Output);
         QCOMPARE(workload.program->tolerance, (Tolerance{0, 0.5}));
         std::ignore = folder_.write("x.bin", "12345");
         VERIFY_CONTAINS(thrownBy([&] { workloadOf(edits); }), "5 bytes, which do not divide");

@@ -229,8 +229,7 @@ const JobBuffer& CapturedJob::bufferOf(std::size_t memory, const KernelSignature
         buffer.role = BufferRole::Output;
         buffer.expect = save(after, "-expected");
         if (parameter.isPointer() && !parameter.type.element && parameter.type.fields.empty()) {
-            buffer.comments["expect"] =
-                "Its members are not known, so it is compared byte by byte.";
+            buffer.comments["expect"] = "Its members are not known, so it is compared byte by byte.";
         }
     }
     return buffer;
