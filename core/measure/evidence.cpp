@@ -71,6 +71,43 @@ Evidence findUnchanged(ArrayView expected, std::optional<ArrayView> before,
     });
 }
 
+/// Counts the numbers in structs, and not their bytes, so that padding is neither written nor unwritten.
+Evidence findUnchangedFields(const PlannedBuffer& buffer, ArrayView expected, std::optional<ArrayView> before,
+                             std::optional<ArrayView> afterOtherGarbage) {
+    Evidence evidence;
+    for (const BufferColumn& field : buffer.fields) {
+        const ColumnView right(expected, field);
+        const ColumnView other(before.value_or(afterOtherGarbage.value_or(expected)), field);
+        for (std::uint64_t row = 0; row < right.size(); ++row) {
+            const bool isUnchanged = before ? std::ranges::equal(right.bytesAt(row), other.bytesAt(row))
+                                            : right.holdsGarbageAt(row, stateBeforeTiming.garbage) &&
+                                                  other.holdsGarbageAt(row, stateOfSamples.garbage);
+            if (isUnchanged) {
+                ++evidence.unchanged;
+            } else {
+                evidence.changesEnd = std::max(evidence.changesEnd, row + 1);
+                evidence.notFinite += std::isfinite(right[row]) ? 0 : 1;
+            }
+        }
+        evidence.count += right.size();
+    }
+    return evidence;
+}
+
+Evidence countElements(const PlannedBuffer& buffer, ArrayView expected, std::optional<ArrayView> before,
+                       std::optional<ArrayView> afterOtherGarbage) {
+    if (!buffer.fields.empty()) {
+        return findUnchangedFields(buffer, expected, before, afterOtherGarbage);
+    }
+    Evidence evidence = findUnchanged(expected, before, afterOtherGarbage);
+    evidence.count = expected.size();
+    evidence.notFinite = countNotFinite(expected);
+    if (!before && isFloat(expected.type)) {
+        evidence.notFinite -= evidence.unchanged; // Those hold the NaN that they started with.
+    }
+    return evidence;
+}
+
 /// How a comparison with the finite expected values would end for another output.
 enum class Match : std::uint8_t { Equal, WithinTolerance, Rejected };
 
@@ -123,12 +160,7 @@ bool acceptsAConstant(const PlannedBuffer& buffer, ArrayView expected) {
 
 Evidence weighEvidence(const PlannedBuffer& buffer, ArrayView expected, std::optional<ArrayView> before,
                        std::optional<ArrayView> afterOtherGarbage) {
-    Evidence evidence = findUnchanged(expected, before, afterOtherGarbage);
-    evidence.count = expected.size();
-    evidence.notFinite = countNotFinite(expected);
-    if (!before && isFloat(expected.type)) {
-        evidence.notFinite -= evidence.unchanged; // Those hold the NaN that they started with.
-    }
+    Evidence evidence = countElements(buffer, expected, before, afterOtherGarbage);
     if (before) {
         const Match start = matchOf(buffer, expected, [&](const BufferColumn& column, std::uint64_t row) {
             return ColumnView(*before, column)[row];

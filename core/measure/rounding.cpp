@@ -17,17 +17,19 @@ enum class Move : std::uint8_t {
     Nudge,
     /// These two lead out of a tail, as of 1 + tanh(x), where the terms that cancel are constants.
     Negate,
-    Shrink,
+    NegateAndShrink,
     /// Only one in each buffer. The outputs that respond tell how many terms each has.
     OneValue,
 };
 
-constexpr std::array movesInOrder{Move::Nudge, Move::Nudge, Move::Negate, Move::Shrink, Move::OneValue,
-                                  Move::Nudge, Move::Nudge, Move::Nudge,  Move::Nudge,  Move::Nudge,
-                                  Move::Nudge, Move::Nudge, Move::Nudge};
+constexpr std::array movesInOrder{
+    Move::Nudge, Move::Nudge, Move::Negate, Move::NegateAndShrink, Move::OneValue, Move::Nudge, Move::Nudge,
+    Move::Nudge, Move::Nudge, Move::Nudge,  Move::Nudge,           Move::Nudge,    Move::Nudge};
 
 /// In a tail, the scale is this share of what the output is elsewhere.
 constexpr double tailShare = 0.25;
+
+constexpr double shrinking = 16;
 
 using Rows = tbb::blocked_range<std::uint64_t>;
 
@@ -75,6 +77,7 @@ public:
         const std::size_t count = run.workload.buffers.size();
         actual_.resize(count);
         grown_.resize(count);
+        negated_.resize(count);
         scales.byBuffer.resize(count);
         for (std::size_t index = 0; index < count; ++index) {
             addBuffer(index);
@@ -105,7 +108,9 @@ public:
 private:
     void addBuffer(std::size_t index) {
         const PlannedBuffer& buffer = run_.trial.plan().buffers[index];
-        if (run_.answer[index] || buffer.isOutput()) {
+        const bool isWrittenInput =
+            buffer.role == PlannedBuffer::Role::Watched && !holds(run_.trial, index, startOf(index));
+        if (run_.answer[index] || buffer.isOutput() || isWrittenInput) {
             actual_[index] = downloadWhole(run_.trial, index);
         }
         for (const BufferColumn& column : buffer.columns()) {
@@ -231,7 +236,7 @@ private:
                 static_cast<std::int32_t>(scramble(stream + (position * 0x9E3779B97F4A7C15U)));
             return 1 + (step_ * random * 0x1p-30);
         }
-        return move == Move::Negate ? -1 : 1.0 / 16;
+        return move == Move::Negate ? -1 : -1 / shrinking;
     }
 
     void moveColumn(Move move, const FloatColumn& input, HostArray& moved) const {
@@ -268,7 +273,7 @@ private:
         double respondingOutputs = 0;
         for (auto output = outputs_.begin(); output != outputs_.end();) {
             const std::size_t buffer = output->buffer;
-            const HostArray response = downloadWhole(run_.trial, buffer);
+            HostArray response = downloadWhole(run_.trial, buffer);
             for (; output != outputs_.end() && output->buffer == buffer; ++output) {
                 const ColumnView moved(response.view(), output->column);
                 if (move == Move::OneValue) {
@@ -276,6 +281,9 @@ private:
                 } else {
                     growByResponse(move, *output, moved);
                 }
+            }
+            if (move == Move::Negate) {
+                negated_[buffer] = std::move(response);
             }
         }
         noteTerms(respondingOutputs);
@@ -295,6 +303,8 @@ private:
         // Whatever the tolerance, an error may be only an eighth of the response.
         const double step = std::max(step_, 8 * toleranceOf(output).relative);
         const double typical = typicalOf(output);
+        const auto& ifNegated = negated_[output.buffer];
+        const ColumnView negated(ifNegated ? ifNegated->view() : ArrayView(), output.column);
         grow(output, [&](std::uint64_t row) {
             const bool isUnwritten = moved[row] != 0 && moved.holdsGarbageAt(row, run_.state.garbage);
             if (isUnwritten) {
@@ -303,7 +313,14 @@ private:
             if (move == Move::Nudge) {
                 return std::abs(moved[row] - actual[row]) / step;
             }
-            return tailShare * std::min(std::abs(moved[row]), typical);
+            // An output that is proportional to the inputs on the other side has terms that large here too.
+            // Any other, such as an exponential, may be far larger there than anything that it adds up here.
+            const double size = std::abs(moved[row]);
+            if (move == Move::NegateAndShrink &&
+                std::abs(std::log2(shrinking * size / std::abs(negated[row]))) < 1) {
+                return tailShare * std::abs(negated[row]);
+            }
+            return tailShare * std::min(size, typical);
         });
     }
 
@@ -327,6 +344,7 @@ private:
     std::vector<FloatColumn> inputs_;  ///< Those that are safe to move, in the order of their buffers.
     std::vector<FloatColumn> outputs_; ///< Those that have an answer.
     std::vector<std::optional<HostArray>> actual_;  ///< By buffer: what the doubtful run left.
+    std::vector<std::optional<HostArray>> negated_; ///< By buffer: the outputs after Move::Negate.
     std::vector<std::shared_ptr<HostArray>> grown_; ///< The arrays of `scales_`, which may be written here.
     double step_ = 0x1p-10;                         ///< A nudge's usual share of the value.
 };

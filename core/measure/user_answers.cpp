@@ -140,9 +140,10 @@ UserAnswers findAnswers(const UserWorkload& workload, const LaunchPlan& plan, Us
     weighAnswers(workload, plan, inputs, answers);
     if (!workload.program->pythonCheck && !workload.baseline) {
         const std::optional<bool> follows = followsInputs(answers, plan);
-        answers.ignoresInputs = follows == false && workload.hasInputs();
+        const bool isTooLoose = std::ranges::any_of(answers.evidence, acceptsAWrongOutput);
+        answers.ignoresInputs = follows == false && workload.hasInputs() && !isTooLoose;
         // The timed inputs are those whose check must be able to fail, so others could not save the row.
-        if (follows != true || std::ranges::any_of(answers.evidence, acceptsAWrongOutput)) {
+        if (follows != true || isTooLoose) {
             answers.otherInputs.clear();
             std::erase_if(answers.byState,
                           [](const auto& each) { return each.first.inputs != InputSet::Timed; });

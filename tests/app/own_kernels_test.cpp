@@ -140,7 +140,8 @@ private slots:
             VERIFY_STATUS(parseResultsCsv(run("run use.toml --size 32 --samples 1 --csv -").output).at(0),
                           status);
         }
-        VERIFY_CONTAINS(run("tune k.toml --header k.cl").errors, "is not a tuning header");
+        VERIFY_CONTAINS(run("tune k.toml --header k.cl").errors, "would replace the input");
+        VERIFY_CONTAINS(run("tune k.toml --header use.toml").errors, "is not a tuning header");
         VERIFY_CONTAINS(run("tune --case copy --header a.h").errors, "for a built-in case");
     }
 
@@ -220,7 +221,7 @@ private slots:
     }
 
     void aDraftedJobRunsAndTunes() {
-        writeJob("y[i] = x[i] * MOOD;");
+        writeJob("y[i] = x[i] * MOOD / MOOD;");
         VERIFY_CONTAINS(run("job k.cl").errors, "--set");
         std::ignore = folder.write("drafted.toml", run("job k.cl --set MOOD=1,2").output);
         const Outcome tuned = run("tune drafted.toml --size 1K --samples 6 --json t.json");

@@ -102,7 +102,7 @@ private slots:
             jobsOf(std::string("reference = 'plain'\n") + sound, {.assignments = {"UNROLL=3"}}).at(0);
         QCOMPARE(job.user().reference->parameters.at("UNROLL"), "1");
         const Job own = jobsOf(std::string("reference = 'plain'\nreference_grid = 7\n") + sound).at(1);
-        QCOMPARE(own.user().reference->parameters.at("UNROLL"), "3");
+        QCOMPARE(own.user().reference->parameters.at("UNROLL"), "1");
         QCOMPARE(own.user().reference->launch.grid.x, 7U);
     }
 

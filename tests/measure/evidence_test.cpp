@@ -140,7 +140,7 @@ private slots:
     }
 
     void aResultThatDependsOnThePoisonIsAMismatch() {
-        const char* count = "atomic_inc(y + i % 16)";
+        const char* count = "atomic_add(y + i % 16, x[i])";
         for (const Result& row :
              {compare(count, count, "output = true", "uint"), compare("y[i] += x[i]", "y[i] += x[i]"),
               compare("y[i] += x[i]", "y[i] = x[i]")}) {

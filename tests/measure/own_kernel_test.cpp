@@ -66,7 +66,7 @@ private slots:
         VERIFY_STATUS(run("y[i] = 2.000002f * x[i]"), Status::Passed);
         VERIFY_STATUS(run("y[i] = 2.001f * x[i]"), Status::Mismatch);
         VERIFY_STATUS(run("y[i] = 2.001f * x[i]", "reference = 'twice'\ntolerance = 1e-3"), Status::Passed);
-        VERIFY_STATUS(run("y[i] = 2 * x[i] + 5", "reference = 'twice'\ntolerance = {absolute = 6}"),
+        VERIFY_STATUS(run("y[i] = 2 * x[i] + 0.5f", "reference = 'twice'\ntolerance = {absolute = 0.6}"),
                       Status::Passed);
         VERIFY_STATUS(run("y[i] = NAN", "reference = 'twice'\ntolerance = 1e30"), Status::Mismatch);
     }

@@ -84,7 +84,10 @@ std::string faultOfScript(const std::function<ScriptedCopy::Outcome(bool)>& laun
     if (!fault) {
         fault = validation.runAfterTiming().fault;
     }
-    return fault.value_or(validation.findKeptAnswer(summarise(samples).median).value_or(""));
+    if (!fault) {
+        fault = validation.findKeptAnswer(summarise(samples).median);
+    }
+    return fault.value_or("");
 }
 
 } // namespace

@@ -90,7 +90,7 @@ private slots:
                 fmt::format(
                     "typedef struct {{ uchar tag; float weight; }} Item;\n"
                     "kernel void k(global const float* x, global Item* y) {{"
-                    "    ((global int*)y)[2 * i] = -1; y[i].tag = i; y[i].weight = x[i] * 0.1f; {}; }}\n"
+                    "    ((global uchar*)y)[8 * i + 2] = 7; y[i].tag = i; y[i].weight = x[i] * 0.1f; {}; }}\n"
                     "kernel void plain(global const float* x, global Item* y) {{"
                     "    y[i].tag = i; y[i].weight = x[i] / 10; }}",
                     changes),

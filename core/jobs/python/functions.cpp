@@ -193,15 +193,19 @@ bool isUsable(const ArraysByBuffer& other, const ArraysByBuffer& timed) {
     });
 }
 
-std::string circumstancesOf(const UserWorkload& workload, StartState state) {
+/// `runs` has only one entry for runs that left the same outputs.
+std::string circumstancesOf(const UserWorkload& workload, StartState state,
+                            std::span<const RunToVerify> runs) {
     if (state.inputs != InputSet::Timed) {
         const auto [circumstance, cure] = describeOtherInputs(workload, state.inputs);
         return cure.empty() ? ' ' + circumstance : fmt::format(" {} ({})", circumstance, cure);
     }
-    if (state != stateBeforeTiming) {
-        return " after the timed runs, which may depend on what the output held before (try data = \"zero\")";
+    std::string words = state == stateBeforeTiming ? "" : " after the timed runs";
+    if (std::ranges::count(runs, InputSet::Timed, [](const RunToVerify& run) { return run.state.inputs; }) >
+        1) {
+        words += ", which varies and may depend on what the output held before (try data = \"zero\")";
     }
-    return "";
+    return words;
 }
 
 } // namespace
@@ -255,7 +259,7 @@ PythonVerdict callCheck(const UserWorkload& workload, const PythonFunction& func
     if (reply["wrong"].isString()) {
         const auto round = std::min(static_cast<std::size_t>(reply["round"].toInt()), runs.size() - 1);
         throw PythonFailure(Status::Mismatch, fmt::format("{} rejects the output{}:\n{}", function.label(),
-                                                          circumstancesOf(workload, runs[round].state),
+                                                          circumstancesOf(workload, runs[round].state, runs),
                                                           reply["wrong"].toString().toStdString()));
     }
     return {reply["note"].toString().toStdString(), reply["is_unchecked"].toBool()};
