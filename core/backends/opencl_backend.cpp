@@ -5,7 +5,6 @@
 #include "cases/catalogue.hpp"
 #include "cases/planner.hpp"
 #include "jobs/cuda_words.hpp"
-#include "jobs/edited_plan.hpp"
 #include "jobs/user_plan.hpp"
 #include "measure/sampling.hpp"
 #include "measure/stopwatch.hpp"
@@ -68,12 +67,20 @@ LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device,
     return plan;
 }
 
+/// Our own kernels are known to stay within their input, and an edited copy is not.
+void guardInput(LaunchPlan& plan) {
+    using Role = PlannedBuffer::Role;
+    if (plan.buffers.front().role != Role::InPlace) { // Otherwise the kernels see only the output.
+        std::ranges::find(plan.buffers, Role::Input, &PlannedBuffer::role)->role = Role::Watched;
+    }
+}
+
 /// Plans the job and sends its row to the observer, so that there is a row even if the build hangs.
 LaunchPlan announcePlan(const Job& job, const DeviceInfo& limits, Result& row, RunObserver& observer,
                         std::span<const KernelSignature> kernels = {}) {
     LaunchPlan plan = planWithinHostMemory(job, limits, kernels);
     if (job.isBuiltIn() && job.builtIn().source && isTimed(job.purpose)) {
-        watchInputOfEditedKernel(plan);
+        guardInput(plan);
     }
     plan.source.insert(0, job.purpose == Purpose::Trace ? "#define TRACING\n" : "");
     plan.buildOptions += job.purpose == Purpose::Count ? " -nv-line-info" : "";

@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
+#include "measure/comparison.hpp"
 #include "measure/stopwatch.hpp"
 #include "plan/garbage.hpp"
 
@@ -201,14 +202,34 @@ std::optional<double> OpenclTrial::load(std::span<const ArrayView> inputs) {
 
 void OpenclTrial::keep(std::size_t buffer, ArrayView values) {
     const UntypedBuffer original(bench_.device, values.type, values.size());
-    enqueueWrite(original, 0, values.bytes).wait();
+    writeValues(original, values);
     memory_.at(buffer).original = original;
 }
 
 void OpenclTrial::writeValues(const UntypedBuffer& target, ArrayView values) const {
-    if (!values.bytes.empty() && !bench_.residents.fill(target, values)) {
-        enqueueWrite(target, 0, values.bytes).wait();
+    if (bench_.residents.fill(target, values)) {
+        return;
     }
+    if (bench_.device.info().usesHostCores() && !values.bytes.empty()) {
+        enqueueWrite(target, 0, values.bytes).wait();
+        return;
+    }
+    // A GPU reads pinned memory several times as fast. One half of it is filled while the other is on its
+    // way.
+    const std::span<std::byte> staging = bench_.staging.bytes();
+    const std::uint64_t step = staging.size() / 2;
+    cl::Event onItsWay;
+    for (std::uint64_t first = 0; first < values.bytes.size(); first += step) {
+        const auto piece = values.bytes.subspan(first, std::min(step, values.bytes.size() - first));
+        const auto half = staging.subspan(first % staging.size(), piece.size());
+        copyOnAllCores(piece, half);
+        if (first > 0) {
+            onItsWay.wait();
+        }
+        onItsWay = enqueueWrite(target, first, half);
+        bench_.device.queue().flush();
+    }
+    bench_.device.queue().finish();
 }
 
 void OpenclTrial::setInput(std::size_t buffer, ArrayView values) {

@@ -154,6 +154,15 @@ void endAs(const ProgramEnd& end) {
     std::_Exit(end.signal != 0 ? 128 + end.signal : end.exitCode);
 }
 
+void preferHugePages(std::span<std::byte> bytes) {
+    constexpr std::size_t hugePageBytes = std::size_t{2} << 20U;
+    void* start = bytes.data();
+    std::size_t length = bytes.size();
+    if (std::align(hugePageBytes, hugePageBytes, start, length) != nullptr) {
+        madvise(start, length / hugePageBytes * hugePageBytes, MADV_HUGEPAGE);
+    }
+}
+
 std::uint64_t physicalMemoryBytes() {
     return systemValue(_SC_PHYS_PAGES) * systemValue(_SC_PAGESIZE);
 }

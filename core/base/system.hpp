@@ -13,6 +13,9 @@ namespace kernelscope {
 
 std::uint64_t physicalMemoryBytes();
 
+/// Makes the first touch of a large, new array quicker, if the system can.
+void preferHugePages(std::span<std::byte> bytes);
+
 /// The size of the CPU's last-level cache, or 0 if the system does not report it.
 std::uint64_t lastCacheBytes();
 

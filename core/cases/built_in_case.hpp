@@ -72,6 +72,11 @@ public:
     /// The range that generated input is drawn from.
     [[nodiscard]] virtual ValueRange inputRange(const Problem& problem) const;
 
+    /// The range of the other inputs that an edited kernel is validated with. Empty if any values will do.
+    [[nodiscard]] virtual std::optional<ValueRange> rangeOfOtherInputs(const Problem& /*problem*/) const {
+        return std::nullopt;
+    }
+
     /// The buffers that hold the answer. The first is the one that a user would want saved.
     [[nodiscard]] virtual std::vector<PlannedBuffer> outputs(const Problem& problem) const = 0;
 

@@ -281,6 +281,14 @@ public:
         return parseRange(problem.parameters.at("range"));
     }
 
+    // Values outside the range must not be counted. These lie so close that a kernel which does count them
+    // misses its bins by only a few.
+    [[nodiscard]] std::optional<ValueRange> rangeOfOtherInputs(const Problem& problem) const override {
+        const auto [low, high] = inputRange(problem);
+        const Number margin = 2 * (high - low) / static_cast<Number>(binsOf(problem));
+        return ValueRange{low - margin, high + margin};
+    }
+
     [[nodiscard]] std::vector<PlannedBuffer> outputs(const Problem& problem) const override {
         return {{"counts", PlannedBuffer::Role::Output, countTypeOf(problem), binsOf(problem)}};
     }

@@ -61,8 +61,8 @@ void addCall(Analysis& analysis, const KernelCall& call, const std::vector<Node>
     }
 }
 
-std::vector<bool> findSteering(const Program& program, std::span<const KernelCall> calls,
-                               std::size_t bufferCount) {
+std::vector<Influence> findInfluence(const Program& program, std::span<const KernelCall> calls,
+                                     std::size_t bufferCount, std::span<const std::size_t> loopFlags) {
     Analysis analysis(program);
     std::vector<Node> buffers(bufferCount);
     std::ranges::generate(buffers, [&] { return analysis.graph.add(); });
@@ -77,6 +77,9 @@ std::vector<bool> findSteering(const Program& program, std::span<const KernelCal
         if (added.emplace(call.kernel, call.buffers).second) {
             addCall(analysis, call, buffers, globals);
         }
+    }
+    for (const std::size_t flag : loopFlags) {
+        analysis.graph.steer(buffers.at(flag));
     }
     return analysis.graph.solve(buffers);
 }
@@ -115,12 +118,13 @@ std::set<std::string_view> wordsReachedFrom(const Program& program, std::string_
 
 namespace kernelscope {
 
-std::vector<bool> steeringBuffers(std::span<const std::string> sources, std::span<const KernelCall> calls,
-                                  std::size_t bufferCount) {
+std::vector<Influence> influenceOfBuffers(std::span<const std::string> sources,
+                                          std::span<const KernelCall> calls, std::size_t bufferCount,
+                                          std::span<const std::size_t> loopFlags) {
     try {
-        return flow::findSteering(flow::Program(sources), calls, bufferCount);
+        return flow::findInfluence(flow::Program(sources), calls, bufferCount, loopFlags);
     } catch (const flow::Unreadable&) {
-        std::vector<bool> all(bufferCount, true);
+        std::vector all(bufferCount, Influence::Steers);
         return all;
     }
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/influence.hpp"
+
 #include <optional>
 #include <set>
 #include <span>
@@ -14,16 +16,14 @@ struct KernelCall {
     std::vector<std::optional<std::size_t>> buffers;
 };
 
-/// For each buffer, whether its starting values may decide an address or the length of a loop. True in any
-/// doubt.
+/// For each buffer, what its starting values may decide. In any doubt, they steer.
 ///
 /// `sources` are all texts of the program, with the build options as #define lines. All branches of an #if
-/// count, and the calls may run in any order and repeatedly.
-///
-/// A condition on the values does not steer by merely guarding an access whose address depends on no buffer.
-/// So `if (x[i] > 0) y[i] = 1` does not steer, and neither does `if (x[i] > 0) y[i - 1] = 1`.
-std::vector<bool> steeringBuffers(std::span<const std::string> sources, std::span<const KernelCall> calls,
-                                  std::size_t bufferCount);
+/// count, and the calls may run in any order and repeatedly. `loopFlags` are buffers that the host repeats
+/// the calls by.
+std::vector<Influence> influenceOfBuffers(std::span<const std::string> sources,
+                                          std::span<const KernelCall> calls, std::size_t bufferCount,
+                                          std::span<const std::size_t> loopFlags = {});
 
 /// The identifiers in a kernel and in all functions and macros that it reaches. If the kernel cannot be
 /// found, these are all identifiers in the sources.

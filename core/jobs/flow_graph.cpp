@@ -132,7 +132,7 @@ std::vector<bool> Graph::reachedFrom(std::vector<Node> open, Node Pair::* from, 
     return isReached;
 }
 
-std::vector<bool> Graph::solve(const std::vector<Node>& inputs) {
+std::vector<Influence> Graph::solve(const std::vector<Node>& inputs) {
     resolvePointers();
     for (const auto& [pointer, doubted] : expectedPointers_) {
         if (nodes_[pointer].targets.empty()) {
@@ -140,16 +140,23 @@ std::vector<bool> Graph::solve(const std::vector<Node>& inputs) {
         }
     }
     const std::vector<bool> dependsOnInput = reachedFrom(inputs, &Pair::first, &Pair::second);
+    std::vector<Node> conditions;
     for (const auto& [value, condition] : guards_) {
+        conditions.push_back(condition);
         if (dependsOnInput[value]) {
             steer(condition);
         }
     }
     const std::vector<bool> steers = reachedFrom(steering_, &Pair::second, &Pair::first);
-    std::vector<bool> result;
+    const std::vector<bool> guards = reachedFrom(conditions, &Pair::second, &Pair::first);
+    std::vector<Influence> result;
     result.reserve(inputs.size());
     for (const Node input : inputs) {
-        result.push_back(steers[input]);
+        if (steers[input]) {
+            result.push_back(Influence::Steers);
+        } else {
+            result.push_back(guards[input] ? Influence::Guards : Influence::Results);
+        }
     }
     return result;
 }

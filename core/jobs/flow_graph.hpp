@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/influence.hpp"
+
 #include <cstdint>
 #include <unordered_set>
 #include <vector>
@@ -35,8 +37,8 @@ public:
     /// If `pointer` turns out to point nowhere, its type was misread, and `doubted` steers.
     void expectPointer(Node pointer, Node doubted);
 
-    /// For each input, whether anything that steers depends on it. Throws Unreadable if that takes too long.
-    std::vector<bool> solve(const std::vector<Node>& inputs);
+    /// For each input, the most that depends on it. Throws Unreadable if that takes too long.
+    std::vector<Influence> solve(const std::vector<Node>& inputs);
 
 private:
     using Pair = std::pair<Node, Node>;

@@ -56,8 +56,7 @@ void addBuffers(const UserWorkload& workload, const DeviceInfo& device, LaunchPl
                               .size = buffer.count(),
                               .tolerance = workload.program->toleranceOf(buffer, buffer.type),
                               .shape = buffer.shape,
-                              .image = buffer.image,
-                              .steers = buffer.steers};
+                              .image = buffer.image};
         if (buffer.role == BufferRole::Output) {
             planned.role = buffer.filling ? Role::InPlace : Role::Output;
         } else if (buffer.role == BufferRole::Scratch) {

@@ -9,10 +9,15 @@ namespace {
 /// Larger reference outputs are not cached. Their cases do little work per element, so recomputing is cheap.
 constexpr std::uint64_t maxRememberedBytes = 64 * MiB;
 
+void setOnlyInput(Trial& trial, ArrayView values) {
+    const auto& buffers = trial.plan().buffers;
+    const auto uploaded = std::ranges::find_if(buffers, &PlannedBuffer::isUploaded);
+    trial.setInput(static_cast<std::size_t>(uploaded - buffers.begin()), values);
+}
+
 } // namespace
 
-void CaseData::switchTo(const Problem& problem, bool inputSteers) {
-    inputSteers_ = inputSteers;
+void CaseData::switchTo(const Problem& problem) {
     if (values_ && problem == problem_) {
         return;
     }
@@ -33,18 +38,25 @@ void CaseData::switchTo(const Problem& problem, bool inputSteers) {
     }
 }
 
+InputRecipe CaseData::recipeOf(InputSet set) const {
+    const BuiltInCase& builtInCase = findCase(problem_.caseName);
+    const std::optional<ValueRange> limits = builtInCase.rangeOfOtherInputs(problem_);
+    const bool addsUp = !limits && builtInCase.outputs(problem_).front().size == 1;
+    return {.set = set,
+            .type = problem_.type,
+            .count = problem_.size,
+            .kind = DataKind::Uniform,
+            .seed = scramble(problem_.data.seed + 1),
+            .range = limits.value_or(range_),
+            .mayLeaveRange = !limits,
+            .fanIn = addsUp ? std::max<std::uint64_t>(problem_.size, 1) : 1};
+}
+
 ArrayView CaseData::input(InputSet set) {
     if (set == InputSet::Timed) {
         return values_->view().slice(0, problem_.size);
     }
-    const InputRecipe recipe{.set = set,
-                             .type = problem_.type,
-                             .count = problem_.size,
-                             .kind = DataKind::Uniform,
-                             .seed = scramble(problem_.data.seed + 1),
-                             .range = range_,
-                             .mayLeaveRange = !inputSteers_,
-                             .fanIn = problem_.size};
+    const InputRecipe recipe = recipeOf(set);
     if (!otherValues_ || recipe != otherRecipe_) {
         otherValues_.reset();
         otherValues_ = generateValues(recipe);
@@ -57,22 +69,28 @@ bool CaseData::changeInputs(Trial& trial, InputSet from, InputSet set) {
     if (from == set) {
         return false;
     }
-    const auto& buffers = trial.plan().buffers;
-    const auto uploaded = std::ranges::find_if(buffers, &PlannedBuffer::isUploaded);
-    trial.setInput(static_cast<std::size_t>(uploaded - buffers.begin()), input(set));
+    setOnlyInput(trial, input(set));
+    return true;
+}
+
+bool CaseData::giveUnseenInputs(Trial& trial, std::uint64_t number) {
+    InputRecipe recipe = recipeOf(InputSet::Wide);
+    recipe.seed += 1 + number;
+    setOnlyInput(trial, generateValues(recipe).view());
     return true;
 }
 
 std::vector<StartState> CaseData::runsAfterTiming() const {
-    const InputSet first = inputSteers_ ? InputSet::Reseeded : InputSet::Wide;
-    const bool addsUp = findCase(problem_.caseName).outputs(problem_).front().size == 1;
-    return {{first, garbageAfterTiming[0]},
-            {addsUp && !inputSteers_ ? InputSet::Sparse : first, garbageAfterTiming[1]}};
+    if (recipeOf(InputSet::Wide).fanIn == 1) {
+        return {{InputSet::Timed, garbageAfterTiming[1]}, {InputSet::Wide, garbageAfterTiming[0]}};
+    }
+    return {{InputSet::Wide, garbageAfterTiming[0]}, {InputSet::Sparse, garbageAfterTiming[1]}};
 }
 
 std::string CaseData::blameInputs(const std::string& fault, InputSet set, const MismatchMap* map) {
-    std::string text =
-        fmt::format("with {} values in the input, {}", inputSteers_ ? "other" : "negative or large", fault);
+    std::string text = fmt::format(
+        "with {} in the input, {}",
+        recipeOf(set).mayLeaveRange ? "negative or large values" : "some values outside the range", fault);
     if (map != nullptr && map->size == problem_.size) {
         text += input(set).slice(map->firstWrong(), 1).visit([](auto value) {
             return fmt::format("; at the first wrong index, the input is {}", value.front());

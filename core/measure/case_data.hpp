@@ -1,7 +1,7 @@
 #pragma once
 
 #include "measure/job_data.hpp"
-#include "plan/other_inputs.hpp"
+#include "plan/input_values.hpp"
 
 #include <memory>
 #include <vector>
@@ -12,11 +12,11 @@ namespace kernelscope {
 class CaseData : public JobData {
 public:
     /// Prepares the problem's input. Data that cannot be reused is freed first, to limit peak memory.
-    /// `inputSteers` is as in PlannedBuffer.
-    void switchTo(const Problem& problem, bool inputSteers = true);
+    void switchTo(const Problem& problem);
 
     [[nodiscard]] std::vector<ArrayView> inputs() override { return {input(InputSet::Timed)}; }
     bool changeInputs(Trial& trial, InputSet from, InputSet set) override;
+    bool giveUnseenInputs(Trial& trial, std::uint64_t number) override;
     [[nodiscard]] std::vector<StartState> runsAfterTiming() const override;
     /// A small answer for the timed input is computed once, and any other each time.
     void giveAnswer(StartState state, const Expect& expect) override;
@@ -33,11 +33,11 @@ private:
         std::vector<double> magnitudes;
     };
 
+    [[nodiscard]] InputRecipe recipeOf(InputSet set) const;
     ArrayView input(InputSet set);
 
     Problem problem_;
     ValueRange range_;
-    bool inputSteers_ = true;
     std::shared_ptr<const HostArray> values_;
     InputRecipe otherRecipe_;
     std::optional<HostArray> otherValues_; ///< The latest set besides the timed one.

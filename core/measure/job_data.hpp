@@ -16,6 +16,10 @@ public:
     /// Gives a loaded trial the inputs of `set`. Returns false if it had the same ones already.
     virtual bool changeInputs(Trial& trial, InputSet from, InputSet set) = 0;
 
+    /// Gives it inputs that no launch has had, and whose answer is unknown. Each `number` gives others.
+    /// Returns false if no input can be replaced.
+    virtual bool giveUnseenInputs(Trial& trial, std::uint64_t number) = 0;
+
     /// The runs that a user's kernel must pass after the timing.
     [[nodiscard]] virtual std::vector<StartState> runsAfterTiming() const = 0;
 

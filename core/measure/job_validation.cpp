@@ -32,8 +32,9 @@ std::optional<double> JobValidation::sample(CacheState cache) {
 Verdict JobValidation::run(StartState state) {
     const bool isFresh = loadInputs(state.inputs) || !freshRunUs_;
     launch(state);
-    if (const auto microseconds = trial_.lastRun().microseconds; microseconds && isFresh) {
-        freshRunUs_ = std::min(*microseconds, freshRunUs_.value_or(HUGE_VAL));
+    factsOfRun_ = trial_.lastRun();
+    if (const auto microseconds = factsOfRun_.microseconds; microseconds && isFresh) {
+        freshRunUs_ = microseconds;
     }
     observer_.firstLaunchEnded();
     data_.noticeWrites(trial_);
@@ -74,26 +75,33 @@ Verdict JobValidation::runAfterTiming() {
 }
 
 std::optional<std::string> JobValidation::findKeptAnswer(double medianUs) {
-    constexpr int tries = 5; // A busy machine may slow any one launch.
-    if (!isFarQuicker(medianUs, freshRunUs_.value_or(0))) {
+    // An earlier job may have left the answers for all of our inputs, so a small job is always looked into.
+    const bool isCheap = trial_.plan().bytes() <= MiB && medianUs < 1000;
+    if (!isCheap && !isFarQuicker(medianUs, freshRunUs_.value_or(0))) {
         return std::nullopt;
     }
-    double freshUs = HUGE_VAL;
+    // A CPU's branch predictor learns a small input by heart, which is no fault of the kernel.
+    const double slackUs = device_.usesHostCores() ? 250 : 10;
+    constexpr int tries = 6; // A busy machine may slow any one launch.
+    double firstUs = 0;
+    double againUs = 0;
+    static std::uint64_t unseenInputs = 0; // for the whole process, whose memory the kernels share
     for (int tried = 0; tried < tries; ++tried) {
-        if (latest_.inputs == InputSet::Timed) {
-            launch({InputSet::Unrelated, stateOfSamples.garbage});
-        }
-        if (!loadInputs(InputSet::Timed)) {
+        if (!data_.giveUnseenInputs(trial_, unseenInputs++)) {
             return std::nullopt;
         }
-        freshUs = std::min(freshUs, sample(CacheState::Cold).value_or(0));
-        if (!isFarQuicker(sample(CacheState::Cold).value_or(HUGE_VAL), freshUs)) {
+        // A warm cache makes the usual case quick. Only a cold one is fair to the first of the two.
+        const CacheState cache = tried == 0 ? CacheState::Warm : CacheState::Cold;
+        firstUs = sample(cache).value_or(0);
+        againUs = sample(cache).value_or(HUGE_VAL);
+        if (firstUs <= (2 * againUs) + slackUs) {
             return std::nullopt;
         }
     }
-    return fmt::format("the kernel keeps its answer from one launch to the next: the timed runs took {}, but "
-                       "it takes {} whenever the launch before had other inputs",
-                       formatTime(medianUs), formatTime(freshUs));
+    return fmt::format(
+        "the kernel keeps its answer from one launch to the next: it takes {} for new inputs, and {} "
+        "for the same ones again",
+        formatTime(firstUs), formatTime(againUs));
 }
 
 bool JobValidation::dependsOnInputs() {

@@ -14,6 +14,9 @@ public:
     /// Runs once from `state`, and judges the run.
     Verdict run(StartState state);
 
+    /// Of the launch that run() has judged.
+    [[nodiscard]] const RunFacts& factsOfRun() const { return factsOfRun_; }
+
     /// Judges the last of the samples, which must have started from stateOfSamples. If some were far quicker
     /// than that one, it also takes and judges one like them.
     Verdict judgeSamples(const Method& method, std::span<const double> samplesUs);
@@ -21,7 +24,8 @@ public:
     /// Makes the runs with other inputs and garbage, and returns the first that fails.
     Verdict runAfterTiming();
 
-    /// Returns a fault if the samples are quick only because they repeat a launch with the same inputs.
+    /// Returns a fault if the samples are quick only because they repeat a launch with the same inputs. It
+    /// must be the last use of the trial.
     std::optional<std::string> findKeptAnswer(double medianUs);
 
     /// False if the outputs stay just as they are when all inputs are replaced.
@@ -45,7 +49,8 @@ private:
     const DeviceInfo& device_;
     RunObserver& observer_;
     StartState latest_;
-    /// The quickest of the validated runs that could not know their inputs from the run before.
+    RunFacts factsOfRun_;
+    /// The latest of the validated runs that could not know their inputs from the run before.
     std::optional<double> freshRunUs_;
 };
 

@@ -46,8 +46,7 @@ public:
         : workload_(workload), inputs_(inputs), observer_(observer) {
         const UserWorkload reference =
             workload.baseline ? workloadOfBaseline(workload) : workloadOfReference(workload);
-        Result unused;
-        trial_ = backend.prepare(Job{reference}, unused, observer_);
+        trial_ = build(reference, backend);
         // A baseline may have buffers of its own that start as zeros. It shares all others with the job.
         ownInputs_ = inputs;
         ownInputs_.switchTo(reference);
@@ -87,6 +86,25 @@ public:
     }
 
 private:
+    /// The first values of some parameters may not compile on this device. Those that the reference does not
+    /// use can just as well be the job's own.
+    std::unique_ptr<Trial> build(UserWorkload reference, Backend& backend) {
+        Result unused;
+        try {
+            return backend.prepare(Job{reference}, unused, observer_);
+        } catch (const BuildError&) {
+            if (!workload_.reference) {
+                throw;
+            }
+        }
+        for (const auto& [name, value] : workload_.point.parameters) {
+            if (std::ranges::count(workload_.reference->usedParameters, name) == 0) {
+                reference.point.parameters[name] = value;
+            }
+        }
+        return backend.prepare(Job{reference}, unused, observer_);
+    }
+
     void run(StartState state) {
         inputs_.change(*trial_, std::exchange(loaded_, state.inputs), state.inputs);
         trial_->poison(state.garbage);

@@ -15,20 +15,23 @@ namespace {
 enum class Move : std::uint8_t {
     /// Each by a small random share. An output's response is as large as its terms, even if they cancel.
     Nudge,
-    /// These two lead out of a tail, as of 1 + tanh(x), where the terms that cancel are constants.
+    /// The next three show terms that are constants, by leading away from where they cancel. That is a tail
+    /// for
+    /// 1 + tanh(x), and zero for exp(x) - 1. The first only serves the second.
     Negate,
     NegateAndShrink,
+    AwayFromZero,
     /// Only one in each buffer. The outputs that respond tell how many terms each has.
     OneValue,
 };
 
-constexpr std::array movesInOrder{
-    Move::Nudge, Move::Nudge, Move::Negate, Move::NegateAndShrink, Move::OneValue, Move::Nudge, Move::Nudge,
-    Move::Nudge, Move::Nudge, Move::Nudge,  Move::Nudge,           Move::Nudge,    Move::Nudge};
+/// Further nudges follow, since any one may move an output by little.
+constexpr std::array firstMoves{Move::Nudge,           Move::Nudge,        Move::Negate,
+                                Move::NegateAndShrink, Move::AwayFromZero, Move::OneValue};
+constexpr std::size_t mostMoves = 14;
 
-/// In a tail, the scale is this share of what the output is elsewhere.
-constexpr double tailShare = 0.25;
-
+/// Where constants cancel, the scale is this share of what the output is elsewhere: ten roundings in f32.
+constexpr double tailShare = 1.0 / 16;
 constexpr double shrinking = 16;
 
 using Rows = tbb::blocked_range<std::uint64_t>;
@@ -89,13 +92,22 @@ public:
     }
 
     bool explainErrors() {
+        if (outputs_.empty()) {
+            return false;
+        }
+        if (run_.state.inputs == InputSet::Wide) {
+            allowForLargestInputs();
+            if (worstExcess() <= 1) {
+                return true;
+            }
+        }
         if (inputs_.empty()) {
             assumeTypicalScales();
             return worstExcess() <= 1;
         }
         bool isExplained = false;
-        for (const Move move : movesInOrder) {
-            runWith(move);
+        for (std::size_t count = 0; count < mostMoves; ++count) {
+            runWith(count < firstMoves.size() ? firstMoves.at(count) : Move::Nudge);
             isExplained = worstExcess() <= 1;
             if (isExplained || isHopeless()) {
                 break;
@@ -121,7 +133,7 @@ private:
                 outputs_.push_back({index, column});
                 startScalesOf(index);
             }
-            if (run_.workload.hasData(index) && !buffer.steers) {
+            if (run_.workload.hasData(index) && run_.workload.buffers[index].influence != Influence::Steers) {
                 inputs_.push_back({index, column});
                 step_ = std::max(step_, column.type == ElementType::F16 ? 0x1p-5 : 0);
             }
@@ -152,7 +164,7 @@ private:
         return {actual_[output.buffer] ? actual_[output.buffer]->view() : ArrayView(), output.column};
     }
     [[nodiscard]] Tolerance toleranceOf(const FloatColumn& output) const {
-        const Leeway leeway{scales_.terms, run_.state.inputs != InputSet::Timed};
+        const Leeway leeway{scales_.terms, run_.state.inputs};
         return leeway.widen(output.column.tolerance, output.column.type);
     }
     [[nodiscard]] double typicalOf(const FloatColumn& output) const {
@@ -206,10 +218,31 @@ private:
         });
     }
 
+    /// A running sum keeps the rounding of a large value long after that has left it, and no nudge shows
+    /// that. The job did not ask for such values, so they get the benefit of the doubt.
+    void allowForLargestInputs() {
+        const auto largestIn = [](const ColumnView& numbers) {
+            return largestOverRows(numbers.size(), [&](std::uint64_t row) {
+                return std::isfinite(numbers[row]) ? std::abs(numbers[row]) : 0;
+            });
+        };
+        double largestInput = 0;
+        for (const FloatColumn& input : inputs_) {
+            largestInput = std::max(largestInput, largestIn({startOf(input.buffer), input.column}));
+        }
+        for (const FloatColumn& output : outputs_) {
+            // A tolerance that the job gives must not multiply this.
+            const double share =
+                0.25 * usualTolerance(output.column.type).relative / toleranceOf(output).relative;
+            grow(output, [scale = share * std::min(largestInput, largestIn(expectedOf(output)))](
+                             std::uint64_t) { return scale; });
+        }
+    }
+
     /// For a job with no floats that are safe to move.
     void assumeTypicalScales() {
         for (const FloatColumn& output : outputs_) {
-            grow(output, [scale = tailShare * typicalOf(output)](std::uint64_t) { return scale; });
+            grow(output, [scale = typicalOf(output) / 4](std::uint64_t) { return scale; });
         }
         noteTerms(1);
     }
@@ -230,13 +263,17 @@ private:
             std::max(scales_.terms, longestInput * std::clamp(fanOut, 1.0, outputCount) / outputCount);
     }
 
-    [[nodiscard]] double factorOf(Move move, std::uint64_t stream, std::uint64_t position) const {
-        if (move == Move::Nudge) {
-            const auto random =
-                static_cast<std::int32_t>(scramble(stream + (position * 0x9E3779B97F4A7C15U)));
-            return 1 + (step_ * random * 0x1p-30);
+    [[nodiscard]] double movedValue(Move move, double value, std::uint64_t seed) const {
+        switch (move) {
+        case Move::Negate:
+            return -value;
+        case Move::NegateAndShrink:
+            return -value / shrinking;
+        case Move::AwayFromZero:
+            return value + std::copysign(1.0, value);
+        default:
+            return value * (1 + (step_ * static_cast<std::int32_t>(scramble(seed)) * 0x1p-30));
         }
-        return move == Move::Negate ? -1 : -1 / shrinking;
     }
 
     void moveColumn(Move move, const FloatColumn& input, HostArray& moved) const {
@@ -244,6 +281,9 @@ private:
         const auto store = [&](std::uint64_t row, double value) {
             storeFloat(value, input.column.type, &moved.bytes()[start.byteOffsetOf(row)]);
         };
+        if (move != Move::Nudge && !run_.workload.mayHoldAnyValues(input.buffer)) {
+            return;
+        }
         if (move == Move::OneValue) {
             // It is large, so that a long sum does not round it away.
             const double typical = typicalMagnitude(input.column, {startOf(input.buffer)});
@@ -251,7 +291,8 @@ private:
         }
         const std::uint64_t stream = scramble((scales_.nudges << 16U) + input.buffer + 1);
         forEachRow(start.size(), [&](std::uint64_t row) {
-            store(row, start[row] * factorOf(move, stream, start.byteOffsetOf(row)));
+            store(row,
+                  movedValue(move, start[row], stream + (start.byteOffsetOf(row) * 0x9E3779B97F4A7C15U)));
         });
     }
 
@@ -278,7 +319,7 @@ private:
                 const ColumnView moved(response.view(), output->column);
                 if (move == Move::OneValue) {
                     respondingOutputs += countResponses(*output, moved);
-                } else {
+                } else if (move != Move::Negate) {
                     growByResponse(move, *output, moved);
                 }
             }
@@ -319,6 +360,9 @@ private:
             if (move == Move::NegateAndShrink &&
                 std::abs(std::log2(shrinking * size / std::abs(negated[row]))) < 1) {
                 return tailShare * std::abs(negated[row]);
+            }
+            if (move == Move::AwayFromZero) {
+                return tailShare * std::min({size, typical, 1.0});
             }
             return tailShare * std::min(size, typical);
         });

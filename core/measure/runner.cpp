@@ -23,18 +23,20 @@ void sendOutput(Trial& trial, std::uint64_t bytes, RunObserver& observer) {
     }
 }
 
-void noteLoops(const Trial& trial, Result& row) {
+void noteLoops(const Trial& trial, const RunFacts& facts, Result& row) {
     if (trial.plan().loops.empty()) {
         return;
     }
-    const RunFacts facts = trial.lastRun();
     row.launches = facts.commands;
     if (facts.hasCutALoopShort) {
         row.addNote("a loop ended after its most rounds, with its flag still raised");
     }
 }
 
-void failWith(const Verdict& verdict, Result& row) {
+void failWith(const Verdict& verdict, const Job& job, Result& row) {
+    if (!job.isBuiltIn() && job.user().baseline) {
+        row.message.clear(); // It says that nothing checks the output.
+    }
     row.fail(Status::Mismatch, verdict.fault.value_or(""));
     row.mismatch = verdict.map;
 }
@@ -45,8 +47,7 @@ JobData& Runner::dataFor(const Job& job, const LaunchPlan& plan, RunObserver& ob
     // Keep only one of the two caches, since either may hold gigabytes.
     if (job.isBuiltIn()) {
         userData_ = {};
-        const auto input = std::ranges::find_if(plan.buffers, &PlannedBuffer::isUploaded);
-        caseData_.switchTo(job.builtIn().problem, input == plan.buffers.end() || input->steers);
+        caseData_.switchTo(job.builtIn().problem);
         return caseData_;
     }
     caseData_ = {};
@@ -96,7 +97,7 @@ Verdict Runner::timeAndValidate(const Loaded& loaded, const Verdict& first, Inst
 void Runner::testUsersKernel(const Loaded& loaded) {
     const auto& [job, trial, data, validation, row, observer] = loaded;
     if (const Verdict verdict = validation.runAfterTiming(); verdict.fault) {
-        return failWith(verdict, row);
+        return failWith(verdict, job, row);
     }
     if (row.status == Status::Passed && data.mustShowDependence() && !validation.dependsOnInputs()) {
         row.status = Status::Unchecked;
@@ -110,7 +111,7 @@ void Runner::testUsersKernel(const Loaded& loaded) {
 void Runner::validateAndTime(const Loaded& loaded, Instrument* instrument) {
     const auto& [job, trial, data, validation, row, observer] = loaded;
     const Verdict first = validation.run(stateBeforeTiming);
-    noteLoops(trial, row);
+    noteLoops(trial, validation.factsOfRun(), row);
     row.addNote(fmt::to_string(fmt::join(data.warnings(), "; ")));
     row.downloadUs = row.uploadUs ? std::optional(first.downloadUs) : std::nullopt;
     row.referenceUs = data.referenceUs();
@@ -126,13 +127,15 @@ void Runner::validateAndTime(const Loaded& loaded, Instrument* instrument) {
         sendOutput(trial, first.answerBytes.front(), observer);
     }
     if (verdict.fault) {
-        failWith(verdict, row);
+        failWith(verdict, job, row);
         if (!job.isBuiltIn() && verdict.map && validation.failsOnlyWithItsGarbage()) {
             row.addNote(dependenceOnGarbage);
         }
     } else if (isTimed(job.purpose) && job.customSource() != nullptr) {
         validation.sendToVerify();
-        testUsersKernel(loaded);
+        if (!job.method.skipsRunsAfterTiming) {
+            testUsersKernel(loaded);
+        }
     }
     if (row.status == Status::Mismatch) {
         for (const std::string& hint :

@@ -141,7 +141,8 @@ UserAnswers findAnswers(const UserWorkload& workload, const LaunchPlan& plan, Us
     if (!workload.program->pythonCheck && !workload.baseline) {
         const std::optional<bool> follows = followsInputs(answers, plan);
         const bool isTooLoose = std::ranges::any_of(answers.evidence, acceptsAWrongOutput);
-        answers.ignoresInputs = follows == false && workload.hasInputs() && !isTooLoose;
+        answers.ignoresInputs = follows == false && workload.hasInputs() && !isTooLoose &&
+                                replacesAllData(workload, InputSet::Reseeded);
         // The timed inputs are those whose check must be able to fail, so others could not save the row.
         if (follows != true || isTooLoose) {
             answers.otherInputs.clear();
@@ -199,6 +200,10 @@ std::vector<std::string> UserAnswers::warnings(const UserWorkload& workload,
         warnings.emplace_back(
             "the answer does not depend on the inputs: the reference gives the same one for "
             "others, so a kernel that ignores them would match it");
+    }
+    if (const std::string spared = describeSparedInputs(workload);
+        !spared.empty() && !isUnchecked && !otherInputs.empty()) {
+        warnings.push_back(spared);
     }
     if (lacksMemory) {
         warnings.emplace_back("the host has too little memory to validate with other inputs too");

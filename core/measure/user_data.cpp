@@ -50,6 +50,8 @@ UserData::AnswerKey UserData::answerKey() const {
     const CustomSource& source = program.referenceSource ? *program.referenceSource : program.source;
     AnswerKey key{source.label(),   program.buildOptions, program.tolerance,    workload_.buffers,
                   workload_.arrays, workload_.seed,       workload_.otherInputs};
+    key.hasVerifyFunction = program.pythonCheck.has_value();
+    key.keepsUsualRelativeTolerance = program.keepsUsualRelativeTolerance;
     // An edit that only moves lines of the job file leaves the answers as they are.
     std::ranges::for_each(key.buffers, [](UserBuffer& buffer) { buffer.title.clear(); });
     if (workload_.reference) {
@@ -86,23 +88,15 @@ std::vector<StartState> UserData::runsAfterTiming() const {
         states.push_back({set, garbageAfterTiming.at(states.size())});
     }
     // The runs with the timed inputs go first, while the trial still has them.
-    for (std::size_t index = states.size(); index < garbageAfterTiming.size(); ++index) {
+    for (std::size_t index = states.size(); index < garbageThatEveryKernelMeets; ++index) {
         states.insert(states.begin(), {InputSet::Timed, garbageAfterTiming.at(index)});
     }
     return states;
 }
 
 bool UserData::mustShowDependence() const {
-    if (!answers_.otherInputs.empty() || !workload_.hasInputs() || answers_.lacksMemory) {
-        return false;
-    }
-    // If some values cannot be replaced safely, the output may depend on just those.
-    for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
-        if (workload_.hasData(index) && workload_.buffers[index].steers) {
-            return false;
-        }
-    }
-    return true;
+    return answers_.otherInputs.empty() && !answers_.lacksMemory && workload_.hasInputs() &&
+           replacesAllData(workload_, InputSet::Unrelated);
 }
 
 void UserData::noticeWrites(Trial& trial) {
@@ -145,7 +139,7 @@ void UserData::giveAnswer(StartState state, const Expect& expect) {
 }
 
 Leeway UserData::leewayOf(InputSet set) const {
-    return {scales_.contains(set) ? scales_.at(set).terms : 1, set != InputSet::Timed};
+    return {scales_.contains(set) ? scales_.at(set).terms : 1, set};
 }
 
 bool UserData::allowForRounding(Trial& trial, StartState state, RunObserver& observer) {

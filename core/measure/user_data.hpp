@@ -20,6 +20,9 @@ public:
     bool changeInputs(Trial& trial, InputSet from, InputSet set) override {
         return inputs_.change(trial, from, set);
     }
+    bool giveUnseenInputs(Trial& trial, std::uint64_t number) override {
+        return inputs_.giveUnseen(trial, number);
+    }
     [[nodiscard]] std::vector<StartState> runsAfterTiming() const override;
     [[nodiscard]] std::vector<std::shared_ptr<const HostArray>> lastingArrays() const override;
     void noticeWrites(Trial& trial) override;
@@ -51,6 +54,8 @@ private:
         std::vector<InputSet> otherInputs;
         std::optional<ReferenceLaunch> reference;
         std::string baselineIdentity;
+        bool hasVerifyFunction = false;
+        bool keepsUsualRelativeTolerance = false;
 
         bool operator==(const AnswerKey&) const = default;
     };

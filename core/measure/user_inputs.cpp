@@ -50,6 +50,19 @@ bool UserInputs::change(Trial& trial, InputSet from, InputSet set) {
     return hasChanged;
 }
 
+bool UserInputs::giveUnseen(Trial& trial, std::uint64_t number) const {
+    bool hasChanged = false;
+    for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
+        auto recipe = recipeOf(workload_, index, InputSet::Unrelated);
+        if (recipe && isReplaced(workload_, index, InputSet::Unrelated)) {
+            recipe->seed += 1 + number;
+            trial.setInput(index, generateValues(*recipe).view());
+            hasChanged = true;
+        }
+    }
+    return hasChanged;
+}
+
 std::vector<std::shared_ptr<const HostArray>> UserInputs::arrays() const {
     std::vector<std::shared_ptr<const HostArray>> all;
     for (const BufferArrays& given : workload_.arrays) {

@@ -21,6 +21,9 @@ public:
     /// As JobData::changeInputs().
     bool change(Trial& trial, InputSet from, InputSet set);
 
+    /// As JobData::giveUnseenInputs().
+    bool giveUnseen(Trial& trial, std::uint64_t number) const;
+
     /// Those that have been asked for so far.
     [[nodiscard]] std::vector<std::shared_ptr<const HostArray>> arrays() const;
 

@@ -1,5 +1,6 @@
 #include "measure/validator.hpp"
 
+#include "base/system.hpp"
 #include "measure/columns.hpp"
 #include "measure/comparison.hpp"
 #include "measure/stopwatch.hpp"
@@ -62,7 +63,7 @@ public:
                                           .flushesDenormals = !device.hasFloatDenormals,
                                           .allowsAnyOrder = plan.isUnordered && index == 0,
                                           .tolerance = column.tolerance,
-                                          .ignoresNotFinite = leeway.hasOtherInputs,
+                                          .ignoresNotFinite = leeway.inputs != InputSet::Timed,
                                           .offersTolerance = plan.ownsWholeOutputs};
             comparisons_.emplace_back(buffer, column, rules, garbageByte(garbage, buffer.type),
                                       index == 0 ? plan.groupSpan : 0);
@@ -204,6 +205,7 @@ bool holds(Trial& trial, std::size_t buffer, ArrayView values) {
 HostArray downloadWhole(Trial& trial, std::size_t buffer, std::uint64_t most) {
     const PlannedBuffer& planned = trial.plan().buffers[buffer];
     HostArray values(planned.type, std::min(planned.size, most));
+    preferHugePages(values.bytes());
     for (std::uint64_t first = 0; first < values.size(); first += pieceSize) {
         copyOnAllCores(download(trial, buffer, first, std::min(pieceSize, values.size() - first)).bytes,
                        values.bytes().subspan(first * byteSize(planned.type)));

@@ -32,6 +32,8 @@ struct Method {
     bool readsCopyRate = false;
     bool readsGpuState = false;
     std::uint64_t rounds = 1; ///< How often a run measures the job, each time in a new worker.
+    /// An earlier job of the same search has passed the runs that follow the timing, so they are left out.
+    bool skipsRunsAfterTiming = false;
 };
 
 using Workload = std::variant<BuiltInWorkload, UserWorkload>;

@@ -20,7 +20,7 @@ Tolerance Leeway::widen(Tolerance tolerance, ElementType type) const {
         return tolerance;
     }
     const Tolerance usual = usualTolerance(type);
-    if (hasOtherInputs) {
+    if (inputs != InputSet::Timed) {
         // The job's tolerance was chosen for its own data, and these values may be far larger or smaller.
         tolerance = {std::max(tolerance.relative, usual.relative),
                      std::max(tolerance.absolute, usual.absolute)};
@@ -29,6 +29,10 @@ Tolerance Leeway::widen(Tolerance tolerance, ElementType type) const {
         // Adding n terms one by one errs by about 0.3 x sqrt(n) roundoffs. This allows five times that.
         const double roundoff = type == ElementType::F64 ? 0x1p-53 : 0x1p-24;
         tolerance.relative = std::max(tolerance.relative, 1.5 * roundoff * std::sqrt(terms));
+        if (inputs == InputSet::Wide) {
+            // Its small terms vanish beside the large ones, so the errors of a long sum do not average out.
+            tolerance.relative = std::max(tolerance.relative, roundoff * terms / 8);
+        }
     }
     return tolerance;
 }

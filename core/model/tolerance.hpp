@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/element_type.hpp"
+#include "model/validated_run.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -26,8 +27,8 @@ Tolerance usualTolerance(ElementType type);
 
 /// What one comparison allows beyond the job's tolerance.
 struct Leeway {
-    double terms = 1;            ///< The number of terms behind an output element, as far as it is known.
-    bool hasOtherInputs = false; ///< If set, a right answer that is not finite shows nothing.
+    double terms = 1; ///< The number of terms behind an output element, as far as it is known.
+    InputSet inputs = InputSet::Timed;
 
     [[nodiscard]] Tolerance widen(Tolerance tolerance, ElementType type) const;
 };

@@ -33,9 +33,18 @@ bool UserWorkload::hasData(std::size_t buffer) const {
     return isGenerated(buffer) || arrays[buffer].values;
 }
 
+bool UserWorkload::mayHoldAnyValues(std::size_t buffer) const {
+    const UserBuffer& asked = buffers[buffer];
+    const bool hasChosenValues = arrays[buffer].values || asked.filling.value_or(Filling()).range;
+    return asked.influence == Influence::Results ||
+           (asked.influence == Influence::Guards && !hasChosenValues);
+}
+
 bool UserWorkload::hasInputs() const {
     for (std::size_t index = 0; index < buffers.size(); ++index) {
-        if (buffers[index].role == BufferRole::Input && hasData(index)) {
+        const BufferRole role = buffers[index].role;
+        if ((role == BufferRole::Input && hasData(index)) ||
+            (role == BufferRole::Output && isGenerated(index))) {
             return true;
         }
     }

@@ -4,6 +4,7 @@
 #include "base/record_layout.hpp"
 #include "model/custom_source.hpp"
 #include "model/data_source.hpp"
+#include "model/influence.hpp"
 #include "model/parameters.hpp"
 #include "model/statistics.hpp"
 #include "model/tolerance.hpp"
@@ -51,8 +52,7 @@ struct UserBuffer {
     std::optional<ImageFormat> image;
     std::string recordType; ///< NumPy's description of its records or complex numbers, if it has any.
     RecordLayout record;    ///< The same for C++. It has no fields for complex numbers.
-    /// Its values may decide an address or the length of a loop, so others could send a kernel out of bounds.
-    bool steers = true;
+    Influence influence = Influence::Steers;
 
     [[nodiscard]] std::uint64_t count() const { return productOf(shape); }
     [[nodiscard]] std::uint64_t bytes() const { return saturatingProduct(count(), byteSize(type)); }
@@ -149,7 +149,7 @@ struct UserWorkload {
     std::string identity;              ///< A hash of all that decides the result.
     std::vector<UserLoop> loops;       ///< Loops with a fixed number of rounds are written out in `launches`.
     std::vector<InputSet> otherInputs; ///< What it is validated with after the timing.
-    /// The parameters that a Python reference gets, if they are not the job's own. It is not sent to workers.
+    /// The parameters that its Python functions get, if they are not its own. It is not sent to workers.
     std::optional<Parameters> parametersOfPython;
     /// The job that this one is ranked against, and whose outputs it must therefore match. It takes the place
     /// of a reference, and gets this job's inputs. See withBaseline().
@@ -157,12 +157,18 @@ struct UserWorkload {
 
     /// The names of the kernels, each once, in the order of their first launches.
     [[nodiscard]] std::vector<std::string> kernelNames() const;
+    [[nodiscard]] const Parameters& parametersForPython() const {
+        return parametersOfPython ? *parametersOfPython : point.parameters;
+    }
 
     /// Whether the buffer's values come from the generator, and are not all zeros.
     [[nodiscard]] bool isGenerated(std::size_t buffer) const;
     /// Whether they come from the generator or a file.
     [[nodiscard]] bool hasData(std::size_t buffer) const;
-    /// Whether any input has data. An output that is updated in place does not count.
+    /// Whether any values at all keep the kernels in bounds, as far as we can tell.
+    [[nodiscard]] bool mayHoldAnyValues(std::size_t buffer) const;
+    /// Whether any input has data, or any output has generated data. A captured launch gives a file even to
+    /// an output that it only writes, so that does not count.
     [[nodiscard]] bool hasInputs() const;
 };
 

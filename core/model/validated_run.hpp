@@ -8,19 +8,21 @@
 namespace kernelscope {
 
 /// Which values a job's inputs have in a run. A buffer leaves its usual range only if the job states none and
-/// its values decide no address and no loop. plan/other_inputs.cpp has the details.
+/// its values decide no address and no loop. plan/input_values.cpp has the details.
 enum class InputSet : std::uint8_t {
     Timed,     ///< The job's own data.
     Reseeded,  ///< The same kind of data from another seed.
     Whole,     ///< Whole numbers of both signs, small enough for their sums and products to be exact.
     Wide,      ///< Both signs, and magnitudes from tiny to large.
     Sparse,    ///< For a reduction: one sign, and few terms of any weight, the first and last among them.
+    Balanced,  ///< For a long sum: small whole numbers that cancel, so that any one of them shows.
     Unrelated, ///< Like Wide, but it ignores stated ranges and replaces files. It has no known answer.
 };
 
 template <>
 struct EnumNames<InputSet> {
-    static constexpr std::array names{"timed", "reseeded", "whole", "wide", "sparse", "unrelated"};
+    static constexpr std::array names{"timed",  "reseeded", "whole",    "wide",
+                                      "sparse", "balanced", "unrelated"};
 };
 
 /// What outputs, scratch buffers and guards hold before a run.
@@ -47,7 +49,9 @@ struct StartState {
 inline constexpr StartState stateBeforeTiming{InputSet::Timed, Garbage::NotANumber};
 inline constexpr StartState stateOfSamples{InputSet::Timed, Garbage::Highest};
 
-/// After the timing, a user's kernel runs once with each of these, and with other inputs if it has any.
-inline constexpr std::array garbageAfterTiming{Garbage::Lowest, Garbage::Zero};
+/// After the timing, a user's kernel runs once for each set of other inputs, with these in turn. If it has
+/// fewer sets than `garbageThatEveryKernelMeets`, the timed inputs stand in.
+inline constexpr std::array garbageAfterTiming{Garbage::Lowest, Garbage::Zero, Garbage::Highest};
+inline constexpr std::size_t garbageThatEveryKernelMeets = 2;
 
 } // namespace kernelscope

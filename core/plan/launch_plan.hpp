@@ -51,7 +51,6 @@ struct PlannedBuffer {
     std::vector<std::uint64_t> shape; ///< May be empty if it has one dimension.
     std::optional<ImageFormat> image;
     std::vector<BufferColumn> fields; ///< If it holds structs that are compared by field.
-    bool steers = true;               ///< As in UserBuffer.
 
     [[nodiscard]] std::vector<BufferColumn> columns() const {
         if (fields.empty()) {

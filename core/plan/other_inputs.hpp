@@ -1,29 +1,18 @@
 #pragma once
 
-#include "plan/generator.hpp"
+#include "plan/input_values.hpp"
 
 // The inputs of a user's kernel: its own, and the other values that it is validated with after the timing.
 
 namespace kernelscope {
 
-/// All that the generated values of one buffer depend on.
-struct InputRecipe {
-    InputSet set = InputSet::Timed;
-    ElementType type = ElementType::F32;
-    std::uint64_t count = 0;
-    std::optional<DataKind> kind; ///< Zeros if not given.
-    std::uint64_t seed = 1;
-    ValueRange range;
-    bool mayLeaveRange = false;
-    std::uint64_t fanIn = 1; ///< For InputSet::Sparse: the input elements for each output element.
-
-    bool operator==(const InputRecipe&) const = default;
-};
-
-HostArray generateValues(const InputRecipe& recipe);
-
 /// Empty if the buffer starts out as garbage, or keeps the values of its file in this set.
 std::optional<InputRecipe> recipeOf(const UserWorkload& workload, std::size_t buffer, InputSet set);
+
+/// Whether the buffer has other values in `set` than the timed ones.
+bool isReplaced(const UserWorkload& workload, std::size_t buffer, InputSet set);
+/// Whether all buffers with data have. Otherwise an answer that stays the same may depend on the rest.
+bool replacesAllData(const UserWorkload& workload, InputSet set);
 
 /// The sets to try after the timing, at most one for each of garbageAfterTiming. Empty if the job generates
 /// no data, or if nothing can tell the right answer for other data.
@@ -37,6 +26,10 @@ std::optional<InputSet> milderThan(InputSet set);
 bool isUsableAnswer(ArrayView other, ArrayView timed);
 
 std::uint64_t countNotFinite(ArrayView values);
+
+/// Names the buffers that state no range, and were still not tried with negative and large values. Usually
+/// empty.
+std::string describeSparedInputs(const UserWorkload& workload);
 
 /// What a mismatch says of the inputs that showed it.
 struct OtherInputsInWords {

@@ -37,22 +37,22 @@ bool lacksAnAnswer(const SearchSpace& space) {
                                 [](const JobBuffer& buffer) { return buffer.expect.isGiven(); });
 }
 
-/// Such a parameter may be a way to solve the problem, as for partial sums, so its candidates are still
-/// ranked.
-void nameParametersOfOutputs(const SearchSpace& space, Result& winner) {
+/// A reference must follow a parameter that shapes its buffers. That may be a way to solve the problem, as
+/// with partial sums, so such candidates are still ranked.
+void nameParametersThatMoveTheAnswer(const SearchSpace& space, std::size_t winner, Result& row) {
     if (!space.ofJobFile) {
         return;
     }
-    for (const JobAxis& parameter : space.ofJobFile->parameters()) {
-        for (const JobBuffer& buffer : space.ofJobFile->file().buffers) {
-            const bool shapesIt =
-                buffer.type.text == parameter.name || mentions(buffer.shape, parameter.name);
-            if (parameter.values.size() > 1 && buffer.role == BufferRole::Output && shapesIt) {
-                winner.addNote(
-                    fmt::format("{} changes the answer, since it shapes the output {}; make it a size "
-                                "if it belongs to the problem",
-                                parameter.name, buffer.name));
-            }
+    const JobFile& file = space.ofJobFile->file();
+    const auto reference = space.jobOf(winner).user().reference;
+    for (const JobAxis& parameter : file.parameters) {
+        const bool movesReferenceKernel = reference && file.shapesABuffer(parameter.name) &&
+                                          std::ranges::count(reference->usedParameters, parameter.name) > 0;
+        if (parameter.values.size() > 1 &&
+            (file.shapesABuffer(parameter.name, false) || movesReferenceKernel)) {
+            row.addNote(fmt::format("{} shapes a buffer, so it may change the answer: each of its values was "
+                                    "validated by itself",
+                                    parameter.name));
         }
     }
 }
@@ -75,6 +75,9 @@ Tuner::Tuner(const SearchSpace& space, const SearchRules& rules)
                .isCountExact = !space.ofJobFile || space.ofJobFile->isCountExact()} {
     if (lacksAnAnswer(space)) {
         opener_ = space.ofJobFile->firstCandidate();
+    }
+    if (opener_) {
+        baseline_ = space.jobOf(*opener_).user(); // Other machines need it before it has run.
     }
 }
 
@@ -112,8 +115,11 @@ void Tuner::note(const Entry& entry, bool isViable) {
     outcome_.triedCount += isViable ? 1 : 0;
     // The final of an earlier run did not know this candidate.
     recalledFinal_.clear();
+    if (candidate == opener_ && !isMeasured(row.status)) {
+        baseline_.reset();
+    }
     if (isMeasured(row.status)) {
-        if (ranking_.empty() && lacksAnAnswer(space_)) {
+        if (!baseline_ && lacksAnAnswer(space_)) {
             baseline_ = space_.jobOf(candidate).user();
         }
         ranking_.emplace(timeOrInfinity(row), candidate);
@@ -255,7 +261,12 @@ std::optional<Job> Tuner::nextOfFinal(const Route& machine, std::span<const std:
         beginFinal(guests);
     }
     const auto candidate = final_ && machine == finalsMachine_ ? final_->next() : std::nullopt;
-    return candidate ? std::optional(withOneAnswer(space_.jobOf(*candidate))) : std::nullopt;
+    if (!candidate) {
+        return std::nullopt;
+    }
+    Job job = withOneAnswer(space_.jobOf(*candidate));
+    job.method.skipsRunsAfterTiming = passed_.contains(*candidate);
+    return job;
 }
 
 std::vector<Result> Tuner::digest(const Route& machine, Result row) {
@@ -264,7 +275,7 @@ std::vector<Result> Tuner::digest(const Route& machine, Result row) {
         std::vector<Result> rows;
         for (Entry& entry : final_->next() ? std::vector<Entry>() : final_->verdict()) {
             if (entry.row.tuning == TuningRole::Winner) {
-                nameParametersOfOutputs(space_, entry.row);
+                nameParametersThatMoveTheAnswer(space_, entry.candidate, entry.row);
             }
             noteFinalist(entry);
             rows.push_back(entry.row);
@@ -275,6 +286,9 @@ std::vector<Result> Tuner::digest(const Route& machine, Result row) {
     const Choice choice = std::move(lane.front());
     lane.pop_front();
     note({choice.candidate, row}, choice.isViable);
+    if (row.status == Status::Passed) {
+        passed_.insert(choice.candidate);
+    }
     if (outcome_.triedCount > mostKeptBuilds &&
         (ranking_.empty() || ranking_.begin()->second != choice.candidate)) {
         row.build.reset();

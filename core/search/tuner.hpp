@@ -78,10 +78,11 @@ private:
     std::deque<Choice> abandoned_;
     bool hasRunDry_ = false;
     std::set<std::size_t> noted_;
+    std::set<std::size_t> passed_; ///< In this run. A recalled row may be from a version that validated less.
     std::size_t recalledCount_ = 0;                    ///< Of the tried candidates.
     std::set<std::pair<double, std::size_t>> ranking_; ///< Times and candidates, the fastest first.
     std::optional<Result> best_;
-    /// For a job file that says nothing of what is right: the first candidate that ran. All must match it.
+    /// For a job file that says nothing of what is right: the candidate that all must match.
     std::optional<UserWorkload> baseline_;
     /// Such a search starts with the parameters' first values, so that those say what the answer is.
     std::optional<std::size_t> opener_;

@@ -95,7 +95,8 @@ std::optional<UserWorkload> withBaseline(UserWorkload workload, const UserWorklo
         if (const auto [entry, isNew] = positions->try_emplace(index, moved.buffers.size()); isNew) {
             moved.buffers.push_back(theirs);
         } else if (baseline.hasData(index)) {
-            workload.buffers[entry->second].steers |= theirs.steers;
+            Influence& influence = workload.buffers[entry->second].influence;
+            influence = std::max(influence, theirs.influence);
         } else {
             moved.buffers[entry->second].filling = theirs.filling; // Only one may need its output cleared.
         }

@@ -109,7 +109,7 @@ void fields(auto& io, UserProgram& v) {
 
 void fields(auto& io, UserBuffer& v) {
     io(v.name, v.firstName, v.title, v.role, v.type, v.shape, v.filling, v.image, v.recordType, v.record,
-       v.steers);
+       v.influence);
 }
 
 void fields(auto& io, UserLaunch& v) {
@@ -152,7 +152,7 @@ void fields(auto& io, LineCosts& v) {
 
 void fields(auto& io, Method& v) {
     io(v.cache, v.samples, v.durationSeconds, v.copyBack, v.timeoutSeconds, v.hopelessAboveUs,
-       v.keepsDataOnDevice, v.readsCopyRate, v.readsGpuState);
+       v.keepsDataOnDevice, v.readsCopyRate, v.readsGpuState, v.skipsRunsAfterTiming);
 }
 
 void fields(auto& io, DeviceRates& v) {

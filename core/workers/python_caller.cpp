@@ -15,7 +15,7 @@ bool areSameRun(const RunToVerify& one, const RunToVerify& other) {
 
 bool PythonCaller::Known::serves(const UserWorkload& workload) const {
     const auto valueIn = [](const UserWorkload& asked, const std::string& name) -> std::string {
-        const Parameters parameters = asked.parametersOfPython.value_or(asked.point.parameters);
+        const Parameters& parameters = asked.parametersForPython();
         if (parameters.contains(name)) {
             return parameters.at(name);
         }
@@ -156,8 +156,7 @@ std::string PythonCaller::mismatchHint(const Job& job) const {
     if (job.isBuiltIn() || !known_ || !job.user().program->pythonReference) {
         return "";
     }
-    const Parameters& own = job.user().point.parameters;
-    return describeFixedParameters(own, job.user().parametersOfPython.value_or(own),
+    return describeFixedParameters(job.user().point.parameters, job.user().parametersForPython(),
                                    known_->answer.usedNames);
 }
 

@@ -19,7 +19,8 @@ class OneAnswerTest : public CliFixture {
     }
 
     void writeJob(const std::string& check, const std::string& argument = "0") {
-        std::ignore = folder.write("f.py", "def f(x, TIMES): return x * TIMES");
+        std::ignore = folder.write(
+            "f.py", "def f(x, TIMES): return x * TIMES\ndef holds(x, y, TIMES): return y == f(x, TIMES)");
         std::ignore = folder.write(
             "k.toml",
             fmt::format(
@@ -42,6 +43,10 @@ private slots:
         QTest::newRow("a define") << "reference = 'plain'" << "TIMES" << "0";
         QTest::newRow("an argument") << "reference = 'plain'" << "1" << "TIMES";
         QTest::newRow("Python") << "reference = 'f.py:f'" << "TIMES" << "0";
+        QTest::newRow("a verify function") << "verify = 'f.py:holds'" << "TIMES" << "0";
+        QTest::newRow("Python, with scratch of its size")
+            << "reference = 'f.py:f'\nbuffers.s = { type = 'u8', count = 'TIMES', scratch = true }" << "TIMES"
+            << "0";
         QTest::newRow("no reference") << "" << "TIMES" << "0";
     }
 

@@ -133,6 +133,10 @@ private slots:
         VERIFY_CONTAINS(row.message, QTest::currentDataTag());
     }
 
+    void aKernelThatWritesNothingShowsNothing() {
+        VERIFY_STATUS(rowOf(runWith("verify", "def f(x, y): pass", "")), Status::Unchecked);
+    }
+
     void aVerifyFunctionMustMindTheInputs() {
         const Result row =
             rowOf(runWith("verify", "def f(y): return y.ravel() == np.arange(16)", "y[i] = i"));
@@ -144,6 +148,12 @@ private slots:
         const std::string relu = "def f(x, y): return y == np.maximum(x, 0)";
         VERIFY_STATUS(rowOf(runWith("verify", relu, "y[i] = fmax(x[i], 0)")), Status::Passed);
         VERIFY_CONTAINS(rowOf(runWith("verify", relu, "y[i] = x[i]")).message, "give x a range");
+        // A NaN is the kernel's fault only where the function has a number.
+        const char* root = "y[i] = sqrt(x[i])";
+        VERIFY_STATUS(rowOf(runWith("verify", "def f(x, y): return np.isclose(y, np.sqrt(x))", root)),
+                      Status::Passed);
+        VERIFY_STATUS(rowOf(runWith("verify", "def f(x, y): return np.isclose(y, np.sqrt(abs(x)))", root)),
+                      Status::Mismatch);
     }
 
     void recordsComplexNumbersAndArchivesAreReadAndADumpKeepsItsShape() {

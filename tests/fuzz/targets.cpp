@@ -206,7 +206,7 @@ void kernelText(const std::string& bytes) {
     mayObserveItsGroup({"k.cl", bytes}, "", "k");
     const std::vector<KernelCall> calls{{"k", {0}}, {"k", {0, 1}}, {"k", {0, 1, std::nullopt}}};
     for (const KernelCall& call : calls) {
-        requireSame(steeringBuffers({&bytes, 1}, {&call, 1}, 2).size() == 2);
+        requireSame(influenceOfBuffers({&bytes, 1}, {&call, 1}, 2).size() == 2);
     }
     namesUsedBy({&bytes, 1}, "k");
     frozenCopy(bytes, "k", "_copy");

@@ -23,8 +23,9 @@ std::string kernelWith(const std::string& body) {
 
 QString steeringOf(const std::vector<std::string>& sources,
                    const std::vector<KernelCall>& calls = {{"k", {0, 1, 2, std::nullopt, std::nullopt}}}) {
-    const std::vector<bool> steers = steeringBuffers(sources, calls, 3);
-    return QString(steers.at(0) ? "a" : "") + (steers.at(1) ? "b" : "") + (steers.at(2) ? "c" : "");
+    const std::vector<Influence> influences = influenceOfBuffers(sources, calls, 3);
+    const auto steers = [&](std::size_t buffer) { return influences.at(buffer) == Influence::Steers; };
+    return QString(steers(0) ? "a" : "") + (steers(1) ? "b" : "") + (steers(2) ? "c" : "");
 }
 
 std::string repeatedText(const std::string& text, int count) {
@@ -183,6 +184,14 @@ private slots:
         QFETCH(const QString, source);
         QFETCH(const QString, steering);
         QCOMPARE(steeringOf({source.toStdString()}), steering);
+    }
+
+    void aMaskGuardsAndWhatRaisesALoopsFlagSteers() {
+        using enum Influence;
+        const std::vector sources{kernelWith("if (b[i]) c[0] = a[i * n];")};
+        const std::vector<KernelCall> calls{{"k", {0, 1, 2, std::nullopt, std::nullopt}}};
+        QVERIFY(influenceOfBuffers(sources, calls, 3) == (std::vector{Results, Guards, Results}));
+        QVERIFY(influenceOfBuffers(sources, calls, 3, std::array{std::size_t{2}}) == std::vector(3, Steers));
     }
 
     void valuesFlowFromCallToCall() {

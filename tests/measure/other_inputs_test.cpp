@@ -41,6 +41,7 @@ private slots:
     void largeValuesShowANarrowerType() {
         VERIFY_STATUS(compare("y[i] = (ushort)x[i]", "y[i] = x[i]", {.type = "uint"}), Status::Mismatch);
         VERIFY_STATUS(compare("y[i] = (float)x[i]", "y[i] = x[i]", {.type = "int"}), Status::Mismatch);
+        VERIFY_STATUS(compare("y[i] = x[i] & 0x7FFFFFFF", "y[i] = x[i]", {.type = "uint"}), Status::Mismatch);
         VERIFY_STATUS(compare("y[i] = (int)x[i]", "y[i] = x[i]", {.type = "long"}), Status::Mismatch);
     }
 
@@ -48,6 +49,26 @@ private slots:
         const char* count = "atomic_inc(&y[x[i]])";
         VERIFY_STATUS(compare(count, count, {.type = "int", .y = "count = 256, data = 'zero'"}),
                       Status::Passed);
+    }
+
+    void sortedIndicesKeepTheirValuesAndStillPass() {
+        const char* count = "atomic_inc(&y[x[i]])";
+        VERIFY_STATUS(
+            compare(count, count,
+                    {.type = "int", .x = "count = 4096, data = 'sorted'", .y = "count = 256, data = 'zero'"}),
+            Status::Passed);
+    }
+
+    void aMaskFromAFileKeepsItsValues() {
+        std::vector live(64, 0);
+        live.front() = 1;
+        writeNpy("live.npy", live);
+        writeNpy("y.npy", live);
+        VERIFY_STATUS(
+            run("kernel void k(global const int* live, global int* y) { if (live[i]) y[i << 30] = 1; }",
+                "buffers = { live.file = 'live.npy', y = { data = 'zero', expect = 'y.npy' } }\n"
+                "launches = [{ kernel = 'k', grid = 64, arguments = ['live', 'y'] }]"),
+            Status::Passed);
     }
 
     void aMaximumThatStartsAtZeroFails() {
@@ -58,6 +79,27 @@ private slots:
         const Shape one{.y = "count = 1", .grid = "1"};
         VERIFY_STATUS(compare(from("x[0]"), from("-INFINITY"), one), Status::Passed);
         VERIFY_CONTAINS(compare(from("0"), from("-INFINITY"), one).message, "with only negative values in x");
+    }
+
+    void aMaximumNeedsBothEnds() {
+        const auto over = [](const char* loop) {
+            return fmt::format("int m = 0; for ({}) m = max(m, x[j]); *y = m", loop);
+        };
+        const Shape one{.type = "int", .x = "count = 4096, range = [0, 100]", .y = "count = 1", .grid = "1"};
+        const std::string all = over("int j = 0; j < 4096; ++j");
+        VERIFY_STATUS(compare(all, all, one), Status::Passed);
+        VERIFY_STATUS(compare(over("int j = 1; j < 4096; ++j"), all, one), Status::Mismatch);
+        VERIFY_STATUS(compare(over("int j = 0; j < 4095; ++j"), all, one), Status::Mismatch);
+    }
+
+    void anyTermOfALongSumCountsIfItMayHaveBothSigns() {
+        const auto sum = [](const char* type, const char* condition) {
+            return fmt::format("{} s = 0; for (int j = 0; j < 1 << 20; ++j) if ({}) s += x[j]; *y = s", type,
+                               condition);
+        };
+        const Shape one{.x = "count = '2^20'", .y = "count = 1", .grid = "1"};
+        VERIFY_STATUS(compare(sum("float", "1"), sum("double", "1"), one), Status::Passed);
+        VERIFY_STATUS(compare(sum("double", "j != 70001"), sum("double", "1"), one), Status::Mismatch);
     }
 
     void theLastTermOfALongSumCounts() {

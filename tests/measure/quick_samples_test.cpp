@@ -105,12 +105,12 @@ private slots:
 
     void launchesThatAreSlowByChanceAreNoFault() {
         int launches = 0;
-        // The first run and the one with other inputs meet a busy machine.
+        // The runs with new inputs meet a busy machine, and so does the first that looks into them.
         QCOMPARE(faultOfScript([&](bool hasNewInput) {
-                     return ScriptedCopy::Outcome{++launches < 8 && hasNewInput ? 17'000.0 : 3.0, true};
+                     return ScriptedCopy::Outcome{++launches < 9 && hasNewInput ? 17'000.0 : 3.0, true};
                  }),
                  "");
-        QVERIFY(launches > 8);
+        QVERIFY(launches > 9);
     }
 
     void aQuickSampleIsValidatedEvenIfTheLastWasSlow() {

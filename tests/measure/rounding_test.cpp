@@ -47,6 +47,18 @@ private slots:
             Status::Passed);
     }
 
+    void constantsThatCancelNearZeroAreNoFault() {
+        VERIFY_STATUS(
+            compare("y[i] = 1 - cos(x[i])", "y[i] = 1 - cos((double)x[i])", "count = 1024, range = [-2, 2]"),
+            Status::Passed);
+    }
+
+    void aTailThatIsCutOffIsAFault() {
+        VERIFY_STATUS(compare("y[i] = x[i] < -9 ? 0 : exp(x[i])", "y[i] = exp(x[i])",
+                              "count = 1024, range = [-20, 20]"),
+                      Status::Mismatch);
+    }
+
     void largeOutputsDoNotHideAFaultInSmallOnes() {
         VERIFY_STATUS(compare("y[i] = exp(x[i]) * (x[i] < 3 ? 1.01f : 1)", "y[i] = exp(x[i])",
                               "count = 1024, range = [0, 80]"),

@@ -93,6 +93,12 @@ private slots:
             "after the timed runs");
     }
 
+    void anEditedHistogramMustLeaveOutValuesBeyondItsRange() {
+        Job job = quickJob("histogram", "global", ElementType::I32, 10'000);
+        sabotage(job, "histogram/global.cl", "is_counted(in[i])", "1");
+        VERIFY_CONTAINS(runner_.run(job).message, "values outside the range");
+    }
+
     void anUnorderedOutputMustStillHoldTheRightElements() {
         Job job = quickJob("compact", "atomic-append", ElementType::I32, 10'000);
         VERIFY_CONTAINS(runner_.run(job).message, "unordered");

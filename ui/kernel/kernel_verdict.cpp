@@ -147,6 +147,9 @@ QList<QAction*> KernelVerdict::stepsAfter(std::size_t row) const {
     if (result.status != Status::Unchecked) {
         return {explain, workspace.commands[Command::Tune]};
     }
+    if (!result.message.starts_with("nothing checks the output")) {
+        return {showJob_, explain}; // It has a check, which needs mending.
+    }
     return {parts_.editor.canCheckAgainst(parts_.history.original()) ? checkAgainstOriginal_
                                                                      : chooseReference_,
             explain};

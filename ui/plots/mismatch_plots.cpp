@@ -32,7 +32,7 @@ QCPGraph* addGroupBoundaries(QCustomPlot& plot, const MismatchMap& map, std::uin
 void setUpIndexAxis(QCPAxis& axis, const QString& label) {
     axis.setLabel(label);
     axis.grid()->setVisible(false);
-    axis.ticker()->setTickCount(3);
+    axis.ticker()->setTickCount(2);
     axis.setNumberFormat("f");
     axis.setNumberPrecision(0);
 }
@@ -76,7 +76,7 @@ bool MismatchValuesPlot::drawResult(const Result& row) {
                                               palette().color(QPalette::Text))) {
         addToLegend(sample, "group boundary");
     }
-    setUpIndexAxis(*plot().xAxis, "Index, near the first mismatch");
+    setUpIndexAxis(*plot().xAxis, "Index, near the first");
     plot().yAxis->setLabel("Value");
     if (!isZoomed()) {
         const QCPRange values = range.value_or(QCPRange(0, 1));
@@ -118,7 +118,7 @@ bool MismatchPlacesPlot::drawResult(const Result& row) {
         addToLegend(bars, QString("%1 %2").arg(total).arg(name));
     }
     addGroupBoundaries(plot(), map, 0, map.size, palette().color(QPalette::Text));
-    setUpIndexAxis(*plot().xAxis, "Index, over the whole output");
+    setUpIndexAxis(*plot().xAxis, "Index, over all");
     plot().yAxis->setLabel("Share of the elements (%)");
     if (!isZoomed()) {
         plot().xAxis->setRange(-0.5 - width, static_cast<double>(map.size) + width);

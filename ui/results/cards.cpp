@@ -126,6 +126,11 @@ Card cardOf(const Result& row) {
     }
     if (row.status == Status::Unchecked && !row.message.empty()) {
         card.notes.push_back({.text = sentenceOf(row.message), .tone = Tone::Caution});
+    } else if (row.status == Status::Mismatch && row.message.find('\n') == std::string::npos) {
+        // The fault, its size and its cure each get a line.
+        for (const QString& part : qt(row.message).split("; ")) {
+            card.notes.push_back({.text = sentenceOf(part.toStdString())});
+        }
     } else if (!row.message.empty()) {
         card.notes.push_back({.text = qt(row.message),
                               .tone = card.notes.empty() ? std::nullopt : std::optional(Tone::Neutral)});

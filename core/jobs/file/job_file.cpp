@@ -43,8 +43,11 @@ const JobLoop* JobFile::loopAt(std::size_t launch) const {
     return found == loops.end() ? nullptr : &*found;
 }
 
-bool JobFile::shapesABuffer(const std::string& axis) const {
+bool JobFile::shapesABuffer(const std::string& axis, bool countsScratch) const {
     return std::ranges::any_of(buffers, [&](const JobBuffer& buffer) {
+        if (buffer.role == BufferRole::Scratch && !buffer.isFilled() && !countsScratch) {
+            return false;
+        }
         return buffer.type.text == axis || mentions(buffer.shape, axis) || mentions(buffer.range, axis);
     });
 }

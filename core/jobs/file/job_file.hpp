@@ -118,7 +118,7 @@ struct JobFile {
     /// The loop that starts with this launch, or null.
     [[nodiscard]] const JobLoop* loopAt(std::size_t launch) const;
     /// Whether the name decides the type, the shape or the range of a buffer.
-    [[nodiscard]] bool shapesABuffer(const std::string& axis) const;
+    [[nodiscard]] bool shapesABuffer(const std::string& axis, bool countsScratch = true) const;
     /// Whether any expression that decides the buffers or what a launch computes uses the name.
     [[nodiscard]] bool shapesTheProblem(const std::string& axis) const;
     /// Whether any expression at all uses the name.

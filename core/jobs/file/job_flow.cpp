@@ -60,7 +60,7 @@ const CustomSource& sourceOfReference(const JobInputs& inputs) {
 
 } // namespace
 
-std::vector<bool> steeringBuffersOf(const JobFile& file, const JobInputs& inputs) {
+std::vector<Influence> influencesOf(const JobFile& file, const JobInputs& inputs) {
     const std::vector<std::size_t> positions = sharedPositions(file);
     std::vector<KernelCall> calls;
     for (const JobLaunch& launch : file.launches) {
@@ -72,20 +72,26 @@ std::vector<bool> steeringBuffersOf(const JobFile& file, const JobInputs& inputs
             }
         }
     }
-    const std::vector<bool> inKernels =
-        steeringBuffers(textsToCompile(inputs.source, file, inputs), calls, positions.size());
-    std::vector<bool> inReference(positions.size());
+    std::vector<std::size_t> flags;
+    for (const JobLoop& loop : file.loops) {
+        if (const auto flag = file.findBuffer(loop.flag.text)) {
+            flags.push_back(positions[*flag]);
+        }
+    }
+    const std::vector<Influence> inKernels =
+        influenceOfBuffers(textsToCompile(inputs.source, file, inputs), calls, positions.size(), flags);
+    std::vector<Influence> inReference(positions.size());
     if (hasReferenceKernel(file)) {
         const std::array call{KernelCall{file.reference.text, calls.front().buffers}};
-        inReference =
-            steeringBuffers(textsToCompile(sourceOfReference(inputs), file, inputs), call, positions.size());
+        inReference = influenceOfBuffers(textsToCompile(sourceOfReference(inputs), file, inputs), call,
+                                         positions.size());
     }
-    std::vector<bool> steers;
-    steers.reserve(positions.size());
+    std::vector<Influence> influences;
+    influences.reserve(positions.size());
     for (const std::size_t position : positions) {
-        steers.push_back(inKernels[position] || inReference[position]);
+        influences.push_back(std::max(inKernels[position], inReference[position]));
     }
-    return steers;
+    return influences;
 }
 
 std::vector<std::string> parametersOfReferenceKernel(const JobFile& file, const JobInputs& inputs) {
@@ -96,7 +102,9 @@ std::vector<std::string> parametersOfReferenceKernel(const JobFile& file, const 
     const std::set<std::string> names =
         namesUsedBy(textsToCompile(sourceOfReference(inputs), file, inputs), file.reference.text);
     for (const JobAxis& parameter : file.parameters) {
-        if (names.contains(parameter.name) || file.shapesTheProblem(parameter.name)) {
+        const bool isInArguments =
+            file.shapesTheProblem(parameter.name) && !file.shapesABuffer(parameter.name);
+        if (names.contains(parameter.name) || isInArguments) {
             used.push_back(parameter.name);
         }
     }

@@ -6,8 +6,8 @@
 
 namespace kernelscope {
 
-/// For each buffer of the job file, as UserBuffer::steers.
-std::vector<bool> steeringBuffersOf(const JobFile& file, const JobInputs& inputs);
+/// For each buffer of the job file, in the launches and in the reference kernel.
+std::vector<Influence> influencesOf(const JobFile& file, const JobInputs& inputs);
 
 /// The parameters that the reference kernel's code or arguments mention. Empty if there is no such kernel.
 std::vector<std::string> parametersOfReferenceKernel(const JobFile& file, const JobInputs& inputs);

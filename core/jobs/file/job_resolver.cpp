@@ -89,12 +89,14 @@ std::uint64_t sizeOf(const UserWorkload& workload) {
 JobResolver::JobResolver(const JobFile& file, const JobInputs& inputs, std::uint64_t seed, Purpose purpose,
                          bool areRanked)
     : file_(file), inputs_(inputs), program_(std::make_shared<UserProgram>(programOf(file, inputs))),
-      seed_(seed), purpose_(purpose), usedByReference_(parametersOfReferenceKernel(file, inputs)),
-      steers_(steeringBuffersOf(file, inputs)) {
+      seed_(seed), purpose_(purpose), areRanked_(areRanked),
+      usedByReference_(parametersOfReferenceKernel(file, inputs)), influences_(influencesOf(file, inputs)) {
+    const bool hasPython = file.hasPythonReference() || (file.verify.isGiven() && !file.reference.isGiven());
     for (const JobAxis& parameter : file.parameters) {
         // Outside a ranking, a parameter that the job itself hands to the reference is part of the problem.
-        const bool isHandedOver = file.hasPythonReference() || file.shapesTheProblem(parameter.name);
-        if (!file.shapesABuffer(parameter.name) && (areRanked || !isHandedOver)) {
+        const bool isHandedOver = hasPython || file.shapesTheProblem(parameter.name);
+        // Only a reference kernel works in the job's scratch buffers.
+        if (!file.shapesABuffer(parameter.name, !hasPython) && (areRanked || !isHandedOver)) {
             freeForReference_.push_back({parameter.name, parameter.declared});
         }
     }
@@ -283,7 +285,7 @@ JobResolver::Places JobResolver::addBuffers(const Scope& scope, UserWorkload& wo
         UserBuffer& buffer = workload.buffers.emplace_back(named[last]);
         buffer.firstName = named[first].name;
         buffer.filling = named[first].filling;
-        buffer.steers = steers_[first];
+        buffer.influence = influences_[first];
         if (buffer.role == BufferRole::Input && isWorkingMemory(file_, named[last].name)) {
             buffer.role = BufferRole::Scratch;
         }
@@ -335,9 +337,10 @@ UserLaunch JobResolver::launchOf(const JobLaunch& launch, const Scope& scope,
 }
 
 void JobResolver::addValidation(const Places& firstPlaces, UserWorkload& workload) {
-    if (file_.hasPythonReference()) {
+    if (areRanked_ && (file_.hasPythonReference() || file_.verify.isGiven())) {
         workload.parametersOfPython = pointOfReference(workload.point).parameters;
-    } else if (file_.reference.isGiven()) {
+    }
+    if (file_.reference.isGiven() && !file_.hasPythonReference()) {
         workload.reference = referenceFor(workload, firstPlaces);
     }
     workload.otherInputs = otherInputsOf(workload);

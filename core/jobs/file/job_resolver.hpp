@@ -45,13 +45,14 @@ private:
     std::shared_ptr<const UserProgram> program_;
     std::uint64_t seed_;
     Purpose purpose_;
+    bool areRanked_;
     ParsedExpressions parsed_;
     /// The parameters whose values the reference does not take from the job.
     std::vector<JobAxis> freeForReference_;
     /// By the sizes and the other parameters. Empty if no values of the free ones meet the constraints.
     std::map<std::pair<Parameters, Parameters>, std::optional<JobPoint>> referencePoints_;
     std::vector<std::string> usedByReference_;
-    std::vector<bool> steers_; ///< For each buffer of the job file.
+    std::vector<Influence> influences_; ///< For each buffer of the job file.
     std::map<std::pair<const DataFile*, ElementType>, std::shared_ptr<const HostArray>> converted_;
 };
 

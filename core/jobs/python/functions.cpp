@@ -6,9 +6,11 @@
 #include "plan/garbage.hpp"
 #include "plan/other_inputs.hpp"
 
+#include <QScopeGuard>
 #include <QTemporaryDir>
 
 #include <cmath>
+#include <future>
 
 namespace kernelscope {
 namespace {
@@ -76,10 +78,10 @@ public:
     }
 
     /// `request` holds what is particular to a reference or a verify function.
-    QJsonDocument call(QJsonObject request, const Parameters& parameters, PythonRun& run) {
+    QJsonDocument call(QJsonObject request, PythonRun& run) {
         QJsonObject numbers;
         QJsonObject words;
-        for (const Parameters* values : {&workload_.point.sizes, &parameters}) {
+        for (const Parameters* values : {&workload_.point.sizes, &workload_.parametersForPython()}) {
             for (const auto& [name, text] : *values) {
                 const auto literal = pythonLiteralOf(text);
                 (literal ? numbers : words)[QString::fromStdString(name)] = json(literal.value_or(text));
@@ -91,23 +93,13 @@ public:
         request["numbers"] = numbers;
         request["words"] = words;
         writeFileAtomically(folder_.filePath("request.json").toStdString(), jsonText(request));
-        run.calls = request["rounds"].toArray().size();
         runPython(function_, folder_.path(), run);
         return readReply();
     }
 
-    /// All are null if the function had no answer in this round.
-    [[nodiscard]] ArraysByBuffer expected(std::size_t round) const {
-        ArraysByBuffer arrays;
-        for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
-            arrays.push_back(expected(round, index));
-        }
-        return arrays;
-    }
-
-private:
-    [[nodiscard]] std::shared_ptr<const HostArray> expected(std::size_t round, std::size_t index) const {
-        QFile file(folder_.filePath(QString("expected%1-%2").arg(round).arg(index)));
+    /// Null if the function gave nothing for this buffer.
+    [[nodiscard]] std::shared_ptr<const HostArray> expected(std::size_t index) const {
+        QFile file(folder_.filePath(QString("expected%1").arg(index)));
         if (!file.open(QIODevice::ReadOnly)) {
             return nullptr;
         }
@@ -120,6 +112,7 @@ private:
         return values;
     }
 
+private:
     /// Empty if the value is neither a finite number nor a truth value.
     static std::optional<std::string> pythonLiteralOf(const std::string& text) {
         if (text == "true" || text == "false") {
@@ -163,28 +156,36 @@ auto atFunction(const UserWorkload& workload, const PythonFunction& function, co
                      [&] { return inContext(function.label(), action); });
 }
 
-/// Calls the reference once for each of `sets`, in one process.
-std::vector<ArraysByBuffer> askReference(const UserWorkload& workload, const PythonFunction& function,
-                                         std::span<const InputSet> sets, PythonAnswer& answer,
-                                         PythonRun& run) {
-    Exchange exchange(workload, function);
-    QJsonArray rounds;
-    for (const InputSet set : sets) {
-        rounds.append(
-            QJsonObject{{"arrays", exchange.addFilledBuffers(set, "")}, {"inputs", json(nameOf(set))}});
-    }
-    const QJsonDocument reply =
-        exchange.call({{"verifies", false}, {"rounds", rounds}},
-                      workload.parametersOfPython.value_or(workload.point.parameters), run);
+std::vector<std::string> namesIn(const QJsonDocument& reply) {
+    std::vector<std::string> names;
     for (const auto& name : reply["names"].toArray()) {
-        answer.usedNames.push_back(name.toString().toStdString());
+        names.push_back(name.toString().toStdString());
     }
-    std::vector<ArraysByBuffer> answers;
-    answers.reserve(sets.size());
-    for (std::size_t round = 0; round < sets.size(); ++round) {
-        answers.push_back(exchange.expected(round));
+    return names;
+}
+
+PythonAnswer askReference(const UserWorkload& workload, const PythonFunction& function, InputSet set,
+                          PythonRun& run) {
+    Exchange exchange(workload, function);
+    const QJsonObject round{{"arrays", exchange.addFilledBuffers(set, "")}, {"inputs", json(nameOf(set))}};
+    const QJsonDocument reply = exchange.call({{"verifies", false}, {"rounds", QJsonArray{round}}}, run);
+    PythonAnswer answer;
+    for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
+        answer.expected.push_back(exchange.expected(index));
     }
-    return answers;
+    answer.usedNames = namesIn(reply);
+    return answer;
+}
+
+/// Any failure only means that the inputs are outside the function's domain. What it prints is dropped, since
+/// the user did not choose them.
+ArraysByBuffer askForOtherInputs(const UserWorkload& workload, const PythonFunction& function, InputSet set,
+                                 PythonRun run) {
+    try {
+        return askReference(workload, function, set, run).expected;
+    } catch (const Error&) {
+        return ArraysByBuffer(workload.buffers.size());
+    }
 }
 
 bool isUsable(const ArraysByBuffer& other, const ArraysByBuffer& timed) {
@@ -193,37 +194,61 @@ bool isUsable(const ArraysByBuffer& other, const ArraysByBuffer& timed) {
     });
 }
 
-/// `runs` has only one entry for runs that left the same outputs.
-std::string circumstancesOf(const UserWorkload& workload, StartState state,
-                            std::span<const RunToVerify> runs) {
+bool holdsOnlyGarbage(const std::shared_ptr<const HostArray>& output) {
+    const auto isGarbage = [&](std::byte each) {
+        return each == garbageByte(stateBeforeTiming.garbage, output->type());
+    };
+    return output && std::ranges::all_of(output->view().bytes, isGarbage);
+}
+
+std::string circumstancesOf(const UserWorkload& workload, const RunToVerify& run) {
+    const StartState state = run.state;
     if (state.inputs != InputSet::Timed) {
         const auto [circumstance, cure] = describeOtherInputs(workload, state.inputs);
         return cure.empty() ? ' ' + circumstance : fmt::format(" {} ({})", circumstance, cure);
     }
-    std::string words = state == stateBeforeTiming ? "" : " after the timed runs";
-    if (std::ranges::count(runs, InputSet::Timed, [](const RunToVerify& run) { return run.state.inputs; }) >
-        1) {
-        words += ", which varies and may depend on what the output held before (try data = \"zero\")";
+    const std::string cure = "may depend on what the output held before (try data = \"zero\")";
+    if (state != stateBeforeTiming) {
+        return " after the timed runs, which " + cure;
     }
-    return words;
+    return std::ranges::any_of(run.outputs, holdsOnlyGarbage) ? ", which is unwritten or " + cure : "";
 }
 
 } // namespace
 
 PythonAnswer callReference(const UserWorkload& workload, const PythonFunction& function, PythonRun& run) {
     return atFunction(workload, function, [&] {
-        std::vector sets{InputSet::Timed};
-        sets.insert(sets.end(), workload.otherInputs.begin(), workload.otherInputs.end());
-        PythonAnswer answer;
-        const std::vector<ArraysByBuffer> answers = askReference(workload, function, sets, answer, run);
-        answer.expected = answers.front();
-        for (std::size_t round = 1; round < sets.size(); ++round) {
-            std::optional<InputSet> set = sets[round];
-            ArraysByBuffer other = answers[round];
+        // Each set has a process of its own, so that they take no longer together than one does.
+        std::stop_source endOfOthers;
+        std::vector<std::future<ArraysByBuffer>> others;
+        const auto endOthers = [&] { endOfOthers.request_stop(); };
+        const std::stop_callback ifCancelled(run.stop, endOthers);
+        const auto ifFailed = qScopeGuard(endOthers);
+        const PythonRun otherRun{run.timeoutSeconds, endOfOthers.get_token()};
+        others.reserve(workload.otherInputs.size());
+        for (const InputSet set : workload.otherInputs) {
+            others.push_back(std::async(std::launch::async, [&, set, otherRun] {
+                return askForOtherInputs(workload, function, set, otherRun);
+            }));
+        }
+        const auto start = std::chrono::steady_clock::now();
+        PythonAnswer answer = askReference(workload, function, InputSet::Timed, run);
+        // A function that takes far longer for other inputs may never end for them.
+        const std::chrono::duration<double> patience =
+            (4 * (std::chrono::steady_clock::now() - start)) + std::chrono::seconds(5);
+        const PythonRun milderRun{patience.count(), run.stop};
+        for (const auto& other : others) {
+            if (other.wait_until(start + patience) == std::future_status::timeout) {
+                endOthers();
+            }
+        }
+        for (std::size_t index = 0; index < others.size(); ++index) {
+            std::optional<InputSet> set = workload.otherInputs[index];
+            ArraysByBuffer other = others[index].get();
             while (set && !isUsable(other, answer.expected)) {
                 set = milderThan(*set);
                 if (set) {
-                    other = askReference(workload, function, std::array{*set}, answer, run).front();
+                    other = askForOtherInputs(workload, function, *set, milderRun);
                 }
             }
             if (set) {
@@ -250,16 +275,22 @@ PythonVerdict callCheck(const UserWorkload& workload, const PythonFunction& func
             }
             rounds.append(QJsonObject{{"arrays", arrays}, {"inputs", json(nameOf(state.inputs))}});
         }
-        return exchange.call({{"verifies", true},
-                              {"rounds", rounds},
-                              {"has_inputs", workload.hasInputs()},
-                              {"is_known_to_reject", isKnownToReject}},
-                             workload.point.parameters, run);
+        constexpr std::int64_t callsToTestIt = 8; // about as many as one output takes
+        run.calls = std::ssize(runs) + (isKnownToReject ? 0 : callsToTestIt);
+        return exchange.call(
+            {{"verifies", true},
+             {"rounds", rounds},
+             {"replaces_all_inputs", workload.hasInputs() && replacesAllData(workload, InputSet::Reseeded)},
+             {"is_known_to_reject", isKnownToReject}},
+            run);
     });
     if (reply["wrong"].isString()) {
         const auto round = std::min(static_cast<std::size_t>(reply["round"].toInt()), runs.size() - 1);
-        throw PythonFailure(Status::Mismatch, fmt::format("{} rejects the output{}:\n{}", function.label(),
-                                                          circumstancesOf(workload, runs[round].state, runs),
+        const std::string hint = describeFixedParameters(workload.point.parameters,
+                                                         workload.parametersForPython(), namesIn(reply));
+        throw PythonFailure(Status::Mismatch, fmt::format("{} rejects the output{}{}:\n{}", function.label(),
+                                                          circumstancesOf(workload, runs[round]),
+                                                          hint.empty() ? "" : "; " + hint,
                                                           reply["wrong"].toString().toStdString()));
     }
     return {reply["note"].toString().toStdString(), reply["is_unchecked"].toBool()};

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import ast
-import contextlib
 import dis
 import importlib.util
 import inspect
-import io
 import sys
 import traceback
-import warnings
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Callable
 
@@ -90,15 +86,6 @@ def call(
         else:
             arguments[name] = read_array(arrays[name], request)
     return function(**arguments), names
-
-
-@contextlib.contextmanager
-def quietly() -> Iterator[None]:
-    """For calls with values that the user did not choose, whose prints and warnings would only confuse."""
-    ignored = io.StringIO()
-    with warnings.catch_warnings(), contextlib.redirect_stdout(ignored), contextlib.redirect_stderr(ignored):
-        warnings.simplefilter("ignore")
-        yield
 
 
 def users_traceback() -> str:

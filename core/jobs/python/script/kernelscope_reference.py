@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from kernelscope_calling import Function, JobError, Json, call, quietly
+from kernelscope_calling import Function, JobError, Json, call
 
 
 def as_elements(result: Any, buffer: Json) -> Any:
@@ -58,16 +57,7 @@ def answer_of(result: Any, request: Json) -> dict[int, Any]:
 
 
 def run_reference(function: Function, request: Json, folder: Path) -> Json:
-    names: list[str] = []
-    for number, each in enumerate(request["rounds"]):
-        answer = {}
-        if each["inputs"] == "timed":
-            result, names = call(function, request, each["arrays"])
-            answer = answer_of(result, request)
-        else:
-            # An error only means that these inputs are outside the function's domain.
-            with quietly(), contextlib.suppress(Exception, SystemExit):
-                answer = answer_of(call(function, request, each["arrays"])[0], request)
-        for index, array in answer.items():
-            np.ascontiguousarray(array).tofile(folder / f"expected{number}-{index}")
+    result, names = call(function, request, request["rounds"][0]["arrays"])
+    for index, array in answer_of(result, request).items():
+        np.ascontiguousarray(array).tofile(folder / f"expected{index}")
     return {"names": names}

@@ -2,11 +2,27 @@
 
 from __future__ import annotations
 
+import contextlib
+import io
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from kernelscope_calling import Function, JobError, Json, call, quietly, read_array, users_traceback
+from kernelscope_calling import Function, JobError, Json, call, read_array, users_traceback, wanted_names
+
+
+UNCHANGED = "the values that it starts with"
+
+
+@contextlib.contextmanager
+def quietly() -> Iterator[list[warnings.WarningMessage]]:
+    """For calls with values that the user did not choose, whose prints and warnings would only confuse."""
+    ignored = io.StringIO()
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        with contextlib.redirect_stdout(ignored), contextlib.redirect_stderr(ignored):
+            yield caught
 
 
 def is_accepted(verdict: Any) -> bool:
@@ -26,8 +42,19 @@ def outputs_in(arrays: Json) -> list[str]:
 
 
 def count_not_finite(array: Json, request: Json) -> int:
-    values = np.fromfile(array["file"], request["buffers"][array["buffer"]]["dtype"])
-    return int(values.size - np.count_nonzero(np.isfinite(values)))
+    """Leaves out the NaNs with which unwritten elements start."""
+    buffer = request["buffers"][array["buffer"]]
+    values = np.fromfile(array["file"], buffer["dtype"])
+    is_written = (values.view("u1").reshape(values.size, -1) != buffer["garbage"]).any(axis=1)
+    return int(np.count_nonzero(is_written & ~np.isfinite(values)))
+
+
+def without_residues(output: Any) -> Any:
+    """Sets to zero what rounding has left of terms that cancel exactly."""
+    if output.dtype.kind != "f":
+        return output
+    size = np.abs(output)
+    return np.where(size < 100 * np.finfo(output.dtype).eps * np.median(size), 0, output).astype(output.dtype)
 
 
 def wrong_outputs(right: Any, before: Any, garbage: int) -> Iterator[tuple[str, Any]]:
@@ -37,6 +64,7 @@ def wrong_outputs(right: Any, before: Any, garbage: int) -> Iterator[tuple[str, 
     is_written = (right.view("u1") != before.view("u1")).reshape(right.size, -1).any(axis=1)
     written = np.flatnonzero(is_written)
     if written.size == 0:
+        yield UNCHANGED, right
         return
 
     def spoilt(positions: Any, values: Any) -> Any:
@@ -68,7 +96,8 @@ class Verifier:
     def objection(self, arrays: Json) -> str | None:
         """Why the function rejects what the device has left, if it does."""
         try:
-            verdict, self.names = call(self.function, self.request, arrays)
+            self.names = wanted_names(self.function, [*arrays, *self.request["values"]])
+            verdict = call(self.function, self.request, arrays)[0]
         except (JobError, NameError, AttributeError, ImportError):  # These are no verdict on the kernel.
             raise
         except Exception:  # noqa: BLE001 - the function says "wrong" by raising anything
@@ -85,26 +114,37 @@ class Verifier:
         except (Exception, SystemExit):  # noqa: BLE001 - as above
             return False
 
-    def can_judge(self, arrays: Json) -> bool:
-        """False if it does not see that these inputs are other ones, or if they have left the kernel's domain."""
-        outputs = outputs_in(arrays)
-        sees_them = any(arrays[name] != self.timed[name] for name in set(self.names) & set(arrays) - set(outputs))
-        return sees_them and all(
-            count_not_finite(arrays[name], self.request) <= count_not_finite(self.timed[name], self.request)
-            for name in outputs
+    def sees_inputs(self, arrays: Json) -> bool:
+        """Whether it takes any of the inputs that differ from the timed ones."""
+        inputs = set(self.names) & set(arrays) - set(outputs_in(arrays))
+        return any(arrays[name] != self.timed[name] for name in inputs)
+
+    def objection_to_other(self, arrays: Json) -> str | None:
+        """Inputs are outside the job's domain if both the kernel and the function make NaNs or infinities."""
+        with quietly() as caught:
+            objection = self.objection(arrays)
+        function_fails = any(issubclass(each.category, RuntimeWarning) for each in caught)
+        kernel_fails = any(
+            count_not_finite(arrays[name], self.request) > count_not_finite(self.timed[name], self.request)
+            for name in outputs_in(arrays)
         )
+        if objection is None or (function_fails and kernel_fails):
+            return None
+        # The function's tolerance was chosen for data that may never cancel.
+        with quietly():
+            cleaned = {name: without_residues(read_array(arrays[name], self.request)) for name in outputs_in(arrays)}
+        return None if self.accepts(arrays, cleaned) else objection
 
     def first_rejection(self) -> Json | None:
         for number, each in enumerate(self.request["rounds"]):
             if each["inputs"] == "timed":
                 objection = self.objection(each["arrays"])
-            elif self.can_judge(each["arrays"]):
-                with quietly():
-                    objection = self.objection(each["arrays"])
+            elif self.sees_inputs(each["arrays"]):
+                objection = self.objection_to_other(each["arrays"])
             else:
                 continue
             if objection is not None:
-                return {"wrong": objection, "round": number}
+                return {"wrong": objection, "round": number, "names": self.names}
         return None
 
     def accepted_wrong_output(self, name: str) -> str | None:
@@ -116,17 +156,17 @@ class Verifier:
             for kind, wrong in wrong_outputs(right.ravel(), before, buffer["garbage"]):
                 # NaN differs from itself, and padding is no field, so both values and bytes must differ.
                 differs = wrong.tobytes() != right.tobytes() and bool((wrong != right.ravel()).any())
-                if differs and self.accepts(self.timed, {name: wrong.reshape(right.shape)}):
+                if (differs or kind == UNCHANGED) and self.accepts(self.timed, {name: wrong.reshape(right.shape)}):
                     return kind
         return None
 
     def ignores_inputs(self) -> bool:
         """Whether the outputs for the timed inputs would do for all the others too."""
-        if not self.request["has_inputs"] or not self.others:
+        if not self.request["replaces_all_inputs"] or not self.others:
             return False
         outputs = outputs_in(self.timed)
         for other in self.others:
-            if self.can_judge(other):
+            if self.sees_inputs(other):
                 crossed = other | {name: self.timed[name] for name in outputs}
             else:
                 crossed = self.timed | {name: other[name] for name in outputs}
@@ -136,12 +176,15 @@ class Verifier:
 
     def weakness(self, outputs: list[str]) -> str | None:
         """Why the function's consent shows nothing about these outputs, if that is so."""
-        for name in outputs:
-            if kind := self.accepted_wrong_output(name):
+        accepted = {name: self.accepted_wrong_output(name) for name in outputs}
+        does_nothing = all(kind == UNCHANGED for kind in accepted.values())
+        for name, kind in accepted.items():
+            # One output may rightly stay as it starts, as a flag for errors does.
+            if kind and (kind != UNCHANGED or does_nothing):
                 hint = "; it returns nothing, so does it lack an assert?" if self.returns_nothing else ""
                 return f"the check cannot fail: the verify function also accepts {kind} in the buffer {name}{hint}"
         if outputs and self.ignores_inputs():
-            return "the answer does not depend on the inputs: the verify function accepts one output for all"
+            return "the answer does not depend on the inputs: the verify function accepts one output for all; have it compare with them"
         return None
 
 

@@ -1,0 +1,255 @@
+#include "plan/input_values.hpp"
+
+#include "base/half.hpp"
+#include "base/system.hpp"
+
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <bit>
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+using Indices = tbb::blocked_range<std::uint64_t>;
+
+Indices indicesUpTo(std::uint64_t count) {
+    return {0, count, 1U << 16U};
+}
+
+/// Large enough to overflow the next narrower type, and to lose digits in a float if it is an integer.
+double largestWideValue(ElementType type) {
+    switch (type) {
+    case ElementType::F16:
+        return 16; // Sums of products must still fit.
+    case ElementType::F32:
+    case ElementType::F64:
+        return 70'000;
+    case ElementType::I32:
+    case ElementType::U32:
+        return 0x1p26;
+    case ElementType::I64:
+    case ElementType::U64:
+        return 0x1p40;
+    default:
+        return visitType(type,
+                         []<typename T>(T) { return static_cast<double>(std::numeric_limits<T>::max()); });
+    }
+}
+
+double largestValueOf(const InputRecipe& recipe) {
+    const double wide = largestWideValue(recipe.type);
+    return recipe.set == InputSet::Whole ? std::min(wide, 512.0) : wide;
+}
+
+/// Draws the values of the sets Wide, Whole and Balanced.
+class MixedValues {
+public:
+    explicit MixedValues(const InputRecipe& recipe)
+        : count_(recipe.count), stream_(scramble(recipe.seed)), isSigned_(hasSign(recipe.type)),
+          isWhole_(!isFloat(recipe.type) || recipe.set == InputSet::Whole),
+          isBalanced_(recipe.set == InputSet::Balanced), largest_(largestValueOf(recipe)),
+          usualLimit_(std::min(recipe.set == InputSet::Whole ? 16.0 : 256.0, largest_)),
+          largeOneIn_(recipe.set == InputSet::Whole ? 64 : 16),
+          largeHalvings_(std::bit_ceil(1 + static_cast<std::uint64_t>(std::log2(largest_ / usualLimit_)))),
+          last_(largest_), outlier_(largest_) {
+        if (isFloat(recipe.type) || byteSize(recipe.type) < 4) {
+            return;
+        }
+        if (recipe.set == InputSet::Whole) {
+            last_ = 40'000; // It overflows a short, and its square fits an int.
+        } else if (recipe.fanIn == 1) {
+            // Only one integer reaches the top bits, so that sums of a few still fit.
+            outlier_ = std::ldexp(0.99, static_cast<int>(8 * byteSize(recipe.type)) - (isSigned_ ? 2 : 0));
+        }
+    }
+
+    [[nodiscard]] double at(std::uint64_t index) const {
+        const std::uint64_t bits = scramble(stream_ + ((index + 1) * 0x9E3779B97F4A7C15U));
+        const double sign = isSigned_ && (bits & 1U) != 0 ? -1 : 1;
+        if (isBalanced_) {
+            return sign * real(1 + ((bits >> 1U) % 2));
+        }
+        // The ends are the likeliest to be dropped, so they are the extremes.
+        if (index + 1 == count_ && count_ > 1) {
+            return last_;
+        }
+        if (index == 0 && isSigned_) {
+            return -largest_;
+        }
+        if (index == outlierAt_ && outlier_ > largest_) {
+            return std::trunc(outlier_);
+        }
+        return drawn(bits, sign, 8 * index);
+    }
+
+private:
+    /// Some eighths of the buffer are special, so that whole rows and work-groups have only such values. The
+    /// eighth is `position` over the count.
+    [[nodiscard]] double drawn(std::uint64_t bits, double sign, std::uint64_t position) const {
+        const bool isNegativePart = position >= 4 * count_ && position < 6 * count_;
+        const bool isTinyPart = position >= 6 * count_ && position < 7 * count_ && !isWhole_;
+        const double share = 0.98 - (static_cast<double>(bits >> 32U) * 0x1p-33);
+        const auto halved = [&](double limit, std::uint64_t fewerThan) {
+            return share * limit / real(1ULL << ((bits >> 1U) & (fewerThan - 1)));
+        };
+        double magnitude = 0;
+        if (isTinyPart) {
+            magnitude = halved(0x1p-8, 4);
+        } else if (((bits >> 8U) & (largeOneIn_ - 1)) == 0) {
+            magnitude = std::max(halved(largest_, largeHalvings_), halved(usualLimit_, 1));
+        } else if (isNegativePart) {
+            magnitude = halved(usualLimit_, position < 5 * count_ ? 1 : 4);
+        } else if ((bits >> 16U) % 64 != 0) {
+            magnitude = halved(usualLimit_, isWhole_ ? 4 : 16);
+        }
+        if (isWhole_) {
+            magnitude = static_cast<double>(static_cast<std::int64_t>(magnitude));
+        }
+        const bool isNegative = sign < 0 || (isSigned_ && isNegativePart);
+        return isNegative ? 0 - magnitude : magnitude; // never -0
+    }
+
+    std::uint64_t count_;
+    std::uint64_t stream_;
+    bool isSigned_;
+    bool isWhole_;
+    bool isBalanced_;
+    double largest_;
+    double usualLimit_;
+    std::uint64_t largeOneIn_;
+    std::uint64_t largeHalvings_;
+    double last_;
+    double outlier_;
+    std::uint64_t outlierAt_ = 1 + (stream_ % std::max<std::uint64_t>(count_ / 2, 1));
+};
+
+HostArray mixedValues(const InputRecipe& recipe, ElementType type) {
+    const MixedValues mixed(recipe);
+    HostArray array(type, recipe.count);
+    preferHugePages(array.bytes());
+    visitType(type, [&]<typename T>(T) {
+        tbb::parallel_for(indicesUpTo(recipe.count), [&, values = array.as<T>()](const Indices& part) {
+            for (std::uint64_t index = part.begin(); index < part.end(); ++index) {
+                values[index] = static_cast<T>(mixed.at(index));
+            }
+        });
+    });
+    return array;
+}
+
+/// Moves most values close to `rest`. All buffers keep the same positions heavy, as a dot product needs.
+template <typename T>
+void lightenMostTerms(std::span<T> values, std::uint64_t fanIn, double rest) {
+    constexpr std::uint64_t heavyAtEachEnd = 64;
+    const std::uint64_t oneIn = std::bit_floor(std::max<std::uint64_t>(fanIn / heavyTerms, 1));
+    tbb::parallel_for(indicesUpTo(values.size()), [&](const Indices& part) {
+        for (std::uint64_t index = part.begin(); index < part.end(); ++index) {
+            const bool isAtAnEnd = index < heavyAtEachEnd || index + heavyAtEachEnd >= values.size();
+            if (!isAtAnEnd && (scramble(index) & (oneIn - 1)) != 0) {
+                values[index] = static_cast<T>(rest + ((values[index] - rest) * 0x1p-40));
+            }
+        }
+    });
+}
+
+/// Sets one element to a value near the top or the bottom of a range.
+void setToExtreme(HostArray& array, std::uint64_t index, ValueRange range, bool isTop) {
+    const Number eighth = (range.high - range.low) / 8;
+    const ValueRange end =
+        isTop ? ValueRange{range.high - eighth, range.high} : ValueRange{range.low, range.low + eighth};
+    const HostArray value = generateValues(array.type(), 1, {DataKind::Constant}, end);
+    std::ranges::copy(value.view().bytes, array.bytes().subspan(index * byteSize(array.type())).begin());
+}
+
+/// A range of a few integers has no room for values between its extremes.
+bool hasMiddle(ElementType type, ValueRange range) {
+    return isFloat(type) || range.high - range.low >= 8;
+}
+
+HostArray middleHalfOf(ValueRange range, ElementType type, std::uint64_t count, const DataSource& data) {
+    const Number quarter = (range.high - range.low) / 4;
+    return generateValues(type, count, data, {range.low + quarter, range.high - quarter});
+}
+
+/// For a reduction: the first value is the only minimum, and the last the only maximum.
+HostArray valuesBetweenExtremes(const InputRecipe& recipe, ElementType type, const DataSource& data) {
+    HostArray array = middleHalfOf(recipe.range, type, recipe.count, data);
+    setToExtreme(array, 0, recipe.range, false);
+    setToExtreme(array, recipe.count - 1, recipe.range, true);
+    return array;
+}
+
+/// Here the ends are the other way round, as far as that leaves them heavy.
+HostArray sparseValues(const InputRecipe& recipe, ElementType type, const DataSource& data) {
+    ValueRange range = recipe.range;
+    if (recipe.mayLeaveRange && hasSign(type)) {
+        range = {-range.high, -range.low};
+    }
+    HostArray array = middleHalfOf(range, type, recipe.count, data);
+    const auto rest = static_cast<double>(std::clamp<Number>(0, range.low, range.high));
+    // A range does not include its upper end, which a value near it might be rounded to.
+    const bool mayLighten = recipe.type != ElementType::F16 && (rest < range.high || rest == 0);
+    if (mayLighten && type == ElementType::F32) {
+        lightenMostTerms(array.as<float>(), recipe.fanIn, rest);
+    } else if (mayLighten && type == ElementType::F64) {
+        lightenMostTerms(array.as<double>(), recipe.fanIn, rest);
+    }
+    if (recipe.count > 0) {
+        // Among negative floats, the maximum must be lighter than all light terms.
+        const bool isLightest = isFloat(type) && mayLighten && range.high == 0;
+        setToExtreme(array, 0, isLightest ? ValueRange{range.low * 0x1p-44, 0} : range, true);
+    }
+    if (recipe.count > 1 && (!isFloat(type) || range.low < 0)) {
+        setToExtreme(array, recipe.count - 1, range, false);
+    }
+    return array;
+}
+
+/// No seed changes sorted or constant data, so its range does.
+ValueRange otherRangeOfOrdered(const InputRecipe& recipe) {
+    if (recipe.mayLeaveRange) {
+        const double largest = largestValueOf(recipe);
+        return {-largest, largest / 2};
+    }
+    const ValueRange upper{recipe.range.low + ((recipe.range.high - recipe.range.low) / 4),
+                           recipe.range.high};
+    return isFloat(recipe.type) || std::ceil(upper.low) < upper.high ? upper : recipe.range;
+}
+
+HostArray valuesAs(ElementType type, const InputRecipe& recipe, DataKind kind) {
+    const DataSource data{kind, recipe.seed};
+    if (recipe.set == InputSet::Timed) {
+        return generateValues(type, recipe.count, data, recipe.range);
+    }
+    if (kind == DataKind::Sorted || kind == DataKind::Constant) {
+        return generateValues(type, recipe.count, data, otherRangeOfOrdered(recipe));
+    }
+    if (recipe.set == InputSet::Sparse && hasMiddle(type, recipe.range)) {
+        return sparseValues(recipe, type, data);
+    }
+    if (recipe.mayLeaveRange) {
+        return mixedValues(recipe, type);
+    }
+    if (recipe.fanIn > 1 && hasMiddle(type, recipe.range)) {
+        return valuesBetweenExtremes(recipe, type, data);
+    }
+    return generateValues(type, recipe.count, data, recipe.range);
+}
+
+} // namespace
+
+HostArray generateValues(const InputRecipe& recipe) {
+    if (!recipe.kind) {
+        HostArray zeros(recipe.type, recipe.count);
+        std::ranges::fill(zeros.bytes(), std::byte{0});
+        return zeros;
+    }
+    if (recipe.type == ElementType::F16) {
+        return roundedToHalves(valuesAs(ElementType::F32, recipe, *recipe.kind).view());
+    }
+    return valuesAs(recipe.type, recipe, *recipe.kind);
+}
+
+} // namespace kernelscope

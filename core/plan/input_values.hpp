@@ -1,0 +1,30 @@
+#pragma once
+
+#include "plan/generator.hpp"
+
+namespace kernelscope {
+
+/// In a sparse set, about this many of an output's terms have their full weight.
+inline constexpr std::uint64_t heavyTerms = 1024;
+
+/// All that the generated values of one buffer depend on.
+struct InputRecipe {
+    InputSet set = InputSet::Timed;
+    ElementType type = ElementType::F32;
+    std::uint64_t count = 0;
+    std::optional<DataKind> kind; ///< Zeros if not given.
+    std::uint64_t seed = 1;
+    ValueRange range;
+    bool mayLeaveRange = false;
+    std::uint64_t fanIn = 1; ///< For the input of a reduction: its elements for each output element.
+
+    bool operator==(const InputRecipe&) const = default;
+};
+
+HostArray generateValues(const InputRecipe& recipe);
+
+inline bool hasSign(ElementType type) {
+    return isFloat(type) || withoutSign(type) != type;
+}
+
+} // namespace kernelscope
