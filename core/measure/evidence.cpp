@@ -213,7 +213,7 @@ std::uint64_t countDifferences(const PlannedBuffer& buffer, RunOutput first, Run
     return count;
 }
 
-double typicalMagnitude(const BufferColumn& column, RunOutput output) {
+double quantileOfMagnitudes(const BufferColumn& column, RunOutput output, double share) {
     constexpr std::uint64_t draws = 1024;
     const ColumnView numbers(output.values, column);
     std::vector<double> sample;
@@ -226,9 +226,9 @@ double typicalMagnitude(const BufferColumn& column, RunOutput output) {
     if (sample.empty()) {
         return 0;
     }
-    const auto quartile = sample.begin() + (std::ssize(sample) * 3 / 4);
-    std::ranges::nth_element(sample, quartile);
-    return *quartile;
+    const auto quantile = sample.begin() + std::lround(share * real(sample.size() - 1));
+    std::ranges::nth_element(sample, quantile);
+    return *quantile;
 }
 
 } // namespace kernelscope

@@ -31,7 +31,11 @@ Evidence weighEvidence(const PlannedBuffer& buffer, ArrayView expected, std::opt
 std::uint64_t countDifferences(const PlannedBuffer& buffer, RunOutput first, RunOutput second,
                                std::uint64_t most = UINT64_MAX);
 
-/// The magnitude that a quarter of a column's written, finite numbers exceed, by a sample of them.
-double typicalMagnitude(const BufferColumn& column, RunOutput output);
+/// The magnitude that this share of a column's written, finite numbers stay within, by a sample of them.
+double quantileOfMagnitudes(const BufferColumn& column, RunOutput output, double share);
+
+inline double typicalMagnitude(const BufferColumn& column, RunOutput output) {
+    return quantileOfMagnitudes(column, output, 0.75);
+}
 
 } // namespace kernelscope

@@ -82,9 +82,11 @@ std::optional<std::string> JobValidation::findKeptAnswer(double medianUs) {
     }
     // A CPU's branch predictor learns a small input by heart, which is no fault of the kernel.
     const double slackUs = device_.usesHostCores() ? 250 : 10;
-    constexpr int tries = 6; // A busy machine may slow any one launch.
+    constexpr int repeats = 5;
+    constexpr int tries = 12; // A busy machine may slow any one launch.
     double firstUs = 0;
     double againUs = 0;
+    const auto isNoSlowerThan = [&](double microseconds) { return firstUs <= (2 * microseconds) + slackUs; };
     static std::uint64_t unseenInputs = 0; // for the whole process, whose memory the kernels share
     for (int tried = 0; tried < tries; ++tried) {
         if (!data_.giveUnseenInputs(trial_, unseenInputs++)) {
@@ -93,8 +95,16 @@ std::optional<std::string> JobValidation::findKeptAnswer(double medianUs) {
         // A warm cache makes the usual case quick. Only a cold one is fair to the first of the two.
         const CacheState cache = tried == 0 ? CacheState::Warm : CacheState::Cold;
         firstUs = sample(cache).value_or(0);
-        againUs = sample(cache).value_or(HUGE_VAL);
-        if (firstUs <= (2 * againUs) + slackUs) {
+        if (isNoSlowerThan(medianUs)) {
+            return std::nullopt;
+        }
+        // These inputs may simply be harder. It takes several repeats, since each core may keep its own
+        // answer.
+        againUs = HUGE_VAL;
+        for (int repeat = 0; repeat < repeats; ++repeat) {
+            againUs = std::min(againUs, sample(cache).value_or(HUGE_VAL));
+        }
+        if (isNoSlowerThan(againUs)) {
             return std::nullopt;
         }
     }

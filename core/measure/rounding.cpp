@@ -95,12 +95,6 @@ public:
         if (outputs_.empty()) {
             return false;
         }
-        if (run_.state.inputs == InputSet::Wide) {
-            allowForLargestInputs();
-            if (worstExcess() <= 1) {
-                return true;
-            }
-        }
         if (inputs_.empty()) {
             assumeTypicalScales();
             return worstExcess() <= 1;
@@ -164,7 +158,8 @@ private:
         return {actual_[output.buffer] ? actual_[output.buffer]->view() : ArrayView(), output.column};
     }
     [[nodiscard]] Tolerance toleranceOf(const FloatColumn& output) const {
-        const Leeway leeway{scales_.terms, run_.state.inputs};
+        Leeway leeway = run_.leeway;
+        leeway.terms = scales_.terms;
         return leeway.widen(output.column.tolerance, output.column.type);
     }
     [[nodiscard]] double typicalOf(const FloatColumn& output) const {
@@ -216,27 +211,6 @@ private:
             });
             return error > 1000 * toleranceOf(output).boundAt(size);
         });
-    }
-
-    /// A running sum keeps the rounding of a large value long after that has left it, and no nudge shows
-    /// that. The job did not ask for such values, so they get the benefit of the doubt.
-    void allowForLargestInputs() {
-        const auto largestIn = [](const ColumnView& numbers) {
-            return largestOverRows(numbers.size(), [&](std::uint64_t row) {
-                return std::isfinite(numbers[row]) ? std::abs(numbers[row]) : 0;
-            });
-        };
-        double largestInput = 0;
-        for (const FloatColumn& input : inputs_) {
-            largestInput = std::max(largestInput, largestIn({startOf(input.buffer), input.column}));
-        }
-        for (const FloatColumn& output : outputs_) {
-            // A tolerance that the job gives must not multiply this.
-            const double share =
-                0.25 * usualTolerance(output.column.type).relative / toleranceOf(output).relative;
-            grow(output, [scale = share * std::min(largestInput, largestIn(expectedOf(output)))](
-                             std::uint64_t) { return scale; });
-        }
     }
 
     /// For a job with no floats that are safe to move.

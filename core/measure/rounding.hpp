@@ -20,6 +20,7 @@ struct DoubtfulRun {
     UserInputs& inputs;
     StartState state;
     const Answer& answer;
+    Leeway leeway;
 };
 
 /// Runs the kernel a few more times with slightly other floats, and grows `scales` by what its outputs do.

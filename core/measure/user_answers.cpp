@@ -74,6 +74,28 @@ std::optional<bool> followsInputs(const UserAnswers& answers, const LaunchPlan& 
     return follows;
 }
 
+double largestWideValueOf(const UserAnswers& answers, const LaunchPlan& plan, UserInputs& inputs) {
+    const StartState state{InputSet::Wide, garbageAfterTiming.front()};
+    if (!answers.byState.contains(state)) {
+        return 0;
+    }
+    const Answer& answer = answers.byState.at(state);
+    double ofInputs = 0;
+    double ofOutputs = HUGE_VAL; // the smallest among them, so that it is fair to all
+    for (std::size_t index = 0; index < answer.size(); ++index) {
+        for (const BufferColumn& column : plan.buffers[index].columns()) {
+            if (const auto values = inputs.valuesOf(index, state.inputs); values && isFloat(column.type)) {
+                ofInputs = std::max(ofInputs, quantileOfMagnitudes(column, {*values}, 1));
+            }
+            if (answer[index] && isFloat(column.type)) {
+                ofOutputs = std::min(ofOutputs,
+                                     quantileOfMagnitudes(column, {answer[index]->view(), state.garbage}, 1));
+            }
+        }
+    }
+    return std::min(ofInputs, ofOutputs);
+}
+
 bool acceptsAWrongOutput(const Evidence& evidence) {
     return !evidence.acceptedWrongOutput.empty();
 }
@@ -150,6 +172,7 @@ UserAnswers findAnswers(const UserWorkload& workload, const LaunchPlan& plan, Us
                           [](const auto& each) { return each.first.inputs != InputSet::Timed; });
         }
     }
+    answers.largestWideValue = largestWideValueOf(answers, plan, inputs);
     // They must exist before a trial is offered arrays to keep.
     for (const InputSet set : answers.otherInputs) {
         for (std::size_t index = 0; index < workload.buffers.size(); ++index) {

@@ -13,6 +13,7 @@ struct UserAnswers {
     std::vector<Evidence> evidence;       ///< By buffer, for the timed inputs.
     std::vector<bool> isFromKernel;       ///< By buffer.
     bool ignoresInputs = false;           ///< Other inputs have the same answer.
+    double largestWideValue = 0;          ///< As in Leeway.
     bool lacksMemory = false;             ///< There was none for other inputs.
 
     [[nodiscard]] bool hasAny() const;

@@ -139,14 +139,16 @@ void UserData::giveAnswer(StartState state, const Expect& expect) {
 }
 
 Leeway UserData::leewayOf(InputSet set) const {
-    return {scales_.contains(set) ? scales_.at(set).terms : 1, set};
+    return {scales_.contains(set) ? scales_.at(set).terms : 1, set,
+            set == InputSet::Wide ? answers_.largestWideValue : 0};
 }
 
 bool UserData::allowForRounding(Trial& trial, StartState state, RunObserver& observer) {
     if (const auto& given = workload_.program->tolerance; given && given == Tolerance()) {
         return false; // The job asks for exact results.
     }
-    const DoubtfulRun run{trial, workload_, inputs_, state, answers_.byState.at(state)};
+    const DoubtfulRun run{
+        trial, workload_, inputs_, state, answers_.byState.at(state), leewayOf(state.inputs)};
     hasScalesOfWrongKernel_ |= !measureRounding(run, scales_[state.inputs], observer);
     return true;
 }

@@ -25,6 +25,9 @@ Tolerance Leeway::widen(Tolerance tolerance, ElementType type) const {
         tolerance = {std::max(tolerance.relative, usual.relative),
                      std::max(tolerance.absolute, usual.absolute)};
     }
+    // A running sum keeps the rounding of a large value long after that has left it. The job did not ask for
+    // such values, so it gets the benefit of the doubt.
+    tolerance.absolute = std::max(tolerance.absolute, usual.relative * largestValue / 4);
     if (tolerance.relative >= usual.relative) {
         // Adding n terms one by one errs by about 0.3 x sqrt(n) roundoffs. This allows five times that.
         const double roundoff = type == ElementType::F64 ? 0x1p-53 : 0x1p-24;
