@@ -97,6 +97,7 @@ public:
         std::shared_ptr<HostArray>& input = inputs_[request.slot];
         if (piece.first == 0) {
             input = std::make_shared<HostArray>(piece.type, piece.totalSize);
+            preferHugePages(input->bytes());
         }
         if (!input || piece.type != input->type() || piece.first > input->size() ||
             piece.view().size() > input->size() - piece.first) {

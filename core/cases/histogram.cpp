@@ -281,12 +281,11 @@ public:
         return parseRange(problem.parameters.at("range"));
     }
 
-    // Values outside the range must not be counted. These lie so close that a kernel which does count them
-    // misses its bins by only a few.
+    // Values outside the range must not be counted. A kernel that does count these reaches only the start of
+    // a guard. One below the range could wrap around to any address.
     [[nodiscard]] std::optional<ValueRange> rangeOfOtherInputs(const Problem& problem) const override {
         const auto [low, high] = inputRange(problem);
-        const Number margin = 2 * (high - low) / static_cast<Number>(binsOf(problem));
-        return ValueRange{low - margin, high + margin};
+        return ValueRange{low, high + ((high - low) / static_cast<Number>(binsOf(problem)))};
     }
 
     [[nodiscard]] std::vector<PlannedBuffer> outputs(const Problem& problem) const override {

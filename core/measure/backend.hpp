@@ -35,7 +35,8 @@ public:
     virtual bool keepOnDevice(std::span<const std::shared_ptr<const HostArray>> /*arrays*/) { return false; }
 
     /// Allocates the buffers and uploads `inputs`, which hold one array for each uploaded buffer and must
-    /// outlive the trial. Returns the microseconds that the upload took, if there was one.
+    /// outlive the trial. An empty one leaves its buffer to setInput(). Returns the microseconds that the
+    /// upload took, if there was one.
     virtual std::optional<double> load(std::span<const ArrayView> inputs) = 0;
 
     /// From now on, a Watched buffer gets `values` back before every run.

@@ -48,9 +48,15 @@ public:
             workload.baseline ? workloadOfBaseline(workload) : workloadOfReference(workload);
         trial_ = build(reference, backend);
         // A baseline may have buffers of its own that start as zeros. It shares all others with the job.
-        ownInputs_ = inputs;
-        ownInputs_.switchTo(reference);
-        trial_->load(ownInputs_.uploads());
+        UserInputs own = inputs;
+        own.switchTo(reference);
+        // Nobody wants the time of this upload, so it takes the quicker way of setInput().
+        trial_->load(std::vector<ArrayView>(own.uploads().size()));
+        for (std::size_t index = 0; index < reference.buffers.size(); ++index) {
+            if (const auto values = own.valuesOf(index, InputSet::Timed)) {
+                trial_->setInput(index, *values);
+            }
+        }
     }
 
     void answerTimedInputs(ReferenceRuns& runs) {
@@ -163,7 +169,6 @@ private:
 
     const UserWorkload& workload_;
     UserInputs& inputs_;
-    UserInputs ownInputs_;
     ReferenceObserver observer_;
     std::unique_ptr<Trial> trial_;
     InputSet loaded_ = InputSet::Timed;

@@ -92,7 +92,7 @@ private:
         const bool isTinyPart = position >= 6 * count_ && position < 7 * count_ && !isWhole_;
         const double share = 0.98 - (static_cast<double>(bits >> 32U) * 0x1p-33);
         const auto halved = [&](double limit, std::uint64_t fewerThan) {
-            return share * limit / real(1ULL << ((bits >> 1U) & (fewerThan - 1)));
+            return share * limit * halves_.at((bits >> 1U) & (fewerThan - 1));
         };
         double magnitude = 0;
         if (isTinyPart) {
@@ -122,6 +122,12 @@ private:
     std::uint64_t largeHalvings_;
     double last_;
     double outlier_;
+    /// 1, 1/2, 1/4 and so on.
+    std::array<double, 64> halves_ = [] {
+        std::array<double, 64> powers{};
+        std::ranges::generate(powers, [power = 2.0]() mutable { return power /= 2; });
+        return powers;
+    }();
     std::uint64_t outlierAt_ = 1 + (stream_ % std::max<std::uint64_t>(count_ / 2, 1));
 };
 

@@ -159,9 +159,9 @@ private slots:
             withKernelKeys(R"("ReferenceArguments": [{"TargetName": "y", "FillType": "Generator",
                                             "DataSource": "i * i - 1", "ValidationThreshold": 0.5}])")};
         const UserWorkload workload = workloadOf(edits);
-        QCOMPARE(valuesOf<std::int32_t>(*workload.arrays.at(0).expected), (std::vector{-1, 0, 3, 8}));
-        QCOMPARE(valuesOf<float>(*workload.arrays.at(1).values), stored);
-        QCOMPARE(workload.buffers.at(1).role, BufferRole::Output);
+        QCOMPARE(valuesOf<std::int32_t>(*workload.arrays.at(1).expected), (std::vector{-1, 0, 3, 8}));
+        QCOMPARE(valuesOf<float>(*workload.arrays.at(0).values), stored);
+        QCOMPARE(workload.buffers.at(0).role, BufferRole::Output);
         QCOMPARE(workload.program->tolerance, (Tolerance{0, 0.5}));
         std::ignore = folder_.write("x.bin", "12345");
         VERIFY_CONTAINS(thrownBy([&] { workloadOf(edits); }), "5 bytes, which do not divide");

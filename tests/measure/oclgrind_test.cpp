@@ -92,6 +92,9 @@ private slots:
             sourceOf("faulty.cl",
                      "kernel void transform(global T* in, global T* out, ulong n) { local int shared[8];" +
                          body.toStdString() + "}");
+        if (body.contains("in[")) {
+            job.purpose = Purpose::Check; // Otherwise an edited kernel's input has guards, which ours lack.
+        }
         run(job);
         VERIFY_CONTAINS(reports(), QTest::currentDataTag());
     }

@@ -1,5 +1,6 @@
 #include "jobs/python/functions.hpp"
 
+#include "base/system.hpp"
 #include "formats/files.hpp"
 #include "formats/json_values.hpp"
 #include "jobs/file/axis_values.hpp"
@@ -106,6 +107,7 @@ public:
         auto values =
             std::make_shared<HostArray>(workload_.buffers[index].type, workload_.buffers[index].count());
         const std::span<std::byte> bytes = values->bytes();
+        preferHugePages(bytes);
         if (file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)) != std::ssize(bytes)) {
             throw InputError("its answer in {} is cut short", file.fileName().toStdString());
         }
