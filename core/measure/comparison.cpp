@@ -159,48 +159,46 @@ std::shared_ptr<const MismatchMap> Comparison::map() const {
     return differing_ > 0 ? std::make_shared<MismatchMap>(map_) : nullptr;
 }
 
-template <typename T>
-void Comparison::compare(std::span<const T> expected, const Expected& piece, std::span<const T> actual) {
-    if constexpr (std::is_integral_v<T>) {
-        for (std::size_t index = 0; index < expected.size(); ++index) {
-            if (expected[index] == actual[index]) {
-                continue;
-            }
-            const double bound = rules_.tolerance.boundAt(static_cast<double>(expected[index]));
-            if (std::abs(static_cast<Number>(actual[index]) - static_cast<Number>(expected[index])) > bound) {
-                record(index, expected, actual, bound, 0);
-            }
+template <std::integral T>
+void Comparison::compare(std::span<const T> expected, const Expected& /*piece*/, std::span<const T> actual) {
+    for (std::size_t index = 0; index < expected.size(); ++index) {
+        if (expected[index] == actual[index]) {
+            continue;
         }
-    } else {
-        constexpr double roundoff = std::numeric_limits<T>::epsilon() / 2;
-        const double flushed =
-            rules_.flushesDenormals && std::is_same_v<T, float> ? std::numeric_limits<T>::min() : 0;
-        // The 1 is the reference's own rounding. With roundoff u, errors compound to (1 + u)^depth - 1.
-        const auto depthAt = [&](std::size_t index) {
-            return rules_.depth.fixed + 1 +
-                   (rules_.depth.perElement * static_cast<double>(compared_ + index));
-        };
-        const double perRounding = std::expm1(depthAt(expected.size()) * roundoff) / depthAt(expected.size());
-        const auto magnitudeAt = [&](std::size_t index) {
-            return piece.magnitudes.empty() ? 0 : piece.magnitudes[index];
-        };
-        const auto scaleAt = [&](std::size_t index) {
-            return piece.scales.empty() ? 0 : piece.scales[index];
-        };
-        const auto boundAt = [&](std::size_t index) {
-            return std::isfinite(expected[index])
-                       ? (depthAt(index) * perRounding * magnitudeAt(index)) + flushed +
-                             rules_.tolerance.boundAt(expected[index], scaleAt(index))
-                       : 0;
-        };
-        const auto isRight = [&](std::size_t index) {
-            return isClose(expected[index], actual[index], boundAt(index), magnitudeAt(index)) ||
-                   (rules_.ignoresNotFinite && !std::isfinite(expected[index]));
-        };
-        for (std::size_t index = firstSuspect(expected.size(), isRight); index < expected.size(); ++index) {
-            if (!isRight(index)) {
-                record(index, expected, actual, boundAt(index), scaleAt(index));
-            }
+        const double bound = rules_.tolerance.boundAt(static_cast<double>(expected[index]));
+        if (std::abs(static_cast<Number>(actual[index]) - static_cast<Number>(expected[index])) > bound) {
+            record(index, expected, actual, bound, 0);
+        }
+    }
+}
+
+template <std::floating_point T>
+void Comparison::compare(std::span<const T> expected, const Expected& piece, std::span<const T> actual) {
+    constexpr double roundoff = std::numeric_limits<T>::epsilon() / 2;
+    const double flushed =
+        rules_.flushesDenormals && std::is_same_v<T, float> ? std::numeric_limits<T>::min() : 0;
+    // The 1 is the reference's own rounding. With roundoff u, errors compound to (1 + u)^depth - 1.
+    const auto depthAt = [&](std::size_t index) {
+        return rules_.depth.fixed + 1 + (rules_.depth.perElement * static_cast<double>(compared_ + index));
+    };
+    const double perRounding = std::expm1(depthAt(expected.size()) * roundoff) / depthAt(expected.size());
+    const auto magnitudeAt = [&](std::size_t index) {
+        return piece.magnitudes.empty() ? 0 : piece.magnitudes[index];
+    };
+    const auto scaleAt = [&](std::size_t index) { return piece.scales.empty() ? 0 : piece.scales[index]; };
+    const auto boundAt = [&](std::size_t index) {
+        return std::isfinite(expected[index])
+                   ? (depthAt(index) * perRounding * magnitudeAt(index)) + flushed +
+                         rules_.tolerance.boundAt(expected[index], scaleAt(index))
+                   : 0;
+    };
+    const auto isRight = [&](std::size_t index) {
+        return isClose(expected[index], actual[index], boundAt(index), magnitudeAt(index)) ||
+               (rules_.ignoresNotFinite && !std::isfinite(expected[index]));
+    };
+    for (std::size_t index = firstSuspect(expected.size(), isRight); index < expected.size(); ++index) {
+        if (!isRight(index)) {
+            record(index, expected, actual, boundAt(index), scaleAt(index));
         }
     }
 }

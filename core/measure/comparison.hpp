@@ -3,6 +3,7 @@
 #include "cases/built_in_case.hpp"
 #include "model/profile.hpp"
 
+#include <concepts>
 #include <optional>
 #include <string>
 
@@ -50,7 +51,9 @@ private:
     void record(std::size_t index, std::span<const T> expected, std::span<const T> actual, double bound,
                 double scale);
 
-    template <typename T>
+    template <std::integral T>
+    void compare(std::span<const T> expected, const Expected& piece, std::span<const T> actual);
+    template <std::floating_point T>
     void compare(std::span<const T> expected, const Expected& piece, std::span<const T> actual);
 
     /// How large the errors are, and what that suggests.

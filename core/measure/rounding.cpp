@@ -155,7 +155,8 @@ private:
         return {run_.answer[output.buffer]->view(), output.column};
     }
     [[nodiscard]] ColumnView actualOf(const FloatColumn& output) const {
-        return {actual_[output.buffer] ? actual_[output.buffer]->view() : ArrayView(), output.column};
+        const auto& values = actual_[output.buffer];
+        return {values ? values->view() : ArrayView(), output.column};
     }
     [[nodiscard]] Tolerance toleranceOf(const FloatColumn& output) const {
         Leeway leeway = run_.leeway;

@@ -152,6 +152,34 @@ void warnOfEvidence(const UserWorkload& workload, const UserAnswers& answers, st
     }
 }
 
+/// Those that concern no single buffer.
+std::vector<std::string> warningsOfJob(const UserWorkload& workload, const UserAnswers& answers,
+                                       bool isUnchecked) {
+    std::vector<std::string> warnings;
+    if (isUnchecked) {
+        warnings.push_back(
+            fmt::format("nothing checks the output: give the {}", workload.program->jobName.ends_with(".json")
+                                                                      ? "file ReferenceArguments"
+                                                                      : "job a reference or an expect file"));
+    }
+    if (isItsOwnReference(workload)) {
+        warnings.emplace_back("the kernel is its own reference here, so comparing them shows nothing");
+    }
+    if (answers.ignoresInputs) {
+        warnings.emplace_back(
+            "the answer does not depend on the inputs: the reference gives the same one for "
+            "others, so a kernel that ignores them would match it");
+    }
+    if (const std::string spared = describeSparedInputs(workload);
+        !spared.empty() && !isUnchecked && !answers.otherInputs.empty()) {
+        warnings.push_back(spared);
+    }
+    if (answers.lacksMemory) {
+        warnings.emplace_back("the host has too little memory to validate with other inputs too");
+    }
+    return warnings;
+}
+
 } // namespace
 
 UserAnswers findAnswers(const UserWorkload& workload, const LaunchPlan& plan, UserInputs& inputs,
@@ -209,28 +237,7 @@ std::vector<std::string> UserAnswers::warnings(const UserWorkload& workload,
                                                std::span<const std::size_t> writtenInputs) const {
     const UserProgram& program = *workload.program;
     const bool isUnchecked = workload.baseline || (!hasAny() && !program.pythonCheck);
-    std::vector<std::string> warnings;
-    if (isUnchecked) {
-        warnings.push_back(
-            fmt::format("nothing checks the output: give the {}", program.jobName.ends_with(".json")
-                                                                      ? "file ReferenceArguments"
-                                                                      : "job a reference or an expect file"));
-    }
-    if (isItsOwnReference(workload)) {
-        warnings.emplace_back("the kernel is its own reference here, so comparing them shows nothing");
-    }
-    if (ignoresInputs) {
-        warnings.emplace_back(
-            "the answer does not depend on the inputs: the reference gives the same one for "
-            "others, so a kernel that ignores them would match it");
-    }
-    if (const std::string spared = describeSparedInputs(workload);
-        !spared.empty() && !isUnchecked && !otherInputs.empty()) {
-        warnings.push_back(spared);
-    }
-    if (lacksMemory) {
-        warnings.emplace_back("the host has too little memory to validate with other inputs too");
-    }
+    std::vector<std::string> warnings = warningsOfJob(workload, *this, isUnchecked);
     for (std::size_t index = 0; index < evidence.size() && !flaw; ++index) {
         const UserBuffer& buffer = workload.buffers[index];
         const bool isWritten = std::ranges::count(writtenInputs, index) > 0;

@@ -27,7 +27,9 @@ def main(folder: Path) -> None:
     ]
     try:
         function = load_function(Path(request["file"]), request["function"])
-        reply = run_check(function, request) if request["verifies"] else run_reference(function, request, folder)
+        reply = (
+            run_check(function, request) if request["verifies"] else run_reference(function, request, folder)
+        )
     except JobError as error:
         reply = {"mistake": str(error)}
     except (Exception, SystemExit):  # noqa: BLE001 - whatever the user's code raises is shown to the user

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from kernelscope_calling import Function, JobError, Json, call, read_array, users_traceback, wanted_names
 
-
 UNCHANGED = "the values that it starts with"
 
 
@@ -132,7 +131,9 @@ class Verifier:
             return None
         # The function's tolerance was chosen for data that may never cancel.
         with quietly():
-            cleaned = {name: without_residues(read_array(arrays[name], self.request)) for name in outputs_in(arrays)}
+            cleaned = {
+                name: without_residues(read_array(arrays[name], self.request)) for name in outputs_in(arrays)
+            }
         return None if self.accepts(arrays, cleaned) else objection
 
     def first_rejection(self) -> Json | None:
@@ -156,7 +157,9 @@ class Verifier:
             for kind, wrong in wrong_outputs(right.ravel(), before, buffer["garbage"]):
                 # NaN differs from itself, and padding is no field, so both values and bytes must differ.
                 differs = wrong.tobytes() != right.tobytes() and bool((wrong != right.ravel()).any())
-                if (differs or kind == UNCHANGED) and self.accepts(self.timed, {name: wrong.reshape(right.shape)}):
+                if (differs or kind == UNCHANGED) and self.accepts(
+                    self.timed, {name: wrong.reshape(right.shape)}
+                ):
                     return kind
         return None
 
@@ -182,9 +185,13 @@ class Verifier:
             # One output may rightly stay as it starts, as a flag for errors does.
             if kind and (kind != UNCHANGED or does_nothing):
                 hint = "; it returns nothing, so does it lack an assert?" if self.returns_nothing else ""
-                return f"the check cannot fail: the verify function also accepts {kind} in the buffer {name}{hint}"
+                accepts = f"the verify function also accepts {kind} in the buffer {name}"
+                return f"the check cannot fail: {accepts}{hint}"
         if outputs and self.ignores_inputs():
-            return "the answer does not depend on the inputs: the verify function accepts one output for all; have it compare with them"
+            return (
+                "the answer does not depend on the inputs: the verify function accepts one output for all; "
+                "have it compare with them"
+            )
         return None
 
 
