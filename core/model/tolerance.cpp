@@ -35,6 +35,9 @@ Tolerance Leeway::widen(Tolerance tolerance, ElementType type) const {
         if (inputs == InputSet::Wide) {
             // Its small terms vanish beside the large ones, so the errors of a long sum do not average out.
             tolerance.relative = std::max(tolerance.relative, roundoff * terms / 8);
+        } else if (inputs == InputSet::Timed || inputs == InputSet::Reseeded) {
+            // The same begins for products of one sign near a million terms. The cap keeps the check telling.
+            tolerance.relative = std::max(tolerance.relative, roundoff * std::min(terms / 256, 0x1p13));
         }
     }
     return tolerance;

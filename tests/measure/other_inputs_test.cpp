@@ -102,6 +102,17 @@ private slots:
         VERIFY_STATUS(compare(sum("double", "j != 70001"), sum("double", "1"), one), Status::Mismatch);
     }
 
+    void aLongSumOfProductsMayBeAddedOneByOne() {
+        const auto sum = [](const char* type, const char* condition) {
+            return fmt::format(
+                "{} s = 0; for (int j = 0; j < 1 << 20; ++j) if ({}) s += x[j] * x[j ^ 1]; *y = s", type,
+                condition);
+        };
+        const Shape one{.x = "count = '2^20'", .y = "count = 1", .grid = "1"};
+        VERIFY_STATUS(compare(sum("float", "1"), sum("double", "1"), one), Status::Passed);
+        VERIFY_STATUS(compare(sum("double", "j > 0"), sum("double", "1"), one), Status::Mismatch);
+    }
+
     void theLastTermOfALongSumCounts() {
         const auto upTo = [](const char* end) {
             return fmt::format("double s = 0; for (int j = 0; j < {}; ++j) s += x[j]; *y = s", end);
