@@ -162,6 +162,14 @@ private slots:
         QVERIFY(rows().back().build->userSource == scale && !text().text().contains("a * x[i]"));
     }
 
+    void anEditWithAnotherOutputIsNotRacedWithTheOriginal() {
+        open({.options = {.sizes = "64", .samples = "3"}, .files = {folder.write("scale.cl", scale)}});
+        replace("a * x[i]", "a + x[i]");
+        pressAndWait("runKernel");
+        pressAndWait("runOriginal");
+        VERIFY_CONTAINS(label("cardChange"), "Its output differs from that of");
+    }
+
     void theOriginalCatchesAWrongEditOfABareSource() {
         open({.options = {.sizes = "64", .samples = "3"},
               .files = {folder.write("scale.cl", scale)},
