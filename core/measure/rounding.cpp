@@ -16,8 +16,7 @@ enum class Move : std::uint8_t {
     /// Each by a small random share. An output's response is as large as its terms, even if they cancel.
     Nudge,
     /// The next three show terms that are constants, by leading away from where they cancel. That is a tail
-    /// for
-    /// 1 + tanh(x), and zero for exp(x) - 1. The first only serves the second.
+    /// for 1 + tanh(x), and zero for exp(x) - 1. The first only serves the second.
     Negate,
     NegateAndShrink,
     AwayFromZero,
