@@ -57,8 +57,7 @@ private slots:
               "typedef union { int b; } U; typedef struct { int a; U u; } S;",
               "typedef struct { int a; char b;\n#if 1\nchar c;\n#endif\n} S;",
               "#if 0\ntypedef struct { int a; } S;\n#else\ntypedef struct { int a, b; } S;\n#endif",
-              "#if 0\ntypedef struct { int a; } S;\n#endif\n#define M(T) typedef struct { int a, b; } "
-              "T;\nM(S)",
+              "#if 0\ntypedef struct { int a; } S;\n#endif\n#define M(T) typedef struct {int a,b;} T;\nM(S)",
               "#define MORE char c;\ntypedef struct { int a; MORE char b; } S;",
               "#define MORE char c; char\ntypedef struct { int a; MORE b; } S;",
               "#define b b, c\ntypedef struct { int a; char b; } S;", "typedef struct { int a[5000]; } S;"}) {
