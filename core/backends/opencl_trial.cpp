@@ -214,8 +214,7 @@ void OpenclTrial::writeValues(const UntypedBuffer& target, ArrayView values) con
         enqueueWrite(target, 0, values.bytes).wait();
         return;
     }
-    // A GPU reads pinned memory several times as fast. One half of it is filled while the other is on its
-    // way.
+    // A GPU reads pinned memory several times as fast. We fill one half while it reads the other.
     const std::span<std::byte> staging = bench_.staging.bytes();
     const std::uint64_t step = staging.size() / 2;
     cl::Event onItsWay;

@@ -21,8 +21,8 @@ public:
             startsMidStatement_.push_back(!isIn(last, " ; { } ) : else "));
             opensBranch_ = true;
         } else if (name.starts_with("el") && !startsMidStatement_.empty()) {
-            // Joined, `x = #if a; #else b; #endif` would hide that b reaches x. No statement parses with an
-            // @.
+            // Joined, `x = #if a; #else b; #endif` would hide that b reaches x.
+            // An @ makes the statement unreadable.
             if (startsMidStatement_.back() && last == ";") {
                 text.push_back({"@"});
             }

@@ -130,4 +130,12 @@ bool endsLine(std::string_view token, std::string_view next) {
     return !gap.empty();
 }
 
+std::span<const std::string_view> directiveAtStartOf(std::span<const std::string_view> tokens) {
+    std::size_t length = 1;
+    while (length < tokens.size() && !endsLine(tokens[length - 1], tokens[length])) {
+        ++length;
+    }
+    return tokens.first(length);
+}
+
 } // namespace kernelscope::flow

@@ -48,5 +48,7 @@ Text textOf(std::string_view source);
 std::string_view gapBetween(std::string_view token, std::string_view next);
 /// Whether a line ends in that gap, and with it a directive.
 bool endsLine(std::string_view token, std::string_view next);
+/// The tokens up to the end of the first one's line. They must come from tokensOf(), and not be empty.
+std::span<const std::string_view> directiveAtStartOf(std::span<const std::string_view> tokens);
 
 } // namespace kernelscope::flow

@@ -55,11 +55,7 @@ public:
 private:
     /// Returns the position of the directive's last token.
     std::size_t takeDirective(const Tokens& tokens, std::size_t first) {
-        Tokens body{tokens[first]};
-        for (std::size_t at = first + 1; at < tokens.size() && !flow::endsLine(body.back(), tokens[at]);
-             ++at) {
-            body.push_back(tokens[at]);
-        }
+        const auto body = flow::directiveAtStartOf(std::span(tokens).subspan(first));
         const std::size_t last = first + body.size() - 1;
         if (body.size() > 2 && body[1] == "define") {
             macros.insert(body[2]);

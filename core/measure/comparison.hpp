@@ -12,7 +12,7 @@ namespace kernelscope {
 /// Compares two views of one size on all cores, since a single core is slower than a GPU's bus.
 bool haveSameBytes(ArrayView one, ArrayView other);
 
-/// The same for a copy, most of whose time goes into the first touch of the pages that it writes.
+/// Copies on all cores, since most of the time goes into the first touch of the pages that it writes.
 void copyOnAllCores(std::span<const std::byte> from, std::span<std::byte> to);
 
 /// Compares one output with its right answer, piece by piece. Integers and single float operations must be

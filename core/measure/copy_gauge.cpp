@@ -1,7 +1,7 @@
 #include "measure/copy_gauge.hpp"
 
+#include "measure/job_validation.hpp"
 #include "measure/sampling.hpp"
-#include "measure/validator.hpp"
 
 namespace kernelscope {
 namespace {
@@ -37,7 +37,8 @@ CopyGauge::CopyGauge(Job copy, Backend& backend, RunObserver& observer)
     trial_ = backend.prepare(job_, unused, quiet);
     data_.switchTo(job_.builtIn().problem);
     trial_->load(data_.inputs());
-    if (const auto fault = validate(*trial_, data_, stateBeforeTiming, backend.info(), quiet).fault) {
+    JobValidation validation(*trial_, data_, backend.info(), quiet);
+    if (const auto fault = validation.run(stateBeforeTiming).fault) {
         throw DeviceFailure("the copy is wrong: {}", *fault);
     }
 }

@@ -201,8 +201,7 @@ std::string UserData::mismatchHint() const {
     const ParameterList first = differingParameters(workload_.baseline->point.parameters, own);
     if (first.empty()) {
         return "the expected values are the output of the kernel that it is ranked against, so the two do "
-               "not "
-               "compute the same thing";
+               "not compute the same thing";
     }
     return fmt::format("the expected values are the output with {}, so {} changes the answer",
                        formatParameters(first), namesOf(first));

@@ -213,18 +213,6 @@ HostArray downloadWhole(Trial& trial, std::size_t buffer, std::uint64_t most) {
     return values;
 }
 
-Verdict validate(Trial& trial, JobData& data, StartState state, const DeviceInfo& device,
-                 RunObserver& observer) {
-    trial.poison(state.garbage);
-    {
-        const ObservedWait wait(observer, "a launch");
-        trial.run();
-    }
-    observer.firstLaunchEnded();
-    data.noticeWrites(trial);
-    return judgeRun(trial, data, state, device, observer);
-}
-
 Verdict judgeRun(Trial& trial, JobData& data, StartState state, const DeviceInfo& device,
                  RunObserver& observer) {
     Verdict verdict = judge(trial, data, state, device);

@@ -21,13 +21,8 @@ struct Verdict {
     bool mayBeRounding = false; ///< The only faults are floats that are finite, but too far off.
 };
 
-/// Runs a trial once from `state`, whose inputs it must have, and checks everything that it wrote. The guards
-/// and any unused end of an output must still hold their garbage afterwards. Throws DeviceFailure if two
-/// reads of the output differ.
-Verdict validate(Trial& trial, JobData& data, StartState state, const DeviceInfo& device,
-                 RunObserver& observer);
-
-/// The second half of validate(), for a run that the caller has made.
+/// Checks everything that the trial's latest run, from `state`, has written. The guards and any unused end of
+/// an output must still hold their garbage. Throws DeviceFailure if two reads of the output differ.
 Verdict judgeRun(Trial& trial, JobData& data, StartState state, const DeviceInfo& device,
                  RunObserver& observer);
 

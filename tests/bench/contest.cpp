@@ -2,8 +2,8 @@
 #include "measure/case_data.hpp"
 
 #include "cases/catalogue.hpp"
+#include "measure/job_validation.hpp"
 #include "measure/sampling.hpp"
-#include "measure/validator.hpp"
 
 namespace kernelscope::bench {
 namespace {
@@ -19,7 +19,7 @@ struct Entry {
     std::optional<std::string> fault;
 
     void check(JobData& data, StartState state, RunObserver& observer) {
-        const Verdict verdict = validate(*trial, data, state, contender->backend->info(), observer);
+        const Verdict verdict = JobValidation(*trial, data, contender->backend->info(), observer).run(state);
         answerBytes = verdict.answerBytes.front();
         if (verdict.fault) {
             fault = verdict.fault;

@@ -13,6 +13,10 @@ using ValueKind = ExactValue::Kind;
 
 constexpr Int128 lowestInt128 = -(Int128{1} << 126) * 2;
 
+bool isWholeIn64Bits(Number value) {
+    return value == std::floor(value) && std::abs(value) <= 0x1p64L;
+}
+
 ExactValue wholeValue(Int128 value) {
     return {ValueKind::Whole, asStored(static_cast<Number>(value)), value};
 }
@@ -136,11 +140,11 @@ ExactValue calculated(Operation operation, const ExactValue& x, const ExactValue
 } // namespace
 
 Number asStored(Number value) {
-    return value == std::floor(value) && std::abs(value) <= 0x1p64L ? value : static_cast<double>(value);
+    return isWholeIn64Bits(value) ? value : static_cast<double>(value);
 }
 
 ExactValue ExactValue::of(Number value) {
-    if (value == std::floor(value) && std::abs(value) <= 0x1p64L) {
+    if (isWholeIn64Bits(value)) {
         return {Kind::Whole, value, static_cast<Int128>(value)};
     }
     return {Kind::Float, asStored(value)};

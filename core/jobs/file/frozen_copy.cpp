@@ -24,14 +24,6 @@ struct SourceItem {
     }
 };
 
-TokenSpan directiveAtStartOf(TokenSpan tokens) {
-    std::size_t length = 1;
-    while (length < tokens.size() && !flow::endsLine(tokens[length - 1], tokens[length])) {
-        ++length;
-    }
-    return tokens.first(length);
-}
-
 SourceItem declarationAtStartOf(TokenSpan tokens) {
     SourceItem item{tokens};
     std::string_view function;
@@ -71,7 +63,7 @@ std::vector<SourceItem> itemsOf(TokenSpan tokens) {
     std::vector<SourceItem> items;
     while (!tokens.empty()) {
         if (tokens.front() == "#" || tokens.front() == ";") {
-            items.push_back({tokens.front() == "#" ? directiveAtStartOf(tokens) : tokens.first(1)});
+            items.push_back({tokens.front() == "#" ? flow::directiveAtStartOf(tokens) : tokens.first(1)});
         } else {
             items.push_back(declarationAtStartOf(tokens));
         }
