@@ -1,6 +1,6 @@
 #include "application_run.hpp"
+#include "base/tokens.hpp"
 #include "device_choice.hpp"
-#include "jobs/tokens.hpp"
 #include "recording/recording_reader.hpp"
 #include "recording/time_use.hpp"
 #include "replay.hpp"

@@ -1,6 +1,6 @@
 #include "jobs/cuda_words.hpp"
 
-#include "jobs/tokens.hpp"
+#include "base/tokens.hpp"
 
 #include <fmt/format.h>
 

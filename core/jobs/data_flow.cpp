@@ -1,7 +1,7 @@
 #include "jobs/data_flow.hpp"
 
+#include "base/tokens.hpp"
 #include "jobs/flow_reader.hpp"
-#include "jobs/tokens.hpp"
 
 #include <algorithm>
 

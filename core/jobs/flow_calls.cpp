@@ -17,23 +17,128 @@ bool hasPart(std::string_view name, std::string_view part) {
 bool isPure(std::string_view name) {
     return startsWithAny(name, {"convert_", "as_", "native_", "half_", "fast_", "dot_", "to_global",
                                 "to_local", "to_private"}) ||
-           isIn(name,
-                " abs abs_diff acos acosh acospi add_sat all any asin asinh asinpi atan atan2 atan2pi atanh"
-                " atanpi bitselect cbrt ceil clamp clz copysign cos cosh cospi cross ctz degrees distance dot"
-                " erf erfc exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin fmod hadd hypot ilogb isequal"
-                " isfinite isgreater isgreaterequal isinf isless islessequal islessgreater isnan isnormal"
-                " isnotequal isordered isunordered ldexp length lgamma log log10 log1p log2 logb mad mad24"
-                " mad_hi mad_sat max maxmag min minmag mix mul24 mul_hi nan nextafter normalize popcount pow"
-                " pown powr radians remainder rhadd rint rootn rotate round rsqrt select sign signbit sin"
-                " sinh sinpi smoothstep sqrt step sub_sat tan tanh tanpi tgamma trunc upsample printf"
-                " mem_fence read_mem_fence write_mem_fence atomic_work_item_fence __builtin_expect ");
+           isAmong(name, {"abs",
+                          "abs_diff",
+                          "acos",
+                          "acosh",
+                          "acospi",
+                          "add_sat",
+                          "all",
+                          "any",
+                          "asin",
+                          "asinh",
+                          "asinpi",
+                          "atan",
+                          "atan2",
+                          "atan2pi",
+                          "atanh",
+                          "atanpi",
+                          "bitselect",
+                          "cbrt",
+                          "ceil",
+                          "clamp",
+                          "clz",
+                          "copysign",
+                          "cos",
+                          "cosh",
+                          "cospi",
+                          "cross",
+                          "ctz",
+                          "degrees",
+                          "distance",
+                          "dot",
+                          "erf",
+                          "erfc",
+                          "exp",
+                          "exp10",
+                          "exp2",
+                          "expm1",
+                          "fabs",
+                          "fdim",
+                          "floor",
+                          "fma",
+                          "fmax",
+                          "fmin",
+                          "fmod",
+                          "hadd",
+                          "hypot",
+                          "ilogb",
+                          "isequal",
+                          "isfinite",
+                          "isgreater",
+                          "isgreaterequal",
+                          "isinf",
+                          "isless",
+                          "islessequal",
+                          "islessgreater",
+                          "isnan",
+                          "isnormal",
+                          "isnotequal",
+                          "isordered",
+                          "isunordered",
+                          "ldexp",
+                          "length",
+                          "lgamma",
+                          "log",
+                          "log10",
+                          "log1p",
+                          "log2",
+                          "logb",
+                          "mad",
+                          "mad24",
+                          "mad_hi",
+                          "mad_sat",
+                          "max",
+                          "maxmag",
+                          "min",
+                          "minmag",
+                          "mix",
+                          "mul24",
+                          "mul_hi",
+                          "nan",
+                          "nextafter",
+                          "normalize",
+                          "popcount",
+                          "pow",
+                          "pown",
+                          "powr",
+                          "radians",
+                          "remainder",
+                          "rhadd",
+                          "rint",
+                          "rootn",
+                          "rotate",
+                          "round",
+                          "rsqrt",
+                          "select",
+                          "sign",
+                          "signbit",
+                          "sin",
+                          "sinh",
+                          "sinpi",
+                          "smoothstep",
+                          "sqrt",
+                          "step",
+                          "sub_sat",
+                          "tan",
+                          "tanh",
+                          "tanpi",
+                          "tgamma",
+                          "trunc",
+                          "upsample",
+                          "printf",
+                          "mem_fence",
+                          "read_mem_fence",
+                          "write_mem_fence",
+                          "atomic_work_item_fence",
+                          "__builtin_expect"});
 }
 
 } // namespace
 
 Node Reader::call() {
     const std::string_view name = take();
-    require(!isIn(name, " if for while switch return "));
+    require(!isAmong(name, {"if", "for", "while", "switch", "return"}));
     expect("(");
     std::vector<Node> arguments;
     if (!accept(")")) {
@@ -134,7 +239,7 @@ std::optional<Node> Reader::memoryBuiltIn(std::string_view name, const std::vect
         assign(dereference(all[0], 0), valueOf(dereference(all[1], 0)));
         return constant;
     }
-    if (isIn(name, " fract frexp lgamma_r modf remquo sincos ")) {
+    if (isAmong(name, {"fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"})) {
         const Node result = combined(all.first(all.size() - 1));
         assign(dereference(all.back(), 0), result);
         return result;

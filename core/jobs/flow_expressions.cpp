@@ -1,5 +1,5 @@
+#include "base/tokens.hpp"
 #include "jobs/flow_reader.hpp"
-#include "jobs/tokens.hpp"
 
 #include <algorithm>
 

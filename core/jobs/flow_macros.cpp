@@ -18,7 +18,7 @@ public:
     void addDirective(std::string_view name) {
         const std::string_view last = text.empty() ? ";" : text.back().text;
         if (name.starts_with("if")) {
-            startsMidStatement_.push_back(!isIn(last, " ; { } ) : else "));
+            startsMidStatement_.push_back(!isAmong(last, {";", "{", "}", ")", ":", "else"}));
             opensBranch_ = true;
         } else if (name.starts_with("el") && !startsMidStatement_.empty()) {
             // Joined, `x = #if a; #else b; #endif` would hide that b reaches x.

@@ -1,6 +1,6 @@
 #include "jobs/flow_program.hpp"
 
-#include "jobs/tokens.hpp"
+#include "base/tokens.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -46,7 +46,8 @@ Text withoutAttributes(TextView text, std::uint32_t statement, bool opensBranch)
     Text kept;
     for (std::size_t at = 0; at < text.size(); ++at) {
         opensBranch = opensBranch || text[at].opensBranch;
-        if (text[at].text.front() == '_' && isIn(text[at].text, " __attribute__ __attribute _Pragma ")) {
+        if (text[at].text.front() == '_' &&
+            isAmong(text[at].text, {"__attribute__", "__attribute", "_Pragma"})) {
             at = partnerOf(text, at + 1);
         } else {
             kept.push_back({text[at].text, statement, std::exchange(opensBranch, false)});

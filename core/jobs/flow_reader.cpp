@@ -1,6 +1,6 @@
 #include "jobs/flow_reader.hpp"
 
-#include "jobs/tokens.hpp"
+#include "base/tokens.hpp"
 
 #include <algorithm>
 
@@ -106,9 +106,10 @@ bool Reader::isType(std::string_view word) const {
         return false;
     }
     return isNumberType(word) || analysis_.program.types.contains(word) ||
-           isIn(word.substr(word.starts_with("__") ? 2 : 0),
-                " void const volatile signed unsigned struct union enum typedef static global local private"
-                " constant generic size_t ptrdiff_t intptr_t uintptr_t ");
+           isAmong(word.substr(word.starts_with("__") ? 2 : 0),
+                   {"void", "const", "volatile", "signed", "unsigned", "struct", "union", "enum", "typedef",
+                    "static", "global", "local", "private", "constant", "generic", "size_t", "ptrdiff_t",
+                    "intptr_t", "uintptr_t"});
 }
 
 Variable Reader::declare(const Declarator& declarator, bool isShared) {
@@ -164,7 +165,7 @@ void Reader::declaration() {
         }
         const TextView head = text_.subspan(first, at_ - first);
         const Declarator declarator = declaratorOf(head);
-        isShared = isShared || hasAny(head, " local __local global __global static ");
+        isShared = isShared || hasAny(head, {"local", "__local", "global", "__global", "static"});
         if (!isTypedef && !head.empty() && head.back().text != "}") {
             const Variable variable = declare(declarator, isShared && !declarator.hasStar);
             if (accept("=")) {

@@ -1,5 +1,5 @@
+#include "base/tokens.hpp"
 #include "jobs/flow_reader.hpp"
-#include "jobs/tokens.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -13,7 +13,7 @@ bool isCompareAndSwap(const Token& token) {
 }
 
 bool isAlwaysTrue(TextView condition) {
-    return condition.empty() || (condition.size() == 1 && isIn(condition[0].text, " 1 true "));
+    return condition.empty() || (condition.size() == 1 && isAmong(condition[0].text, {"1", "true"}));
 }
 
 /// The names in `name = ...` and `name.field = ...`.
@@ -31,7 +31,7 @@ std::set<std::string_view> assignedIn(TextView text) {
 /// the value that it expects. One that waits for a fixed value, as a lock does, depends on the buffer.
 bool isRetryLoop(TextView loop, TextView condition) {
     const auto swap = static_cast<std::size_t>(std::ranges::find_if(loop, isCompareAndSwap) - loop.begin());
-    if (swap + 1 >= loop.size() || loop[swap + 1].text != "(" || hasAny(condition, " || | ")) {
+    if (swap + 1 >= loop.size() || loop[swap + 1].text != "(" || hasAny(condition, {"||", "|"})) {
         return false;
     }
     const std::vector<TextView> arguments =
@@ -47,15 +47,15 @@ bool isRetryLoop(TextView loop, TextView condition) {
                std::ranges::any_of(condition, isCompareAndSwap);
     }
     if (isAlwaysTrue(condition)) {
-        return hasAny(loop, " == ") && std::ranges::count(loop, "if", &Token::text) == 1;
+        return hasAny(loop, {"=="}) && std::ranges::count(loop, "if", &Token::text) == 1;
     }
     return std::ranges::any_of(condition, isCompareAndSwap) ||
-           (hasAny(condition, " != ") && std::ranges::count(condition, renewed->text, &Token::text) > 0);
+           (hasAny(condition, {"!="}) && std::ranges::count(condition, renewed->text, &Token::text) > 0);
 }
 
 /// Whether a for loop's head compares a variable that it also steps.
 bool isCounting(TextView condition, TextView step) {
-    if (!hasAny(condition, " < <= > >= ") || hasAny(condition, " || | ")) {
+    if (!hasAny(condition, {"<", "<=", ">", ">="}) || hasAny(condition, {"||", "|"})) {
         return false;
     }
     std::set<std::string_view> stepped;
@@ -80,9 +80,9 @@ void Reader::statement() {
         switchStatement();
     } else if (first == "for" || first == "while" || first == "do") {
         loop();
-    } else if (isIn(first, " break continue return goto ")) {
+    } else if (isAmong(first, {"break", "continue", "return", "goto"})) {
         jump();
-    } else if (isIn(first, " asm __asm __asm__ ") || first == waveAssembly) {
+    } else if (isAmong(first, {"asm", "__asm", "__asm__"}) || first == waveAssembly) {
         assembly();
     } else if (accept("case") || (isIdentifier(first) && peek(1) == ":")) {
         while (take() != ":") {
@@ -178,7 +178,7 @@ void Reader::loop() {
         } else {
             loopBody(nodes.skipped);
         }
-        hasOwnBound = test.size() == 1 && isIn(test[0].text, " 0 false ");
+        hasOwnBound = test.size() == 1 && isAmong(test[0].text, {"0", "false"});
     }
     breakables_.pop_back();
     conditions_.resize(nodes.depth);

@@ -1,7 +1,5 @@
 #include "jobs/flow_text.hpp"
 
-#include "jobs/tokens.hpp"
-
 #include <algorithm>
 
 namespace kernelscope::flow {
@@ -18,7 +16,8 @@ bool areOneToken(std::string_view first, std::string_view second) {
     if (startsWithDigit(first)) {
         return second == "." || (first.back() == '.' && (startsWithDigit(second) || isIdentifier(second)));
     }
-    return (first == "." && startsWithDigit(second)) || (first == second && isIn(first, " | < > # "));
+    return (first == "." && startsWithDigit(second)) ||
+           (first == second && isAmong(first, {"|", "<", ">", "#"}));
 }
 
 /// The literal such as 'a' that stands alone between two tokens, if there is one.
@@ -34,23 +33,11 @@ std::string_view characterBetween(std::string_view token, std::string_view next)
 
 } // namespace
 
-bool isIn(std::string_view word, std::string_view list) {
-    if (word.empty()) {
-        return false;
-    }
-    for (std::size_t at = 0; (at = list.find(word, at + 1)) != std::string_view::npos;) {
-        if (list[at - 1] == ' ' && list[at + word.size()] == ' ') {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool isNumberType(std::string_view word) {
     const std::size_t digits = word.find_last_not_of("0123456789") + 1;
-    return (digits == word.size() || isIn(word.substr(digits), " 2 3 4 8 16 ")) &&
-           isIn(word.substr(0, digits),
-                " bool char uchar short ushort int uint long ulong half float double ");
+    return (digits == word.size() || isAmong(word.substr(digits), {"2", "3", "4", "8", "16"})) &&
+           isAmong(word.substr(0, digits), {"bool", "char", "uchar", "short", "ushort", "int", "uint", "long",
+                                            "ulong", "half", "float", "double"});
 }
 
 int nestingOf(std::string_view token) {
@@ -87,8 +74,8 @@ std::vector<TextView> splitAt(TextView text, std::string_view separator) {
     return parts;
 }
 
-bool hasAny(TextView text, std::string_view list) {
-    return std::ranges::any_of(text, [&](const Token& token) { return isIn(token.text, list); });
+bool hasAny(TextView text, std::initializer_list<std::string_view> tokens) {
+    return std::ranges::any_of(text, [&](const Token& token) { return isAmong(token.text, tokens); });
 }
 
 Text textOf(std::string_view source) {
@@ -105,37 +92,6 @@ Text textOf(std::string_view source) {
         }
     }
     return text;
-}
-
-std::string_view gapBetween(std::string_view token, std::string_view next) {
-    const char* first = token.data() + token.size();
-    return {first, static_cast<std::size_t>(next.data() - first)};
-}
-
-bool endsLine(std::string_view token, std::string_view next) {
-    std::string_view gap = gapBetween(token, next);
-    while (!gap.empty() && gap.front() != '\n') {
-        std::size_t last = 0;
-        if (gap.starts_with("/*")) {
-            last = std::min(gap.find("*/", 2), gap.size()) + 1;
-        } else if (gap.starts_with("//")) {
-            last = gap.find_last_not_of("\\\r", gap.find('\n') - 1);
-        } else if (gap.front() == '"') {
-            last = std::min(gap.find('"', 1), gap.find('\n') - 1);
-        } else if (gap.front() == '\\') {
-            last = gap.find_first_not_of(" \t\r", 1);
-        }
-        gap.remove_prefix(std::min(last, gap.size() - 1) + 1);
-    }
-    return !gap.empty();
-}
-
-std::span<const std::string_view> directiveAtStartOf(std::span<const std::string_view> tokens) {
-    std::size_t length = 1;
-    while (length < tokens.size() && !endsLine(tokens[length - 1], tokens[length])) {
-        ++length;
-    }
-    return tokens.first(length);
 }
 
 } // namespace kernelscope::flow

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/tokens.hpp"
+
 #include <cstdint>
 #include <exception>
 #include <span>
@@ -17,8 +19,6 @@ inline void require(bool isUnderstood) {
     }
 }
 
-/// Whether the word is in a list that has a space before and after each of its words.
-bool isIn(std::string_view word, std::string_view list);
 /// Whether the word is one of OpenCL's scalar or vector types.
 bool isNumberType(std::string_view word);
 
@@ -38,17 +38,10 @@ int nestingOf(std::string_view token);
 std::size_t partnerOf(TextView text, std::size_t open);
 /// Splits at each separator that is outside all brackets.
 std::vector<TextView> splitAt(TextView text, std::string_view separator);
-/// Whether the text has a token from a list as isIn() takes it.
-bool hasAny(TextView text, std::string_view list);
+/// Whether the text has one of the tokens.
+bool hasAny(TextView text, std::initializer_list<std::string_view> tokens);
 
 /// As tokensOf(), but with character literals, and with ||, <<, >>, ## and numbers such as 1.5f in one piece.
 Text textOf(std::string_view source);
-
-/// The blanks, comments and strings between two neighbouring tokens of one source.
-std::string_view gapBetween(std::string_view token, std::string_view next);
-/// Whether a line ends in that gap, and with it a directive.
-bool endsLine(std::string_view token, std::string_view next);
-/// The tokens up to the end of the first one's line. They must come from tokensOf(), and not be empty.
-std::span<const std::string_view> directiveAtStartOf(std::span<const std::string_view> tokens);
 
 } // namespace kernelscope::flow

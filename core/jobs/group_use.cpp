@@ -1,7 +1,6 @@
 #include "jobs/group_use.hpp"
 
-#include "jobs/flow_text.hpp"
-#include "jobs/tokens.hpp"
+#include "base/tokens.hpp"
 
 #include <algorithm>
 #include <array>
@@ -55,7 +54,7 @@ public:
 private:
     /// Returns the position of the directive's last token.
     std::size_t takeDirective(const Tokens& tokens, std::size_t first) {
-        const auto body = flow::directiveAtStartOf(std::span(tokens).subspan(first));
+        const auto body = directiveAtStartOf(std::span(tokens).subspan(first));
         const std::size_t last = first + body.size() - 1;
         if (body.size() > 2 && body[1] == "define") {
             macros.insert(body[2]);

@@ -59,22 +59,6 @@ std::uint64_t fingerprint(ArrayView values) {
 
 } // namespace
 
-bool haveSameBytes(ArrayView one, ArrayView other) {
-    std::atomic<bool> differs = false;
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, one.bytes.size(), 256 * KiB), [&](const auto& part) {
-        if (std::memcmp(&one.bytes[part.begin()], &other.bytes[part.begin()], part.size()) != 0) {
-            differs = true;
-        }
-    });
-    return !differs;
-}
-
-void copyOnAllCores(std::span<const std::byte> from, std::span<std::byte> to) {
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, from.size(), 256 * KiB), [&](const auto& part) {
-        std::memcpy(&to[part.begin()], &from[part.begin()], part.size());
-    });
-}
-
 Comparison::Comparison(const PlannedBuffer& output, const BufferColumn& column, Rules rules, std::byte poison,
                        std::uint64_t groupSpan)
     : rules_(rules), type_(column.type), field_(column.field), poison_(byteSize(column.type), poison),

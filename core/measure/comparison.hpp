@@ -2,18 +2,13 @@
 
 #include "cases/built_in_case.hpp"
 #include "model/profile.hpp"
+#include "plan/parallel_bytes.hpp"
 
 #include <concepts>
 #include <optional>
 #include <string>
 
 namespace kernelscope {
-
-/// Compares two views of one size on all cores, since a single core is slower than a GPU's bus.
-bool haveSameBytes(ArrayView one, ArrayView other);
-
-/// Copies on all cores, since most of the time goes into the first touch of the pages that it writes.
-void copyOnAllCores(std::span<const std::byte> from, std::span<std::byte> to);
 
 /// Compares one output with its right answer, piece by piece. Integers and single float operations must be
 /// exact. A float sum may be off by depth x roundoff x the sum of its terms' magnitudes (Higham, 1993).

@@ -29,8 +29,8 @@ Tolerance usualTolerance(ElementType type);
 struct Leeway {
     double terms = 1; ///< The number of terms behind an output element, as far as it is known.
     InputSet inputs = InputSet::Timed;
-    double largestValue =
-        0; ///< For InputSet::Wide: about the largest magnitude that both inputs and outputs reach.
+    /// For InputSet::Wide: about the largest magnitude that both inputs and outputs reach.
+    double largestValue = 0;
 
     [[nodiscard]] Tolerance widen(Tolerance tolerance, ElementType type) const;
 };

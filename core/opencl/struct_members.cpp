@@ -1,75 +1,29 @@
 #include "opencl/struct_members.hpp"
 
 #include "base/record_layout.hpp"
+#include "base/tokens.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <utility>
 
 namespace kernelscope {
 namespace {
 
-bool isPartOfWord(char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
-}
-
-bool isWord(std::string_view token) {
-    return !token.empty() && isPartOfWord(token.front());
-}
-
-std::string withLinesJoined(std::string_view text) {
-    std::string joined;
-    for (const char c : text) {
-        if (c == '\n' && joined.ends_with('\\')) {
-            joined.pop_back();
-        } else if (c != '\r') {
-            joined += c;
-        }
-    }
-    return joined;
-}
-
-/// The length of the comment, literal, word or single character with which the text starts.
-std::size_t lengthOfLexeme(std::string_view text) {
-    if (text.starts_with("//")) {
-        return std::min(text.find('\n'), text.size());
-    }
-    if (text.starts_with("/*")) {
-        return std::min(text.find("*/", 2), text.size() - 2) + 2;
-    }
-    std::size_t length = 1;
-    if (text.front() == '"' || text.front() == '\'') {
-        while (length < text.size() && text[length] != text.front() && text[length] != '\n') {
-            length += text[length] == '\\' ? 2 : 1;
-        }
-        return length < text.size() && text[length] == '\n' ? length : std::min(length + 1, text.size());
-    }
-    while (isWord(text) && length < text.size() && isPartOfWord(text[length])) {
-        ++length;
-    }
-    return length;
-}
-
-/// Leaves out comments, qualifiers and attributes. A directive becomes the one token "#".
-std::vector<std::string> tokensOfSource(std::string_view source) {
-    const std::string joined = withLinesJoined(source);
+/// Leaves out qualifiers and attributes. A directive becomes the one token "#".
+std::vector<std::string> declarationTokensOf(std::string_view source) {
+    const std::vector<std::string_view> all = tokensOf(source);
     std::vector<std::string> tokens;
-    bool isInDirective = false;
     bool isInAttribute = false;
     int attributeDepth = 0;
-    for (std::string_view rest = joined; !rest.empty();) {
-        const std::string_view token = rest.substr(0, lengthOfLexeme(rest));
-        rest.remove_prefix(token.size());
-        isInDirective = isInDirective && token != "\n";
-        if (isInDirective || trimmed(token).empty() || token.starts_with("//") || token.starts_with("/*")) {
-            continue;
-        }
-        isInDirective = token == "#";
-        if (token == "__attribute__") {
+    for (std::size_t at = 0; at < all.size(); ++at) {
+        const std::string_view token = all[at];
+        if (token == "#") {
+            tokens.emplace_back(token);
+            at += directiveAtStartOf(std::span(all).subspan(at)).size() - 1;
+        } else if (token == "__attribute__") {
             isInAttribute = true;
             attributeDepth = 0;
-        } else if (isInAttribute && !isInDirective) {
+        } else if (isInAttribute) {
             attributeDepth += static_cast<int>(token == "(") - static_cast<int>(token == ")");
             isInAttribute = attributeDepth > 0;
         } else if (token != "const" && token != "volatile") {
@@ -81,8 +35,7 @@ std::vector<std::string> tokensOfSource(std::string_view source) {
 
 /// Whether the word can be one of several in a type, as in "unsigned long int".
 bool isIntegerKeyword(std::string_view word) {
-    constexpr std::array<std::string_view, 6> keywords{"signed", "unsigned", "char", "short", "int", "long"};
-    return std::ranges::count(keywords, word) > 0;
+    return isAmong(word, {"signed", "unsigned", "char", "short", "int", "long"});
 }
 
 } // namespace
@@ -170,9 +123,9 @@ private:
         require(++depth_ <= maxNesting && ++typesRead_ <= maxTypesRead);
         Endings endings{""};
         std::string type = take();
-        require(isWord(type) && type != "union");
+        require(isIdentifier(type) && type != "union");
         if (type == "struct" || type == "enum") {
-            const std::string tag = isWord(peek()) ? take() : "";
+            const std::string tag = isIdentifier(peek()) ? take() : "";
             if (!takes("{")) {
                 endings = endingsOf(type + ' ' + tag);
             } else if (type == "enum") {
@@ -198,7 +151,7 @@ private:
             const Endings type = readType();
             do {
                 const std::string& name = take();
-                require(isWord(name));
+                require(isIdentifier(name));
                 members.names.insert(name);
                 std::ranges::move(prefixed('.' + name + readDimensions(), type), std::back_inserter(endings));
                 require(endings.size() <= RecordLayout::mostFields);
@@ -216,7 +169,7 @@ private:
 
 void StructFinder::addSource(std::string_view text) {
     const std::size_t start = tokens_.size();
-    std::ranges::move(tokensOfSource(text), std::back_inserter(tokens_));
+    std::ranges::move(declarationTokensOf(text), std::back_inserter(tokens_));
     tokens_.emplace_back("#"); // No declaration continues into the next file.
     for (std::size_t at = start; at + 2 < tokens_.size(); ++at) {
         if (tokens_[at] == "typedef") {
@@ -243,7 +196,7 @@ void StructFinder::noteTypedef(std::size_t start) {
         const std::string& token = tokens_[at];
         const std::string& next = tokens_[at + 1];
         depth += static_cast<int>(token == "{") - static_cast<int>(token == "}");
-        if (depth == 0 && isWord(token) && (next == ";" || next == "," || next == "[")) {
+        if (depth == 0 && isIdentifier(token) && (next == ";" || next == "," || next == "[")) {
             definitions_.emplace(token, start);
         }
     }

@@ -1,6 +1,7 @@
 #include "turns/baseline.hpp"
 
 #include "plan/other_inputs.hpp"
+#include "plan/parallel_bytes.hpp"
 
 namespace kernelscope {
 namespace {
@@ -27,7 +28,7 @@ bool areCounterparts(const UserWorkload& one, std::size_t first, const UserWorkl
         return false;
     }
     if (const auto& values = one.arrays[first].values) {
-        return std::ranges::equal(values->view().bytes, other.arrays[second].values->view().bytes);
+        return haveSameBytes(values->view(), other.arrays[second].values->view());
     }
     const Filling leftFilling = left.filling.value_or(Filling());
     const Filling rightFilling = right.filling.value_or(Filling());

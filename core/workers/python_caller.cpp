@@ -1,14 +1,16 @@
 #include "workers/python_caller.hpp"
 
+#include "plan/parallel_bytes.hpp"
+
 namespace kernelscope {
 namespace {
 
 bool areSameRun(const RunToVerify& one, const RunToVerify& other) {
-    const auto haveSameBytes = [](const auto& left, const auto& right) {
-        return left && right ? std::ranges::equal(left->view().bytes, right->view().bytes) : left == right;
+    const auto areSameOutput = [](const auto& left, const auto& right) {
+        return left && right ? haveSameBytes(left->view(), right->view()) : left == right;
     };
     return one.state.inputs == other.state.inputs &&
-           std::ranges::equal(one.outputs, other.outputs, haveSameBytes);
+           std::ranges::equal(one.outputs, other.outputs, areSameOutput);
 }
 
 } // namespace

@@ -147,7 +147,7 @@ QList<QAction*> KernelVerdict::stepsAfter(std::size_t row) const {
     if (result.status != Status::Unchecked) {
         return {explain, workspace.commands[Command::Tune]};
     }
-    if (!result.message.starts_with("nothing checks the output")) {
+    if (const auto job = parts_.kernel.parsedJob(); job && job->hasCheck()) {
         return {showJob_, explain}; // It has a check, which needs mending.
     }
     return {parts_.editor.canCheckAgainst(parts_.history.original()) ? checkAgainstOriginal_

@@ -56,6 +56,8 @@ public:
     [[nodiscard]] const std::string& variant() const { return variant_; }
     [[nodiscard]] const File& source() const { return source_; }
     [[nodiscard]] const File& job() const { return job_; }
+    /// Empty if there is no job, or its text has an error.
+    [[nodiscard]] std::optional<JobFile> parsedJob() const;
     [[nodiscard]] const std::optional<Diagnostic>& problem() const { return problem_; }
     [[nodiscard]] const std::vector<std::string>& assignments() const { return assignments_; }
     /// Changes when a file that the source includes does.
@@ -75,7 +77,6 @@ signals:
 private:
     void replace(std::string variant, File source, File job);
     void touch();
-    [[nodiscard]] std::optional<JobFile> parsedJob() const;
     [[nodiscard]] QString sourcePathOfJob() const;
     void followJobsSource();
     void watchIncludes();

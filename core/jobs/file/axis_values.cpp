@@ -1,8 +1,8 @@
 #include "jobs/file/axis_values.hpp"
 
 #include "base/limits.hpp"
+#include "base/tokens.hpp"
 #include "jobs/file/expression.hpp"
-#include "jobs/tokens.hpp"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #include "jobs/file/frozen_copy.hpp"
 
+#include "base/tokens.hpp"
 #include "jobs/flow_text.hpp"
-#include "jobs/tokens.hpp"
 
 #include <algorithm>
 #include <map>
@@ -19,8 +19,8 @@ struct SourceItem {
     TokenSpan tokens;
     NameSet definedNames;
 
-    [[nodiscard]] bool isDirective(std::string_view list) const {
-        return tokens.size() > 1 && tokens[0] == "#" && flow::isIn(tokens[1], list);
+    [[nodiscard]] bool isDirective(std::initializer_list<std::string_view> names) const {
+        return tokens.size() > 1 && tokens[0] == "#" && isAmong(tokens[1], names);
     }
 };
 
@@ -34,16 +34,16 @@ SourceItem declarationAtStartOf(TokenSpan tokens) {
         const std::string_view before = tokens[at - 1];
         const std::string_view token = tokens[at];
         const bool followsName =
-            isIdentifier(before) && !flow::isIn(before, " struct union enum __attribute__ ");
-        const bool isEnumerator = isEnum && depth == 1 && at > 1 && flow::isIn(tokens[at - 2], " { , ");
+            isIdentifier(before) && !isAmong(before, {"struct", "union", "enum", "__attribute__"});
+        const bool isEnumerator = isEnum && depth == 1 && at > 1 && isAmong(tokens[at - 2], {"{", ","});
         if (followsName && depth == 0 && token == "(" && !isInitialised) {
             function = before;
-        } else if (followsName &&
-                   (isEnumerator || (depth == 0 && !isInitialised && flow::isIn(token, " ; = [ , { ")))) {
+        } else if (followsName && (isEnumerator || (depth == 0 && !isInitialised &&
+                                                    isAmong(token, {";", "=", "[", ",", "{"})))) {
             item.definedNames.insert(before);
         }
         isEnum |= depth == 0 && before == "enum";
-        if (depth == 0 && flow::isIn(token, " = , ")) {
+        if (depth == 0 && isAmong(token, {"=", ","})) {
             isInitialised = token == "=";
         }
         depth += flow::nestingOf(token);
@@ -63,16 +63,16 @@ std::vector<SourceItem> itemsOf(TokenSpan tokens) {
     std::vector<SourceItem> items;
     while (!tokens.empty()) {
         if (tokens.front() == "#" || tokens.front() == ";") {
-            items.push_back({tokens.front() == "#" ? flow::directiveAtStartOf(tokens) : tokens.first(1)});
+            items.push_back({tokens.front() == "#" ? directiveAtStartOf(tokens) : tokens.first(1)});
         } else {
             items.push_back(declarationAtStartOf(tokens));
         }
         SourceItem& item = items.back();
-        const bool asksIfUndefined = item.isDirective(" if ") && item.tokens.size() > 3 &&
+        const bool asksIfUndefined = item.isDirective({"if"}) && item.tokens.size() > 3 &&
                                      item.tokens[2] == "!" && item.tokens[3] == "defined";
-        if (item.isDirective(" ifndef ") || asksIfUndefined) {
+        if (item.isDirective({"ifndef"}) || asksIfUndefined) {
             defaults.insert(item.tokens.begin(), item.tokens.end());
-        } else if (item.isDirective(" define undef ") && item.tokens.size() > 2 &&
+        } else if (item.isDirective({"define", "undef"}) && item.tokens.size() > 2 &&
                    !defaults.contains(item.tokens[2])) {
             item.definedNames = {item.tokens[2]};
         }
@@ -89,7 +89,7 @@ NameSet namesReachedBy(std::string_view kernel, std::span<const SourceItem> item
         for (const std::string_view name : item.definedNames) {
             definitions.emplace(name, &item);
         }
-        if (item.isDirective(" if ifdef elif ")) {
+        if (item.isDirective({"if", "ifdef", "elif"})) {
             waiting.insert(waiting.end(), item.tokens.begin() + 2, item.tokens.end());
         }
     }
@@ -116,16 +116,16 @@ std::vector<const SourceItem*> itemsToCopy(std::span<const SourceItem> items, co
     for (const SourceItem& item : items) {
         const bool isReached = std::ranges::any_of(
             item.definedNames, [&](std::string_view name) { return reached.contains(name); });
-        if (item.isDirective(" endif ")) {
-            while (!copied.empty() && copied.back()->isDirective(" else elif ")) {
+        if (item.isDirective({"endif"})) {
+            while (!copied.empty() && copied.back()->isDirective({"else", "elif"})) {
                 copied.pop_back();
             }
-            if (!copied.empty() && copied.back()->isDirective(" if ifdef ifndef ")) {
+            if (!copied.empty() && copied.back()->isDirective({"if", "ifdef", "ifndef"})) {
                 copied.pop_back();
                 continue;
             }
         }
-        if (isReached || item.isDirective(" if ifdef ifndef elif else endif ")) {
+        if (isReached || item.isDirective({"if", "ifdef", "ifndef", "elif", "else", "endif"})) {
             copied.push_back(&item);
         }
     }
@@ -133,19 +133,19 @@ std::vector<const SourceItem*> itemsToCopy(std::span<const SourceItem> items, co
 }
 
 std::string renamedText(TokenSpan tokens, const NameSet& names, const std::string& suffix) {
-    const bool declaresMembers = flow::isIn(tokens.front(), " typedef struct union ") &&
+    const bool declaresMembers = isAmong(tokens.front(), {"typedef", "struct", "union"}) &&
                                  tokens.back() == ";" && std::ranges::count(tokens, "enum") == 0;
     std::string text;
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         // A member may share its name with a function. The typedef's own name is the last before the end.
-        const bool isMember = (at > 0 && flow::isIn(tokens[at - 1], " . -> ")) ||
+        const bool isMember = (at > 0 && isAmong(tokens[at - 1], {".", "->"})) ||
                               (declaresMembers && at + 2 < tokens.size() && tokens[at + 1] == ";");
         text += tokens[at];
         if (names.contains(tokens[at]) && !isMember) {
             text += suffix;
         }
         if (at + 1 < tokens.size()) {
-            text += flow::gapBetween(tokens[at], tokens[at + 1]);
+            text += gapBetween(tokens[at], tokens[at + 1]);
         }
     }
     return text;

@@ -1,6 +1,6 @@
 #include "jobs/file/job_file.hpp"
 
-#include "jobs/tokens.hpp"
+#include "base/tokens.hpp"
 
 namespace kernelscope {
 namespace {
@@ -30,6 +30,11 @@ JobArgument JobArgument::ofValues(Kind kind, std::vector<LocatedText> values, Lo
     JobArgument argument{kind, line};
     argument.fields.push_back({std::move(type), std::move(values)});
     return argument;
+}
+
+bool JobFile::hasCheck() const {
+    return reference.isGiven() || verify.isGiven() ||
+           std::ranges::any_of(buffers, [](const JobBuffer& buffer) { return buffer.expect.isGiven(); });
 }
 
 std::optional<std::size_t> JobFile::findBuffer(std::string_view buffer) const {

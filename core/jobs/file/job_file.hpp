@@ -113,6 +113,9 @@ struct JobFile {
 
     [[nodiscard]] SourceLine place(std::uint64_t line) const { return {name, line}; }
     [[nodiscard]] bool hasPythonReference() const { return reference.text.find(':') != std::string::npos; }
+    [[nodiscard]] bool hasReferenceKernel() const { return reference.isGiven() && !hasPythonReference(); }
+    /// Whether it has a reference, a verify function or an expect file.
+    [[nodiscard]] bool hasCheck() const;
     /// The position of the buffer with this name. Empty if there is none.
     [[nodiscard]] std::optional<std::size_t> findBuffer(std::string_view buffer) const;
     /// The loop that starts with this launch, or null.

@@ -50,10 +50,6 @@ std::vector<std::size_t> sharedPositions(const JobFile& file) {
     return positions;
 }
 
-bool hasReferenceKernel(const JobFile& file) {
-    return file.reference.isGiven() && !file.hasPythonReference();
-}
-
 const CustomSource& sourceOfReference(const JobInputs& inputs) {
     return inputs.referenceSource ? *inputs.referenceSource : inputs.source;
 }
@@ -81,7 +77,7 @@ std::vector<Influence> influencesOf(const JobFile& file, const JobInputs& inputs
     const std::vector<Influence> inKernels =
         influenceOfBuffers(textsToCompile(inputs.source, file, inputs), calls, positions.size(), flags);
     std::vector<Influence> inReference(positions.size());
-    if (hasReferenceKernel(file)) {
+    if (file.hasReferenceKernel()) {
         const std::array call{KernelCall{file.reference.text, calls.front().buffers}};
         inReference = influenceOfBuffers(textsToCompile(sourceOfReference(inputs), file, inputs), call,
                                          positions.size());
@@ -96,7 +92,7 @@ std::vector<Influence> influencesOf(const JobFile& file, const JobInputs& inputs
 
 std::vector<std::string> parametersOfReferenceKernel(const JobFile& file, const JobInputs& inputs) {
     std::vector<std::string> used;
-    if (!hasReferenceKernel(file) || file.parameters.empty()) {
+    if (!file.hasReferenceKernel() || file.parameters.empty()) {
         return used;
     }
     const std::set<std::string> names =

@@ -2,6 +2,7 @@
 
 #include "base/digest.hpp"
 #include "base/includes.hpp"
+#include "base/tokens.hpp"
 #include "formats/data_file.hpp"
 #include "formats/files.hpp"
 #include "formats/job_names.hpp"
@@ -11,7 +12,6 @@
 #include "jobs/file/job_toml.hpp"
 #include "jobs/file/plain_values.hpp"
 #include "jobs/file/scope.hpp"
-#include "jobs/tokens.hpp"
 
 #include <QFileInfo>
 #include <QProcess>
@@ -80,7 +80,7 @@ std::shared_ptr<const CustomSource> ownSourceOfReference(const JobFile& job, con
                                                          const FileOrText& source,
                                                          const PartedOptions& options) {
     const QFileInfo own(QString::fromStdString(pathBeside(jobPath, job.sources.back().text)));
-    if (!job.reference.isGiven() || job.hasPythonReference() || source.path.empty() || !own.isFile() ||
+    if (!job.hasReferenceKernel() || source.path.empty() || !own.isFile() ||
         own == QFileInfo(QString::fromStdString(source.path))) {
         return nullptr;
     }

@@ -157,15 +157,10 @@ std::uint64_t JobResolver::repeatOf(const LocatedText& repeat, const Scope& scop
     return purpose_ == Purpose::Check ? std::min(count, 2 + (count % 2)) : count;
 }
 
-void JobResolver::addLaunch(const JobLaunch& launch, const Scope& scope, Places& places,
-                            UserWorkload& workload) const {
-    workload.launches.push_back(launchOf(launch, scope, workload.buffers, places));
-}
-
 void JobResolver::addRound(const JobLoop& loop, const Scope& scope, Places& places,
                            UserWorkload& workload) const {
     for (const JobLaunch& launch : std::span(file_.launches).subspan(loop.firstLaunch, loop.launchCount)) {
-        addLaunch(launch, scope, places, workload);
+        workload.launches.push_back(launchOf(launch, scope, workload.buffers, places));
     }
     if (!loop.swap.empty()) {
         const auto [one, other] = swappedOf(file_, loop.swap);
@@ -205,7 +200,7 @@ void JobResolver::addLaunches(const Scope& scope, Places& places, UserWorkload& 
         const JobLoop* loop = file_.loopAt(index);
         if (loop == nullptr) {
             const JobLaunch& launch = file_.launches[index++];
-            addLaunch(launch, scope, places, workload);
+            workload.launches.push_back(launchOf(launch, scope, workload.buffers, places));
             requireFewEnough(std::max(launch.repeat.line, launch.kernel.line));
             continue;
         }
@@ -340,7 +335,7 @@ void JobResolver::addValidation(const Places& firstPlaces, UserWorkload& workloa
     if (areRanked_ && (file_.hasPythonReference() || file_.verify.isGiven())) {
         workload.parametersOfPython = pointOfReference(workload.point).parameters;
     }
-    if (file_.reference.isGiven() && !file_.hasPythonReference()) {
+    if (file_.hasReferenceKernel()) {
         workload.reference = referenceFor(workload, firstPlaces);
     }
     workload.otherInputs = otherInputsOf(workload);

@@ -30,7 +30,6 @@ private:
     void addLaunches(const Scope& scope, Places& places, UserWorkload& workload) const;
     void addLoopOnFlag(const JobLoop& loop, const Scope& scope, Places& places, UserWorkload& workload) const;
     void addRound(const JobLoop& loop, const Scope& scope, Places& places, UserWorkload& workload) const;
-    void addLaunch(const JobLaunch& launch, const Scope& scope, Places& places, UserWorkload& workload) const;
     void addValidation(const Places& firstPlaces, UserWorkload& workload);
     JobPoint pointOfReference(const JobPoint& point);
     std::shared_ptr<const HostArray> valuesOf(const DataFile& file, const LocatedText& name,

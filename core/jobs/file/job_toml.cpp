@@ -1,11 +1,11 @@
 #include "jobs/file/job_toml.hpp"
 
 #include "base/limits.hpp"
+#include "base/tokens.hpp"
 #include "formats/job_names.hpp"
 #include "jobs/file/axis_values.hpp"
 #include "jobs/file/schemas.hpp"
 #include "jobs/file/t1_job.hpp"
-#include "jobs/tokens.hpp"
 
 #include <cmath>
 

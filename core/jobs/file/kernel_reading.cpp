@@ -1,6 +1,6 @@
 #include "jobs/file/kernel_reading.hpp"
 
-#include "jobs/tokens.hpp"
+#include "base/tokens.hpp"
 
 #include <algorithm>
 #include <map>
@@ -10,10 +10,6 @@ namespace kernelscope {
 namespace {
 
 constexpr std::size_t maxCallDepth = 16;
-
-bool isAmong(std::string_view token, std::initializer_list<std::string_view> choices) {
-    return std::ranges::count(choices, token) > 0;
-}
 
 bool isUpdate(std::string_view token) {
     return isAmong(token, {"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"});

@@ -1,9 +1,9 @@
 // Schema 1 has one launch, and describes each buffer where it is passed.
 #include "base/limits.hpp"
+#include "base/tokens.hpp"
 #include "jobs/file/axis_values.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "jobs/file/schemas.hpp"
-#include "jobs/tokens.hpp"
 
 namespace kernelscope {
 namespace {

@@ -1,8 +1,8 @@
 // Schema 2 names its sizes and buffers, and lists launches that refer to them.
+#include "base/tokens.hpp"
 #include "jobs/file/axis_values.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "jobs/file/schemas.hpp"
-#include "jobs/tokens.hpp"
 
 namespace kernelscope {
 namespace {

@@ -1,7 +1,7 @@
 #include "jobs/file/t1_arguments.hpp"
 
+#include "base/tokens.hpp"
 #include "jobs/file/job_toml.hpp"
-#include "jobs/tokens.hpp"
 #include "model/kernel_signature.hpp"
 
 #include <cmath>

@@ -1,9 +1,9 @@
 #include "jobs/file/t1_job.hpp"
 
 #include "base/limits.hpp"
+#include "base/tokens.hpp"
 #include "jobs/file/t1_arguments.hpp"
 #include "jobs/file/t1_parameters.hpp"
-#include "jobs/tokens.hpp"
 
 #include <QBuffer>
 

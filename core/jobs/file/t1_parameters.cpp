@@ -1,10 +1,10 @@
 #include "jobs/file/t1_parameters.hpp"
 
 #include "base/limits.hpp"
+#include "base/tokens.hpp"
 #include "jobs/file/axis_values.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "jobs/file/t1_expressions.hpp"
-#include "jobs/tokens.hpp"
 
 #include <cmath>
 #include <set>

@@ -149,8 +149,8 @@ private:
     const PythonFunction& function_;
     QTemporaryDir folder_;
     int arrayCount_ = 0;
-    std::map<std::pair<std::size_t, InputSet>, QJsonObject>
-        written_; ///< By buffer and the set of its values.
+    /// By buffer and the set of its values.
+    std::map<std::pair<std::size_t, InputSet>, QJsonObject> written_;
 };
 
 auto atFunction(const UserWorkload& workload, const PythonFunction& function, const auto& action) {

@@ -1,10 +1,10 @@
 #include "recording/control/captured_job.hpp"
 
+#include "base/tokens.hpp"
 #include "formats/npy.hpp"
 #include "formats/source_file.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "jobs/file/kernel_reading.hpp"
-#include "jobs/tokens.hpp"
 #include "recording/control/captured_values.hpp"
 
 #include <QDir>

@@ -1,4 +1,4 @@
-#include "jobs/tokens.hpp"
+#include "base/tokens.hpp"
 
 #include <algorithm>
 #include <array>
@@ -53,6 +53,41 @@ std::vector<std::string_view> tokensOf(std::string_view source) {
 bool isIdentifier(std::string_view text) {
     return !text.empty() && (text.front() < '0' || text.front() > '9') &&
            text.find_first_not_of(wordCharacters) == std::string_view::npos;
+}
+
+bool isAmong(std::string_view token, std::initializer_list<std::string_view> choices) {
+    return std::ranges::find(choices, token) != choices.end();
+}
+
+std::string_view gapBetween(std::string_view token, std::string_view next) {
+    const char* first = token.data() + token.size();
+    return {first, static_cast<std::size_t>(next.data() - first)};
+}
+
+bool endsLine(std::string_view token, std::string_view next) {
+    std::string_view gap = gapBetween(token, next);
+    while (!gap.empty() && gap.front() != '\n') {
+        std::size_t last = 0;
+        if (gap.starts_with("/*")) {
+            last = std::min(gap.find("*/", 2), gap.size()) + 1;
+        } else if (gap.starts_with("//")) {
+            last = gap.find_last_not_of("\\\r", gap.find('\n') - 1);
+        } else if (gap.front() == '"') {
+            last = std::min(gap.find('"', 1), gap.find('\n') - 1);
+        } else if (gap.front() == '\\') {
+            last = gap.find_first_not_of(" \t\r", 1);
+        }
+        gap.remove_prefix(std::min(last, gap.size() - 1) + 1);
+    }
+    return !gap.empty();
+}
+
+std::span<const std::string_view> directiveAtStartOf(std::span<const std::string_view> tokens) {
+    std::size_t length = 1;
+    while (length < tokens.size() && !endsLine(tokens[length - 1], tokens[length])) {
+        ++length;
+    }
+    return tokens.first(length);
 }
 
 } // namespace kernelscope

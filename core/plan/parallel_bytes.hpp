@@ -1,0 +1,13 @@
+#pragma once
+
+#include "base/host_array.hpp"
+
+namespace kernelscope {
+
+/// Compares on all cores, since a single core is slower than a GPU's bus.
+bool haveSameBytes(ArrayView one, ArrayView other);
+
+/// Copies on all cores, since most of the time goes into the first touch of the pages that it writes.
+void copyOnAllCores(std::span<const std::byte> from, std::span<std::byte> to);
+
+} // namespace kernelscope
