@@ -55,7 +55,7 @@ function(kernelscope_tests program)
 endfunction()
 
 # Without a device.
-kernelscope_tests(core FOLDERS model cases formats analysis jobs inspect search turns fuzz
+kernelscope_tests(core FOLDERS model cases formats analysis jobs inspect search paired fuzz
                   USES kernelscope_classroom kernelscope_inspect_counters kernelscope_recording_control kernelscope_search)
 # With a device in the test's own process.
 kernelscope_tests(measure FOLDERS opencl measure USES kernelscope_backends kernelscope_runs EXCEPT kernels)

@@ -6,7 +6,7 @@
 #include "jobs/file/job_toml.hpp"
 #include "jobs/group_use.hpp"
 #include "recording/control/busy_launches.hpp"
-#include "recording/control/program_trial.hpp"
+#include "recording/control/program_comparison.hpp"
 #include "recording/recording_reader.hpp"
 #include "replay.hpp"
 #include "runs/sweep_builder.hpp"
@@ -24,7 +24,7 @@ void tell(fmt::format_string<Args...> format, Args&&... args) {
     std::fflush(stdout);
 }
 
-std::vector<BusyLaunches> findBusyLaunches(const ProgramTrial& trial) {
+std::vector<BusyLaunches> findBusyLaunches(const ProgramComparison& trial) {
     const std::unique_ptr<RecordedRun> run = trial.record({.needsSources = true});
     if (const ProgramEnd& end = run->end(); end.signal != 0 || end.exitCode != 0) {
         throw Error("the program failed with {}, and tune needs one that succeeds with no standard input. "
@@ -79,7 +79,7 @@ Extent bestGroupOf(const Replay& replay, const BusyLaunches& busy, const std::ve
     return winner->group().value_or(Extent());
 }
 
-std::vector<Override> tuneCaptures(const ProgramTrial& trial, const std::vector<BusyLaunches>& busy,
+std::vector<Override> tuneCaptures(const ProgramComparison& trial, const std::vector<BusyLaunches>& busy,
                                    const std::vector<Extent>& groups) {
     RecordedRun::Setup setup{.needsSources = true};
     std::ranges::transform(busy, std::back_inserter(setup.captures),
@@ -109,7 +109,7 @@ std::vector<Override> tuneCaptures(const ProgramTrial& trial, const std::vector<
 }
 
 /// A group that wins alone, on a cold cache, may not win inside the program.
-std::vector<Override> thoseThatGain(const ProgramTrial& trial, const std::vector<Override>& overrides) {
+std::vector<Override> thoseThatGain(const ProgramComparison& trial, const std::vector<Override>& overrides) {
     tell("Trying these in the program.");
     std::vector<Override> kept;
     for (std::size_t index = 0; const auto& [withoutUs, withUs, isClear] : trial.kernelGains(overrides)) {
@@ -135,7 +135,7 @@ bool isAsTuned(QFile& file) {
     }
 }
 
-void tellWallGain(const ProgramTrial::WallGain& gain) {
+void tellWallGain(const ProgramComparison::WallGain& gain) {
     tell("In {} rounds, the program took {} with the overrides and {} without. The change in time lies "
          "between {:+.1f}% and {:+.1f}%, so {}.",
          gain.rounds, formatTime(gain.withUs), formatTime(gain.withoutUs), gain.percent.low,
@@ -154,12 +154,12 @@ ExitStatus tuneApplication(const Application& application, const std::string& ov
                        : inContext(Option{"--group"}, [&] { return parseExtents(groups); });
     requireReplaceable(overridesPath, "an overrides file as tune wrote it", isAsTuned);
     const QTemporaryDir folder;
-    const ProgramTrial trial(startOf(application), folder.path().toStdString());
+    const ProgramComparison trial(startOf(application), folder.path().toStdString());
     tell("Running {} several times, with its output hidden.", application.front());
     std::vector<Override> overrides = tuneCaptures(trial, findBusyLaunches(trial), askedFor);
     overrides = overrides.empty() ? overrides : thoseThatGain(trial, overrides);
     if (!overrides.empty()) {
-        const ProgramTrial::WallGain gain = trial.wallGain(overrides);
+        const ProgramComparison::WallGain gain = trial.wallGain(overrides);
         gain.changesOutput
             ? tell("The program's output or status changes with the overrides, so all are dropped.")
             : tellWallGain(gain);

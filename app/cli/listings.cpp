@@ -106,7 +106,7 @@ void printCases(bool asJson) {
 
 void printDispatch(const std::string& path, bool asJson) {
     const auto [dispatch, comment, items, variant] = readCheckedDispatchFile(path);
-    const std::vector<std::string> warnings = dispatchWarnings(DispatchRequest::of(dispatch), nullptr);
+    const std::vector<std::string> warnings = dispatchWarnings(DispatchSettings::of(dispatch), nullptr);
     if (asJson) {
         return print(QJsonDocument({{"grid", json(dispatch.grid)},
                                     {"group", json(dispatch.group)},

@@ -95,7 +95,7 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
 
 std::string ResultPrinter::gainText(const Result& row) const {
     const auto below = std::ranges::find_if(
-        sameProblem_, [&](const Result& each) { return areRungsOfOneLadder(each, row); });
+        sameProblem_, [&](const Result& each) { return areStepsOfOneLadder(each, row); });
     const auto gain = below != sameProblem_.end() ? gainOver(*below, row) : std::nullopt;
     return gain ? gain->text() : "";
 }

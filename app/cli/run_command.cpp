@@ -1,13 +1,13 @@
 #include "analysis/findings.hpp"
 #include "commands.hpp"
 #include "device_choice.hpp"
+#include "paired/run_campaign.hpp"
 #include "result_printer.hpp"
 #include "runs/expansion.hpp"
 #include "runs/input_files.hpp"
 #include "runs/sweep_builder.hpp"
 #include "search/tunings_file.hpp"
 #include "terminal_run.hpp"
-#include "turns/run_campaign.hpp"
 
 namespace kernelscope {
 namespace {

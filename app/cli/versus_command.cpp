@@ -2,11 +2,11 @@
 #include "device_choice.hpp"
 #include "formats/job_names.hpp"
 #include "jobs/file/budget.hpp"
+#include "paired/job_pairs.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
 #include "terminal_run.hpp"
 #include "text_table.hpp"
-#include "turns/duels.hpp"
 
 namespace kernelscope {
 namespace {
@@ -59,13 +59,13 @@ ExitStatus versus(const VersusArguments& arguments) {
     }
     const Sweep before = buildSweep(optionsOfSide(arguments.options, arguments.before));
     const Sweep after = buildSweep(optionsOfSide(arguments.options, arguments.after));
-    std::vector<DuelsOnDevice> batches;
+    std::vector<JobPairsOnDevice> batches;
     for (const DeviceInfo& device : chooseDevices(arguments.options)) {
         if (device.isHost) {
             throw InputError("the host baseline runs no kernels; `run --device host` with another device "
                              "times the two in turns");
         }
-        batches.push_back({device, duelsBetween(jobsOfSide(before, device), jobsOfSide(after, device))});
+        batches.push_back({device, pairJobs(jobsOfSide(before, device), jobsOfSide(after, device))});
     }
 
     const auto campaign = std::make_shared<VersusCampaign>(std::move(batches), rules);

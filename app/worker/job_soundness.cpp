@@ -76,19 +76,20 @@ bool isWhole(const UserWorkload& workload) {
            (!workload.baseline || fitsAsBaseline(*workload.baseline, workload));
 }
 
-bool canRace(const Job& job, const Rival& rival) {
-    if (const auto* builtIn = std::get_if<BuiltInWorkload>(&rival.workload)) {
+bool canRunPaired(const Job& job, const Baseline& baseline) {
+    if (const auto* builtIn = std::get_if<BuiltInWorkload>(&baseline.workload)) {
         return job.isBuiltIn() && builtIn->problem.type == job.builtIn().problem.type &&
                builtIn->problem.size == job.builtIn().problem.size;
     }
-    return !job.isBuiltIn() && isWhole(std::get<UserWorkload>(rival.workload));
+    return !job.isBuiltIn() && isWhole(std::get<UserWorkload>(baseline.workload));
 }
 
 } // namespace
 
 bool isSound(const Job& job) {
     if ((job.lineOptions.wave != 32 && job.lineOptions.wave != 64) ||
-        job.rival.has_value() != (job.purpose == Purpose::Race) || (job.rival && !canRace(job, *job.rival))) {
+        job.baseline.has_value() != (job.purpose == Purpose::PairedRun) ||
+        (job.baseline && !canRunPaired(job, *job.baseline))) {
         return false;
     }
     if (job.isBuiltIn()) {

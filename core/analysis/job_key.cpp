@@ -6,7 +6,7 @@
 namespace kernelscope {
 namespace {
 
-std::string keyOf(const Result& row, std::string_view variant, const DispatchRequest& dispatch) {
+std::string keyOf(const Result& row, std::string_view variant, const DispatchSettings& dispatch) {
     return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", row.caseName, nameOf(row.type),
                        row.size, row.input, row.seed.value_or(0), formatParameters(row.settings()),
                        nameOf(row.cache), row.copyBack, variant, formatExtent(dispatch.grid),

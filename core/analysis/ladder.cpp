@@ -14,7 +14,7 @@ auto circumstancesOf(const Result& row) {
 
 } // namespace
 
-bool areRungsOfOneLadder(const Result& one, const Result& other) {
+bool areStepsOfOneLadder(const Result& one, const Result& other) {
     return circumstancesOf(one) == circumstancesOf(other);
 }
 

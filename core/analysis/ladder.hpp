@@ -5,7 +5,7 @@
 namespace kernelscope {
 
 /// Whether the user chose the same settings for both rows, apart from the variant.
-bool areRungsOfOneLadder(const Result& one, const Result& other);
+bool areStepsOfOneLadder(const Result& one, const Result& other);
 
 struct Gain {
     double factor = 0;

@@ -21,7 +21,7 @@ std::string named(const char* name, const std::optional<Value>& value) {
 
 FacetNumbering::Facets configurationOf(const Result& row) {
     // An automatic grid grows with the size, so series are told apart only by values that the user set.
-    const DispatchRequest fixed = row.request();
+    const DispatchSettings fixed = row.request();
     return {row.caseName,
             // `auto` picks different variants on different devices, but users compare it as one curve.
             row.automatic.variant ? automaticVariant : row.variant, row.source, nameOf(row.type), row.input,

@@ -149,7 +149,7 @@ SweepGrid findSweep(const std::deque<Result>& rows, std::span<const std::size_t>
                     std::span<const std::string> wantedAxes) {
     std::vector<std::size_t> rest;
     std::ranges::copy_if(newestFirst, std::back_inserter(rest), [&](std::size_t row) {
-        return rows[row].isFromJobFile || rows[row].request() != DispatchRequest();
+        return rows[row].isFromJobFile || rows[row].request() != DispatchSettings();
     });
     constexpr int mostTried = 20;
     for (int tried = 0; tried < mostTried && !rest.empty(); ++tried) {

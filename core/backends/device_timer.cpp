@@ -2,8 +2,8 @@
 
 #include "measure/backend.hpp"
 #include "measure/stopwatch.hpp"
-#include "opencl/gate.hpp"
 #include "opencl/parallel_for.hpp"
+#include "opencl/queue_hold.hpp"
 
 #include <thread>
 
@@ -26,14 +26,14 @@ double microsecondsBetween(std::uint64_t from, std::uint64_t to) {
 
 DeviceTimer::DeviceTimer(const Device& device)
     : device_(device), evictionBuffer_(device, evictionBytes(device.info()) / sizeof(std::uint32_t)),
-      clockFault_(testClock()), usesGate_(gatesOpenOn(device)) {}
+      clockFault_(testClock()), holdsQueue_(queueHoldWorksOn(device)) {}
 
 std::string DeviceTimer::note() const {
     if (usesHostClock()) {
         return "timed by the host's clock: " + clockFault_;
     }
     // Next to a launch on a CPU, these waits do not matter.
-    return usesGate_ || device_.info().usesHostCores()
+    return holdsQueue_ || device_.info().usesHostCores()
                ? ""
                : "the time may include waits for the host: this driver hangs on commands that are held back";
 }
@@ -144,14 +144,14 @@ std::optional<double> DeviceTimer::time(CacheState cache, const Commands& comman
     }
 
     const Stopwatch stopwatch;
-    std::optional<Gate> gate;
-    if (usesGate_ && !waitsForDevice) {
-        gate.emplace(device_.context(), device_.queue());
+    std::optional<QueueHold> hold;
+    if (holdsQueue_ && !waitsForDevice) {
+        hold.emplace(device_.context(), device_.queue());
     }
     enqueueLeadIn(cache);
     const std::vector<cl::Event> events = commands();
-    if (gate) {
-        gate->open();
+    if (hold) {
+        hold->open();
     }
     waitFor(events);
 

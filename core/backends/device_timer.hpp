@@ -50,7 +50,7 @@ private:
     Device device_;
     Buffer<std::uint32_t> evictionBuffer_;
     std::string clockFault_; ///< The reason for using the host's clock. Empty while the device's is in use.
-    bool usesGate_;
+    bool holdsQueue_;
     std::uint64_t lastEnd_ = 0;
     std::vector<Span> lastSpans_;
 };

@@ -15,7 +15,7 @@ namespace kernelscope {
 namespace {
 
 std::string notesOn(const BuiltInWorkload& workload, const LaunchPlan& plan, const DeviceInfo& device) {
-    DispatchRequest request = workload.dispatch;
+    DispatchSettings request = workload.dispatch;
     request.group = plan.dispatch.group;
     std::vector<std::string> notes = dispatchWarnings(request, &device);
     if (plan.isTuned && workload.tuned) {

@@ -33,7 +33,7 @@ std::optional<std::uint64_t> largestDivisor(std::uint64_t whole, std::uint64_t l
     return std::nullopt;
 }
 
-Extent chooseGroup(const DispatchRequest& request, const DeviceInfo& device, std::uint64_t wanted) {
+Extent chooseGroup(const DispatchSettings& request, const DeviceInfo& device, std::uint64_t wanted) {
     const std::uint64_t wave = request.wave.value_or(1);
     std::uint64_t width = std::min({wanted, device.maxGroupSize, device.maxGroupExtent.x});
     if (request.grid) {
@@ -64,13 +64,13 @@ Extent chooseGrid(const Extent& group, std::uint64_t tiles, const DefaultShape& 
 
 Dispatch completeDispatch(const BuiltInWorkload& workload, const DeviceInfo& device,
                           const DefaultShape& shape) {
-    const DispatchRequest& request = workload.dispatch;
+    const DispatchSettings& request = workload.dispatch;
     const Extent group =
         request.group ? request.group->normalised() : chooseGroup(request, device, shape.group);
     const std::uint64_t tiles = divideRoundingUp(workload.problem.size, group.volume() * shape.items);
     const Dispatch asked{request.grid.value_or(chooseGrid(group, tiles, shape, device)), group,
                          request.wave.value_or(chooseWave(group, device))};
-    if (const auto refusal = dispatchRefusal(DispatchRequest::of(asked), device)) {
+    if (const auto refusal = dispatchRefusal(DispatchSettings::of(asked), device)) {
         throw Unsupported("{}", *refusal);
     }
     const Extent groups = asked.groups();

@@ -3,8 +3,8 @@
 #include "analysis/ladder.hpp"
 #include "classroom/until_a_failure.hpp"
 #include "inspect/check_jobs.hpp"
+#include "paired/run_campaign.hpp"
 #include "runs/expansion.hpp"
-#include "turns/run_campaign.hpp"
 
 #include <random>
 

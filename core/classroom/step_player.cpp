@@ -1,9 +1,9 @@
 #include "classroom/step_player.hpp"
 
 #include "inspect/check_jobs.hpp"
+#include "paired/run_campaign.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
-#include "turns/run_campaign.hpp"
 
 namespace kernelscope {
 

@@ -20,7 +20,7 @@ struct DispatchFile {
 
 /// A dispatch file that is being edited, so it may be incomplete or invalid.
 struct DispatchDraft {
-    DispatchRequest values;
+    DispatchSettings values;
     std::string comment;
     std::string variant;
 };

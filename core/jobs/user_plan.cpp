@@ -37,7 +37,7 @@ Dispatch dispatchOf(const UserProgram& program, const UserLaunch& launch, const 
     }
     const Dispatch dispatch{{roundUp(grid.x, group.x), roundUp(grid.y, group.y), roundUp(grid.z, group.z)},
                             group};
-    if (const auto refusal = dispatchRefusal(DispatchRequest::of(dispatch), device)) {
+    if (const auto refusal = dispatchRefusal(DispatchSettings::of(dispatch), device)) {
         throw Unsupported(place, "{}", *refusal);
     }
     return dispatch;

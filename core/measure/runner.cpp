@@ -154,7 +154,7 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
     const std::unique_ptr<Trial> trial = backend_->prepare(job, row, observer);
     wait.emplace(observer, trial->plan().bytes());
     watch_.makeRoomFor(job.method, trial->plan().bytes());
-    rivalData_ = {};
+    baselineData_ = {};
     JobData& data = dataFor(job, trial->plan(), observer);
     row.uploadUs = loadInputs(*trial, data, job.method);
     row.flops = data.operations();
@@ -183,7 +183,8 @@ Result Runner::run(const Job& job, RunObserver& observer, Instrument* instrument
     Result row = Result::of(job, backend_->info());
     try {
         backend_->translateErrors([&] {
-            job.rival ? race(job, *job.rival, row, observer) : measure(job, row, observer, instrument);
+            job.baseline ? runPaired(job, *job.baseline, row, observer)
+                         : measure(job, row, observer, instrument);
         });
     } catch (const Unsupported& error) {
         row.fail(Status::Unsupported, error.diagnostic());

@@ -33,7 +33,7 @@ public:
 private:
     JobData& dataFor(const Job& job, const LaunchPlan& plan, RunObserver& observer);
     void measure(const Job& job, Result& row, RunObserver& observer, Instrument* instrument);
-    void race(const Job& job, const Rival& rival, Result& row, RunObserver& observer);
+    void runPaired(const Job& job, const Baseline& baseline, Result& row, RunObserver& observer);
     /// A job that is under way.
     struct Loaded {
         const Job& job;
@@ -53,7 +53,7 @@ private:
     MachineWatch watch_;
     CaseData caseData_;
     UserData userData_;
-    UserData rivalData_;
+    UserData baselineData_;
 };
 
 } // namespace kernelscope

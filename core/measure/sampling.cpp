@@ -29,17 +29,19 @@ bool isSteady(const std::vector<double>& samples) {
     return summary.interval && summary.interval->high - summary.interval->low <= steadyWidth * summary.median;
 }
 
-bool hasEnoughTurns(const Method& method, RaceLength length, const Turns& turns, double seconds) {
-    constexpr std::size_t usualTurns = 6;
-    constexpr std::size_t mostTurns = 1000;
-    const std::size_t count = turns.ownUs.size();
+bool hasEnoughPairs(const Method& method, PairedRunLength length, const PairedTimes& pairedTimes,
+                    double seconds) {
+    constexpr std::size_t usualPairs = 6;
+    constexpr std::size_t mostPairs = 1000;
+    const std::size_t count = pairedTimes.candidateUs.size();
     if (method.samples || method.durationSeconds) {
-        return hasEnoughSamples(method, turns.ownUs, seconds);
+        return hasEnoughSamples(method, pairedTimes.candidateUs, seconds);
     }
-    if (count < usualTurns) {
+    if (count < usualPairs) {
         return count >= slowMinimum && seconds >= 3 * length.seconds;
     }
-    return seconds >= length.seconds || count >= mostTurns || turns.speedUp().isWithin(length.precision);
+    return seconds >= length.seconds || count >= mostPairs ||
+           pairedTimes.speedUp().isWithin(length.precision);
 }
 
 } // namespace
@@ -82,32 +84,34 @@ double measureRate(Trial& trial, std::uint64_t bytes, const Method& method, RunO
     return real(bytes) / (medianUs * 1e3);
 }
 
-Turns takeTurns(const std::array<Trial*, 2>& ownAndRival, const Method& method, RaceLength length,
-                const std::array<std::vector<std::uint64_t>, 2>& copyBackBytes, RunObserver& observer) {
+PairedTimes samplePairs(const std::array<Trial*, 2>& candidateAndBaseline, const Method& method,
+                        PairedRunLength length,
+                        const std::array<std::vector<std::uint64_t>, 2>& copyBackBytes,
+                        RunObserver& observer) {
     const auto timeOnce = [&](std::size_t side) {
         const ObservedWait wait(observer, "a launch");
-        return ownAndRival.at(side)->time(method.cache, copyBackBytes.at(side));
+        return candidateAndBaseline.at(side)->time(method.cache, copyBackBytes.at(side));
     };
-    Turns turns;
+    PairedTimes pairedTimes;
     const Stopwatch elapsed;
-    for (std::size_t turn = 0; !hasEnoughTurns(method, length, turns, elapsed.seconds()); ++turn) {
+    for (std::size_t pair = 0; !hasEnoughPairs(method, length, pairedTimes, elapsed.seconds()); ++pair) {
         std::array<std::optional<double>, 2> times;
         // Each goes first in every other turn, which cancels a steady drift.
-        for (const std::size_t side : {turn % 2, 1 - (turn % 2)}) {
+        for (const std::size_t side : {pair % 2, 1 - (pair % 2)}) {
             if (method.cache == CacheState::Warm) {
                 timeOnce(side); // The other side has just filled the cache with its own data.
             }
             times.at(side) = timeOnce(side);
         }
         if (!times[0] || !times[1] || elapsed.seconds() < warmUpSeconds) {
-            turns = {};
+            pairedTimes = {};
         } else if (times[0] > 0 && times[1] > 0) {
-            turns.append({{times[0].value_or(0)}, {times[1].value_or(0)}});
-        } else if (turns.ownUs.empty() && elapsed.seconds() > budgetSeconds) {
+            pairedTimes.append({{times[0].value_or(0)}, {times[1].value_or(0)}});
+        } else if (pairedTimes.candidateUs.empty() && elapsed.seconds() > budgetSeconds) {
             throw Unsupported("a launch is shorter than one tick of the device's clock");
         }
     }
-    return turns;
+    return pairedTimes;
 }
 
 bool hasEnoughSamples(const Method& method, const std::vector<double>& samples, double seconds) {

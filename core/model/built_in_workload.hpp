@@ -23,7 +23,7 @@ struct Problem {
 /// The best configuration that tuning found. `auto` tries it before its built-in choice.
 struct TunedChoice {
     std::string variant;
-    DispatchRequest dispatch;
+    DispatchSettings dispatch;
     std::string note; ///< Tells the reader of a result where the choice came from.
 };
 
@@ -35,7 +35,7 @@ struct BuiltInWorkload {
     Problem problem;
     std::string variant;
     bool variantIsAutomatic = false; ///< If `variant` cannot run the job, the next best may.
-    DispatchRequest dispatch;
+    DispatchSettings dispatch;
     std::optional<TunedChoice> tuned;
     std::shared_ptr<const CustomSource> source; ///< An edited copy that replaces the variant's own source.
 };

@@ -126,7 +126,7 @@ bool Dispatch::is3d() const {
     return std::max({grid.y, grid.z, group.y, group.z}) > 1;
 }
 
-std::string formatDispatch(const DispatchRequest& request) {
+std::string formatDispatch(const DispatchSettings& request) {
     const auto& [grid, group, wave, items] = request;
     std::vector<std::string> parts;
     for (const auto& [name, value] : {std::pair("grid", formatExtent(grid)),
@@ -140,7 +140,7 @@ std::string formatDispatch(const DispatchRequest& request) {
     return fmt::to_string(fmt::join(parts, ", "));
 }
 
-std::optional<std::string> dispatchError(const DispatchRequest& request) {
+std::optional<std::string> dispatchError(const DispatchSettings& request) {
     const auto& [grid, group, wave, items] = request;
     if (grid && grid->x == 0) {
         return "GridX is 0; it must be at least 1";
@@ -164,7 +164,7 @@ std::optional<std::string> dispatchError(const DispatchRequest& request) {
     return std::nullopt;
 }
 
-std::optional<std::string> dispatchRefusal(const DispatchRequest& request, const DeviceInfo& device) {
+std::optional<std::string> dispatchRefusal(const DispatchSettings& request, const DeviceInfo& device) {
     const std::uint64_t widestGroup = std::min(device.maxGroupSize, device.maxGroupExtent.x);
     if (!request.group && request.wave > widestGroup) {
         return fmt::format("WaveSize ({}) is above the device's limit of {} work-items in a group",
@@ -179,7 +179,7 @@ std::optional<std::string> dispatchRefusal(const DispatchRequest& request, const
     return request.grid ? gridRefusal({*request.grid, *request.group}, device) : std::nullopt;
 }
 
-std::vector<std::string> dispatchWarnings(const DispatchRequest& request, const DeviceInfo* device) {
+std::vector<std::string> dispatchWarnings(const DispatchSettings& request, const DeviceInfo* device) {
     std::vector<std::string> warnings;
     if (request.grid && request.group) {
         const auto grid = request.grid->normalised().axes();

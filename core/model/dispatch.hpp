@@ -51,28 +51,28 @@ struct Dispatch {
 };
 
 /// The launch settings that the user gave. Those left empty are chosen automatically.
-struct DispatchRequest {
+struct DispatchSettings {
     std::optional<Extent> grid;
     std::optional<Extent> group;
     std::optional<std::uint64_t> wave;
     std::optional<std::uint64_t> items;
 
-    static DispatchRequest of(const Dispatch& dispatch) {
+    static DispatchSettings of(const Dispatch& dispatch) {
         return {dispatch.grid, dispatch.group, dispatch.wave, {}};
     }
-    bool operator==(const DispatchRequest&) const = default;
+    bool operator==(const DispatchSettings&) const = default;
 };
 
 /// "grid 8192, group 256, wave 32, items 4". Settings that are not given are omitted.
-std::string formatDispatch(const DispatchRequest& request);
+std::string formatDispatch(const DispatchSettings& request);
 
 /// Describes the first device-independent rule that the request breaks. Empty if it breaks none.
-std::optional<std::string> dispatchError(const DispatchRequest& request);
+std::optional<std::string> dispatchError(const DispatchSettings& request);
 
 /// Describes the first device limit that the request exceeds. Empty if it exceeds none.
-std::optional<std::string> dispatchRefusal(const DispatchRequest& request, const DeviceInfo& device);
+std::optional<std::string> dispatchRefusal(const DispatchSettings& request, const DeviceInfo& device);
 
 /// Warns of valid settings that may surprise the user, such as a rounded-down grid. `device` may be null.
-std::vector<std::string> dispatchWarnings(const DispatchRequest& request, const DeviceInfo* device);
+std::vector<std::string> dispatchWarnings(const DispatchSettings& request, const DeviceInfo* device);
 
 } // namespace kernelscope

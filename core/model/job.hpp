@@ -39,17 +39,17 @@ struct Method {
 using Workload = std::variant<BuiltInWorkload, UserWorkload>;
 
 enum class Purpose : std::uint8_t {
-    Measure,  ///< Validate it and time it.
-    Trace,    ///< Record each pass and barrier of a tiny i32 job, and time nothing.
-    Check,    ///< Launch it once, untimed and without guards, so that a simulator can check it.
-    Simulate, ///< Launch it like that, so that the simulator's plugin can cost its lines.
-    Count,    ///< Measure it, and then read the hardware's counters in one more validated run.
-    Race,     ///< Time it in turns with its rival. Both have been validated by earlier jobs.
+    Measure,   ///< Validate it and time it.
+    Trace,     ///< Record each pass and barrier of a tiny i32 job, and time nothing.
+    Check,     ///< Launch it once, untimed and without guards, so that a simulator can check it.
+    Simulate,  ///< Launch it like that, so that the simulator's plugin can cost its lines.
+    Count,     ///< Measure it, and then read the hardware's counters in one more validated run.
+    PairedRun, ///< Time it in turns with its rival. Both have been validated by earlier jobs.
 };
 
 template <>
 struct EnumNames<Purpose> {
-    static constexpr std::array names{"measure", "trace", "check", "simulate", "count", "race"};
+    static constexpr std::array names{"measure", "trace", "check", "simulate", "count", "paired run"};
 };
 
 /// A job for the simulator needs no reference, and has no guards.
@@ -62,18 +62,18 @@ constexpr bool isTimed(Purpose purpose) {
 }
 
 /// A race ends when it has reached either of these.
-struct RaceLength {
+struct PairedRunLength {
     double seconds = 0.1;
     double precision = 0.005; ///< How far the ratio's interval may reach, as a share of the ratio.
 };
 
 /// What a job races against. A built-in one must solve the job's own problem, and shares its input.
-struct Rival {
+struct Baseline {
     Workload workload;
     bool isOnHost = false;
     /// It is built and gets its buffers before the job does. A driver then swaps the places of the two.
     bool goesFirst = false;
-    RaceLength length;
+    PairedRunLength length;
 };
 
 /// All that is needed to repeat one measurement on a device.
@@ -85,7 +85,7 @@ struct Job {
     bool returnsOutput = false;          ///< Whether the worker sends the first output back.
     std::shared_ptr<const Job> unshrunk; ///< For a check at a lowered size: the job as the user gave it.
     LineOptions lineOptions;
-    std::optional<Rival> rival; ///< Only for a race.
+    std::optional<Baseline> baseline; ///< Only for a race.
 
     [[nodiscard]] bool isBuiltIn() const { return std::holds_alternative<BuiltInWorkload>(workload); }
 

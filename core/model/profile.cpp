@@ -4,16 +4,16 @@
 
 namespace kernelscope {
 
-void Turns::append(const Turns& more) {
-    ownUs.insert(ownUs.end(), more.ownUs.begin(), more.ownUs.end());
-    rivalUs.insert(rivalUs.end(), more.rivalUs.begin(), more.rivalUs.end());
+void PairedTimes::append(const PairedTimes& more) {
+    candidateUs.insert(candidateUs.end(), more.candidateUs.begin(), more.candidateUs.end());
+    baselineUs.insert(baselineUs.end(), more.baselineUs.begin(), more.baselineUs.end());
 }
 
-Estimate Turns::speedUp() const {
+Estimate PairedTimes::speedUp() const {
     // On a shared CPU, many single samples are interrupted.
     constexpr double trimmedShare = 0.2;
     std::vector<double> ratios;
-    std::ranges::transform(rivalUs, ownUs, std::back_inserter(ratios), std::divides());
+    std::ranges::transform(baselineUs, candidateUs, std::back_inserter(ratios), std::divides());
     return trimmedEstimate(ratios, trimmedShare);
 }
 

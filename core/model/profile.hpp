@@ -30,11 +30,11 @@ struct Timing {
 };
 
 /// The times of a job and of its rival, in pairs that were taken one right after the other. All are above 0.
-struct Turns {
-    std::vector<double> ownUs;
-    std::vector<double> rivalUs;
+struct PairedTimes {
+    std::vector<double> candidateUs;
+    std::vector<double> baselineUs;
 
-    void append(const Turns& more);
+    void append(const PairedTimes& more);
     /// How many times as fast as its rival the job is. There must be a turn.
     [[nodiscard]] Estimate speedUp() const;
 };

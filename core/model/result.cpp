@@ -151,7 +151,7 @@ std::optional<Extent> Result::group() const {
     return groupX ? std::optional(Extent{*groupX, groupY.value_or(1), groupZ.value_or(1)}) : std::nullopt;
 }
 
-DispatchRequest Result::request() const {
+DispatchSettings Result::request() const {
     const auto unless = [](bool isAutomatic, const auto& value) {
         return isAutomatic ? std::nullopt : value;
     };

@@ -155,8 +155,8 @@ struct Result {
     std::shared_ptr<const Build> build;
     std::shared_ptr<const RunRecord> run;
     std::shared_ptr<const MismatchMap> mismatch;
-    std::shared_ptr<const LineCosts> costs; ///< It is not saved.
-    std::shared_ptr<const Turns> turns;     ///< The outcome of a race. It is not saved.
+    std::shared_ptr<const LineCosts> costs;         ///< It is not saved.
+    std::shared_ptr<const PairedTimes> pairedTimes; ///< The outcome of a race. It is not saved.
     std::shared_ptr<const Diagnostic>
         causeInFile; ///< The cause of a failure, if it names a line. It is not saved.
 
@@ -192,7 +192,7 @@ struct Result {
     /// True for a tuning row other than the winner. Plots of other results omit these rows to avoid clutter.
     [[nodiscard]] bool hasLostASearch() const { return isOfSearch() && tuning != TuningRole::Winner; }
     /// The launch settings that the user gave, before any rounding.
-    [[nodiscard]] DispatchRequest request() const;
+    [[nodiscard]] DispatchSettings request() const;
     /// "grid 8192, group 256, wave 32, items 4", as launched.
     [[nodiscard]] std::string dispatchText() const;
     /// The copy rate that `percentOfCopy` refers to, in GB/s.

@@ -2,7 +2,7 @@
 
 namespace kernelscope {
 
-void requireUsable(const DeviceInfo& device, ElementType type, const DispatchRequest& dispatch) {
+void requireUsable(const DeviceInfo& device, ElementType type, const DispatchSettings& dispatch) {
     for (const auto& problem : {device.unusableReason(), dispatchError(dispatch)}) {
         if (problem) {
             throw Unsupported("{}", *problem);

@@ -4,8 +4,8 @@
 #include "formats/csv.hpp"
 #include "formats/files.hpp"
 #include "formats/json_values.hpp"
-#include "recording/lanes.hpp"
 #include "recording/program_findings.hpp"
+#include "recording/tracks.hpp"
 
 namespace kernelscope {
 namespace {
@@ -92,9 +92,9 @@ void writeTrace(const std::string& path, const Recording& recording) {
     file.write(
         R"({"otherData":{"format":"kernelscope-trace","schema":1},"displayTimeUnit":"ns","traceEvents":[)");
     const char* separator = "\n";
-    const auto put = [&](std::uint32_t process, std::size_t lane, const std::string& members) {
+    const auto put = [&](std::uint32_t process, std::size_t track, const std::string& members) {
         file.write(fmt::format(R"({}{{"pid":{},"tid":{},{}}})", std::exchange(separator, ",\n"), process + 1,
-                               lane + 1, members));
+                               track + 1, members));
     };
     const auto name = [](const char* what, const std::string& text) {
         return fmt::format(R"("ph":"M","name":"{}","args":{{"name":{}}})", what, jsonString(text));
@@ -104,21 +104,21 @@ void writeTrace(const std::string& path, const Recording& recording) {
         std::string& entry = quoted[text];
         return entry.empty() ? entry = jsonString(text) : entry;
     };
-    for (std::size_t number = 0; const Lane& lane : lanesOf(recording)) {
-        put(lane.process, number, name("process_name", recording.processes[lane.process].name));
-        put(lane.process, number, name("thread_name", lane.title));
-        for (const std::uint32_t index : lane.activities) {
+    for (std::size_t number = 0; const Track& track : tracksOf(recording)) {
+        put(track.process, number, name("process_name", recording.processes[track.process].name));
+        put(track.process, number, name("thread_name", track.title));
+        for (const std::uint32_t index : track.activities) {
             const Activity& activity = recording.activities[index];
-            const TimeSpan span = lane.spanOf(activity);
+            const TimeSpan span = track.spanOf(activity);
             // A flow draws an arrow from the call to its command.
             const std::string flow = activity.isTimed ? fmt::format(R"(,"bind_id":{},"flow_{}":true)",
-                                                                    index + 1, lane.isQueue ? "in" : "out")
+                                                                    index + 1, track.isQueue ? "in" : "out")
                                                       : "";
-            put(lane.process, number,
+            put(track.process, number,
                 fmt::format(
                     R"("ph":"X","cat":"{}","name":{},"ts":{:.3f},"dur":{:.3f},"args":{{"detail":{}}}{})",
-                    lane.isQueue ? wordFor(activity.kind) : "call",
-                    quote((lane.isQueue || !activity.isCommand() ? "" : "enqueue ") +
+                    track.isQueue ? wordFor(activity.kind) : "call",
+                    quote((track.isQueue || !activity.isCommand() ? "" : "enqueue ") +
                           recording.titleOf(activity)),
                     TimeSpan{0, span.start}.microseconds(), span.microseconds(),
                     quote(recording.detailOf(activity)), flow));

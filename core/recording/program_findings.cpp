@@ -215,7 +215,7 @@ std::optional<ProgramFinding> fewGroupsIn(const DispatchCost& dispatch) {
             (1 - (static_cast<double>(groups) / static_cast<double>(dispatch.computeUnits)))};
 }
 
-std::optional<ProgramFinding> wastedLanesIn(const DispatchCost& dispatch) {
+std::optional<ProgramFinding> wastedTracksIn(const DispatchCost& dispatch) {
     const auto size = static_cast<double>(dispatch.shape->group.value_or(Extent{0}).volume());
     const auto wave = static_cast<double>(dispatch.kernel->wave);
     const double waste = size > 0 && wave > 0 ? 1 - (size / (std::ceil(size / wave) * wave)) : 0;
@@ -240,7 +240,7 @@ void findPoorDispatches(const Recording& recording, Findings& findings) {
             totalUs += activity.span().microseconds();
         }
     }
-    for (const auto rule : {fewGroupsIn, wastedLanesIn}) {
+    for (const auto rule : {fewGroupsIn, wastedTracksIn}) {
         // A kernel gets one finding, with the stakes of all its dispatches and the evidence of the worst.
         std::map<std::string, std::pair<ProgramFinding, double>> byKernel;
         for (const auto& [key, time] : times) {

@@ -48,7 +48,7 @@ std::vector<std::uint64_t> sizesOf(const Sweep& sweep, const DeviceInfo& device)
 }
 
 /// Jobs that share an input are consecutive, so that the worker generates it only once.
-void addJobs(Batch& batch, const Sweep& sweep, Task task, const std::vector<DispatchRequest>& dispatches) {
+void addJobs(Batch& batch, const Sweep& sweep, Task task, const std::vector<DispatchSettings>& dispatches) {
     for (const std::uint64_t size : sizesOf(sweep, batch.device)) {
         task.problem.size = size;
         if (batch.device.isHost) { // The host baseline has no variants and no dispatch.
@@ -58,7 +58,7 @@ void addJobs(Batch& batch, const Sweep& sweep, Task task, const std::vector<Disp
         }
         for (const std::string& variant : task.variants) {
             BuiltInWorkload workload = workloadFor(task.problem, variant, batch.device, sweep.source);
-            for (const DispatchRequest& dispatch : dispatches) {
+            for (const DispatchSettings& dispatch : dispatches) {
                 workload.dispatch = dispatch;
                 batch.jobs.push_back(jobOf(sweep, workload));
             }
@@ -143,9 +143,9 @@ std::uint64_t countShapes(const Sweep& sweep) {
     return count;
 }
 
-std::vector<DispatchRequest> expandDispatches(const Sweep& sweep) {
+std::vector<DispatchSettings> expandDispatches(const Sweep& sweep) {
     countDispatches(sweep);
-    std::vector<DispatchRequest> dispatches;
+    std::vector<DispatchSettings> dispatches;
     for (const auto& grid : orAutomatic(sweep.grids)) {
         for (const auto& group : orAutomatic(sweep.groups)) {
             for (const auto& wave : orAutomatic(sweep.waves)) {
@@ -171,7 +171,7 @@ std::uint64_t countJobs(const Sweep& sweep, std::span<const DeviceInfo> devices)
 
 std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> devices) {
     countJobs(sweep, devices);
-    const std::vector<DispatchRequest> dispatches = expandDispatches(sweep);
+    const std::vector<DispatchSettings> dispatches = expandDispatches(sweep);
     const std::vector<Task> tasks = sweep.jobFile ? std::vector<Task>() : tasksOf(sweep);
     const std::vector<Job> jobsOfFile =
         sweep.jobFile ? jobsAt(sweep, pointsOf(*sweep.jobFile, sweep.groups)) : std::vector<Job>();

@@ -27,7 +27,7 @@ Job jobOf(const Sweep& sweep, Workload workload);
 JobResolver resolverOf(const Sweep& sweep, bool areRanked = false);
 
 /// The combinations of grid, group, wave and items.
-std::vector<DispatchRequest> expandDispatches(const Sweep& sweep);
+std::vector<DispatchSettings> expandDispatches(const Sweep& sweep);
 
 /// These count jobs and dispatches without creating them. Both throw InputError above maxJobs.
 std::uint64_t countJobs(const Sweep& sweep, std::span<const DeviceInfo> devices);

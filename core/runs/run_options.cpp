@@ -164,7 +164,7 @@ RunOptions optionsToRepeat(const Result& row, const RunOptions& origin) {
 
 RunOptions optionsAskedFor(const Result& row) {
     RunOptions run = optionsOf(row);
-    const DispatchRequest fixed = row.request();
+    const DispatchSettings fixed = row.request();
     run.variants = row.automatic.variant ? "" : run.variants;
     run.grids = formatExtent(fixed.grid);
     run.groups = formatExtent(fixed.group);

@@ -124,9 +124,9 @@ void parseDispatch(const RunOptions& options, Sweep& sweep) {
     }
 
     // In a sweep, an invalid combination only yields an unsupported row. If all are invalid, it is an error.
-    const std::vector<DispatchRequest> dispatches = expandDispatches(sweep);
+    const std::vector<DispatchSettings> dispatches = expandDispatches(sweep);
     if (std::ranges::all_of(dispatches,
-                            [](const DispatchRequest& each) { return dispatchError(each).has_value(); })) {
+                            [](const DispatchSettings& each) { return dispatchError(each).has_value(); })) {
         throw InputError("{}", dispatchError(dispatches.front()).value_or(""));
     }
 }

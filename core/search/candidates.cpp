@@ -64,7 +64,7 @@ Choices<T> givenOr(const std::vector<T>& given, const Choices<T>& otherwise) {
 }
 
 /// Returns the distance from the variant's default dispatch, in doublings. An automatic grid adds nothing.
-double distanceFrom(const LaunchPlan& own, const DispatchRequest& request) {
+double distanceFrom(const LaunchPlan& own, const DispatchSettings& request) {
     const auto apart = [](std::uint64_t one, std::uint64_t other) {
         return std::abs(std::log2(static_cast<double>(one) / static_cast<double>(other)));
     };
@@ -83,7 +83,7 @@ void review(SearchSpace& space, Lattice& lattice, const LaunchPlan& own, bool ch
     for (std::size_t index = lattice.first; index < space.candidates.size(); ++index) {
         SearchSpace::Candidate& candidate = space.candidates[index];
         const auto plan = tryPlan(candidate.workload, space.device);
-        const DispatchRequest& request = std::get<BuiltInWorkload>(candidate.workload).dispatch;
+        const DispatchSettings& request = std::get<BuiltInWorkload>(candidate.workload).dispatch;
         const bool hasOurGrid = choseGrids && request.grid;
         if (!plan) {
             candidate.standing = hasOurGrid ? Standing::Redundant : Standing::Refused;

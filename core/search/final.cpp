@@ -1,6 +1,6 @@
 #include "search/final.hpp"
 
-#include "turns/pooling.hpp"
+#include "paired/pooling.hpp"
 
 namespace kernelscope {
 namespace {

@@ -19,7 +19,7 @@ struct CandidateKey {
 /// How a candidate ran at one size.
 struct CandidateRun {
     double microseconds = 0;
-    DispatchRequest launch; ///< Its grid and group.
+    DispatchSettings launch; ///< Its grid and group.
 
     static CandidateRun of(const Result& row) {
         return {row.medianUs.value_or(0), {row.grid(), row.group()}};

@@ -40,7 +40,7 @@ void applyTunings(std::span<const KeptTuning> tunings, std::span<Batch> batches)
     for (Batch& batch : batches) {
         for (Job& job : batch.jobs) {
             if (tunings.empty() || !job.isBuiltIn() || !job.builtIn().variantIsAutomatic ||
-                job.builtIn().dispatch != DispatchRequest()) {
+                job.builtIn().dispatch != DispatchSettings()) {
                 continue;
             }
             if (const KeptTuning* tuning = nearestTuning(tunings, Result::of(job, batch.device))) {

@@ -14,7 +14,7 @@ struct KeptTuning {
     ParameterList parameters;
 
     std::string variant;
-    DispatchRequest dispatch;
+    DispatchSettings dispatch;
     std::string timestamp;
 
     static KeptTuning of(const Result& winner);

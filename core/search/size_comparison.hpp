@@ -10,7 +10,7 @@ namespace kernelscope {
 struct SizeComparison {
     /// How a candidate did at one size.
     struct Showing {
-        DispatchRequest launch;
+        DispatchSettings launch;
         double loss = 1; ///< Its time over the winner's.
     };
 

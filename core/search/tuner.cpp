@@ -1,7 +1,7 @@
 #include "search/tuner.hpp"
 
 #include "base/limits.hpp"
-#include "turns/baseline.hpp"
+#include "paired/baseline_answer.hpp"
 
 #include <cmath>
 

@@ -60,7 +60,7 @@ ParameterList selectorsOf(const SizeComparison::Size& size, const SizeComparison
     return selectors;
 }
 
-std::string launchComment(const SizeComparison::Size& size, const DispatchRequest& launch,
+std::string launchComment(const SizeComparison::Size& size, const DispatchSettings& launch,
                           const std::string& speed) {
     return cComment(fmt::format("{}{}{}: {}", formatParameters(size.sizes), size.sizes.empty() ? "" : ", ",
                                 formatDispatch(launch), speed));

@@ -217,7 +217,7 @@ void MachineQueue::handle(const Reply& reply) {
 // A user's job is planned again after its build. From then on the worker needs nothing from us, so a search
 // can think about its next choice without keeping it waiting.
 void MachineQueue::handlePlan(const Result& planned) {
-    row_ = isMeasuringRates_ || job_.rival ? row_ : planned;
+    row_ = isMeasuringRates_ || job_.baseline ? row_ : planned;
     if (std::exchange(wasPlanned_, true)) {
         lookAhead();
     }

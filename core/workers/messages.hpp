@@ -29,7 +29,7 @@ struct ArrayPiece {
 /// The job's own workload and its rival's, as far as they are a user's.
 inline std::vector<UserWorkload*> userWorkloadsOf(Job& job) {
     std::vector workloads{std::get_if<UserWorkload>(&job.workload),
-                          job.rival ? std::get_if<UserWorkload>(&job.rival->workload) : nullptr};
+                          job.baseline ? std::get_if<UserWorkload>(&job.baseline->workload) : nullptr};
     std::erase(workloads, nullptr);
     return workloads;
 }

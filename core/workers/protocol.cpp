@@ -21,11 +21,11 @@ void fields(auto& io, Diagnostic& v) { io(v.text, v.place, v.option, v.mentioned
 void fields(auto& io, Parameter& v) { io(v.name, v.value); }
 void fields(auto& io, AutomaticChoices& v) { io(v.variant, v.grid, v.group, v.wave, v.items); }
 void fields(auto& io, UnsteadyRatios& v) { io(v.percentOfCopy, v.hostSpeedup, v.gain); }
-void fields(auto& io, Turns& v) { io(v.ownUs, v.rivalUs); }
-void fields(auto& io, RaceLength& v) { io(v.seconds, v.precision); }
-void fields(auto& io, Rival& v) { io(v.workload, v.isOnHost, v.goesFirst, v.length); }
+void fields(auto& io, PairedTimes& v) { io(v.candidateUs, v.baselineUs); }
+void fields(auto& io, PairedRunLength& v) { io(v.seconds, v.precision); }
+void fields(auto& io, Baseline& v) { io(v.workload, v.isOnHost, v.goesFirst, v.length); }
 void fields(auto& io, Extent& v) { io(v.x, v.y, v.z); }
-void fields(auto& io, DispatchRequest& v) { io(v.grid, v.group, v.wave, v.items); }
+void fields(auto& io, DispatchSettings& v) { io(v.grid, v.group, v.wave, v.items); }
 void fields(auto& io, DataSource& v) { io(v.kind, v.seed, v.fileName, v.digest); }
 void fields(auto& io, TunedChoice& v) { io(v.variant, v.dispatch, v.note); }
 void fields(auto& io, Span& v) { io(v.name, v.startUs, v.durationUs); }
@@ -71,7 +71,7 @@ void fields(auto& io, UserArgument& v) { io(v.value, v.line); }
 void fields(auto& io, ReferenceLaunch& v) { io(v.launch, v.parameters, v.hasOwnGrid, v.usedParameters); }
 void fields(auto& io, JobPoint& v) { io(v.sizes, v.parameters, v.group); }
 void fields(auto& io, TypeFacts& v) { io(v.element, v.width, v.bytes, v.fields); }
-void fields(auto& io, Job& v) { io(v.workload, v.purpose, v.method, v.comment, v.returnsOutput, v.lineOptions, v.rival); }
+void fields(auto& io, Job& v) { io(v.workload, v.purpose, v.method, v.comment, v.returnsOutput, v.lineOptions, v.baseline); }
 void fields(auto& io, LineOptions& v) { io(v.wave, v.followsValues, v.keepsReport); }
 void fields(auto& io, MemoryRequest::Lane& v) { io(v.number, v.address); }
 void fields(auto& io, MemoryRequest& v) { io(v.space, v.width, v.lanes); }
@@ -173,7 +173,7 @@ void fields(auto& io, Result& v) {
     for (const Column& column : resultColumns()) {
         std::visit([&](auto member) { io(v.*member); }, column.member);
     }
-    io(v.timing, v.build, v.mismatch, v.costs, v.turns, v.causeInFile, v.isFromJobFile);
+    io(v.timing, v.build, v.mismatch, v.costs, v.pairedTimes, v.causeInFile, v.isFromJobFile);
 }
 
 class Writer {

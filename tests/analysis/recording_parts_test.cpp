@@ -4,10 +4,10 @@
 #include "jobs/group_use.hpp"
 #include "recording/control/overrides.hpp"
 #include "recording/device_clock.hpp"
-#include "recording/lanes.hpp"
 #include "recording/recording_changes.hpp"
 #include "recording/recording_reader.hpp"
 #include "recording/time_use.hpp"
+#include "recording/tracks.hpp"
 #include "support/support.hpp"
 
 using namespace kernelscope;
@@ -73,7 +73,7 @@ private slots:
         const TimeUse part = timeUseOf(recording, TimeSpan{32'000, 45'000});
         QCOMPARE(part.partsUs, (std::array<double, 5>{8, 0, 0, 5, 0}));
         QCOMPARE(part.kernels.at(0).count, 1U);
-        const Lane queue = lanesOf(recording).back();
+        const Track queue = tracksOf(recording).back();
         QCOMPARE(queue.busyShare(recording, {0, 100'000}), 0.3);
         QCOMPARE(queue.busyShare(recording, {35'000, 45'000}), 0.5);
     }

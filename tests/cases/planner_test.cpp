@@ -7,7 +7,7 @@ using namespace kernelscope::test;
 
 namespace {
 
-LaunchPlan planned(const std::string& caseName, const char* variant, const DispatchRequest& request,
+LaunchPlan planned(const std::string& caseName, const char* variant, const DispatchSettings& request,
                    const DeviceInfo& device = describedGpu()) {
     Job job = quickJob(caseName, variant, ElementType::I32, 1'000'000);
     job.builtIn().dispatch = request;
@@ -28,15 +28,15 @@ private slots:
         for (int round = 0; round < 500; ++round) {
             DeviceInfo device = describedGpu();
             device.maxGroupSize = std::array{1U, 12U, 64U, 1024U}.at(random() % 4);
-            const DispatchRequest request{sometimes(Extent{1 + (random() % 3000), 1 + (random() % 3), 1}),
-                                          sometimes(Extent{1 + (random() % 300), 1 + (random() % 2), 1}),
-                                          sometimes(1 + (random() % 70)), sometimes(1 + (random() % 20))};
+            const DispatchSettings request{sometimes(Extent{1 + (random() % 3000), 1 + (random() % 3), 1}),
+                                           sometimes(Extent{1 + (random() % 300), 1 + (random() % 2), 1}),
+                                           sometimes(1 + (random() % 70)), sometimes(1 + (random() % 20))};
             if (dispatchError(request) || dispatchRefusal(request, device)) {
                 continue;
             }
             const LaunchPlan plan =
                 planned(allCases().at(random() % allCases().size())->name(), "auto", request, device);
-            const DispatchRequest launched = DispatchRequest::of(plan.dispatch);
+            const DispatchSettings launched = DispatchSettings::of(plan.dispatch);
             QVERIFY(!dispatchError(launched) && !dispatchRefusal(launched, device));
             QVERIFY(plan.dispatch.group == request.group.value_or(plan.dispatch.group));
             QCOMPARE(plan.dispatch.wave, request.wave.value_or(plan.dispatch.wave));
@@ -50,7 +50,7 @@ private slots:
     }
 
     void autoFindsAVariantThatTakesTheDispatch() {
-        const DispatchRequest ragged{.group = Extent{100}, .wave = 32};
+        const DispatchSettings ragged{.group = Extent{100}, .wave = 32};
         QCOMPARE(planned("scan", "auto", {}).variant, "single-pass");
         QCOMPARE(planned("scan", "auto", ragged).variant, "reduce-then-scan");
         VERIFY_CONTAINS(thrownBy<Unsupported>([&] { planned("scan", "single-pass", ragged); }),

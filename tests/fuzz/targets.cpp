@@ -28,9 +28,9 @@
 #include "plan/kernel_source.hpp"
 #include "recording/control/overrides.hpp"
 #include "recording/exports.hpp"
-#include "recording/lanes.hpp"
 #include "recording/recording_changes.hpp"
 #include "recording/recording_reader.hpp"
+#include "recording/tracks.hpp"
 #include "runs/chrome_trace.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
@@ -110,9 +110,9 @@ void dispatchFile(const std::string& bytes) {
     const DispatchFile file = parseDispatchFile(asText(bytes));
     requireSame(readBack([&] { return parseDispatchFile(formatDispatchFile(file)); }).dispatch ==
                 file.dispatch);
-    dispatchWarnings(DispatchRequest::of(file.dispatch), nullptr);
+    dispatchWarnings(DispatchSettings::of(file.dispatch), nullptr);
     Job job = quickJob("reduce", "auto", ElementType::I32, 1000);
-    job.builtIn().dispatch = DispatchRequest::of(file.dispatch);
+    job.builtIn().dispatch = DispatchSettings::of(file.dispatch);
     planJob(job, describedGpu());
 }
 
@@ -290,8 +290,8 @@ void recordingFile(const std::string& bytes) {
     formatReportJson(recording, use);
     formatReportCsv(use);
     compareRecordings(recording, recording, defaultThresholdPercent);
-    for (const Lane& lane : lanesOf(recording)) {
-        const double share = lane.busyShare(recording, use.range);
+    for (const Track& track : tracksOf(recording)) {
+        const double share = track.busyShare(recording, use.range);
         requireSame(share >= 0 && share <= 1);
     }
 }

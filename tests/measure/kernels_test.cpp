@@ -130,18 +130,18 @@ private slots:
 
     void anyAcceptedDispatch_data() { addVariants(); }
     void anyAcceptedDispatch() {
-        std::array requests{DispatchRequest{Extent{12, 6, 4}, Extent{6, 3, 2}, 3, 3},
-                            DispatchRequest{Extent{250}, Extent{100}, 20, 6},
-                            DispatchRequest{Extent{1}, Extent{1}, 1, 1},
-                            DispatchRequest{Extent{64, 64, 8}, Extent{32, 2, 2}, 32, 16},
-                            DispatchRequest{Extent{192}, Extent{64}, 32, 4},
-                            DispatchRequest{Extent{16, 4, 2}, Extent{8, 2, 2}}};
+        std::array requests{DispatchSettings{Extent{12, 6, 4}, Extent{6, 3, 2}, 3, 3},
+                            DispatchSettings{Extent{250}, Extent{100}, 20, 6},
+                            DispatchSettings{Extent{1}, Extent{1}, 1, 1},
+                            DispatchSettings{Extent{64, 64, 8}, Extent{32, 2, 2}, 32, 16},
+                            DispatchSettings{Extent{192}, Extent{64}, 32, 4},
+                            DispatchSettings{Extent{16, 4, 2}, Extent{8, 2, 2}}};
         // Each variant starts at another request, since the usual run stops at the first that is accepted.
         const std::size_t place = rowPlace();
         std::ranges::rotate(requests,
                             requests.begin() + static_cast<std::ptrdiff_t>(place % requests.size()));
         std::size_t accepted = 0;
-        for (const DispatchRequest& request : requests) {
+        for (const DispatchSettings& request : requests) {
             if (accepted > 0 && !isThorough()) {
                 break;
             }

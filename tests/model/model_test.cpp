@@ -42,7 +42,7 @@ private slots:
     void refusalNamesTheLimit() {
         const DeviceInfo gpu = describedGpu();
         const auto refusal = [&](Dispatch dispatch) {
-            return dispatchRefusal(DispatchRequest::of(dispatch), gpu).value_or("none");
+            return dispatchRefusal(DispatchSettings::of(dispatch), gpu).value_or("none");
         };
         QCOMPARE(refusal({{8192}, {1024}, 32}), "none");
         VERIFY_CONTAINS(refusal({{8192, 2048, 256}, {512, 256, 128}, 64}), "limit of 1024");
@@ -54,8 +54,8 @@ private slots:
 
     void warnsOfRoundingAndOfAForeignWave() {
         const DeviceInfo gpu = describedGpu();
-        QVERIFY(dispatchWarnings(DispatchRequest::of({{1024}, {256}, 32}), &gpu).empty());
-        const auto warnings = dispatchWarnings(DispatchRequest::of({{1000}, {256}, 64}), &gpu);
+        QVERIFY(dispatchWarnings(DispatchSettings::of({{1024}, {256}, 32}), &gpu).empty());
+        const auto warnings = dispatchWarnings(DispatchSettings::of({{1000}, {256}, 64}), &gpu);
         QCOMPARE(warnings.size(), 2U);
         VERIFY_CONTAINS(warnings[0], "rounded down to 768");
         VERIFY_CONTAINS(warnings[1], "device's own wave size (32)");

@@ -134,7 +134,7 @@ private slots:
     void aKeptTuningAppliesNearItsSizeOnItsDriver() {
         const Result winner = tune(spaceOf({}), bowl).winner();
         const auto planFor = [&](std::uint64_t size, const char* driver,
-                                 const DispatchRequest& dispatch = {}) {
+                                 const DispatchSettings& dispatch = {}) {
             std::vector<Batch> batches{
                 {describedGpu(), {quickJob("reduce", "auto", ElementType::F32, size)}}};
             batches[0].device.driver = driver;

@@ -26,7 +26,7 @@ class ApplicationTest : public WindowFixture {
     QPoint placeOfLaunch(std::size_t number) {
         const TimelineScene& scene = timeline().scene();
         const TimeSpan work =
-            scene.opened->recording.activities[scene.opened->lanes.back().activities.at(number)].work;
+            scene.opened->recording.activities[scene.opened->tracks.back().activities.at(number)].work;
         return {static_cast<int>(scene.xOf(work.start + (work.length() / 2))), scene.rectOf(1).center().y()};
     }
 
@@ -41,7 +41,7 @@ private slots:
         QCOMPARE(launchesShown(), "4");
 
         const std::deque<Activity>& activities = timeline().scene().opened->recording.activities;
-        const std::vector<std::uint32_t>& onQueue = timeline().scene().opened->lanes.back().activities;
+        const std::vector<std::uint32_t>& onQueue = timeline().scene().opened->tracks.back().activities;
         window->resize(1280, 900); // The offscreen display is too small for both lanes.
         QTRY_VERIFY(timeline().isVisible() && timeline().scene().area.height() > 50);
         const TimeSpan third = activities[onQueue.at(2)].work;

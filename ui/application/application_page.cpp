@@ -266,12 +266,12 @@ void ApplicationPage::exportAs(const QString& name, const QString& filter,
 void ApplicationPage::showRecording(const std::shared_ptr<const OpenedRecording>& shown) {
     timeline_->setRecording(shown);
     views_->setCurrentIndex(1);
-    overview_->setVisible(!shown->lanes.empty());
+    overview_->setVisible(!shown->tracks.empty());
     if (!left_->isMovedByUser()) {
-        left_->setDefaultSize(0, 240 + (36 * std::clamp(static_cast<int>(shown->lanes.size()), 2, 7)));
+        left_->setDefaultSize(0, 240 + (36 * std::clamp(static_cast<int>(shown->tracks.size()), 2, 7)));
         left_->resetSizes();
     }
-    tabs_->setCurrentWidget(shown->lanes.empty() ? static_cast<QWidget*>(output_) : kernels_);
+    tabs_->setCurrentWidget(shown->tracks.empty() ? static_cast<QWidget*>(output_) : kernels_);
     followRange();
     showSelection();
 }

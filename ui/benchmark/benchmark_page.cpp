@@ -177,7 +177,7 @@ void BenchmarkPage::showRow(std::optional<std::size_t> row) {
     card.steps = workspace().commands.actionsOf({Command::Explain, Command::EditSource});
     if (result.tuning == TuningRole::Winner && result.source.empty()) {
         card.steps = workspace().commands.actionsOf({Command::Keep, Command::LoadDispatch});
-    } else if (result.request() != DispatchRequest() && !result.isFromJobFile) {
+    } else if (result.request() != DispatchSettings() && !result.isFromJobFile) {
         card.steps = workspace().commands.actionsOf({Command::Explain, Command::LoadDispatch});
     }
     card_->showCard(card);

@@ -16,7 +16,7 @@ KernelPage::KernelPage(Workspace& workspace)
       bench_(*this, *setup_, ShownRuns::Scope::Edits,
              emptyState("bar_chart", "Nothing to plot yet", "Run draws each edit here, beside the original.",
                         {})),
-      verdict_({*this, kernel_, *setup_, *editor_, bench_, history_}, race_,
+      verdict_({*this, kernel_, *setup_, *editor_, bench_, history_}, comparison_,
                localAction(*this, "runOriginal", "compare_arrows", "Compare with the original",
                            [this] { runOriginal(); })),
       exercise_(new ExercisePanel(*this, kernel_)),
@@ -98,7 +98,7 @@ void KernelPage::offerCommands() {
         Command::Tune,
         [this] {
             underWay_ = editor_->text();
-            race_.expectRun(setup_->options());
+            comparison_.expectRun(setup_->options());
             bench_.tune({history_.nameFor(underWay_.source, true), openedName_}, bar_->budget());
         },
         [this] { return bench_.canStart(); });
@@ -146,7 +146,7 @@ void KernelPage::connectRuns() {
             });
     connect(&bench_.runner, &RunController::finished, this, &KernelPage::runIfWanted, Qt::QueuedConnection);
     connect(&bench_.runner, &RunController::finished, this,
-            [this] { runsAgain_ ? void() : race_.followUp(); });
+            [this] { runsAgain_ ? void() : comparison_.followUp(); });
     connect(editor_, &EditorPanel::listingEnded, this, &KernelPage::runIfWanted);
     connect(&workspace().results, &ResultsModel::cleared, this, [this] {
         history_.forgetRuns();
@@ -276,7 +276,7 @@ void KernelPage::runIfWanted() {
 
 void KernelPage::start(const RunOptions& options, const KernelText& text) {
     underWay_ = text;
-    race_.expectRun(options);
+    comparison_.expectRun(options);
     bench_.start({history_.nameFor(text.source, false), openedName_}, options);
 }
 

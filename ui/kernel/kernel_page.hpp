@@ -54,7 +54,7 @@ private:
     SetupPanel* setup_;
     EditorPanel* editor_;
     Workbench bench_;
-    EditRace race_{*this, bench_};
+    EditComparison comparison_{*this, bench_};
     KernelVerdict verdict_;
     KernelLines lines_{{*this, kernel_, *setup_, *editor_, bench_, history_}};
     ExercisePanel* exercise_;

@@ -5,8 +5,8 @@
 
 namespace kernelscope {
 
-KernelVerdict::KernelVerdict(Parts parts, const EditRace& race, QAction* runOriginal)
-    : parts_(parts), race_(race), runOriginal_(runOriginal),
+KernelVerdict::KernelVerdict(Parts parts, const EditComparison& comparison, QAction* runOriginal)
+    : parts_(parts), comparison_(comparison), runOriginal_(runOriginal),
       showJob_(
           localAction(*this, "showJob", "list_alt", "See the job", [this] { parts_.editor.showForm(); })),
       chooseReference_(localAction(*this, "chooseReference", "fact_check", "Add a check",
@@ -141,8 +141,8 @@ QList<QAction*> KernelVerdict::stepsAfter(std::size_t row) const {
     }
     if (const auto change = parts_.bench.runs.changeOf(row);
         result.status == Status::Passed && change &&
-        (!change->isPaired || change->kind == ChangeKind::TooNoisy) && race_.canRace(row)) {
-        return {race_.action, explain};
+        (!change->isPaired || change->kind == ChangeKind::TooNoisy) && comparison_.canCompare(row)) {
+        return {comparison_.action, explain};
     }
     if (result.status != Status::Unchecked) {
         return {explain, workspace.commands[Command::Tune]};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/edit_race.hpp"
+#include "kernel/edit_comparison.hpp"
 #include "kernel/editor_panel.hpp"
 #include "results/workbench.hpp"
 
@@ -20,7 +20,7 @@ public:
     };
 
     /// `runOriginal` is offered if an edit has nothing to be compared with.
-    KernelVerdict(Parts parts, const EditRace& race, QAction* runOriginal);
+    KernelVerdict(Parts parts, const EditComparison& comparison, QAction* runOriginal);
 
     ResultCard* const card = new ResultCard;
 
@@ -37,7 +37,7 @@ private:
     [[nodiscard]] QList<QAction*> stepsAfter(std::size_t row) const;
 
     Parts parts_;
-    const EditRace& race_;
+    const EditComparison& comparison_;
     QAction* runOriginal_;
     QAction* showJob_;
     QAction* chooseReference_;

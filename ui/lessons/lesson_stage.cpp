@@ -67,8 +67,8 @@ void LessonStage::showStep(const LessonStep& step, const StepOutcome* live, cons
                row->wave) {
         const Dispatch dispatch{row->grid().value_or(Extent()), row->group().value_or(Extent()),
                                 row->wave.value_or(1)};
-        dispatch_->setDispatch(dispatchError(DispatchRequest::of(dispatch)) ? std::nullopt
-                                                                            : std::optional(dispatch));
+        dispatch_->setDispatch(dispatchError(DispatchSettings::of(dispatch)) ? std::nullopt
+                                                                             : std::optional(dispatch));
         setCurrentWidget(dispatch_);
     } else if (step.display == Display::Frames || step.display == Display::Additions) {
         frames_->setFrames(outcome.frames,

@@ -2,13 +2,13 @@
 
 #include "inspect/check_jobs.hpp"
 #include "models/background.hpp"
+#include "paired/run_campaign.hpp"
 #include "runs/input_files.hpp"
 #include "runs/sweep_builder.hpp"
 #include "search/candidates.hpp"
 #include "search/tunings_file.hpp"
 #include "style/plain_text.hpp"
 #include "style/words.hpp"
-#include "turns/run_campaign.hpp"
 
 #include <QDir>
 
@@ -112,7 +112,7 @@ void RunController::tune(const Order& order, const std::string& budget) {
     });
 }
 
-void RunController::compare(const QString& status, const std::function<DuelsOnDevice()>& makeDuel,
+void RunController::compare(const QString& status, const std::function<JobPairsOnDevice()>& makeDuel,
                             VersusRules rules) {
     if (isRunning()) {
         return;
@@ -120,9 +120,9 @@ void RunController::compare(const QString& status, const std::function<DuelsOnDe
     preparation_ = new QObject(this);
     preparation_->setObjectName(comparisonName);
     emit progressed(0, 0, status);
-    const auto race = [this, rules](const DuelsOnDevice& duels) {
+    const auto race = [this, rules](const JobPairsOnDevice& pairs) {
         std::exchange(preparation_, nullptr)->deleteLater();
-        versus_ = std::make_shared<VersusCampaign>(std::vector{duels}, rules);
+        versus_ = std::make_shared<VersusCampaign>(std::vector{pairs}, rules);
         queue_.start(versus_);
     };
     // If a file has gone since the two runs, they stay compared as they are.

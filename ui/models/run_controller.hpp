@@ -3,11 +3,11 @@
 #include "analysis/tally.hpp"
 #include "inspect/checker.hpp"
 #include "models/results_model.hpp"
+#include "paired/versus_campaign.hpp"
 #include "runs/run_options.hpp"
 #include "runs/run_outputs.hpp"
 #include "search/size_comparison.hpp"
 #include "search/tuning_campaign.hpp"
-#include "turns/versus_campaign.hpp"
 #include "workers/device_surveyor.hpp"
 
 #include <QElapsedTimer>
@@ -34,7 +34,7 @@ public:
     /// An empty `budget` means the default.
     void tune(const Order& order, const std::string& budget);
     /// Races two jobs that have passed. `makeDuel` runs in the background, and may return no duel at all.
-    void compare(const QString& status, const std::function<DuelsOnDevice()>& makeDuel, VersusRules rules);
+    void compare(const QString& status, const std::function<JobPairsOnDevice()>& makeDuel, VersusRules rules);
     /// Ends a comparison soon, and if possible without losing the worker.
     void cutComparisonShort();
     void survey(const RunOptions& options, const std::vector<DeviceInfo>& devices);

@@ -29,7 +29,7 @@ std::vector<Rung> rungsBeside(std::size_t latestRow, std::span<const std::size_t
             const Result& each = results.rows()[index];
             return each.variant == variant.name && each.status != Status::Unsupported &&
                    results.series().deviceOf(index) == results.series().deviceOf(latestRow) &&
-                   areRungsOfOneLadder(each, latest);
+                   areStepsOfOneLadder(each, latest);
         });
         if (row != candidates.end()) {
             rungs.push_back({&variant, *row});

@@ -40,7 +40,7 @@ FacetNumbering::Facets choicesOf(const Result& row, std::size_t parameterCount) 
     const auto named = [](const char* name, const std::string& value) {
         return value.empty() ? "" : name + value;
     };
-    const DispatchRequest asked = row.request();
+    const DispatchSettings asked = row.request();
     FacetNumbering::Facets facets{"",
                                   row.variant,
                                   named("group ", formatExtent(row.group())),

@@ -28,7 +28,7 @@ std::deque<Result> searchOf(const Result& row, const std::deque<Result>& rows) {
 
 bool canBeKept(const Result& row) {
     return hasDispatch(row) && row.status == Status::Passed && row.source.empty() &&
-           row.request() != DispatchRequest();
+           row.request() != DispatchSettings();
 }
 
 bool hasSource(const Result& row) {

@@ -39,11 +39,11 @@ QString verdictLine(Tone tone, const QString& symbol, const QString& text, const
         .arg(toneColour(tone, palette).name(), symbol, text.toHtmlEscaped());
 }
 
-QString verdictOf(const DeviceInfo& device, const std::vector<DispatchRequest>& dispatches,
+QString verdictOf(const DeviceInfo& device, const std::vector<DispatchSettings>& dispatches,
                   const QPalette& palette) {
     std::vector<std::string> refusals;
     std::vector<std::string> warnings;
-    for (const DispatchRequest& dispatch : dispatches) {
+    for (const DispatchSettings& dispatch : dispatches) {
         const auto error = dispatchError(dispatch);
         if (const auto refusal = error ? error : dispatchRefusal(dispatch, device)) {
             refusals.push_back(*refusal);
@@ -68,11 +68,11 @@ QString verdictOf(const DeviceInfo& device, const std::vector<DispatchRequest>& 
     return lines;
 }
 
-QString launchOf(const std::vector<DispatchRequest>& dispatches) {
+QString launchOf(const std::vector<DispatchSettings>& dispatches) {
     if (dispatches.size() > 1) {
         return QString("a sweep of %1 dispatches").arg(dispatches.size());
     }
-    const DispatchRequest& only = dispatches.front();
+    const DispatchSettings& only = dispatches.front();
     if (only.grid && only.group) {
         return cudaLaunch({*only.grid, *only.group});
     }
@@ -171,7 +171,7 @@ void DispatchEditor::open(const QString& path) {
     const std::string text = readTextFile(path.toStdString(), maxDispatchFileBytes);
     inFile(path.toStdString(), [&] {
         // Reject only an incomplete file. One with invalid values opens, so that it can be fixed here.
-        if (const DispatchRequest values = parseDispatchDraft(text).values;
+        if (const DispatchSettings values = parseDispatchDraft(text).values;
             !values.grid || !values.group || !values.wave) {
             parseDispatchFile(text);
         }
@@ -229,7 +229,7 @@ void DispatchEditor::textChanged() {
     emit changed();
 }
 
-std::vector<DispatchRequest> DispatchEditor::dispatches() const {
+std::vector<DispatchSettings> DispatchEditor::dispatches() const {
     if (textError_) {
         throw InputError("{}", *textError_);
     }
@@ -240,7 +240,7 @@ std::vector<DispatchRequest> DispatchEditor::dispatches() const {
 
 void DispatchEditor::review() {
     try {
-        const std::vector<DispatchRequest> all = dispatches();
+        const std::vector<DispatchSettings> all = dispatches();
         QString lines;
         for (const DeviceInfo& device : devices_) {
             lines += device.isHost

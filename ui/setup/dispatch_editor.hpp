@@ -47,7 +47,7 @@ private:
     void fieldsChanged();
     void textChanged();
     void review();
-    [[nodiscard]] std::vector<DispatchRequest> dispatches() const;
+    [[nodiscard]] std::vector<DispatchSettings> dispatches() const;
 
     QLineEdit* grid_;
     QLineEdit* group_;

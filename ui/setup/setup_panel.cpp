@@ -78,7 +78,7 @@ Dispatch SetupPanel::firstDispatch() const {
     cut(sweep.cases, sweep.types, sweep.grids, sweep.groups, sweep.waves, sweep.items);
     const std::optional<DeviceInfo> device = devices_.firstOpenclDevice();
     // A grid and a work-group size are enough for the picture, even if no device could launch them.
-    if (const DispatchRequest fixed = expandDispatches(sweep).front();
+    if (const DispatchSettings fixed = expandDispatches(sweep).front();
         fixed.grid && fixed.group && !dispatchError(fixed)) {
         const std::uint64_t own = device && device->waveSize > 0 ? device->waveSize : 32;
         return {fixed.grid.value_or(Extent()), fixed.group.value_or(Extent()), fixed.wave.value_or(own)};

@@ -13,7 +13,7 @@ std::shared_ptr<const OpenedRecording> OpenedRecording::of(Recording recording) 
     auto opened = std::make_shared<OpenedRecording>(OpenedRecording{std::move(recording)});
     opened->whole = timeUseOf(opened->recording);
     opened->findings = findingsOf(opened->recording);
-    opened->lanes = lanesOf(opened->recording);
+    opened->tracks = tracksOf(opened->recording);
     return opened;
 }
 

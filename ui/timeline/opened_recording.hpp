@@ -1,8 +1,8 @@
 #pragma once
 
-#include "recording/lanes.hpp"
 #include "recording/program_findings.hpp"
 #include "recording/time_use.hpp"
+#include "recording/tracks.hpp"
 
 #include <QColor>
 #include <QPalette>
@@ -14,7 +14,7 @@ namespace kernelscope {
 /// A recording, with all that takes too long to work out while the window waits.
 struct OpenedRecording {
     Recording recording;
-    std::vector<Lane> lanes;
+    std::vector<Track> tracks;
     TimeUse whole;
     std::vector<ProgramFinding> findings;
 

@@ -7,7 +7,7 @@
 namespace kernelscope {
 namespace {
 
-QColor colourOfActivity(const Activity& activity, const Lane& lane, const QPalette& palette) {
+QColor colourOfActivity(const Activity& activity, const Track& track, const QPalette& palette) {
     using enum ksr::Kind;
     if (activity.kind == Failure) {
         return toneColour(Tone::Bad, palette);
@@ -15,7 +15,7 @@ QColor colourOfActivity(const Activity& activity, const Lane& lane, const QPalet
     if (activity.kind == Allocation) {
         return toneColour(Tone::Neutral, palette);
     }
-    if (activity.kind == Wait || (activity.blocks && !lane.isQueue)) {
+    if (activity.kind == Wait || (activity.blocks && !track.isQueue)) {
         return colourOf(TimeUse::Waiting, palette);
     }
     return colourOf(activity.kind == Launch  ? TimeUse::Kernels
@@ -31,22 +31,22 @@ public:
 
     void paint() {
         paintRuler();
-        const std::vector<Lane>& lanes = scene_.opened->lanes;
-        for (auto index = static_cast<std::size_t>(scene_.firstLane);
-             index < lanes.size() && scene_.rectOf(index).top() < scene_.area.bottom(); ++index) {
+        const std::vector<Track>& tracks = scene_.opened->tracks;
+        for (auto index = static_cast<std::size_t>(scene_.firstTrack);
+             index < tracks.size() && scene_.rectOf(index).top() < scene_.area.bottom(); ++index) {
             const QRect place = scene_.rectOf(index);
             painter_.setClipping(false);
             painter_.setPen(palette_.color(QPalette::Text));
             painter_.drawText(QRect(0, place.top(), place.left(), place.height()), Qt::AlignVCenter,
-                              painter_.fontMetrics().elidedText(!scene_.isExhibit ? qt(lanes[index].title)
-                                                                : lanes[index].isQueue ? "device"
-                                                                                       : "host",
+                              painter_.fontMetrics().elidedText(!scene_.isExhibit ? qt(tracks[index].title)
+                                                                : tracks[index].isQueue ? "device"
+                                                                                        : "host",
                                                                 Qt::ElideRight,
                                                                 place.left() - space::normal));
             painter_.setClipRect(scene_.area);
             painter_.fillRect(place,
                               tinted(palette_.color(QPalette::Base), palette_.color(QPalette::Text), 0.05F));
-            paintLane(lanes[index], place);
+            paintTrack(tracks[index], place);
         }
         if (scene_.range) {
             QColor wash = accentColour(palette_);
@@ -99,39 +99,39 @@ private:
     }
 
     // Each step covers at least a pixel, so the time to draw does not depend on the number of activities.
-    void paintLane(const Lane& lane, const QRect& place) {
+    void paintTrack(const Track& track, const QRect& place) {
         for (double x = place.left(); x <= place.right();) {
             const TimeSpan pixel{scene_.timeAt(x), scene_.timeAt(x + 1)};
-            const std::size_t next = lane.firstFrom(pixel.start);
-            if (next == lane.activities.size()) {
+            const std::size_t next = track.firstFrom(pixel.start);
+            if (next == track.activities.size()) {
                 return;
             }
-            const Activity& first = recording_.activities[lane.activities[next]];
-            if (const double start = std::floor(scene_.xOf(lane.spanOf(first).start)); start > x) {
+            const Activity& first = recording_.activities[track.activities[next]];
+            if (const double start = std::floor(scene_.xOf(track.spanOf(first).start)); start > x) {
                 x = start;
                 continue;
             }
-            const QRectF box = boxOf(lane.spanOf(first), place);
+            const QRectF box = boxOf(track.spanOf(first), place);
             if (box.width() >= 3 && box.right() >= x + 1) {
-                paintBox(first, lane, box.intersected(place));
+                paintBox(first, track, box.intersected(place));
                 x = std::max(std::ceil(box.right()), x + 1);
                 continue;
             }
             // Where many share a pixel, its height shows how busy the lane is.
-            const double height = place.height() * (0.25 + (0.75 * lane.busyShare(recording_, pixel)));
+            const double height = place.height() * (0.25 + (0.75 * track.busyShare(recording_, pixel)));
             painter_.fillRect(QRectF(x, place.top() + place.height() - height, 1, height),
-                              colourOfActivity(first, lane, palette_));
+                              colourOfActivity(first, track, palette_));
             ++x;
         }
     }
 
-    void paintBox(const Activity& activity, const Lane& lane, const QRectF& box) {
-        const QColor colour = colourOfActivity(activity, lane, palette_);
+    void paintBox(const Activity& activity, const Track& track, const QRectF& box) {
+        const QColor colour = colourOfActivity(activity, track, palette_);
         painter_.fillRect(box.adjusted(0, 0, -1, 0), colour);
         if (box.width() > 30) {
-            const char* verb = lane.isQueue || !activity.isCommand() ? ""
-                               : activity.blocks                     ? "wait for "
-                                                                     : "enqueue ";
+            const char* verb = track.isQueue || !activity.isCommand() ? ""
+                               : activity.blocks                      ? "wait for "
+                                                                      : "enqueue ";
             const QString title = verb + qt(recording_.titleOf(activity));
             painter_.setPen(inkOn(colour));
             painter_.drawText(box.adjusted(space::tight, 0, 0, 0), Qt::AlignVCenter,
@@ -146,12 +146,12 @@ private:
         painter_.setRenderHint(QPainter::Antialiasing);
         painter_.setPen(QPen(palette_.color(QPalette::Text), 2));
         painter_.setBrush(Qt::NoBrush);
-        for (std::size_t index = 0; const Lane& lane : scene_.opened->lanes) {
-            if (lane.isQueue ? activity.isTimed && lane.owner == activity.queue
-                             : lane.owner == activity.thread) {
-                const QRectF box = boxOf(lane.spanOf(activity), scene_.rectOf(index));
+        for (std::size_t index = 0; const Track& track : scene_.opened->tracks) {
+            if (track.isQueue ? activity.isTimed && track.owner == activity.queue
+                              : track.owner == activity.thread) {
+                const QRectF box = boxOf(track.spanOf(activity), scene_.rectOf(index));
                 painter_.drawRect(box);
-                ends.append(lane.isQueue ? box.topLeft() : box.bottomLeft());
+                ends.append(track.isQueue ? box.topLeft() : box.bottomLeft());
             }
             ++index;
         }
@@ -175,23 +175,23 @@ std::int64_t TimelineScene::timeAt(double x) const {
     return view.start + std::llround((x - area.left()) * static_cast<double>(view.length()) / area.width());
 }
 
-QRect TimelineScene::rectOf(std::size_t lane) const {
-    return {area.left(), area.top() + ((static_cast<int>(lane) - firstLane) * laneHeight), area.width(),
-            laneHeight - space::normal};
+QRect TimelineScene::rectOf(std::size_t track) const {
+    return {area.left(), area.top() + ((static_cast<int>(track) - firstTrack) * trackHeight), area.width(),
+            trackHeight - space::normal};
 }
 
 std::optional<std::size_t> TimelineScene::activityAt(const QPoint& point) const {
-    const int line = firstLane + ((point.y() - area.top()) / laneHeight);
-    if (!area.contains(point) || std::cmp_greater_equal(line, opened->lanes.size())) {
+    const int line = firstTrack + ((point.y() - area.top()) / trackHeight);
+    if (!area.contains(point) || std::cmp_greater_equal(line, opened->tracks.size())) {
         return std::nullopt;
     }
-    const Lane& lane = opened->lanes[static_cast<std::size_t>(line)];
+    const Track& track = opened->tracks[static_cast<std::size_t>(line)];
     for (const int reach : {0, 3}) {
-        const std::size_t next = lane.firstFrom(timeAt(point.x() - reach));
-        if (next < lane.activities.size() &&
-            lane.spanOf(opened->recording.activities[lane.activities[next]]).start <=
+        const std::size_t next = track.firstFrom(timeAt(point.x() - reach));
+        if (next < track.activities.size() &&
+            track.spanOf(opened->recording.activities[track.activities[next]]).start <=
                 timeAt(point.x() + reach + 1)) {
-            return lane.activities[next];
+            return track.activities[next];
         }
     }
     return std::nullopt;

@@ -12,14 +12,14 @@ struct TimelineScene {
     TimeSpan view;
     std::optional<TimeSpan> range;
     std::optional<std::size_t> selected;
-    int firstLane = 0;
+    int firstTrack = 0;
     QRect area; ///< Holds the lanes, without their titles and the ruler.
-    int laneHeight = 1;
+    int trackHeight = 1;
     bool isExhibit = false;
 
     [[nodiscard]] double xOf(std::int64_t time) const;
     [[nodiscard]] std::int64_t timeAt(double x) const;
-    [[nodiscard]] QRect rectOf(std::size_t lane) const;
+    [[nodiscard]] QRect rectOf(std::size_t track) const;
     /// The activity under a point, or else within a few pixels of it.
     [[nodiscard]] std::optional<std::size_t> activityAt(const QPoint& point) const;
 };

@@ -48,21 +48,21 @@ std::int64_t TimelineView::wallNs() const {
 }
 
 QSize TimelineView::minimumSizeHint() const {
-    return {200, scene_.area.top() + (2 * scene_.laneHeight) + horizontalScrollBar()->sizeHint().height()};
+    return {200, scene_.area.top() + (2 * scene_.trackHeight) + horizontalScrollBar()->sizeHint().height()};
 }
 
 void TimelineView::arrange() {
     const int line = fontMetrics().height();
-    scene_.laneHeight = 2 * line + space::normal;
+    scene_.trackHeight = 2 * line + space::normal;
     scene_.area = viewport()->rect().adjusted((scene_.isExhibit ? 4 : 11) * line, line + space::tight, 0, 0);
-    if (const auto lanes = static_cast<int>(scene_.opened->lanes.size()); scene_.isExhibit && lanes > 0) {
-        scene_.laneHeight = std::clamp(scene_.area.height() / lanes, line, 9 * line);
+    if (const auto tracks = static_cast<int>(scene_.opened->tracks.size()); scene_.isExhibit && tracks > 0) {
+        scene_.trackHeight = std::clamp(scene_.area.height() / tracks, line, 9 * line);
     }
     scene_.area.setWidth(std::max(scene_.area.width(), 1));
-    verticalScrollBar()->setRange(0, std::max(static_cast<int>(scene_.opened->lanes.size()) -
-                                                  (scene_.area.height() / scene_.laneHeight),
+    verticalScrollBar()->setRange(0, std::max(static_cast<int>(scene_.opened->tracks.size()) -
+                                                  (scene_.area.height() / scene_.trackHeight),
                                               0));
-    scene_.firstLane = verticalScrollBar()->value();
+    scene_.firstTrack = verticalScrollBar()->value();
 
     const auto steps = [this](std::int64_t time) {
         return static_cast<int>(static_cast<double>(time) / static_cast<double>(wallNs()) * scrollSteps);

@@ -1,7 +1,7 @@
-#include "turns/versus_campaign.hpp"
+#include "paired/versus_campaign.hpp"
 
-#include "turns/baseline.hpp"
-#include "turns/pooling.hpp"
+#include "paired/baseline_answer.hpp"
+#include "paired/pooling.hpp"
 
 #include <cmath>
 
@@ -22,12 +22,12 @@ bool isSettled(const Change& change, double thresholdPercent) {
     return change.kind != ChangeKind::TooNoisy && width <= std::max(2 * thresholdPercent / 100, size / 2);
 }
 
-bool isTimedSide(const std::shared_ptr<Duel::Side>& side) {
+bool isTimedSide(const std::shared_ptr<JobPair::Side>& side) {
     return side && isMeasured(side->row.status);
 }
 
 /// Whether both have passed a check that cannot have given them different answers.
-bool haveOneReference(const Duel::Side& before, const Duel::Side& after) {
+bool haveOneReference(const JobPair::Side& before, const JobPair::Side& after) {
     if (before.job.isBuiltIn()) {
         return true;
     }
@@ -42,14 +42,14 @@ bool haveOneReference(const Duel::Side& before, const Duel::Side& after) {
 
 } // namespace
 
-std::optional<Job> VersusCampaign::comparisonOfAnswers(const Duel& duel) {
-    if (haveOneReference(*duel.before, *duel.after)) {
+std::optional<Job> VersusCampaign::comparisonOfAnswers(const JobPair& pair) {
+    if (haveOneReference(*pair.before, *pair.after)) {
         return std::nullopt;
     }
-    const auto workload = withBaseline(duel.after->job.user(), duel.before->job.user());
+    const auto workload = withBaseline(pair.after->job.user(), pair.before->job.user());
     if (!workload) {
-        if (!duel.after->job.user().program->pythonCheck) {
-            duel.after->row.addNote(
+        if (!pair.after->job.user().program->pythonCheck) {
+            pair.after->row.addNote(
                 "the two sides have different buffers, so their outputs were not compared");
         }
         return std::nullopt;
@@ -57,20 +57,20 @@ std::optional<Job> VersusCampaign::comparisonOfAnswers(const Duel& duel) {
     return Job{.workload = *workload,
                .method = {.cache = CacheState::Warm,
                           .samples = 1,
-                          .timeoutSeconds = duel.after->job.method.timeoutSeconds}};
+                          .timeoutSeconds = pair.after->job.method.timeoutSeconds}};
 }
 
-VersusCampaign::VersusCampaign(std::vector<DuelsOnDevice> batches, VersusRules rules)
+VersusCampaign::VersusCampaign(std::vector<JobPairsOnDevice> batches, VersusRules rules)
     : batches_(std::move(batches)), rules_(rules) {
-    for (DuelsOnDevice& batch : batches_) {
-        for (Duel& duel : batch.duels) {
-            standings_.push_back({&batch.device, &duel});
+    for (JobPairsOnDevice& batch : batches_) {
+        for (JobPair& pair : batch.pairs) {
+            standings_.push_back({&batch.device, &pair});
         }
     }
 }
 
-Duel::Side* VersusCampaign::Standing::newcomer() const {
-    for (Duel::Side* side : {duel->before.get(), duel->after.get()}) {
+JobPair::Side* VersusCampaign::Standing::newcomer() const {
+    for (JobPair::Side* side : {pair->before.get(), pair->after.get()}) {
         if (side != nullptr && !side->isValidated) {
             return side;
         }
@@ -93,23 +93,23 @@ std::optional<Campaign::Assignment> VersusCampaign::next(const Route& machine) {
         return std::nullopt;
     }
     Standing& standing = *share.waiting.front();
-    if (const Duel::Side* side = standing.newcomer()) {
+    if (const JobPair::Side* side = standing.newcomer()) {
         return Assignment{standing.device, side->job};
     }
     if (!standing.hasSameAnswer) {
-        if (auto comparison = comparisonOfAnswers(*standing.duel)) {
+        if (auto comparison = comparisonOfAnswers(*standing.pair)) {
             return Assignment{standing.device, std::move(*comparison)};
         }
         standing.hasSameAnswer = true;
     }
-    const auto& [before, after] = *standing.duel;
+    const auto& [before, after] = *standing.pair;
     Job race = after->job;
-    race.purpose = Purpose::Race;
+    race.purpose = Purpose::PairedRun;
     // The order is AB BA in one round and BA AB in the next, so that neither side always opens a new worker.
-    race.rival = {
+    race.baseline = {
         .workload = before->job.workload,
         .goesFirst = (standing.raceRatios.size() + standing.rounds()) % 2 == 1,
-        .length = {.seconds = std::clamp(rules_.seconds / racesInTheBudget, RaceLength().seconds, 1.0),
+        .length = {.seconds = std::clamp(rules_.seconds / racesInTheBudget, PairedRunLength().seconds, 1.0),
                    .precision = rules_.thresholdPercent / 100 / 2}};
     share.since = std::chrono::steady_clock::now();
     return Assignment{.device = standing.device,
@@ -121,48 +121,48 @@ std::vector<Result> VersusCampaign::digest(const Route& machine, Result row) {
     Share& share = shares_.at(machine);
     Standing& standing = *share.waiting.front();
     bool keepsItsTurn = true;
-    if (Duel::Side* side = standing.newcomer()) {
+    if (JobPair::Side* side = standing.newcomer()) {
         side->row = row;
         side->isValidated = true;
         standing.isOver = standing.newcomer() == nullptr &&
-                          !(isTimedSide(standing.duel->before) && isTimedSide(standing.duel->after));
+                          !(isTimedSide(standing.pair->before) && isTimedSide(standing.pair->after));
     } else if (!standing.hasSameAnswer) {
         if (!isFailure(row.status)) {
             standing.hasSameAnswer = true;
             return {};
         }
         standing.isOver = true;
-        standing.duel->after->row.fail(row.status, row.message);
-    } else if (row.turns) {
+        standing.pair->after->row.fail(row.status, row.message);
+    } else if (row.pairedTimes) {
         standing.spent += std::chrono::steady_clock::now() - share.since;
-        record(standing, *row.turns, row);
+        record(standing, *row.pairedTimes, row);
         keepsItsTurn = standing.raceRatios.size() % 2 == 1;
     } else {
         row.message.insert(0, "while the two sides took turns, ");
         standing.isOver = true;
         // Two jobs that do not fit in memory together are judged by their own runs.
         if (isFailure(row.status)) {
-            standing.duel->after->row.fail(row.status, row.message);
+            standing.pair->after->row.fail(row.status, row.message);
         }
     }
     if (standing.isOver || !keepsItsTurn) {
         share.waiting.pop_front();
     }
-    return row.turns ? std::vector<Result>() : std::vector{row};
+    return row.pairedTimes ? std::vector<Result>() : std::vector{row};
 }
 
-void VersusCampaign::record(Standing& standing, const Turns& turns, const Result& race) const {
-    standing.turns.append(turns);
-    standing.raceRatios.push_back(1 / turns.speedUp().value);
+void VersusCampaign::record(Standing& standing, const PairedTimes& pairedTimes, const Result& race) const {
+    standing.pairedTimes.append(pairedTimes);
+    standing.raceRatios.push_back(1 / pairedTimes.speedUp().value);
     if (standing.raceRatios.size() % 2 == 1) {
         return;
     }
     // The new time follows from the old one and the change, so that the three figures of a line agree.
-    Result& before = standing.duel->before->row;
-    Result& after = standing.duel->after->row;
+    Result& before = standing.pair->before->row;
+    Result& after = standing.pair->after->row;
     after.throttling = race.throttling.empty() ? after.throttling : race.throttling;
     after.otherProcesses = std::max(after.otherProcesses, race.otherProcesses);
-    const double beforeUs = summarise(standing.turns.rivalUs).median;
+    const double beforeUs = summarise(standing.pairedTimes.baselineUs).median;
     before.medianUs = beforeUs;
     const Change change = changeOf(standing);
     after.medianUs = beforeUs * (1 + (change.percent.value_or(0) / 100));
@@ -172,9 +172,9 @@ void VersusCampaign::record(Standing& standing, const Turns& turns, const Result
 }
 
 Change VersusCampaign::changeOf(const Standing& standing) const {
-    const auto rowOf = [](const std::shared_ptr<Duel::Side>& side) { return side ? &side->row : nullptr; };
-    const Result* before = rowOf(standing.duel->before);
-    const Result* after = rowOf(standing.duel->after);
+    const auto rowOf = [](const std::shared_ptr<JobPair::Side>& side) { return side ? &side->row : nullptr; };
+    const Result* before = rowOf(standing.pair->before);
+    const Result* after = rowOf(standing.pair->after);
     if (after != nullptr && isFailure(after->status)) {
         return {before, after, ChangeKind::NowFails};
     }

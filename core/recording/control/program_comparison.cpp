@@ -1,4 +1,4 @@
-#include "recording/control/program_trial.hpp"
+#include "recording/control/program_comparison.hpp"
 
 #include "recording/control/busy_launches.hpp"
 #include "recording/recording_reader.hpp"
@@ -16,8 +16,8 @@ using namespace std::chrono_literals;
 constexpr double smallestGain = 1.03;
 
 /// Calls `run` for both sides of each round, and swaps their order from one round to the next.
-void takeTurns(std::size_t fewest, std::size_t most, std::chrono::seconds patience,
-               const std::function<void(bool isWith)>& run) {
+void samplePairs(std::size_t fewest, std::size_t most, std::chrono::seconds patience,
+                 const std::function<void(bool isWith)>& run) {
     const QDeadlineTimer deadline(patience);
     for (std::size_t round = 0; round < fewest || (round < most && !deadline.hasExpired()); ++round) {
         run(round % 2 == 1);
@@ -33,22 +33,23 @@ void requireUninterrupted(const ProgramEnd& end) {
 
 } // namespace
 
-ProgramTrial::ProgramTrial(ProgramStart program, const std::string& folder) : program_(std::move(program)) {
+ProgramComparison::ProgramComparison(ProgramStart program, const std::string& folder)
+    : program_(std::move(program)) {
     program_.outputFile = folder + "/output";
 }
 
-std::unique_ptr<RecordedRun> ProgramTrial::record(RecordedRun::Setup setup) const {
+std::unique_ptr<RecordedRun> ProgramComparison::record(RecordedRun::Setup setup) const {
     setup.program = program_;
     auto run = std::make_unique<RecordedRun>(setup);
     requireUninterrupted(run->end());
     return run;
 }
 
-std::vector<ProgramTrial::KernelGain>
-ProgramTrial::kernelGains(const std::vector<Override>& overrides) const {
+std::vector<ProgramComparison::KernelGain>
+ProgramComparison::kernelGains(const std::vector<Override>& overrides) const {
     std::ignore = record({.overrides = overrides}); // Some drivers compile a kernel anew for each group.
     std::vector<std::array<std::vector<double>, 2>> times(overrides.size());
-    takeTurns(3, 5, 20s, [&](bool isWith) {
+    samplePairs(3, 5, 20s, [&](bool isWith) {
         const Recording recording = readRecording(
             record({.overrides = isWith ? overrides : std::vector<Override>()})->recordingPath());
         for (std::size_t index = 0; index < overrides.size(); ++index) {
@@ -64,7 +65,8 @@ ProgramTrial::kernelGains(const std::vector<Override>& overrides) const {
     return gains;
 }
 
-std::pair<double, std::string> ProgramTrial::timeAndOutcome(const std::vector<Override>& overrides) const {
+std::pair<double, std::string>
+ProgramComparison::timeAndOutcome(const std::vector<Override>& overrides) const {
     const std::uint64_t startNs = ksr::clockNs();
     const ProgramEnd end = overrides.empty() ? runPlainly(program_)
                                              : record({.recordsCalls = false, .overrides = overrides})->end();
@@ -78,10 +80,10 @@ std::pair<double, std::string> ProgramTrial::timeAndOutcome(const std::vector<Ov
     return {microseconds, fmt::format("{} {} {}", end.exitCode, end.signal, hash.result().toStdString())};
 }
 
-ProgramTrial::WallGain ProgramTrial::wallGain(const std::vector<Override>& overrides) const {
+ProgramComparison::WallGain ProgramComparison::wallGain(const std::vector<Override>& overrides) const {
     std::array<std::vector<double>, 2> times;
     std::array<std::set<std::string>, 2> outcomes;
-    takeTurns(3, 12, 40s, [&](bool isWith) {
+    samplePairs(3, 12, 40s, [&](bool isWith) {
         const auto [time, outcome] = timeAndOutcome(isWith ? overrides : std::vector<Override>());
         times.at(isWith ? 1 : 0).push_back(time);
         outcomes.at(isWith ? 1 : 0).insert(outcome);

@@ -6,7 +6,7 @@ namespace kernelscope {
 
 /// One line of a timeline: the calls of a thread, or the work of a queue. It answers for any span by a binary
 /// search, so drawing it takes the same time for a million launches as for a thousand.
-struct Lane {
+struct Track {
     std::string title;
     std::uint32_t process = 0;
     bool isQueue = false;
@@ -27,6 +27,6 @@ struct Lane {
 };
 
 /// By process, with its threads before its queues. Lanes without activities are left out.
-std::vector<Lane> lanesOf(const Recording& recording);
+std::vector<Track> tracksOf(const Recording& recording);
 
 } // namespace kernelscope

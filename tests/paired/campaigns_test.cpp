@@ -2,9 +2,9 @@
 
 #include "analysis/ladder.hpp"
 #include "classroom/until_a_failure.hpp"
+#include "paired/job_pairs.hpp"
+#include "paired/run_campaign.hpp"
 #include "support/support.hpp"
-#include "turns/duels.hpp"
-#include "turns/run_campaign.hpp"
 
 using namespace kernelscope;
 using namespace kernelscope::test;
@@ -20,9 +20,10 @@ Result rowTaking(const Campaign::Assignment& task, double microseconds) {
     return row;
 }
 
-Result raceTaking(std::vector<double> ownUs, std::vector<double> rivalUs) {
+Result pairedRunTaking(std::vector<double> candidateUs, std::vector<double> baselineUs) {
     return {.status = Status::Unchecked,
-            .turns = std::make_shared<Turns>(Turns{std::move(ownUs), std::move(rivalUs)})};
+            .pairedTimes =
+                std::make_shared<PairedTimes>(PairedTimes{std::move(candidateUs), std::move(baselineUs)})};
 }
 
 std::vector<Result> play(Campaign& campaign, const Answer& answer, std::size_t mostJobs = 10'000) {
@@ -43,8 +44,8 @@ DeviceInfo describedHost() {
     return {.index = 1, .name = hostDeviceName, .isHost = true};
 }
 
-std::vector<DuelsOnDevice> oneDuel() {
-    return {{describedGpu(), duelsBetween({copyJob("strided")}, {copyJob("vector")})}};
+std::vector<JobPairsOnDevice> oneDuel() {
+    return {{describedGpu(), pairJobs({copyJob("strided")}, {copyJob("vector")})}};
 }
 
 /// A GPU on which the side that gets its buffers first is 4% slower, and each worker favours a side by 0.3%.
@@ -56,11 +57,11 @@ ChangeKind verdictOnABiasedGpu(double trueRatio, std::mt19937& random) {
         campaign,
         [&](const Campaign::Assignment& task) {
             favour = task.needsNewWorker ? noise(random) : favour;
-            if (!task.job.rival) {
+            if (!task.job.baseline) {
                 return rowTaking(task, 10);
             }
-            const double place = task.job.rival->goesFirst ? 1 / 1.04 : 1.04;
-            return raceTaking({10 * trueRatio * place * favour}, {10});
+            const double place = task.job.baseline->goesFirst ? 1 / 1.04 : 1.04;
+            return pairedRunTaking({10 * trueRatio * place * favour}, {10});
         },
         60);
     return campaign.changes().at(0).kind;
@@ -151,15 +152,15 @@ private slots:
                               {describedHost(), {copyJob("vector")}}});
         const auto rows = play(campaign, [](const Campaign::Assignment& task) {
             const std::string& variant = task.job.builtIn().variant;
-            if (!task.job.rival) {
+            if (!task.job.baseline) {
                 return rowTaking(task, task.device->isHost ? 1000 : 10);
             }
-            if (task.job.rival->isOnHost) {
+            if (task.job.baseline->isOnHost) {
                 return variant == "strided" ? Result{.status = Status::Unsupported, .message = "no room"}
-                                            : raceTaking({10, 20, 40}, {30, 60, 120});
+                                            : pairedRunTaking({10, 20, 40}, {30, 60, 120});
             }
-            return variant == "coalesced" ? raceTaking({10, 30, 10}, {20, 60, 20})
-                                          : raceTaking({10, 10, 10}, {5, 10, 20});
+            return variant == "coalesced" ? pairedRunTaking({10, 30, 10}, {20, 60, 20})
+                                          : pairedRunTaking({10, 10, 10}, {5, 10, 20});
         });
         QVERIFY(rows.size() == 4 && rows[0].hostSpeedup == 1);
         QCOMPARE(rows[1].hostSpeedup.value_or(0), 100.0);
@@ -174,7 +175,7 @@ private slots:
         UntilAFailure<RunCampaign> campaign(
             {{describedGpu(), {copyJob("strided"), copyJob("coalesced"), copyJob("vector")}}});
         const auto rows = play(campaign, [](const Campaign::Assignment& task) {
-            return task.job.rival ? Result{.status = Status::TimedOut} : rowTaking(task, 10);
+            return task.job.baseline ? Result{.status = Status::TimedOut} : rowTaking(task, 10);
         });
         QCOMPARE(rows.size(), 2);
         QVERIFY(rows[0].status == Status::Passed && rows[1].status == Status::TimedOut);
@@ -196,7 +197,7 @@ private slots:
         VersusCampaign campaign(oneDuel(), {.seconds = 0});
         int races = 0;
         play(campaign, [&](const Campaign::Assignment& task) {
-            return task.job.rival ? raceTaking({10.0 * ++races}, {30}) : rowTaking(task, 10);
+            return task.job.baseline ? pairedRunTaking({10.0 * ++races}, {30}) : rowTaking(task, 10);
         });
         QCOMPARE(races, 6);
         QVERIFY(campaign.changes().at(0).kind == ChangeKind::TooNoisy && campaign.isComplete());
@@ -217,18 +218,18 @@ private slots:
              {std::pair(Status::Crashed, ChangeKind::NowFails), {Status::Unsupported, ChangeKind::Same}}) {
             VersusCampaign racing(oneDuel(), {});
             play(racing, [&](const auto& task) {
-                return task.job.rival ? Result{.status = status} : rowTaking(task, 10);
+                return task.job.baseline ? Result{.status = status} : rowTaking(task, 10);
             });
             QVERIFY(racing.changes().at(0).kind == kind && !racing.changes().at(0).isPaired);
         }
     }
 
     void duelsPairJobsOfOneProblem() {
-        const auto duels = duelsBetween({copyJob("strided", 1), copyJob("strided", 2)},
-                                        {copyJob("vector", 2), copyJob("vector", 3)});
-        QVERIFY(duels.size() == 3 && duels[0].before && duels[0].after && !duels[1].before &&
-                !duels[2].after);
-        VERIFY_CONTAINS(thrownBy([] { duelsBetween({copyJob("vector", 1)}, {copyJob("vector", 2)}); }),
+        const auto pairs = pairJobs({copyJob("strided", 1), copyJob("strided", 2)},
+                                    {copyJob("vector", 2), copyJob("vector", 3)});
+        QVERIFY(pairs.size() == 3 && pairs[0].before && pairs[0].after && !pairs[1].before &&
+                !pairs[2].after);
+        VERIFY_CONTAINS(thrownBy([] { pairJobs({copyJob("vector", 1)}, {copyJob("vector", 2)}); }),
                         "no job in common");
     }
 

@@ -49,7 +49,7 @@ private:
     DeviceInfo info_ = describedGpu();
 };
 
-class TurnsTest : public QObject {
+class PairedRunTest : public QObject {
     Q_OBJECT
 
     RunObserver nobody_;
@@ -59,37 +59,39 @@ private slots:
         int calls = 0;
         const auto load = [&] { return 1 + (++calls / 14 % 3); };
         PacedTrial own([&] { return 10.0 * load(); });
-        PacedTrial rival([&] { return 15.0 * load(); });
-        const Turns turns = takeTurns({&own, &rival}, {.samples = 40}, {}, {}, nobody_);
-        QCOMPARE(turns.ownUs.size(), 40U);
-        QCOMPARE(turns.speedUp().value, 1.5);
+        PacedTrial baseline([&] { return 15.0 * load(); });
+        const PairedTimes pairedTimes = samplePairs({&own, &baseline}, {.samples = 40}, {}, {}, nobody_);
+        QCOMPARE(pairedTimes.candidateUs.size(), 40U);
+        QCOMPARE(pairedTimes.speedUp().value, 1.5);
     }
 
     void withAWarmCacheEachSideWarmsItUpAgain() {
         const Trial* latest = nullptr;
         PacedTrial own([&] { return std::exchange(latest, &own) == &own ? 1.0 : 9.0; });
-        PacedTrial rival([&] { return std::exchange(latest, &rival) == &rival ? 1.0 : 9.0; });
-        const Turns turns =
-            takeTurns({&own, &rival}, {.cache = CacheState::Warm, .samples = 4}, {}, {}, nobody_);
-        QVERIFY(turns.ownUs == std::vector(4, 1.0) && turns.rivalUs == turns.ownUs);
+        PacedTrial baseline([&] { return std::exchange(latest, &baseline) == &baseline ? 1.0 : 9.0; });
+        const PairedTimes pairedTimes =
+            samplePairs({&own, &baseline}, {.cache = CacheState::Warm, .samples = 4}, {}, {}, nobody_);
+        QVERIFY(pairedTimes.candidateUs == std::vector(4, 1.0) &&
+                pairedTimes.baselineUs == pairedTimes.candidateUs);
     }
 
     void theSideThatGoesFirstIsBuiltFirst() {
         Runner runner(std::make_unique<PacedBackend>());
         Job job = quickJob("reduce", "wave", ElementType::I32, 1);
-        job.purpose = Purpose::Race;
-        Rival rival{.workload = quickJob("reduce", "unrolled", ElementType::I32, 1).workload};
-        job.rival = rival;
+        job.purpose = Purpose::PairedRun;
+        Baseline baseline{.workload = quickJob("reduce", "unrolled", ElementType::I32, 1).workload};
+        job.baseline = baseline;
         VERIFY_CONTAINS(runner.run(job).message, "does not build wave");
-        rival.goesFirst = true;
-        job.rival = rival;
+        baseline.goesFirst = true;
+        job.baseline = baseline;
         VERIFY_CONTAINS(runner.run(job).message, "does not build unrolled");
     }
 
     void launchesThatTakeNoTimeHaveNoRatio() {
         PacedTrial instant([] { return 0.0; });
-        VERIFY_CONTAINS(thrownBy<Unsupported>([&] { takeTurns({&instant, &instant}, {}, {}, {}, nobody_); }),
-                        "one tick");
+        VERIFY_CONTAINS(
+            thrownBy<Unsupported>([&] { samplePairs({&instant, &instant}, {}, {}, {}, nobody_); }),
+            "one tick");
     }
 
     void theShareOfTheCopyRateIsOfTheRateBesideTheSamples() {
@@ -113,5 +115,5 @@ private slots:
     }
 };
 
-KERNELSCOPE_SUITE(TurnsTest)
-#include "turns_test.moc"
+KERNELSCOPE_SUITE(PairedRunTest)
+#include "paired_run_test.moc"

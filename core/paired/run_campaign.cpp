@@ -1,6 +1,6 @@
-#include "turns/run_campaign.hpp"
+#include "paired/run_campaign.hpp"
 
-#include "turns/pooling.hpp"
+#include "paired/pooling.hpp"
 
 namespace kernelscope {
 namespace {
@@ -49,9 +49,9 @@ std::optional<Campaign::Assignment> RunCampaign::next(const Route& machine) {
     job.returnsOutput &= entry.rounds.empty();
     job.method.readsCopyRate = job.method.readsGpuState = job.purpose == Purpose::Measure;
     if (!share.races.empty()) {
-        job.purpose = Purpose::Race;
-        job.rival = share.races.front().rival;
-        job.rival->goesFirst = share.round % 2 == 1;
+        job.purpose = Purpose::PairedRun;
+        job.baseline = share.races.front().baseline;
+        job.baseline->goesFirst = share.round % 2 == 1;
         job.method.samples.reset();
         job.method.durationSeconds.reset();
     }
@@ -73,12 +73,12 @@ void RunCampaign::noteIfHost(const Result& row) {
 
 void RunCampaign::planRaces(Share& share, Entry& entry, const Result& row) {
     const BuiltInWorkload& workload = entry.job->builtIn();
-    const auto plan = [&](std::optional<Rivalry>& rivalry, const Rung& rival, bool isOnHost) {
-        if (!rivalry || rivalry->variant != rival.variant) {
-            rivalry = Rivalry{rival.variant};
+    const auto plan = [&](std::optional<Rivalry>& rivalry, const Rung& baseline, bool isOnHost) {
+        if (!rivalry || rivalry->variant != baseline.variant) {
+            rivalry = Rivalry{baseline.variant};
         }
-        rivalry->medianUs = rival.medianUs;
-        BuiltInWorkload other = rival.entry->job->builtIn();
+        rivalry->medianUs = baseline.medianUs;
+        BuiltInWorkload other = baseline.entry->job->builtIn();
         other.source = isOnHost ? nullptr : other.source;
         share.races.push_back({{other, isOnHost}, &*rivalry});
     };
@@ -111,7 +111,7 @@ std::vector<Result> RunCampaign::digest(const Route& machine, Result row) {
     } else {
         Rivalry& rivalry = *share.races.front().rivalry;
         share.races.pop_front();
-        rivalry.turns.append(row.turns ? *row.turns : Turns());
+        rivalry.pairedTimes.append(row.pairedTimes ? *row.pairedTimes : PairedTimes());
         rivalry.obstacle = row.message;
     }
     return share.races.empty() ? advance(share) : std::vector<Result>();
@@ -159,14 +159,14 @@ Result RunCampaign::takeRow(Entry& entry) {
     if (!(row.medianUs > 0)) {
         return row;
     }
-    const auto speedUpOver = [&](const Rivalry& rival, bool& isUnsteady) {
-        if (rival.turns.ownUs.empty()) {
+    const auto speedUpOver = [&](const Rivalry& baseline, bool& isUnsteady) {
+        if (baseline.pairedTimes.candidateUs.empty()) {
             isUnsteady = true;
-            row.addNote(fmt::format("the speed-up over {} was not measured in turns{}", rival.variant,
-                                    rival.obstacle.empty() ? "" : ": " + rival.obstacle));
-            return rival.medianUs / row.medianUs.value_or(1);
+            row.addNote(fmt::format("the speed-up over {} was not measured in turns{}", baseline.variant,
+                                    baseline.obstacle.empty() ? "" : ": " + baseline.obstacle));
+            return baseline.medianUs / row.medianUs.value_or(1);
         }
-        const Estimate speedUp = rival.turns.speedUp();
+        const Estimate speedUp = baseline.pairedTimes.speedUp();
         isUnsteady = !speedUp.isWithin(steadyRatioShare);
         return speedUp.value;
     };

@@ -9,7 +9,7 @@
 namespace kernelscope {
 
 /// Two jobs that solve the same problem. One is null if only the other side has such a job.
-struct Duel {
+struct JobPair {
     struct Side {
         Job job;
         bool isValidated = false;
@@ -19,9 +19,9 @@ struct Duel {
     std::shared_ptr<Side> before, after;
 };
 
-struct DuelsOnDevice {
+struct JobPairsOnDevice {
     DeviceInfo device;
-    std::vector<Duel> duels;
+    std::vector<JobPair> pairs;
 };
 
 struct VersusRules {
@@ -37,7 +37,7 @@ struct VersusRules {
 /// in which the sides swap places, and the interval comes from the spread between rounds.
 class VersusCampaign : public Campaign {
 public:
-    VersusCampaign(std::vector<DuelsOnDevice> batches, VersusRules rules);
+    VersusCampaign(std::vector<JobPairsOnDevice> batches, VersusRules rules);
 
     [[nodiscard]] std::vector<DeviceInfo> machines() const override { return machinesOf(batches_); }
     std::optional<Assignment> next(const Route& machine) override;
@@ -55,15 +55,15 @@ public:
 private:
     struct Standing {
         const DeviceInfo* device;
-        Duel* duel;
-        Turns turns;                    ///< `after` is their own side.
+        JobPair* pair;
+        PairedTimes pairedTimes;        ///< `after` is their own side.
         std::vector<double> raceRatios; ///< The time after over the time before, for each race.
         std::chrono::duration<double> spent{};
         bool isOver = false;
         bool hasSameAnswer = false; ///< The outputs of the two sides have been compared, or need not be.
 
         /// The first side that has yet to be validated, or null.
-        [[nodiscard]] Duel::Side* newcomer() const;
+        [[nodiscard]] JobPair::Side* newcomer() const;
         [[nodiscard]] std::size_t rounds() const { return raceRatios.size() / 2; }
     };
 
@@ -75,10 +75,10 @@ private:
 
     [[nodiscard]] Change changeOf(const Standing& standing) const;
     /// The job that validates `after` against the outputs of `before`. Empty if there is no need, or no way.
-    static std::optional<Job> comparisonOfAnswers(const Duel& duel);
-    void record(Standing& standing, const Turns& turns, const Result& race) const;
+    static std::optional<Job> comparisonOfAnswers(const JobPair& pair);
+    void record(Standing& standing, const PairedTimes& pairedTimes, const Result& race) const;
 
-    std::vector<DuelsOnDevice> batches_;
+    std::vector<JobPairsOnDevice> batches_;
     VersusRules rules_;
     std::deque<Standing> standings_;
     std::map<Route, Share> shares_;

@@ -7,7 +7,7 @@ namespace kernelscope {
 
 /// Runs a program with and without overrides, in turns, to see what they are really worth. Its methods throw
 /// Error if the user interrupts a run.
-class ProgramTrial {
+class ProgramComparison {
 public:
     struct KernelGain {
         double withoutUs = 0;
@@ -24,7 +24,7 @@ public:
     };
 
     /// The program's standard output goes to a file in `folder`.
-    ProgramTrial(ProgramStart program, const std::string& folder);
+    ProgramComparison(ProgramStart program, const std::string& folder);
 
     /// Runs it once with the recorder.
     [[nodiscard]] std::unique_ptr<RecordedRun> record(RecordedRun::Setup setup) const;

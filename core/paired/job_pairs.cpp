@@ -1,4 +1,4 @@
-#include "turns/duels.hpp"
+#include "paired/job_pairs.hpp"
 
 #include "formats/job_names.hpp"
 #include "formats/source_file.hpp"
@@ -46,20 +46,20 @@ std::string settingsKeyOf(const Job& job, const SharedNames& names) {
                        formatDispatch(row.request()));
 }
 
-std::shared_ptr<Duel::Side> sideOf(Job job) {
-    return std::make_shared<Duel::Side>(Duel::Side{std::move(job)});
+std::shared_ptr<JobPair::Side> sideOf(Job job) {
+    return std::make_shared<JobPair::Side>(JobPair::Side{std::move(job)});
 }
 
 /// Gives the duels that lack a `before` their job from `before`, where a key has exactly one job there.
-void pairByKey(std::vector<Duel>& duels, const std::vector<Job>& before, std::vector<bool>& isPaired,
+void pairByKey(std::vector<JobPair>& pairs, const std::vector<Job>& before, std::vector<bool>& isPaired,
                const std::function<std::string(const Job&)>& keyOf) {
     std::map<std::string, std::vector<std::size_t>> byKey;
     for (std::size_t index = 0; index < before.size(); ++index) {
         byKey[keyOf(before[index])].push_back(index);
     }
-    for (Duel& duel : duels) {
-        if (const auto& fitting = byKey[keyOf(duel.after->job)]; !duel.before && fitting.size() == 1) {
-            duel.before = sideOf(before[fitting.front()]);
+    for (JobPair& pair : pairs) {
+        if (const auto& fitting = byKey[keyOf(pair.after->job)]; !pair.before && fitting.size() == 1) {
+            pair.before = sideOf(before[fitting.front()]);
             isPaired[fitting.front()] = true;
         }
     }
@@ -90,7 +90,7 @@ RunOptions optionsOfSide(RunOptions options, const std::string& name) {
     return options;
 }
 
-std::vector<Duel> duelsBetween(std::vector<Job> before, std::vector<Job> after) {
+std::vector<JobPair> pairJobs(std::vector<Job> before, std::vector<Job> after) {
     const auto caseOf = [](const Job& job) { return job.isBuiltIn() ? job.builtIn().problem.caseName : ""; };
     if (before.empty() || after.empty() || caseOf(before.front()) != caseOf(after.front())) {
         throw InputError("the two sides must be two job files, or two kernels of one built-in case");
@@ -102,12 +102,12 @@ std::vector<Duel> duelsBetween(std::vector<Job> before, std::vector<Job> after) 
     const std::string firstJobs =
         fmt::format("{}, and the other with {}", describe(before.front()), describe(after.front()));
     const SharedNames names = namesSharedBy(before.front(), after.front());
-    std::vector<Duel> duels;
-    std::ranges::transform(after, std::back_inserter(duels),
-                           [](Job& job) { return Duel{{}, sideOf(std::move(job))}; });
+    std::vector<JobPair> pairs;
+    std::ranges::transform(after, std::back_inserter(pairs),
+                           [](Job& job) { return JobPair{{}, sideOf(std::move(job))}; });
     std::vector<bool> isPaired(before.size());
     for (const auto keyOf : {settingsKeyOf, problemKeyOf}) {
-        pairByKey(duels, before, isPaired, [&](const Job& job) { return keyOf(job, names); });
+        pairByKey(pairs, before, isPaired, [&](const Job& job) { return keyOf(job, names); });
     }
     if (std::ranges::count(isPaired, true) == 0) {
         throw InputError(
@@ -117,10 +117,10 @@ std::vector<Duel> duelsBetween(std::vector<Job> before, std::vector<Job> after) 
     }
     for (std::size_t index = 0; index < before.size(); ++index) {
         if (!isPaired[index]) {
-            duels.push_back({sideOf(std::move(before[index])), {}});
+            pairs.push_back({sideOf(std::move(before[index])), {}});
         }
     }
-    return duels;
+    return pairs;
 }
 
 std::optional<Job> jobBehind(const Result& row, const RunOptions& origin, const DeviceInfo& device) {

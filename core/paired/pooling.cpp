@@ -1,4 +1,4 @@
-#include "turns/pooling.hpp"
+#include "paired/pooling.hpp"
 
 #include <functional>
 

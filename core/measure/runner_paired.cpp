@@ -23,7 +23,7 @@ std::vector<std::uint64_t> answerBytesOf(const LaunchPlan& plan, JobData& data) 
 }
 
 /// Leaves the trial as its validation would.
-void loadForRace(Trial& trial, JobData& data, RunObserver& observer) {
+void loadForPairedRun(Trial& trial, JobData& data, RunObserver& observer) {
     trial.keepOnDevice({});
     trial.load(data.inputs());
     trial.poison(stateBeforeTiming.garbage);
@@ -36,12 +36,12 @@ void loadForRace(Trial& trial, JobData& data, RunObserver& observer) {
 
 } // namespace
 
-void Runner::race(const Job& job, const Rival& rival, Result& row, RunObserver& observer) {
+void Runner::runPaired(const Job& job, const Baseline& baseline, Result& row, RunObserver& observer) {
     observer.firstLaunchEnded(); // What the kernels print has been seen already.
-    const std::array jobs{job, Job{rival.workload, job.purpose, job.method}};
-    const std::array backends{backend_.get(), rival.isOnHost && host_ ? host_.get() : backend_.get()};
+    const std::array jobs{job, Job{baseline.workload, job.purpose, job.method}};
+    const std::array backends{backend_.get(), baseline.isOnHost && host_ ? host_.get() : backend_.get()};
     using Order = std::array<std::size_t, 2>;
-    const auto order = rival.goesFirst ? Order{1, 0} : Order{0, 1};
+    const auto order = baseline.goesFirst ? Order{1, 0} : Order{0, 1};
 
     // Declared before the trials, so that the timeout also covers freeing their buffers.
     std::optional<WaitForAnyCall> wait(std::in_place, observer);
@@ -52,7 +52,7 @@ void Runner::race(const Job& job, const Rival& rival, Result& row, RunObserver& 
     }
     const DeviceInfo& device = backend_->info();
     const std::uint64_t bytes = trials[0]->plan().bytes() + trials[1]->plan().bytes();
-    const bool shareMemory = !rival.isOnHost || device.usesHostMemory();
+    const bool shareMemory = !baseline.isOnHost || device.usesHostMemory();
     if (shareMemory && bytes > device.memoryBytes / 4 * 3) {
         throw Unsupported("the buffers of both sides take {} together, and the device has {}",
                           formatBytes(bytes), formatBytes(device.memoryBytes));
@@ -60,17 +60,17 @@ void Runner::race(const Job& job, const Rival& rival, Result& row, RunObserver& 
     wait.emplace(observer, bytes);
     watch_.makeRoomFor(job.method, bytes);
 
-    std::array<JobData*, 2> data{&userData_, &rivalData_};
+    std::array<JobData*, 2> data{&userData_, &baselineData_};
     if (job.isBuiltIn()) {
         data.fill(&dataFor(job, trials[0]->plan(), observer));
     } else {
         caseData_ = {};
         userData_.switchInputsTo(jobs[0].user());
-        rivalData_.switchInputsTo(jobs[1].user());
+        baselineData_.switchInputsTo(jobs[1].user());
     }
     std::array<std::vector<std::uint64_t>, 2> copyBackBytes;
     for (const std::size_t side : order) {
-        loadForRace(*trials.at(side), *data.at(side), observer);
+        loadForPairedRun(*trials.at(side), *data.at(side), observer);
         // Both sides get the same treatment, even if only one is a user's.
         if (jobs[0].customSource() != nullptr || jobs[1].customSource() != nullptr) {
             trials.at(side)->poisonBeforeEachSample(stateOfSamples.garbage);
@@ -79,8 +79,8 @@ void Runner::race(const Job& job, const Rival& rival, Result& row, RunObserver& 
             copyBackBytes.at(side) = answerBytesOf(trials.at(side)->plan(), *data.at(side));
         }
     }
-    row.turns = std::make_shared<Turns>(
-        takeTurns({trials[0].get(), trials[1].get()}, job.method, rival.length, copyBackBytes, observer));
+    row.pairedTimes = std::make_shared<PairedTimes>(samplePairs(
+        {trials[0].get(), trials[1].get()}, job.method, baseline.length, copyBackBytes, observer));
     watch_.noteGpuState(job.method, row, observer);
     row.status = Status::Unchecked;
 }

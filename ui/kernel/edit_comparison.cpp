@@ -1,6 +1,6 @@
-#include "kernel/edit_race.hpp"
+#include "kernel/edit_comparison.hpp"
 
-#include "turns/duels.hpp"
+#include "paired/job_pairs.hpp"
 #include "widgets/buttons.hpp"
 
 namespace kernelscope {
@@ -15,7 +15,7 @@ constexpr double longestUnaskedUs = 50'000;
 
 } // namespace
 
-EditRace::EditRace(Page& page, Workbench& bench)
+EditComparison::EditComparison(Page& page, Workbench& bench)
     : action(localAction(page, "raceBaseline", "compare_arrows", "Compare in turns",
                          [this] { start(onRequest); })),
       workspace_(page.workspace()), bench_(bench) {
@@ -25,7 +25,7 @@ EditRace::EditRace(Page& page, Workbench& bench)
             [this] { owesFollowUp_ = bench_.runner.tally().isSuccess(); });
     connect(&bench.runner, &RunController::compared, this, [this](const Change& change) {
         if (!options_.empty()) {
-            bench_.runs.notePairedChange(racing_.first, racing_.second, change);
+            bench_.runs.notePairedChange(compared_.first, compared_.second, change);
             bench_.select(bench_.selectedRow());
         }
     });
@@ -35,7 +35,7 @@ EditRace::EditRace(Page& page, Workbench& bench)
     connect(&workspace_.results, &ResultsModel::cleared, this, [this] { options_.clear(); });
 }
 
-std::optional<DeviceInfo> EditRace::deviceFor(std::size_t row) const {
+std::optional<DeviceInfo> EditComparison::deviceFor(std::size_t row) const {
     const ResultsModel& results = workspace_.results;
     const auto before = bench_.runs.baselineRowOf(row);
     if (!before || !options_.contains(results.runOf(*before)) || !options_.contains(results.runOf(row))) {
@@ -51,7 +51,7 @@ std::optional<DeviceInfo> EditRace::deviceFor(std::size_t row) const {
     return std::nullopt;
 }
 
-void EditRace::followUp() {
+void EditComparison::followUp() {
     const auto row = bench_.selectedRow();
     const auto change = row ? bench_.runs.changeOf(*row) : std::nullopt;
     if (std::exchange(owesFollowUp_, false) && change && !change->isPaired &&
@@ -60,26 +60,26 @@ void EditRace::followUp() {
     }
 }
 
-void EditRace::start(VersusRules rules) {
+void EditComparison::start(VersusRules rules) {
     const std::size_t row = bench_.selectedRow().value_or(SIZE_MAX);
     const auto device = row != SIZE_MAX && !workspace_.isMeasuring() ? deviceFor(row) : std::nullopt;
     if (!device) {
         return;
     }
     const ResultsModel& results = workspace_.results;
-    racing_ = {bench_.runs.baselineRowOf(row).value_or(row), row};
+    compared_ = {bench_.runs.baselineRowOf(row).value_or(row), row};
     const auto sideMaker = [&](std::size_t index) {
         return
             [result = results.rows()[index], options = options_.at(results.runOf(index)), device = *device] {
                 const auto job = jobBehind(result, options, device);
-                return job ? std::make_shared<Duel::Side>(Duel::Side{*job, true, result}) : nullptr;
+                return job ? std::make_shared<JobPair::Side>(JobPair::Side{*job, true, result}) : nullptr;
             };
     };
     bench_.runner.compare(
-        "Timing it in turns with " + bench_.runs.titleOf(results.runOf(racing_.first)),
-        [before = sideMaker(racing_.first), after = sideMaker(row), device = *device] {
-            const Duel duel{before(), after()};
-            return DuelsOnDevice{device, std::vector(duel.before && duel.after ? 1 : 0, duel)};
+        "Timing it in turns with " + bench_.runs.titleOf(results.runOf(compared_.first)),
+        [before = sideMaker(compared_.first), after = sideMaker(row), device = *device] {
+            const JobPair pair{before(), after()};
+            return JobPairsOnDevice{device, std::vector(pair.before && pair.after ? 1 : 0, pair)};
         },
         rules);
 }

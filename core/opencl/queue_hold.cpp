@@ -1,4 +1,4 @@
-#include "opencl/gate.hpp"
+#include "opencl/queue_hold.hpp"
 
 #include <future>
 #include <map>
@@ -9,7 +9,7 @@ namespace kernelscope {
 namespace {
 
 /// The try has a queue and a thread of its own, which are left behind if it hangs.
-bool passesAGate(const Device& device) {
+bool resumesAfterHold(const Device& device) {
     using namespace std::chrono_literals;
     cl::CommandQueue queue(device.context(), device.handle());
     cl::Buffer word(device.context(), CL_MEM_READ_WRITE, sizeof(cl_uint));
@@ -18,9 +18,9 @@ bool passesAGate(const Device& device) {
     queue.finish();
 
     std::packaged_task attempt([context = device.context(), queue, word] {
-        Gate gate(context, queue);
+        QueueHold hold(context, queue);
         queue.enqueueFillBuffer(word, cl_uint{}, 0, sizeof(cl_uint));
-        gate.open();
+        hold.open();
         queue.finish();
     });
     std::future passed = attempt.get_future();
@@ -37,24 +37,24 @@ bool passesAGate(const Device& device) {
 
 } // namespace
 
-Gate::Gate(const cl::Context& context, const cl::CommandQueue& queue) : opened_(context) {
+QueueHold::QueueHold(const cl::Context& context, const cl::CommandQueue& queue) : opened_(context) {
     const std::vector<cl::Event> opening{opened_};
     queue.enqueueBarrierWithWaitList(&opening);
 }
 
-void Gate::open() {
+void QueueHold::open() {
     opened_.setStatus(CL_COMPLETE);
     isOpen_ = true;
 }
 
 // The C call does not throw.
-Gate::~Gate() {
+QueueHold::~QueueHold() {
     if (!isOpen_) {
         clSetUserEventStatus(opened_.get(), CL_COMPLETE);
     }
 }
 
-bool gatesOpenOn(const Device& device) {
+bool queueHoldWorksOn(const Device& device) {
     // Oclgrind's gates do open, but it would crash on the try, which runs commands on a second thread.
     if (device.info().isSimulator()) {
         return true;
@@ -63,7 +63,7 @@ bool gatesOpenOn(const Device& device) {
     static std::map<cl_device_id, bool> known;
     const std::scoped_lock lock(mutex);
     if (!known.contains(device.handle().get())) {
-        known.emplace(device.handle().get(), passesAGate(device));
+        known.emplace(device.handle().get(), resumesAfterHold(device));
     }
     return known.at(device.handle().get());
 }

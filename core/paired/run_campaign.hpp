@@ -27,7 +27,7 @@ private:
     struct Rivalry {
         std::string variant;
         double medianUs = 0; ///< The rival's own, for when no race was possible.
-        Turns turns;
+        PairedTimes pairedTimes;
         std::string obstacle;
     };
 
@@ -47,8 +47,8 @@ private:
         double medianUs;
     };
 
-    struct Race {
-        Rival rival;
+    struct PairedRun {
+        Baseline baseline;
         Rivalry* rivalry;
     };
 
@@ -59,7 +59,7 @@ private:
         std::uint64_t workersRound = 0; ///< The round in which the worker was started.
         std::size_t position = 0;
         bool hasBegunEntry = false;
-        std::deque<Race> races;            ///< Those that the current entry has yet to run.
+        std::deque<PairedRun> races;       ///< Those that the current entry has yet to run.
         std::map<std::string, Rung> rungs; ///< For the current problem, by the dispatch that was asked for.
     };
 

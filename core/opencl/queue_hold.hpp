@@ -6,12 +6,12 @@ namespace kernelscope {
 
 /// Holds back a queue's later commands until open(), so that the device never waits for the host between
 /// them.
-class Gate {
+class QueueHold {
 public:
-    Gate(const cl::Context& context, const cl::CommandQueue& queue);
-    ~Gate();
-    Gate(const Gate&) = delete;
-    Gate& operator=(const Gate&) = delete;
+    QueueHold(const cl::Context& context, const cl::CommandQueue& queue);
+    ~QueueHold();
+    QueueHold(const QueueHold&) = delete;
+    QueueHold& operator=(const QueueHold&) = delete;
 
     void open();
 
@@ -21,6 +21,6 @@ private:
 };
 
 /// Some drivers never wake from a gate. This finds out by trying, once for each device.
-bool gatesOpenOn(const Device& device);
+bool queueHoldWorksOn(const Device& device);
 
 } // namespace kernelscope

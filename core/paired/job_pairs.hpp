@@ -1,7 +1,7 @@
 #pragma once
 
+#include "paired/versus_campaign.hpp"
 #include "runs/run_options.hpp"
-#include "turns/versus_campaign.hpp"
 
 namespace kernelscope {
 
@@ -10,7 +10,7 @@ RunOptions optionsOfSide(RunOptions options, const std::string& name);
 
 /// Pairs each job of `after` with the job of `before` that solves the same problem with the same settings, or
 /// else with the only one for that problem. Throws InputError if there is no pair at all.
-std::vector<Duel> duelsBetween(std::vector<Job> before, std::vector<Job> after);
+std::vector<JobPair> pairJobs(std::vector<Job> before, std::vector<Job> after);
 
 /// Returns the job that gave `row` in a run with these options, or empty if a file has changed since. Throws
 /// InputError.

@@ -1,4 +1,4 @@
-#include "turns/baseline.hpp"
+#include "paired/baseline_answer.hpp"
 
 #include "plan/other_inputs.hpp"
 #include "plan/parallel_bytes.hpp"

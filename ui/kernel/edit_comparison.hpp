@@ -6,9 +6,9 @@ namespace kernelscope {
 
 /// Times an edit and its baseline in turns, as `versus` does. Their own runs lie seconds or minutes apart,
 /// and the machine may have changed more between them than the kernel did.
-class EditRace : public QObject {
+class EditComparison : public QObject {
 public:
-    EditRace(Page& page, Workbench& bench);
+    EditComparison(Page& page, Workbench& bench);
 
     /// Races the selected row. Slow kernels and a run's other rows race only this way.
     QAction* const action;
@@ -16,7 +16,7 @@ public:
     /// Call it before a run or a search is started.
     void expectRun(const RunOptions& options) { next_ = options; }
     /// Whether the row and its baseline are from this page, and their device is still ticked.
-    [[nodiscard]] bool canRace(std::size_t row) const { return deviceFor(row).has_value(); }
+    [[nodiscard]] bool canCompare(std::size_t row) const { return deviceFor(row).has_value(); }
     /// Races the row that the latest run has selected, if that takes only a moment.
     void followUp();
 
@@ -27,8 +27,8 @@ private:
     Workspace& workspace_;
     Workbench& bench_;
     RunOptions next_;
-    std::map<std::size_t, RunOptions> options_;  ///< By run.
-    std::pair<std::size_t, std::size_t> racing_; ///< The baseline's row, and the edit's.
+    std::map<std::size_t, RunOptions> options_;    ///< By run.
+    std::pair<std::size_t, std::size_t> compared_; ///< The baseline's row, and the edit's.
     bool owesFollowUp_ = false;
 };
 

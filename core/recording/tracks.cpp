@@ -1,0 +1,74 @@
+#include "recording/tracks.hpp"
+
+#include "analysis/device_names.hpp"
+#include "base/text.hpp"
+
+namespace kernelscope {
+namespace {
+
+void indexTrack(Track& track, const Recording& recording) {
+    const auto startOf = [&](std::uint32_t index) { return track.spanOf(recording.activities[index]).start; };
+    if (!std::ranges::is_sorted(track.activities, {}, startOf)) {
+        std::ranges::sort(track.activities, {}, startOf);
+    }
+    track.latestEnds.reserve(track.activities.size());
+    track.busyBefore.reserve(track.activities.size());
+    std::int64_t latest = 0;
+    std::int64_t busy = 0;
+    for (const std::uint32_t index : track.activities) {
+        const TimeSpan span = track.spanOf(recording.activities[index]);
+        busy += std::max<std::int64_t>(span.end - std::max(span.start, latest), 0);
+        latest = std::max(latest, span.end);
+        track.latestEnds.push_back(latest);
+        track.busyBefore.push_back(busy);
+    }
+}
+
+} // namespace
+
+std::size_t Track::firstFrom(std::int64_t time) const {
+    return static_cast<std::size_t>(std::ranges::lower_bound(latestEnds, time) - latestEnds.begin());
+}
+
+double Track::busyShare(const Recording& recording, const TimeSpan& span) const {
+    const auto busyUntil = [&](std::int64_t time) {
+        const std::size_t next = firstFrom(time);
+        if (next == activities.size()) {
+            return busyBefore.back();
+        }
+        const std::int64_t start = spanOf(recording.activities[activities[next]]).start;
+        return busyBefore[next] - (latestEnds[next] - std::max(time, start));
+    };
+    return static_cast<double>(busyUntil(span.end) - busyUntil(span.start)) /
+           static_cast<double>(std::max<std::int64_t>(span.length(), 1));
+}
+
+std::vector<Track> tracksOf(const Recording& recording) {
+    std::vector<Track> tracks;
+    for (std::uint32_t owner = 0; const auto& [process, tid] : recording.threads) {
+        const Recording::Process& facts = recording.processes[process];
+        tracks.push_back(
+            {fmt::format("{} {}", tid == facts.pid ? facts.name : "Thread", tid), process, false, owner++});
+    }
+    for (std::uint32_t owner = 0; const Recording::Queue& queue : recording.queues) {
+        tracks.push_back({fmt::format("Queue {}, {}", owner + 1, shortDeviceName(queue.device)),
+                          queue.process, true, owner});
+        ++owner;
+    }
+    for (std::uint32_t index = 0; const Activity& activity : recording.activities) {
+        tracks[activity.thread].activities.push_back(index);
+        if (activity.isTimed) {
+            tracks[recording.threads.size() + activity.queue].activities.push_back(index);
+        }
+        ++index;
+    }
+    std::erase_if(tracks, [](const Track& track) { return track.activities.empty(); });
+    std::ranges::sort(
+        tracks, {}, [](const Track& track) { return std::tuple(track.process, track.isQueue, track.owner); });
+    for (Track& track : tracks) {
+        indexTrack(track, recording);
+    }
+    return tracks;
+}
+
+} // namespace kernelscope
