@@ -1,6 +1,6 @@
 # A library from all the sources in FOLDER. USES is what it may include and link: the linker enforces the
-# layers that docs/architecture.md describes. With MOC, the source of each QObject includes its moc_NAME.cpp, which
-# would otherwise be a second unit that reads all the headers again.
+# layers that docs/contributing/architecture.md describes. With MOC, the source of each QObject includes its
+# moc_NAME.cpp, which would otherwise be a second unit that reads all the headers again.
 function(kernelscope_library folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "MOC" "" "USES;PRIVATE")
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp)

@@ -1,4 +1,4 @@
-// docs/kernel-defines.md against what the host really passes to the kernels.
+// docs/contributing/kernel-defines.md against what the host really passes to the kernels.
 
 #include "cases/catalogue.hpp"
 #include "support/support.hpp"
@@ -62,7 +62,7 @@ private slots:
         const std::set<QString> passed = namesIn(sources, R"(^#define (\w+))");
         QVERIFY(passed.size() > 30);
 
-        QFile page(RESOURCES "/../docs/kernel-defines.md");
+        QFile page(RESOURCES "/../docs/contributing/kernel-defines.md");
         QVERIFY(page.open(QIODevice::ReadOnly));
         const std::set<QString> listed = namesIn(page.readAll(), R"(^\| `(\w+)` \|)");
         for (const QString& name : passed) {
