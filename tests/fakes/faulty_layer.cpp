@@ -4,6 +4,8 @@
 //
 //   clock=KIND      Timestamps are backwards, zero, constant, fast, slow, instant, absent, late (right, but
 //                   from 2^62 on) or unprofiled (a profiling queue is refused).
+//   timeW=N         A launch whose groups are W work-items wide takes N nanoseconds, by its timestamps.
+//   sleepW=N        Queuing such a launch holds up the host for N milliseconds.
 //   error=N         The Nth place in the program that calls OpenCL gets an error, once.
 //   stuck=CALL      The next such command never completes.
 //   lost=CALL       From the next such call on, every call fails.
@@ -35,11 +37,14 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <chrono>
 #include <cstddef>
 #include <fstream>
 #include <map>
+#include <mutex>
 #include <set>
 #include <sstream>
+#include <thread>
 #include <tuple>
 #include <vector>
 
@@ -52,6 +57,10 @@ std::vector<cl_device_id> knownDevices;
 cl_context lastContext = nullptr;
 cl_command_queue lastQueue = nullptr;
 void (*printCallback)(const char*, std::size_t, std::size_t, void*) = nullptr;
+
+/// The nanoseconds that timeW has given to launches. The recorder asks for timestamps on a thread of its own.
+std::map<cl_event, cl_ulong> givenTimes;
+std::mutex givenTimesMutex;
 
 void addFaults(const std::string& text) {
     std::istringstream list(text);
@@ -170,6 +179,19 @@ cl_int groupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_inf
                : driver.clGetKernelWorkGroupInfo(kernel, device, name, room, value, size);
 }
 
+/// Carries out timeW and sleepW for a launch that has just been queued. Its `event` may be null.
+void paceLaunch(std::size_t groupWidth, const cl_event* event) {
+    const std::string width = std::to_string(groupWidth);
+    if (faults.contains("time" + width) && event != nullptr) {
+        driver.clRetainEvent(*event); // so that no later event gets its address
+        const std::scoped_lock lock(givenTimesMutex);
+        givenTimes[*event] = numberOf("time" + width);
+    }
+    if (faults.contains("sleep" + width)) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(numberOf("sleep" + width)));
+    }
+}
+
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const std::size_t* offset,
               const std::size_t* grid, const std::size_t* group, cl_uint waits, const cl_event* waitList,
               cl_event* event) {
@@ -186,8 +208,13 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const std:
         constexpr std::string_view text = "through the callback\n";
         printCallback(text.data(), text.size(), 1, nullptr);
     }
-    return driver.clEnqueueNDRangeKernel(lastQueue = queue, kernel, axes, offset, grid, group, waits,
-                                         waitList, event);
+    lastQueue = queue;
+    const cl_int status =
+        driver.clEnqueueNDRangeKernel(queue, kernel, axes, offset, grid, group, waits, waitList, event);
+    if (status == CL_SUCCESS && group != nullptr) {
+        paceLaunch(group[0], event);
+    }
+    return status;
 }
 
 cl_context createContext(const cl_context_properties* properties, cl_uint count, const cl_device_id* devices,
@@ -233,6 +260,9 @@ cl_int timestamp(cl_event event, cl_profiling_info name, std::size_t room, void*
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     }
     const bool isEnd = name == CL_PROFILING_COMMAND_END;
+    if (const std::scoped_lock lock(givenTimesMutex); isEnd && givenTimes.contains(event)) {
+        stamp = start + givenTimes.at(event);
+    }
     const std::map<std::string, cl_ulong> byKind{{"backwards", isEnd ? start - 1000 : stamp},
                                                  {"zero", 0},
                                                  {"constant", isEnd ? 3 : 2},

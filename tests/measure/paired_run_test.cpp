@@ -49,6 +49,23 @@ private:
     DeviceInfo info_ = describedGpu();
 };
 
+/// Builds any variant, which then takes the time that is listed under its name.
+class TimetableBackend : public Backend {
+public:
+    explicit TimetableBackend(std::map<std::string, double> timesUs) : timesUs_(std::move(timesUs)) {}
+
+    [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+    [[nodiscard]] bool usesHostClock() const override { return false; }
+    std::unique_ptr<Trial> prepare(const Job& job, Result& /*row*/, RunObserver& /*observer*/) override {
+        const double microseconds = timesUs_.at(job.builtIn().variant);
+        return std::make_unique<PacedTrial>([microseconds] { return microseconds; });
+    }
+
+private:
+    std::map<std::string, double> timesUs_;
+    DeviceInfo info_ = describedGpu();
+};
+
 class PairedRunTest : public QObject {
     Q_OBJECT
 
@@ -85,6 +102,37 @@ private slots:
         baseline.goesFirst = true;
         job.baseline = baseline;
         VERIFY_CONTAINS(runner.run(job).message, "does not build unrolled");
+    }
+
+    void eachSideOfAPairedRunGetsItsOwnTimes_data() {
+        QTest::addColumn<bool>("goesFirst");
+        QTest::addColumn<bool>("isOnHost");
+        QTest::addColumn<double>("baselineUs");
+        QTest::newRow("the candidate goes first") << false << false << 40.0;
+        QTest::newRow("the baseline goes first") << true << false << 40.0;
+        QTest::newRow("the baseline is on the host") << false << true << 80.0;
+    }
+
+    // If the sides were swapped, every speed-up would be inverted.
+    void eachSideOfAPairedRunGetsItsOwnTimes() {
+        QFETCH(const bool, goesFirst);
+        QFETCH(const bool, isOnHost);
+        QFETCH(const double, baselineUs);
+        const std::map<std::string, double> onDevice{{"wave", 10}, {"unrolled", 40}};
+        const std::map<std::string, double> onHost{{"wave", 20}, {"unrolled", 80}};
+        Runner runner(std::make_unique<TimetableBackend>(onDevice),
+                      std::make_unique<TimetableBackend>(onHost));
+        Job job = quickJob("reduce", "wave", ElementType::I32, 1);
+        job.purpose = Purpose::PairedRun;
+        job.method.samples = 4;
+        job.baseline = Baseline{.workload = quickJob("reduce", "unrolled", ElementType::I32, 1).workload,
+                                .isOnHost = isOnHost,
+                                .goesFirst = goesFirst};
+        const Result row = runner.run(job);
+        QVERIFY2(row.pairedTimes, row.message.c_str());
+        QCOMPARE(row.pairedTimes->candidateUs, std::vector(4, 10.0));
+        QCOMPARE(row.pairedTimes->baselineUs, std::vector(4, baselineUs));
+        QCOMPARE(row.pairedTimes->speedUp().value, baselineUs / 10);
     }
 
     void launchesThatTakeNoTimeHaveNoRatio() {

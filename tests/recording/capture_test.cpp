@@ -13,6 +13,24 @@ class CaptureTest : public RecordingFixture {
         return under("apply o.toml", habit);
     }
 
+    /// Tunes a program whose one launch has groups of 1, and offers it groups of 64. Only the program gets
+    /// the `faults` of fakes/faulty_layer.cpp, which decide how long each group takes. The shell runs
+    /// `firstLine` before the program.
+    [[nodiscard]] Outcome tuneWith(const std::string& faults, const std::string& firstLine = "") const {
+        // The first layer in the list is the nearest to the driver, so the recorder sees its timestamps.
+        const std::string script = fmt::format("{}\n"
+                                               "export OPENCL_LAYERS=\"{}:$OPENCL_LAYERS\"\n"
+                                               "export KERNELSCOPE_FAULTS='{}'\n"
+                                               "exec \"{}\" narrow-add\n",
+                                               firstLine, FAULTY_LAYER, faults, sample().toStdString());
+        std::ignore = folder.write("paced.sh", script);
+        return run("tune --overrides tuned.toml --group 64 -- sh paced.sh");
+    }
+
+    [[nodiscard]] bool hasTunedOverride() const {
+        return folder.read("tuned.toml").find("[[kernels]]") != std::string::npos;
+    }
+
 private slots:
     void aCapturedLaunchReplaysAndCatchesAWrongEdit() {
         const Outcome outcome = under("capture add:3 --into job", "add 5");
@@ -107,18 +125,39 @@ private slots:
         const Outcome outcome = under("tune --overrides tuned.toml", "positions");
         QCOMPARE(outcome.status, 0);
         VERIFY_CONTAINS(outcome.output, "may depend on that");
-        QVERIFY(folder.read("tuned.toml").find("[[kernels]]") == std::string::npos);
+        QVERIFY(!hasTunedOverride());
         VERIFY_CONTAINS(under("tune --overrides tuned.toml --group 32", "positions").output,
                         "no other group gives its outputs");
     }
 
-    // Whether the new group wins is a matter of timing, so only the trial and the outputs are checked.
-    void tuningTriesAValidatedGroupInTheProgram() {
-        const Outcome outcome = under("tune --overrides tuned.toml --group 64", "narrow-add");
+    void tuningSavesAGroupThatIsFasterInTheProgram() {
+        // The sleep makes the program as a whole slower without the override, by far more than any noise.
+        const Outcome outcome = tuneWith("time1=4000000|time64=1000000|sleep1=150");
         QCOMPARE(outcome.status, 0);
         VERIFY_CONTAINS(outcome.output, "the best group is 64, where the program has 1");
-        VERIFY_CONTAINS(outcome.output, "instead of");
+        VERIFY_CONTAINS(outcome.output, "takes 1.00 ms instead of 4.00 ms");
+        VERIFY_CONTAINS(outcome.output, "4.00 times as fast");
+        VERIFY_CONTAINS(folder.read("tuned.toml"), "name = \"add\"");
+        VERIFY_CONTAINS(folder.read("tuned.toml"), "group = [64]");
         QCOMPARE(under("apply tuned.toml", "narrow-add").output, alone("narrow-add").output);
+    }
+
+    void tuningDropsAGroupThatGainsTooLittleInTheProgram() {
+        const Outcome outcome = tuneWith("time1=1020000|time64=1000000");
+        QCOMPARE(outcome.status, 0);
+        VERIFY_CONTAINS(outcome.output, "takes 1.00 ms instead of 1.02 ms");
+        VERIFY_CONTAINS(outcome.output, "no clear gain");
+        QVERIFY(!hasTunedOverride());
+    }
+
+    void tuningDropsAFasterGroupIfTheProgramsOutputChanges() {
+        // Overrides come with the recorder, so only the runs with them print this word.
+        const Outcome outcome =
+            tuneWith("time1=4000000|time64=1000000", "test -z \"$KERNELSCOPE_RECORDER\" || echo changed");
+        QCOMPARE(outcome.status, 0);
+        VERIFY_CONTAINS(outcome.output, "4.00 times as fast");
+        VERIFY_CONTAINS(outcome.output, "changes with the overrides");
+        QVERIFY(!hasTunedOverride());
     }
 };
 
