@@ -1,6 +1,7 @@
 #include "analysis/changes.hpp"
 
 #include "analysis/job_key.hpp"
+#include "model/paired_comparison.hpp"
 
 #include <cmath>
 #include <functional>
@@ -24,14 +25,23 @@ std::optional<Interval> intervalOf(const Result& row) {
     return std::nullopt;
 }
 
-ChangeKind kindOf(const Interval& percent, double threshold) {
-    if (percent.low > threshold) {
-        return ChangeKind::Slower;
-    }
-    if (percent.high < -threshold) {
+ChangeKind kindOf(SpeedVerdict verdict) {
+    switch (verdict) {
+    case SpeedVerdict::Faster:
         return ChangeKind::Faster;
+    case SpeedVerdict::Slower:
+        return ChangeKind::Slower;
+    case SpeedVerdict::Same:
+        return ChangeKind::Same;
+    case SpeedVerdict::TooNoisy:
+        break;
     }
-    return percent.low >= -threshold && percent.high <= threshold ? ChangeKind::Same : ChangeKind::TooNoisy;
+    return ChangeKind::TooNoisy;
+}
+
+void judgeByInterval(Change& change, const Interval& percent, double thresholdPercent) {
+    change.percentInterval = percent;
+    change.kind = kindOf(verdictOn(percent, thresholdPercent));
 }
 
 /// The rows of one run that are still unmatched. A row is set to null once it is matched.
@@ -127,16 +137,13 @@ std::string Change::phrase() const {
 
 Change pairedChange(const Result& before, const Result& after, const Estimate& ratio,
                     double thresholdPercent) {
-    const auto percentOf = [](double factor) { return 100 * (factor - 1); };
     Change change{.before = &before,
                   .after = &after,
                   .kind = ChangeKind::TooNoisy,
-                  .percent = percentOf(ratio.value),
+                  .percent = changePercentOf(ratio.value),
                   .isPaired = true};
     if (ratio.interval) {
-        change.kind = kindOf(
-            change.percentInterval.emplace(percentOf(ratio.interval->low), percentOf(ratio.interval->high)),
-            thresholdPercent);
+        judgeByInterval(change, changePercentOf(*ratio.interval), thresholdPercent);
     }
     return change;
 }
@@ -153,9 +160,8 @@ Change changeBetween(const Result& before, const Result& after, double threshold
         change.percent = percent(before.medianUs.value_or(1), after.medianUs.value_or(1));
         change.kind = ChangeKind::TooNoisy;
         if (const auto from = intervalOf(before), to = intervalOf(after); from && to) {
-            change.kind = kindOf(
-                change.percentInterval.emplace(percent(from->high, to->low), percent(from->low, to->high)),
-                thresholdPercent);
+            judgeByInterval(change, {percent(from->high, to->low), percent(from->low, to->high)},
+                            thresholdPercent);
         }
     }
     return change;

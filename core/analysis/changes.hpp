@@ -64,7 +64,7 @@ inline constexpr std::size_t firstNumericChangeCell = 3;
 /// and Same only if it lies wholly within. Anything in between is TooNoisy.
 Change changeBetween(const Result& before, const Result& after, double thresholdPercent);
 
-/// The same verdicts, from the time after over the time before as turns have measured it.
+/// The same verdicts, from the time after over the time before as a PairedComparison has estimated it.
 Change pairedChange(const Result& before, const Result& after, const Estimate& ratio,
                     double thresholdPercent);
 

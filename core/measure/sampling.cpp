@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "measure/stopwatch.hpp"
+#include "model/paired_comparison.hpp"
 #include "model/statistics.hpp"
 
 namespace kernelscope {
@@ -31,17 +32,17 @@ bool isSteady(const std::vector<double>& samples) {
 
 bool hasEnoughPairs(const Method& method, PairedRunLength length, const PairedTimes& pairedTimes,
                     double seconds) {
-    constexpr std::size_t usualPairs = 6;
-    constexpr std::size_t mostPairs = 1000;
-    const std::size_t count = pairedTimes.candidateUs.size();
     if (method.samples || method.durationSeconds) {
         return hasEnoughSamples(method, pairedTimes.candidateUs, seconds);
     }
-    if (count < usualPairs) {
-        return count >= slowMinimum && seconds >= 3 * length.seconds;
-    }
-    return seconds >= length.seconds || count >= mostPairs ||
-           pairedTimes.speedUp().isWithin(length.precision);
+    PairedComparison comparison;
+    comparison.addAll(pairedTimes);
+    const StoppingRule rule{.fewestPairs = slowMinimum,
+                            .usualPairs = 6,
+                            .mostPairs = 1000,
+                            .seconds = length.seconds,
+                            .precision = length.precision};
+    return comparison.canStop(rule, seconds);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "model/profile.hpp"
 
 #include "base/text.hpp"
+#include "model/paired_comparison.hpp"
 
 namespace kernelscope {
 
@@ -10,11 +11,9 @@ void PairedTimes::append(const PairedTimes& more) {
 }
 
 Estimate PairedTimes::speedUp() const {
-    // On a shared CPU, many single samples are interrupted.
-    constexpr double trimmedShare = 0.2;
-    std::vector<double> ratios;
-    std::ranges::transform(baselineUs, candidateUs, std::back_inserter(ratios), std::divides());
-    return trimmedEstimate(ratios, trimmedShare);
+    PairedComparison comparison;
+    comparison.addAll(*this);
+    return comparison.speedUp();
 }
 
 std::span<const RateSpec> rateSpecs() {

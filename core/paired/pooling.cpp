@@ -5,32 +5,61 @@
 namespace kernelscope {
 namespace {
 
-/// Empty unless every round has a figure above 0.
-std::optional<Estimate> estimateOf(std::span<const Result> rounds, const auto& figure) {
+/// Rounds are few, and each is a median already, so only one in ten is left out at each end.
+constexpr double trimmedShareOfRounds = 0.1;
+
+/// The typical value of one figure, such as the median. Empty unless it is above 0 in every round.
+std::optional<Estimate> estimateOverRounds(std::span<const Result> rounds, const auto& figure) {
     std::vector<double> values;
-    std::ranges::transform(rounds, std::back_inserter(values),
-                           [&](const Result& round) { return std::invoke(figure, round).value_or(0); });
-    return std::ranges::min(values) > 0 ? std::optional(estimateOverRounds(values)) : std::nullopt;
+    for (const Result& round : rounds) {
+        const double value = std::invoke(figure, round).value_or(0);
+        if (!(value > 0)) {
+            return std::nullopt;
+        }
+        values.push_back(value);
+    }
+    return trimmedEstimate(values, trimmedShareOfRounds);
+}
+
+bool holdsForMost(std::span<const Result> rounds, const auto& condition) {
+    return 2 * std::ranges::count_if(rounds, condition) >= std::ssize(rounds);
+}
+
+/// What disturbs only a few rounds hardly moves the result, so the row reports what most rounds saw. The
+/// exception is throttling, which any one round reports.
+void poolDisturbances(std::span<const Result> rounds, Result& row) {
+    row.unsteady.percentOfCopy =
+        holdsForMost(rounds, [](const Result& round) { return round.unsteady.percentOfCopy; });
+    const bool hadOtherProcesses =
+        holdsForMost(rounds, [](const Result& round) { return round.otherProcesses > 0U; });
+    for (const Result& round : rounds) {
+        if (row.throttling.empty()) {
+            row.throttling = round.throttling;
+        }
+        if (hadOtherProcesses) {
+            row.otherProcesses = std::max(row.otherProcesses, round.otherProcesses);
+        } else {
+            row.otherProcesses = std::min(row.otherProcesses, round.otherProcesses);
+        }
+    }
 }
 
 } // namespace
 
-// Rounds are few, and each is a median already, so only one in ten is left out at each end.
-Estimate estimateOverRounds(std::span<const double> values, double confidence) {
-    return trimmedEstimate(values, 0.1, confidence);
-}
-
 Result withAllSamples(std::span<const Result> rounds) {
-    if (const auto failed = std::ranges::find(rounds, nullptr, &Result::timing); failed != rounds.end()) {
-        return *failed;
+    Timing timing;
+    for (const Result& round : rounds) {
+        if (!round.timing) {
+            return round;
+        }
+        const std::vector<double>& samplesUs = round.timing->samplesUs;
+        timing.samplesUs.insert(timing.samplesUs.end(), samplesUs.begin(), samplesUs.end());
     }
+    // All that does not follow from the samples comes from the round with the middle time.
     std::vector<Result> byTime(rounds.begin(), rounds.end());
     std::ranges::sort(byTime, {}, &Result::medianUs);
     Result row = byTime[byTime.size() / 2];
-    Timing timing{{}, row.timing->launches};
-    for (const Result& round : rounds) {
-        std::ranges::copy(round.timing->samplesUs, std::back_inserter(timing.samplesUs));
-    }
+    timing.launches = row.timing->launches;
     const auto copyRate = row.copyRate();
     row.setTiming(std::move(timing), row.bytes);
     row.setCopyRate(copyRate);
@@ -48,24 +77,13 @@ Result overRounds(std::span<const Result> rounds) {
         row.addNote(fmt::format("this was round {}; the earlier ones ran well", rounds.size()));
         return row;
     }
-    if (const auto median = estimateOf(rounds, &Result::medianUs)) {
+    if (const auto median = estimateOverRounds(rounds, &Result::medianUs)) {
         row.setMedian(*median, IntervalKind::Rounds);
     }
-    if (const auto copyRate = estimateOf(rounds, &Result::copyRate)) {
+    if (const auto copyRate = estimateOverRounds(rounds, &Result::copyRate)) {
         row.setCopyRate(copyRate->value);
     }
-    // What disturbs only a few rounds hardly moves the result.
-    const auto holdsForMost = [&](const auto& condition) {
-        return 2 * std::ranges::count_if(rounds, condition) >= std::ssize(rounds);
-    };
-    row.unsteady.percentOfCopy =
-        holdsForMost([](const Result& round) { return round.unsteady.percentOfCopy; });
-    const bool wasShared = holdsForMost([](const Result& round) { return round.otherProcesses > 0U; });
-    for (const Result& round : rounds) {
-        row.throttling = row.throttling.empty() ? round.throttling : row.throttling;
-        row.otherProcesses = wasShared ? std::max(row.otherProcesses, round.otherProcesses)
-                                       : std::min(row.otherProcesses, round.otherProcesses);
-    }
+    poolDisturbances(rounds, row);
     return row;
 }
 

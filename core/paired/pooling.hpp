@@ -10,7 +10,4 @@ Result withAllSamples(std::span<const Result> rounds);
 /// The same, but the median and its interval come from the rounds' medians, so that they hold between runs.
 Result overRounds(std::span<const Result> rounds);
 
-/// The typical value among those of several rounds, which must be above 0.
-Estimate estimateOverRounds(std::span<const double> values, double confidence = 0.95);
-
 } // namespace kernelscope

@@ -5,16 +5,18 @@
 namespace kernelscope {
 namespace {
 
-/// A ratio is unsteady if its interval reaches further than this share of it.
+/// A speed-up is unsteady if its interval reaches further than this fraction of it.
 constexpr double steadyRatioShare = 0.15;
 
 void noteDisturbances(Result& row) {
     if (!row.throttling.empty()) {
         row.addNote(fmt::format("the GPU was throttled ({})", row.throttling));
     }
-    if (const std::uint64_t others = row.otherProcesses.value_or(0); others > 0) {
-        row.addNote(
-            fmt::format("{} other process{} using the GPU", others, others == 1 ? " was" : "es were"));
+    const std::uint64_t others = row.otherProcesses.value_or(0);
+    if (others == 1) {
+        row.addNote("1 other process was using the GPU");
+    } else if (others > 1) {
+        row.addNote(fmt::format("{} other processes were using the GPU", others));
     }
 }
 
@@ -22,162 +24,200 @@ void noteDisturbances(Result& row) {
 
 RunCampaign::RunCampaign(std::vector<Batch> batches, std::span<const Result> earlier)
     : batches_(std::move(batches)) {
-    // The host baseline goes first, so that it has been validated by the time that a job races it.
-    for (const bool takesHosts : {true, false}) {
-        for (const Batch& batch : batches_) {
-            std::vector<Entry>& entries = shares_[batch.device.route].entries;
-            for (const Job& job :
-                 batch.device.isHost == takesHosts ? std::span(batch.jobs) : std::span<const Job>()) {
-                entries.push_back({&batch.device, &job});
-                rounds_ = job.method.rounds;
-            }
+    // The host baseline goes first, so that it has been validated by the time of a paired run against it.
+    for (const Batch& batch : batches_) {
+        if (batch.device.isHost) {
+            addBatch(batch);
+        }
+    }
+    for (const Batch& batch : batches_) {
+        if (!batch.device.isHost) {
+            addBatch(batch);
         }
     }
     for (const Result& row : earlier) {
-        noteIfHost(row);
+        rememberIfHost(row);
+    }
+}
+
+void RunCampaign::addBatch(const Batch& batch) {
+    MachineWork& work = work_[batch.device.route];
+    for (const Job& job : batch.jobs) {
+        work.jobs.push_back({&batch.device, &job});
+        rounds_ = job.method.rounds;
     }
 }
 
 std::optional<Campaign::Assignment> RunCampaign::next(const Route& machine) {
-    Share& share = shares_.at(machine);
-    if (share.entries.empty() || share.round == rounds_) {
+    MachineWork& work = work_.at(machine);
+    if (work.jobs.empty() || work.round == rounds_) {
         return std::nullopt;
     }
-    const Entry& entry = share.entries[share.position];
-    Assignment assignment{entry.device, *entry.job};
+    const JobState& state = work.jobs[work.position];
+    Assignment assignment{state.device, *state.job};
     Job& job = assignment.job;
-    job.returnsOutput &= entry.rounds.empty();
-    job.method.readsCopyRate = job.method.readsGpuState = job.purpose == Purpose::Measure;
-    if (!share.races.empty()) {
+    if (!state.rounds.empty()) {
+        job.returnsOutput = false; // The first round has returned it.
+    }
+    job.method.readsCopyRate = job.purpose == Purpose::Measure;
+    job.method.readsGpuState = job.purpose == Purpose::Measure;
+    if (!work.pairedRuns.empty()) {
+        Baseline baseline = work.pairedRuns.front().baseline;
+        baseline.goesFirst = work.round % 2 == 1;
+        job.baseline = std::move(baseline);
         job.purpose = Purpose::PairedRun;
-        job.baseline = share.races.front().baseline;
-        job.baseline->goesFirst = share.round % 2 == 1;
         job.method.samples.reset();
         job.method.durationSeconds.reset();
     }
-    share.hasBegunEntry = true;
-    assignment.needsNewWorker = std::exchange(share.workersRound, share.round) != share.round;
+    work.hasBegunJob = true;
+    assignment.needsNewWorker = work.workersRound != work.round;
+    work.workersRound = work.round;
     return assignment;
 }
 
 std::size_t RunCampaign::remainingJobs(const Route& machine) const {
-    const Share& share = shares_.at(machine);
-    return ((rounds_ - share.round) * share.entries.size()) - share.position - (share.hasBegunEntry ? 1 : 0);
+    const MachineWork& work = work_.at(machine);
+    std::size_t remaining = ((rounds_ - work.round) * work.jobs.size()) - work.position;
+    if (work.hasBegunJob) {
+        --remaining;
+    }
+    return remaining;
 }
 
-void RunCampaign::noteIfHost(const Result& row) {
+void RunCampaign::rememberIfHost(const Result& row) {
     if (row.device == hostDeviceName) {
         hostMedians_[{row.host, row.caseName, row.type, row.size}] = row.medianUs.value_or(0);
     }
 }
 
-void RunCampaign::planRaces(Share& share, Entry& entry, const Result& row) {
-    const BuiltInWorkload& workload = entry.job->builtIn();
-    const auto plan = [&](std::optional<Rivalry>& rivalry, const Rung& baseline, bool isOnHost) {
-        if (!rivalry || rivalry->variant != baseline.variant) {
-            rivalry = Rivalry{baseline.variant};
+void RunCampaign::queuePairedRun(MachineWork& work, std::optional<SpeedUp>& speedUp,
+                                 const LadderStep& baseline, bool isOnHost) {
+    if (!speedUp || speedUp->baselineName != baseline.variant) {
+        speedUp = SpeedUp{baseline.variant};
+    }
+    speedUp->baselineUs = baseline.medianUs;
+    BuiltInWorkload workload = baseline.state->job->builtIn();
+    if (isOnHost) {
+        workload.source = nullptr;
+    }
+    work.pairedRuns.push_back({Baseline{workload, isOnHost}, &*speedUp});
+}
+
+void RunCampaign::planPairedRuns(MachineWork& work, JobState& state, const Result& row) {
+    const auto host = hostMedians_.find({row.host, row.caseName, row.type, row.size});
+    if (host != hostMedians_.end() && host->second > 0) {
+        queuePairedRun(work, state.overHost, {&state, hostDeviceName, host->second}, true);
+    }
+
+    // The jobs of one problem are consecutive, so any step tells whether the ladder is still the same.
+    const BuiltInWorkload& workload = state.job->builtIn();
+    if (!work.ladderSteps.empty()) {
+        const JobState& earlier = *work.ladderSteps.begin()->second.state;
+        if (earlier.device != state.device || earlier.job->builtIn().problem != workload.problem) {
+            work.ladderSteps.clear();
         }
-        rivalry->medianUs = baseline.medianUs;
-        BuiltInWorkload other = baseline.entry->job->builtIn();
-        other.source = isOnHost ? nullptr : other.source;
-        share.races.push_back({{other, isOnHost}, &*rivalry});
-    };
-    if (const auto host = hostMedians_.find({row.host, row.caseName, row.type, row.size});
-        host != hostMedians_.end() && host->second > 0) {
-        plan(entry.withHost, {&entry, hostDeviceName, host->second}, true);
     }
-    // The jobs of one problem are consecutive, so any rung tells whether the ladder is still the same.
-    if (const Entry* last = share.rungs.empty() ? nullptr : share.rungs.begin()->second.entry;
-        last != nullptr &&
-        (last->device != entry.device || last->job->builtIn().problem != workload.problem)) {
-        share.rungs.clear();
+    const std::string dispatch = formatDispatch(workload.dispatch);
+    if (const auto previous = work.ladderSteps.find(dispatch); previous != work.ladderSteps.end()) {
+        queuePairedRun(work, state.overPreviousVariant, previous->second, false);
     }
-    const Rung own{&entry, row.variant, row.medianUs.value_or(0)};
-    if (const auto [below, isFirst] = share.rungs.try_emplace(formatDispatch(workload.dispatch), own);
-        !isFirst) {
-        plan(entry.withVariant, std::exchange(below->second, own), false);
-    }
+    work.ladderSteps.insert_or_assign(dispatch, LadderStep{&state, row.variant, row.medianUs.value_or(0)});
 }
 
 std::vector<Result> RunCampaign::digest(const Route& machine, Result row) {
-    Share& share = shares_.at(machine);
-    Entry& entry = share.entries[share.position];
-    if (share.races.empty()) {
-        noteIfHost(row);
-        if (row.medianUs > 0 && entry.job->isBuiltIn() && !entry.device->isHost) {
-            planRaces(share, entry, row);
+    MachineWork& work = work_.at(machine);
+    JobState& state = work.jobs[work.position];
+    if (work.pairedRuns.empty()) {
+        rememberIfHost(row);
+        if (row.medianUs > 0 && state.job->isBuiltIn() && !state.device->isHost) {
+            planPairedRuns(work, state, row);
         }
-        entry.rounds.push_back(std::move(row));
+        state.rounds.push_back(std::move(row));
     } else {
-        Rivalry& rivalry = *share.races.front().rivalry;
-        share.races.pop_front();
-        rivalry.pairedTimes.append(row.pairedTimes ? *row.pairedTimes : PairedTimes());
-        rivalry.obstacle = row.message;
+        SpeedUp& speedUp = *work.pairedRuns.front().speedUp;
+        work.pairedRuns.pop_front();
+        if (row.pairedTimes) {
+            speedUp.comparison.addAll(*row.pairedTimes);
+        }
+        speedUp.whyUnpaired = row.message;
     }
-    return share.races.empty() ? advance(share) : std::vector<Result>();
+    if (!work.pairedRuns.empty()) {
+        return {};
+    }
+    return advance(work);
 }
 
-// A job that has failed sits out the other rounds, but its row keeps its place among the others.
-std::vector<Result> RunCampaign::advance(Share& share) {
+std::vector<Result> RunCampaign::advance(MachineWork& work) {
     std::vector<Result> rows;
-    share.hasBegunEntry = false;
-    for (bool isDone = true; isDone;
-         isDone = share.round < rounds_ && share.entries[share.position].hasEndedEarly()) {
-        if (share.round + 1 == rounds_) {
-            rows.push_back(takeRow(share.entries[share.position]));
+    work.hasBegunJob = false;
+    while (true) {
+        if (work.round + 1 == rounds_) {
+            rows.push_back(takeRow(work.jobs[work.position]));
         } else {
             ++jobsWithoutRows_;
         }
-        if (++share.position == share.entries.size()) {
-            share.position = 0;
-            share.rungs.clear();
-            ++share.round;
+        ++work.position;
+        if (work.position == work.jobs.size()) {
+            work.position = 0;
+            work.ladderSteps.clear();
+            ++work.round;
+        }
+        // A job that has failed is not measured again, but its row keeps its place among the others.
+        const bool skipsJob = work.round < rounds_ && work.jobs[work.position].hasEndedEarly();
+        if (!skipsJob) {
+            return rows;
         }
     }
-    return rows;
 }
 
 std::vector<Result> RunCampaign::abandon(const Route& machine) {
     std::vector<Result> rows;
-    Share& share = shares_.at(machine);
-    for (Entry& entry : share.entries) {
-        // The job that was under way gets the row that says how the run ended.
-        if (!entry.rounds.empty() && &entry != &share.entries.at(share.position)) {
-            Result& row = rows.emplace_back(takeRow(entry));
-            if (row.timing && row.rounds < rounds_) {
-                row.addNote(
-                    fmt::format("the run ended after {} of {} rounds", row.rounds.value_or(1), rounds_));
-            }
+    MachineWork& work = work_.at(machine);
+    for (std::size_t position = 0; position < work.jobs.size(); ++position) {
+        // The job that was running gets its row from the queue, which says how the run ended.
+        if (position == work.position || work.jobs[position].rounds.empty()) {
+            continue;
         }
+        Result row = takeRow(work.jobs[position]);
+        if (row.timing && row.rounds < rounds_) {
+            row.addNote(fmt::format("the run ended after {} of {} rounds", row.rounds.value_or(1), rounds_));
+        }
+        rows.push_back(std::move(row));
     }
     return rows;
 }
 
-Result RunCampaign::takeRow(Entry& entry) {
-    const Entry taken = std::exchange(entry, {entry.device, entry.job});
+Gain RunCampaign::gainOf(const SpeedUp& speedUp, Result& row) {
+    if (speedUp.comparison.pairCount() > 0) {
+        const Estimate estimate = speedUp.comparison.speedUp();
+        return {.factor = estimate.value, .isUnsteady = !estimate.isWithin(steadyRatioShare)};
+    }
+    std::string note = fmt::format("the speed-up over {} was not measured in turns", speedUp.baselineName);
+    if (!speedUp.whyUnpaired.empty()) {
+        note += ": " + speedUp.whyUnpaired;
+    }
+    row.addNote(note);
+    return {.factor = speedUp.baselineUs / row.medianUs.value_or(1), .isUnsteady = true};
+}
+
+Result RunCampaign::takeRow(JobState& state) {
+    const JobState taken = std::exchange(state, {state.device, state.job});
     Result row = overRounds(taken.rounds);
     if (!(row.medianUs > 0)) {
         return row;
     }
-    const auto speedUpOver = [&](const Rivalry& baseline, bool& isUnsteady) {
-        if (baseline.pairedTimes.candidateUs.empty()) {
-            isUnsteady = true;
-            row.addNote(fmt::format("the speed-up over {} was not measured in turns{}", baseline.variant,
-                                    baseline.obstacle.empty() ? "" : ": " + baseline.obstacle));
-            return baseline.medianUs / row.medianUs.value_or(1);
-        }
-        const Estimate speedUp = baseline.pairedTimes.speedUp();
-        isUnsteady = !speedUp.isWithin(steadyRatioShare);
-        return speedUp.value;
-    };
     if (taken.device->isHost) {
         row.hostSpeedup = 1;
-    } else if (taken.withHost) {
-        row.hostSpeedup = speedUpOver(*taken.withHost, row.unsteady.hostSpeedup);
+    } else if (taken.overHost) {
+        const Gain gain = gainOf(*taken.overHost, row);
+        row.hostSpeedup = gain.factor;
+        row.unsteady.hostSpeedup = gain.isUnsteady;
     }
-    if (taken.withVariant) {
-        row.gain = speedUpOver(*taken.withVariant, row.unsteady.gain);
-        row.gainOver = taken.withVariant->variant;
+    if (taken.overPreviousVariant) {
+        const Gain gain = gainOf(*taken.overPreviousVariant, row);
+        row.gain = gain.factor;
+        row.unsteady.gain = gain.isUnsteady;
+        row.gainOver = taken.overPreviousVariant->baselineName;
     }
     noteDisturbances(row);
     return row;

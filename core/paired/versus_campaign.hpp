@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/changes.hpp"
+#include "model/paired_comparison.hpp"
 #include "workers/campaign.hpp"
 
 #include <chrono>
@@ -26,62 +27,67 @@ struct JobPairsOnDevice {
 
 struct VersusRules {
     double thresholdPercent = defaultThresholdPercent;
-    double seconds = 10;      ///< For each duel. It gets the three rounds that a verdict needs in any case.
-    bool renewsWorker = true; ///< Whether each round has a new one.
+    /// The time limit for each pair of jobs. A pair always gets the three rounds that a verdict needs.
+    double seconds = 10;
+    bool renewsWorker = true; ///< Whether each round has a new worker.
 };
 
-/// Validates both sides of each duel, compares their outputs, and then races them until the verdict is clear
-/// or the time is up.
+/// Validates both jobs of each pair, compares their outputs, and then times them alternately until the
+/// verdict is settled or the time is up. `before` is the baseline, and `after` is the candidate.
 ///
-/// Where a buffer lies can change a kernel's time by more than the edit does. A round is therefore two races,
-/// in which the sides swap places, and the interval comes from the spread between rounds.
+/// Where a buffer lies can change a kernel's time by more than the edit does. A round is therefore two paired
+/// runs, in which the sides swap places, and the interval comes from the spread between rounds.
 class VersusCampaign : public Campaign {
 public:
     VersusCampaign(std::vector<JobPairsOnDevice> batches, VersusRules rules);
 
     [[nodiscard]] std::vector<DeviceInfo> machines() const override { return machinesOf(batches_); }
     std::optional<Assignment> next(const Route& machine) override;
-    /// Publishes the rows of the validations, and that of a race that has failed.
+    /// Publishes the rows of the validations, and that of a paired run that has failed.
     std::vector<Result> digest(const Route& machine, Result row) override;
     [[nodiscard]] std::size_t remainingJobs(const Route& machine) const override;
 
-    /// Ends the campaign after the running race.
+    /// Ends the campaign after the job that is running.
     void windUp() { isWindingUp_ = true; }
 
-    /// The verdicts so far. Their rows are this campaign's, and have the times from the races.
+    /// The verdicts so far. Their rows are this campaign's, and have the times from the paired runs.
     [[nodiscard]] std::vector<Change> changes() const;
-    [[nodiscard]] bool isComplete() const { return std::ranges::all_of(standings_, &Standing::isOver); }
+    [[nodiscard]] bool isComplete() const { return std::ranges::all_of(states_, &PairState::isOver); }
 
 private:
-    struct Standing {
+    /// How far one pair of jobs has come.
+    struct PairState {
         const DeviceInfo* device;
         JobPair* pair;
-        PairedTimes pairedTimes;        ///< `after` is their own side.
-        std::vector<double> raceRatios; ///< The time after over the time before, for each race.
+        bool hasSameAnswer = false; ///< The outputs of the two sides have been compared, or need not be.
+        PairedComparison rounds{sequentialEstimator}; ///< It has one ratio for each whole round.
+        /// The time after over the time before in the first paired run of a round, until the second is done.
+        std::optional<double> firstRatioOfRound;
+        std::vector<double> beforeSamplesUs; ///< From all paired runs.
         std::chrono::duration<double> spent{};
         bool isOver = false;
-        bool hasSameAnswer = false; ///< The outputs of the two sides have been compared, or need not be.
 
         /// The first side that has yet to be validated, or null.
-        [[nodiscard]] JobPair::Side* newcomer() const;
-        [[nodiscard]] std::size_t rounds() const { return raceRatios.size() / 2; }
+        [[nodiscard]] JobPair::Side* unvalidatedSide() const;
     };
 
-    struct Share {
-        std::deque<Standing*> waiting; ///< For this round. The first is under way.
-        std::size_t rounds = 0;
-        std::chrono::steady_clock::time_point since;
+    /// One machine's progress through its pairs.
+    struct MachineWork {
+        std::deque<PairState*>
+            waiting; ///< The pairs that this round has yet to finish. The first is running.
+        std::size_t roundsBegun = 0;
+        std::chrono::steady_clock::time_point pairedRunStart;
     };
 
-    [[nodiscard]] Change changeOf(const Standing& standing) const;
-    /// The job that validates `after` against the outputs of `before`. Empty if there is no need, or no way.
-    static std::optional<Job> comparisonOfAnswers(const JobPair& pair);
-    void record(Standing& standing, const PairedTimes& pairedTimes, const Result& race) const;
+    void beginRound(const Route& machine, MachineWork& work);
+    [[nodiscard]] Job nextPairedRun(const PairState& state) const;
+    void recordPairedRun(PairState& state, const PairedTimes& times, const Result& row) const;
+    [[nodiscard]] Change changeOf(const PairState& state) const;
 
     std::vector<JobPairsOnDevice> batches_;
     VersusRules rules_;
-    std::deque<Standing> standings_;
-    std::map<Route, Share> shares_;
+    std::deque<PairState> states_;
+    std::map<Route, MachineWork> work_;
     bool isWindingUp_ = false;
 };
 

@@ -91,7 +91,7 @@ Job Tuner::withOneAnswer(Job job) const {
     return job;
 }
 
-void Tuner::recall(const Entry& entry) {
+void Tuner::recall(const CandidateRow& entry) {
     const auto role = entry.row.tuning;
     if (role != TuningRole::Candidate && role != TuningRole::Dropped) {
         // The winner is the last row of a final.
@@ -108,7 +108,7 @@ void Tuner::recall(const Entry& entry) {
     }
 }
 
-void Tuner::note(const Entry& entry, bool isViable) {
+void Tuner::note(const CandidateRow& entry, bool isViable) {
     const auto& [candidate, row] = entry;
     noted_.insert(candidate);
     search_->record(candidate, timeOrInfinity(row));
@@ -128,7 +128,7 @@ void Tuner::note(const Entry& entry, bool isViable) {
     }
 }
 
-void Tuner::noteFinalist(const Entry& entry) {
+void Tuner::noteFinalist(const CandidateRow& entry) {
     const auto& [candidate, row] = entry;
     outcome_.addFinalist(row);
     if (row.tuning == TuningRole::Winner) {
@@ -222,7 +222,7 @@ std::vector<std::size_t> Tuner::leaders(std::size_t count) const {
 
 bool Tuner::isSettledByRecalledFinal(std::span<const std::size_t> guests) const {
     const auto tookPart = [&](std::size_t candidate) {
-        return std::ranges::count(recalledFinal_, candidate, &Entry::candidate) > 0;
+        return std::ranges::count(recalledFinal_, candidate, &CandidateRow::candidate) > 0;
     };
     return !ranking_.empty() && tookPart(ranking_.begin()->second) && std::ranges::all_of(guests, tookPart) &&
            recalledFinal_.back().row.tuning == TuningRole::Winner;
@@ -236,15 +236,15 @@ void Tuner::beginFinal(std::span<const std::size_t> offered) {
         return !noted_.contains(candidate) && space_.isViable(candidate);
     });
     if (isSettledByRecalledFinal(guests)) {
-        std::ranges::for_each(recalledFinal_, [this](const Entry& entry) { noteFinalist(entry); });
-        final_ = Final({}, {});
+        std::ranges::for_each(recalledFinal_, [this](const CandidateRow& entry) { noteFinalist(entry); });
+        final_ = Confirmation({}, {});
         return;
     }
     std::vector<std::size_t> chosen;
     for (const auto& [microseconds, candidate] : ranking_) {
         // The untuned `auto` choice always joins the final, so that the gain over it is measured fairly.
         if ((chosen.size() < mostFinalists &&
-             microseconds <= Final::contenderFactor * ranking_.begin()->first) ||
+             microseconds <= Confirmation::nearBestFactor * ranking_.begin()->first) ||
             candidate == space_.standard) {
             chosen.push_back(candidate);
         }
@@ -273,7 +273,7 @@ std::vector<Result> Tuner::digest(const Route& machine, Result row) {
     if (final_) {
         final_->record(std::move(row));
         std::vector<Result> rows;
-        for (Entry& entry : final_->next() ? std::vector<Entry>() : final_->verdict()) {
+        for (CandidateRow& entry : final_->next() ? std::vector<CandidateRow>() : final_->verdict()) {
             if (entry.row.tuning == TuningRole::Winner) {
                 nameParametersThatMoveTheAnswer(space_, entry.candidate, entry.row);
             }
@@ -313,7 +313,7 @@ std::size_t Tuner::remainingJobs() const {
     if (final_) {
         return final_->remainingJobs() - (isDone() ? 0 : 1);
     }
-    return (isSearchOver() ? 0 : candidatesLeft()) + (mostFinalists * Final::rounds);
+    return (isSearchOver() ? 0 : candidatesLeft()) + (mostFinalists * Confirmation::rounds);
 }
 
 std::string Tuner::progress() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "search/final.hpp"
+#include "search/confirmation.hpp"
 #include "search/search.hpp"
 #include "search/tuning_outcome.hpp"
 
@@ -16,7 +16,7 @@ public:
     Tuner(const SearchSpace& space, const SearchRules& rules);
 
     /// Takes a row from before the search was interrupted, so that its candidate is not measured again.
-    void recall(const Entry& entry);
+    void recall(const CandidateRow& entry);
 
     /// Empty if the search has nothing more for this machine.
     std::optional<Job> nextCandidate(const Route& machine);
@@ -64,8 +64,8 @@ private:
     /// The job of a candidate, with the baseline to match if there is one.
     [[nodiscard]] Job withOneAnswer(Job job) const;
     void fillLane(std::deque<Choice>& lane, std::size_t length);
-    void note(const Entry& entry, bool isViable);
-    void noteFinalist(const Entry& entry);
+    void note(const CandidateRow& entry, bool isViable);
+    void noteFinalist(const CandidateRow& entry);
     [[nodiscard]] bool isSettledByRecalledFinal(std::span<const std::size_t> guests) const;
     void beginFinal(std::span<const std::size_t> offered);
 
@@ -87,9 +87,9 @@ private:
     /// Such a search starts with the parameters' first values, so that those say what the answer is.
     std::optional<std::size_t> opener_;
     bool hasOpened_ = false;
-    std::vector<Entry> recalledFinal_;
+    std::vector<CandidateRow> recalledFinal_;
     std::set<std::size_t> formerWinners_; ///< One that was a guest is in no ranking.
-    std::optional<Final> final_;
+    std::optional<Confirmation> final_;
     Route finalsMachine_;
     TuningOutcome outcome_;
 };

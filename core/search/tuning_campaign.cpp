@@ -122,7 +122,7 @@ std::string TuningCampaign::differenceOf(const Result& row) const {
 Tuner& TuningCampaign::tunerOf(Task& task) const {
     if (!task.tuner) {
         task.tuner = std::make_unique<Tuner>(*task.space, rules_);
-        for (const Entry& entry : std::exchange(task.recalled, {})) {
+        for (const CandidateRow& entry : std::exchange(task.recalled, {})) {
             task.tuner->recall(entry);
         }
     }

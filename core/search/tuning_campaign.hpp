@@ -48,7 +48,7 @@ private:
     struct Task {
         const SearchSpace* space;
         Team* team;
-        std::vector<Entry> recalled;
+        std::vector<CandidateRow> recalled;
         std::unique_ptr<Tuner> tuner; ///< Null until a machine gets to it.
         bool isSearched = false;
     };

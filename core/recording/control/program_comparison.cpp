@@ -4,25 +4,59 @@
 #include "recording/recording_reader.hpp"
 
 #include <QCryptographicHash>
-#include <QDeadlineTimer>
+#include <QElapsedTimer>
+#include <QFile>
 
+#include <functional>
 #include <set>
 
 namespace kernelscope {
 namespace {
 
-using namespace std::chrono_literals;
+/// An override must save a kernel more than this much of its time.
+constexpr double kernelThresholdPercent = 3;
 
-constexpr double smallestGain = 1.03;
+constexpr StoppingRule kernelRounds{.mostPairs = 5, .seconds = 20};
+constexpr StoppingRule wallRounds{.mostPairs = 12, .seconds = 40};
 
-/// Calls `run` for both sides of each round, and swaps their order from one round to the next.
-void samplePairs(std::size_t fewest, std::size_t most, std::chrono::seconds patience,
-                 const std::function<void(bool isWith)>& run) {
-    const QDeadlineTimer deadline(patience);
-    for (std::size_t round = 0; round < fewest || (round < most && !deadline.hasExpired()); ++round) {
-        run(round % 2 == 1);
-        run(round % 2 == 0);
+/// What one round has given, without the overrides and with them.
+template <typename Measurement>
+struct BothSides {
+    Measurement without;
+    Measurement with;
+};
+
+/// Calls `measure` without the overrides and with them. The order swaps from one round to the next, which
+/// cancels a steady drift.
+template <typename Measurement>
+BothSides<Measurement> measureRound(std::size_t round, const std::vector<Override>& overrides,
+                                    const std::function<Measurement(const std::vector<Override>&)>& measure) {
+    BothSides<Measurement> sides;
+    if (round % 2 == 0) {
+        sides.without = measure({});
+        sides.with = measure(overrides);
+    } else {
+        sides.with = measure(overrides);
+        sides.without = measure({});
     }
+    return sides;
+}
+
+/// The times of one kernel, or of the whole program, over all rounds so far.
+struct RoundTimes {
+    PairedComparison comparison;
+    std::vector<double> withoutUs;
+    std::vector<double> withUs;
+
+    void add(double oneWithoutUs, double oneWithUs) {
+        comparison.add({.baselineUs = oneWithoutUs, .candidateUs = oneWithUs});
+        withoutUs.push_back(oneWithoutUs);
+        withUs.push_back(oneWithUs);
+    }
+};
+
+double secondsOn(const QElapsedTimer& timer) {
+    return static_cast<double>(timer.elapsed()) / 1e3;
 }
 
 void requireUninterrupted(const ProgramEnd& end) {
@@ -47,31 +81,55 @@ std::unique_ptr<RecordedRun> ProgramComparison::record(RecordedRun::Setup setup)
 
 std::vector<ProgramComparison::KernelGain>
 ProgramComparison::kernelGains(const std::vector<Override>& overrides) const {
-    std::ignore = record({.overrides = overrides}); // Some drivers compile a kernel anew for each group.
-    std::vector<std::array<std::vector<double>, 2>> times(overrides.size());
-    samplePairs(3, 5, 20s, [&](bool isWith) {
-        const Recording recording = readRecording(
-            record({.overrides = isWith ? overrides : std::vector<Override>()})->recordingPath());
-        for (std::size_t index = 0; index < overrides.size(); ++index) {
-            times[index].at(isWith ? 1 : 0).push_back(timeOfLaunches(recording, overrides[index].launches));
+    if (overrides.empty()) {
+        return {};
+    }
+    // Some drivers compile a kernel anew for each group, so the first run with the overrides is not timed.
+    std::ignore = record({.overrides = overrides});
+
+    const auto timesOfKernels = [&](const std::vector<Override>& applied) {
+        const std::unique_ptr<RecordedRun> run = record({.overrides = applied});
+        const Recording recording = readRecording(run->recordingPath());
+        std::vector<double> microseconds;
+        for (const Override& each : overrides) {
+            microseconds.push_back(timeOfLaunches(recording, each.launches));
         }
-    });
+        return microseconds;
+    };
+    std::vector<RoundTimes> kernels(overrides.size());
+    // Each round adds a pair for every kernel, so the first kernel's comparison counts for all.
+    const PairedComparison& first = kernels.front().comparison;
+    QElapsedTimer timer;
+    timer.start();
+    while (!first.canStop(kernelRounds, secondsOn(timer))) {
+        const auto round = measureRound<std::vector<double>>(first.pairCount(), overrides, timesOfKernels);
+        for (std::size_t index = 0; index < kernels.size(); ++index) {
+            kernels[index].add(round.without[index], round.with[index]);
+        }
+    }
+
     std::vector<KernelGain> gains;
-    for (const auto& [without, with] : times) {
-        KernelGain& gain = gains.emplace_back(KernelGain{summarise(without).median, summarise(with).median});
-        gain.isClear = gain.withUs > 0 && gain.withoutUs > smallestGain * gain.withUs &&
-                       std::ranges::equal(without, with, std::greater());
+    for (const RoundTimes& kernel : kernels) {
+        KernelGain gain{.withoutUs = summarise(kernel.withoutUs).median,
+                        .withUs = summarise(kernel.withUs).median};
+        gain.isClear =
+            gain.withUs > 0 && kernel.comparison.verdict(kernelThresholdPercent) == SpeedVerdict::Faster;
+        gains.push_back(gain);
     }
     return gains;
 }
 
-std::pair<double, std::string>
-ProgramComparison::timeAndOutcome(const std::vector<Override>& overrides) const {
+ProgramComparison::TimedRun ProgramComparison::timeOneRun(const std::vector<Override>& overrides) const {
     const std::uint64_t startNs = ksr::clockNs();
-    const ProgramEnd end = overrides.empty() ? runPlainly(program_)
-                                             : record({.recordsCalls = false, .overrides = overrides})->end();
+    ProgramEnd end;
+    if (overrides.empty()) {
+        end = runPlainly(program_);
+    } else {
+        end = record({.recordsCalls = false, .overrides = overrides})->end();
+    }
     const double microseconds = static_cast<double>(ksr::clockNs() - startNs) / 1e3;
     requireUninterrupted(end);
+
     QFile output(QString::fromStdString(program_.outputFile));
     QCryptographicHash hash(QCryptographicHash::Sha1);
     if (output.open(QIODevice::ReadOnly)) {
@@ -81,20 +139,25 @@ ProgramComparison::timeAndOutcome(const std::vector<Override>& overrides) const 
 }
 
 ProgramComparison::WallGain ProgramComparison::wallGain(const std::vector<Override>& overrides) const {
-    std::array<std::vector<double>, 2> times;
-    std::array<std::set<std::string>, 2> outcomes;
-    samplePairs(3, 12, 40s, [&](bool isWith) {
-        const auto [time, outcome] = timeAndOutcome(isWith ? overrides : std::vector<Override>());
-        times.at(isWith ? 1 : 0).push_back(time);
-        outcomes.at(isWith ? 1 : 0).insert(outcome);
-    });
-    std::vector<double> percents;
-    std::ranges::transform(times[0], times[1], std::back_inserter(percents),
-                           [](double without, double with) { return 100 * ((with / without) - 1); });
-    const Summary change = summarise(percents);
-    return {percents.size(), summarise(times[0]).median, summarise(times[1]).median,
-            change.interval.value_or(Interval{change.min, change.max}),
-            outcomes[0].size() == 1 && outcomes[1] != outcomes[0]};
+    const auto timeProgram = [this](const std::vector<Override>& applied) { return timeOneRun(applied); };
+    RoundTimes times;
+    std::set<std::string> outcomesWithout;
+    std::set<std::string> outcomesWith;
+    QElapsedTimer timer;
+    timer.start();
+    while (!times.comparison.canStop(wallRounds, secondsOn(timer))) {
+        const auto round = measureRound<TimedRun>(times.comparison.pairCount(), overrides, timeProgram);
+        times.add(round.without.microseconds, round.with.microseconds);
+        outcomesWithout.insert(round.without.outcome);
+        outcomesWith.insert(round.with.outcome);
+    }
+    const Interval timeRatio = times.comparison.timeRatio().interval.value_or(Interval{1, 1});
+    return {.rounds = times.comparison.pairCount(),
+            .withoutUs = summarise(times.withoutUs).median,
+            .withUs = summarise(times.withUs).median,
+            .percent = changePercentOf(timeRatio),
+            .changesOutput = outcomesWithout.size() == 1 && outcomesWith != outcomesWithout,
+            .verdict = times.comparison.verdict(0)};
 }
 
 } // namespace kernelscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/statistics.hpp"
+#include "model/paired_comparison.hpp"
 #include "recording/control/recorded_run.hpp"
 
 namespace kernelscope {
@@ -12,7 +12,7 @@ public:
     struct KernelGain {
         double withoutUs = 0;
         double withUs = 0;
-        bool isClear = false; ///< It was faster in every round, and by enough to matter.
+        bool isClear = false; ///< The paired rounds show that it is faster, and by enough to matter.
     };
     struct WallGain {
         std::size_t rounds = 0;
@@ -21,6 +21,7 @@ public:
         Interval percent;           ///< Of the change in time.
         bool changesOutput = false; ///< The program's standard output or its status is steady without them,
                                     ///< and differs with them.
+        SpeedVerdict verdict = SpeedVerdict::TooNoisy; ///< With the overrides, against a threshold of 0.
     };
 
     /// The program's standard output goes to a file in `folder`.
@@ -34,7 +35,12 @@ public:
     [[nodiscard]] WallGain wallGain(const std::vector<Override>& overrides) const;
 
 private:
-    [[nodiscard]] std::pair<double, std::string> timeAndOutcome(const std::vector<Override>& overrides) const;
+    struct TimedRun {
+        double microseconds = 0;
+        std::string outcome; ///< The exit status, with a hash of the standard output.
+    };
+
+    [[nodiscard]] TimedRun timeOneRun(const std::vector<Override>& overrides) const;
 
     ProgramStart program_;
 };

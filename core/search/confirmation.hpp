@@ -1,0 +1,57 @@
+#pragma once
+
+#include "model/result.hpp"
+
+#include <deque>
+#include <limits>
+#include <span>
+
+namespace kernelscope {
+
+/// A candidate of a search, and its row.
+struct CandidateRow {
+    std::size_t candidate = 0;
+    Result row;
+};
+
+/// A row's median, which is infinite if it failed.
+double timeOrInfinity(const Result& row);
+
+/// The last stage of a search. It times the best few candidates, the finalists, again and names the winner.
+/// Each round times every finalist once, so that a busy spell on the machine slows them all alike.
+class Confirmation {
+public:
+    static constexpr std::size_t rounds = 5;
+    /// A candidate whose time is within this factor of the best may yet win.
+    static constexpr double nearBestFactor = 1.1;
+
+    /// `measured` are finalists that the search has timed. If several are equally fast, the first wins.
+    /// `untried` are finalists that it has not timed, such as the best candidates of other sizes. Each of
+    /// those leaves after its first round, unless it is near the best.
+    Confirmation(std::span<const std::size_t> measured, std::span<const std::size_t> untried);
+
+    /// The candidate to time now. Empty once all rounds are over.
+    [[nodiscard]] std::optional<std::size_t> next() const;
+    /// Takes the row of the candidate that next() has named.
+    void record(Result row);
+    [[nodiscard]] std::size_t remainingJobs() const { return schedule_.size(); }
+
+    /// One row for each finalist, with its role. The winner has the lowest median, and its row is the last.
+    /// A finalist is tied with it unless their paired rounds show that it is slower.
+    [[nodiscard]] std::vector<CandidateRow> verdict() const;
+
+private:
+    struct Finalist {
+        std::size_t candidate = 0;
+        bool wasUntried = false;
+        std::vector<Result> rounds;
+    };
+
+    [[nodiscard]] static bool isTied(const Finalist& finalist, const Finalist& winner);
+
+    std::vector<Finalist> finalists_;
+    std::deque<std::size_t> schedule_; ///< The position in finalists_ of each job that is still to run.
+    double bestRoundUs_ = std::numeric_limits<double>::infinity();
+};
+
+} // namespace kernelscope
