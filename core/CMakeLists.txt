@@ -44,7 +44,8 @@ kernelscope_library(jobs/file USES kernelscope_jobs kernelscope_formats
                     PRIVATE tomlplusplus::tomlplusplus)
 kernelscope_library(jobs/python USES kernelscope_jobs_file)
 kernelscope_embed(jobs_python core/jobs/python/script *.py jobs/python/interpreter.hpp pythonScripts)
-kernelscope_library(analysis USES kernelscope_model)
+kernelscope_library(report USES kernelscope_base Qt6::Core)
+kernelscope_library(analysis USES kernelscope_model kernelscope_report)
 kernelscope_library(workers MOC USES kernelscope_jobs_python)
 kernelscope_library(runs MOC USES kernelscope_analysis kernelscope_cases kernelscope_jobs_file
                     kernelscope_workers)
@@ -65,6 +66,7 @@ kernelscope_library(recording USES kernelscope_analysis kernelscope_formats)
 kernelscope_library(recording/control USES kernelscope_recording kernelscope_workers PRIVATE tomlplusplus::tomlplusplus)
 target_compile_definitions(kernelscope_recording_control PRIVATE CL_TARGET_OPENCL_VERSION=120) # only for its constants
 target_include_directories(kernelscope_recording_control SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+kernelscope_library(answers USES kernelscope_inspect_lines kernelscope_recording_control kernelscope_search)
 kernelscope_library(classroom MOC USES kernelscope_inspect_lines kernelscope_recording kernelscope_paired PRIVATE tomlplusplus::tomlplusplus)
 kernelscope_embed(classroom resources/classroom *.* classroom/material.hpp classroomFiles)
 set(resources ${PROJECT_SOURCE_DIR}/resources)

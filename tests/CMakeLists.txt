@@ -56,7 +56,7 @@ endfunction()
 
 # Without a device.
 kernelscope_tests(core FOLDERS model cases formats analysis jobs inspect search paired fuzz
-                  USES kernelscope_classroom kernelscope_inspect_counters kernelscope_recording_control kernelscope_search)
+                  USES kernelscope_answers kernelscope_classroom kernelscope_inspect_counters kernelscope_recording_control kernelscope_search)
 # With a device in the test's own process.
 kernelscope_tests(measure FOLDERS opencl measure USES kernelscope_backends kernelscope_runs EXCEPT kernels)
 kernelscope_tests(library FOLDERS library USES KernelScope::kernelscope)

@@ -1,11 +1,10 @@
-#include "analysis/findings.hpp"
-#include "analysis/sample_review.hpp"
-#include "analysis/timeline.hpp"
+#include "answers/result_report.hpp"
 #include "commands.hpp"
 #include "formats/files.hpp"
 #include "formats/results_file.hpp"
+#include "report/formats.hpp"
+#include "report/text_table.hpp"
 #include "runs/chrome_trace.hpp"
-#include "text_table.hpp"
 
 namespace kernelscope {
 namespace {
@@ -17,71 +16,22 @@ struct ExplainArguments {
     std::string trace;
 };
 
-void printTimeline(const Result& row) {
-    constexpr double barWidth = 40;
-    const Timeline timeline = Timeline::of(row);
-    if (timeline.entries.empty()) {
-        return;
-    }
-    const double totalUs = std::max(timeline.entries.back().span.endUs(), 1e-9);
-    const auto characters = [&](double microseconds) {
-        return static_cast<std::size_t>(std::min(microseconds / totalUs, 1.0) * barWidth);
-    };
-    TextTable table({{"  Timeline"}, {"Start µs", true}, {"µs", true}, {""}});
-    std::vector<std::vector<std::string>> lines;
-    lines.reserve(timeline.entries.size());
-    for (const auto& [kind, span] : timeline.entries) {
-        lines.push_back(
-            {"  " + span.name, formatRounded(span.startUs), formatRounded(span.durationUs),
-             std::string(characters(span.startUs), ' ') +
-                 std::string(characters(span.durationUs) + 1, kind == Timeline::Kind::Gap ? '.' : '#')});
-    }
-    fmt::print("{}", table.whole(lines));
-}
-
-void printSamples(const Result& row) {
-    if (row.timing && row.timing->samplesUs.size() > 1) {
-        fmt::print("  {} samples from {} to {} µs, median {}.\n", row.timing->samplesUs.size(),
-                   formatRounded(row.minUs.value_or(0)), formatRounded(row.maxUs.value_or(0)),
-                   formatRounded(row.medianUs.value_or(0)));
-        for (const std::string& remark : reviewSamples(row.timing->samplesUs).remarks()) {
-            fmt::print("  {}\n", remark);
-        }
-    }
-}
-
 void printExplanation(const Result& row, std::size_t number) {
-    fmt::print("{}\n", printable(fmt::format("Row {}: {} on {}: {}", number, row.label(), row.device,
-                                             nameOf(row.status))));
-    for (const std::string& line : {row.dispatchText(), row.message}) {
-        fmt::print("{}", line.empty() ? "" : "  " + printable(line) + '\n');
-    }
-    for (const Finding& finding : findingsOf(row)) {
-        fmt::print("  {}. {}\n", finding.headline, finding.reason);
-    }
-    if (const MismatchMap* map = row.mismatch.get()) {
-        std::string picture(divideRoundingUp(map->wrong.size(), 3), MismatchMap::right);
-        for (std::size_t bin = 0; bin < map->wrong.size(); ++bin) {
-            char& mark = picture[bin / 3];
-            mark = map->wrong[bin] > 0 || mark == MismatchMap::differs ? MismatchMap::differs
-                   : map->unwritten[bin] > 0                           ? MismatchMap::missing
-                                                                       : mark;
-        }
-        fmt::print("  From first to last element (x wrong, u unwritten): {}\n", picture);
-    }
-    printTimeline(row);
-    printSamples(row);
-    for (const auto& [label, value] : row.build ? buildProperties(*row.build) : RunRecord::Properties()) {
-        fmt::print("  {}: {}\n", printable(label), printable(value));
-    }
+    Report report = reportOf(row);
+    report.headline =
+        fmt::format("Row {}: {} on {}: {}", number, row.label(), row.device, nameOf(row.status));
+    report.subject.clear();
+    fmt::print("{}{}", formatText(report, "  "), formatText(detailsOf(row), "  "));
 }
 
 void printPart(const Result& row, const std::string& part) {
-    if (part == "samples" ? !row.timing : !row.build) {
+    const bool isInFile = part == "samples" ? row.timing != nullptr : row.build != nullptr;
+    if (!isInFile) {
         throw InputError("the file does not hold this row's {}; `run --json` keeps it", part);
     }
     if (part == "samples") {
-        return fmt::print("{}\n", fmt::join(row.timing->samplesUs, "\n"));
+        fmt::print("{}\n", fmt::join(row.timing->samplesUs, "\n"));
+        return;
     }
     const std::map<std::string, std::string> texts{
         {"source", row.build->source}, {"log", row.build->log}, {"ptx", row.build->ptx}};
@@ -110,8 +60,15 @@ ExitStatus explain(const ExplainArguments& arguments) {
         writeFileAtomically(arguments.trace, formatChromeTrace(rows));
     }
     for (const Result& row : rows) {
-        fmt::print("{}", &row == &rows.front() ? "" : "\n");
-        arguments.show.empty() ? printExplanation(row, number++) : printPart(row, arguments.show);
+        if (&row != &rows.front()) {
+            fmt::print("\n");
+        }
+        if (arguments.show.empty()) {
+            printExplanation(row, number);
+        } else {
+            printPart(row, arguments.show);
+        }
+        ++number;
     }
     return Success;
 }

@@ -1,8 +1,10 @@
+#include "answers/lines_report.hpp"
 #include "commands.hpp"
 #include "device_choice.hpp"
 #include "formats/files.hpp"
 #include "inspect/lines/line_simulator.hpp"
-#include "lines_printer.hpp"
+#include "lines_json.hpp"
+#include "report/formats.hpp"
 #include "runs/input_files.hpp"
 #include "terminal.hpp"
 #include "text_table.hpp"
@@ -76,7 +78,7 @@ ExitStatus printLines(const LinesArguments& arguments) {
             continue;
         }
         fmt::print("{}{}", std::exchange(gap, "\n"),
-                   arguments.asJson ? linesAsJson(row) : printable(linesAsText(row)));
+                   arguments.asJson ? linesAsJson(row) : formatText(sectionsOfLines(row)));
         if (!arguments.reportPath.empty()) {
             writeFileAtomically(arguments.reportPath, row.costs->report);
         }

@@ -1,9 +1,10 @@
 // The commands record, report and apply.
 
+#include "answers/recording_report.hpp"
 #include "application_run.hpp"
 #include "recording/exports.hpp"
 #include "recording/recording_reader.hpp"
-#include "report_printer.hpp"
+#include "report/formats.hpp"
 #include "runs/chrome_trace.hpp"
 
 #include <filesystem>
@@ -40,8 +41,9 @@ ProgramEnd runAndTell(const RecordedRun::Setup& setup) {
             const Recording recording = readRecording(run.recordingPath());
             sayWhatWasOverridden(setup.overrides, recording);
             fmt::print(stderr, "{}",
-                       setup.recordsCalls ? "kernelscope: " + formatSummary(recording, timeUseOf(recording))
-                                          : "");
+                       setup.recordsCalls
+                           ? "kernelscope: " + formatText(summaryOf(recording, timeUseOf(recording)), "  ")
+                           : "");
         }
         if (setup.recordsCalls) {
             say("for the details, run: kernelscope-cli report {}", shellWord(run.recordingPath()));
@@ -102,8 +104,7 @@ void report(const ReportArguments& arguments, bool asJson) {
     if (!arguments.csv.empty()) {
         writeFileAtomically(arguments.csv, formatReportCsv(use));
     }
-    fmt::print("{}", asJson ? formatReportJson(recording, use)
-                            : formatSummary(recording, use) + formatDetails(recording, use));
+    fmt::print("{}", asJson ? formatReportJson(recording, use) : formatText(sectionsOf(recording, use)));
 }
 
 } // namespace

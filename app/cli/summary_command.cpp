@@ -1,7 +1,9 @@
+#include "answers/device_report.hpp"
 #include "commands.hpp"
 #include "device_choice.hpp"
 #include "formats/results_json.hpp"
-#include "text_table.hpp"
+#include "report/formats.hpp"
+#include "report/text_table.hpp"
 #include "workers/device_surveyor.hpp"
 
 #include <QEventLoop>
@@ -14,15 +16,9 @@ struct SummaryArguments {
     std::string json;
 };
 
-void print(const RunRecord& summary) {
-    fmt::print("{} (driver {})\n", printable(summary.device), printable(summary.driver));
-    for (const auto& [label, value] : summary.rateProperties()) {
-        fmt::print("   {:<17} {}\n", label, value);
-    }
-    if (const DeviceRates& rates = summary.rates; rates.gflops && rates.copyGbPerS) {
-        fmt::print("   Below {} operations a byte, memory sets a kernel's speed.\n",
-                   formatRounded(*rates.gflops / *rates.copyGbPerS));
-    }
+void printLimits(const std::shared_ptr<const RunRecord>& summary) {
+    // The notes hold all the rates. The headline and the figures would only repeat them.
+    fmt::print("{}", formatText({.notes = reportOfLimits({&summary, 1}).notes}));
 }
 
 ExitStatus summarise(const SummaryArguments& arguments) {
@@ -33,8 +29,11 @@ ExitStatus summarise(const SummaryArguments& arguments) {
     DeviceSurveyor surveyor;
     QObject::connect(&surveyor, &DeviceSurveyor::surveyed,
                      [&](const std::shared_ptr<const RunRecord>& summary) {
-                         fmt::print("{}", results.summaries.empty() ? "" : "\n");
-                         print(*results.summaries.emplace_back(summary));
+                         if (!results.summaries.empty()) {
+                             fmt::print("\n");
+                         }
+                         printLimits(summary);
+                         results.summaries.push_back(summary);
                      });
     QObject::connect(&surveyor, &DeviceSurveyor::failed, [](const Diagnostic& error) {
         fmt::print(stderr, "{}\n", printable(error.describe()));

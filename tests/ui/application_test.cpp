@@ -71,7 +71,7 @@ private slots:
                                  patienceMs);
         pressAndWait("stopProgram");
         QCOMPARE(launchesShown(), "5");
-        VERIFY_CONTAINS(details(), "Incomplete");
+        VERIFY_CONTAINS(details(), "The recording is incomplete");
     }
 
     void aFileFromElsewhereRunsNothingUnasked() {

@@ -60,7 +60,7 @@ private slots:
                           .items = "1",
                           .samples = "6"}});
         pressAndWait("tune");
-        VERIFY_CONTAINS(details(), "Winner. coalesced");
+        VERIFY_CONTAINS(details(), "Winner: coalesced");
         QVERIFY(find<PlotView>("ranking").isVisible());
         QCOMPARE(rowsDrawnOn("Ranking").size(), 2U);
         QCOMPARE(rowsDrawnOn("Sweep").size(), 2U);

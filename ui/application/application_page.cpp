@@ -1,6 +1,6 @@
 #include "application/application_page.hpp"
 
-#include "application/recording_cards.hpp"
+#include "answers/recording_report.hpp"
 #include "formats/files.hpp"
 #include "models/background.hpp"
 #include "recording/exports.hpp"
@@ -135,7 +135,7 @@ void ApplicationPage::arrange() {
                                  "Name any program that uses OpenCL, and record it. It needs no change. You "
                                  "get a timeline, its kernels and transfers, and what to try.",
                                  workspace().commands.actionsOf({Command::Record, Command::OpenRecording})));
-    views_->addWidget(new Splitter("application", Qt::Horizontal, {{left_, 0}, {card_, 320}}));
+    views_->addWidget(new Splitter("application", Qt::Horizontal, {{left_, 0}, {reportView_, 320}}));
     setLayout(columnOf({bar_, {views_, 1}}));
     setFocusProxy(form_);
 }
@@ -195,8 +195,8 @@ void ApplicationPage::startProgram(const QStringList& verb, const std::vector<st
                                    const QString& folder, const QString& status) {
     output_->clear();
     tabs_->setCurrentWidget(output_);
-    card_->showCard(
-        Card::saying(Tone::Neutral, status, "This goes on until the program ends, or until you press Stop."));
+    reportView_->showReport(Report::saying(Tone::Neutral, status.toStdString(),
+                                           "This goes on until the program ends, or until you press Stop."));
     runner_.start(verb, command, folder);
     emit workspace().statusChanged(status);
 }
@@ -235,19 +235,22 @@ void ApplicationPage::programEnded(bool hasSucceeded, const QStringList& message
     if (capturedJob_.isEmpty() && QFile::exists(recordedPath_)) {
         return open(recordedPath_);
     }
-    Card card{.tone = hasSucceeded ? Tone::Good : Tone::Bad,
-              .status = hasSucceeded ? "Captured" : "That did not work"};
+    Report report = Report::saying(Tone::Bad, "That did not work");
+    QList<QAction*> steps;
+    if (hasSucceeded) {
+        report = Report::saying(Tone::Good, "Captured");
+        steps = {openJob_, showFindings_};
+    } else if (hasRecording()) {
+        steps = {showFindings_};
+    }
     for (const QString& message : messages) {
         if (!message.startsWith("to run it")) {
-            card.notes.push_back({.text = sentenceOf(message.trimmed().toStdString())});
+            report.notes.push_back({.text = sentenceOf(message.trimmed().toStdString())});
         }
     }
-    card.steps = hasSucceeded     ? QList{openJob_, showFindings_}
-                 : hasRecording() ? QList{showFindings_}
-                                  : QList<QAction*>();
-    card_->showCard(card);
+    reportView_->showReport(report, steps);
     tabs_->setCurrentWidget(hasSucceeded ? static_cast<QWidget*>(kernels_) : output_);
-    emit workspace().statusChanged(card.status);
+    emit workspace().statusChanged(qt(report.headline));
 }
 
 void ApplicationPage::exportAs(const QString& name, const QString& filter,
@@ -307,14 +310,24 @@ void ApplicationPage::showUse(const TimeUse& use) {
 
 void ApplicationPage::showSelection() {
     const std::optional<std::size_t> selected = timeline_->scene().selected;
+    const Recording& recording = opened().recording;
     if (!selected) {
-        return card_->showCard(cardOfRecording(opened()));
+        Report report = reportOfFindings(recording, opened().findings);
+        if (!opened().whole.kernels.empty()) {
+            report.notes.push_back({.text = "Click a kernel, in the table or on the timeline, to capture it. "
+                                            "You can then edit, check and tune it by itself.",
+                                    .tone = Tone::Neutral});
+        }
+        reportView_->showReport(report);
+        return;
     }
-    Card card = cardOfActivity(opened(), *selected);
-    card.steps = opened().recording.activities[*selected].kind == ksr::Kind::Launch
-                     ? QList{capture_, showFindings_}
-                     : QList{showFindings_};
-    card_->showCard(card);
+    const Activity& activity = recording.activities.at(*selected);
+    if (activity.kind == ksr::Kind::Launch) {
+        reportView_->showReport(reportOfActivity(recording, activity, opened().numberOfLaunch(*selected)),
+                                {capture_, showFindings_});
+    } else {
+        reportView_->showReport(reportOfActivity(recording, activity, 0), {showFindings_});
+    }
 }
 
 } // namespace kernelscope

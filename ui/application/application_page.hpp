@@ -6,7 +6,7 @@
 #include "application/use_table.hpp"
 #include "timeline/timeline_view.hpp"
 #include "widgets/output_box.hpp"
-#include "widgets/result_card.hpp"
+#include "widgets/report_view.hpp"
 #include "workspace/page.hpp"
 
 #include <QStackedWidget>
@@ -68,7 +68,7 @@ private:
     UseTable* kernels_ = new UseTable("recordedKernels", kernelTitles);
     UseTable* others_ = new UseTable("recordedOthers", otherTitles);
     QPlainTextEdit* output_ = outputBox("Output");
-    ResultCard* card_ = new ResultCard;
+    ReportView* reportView_ = new ReportView;
 };
 
 } // namespace kernelscope

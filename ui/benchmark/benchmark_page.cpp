@@ -1,8 +1,7 @@
 #include "benchmark/benchmark_page.hpp"
 
-#include "benchmark/overview_card.hpp"
+#include "answers/device_report.hpp"
 #include "benchmark/validation_panel.hpp"
-#include "results/cards.hpp"
 #include "results/html_report.hpp"
 #include "results/row_commands.hpp"
 #include "runs/expansion.hpp"
@@ -12,6 +11,22 @@
 #include "widgets/empty_state.hpp"
 
 namespace kernelscope {
+namespace {
+
+/// The options of the short run behind "Measure this device".
+RunOptions overviewOptions(const DeviceInfo& device, const RunOptions& where) {
+    // Every third of the usual sizes still shows the shape of the curves.
+    const std::vector<std::uint64_t> usual = defaultSizes(device);
+    std::vector<std::string> sizes;
+    for (std::size_t index = (usual.size() - 1) % 3; index < usual.size(); index += 3) {
+        sizes.push_back(formatCount(usual[index]));
+    }
+    RunOptions options = where.onlyDevices();
+    options.sizes = fmt::to_string(fmt::join(sizes, ","));
+    return options;
+}
+
+} // namespace
 
 BenchmarkPage::BenchmarkPage(Workspace& workspace)
     : Page(workspace, "benchmark", "Benchmark", "show_chart"), setup_(new SetupPanel(workspace, nullptr)),
@@ -25,14 +40,14 @@ BenchmarkPage::BenchmarkPage(Workspace& workspace)
     showRow(std::nullopt);
 
     connect(&bench_, &Workbench::selected, this, &BenchmarkPage::showRow);
-    connect(&bench_, &Workbench::described, card_, &ResultCard::showCard);
-    connect(&bench_, &Workbench::refused, card_, &ResultCard::showCard);
+    connect(&bench_, &Workbench::described, this, &BenchmarkPage::showReport);
+    connect(&bench_, &Workbench::refused, this, &BenchmarkPage::showReport);
     connect(compare_, &ComparePanel::resultClicked, &bench_, &Workbench::select);
     connect(&workspace.devices, &DeviceModel::troubled, this, [this](const QString& problem) {
-        card_->showCard(Card::saying(Tone::Caution, "A device is missing", problem));
+        reportView_->showReport(Report::saying(Tone::Caution, "A device is missing", problem.toStdString()));
     });
     connect(&workspace, &Workspace::warned, this, [this](const std::string& warning) {
-        card_->showCard(Card::saying(Tone::Caution, "A warning", qt(warning)));
+        reportView_->showReport(Report::saying(Tone::Caution, "A warning", warning));
     });
     connect(&bench_, &Workbench::runEnded, this, [this](std::size_t run) {
         if (overview_) {
@@ -40,19 +55,20 @@ BenchmarkPage::BenchmarkPage(Workspace& workspace)
         }
     });
     connect(bench_.runList, &RunList::runClicked, this, [this](std::size_t run) {
-        if (overviewCards_.contains(run)) {
+        if (overviews_.contains(run)) {
             bench_.select(std::nullopt);
-            card_->showCard(overviewCards_.at(run));
+            showOverview(run);
         }
     });
-    connect(&workspace.results, &ResultsModel::cleared, this, [this] { overviewCards_.clear(); });
+    connect(&workspace.results, &ResultsModel::cleared, this, [this] { overviews_.clear(); });
     connect(&bench_.runner, &RunController::finished, this, &BenchmarkPage::continueOverview);
 }
 
 QWidget* BenchmarkPage::makeSetupColumn() {
     auto* devices = new DevicePanel(workspace(), false);
-    connect(devices, &DevicePanel::deviceClicked, this,
-            [this](const DeviceInfo& device) { card_->showCard(cardOf(device)); });
+    connect(devices, &DevicePanel::deviceClicked, this, [this](const DeviceInfo& device) {
+        showReport(Report::saying({}, shortNameOf(device).toStdString(), propertiesOf(device).toStdString()));
+    });
     auto* obstacle = new TextLabel("obstacle", TextStyle::Body, Tone::Bad);
     TextLabel* jobCount = remark({}, "jobCount");
     connect(setup_, &SetupPanel::changed, this, [=, this] {
@@ -79,12 +95,13 @@ void BenchmarkPage::arrange() {
     lowerTabs_->addTab(compare_, "Compare");
     auto* lower = new Panel(columnOf({lowerTabs_}));
     auto* validation = new ValidationPanel(bench_.runs);
-    connect(validation, &ValidationPanel::described, card_, &ResultCard::showCard);
+    connect(validation, &ValidationPanel::described, this, &BenchmarkPage::showReport);
 
     QWidget* left = makeSetupColumn();
     auto* middle = new Splitter("benchmarkMiddle", Qt::Vertical, {{bench_.plots, 0}, {lower, 190}});
-    auto* right = new Splitter("benchmarkRight", Qt::Vertical,
-                               {{widgetOf(columnOf({{card_, 1}, validation})), 0}, {bench_.runList, 135}});
+    auto* right =
+        new Splitter("benchmarkRight", Qt::Vertical,
+                     {{widgetOf(columnOf({{reportView_, 1}, validation})), 0}, {bench_.runList, 135}});
     setLayout(columnOf(
         {bar, {new Splitter("benchmark", Qt::Horizontal, {{left, 275}, {middle, 0}, {right, 310}}), 1}}));
     backstage_ = {bar, left, lower, right};
@@ -153,7 +170,7 @@ void BenchmarkPage::continueOverview() {
     const std::size_t run = *overview_->run;
     if (!overview_->isSurveying && !overview_->device.isHost) {
         overview_->isSurveying = true;
-        card_->showCard(Card::saying(Tone::Neutral, "Measuring its limits…"));
+        reportView_->showReport(Report::saying(Tone::Neutral, "Measuring its limits…"));
         return bench_.runner.survey(setup_->options(), {overview_->device});
     }
     const ShownRows::Summaries summaries = workspace().results.summaries();
@@ -161,26 +178,36 @@ void BenchmarkPage::continueOverview() {
     overview_.reset();
     bench_.select(std::nullopt);
     bench_.plots->showAnswer({}, PlotTab::Curves);
-    Card card = overviewCard(workspace().results, run, hasSummary ? summaries.back().get() : nullptr);
-    card.steps = workspace().commands.actionsOf({Command::RunLadder, Command::ExportCsv});
-    card_->showCard(overviewCards_[run] = card);
+    const MeasuredRun& measured = workspace().results.runs().at(run);
+    const RunRecord* summary = hasSummary ? summaries.back().get() : nullptr;
+    overviews_[run] = reportOfOverview(workspace().results.rows(), measured.rows, measured.tally, summary);
+    showOverview(run);
+}
+
+void BenchmarkPage::showReport(const Report& report) {
+    reportView_->showReport(report);
+}
+
+void BenchmarkPage::showOverview(std::size_t run) {
+    reportView_->showReport(overviews_.at(run),
+                            workspace().commands.actionsOf({Command::RunLadder, Command::ExportCsv}));
 }
 
 void BenchmarkPage::showRow(std::optional<std::size_t> row) {
     if (!row) {
-        return card_->showCard(Card::saying(Tone::Neutral, "No result is selected",
-                                            "After a run, this card gives the time, the rate and what limits "
-                                            "them. Click a point or a row to see another."));
+        showReport(Report::saying(Tone::Neutral, "No result is selected",
+                                  "After a run, this panel gives the time, the rate and what limits them. "
+                                  "Click a point or a row to see another."));
+        return;
     }
-    Card card = bench_.cardOfRow(*row);
     const Result& result = workspace().results.rows()[*row];
-    card.steps = workspace().commands.actionsOf({Command::Explain, Command::EditSource});
+    QList<QAction*> steps = workspace().commands.actionsOf({Command::Explain, Command::EditSource});
     if (result.tuning == TuningRole::Winner && result.source.empty()) {
-        card.steps = workspace().commands.actionsOf({Command::Keep, Command::LoadDispatch});
+        steps = workspace().commands.actionsOf({Command::Keep, Command::LoadDispatch});
     } else if (result.request() != DispatchSettings() && !result.isFromJobFile) {
-        card.steps = workspace().commands.actionsOf({Command::Explain, Command::LoadDispatch});
+        steps = workspace().commands.actionsOf({Command::Explain, Command::LoadDispatch});
     }
-    card_->showCard(card);
+    reportView_->showReport(bench_.reportOfRow(*row), steps);
 }
 
 void BenchmarkPage::showFile(std::size_t run) {
@@ -204,8 +231,11 @@ std::string BenchmarkPage::report() {
         runs.size() == 2 && runs[0].isFile && bench_.runs.shows(0) && bench_.runs.shows(1);
     const bool isComparing =
         isOneFileAndOneRun || bench_.runs.baseline() || lowerTabs_->currentWidget() == compare_;
-    const QString summary = isComparing ? compare_->compareNow() : "";
-    return formatHtmlReport(bench_.runs.shown(), bench_.plots->choice(), {summary, compare_->changes()});
+    Report comparison;
+    if (isComparing) {
+        comparison = compare_->report();
+    }
+    return formatHtmlReport(bench_.runs.shown(), bench_.plots->choice(), comparison);
 }
 
 void BenchmarkPage::setPresenting(bool isPresenting) {

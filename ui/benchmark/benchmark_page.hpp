@@ -31,12 +31,14 @@ private:
     void runLadder();
     void startOverview();
     void continueOverview();
+    void showReport(const Report& report);
+    void showOverview(std::size_t run);
     void showRow(std::optional<std::size_t> row);
     [[nodiscard]] MeasuredRun named(const QString& kind) const;
 
     SetupPanel* setup_;
     Workbench bench_;
-    ResultCard* card_ = new ResultCard;
+    ReportView* reportView_ = new ReportView;
     ComparePanel* compare_;
     QTabWidget* lowerTabs_ = new QTabWidget;
     QWidgetList backstage_; ///< What an audience need not see.
@@ -49,7 +51,7 @@ private:
         bool isSurveying = false;
     };
     std::optional<Overview> overview_;
-    std::map<std::size_t, Card> overviewCards_; ///< By run.
+    std::map<std::size_t, Report> overviews_; ///< By run.
 };
 
 } // namespace kernelscope

@@ -1,5 +1,6 @@
 #include "benchmark/compare_panel.hpp"
 
+#include "answers/comparison_report.hpp"
 #include "style/plain_text.hpp"
 #include "style/sizes.hpp"
 
@@ -37,6 +38,7 @@ ComparePanel::ComparePanel(ShownRuns& runs) : runs_(runs), summary_(plainLabel("
     layout->setSpacing(space::tight);
     layout->addLayout(top);
     layout->addWidget(summary_);
+    layout->addWidget(caveats_);
     layout->addWidget(table_);
 
     for (QComboBox* box : {baseline_, candidate_}) {
@@ -76,38 +78,56 @@ void ComparePanel::listRuns() {
                                                                                      : std::max(newest, 0));
 }
 
-QString ComparePanel::compareNow() {
+std::vector<const Result*> ComparePanel::rowsOf(const QComboBox& box) const {
+    std::vector<const Result*> rows;
+    for (const std::size_t row : runs_.results().runs().at(box.currentData().toULongLong()).rows) {
+        rows.push_back(&runs_.results().rows()[row]);
+    }
+    return rows;
+}
+
+bool ComparePanel::compareNow() {
     listRuns();
     if (baseline_->currentIndex() == candidate_->currentIndex() ||
         !runs_.lists(baseline_->currentData().toULongLong()) ||
         !runs_.lists(candidate_->currentData().toULongLong())) {
         model_->setChanges({});
         summary_->setText("Run twice, or open two results files, to compare them here.");
+        caveats_->showText({});
+        return false;
+    }
+    const std::vector<const Result*> before = rowsOf(*baseline_);
+    const std::vector<const Result*> after = rowsOf(*candidate_);
+    const QVariantList subject{baseline_->currentData(), quint64{before.size()}, candidate_->currentData(),
+                               quint64{after.size()}, threshold_->value()};
+    if (subject == compared_ && !changes().empty()) {
+        return true;
+    }
+    compared_ = subject;
+    model_->setChanges(compareRuns(before, after, threshold_->value()));
+    const Report verdict = reportOf(JudgedChanges{changes(), threshold_->value()});
+    summary_->setText(qt(verdict.headline));
+    QStringList caveats;
+    for (const std::string& caveat : verdict.caveats) {
+        caveats += qt(sentenceOf(caveat));
+    }
+    caveats_->showText(caveats.join(' '));
+    for (int section = 0; section < model_->columnCount(); ++section) {
+        table_->resizeColumnToContents(section);
+        table_->setColumnWidth(section, table_->columnWidth(section) + 12);
+    }
+    return true;
+}
+
+Report ComparePanel::report() {
+    if (!compareNow()) {
         return {};
     }
-    const auto rowsOf = [this](const QComboBox& box) {
-        std::vector<const Result*> rows;
-        for (const std::size_t row : runs_.results().runs().at(box.currentData().toULongLong()).rows) {
-            rows.push_back(&runs_.results().rows()[row]);
-        }
-        return rows;
-    };
-    const auto sizeOf = [this](const QComboBox& box) {
-        return runs_.results().runs().at(box.currentData().toULongLong()).rows.size();
-    };
-    const QVariantList subject{baseline_->currentData(), quint64{sizeOf(*baseline_)},
-                               candidate_->currentData(), quint64{sizeOf(*candidate_)}, threshold_->value()};
-    if (std::exchange(compared_, subject) != subject || changes().empty()) {
-        model_->setChanges(compareRuns(rowsOf(*baseline_), rowsOf(*candidate_), threshold_->value()));
-        summary_->setText(qt(summariseChanges(changes())));
-        for (int section = 0; section < model_->columnCount(); ++section) {
-            table_->resizeColumnToContents(section);
-            table_->setColumnWidth(section, table_->columnWidth(section) + 12);
-        }
-    }
-    return QString("%1 against %2, threshold %3%: %4")
-        .arg(candidate_->currentText(), baseline_->currentText(), QString::number(threshold_->value()),
-             summary_->text());
+    Report comparison = reportOf(JudgedChanges{changes(), threshold_->value()});
+    comparison.subject = fmt::format("{} against {}, {}", candidate_->currentText().toStdString(),
+                                     baseline_->currentText().toStdString(), comparison.subject);
+    comparison.tables.push_back(tableOf(changes()));
+    return comparison;
 }
 
 void ComparePanel::showEvent(QShowEvent* event) {

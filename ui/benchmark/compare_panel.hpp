@@ -2,7 +2,9 @@
 
 #include "models/changes_model.hpp"
 #include "models/shown_runs.hpp"
+#include "report/report.hpp"
 #include "style/list_table.hpp"
+#include "style/text_label.hpp"
 
 #include <QComboBox>
 #include <QDoubleSpinBox>
@@ -17,15 +19,17 @@ class ComparePanel : public QWidget {
 public:
     explicit ComparePanel(ShownRuns& runs);
 
-    /// Returns a summary such as "new.csv against old.csv, threshold 5%: 1 slower, 94 same", or an empty
-    /// string if there is nothing to compare.
-    QString compareNow();
-    [[nodiscard]] const std::vector<Change>& changes() const { return model_->changes(); }
+    /// The comparison of the two chosen runs, with its table. Empty if there is nothing to compare.
+    Report report();
 
 signals:
     void resultClicked(std::size_t row);
 
 private:
+    /// Returns false if there is nothing to compare.
+    bool compareNow();
+    [[nodiscard]] std::vector<const Result*> rowsOf(const QComboBox& box) const;
+    [[nodiscard]] const std::vector<Change>& changes() const { return model_->changes(); }
     void refresh();
     void listRuns();
     void showEvent(QShowEvent* event) override;
@@ -39,6 +43,7 @@ private:
     std::size_t knownRuns_ = 0;
     QVariantList compared_; ///< What the table is about, so that the same is not compared again.
     QLabel* summary_;
+    TextLabel* caveats_ = new TextLabel("changeCaveats", TextStyle::Body, Tone::Caution);
     QTableView* table_ = new CompactTable;
 };
 

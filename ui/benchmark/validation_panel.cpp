@@ -47,9 +47,10 @@ ValidationPanel::ValidationPanel(const ShownRuns& runs) : model_(new ValidationM
     const auto explain = [this](const QModelIndex& cell) {
         if (cell.isValid() && !model_->tallyAt(cell).isEmpty()) {
             const Tally& tally = model_->tallyAt(cell);
-            Card card = Card::saying(toneOf(tally.mostTelling()), tallyWords(tally), model_->explain(cell));
-            card.subject = model_->subjectOf(cell);
-            emit described(card);
+            Report report = Report::saying(toneOf(tally.mostTelling()), tallyWords(tally),
+                                           model_->explain(cell).toStdString());
+            report.subject = model_->subjectOf(cell).toStdString();
+            emit described(report);
         }
     };
     connect(grid_, &QTableView::clicked, this, explain);

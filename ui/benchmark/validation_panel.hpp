@@ -2,7 +2,7 @@
 
 #include "models/validation_model.hpp"
 #include "style/list_table.hpp"
-#include "widgets/result_card.hpp"
+#include "widgets/report_view.hpp"
 
 namespace kernelscope {
 
@@ -15,7 +15,7 @@ public:
 
 signals:
     /// The user has clicked a cell.
-    void described(const kernelscope::Card& card);
+    void described(const kernelscope::Report& report);
 
 private:
     void fitGrid();

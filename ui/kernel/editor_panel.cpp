@@ -99,8 +99,8 @@ void EditorPanel::listKernels() {
         return;
     }
     if (!device) {
-        emit described(Card::saying(Tone::Neutral, "Waiting for a device",
-                                    "Choose an OpenCL device, to find the kernels with its compiler."));
+        emit described(Report::saying(Tone::Neutral, "Waiting for a device",
+                                      "Choose an OpenCL device, to find the kernels with its compiler."));
         return;
     }
     try {
@@ -111,23 +111,23 @@ void EditorPanel::listKernels() {
                                                  {.text = document_.source().text.toStdString()});
         listedSource_ = inputs.source;
         lister_.start(*device, listingOf(job, inputs));
-        emit described(
-            Card::saying(Tone::Neutral, "Compiling…", "The compiler names the kernels and their arguments."));
+        emit described(Report::saying(Tone::Neutral, "Compiling…",
+                                      "The compiler names the kernels and their arguments."));
     } catch (const InputError& error) {
-        emit described(Card::saying(Tone::Bad, "It cannot be compiled", error.what()));
+        emit described(Report::saying(Tone::Bad, "It cannot be compiled", error.what()));
     }
 }
 
 void EditorPanel::kernelsListed(const std::vector<KernelSignature>& kernels, const std::string& problem) {
     if (kernels.empty()) {
         const std::vector<Diagnostic> notes = compilerErrorsIn(problem);
-        Card card =
-            Card::saying(Tone::Bad, notes.empty() ? "No kernel was found" : "Does not compile", qt(problem));
+        Report report =
+            Report::saying(Tone::Bad, notes.empty() ? "No kernel was found" : "Does not compile", problem);
         if (!adviceOnCuda(listedSource_.text)) {
-            card.notes.insert(card.notes.begin(), {.text = "If the source needs defines, give them under "
-                                                           "Parameters in the job form. Then run it."});
+            report.notes.insert(report.notes.begin(), {.text = "If the source needs defines, give them under "
+                                                               "Parameters in the job form. Then run it."});
         }
-        emit described(card, notes);
+        emit described(report, notes);
     } else {
         form_->setKernels(kernels, listedSource_);
         takeJobFromForm(document_.job().isModified());

@@ -4,7 +4,7 @@
 #include "kernel/edit_history.hpp"
 #include "kernel/job_form.hpp"
 #include "models/kernel_document.hpp"
-#include "widgets/result_card.hpp"
+#include "widgets/report_view.hpp"
 #include "workers/kernel_lister.hpp"
 #include "workspace/page.hpp"
 
@@ -52,7 +52,7 @@ public:
 
 signals:
     void runWanted();
-    void described(const kernelscope::Card& card, const std::vector<kernelscope::Diagnostic>& notes = {});
+    void described(const kernelscope::Report& report, const std::vector<kernelscope::Diagnostic>& notes = {});
     /// The form has been filled in.
     void kernelsFound();
     /// Emitted whether or not any were found.

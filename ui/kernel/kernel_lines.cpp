@@ -96,7 +96,7 @@ void KernelLines::simulate() {
 
 void KernelLines::showFailure(const std::string& cause) {
     shown_ = std::exchange(underWay_, std::nullopt);
-    panel->showNotice(sentenceOf("the lines have no costs: " + cause.substr(0, 1000)));
+    panel->showNotice(qt(sentenceOf("the lines have no costs: " + cause.substr(0, 1000))));
     parts_.editor.sourceEditor().heat().show({});
     finish(0);
 }

@@ -1,8 +1,8 @@
 #include "kernel/kernel_page.hpp"
 
 #include "analysis/telling_rows.hpp"
+#include "answers/result_report.hpp"
 #include "kernel/kernel_menus.hpp"
-#include "results/cards.hpp"
 #include "results/html_report.hpp"
 #include "results/row_commands.hpp"
 #include "widgets/buttons.hpp"
@@ -45,7 +45,7 @@ void KernelPage::arrange() {
                                  {action(Command::OpenKernel), makeCopyMenu(workspace(), this)->menuAction(),
                                   makeExamplesMenu(workspace(), this)->menuAction()}));
     auto* edits = new Splitter("kernelEdits", Qt::Vertical, {{editor_, 0}, {bench_.runList, 125}});
-    auto* results = new Splitter("kernelResults", Qt::Vertical, {{verdict_.card, 305}, {bench_.plots, 0}});
+    auto* results = new Splitter("kernelResults", Qt::Vertical, {{verdict_.view, 305}, {bench_.plots, 0}});
     columns_ = new Splitter("kernel", Qt::Horizontal, {{edits, 0}, {results, 460}});
     views_->addWidget(widgetOf(columnOf({bar_, {rowOf({exercise_, {columns_, 1}}), 1}})));
     setLayout(columnOf({views_}));
@@ -131,18 +131,19 @@ void KernelPage::connectRuns() {
     connect(&bench_.runner, &RunController::started, this,
             [this](std::size_t run) { history_.add(run, underWay_); });
     connect(&bench_, &Workbench::runEnded, this, &KernelPage::runEnded);
-    connect(&bench_, &Workbench::described, this, [this](const Card& card) { verdict_.show(card); });
-    connect(&bench_, &Workbench::refused, this,
-            [this](const Card& card, const Diagnostic& error) { verdict_.show(card, {error}, underWay_); });
+    connect(&bench_, &Workbench::described, this, [this](const Report& report) { verdict_.show(report); });
+    connect(&bench_, &Workbench::refused, this, [this](const Report& report, const Diagnostic& error) {
+        verdict_.show(report, {error}, underWay_);
+    });
     connect(&bench_.runner, &RunController::checked, this,
-            [this](const CheckReport& report) { verdict_.show(cardOf(report), report.notes(), underWay_); });
+            [this](const CheckReport& check) { verdict_.show(reportOf(check), check.notes(), underWay_); });
     connect(exercise_, &ExercisePanel::gradingStarted, this, [this] {
         underWay_ = editor_->text();
-        verdict_.show(Card::saying(Tone::Neutral, "Grading…"));
+        verdict_.show(Report::saying(Tone::Neutral, "Grading…"));
     });
     connect(exercise_, &ExercisePanel::graded, this,
-            [this](const Card& card, const std::vector<Diagnostic>& notes) {
-                verdict_.show(card, notes, underWay_);
+            [this](const Report& report, const std::vector<Diagnostic>& notes) {
+                verdict_.show(report, notes, underWay_);
             });
     connect(&bench_.runner, &RunController::finished, this, &KernelPage::runIfWanted, Qt::QueuedConnection);
     connect(&bench_.runner, &RunController::finished, this,
@@ -159,7 +160,7 @@ void KernelPage::showParts() {
     views_->setCurrentIndex(kernel_.isOpen() ? 1 : 0);
     bar_->setVisible(!isPresenting_);
     exercise_->setVisible(isExercise && !isPresenting_);
-    verdict_.card->setBrief(isPresenting_);
+    verdict_.view->setBrief(isPresenting_);
     bench_.plots->setPageVisible(steps_, !kernel_.variant().empty());
     bench_.runList->setVisible(!isExercise && !isPresenting_);
     columns_->setDefaultSize(1, isExercise && !isPresenting_ ? 380 : 460);

@@ -26,18 +26,20 @@ KernelVerdict::KernelVerdict(Parts parts, const EditComparison& comparison, QAct
     connect(&parts.bench, &Workbench::selected, this, &KernelVerdict::showSelection);
     connect(&parts.editor, &EditorPanel::kernelsFound, this, &KernelVerdict::showSelection);
     connect(&parts.editor, &EditorPanel::described, this,
-            [this](Card content, const std::vector<Diagnostic>& notes) {
-                const bool hasFailed = content.tone == Tone::Bad;
-                content.steps =
-                    hasFailed ? QList{parts_.page.action(Command::RunKernel), showJob_} : QList<QAction*>();
-                show(content, notes, hasFailed ? std::optional(parts_.editor.text()) : std::nullopt);
+            [this](const Report& report, const std::vector<Diagnostic>& notes) {
+                if (report.tone == Tone::Bad) {
+                    show(report, notes, parts_.editor.text(),
+                         {parts_.page.action(Command::RunKernel), showJob_});
+                } else {
+                    show(report, notes);
+                }
             });
 }
 
-void KernelVerdict::show(const Card& content, const std::vector<Diagnostic>& notes,
-                         std::optional<KernelText> text) {
+void KernelVerdict::show(const Report& report, const std::vector<Diagnostic>& notes,
+                         std::optional<KernelText> text, const QList<QAction*>& steps) {
     subject_ = std::move(text);
-    card->showCard(content);
+    view->showReport(report, steps);
     isOutdated_ = false;
     markIfOutdated();
     // The lines may have moved since, so a note could point at the wrong one.
@@ -53,7 +55,7 @@ void KernelVerdict::markIfOutdated() {
          (subject_->job != kernel.job().text &&
           (subject_->form.empty() || parts_.editor.usesForm() || kernel.job().isModified())));
     if (std::exchange(isOutdated_, isOutdated) != isOutdated) {
-        card->setOutdated(isOutdated ? "The text has changed since. Ctrl+Enter runs it." : "");
+        view->setOutdated(isOutdated ? "The text has changed since. Ctrl+Enter runs it." : "");
         parts_.editor.setNotesOutdated(isOutdated);
     }
 }
@@ -74,22 +76,23 @@ void KernelVerdict::review() {
 
 void KernelVerdict::showReadiness() {
     if (obstacle_) {
-        return show(Card::saying(Tone::Bad, "It cannot run yet", qt(obstacle_->describe())), {*obstacle_});
+        return show(Report::saying(Tone::Bad, "It cannot run yet", obstacle_->describe()), {*obstacle_});
     }
-    Card content = Card::saying({}, "Ready to run",
-                                "Run builds the kernel, checks its output and times it. Then change the code "
-                                "and run it again, to see what you have gained.");
-    content.steps = {parts_.page.action(Command::RunKernel)};
+    Report report =
+        Report::saying({}, "Ready to run",
+                       "Run builds the kernel, checks its output and times it. Then change the code "
+                       "and run it again, to see what you have gained.");
+    QList<QAction*> steps{parts_.page.action(Command::RunKernel)};
     if (parts_.editor.usesForm()) {
-        content.notes.push_back({"Its job is a guess",
-                                 "KernelScope chose the sizes, the data and the grid from the source. You "
-                                 "can change them in the job form."});
-        content.steps.append(showJob_);
+        report.notes.push_back({"Its job is a guess",
+                                "KernelScope chose the sizes, the data and the grid from the source. You "
+                                "can change them in the job form."});
+        steps.append(showJob_);
     } else if (!exerciseNamedIn(parts_.kernel.source().text.toStdString()).empty()) {
-        content.notes = {{.text = "Write the missing code. Run tries it on one size, and Grade goes through "
-                                  "the whole checklist."}};
+        report.notes = {{.text = "Write the missing code. Run tries it on one size, and Grade goes through "
+                                 "the whole checklist."}};
     }
-    show(content);
+    show(report, {}, {}, steps);
 }
 
 void KernelVerdict::showSelection() {
@@ -101,20 +104,24 @@ void KernelVerdict::showSelection() {
     const std::size_t run = results.runOf(*row);
     const Result& result = results.rows()[*row];
     const KernelText* text = parts_.history.textOf(run);
-    Card content = parts_.bench.cardOfRow(*row);
-    content.subject = results.runs()[run].name + ": " + content.subject;
-    content.steps = stepsAfter(*row);
+    Report report = parts_.bench.reportOfRow(*row);
+    report.subject = results.runs()[run].name.toStdString() + ": " + report.subject;
+    QList<QAction*> steps = stepsAfter(*row);
     if (const QStringList zeros = parts_.editor.zeroInputs();
         result.status == Status::Passed && !zeros.empty()) {
-        content.notes.insert(content.notes.begin(),
-                             {"A weak check",
-                              zeros.join(", ") +
-                                  " holds only zeros, so a kernel that reads the wrong elements passes too. "
-                                  "Give it a type and data in the job form.",
-                              Tone::Caution});
-        content.steps = {showJob_, content.steps.front()};
+        report.notes.insert(report.notes.begin(),
+                            {"A weak check",
+                             zeros.join(", ").toStdString() +
+                                 " holds only zeros, so a kernel that reads the wrong elements passes too. "
+                                 "Give it a type and data in the job form.",
+                             Tone::Caution});
+        steps = {showJob_, steps.front()};
     }
-    show(content, diagnosticsOf(result), text != nullptr ? std::optional(*text) : std::nullopt);
+    if (text != nullptr) {
+        show(report, diagnosticsOf(result), *text, steps);
+    } else {
+        show(report, diagnosticsOf(result), {}, steps);
+    }
 }
 
 QList<QAction*> KernelVerdict::stepsAfter(std::size_t row) const {

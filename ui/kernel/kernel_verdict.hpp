@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-/// The Kernel page's card and the notes under the editor's lines. Both say so when the text has changed
+/// The Kernel page's report and the notes under the editor's lines. Both say so when the text has changed
 /// since.
 class KernelVerdict : public QObject {
 public:
@@ -22,13 +22,13 @@ public:
     /// `runOriginal` is offered if an edit has nothing to be compared with.
     KernelVerdict(Parts parts, const EditComparison& comparison, QAction* runOriginal);
 
-    ResultCard* const card = new ResultCard;
+    ReportView* const view = new ReportView;
 
     /// Shows the selected result, or else what to do next.
     void showSelection();
-    /// `text` is what the card is about, if it can go out of date.
-    void show(const Card& content, const std::vector<Diagnostic>& notes = {},
-              std::optional<KernelText> text = {});
+    /// `text` is what the report is about, if it can go out of date.
+    void show(const Report& report, const std::vector<Diagnostic>& notes = {},
+              std::optional<KernelText> text = {}, const QList<QAction*>& steps = {});
 
 private:
     void review();

@@ -1,5 +1,6 @@
 #include "kernel/lines_panel.hpp"
 
+#include "answers/lines_report.hpp"
 #include "inspect/lines/line_words.hpp"
 #include "style/words.hpp"
 #include "widgets/layouts.hpp"
@@ -45,8 +46,11 @@ void LinesPanel::showNotice(const QString& notice) {
 void LinesPanel::showCosts(std::shared_ptr<const LineCosts> costs, const std::string& ownFile,
                            const QString& change) {
     const std::vector<LineFinding> findings = findingsOf(*costs);
-    showNotice(((findings.empty() ? "No flaw worth mending was found in what was counted. " : "") + change)
-                   .trimmed());
+    if (findings.empty()) {
+        showNotice((QString(noFlawFound) + ' ' + change).trimmed());
+    } else {
+        showNotice(change);
+    }
     costs_ = std::move(costs);
     QStringList titles;
     const auto add = [&](const char* mark, const std::string& title, const Choice& choice) {
@@ -73,10 +77,11 @@ void LinesPanel::showCosts(std::shared_ptr<const LineCosts> costs, const std::st
     }
     choice_->addItems(titles);
     choice_->setVisible(!titles.empty());
-    QStringList caveats;
-    std::ranges::transform(costs_->caveats, std::back_inserter(caveats),
-                           [](const Diagnostic& each) { return sentenceOf(each.describe()); });
-    origin_->showText((qt(describeOrigin(*costs_)) + ' ' + caveats.join(' ')).trimmed());
+    QStringList origin;
+    for (const Note& note : originOf(*costs_).notes) {
+        origin += qt(sentenceOf(note.text));
+    }
+    origin_->showText(origin.join(' '));
 }
 
 bool LinesPanel::chooseLine(const SourceLine& place) {

@@ -29,32 +29,40 @@ std::string speedOf(const Grade& grade) {
     return grade.rows.back().source.empty() ? "Compared with the built-in variants" : "Right at a large size";
 }
 
-Card cardOfGrade(const Grade& grade) {
-    if (!grade.hasPassed()) {
-        const Result& last = grade.rows.back();
-        const QString status = grade.stage == GradeStage::Check && grade.check && !grade.check->faults.empty()
-                                   ? "The check found a fault"
-                               : last.status != Status::Passed ? statusWords(last)
-                                                               : "The check did not finish";
-        return Card::saying(grade.wasCancelled() ? Tone::Neutral : Tone::Bad, status, qt(grade.message));
+std::string headlineOfFailure(const Grade& grade) {
+    if (grade.stage == GradeStage::Check && grade.check && !grade.check->faults.empty()) {
+        return "The check found a fault";
     }
-    const double lead = 100 / grade.sharePercent().value_or(100);
-    return {.tone = Tone::Good,
-            .status = "Solved",
-            .figures = {{qt(formatTime(grade.medianUs.value_or(0))), "yours"},
-                        {qt(formatTime(grade.plainUs.value_or(0))), "the plain version"}},
-            .notes = {
-                {.text = grade.isUnsteady ? Grade::unsteadyWarning : "", .tone = Tone::Caution},
-                {.text = qt(fmt::format(
-                     "The plain version is the built-in variant {}, which uses the same algorithm.",
-                     grade.plainVariant))},
-                {.text = lead < 1.2
-                             ? ""
-                             : qt(fmt::format(
-                                   "The variant {} is tuned for this device, and {} times as fast as yours. "
-                                   "Run ladder, on the Benchmark page, shows the steps that lead there.",
-                                   grade.bestVariant, formatRounded(lead, 2))),
-                 .tone = Tone::Neutral}}};
+    if (grade.rows.back().status != Status::Passed) {
+        return statusWords(grade.rows.back());
+    }
+    return "The check did not finish";
+}
+
+Report reportOfGrade(const Grade& grade) {
+    if (!grade.hasPassed()) {
+        const Tone tone = grade.wasCancelled() ? Tone::Neutral : Tone::Bad;
+        return Report::saying(tone, headlineOfFailure(grade), grade.message);
+    }
+    Report report{.tone = Tone::Good,
+                  .headline = "Solved",
+                  .figures = {{formatTime(grade.medianUs.value_or(0)), "yours"},
+                              {formatTime(grade.plainUs.value_or(0)), "the plain version"}}};
+    if (grade.isUnsteady) {
+        report.notes.push_back({.text = Grade::unsteadyWarning, .tone = Tone::Caution});
+    }
+    report.notes.push_back(
+        {.text = fmt::format("The plain version is the built-in variant {}, which uses the same algorithm.",
+                             grade.plainVariant)});
+    const double leadOfBest = 100 / grade.sharePercent().value_or(100);
+    if (leadOfBest >= 1.2) {
+        report.notes.push_back(
+            {.text = fmt::format("The variant {} is tuned for this device, and {} times as fast as yours. "
+                                 "Run ladder, on the Benchmark page, shows the steps that lead there.",
+                                 grade.bestVariant, formatRounded(leadOfBest, 2)),
+             .tone = Tone::Neutral});
+    }
+    return report;
 }
 
 } // namespace
@@ -165,7 +173,8 @@ void ExercisePanel::showGrade() {
     const Grade& grade = grader_.grade();
     showChecklist();
     if (gradedText_) {
-        emit graded(cardOfGrade(grade), grade.check ? grade.check->notes() : compilerErrorsIn(grade.message));
+        emit graded(reportOfGrade(grade),
+                    grade.check ? grade.check->notes() : compilerErrorsIn(grade.message));
     }
     emit workspace_.statusChanged(grade.wasCancelled() ? "Cancelled" : "Graded");
 }

@@ -2,7 +2,7 @@
 
 #include "classroom/grader.hpp"
 #include "models/kernel_document.hpp"
-#include "widgets/result_card.hpp"
+#include "widgets/report_view.hpp"
 #include "workspace/page.hpp"
 
 namespace kernelscope {
@@ -24,7 +24,7 @@ public:
 signals:
     void gradingStarted();
     /// `notes` belong under lines of the source.
-    void graded(const kernelscope::Card& card, const std::vector<kernelscope::Diagnostic>& notes);
+    void graded(const kernelscope::Report& report, const std::vector<kernelscope::Diagnostic>& notes);
 
 private:
     void followKernel();

@@ -150,7 +150,7 @@ void StepsPanel::showRecording() {
     canvas_->setFrames(outcome.frames, qt(row != nullptr ? row->message : outcome.problem).left(600));
     position_->setRange(0, std::max(static_cast<int>(outcome.frames.size()) - 1, 0));
     if (row != nullptr) {
-        status_ = statusSymbol(row->status) + ' ' + statusWords(*row);
+        status_ = statusSymbol(row->status) + ' ' + qt(statusWords(*row));
         showVerdict();
         verdict_->setToolTip(plainToolTip(qt(row->message)));
     }

@@ -1,5 +1,6 @@
 #include "models/changes_model.hpp"
 
+#include "answers/comparison_report.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 #include "style/words.hpp"
@@ -9,20 +10,13 @@
 namespace kernelscope {
 namespace {
 
-Tone toneOfChange(const Change& change) {
-    if (change.isRegression()) {
-        return Tone::Bad;
-    }
-    return change.kind == ChangeKind::Faster || change.kind == ChangeKind::NowPasses ? Tone::Good
-                                                                                     : Tone::Neutral;
-}
-
 QString cellOf(const Change& change, std::size_t column) {
     const Result* timed = column == firstNumericChangeCell       ? change.before
                           : column == firstNumericChangeCell + 1 ? change.after
                                                                  : nullptr;
     if (timed != nullptr) {
-        return isMeasured(timed->status) ? qt(formatTime(timed->medianUs.value_or(0))) : statusWords(*timed);
+        return isMeasured(timed->status) ? qt(formatTime(timed->medianUs.value_or(0)))
+                                         : qt(statusWords(*timed));
     }
     if (column == firstNumericChangeCell - 1) {
         const std::string before = deviceAndHost(change.before != nullptr ? *change.before : *change.after);
@@ -59,14 +53,14 @@ QVariant ChangesModel::data(const QModelIndex& index, int role) const {
     const auto column = static_cast<std::size_t>(index.column());
     switch (role) {
     case Qt::DisplayRole:
-        return (column == 0 ? toneSymbol(toneOfChange(change)) + ' ' : "") + cellOf(change, column);
+        return (column == 0 ? toneSymbol(toneOf(change)) + ' ' : "") + cellOf(change, column);
     case Qt::ToolTipRole:
         return plainToolTip(qt(change.cells().at(column)));
     case Qt::TextAlignmentRole:
         return QVariant::fromValue(Qt::AlignVCenter |
                                    (column >= firstNumericChangeCell ? Qt::AlignRight : Qt::AlignLeft));
     case Qt::ForegroundRole:
-        return column == 0 ? QVariant(toneColour(toneOfChange(change), QApplication::palette())) : QVariant();
+        return column == 0 ? QVariant(toneColour(toneOf(change), QApplication::palette())) : QVariant();
     default:
         return {};
     }

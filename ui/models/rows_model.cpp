@@ -18,7 +18,7 @@ constexpr std::array leadingColumns{"status",       "case",         "variant", "
 
 QString cellText(const Column& shown, const Result& row) {
     if (shown.member == Column::Member(&Result::status)) {
-        return statusSymbol(row.status) + ' ' + statusWords(row);
+        return statusSymbol(row.status) + ' ' + qt(statusWords(row));
     }
     if (shown.member == Column::Member(&Result::medianUs) && !shown.text(row).empty()) {
         return qt(formatTime(row.medianUs.value_or(0)));

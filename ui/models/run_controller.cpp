@@ -257,8 +257,8 @@ void RunController::finish() {
     if (failure) {
         emit failed(*failure);
     }
-    lastStatus_ = withComment(fmt::format("{} ({:.1f} s)", tallyWords(tally_).toStdString(),
-                                          static_cast<double>(elapsed_.elapsed()) / 1000));
+    lastStatus_ = withComment(
+        fmt::format("{} ({:.1f} s)", tallyWords(tally_), static_cast<double>(elapsed_.elapsed()) / 1000));
     emit finished(lastStatus_);
 }
 

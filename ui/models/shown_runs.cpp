@@ -124,7 +124,7 @@ bool ShownRuns::passesFilter(const Result& row) const {
         return true;
     }
     const QString text =
-        statusWords(row.status) +
+        qt(statusWords(row.status)) +
         qt(fmt::format(" {} {} {} {} {} {} {} {} {} {} {} {} {}", row.label(),
                        row.group() ? "group " + formatExtent(row.group()) : "", row.size, nameOf(row.status),
                        row.device, row.host, row.input, formatParameters(row.settings()), nameOf(row.cache),

@@ -62,7 +62,7 @@ QString ValidationModel::explain(const QModelIndex& index) const {
     for (const std::size_t rowIndex : std::span(rows).first(std::min(rows.size(), mostListed))) {
         const Result& row = results_.rows()[rowIndex];
         if (row.message != std::exchange(previous, row.message)) {
-            text += fmt::format("\n\n{}: {}\n{}", row.label(), statusWords(row).toStdString(), row.message);
+            text += fmt::format("\n\n{}: {}\n{}", row.label(), statusWords(row), row.message);
         } else {
             text += fmt::format("\nThe same for {}.", row.label());
         }
@@ -94,9 +94,9 @@ QVariant ValidationModel::data(const QModelIndex& index, int role) const {
     case Qt::DisplayRole:
         return statusSymbol(status) + ' ' +
                (isCrowded() ? QString::number(tally.countOf(status))
-                            : countWords(tally.countOf(status), status));
+                            : qt(countWords(tally.countOf(status), status)));
     case Qt::ToolTipRole:
-        return tallyWords(tally) + ". Click for details.";
+        return qt(tallyWords(tally)) + ". Click for details.";
     case Qt::TextAlignmentRole:
         return QVariant::fromValue(Qt::AlignLeft | Qt::AlignVCenter);
     case Qt::ForegroundRole:

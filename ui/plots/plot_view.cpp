@@ -301,7 +301,7 @@ double PlotView::drawBar(std::size_t rowIndex, const Metric& metric, double posi
         whisker->setPen(QPen(palette().text(), 1.5 * weight()));
     }
     const QString text =
-        value ? valueText(metric, *value) + note : statusSymbol(row.status) + ' ' + statusWords(row);
+        value ? valueText(metric, *value) + note : statusSymbol(row.status) + ' ' + qt(statusWords(row));
     addText(text, value ? palette().color(QPalette::Text) : statusColour(row.status, palette()),
             Qt::AlignLeft | Qt::AlignVCenter)
         ->position->setCoords(interval.high, position);

@@ -149,7 +149,7 @@ void RankingPlot::draw(const PlotChoice& choice) {
 QString RankingPlot::figureOf(const Result& row, const Metric& metric) {
     const auto value = metric.valueOf(row);
     return (leads(row) ? qt(nameOf(row.tuning.value_or(TuningRole::Tied))) + ":  " : "") +
-           (value ? valueText(metric, *value) : statusSymbol(row.status) + ' ' + statusWords(row));
+           (value ? valueText(metric, *value) : statusSymbol(row.status) + ' ' + qt(statusWords(row)));
 }
 
 int RankingPlot::roomForName(const Result& row, const Metric& metric) const {

@@ -9,6 +9,7 @@
 #include "plots/ranking_plot.hpp"
 #include "plots/roofline_plot.hpp"
 #include "plots/sweep_plot.hpp"
+#include "report/formats.hpp"
 #include "runs/run_options.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
@@ -21,9 +22,6 @@
 
 namespace kernelscope {
 namespace {
-
-/// Longer tables slow a browser down, and belong in a results file.
-constexpr std::size_t mostRows = 5000;
 
 constexpr auto pageHead = R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
@@ -42,36 +40,9 @@ pre { background: #f3f4f6; padding: .6em; white-space: pre-wrap }
 </style></head><body><h1>KernelScope report</h1>
 )";
 
-using Cells = std::vector<std::string>;
-
 auto shownRowsOf(const ShownRows& results) {
     return results.indices() |
            std::views::transform([&](std::size_t row) -> const Result& { return results.rows()[row]; });
-}
-
-std::string element(std::string_view tag, const std::string& text) {
-    return fmt::format("<{0}>{1}</{0}>\n", tag, qt(text).toHtmlEscaped().toStdString());
-}
-
-std::string table(const Cells& titles, const std::vector<Cells>& rows,
-                  const std::function<bool(std::size_t)>& isNumeric) {
-    const auto line = [&](const Cells& cells, const char* tag) {
-        std::string html = "<tr>";
-        for (std::size_t index = 0; index < cells.size(); ++index) {
-            html += fmt::format("<{0}{1}>{2}</{0}>", tag, isNumeric(index) ? R"( class="number")" : "",
-                                qt(cells[index]).toHtmlEscaped().toStdString());
-        }
-        return html + "</tr>\n";
-    };
-    std::string html = "<div><table>\n" + (titles.empty() ? "" : line(titles, "th"));
-    for (const Cells& cells : rows) {
-        html += line(cells, "td");
-    }
-    return html + "</table></div>\n";
-}
-
-std::string noteOnCut(std::size_t rows) {
-    return rows > mostRows ? element("p", fmt::format("The first {} of {} rows.", mostRows, rows)) : "";
 }
 
 template <typename Plot>
@@ -84,48 +55,67 @@ std::string figure(const char* title, const ShownRows& results, const PlotChoice
     if (const QImage picture = plot.picture(); picture.isNull() || !picture.save(&png, "PNG")) {
         return "";
     }
-    return element("h2", title) + fmt::format(R"(<img alt="{}" src="data:image/png;base64,{}">)"
-                                              "\n",
-                                              title, png.data().toBase64().toStdString());
+    return htmlElement("h2", title) + fmt::format(R"(<img alt="{}" src="data:image/png;base64,{}">)"
+                                                  "\n",
+                                                  title, png.data().toBase64().toStdString());
 }
 
-std::string comparisonSection(const ReportedComparison& comparison) {
-    if (comparison.summary.isEmpty()) {
+std::string comparisonSection(const Report& comparison) {
+    if (comparison.tables.empty()) {
         return "";
     }
-    std::vector<Cells> rows;
-    std::ranges::transform(comparison.changes.first(std::min(comparison.changes.size(), mostRows)),
-                           std::back_inserter(rows), &Change::cells);
-    return element("h2", "Comparison") + element("p", comparison.summary.toStdString()) +
-           noteOnCut(comparison.changes.size()) +
-           table({changeTitles.begin(), changeTitles.end()}, rows,
-                 [](std::size_t index) { return index >= firstNumericChangeCell; });
+    return htmlElement("h2", "Comparison") + formatHtml(comparison, 3);
 }
 
-std::string resultsSection(const ShownRows& results) {
-    const auto all = shownRowsOf(results);
+/// What limits the row's speed, followed by each doubt about its measurement.
+std::string verdictOf(const Result& row) {
+    std::vector<std::string> headlines;
+    for (const Finding& finding : findingsOf(row)) {
+        if (headlines.empty() || finding.isWarning) {
+            headlines.push_back(finding.headline);
+        }
+    }
+    return fmt::to_string(fmt::join(headlines, ". "));
+}
+
+/// Those of the main columns that have a value in some row.
+std::vector<const Column*> columnsInUse(const ShownRows& results) {
     std::vector<const Column*> columns;
-    Cells titles;
     for (const char* name : {"status",    "device",    "case",       "variant",  "source",          "type",
                              "size",      "sizes",     "parameters", "grid_x",   "group_x",         "items",
                              "median_us", "ci_low_us", "ci_high_us", "gb_per_s", "percent_of_copy", "tuning",
                              "message",   "comment"}) {
-        if (std::ranges::any_of(all, [&](const Result& row) { return !column(name).text(row).empty(); })) {
-            titles.emplace_back(columns.emplace_back(&column(name))->title);
+        const Column& candidate = column(name);
+        const auto hasValue = [&](const Result& row) { return !candidate.text(row).empty(); };
+        if (std::ranges::any_of(shownRowsOf(results), hasValue)) {
+            columns.push_back(&candidate);
         }
     }
-    titles.emplace_back("Verdict");
-    std::vector<Cells> rows;
-    for (const Result& row : all | std::views::take(mostRows)) {
-        Cells& cells = rows.emplace_back();
-        std::ranges::transform(columns, std::back_inserter(cells),
-                               [&](const Column* each) { return each->display(row); });
-        const std::vector<Finding> findings = findingsOf(row);
-        cells.push_back(findings.empty() ? "" : findings.front().headline);
+    return columns;
+}
+
+std::string resultsSection(const ShownRows& results) {
+    const std::vector<const Column*> columns = columnsInUse(results);
+    Table table;
+    for (const Column* each : columns) {
+        table.columns.push_back(
+            {each->title, each->isNumeric() ? Table::Content::Numbers : Table::Content::Names});
     }
-    return element("h2", "Results") + noteOnCut(all.size()) + table(titles, rows, [&](std::size_t index) {
-               return index < columns.size() && columns[index]->isNumeric();
-           });
+    table.columns.push_back({"Verdict", Table::Content::Words});
+    Report report{.headline = "Results"};
+    const auto rows = shownRowsOf(results);
+    for (const Result& row : rows | std::views::take(mostRowsInHtml)) {
+        std::vector<std::string> cells;
+        for (const Column* each : columns) {
+            cells.push_back(each->display(row));
+        }
+        cells.push_back(verdictOf(row));
+        table.rows.push_back({std::move(cells)});
+    }
+    // The rows past the limit are only counted, so their cells are not worked out.
+    table.rows.resize(rows.size());
+    report.tables.push_back(std::move(table));
+    return formatHtml(report);
 }
 
 std::string devicesSection(const ShownRows& results) {
@@ -141,16 +131,21 @@ std::string devicesSection(const ShownRows& results) {
         } else if (known.properties.empty()) {
             known.properties = {{"Platform", row.platform}, {"Driver", row.driver}};
         }
-        known.rates.copyGbPerS = known.rates.copyGbPerS ? known.rates.copyGbPerS : row.copyRate();
-    }
-    std::string html = element("h2", "Devices");
-    for (const auto& [key, record] : devices) {
-        std::vector<Cells> rows{{"Machine", std::get<2>(key)}};
-        for (const RunRecord::Properties& properties : {record.properties, record.rateProperties()}) {
-            std::ranges::transform(properties, std::back_inserter(rows),
-                                   [](const auto& each) { return Cells{each.first, each.second}; });
+        if (!known.rates.copyGbPerS) {
+            known.rates.copyGbPerS = row.copyRate();
         }
-        html += element("h3", std::get<0>(key)) + table({}, rows, [](std::size_t) { return false; });
+    }
+    std::string html = htmlElement("h2", "Devices");
+    for (const auto& [key, record] : devices) {
+        const auto& [device, driver, host] = key;
+        Table table{.columns = {{""}, {""}}};
+        table.rows.push_back({{"Machine", host}});
+        for (const RunRecord::Properties& properties : {record.properties, record.rateProperties()}) {
+            for (const auto& [label, value] : properties) {
+                table.rows.push_back({{label, value}});
+            }
+        }
+        html += formatHtml({.headline = device, .tables = {table}}, 3);
     }
     return html;
 }
@@ -163,8 +158,9 @@ std::string commandOf(const Series& series, const std::deque<Result>& rows) {
     }
     RunOptions options = optionsAskedFor(row);
     std::vector<std::string> sizes;
-    std::ranges::transform(series.rowBySize, std::back_inserter(sizes),
-                           [](const auto& entry) { return formatCount(entry.first); });
+    for (const auto& [size, position] : series.rowBySize) {
+        sizes.push_back(formatCount(size));
+    }
     options.sizes = fmt::to_string(fmt::join(sizes, ","));
     return toCommandLine(options);
 }
@@ -173,7 +169,10 @@ std::string commandsSection(const ShownRows& results) {
     std::set<std::string> seen;
     std::string commands;
     const auto add = [&](const std::string& command) {
-        commands += seen.size() < mostRows && seen.insert(command).second ? command + '\n' : "";
+        if (seen.size() < mostRowsInHtml && !seen.contains(command)) {
+            seen.insert(command);
+            commands += command + '\n';
+        }
     };
     for (const auto& summary : results.summaries()) {
         add(summary->command);
@@ -186,13 +185,12 @@ std::string commandsSection(const ShownRows& results) {
     for (const Series& series : results.series().series()) {
         add(commandOf(series, results.rows()));
     }
-    return element("h2", "To repeat it") + element("pre", commands);
+    return htmlElement("h2", "To repeat it") + htmlElement("pre", commands);
 }
 
 } // namespace
 
-std::string formatHtmlReport(const ShownRows& results, const PlotChoice& choice,
-                             const ReportedComparison& comparison) {
+std::string formatHtmlReport(const ShownRows& results, const PlotChoice& choice, const Report& comparison) {
     Tally tally;
     for (const Result& row : shownRowsOf(results)) {
         tally.add(row.status);
@@ -200,15 +198,21 @@ std::string formatHtmlReport(const ShownRows& results, const PlotChoice& choice,
     const PlotChoice all{.metric = choice.metric, .size = choice.size, .axes = choice.axes};
     const bool hasCurves = std::ranges::any_of(
         results.series().series(), [](const Series& series) { return series.rowBySize.size() > 1; });
-    return pageHead +
-           element("p", fmt::format("Written {}. {}",
-                                    QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString(),
-                                    tally.summary())) +
-           (hasCurves ? figure<CurvePlot>("Curves", results, all) : "") +
-           figure<RankingPlot>("Ranking", results, all) + figure<SweepPlot>("Sweep", results, all) +
-           figure<LadderPlot>("Ladder", results, all) + figure<BarPlot>("Bars", results, all) +
-           figure<RooflinePlot>("Roofline", results, all) + comparisonSection(comparison) +
-           resultsSection(results) + devicesSection(results) + commandsSection(results) + "</body></html>\n";
+    const std::string now = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
+    std::string html = pageHead + htmlElement("p", fmt::format("Written {}. {}", now, tally.summary()));
+    if (hasCurves) {
+        html += figure<CurvePlot>("Curves", results, all);
+    }
+    html += figure<RankingPlot>("Ranking", results, all);
+    html += figure<SweepPlot>("Sweep", results, all);
+    html += figure<LadderPlot>("Ladder", results, all);
+    html += figure<BarPlot>("Bars", results, all);
+    html += figure<RooflinePlot>("Roofline", results, all);
+    html += comparisonSection(comparison);
+    html += resultsSection(results);
+    html += devicesSection(results);
+    html += commandsSection(results);
+    return html + "</body></html>\n";
 }
 
 } // namespace kernelscope

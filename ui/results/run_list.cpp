@@ -1,7 +1,7 @@
 #include "results/run_list.hpp"
 
 #include "analysis/telling_rows.hpp"
-#include "results/cards.hpp"
+#include "answers/comparison_report.hpp"
 #include "style/words.hpp"
 #include "widgets/buttons.hpp"
 
@@ -110,17 +110,17 @@ void RunList::takeEdit(const QTreeWidgetItem* item) {
 void RunList::describe(std::size_t run, QTreeWidgetItem& item) const {
     const MeasuredRun& facts = runs_.results().runs()[run];
     const Status status = facts.tally.mostTelling();
-    QString outcome = statusSymbol(status) + ' ' + countWords(facts.tally.countOf(status), status);
+    QString outcome = statusSymbol(status) + ' ' + qt(countWords(facts.tally.countOf(status), status));
     Tone tone = toneOf(status);
     // The list of all runs is narrow, so there the flag alone marks the baseline.
     const bool isBaseline = run == runs_.baseline();
-    Card::Note change{.text = isBaseline && runs_.areEdits() ? "baseline" : "", .tone = Tone::Neutral};
+    Note change{.text = isBaseline && runs_.areEdits() ? "baseline" : "", .tone = Tone::Neutral};
     item.setIcon(RunName, isBaseline ? baseline_->icon() : QIcon());
     if (const auto telling =
             runs_.areEdits() ? tellingRow(runs_.results().rows(), facts.rows) : std::nullopt) {
         const Result& row = runs_.results().rows()[*telling];
         outcome = statusSymbol(row.status) + ' ' +
-                  (isMeasured(row.status) ? qt(formatTime(row.medianUs.value_or(0))) : statusWords(row));
+                  (isMeasured(row.status) ? qt(formatTime(row.medianUs.value_or(0))) : qt(statusWords(row)));
         tone = toneOf(row.status);
         if (const auto against = runs_.changeOf(*telling)) {
             change = describeChangeBriefly(*against);
@@ -128,11 +128,11 @@ void RunList::describe(std::size_t run, QTreeWidgetItem& item) const {
     }
     item.setText(RunName, runs_.titleOf(run));
     item.setCheckState(RunName, runs_.shows(run) ? Qt::Checked : Qt::Unchecked);
-    item.setToolTip(RunName, plainToolTip(runs_.titleOf(run) + '\n' + tallyWords(facts.tally)));
+    item.setToolTip(RunName, plainToolTip(runs_.titleOf(run) + '\n' + qt(tallyWords(facts.tally))));
     item.setSizeHint(RunName, {0, fontMetrics().height() + 7});
     item.setText(RunOutcome, facts.rows.empty() ? "running…" : outcome);
     item.setForeground(RunOutcome, toneColour(tone, palette()));
-    item.setText(RunChange, change.text);
+    item.setText(RunChange, qt(change.text));
     item.setForeground(RunChange, toneColour(change.tone.value_or(Tone::Neutral), palette()));
 }
 

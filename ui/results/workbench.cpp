@@ -1,7 +1,10 @@
 #include "results/workbench.hpp"
 
 #include "analysis/telling_rows.hpp"
-#include "results/cards.hpp"
+#include "answers/comparison_report.hpp"
+#include "answers/device_report.hpp"
+#include "answers/result_report.hpp"
+#include "answers/tuning_report.hpp"
 #include "results/row_commands.hpp"
 #include "search/winner_export.hpp"
 #include "style/dialogs.hpp"
@@ -64,12 +67,12 @@ void Workbench::connectRunner() {
     });
     connect(&runner, &RunController::tuned, this, &Workbench::noteOutcomes);
     connect(&runner, &RunController::checked, this,
-            [this](const CheckReport& report) { emit described(cardOf(report)); });
+            [this](const CheckReport& check) { emit described(reportOf(check)); });
     connect(&runner, &RunController::surveyed, this, [this] {
         const ShownRows::Summaries summaries = workspace_.results.summaries();
         if (summaries.size() > surveyStart_) {
             plots->showAnswer({}, PlotTab::Roofline);
-            emit described(cardOf(std::span(summaries).subspan(surveyStart_)));
+            emit described(reportOfLimits(std::span(summaries).subspan(surveyStart_)));
         }
     });
     connect(&runner, &RunController::failed, this, &Workbench::refuse);
@@ -172,25 +175,25 @@ bool Workbench::canCheck() const {
 
 void Workbench::start(const MeasuredRun& run, const RunOptions& options, std::optional<PlotTab> wanted) {
     select(std::nullopt);
-    emit described(Card::saying(Tone::Neutral, "Running…", "Each output is checked before it is timed."));
+    emit described(Report::saying(Tone::Neutral, "Running…", "Each output is checked before it is timed."));
     plots->awaitAnswer(wanted);
     runner.run({run, options, workspace_.devices.ticked(), std::exchange(workspace_.firstOutputs, {})});
 }
 
 void Workbench::tune(const MeasuredRun& run, const std::string& budget) {
     select(std::nullopt);
-    emit described(Card::saying(Tone::Neutral, "Searching…", "The candidates are ranked as they arrive."));
+    emit described(Report::saying(Tone::Neutral, "Searching…", "The candidates are ranked as they arrive."));
     plots->awaitAnswer(PlotTab::Ranking);
     runner.tune({run, setup_.options(), workspace_.devices.ticked(), {}}, budget);
 }
 
 void Workbench::check() {
-    emit described(Card::saying(Tone::Neutral, "Checking…", "A simulator watches every access to memory."));
+    emit described(Report::saying(Tone::Neutral, "Checking…", "A simulator watches every access to memory."));
     runner.check(setup_.options());
 }
 
 void Workbench::refuse(const Diagnostic& error) {
-    emit refused(Card::saying(Tone::Bad, "That did not work", qt(setup_.inFieldTerms(error).describe())),
+    emit refused(Report::saying(Tone::Bad, "That did not work", setup_.inFieldTerms(error).describe()),
                  error);
     emit workspace_.runFailed(error);
 }
@@ -238,7 +241,7 @@ void Workbench::followRuns() {
     }
     const bool isShown = std::ranges::count(runs.shown().indices(), row_) > 0;
     if (!runner.isRunning()) {
-        // Nothing that the card says may outlive its rows or its baseline.
+        // Nothing that the report says may outlive its rows or its baseline.
         select(isShown ? row_ : tellingShownRow());
     } else if (row_ && !isShown) {
         select(std::nullopt);
@@ -258,52 +261,44 @@ const Result* Workbench::selectedResult() const {
     return row_ ? &workspace_.results.rows().at(*row_) : nullptr;
 }
 
-void Workbench::addChange(Card& card, std::size_t row, const QString& baselineName) const {
-    const auto change = runs.changeOf(row);
-    if (!change) {
-        card.change = {.text = baselineName + " has no result to compare with this one.",
-                       .tone = Tone::Neutral};
-        return;
-    }
-    if (change->kind == ChangeKind::NowFails) {
-        card.change = {.text = "Its output differs from that of " + baselineName +
-                               ", so their times do not compare.",
-                       .tone = Tone::Bad};
-        return;
-    }
-    const std::string before = deviceAndHost(*change->before);
-    card.change = describeChange(
-        *change, baselineName + (before == deviceAndHost(*change->after) ? "" : " on " + qt(before)));
-    card.change.text += !change->isPaired && runs.areEdits() ? ", from separate runs" : "";
-    if (contradictsItsRows(*change)) {
-        card.notes.insert(card.notes.begin(),
-                          {.text = "That was measured in turns. The times of the two runs say otherwise, "
-                                   "because the machine changed its pace between them.",
-                           .tone = Tone::Neutral});
-    }
-}
-
-Card Workbench::cardOfRow(std::size_t row) const {
+std::vector<Note> Workbench::notesOnSearch(std::size_t row) const {
     const Result& result = workspace_.results.rows().at(row);
-    const std::size_t run = workspace_.results.runOf(row);
-    Card card = cardOf(result);
-    if (const auto baseline = runs.baseline(); baseline && *baseline != run && isMeasured(result.status)) {
-        addChange(card, row, runs.titleOf(*baseline));
+    const auto searches = outcomes_.find(workspace_.results.runOf(row));
+    if (searches == outcomes_.end()) {
+        return {};
     }
-    if (const auto searches = outcomes_.find(run); searches != outcomes_.end()) {
-        for (const TuningOutcome& outcome : searches->second) {
-            const auto& best = outcome.best();
-            const bool isItsBest = best && (!outcome.winner || result.tuning == TuningRole::Winner) &&
-                                   best->label() == result.label() && best->medianUs == result.medianUs;
-            if (isItsBest || (!best && !isMeasured(result.status))) {
-                card.notes.insert(card.notes.begin(), noteOf(outcome));
-            }
+    std::vector<Note> notes;
+    for (const TuningOutcome& outcome : searches->second) {
+        const std::optional<Result>& best = outcome.best();
+        const bool isItsBest = best && (!outcome.winner || result.tuning == TuningRole::Winner) &&
+                               best->label() == result.label() && best->medianUs == result.medianUs;
+        const bool isFailureOfFailedSearch = !best && !isMeasured(result.status);
+        if (!isItsBest && !isFailureOfFailedSearch) {
+            continue;
+        }
+        const Report search = reportOf(outcome);
+        notes.insert(notes.end(), search.notes.begin(), search.notes.end());
+        notes.push_back({.text = search.headline});
+        if (isItsBest && !outcome.winner && result.isFromJobFile) {
+            notes.push_back({"To run it:", toCommandLine(optionsOf(result))});
         }
     }
-    for (const std::string& warning : run == lastRun_ ? warnings_ : std::set<std::string>()) {
-        card.notes.insert(card.notes.begin(), {.text = sentenceOf(warning), .tone = Tone::Caution});
+    return notes;
+}
+
+Report Workbench::reportOfRow(std::size_t row) const {
+    const Result& result = workspace_.results.rows().at(row);
+    const std::size_t run = workspace_.results.runOf(row);
+    Report report = reportOf(result);
+    if (const auto baseline = runs.baseline(); baseline && *baseline != run && isMeasured(result.status)) {
+        addChange(report, runs.changeOf(row), runs.titleOf(*baseline).toStdString(), runs.areEdits());
     }
-    return card;
+    const std::vector<Note> search = notesOnSearch(row);
+    report.notes.insert(report.notes.begin(), search.begin(), search.end());
+    if (run == lastRun_) {
+        report.caveats.insert(report.caveats.end(), warnings_.begin(), warnings_.end());
+    }
+    return report;
 }
 
 void Workbench::showLaunch(bool prefersRow) {

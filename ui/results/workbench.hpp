@@ -6,13 +6,13 @@
 #include "results/run_list.hpp"
 #include "setup/setup_panel.hpp"
 #include "widgets/dispatch_picture.hpp"
-#include "widgets/result_card.hpp"
+#include "widgets/report_view.hpp"
 #include "workspace/page.hpp"
 
 namespace kernelscope {
 
 /// What the pages that measure have in common. It runs their setup, and keeps the plots, the table, the list
-/// of runs and the selected result in step. The page arranges these widgets, and fills its own card.
+/// of runs and the selected result in step. The page arranges these widgets, and fills its own report.
 class Workbench : public QObject {
     Q_OBJECT
 
@@ -41,14 +41,14 @@ public:
     [[nodiscard]] std::optional<std::size_t> selectedRow() const { return row_; }
     [[nodiscard]] const Result* selectedResult() const;
     /// With the change against the baseline, and the outcome of the search that the row won.
-    [[nodiscard]] Card cardOfRow(std::size_t row) const;
+    [[nodiscard]] Report reportOfRow(std::size_t row) const;
 
 signals:
     /// Also emitted when what there is to say about the row has changed.
     void selected(std::optional<std::size_t> row);
     /// Something other than a row has been found out.
-    void described(const kernelscope::Card& card);
-    void refused(const kernelscope::Card& card, const kernelscope::Diagnostic& error);
+    void described(const kernelscope::Report& report);
+    void refused(const kernelscope::Report& report, const kernelscope::Diagnostic& error);
     /// Comes before the run's result is selected.
     void runEnded(std::size_t run);
 
@@ -59,7 +59,8 @@ private:
     void offerWinnerCommands();
     void noteOutcomes(const std::vector<TuningOutcome>& outcomes,
                       const std::vector<SizeComparison>& comparisons);
-    void addChange(Card& card, std::size_t row, const QString& baselineName) const;
+    /// What a search came to, if the row is its best one, or if no candidate passed. Otherwise empty.
+    [[nodiscard]] std::vector<Note> notesOnSearch(std::size_t row) const;
     void showLaunch(bool prefersRow);
     void savePlot();
     [[nodiscard]] std::optional<std::size_t> tellingShownRow() const;

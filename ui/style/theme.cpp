@@ -60,16 +60,6 @@ QColor seriesColour(std::size_t index, const QPalette& palette) {
     return (isDark(palette) ? onDark : onLight).at(index % onLight.size());
 }
 
-Tone toneOf(Status status) {
-    if (status == Status::Passed) {
-        return Tone::Good;
-    }
-    if (status == Status::Unchecked) {
-        return Tone::Caution;
-    }
-    return isFailure(status) ? Tone::Bad : Tone::Neutral;
-}
-
 QColor toneColour(Tone tone, const QPalette& palette) {
     if (tone == Tone::Good) {
         return isDark(palette) ? 0x3FD0A4 : 0x007A59;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/result.hpp"
+#include "analysis/status_words.hpp"
 
 #include <QColor>
 #include <QPalette>
@@ -26,10 +26,6 @@ inline QColor accentColour(const QPalette& palette) {
     return seriesColour(0, palette);
 }
 
-/// The meaning of a colour: success, failure, a doubt or none of these.
-enum class Tone : std::uint8_t { Good, Bad, Caution, Neutral };
-
-Tone toneOf(Status status);
 QColor toneColour(Tone tone, const QPalette& palette);
 
 /// Show statusSymbol() with it, for readers who cannot tell the colours apart.

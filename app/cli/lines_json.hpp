@@ -4,8 +4,7 @@
 
 namespace kernelscope {
 
-// Both take a row that has costs.
-std::string linesAsText(const Result& row);
+/// The row must have costs.
 std::string linesAsJson(const Result& row);
 
 } // namespace kernelscope

@@ -1,4 +1,4 @@
-#include "text_table.hpp"
+#include "report/text_table.hpp"
 
 #include <QString>
 #include <fmt/format.h>
@@ -13,7 +13,9 @@ TextTable::TextTable(std::vector<Heading> headings) : headings_(std::move(headin
 
 std::vector<std::string> TextTable::titles() const {
     std::vector<std::string> titles;
-    std::ranges::transform(headings_, std::back_inserter(titles), &Heading::title);
+    for (const Heading& heading : headings_) {
+        titles.push_back(heading.title);
+    }
     return titles;
 }
 
@@ -32,8 +34,11 @@ std::string TextTable::line(const std::vector<std::string>& cells) const {
     std::string text;
     for (std::size_t index = 0; index < cells.size(); ++index) {
         const Heading& heading = headings_.at(index);
-        text += heading.alignsRight ? fmt::format("{:>{}}  ", cells[index], heading.width)
-                                    : fmt::format("{:<{}}  ", cells[index], heading.width);
+        if (heading.alignsRight) {
+            text += fmt::format("{:>{}}  ", cells[index], heading.width);
+        } else {
+            text += fmt::format("{:<{}}  ", cells[index], heading.width);
+        }
     }
     text.erase(text.find_last_not_of(' ') + 1);
     return printable(text) + '\n';

@@ -1,0 +1,77 @@
+#include "analysis/status_words.hpp"
+
+#include "analysis/device_names.hpp"
+
+#include <QSysInfo>
+
+namespace kernelscope {
+namespace {
+
+struct StatusWording {
+    const char* alone;
+    const char* afterOne;
+    const char* afterMany;
+};
+
+const StatusWording& wordingOf(Status status) {
+    static constexpr auto wordings = std::to_array<StatusWording>({
+        {"Passed", "passed", "passed"},
+        {"Wrong result", "wrong", "wrong"},
+        {"Not checked", "not checked", "not checked"},
+        {"Not supported", "not supported", "not supported"},
+        {"Does not compile", "does not compile", "do not compile"},
+        {"Failed to run", "failed to run", "failed to run"},
+        {"Timed out", "timed out", "timed out"},
+        {"Crashed", "crashed", "crashed"},
+        {"Cancelled", "cancelled", "cancelled"},
+    });
+    static_assert(wordings.size() == EnumNames<Status>::names.size());
+    return wordings.at(static_cast<std::size_t>(status));
+}
+
+} // namespace
+
+std::string statusWords(Status status) {
+    return wordingOf(status).alone;
+}
+
+std::string statusWords(const Result& row) {
+    if (row.status == Status::BuildFailed && row.isFromJobFile) {
+        const bool isPythonError = row.message.find("Traceback") != std::string::npos;
+        if (row.causeInFile || isPythonError) {
+            return "Mistake in the job";
+        }
+    }
+    return statusWords(row.status);
+}
+
+std::string countWords(std::size_t count, Status status) {
+    const StatusWording& wording = wordingOf(status);
+    return fmt::format("{} {}", count, count == 1 ? wording.afterOne : wording.afterMany);
+}
+
+std::string tallyWords(const Tally& tally) {
+    return tally.summary(countWords);
+}
+
+Tone toneOf(Status status) {
+    if (status == Status::Passed) {
+        return Tone::Good;
+    }
+    if (status == Status::Unchecked) {
+        return Tone::Caution;
+    }
+    if (isFailure(status)) {
+        return Tone::Bad;
+    }
+    return Tone::Neutral;
+}
+
+std::string deviceAndHost(const Result& row) {
+    if (row.host.empty() || row.host == QSysInfo::machineHostName().toStdString()) {
+        return shortDeviceName(row.device);
+    }
+    return shortDeviceName(row.device) + '@' + row.host;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "analysis/changes.hpp"
+#include "recording/recording_changes.hpp"
+#include "report/report.hpp"
+
+namespace kernelscope {
+
+/// What two runs, two files or two recordings were compared by, and what came of it.
+struct JudgedChanges {
+    std::span<const Change> changes;
+    double thresholdPercent = defaultThresholdPercent;
+    bool isStrict = false;   ///< Whether `--strict` was given.
+    bool isCutShort = false; ///< Whether the comparison ended before all its jobs had a verdict.
+};
+
+/// One row for each change. The first cell is the verdict, and the second names what was compared.
+Table tableOf(std::span<const Change> changes);
+Table tableOf(std::span<const RecordedChange> changes);
+
+/// The count of each verdict, every reason to doubt them, and the message of each job that fails. The caller
+/// adds the table.
+Report reportOf(const JudgedChanges& judged);
+
+Tone toneOf(const Change& change);
+
+/// "1.30 times as fast as Original". The change must have a percentage.
+Note describeChange(const Change& change, const std::string& baselineName);
+/// "1.30× faster", for a list.
+Note describeChangeBriefly(const Change& change);
+
+/// Adds to a row's report how the row compares with the run that is called `baselineName`. `change` is empty
+/// if that run has no such row. `expectsPairedRun` is set if a change from separate runs should say so.
+void addChange(Report& report, const std::optional<Change>& change, const std::string& baselineName,
+               bool expectsPairedRun);
+
+} // namespace kernelscope

@@ -1,0 +1,211 @@
+#include "answers/lines_report.hpp"
+
+#include "inspect/lines/line_findings.hpp"
+#include "inspect/lines/line_weights.hpp"
+#include "inspect/lines/line_words.hpp"
+
+#include <QString>
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+/// A line with a smaller share of the cost is left out of the table, unless it uses memory or a barrier.
+constexpr double lightestShownLine = 0.005;
+/// A reason for waiting with a smaller share of the samples is not named.
+constexpr double rarestNamedStall = 0.05;
+
+/// The mean for each wave that ran the line. Empty for 0.
+std::string perWave(double count, const LineCost& line) {
+    if (count == 0) {
+        return "";
+    }
+    const double mean = count / line.waves;
+    if (mean < 10) {
+        return fmt::format("{:.2g}", std::round(100 * mean) / 100);
+    }
+    return withThousands(static_cast<std::uint64_t>(std::round(mean)));
+}
+
+std::string percentText(double share) {
+    return fmt::format("{:.0f}%", 100 * share);
+}
+
+std::string codeOfLine(const LineCosts& costs, const LineCost& line) {
+    constexpr qsizetype widestCode = 90;
+    QString code = QString::fromStdString(costs.codeAt(line.place)).simplified();
+    if (code.size() > widestCode) {
+        code = code.left(widestCode - 1) + "…";
+    }
+    return code.toStdString();
+}
+
+std::string commonestStallOf(const LineCost& line) {
+    const std::vector<Stall> stalls = stallsOf({&line, 1});
+    if (stalls.empty()) {
+        return "";
+    }
+    return stalls.front().reason;
+}
+
+/// A row for each line, and below it a row for each of its accesses.
+Table tableOfFile(const LineCosts& costs, const std::string& file) {
+    const bool hasStalls = costs.source == CostSource::Hardware;
+    Table table;
+    for (const char* title : {"Line", hasStalls ? "Time" : "Cost", "Lanes", "Instr.", "Barriers"}) {
+        table.columns.push_back({title, Table::Content::Numbers});
+    }
+    if (hasStalls) {
+        table.columns.push_back({"Waits for", Table::Content::Words});
+    }
+    table.columns.push_back({file});
+
+    const double totalWeight = totalWeightOf(costs);
+    for (const LineCost& line : costs.lines) {
+        const double share = weightOf(costs, line) / totalWeight;
+        const bool isNegligible = share < lightestShownLine && line.accesses.empty() && line.barriers == 0;
+        if (line.place.file != file || isNegligible) {
+            continue;
+        }
+        std::vector<std::string> cells{fmt::to_string(line.place.line), percentText(share),
+                                       percentText(costs.activeShare(line)), perWave(line.instructions, line),
+                                       perWave(line.barriers, line)};
+        if (hasStalls) {
+            cells.push_back(commonestStallOf(line));
+        }
+        cells.push_back(codeOfLine(costs, line));
+        table.rows.push_back({cells});
+        for (const AccessCost& access : line.accesses) {
+            std::vector<std::string> cellsOfAccess(table.columns.size());
+            cellsOfAccess.back() = "  " + describeAccess(access);
+            table.rows.push_back({cellsOfAccess});
+        }
+    }
+    return table;
+}
+
+Table tableOfCounters(const LineCosts& costs) {
+    Table table{{{"Launch"}}};
+    for (const char* title : {"CUDA", "OpenCL", "L1 hits", "L2 hits", "Registers"}) {
+        table.columns.push_back({title, Table::Content::Numbers});
+    }
+    table.columns.push_back({"Occupancy", Table::Content::Words});
+    for (const CostedLaunch& launch : costs.launches) {
+        const LaunchCounters counters = launch.counters.value_or(LaunchCounters());
+        std::string name = launch.kernel;
+        if (launch.repeats > 1) {
+            name += fmt::format(" ({} times)", launch.repeats);
+        }
+        std::string openclTime;
+        if (counters.openclUs > 0) {
+            openclTime = formatTime(counters.openclUs);
+        }
+        std::string occupancy = fmt::format("{:.0f}% of a possible {:.0f}%", counters.occupancyPercent,
+                                            counters.possibleOccupancyPercent);
+        if (!counters.occupancyLimit.empty()) {
+            occupancy += ", limited by " + counters.occupancyLimit;
+        }
+        table.rows.push_back(
+            {{name, formatTime(counters.timeUs), openclTime, percentText(counters.l1HitPercent / 100),
+              percentText(counters.l2HitPercent / 100), fmt::format("{:.0f}", counters.registers),
+              occupancy}});
+    }
+    return table;
+}
+
+/// Sets the bytes that the GPU really moved against those that the job declares.
+Note noteOnTraffic(const LineCosts& costs, double jobBytes) {
+    double read = 0;
+    double written = 0;
+    for (const CostedLaunch& launch : costs.launches) {
+        if (launch.counters) {
+            read += launch.counters->readBytes * real(launch.repeats);
+            written += launch.counters->writtenBytes * real(launch.repeats);
+        }
+    }
+    std::string text = fmt::format("The GPU read {} MB of its memory and wrote {} MB",
+                                   formatRounded(read / 1e6), formatRounded(written / 1e6));
+    if (jobBytes > 0) {
+        text += fmt::format(", {:.2f} times the job's {} MB", (read + written) / jobBytes,
+                            formatRounded(jobBytes / 1e6));
+    }
+    return {.text = text + '.'};
+}
+
+/// Empty if no reason for waiting is common.
+Note noteOnStalls(const LineCosts& costs) {
+    std::vector<std::string> reasons;
+    for (const Stall& stall : stallsOf(costs.lines)) {
+        const double share = stall.samples / totalWeightOf(costs);
+        if (share >= rarestNamedStall) {
+            reasons.push_back(fmt::format("{} ({})", stall.reason, percentText(share)));
+        }
+    }
+    if (reasons.empty()) {
+        return {};
+    }
+    return {.text = fmt::format("The waves wait for {}.", fmt::join(reasons, ", "))};
+}
+
+Report reportOfFlaws(const LineCosts& costs) {
+    Table table{{{"", Table::Content::Numbers}, {""}}};
+    for (const LineFinding& finding : findingsOf(costs)) {
+        table.rows.push_back({{percentText(finding.weight), finding.text(onlyFileOf(costs))}});
+    }
+    if (table.rows.empty()) {
+        return {.tone = Tone::Good, .headline = noFlawFound};
+    }
+    return {.tone = Tone::Caution,
+            .headline = "Findings, with the share of the modelled cost that each could save:",
+            .tables = {table}};
+}
+
+} // namespace
+
+Report originOf(const LineCosts& costs) {
+    Report report{.notes = {{.text = describeOrigin(costs)}}};
+    for (const Diagnostic& caveat : costs.caveats) {
+        report.notes.push_back({.headline = "Note:", .text = caveat.describe() + '.', .isVerbatim = true});
+    }
+    return report;
+}
+
+std::vector<Report> sectionsOfLines(const Result& row) {
+    const LineCosts& costs = *row.costs;
+    Report origin = originOf(costs);
+    origin.headline = row.label();
+    if (!row.settings().empty()) {
+        origin.headline += ' ' + formatParameters(row.settings());
+    }
+    origin.headline += ", " + row.dispatchText();
+
+    std::vector<Report> sections;
+    if (costs.source == CostSource::Hardware) {
+        origin.headline += ", on " + row.device;
+        if (row.status == Status::Passed) {
+            origin.notes.front().text += " Its output passed validation.";
+        } else {
+            origin.notes.front().text += " Its output equals OpenCL's, which nothing validates.";
+        }
+        origin.tables.push_back(tableOfCounters(costs));
+        sections.push_back(origin);
+        sections.push_back(
+            {.notes = {noteOnTraffic(costs, real(row.bytes.value_or(0))), noteOnStalls(costs)}});
+    } else {
+        sections.push_back(origin);
+    }
+    sections.push_back(reportOfFlaws(costs));
+
+    // The lines are sorted by file.
+    std::string file;
+    for (const LineCost& line : costs.lines) {
+        if (line.place.file != file) {
+            file = line.place.file;
+            sections.push_back({.tables = {tableOfFile(costs, file)}});
+        }
+    }
+    return sections;
+}
+
+} // namespace kernelscope

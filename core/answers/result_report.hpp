@@ -1,0 +1,17 @@
+#pragma once
+
+#include "inspect/checker.hpp"
+#include "report/report.hpp"
+
+namespace kernelscope {
+
+/// A row's status, its time and rate, what limits them, and the small print.
+Report reportOf(const Result& row);
+
+/// What lies behind a row's time: its samples, the resources of its kernels, and the timeline of one sample.
+Report detailsOf(const Result& row);
+
+/// The outcome of a check for races and stray accesses.
+Report reportOf(const CheckReport& check);
+
+} // namespace kernelscope

@@ -1,0 +1,121 @@
+#include "answers/tuning_report.hpp"
+
+namespace kernelscope {
+namespace {
+
+/// "wave, grid 1024, group 256: 347.2 µs".
+std::string settingsAndTimeOf(const Result& row) {
+    std::string text = row.variant + ", ";
+    if (row.isFromJobFile && !row.parameters.empty()) {
+        text += formatParameters(row.parameters) + ", ";
+    }
+    return text + fmt::format("{}: {} µs", row.dispatchText(), formatRounded(row.medianUs.value_or(0)));
+}
+
+/// `label` is "Winner:" or "Best so far:".
+void addBestCandidate(Report& report, const std::string& label, const Result& row) {
+    std::string text = settingsAndTimeOf(row);
+    if (row.isFromJobFile && row.gflopPerS) {
+        text += fmt::format(", {} GFLOP/s", formatRounded(*row.gflopPerS));
+    }
+    if (row.gbPerS) {
+        text += fmt::format(", {} GB/s", formatRounded(*row.gbPerS));
+    }
+    report.notes.push_back({.headline = label, .text = text, .isVerbatim = true});
+    if (row.status == Status::Unchecked) {
+        report.notes.push_back({.text = "Its output is unchecked, so it may be fast because it is wrong.",
+                                .tone = Tone::Caution});
+    }
+    if (row.isFromJobFile && row.status == Status::Passed && !row.message.empty()) {
+        report.notes.push_back({.headline = "Note:", .text = row.message, .isVerbatim = true});
+    }
+}
+
+/// Sets the winner against `untuned`, which is the row of what would run without tuning.
+std::string gainOfTuning(const Result& winner, const Result& untuned) {
+    // An edited copy is compared with its own default shape, and not with the variant that auto would run.
+    const bool isEdited = !untuned.source.empty();
+    if (untuned.tuning == TuningRole::Winner && isEdited) {
+        return "The winner is what this source runs with anyway.";
+    }
+    if (untuned.tuning == TuningRole::Winner) {
+        return "The winner is what auto runs without tuning.";
+    }
+    const double winnerUs = winner.medianUs.value_or(0);
+    const double untunedUs = untuned.medianUs.value_or(0);
+    if (winnerUs <= 0) {
+        return "";
+    }
+    return fmt::format("Without tuning, {} takes {} µs: {:.3f} times as long.",
+                       isEdited ? "this source" : "auto", formatRounded(untunedUs), untunedUs / winnerUs);
+}
+
+/// Leaves out improvements of under 2%, which are mostly noise, except for the last.
+std::string improvementsText(const std::vector<Insight::Improvement>& improvements) {
+    std::vector<std::string> steps;
+    double shownUs = std::numeric_limits<double>::infinity();
+    for (const Insight::Improvement& step : improvements) {
+        if (step.microseconds < 0.98 * shownUs || &step == &improvements.back()) {
+            steps.push_back(fmt::format("{} after {}", formatTime(step.microseconds), step.tried));
+            shownUs = step.microseconds;
+        }
+    }
+    return fmt::format("The best time by the number of candidates: {}.", fmt::join(steps, ", "));
+}
+
+} // namespace
+
+Report reportOf(const TuningOutcome& outcome) {
+    Report report{.headline = fmt::format("{}: tried {} of {} {}.", outcome.problem,
+                                          withThousands(outcome.triedCount), outcome.countText(),
+                                          outcome.viableCount == 1 ? "candidate" : "candidates")};
+    if (!outcome.winner) {
+        report.headline += outcome.isUnfinished ? " It was cancelled." : " None passed.";
+        if (outcome.bestSoFar) {
+            addBestCandidate(report, "Best so far:", *outcome.bestSoFar);
+        }
+        return report;
+    }
+    addBestCandidate(report, "Winner:", *outcome.winner);
+    for (const Result& row : outcome.tied) {
+        report.notes.push_back(
+            {.headline = "Tied with it:", .text = settingsAndTimeOf(row), .isVerbatim = true});
+    }
+    if (!outcome.edges.empty()) {
+        report.notes.push_back(
+            {.text = fmt::format("It is at the end of the list for {}, so values beyond may be faster.",
+                                 fmt::join(outcome.edges, ", ")),
+             .isVerbatim = true});
+    }
+    if (outcome.standard) {
+        report.notes.push_back({.text = gainOfTuning(*outcome.winner, *outcome.standard)});
+    }
+    return report;
+}
+
+Report insightOf(const TuningOutcome& outcome) {
+    Table table{
+        {{"Parameter"}, {"Best values"}, {"Best that was tried with another", Table::Content::Numbers}}};
+    for (const Insight::Effect& effect : outcome.tellingEffects()) {
+        table.rows.push_back({effect.cells()});
+    }
+    if (table.rows.empty()) {
+        return {};
+    }
+    return {.notes = {{.text = improvementsText(outcome.insight.improvements())}}, .tables = {table}};
+}
+
+Report reportOf(const SizeComparison& comparison) {
+    Table table{{{"Size"},
+                 {"Winner"},
+                 {"Time", Table::Content::Numbers},
+                 {"Best over all sizes", Table::Content::Numbers}}};
+    for (const SizeComparison::Size& size : comparison.sizes) {
+        table.rows.push_back({size.cells()});
+    }
+    return {.headline = "The winner for each size on " + comparison.device + ':',
+            .notes = {{.text = comparison.verdict(), .isVerbatim = true}},
+            .tables = {table}};
+}
+
+} // namespace kernelscope

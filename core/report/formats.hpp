@@ -1,0 +1,29 @@
+#pragma once
+
+// The formats in which a report can be printed. Each has one source file in this folder, and none knows what
+// a report is about. The window's format is ReportView.
+
+#include "report/report.hpp"
+
+#include <span>
+#include <string_view>
+
+namespace kernelscope {
+
+/// For a terminal. `indent` goes before each line but the headline. Control characters become spaces.
+std::string formatText(const Report& report, std::string_view indent = "");
+/// The sections of a long answer, with an empty line between them.
+std::string formatText(std::span<const Report> sections);
+
+/// For a comment on a pull request. Only verbatim notes and columns of names may hold a user's text.
+std::string formatMarkdown(const Report& report);
+
+/// HTML shows only so many rows of a table. A longer one slows a browser down, and belongs in a results file.
+inline constexpr std::size_t mostRowsInHtml = 5000;
+
+/// A part of a page. `headingLevel` is 2 for <h2>.
+std::string formatHtml(const Report& report, int headingLevel = 2);
+/// `<tag>text</tag>`, with the text escaped.
+std::string htmlElement(std::string_view tag, const std::string& text);
+
+} // namespace kernelscope

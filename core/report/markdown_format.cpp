@@ -1,0 +1,93 @@
+#include "base/text.hpp"
+#include "report/formats.hpp"
+#include "report/text_table.hpp"
+
+#include <QString>
+
+namespace kernelscope {
+namespace {
+
+/// Only in a code span is a user's text safe from becoming markup, a link or a mention.
+std::string codeSpan(const std::string& text) {
+    if (text.empty()) {
+        return "";
+    }
+    QString code = QString::fromStdString(printable(text));
+    code.replace('\n', ' ').replace(R"(\|)", R"(\ |)").replace('|', R"(\|)");
+    // The fence must be longer than any run of backticks in the text, and must not touch one.
+    QString fence = "`";
+    while (code.contains(fence)) {
+        fence += '`';
+    }
+    if (fence.size() > 1) {
+        code = ' ' + code + ' ';
+    }
+    return (fence + code + fence).toStdString();
+}
+
+std::string markdownOfNote(const Note& note) {
+    std::string lead = note.lead();
+    std::string text = note.text;
+    if (note.isVerbatim) {
+        lead = codeSpan(lead);
+        text = codeSpan(text);
+    } else if (!lead.empty()) {
+        lead = "**" + lead + "**";
+    }
+    return std::string(trimmed(lead + ' ' + text));
+}
+
+std::string markdownOfTable(const Table& table) {
+    std::string header = "|";
+    std::string alignment = "|";
+    for (const Table::Column& column : table.columns) {
+        header += ' ' + column.title + " |";
+        alignment += column.content == Table::Content::Numbers ? "--:|" : "---|";
+    }
+    std::string text = header + '\n' + alignment;
+    for (const Table::Row& row : table.rows) {
+        text += "\n|";
+        for (std::size_t index = 0; index < row.cells.size(); ++index) {
+            const Table::Content content = table.columns.at(index).content;
+            std::string cell = row.cells[index];
+            if (content == Table::Content::Names) {
+                cell = codeSpan(cell);
+            } else if (content == Table::Content::Words && row.isHighlighted) {
+                cell = fmt::format("**{}**", cell);
+            }
+            text += ' ' + cell + " |";
+        }
+    }
+    return text;
+}
+
+} // namespace
+
+std::string formatMarkdown(const Report& report) {
+    std::vector<std::string> paragraphs;
+    if (!report.headline.empty()) {
+        paragraphs.push_back("**" + report.headline + "**");
+        if (!report.subject.empty()) {
+            paragraphs.back() += " (" + report.subject + ')';
+        }
+    }
+    for (const Figure& figure : report.figures) {
+        paragraphs.push_back(fmt::format("{} ({})", figure.value, figure.caption));
+    }
+    paragraphs.push_back(markdownOfNote(report.change));
+    for (const std::string& caveat : report.caveats) {
+        paragraphs.push_back("Warning: " + caveat + '.');
+    }
+    for (const Note& note : report.notes) {
+        paragraphs.push_back(markdownOfNote(note));
+    }
+    for (const Table& table : report.tables) {
+        if (!table.rows.empty()) {
+            paragraphs.push_back(markdownOfTable(table));
+        }
+    }
+    std::erase(paragraphs, "");
+    return fmt::format("{}\n", fmt::join(paragraphs, "\n\n"));
+}
+
+} // namespace kernelscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "report/report.hpp"
+#include "style/text_label.hpp"
+#include "widgets/layouts.hpp"
+
+#include <QGridLayout>
+#include <QTextBrowser>
+
+namespace kernelscope {
+
+/// Shows a report in a narrow panel, with buttons for what to do next. It leaves out the report's tables,
+/// which the pages show in views that can be sorted and clicked.
+class ReportView : public Panel {
+    Q_OBJECT
+
+public:
+    ReportView();
+
+    /// `steps` become buttons. The first is the likeliest next step.
+    void showReport(Report report, const QList<QAction*>& steps = {});
+    /// Says why the report no longer holds, and dims its figures. An empty text ends that.
+    void setOutdated(const QString& reason);
+    /// Leaves out the small print and the buttons, for a projector.
+    void setBrief(bool isBrief);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+    void changeEvent(QEvent* event) override;
+
+private:
+    void showSteps(const QList<QAction*>& steps);
+    [[nodiscard]] TextStyle styleOfFigures() const;
+    void showFigures();
+    void showNotes();
+
+    Report report_;
+    TextLabel* outdated_ = new TextLabel("cardOutdated", TextStyle::Heading, Tone::Caution);
+    TextLabel* headline_ = new TextLabel("cardStatus", TextStyle::Subtitle);
+    TextLabel* subject_ = remark({}, "cardSubject");
+    QGridLayout* figures_ = new QGridLayout;
+    TextLabel* change_ = new TextLabel("cardChange", TextStyle::Heading);
+    QTextBrowser* notes_ = new QTextBrowser;
+    QWidget* steps_ = widgetOf(rowOf({}, space::tight));
+};
+
+} // namespace kernelscope
