@@ -20,7 +20,10 @@ constexpr double real(std::uint64_t count) {
 }
 
 constexpr std::uint64_t divideRoundingUp(std::uint64_t value, std::uint64_t divisor) {
-    return (value / divisor) + (value % divisor != 0 ? 1 : 0);
+    if (value % divisor == 0) {
+        return value / divisor;
+    }
+    return (value / divisor) + 1;
 }
 
 constexpr std::uint64_t roundUp(std::uint64_t value, std::uint64_t multiple) {
@@ -30,11 +33,13 @@ constexpr std::uint64_t roundUp(std::uint64_t value, std::uint64_t multiple) {
 /// Returns the maximum on overflow, so that a huge size fails a limit check instead of wrapping around.
 constexpr std::uint64_t saturatingProduct(std::uint64_t left, std::uint64_t right) {
     std::uint64_t product = 0;
-    return __builtin_mul_overflow(left, right, &product) ? std::numeric_limits<std::uint64_t>::max()
-                                                         : product;
+    if (__builtin_mul_overflow(left, right, &product)) {
+        return std::numeric_limits<std::uint64_t>::max();
+    }
+    return product;
 }
 
-/// The number of elements in an array of this shape. It saturates too.
+/// The number of elements in an array of this shape. Returns the maximum on overflow.
 constexpr std::uint64_t productOf(std::span<const std::uint64_t> lengths) {
     std::uint64_t product = 1;
     for (const std::uint64_t length : lengths) {

@@ -15,9 +15,17 @@ Diagnostic flattened(const Diagnostic& diagnostic) {
 } // namespace
 
 std::string Diagnostic::describe() const {
-    return fmt::format("{}{}{}{}", place.file.empty() ? "" : place.file + ": ",
-                       place.line == 0 ? "" : fmt::format("line {}: ", place.line),
-                       option.empty() ? "" : option + ": ", text);
+    std::string message;
+    if (!place.file.empty()) {
+        message += place.file + ": ";
+    }
+    if (place.line > 0) {
+        message += fmt::format("line {}: ", place.line);
+    }
+    if (!option.empty()) {
+        message += option + ": ";
+    }
+    return message + text;
 }
 
 Diagnostic Diagnostic::withOptionsNamed(const std::map<std::string, std::string>& labels) const {
@@ -34,10 +42,16 @@ Diagnostic Diagnostic::withOptionsNamed(const std::map<std::string, std::string>
 }
 
 Diagnostic Diagnostic::within(const SourceLine& outer) const {
-    // A parser knows the line, and its caller adds the file.
-    const bool fits = place.file.empty() && (place.line == 0 || outer.line == 0);
-    Diagnostic placed = fits ? *this : flattened(*this);
-    placed.place = {outer.file, outer.line > 0 ? outer.line : placed.place.line};
+    // A parser knows only the line, and its caller adds the file. The two then make one place.
+    const bool wouldOverwrite = !place.file.empty() || (place.line > 0 && outer.line > 0);
+    Diagnostic placed = *this;
+    if (wouldOverwrite) {
+        placed = flattened(*this);
+    }
+    placed.place.file = outer.file;
+    if (outer.line > 0) {
+        placed.place.line = outer.line;
+    }
     return placed;
 }
 

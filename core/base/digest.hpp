@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 #include <span>
 #include <string>
@@ -15,10 +16,12 @@ class Digest {
 public:
     void addBytes(std::span<const std::byte> bytes) {
         mix(bytes.size());
-        for (; !bytes.empty(); bytes = bytes.subspan(std::min(bytes.size(), sizeof state_))) {
+        while (!bytes.empty()) {
             std::uint64_t word = 0;
-            std::memcpy(&word, bytes.data(), std::min(bytes.size(), sizeof word));
+            const std::size_t count = std::min(bytes.size(), sizeof word);
+            std::memcpy(&word, bytes.data(), count);
             mix(word);
+            bytes = bytes.subspan(count);
         }
     }
 

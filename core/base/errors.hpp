@@ -54,7 +54,7 @@ public:
     using Error::Error;
 };
 
-/// OpenCL C did not compile. The message holds the build log.
+/// A kernel's source did not compile. The message holds the build log.
 class BuildError : public Error {
 public:
     using Error::Error;

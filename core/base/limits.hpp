@@ -9,8 +9,9 @@ namespace kernelscope {
 inline constexpr std::uint64_t maxJobs = 100'000;
 inline constexpr std::uint64_t maxElements = 1ULL << 40U;
 inline constexpr std::uint64_t maxItems = 1ULL << 20U;
-inline constexpr std::uint64_t maxLaunches = 10'000;         // in one sample
-inline constexpr std::uint64_t maxLaunchesInLoops = 100'000; // with each round of a loop on a flag
+inline constexpr std::uint64_t maxLaunches = 10'000; ///< In one sample.
+inline constexpr std::uint64_t maxLaunchesInLoops =
+    100'000; ///< Likewise, counting every round of a `while` loop.
 inline constexpr std::uint64_t maxRounds = 1000;
 inline constexpr std::uint64_t maxSamples = 10'000'000;
 

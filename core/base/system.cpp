@@ -30,23 +30,34 @@ bool waitForEvent(Descriptor descriptor, short event, std::chrono::milliseconds 
     return poll(&watched, 1, static_cast<int>(limit.count())) > 0;
 }
 
+/// The list that exec takes, with a null at its end.
 std::vector<char*> pointersTo(std::vector<std::string>& texts) {
-    std::vector<char*> pointers(texts.size() + 1);
-    std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+    std::vector<char*> pointers;
+    for (std::string& text : texts) {
+        pointers.push_back(text.data());
+    }
+    pointers.push_back(nullptr);
     return pointers;
 }
 
-/// Returns an errno, or 0.
-int spawn(ProgramStart start, const sigset_t& mask, pid_t& child) {
+/// This process's environment as "NAME=VALUE" entries, with `variables` added or replaced.
+std::vector<std::string> environmentWith(const std::map<std::string, std::string>& variables) {
     std::vector<std::string> environment;
     for (char** entry = environ; *entry != nullptr; ++entry) {
-        if (const std::string text = *entry; !start.variables.contains(text.substr(0, text.find('=')))) {
+        const std::string text = *entry;
+        if (!variables.contains(text.substr(0, text.find('=')))) {
             environment.push_back(text);
         }
     }
-    for (const auto& [name, value] : start.variables) {
-        environment.push_back(name + '=' += value);
+    for (const auto& [name, value] : variables) {
+        environment.emplace_back(name).append("=").append(value);
     }
+    return environment;
+}
+
+/// Starts the program with `mask` as its signal mask. Returns an errno, or 0.
+int spawn(ProgramStart start, const sigset_t& mask, pid_t& child) {
+    std::vector<std::string> environment = environmentWith(start.variables);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &mask);
@@ -59,21 +70,21 @@ int spawn(ProgramStart start, const sigset_t& mask, pid_t& child) {
                                          O_WRONLY | O_CREAT | O_TRUNC, 0600);
         posix_spawn_file_actions_addopen(&files, standardError, "/dev/null", O_WRONLY, 0);
     }
-    const auto tryIt = [&] {
+    const auto tryToSpawn = [&] {
         return posix_spawnp(&child, start.words.at(0).c_str(), &files, &attributes,
                             pointersTo(start.words).data(), pointersTo(environment).data());
     };
-    int error = tryIt();
-    if (error == ENOEXEC) { // A shell takes such a file for a script.
+    int error = tryToSpawn();
+    if (error == ENOEXEC) { // As a shell does, run a file without a #! line as a script.
         start.words.insert(start.words.begin(), {"/bin/sh", "-c", R"(exec "$0" "$@")"});
-        error = tryIt();
+        error = tryToSpawn();
     }
     posix_spawn_file_actions_destroy(&files);
     posix_spawnattr_destroy(&attributes);
     return error;
 }
 
-/// Helpers often end just after their program, so they get a moment.
+/// A program's child processes often end just after it, so this waits up to 200 ms for them.
 bool hasChildrenLeft() {
     for (int waitedMs = 0; waitedMs < 200;) {
         const pid_t ended = waitpid(-1, nullptr, WNOHANG);
@@ -98,25 +109,49 @@ void passSignalOn(int signal, siginfo_t* sender, void* /*context*/) {
     }
 }
 
+/// Returns the child's wait status. With `reapsOrphans`, it also reaps any other child that ends meanwhile.
+int waitForChild(pid_t child, bool reapsOrphans) {
+    const pid_t awaited = reapsOrphans ? -1 : child;
+    int status = 0;
+    while (true) {
+        const pid_t ended = waitpid(awaited, &status, 0);
+        if (ended == child || (ended < 0 && errno != EINTR)) {
+            return status;
+        }
+    }
+}
+
+void setInterrupted(int /*signal*/) {
+    interrupted = 1;
+}
+
+int signalToEndWith(bool mayTidyUp) {
+    return mayTidyUp ? SIGTERM : SIGKILL;
+}
+
 } // namespace
 
 ProgramEnd runToItsEnd(const ProgramStart& start) {
-    // The signals wait until there is a program to take them.
+    // These signals are blocked until there is a program to pass them to.
     constexpr std::array signals{SIGINT, SIGQUIT, SIGTERM, SIGHUP};
     sigset_t held;
     sigset_t usualMask;
     sigemptyset(&held);
-    std::ranges::for_each(signals, [&](int signal) { sigaddset(&held, signal); });
+    for (const int signal : signals) {
+        sigaddset(&held, signal);
+    }
     pthread_sigmask(SIG_BLOCK, &held, &usualMask);
-    // With this signal ignored, the program's status would be lost.
-    if (struct sigaction ending{};
-        sigaction(SIGCHLD, nullptr, &ending) == 0 && ending.sa_handler == SIG_IGN) {
+    // While SIGCHLD is ignored, the system discards the program's exit status.
+    struct sigaction onChildEnd{};
+    if (sigaction(SIGCHLD, nullptr, &onChildEnd) == 0 && onChildEnd.sa_handler == SIG_IGN) {
         std::ignore = std::signal(SIGCHLD, SIG_DFL);
     }
     prctl(PR_SET_CHILD_SUBREAPER, start.watchesOrphans ? 1 : 0);
     pid_t child = 0;
     const int error = spawn(start, usualMask, child);
-    runningProgram = error == 0 ? child : 0;
+    if (error == 0) {
+        runningProgram = child;
+    }
     interrupted = 0;
     struct sigaction passing{};
     passing.sa_sigaction = passSignalOn;
@@ -128,8 +163,8 @@ ProgramEnd runToItsEnd(const ProgramStart& start) {
     pthread_sigmask(SIG_SETMASK, &usualMask, nullptr);
 
     int status = 0;
-    for (pid_t ended = 0; error == 0 && ended != child && (ended >= 0 || errno == EINTR);) {
-        ended = waitpid(start.watchesOrphans ? -1 : child, &status, 0);
+    if (error == 0) {
+        status = waitForChild(child, start.watchesOrphans);
     }
     runningProgram = 0;
     for (const auto& [signal, action] : usual) {
@@ -138,10 +173,16 @@ ProgramEnd runToItsEnd(const ProgramStart& start) {
     if (error != 0) {
         throw std::system_error(error, std::generic_category());
     }
-    const bool wasAskedToStop = interrupted != 0;
-    interrupted = 0; // The request was for the program, and what follows it may go on.
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : 0, WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-            wasAskedToStop, start.watchesOrphans && hasChildrenLeft()};
+    ProgramEnd end{.wasInterrupted = interrupted != 0};
+    interrupted = 0; // The signal was meant for the program, so this process may go on with its work.
+    if (WIFEXITED(status)) {
+        end.exitCode = WEXITSTATUS(status);
+    }
+    if (WIFSIGNALED(status)) {
+        end.signal = WTERMSIG(status);
+    }
+    end.hasLeftChildren = start.watchesOrphans && hasChildrenLeft();
+    return end;
 }
 
 void endAs(const ProgramEnd& end) {
@@ -150,8 +191,9 @@ void endAs(const ProgramEnd& end) {
         forbidCoreDumps();
         std::ignore = std::signal(end.signal, SIG_DFL);
         std::ignore = std::raise(end.signal);
+        std::_Exit(128 + end.signal); // as a shell reports a signal
     }
-    std::_Exit(end.signal != 0 ? 128 + end.signal : end.exitCode);
+    std::_Exit(end.exitCode);
 }
 
 void preferHugePages(std::span<std::byte> bytes) {
@@ -189,13 +231,15 @@ void occupyStandardStreams() {
 }
 
 std::string signalName(int signal) {
-    const char* name = sigdescr_np(signal);
-    return name != nullptr ? name : "signal " + std::to_string(signal);
+    if (const char* name = sigdescr_np(signal)) {
+        return name;
+    }
+    return "signal " + std::to_string(signal);
 }
 
 void catchInterrupts(bool catches) {
     for (const int signal : {SIGINT, SIGTERM}) {
-        std::signal(signal, catches ? +[](int) { interrupted = 1; } : SIG_DFL);
+        std::signal(signal, catches ? setInterrupted : SIG_DFL);
     }
 }
 
@@ -204,7 +248,7 @@ bool wasInterrupted() {
 }
 
 void tieToParent(bool mayTidyUp) {
-    prctl(PR_SET_PDEATHSIG, mayTidyUp ? SIGTERM : SIGKILL);
+    prctl(PR_SET_PDEATHSIG, signalToEndWith(mayTidyUp));
     // Blocked as well as ignored, because drivers install handlers of their own.
     std::signal(SIGINT, SIG_IGN);
     sigset_t interrupt;
@@ -219,13 +263,16 @@ void startProcessGroup() {
 
 void signalGroup(std::int64_t leader, bool mayTidyUp) {
     if (leader > 0) {
-        kill(-static_cast<pid_t>(leader), mayTidyUp ? SIGTERM : SIGKILL);
+        kill(-static_cast<pid_t>(leader), signalToEndWith(mayTidyUp));
     }
 }
 
 void* loadFunction(const char* library, const char* name) {
     void* handle = dlopen(library, RTLD_LAZY);
-    return handle != nullptr ? dlsym(handle, name) : nullptr;
+    if (handle == nullptr) {
+        return nullptr;
+    }
+    return dlsym(handle, name);
 }
 
 void forbidCoreDumps() {
@@ -277,9 +324,12 @@ bool writeAll(Descriptor descriptor, std::span<const char> bytes) {
 
 std::size_t readSome(Descriptor descriptor, std::span<char> buffer) {
     while (true) {
-        if (const ssize_t count = read(descriptor, buffer.data(), buffer.size());
-            count >= 0 || errno != EINTR) {
-            return static_cast<std::size_t>(std::max<ssize_t>(count, 0));
+        const ssize_t count = read(descriptor, buffer.data(), buffer.size());
+        if (count >= 0) {
+            return static_cast<std::size_t>(count);
+        }
+        if (errno != EINTR) {
+            return 0;
         }
     }
 }

@@ -22,7 +22,8 @@ std::uint64_t lastCacheBytes();
 /// Makes a new folder that only this user can enter, and returns its path. Throws std::system_error.
 std::string makeTemporaryFolder();
 
-/// Opens /dev/null for each standard stream that is closed, which the next file to be opened would become.
+/// Opens /dev/null for each standard stream that is closed. Otherwise the next file to be opened would get
+/// the stream's descriptor.
 void occupyStandardStreams();
 
 /// Describes a signal in English, whatever the locale: "Segmentation fault".
@@ -50,9 +51,11 @@ void* loadFunction(const char* library, const char* name);
 struct ProgramStart {
     std::vector<std::string> words;
     std::map<std::string, std::string> variables; ///< Added to this process's environment.
-    std::string
-        outputFile; ///< If given, it gets the standard output, and the other two streams are closed off.
-    bool watchesOrphans = false; ///< Only for a process with no other children, since it reaps them all.
+    /// If given, it gets the standard output, and the other two streams go to /dev/null.
+    std::string outputFile;
+    /// Whether to find out if the program leaves processes running. The caller must have no other children,
+    /// since it then reaps them all.
+    bool watchesOrphans = false;
 };
 
 struct ProgramEnd {

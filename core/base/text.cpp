@@ -13,21 +13,32 @@ namespace {
 
 constexpr Number countLimit = 0x1p63L;
 
+/// Also takes a power such as "2^20", and the suffixes k, m and g for 2^10, 2^20 and 2^30.
 std::optional<Number> parseScaledNumber(std::string_view text) {
+    if (text.empty()) {
+        return std::nullopt;
+    }
     if (const auto caret = text.find('^'); caret != std::string_view::npos) {
         const auto base = parseNumber(text.substr(0, caret));
         const auto exponent = parseNumber(text.substr(caret + 1));
-        return base && exponent && *base >= 0 ? std::optional(std::pow(*base, *exponent)) : std::nullopt;
+        if (base && exponent && *base >= 0) {
+            return std::pow(*base, *exponent);
+        }
+        return std::nullopt;
     }
     constexpr std::string_view suffixes = "kmg";
-    const auto suffix = text.empty() ? std::string_view::npos : suffixes.find(text.back());
+    const auto suffix = suffixes.find(text.back());
     if (suffix == std::string_view::npos) {
         return parseNumber(text);
     }
     const auto value = parseNumber(text.substr(0, text.size() - 1));
-    return value ? std::optional(std::ldexp(*value, 10 * static_cast<int>(suffix + 1))) : std::nullopt;
+    if (!value) {
+        return std::nullopt;
+    }
+    return std::ldexp(*value, 10 * static_cast<int>(suffix + 1));
 }
 
+/// Appends the counts of "FIRST..LAST" or "FIRST..LAST:STEP". `dots` is the position of the "..".
 void appendRange(std::string_view range, std::size_t dots, std::vector<std::uint64_t>& counts) {
     const std::size_t colon = std::min(range.find(':', dots), range.size());
     const std::uint64_t first = parseCount(range.substr(0, dots));
@@ -55,9 +66,11 @@ void appendRange(std::string_view range, std::size_t dots, std::vector<std::uint
 
 std::string lowerCase(std::string_view text) {
     std::string lower(text);
-    std::ranges::transform(lower, lower.begin(), [](char c) {
-        return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    });
+    for (char& c : lower) {
+        if (c >= 'A' && c <= 'Z') {
+            c = static_cast<char>(c - 'A' + 'a');
+        }
+    }
     return lower;
 }
 
@@ -96,13 +109,17 @@ std::vector<std::string> splitOutsideBrackets(std::string_view text) {
 
 std::string excerpt(std::string_view text) {
     std::size_t length = std::min<std::size_t>(text.size(), 60);
+    // Do not cut a character of UTF-8 in two.
     const auto continuesCharacter = [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; };
     while (length < text.size() && length > 0 && continuesCharacter(text[length])) {
         --length;
     }
     std::string shown(text.substr(0, length));
     std::ranges::replace_if(shown, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
-    return fmt::format("\"{}{}\"", shown, length < text.size() ? "..." : "");
+    if (length < text.size()) {
+        shown += "...";
+    }
+    return fmt::format("\"{}\"", shown);
 }
 
 std::optional<Number> parseNumber(std::string_view text) {
@@ -112,7 +129,10 @@ std::optional<Number> parseNumber(std::string_view text) {
     }
     Number value = 0;
     const auto [stop, error] = std::from_chars(text.begin(), text.end(), value);
-    return error == std::errc() && stop == text.end() ? std::optional(value) : std::nullopt;
+    if (error != std::errc() || stop != text.end()) {
+        return std::nullopt;
+    }
+    return value;
 }
 
 std::uint64_t parseCount(std::string_view text) {
@@ -130,8 +150,10 @@ std::uint64_t parseCount(std::string_view text) {
 std::vector<std::uint64_t> parseCounts(std::string_view text) {
     std::vector<std::uint64_t> counts;
     for (const std::string& part : split(text, ',')) {
-        if (part.size() == 3 && part.front() == '0' &&
-            std::ranges::all_of(part, [](char c) { return c >= '0' && c <= '9'; })) {
+        // As the "000" in "1,000".
+        const bool isGroupOfThousands = part.size() == 3 && part.front() == '0' &&
+                                        part.find_first_not_of("0123456789") == std::string::npos;
+        if (isGroupOfThousands) {
             throw InputError("commas separate the values in {}; write a number without them", excerpt(text));
         }
         if (const auto dots = part.find(".."); dots != std::string::npos) {
@@ -159,24 +181,31 @@ std::string formatBytes(std::uint64_t bytes) {
     constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     auto value = static_cast<double>(bytes);
     std::size_t unit = 0;
-    for (; value >= KiB; ++unit) {
+    while (value >= KiB) {
         value /= KiB;
+        ++unit;
     }
-    return fmt::format("{:.{}f} {}", value, value == std::floor(value) ? 0 : 1, units.at(unit));
+    const int decimals = value == std::floor(value) ? 0 : 1;
+    return fmt::format("{:.{}f} {}", value, decimals, units.at(unit));
 }
 
 std::string formatRounded(double value, int digits) {
-    const bool hasMagnitude = std::isfinite(value) && value != 0;
-    const int magnitude = hasMagnitude ? static_cast<int>(std::floor(std::log10(std::abs(value)))) : digits;
-    return fmt::format("{:.{}f}", value, std::clamp(digits - 1 - magnitude, 0, 6));
+    int decimals = 0;
+    if (std::isfinite(value) && value != 0) {
+        const auto magnitude = static_cast<int>(std::floor(std::log10(std::abs(value))));
+        decimals = std::clamp(digits - 1 - magnitude, 0, 6);
+    }
+    return fmt::format("{:.{}f}", value, decimals);
 }
 
 std::string formatTime(double microseconds) {
     if (microseconds >= 999'500) {
         return formatRounded(microseconds / 1e6, 3) + " s";
     }
-    return microseconds >= 999.5 ? formatRounded(microseconds / 1e3, 3) + " ms"
-                                 : formatRounded(microseconds, 3) + " µs";
+    if (microseconds >= 999.5) {
+        return formatRounded(microseconds / 1e3, 3) + " ms";
+    }
+    return formatRounded(microseconds, 3) + " µs";
 }
 
 } // namespace kernelscope

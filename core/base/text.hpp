@@ -66,7 +66,10 @@ template <typename Enum>
 std::optional<Enum> findEnum(std::string_view text) {
     const auto& names = EnumNames<Enum>::names;
     const auto found = std::ranges::find(names, lowerCase(trimmed(text)));
-    return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
+    if (found == names.end()) {
+        return std::nullopt;
+    }
+    return static_cast<Enum>(found - names.begin());
 }
 
 /// Like findEnum(), but throws an InputError that lists the names.
