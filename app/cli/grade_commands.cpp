@@ -1,3 +1,4 @@
+#include "base/language.hpp"
 #include "classroom/grader.hpp"
 #include "commands.hpp"
 #include "device_choice.hpp"
@@ -25,16 +26,17 @@ struct GradeArguments {
 };
 
 std::vector<std::string> answersIn(const std::vector<std::string>& paths) {
+    const QString pattern = QString::fromStdString(openclC().filePattern());
     std::vector<std::string> files;
     for (const std::string& path : paths) {
         const QFileInfo given(QString::fromStdString(path));
         QStringList found = given.isFile() ? QStringList(given.filePath()) : QStringList();
-        for (QDirIterator each(given.filePath(), {"*.cl"}, QDir::Files, QDirIterator::Subdirectories);
+        for (QDirIterator each(given.filePath(), {pattern}, QDir::Files, QDirIterator::Subdirectories);
              each.hasNext();) {
             found.append(each.next());
         }
         if (found.empty()) {
-            throw InputError("{} is neither a file nor a folder with .cl files", path);
+            throw InputError("{} is neither a file nor a folder with {} files", path, openclC().ending);
         }
         found.sort();
         std::ranges::transform(found, std::back_inserter(files), &QString::toStdString);

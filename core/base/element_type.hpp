@@ -24,13 +24,19 @@ inline constexpr std::array allElementTypes{
     ElementType::I8,  ElementType::U8,  ElementType::I16, ElementType::U16, ElementType::I32,
     ElementType::U32, ElementType::I64, ElementType::U64, ElementType::F32, ElementType::F64};
 
-/// Throws InputError unless the text names one of them.
+/// The numbers of elements that a vector type may have, with 1 for a single number.
+inline constexpr auto vectorWidths = std::to_array<std::uint64_t>({1, 2, 3, 4, 8, 16});
+
+/// Throws InputError unless the text names one of the ten types of the built-in cases.
 inline ElementType parseBuiltInType(std::string_view text) {
     const auto type = findEnum<ElementType>(text);
-    if (!type || type == ElementType::F16) {
-        throw InputError(
-            "{} is not a type{}; choose from {}", excerpt(text), type ? " of the built-in cases" : "",
-            fmt::join(std::span(EnumNames<ElementType>::names).first(allElementTypes.size()), ", "));
+    const auto names = std::span(EnumNames<ElementType>::names).first(allElementTypes.size());
+    if (!type) {
+        throw InputError("{} is not a type; choose from {}", excerpt(text), fmt::join(names, ", "));
+    }
+    if (*type == ElementType::F16) {
+        throw InputError("{} is not a type of the built-in cases; choose from {}", excerpt(text),
+                         fmt::join(names, ", "));
     }
     return *type;
 }
@@ -88,7 +94,10 @@ constexpr bool isFloat(ElementType type) {
 
 /// Returns the unsigned integer type of the same width. Float types are returned unchanged.
 constexpr ElementType withoutSign(ElementType type) {
-    return isFloat(type) ? type : visitType(type, []<typename T>(T) {
+    if (isFloat(type)) {
+        return type;
+    }
+    return visitType(type, []<typename T>(T) {
         if constexpr (std::is_integral_v<T>) {
             return elementTypeOf<std::make_unsigned_t<T>>();
         } else {
@@ -101,7 +110,11 @@ constexpr ElementType withoutSign(ElementType type) {
 inline std::string openclName(ElementType type, std::uint64_t width = 1) {
     constexpr std::array names{"char", "uchar", "short", "ushort", "int", "uint",
                                "long", "ulong", "float", "double", "half"};
-    return names.at(static_cast<std::size_t>(type)) + (width > 1 ? std::to_string(width) : "");
+    std::string name = names.at(static_cast<std::size_t>(type));
+    if (width > 1) {
+        name += std::to_string(width);
+    }
+    return name;
 }
 
 } // namespace kernelscope

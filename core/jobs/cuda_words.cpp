@@ -1,5 +1,7 @@
 #include "jobs/cuda_words.hpp"
 
+#include "base/language.hpp"
+#include "base/text.hpp"
 #include "base/tokens.hpp"
 
 #include <fmt/format.h>
@@ -45,6 +47,10 @@ constexpr auto cudaWords = std::to_array<CudaWord>({
 
 } // namespace
 
+bool hasCudaEnding(std::string_view path) {
+    return lowerCase(path).ends_with(".cu");
+}
+
 std::optional<std::string> adviceOnCuda(std::string_view source) {
     const std::vector<std::string_view> tokens = tokensOf(source);
     std::set<std::string_view> used(tokens.begin(), tokens.end());
@@ -54,17 +60,17 @@ std::optional<std::string> adviceOnCuda(std::string_view source) {
             used.erase(tokens[at]);
         }
     }
-    const auto givesItAway = [&](const CudaWord& each) {
-        return each.isOnlyCuda && used.contains(each.word);
-    };
+    const auto provesCuda = [&](const CudaWord& each) { return each.isOnlyCuda && used.contains(each.word); };
     if (used.contains("__kernel") || used.contains("get_global_id") ||
-        std::ranges::none_of(cudaWords, givesItAway)) {
+        std::ranges::none_of(cudaWords, provesCuda)) {
         return std::nullopt;
     }
-    std::string advice =
-        "the source is CUDA, and KernelScope runs OpenCL C. Leave out the host code, and write:";
+    std::string advice = fmt::format(
+        "the source is CUDA, and KernelScope runs {}. Leave out the host code, and write:", openclC().name);
     for (const CudaWord& each : cudaWords) {
-        advice += used.contains(each.word) ? fmt::format("\nfor {}: {}", each.word, each.inOpencl) : "";
+        if (used.contains(each.word)) {
+            advice += fmt::format("\nfor {}: {}", each.word, each.inOpencl);
+        }
     }
     return advice;
 }

@@ -144,7 +144,7 @@ void addSource(const UserWorkload& workload, const DeviceInfo& device, LaunchPla
 Parameters asCompiled(Parameters parameters, const UserProgram& program) {
     for (const std::string& name : program.typeParameters) {
         if (const auto type = findEnum<ElementType>(parameters[name])) {
-            parameters[name] = openclName(*type);
+            parameters[name] = program.source.language().typeName(*type, 1);
         }
     }
     return parameters;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/language.hpp"
+
 #include <map>
 #include <string>
 #include <vector>
@@ -21,13 +23,14 @@ struct SourceFile {
     std::string text;
 };
 
-/// OpenCL C that a user wrote: a kernel of their own, or an edited copy of a variant.
+/// Source code that a user wrote: a kernel of their own, or an edited copy of a variant.
 struct CustomSource {
     std::string fileName;
     std::string text;
     IncludeFiles includes;
     std::vector<SourceFile> before; ///< Files that are compiled ahead of `text`, as one program.
 
+    [[nodiscard]] const Language& language() const { return languageOfSource(fileName); }
     /// "my.cl@1f0c22ab": the file name, and a hash of all the texts.
     [[nodiscard]] std::string label() const;
 };

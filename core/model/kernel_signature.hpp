@@ -29,8 +29,6 @@ struct TypeFacts {
     static TypeFacts of(ElementType element, std::uint64_t width);
 };
 
-inline constexpr auto vectorWidths = std::to_array<std::uint64_t>({1, 2, 3, 4, 8, 16});
-
 /// A kernel's declaration, as its driver reports it.
 struct KernelSignature {
     struct Parameter {

@@ -1,5 +1,6 @@
 #include "editor/code_editor.hpp"
 
+#include "base/language.hpp"
 #include "editor/wrapped_note.hpp"
 #include "style/theme.hpp"
 
@@ -20,32 +21,23 @@ constexpr int noteStyle = 100; // above the style numbers that the lexers use
 constexpr int outdatedNoteStyle = 101;
 constexpr auto outdatedNoteHeading = "Before your latest edit:\n";
 
-class OpenclLexer : public QsciLexerCPP {
+/// Colours C++, and the words that a kernel language adds to it.
+class KernelLexer : public QsciLexerCPP {
 public:
-    explicit OpenclLexer(QObject* parent) : QsciLexerCPP(parent), words_(QsciLexerCPP::keywords(1)) {
-        for (const char* word :
-             {"kernel", "global", "local", "constant", "private", "read_only", "write_only"}) {
-            words_ += QByteArray(" ") + word + " __" + word;
-        }
-        for (const char* type : {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half",
-                                 "float", "double"}) {
-            for (const char* width : {"", "2", "3", "4", "8", "16"}) {
-                words_ += QByteArray(" ") + type + width;
-            }
-        }
-        words_ += " size_t restrict KERNEL";
-    }
+    KernelLexer(const Language& kernelLanguage, QObject* parent)
+        : QsciLexerCPP(parent), keywords_(fmt::format("{} {} {}", QsciLexerCPP::keywords(1),
+                                                      fmt::join(kernelLanguage.keywords, " "),
+                                                      fmt::join(kernelLanguage.numberTypes, " "))),
+          builtIns_(fmt::to_string(fmt::join(kernelLanguage.commonBuiltIns, " "))) {}
 
     [[nodiscard]] const char* keywords(int set) const override {
-        if (set == 2) {
-            return "get_global_id get_local_id get_group_id get_global_size get_local_size get_num_groups "
-                   "barrier mem_fence "
-                   "CLK_LOCAL_MEM_FENCE CLK_GLOBAL_MEM_FENCE atomic_add atomic_inc atomic_sub atomic_dec "
-                   "atomic_min atomic_max "
-                   "atomic_xchg atomic_cmpxchg vload4 vstore4 vload16 vstore16 mad fma min max clamp select "
-                   "printf";
+        if (set == 1) {
+            return keywords_.c_str();
         }
-        return set == 1 ? words_.constData() : nullptr;
+        if (set == 2) {
+            return builtIns_.c_str();
+        }
+        return nullptr;
     }
 
     /// The defines are set at build time, so the editor cannot know which branch of an #if is active.
@@ -55,7 +47,8 @@ public:
     }
 
 private:
-    QByteArray words_;
+    std::string keywords_;
+    std::string builtIns_;
 };
 
 /// Python's lexer will do, since TOML writes comments, strings and numbers the same way.
@@ -78,18 +71,22 @@ std::map<int, QColor> coloursOf(const QsciLexer& lexer, const QPalette& palette)
                 {TomlLexer::DoubleQuotedString, literal},
                 {TomlLexer::SingleQuotedString, literal}};
     }
-    return {{OpenclLexer::Comment, comment},     {OpenclLexer::CommentLine, comment},
-            {OpenclLexer::CommentDoc, comment},  {OpenclLexer::CommentLineDoc, comment},
-            {OpenclLexer::Keyword, keyword},     {OpenclLexer::KeywordSet2, special},
-            {OpenclLexer::Number, literal},      {OpenclLexer::DoubleQuotedString, literal},
-            {OpenclLexer::PreProcessor, literal}};
+    return {{KernelLexer::Comment, comment},     {KernelLexer::CommentLine, comment},
+            {KernelLexer::CommentDoc, comment},  {KernelLexer::CommentLineDoc, comment},
+            {KernelLexer::Keyword, keyword},     {KernelLexer::KeywordSet2, special},
+            {KernelLexer::Number, literal},      {KernelLexer::DoubleQuotedString, literal},
+            {KernelLexer::PreProcessor, literal}};
 }
 
 } // namespace
 
 CodeEditor::CodeEditor(Language language) : text_(new QsciScintilla) {
-    QsciLexer* lexer =
-        language == Language::Toml ? static_cast<QsciLexer*>(new TomlLexer(this)) : new OpenclLexer(this);
+    QsciLexer* lexer = nullptr;
+    if (language == Language::Toml) {
+        lexer = new TomlLexer(this);
+    } else {
+        lexer = new KernelLexer(openclC(), this);
+    }
     text_->setLexer(lexer);
     text_->setUtf8(true);
     text_->setEolMode(QsciScintilla::EolUnix);

@@ -1,6 +1,7 @@
 #include "models/kernel_document.hpp"
 
 #include "base/includes.hpp"
+#include "base/language.hpp"
 #include "cases/catalogue.hpp"
 #include "classroom/exercise.hpp"
 #include "formats/files.hpp"
@@ -93,13 +94,14 @@ void KernelDocument::openCopy(const std::string& caseAndVariant, const std::stri
         qt(text.empty() ? editableSource(split(caseAndVariant, ':').front(), *variant) : text);
     const std::string exercise = exerciseNamedIn(text);
     replace(caseAndVariant,
-            {qt(exercise.empty() ? caseAndVariant : exercise + "-exercise").replace(':', '-') + ".cl", source,
-             source},
+            {qt(exercise.empty() ? caseAndVariant : exercise + "-exercise").replace(':', '-') +
+                 qt(openclC().ending),
+             source, source},
             {});
 }
 
 bool KernelDocument::opens(const QString& path) {
-    return path.endsWith(".cl", Qt::CaseInsensitive) || path.endsWith(".toml", Qt::CaseInsensitive) ||
+    return hasSourceEnding(path.toStdString()) || path.endsWith(".toml", Qt::CaseInsensitive) ||
            isT1File(path.toStdString());
 }
 

@@ -1,5 +1,6 @@
 #include "setup/workload_form.hpp"
 
+#include "base/language.hpp"
 #include "cases/catalogue.hpp"
 #include "style/plain_text.hpp"
 
@@ -27,7 +28,7 @@ WorkloadForm::WorkloadForm() {
     for (const ParameterSpec& spec : allParameters()) {
         parameters_[spec.name] = addParameter(qt(spec.label), spec.name, qt(spec.automatic), qt(spec.help));
     }
-    source_ = addFile("Source", &RunOptions::source, "the variant's own", "OpenCL C (*.cl)");
+    source_ = addFile("Source", &RunOptions::source, "the variant's own", qt(openclC().fileFilter()));
 
     connect(cases_, &CaseTree::copyWanted, this, &WorkloadForm::copyWanted);
     connect(cases_, &CaseTree::changed, this, &OptionForm::changed);

@@ -1,5 +1,6 @@
 // How MainWindow recognises and opens a file that is given on the command line or dropped on it.
 
+#include "base/language.hpp"
 #include "formats/files.hpp"
 #include "formats/results_json.hpp"
 #include "recording/recording_reader.hpp"
@@ -83,8 +84,9 @@ RunOptions MainWindow::timingOptions() const {
 }
 
 void MainWindow::askForKernel() {
-    const QString path = QFileDialog::getOpenFileName(this, "Open a kernel or a job", {},
-                                                      "Kernels and jobs (*.cl *.toml *.json);;All files (*)");
+    const std::string filter =
+        fmt::format("Kernels and jobs ({} *.toml *.json);;All files (*)", fmt::join(sourcePatterns(), " "));
+    const QString path = QFileDialog::getOpenFileName(this, "Open a kernel or a job", {}, qt(filter));
     if (!KernelDocument::opens(path) && isResultsJson(path.toStdString())) {
         openFile(path);
     } else if (!path.isEmpty()) {

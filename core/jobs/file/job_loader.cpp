@@ -2,12 +2,14 @@
 
 #include "base/digest.hpp"
 #include "base/includes.hpp"
+#include "base/language.hpp"
 #include "base/tokens.hpp"
 #include "formats/data_file.hpp"
 #include "formats/files.hpp"
 #include "formats/job_names.hpp"
 #include "formats/results_json.hpp"
 #include "formats/source_file.hpp"
+#include "jobs/cuda_words.hpp"
 #include "jobs/file/axis_values.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "jobs/file/plain_values.hpp"
@@ -174,7 +176,7 @@ std::shared_ptr<const HostArray> DataFile::as(ElementType type) const {
 
 JobFile readJobFile(const FileOrText& file, const std::vector<std::string>& assignments) {
     const QFileInfo named(QString::fromStdString(file.path));
-    if (const QString suffix = named.suffix().toLower(); suffix == "cl" || suffix == "cu") {
+    if (hasSourceEnding(file.path) || hasCudaEnding(file.path)) {
         throw InputError("{} is a source, and not a job file; `kernelscope-cli job` drafts one for it",
                          file.path);
     }
