@@ -6,57 +6,175 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::string_view wordCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-
-/// The length of the comment, string or blank that the text starts with, or 0.
-std::size_t lengthOfFiller(std::string_view text) {
-    if (text.starts_with("//")) {
-        return std::min(text.find('\n'), text.size());
-    }
-    if (text.starts_with("/*")) {
-        return std::min(text.find("*/", 2), text.size() - 2) + 2;
-    }
-    if (text.front() == '"' || text.front() == '\'') {
-        std::size_t end = 1;
-        while (end < text.size() && text[end] != text.front() && text[end] != '\n') {
-            end += text[end] == '\\' ? 2 : 1;
-        }
-        return std::min(end + 1, text.size());
-    }
-    return static_cast<unsigned char>(text.front()) <= ' ' || text.front() == '\\' ? 1 : 0;
+bool isDecimalDigit(char c) {
+    return c >= '0' && c <= '9';
 }
 
-std::size_t lengthOfToken(std::string_view text) {
-    if (const std::size_t word = std::min(text.find_first_not_of(wordCharacters), text.size()); word > 0) {
-        return word;
+bool isWordCharacter(char c) {
+    return isDecimalDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+bool startsWithNumber(std::string_view text) {
+    if (text.starts_with('.')) {
+        text.remove_prefix(1);
     }
+    return !text.empty() && isDecimalDigit(text.front());
+}
+
+std::size_t lengthOfWord(std::string_view text) {
+    std::size_t length = 0;
+    while (length < text.size() && isWordCharacter(text[length])) {
+        ++length;
+    }
+    return length;
+}
+
+/// A number takes in its point, its exponent and its suffix.
+std::size_t lengthOfNumber(std::string_view text) {
+    std::size_t length = 1;
+    while (length < text.size()) {
+        const char c = text[length];
+        const bool isSignOfExponent = (c == '+' || c == '-') &&
+                                      isAmong(text.substr(length - 1, 1), {"e", "E", "p", "P"}) &&
+                                      startsWithNumber(text.substr(length + 1));
+        if (!isWordCharacter(c) && c != '.' && !isSignOfExponent) {
+            break;
+        }
+        ++length;
+    }
+    return length;
+}
+
+std::size_t lengthOfOperator(std::string_view text) {
+    // The longer of two operators that start alike comes first.
     constexpr auto operators =
-        std::to_array<std::string_view>({"<<=", ">>=", "->", "++", "--", "==", "!=", "<=", ">=", "&&",
-                                         "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="});
-    const auto* found =
-        std::ranges::find_if(operators, [&](std::string_view each) { return text.starts_with(each); });
-    return found == operators.end() ? 1 : found->size();
+        std::to_array<std::string_view>({"<<=", ">>=", "<<", ">>", "->", "++", "--", "==", "!=", "<=", ">=",
+                                         "&&",  "||",  "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "##"});
+    for (const std::string_view candidate : operators) {
+        if (text.starts_with(candidate)) {
+            return candidate.size();
+        }
+    }
+    return 1;
+}
+
+Lexeme quotedAtStartOf(std::string_view text) {
+    const char quote = text.front();
+    std::size_t end = 1;
+    while (end < text.size() && text[end] != quote && text[end] != '\n') {
+        if (text[end] == '\\') {
+            ++end;
+        }
+        ++end;
+    }
+    if (end >= text.size() || text[end] != quote) {
+        return {Lexeme::Kind::String, text.substr(0, end)};
+    }
+    return {quote == '\'' ? Lexeme::Kind::Token : Lexeme::Kind::String, text.substr(0, end + 1)};
+}
+
+/// A backslash at the end of the comment is left out, so that it still continues a macro's definition.
+std::size_t lengthOfLineComment(std::string_view text) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    return line.find_last_not_of("\\\r") + 1;
+}
+
+std::size_t lengthOfBlockComment(std::string_view text) {
+    const std::size_t end = text.find("*/", 2);
+    return end == std::string_view::npos ? text.size() : end + 2;
+}
+
+/// A backslash takes in the line end that follows it, if there is one.
+std::size_t lengthOfBackslash(std::string_view text) {
+    const std::size_t next = text.find_first_not_of(" \t\r", 1);
+    if (next != std::string_view::npos && text[next] == '\n') {
+        return next + 1;
+    }
+    return 1;
+}
+
+Lexeme lexemeAtStartOf(std::string_view text) {
+    using enum Lexeme::Kind;
+    const char first = text.front();
+    if (first == '\n') {
+        return {LineEnd, text.substr(0, 1)};
+    }
+    if (static_cast<unsigned char>(first) <= ' ') {
+        return {Blank, text.substr(0, 1)};
+    }
+    if (first == '\\') {
+        return {Blank, text.substr(0, lengthOfBackslash(text))};
+    }
+    if (first == '"' || first == '\'') {
+        return quotedAtStartOf(text);
+    }
+    if (startsWithNumber(text)) {
+        return {Token, text.substr(0, lengthOfNumber(text))};
+    }
+    if (isWordCharacter(first)) {
+        return {Token, text.substr(0, lengthOfWord(text))};
+    }
+    if (text.starts_with("//")) {
+        return {Comment, text.substr(0, lengthOfLineComment(text))};
+    }
+    if (text.starts_with("/*")) {
+        return {Comment, text.substr(0, lengthOfBlockComment(text))};
+    }
+    return {Token, text.substr(0, lengthOfOperator(text))};
+}
+
+bool lineEndsBetween(std::string_view token, std::string_view next) {
+    std::string_view gap = gapBetween(token, next);
+    while (!gap.empty()) {
+        if (takeLexeme(gap).kind == Lexeme::Kind::LineEnd) {
+            return true;
+        }
+    }
+    return false;
 }
 
 } // namespace
 
+Lexeme takeLexeme(std::string_view& source) {
+    if (source.empty()) {
+        return {};
+    }
+    const Lexeme lexeme = lexemeAtStartOf(source);
+    source.remove_prefix(lexeme.text.size());
+    return lexeme;
+}
+
 std::vector<std::string_view> tokensOf(std::string_view source) {
     std::vector<std::string_view> tokens;
     while (!source.empty()) {
-        const std::size_t filler = lengthOfFiller(source);
-        source.remove_prefix(
-            filler > 0 ? filler : tokens.emplace_back(source.substr(0, lengthOfToken(source))).size());
+        const Lexeme lexeme = takeLexeme(source);
+        if (lexeme.kind == Lexeme::Kind::Token) {
+            tokens.push_back(lexeme.text);
+        }
     }
     return tokens;
 }
 
 bool isIdentifier(std::string_view text) {
-    return !text.empty() && (text.front() < '0' || text.front() > '9') &&
-           text.find_first_not_of(wordCharacters) == std::string_view::npos;
+    return !text.empty() && !isDecimalDigit(text.front()) && lengthOfWord(text) == text.size();
+}
+
+bool isLiteral(std::string_view token) {
+    return startsWithNumber(token) || token.starts_with('\'');
 }
 
 bool isAmong(std::string_view token, std::initializer_list<std::string_view> choices) {
     return std::ranges::find(choices, token) != choices.end();
+}
+
+int nestingOf(std::string_view token) {
+    if (token == "(" || token == "[" || token == "{") {
+        return 1;
+    }
+    if (token == ")" || token == "]" || token == "}") {
+        return -1;
+    }
+    return 0;
 }
 
 std::string_view gapBetween(std::string_view token, std::string_view next) {
@@ -64,27 +182,9 @@ std::string_view gapBetween(std::string_view token, std::string_view next) {
     return {first, static_cast<std::size_t>(next.data() - first)};
 }
 
-bool endsLine(std::string_view token, std::string_view next) {
-    std::string_view gap = gapBetween(token, next);
-    while (!gap.empty() && gap.front() != '\n') {
-        std::size_t last = 0;
-        if (gap.starts_with("/*")) {
-            last = std::min(gap.find("*/", 2), gap.size()) + 1;
-        } else if (gap.starts_with("//")) {
-            last = gap.find_last_not_of("\\\r", gap.find('\n') - 1);
-        } else if (gap.front() == '"') {
-            last = std::min(gap.find('"', 1), gap.find('\n') - 1);
-        } else if (gap.front() == '\\') {
-            last = gap.find_first_not_of(" \t\r", 1);
-        }
-        gap.remove_prefix(std::min(last, gap.size() - 1) + 1);
-    }
-    return !gap.empty();
-}
-
 std::span<const std::string_view> directiveAtStartOf(std::span<const std::string_view> tokens) {
     std::size_t length = 1;
-    while (length < tokens.size() && !endsLine(tokens[length - 1], tokens[length])) {
+    while (length < tokens.size() && !lineEndsBetween(tokens[length - 1], tokens[length])) {
         ++length;
     }
     return tokens.first(length);

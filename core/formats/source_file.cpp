@@ -22,13 +22,6 @@ std::string absolutePathOf(const std::string& path) {
     return QDir::cleanPath(fileAt(path).absoluteFilePath()).toStdString();
 }
 
-/// Whether an `#include` at this place follows other words on its line, as when a comment speaks of it.
-bool isProse(const QString& content, qsizetype start) {
-    const QStringView near = QStringView(content).first(start).right(200);
-    const QStringView before = near.sliced(near.lastIndexOf(u'\n') + 1).trimmed();
-    return content[start] == '#' && !before.isEmpty() && !before.endsWith(u"*/");
-}
-
 /// Finds every file that a source may include. Only the device's preprocessor knows which it does include,
 /// so too many is harmless, and a file that is missing is left for the compiler to report.
 class IncludeFinder {
@@ -43,16 +36,13 @@ public:
     }
 
     void scan(const std::string& path, const std::string& text) {
-        static const QRegularExpression directive(
-            R"((?:#\s*(?:/\*.*?\*/\s*)?include\b|__has_include\s*\()\s*(?:["<]([^">\n]+))?)");
-        const QString content = QString::fromStdString(text);
-        unread_.append(content);
-        for (const QRegularExpressionMatch& match : directive.globalMatch(content)) {
-            if (match.hasCaptured(1)) {
-                addNamed(path, match.captured(1).toStdString());
-            } else if (!isProse(content, match.capturedStart())) {
-                macroIncluders_.insert(path);
-            }
+        unread_.append(QString::fromStdString(text));
+        const PossibleIncludes possible = possibleIncludesOf(text);
+        for (const std::string_view name : possible.names) {
+            addNamed(path, std::string(name));
+        }
+        if (possible.includesByMacro) {
+            macroIncluders_.insert(path);
         }
     }
 

@@ -20,11 +20,6 @@ Precedence precedenceOf(std::string_view token) {
     return found == operators.end() ? None : found->second;
 }
 
-bool isNumber(std::string_view token) {
-    const std::size_t digit = token.find_first_of("0123456789");
-    return digit == 0 || token.starts_with('\'') || (digit == 1 && token.front() == '.');
-}
-
 } // namespace
 
 Node Reader::valueOf(const Operand& operand) {
@@ -136,7 +131,7 @@ bool Reader::isAtCast() const {
     }
     // An unknown name in brackets is a type if an operand follows. Built-in constants have an underscore.
     const bool mayBeConstant = peek(1).find('_') != std::string_view::npos && !peek(1).ends_with("_t");
-    return peek(2) == ")" && (isIdentifier(peek(3)) || isNumber(peek(3)) || peek(3) == "(" ||
+    return peek(2) == ")" && (isIdentifier(peek(3)) || isLiteral(peek(3)) || peek(3) == "(" ||
                               (peek(3) == "*" && !mayBeConstant));
 }
 
@@ -223,7 +218,7 @@ Reader::Operand Reader::primary() {
     const std::string_view token = take();
     const Variable* variable = find(token);
     if (variable == nullptr) {
-        require(isIdentifier(token) || isNumber(token));
+        require(isIdentifier(token) || isLiteral(token));
         return {};
     }
     if (variable->declarator.isArray) {

@@ -41,13 +41,14 @@ private:
     bool opensBranch_ = false;
 };
 
-/// Whether the text starts with one shfl or redux that writes %0 and has its value in %0 or %1.
-bool isWaveAssembly(TextView text) {
-    if (text.size() < 4 || text[0].text != "asm" || text[1].text != "volatile" || text[2].text != "(" ||
-        text[3].text != ":") {
+/// Whether the tokens start with the `asm` of one shfl or redux that writes %0 and has its value in %0 or %1.
+bool isWaveAssembly(std::span<const std::string_view> tokens) {
+    if (tokens.size() < 4 || tokens[0] != "asm" || tokens[1] != "volatile" || tokens[2] != "(" ||
+        tokens[3] != ":") {
         return false;
     }
-    const std::string_view code = gapBetween(text[2].text, text[3].text);
+    // The instruction is a string, which is no token.
+    const std::string_view code = gapBetween(tokens[2], tokens[3]);
     const std::string_view operands = code.substr(std::min(code.find(' '), code.size()));
     return (code.starts_with("\"shfl.") || code.starts_with("\"redux.")) &&
            std::ranges::count(code, ';') == 1 &&
@@ -74,23 +75,26 @@ std::string shapeOf(TextView body) {
 } // namespace
 
 Text Macros::read(std::string_view source) {
-    const Text all = textOf(source);
-    spend(all.size());
+    const std::vector<std::string_view> tokens = tokensOf(source);
+    spend(tokens.size());
     Branches branches;
-    for (std::size_t at = 0; at < all.size();) {
-        const std::size_t first = at++;
-        if (all[first].text != "#") {
-            branches.add(isWaveAssembly(TextView(all).subspan(first)) ? waveAssembly : all[first].text);
+    std::span<const std::string_view> rest(tokens);
+    while (!rest.empty()) {
+        if (rest.front() != "#") {
+            branches.add(isWaveAssembly(rest) ? waveAssembly : rest.front());
+            rest = rest.subspan(1);
             continue;
         }
-        while (at < all.size() && !endsLine(all[at - 1].text, all[at].text)) {
-            ++at;
-        }
-        const TextView directive = TextView(all).subspan(first + 1, at - first - 1);
-        if (directive.size() > 1 && directive[0].text == "define") {
-            define(directive.subspan(1));
-        } else if (!directive.empty()) {
-            branches.addDirective(directive[0].text);
+        const auto directive = directiveAtStartOf(rest);
+        rest = rest.subspan(directive.size());
+        if (directive.size() > 2 && directive[1] == "define") {
+            Text nameAndBody;
+            for (const std::string_view token : directive.subspan(2)) {
+                nameAndBody.push_back({token});
+            }
+            define(nameAndBody);
+        } else if (directive.size() > 1) {
+            branches.addDirective(directive[1]);
         }
     }
     return std::move(branches.text);

@@ -32,16 +32,11 @@ struct Token {
 using Text = std::vector<Token>;
 using TextView = std::span<const Token>;
 
-/// 1 for an opening bracket, -1 for a closing one, and otherwise 0.
-int nestingOf(std::string_view token);
 /// The position of the bracket that closes the one at `open`.
 std::size_t partnerOf(TextView text, std::size_t open);
 /// Splits at each separator that is outside all brackets.
 std::vector<TextView> splitAt(TextView text, std::string_view separator);
 /// Whether the text has one of the tokens.
 bool hasAny(TextView text, std::initializer_list<std::string_view> tokens);
-
-/// As tokensOf(), but with character literals, and with ||, <<, >>, ## and numbers such as 1.5f in one piece.
-Text textOf(std::string_view source);
 
 } // namespace kernelscope::flow

@@ -113,7 +113,8 @@ bool mayObserveItsGroup(const CustomSource& whole, std::string_view options, std
         for (auto definition = first; definition != end; ++definition) {
             const Tokens& body = definitions.bodies[definition->second];
             // A macro that pastes names together can reach anything.
-            if (std::ranges::any_of(body, tellsOfTheGroup) || std::ranges::count(body, "#") > 0) {
+            if (std::ranges::any_of(body, tellsOfTheGroup) || std::ranges::count(body, "#") > 0 ||
+                std::ranges::count(body, "##") > 0) {
                 return anyInTheSource();
             }
             std::ranges::copy_if(body, std::back_inserter(open),

@@ -1,9 +1,8 @@
 #include "inspect/lines/line_findings.hpp"
 
+#include "base/tokens.hpp"
 #include "inspect/lines/access_findings.hpp"
 #include "inspect/lines/line_weights.hpp"
-
-#include <QRegularExpression>
 
 #include <cmath>
 
@@ -112,10 +111,25 @@ void addBarriers(const LineCosts& costs, double totalCycles, std::vector<LineFin
     }
 }
 
+/// Whether a line has `#pragma nounroll`, `#pragma unroll 1`, `#pragma unroll(1)` or `opencl_unroll_hint(1)`.
+bool forbidsUnrolling(std::string_view line) {
+    std::vector<std::string_view> tokens = tokensOf(line);
+    std::erase(tokens, "(");
+    for (std::size_t at = 1; at < tokens.size(); ++at) {
+        const bool isPragmaUnroll = at > 1 && tokens[at - 2] == "pragma" && tokens[at - 1] == "unroll";
+        if (tokens[at] == "1" && (isPragmaUnroll || tokens[at - 1] == "opencl_unroll_hint")) {
+            return true;
+        }
+        if (tokens[at - 1] == "pragma" && tokens[at] == "nounroll") {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// A GPU's compiler unrolls short loops by itself, unless it is told not to.
 void addRolledLoop(const LineCosts& costs, const LineCost& line, std::vector<LineFinding>& findings) {
-    static const QRegularExpression forbids(R"(pragma\s+(nounroll|unroll[\s(]+1\b)|opencl_unroll_hint\(1\))");
-    if (QString::fromStdString(costs.codeAt({line.place.file, line.place.line - 1})).contains(forbids)) {
+    if (forbidsUnrolling(costs.codeAt({line.place.file, line.place.line - 1}))) {
         findings.push_back({line.place, Flaw::LoopOverhead,
                             fmt::format("spends {:.0f} instructions of each wave on running its loop",
                                         line.instructions / line.waves),

@@ -1,7 +1,6 @@
 #include "jobs/file/frozen_copy.hpp"
 
 #include "base/tokens.hpp"
-#include "jobs/flow_text.hpp"
 
 #include <algorithm>
 #include <map>
@@ -46,7 +45,7 @@ SourceItem declarationAtStartOf(TokenSpan tokens) {
         if (depth == 0 && isAmong(token, {"=", ","})) {
             isInitialised = token == "=";
         }
-        depth += flow::nestingOf(token);
+        depth += nestingOf(token);
         if (depth <= 0 && (token == ";" || (token == "}" && !function.empty()))) {
             item.tokens = tokens.first(at + 1);
             break;
@@ -166,7 +165,7 @@ std::string frozenCopy(std::string_view source, const std::string& kernel, const
     std::string copy;
     for (const SourceItem* item : itemsToCopy(items, reached)) {
         copy += renamedText(item->tokens, reached, suffix);
-        // A directive may end in a string or a character, which are no tokens.
+        // A directive may end in a string, which is no token.
         if (item->tokens.front() == "#") {
             const std::string_view rest(item->tokens.back().end(), source.end());
             copy += rest.substr(0, std::min(rest.find('\n'), rest.find("/*")));

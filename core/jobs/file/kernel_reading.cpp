@@ -66,9 +66,9 @@ private:
         std::vector<Brackets> open(1);
         for (std::size_t at = 0; at < tokens_.size(); ++at) {
             brackets_[at] = open.back();
-            if (isAmong(tokens_[at], {"(", "[", "{"})) {
+            if (nestingOf(tokens_[at]) > 0) {
                 open.push_back({.enclosing = at});
-            } else if (isAmong(tokens_[at], {")", "]", "}"}) && open.size() > 1) {
+            } else if (nestingOf(tokens_[at]) < 0 && open.size() > 1) {
                 brackets_[at].partner = open.back().enclosing;
                 brackets_[open.back().enclosing].partner = at;
                 open.pop_back();

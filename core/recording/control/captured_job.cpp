@@ -1,5 +1,7 @@
 #include "recording/control/captured_job.hpp"
 
+#include "base/includes.hpp"
+#include "base/language.hpp"
 #include "base/tokens.hpp"
 #include "formats/npy.hpp"
 #include "formats/source_file.hpp"
@@ -21,7 +23,7 @@ constexpr auto captureMark = "# Captured from a program";
 /// The job's second line has a hash of all that a user might edit, so that a later capture does not replace
 /// edits.
 std::string markOfFiles(const std::string& stem, std::string_view jobText) {
-    std::set<QString> paths{QString::fromStdString(stem + ".cl")};
+    std::set<QString> paths{QString::fromStdString(stem + openclC().ending)};
     for (QDirIterator included(QString::fromStdString(stem + "-include"), QDir::Files,
                                QDirIterator::Subdirectories);
          included.hasNext();) {
@@ -78,10 +80,10 @@ void requireRoomForCapture(const std::string& folder, const std::string& kernel)
     if (!QDir().mkpath(nameForWriting(folder))) {
         throw InputError("the folder {} cannot be made", folder);
     }
-    const auto exists = [&](const char* ending) {
+    const auto exists = [&](const std::string& ending) {
         return QFile::exists(QString::fromStdString(stem + ending));
     };
-    if (!exists(".toml") && !exists(".cl") && !exists("-include")) {
+    if (!exists(".toml") && !exists(openclC().ending) && !exists("-include")) {
         return;
     }
     const std::string text = exists(".toml") ? readTextFile(stem + ".toml", maxSourceBytes) : "";
@@ -98,12 +100,9 @@ void requireRoomForCapture(const std::string& folder, const std::string& kernel)
 CapturedJob::CapturedJob(CapturedLaunch launch, const std::string& folder)
     : launch_(std::move(launch)), folder_(folder + '/'), path_(folder_ + launch_.kernel + ".toml"),
       job_{.name = launch_.kernel + ".toml"} {
-    job_.sources = {{launch_.kernel + ".cl"}};
+    job_.sources = {{launch_.kernel + openclC().ending}};
     // The compiler's messages must name the lines of this copy.
-    static const QRegularExpression lineMark(R"(^(?=[ \t]*#[ \t]*line\b))",
-                                             QRegularExpression::MultilineOption);
-    writeInto(folder_ + job_.sources.front().text,
-              QString::fromStdString(launch_.source).replace(lineMark, "// ").toStdString());
+    writeInto(folder_ + job_.sources.front().text, withoutLineMarks(launch_.source));
     job_.options.text = copyIncludes();
     replace(job_);
 }
@@ -128,7 +127,8 @@ std::string CapturedJob::copyIncludes() {
         allTexts += '\n' + text;
     }
     std::string folderOptions = launch_.headers.empty() ? "" : fmt::format("-I {}/given ", root);
-    const IncludeFiles includes = readSource(launch_.folder + "/captured.cl", allTexts, setting).includes;
+    const IncludeFiles includes =
+        readSource(launch_.folder + "/captured" + openclC().ending, allTexts, setting).includes;
     const std::string copies = folder_ + root;
     for (const auto& [path, text] : includes.texts) {
         path.ends_with('/') ? void(QDir().mkpath(QString::fromStdString(copies + path)))
