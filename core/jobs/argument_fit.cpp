@@ -93,21 +93,21 @@ private:
     /// What the parameter takes, in the words of a job file.
     [[nodiscard]] std::string remedy() const {
         if (parameter_.isImage) {
-            return R"(give it a buffer with image = "r", "rg" or "rgba" (schema 2))";
+            return R"(give it a buffer with image = "r", "rg" or "rgba")";
         }
         if (parameter_.isSampler) {
-            return R"(give it a sampler, such as { sampler = "clamp_to_edge nearest" } (schema 2))";
+            return R"(give it a sampler, such as { sampler = "clamp_to_edge nearest" })";
         }
         if (parameter_.space == AddressSpace::Local) {
-            return "give it { local = COUNT }, or in schema 1 add local = true";
+            return "give it { local = COUNT }";
         }
         if (parameter_.isPointer()) {
             return "give it a buffer, which has a count";
         }
         if (!type_.element) {
-            return R"(give its fields, such as { struct = [["f32", 0.5], ["i32", 7]] } (schema 2))";
+            return R"(give its fields, such as { struct = [["f32", 0.5], ["i32", 7]] })";
         }
-        return type_.width > 1 ? fmt::format("give it a list of {} numbers (schema 2)", type_.width)
+        return type_.width > 1 ? fmt::format("give it a list of {} numbers", type_.width)
                                : "give it a value, which is one number";
     }
 

@@ -136,7 +136,7 @@ struct UserWorkload {
     JobPoint point;
     std::uint64_t seed = 1;
     std::uint64_t size = 0;              ///< `n` if the job has it, and else the first output's length.
-    ElementType type = ElementType::F32; ///< The first output's, or in schema 1 the first buffer's.
+    ElementType type = ElementType::F32; ///< What rows show. Usually the first output's.
     std::vector<UserBuffer> buffers;     ///< The outputs come first.
     std::vector<BufferArrays> arrays;    ///< One entry for each buffer.
     std::vector<UserLaunch> launches;

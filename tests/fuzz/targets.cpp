@@ -180,7 +180,8 @@ void jobFile(const std::string& bytes) {
         return t1File(bytes);
     }
     const Sweep sweep = sweepOfJob("job.toml", bytes);
-    if (sweep.jobFile->schema == jobSchema) {
+    // The writer has no key for this, which only a job that was converted from schema 1 has.
+    if (!sweep.jobFile->showsTypeOfFirstBuffer) {
         readBack([&] { parseJobFile(formatJobFile(*sweep.jobFile), "job.toml"); });
     }
     withPathsMoved(asText(bytes), [](const std::string& path) { return "../" + path; });

@@ -106,6 +106,35 @@ private slots:
         QCOMPARE(own.user().reference->launch.grid.x, 7U);
     }
 
+    /// The type, the size and the identity are from a row that was stored before schema 1 was converted.
+    void schema1GivesTheJobThatStoredResultsName() {
+        const RunOptions options{
+            .sizes = "64",
+            .jobFile = "j.toml",
+            .sourceText = "kernel void k(global const int* x, global float* y, local int* t, uint m) { "
+                          "y[get_global_id(0)] = x[get_global_id(0)] + m; }\n",
+            .jobText = "source = 'k.cl'\nkernel = 'k'\ngrid = 8\n"
+                       "[[arguments]]\ntype = 'i32'\ncount = 8\n"
+                       "[[arguments]]\nname = 'y'\ntype = 'f32'\ncount = 8\noutput = true\n"
+                       "[[arguments]]\ntype = 'i32'\ncount = 4\nlocal = true\n"
+                       "[[arguments]]\ntype = 'u32'\nvalue = 3\n"};
+        const std::vector<Job> jobs =
+            expandSweep(buildSweep(options), std::vector{describedGpu()}).at(0).jobs;
+        QCOMPARE(jobs.size(), 1U);
+        QCOMPARE(jobs[0].user().type, ElementType::I32);
+        QCOMPARE(jobs[0].user().size, 8U);
+        QCOMPARE(jobs[0].user().identity, "h8e04fb02a9cfec");
+    }
+
+    void schema1NamesWhatOnlySchema2Has() {
+        const auto refusalOf = [](const std::string& keys) {
+            return thrownBy([&] { jobsOf(sound + ("[[arguments]]\ntype = 'f32'\n" + keys)); });
+        };
+        VERIFY_CONTAINS(refusalOf("count = 4\nimage = 'r'"), "image is a key of schema 2");
+        VERIFY_CONTAINS(refusalOf("value = [1, 2]"), "a list of numbers needs schema 2");
+        VERIFY_CONTAINS(refusalOf("local = 4"), "in schema 1, count gives the length");
+    }
+
     void aCheckShrinksTheJob() {
         const auto jobs =
             checkJobsOf(buildSweep({.jobFile = "j.toml", .sourceText = "", .jobText = sound}), false);

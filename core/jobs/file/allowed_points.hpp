@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// Up to here, a combination can be numbered in 64 bits.
+/// The most combinations that a job file may have, so that each can be numbered in 64 bits.
 inline constexpr std::uint64_t maxCombinations = 1'000'000'000'000'000'000;
 
 /// The combinations of a job file's parameters that meet its constraints. There may be far too many to list,
@@ -22,9 +22,10 @@ public:
     /// Names the fewest constraints that leave no combination. The count must be 0.
     [[nodiscard]] Diagnostic whyNone() const;
 
-    /// The combination with this number, which must be below the count. If that is not exact, it must be 0.
+    /// The combination with this number, which must be below count(). If the count is not exact, only 0 will
+    /// do.
     [[nodiscard]] Positions at(std::uint64_t number) const;
-    /// The count must be above 0.
+    /// A random combination. The count must be above 0.
     [[nodiscard]] Positions draw(std::mt19937_64& random) const;
     bool allows(Walk::Positions positions);
 
@@ -37,7 +38,9 @@ private:
         std::vector<std::uint64_t> known;
         bool isWhole = true; ///< If false, `known` is a sample.
 
+        /// Adds a combination of the members to `known`.
         void note(Walk::Positions positions);
+        /// Sets the members' entries in `positions` to the known combination at `index`.
         void write(std::size_t index, Positions& positions) const;
     };
 

@@ -137,17 +137,25 @@ void assignValues(JobFile& job, const std::string& assignment) {
 
 void assignSize(JobFile& job, std::span<const std::uint64_t> counts) {
     auto size = std::ranges::find(job.sizes, mainSizeName, &JobAxis::name);
-    size = size == job.sizes.end() && job.sizes.size() == 1 ? job.sizes.begin() : size;
+    if (job.sizes.size() == 1) {
+        size = job.sizes.begin();
+    }
     if (size != job.sizes.end()) {
         size->values = mainSizeOf(counts).values;
         job.hasDefaultSize = false;
-    } else if (job.schema > 1) { // Schema 1 takes the option even if it uses no n.
-        std::vector<std::string> names;
-        std::ranges::transform(job.sizes, std::back_inserter(names), &JobAxis::name);
-        throw InputError(
-            "{} has no size n{}", job.name,
-            names.empty() ? "" : fmt::format("; give {} their values with --set", fmt::join(names, ", ")));
+        return;
     }
+    if (job.ignoresUnusedSizeOption) {
+        return;
+    }
+    if (job.sizes.empty()) {
+        throw InputError("{} has no size n", job.name);
+    }
+    std::vector<std::string> names;
+    for (const JobAxis& other : job.sizes) {
+        names.push_back(other.name);
+    }
+    throw InputError("{} has no size n; give {} their values with --set", job.name, fmt::join(names, ", "));
 }
 
 } // namespace kernelscope

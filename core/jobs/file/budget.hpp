@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-/// When a search stops. The final comes on top.
+/// When a search stops trying new candidates. Timing the best ones again comes on top.
 struct Budget {
     std::optional<std::size_t> candidates;
     std::optional<std::chrono::duration<double>> time;

@@ -4,7 +4,8 @@
 
 namespace kernelscope {
 
-// All throw InputError. `groups` are those of --group.
+// A point gives one value to each size and parameter of a job file. All of these throw InputError. `groups`
+// are those of --group.
 
 /// Every combination of sizes, parameters and groups, of which the last varies fastest. If there are more
 /// than maxJobs, it leaves out those that break a constraint, and the rest must be within that limit.
@@ -17,6 +18,7 @@ std::vector<JobPoint> sizePointsOf(JobFile file);
 /// that meet the constraints, and always the same ones.
 std::vector<JobPoint> samplePointsOf(const JobFile& file, std::span<const Extent> groups);
 
+/// The number of points that pointsOf() returns.
 std::uint64_t countPoints(const JobFile& file, std::span<const Extent> groups);
 
 /// Gives `free` parameters the first of their values that meet the constraints. Empty if none do.

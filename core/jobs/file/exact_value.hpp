@@ -6,7 +6,8 @@
 
 namespace kernelscope {
 
-/// Whole numbers keep all 64 bits, as a seed or a mask needs. Fractions round as they do in C and Python.
+/// Rounds a value to the precision of an expression. Whole numbers keep all 64 bits, as a seed or a mask
+/// needs. Any other value becomes a double, as in C and Python.
 Number asStored(Number value);
 
 /// What an operation does to whole numbers.
@@ -45,7 +46,7 @@ struct ExactValue {
         Float,
         Whole,
         Rounded, ///< A whole number beyond 128 bits. Its size is known, but not its last digits.
-        Unknown  ///< It depends on those digits.
+        Unknown  ///< A result that depends on the last digits of a Rounded value.
     };
 
     Kind kind = Kind::Float;

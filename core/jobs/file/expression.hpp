@@ -19,8 +19,7 @@ public:
 };
 
 /// Arithmetic as C or Python write it, such as "32 <= TILE * ROWS <= 256 and n % TILE == 0". Unlike in
-/// either,
-/// `^` is a power.
+/// either, `^` is a power.
 class Expression {
 public:
     /// Throws InputError.

@@ -11,7 +11,7 @@ namespace kernelscope {
 
 inline constexpr auto zeroData = "zero";
 
-/// What a draft says beside a key, by the key's name.
+/// The comments that a drafted job file has beside its keys, by the key's name.
 using Comments = std::map<std::string, std::string>;
 
 /// A size or a parameter.
@@ -19,10 +19,11 @@ struct JobAxis {
     std::string name;
     std::vector<std::string> values;
     std::vector<std::string> declared; ///< The values in the file, even if --set overrides `values`.
-    bool isAssigned = false;           ///< Whether --set has done that to a size.
+    bool isAssigned = false;           ///< Whether --set has overridden `values`. Only for a size.
 };
 
-/// What the text of a buffer's `file` or `expect` is. Only T1 has a way to write the last two.
+/// How to read a buffer's `file` or `expect`: as the path of a data file, as the path of a file of bare
+/// values, or as a formula for element `i`. Only T1 has the last two.
 enum class ValuesFrom : std::uint8_t { DataFile, RawFile, Formula };
 
 struct JobBuffer {
@@ -39,7 +40,7 @@ struct JobBuffer {
     LocatedText expect;
     ValuesFrom fileHolds = ValuesFrom::DataFile;
     ValuesFrom expectHolds = ValuesFrom::DataFile;
-    std::uint64_t seedOffset = 0;
+    std::uint64_t seedOffset = 0; ///< As in Filling.
     Comments comments;
 
     [[nodiscard]] bool isFilled() const { return data.isGiven() || file.isGiven(); }
@@ -77,7 +78,7 @@ struct JobLaunch {
     Comments comments;
 };
 
-/// Launches that repeat together. They are among the job's launches.
+/// Launches that repeat together. They are a stretch of JobFile::launches.
 struct JobLoop {
     std::size_t firstLaunch = 0;
     std::size_t launchCount = 0;
@@ -86,11 +87,10 @@ struct JobLoop {
     std::vector<LocatedText> swap; ///< Two buffers that trade names after each round, or empty.
 };
 
-/// A parsed job file of either schema or of T1, which says how to run a user's kernels. Numbers in it are
-/// expressions in the sizes and parameters.
+/// A parsed job file, which says how to run a user's kernels. Every format that KernelScope reads is
+/// converted to this. Numbers in it are expressions in the sizes and parameters.
 struct JobFile {
-    std::string name; ///< The file's name, ending in .toml or .json.
-    std::int64_t schema = 2;
+    std::string name;                 ///< The file's name, ending in .toml or .json.
     std::vector<LocatedText> sources; ///< Compiled as one. The last is the one to edit.
     LocatedText options;
     std::vector<JobAxis> sizes;
@@ -110,6 +110,10 @@ struct JobFile {
     Comments comments;
     std::vector<JobLoop> loops;
     bool keepsUsualRelativeTolerance = false; ///< As in UserProgram. Only T1 has that.
+    /// Whether rows show the type of the first of `buffers`, and not that of the first output.
+    bool showsTypeOfFirstBuffer = false;
+    /// Whether --size is ignored, and not refused, if the job has no size that it could set.
+    bool ignoresUnusedSizeOption = false;
 
     [[nodiscard]] SourceLine place(std::uint64_t line) const { return {name, line}; }
     [[nodiscard]] bool hasPythonReference() const { return reference.text.find(':') != std::string::npos; }
@@ -120,7 +124,8 @@ struct JobFile {
     [[nodiscard]] std::optional<std::size_t> findBuffer(std::string_view buffer) const;
     /// The loop that starts with this launch, or null.
     [[nodiscard]] const JobLoop* loopAt(std::size_t launch) const;
-    /// Whether the name decides the type, the shape or the range of a buffer.
+    /// Whether this size or parameter decides the type, the shape or the range of a buffer. Without
+    /// `countsScratch`, scratch buffers that start out unfilled are left aside.
     [[nodiscard]] bool shapesABuffer(const std::string& axis, bool countsScratch = true) const;
     /// Whether any expression that decides the buffers or what a launch computes uses the name.
     [[nodiscard]] bool shapesTheProblem(const std::string& axis) const;

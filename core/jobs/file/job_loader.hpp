@@ -31,17 +31,22 @@ struct BufferFiles {
     DataFile values;
     DataFile expected;
 
-    /// The one that gives the buffer its type and shape, if the job file does not.
-    [[nodiscard]] const DataFile& model() const { return values.values ? values : expected; }
+    /// The file that gives the buffer its type and shape, if the job file does not.
+    [[nodiscard]] const DataFile& model() const {
+        if (values.values) {
+            return values;
+        }
+        return expected;
+    }
 };
 
 /// All that a job file refers to.
 struct JobInputs {
     CustomSource source;
-    std::string driverOptions;      ///< The build options that the source has not taken over.
+    std::string driverOptions;      ///< The build options, less those that became part of `source`.
     std::vector<BufferFiles> files; ///< One entry for each of the job's buffers.
     std::optional<PythonFunction> pythonReference;
-    std::optional<PythonFunction> pythonCheck;
+    std::optional<PythonFunction> pythonCheck;           ///< The verify function.
     std::string digest;                                  ///< A hash of the contents of all these.
     std::shared_ptr<const CustomSource> referenceSource; ///< As in UserProgram.
 };

@@ -124,8 +124,10 @@ UserWorkload JobResolver::resolve(const JobPoint& point) {
         addLaunches(scope, places, workload);
     }
     workload.size = sizeOf(workload);
-    workload.type =
-        file_.schema == 1 || workload.buffers.empty() ? workload.type : workload.buffers.front().type;
+    // Until here, it is the type of the file's first buffer. In the workload, the outputs come first.
+    if (!file_.showsTypeOfFirstBuffer && !workload.buffers.empty()) {
+        workload.type = workload.buffers.front().type;
+    }
     if (workload.refusal) {
         workload.buffers.clear();
         workload.arrays.clear();

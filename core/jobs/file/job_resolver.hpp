@@ -46,9 +46,11 @@ private:
     Purpose purpose_;
     bool areRanked_;
     ParsedExpressions parsed_;
-    /// The parameters whose values the reference does not take from the job.
+    /// The parameters that keep one value in the reference, whichever values the job gives them.
     std::vector<JobAxis> freeForReference_;
-    /// By the sizes and the other parameters. Empty if no values of the free ones meet the constraints.
+    /// Caches the reference's point, by the sizes and the parameters that are not free. An entry is empty if
+    /// no
+    /// values of the free parameters meet the constraints.
     std::map<std::pair<Parameters, Parameters>, std::optional<JobPoint>> referencePoints_;
     std::vector<std::string> usedByReference_;
     std::vector<Influence> influences_; ///< For each buffer of the job file.

@@ -1,4 +1,5 @@
-// Schema 1 has one launch, and describes each buffer where it is passed.
+// Schema 1 has one launch, and describes each buffer where it is passed. This file converts it to the
+// JobFile of the newest schema.
 #include "base/limits.hpp"
 #include "base/tokens.hpp"
 #include "jobs/file/axis_values.hpp"
@@ -10,25 +11,56 @@ namespace {
 
 using namespace tomlKeys;
 
+/// Tells a user who tries a feature of schema 2 why it does not work.
+void forbidKeysOfSchema2(const toml::table& table, std::initializer_list<const char*> names) {
+    for (const char* name : names) {
+        if (const toml::node* node = table.get(name)) {
+            refuse(lineOf(*node), "{} is a key of schema 2; write schema = 2 as the first line", name);
+        }
+    }
+}
+
+void forbidArgumentOfSchema2(const toml::table& argument) {
+    forbidKeysOfSchema2(argument, {"image", "sampler", "struct"});
+    if (const toml::node* value = argument.get("value"); value != nullptr && value->is_array()) {
+        refuse(lineOf(*value), "a list of numbers needs schema 2; write schema = 2 as the first line");
+    }
+    if (const toml::node* local = argument.get("local"); local != nullptr && !local->is_boolean()) {
+        refuse(lineOf(*local),
+               "local must be true or false, without quotes; in schema 1, count gives the length");
+    }
+}
+
+/// Adds the buffer that the argument at position `index` describes, and returns the argument that names it.
 JobArgument addBufferOfArgument(const Keys& keys, std::uint64_t line, std::size_t index, JobFile& job) {
+    JobBuffer buffer{.name = fmt::format("argument {}", index + 1), .line = line, .seedOffset = index};
     const std::string given = keys.one("name").text;
-    const bool isFree = isIdentifier(given) && given != mainSizeName && !job.findBuffer(given) &&
-                        std::ranges::count(job.parameters, given, &JobAxis::name) == 0;
-    JobBuffer buffer{.name = isFree ? given : fmt::format("argument {}", index + 1),
-                     .title = fmt::format("buffer of argument {}{} on line {}", index + 1,
-                                          given.empty() ? "" : " (" + given + ")", line),
-                     .line = line,
-                     .seedOffset = index};
-    buffer.role =
-        keys.flag("output") || keys.one("expect").isGiven() ? BufferRole::Output : BufferRole::Input;
+    if (given.empty()) {
+        buffer.title = fmt::format("buffer of argument {} on line {}", index + 1, line);
+    } else {
+        buffer.title = fmt::format("buffer of argument {} ({}) on line {}", index + 1, given, line);
+    }
+    const bool isFreeName = isIdentifier(given) && given != mainSizeName && !job.findBuffer(given) &&
+                            std::ranges::count(job.parameters, given, &JobAxis::name) == 0;
+    if (isFreeName) {
+        buffer.name = given;
+    }
+    if (keys.flag("output") || keys.one("expect").isGiven()) {
+        buffer.role = BufferRole::Output;
+    }
     buffer.type = keys.one("type");
-    buffer.shape.assign(keys.one("count").isGiven() ? 1 : 0, keys.one("count"));
+    if (keys.one("count").isGiven()) {
+        buffer.shape.push_back(keys.one("count"));
+    }
     readContents(keys, buffer);
     job.buffers.push_back(buffer);
     return JobArgument::ofText(JobArgument::Kind::Buffer, buffer.name, line);
 }
 
 JobArgument addArgument(const toml::node& node, std::size_t index, JobFile& job) {
+    if (const toml::table* table = node.as_table()) {
+        forbidArgumentOfSchema2(*table);
+    }
     const Keys keys(node, "an argument",
                     {"name", "type", "value", "count", "data", "range", "file", "output", "expect", "local"});
     const std::uint64_t line = lineOf(node);
@@ -41,6 +73,7 @@ JobArgument addArgument(const toml::node& node, std::size_t index, JobFile& job)
     } else if (!count.isGiven() && !keys.one("file").isGiven() && !keys.one("expect").isGiven()) {
         refuse(line, "the argument needs a value or a count");
     }
+    // Every argument must name a type, and a parameter cannot stand for it.
     onLine(std::max(type.line, line), [&] { return parseEnum<ElementType>(type.text); });
     if (value.isGiven()) {
         return JobArgument::ofValues(JobArgument::Kind::Numbers, {value}, type, line);
@@ -67,9 +100,24 @@ void readSize(const std::vector<LocatedText>& entries, JobFile& job) {
     job.sizes = {mainSizeOf(counts)};
 }
 
+void requireTopKey(std::string_view key, bool isGiven) {
+    if (!isGiven) {
+        refuse(1, "{} is missing or empty; it belongs at the top, above any [table]", key);
+    }
+}
+
 } // namespace
 
-void readSchema1(const Keys& keys, JobFile& job) {
+JobFile readSchema1(const toml::table& root) {
+    forbidKeysOfSchema2(root, {"sizes", "buffers", "launches", "verify"});
+    const Keys keys(root, "a job file of schema 1",
+                    {"schema", "source", "kernel", "options", "size", "grid", "group", "bytes", "flops",
+                     "constraints", "reference", "reference_grid", "reference_group", "tolerance",
+                     "parameters", "arguments"});
+    JobFile job = readSharedKeys(keys);
+    // Stored results and scripts rely on these two.
+    job.showsTypeOfFirstBuffer = true;
+    job.ignoresUnusedSizeOption = true;
     job.sources = {keys.one("source")};
     readSize(keys.list("size"), job);
     JobLaunch& launch = job.launches.emplace_back();
@@ -82,13 +130,11 @@ void readSchema1(const Keys& keys, JobFile& job) {
         }
         launch.arguments.push_back(addArgument(*argument, launch.arguments.size(), job));
     }
-    for (const auto& [key, isGiven] : {std::pair("source", job.sources.front().isGiven()),
-                                       {"kernel", launch.kernel.isGiven()},
-                                       {"grid", !launch.grid.empty()}}) {
-        if (!isGiven) {
-            refuse(1, "{} is missing or empty; it belongs at the top, above any [table]", key);
-        }
-    }
+    requireTopKey("source", job.sources.front().isGiven());
+    requireTopKey("kernel", launch.kernel.isGiven());
+    requireTopKey("grid", !launch.grid.empty());
+    completeJob(job, "argument");
+    return job;
 }
 
 } // namespace kernelscope

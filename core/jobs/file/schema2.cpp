@@ -179,7 +179,12 @@ JobArgument argumentIn(const toml::node& node) {
     return argument;
 }
 
-void readSchema2(const Keys& keys, JobFile& job) {
+JobFile readSchema2(const toml::table& root) {
+    const Keys keys(root, "a job file of schema 2",
+                    {"schema", "source", "options", "bytes", "flops", "constraints", "reference",
+                     "reference_grid", "reference_group", "verify", "tolerance", "sizes", "parameters",
+                     "buffers", "launches"});
+    JobFile job = readSharedKeys(keys);
     job.sources = keys.list("source", maxJobParameters);
     if (job.sources.empty() || !std::ranges::all_of(job.sources, &LocatedText::isGiven)) {
         refuse(1, "source is missing or empty; it belongs at the top, above any [table]");
@@ -217,6 +222,8 @@ void readSchema2(const Keys& keys, JobFile& job) {
     if (job.launches.empty()) {
         refuse(1, "the job has no [[launches]]");
     }
+    completeJob(job, "buffer");
+    return job;
 }
 
 } // namespace kernelscope

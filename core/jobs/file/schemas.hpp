@@ -3,13 +3,22 @@
 #include "formats/toml_keys.hpp"
 #include "jobs/file/job_file.hpp"
 
-// The parts of parseJobFile() that differ between the schemas, and what they share.
+// The readers of TOML job files behind parseJobFile(), and the parts that they share. All throw an InputError
+// that names the line.
 
 namespace kernelscope {
 
-/// Each adds the sources, sizes, buffers and launches to a job that has its other keys already.
-void readSchema1(const tomlKeys::Keys& keys, JobFile& job);
-void readSchema2(const tomlKeys::Keys& keys, JobFile& job);
+/// Each converts a file of its schema into a job without a name. Nothing after them knows the schema.
+JobFile readSchema1(const toml::table& root);
+JobFile readSchema2(const toml::table& root);
+
+/// Starts a job from the keys at the top that every schema has. It has no sources, sizes, buffers or
+/// launches.
+JobFile readSharedKeys(const tomlKeys::Keys& keys);
+
+/// Gives `n` its default if the job uses it and has not defined it, and refuses a reference or a verify
+/// function that does not fit the job. `bufferNoun` is the file's word for a buffer, for messages.
+void completeJob(JobFile& job, std::string_view bufferNoun);
 
 /// Reads `data`, `range`, `file` and `expect` into a buffer that has its role.
 void readContents(const tomlKeys::Keys& keys, JobBuffer& buffer);
@@ -21,9 +30,11 @@ void forbidKeys(const tomlKeys::Keys& keys, std::string_view what, std::initiali
 std::vector<std::pair<std::string, const toml::node*>> entriesOf(const toml::node& node,
                                                                  std::string_view what);
 
+/// Reads the table of sizes or of parameters, which `what` names. `parse` gets each as "NAME=VALUE,VALUE".
 std::vector<JobAxis> axesIn(const toml::node& node, std::string_view what,
                             JobAxis (*parse)(std::string_view));
 
+/// One entry of a launch's `arguments`. A plain name comes back as Kind::Numbers, even if a buffer has it.
 JobArgument argumentIn(const toml::node& node);
 
 } // namespace kernelscope

@@ -22,13 +22,16 @@ public:
 
     enum class End : std::uint8_t { Finished, Stopped, OutOfTries };
 
+    /// `fixed` has the values of the names that are not among the axes.
     Walk(const JobFile& file, std::span<const JobAxis> axes, std::span<const LocatedText> constraints,
          Variables fixed = {});
 
-    /// Visits the combinations that meet the constraints. With `random`, each axis starts at a random value.
+    /// Visits the combinations that meet the constraints. Each value that an axis takes costs one of the
+    /// `tries`. With `random`, each axis starts at a random value.
     End run(std::uint64_t tries, const Visit& visit, std::mt19937_64* random = nullptr);
     [[nodiscard]] std::uint64_t triesLeft() const { return triesLeft_; }
 
+    /// Whether this one combination meets the constraints.
     bool allows(Positions positions);
 
 private:
