@@ -7,6 +7,7 @@
 #include "runs/sweep_builder.hpp"
 
 #include <filesystem>
+#include <functional>
 #include <set>
 
 namespace kernelscope {
@@ -32,14 +33,18 @@ std::string sharedPartOf(ParameterList settings, const SharedNames& names) {
     return formatParameters(settings);
 }
 
-// A job file's parameters are ways to solve its problem, but a built-in case's are part of the problem.
+/// Equal for jobs that solve the same problem. A job file's parameters are ways to solve its problem, but a
+/// built-in case's are part of the problem.
 std::string problemKeyOf(const Job& job, const SharedNames& names) {
     const Result row = Result::of(job, {});
-    return job.isBuiltIn() ? fmt::format("{} {} {} {}", row.caseName, nameOf(row.type), row.size,
-                                         formatParameters(row.parameters))
-                           : fmt::format("{} {}", row.size, sharedPartOf(row.otherSizes(), names));
+    if (row.isFromJobFile) {
+        return fmt::format("{} {}", row.size, sharedPartOf(row.otherSizes(), names));
+    }
+    return fmt::format("{} {} {} {}", row.caseName, nameOf(row.type), row.size,
+                       formatParameters(row.parameters));
 }
 
+/// Equal for jobs that also have the same parameters and dispatch.
 std::string settingsKeyOf(const Job& job, const SharedNames& names) {
     const Result row = Result::of(job, {});
     return fmt::format("{}\n{}\n{}", problemKeyOf(job, names), sharedPartOf(row.parameters, names),
@@ -50,7 +55,7 @@ std::shared_ptr<JobPair::Side> sideOf(Job job) {
     return std::make_shared<JobPair::Side>(JobPair::Side{std::move(job)});
 }
 
-/// Gives the duels that lack a `before` their job from `before`, where a key has exactly one job there.
+/// Gives each pair that lacks a `before` the job from `before` with the same key, if there is exactly one.
 void pairByKey(std::vector<JobPair>& pairs, const std::vector<Job>& before, std::vector<bool>& isPaired,
                const std::function<std::string(const Job&)>& keyOf) {
     std::map<std::string, std::vector<std::size_t>> byKey;
@@ -58,11 +63,31 @@ void pairByKey(std::vector<JobPair>& pairs, const std::vector<Job>& before, std:
         byKey[keyOf(before[index])].push_back(index);
     }
     for (JobPair& pair : pairs) {
-        if (const auto& fitting = byKey[keyOf(pair.after->job)]; !pair.before && fitting.size() == 1) {
-            pair.before = sideOf(before[fitting.front()]);
-            isPaired[fitting.front()] = true;
+        const std::vector<std::size_t>& matches = byKey[keyOf(pair.after->job)];
+        if (!pair.before && matches.size() == 1) {
+            pair.before = sideOf(before[matches.front()]);
+            isPaired[matches.front()] = true;
         }
     }
+}
+
+/// Whether both are from job files, or both are kernels of the same built-in case.
+bool areComparable(const Result& one, const Result& other) {
+    if (one.isFromJobFile || other.isFromJobFile) {
+        return one.isFromJobFile && other.isFromJobFile;
+    }
+    return one.caseName == other.caseName;
+}
+
+std::string describeJob(const Job& job) {
+    const Result row = Result::of(job, {});
+    return std::string(trimmed(row.label() + ' ' + formatParameters(row.settings())));
+}
+
+/// Whether `name` has the form CASE:VARIANT, and is not the name of a file.
+bool namesVariant(const std::string& name) {
+    std::error_code ignored;
+    return name.find(':') != std::string::npos && !std::filesystem::exists(name, ignored);
 }
 
 } // namespace
@@ -73,16 +98,16 @@ RunOptions optionsOfSide(RunOptions options, const std::string& name) {
             throw InputError("{} is for two sources, and {} is a job file itself", Option{"--job"}, name);
         }
         options.jobFile = name;
-    } else if (std::error_code missing;
-               name.find(':') != std::string::npos && !std::filesystem::exists(name, missing)) {
+    } else if (namesVariant(name)) {
         options.cases = name.substr(0, name.find(':'));
         options.variants = name;
     } else if (lowerCase(name).ends_with(".csv")) {
         throw InputError("{} holds results; `kernelscope-cli compare` compares those", name);
     } else {
         options.source = name;
-        if (options.jobFile.empty() && options.cases.empty() && options.variants.empty() &&
-            variantNamedIn(readSource(name, {}).text).empty()) {
+        const bool optionsSayHowToRun =
+            !options.jobFile.empty() || !options.cases.empty() || !options.variants.empty();
+        if (!optionsSayHowToRun && variantNamedIn(readSource(name, {}).text).empty()) {
             throw InputError("{} is not a copy of a built-in kernel; give the job file that runs it as {}",
                              name, Option{"--job"});
         }
@@ -91,24 +116,20 @@ RunOptions optionsOfSide(RunOptions options, const std::string& name) {
 }
 
 std::vector<JobPair> pairJobs(std::vector<Job> before, std::vector<Job> after) {
-    const auto caseOf = [](const Job& job) { return job.isBuiltIn() ? job.builtIn().problem.caseName : ""; };
-    if (before.empty() || after.empty() || caseOf(before.front()) != caseOf(after.front())) {
+    if (before.empty() || after.empty() ||
+        !areComparable(Result::of(before.front(), {}), Result::of(after.front(), {}))) {
         throw InputError("the two sides must be two job files, or two kernels of one built-in case");
     }
-    const auto describe = [](const Job& job) {
-        const Result row = Result::of(job, {});
-        return std::string(trimmed(row.label() + ' ' + formatParameters(row.settings())));
-    };
     const std::string firstJobs =
-        fmt::format("{}, and the other with {}", describe(before.front()), describe(after.front()));
+        fmt::format("{}, and the other with {}", describeJob(before.front()), describeJob(after.front()));
     const SharedNames names = namesSharedBy(before.front(), after.front());
     std::vector<JobPair> pairs;
-    std::ranges::transform(after, std::back_inserter(pairs),
-                           [](Job& job) { return JobPair{{}, sideOf(std::move(job))}; });
-    std::vector<bool> isPaired(before.size());
-    for (const auto keyOf : {settingsKeyOf, problemKeyOf}) {
-        pairByKey(pairs, before, isPaired, [&](const Job& job) { return keyOf(job, names); });
+    for (Job& job : after) {
+        pairs.push_back({.after = sideOf(std::move(job))});
     }
+    std::vector<bool> isPaired(before.size());
+    pairByKey(pairs, before, isPaired, [&](const Job& job) { return settingsKeyOf(job, names); });
+    pairByKey(pairs, before, isPaired, [&](const Job& job) { return problemKeyOf(job, names); });
     if (std::ranges::count(isPaired, true) == 0) {
         throw InputError(
             "the two sides have no job in common: one starts with {}. Give both the same sizes, and "
@@ -117,7 +138,7 @@ std::vector<JobPair> pairJobs(std::vector<Job> before, std::vector<Job> after) {
     }
     for (std::size_t index = 0; index < before.size(); ++index) {
         if (!isPaired[index]) {
-            pairs.push_back({sideOf(std::move(before[index])), {}});
+            pairs.push_back({.before = sideOf(std::move(before[index]))});
         }
     }
     return pairs;
@@ -128,10 +149,12 @@ std::optional<Job> jobBehind(const Result& row, const RunOptions& origin, const 
     options.sourceText = origin.sourceText;
     options.jobText = origin.jobText;
     options.timeout = origin.timeout;
-    const Job job = expandSweep(buildSweep(options), std::span(&device, 1)).front().jobs.at(0);
+    Job job = expandSweep(buildSweep(options), std::span(&device, 1)).front().jobs.at(0);
     const Result planned = Result::of(job, device);
-    return planned.source == row.source && planned.identity == row.identity ? std::optional(job)
-                                                                            : std::nullopt;
+    if (planned.source != row.source || planned.identity != row.identity) {
+        return std::nullopt;
+    }
+    return job;
 }
 
 } // namespace kernelscope

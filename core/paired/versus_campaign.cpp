@@ -1,6 +1,6 @@
 #include "paired/versus_campaign.hpp"
 
-#include "paired/baseline_answer.hpp"
+#include "paired/shared_answer.hpp"
 
 #include <cmath>
 
@@ -43,7 +43,7 @@ std::optional<Job> jobThatComparesOutputs(const JobPair& pair) {
     if (haveOneReference(*pair.before, *pair.after)) {
         return std::nullopt;
     }
-    const auto workload = withBaseline(pair.after->job.user(), pair.before->job.user());
+    const auto workload = withAnswerOf(pair.after->job.user(), pair.before->job.user());
     if (!workload) {
         if (!pair.after->job.user().program->pythonCheck) {
             pair.after->row.addNote(

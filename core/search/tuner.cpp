@@ -1,7 +1,7 @@
 #include "search/tuner.hpp"
 
 #include "base/limits.hpp"
-#include "paired/baseline_answer.hpp"
+#include "paired/shared_answer.hpp"
 
 #include <cmath>
 
@@ -85,7 +85,7 @@ Job Tuner::withOneAnswer(Job job) const {
     if (!baseline_ || job.user().identity == baseline_->identity) {
         return job;
     }
-    if (auto compared = withBaseline(job.user(), *baseline_)) {
+    if (auto compared = withAnswerOf(job.user(), *baseline_)) {
         job.workload = std::move(*compared);
     }
     return job;
