@@ -13,8 +13,8 @@ std::vector<Diagnostic> compilerErrorsIn(std::string_view log) {
     std::vector<Diagnostic> errors;
     for (std::string& line : split(log, '\n')) {
         line.resize(std::min<std::size_t>(line.size(), 1000)); // std::regex recurses on each character
-        if (std::smatch match;
-            line.find("error") != std::string::npos && std::regex_match(line, match, error)) {
+        std::smatch match;
+        if (line.find("error") != std::string::npos && std::regex_match(line, match, error)) {
             errors.push_back({match[3], {match[1], std::stoull(match[2])}});
         }
     }
@@ -22,7 +22,10 @@ std::vector<Diagnostic> compilerErrorsIn(std::string_view log) {
 }
 
 std::vector<Diagnostic> diagnosticsOf(const Result& row) {
-    return row.causeInFile ? std::vector{*row.causeInFile} : compilerErrorsIn(row.message);
+    if (row.causeInFile) {
+        return {*row.causeInFile};
+    }
+    return compilerErrorsIn(row.message);
 }
 
 } // namespace kernelscope

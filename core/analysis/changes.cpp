@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <functional>
-#include <ranges>
 #include <set>
 #include <unordered_map>
 
@@ -44,15 +43,15 @@ void judgeByInterval(Change& change, const Interval& percent, double thresholdPe
     change.kind = kindOf(verdictOn(percent, thresholdPercent));
 }
 
-/// The rows of one run that are still unmatched. A row is set to null once it is matched.
-struct Side {
-    Rows rows;
+/// The rows of one of the two runs that are compared.
+struct RunRows {
+    Rows rows; ///< The latest row of each job. The old run's are set to null as they are matched.
     /// Device indices, by device name and then by host.
     std::map<std::string, std::map<std::string, std::set<std::uint64_t>>> numbersByDevice;
     std::set<std::string> hosts;
     std::set<std::string> devicesInEither;
 
-    Side(std::span<const Result* const> all, std::set<std::string> devices)
+    RunRows(std::span<const Result* const> all, std::set<std::string> devices)
         : devicesInEither(std::move(devices)) {
         std::unordered_map<std::string, std::size_t> places;
         for (const Result* row : all) {
@@ -61,22 +60,30 @@ struct Side {
             }
             numbersByDevice[deviceOf(*row)][row->host].insert(row->deviceIndex.value_or(0));
             hosts.insert(row->host);
-            const auto [place, isNew] =
-                places.try_emplace(fmt::format("{}\n{}\n{}\n{}\n{}", requestKey(*row), row->source,
-                                               row->device, row->host, row->deviceIndex.value_or(0)),
-                                   rows.size());
-            (isNew ? rows.emplace_back() : rows[place->second]) = row;
+            const std::string job = fmt::format("{}\n{}\n{}\n{}\n{}", requestKey(*row), row->source,
+                                                row->device, row->host, row->deviceIndex.value_or(0));
+            const auto [place, isNew] = places.try_emplace(job, rows.size());
+            if (isNew) {
+                rows.push_back(row);
+            } else {
+                rows[place->second] = row;
+            }
         }
     }
 
-    /// Cards are told apart, unless some row has only the driver's name for them.
+    /// The name to match the row's device by. If some row has only the driver's name for a card, all use
+    /// that.
     [[nodiscard]] std::string deviceOf(const Result& row) const {
-        const std::string plain = driversNameOf(row.device);
-        return devicesInEither.contains(plain) ? plain : row.device;
+        std::string driversName = driversNameOf(row.device);
+        if (devicesInEither.contains(driversName)) {
+            return driversName;
+        }
+        return row.device;
     }
 
     /// Device indices depend on the installed drivers, so devices with the same name are matched by order.
-    [[nodiscard]] std::string deviceKey(const Result& row, const Side& other) const {
+    /// Empty if the other run lacks the device.
+    [[nodiscard]] std::string deviceKey(const Result& row, const RunRows& other) const {
         const std::string device = deviceOf(row);
         if (!other.numbersByDevice.contains(device)) {
             return "";
@@ -87,39 +94,85 @@ struct Side {
     }
 };
 
+using JobKey = std::function<std::string(const Result&)>;
+
+/// Gives each change that has only a new row the first unmatched old row with the same key and device.
+void matchByKey(const JobKey& jobKey, RunRows& old, const RunRows& fresh, double thresholdPercent,
+                std::vector<Change>& changes) {
+    // The positions of the unmatched old rows. The first is last, where it is cheap to remove.
+    std::unordered_map<std::string, std::vector<std::size_t>> unmatched;
+    for (std::size_t end = old.rows.size(); end > 0; --end) {
+        if (const Result* row = old.rows[end - 1]) {
+            unmatched[jobKey(*row) + old.deviceKey(*row, fresh)].push_back(end - 1);
+        }
+    }
+    if (unmatched.empty()) {
+        return;
+    }
+    for (Change& change : changes) {
+        if (change.isMatched()) {
+            continue;
+        }
+        const auto found = unmatched.find(jobKey(*change.after) + fresh.deviceKey(*change.after, old));
+        if (found == unmatched.end() || found->second.empty()) {
+            continue;
+        }
+        const std::size_t position = found->second.back();
+        found->second.pop_back();
+        change = changeBetween(*old.rows[position], *change.after, thresholdPercent);
+        old.rows[position] = nullptr;
+    }
+}
+
 std::string jobText(const Result& row) {
     std::string text = row.label();
     for (const std::string& part :
-         {formatParameters(row.settings()), row.source, formatDispatch(row.request()),
-          std::string(row.cache == CacheState::Warm ? "warm" : "")}) {
-        text += part.empty() ? "" : ' ' + part;
+         {formatParameters(row.settings()), row.source, formatDispatch(row.request())}) {
+        if (!part.empty()) {
+            text += ' ' + part;
+        }
+    }
+    if (row.cache == CacheState::Warm) {
+        text += " warm";
     }
     return text;
 }
 
+std::string deviceText(const Result& row, bool namesHost) {
+    if (namesHost) {
+        return row.device + '@' + row.host;
+    }
+    return row.device;
+}
+
+/// The row's median, or its status if it has none.
 std::string timeText(const Result* row) {
     if (row == nullptr) {
         return "";
     }
-    return isMeasured(row->status) && row->medianUs ? formatRounded(*row->medianUs) : nameOf(row->status);
+    if (isMeasured(row->status) && row->medianUs) {
+        return formatRounded(*row->medianUs);
+    }
+    return nameOf(row->status);
 }
 
 } // namespace
 
 std::vector<std::string> Change::cells() const {
     const Result& row = after != nullptr ? *after : *before;
-    const auto deviceOf = [this](const Result& each) {
-        return namesHost ? each.device + '@' + each.host : each.device;
-    };
-    const bool movedDevice = isMatched() && deviceOf(*before) != deviceOf(*after);
-    return {nameOf(kind),
-            jobText(row),
-            movedDevice ? deviceOf(*before) + " → " + deviceOf(row) : deviceOf(row),
-            timeText(before),
-            timeText(after),
-            percent ? fmt::format("{:+.1f}", *percent) : "",
-            percentInterval ? fmt::format("{:+.1f} to {:+.1f}", percentInterval->low, percentInterval->high)
-                            : ""};
+    std::string device = deviceText(row, namesHost);
+    if (isMatched() && deviceText(*before, namesHost) != device) {
+        device = deviceText(*before, namesHost) + " → " + device;
+    }
+    std::string change;
+    if (percent) {
+        change = fmt::format("{:+.1f}", *percent);
+    }
+    std::string interval;
+    if (percentInterval) {
+        interval = fmt::format("{:+.1f} to {:+.1f}", percentInterval->low, percentInterval->high);
+    }
+    return {nameOf(kind), jobText(row), device, timeText(before), timeText(after), change, interval};
 }
 
 std::string Change::phrase() const {
@@ -131,8 +184,11 @@ std::string Change::phrase() const {
     if (!percentInterval) {
         return amount;
     }
-    const auto [low, high] = *percentInterval;
-    return fmt::format("{} ({:.1f} to {:.1f})", amount, isFaster ? -high : low, isFaster ? -low : high);
+    Interval range = *percentInterval;
+    if (isFaster) {
+        range = {-percentInterval->high, -percentInterval->low};
+    }
+    return fmt::format("{} ({:.1f} to {:.1f})", amount, range.low, range.high);
 }
 
 Change pairedChange(const Result& before, const Result& after, const Estimate& ratio,
@@ -171,45 +227,31 @@ std::vector<Change> compareRuns(std::span<const Result* const> before, std::span
                                 double thresholdPercent) {
     std::set<std::string> devices;
     for (const auto rows : {before, after}) {
-        std::ranges::transform(rows, std::inserter(devices, devices.end()), &Result::device);
+        for (const Result* row : rows) {
+            devices.insert(row->device);
+        }
     }
-    Side old(before, devices);
-    Side fresh(after, devices);
+    RunRows old(before, devices);
+    const RunRows fresh(after, devices);
     std::vector<Change> changes;
     for (const Result* row : fresh.rows) {
         changes.push_back({nullptr, row, ChangeKind::OnlyNew});
     }
-    const auto matchBy = [&](const std::function<std::string(const Result&)>& jobKey) {
-        std::unordered_map<std::string, std::vector<const Result**>> waiting;
-        for (const Result*& row : old.rows | std::views::reverse) {
-            if (row != nullptr) {
-                waiting[jobKey(*row) + old.deviceKey(*row, fresh)].push_back(&row);
-            }
-        }
-        for (Change& change : changes) {
-            const auto found =
-                change.isMatched() || waiting.empty()
-                    ? waiting.end()
-                    : waiting.find(jobKey(*change.after) + fresh.deviceKey(*change.after, old));
-            if (found != waiting.end() && !found->second.empty()) {
-                change = changeBetween(*std::exchange(*found->second.back(), nullptr), *change.after,
-                                       thresholdPercent);
-                found->second.pop_back();
-            }
-        }
-    };
+
     // Try the strictest key first. The looser keys ignore the source, since users often compare runs after
     // editing a kernel.
-    using Key = std::string (*)(const Result&);
-    const std::array<Key, 3> jobKeys{[](const Result& row) { return requestKey(row) + row.source; },
-                                     requestKey, launchKey};
+    const JobKey keyWithSource = [](const Result& row) { return requestKey(row) + row.source; };
+    const std::array<JobKey, 3> jobKeys{keyWithSource, requestKey, launchKey};
     const bool hasSeveralHosts = old.hosts.size() > 1 || fresh.hosts.size() > 1;
     if (hasSeveralHosts) {
-        for (const Key jobKey : jobKeys) {
-            matchBy([jobKey](const Result& row) { return row.host + '\n' + jobKey(row); });
+        for (const JobKey& jobKey : jobKeys) {
+            const auto keyWithHost = [&](const Result& row) { return row.host + '\n' + jobKey(row); };
+            matchByKey(keyWithHost, old, fresh, thresholdPercent, changes);
         }
     }
-    std::ranges::for_each(jobKeys, matchBy);
+    for (const JobKey& jobKey : jobKeys) {
+        matchByKey(jobKey, old, fresh, thresholdPercent, changes);
+    }
     for (const Result* row : old.rows) {
         if (row != nullptr) {
             changes.push_back({row, nullptr, ChangeKind::OnlyOld});

@@ -34,10 +34,10 @@ struct Change {
     const Result* before = nullptr;
     const Result* after = nullptr;
     ChangeKind kind = ChangeKind::NotTimed;
-    bool namesHost = false;
+    bool namesHost = false;        ///< Whether cells() adds the host to the device's name.
     std::optional<double> percent; ///< The change in time. Positive means slower.
     std::optional<Interval> percentInterval;
-    bool isPaired = false; ///< Whether the two were measured in turns.
+    bool isPaired = false; ///< Whether the two were timed alternately, in paired runs.
 
     [[nodiscard]] bool isRegression() const {
         return kind == ChangeKind::NowFails || kind == ChangeKind::Slower;
@@ -60,6 +60,7 @@ inline constexpr std::array changeTitles{"Verdict", "Job",      "Device",    "Ol
 /// The columns from this one on hold numbers.
 inline constexpr std::size_t firstNumericChangeCell = 3;
 
+/// Compares two rows that were measured at different times, as those of two files are.
 /// The verdict is Faster or Slower only if the change's whole confidence interval lies beyond the threshold,
 /// and Same only if it lies wholly within. Anything in between is TooNoisy.
 Change changeBetween(const Result& before, const Result& after, double thresholdPercent);

@@ -8,6 +8,7 @@
 namespace kernelscope {
 namespace {
 
+/// Whether the word does little to tell devices apart, like "CPU", "80GB" or "16-Core".
 bool isFiller(const std::string& word) {
     constexpr std::array fillers{"", "cpu", "processor", "geforce"};
     const std::string lower = lowerCase(word);
@@ -23,7 +24,11 @@ std::string withoutPoclPrefix(const std::string& name) {
         return name;
     }
     const bool hasOneThread = driver == "basic" || name.starts_with("cpu-minimal");
-    return (hasOneThread ? "One thread of " : "") + name.substr(name.rfind('-', capital) + 1);
+    std::string model = name.substr(name.rfind('-', capital) + 1);
+    if (hasOneThread) {
+        return "One thread of " + model;
+    }
+    return model;
 }
 
 } // namespace
@@ -32,13 +37,16 @@ std::string shortDeviceName(const std::string& name) {
     std::string text = withoutPoclPrefix(name);
     text.resize(std::min({text.size(), text.find(" @ "), text.find(" ("), text.find(" with ")}));
     for (const std::string_view mark : {"(R)", "(TM)"}) {
-        for (std::size_t at = 0; (at = text.find(mark)) != std::string::npos;) {
+        for (std::size_t at = text.find(mark); at != std::string::npos; at = text.find(mark)) {
             text.erase(at, mark.size());
         }
     }
     std::vector<std::string> words = split(text, ' ');
     std::erase_if(words, isFiller);
-    return words.empty() ? name : fmt::to_string(fmt::join(words, " "));
+    if (words.empty()) {
+        return name;
+    }
+    return fmt::to_string(fmt::join(words, " "));
 }
 
 } // namespace kernelscope

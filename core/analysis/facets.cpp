@@ -16,13 +16,21 @@ std::size_t FacetNumbering::numberOf(const Facets& facets) {
     const auto [entry, isNew] = numbers_.try_emplace(list, lists_.size());
     if (isNew) {
         lists_.push_back(list);
-        Family& family =
-            families_.try_emplace(facets.front(), list, std::vector<bool>(list.size())).first->second;
-        for (std::size_t index = 0; index < list.size(); ++index) {
-            family.varies[index] = family.varies[index] || list[index] != family.first[index];
-        }
+        noteInFamily(facets.front(), list);
     }
     return entry->second;
+}
+
+void FacetNumbering::noteInFamily(const std::string& firstFacet, const Ids& list) {
+    if (!families_.contains(firstFacet)) {
+        families_[firstFacet] = {.first = list, .varies = std::vector<bool>(list.size())};
+    }
+    Family& family = families_.at(firstFacet);
+    for (std::size_t index = 0; index < list.size(); ++index) {
+        if (list[index] != family.first[index]) {
+            family.varies[index] = true;
+        }
+    }
 }
 
 bool FacetNumbering::contains(const Facets& facets) const {

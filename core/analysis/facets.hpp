@@ -11,11 +11,14 @@ namespace kernelscope {
 /// Numbers lists of strings (facets) in order of first appearance, and labels each list with just enough
 /// facets to tell it from the others. Each string is stored once, since a sweep has up to 100,000 lists that
 /// share most of them.
+///
+/// For example, {"scan", "i32", "cold"} and {"scan", "f32", "cold"} get the numbers 0 and 1, and with one
+/// facet always shown, the labels "scan · i32" and "scan · f32".
 class FacetNumbering {
 public:
     using Facets = std::vector<std::string>;
 
-    /// All lists must have the same length.
+    /// Adds the list if it is new. All lists must have the same length.
     std::size_t numberOf(const Facets& facets);
     [[nodiscard]] bool contains(const Facets& facets) const;
     [[nodiscard]] std::size_t size() const { return lists_.size(); }
@@ -26,10 +29,13 @@ public:
 private:
     using Ids = std::u32string; // a string type, so that std::hash works on the list of ids
 
+    /// The lists that have the same first facet.
     struct Family {
-        Ids first;
-        std::vector<bool> varies;
+        Ids first;                ///< The earliest of them.
+        std::vector<bool> varies; ///< For each facet, whether any list differs from the earliest.
     };
+
+    void noteInFamily(const std::string& firstFacet, const Ids& list);
 
     std::vector<std::string> texts_;
     std::unordered_map<std::string, char32_t> ids_;

@@ -32,7 +32,9 @@ public:
         std::uint64_t rounds = 1;
         for (const Batch& batch : batches) {
             hosts_.insert(batch.device.host);
-            rounds = batch.jobs.empty() ? rounds : batch.jobs.front().method.rounds;
+            if (!batch.jobs.empty()) {
+                rounds = batch.jobs.front().method.rounds;
+            }
         }
         for (const Result& row : rows) {
             const bool lacksRounds = isMeasured(row.status) && row.rounds.value_or(1) < rounds;
@@ -47,9 +49,12 @@ public:
 
     /// Returns null if no row is left for the job whose empty row is `wanted`.
     const Result* claim(Result wanted) {
-        const Result* row = claimWithAnyIdentity(wanted);
+        if (const Result* row = claimWithAnyIdentity(wanted)) {
+            return row;
+        }
+        // The row may have only the driver's name for the device.
         wanted.device = driversNameOf(wanted.device);
-        return row != nullptr ? row : claimWithAnyIdentity(wanted);
+        return claimWithAnyIdentity(wanted);
     }
 
 private:
@@ -61,25 +66,42 @@ private:
         // Older rows have no identity, and give a job without n a size that it never had.
         wanted.identity.clear();
         row = claimOnAnyHost(wanted);
-        for (const std::uint64_t size : wanted.sizes.empty() ? sizesOfOldRows_ : std::set<std::uint64_t>()) {
-            wanted.size = size;
-            row = row != nullptr ? row : claimOnAnyHost(wanted);
+        if (row != nullptr || !wanted.sizes.empty()) {
+            return row;
         }
-        return row;
+        for (const std::uint64_t size : sizesOfOldRows_) {
+            wanted.size = size;
+            row = claimOnAnyHost(wanted);
+            if (row != nullptr) {
+                return row;
+            }
+        }
+        return nullptr;
     }
 
     // A cluster may allocate a different node each time, so a row's host is compared only if this run uses
     // that host too.
     [[nodiscard]] std::string keyOnDevice(const Result& row) const {
+        std::string host;
+        if (hosts_.contains(row.host)) {
+            host = row.host;
+        }
         return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", requestKey(row), row.source, row.identity, row.device,
-                           row.deviceIndex.value_or(0), hosts_.contains(row.host) ? row.host : "");
+                           row.deviceIndex.value_or(0), host);
     }
 
     const Result* claimOnAnyHost(Result wanted) {
         auto entry = rows_.find(keyOnDevice(wanted));
-        wanted.host.clear();
-        entry = entry != rows_.end() ? entry : rows_.find(keyOnDevice(wanted));
-        return entry == rows_.end() ? nullptr : rows_.extract(entry).mapped();
+        if (entry == rows_.end()) {
+            wanted.host.clear();
+            entry = rows_.find(keyOnDevice(wanted));
+        }
+        if (entry == rows_.end()) {
+            return nullptr;
+        }
+        const Result* row = entry->second;
+        rows_.erase(entry);
+        return row;
     }
 
     std::set<std::string> hosts_;
@@ -96,13 +118,15 @@ std::vector<Result> removeFinishedJobs(std::span<Batch> batches, std::span<const
     UnclaimedRows unclaimed(batches, rows);
     std::vector<Result> finished;
     for (Batch& batch : batches) {
-        std::erase_if(batch.jobs, [&](const Job& job) {
-            const Result* row = unclaimed.claim(Result::of(job, batch.device));
-            if (row != nullptr) {
+        std::vector<Job> unfinished;
+        for (Job& job : batch.jobs) {
+            if (const Result* row = unclaimed.claim(Result::of(job, batch.device))) {
                 finished.push_back(*row);
+            } else {
+                unfinished.push_back(std::move(job));
             }
-            return row != nullptr;
-        });
+        }
+        batch.jobs = std::move(unfinished);
     }
     return finished;
 }

@@ -8,7 +8,7 @@ namespace kernelscope {
 
 // Keys that are equal for rows of the same job. Neither includes the device or the kernel source.
 
-/// Identifies a job by what the user requested, so `auto` matches `auto` whatever it chose.
+/// Identifies a job by the settings that the user gave, so `auto` matches `auto` whatever it chose.
 std::string requestKey(const Result& row);
 /// Identifies a job by the variant and dispatch that ran, whether the user or `auto` chose them.
 std::string launchKey(const Result& row);

@@ -4,9 +4,12 @@
 
 namespace kernelscope {
 
+// A ladder is the variants of one problem in the order of a run, each compared with the one before it.
+
 /// Whether the user chose the same settings for both rows, apart from the variant.
 bool areStepsOfOneLadder(const Result& one, const Result& other);
 
+/// A speed-up. It is unsteady if another run might give quite a different factor.
 struct Gain {
     double factor = 0;
     bool isUnsteady = false;
@@ -15,8 +18,8 @@ struct Gain {
     [[nodiscard]] std::string text(int decimals = 2) const;
 };
 
-/// Returns the speed-up of `row` over `below`, if both have a time. If the two have not raced, it is
-/// unsteady.
+/// Returns the speed-up of `row` over `below`, if both have a time. Unless it comes from a paired run of the
+/// two, it is marked as unsteady.
 std::optional<Gain> gainOver(const Result& below, const Result& row);
 
 } // namespace kernelscope

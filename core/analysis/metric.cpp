@@ -5,13 +5,19 @@ namespace {
 
 /// Rejects values that a logarithmic axis cannot show, such as zero, infinity and NaN.
 std::optional<double> plottable(const std::optional<double>& value) {
-    return value && *value > 1e-30 && *value < 1e30 ? value : std::nullopt;
+    if (value && *value > 1e-30 && *value < 1e30) {
+        return value;
+    }
+    return std::nullopt;
 }
 
 } // namespace
 
 std::optional<double> Metric::valueOf(const Result& row) const {
-    return isMeasured(row.status) ? plottable(row.*member) : std::nullopt;
+    if (!isMeasured(row.status)) {
+        return std::nullopt;
+    }
+    return plottable(row.*member);
 }
 
 std::optional<Interval> Metric::intervalOf(const Result& row) const {
@@ -22,15 +28,25 @@ std::optional<Interval> Metric::intervalOf(const Result& row) const {
     if (!value || !median || !low || !high) {
         return std::nullopt;
     }
-    return isTime() ? Interval{*low, *high} : Interval{*value * *median / *high, *value * *median / *low};
+    if (isTime()) {
+        return Interval{*low, *high};
+    }
+    // Every other metric is inversely proportional to the time.
+    return Interval{*value * *median / *high, *value * *median / *low};
 }
 
 std::optional<double> Metric::ceilingOf(const Result& row) const {
-    const auto rate = isMeasured(row.status) ? plottable(row.copyRate()) : std::nullopt;
-    if (rate && member == &Result::percentOfCopy) {
+    const auto rate = plottable(row.copyRate());
+    if (!isMeasured(row.status) || !rate) {
+        return std::nullopt;
+    }
+    if (member == &Result::percentOfCopy) {
         return 100;
     }
-    return member == &Result::gbPerS ? rate : std::nullopt;
+    if (member == &Result::gbPerS) {
+        return rate;
+    }
+    return std::nullopt;
 }
 
 std::span<const Metric> allMetrics() {

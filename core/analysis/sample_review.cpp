@@ -24,7 +24,7 @@ SampleReview reviewDrift(std::span<const double> samples) {
     const auto [late, lateRange] = summaryOf(samples.last(samples.size() / 3));
     const bool areApart = lateRange.low > earlyRange.high || lateRange.high < earlyRange.low;
     if (early > 0 && areApart && std::abs(late - early) > smallestShare * early) {
-        return {{}, 100 * (late - early) / early, early, late};
+        return {.driftPercent = 100 * (late - early) / early, .earlyUs = early, .lateUs = late};
     }
     return {};
 }
@@ -37,11 +37,12 @@ SampleReview reviewSamples(std::span<const double> samples) {
     }
     std::vector<double> sorted(samples.begin(), samples.end());
     std::ranges::sort(sorted);
-    const double lower = sorted[sorted.size() / 4];
+    const double lowerQuartile = sorted[sorted.size() / 4];
     const double median = sorted[sorted.size() / 2];
-    const double upper = sorted[sorted.size() - 1 - (sorted.size() / 4)];
-    const double low = std::min(lower - (3 * (upper - lower)), (1 - smallestShare) * median);
-    const double high = std::max(upper + (3 * (upper - lower)), (1 + smallestShare) * median);
+    const double upperQuartile = sorted[sorted.size() - 1 - (sorted.size() / 4)];
+    const double margin = 3 * (upperQuartile - lowerQuartile);
+    const double low = std::min(lowerQuartile - margin, (1 - smallestShare) * median);
+    const double high = std::max(upperQuartile + margin, (1 + smallestShare) * median);
 
     SampleReview review = reviewDrift(samples);
     for (std::size_t index = 0; index < samples.size(); ++index) {

@@ -10,27 +10,48 @@ namespace {
 constexpr std::size_t variantFacet = 1;
 constexpr std::size_t sourceFacet = 2;
 
+/// The name followed by the value, as in "wave 32". Empty if there is no value.
 template <typename Value>
 std::string named(const char* name, const std::optional<Value>& value) {
+    if (!value) {
+        return "";
+    }
     if constexpr (std::is_same_v<Value, Extent>) {
-        return value ? name + formatExtent(*value) : "";
+        return name + formatExtent(*value);
     } else {
-        return value ? name + fmt::to_string(*value) : "";
+        return name + fmt::to_string(*value);
     }
 }
 
+const char* tuningFacetOf(const Result& row) {
+    if (row.isOfSearch()) {
+        return "tuning";
+    }
+    if (row.tuning) {
+        return "tuned";
+    }
+    return "";
+}
+
 FacetNumbering::Facets configurationOf(const Result& row) {
+    // `auto` picks different variants on different devices, but users compare it as one curve.
+    const std::string variant = row.automatic.variant ? automaticVariant : row.variant;
     // An automatic grid grows with the size, so series are told apart only by values that the user set.
     const DispatchSettings fixed = row.request();
     return {row.caseName,
-            // `auto` picks different variants on different devices, but users compare it as one curve.
-            row.automatic.variant ? automaticVariant : row.variant, row.source, nameOf(row.type), row.input,
-            named("seed ", row.seed), formatParameters(row.settings()), named("grid ", fixed.grid),
-            named("group ", fixed.group), named("wave ", fixed.wave), named("items ", fixed.items),
-            nameOf(row.cache), row.copyBack ? "with copy-back" : "",
-            row.isOfSearch() ? "tuning"
-            : !row.tuning    ? ""
-                             : "tuned"};
+            variant,
+            row.source,
+            nameOf(row.type),
+            row.input,
+            named("seed ", row.seed),
+            formatParameters(row.settings()),
+            named("grid ", fixed.grid),
+            named("group ", fixed.group),
+            named("wave ", fixed.wave),
+            named("items ", fixed.items),
+            nameOf(row.cache),
+            row.copyBack ? "with copy-back" : "",
+            tuningFacetOf(row)};
 }
 
 } // namespace
@@ -44,14 +65,19 @@ void SeriesSet::add(const Result& row, std::size_t rowIndex, const RowOrigin& or
     if (shortName.empty()) {
         shortName = shortDeviceName(row.device);
     }
-    const std::size_t device =
-        devices_.numberOf({shortName, row.device, row.driver, row.host, named("no. ", row.deviceIndex),
-                           origin.isEdit ? "" : origin.name});
     FacetNumbering::Facets facets = configurationOf(row);
+    std::string originAsDevice = origin.name;
+    std::string variant = row.variant;
     if (origin.isEdit) {
+        // An edit is a configuration, whose name takes the place of its case, variant and source.
         facets.front() = origin.name;
-        facets[variantFacet] = facets[sourceFacet] = "";
+        facets[variantFacet].clear();
+        facets[sourceFacet].clear();
+        originAsDevice.clear();
+        variant.clear();
     }
+    const std::size_t device = devices_.numberOf(
+        {shortName, row.device, row.driver, row.host, named("no. ", row.deviceIndex), originAsDevice});
     const std::size_t configuration = configurations_.numberOf(facets);
     const auto [entry, isNew] = seriesNumbers_.emplace(std::pair(device, configuration), series_.size());
     if (isNew) {
@@ -60,7 +86,7 @@ void SeriesSet::add(const Result& row, std::size_t rowIndex, const RowOrigin& or
     deviceByRow_.resize(std::max(deviceByRow_.size(), rowIndex + 1));
     deviceByRow_[rowIndex] = device;
     hosts_.insert(row.host);
-    variantsByCase_[facets.front()].insert(origin.isEdit ? "" : row.variant);
+    variantsByCase_[facets.front()].insert(variant);
     series_[entry->second].rowBySize[row.size] = rowIndex;
     if (std::ranges::find(caseNames_, row.caseName) == caseNames_.end()) {
         caseNames_.push_back(row.caseName);
@@ -84,7 +110,11 @@ std::vector<std::string> SeriesSet::shortDeviceLabels() const {
             return deviceLabels();
         }
         const std::string difference = devices_.label(facets, 0);
-        labels.push_back(difference.empty() ? facets.front() : difference);
+        if (difference.empty()) {
+            labels.push_back(facets.front());
+        } else {
+            labels.push_back(difference);
+        }
     }
     return labels;
 }
@@ -95,8 +125,10 @@ std::string SeriesSet::configurationLabel(std::size_t configuration) const {
     const std::set<std::string>& variants = variantsByCase_.at(facets.front());
     FacetNumbering::Facets chosen = facets;
     chosen[variantFacet] = *variants.begin();
-    const bool isTheOnlyOne = variants.size() == 1 && !configurations_.contains(chosen);
-    return configurations_.label(isTheOnlyOne ? chosen : facets, variantFacet + 1);
+    if (variants.size() == 1 && !configurations_.contains(chosen)) {
+        return configurations_.label(chosen, variantFacet + 1);
+    }
+    return configurations_.label(facets, variantFacet + 1);
 }
 
 } // namespace kernelscope

@@ -20,12 +20,16 @@ public:
         ++revision_;
     }
     void clear() {
-        revision_ += indices_.empty() ? 0 : 1;
+        if (!indices_.empty()) {
+            ++revision_;
+        }
         indices_.clear();
         series_ = {};
     }
     void setSummaries(Summaries summaries) {
-        revision_ += summaries == summaries_ ? 0 : 1;
+        if (summaries != summaries_) {
+            ++revision_;
+        }
         summaries_ = std::move(summaries);
     }
 

@@ -17,6 +17,7 @@ struct Level {
     }
 };
 
+/// Returns a row's value on one axis.
 using Coordinate = std::function<Level(const Result&)>;
 
 Level levelOf(const std::optional<Extent>& extent) {
@@ -28,14 +29,21 @@ Level levelOf(const std::optional<Extent>& extent) {
 }
 
 Level levelOf(const Result::Count& count) {
-    return levelOf(count ? std::optional(Extent{*count}) : std::nullopt);
+    std::optional<Extent> extent;
+    if (count) {
+        extent = Extent{*count};
+    }
+    return levelOf(extent);
 }
 
 Level parameterLevel(const std::string& name, const Result& row) {
     for (const auto& [each, text] : row.parameters) {
         if (each == name) {
             const auto number = static_cast<double>(parseNumber(text).value_or(0));
-            return {{std::isfinite(number) ? number : 0}, text};
+            if (!std::isfinite(number)) {
+                return {.text = text};
+            }
+            return {{number}, text};
         }
     }
     return {};
@@ -59,6 +67,7 @@ std::vector<std::pair<std::string, Coordinate>> coordinatesOf(const Result& samp
     return coordinates;
 }
 
+/// Whether the two solve the same problem on the same device, and differ only in what a grid can show.
 bool areOfOneSweep(const Result& one, const Result& other) {
     const auto problemOf = [](const Result& row) {
         return std::tie(row.caseName, row.type, row.size, row.input, row.seed, row.source, row.cache,
@@ -67,10 +76,18 @@ bool areOfOneSweep(const Result& one, const Result& other) {
     const auto namedCountOf = [](const Result& row) {
         return std::ranges::count_if(row.parameters, &Parameter::isNamed);
     };
-    return problemOf(one) == problemOf(other) && one.otherSizes() == other.otherSizes() &&
-           (one.isFromJobFile ? namedCountOf(one) == namedCountOf(other)
-                              : one.parameters == other.parameters) &&
-           (one.automatic == other.automatic || (one.isOfSearch() && other.isOfSearch()));
+    if (problemOf(one) != problemOf(other) || one.otherSizes() != other.otherSizes()) {
+        return false;
+    }
+    const bool areOfSearch = one.isOfSearch() && other.isOfSearch();
+    if (one.automatic != other.automatic && !areOfSearch) {
+        return false;
+    }
+    // A job file's parameters are axes, but a built-in case's are part of the problem.
+    if (one.isFromJobFile) {
+        return namedCountOf(one) == namedCountOf(other);
+    }
+    return one.parameters == other.parameters;
 }
 
 /// An axis, and the position on it of each row in the sweep.
@@ -114,6 +131,7 @@ SweepGrid gridOf(const std::deque<Result>& rows, std::span<const std::size_t> me
     if (swept.empty()) {
         return {};
     }
+    // Move the wanted axes to the front, and drop all but the first two.
     for (std::size_t slot = 0; slot < std::min(wantedAxes.size(), swept.size()); ++slot) {
         const auto wanted = std::ranges::find_if(
             swept, [&](const Placement& each) { return each.axis.name == wantedAxes[slot]; });
@@ -125,10 +143,14 @@ SweepGrid gridOf(const std::deque<Result>& rows, std::span<const std::size_t> me
 
     std::map<std::pair<std::size_t, std::size_t>, std::size_t> rowByCell;
     for (std::size_t member = 0; member < members.size(); ++member) {
-        const std::size_t y = swept.size() > 1 ? swept[1].positions[member] : 0;
-        std::size_t& row =
-            rowByCell.try_emplace({swept[0].positions[member], y}, members[member]).first->second;
-        row = rankOf(rows[members[member]]) < rankOf(rows[row]) ? members[member] : row;
+        std::pair<std::size_t, std::size_t> cell{swept[0].positions[member], 0};
+        if (swept.size() > 1) {
+            cell.second = swept[1].positions[member];
+        }
+        const std::size_t row = members[member];
+        if (!rowByCell.contains(cell) || rankOf(rows[row]) < rankOf(rows[rowByCell.at(cell)])) {
+            rowByCell[cell] = row;
+        }
     }
     for (const auto& [at, row] : rowByCell) {
         grid.cells.push_back({at.first, at.second, row});
@@ -148,16 +170,23 @@ SweepGrid gridOf(const std::deque<Result>& rows, std::span<const std::size_t> me
 SweepGrid findSweep(const std::deque<Result>& rows, std::span<const std::size_t> newestFirst,
                     std::span<const std::string> wantedAxes) {
     std::vector<std::size_t> rest;
-    std::ranges::copy_if(newestFirst, std::back_inserter(rest), [&](std::size_t row) {
-        return rows[row].isFromJobFile || rows[row].request() != DispatchSettings();
-    });
+    for (const std::size_t row : newestFirst) {
+        if (rows[row].isFromJobFile || rows[row].request() != DispatchSettings()) {
+            rest.push_back(row);
+        }
+    }
+    // Take the rows that belong with the newest. If they have no axis, go on with the others.
     constexpr int mostTried = 20;
     for (int tried = 0; tried < mostTried && !rest.empty(); ++tried) {
         std::vector<std::size_t> members;
         std::vector<std::size_t> others;
-        std::ranges::partition_copy(
-            rest, std::back_inserter(members), std::back_inserter(others),
-            [&](std::size_t row) { return areOfOneSweep(rows[row], rows[rest.front()]); });
+        for (const std::size_t row : rest) {
+            if (areOfOneSweep(rows[row], rows[rest.front()])) {
+                members.push_back(row);
+            } else {
+                others.push_back(row);
+            }
+        }
         if (SweepGrid grid = gridOf(rows, members, wantedAxes); !grid.axes.empty()) {
             return grid;
         }

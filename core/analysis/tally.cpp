@@ -8,7 +8,10 @@ Status Tally::mostTelling() const {
             return status;
         }
     }
-    return counts_.empty() ? Status::Cancelled : counts_.begin()->first;
+    if (counts_.empty()) {
+        return Status::Cancelled;
+    }
+    return counts_.begin()->first; // Passed is the first status.
 }
 
 bool Tally::isSuccess() const {
@@ -19,8 +22,11 @@ std::string Tally::summary(Phrase phrase) const {
     std::vector<std::string> parts;
     parts.reserve(counts_.size());
     for (const auto& [status, count] : counts_) {
-        parts.push_back(phrase != nullptr ? phrase(count, status)
-                                          : fmt::format("{} {}", count, nameOf(status)));
+        if (phrase != nullptr) {
+            parts.push_back(phrase(count, status));
+        } else {
+            parts.push_back(fmt::format("{} {}", count, nameOf(status)));
+        }
     }
     for (const auto& [host, jobsLeft] : losses_) {
         parts.push_back(fmt::format("{} not run because {} was lost", jobsLeft, host));

@@ -7,16 +7,20 @@
 
 namespace kernelscope {
 
-/// Counts jobs by their final status.
+/// Counts jobs by the status that they ended with.
 class Tally {
 public:
     void add(Status status) { ++counts_[status]; }
 
+    /// Notes that the link to a machine ended before its jobs had run.
     void noteLoss(const std::string& host, std::size_t jobsLeft) { losses_.emplace(host, jobsLeft); }
 
     [[nodiscard]] bool isEmpty() const { return counts_.empty(); }
     [[nodiscard]] std::size_t countOf(Status status) const {
-        return counts_.contains(status) ? counts_.at(status) : 0;
+        if (!counts_.contains(status)) {
+            return 0;
+        }
+        return counts_.at(status);
     }
 
     /// Returns one status for all jobs: a failure if any failed, otherwise a pass if any passed.
@@ -25,9 +29,9 @@ public:
     /// At least one job ran, and none failed or was cancelled.
     [[nodiscard]] bool isSuccess() const;
 
-    /// Returns text such as "16 passed, 1 mismatch", followed by any machines that were lost.
-    /// `phrase` words one count.
+    /// Words the count of one status.
     using Phrase = std::string (*)(std::size_t count, Status status);
+    /// Returns text such as "16 passed, 1 mismatch", followed by any machines that were lost.
     [[nodiscard]] std::string summary(Phrase phrase = nullptr) const;
 
 private:

@@ -11,10 +11,12 @@ Timeline Timeline::of(const Result& row) {
     if (row.uploadUs) {
         timeline.entries.push_back({Kind::Transfer, {"upload", 0, uploadUs}});
     }
-    const bool knowsLaunches = row.timing && !row.timing->launches.empty();
+    std::vector<Span> launches{{"all launches", 0, *row.medianUs}};
+    if (row.timing && !row.timing->launches.empty()) {
+        launches = row.timing->launches;
+    }
     double endUs = 0;
-    for (const Span& launch :
-         knowsLaunches ? row.timing->launches : std::vector{Span{"all launches", 0, *row.medianUs}}) {
+    for (const Span& launch : launches) {
         // Timestamps are whole nanoseconds, so a smaller gap is only rounding error.
         if (launch.startUs - endUs > 0.0005) {
             timeline.entries.push_back({Kind::Gap, {"gap", uploadUs + endUs, launch.startUs - endUs}});
@@ -32,7 +34,9 @@ Timeline Timeline::of(const Result& row) {
 double Timeline::totalUs(Kind kind) const {
     double total = 0;
     for (const Entry& entry : entries) {
-        total += entry.kind == kind ? entry.span.durationUs : 0;
+        if (entry.kind == kind) {
+            total += entry.span.durationUs;
+        }
     }
     return total;
 }
