@@ -7,15 +7,24 @@ CandidateKey CandidateKey::of(const Result& row) {
 }
 
 std::string CandidateKey::describe() const {
-    if (group.empty()) {
-        return parameters.empty() ? "the only candidate" : parameters;
+    if (parameters.empty() && group.empty()) {
+        return "the only candidate";
     }
-    return fmt::format("{}{}group {}", parameters, parameters.empty() ? "" : ", ", group);
+    if (group.empty()) {
+        return parameters;
+    }
+    if (parameters.empty()) {
+        return "group " + group;
+    }
+    return fmt::format("{}, group {}", parameters, group);
 }
 
 std::vector<std::string> Insight::Effect::cells() const {
-    return {parameter, fmt::to_string(fmt::join(bestValues, ", ")),
-            costOfOthers ? formatLoss(*costOfOthers) : "none was slower"};
+    std::string cost = "none was slower";
+    if (costOfOthers) {
+        cost = formatLoss(*costOfOthers);
+    }
+    return {parameter, fmt::to_string(fmt::join(bestValues, ", ")), cost};
 }
 
 void Insight::add(const Result& row, std::size_t tried) {
@@ -27,8 +36,10 @@ void Insight::add(const Result& row, std::size_t tried) {
         improvements_.push_back({tried, microseconds});
     }
     for (const auto& [name, value] : row.parameters) {
-        double& best = bestTimes_[name].try_emplace(value, microseconds).first->second;
-        best = std::min(best, microseconds);
+        std::map<std::string, double>& bestByValue = bestTimes_[name];
+        if (!bestByValue.contains(value) || microseconds < bestByValue.at(value)) {
+            bestByValue[value] = microseconds;
+        }
     }
     if (row.isFromJobFile) {
         runs_[CandidateKey::of(row)] = CandidateRun::of(row);
@@ -39,7 +50,10 @@ std::vector<Insight::Effect> Insight::effects(const ParameterList& winner) const
     constexpr double asGoodFactor = 1.02;
     std::vector<Effect> effects;
     for (const auto& [name, times] : bestTimes_) {
-        std::multimap<double, std::string> byTime;
+        if (times.size() < 2) {
+            continue;
+        }
+        std::multimap<double, std::string> byTime; // As a factor of the best time.
         for (const auto& [value, microseconds] : times) {
             byTime.emplace(microseconds / improvements_.back().microseconds, value);
         }
@@ -51,11 +65,9 @@ std::vector<Insight::Effect> Insight::effects(const ParameterList& winner) const
                 effect.costOfOthers = factor;
             }
         }
-        if (times.size() > 1) {
-            effects.insert(
-                std::ranges::upper_bound(effects, effect.costOfOthers, std::greater(), &Effect::costOfOthers),
-                effect);
-        }
+        const auto place =
+            std::ranges::upper_bound(effects, effect.costOfOthers, std::greater(), &Effect::costOfOthers);
+        effects.insert(place, effect);
     }
     return effects;
 }
@@ -64,8 +76,10 @@ std::string formatLoss(double factor) {
     if (factor < 1.005) {
         return "as fast";
     }
-    return factor < 2 ? fmt::format("{:.0f}% slower", 100 * (factor - 1))
-                      : formatRounded(factor, 3) + " times as slow";
+    if (factor < 2) {
+        return fmt::format("{:.0f}% slower", 100 * (factor - 1));
+    }
+    return formatRounded(factor, 3) + " times as slow";
 }
 
 } // namespace kernelscope

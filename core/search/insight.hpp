@@ -35,10 +35,11 @@ public:
         double microseconds = 0;
     };
 
+    /// How much one parameter matters.
     struct Effect {
         std::string parameter;
-        std::vector<std::string>
-            bestValues; ///< Those that came within 2% of the best time, the fastest first.
+        /// The values that came within 2% of the best time, the fastest first.
+        std::vector<std::string> bestValues;
         /// The best time with any other value, over the best time. Empty if no other value passed.
         std::optional<double> costOfOthers;
 
@@ -46,13 +47,13 @@ public:
         [[nodiscard]] std::vector<std::string> cells() const;
     };
 
-    /// Takes a measured candidate, and the number of candidates that have been tried with it.
+    /// Takes a measured candidate, and the number of candidates that have been tried so far, itself included.
     void add(const Result& row, std::size_t tried);
 
     /// Each candidate that was faster than all before it.
     [[nodiscard]] const std::vector<Improvement>& improvements() const { return improvements_; }
     /// The parameters that passed with several values. The one that matters most is first. The winner's
-    /// values count as best, since the final is surer than the search.
+    /// values count as best, since its confirmation is more reliable than the search.
     [[nodiscard]] std::vector<Effect> effects(const ParameterList& winner = {}) const;
     /// The latest run of each measured candidate of a job file.
     [[nodiscard]] const std::map<CandidateKey, CandidateRun>& runs() const { return runs_; }

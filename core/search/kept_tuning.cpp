@@ -3,6 +3,7 @@
 namespace kernelscope {
 namespace {
 
+/// The tuning for the row's problem whose size is nearest, and within a factor of two. Null if there is none.
 const KeptTuning* nearestTuning(std::span<const KeptTuning> tunings, const Result& row) {
     const KeptTuning* nearest = nullptr;
     double smallestRatio = 2;
@@ -15,6 +16,12 @@ const KeptTuning* nearestTuning(std::span<const KeptTuning> tunings, const Resul
         }
     }
     return nearest;
+}
+
+/// Whether the user has left the variant and the whole dispatch to `auto`.
+bool isWhollyAutomatic(const Job& job) {
+    return job.isBuiltIn() && job.builtIn().variantIsAutomatic &&
+           job.builtIn().dispatch == DispatchSettings();
 }
 
 } // namespace
@@ -31,16 +38,18 @@ bool KeptTuning::concerns(const Result& row) const {
 }
 
 std::string KeptTuning::describe() const {
-    return fmt::format("{} {} {}{} on {} (driver {}): {}, {}", caseName, nameOf(type), formatCount(size),
-                       parameters.empty() ? "" : ' ' + formatParameters(parameters), device, driver, variant,
+    std::string problem = fmt::format("{} {} {}", caseName, nameOf(type), formatCount(size));
+    if (!parameters.empty()) {
+        problem += ' ' + formatParameters(parameters);
+    }
+    return fmt::format("{} on {} (driver {}): {}, {}", problem, device, driver, variant,
                        formatDispatch(dispatch));
 }
 
 void applyTunings(std::span<const KeptTuning> tunings, std::span<Batch> batches) {
     for (Batch& batch : batches) {
         for (Job& job : batch.jobs) {
-            if (tunings.empty() || !job.isBuiltIn() || !job.builtIn().variantIsAutomatic ||
-                job.builtIn().dispatch != DispatchSettings()) {
+            if (tunings.empty() || !isWhollyAutomatic(job)) {
                 continue;
             }
             if (const KeptTuning* tuning = nearestTuning(tunings, Result::of(job, batch.device))) {

@@ -21,7 +21,7 @@ public:
     }
     void record(std::size_t /*candidate*/, double /*microseconds*/) override {}
     [[nodiscard]] std::size_t queued() const override { return left_.size(); }
-    [[nodiscard]] std::size_t foresight() const override { return Learner::foresightFor(largestDefault); }
+    [[nodiscard]] std::size_t foresight() const override { return Learner::lookaheadFor(largestDefault); }
 
 private:
     std::span<const std::size_t> left_;
@@ -30,7 +30,7 @@ private:
 class LearningSearch : public Search {
 public:
     LearningSearch(const JobSpace& space, std::size_t budget, std::uint64_t seed)
-        : learner_(space.domain(), budget, seed), foresight_(Learner::foresightFor(budget)),
+        : learner_(space.domain(), budget, seed), foresight_(Learner::lookaheadFor(budget)),
           left_(space.viableCount()) {}
 
     std::optional<std::size_t> next() override { return learner_.next(); }

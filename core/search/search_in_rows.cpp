@@ -5,20 +5,27 @@ namespace {
 
 void addSearchRow(const Result& row, std::size_t index, SearchInRows& search) {
     TuningOutcome& outcome = search.outcome;
-    if (row.tuning != TuningRole::Candidate && row.tuning != TuningRole::Dropped) {
+    const bool isFinalist = row.tuning != TuningRole::Candidate && row.tuning != TuningRole::Dropped;
+    if (isFinalist) {
         outcome.addFinalist(row);
-        search.leadingRow = row.tuning == TuningRole::Winner ? index : search.leadingRow;
-    } else if (row.status != Status::Unsupported) {
-        search.tried.push_back(index);
-        outcome.triedCount = search.tried.size();
-        if (!isMeasured(row.status)) {
-            return;
-        }
-        outcome.insight.add(row, outcome.triedCount);
-        if (!outcome.winner && (!outcome.bestSoFar || row.medianUs < outcome.bestSoFar->medianUs)) {
-            outcome.bestSoFar = row;
+        if (row.tuning == TuningRole::Winner) {
             search.leadingRow = index;
         }
+        return;
+    }
+    if (row.status == Status::Unsupported) {
+        return; // A candidate that the device refuses does not count as tried.
+    }
+    search.tried.push_back(index);
+    outcome.triedCount = search.tried.size();
+    if (!isMeasured(row.status)) {
+        return;
+    }
+    outcome.insight.add(row, outcome.triedCount);
+    const bool isFastestSoFar = !outcome.bestSoFar || row.medianUs < outcome.bestSoFar->medianUs;
+    if (!outcome.winner && isFastestSoFar) {
+        outcome.bestSoFar = row;
+        search.leadingRow = index;
     }
 }
 
@@ -48,10 +55,10 @@ SearchesInRows SearchesInRows::around(const Result& row, const std::deque<Result
 SizeComparison SearchesInRows::compared(const std::deque<Result>& rows) const {
     std::vector<ParameterList> problems;
     std::vector<TuningOutcome> outcomes;
-    std::ranges::transform(searches, std::back_inserter(problems), [&](const SearchInRows& search) {
-        return sizesOfProblem(rows[search.leadingRow]);
-    });
-    std::ranges::transform(searches, std::back_inserter(outcomes), &SearchInRows::outcome);
+    for (const SearchInRows& search : searches) {
+        problems.push_back(sizesOfProblem(rows[search.leadingRow]));
+        outcomes.push_back(search.outcome);
+    }
     SizeComparison comparison = SizeComparison::of(problems, outcomes);
     comparison.device = rows[searches.front().leadingRow].device;
     return comparison;

@@ -7,7 +7,8 @@
 
 namespace kernelscope {
 
-/// A search of a job file as its rows tell it. They may come from a file, or from a search that is under way.
+/// A search of a job file as far as its rows show it. They may come from a file, or from a search that is
+/// under way.
 struct SearchInRows {
     TuningOutcome outcome;          ///< It has the best rows, the insight and the number of tried candidates.
     std::vector<std::size_t> tried; ///< The candidates' rows, in the order in which they were tried.

@@ -5,57 +5,86 @@
 namespace kernelscope {
 namespace {
 
-using Showings = std::map<CandidateKey, SizeComparison::Showing>;
+/// How each measured candidate did at one size.
+using Performances = std::map<CandidateKey, SizeComparison::Performance>;
 
-/// A device's speed can drift between the search and the final, so only times from the same stage are
-/// compared.
-Showings showingsOf(const TuningOutcome& outcome, const Result& best) {
-    Showings showings;
-    const auto add = [&](const CandidateKey& candidate, const CandidateRun& run, double bestUs) {
-        // One lucky time does not overturn a final, so nothing counts as faster than the winner.
-        showings[candidate] = {run.launch, bestUs > 0 ? std::max(run.microseconds / bestUs, 1.0) : 1};
-    };
-    const auto& runs = outcome.insight.runs();
-    const CandidateKey winner = CandidateKey::of(best);
-    const double finalUs = best.medianUs.value_or(0);
-    const double searchUs = runs.contains(winner) ? runs.at(winner).microseconds : finalUs;
-    for (const auto& [candidate, run] : runs) {
-        add(candidate, run, searchUs);
+SizeComparison::Performance performanceOf(const CandidateRun& run, double winnerUs) {
+    SizeComparison::Performance performance{.launch = run.launch};
+    if (winnerUs > 0) {
+        // One lucky time does not overturn a confirmation, so nothing counts as faster than the winner.
+        performance.loss = std::max(run.microseconds / winnerUs, 1.0);
     }
-    for (const auto* finalists : {&outcome.outrun, &outcome.tied}) {
-        for (const Result& row : *finalists) {
-            add(CandidateKey::of(row), CandidateRun::of(row), finalUs);
-        }
-    }
-    add(winner, CandidateRun::of(best), finalUs);
-    return showings;
+    return performance;
 }
 
-/// `showings` has an entry for each size.
+/// A device's speed can drift between the search and the confirmation, so each time is compared with the
+/// winner's from the same stage.
+Performances performancesOf(const TuningOutcome& outcome, const Result& best) {
+    const auto& runs = outcome.insight.runs();
+    const CandidateKey winner = CandidateKey::of(best);
+    const double confirmedUs = best.medianUs.value_or(0);
+    double searchUs = confirmedUs;
+    if (runs.contains(winner)) {
+        searchUs = runs.at(winner).microseconds;
+    }
+
+    Performances performances;
+    for (const auto& [candidate, run] : runs) {
+        performances[candidate] = performanceOf(run, searchUs);
+    }
+    for (const auto* finalists : {&outcome.slower, &outcome.tied}) {
+        for (const Result& row : *finalists) {
+            performances[CandidateKey::of(row)] = performanceOf(CandidateRun::of(row), confirmedUs);
+        }
+    }
+    performances[winner] = performanceOf(CandidateRun::of(best), confirmedUs);
+    return performances;
+}
+
+/// Empty unless the candidate was measured at every size.
+std::optional<SizeComparison::Overall> lossesOf(const CandidateKey& candidate,
+                                                std::span<const Performances> bySize) {
+    SizeComparison::Overall overall{candidate};
+    double sumOfLogs = 0;
+    for (std::size_t size = 0; size < bySize.size(); ++size) {
+        const auto found = bySize[size].find(candidate);
+        if (found == bySize[size].end()) {
+            return std::nullopt;
+        }
+        const double loss = found->second.loss;
+        sumOfLogs += std::log(loss);
+        if (loss > overall.worstLoss) {
+            overall.worstLoss = loss;
+            overall.worstSize = size;
+        }
+    }
+    overall.meanLoss = std::exp(sumOfLogs / real(bySize.size()));
+    return overall;
+}
+
+std::size_t countWins(const CandidateKey& candidate, std::span<const SizeComparison::Size> sizes) {
+    std::size_t wins = 0;
+    for (const SizeComparison::Size& size : sizes) {
+        if (size.best && CandidateKey::of(*size.best) == candidate) {
+            ++wins;
+        }
+    }
+    return wins;
+}
+
 std::optional<SizeComparison::Overall> bestOverAll(std::span<const SizeComparison::Size> sizes,
-                                                   std::span<const Showings> showings) {
+                                                   std::span<const Performances> bySize) {
     std::optional<SizeComparison::Overall> best;
     std::size_t bestWins = 0;
-    for (const auto& [candidate, firstShowing] : showings.front()) {
-        SizeComparison::Overall overall{candidate};
-        std::size_t measured = 0;
-        std::size_t wins = 0;
-        double sumOfLogs = 0;
-        for (; measured < sizes.size(); ++measured) {
-            const std::optional<Result>& winner = sizes[measured].best;
-            if (!winner || !showings[measured].contains(candidate)) {
-                break;
-            }
-            const double loss = showings[measured].at(candidate).loss;
-            sumOfLogs += std::log(loss);
-            wins += CandidateKey::of(*winner) == candidate ? 1 : 0;
-            overall.worstSize = loss > overall.worstLoss ? measured : overall.worstSize;
-            overall.worstLoss = std::max(overall.worstLoss, loss);
+    for (const auto& [candidate, performance] : bySize.front()) {
+        const std::optional<SizeComparison::Overall> overall = lossesOf(candidate, bySize);
+        if (!overall) {
+            continue;
         }
-        overall.meanLoss = std::exp(sumOfLogs / real(sizes.size()));
+        const std::size_t wins = countWins(candidate, sizes);
         // Of two with the same loss, the one that won more sizes is better.
-        if (measured == sizes.size() &&
-            (!best || std::pair(overall.meanLoss, bestWins) < std::pair(best->meanLoss, wins))) {
+        if (!best || overall->meanLoss < best->meanLoss ||
+            (overall->meanLoss == best->meanLoss && wins > bestWins)) {
             best = overall;
             bestWins = wins;
         }
@@ -69,28 +98,40 @@ std::vector<std::string> SizeComparison::Size::cells() const {
     if (!best) {
         return {formatParameters(sizes), "none", "", ""};
     }
-    return {formatParameters(sizes), CandidateKey::of(*best).describe() + (hasWinner() ? "" : " (so far)"),
-            formatTime(best->medianUs.value_or(0)), ofOverall ? formatLoss(ofOverall->loss) : ""};
+    std::string winner = CandidateKey::of(*best).describe();
+    if (!hasWinner()) {
+        winner += " (so far)";
+    }
+    std::string loss;
+    if (ofOverall) {
+        loss = formatLoss(ofOverall->loss);
+    }
+    return {formatParameters(sizes), winner, formatTime(best->medianUs.value_or(0)), loss};
 }
 
 SizeComparison SizeComparison::of(std::span<const ParameterList> problems,
                                   std::span<const TuningOutcome> outcomes) {
     SizeComparison comparison;
-    std::vector<Showings> showings;
-    showings.reserve(problems.size());
-    for (const ParameterList& problem : problems) {
-        Size& size = comparison.sizes.emplace_back(Size{problem});
-        const auto outcome = std::ranges::find_if(outcomes, [&](const TuningOutcome& each) {
-            const std::optional<Result>& best = each.best();
-            return best && sizesOfProblem(*best) == problem;
-        });
-        size.best = outcome == outcomes.end() ? std::nullopt : outcome->best();
-        showings.push_back(size.best ? showingsOf(*outcome, *size.best) : Showings());
+    std::vector<Performances> bySize(problems.size());
+    for (std::size_t index = 0; index < problems.size(); ++index) {
+        Size size{problems[index]};
+        for (const TuningOutcome& outcome : outcomes) {
+            const std::optional<Result>& best = outcome.best();
+            if (best && sizesOfProblem(*best) == size.sizes) {
+                size.best = best;
+                bySize[index] = performancesOf(outcome, *best);
+                break;
+            }
+        }
+        comparison.sizes.push_back(std::move(size));
     }
-    comparison.overall = bestOverAll(comparison.sizes, showings);
-    for (std::size_t index = 0; comparison.overall && index < showings.size(); ++index) {
-        comparison.sizes[index].ofOverall = showings[index].at(comparison.overall->candidate);
+    const std::optional<Overall> best = bestOverAll(comparison.sizes, bySize);
+    if (best) {
+        for (std::size_t index = 0; index < bySize.size(); ++index) {
+            comparison.sizes[index].ofOverall = bySize[index].at(best->candidate);
+        }
     }
+    comparison.overall = best;
     return comparison;
 }
 
@@ -116,14 +157,18 @@ std::string SizeComparison::verdict() const {
     if (!overall) {
         return "No candidate was measured at every size, so none is best over all sizes.";
     }
-    const std::string mean = formatLoss(overall->meanLoss);
-    const std::string worst = formatLoss(overall->worstLoss);
-    return fmt::format(
-        "Best over all sizes{}: {}\nAgainst each size's winner, it is {}.",
-        std::ranges::all_of(sizes, &Size::hasWinner) ? "" : " so far", overall->candidate.describe(),
-        worst == formatLoss(1) ? worst
-                               : fmt::format("{} on average, and at worst {} ({})", mean, worst,
-                                             formatParameters(sizes[overall->worstSize].sizes)));
+    std::string title = "Best over all sizes";
+    if (!std::ranges::all_of(sizes, &Size::hasWinner)) {
+        title += " so far";
+    }
+    std::string losses = formatLoss(overall->worstLoss);
+    const bool isAsFastEverywhere = losses == formatLoss(1);
+    if (!isAsFastEverywhere) {
+        losses = fmt::format("{} on average, and at worst {} ({})", formatLoss(overall->meanLoss), losses,
+                             formatParameters(sizes[overall->worstSize].sizes));
+    }
+    return fmt::format("{}: {}\nAgainst each size's winner, it is {}.", title, overall->candidate.describe(),
+                       losses);
 }
 
 std::vector<SizeComparison> compareSizes(std::span<const SearchSpace> spaces,
@@ -153,9 +198,11 @@ bool isSameDevice(const Result& one, const Result& other) {
 }
 
 ParameterList sizesOfProblem(const Result& row) {
-    // A row from before named sizes has only its size, which was n.
-    return row.identity.empty() && row.sizes.empty() ? ParameterList{{mainSizeName, fmt::to_string(row.size)}}
-                                                     : row.sizes;
+    // A row that was stored before job files had named sizes has only its size, which was n.
+    if (row.identity.empty() && row.sizes.empty()) {
+        return {{mainSizeName, fmt::to_string(row.size)}};
+    }
+    return row.sizes;
 }
 
 } // namespace kernelscope

@@ -9,21 +9,22 @@ namespace kernelscope {
 /// sizes.
 struct SizeComparison {
     /// How a candidate did at one size.
-    struct Showing {
+    struct Performance {
         DispatchSettings launch;
         double loss = 1; ///< Its time over the winner's.
     };
 
     struct Size {
         ParameterList sizes;
-        std::optional<Result> best;       ///< The winner, or else the best so far.
-        std::optional<Showing> ofOverall; ///< That of the best over all sizes.
+        std::optional<Result> best;           ///< The winner, or else the best so far.
+        std::optional<Performance> ofOverall; ///< How the best candidate over all sizes did at this one.
 
         [[nodiscard]] bool hasWinner() const { return best && best->tuning == TuningRole::Winner; }
         /// The size, the winner, its time and the loss of the best over all sizes, for a table.
         [[nodiscard]] std::vector<std::string> cells() const;
     };
 
+    /// The candidate with the lowest mean loss, among those that were measured at every size.
     struct Overall {
         CandidateKey candidate;
         double meanLoss = 1; ///< The geometric mean.

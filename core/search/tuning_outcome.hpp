@@ -4,26 +4,27 @@
 
 namespace kernelscope {
 
+/// What the search of one space has found.
 struct TuningOutcome {
     std::optional<Result> winner;    ///< Empty if no candidate passed.
     std::optional<Result> bestSoFar; ///< Stands in for the winner if the search was cancelled.
     std::vector<Result> tied;        ///< Finalists that are not measurably slower than the winner.
-    std::vector<Result> outrun;      ///< The other finalists that passed.
+    std::vector<Result> slower;      ///< The other finalists that passed.
     std::optional<Result> standard;  ///< The result of the untuned `auto` choice, if it was a candidate.
     std::vector<std::string> edges;  ///< Job file parameters whose best value is first or last in the list.
     std::string problem;             ///< For example, "scan i32 2^24 on DEVICE".
-    std::size_t space = 0;           ///< Its position among those of its campaign.
+    std::size_t space = 0;           ///< The position of its space in the campaign's spaces().
     Insight insight;
     std::size_t triedCount = 0;
     std::size_t viableCount = 0;
     bool isUnfinished = false;
     bool isCountExact = true; ///< If false, viableCount is an upper bound.
 
-    /// Files a row of the final by its role.
+    /// Stores a finalist's row as the winner, as tied or as slower. One that failed is left out.
     void addFinalist(const Result& row);
 
     /// The winner, or else the best so far.
-    [[nodiscard]] const std::optional<Result>& best() const { return winner ? winner : bestSoFar; }
+    [[nodiscard]] const std::optional<Result>& best() const;
     /// The insight's effects, or none if too few candidates were tried to tell them apart.
     [[nodiscard]] std::vector<Insight::Effect> tellingEffects() const;
     /// "116,928", or "at most 1,000,000,000".

@@ -26,10 +26,13 @@ Parameters compiledParameters(const CandidateKey& candidate, const UserProgram& 
 std::string cComment(std::string_view text) {
     std::string line = "/* ";
     for (const char each : text) {
-        if ((line.back() == '*' && each == '/') || (line.back() == '/' && each == '*')) {
+        const bool formsCommentMark =
+            (line.back() == '*' && each == '/') || (line.back() == '/' && each == '*');
+        if (formsCommentMark) {
             line += ' ';
         }
-        line += static_cast<unsigned char>(each) < ' ' ? ' ' : each;
+        const bool isControl = static_cast<unsigned char>(each) < ' ';
+        line += isControl ? ' ' : each;
     }
     return line + " */\n";
 }
@@ -45,9 +48,10 @@ bool fitsThePreprocessor(const std::string& value) {
 ParameterList selectorsOf(const SizeComparison::Size& size, const SizeComparison& comparison) {
     ParameterList selectors;
     for (const Parameter& each : size.sizes) {
-        if (std::ranges::all_of(comparison.sizes, [&](const SizeComparison::Size& other) {
-                return std::ranges::count(other.sizes, each) > 0;
-            })) {
+        const auto hasSameValue = [&](const SizeComparison::Size& other) {
+            return std::ranges::count(other.sizes, each) > 0;
+        };
+        if (std::ranges::all_of(comparison.sizes, hasSameValue)) {
             continue;
         }
         if (!fitsThePreprocessor(each.value)) {
@@ -62,20 +66,27 @@ ParameterList selectorsOf(const SizeComparison::Size& size, const SizeComparison
 
 std::string launchComment(const SizeComparison::Size& size, const DispatchSettings& launch,
                           const std::string& speed) {
-    return cComment(fmt::format("{}{}{}: {}", formatParameters(size.sizes), size.sizes.empty() ? "" : ", ",
-                                formatDispatch(launch), speed));
+    if (size.sizes.empty()) {
+        return cComment(fmt::format("{}: {}", formatDispatch(launch), speed));
+    }
+    return cComment(fmt::format("{}, {}: {}", formatParameters(size.sizes), formatDispatch(launch), speed));
 }
 
-/// Empty if no candidate passed.
+/// The comments and defines for the winner of one size. Empty if no candidate passed.
 std::string winnerPart(const SizeComparison::Size& size, const UserProgram& program) {
     if (!size.best) {
         return "";
     }
     const Result& best = *size.best;
-    return launchComment(size, {best.grid(), best.group()}, formatTime(best.medianUs.value_or(0))) +
-           (size.hasWinner() ? "" : cComment("This is the best so far of a search that did not finish.")) +
-           (best.status == Status::Unchecked ? cComment("Its output was not checked.") : "") +
-           definesOf(compiledParameters(CandidateKey::of(best), program));
+    std::string text =
+        launchComment(size, {best.grid(), best.group()}, formatTime(best.medianUs.value_or(0)));
+    if (!size.hasWinner()) {
+        text += cComment("This is the best so far of a search that did not finish.");
+    }
+    if (best.status == Status::Unchecked) {
+        text += cComment("Its output was not checked.");
+    }
+    return text + definesOf(compiledParameters(CandidateKey::of(best), program));
 }
 
 std::string overallPart(const SizeComparison& comparison) {
@@ -94,6 +105,7 @@ std::string overallPart(const SizeComparison& comparison) {
     return text + definesOf(compiledParameters(comparison.overall->candidate, *comparison.program));
 }
 
+/// An #if with a branch for the winner of each size, and an #else for the best over all sizes.
 std::string partsBySize(const SizeComparison& comparison) {
     std::string text;
     for (const SizeComparison::Size& size : comparison.sizes) {
@@ -107,32 +119,40 @@ std::string partsBySize(const SizeComparison& comparison) {
         if (part.empty()) {
             continue;
         }
-        text +=
-            text.empty()
-                ? cComment(fmt::format("To get the winner for one size, compile with its value, as in {}.",
-                                       fmt::join(options, " "))) +
-                      "\n#if "
-                : "\n#elif ";
-        // A list of sizes may repeat one value, which leaves nothing to test.
-        text += fmt::format("{}\n{}", tests.empty() ? "1" : fmt::to_string(fmt::join(tests, " && ")), part);
+        if (text.empty()) {
+            text += cComment(fmt::format("To get the winner for one size, compile with its value, as in {}.",
+                                         fmt::join(options, " ")));
+            text += "\n#if ";
+        } else {
+            text += "\n#elif ";
+        }
+        if (tests.empty()) {
+            tests.emplace_back("1"); // A list of sizes may repeat one value, which leaves nothing to test.
+        }
+        text += fmt::format("{}\n{}", fmt::join(tests, " && "), part);
     }
-    return text.empty() ? overallPart(comparison) : text + "\n#else\n" + overallPart(comparison) + "#endif\n";
+    if (text.empty()) {
+        return overallPart(comparison);
+    }
+    return text + "\n#else\n" + overallPart(comparison) + "#endif\n";
 }
 
-/// The end counts too, since a user may have pasted a header at the top of a kernel.
+/// The end must match too, since a user may have pasted a header at the top of a kernel.
 bool isTuningHeader(QFile& file) {
-    return file.peek(KiB).startsWith(headerStart) &&
-           file.seek(std::max<qint64>(file.size() - static_cast<qint64>(KiB), 0)) &&
-           file.readAll().trimmed().endsWith(headerEnd);
+    if (!file.peek(KiB).startsWith(headerStart)) {
+        return false;
+    }
+    const qint64 nearEnd = std::max<qint64>(file.size() - static_cast<qint64>(KiB), 0);
+    return file.seek(nearEnd) && file.readAll().trimmed().endsWith(headerEnd);
 }
 
 } // namespace
 
 std::string defineOptionsOf(const CandidateKey& candidate, const UserProgram& program) {
     std::vector<std::string> options;
-    std::ranges::transform(
-        compiledParameters(candidate, program), std::back_inserter(options),
-        [](const auto& define) { return shellWord(fmt::format("-D{}={}", define.first, define.second)); });
+    for (const auto& [name, value] : compiledParameters(candidate, program)) {
+        options.push_back(shellWord(fmt::format("-D{}={}", name, value)));
+    }
     return fmt::to_string(fmt::join(options, " "));
 }
 
@@ -141,11 +161,16 @@ std::string formatHeader(const SizeComparison& comparison) {
     std::string text =
         fmt::format("{}{}, written by KernelScope {}. */\n", headerStart, headerVersion, KERNELSCOPE_VERSION);
     text += cComment(fmt::format("{} on {}", program.jobName, comparison.device));
-    text += program.buildOptions.empty() ? "" : cComment("Also build with: " + program.buildOptions);
+    if (!program.buildOptions.empty()) {
+        text += cComment("Also build with: " + program.buildOptions);
+    }
     text += cComment("Grids and groups count work-items, and are those of the job's first launch.");
     const SizeComparison::Size& first = comparison.sizes.front();
-    text += comparison.sizes.size() == 1 && first.best ? '\n' + winnerPart(first, program)
-                                                       : partsBySize(comparison);
+    if (comparison.sizes.size() == 1 && first.best) {
+        text += '\n' + winnerPart(first, program);
+    } else {
+        text += partsBySize(comparison);
+    }
     return fmt::format("{}\n{}\n", text, headerEnd);
 }
 

@@ -119,7 +119,7 @@ int scoreTables(int argc, char** argv) {
         const auto start = std::chrono::steady_clock::now();
         double score = 0;
         for (std::size_t seed = 1; seed <= seeds; ++seed) {
-            score += table.score(budget, ahead.value_or(Learner::foresightFor(budget)), seed) / real(seeds);
+            score += table.score(budget, ahead.value_or(Learner::lookaheadFor(budget)), seed) / real(seeds);
         }
         thinking += std::chrono::steady_clock::now() - start;
         fmt::print("{} {:.4f}\n", std::filesystem::path(path).stem().string(), score);

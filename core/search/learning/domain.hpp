@@ -7,16 +7,18 @@
 
 namespace kernelscope {
 
-/// A position on each axis.
+/// A position on each axis, such as the third of a parameter's values.
 using Levels = std::vector<std::size_t>;
 
-/// What a learning search may choose from. A candidate is one number, whose digits are its levels.
+/// What a learning search may choose from. A candidate is one number, whose digits are its levels: with axes
+/// of 3 and 4 levels, the levels {2, 1} are the candidate 2 * 4 + 1.
 struct Domain {
     std::vector<std::vector<double>> axes; ///< The value of each level, which is NaN for a word.
+    /// Whether the constraints allow a combination.
     std::function<bool(const Levels&)> allows;
-    /// Returns an allowed combination.
+    /// Returns a random allowed combination.
     std::function<Levels(std::mt19937_64&)> draw;
-    /// A dearer test, which only the search's final choice has to pass.
+    /// Whether the device can run a candidate. It is slow, so only a candidate about to be chosen is asked.
     std::function<bool(std::size_t)> canRun = [](std::size_t /*candidate*/) { return true; };
 
     [[nodiscard]] std::size_t candidateAt(const Levels& levels) const {

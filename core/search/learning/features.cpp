@@ -8,12 +8,14 @@
 namespace kernelscope {
 namespace {
 
-/// These sums make two unrelated candidates about a tenth alike, however many parameters there are.
+/// With these sums, the prior correlation of two unrelated candidates is about 0.1, however many parameters
+/// there are.
 constexpr double weightOfAllAxes = 1.75;
 constexpr double weightOfAllProducts = 1;
-/// The number of pairs grows with the square of this.
+/// The most axes that take part in products. The number of pairs grows with the square of this.
 constexpr std::size_t mostFactors = 16;
 
+/// Whether the values are numbers, and enough of them to show a trend.
 bool isScale(const std::vector<double>& values) {
     return values.size() > 2 &&
            std::ranges::all_of(values, [](double value) { return std::isfinite(value); }) &&
@@ -32,11 +34,13 @@ bool isPowerOfTwo(double value) {
     return value >= 1 && std::exp2(std::round(std::log2(value))) == value;
 }
 
+/// The function's result for each value.
 template <typename Function>
 std::vector<float> tableOf(const std::vector<double>& values, const Function& function) {
-    std::vector<float> table(values.size());
-    std::ranges::transform(values, table.begin(),
-                           [&](const double& value) { return static_cast<float>(function(value)); });
+    std::vector<float> table;
+    for (const double value : values) {
+        table.push_back(static_cast<float>(function(value)));
+    }
     return table;
 }
 
@@ -58,11 +62,18 @@ void Features::add(std::vector<Term> terms, double weight) {
 }
 
 void Features::addAxis(std::size_t axis, const std::vector<double>& values, double weight) {
-    add({{axis, tableOf(values, [&](const double& value) { return &value - values.data(); })}},
-        isScale(values) ? weight / 2 : weight);
+    // Any two levels differ by at least 1 in this feature, so it says only whether the values are the same.
+    std::vector<float> levelNumbers;
+    for (std::size_t level = 0; level < values.size(); ++level) {
+        levelNumbers.push_back(static_cast<float>(level));
+    }
     if (!isScale(values)) {
+        add({{axis, levelNumbers}}, weight);
         return;
     }
+    add({{axis, levelNumbers}}, weight / 2);
+
+    // How large the value is, with a range of 1: by its logarithm or, if it has none, by its rank.
     if (isPositiveScale(values)) {
         const double doublings = doublingsOf(values);
         add({{axis, tableOf(values, [&](double value) { return std::log2(value) / doublings; })}},
@@ -76,8 +87,9 @@ void Features::addAxis(std::size_t axis, const std::vector<double>& values, doub
         };
         add({{axis, tableOf(values, rankOf)}}, 2 * weight);
     }
-    if (const auto powers = std::ranges::count_if(values, isPowerOfTwo);
-        powers > 1 && powers < std::ssize(values)) {
+
+    const auto powers = std::ranges::count_if(values, isPowerOfTwo);
+    if (powers > 1 && powers < std::ssize(values)) {
         add({{axis, tableOf(values, isPowerOfTwo)}}, weight / 2);
     }
 }
@@ -94,9 +106,9 @@ void Features::addProducts(const Domain& domain) {
         for (std::size_t second = first + 1; second < factors.size(); ++second) {
             const std::vector<double>& one = domain.axes[factors[first]];
             const std::vector<double>& other = domain.axes[factors[second]];
-            const auto scaled = [doublings = doublingsOf(one) + doublingsOf(other)](double value) {
-                return std::log2(value) / doublings;
-            };
+            // The sum of the two logarithms is that of the product.
+            const double doublings = doublingsOf(one) + doublingsOf(other);
+            const auto scaled = [doublings](double value) { return std::log2(value) / doublings; };
             add({{factors[first], tableOf(one, scaled)}, {factors[second], tableOf(other, scaled)}},
                 weightOfAllProducts / pairs);
         }

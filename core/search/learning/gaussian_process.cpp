@@ -8,10 +8,11 @@ namespace {
 
 using Vector = GaussianProcess::Vector;
 
-constexpr double expectedNoise = 0.02;
-/// How strongly a setting is drawn to its expected value. A few measurements would otherwise be overfitted.
-constexpr double caution = 0.5;
-constexpr int learningSteps = 8;
+constexpr double priorNoiseVariance = 0.02;
+/// One over the variance of the normal prior on each hyperparameter's logarithm. Without a prior, a few
+/// measurements would be overfitted.
+constexpr double priorPrecision = 0.5;
+constexpr int fittingSteps = 8;
 /// Keeps a pivot or a variance positive in spite of rounding.
 constexpr float tiny = 1e-4F;
 
@@ -24,10 +25,11 @@ float dot(const Vector& one, const Vector& other, std::size_t first, std::size_t
     return sum;
 }
 
-float squareOf(const Vector& vector) {
+float squaredNorm(const Vector& vector) {
     return dot(vector, vector, 0, vector.size());
 }
 
+/// The distance of two values of a feature, up to 1.
 float difference(float one, float other) {
     const float apart = std::abs(one - other);
     return apart < 1 ? apart : 1;
@@ -35,16 +37,15 @@ float difference(float one, float other) {
 
 } // namespace
 
-GaussianProcess::GaussianProcess(const std::vector<double>& expectedWeights)
-    : weights_(expectedWeights.size()) {
-    for (const double weight : expectedWeights) {
-        settings_.push_back({std::log(weight), std::log(weight)});
+GaussianProcess::GaussianProcess(const std::vector<double>& priorWeights) : weights_(priorWeights.size()) {
+    for (const double weight : priorWeights) {
+        hyperparameters_.push_back({std::log(weight), std::log(weight)});
     }
-    settings_.push_back({std::log(expectedNoise), std::log(expectedNoise)});
-    applySettings();
+    hyperparameters_.push_back({std::log(priorNoiseVariance), std::log(priorNoiseVariance)});
+    applyHyperparameters();
 }
 
-void GaussianProcess::keepFirst(std::size_t count) {
+void GaussianProcess::truncate(std::size_t count) {
     points_.resize(count);
     factor_.resize(count);
 }
@@ -54,7 +55,7 @@ void GaussianProcess::add(Vector point) {
     extendFactor();
 }
 
-float GaussianProcess::likeness(const Vector& one, const Vector& other) const {
+float GaussianProcess::covariance(const Vector& one, const Vector& other) const {
     float distance = 0;
 #pragma omp simd reduction(+ : distance)
     for (std::size_t feature = 0; feature < weights_.size(); ++feature) {
@@ -63,10 +64,10 @@ float GaussianProcess::likeness(const Vector& one, const Vector& other) const {
     return std::exp(-distance);
 }
 
-Vector GaussianProcess::likenesses(const Vector& point) const {
+Vector GaussianProcess::covariances(const Vector& point) const {
     Vector k(factor_.size());
     for (std::size_t known = 0; known < k.size(); ++known) {
-        k[known] = likeness(point, points_[known]);
+        k[known] = covariance(point, points_[known]);
     }
     return k;
 }
@@ -77,21 +78,31 @@ void GaussianProcess::solveLower(Vector& b, std::size_t first) const {
     }
 }
 
+void GaussianProcess::solveUpper(Vector& b) const {
+    for (std::size_t end = b.size(); end > 0; --end) {
+        const Vector& row = factor_[end - 1];
+        b[end - 1] /= row.back();
+        for (std::size_t column = 0; column + 1 < end; ++column) {
+            b[column] -= row[column] * b[end - 1];
+        }
+    }
+}
+
 // A new point only adds a row to the factor, which is far cheaper than factoring again.
 void GaussianProcess::extendFactor() {
     while (factor_.size() < points_.size()) {
-        Vector row = likenesses(points_[factor_.size()]);
+        Vector row = covariances(points_[factor_.size()]);
         solveLower(row);
-        row.push_back(std::sqrt(std::max(1 + noise_ - squareOf(row), tiny)));
+        row.push_back(std::sqrt(std::max(1 + noiseVariance_ - squaredNorm(row), tiny)));
         factor_.push_back(std::move(row));
     }
 }
 
-void GaussianProcess::applySettings() {
+void GaussianProcess::applyHyperparameters() {
     for (std::size_t feature = 0; feature < weights_.size(); ++feature) {
-        weights_[feature] = static_cast<float>(std::exp(settings_[feature].value));
+        weights_[feature] = static_cast<float>(std::exp(hyperparameters_[feature].value));
     }
-    noise_ = static_cast<float>(std::exp(settings_.back().value));
+    noiseVariance_ = static_cast<float>(std::exp(hyperparameters_.back().value));
     factor_.clear();
     extendFactor();
 }
@@ -100,17 +111,11 @@ void GaussianProcess::setScores(Vector scores) {
     scores_ = std::move(scores);
     alpha_ = scores_;
     solveLower(alpha_);
-    variance_ = std::max(squareOf(alpha_) / static_cast<float>(alpha_.size()), tiny);
-    for (std::size_t end = alpha_.size(); end > 0; --end) {
-        const Vector& row = factor_[end - 1];
-        alpha_[end - 1] /= row.back();
-        for (std::size_t column = 0; column + 1 < end; ++column) {
-            alpha_[column] -= row[column] * alpha_[end - 1];
-        }
-    }
+    signalVariance_ = std::max(squaredNorm(alpha_) / static_cast<float>(alpha_.size()), tiny);
+    solveUpper(alpha_);
 }
 
-// Half the trace of (alpha alpha^T - K^-1) dK, which is equation 5.9 of the book.
+// The likelihood's part is half the trace of (alpha alpha^T - K^-1) dK, which is equation 5.9 of the book.
 std::vector<double> GaussianProcess::gradient() const {
     const std::size_t count = points_.size();
     std::vector<Vector> inverse(count, Vector(count)); // the columns of L^-1
@@ -118,49 +123,54 @@ std::vector<double> GaussianProcess::gradient() const {
         inverse[column][column] = 1;
         solveLower(inverse[column], column);
     }
-    const auto surprise = [&](std::size_t one, std::size_t earlier) {
-        return (alpha_[one] * alpha_[earlier] / variance_) - dot(inverse[one], inverse[earlier], one, count);
+    // One element of alpha alpha^T - K^-1.
+    const auto elementOf = [&](std::size_t one, std::size_t earlier) {
+        return (alpha_[one] * alpha_[earlier] / signalVariance_) -
+               dot(inverse[one], inverse[earlier], one, count);
     };
-    Vector sums(settings_.size());
+    Vector sums(hyperparameters_.size());
     for (std::size_t one = 0; one < count; ++one) {
-        sums.back() += surprise(one, one) / 2;
+        sums.back() += elementOf(one, one) / 2;
         for (std::size_t earlier = 0; earlier < one; ++earlier) {
-            const float pull = surprise(one, earlier) * likeness(points_[one], points_[earlier]);
+            const float weighted = elementOf(one, earlier) * covariance(points_[one], points_[earlier]);
             for (std::size_t feature = 0; feature < weights_.size(); ++feature) {
-                sums[feature] -= pull * difference(points_[one][feature], points_[earlier][feature]);
+                sums[feature] -= weighted * difference(points_[one][feature], points_[earlier][feature]);
             }
         }
     }
-    std::vector<double> slopes(settings_.size());
+    std::vector<double> slopes(hyperparameters_.size());
     for (std::size_t index = 0; index < slopes.size(); ++index) {
-        const auto& [expected, value] = settings_[index];
-        slopes[index] = (static_cast<double>(sums[index]) * std::exp(value)) - (caution * (value - expected));
+        const auto& [priorMean, value] = hyperparameters_[index];
+        const double ofLikelihood = static_cast<double>(sums[index]) * std::exp(value);
+        const double ofPrior = -priorPrecision * (value - priorMean);
+        slopes[index] = ofLikelihood + ofPrior;
     }
     return slopes;
 }
 
 // Rprop uses only the sign of each slope, so it needs no learning rate that suits all kernels.
-void GaussianProcess::learn() {
-    std::vector<double> strides(settings_.size(), 0.3);
-    std::vector<double> before(settings_.size());
-    for (int step = 0; step < learningSteps; ++step) {
+void GaussianProcess::fitHyperparameters() {
+    std::vector<double> stepSizes(hyperparameters_.size(), 0.3);
+    std::vector<double> previousSlopes(hyperparameters_.size());
+    for (int step = 0; step < fittingSteps; ++step) {
         const std::vector<double> slopes = gradient();
         for (std::size_t index = 0; index < slopes.size(); ++index) {
-            strides[index] *= slopes[index] * before[index] < 0 ? 0.5 : 1.1;
-            settings_[index].value += std::copysign(strides[index], slopes[index]);
+            const bool hasOvershot = slopes[index] * previousSlopes[index] < 0;
+            stepSizes[index] *= hasOvershot ? 0.5 : 1.1;
+            hyperparameters_[index].value += std::copysign(stepSizes[index], slopes[index]);
         }
-        before = slopes;
-        applySettings();
+        previousSlopes = slopes;
+        applyHyperparameters();
         setScores(scores_);
     }
 }
 
 GaussianProcess::Prediction GaussianProcess::predict(const Vector& point) const {
-    Vector k = likenesses(point);
+    Vector k = covariances(point);
     const float mean = dot(k, alpha_, 0, alpha_.size());
     solveLower(k);
-    return {static_cast<double>(mean),
-            static_cast<double>(std::sqrt(std::max(1 - squareOf(k), tiny) * variance_))};
+    const float variance = std::max(1 - squaredNorm(k), tiny) * signalVariance_;
+    return {.mean = static_cast<double>(mean), .deviation = static_cast<double>(std::sqrt(variance))};
 }
 
 } // namespace kernelscope

@@ -1,59 +1,65 @@
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
 namespace kernelscope {
 
-/// Predicts the score of a point from the scores of known points that are like it, and says how unsure it is.
-/// Two points are alike by exp(-sum of weight * difference) over their features. The notation is that of
-/// Rasmussen and Williams, "Gaussian Processes for Machine Learning", chapters 2 and 5.
+/// Gaussian-process regression: it predicts the score of a point from the scores of known points near it, and
+/// says how uncertain that is. The covariance of two points is exp(-sum of weight * difference) over their
+/// features, in units of the signal variance. The notation is that of Rasmussen and Williams, "Gaussian
+/// Processes for Machine Learning", chapters 2 and 5.
 class GaussianProcess {
 public:
     using Vector = std::vector<float>;
 
     struct Prediction {
         double mean = 0;
-        double deviation = 0;
+        double deviation = 0; ///< The standard deviation.
     };
 
-    explicit GaussianProcess(const std::vector<double>& expectedWeights);
+    /// Takes one weight for each feature, which holds until the scores suggest another.
+    explicit GaussianProcess(const std::vector<double>& priorWeights);
 
-    /// Forgets the later points, and keeps the weights.
-    void keepFirst(std::size_t count);
-    /// Until it has a score, a point only makes predictions near it surer.
+    /// Forgets all but the first `count` points. The hyperparameters stay.
+    void truncate(std::size_t count);
+    /// Until it has a score, a point only lowers the deviation of predictions near it.
     void add(Vector point);
     /// One for each point, with a mean of 0.
     void setScores(Vector scores);
-    /// Moves the weights and the noise toward those that explain the scores best.
-    void learn();
+    /// Moves the weights and the noise variance toward those that explain the scores best.
+    void fitHyperparameters();
 
     [[nodiscard]] Prediction predict(const Vector& point) const;
 
 private:
-    /// A weight or the noise. It is kept as a logarithm, so that it stays positive.
-    struct Setting {
-        double expected = 0;
+    /// A weight or the noise variance. It is stored as a logarithm, so that it stays positive.
+    struct Hyperparameter {
+        double priorMean = 0;
         double value = 0;
     };
 
-    [[nodiscard]] float likeness(const Vector& one, const Vector& other) const;
-    /// The likeness to each point that is in the factor.
-    [[nodiscard]] Vector likenesses(const Vector& point) const;
+    [[nodiscard]] float covariance(const Vector& one, const Vector& other) const;
+    /// The covariance of `point` with each point that is in the Cholesky factor.
+    [[nodiscard]] Vector covariances(const Vector& point) const;
     /// Solves L x = b in place. The elements before `first` must be 0.
     void solveLower(Vector& b, std::size_t first = 0) const;
+    /// Solves L^T x = b in place.
+    void solveUpper(Vector& b) const;
+    /// Adds a row to the Cholesky factor for each point that lacks one.
     void extendFactor();
-    void applySettings();
-    /// The gradient of the logarithm of the likelihood, by setting.
+    void applyHyperparameters();
+    /// The gradient of the logarithm of the marginal likelihood times the prior, by hyperparameter.
     [[nodiscard]] std::vector<double> gradient() const;
 
-    std::vector<Setting> settings_; ///< The noise is last.
+    std::vector<Hyperparameter> hyperparameters_; ///< The weights, and then the noise variance.
     Vector weights_;
-    float noise_ = 0;
+    float noiseVariance_ = 0; ///< As a fraction of the signal variance.
+    float signalVariance_ = 1;
     std::vector<Vector> points_;
-    std::vector<Vector> factor_; ///< The rows of L, the Cholesky factor of the points' likenesses K.
+    std::vector<Vector> factor_; ///< The rows of L, the Cholesky factor of the points' covariance matrix K.
     Vector scores_;
     Vector alpha_; ///< K^-1 scores
-    float variance_ = 1;
 };
 
 } // namespace kernelscope

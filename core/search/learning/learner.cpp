@@ -6,7 +6,6 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
-#include <span>
 #include <utility>
 
 namespace kernelscope {
@@ -15,18 +14,20 @@ namespace {
 /// The model's cost grows with the cube of its points. Beyond these it gets the fastest and a sample of the
 /// rest.
 constexpr std::size_t mostPoints = 256;
+/// The neighbours of this many of the fastest candidates are shortlisted.
 constexpr std::size_t leaders = 5;
-/// On a longer axis, a leader's neighbours are the nearest levels and as many random ones.
+/// On an axis of more than twice this many levels, the neighbours are the nearest ones and as many random
+/// ones.
 constexpr std::size_t nearLevels = 16;
-constexpr std::size_t relatives = 300;
-constexpr std::size_t strangers = 150;
+constexpr std::size_t shortlistedMutations = 300;
+constexpr std::size_t shortlistedAtRandom = 150;
 constexpr std::size_t drawsBeforeGivingUp = 20'000;
 
 double expectedImprovement(const GaussianProcess::Prediction& prediction, double best) {
     const double z = (prediction.mean - best) / prediction.deviation;
-    const double chance = std::erfc(-z / std::numbers::sqrt2) / 2;
+    const double probability = std::erfc(-z / std::numbers::sqrt2) / 2;
     const double density = std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi);
-    return prediction.deviation * ((z * chance) + density);
+    return prediction.deviation * ((z * probability) + density);
 }
 
 /// Scores go by rank, so that a candidate that is 100 times too slow does not flatten the differences among
@@ -34,22 +35,27 @@ double expectedImprovement(const GaussianProcess::Prediction& prediction, double
 GaussianProcess::Vector scoresOf(const std::vector<double>& times) {
     std::vector<double> sorted = times;
     std::ranges::sort(sorted);
-    GaussianProcess::Vector scores(times.size());
-    std::ranges::transform(times, scores.begin(), [&](double time) {
-        const auto notFaster = static_cast<float>(sorted.end() - std::ranges::lower_bound(sorted, time));
-        const float share = std::isfinite(time) ? notFaster / static_cast<float>(times.size()) : 0;
-        return share * share;
-    });
+    GaussianProcess::Vector scores;
+    for (const double time : times) {
+        float shareNotFaster = 0;
+        if (std::isfinite(time)) {
+            const auto notFaster = static_cast<float>(sorted.end() - std::ranges::lower_bound(sorted, time));
+            shareNotFaster = notFaster / static_cast<float>(times.size());
+        }
+        scores.push_back(shareNotFaster * shareNotFaster);
+    }
     const float mean = std::reduce(scores.begin(), scores.end()) / static_cast<float>(scores.size());
-    std::ranges::for_each(scores, [&](float& score) { score -= mean; });
+    for (float& score : scores) {
+        score -= mean;
+    }
     return scores;
 }
 
 } // namespace
 
 Learner::Learner(Domain domain, std::size_t budget, std::uint64_t seed)
-    : domain_(std::move(domain)), features_(domain_), model_(features_.expectedWeights()), random_(seed),
-      scatterCount_(std::clamp<std::size_t>(budget / 4, 6, 16)) {}
+    : domain_(std::move(domain)), features_(domain_), model_(features_.priorWeights()), random_(seed),
+      initialCount_(std::clamp<std::size_t>(budget / 4, 6, 16)) {}
 
 void Learner::record(std::size_t candidate, double time) {
     const Measurement measurement{time, candidate};
@@ -60,11 +66,16 @@ void Learner::record(std::size_t candidate, double time) {
 }
 
 std::optional<std::size_t> Learner::next() {
-    const bool knowsEnough =
-        measured_.size() + std::min(pending_.size(), scatterCount_ / 2) >= scatterCount_ &&
-        std::isfinite(measured_.front().time);
-    const auto promising = knowsEnough ? mostPromising() : std::nullopt;
-    const auto candidate = promising ? promising : anyCandidate();
+    // Up to half of the initial candidates may still be waiting for their times, but one must have passed.
+    const std::size_t initialSoFar = measured_.size() + std::min(pending_.size(), initialCount_ / 2);
+    const bool canUseModel = initialSoFar >= initialCount_ && std::isfinite(measured_.front().time);
+    std::optional<std::size_t> candidate;
+    if (canUseModel) {
+        candidate = bestByAcquisition();
+    }
+    if (!candidate) {
+        candidate = randomCandidate();
+    }
     if (candidate) {
         pending_.insert(*candidate);
     }
@@ -72,43 +83,13 @@ std::optional<std::size_t> Learner::next() {
 }
 
 bool Learner::take(std::size_t candidate) {
-    return taken_.insert(candidate).second && domain_.canRun(candidate);
+    const bool isNew = taken_.insert(candidate).second;
+    return isNew && domain_.canRun(candidate);
 }
 
-std::optional<std::size_t> Learner::anyCandidate() {
+std::optional<std::size_t> Learner::randomCandidate() {
     for (std::size_t draw = 0; draw < drawsBeforeGivingUp; ++draw) {
-        if (const std::size_t candidate = domain_.candidateAt(domain_.draw(random_)); take(candidate)) {
-            return candidate;
-        }
-    }
-    return std::nullopt;
-}
-
-void Learner::rankHopes() {
-    const double best = updateModel();
-    // These will be known soon, so there is less to learn from others like them.
-    for (const std::size_t candidate : pending_) {
-        model_.add(features_.of(domain_.levelsOf(candidate)));
-    }
-    hopes_.clear();
-    for (const std::size_t candidate : shortlist()) {
-        hopes_.emplace_back(
-            expectedImprovement(model_.predict(features_.of(domain_.levelsOf(candidate))), best), candidate);
-    }
-    model_.keepFirst(modelledTimes_.size());
-    std::ranges::sort(hopes_);
-    // Late in a long search one more time changes little, so a ranking serves several choices.
-    choicesLeft_ = measured_.size() > mostPoints ? std::min<std::size_t>(measured_.size() / 64, 8) : 1;
-}
-
-std::optional<std::size_t> Learner::mostPromising() {
-    if (choicesLeft_ == 0 || hopes_.empty()) {
-        rankHopes();
-    }
-    --choicesLeft_;
-    while (!hopes_.empty()) {
-        const std::size_t candidate = hopes_.back().second;
-        hopes_.pop_back();
+        const std::size_t candidate = domain_.candidateAt(domain_.draw(random_));
         if (take(candidate)) {
             return candidate;
         }
@@ -116,64 +97,115 @@ std::optional<std::size_t> Learner::mostPromising() {
     return std::nullopt;
 }
 
+void Learner::rankByAcquisition() {
+    const double bestScore = updateModel();
+    // The times of the pending candidates will be known soon, so there is less to learn from others like
+    // them.
+    for (const std::size_t candidate : pending_) {
+        model_.add(features_.of(domain_.levelsOf(candidate)));
+    }
+    ranking_.clear();
+    for (const std::size_t candidate : shortlist()) {
+        const auto prediction = model_.predict(features_.of(domain_.levelsOf(candidate)));
+        ranking_.emplace_back(expectedImprovement(prediction, bestScore), candidate);
+    }
+    model_.truncate(modelledTimes_.size()); // It forgets the pending candidates again.
+    std::ranges::sort(ranking_);
+
+    choicesLeft_ = 1;
+    if (measured_.size() > mostPoints) {
+        // Late in a long search one more measurement changes little, so a ranking serves several choices.
+        choicesLeft_ = std::min<std::size_t>(measured_.size() / 64, 8);
+    }
+}
+
+std::optional<std::size_t> Learner::bestByAcquisition() {
+    if (choicesLeft_ == 0 || ranking_.empty()) {
+        rankByAcquisition();
+    }
+    --choicesLeft_;
+    while (!ranking_.empty()) {
+        const std::size_t candidate = ranking_.back().second;
+        ranking_.pop_back();
+        if (take(candidate)) {
+            return candidate;
+        }
+    }
+    return std::nullopt;
+}
+
+void Learner::addIfNew(const Levels& levels, std::set<std::size_t>& list) const {
+    const std::size_t candidate = domain_.candidateAt(levels);
+    if (!taken_.contains(candidate) && domain_.allows(levels)) {
+        list.insert(candidate);
+    }
+}
+
+void Learner::addNeighbours(std::size_t candidate, std::set<std::size_t>& list) {
+    for (std::size_t axis = 0; axis < domain_.axes.size(); ++axis) {
+        Levels levels = domain_.levelsOf(candidate);
+        const std::size_t count = domain_.axes[axis].size();
+        const bool takesAll = count <= 2 * nearLevels;
+        const std::size_t firstNear = levels[axis] - std::min(levels[axis], nearLevels / 2);
+        for (std::size_t step = 0; step < std::min(count, 2 * nearLevels); ++step) {
+            if (takesAll || step < nearLevels) {
+                levels[axis] = (firstNear + step) % count;
+            } else {
+                levels[axis] = randomBelow(count);
+            }
+            addIfNew(levels, list);
+        }
+    }
+}
+
+Levels Learner::randomMutation() {
+    // Drawing the limit first makes the faster candidates the likelier.
+    const std::size_t limit = 1 + randomBelow(4 * leaders);
+    const std::size_t rank = std::min(randomBelow(limit), measured_.size() - 1);
+    Levels levels = domain_.levelsOf(measured_[rank].candidate);
+    const std::size_t changes = 2 + randomBelow(2);
+    for (std::size_t change = 0; change < changes; ++change) {
+        const std::size_t axis = randomBelow(levels.size());
+        levels[axis] = randomBelow(domain_.axes[axis].size());
+    }
+    return levels;
+}
+
 std::set<std::size_t> Learner::shortlist() {
     std::set<std::size_t> list;
-    const auto below = [this](std::size_t count) { return random_() % count; };
-    const auto offer = [&](const Levels& levels) {
-        if (const std::size_t candidate = domain_.candidateAt(levels);
-            !taken_.contains(candidate) && domain_.allows(levels)) {
-            list.insert(candidate);
-        }
-    };
-    for (const Measurement& leader : std::span(measured_).first(std::min(leaders, measured_.size()))) {
-        for (std::size_t axis = 0; axis < domain_.axes.size(); ++axis) {
-            Levels levels = domain_.levelsOf(leader.candidate);
-            const std::size_t count = domain_.axes[axis].size();
-            const std::size_t first = levels[axis] - std::min(levels[axis], nearLevels / 2);
-            for (std::size_t step = 0; step < std::min(count, 2 * nearLevels); ++step) {
-                levels[axis] =
-                    step < nearLevels || count <= 2 * nearLevels ? (first + step) % count : below(count);
-                offer(levels);
-            }
-        }
+    for (std::size_t rank = 0; rank < std::min(leaders, measured_.size()); ++rank) {
+        addNeighbours(measured_[rank].candidate, list);
     }
-    for (std::size_t relative = 0; relative < relatives; ++relative) {
-        const std::size_t parent = std::min(below(1 + below(4 * leaders)), measured_.size() - 1);
-        Levels levels = domain_.levelsOf(measured_[parent].candidate);
-        for (std::size_t changes = 2 + below(2); changes > 0; --changes) {
-            const std::size_t axis = below(levels.size());
-            levels[axis] = below(domain_.axes[axis].size());
-        }
-        offer(levels);
+    for (std::size_t count = 0; count < shortlistedMutations; ++count) {
+        addIfNew(randomMutation(), list);
     }
-    for (std::size_t stranger = 0; stranger < strangers; ++stranger) {
-        offer(domain_.draw(random_));
+    for (std::size_t count = 0; count < shortlistedAtRandom; ++count) {
+        addIfNew(domain_.draw(random_), list);
     }
     return list;
 }
 
-void Learner::addToModel(const Measurement& measurement) {
-    model_.add(features_.of(domain_.levelsOf(measurement.candidate)));
-    modelledTimes_.push_back(measurement.time);
-}
-
 double Learner::updateModel() {
-    const bool learns = measured_.size() >= nextLesson_;
-    if (learns && measured_.size() > mostPoints) {
+    const bool isFitDue = measured_.size() >= nextFitAt_;
+    if (isFitDue && measured_.size() > mostPoints) {
+        // Start the model again, with half of its points from the fastest and half sampled from the rest.
         const auto rest = measured_.begin() + (mostPoints / 2);
         unmodelled_.assign(measured_.begin(), rest);
         std::sample(rest, measured_.end(), std::back_inserter(unmodelled_), mostPoints / 2, random_);
-        model_.keepFirst(0);
+        model_.truncate(0);
         modelledTimes_.clear();
     }
-    for (const Measurement& measurement : std::exchange(unmodelled_, {})) {
-        addToModel(measurement);
+    for (const Measurement& measurement : unmodelled_) {
+        model_.add(features_.of(domain_.levelsOf(measurement.candidate)));
+        modelledTimes_.push_back(measurement.time);
     }
+    unmodelled_.clear();
+
     const GaussianProcess::Vector scores = scoresOf(modelledTimes_);
     model_.setScores(scores);
-    if (learns) {
-        model_.learn();
-        nextLesson_ = measured_.size() + std::clamp<std::size_t>(measured_.size() / 5, 10, mostPoints / 2);
+    if (isFitDue) {
+        model_.fitHyperparameters();
+        nextFitAt_ = measured_.size() + std::clamp<std::size_t>(measured_.size() / 5, 10, mostPoints / 2);
     }
     return static_cast<double>(std::ranges::max(scores));
 }

@@ -4,20 +4,25 @@
 #include "search/learning/gaussian_process.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <set>
 
 namespace kernelscope {
 
-/// Chooses the candidate that is expected to improve most on the best so far, by a model of what has been
-/// measured. This is Bayesian optimisation. The same seed and the same order of times give the same choices.
+/// Bayesian optimisation. After a few random candidates, it chooses the one that a model of the times so far
+/// expects to improve most on the best. The same seed and the same order of times give the same choices.
 class Learner {
 public:
+    static constexpr std::size_t longestLookahead = 8;
+
     /// `budget` is about the number of candidates that will be measured.
     Learner(Domain domain, std::size_t budget, std::uint64_t seed);
 
     /// How many choices may wait for their times, at little loss, in a search with this budget.
-    static std::size_t foresightFor(std::size_t budget) { return std::clamp<std::size_t>(budget / 12, 2, 8); }
+    static std::size_t lookaheadFor(std::size_t budget) {
+        return std::clamp<std::size_t>(budget / 12, 2, longestLookahead);
+    }
 
     /// Never returns a candidate twice, nor one that has been recorded. Empty if it finds no other. Earlier
     /// choices need not have been recorded yet.
@@ -35,29 +40,39 @@ private:
 
     /// Returns whether the candidate is new and can run. It is not offered again in either case.
     bool take(std::size_t candidate);
-    std::optional<std::size_t> anyCandidate();
-    std::optional<std::size_t> mostPromising();
-    void rankHopes();
-    /// Neighbours and distant relatives of the fastest candidates, and some strangers.
+    std::optional<std::size_t> randomCandidate();
+    /// The shortlisted candidate with the highest acquisition value, which is its expected improvement.
+    std::optional<std::size_t> bestByAcquisition();
+    void rankByAcquisition();
+
+    /// The candidates that the model rates, since it cannot rate all: neighbours and mutations of the
+    /// fastest, and some random ones.
     std::set<std::size_t> shortlist();
-    void addToModel(const Measurement& measurement);
-    /// Returns the best score.
+    /// Adds the combination unless it has been taken or is not allowed.
+    void addIfNew(const Levels& levels, std::set<std::size_t>& list) const;
+    /// Adds candidates that differ from this one on a single axis.
+    void addNeighbours(std::size_t candidate, std::set<std::size_t>& list);
+    /// One of the fastest candidates, with two or three of its levels drawn anew.
+    Levels randomMutation();
+    std::size_t randomBelow(std::size_t count) { return random_() % count; }
+
+    /// Gives the model the latest times, and returns the best score.
     double updateModel();
 
     Domain domain_;
     Features features_;
     GaussianProcess model_;
     std::mt19937_64 random_;
-    std::size_t scatterCount_;
-    std::set<std::size_t> taken_;
+    std::size_t initialCount_;          ///< How many random candidates come before the model chooses.
+    std::set<std::size_t> taken_;       ///< Chosen, recorded, or found unable to run.
     std::set<std::size_t> pending_;     ///< Chosen, and not yet recorded.
     std::vector<Measurement> measured_; ///< The fastest first.
     std::vector<Measurement> unmodelled_;
     std::vector<double> modelledTimes_; ///< In the order of the model's points.
-    /// Expected improvements and their candidates, the best last.
-    std::vector<std::pair<double, std::size_t>> hopes_;
-    std::size_t choicesLeft_ = 0; ///< Before the hopes are ranked again.
-    std::size_t nextLesson_ = 0;  ///< The number of measurements at which the weights are learnt again.
+    /// Acquisition values and their candidates, the best last.
+    std::vector<std::pair<double, std::size_t>> ranking_;
+    std::size_t choicesLeft_ = 0; ///< Before the ranking is made again.
+    std::size_t nextFitAt_ = 0; ///< The number of measurements at which the hyperparameters are fitted again.
 };
 
 } // namespace kernelscope
