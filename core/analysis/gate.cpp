@@ -15,9 +15,20 @@ bool wasDisturbed(const Result* row) {
     return !row->throttling.empty() || row->otherProcesses > 0U;
 }
 
-/// The finest threshold at which a row could be called the same.
-double reachOf(const Change& change) {
-    return change.percentInterval ? (change.percentInterval->high - change.percentInterval->low) / 2 : 0;
+/// Half the width of the interval, which is the finest threshold at which the row could be called the same.
+double halfWidthOf(const Change& change) {
+    if (!change.percentInterval) {
+        return 0;
+    }
+    return (change.percentInterval->high - change.percentInterval->low) / 2;
+}
+
+/// "3 of 40 rows", or "the row" if there is only one.
+std::string rowsPhrase(std::size_t count, std::size_t total) {
+    if (total == 1) {
+        return "the row";
+    }
+    return fmt::format("{} of {} rows", count, total);
 }
 
 } // namespace
@@ -26,7 +37,7 @@ std::string strictObjectionTo(const Change& change) {
     if (change.kind == ChangeKind::TooNoisy) {
         return nameOf(change.kind);
     }
-    // The changes between recordings have no rows.
+    // A change between two recordings has no rows, so `before` may be null.
     if (change.kind == ChangeKind::OnlyOld &&
         (change.before == nullptr || isMeasured(change.before->status))) {
         return "now missing";
@@ -39,44 +50,52 @@ std::string strictObjectionTo(const Change& change) {
     }
     const Status was = change.before->status;
     const Status is = change.after->status;
-    return (isMeasured(was) && is == Status::Unsupported) ||
-                   (was == Status::Passed && is == Status::Unchecked)
-               ? "now " + nameOf(is)
-               : "";
+    const bool noLongerRuns = isMeasured(was) && is == Status::Unsupported;
+    const bool isNoLongerValidated = was == Status::Passed && is == Status::Unchecked;
+    if (noLongerRuns || isNoLongerValidated) {
+        return "now " + nameOf(is);
+    }
+    return "";
 }
 
 std::vector<std::string> doubtsAbout(std::span<const Change> changes, double thresholdPercent) {
-    std::vector<Change> timed;
-    std::ranges::copy_if(changes, std::back_inserter(timed),
-                         [](const Change& change) { return change.isMatched() && change.percent; });
-    const auto share = [&](std::ptrdiff_t count) {
-        return timed.size() == 1 ? std::string("the row") : fmt::format("{} of {} rows", count, timed.size());
-    };
+    std::size_t timed = 0;
+    std::size_t ofOneRound = 0;
+    std::size_t disturbed = 0;
+    std::vector<Change> tooWide;
+    for (const Change& change : changes) {
+        if (!change.isMatched() || !change.percent) {
+            continue;
+        }
+        ++timed;
+        if (isOfOneRound(change)) {
+            ++ofOneRound;
+        }
+        if (wasDisturbed(change.before) || wasDisturbed(change.after)) {
+            ++disturbed;
+        }
+        if (change.kind == ChangeKind::TooNoisy && halfWidthOf(change) > thresholdPercent) {
+            tooWide.push_back(change);
+        }
+    }
+
     std::vector<std::string> doubts;
-    if (const auto count = std::ranges::count_if(timed, isOfOneRound);
-        count > 0 && thresholdPercent < finestPercentOfOneRound) {
+    if (ofOneRound > 0 && thresholdPercent < finestPercentOfOneRound) {
         doubts.push_back(fmt::format("a threshold of {:g}% is finer than these results can support: for {}, "
-                                     "an interval covers only the noise "
-                                     "within one run. Measure both sides with --rounds 10",
-                                     thresholdPercent, share(count)));
+                                     "an interval covers only the noise within one run. Measure both sides "
+                                     "with --rounds 10",
+                                     thresholdPercent, rowsPhrase(ofOneRound, timed)));
     }
-    std::vector<Change> blurred;
-    std::ranges::copy_if(timed, std::back_inserter(blurred), [&](const Change& change) {
-        return change.kind == ChangeKind::TooNoisy && reachOf(change) > thresholdPercent;
-    });
-    if (!blurred.empty()) {
-        doubts.push_back(fmt::format(
-            "a threshold of {:g}% is finer than the noise of {}, where the interval is up to ±{:.1f}% wide. "
-            "Raise it, or {}",
-            thresholdPercent, share(std::ssize(blurred)), reachOf(std::ranges::max(blurred, {}, reachOf)),
-            blurred.front().isPaired ? "give a longer --budget" : "measure more --rounds"));
+    if (!tooWide.empty()) {
+        const double widest = halfWidthOf(std::ranges::max(tooWide, {}, halfWidthOf));
+        const char* remedy = tooWide.front().isPaired ? "give a longer --budget" : "measure more --rounds";
+        doubts.push_back(fmt::format("a threshold of {:g}% is finer than the noise of {}, where the interval "
+                                     "is up to ±{:.1f}% wide. Raise it, or {}",
+                                     thresholdPercent, rowsPhrase(tooWide.size(), timed), widest, remedy));
     }
-    if (const auto count = std::ranges::count_if(
-            timed,
-            [](const Change& change) { return wasDisturbed(change.before) || wasDisturbed(change.after); });
-        count > 0) {
-        doubts.push_back(
-            fmt::format("the GPU was throttled or shared with another process for {}", share(count)));
+    if (disturbed > 0) {
+        doubts.push_back(fmt::format("the GPU was throttled or shared with another process for {}",
+                                     rowsPhrase(disturbed, timed)));
     }
     return doubts;
 }
