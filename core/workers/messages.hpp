@@ -13,7 +13,7 @@
 namespace kernelscope {
 
 /// Increment this whenever the messages or their encoding change.
-inline constexpr std::uint64_t protocolVersion = 9;
+inline constexpr std::uint64_t protocolVersion = 10;
 
 /// Part of an array. Arrays are sent in pieces so that neither side needs a second full copy.
 struct ArrayPiece {
@@ -26,91 +26,14 @@ struct ArrayPiece {
     [[nodiscard]] ArrayView view() const;
 };
 
-/// The job's own workload and its rival's, as far as they are a user's.
-inline std::vector<UserWorkload*> userWorkloadsOf(Job& job) {
-    std::vector workloads{std::get_if<UserWorkload>(&job.workload),
-                          job.baseline ? std::get_if<UserWorkload>(&job.baseline->workload) : nullptr};
-    std::erase(workloads, nullptr);
-    return workloads;
-}
+/// The workloads of the job and of its baseline, leaving out those of built-in cases.
+std::vector<UserWorkload*> userWorkloadsOf(Job& job);
 
-/// Returns pointers to a job's array members. The arrays are sent separately from the job.
-inline std::vector<std::shared_ptr<const HostArray>*> arraysOf(Job& job) {
-    if (job.isBuiltIn()) {
-        return {&job.builtIn().problem.data.values};
-    }
-    std::vector<std::shared_ptr<const HostArray>*> arrays;
-    for (UserWorkload* workload : userWorkloadsOf(job)) {
-        for (BufferArrays& buffer : workload->arrays) {
-            arrays.insert(arrays.end(), {&buffer.values, &buffer.expected});
-            for (auto& other : buffer.otherExpected) {
-                arrays.push_back(&other);
-            }
-        }
-    }
-    return arrays;
-}
+/// Returns pointers to a job's array members, in an order that the parent and the worker agree on. The arrays
+/// are sent separately from the job.
+std::vector<std::shared_ptr<const HostArray>*> arraysOf(Job& job);
 
-namespace request {
-
-/// Lists the registered OpenCL drivers without loading them.
-struct ListDrivers {};
-
-struct ListDevices {
-    std::vector<std::string> skippedDrivers;
-};
-
-/// Must come before the requests below.
-struct OpenDevice {
-    std::uint64_t index = 0;
-    std::string name; ///< Detects a device list that has changed since `index` was chosen.
-    bool isHost = false;
-    std::vector<std::string> skippedDrivers;
-    bool createsContext = false; ///< Otherwise that waits until a request needs it.
-
-    static OpenDevice of(const DeviceInfo& device) {
-        return {device.index, device.name, device.isHost, device.skippedDrivers};
-    }
-};
-
-/// Measures all the rates for a device summary.
-struct Survey {};
-
-/// A piece of the user's data, for the jobs that follow.
-struct Input {
-    std::uint64_t slot = 0; ///< Position in arraysOf().
-    ArrayPiece piece;
-};
-
-struct Run {
-    Job job;                           ///< Its arrays are sent beforehand, as Input requests.
-    std::vector<std::uint64_t> inputs; ///< The Input slots that the job uses.
-    /// If set, the worker measures the device's basic rates instead of running the job, unless it would
-    /// refuse the job anyway.
-    bool wantsRatesFirst = false;
-};
-
-/// Builds what a user's job will need, so that the driver's cache has it for another worker. It runs nothing.
-struct BuildAhead {
-    Job job;
-};
-
-/// Builds a source, and runs nothing.
-struct ListKernels {
-    std::string source;
-    std::string options;
-    IncludeFiles includes;
-};
-
-/// Makes this worker a relay: it starts a worker for each new connection, and passes the bytes on.
-struct Relay {
-    std::uint64_t connection = 0;
-    QByteArray bytes;
-    bool hangsUp = false;
-};
-
-} // namespace request
-
+/// What a worker sends to its parent.
 namespace reply {
 
 /// The first message. Its encoding never changes.
@@ -122,7 +45,7 @@ struct Hello {
 /// Sent every second, to distinguish a frozen worker from one that is running a long job.
 struct Heartbeat {};
 
-/// A request was carried out, and has nothing to report.
+/// A query was carried out, and has nothing to report.
 struct Done {};
 
 struct Drivers {
@@ -138,10 +61,12 @@ struct Rates {
     DeviceRates rates;
 };
 
+/// The row of the job that is about to be built, so that the parent has a row even if the build hangs.
 struct Planned {
     Result row;
 };
 
+/// A piece of the first output of a job that has `returnsOutput` set.
 struct Output {
     ArrayPiece piece;
 };
@@ -172,7 +97,8 @@ struct Rejected {
     Diagnostic mistake;
 };
 
-/// A build that failed has no log here. The worker that runs the job reports the failure.
+/// The answer to BuildAhead. If the build failed, the log is empty: the worker that runs the job reports
+/// that.
 struct Built {
     std::string log;
 };
@@ -182,11 +108,13 @@ struct Kernels {
     std::string problem; ///< The build log, if no kernels were found.
 };
 
+/// From a relay: bytes that the worker behind one of its connections has sent.
 struct Relayed {
     std::uint64_t connection = 0;
     QByteArray bytes;
 };
 
+/// From a relay: the worker behind one of its connections has ended.
 struct ConnectionEnded {
     std::uint64_t connection = 0;
     Status status = Status::Crashed;
@@ -201,6 +129,83 @@ struct Fatal {
 
 } // namespace reply
 
+/// What the parent sends to a worker. A query that always ends with the same kind of reply calls that
+/// `Answer`.
+namespace request {
+
+/// Lists the registered OpenCL drivers without loading them.
+struct ListDrivers {
+    using Answer = reply::Drivers;
+};
+
+struct ListDevices {
+    using Answer = reply::Devices;
+
+    std::vector<std::string> skippedDrivers;
+};
+
+/// Must come before the queries below.
+struct OpenDevice {
+    using Answer = reply::Done;
+
+    std::uint64_t index = 0;
+    std::string name; ///< Detects a device list that has changed since `index` was chosen.
+    bool isHost = false;
+    std::vector<std::string> skippedDrivers;
+    bool createsContext = false; ///< Otherwise the first query that needs a context creates it.
+
+    static OpenDevice of(const DeviceInfo& device) {
+        return {device.index, device.name, device.isHost, device.skippedDrivers};
+    }
+};
+
+/// Measures all the rates for a device summary.
+struct Survey {
+    using Answer = reply::Rates;
+};
+
+/// A piece of the user's data, for the jobs that follow.
+struct Input {
+    using Answer = reply::Done;
+
+    std::uint64_t slot = 0; ///< Position in arraysOf().
+    ArrayPiece piece;
+};
+
+struct Run {
+    Job job;                           ///< Its arrays are sent beforehand, as Input queries.
+    std::vector<std::uint64_t> inputs; ///< The Input slots that the job uses.
+    /// If set, the worker measures the device's basic rates instead of running the job, unless it would
+    /// refuse the job anyway.
+    bool wantsRatesFirst = false;
+};
+
+/// Builds what a user's job will need, so that the driver's cache has it for another worker. It runs nothing.
+struct BuildAhead {
+    using Answer = reply::Built;
+
+    Job job;
+};
+
+/// Builds a source to learn the signatures of its kernels. It runs nothing.
+struct ListKernels {
+    using Answer = reply::Kernels;
+
+    std::string source;
+    std::string options;
+    IncludeFiles includes;
+};
+
+/// Makes this worker a relay: it starts a worker for each new connection, and passes the bytes on.
+struct Relay {
+    std::uint64_t connection = 0;
+    QByteArray bytes;
+    bool hangsUp = false;
+};
+
+} // namespace request
+
+// A message's position in its variant identifies it. Hello stays first, so that any version can read it.
 using Request =
     std::variant<request::ListDevices, request::OpenDevice, request::Survey, request::Input, request::Run,
                  request::ListKernels, request::ListDrivers, request::Relay, request::BuildAhead>;

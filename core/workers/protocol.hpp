@@ -1,17 +1,12 @@
 #pragma once
 
+#include "formats/wire_format.hpp"
 #include "workers/messages.hpp"
 
 namespace kernelscope {
 
-/// The other side sent bytes that are not a message.
-class ProtocolError : public Error {
-public:
-    using Error::Error;
-};
-
-/// A frame is the body's length (four bytes, big-endian) followed by the body. The body is in QDataStream's
-/// encoding and ends with a newline.
+/// A frame is the body's length (four bytes, big-endian) followed by the body. The body is the message as a
+/// WireWriter encodes it, and then a newline.
 QByteArray encodeFrame(const Request& message);
 QByteArray encodeFrame(const Reply& message);
 

@@ -1,32 +1,21 @@
 #include "inspect/counters/cuda_run.hpp"
 
 #include "base/errors.hpp"
+#include "formats/wire_format.hpp"
 #include "inspect/counters/ptx_for_cuda.hpp"
 
-#include <QDataStream>
 #include <QFile>
 #include <QLibrary>
 
 namespace kernelscope {
-namespace {
 
-/// Passes each member to `io`, for writing and for reading alike.
-void visitCudaRun(CudaRun& run, const auto& io) {
-    const auto each = [&](auto& list, const auto& visit) {
-        qint64 size = list.size();
-        io(size);
-        list.resize(size);
-        std::ranges::for_each(list, visit);
-    };
-    io(run.deviceUuid, run.blockBytes, run.modules);
-    each(run.steps, [&](CudaRun::Step& step) {
-        io(step.kernel, step.clearPosition, step.clearBytes, step.module, step.localBytes, step.isProfiled);
-        std::apply(io, step.groups);
-        std::apply(io, step.group);
-        each(step.arguments, [&](CudaRun::Argument& argument) { io(argument.value, argument.position); });
-        each(step.constants, [&](CudaRun::Constants& part) { io(part.position, part.bytes, part.target); });
-    });
-}
+KERNELSCOPE_FIELDS(CudaRun::Argument, value, position);
+KERNELSCOPE_FIELDS(CudaRun::Constants, position, bytes, target);
+KERNELSCOPE_FIELDS(CudaRun::Step, kernel, clearPosition, clearBytes, module, groups, group, localBytes,
+                   arguments, constants, isProfiled);
+KERNELSCOPE_FIELDS(CudaRun, deviceUuid, blockBytes, modules, steps);
+
+namespace {
 
 /// CUDA's driver. It is loaded at run time, so that building needs no CUDA.
 class Cuda {
@@ -94,9 +83,7 @@ void launchWithCuda(Cuda& cuda, CudaRun::Step& step, void* module, quint64 block
 
 QByteArray encodeCudaRun(const CudaRun& run) {
     QByteArray bytes;
-    QDataStream stream(&bytes, QIODevice::WriteOnly);
-    CudaRun copy = run;
-    visitCudaRun(copy, [&](const auto&... values) { (stream << ... << values); });
+    WireWriter(bytes).write(run);
     return bytes;
 }
 
@@ -106,9 +93,7 @@ void makeCudaRun(const QString& runPath, const QString& blockPath) {
     if (!runFile.open(QIODevice::ReadOnly) || !blockFile.open(QIODevice::ReadWrite)) {
         throw Error("cannot open {} or {}", runPath.toStdString(), blockPath.toStdString());
     }
-    QDataStream stream(&runFile);
-    CudaRun run;
-    visitCudaRun(run, [&](auto&... values) { (stream >> ... >> values); });
+    auto run = WireReader(runFile.readAll()).read<CudaRun>();
     const std::size_t size = run.blockBytes;
     void* host = blockFile.map(0, static_cast<qint64>(size));
 
