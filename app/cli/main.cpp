@@ -19,13 +19,16 @@ constexpr auto exitStatuses =
 Application takeApplication(int& argc, char** argv) {
     const std::vector<std::string> words(argv, argv + argc);
     const auto dashes = std::ranges::find(words, "--");
+    // Only --verbose may stand before the command's name.
+    const auto command = std::find_if(std::next(words.begin()), words.end(),
+                                      [](const std::string& word) { return word != "--verbose"; });
     constexpr std::array takers{"record", "capture", "apply", "tune"};
-    if (argc < 2 || std::ranges::count(takers, words[1]) == 0 || dashes == words.end()) {
+    if (command == words.end() || std::ranges::count(takers, *command) == 0 || dashes == words.end()) {
         return {};
     }
     const QFileInfo last(QString::fromStdString(words.back()));
     const bool isJob = last.suffix().toLower() == "toml" || (last.isFile() && !last.isExecutable());
-    if (words[1] == "tune" && words.end() - dashes == 2 && isJob) {
+    if (*command == "tune" && words.end() - dashes == 2 && isJob) {
         return {};
     }
     argc = static_cast<int>(dashes - words.begin());

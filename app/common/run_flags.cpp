@@ -1,6 +1,7 @@
 #include "common/run_flags.hpp"
 
 #include "cases/catalogue.hpp"
+#include "workers/worker_log.hpp"
 
 namespace kernelscope {
 namespace {
@@ -20,6 +21,16 @@ void addTextOptions(CLI::App& command, RunOptions& options, bool areOnlyForRun) 
         if (spec.isList) {
             option->join(',');
         }
+    }
+}
+
+/// Adds the flag to a program and to each of its commands, so that it may stand before or after a command's
+/// name.
+void addVerboseFlag(CLI::App& command) {
+    command.add_flag_callback("--verbose", enableLog,
+                              "log what is built, launched and sent to which worker, on standard error");
+    for (CLI::App* subcommand : command.get_subcommands({})) {
+        addVerboseFlag(*subcommand);
     }
 }
 
@@ -113,6 +124,7 @@ int guardedMain(const char* name, const std::function<int()>& program) noexcept 
 
 std::optional<int> parseArguments(CLI::App& program, int argc, char** argv) {
     program.set_version_flag("--version", "KernelScope " KERNELSCOPE_VERSION);
+    addVerboseFlag(program);
     program.get_formatter()->column_width(24);
     try {
         program.parse(argc, argv);

@@ -3,13 +3,16 @@
 namespace kernelscope {
 
 std::size_t Builders::countFor(const DeviceInfo& device, const UserWorkload& workload,
-                               std::optional<std::size_t> wish) {
+                               std::optional<std::size_t> asked) {
     if (device.usesHostCores()) {
         return 0;
     }
+    if (asked) {
+        return *asked;
+    }
     // An integrated GPU shares its memory and its power with the cores that would build.
-    if (wish || device.sharesHostMemory) {
-        return wish.value_or(0);
+    if (device.sharesHostMemory) {
+        return 0;
     }
     // A context takes about 520 MiB of an H100, and less of smaller GPUs.
     constexpr std::uint64_t contextBytes = 512 * MiB;
@@ -22,27 +25,26 @@ std::size_t Builders::countFor(const DeviceInfo& device, const UserWorkload& wor
 
 void Builders::hire(const DeviceInfo& device, std::size_t count) {
     while (!isShutOut_ && builders_.size() < count) {
-        Builder& builder = builders_.emplace_back(Builder{WorkerProcess::start(device.route)});
-        connect(builder.worker.get(), &WorkerProcess::replied, this, [this, &builder](const Reply& reply) {
-            if (const auto* built = std::get_if<reply::Built>(&reply)) {
-                finish(builder, built->log);
-            }
-            builder.isOpening = builder.isOpening && !std::holds_alternative<reply::Done>(reply);
-            advance();
-        });
-        connect(builder.worker.get(), &WorkerProcess::lost, this,
-                [this, &builder](Status status, const std::string& cause) {
-                    builder.worker->isCutOff() ? emit cutOff(status, cause) : lose(builder);
-                });
-        request::OpenDevice open = request::OpenDevice::of(device);
-        open.createsContext = true;
-        builder.worker->send(open);
+        startBuilder(device);
     }
 }
 
+void Builders::startBuilder(const DeviceInfo& device) {
+    Builder& builder = builders_.emplace_back();
+    builder.worker = std::make_unique<WorkerClient>(
+        device.route, [this, &builder](const WorkerLoss& loss) { handleLoss(builder, loss); });
+    request::OpenDevice open = request::OpenDevice::of(device);
+    open.createsContext = true;
+    builder.worker->ask(open, [this, &builder](const reply::Done& /*done*/) {
+        builder.isOpening = false;
+        advance();
+    });
+}
+
 void Builders::keepAtMost(std::size_t count) {
-    for (; builders_.size() > count; builders_.pop_back()) {
-        finish(builders_.back(), "");
+    while (builders_.size() > count) {
+        finishBuild(builders_.back(), "");
+        builders_.pop_back();
     }
 }
 
@@ -55,8 +57,8 @@ void Builders::dismiss() {
 
 void Builders::offer(std::vector<Job> jobs) {
     for (Job& job : jobs) {
-        if (Parameters parameters = job.user().point.parameters;
-            std::ranges::count(tasks_, parameters, &Task::parameters) == 0) {
+        Parameters parameters = job.user().point.parameters;
+        if (std::ranges::count(tasks_, parameters, &Task::parameters) == 0) {
             tasks_.push_back({std::move(parameters), std::move(job)});
         }
     }
@@ -64,48 +66,75 @@ void Builders::offer(std::vector<Job> jobs) {
 }
 
 void Builders::await(const Job& job, std::function<void(std::string)> start) {
-    tasks_.erase(tasks_.begin(),
-                 job.isBuiltIn() ? tasks_.end()
-                                 : std::ranges::find(tasks_, job.user().point.parameters, &Task::parameters));
+    // The jobs that were offered before this one will not run any more.
+    if (job.isBuiltIn()) {
+        tasks_.clear();
+    } else {
+        const auto awaited = std::ranges::find(tasks_, job.user().point.parameters, &Task::parameters);
+        tasks_.erase(tasks_.begin(), awaited);
+    }
     start_ = std::move(start);
     advance();
 }
 
-void Builders::finish(Builder& builder, const std::string& log) {
-    const std::optional<Parameters> built = std::exchange(builder.building, std::nullopt);
+void Builders::finishBuild(Builder& builder, const std::string& log) {
     for (Task& task : tasks_) {
-        if (task.parameters == built) {
+        if (task.parameters == builder.building) {
             task.log = log;
         }
     }
+    builder.building.reset();
 }
 
-void Builders::lose(Builder& builder) {
-    isShutOut_ = isShutOut_ || builder.isOpening;
-    finish(builder, "");
+void Builders::handleLoss(Builder& builder, const WorkerLoss& loss) {
+    if (loss.isCutOff) {
+        emit cutOff(loss.status, loss.cause);
+        return;
+    }
+    if (builder.isOpening) {
+        isShutOut_ = true;
+    }
+    finishBuild(builder, "");
     builders_.remove_if([&](const Builder& each) { return &each == &builder; });
     advance();
 }
 
-void Builders::advance() {
-    const auto isIdle = [](const Builder& builder) { return !builder.isOpening && !builder.building; };
+void Builders::assignTasks() {
     for (Task& task : tasks_) {
-        if (const auto idle = std::ranges::find_if(builders_, isIdle); task.job && idle != builders_.end()) {
-            idle->building = task.parameters;
-            idle->worker->send(request::BuildAhead{std::move(*task.job)});
-            task.job.reset();
+        const auto idle = std::ranges::find_if(builders_, &Builder::isIdle);
+        if (!task.job || idle == builders_.end()) {
+            continue;
         }
+        idle->building = task.parameters;
+        idle->worker->ask(request::BuildAhead{std::move(*task.job)}, [this, idle](const reply::Built& built) {
+            finishBuild(*idle, built.log);
+            advance();
+        });
+        task.job.reset();
     }
+}
+
+bool Builders::mayStartAwaitedJob() const {
     const bool isBuilt = !tasks_.empty() && tasks_.front().log;
-    if (start_ && (isBuilt ? std::ranges::none_of(builders_, &Builder::isOpening)
-                           : std::ranges::all_of(builders_, isIdle))) {
-        std::string log;
-        if (!tasks_.empty()) {
-            log = tasks_.front().log.value_or("");
-            tasks_.pop_front();
-        }
-        std::exchange(start_, nullptr)(std::move(log));
+    if (isBuilt) {
+        return std::ranges::none_of(builders_, &Builder::isOpening);
     }
+    return std::ranges::all_of(builders_, &Builder::isIdle);
+}
+
+void Builders::advance() {
+    assignTasks();
+    if (!start_ || !mayStartAwaitedJob()) {
+        return;
+    }
+    std::string log;
+    if (!tasks_.empty()) {
+        log = tasks_.front().log.value_or("");
+        tasks_.pop_front();
+    }
+    // The callback may await the next job, which sets `start_` again.
+    const auto start = std::exchange(start_, nullptr);
+    start(std::move(log));
 }
 
 } // namespace kernelscope

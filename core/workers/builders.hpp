@@ -1,27 +1,29 @@
 #pragma once
 
-#include "workers/worker_process.hpp"
+#include "workers/worker_client.hpp"
 
 #include <deque>
 #include <list>
 
 namespace kernelscope {
 
-/// Workers that build the jobs to come while another worker measures. They launch nothing, and send no
-/// program back: the measuring worker finds it in the driver's cache. So a builder that fails costs only
-/// time.
+/// Workers that build the upcoming jobs of a search while another worker measures. They launch nothing, and
+/// send no program back: the measuring worker finds it in the driver's cache. So a builder that fails costs
+/// only time.
 class Builders : public QObject {
     Q_OBJECT
 
 public:
-    /// How many can work beside this job without slowing it or crowding it out. `wish` replaces the guess.
+    /// How many builders can work beside this job without slowing it or taking the memory that it needs.
+    /// `asked` is the user's own number, if any.
     static std::size_t countFor(const DeviceInfo& device, const UserWorkload& workload,
-                                std::optional<std::size_t> wish);
+                                std::optional<std::size_t> asked);
 
     /// Starts builders until there are `count`. Opening a device disturbs it, so call this between jobs.
     void hire(const DeviceInfo& device, std::size_t count);
-    /// Frees the memory of the others.
+    /// Ends the builders beyond `count`, which frees their memory on the device.
     void keepAtMost(std::size_t count);
+    /// Ends all builders, and forgets their jobs.
     void dismiss();
     [[nodiscard]] bool hasAny() const { return !builders_.empty(); }
 
@@ -39,27 +41,34 @@ signals:
     void cutOff(kernelscope::Status status, const std::string& cause);
 
 private:
-    /// Only the parameters of a job file decide its source.
+    /// A build that was offered. Its parameters identify it, since only they change a job file's source.
     struct Task {
         Parameters parameters;
-        std::optional<Job> job; ///< Until a builder takes it.
-        std::optional<std::string> log;
+        std::optional<Job> job;         ///< Until a builder takes it.
+        std::optional<std::string> log; ///< Set once the build has ended.
     };
 
     struct Builder {
-        WorkerProcess::Handle worker;
-        bool isOpening = true;
+        std::unique_ptr<WorkerClient> worker;
+        bool isOpening = true; ///< It is still opening the device.
         std::optional<Parameters> building;
+
+        [[nodiscard]] bool isIdle() const { return !isOpening && !building; }
     };
 
-    void finish(Builder& builder, const std::string& log);
-    void lose(Builder& builder);
+    void startBuilder(const DeviceInfo& device);
+    void finishBuild(Builder& builder, const std::string& log);
+    void handleLoss(Builder& builder, const WorkerLoss& loss);
+    void assignTasks();
+    [[nodiscard]] bool mayStartAwaitedJob() const;
+    /// Gives work to idle builders, and starts the awaited job if it may.
     void advance();
 
     std::list<Builder> builders_;
-    std::deque<Task> tasks_; ///< The first is the awaited job's, if it was offered.
-    std::function<void(std::string)> start_;
-    /// A GPU in exclusive mode admits only the measuring worker.
+    std::deque<Task> tasks_;                 ///< The first is the awaited job's, if it was offered.
+    std::function<void(std::string)> start_; ///< Empty unless a job is awaited.
+    /// A builder could not open the device, so no more are started. A GPU in exclusive mode admits only the
+    /// measuring worker.
     bool isShutOut_ = false;
 };
 

@@ -25,7 +25,7 @@ ProcessConnection::ProcessConnection(QStringList command, Kind kind) : kind_(kin
             [this] { emit received(process_.readAllStandardOutput()); });
     connect(&process_, &QProcess::readyReadStandardError, this, &ProcessConnection::readErrors);
     connect(&process_, &QProcess::finished, this, &ProcessConnection::reportEnd);
-    // Queued, because a start can fail before the owner has connected.
+    // Queued, because the start can fail before the owner has connected to `ended`.
     connect(
         &process_, &QProcess::errorOccurred, this,
         [this](QProcess::ProcessError error) {
@@ -37,7 +37,7 @@ ProcessConnection::ProcessConnection(QStringList command, Kind kind) : kind_(kin
         },
         Qt::QueuedConnection);
 
-    // If this process dies, a launcher gets SIGTERM rather than SIGKILL, so that srun can cancel its request.
+    // If this process dies, a launcher gets SIGTERM rather than SIGKILL, so that srun can leave the queue.
     process_.setChildProcessModifier([kind] { tieToParent(kind == Kind::Launcher); });
     const QString program = command.takeFirst();
     process_.start(program, command);
@@ -45,16 +45,22 @@ ProcessConnection::ProcessConnection(QStringList command, Kind kind) : kind_(kin
 
 ProcessConnection::~ProcessConnection() {
     process_.disconnect();
-    for (const auto insist : {&QProcess::terminate, &QProcess::kill}) {
-        if (!process_.waitForFinished(millisecondsToEnd)) {
-            (process_.*insist)();
-        }
+    if (!process_.waitForFinished(millisecondsToEnd)) {
+        process_.terminate();
+    }
+    if (!process_.waitForFinished(millisecondsToEnd)) {
+        process_.kill();
     }
     process_.waitForFinished();
 }
 
 QString ProcessConnection::workerPath() {
     return QCoreApplication::applicationDirPath() + "/kernelscope-worker";
+}
+
+std::string ProcessConnection::describe() const {
+    const QStringList command = QStringList(process_.program()) + process_.arguments();
+    return fmt::format("as process {}: {}", process_.processId(), command.join(' ').toStdString());
 }
 
 void ProcessConnection::write(const QByteArray& bytes) {
@@ -65,7 +71,8 @@ void ProcessConnection::write(const QByteArray& bytes) {
 
 void ProcessConnection::hangUp() {
     if (process_.state() == QProcess::NotRunning) {
-        return deleteLater();
+        deleteLater();
+        return;
     }
     // A driver can take a second to free its memory, and the window must not wait for that.
     connect(&process_, &QProcess::stateChanged, this, [this](QProcess::ProcessState state) {
@@ -74,13 +81,14 @@ void ProcessConnection::hangUp() {
         }
     });
     if (kind_ == Kind::Worker) {
-        return process_.kill();
+        process_.kill();
+        return;
     }
     process_.closeWriteChannel();
     if (!endsByItself_) {
         process_.terminate();
     }
-    if (!QCoreApplication::closingDown()) { // otherwise the destructor stops the process
+    if (!QCoreApplication::closingDown()) { // Otherwise the destructor stops the process.
         QTimer::singleShot(millisecondsToEnd, &process_, &QProcess::terminate);
         QTimer::singleShot(2 * millisecondsToEnd, &process_, &QProcess::kill);
     }
@@ -88,17 +96,25 @@ void ProcessConnection::hangUp() {
 
 void ProcessConnection::readErrors() {
     errorTail_ = (errorTail_ + process_.readAllStandardError()).right(errorTailBytes);
-    emit spoke();
+    emit errorOutputChanged();
 }
 
 void ProcessConnection::reportEnd(int code, QProcess::ExitStatus how) {
     emit received(process_.readAllStandardOutput());
     errorTail_ = (errorTail_ + process_.readAllStandardError()).right(errorTailBytes);
-    const std::string subject = kind_ == Kind::Worker ? "the worker" : process_.program().toStdString();
-    const std::string words = lastWords().empty() ? "" : "; its last output:\n" + lastWords();
-    emit ended(Status::Crashed, how == QProcess::CrashExit
-                                    ? fmt::format("{} crashed ({}){}", subject, signalName(code), words)
-                                    : fmt::format("{} exited with status {}{}", subject, code, words));
+    std::string cause = "the worker";
+    if (kind_ == Kind::Launcher) {
+        cause = process_.program().toStdString();
+    }
+    if (how == QProcess::CrashExit) {
+        cause += fmt::format(" crashed ({})", signalName(code));
+    } else {
+        cause += fmt::format(" exited with status {}", code);
+    }
+    if (!errorOutput().empty()) {
+        cause += "; its last output:\n" + errorOutput();
+    }
+    emit ended(Status::Crashed, cause);
 }
 
 } // namespace kernelscope

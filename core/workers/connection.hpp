@@ -21,6 +21,9 @@ public:
 
     virtual void write(const QByteArray& bytes) = 0;
 
+    /// For the log: "as process 1234: /usr/bin/kernelscope-worker".
+    [[nodiscard]] virtual std::string describe() const = 0;
+
     /// False while still connecting. A login or a cluster's queue can take arbitrarily long.
     [[nodiscard]] virtual bool isOpen() const = 0;
 
@@ -50,10 +53,11 @@ public:
     static QString workerPath();
 
     void write(const QByteArray& bytes) override;
+    [[nodiscard]] std::string describe() const override;
     [[nodiscard]] bool isOpen() const override { return kind_ == Kind::Worker; }
 
     /// The last part of the process's standard error.
-    [[nodiscard]] std::string lastWords() const {
+    [[nodiscard]] std::string errorOutput() const {
         return QString::fromUtf8(errorTail_.trimmed()).toStdString();
     }
 
@@ -62,7 +66,7 @@ public:
     void setEndsByItself() { endsByItself_ = true; }
 
 signals:
-    void spoke();
+    void errorOutputChanged();
 
 private:
     void hangUp() override;

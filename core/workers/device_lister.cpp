@@ -21,93 +21,95 @@ std::string DeviceList::problem() const {
     return fmt::to_string(fmt::join(lines, "\n"));
 }
 
-void DeviceLister::ask(const Request& request, std::chrono::seconds patience, const OnReply& onReply,
-                       const OnLoss& onLoss) {
-    WorkerProcess::Handle handle = WorkerProcess::start(route_);
-    WorkerProcess* worker = handle.get();
-    workers_[worker] = std::move(handle);
-    const auto lose = [=, this](const std::string& cause) {
-        if (workers_.contains(worker)) {
-            const bool isCutOff = worker->isCutOff();
-            workers_.erase(worker);
-            isCutOff ? giveUp(cause) : onLoss(cause);
-        }
-    };
-    connect(worker, &WorkerProcess::replied, this, [=, this](const Reply& reply) {
-        if (!std::holds_alternative<reply::Printed>(reply)) {
-            workers_.erase(worker);
-            onReply(reply);
+template <typename Asked>
+void DeviceLister::askNewWorker(const Asked& query, std::chrono::seconds timeLimit,
+                                const std::function<void(const typename Asked::Answer&)>& onReply,
+                                const OnFailure& onFailure) {
+    const std::uint64_t number = ++workersStarted_;
+    workers_.try_emplace(number, route_, [this, number, onFailure](const WorkerLoss& loss) {
+        workers_.erase(number);
+        if (loss.isCutOff) {
+            giveUp(loss.cause);
+        } else {
+            onFailure(loss.cause);
         }
     });
-    connect(worker, &WorkerProcess::lost, this, [lose](Status, const std::string& cause) { lose(cause); });
-    auto* deadline = new QTimer(worker);
-    deadline->callOnTimeout(this,
-                            [=] { lose(fmt::format("it gave no answer within {} s", patience.count())); });
-    connect(worker, &WorkerProcess::greeted, this, [=, this] {
-        host_ = worker->host();
-        deadline->start(patience);
+    WorkerClient& worker = workers_.at(number);
+    worker.limitTime(timeLimit);
+    worker.ask(query, [this, number, onReply](const typename Asked::Answer& answer) {
+        host_ = workers_.at(number).host();
+        workers_.erase(number);
+        onReply(answer);
     });
-    worker->send(request);
 }
 
 void DeviceLister::start() {
     workers_.clear();
     faultsByDriver_.clear();
-    list(usualListingTime, [this](const std::string& /*cause*/) {
-        ask(
-            request::ListDrivers{}, longestListingTime,
-            [this](const Reply& reply) { tryEachDriver(std::get<reply::Drivers>(reply).names); },
-            std::bind_front(&DeviceLister::giveUp, this));
-    });
+    listWithoutFaultyDrivers(usualListingTime, [this](const std::string& /*cause*/) { findFaultyDrivers(); });
 }
 
-void DeviceLister::list(std::chrono::seconds patience, const OnLoss& onLoss) {
-    request::ListDevices request;
-    std::vector<std::string> warnings;
+void DeviceLister::listWithoutFaultyDrivers(std::chrono::seconds timeLimit, const OnFailure& onFailure) {
+    request::ListDevices query;
     for (const auto& [driver, fault] : faultsByDriver_) {
-        request.skippedDrivers.push_back(driver);
-        warnings.push_back(fmt::format("The OpenCL driver {} is left out: {}", driver, fault));
+        query.skippedDrivers.push_back(driver);
     }
-    const auto report = [this, warnings](const Reply& reply) {
-        const auto& found = std::get<reply::Devices>(reply);
-        DeviceList all{{}, warnings};
-        all.add({found.devices, found.warnings});
-        for (DeviceInfo& device : all.devices) {
-            device.route = route_;
-            device.host = host_;
+    askNewWorker(query, timeLimit, std::bind_front(&DeviceLister::publish, this), onFailure);
+}
+
+void DeviceLister::publish(const reply::Devices& found) {
+    DeviceList all;
+    for (const auto& [driver, fault] : faultsByDriver_) {
+        all.warnings.push_back(fmt::format("The OpenCL driver {} is left out: {}", driver, fault));
+    }
+    all.add({found.devices, found.warnings});
+    for (DeviceInfo& device : all.devices) {
+        device.route = route_;
+        device.host = host_;
+    }
+    if (!route_.isLocal()) {
+        Machine::of(route_).reserve();
+        for (std::string& warning : all.warnings) {
+            warning.insert(0, host_ + ": ");
         }
-        if (!route_.isLocal()) {
-            Machine::of(route_).reserve();
-            std::ranges::for_each(all.warnings,
-                                  [this](std::string& warning) { warning.insert(0, host_ + ": "); });
-        }
-        emit listed(all);
-    };
-    ask(request, patience, report, onLoss);
+    }
+    emit listed(all);
+}
+
+void DeviceLister::findFaultyDrivers() {
+    askNewWorker(
+        request::ListDrivers{}, longestListingTime,
+        [this](const reply::Drivers& found) { tryEachDriver(found.names); },
+        std::bind_front(&DeviceLister::giveUp, this));
 }
 
 void DeviceLister::tryEachDriver(const std::vector<std::string>& drivers) {
-    const auto listOnceAllAreTried = [this] {
-        if (workers_.empty()) {
-            list(longestListingTime, std::bind_front(&DeviceLister::giveUp, this));
-        }
-    };
     for (const std::string& driver : drivers) {
-        request::ListDevices alone{drivers};
-        std::erase(alone.skippedDrivers, driver);
-        ask(
-            alone, longestListingTime, [=](const Reply& /*reply*/) { listOnceAllAreTried(); },
-            [=, this](const std::string& cause) {
-                faultsByDriver_[driver] = cause;
-                listOnceAllAreTried();
-            });
+        request::ListDevices onlyThisDriver{drivers};
+        std::erase(onlyThisDriver.skippedDrivers, driver);
+        const auto onReply = [this](const reply::Devices& /*found*/) { listIfAllDriversAreTried(); };
+        const auto onFailure = [this, driver](const std::string& cause) {
+            faultsByDriver_[driver] = cause;
+            listIfAllDriversAreTried();
+        };
+        askNewWorker(onlyThisDriver, longestListingTime, onReply, onFailure);
     }
-    listOnceAllAreTried();
+    listIfAllDriversAreTried(); // There may be no driver at all.
+}
+
+void DeviceLister::listIfAllDriversAreTried() {
+    if (workers_.empty()) {
+        listWithoutFaultyDrivers(longestListingTime, std::bind_front(&DeviceLister::giveUp, this));
+    }
 }
 
 void DeviceLister::giveUp(const std::string& cause) {
     workers_.clear();
-    emit listed({{}, {route_.isLocal() ? "The devices could not be listed: " + cause : cause}});
+    std::string warning = cause;
+    if (route_.isLocal()) {
+        warning = "The devices could not be listed: " + cause;
+    }
+    emit listed({.warnings = {warning}});
 }
 
 void DeviceLister::cancel() {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "workers/machine.hpp"
+#include "workers/worker_client.hpp"
 
+#include <map>
 #include <vector>
 
 namespace kernelscope {
@@ -38,19 +40,25 @@ signals:
     void listed(const kernelscope::DeviceList& list);
 
 private:
-    using OnReply = std::function<void(const Reply& reply)>;
-    using OnLoss = std::function<void(const std::string& cause)>;
+    using OnFailure = std::function<void(const std::string& cause)>;
 
-    /// Starts a new worker for a single request.
-    void ask(const Request& request, std::chrono::seconds patience, const OnReply& onReply,
-             const OnLoss& onLoss);
-    void list(std::chrono::seconds patience, const OnLoss& onLoss);
+    /// Starts a new worker for a single query. If the whole machine is lost, it gives up the listing and does
+    /// not call `onFailure`.
+    template <typename Asked>
+    void askNewWorker(const Asked& query, std::chrono::seconds timeLimit,
+                      const std::function<void(const typename Asked::Answer&)>& onReply,
+                      const OnFailure& onFailure);
+    void listWithoutFaultyDrivers(std::chrono::seconds timeLimit, const OnFailure& onFailure);
+    void publish(const reply::Devices& found);
+    void findFaultyDrivers();
     void tryEachDriver(const std::vector<std::string>& drivers);
+    void listIfAllDriversAreTried();
     void giveUp(const std::string& cause);
 
     Route route_;
     std::string host_;
-    std::map<const WorkerProcess*, WorkerProcess::Handle> workers_;
+    std::map<std::uint64_t, WorkerClient> workers_; ///< Those that have yet to reply, by serial number.
+    std::uint64_t workersStarted_ = 0;
     std::map<std::string, std::string> faultsByDriver_;
 };
 

@@ -28,23 +28,19 @@ void DeviceSurveyor::surveyNext() {
         emit finished();
         return;
     }
-    worker_ = WorkerProcess::start(waiting_.front().route);
-    connect(worker_.get(), &WorkerProcess::replied, this, [this](const Reply& reply) {
-        if (std::holds_alternative<reply::Done>(reply)) {
-            worker_->send(request::Survey{});
-        } else if (const auto* measured = std::get_if<reply::Rates>(&reply)) {
-            RunRecord summary = RunRecord::of(waiting_.front(), command_);
-            summary.host = worker_->host();
-            summary.rates = measured->rates;
-            emit surveyed(std::make_shared<RunRecord>(std::move(summary)));
-            moveOn();
-        }
-    });
-    connect(worker_.get(), &WorkerProcess::lost, this, [this](Status, const std::string& cause) {
-        emit failed(Diagnostic::of("{} could not be measured: {}", waiting_.front().label(), cause));
+    const DeviceInfo device = waiting_.front();
+    WorkerClient& worker = worker_.emplace(device.route, [this, device](const WorkerLoss& loss) {
+        emit failed(Diagnostic::of("{} could not be measured: {}", device.label(), loss.cause));
         moveOn();
     });
-    worker_->send(request::OpenDevice::of(waiting_.front()));
+    worker.ask(request::OpenDevice::of(device));
+    worker.ask(request::Survey{}, [this, device, &worker](const reply::Rates& measured) {
+        RunRecord summary = RunRecord::of(device, command_);
+        summary.host = worker.host();
+        summary.rates = measured.rates;
+        emit surveyed(std::make_shared<RunRecord>(std::move(summary)));
+        moveOn();
+    });
 }
 
 } // namespace kernelscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "workers/machine.hpp"
+#include "workers/worker_client.hpp"
 
 #include <deque>
 
@@ -13,6 +14,7 @@ class DeviceSurveyor : public QObject {
 public:
     using QObject::QObject;
 
+    /// `command` is the command line that repeats the survey. It is stored with the summaries.
     void start(const std::vector<DeviceInfo>& devices, std::string command);
     void cancel();
     [[nodiscard]] bool isRunning() const { return !waiting_.empty(); }
@@ -29,7 +31,7 @@ private:
     std::deque<DeviceInfo> waiting_; ///< The first one is being measured.
     std::string command_;
     Machine::Hold machines_;
-    WorkerProcess::Handle worker_;
+    std::optional<WorkerClient> worker_;
 };
 
 } // namespace kernelscope

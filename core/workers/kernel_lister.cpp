@@ -16,20 +16,15 @@ request::ListKernels listingOf(const JobFile& job, const JobInputs& inputs) {
 }
 
 void KernelLister::start(const DeviceInfo& device, const request::ListKernels& source) {
-    worker_ = WorkerProcess::start(device.route);
-    connect(worker_.get(), &WorkerProcess::replied, this, [this, source](const Reply& reply) {
-        if (std::holds_alternative<reply::Done>(reply)) {
-            worker_->send(source);
-        } else if (const auto* answer = std::get_if<reply::Kernels>(&reply)) {
-            worker_.reset();
-            emit listed(answer->kernels, answer->problem);
-        }
-    });
-    connect(worker_.get(), &WorkerProcess::lost, this, [this](Status, const std::string& cause) {
-        worker_.reset();
-        emit listed({}, cause);
-    });
-    worker_->send(request::OpenDevice::of(device));
+    WorkerClient& worker =
+        worker_.emplace(device.route, [this](const WorkerLoss& loss) { finish({.problem = loss.cause}); });
+    worker.ask(request::OpenDevice::of(device));
+    worker.ask(source, [this](const reply::Kernels& answer) { finish(answer); });
+}
+
+void KernelLister::finish(const reply::Kernels& answer) {
+    worker_.reset();
+    emit listed(answer.kernels, answer.problem);
 }
 
 std::pair<std::vector<KernelSignature>, std::string> listKernels(const request::ListKernels& source,

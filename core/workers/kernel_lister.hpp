@@ -1,11 +1,11 @@
 #pragma once
 
 #include "jobs/file/job_loader.hpp"
-#include "workers/worker_process.hpp"
+#include "workers/worker_client.hpp"
 
 namespace kernelscope {
 
-/// The request for the kernels of a job's sources. Only its sources, options and parameters need to be set.
+/// The query for the kernels of a job file. Only the job's sources, options and parameters need to be set.
 request::ListKernels listingOf(const JobFile& job, const JobInputs& inputs);
 
 /// Asks a worker for the kernels in a source. It compiles them, and runs nothing.
@@ -17,14 +17,16 @@ public:
 
     void start(const DeviceInfo& device, const request::ListKernels& source);
     void cancel() { worker_.reset(); }
-    [[nodiscard]] bool isRunning() const { return worker_ != nullptr; }
+    [[nodiscard]] bool isRunning() const { return worker_.has_value(); }
 
 signals:
     /// If `kernels` is empty, `problem` says why.
     void listed(const std::vector<kernelscope::KernelSignature>& kernels, const std::string& problem);
 
 private:
-    WorkerProcess::Handle worker_;
+    void finish(const reply::Kernels& answer);
+
+    std::optional<WorkerClient> worker_;
 };
 
 /// Waits for the answer. If there are no kernels, the text says why.

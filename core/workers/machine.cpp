@@ -20,6 +20,7 @@ MachineNews& MachineNews::instance() {
     return news;
 }
 
+/// A connection to one of the workers behind the machine's relay.
 class Machine::RelayedConnection : public Connection {
 public:
     explicit RelayedConnection(Machine& machine)
@@ -33,6 +34,10 @@ public:
         }
     }
 
+    [[nodiscard]] std::string describe() const override {
+        return fmt::format("through \"{}\"", machine_.route_.launcher);
+    }
+
     [[nodiscard]] bool isOpen() const override { return machine_.isUp_; }
     [[nodiscard]] bool isCutOff() const override { return isCutOff_; }
 
@@ -44,7 +49,7 @@ public:
 private:
     void hangUp() override {
         if (machine_.connections_.erase(number_) > 0) {
-            machine_.send({number_, {}, true});
+            machine_.send({.connection = number_, .hangsUp = true});
         }
         hold_.reset();
         deleteLater();
@@ -61,13 +66,8 @@ Machine::Machine(Route route) : QObject(QCoreApplication::instance()), route_(st
         timer->setSingleShot(true);
     }
     untilReport_.callOnTimeout(this, &Machine::reportWaiting);
-    for (QTimer* timer : {&untilDrop_, &reservation_}) {
-        timer->callOnTimeout([this] {
-            if (holds_ == 0 && !reservation_.isActive()) {
-                drop();
-            }
-        });
-    }
+    untilDrop_.callOnTimeout(this, &Machine::dropLinkIfUnused);
+    reservation_.callOnTimeout(this, &Machine::dropLinkIfUnused);
 }
 
 Machine& Machine::of(const Route& route) {
@@ -81,12 +81,31 @@ Machine& Machine::of(const Route& route) {
 
 Machine::Hold Machine::hold() {
     ++holds_;
-    return {nullptr, [self = QPointer(this)](void* /*nothing*/) {
-                if (self && --self->holds_ == 0) {
-                    // If the link is not up yet, drop it at once to give up the place in the cluster's queue.
-                    self->isUp_ ? self->untilDrop_.start(idleTime) : self->drop();
-                }
-            }};
+    // A Hold points to nothing. Its deleter runs when its last copy goes, which may be after the Machine has.
+    const auto deleter = [machine = QPointer(this)](void* /*nothing*/) {
+        if (machine) {
+            machine->endHold();
+        }
+    };
+    return {nullptr, deleter};
+}
+
+void Machine::endHold() {
+    --holds_;
+    if (holds_ > 0) {
+        return;
+    }
+    if (isUp_) {
+        untilDrop_.start(idleTime);
+    } else {
+        dropLink(); // This gives up the place in the cluster's queue at once.
+    }
+}
+
+void Machine::dropLinkIfUnused() {
+    if (holds_ == 0 && !reservation_.isActive()) {
+        dropLink();
+    }
 }
 
 void Machine::reserve() {
@@ -107,31 +126,33 @@ Machine::Hold Machine::takeOver(std::span<const DeviceInfo> devices) {
 Connection::Handle Machine::openConnection() {
     Connection::Handle connection(new RelayedConnection(*this));
     if (!link_) {
-        launch(false);
+        launch(WorkerPlace::AsOnThisMachine);
     }
     return connection;
 }
 
-void Machine::launch(bool searchesPath) {
-    const std::string usual =
-        searchesPath ? "kernelscope-worker" : ProcessConnection::workerPath().toStdString();
+void Machine::launch(WorkerPlace place) {
+    std::string workerPath = route_.workerPath;
+    if (workerPath.empty() && place == WorkerPlace::OnThePath) {
+        workerPath = "kernelscope-worker";
+    } else if (workerPath.empty()) {
+        workerPath = ProcessConnection::workerPath().toStdString();
+    }
     QStringList command;
-    for (const std::string& word : route_.commandFor(route_.workerPath.empty() ? usual : route_.workerPath)) {
+    for (const std::string& word : route_.commandFor(workerPath)) {
         command.append(QString::fromStdString(word));
     }
     launcher_ = new ProcessConnection(command, ProcessConnection::Kind::Launcher);
     link_ = WorkerProcess::over(Connection::Handle(launcher_), longestLinkSilence);
-    connect(launcher_, &ProcessConnection::spoke, this, [this] {
+    connect(launcher_, &ProcessConnection::errorOutputChanged, this, [this] {
         if (!untilReport_.isActive()) {
             reportWaiting();
         }
     });
-    connect(link_.get(), &WorkerProcess::greeted, this, &Machine::arrive);
+    connect(link_.get(), &WorkerProcess::greeted, this, &Machine::handleLinkUp);
     connect(link_.get(), &WorkerProcess::replied, this, &Machine::deliver);
     connect(link_.get(), &WorkerProcess::lost, this,
-            [this, searchesPath](Status /*status*/, const std::string& cause) {
-                fail(cause, !searchesPath && route_.workerPath.empty());
-            });
+            [this, place](Status /*status*/, const std::string& cause) { handleLinkLoss(cause, place); });
     untilReport_.start(std::chrono::seconds(1));
 }
 
@@ -139,79 +160,115 @@ void Machine::reportWaiting() {
     if (!link_ || isUp_) {
         return;
     }
-    const std::string words = split(launcher_->lastWords(), '\n').back();
-    const std::string report =
-        fmt::format("Waiting for \"{}\"{}{}", route_.launcher, words.empty() ? "" : ": ", words);
-    if (std::exchange(lastReport_, report) != report) {
+    std::string report = fmt::format("Waiting for \"{}\"", route_.launcher);
+    const std::string lastLine = split(launcher_->errorOutput(), '\n').back();
+    if (!lastLine.empty()) {
+        report += ": " + lastLine;
+    }
+    if (report != lastReport_) {
+        lastReport_ = report;
         emit MachineNews::instance().waiting(report);
     }
 }
 
-void Machine::arrive() {
+void Machine::handleLinkUp() {
     isUp_ = true;
     launcher_->setEndsByItself();
-    for (const request::Relay& message : std::exchange(unsent_, {})) {
+    for (const request::Relay& message : unsent_) {
         link_->send(message);
     }
+    unsent_.clear();
     emit MachineNews::instance().linkChanged(route_, "");
     if (const std::string banner = link_->banner(); !banner.empty()) {
         emit MachineNews::instance().warned(
             fmt::format("\"{}\" printed a banner on standard output, which is ignored: {}", route_.launcher,
                         excerpt(banner)));
     }
-    if (!std::exchange(lastReport_, "").empty()) {
-        emit MachineNews::instance().arrived(fmt::format("Connected to {}", link_ -> host()));
+    if (!lastReport_.empty()) {
+        lastReport_.clear();
+        const std::string news = "Connected to " + link_->host();
+        emit MachineNews::instance().arrived(news);
     }
 }
 
 void Machine::send(const request::Relay& message) {
-    isUp_ ? link_->send(message) : unsent_.push_back(message);
-}
-
-void Machine::deliver(const Reply& reply) {
-    if (const auto* data = std::get_if<reply::Relayed>(&reply);
-        data != nullptr && connections_.contains(data->connection)) {
-        emit connections_[data->connection]->received(data->bytes);
-    } else if (const auto* end = std::get_if<reply::ConnectionEnded>(&reply);
-               end != nullptr && connections_.contains(end->connection)) {
-        emit connections_[end->connection]->ended(end->status, end->cause);
-    }
-}
-
-void Machine::fail(const std::string& cause, bool mayRetry) {
-    // Shells, env and srun all name the program that they could not find. tcsh then exits with only 1.
-    const std::string words = launcher_->lastWords();
-    const std::string name =
-        route_.workerPath.empty() ? "kernelscope-worker" : split(route_.workerPath, '/').back();
-    const bool lacksWorker = !isUp_ && std::ranges::any_of(split(words, '\n'), [&](const std::string& line) {
-        return line.find(name) != std::string::npos &&
-               (cause.find("status 127") != std::string::npos ||
-                line.find("No such file") != std::string::npos || line.ends_with("Command not found."));
-    });
-    if (lacksWorker && mayRetry) {
-        return launch(true);
-    }
-
-    std::string message = fmt::format("\"{}\" did not start a worker: {}", route_.launcher, cause);
     if (isUp_) {
-        message =
-            fmt::format("the link to {} through \"{}\" was lost: {}", link_->host(), route_.launcher, cause);
-    } else if (lacksWorker) {
-        message = fmt::format("\"{}\" cannot start the worker; install KernelScope there, or give the "
-                              "worker's path (--worker): {}",
-                              route_.launcher, words);
-    } else if (const std::string banner = link_->banner(); !banner.empty()) {
+        link_->send(message);
+    } else {
+        unsent_.push_back(message);
+    }
+}
+
+// A message may still arrive for a connection that has been hung up.
+void Machine::deliver(const Reply& reply) {
+    if (const auto* data = std::get_if<reply::Relayed>(&reply)) {
+        if (connections_.contains(data->connection)) {
+            emit connections_[data->connection]->received(data->bytes);
+        }
+    } else if (const auto* end = std::get_if<reply::ConnectionEnded>(&reply)) {
+        if (connections_.contains(end->connection)) {
+            emit connections_[end->connection]->ended(end->status, end->cause);
+        }
+    }
+}
+
+// Shells, env and srun all name the program that they could not find. Most shells then exit with status 127,
+// but tcsh exits with 1, so the words count too.
+bool Machine::isWorkerMissing(const std::string& cause) const {
+    if (isUp_) {
+        return false;
+    }
+    std::string name = "kernelscope-worker";
+    if (!route_.workerPath.empty()) {
+        name = split(route_.workerPath, '/').back();
+    }
+    const bool hasStatusForNotFound = cause.find("status 127") != std::string::npos;
+    for (const std::string& line : split(launcher_->errorOutput(), '\n')) {
+        const bool namesWorker = line.find(name) != std::string::npos;
+        const bool saysNotFound =
+            line.find("No such file") != std::string::npos || line.ends_with("Command not found.");
+        if (namesWorker && (hasStatusForNotFound || saysNotFound)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::string Machine::describeLoss(const std::string& cause) const {
+    if (isUp_) {
+        return fmt::format("the link to {} through \"{}\" was lost: {}", link_->host(), route_.launcher,
+                           cause);
+    }
+    if (isWorkerMissing(cause)) {
+        return fmt::format(
+            "\"{}\" cannot start the worker; install KernelScope there, or give the worker's path "
+            "(--worker): {}",
+            route_.launcher, launcher_->errorOutput());
+    }
+    std::string message = fmt::format("\"{}\" did not start a worker: {}", route_.launcher, cause);
+    if (const std::string banner = link_->banner(); !banner.empty()) {
         message += "; on standard output it printed " + excerpt(banner);
     }
-    drop();
+    return message;
+}
+
+void Machine::handleLinkLoss(const std::string& cause, WorkerPlace place) {
+    const bool mayTryThePath = place == WorkerPlace::AsOnThisMachine && route_.workerPath.empty();
+    if (mayTryThePath && isWorkerMissing(cause)) {
+        launch(WorkerPlace::OnThePath);
+        return;
+    }
+    const std::string message = describeLoss(cause);
+    dropLink();
     emit MachineNews::instance().linkChanged(route_, message);
     // An owner may hang up any connection during this loop. That is safe, since deletion is deferred.
-    for (const auto& [number, connection] : std::exchange(connections_, {})) {
+    const auto lostConnections = std::exchange(connections_, {});
+    for (const auto& [number, connection] : lostConnections) {
         connection->cutOff(message);
     }
 }
 
-void Machine::drop() {
+void Machine::dropLink() {
     link_.reset();
     launcher_ = nullptr;
     isUp_ = false;

@@ -51,20 +51,27 @@ private:
 
     explicit Machine(Route route);
 
-    void launch(bool searchesPath);
+    /// Where the launcher looks for the worker, unless the route gives its path.
+    enum class WorkerPlace : std::uint8_t { AsOnThisMachine, OnThePath };
+
+    void launch(WorkerPlace place);
+    void endHold();
+    void dropLinkIfUnused();
     void reportWaiting();
-    void arrive();
+    void handleLinkUp();
     void send(const request::Relay& message);
     void deliver(const Reply& reply);
-    void fail(const std::string& cause, bool mayRetry);
-    void drop();
+    [[nodiscard]] bool isWorkerMissing(const std::string& cause) const;
+    [[nodiscard]] std::string describeLoss(const std::string& cause) const;
+    void handleLinkLoss(const std::string& cause, WorkerPlace place);
+    void dropLink();
 
     Route route_;
-    WorkerProcess::Handle link_;
+    WorkerProcess::Handle link_;            ///< The relay worker. Null while the link is down.
     ProcessConnection* launcher_ = nullptr; ///< The link's connection.
-    bool isUp_ = false;
-    std::string lastReport_; ///< Empty unless users were told of a wait.
-    std::vector<request::Relay> unsent_;
+    bool isUp_ = false;                     ///< The relay has greeted us.
+    std::string lastReport_;                ///< Empty unless users were told of a wait.
+    std::vector<request::Relay> unsent_;    ///< Messages that wait for the link to come up.
     std::map<std::uint64_t, RelayedConnection*> connections_;
     std::uint64_t lastConnection_ = 0;
     std::size_t holds_ = 0;

@@ -6,51 +6,78 @@
 
 namespace kernelscope {
 
-WorkerProcess::WorkerProcess(Connection::Handle connection, std::chrono::seconds patience)
-    : QObject(QCoreApplication::instance()), connection_(std::move(connection)) {
+WorkerProcess::WorkerProcess(Connection::Handle connection, std::chrono::seconds silenceLimit)
+    : QObject(QCoreApplication::instance()), connection_(std::move(connection)),
+      wasOpen_(connection_->isOpen()) {
+    log_.started(*connection_);
     connect(connection_.get(), &Connection::received, this, &WorkerProcess::readReplies);
     connect(connection_.get(), &Connection::ended, this, &WorkerProcess::giveUp);
-    silence_.callOnTimeout([this, patience, wasOpen = connection_->isOpen()]() mutable {
-        // If the connection opened during this interval, give the worker one more full interval.
-        if (isGreeted_ || std::exchange(wasOpen, connection_->isOpen())) {
-            giveUp(Status::TimedOut,
-                   fmt::format("the worker gave no sign of life for {} s", patience.count()));
-        }
-    });
-    silence_.start(patience);
+    silence_.callOnTimeout([this, silenceLimit] { handleSilence(silenceLimit); });
+    silence_.start(silenceLimit);
 }
 
 WorkerProcess::Handle WorkerProcess::start(const Route& route, const QStringList& wrapper) {
-    return over(route.isLocal() ? Connection::Handle(new ProcessConnection(
-                                      wrapper + QStringList(ProcessConnection::workerPath()),
-                                      ProcessConnection::Kind::Worker))
-                                : Machine::of(route).openConnection());
+    if (!route.isLocal()) {
+        return over(Machine::of(route).openConnection());
+    }
+    const QStringList command = wrapper + QStringList(ProcessConnection::workerPath());
+    return over(Connection::Handle(new ProcessConnection(command, ProcessConnection::Kind::Worker)));
 }
 
-WorkerProcess::Handle WorkerProcess::over(Connection::Handle connection, std::chrono::seconds patience) {
-    return Handle(new WorkerProcess(std::move(connection), patience));
+WorkerProcess::Handle WorkerProcess::over(Connection::Handle connection, std::chrono::seconds silenceLimit) {
+    return Handle(new WorkerProcess(std::move(connection), silenceLimit));
 }
 
 void WorkerProcess::Dismiss::operator()(WorkerProcess* worker) const {
+    if (!worker->isOver_) {
+        worker->log_.dismissed();
+    }
     worker->isOver_ = true;
     worker->silence_.stop();
     worker->connection_.reset();
     worker->deleteLater();
 }
 
-void WorkerProcess::send(const Request& request) {
-    connection_->write(encodeFrame(request));
+void WorkerProcess::send(const Request& query) {
+    log_.sent(query);
+    connection_->write(encodeFrame(query));
+}
+
+void WorkerProcess::limitTime(std::chrono::seconds limit) {
+    auto* deadline = new QTimer(this);
+    deadline->callOnTimeout([this, limit] {
+        giveUp(Status::TimedOut, fmt::format("it gave no answer within {} s", limit.count()));
+    });
+    connect(this, &WorkerProcess::greeted, deadline, [deadline, limit] { deadline->start(limit); });
+}
+
+void WorkerProcess::handleSilence(std::chrono::seconds silenceLimit) {
+    if (isGreeted_ || wasOpen_) {
+        giveUp(Status::TimedOut,
+               fmt::format("the worker gave no sign of life for {} s", silenceLimit.count()));
+    } else {
+        // If the connection opened during this interval, the worker gets one more full interval.
+        wasOpen_ = connection_->isOpen();
+    }
+}
+
+// A login script may print text before the worker starts. Text has no zero bytes, and the first frame starts
+// with one, because its big-endian length is small.
+void WorkerProcess::skipBanner(QByteArray& bytes) {
+    constexpr qsizetype mostBannerBytes = 2000;
+    qsizetype textBytes = bytes.indexOf('\0');
+    hasFrames_ = textBytes >= 0;
+    if (!hasFrames_) {
+        textBytes = bytes.size();
+    }
+    banner_ = (banner_ + bytes.left(textBytes)).left(mostBannerBytes);
+    bytes.remove(0, textBytes);
 }
 
 void WorkerProcess::readReplies(QByteArray bytes) {
     silence_.start();
     if (!hasFrames_) {
-        // Skip any text that a login script prints first. Text has no zero bytes, and the first frame starts
-        // with one because its big-endian length is small.
-        const qsizetype first = bytes.indexOf('\0');
-        hasFrames_ = first >= 0;
-        banner_ = (banner_ + bytes.left(hasFrames_ ? first : bytes.size())).left(2000);
-        bytes.remove(0, hasFrames_ ? first : bytes.size());
+        skipBanner(bytes);
     }
     frames_.feed(bytes);
     try {
@@ -73,14 +100,16 @@ void WorkerProcess::greet(const reply::Hello& hello) {
             Status::RuntimeError,
             fmt::format("the worker speaks protocol {} and this program {}; install the same version of both",
                         hello.version, protocolVersion));
-    } else if (std::exchange(isGreeted_, true)) {
+    } else if (isGreeted_) {
         giveUp(Status::RuntimeError, "the launcher started several workers; give srun --ntasks=1");
     } else {
+        isGreeted_ = true;
         emit greeted();
     }
 }
 
 void WorkerProcess::handle(const Reply& reply) {
+    log_.received(reply);
     std::visit(Overloaded{[&](const reply::Hello& hello) { greet(hello); },
                           [&](const reply::Fatal& fatal) { giveUp(fatal.status, fatal.message); },
                           [](const reply::Heartbeat&) {}, [&](const auto&) { emit replied(reply); }},
@@ -88,9 +117,12 @@ void WorkerProcess::handle(const Reply& reply) {
 }
 
 void WorkerProcess::giveUp(Status status, const std::string& cause) {
-    if (!std::exchange(isOver_, true)) {
-        emit lost(status, cause);
+    if (isOver_) {
+        return;
     }
+    isOver_ = true;
+    log_.lost(cause);
+    emit lost(status, cause);
 }
 
 } // namespace kernelscope

@@ -53,27 +53,31 @@ private slots:
         cpu_ = selectDevices(listDevices().devices, "BESTCPU").front();
     }
 
-    void messagesSurviveBeingCutAnywhere() {
-        Job job = quickJob("histogram", "local", ElementType::U16, 5, {{"bins", "3"}});
-        job.builtIn().dispatch = {Extent{8, 2, 1}, {}, 4};
-        const Result row = Result::of(job, describedGpu());
-        FrameReader reader;
-        std::vector<Reply> replies;
-        for (const char byte : QByteArray(encodeFrame(reply::Finished{row}) + encodeFrame(reply::Done{}))) {
-            reader.feed(QByteArray(1, byte));
-            if (auto reply = reader.nextReply()) {
-                replies.push_back(*reply);
-            }
-        }
-        QCOMPARE(replies.size(), 2U);
-        QVERIFY(std::get<reply::Finished>(replies[0]).row == row);
+    void queriesAreAnsweredInTheirOrder() {
+        std::vector<std::string> events;
+        WorkerClient worker(Route(), [&](const WorkerLoss& loss) { events.push_back(loss.cause); });
+        const auto noteKernel = [&](const reply::Kernels& found) {
+            events.push_back(found.kernels.at(0).name);
+        };
+        worker.ask(request::OpenDevice::of(cpu_), [&](const reply::Done&) { events.emplace_back("opened"); });
+        worker.ask(request::ListKernels{"kernel void first() {}"}, noteKernel);
+        worker.ask(request::ListKernels{"kernel void second() {}"}, noteKernel);
+        QTRY_COMPARE_WITH_TIMEOUT(events.size(), 3U, patienceMs);
+        QCOMPARE(events, (std::vector<std::string>{"opened", "first", "second"}));
+    }
 
-        reader.feed(encodeFrame(request::Run{job}));
-        const Job sent = std::get<request::Run>(reader.nextRequest().value_or(Request())).job;
-        QVERIFY(sent.builtIn().problem == job.builtIn().problem && Result::of(sent, describedGpu()) == row);
-
-        reader.feed("Welcome to this machine\n");
-        QVERIFY_THROWS_EXCEPTION(ProtocolError, reader.nextReply());
+    void aFailedQueryEndsThoseBehindIt() {
+        std::vector<std::string> events;
+        std::optional<WorkerClient> worker;
+        worker.emplace(Route(), [&](const WorkerLoss& loss) {
+            worker.reset();
+            events.push_back(loss.cause);
+        });
+        worker->ask(request::OpenDevice{.name = "a device that is gone"});
+        worker->ask(request::ListDrivers{}, [&](const reply::Drivers&) { events.emplace_back("answered"); });
+        QTRY_VERIFY_WITH_TIMEOUT(!worker, patienceMs);
+        QCOMPARE(events.size(), 1U);
+        VERIFY_CONTAINS(events[0], "a device that is gone is no longer device 0");
     }
 
     void aCrashOrAHangCostsOneRow() {

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "workers/worker_process.hpp"
+
+#include <deque>
+#include <functional>
+
+namespace kernelscope {
+
+/// Why a worker will not reply.
+struct WorkerLoss {
+    Status status = Status::Crashed;
+    std::string cause;
+    bool isCutOff = false; ///< The worker's whole machine has become unreachable.
+};
+
+/// Starts a worker, and asks it queries that each have one reply. Destroying the client ends the worker, and
+/// a callback may do that.
+///
+///     client_.emplace(device.route, [](const WorkerLoss& loss) { ... });
+///     client_->ask(request::OpenDevice::of(device));
+///     client_->ask(request::Survey{}, [](const reply::Rates& measured) { ... });
+class WorkerClient {
+public:
+    using OnLoss = std::function<void(const WorkerLoss& loss)>;
+
+    /// Calls `onLoss` once if the worker fails, even between queries. No other callback follows that.
+    WorkerClient(const Route& route, const OnLoss& onLoss);
+    WorkerClient(const WorkerClient&) = delete;
+    WorkerClient& operator=(const WorkerClient&) = delete;
+
+    /// Sends the query once the earlier ones have their replies, and later calls `onReply` from the event
+    /// loop.
+    template <typename Asked>
+    void ask(Asked query, std::function<void(const typename Asked::Answer&)> onReply = {}) {
+        using Answer = typename Asked::Answer;
+        const auto passOn = [onReply](const Reply& reply) {
+            if (onReply) {
+                onReply(std::get<Answer>(reply));
+            }
+        };
+        enqueue({std::move(query), Reply(Answer()).index(), passOn});
+    }
+
+    /// See WorkerProcess::limitTime().
+    void limitTime(std::chrono::seconds limit) { worker_->limitTime(limit); }
+
+    /// The name of the worker's machine. It is known by the time of the first reply.
+    [[nodiscard]] const std::string& host() const { return worker_->host(); }
+
+private:
+    struct Pending {
+        Request query;
+        std::size_t replyIndex = 0; ///< The alternative of Reply that answers the query.
+        std::function<void(const Reply&)> onReply;
+    };
+
+    void enqueue(Pending pending);
+    void handle(const Reply& reply);
+
+    WorkerProcess::Handle worker_;
+    std::deque<Pending> pending_; ///< Only the first has been sent.
+};
+
+} // namespace kernelscope
