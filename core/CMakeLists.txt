@@ -67,6 +67,7 @@ kernelscope_library(recording/control USES kernelscope_recording kernelscope_wor
 target_compile_definitions(kernelscope_recording_control PRIVATE CL_TARGET_OPENCL_VERSION=120) # only for its constants
 target_include_directories(kernelscope_recording_control SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 kernelscope_library(answers USES kernelscope_inspect_lines kernelscope_recording_control kernelscope_search)
+kernelscope_library(workflows USES kernelscope_recording_control kernelscope_search)
 kernelscope_library(classroom MOC USES kernelscope_inspect_lines kernelscope_recording kernelscope_paired PRIVATE tomlplusplus::tomlplusplus)
 kernelscope_embed(classroom resources/classroom *.* classroom/material.hpp classroomFiles)
 set(resources ${PROJECT_SOURCE_DIR}/resources)

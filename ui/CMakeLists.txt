@@ -10,7 +10,7 @@ kernelscope_library(plots MOC USES kernelscope_style kernelscope_classroom kerne
                     PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
 kernelscope_library(editor MOC USES kernelscope_style PRIVATE ${QSCINTILLA_LIBRARY} Qt6::PrintSupport)
 kernelscope_library(widgets MOC USES kernelscope_style)
-kernelscope_library(models MOC USES kernelscope_style kernelscope_answers kernelscope_classroom kernelscope_search Qt6::Concurrent)
+kernelscope_library(models MOC USES kernelscope_style kernelscope_answers kernelscope_classroom kernelscope_workflows Qt6::Concurrent)
 kernelscope_library(workspace MOC USES kernelscope_models)
 kernelscope_library(timeline MOC USES kernelscope_recording kernelscope_style)
 kernelscope_library(lines USES kernelscope_inspect_lines kernelscope_style)

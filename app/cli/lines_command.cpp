@@ -52,7 +52,7 @@ std::vector<Result> costLines(std::vector<Job> jobs, const std::optional<DeviceI
 ExitStatus printLines(const LinesArguments& arguments) {
     const RunOptions& options = arguments.options;
     const Sweep sweep = sweepForLines(options);
-    requireInputsKept(options, sweep, {{"--ncu-report", arguments.reportPath}});
+    requireInputsSpared(options, sweep, {{"--ncu-report", arguments.reportPath}});
     const std::optional<DeviceInfo> device =
         arguments.readsCounters ? std::optional(deviceForCounters(options)) : std::nullopt;
     if (!device && (!options.launchers.empty() || !options.devices.empty())) {

@@ -39,12 +39,11 @@ KernelSignature signatureOf(const CapturedJob& job, const DeviceInfo& device) {
 } // namespace
 
 Result runQuietly(const std::shared_ptr<Campaign>& campaign) {
-    JobQueue queue;
-    std::vector<Batch> none;
-    RunOutputs files({}, none, queue);
+    TerminalQueue queue;
+    ActiveRun active(queue, campaign);
     Result last;
-    const Tally tally = runInTerminal(queue, files, campaign, {}, [&](const Result& row) { last = row; });
-    if (tally.countOf(Status::Cancelled) > 0) {
+    runInTerminal(active, [&](const Result& row) { last = row; });
+    if (active.tally().countOf(Status::Cancelled) > 0) {
         throw Error("it was cancelled");
     }
     return last;

@@ -1,13 +1,9 @@
 #include "analysis/findings.hpp"
 #include "commands.hpp"
 #include "device_choice.hpp"
-#include "paired/run_campaign.hpp"
 #include "result_printer.hpp"
-#include "runs/expansion.hpp"
-#include "runs/input_files.hpp"
-#include "runs/sweep_builder.hpp"
-#include "search/tunings_file.hpp"
 #include "terminal_run.hpp"
+#include "workflows/run_workflow.hpp"
 
 namespace kernelscope {
 namespace {
@@ -25,92 +21,102 @@ struct RunArguments {
     bool explains = false;
 };
 
-/// Tracks the fastest row for each problem and device in a sweep over several dispatches.
-class SweepWinners {
-public:
-    explicit SweepWinners(bool isSweep) : isSweep_(isSweep) {}
-
-    void add(const Result& row) {
-        if (isSweep_ && isMeasured(row.status)) {
-            Result& best =
-                winners_
-                    .try_emplace({row.host, row.deviceIndex, row.caseName, row.type, row.size, row.sizes},
-                                 row)
-                    .first->second;
-            best = row.medianUs < best.medianUs ? row : best;
-        }
-    }
-
-    void print() const {
-        for (const auto& [problem, row] : winners_) {
-            fmt::print(
-                "{}\n",
-                printable(fmt::format(
-                    "{}Fastest on {}: {}, {}{}: {} µs", &row == &winners_.begin()->second ? "\n" : "",
-                    row.host == winners_.begin()->second.host && row.host == winners_.rbegin()->second.host
-                        ? row.device
-                        : row.device + '@' + row.host,
-                    row.label(),
-                    row.isFromJobFile && !row.settings().empty() ? formatParameters(row.settings()) + ", "
-                                                                 : "",
-                    row.dispatchText(), formatRounded(row.medianUs.value_or(0)))));
-        }
-    }
-
-private:
-    bool isSweep_;
-    std::map<std::tuple<std::string, Result::Count, std::string, ElementType, std::uint64_t, ParameterList>,
-             Result>
-        winners_;
-};
-
-ExitStatus run(const RunArguments& arguments) {
-    const auto& [options, outputs, explains] = arguments;
-    const Sweep sweep = buildSweep(options);
-    // Report mistakes in the options before waiting for the devices.
-    std::ignore = expandSweep(sweep, {});
-    requireInputsKept(options, sweep, outputPathsOf(outputs));
-    std::vector<Batch> batches = expandWithTunings(options, sweep, chooseDevices(options));
-
-    ResultPrinter printer(batches);
-    JobQueue queue;
-    RunOutputs files(outputs, batches, queue);
+std::size_t countJobsIn(std::span<const Batch> batches) {
     std::size_t jobs = 0;
     for (const Batch& batch : batches) {
         jobs += batch.jobs.size();
     }
-    const auto campaign = std::make_shared<RunCampaign>(std::move(batches), files.earlierRows());
-    fmt::print(
-        stderr, "{} job{} to run{}{}\n", jobs, jobs == 1 ? "" : "s",
-        sweep.method.rounds > 1 ? fmt::format(" in {} rounds; the rows come in the last", sweep.method.rounds)
-                                : "",
-        outputs.resumes ? fmt::format("; {} holds the other {}", outputs.csv, files.earlierRows().size())
-                        : "");
+    return jobs;
+}
 
-    SweepWinners winners(countShapes(sweep) > 1);
-    for (const Result& row : files.earlierRows()) {
-        winners.add(row);
+void printJobCount(std::size_t jobsToRun, std::uint64_t rounds, const OutputOptions& outputs,
+                   std::size_t earlierRows) {
+    std::string line = fmt::format("{} {} to run", jobsToRun, jobsToRun == 1 ? "job" : "jobs");
+    if (rounds > 1) {
+        line += fmt::format(" in {} rounds; the rows come in the last", rounds);
     }
-    const bool printsTable = outputs.csv != "-";
+    if (outputs.resumes) {
+        line += fmt::format("; {} holds the other {}", outputs.csv, earlierRows);
+    }
+    fmt::print(stderr, "{}\n", line);
+}
+
+void printFindings(FILE* stream, const Result& row) {
+    for (const Finding& finding : findingsOf(row)) {
+        fmt::print(stream, "    {}. {}\n", finding.headline, finding.reason);
+    }
+}
+
+/// The rows are ordered by host.
+void printFastest(const std::vector<Result>& rows) {
+    if (rows.empty()) {
+        return;
+    }
+    const bool mixesHosts = rows.front().host != rows.back().host;
+    fmt::print("\n");
+    for (const Result& row : rows) {
+        std::string line = "Fastest on " + row.device;
+        if (mixesHosts) {
+            line += '@' + row.host;
+        }
+        line += fmt::format(": {}, ", row.label());
+        if (row.isFromJobFile && !row.settings().empty()) {
+            line += formatParameters(row.settings()) + ", ";
+        }
+        line += fmt::format("{}: {} µs", row.dispatchText(), formatRounded(row.medianUs.value_or(0)));
+        fmt::print("{}\n", printable(line));
+    }
+}
+
+void printUnsteadyWarning(bool printsTable) {
+    if (printsTable) {
+        fmt::print(stderr, "The machine was too unsteady for the ratios that are marked {}.\n", unsteadyMark);
+    } else {
+        fmt::print(stderr, "The machine was too unsteady for the ratios that the column unsteady names.\n");
+    }
+}
+
+ExitStatus run(const RunArguments& arguments) {
+    PreparedRun prepared =
+        prepareRun(arguments.options, arguments.outputs, [&] { return chooseDevices(arguments.options); });
+    ResultPrinter printer(prepared.batches);
+    FastestRows fastest(prepared.sweep);
+    const std::size_t jobs = countJobsIn(prepared.batches);
+    const std::uint64_t rounds = prepared.sweep.method.rounds;
+
+    TerminalQueue queue;
+    const std::unique_ptr<ActiveRun> active = openRun(std::move(prepared), queue);
+    const std::span<const Result> earlierRows = active->earlierRows();
+    printJobCount(jobs - earlierRows.size(), rounds, arguments.outputs, earlierRows.size());
+    for (const Result& row : earlierRows) {
+        fastest.add(row);
+    }
+
+    const bool printsTable = !arguments.outputs.isCsvOnStandardOutput();
     bool wasUnsteady = false;
-    const Tally tally = runInTerminal(queue, files, campaign, toCommandLine(options), [&](const Result& row) {
-        wasUnsteady = wasUnsteady || row.unsteady != UnsteadyRatios();
-        winners.add(row);
-        printsTable ? printer.print(row) : printMessageOf(row);
-        for (const Finding& finding : arguments.explains ? findingsOf(row) : std::vector<Finding>()) {
-            fmt::print(printsTable ? stdout : stderr, "    {}. {}\n", finding.headline, finding.reason);
+    runInTerminal(*active, [&](const Result& row) {
+        fastest.add(row);
+        if (row.unsteady != UnsteadyRatios()) {
+            wasUnsteady = true;
+        }
+        if (printsTable) {
+            printer.print(row);
+        } else {
+            printMessageOf(row);
+        }
+        if (arguments.explains) {
+            printFindings(printsTable ? stdout : stderr, row);
         }
     });
+
     if (printsTable) {
-        winners.print();
+        printFastest(fastest.rows());
     }
     if (wasUnsteady) {
-        fmt::print(stderr, "The machine was too unsteady for the ratios {}.\n",
-                   printsTable ? fmt::format("that are marked {}", unsteadyMark)
-                               : "that the column unsteady names");
+        printUnsteadyWarning(printsTable);
     }
-    fmt::print(stderr, "{}\n", tally.summary());
-    return tally.isSuccess() ? Success : JobFailed;
+    fmt::print(stderr, "{}\n", printable(active->tally().summary()));
+    return exitStatusOf(active->tally().isSuccess());
 }
 
 } // namespace

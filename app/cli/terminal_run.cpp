@@ -7,45 +7,45 @@
 
 namespace kernelscope {
 
-Tally runInTerminal(JobQueue& queue, RunOutputs& files, std::shared_ptr<Campaign> campaign,
-                    const std::string& command, const std::function<void(const Result&)>& show,
-                    const std::function<std::string()>& progressText) {
+TerminalQueue::TerminalQueue() {
+    connect(this, &JobQueue::printed, [](const std::string& text) {
+        ProgressBar().clear();
+        fmt::print(stderr, "{}", printable(text));
+    });
+    connect(this, &JobQueue::warned, [](const std::string& warning) {
+        ProgressBar().clear();
+        fmt::print(stderr, "warning: {}\n", printable(warning));
+    });
+}
+
+void runInTerminal(ActiveRun& run, const std::function<void(const Result&)>& show,
+                   const std::function<std::string()>& progressText) {
+    JobQueue& queue = run.queue();
     QEventLoop loop;
     const ProgressBar progress;
-    Tally tally;
-    for (const Result& row : files.earlierRows()) {
-        tally.add(row.status);
-    }
     QObject::connect(&queue, &JobQueue::jobStarted, &loop, [&](const Result& row) {
-        const std::string text = progressText ? progressText() : "";
-        progress.show(queue.finishedCount(), queue.jobCount(), text.empty() ? printable(row.label()) : text);
+        std::string text;
+        if (progressText) {
+            text = progressText();
+        }
+        if (text.empty()) {
+            text = printable(row.label());
+        }
+        progress.show(queue.finishedCount(), queue.jobCount(), text);
     });
     QObject::connect(&queue, &JobQueue::jobFinished, &loop, [&](const Result& row) {
         progress.clear();
-        tally.add(row.status);
         show(row);
     });
-    QObject::connect(&queue, &JobQueue::printed, &loop, [&](const std::string& text) {
-        progress.clear();
-        fmt::print(stderr, "{}", printable(text));
-    });
-    QObject::connect(&queue, &JobQueue::warned, &loop, [&](const std::string& warning) {
-        progress.clear();
-        fmt::print(stderr, "warning: {}\n", printable(warning));
-    });
-    QObject::connect(
-        &queue, &JobQueue::lostMachine, &loop,
-        [&](const std::string& host, std::size_t jobsLeft) { tally.noteLoss(printable(host), jobsLeft); });
     QObject::connect(&queue, &JobQueue::finished, &loop, &QEventLoop::quit, Qt::QueuedConnection);
 
     const InterruptWatch interrupts([&] { queue.cancel(); });
-    queue.start(std::move(campaign), command);
+    run.start();
     loop.exec();
     progress.clear();
-    if (const auto failure = files.finish()) {
+    if (const auto failure = run.finish()) {
         throw InputError(*failure);
     }
-    return tally;
 }
 
 void printMessageOf(const Result& row) {

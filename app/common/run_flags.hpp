@@ -9,6 +9,10 @@ namespace kernelscope {
 
 enum ExitStatus : std::uint8_t { Success = 0, JobFailed = 1, BadUsage = 2, NoDevice = 3 };
 
+inline ExitStatus exitStatusOf(bool isSuccess) {
+    return isSuccess ? Success : JobFailed;
+}
+
 void addMachineFlags(CLI::App& command, RunOptions& options);
 void addDeviceFlags(CLI::App& command, RunOptions& options);
 void addOutputFile(CLI::App& command, const char* flag, std::string& path, const char* help);

@@ -9,10 +9,14 @@
 namespace kernelscope {
 namespace {
 
+/// The values of an axis. An axis that was not given has a single empty value, which means automatic.
 template <typename T>
 std::vector<std::optional<T>> orAutomatic(const std::vector<T>& axis) {
-    return axis.empty() ? std::vector<std::optional<T>>(1)
-                        : std::vector<std::optional<T>>(axis.begin(), axis.end());
+    std::vector<std::optional<T>> values(axis.begin(), axis.end());
+    if (values.empty()) {
+        values.emplace_back();
+    }
+    return values;
 }
 
 /// A problem without its size, and the variants that are to solve it.
@@ -25,8 +29,11 @@ std::vector<Task> tasksOf(const Sweep& sweep) {
     std::vector<Task> tasks;
     for (const auto& [name, variants] : variantsByCase(sweep.cases, sweep.variants)) {
         const BuiltInCase& builtInCase = findCase(name);
-        for (const ElementType type :
-             sweep.types.empty() ? std::vector{builtInCase.facts().defaultType} : sweep.types) {
+        std::vector<ElementType> types = sweep.types;
+        if (types.empty()) {
+            types.push_back(builtInCase.facts().defaultType);
+        }
+        for (const ElementType type : types) {
             DataSource data = sweep.data;
             if (!sweep.fileValues.empty()) {
                 data.values = sweep.fileValues.at(type);
@@ -43,8 +50,10 @@ std::vector<std::uint64_t> sizesOf(const Sweep& sweep, const DeviceInfo& device)
     if (!sweep.sizes.empty()) {
         return sweep.sizes;
     }
-    return sweep.fileValues.empty() ? defaultSizes(device)
-                                    : std::vector{sweep.fileValues.begin()->second->size()};
+    if (!sweep.fileValues.empty()) {
+        return {sweep.fileValues.begin()->second->size()};
+    }
+    return defaultSizes(device);
 }
 
 /// Jobs that share an input are consecutive, so that the worker generates it only once.
@@ -81,11 +90,47 @@ std::uint64_t countBuiltInJobs(const Sweep& sweep, std::span<const DeviceInfo> d
     std::uint64_t jobs = 0;
     for (const auto& [name, variants] : variantsByCase(sweep.cases, sweep.variants)) {
         for (const DeviceInfo& device : devices) {
-            jobs += sizesOf(sweep, device).size() * std::max<std::size_t>(sweep.types.size(), 1) *
-                    (device.isHost ? 1 : variants.size() * dispatches);
+            const std::uint64_t problems =
+                sizesOf(sweep, device).size() * std::max<std::size_t>(sweep.types.size(), 1);
+            if (device.isHost) {
+                jobs += problems;
+            } else {
+                jobs += problems * variants.size() * dispatches;
+            }
         }
     }
     return jobs;
+}
+
+/// The part of a sweep's jobs that is the same on every device.
+struct CommonWork {
+    std::vector<DispatchSettings> dispatches;
+    std::vector<Task> tasks;     ///< Empty for a job file.
+    std::vector<Job> jobsOfFile; ///< Empty for the built-in cases.
+};
+
+CommonWork commonWorkOf(const Sweep& sweep) {
+    CommonWork work;
+    work.dispatches = expandDispatches(sweep);
+    if (sweep.jobFile) {
+        work.jobsOfFile = jobsAt(sweep, pointsOf(*sweep.jobFile, sweep.groups));
+    } else {
+        work.tasks = tasksOf(sweep);
+    }
+    return work;
+}
+
+std::vector<Batch> batchesOf(const Sweep& sweep, const CommonWork& work,
+                             std::span<const DeviceInfo> devices) {
+    std::vector<Batch> batches;
+    for (const DeviceInfo& device : devices) {
+        Batch batch{device, work.jobsOfFile};
+        for (const Task& task : work.tasks) {
+            addJobs(batch, sweep, task, work.dispatches);
+        }
+        batches.push_back(std::move(batch));
+    }
+    return batches;
 }
 
 } // namespace
@@ -133,18 +178,17 @@ std::uint64_t countDispatches(const Sweep& sweep) {
 }
 
 std::uint64_t countShapes(const Sweep& sweep) {
-    if (!sweep.jobFile) {
-        return countDispatches(sweep);
-    }
     std::uint64_t count = countDispatches(sweep);
-    for (const JobAxis& parameter : sweep.jobFile->parameters) {
-        count = saturatingProduct(count, parameter.values.size());
+    if (sweep.jobFile) {
+        for (const JobAxis& parameter : sweep.jobFile->parameters) {
+            count = saturatingProduct(count, parameter.values.size());
+        }
     }
     return count;
 }
 
 std::vector<DispatchSettings> expandDispatches(const Sweep& sweep) {
-    countDispatches(sweep);
+    countDispatches(sweep); // Throws if there are too many.
     std::vector<DispatchSettings> dispatches;
     for (const auto& grid : orAutomatic(sweep.grids)) {
         for (const auto& group : orAutomatic(sweep.groups)) {
@@ -159,8 +203,12 @@ std::vector<DispatchSettings> expandDispatches(const Sweep& sweep) {
 }
 
 std::uint64_t countJobs(const Sweep& sweep, std::span<const DeviceInfo> devices) {
-    const std::uint64_t jobs = sweep.jobFile ? devices.size() * countPoints(*sweep.jobFile, sweep.groups)
-                                             : countBuiltInJobs(sweep, devices);
+    std::uint64_t jobs = 0;
+    if (sweep.jobFile) {
+        jobs = devices.size() * countPoints(*sweep.jobFile, sweep.groups);
+    } else {
+        jobs = countBuiltInJobs(sweep, devices);
+    }
     requireFewEnoughJobs(jobs);
     if (jobs * sweep.method.rounds > maxJobs) {
         throw InputError(Option{"--rounds"}, "{} rounds of {} jobs are above the limit of {} measurements",
@@ -170,24 +218,24 @@ std::uint64_t countJobs(const Sweep& sweep, std::span<const DeviceInfo> devices)
 }
 
 std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> devices) {
+    countJobs(sweep, devices); // Throws if there are too many.
+    return batchesOf(sweep, commonWorkOf(sweep), devices);
+}
+
+std::vector<Batch> expandOnChosenDevices(const Sweep& sweep, const DeviceChooser& chooseDevices) {
+    // The first count refuses a job file with too many combinations, before they are all made.
+    countJobs(sweep, {});
+    const CommonWork work = commonWorkOf(sweep);
+    const std::vector<DeviceInfo> devices = chooseDevices();
     countJobs(sweep, devices);
-    const std::vector<DispatchSettings> dispatches = expandDispatches(sweep);
-    const std::vector<Task> tasks = sweep.jobFile ? std::vector<Task>() : tasksOf(sweep);
-    const std::vector<Job> jobsOfFile =
-        sweep.jobFile ? jobsAt(sweep, pointsOf(*sweep.jobFile, sweep.groups)) : std::vector<Job>();
-    std::vector<Batch> batches;
-    for (const DeviceInfo& device : devices) {
-        batches.push_back({device, jobsOfFile});
-        for (const Task& task : tasks) {
-            addJobs(batches.back(), sweep, task, dispatches);
-        }
-    }
-    return batches;
+    return batchesOf(sweep, work, devices);
 }
 
 std::vector<Job> sampleSweep(const Sweep& sweep, const DeviceInfo& device) {
-    return sweep.jobFile ? jobsAt(sweep, samplePointsOf(*sweep.jobFile, sweep.groups))
-                         : expandSweep(sweep, std::span(&device, 1)).front().jobs;
+    if (sweep.jobFile) {
+        return jobsAt(sweep, samplePointsOf(*sweep.jobFile, sweep.groups));
+    }
+    return expandSweep(sweep, std::span(&device, 1)).front().jobs;
 }
 
 } // namespace kernelscope

@@ -3,6 +3,7 @@
 #include "jobs/file/job_resolver.hpp"
 #include "runs/sweep.hpp"
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -15,12 +16,22 @@ std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device);
 /// variant, a bad parameter, or more than maxJobs jobs.
 std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> devices);
 
-/// For those who measure only one size, and choose it unless the sweep does.
+/// Returns the devices to run on. It may have to wait for a login or a cluster's queue, so its callers look
+/// for mistakes in the options first.
+using DeviceChooser = std::function<std::vector<DeviceInfo>()>;
+
+/// Like expandSweep(), but asks for the devices only after all the work that does not depend on them.
+std::vector<Batch> expandOnChosenDevices(const Sweep& sweep, const DeviceChooser& chooseDevices);
+
+/// The sweep's jobs on one device. If the sweep gives no size, they have a single large one in place of
+/// defaultSizes().
 std::vector<Job> jobsAtUsualSize(Sweep sweep, const DeviceInfo& device);
 
-/// For those who pick a few jobs. It is the whole sweep, except for a job file with too many combinations.
+/// Jobs for a caller that will pick only a few. They are the whole sweep, or a sample of it if a job file has
+/// too many combinations.
 std::vector<Job> sampleSweep(const Sweep& sweep, const DeviceInfo& device);
 
+/// Gives the workload the sweep's purpose, timing method and comment.
 Job jobOf(const Sweep& sweep, Workload workload);
 
 /// The sweep must have a job file, and must outlive the resolver.

@@ -3,6 +3,8 @@
 #include "base/includes.hpp"
 #include "jobs/file/job_loader.hpp"
 
+#include <QDir>
+
 #include <filesystem>
 
 namespace kernelscope {
@@ -15,8 +17,10 @@ std::string dataFileOf(const std::string& jobPath, const std::string& name, Valu
     }
     const std::string whole = pathBeside(jobPath, name);
     std::error_code missing;
-    return std::filesystem::exists(whole, missing) ? whole
-                                                   : pathBeside(jobPath, name.substr(0, name.rfind(':')));
+    if (std::filesystem::exists(whole, missing)) {
+        return whole;
+    }
+    return pathBeside(jobPath, name.substr(0, name.rfind(':')));
 }
 
 std::vector<std::string> inputFilesOf(const RunOptions& options, const Sweep& sweep) {
@@ -28,8 +32,10 @@ std::vector<std::string> inputFilesOf(const RunOptions& options, const Sweep& sw
         paths.push_back(path);
     }
     if (const auto& job = sweep.jobFile) {
-        std::ranges::move(codeFilesOf(*job, options.jobFile, {options.source, sweep.source->text}),
-                          std::back_inserter(paths));
+        for (const std::string& path :
+             codeFilesOf(*job, options.jobFile, {options.source, sweep.source->text})) {
+            paths.push_back(path);
+        }
         paths.push_back(pathBeside(options.jobFile, job->sources.back().text));
         for (const JobBuffer& buffer : job->buffers) {
             paths.push_back(dataFileOf(options.jobFile, buffer.file.text, buffer.fileHolds));
@@ -41,17 +47,19 @@ std::vector<std::string> inputFilesOf(const RunOptions& options, const Sweep& sw
 
 } // namespace
 
-std::vector<OutputPath> outputPathsOf(const OutputOptions& outputs, const std::vector<OutputPath>& others) {
-    std::vector<OutputPath> paths{{"--csv", outputs.csv == "-" ? "" : outputs.csv},
-                                  {"--json", outputs.json},
-                                  {"--trace", outputs.trace},
-                                  {"--dump", outputs.dump}};
-    paths.insert(paths.end(), others.begin(), others.end());
+std::vector<OutputPath> outputPathsOf(const OutputOptions& outputs) {
+    std::vector<OutputPath> paths;
+    if (!outputs.isCsvOnStandardOutput()) {
+        paths.push_back({"--csv", outputs.csv});
+    }
+    paths.push_back({"--json", outputs.json});
+    paths.push_back({"--trace", outputs.trace});
+    paths.push_back({"--dump", outputs.dump});
     return paths;
 }
 
-void requireInputsKept(const RunOptions& options, const Sweep& sweep,
-                       const std::vector<OutputPath>& outputs) {
+void requireInputsSpared(const RunOptions& options, const Sweep& sweep,
+                         const std::vector<OutputPath>& outputs) {
     for (const auto& [flag, path] : outputs) {
         std::error_code missing;
         if (!std::filesystem::is_regular_file(path, missing)) {
@@ -63,6 +71,21 @@ void requireInputsKept(const RunOptions& options, const Sweep& sweep,
             }
         }
     }
+}
+
+std::vector<std::string> pythonFilesOf(const Sweep& sweep) {
+    if (!sweep.jobInputs) {
+        return {};
+    }
+    std::vector<std::string> paths;
+    for (const auto& function : {sweep.jobInputs->pythonReference, sweep.jobInputs->pythonCheck}) {
+        if (function) {
+            const QDir folder(QString::fromStdString(function->folder));
+            const QString path = folder.absoluteFilePath(QString::fromStdString(function->file));
+            paths.push_back(QDir::cleanPath(path).toStdString());
+        }
+    }
+    return paths;
 }
 
 } // namespace kernelscope

@@ -11,11 +11,14 @@ struct OutputPath {
     std::string path; ///< Empty if the option was not given.
 };
 
-/// The files of --csv, --json, --trace and --dump, followed by `others`.
-std::vector<OutputPath> outputPathsOf(const OutputOptions& outputs,
-                                      const std::vector<OutputPath>& others = {});
+/// The files of --csv, --json, --trace and --dump.
+std::vector<OutputPath> outputPathsOf(const OutputOptions& outputs);
 
 /// Throws InputError if an output is a file that the run reads, by any name. `sweep` is built from `options`.
-void requireInputsKept(const RunOptions& options, const Sweep& sweep, const std::vector<OutputPath>& outputs);
+void requireInputsSpared(const RunOptions& options, const Sweep& sweep,
+                         const std::vector<OutputPath>& outputs);
+
+/// The absolute paths of the Python files that the sweep's jobs would execute.
+std::vector<std::string> pythonFilesOf(const Sweep& sweep);
 
 } // namespace kernelscope

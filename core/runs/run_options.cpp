@@ -34,7 +34,7 @@ constexpr auto allTextOptions = std::to_array<OptionSpec>({
     {"--wave", "N", "Dispatch", "work-items in a wave; lists and ranges sweep", &RunOptions::waves, true},
     {"--items", "N", "Dispatch", "elements per work-item and step; lists and ranges sweep",
      &RunOptions::items, true},
-    {"--comment", "TEXT", "Dispatch", "a note that is kept with each result", &RunOptions::comment},
+    {"--comment", "TEXT", "Dispatch", "a note that is stored with each result", &RunOptions::comment},
     {"--cache", "STATE", "Timing", "cold (default) evicts the cache before each sample; warm does not",
      &RunOptions::cache},
     {"--samples", "N", "Timing", "a fixed number of samples (default: until the median is steady)",
@@ -51,6 +51,90 @@ bool isCaseParameter(const std::string& name) {
     return std::ranges::count(allParameters(), name, &ParameterSpec::name) > 0;
 }
 
+/// Appends nothing if the value is blank.
+void appendOption(std::string& command, std::string_view flag, const std::string& value) {
+    if (trimmed(value).empty()) {
+        return;
+    }
+    // After a space, a value that starts with a dash would be read as an option.
+    const char separator = value.starts_with('-') ? '=' : ' ';
+    command += fmt::format(" {}{}{}", flag, separator, shellWord(value));
+}
+
+std::string optionTextOf(const Result::Count& count) {
+    if (!count) {
+        return "";
+    }
+    return fmt::to_string(*count);
+}
+
+/// The options that mean the same for a built-in case and for a job file.
+RunOptions commonOptionsOf(const Result& row) {
+    RunOptions run{.devices = {row.device}, .copyBack = row.copyBack};
+    if (row.cache == CacheState::Warm) {
+        run.cache = "warm";
+    }
+    if (row.seed != DataSource().seed) {
+        run.seed = optionTextOf(row.seed);
+    }
+    return run;
+}
+
+RunOptions jobFileOptionsOf(const Result& row) {
+    RunOptions run = commonOptionsOf(row);
+    run.jobFile = row.caseName;
+    run.groups = formatExtent(row.request().group);
+    // Rows from releases without named sizes have no identity. Their only size was n.
+    const bool hasMainSize = row.identity.empty() || row.sizes.size() > row.otherSizes().size();
+    if (hasMainSize) {
+        run.sizes = formatCount(row.size);
+    }
+    for (const Parameter& parameter : row.settings()) {
+        run.assignments.push_back(formatParameters({parameter}));
+    }
+    return run;
+}
+
+/// A row's `input` is the kind of generated data if the row has a seed, and otherwise FILE or FILE:COLUMN.
+void setDataOptions(RunOptions& run, const Result& row) {
+    if (row.seed) {
+        if (row.input != nameOf(DataKind::Uniform)) {
+            run.data = row.input;
+        }
+        return;
+    }
+    const std::size_t colon = row.input.rfind(':');
+    run.input = row.input.substr(0, colon);
+    if (colon != std::string::npos) {
+        run.column = row.input.substr(colon + 1);
+    }
+}
+
+RunOptions builtInOptionsOf(const Result& row) {
+    RunOptions run = commonOptionsOf(row);
+    run.cases = row.caseName;
+    run.types = nameOf(row.type);
+    run.sizes = formatCount(row.size);
+    run.source = row.source.substr(0, row.source.rfind('@')); // The row has FILE@DIGEST.
+    setDataOptions(run, row);
+    for (const auto& [name, value] : row.parameters) {
+        if (isCaseParameter(name)) {
+            run.parameters[name] = value;
+        }
+    }
+    if (row.device == hostDeviceName) {
+        return run; // The host baseline has no variants and no dispatch.
+    }
+    run.variants = row.variant;
+    if (!row.automatic.grid || row.tuning == TuningRole::Kept) {
+        run.grids = formatExtent(row.grid());
+    }
+    run.groups = formatExtent(row.group());
+    run.waves = optionTextOf(row.request().wave);
+    run.items = optionTextOf(row.items);
+    return run;
+}
+
 } // namespace
 
 std::span<const OptionSpec> textOptions() {
@@ -59,98 +143,53 @@ std::span<const OptionSpec> textOptions() {
 
 std::string toCommandLine(const RunOptions& run, std::string_view verb) {
     std::string command = fmt::format("kernelscope-cli {}", verb);
-    const auto add = [&](std::string_view flag, const std::string& value) {
-        if (!trimmed(value).empty()) {
-            // After a space, a value that starts with a dash would be read as an option.
-            command += fmt::format(" {}{}{}", flag, value.starts_with('-') ? '=' : ' ', shellWord(value));
-        }
-    };
-    if (!run.jobFile.empty()) {
-        command += ' ' + shellWord(run.jobFile.starts_with('-') ? "./" + run.jobFile : run.jobFile);
+    if (run.jobFile.starts_with('-')) {
+        command += ' ' + shellWord("./" + run.jobFile);
+    } else if (!run.jobFile.empty()) {
+        command += ' ' + shellWord(run.jobFile);
     }
     for (const std::string& assignment : run.assignments) {
-        add("--set", assignment);
+        appendOption(command, "--set", assignment);
     }
     for (const std::string& launcher : run.launchers) {
-        add("--launcher", launcher);
+        appendOption(command, "--launcher", launcher);
     }
     for (const std::string& path : run.workerPaths) {
-        add("--worker", path);
+        appendOption(command, "--worker", path);
     }
     for (const std::string& device : run.devices) {
-        add("--device", device);
+        appendOption(command, "--device", device);
     }
     for (const OptionSpec& option : allTextOptions) {
-        add(option.flag, run.*option.member);
+        appendOption(command, option.flag, run.*option.member);
     }
     for (const auto& [name, value] : run.parameters) {
-        add("--" + name, value);
+        appendOption(command, "--" + name, value);
     }
-    return command + (run.copyBack ? " --copy-back" : "") + (run.ignoresTunings ? " --no-tunings" : "");
-}
-
-std::string tuneVerb(std::string budget, bool isExhaustive) {
-    std::erase(budget, ' ');
-    return fmt::format("tune{}{}", isExhaustive ? " --exhaustive" : "",
-                       budget.empty() ? "" : " --budget " + budget);
+    if (run.copyBack) {
+        command += " --copy-back";
+    }
+    if (run.ignoresTunings) {
+        command += " --no-tunings";
+    }
+    return command;
 }
 
 RunOptions optionsOf(const Result& row) {
-    const auto text = [](const Result::Count& count) { return count ? fmt::to_string(*count) : ""; };
-    RunOptions run{.devices = {row.device},
-                   .cases = row.caseName,
-                   .types = nameOf(row.type),
-                   .sizes = formatCount(row.size),
-                   .cache = row.cache == CacheState::Warm ? "warm" : "",
-                   .copyBack = row.copyBack,
-                   .source = row.source.substr(0, row.source.rfind('@'))};
     if (row.isFromJobFile) {
-        std::vector<std::string> assignments;
-        // A row from before named sizes has only its size, which was n.
-        const bool hasMainSize = row.identity.empty() || row.sizes.size() > row.otherSizes().size();
-        for (const Parameter& parameter : row.settings()) {
-            assignments.push_back(formatParameters({parameter}));
-        }
-        return {.devices = run.devices,
-                .sizes = hasMainSize ? run.sizes : "",
-                .seed = row.seed == DataSource().seed ? "" : text(row.seed),
-                .groups = formatExtent(row.request().group),
-                .cache = run.cache,
-                .copyBack = run.copyBack,
-                .jobFile = row.caseName,
-                .assignments = assignments};
+        return jobFileOptionsOf(row);
     }
-    if (row.seed) {
-        run.data = row.input == nameOf(DataKind::Uniform) ? "" : row.input;
-        run.seed = row.seed == DataSource().seed ? "" : text(row.seed);
-    } else if (const auto colon = row.input.rfind(':'); colon != std::string::npos) {
-        run.input = row.input.substr(0, colon);
-        run.column = row.input.substr(colon + 1);
-    } else {
-        run.input = row.input;
-    }
-    for (const auto& [name, value] : row.parameters) {
-        if (isCaseParameter(name)) {
-            run.parameters[name] = value;
-        }
-    }
-    if (row.device != hostDeviceName) {
-        run.variants = row.variant;
-        run.grids = row.automatic.grid && row.tuning != TuningRole::Kept ? "" : formatExtent(row.grid());
-        run.groups = formatExtent(row.group());
-        run.waves = text(row.request().wave);
-        run.items = text(row.items);
-    }
-    return run;
+    return builtInOptionsOf(row);
 }
 
 RunOptions optionsToRepeat(const Result& row, const RunOptions& origin) {
     RunOptions run = optionsOf(row);
-    run.devices = origin.devices.size() <= 1 && origin.devices != std::vector<std::string>{"all"}
-                      ? origin.devices
-                      : run.devices;
+    const bool choseOneDevice =
+        origin.devices.size() <= 1 && origin.devices != std::vector<std::string>{"all"};
     if (origin.launchers.size() > 1) {
         run.devices = {row.device + '@' + row.host};
+    } else if (choseOneDevice) {
+        run.devices = origin.devices;
     }
     run.launchers = origin.launchers;
     run.workerPaths = origin.workerPaths;
@@ -165,10 +204,14 @@ RunOptions optionsToRepeat(const Result& row, const RunOptions& origin) {
 RunOptions optionsAskedFor(const Result& row) {
     RunOptions run = optionsOf(row);
     const DispatchSettings fixed = row.request();
-    run.variants = row.automatic.variant ? "" : run.variants;
+    if (row.automatic.variant) {
+        run.variants.clear();
+    }
     run.grids = formatExtent(fixed.grid);
     run.groups = formatExtent(fixed.group);
-    run.items = fixed.items ? run.items : "";
+    if (!fixed.items) {
+        run.items.clear();
+    }
     return run;
 }
 

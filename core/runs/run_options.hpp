@@ -54,14 +54,15 @@ struct RunOptions {
     bool operator==(const RunOptions&) const = default;
 };
 
+/// An option of the command line whose value is one string of RunOptions.
 struct OptionSpec {
     const char* flag;
     const char* valueName;
-    const char* group;
+    const char* group; ///< The heading under which --help lists it.
     const char* help;
     std::string RunOptions::* member;
-    bool isList = false; ///< Repeating the option adds to the list.
-    bool isOnlyForRun = false;
+    bool isList = false;       ///< Repeating the option adds to the list.
+    bool isOnlyForRun = false; ///< The other commands, such as `tune`, do not take it.
 };
 
 /// The options that are stored as a single string.
@@ -69,8 +70,6 @@ std::span<const OptionSpec> textOptions();
 
 /// A POSIX shell command that repeats the run.
 std::string toCommandLine(const RunOptions& run, std::string_view verb = "run");
-/// The verb for toCommandLine() that repeats a search, such as "tune --budget 5min".
-std::string tuneVerb(std::string budget, bool isExhaustive = false);
 /// Returns the options that reproduce the launch in `row`, on the same device.
 RunOptions optionsOf(const Result& row);
 /// Like optionsOf(), but choices that were automatic in `row` stay automatic.

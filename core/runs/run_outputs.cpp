@@ -14,13 +14,19 @@ namespace {
 
 void requireDistinct(const OutputOptions& options) {
     std::vector paths{options.csv, options.json, options.trace, options.dump};
-    std::ranges::transform(options.reports, std::back_inserter(paths), &ReportFile::path);
+    for (const ExtraFile& file : options.extraFiles) {
+        paths.push_back(file.path);
+    }
     std::set<QString> seen;
     for (const std::string& path : paths) {
-        if (!path.empty() &&
-            !seen.insert(QFileInfo(QString::fromStdString(path)).absoluteFilePath()).second) {
+        if (path.empty()) {
+            continue;
+        }
+        const QString absolute = QFileInfo(QString::fromStdString(path)).absoluteFilePath();
+        if (seen.contains(absolute)) {
             throw InputError("{} is named for two outputs; give each its own file", path);
         }
+        seen.insert(absolute);
     }
 }
 
@@ -30,7 +36,10 @@ std::unique_ptr<QLockFile> lockResultsFile(const std::string& path) {
     if (path.empty() || path == "-" || (file.exists() && !file.isFile())) {
         return nullptr;
     }
-    const QFileInfo target(file.exists() ? file.canonicalFilePath() : file.absoluteFilePath());
+    QFileInfo target(file.absoluteFilePath());
+    if (file.exists()) {
+        target.setFile(file.canonicalFilePath()); // A link and its target get the same lock.
+    }
     auto lock = std::make_unique<QLockFile>(target.dir().filePath('.' + target.fileName() + ".lock"));
     // Qt then takes over a lock that no living process holds, even if it was left on another node.
     lock->setStaleLockTime(1);
@@ -45,18 +54,20 @@ std::unique_ptr<QLockFile> lockResultsFile(const std::string& path) {
 RunOutputs::RunOutputs(OutputOptions options, std::vector<Batch>& batches, JobQueue& queue)
     : options_(std::move(options)), queue_(queue) {
     requireDistinct(options_);
-    if (options_.resumes && (options_.csv.empty() || options_.csv == "-")) {
+    if (options_.resumes && (options_.csv.empty() || options_.isCsvOnStandardOutput())) {
         throw InputError("--resume continues the file that --csv names, and there is none");
     }
     locks_.push_back(lockResultsFile(options_.csv));
     locks_.push_back(lockResultsFile(options_.json));
     requireReplaceableJson(options_.json);
     requireReplaceableTrace(options_.trace);
-    for (const ReportFile& report : options_.reports) {
-        requireReplaceable(report.path, report.mark, report.kind);
+    for (const ExtraFile& file : options_.extraFiles) {
+        requireReplaceable(file.path, file.mark, file.kind);
     }
     requireReplaceable(options_.dump, "\x93numpy", "a .npy file");
-    if (!(options_.json + options_.trace).empty() || !options_.reports.empty()) {
+    const bool needsAllRows =
+        !options_.json.empty() || !options_.trace.empty() || !options_.extraFiles.empty();
+    if (needsAllRows) {
         connect(&queue, &JobQueue::jobFinished, this, &RunOutputs::collect);
     }
     if (!options_.dump.empty()) {
@@ -77,11 +88,13 @@ void RunOutputs::openDump(std::vector<Batch>& batches) {
     }
     Job& job = batches.front().jobs.front();
     job.returnsOutput = true;
-    const bool hasShape = !job.isBuiltIn() && !job.user().buffers.empty();
-    dump_ = std::make_unique<NpyWriter>(options_.dump, hasShape ? job.user().buffers.front().shape
-                                                                : std::vector<std::uint64_t>());
+    std::vector<std::uint64_t> shape;
+    if (!job.isBuiltIn() && !job.user().buffers.empty()) {
+        shape = job.user().buffers.front().shape;
+    }
+    dump_ = std::make_unique<NpyWriter>(options_.dump, shape);
     connect(&queue_, &JobQueue::outputReceived, this, [this](const ArrayPiece& piece) {
-        guarded([&] { dump_->append(piece.view(), piece.totalSize); });
+        writeDuringRun([&] { dump_->append(piece.view(), piece.totalSize); });
     });
 }
 
@@ -91,16 +104,22 @@ void RunOutputs::openCsv(std::vector<Batch>& batches) {
     if (!batches.empty() && !batches.front().jobs.empty()) {
         sample.push_back(Result::of(batches.front().jobs.front(), {}));
     }
-    const MendedCsv mended =
-        options_.resumes ? mendResultsCsv(options_.csv, axisColumnsOf(sample)) : MendedCsv();
-    earlier_ = options_.recall ? options_.recall(mended.rows) : removeFinishedJobs(batches, mended.rows);
+    MendedCsv mended;
+    if (options_.resumes) {
+        mended = mendResultsCsv(options_.csv, axisColumnsOf(sample));
+    }
+    if (options_.recall) {
+        earlier_ = options_.recall(mended.rows);
+    } else {
+        earlier_ = removeFinishedJobs(batches, mended.rows);
+    }
     if (!earlier_.empty() && !options_.json.empty() && isResultsJson(options_.json)) {
         restoreSamples();
     }
     results_.rows.assign(earlier_.begin(), earlier_.end());
     csv_ = std::make_unique<ResultsCsvStream>(options_.csv, mended.layout);
     connect(&queue_, &JobQueue::jobFinished, this,
-            [this](const Result& row) { guarded([&] { csv_->append(row); }); });
+            [this](const Result& row) { writeDuringRun([&] { csv_->append(row); }); });
 }
 
 // The CSV holds no samples, so recover them from the interrupted run's JSON file before it is overwritten.
@@ -117,24 +136,29 @@ void RunOutputs::restoreSamples() {
 }
 
 std::optional<Diagnostic> RunOutputs::finish() {
-    const auto save = [this](const std::string& path, const std::function<void()>& write) {
-        try {
-            if (!path.empty()) {
-                write();
-            }
-        } catch (const InputError& error) {
-            failure_ = failure_.value_or(error.diagnostic());
-        }
-    };
-    save(options_.json, [&] { writeResultsJson(options_.json, results_); });
-    for (const ReportFile& report : options_.reports) {
-        save(report.path, [&] { writeFileAtomically(report.path, report.format(results_.rows)); });
+    writeAtEnd(options_.json, [&] { writeResultsJson(options_.json, results_); });
+    for (const ExtraFile& file : options_.extraFiles) {
+        writeAtEnd(file.path, [&] { writeFileAtomically(file.path, file.format(results_.rows)); });
     }
-    save(options_.trace, [&] { writeFileAtomically(options_.trace, formatChromeTrace(results_.rows)); });
-    return failure_ ? failure_ : queue_.rejection();
+    writeAtEnd(options_.trace,
+               [&] { writeFileAtomically(options_.trace, formatChromeTrace(results_.rows)); });
+    return failure_;
 }
 
-void RunOutputs::guarded(const std::function<void()>& write) {
+void RunOutputs::writeAtEnd(const std::string& path, const std::function<void()>& write) {
+    if (path.empty()) {
+        return;
+    }
+    try {
+        write();
+    } catch (const InputError& error) {
+        if (!failure_) {
+            failure_ = error.diagnostic();
+        }
+    }
+}
+
+void RunOutputs::writeDuringRun(const std::function<void()>& write) {
     if (failure_) {
         return;
     }

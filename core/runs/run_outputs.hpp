@@ -10,7 +10,7 @@
 namespace kernelscope {
 
 /// An extra output file, generated from all rows at the end of the run.
-struct ReportFile {
+struct ExtraFile {
     std::string path;
     const char* kind; ///< For a message, such as "a T4 file".
     const char* mark; ///< Text near the start of such a file. A file without it is not overwritten.
@@ -24,9 +24,12 @@ struct OutputOptions {
     std::string trace;
     std::string dump;
     bool resumes = false;
-    std::vector<ReportFile> reports;
-    /// Picks the resumed file's rows that belong to a run whose jobs are not known in advance.
+    std::vector<ExtraFile> extraFiles;
+    /// For a search, whose jobs are not known in advance. It gets the rows of the file that is resumed, and
+    /// returns those that belong to this search.
     std::function<std::vector<Result>(std::span<const Result>)> recall;
+
+    [[nodiscard]] bool isCsvOnStandardOutput() const { return csv == "-"; }
 };
 
 /// Writes the CSV and the dump during a run, and the other files at its end. A failed write cancels the run.
@@ -34,14 +37,15 @@ class RunOutputs : public QObject {
     Q_OBJECT
 
 public:
-    /// Checks the paths, so that a bad one throws InputError before anything runs. Marks the job whose output
-    /// is to be dumped. When resuming, removes the finished jobs from `batches`.
+    /// Validates the paths, so that a bad one throws InputError before anything runs. Marks the job whose
+    /// output is to be dumped. When resuming, removes the finished jobs from `batches`.
     RunOutputs(OutputOptions options, std::vector<Batch>& batches, JobQueue& queue);
 
     /// The rows of the jobs that were finished before the run was resumed.
     [[nodiscard]] const std::vector<Result>& earlierRows() const { return earlier_; }
-    [[nodiscard]] bool hasFailed() const { return failure_.has_value(); }
-    /// Writes the remaining files, and returns the first error, if any.
+    /// Whether there is a CSV file, and no write has failed so far.
+    [[nodiscard]] bool hasSavedEveryRow() const { return csv_ && !failure_; }
+    /// Writes the remaining files, and returns the error of the first write that failed, if any.
     std::optional<Diagnostic> finish();
 
 private:
@@ -49,7 +53,11 @@ private:
     void openCsv(std::vector<Batch>& batches);
     void collect(const Result& row);
     void restoreSamples();
-    void guarded(const std::function<void()>& write);
+    /// Does nothing once a write has failed. If this one fails, it cancels the run.
+    void writeDuringRun(const std::function<void()>& write);
+    /// Does nothing for an empty path. An earlier failure does not stop it, since this file may be on another
+    /// disk.
+    void writeAtEnd(const std::string& path, const std::function<void()>& write);
 
     OutputOptions options_;
     JobQueue& queue_;

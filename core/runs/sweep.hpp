@@ -29,7 +29,8 @@ struct Sweep {
     std::shared_ptr<const CustomSource> source;
     Purpose purpose = Purpose::Measure;
 
-    /// If this is set, only `groups` applies of the axes above, and `sizes` repeats its values of n.
+    /// Null for the built-in cases. A job file brings its own axes: of those above only `groups` applies, and
+    /// `sizes` is a copy of the file's values of n.
     std::shared_ptr<const JobFile> jobFile;
     std::shared_ptr<const JobInputs> jobInputs; ///< Null until the files have been read.
 };

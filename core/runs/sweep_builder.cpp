@@ -36,7 +36,8 @@ auto listOf(const Parse& parse) {
     return [parse](const std::string& text) {
         std::vector<std::invoke_result_t<Parse, std::string>> values;
         for (const std::string& part : split(text, ',')) {
-            if (auto value = parse(part); std::ranges::find(values, value) == values.end()) {
+            auto value = parse(part);
+            if (std::ranges::find(values, value) == values.end()) {
                 values.push_back(std::move(value));
             }
         }
@@ -52,6 +53,7 @@ std::uint64_t inLimits(std::uint64_t count, std::uint64_t lowest, std::uint64_t 
     return count;
 }
 
+/// Makes a parser of a list of counts, such as "64,128" or "64..1024", that must lie within the limits.
 auto countsIn(std::uint64_t lowest, std::uint64_t highest) {
     return [=](const std::string& text) {
         std::vector<std::uint64_t> counts = parseCounts(text);
@@ -153,7 +155,10 @@ std::string fileNameOf(const std::string& path) {
 
 void loadInput(const RunOptions& options, Sweep& sweep) {
     const auto values = std::make_shared<const HostArray>(readDataFile(options.input, options.column));
-    sweep.data.fileName = fileNameOf(options.input) + (options.column.empty() ? "" : ":" + options.column);
+    sweep.data.fileName = fileNameOf(options.input);
+    if (!options.column.empty()) {
+        sweep.data.fileName += ':' + options.column;
+    }
     Digest digest;
     digest.addBytes(values->view().bytes);
     sweep.data.digest = digest.text();
@@ -200,6 +205,17 @@ void loadFilesOfJob(const RunOptions& options, Sweep& sweep) {
     sweep.jobFile = std::make_shared<JobFile>(std::move(job));
 }
 
+/// --group applies only to a job file with one launch that leaves its group open.
+void requireOpenGroup(const JobFile& job) {
+    const bool hasSeveralLaunches = job.launches.size() > 1 || !job.loops.empty();
+    if (hasSeveralLaunches || !job.launches.front().group.empty()) {
+        throw InputError("{} does not go with a job file that {}; make the group a parameter, and use --set",
+                         Option{"--group"},
+                         hasSeveralLaunches ? "has several launches" : "gives its own group");
+    }
+}
+
+/// Reads the job file with --set, --size and --tolerance applied, and gives the sweep the file's values of n.
 JobFile jobFileOf(const RunOptions& options, Sweep& sweep) {
     requireOnlyJobOptions(options);
     JobFile job = readJobFile({options.jobFile, options.jobText}, options.assignments);
@@ -215,13 +231,12 @@ JobFile jobFileOf(const RunOptions& options, Sweep& sweep) {
     const auto n = std::ranges::find(job.sizes, mainSizeName, &JobAxis::name);
     sweep.sizes.clear();
     if (n != job.sizes.end() && !job.hasDefaultSize) {
-        std::ranges::transform(n->values, std::back_inserter(sweep.sizes), parseCount);
+        for (const std::string& value : n->values) {
+            sweep.sizes.push_back(parseCount(value));
+        }
     }
-    const bool hasSeveralLaunches = job.launches.size() > 1 || !job.loops.empty();
-    if (!sweep.groups.empty() && (hasSeveralLaunches || !job.launches.front().group.empty())) {
-        throw InputError("{} does not go with a job file that {}; make the group a parameter, and use --set",
-                         Option{"--group"},
-                         hasSeveralLaunches ? "has several launches" : "gives its own group");
+    if (!sweep.groups.empty()) {
+        requireOpenGroup(job);
     }
     return job;
 }
@@ -235,8 +250,8 @@ void chooseVariantOfCopy(Sweep& sweep) {
                          "write a job file with `kernelscope-cli job`",
                          sweep.source->fileName, Option{"--case"}, Option{"--variant"});
     }
-    if (!variant.empty() && sweep.variants.empty() &&
-        (sweep.cases.empty() || sweep.cases == std::vector{caseName})) {
+    const bool allowsItsCase = sweep.cases.empty() || sweep.cases == std::vector{caseName};
+    if (!variant.empty() && sweep.variants.empty() && allowsItsCase) {
         sweep.cases = {inFile(sweep.source->fileName, [&] { return findCase(caseName).name(); })};
         sweep.variants = {variant};
     }
@@ -245,7 +260,7 @@ void chooseVariantOfCopy(Sweep& sweep) {
 } // namespace
 
 Sweep parseTypedOptions(const RunOptions& options) {
-    routesOf(options.launchers, options.workerPaths);
+    routesOf(options.launchers, options.workerPaths); // Throws if the two lists do not fit together.
     Sweep sweep;
     parseWorkload(options, sweep);
     parseDispatch(options, sweep);
@@ -274,32 +289,40 @@ RunOptions withDispatchFileRead(RunOptions options) {
     if (options.dispatchFile.empty()) {
         return options;
     }
-    const DispatchFile file = readCheckedDispatchFile(std::exchange(options.dispatchFile, ""));
+    const DispatchFile file = readCheckedDispatchFile(options.dispatchFile);
+    options.dispatchFile.clear();
     const auto fillIn = [](std::string& option, const std::string& value) {
-        option = option.empty() ? value : option;
+        if (option.empty()) {
+            option = value;
+        }
     };
     fillIn(options.grids, formatExtent(file.dispatch.grid));
     fillIn(options.groups, formatExtent(file.dispatch.group));
     fillIn(options.waves, fmt::to_string(file.dispatch.wave));
     fillIn(options.comment, file.comment);
-    fillIn(options.items, file.items ? fmt::to_string(*file.items) : "");
+    if (file.items) {
+        fillIn(options.items, fmt::to_string(*file.items));
+    }
     // Use the file's variant only if its case is selected, so that the dispatch can be tried on other cases.
     const std::vector<std::string> cases = casesWithVariant(file.variant);
     if (options.cases.empty() && options.variants.empty()) {
         options.cases = fmt::to_string(fmt::join(cases, ","));
     }
-    if (const auto chosen = split(lowerCase(options.cases), ',');
-        std::ranges::find_first_of(chosen, cases) != chosen.end()) {
+    const std::vector<std::string> chosen = split(lowerCase(options.cases), ',');
+    if (std::ranges::find_first_of(chosen, cases) != chosen.end()) {
         fillIn(options.variants, file.variant);
     }
     return options;
 }
 
 Sweep buildSweep(const RunOptions& options) {
-    Sweep sweep = parseTypedOptions(options.jobFile.empty() ? withDispatchFileRead(options) : options);
-    if (sweep.jobFile) {
+    if (!options.jobFile.empty()) {
+        Sweep sweep = parseTypedOptions(options);
         loadFilesOfJob(options, sweep);
-    } else if (!options.source.empty()) {
+        return sweep;
+    }
+    Sweep sweep = parseTypedOptions(withDispatchFileRead(options));
+    if (!options.source.empty()) {
         sweep.source = std::make_shared<CustomSource>(readSource(options.source, options.sourceText));
         chooseVariantOfCopy(sweep);
     }

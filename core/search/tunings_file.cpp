@@ -5,7 +5,6 @@
 #include "formats/json_stream.hpp"
 #include "formats/json_values.hpp"
 #include "formats/results_csv.hpp"
-#include "runs/expansion.hpp"
 
 #include <QDir>
 #include <QLockFile>
@@ -110,15 +109,6 @@ void forgetTunings(std::span<const KeptTuning> forgotten) {
         std::erase_if(tunings,
                       [&](const KeptTuning& each) { return std::ranges::count(forgotten, each) > 0; });
     });
-}
-
-std::vector<Batch> expandWithTunings(const RunOptions& options, const Sweep& sweep,
-                                     std::span<const DeviceInfo> devices) {
-    std::vector<Batch> batches = expandSweep(sweep, devices);
-    if (!options.ignoresTunings) {
-        applyTunings(readTunings(), batches);
-    }
-    return batches;
 }
 
 } // namespace kernelscope

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "runs/run_options.hpp"
-#include "runs/sweep.hpp"
 #include "search/kept_tuning.hpp"
 
 #include <QIODevice>
@@ -17,9 +15,5 @@ std::vector<KeptTuning> readTunings(QIODevice& file);
 /// Replaces the tuning of the same device, problem and size, if there is one.
 void keepTuning(const KeptTuning& tuning);
 void forgetTunings(std::span<const KeptTuning> forgotten);
-
-/// Like expandSweep(), but applies the kept tunings unless `options.ignoresTunings` is set.
-std::vector<Batch> expandWithTunings(const RunOptions& options, const Sweep& sweep,
-                                     std::span<const DeviceInfo> devices);
 
 } // namespace kernelscope

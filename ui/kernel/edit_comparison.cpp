@@ -1,6 +1,5 @@
 #include "kernel/edit_comparison.hpp"
 
-#include "paired/job_pairs.hpp"
 #include "widgets/buttons.hpp"
 
 namespace kernelscope {
@@ -52,36 +51,40 @@ std::optional<DeviceInfo> EditComparison::deviceFor(std::size_t row) const {
 }
 
 void EditComparison::followUp() {
+    if (!owesFollowUp_) {
+        return;
+    }
+    owesFollowUp_ = false;
     const auto row = bench_.selectedRow();
-    const auto change = row ? bench_.runs.changeOf(*row) : std::nullopt;
-    if (std::exchange(owesFollowUp_, false) && change && !change->isPaired &&
+    if (!row) {
+        return;
+    }
+    const auto change = bench_.runs.changeOf(*row);
+    if (change && !change->isPaired &&
         std::max(change->before->medianUs, change->after->medianUs) <= longestUnaskedUs) {
         start(afterEachEdit);
     }
 }
 
-void EditComparison::start(VersusRules rules) {
-    const std::size_t row = bench_.selectedRow().value_or(SIZE_MAX);
-    const auto device = row != SIZE_MAX && !workspace_.isMeasuring() ? deviceFor(row) : std::nullopt;
-    if (!device) {
+RowOfRun EditComparison::rowOfRun(std::size_t row) const {
+    const ResultsModel& results = workspace_.results;
+    return {results.rows()[row], options_.at(results.runOf(row))};
+}
+
+void EditComparison::start(const VersusRules& rules) {
+    const auto row = bench_.selectedRow();
+    if (!row || workspace_.isMeasuring()) {
         return;
     }
-    const ResultsModel& results = workspace_.results;
-    compared_ = {bench_.runs.baselineRowOf(row).value_or(row), row};
-    const auto sideMaker = [&](std::size_t index) {
-        return
-            [result = results.rows()[index], options = options_.at(results.runOf(index)), device = *device] {
-                const auto job = jobBehind(result, options, device);
-                return job ? std::make_shared<JobPair::Side>(JobPair::Side{*job, true, result}) : nullptr;
-            };
-    };
-    bench_.runner.compare(
-        "Timing it in turns with " + bench_.runs.titleOf(results.runOf(compared_.first)),
-        [before = sideMaker(compared_.first), after = sideMaker(row), device = *device] {
-            const JobPair pair{before(), after()};
-            return JobPairsOnDevice{device, std::vector(pair.before && pair.after ? 1 : 0, pair)};
-        },
-        rules);
+    const auto baselineRow = bench_.runs.baselineRowOf(*row);
+    const auto device = deviceFor(*row);
+    if (!baselineRow || !device) {
+        return;
+    }
+    compared_ = {*baselineRow, *row};
+    const QString baselineTitle = bench_.runs.titleOf(workspace_.results.runOf(*baselineRow));
+    bench_.runner.compare("Timing it in turns with " + baselineTitle, rowOfRun(*baselineRow), rowOfRun(*row),
+                          *device, rules);
 }
 
 } // namespace kernelscope

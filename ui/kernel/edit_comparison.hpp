@@ -10,26 +10,28 @@ class EditComparison : public QObject {
 public:
     EditComparison(Page& page, Workbench& bench);
 
-    /// Races the selected row. Slow kernels and a run's other rows race only this way.
+    /// Compares the selected row. For a slow kernel, or for any other row than the one that a run has
+    /// selected, this is the only way.
     QAction* const action;
 
     /// Call it before a run or a search is started.
     void expectRun(const RunOptions& options) { next_ = options; }
     /// Whether the row and its baseline are from this page, and their device is still ticked.
     [[nodiscard]] bool canCompare(std::size_t row) const { return deviceFor(row).has_value(); }
-    /// Races the row that the latest run has selected, if that takes only a moment.
+    /// Compares the row that the latest run has selected, if that takes only a moment.
     void followUp();
 
 private:
     [[nodiscard]] std::optional<DeviceInfo> deviceFor(std::size_t row) const;
-    void start(VersusRules rules);
+    [[nodiscard]] RowOfRun rowOfRun(std::size_t row) const;
+    void start(const VersusRules& rules);
 
     Workspace& workspace_;
     Workbench& bench_;
-    RunOptions next_;
+    RunOptions next_;                              ///< The options of the run that is about to start.
     std::map<std::size_t, RunOptions> options_;    ///< By run.
     std::pair<std::size_t, std::size_t> compared_; ///< The baseline's row, and the edit's.
-    bool owesFollowUp_ = false;
+    bool owesFollowUp_ = false; ///< A run has succeeded, and followUp() has not been called since.
 };
 
 } // namespace kernelscope

@@ -2,63 +2,39 @@
 
 #include "inspect/check_jobs.hpp"
 #include "models/background.hpp"
-#include "paired/run_campaign.hpp"
 #include "runs/input_files.hpp"
 #include "runs/sweep_builder.hpp"
-#include "search/candidates.hpp"
-#include "search/tunings_file.hpp"
 #include "style/plain_text.hpp"
 #include "style/words.hpp"
-
-#include <QDir>
 
 namespace kernelscope {
 namespace {
 
-constexpr auto comparisonName = "comparison";
+/// How long a comparison gets to end by itself. Cancelling it after that costs the worker.
+constexpr std::chrono::milliseconds timeToWindUp(400);
 
-QStringList pythonFilesOf(const Sweep& sweep) {
-    QStringList paths;
-    if (sweep.jobInputs) {
-        for (const auto& function : {sweep.jobInputs->pythonReference, sweep.jobInputs->pythonCheck}) {
-            if (function) {
-                paths.append(
-                    QDir::cleanPath(QDir(qt(function->folder)).absoluteFilePath(qt(function->file))));
-            }
-        }
+QString statusAfter(const CheckReport& report) {
+    if (report.wasCancelled()) {
+        return "The check was cancelled";
     }
-    return paths;
+    if (report.isClean()) {
+        return "The check found nothing wrong";
+    }
+    if (report.faults.empty()) {
+        return "The check did not run to its end";
+    }
+    return "The check has findings";
 }
 
 } // namespace
 
 RunController::RunController(ResultsModel& results) : results_(results) {
-    connect(&queue_, &JobQueue::jobStarted, this, [this](const Result& row) {
-        if (versus_) {
-            return;
-        }
-        printHeading_ = fmt::format("— {} {}\n", row.label(), formatParameters(row.settings()));
-        const std::string search = tuning_ ? tuning_->progress() : "";
-        emit progressed(static_cast<int>(queue_.finishedCount()), static_cast<int>(queue_.jobCount()),
-                        withComment(fmt::format("Running {} on {}{}", row.label(), deviceAndHost(row),
-                                                search.empty() ? "" : ": " + search)));
-    });
-    connect(&queue_, &JobQueue::jobFinished, this, [this](const Result& row) {
-        if (versus_) {
-            return row.status != Status::Cancelled ? emit warned(row.message) : void();
-        }
-        tally_.add(row.status);
-        const bool isInAFile = writesCsv_ && !outputs_->hasFailed();
-        results_.append({{row}, {}}, run_, row.status != Status::Cancelled && !isInAFile);
-        emit measured({{row}, {}});
-    });
-    connect(&queue_, &JobQueue::lostMachine, this,
-            [this](const std::string& host, std::size_t jobsLeft) { tally_.noteLoss(host, jobsLeft); });
     connect(&queue_, &JobQueue::warned, this, &RunController::warned);
-    connect(&queue_, &JobQueue::finished, this, [this] { versus_ ? finishComparison() : finish(); });
-
-    connect(&queue_, &JobQueue::printed, this,
-            [this](const std::string& text) { emit printed(qt(std::exchange(printHeading_, "") + text)); });
+    connect(&queue_, &JobQueue::printed, this, [this](const std::string& text) {
+        const QString withHeading = qt(printHeading_ + text);
+        printHeading_.clear();
+        emit printed(withHeading);
+    });
 
     connect(&checker_, &Checker::progressed, this,
             [this](std::size_t done, std::size_t total, const std::string& label) {
@@ -67,11 +43,7 @@ RunController::RunController(ResultsModel& results) : results_(results) {
             });
     connect(&checker_, &Checker::finished, this, [this] {
         emit checked(checker_.report());
-        const CheckReport& report = checker_.report();
-        emit finished(report.wasCancelled()   ? "The check was cancelled"
-                      : report.isClean()      ? "The check found nothing wrong"
-                      : report.faults.empty() ? "The check did not run to its end"
-                                              : "The check has findings");
+        emit finished(statusAfter(checker_.report()));
     });
 
     connect(&surveyor_, &DeviceSurveyor::surveyed, this,
@@ -88,57 +60,80 @@ RunController::RunController(ResultsModel& results) : results_(results) {
 }
 
 void RunController::run(const Order& order) {
-    prepare(order,
-            [options = order.options, devices = order.devices, outputs = outputPathsOf(order.outputs)] {
-                const Sweep sweep = buildSweep(options);
-                requireInputsKept(options, sweep, outputs);
-                return Work{expandWithTunings(options, sweep, devices), nullptr, toCommandLine(options),
-                            pythonFilesOf(sweep)};
-            });
-}
-
-void RunController::tune(const Order& order, const std::string& budget) {
-    RunOptions options = order.options;
-    options.rounds.clear(); // A search has a final in their place.
-    prepare(order, [options, devices = order.devices, budget, outputs = outputPathsOf(order.outputs)] {
-        const Sweep sweep = buildSweep(options);
-        requireInputsKept(options, sweep, outputs);
-        SearchRules rules{.seed = sweep.data.seed};
-        if (!trimmed(budget).empty()) {
-            rules.budget = inContext("Budget", [&] { return Budget::parse(budget); });
-        }
-        const auto campaign = std::make_shared<TuningCampaign>(searchSpacesOf(sweep, devices), rules);
-        return Work{{}, campaign, toCommandLine(options, tuneVerb(budget)), pythonFilesOf(sweep)};
-    });
-}
-
-void RunController::compare(const QString& status, const std::function<JobPairsOnDevice()>& makeDuel,
-                            VersusRules rules) {
     if (isRunning()) {
         return;
     }
-    preparation_ = new QObject(this);
-    preparation_->setObjectName(comparisonName);
-    emit progressed(0, 0, status);
-    const auto race = [this, rules](const JobPairsOnDevice& pairs) {
-        std::exchange(preparation_, nullptr)->deleteLater();
-        versus_ = std::make_shared<VersusCampaign>(std::vector{pairs}, rules);
-        queue_.start(versus_);
+    beginPreparationOf(order);
+    const auto prepare = [order] {
+        return prepareRun(order.options, order.outputs, [&] { return order.devices; });
     };
-    // If a file has gone since the two runs, they stay compared as they are.
-    inBackground(preparation_, makeDuel, race, [this](const Diagnostic& /*error*/) {
-        std::exchange(preparation_, nullptr)->deleteLater();
-        emit finished(lastStatus_);
+    const auto start = [this, order](PreparedRun prepared) {
+        if (confirmPythonFiles(prepared.sweep)) {
+            launch(order.run, [&] { return openRun(std::move(prepared), queue_); });
+        }
+    };
+    inBackground(preparation_, prepare, start, [this](const Diagnostic& error) { abandon(error); });
+}
+
+void RunController::tune(const Order& order, const std::string& budget) {
+    if (isRunning()) {
+        return;
+    }
+    beginPreparationOf(order);
+    const SearchSettings settings{
+        .options = order.options, .outputs = order.outputs, .budget = std::string(trimmed(budget))};
+    const auto prepare = [settings, devices = order.devices] {
+        return prepareSearch(settings, [&] { return devices; });
+    };
+    const auto start = [this, order](const PreparedSearch& search) {
+        if (confirmPythonFiles(search.sweep)) {
+            search_ = search;
+            launch(order.run, [&] { return openSearch(search, queue_); });
+        }
+    };
+    inBackground(preparation_, prepare, start, [this](const Diagnostic& error) {
+        abandon(error.withOptionsNamed({{"--budget", "Budget"}}));
     });
 }
 
+void RunController::compare(const QString& status, const RowOfRun& baseline, const RowOfRun& candidate,
+                            const DeviceInfo& device, const VersusRules& rules) {
+    if (isRunning()) {
+        return;
+    }
+    isPreparingComparison_ = true;
+    beginPreparation(status);
+    const auto prepare = [=] { return prepareVersusOfRows(baseline, candidate, device, rules); };
+    const auto start = [this](const std::shared_ptr<VersusCampaign>& campaign) { startComparison(campaign); };
+    // A file may have been removed since the two runs. Their rows then stay compared by their own times.
+    const auto giveUp = [this](const Diagnostic& /*error*/) {
+        endPreparation();
+        emit finished(lastStatus_);
+    };
+    inBackground(preparation_, prepare, start, giveUp);
+}
+
+void RunController::startComparison(const std::shared_ptr<VersusCampaign>& campaign) {
+    endPreparation();
+    versus_ = campaign;
+    active_ = std::make_unique<ActiveRun>(queue_, campaign);
+    // Both sides have passed before, so the campaign publishes a row only if something has gone wrong.
+    connect(&queue_, &JobQueue::jobFinished, active_.get(), [this](const Result& row) {
+        if (row.status != Status::Cancelled) {
+            emit warned(row.message);
+        }
+    });
+    connect(&queue_, &JobQueue::finished, active_.get(), [this] { finishComparison(); });
+    active_->start();
+}
+
 void RunController::cutComparisonShort() {
-    if (preparation_ != nullptr && preparation_->objectName() == comparisonName) {
-        delete std::exchange(preparation_, nullptr);
+    if (isPreparingComparison_) {
+        discardPreparation();
         emit finished(lastStatus_);
     } else if (versus_) {
         versus_->windUp();
-        QTimer::singleShot(std::chrono::milliseconds(400), this, [this, campaign = versus_] {
+        QTimer::singleShot(timeToWindUp, this, [this, campaign = versus_] {
             if (versus_ == campaign) {
                 queue_.cancel();
             }
@@ -147,13 +142,11 @@ void RunController::cutComparisonShort() {
 }
 
 void RunController::finishComparison() {
-    const std::shared_ptr<VersusCampaign> campaign = std::exchange(versus_, nullptr);
-    for (Change change : campaign->changes()) {
-        const bool hasOtherOutput = change.after != nullptr && change.after->status == Status::Mismatch;
-        if ((change.isPaired || hasOtherOutput) && campaign->isComplete()) {
-            change.before = change.after = nullptr;
-            emit compared(change);
-        }
+    const std::vector<Change> changes = conclusiveChangesOf(*versus_);
+    versus_.reset();
+    active_.reset();
+    for (const Change& change : changes) {
+        emit compared(change);
     }
     emit finished(lastStatus_);
 }
@@ -169,75 +162,104 @@ void RunController::check(const RunOptions& options) {
     if (isRunning()) {
         return;
     }
-    preparation_ = new QObject(this);
-    emit progressed(0, 0, "Preparing the check");
+    beginPreparation("Preparing the check");
     // Ignore the setup's sizes: they are meant for timing, and would take Oclgrind hours.
-    inBackground(
-        preparation_, [options] { return checkJobsOf(buildSweep(options), false); },
-        [this](const std::vector<Job>& jobs) {
-            try {
-                checker_.start(jobs);
-                std::exchange(preparation_, nullptr)->deleteLater();
-            } catch (const Unsupported& error) {
-                abandon(error.diagnostic());
-            }
-        },
-        [this](const Diagnostic& error) { abandon(error); });
+    const auto prepare = [options] { return checkJobsOf(buildSweep(options), false); };
+    const auto start = [this](const std::vector<Job>& jobs) {
+        try {
+            checker_.start(jobs);
+            endPreparation();
+        } catch (const Unsupported& error) {
+            abandon(error.diagnostic());
+        }
+    };
+    inBackground(preparation_, prepare, start, [this](const Diagnostic& error) { abandon(error); });
 }
 
-void RunController::prepare(const Order& order, const std::function<Work()>& makeWork) {
-    if (isRunning()) {
-        return;
-    }
+void RunController::beginPreparation(const QString& status) {
+    preparation_ = new QObject(this);
+    emit progressed(0, 0, status);
+}
+
+void RunController::beginPreparationOf(const Order& order) {
     tally_ = {};
-    writesCsv_ = !order.outputs.csv.empty();
     comment_ = trimmed(order.options.comment);
     elapsed_.start();
-    preparation_ = new QObject(this);
-    emit progressed(0, 0, withComment("Preparing the jobs"));
-    inBackground(
-        preparation_, makeWork, [this, order](Work work) { launch(std::move(work), order); },
-        [this](const Diagnostic& error) { abandon(error); });
+    beginPreparation(withComment("Preparing the jobs"));
 }
 
-void RunController::launch(Work work, const Order& order) {
-    for (const QString& path : work.pythonFiles) {
-        if (!allowedPython_.contains(path) && !mayRunPython_(path)) {
-            std::exchange(preparation_, nullptr)->deleteLater();
+void RunController::endPreparation() {
+    preparation_->deleteLater();
+    preparation_ = nullptr;
+    isPreparingComparison_ = false;
+}
+
+void RunController::discardPreparation() {
+    delete preparation_;
+    preparation_ = nullptr;
+    isPreparingComparison_ = false;
+}
+
+bool RunController::confirmPythonFiles(const Sweep& sweep) {
+    for (const std::string& path : pythonFilesOf(sweep)) {
+        if (!allowedPython_.contains(path) && !mayRunPython_(qt(path))) {
+            endPreparation();
             emit abandoned();
             emit finished("Nothing was run");
-            return;
+            return false;
         }
         allowedPython_.insert(path);
     }
+    return true;
+}
+
+void RunController::launch(const MeasuredRun& run, const std::function<std::unique_ptr<ActiveRun>()>& open) {
     try {
-        outputs_ = std::make_unique<RunOutputs>(order.outputs, work.batches, queue_);
+        active_ = open();
     } catch (const InputError& error) {
-        return abandon(error.diagnostic());
+        search_.reset();
+        abandon(error.diagnostic());
+        return;
     }
-    std::exchange(preparation_, nullptr)->deleteLater();
-    tuning_ = work.tuning;
-    run_ = results_.addRun({.name = order.run.name, .kernel = order.run.kernel, .isUnderWay = true});
+    endPreparation();
+    connect(&queue_, &JobQueue::jobStarted, active_.get(), [this](const Result& row) { showJobStart(row); });
+    connect(&queue_, &JobQueue::jobFinished, active_.get(), [this](const Result& row) { addRow(row); });
+    connect(&queue_, &JobQueue::finished, active_.get(), [this] { finishRun(); });
+
+    run_ = results_.addRun({.name = run.name, .kernel = run.kernel, .isUnderWay = true});
     emit started(run_);
-    const std::vector<Result>& earlier = outputs_->earlierRows();
+    const std::span<const Result> earlier = active_->earlierRows();
     results_.append({{earlier.begin(), earlier.end()}, {}}, run_);
-    for (const Result& row : earlier) {
-        tally_.add(row.status);
+    active_->start();
+}
+
+void RunController::showJobStart(const Result& row) {
+    printHeading_ = fmt::format("— {} {}\n", row.label(), formatParameters(row.settings()));
+    std::string status = fmt::format("Running {} on {}", row.label(), deviceAndHost(row));
+    if (search_) {
+        if (const std::string progress = search_->campaign->progress(); !progress.empty()) {
+            status += ": " + progress;
+        }
     }
-    queue_.start(tuning_ ? std::shared_ptr<Campaign>(tuning_)
-                         : std::make_shared<RunCampaign>(std::move(work.batches), earlier),
-                 work.command);
+    emit progressed(static_cast<int>(queue_.finishedCount()), static_cast<int>(queue_.jobCount()),
+                    withComment(status));
+}
+
+void RunController::addRow(const Result& row) {
+    const bool needsSaving = row.status != Status::Cancelled && !active_->hasSavedEveryRow();
+    results_.append({{row}, {}}, run_, needsSaving);
+    emit measured({{row}, {}});
 }
 
 void RunController::abandon(const Diagnostic& error) {
-    std::exchange(preparation_, nullptr)->deleteLater();
+    endPreparation();
     emit failed(error);
     emit finished("Nothing was run");
 }
 
 void RunController::cancel() {
     if (preparation_ != nullptr) {
-        delete std::exchange(preparation_, nullptr);
+        discardPreparation();
         emit abandoned();
         emit finished("Cancelled");
     }
@@ -246,24 +268,34 @@ void RunController::cancel() {
     checker_.cancel();
 }
 
-void RunController::finish() {
-    const auto failure = std::exchange(outputs_, nullptr)->finish();
+void RunController::finishRun() {
+    const std::optional<Diagnostic> failure = active_->finish();
+    tally_ = active_->tally();
+    active_.reset();
+    SearchConclusion conclusion;
+    if (search_) {
+        conclusion = concludeSearch(*search_, tally_);
+        search_.reset();
+    }
+
     results_.endRun(run_);
     emit ended(run_);
-    if (const auto tuning = std::exchange(tuning_, nullptr); tuning && !tuning->outcomes().empty()) {
-        const std::vector<TuningOutcome> outcomes = tuning->outcomes();
-        emit tuned(outcomes, compareSizes(tuning->spaces(), outcomes));
+    if (!conclusion.outcomes.empty()) {
+        emit tuned(conclusion.outcomes, conclusion.comparisons);
     }
     if (failure) {
         emit failed(*failure);
     }
-    lastStatus_ = withComment(
-        fmt::format("{} ({:.1f} s)", tallyWords(tally_), static_cast<double>(elapsed_.elapsed()) / 1000));
+    const double seconds = static_cast<double>(elapsed_.elapsed()) / 1000;
+    lastStatus_ = withComment(fmt::format("{} ({:.1f} s)", tallyWords(tally_), seconds));
     emit finished(lastStatus_);
 }
 
 QString RunController::withComment(const std::string& status) const {
-    return qt(comment_.empty() ? status : comment_ + "  |  " + status);
+    if (comment_.empty()) {
+        return qt(status);
+    }
+    return qt(comment_ + "  |  " + status);
 }
 
 } // namespace kernelscope

@@ -1,22 +1,21 @@
 #pragma once
 
-#include "analysis/tally.hpp"
 #include "inspect/checker.hpp"
 #include "models/results_model.hpp"
-#include "paired/versus_campaign.hpp"
-#include "runs/run_options.hpp"
-#include "runs/run_outputs.hpp"
-#include "search/size_comparison.hpp"
-#include "search/tuning_campaign.hpp"
 #include "workers/device_surveyor.hpp"
+#include "workflows/run_workflow.hpp"
+#include "workflows/search_workflow.hpp"
+#include "workflows/versus_workflow.hpp"
 
 #include <QElapsedTimer>
-#include <QSet>
+
+#include <set>
 
 namespace kernelscope {
 
-/// Carries out one run, tuning, comparison, check or device summary at a time, and adds what it measures to
-/// the results.
+/// Carries out one run, search, comparison, check or device summary at a time, and adds what it measures to
+/// the results. The steps of each are in core. This class prepares them in the background, so that the window
+/// stays free, and words their progress.
 class RunController : public QObject {
     Q_OBJECT
 
@@ -33,8 +32,9 @@ public:
     void run(const Order& order);
     /// An empty `budget` means the default.
     void tune(const Order& order, const std::string& budget);
-    /// Races two jobs that have passed. `makeDuel` runs in the background, and may return no duel at all.
-    void compare(const QString& status, const std::function<JobPairsOnDevice()>& makeDuel, VersusRules rules);
+    /// Times the jobs behind two rows in turns. It adds nothing to the results, and emits `compared`.
+    void compare(const QString& status, const RowOfRun& baseline, const RowOfRun& candidate,
+                 const DeviceInfo& device, const VersusRules& rules);
     /// Ends a comparison soon, and if possible without losing the worker.
     void cutComparisonShort();
     void survey(const RunOptions& options, const std::vector<DeviceInfo>& devices);
@@ -48,6 +48,7 @@ public:
     [[nodiscard]] bool isRunning() const {
         return preparation_ != nullptr || queue_.isRunning() || surveyor_.isRunning() || checker_.isRunning();
     }
+    /// How the jobs of the latest run or search ended. It is empty until then.
     [[nodiscard]] const Tally& tally() const { return tally_; }
 
 signals:
@@ -63,7 +64,7 @@ signals:
     void abandoned();
     void tuned(const std::vector<kernelscope::TuningOutcome>& outcomes,
                const std::vector<kernelscope::SizeComparison>& comparisons);
-    /// The change has no rows.
+    /// The change points to no rows.
     void compared(const kernelscope::Change& change);
     void checked(const kernelscope::CheckReport& report);
     /// Output from printf in kernels. Each job's output starts with a line that names the job.
@@ -74,18 +75,22 @@ signals:
     void finished(const QString& status);
 
 private:
-    /// Holds either fixed jobs (`batches`) or a search (`tuning`).
-    struct Work {
-        std::vector<Batch> batches;
-        std::shared_ptr<TuningCampaign> tuning;
-        std::string command;
-        QStringList pythonFiles;
-    };
-
-    void prepare(const Order& order, const std::function<Work()>& makeWork);
-    void launch(Work work, const Order& order);
+    void beginPreparation(const QString& status);
+    void beginPreparationOf(const Order& order);
+    /// For the function that the background work calls back.
+    void endPreparation();
+    /// For anywhere else. The background work then calls nothing back.
+    void discardPreparation();
+    /// Asks about each Python file that has not been allowed yet. If the user refuses one, ends the
+    /// preparation.
+    bool confirmPythonFiles(const Sweep& sweep);
+    /// `open` opens the output files, and may throw InputError.
+    void launch(const MeasuredRun& run, const std::function<std::unique_ptr<ActiveRun>()>& open);
     void abandon(const Diagnostic& error);
-    void finish();
+    void showJobStart(const Result& row);
+    void addRow(const Result& row);
+    void finishRun();
+    void startComparison(const std::shared_ptr<VersusCampaign>& campaign);
     void finishComparison();
     [[nodiscard]] QString withComment(const std::string& status) const;
 
@@ -96,17 +101,17 @@ private:
     std::string printHeading_; ///< Printed before the running job's first output, then cleared.
     /// Exists while jobs are prepared in the background. Deleting it discards the result.
     QObject* preparation_ = nullptr;
-    std::unique_ptr<RunOutputs> outputs_;
-    std::shared_ptr<TuningCampaign> tuning_;
-    std::shared_ptr<VersusCampaign> versus_;
-    QString lastStatus_; ///< Of the latest run, which a comparison puts back.
-    bool writesCsv_ = false;
-    std::size_t run_ = 0;
+    bool isPreparingComparison_ = false;
+    std::unique_ptr<ActiveRun> active_;      ///< Null while the queue is idle.
+    std::optional<PreparedSearch> search_;   ///< Set while `active_` is a search.
+    std::shared_ptr<VersusCampaign> versus_; ///< Set while `active_` is a comparison.
+    QString lastStatus_;  ///< The status after the latest run. It is shown again after a comparison.
+    std::size_t run_ = 0; ///< The number of the latest run in the results.
     Tally tally_;
     QElapsedTimer elapsed_;
     std::string comment_;
     std::function<bool(const QString&)> mayRunPython_ = [](const QString&) { return false; };
-    QSet<QString> allowedPython_;
+    std::set<std::string> allowedPython_;
 };
 
 } // namespace kernelscope

@@ -1,0 +1,39 @@
+#include "workflows/active_run.hpp"
+
+namespace kernelscope {
+
+ActiveRun::ActiveRun(JobQueue& queue, std::shared_ptr<Campaign> campaign)
+    : ActiveRun(queue, std::move(campaign), nullptr, "") {}
+
+ActiveRun::ActiveRun(JobQueue& queue, std::shared_ptr<Campaign> campaign, std::unique_ptr<RunOutputs> files,
+                     std::string command)
+    : queue_(queue), campaign_(std::move(campaign)), files_(std::move(files)), command_(std::move(command)) {
+    for (const Result& row : earlierRows()) {
+        tally_.add(row.status);
+    }
+    connect(&queue, &JobQueue::jobFinished, this, [this](const Result& row) { tally_.add(row.status); });
+    connect(&queue, &JobQueue::lostMachine, this,
+            [this](const std::string& host, std::size_t jobsLeft) { tally_.noteLoss(host, jobsLeft); });
+}
+
+void ActiveRun::start() {
+    queue_.start(campaign_, command_);
+}
+
+std::optional<Diagnostic> ActiveRun::finish() {
+    if (files_) {
+        if (std::optional<Diagnostic> failure = files_->finish()) {
+            return failure;
+        }
+    }
+    return queue_.rejection();
+}
+
+std::span<const Result> ActiveRun::earlierRows() const {
+    if (!files_) {
+        return {};
+    }
+    return files_->earlierRows();
+}
+
+} // namespace kernelscope
