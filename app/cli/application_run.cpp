@@ -1,5 +1,7 @@
 #include "application_run.hpp"
 
+#include "workflows/child_outcome.hpp"
+
 namespace kernelscope {
 
 void addApplicationArgument(CLI::App& command) {
@@ -12,11 +14,18 @@ void addApplicationArgument(CLI::App& command) {
         "after --, the program and its arguments");
 }
 
-ProgramStart startOf(const Application& application) {
+void requireProgram(const Application& application) {
     if (application.empty()) {
         throw InputError("give a program after --, as in: -- ./my-program");
     }
-    return {application};
+}
+
+void addOutcomeOption(CLI::App& command, std::string& path) {
+    command.add_option(childOutcomeOption, path)->group(""); // --help omits an option with an empty group.
+}
+
+void passErrorToWindow(const std::string& outcomePath, const std::exception& error) {
+    writeChildOutcome(outcomePath, {.messages = {QString::fromUtf8(error.what())}});
 }
 
 } // namespace kernelscope

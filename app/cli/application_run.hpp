@@ -1,8 +1,7 @@
 #pragma once
 
 #include "commands.hpp"
-#include "recording/control/recorded_run.hpp"
-#include "text_table.hpp"
+#include "report/text_table.hpp"
 
 namespace kernelscope {
 
@@ -10,7 +9,13 @@ namespace kernelscope {
 void addApplicationArgument(CLI::App& command);
 
 /// Throws InputError if there is no program.
-ProgramStart startOf(const Application& application);
+void requireProgram(const Application& application);
+
+/// Adds the option by which the window asks for a ChildOutcome.
+void addOutcomeOption(CLI::App& command, std::string& path);
+
+/// Writes the error as the ChildOutcome, if the window has asked for one.
+void passErrorToWindow(const std::string& outcomePath, const std::exception& error);
 
 /// Prints a line of KernelScope's own between those of the program.
 template <typename... Args>

@@ -2,7 +2,7 @@
 
 #include "base/system.hpp"
 #include "model/device_selection.hpp"
-#include "text_table.hpp"
+#include "report/text_table.hpp"
 #include "workers/device_lister.hpp"
 
 namespace kernelscope {
@@ -34,8 +34,14 @@ std::vector<DeviceInfo> findDevices(const RunOptions& options) {
     if (list.devices.empty()) {
         throw NoDeviceError("{}", printable(list.problem()));
     }
-    std::ranges::for_each(list.warnings, printWarning);
+    for (const std::string& warning : list.warnings) {
+        printWarning(warning);
+    }
     return list.devices;
+}
+
+std::vector<DeviceInfo> findLocalDevices() {
+    return findDevices({});
 }
 
 std::vector<DeviceInfo> chooseDevices(const RunOptions& options) {

@@ -6,79 +6,92 @@
 #include "recording/recording_reader.hpp"
 #include "report/formats.hpp"
 #include "runs/chrome_trace.hpp"
-
-#include <filesystem>
+#include "workflows/record_workflow.hpp"
 
 namespace kernelscope {
 namespace {
 
 /// What a shell exits with if it cannot start a program.
 constexpr int cannotStartStatus = 127;
-/// Reading a larger recording would keep the user waiting, and take much memory.
-constexpr std::uintmax_t largestSummarised = 128 * MiB;
 
 void sayWhatWasOverridden(const std::vector<Override>& overrides, const Recording& recording) {
     for (std::size_t index = 0; index < overrides.size(); ++index) {
         const std::string name = overrides[index].launches.describe();
-        if (const std::uint32_t count = recording.matches.at(index); count > 0) {
+        const std::uint32_t count = recording.matches.at(index);
+        const bool wasRefused = recording.notes.contains(index);
+        if (count > 0) {
             say("changed {} {} of {}", withThousands(count), count == 1 ? "launch" : "launches", name);
-        }
-        if (recording.notes.contains(index)) {
-            say("{}{} ran unchanged, because {}",
-                recording.matches.at(index) > 0 ? "the other launches of " : "", name,
-                recording.notes.at(index));
-        } else if (recording.matches.at(index) == 0) {
+            if (wasRefused) {
+                say("the other launches of {} ran unchanged, because {}", name, recording.notes.at(index));
+            }
+        } else if (wasRefused) {
+            say("{} ran unchanged, because {}", name, recording.notes.at(index));
+        } else {
             say("no launch matched the override for {}", name);
         }
     }
 }
 
-ProgramEnd runAndTell(const RecordedRun::Setup& setup) {
-    const RecordedRun run(setup);
-    try {
-        std::error_code ignored;
-        if (std::filesystem::file_size(run.recordingPath(), ignored) <= largestSummarised || ignored) {
-            const Recording recording = readRecording(run.recordingPath());
-            sayWhatWasOverridden(setup.overrides, recording);
-            fmt::print(stderr, "{}",
-                       setup.recordsCalls
-                           ? "kernelscope: " + formatText(summaryOf(recording, timeUseOf(recording)), "  ")
-                           : "");
-        }
-        if (setup.recordsCalls) {
-            say("for the details, run: kernelscope-cli report {}", shellWord(run.recordingPath()));
-        }
-    } catch (const std::exception& error) {
-        say("{}", error.what()); // The program's own status matters more.
-    }
-    return run.end();
+void printSummaryOf(const Recording& recording) {
+    fmt::print(stderr, "kernelscope: {}", formatText(summaryOf(recording, timeUseOf(recording)), "  "));
 }
 
-[[noreturn]] void runAndEndAlike(const RecordedRun::Setup& setup) {
-    ProgramEnd end{cannotStartStatus};
+/// Throws nothing, since the program's own status matters more than a failure here.
+void sayHowItWent(const FinishedProgram& finished) {
+    const bool hasFile = !finished.recordingPath.empty();
     try {
-        end = runAndTell(setup);
-    } catch (const CannotStart& error) {
+        if (!finished.readFailure.empty()) {
+            say("{}", finished.readFailure);
+            return;
+        }
+        if (finished.recording) {
+            sayWhatWasOverridden(finished.overrides, *finished.recording);
+            if (hasFile) {
+                printSummaryOf(*finished.recording);
+            }
+        }
+        if (hasFile) {
+            say("for the details, run: kernelscope-cli report {}", shellWord(finished.recordingPath));
+        }
+    } catch (const std::exception& error) {
         say("{}", error.what());
     }
-    endAs(end);
 }
 
 struct RecordArguments {
     std::string output;
     std::string overrides;
+    std::string outcomePath;
 };
 
-[[noreturn]] void record(const RecordArguments& arguments, const Application& application) {
-    RecordedRun::Setup setup{startOf(application), arguments.output};
-    setup.program.watchesOrphans = true;
-    if (setup.recordingPath.empty()) {
-        setup.recordingPath = std::filesystem::path(application.front()).filename().string() + ".ksr";
+// These two return how this process is to end, which is as the program did.
+
+ProgramEnd record(const RecordArguments& arguments, const Application& application) {
+    requireProgram(application);
+    try {
+        const FinishedProgram finished = recordProgram({application, arguments.output, arguments.overrides});
+        sayHowItWent(finished);
+        return finished.end;
+    } catch (const CannotStart& error) {
+        passErrorToWindow(arguments.outcomePath, error);
+        say("{}", error.what());
+        return {cannotStartStatus};
+    } catch (const std::exception& error) {
+        passErrorToWindow(arguments.outcomePath, error);
+        throw;
     }
-    requireReplaceable(setup.recordingPath, "a recording",
-                       [](QFile& old) { return isRecordingFile(old.fileName().toStdString()); });
-    setup.overrides = arguments.overrides.empty() ? setup.overrides : readOverrides(arguments.overrides);
-    runAndEndAlike(setup);
+}
+
+ProgramEnd runWithOverrides(const std::string& overridesPath, const Application& application) {
+    requireProgram(application);
+    try {
+        const FinishedProgram finished = applyOverrides(application, overridesPath);
+        sayHowItWent(finished);
+        return finished.end;
+    } catch (const CannotStart& error) {
+        say("{}", error.what());
+        return {cannotStartStatus};
+    }
 }
 
 struct ReportArguments {
@@ -88,7 +101,9 @@ struct ReportArguments {
 };
 
 void report(const ReportArguments& arguments, bool asJson) {
-    requireReplaceableReport(arguments.csv == "-" ? "" : arguments.csv);
+    if (arguments.csv != "-") {
+        requireReplaceableReport(arguments.csv);
+    }
     requireReplaceableTrace(arguments.trace);
     if (asJson && arguments.csv == "-") {
         throw InputError("--json and --csv - would both write to standard output");
@@ -99,12 +114,17 @@ void report(const ReportArguments& arguments, bool asJson) {
         writeTrace(arguments.trace, recording);
     }
     if (arguments.csv == "-") {
-        return fmt::print("{}", formatReportCsv(use));
+        fmt::print("{}", formatReportCsv(use));
+        return;
     }
     if (!arguments.csv.empty()) {
         writeFileAtomically(arguments.csv, formatReportCsv(use));
     }
-    fmt::print("{}", asJson ? formatReportJson(recording, use) : formatText(sectionsOf(recording, use)));
+    if (asJson) {
+        fmt::print("{}", formatReportJson(recording, use));
+    } else {
+        fmt::print("{}", formatText(sectionsOf(recording, use)));
+    }
 }
 
 } // namespace
@@ -119,7 +139,8 @@ Command addRecordCommand(CLI::App& program, const Application& application) {
         ->option_text("FILE");
     command.add_option("--overrides", arguments->overrides, "change its launches, as apply does")
         ->option_text("FILE");
-    return {&command, [arguments, &application]() -> ExitStatus { record(*arguments, application); }};
+    addOutcomeOption(command, arguments->outcomePath);
+    return {&command, [arguments, &application]() -> ExitStatus { endAs(record(*arguments, application)); }};
 }
 
 Command addReportCommand(CLI::App& program) {
@@ -138,11 +159,7 @@ Command addApplyCommand(CLI::App& program, const Application& application) {
     const auto path = std::make_shared<std::string>();
     command.add_option("OVERRIDES", *path, "a file from `tune -- PROGRAM`, or your own")->required();
     addApplicationArgument(command);
-    return {&command, [path, &application]() -> ExitStatus {
-                runAndEndAlike({.program = startOf(application),
-                                .recordsCalls = false,
-                                .overrides = readOverrides(*path)});
-            }};
+    return {&command, [path, &application]() -> ExitStatus { endAs(runWithOverrides(*path, application)); }};
 }
 
 } // namespace kernelscope

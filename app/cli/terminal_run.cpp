@@ -1,7 +1,7 @@
 #include "terminal_run.hpp"
 
+#include "report/text_table.hpp"
 #include "terminal.hpp"
-#include "text_table.hpp"
 
 #include <QEventLoop>
 
@@ -46,6 +46,17 @@ void runInTerminal(ActiveRun& run, const std::function<void(const Result&)>& sho
     if (const auto failure = run.finish()) {
         throw InputError(*failure);
     }
+}
+
+Result runQuietly(const std::shared_ptr<Campaign>& campaign) {
+    TerminalQueue queue;
+    ActiveRun active(queue, campaign);
+    Result last;
+    runInTerminal(active, [&](const Result& row) { last = row; });
+    if (active.tally().countOf(Status::Cancelled) > 0) {
+        throw Error("it was cancelled");
+    }
+    return last;
 }
 
 void printMessageOf(const Result& row) {

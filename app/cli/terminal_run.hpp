@@ -16,6 +16,9 @@ public:
 void runInTerminal(ActiveRun& run, const std::function<void(const Result&)>& show,
                    const std::function<std::string()>& progressText = {});
 
+/// A CampaignRunner that shows only a progress bar.
+Result runQuietly(const std::shared_ptr<Campaign>& campaign);
+
 /// Prints the row's message, if any, to standard error. Use it when the CSV goes to standard output.
 void printMessageOf(const Result& row);
 

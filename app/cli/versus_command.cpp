@@ -1,7 +1,7 @@
 #include "change_report.hpp"
 #include "device_choice.hpp"
+#include "report/text_table.hpp"
 #include "terminal_run.hpp"
-#include "text_table.hpp"
 #include "workflows/versus_workflow.hpp"
 
 namespace kernelscope {

@@ -65,6 +65,26 @@ private slots:
         VERIFY_CONTAINS(label("cardStatus"), "Passed");
     }
 
+    void aProgramsOwnOutputIsNotTakenForAMessage() {
+        folder.write("noisy.sh", "echo 'kernelscope: from the program' >&2\nexec \"$@\"\n");
+        open({.page = "application"});
+        find<QLineEdit>("folder").setText(qt(folder.path("")));
+        find<QLineEdit>("arguments")
+            .setText("noisy.sh '" + QCoreApplication::applicationDirPath() +
+                     "/kernelscope-sample-program' one-group 4");
+        type("program", "sh");
+        pressAndWait("record");
+        auto& kernels = find<QTableView>("recordedKernels");
+        click(kernels, kernels.model()->index(0, 0));
+        waitUntilIdle();
+
+        answerFileDialog(folder.path(""));
+        pressAndWait("captureLaunch");
+        VERIFY_CONTAINS(find<QPlainTextEdit>("programOutput").toPlainText(), "from the program");
+        VERIFY_CONTAINS(details(), "It replays on");
+        QVERIFY(!QString(details()).contains("from the program", Qt::CaseInsensitive));
+    }
+
     void stopKeepsWhatWasRecorded() {
         startRecording("linger 5");
         QTRY_VERIFY_WITH_TIMEOUT(find<QPlainTextEdit>("programOutput").toPlainText().contains("waiting"),

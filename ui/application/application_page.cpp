@@ -8,6 +8,7 @@
 #include "style/words.hpp"
 #include "widgets/buttons.hpp"
 #include "widgets/empty_state.hpp"
+#include "workflows/record_workflow.hpp"
 
 #include <QFileDialog>
 #include <QMessageBox>
@@ -46,40 +47,15 @@ void ApplicationPage::makeActions() {
     offer(Command::Record, [this] { record(); }, canRecord);
     offer(Command::Run, [this] { record(); }, canRecord);
     offer(Command::OpenRecording, [this] {
-        if (const QString path = QFileDialog::getOpenFileName(this, "Open a recording", {},
-                                                              "Recordings (*.ksr);;All files (*)");
-            !path.isEmpty()) {
+        const QString path =
+            QFileDialog::getOpenFileName(this, "Open a recording", {}, "Recordings (*.ksr);;All files (*)");
+        if (!path.isEmpty()) {
             open(path);
         }
     });
-    offer(
-        Command::ExportCsv,
-        [this] {
-            exportAs(
-                "report.csv", "CSV (*.csv)",
-                [range = timeline_->scene().range](const std::string& path, const OpenedRecording& shown) {
-                    writeFileAtomically(path, formatReportCsv(timeUseOf(shown.recording, range)));
-                });
-        },
-        isOpen);
-    offer(
-        Command::ExportJson,
-        [this] {
-            exportAs("report.json", "JSON (*.json)",
-                     [](const std::string& path, const OpenedRecording& shown) {
-                         writeFileAtomically(path, formatReportJson(shown.recording, shown.whole));
-                     });
-        },
-        isOpen);
-    offer(
-        Command::ExportTrace,
-        [this] {
-            exportAs("trace.json", "Chrome trace (*.json)",
-                     [](const std::string& path, const OpenedRecording& shown) {
-                         writeTrace(path, shown.recording);
-                     });
-        },
-        isOpen);
+    offer(Command::ExportCsv, [this] { exportCsv(); }, isOpen);
+    offer(Command::ExportJson, [this] { exportJson(); }, isOpen);
+    offer(Command::ExportTrace, [this] { exportTrace(); }, isOpen);
     offer(Command::ResetZoom, [this] { timeline_->resetView(); });
 
     capture_ = localAction(*this, "captureLaunch", "center_focus_strong", "Capture…",
@@ -180,24 +156,19 @@ void ApplicationPage::record() {
     const QString folder = form_->folder();
     form_->remember();
     // Each recording gets a name of its own, so that it can be compared with the one before.
-    const QString stem = QDir(folder).filePath(QFileInfo(qt(command.front())).fileName());
-    recordedPath_ = stem + ".ksr";
-    for (int count = 2; QFile::exists(recordedPath_); ++count) {
-        recordedPath_ = QString("%1-%2.ksr").arg(stem, QString::number(count));
-    }
-    capturedJob_.clear();
+    recordedPath_ = qt(unusedRecordingPath(folder.toStdString(), command.front()));
+    isCapturing_ = false;
     path_.clear();
     showRecording(std::make_shared<OpenedRecording>());
-    startProgram({"record", "--output", recordedPath_}, command, folder, "Recording…");
+    runner_.record(command, recordedPath_, folder);
+    showProgramRunning("Recording…");
 }
 
-void ApplicationPage::startProgram(const QStringList& verb, const std::vector<std::string>& command,
-                                   const QString& folder, const QString& status) {
+void ApplicationPage::showProgramRunning(const QString& status) {
     output_->clear();
     tabs_->setCurrentWidget(output_);
     reportView_->showReport(Report::saying(Tone::Neutral, status.toStdString(),
                                            "This goes on until the program ends, or until you press Stop."));
-    runner_.start(verb, command, folder);
     emit workspace().statusChanged(status);
 }
 
@@ -222,19 +193,25 @@ void ApplicationPage::capture() {
     }
     const QString folder = QFileDialog::getExistingDirectory(this, "Choose a folder for the job and its data",
                                                              qt(recording.folder));
-    if (!folder.isEmpty()) {
-        const QString kernel = qt(recording.kernelOf(recording.activities.at(launch)).name);
-        capturedJob_ = folder + '/' + kernel + ".toml";
-        startProgram(
-            {"capture", "--into", folder, kernel + ':' + QString::number(shown->numberOfLaunch(launch))},
-            recording.command, qt(recording.folder), "Capturing…");
+    if (folder.isEmpty()) {
+        return;
     }
+    const std::string& kernel = recording.kernelOf(recording.activities.at(launch)).name;
+    const CaptureSettings settings{.program = recording.command,
+                                   .launch = fmt::format("{}:{}", kernel, shown->numberOfLaunch(launch)),
+                                   .folder = folder.toStdString()};
+    isCapturing_ = true;
+    runner_.capture(settings, qt(recording.folder));
+    showProgramRunning("Capturing…");
 }
 
-void ApplicationPage::programEnded(bool hasSucceeded, const QStringList& messages) {
-    if (capturedJob_.isEmpty() && QFile::exists(recordedPath_)) {
-        return open(recordedPath_);
+void ApplicationPage::programEnded(bool hasSucceeded, const ChildOutcome& outcome) {
+    // A recording is worth showing however its program has ended.
+    if (!isCapturing_ && QFile::exists(recordedPath_)) {
+        open(recordedPath_);
+        return;
     }
+    capturedJob_ = outcome.jobPath;
     Report report = Report::saying(Tone::Bad, "That did not work");
     QList<QAction*> steps;
     if (hasSucceeded) {
@@ -243,14 +220,35 @@ void ApplicationPage::programEnded(bool hasSucceeded, const QStringList& message
     } else if (hasRecording()) {
         steps = {showFindings_};
     }
-    for (const QString& message : messages) {
-        if (!message.startsWith("to run it")) {
-            report.notes.push_back({.text = sentenceOf(message.trimmed().toStdString())});
-        }
+    for (const QString& message : outcome.messages) {
+        report.notes.push_back({.text = sentenceOf(message.trimmed().toStdString())});
     }
     reportView_->showReport(report, steps);
-    tabs_->setCurrentWidget(hasSucceeded ? static_cast<QWidget*>(kernels_) : output_);
+    if (hasSucceeded) {
+        tabs_->setCurrentWidget(kernels_);
+    } else {
+        tabs_->setCurrentWidget(output_);
+    }
     emit workspace().statusChanged(qt(report.headline));
+}
+
+void ApplicationPage::exportCsv() {
+    const std::optional<TimeSpan> range = timeline_->scene().range;
+    exportAs("report.csv", "CSV (*.csv)", [range](const std::string& path, const OpenedRecording& shown) {
+        writeFileAtomically(path, formatReportCsv(timeUseOf(shown.recording, range)));
+    });
+}
+
+void ApplicationPage::exportJson() {
+    exportAs("report.json", "JSON (*.json)", [](const std::string& path, const OpenedRecording& shown) {
+        writeFileAtomically(path, formatReportJson(shown.recording, shown.whole));
+    });
+}
+
+void ApplicationPage::exportTrace() {
+    exportAs(
+        "trace.json", "Chrome trace (*.json)",
+        [](const std::string& path, const OpenedRecording& shown) { writeTrace(path, shown.recording); });
 }
 
 void ApplicationPage::exportAs(const QString& name, const QString& filter,
@@ -274,7 +272,11 @@ void ApplicationPage::showRecording(const std::shared_ptr<const OpenedRecording>
         left_->setDefaultSize(0, 240 + (36 * std::clamp(static_cast<int>(shown->tracks.size()), 2, 7)));
         left_->resetSizes();
     }
-    tabs_->setCurrentWidget(shown->tracks.empty() ? static_cast<QWidget*>(output_) : kernels_);
+    if (shown->tracks.empty()) {
+        tabs_->setCurrentWidget(output_);
+    } else {
+        tabs_->setCurrentWidget(kernels_);
+    }
     followRange();
     showSelection();
 }
@@ -283,7 +285,8 @@ void ApplicationPage::followRange() {
     const std::optional<TimeSpan> range = timeline_->scene().range;
     zoomToRange_->setEnabled(range.has_value());
     if (!range) {
-        return showUse(opened().whole);
+        showUse(opened().whole);
+        return;
     }
     inTheBackground(
         "The summary and the tables are of the selected range",
@@ -298,11 +301,14 @@ void ApplicationPage::followRange() {
 void ApplicationPage::showUse(const TimeUse& use) {
     const std::vector<std::string>& command = opened().recording.command;
     const QString length = qt(formatTime(use.range.microseconds()));
-    title_->setText(timeline_->scene().range
-                        ? QString("The selected %1, from %2 on")
-                              .arg(length, qt(formatTime(TimeSpan{0, use.range.start}.microseconds())))
-                        : (command.empty() ? "The program" : QFileInfo(qt(command.front())).fileName()) +
-                              " ran for " + length);
+    if (timeline_->scene().range) {
+        const QString start = qt(formatTime(TimeSpan{0, use.range.start}.microseconds()));
+        title_->setText(QString("The selected %1, from %2 on").arg(length, start));
+    } else if (command.empty()) {
+        title_->setText("The program ran for " + length);
+    } else {
+        title_->setText(QFileInfo(qt(command.front())).fileName() + " ran for " + length);
+    }
     parts_->setUse(use);
     kernels_->setRows(use.kernels, use);
     others_->setRows(use.others, use);

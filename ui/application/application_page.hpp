@@ -30,16 +30,19 @@ private:
     void arrange();
     void record();
     void capture();
-    void startProgram(const QStringList& verb, const std::vector<std::string>& command, const QString& folder,
-                      const QString& status);
-    void programEnded(bool hasSucceeded, const QStringList& messages);
+    void showProgramRunning(const QString& status);
+    void programEnded(bool hasSucceeded, const ChildOutcome& outcome);
+    void exportCsv();
+    void exportJson();
+    void exportTrace();
+    /// Asks for a path, and calls `write` with it in the background.
     void exportAs(const QString& name, const QString& filter,
                   const std::function<void(const std::string&, const OpenedRecording&)>& write);
     void showRecording(const std::shared_ptr<const OpenedRecording>& shown);
     void followRange();
     void showUse(const TimeUse& use);
     void showSelection();
-    /// Calls `done` on this thread, unless the work fails.
+    /// Runs `work` on another thread. Unless it fails, then calls `done` with its result and shows `status`.
     template <typename Work, typename Done>
     void inTheBackground(const QString& status, const Work& work, const Done& done);
     [[nodiscard]] const OpenedRecording& opened() const { return *timeline_->scene().opened; }
@@ -47,8 +50,10 @@ private:
 
     ProgramRunner runner_;
     QString path_;         ///< Of the recording that is shown.
-    QString recordedPath_; ///< Of the latest that was made here.
-    QString capturedJob_;  ///< Empty unless the latest run was a capture.
+    QString recordedPath_; ///< Of the latest recording that was made on this page.
+    QString capturedJob_;  ///< The job file that the latest capture has written.
+    bool isCapturing_ =
+        false; ///< Whether the program was last started for a capture, and not for a recording.
     int backgroundJobs_ = 0;
 
     QAction* capture_ = nullptr;

@@ -4,13 +4,15 @@
 #include "style/plain_text.hpp"
 
 #include <QCoreApplication>
-#include <QRegularExpression>
+#include <QDir>
 
 namespace kernelscope {
 namespace {
 
-/// A program may print faster than the window can show.
+/// A program may print faster than the window can show, so only the end of each burst is passed on.
 constexpr qsizetype longestPiece = 16384;
+
+constexpr auto outcomeFileName = "outcome";
 
 } // namespace
 
@@ -25,7 +27,7 @@ ProgramRunner::ProgramRunner() {
         &process_, &QProcess::errorOccurred, this,
         [this](QProcess::ProcessError error) {
             if (error == QProcess::FailedToStart) {
-                emit finished(false, {process_.program() + ": " + process_.errorString()});
+                emit finished(false, {.messages = {process_.program() + ": " + process_.errorString()}});
             }
         },
         Qt::QueuedConnection);
@@ -39,32 +41,45 @@ ProgramRunner::~ProgramRunner() {
     }
 }
 
-void ProgramRunner::start(const QStringList& verb, const std::vector<std::string>& command,
-                          const QString& folder) {
-    QStringList arguments = verb + QStringList("--");
-    std::ranges::transform(command, std::back_inserter(arguments), qt);
-    latestErrors_.clear();
+void ProgramRunner::record(const std::vector<std::string>& program, const QString& recordingPath,
+                           const QString& workingFolder) {
+    start({"record", "--output", recordingPath}, program, workingFolder);
+}
+
+void ProgramRunner::capture(const CaptureSettings& settings, const QString& workingFolder) {
+    start({"capture", "--into", qt(settings.folder), qt(settings.launch)}, settings.program, workingFolder);
+}
+
+void ProgramRunner::start(QStringList arguments, const std::vector<std::string>& program,
+                          const QString& workingFolder) {
+    outcomeFolder_ = std::make_unique<QTemporaryDir>(QDir::temp().absoluteFilePath("kernelscope-XXXXXX"));
+    arguments << childOutcomeOption << outcomeFolder_->filePath(outcomeFileName) << "--";
+    for (const std::string& word : program) {
+        arguments << qt(word);
+    }
     isStopping_ = false;
     process_.setArguments(arguments);
-    process_.setWorkingDirectory(folder);
+    process_.setWorkingDirectory(workingFolder);
     process_.start();
 }
 
 void ProgramRunner::stop() {
-    signalGroup(process_.processId(), !std::exchange(isStopping_, true));
+    const bool mayTidyUp = !isStopping_;
+    isStopping_ = true;
+    signalGroup(process_.processId(), mayTidyUp);
 }
 
 void ProgramRunner::read() {
+    const QString output = QString::fromUtf8(process_.readAllStandardOutput().right(longestPiece));
     const QString errors = QString::fromUtf8(process_.readAllStandardError().right(longestPiece));
-    latestErrors_ = (latestErrors_ + errors).right(longestPiece);
-    emit printed(QString::fromUtf8(process_.readAllStandardOutput().right(longestPiece)) + errors);
+    emit printed(output + errors);
 }
 
 void ProgramRunner::finish() {
     read();
-    static const QRegularExpression ownLine("kernelscope(?:-cli)?: ");
-    emit finished(process_.exitStatus() == QProcess::NormalExit && process_.exitCode() == 0,
-                  latestErrors_.split(ownLine).mid(1));
+    const ChildOutcome outcome = readChildOutcome(outcomeFolder_->filePath(outcomeFileName));
+    outcomeFolder_.reset();
+    emit finished(process_.exitStatus() == QProcess::NormalExit && process_.exitCode() == 0, outcome);
 }
 
 } // namespace kernelscope

@@ -1,6 +1,10 @@
 #pragma once
 
+#include "workflows/capture_workflow.hpp"
+#include "workflows/child_outcome.hpp"
+
 #include <QProcess>
+#include <QTemporaryDir>
 
 namespace kernelscope {
 
@@ -12,23 +16,28 @@ public:
     ProgramRunner();
     ~ProgramRunner() override;
 
-    /// `verb` is all that comes before "--".
-    void start(const QStringList& verb, const std::vector<std::string>& command, const QString& folder);
+    // `workingFolder` is where the program runs.
+    void record(const std::vector<std::string>& program, const QString& recordingPath,
+                const QString& workingFolder);
+    void capture(const CaptureSettings& settings, const QString& workingFolder);
+
     /// The first time asks the program to end, and the second time kills it.
     void stop();
     [[nodiscard]] bool isRunning() const { return process_.state() != QProcess::NotRunning; }
 
 signals:
+    /// Output of the program or of kernelscope-cli, from either stream.
     void printed(const QString& text);
-    /// `messages` is what kernelscope-cli itself has said.
-    void finished(bool hasSucceeded, const QStringList& messages);
+    void finished(bool hasSucceeded, const kernelscope::ChildOutcome& outcome);
 
 private:
+    /// `arguments` is all that comes before "--".
+    void start(QStringList arguments, const std::vector<std::string>& program, const QString& workingFolder);
     void read();
     void finish();
 
     QProcess process_;
-    QString latestErrors_;
+    std::unique_ptr<QTemporaryDir> outcomeFolder_; ///< A new one for each start.
     bool isStopping_ = false;
 };
 

@@ -1,0 +1,78 @@
+#include "workflows/replay.hpp"
+
+#include "runs/expansion.hpp"
+#include "runs/sweep_builder.hpp"
+#include "workers/kernel_lister.hpp"
+
+namespace kernelscope {
+namespace {
+
+Result runCapturedJob(const Replay& replay, const CampaignRunner& runToEnd) {
+    const Sweep sweep = buildSweep({.samples = "3", .jobFile = replay.job.path()});
+    return runToEnd(std::make_shared<FixedCampaign>(expandSweep(sweep, std::span(&replay.device, 1))));
+}
+
+/// Makes an output of a buffer that the kernel writes but this launch did not change, if the job still passes
+/// that way.
+void validateUnchangedBuffer(Replay& replay, const std::string& name, const CampaignRunner& runToEnd) {
+    const JobFile before = replay.job.job();
+    for (const JobFile& stricter : replay.job.waysToCheck(name)) {
+        replay.job.replace(stricter);
+        Result row = runCapturedJob(replay, runToEnd);
+        if (row.status == Status::Passed) {
+            replay.row = std::move(row);
+            return;
+        }
+    }
+    replay.job.replace(before);
+}
+
+KernelSignature signatureOf(const CapturedJob& job, const DeviceInfo& device) {
+    const JobInputs inputs = readInputsOfJob(job.job(), job.path(), {});
+    const auto [kernels, problem] = listKernels(listingOf(job.job(), inputs), device);
+    for (const KernelSignature& signature : kernels) {
+        if (signature.name == job.launch().kernel) {
+            return signature;
+        }
+    }
+    throw Unsupported("its source does not compile outside the program. It is saved beside {}.\n{}",
+                      job.path(), problem);
+}
+
+const DeviceInfo& deviceOfLaunch(const CapturedLaunch& launch, std::span<const DeviceInfo> devices) {
+    for (const DeviceInfo& device : devices) {
+        if (driversNameOf(device.name) == launch.device) {
+            return device;
+        }
+    }
+    throw Unsupported("it ran on {}, which `kernelscope-cli devices` does not list", launch.device);
+}
+
+} // namespace
+
+Replay writeAndReplay(const CapturedLaunch& launch, const std::string& folder,
+                      std::span<const DeviceInfo> devices, const CampaignRunner& runToEnd) {
+    const DeviceInfo& device = deviceOfLaunch(launch, devices);
+    Replay replay{CapturedJob(launch, folder), device};
+    replay.signature = signatureOf(replay.job, device);
+    replay.job.complete(replay.signature);
+
+    replay.row = runCapturedJob(replay, runToEnd);
+    // A row names only its first wrong output, so those that do not reproduce are found one by one.
+    while (replay.row.status == Status::Mismatch && replay.row.mismatch) {
+        const std::string output = replay.row.mismatch->output;
+        if (!replay.job.stopExpecting(output)) {
+            break;
+        }
+        replay.unsteadyOutputs.push_back(output);
+        replay.row = runCapturedJob(replay, runToEnd);
+    }
+    if (replay.unsteadyOutputs.empty() && isMeasured(replay.row.status)) {
+        for (const auto& [name, use] : replay.job.writtenBuffers()) {
+            validateUnchangedBuffer(replay, name, runToEnd);
+        }
+    }
+    return replay;
+}
+
+} // namespace kernelscope

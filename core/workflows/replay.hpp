@@ -1,0 +1,29 @@
+#pragma once
+
+#include "recording/control/captured_job.hpp"
+#include "workers/campaign.hpp"
+
+#include <functional>
+
+namespace kernelscope {
+
+/// Runs a campaign to its end, and returns its last row. It throws Error if the user cancels. The front end
+/// supplies it, since only that knows how to show progress and how the user cancels.
+using CampaignRunner = std::function<Result(const std::shared_ptr<Campaign>&)>;
+
+/// A captured launch as a job, which has been run once on the program's device.
+struct Replay {
+    CapturedJob job;
+    DeviceInfo device;
+    KernelSignature signature;
+    Result row;
+    /// The outputs in which the unchanged kernel differs from the program's run. They are no longer compared.
+    std::vector<std::string> unsteadyOutputs;
+};
+
+/// Writes the launch into `folder` as a job, runs it, and leaves the job with the strictest validation that
+/// the unchanged kernel passes. Throws Unsupported if the launch cannot become a job.
+Replay writeAndReplay(const CapturedLaunch& launch, const std::string& folder,
+                      std::span<const DeviceInfo> devices, const CampaignRunner& runToEnd);
+
+} // namespace kernelscope
