@@ -61,8 +61,8 @@ kernelscope_tests(core FOLDERS model cases formats analysis jobs inspect search 
 kernelscope_tests(measure FOLDERS opencl measure USES kernelscope_backends kernelscope_runs EXCEPT kernels)
 kernelscope_tests(library FOLDERS library USES KernelScope::kernelscope)
 # With workers and the other programs as processes.
-kernelscope_tests(app FOLDERS workers classroom app recording drivers remote
-                  USES kernelscope_classroom kernelscope_recording
+kernelscope_tests(app FOLDERS workers workflows classroom app recording drivers remote
+                  USES kernelscope_classroom kernelscope_workflows
                   RUNS kernelscope-sample-program kernelscope-cli kernelscope faulty_layer broken_driver stand_in_nvml)
 kernelscope_tests(ui FOLDERS ui USES kernelscope_window ${QSCINTILLA_LIBRARY} 
                   RUNS kernelscope kernelscope-sample-program faulty_layer)

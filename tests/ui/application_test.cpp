@@ -66,7 +66,7 @@ private slots:
     }
 
     void aProgramsOwnOutputIsNotTakenForAMessage() {
-        folder.write("noisy.sh", "echo 'kernelscope: from the program' >&2\nexec \"$@\"\n");
+        std::ignore = folder.write("noisy.sh", "echo 'kernelscope: from the program' >&2\nexec \"$@\"\n");
         open({.page = "application"});
         find<QLineEdit>("folder").setText(qt(folder.path("")));
         find<QLineEdit>("arguments")
@@ -82,7 +82,7 @@ private slots:
         pressAndWait("captureLaunch");
         VERIFY_CONTAINS(find<QPlainTextEdit>("programOutput").toPlainText(), "from the program");
         VERIFY_CONTAINS(details(), "It replays on");
-        QVERIFY(!QString(details()).contains("from the program", Qt::CaseInsensitive));
+        QVERIFY(!qt(details()).contains("from the program", Qt::CaseInsensitive));
     }
 
     void stopKeepsWhatWasRecorded() {
