@@ -6,27 +6,34 @@ namespace {
 constexpr std::size_t mostTuned = 8;
 constexpr double smallestShare = 0.02;
 
+/// Sums up the launches by what an override can tell apart: the kernel, the grid, the device and the program.
 std::vector<BusyLaunches> allLaunchesOf(const Recording& recording) {
+    // There may be millions of launches, so they are first summed by numbers, which is quicker than by names.
     std::map<std::pair<std::uint32_t, std::uint32_t>, double> byShapeAndQueue;
     for (const Activity& activity : recording.activities) {
         if (activity.kind == ksr::Kind::Launch) {
             byShapeAndQueue[{activity.subject, activity.queue}] += activity.span().microseconds();
         }
     }
-    std::map<std::tuple<std::string, std::array<std::uint64_t, 3>, std::string, std::uint32_t, std::uint32_t>,
-             BusyLaunches>
-        byFilter;
-    for (const auto& [key, time] : byShapeAndQueue) {
-        const Recording::Shape& shape = recording.shapes[key.first];
+    using FilterKey =
+        std::tuple<std::string, std::array<std::uint64_t, 3>, std::string, std::uint32_t, std::uint32_t>;
+    std::map<FilterKey, BusyLaunches> byFilter;
+    for (const auto& [shapeAndQueue, microseconds] : byShapeAndQueue) {
+        const Recording::Shape& shape = recording.shapes[shapeAndQueue.first];
         const Recording::Kernel& kernel = recording.kernels[shape.kernel];
-        const std::string& device = recording.queues[key.second].device;
+        const std::string& device = recording.queues[shapeAndQueue.second].device;
         BusyLaunches& entry =
             byFilter[{kernel.name, shape.grid.axes(), device, kernel.sourceHash, kernel.optionsHash}];
-        entry = {LaunchFilter{kernel.name, shape.grid, device, kernel.sourceHash, kernel.optionsHash},
-                 shape.group ? shape.group : entry.group, entry.totalUs + time};
+        entry.launches = {kernel.name, shape.grid, device, kernel.sourceHash, kernel.optionsHash};
+        entry.totalUs += microseconds;
+        if (shape.group) {
+            entry.group = shape.group;
+        }
     }
     std::vector<BusyLaunches> all;
-    std::ranges::transform(byFilter, std::back_inserter(all), [](const auto& entry) { return entry.second; });
+    for (const auto& [key, entry] : byFilter) {
+        all.push_back(entry);
+    }
     return all;
 }
 
@@ -35,7 +42,9 @@ std::vector<BusyLaunches> allLaunchesOf(const Recording& recording) {
 std::vector<BusyLaunches> busyLaunchesOf(const Recording& recording) {
     std::vector<BusyLaunches> all = allLaunchesOf(recording);
     double totalUs = 0;
-    std::ranges::for_each(all, [&](const BusyLaunches& each) { totalUs += each.totalUs; });
+    for (const BusyLaunches& each : all) {
+        totalUs += each.totalUs;
+    }
     std::erase_if(all, [&](const BusyLaunches& each) { return each.totalUs < smallestShare * totalUs; });
     std::ranges::sort(all, std::greater(), &BusyLaunches::totalUs);
     all.resize(std::min(all.size(), mostTuned));
@@ -45,10 +54,13 @@ std::vector<BusyLaunches> busyLaunchesOf(const Recording& recording) {
 double timeOfLaunches(const Recording& recording, const LaunchFilter& launches) {
     double totalUs = 0;
     for (BusyLaunches& each : allLaunchesOf(recording)) {
-        // A program from a binary cache has no source.
-        each.launches.sourceHash =
-            each.launches.sourceHash == 0 ? launches.sourceHash : each.launches.sourceHash;
-        totalUs += each.launches == launches ? each.totalUs : 0;
+        // A program from a binary cache has no source, so it matches any.
+        if (each.launches.sourceHash == 0) {
+            each.launches.sourceHash = launches.sourceHash;
+        }
+        if (each.launches == launches) {
+            totalUs += each.totalUs;
+        }
     }
     return totalUs;
 }

@@ -11,7 +11,7 @@ struct BusyLaunches {
     double totalUs = 0;
 };
 
-/// Returns those that take a noticeable share of the kernels' time, the busiest first.
+/// Returns the launches that take a noticeable share of the kernels' time, the busiest first.
 std::vector<BusyLaunches> busyLaunchesOf(const Recording& recording);
 
 /// The device's time for the launches that match.

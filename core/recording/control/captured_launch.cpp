@@ -7,12 +7,18 @@
 namespace kernelscope {
 namespace {
 
+/// The record's numbers are the count of axes, and then the grid, group and offset of each. A group of 0
+/// means that the program left it to the driver.
 void readShape(const ksr::Record& record, CapturedLaunch& launch) {
-    for (std::size_t axis = 0; axis < std::min<std::uint64_t>(record.numbers[0], 3); ++axis) {
-        launch.grid.push_back(record.numbers.at(1 + (3 * axis)));
-        launch.group.insert(launch.group.end(), record.numbers[2] > 0 ? 1 : 0,
-                            record.numbers.at(2 + (3 * axis)));
-        launch.offset.push_back(record.numbers.at(3 + (3 * axis)));
+    const std::uint64_t axes = std::min<std::uint64_t>(record.numbers[0], 3);
+    const bool hasGroup = record.numbers[2] > 0;
+    for (std::size_t axis = 0; axis < axes; ++axis) {
+        const std::size_t first = 1 + (3 * axis);
+        launch.grid.push_back(record.numbers.at(first));
+        if (hasGroup) {
+            launch.group.push_back(record.numbers.at(first + 1));
+        }
+        launch.offset.push_back(record.numbers.at(first + 2));
     }
 }
 
@@ -23,11 +29,15 @@ void requireReplayable(const CapturedLaunch& launch) {
     }
     for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
         const ksr::ArgumentKind kind = launch.arguments[index].kind;
-        if (kind == ksr::ArgumentKind::Shared || kind == ksr::ArgumentKind::Unset) {
-            throw Unsupported("argument {} {}, which a job cannot hold", index + 1,
-                              kind == ksr::ArgumentKind::Shared
-                                  ? "points into shared virtual memory"
-                                  : "was set by an extension, as for unified shared memory");
+        if (kind == ksr::ArgumentKind::Shared) {
+            throw Unsupported("argument {} points into shared virtual memory, which a job cannot hold",
+                              index + 1);
+        }
+        if (kind == ksr::ArgumentKind::Unset) {
+            throw Unsupported(
+                "argument {} was set by an extension, as for unified shared memory, which a job "
+                "cannot hold",
+                index + 1);
         }
     }
     for (std::size_t axis = 0; axis < launch.group.size(); ++axis) {
@@ -50,7 +60,8 @@ CapturedLaunch readCapturedLaunch(const std::string& folder, std::size_t order, 
                                                   {ksr::Kind::Folder, &launch.folder},
                                                   {ksr::Kind::Source, &launch.source},
                                                   {ksr::Kind::Options, &launch.options}};
-    for (std::string_view rest = contents; const auto record = ksr::Record::take(rest);) {
+    std::string_view rest = contents;
+    while (const auto record = ksr::Record::take(rest)) {
         const auto& [kind, numbers, text] = *record;
         if (texts.contains(kind)) {
             *texts.at(kind) = text;

@@ -7,15 +7,19 @@ namespace kernelscope {
 /// What the recorder has copied out of a program for one launch.
 struct CapturedLaunch {
     struct Memory {
-        std::uint64_t objectType = 0; ///< These three are OpenCL's constants.
+        // These three are OpenCL's constants, such as CL_MEM_OBJECT_IMAGE2D, CL_RGBA and CL_FLOAT.
+        std::uint64_t objectType = 0;
         std::uint64_t channelOrder = 0;
         std::uint64_t channelType = 0;
         Extent pixels;
-        std::string beforePath; ///< Of the file with its bytes.
+        // The files with its bytes before and after the launch.
+        std::string beforePath;
         std::string afterPath;
     };
     struct Argument {
         ksr::ArgumentKind kind = ksr::ArgumentKind::Unset;
+        /// For a memory object, its index in `memory` and its offset in bytes. For local memory, its bytes.
+        /// For a sampler, its addressing mode, its filter and whether its coordinates are normalised.
         std::array<std::uint64_t, 3> numbers{};
         std::string bytes;
     };

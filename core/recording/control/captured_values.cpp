@@ -15,9 +15,13 @@ std::string exactText(const char* bytes) {
     T value{};
     std::memcpy(&value, bytes, sizeof value);
     if constexpr (std::is_floating_point_v<T>) {
-        return std::isnormal(value) || (value == 0 && !std::signbit(value)) ? fmt::to_string(value) : "";
+        const bool isPositiveZero = value == 0 && !std::signbit(value);
+        if (!std::isnormal(value) && !isPositiveZero) {
+            return "";
+        }
+        return fmt::to_string(value);
     } else {
-        return fmt::to_string(+value);
+        return fmt::to_string(+value); // The plus makes a number of a char.
     }
 }
 
@@ -50,10 +54,17 @@ Layout layoutOf(const CapturedLaunch::Memory& memory, const KernelSignature::Par
     }
     const ElementType type = types.at(memory.channelType);
     const bool isNormalised = memory.channelType == CL_UNORM_INT8 || memory.channelType == CL_UNORM_INT16;
-    Layout layout{type, isNormalised ? fmt::format("unorm{}", 8 * byteSize(type)) : nameOf(type),
-                  orders.at(memory.channelOrder), shapes.at(memory.objectType),
-                  memory.channelOrder == CL_BGRA};
-    layout.shape.insert(layout.shape.end(), layout.channels.size() > 1 ? 1 : 0, layout.channels.size());
+    Layout layout{.type = type,
+                  .typeName = nameOf(type),
+                  .channels = orders.at(memory.channelOrder),
+                  .shape = shapes.at(memory.objectType),
+                  .swapsRedAndBlue = memory.channelOrder == CL_BGRA};
+    if (isNormalised) {
+        layout.typeName = fmt::format("unorm{}", 8 * byteSize(type));
+    }
+    if (layout.channels.size() > 1) {
+        layout.shape.push_back(layout.channels.size());
+    }
     return layout;
 }
 
@@ -66,20 +77,22 @@ JobArgument valueArgument(const std::string& bytes, const TypeFacts& type) {
             })});
         }
     }
-    return !values.empty() && std::ranges::all_of(values, &LocatedText::isGiven)
-               ? JobArgument::ofValues(JobArgument::Kind::Numbers, values)
-               : JobArgument::ofText(JobArgument::Kind::Bytes,
-                                     QByteArray::fromStdString(bytes).toHex().toStdString());
+    if (!values.empty() && std::ranges::all_of(values, &LocatedText::isGiven)) {
+        return JobArgument::ofValues(JobArgument::Kind::Numbers, values);
+    }
+    return JobArgument::ofText(JobArgument::Kind::Bytes,
+                               QByteArray::fromStdString(bytes).toHex().toStdString());
 }
 
 JobArgument samplerArgument(const CapturedLaunch::Argument& sampler) {
     const auto [addressing, filter, isNormalised] = sampler.numbers;
     constexpr std::array modes{"none", "clamp_to_edge", "clamp", "repeat", "mirrored_repeat"};
-    return JobArgument::ofText(
-        JobArgument::Kind::Sampler,
-        fmt::format(
-            "{} {}{}", modes.at(std::min<std::uint64_t>(addressing - CL_ADDRESS_NONE, modes.size() - 1)),
-            filter == CL_FILTER_LINEAR ? "linear" : "nearest", isNormalised != 0 ? " normalized" : ""));
+    std::string text = modes.at(std::min<std::uint64_t>(addressing - CL_ADDRESS_NONE, modes.size() - 1));
+    text += filter == CL_FILTER_LINEAR ? " linear" : " nearest";
+    if (isNormalised != 0) {
+        text += " normalized";
+    }
+    return JobArgument::ofText(JobArgument::Kind::Sampler, text);
 }
 
 } // namespace kernelscope

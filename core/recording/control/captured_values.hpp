@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-// These put what OpenCL's calls were given into the words of a job file.
+// These translate the arguments of a captured launch into those of a job file.
 
 /// How a memory object is saved.
 struct Layout {
@@ -20,6 +20,7 @@ struct Layout {
 /// Throws Unsupported for an image that a job cannot hold.
 Layout layoutOf(const CapturedLaunch::Memory& memory, const KernelSignature::Parameter& parameter);
 
+/// Gives the value as numbers if those read back as the same bits, and otherwise as hexadecimal bytes.
 JobArgument valueArgument(const std::string& bytes, const TypeFacts& type);
 JobArgument samplerArgument(const CapturedLaunch::Argument& sampler);
 

@@ -32,7 +32,7 @@ bool readsVariable(const QString& loader, const char* variable) {
     return file.open(QIODevice::ReadOnly) && file.readAll().contains(variable);
 }
 
-/// The CUDA toolkit's loader ignores layers without a word, so the first one on the path may not do.
+/// The CUDA toolkit's loader ignores layers without a word, so the first loader on the path may be of no use.
 QString loaderWithLayers() {
     constexpr auto name = "libOpenCL.so.1";
     const QStringList candidates = installedCopiesOf(name) << ownFolders().back() + '/' + name;
@@ -45,16 +45,21 @@ QString loaderWithLayers() {
                      "Debian, ocl-icd-libopencl1)");
 }
 
-std::string before(const QString& entry, const char* variable) {
-    const QByteArray usual = qgetenv(variable);
-    return entry.toStdString() + (usual.isEmpty() ? "" : ':' + usual.toStdString());
+/// The value of a variable such as LD_LIBRARY_PATH, with `entry` put in front.
+std::string prepended(const QString& entry, const char* variable) {
+    std::string value = entry.toStdString();
+    if (const QByteArray usual = qgetenv(variable); !usual.isEmpty()) {
+        value += ':' + usual.toStdString();
+    }
+    return value;
 }
 
 /// The drivers that a loader in the style of Khronos's would load, in its order.
 QStringList driversOf(const QString& loader) {
-    QStringList drivers = readsVariable(loader, "OCL_ICD_FILENAMES")
-                              ? qEnvironmentVariable("OCL_ICD_FILENAMES").split(':', Qt::SkipEmptyParts)
-                              : QStringList();
+    QStringList drivers;
+    if (readsVariable(loader, "OCL_ICD_FILENAMES")) {
+        drivers = qEnvironmentVariable("OCL_ICD_FILENAMES").split(':', Qt::SkipEmptyParts);
+    }
     const QString vendors = qEnvironmentVariable("OCL_ICD_VENDORS", "/etc/OpenCL/vendors");
     for (const QFileInfo& entry :
          QDir(vendors, "*.icd", QDir::Unsorted, QDir::Files | QDir::Readable).entryInfoList()) {
@@ -86,11 +91,15 @@ std::map<std::string, std::string> variablesForRecording(const QString& folder) 
     // processes.
     std::map<std::string, std::string> variables{
         {ksr::folderVariable, folder.toStdString()},
-        {"OPENCL_LAYERS", before(folder + "/kernelscope-recorder.so", "OPENCL_LAYERS")},
-        {"LD_LIBRARY_PATH", before(folder, "LD_LIBRARY_PATH")}};
-    if (const QString usual = installedCopiesOf("libOpenCL.so.1").value(0);
-        !usual.isEmpty() && !readsVariable(usual, "OCL_ICD_PLATFORM_SORT") &&
-        !readsVariable(usual, "OPENCL_LAYERS")) {
+        {"OPENCL_LAYERS", prepended(folder + "/kernelscope-recorder.so", "OPENCL_LAYERS")},
+        {"LD_LIBRARY_PATH", prepended(folder, "LD_LIBRARY_PATH")}};
+
+    // If the program's usual loader is replaced by ocl-icd, which sorts the platforms, the program must still
+    // find the same drivers in the same order.
+    const QString usual = installedCopiesOf("libOpenCL.so.1").value(0);
+    const bool replacesUnsortedLoader = !usual.isEmpty() && !readsVariable(usual, "OCL_ICD_PLATFORM_SORT") &&
+                                        !readsVariable(usual, "OPENCL_LAYERS");
+    if (replacesUnsortedLoader) {
         const QStringList drivers = driversOf(usual);
         writeFileAtomically(folder.toStdString() + ksr::driversName, drivers.join('\n').toStdString());
         if (!drivers.empty() && !qEnvironmentVariableIsEmpty("OCL_ICD_FILENAMES") &&

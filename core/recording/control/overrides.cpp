@@ -20,8 +20,10 @@ std::optional<Extent> extentAt(const tomlKeys::Keys& keys, const char* key) {
         return std::nullopt;
     }
     return onLine(tomlKeys::lineOf(*keys.find(key)), [&] {
-        const std::vector<Extent> extents =
-            lengths.empty() ? std::vector<Extent>() : parseExtents(tomlKeys::joined(lengths, "x"));
+        std::vector<Extent> extents;
+        if (!lengths.empty()) {
+            extents = parseExtents(tomlKeys::joined(lengths, "x"));
+        }
         if (extents.size() != 1 || std::ranges::count(extents.front().axes(), 0) > 0) {
             throw InputError("{} takes one to three numbers above 0, such as [32, 4]", key);
         }
@@ -50,28 +52,39 @@ Override overrideIn(const toml::node& node) {
     return entry;
 }
 
+// Each returns a line of TOML, or nothing for an empty value.
+
 std::string lineFor(const char* key, const std::string& text) {
+    if (text.empty()) {
+        return "";
+    }
     std::ostringstream line;
     line << key << " = " << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings)
          << '\n';
-    return text.empty() ? "" : line.str();
+    return line.str();
 }
 
 std::string lineFor(const char* key, const std::optional<Extent>& extent) {
-    return extent ? fmt::format("{} = [{}]\n", key, fmt::join(split(formatExtent(extent), 'x'), ", ")) : "";
+    if (!extent) {
+        return "";
+    }
+    return fmt::format("{} = [{}]\n", key, fmt::join(split(formatExtent(extent), 'x'), ", "));
 }
 
 } // namespace
 
 std::string LaunchFilter::describe() const {
-    return kernel + (grid ? " with grid " + formatExtent(grid) : "");
+    if (!grid) {
+        return kernel;
+    }
+    return kernel + " with grid " + formatExtent(grid);
 }
 
 std::vector<Override> parseOverrides(std::string_view text) {
     return tomlKeys::readToml(text, overridesSchema, [](const toml::table& root) {
         std::vector<Override> overrides;
-        for (const toml::node* node :
-             tomlKeys::Keys(root, "an overrides file", {"schema", "kernels"}).tables("kernels")) {
+        const tomlKeys::Keys keys(root, "an overrides file", {"schema", "kernels"});
+        for (const toml::node* node : keys.tables("kernels")) {
             if (overrides.size() == ksr::maxOrders) {
                 tomlKeys::refuse(tomlKeys::lineOf(*node), "the limit is {} kernels", ksr::maxOrders);
             }
@@ -103,13 +116,16 @@ std::string formatOverrides(const std::vector<Override>& overrides) {
     std::string text =
         fmt::format("# Overrides for `kernelscope-cli apply`.\nschema = {}\n", overridesSchema);
     for (const auto& [launches, group, source] : overrides) {
-        const bool hasProgram = launches.sourceHash != 0 || launches.optionsHash != 0;
-        text += "\n[[kernels]]\n" + lineFor("name", launches.kernel) + lineFor("grid", launches.grid) +
-                lineFor("device", launches.device) +
-                lineFor("program",
-                        hasProgram ? fmt::format("{:08x}-{:08x}", launches.sourceHash, launches.optionsHash)
-                                   : "") +
-                lineFor("group", group) + lineFor("source", source);
+        text += "\n[[kernels]]\n";
+        text += lineFor("name", launches.kernel);
+        text += lineFor("grid", launches.grid);
+        text += lineFor("device", launches.device);
+        if (launches.sourceHash != 0 || launches.optionsHash != 0) {
+            text +=
+                lineFor("program", fmt::format("{:08x}-{:08x}", launches.sourceHash, launches.optionsHash));
+        }
+        text += lineFor("group", group);
+        text += lineFor("source", source);
     }
     return text;
 }

@@ -4,11 +4,12 @@
 
 namespace kernelscope {
 
-/// Says which launches are meant. What is left empty matches anything.
+/// Picks some of a program's launches. A member that is empty or 0 matches anything.
 struct LaunchFilter {
     std::string kernel;
     std::optional<Extent> grid;
     std::string device;
+    // Of the source and the build options of the kernel's OpenCL program.
     std::uint32_t sourceHash = 0;
     std::uint32_t optionsHash = 0;
 

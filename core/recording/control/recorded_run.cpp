@@ -18,6 +18,7 @@ namespace {
 using ksr::Kind;
 using ksr::Record;
 
+/// The start of a recording: its header, and as much of the command line as fits into one chunk.
 std::string firstChunk(const ksr::FileHeader& header, const std::vector<std::string>& words) {
     std::string chunk(reinterpret_cast<const char*>(&header), sizeof header);
     chunk += Record{Kind::Folder, {}, QDir::currentPath().toStdString()}.encoded();
@@ -34,7 +35,8 @@ std::string firstChunk(const ksr::FileHeader& header, const std::vector<std::str
     return chunk;
 }
 
-/// Leaves the rest of the header alone, since a child that outlives the program may still be changing it.
+/// Writes how the program ended. It leaves the rest of the header alone, since a child that outlives the
+/// program may still be changing it.
 void sealRecording(QFile& file, const ksr::FileHeader& header) {
     constexpr auto first = offsetof(ksr::FileHeader, wallNs);
     file.seek(first);
@@ -43,16 +45,23 @@ void sealRecording(QFile& file, const ksr::FileHeader& header) {
     file.write(reinterpret_cast<const char*>(&header.hasLeftChildren), sizeof header.hasLeftChildren);
 }
 
-/// A mistyped name must not cost the user an earlier recording.
+/// Call it before the recording is written, so that a mistyped name does not cost the user an earlier one.
 void requireStartable(const std::string& program) {
     const QString name = QString::fromStdString(program);
-    if (name.contains('/') ? !QFileInfo(name).isExecutable()
-                           : QStandardPaths::findExecutable(name).isEmpty()) {
-        throw CannotStart("{} cannot be started: {}", program,
-                          !QFile::exists(name) ? "there is no such program"
-                          : name.contains('/') ? "it is not executable"
-                                               : "it is not on the PATH; write ./" + program);
+    const bool isPath = name.contains('/');
+    if (isPath && QFileInfo(name).isExecutable()) {
+        return;
     }
+    if (!isPath && !QStandardPaths::findExecutable(name).isEmpty()) {
+        return;
+    }
+    if (!QFile::exists(name)) {
+        throw CannotStart("{} cannot be started: there is no such program", program);
+    }
+    if (isPath) {
+        throw CannotStart("{} cannot be started: it is not executable", program);
+    }
+    throw CannotStart("{0} cannot be started: it is not on the PATH; write ./{0}", program);
 }
 
 /// The source's own folder, and for a captured kernel those with the copies of its headers, which may be
@@ -60,8 +69,8 @@ void requireStartable(const std::string& program) {
 QStringList includeFoldersOf(const std::string& source, const std::string& kernel) {
     const QDir folder = QFileInfo(QString::fromStdString(source)).absoluteDir();
     QStringList folders{folder.path()};
-    if (const QString name = QString::fromStdString(kernel);
-        folder.exists(name + "-include") && folder.exists(name + ".toml")) {
+    const QString name = QString::fromStdString(kernel);
+    if (folder.exists(name + "-include") && folder.exists(name + ".toml")) {
         QString options = QString::fromStdString(
             readJobFile({folder.filePath(name + ".toml").toStdString()}, {}).options.text);
         folders += takeIncludeFolders(options, folder);
@@ -69,6 +78,7 @@ QStringList includeFoldersOf(const std::string& source, const std::string& kerne
     return folders;
 }
 
+/// The records that begin an order, and say which launches it is for.
 std::string matchOf(const LaunchFilter& launches) {
     const Extent grid = launches.grid.value_or(Extent{0, 0, 0});
     return Record{Kind::Match,
@@ -76,6 +86,20 @@ std::string matchOf(const LaunchFilter& launches) {
                   launches.kernel}
                .encoded() +
            Record{Kind::OnDevice, {}, launches.device}.encoded();
+}
+
+/// The records that replace a kernel's source. Not every driver takes an include path with spaces, so each
+/// folder gets a link, whose path starts with `linkPrefix`.
+std::string sourceOrderOf(const Override& entry, const std::string& linkPrefix) {
+    const std::string text = readTextFile(entry.source, maxSourceBytes) + '\n';
+    const QStringList folders = includeFoldersOf(entry.source, entry.launches.kernel);
+    std::string options;
+    for (qsizetype index = 0; index < folders.size(); ++index) {
+        const std::string link = fmt::format("{}-{}", linkPrefix, index);
+        QFile::link(folders[index], QString::fromStdString(link));
+        options += fmt::format("-I {} ", link);
+    }
+    return Record{Kind::UseSource, {}, text}.encoded() + Record{Kind::Options, {}, options}.encoded();
 }
 
 } // namespace
@@ -103,7 +127,9 @@ RecordedRun::RecordedRun(const Setup& setup)
     requireStartable(program.words.front());
 
     const std::string link = folder() + ksr::recordingName;
-    recordingPath_ = recordingPath_.empty() ? link : recordingPath_;
+    if (recordingPath_.empty()) {
+        recordingPath_ = link;
+    }
     ksr::FileHeader header{.recordsCalls = setup.recordsCalls ? 1U : 0U};
     // A new file, since another program may still have the old one mapped.
     writeFileAtomically(recordingPath_, firstChunk(header, program.words));
@@ -127,22 +153,15 @@ RecordedRun::RecordedRun(const Setup& setup)
 
 void RecordedRun::writeOrders(const Setup& setup) const {
     std::string orders;
-    for (std::size_t index = 0; const auto& [launches, group, source] : setup.overrides) {
-        orders += matchOf(launches);
-        orders += group ? Record{Kind::UseGroup, {group->x, group->y, group->z}}.encoded() : "";
-        if (!source.empty()) {
-            orders += Record{Kind::UseSource, {}, readTextFile(source, maxSourceBytes) + '\n'}.encoded();
-            // Not every driver takes a path with spaces, so each folder gets a link.
-            std::string options;
-            for (std::size_t number = 0;
-                 const QString& included : includeFoldersOf(source, launches.kernel)) {
-                const std::string link = fmt::format("{}/includes-{}-{}", folder(), index, number++);
-                QFile::link(included, QString::fromStdString(link));
-                options += fmt::format("-I {} ", link);
-            }
-            orders += Record{Kind::Options, {}, options}.encoded();
+    for (std::size_t index = 0; index < setup.overrides.size(); ++index) {
+        const Override& entry = setup.overrides[index];
+        orders += matchOf(entry.launches);
+        if (const std::optional<Extent>& group = entry.group) {
+            orders += Record{Kind::UseGroup, {group->x, group->y, group->z}}.encoded();
         }
-        ++index;
+        if (!entry.source.empty()) {
+            orders += sourceOrderOf(entry, fmt::format("{}/includes-{}", folder(), index));
+        }
     }
     for (const auto& [launches, number] : setup.captures) {
         orders += matchOf(launches) + Record{Kind::Capture, {number}}.encoded();
@@ -156,10 +175,9 @@ std::string whyNothingWasSeen(const Recording& recording) {
     }
     if (recording.processes.empty()) {
         return "The program never reached an OpenCL driver through a loader that takes layers. Either it did "
-               "not call OpenCL, or no driver "
-               "is installed (see `kernelscope-cli devices`). Or else it keeps the recorder out: it is "
-               "32-bit or set-user-ID, it clears "
-               "its environment, or it is tied to a loader or a driver of its own.";
+               "not call OpenCL, or no driver is installed (see `kernelscope-cli devices`). Or else it keeps "
+               "the recorder out: it is 32-bit or set-user-ID, it clears its environment, or it is tied to a "
+               "loader or a driver of its own.";
     }
     return fmt::format("The program loaded OpenCL, but {}. It may have found no device that it likes, and "
                        "used the CPU. OpenCV, for example, takes only a GPU unless "

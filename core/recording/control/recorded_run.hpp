@@ -7,7 +7,7 @@
 
 namespace kernelscope {
 
-/// Asks for the `number`th of some launches, counted from 1.
+/// Asks the recorder to copy out the `number`th launch that matches, counted from 1.
 struct CaptureOrder {
     LaunchFilter launches;
     std::uint64_t number = 1;
@@ -25,9 +25,10 @@ public:
     struct Setup {
         ProgramStart program;
         std::string recordingPath; ///< If empty, the recording lasts only as long as this object.
-        bool recordsCalls = true;
+        bool recordsCalls = true;  ///< If false, the recorder only carries out the orders.
         bool needsSources = false; ///< Turns off the binary caches that KernelScope knows.
-        /// The orders are numbered in this order.
+        // Each of these is an order to the recorder. Recording::matches and readCapturedLaunch() number them
+        // from 0, the overrides first.
         std::vector<Override> overrides;
         std::vector<CaptureOrder> captures;
     };
