@@ -23,10 +23,10 @@ void report(const std::string& message) {
 }
 
 /// Uses the fonts bundled in the relocatable archive if the machine has no font configuration.
-void useCarriedFonts() {
-    const QString carried = QApplication::applicationDirPath() + "/../lib/kernelscope/dejavu/fonts.conf";
-    if (QFile::exists(carried) && !QFile::exists("/etc/fonts/fonts.conf")) {
-        qputenv("FONTCONFIG_FILE", QFile::encodeName(carried));
+void useBundledFonts() {
+    const QString bundled = QApplication::applicationDirPath() + "/../lib/kernelscope/dejavu/fonts.conf";
+    if (QFile::exists(bundled) && !QFile::exists("/etc/fonts/fonts.conf")) {
+        qputenv("FONTCONFIG_FILE", QFile::encodeName(bundled));
     }
 }
 
@@ -49,7 +49,9 @@ int runUnattended(MainWindow& window, const std::string& screenshot, const std::
     });
     QObject::connect(&window, &MainWindow::noDeviceMatched, [&](const std::string& message) {
         report(message);
-        trouble = runs ? NoDevice : trouble;
+        if (runs) {
+            trouble = NoDevice;
+        }
     });
     // Exit after a short delay, so that the last change has been laid out.
     QObject::connect(&window, &MainWindow::becameIdle,
@@ -61,7 +63,10 @@ int runUnattended(MainWindow& window, const std::string& screenshot, const std::
     if (!reportPath.empty()) {
         window.saveReport(reportPath);
     }
-    return trouble.value_or(runs && !window.lastRun().isSuccess() ? JobFailed : Success);
+    if (trouble) {
+        return *trouble;
+    }
+    return exitStatusOf(!runs || window.lastRun().isSuccess());
 }
 
 int runProgram(int argc, char** argv) {
@@ -97,7 +102,8 @@ int runProgram(int argc, char** argv) {
         return *status;
     }
     if (!lesson.empty()) {
-        const std::size_t steps = startup.lesson.emplace(openLesson(lesson)).steps.size();
+        startup.lesson = openLesson(lesson);
+        const std::size_t steps = startup.lesson->steps.size();
         if (startup.step == 0 || startup.step > steps) {
             throw InputError(Option{"--step"}, "the lesson has steps 1 to {}", steps);
         }
@@ -108,7 +114,7 @@ int runProgram(int argc, char** argv) {
 
     int qtArgc = 1; // Hide the arguments from Qt.
     const QApplication application(qtArgc, argv);
-    useCarriedFonts();
+    useBundledFonts();
     QApplication::setDesktopFileName("kernelscope");
     QApplication::setOrganizationName("KernelScope");
     QApplication::setApplicationName("KernelScope");
@@ -116,9 +122,12 @@ int runProgram(int argc, char** argv) {
 
     MainWindow window(startup);
     window.show();
-    return startup.isUnattended
-               ? runUnattended(window, screenshot, reportPath, startup.runsAtOnce && !startup.lesson)
-               : QApplication::exec();
+    if (startup.isUnattended) {
+        // In a lesson, --run only shows the step's conclusion, which has no exit status.
+        const bool runs = startup.runsAtOnce && !startup.lesson;
+        return runUnattended(window, screenshot, reportPath, runs);
+    }
+    return QApplication::exec();
 }
 
 } // namespace

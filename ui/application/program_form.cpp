@@ -21,28 +21,30 @@ QString keyOfField(const QLineEdit& field) {
 ProgramForm::ProgramForm()
     : program_(makeField("Program", "./my-program, or python3")),
       arguments_(makeField("Arguments", "as in a shell")), folder_(makeField("Folder", "the current one")) {
-    const auto browser = [this](QLineEdit* field, const std::function<QString()>& ask) {
-        return new ActionButton(localAction(*this, "browse" + field->accessibleName(), "more_horiz",
-                                            "Choose…",
-                                            [field, ask] {
-                                                if (const QString path = ask(); !path.isEmpty()) {
-                                                    field->setText(path);
-                                                }
-                                            }),
-                                ActionButton::Look::IconOnly);
-    };
-    setLayout(
-        rowOf({new QLabel("Program"),
-               {program_, 3},
-               browser(program_, [this] { return QFileDialog::getOpenFileName(this, "Choose a program"); }),
-               new QLabel("Arguments"),
-               {arguments_, 4},
-               new QLabel("Folder"),
-               {folder_, 2},
-               browser(folder_, [this] {
-                   return QFileDialog::getExistingDirectory(this, "Choose the folder to run it in");
-               })}));
+    QWidget* programButton =
+        makeBrowseButton(program_, [this] { return QFileDialog::getOpenFileName(this, "Choose a program"); });
+    QWidget* folderButton = makeBrowseButton(folder_, [this] {
+        return QFileDialog::getExistingDirectory(this, "Choose the folder to run it in");
+    });
+    setLayout(rowOf({new QLabel("Program"),
+                     {program_, 3},
+                     programButton,
+                     new QLabel("Arguments"),
+                     {arguments_, 4},
+                     new QLabel("Folder"),
+                     {folder_, 2},
+                     folderButton}));
     setFocusProxy(program_);
+}
+
+QWidget* ProgramForm::makeBrowseButton(QLineEdit* field, const std::function<QString()>& askForPath) {
+    const auto browse = [field, askForPath] {
+        if (const QString path = askForPath(); !path.isEmpty()) {
+            field->setText(path);
+        }
+    };
+    QAction* action = localAction(*this, "browse" + field->accessibleName(), "more_horiz", "Choose…", browse);
+    return new ActionButton(action, ActionButton::Look::IconOnly);
 }
 
 QLineEdit* ProgramForm::makeField(const QString& name, const QString& placeholder) {
@@ -58,9 +60,10 @@ QLineEdit* ProgramForm::makeField(const QString& name, const QString& placeholde
 
 std::vector<std::string> ProgramForm::command() const {
     const std::string arguments = arguments_->text().trimmed().toStdString();
-    std::vector<std::string> words = arguments.empty()
-                                         ? std::vector<std::string>()
-                                         : inContext("Arguments", [&] { return splitWords(arguments); });
+    std::vector<std::string> words;
+    if (!arguments.empty()) {
+        words = inContext("Arguments", [&] { return splitWords(arguments); });
+    }
     words.insert(words.begin(), program_->text().trimmed().toStdString());
     return words;
 }
@@ -78,7 +81,11 @@ void ProgramForm::load(const std::vector<std::string>& command, const QString& f
     for (std::size_t index = 1; index < command.size(); ++index) {
         arguments.append(qt(shellWord(command[index])));
     }
-    program_->setText(command.empty() ? "" : qt(command.front()));
+    if (command.empty()) {
+        program_->clear();
+    } else {
+        program_->setText(qt(command.front()));
+    }
     arguments_->setText(arguments.join(' '));
     arguments_->setCursorPosition(0);
     folder_->setText(folder);

@@ -2,9 +2,11 @@
 
 #include <QLineEdit>
 
+#include <functional>
+
 namespace kernelscope {
 
-/// The fields that say which program to record. They are kept in the settings.
+/// The fields that say which program to record. They are stored in the settings.
 class ProgramForm : public QWidget {
     Q_OBJECT
 
@@ -17,14 +19,17 @@ public:
     /// Throws InputError if there is no such folder.
     [[nodiscard]] QString folder() const;
     void load(const std::vector<std::string>& command, const QString& folder);
+    /// Stores the fields, so that the next window opens with them.
     void remember() const;
 
 signals:
     void changed();
+    /// The user has pressed Enter in a field.
     void entered();
 
 private:
     QLineEdit* makeField(const QString& name, const QString& placeholder);
+    QWidget* makeBrowseButton(QLineEdit* field, const std::function<QString()>& askForPath);
 
     QLineEdit* program_;
     QLineEdit* arguments_;

@@ -39,6 +39,7 @@ void TimeBar::paintEvent(QPaintEvent* /*event*/) {
         painter.fillRect(QRectF(left, 0, width() * percent / 100, line), colour);
         left += width() * percent / 100;
 
+        // The legend has a column for each part: a stripe of its colour, then its time above its name.
         const int column = static_cast<int>(part) * width() / static_cast<int>(use_.partsUs.size());
         const QRect words(column + space::normal + space::tight, line + space::normal, width() / 5,
                           height() - line - space::normal);

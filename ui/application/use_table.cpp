@@ -10,6 +10,26 @@ namespace {
 constexpr std::size_t mostListedRows = 1000;
 constexpr std::size_t mostListedDispatches = 20;
 
+/// The name is on the left and the numbers are on the right. A kernel's last cell holds its dispatches.
+QList<QStandardItem*> itemsOf(const TimeUse::Row& row, const TimeUse& use) {
+    QList<QStandardItem*> items;
+    for (const std::string& cell : cellsOf(row, use)) {
+        auto* item = new QStandardItem(qt(cell));
+        item->setTextAlignment(Qt::AlignVCenter | Qt::AlignRight);
+        items.append(item);
+    }
+    items.front()->setTextAlignment(Qt::AlignVCenter | Qt::AlignLeft);
+    if (!row.dispatches.empty()) {
+        const auto listed =
+            std::span(row.dispatches).first(std::min(row.dispatches.size(), mostListedDispatches));
+        QStandardItem* last = items.back();
+        last->setTextAlignment(Qt::AlignVCenter | Qt::AlignLeft);
+        last->setText("  " + last->text());
+        last->setToolTip(plainToolTip(qt(fmt::format("{}", fmt::join(listed, "\n")))));
+    }
+    return items;
+}
+
 } // namespace
 
 UseTable::UseTable(const QString& name, std::span<const char* const> titles) {
@@ -30,20 +50,7 @@ void UseTable::setRows(const std::vector<TimeUse::Row>& rows, const TimeUse& use
     selectionModel()->reset();
     model_.setRowCount(0);
     for (const TimeUse::Row& row : rows_) {
-        QList<QStandardItem*> items;
-        for (const std::string& cell : cellsOf(row, use)) {
-            items.append(new QStandardItem(qt(cell)));
-            items.back()->setTextAlignment(Qt::AlignVCenter |
-                                           (items.size() == 1 ? Qt::AlignLeft : Qt::AlignRight));
-        }
-        if (!row.dispatches.empty()) {
-            items.back()->setTextAlignment(Qt::AlignVCenter | Qt::AlignLeft);
-            items.back()->setText("  " + items.back()->text());
-            items.back()->setToolTip(plainToolTip(qt(fmt::to_string(fmt::join(
-                std::span(row.dispatches).first(std::min(row.dispatches.size(), mostListedDispatches)),
-                "\n")))));
-        }
-        model_.appendRow(items);
+        model_.appendRow(itemsOf(row, use));
     }
     resizeColumnsToContents();
     for (int column = 0; column < model_.columnCount(); ++column) {

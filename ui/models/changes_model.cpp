@@ -10,20 +10,46 @@
 namespace kernelscope {
 namespace {
 
+// Positions in changeTitles.
+constexpr std::size_t verdictColumn = 0;
+constexpr std::size_t deviceColumn = firstNumericChangeCell - 1;
+constexpr std::size_t oldTimeColumn = firstNumericChangeCell;
+constexpr std::size_t newTimeColumn = firstNumericChangeCell + 1;
+
+QString timeOrStatusOf(const Result& row) {
+    if (!isMeasured(row.status)) {
+        return qt(statusWords(row));
+    }
+    return qt(formatTime(row.medianUs.value_or(0)));
+}
+
+/// Names both devices if they differ.
+QString devicesOf(const Change& change) {
+    if (change.before == nullptr) {
+        return qt(deviceAndHost(*change.after));
+    }
+    std::string text = deviceAndHost(*change.before);
+    if (change.after != nullptr && deviceAndHost(*change.after) != text) {
+        text += " → " + deviceAndHost(*change.after);
+    }
+    return qt(text);
+}
+
 QString cellOf(const Change& change, std::size_t column) {
-    const Result* timed = column == firstNumericChangeCell       ? change.before
-                          : column == firstNumericChangeCell + 1 ? change.after
-                                                                 : nullptr;
-    if (timed != nullptr) {
-        return isMeasured(timed->status) ? qt(formatTime(timed->medianUs.value_or(0)))
-                                         : qt(statusWords(*timed));
+    if (column == oldTimeColumn && change.before != nullptr) {
+        return timeOrStatusOf(*change.before);
     }
-    if (column == firstNumericChangeCell - 1) {
-        const std::string before = deviceAndHost(change.before != nullptr ? *change.before : *change.after);
-        const std::string after = deviceAndHost(change.after != nullptr ? *change.after : *change.before);
-        return qt(before == after ? after : before + " → " + after);
+    if (column == newTimeColumn && change.after != nullptr) {
+        return timeOrStatusOf(*change.after);
     }
-    return qt(change.cells().at(column));
+    if (column == deviceColumn) {
+        return devicesOf(change);
+    }
+    const QString text = qt(change.cells().at(column));
+    if (column == verdictColumn) {
+        return toneSymbol(toneOf(change)) + ' ' + text;
+    }
+    return text;
 }
 
 } // namespace
@@ -34,18 +60,27 @@ void ChangesModel::setChanges(std::vector<Change> changes) {
     for (const Change& change : changes) {
         sorted.emplace(std::pair(change.kind, -std::abs(change.percent.value_or(0))), change);
     }
-    std::ranges::transform(sorted, changes.begin(), [](const auto& entry) { return entry.second; });
+    changes.clear();
+    for (const auto& [rank, change] : sorted) {
+        changes.push_back(change);
+    }
     beginResetModel();
     changes_ = std::move(changes);
     endResetModel();
 }
 
 int ChangesModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(changes_.size());
+    if (parent.isValid()) {
+        return 0;
+    }
+    return static_cast<int>(changes_.size());
 }
 
 int ChangesModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(changeTitles.size());
+    if (parent.isValid()) {
+        return 0;
+    }
+    return static_cast<int>(changeTitles.size());
 }
 
 QVariant ChangesModel::data(const QModelIndex& index, int role) const {
@@ -53,23 +88,28 @@ QVariant ChangesModel::data(const QModelIndex& index, int role) const {
     const auto column = static_cast<std::size_t>(index.column());
     switch (role) {
     case Qt::DisplayRole:
-        return (column == 0 ? toneSymbol(toneOf(change)) + ' ' : "") + cellOf(change, column);
+        return cellOf(change, column);
     case Qt::ToolTipRole:
         return plainToolTip(qt(change.cells().at(column)));
     case Qt::TextAlignmentRole:
         return QVariant::fromValue(Qt::AlignVCenter |
                                    (column >= firstNumericChangeCell ? Qt::AlignRight : Qt::AlignLeft));
     case Qt::ForegroundRole:
-        return column == 0 ? QVariant(toneColour(toneOf(change), QApplication::palette())) : QVariant();
+        if (column == verdictColumn) {
+            return toneColour(toneOf(change), QApplication::palette());
+        }
+        return {};
     default:
         return {};
     }
 }
 
 QVariant ChangesModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    return orientation == Qt::Horizontal && role == Qt::DisplayRole
-               ? QString(changeTitles.at(static_cast<std::size_t>(section))).remove(" µs")
-               : QVariant();
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
+        return {};
+    }
+    // Here each time has its own unit.
+    return QString(changeTitles.at(static_cast<std::size_t>(section))).remove(" µs");
 }
 
 } // namespace kernelscope

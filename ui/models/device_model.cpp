@@ -10,19 +10,41 @@
 namespace kernelscope {
 namespace {
 
-constexpr int deviceRole = Qt::UserRole; ///< An index into devices_. Headings have none.
-constexpr int machineRole = Qt::UserRole + 1;
+constexpr int deviceRole = Qt::UserRole;      ///< An index into devices_. Headings have none.
+constexpr int machineRole = Qt::UserRole + 1; ///< An index into machines_.
+
+/// The short name, unless another device of the same machine has that too.
+QString nameInList(const DeviceInfo& device, const std::vector<DeviceInfo>& neighbours) {
+    if (std::ranges::count(neighbours, shortNameOf(device), shortNameOf) > 1) {
+        return qt(device.name);
+    }
+    return shortNameOf(device);
+}
+
+/// The value of --device: the name or, if another device of the same machine has that too, the number.
+std::string selectorOf(const DeviceInfo& device, const std::vector<DeviceInfo>& neighbours) {
+    if (std::ranges::count(neighbours, device.name, &DeviceInfo::name) == 1) {
+        return device.name;
+    }
+    return fmt::to_string(device.index);
+}
 
 } // namespace
 
 QString shortNameOf(const DeviceInfo& device) {
-    return qt(shortDeviceName(device.name)) + (device.isHost ? " (C++ baseline)" : "");
+    QString name = qt(shortDeviceName(device.name));
+    if (device.isHost) {
+        name += " (C++ baseline)";
+    }
+    return name;
 }
 
 QString gistOf(const DeviceInfo& device) {
-    return qt(device.unusableReason().value_or(
-        fmt::format("{} · {} unit{} · {}", device.typeName(), device.computeUnits,
-                    device.computeUnits == 1 ? "" : "s", formatBytes(device.memoryBytes))));
+    if (const auto reason = device.unusableReason()) {
+        return qt(*reason);
+    }
+    return qt(fmt::format("{} · {} {} · {}", device.typeName(), device.computeUnits,
+                          device.computeUnits == 1 ? "unit" : "units", formatBytes(device.memoryBytes)));
 }
 
 QString propertiesOf(const DeviceInfo& device) {
@@ -53,8 +75,8 @@ void DeviceModel::start(const std::vector<Route>& routes) {
 void DeviceModel::addMachine(const Route& route) {
     // A new attempt with the same launcher replaces the old one, even if the worker's path differs.
     std::erase_if(machines_, [&](const Entry& each) { return each.route.launcher == route.launcher; });
-    DeviceLister& lister =
-        *machines_.emplace_back(Entry{route, std::make_unique<DeviceLister>(route)}).lister;
+    machines_.push_back({route, std::make_unique<DeviceLister>(route)});
+    DeviceLister& lister = *machines_.back().lister;
     connect(&lister, &DeviceLister::listed, this, std::bind_front(&DeviceModel::takeList, this, route));
     lister.start();
     rebuild();
@@ -69,11 +91,13 @@ void DeviceModel::removeMachine(const Route& route) {
 
 void DeviceModel::noteLink(const Route& route, const std::string& trouble) {
     const auto machine = std::ranges::find(machines_, route, &Entry::route);
-    if (machine != machines_.end() && machine->list && std::exchange(machine->trouble, trouble) != trouble) {
-        rebuild();
-        if (!trouble.empty()) {
-            emit troubled(qt(trouble));
-        }
+    if (machine == machines_.end() || !machine->list || machine->trouble == trouble) {
+        return;
+    }
+    machine->trouble = trouble;
+    rebuild();
+    if (!trouble.empty()) {
+        emit troubled(qt(trouble));
     }
 }
 
@@ -93,8 +117,11 @@ void DeviceModel::takeList(const Route& route, const DeviceList& list) {
         if (list.hasOpencl()) {
             tick({route}, {});
         }
-        emit added(list.devices.empty() ? "The machine is not connected"
-                                        : qt("Added " + list.devices.front().host));
+        if (list.devices.empty()) {
+            emit added("The machine is not connected");
+        } else {
+            emit added(qt("Added " + list.devices.front().host));
+        }
     } else if (!isListing()) {
         hasStarted_ = true;
         emit started();
@@ -108,8 +135,11 @@ QStandardItem* DeviceModel::headingOf(const Entry& machine) {
     } else if (machine.list->devices.empty()) {
         text += ": not connected";
     } else if (!machine.route.isLocal()) {
-        text = fmt::format("{}{} ({})", machine.list->devices.front().host,
-                           machine.trouble.empty() ? "" : ": lost", text);
+        std::string host = machine.list->devices.front().host;
+        if (!machine.trouble.empty()) {
+            host += ": lost";
+        }
+        text = fmt::format("{} ({})", host, machine.route.launcher);
     }
     auto* item = new QStandardItem(qt(text));
     item->setToolTip(plainToolTip(qt(text)));
@@ -120,7 +150,7 @@ QStandardItem* DeviceModel::headingOf(const Entry& machine) {
 }
 
 void DeviceModel::rebuild() {
-    const std::vector<DeviceInfo> before = ticked();
+    const std::vector<DeviceInfo> tickedBefore = ticked();
     removeRows(0, rowCount());
     devices_.clear();
     for (std::size_t number = 0; number < machines_.size(); ++number) {
@@ -130,15 +160,15 @@ void DeviceModel::rebuild() {
         }
         const DeviceList list = machines_[number].list.value_or(DeviceList());
         for (const DeviceInfo& device : list.devices) {
-            const bool isAmbiguous = std::ranges::count(list.devices, shortNameOf(device), shortNameOf) > 1;
-            auto* item =
-                items.emplace_back(new QStandardItem(isAmbiguous ? qt(device.name) : shortNameOf(device)));
+            const bool wasTicked = std::ranges::any_of(
+                tickedBefore, [&](const DeviceInfo& each) { return device.isSameAs(each); });
+            auto* item = new QStandardItem(nameInList(device, list.devices));
             item->setData(qulonglong{devices_.size()}, deviceRole);
-            item->setToolTip(plainToolTip(propertiesOf(devices_.emplace_back(device))));
+            item->setToolTip(plainToolTip(propertiesOf(device)));
             item->setCheckable(!device.unusableReason());
-            item->setCheckState(std::ranges::any_of(before, std::bind_front(&DeviceInfo::isSameAs, &device))
-                                    ? Qt::Checked
-                                    : Qt::Unchecked);
+            item->setCheckState(wasTicked ? Qt::Checked : Qt::Unchecked);
+            items.append(item);
+            devices_.push_back(device);
         }
         for (QStandardItem* item : items) {
             item->setData(qulonglong{number}, machineRole);
@@ -153,8 +183,8 @@ QStringList DeviceModel::problems() const {
     QStringList problems;
     for (const Entry& machine : machines_) {
         // Do not report a missing local driver to someone who uses another machine.
-        if (machine.list &&
-            (!machine.route.isLocal() || !hasSeveralMachines() || machine.list->hasOpencl())) {
+        const bool isLocalBesideOthers = machine.route.isLocal() && hasSeveralMachines();
+        if (machine.list && (machine.list->hasOpencl() || !isLocalBesideOthers)) {
             problems += qt(machine.list->problem());
         }
         problems += qt(machine.trouble);
@@ -182,7 +212,10 @@ void DeviceModel::tickOnly(const DeviceInfo& device) {
 }
 
 Route DeviceModel::routeAt(int row) const {
-    return row < 0 ? Route() : machines_.at(item(row)->data(machineRole).toUInt()).route;
+    if (row < 0) {
+        return {};
+    }
+    return machines_.at(item(row)->data(machineRole).toUInt()).route;
 }
 
 bool DeviceModel::isListing() const {
@@ -205,8 +238,14 @@ DeviceList DeviceModel::found(const std::vector<Route>& routes) const {
 }
 
 const DeviceInfo* DeviceModel::deviceAt(int row) const {
-    const QVariant position = row >= 0 ? item(row)->data(deviceRole) : QVariant();
-    return position.isValid() ? &devices_.at(position.toUInt()) : nullptr;
+    if (row < 0) {
+        return nullptr;
+    }
+    const QVariant position = item(row)->data(deviceRole);
+    if (!position.isValid()) {
+        return nullptr;
+    }
+    return &devices_.at(position.toUInt());
 }
 
 std::vector<DeviceInfo> DeviceModel::ticked() const {
@@ -220,9 +259,12 @@ std::vector<DeviceInfo> DeviceModel::ticked() const {
 }
 
 std::optional<DeviceInfo> DeviceModel::firstOpenclDevice() const {
-    const std::vector<DeviceInfo> all = ticked();
-    const auto first = std::ranges::find(all, false, &DeviceInfo::isHost);
-    return first == all.end() ? std::nullopt : std::optional(*first);
+    for (const DeviceInfo& device : ticked()) {
+        if (!device.isHost) {
+            return device;
+        }
+    }
+    return std::nullopt;
 }
 
 DeviceInfo DeviceModel::host() const {
@@ -240,8 +282,7 @@ RunOptions DeviceModel::options() const {
         }
         const std::vector<DeviceInfo> neighbours = found({route}).devices;
         for (const DeviceInfo& device : machine) {
-            const bool isUnique = std::ranges::count(neighbours, device.name, &DeviceInfo::name) == 1;
-            options.devices.push_back(isUnique ? device.name : fmt::to_string(device.index));
+            options.devices.push_back(selectorOf(device, neighbours));
             if (machines.size() > 1) {
                 options.devices.back() += '@' + (route.isLocal() ? localMachine : device.host);
             }

@@ -20,13 +20,14 @@ public:
     void addMachine(const Route& route);
     void removeMachine(const Route& route);
     void cancelWaiting();
-    /// Throws NoDeviceError.
+    /// Ticks the devices that `selectors` choose on these machines, as --device would. Throws NoDeviceError.
     void tick(const std::vector<Route>& routes, const std::vector<std::string>& selectors);
     void tickOnly(const DeviceInfo& device);
 
     [[nodiscard]] bool isListing() const;
     [[nodiscard]] bool isWaiting() const; ///< True while a remote machine has not answered.
     [[nodiscard]] bool hasSeveralMachines() const { return machines_.size() > 1; }
+    /// What these machines have answered so far.
     [[nodiscard]] DeviceList found(const std::vector<Route>& routes) const;
     [[nodiscard]] bool lacksOpencl() const { return std::ranges::all_of(devices_, &DeviceInfo::isHost); }
     /// Null for a heading.
@@ -72,7 +73,7 @@ private:
 
 /// "NVIDIA H100", or "host (C++ baseline)".
 QString shortNameOf(const DeviceInfo& device);
-/// "GPU · 132 compute units · 79.2 GiB", or why it cannot be used.
+/// "GPU · 132 units · 79.2 GiB", or why it cannot be used.
 QString gistOf(const DeviceInfo& device);
 /// A line for each property.
 QString propertiesOf(const DeviceInfo& device);

@@ -26,8 +26,8 @@ QString installedPathOf(const Example& example) {
     const QDir folder(recoveryFolder("examples"));
     folder.mkpath(".");
     for (const QFileInfo& embedded : QDir(":/examples").entryInfoList()) {
-        if (QFile file(embedded.filePath());
-            !folder.exists(embedded.fileName()) && file.open(QIODevice::ReadOnly)) {
+        QFile file(embedded.filePath());
+        if (!folder.exists(embedded.fileName()) && file.open(QIODevice::ReadOnly)) {
             writeFileAtomically(folder.filePath(embedded.fileName()).toStdString(),
                                 file.readAll().toStdString());
         }

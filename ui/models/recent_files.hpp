@@ -5,7 +5,7 @@
 
 namespace kernelscope {
 
-/// The files that were opened last, the newest first. They are kept in the settings.
+/// The files that were opened last, the newest first. They are stored in the settings.
 class RecentFiles : public QObject {
     Q_OBJECT
 

@@ -10,7 +10,7 @@ ResultsModel::ResultsModel() {
     settling_.setSingleShot(true);
     static constexpr int shortestMs = 120;
     settling_.setInterval(shortestMs);
-    // The next job waits while the views redraw, so they get a small share of the time.
+    // The next job waits while the views redraw, so they get only about a twentieth of the time.
     settling_.callOnTimeout(this, [this] {
         QElapsedTimer redrawing;
         redrawing.start();
@@ -51,17 +51,21 @@ void ResultsModel::append(ResultsFile results, std::optional<std::size_t> run, b
     }
     if (run) {
         MeasuredRun& owner = runs_.at(*run);
-        owner.unexported = needsExport ? ++revision_ : owner.unexported;
-        for (std::size_t index = rows_.size(); const Result& row : results.rows) {
-            owner.rows.push_back(index++);
-            owner.tally.add(row.status);
+        if (needsExport) {
+            ++revision_;
+            owner.unexported = revision_;
+        }
+        for (std::size_t index = 0; index < results.rows.size(); ++index) {
+            owner.rows.push_back(rows_.size() + index);
+            owner.tally.add(results.rows[index].status);
         }
     }
     // Merge the shorter list into the longer one, so that a large file is never in memory twice.
     if (results.rows.size() > std::max<std::size_t>(rows_.size(), 1)) {
         std::ranges::move(rows_ | std::views::reverse, std::front_inserter(results.rows));
         rows_.swap(results.rows);
-        return settle(); // the old rows moved, so pointers to them must be refreshed at once
+        settle(); // The old rows have moved, so pointers to them must be refreshed at once.
+        return;
     }
     std::ranges::move(results.rows, std::back_inserter(rows_));
     if (!settling_.isActive()) {
@@ -135,8 +139,9 @@ ResultsFile ResultsModel::kept() const {
     ResultsFile file{{}, summaries()};
     for (const MeasuredRun& run : runs_) {
         if (!run.isDeleted) {
-            std::ranges::transform(run.rows, std::back_inserter(file.rows),
-                                   [this](std::size_t row) { return rows_[row]; });
+            for (const std::size_t row : run.rows) {
+                file.rows.push_back(rows_[row]);
+            }
         }
     }
     return file;
@@ -149,9 +154,8 @@ bool ResultsModel::isEmpty() const {
 }
 
 QString ResultsModel::nextRunName() const {
-    return QString("Run %1").arg(1 + std::ranges::count_if(runs_, [](const MeasuredRun& run) {
-                                     return !run.isFile && run.kernel.isEmpty();
-                                 }));
+    const auto isOfBuiltInCases = [](const MeasuredRun& run) { return !run.isFile && run.kernel.isEmpty(); };
+    return QString("Run %1").arg(1 + std::ranges::count_if(runs_, isOfBuiltInCases));
 }
 
 std::vector<std::uint64_t> ResultsModel::unexported() const {
@@ -166,7 +170,9 @@ std::vector<std::uint64_t> ResultsModel::unexported() const {
 
 void ResultsModel::markExported(const std::vector<std::uint64_t>& written) {
     for (MeasuredRun& run : runs_) {
-        run.unexported = std::ranges::count(written, run.unexported) > 0 ? 0 : run.unexported;
+        if (std::ranges::count(written, run.unexported) > 0) {
+            run.unexported = 0;
+        }
     }
 }
 

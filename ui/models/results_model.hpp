@@ -16,12 +16,17 @@ struct MeasuredRun {
     bool isFile = false;
     bool isUnderWay = false;
     bool isDeleted = false;
-    std::vector<std::size_t> rows;
+    std::vector<std::size_t> rows; ///< Indices into ResultsModel::rows(), in rising order.
     Tally tally;
     /// Not 0 while the run has rows that no file holds. It changes with each such row.
     std::uint64_t unexported = 0;
 
-    [[nodiscard]] QString fullName() const { return kernel.isEmpty() ? name : kernel + ": " + name; }
+    [[nodiscard]] QString fullName() const {
+        if (kernel.isEmpty()) {
+            return name;
+        }
+        return kernel + ": " + name;
+    }
 };
 
 /// Holds every run that was measured or opened. Rows and runs keep their indices until clear(), since
@@ -34,7 +39,8 @@ public:
 
     /// Returns the run's index. A duplicate name gets a suffix such as "(2)".
     std::size_t addRun(MeasuredRun run);
-    /// Device summaries that were measured here belong to no run.
+    /// `run` is empty for device summaries that were measured here. `needsExport` says that no file holds
+    /// these rows yet.
     void append(ResultsFile results, std::optional<std::size_t> run, bool needsExport = false);
     void endRun(std::size_t run);
     void rename(std::size_t run, const QString& name);
@@ -74,8 +80,8 @@ private:
     std::deque<Result> rows_;
     std::vector<MeasuredRun> runs_;
     std::vector<std::pair<std::optional<std::size_t>, std::shared_ptr<const RunRecord>>> summaries_;
-    std::vector<std::size_t> removed_;
-    std::uint64_t revision_ = 0;
+    std::vector<std::size_t> removed_; ///< The deleted runs, the latest last.
+    std::uint64_t revision_ = 0;       ///< The latest value given to a run's `unexported`.
     QTimer settling_;
 };
 

@@ -23,9 +23,11 @@ QString cellText(const Column& shown, const Result& row) {
     if (shown.member == Column::Member(&Result::medianUs) && !shown.text(row).empty()) {
         return qt(formatTime(row.medianUs.value_or(0)));
     }
-    return qt(shown.member == Column::Member(&Result::device) ? shortDeviceName(row.device)
-                                                              : shown.display(row))
-        .left(300);
+    constexpr qsizetype longestCell = 300;
+    if (shown.member == Column::Member(&Result::device)) {
+        return qt(shortDeviceName(row.device)).left(longestCell);
+    }
+    return qt(shown.display(row)).left(longestCell);
 }
 
 } // namespace
@@ -51,15 +53,23 @@ void RowsModel::follow(bool areAppended) {
     if (areAppended && !isSorted()) {
         beginInsertRows({}, rowCount(), static_cast<int>(indices.size()) - 1);
         order_.insert(order_.end(), indices.begin() + rowCount(), indices.end());
-        return endInsertRows();
+        endInsertRows();
+        return;
     }
     beginResetModel();
     order_ = indices;
     if (isSorted()) {
-        std::ranges::sort(order_, [&, &key = columnAt(sortColumn_)](std::size_t one, std::size_t other) {
-            const Result& first = shown_.rows()[sortOrder_ == Qt::AscendingOrder ? one : other];
-            const Result& second = shown_.rows()[sortOrder_ == Qt::AscendingOrder ? other : one];
-            return key.isLess(first, second) || (one < other && !key.isLess(second, first));
+        const Column& key = columnAt(sortColumn_);
+        std::ranges::sort(order_, [&](std::size_t one, std::size_t other) {
+            const Result& first = shown_.rows()[one];
+            const Result& second = shown_.rows()[other];
+            if (key.isLess(first, second)) {
+                return sortOrder_ == Qt::AscendingOrder;
+            }
+            if (key.isLess(second, first)) {
+                return sortOrder_ == Qt::DescendingOrder;
+            }
+            return one < other; // Equal rows stay in the order in which they were measured.
         });
     }
     endResetModel();
@@ -73,15 +83,24 @@ void RowsModel::sort(int section, Qt::SortOrder order) {
 
 std::optional<int> RowsModel::lineOf(std::size_t row) const {
     const auto line = std::ranges::find(order_, row);
-    return line == order_.end() ? std::nullopt : std::optional(static_cast<int>(line - order_.begin()));
+    if (line == order_.end()) {
+        return std::nullopt;
+    }
+    return static_cast<int>(line - order_.begin());
 }
 
 int RowsModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(order_.size());
+    if (parent.isValid()) {
+        return 0;
+    }
+    return static_cast<int>(order_.size());
 }
 
 int RowsModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(columns_.size());
+    if (parent.isValid()) {
+        return 0;
+    }
+    return static_cast<int>(columns_.size());
 }
 
 QVariant RowsModel::data(const QModelIndex& index, int role) const {
@@ -92,11 +111,17 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const {
     case Qt::DisplayRole:
         return cellText(shown, row);
     case Qt::ToolTipRole:
-        return plainToolTip(qt(isStatus ? row.message : shown.text(row)));
+        if (isStatus) {
+            return plainToolTip(qt(row.message));
+        }
+        return plainToolTip(qt(shown.text(row)));
     case Qt::TextAlignmentRole:
         return QVariant::fromValue(Qt::AlignVCenter | (shown.isNumeric() ? Qt::AlignRight : Qt::AlignLeft));
     case Qt::ForegroundRole:
-        return isStatus ? QVariant(statusColour(row.status, QApplication::palette())) : QVariant();
+        if (isStatus) {
+            return statusColour(row.status, QApplication::palette());
+        }
+        return {};
     default:
         return {};
     }
@@ -110,7 +135,10 @@ QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int rol
     if (role == Qt::ToolTipRole) {
         return shown.help;
     }
-    return shown.member == Column::Member(&Result::medianUs) ? "Time" : shown.title;
+    if (shown.member == Column::Member(&Result::medianUs)) {
+        return "Time"; // The column's own title says µs, but here each cell has its own unit.
+    }
+    return shown.title;
 }
 
 } // namespace kernelscope

@@ -33,7 +33,7 @@ private:
 
     const ShownRows& shown_;
     std::vector<const Column*> columns_;
-    std::vector<std::size_t> order_;
+    std::vector<std::size_t> order_; ///< For each line of the table, the index of its row.
     int sortColumn_ = -1;
     Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
 };

@@ -7,6 +7,24 @@
 #include <numeric>
 
 namespace kernelscope {
+namespace {
+
+/// The text in which the filter looks for its words.
+QString searchableTextOf(const Result& row) {
+    std::vector<std::string> parts{
+        row.label(), fmt::to_string(row.size),         nameOf(row.status), row.device,  row.host,
+        row.input,   formatParameters(row.settings()), nameOf(row.cache),  row.message, row.comment,
+        row.source};
+    if (row.group()) {
+        parts.push_back("group " + formatExtent(row.group()));
+    }
+    if (row.tuning) {
+        parts.push_back(nameOf(*row.tuning));
+    }
+    return qt(statusWords(row.status)) + qt(fmt::format(" {}", fmt::join(parts, " ")));
+}
+
+} // namespace
 
 ShownRuns::ShownRuns(ResultsModel& results, Scope scope)
     : results_(results), scope_(scope), shown_(results.rows()) {
@@ -25,7 +43,9 @@ void ShownRuns::setShown(std::size_t run, bool isShown) {
         added_.insert(run);
     } else {
         added_.erase(run);
-        current_ = current_ == run ? std::nullopt : current_;
+        if (current_ == run) {
+            current_.reset();
+        }
     }
     refresh();
 }
@@ -52,7 +72,9 @@ void ShownRuns::forgetRuns() {
     followed_.clear();
     added_.clear();
     pairedChanges_.clear();
-    awaited_ = current_ = baseline_ = std::nullopt;
+    awaited_.reset();
+    current_.reset();
+    baseline_.reset();
     refresh();
 }
 
@@ -66,11 +88,17 @@ bool ShownRuns::shows(std::size_t run) const {
 }
 
 QString ShownRuns::titleOf(std::size_t run) const {
-    return areEdits() ? results_.runs().at(run).name : results_.runs().at(run).fullName();
+    if (areEdits()) {
+        return results_.runs().at(run).name;
+    }
+    return results_.runs().at(run).fullName();
 }
 
 std::optional<std::size_t> ShownRuns::baseline() const {
-    return baseline_ && lists(*baseline_) ? baseline_ : std::nullopt;
+    if (baseline_ && lists(*baseline_)) {
+        return baseline_;
+    }
+    return std::nullopt;
 }
 
 std::size_t ShownRuns::unfilteredCount() const {
@@ -80,8 +108,11 @@ std::size_t ShownRuns::unfilteredCount() const {
 std::optional<std::size_t> ShownRuns::baselineRowOf(std::size_t row) const {
     const std::deque<Result>& rows = results_.rows();
     const auto run = baseline();
-    if (!run || *run == results_.runOf(row) || !isMeasured(rows.at(row).status) ||
-        !(rows[row].medianUs > 0)) {
+    if (!run || *run == results_.runOf(row)) {
+        return std::nullopt;
+    }
+    const bool hasTime = isMeasured(rows.at(row).status) && rows[row].medianUs > 0;
+    if (!hasTime) {
         return std::nullopt;
     }
     return counterpartOf(rows[row], rows, results_.runs()[*run].rows, areEdits());
@@ -94,9 +125,10 @@ std::optional<Change> ShownRuns::changeOf(std::size_t row) const {
     }
     const std::deque<Result>& rows = results_.rows();
     const auto paired = pairedChanges_.find({*before, row});
-    Change change = paired != pairedChanges_.end()
-                        ? paired->second
-                        : changeBetween(rows[*before], rows[row], defaultThresholdPercent);
+    if (paired == pairedChanges_.end()) {
+        return changeBetween(rows[*before], rows[row], defaultThresholdPercent);
+    }
+    Change change = paired->second;
     change.before = &rows[*before];
     change.after = &rows[row];
     return change;
@@ -109,12 +141,16 @@ void ShownRuns::notePairedChange(std::size_t before, std::size_t after, const Ch
 
 void ShownRuns::chooseCurrent() {
     if (awaited_ && !results_.runs().at(*awaited_).rows.empty()) {
-        current_ = std::exchange(awaited_, std::nullopt);
+        current_ = awaited_;
+        awaited_.reset();
     }
+    // If the current run has been deleted, the latest of the others takes its place.
     if (current_ && !lists(*current_)) {
         current_.reset();
         for (std::size_t run = 0; run < results_.runs().size(); ++run) {
-            current_ = lists(run) ? run : current_;
+            if (lists(run)) {
+                current_ = run;
+            }
         }
     }
 }
@@ -123,12 +159,7 @@ bool ShownRuns::passesFilter(const Result& row) const {
     if (words_.empty()) {
         return true;
     }
-    const QString text =
-        qt(statusWords(row.status)) +
-        qt(fmt::format(" {} {} {} {} {} {} {} {} {} {} {} {} {}", row.label(),
-                       row.group() ? "group " + formatExtent(row.group()) : "", row.size, nameOf(row.status),
-                       row.device, row.host, row.input, formatParameters(row.settings()), nameOf(row.cache),
-                       row.message, row.comment, row.source, row.tuning ? nameOf(*row.tuning) : ""));
+    const QString text = searchableTextOf(row);
     return std::ranges::all_of(words_,
                                [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
 }
@@ -150,11 +181,12 @@ void ShownRuns::refresh() {
     for (std::size_t part = 0; part < parts_.size(); ++part) {
         const std::vector<std::size_t>& rows = results_.runs()[parts_[part].run].rows;
         const RowOrigin origin{parts_[part].name.toStdString(), areEdits()};
-        for (std::size_t& taken = rowsTaken_[part]; taken < rows.size(); ++taken) {
-            if (passesFilter(results_.rows()[rows[taken]])) {
-                shown_.add(rows[taken], origin);
+        for (std::size_t position = rowsTaken_[part]; position < rows.size(); ++position) {
+            if (passesFilter(results_.rows()[rows[position]])) {
+                shown_.add(rows[position], origin);
             }
         }
+        rowsTaken_[part] = rows.size();
     }
     shown_.setSummaries(results_.summaries());
     emit rowsChanged(appends);

@@ -25,7 +25,7 @@ public:
     /// A run that is shown this way stays when another becomes current.
     void setShown(std::size_t run, bool isShown);
     void setBaseline(std::optional<std::size_t> run);
-    /// Keeps the rows that hold every word of `text`.
+    /// Shows only the rows that hold every word of `text`.
     void setFilter(const QString& text);
     void forgetRuns();
     /// From now on, changeOf() gives this for the two rows.
@@ -34,6 +34,7 @@ public:
     [[nodiscard]] ResultsModel& results() const { return results_; }
     [[nodiscard]] const ShownRows& shown() const { return shown_; }
     [[nodiscard]] bool areEdits() const { return scope_ == Scope::Edits; }
+    /// Whether the page offers the run in its list, be it shown or not.
     [[nodiscard]] bool lists(std::size_t run) const;
     [[nodiscard]] bool shows(std::size_t run) const;
     [[nodiscard]] QString titleOf(std::size_t run) const;
@@ -50,6 +51,7 @@ signals:
     void changed();
 
 private:
+    /// A run whose rows are shown.
     struct Part {
         std::size_t run;
         QString name;
@@ -62,14 +64,14 @@ private:
 
     ResultsModel& results_;
     Scope scope_;
-    std::set<std::size_t> followed_;
-    std::set<std::size_t> added_;
-    std::optional<std::size_t> awaited_;
+    std::set<std::size_t> followed_;     ///< Every run that was passed to follow().
+    std::set<std::size_t> added_;        ///< The runs that are shown beside the current one.
+    std::optional<std::size_t> awaited_; ///< Becomes the current run once it has a row.
     std::optional<std::size_t> current_;
     std::optional<std::size_t> baseline_;
-    QStringList words_;
-    std::map<std::pair<std::size_t, std::size_t>, Change>
-        pairedChanges_; ///< Without rows, since those can move.
+    QStringList words_; ///< Of the filter.
+    /// By the indices of the two rows. The changes point to no rows, since those can move.
+    std::map<std::pair<std::size_t, std::size_t>, Change> pairedChanges_;
 
     ShownRows shown_;
     std::vector<Part> parts_;

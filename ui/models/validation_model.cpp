@@ -51,23 +51,29 @@ const ValidationModel::Cell& ValidationModel::cellAt(const QModelIndex& index) c
 
 QString ValidationModel::explain(const QModelIndex& index) const {
     const Cell& cell = cellAt(index);
-    std::string text = cell.tally.mostTelling() == Status::Passed && cell.rowsWithMessage.empty()
-                           ? "Every element matched the reference, before and after the timed runs."
-                           : "";
+    if (cell.tally.mostTelling() == Status::Passed && cell.rowsWithMessage.empty()) {
+        return "Every element matched the reference, before and after the timed runs.";
+    }
+    // Failures come first.
     std::vector<std::size_t> rows = cell.rowsWithMessage;
     std::ranges::sort(
         rows, {}, [&](std::size_t row) { return std::pair(!isFailure(results_.rows()[row].status), row); });
     constexpr std::size_t mostListed = 50;
-    std::string previous;
+    std::string text;
+    std::string previousMessage;
     for (const std::size_t rowIndex : std::span(rows).first(std::min(rows.size(), mostListed))) {
         const Result& row = results_.rows()[rowIndex];
-        if (row.message != std::exchange(previous, row.message)) {
+        if (row.message != previousMessage) {
             text += fmt::format("\n\n{}: {}\n{}", row.label(), statusWords(row), row.message);
         } else {
             text += fmt::format("\nThe same for {}.", row.label());
         }
+        previousMessage = row.message;
     }
-    return qt(text + (rows.size() > mostListed ? "\n\nThe table has the rest." : "")).trimmed();
+    if (rows.size() > mostListed) {
+        text += "\n\nThe table has the rest.";
+    }
+    return qt(text).trimmed();
 }
 
 QString ValidationModel::subjectOf(const QModelIndex& index) const {
@@ -76,11 +82,17 @@ QString ValidationModel::subjectOf(const QModelIndex& index) const {
 }
 
 int ValidationModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(cases_.size());
+    if (parent.isValid()) {
+        return 0;
+    }
+    return static_cast<int>(cases_.size());
 }
 
 int ValidationModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(devices_.size());
+    if (parent.isValid()) {
+        return 0;
+    }
+    return static_cast<int>(devices_.size());
 }
 
 QVariant ValidationModel::data(const QModelIndex& index, int role) const {
@@ -92,9 +104,10 @@ QVariant ValidationModel::data(const QModelIndex& index, int role) const {
     QColor colour = statusColour(status, QApplication::palette());
     switch (role) {
     case Qt::DisplayRole:
-        return statusSymbol(status) + ' ' +
-               (isCrowded() ? QString::number(tally.countOf(status))
-                            : qt(countWords(tally.countOf(status), status)));
+        if (isCrowded()) {
+            return statusSymbol(status) + ' ' + QString::number(tally.countOf(status));
+        }
+        return statusSymbol(status) + ' ' + qt(countWords(tally.countOf(status), status));
     case Qt::ToolTipRole:
         return qt(tallyWords(tally)) + ". Click for details.";
     case Qt::TextAlignmentRole:
@@ -118,8 +131,8 @@ QVariant ValidationModel::headerData(int section, Qt::Orientation orientation, i
     if (role == Qt::ToolTipRole) {
         return plainToolTip(qt(names.at(index)));
     }
-    return qt(orientation == Qt::Horizontal ? shortDevices_.at(index) : cases_.at(index))
-        .replace(" · ", "\n");
+    const auto& shortNames = orientation == Qt::Horizontal ? shortDevices_ : cases_;
+    return qt(shortNames.at(index)).replace(" · ", "\n");
 }
 
 } // namespace kernelscope
