@@ -4,6 +4,7 @@ namespace kernelscope {
 namespace {
 
 /// Fits one argument to one parameter. Its errors say only what is wrong, and the caller adds where.
+/// `isDescribed` is false if the driver does not report parameters, and then any kind of argument passes.
 class Fitter {
 public:
     Fitter(const UserWorkload& workload, const KernelSignature::Parameter& parameter, bool isDescribed,
@@ -17,7 +18,7 @@ public:
         if (buffer.image) {
             fitImage(buffer);
         } else {
-            require(parameter_.isPointer() && parameter_.space != AddressSpace::Local);
+            requireKind(parameter_.isPointer() && parameter_.space != AddressSpace::Local);
             fitContents(buffer);
         }
         if (skipped % device_.subBufferAlignment != 0) {
@@ -33,11 +34,13 @@ public:
     }
 
     Argument operator()(const Numbers& numbers) const {
-        require(parameter_.isValue());
+        requireKind(parameter_.isValue());
+        std::optional<ElementType> element = type_.element;
         if (numbers.type) {
             requireType(*numbers.type);
+            element = numbers.type;
         }
-        const auto element = numbers.type ? numbers.type : type_.element;
+
         if (!element && type_.bytes == 0) {
             throw Unsupported(
                 "the driver does not say what type that is; give the value as a struct of one field");
@@ -54,38 +57,44 @@ public:
             }
             all.bytes.insert(all.bytes.end(), one->bytes.begin(), one->bytes.end());
         }
-        all.bytes.resize(type_.element ? type_.bytes : all.bytes.size()); // A vector of 3 is padded to 4.
+        if (type_.element) {
+            all.bytes.resize(type_.bytes); // A vector of 3 is padded to 4.
+        }
         return (*this)(all);
     }
 
     Argument operator()(const ValueBytes& value) const {
-        require(parameter_.isValue());
-        if (type_.bytes != 0 && type_.bytes != value.bytes.size()) {
-            throw InputError("it takes {} bytes, and the job gives {}{}", type_.bytes, value.bytes.size(),
-                             type_.element ? "" : "; " + remedy());
+        requireKind(parameter_.isValue());
+        if (type_.bytes == 0 || type_.bytes == value.bytes.size()) {
+            return value;
         }
-        return value;
+        std::string misfit =
+            fmt::format("it takes {} bytes, and the job gives {}", type_.bytes, value.bytes.size());
+        if (!type_.element) {
+            misfit += "; " + remedy();
+        }
+        throw InputError("{}", misfit);
     }
 
     Argument operator()(const LocalElements& local) const {
-        require(parameter_.space == AddressSpace::Local);
+        requireKind(parameter_.space == AddressSpace::Local);
         if (local.type) {
             requireType(*local.type);
-        } else if (!isDescribed_) {
+            return LocalMemory{local.count * byteSize(*local.type)};
+        }
+        if (!isDescribed_) {
             throw Unsupported("the driver does not say what type that is; add a type beside local");
         }
-        const std::uint64_t each =
-            local.type ? byteSize(*local.type) : std::max<std::uint64_t>(type_.bytes, 1);
-        return LocalMemory{local.count * each};
+        return LocalMemory{local.count * std::max<std::uint64_t>(type_.bytes, 1)};
     }
 
     Argument operator()(const NullPointer& null) const {
-        require(parameter_.isPointer() && parameter_.space != AddressSpace::Local);
+        requireKind(parameter_.isPointer() && parameter_.space != AddressSpace::Local);
         return null;
     }
 
     Argument operator()(const Sampler& sampler) const {
-        require(parameter_.isSampler);
+        requireKind(parameter_.isSampler);
         return sampler;
     }
 
@@ -107,11 +116,13 @@ private:
         if (!type_.element) {
             return R"(give its fields, such as { struct = [["f32", 0.5], ["i32", 7]] })";
         }
-        return type_.width > 1 ? fmt::format("give it a list of {} numbers", type_.width)
-                               : "give it a value, which is one number";
+        if (type_.width > 1) {
+            return fmt::format("give it a list of {} numbers", type_.width);
+        }
+        return "give it a value, which is one number";
     }
 
-    void require(bool isOfItsKind) const {
+    void requireKind(bool isOfItsKind) const {
         if (isDescribed_ && !isOfItsKind) {
             throw InputError("{}", remedy());
         }
@@ -141,9 +152,11 @@ private:
     }
 
     void fitImage(const UserBuffer& buffer) const {
-        require(parameter_.isImage);
-        const std::size_t dimensions =
-            buffer.shape.size() - (buffer.image && buffer.image->channels > 1 ? 1 : 0);
+        requireKind(parameter_.isImage);
+        std::size_t dimensions = buffer.shape.size();
+        if (buffer.image && buffer.image->channels > 1) {
+            --dimensions; // The last length counts the channels.
+        }
         if (isDescribed_ && parameter_.imageDimensions() == 0) {
             throw InputError("job files have only image1d_t, image2d_t and image3d_t");
         }
@@ -165,19 +178,27 @@ void requireAsManyArguments(const UserProgram& program, const UserLaunch& launch
         return;
     }
     std::vector<std::string> declarations;
-    std::ranges::transform(kernel.parameters, std::back_inserter(declarations),
-                           &KernelSignature::Parameter::declaration);
-    const std::size_t odd = std::min(kernel.parameters.size() + 1, launch.arguments.size());
-    throw InputError(program.place(odd > 0 ? launch.arguments[odd - 1].line : launch.kernel.line),
-                     "the job has {} arguments, and the kernel takes {}: {}({})", launch.arguments.size(),
-                     kernel.parameters.size(), kernel.name, fmt::join(declarations, ", "));
+    for (const KernelSignature::Parameter& parameter : kernel.parameters) {
+        declarations.push_back(parameter.declaration());
+    }
+    // The message points at the first argument too many or, if some are missing, at the last one.
+    std::uint64_t line = launch.kernel.line;
+    if (!launch.arguments.empty()) {
+        line = launch.arguments[std::min(kernel.parameters.size(), launch.arguments.size() - 1)].line;
+    }
+    throw InputError(program.place(line), "the job has {} arguments, and the kernel takes {}: {}({})",
+                     launch.arguments.size(), kernel.parameters.size(), kernel.name,
+                     fmt::join(declarations, ", "));
 }
 
-/// Whether the job's only launch can reach an output only through this const parameter.
+/// Whether the argument at `index` is an output that nothing can write: the job has one launch, and that
+/// passes the buffer only to const parameters.
 bool isUnwritableOutput(const UserWorkload& workload, const KernelSignature& kernel, std::size_t index) {
+    if (workload.launches.size() != 1) {
+        return false;
+    }
     const UserLaunch& launch = workload.launches.front();
-    const auto* use =
-        workload.launches.size() == 1 ? std::get_if<BufferUse>(&launch.arguments[index].value) : nullptr;
+    const auto* use = std::get_if<BufferUse>(&launch.arguments[index].value);
     if (use == nullptr || launch.swapped || workload.buffers[use->buffer].role != BufferRole::Output) {
         return false;
     }
@@ -199,11 +220,12 @@ std::vector<Argument> fitArguments(const UserWorkload& workload, const UserLaunc
     for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
         const KernelSignature::Parameter& parameter = kernel.parameters[index];
         const auto located = [&](std::string_view misfit) {
-            return Diagnostic{
-                fmt::format("argument {} of {}{}: {}", index + 1, kernel.name,
-                            kernel.describesParameters ? " is `" + parameter.declaration() + '`' : "",
-                            misfit),
-                workload.program->place(launch.arguments[index].line)};
+            std::string argument = fmt::format("argument {} of {}", index + 1, kernel.name);
+            if (kernel.describesParameters) {
+                argument += fmt::format(" is `{}`", parameter.declaration());
+            }
+            return Diagnostic{fmt::format("{}: {}", argument, misfit),
+                              workload.program->place(launch.arguments[index].line)};
         };
         try {
             arguments.push_back(std::visit(Fitter(workload, parameter, kernel.describesParameters, device),

@@ -13,7 +13,8 @@ void addGlobals(Analysis& analysis) {
         try {
             Reader(analysis).readGlobal(declaration);
         } catch (const Unreadable&) {
-            // Mostly a prototype. If it is a variable, a function that writes or indexes it comes into doubt.
+            // Usually this is a prototype. If it is a variable, a function that writes or indexes it is
+            // unreadable in turn, so skipping it is safe.
             continue;
         }
     }
@@ -25,16 +26,17 @@ std::vector<bool> pointersOf(const Program& program, const KernelCall& call) {
     for (const Program::Function& function : program.functions.at(call.kernel)) {
         const std::vector<TextView> parameters = splitAt(function.parameters, ",");
         for (std::size_t index = 0; index < std::min(parameters.size(), isPointer.size()); ++index) {
-            isPointer[index] =
-                isPointer[index] || std::ranges::any_of(parameters[index], [&](const Token& token) {
-                    return token.text == "*" || token.text == "[" ||
-                           program.pointerTypes.contains(token.text);
-                });
+            for (const Token& token : parameters[index]) {
+                if (token.text == "*" || token.text == "[" || program.pointerTypes.contains(token.text)) {
+                    isPointer[index] = true;
+                }
+            }
         }
     }
     return isPointer;
 }
 
+/// Adds one launch to the graph. If its kernel is unreadable, its buffers and all global variables steer.
 void addCall(Analysis& analysis, const KernelCall& call, const std::vector<Node>& buffers, Node globals) {
     Graph& graph = analysis.graph;
     analysis.doubted = graph.add();
@@ -65,8 +67,11 @@ std::vector<Influence> findInfluence(const Program& program, std::span<const Ker
                                      std::size_t bufferCount, std::span<const std::size_t> loopFlags) {
     Analysis analysis(program);
     std::vector<Node> buffers(bufferCount);
-    std::ranges::generate(buffers, [&] { return analysis.graph.add(); });
+    for (Node& buffer : buffers) {
+        buffer = analysis.graph.add();
+    }
     addGlobals(analysis);
+    // This node depends on every global variable, and on all that they point to.
     const Node globals = analysis.graph.add();
     for (const auto& [name, variable] : analysis.globals) {
         analysis.graph.copy(variable.node, globals);
@@ -84,11 +89,13 @@ std::vector<Influence> findInfluence(const Program& program, std::span<const Ker
     return analysis.graph.solve(buffers);
 }
 
+/// The tokens of a kernel, and of the functions and macros that it reaches.
 std::set<std::string_view> wordsReachedFrom(const Program& program, std::string_view kernel) {
     require(program.functions.contains(kernel));
     std::set<std::string_view> words{kernel};
     std::set<const std::set<std::string_view>*> macroSets;
-    for (std::vector open{kernel}; !open.empty();) {
+    std::vector<std::string_view> open{kernel};
+    while (!open.empty()) {
         const std::vector<Program::Function>& versions = program.functions.at(open.back());
         open.pop_back();
         const auto add = [&](const Token& token) {
@@ -97,8 +104,12 @@ std::set<std::string_view> wordsReachedFrom(const Program& program, std::string_
             }
         };
         for (const Program::Function& function : versions) {
-            std::ranges::for_each(function.parameters, add);
-            std::ranges::for_each(function.body, add);
+            for (const Token& token : function.parameters) {
+                add(token);
+            }
+            for (const Token& token : function.body) {
+                add(token);
+            }
             macroSets.insert(function.macrosUsed.get());
         }
     }
@@ -138,10 +149,14 @@ std::set<std::string> namesUsedBy(std::span<const std::string> sources, const st
     };
     try {
         const flow::Program program(sources);
-        std::ranges::for_each(flow::wordsReachedFrom(program, kernel), add);
+        for (const std::string_view word : flow::wordsReachedFrom(program, kernel)) {
+            add(word);
+        }
     } catch (const flow::Unreadable&) {
         for (const std::string& source : sources) {
-            std::ranges::for_each(tokensOf(source), add);
+            for (const std::string_view token : tokensOf(source)) {
+                add(token);
+            }
         }
     }
     return names;

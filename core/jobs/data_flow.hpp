@@ -16,11 +16,12 @@ struct KernelCall {
     std::vector<std::optional<std::size_t>> buffers;
 };
 
-/// For each buffer, what its starting values may decide. In any doubt, they steer.
+/// For each buffer, what its starting values may decide. If the analysis is in any doubt, the answer is
+/// Influence::Steers: they may reach an address or the condition of a loop.
 ///
 /// `sources` are all texts of the program, with the build options as #define lines. All branches of an #if
-/// count, and the calls may run in any order and repeatedly. `loopFlags` are buffers that the host repeats
-/// the calls by.
+/// count, and the calls may run in any order and repeatedly. `loopFlags` are the buffers whose values
+/// decide whether the host repeats the calls.
 std::vector<Influence> influenceOfBuffers(std::span<const std::string> sources,
                                           std::span<const KernelCall> calls, std::size_t bufferCount,
                                           std::span<const std::size_t> loopFlags = {});

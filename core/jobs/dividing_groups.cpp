@@ -1,14 +1,17 @@
 #include "jobs/dividing_groups.hpp"
 
+#include "base/arithmetic.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <tuple>
 
 namespace kernelscope {
 namespace {
 
-/// For each power of two up to `most`, the largest divisor that is no larger. Powers of two that divide are
-/// among them.
+/// For each power of two up to `most`, the largest divisor of `length` that does not exceed it. For a length
+/// of 12 and a `most` of 8, these are 1, 2, 4 and 6.
 std::set<std::uint64_t> divisorsOf(std::uint64_t length, std::uint64_t most) {
     std::set<std::uint64_t> divisors;
     for (std::uint64_t bound = 1; bound <= most; bound *= 2) {
@@ -19,6 +22,15 @@ std::set<std::uint64_t> divisorsOf(std::uint64_t length, std::uint64_t most) {
         divisors.insert(divisor);
     }
     return divisors;
+}
+
+/// How far a group is from the shapes that are usually fastest, in doublings: about 256 work-items, in rows
+/// of 16 or more, which read memory well, and in one layer.
+double distanceFromUsualGroup(const Extent& group) {
+    const double offVolume = std::abs(std::log2(real(group.volume()) / 256));
+    const double tooNarrow = std::max(-std::log2(real(group.x) / 16), 0.0);
+    const double tooDeep = std::log2(real(group.z));
+    return offVolume + tooNarrow + tooDeep;
 }
 
 } // namespace
@@ -35,21 +47,16 @@ std::vector<Extent> dividingGroups(const Extent& grid, const DeviceInfo& device)
             }
         }
     }
-    // Groups of about 256 are usually best, and rows of 16 or more read memory well.
     std::ranges::sort(groups, {}, [](const Extent& group) {
-        const auto doublings = [](std::uint64_t length, double usual) {
-            return std::log2(static_cast<double>(length) / usual);
-        };
-        return std::tuple(std::abs(doublings(group.volume(), 256)) + std::max(-doublings(group.x, 16), 0.0) +
-                              doublings(group.z, 1),
-                          group.x, group.y);
+        return std::tuple(distanceFromUsualGroup(group), group.x, group.y);
     });
     groups.resize(std::min(groups.size(), mostGroups));
     std::ranges::sort(groups, {},
                       [](const Extent& group) { return std::tuple(group.volume(), group.x, group.y); });
-    const std::uint64_t tooSmall =
-        std::min(groups.back().volume(), std::max<std::uint64_t>(device.waveSize, 16)) - 1;
-    std::erase_if(groups, [&](const Extent& group) { return group.volume() <= tooSmall; });
+    // A group below one wave leaves lanes idle, so it is tried only if there is no larger one.
+    const std::uint64_t smallest =
+        std::min(groups.back().volume(), std::max<std::uint64_t>(device.waveSize, 16));
+    std::erase_if(groups, [&](const Extent& group) { return group.volume() < smallest; });
     return groups;
 }
 

@@ -1,3 +1,5 @@
+// Reader's part for calls, and what OpenCL C's built-in functions do with their arguments.
+#include "base/text.hpp"
 #include "jobs/flow_reader.hpp"
 
 #include <algorithm>
@@ -15,123 +17,20 @@ bool hasPart(std::string_view name, std::string_view part) {
 
 /// Whether the built-in function only computes a result from its arguments' values.
 bool isPure(std::string_view name) {
+    static const std::vector<std::string> names = split(
+        "abs abs_diff acos acosh acospi add_sat all any asin asinh asinpi atan atan2 atan2pi atanh atanpi "
+        "bitselect cbrt ceil clamp clz copysign cos cosh cospi cross ctz degrees distance dot erf erfc "
+        "exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin fmod hadd hypot ilogb isequal isfinite "
+        "isgreater isgreaterequal isinf isless islessequal islessgreater isnan isnormal isnotequal "
+        "isordered isunordered ldexp length lgamma log log10 log1p log2 logb mad mad24 mad_hi mad_sat max "
+        "maxmag min minmag mix mul24 mul_hi nan nextafter normalize popcount pow pown powr radians "
+        "remainder rhadd rint rootn rotate round rsqrt select sign signbit sin sinh sinpi smoothstep sqrt "
+        "step sub_sat tan tanh tanpi tgamma trunc upsample printf mem_fence read_mem_fence "
+        "write_mem_fence atomic_work_item_fence __builtin_expect",
+        ' ');
     return startsWithAny(name, {"convert_", "as_", "native_", "half_", "fast_", "dot_", "to_global",
                                 "to_local", "to_private"}) ||
-           isAmong(name, {"abs",
-                          "abs_diff",
-                          "acos",
-                          "acosh",
-                          "acospi",
-                          "add_sat",
-                          "all",
-                          "any",
-                          "asin",
-                          "asinh",
-                          "asinpi",
-                          "atan",
-                          "atan2",
-                          "atan2pi",
-                          "atanh",
-                          "atanpi",
-                          "bitselect",
-                          "cbrt",
-                          "ceil",
-                          "clamp",
-                          "clz",
-                          "copysign",
-                          "cos",
-                          "cosh",
-                          "cospi",
-                          "cross",
-                          "ctz",
-                          "degrees",
-                          "distance",
-                          "dot",
-                          "erf",
-                          "erfc",
-                          "exp",
-                          "exp10",
-                          "exp2",
-                          "expm1",
-                          "fabs",
-                          "fdim",
-                          "floor",
-                          "fma",
-                          "fmax",
-                          "fmin",
-                          "fmod",
-                          "hadd",
-                          "hypot",
-                          "ilogb",
-                          "isequal",
-                          "isfinite",
-                          "isgreater",
-                          "isgreaterequal",
-                          "isinf",
-                          "isless",
-                          "islessequal",
-                          "islessgreater",
-                          "isnan",
-                          "isnormal",
-                          "isnotequal",
-                          "isordered",
-                          "isunordered",
-                          "ldexp",
-                          "length",
-                          "lgamma",
-                          "log",
-                          "log10",
-                          "log1p",
-                          "log2",
-                          "logb",
-                          "mad",
-                          "mad24",
-                          "mad_hi",
-                          "mad_sat",
-                          "max",
-                          "maxmag",
-                          "min",
-                          "minmag",
-                          "mix",
-                          "mul24",
-                          "mul_hi",
-                          "nan",
-                          "nextafter",
-                          "normalize",
-                          "popcount",
-                          "pow",
-                          "pown",
-                          "powr",
-                          "radians",
-                          "remainder",
-                          "rhadd",
-                          "rint",
-                          "rootn",
-                          "rotate",
-                          "round",
-                          "rsqrt",
-                          "select",
-                          "sign",
-                          "signbit",
-                          "sin",
-                          "sinh",
-                          "sinpi",
-                          "smoothstep",
-                          "sqrt",
-                          "step",
-                          "sub_sat",
-                          "tan",
-                          "tanh",
-                          "tanpi",
-                          "tgamma",
-                          "trunc",
-                          "upsample",
-                          "printf",
-                          "mem_fence",
-                          "read_mem_fence",
-                          "write_mem_fence",
-                          "atomic_work_item_fence",
-                          "__builtin_expect"});
+           std::ranges::find(names, name) != names.end();
 }
 
 } // namespace
@@ -150,6 +49,7 @@ Node Reader::call() {
     if (!analysis_.program.functions.contains(name)) {
         return builtIn(name, arguments);
     }
+    // All versions of this function share the callee that was read for this call.
     Call& callee = calls_[{siteOf(name), arguments.size()}];
     if (callee.result == constant) {
         callee = Reader(analysis_).readFunction(name, arguments.size());
@@ -161,6 +61,7 @@ Node Reader::call() {
     return callee.result;
 }
 
+/// A value that may be any of these.
 Node Reader::combined(std::span<const Node> values) {
     Node all = constant;
     for (const Node value : values) {
@@ -169,7 +70,7 @@ Node Reader::combined(std::span<const Node> values) {
     return all;
 }
 
-/// The value steers, and so does all that can be reached through it.
+/// For a value that goes to unknown code: it steers, and so does all that it points to.
 Node Reader::unknownUse(Node value) {
     const Node reached = graph_.add();
     graph_.copy(value, reached);
@@ -210,6 +111,7 @@ Node Reader::builtIn(std::string_view name, const std::vector<Node>& arguments) 
     return unknownUse(combined(arguments));
 }
 
+/// The result of a built-in function that reads or writes through an argument. Empty for any other function.
 std::optional<Node> Reader::memoryBuiltIn(std::string_view name, const std::vector<Node>& arguments) {
     const std::span<const Node> all(arguments);
     if (startsWithAny(name, {"read_image", "prefetch", "__builtin_prefetch", "__builtin_nontemporal_load"})) {

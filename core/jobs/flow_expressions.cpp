@@ -1,3 +1,4 @@
+// Reader's part for expressions.
 #include "base/tokens.hpp"
 #include "jobs/flow_reader.hpp"
 
@@ -6,7 +7,8 @@
 namespace kernelscope::flow {
 namespace {
 
-/// Only as fine as the analysis needs: what && and || guard, and what is added to a pointer.
+/// Coarser than C's levels. The analysis needs only to know which operand && and || guard, and what is added
+/// to a pointer.
 enum Precedence : std::uint8_t { None, LogicalOr, LogicalAnd, Bitwise, Comparison, Additive, Multiplicative };
 
 Precedence precedenceOf(std::string_view token) {
@@ -17,7 +19,10 @@ Precedence precedenceOf(std::string_view token) {
         {"-", Additive},       {"<<", Multiplicative}, {">>", Multiplicative}, {"*", Multiplicative},
         {"/", Multiplicative}, {"%", Multiplicative}};
     const auto found = operators.find(token);
-    return found == operators.end() ? None : found->second;
+    if (found == operators.end()) {
+        return None;
+    }
+    return found->second;
 }
 
 } // namespace
@@ -37,11 +42,17 @@ void Reader::assign(const Operand& place, Node value) {
         graph_.store(graph_.either(value, control()), place.node);
     } else {
         graph_.copy(value, place.node);
-        graph_.influence(place.variable.isShared ? control() : conditionsFrom(place.variable.depth),
-                         place.node);
+        // The conditions under which a variable is assigned decide its value too.
+        if (place.variable.isShared) {
+            graph_.influence(control(), place.node);
+        } else {
+            graph_.influence(conditionsFrom(place.variable.depth), place.node);
+        }
     }
 }
 
+/// The place that a pointer leads to. With a `rank` above 1, that is a row of an array, and so still an
+/// address.
 Reader::Operand Reader::dereference(Node pointer, std::size_t rank) {
     steer(pointer);
     graph_.expectPointer(pointer, analysis_.doubted);
@@ -83,7 +94,10 @@ Reader::Operand Reader::assignment() {
     const bool isUpdate = take() != "=";
     const Node value = valueOf(assignment());
     assign(place, value);
-    return {isUpdate ? graph_.either(value, valueOf(place)) : value, place.rank};
+    if (isUpdate) {
+        return {graph_.either(value, valueOf(place)), place.rank};
+    }
+    return {value, place.rank};
 }
 
 Reader::Operand Reader::conditional() {
@@ -91,10 +105,14 @@ Reader::Operand Reader::conditional() {
     if (!accept("?")) {
         return first;
     }
-    const bool reusesCondition = peek() == ":";
+
     const Node condition = valueOf(first);
     enter(condition);
-    const Operand chosen = reusesCondition ? first : expression();
+    // In Clang's `a ?: b`, the condition is also the first choice.
+    Operand chosen = first;
+    if (peek() != ":") {
+        chosen = expression();
+    }
     expect(":");
     const Node value = graph_.either(valueOf(chosen), valueOf(assignment()));
     conditions_.pop_back();
@@ -103,8 +121,8 @@ Reader::Operand Reader::conditional() {
 
 Reader::Operand Reader::binary(int lowestPrecedence) {
     Operand left = unary();
-    for (Precedence precedence = None; (precedence = precedenceOf(peek())) >= lowestPrecedence;) {
-        take();
+    while (precedenceOf(peek()) >= lowestPrecedence) {
+        const Precedence precedence = precedenceOf(take());
         const Node first = valueOf(left);
         const std::size_t depth = conditions_.size();
         if (precedence <= LogicalAnd) {
@@ -113,8 +131,10 @@ Reader::Operand Reader::binary(int lowestPrecedence) {
         const Operand right = binary(precedence + 1);
         conditions_.resize(depth);
         if (precedence == Additive || precedence == Bitwise) {
-            left = {graph_.either(first, valueOf(right)),
-                    left.rank > 0 && right.rank > 0 ? 0 : left.rank + right.rank};
+            // An array plus a number is still an array, and the difference of two arrays is a number.
+            const bool areBothArrays = left.rank > 0 && right.rank > 0;
+            const std::size_t rank = areBothArrays ? 0 : left.rank + right.rank;
+            left = {graph_.either(first, valueOf(right)), rank};
         } else {
             left = {graph_.mixed(first, valueOf(right))};
         }
@@ -143,7 +163,10 @@ Reader::Operand Reader::unary() {
         at_ += type.size() + 2;
         if (peek() == "{") {
             const Operand literal{initialiser()};
-            return postfix(declarator.isArray ? Operand{addressOf(literal), declarator.rank} : literal);
+            if (declarator.isArray) {
+                return postfix({addressOf(literal), declarator.rank});
+            }
+            return postfix(literal);
         }
         return {valueOf(unary()), declarator.rank};
     }
@@ -153,7 +176,10 @@ Reader::Operand Reader::unary() {
     }
     if (accept("&")) {
         const Operand place = unary();
-        return {addressOf(place), place.kind == Operand::Kind::Value ? place.rank + 1 : 0};
+        if (place.kind == Operand::Kind::Value) {
+            return {addressOf(place), place.rank + 1};
+        }
+        return {addressOf(place)};
     }
     if (accept("++") || accept("--")) {
         const Operand place = unary();
@@ -192,7 +218,7 @@ Reader::Operand Reader::postfix(Operand operand) {
     }
 }
 
-/// A field stands for its whole struct.
+/// Reads the name of a field. The graph has one node for a struct, so a field stands for all of it.
 Reader::Operand Reader::member(const Operand& object) {
     const auto ranks = analysis_.program.fieldRanks.find(take());
     if (ranks == analysis_.program.fieldRanks.end() || *ranks->second.rbegin() == 0) {
@@ -235,8 +261,7 @@ Node Reader::initialiser() {
     Node all = constant;
     while (!accept("}")) {
         if (peek() == "." || peek() == "[") {
-            while (take() != "=") {
-            }
+            skipPast("="); // a designator, as in {.x = 1}
         }
         all = graph_.either(all, initialiser());
         require(accept(",") || peek() == "}");

@@ -25,8 +25,11 @@ Node Graph::addressOf(Node place) {
 }
 
 Node Graph::either(Node first, Node second) {
-    if (first == constant || second == constant) {
-        return first == constant ? second : first;
+    if (first == constant) {
+        return second;
+    }
+    if (second == constant) {
+        return first;
     }
     const Node value = add();
     copy(first, value);
@@ -154,8 +157,10 @@ std::vector<Influence> Graph::solve(const std::vector<Node>& inputs) {
     for (const Node input : inputs) {
         if (steers[input]) {
             result.push_back(Influence::Steers);
+        } else if (guards[input]) {
+            result.push_back(Influence::Guards);
         } else {
-            result.push_back(guards[input] ? Influence::Guards : Influence::Results);
+            result.push_back(Influence::Results);
         }
     }
     return result;

@@ -16,13 +16,16 @@ constexpr std::uint32_t endOfMacro = UINT32_MAX;
 class Branches {
 public:
     void addDirective(std::string_view name) {
-        const std::string_view last = text.empty() ? ";" : text.back().text;
+        std::string_view last = ";";
+        if (!text.empty()) {
+            last = text.back().text;
+        }
         if (name.starts_with("if")) {
             startsMidStatement_.push_back(!isAmong(last, {";", "{", "}", ")", ":", "else"}));
             opensBranch_ = true;
         } else if (name.starts_with("el") && !startsMidStatement_.empty()) {
             // Joined, `x = #if a; #else b; #endif` would hide that b reaches x.
-            // An @ makes the statement unreadable.
+            // So an @ goes between them, which makes the statement unreadable.
             if (startsMidStatement_.back() && last == ";") {
                 text.push_back({"@"});
             }
@@ -32,12 +35,15 @@ public:
         }
     }
 
-    void add(std::string_view token) { text.push_back({token, 0, std::exchange(opensBranch_, false)}); }
+    void add(std::string_view token) {
+        text.push_back({.text = token, .opensBranch = opensBranch_});
+        opensBranch_ = false;
+    }
 
     Text text;
 
 private:
-    std::vector<bool> startsMidStatement_;
+    std::vector<bool> startsMidStatement_; ///< For each #if that is open.
     bool opensBranch_ = false;
 };
 
@@ -57,6 +63,7 @@ bool isWaveAssembly(std::span<const std::string_view> tokens) {
            operands.find("%1", 8) == std::string_view::npos;
 }
 
+/// The text with all number types made alike, and all numbers that do not start with 0 or a point.
 std::string shapeOf(TextView body) {
     std::string shape;
     for (const Token& token : body) {
@@ -100,19 +107,21 @@ Text Macros::read(std::string_view source) {
     return std::move(branches.text);
 }
 
+/// `directive` is what follows #define.
 void Macros::define(TextView directive) {
     const std::string_view name = directive[0].text;
     Definition definition;
     std::size_t body = 1;
-    if (directive.size() > 1 && directive[1].text == "(" &&
-        directive[1].text.data() == name.data() + name.size()) {
+    // A bracket opens a list of parameters only if it touches the name.
+    if (directive.size() > 1 && directive[1].text == "(" && gapBetween(name, directive[1].text).empty()) {
         body = partnerOf(directive, 1) + 1;
         definition.takesArguments = true;
         for (const TextView parameter : splitAt(directive.subspan(2, body - 3), ",")) {
             if (!parameter.empty()) {
                 definition.isVariadic = parameter.back().text == ".";
-                definition.parameters.emplace(parameter[0].text == "." ? "__VA_ARGS__" : parameter[0].text,
-                                              definition.parameters.size());
+                const std::string_view parameterName =
+                    parameter[0].text == "." ? "__VA_ARGS__" : parameter[0].text;
+                definition.parameters.emplace(parameterName, definition.parameters.size());
             }
         }
     }
@@ -122,7 +131,10 @@ void Macros::define(TextView directive) {
 }
 
 void Macros::add(std::string_view name, Definition definition) {
-    std::string shape = definition.takesArguments ? "(" : "";
+    std::string shape;
+    if (definition.takesArguments) {
+        shape = "(";
+    }
     for (const auto& [parameter, position] : definition.parameters) {
         shape.append(parameter).append(" ").append(std::to_string(position)).append(",");
     }
@@ -183,22 +195,29 @@ const Macros::Definition& Macros::choose(const Macro& macro) {
     return macro.definitions.front();
 }
 
+/// Steps to the next combination of definitions, as an odometer does. Returns false after the last.
 bool Macros::chooseNext() {
-    for (; !choices_.empty(); choices_.pop_back()) {
-        // A number or a type matters only where it becomes part of a name.
-        const Macro& macro = *choices_.back().macro;
-        if (++choices_.back().definition < (hasPasted_ ? macro.definitions.size() : macro.shapes.size())) {
+    while (!choices_.empty()) {
+        Choice& choice = choices_.back();
+        // Another number or type matters only if ## makes it part of a name.
+        const std::size_t count = hasPasted_ ? choice.macro->definitions.size() : choice.macro->shapes.size();
+        ++choice.definition;
+        if (choice.definition < count) {
             return true;
         }
+        choices_.pop_back();
     }
     return false;
 }
 
 Text Macros::expand(TextView text, std::size_t depth) {
     require(depth <= maxArgumentDepth);
-    spend(depth > 0 || !choices_.empty() ? text.size() : 0);
+    // read() has already counted a statement's first expansion.
+    if (depth > 0 || !choices_.empty()) {
+        spend(text.size());
+    }
     Text done;
-    Text pending(text.rbegin(), text.rend());
+    Text pending(text.rbegin(), text.rend()); // The next token is at the back.
     while (!pending.empty()) {
         const Token token = pending.back();
         pending.pop_back();
@@ -213,12 +232,16 @@ Text Macros::expand(TextView text, std::size_t depth) {
         }
         met_.insert(token.text);
         const Definition& definition = choose(found->second);
-        if (definition.takesArguments && !isAtBracket(pending)) {
-            done.push_back(token);
-            continue;
+        Text arguments;
+        if (definition.takesArguments) {
+            dropEndsOfMacros(pending);
+            if (pending.empty() || pending.back().text != "(") {
+                done.push_back(token);
+                continue;
+            }
+            arguments = takeArguments(pending);
         }
-        const Text body =
-            substitute(definition, definition.takesArguments ? takeArguments(pending) : Text(), depth);
+        const Text body = substitute(definition, arguments, depth);
         found->second.isExpanding = true;
         pending.push_back({token.text, endOfMacro});
         pending.insert(pending.end(), body.rbegin(), body.rend());
@@ -227,19 +250,21 @@ Text Macros::expand(TextView text, std::size_t depth) {
     return done;
 }
 
-bool Macros::isAtBracket(Text& pending) {
-    for (; !pending.empty() && pending.back().statement == endOfMacro; pending.pop_back()) {
+/// Removes the endOfMacro marks that come next, so that their macros may be expanded again.
+void Macros::dropEndsOfMacros(Text& pending) {
+    while (!pending.empty() && pending.back().statement == endOfMacro) {
         macros_.at(pending.back().text).isExpanding = false;
+        pending.pop_back();
     }
-    return !pending.empty() && pending.back().text == "(";
 }
 
-/// Returns what is between the brackets.
+/// Removes the brackets that come next in `pending`, and returns what is between them.
 Text Macros::takeArguments(Text& pending) {
     Text arguments;
     pending.pop_back();
-    for (int depth = 1;;) {
-        isAtBracket(pending);
+    int depth = 1;
+    while (true) {
+        dropEndsOfMacros(pending);
         require(!pending.empty());
         const Token token = pending.back();
         pending.pop_back();
@@ -252,6 +277,7 @@ Text Macros::takeArguments(Text& pending) {
     }
 }
 
+/// The macro's body with the arguments in place of its parameters.
 Text Macros::substitute(const Definition& definition, TextView arguments, std::size_t depth) {
     std::vector<TextView> values = splitAt(arguments, ",");
     const std::size_t count = definition.parameters.size();
@@ -262,19 +288,29 @@ Text Macros::substitute(const Definition& definition, TextView arguments, std::s
     const Text& body = definition.body;
     spend(body.size() + 1);
     Text result;
-    bool hasLeft = false;
+    bool hasLeft = false; // Whether the chain of ## so far has given a token to paste onto.
     for (std::size_t at = 0; at < body.size(); ++at) {
-        const std::string_view before = at > 0 ? body[at - 1].text : "";
-        // Strings are left out, and # makes one.
+        std::string_view before;
+        if (at > 0) {
+            before = body[at - 1].text;
+        }
+        // A # turns the parameter after it into a string, and strings are left out.
         if (body[at].text == "##" || body[at].text == "#" || before == "#") {
             continue;
         }
         Text piece{body[at]};
         if (const auto parameter = definition.parameters.find(body[at].text);
             parameter != definition.parameters.end()) {
-            const TextView value = parameter->second < values.size() ? values[parameter->second] : TextView();
+            TextView value;
+            if (parameter->second < values.size()) {
+                value = values[parameter->second];
+            }
             const bool isPasted = before == "##" || (at + 1 < body.size() && body[at + 1].text == "##");
-            piece = isPasted ? Text(value.begin(), value.end()) : expand(value, depth + 1);
+            if (isPasted) {
+                piece.assign(value.begin(), value.end());
+            } else {
+                piece = expand(value, depth + 1);
+            }
         }
         hasLeft = hasLeft && before == "##";
         append(result, piece, hasLeft);
@@ -283,6 +319,7 @@ Text Macros::substitute(const Definition& definition, TextView arguments, std::s
     return result;
 }
 
+/// If it `pastes`, the last token of `text` and the first of `more` become one.
 void Macros::append(Text& text, TextView more, bool pastes) {
     spend(more.size());
     if (pastes && !more.empty() && text.back().text != ",") {

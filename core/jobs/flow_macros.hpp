@@ -17,10 +17,13 @@ class Macros {
 public:
     /// Collects the source's macros, and returns the rest without directives. The source must outlive both.
     Text read(std::string_view source);
-    /// For a name that is a macro in one branch and a function in another.
+    /// Adds "not a macro" to the definitions of a name that is a macro in one branch and a function in
+    /// another.
     void allowUnexpanded(std::string_view name);
-    /// The statement under each choice among the definitions. Adds the macros that it meets to `used`.
+    /// Expands the statement once for each combination of the definitions that its macros have. Adds the
+    /// macros that it meets to `used`.
     std::vector<Text> expansionsOf(TextView statement, std::set<std::string_view>& used);
+    /// Adds the tokens of all definitions of the macro to `words`.
     void addWordsOf(std::string_view macro, std::set<std::string_view>& words) const;
     /// Counts tokens against the limit for one program.
     void spend(std::size_t tokens);
@@ -29,15 +32,17 @@ private:
     struct Definition {
         bool takesArguments = false;
         bool isVariadic = false;
-        std::map<std::string_view, std::size_t> parameters;
+        std::map<std::string_view, std::size_t> parameters; ///< With their positions.
         Text body;
     };
     struct Macro {
-        /// The first `shapes.size()` differ in more than numbers and number types.
+        /// Definitions that differ only in numbers and number types have one shape. The first `shapes.size()`
+        /// entries are one of each shape.
         std::deque<Definition> definitions;
         std::set<std::string> shapes;
         bool isExpanding = false;
     };
+    /// The definition that a macro has in the current expansion.
     struct Choice {
         const Macro* macro;
         std::size_t definition = 0;
@@ -48,15 +53,15 @@ private:
     const Definition& choose(const Macro& macro);
     bool chooseNext();
     Text expand(TextView text, std::size_t depth);
-    bool isAtBracket(Text& pending);
+    void dropEndsOfMacros(Text& pending);
     Text takeArguments(Text& pending);
     Text substitute(const Definition& definition, TextView arguments, std::size_t depth);
     void append(Text& text, TextView more, bool pastes);
 
     std::map<std::string_view, Macro> macros_;
     std::vector<Choice> choices_;
-    std::set<std::string_view> met_;
-    std::set<std::string> pastedWords_;
+    std::set<std::string_view> met_;    ///< The macros in the current statement.
+    std::set<std::string> pastedWords_; ///< Owns the tokens that ## has made.
     bool hasPasted_ = false;
     std::size_t spent_ = 0;
 };

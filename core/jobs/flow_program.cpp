@@ -11,26 +11,27 @@ namespace {
 /// Finds where the declarations outside all functions end.
 class DeclarationEnds {
 public:
-    bool isEnd(std::string_view token) {
+    void add(std::string_view token) {
         if (depth_ == 0) {
             isFunction_ = token == "{" && last_ == ")";
         }
         last_ = token;
         depth_ += nestingOf(token);
         require(depth_ >= 0);
-        isBetween = depth_ == 0 && (token == ";" || isFunction_);
-        return isBetween;
+        isAtEnd_ = depth_ == 0 && (token == ";" || isFunction_);
     }
 
-    bool isBetween = true;
+    /// Whether the tokens so far are whole declarations.
+    [[nodiscard]] bool isAtEnd() const { return isAtEnd_; }
 
 private:
+    bool isAtEnd_ = true;
     int depth_ = 0;
     bool isFunction_ = false;
     std::string_view last_;
 };
 
-/// The length up to the first ; { or } outside round brackets. So a macro's arguments are never cut.
+/// The length up to the first ; { or } outside round brackets, so that a macro's arguments are never cut.
 std::size_t lengthOfStatement(TextView text) {
     for (std::size_t at = 0; at < text.size(); ++at) {
         if (text[at].text == "(") {
@@ -42,18 +43,21 @@ std::size_t lengthOfStatement(TextView text) {
     return text.size();
 }
 
+/// Also gives each token the statement's number. If a dropped token opens a branch, the next one does
+/// instead.
 Text withoutAttributes(TextView text, std::uint32_t statement, bool opensBranch) {
-    Text kept;
+    Text rest;
     for (std::size_t at = 0; at < text.size(); ++at) {
         opensBranch = opensBranch || text[at].opensBranch;
         if (text[at].text.front() == '_' &&
             isAmong(text[at].text, {"__attribute__", "__attribute", "_Pragma"})) {
             at = partnerOf(text, at + 1);
         } else {
-            kept.push_back({text[at].text, statement, std::exchange(opensBranch, false)});
+            rest.push_back({text[at].text, statement, opensBranch});
+            opensBranch = false;
         }
     }
-    return kept;
+    return rest;
 }
 
 bool opensFunction(TextView text) {
@@ -84,8 +88,10 @@ Declarator declaratorOf(TextView text) {
     bool isInBrackets = false;
     for (std::size_t at = 0; at < text.size() && text[at].text != "=" && text[at].text != ":"; ++at) {
         const std::string_view token = text[at].text;
-        if (token == "[" || token == "{") {
-            declarator.rank += token == "[" ? 1 : 0;
+        if (token == "[") {
+            ++declarator.rank;
+            at = partnerOf(text, at);
+        } else if (token == "{") {
             at = partnerOf(text, at);
         } else if (token == "(") {
             require(at + 1 < text.size() && text[at + 1].text == "*");
@@ -124,33 +130,39 @@ Program::Program(std::span<const std::string> sources) {
 
 void Program::addSource(TextView text) {
     DeclarationEnds ends;
+    // The expansions of each statement of the current declaration, and the macros in them.
     std::vector<std::vector<Text>> statements;
     std::set<std::string_view> used;
     while (!text.empty()) {
         const TextView statement = text.first(lengthOfStatement(text));
         text = text.subspan(statement.size());
         ++statements_;
-        for (Text& expansion : statements.emplace_back(macros.expansionsOf(statement, used))) {
+        statements.push_back(macros.expansionsOf(statement, used));
+        for (Text& expansion : statements.back()) {
             expansion = withoutAttributes(expansion, statements_, statement.front().opensBranch);
         }
-        // A macro with a function's name spoils that function's head. No compiler sees both.
-        if (ends.isBetween && std::ranges::any_of(statements.back(), opensFunction)) {
+        // If one branch of an #if has a macro with this function's name, expanding it spoils the function's
+        // head. No compiler sees both branches, so those expansions are dropped.
+        if (ends.isAtEnd() && std::ranges::any_of(statements.back(), opensFunction)) {
             std::erase_if(statements.back(), [](const Text& each) {
                 return !each.empty() && each.back().text == "{" && !opensFunction(each);
             });
         }
         for (const Token& token : statements.back().front()) {
-            ends.isEnd(token.text);
+            ends.add(token.text);
         }
-        if (ends.isBetween) {
-            addVersions(std::exchange(statements, {}), std::exchange(used, {}));
+        if (ends.isAtEnd()) {
+            addVersions(statements, std::move(used));
+            statements.clear();
+            used.clear();
         }
     }
-    require(ends.isBetween);
+    require(ends.isAtEnd());
 }
 
-/// The nth version takes the nth expansion of each statement. The versions of a function later share their
-/// variables and conditions, and that covers the other combinations.
+/// Adds a declaration once for each way to expand it. The nth version takes the nth expansion of each
+/// statement. The versions of a function later share their variables and conditions, and that covers the
+/// other combinations.
 void Program::addVersions(const std::vector<std::vector<Text>>& statements, std::set<std::string_view> used) {
     const auto shared = std::make_shared<const std::set<std::string_view>>(std::move(used));
     const std::size_t versions = std::ranges::max_element(statements, {}, &std::vector<Text>::size)->size();
@@ -159,15 +171,19 @@ void Program::addVersions(const std::vector<std::vector<Text>>& statements, std:
         Text declaration;
         for (const std::vector<Text>& expansions : statements) {
             const Text& expansion = expansions[version % expansions.size()];
-            macros.spend(version > 0 ? expansion.size() + 1 : 0);
+            if (version > 0) {
+                macros.spend(expansion.size() + 1);
+            }
             for (const Token& token : expansion) {
                 declaration.push_back(token);
-                if (ends.isEnd(token.text)) {
-                    addDeclaration(std::exchange(declaration, {}), shared);
+                ends.add(token.text);
+                if (ends.isAtEnd()) {
+                    addDeclaration(declaration, shared);
+                    declaration.clear();
                 }
             }
         }
-        require(ends.isBetween);
+        require(ends.isAtEnd());
     }
 }
 
@@ -188,11 +204,16 @@ void Program::addDeclaration(TextView text, const std::shared_ptr<const std::set
         }
     }
     for (const std::size_t open : heads) {
-        macros.spend(open == heads.front() ? 0 : text.size());
+        if (open != heads.front()) {
+            macros.spend(text.size());
+        }
         const TextView parameters = text.subspan(open + 1, partnerOf(text, open) - open - 1);
         const TextView body = text.subspan(at);
-        functions[open > 0 ? text[open - 1].text : ""].push_back(
-            {{parameters.begin(), parameters.end()}, {body.begin(), body.end()}, used});
+        std::string_view name;
+        if (open > 0) {
+            name = text[open - 1].text;
+        }
+        functions[name].push_back({{parameters.begin(), parameters.end()}, {body.begin(), body.end()}, used});
     }
 }
 
@@ -201,11 +222,14 @@ void Program::addTypes(TextView text) {
         if (text[at].text == "typedef") {
             std::size_t end = at;
             for (; end < text.size() && text[end].text != ";"; ++end) {
-                end = text[end].text == "{" ? partnerOf(text, end) : end;
+                if (text[end].text == "{") {
+                    end = partnerOf(text, end);
+                }
             }
             addTypedef(text.subspan(at, end - at));
         } else if (text[at].text == "struct" || text[at].text == "union") {
-            const std::size_t open = at + (text[at + 1].text == "{" ? 1 : 2);
+            const bool hasTag = text[at + 1].text != "{";
+            const std::size_t open = hasTag ? at + 2 : at + 1;
             if (text[open].text == "{") {
                 addFields(text.subspan(open + 1, partnerOf(text, open) - open - 1));
             }

@@ -23,8 +23,8 @@ public:
     std::map<std::string_view, std::vector<Function>> functions;
     /// The declarations outside all functions.
     std::vector<Text> globals;
-    std::set<std::string_view> types;
-    std::set<std::string_view> pointerTypes;
+    std::set<std::string_view> types;        ///< The names that a typedef gives.
+    std::set<std::string_view> pointerTypes; ///< Those of them that are pointers.
     /// For each name of a field, the numbers of array dimensions that it has in any struct or union.
     std::map<std::string_view, std::set<std::size_t>> fieldRanks;
 

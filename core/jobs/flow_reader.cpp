@@ -1,3 +1,4 @@
+// Reader's part for tokens, conditions, variables and whole functions.
 #include "jobs/flow_reader.hpp"
 
 #include "base/tokens.hpp"
@@ -23,7 +24,10 @@ void Reader::spend(std::size_t steps) {
 }
 
 std::string_view Reader::peek(std::size_t ahead) const {
-    return at_ + ahead < text_.size() ? text_[at_ + ahead].text : "";
+    if (at_ + ahead >= text_.size()) {
+        return "";
+    }
+    return text_[at_ + ahead].text;
 }
 
 std::string_view Reader::take() {
@@ -32,13 +36,21 @@ std::string_view Reader::take() {
 }
 
 bool Reader::accept(std::string_view token) {
-    const bool isThere = peek() == token;
-    at_ += isThere ? 1 : 0;
-    return isThere;
+    if (peek() != token) {
+        return false;
+    }
+    ++at_;
+    return true;
 }
 
 void Reader::expect(std::string_view token) {
     require(accept(token));
+}
+
+void Reader::skipPast(std::string_view token) {
+    while (!accept(token)) {
+        take();
+    }
 }
 
 /// What lies between the bracket that comes next and its partner.
@@ -53,6 +65,7 @@ Reader::Site Reader::siteOf(std::string_view what) {
     return {statement, what, siteCounts_[{statement, what}]++};
 }
 
+/// A node for the current place in the source. Each version of the function gets the same one there.
 Node Reader::nodeAt(std::string_view what) {
     if (!hasVersions_) {
         return graph_.add();
@@ -64,16 +77,26 @@ Node Reader::nodeAt(std::string_view what) {
     return node;
 }
 
+/// What follows runs under this condition, until it is removed from `conditions_`.
 void Reader::enter(Node condition) {
-    conditions_.push_back(
-        {condition, graph_.mixed(condition, conditions_.empty() ? call_.control : conditions_.back().all)});
+    const Node all = graph_.mixed(condition, enclosingConditions());
+    conditions_.push_back({condition, all});
+}
+
+/// Depends on all conditions around the current statement, those of the callers included.
+Node Reader::enclosingConditions() const {
+    if (conditions_.empty()) {
+        return call_.control;
+    }
+    return conditions_.back().all;
 }
 
 /// Decides whether the current statement runs.
 Node Reader::control() {
-    return graph_.either(conditions_.empty() ? call_.control : conditions_.back().all, returned_);
+    return graph_.either(enclosingConditions(), returned_);
 }
 
+/// Depends on the conditions around the current statement, apart from the outermost `depth` of them.
 Node Reader::conditionsFrom(std::size_t depth) {
     if (depth >= conditions_.size()) {
         return constant;
@@ -97,19 +120,25 @@ const Variable* Reader::find(std::string_view name) const {
     if (const auto own = variables_.find(name); own != variables_.end()) {
         return &own->second;
     }
-    const auto global = analysis_.globals.find(name);
-    return global == analysis_.globals.end() ? nullptr : & global->second;
+    if (const auto shared = analysis_.globals.find(name); shared != analysis_.globals.end()) {
+        return &shared->second;
+    }
+    return nullptr;
 }
 
 bool Reader::isType(std::string_view word) const {
     if (find(word) != nullptr) {
         return false;
     }
-    return isNumberType(word) || analysis_.program.types.contains(word) ||
-           isAmong(word.substr(word.starts_with("__") ? 2 : 0),
-                   {"void", "const", "volatile", "signed", "unsigned", "struct", "union", "enum", "typedef",
-                    "static", "global", "local", "private", "constant", "generic", "size_t", "ptrdiff_t",
-                    "intptr_t", "uintptr_t"});
+    if (isNumberType(word) || analysis_.program.types.contains(word)) {
+        return true;
+    }
+    if (word.starts_with("__")) {
+        word.remove_prefix(2);
+    }
+    return isAmong(word, {"void", "const", "volatile", "signed", "unsigned", "struct", "union", "enum",
+                          "typedef", "static", "global", "local", "private", "constant", "generic", "size_t",
+                          "ptrdiff_t", "intptr_t", "uintptr_t"});
 }
 
 Variable Reader::declare(const Declarator& declarator, bool isShared) {
@@ -136,15 +165,25 @@ Variable Reader::declare(const Declarator& declarator, bool isShared) {
     return variable;
 }
 
-void Reader::closeScope(std::size_t firstName) {
-    for (; declared_.size() > firstName; declared_.pop_back()) {
+/// Returns the start of the outer scope, for closeScope().
+std::size_t Reader::openScope() {
+    const std::size_t outerScope = firstInScope_;
+    firstInScope_ = declared_.size();
+    return outerScope;
+}
+
+/// Forgets the names of the innermost scope, and brings back the variables that they hid.
+void Reader::closeScope(std::size_t outerScope) {
+    while (declared_.size() > firstInScope_) {
         const auto& [name, hidden] = declared_.back();
         if (hidden) {
             variables_[name] = *hidden;
         } else {
             variables_.erase(name);
         }
+        declared_.pop_back();
     }
+    firstInScope_ = outerScope;
 }
 
 bool Reader::isAtDeclaration() const {
@@ -160,7 +199,9 @@ void Reader::declaration() {
     do {
         const std::size_t first = at_;
         while (peek() != "=" && peek() != "," && peek() != ";") {
-            at_ += nestingOf(peek()) > 0 ? bracketed().size() + 1 : 0;
+            if (nestingOf(peek()) > 0) {
+                at_ += bracketed().size() + 1;
+            }
             take();
         }
         const TextView head = text_.subspan(first, at_ - first);
@@ -189,10 +230,14 @@ void Reader::readGlobal(TextView declaration) {
 Call Reader::readFunction(std::string_view name, std::size_t argumentCount) {
     const Nested nested(analysis_);
     const std::vector<Program::Function>& versions = analysis_.program.functions.at(name);
-    call_ = {{}, graph_.add(), graph_.add()};
-    std::generate_n(std::back_inserter(call_.arguments), argumentCount, [&] { return graph_.add(); });
+    call_ = {.control = graph_.add(), .result = graph_.add()};
+    for (std::size_t index = 0; index < argumentCount; ++index) {
+        call_.arguments.push_back(graph_.add());
+    }
     hasVersions_ = versions.size() > 1;
-    returned_ = hasVersions_ ? graph_.add() : constant;
+    if (hasVersions_) {
+        returned_ = graph_.add();
+    }
     bool isRead = false;
     for (const Program::Function& function : versions) {
         spend(function.parameters.size() + 1);
@@ -219,13 +264,16 @@ void Reader::readVersion(const Program::Function& function, const std::vector<Te
     at_ = 0;
     spend(text_.size());
     siteCounts_.clear();
-    // From an #if among the parameters on, each of them may be any of the remaining arguments.
+    // If there is an #if among the parameters, only those before it have fixed positions. Each later one may
+    // get any of the remaining arguments.
     std::size_t fixed = parameters.size();
     Node remaining = constant;
     if (fixed != call_.arguments.size()) {
         const auto branch = std::ranges::find_if(function.parameters, &Token::opensBranch);
-        fixed = splitAt(TextView(function.parameters.begin(), branch), ",").size() -
-                (branch->text == "," ? 0 : 1);
+        fixed = splitAt(TextView(function.parameters.begin(), branch), ",").size();
+        if (branch->text != ",") {
+            --fixed; // The #if starts within the last of these.
+        }
         require(fixed <= call_.arguments.size());
         // A pointer in a branch that this call leaves out must still point somewhere.
         remaining = graph_.either(combined(std::span(call_.arguments).subspan(fixed)),
@@ -234,7 +282,8 @@ void Reader::readVersion(const Program::Function& function, const std::vector<Te
     for (std::size_t index = 0; index < parameters.size(); ++index) {
         Declarator declarator = declaratorOf(parameters[index]);
         declarator.isArray = false;
-        graph_.copy(index < fixed ? call_.arguments[index] : remaining, declare(declarator, false).node);
+        const Node argument = index < fixed ? call_.arguments[index] : remaining;
+        graph_.copy(argument, declare(declarator, false).node);
     }
     block();
     closeScope(0);

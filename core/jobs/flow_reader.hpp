@@ -23,7 +23,7 @@ struct Analysis {
     const Program& program;
     Graph graph;
     std::map<std::string_view, Variable> globals;
-    /// Depends on all that the current kernel can read.
+    /// Depends on all that the current kernel can read. It is made to steer if the kernel is not understood.
     Node doubted = constant;
     std::size_t steps = 0;
     std::size_t nesting = 0;
@@ -38,7 +38,9 @@ struct Call {
     Node result = constant;
 };
 
-/// Parses one function for one call, and adds its dependences to the graph. Throws Unreadable.
+/// Parses one function for one call, by recursive descent, and adds its dependences to the graph. A function
+/// with several definitions in Program::functions has several versions, which share their nodes. Throws
+/// Unreadable.
 class Reader {
 public:
     explicit Reader(Analysis& analysis) : analysis_(analysis), graph_(analysis.graph) {}
@@ -52,7 +54,7 @@ private:
         enum class Kind : std::uint8_t { Value, Variable, Memory };
         /// For memory, this is the address.
         Node node = constant;
-        std::size_t rank = 0;
+        std::size_t rank = 0; ///< As in Declarator.
         Kind kind = Kind::Value;
         Variable variable;
     };
@@ -63,6 +65,7 @@ private:
     };
     /// A loop or a switch.
     struct Breakable {
+        /// The number of conditions around it.
         std::size_t depth;
         /// Decides whether it is left early.
         Node left;
@@ -80,7 +83,8 @@ private:
     private:
         Analysis& analysis_;
     };
-    /// Names a place in the source in the same way for all versions of a function.
+    /// Names a place in the source in the same way for all versions of a function: the statement's number, a
+    /// word, and how often the statement has had that word before.
     using Site = std::tuple<std::uint32_t, std::string_view, std::size_t>;
 
     // flow_reader.cpp
@@ -89,17 +93,20 @@ private:
     std::string_view take();
     bool accept(std::string_view token);
     void expect(std::string_view token);
+    void skipPast(std::string_view token);
     TextView bracketed();
     Site siteOf(std::string_view what);
     Node nodeAt(std::string_view what);
     void enter(Node condition);
+    [[nodiscard]] Node enclosingConditions() const;
     Node control();
     Node conditionsFrom(std::size_t depth);
     void steer(Node value);
     [[nodiscard]] const Variable* find(std::string_view name) const;
     [[nodiscard]] bool isType(std::string_view word) const;
     Variable declare(const Declarator& declarator, bool isShared);
-    void closeScope(std::size_t firstName);
+    std::size_t openScope();
+    void closeScope(std::size_t outerScope);
     [[nodiscard]] bool isAtDeclaration() const;
     void declaration();
     void readVersion(const Program::Function& function, const std::vector<TextView>& parameters);
@@ -149,6 +156,7 @@ private:
     std::map<std::string_view, Variable> variables_;
     /// The names in scope in the order of their declarations, each with the variable that it hides.
     std::vector<std::pair<std::string_view, std::optional<Variable>>> declared_;
+    /// The position in `declared_` at which the innermost scope starts.
     std::size_t firstInScope_ = 0;
     std::vector<Condition> conditions_;
     std::vector<Breakable> breakables_;

@@ -1,8 +1,8 @@
+// Reader's part for statements.
 #include "base/tokens.hpp"
 #include "jobs/flow_reader.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace kernelscope::flow {
 namespace {
@@ -20,9 +20,12 @@ bool isAlwaysTrue(TextView condition) {
 std::set<std::string_view> assignedIn(TextView text) {
     std::set<std::string_view> names;
     for (std::size_t at = 1; at < text.size(); ++at) {
-        if (text[at].text == "=") {
-            names.insert(text[at > 2 && text[at - 2].text == "." ? at - 3 : at - 1].text);
+        if (text[at].text != "=") {
+            continue;
         }
+        const bool isField = at > 2 && text[at - 2].text == ".";
+        const std::size_t name = isField ? at - 3 : at - 1;
+        names.insert(text[name].text);
     }
     return names;
 }
@@ -60,8 +63,13 @@ bool isCounting(TextView condition, TextView step) {
     }
     std::set<std::string_view> stepped;
     for (const TextView part : splitAt(step, ",")) {
-        if (part.size() > 1) {
-            stepped.insert(part[isIdentifier(part[0].text) ? 0 : 1].text);
+        if (part.size() < 2) {
+            continue;
+        }
+        if (isIdentifier(part[0].text)) {
+            stepped.insert(part[0].text);
+        } else {
+            stepped.insert(part[1].text); // as in ++i
         }
     }
     return std::ranges::any_of(condition, [&](const Token& token) { return stepped.contains(token.text); });
@@ -85,8 +93,7 @@ void Reader::statement() {
     } else if (isAmong(first, {"asm", "__asm", "__asm__"}) || first == waveAssembly) {
         assembly();
     } else if (accept("case") || (isIdentifier(first) && peek(1) == ":")) {
-        while (take() != ":") {
-        }
+        skipPast(":");
         if (peek() != "}" && peek() != "case") {
             statement();
         }
@@ -99,11 +106,11 @@ void Reader::statement() {
 void Reader::block() {
     expect("{");
     const std::size_t depth = conditions_.size();
-    const std::size_t outerScope = std::exchange(firstInScope_, declared_.size());
+    const std::size_t outerScope = openScope();
     while (!accept("}")) {
         statement();
     }
-    closeScope(std::exchange(firstInScope_, outerScope));
+    closeScope(outerScope);
     conditions_.resize(depth);
 }
 
@@ -157,7 +164,7 @@ void Reader::loop() {
     const Breakable nodes{conditions_.size(), nodeAt("break"), nodeAt("continue")};
     breakables_.push_back(nodes);
     TextView test;
-    bool hasOwnBound = false;
+    bool hasOwnBound = false; // Whether it ends even if no break is ever taken.
     if (keyword == "for") {
         const std::vector<TextView> head = splitAt(forLoop(condition, nodes), ";");
         require(head.size() == 3);
@@ -185,8 +192,12 @@ void Reader::loop() {
     spend(at_ - first);
     if (!isRetryLoop(text_.subspan(first, at_ - first), test)) {
         steer(condition);
-        steer(hasOwnBound ? constant : nodes.left);
-        steer(isAlwaysTrue(test) ? control() : constant);
+        if (!hasOwnBound) {
+            steer(nodes.left);
+        }
+        if (isAlwaysTrue(test)) {
+            steer(control());
+        }
     }
 }
 
@@ -194,19 +205,22 @@ void Reader::loop() {
 TextView Reader::forLoop(Node condition, const Breakable& nodes) {
     const TextView head = bracketed();
     expect("(");
-    const std::size_t outerScope = std::exchange(firstInScope_, declared_.size());
+    const std::size_t outerScope = openScope();
     simpleStatement();
     enter(graph_.either(condition, nodes.left));
-    // Leaving early only cuts short the values that the loop's own variables take.
+    // Leaving early only cuts short the values that the loop's own variables take, so they do not depend on
+    // the loop's condition.
     for (const auto& [name, hidden] : std::span(declared_).subspan(firstInScope_)) {
-        variables_.at(name).depth += hidden ? 0 : 1;
+        if (!hidden) {
+            ++variables_.at(name).depth;
+        }
     }
     graph_.influence(valueOf(expression()), condition);
     expect(";");
     expression();
     expect(")");
     loopBody(nodes.skipped);
-    closeScope(std::exchange(firstInScope_, outerScope));
+    closeScope(outerScope);
     return head;
 }
 
@@ -219,6 +233,7 @@ void Reader::loopBody(Node skipped) {
     conditions_.pop_back();
 }
 
+/// Reads a goto, a return, a break or a continue.
 void Reader::jump() {
     const std::string_view keyword = take();
     if (keyword == "goto") {
@@ -252,11 +267,11 @@ void Reader::jump() {
     expect(";");
 }
 
-/// Every operand steers, except for the result and the value of a known exchange within a wave.
+/// Reads an `asm` statement. Every operand steers, except for the result and the value of a known exchange
+/// within a wave.
 void Reader::assembly() {
     const bool isKnown = peek() == waveAssembly;
-    while (take() != "(") {
-    }
+    skipPast("(");
     graph_.steer(control());
     std::vector<Operand> operands;
     while (!accept(")")) {

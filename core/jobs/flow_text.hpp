@@ -8,11 +8,14 @@
 #include <string_view>
 #include <vector>
 
+// The tokens that the data-flow analysis works on. Its entry point is in data_flow.hpp.
+
 namespace kernelscope::flow {
 
 /// Thrown for source that the data-flow analysis does not understand, or that passes one of its limits.
 struct Unreadable : std::exception {};
 
+/// Throws Unreadable if the source is not as expected.
 inline void require(bool isUnderstood) {
     if (!isUnderstood) {
         throw Unreadable();

@@ -3,7 +3,6 @@
 #include "base/tokens.hpp"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <set>
 #include <utility>
@@ -13,13 +12,15 @@ namespace {
 
 using Tokens = std::vector<std::string_view>;
 
-bool tellsOfTheGroup(std::string_view token) {
-    constexpr std::array parts{"get_local_", "get_enqueued_", "get_group_id", "get_num_groups",
-                               "barrier",    "work_group",    "sub_group",    "__builtin_"};
-    return token == "local" || token == "__local" || token == "asm" || token == "__asm__" ||
-           token == "__asm" || std::ranges::any_of(parts, [&](const char* part) {
-               return token.find(part) != std::string_view::npos;
-           });
+/// Whether code with this token may behave differently with another group size.
+bool dependsOnGroup(std::string_view token) {
+    for (const std::string_view part : {"get_local_", "get_enqueued_", "get_group_id", "get_num_groups",
+                                        "barrier", "work_group", "sub_group", "__builtin_"}) {
+        if (token.find(part) != std::string_view::npos) {
+            return true;
+        }
+    }
+    return isAmong(token, {"local", "__local", "asm", "__asm", "__asm__"});
 }
 
 /// Cuts a source into its macros, functions and other declarations, without expanding anything.
@@ -31,40 +32,48 @@ public:
         std::ptrdiff_t depth = 0;
         for (std::size_t at = 0; at < tokens.size(); ++at) {
             if (tokens[at] == "#") {
-                at = takeDirective(tokens, at);
+                const auto directive = directiveAtStartOf(std::span(tokens).subspan(at));
+                addDirective(directive);
+                at += directive.size() - 1;
                 continue;
             }
             current.push_back(tokens[at]);
-            depth += (tokens[at] == "{" ? 1 : 0) - (tokens[at] == "}" ? 1 : 0);
-            isSound = isSound && depth >= 0;
+            if (tokens[at] == "{") {
+                ++depth;
+            } else if (tokens[at] == "}") {
+                --depth;
+            }
+            if (depth < 0) {
+                areBracesBalanced = false;
+            }
             if (depth == 0 && (tokens[at] == "}" || tokens[at] == ";")) {
-                addDeclaration(std::exchange(current, {}));
+                addDeclaration(current);
+                current.clear();
             }
         }
-        // Branches of an #if that each open a brace leave one open.
-        isSound = isSound && depth == 0;
+        // This happens when two branches of an #if each open a brace that is closed once.
+        if (depth != 0) {
+            areBracesBalanced = false;
+        }
     }
 
-    std::multimap<std::string_view, std::size_t> byName;
+    std::multimap<std::string_view, std::size_t> byName; ///< Positions in `bodies`.
     std::vector<Tokens> bodies;
     std::set<std::string_view> macros;
-    std::set<std::string_view> declaredNames;
-    bool isSound = true;
+    std::set<std::string_view> declaredNames; ///< Of functions and types.
+    bool areBracesBalanced = true;            ///< If not, the cuts cannot be trusted.
 
 private:
-    /// Returns the position of the directive's last token.
-    std::size_t takeDirective(const Tokens& tokens, std::size_t first) {
-        const auto body = directiveAtStartOf(std::span(tokens).subspan(first));
-        const std::size_t last = first + body.size() - 1;
-        if (body.size() > 2 && body[1] == "define") {
-            macros.insert(body[2]);
-            byName.emplace(body[2], bodies.size());
-            bodies.emplace_back(body.begin() + 2, body.end());
+    void addDirective(std::span<const std::string_view> directive) {
+        if (directive.size() > 2 && directive[1] == "define") {
+            macros.insert(directive[2]);
+            byName.emplace(directive[2], bodies.size());
+            bodies.emplace_back(directive.begin() + 2, directive.end());
         }
-        return last;
     }
 
-    /// Any name before a bracket in its head may be the one that it defines. For a typedef, any name at all.
+    /// Files a declaration under each name that it may define: any name in its head that a round bracket
+    /// follows, and the last name of a typedef.
     void addDeclaration(Tokens body) {
         const auto brace = std::ranges::find(body, "{");
         for (auto token = body.begin(); token != brace && std::next(token) != body.end(); ++token) {
@@ -79,10 +88,10 @@ private:
     }
 };
 
-/// The defines among the options come first, as macros.
+/// The options, with each -D as a #define, followed by all files of the source.
 std::string allTextOf(const CustomSource& source, std::string_view options) {
     std::string text(options);
-    for (std::size_t at = 0; (at = text.find("-D", at)) != std::string::npos;) {
+    for (std::size_t at = text.find("-D"); at != std::string::npos; at = text.find("-D", at)) {
         text.replace(at, 2, "\n#define ");
     }
     for (const auto& [path, included] : source.includes.texts) {
@@ -99,26 +108,36 @@ std::string allTextOf(const CustomSource& source, std::string_view options) {
 bool mayObserveItsGroup(const CustomSource& whole, std::string_view options, std::string_view kernel) {
     const std::string source = allTextOf(whole, options);
     const Definitions definitions(source);
-    const auto anyInTheSource = [&] { return std::ranges::any_of(tokensOf(source), tellsOfTheGroup); };
-    if (!definitions.isSound || !definitions.byName.contains(kernel)) {
-        return anyInTheSource();
+    // The answer when the functions that the kernel calls cannot be told from the rest.
+    const bool doesAnyCodeDepend = std::ranges::any_of(tokensOf(source), dependsOnGroup);
+    if (!definitions.areBracesBalanced || !definitions.byName.contains(kernel)) {
+        return doesAnyCodeDepend;
     }
     std::set<std::string_view> seen{kernel};
-    // A function whose head has a macro in place of its name may be called by any name.
-    std::ranges::copy_if(definitions.macros, std::inserter(seen, seen.end()),
-                         [&](std::string_view macro) { return definitions.declaredNames.contains(macro); });
-    for (Tokens open(seen.begin(), seen.end()); !open.empty();) {
+    // A function whose head has a macro in place of its name may be called by any name, so it counts as
+    // called.
+    for (const std::string_view macro : definitions.macros) {
+        if (definitions.declaredNames.contains(macro)) {
+            seen.insert(macro);
+        }
+    }
+    Tokens open(seen.begin(), seen.end());
+    while (!open.empty()) {
         const auto [first, end] = definitions.byName.equal_range(open.back());
         open.pop_back();
         for (auto definition = first; definition != end; ++definition) {
-            const Tokens& body = definitions.bodies[definition->second];
-            // A macro that pastes names together can reach anything.
-            if (std::ranges::any_of(body, tellsOfTheGroup) || std::ranges::count(body, "#") > 0 ||
-                std::ranges::count(body, "##") > 0) {
-                return anyInTheSource();
+            for (const std::string_view token : definitions.bodies[definition->second]) {
+                if (dependsOnGroup(token)) {
+                    return true;
+                }
+                // A macro that pastes names together can reach any function.
+                if (token == "#" || token == "##") {
+                    return doesAnyCodeDepend;
+                }
+                if (seen.insert(token).second) {
+                    open.push_back(token);
+                }
             }
-            std::ranges::copy_if(body, std::back_inserter(open),
-                                 [&](std::string_view token) { return seen.insert(token).second; });
         }
     }
     return false;

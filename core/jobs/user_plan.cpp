@@ -14,9 +14,10 @@ Extent automaticGroup(const Extent& grid, const DeviceInfo& device, std::uint64_
     std::uint64_t room = std::min({device.maxGroupSize, kernelLimit, std::uint64_t{256}});
     std::array<std::uint64_t, 3> group{};
     for (std::size_t axis = 0; axis < group.size(); ++axis) {
-        const bool leavesRoom = axis == 0 && grid.y * grid.z > 1;
-        group.at(axis) = std::min(leavesRoom ? std::min<std::uint64_t>(room, 32) : room,
-                                  device.maxGroupExtent.axes().at(axis));
+        group.at(axis) = std::min(room, device.maxGroupExtent.axes().at(axis));
+        if (axis == 0 && grid.y * grid.z > 1) {
+            group[0] = std::min<std::uint64_t>(group[0], 32); // This leaves room for the other axes.
+        }
         while (grid.axes().at(axis) % group.at(axis) != 0) {
             --group.at(axis);
         }
@@ -29,8 +30,14 @@ Dispatch dispatchOf(const UserProgram& program, const UserLaunch& launch, const 
                     const DeviceInfo& device) {
     const SourceLine place = program.place(launch.dispatchLine);
     const Extent& grid = launch.grid;
-    const Extent group = launch.group.value_or(kernel.requiredGroup.value_or(
-        automaticGroup(grid, device, std::max<std::uint64_t>(kernel.maxGroupSize, 1))));
+    Extent group;
+    if (launch.group) {
+        group = *launch.group;
+    } else if (kernel.requiredGroup) {
+        group = * kernel.requiredGroup;
+    } else {
+        group = automaticGroup(grid, device, std::max<std::uint64_t>(kernel.maxGroupSize, 1));
+    }
     if (kernel.requiredGroup && group != kernel.requiredGroup) {
         throw Unsupported(place, "{} requires a group of {} (reqd_work_group_size), not {}", kernel.name,
                           formatExtent(kernel.requiredGroup), formatExtent(group));
@@ -43,6 +50,16 @@ Dispatch dispatchOf(const UserProgram& program, const UserLaunch& launch, const 
     return dispatch;
 }
 
+Role plannedRoleOf(const UserBuffer& buffer) {
+    if (buffer.role == BufferRole::Output) {
+        return buffer.filling ? Role::InPlace : Role::Output;
+    }
+    if (buffer.role == BufferRole::Input && buffer.filling) {
+        return Role::Watched;
+    }
+    return Role::Scratch;
+}
+
 void addBuffers(const UserWorkload& workload, const DeviceInfo& device, LaunchPlan& plan) {
     std::vector<PlannedBuffer> originals;
     for (const UserBuffer& buffer : workload.buffers) {
@@ -51,17 +68,12 @@ void addBuffers(const UserWorkload& workload, const DeviceInfo& device, LaunchPl
             throw Unsupported("the device has no images");
         }
         PlannedBuffer planned{.name = buffer.title,
-                              .role = buffer.filling ? Role::Watched : Role::Scratch,
+                              .role = plannedRoleOf(buffer),
                               .type = buffer.type,
                               .size = buffer.count(),
                               .tolerance = workload.program->toleranceOf(buffer, buffer.type),
                               .shape = buffer.shape,
                               .image = buffer.image};
-        if (buffer.role == BufferRole::Output) {
-            planned.role = buffer.filling ? Role::InPlace : Role::Output;
-        } else if (buffer.role == BufferRole::Scratch) {
-            planned.role = Role::Scratch;
-        }
         if (buffer.filling && planned.role != Role::Watched) {
             planned.original = BufferId{workload.buffers.size() + originals.size()};
             originals.push_back({planned.name, Role::Input, planned.type, planned.size});
@@ -71,7 +83,8 @@ void addBuffers(const UserWorkload& workload, const DeviceInfo& device, LaunchPl
     plan.buffers.insert(plan.buffers.end(), originals.begin(), originals.end());
 }
 
-/// The file's description of a struct goes before the compiler's.
+/// Gives a buffer of structs its fields, so that each is compared as its own type. The data file's
+/// description of the struct takes precedence over the compiler's.
 void addFields(const UserWorkload& workload, std::size_t index, const RecordLayout& compiled,
                LaunchPlan& plan) {
     const UserBuffer& buffer = workload.buffers[index];
@@ -80,8 +93,12 @@ void addFields(const UserWorkload& workload, std::size_t index, const RecordLayo
     const bool isPlain = std::ranges::all_of(record.fields, isOfBuffersType) &&
                          record.fields.size() * byteSize(buffer.type) == record.bytes;
     PlannedBuffer& planned = plan.buffers[index];
-    if (record.fields.empty() || isPlain || !planned.fields.empty() || planned.bytes() % record.bytes != 0 ||
-        record.bytes % byteSize(buffer.type) != 0) {
+    if (record.fields.empty() || isPlain || !planned.fields.empty()) {
+        return;
+    }
+    const bool holdsWholeRecords =
+        planned.bytes() % record.bytes == 0 && record.bytes % byteSize(buffer.type) == 0;
+    if (!holdsWholeRecords) {
         return;
     }
     for (const RecordField& field : record.fields) {
@@ -109,24 +126,41 @@ void noteRoundedGrid(const UserLaunch& launch, const Dispatch& dispatch, LaunchP
     }
 }
 
+void swapBuffers(const std::array<std::size_t, 2>& swapped, Launch& launch) {
+    for (Argument& argument : launch.arguments) {
+        auto* use = std::get_if<BufferUse>(&argument);
+        if (use == nullptr) {
+            continue;
+        }
+        if (use->buffer == swapped[0]) {
+            use->buffer = swapped[1];
+        } else if (use->buffer == swapped[1]) {
+            use->buffer = swapped[0];
+        }
+    }
+}
+
 void addRepeats(const UserLaunch& asked, Launch launch, LaunchPlan& plan) {
     for (std::uint64_t repeat = 0; repeat < asked.repeat; ++repeat) {
         plan.steps.emplace_back(launch);
-        for (Argument& argument : launch.arguments) {
-            if (auto* use = std::get_if<BufferUse>(&argument); use != nullptr && asked.swapped) {
-                const auto [one, other] = *asked.swapped;
-                use->buffer = use->buffer == one ? other : use->buffer == other ? one : use->buffer;
-            }
+        if (asked.swapped) {
+            swapBuffers(*asked.swapped, launch);
         }
     }
 }
 
 /// A guess at LaunchPlan::groupSpan, for a grid that divides the first output evenly.
 std::uint64_t groupSpanOf(const LaunchPlan& plan, const Extent& askedGrid) {
-    const std::uint64_t outputSize = plan.buffers.empty() ? 0 : plan.buffers.front().size;
-    const std::uint64_t each = outputSize % askedGrid.volume() == 0 ? outputSize / askedGrid.volume() : 0;
-    const bool writesRuns = !plan.dispatch.is3d() || (each == 1 && askedGrid.x == plan.dispatch.grid.x);
-    return writesRuns ? each * plan.dispatch.group.x : 0;
+    if (plan.buffers.empty() || plan.buffers.front().size % askedGrid.volume() != 0) {
+        return 0;
+    }
+    const std::uint64_t elementsPerItem = plan.buffers.front().size / askedGrid.volume();
+    const bool writesNeighbours =
+        !plan.dispatch.is3d() || (elementsPerItem == 1 && askedGrid.x == plan.dispatch.grid.x);
+    if (!writesNeighbours) {
+        return 0;
+    }
+    return elementsPerItem * plan.dispatch.group.x;
 }
 
 void addSource(const UserWorkload& workload, const DeviceInfo& device, LaunchPlan& plan) {
@@ -187,7 +221,9 @@ LaunchPlan planWorkload(const UserWorkload& workload, const DeviceInfo& device,
             ++loop;
         }
     }
-    plan.groupSpan = workload.launches.size() == 1 ? groupSpanOf(plan, workload.launches.front().grid) : 0;
+    if (workload.launches.size() == 1) {
+        plan.groupSpan = groupSpanOf(plan, workload.launches.front().grid);
+    }
     addSource(workload, device, plan);
     requireMemory(plan, device);
     return plan;

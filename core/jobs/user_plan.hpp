@@ -7,7 +7,8 @@
 
 namespace kernelscope {
 
-/// The parameters with the values that the compiler gets. One that gives a buffer's type has float for f32.
+/// The parameters with the values that the compiler gets. One that gives a buffer's type gets the
+/// language's name for it, such as float for f32.
 Parameters asCompiled(Parameters parameters, const UserProgram& program);
 
 /// The plan's buffers are the workload's, followed by an original for each one that is restored before a run.
