@@ -17,7 +17,9 @@ bool stopAtOnce(Walk::Positions /*positions*/) {
 AllowedPoints::AllowedPoints(const JobFile& file, Variables sizes)
     : file_(file), sizes_(std::move(sizes)), all_(file, file.parameters, file.constraints, sizes_) {
     formClusters();
-    std::ranges::for_each(clusters_, [this](Cluster& cluster) { explore(cluster); });
+    for (Cluster& cluster : clusters_) {
+        explore(cluster);
+    }
 }
 
 void AllowedPoints::formClusters() {
@@ -25,7 +27,7 @@ void AllowedPoints::formClusters() {
     const std::size_t count = file_.parameters.size();
     std::vector<std::size_t> clusterOf(count + 1);
     std::iota(clusterOf.begin(), clusterOf.end(), 0);
-    std::vector<std::size_t> namedBy;
+    std::vector<std::size_t> namedBy; // For each constraint, the first parameter that it names.
     for (const LocatedText& constraint : file_.constraints) {
         std::size_t first = count;
         for (std::size_t axis = 0; axis < count; ++axis) {
@@ -48,17 +50,21 @@ void AllowedPoints::formClusters() {
     }
 }
 
+/// Lists the cluster's allowed combinations or, if there are too many, takes a sample of them.
 void AllowedPoints::explore(Cluster& cluster) const {
     Walk walk(file_, cluster.axes, cluster.constraints, sizes_);
-    cluster.isWhole = walk.run(maxTries, [&](Walk::Positions positions) {
+    const Walk::End end = walk.run(maxTries, [&](Walk::Positions positions) {
         cluster.note(positions);
         return cluster.known.size() < mostKnown;
-    }) == Walk::End::Finished;
+    });
+    cluster.isWhole = end == Walk::End::Finished;
     if (cluster.isWhole) {
         return;
     }
-    // Those found so far all lie in one corner. A short walk soon gives up on a bad first choice.
-    std::vector<std::uint64_t> inOrder = std::exchange(cluster.known, {});
+    // The combinations found so far share their first values, so the sample comes from walks with random
+    // starts. Each is short, so that it soon gives up on a first value that the constraints rule out.
+    std::vector<std::uint64_t> inOrder;
+    inOrder.swap(cluster.known);
     std::uint64_t shortWalk = 1;
     for (const JobAxis& axis : cluster.axes) {
         shortWalk += axis.values.size();
@@ -68,10 +74,12 @@ void AllowedPoints::explore(Cluster& cluster) const {
         cluster.note(positions);
         return false;
     };
-    for (std::uint64_t tries = 0; tries < maxTries / 4 && cluster.known.size() < sampleSize;) {
+    std::uint64_t tries = 0;
+    while (tries < maxTries / 4 && cluster.known.size() < sampleSize) {
         walk.run(shortWalk, takeOne, &random);
         tries += shortWalk - walk.triesLeft();
     }
+    // If the random walks have found few, some of those that were found in order make up for it.
     std::ranges::sample(inOrder, std::back_inserter(cluster.known),
                         static_cast<std::ptrdiff_t>(sampleSize - cluster.known.size()) / 16, random);
 }
@@ -114,29 +122,34 @@ bool AllowedPoints::isCountExact() const {
 Diagnostic AllowedPoints::whyNone() const {
     const Cluster& cluster =
         *std::ranges::find_if(clusters_, [](const Cluster& each) { return each.known.empty(); });
-    std::vector<LocatedText> guilty = cluster.constraints;
-    for (std::size_t index = guilty.size(); index > 0 && guilty.size() > 1; --index) {
-        std::vector<LocatedText> others = guilty;
+    // Drop each constraint without which the others still leave no combination.
+    std::vector<LocatedText> conflicting = cluster.constraints;
+    for (std::size_t index = conflicting.size(); index > 0 && conflicting.size() > 1; --index) {
+        std::vector<LocatedText> others = conflicting;
         others.erase(others.begin() + static_cast<std::ptrdiff_t>(index - 1));
         std::vector<JobAxis> named;
-        std::ranges::copy_if(cluster.axes, std::back_inserter(named),
-                             [&](const JobAxis& axis) { return mentions(others, axis.name); });
+        for (const JobAxis& axis : cluster.axes) {
+            if (mentions(others, axis.name)) {
+                named.push_back(axis);
+            }
+        }
         try {
             if (Walk(file_, named, others, sizes_).run(maxTries / 20, stopAtOnce) != Walk::End::Stopped) {
-                guilty = others;
+                conflicting = others;
             }
         } catch (const InputError&) {
             continue; // The others cannot be evaluated without this one.
         }
     }
     std::vector<std::string> texts;
-    std::ranges::transform(guilty, std::back_inserter(texts), &LocatedText::text);
-    return {fmt::format("{} {}: {}",
-                        cluster.isWhole ? "no combination meets"
-                                        : "none of the millions of combinations that were tried meets",
-                        texts.size() == 1 ? "this constraint" : "these constraints together",
-                        fmt::join(texts, "; ")),
-            file_.place(guilty.front().line)};
+    for (const LocatedText& constraint : conflicting) {
+        texts.push_back(constraint.text);
+    }
+    const char* subject =
+        cluster.isWhole ? "no combination" : "none of the millions of combinations that were tried";
+    const char* object = texts.size() == 1 ? "this constraint" : "these constraints together";
+    return {fmt::format("{} meets {}: {}", subject, object, fmt::join(texts, "; ")),
+            file_.place(conflicting.front().line)};
 }
 
 AllowedPoints::Positions AllowedPoints::at(std::uint64_t number) const {

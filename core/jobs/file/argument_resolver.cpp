@@ -8,7 +8,10 @@ namespace kernelscope {
 namespace {
 
 std::optional<ElementType> givenTypeOf(const JobArgument::Field& field, const Scope& scope) {
-    return field.type.isGiven() ? std::optional(scope.typeOf(field.type)) : std::nullopt;
+    if (!field.type.isGiven()) {
+        return std::nullopt;
+    }
+    return scope.typeOf(field.type);
 }
 
 void requireVectorWidth(const JobArgument::Field& field, std::uint64_t line, const Scope& scope) {
@@ -41,7 +44,8 @@ ValueBytes structOf(const JobArgument& argument, const Scope& scope) {
         alignment = std::max(alignment, size);
         bytes.resize(roundUp(bytes.size(), size));
         for (const LocatedText& value : field.values) {
-            std::ranges::copy(scope.bytesOf(value, type).bytes, std::back_inserter(bytes));
+            const ValueBytes number = scope.bytesOf(value, type);
+            bytes.insert(bytes.end(), number.bytes.begin(), number.bytes.end());
         }
         bytes.resize(roundUp(bytes.size(), size));
     }
@@ -65,8 +69,10 @@ Sampler samplerOf(const JobArgument& argument, const Scope& scope) {
     for (const std::string& word : split(lowerCase(argument.text), ' ')) {
         if (const auto addressing = findEnum<Addressing>(word)) {
             sampler.addressing = *addressing;
-        } else if (word == "linear" || word == "normalized" || word == "normalised") {
-            (word == "linear" ? sampler.isLinear : sampler.isNormalised) = true;
+        } else if (word == "linear") {
+            sampler.isLinear = true;
+        } else if (word == "normalized" || word == "normalised") {
+            sampler.isNormalised = true;
         } else if (!word.empty() && word != "nearest" && word != "unnormalized" && word != "unnormalised") {
             scope.refuse(argument.line,
                          "{} is not a word for a sampler; choose from {}; nearest, linear; normalized",

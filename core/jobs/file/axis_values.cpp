@@ -18,9 +18,12 @@ std::optional<Number> constantOf(const std::string& text) {
     }
     try {
         const Number value = Expression(text).evaluate({});
-        return std::isfinite(value) ? std::optional(value) : std::nullopt;
+        if (!std::isfinite(value)) {
+            return std::nullopt;
+        }
+        return value;
     } catch (const InexactError&) {
-        throw; // As text, the compiler would give it another value.
+        throw; // Passed on as text, it would get another value from the compiler.
     } catch (const InputError&) {
         return std::nullopt;
     }
@@ -31,19 +34,26 @@ bool isHexadecimal(const std::string& text) {
            text.find_first_not_of("0123456789abcdefABCDEFuUlL", 2) == std::string::npos;
 }
 
+/// Respells a value that C would read differently from a job file: "064" becomes "64", and "2^10" "1024".
 std::string plainValue(std::string text) {
-    const std::size_t start = text.starts_with('-') || text.starts_with('+') ? 1 : 0;
+    const bool hasSign = text.starts_with('-') || text.starts_with('+');
+    const std::size_t start = hasSign ? 1 : 0;
     // In C a leading zero means octal.
     while (text.size() > start + 1 && text[start] == '0' &&
            decimalDigits.find(text[start + 1]) != std::string::npos) {
         text.erase(start, 1);
     }
-    const auto value = parseNumber(text) || isHexadecimal(text) ? std::nullopt : constantOf(text);
+    if (parseNumber(text) || isHexadecimal(text)) {
+        return text;
+    }
+    const auto value = constantOf(text);
     if (!value) {
         return text;
     }
-    const bool isWhole = *value == std::floor(*value) && text.find('.') == std::string::npos;
-    return isWhole ? fmt::format("{:.0f}", *value) : fmt::format("{:#}", static_cast<double>(*value));
+    if (*value == std::floor(*value) && text.find('.') == std::string::npos) {
+        return fmt::format("{:.0f}", *value);
+    }
+    return fmt::format("{:#}", static_cast<double>(*value));
 }
 
 JobAxis parseAxis(std::string_view text) {
@@ -55,8 +65,9 @@ JobAxis parseAxis(std::string_view text) {
     }
     for (const std::string& part : splitOutsideBrackets(text.substr(std::min(equals + 1, text.size())))) {
         if (part.find("..") != std::string::npos) {
-            std::ranges::transform(parseCounts(part), std::back_inserter(axis.values),
-                                   [](std::uint64_t count) { return fmt::to_string(count); });
+            for (const std::uint64_t count : parseCounts(part)) {
+                axis.values.push_back(fmt::to_string(count));
+            }
         } else if (const std::string value = plainValue(part);
                    !value.empty() && value.find_first_of(" \t\r\n\\=") == std::string::npos) {
             axis.values.push_back(value);
@@ -91,7 +102,9 @@ JobAxis parseJobSize(std::string_view text) {
             throw InputError("n is {}; it must be a whole number from 1 to {}", value,
                              formatCount(maxElements));
         }
-        value = *number == std::floor(*number) ? fmt::format("{:.0f}", *number) : value;
+        if (*number == std::floor(*number)) {
+            value = fmt::format("{:.0f}", *number);
+        }
     }
     size.declared = size.values;
     return size;
@@ -99,8 +112,9 @@ JobAxis parseJobSize(std::string_view text) {
 
 JobAxis mainSizeOf(std::span<const std::uint64_t> counts) {
     JobAxis size{mainSizeName};
-    std::ranges::transform(counts, std::back_inserter(size.values),
-                           [](std::uint64_t count) { return fmt::to_string(count); });
+    for (const std::uint64_t count : counts) {
+        size.values.push_back(fmt::to_string(count));
+    }
     size.declared = size.values;
     return size;
 }
@@ -115,8 +129,11 @@ std::optional<Number> numberOfValue(const std::string& value) {
     if (isHexadecimal(value)) {
         return constantOf(value.substr(0, value.find_first_of("uUlL")));
     }
-    return isIdentifier(value) ? std::nullopt
-                               : parseNumber(value.substr(0, value.find_last_not_of("uUlLfF") + 1));
+    if (isIdentifier(value)) {
+        return std::nullopt;
+    }
+    const std::size_t suffix = value.find_last_not_of("uUlLfF") + 1;
+    return parseNumber(value.substr(0, suffix));
 }
 
 void assignValues(JobFile& job, const std::string& assignment) {
@@ -124,7 +141,9 @@ void assignValues(JobFile& job, const std::string& assignment) {
     if (const auto size = std::ranges::find(job.sizes, name, &JobAxis::name); size != job.sizes.end()) {
         size->values = parseJobSize(assignment).values;
         size->isAssigned = true;
-        job.hasDefaultSize = job.hasDefaultSize && name != mainSizeName;
+        if (name == mainSizeName) {
+            job.hasDefaultSize = false;
+        }
         return;
     }
     const JobAxis given = parseJobParameter(assignment);

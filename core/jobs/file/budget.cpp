@@ -11,20 +11,31 @@
 namespace kernelscope {
 namespace {
 
+/// Empty unless the word is a time above 0 with its unit, such as "90s" or "1.5 hours".
 std::optional<std::chrono::duration<double>> timeWithUnit(const std::string& word) {
     static const QRegularExpression time(
-        R"(^(\d+\.?\d*|\.\d+) *(?:(s|secs?|seconds?)|(mins?|minutes?)|h|hours?)$)");
+        R"(^(\d+\.?\d*|\.\d+) *(s|secs?|seconds?|mins?|minutes?|h|hours?)$)");
     const auto match = time.match(QString::fromStdString(word));
-    const double minutesOrHours = match.hasCaptured(3) ? 60 : 3600;
-    const double seconds = match.captured(1).toDouble() * (match.hasCaptured(2) ? 1 : minutesOrHours);
-    return seconds > 0 ? std::optional(std::chrono::duration<double>(seconds)) : std::nullopt;
+    double seconds = match.captured(1).toDouble();
+    if (match.captured(2).startsWith('m')) {
+        seconds *= 60;
+    } else if (match.captured(2).startsWith('h')) {
+        seconds *= 3600;
+    }
+    if (seconds <= 0) {
+        return std::nullopt;
+    }
+    return std::chrono::duration<double>(seconds);
 }
 
 } // namespace
 
 std::chrono::duration<double> Budget::parseTime(std::string_view text) {
-    const std::string word = lowerCase(trimmed(text));
-    if (const auto time = timeWithUnit(parseNumber(word) ? word + 's' : word)) {
+    std::string word = lowerCase(trimmed(text));
+    if (parseNumber(word)) {
+        word += 's';
+    }
+    if (const auto time = timeWithUnit(word)) {
         return *time;
     }
     throw InputError("{} is not a time such as 30s or 2min", excerpt(text));

@@ -12,8 +12,11 @@ using Shape = std::vector<std::uint64_t>;
 
 /// The number of elements of `type` in each of the file's records, or 1 if it has plain numbers.
 std::uint64_t elementsPerRecord(const DataFile& file, ElementType type) {
-    return (file.isRawBytes ? file.values->view().bytes.size() / byteSize(type) : file.values->size()) /
-           productOf(file.shape);
+    std::uint64_t elements = file.values->size();
+    if (file.isRawBytes) {
+        elements = file.values->view().bytes.size() / byteSize(type);
+    }
+    return elements / productOf(file.shape);
 }
 
 std::optional<ImageFormat> imageFormatOf(const JobBuffer& buffer, ElementType type, const Scope& scope) {
@@ -21,35 +24,64 @@ std::optional<ImageFormat> imageFormatOf(const JobBuffer& buffer, ElementType ty
     if (isNormalised && !buffer.image.isGiven()) {
         scope.refuse(buffer.type.line, "only an image can have the type {}", scope.meaningOf(buffer.type));
     }
-    if (buffer.image.isGiven() && byteSize(type) == 8) {
+    if (!buffer.image.isGiven()) {
+        return std::nullopt;
+    }
+    if (byteSize(type) == 8) {
         scope.refuse(buffer.image.line, "OpenCL has no images of {}", nameOf(type));
     }
-    return buffer.image.isGiven() ? std::optional(ImageFormat{buffer.image.text.size(), isNormalised})
-                                  : std::nullopt;
+    return ImageFormat{.channels = buffer.image.text.size(), .isNormalised = isNormalised};
 }
 
-void resolveShape(const JobBuffer& buffer, const DataFile& model, const Scope& scope, UserBuffer& resolved) {
-    Shape& shape = resolved.shape = buffer.shape.empty() ? model.shape : Shape();
+/// The lengths that the job file gives, or else those of the buffer's data file. There is at least one.
+Shape givenShapeOf(const JobBuffer& buffer, const DataFile& model, const Scope& scope) {
+    Shape shape;
     for (const LocatedText& length : buffer.shape) {
         shape.push_back(scope.countOf(length, buffer.shape.size() > 1 ? "the length" : "the count"));
     }
-    shape.resize(std::max<std::size_t>(shape.size(), 1), 1);
-    const std::uint64_t channels = resolved.image ? resolved.image->channels : 1;
-    if (channels > 1 && !(buffer.shape.empty() && shape.size() > 1 && shape.back() == channels)) {
-        shape.push_back(channels);
-    } else if (model.values && !model.compoundType.empty() && !resolved.image) {
-        // The shape counts records, unless it already covers each of their fields.
-        const std::uint64_t fields = elementsPerRecord(model, resolved.type);
-        if (fields == 1 || productOf(shape) != productOf(model.shape) * fields) {
-            shape.push_back(fields);
-            resolved.recordType =
-                model.isRawBytes || model.storedType == resolved.type ? model.compoundType : "";
-            resolved.record = recordLayoutOf(resolved.recordType);
-        }
+    if (shape.empty()) {
+        shape = model.shape;
     }
-    if (resolved.image && shape.size() > (channels > 1 ? 4U : 3U)) {
+    if (shape.empty()) {
+        shape.push_back(1);
+    }
+    return shape;
+}
+
+/// Adds the channels of a pixel as the last axis, unless a shape from a data file ends with them already.
+void addChannels(const JobBuffer& buffer, std::uint64_t channels, const Scope& scope, Shape& shape) {
+    const bool hasThemFromFile = buffer.shape.empty() && shape.size() > 1 && shape.back() == channels;
+    if (channels > 1 && !hasThemFromFile) {
+        shape.push_back(channels);
+    }
+    const std::size_t mostAxes = channels > 1 ? 4 : 3;
+    if (shape.size() > mostAxes) {
         scope.refuse(buffer.image.line,
                      "an image has up to three lengths, and its channels are not among them");
+    }
+}
+
+/// For a data file of records, adds the elements of one record as the last axis.
+void addRecordAxis(const DataFile& model, UserBuffer& resolved) {
+    const std::uint64_t fields = elementsPerRecord(model, resolved.type);
+    const bool countsFieldsAlready = fields != 1 && resolved.count() == productOf(model.shape) * fields;
+    if (countsFieldsAlready) {
+        return;
+    }
+    resolved.shape.push_back(fields);
+    // The file's description of its records no longer holds once their values are converted.
+    if (model.isRawBytes || model.storedType == resolved.type) {
+        resolved.recordType = model.compoundType;
+    }
+    resolved.record = recordLayoutOf(resolved.recordType);
+}
+
+void resolveShape(const JobBuffer& buffer, const DataFile& model, const Scope& scope, UserBuffer& resolved) {
+    resolved.shape = givenShapeOf(buffer, model, scope);
+    if (resolved.image) {
+        addChannels(buffer, resolved.image->channels, scope, resolved.shape);
+    } else if (model.values && !model.compoundType.empty()) {
+        addRecordAxis(model, resolved);
     }
     if (resolved.count() > maxElements) {
         scope.refuse(buffer.line, "{} has more than the limit of {} elements{}", buffer.name,
@@ -57,7 +89,8 @@ void resolveShape(const JobBuffer& buffer, const DataFile& model, const Scope& s
     }
 }
 
-/// Values may be more than needed, as long as they fall into the same rows.
+/// Refuses a file whose values do not fit the buffer. One that `mayBeLonger` may have more rows, but their
+/// length must be the buffer's.
 void requireFit(const LocatedText& name, const DataFile& file, bool mayBeLonger, const UserBuffer& buffer,
                 const Scope& scope) {
     if (!file.values) {
@@ -100,7 +133,11 @@ UserBuffer resolveBuffer(const JobBuffer& buffer, const BufferFiles& files, cons
                          bool comparesOutputs) {
     UserBuffer resolved{
         .name = buffer.name, .firstName = buffer.name, .title = buffer.title, .role = buffer.role};
-    resolved.type = buffer.type.isGiven() ? scope.typeOf(buffer.type) : files.model().values->type();
+    if (buffer.type.isGiven()) {
+        resolved.type = scope.typeOf(buffer.type);
+    } else {
+        resolved.type = files.model().values->type();
+    }
     resolved.image = imageFormatOf(buffer, resolved.type, scope);
     resolveShape(buffer, files.model(), scope, resolved);
     if (buffer.isFilled()) {

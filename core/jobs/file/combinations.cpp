@@ -51,26 +51,34 @@ void setParameters(JobPoint& point, std::span<const JobAxis> axes, Walk::Positio
 }
 
 void addWithGroups(const JobPoint& point, std::span<const Extent> groups, std::vector<JobPoint>& points) {
-    points.insert(points.end(), groups.empty() ? 1 : 0, point);
+    if (groups.empty()) {
+        points.push_back(point);
+    }
     for (const Extent& group : groups) {
         points.push_back({point.sizes, point.parameters, group.normalised()});
     }
 }
 
-/// Calls `visit` for each combination that pointsOf() keeps, and returns the number of points.
+/// Calls `visit` for each combination that pointsOf() returns, and returns the number of points.
 std::uint64_t walkPoints(const JobFile& file, std::span<const Extent> groups,
                          const std::function<void(Walk::Positions)>& visit) {
     const std::uint64_t all = countAll(file, groups);
-    requireFewEnoughPoints(file.constraints.empty() ? all : 0);
+    if (file.constraints.empty()) {
+        requireFewEnoughPoints(all);
+    }
+    // In a small sweep, a combination that breaks a constraint still gets a row that says so.
+    std::span<const LocatedText> constraints;
+    if (all > maxJobs) {
+        constraints = file.constraints;
+    }
     const std::vector<JobAxis> axes = axesOf(file);
     std::uint64_t count = 0;
-    walkToTheEnd(
-        Walk(file, axes, std::span(file.constraints).first(all > maxJobs ? file.constraints.size() : 0)),
-        [&](Walk::Positions positions) {
-            requireFewEnoughPoints(count += std::max<std::size_t>(groups.size(), 1));
-            visit(positions);
-            return true;
-        });
+    walkToTheEnd(Walk(file, axes, constraints), [&](Walk::Positions positions) {
+        count += std::max<std::size_t>(groups.size(), 1);
+        requireFewEnoughPoints(count);
+        visit(positions);
+        return true;
+    });
     if (count == 0) {
         throw InputError(file.place(file.constraints.front().line), "no combination meets the constraints");
     }
@@ -86,8 +94,8 @@ std::vector<JobPoint> pointsOf(const JobFile& file, std::span<const Extent> grou
     walkPoints(file, groups, [&](Walk::Positions positions) {
         JobPoint point;
         for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-            (axis < file.sizes.size() ? point.sizes : point.parameters)[axes[axis].name] =
-                axes[axis].values[positions[axis]];
+            Parameters& values = axis < file.sizes.size() ? point.sizes : point.parameters;
+            values[axes[axis].name] = axes[axis].values[positions[axis]];
         }
         addWithGroups(point, groups, points);
     });
@@ -132,7 +140,10 @@ std::vector<JobPoint> samplePointsOf(const JobFile& file, std::span<const Extent
 
 std::uint64_t countPoints(const JobFile& file, std::span<const Extent> groups) {
     const std::uint64_t all = countAll(file, groups);
-    return all <= maxJobs ? all : walkPoints(file, groups, [](auto) {});
+    if (all <= maxJobs) {
+        return all;
+    }
+    return walkPoints(file, groups, [](Walk::Positions /*positions*/) {});
 }
 
 std::optional<JobPoint> firstAllowedPoint(const JobFile& file, JobPoint point,
@@ -142,7 +153,10 @@ std::optional<JobPoint> firstAllowedPoint(const JobFile& file, JobPoint point,
             setParameters(point, free, positions);
             return false;
         });
-    return isNone ? std::nullopt : std::optional(point);
+    if (isNone) {
+        return std::nullopt;
+    }
+    return point;
 }
 
 } // namespace kernelscope

@@ -16,13 +16,56 @@ bool hasWord(const std::string& name, const char* pattern) {
     return words.contains(QRegularExpression(QString("(^|_)(%1)(_|\\d*$)").arg(pattern)));
 }
 
+/// The guess for each side of the grid. All are equal, so that a wrong guess at which is which stays in
+/// bounds.
+std::string guessedSide(std::size_t dimensions) {
+    if (dimensions == 1) {
+        return "1048576";
+    }
+    if (dimensions == 2) {
+        return "1024";
+    }
+    return "128";
+}
+
+std::vector<std::string> namesOfSides(std::size_t dimensions) {
+    if (dimensions == 1) {
+        return {mainSizeName};
+    }
+    if (dimensions == 2) {
+        return {"W", "H"};
+    }
+    return {"W", "H", "D"};
+}
+
+/// The type of an image's channels, by the function that reads or writes it, such as read_imageui.
+const char* channelTypeFor(const std::string& imageFunction) {
+    if (imageFunction.ends_with("ui")) {
+        return "u8";
+    }
+    if (imageFunction.ends_with('i')) {
+        return "i32";
+    }
+    return "f32";
+}
+
+const char* reasonForOutput(const ParameterUse& use) {
+    if (!use.isWritten) {
+        return "a guess: it is not const";
+    }
+    if (use.isRead) {
+        return "a guess: the kernel reads and writes it";
+    }
+    return "a guess: the kernel writes it";
+}
+
+/// Builds a job of one launch, one argument at a time.
 class Drafter {
 public:
     Drafter(const KernelSignature& kernel, std::size_t dimensions, const std::vector<JobAxis>& parameters)
         : kernel_(kernel), job_{.name = kernel.name + ".toml", .parameters = parameters} {
-        // All sides are equal, so that a wrong guess at which is which stays in bounds.
-        const std::string side = dimensions == 1 ? "1048576" : dimensions == 2 ? "1024" : "128";
-        for (const char* name : std::span(dimensions == 1 ? flatNames : sideNames).first(dimensions)) {
+        const std::string side = guessedSide(dimensions);
+        for (const std::string& name : namesOfSides(dimensions)) {
             sides_.push_back({freeName(name)});
             job_.sizes.push_back({sides_.back().text, {side}, {side}});
             job_.comments[sides_.back().text] = "a guess";
@@ -36,7 +79,8 @@ public:
         addGroup();
     }
 
-    void add(const Declared& parameter, const ParameterUse& use, bool isLastResort) {
+    /// With `mayHideWrites`, any pointer that is not const is taken to be read and written.
+    void add(const Declared& parameter, const ParameterUse& use, bool mayHideWrites) {
         using enum JobArgument::Kind;
         JobArgument& argument = launch_.arguments.emplace_back();
         if (parameter.isSampler) {
@@ -45,16 +89,19 @@ public:
             argument = JobArgument::ofValues(
                 Local, {{fmt::to_string(kernel_.requiredGroup.value_or(Extent{256}).volume())}});
         } else if (!parameter.isValue()) {
-            argument = JobArgument::ofText(Buffer, addBuffer(parameter, use, isLastResort));
+            argument = JobArgument::ofText(Buffer, addBuffer(parameter, use, mayHideWrites));
         } else if (parameter.type.element || parameter.type.bytes == 0) {
             argument =
                 JobArgument::ofValues(Numbers, std::vector(parameter.type.width, numberFor(parameter)));
         } else {
             argument = JobArgument::ofText(Bytes, std::string(2 * parameter.type.bytes, '0'));
         }
-        argument.comment = argument.kind == Buffer ? "" : parameter.name + ": a guess";
-        argument.comment +=
-            argument.kind == Bytes ? R"(; give its fields as { struct = [["f32", 0.5], ...] })" : "";
+        if (argument.kind != Buffer) {
+            argument.comment = parameter.name + ": a guess";
+        }
+        if (argument.kind == Bytes) {
+            argument.comment += R"(; give its fields as { struct = [["f32", 0.5], ...] })";
+        }
     }
 
     JobFile finish() && {
@@ -63,9 +110,7 @@ public:
     }
 
 private:
-    static constexpr std::array flatNames{mainSizeName, "", ""};
-    static constexpr std::array sideNames{"W", "H", "D"};
-
+    /// Adds underscores until no buffer, size or parameter has the name.
     [[nodiscard]] std::string freeName(std::string name) const {
         while (job_.findBuffer(name) || std::ranges::count(job_.sizes, name, &JobAxis::name) > 0 ||
                std::ranges::count(job_.parameters, name, &JobAxis::name) > 0) {
@@ -92,6 +137,7 @@ private:
         launch_.comments["group"] = "the kernel requires it";
     }
 
+    /// Guesses a value from the words in the name of a parameter.
     [[nodiscard]] LocatedText numberFor(const Declared& parameter) const {
         const std::string& name = parameter.name;
         const ElementType type = parameter.type.element.value_or(ElementType::I32);
@@ -112,50 +158,60 @@ private:
             hasWord(name, "inc[a-z]?|stride|steps?|iter(ation)?s?|r|rad(ius)?|mode|flags?")) {
             return {"1"};
         }
-        return side(hasWord(name, "d|depth|nz|layers") ? 2 : hasWord(name, "h|height|ny|rows") ? 1 : 0);
+        if (hasWord(name, "d|depth|nz|layers")) {
+            return side(2);
+        }
+        if (hasWord(name, "h|height|ny|rows")) {
+            return side(1);
+        }
+        return side(0);
     }
 
     void describeContents(const Declared& parameter, const ParameterUse& use, JobBuffer& buffer) const {
         buffer.shape.assign(sides_.rbegin(), sides_.rend());
         if (parameter.isImage) {
-            buffer.type.text = use.imageFunction.ends_with("ui")  ? "u8"
-                               : use.imageFunction.ends_with('i') ? "i32"
-                                                                  : "f32";
+            buffer.type.text = channelTypeFor(use.imageFunction);
             buffer.image.text = "rgba";
-            buffer.comments["type"] = buffer.comments["image"] = "a guess";
-            buffer.shape.resize(std::max<std::size_t>(parameter.imageDimensions(), 1),
-                                {sides_.size() == 1 ? "1024" : sides_[0].text});
+            buffer.comments["type"] = "a guess";
+            buffer.comments["image"] = "a guess";
+            // The image may have more dimensions than the grid.
+            const std::string extraSide = sides_.size() == 1 ? "1024" : sides_[0].text;
+            buffer.shape.resize(std::max<std::size_t>(parameter.imageDimensions(), 1), {extraSide});
             return;
         }
         const TypeFacts& type = parameter.type;
         buffer.type.text = nameOf(type.element.value_or(ElementType::U8));
-        const std::uint64_t each = type.bytes / byteSize(type.element.value_or(ElementType::U8));
-        if (parameter.space == AddressSpace::Constant) { // Devices need to have only 64 KiB of it.
+        const std::uint64_t numbersPerElement = type.bytes / byteSize(type.element.value_or(ElementType::U8));
+        if (parameter.space == AddressSpace::Constant) { // A device may have as little as 64 KiB of it.
             buffer.shape = {{fmt::to_string(
                 std::clamp<std::uint64_t>(16 * KiB / std::max<std::uint64_t>(type.bytes, 1), 1, 1024))}};
         }
-        buffer.shape.insert(buffer.shape.end(), each > 1 ? 1 : 0, {fmt::to_string(each)});
+        if (numbersPerElement > 1) {
+            buffer.shape.push_back({fmt::to_string(numbersPerElement)});
+        }
         if (!type.element) {
             buffer.comments["type"] = fmt::format("the bytes of {}; a .npy file of records can fill it",
                                                   split(parameter.typeName, '*').front());
         }
     }
 
-    std::string addBuffer(const Declared& parameter, const ParameterUse& use, bool isLastResort) {
+    std::string addBuffer(const Declared& parameter, const ParameterUse& use, bool mayHideWrites) {
         JobBuffer buffer{.name = freeName(parameter.name), .seedOffset = job_.buffers.size()};
         describeContents(parameter, use, buffer);
         buffer.comments[buffer.shape.size() > 1 ? "shape" : "count"] = "a guess";
-        if (!parameter.isConst && (use.isWritten || parameter.isImage || isLastResort)) {
+        if (!parameter.isConst && (use.isWritten || parameter.isImage || mayHideWrites)) {
             buffer.role = BufferRole::Output;
-            buffer.comments["output"] = !use.isWritten ? "a guess: it is not const"
-                                        : use.isRead   ? "a guess: the kernel reads and writes it"
-                                                       : "a guess: the kernel writes it";
+            buffer.comments["output"] = reasonForOutput(use);
         }
-        if (buffer.role == BufferRole::Input || use.isRead || isLastResort) {
-            const bool isZero = use.isAtomic || (!parameter.isImage && !parameter.type.element);
-            buffer.data.text = isZero ? zeroData : nameOf(DataKind::Uniform);
-            buffer.comments["data"] =
-                isZero && !use.isAtomic ? "a guess; zeros hide mistakes, so give it a file" : "a guess";
+        if (buffer.role == BufferRole::Input || use.isRead || mayHideWrites) {
+            buffer.data.text = nameOf(DataKind::Uniform);
+            buffer.comments["data"] = "a guess";
+            if (use.isAtomic) {
+                buffer.data.text = zeroData;
+            } else if (!parameter.isImage && !parameter.type.element) {
+                buffer.data.text = zeroData;
+                buffer.comments["data"] = "a guess; zeros hide mistakes, so give it a file";
+            }
         }
         job_.buffers.push_back(buffer);
         return buffer.name;
@@ -183,9 +239,11 @@ std::string wholeTextOf(const CustomSource& source) {
 JobFile draftJob(const KernelSignature& kernel, const CustomSource& source,
                  const std::vector<JobAxis>& parameters) {
     std::vector<std::string> names;
-    std::ranges::transform(kernel.parameters, std::back_inserter(names), &Declared::name);
+    for (const Declared& parameter : kernel.parameters) {
+        names.push_back(parameter.name);
+    }
     const KernelReading reading = readKernel(wholeTextOf(source), kernel.name, names);
-    // A macro can hide the writes. Then any pointer that is not const may be the output.
+    // If the text shows no write at all, a macro must be hiding them.
     const bool seesWrites = std::ranges::any_of(reading.uses, &ParameterUse::isWritten);
     Drafter drafter(kernel, reading.dimensions, parameters);
     for (std::size_t index = 0; index < names.size(); ++index) {

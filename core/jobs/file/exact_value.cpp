@@ -21,21 +21,26 @@ ExactValue wholeValue(Int128 value) {
     return {ValueKind::Whole, asStored(static_cast<Number>(value)), value};
 }
 
-/// Empty on overflow. The lowest value counts as one, so that every result can be negated.
+/// Empty on overflow. The lowest value counts as an overflow, so that every result can be negated.
 std::optional<Int128> checkedSum(Int128 x, Int128 y) {
     Int128 sum = 0;
-    return __builtin_add_overflow(x, y, &sum) || sum == lowestInt128 ? std::nullopt : std::optional(sum);
+    if (__builtin_add_overflow(x, y, &sum) || sum == lowestInt128) {
+        return std::nullopt;
+    }
+    return sum;
 }
 
 std::optional<Int128> checkedProduct(Int128 x, Int128 y) {
     Int128 product = 0;
-    return __builtin_mul_overflow(x, y, &product) || product == lowestInt128 ? std::nullopt
-                                                                             : std::optional(product);
+    if (__builtin_mul_overflow(x, y, &product) || product == lowestInt128) {
+        return std::nullopt;
+    }
+    return product;
 }
 
 /// Returns factor * base^exponent.
 std::optional<Int128> timesPower(Int128 factor, Int128 base, Int128 exponent) {
-    // Only the powers of -1, 0 and 1 get this far, and they repeat.
+    // Beyond an exponent of 128, only the powers of -1, 0 and 1 do not overflow, and only its parity matters.
     exponent = std::min(exponent, 128 + (exponent % 2));
     std::optional result = factor;
     for (; result && exponent > 0; --exponent) {
@@ -45,7 +50,11 @@ std::optional<Int128> timesPower(Int128 factor, Int128 base, Int128 exponent) {
 }
 
 Int128 floorQuotient(Int128 x, Int128 y) {
-    return (x / y) - (x % y != 0 && (x < 0) != (y < 0) ? 1 : 0);
+    const bool isNegativeFraction = x % y != 0 && (x < 0) != (y < 0);
+    if (isNegativeFraction) {
+        return (x / y) - 1;
+    }
+    return x / y;
 }
 
 /// Empty on overflow.
@@ -62,7 +71,10 @@ std::optional<Int128> wholeResult(WholeRule rule, Int128 x, Int128 y) {
     case WholeRule::Remainder:
         return x % y;
     case WholeRule::Modulo:
-        return (x % y) + (floorQuotient(x, y) != x / y ? y : 0);
+        if (floorQuotient(x, y) != x / y) {
+            return (x % y) + y;
+        }
+        return x % y;
     case WholeRule::ShiftLeft:
         return timesPower(x, 2, y);
     case WholeRule::ShiftRight:
@@ -96,8 +108,8 @@ bool staysWhole(WholeRule rule, Number y) {
     }
 }
 
-/// Whether rounded operands give a result that is only rounded, and not wrong.
-bool bearsRounding(WholeRule rule, const ExactValue& y) {
+/// Whether the result of rounded operands is still nearly right. A difference or a remainder may be far off.
+bool toleratesRounding(WholeRule rule, const ExactValue& y) {
     if (rule == WholeRule::Power || rule == WholeRule::ShiftLeft) {
         return y.kind == ValueKind::Whole;
     }
@@ -105,21 +117,25 @@ bool bearsRounding(WholeRule rule, const ExactValue& y) {
            rule == WholeRule::Round;
 }
 
+/// A comparison, a minimum or a maximum.
 ExactValue compared(Operation operation, const ExactValue& x, const ExactValue& y) {
     Number left = x.number;
     Number right = y.number;
     if (x.kind == ValueKind::Whole && y.kind == ValueKind::Whole) {
+        // A Number cannot hold all 128 bits, so two small numbers in the same order stand in.
         left = x.whole > y.whole ? 1 : 0;
         right = x.whole < y.whole ? 1 : 0;
     } else if (x.kind != ValueKind::Float && y.kind != ValueKind::Float &&
                !(std::abs(left - right) > 1e-9L * std::min(std::abs(left), std::abs(right)))) {
-        return {ValueKind::Unknown};
+        return {ValueKind::Unknown}; // They are so close that the lost digits decide.
     }
     if (operation.rule == WholeRule::Compare) {
         return ExactValue::of(operation.onNumbers(left, right, 0));
     }
-    const bool takesSecond = operation.rule == WholeRule::Minimum ? right < left : left < right;
-    return takesSecond ? y : x;
+    if (operation.rule == WholeRule::Minimum) {
+        return right < left ? y : x;
+    }
+    return left < right ? y : x;
 }
 
 ExactValue calculated(Operation operation, const ExactValue& x, const ExactValue& y) {
@@ -131,10 +147,12 @@ ExactValue calculated(Operation operation, const ExactValue& x, const ExactValue
         return {ValueKind::Float, asStored(number)};
     }
     if (x.kind == ValueKind::Rounded || y.kind == ValueKind::Rounded) {
-        return {bearsRounding(operation.rule, y) ? ValueKind::Rounded : ValueKind::Unknown, number};
+        return {toleratesRounding(operation.rule, y) ? ValueKind::Rounded : ValueKind::Unknown, number};
     }
-    const auto whole = wholeResult(operation.rule, x.whole, y.whole);
-    return whole ? wholeValue(*whole) : ExactValue{ValueKind::Rounded, number};
+    if (const auto whole = wholeResult(operation.rule, x.whole, y.whole)) {
+        return wholeValue(*whole);
+    }
+    return {ValueKind::Rounded, number};
 }
 
 } // namespace
@@ -157,10 +175,17 @@ ExactValue ExactValue::ofDigits(std::string_view digits, int base) {
         int digit = 0;
         std::from_chars(&character, &character + 1, digit, base);
         rounded = (rounded * base) + digit;
-        whole = whole ? checkedProduct(*whole, base) : whole;
-        whole = whole ? checkedSum(*whole, digit) : whole;
+        if (whole) {
+            whole = checkedProduct(*whole, base);
+        }
+        if (whole) {
+            whole = checkedSum(*whole, digit);
+        }
     }
-    return whole ? wholeValue(*whole) : ExactValue{Kind::Rounded, rounded};
+    if (whole) {
+        return wholeValue(*whole);
+    }
+    return {Kind::Rounded, rounded};
 }
 
 ExactValue applyExactly(Operation operation, const ExactValue& x, const ExactValue& y, const ExactValue& z) {

@@ -10,9 +10,20 @@ namespace {
 
 constexpr std::size_t maxNesting = 100;
 
+/// Python's %, whose result has the sign of `y`.
+Number floorRemainder(Number x, Number y) {
+    const Number remainder = std::fmod(x, y);
+    if (remainder * y < 0) {
+        return remainder + y;
+    }
+    return remainder + 0; // Adding 0 turns -0 into 0.
+}
+
 // clang-format off
+// Makes an Operation from its WholeRule and a formula in the operands x, y and z.
 #define OPERATION(rule, result) Operation{+[]([[maybe_unused]] Number x, [[maybe_unused]] Number y, [[maybe_unused]] Number z) -> Number { return (result); }, WholeRule::rule}
 
+/// Precedence, from the loosest to the tightest.
 enum Level : std::uint8_t { Or, And, Not, Comparing, Shift, Sum, Product, Sign };
 
 struct Operator {
@@ -33,7 +44,7 @@ constexpr auto operators = std::to_array<Operator>({
     {">>", Shift, OPERATION(ShiftRight, std::floor(x / std::exp2(y)))},
     {"//", Product, OPERATION(FloorDivide, std::floor(x / y))},
     {"%", Product, OPERATION(Remainder, std::fmod(x, y))},
-    {"mod", Product, OPERATION(Modulo, std::fmod(x, y) + (std::fmod(x, y) * y < 0 ? y : 0))}});
+    {"mod", Product, OPERATION(Modulo, floorRemainder(x, y))}});
 
 struct Function {
     std::string_view name;
@@ -75,10 +86,14 @@ bool startsName(char c) {
     return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+/// Expressions are not C, and have their own tokens: // and ** are operators, and 16M is a number.
 std::size_t lengthOfToken(std::string_view text) {
     if (!startsNumber(text.front()) && !startsName(text.front())) {
         const std::string_view pair = text.substr(0, 2);
-        return pair == "**" || std::ranges::count(operators, pair, &Operator::symbol) > 0 ? pair.size() : 1;
+        if (pair == "**" || std::ranges::count(operators, pair, &Operator::symbol) > 0) {
+            return pair.size();
+        }
+        return 1;
     }
     std::size_t length = 1;
     const auto isSignOfExponent = [&] {
@@ -107,6 +122,20 @@ ExactValue valueOfLiteral(std::string_view token) {
     return ExactValue::of(parseCount(token));
 }
 
+[[noreturn]] void refuseUnknownName(const std::string& text, const std::string& name,
+                                    const Variables& variables) {
+    std::string message =
+        fmt::format("{} cannot be worked out: no size or numeric parameter is named {}", excerpt(text), name);
+    std::vector<std::string> known;
+    for (const auto& [knownName, value] : variables) {
+        known.push_back(knownName);
+    }
+    if (!known.empty()) {
+        message += fmt::format(". The names are {}", fmt::join(known, ", "));
+    }
+    throw InputError("{}", message);
+}
+
 } // namespace
 
 /// Recursive descent. Each method appends the steps of what it reads, and returns the position of the last.
@@ -116,24 +145,37 @@ public:
 
     void readAll() {
         conditional();
+        if (token_ == "=") {
+            throw InputError("\"=\" is out of place; compare with ==");
+        }
         if (!token_.empty()) {
-            throw InputError("{} is out of place{}", excerpt(token_),
-                             token_ == "=" ? "; compare with ==" : "");
+            throw InputError("{} is out of place", excerpt(token_));
         }
     }
 
 private:
+    /// Moves on to the next token, and returns the one that was current.
     std::string_view advance() {
+        const std::string_view taken = token_;
         rest_ = trimmed(rest_);
-        const std::string_view next = rest_.substr(0, rest_.empty() ? 0 : lengthOfToken(rest_));
-        rest_.remove_prefix(next.size());
-        return std::exchange(token_, next);
+        token_ = {};
+        if (!rest_.empty()) {
+            token_ = rest_.substr(0, lengthOfToken(rest_));
+            rest_.remove_prefix(token_.size());
+        }
+        return taken;
     }
 
-    bool takes(std::string_view symbol) { return token_ == symbol && !advance().empty(); }
+    bool accept(std::string_view symbol) {
+        if (token_ != symbol) {
+            return false;
+        }
+        advance();
+        return true;
+    }
 
     void expect(std::string_view symbol) {
-        if (!takes(symbol)) {
+        if (!accept(symbol)) {
             throw InputError("\"{}\" is missing", symbol);
         }
     }
@@ -148,6 +190,7 @@ private:
         return add({operation, {x, y.value_or(x), z.value_or(x)}});
     }
 
+    /// Calls `read` one level deeper, and limits the depth of the recursion.
     template <typename Read>
     std::size_t nested(const Read& read) {
         if (++depth_ > maxNesting) {
@@ -164,25 +207,29 @@ private:
 
     std::size_t conditional() {
         const std::size_t first = binary(Or);
-        const bool isInC = takes("?");
-        if (!isInC && !takes("if")) {
-            return first;
+        if (accept("?")) {
+            const std::size_t ifTrue = inner();
+            expect(":");
+            return apply(choice, first, ifTrue, inner());
         }
-        const std::size_t second = inner();
-        expect(isInC ? ":" : "else");
-        return apply(choice, isInC ? first : second, isInC ? second : first, inner());
+        if (accept("if")) {
+            const std::size_t condition = inner();
+            expect("else");
+            return apply(choice, condition, first, inner());
+        }
+        return first;
     }
 
     std::size_t binary(Level level) {
         if (level == Sign) {
             return withSign();
         }
-        if (level == Not && takes("not")) {
+        if (level == Not && accept("not")) {
             return apply(opposite, nested([this] { return binary(Not); }));
         }
         const auto tighter = static_cast<Level>(level + 1);
         std::size_t result = binary(tighter);
-        std::optional<std::size_t> compared;
+        std::optional<std::size_t> compared; // The right side of the comparison before, if there is one.
         while (true) {
             const auto* found = std::ranges::find(operators, token_, &Operator::symbol);
             if (found == operators.end() || found->level != level) {
@@ -190,24 +237,35 @@ private:
             }
             advance();
             const std::size_t right = binary(tighter);
-            // As in Python, a < b < c means a < b and b < c.
-            const std::size_t step = apply(found->operation, compared.value_or(result), right);
-            result = compared ? apply(both, result, step) : step;
-            compared = level == Comparing ? std::optional(right) : std::nullopt;
+            if (compared) {
+                // As in Python, a < b < c means a < b and b < c.
+                const std::size_t comparison = apply(found->operation, *compared, right);
+                result = apply(both, result, comparison);
+            } else {
+                result = apply(found->operation, result, right);
+            }
+            if (level == Comparing) {
+                compared = right;
+            }
         }
     }
 
     std::size_t withSign() {
         const auto operand = [this] { return nested([this] { return withSign(); }); };
-        if (takes("+")) {
+        if (accept("+")) {
             return operand();
         }
-        if (token_ == "-" || token_ == "!") {
-            const Operation operation = advance() == "-" ? negative : opposite;
-            return apply(operation, operand());
+        if (accept("-")) {
+            return apply(negative, operand());
+        }
+        if (accept("!")) {
+            return apply(opposite, operand());
         }
         const std::size_t base = primary();
-        return takes("^") || takes("**") ? apply(power, base, operand()) : base;
+        if (accept("^") || accept("**")) {
+            return apply(power, base, operand());
+        }
+        return base;
     }
 
     std::size_t primary() {
@@ -217,14 +275,19 @@ private:
             expect(")");
             return step;
         }
-        if (!token.empty() && startsNumber(token.front())) {
+        if (token.empty()) {
+            throw InputError("a number or a name is missing at the end");
+        }
+        if (startsNumber(token.front())) {
             return add({.literal = valueOfLiteral(token)});
         }
-        if (token.empty() || !startsName(token.front())) {
-            throw InputError("a number or a name is missing {}",
-                             token.empty() ? "at the end" : "before " + excerpt(token));
+        if (!startsName(token.front())) {
+            throw InputError("a number or a name is missing before {}", excerpt(token));
         }
-        return takes("(") ? call(token) : add({.name = std::string(token)});
+        if (accept("(")) {
+            return call(token);
+        }
+        return add({.name = std::string(token)});
     }
 
     std::size_t call(std::string_view name) {
@@ -234,8 +297,9 @@ private:
         }
         std::size_t result = inner();
         std::size_t count = 1;
-        for (; takes(","); ++count) {
+        while (accept(",")) {
             result = apply(function->operation, result, inner());
+            ++count;
         }
         expect(")");
         if (function->argumentCount > 0 && count != function->argumentCount) {
@@ -245,7 +309,10 @@ private:
         if (name == "avg") {
             return apply(quotient, result, add({.literal = ExactValue::of(count)}));
         }
-        return function->argumentCount == 1 ? apply(function->operation, result) : result;
+        if (function->argumentCount == 1) {
+            return apply(function->operation, result);
+        }
+        return result;
     }
 
     std::string_view rest_;
@@ -271,16 +338,15 @@ Number Expression::evaluate(const Variables& variables) const {
         } else if (const auto variable = variables.find(step.name); variable != variables.end()) {
             values.push_back(asStored(variable->second));
         } else {
-            std::vector<std::string> known;
-            std::ranges::transform(variables, std::back_inserter(known), &Variables::value_type::first);
-            throw InputError("{} cannot be worked out: no size or numeric parameter is named {}{}{}",
-                             excerpt(text_), step.name, known.empty() ? "" : ". The names are ",
-                             fmt::join(known, ", "));
+            refuseUnknownName(text_, step.name, variables);
         }
         isLarge = isLarge || std::abs(values.back()) >= 0x1p53L;
     }
     // Below 2^53 no digit of a whole number is lost, so most expressions need no second pass.
-    return isLarge ? evaluateExactly(variables) : values.back();
+    if (isLarge) {
+        return evaluateExactly(variables);
+    }
+    return values.back();
 }
 
 Number Expression::evaluateExactly(const Variables& variables) const {
@@ -307,7 +373,9 @@ Number Expression::evaluateExactly(const Variables& variables) const {
 std::vector<std::string> Expression::names() const {
     std::vector<std::string> names;
     for (const Step& step : steps_) {
-        names.insert(names.end(), step.name.empty() ? 0 : 1, step.name);
+        if (!step.name.empty()) {
+            names.push_back(step.name);
+        }
     }
     return names;
 }

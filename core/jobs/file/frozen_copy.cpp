@@ -27,7 +27,7 @@ SourceItem declarationAtStartOf(TokenSpan tokens) {
     SourceItem item{tokens};
     std::string_view function;
     bool isEnum = false;
-    bool isInitialised = false;
+    bool isInitialised = false; // Whether the tokens are those of an initialiser.
     int depth = 0;
     for (std::size_t at = 1; at < tokens.size(); ++at) {
         const std::string_view before = tokens[at - 1];
@@ -35,13 +35,16 @@ SourceItem declarationAtStartOf(TokenSpan tokens) {
         const bool followsName =
             isIdentifier(before) && !isAmong(before, {"struct", "union", "enum", "__attribute__"});
         const bool isEnumerator = isEnum && depth == 1 && at > 1 && isAmong(tokens[at - 2], {"{", ","});
-        if (followsName && depth == 0 && token == "(" && !isInitialised) {
+        const bool isInDeclarator = depth == 0 && !isInitialised;
+        const bool endsDeclaredName = isInDeclarator && isAmong(token, {";", "=", "[", ",", "{"});
+        if (followsName && isInDeclarator && token == "(") {
             function = before;
-        } else if (followsName && (isEnumerator || (depth == 0 && !isInitialised &&
-                                                    isAmong(token, {";", "=", "[", ",", "{"})))) {
+        } else if (followsName && (isEnumerator || endsDeclaredName)) {
             item.definedNames.insert(before);
         }
-        isEnum |= depth == 0 && before == "enum";
+        if (depth == 0 && before == "enum") {
+            isEnum = true;
+        }
         if (depth == 0 && isAmong(token, {"=", ","})) {
             isInitialised = token == "=";
         }
@@ -58,11 +61,13 @@ SourceItem declarationAtStartOf(TokenSpan tokens) {
 }
 
 std::vector<SourceItem> itemsOf(TokenSpan tokens) {
-    NameSet defaults;
+    NameSet defaults; // Macros that #ifndef tests. A job may define them, so they are not copied.
     std::vector<SourceItem> items;
     while (!tokens.empty()) {
-        if (tokens.front() == "#" || tokens.front() == ";") {
-            items.push_back({tokens.front() == "#" ? directiveAtStartOf(tokens) : tokens.first(1)});
+        if (tokens.front() == "#") {
+            items.push_back({directiveAtStartOf(tokens)});
+        } else if (tokens.front() == ";") {
+            items.push_back({tokens.first(1)});
         } else {
             items.push_back(declarationAtStartOf(tokens));
         }
@@ -115,6 +120,7 @@ std::vector<const SourceItem*> itemsToCopy(std::span<const SourceItem> items, co
     for (const SourceItem& item : items) {
         const bool isReached = std::ranges::any_of(
             item.definedNames, [&](std::string_view name) { return reached.contains(name); });
+        // Leave out the branches, and the whole #if, from which nothing is copied.
         if (item.isDirective({"endif"})) {
             while (!copied.empty() && copied.back()->isDirective({"else", "elif"})) {
                 copied.pop_back();
@@ -131,6 +137,7 @@ std::vector<const SourceItem*> itemsToCopy(std::span<const SourceItem> items, co
     return copied;
 }
 
+/// The text of the tokens, with their comments and spacing, and with `suffix` after each of the `names`.
 std::string renamedText(TokenSpan tokens, const NameSet& names, const std::string& suffix) {
     const bool declaresMembers = isAmong(tokens.front(), {"typedef", "struct", "union"}) &&
                                  tokens.back() == ";" && std::ranges::count(tokens, "enum") == 0;

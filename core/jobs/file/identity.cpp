@@ -6,30 +6,42 @@
 namespace kernelscope {
 namespace {
 
+// Results files store the hash, so the values and their order must stay as they are.
+
+std::string nameOfType(const std::optional<ElementType>& type) {
+    if (!type) {
+        return "";
+    }
+    return nameOf(*type);
+}
+
+void addArgument(const UserArgument& argument, Digest& digest) {
+    std::visit(Overloaded{[&](const BufferUse& use) { digest.add("buffer", use.buffer, use.offset); },
+                          [&](const Numbers& numbers) {
+                              digest.add("numbers", nameOfType(numbers.type));
+                              for (const Number value : numbers.values) {
+                                  // Two doubles hold all the digits of a Number.
+                                  const auto high = static_cast<double>(value);
+                                  digest.add(high, static_cast<double>(value - high));
+                              }
+                          },
+                          [&](const ValueBytes& value) { digest.addBytes(value.bytes); },
+                          [&](const LocalElements& local) {
+                              digest.add("local", local.count, nameOfType(local.type));
+                          },
+                          [&](NullPointer) { digest.add("null"); },
+                          [&](const Sampler& sampler) {
+                              digest.add(nameOf(sampler.addressing), sampler.isLinear, sampler.isNormalised);
+                          }},
+               argument.value);
+}
+
 void addLaunch(const UserLaunch& launch, Digest& digest) {
-    const auto nameOfType = [](const std::optional<ElementType>& type) { return type ? nameOf(*type) : ""; };
     digest.add(launch.kernel.text, formatExtent(launch.grid), formatExtent(launch.group),
                fmt::join(launch.offset.axes(), " "), launch.repeat,
                fmt::join(launch.swapped.value_or(std::array<std::size_t, 2>()), " "));
     for (const UserArgument& argument : launch.arguments) {
-        std::visit(Overloaded{[&](const BufferUse& use) { digest.add("buffer", use.buffer, use.offset); },
-                              [&](const Numbers& numbers) {
-                                  digest.add("numbers", nameOfType(numbers.type));
-                                  for (const Number value : numbers.values) {
-                                      const auto high = static_cast<double>(value);
-                                      digest.add(high, static_cast<double>(value - high));
-                                  }
-                              },
-                              [&](const ValueBytes& value) { digest.addBytes(value.bytes); },
-                              [&](const LocalElements& local) {
-                                  digest.add("local", local.count, nameOfType(local.type));
-                              },
-                              [&](NullPointer) { digest.add("null"); },
-                              [&](const Sampler& sampler) {
-                                  digest.add(nameOf(sampler.addressing), sampler.isLinear,
-                                             sampler.isNormalised);
-                              }},
-                   argument.value);
+        addArgument(argument, digest);
     }
 }
 

@@ -39,13 +39,18 @@ bool JobFile::hasCheck() const {
 
 std::optional<std::size_t> JobFile::findBuffer(std::string_view buffer) const {
     const auto found = std::ranges::find(buffers, buffer, &JobBuffer::name);
-    return found == buffers.end() ? std::nullopt
-                                  : std::optional(static_cast<std::size_t>(found - buffers.begin()));
+    if (found == buffers.end()) {
+        return std::nullopt;
+    }
+    return static_cast<std::size_t>(found - buffers.begin());
 }
 
 const JobLoop* JobFile::loopAt(std::size_t launch) const {
     const auto found = std::ranges::find(loops, launch, &JobLoop::firstLaunch);
-    return found == loops.end() ? nullptr : &*found;
+    if (found == loops.end()) {
+        return nullptr;
+    }
+    return &*found;
 }
 
 bool JobFile::shapesABuffer(const std::string& axis, bool countsScratch) const {

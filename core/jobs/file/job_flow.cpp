@@ -3,6 +3,8 @@
 #include "jobs/data_flow.hpp"
 #include "plan/kernel_source.hpp"
 
+#include <numeric>
+
 namespace kernelscope {
 namespace {
 
@@ -34,24 +36,32 @@ std::vector<std::string> textsToCompile(const CustomSource& source, const JobFil
     return texts;
 }
 
-/// Buffers that trade names count as one. Returns the lowest position among those of each.
+/// Buffers that a swap exchanges count as one in the analysis. For each buffer, this gives the lowest
+/// position among those that it counts as one with.
 std::vector<std::size_t> sharedPositions(const JobFile& file) {
     std::vector<std::size_t> positions(file.buffers.size());
     std::iota(positions.begin(), positions.end(), 0);
-    const auto join = [&](const auto& each) {
-        if (!each.swap.empty()) {
-            const std::size_t one = positions[file.findBuffer(each.swap[0].text).value_or(0)];
-            const std::size_t other = positions[file.findBuffer(each.swap[1].text).value_or(0)];
+    const auto join = [&](const std::vector<LocatedText>& swap) {
+        if (!swap.empty()) {
+            const std::size_t one = positions[file.findBuffer(swap[0].text).value_or(0)];
+            const std::size_t other = positions[file.findBuffer(swap[1].text).value_or(0)];
             std::ranges::replace(positions, std::max(one, other), std::min(one, other));
         }
     };
-    std::ranges::for_each(file.launches, join);
-    std::ranges::for_each(file.loops, join);
+    for (const JobLaunch& launch : file.launches) {
+        join(launch.swap);
+    }
+    for (const JobLoop& loop : file.loops) {
+        join(loop.swap);
+    }
     return positions;
 }
 
 const CustomSource& sourceOfReference(const JobInputs& inputs) {
-    return inputs.referenceSource ? *inputs.referenceSource : inputs.source;
+    if (inputs.referenceSource) {
+        return *inputs.referenceSource;
+    }
+    return inputs.source;
 }
 
 } // namespace

@@ -24,22 +24,32 @@
 namespace kernelscope {
 namespace {
 
-/// Drivers split their options at spaces and do not agree on quotes, so what may hold a space is taken out.
-struct PartedOptions {
-    std::vector<std::string> folders;
-    std::string defines; ///< As #define lines.
+/// A job's build options. Drivers split their options at spaces and do not agree on quotes, so the folders
+/// and the defines that hold a space reach the compiler in other ways.
+struct SplitOptions {
+    std::vector<std::string> folders; ///< Of all -I options.
+    std::string defines;              ///< As #define lines.
     QStringList others;
 };
 
-PartedOptions partedOptions(const std::string& options) {
-    PartedOptions parts;
-    for (QStringList words = QProcess::splitCommand(QString::fromStdString(options)); !words.empty();) {
+SplitOptions splitOptions(const std::string& options) {
+    SplitOptions parts;
+    QStringList words = QProcess::splitCommand(QString::fromStdString(options));
+    while (!words.empty()) {
         const QString word = words.takeFirst();
         if (!word.startsWith("-I") && !word.startsWith("-D")) {
-            parts.others.append(word.contains(' ') ? '"' + word + '"' : word);
+            if (word.contains(' ')) {
+                parts.others.append('"' + word + '"');
+            } else {
+                parts.others.append(word);
+            }
             continue;
         }
-        QString value = word.size() == 2 && !words.empty() ? words.takeFirst() : word.mid(2);
+        // The value may be the next word, and goes on until the next option.
+        QString value = word.mid(2);
+        if (value.isEmpty() && !words.empty()) {
+            value = words.takeFirst();
+        }
         while (!words.empty() && !words.front().startsWith('-')) {
             value += ' ' + words.takeFirst();
         }
@@ -56,7 +66,7 @@ PartedOptions partedOptions(const std::string& options) {
 }
 
 CustomSource readSourceOfJob(const JobFile& job, const std::string& jobPath, const FileOrText& source,
-                             const PartedOptions& options) {
+                             const SplitOptions& options) {
     SourceSetting setting{.defines = job.options.text};
     for (const LocatedText& before : std::span(job.sources).first(job.sources.size() - 1)) {
         setting.pathsBefore.push_back(pathBeside(jobPath, before.text));
@@ -67,44 +77,53 @@ CustomSource readSourceOfJob(const JobFile& job, const std::string& jobPath, con
     for (const JobAxis& parameter : job.parameters) {
         setting.defines += fmt::format(" {}", fmt::join(parameter.values, " "));
     }
-    CustomSource read =
-        !source.path.empty()
-            ? readSource(source.path, source.text, setting)
-            : inContext(job.place(job.sources.back().line), [&] {
-                  return readSource(pathBeside(jobPath, job.sources.back().text), source.text, setting);
-              });
-    read.before.insert(read.before.begin(), options.defines.empty() ? 0 : 1, {"options", options.defines});
+    CustomSource read;
+    if (source.path.empty()) {
+        const LocatedText& own = job.sources.back();
+        read = inContext(job.place(own.line),
+                         [&] { return readSource(pathBeside(jobPath, own.text), source.text, setting); });
+    } else {
+        read = readSource(source.path, source.text, setting);
+    }
+    if (!options.defines.empty()) {
+        read.before.insert(read.before.begin(), {"options", options.defines});
+    }
     return read;
 }
 
-/// Null unless `source` replaces the job's own, and that one has the reference kernel.
+/// The job's own source, if `source` replaces it and it has the reference kernel. Otherwise null.
 std::shared_ptr<const CustomSource> ownSourceOfReference(const JobFile& job, const std::string& jobPath,
                                                          const FileOrText& source,
-                                                         const PartedOptions& options) {
+                                                         const SplitOptions& options) {
     const QFileInfo own(QString::fromStdString(pathBeside(jobPath, job.sources.back().text)));
     if (!job.hasReferenceKernel() || source.path.empty() || !own.isFile() ||
         own == QFileInfo(QString::fromStdString(source.path))) {
         return nullptr;
     }
     auto read = std::make_shared<const CustomSource>(readSourceOfJob(job, jobPath, {}, options));
-    return std::ranges::count(tokensOf(read->text), job.reference.text) > 0 ? read : nullptr;
+    if (std::ranges::count(tokensOf(read->text), job.reference.text) == 0) {
+        return nullptr;
+    }
+    return read;
 }
 
 /// "x.npz:member" and "x.csv:column" name a part of a file.
 DataFile readBufferFile(const std::string& jobPath, const std::string& name, const JobBuffer& buffer) {
-    const std::size_t colon = QFile::exists(QString::fromStdString(pathBeside(jobPath, name)))
-                                  ? std::string::npos
-                                  : name.rfind(':');
-    ShapedArray array =
-        readShapedDataFile(pathBeside(jobPath, name.substr(0, colon)),
-                           colon == std::string::npos ? "" : name.substr(colon + 1), buffer.name);
+    std::string path = pathBeside(jobPath, name);
+    std::string part;
+    if (const std::size_t colon = name.rfind(':');
+        colon != std::string::npos && !QFile::exists(QString::fromStdString(path))) {
+        path = pathBeside(jobPath, name.substr(0, colon));
+        part = name.substr(colon + 1);
+    }
+    ShapedArray array = readShapedDataFile(path, part, buffer.name);
     if (array.values.size() == 0) {
         throw InputError("{} holds no values", name);
     }
     DataFile file{std::make_shared<const HostArray>(std::move(array.values)), array.shape, array.compoundType,
                   array.isRawBytes};
     file.storedType = file.values->type();
-    // Converting now frees the original. A type that is a parameter has to wait.
+    // Converting now frees the original values. If a parameter gives the type, JobResolver converts them.
     if (const auto type = typeNamed(buffer.type.text)) {
         file.values = file.as(*type);
     }
@@ -117,9 +136,12 @@ DataFile readValues(const JobFile& job, const std::string& jobPath, const JobBuf
         return readBufferFile(jobPath, text, buffer);
     }
     const ElementType type = typeNamed(buffer.type.text).value_or(ElementType::U8);
-    const auto values = std::make_shared<const HostArray>(kind == ValuesFrom::RawFile
-                                                              ? readRawValues(pathBeside(jobPath, text), type)
-                                                              : computeValues(text, type, buffer, job));
+    std::shared_ptr<const HostArray> values;
+    if (kind == ValuesFrom::RawFile) {
+        values = std::make_shared<const HostArray>(readRawValues(pathBeside(jobPath, text), type));
+    } else {
+        values = std::make_shared<const HostArray>(computeValues(text, type, buffer, job));
+    }
     if (values->size() == 0) {
         throw InputError("{} holds no values", text);
     }
@@ -146,6 +168,7 @@ void addPython(const std::string& path, std::set<std::string>& seen, Digest& dig
     }
 }
 
+/// Empty unless `entry` has the form FILE.py:FUNCTION. Adds the function's name and files to `digest`.
 std::optional<PythonFunction> readPython(const JobFile& job, const std::string& jobPath,
                                          const LocatedText& entry, Digest& digest) {
     const std::size_t colon = entry.text.rfind(':');
@@ -163,8 +186,11 @@ std::optional<PythonFunction> readPython(const JobFile& job, const std::string& 
 } // namespace
 
 std::shared_ptr<const HostArray> DataFile::as(ElementType type) const {
-    if (!values || values->type() == type || !isRawBytes) {
-        return values ? converted(values, type) : nullptr;
+    if (!values) {
+        return nullptr;
+    }
+    if (values->type() == type || !isRawBytes) {
+        return converted(values, type);
     }
     const std::uint64_t recordBytes = values->view().bytes.size() / productOf(shape);
     if (recordBytes % byteSize(type) != 0) {
@@ -175,7 +201,6 @@ std::shared_ptr<const HostArray> DataFile::as(ElementType type) const {
 }
 
 JobFile readJobFile(const FileOrText& file, const std::vector<std::string>& assignments) {
-    const QFileInfo named(QString::fromStdString(file.path));
     if (hasSourceEnding(file.path) || hasCudaEnding(file.path)) {
         throw InputError("{} is a source, and not a job file; `kernelscope-cli job` drafts one for it",
                          file.path);
@@ -185,8 +210,13 @@ JobFile readJobFile(const FileOrText& file, const std::vector<std::string>& assi
             "{} holds results, and not a job; open it in the window, or give it to `kernelscope-cli compare`",
             file.path);
     }
-    JobFile job = parseJobFile(file.text ? *file.text : readTextFile(file.path, maxJobFileBytes),
-                               named.fileName().toStdString());
+    std::string text;
+    if (file.text) {
+        text = *file.text;
+    } else {
+        text = readTextFile(file.path, maxJobFileBytes);
+    }
+    JobFile job = parseJobFile(text, QFileInfo(QString::fromStdString(file.path)).fileName().toStdString());
     for (const std::string& assignment : assignments) {
         inContext(Option{"--set"}, [&] { assignValues(job, assignment); });
     }
@@ -194,25 +224,31 @@ JobFile readJobFile(const FileOrText& file, const std::vector<std::string>& assi
 }
 
 JobInputs readInputsOfJob(const JobFile& job, const std::string& jobPath, const FileOrText& source) {
-    const PartedOptions options = partedOptions(job.options.text);
+    const SplitOptions options = splitOptions(job.options.text);
     JobInputs inputs{readSourceOfJob(job, jobPath, source, options), options.others.join(' ').toStdString()};
     Digest digest;
     digest.add(inputs.driverOptions, inputs.source.text, fmt::join(options.folders, "\n"));
-    std::ranges::for_each(inputs.source.before, [&](const SourceFile& file) { digest.add(file.text); });
+    for (const SourceFile& file : inputs.source.before) {
+        digest.add(file.text);
+    }
     for (const auto& [path, text] : inputs.source.includes.texts) {
         digest.add(text);
     }
     for (const JobBuffer& buffer : job.buffers) {
         const auto read = [&](const LocatedText& name, ValuesFrom kind) {
             DataFile file;
+            if (!name.isGiven()) {
+                digest.addBytes({});
+                return file;
+            }
             try {
-                file = name.isGiven() ? readValues(job, jobPath, buffer, name.text, kind) : file;
+                file = readValues(job, jobPath, buffer, name.text, kind);
             } catch (const InputError& error) {
                 throw InputError(error.diagnostic()
                                      .withOptionsNamed({{"--column", "FILE:NAME"}})
                                      .within(job.place(name.line)));
             }
-            digest.addBytes(file.values ? file.values->view().bytes : std::span<const std::byte>());
+            digest.addBytes(file.values->view().bytes);
             return file;
         };
         BufferFiles& files = inputs.files.emplace_back();
@@ -234,7 +270,7 @@ std::vector<std::string> codeFilesOf(const JobFile& job, const std::string& jobP
                                      const FileOrText& source) {
     std::vector<std::string> paths;
     for (const auto& [path, text] :
-         readSourceOfJob(job, jobPath, source, partedOptions(job.options.text)).includes.texts) {
+         readSourceOfJob(job, jobPath, source, splitOptions(job.options.text)).includes.texts) {
         paths.push_back(path);
     }
     for (const LocatedText& before : std::span(job.sources).first(job.sources.size() - 1)) {

@@ -21,7 +21,10 @@ std::string inputLabelOf(const JobFile& file) {
             inputs.push_back(input);
         }
     }
-    return inputs.empty() ? "none" : fmt::to_string(fmt::join(inputs, " "));
+    if (inputs.empty()) {
+        return "none";
+    }
+    return fmt::to_string(fmt::join(inputs, " "));
 }
 
 UserProgram programOf(const JobFile& file, const JobInputs& inputs) {
@@ -51,9 +54,16 @@ std::uint64_t bytesOfBuffers(const JobFile& file, const UserWorkload& workload,
     std::uint64_t bytes = 0;
     for (std::size_t index = 0; index < places.size(); ++index) {
         const JobBuffer& buffer = file.buffers[index];
-        const std::uint64_t passes =
-            (buffer.isFilled() ? 1 : 0) + (buffer.role == BufferRole::Output ? 1 : 0);
-        bytes += buffer.role == BufferRole::Scratch ? 0 : passes * workload.buffers[places[index]].bytes();
+        if (buffer.role == BufferRole::Scratch) {
+            continue;
+        }
+        const std::uint64_t size = workload.buffers[places[index]].bytes();
+        if (buffer.isFilled()) {
+            bytes += size;
+        }
+        if (buffer.role == BufferRole::Output) {
+            bytes += size;
+        }
     }
     return bytes;
 }
@@ -62,7 +72,8 @@ std::array<std::size_t, 2> swappedOf(const JobFile& file, std::span<const Locate
     return {file.findBuffer(swap[0].text).value_or(0), file.findBuffer(swap[1].text).value_or(0)};
 }
 
-/// Launches write both sides of a swap, and the flag of a loop.
+/// Whether launches write the buffer even if it is no output: it is one side of a swap, or the flag of a
+/// loop.
 bool isWorkingMemory(const JobFile& file, const std::string& buffer) {
     const auto swaps = [&](const auto& each) {
         return std::ranges::count(each.swap, buffer, &LocatedText::text) > 0;
@@ -76,12 +87,35 @@ bool isWorkingMemory(const JobFile& file, const std::string& buffer) {
                  scope.circumstances());
 }
 
+/// The argument's offset in elements of the buffer's type. In a buffer of records, the job file counts
+/// records.
+std::uint64_t offsetInto(const UserBuffer& buffer, const JobArgument& argument, const Scope& scope) {
+    std::uint64_t offset = 0;
+    if (argument.offset.isGiven()) {
+        offset = scope.totalOf(argument.offset);
+    }
+    if (!buffer.recordType.empty()) {
+        offset = saturatingProduct(offset, buffer.shape.back());
+    }
+    if (buffer.image && offset > 0) {
+        scope.refuse(argument.line, "the offset {} is not within {}, since an image has no parts", offset,
+                     argument.text);
+    }
+    if (!buffer.image && offset >= buffer.count()) {
+        scope.refuse(argument.line, "the offset {} is not within {}{}", offset, argument.text,
+                     scope.circumstances());
+    }
+    return offset;
+}
+
 std::uint64_t sizeOf(const UserWorkload& workload) {
     if (const auto n = workload.point.sizes.find(mainSizeName); n != workload.point.sizes.end()) {
         return parseCount(n->second);
     }
-    return workload.buffers.empty() ? workload.launches.front().grid.volume()
-                                    : workload.buffers.front().count();
+    if (workload.buffers.empty()) {
+        return workload.launches.front().grid.volume();
+    }
+    return workload.buffers.front().count();
 }
 
 } // namespace
@@ -93,7 +127,8 @@ JobResolver::JobResolver(const JobFile& file, const JobInputs& inputs, std::uint
       usedByReference_(parametersOfReferenceKernel(file, inputs)), influences_(influencesOf(file, inputs)) {
     const bool hasPython = file.hasPythonReference() || (file.verify.isGiven() && !file.reference.isGiven());
     for (const JobAxis& parameter : file.parameters) {
-        // Outside a ranking, a parameter that the job itself hands to the reference is part of the problem.
+        // The reference follows a parameter that reaches it through an argument or through Python, unless the
+        // workloads are ranked and so need one answer.
         const bool isHandedOver = hasPython || file.shapesTheProblem(parameter.name);
         // Only a reference kernel works in the job's scratch buffers.
         if (!file.shapesABuffer(parameter.name, !hasPython) && (areRanked || !isHandedOver)) {
@@ -110,7 +145,9 @@ UserWorkload JobResolver::resolve(const JobPoint& point) {
     try {
         places = addBuffers(scope, workload);
     } catch (const InputError&) {
-        // A constraint may be there to rule out just this. The buffers were only wanted for the row's size.
+        // The broken constraint may be there to rule out just this error. A refused workload needs its
+        // buffers
+        // only for the size and type in its row.
         if (!workload.refusal) {
             throw;
         }
@@ -132,10 +169,17 @@ UserWorkload JobResolver::resolve(const JobPoint& point) {
         workload.buffers.clear();
         workload.arrays.clear();
     } else {
-        workload.launches.front().group = point.group ? point.group : workload.launches.front().group;
-        workload.bytes =
-            file_.bytes.isGiven() ? scope.totalOf(file_.bytes) : bytesOfBuffers(file_, workload, places);
-        workload.flops = file_.flops.isGiven() ? std::optional(scope.totalOf(file_.flops)) : std::nullopt;
+        if (point.group) {
+            workload.launches.front().group = point.group;
+        }
+        if (file_.bytes.isGiven()) {
+            workload.bytes = scope.totalOf(file_.bytes);
+        } else {
+            workload.bytes = bytesOfBuffers(file_, workload, places);
+        }
+        if (file_.flops.isGiven()) {
+            workload.flops = scope.totalOf(file_.flops);
+        }
         if (!isForSimulator(purpose_)) {
             addValidation(firstPlaces, workload);
         }
@@ -154,9 +198,16 @@ std::optional<Diagnostic> JobResolver::brokenConstraint(const Scope& scope) cons
 }
 
 std::uint64_t JobResolver::repeatOf(const LocatedText& repeat, const Scope& scope) const {
-    const std::uint64_t count = repeat.isGiven() ? scope.countOf(repeat, "repeat") : 1;
-    // A simulator is slow. Two or three rounds try both sides of a swap, and end on the same one.
-    return purpose_ == Purpose::Check ? std::min(count, 2 + (count % 2)) : count;
+    if (!repeat.isGiven()) {
+        return 1;
+    }
+    const std::uint64_t count = scope.countOf(repeat, "repeat");
+    if (purpose_ == Purpose::Check) {
+        // A simulator is slow. Two or three rounds try both sides of a swap, and end on the same side as all
+        // would.
+        return std::min(count, 2 + (count % 2));
+    }
+    return count;
 }
 
 void JobResolver::addRound(const JobLoop& loop, const Scope& scope, Places& places,
@@ -201,9 +252,10 @@ void JobResolver::addLaunches(const Scope& scope, Places& places, UserWorkload& 
     for (std::size_t index = 0; index < file_.launches.size();) {
         const JobLoop* loop = file_.loopAt(index);
         if (loop == nullptr) {
-            const JobLaunch& launch = file_.launches[index++];
+            const JobLaunch& launch = file_.launches[index];
             workload.launches.push_back(launchOf(launch, scope, workload.buffers, places));
             requireFewEnough(std::max(launch.repeat.line, launch.kernel.line));
+            ++index;
             continue;
         }
         if (loop->flag.isGiven()) {
@@ -237,9 +289,16 @@ std::vector<std::size_t> JobResolver::firstNames(const Scope& scope,
         }
     };
     for (std::size_t index = 0; index < file_.launches.size();) {
-        const JobLoop alone{.firstLaunch = index, .launchCount = 1};
-        const JobLoop& loop = file_.loopAt(index) != nullptr ? *file_.loopAt(index) : alone;
-        const std::uint64_t rounds = loop.flag.isGiven() ? 1 : repeatOf(loop.repeat, scope);
+        // A launch outside all loops counts as a loop of one round.
+        JobLoop loop{.firstLaunch = index, .launchCount = 1};
+        if (const JobLoop* found = file_.loopAt(index)) {
+            loop = *found;
+        }
+        // A `while` loop ends each round with the names that it started with, so one round stands for all.
+        std::uint64_t rounds = 1;
+        if (!loop.flag.isGiven()) {
+            rounds = repeatOf(loop.repeat, scope);
+        }
         if (saturatingProduct(rounds, loop.launchCount) > maxLaunches) {
             refuseSoManyLaunches(loop.repeat.line, scope);
         }
@@ -257,10 +316,14 @@ std::vector<std::size_t> JobResolver::firstNames(const Scope& scope,
 std::shared_ptr<const HostArray> JobResolver::valuesOf(const DataFile& file, const LocatedText& name,
                                                        ElementType type) {
     auto& values = converted_[{&file, type}];
-    return values = values ? values : inContext(file_.place(name.line), [&] { return file.as(type); });
+    if (!values) {
+        values = inContext(file_.place(name.line), [&] { return file.as(type); });
+    }
+    return values;
 }
 
-// Memory is filled by the name that it has at the start, and judged by the name that it has at the end.
+// Swaps move names between buffers. A buffer is filled as the file says for the name that it has at the
+// start, and is validated as the file says for the name that it has at the end.
 JobResolver::Places JobResolver::addBuffers(const Scope& scope, UserWorkload& workload) {
     const std::size_t count = file_.buffers.size();
     std::vector<UserBuffer> named;
@@ -272,6 +335,7 @@ JobResolver::Places JobResolver::addBuffers(const Scope& scope, UserWorkload& wo
     const std::vector<std::size_t> firstNameOf = firstNames(scope, named);
     std::vector<std::size_t> lastNames(count);
     std::iota(lastNames.begin(), lastNames.end(), 0);
+    // The outputs come first.
     std::ranges::sort(lastNames, {}, [&](std::size_t last) {
         return std::pair(named[last].role != BufferRole::Output, last);
     });
@@ -286,11 +350,12 @@ JobResolver::Places JobResolver::addBuffers(const Scope& scope, UserWorkload& wo
         if (buffer.role == BufferRole::Input && isWorkingMemory(file_, named[last].name)) {
             buffer.role = BufferRole::Scratch;
         }
-        const auto values = valuesOf(inputs_.files[first].values, file_.buffers[first].file, buffer.type);
-        workload.arrays.push_back(
-            {values, isForSimulator(purpose_)
-                         ? nullptr
-                         : valuesOf(inputs_.files[last].expected, file_.buffers[last].expect, buffer.type)});
+        BufferArrays arrays;
+        arrays.values = valuesOf(inputs_.files[first].values, file_.buffers[first].file, buffer.type);
+        if (!isForSimulator(purpose_)) {
+            arrays.expected = valuesOf(inputs_.files[last].expected, file_.buffers[last].expect, buffer.type);
+        }
+        workload.arrays.push_back(std::move(arrays));
     }
     return places;
 }
@@ -299,13 +364,16 @@ UserLaunch JobResolver::launchOf(const JobLaunch& launch, const Scope& scope,
                                  std::span<const UserBuffer> buffers, Places& places) const {
     UserLaunch resolved{launch.kernel};
     resolved.grid = scope.extentOf(launch.grid, "the grid");
-    resolved.group =
-        launch.group.empty() ? std::nullopt : std::optional(scope.extentOf(launch.group, "the group"));
-    const auto offsetOn = [&](std::size_t axis) {
-        return axis < launch.offset.size() ? scope.totalOf(launch.offset[axis]) : 0;
-    };
-    resolved.offset = {offsetOn(0), offsetOn(1), offsetOn(2)};
-    resolved.dispatchLine = (launch.group.empty() ? launch.grid : launch.group).front().line;
+    resolved.dispatchLine = launch.grid.front().line;
+    if (!launch.group.empty()) {
+        resolved.group = scope.extentOf(launch.group, "the group");
+        resolved.dispatchLine = launch.group.front().line;
+    }
+    std::array<std::uint64_t, 3> offset{};
+    for (std::size_t axis = 0; axis < launch.offset.size(); ++axis) {
+        offset.at(axis) = scope.totalOf(launch.offset[axis]);
+    }
+    resolved.offset = {offset[0], offset[1], offset[2]};
     resolved.repeat = repeatOf(launch.repeat, scope);
     for (const JobArgument& argument : launch.arguments) {
         if (argument.kind != JobArgument::Kind::Buffer) {
@@ -313,15 +381,8 @@ UserLaunch JobResolver::launchOf(const JobLaunch& launch, const Scope& scope,
             continue;
         }
         const std::size_t place = places[file_.findBuffer(argument.text).value_or(0)];
-        const UserBuffer& buffer = buffers[place];
-        const std::uint64_t offset =
-            saturatingProduct(argument.offset.isGiven() ? scope.totalOf(argument.offset) : 0,
-                              buffer.recordType.empty() ? 1 : buffer.shape.back());
-        if (offset >= (buffer.image ? 1 : buffer.count())) {
-            scope.refuse(argument.line, "the offset {} is not within {}{}", offset, argument.text,
-                         buffer.image ? ", since an image has no parts" : scope.circumstances());
-        }
-        resolved.arguments.push_back({BufferUse{place, offset}, argument.line});
+        resolved.arguments.push_back(
+            {BufferUse{place, offsetInto(buffers[place], argument, scope)}, argument.line});
     }
     if (!launch.swap.empty()) {
         const auto [one, other] = swappedOf(file_, launch.swap);

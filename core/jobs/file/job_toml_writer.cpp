@@ -17,55 +17,87 @@ std::string tomlString(const std::string& text) {
 std::string tomlValue(const std::string& text) {
     const bool isWhole = !text.empty() && text.size() < 18 && (text == "0" || text.front() != '0') &&
                          text.find_first_not_of("0123456789") == std::string::npos;
-    return isWhole ? text : tomlString(text);
+    if (isWhole) {
+        return text;
+    }
+    return tomlString(text);
 }
 
-/// One value, or a list if there are several. Empty if there is none.
+/// One value as it is, and any other number of values as a list.
 std::string tomlValues(std::span<const LocatedText> entries) {
+    if (entries.size() == 1) {
+        return tomlValue(entries.front().text);
+    }
     std::vector<std::string> values;
     for (const LocatedText& entry : entries) {
         values.push_back(tomlValue(entry.text));
     }
-    const std::string text = fmt::to_string(fmt::join(values, ", "));
-    return values.size() > 1 ? '[' + text + ']' : text;
+    return fmt::format("[{}]", fmt::join(values, ", "));
 }
 
 std::string withComment(const std::string& line, const std::string& comment) {
-    return comment.empty() ? line + '\n' : fmt::format("{:<27} # {}\n", line, comment);
+    if (comment.empty()) {
+        return line + '\n';
+    }
+    return fmt::format("{:<27} # {}\n", line, comment);
 }
 
-/// Writes the keys of one table that have values, each with its comment.
+/// Writes the keys of one table, each with its comment. Of a key without a value, only the comment is
+/// written.
 class TableWriter {
 public:
     TableWriter(std::string& text, const Comments& comments) : text_(text), comments_(comments) {}
 
+    /// `value` is in TOML's syntax already.
     void raw(const std::string& key, const std::string& value) {
-        const std::string comment = comments_.contains(key) ? comments_.at(key) : "";
-        if (!value.empty()) {
-            text_ += withComment(key + " = " + value, comment);
-        } else if (!comment.empty()) {
-            text_ += "# " + comment + '\n';
+        text_ += withComment(key + " = " + value, commentOn(key));
+    }
+
+    void add(const std::string& key, const LocatedText& entry) {
+        if (entry.isGiven()) {
+            raw(key, tomlValue(entry.text));
+        } else {
+            leaveOut(key);
         }
     }
-    void add(const std::string& key, const LocatedText& entry) {
-        raw(key, entry.isGiven() ? tomlValue(entry.text) : "");
-    }
+
     void add(const std::string& key, const std::vector<LocatedText>& entries) {
-        raw(key, tomlValues(entries));
+        if (!entries.empty()) {
+            raw(key, tomlValues(entries));
+        } else {
+            leaveOut(key);
+        }
     }
 
 private:
+    [[nodiscard]] std::string commentOn(const std::string& key) const {
+        if (!comments_.contains(key)) {
+            return "";
+        }
+        return comments_.at(key);
+    }
+
+    void leaveOut(const std::string& key) {
+        if (const std::string comment = commentOn(key); !comment.empty()) {
+            text_ += "# " + comment + '\n';
+        }
+    }
+
     std::string& text_;
     const Comments& comments_;
 };
 
 void writeAxes(std::string_view title, std::span<const JobAxis> axes, const Comments& comments,
                std::string& text) {
-    text += axes.empty() ? "" : fmt::format("\n[{}]\n", title);
+    if (axes.empty()) {
+        return;
+    }
+    text += fmt::format("\n[{}]\n", title);
     for (const JobAxis& axis : axes) {
         std::vector<LocatedText> values;
-        std::ranges::transform(axis.values, std::back_inserter(values),
-                               [](const std::string& value) { return LocatedText{value}; });
+        for (const std::string& value : axis.values) {
+            values.push_back({value});
+        }
         TableWriter(text, comments).add(axis.name, values);
     }
 }
@@ -79,8 +111,11 @@ void writeBuffer(const JobBuffer& buffer, std::string& text) {
     table.add("data", buffer.data);
     table.add("range", buffer.range);
     table.add("file", buffer.file);
-    table.raw(buffer.role == BufferRole::Scratch ? "scratch" : "output",
-              buffer.role == BufferRole::Input ? "" : "true");
+    if (buffer.role == BufferRole::Output) {
+        table.raw("output", "true");
+    } else if (buffer.role == BufferRole::Scratch) {
+        table.raw("scratch", "true");
+    }
     table.add("expect", buffer.expect);
 }
 
@@ -116,21 +151,23 @@ std::string formatJobArgument(const JobArgument& argument) {
     std::vector<std::string> fields;
     switch (argument.kind) {
     case Buffer:
-        return argument.offset.isGiven()
-                   ? fmt::format("{{ buffer = {}, offset = {} }}", tomlString(argument.text),
-                                 tomlValue(argument.offset.text))
-                   : tomlString(argument.text);
+        if (!argument.offset.isGiven()) {
+            return tomlString(argument.text);
+        }
+        return fmt::format("{{ buffer = {}, offset = {} }}", tomlString(argument.text),
+                           tomlValue(argument.offset.text));
     case Numbers:
-        return argument.fields.front().values.empty() ? "[]" : tomlValues(argument.fields.front().values);
+        return tomlValues(argument.fields.front().values);
     case Local: {
         const auto& [type, count] = argument.fields.front();
-        return fmt::format("{{ local = {}{} }}", tomlValues(count),
-                           type.isGiven() ? ", type = " + tomlString(type.text) : "");
+        if (!type.isGiven()) {
+            return fmt::format("{{ local = {} }}", tomlValues(count));
+        }
+        return fmt::format("{{ local = {}, type = {} }}", tomlValues(count), tomlString(type.text));
     }
     case Struct:
         for (const auto& [type, values] : argument.fields) {
-            fields.push_back(
-                fmt::format("[{}, {}]", tomlString(type.text), values.empty() ? "[]" : tomlValues(values)));
+            fields.push_back(fmt::format("[{}, {}]", tomlString(type.text), tomlValues(values)));
         }
         return fmt::format("{{ struct = [{}] }}", fmt::join(fields, ", "));
     case Bytes:
@@ -159,7 +196,11 @@ std::string formatJobFile(const JobFile& job) {
     table.add("bytes", job.bytes);
     table.add("flops", job.flops);
     table.add("constraints", job.constraints);
-    writeAxes("sizes", std::span(job.sizes).subspan(job.hasDefaultSize ? 1 : 0), job.comments, text);
+    std::span<const JobAxis> sizes = job.sizes;
+    if (job.hasDefaultSize) {
+        sizes = sizes.subspan(1); // The reader adds it again, and a data file may then still set it.
+    }
+    writeAxes("sizes", sizes, job.comments, text);
     writeAxes("parameters", job.parameters, {}, text);
     for (const JobBuffer& buffer : job.buffers) {
         writeBuffer(buffer, text);
@@ -179,20 +220,28 @@ std::string withPathsMoved(const std::string& text,
                            const std::function<std::string(const std::string&)>& move) {
     const JobFile job = parseJobFile(text, "");
     std::vector<LocatedText> entries = job.sources;
-    entries.insert(entries.end(), {job.hasPythonReference() ? job.reference : LocatedText(), job.verify});
+    if (job.hasPythonReference()) {
+        entries.push_back(job.reference);
+    }
+    entries.push_back(job.verify);
     for (const JobBuffer& buffer : job.buffers) {
-        entries.insert(entries.end(), {buffer.file, buffer.expect});
+        entries.push_back(buffer.file);
+        entries.push_back(buffer.expect);
     }
     std::vector<std::string> lines;
     std::istringstream stream(text);
-    while (std::getline(stream, lines.emplace_back())) {
+    for (std::string line; std::getline(stream, line);) {
+        lines.push_back(line);
     }
+    lines.emplace_back(); // The text ends with a line end.
     for (const LocatedText& entry : entries) {
+        if (!entry.isGiven()) {
+            continue;
+        }
+        std::string& line = lines.at(entry.line - 1);
         for (const std::string& quoted : {tomlString(entry.text), '\'' + entry.text + '\''}) {
-            if (const std::size_t at =
-                    entry.isGiven() ? lines.at(entry.line - 1).find(quoted) : std::string::npos;
-                at != std::string::npos) {
-                lines[entry.line - 1].replace(at, quoted.size(), tomlString(move(entry.text)));
+            if (const std::size_t at = line.find(quoted); at != std::string::npos) {
+                line.replace(at, quoted.size(), tomlString(move(entry.text)));
                 break;
             }
         }

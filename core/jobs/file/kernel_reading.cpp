@@ -15,6 +15,19 @@ bool isUpdate(std::string_view token) {
     return isAmong(token, {"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"});
 }
 
+/// The number of dimensions that a grid needs for get_global_id(axis).
+std::size_t dimensionsUpTo(std::string_view axis) {
+    if (axis == "2") {
+        return 3;
+    }
+    if (axis == "1") {
+        return 2;
+    }
+    return 1;
+}
+
+/// Finds the functions of a source, and follows a pointer through them. A position before the first token
+/// wraps around, and so reads as an empty token, like one after the last.
 class SourceReader {
 public:
     explicit SourceReader(std::string_view source) : tokens_(tokensOf(source)), brackets_(tokens_.size()) {
@@ -38,9 +51,7 @@ public:
         const auto [first, end] = bodyOf(function);
         for (std::size_t at = first; at < end; ++at) {
             if (isAmong(tokens_[at], {"get_global_id", "get_local_id", "get_group_id"})) {
-                dimensions = std::max<std::size_t>(dimensions, token(at + 2) == "2"   ? 3
-                                                               : token(at + 2) == "1" ? 2
-                                                                                      : 1);
+                dimensions = std::max(dimensions, dimensionsUpTo(token(at + 2)));
             } else if (token(at + 1) == "(") {
                 dimensions = std::max(dimensions, dimensionsOf(tokens_[at], depth + 1));
             }
@@ -80,10 +91,18 @@ private:
 
     /// Empty beyond either end.
     [[nodiscard]] std::string_view token(std::size_t at) const {
-        return at < tokens_.size() ? tokens_[at] : "";
+        if (at >= tokens_.size()) {
+            return "";
+        }
+        return tokens_[at];
     }
+
+    /// The position of the matching bracket, or the end of the tokens if there is none.
     [[nodiscard]] std::size_t partnerOf(std::size_t at) const {
-        return at < tokens_.size() ? std::min(brackets_[at].partner, tokens_.size()) : tokens_.size();
+        if (at >= tokens_.size()) {
+            return tokens_.size();
+        }
+        return std::min(brackets_[at].partner, tokens_.size());
     }
 
     [[nodiscard]] std::pair<std::size_t, std::size_t> bodyOf(std::string_view function) const {
@@ -103,6 +122,7 @@ private:
         return name;
     }
 
+    /// Notes in `use_` what the function does with the pointer of this name.
     void follow(std::string_view function, std::string_view pointer, std::size_t depth) {
         if (depth > maxCallDepth || !defines(function) || !followed_.emplace(function, pointer).second) {
             return;
@@ -129,38 +149,59 @@ private:
                 first = partnerOf(first - 1);
             } else if (token(first - 1) == "(" && !isCall(first - 1) &&
                        isAmong(token(last + 1), {")", "+", "-"})) {
-                last = partnerOf(--first);
+                --first;
+                last = partnerOf(first);
             }
         }
     }
 
+    /// Notes what the function does with the pointer whose name is at position `at`.
     void readMention(std::string_view function, std::size_t at, std::size_t depth) {
         std::size_t first = at;
         std::size_t last = at;
         widenPointer(first, last);
         const bool hasStar = token(first - 1) == "*" && !isIdentifier(token(first - 2));
         if (!hasStar && !isAmong(token(last + 1), {"[", "->"})) {
-            return readPointer(function, first, depth);
+            readPointer(function, first, depth);
+            return;
         }
-        first -= hasStar ? 1 : 0;
-        last += hasStar && isAmong(token(last + 1), {"++", "--"}) ? 1 : 0;
+        // Widen the tokens to the whole element, such as *p++ or p[i].x.
+        if (hasStar) {
+            --first;
+        }
+        if (hasStar && isAmong(token(last + 1), {"++", "--"})) {
+            ++last;
+        }
         while (isAmong(token(last + 1), {"[", ".", "->"})) {
-            last = token(last + 1) == "[" ? partnerOf(last + 1) : last + 2;
+            if (token(last + 1) == "[") {
+                last = partnerOf(last + 1);
+            } else {
+                last += 2;
+            }
         }
-        if (token(first - 1) == "&" && (isAmong(token(first - 2), {"(", ",", "="}) || isCast(first - 2))) {
-            widenPointer(--first, last);
-            return readPointer(function, first, depth);
+        const bool takesAddress =
+            token(first - 1) == "&" && (isAmong(token(first - 2), {"(", ",", "="}) || isCast(first - 2));
+        if (takesAddress) {
+            --first;
+            widenPointer(first, last);
+            readPointer(function, first, depth);
+            return;
         }
-        const bool isAssigned = token(last + 1) == "=";
-        use_.isRead = use_.isRead || !isAssigned;
-        use_.isWritten = use_.isWritten || isAssigned || isUpdate(token(last + 1)) ||
-                         isAmong(token(first - 1), {"++", "--"});
+        if (token(last + 1) == "=") {
+            use_.isWritten = true;
+            return;
+        }
+        use_.isRead = true;
+        if (isUpdate(token(last + 1)) || isAmong(token(first - 1), {"++", "--"})) {
+            use_.isWritten = true;
+        }
     }
 
     /// The pointer that starts at `first` is copied to a variable, or passed to a function.
     void readPointer(std::string_view function, std::size_t first, std::size_t depth) {
         if (token(first - 1) == "=") {
-            return follow(function, token(first - 2), depth + 1);
+            follow(function, token(first - 2), depth + 1);
+            return;
         }
         const std::size_t open = brackets_[first].enclosing;
         if (!isCall(open)) {
@@ -169,14 +210,21 @@ private:
         const std::string_view callee = token(open - 1);
         const std::size_t position = brackets_[first].commasBefore;
         if (defines(callee)) {
-            return follow(callee, parameterOf(callee, position), depth + 1);
+            follow(callee, parameterOf(callee, position), depth + 1);
+            return;
         }
         const bool isAtomic = callee.starts_with("atom");
         const bool writes = callee.starts_with("vstore") || callee.starts_with("write_image") ||
                             (callee.starts_with("async_work_group") && position == 0);
-        use_.isAtomic = use_.isAtomic || isAtomic;
-        use_.isWritten = use_.isWritten || isAtomic || writes;
-        use_.isRead = use_.isRead || (!writes && !callee.starts_with("get_image") && callee != "if");
+        if (isAtomic) {
+            use_.isAtomic = true;
+        }
+        if (isAtomic || writes) {
+            use_.isWritten = true;
+        }
+        if (!writes && !callee.starts_with("get_image") && callee != "if") {
+            use_.isRead = true;
+        }
         if (callee.starts_with("read_image") || callee.starts_with("write_image")) {
             use_.imageFunction = callee;
         }
@@ -185,7 +233,7 @@ private:
     std::vector<std::string_view> tokens_;
     std::vector<Brackets> brackets_;
     std::map<std::string_view, std::size_t> functions_;                ///< Where each one's parameters open.
-    std::set<std::pair<std::string_view, std::string_view>> followed_; ///< Functions and names in them.
+    std::set<std::pair<std::string_view, std::string_view>> followed_; ///< Each function and pointer so far.
     ParameterUse use_;
 };
 

@@ -11,7 +11,7 @@ namespace kernelscope {
 namespace {
 
 constexpr std::uint64_t maxComputedValues = 1ULL << 26U;
-/// The number of values times the formula's length, which stands for the time that they take.
+/// Limits the time that computing takes. The work is the number of values times the formula's length.
 constexpr std::uint64_t maxComputingWork = 1ULL << 31U;
 
 /// The lowest and the highest count, with each parameter that it depends on at either end of its values.
@@ -29,7 +29,8 @@ std::pair<Number, Number> countsOf(const JobBuffer& buffer, const JobFile& job) 
         corners.reserve(2 * corners.size());
         for (std::size_t index = 0, count = corners.size(); index < count; ++index) {
             corners[index][parameter.name] = numberOfValue(lowest).value_or(0);
-            corners.emplace_back(corners[index])[parameter.name] = numberOfValue(highest).value_or(0);
+            corners.push_back(corners[index]);
+            corners.back()[parameter.name] = numberOfValue(highest).value_or(0);
         }
     }
     std::vector<Number> counts(corners.size(), 1);

@@ -13,9 +13,8 @@ using Kind = JobArgument::Kind;
 constexpr std::size_t maxDimensions = 8;
 
 bool isAxis(const JobFile& job, const std::string& name) {
-    return std::ranges::count(job.sizes, name, &JobAxis::name) +
-               std::ranges::count(job.parameters, name, &JobAxis::name) >
-           0;
+    return std::ranges::count(job.sizes, name, &JobAxis::name) > 0 ||
+           std::ranges::count(job.parameters, name, &JobAxis::name) > 0;
 }
 
 JobBuffer bufferIn(const std::string& name, const toml::node& node) {
@@ -33,7 +32,11 @@ JobBuffer bufferIn(const std::string& name, const toml::node& node) {
         forbidKeys(keys, "a buffer with a shape", {"count"});
     }
     buffer.type = keys.one("type");
-    buffer.shape = keys.find("shape") != nullptr ? keys.list("shape", maxDimensions) : keys.list("count", 1);
+    if (keys.find("shape") != nullptr) {
+        buffer.shape = keys.list("shape", maxDimensions);
+    } else {
+        buffer.shape = keys.list("count", 1);
+    }
     buffer.image = keys.one("image");
     buffer.image.text = lowerCase(buffer.image.text);
     if (const std::string& order = buffer.image.text;
@@ -41,9 +44,12 @@ JobBuffer bufferIn(const std::string& name, const toml::node& node) {
         refuse(buffer.image.line, R"(image names the channels: "r", "rg" or "rgba")");
     }
     readContents(keys, buffer);
-    if (!buffer.file.isGiven() && !buffer.expect.isGiven() &&
-        (!buffer.type.isGiven() || buffer.shape.empty())) {
-        refuse(buffer.line, "{} needs a {}", name, buffer.type.isGiven() ? "count or a shape" : "type");
+    const bool hasFile = buffer.file.isGiven() || buffer.expect.isGiven();
+    if (!hasFile && !buffer.type.isGiven()) {
+        refuse(buffer.line, "{} needs a type", name);
+    }
+    if (!hasFile && buffer.shape.empty()) {
+        refuse(buffer.line, "{} needs a count or a shape", name);
     }
     return buffer;
 }
@@ -64,18 +70,26 @@ std::vector<JobArgument::Field> fieldsIn(const toml::node& node) {
     return fields;
 }
 
-/// Turns each plain name of a buffer into that buffer, and refuses names that mean nothing.
-void resolveName(const JobFile& job, JobArgument& argument, bool isPlain) {
-    const std::string name = isPlain ? argument.fields.front().values.front().text : argument.text;
-    if (isPlain && job.findBuffer(name)) {
-        argument = JobArgument::ofText(Kind::Buffer, name, argument.line);
+/// Reads an argument of a launch. A plain name becomes the buffer that has it, and a name that means nothing
+/// in the job is refused.
+JobArgument argumentOfLaunch(const toml::node& node, const JobFile& job) {
+    JobArgument argument = argumentIn(node);
+    if (argument.kind == Kind::Buffer && !job.findBuffer(argument.text)) {
+        refuse(argument.line, "there is no buffer named {}", excerpt(argument.text));
+    }
+    if (!node.is_value()) {
+        return argument;
+    }
+    const std::string& name = argument.fields.front().values.front().text;
+    if (job.findBuffer(name)) {
+        return JobArgument::ofText(Kind::Buffer, name, argument.line);
     }
     const bool mayBeANumber =
-        isPlain && (!isIdentifier(name) || isAxis(job, name) || name == mainSizeName || parseNumber(name));
-    if ((isPlain || argument.kind == Kind::Buffer) && !job.findBuffer(name) && !mayBeANumber) {
-        refuse(argument.line, "there is no buffer{} named {}", isPlain ? ", size or parameter" : "",
-               excerpt(name));
+        !isIdentifier(name) || isAxis(job, name) || name == mainSizeName || parseNumber(name);
+    if (!mayBeANumber) {
+        refuse(argument.line, "there is no buffer, size or parameter named {}", excerpt(name));
     }
+    return argument;
 }
 
 std::vector<LocatedText> swapIn(const Keys& keys, const JobFile& job) {
@@ -96,15 +110,18 @@ JobLaunch launchIn(const toml::node& node, const JobFile& job) {
     launch.group = keys.list("group", 3);
     launch.offset = keys.list("offset", 3);
     launch.repeat = keys.one("repeat");
-    if (!launch.kernel.isGiven() || launch.grid.empty()) {
-        refuse(lineOf(node), "the launch needs a {}", launch.kernel.isGiven() ? "grid" : "kernel");
+    if (!launch.kernel.isGiven()) {
+        refuse(lineOf(node), "the launch needs a kernel");
+    }
+    if (launch.grid.empty()) {
+        refuse(lineOf(node), "the launch needs a grid");
     }
     if (const toml::node* arguments = keys.find("arguments");
         arguments != nullptr && !arguments->is_array()) {
         refuse(lineOf(*arguments), R"(arguments is a list, such as ["x", "y", "n"])");
     }
     for (const toml::node* argument : keys.tables("arguments")) {
-        resolveName(job, launch.arguments.emplace_back(argumentIn(*argument)), argument->is_value());
+        launch.arguments.push_back(argumentOfLaunch(*argument, job));
     }
     launch.swap = swapIn(keys, job);
     return launch;
@@ -152,14 +169,18 @@ JobArgument argumentIn(const toml::node& node) {
     }
     const Keys keys(node, "an argument",
                     {"buffer", "offset", "local", "type", "struct", "bytes", "null", "sampler"});
-    std::size_t keyCount = 1;
+    std::size_t keyCount = 1; // The keys that have been read. Any other belongs to another kind of argument.
     if (keys.find("buffer") != nullptr) {
         argument = JobArgument::ofText(Kind::Buffer, keys.one("buffer").text, argument.line);
         argument.offset = keys.one("offset");
-        keyCount += keys.find("offset") != nullptr ? 1 : 0;
+        if (keys.find("offset") != nullptr) {
+            ++keyCount;
+        }
     } else if (keys.find("local") != nullptr && !keys.find("local")->is_boolean()) {
         argument = JobArgument::ofValues(Kind::Local, keys.list("local", 1), keys.one("type"), argument.line);
-        keyCount += keys.find("type") != nullptr ? 1 : 0;
+        if (keys.find("type") != nullptr) {
+            ++keyCount;
+        }
     } else if (const toml::node* fields = keys.find("struct")) {
         argument.kind = Kind::Struct;
         argument.fields = fieldsIn(*fields);

@@ -143,7 +143,8 @@ void forbidKeys(const Keys& keys, std::string_view what, std::initializer_list<c
 std::vector<std::pair<std::string, const toml::node*>> entriesOf(const toml::node& node,
                                                                  std::string_view what) {
     if (!node.is_table()) {
-        refuse(lineOf(node), "{0} must be a table: write [{0}{1}]", what, what == "buffers" ? ".NAME" : "");
+        const std::string_view heading = what == "buffers" ? "buffers.NAME" : what;
+        refuse(lineOf(node), "{} must be a table: write [{}]", what, heading);
     }
     std::vector<std::pair<std::string, const toml::node*>> entries;
     for (const auto& [key, value] : *node.as_table()) {

@@ -29,7 +29,8 @@ Number Scope::valueOf(const LocatedText& expression) const {
         return *number;
     }
     return inContext(file_.place(expression.line), [&] {
-        return parsed_.try_emplace(expression.text, expression.text).first->second.evaluate(variables_);
+        const auto entry = parsed_.try_emplace(expression.text, expression.text).first;
+        return entry->second.evaluate(variables_);
     });
 }
 
@@ -44,10 +45,11 @@ std::uint64_t Scope::countOf(const LocatedText& expression, std::string_view wha
 }
 
 Extent Scope::extentOf(const std::vector<LocatedText>& expressions, std::string_view what) const {
-    const auto axis = [&](std::size_t index) {
-        return index < expressions.size() ? countOf(expressions[index], what) : 1;
-    };
-    return {axis(0), axis(1), axis(2)};
+    std::array<std::uint64_t, 3> lengths{1, 1, 1};
+    for (std::size_t axis = 0; axis < expressions.size(); ++axis) {
+        lengths.at(axis) = countOf(expressions[axis], what);
+    }
+    return {lengths[0], lengths[1], lengths[2]};
 }
 
 std::uint64_t Scope::totalOf(const LocatedText& expression) const {
@@ -71,7 +73,10 @@ ValueBytes Scope::bytesOf(const LocatedText& expression, ElementType type) const
 
 const std::string& Scope::meaningOf(const LocatedText& word) const {
     const auto parameter = point_.parameters.find(word.text);
-    return parameter == point_.parameters.end() ? word.text : parameter->second;
+    if (parameter == point_.parameters.end()) {
+        return word.text;
+    }
+    return parameter->second;
 }
 
 ElementType Scope::typeOf(const LocatedText& type) const {
@@ -86,13 +91,19 @@ ElementType Scope::typeOf(const LocatedText& type) const {
 std::string Scope::circumstances() const {
     std::vector<std::string> values;
     for (const auto& [name, value] : point_.sizes) {
-        values.push_back(
-            fmt::format("{} = {}", name, name == mainSizeName ? formatCount(parseCount(value)) : value));
+        if (name == mainSizeName) {
+            values.push_back(fmt::format("{} = {}", name, formatCount(parseCount(value))));
+        } else {
+            values.push_back(fmt::format("{} = {}", name, value));
+        }
     }
     for (const auto& [name, value] : point_.parameters) {
         values.push_back(fmt::format("{} = {}", name, value));
     }
-    return values.empty() ? "" : fmt::format(" with {}", fmt::join(values, ", "));
+    if (values.empty()) {
+        return "";
+    }
+    return fmt::format(" with {}", fmt::join(values, ", "));
 }
 
 std::optional<ElementType> typeNamed(std::string_view word) {
@@ -100,11 +111,16 @@ std::optional<ElementType> typeNamed(std::string_view word) {
     if (const auto type = findEnum<ElementType>(name)) {
         return type;
     }
-    if (name == "unorm8" || name == "unorm16") {
-        return name == "unorm8" ? ElementType::U8 : ElementType::U16;
+    if (name == "unorm8") {
+        return ElementType::U8;
     }
-    const auto builtIn = TypeFacts::ofBuiltIn(name);
-    return builtIn && builtIn->width == 1 ? builtIn->element : std::nullopt;
+    if (name == "unorm16") {
+        return ElementType::U16;
+    }
+    if (const auto builtIn = TypeFacts::ofBuiltIn(name); builtIn && builtIn->width == 1) {
+        return builtIn->element;
+    }
+    return std::nullopt;
 }
 
 } // namespace kernelscope

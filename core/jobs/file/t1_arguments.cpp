@@ -20,8 +20,8 @@ struct ArgumentType {
 };
 
 ArgumentType typeIn(const Entry& argument) {
-    // The integers come first, in the order of ElementType. Their digits count bits, where OpenCL's count
-    // lanes.
+    // The integers come first, in the order of ElementType. Their digits count bits, where those of
+    // OpenCL's vector types count elements.
     const std::initializer_list<std::string_view> names{
         "int8",   "uint8",   "int16",  "uint16",  "int32",   "uint32",  "int64",   "uint64",
         "half",   "half2",   "half4",  "half8",   "half16",  "float",   "float2",  "float4",
@@ -75,12 +75,17 @@ void generate(JobBuffer& buffer, DataKind kind, double low, double high) {
 
 void readRandom(const Entry& entry, ElementType type, bool isForKernelTuner, JobBuffer& buffer) {
     if (const Entry seed = entry["RandomSeed"]; seed.isGiven()) {
-        // Equal seeds give equal values, and the offset keeps them apart from the buffers without a seed.
+        // Equal seeds give equal values. Adding maxJobBuffers keeps them apart from the buffers without a
+        // seed,
+        // which use their positions.
         buffer.seedOffset =
             maxJobBuffers + static_cast<std::uint64_t>(std::fmod(std::abs(seed.number()), 0x1p63L));
     }
     const Entry given = entry["FillValue"];
-    const double end = given.isGiven() ? static_cast<double>(given.number()) : isFloat(type) ? 1 : 256;
+    double end = isFloat(type) ? 1 : 256;
+    if (given.isGiven()) {
+        end = static_cast<double>(given.number());
+    }
     if (isForKernelTuner && isFloat(type)) {
         // Kernel Tuner draws standard normal values. Over this range, our bell curve has their variance.
         generate(buffer, DataKind::Normal, -std::sqrt(15.0), std::sqrt(15.0));
@@ -95,19 +100,25 @@ void readFilling(const Entry& entry, ArgumentType type, bool isForKernelTuner, J
     const std::string_view fill =
         entry["FillType"].choice({"Constant", "Random", "Generator", "BinaryRaw"}, "Constant");
     if (fill == "Random") {
-        return readRandom(entry, type.element, isForKernelTuner, buffer);
+        readRandom(entry, type.element, isForKernelTuner, buffer);
+        return;
     }
     if (fill == "Constant") {
-        const bool isGiven = entry["FillType"].isGiven() || entry["FillValue"].isGiven();
-        const Number value = isGiven ? fillValueIn(entry, type.element) : 0;
+        Number value = 0;
+        if (entry["FillType"].isGiven() || entry["FillValue"].isGiven()) {
+            value = fillValueIn(entry, type.element);
+        }
         const auto rounded = static_cast<double>(value);
         if (value == 0) {
             buffer.data = {zeroData, buffer.line};
             return;
         }
-        // A range that holds one value lets the worker fill the buffer. Its ends are doubles.
+        // A range that holds one value lets the worker fill the buffer. The ends of a range are doubles, so
+        // an
+        // integer that a double cannot hold is computed here instead.
         if (isFloat(type.element) || rounded == value) {
-            return generate(buffer, DataKind::Constant, rounded, std::nextafter(rounded, HUGE_VAL));
+            generate(buffer, DataKind::Constant, rounded, std::nextafter(rounded, HUGE_VAL));
+            return;
         }
     }
     std::tie(buffer.file, buffer.fileHolds) = contentsIn(entry, fill, type);
@@ -131,7 +142,9 @@ public:
         }
         if (memory == "Local") {
             LocatedText count = translator_.count(entry["Size"]);
-            count.text = type.width > 1 ? fmt::format("({}) * {}", count.text, type.width) : count.text;
+            if (type.width > 1) {
+                count.text = fmt::format("({}) * {}", count.text, type.width);
+            }
             return JobArgument::ofValues(JobArgument::Kind::Local, {count}, element, entry.line());
         }
         std::ignore = entry["FillType"].choice({"Constant"}, "Constant");
@@ -162,19 +175,25 @@ public:
     }
 
     /// The bytes that one launch moves. A job file's default would count a WriteOnly buffer twice, as it is
-    /// filled.
+    /// filled. Not given if a buffer has no Size.
     [[nodiscard]] LocatedText bytes(std::uint64_t line) const {
-        return {traffic_.size() == job_.buffers.size() ? fmt::to_string(fmt::join(traffic_, " + ")) : "",
-                line};
+        if (traffic_.size() != job_.buffers.size()) {
+            return {"", line};
+        }
+        return {fmt::to_string(fmt::join(traffic_, " + ")), line};
     }
 
 private:
-    /// Returns its name in the job.
+    /// Adds the buffer that a Vector argument describes, and returns its name in the job.
     std::string addBuffer(const Entry& entry, ArgumentType type, std::size_t position) {
-        const std::string given = entry["Name"].isGiven() ? entry["Name"].text().text : "";
-        JobBuffer buffer{.name = isIdentifier(given) ? given : fmt::format("argument{}", position + 1),
-                         .line = entry.line(),
-                         .seedOffset = job_.buffers.size()};
+        std::string given;
+        if (entry["Name"].isGiven()) {
+            given = entry["Name"].text().text;
+        }
+        JobBuffer buffer{.name = given, .line = entry.line(), .seedOffset = job_.buffers.size()};
+        if (!isIdentifier(given)) {
+            buffer.name = fmt::format("argument{}", position + 1);
+        }
         while (job_.findBuffer(buffer.name) ||
                std::ranges::count(job_.parameters, buffer.name, &JobAxis::name) > 0) {
             buffer.name += fmt::format("_{}", position + 1);
@@ -186,29 +205,38 @@ private:
         const std::string_view access =
             entry["AccessType"].choice({"ReadOnly", "WriteOnly", "ReadWrite"}, "ReadOnly");
         const std::string_view mark = entry["Output"].choice({"0", "1", "false", "true"}, "0");
-        buffer.role =
-            access != "ReadOnly" || mark == "1" || mark == "true" ? BufferRole::Output : BufferRole::Input;
+        if (access != "ReadOnly" || mark == "1" || mark == "true") {
+            buffer.role = BufferRole::Output;
+        }
         if (entry["Size"].isGiven() || buffer.fileHolds != ValuesFrom::RawFile) {
             buffer.shape = {translator_.count(entry["Size"])};
-            traffic_.push_back(fmt::format("({}) * {}", buffer.shape.front().text,
-                                           type.bytes() * (access == "ReadWrite" ? 2 : 1)));
-            buffer.shape.resize(type.width > 1 ? 2 : 1, {fmt::to_string(type.width), entry.line()});
+            const std::uint64_t passes = access == "ReadWrite" ? 2 : 1;
+            traffic_.push_back(fmt::format("({}) * {}", buffer.shape.front().text, type.bytes() * passes));
+            if (type.width > 1) {
+                buffer.shape.push_back({fmt::to_string(type.width), entry.line()});
+            }
         }
         targets_.emplace(given, std::pair(job_.buffers.size(), type));
-        return job_.buffers.emplace_back(std::move(buffer)).name;
+        job_.buffers.push_back(buffer);
+        return buffer.name;
     }
 
     void readTolerance(const Entry& entry) {
         const Entry given = entry["ValidationThreshold"];
-        const double threshold = given.isGiven() ? static_cast<double>(given.number()) : usualThreshold;
+        double threshold = usualThreshold;
+        if (given.isGiven()) {
+            threshold = static_cast<double>(given.number());
+        }
         if (threshold < 0) {
             given.refuse("it cannot be negative");
         }
         constexpr std::string_view absolute = "SideBySideComparison";
-        const Tolerance tolerance =
-            entry["ValidationMethod"].choice({absolute, "SideBySideRelativeComparison"}, absolute) == absolute
-                ? Tolerance{0, threshold}
-                : Tolerance{threshold, usualThreshold};
+        const std::string_view method =
+            entry["ValidationMethod"].choice({absolute, "SideBySideRelativeComparison"}, absolute);
+        Tolerance tolerance{.relative = 0, .absolute = threshold};
+        if (method != absolute) {
+            tolerance = {.relative = threshold, .absolute = usualThreshold};
+        }
         if (job_.tolerance.value_or(tolerance) != tolerance) {
             given.refuse("a job has one tolerance, so all references need the same method and threshold");
         }
@@ -220,7 +248,7 @@ private:
     JobFile& job_;
     /// Each buffer's position and type, by its Name in the file.
     std::multimap<std::string, std::pair<std::size_t, ArgumentType>> targets_;
-    std::vector<std::string> traffic_; ///< Of each buffer that has a Size.
+    std::vector<std::string> traffic_; ///< The bytes moved, for each buffer that has a Size.
 };
 
 } // namespace

@@ -5,9 +5,13 @@
 namespace kernelscope::t1 {
 namespace {
 
+/// The one of `names` that `text` is, in any letter case, or null.
 const std::string_view* findName(std::initializer_list<std::string_view> names, std::string_view text) {
     const auto* found = std::ranges::find(names, lowerCase(trimmed(text)), lowerCase);
-    return found == names.end() ? nullptr : found;
+    if (found == names.end()) {
+        return nullptr;
+    }
+    return found;
 }
 
 bool isRemark(const std::string& key) {
@@ -23,30 +27,50 @@ bool isBlank(const JsonNode& node) {
 } // namespace
 
 Entry::Entry(const JsonNode* node, std::string path, std::uint64_t lineOfParent)
-    : node_(node == nullptr || isBlank(*node) ? nullptr : node), path_(std::move(path)),
-      line_(node != nullptr ? node->line : lineOfParent) {}
+    : node_(nullptr), path_(std::move(path)), line_(lineOfParent) {
+    if (node == nullptr) {
+        return;
+    }
+    line_ = node->line;
+    if (!isBlank(*node)) {
+        node_ = node;
+    }
+}
 
 std::span<const JsonNode> Entry::members() const {
-    if (isGiven() && node_->kind != JsonNode::Kind::Object) {
+    if (!isGiven()) {
+        return {};
+    }
+    if (node_->kind != JsonNode::Kind::Object) {
         refuse("it must be an object, with keys in braces");
     }
-    return isGiven() ? node_->children : std::span<const JsonNode>();
+    return node_->children;
 }
 
 Entry Entry::operator[](std::string_view key) const {
-    const std::string path = fmt::format("{}{}{}", path_, path_.empty() ? "" : ".", key);
+    std::string path(key);
+    if (!path_.empty()) {
+        path = fmt::format("{}.{}", path_, key);
+    }
     const JsonNode* found = nullptr;
     for (const JsonNode& member : members()) {
-        if (findName({key}, member.key) != nullptr && std::exchange(found, &member) != nullptr) {
+        if (findName({key}, member.key) == nullptr) {
+            continue;
+        }
+        if (found != nullptr) {
             Entry(&member, path, line_).refuse("it is given twice");
         }
+        found = &member;
     }
     return {found, path, line_};
 }
 
 std::vector<Entry> Entry::items(std::size_t most) const {
+    if (!isGiven()) {
+        return {};
+    }
     if (!isList()) {
-        return std::vector(isGiven() ? 1 : 0, *this);
+        return {*this};
     }
     if (node_->children.size() > most) {
         refuse("it has {} entries, and the limit is {}", node_->children.size(), most);

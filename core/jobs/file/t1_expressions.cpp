@@ -32,8 +32,8 @@ std::string fromPython(const std::string& text, bool namesMayBeNegative) {
                          excerpt(text));
     }
     QString respelt = QString::fromStdString(text).replace(yes, "1").replace(no, "0").remove(module);
-    // The two remainders differ only for negative numbers. Without any, messages can quote the user's own
-    // text.
+    // Python's % is an Expression's mod, and differs from its % only for negative numbers. Without any, the
+    // % stays, so that messages quote the user's own text.
     if (namesMayBeNegative || respelt.contains('-')) {
         respelt.replace(remainder, " mod ");
     }
@@ -43,7 +43,9 @@ std::string fromPython(const std::string& text, bool namesMayBeNegative) {
 Translator::Translator(std::span<const JobAxis> parameters, const Entry& problemSize) {
     for (const JobAxis& parameter : parameters) {
         std::vector<std::optional<Number>> numbers;
-        std::ranges::transform(parameter.values, std::back_inserter(numbers), numberOfValue);
+        for (const std::string& value : parameter.values) {
+            numbers.push_back(numberOfValue(value));
+        }
         // A word has no number, and so sorts first.
         if (const auto [lowest, highest] = std::ranges::minmax(numbers); lowest && highest) {
             lowest_[parameter.name] = *lowest;
@@ -51,12 +53,22 @@ Translator::Translator(std::span<const JobAxis> parameters, const Entry& problem
             hasNegativeValues_ = hasNegativeValues_ || *lowest < 0;
         }
     }
-    std::ranges::transform(problemSize.items(3), std::back_inserter(problemSize_),
-                           [this](const Entry& length) { return count(length); });
+    for (const Entry& length : problemSize.items(3)) {
+        problemSize_.push_back(count(length));
+    }
 }
 
-// Kernel Tuner gives a buffer's size the whole list of a parameter's values, as in max(radius). The parameter
-// stays in the call, so that the buffer also fits a value from --set.
+/// `function` is "min" or "max".
+std::string Translator::extremeOf(const std::string& function, const std::string& parameter) const {
+    if (!lowest_.contains(parameter)) {
+        throw InputError("{} is not a parameter with numbers as values", excerpt(parameter));
+    }
+    const Number extreme = function == "min" ? lowest_.at(parameter) : highest_.at(parameter);
+    return fmt::format("{}({}, {})", function, static_cast<double>(extreme), parameter);
+}
+
+// In Kernel Tuner, a name may stand for the whole list of a parameter's values, as in max(radius). That
+// becomes max(8, radius), so that the buffer also fits a value from --set. ProblemSize becomes its length.
 std::string Translator::withListsResolved(const std::string& text) const {
     static const QRegularExpression use(
         R"(\b(min|max)\s*\(\s*(\w+)\s*\)|\bProblemSize\b(?:\s*\[\s*(\d)\s*\])?)");
@@ -66,20 +78,16 @@ std::string Translator::withListsResolved(const std::string& text) const {
     for (const auto& match : use.globalMatch(whole)) {
         resolved += whole.mid(done, match.capturedStart() - done).toStdString();
         done = match.capturedEnd();
-        const std::string name = match.captured(2).toStdString();
-        const std::size_t axis = match.captured(3).toUInt();
-        if (lowest_.contains(name)) {
-            const Number end = (match.captured(1) == "min" ? lowest_ : highest_).at(name);
-            resolved +=
-                fmt::format("{}({}, {})", match.captured(1).toStdString(), static_cast<double>(end), name);
-        } else if (name.empty() &&
-                   (match.hasCaptured(3) ? axis < problemSize_.size() : problemSize_.size() == 1)) {
-            resolved += '(' + problemSize_[axis].text + ')';
-        } else if (name.empty()) {
-            throw InputError("{} does not name one of the {} lengths of ProblemSize",
-                             excerpt(match.captured().toStdString()), problemSize_.size());
+        if (match.hasCaptured(1)) {
+            resolved += extremeOf(match.captured(1).toStdString(), match.captured(2).toStdString());
         } else {
-            throw InputError("{} is not a parameter with numbers as values", excerpt(name));
+            const std::size_t axis = match.captured(3).toUInt();
+            const bool namesOneLength = match.hasCaptured(3) || problemSize_.size() == 1;
+            if (!namesOneLength || axis >= problemSize_.size()) {
+                throw InputError("{} does not name one of the {} lengths of ProblemSize",
+                                 excerpt(match.captured().toStdString()), problemSize_.size());
+            }
+            resolved += '(' + problemSize_[axis].text + ')';
         }
         requireShort(resolved);
     }
@@ -90,8 +98,8 @@ LocatedText Translator::expression(const Entry& entry) const {
     LocatedText translated = entry.text();
     entry.blame([&] {
         translated.text = fromPython(withListsResolved(translated.text), hasNegativeValues_);
-        std::ignore =
-            Expression(translated.text).evaluate(lowest_); // Unknown names are reported with the key.
+        // Evaluating it now reports an unknown name together with the key that has it.
+        std::ignore = Expression(translated.text).evaluate(lowest_);
     });
     return translated;
 }

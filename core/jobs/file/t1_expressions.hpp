@@ -23,6 +23,7 @@ public:
     [[nodiscard]] const std::vector<LocatedText>& problemSize() const { return problemSize_; }
 
 private:
+    [[nodiscard]] std::string extremeOf(const std::string& function, const std::string& parameter) const;
     [[nodiscard]] std::string withListsResolved(const std::string& text) const;
 
     Variables lowest_; ///< Of each parameter whose values are all numbers.

@@ -29,8 +29,11 @@ Parts splitAtTop(std::string_view text, std::string_view separator) {
     int depth = 0;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char c = text[at];
-        depth += c == '(' || c == '[' ? 1 : 0;
-        depth -= c == ')' || c == ']' ? 1 : 0;
+        if (c == '(' || c == '[') {
+            ++depth;
+        } else if (c == ')' || c == ']') {
+            --depth;
+        }
         if (c == '\'' || c == '"') {
             at = std::min(text.find(c, at + 1), text.size());
         } else if (depth == 0 && text.substr(at).starts_with(separator) &&
@@ -43,20 +46,26 @@ Parts splitAtTop(std::string_view text, std::string_view separator) {
     return parts;
 }
 
-/// What is between the brackets, if the text is `function` followed by them.
+/// What is between the brackets, if the text is `function` followed by the two brackets of `pair`.
+///
+///     inside("range(1, 9)", "range", "()") == "1, 9"
 std::optional<std::string_view> inside(std::string_view text, std::string_view function,
                                        std::string_view pair) {
-    const std::string_view rest = text.starts_with(function) ? trimmed(text.substr(function.size())) : "";
-    return rest.starts_with(pair.front()) && rest.ends_with(pair.back())
-               ? std::optional(rest.substr(1, rest.size() - 2))
-               : std::nullopt;
+    if (!text.starts_with(function)) {
+        return std::nullopt;
+    }
+    const std::string_view rest = trimmed(text.substr(function.size()));
+    if (rest.size() < 2 || rest.front() != pair.front() || rest.back() != pair.back()) {
+        return std::nullopt;
+    }
+    return rest.substr(1, rest.size() - 2);
 }
 
 Expression expressionOf(std::string_view python) {
     return Expression(fromPython(std::string(python), true));
 }
 
-/// Works out lists. One reader serves a whole file, so that its limit holds however the work is spread.
+/// Evaluates Python's lists. One reader serves a whole file, so that its limit holds for all lists together.
 class ListReader {
 public:
     Values read(std::string_view text, int depth = 0) {
@@ -65,7 +74,9 @@ public:
         }
         Values all;
         for (const std::string_view term : splitAtTop(text, "+")) {
-            std::ranges::move(readTerm(term, depth + 1), std::back_inserter(all));
+            for (Value& value : readTerm(term, depth + 1)) {
+                all.push_back(std::move(value));
+            }
         }
         return all;
     }
@@ -73,7 +84,7 @@ public:
     Value readItem(std::string_view text) {
         spend(1);
         for (const std::string_view quotes : {"''", "\"\""}) {
-            if (const auto word = text.size() > 1 ? inside(text, "", quotes) : std::nullopt;
+            if (const auto word = inside(text, "", quotes);
                 word && word->find(quotes.front()) == std::string_view::npos) {
                 return std::string(*word);
             }
@@ -106,20 +117,30 @@ private:
             return readComprehension(clauses, depth);
         }
         Parts items = splitAtTop(*body, ",");
-        items.resize(items.size() - (items.back().empty() ? 1 : 0));
+        if (items.back().empty()) {
+            items.pop_back(); // The list is empty, or ends with a comma.
+        }
         Values values;
-        std::ranges::transform(items, std::back_inserter(values),
-                               [this](std::string_view item) { return readItem(item); });
+        for (const std::string_view item : items) {
+            values.push_back(readItem(item));
+        }
         return values;
     }
 
     Values readRange(std::string_view text) {
         std::vector<Number> bounds;
-        std::ranges::transform(splitAtTop(text, ","), std::back_inserter(bounds),
-                               [](std::string_view bound) { return expressionOf(bound).evaluate({}); });
-        const Number first = bounds.size() > 1 ? bounds[0] : 0;
-        const Number end = bounds[bounds.size() > 1 ? 1 : 0];
-        const Number step = bounds.size() > 2 ? bounds[2] : 1;
+        for (const std::string_view bound : splitAtTop(text, ",")) {
+            bounds.push_back(expressionOf(bound).evaluate({}));
+        }
+        if (bounds.size() == 1) {
+            bounds.insert(bounds.begin(), 0);
+        }
+        if (bounds.size() == 2) {
+            bounds.push_back(1);
+        }
+        const Number first = bounds[0];
+        const Number end = bounds[1];
+        const Number step = bounds[2];
         const auto isWhole = [](Number bound) { return std::isfinite(bound) && bound == std::floor(bound); };
         if (bounds.size() > 3 || step == 0 || !std::ranges::all_of(bounds, isWhole)) {
             throw InputError("a range takes one to three whole numbers, and its step cannot be 0");
@@ -143,7 +164,9 @@ private:
         const Expression element = expressionOf(clauses[0]);
         const Expression condition = expressionOf(filtered.size() > 1 ? filtered[1] : "1");
         const Values sources = read(loop[1], depth);
-        spend(real(sources.size() * ((clauses[0].size() + clauses[1].size() - loop[1].size()) / 64)));
+        // Each 64 characters of the two expressions cost as much as one more value.
+        const std::size_t length = clauses[0].size() + clauses[1].size() - loop[1].size();
+        spend(real(sources.size() * (length / 64)));
         Values values;
         for (const Value& source : sources) {
             if (!std::holds_alternative<Number>(source)) {
@@ -170,6 +193,7 @@ bool staysOneWord(const std::string& word) {
     }
 }
 
+/// The value as the text of a #define. `type` is the parameter's Type.
 std::string defineOf(const Value& value, std::string_view type) {
     if (const auto* word = std::get_if<std::string>(&value)) {
         if (type != "string") {
@@ -184,13 +208,23 @@ std::string defineOf(const Value& value, std::string_view type) {
     const auto rounded = static_cast<double>(number);
     const bool isWhole = number == std::floor(number) && std::abs(number) < 0x1p64L;
     const bool isReal = type == "float" || type == "double";
-    const bool fits =
-        type == "bool" ? number == 0 || number == 1 : isWhole && (type != "uint" || number >= 0);
+    bool fits = isWhole;
+    if (type == "bool") {
+        fits = number == 0 || number == 1;
+    } else if (type == "uint") {
+        fits = isWhole && number >= 0;
+    }
     if (!std::isfinite(rounded) || !(fits || isReal || type == "string")) {
         throw InputError("{} is not of the Type {}", rounded, type);
     }
-    // Adding 0 turns -0 into 0. The point keeps C from dividing by an integer.
-    return isWhole ? fmt::format("{:.0f}{}", number + 0, isReal ? ".0" : "") : fmt::to_string(rounded);
+    if (!isWhole) {
+        return fmt::to_string(rounded);
+    }
+    std::string define = fmt::format("{:.0f}", number + 0); // Adding 0 turns -0 into 0.
+    if (isReal) {
+        define += ".0"; // Without it, C would divide by an integer.
+    }
+    return define;
 }
 
 JobAxis parameterIn(const Entry& entry, ListReader& reader) {
@@ -206,9 +240,14 @@ JobAxis parameterIn(const Entry& entry, ListReader& reader) {
     for (const Entry& item : list.items(maxJobs)) {
         const std::string text = item.text().text;
         item.blame([&] {
-            const Values values = !list.isList()     ? reader.read(text)
-                                  : type == "string" ? Values{text}
-                                                     : Values{reader.readItem(text)};
+            Values values;
+            if (!list.isList()) {
+                values = reader.read(text);
+            } else if (type == "string") {
+                values.emplace_back(text);
+            } else {
+                values.push_back(reader.readItem(text));
+            }
             for (const Value& value : values) {
                 if (std::string define = defineOf(value, type); seen.insert(define).second) {
                     parameter.values.push_back(std::move(define));
@@ -230,7 +269,8 @@ std::vector<JobAxis> parametersIn(const Entry& list) {
     ListReader reader;
     std::vector<JobAxis> parameters;
     for (const Entry& entry : list.items(maxJobParameters)) {
-        const std::string name = parameters.emplace_back(parameterIn(entry, reader)).name;
+        parameters.push_back(parameterIn(entry, reader));
+        const std::string& name = parameters.back().name;
         if (std::ranges::count(parameters, name, &JobAxis::name) > 1) {
             entry["Name"].refuse("there is already a parameter {}", name);
         }

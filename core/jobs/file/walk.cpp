@@ -9,7 +9,9 @@ Walk::Walk(const JobFile& file, std::span<const JobAxis> axes, std::span<const L
     : variables_(std::move(fixed)), tests_(axes.size() + 1), positions_(axes.size()) {
     for (const JobAxis& axis : axes) {
         axes_.push_back({axis.name, {}});
-        std::ranges::transform(axis.values, std::back_inserter(axes_.back().numbers), numberOfValue);
+        for (const std::string& value : axis.values) {
+            axes_.back().numbers.push_back(numberOfValue(value));
+        }
     }
     for (const LocatedText& constraint : constraints) {
         const SourceLine place = file.place(constraint.line);
@@ -38,6 +40,7 @@ bool Walk::allows(Positions positions) {
     return passes(axes_.size());
 }
 
+/// Walks through the axes from `depth` on, with the values that the axes before it have now.
 Walk::End Walk::from(std::size_t depth, const Visit& visit, std::mt19937_64* random) {
     if (triesLeft_ == 0) {
         return End::OutOfTries;
@@ -50,7 +53,10 @@ Walk::End Walk::from(std::size_t depth, const Visit& visit, std::mt19937_64* ran
         return visit(positions_) ? End::Finished : End::Stopped;
     }
     const std::size_t count = axes_[depth].numbers.size();
-    const std::size_t first = random != nullptr ? (*random)() % count : 0;
+    std::size_t first = 0;
+    if (random != nullptr) {
+        first = (*random)() % count;
+    }
     End end = End::Finished;
     for (std::size_t step = 0; step < count && end == End::Finished; ++step) {
         set(depth, (first + step) % count);

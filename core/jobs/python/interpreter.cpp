@@ -14,9 +14,13 @@ namespace {
 constexpr int exitWithoutNumpy = 3;
 constexpr std::size_t mostPrintedBytes = 64 * KiB;
 
+/// The Pythons to try, in order.
 QStringList interpreters() {
     if (const QString chosen = qEnvironmentVariable("KERNELSCOPE_PYTHON"); !chosen.isEmpty()) {
-        return {chosen.contains('/') ? QFileInfo(chosen).absoluteFilePath() : chosen};
+        if (chosen.contains('/')) {
+            return {QFileInfo(chosen).absoluteFilePath()}; // Python starts in the job's folder.
+        }
+        return {chosen};
     }
     QStringList found;
     for (const QString& folder :
@@ -32,10 +36,13 @@ void waitForExit(QProcess& process, const PythonFunction& function, PythonRun& r
     const double limitMs = 1e3 * run.timeoutSeconds * static_cast<double>(run.calls);
     QElapsedTimer clock;
     clock.start();
-    for (bool hasEnded = false; !hasEnded;) {
-        hasEnded = process.waitForFinished(20) || process.state() == QProcess::NotRunning;
+    while (true) {
+        const bool hasEnded = process.waitForFinished(20) || process.state() == QProcess::NotRunning;
         run.printed += process.readAll().toStdString().substr(0, mostPrintedBytes - run.printed.size());
-        if (!hasEnded && (run.stop.stop_requested() || static_cast<double>(clock.elapsed()) > limitMs)) {
+        if (hasEnded) {
+            return;
+        }
+        if (run.stop.stop_requested() || static_cast<double>(clock.elapsed()) > limitMs) {
             process.kill();
             process.waitForFinished();
             throw PythonFailure(Status::TimedOut,
@@ -75,10 +82,13 @@ void runPython(const PythonFunction& function, const QString& exchangeFolder, Py
             return;
         }
     }
+    std::string reason = "and the PATH has no python3";
+    if (!candidates.empty()) {
+        reason = "which is not " + candidates.join(" or ").toStdString();
+    }
     throw InputError(
         "it needs Python 3 with NumPy, {}. Install python3-numpy, or name a Python in KERNELSCOPE_PYTHON",
-        candidates.empty() ? "and the PATH has no python3"
-                           : "which is not " + candidates.join(" or ").toStdString());
+        reason);
 }
 
 } // namespace kernelscope
