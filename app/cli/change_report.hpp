@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/changes.hpp"
+#include "answers/comparison_report.hpp"
 #include "commands.hpp"
 
 namespace kernelscope {
@@ -17,22 +17,13 @@ struct GateOptions {
     [[nodiscard]] double thresholdPercent() const;
 };
 
-/// Changes with their cells. The first cell is the verdict, and the second names what was compared.
-struct ChangeTable {
-    std::span<const char* const> titles;
-    std::size_t firstNumericCell = 0;
-    std::vector<Change> changes;
-    std::vector<std::vector<std::string>> lines;
-    bool isCutShort = false;
+// Both take the report of a comparison, with its one table.
 
-    static ChangeTable of(std::vector<Change> changes);
-};
+/// Prints to standard output: the table as text or JSON, or the whole report as Markdown. A comment on a pull
+/// request shows no standard error.
+void printChanges(const Report& report, std::span<const Change> changes, const GateOptions& options);
 
-/// Prints to standard output, as text, JSON or Markdown.
-void printChanges(const ChangeTable& table, const GateOptions& options);
-
-/// Prints the warnings and the summary to standard error, with `remark` at its end, and returns the verdict.
-ExitStatus judgeChanges(std::span<const Change> changes, const GateOptions& options,
-                        const std::string& remark = "");
+/// Prints all but the table to standard error.
+void printSummary(Report report);
 
 } // namespace kernelscope

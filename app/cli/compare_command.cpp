@@ -2,7 +2,6 @@
 #include "formats/results_file.hpp"
 #include "recording/recording_changes.hpp"
 #include "recording/recording_reader.hpp"
-#include "text_table.hpp"
 
 namespace kernelscope {
 namespace {
@@ -15,34 +14,71 @@ struct CompareArguments {
 
 std::vector<const Result*> addressesOf(const std::deque<Result>& rows) {
     std::vector<const Result*> addresses;
-    std::ranges::transform(rows, std::back_inserter(addresses), [](const Result& row) { return &row; });
+    for (const Result& row : rows) {
+        addresses.push_back(&row);
+    }
     return addresses;
 }
 
-ExitStatus compareTwoRecordings(const CompareArguments& arguments, double threshold) {
-    const auto read = [](const std::string& path) {
-        Recording recording = readRecording(path);
-        if (!recording.gaps.empty()) {
-            fmt::print(stderr, "warning: {} is incomplete: {}\n", path, printable(recording.gaps.front()));
-        }
-        return recording;
-    };
-    const Recording before = read(arguments.before);
-    const Recording after = read(arguments.after);
-    ChangeTable table{recordedChangeTitles, 2};
-    for (const auto& [change, cells] : compareRecordings(before, after, threshold)) {
-        table.changes.push_back(change);
-        table.lines.push_back(cells);
+/// This is a verbatim note and not a caveat, because it names a file and may name a process.
+void warnIfIncomplete(Report& report, const std::string& path, const Recording& recording) {
+    if (!recording.gaps.empty()) {
+        report.notes.push_back(
+            {.text = fmt::format("warning: {} is incomplete: {}", path, recording.gaps.front()),
+             .tone = Tone::Caution,
+             .isVerbatim = true});
     }
-    printChanges(table, arguments.gate);
-    if (std::ranges::all_of(table.changes,
-                            [](const Change& change) { return change.kind >= ChangeKind::OnlyOld; })) {
+}
+
+ExitStatus compareTwoRecordings(const CompareArguments& arguments, double threshold) {
+    const Recording before = readRecording(arguments.before);
+    const Recording after = readRecording(arguments.after);
+    const std::vector<RecordedChange> recorded = compareRecordings(before, after, threshold);
+    std::vector<Change> changes;
+    bool haveAnyInCommon = false;
+    for (const auto& [change, cells] : recorded) {
+        changes.push_back(change);
+        if (change.kind != ChangeKind::OnlyOld && change.kind != ChangeKind::OnlyNew) {
+            haveAnyInCommon = true;
+        }
+    }
+    const JudgedChanges judged{changes, threshold, arguments.gate.isStrict};
+    Report report = reportOf(judged);
+    warnIfIncomplete(report, arguments.before, before);
+    warnIfIncomplete(report, arguments.after, after);
+    report.notes.push_back({.text = fmt::format("The wall time went from {} to {}.",
+                                                formatTime(TimeSpan{0, before.wallNs}.microseconds()),
+                                                formatTime(TimeSpan{0, after.wallNs}.microseconds()))});
+    report.tables.push_back(tableOf(recorded));
+    printChanges(report, changes, arguments.gate);
+    if (!haveAnyInCommon) {
+        printSummary({.notes = report.notes});
         throw InputError("{} and {} have no kernel or transfer in common", arguments.before, arguments.after);
     }
-    return judgeChanges(table.changes, arguments.gate,
-                        fmt::format(". The wall time went from {} to {}.",
-                                    formatTime(TimeSpan{0, before.wallNs}.microseconds()),
-                                    formatTime(TimeSpan{0, after.wallNs}.microseconds())));
+    printSummary(report);
+    return exitStatusOf(judged.passesGate());
+}
+
+ExitStatus compareTwoResultsFiles(const CompareArguments& arguments, double threshold) {
+    const ResultsFile before = readResultsFile(arguments.before);
+    const ResultsFile after = readResultsFile(arguments.after);
+    const std::vector<Change> changes =
+        compareRuns(addressesOf(before.rows), addressesOf(after.rows), threshold);
+    const JudgedChanges judged{changes, threshold, arguments.gate.isStrict};
+    Report report = reportOf(judged);
+    report.tables.push_back(tableOf(changes));
+    printChanges(report, changes, arguments.gate);
+    // A regression check that compared nothing must not pass.
+    if (std::ranges::none_of(changes, &Change::isMatched)) {
+        std::string problem =
+            fmt::format("{} and {} have no job in common", arguments.before, arguments.after);
+        if (!after.rows.empty() && after.rows.front().isFromJobFile) {
+            problem += "; rows match only if their job files have the same name";
+        }
+        throw InputError("{}", problem);
+    }
+    printSummary(report);
+    return exitStatusOf(judged.passesGate());
 }
 
 ExitStatus compare(const CompareArguments& arguments) {
@@ -53,18 +89,7 @@ ExitStatus compare(const CompareArguments& arguments) {
     if (isRecordingFile(arguments.before) || isRecordingFile(arguments.after)) {
         return compareTwoRecordings(arguments, threshold);
     }
-    const ResultsFile before = readResultsFile(arguments.before);
-    const ResultsFile after = readResultsFile(arguments.after);
-    const auto table =
-        ChangeTable::of(compareRuns(addressesOf(before.rows), addressesOf(after.rows), threshold));
-    printChanges(table, arguments.gate);
-    // A regression check that compared nothing must not pass.
-    if (std::ranges::none_of(table.changes, &Change::isMatched)) {
-        const bool isOfJobFile = !after.rows.empty() && after.rows.front().isFromJobFile;
-        throw InputError("{} and {} have no job in common{}", arguments.before, arguments.after,
-                         isOfJobFile ? "; rows match only if their job files have the same name" : "");
-    }
-    return judgeChanges(table.changes, arguments.gate);
+    return compareTwoResultsFiles(arguments, threshold);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "analysis/findings.hpp"
 #include "commands.hpp"
 #include "device_choice.hpp"
+#include "report/formats.hpp"
 #include "result_printer.hpp"
 #include "terminal_run.hpp"
 #include "workflows/run_workflow.hpp"
@@ -42,9 +43,7 @@ void printJobCount(std::size_t jobsToRun, std::uint64_t rounds, const OutputOpti
 }
 
 void printFindings(FILE* stream, const Result& row) {
-    for (const Finding& finding : findingsOf(row)) {
-        fmt::print(stream, "    {}. {}\n", finding.headline, finding.reason);
-    }
+    fmt::print(stream, "{}", formatText({.notes = findingsOf(row)}, "    "));
 }
 
 /// The rows are ordered by host.

@@ -36,16 +36,25 @@ std::string sentenceOn(const Change& change, const VersusSettings& settings, boo
 
 /// Returns whether the changes pass the gate.
 bool printVerdict(const VersusCampaign& campaign, const VersusSettings& settings, const GateOptions& gate) {
-    ChangeTable table = ChangeTable::of(campaign.changes());
-    table.isCutShort = !campaign.isComplete();
-    printChanges(table, gate);
-    for (const Change& change : table.changes) {
+    const std::vector<Change> changes = campaign.changes();
+    const JudgedChanges judged{.changes = changes,
+                               .thresholdPercent = settings.thresholdPercent,
+                               .isStrict = gate.isStrict,
+                               .isCutShort = !campaign.isComplete()};
+    Report report = reportOf(judged);
+    report.tables.push_back(tableOf(changes));
+    printChanges(report, changes, gate);
+    if (changes.empty()) {
+        return false;
+    }
+    for (const Change& change : changes) {
         if (change.percent && !gate.printsJson && !gate.printsMarkdown) {
-            fmt::print("{}\n", printable(sentenceOn(change, settings, table.changes.size() > 1)));
+            fmt::print("{}\n", printable(sentenceOn(change, settings, changes.size() > 1)));
         }
     }
     std::fflush(stdout);
-    return !table.changes.empty() && judgeChanges(table.changes, gate) == Success;
+    printSummary(report);
+    return judged.passesGate();
 }
 
 ExitStatus versus(const VersusArguments& arguments) {

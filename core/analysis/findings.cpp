@@ -5,8 +5,6 @@
 namespace kernelscope {
 namespace {
 
-using MaybeFinding = std::optional<Finding>;
-
 constexpr double nearCeilingPercent = 90;
 /// The copy rate itself varies by about this much on a GPU.
 constexpr double aboveCeilingPercent = 101;
@@ -14,40 +12,44 @@ constexpr double aboveCeilingPercent = 101;
 constexpr double beyondMemoryPercent = 110;
 constexpr double wideIntervalShare = 0.1;
 
-MaybeFinding launchLatency(const Result& row, double medianUs) {
+// Each of the rules below returns its finding if that applies to the row.
+
+std::optional<Note> launchLatency(const Result& row, double medianUs) {
     const std::uint64_t launches = row.launches.value_or(1);
     const double floorUs = row.emptyLaunchUs.value_or(0) * static_cast<double>(launches);
     if (floorUs < medianUs / 3) {
         return std::nullopt;
     }
-    return Finding{
-        "Bound by launch latency",
-        fmt::format("{} {}, and this job takes {}. It is too small to show the kernel's speed.",
-                    launches == 1 ? "An empty launch takes" : fmt::format("{} empty launches take", launches),
-                    formatTime(floorUs), formatTime(medianUs))};
+    std::string emptyLaunches = "An empty launch takes";
+    if (launches != 1) {
+        emptyLaunches = fmt::format("{} empty launches take", launches);
+    }
+    return Note{"Bound by launch latency",
+                fmt::format("{} {}, and this job takes {}. It is too small to show the kernel's speed.",
+                            emptyLaunches, formatTime(floorUs), formatTime(medianUs))};
 }
 
-MaybeFinding cache(const Result& row, double /*medianUs*/) {
+std::optional<Note> cache(const Result& row, double /*medianUs*/) {
     const double percent = row.percentOfCopy.value_or(0);
     if (row.cache != CacheState::Warm || !row.bytes) {
         return std::nullopt;
     }
     const bool outrunsMemory = percent > beyondMemoryPercent && *row.bytes < GiB;
-    if (!outrunsMemory && !(row.run && *row.bytes <= row.run->cacheBytes)) {
+    const bool fits = row.run && *row.bytes <= row.run->cacheBytes;
+    if (!outrunsMemory && !fits) {
         return std::nullopt;
     }
-    return Finding{
-        "Fits in cache",
-        fmt::format("Its {} stay in the warm cache, so {:.0f}% of the copy rate says nothing about "
-                    "memory. Time it with a cold cache for that.",
-                    formatBytes(*row.bytes), percent)};
+    return Note{"Fits in cache",
+                fmt::format("Its {} stay in the warm cache, so {:.0f}% of the copy rate says nothing about "
+                            "memory. Time it with a cold cache for that.",
+                            formatBytes(*row.bytes), percent)};
 }
 
 bool onlyReads(const Result& row) {
     return !row.isFromJobFile && row.bytes == row.size * byteSize(row.type);
 }
 
-Finding beyondMemory(const Result& row) {
+Note beyondMemory(const Result& row) {
     std::string cause = "The machine was probably busy while the copy rate was measured; run it again.";
     if (row.unsteady.percentOfCopy) {
         cause = "The machine was unsteady while the two were measured; run it again.";
@@ -65,19 +67,19 @@ Finding beyondMemory(const Result& row) {
             fmt::format("It reaches {:.0f}% of the copy rate. {}", row.percentOfCopy.value_or(0), cause)};
 }
 
-MaybeFinding wideInterval(const Result& row, double medianUs) {
+std::optional<Note> wideInterval(const Result& row, double medianUs) {
     if (!row.ciLowUs || !row.ciHighUs || *row.ciHighUs - *row.ciLowUs <= wideIntervalShare * medianUs) {
         return std::nullopt;
     }
-    return Finding{
+    return Note{
         "The time is uncertain",
         fmt::format("The true median may be anywhere from {} to {}. Close other programs, or take more {}.",
                     formatTime(*row.ciLowUs), formatTime(*row.ciHighUs),
                     nameOf(row.intervalKind.value_or(IntervalKind::Samples))),
-        true};
+        Tone::Caution};
 }
 
-MaybeFinding ceiling(const Result& row, double medianUs) {
+std::optional<Note> ceiling(const Result& row, double medianUs) {
     const double percent = row.percentOfCopy.value_or(0);
     if (percent < nearCeilingPercent || cache(row, medianUs)) {
         return std::nullopt;
@@ -86,11 +88,10 @@ MaybeFinding ceiling(const Result& row, double medianUs) {
         return beyondMemory(row);
     }
     if (percent <= aboveCeilingPercent) {
-        return Finding{
-            "At the memory ceiling",
-            fmt::format("It moves data at {:.0f}% of the copy rate, so only moving fewer bytes can "
-                        "make it much faster.",
-                        percent)};
+        return Note{"At the memory ceiling",
+                    fmt::format("It moves data at {:.0f}% of the copy rate, so only moving fewer bytes can "
+                                "make it much faster.",
+                                percent)};
     }
     const char* cause = "The last writes may still be in the cache when the clock stops, and the copy rate "
                         "varies between runs.";
@@ -99,7 +100,7 @@ MaybeFinding ceiling(const Result& row, double medianUs) {
     } else if (onlyReads(row)) {
         cause = "It only reads, which memory does faster than the reading and writing of a copy.";
     }
-    return Finding{
+    return Note{
         "At the memory ceiling",
         fmt::format("{:.0f}% of the copy rate does not mean that it beats the memory. {}", percent, cause)};
 }
@@ -108,7 +109,7 @@ bool hasRoomToGain(const Result& row) {
     return row.percentOfCopy.value_or(0) < nearCeilingPercent;
 }
 
-MaybeFinding fewGroups(const Result& row, double /*medianUs*/) {
+std::optional<Note> fewGroups(const Result& row, double /*medianUs*/) {
     const auto grid = row.grid();
     const auto group = row.group();
     if (!grid || !group || group->volume() == 0 || !hasRoomToGain(row)) {
@@ -119,71 +120,73 @@ MaybeFinding fewGroups(const Result& row, double /*medianUs*/) {
     if (groups >= units) {
         return std::nullopt;
     }
-    return Finding{"Too few groups for the compute units",
-                   fmt::format("With {} group{}, {} of the {} compute units stay idle.", groups,
-                               groups == 1 ? "" : "s", units - groups, units)};
+    return Note{"Too few groups for the compute units",
+                fmt::format("With {} group{}, {} of the {} compute units stay idle.", groups,
+                            groups == 1 ? "" : "s", units - groups, units)};
 }
 
-MaybeFinding partialWave(const Result& row, double /*medianUs*/) {
+std::optional<Note> partialWave(const Result& row, double /*medianUs*/) {
     const std::uint64_t group = row.group().value_or(Extent{0}).volume();
     const std::uint64_t wave = row.deviceWave.value_or(0);
     if (wave == 0 || group % wave == 0) {
         return std::nullopt;
     }
     const std::uint64_t lanes = roundUp(group, wave);
-    return Finding{"Group is no multiple of the wave",
-                   fmt::format("A group of {} takes {} lanes in waves of {}, and leaves {} of them idle.",
-                               group, lanes, wave, lanes - group)};
+    return Note{"Group is no multiple of the wave",
+                fmt::format("A group of {} takes {} lanes in waves of {}, and leaves {} of them idle.", group,
+                            lanes, wave, lanes - group)};
 }
 
-MaybeFinding gaps(const Result& row, double medianUs) {
+std::optional<Note> gaps(const Result& row, double medianUs) {
     const double gapsUs = Timeline::of(row).totalUs(Timeline::Kind::Gap);
     if (gapsUs < medianUs / 5) {
         return std::nullopt;
     }
-    return Finding{"Gaps between launches", fmt::format("The device waits between commands for {} of the {}.",
-                                                        formatTime(gapsUs), formatTime(medianUs))};
+    return Note{"Gaps between launches", fmt::format("The device waits between commands for {} of the {}.",
+                                                     formatTime(gapsUs), formatTime(medianUs))};
 }
 
-MaybeFinding transfers(const Result& row, double medianUs) {
+std::optional<Note> transfers(const Result& row, double medianUs) {
     const double transfersUs = row.uploadUs.value_or(0) + row.downloadUs.value_or(0);
     if (transfersUs <= medianUs) {
         return std::nullopt;
     }
-    return Finding{
-        "Transfers dominate",
-        fmt::format("Upload and download take {}, {:.{}f} times the kernel's time. Tuning pays only "
-                    "if the data stays on the device.",
-                    formatTime(transfersUs), transfersUs / medianUs, transfersUs < 10 * medianUs ? 1 : 0)};
+    return Note{"Transfers dominate",
+                fmt::format("Upload and download take {}, {:.{}f} times the kernel's time. Tuning pays only "
+                            "if the data stays on the device.",
+                            formatTime(transfersUs), transfersUs / medianUs,
+                            transfersUs < 10 * medianUs ? 1 : 0)};
 }
 
-Finding unexplained(const Result& row) {
+Note unexplained(const Result& row) {
     if (!row.percentOfCopy) {
         return {"No verdict",
                 "Without a rate and the device's copy rate, there is nothing to set the time against."};
     }
-    const std::string arithmetic = row.isFromJobFile && row.gflopPerS
-                                       ? fmt::format(" and {} GFLOP/s", formatRounded(*row.gflopPerS))
-                                       : "";
+    std::string arithmetic;
+    std::string advice = "Try a larger size, another variant, or tuning.";
+    if (row.isFromJobFile && row.gflopPerS) {
+        arithmetic = fmt::format(" and {} GFLOP/s", formatRounded(*row.gflopPerS));
+        advice = "The roofline shows whether arithmetic does.";
+    } else if (row.isFromJobFile) {
+        advice =
+            "It may read its data many times, or compute much. If you give the job's flops, the roofline "
+            "shows whether arithmetic limits it.";
+    }
     return {"Below the memory ceiling",
             fmt::format("It reaches {:.1f}% of the copy rate{}. Neither the launch nor the dispatch's shape "
                         "explains that. {} The Lines tab, or kernelscope-cli lines, looks at each line.",
-                        *row.percentOfCopy, arithmetic,
-                        !row.isFromJobFile ? "Try a larger size, another variant, or tuning."
-                        : arithmetic.empty()
-                            ? "It may read its data many times, or compute much. If you give the job's "
-                              "flops, the roofline shows whether arithmetic limits it."
-                            : "The roofline shows whether arithmetic does.")};
+                        *row.percentOfCopy, arithmetic, advice)};
 }
 
 } // namespace
 
-std::vector<Finding> findingsOf(const Result& row) {
+std::vector<Note> findingsOf(const Result& row) {
     const double medianUs = row.medianUs.value_or(0);
     if (!isMeasured(row.status) || medianUs <= 0) {
         return {};
     }
-    std::vector<Finding> findings;
+    std::vector<Note> findings;
     for (const auto rule : {ceiling, launchLatency, cache, fewGroups, partialWave, gaps}) {
         if (auto finding = rule(row, medianUs)) {
             findings.push_back(std::move(*finding));
@@ -203,11 +206,12 @@ std::vector<Finding> findingsOf(const Result& row) {
 RunRecord::Properties buildProperties(const Build& build) {
     RunRecord::Properties properties{{"Build options", build.options.empty() ? "none" : build.options}};
     for (const KernelFacts& kernel : build.kernels) {
-        properties.emplace_back(
-            "Kernel " + kernel.name,
-            fmt::format("{} of local memory, {} of private memory{}", formatBytes(kernel.localBytes),
-                        formatBytes(kernel.privateBytes),
-                        kernel.registers ? fmt::format(", {} registers", * kernel.registers) : ""));
+        std::string resources = fmt::format("{} of local memory, {} of private memory",
+                                            formatBytes(kernel.localBytes), formatBytes(kernel.privateBytes));
+        if (kernel.registers) {
+            resources += fmt::format(", {} registers", * kernel.registers);
+        }
+        properties.emplace_back("Kernel " + kernel.name, resources);
     }
     return properties;
 }

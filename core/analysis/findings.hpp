@@ -1,21 +1,17 @@
 #pragma once
 
 #include "model/result.hpp"
+#include "report/report.hpp"
 
 #include <string>
 #include <vector>
 
 namespace kernelscope {
 
-struct Finding {
-    std::string headline;   ///< For example, "Bound by launch latency".
-    std::string reason;     ///< The measurements that support the headline.
-    bool isWarning = false; ///< It casts doubt on the measurement itself.
-};
-
-/// Explains a result's speed from its measurements alone. The first finding is the verdict. Returns an empty
-/// list if the row has no time.
-std::vector<Finding> findingsOf(const Result& row);
+/// Explains a result's speed from its measurements alone. Each finding has a headline, such as "Bound by
+/// launch latency", and the measurements that support it. The first is the verdict. One with Tone::Caution
+/// casts doubt on the measurement itself. The list is empty if the row has no time.
+std::vector<Note> findingsOf(const Result& row);
 
 /// Build options, and each kernel's memory and registers, as labels and values.
 RunRecord::Properties buildProperties(const Build& build);

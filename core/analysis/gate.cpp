@@ -58,6 +58,10 @@ std::string strictObjectionTo(const Change& change) {
     return "";
 }
 
+bool failsGate(const Change& change, bool isStrict) {
+    return change.isRegression() || (isStrict && !strictObjectionTo(change).empty());
+}
+
 std::vector<std::string> doubtsAbout(std::span<const Change> changes, double thresholdPercent) {
     std::size_t timed = 0;
     std::size_t ofOneRound = 0;

@@ -10,20 +10,28 @@ namespace {
 using Curve = std::map<std::uint64_t, const Result*>; ///< By size.
 using Curves = std::map<std::string, Curve>;          ///< By case.
 
-Finding onLargeInputs(const Curves& curves) {
+Note onLargeInputs(const Curves& curves) {
     std::vector<const Result*> largest;
     for (const Curve& curve : curves | std::views::values) {
         largest.push_back(curve.rbegin()->second);
     }
     const auto [slowest, fastest] = std::ranges::minmax(largest, {}, &Result::percentOfCopy);
-    const auto share = [](const Result* row) { return row->percentOfCopy.value_or(0); };
-    return {share(slowest) >= 80 ? "Large inputs run at the speed of memory" : "Memory is not the only limit",
-            fmt::format("The kernels reach from {:.0f}% ({}) to {:.0f}% ({}) of the rate of a plain copy.{}",
-                        share(slowest), slowest->caseName, share(fastest), fastest->caseName,
-                        share(fastest) <= 101 ? ""
-                        : fastest->bytes == fastest->size * byteSize(fastest->type)
-                            ? " A kernel that only reads can beat a copy."
-                            : " More than 100% comes from the cache, or from a machine whose speed varies.")};
+    const double lowestPercent = slowest->percentOfCopy.value_or(0);
+    const double highestPercent = fastest->percentOfCopy.value_or(0);
+    Note finding{
+        "Memory is not the only limit",
+        fmt::format("The kernels reach from {:.0f}% ({}) to {:.0f}% ({}) of the rate of a plain copy.",
+                    lowestPercent, slowest->caseName, highestPercent, fastest->caseName)};
+    if (lowestPercent >= 80) {
+        finding.headline = "Large inputs run at the speed of memory";
+    }
+    const bool fastestOnlyReads = fastest->bytes == fastest->size * byteSize(fastest->type);
+    if (highestPercent > 101 && fastestOnlyReads) {
+        finding.text += " A kernel that only reads can beat a copy.";
+    } else if (highestPercent > 101) {
+        finding.text += " More than 100% comes from the cache, or from a machine whose speed varies.";
+    }
+    return finding;
 }
 
 /// The size from which on every case has at least half of the rate that it has at its largest size.
@@ -33,36 +41,41 @@ std::uint64_t halfRateSize(const Curves& curves) {
         const double half = curve.rbegin()->second->gbPerS.value_or(0) / 2;
         const auto lastSlow = std::ranges::find_if(
             curve.rbegin(), curve.rend(), [&](const auto& point) { return point.second->gbPerS < half; });
-        needed = lastSlow == curve.rend() ? needed : std::max(needed, std::prev(lastSlow)->first);
+        if (lastSlow != curve.rend()) {
+            const auto nextLarger = std::prev(lastSlow); // The search ran from large to small.
+            needed = std::max(needed, nextLarger->first);
+        }
     }
     return needed;
 }
 
 } // namespace
 
-std::vector<Finding> overviewOf(const std::deque<Result>& rows, std::span<const std::size_t> run,
-                                const DeviceRates& rates) {
+std::vector<Note> overviewOf(const std::deque<Result>& rows, std::span<const std::size_t> run,
+                             const DeviceRates& rates) {
     Curves curves;
     for (const std::size_t index : run) {
         if (const Result& row = rows[index]; isMeasured(row.status) && row.gbPerS > 0 && row.percentOfCopy) {
             curves[row.caseName][row.size] = &row;
         }
     }
-    std::vector<Finding> findings;
+    std::vector<Note> findings;
     if (!curves.empty()) {
         findings.push_back(onLargeInputs(curves));
     }
     if (const std::uint64_t size = halfRateSize(curves); size > 0) {
-        findings.push_back(
-            {"Small inputs do not fill it",
-             fmt::format("It takes about {} elements for every kernel to reach half of its full speed.{}",
-                         formatCount(size),
-                         rates.emptyLaunchUs
-                             ? " Even an empty launch takes " + formatTime(*rates.emptyLaunchUs) + '.'
-                             : "")});
+        Note finding{
+            "Small inputs do not fill it",
+            fmt::format("It takes about {} elements for every kernel to reach half of its full speed.",
+                        formatCount(size))};
+        if (rates.emptyLaunchUs) {
+            finding.text += " Even an empty launch takes " + formatTime(*rates.emptyLaunchUs) + '.';
+        }
+        findings.push_back(finding);
     }
-    if (const double upload = rates.uploadGbPerS.value_or(0), copy = rates.copyGbPerS.value_or(0);
-        upload > 0 && copy > 10 * upload) {
+    const double upload = rates.uploadGbPerS.value_or(0);
+    const double copy = rates.copyGbPerS.value_or(0);
+    if (upload > 0 && copy > 10 * upload) {
         findings.push_back(
             {"Keep your data on the device",
              fmt::format("An upload runs at {} GB/s, and the device's own memory is {:.0f} times as fast.",

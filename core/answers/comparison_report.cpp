@@ -126,6 +126,10 @@ bool contradictsItsRows(const Change& change) {
 
 } // namespace
 
+bool JudgedChanges::passesGate() const {
+    return std::ranges::none_of(changes, [&](const Change& change) { return failsGate(change, isStrict); });
+}
+
 Table tableOf(std::span<const Change> changes) {
     Table table = emptyTableOfChanges(changeTitles, firstNumericChangeCell);
     for (const Change& change : changes) {
@@ -150,12 +154,11 @@ Report reportOf(const JudgedChanges& judged) {
     if (judged.isCutShort) {
         report.caveats.insert(report.caveats.begin(), "the comparison was cut short");
     }
-    if (std::ranges::any_of(judged.changes, &Change::isRegression)) {
+    if (!judged.passesGate()) {
         report.tone = Tone::Bad;
     }
     if (const std::string objections = strictObjectionsTo(judged.changes);
         judged.isStrict && !objections.empty()) {
-        report.tone = Tone::Bad;
         report.notes.push_back({.text = "The strict check fails: " + objections + '.', .tone = Tone::Bad});
     }
     for (Note& note : notesOnFailures(judged.changes)) {

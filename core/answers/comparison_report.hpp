@@ -6,12 +6,14 @@
 
 namespace kernelscope {
 
-/// What two runs, two files or two recordings were compared by, and what came of it.
+/// The changes between two runs, files or recordings, with the rules that they were judged by.
 struct JudgedChanges {
     std::span<const Change> changes;
     double thresholdPercent = defaultThresholdPercent;
     bool isStrict = false;   ///< Whether `--strict` was given.
     bool isCutShort = false; ///< Whether the comparison ended before all its jobs had a verdict.
+
+    [[nodiscard]] bool passesGate() const;
 };
 
 /// One row for each change. The first cell is the verdict, and the second names what was compared.

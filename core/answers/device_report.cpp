@@ -63,9 +63,7 @@ Report reportOfOverview(const std::deque<Result>& rows, std::span<const std::siz
         rates.copyGbPerS = copyRateOfRun;
     }
     report.figures = figuresOf(rates);
-    for (const Finding& finding : overviewOf(rows, run, rates)) {
-        report.notes.push_back({finding.headline, finding.reason});
-    }
+    report.notes = overviewOf(rows, run, rates);
     return report;
 }
 

@@ -183,11 +183,7 @@ Report reportOf(const Result& row) {
         report.figures = wrongValueOf(*row.mismatch);
     }
     report.notes = notesOnMessage(row);
-    for (const Finding& found : findingsOf(row)) {
-        Note finding{found.headline, found.reason};
-        if (found.isWarning) {
-            finding.tone = Tone::Caution;
-        }
+    for (const Note& finding : findingsOf(row)) {
         // A doubt about the measurement comes before anything that is concluded from it.
         if (finding.tone == Tone::Caution) {
             report.notes.insert(report.notes.begin(), finding);

@@ -27,7 +27,7 @@ std::string verdictOf(const std::function<void(Result&)>& change) {
     Result row = ordinary();
     change(row);
     std::vector<std::string> headlines;
-    std::ranges::transform(findingsOf(row), std::back_inserter(headlines), &Finding::headline);
+    std::ranges::transform(findingsOf(row), std::back_inserter(headlines), &Note::headline);
     return fmt::to_string(fmt::join(headlines, "; "));
 }
 
@@ -59,18 +59,18 @@ private slots:
         Result row = ordinary();
         row.ciLowUs = 96;
         row.ciHighUs = 105;
-        QVERIFY(!findingsOf(row).back().isWarning);
+        QVERIFY(findingsOf(row).back().tone != Tone::Caution);
         row.ciHighUs = 1200;
-        QVERIFY(findingsOf(row).back().isWarning);
-        VERIFY_CONTAINS(findingsOf(row).back().reason, "to 1.20 ms");
+        QVERIFY(findingsOf(row).back().tone == Tone::Caution);
+        VERIFY_CONTAINS(findingsOf(row).back().text, "to 1.20 ms");
     }
 
     void aRateAboveTheCeilingIsExplained() {
         Result row = ordinary();
         row.percentOfCopy = 103;
-        VERIFY_CONTAINS(findingsOf(row).at(0).reason, "last writes may still be in the cache");
+        VERIFY_CONTAINS(findingsOf(row).at(0).text, "last writes may still be in the cache");
         row.bytes = 4 * row.size;
-        VERIFY_CONTAINS(findingsOf(row).at(0).reason, "only reads");
+        VERIFY_CONTAINS(findingsOf(row).at(0).text, "only reads");
     }
 
     void theTimelineHasTransfersLaunchesAndGaps() {

@@ -70,12 +70,12 @@ private slots:
     void anOverviewFollowsTheRates() {
         std::deque rows{atRate("scan", KiB, 3), atRate("scan", MiB, 500), atRate("scan", GiB, 900),
                         atRate("square", GiB, 1000)};
-        std::vector<Finding> findings =
+        std::vector<Note> findings =
             overviewOf(rows, indicesOf(rows), {.copyGbPerS = 1000, .uploadGbPerS = 20});
         QCOMPARE(findings.at(0).headline, "Large inputs run at the speed of memory");
-        VERIFY_CONTAINS(findings.at(0).reason, "from 90% (scan) to 100% (square)");
-        VERIFY_CONTAINS(findings.at(1).reason, "about 2^20 elements");
-        VERIFY_CONTAINS(findings.at(2).reason, "50 times as fast");
+        VERIFY_CONTAINS(findings.at(0).text, "from 90% (scan) to 100% (square)");
+        VERIFY_CONTAINS(findings.at(1).text, "about 2^20 elements");
+        VERIFY_CONTAINS(findings.at(2).text, "50 times as fast");
 
         rows = {atRate("scan", GiB, 300)};
         findings = overviewOf(rows, indicesOf(rows), {});

@@ -70,8 +70,8 @@ std::string comparisonSection(const Report& comparison) {
 /// What limits the row's speed, followed by each doubt about its measurement.
 std::string verdictOf(const Result& row) {
     std::vector<std::string> headlines;
-    for (const Finding& finding : findingsOf(row)) {
-        if (headlines.empty() || finding.isWarning) {
+    for (const Note& finding : findingsOf(row)) {
+        if (headlines.empty() || finding.tone == Tone::Caution) {
             headlines.push_back(finding.headline);
         }
     }
