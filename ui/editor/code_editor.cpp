@@ -80,9 +80,9 @@ std::map<int, QColor> coloursOf(const QsciLexer& lexer, const QPalette& palette)
 
 } // namespace
 
-CodeEditor::CodeEditor(Language language) : text_(new QsciScintilla) {
+CodeEditor::CodeEditor(Syntax syntax) : text_(new QsciScintilla) {
     QsciLexer* lexer = nullptr;
-    if (language == Language::Toml) {
+    if (syntax == Syntax::Toml) {
         lexer = new TomlLexer(this);
     } else {
         lexer = new KernelLexer(openclC(), this);

@@ -15,9 +15,9 @@ class CodeEditor : public QWidget {
     Q_OBJECT
 
 public:
-    enum class Language : std::uint8_t { OpenclC, Toml };
+    enum class Syntax : std::uint8_t { Kernel, Toml };
 
-    explicit CodeEditor(Language language);
+    explicit CodeEditor(Syntax syntax);
 
     [[nodiscard]] QString text() const;
     /// Replaces the text as one undoable step, without emitting edited().

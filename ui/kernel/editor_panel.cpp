@@ -1,6 +1,7 @@
 #include "kernel/editor_panel.hpp"
 
 #include "analysis/build_errors.hpp"
+#include "base/language.hpp"
 #include "jobs/cuda_words.hpp"
 #include "jobs/file/frozen_copy.hpp"
 #include "plan/kernel_source.hpp"
@@ -224,12 +225,12 @@ void EditorPanel::showNotes(const std::vector<Diagnostic>& notes) {
 }
 
 bool EditorPanel::save() {
-    const auto pathOf = [this](const KernelDocument::File& file, const char* filter) {
+    const auto pathOf = [this](const KernelDocument::File& file, const QString& filter) {
         return file.isOnDisk ? file.path : askForSavePath(*this, "Save", file.path, filter);
     };
     if (const KernelDocument::File source = document_.source();
         !source.path.isEmpty() && (source.isModified() || !source.isOnDisk)) {
-        const QString path = pathOf(source, "OpenCL C (*.cl)");
+        const QString path = pathOf(source, qt(languageOfSource(source.path.toStdString()).fileFilter()));
         if (path.isEmpty()) {
             return false;
         }

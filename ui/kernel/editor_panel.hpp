@@ -72,9 +72,9 @@ private:
 
     QCheckBox* runsOnSave_ = new QCheckBox("Run on change");
     QTabWidget* tabs_ = new QTabWidget;
-    CodeEditor* source_ = new CodeEditor(CodeEditor::Language::OpenclC);
+    CodeEditor* source_ = new CodeEditor(CodeEditor::Syntax::Kernel);
     JobForm* form_ = new JobForm;
-    CodeEditor* job_ = new CodeEditor(CodeEditor::Language::Toml);
+    CodeEditor* job_ = new CodeEditor(CodeEditor::Syntax::Toml);
     QString reference_; ///< The text that checkAgainst() has added.
     TextLabel* diskWarning_ = new TextLabel("diskWarning", TextStyle::Body, Tone::Bad);
 };

@@ -48,7 +48,7 @@ private:
     FrameCanvas* frames_ = new FrameCanvas;
     CodeAndPictures* ideas_ = new CodeAndPictures;
     PictureView* picture_ = new PictureView;
-    CodeEditor* source_ = new CodeEditor(CodeEditor::Language::OpenclC);
+    CodeEditor* source_ = new CodeEditor(CodeEditor::Syntax::Kernel);
     std::multimap<std::uint64_t, QString> sourceNotes_;
 };
 
