@@ -80,7 +80,8 @@ private slots:
 
         answerFileDialog(folder.path(""));
         pressAndWait("captureLaunch");
-        VERIFY_CONTAINS(find<QPlainTextEdit>("programOutput").toPlainText(), "from the program");
+        VERIFY_CONTAINS(find<QPlainTextEdit>("programOutput").toPlainText().toStdString(),
+                        "from the program");
         VERIFY_CONTAINS(details(), "It replays on");
         QVERIFY(!qt(details()).contains("from the program", Qt::CaseInsensitive));
     }
