@@ -110,6 +110,13 @@ private slots:
         QVERIFY(!tally.isSuccess());
         QCOMPARE(tally.summary(), "1 passed, 1 unsupported, 1 crashed");
     }
+
+    void aCancelledJobIsNoSuccess() {
+        Tally tally;
+        tally.add(Status::Passed);
+        tally.add(Status::Cancelled);
+        QVERIFY(!tally.isSuccess());
+    }
 };
 
 KERNELSCOPE_SUITE(AnalysisTest)

@@ -122,6 +122,23 @@ private slots:
         VERIFY_CONTAINS(process.readAllStandardError().toStdString(),
                         "0 of 1 passed; the interruption left 2");
     }
+
+    void anInterruptionIsNoSuccessEvenIfNobodyHasFailed() {
+        submit("hangs.cl", solution("square").replace("out[i] = in[i] * in[i];",
+                                                      "for (volatile global T* p = out;; *p = 1) {}"));
+        qputenv("KERNELSCOPE_FAULT_LOG", folder.write("calls", "").c_str());
+        useFaultyDriver("log=1");
+        QProcess process;
+        start(process, "grade hangs.cl");
+        useSmallDevices();
+        // The first launch shows that grading has begun.
+        QTRY_VERIFY_WITH_TIMEOUT(folder.read("calls").find("clEnqueueNDRangeKernel") != std::string::npos,
+                                 patienceMs);
+        kill(static_cast<pid_t>(process.processId()), SIGINT);
+        QVERIFY(process.waitForFinished(patienceMs));
+        VERIFY_CONTAINS(process.readAllStandardError().toStdString(), "0 of 0 passed");
+        QCOMPARE(process.exitCode(), 1);
+    }
 };
 
 KERNELSCOPE_SUITE(ExercisesTest)

@@ -56,6 +56,15 @@ private slots:
         QCOMPARE(launched("--case square").tuning, std::nullopt);
     }
 
+    void tuningFailsIfAnySizeHasNoWinner() {
+        // The second size does not fit in the device's memory, which is no failure of a job.
+        const Outcome tuned =
+            run("tune --case copy --variant coalesced --size 9,1G --group 1 --items 1 --samples 1");
+        VERIFY_CONTAINS(tuned.output, "Winner: coalesced");
+        VERIFY_CONTAINS(tuned.errors, "passed, 1 unsupported\n");
+        QCOMPARE(tuned.status, 1);
+    }
+
     void tuningSkipsWhatCrashesHangsOrIsWrong() {
         std::ignore =
             folder.write("moody.cl", R"(kernel void transform(global T* in, global T* out, ulong n) {

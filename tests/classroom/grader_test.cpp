@@ -29,6 +29,11 @@ private slots:
     void bothSharesComeFromRaces() {
         const Grade grade = gradeOfSquare(solution());
         QVERIFY2(grade.hasPassed(), grade.message.c_str());
+        const auto makesEachWorkItemLoop = [](const Result& row) {
+            return !row.automatic.grid && row.size > 100 * row.gridX.value_or(row.size);
+        };
+        QVERIFY(std::ranges::any_of(grade.rows, makesEachWorkItemLoop));
+
         const Result& plain = grade.rows.at(grade.rows.size() - 2);
         const Result& best = grade.rows.back();
         QCOMPARE(plain.message + best.message, ""); // They would say so if there had been no race.

@@ -23,6 +23,7 @@
 //   kernel-group=N  Every kernel allows at most N work-items in a group.
 //   exclusive=1     Only one process at a time can have a context.
 //   log=1           Each build and each launch adds "PID CALL" to the file KERNELSCOPE_FAULT_LOG.
+//   steps=1         Each launch adds "launch KERNEL" to that file, and each clFinish adds "finish".
 //
 // The call that gets an error is added to that file too.
 
@@ -192,6 +193,17 @@ void paceLaunch(std::size_t groupWidth, const cl_event* event) {
     }
 }
 
+void logStep(const std::string& step) {
+    std::ofstream(environment("KERNELSCOPE_FAULT_LOG"), std::ios::app) << step << '\n';
+}
+
+cl_int finish(cl_command_queue queue) {
+    if (faults.contains("steps")) {
+        logStep("finish");
+    }
+    return driver.clFinish(queue);
+}
+
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const std::size_t* offset,
               const std::size_t* grid, const std::size_t* group, cl_uint waits, const cl_event* waitList,
               cl_event* event) {
@@ -207,6 +219,11 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const std:
     if (printCallback != nullptr) {
         constexpr std::string_view text = "through the callback\n";
         printCallback(text.data(), text.size(), 1, nullptr);
+    }
+    if (faults.contains("steps")) {
+        std::array<char, 256> name{};
+        driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
+        logStep(std::string("launch ") + name.data());
     }
     lastQueue = queue;
     const cl_int status =
@@ -324,6 +341,7 @@ extern "C" cl_int clInitLayer(cl_uint count, const cl_icd_dispatch* target, cl_u
     layer.clGetDeviceInfo = deviceInfo;
     layer.clGetKernelWorkGroupInfo = groupInfo;
     layer.clEnqueueNDRangeKernel = launch;
+    layer.clFinish = finish;
     layer.clCreateContext = createContext;
     layer.clSetUserEventStatus = setUserEvent;
     layer.clCreateCommandQueue = createQueue;

@@ -4,6 +4,7 @@
 #include "cases/catalogue.hpp"
 #include "measure/case_data.hpp"
 #include "measure/job_validation.hpp"
+#include "measure/runner.hpp"
 #include "plan/garbage.hpp"
 #include "support/support.hpp"
 
@@ -61,6 +62,21 @@ private:
     std::vector<std::byte> input_;
     bool hasNewInput_ = false;
     Outcome latest_{};
+};
+
+/// Its copy is right in the first launch, and writes nothing in any later one.
+class RightOnceBackend : public Backend {
+public:
+    [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+    [[nodiscard]] bool usesHostClock() const override { return false; }
+    std::unique_ptr<Trial> prepare(const Job& job, Result& /*row*/, RunObserver& /*observer*/) override {
+        auto trial = std::make_unique<ScriptedCopy>(job.builtIn().problem);
+        trial->launch = [](bool hasNewInput) { return ScriptedCopy::Outcome{3.0, hasNewInput}; };
+        return trial;
+    }
+
+private:
+    DeviceInfo info_ = describedGpu();
 };
 
 /// Validates as the Runner does, with four samples, and returns the fault.
@@ -122,6 +138,13 @@ private slots:
                         }),
                         "never written");
         QCOMPARE(launches, 6);
+    }
+
+    void aBuiltInKernelIsValidatedAgainAfterItsSamples() {
+        Runner runner(std::make_unique<RightOnceBackend>());
+        const Result row = runner.run(quickJob("copy", "coalesced", ElementType::U32, 64));
+        VERIFY_STATUS(row, Status::Mismatch);
+        VERIFY_CONTAINS(row.message, "after the timed runs");
     }
 };
 

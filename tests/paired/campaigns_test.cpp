@@ -124,6 +124,36 @@ private slots:
         QCOMPARE(campaign.jobsWithoutRows(), 4U);
     }
 
+    void anotherProcessIsReportedIfItMetAtLeastHalfOfTheRounds() {
+        const auto otherProcessesAfter = [](std::uint64_t rounds) {
+            RunCampaign campaign({{describedGpu(), {copyJob("vector", 1000, rounds)}}});
+            std::uint64_t others = 1; // Only the first round meets another process.
+            const auto rows = play(campaign, [&](const Campaign::Assignment& task) {
+                Result row = rowTaking(task, 5);
+                row.otherProcesses = others;
+                others = 0;
+                return row;
+            });
+            return rows.at(0).otherProcesses;
+        };
+        QVERIFY(otherProcessesAfter(2) == 1U);
+        QVERIFY(otherProcessesAfter(3) == 0U);
+    }
+
+    // The side that gets its buffers first may be a few percent faster or slower for that alone.
+    void theBaselineGetsItsBuffersFirstInEveryOtherRound() {
+        RunCampaign campaign({{describedGpu(), {copyJob("strided", 1000, 4), copyJob("vector", 1000, 4)}}});
+        std::vector<bool> goesFirst;
+        play(campaign, [&](const Campaign::Assignment& task) {
+            if (!task.job.baseline) {
+                return rowTaking(task, 10);
+            }
+            goesFirst.push_back(task.job.baseline->goesFirst);
+            return pairedRunTaking({10}, {10});
+        });
+        QCOMPARE(goesFirst, std::vector({false, true, false, true}));
+    }
+
     void aJobThatFailsInAnyRoundHasNoTimeAndKeepsItsPlace() {
         RunCampaign campaign({{describedGpu(), {copyJob("vector", 1000, 4), copyJob("vector", 2000, 4)}}});
         int tries = 0;
@@ -191,6 +221,26 @@ private slots:
         }
         QVERIFY((counts[{1.0, ChangeKind::Same}] >= 198));
         QVERIFY((counts[{1.02, ChangeKind::Slower}] >= 198 && counts[{0.98, ChangeKind::Faster}] >= 198));
+    }
+
+    // It looks at its verdict after every round, so 95% would give too many false alarms.
+    void theIntervalOfVersusHasAConfidenceOf99Percent() {
+        VersusCampaign campaign({{describedGpu(), pairJobs({copyJob("strided")}, {copyJob("vector")})}},
+                                {.seconds = 0});
+        // Three rounds of two paired runs each. The standard error of the rounds is 0.01 / sqrt(3).
+        const std::array logRatios{-0.01, -0.01, 0.0, 0.0, 0.01, 0.01};
+        std::size_t pairedRuns = 0;
+        play(campaign, [&](const Campaign::Assignment& task) {
+            if (!task.job.baseline) {
+                return rowTaking(task, 10);
+            }
+            const double ratio = std::exp(logRatios.at(pairedRuns));
+            ++pairedRuns;
+            return pairedRunTaking({10 * ratio}, {10});
+        });
+        const Interval percent = campaign.changes().at(0).percentInterval.value_or(Interval());
+        const double studentsFactor = std::log1p(percent.high / 100) / (0.01 / std::sqrt(3));
+        QVERIFY2(std::abs(studentsFactor - 9.925) < 1e-3, qPrintable(QString::number(studentsFactor)));
     }
 
     void versusStopsWhenItsTimeIsUpAndSaysSo() {

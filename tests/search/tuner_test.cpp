@@ -118,6 +118,20 @@ private slots:
         VERIFY_CONTAINS(record.outcome.describe(), "Tied with it: wave");
     }
 
+    void aFinalistWithinTheWinnersNoiseIsTied() {
+        const SearchSpace space = spaceOf({.variants = {"wave"}, .groups = {{256}, {512}}, .items = {16}});
+        const Record record = tune(space, [](const Job& job, std::size_t turn) {
+            if (groupOf(job) == 512) {
+                return 102.0;
+            }
+            // The time in the search, and then in each round of the confirmation.
+            constexpr std::array timesUs{100.0, 96.0, 98.0, 100.0, 104.0, 108.0};
+            return timesUs.at(turn / 2);
+        });
+        QCOMPARE(record.winner().groupX, 256U);
+        QCOMPARE(record.outcome.tied.size(), 1U);
+    }
+
     void neitherLuckNorALateCrashWins() {
         const SearchSpace space =
             spaceOf({.variants = {"wave"}, .groups = {{64}, {128}, {256}}, .items = {16}});
