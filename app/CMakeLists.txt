@@ -2,7 +2,7 @@ add_compile_options(${light_optimisation})
 
 kernelscope_library(common USES kernelscope_runs CLI11::CLI11)
 
-kernelscope_program(kernelscope-worker worker kernelscope_inspect_counters kernelscope_workers)
+kernelscope_program(kernelscope-worker worker kernelscope_inspect_counters kernelscope_opencl kernelscope_workers)
 kernelscope_program(kernelscope-cli cli kernelscope_common kernelscope_answers kernelscope_classroom kernelscope_workflows)
 
 # This is loaded into other people's programs, so it brings its own C++ runtime and links nothing else.

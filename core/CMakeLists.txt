@@ -12,12 +12,13 @@ kernelscope_library(cases USES kernelscope_plan)
 # The host baseline marks its loops with `omp simd`, which needs no OpenMP runtime.
 target_compile_options(kernelscope_cases PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd>)
 
-kernelscope_library(opencl USES kernelscope_model OpenCL::OpenCL Threads::Threads)
+kernelscope_library(measure USES kernelscope_cases)
+kernelscope_library(backends USES kernelscope_jobs kernelscope_measure)
+
+# Each API is one folder, which implements the ComputeDevice of `backends`.
+kernelscope_library(opencl USES kernelscope_backends OpenCL::OpenCL Threads::Threads)
 target_compile_definitions(kernelscope_opencl PUBLIC CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=120
                                                      CL_HPP_MINIMUM_OPENCL_VERSION=120)
-
-kernelscope_library(measure USES kernelscope_cases)
-kernelscope_library(backends USES kernelscope_jobs kernelscope_measure kernelscope_opencl)
 
 if(sanitizers)
   # Only these loop over all the data, or over a search's combinations. The rest is slower to optimise than to run.
@@ -32,7 +33,7 @@ add_library(KernelScope::kernelscope ALIAS kernelscope-library)
 target_sources(kernelscope-library PUBLIC FILE_SET HEADERS BASE_DIRS ../include
                                           FILES ../include/kernelscope/kernelscope.hpp)
 target_compile_features(kernelscope-library PUBLIC cxx_std_20)
-target_link_libraries(kernelscope-library PRIVATE kernelscope_backends)
+target_link_libraries(kernelscope-library PRIVATE kernelscope_opencl)
 set_target_properties(kernelscope-library PROPERTIES OUTPUT_NAME kernelscope EXPORT_NAME kernelscope SOVERSION 0
                                                      VERSION ${PROJECT_VERSION} CXX_VISIBILITY_PRESET hidden)
 if(NOT KERNELSCOPE_PROGRAMS)
@@ -60,7 +61,7 @@ endif()
 kernelscope_library(search USES kernelscope_paired kernelscope_search_learning)
 kernelscope_library(inspect MOC USES kernelscope_runs)
 kernelscope_library(inspect/lines MOC USES kernelscope_inspect)
-kernelscope_library(inspect/instruments USES kernelscope_backends Qt6::Core)
+kernelscope_library(inspect/instruments USES kernelscope_measure Qt6::Core)
 kernelscope_library(inspect/counters USES kernelscope_inspect_instruments kernelscope_formats)
 kernelscope_library(recording USES kernelscope_analysis kernelscope_formats)
 kernelscope_library(recording/control USES kernelscope_recording kernelscope_workers PRIVATE tomlplusplus::tomlplusplus)

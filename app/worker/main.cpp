@@ -1,16 +1,15 @@
-// kernelscope-worker: the one program that calls OpenCL. It answers requests until its input closes.
+// kernelscope-worker: the one program that calls a GPU's driver. It answers requests until its input closes.
 
+#include "api_drivers.hpp"
+#include "backends/device_backend.hpp"
 #include "backends/host_backend.hpp"
-#include "backends/opencl_backend.hpp"
 #include "channel.hpp"
 #include "inspect/counters/cuda_run.hpp"
 #include "inspect/counters/hardware_counters.hpp"
 #include "inspect/instruments/simulation.hpp"
 #include "job_soundness.hpp"
-#include "jobs/cuda_words.hpp"
 #include "jobs/user_plan.hpp"
 #include "measure/runner.hpp"
-#include "opencl/signatures.hpp"
 #include "print_relay.hpp"
 #include "relay.hpp"
 #include "watchdog.hpp"
@@ -29,7 +28,10 @@ std::unique_ptr<Instrument> instrumentFor(Purpose purpose) {
     if (purpose == Purpose::Simulate) {
         return std::make_unique<Simulation>();
     }
-    return purpose == Purpose::Count ? std::make_unique<HardwareCounters>() : nullptr;
+    if (purpose == Purpose::Count) {
+        return std::make_unique<HardwareCounters>();
+    }
+    return nullptr;
 }
 
 int runForNsightCompute(const char* runPath, const char* blockPath) {
@@ -51,19 +53,22 @@ public:
         return reply::Drivers{registeredDrivers()};
     }
 
-    // No watchdog here: the parent enforces this request's timeout.
+    // No watchdog here: the parent enforces the timeout of this query.
     static Reply answer(const request::ListDevices& request) {
         const std::vector<std::string> registered = registeredDrivers();
         skipDrivers(request.skippedDrivers);
         reply::Devices found;
-        found.devices = infosOf(Device::all(found.warnings));
+        for (const auto& device : devicesOfAllApis(found.warnings)) {
+            found.devices.push_back(device->info());
+        }
         const DeviceInfo host = hostDevice(found.devices.size());
         for (DeviceInfo& device : found.devices) {
             device.hostCores = host.computeUnits;
             device.skippedDrivers = request.skippedDrivers;
         }
-        std::ranges::copy(hintsAtMissingDevices(found.devices, registered),
-                          std::back_inserter(found.warnings));
+        for (const std::string& hint : hintsAtMissingDevices(found.devices, registered)) {
+            found.warnings.push_back(hint);
+        }
         found.devices.push_back(host);
         return found;
     }
@@ -75,17 +80,18 @@ public:
             return reply::Done{};
         }
         skipDrivers(request.skippedDrivers);
-        const std::vector<Device> devices = Device::all();
-        if (request.index >= devices.size() || devices[request.index].info().name != request.name) {
+        std::vector<std::string> ignoredWarnings;
+        std::vector<std::unique_ptr<ComputeDevice>> devices = devicesOfAllApis(ignoredWarnings);
+        if (request.index >= devices.size() || devices[request.index]->info().name != request.name) {
             throw Error("{} is no longer device {}; list the devices again", request.name, request.index);
         }
-        if (const auto reason = devices[request.index].info().unusableReason()) {
+        if (const auto reason = devices[request.index]->info().unusableReason()) {
             throw Unsupported("{}", *reason);
         }
-        runner_.emplace(std::make_unique<OpenclBackend>(device_.emplace(devices[request.index])),
-                        std::make_unique<HostBackend>());
+        device_ = std::move(devices[request.index]);
+        runner_.emplace(std::make_unique<DeviceBackend>(device_), std::make_unique<HostBackend>());
         if (request.createsContext) {
-            std::ignore = device_->context();
+            device_->translateErrors([&] { device_->open(); });
         }
         return reply::Done{};
     }
@@ -127,30 +133,19 @@ public:
     }
 
     Reply answer(const request::BuildAhead& request) {
-        const Device& device = openclDevice();
+        ComputeDevice& device = deviceWithCompiler();
         const Job job = withArrays({request.job});
         timeoutSeconds_ = job.method.timeoutSeconds;
-        try {
-            const ObservedWait wait(*this, "the build");
-            const LaunchPlan plan = planWorkload(job.user(), device.info());
-            return reply::Built{buildForSignatures(device, plan.source, plan.buildOptions, plan.includes,
-                                                   job.user().kernelNames())
-                                    .substr(0, Build::mostBytes)};
-        } catch (const Error&) {
-            return reply::Built{};
-        }
+        std::string log;
+        device.translateErrors([&] { log = buildAhead(device, job); });
+        return reply::Built{log};
     }
 
     Reply answer(const request::ListKernels& request) {
-        const Device& device = openclDevice();
-        try {
-            const ObservedWait wait(*this, "the build");
-            const std::vector<KernelSignature> kernels = signaturesIn(
-                device, request.source, request.options + " -cl-kernel-arg-info", request.includes);
-            return reply::Kernels{kernels, kernels.empty() ? "the source has no kernel" : ""};
-        } catch (const BuildError& error) {
-            return reply::Kernels{{}, adviceOnCuda(request.source).value_or(error.what())};
-        }
+        ComputeDevice& device = deviceWithCompiler();
+        reply::Kernels found;
+        device.translateErrors([&] { found = listKernels(device.compiler(), request); });
+        return found;
     }
 
     Reply answer(const request::Relay& request) {
@@ -159,11 +154,39 @@ public:
     }
 
 private:
+    /// Returns the build log. A job that cannot be built has none, and fails later when it is run.
+    std::string buildAhead(ComputeDevice& device, const Job& job) {
+        try {
+            const ObservedWait wait(*this, "the build");
+            const LaunchPlan plan = planWorkload(job.user(), device.info());
+            const std::string log = device.compiler().buildAhead(plan.source, plan.buildOptions,
+                                                                 plan.includes, job.user().kernelNames());
+            return log.substr(0, Build::mostBytes);
+        } catch (const Error&) {
+            return {};
+        }
+    }
+
+    reply::Kernels listKernels(DeviceCompiler& compiler, const request::ListKernels& request) {
+        try {
+            const ObservedWait wait(*this, "the build");
+            const std::vector<KernelSignature> kernels =
+                compiler.listKernels(request.source, request.options, request.includes);
+            if (kernels.empty()) {
+                return {{}, "the source has no kernel"};
+            }
+            return {kernels, ""};
+        } catch (const BuildError& error) {
+            return {{}, compiler.adviceOnLanguage(request.source).value_or(error.what())};
+        }
+    }
+
     Reply measureRates(bool all) {
         timeoutSeconds_ = setupTimeoutSeconds;
         return reply::Rates{runner().measureRates(all, *this)};
     }
 
+    /// The job with the arrays that were sent ahead of it. Throws ProtocolError if they do not fit it.
     [[nodiscard]] Job withArrays(const request::Run& request) const {
         Job job = request.job;
         for (UserWorkload* workload : userWorkloadsOf(job)) {
@@ -178,7 +201,7 @@ private:
         return job;
     }
 
-    const Device& openclDevice() {
+    ComputeDevice& deviceWithCompiler() {
         if (!device_) {
             throw Unsupported("only an OpenCL device can build a kernel");
         }
@@ -215,11 +238,11 @@ private:
     Channel& channel_;
     Watchdog watchdog_;
     PrintRelay prints_;
-    std::optional<Device> device_;
+    std::shared_ptr<ComputeDevice> device_; ///< Null until a device other than the host is opened.
     std::optional<Runner> runner_;
-    std::map<std::uint64_t, std::shared_ptr<HostArray>> inputs_;
+    std::map<std::uint64_t, std::shared_ptr<HostArray>> inputs_; ///< By slot, as they have been sent.
     double timeoutSeconds_ = setupTimeoutSeconds;
-    std::uint64_t sentOutput_ = 0;
+    std::uint64_t sentOutput_ = 0; ///< The elements of the current job's output that have been sent.
 };
 
 void serve(Channel& channel, Worker& worker) {
@@ -227,8 +250,6 @@ void serve(Channel& channel, Worker& worker) {
         while (const auto request = channel.receive()) {
             channel.send(std::visit([&](const auto& each) { return worker.answer(each); }, *request));
         }
-    } catch (const cl::Error& error) {
-        channel.send(reply::Fatal{Status::RuntimeError, describe(error)});
     } catch (const std::bad_alloc&) {
         channel.send(reply::Fatal{Status::RuntimeError, "the host is out of memory"});
     } catch (const Unsupported& error) {

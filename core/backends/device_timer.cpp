@@ -1,9 +1,7 @@
 #include "backends/device_timer.hpp"
 
-#include "measure/backend.hpp"
 #include "measure/stopwatch.hpp"
-#include "opencl/parallel_for.hpp"
-#include "opencl/queue_hold.hpp"
+#include "plan/device_limits.hpp"
 
 #include <thread>
 
@@ -22,25 +20,54 @@ double microsecondsBetween(std::uint64_t from, std::uint64_t to) {
     return real(std::max(from, to) - from) / 1e3;
 }
 
+/// Holds back the commands that are queued from its construction until open().
+class QueueHold {
+public:
+    explicit QueueHold(ComputeDevice& device) : device_(device), hold_(device.holdQueue()) {}
+    QueueHold(const QueueHold&) = delete;
+    QueueHold& operator=(const QueueHold&) = delete;
+
+    /// If an error has come before open(), the queue must still be released, or every later wait would hang.
+    ~QueueHold() {
+        try {
+            if (!isOpen_) {
+                open();
+            }
+        } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the first error is being reported
+        }
+    }
+
+    void open() {
+        device_.releaseQueue(hold_);
+        isOpen_ = true;
+    }
+
+private:
+    ComputeDevice& device_;
+    DeviceEvent hold_;
+    bool isOpen_ = false;
+};
+
 } // namespace
 
-DeviceTimer::DeviceTimer(const Device& device)
-    : device_(device), evictionBuffer_(device, evictionBytes(device.info()) / sizeof(std::uint32_t)),
-      clockFault_(testClock()), holdsQueue_(queueHoldWorksOn(device)) {}
+DeviceTimer::DeviceTimer(ComputeDevice& device)
+    : device_(device), evictionBuffer_(device.allocate(ElementType::U32,
+                                                       evictionBytes(device.info()) / sizeof(std::uint32_t))),
+      clockFault_(testClock()), holdsQueue_(device.canHoldQueue()) {}
 
 std::string DeviceTimer::note() const {
     if (usesHostClock()) {
         return "timed by the host's clock: " + clockFault_;
     }
-    // Next to a launch on a CPU, these waits do not matter.
-    return holdsQueue_ || device_.info().usesHostCores()
-               ? ""
-               : "the time may include waits for the host: this driver hangs on commands that are held back";
+    // A launch on a CPU takes so long that waits for the host do not matter.
+    if (!holdsQueue_ && !device_.info().usesHostCores()) {
+        return "the time may include waits for the host: this driver hangs on commands that are held back";
+    }
+    return {};
 }
 
-// Evicts the caches with a kernel, because a driver's fill may bypass the cache or run on only one core.
-cl::Event DeviceTimer::enqueueEviction() const {
-    return enqueueParallelFor(device_, evictionBuffer_.size(), "a[i] = i", {evictionBuffer_});
+DeviceEvent DeviceTimer::enqueueEviction() const {
+    return device_.utilityKernels().enqueueEviction(*evictionBuffer_);
 }
 
 // Queues the cache eviction or a busy loop ahead of the timed commands. Either keeps a GPU busy while the
@@ -49,48 +76,46 @@ void DeviceTimer::enqueueLeadIn(CacheState cache) const {
     if (cache == CacheState::Cold) {
         std::ignore = enqueueEviction();
     } else if (device_.info().isGpu && !device_.info().isSimulator()) {
-        enqueueParallelFor(device_, 1,
-                           "uint x = a[0]; for (uint k = 0; k < 20000; ++k) x = x * x + k; a[0] = x",
-                           {evictionBuffer_});
+        device_.utilityKernels().enqueueBusyLoop(*evictionBuffer_);
     }
 }
 
-std::vector<DeviceTimer::Stamps> DeviceTimer::stampsOf(const std::vector<cl::Event>& events) {
-    std::vector<Stamps> stamps;
-    try {
-        std::ranges::transform(events, std::back_inserter(stamps),
-                               [](const cl::Event& event) { return Stamps{startOf(event), endOf(event)}; });
-    } catch (const cl::Error& error) {
-        if (error.err() != CL_PROFILING_INFO_NOT_AVAILABLE) {
-            throw;
+std::vector<Timestamps> DeviceTimer::stampsOf(std::span<const DeviceEvent> events) const {
+    std::vector<Timestamps> all;
+    for (const DeviceEvent& event : events) {
+        const std::optional<Timestamps> stamps = device_.timestampsOf(event);
+        if (!stamps) {
+            return {};
         }
-        stamps.clear();
+        all.push_back(*stamps);
     }
-    return stamps;
+    return all;
 }
 
-// Checks the device's clock against the host's, using two commands with a pause between them. Under any load,
+// Compares the device's clock with the host's, using two commands with a pause between them. Under any load,
 // their gap must be at least the pause, and their total span at most what the host measured. The first test
-// catches a slow clock, and the second a fast one. Returns the fault, or an empty string.
+// catches a slow clock, and the second a fast one.
 std::string DeviceTimer::testClock() const {
     constexpr int rounds = 3;
-    double busiest = 0;
+    double largestBusyShare = 0;
     for (int round = 0; round < rounds; ++round) {
+        std::array<DeviceEvent, 2> events;
         const Stopwatch whole;
-        const cl::Event first = enqueueEviction();
-        first.wait();
+        events.front() = enqueueEviction();
+        device_.wait(events.front());
         const Stopwatch pause;
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
         const double pauseUs = pause.microseconds();
-        const cl::Event second = enqueueEviction();
-        second.wait();
+        events.back() = enqueueEviction();
+        device_.wait(events.back());
         const double wholeUs = whole.microseconds();
 
-        const std::vector<Stamps> stamps = stampsOf({first, second});
+        const std::vector<Timestamps> stamps = stampsOf(events);
         if (stamps.empty()) {
             return noTimestamps;
         }
-        const auto [before, after] = std::pair(stamps.front(), stamps.back());
+        const Timestamps before = stamps.front();
+        const Timestamps after = stamps.back();
         if (before.start >= before.end || before.end >= after.start || after.start >= after.end) {
             return clockStandsStill;
         }
@@ -100,13 +125,16 @@ std::string DeviceTimer::testClock() const {
         }
         const double busyUs =
             microsecondsBetween(before.start, before.end) + microsecondsBetween(after.start, after.end);
-        busiest = std::max(busiest, busyUs / (wholeUs - pauseUs));
+        largestBusyShare = std::max(largestBusyShare, busyUs / (wholeUs - pauseUs));
     }
     // Some drivers timestamp a command's submission instead of its execution, so it seems to take no time.
-    return busiest < 0.02 ? clockDisagrees : "";
+    if (largestBusyShare < 0.02) {
+        return clockDisagrees;
+    }
+    return {};
 }
 
-std::string DeviceTimer::faultOfSample(std::span<const Stamps> stamps, double hostUs) const {
+std::string DeviceTimer::faultOfSample(std::span<const Timestamps> stamps, double hostUs) const {
     if (stamps.empty()) {
         return noTimestamps;
     }
@@ -119,43 +147,47 @@ std::string DeviceTimer::faultOfSample(std::span<const Stamps> stamps, double ho
         return clockDisagrees;
     }
     // A zero duration may only mean that the launch was shorter than a tick, so test the clock again.
-    return start == end ? testClock() : "";
+    if (start == end) {
+        return testClock();
+    }
+    return {};
 }
 
-std::optional<double> DeviceTimer::spanOf(const std::vector<cl::Event>& events) const {
+std::optional<double> DeviceTimer::spanOf(std::span<const DeviceEvent> events) const {
     if (usesHostClock()) {
         return std::nullopt;
     }
-    const std::vector<Stamps> stamps = stampsOf({events.front(), events.back()});
-    if (stamps.empty()) {
+    const std::optional<Timestamps> first = device_.timestampsOf(events.front());
+    const std::optional<Timestamps> last = device_.timestampsOf(events.back());
+    if (!first || !last) {
         return std::nullopt;
     }
-    return microsecondsBetween(stamps.front().start, stamps.back().end);
+    return microsecondsBetween(first->start, last->end);
 }
 
 std::optional<double> DeviceTimer::time(CacheState cache, const Commands& commands, bool waitsForDevice) {
     lastSpans_.clear();
     if (usesHostClock()) {
         enqueueLeadIn(cache);
-        device_.queue().finish();
+        device_.finish();
         const Stopwatch stopwatch;
-        waitFor(commands());
+        device_.waitForSuccess(commands());
         return stopwatch.microseconds();
     }
 
     const Stopwatch stopwatch;
     std::optional<QueueHold> hold;
     if (holdsQueue_ && !waitsForDevice) {
-        hold.emplace(device_.context(), device_.queue());
+        hold.emplace(device_);
     }
     enqueueLeadIn(cache);
-    const std::vector<cl::Event> events = commands();
+    const std::vector<DeviceEvent> events = commands();
     if (hold) {
         hold->open();
     }
-    waitFor(events);
+    device_.waitForSuccess(events);
 
-    const std::vector<Stamps> stamps = stampsOf(events);
+    const std::vector<Timestamps> stamps = stampsOf(events);
     clockFault_ = faultOfSample(stamps, stopwatch.microseconds());
     if (usesHostClock()) {
         return std::nullopt;
@@ -166,6 +198,20 @@ std::optional<double> DeviceTimer::time(CacheState cache, const Commands& comman
         lastSpans_.push_back({{}, microsecondsBetween(first, start), microsecondsBetween(start, end)});
     }
     return microsecondsBetween(first, lastEnd_);
+}
+
+double DeviceTimer::timeLaunch(CacheState cache, DeviceKernel& kernel, const Extent& grid,
+                               const Extent& group) {
+    const Commands launch = [&] {
+        std::vector<DeviceEvent> events;
+        events.push_back(kernel.launch(grid, group, {0, 0, 0}));
+        return events;
+    };
+    while (true) {
+        if (const std::optional<double> microseconds = time(cache, launch)) {
+            return *microseconds;
+        }
+    }
 }
 
 } // namespace kernelscope

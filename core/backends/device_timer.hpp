@@ -1,28 +1,34 @@
 #pragma once
 
+#include "backends/compute_device.hpp"
 #include "model/job.hpp"
 #include "model/profile.hpp"
-#include "opencl/commands.hpp"
 
 #include <functional>
 
 namespace kernelscope {
 
-/// Times commands on an OpenCL device. It uses the device's clock if that is reliable, else the host's.
+/// Times commands on a device. It uses the device's clock if that is reliable, and otherwise the host's.
 class DeviceTimer {
 public:
     /// Queues the commands, and returns their events in order.
-    using Commands = std::function<std::vector<cl::Event>()>;
+    using Commands = std::function<std::vector<DeviceEvent>()>;
 
-    explicit DeviceTimer(const Device& device);
+    /// Tests the device's clock, which takes some tens of milliseconds.
+    explicit DeviceTimer(ComputeDevice& device);
 
     /// Returns the microseconds from the start of the first command to the end of the last. Empty if this
-    /// sample shows the device's clock to be unreliable; later calls then use the host's. Commands that
-    /// wait for the device cannot be held back and released together.
+    /// sample shows the device's clock to be unreliable; later calls then use the host's.
+    ///
+    /// The queue is held until all commands are in it. Set `waitsForDevice` if `commands` itself waits for
+    /// one of them, which would never start on a held queue.
     std::optional<double> time(CacheState cache, const Commands& commands, bool waitsForDevice = false);
 
-    /// The same span for commands that have run already. Empty with the host's clock.
-    [[nodiscard]] std::optional<double> spanOf(const std::vector<cl::Event>& events) const;
+    /// Times one launch of a kernel whose arguments are set. It tries again if the timer switches clocks.
+    double timeLaunch(CacheState cache, DeviceKernel& kernel, const Extent& grid, const Extent& group);
+
+    /// The microseconds that time() would give for commands that have ended. Empty with the host's clock.
+    [[nodiscard]] std::optional<double> spanOf(std::span<const DeviceEvent> events) const;
 
     /// The commands that time() ran last, without names. Empty with the host's clock.
     [[nodiscard]] const std::vector<Span>& lastSpans() const { return lastSpans_; }
@@ -33,25 +39,21 @@ public:
     void useHostClock(std::string reason) { clockFault_ = std::move(reason); }
 
 private:
-    /// Nanoseconds on the device's clock.
-    struct Stamps {
-        std::uint64_t start;
-        std::uint64_t end;
-    };
-
     /// Empty if the driver gives no timestamps.
-    static std::vector<Stamps> stampsOf(const std::vector<cl::Event>& events);
+    [[nodiscard]] std::vector<Timestamps> stampsOf(std::span<const DeviceEvent> events) const;
 
-    [[nodiscard]] cl::Event enqueueEviction() const;
+    [[nodiscard]] DeviceEvent enqueueEviction() const;
     void enqueueLeadIn(CacheState cache) const;
-    [[nodiscard]] std::string testClock() const;
-    [[nodiscard]] std::string faultOfSample(std::span<const Stamps> stamps, double hostUs) const;
 
-    Device device_;
-    Buffer<std::uint32_t> evictionBuffer_;
+    // Each returns the fault of the device's clock, or an empty string.
+    [[nodiscard]] std::string testClock() const;
+    [[nodiscard]] std::string faultOfSample(std::span<const Timestamps> stamps, double hostUs) const;
+
+    ComputeDevice& device_;
+    DeviceBuffer evictionBuffer_;
     std::string clockFault_; ///< The reason for using the host's clock. Empty while the device's is in use.
     bool holdsQueue_;
-    std::uint64_t lastEnd_ = 0;
+    std::uint64_t lastEnd_ = 0; ///< The timestamp at which the latest sample ended.
     std::vector<Span> lastSpans_;
 };
 

@@ -14,6 +14,7 @@
 namespace kernelscope {
 namespace {
 
+/// The input and the first output. Any other output is small.
 std::uint64_t bytesOnHost(const Problem& problem) {
     return problem.inputBytes() + findCase(problem.caseName).outputs(problem).front().bytes();
 }
@@ -44,7 +45,11 @@ public:
     }
 
     void run() override {
-        solver_.solve(isInPlace() ? ArrayView{input_.type, outputs_.front()} : input_, outputs_);
+        if (isInPlace()) {
+            solver_.solve(ArrayView{input_.type, outputs_.front()}, outputs_);
+        } else {
+            solver_.solve(input_, outputs_);
+        }
     }
 
     [[nodiscard]] std::span<const std::byte> read(std::size_t buffer, std::uint64_t first,
@@ -90,18 +95,18 @@ private:
 
 DeviceInfo hostDevice(std::uint64_t index) {
     const std::uint64_t memory = physicalMemoryBytes();
+    const auto threads = static_cast<std::uint64_t>(tbb::info::default_concurrency());
     return {.index = index,
             .name = hostDeviceName,
             .platform = "C++",
             .driver = fmt::format("oneTBB {}", TBB_runtime_version()),
             .isHost = true,
             .hasDouble = true,
-            .computeUnits = static_cast<std::uint64_t>(tbb::info::default_concurrency()),
+            .computeUnits = threads,
             .memoryBytes = memory,
             .maxBufferBytes = memory,
             // A large CPU reports the total of several caches, which no single core can fill, so cap it.
-            .cacheBytes = std::min(lastCacheBytes(),
-                                   16 * MiB * static_cast<std::uint64_t>(tbb::info::default_concurrency()))};
+            .cacheBytes = std::min(lastCacheBytes(), 16 * MiB * threads)};
 }
 
 HostBackend::HostBackend(DeviceInfo device) : info_(std::move(device)) {}

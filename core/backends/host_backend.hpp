@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-/// Describes this CPU as the host baseline's device. `index` is its position, after the OpenCL devices.
+/// Describes this CPU as the host baseline's device. `index` is its position, after the devices of all APIs.
 DeviceInfo hostDevice(std::uint64_t index = 0);
 
 /// Runs each case's C++ baseline, with the same guards, validation and cache eviction as for kernels.

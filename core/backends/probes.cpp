@@ -2,7 +2,6 @@
 
 #include "measure/stopwatch.hpp"
 #include "model/statistics.hpp"
-#include "plan/kernel_source.hpp"
 
 namespace kernelscope {
 namespace {
@@ -18,87 +17,110 @@ double medianOf(std::size_t runs, RunObserver& observer, const std::function<dou
     return summarise(values).median;
 }
 
-double sampleOf(OpenclBench& bench, const Kernel& kernel, const Extent& grid, const Extent& group) {
-    while (true) {
-        if (const auto microseconds = bench.timer.time(
-                CacheState::Warm, [&] { return std::vector{kernel.enqueue(grid, group)}; })) {
-            return *microseconds;
-        }
-    }
-}
-
 /// Returns the rate in 10^9 per second. Empty if the time was shorter than one clock tick.
 std::optional<double> rateOf(std::uint64_t amount, double microseconds) {
-    return microseconds > 0 ? std::optional(static_cast<double>(amount) / (microseconds * 1e3))
-                            : std::nullopt;
+    if (microseconds > 0) {
+        return real(amount) / (microseconds * 1e3);
+    }
+    return std::nullopt;
 }
+
+/// Returns the GB/s of a transfer of `bytes`, by the host's clock.
+std::optional<double> transferRate(ComputeDevice& device, std::uint64_t bytes, RunObserver& observer,
+                                   const std::function<DeviceEvent()>& enqueueTransfer) {
+    const double microseconds = medianOf(5, observer, [&] {
+        const Stopwatch stopwatch;
+        device.wait(enqueueTransfer());
+        return stopwatch.microseconds();
+    });
+    return rateOf(bytes, microseconds);
+}
+
+/// The work of one work-item of UtilityKernels::multiplyAddKernel().
+struct MultiplyAdds {
+    std::uint64_t width = 1;
+    std::uint64_t chains = 8;
+    std::uint64_t steps = 32768;
+};
 
 } // namespace
 
-void probeLaunches(OpenclBench& bench, DeviceRates& rates, RunObserver& observer) {
+void probeLaunches(ComputeDevice& device, DeviceTimer& timer, DeviceRates& rates, RunObserver& observer) {
     constexpr std::size_t runs = 25;
-    const Kernel nothing(bench.device, "kernel void nothing(void) {}", "nothing");
-    rates.emptyLaunchUs = medianOf(runs, observer, [&] { return sampleOf(bench, nothing, {}, {}); });
-    if (!bench.timer.usesHostClock()) {
-        rates.launchLatencyUs = medianOf(8 * runs, observer, [&] {
-            const Stopwatch stopwatch;
-            const cl::Event launch = nothing.enqueue({}, {});
-            launch.wait();
-            // A driver may leave the queued timestamp at zero, so cap the latency at the host's time.
-            return std::min(real(startOf(launch) - std::min(queuingOf(launch), startOf(launch))) / 1e3,
-                            stopwatch.microseconds());
-        });
+    const std::unique_ptr<DeviceKernel> empty = device.utilityKernels().emptyKernel();
+    rates.emptyLaunchUs =
+        medianOf(runs, observer, [&] { return timer.timeLaunch(CacheState::Warm, *empty, {}, {}); });
+    if (timer.usesHostClock()) {
+        return;
     }
+    rates.launchLatencyUs = medianOf(8 * runs, observer, [&] {
+        const Stopwatch stopwatch;
+        const DeviceEvent launch = empty->launch({}, {}, {0, 0, 0});
+        device.wait(launch);
+        // A driver may leave the timestamp of the queuing at zero, so cap the latency at the host's time.
+        return std::min(real(device.startDelayOf(launch)) / 1e3, stopwatch.microseconds());
+    });
 }
 
-void probeTransfers(OpenclBench& bench, std::uint64_t bytes, DeviceRates& rates, RunObserver& observer) {
-    const Buffer<std::uint8_t> buffer(bench.device, bytes);
-    const auto measure = [&](std::span<std::byte> host, const auto& enqueueTransfer) {
-        return rateOf(bytes, medianOf(5, observer, [&] {
-                          const Stopwatch stopwatch;
-                          enqueueTransfer(buffer, 0, host).wait();
-                          return stopwatch.microseconds();
-                      }));
+void probeTransfers(ComputeDevice& device, std::uint64_t bytes, DeviceRates& rates, RunObserver& observer) {
+    const DeviceBuffer buffer = device.allocate(ElementType::U8, bytes);
+    const auto uploadRate = [&](std::span<const std::byte> host) {
+        return transferRate(device, bytes, observer, [&] { return device.write(*buffer, 0, host); });
+    };
+    const auto downloadRate = [&](std::span<std::byte> host) {
+        return transferRate(device, bytes, observer, [&] { return device.read(*buffer, 0, host); });
     };
     {
         std::vector pageable(bytes, std::byte{1});
-        rates.uploadGbPerS = measure(pageable, enqueueWrite);
-        rates.downloadGbPerS = measure(pageable, enqueueRead);
+        rates.uploadGbPerS = uploadRate(pageable);
+        rates.downloadGbPerS = downloadRate(pageable);
     }
-    const PinnedMemory pinned(bench.device, bytes);
-    std::ranges::fill(pinned.bytes(), std::byte{1});
-    rates.pinnedUploadGbPerS = measure(pinned.bytes(), enqueueWrite);
-    rates.pinnedDownloadGbPerS = measure(pinned.bytes(), enqueueRead);
+    const std::unique_ptr<PinnedMemory> pinned = device.allocatePinned(bytes);
+    std::ranges::fill(pinned->bytes(), std::byte{1});
+    rates.pinnedUploadGbPerS = uploadRate(pinned->bytes());
+    rates.pinnedDownloadGbPerS = downloadRate(pinned->bytes());
 }
 
-void probeArithmetic(OpenclBench& bench, DeviceRates& rates, RunObserver& observer) {
-    const DeviceInfo& device = bench.device.info();
-    const bool hasLanes = device.isGpu || device.isSoftwareGpu();
-    // Six vectors of 16 floats fill twelve of AVX2's sixteen registers.
-    const std::uint64_t width = hasLanes ? 1 : 16;
-    const std::uint64_t chains = hasLanes ? 8 : 6;
-    const std::uint64_t steps = device.isSimulator() ? 64 : 32768;
-    const std::string source = fmt::format("#define Vector {}\n#define CHAINS {}\n#define STEPS {}\n{}",
-                                           openclName(ElementType::F32, width), chains, steps,
-                                           embeddedKernels().at("probes/peak.cl"));
-    Kernel kernel(bench.device, source, "multiply_add");
-
-    const std::uint64_t group =
-        hasLanes ? std::min({std::uint64_t{256}, kernel.maxGroupSize(), device.maxGroupExtent.x}) : 1;
-    const std::uint64_t groupsPerUnit = device.isSimulator() || device.isSoftwareGpu() ? 1 : 64;
-    const std::uint64_t workItems = group * groupsPerUnit * device.computeUnits;
-    const Buffer<float> ones(bench.device, std::vector{1.0F, 1.0F});
-    const Buffer<float> sums(bench.device, workItems * width);
-    kernel.setArgument(0, ones);
-    kernel.setArgument(1, sums);
-    const double microseconds =
-        medianOf(9, observer, [&] { return sampleOf(bench, kernel, {workItems}, {group}); });
-
-    const std::uint64_t expected = (chains * steps) + (chains * (chains - 1) / 2);
-    if (!std::ranges::all_of(sums.read(), [&](float sum) { return sum == static_cast<float>(expected); })) {
-        throw Error("the device gives a wrong answer to a chain of multiply-adds");
+void probeArithmetic(ComputeDevice& device, DeviceTimer& timer, DeviceRates& rates, RunObserver& observer) {
+    const DeviceInfo& info = device.info();
+    const bool runsInWaves = info.isGpu || info.isSoftwareGpu();
+    MultiplyAdds work;
+    if (!runsInWaves) {
+        // Six vectors of 16 floats fill twelve of AVX2's sixteen registers.
+        work.width = 16;
+        work.chains = 6;
     }
-    rates.gflops = rateOf(2 * workItems * width * chains * steps, microseconds);
+    if (info.isSimulator()) {
+        work.steps = 64;
+    }
+    const std::unique_ptr<DeviceKernel> kernel =
+        device.utilityKernels().multiplyAddKernel(work.width, work.chains, work.steps);
+
+    std::uint64_t group = 1;
+    if (runsInWaves) {
+        group = std::min({std::uint64_t{256}, kernel->maxGroupSize(), info.maxGroupExtent.x});
+    }
+    const std::uint64_t groupsPerUnit = info.isSimulator() || info.isSoftwareGpu() ? 1 : 64;
+    const std::uint64_t workItems = group * groupsPerUnit * info.computeUnits;
+
+    const std::array onesOnHost{1.0F, 1.0F};
+    const DeviceBuffer ones = device.allocate(ElementType::F32, onesOnHost.size());
+    device.wait(device.write(*ones, 0, std::as_bytes(std::span(onesOnHost))));
+    const DeviceBuffer sums = device.allocate(ElementType::F32, workItems * work.width);
+    kernel->setBuffer(0, *ones);
+    kernel->setBuffer(1, *sums);
+    const double microseconds = medianOf(
+        9, observer, [&] { return timer.timeLaunch(CacheState::Warm, * kernel, {workItems}, {group}); });
+
+    std::vector<float> sumsOnHost(sums->size());
+    device.wait(device.read(*sums, 0, std::as_writable_bytes(std::span(sumsOnHost))));
+    const std::uint64_t expected = (work.chains * work.steps) + (work.chains * (work.chains - 1) / 2);
+    for (const float sum : sumsOnHost) {
+        if (sum != static_cast<float>(expected)) {
+            throw Error("the device gives a wrong answer to a chain of multiply-adds");
+        }
+    }
+    rates.gflops = rateOf(2 * workItems * work.width * work.chains * work.steps, microseconds);
 }
 
 } // namespace kernelscope

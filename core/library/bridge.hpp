@@ -7,6 +7,7 @@
 
 namespace kscope::detail {
 
+/// What a public Device points to.
 struct DeviceState {
     kernelscope::Device inner;
     DeviceInfo info;

@@ -1,8 +1,6 @@
 #include "library/bridge.hpp"
 #include "opencl/parallel_for.hpp"
 
-#include <algorithm>
-
 namespace kscope {
 namespace {
 
@@ -15,8 +13,9 @@ DeviceInfo publicInfo(const kernelscope::DeviceInfo& info) {
 
 std::vector<Device> Device::all() {
     std::vector<Device> devices;
-    std::ranges::transform(detail::translated([] { return kernelscope::Device::all(); }),
-                           std::back_inserter(devices), detail::DeviceState::wrap);
+    for (const kernelscope::Device& inner : detail::translated([] { return kernelscope::Device::all(); })) {
+        devices.push_back(detail::DeviceState::wrap(inner));
+    }
     return devices;
 }
 
@@ -36,6 +35,7 @@ const DeviceInfo& Device::info() const {
 
 namespace detail {
 
+/// What a public Buffer points to. It opens up the transfers that UntypedBuffer leaves to its subclasses.
 struct Memory : kernelscope::UntypedBuffer {
     using UntypedBuffer::readBytes;
     using UntypedBuffer::UntypedBuffer;
@@ -63,8 +63,9 @@ void read(const Memory& memory, std::span<std::byte> values) {
 void parallelFor(const Device& device, std::uint64_t count, const std::string& body,
                  const std::vector<MemoryHandle>& buffers) {
     std::vector<kernelscope::UntypedBuffer> inner;
-    std::ranges::transform(buffers, std::back_inserter(inner),
-                           [](const MemoryHandle& each) { return *each; });
+    for (const MemoryHandle& buffer : buffers) {
+        inner.push_back(*buffer);
+    }
     translated([&] { kernelscope::runParallelFor(DeviceState::unwrap(device), count, body, inner); });
 }
 

@@ -1,9 +1,9 @@
-#include "backends/opencl_backend.hpp"
 #include "base/limits.hpp"
 #include "cases/catalogue.hpp"
 #include "cases/variant_choice.hpp"
 #include "library/bridge.hpp"
 #include "measure/runner.hpp"
+#include "opencl/opencl_compute_device.hpp"
 
 namespace kscope {
 namespace {
@@ -19,21 +19,23 @@ void requireWithinLimits(const Options& options) {
 }
 
 std::optional<inner::Extent> groupOf(const Options& options) {
-    return options.group ? std::optional(inner::Extent{*options.group}) : std::nullopt;
+    if (!options.group) {
+        return std::nullopt;
+    }
+    return inner::Extent{*options.group};
 }
 
 Measurement measure(const inner::Device& device, inner::Workload workload, const Options& options) {
-    const inner::Method method{.cache =
-                                   options.hasWarmCache ? inner::CacheState::Warm : inner::CacheState::Cold,
-                               .samples = options.samples};
-    const inner::Result row = inner::Runner(std::make_unique<inner::OpenclBackend>(device))
-                                  .run({.workload = std::move(workload), .method = method});
-    return {inner::nameOf(row.status),
-            row.message,
-            row.variant,
-            row.medianUs,
-            row.gbPerS,
-            row.timing ? row.timing->samplesUs : std::vector<double>()};
+    const inner::CacheState cache = options.hasWarmCache ? inner::CacheState::Warm : inner::CacheState::Cold;
+    const inner::Method method{.cache = cache, .samples = options.samples};
+    inner::Runner runner(inner::openclBackend(device));
+    const inner::Result row = runner.run({.workload = std::move(workload), .method = method});
+
+    std::vector<double> samplesUs;
+    if (row.timing) {
+        samplesUs = row.timing->samplesUs;
+    }
+    return {inner::nameOf(row.status), row.message, row.variant, row.medianUs, row.gbPerS, samplesUs};
 }
 
 /// A user-defined case is a kernel with the arguments (in, out, n), and one work-item per input element.
@@ -48,11 +50,13 @@ inner::UserWorkload workloadOf(const detail::UntypedCase& own, const Options& op
     if (inner::isFloat(answer->type())) {
         program.tolerance = inner::Tolerance{own.relativeTolerance};
     }
-    const inner::UserBuffer out{.title = "buffer of argument 2 (out)",
-                                .role = inner::BufferRole::Output,
-                                .type = answer->type(),
-                                .shape = {answer->size()},
-                                .filling = own.startsAtZero ? std::optional(inner::Filling()) : std::nullopt};
+    inner::UserBuffer out{.title = "buffer of argument 2 (out)",
+                          .role = inner::BufferRole::Output,
+                          .type = answer->type(),
+                          .shape = {answer->size()}};
+    if (own.startsAtZero) {
+        out.filling = inner::Filling();
+    }
     const inner::UserBuffer in{.title = "buffer of argument 1 (in)",
                                .type = input->type(),
                                .shape = {input->size()},
@@ -77,10 +81,14 @@ Measurement timeCase(const Device& device, const std::string& name, const Option
     return detail::translated([&] {
         requireWithinLimits(options);
         const inner::BuiltInCase& builtInCase = inner::findCase(name);
-        const inner::ElementType type =
-            options.type.empty() ? builtInCase.facts().defaultType : inner::parseBuiltInType(options.type);
-        const std::string wanted =
-            options.variant.empty() ? inner::automaticVariant : inner::lowerCase(options.variant);
+        inner::ElementType type = builtInCase.facts().defaultType;
+        if (!options.type.empty()) {
+            type = inner::parseBuiltInType(options.type);
+        }
+        std::string wanted = inner::automaticVariant;
+        if (!options.variant.empty()) {
+            wanted = inner::lowerCase(options.variant);
+        }
         const std::vector<std::string> variants =
             inner::variantsByCase({builtInCase.name()}, {wanted}).front().variants;
         if (variants.size() != 1) {

@@ -3,6 +3,7 @@
 #include "measure/observer.hpp"
 #include "plan/device_limits.hpp"
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -14,6 +15,8 @@ public:
     using Error::Error;
 };
 
+class StepwiseTrial;
+
 /// What a backend knows of a trial's latest run.
 struct RunFacts {
     std::optional<double> microseconds; ///< Only after Trial::run().
@@ -21,7 +24,8 @@ struct RunFacts {
     bool hasCutALoopShort = false; ///< A loop had its most rounds, and its flag was still raised.
 };
 
-/// A job that is prepared to run on a backend. The Runner decides in which order to call the methods.
+/// A plan that is built on a back end, ready to be loaded and run. The Runner decides in which order to call
+/// the methods.
 class Trial {
 public:
     virtual ~Trial() = default;
@@ -30,9 +34,10 @@ public:
     /// among the buffers.
     [[nodiscard]] virtual const LaunchPlan& plan() const = 0;
 
-    /// Offers arrays that later trials will use too. Returns whether it keeps them; then load() and
-    /// surelyHolds() need no transfer. It frees those of earlier calls that are not among them.
-    virtual bool keepOnDevice(std::span<const std::shared_ptr<const HostArray>> /*arrays*/) { return false; }
+    /// Offers arrays that later trials will use too. Returns whether they now stay on the device, in which
+    /// case load() and surelyHolds() need no transfer. The arrays of earlier calls that are not among them
+    /// are freed.
+    virtual bool makeResident(std::span<const std::shared_ptr<const HostArray>> /*arrays*/) { return false; }
 
     /// Allocates the buffers and uploads `inputs`, which hold one array for each uploaded buffer and must
     /// outlive the trial. An empty one leaves its buffer to setInput(). Returns the microseconds that the
@@ -40,7 +45,7 @@ public:
     virtual std::optional<double> load(std::span<const ArrayView> inputs) = 0;
 
     /// From now on, a Watched buffer gets `values` back before every run.
-    virtual void keep(std::size_t /*buffer*/, ArrayView /*values*/) {}
+    virtual void restoreBeforeEachRun(std::size_t /*buffer*/, ArrayView /*values*/) {}
 
     /// Replaces the values that a buffer has at the start of a run. Only a user's kernel needs this.
     virtual void setInput(std::size_t /*buffer*/, ArrayView /*values*/) {
@@ -74,12 +79,14 @@ public:
     virtual void trace(Garbage /*garbage*/, RunObserver& /*observer*/) {
         throw Unsupported("only a kernel can be traced");
     }
+
     /// Reads at most 8 MiB of a guarded buffer. `first` is a byte offset from the start of the leading guard.
     /// The result is valid until the next read.
     [[nodiscard]] virtual std::span<const std::byte> read(std::size_t buffer, std::uint64_t first,
                                                           std::uint64_t count) = 0;
 
-    /// A quick test of a buffer, from element `first` on, against part of a kept array. False proves nothing.
+    /// A quick test of a buffer, from element `first` on, against part of a resident array. True means that
+    /// it holds `values` within the tolerance, and false proves nothing.
     [[nodiscard]] virtual bool surelyHolds(std::size_t /*buffer*/, std::uint64_t /*first*/,
                                            ArrayView /*values*/, Tolerance /*tolerance*/,
                                            std::span<const float> /*scales*/) {
@@ -89,12 +96,16 @@ public:
     /// Times one sample in microseconds, including reading back `copyBackBytes` of each output. Empty if the
     /// backend has switched clocks, in which case the earlier samples must be discarded.
     virtual std::optional<double> time(CacheState cache, std::span<const std::uint64_t> copyBackBytes) = 0;
+
     /// The times of the latest sample's commands. Empty if the clock cannot time them separately.
     [[nodiscard]] virtual std::vector<Span> lastSpans() const { return {}; }
     [[nodiscard]] virtual RunFacts lastRun() const { return {}; }
+
+    /// Lets an Instrument make a run step by step. Throws Unsupported if the trial has no kernels of its own.
+    virtual StepwiseTrial& stepwise() { throw Unsupported("only a kernel has costs by line"); }
 };
 
-/// Somewhere to run jobs: an OpenCL device, the host, or a peer library in the benchmark.
+/// Somewhere to run jobs: a device of some API, the host, or a peer library in the benchmark.
 class Backend {
 public:
     virtual ~Backend() = default;
@@ -118,7 +129,7 @@ public:
     /// Plans and builds, and notes in `row` what will be launched. Throws Unsupported and BuildError.
     virtual std::unique_ptr<Trial> prepare(const Job& job, Result& row, RunObserver& observer) = 0;
 
-    /// Returns the copy that `job` describes, loaded and checked, if the backend can do that without data
+    /// Returns the copy that `job` describes, loaded and validated, if the backend can do that without data
     /// from the host. Throws if the copy is wrong.
     virtual std::unique_ptr<Trial> prepareCopy(const Job& /*job*/, RunObserver& /*observer*/) {
         return nullptr;
@@ -129,7 +140,7 @@ public:
     virtual DeviceRates measureRates(bool /*all*/, RunObserver& /*observer*/) { return {}; }
 };
 
-/// The size of a buffer including its guards.
+/// The size of a buffer including its guards. The trailing guard also takes the padding to 16 bytes.
 inline std::uint64_t guardedBytes(const PlannedBuffer& buffer) {
     return roundUp(buffer.bytes(), 16) + (2 * guardBytes);
 }

@@ -124,7 +124,7 @@ private:
             const ArrayView before = inputs_.valuesOf(index, InputSet::Timed).value_or(ArrayView());
             const bool isWrittenInput = role == BufferRole::Input && !holds(*trial_, index, before);
             if (isWrittenInput) {
-                trial_->keep(index, before);
+                trial_->restoreBeforeEachRun(index, before);
             }
             isAnswered_.push_back(role == BufferRole::Output || (isWrittenInput && !workload_.baseline));
         }

@@ -8,15 +8,21 @@ namespace {
 
 /// Returns the time of the upload, unless the data stays on the device.
 std::optional<double> loadInputs(Trial& trial, JobData& data, const Method& method) {
-    const auto arrays = data.lastingArrays();
-    const bool isOnDevice =
-        trial.keepOnDevice(std::span(arrays).first(method.keepsDataOnDevice ? arrays.size() : 0));
+    std::vector<std::shared_ptr<const HostArray>> lasting;
+    if (method.keepsDataOnDevice) {
+        lasting = data.lastingArrays();
+    }
+    const bool isResident = trial.makeResident(lasting);
     const std::optional<double> uploadUs = trial.load(data.inputs());
-    return isOnDevice ? std::nullopt : uploadUs;
+    if (isResident) {
+        return std::nullopt;
+    }
+    return uploadUs;
 }
 
 void sendOutput(Trial& trial, std::uint64_t bytes, RunObserver& observer) {
     const std::uint64_t size = bytes / byteSize(trial.plan().buffers.front().type);
+    // An empty output is sent as one empty piece.
     for (std::uint64_t first = 0; first == 0 || first < size; first += pieceSize) {
         const WaitForAnyCall eachPiece(observer); // time each piece alone, as the connection may be slow
         observer.outputPiece(download(trial, 0, first, std::min(pieceSize, size - first)), size);
@@ -35,7 +41,7 @@ void noteLoops(const Trial& trial, const RunFacts& facts, Result& row) {
 
 void failWith(const Verdict& verdict, const Job& job, Result& row) {
     if (!job.isBuiltIn() && job.user().baseline) {
-        row.message.clear(); // It says that nothing checks the output.
+        row.message.clear(); // Planning has noted that nothing validates the output, but the baseline has.
     }
     row.fail(Status::Mismatch, verdict.fault.value_or(""));
     row.mismatch = verdict.map;
@@ -55,7 +61,7 @@ JobData& Runner::dataFor(const Job& job, const LaunchPlan& plan, RunObserver& ob
     return userData_;
 }
 
-// The counters come from the very run that is validated, so those of a wrong run are never kept.
+// The run that gives the counters is itself validated, so a row never has the counters of a wrong run.
 Verdict Runner::countAndValidate(const Loaded& loaded, Instrument& instrument) {
     const auto& [job, trial, data, validation, row, observer] = loaded;
     trial.poison(stateOfSamples.garbage);
@@ -69,7 +75,8 @@ Verdict Runner::countAndValidate(const Loaded& loaded, Instrument& instrument) {
     return verdict;
 }
 
-// Our own kernels keep nothing in their outputs, so their samples are spared the garbage.
+// A user's kernel might reuse what an earlier sample left in its outputs, so each of its samples starts from
+// garbage. The built-in kernels do not, and are spared that.
 Verdict Runner::timeAndValidate(const Loaded& loaded, const Verdict& first, Instrument* instrument) {
     const auto& [job, trial, data, validation, row, observer] = loaded;
     const bool isUsers = job.customSource() != nullptr;
@@ -97,7 +104,8 @@ Verdict Runner::timeAndValidate(const Loaded& loaded, const Verdict& first, Inst
 void Runner::testUsersKernel(const Loaded& loaded) {
     const auto& [job, trial, data, validation, row, observer] = loaded;
     if (const Verdict verdict = validation.runAfterTiming(); verdict.fault) {
-        return failWith(verdict, job, row);
+        failWith(verdict, job, row);
+        return;
     }
     if (row.status == Status::Passed && data.mustShowDependence() && !validation.dependsOnInputs()) {
         row.status = Status::Unchecked;
@@ -113,7 +121,9 @@ void Runner::validateAndTime(const Loaded& loaded, Instrument* instrument) {
     const Verdict first = validation.run(stateBeforeTiming);
     noteLoops(trial, validation.factsOfRun(), row);
     row.addNote(fmt::to_string(fmt::join(data.warnings(), "; ")));
-    row.downloadUs = row.uploadUs ? std::optional(first.downloadUs) : std::nullopt;
+    if (row.uploadUs) {
+        row.downloadUs = first.downloadUs;
+    }
     row.referenceUs = data.referenceUs();
     row.status = data.checksAnything() ? Status::Passed : Status::Unchecked;
 
@@ -122,7 +132,7 @@ void Runner::validateAndTime(const Loaded& loaded, Instrument* instrument) {
         validation.sendToVerify();
         verdict = timeAndValidate(loaded, first, instrument);
     }
-    // The runs below replace the output.
+    // Send it now, because the runs below replace the output.
     if (job.returnsOutput && !first.answerBytes.empty()) {
         sendOutput(trial, first.answerBytes.front(), observer);
     }
@@ -179,13 +189,10 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
     validateAndTime({job, *trial, data, validation, row, observer}, instrument);
 }
 
-Result Runner::run(const Job& job, RunObserver& observer, Instrument* instrument) {
+Result Runner::rowOf(const Job& job, const std::function<void(Result& row)>& work) const {
     Result row = Result::of(job, backend_->info());
     try {
-        backend_->translateErrors([&] {
-            job.baseline ? runPaired(job, *job.baseline, row, observer)
-                         : measure(job, row, observer, instrument);
-        });
+        backend_->translateErrors([&] { work(row); });
     } catch (const Unsupported& error) {
         row.fail(Status::Unsupported, error.diagnostic());
     } catch (const BuildError& error) {
@@ -198,6 +205,16 @@ Result Runner::run(const Job& job, RunObserver& observer, Instrument* instrument
     return row;
 }
 
+Result Runner::run(const Job& job, RunObserver& observer, Instrument* instrument) {
+    if (job.baseline && job.baseline->isOnHost && host_) {
+        return runPaired(job, *host_, observer);
+    }
+    if (job.baseline) {
+        return runPaired(job, *backend_, observer);
+    }
+    return rowOf(job, [&](Result& row) { measure(job, row, observer, instrument); });
+}
+
 Result Runner::run(const Job& job) {
     RunObserver nobody;
     return run(job, nobody);
@@ -206,9 +223,12 @@ Result Runner::run(const Job& job) {
 DeviceRates Runner::measureRates(bool all, RunObserver& observer) {
     const WaitForAnyCall wait(observer);
     watch_.makeRoomFor({}, 0); // The probes need the memory of a gauge from an earlier run.
-    DeviceRates rates = backend_->measureRates(all, observer);
-    rates.copyGbPerS =
-        CopyGauge(copyCeilingJob(backend_->info()), *backend_, observer).measureThoroughly(observer);
+    DeviceRates rates;
+    backend_->translateErrors([&] {
+        rates = backend_->measureRates(all, observer);
+        CopyGauge gauge(copyCeilingJob(backend_->info()), *backend_, observer);
+        rates.copyGbPerS = gauge.measureThoroughly(observer);
+    });
     return rates;
 }
 

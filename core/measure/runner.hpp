@@ -10,11 +10,11 @@ namespace kernelscope {
 
 /// Measures jobs on one backend: plan, build, upload, validate, time, validate again.
 ///
-///     Runner runner(std::make_unique<OpenclBackend>(Device::select()));
+///     Runner runner(openclBackend(Device::select()));
 ///     Result row = runner.run(job);
 class Runner {
 public:
-    /// `host` runs a rival that is the host baseline.
+    /// run() puts a baseline that is the host's on `host`, and any other on `backend`.
     explicit Runner(std::unique_ptr<Backend> backend, std::unique_ptr<Backend> host = nullptr)
         : backend_(std::move(backend)), host_(std::move(host)), watch_(*backend_) {}
 
@@ -22,6 +22,10 @@ public:
     /// in a job file that shows only after its kernel is built. A job that costs lines needs an `instrument`.
     Result run(const Job& job, RunObserver& observer, Instrument* instrument = nullptr);
     Result run(const Job& job);
+
+    /// Times a job and its baseline alternately, with the baseline on any back end, such as another API on
+    /// the same card. Neither is validated. Failures are as for run().
+    Result runPaired(const Job& job, Backend& baselineBackend, RunObserver& observer);
 
     /// False if the job would be refused before anything is built.
     [[nodiscard]] bool admits(const Job& job) const { return backend_->admits(job); }
@@ -31,10 +35,15 @@ public:
     DeviceRates measureRates(bool all, RunObserver& observer);
 
 private:
+    /// Lets `work` fill in the job's row, and turns its errors into the row's status.
+    Result rowOf(const Job& job, const std::function<void(Result& row)>& work) const;
+
     JobData& dataFor(const Job& job, const LaunchPlan& plan, RunObserver& observer);
     void measure(const Job& job, Result& row, RunObserver& observer, Instrument* instrument);
-    void runPaired(const Job& job, const Baseline& baseline, Result& row, RunObserver& observer);
-    /// A job that is under way.
+    void timePairs(const Job& job, const Baseline& baseline, Backend& baselineBackend, Result& row,
+                   RunObserver& observer);
+
+    /// A job whose trial is built and has its inputs.
     struct Loaded {
         const Job& job;
         Trial& trial;
@@ -43,6 +52,7 @@ private:
         Result& row;
         RunObserver& observer;
     };
+
     Verdict timeAndValidate(const Loaded& loaded, const Verdict& first, Instrument* instrument);
     Verdict countAndValidate(const Loaded& loaded, Instrument& instrument);
     static void testUsersKernel(const Loaded& loaded);
@@ -53,7 +63,7 @@ private:
     MachineWatch watch_;
     CaseData caseData_;
     UserData userData_;
-    UserData baselineData_;
+    UserData baselineData_; ///< Of the baseline in a paired run.
 };
 
 } // namespace kernelscope

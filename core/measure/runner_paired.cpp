@@ -1,4 +1,4 @@
-// The part of the Runner that times a job in turns with its rival.
+// The part of the Runner that times a job (the candidate) and its baseline alternately.
 
 #include "measure/job_timeout.hpp"
 #include "measure/runner.hpp"
@@ -24,7 +24,7 @@ std::vector<std::uint64_t> answerBytesOf(const LaunchPlan& plan, JobData& data) 
 
 /// Leaves the trial as its validation would.
 void loadForPairedRun(Trial& trial, JobData& data, RunObserver& observer) {
-    trial.keepOnDevice({});
+    trial.makeResident({});
     trial.load(data.inputs());
     trial.poison(stateBeforeTiming.garbage);
     {
@@ -36,12 +36,26 @@ void loadForPairedRun(Trial& trial, JobData& data, RunObserver& observer) {
 
 } // namespace
 
-void Runner::runPaired(const Job& job, const Baseline& baseline, Result& row, RunObserver& observer) {
-    observer.firstLaunchEnded(); // What the kernels print has been seen already.
+Result Runner::runPaired(const Job& job, Backend& baselineBackend, RunObserver& observer) {
+    if (!job.baseline) {
+        throw Error("a paired run needs a baseline");
+    }
+    const Baseline& baseline = *job.baseline;
+    return rowOf(job, [&](Result& row) {
+        baselineBackend.translateErrors([&] { timePairs(job, baseline, baselineBackend, row, observer); });
+    });
+}
+
+void Runner::timePairs(const Job& job, const Baseline& baseline, Backend& baselineBackend, Result& row,
+                       RunObserver& observer) {
+    observer.firstLaunchEnded(); // What the kernels print has been seen when they were validated.
+    // In each array, side 0 is the candidate and side 1 the baseline.
     const std::array jobs{job, Job{baseline.workload, job.purpose, job.method}};
-    const std::array backends{backend_.get(), baseline.isOnHost && host_ ? host_.get() : backend_.get()};
-    using Order = std::array<std::size_t, 2>;
-    const auto order = baseline.goesFirst ? Order{1, 0} : Order{0, 1};
+    const std::array backends{backend_.get(), &baselineBackend};
+    std::array<std::size_t, 2> order{0, 1};
+    if (baseline.goesFirst) {
+        order = {1, 0};
+    }
 
     // Declared before the trials, so that the timeout also covers freeing their buffers.
     std::optional<WaitForAnyCall> wait(std::in_place, observer);
@@ -52,8 +66,8 @@ void Runner::runPaired(const Job& job, const Baseline& baseline, Result& row, Ru
     }
     const DeviceInfo& device = backend_->info();
     const std::uint64_t bytes = trials[0]->plan().bytes() + trials[1]->plan().bytes();
-    const bool shareMemory = !baseline.isOnHost || device.usesHostMemory();
-    if (shareMemory && bytes > device.memoryBytes / 4 * 3) {
+    const bool useSameMemory = !baseline.isOnHost || device.usesHostMemory();
+    if (useSameMemory && bytes > device.memoryBytes / 4 * 3) {
         throw Unsupported("the buffers of both sides take {} together, and the device has {}",
                           formatBytes(bytes), formatBytes(device.memoryBytes));
     }

@@ -107,7 +107,7 @@ void UserData::noticeWrites(Trial& trial) {
     for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
         if (const auto before = inputs_.valuesOf(index, InputSet::Timed);
             before && workload_.buffers[index].role == BufferRole::Input && !holds(trial, index, *before)) {
-            trial.keep(index, *before);
+            trial.restoreBeforeEachRun(index, *before);
             written.push_back(index);
         }
     }

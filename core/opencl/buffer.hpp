@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/element_type.hpp"
+#include "backends/device_memory.hpp"
 #include "opencl/device.hpp"
 
 #include <span>
@@ -9,29 +9,30 @@
 namespace kernelscope {
 
 /// Device memory whose element type is known only at run time. Copies share the memory.
-class UntypedBuffer {
+class UntypedBuffer : public DeviceMemory {
 public:
     /// The contents start undefined. Throws Unsupported if the size exceeds the device's limit.
     UntypedBuffer(Device device, ElementType type, std::uint64_t size);
+    /// A sub-buffer of `whole`. `byteOffset` must be a multiple of the device's sub-buffer alignment.
+    UntypedBuffer(const UntypedBuffer& whole, std::uint64_t byteOffset, ElementType type, std::uint64_t size);
 
     [[nodiscard]] const Device& device() const { return device_; }
-    [[nodiscard]] ElementType type() const { return type_; }
-    [[nodiscard]] std::uint64_t size() const { return size_; }
     [[nodiscard]] const cl::Buffer& handle() const { return handle_; }
 
-    /// Returns a sub-buffer. `byteOffset` must be a multiple of the device's sub-buffer alignment.
-    [[nodiscard]] UntypedBuffer region(std::uint64_t byteOffset, ElementType type, std::uint64_t size) const;
-
 protected:
-    void writeBytes(std::span<const std::byte> bytes) const;
-    void readBytes(std::span<std::byte> bytes) const;
+    // Both start at the first byte, and wait for the transfer.
+    void writeBytes(std::span<const std::byte> values) const;
+    void readBytes(std::span<std::byte> values) const;
 
 private:
     Device device_;
-    ElementType type_;
-    std::uint64_t size_;
     cl::Buffer handle_;
 };
+
+/// `memory` must come from an OpenCL device.
+inline const UntypedBuffer& asOpencl(const DeviceMemory& memory) {
+    return static_cast<const UntypedBuffer&>(memory);
+}
 
 /// An array that lives on one device.
 ///

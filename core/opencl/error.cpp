@@ -1,5 +1,7 @@
 #include "opencl/error.hpp"
 
+#include "measure/backend.hpp"
+
 namespace kernelscope {
 namespace {
 
@@ -40,6 +42,20 @@ const char* causeOf(cl_int code) {
 
 std::string describe(const cl::Error& error) {
     return fmt::format("{} ({} returned {})", causeOf(error.err()), error.what(), error.err());
+}
+
+void requireSuccess(cl_int status, const char* call) {
+    if (status != CL_SUCCESS) {
+        throw cl::Error(status, call);
+    }
+}
+
+void translateOpenclErrors(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const cl::Error& error) {
+        throw DeviceFailure("{}", describe(error));
+    }
 }
 
 } // namespace kernelscope

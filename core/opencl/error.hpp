@@ -4,6 +4,7 @@
 
 #include <CL/opencl.hpp>
 
+#include <functional>
 #include <string>
 
 namespace kernelscope {
@@ -14,12 +15,14 @@ public:
     using Error::Error;
 };
 
-class MissingKernel : public BuildError {
-public:
-    using BuildError::BuildError;
-};
-
 /// The failed call and its cause, in words.
 std::string describe(const cl::Error& error);
+
+/// Throws the cl::Error that the C++ wrapper would, unless `status` is CL_SUCCESS. `call` is a string
+/// literal.
+void requireSuccess(cl_int status, const char* call);
+
+/// Runs `work`, and turns a cl::Error into a DeviceFailure.
+void translateOpenclErrors(const std::function<void()>& work);
 
 } // namespace kernelscope

@@ -16,10 +16,14 @@ cl_channel_type channelTypeOf(ElementType type, bool isNormalised) {
     return types.at(static_cast<std::size_t>(type));
 }
 
-void requireSuccess(cl_int status, const char* call) {
-    if (status != CL_SUCCESS) {
-        throw cl::Error(status, call);
+cl_channel_order channelOrderOf(const ImageFormat& format) {
+    if (format.channels == 1) {
+        return CL_R;
     }
+    if (format.channels == 2) {
+        return CL_RG;
+    }
+    return CL_RGBA;
 }
 
 } // namespace
@@ -27,17 +31,23 @@ void requireSuccess(cl_int status, const char* call) {
 Image::Image(UntypedBuffer pixels, std::uint64_t byteOffset, ElementType type, const ImageFormat& format,
              std::span<const std::uint64_t> shape)
     : pixels_(std::move(pixels)), byteOffset_(byteOffset) {
-    const auto lengths = shape.first(shape.size() - (format.channels > 1 ? 1 : 0));
+    std::span<const std::uint64_t> lengths = shape;
+    if (format.channels > 1) {
+        lengths = shape.first(shape.size() - 1); // The last axis counts the channels.
+    }
     constexpr auto kinds = std::to_array<cl_mem_object_type>(
         {CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE3D});
     cl_image_desc description{};
     description.image_type = kinds.at(lengths.size() - 1);
     std::ranges::reverse_copy(lengths, region_.begin());
     description.image_width = region_[0];
-    description.image_height = lengths.size() > 1 ? region_[1] : 0;
-    description.image_depth = lengths.size() > 2 ? region_[2] : 0;
-    const cl_channel_order order = format.channels == 1 ? CL_R : format.channels == 2 ? CL_RG : CL_RGBA;
-    const cl_image_format channels{order, channelTypeOf(type, format.isNormalised)};
+    if (lengths.size() > 1) {
+        description.image_height = region_[1];
+    }
+    if (lengths.size() > 2) {
+        description.image_depth = region_[2];
+    }
+    const cl_image_format channels{channelOrderOf(format), channelTypeOf(type, format.isNormalised)};
 
     cl_int status = CL_SUCCESS;
     handle_ = cl::Memory(clCreateImage(pixels_.device().context().get(), CL_MEM_READ_WRITE, &channels,
@@ -69,12 +79,13 @@ void Image::enqueueCopyToBuffer() const {
 }
 
 cl::Sampler makeSampler(const Device& device, const Sampler& sampler) {
+    // In the order of the addressing modes of Sampler.
     constexpr auto modes =
         std::to_array<cl_addressing_mode>({CL_ADDRESS_NONE, CL_ADDRESS_CLAMP_TO_EDGE, CL_ADDRESS_CLAMP,
                                            CL_ADDRESS_REPEAT, CL_ADDRESS_MIRRORED_REPEAT});
-    return {device.context(), sampler.isNormalised ? cl_bool{CL_TRUE} : cl_bool{CL_FALSE},
-            modes.at(static_cast<std::size_t>(sampler.addressing)),
-            sampler.isLinear ? cl_filter_mode{CL_FILTER_LINEAR} : cl_filter_mode{CL_FILTER_NEAREST}};
+    const cl_addressing_mode addressing = modes.at(static_cast<std::size_t>(sampler.addressing));
+    const cl_filter_mode filter = sampler.isLinear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST;
+    return {device.context(), static_cast<cl_bool>(sampler.isNormalised), addressing, filter};
 }
 
 } // namespace kernelscope

@@ -6,7 +6,7 @@
 namespace kernelscope {
 
 /// An image on one device. Its pixels come and go through a buffer that holds them in row-major order.
-class Image {
+class Image : public DeviceImage {
 public:
     /// The pixels start at `byteOffset`. A sub-buffer will not do, since PoCL crashes on a copy from one.
     /// `shape` is as in UserBuffer. Throws Unsupported if the device lacks the format or the size.
@@ -15,13 +15,13 @@ public:
 
     [[nodiscard]] const cl::Memory& handle() const { return handle_; }
 
-    void enqueueCopyFromBuffer() const;
-    void enqueueCopyToBuffer() const;
+    void enqueueCopyFromBuffer() const override;
+    void enqueueCopyToBuffer() const override;
 
 private:
     UntypedBuffer pixels_;
     std::uint64_t byteOffset_;
-    std::array<std::size_t, 3> region_{1, 1, 1};
+    std::array<std::size_t, 3> region_{1, 1, 1}; ///< The width, the height and the depth.
     cl::Memory handle_;
 };
 

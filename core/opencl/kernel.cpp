@@ -1,6 +1,8 @@
 #include "opencl/kernel.hpp"
 
 #include "base/text.hpp"
+#include "opencl/events.hpp"
+#include "opencl/image.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -12,9 +14,14 @@ namespace {
 /// PoCL puts this before every name that a built-in function has too, such as `step` or `min`.
 constexpr auto poclsPrefix = "_cl_";
 
+constexpr auto nameOfGroupLimit = "CL_KERNEL_WORK_GROUP_SIZE";
+
 std::string nameInSource(std::string_view reported) {
-    const std::string_view name = trimmed(reported);
-    return std::string(name.substr(name.starts_with(poclsPrefix) ? std::strlen(poclsPrefix) : 0));
+    std::string_view name = trimmed(reported);
+    if (name.starts_with(poclsPrefix)) {
+        name.remove_prefix(std::strlen(poclsPrefix));
+    }
+    return std::string(name);
 }
 
 KernelSignature::Parameter parameterOf(const cl::Kernel& kernel, cl_uint index) {
@@ -25,20 +32,23 @@ KernelSignature::Parameter parameterOf(const cl::Kernel& kernel, cl_uint index) 
         {CL_KERNEL_ARG_ADDRESS_PRIVATE, AddressSpace::Private}};
     const AddressSpace space = spaces.at(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index));
     const auto access = kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index);
-    const bool isConst =
+    const bool hasConstQualifier =
         (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) != 0;
     const std::string name = nameInSource(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index));
     const std::string typeName(trimmed(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index)));
     const bool isImage = access != CL_KERNEL_ARG_ACCESS_NONE && !typeName.ends_with('*');
-    return {
-        .name = name,
-        .typeName = typeName,
-        .space = space,
-        .isConst = isImage ? access == CL_KERNEL_ARG_ACCESS_READ_ONLY
-                           : space == AddressSpace::Constant || (isConst && space == AddressSpace::Global),
-        .isImage = isImage,
-        .isSampler = typeName == "sampler_t",
-        .type = TypeFacts::ofBuiltIn(trimmed(typeName.substr(0, typeName.find('*')))).value_or(TypeFacts())};
+    bool isReadOnly = space == AddressSpace::Constant || (hasConstQualifier && space == AddressSpace::Global);
+    if (isImage) {
+        isReadOnly = access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    }
+    return {.name = name,
+            .typeName = typeName,
+            .space = space,
+            .isConst = isReadOnly,
+            .isImage = isImage,
+            .isSampler = typeName == "sampler_t",
+            .type =
+                TypeFacts::ofBuiltIn(trimmed(typeName.substr(0, typeName.find('*')))).value_or(TypeFacts())};
 }
 
 } // namespace
@@ -49,10 +59,12 @@ Kernel::Kernel(const Device& device, const std::string& source, const std::strin
 
 Kernel::Kernel(Device device, const cl::Program& program, const std::string& name)
     : device_(std::move(device)) {
-    const bool isRenamed =
-        std::ranges::count(split(program.getInfo<CL_PROGRAM_KERNEL_NAMES>(), ';'), poclsPrefix + name) > 0;
+    std::string driversName = name;
+    if (std::ranges::count(split(program.getInfo<CL_PROGRAM_KERNEL_NAMES>(), ';'), poclsPrefix + name) > 0) {
+        driversName = poclsPrefix + name;
+    }
     try {
-        kernel_ = cl::Kernel(program, (isRenamed ? poclsPrefix + name : name).c_str());
+        kernel_ = cl::Kernel(program, driversName.c_str());
     } catch (const cl::Error& error) {
         if (error.err() != CL_INVALID_KERNEL_NAME) {
             throw;
@@ -62,25 +74,27 @@ Kernel::Kernel(Device device, const cl::Program& program, const std::string& nam
             throw Unsupported("{} cannot run {}, which uses a function or an instruction that it lacks",
                               device_.info().name, name);
         }
-        throw MissingKernel("the source has no kernel named \"{}\"{}{}", name,
-                            names.empty() ? "" : "; it has ", fmt::join(names, ", "));
+        if (names.empty()) {
+            throw MissingKernel("the source has no kernel named \"{}\"", name);
+        }
+        throw MissingKernel("the source has no kernel named \"{}\"; it has {}", name, fmt::join(names, ", "));
     }
 }
 
-void Kernel::setArgument(std::size_t index, const UntypedBuffer& buffer) {
-    kernel_.setArg(static_cast<cl_uint>(index), buffer.handle());
+void Kernel::setBuffer(std::size_t index, const DeviceMemory& buffer) {
+    kernel_.setArg(static_cast<cl_uint>(index), asOpencl(buffer).handle());
 }
 
-void Kernel::setArgument(std::size_t index, std::uint64_t value) {
-    kernel_.setArg(static_cast<cl_uint>(index), cl_ulong{value});
+void Kernel::setImage(std::size_t index, const DeviceImage& image) {
+    kernel_.setArg(static_cast<cl_uint>(index), static_cast<const Image&>(image).handle());
 }
 
-void Kernel::setArgument(std::size_t index, const Image& image) {
-    kernel_.setArg(static_cast<cl_uint>(index), image.handle());
-}
-
-void Kernel::setArgument(std::size_t index, const cl::Sampler& sampler) {
-    kernel_.setArg(static_cast<cl_uint>(index), sampler);
+void Kernel::setSampler(std::size_t index, const Sampler& sampler) {
+    cl::Sampler& made = samplers_[sampler];
+    if (made.get() == nullptr) {
+        made = makeSampler(device_, sampler);
+    }
+    kernel_.setArg(static_cast<cl_uint>(index), made);
 }
 
 void Kernel::setNull(std::size_t index) {
@@ -97,6 +111,14 @@ void Kernel::setLocalMemory(std::size_t index, std::uint64_t bytes) {
 
 std::uint64_t Kernel::maxGroupSize() const {
     return kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.handle());
+}
+
+// NVIDIA's driver can launch the work-group size that the source requires, even above its reported limit.
+void Kernel::requireGroupFits(std::uint64_t size) const {
+    const std::uint64_t limit = maxGroupSize();
+    if (size > limit && device_.info().nvidiaMajor == 0) {
+        throw GroupTooLarge(size, limit, nameOfGroupLimit);
+    }
 }
 
 std::uint64_t Kernel::localMemoryBytes() const {
@@ -143,17 +165,36 @@ std::string Kernel::ptx() const {
 }
 
 cl::Event Kernel::enqueue(const Extent& grid, const Extent& group, const Extent& offset) const {
+    cl::NDRange firstIds = cl::NullRange;
+    if (offset != Extent{0, 0, 0}) {
+        firstIds = cl::NDRange(offset.x, offset.y, offset.z);
+    }
     cl::Event event;
-    device_.queue().enqueueNDRangeKernel(
-        kernel_, offset == Extent{0, 0, 0} ? cl::NullRange : cl::NDRange(offset.x, offset.y, offset.z),
-        {grid.x, grid.y, grid.z}, {group.x, group.y, group.z}, nullptr, &event);
+    device_.queue().enqueueNDRangeKernel(kernel_, firstIds, {grid.x, grid.y, grid.z},
+                                         {group.x, group.y, group.z}, nullptr, &event);
     return event;
+}
+
+// NVIDIA's driver rejects a work-group only at launch, if it needs more registers than a compute unit has.
+DeviceEvent Kernel::launch(const Extent& grid, const Extent& group, const Extent& offset) {
+    try {
+        return toDeviceEvent(enqueue(grid, group, offset));
+    } catch (const cl::Error& error) {
+        const bool blamesGroup =
+            error.err() == CL_OUT_OF_RESOURCES || error.err() == CL_INVALID_WORK_GROUP_SIZE;
+        if (blamesGroup && group.volume() > maxGroupSize()) {
+            throw GroupTooLarge(group.volume(), maxGroupSize(), nameOfGroupLimit);
+        }
+        throw;
+    }
 }
 
 std::vector<std::string> kernelNamesIn(const cl::Program& program) {
     std::vector<std::string> names = split(program.getInfo<CL_PROGRAM_KERNEL_NAMES>(), ';');
     std::erase(names, "");
-    std::ranges::transform(names, names.begin(), nameInSource);
+    for (std::string& name : names) {
+        name = nameInSource(name);
+    }
     return names;
 }
 

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "model/kernel_signature.hpp"
-#include "model/profile.hpp"
-#include "opencl/image.hpp"
+#include "backends/device_compiler.hpp"
+#include "opencl/device.hpp"
 
+#include <map>
 #include <string>
 
 namespace kernelscope {
 
-/// One kernel of a program, with its arguments.
-class Kernel {
+/// One kernel of an OpenCL program, with its arguments.
+class Kernel : public DeviceKernel {
 public:
     /// Throws BuildError.
     Kernel(const Device& device, const std::string& source, const std::string& name,
@@ -17,33 +17,35 @@ public:
     /// Throws MissingKernel if the program has no such kernel.
     Kernel(Device device, const cl::Program& program, const std::string& name);
 
-    void setArgument(std::size_t index, const UntypedBuffer& buffer);
-    void setArgument(std::size_t index, std::uint64_t value);
-    void setArgument(std::size_t index, const Image& image);
-    void setArgument(std::size_t index, const cl::Sampler& sampler);
-    void setNull(std::size_t index);
-    void setValue(std::size_t index, std::span<const std::byte> bytes);
-    void setLocalMemory(std::size_t index, std::uint64_t bytes);
+    void setBuffer(std::size_t index, const DeviceMemory& buffer) override;
+    void setImage(std::size_t index, const DeviceImage& image) override;
+    void setSampler(std::size_t index, const Sampler& sampler) override;
+    void setNull(std::size_t index) override;
+    void setValue(std::size_t index, std::span<const std::byte> bytes) override;
+    void setLocalMemory(std::size_t index, std::uint64_t bytes) override;
 
-    /// The compiled kernel's limits and resource use. maxGroupSize() can be below the device's limit.
-    [[nodiscard]] std::uint64_t maxGroupSize() const;
-    [[nodiscard]] std::uint64_t localMemoryBytes() const;
-    [[nodiscard]] KernelFacts facts() const;
-    /// Needs the build option -cl-kernel-arg-info. It knows only built-in types; signaturesIn() knows all.
-    [[nodiscard]] KernelSignature signature() const;
-    /// The log of its program's build.
-    [[nodiscard]] std::string buildLog() const;
-    /// Its program's PTX. Empty unless the driver is NVIDIA's.
-    [[nodiscard]] std::string ptx() const;
-
+    [[nodiscard]] DeviceEvent launch(const Extent& grid, const Extent& group, const Extent& offset) override;
+    /// The same with OpenCL's own event and errors.
     [[nodiscard]] cl::Event enqueue(const Extent& grid, const Extent& group,
                                     const Extent& offset = {0, 0, 0}) const;
+
+    [[nodiscard]] std::uint64_t maxGroupSize() const override;
+    void requireGroupFits(std::uint64_t size) const override;
+    [[nodiscard]] std::uint64_t localMemoryBytes() const override;
+    [[nodiscard]] KernelFacts facts() const override;
+    [[nodiscard]] std::string buildLog() const override;
+    [[nodiscard]] std::string ptx() const override;
+
+    /// Needs the build option -cl-kernel-arg-info. It knows only built-in types; signaturesIn() knows all.
+    [[nodiscard]] KernelSignature signature() const;
 
 private:
     Device device_;
     cl::Kernel kernel_;
+    std::map<Sampler, cl::Sampler> samplers_; ///< Each is made once, since arguments are set in every sample.
 };
 
+/// The names of a program's kernels, as they are in its source.
 std::vector<std::string> kernelNamesIn(const cl::Program& program);
 
 } // namespace kernelscope

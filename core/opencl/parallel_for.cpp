@@ -6,7 +6,7 @@ namespace kernelscope {
 namespace {
 
 constexpr std::uint64_t preferredGroupSize = 256;
-constexpr std::uint64_t maxGroups = 1U << 22U;
+constexpr std::uint64_t maxGroups = 1U << 22U; ///< In one launch. A larger count takes several.
 
 void requireOwner(const Device& device, const std::vector<UntypedBuffer>& buffers) {
     for (const UntypedBuffer& buffer : buffers) {
@@ -22,7 +22,8 @@ std::string sourceFor(const std::string& body, const std::vector<UntypedBuffer>&
     std::string parameters;
     char name = 'a';
     for (const UntypedBuffer& buffer : buffers) {
-        parameters += fmt::format(", global {}* {}", openclName(buffer.type()), name++);
+        parameters += fmt::format(", global {}* {}", openclName(buffer.type()), name);
+        ++name;
     }
     return fmt::format(R"(#ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -43,16 +44,17 @@ cl::Event enqueueParallelFor(const Device& device, std::uint64_t count, const st
                              const std::vector<UntypedBuffer>& buffers) {
     requireOwner(device, buffers);
     Kernel kernel(device, sourceFor(body, buffers), "parallel_for");
-    kernel.setArgument(1, count);
+    kernel.setNumber(1, count);
     for (std::size_t index = 0; index < buffers.size(); ++index) {
-        kernel.setArgument(index + 2, buffers[index]);
+        kernel.setBuffer(index + 2, buffers[index]);
     }
     const std::uint64_t group =
         std::min({preferredGroupSize, device.info().maxGroupExtent.x, kernel.maxGroupSize()});
     cl::Event last;
     for (std::uint64_t first = 0; first < count; first += group * maxGroups) {
-        kernel.setArgument(0, first);
-        last = kernel.enqueue({roundUp(std::min(count - first, group * maxGroups), group)}, {group});
+        kernel.setNumber(0, first);
+        const std::uint64_t workItems = std::min(count - first, group * maxGroups);
+        last = kernel.enqueue({roundUp(workItems, group)}, {group});
     }
     return last;
 }

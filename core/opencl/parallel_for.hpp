@@ -13,6 +13,7 @@ namespace kernelscope {
 cl::Event enqueueParallelFor(const Device& device, std::uint64_t count, const std::string& body,
                              const std::vector<UntypedBuffer>& buffers);
 
+/// parallelFor() for buffers whose types are known only at run time.
 void runParallelFor(const Device& device, std::uint64_t count, const std::string& body,
                     const std::vector<UntypedBuffer>& buffers);
 

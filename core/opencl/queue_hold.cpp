@@ -8,7 +8,7 @@
 namespace kernelscope {
 namespace {
 
-/// The try has a queue and a thread of its own, which are left behind if it hangs.
+/// Tries a hold on a queue and a thread of its own, which are left behind if the driver hangs.
 bool resumesAfterHold(const Device& device) {
     using namespace std::chrono_literals;
     cl::CommandQueue queue(device.context(), device.handle());
@@ -18,15 +18,21 @@ bool resumesAfterHold(const Device& device) {
     queue.finish();
 
     std::packaged_task attempt([context = device.context(), queue, word] {
-        QueueHold hold(context, queue);
-        queue.enqueueFillBuffer(word, cl_uint{}, 0, sizeof(cl_uint));
-        hold.open();
+        cl::UserEvent hold = enqueueHold(context, queue);
+        try {
+            queue.enqueueFillBuffer(word, cl_uint{}, 0, sizeof(cl_uint));
+        } catch (const cl::Error&) {
+            hold.setStatus(CL_COMPLETE); // Freeing a queue that is still held may hang.
+            throw;
+        }
+        hold.setStatus(CL_COMPLETE);
         queue.finish();
     });
     std::future passed = attempt.get_future();
     std::thread trying(std::move(attempt));
     // A GPU may be busy with another program for a while.
-    if (passed.wait_for(device.info().usesHostCores() ? 250ms : 2s) == std::future_status::timeout) {
+    const std::chrono::milliseconds patience = device.info().usesHostCores() ? 250ms : 2000ms;
+    if (passed.wait_for(patience) == std::future_status::timeout) {
         trying.detach();
         return false;
     }
@@ -37,25 +43,15 @@ bool resumesAfterHold(const Device& device) {
 
 } // namespace
 
-QueueHold::QueueHold(const cl::Context& context, const cl::CommandQueue& queue) : opened_(context) {
-    const std::vector<cl::Event> opening{opened_};
-    queue.enqueueBarrierWithWaitList(&opening);
-}
-
-void QueueHold::open() {
-    opened_.setStatus(CL_COMPLETE);
-    isOpen_ = true;
-}
-
-// The C call does not throw.
-QueueHold::~QueueHold() {
-    if (!isOpen_) {
-        clSetUserEventStatus(opened_.get(), CL_COMPLETE);
-    }
+cl::UserEvent enqueueHold(const cl::Context& context, const cl::CommandQueue& queue) {
+    cl::UserEvent hold(context);
+    const std::vector<cl::Event> waitList{hold};
+    queue.enqueueBarrierWithWaitList(&waitList);
+    return hold;
 }
 
 bool queueHoldWorksOn(const Device& device) {
-    // Oclgrind's gates do open, but it would crash on the try, which runs commands on a second thread.
+    // Oclgrind does resume, but trying would crash it, because that runs commands on a second thread.
     if (device.info().isSimulator()) {
         return true;
     }

@@ -4,23 +4,10 @@
 
 namespace kernelscope {
 
-/// Holds back a queue's later commands until open(), so that the device never waits for the host between
-/// them.
-class QueueHold {
-public:
-    QueueHold(const cl::Context& context, const cl::CommandQueue& queue);
-    ~QueueHold();
-    QueueHold(const QueueHold&) = delete;
-    QueueHold& operator=(const QueueHold&) = delete;
+/// Queues a barrier that holds back all later commands, until the returned event is set to CL_COMPLETE.
+cl::UserEvent enqueueHold(const cl::Context& context, const cl::CommandQueue& queue);
 
-    void open();
-
-private:
-    cl::UserEvent opened_;
-    bool isOpen_ = false;
-};
-
-/// Some drivers never wake from a gate. This finds out by trying, once for each device.
+/// Some drivers never resume a queue that was held. This finds out by trying, once for each device.
 bool queueHoldWorksOn(const Device& device);
 
 } // namespace kernelscope

@@ -2,6 +2,7 @@
 // is appended to the source, which asks the compiler and writes down its answers.
 #include "opencl/signatures.hpp"
 
+#include "opencl/buffer.hpp"
 #include "opencl/kernel.hpp"
 #include "opencl/struct_members.hpp"
 
@@ -127,7 +128,7 @@ private:
         try {
             Kernel kernel(device_, programFor(questions), "kernelscope_types");
             const Buffer<std::uint32_t> out(device_, 2 * questions.size());
-            kernel.setArgument(0, out);
+            kernel.setBuffer(0, out);
             kernel.enqueue({}, {}).wait();
             const std::vector<std::uint32_t> words = out.read();
             for (std::size_t at = 0; const auto& [type, hasSize] : questions) {
@@ -289,7 +290,7 @@ private:
         }
         Kernel kernel(device_, *program, "kernelscope_fields");
         const Buffer<std::uint32_t> out(device_, questionsOn(type, *members).size());
-        kernel.setArgument(0, out);
+        kernel.setBuffer(0, out);
         kernel.enqueue({}, {}).wait();
         const std::vector<std::uint32_t> words = out.read();
         std::span<const std::uint32_t> answers = words;

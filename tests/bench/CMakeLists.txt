@@ -1,7 +1,7 @@
 find_package(Boost 1.74 QUIET)
 if(Boost_FOUND)
   add_executable(kernelscope-bench main.cpp contest.cpp scenarios.cpp boost_backend.cpp)
-  target_link_libraries(kernelscope-bench PRIVATE kernelscope_backends kernelscope_formats CLI11::CLI11 Boost::headers)
+  target_link_libraries(kernelscope-bench PRIVATE kernelscope_opencl kernelscope_formats CLI11::CLI11 Boost::headers)
 
   include(CheckLanguage)
   check_language(CUDA)

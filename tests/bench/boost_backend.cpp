@@ -1,5 +1,8 @@
-#include "backends/opencl_trial.hpp"
+#include "backends/device_trial.hpp"
 #include "cases/catalogue.hpp"
+#include "opencl/commands.hpp"
+#include "opencl/events.hpp"
+#include "opencl/opencl_compute_device.hpp"
 #include "peers.hpp"
 
 #include <boost/compute/algorithm/copy_if.hpp>
@@ -14,16 +17,23 @@ namespace {
 
 namespace compute = boost::compute;
 
-class BoostTrial : public OpenclTrial {
+class BoostTrial : public DeviceTrial {
 public:
-    BoostTrial(OpenclBench& bench, LaunchPlan plan, Problem problem)
-        : OpenclTrial(bench, std::move(plan)), device_(bench.device), queue_(bench.device.queue().get()),
+    BoostTrial(TrialResources& resources, const Device& device, LaunchPlan plan, Problem problem)
+        : DeviceTrial(resources, std::move(plan)), opencl_(device), queue_(device.queue().get()),
           problem_(std::move(problem)) {}
 
 private:
-    std::vector<cl::Event> enqueue() override {
-        const compute::buffer in(input().handle().get());
-        const compute::buffer out(buffer(0).handle().get());
+    std::vector<DeviceEvent> enqueueRun() override {
+        std::vector<DeviceEvent> events;
+        events.push_back(toDeviceEvent(enqueueAlgorithm()));
+        return events;
+    }
+
+    /// Returns the event of the last command.
+    cl::Event enqueueAlgorithm() {
+        const compute::buffer in(asOpencl(inputBuffer()).handle().get());
+        const compute::buffer out(asOpencl(bufferAt(0)).handle().get());
         const compute::buffer_iterator<float> floats(in, 0);
         const compute::buffer_iterator<int> ints(in, 0);
         const auto size = static_cast<std::ptrdiff_t>(problem_.size);
@@ -41,14 +51,14 @@ private:
             const auto end = compute::copy_if(ints, ints + size, compute::buffer_iterator<int>(out, 0),
                                               _1 < limit, queue_);
             kept_ = end.get_index();
-            return {enqueueWrite(buffer(1), 0, std::as_bytes(std::span(&kept_, 1)))};
+            return enqueueWrite(asOpencl(bufferAt(1)), 0, std::as_bytes(std::span(&kept_, 1)));
         }
         cl::Event done;
-        device_.queue().enqueueMarkerWithWaitList(nullptr, &done);
-        return {done};
+        opencl_.queue().enqueueMarkerWithWaitList(nullptr, &done);
+        return done;
     }
 
-    Device device_;
+    Device opencl_;
     compute::command_queue queue_;
     Problem problem_;
     std::uint64_t kept_ = 0;
@@ -57,11 +67,12 @@ private:
 class BoostBackend : public Backend {
 public:
     // Its algorithms wait for the device between their launches and hand out no events.
-    explicit BoostBackend(const Device& device) : bench_(device) {
-        bench_.timer.useHostClock("Boost.Compute gives no events");
+    explicit BoostBackend(const Device& device)
+        : device_(device), computeDevice_(device), resources_(computeDevice_) {
+        resources_.timer.useHostClock("Boost.Compute gives no events");
     }
 
-    [[nodiscard]] const DeviceInfo& info() const override { return bench_.device.info(); }
+    [[nodiscard]] const DeviceInfo& info() const override { return device_.info(); }
     [[nodiscard]] bool usesHostClock() const override { return true; }
 
     std::unique_ptr<Trial> prepare(const Job& job, Result& /*row*/, RunObserver& /*observer*/) override {
@@ -76,11 +87,13 @@ public:
         plan.buffers = builtInCase.outputs(problem);
         plan.depth = {static_cast<double>(longestLoop)};
         plan.buffers.push_back({"input", PlannedBuffer::Role::Input, problem.type, problem.size});
-        return std::make_unique<BoostTrial>(bench_, std::move(plan), problem);
+        return std::make_unique<BoostTrial>(resources_, device_, std::move(plan), problem);
     }
 
 private:
-    OpenclBench bench_;
+    Device device_;
+    OpenclComputeDevice computeDevice_;
+    TrialResources resources_;
 };
 
 } // namespace

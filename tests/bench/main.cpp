@@ -1,10 +1,11 @@
 // kernelscope-bench: `auto` beside its peers. It prints the tables of docs/performance.md.
 
+#include "backends/device_timer.hpp"
 #include "backends/host_backend.hpp"
-#include "backends/opencl_backend.hpp"
 #include "contest.hpp"
 #include "formats/results_csv.hpp"
 #include "measure/runner.hpp"
+#include "opencl/opencl_compute_device.hpp"
 #include "peers.hpp"
 #include "scenarios.hpp"
 
@@ -23,7 +24,7 @@ bool runsCub([[maybe_unused]] const Device& device) {
 
 std::vector<Contender> contendersOn(const Device& device, bool withSlowPeers) {
     std::vector<Contender> contenders;
-    contenders.push_back({"KernelScope", std::make_unique<OpenclBackend>(device)});
+    contenders.push_back({"KernelScope", openclBackend(device)});
 #ifdef KERNELSCOPE_HAS_CUB
     if (runsCub(device)) {
         auto cub = cubBackend(device.info());
@@ -81,14 +82,12 @@ struct Standing {
 /// Each side has its own clock, and small jobs show the difference between them.
 void printEmptyLaunches(const Device& device) {
     constexpr std::size_t count = 100;
-    DeviceTimer timer(device);
-    const Kernel nothing(device, "kernel void nothing(void) {}", "nothing");
+    OpenclComputeDevice opencl(device);
+    DeviceTimer timer(opencl);
+    const std::unique_ptr<DeviceKernel> empty = opencl.utilityKernels().emptyKernel();
     std::vector<double> samples;
     while (samples.size() < count) {
-        if (const auto time =
-                timer.time(CacheState::Cold, [&] { return std::vector{nothing.enqueue({}, {})}; })) {
-            samples.push_back(*time);
-        }
+        samples.push_back(timer.timeLaunch(CacheState::Cold, *empty, {}, {}));
     }
     fmt::print("\nAn empty launch takes {} µs by OpenCL's events.\n",
                formatRounded(summarise(samples).median));
@@ -178,8 +177,7 @@ int runBenchmark(int argc, char** argv) {
         fmt::print(stderr, "CUB is left out, because this program was built without nvcc.\n");
     }
     RunObserver nobody;
-    const double copyRate =
-        Runner(std::make_unique<OpenclBackend>(device)).measureRates(false, nobody).copyGbPerS.value_or(1);
+    const double copyRate = Runner(openclBackend(device)).measureRates(false, nobody).copyGbPerS.value_or(1);
     fmt::print("{}, driver {}, copies {} GB/s. Medians in µs; in brackets, the peer's time over ours.\n",
                device.info().name, device.info().driver, formatRounded(copyRate));
 

@@ -6,9 +6,9 @@
 //   KERNELSCOPE_TEST_REPEATS     how often the single-pass kernels are repeated
 //   KERNELSCOPE_TEST_LARGE=1     also sizes past 2^32, which take 32 GiB on the device
 
-#include "backends/opencl_backend.hpp"
 #include "cases/catalogue.hpp"
 #include "measure/runner.hpp"
+#include "opencl/opencl_compute_device.hpp"
 #include "plan/kernel_source.hpp"
 #include "support/properties.hpp"
 #include "support/sample.hpp"
@@ -47,7 +47,7 @@ class KernelsTest : public QObject {
     Q_OBJECT
 
     Device device_ = Device::select(qEnvironmentVariable("KERNELSCOPE_TEST_DEVICE").toStdString());
-    Runner runner_{std::make_unique<OpenclBackend>(device_)};
+    Runner runner_{openclBackend(device_)};
 
     [[nodiscard]] std::optional<LaunchPlan> planOf(const Job& job) const {
         try {

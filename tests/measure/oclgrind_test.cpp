@@ -1,9 +1,9 @@
 // Every variant under Oclgrind's checks for races, bounds and uninitialised values. Oclgrind reports to a log
 // and carries on, so the log is what is tested.
 
-#include "backends/opencl_backend.hpp"
 #include "cases/catalogue.hpp"
 #include "measure/runner.hpp"
+#include "opencl/opencl_compute_device.hpp"
 #include "support/sample.hpp"
 #include "support/support.hpp"
 
@@ -18,9 +18,7 @@ class OclgrindTest : public QObject {
     Folder folder_;
 
     // A context for each job, which starts the log afresh.
-    static Result run(const Job& job) {
-        return Runner(std::make_unique<OpenclBackend>(Device::select("Oclgrind"))).run(job);
-    }
+    static Result run(const Job& job) { return Runner(openclBackend(Device::select("Oclgrind"))).run(job); }
 
     [[nodiscard]] std::string reports() const { return folder_.read("log").substr(0, 3000); }
 

@@ -1,9 +1,9 @@
 // Users' kernels through the runner. The wrong ones run on the CPU only.
 
-#include "backends/opencl_backend.hpp"
 #include "cases/catalogue.hpp"
 #include "formats/npy.hpp"
 #include "measure/runner.hpp"
+#include "opencl/opencl_compute_device.hpp"
 #include "plan/kernel_source.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
@@ -20,7 +20,7 @@ class OwnKernelTest : public QObject {
 
     Folder folder_;
     Device device_ = Device::select("BESTCPU");
-    Runner runner_{std::make_unique<OpenclBackend>(device_)};
+    Runner runner_{openclBackend(device_)};
 
     /// `body` is for element i of x and y. The reference makes y twice x.
     Result run(const std::string& body, const std::string& head = "reference = 'twice'",

@@ -2,7 +2,7 @@
 
 #include "backends/resident_arrays.hpp"
 #include "measure/comparison.hpp"
-#include "opencl/commands.hpp"
+#include "opencl/opencl_compute_device.hpp"
 #include "support/properties.hpp"
 
 using namespace kernelscope;
@@ -11,13 +11,14 @@ using namespace kernelscope::test;
 class ResidentArraysTest : public QObject {
     Q_OBJECT
 
-    Device device_ = Device::select();
+    Device opencl_ = Device::select();
+    OpenclComputeDevice device_{opencl_};
 
     bool confirms(const std::shared_ptr<const HostArray>& expected, ArrayView actual, Tolerance tolerance) {
         ResidentArrays residents(device_);
-        residents.keepOnly({&expected, 1});
-        const UntypedBuffer output(device_, actual.type, actual.size());
-        enqueueWrite(output, 0, actual.bytes).wait();
+        residents.retainOnly({&expected, 1});
+        const DeviceBuffer output = device_.allocate(actual.type, actual.size());
+        device_.wait(device_.write(*output, 0, actual.bytes));
         return residents.confirm(output, 0, expected->view(), tolerance);
     }
 
@@ -67,14 +68,14 @@ private slots:
         auto array = arrayOf<std::int32_t>({1, 2, 3, 4});
         const ArrayView tail = array->view().slice(2, 2);
         ResidentArrays residents(device_);
-        residents.keepOnly({&array, 1});
-        const Buffer<std::int32_t> target(device_, std::vector{0, 0, 4});
-        QVERIFY(residents.fill(target, tail));
-        QCOMPARE(target.read(), (std::vector{3, 4, 4}));
+        residents.retainOnly({&array, 1});
+        const auto target = std::make_shared<Buffer<std::int32_t>>(opencl_, std::vector{0, 0, 4});
+        QVERIFY(residents.fill(*target, tail));
+        QCOMPARE(target->read(), (std::vector{3, 4, 4}));
         QVERIFY(residents.confirm(target, 0, tail, {}) && !residents.confirm(target, 1, tail, {}));
-        QVERIFY(!residents.fill(target, arrayOf<std::int32_t>({3, 4})->view()));
-        residents.keepOnly({});
-        QVERIFY(!residents.fill(target, tail));
+        QVERIFY(!residents.fill(*target, arrayOf<std::int32_t>({3, 4})->view()));
+        residents.retainOnly({});
+        QVERIFY(!residents.fill(*target, tail));
     }
 };
 

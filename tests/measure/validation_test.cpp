@@ -1,8 +1,8 @@
 // Kernels that are wrong on purpose. They run on the CPU only, never on a GPU that others may share.
 
-#include "backends/opencl_backend.hpp"
 #include "measure/runner.hpp"
 #include "measure/sampling.hpp"
+#include "opencl/opencl_compute_device.hpp"
 #include "plan/kernel_source.hpp"
 #include "support/support.hpp"
 
@@ -33,7 +33,7 @@ class ValidationTest : public QObject {
     Q_OBJECT
 
     Device device_ = Device::select("BESTCPU");
-    Runner runner_{std::make_unique<OpenclBackend>(device_)};
+    Runner runner_{openclBackend(device_)};
 
 private slots:
     void aRightKernelPassesWithAllItsFigures() {

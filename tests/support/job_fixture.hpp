@@ -1,8 +1,8 @@
 #pragma once
 
-#include "backends/opencl_backend.hpp"
 #include "formats/npy.hpp"
 #include "measure/runner.hpp"
+#include "opencl/opencl_compute_device.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
 #include "support/support.hpp"
@@ -14,7 +14,7 @@ class JobFixture : public QObject {
 protected:
     Folder folder;
     Device device = Device::select("BESTCPU");
-    Runner runner{std::make_unique<OpenclBackend>(device)};
+    Runner runner{openclBackend(device)};
 
     /// Runs the first job. In the kernels, `i` is the work-item's id.
     Result run(const std::string& kernels, const std::string& job, RunOptions options = {},

@@ -17,9 +17,8 @@
 namespace kernelscope {
 namespace {
 
-QByteArray uuidOf(const Device& device) {
-    const auto& uuid = device.info().uuid;
-    return {reinterpret_cast<const char*>(uuid.data()), std::ssize(uuid)};
+QByteArray uuidOf(const DeviceInfo& device) {
+    return {reinterpret_cast<const char*>(device.uuid.data()), std::ssize(device.uuid)};
 }
 
 /// Nsight Compute lists a line only if it can read its file.
@@ -135,17 +134,17 @@ void HardwareCounters::requireUsable(const DeviceInfo& device) const {
 
 LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const Result& row,
                                 RunObserver& observer) {
-    auto& opencl = dynamic_cast<OpenclTrial&>(trial);
+    StepwiseTrial& stepwise = trial.stepwise();
     if (!trial.plan().loops.empty()) {
         throw Unsupported("the counters cannot follow a loop on a flag; give it a fixed number of rounds");
     }
     const QTemporaryDir folder(scratchFolderPattern());
     const SourceFiles files(trial.plan());
-    const SourceCopies sources = copySources(opencl.ptx(), files, folder.path());
+    const SourceCopies sources = copySources(stepwise.ptx(), files, folder.path());
     const auto launches = distinctLaunches(trial.plan());
-    const SharedBlock block(opencl);
-    CudaRun run = translateToCuda(trial.plan(), block.layout(), opencl.takeNextRun(), sources.ptx);
-    run.deviceUuid = uuidOf(opencl.buffer(0).device());
+    const SharedBlock block(trial);
+    CudaRun run = translateToCuda(trial.plan(), block.layout(), stepwise.takeNextRun(), sources.ptx);
+    run.deviceUuid = uuidOf(stepwise.deviceInfo());
     double graceSeconds = 60;
     for (std::size_t step = 0; step < launches.size(); ++step) {
         run.steps[static_cast<qsizetype>(step)].isProfiled = launches[step].has_value();

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "backends/opencl_trial.hpp"
 #include "inspect/counters/cuda_translation.hpp"
+#include "measure/backend.hpp"
+#include "measure/stepwise_trial.hpp"
 
 #include <QFile>
 
@@ -11,20 +12,21 @@ namespace kernelscope {
 class SharedBlock {
 public:
     /// Throws Unsupported if the host has no room for it.
-    explicit SharedBlock(const OpenclTrial& trial);
+    explicit SharedBlock(Trial& trial);
 
     [[nodiscard]] const BlockLayout& layout() const { return layout_; }
     [[nodiscard]] QString path() const;
 
     /// Whether the trial's outputs have the same bytes as the copy's.
     [[nodiscard]] bool hasSameOutputs() const;
+    /// Overwrites the trial's buffers, with their guards, from the copy.
     void copyBack() const;
 
 private:
     [[nodiscard]] std::span<std::byte> bytesOf(std::size_t buffer) const;
-    void transfer(const auto& enqueue) const;
 
-    const OpenclTrial& trial_;
+    const LaunchPlan& plan_;
+    StepwiseTrial& trial_;
     BlockLayout layout_;
     QFile file_;
     std::span<std::byte> bytes_;

@@ -1,6 +1,5 @@
 #include "inspect/instruments/simulation.hpp"
 
-#include "backends/opencl_trial.hpp"
 #include "inspect/instruments/distinct_launches.hpp"
 #include "inspect/instruments/simulator_link.hpp"
 #include "inspect/instruments/source_files.hpp"
@@ -34,12 +33,12 @@ void Simulation::requireUsable(const DeviceInfo& /*device*/) const {
 // The plugin has no type information, which the sanitizer would take for a broken object.
 __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, const LineOptions& options,
                                                                const Result& /*row*/, RunObserver& observer) {
-    auto& opencl = dynamic_cast<OpenclTrial&>(trial);
+    StepwiseTrial& stepwise = trial.stepwise();
     const SourceFiles files(trial.plan());
     const auto launches = distinctLaunches(trial.plan());
     const auto count = static_cast<std::uint64_t>(
         std::ranges::count_if(launches, [](const auto& each) { return each.has_value(); }));
-    const std::vector<Step> steps = opencl.takeNextRun();
+    const std::vector<Step> steps = stepwise.takeNextRun();
     SimulatorLink& simulator = simulatorLink();
 
     LineCosts costs{.source = CostSource::Simulator, .wave = options.wave};
@@ -52,7 +51,7 @@ __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, con
         const ObservedWait wait(observer, "the simulation");
         std::optional<CostedLaunch> launch = launches[step];
         if (std::holds_alternative<Clear>(steps[step])) {
-            opencl.enqueueStep(steps[step]).wait();
+            stepwise.runStep(steps[step]);
         }
         if (!launch) {
             continue;
@@ -63,7 +62,7 @@ __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, con
                        "branches or addresses depend on it"});
         }
         simulator.watchNextLaunch({options, instructionsOfJob / count});
-        opencl.enqueueStep(steps[step]).wait();
+        stepwise.runStep(steps[step]);
         SimulatedLaunch seen = simulator.takeLaunch();
         if (seen.failure) {
             throw Unsupported(files.ownPlace(seen.failure->place), "{}", seen.failure->text);

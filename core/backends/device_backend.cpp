@@ -1,0 +1,299 @@
+#include "backends/device_backend.hpp"
+
+#include "backends/probes.hpp"
+#include "base/system.hpp"
+#include "cases/catalogue.hpp"
+#include "cases/planner.hpp"
+#include "jobs/user_plan.hpp"
+#include "measure/sampling.hpp"
+#include "measure/stopwatch.hpp"
+
+namespace kernelscope {
+namespace {
+
+/// Element `i` of an input that is generated on the device is `i` times this.
+constexpr std::uint32_t patternFactor = 2654435761U;
+
+std::string notesOn(const BuiltInWorkload& workload, const LaunchPlan& plan, const DeviceInfo& device) {
+    DispatchSettings settings = workload.dispatch;
+    settings.group = plan.dispatch.group;
+    std::vector<std::string> notes = dispatchWarnings(settings, &device);
+    if (plan.isTuned && workload.tuned) {
+        notes.push_back(workload.tuned->note);
+    }
+    if (plan.isUnordered) {
+        notes.emplace_back("unordered: validated as the right elements in any order");
+    }
+    if (!device.allowsNativeWaves) {
+        notes.emplace_back("waves go through local memory: the driver's own wave operations did not build or "
+                           "pass their check");
+    }
+    return fmt::to_string(fmt::join(notes, "; "));
+}
+
+/// Writes into `row` what will be built and launched. It replaces what an earlier plan has written.
+void notePlan(const Job& job, const LaunchPlan& plan, const DeviceInfo& device, Result& row) {
+    row.variant = plan.variant;
+    row.setLaunch(plan.dispatch, plan.items);
+    if (job.isBuiltIn()) {
+        row.message = notesOn(job.builtIn(), plan, device);
+    } else {
+        row.wave.reset();
+        row.items.reset();
+    }
+    row.tuning.reset();
+    if (plan.isTuned) {
+        row.tuning = TuningRole::Kept;
+    }
+    Build build{.source = plan.source, .options = plan.buildOptions};
+    if (job.customSource() != nullptr) {
+        build.userSource = job.customSource()->text;
+    }
+    row.build = std::make_shared<Build>(std::move(build));
+    row.launches = plan.steps.size();
+    row.computeUnits = device.computeUnits;
+
+    // On a CPU, a work-group of one work-item uses explicit vectors, so the wave size does not apply.
+    const bool usesExplicitVectors = device.isCpu && plan.dispatch.group.volume() == 1;
+    row.deviceWave.reset();
+    if (device.waveSize > 0 && !usesExplicitVectors) {
+        row.deviceWave = device.waveSize;
+    }
+}
+
+/// Throws Unsupported unless the host can hold the inputs, and also the buffers if the device uses its
+/// memory.
+void requireHostMemory(const LaunchPlan& plan, const DeviceInfo& device) {
+    std::uint64_t bytes = 0;
+    for (const PlannedBuffer& buffer : plan.buffers) {
+        if (buffer.isUploaded()) {
+            bytes += buffer.bytes();
+        }
+        if (device.usesHostMemory()) {
+            bytes += buffer.bytes();
+        }
+    }
+    if (bytes > physicalMemoryBytes()) {
+        throw Unsupported("the job takes {} of host memory, and the host has {}", formatBytes(bytes),
+                          formatBytes(physicalMemoryBytes()));
+    }
+}
+
+LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device,
+                                std::span<const KernelSignature> kernels = {}) {
+    LaunchPlan plan;
+    if (job.isBuiltIn()) {
+        plan = planWorkload(job.builtIn(), device);
+    } else {
+        plan = planWorkload(job.user(), device, kernels);
+    }
+    requireHostMemory(plan, device);
+    return plan;
+}
+
+/// Gives a built-in case's input guards. Our own kernels are known to stay within it, but a copy that the
+/// user has edited is not.
+void guardInput(LaunchPlan& plan) {
+    using Role = PlannedBuffer::Role;
+    if (plan.buffers.front().role != Role::InPlace) { // Otherwise the kernels see only the output.
+        std::ranges::find(plan.buffers, Role::Input, &PlannedBuffer::role)->role = Role::Watched;
+    }
+}
+
+DeviceFailure wrongAnswerTo(const Job& job) {
+    return DeviceFailure("the device gives a wrong answer to {}", job.builtIn().problem.caseName);
+}
+
+} // namespace
+
+TrialResources& DeviceBackend::resources(RunObserver& observer) {
+    if (!resources_) {
+        constexpr double graceSeconds = 30;
+        const ObservedWait wait(observer, "opening the device", graceSeconds);
+        const Stopwatch stopwatch;
+        resources_ = std::make_unique<TrialResources>(*device_);
+        openingUs_ = stopwatch.microseconds();
+    }
+    return *resources_;
+}
+
+bool DeviceBackend::usesHostClock() const {
+    return resources_ && resources_->timer.usesHostClock();
+}
+
+std::string DeviceBackend::timingNote() const {
+    if (!resources_) {
+        return {};
+    }
+    return resources_->timer.note();
+}
+
+std::string DeviceBackend::mismatchHint() const {
+    if (!info().isSoftwareGpu()) {
+        return {};
+    }
+    return fmt::format("note that this driver ends a work-item's loops after {} rounds", softwareGpuLoopCap);
+}
+
+void DeviceBackend::translateErrors(const std::function<void()>& work) const {
+    device_->translateErrors(work);
+}
+
+bool DeviceBackend::admits(const Job& job) const {
+    try {
+        planWithinHostMemory(job, info());
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+LaunchPlan DeviceBackend::announcePlan(const Job& job, const DeviceInfo& limits, Result& row,
+                                       RunObserver& observer,
+                                       std::span<const KernelSignature> kernels) const {
+    LaunchPlan plan = planWithinHostMemory(job, limits, kernels);
+    if (job.isBuiltIn() && job.builtIn().source && isTimed(job.purpose)) {
+        guardInput(plan);
+    }
+    if (job.purpose == Purpose::Trace) {
+        plan.source.insert(0, "#define TRACING\n");
+    }
+    if (job.purpose == Purpose::Count) {
+        plan.buildOptions += ' ' + device_->compiler().lineInfoOption();
+    }
+    notePlan(job, plan, limits, row);
+    if (isForSimulator(job.purpose)) {
+        // Oclgrind cannot run this hint to the optimiser.
+        plan.source.insert(0, "#define __builtin_assume(x) ((void)0)\n");
+    }
+    observer.planned(row);
+    return plan;
+}
+
+// Some driver limits show only after a build. Each rejection tightens `limits` for the next plan.
+std::unique_ptr<DeviceTrial> DeviceBackend::buildBuiltIn(const Job& job, Result& row, RunObserver& observer) {
+    DeviceInfo limits = info();
+    while (true) {
+        const LaunchPlan plan = announcePlan(job, limits, row, observer);
+        try {
+            const ObservedWait wait(observer, "the build");
+            auto trial =
+                std::make_unique<DeviceTrial>(resources(observer), plan, !isForSimulator(job.purpose));
+            if (!plan.usesNativeWaves || trial->hasWorkingWaves()) {
+                return trial;
+            }
+            limits.allowsNativeWaves = false;
+        } catch (const GroupTooLarge& refusal) {
+            if (job.builtIn().dispatch.group || refusal.limit == 0) {
+                throw;
+            }
+            limits.maxGroupSize = refusal.limit;
+        } catch (const TooMuchLocalMemory&) {
+            // Mesa counts every local array twice, so retry once with half the limit.
+            if (job.customSource() != nullptr || limits.localMemoryBytes < info().localMemoryBytes) {
+                throw;
+            }
+            limits.localMemoryBytes /= 2;
+        } catch (const BuildError&) {
+            if (!plan.usesNativeWaves || job.customSource() != nullptr) {
+                throw;
+            }
+            limits.allowsNativeWaves = false;
+        }
+    }
+}
+
+// The arguments and groups depend on what the compiler says of the kernels, so a user's job is planned twice.
+std::unique_ptr<DeviceTrial> DeviceBackend::buildUsers(const Job& job, Result& row, RunObserver& observer) {
+    const UserWorkload& workload = job.user();
+    const LaunchPlan first = announcePlan(job, info(), row, observer);
+    const ObservedWait wait(observer, "the build");
+    TrialResources& opened = resources(observer);
+    DeviceCompiler& compiler = device_->compiler();
+    try {
+        const std::vector<KernelSignature> kernels =
+            compiler.signatures(first.source, first.buildOptions, first.includes, workload.kernelNames());
+        return std::make_unique<DeviceTrial>(opened, announcePlan(job, info(), row, observer, kernels),
+                                             !isForSimulator(job.purpose));
+    } catch (const MissingKernel& error) {
+        const auto names = compiler.build(first.source, first.buildOptions, first.includes)->kernelNames();
+        const auto launch = std::ranges::find_if(workload.launches, [&](const UserLaunch& each) {
+            return std::ranges::count(names, each.kernel.text) == 0;
+        });
+        throw InputError(workload.program->place(launch->kernel.line), "{}", error.what());
+    } catch (const BuildError& error) {
+        if (const auto advice = compiler.adviceOnLanguage(workload.program->source.text)) {
+            throw BuildError("{}", *advice);
+        }
+        if (const auto feature = compiler.missingFeature(error.what())) {
+            throw Unsupported("the device has no {}, so {}", *feature, error.what());
+        }
+        throw;
+    }
+}
+
+std::unique_ptr<Trial> DeviceBackend::prepare(const Job& job, Result& row, RunObserver& observer) {
+    openingUs_ = 0;
+    const Stopwatch stopwatch;
+    std::unique_ptr<DeviceTrial> trial;
+    if (job.isBuiltIn()) {
+        trial = buildBuiltIn(job, row, observer);
+    } else {
+        trial = buildUsers(job, row, observer);
+    }
+    row.buildUs = stopwatch.microseconds() - openingUs_;
+    Build built = trial->describeBuild();
+    built.userSource = row.build->userSource;
+    row.build = std::make_shared<Build>(std::move(built));
+    return trial;
+}
+
+// Generating and validating the data on the device saves up to a gigabyte of host memory in every run.
+std::unique_ptr<DeviceTrial> DeviceBackend::runOnGeneratedInput(const Job& job, RunObserver& observer) {
+    Result unused;
+    std::unique_ptr<DeviceTrial> trial = buildBuiltIn(job, unused, observer);
+    trial->allocate();
+    trial->poison(Garbage::NotANumber);
+    device_->utilityKernels().fillWithMultiples(trial->inputBuffer(), patternFactor);
+    trial->run();
+    return trial;
+}
+
+std::unique_ptr<Trial> DeviceBackend::prepareCopy(const Job& job, RunObserver& observer) {
+    std::unique_ptr<DeviceTrial> trial = runOnGeneratedInput(job, observer);
+    if (!device_->utilityKernels().areEqual(trial->inputBuffer(), trial->bufferAt(0))) {
+        throw wrongAnswerTo(job);
+    }
+    return trial;
+}
+
+double DeviceBackend::measureReadRate(const Job& copy, RunObserver& observer) {
+    Job job = copy;
+    Problem& problem = job.builtIn().problem;
+    problem.caseName = reduceCase().name();
+    const std::unique_ptr<DeviceTrial> trial = runOnGeneratedInput(job, observer);
+
+    // The size is a power of two, so halving it is exact.
+    const auto expected = static_cast<std::uint32_t>(problem.size / 2 * (problem.size - 1) * patternFactor);
+    std::array<std::uint32_t, 1> sum{};
+    device_->wait(device_->read(trial->bufferAt(0), 0, std::as_writable_bytes(std::span(sum))));
+    if (sum.front() != expected) {
+        throw wrongAnswerTo(job);
+    }
+    return measureRate(*trial, problem.inputBytes(), job.method, observer);
+}
+
+DeviceRates DeviceBackend::measureRates(bool all, RunObserver& observer) {
+    DeviceRates rates;
+    DeviceTimer& timer = resources(observer).timer;
+    probeLaunches(*device_, timer, rates, observer);
+    if (all) {
+        const Job copy = copyCeilingJob(info());
+        rates.readGbPerS = measureReadRate(copy, observer);
+        probeTransfers(*device_, std::min(copy.builtIn().problem.inputBytes(), 512 * MiB), rates, observer);
+        probeArithmetic(*device_, timer, rates, observer);
+    }
+    return rates;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "backends/device_trial.hpp"
+
+namespace kernelscope {
+
+/// Runs kernels on one device of any API.
+class DeviceBackend : public Backend {
+public:
+    explicit DeviceBackend(std::shared_ptr<ComputeDevice> device) : device_(std::move(device)) {}
+
+    [[nodiscard]] const DeviceInfo& info() const override { return device_->info(); }
+    [[nodiscard]] bool usesHostClock() const override;
+    [[nodiscard]] std::string timingNote() const override;
+    [[nodiscard]] std::string mismatchHint() const override;
+    void translateErrors(const std::function<void()>& work) const override;
+    [[nodiscard]] bool admits(const Job& job) const override;
+    std::unique_ptr<Trial> prepare(const Job& job, Result& row, RunObserver& observer) override;
+    std::unique_ptr<Trial> prepareCopy(const Job& job, RunObserver& observer) override;
+    DeviceRates measureRates(bool all, RunObserver& observer) override;
+
+private:
+    /// Creates the resources on first use, so that a rejected job costs no time or device memory.
+    TrialResources& resources(RunObserver& observer);
+
+    /// Plans the job within `limits`, and sends its row to the observer. There is then a row even if the
+    /// build hangs.
+    LaunchPlan announcePlan(const Job& job, const DeviceInfo& limits, Result& row, RunObserver& observer,
+                            std::span<const KernelSignature> kernels = {}) const;
+    std::unique_ptr<DeviceTrial> buildBuiltIn(const Job& job, Result& row, RunObserver& observer);
+    std::unique_ptr<DeviceTrial> buildUsers(const Job& job, Result& row, RunObserver& observer);
+
+    /// Loads a built-in case of u32 with an input that is generated on the device, and runs it once.
+    std::unique_ptr<DeviceTrial> runOnGeneratedInput(const Job& job, RunObserver& observer);
+    /// Measures the GB/s of reading alone, with a sum of the input of `copy`. Throws if the sum is wrong.
+    double measureReadRate(const Job& copy, RunObserver& observer);
+
+    std::shared_ptr<ComputeDevice> device_;
+    std::unique_ptr<TrialResources> resources_;
+    double openingUs_ = 0; ///< The time to create `resources_`, which is excluded from the build time.
+};
+
+} // namespace kernelscope

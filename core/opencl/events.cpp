@@ -1,0 +1,31 @@
+#include "opencl/events.hpp"
+
+namespace kernelscope {
+
+DeviceEvent toDeviceEvent(cl::Event event) {
+    cl_event handle = event();
+    event() = nullptr; // The wrapper then releases nothing.
+    return {handle, [](void* owned) { clReleaseEvent(static_cast<cl_event>(owned)); }};
+}
+
+void waitForCompletion(std::span<const cl_event> events) {
+    requireSuccess(clWaitForEvents(static_cast<cl_uint>(events.size()), events.data()), "clWaitForEvents");
+    for (cl_event event : events) {
+        cl_int state = CL_COMPLETE;
+        requireSuccess(
+            clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr),
+            "clGetEventInfo");
+        if (state < 0) {
+            throw cl::Error(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "clWaitForEvents");
+        }
+    }
+}
+
+std::uint64_t timestampOf(cl_event event, cl_profiling_info which) {
+    cl_ulong nanoseconds = 0;
+    requireSuccess(clGetEventProfilingInfo(event, which, sizeof nanoseconds, &nanoseconds, nullptr),
+                   "clGetEventProfilingInfo");
+    return nanoseconds;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,66 @@
+#include "opencl/opencl_compiler.hpp"
+
+#include "jobs/cuda_words.hpp"
+#include "opencl/kernel.hpp"
+#include "opencl/signatures.hpp"
+
+namespace kernelscope {
+namespace {
+
+class OpenclProgram : public DeviceProgram {
+public:
+    OpenclProgram(Device device, cl::Program program)
+        : device_(std::move(device)), program_(std::move(program)) {}
+
+    [[nodiscard]] std::vector<std::string> kernelNames() const override { return kernelNamesIn(program_); }
+
+    [[nodiscard]] std::unique_ptr<DeviceKernel> kernel(const std::string& name) const override {
+        return std::make_unique<Kernel>(device_, program_, name);
+    }
+
+private:
+    Device device_;
+    cl::Program program_;
+};
+
+} // namespace
+
+std::unique_ptr<DeviceProgram> OpenclCompiler::build(const std::string& source, const std::string& options,
+                                                     const IncludeFiles& includes) {
+    return std::make_unique<OpenclProgram>(device_, device_.build(source, options, includes));
+}
+
+std::vector<KernelSignature> OpenclCompiler::signatures(const std::string& source, const std::string& options,
+                                                        const IncludeFiles& includes,
+                                                        const std::vector<std::string>& names) {
+    return signaturesIn(device_, source, options, includes, names);
+}
+
+std::vector<KernelSignature> OpenclCompiler::listKernels(const std::string& source,
+                                                         const std::string& options,
+                                                         const IncludeFiles& includes) {
+    return signaturesIn(device_, source, options + " -cl-kernel-arg-info", includes);
+}
+
+std::string OpenclCompiler::buildAhead(const std::string& source, const std::string& options,
+                                       const IncludeFiles& includes, const std::vector<std::string>& names) {
+    return buildForSignatures(device_, source, options, includes, names);
+}
+
+std::optional<std::string> OpenclCompiler::adviceOnLanguage(std::string_view source) const {
+    return adviceOnCuda(source);
+}
+
+std::optional<std::string> OpenclCompiler::missingFeature(std::string_view log) const {
+    const auto mentions = [&](std::string_view words) { return log.find(words) != std::string_view::npos; };
+    const bool blamesHalf = mentions("cl_khr_fp16") || mentions("'half'") || mentions("__private half");
+    if (blamesHalf && !device_.info().hasExtension("cl_khr_fp16")) {
+        return "arithmetic in f16 (cl_khr_fp16), only vload_half and vstore_half";
+    }
+    if (mentions("cl_khr_fp64") && !device_.info().hasDouble) {
+        return "f64 (cl_khr_fp64)";
+    }
+    return std::nullopt;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,110 @@
+// The bodies below are for parallelFor(), which names its buffers a, b, c and d, and its index i.
+
+#include "opencl/opencl_utility_kernels.hpp"
+
+#include "opencl/commands.hpp"
+#include "opencl/events.hpp"
+#include "opencl/kernel.hpp"
+#include "opencl/parallel_for.hpp"
+#include "plan/kernel_source.hpp"
+
+#include <limits>
+#include <map>
+
+namespace kernelscope {
+namespace {
+
+/// OpenCL C that is true if the expected `a[e]` and the actual `b[g]` are surely close enough. The margins
+/// cover the device's rounding and its flushing of denormals. A NaN or an infinity makes it false.
+std::string closenessOf(ElementType type, Tolerance tolerance, bool hasScales) {
+    if (!isFloat(type)) {
+        return "false";
+    }
+    const bool isDouble = type == ElementType::F64;
+    const char* suffix = isDouble ? "" : "f";
+    const auto literal = [&](double value) { return fmt::format("{:a}{}", value, suffix); };
+    const auto narrowed = [&](double value) { return literal(0.999 * std::min(value, 1e30)); };
+
+    std::string expected = "a[e]";
+    std::string actual = "b[g]";
+    if (type == ElementType::F16) {
+        expected = "vload_half(e, a)";
+        actual = "vload_half(g, b)";
+    }
+    std::string size = fmt::format("fabs({})", expected);
+    if (hasScales) {
+        size = fmt::format("fmax({}, ({})d[c[2] + i])", size, isDouble ? "double" : "float");
+    }
+    return fmt::format("fabs({} - {}) + {} < {} + {} * {}", actual, expected,
+                       literal(8.0 * std::numeric_limits<float>::min()), narrowed(tolerance.absolute),
+                       narrowed(tolerance.relative), size);
+}
+
+/// The body that sets `c[3]` if two elements have different bits and are not surely close.
+std::string comparisonOf(ElementType type, Tolerance tolerance, bool hasScales) {
+    const std::map<std::uint64_t, const char*> bits{{1, "uchar"}, {2, "ushort"}, {4, "uint"}, {8, "ulong"}};
+    return fmt::format("const ulong e = c[0] + i, g = c[1] + i;\n"
+                       "if (((global {0}*)a)[e] != ((global {0}*)b)[g] && !({1})) c[3] = 1",
+                       bits.at(byteSize(type)), closenessOf(type, tolerance, hasScales));
+}
+
+} // namespace
+
+DeviceEvent OpenclUtilityKernels::enqueueEviction(const DeviceMemory& words) {
+    return toDeviceEvent(enqueueParallelFor(device_, words.size(), "a[i] = i", {asOpencl(words)}));
+}
+
+void OpenclUtilityKernels::enqueueBusyLoop(const DeviceMemory& words) {
+    enqueueParallelFor(device_, 1, "uint x = a[0]; for (uint k = 0; k < 20000; ++k) x = x * x + k; a[0] = x",
+                       {asOpencl(words)});
+}
+
+void OpenclUtilityKernels::fillWithMultiples(const DeviceMemory& words, std::uint32_t factor) {
+    runParallelFor(device_, words.size(), fmt::format("a[i] = (uint)i * {}U", factor), {asOpencl(words)});
+}
+
+bool OpenclUtilityKernels::areEqual(const DeviceMemory& one, const DeviceMemory& other) {
+    const Buffer<std::uint32_t> differs(device_, std::vector{0U});
+    runParallelFor(device_, other.size(), "if (a[i] != b[i]) c[0] = 1",
+                   {asOpencl(one), asOpencl(other), differs});
+    return differs.read().front() == 0;
+}
+
+bool OpenclUtilityKernels::surelyMatch(const DeviceSlice& expected, const DeviceSlice& actual,
+                                       std::uint64_t count, Tolerance tolerance, const DeviceSlice& scales) {
+    const std::array<std::uint64_t, 4> words{expected.first, actual.first, scales.first, 0};
+    if (!matchWords_) {
+        matchWords_.emplace(device_, words.size());
+    }
+    const Buffer<std::uint64_t>& wordsOnDevice = *matchWords_;
+    enqueueWrite(wordsOnDevice, 0, std::as_bytes(std::span(words))).wait();
+
+    std::vector<UntypedBuffer> buffers{asOpencl(*expected.buffer), asOpencl(*actual.buffer), wordsOnDevice};
+    if (scales.buffer) {
+        buffers.push_back(asOpencl(*scales.buffer));
+    }
+    const std::string body = comparisonOf(expected.buffer->type(), tolerance, scales.buffer != nullptr);
+    const cl::Event compared = enqueueParallelFor(device_, count, body, buffers);
+    waitForCompletion(std::array{compared.get()});
+    return wordsOnDevice.read().back() == 0;
+}
+
+std::uint64_t OpenclUtilityKernels::addressOf(const DeviceMemory& buffer) {
+    const Buffer<std::uint64_t> address(device_, 1);
+    runParallelFor(device_, 1, "b[0] = (ulong)a", {asOpencl(buffer), address});
+    return address.read().front();
+}
+
+std::unique_ptr<DeviceKernel> OpenclUtilityKernels::emptyKernel() {
+    return std::make_unique<Kernel>(device_, "kernel void nothing(void) {}", "nothing");
+}
+
+std::unique_ptr<DeviceKernel>
+OpenclUtilityKernels::multiplyAddKernel(std::uint64_t width, std::uint64_t chains, std::uint64_t steps) {
+    const std::string source = fmt::format("#define Vector {}\n#define CHAINS {}\n#define STEPS {}\n{}",
+                                           openclName(ElementType::F32, width), chains, steps,
+                                           embeddedKernels().at("probes/peak.cl"));
+    return std::make_unique<Kernel>(device_, source, "multiply_add");
+}
+
+} // namespace kernelscope
