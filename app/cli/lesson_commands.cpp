@@ -1,7 +1,7 @@
 #include "classroom/step_player.hpp"
 #include "commands.hpp"
 #include "device_choice.hpp"
-#include "formats/json_values.hpp"
+#include "formats/json_writer.hpp"
 #include "model/device_selection.hpp"
 #include "text_table.hpp"
 
@@ -20,11 +20,17 @@ struct LessonArguments {
 void listLessons(bool asJson) {
     const std::vector<Lesson>& lessons = builtInLessons();
     if (asJson) {
-        fmt::print("{}", jsonText(jsonList(lessons, [](const Lesson& lesson) {
-                       return QJsonObject{{"name", json(lesson.name)},
-                                          {"title", json(lesson.title)},
-                                          {"steps", json(lesson.steps.size())}};
-                   })));
+        JsonWriter json;
+        json.beginList();
+        for (const Lesson& lesson : lessons) {
+            json.beginObject();
+            json.member("name", lesson.name);
+            json.member("title", lesson.title);
+            json.member("steps", lesson.steps.size());
+            json.endObject();
+        }
+        json.endList();
+        fmt::print("{}", json.takeText());
         return;
     }
     for (const Lesson& lesson : lessons) {

@@ -4,7 +4,7 @@
 #include "commands.hpp"
 #include "device_choice.hpp"
 #include "formats/dispatch_file.hpp"
-#include "formats/json_values.hpp"
+#include "formats/json_writer.hpp"
 #include "model/device_selection.hpp"
 #include "runs/sweep_builder.hpp"
 #include "text_table.hpp"
@@ -12,55 +12,84 @@
 namespace kernelscope {
 namespace {
 
-QJsonArray jsonTexts(const std::vector<std::string>& texts) {
-    return jsonList(texts, [](const std::string& text) { return json(text); });
-}
-
-void print(const QJsonDocument& document) {
-    fmt::print("{}", document.toJson().toStdString());
-}
-
-QJsonObject deviceJson(const DeviceInfo& device) {
+void writeDevice(JsonWriter& json, const DeviceInfo& device) {
+    std::optional<std::string> launcher;
+    if (!device.route.isLocal()) {
+        launcher = device.route.launcher;
+    }
+    std::optional<std::uint64_t> waveSize;
+    if (device.waveSize > 0) {
+        waveSize = device.waveSize;
+    }
     std::vector<std::string> extensions = split(device.extensions, ' ');
     std::erase(extensions, "");
-    return {{"index", json(device.index)},
-            {"name", json(device.name)},
-            {"host", json(device.host)},
-            {"launcher", device.route.isLocal() ? QJsonValue() : json(device.route.launcher)},
-            {"platform", json(device.platform)},
-            {"vendor", json(device.vendor)},
-            {"type", json(device.typeName())},
-            {"driver", json(device.driver)},
-            {"opencl_version", json(device.openclVersion)},
-            {"usable", !device.unusableReason()},
-            {"compute_units", json(device.computeUnits)},
-            {"clock_mhz", json(device.clockMhz)},
-            {"memory_bytes", json(device.memoryBytes)},
-            {"max_buffer_bytes", json(device.maxBufferBytes)},
-            {"local_memory_bytes", json(device.localMemoryBytes)},
-            {"cache_bytes", json(device.cacheBytes)},
-            {"max_group_size", json(device.maxGroupSize)},
-            {"max_group", json(device.maxGroupExtent)},
-            {"wave_size", device.waveSize > 0 ? json(device.waveSize) : QJsonValue()},
-            {"f64", device.hasDouble},
-            {"extensions", jsonTexts(extensions)}};
+
+    json.beginObject();
+    json.member("index", device.index);
+    json.member("name", device.name);
+    json.member("host", device.host);
+    json.member("launcher", launcher);
+    json.member("platform", device.platform);
+    json.member("vendor", device.vendor);
+    json.member("type", device.typeName());
+    json.member("driver", device.driver);
+    json.member("opencl_version", device.openclVersion);
+    json.member("usable", !device.unusableReason());
+    json.member("compute_units", device.computeUnits);
+    json.member("clock_mhz", device.clockMhz);
+    json.member("memory_bytes", device.memoryBytes);
+    json.member("max_buffer_bytes", device.maxBufferBytes);
+    json.member("local_memory_bytes", device.localMemoryBytes);
+    json.member("cache_bytes", device.cacheBytes);
+    json.member("max_group_size", device.maxGroupSize);
+    json.member("max_group", device.maxGroupExtent);
+    json.member("wave_size", waveSize);
+    json.member("f64", device.hasDouble);
+    json.member("extensions", extensions);
+    json.endObject();
 }
 
-QJsonObject caseJson(const BuiltInCase* builtInCase) {
-    const BuiltInCase::Facts& facts = builtInCase->facts();
-    return {{"name", json(facts.name)},
-            {"description", json(facts.description)},
-            {"default_type", json(nameOf(facts.defaultType))},
-            {"variants", jsonList(facts.variants, [](const Variant& variant) {
-                 return QJsonObject{{"name", json(variant.name)}, {"description", json(variant.description)}};
-             })}};
+std::string devicesAsJson(const std::vector<DeviceInfo>& devices) {
+    JsonWriter json;
+    json.beginList();
+    for (const DeviceInfo& device : devices) {
+        writeDevice(json, device);
+    }
+    json.endList();
+    return json.takeText();
+}
+
+std::string casesAsJson() {
+    JsonWriter json;
+    json.beginList();
+    for (const BuiltInCase* builtInCase : allCases()) {
+        const BuiltInCase::Facts& facts = builtInCase->facts();
+        json.beginObject();
+        json.member("name", facts.name);
+        json.member("description", facts.description);
+        json.member("default_type", nameOf(facts.defaultType));
+        json.beginList("variants");
+        for (const Variant& variant : facts.variants) {
+            json.beginObject();
+            json.member("name", variant.name);
+            json.member("description", variant.description);
+            json.endObject();
+        }
+        json.endList();
+        json.endObject();
+    }
+    json.endList();
+    return json.takeText();
 }
 
 void printDevicesOfMachine(const std::vector<DeviceInfo>& devices) {
-    const std::uint64_t automatic = selectDevices(devices, "").front().index;
+    const std::uint64_t defaultIndex = selectDevices(devices, "").front().index;
     for (const DeviceInfo& device : devices) {
-        fmt::print("{}{}: {}{}\n", device.index > 0 ? "\n" : "", device.index, printable(device.name),
-                   device.index == automatic ? "  (default)" : "");
+        if (device.index > 0) {
+            fmt::print("\n");
+        }
+        fmt::print("{}: {}{}\n", device.index, printable(device.name),
+                   device.index == defaultIndex ? "  (default)" : "");
         for (const auto& [label, value] : device.properties()) {
             fmt::print("   {:<15} {}\n", label, printable(value));
         }
@@ -75,15 +104,22 @@ void printDevices(const RunOptions& options, bool asJson) {
     try {
         devices = selectDevices(findDevices(options), "all");
     } catch (const NoDeviceError&) {
-        fmt::print("{}", asJson ? "[]\n" : "");
+        if (asJson) {
+            fmt::print("{}", devicesAsJson({}));
+        }
         throw;
     }
     if (asJson) {
-        return print(QJsonDocument(jsonList(devices, deviceJson)));
+        fmt::print("{}", devicesAsJson(devices));
+        return;
     }
     for (const std::vector<DeviceInfo>& machine : byMachine(devices)) {
-        if (const DeviceInfo& first = machine.front(); !options.launchers.empty()) {
-            fmt::print("{}{} ({})\n\n", first.isSameAs(devices.front()) ? "" : "\n", printable(first.host),
+        if (!options.launchers.empty()) {
+            const DeviceInfo& first = machine.front();
+            if (!first.isSameAs(devices.front())) {
+                fmt::print("\n");
+            }
+            fmt::print("{} ({})\n\n", printable(first.host),
                        printable(first.route.isLocal() ? localMachine : first.route.launcher));
         }
         printDevicesOfMachine(machine);
@@ -92,12 +128,15 @@ void printDevices(const RunOptions& options, bool asJson) {
 
 void printCases(bool asJson) {
     if (asJson) {
-        return print(QJsonDocument(jsonList(allCases(), caseJson)));
+        fmt::print("{}", casesAsJson());
+        return;
     }
     for (const BuiltInCase* builtInCase : allCases()) {
+        if (builtInCase != allCases().front()) {
+            fmt::print("\n");
+        }
         const BuiltInCase::Facts& facts = builtInCase->facts();
-        fmt::print("{}{} ({}): {}\n", builtInCase == allCases().front() ? "" : "\n", facts.name,
-                   nameOf(facts.defaultType), facts.description);
+        fmt::print("{} ({}): {}\n", facts.name, nameOf(facts.defaultType), facts.description);
         for (const Variant& variant : facts.variants) {
             fmt::print("   {:<18} {}\n", variant.name, variant.description);
         }
@@ -108,15 +147,20 @@ void printDispatch(const std::string& path, bool asJson) {
     const auto [dispatch, comment, items, variant] = readCheckedDispatchFile(path);
     const std::vector<std::string> warnings = dispatchWarnings(DispatchSettings::of(dispatch), nullptr);
     if (asJson) {
-        return print(QJsonDocument({{"grid", json(dispatch.grid)},
-                                    {"group", json(dispatch.group)},
-                                    {"groups", json(dispatch.groups())},
-                                    {"wave", json(dispatch.wave)},
-                                    {"items", items ? json(*items) : QJsonValue()},
-                                    {"variant", variant.empty() ? QJsonValue() : json(variant)},
-                                    {"is_3d", dispatch.is3d()},
-                                    {"comment", json(comment)},
-                                    {"warnings", jsonTexts(warnings)}}));
+        JsonWriter json;
+        json.beginObject();
+        json.member("grid", dispatch.grid);
+        json.member("group", dispatch.group);
+        json.member("groups", dispatch.groups());
+        json.member("wave", dispatch.wave);
+        json.member("items", items);
+        json.memberOrNull("variant", variant);
+        json.member("is_3d", dispatch.is3d());
+        json.member("comment", comment);
+        json.member("warnings", warnings);
+        json.endObject();
+        fmt::print("{}", json.takeText());
+        return;
     }
     const auto axes = [](const Extent& extent) {
         return fmt::to_string(fmt::join(extent.normalised().axes(), " x "));

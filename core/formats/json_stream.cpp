@@ -2,6 +2,8 @@
 
 #include "base/errors.hpp"
 
+#include <QBuffer>
+
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
 
@@ -10,28 +12,38 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::size_t deepest = 32;
+/// The parser recurses, so without a limit a file of brackets would overflow the stack.
+constexpr std::size_t maxJsonDepth = 32;
 
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON sets the names
 
-class DeviceStream {
+/// Gives RapidJSON the bytes of a file, and counts the lines.
+class JsonInput {
 public:
     using Ch = char;
 
-    explicit DeviceStream(QIODevice& file) : file_(file) {
+    explicit JsonInput(QIODevice& file) : file_(file) {
         refill();
-        next_ += piece_.startsWith("\xEF\xBB\xBF") ? 3 : 0;
+        const QByteArrayView byteOrderMark = "\xEF\xBB\xBF";
+        if (piece_.startsWith(byteOrderMark)) {
+            next_ += byteOrderMark.size();
+        }
     }
 
     [[nodiscard]] char Peek() const { return *next_; }
+
     char Take() {
         const char taken = *next_;
-        line_ += taken == '\n' ? 1 : 0;
-        if (++next_ >= piece_.cend()) {
+        if (taken == '\n') {
+            ++line_;
+        }
+        ++next_;
+        if (next_ >= piece_.cend()) {
             refill();
         }
         return taken;
     }
+
     /// RapidJSON reports this value as an error's offset, so return the line number.
     [[nodiscard]] std::size_t Tell() const { return line_; }
 
@@ -53,10 +65,12 @@ private:
     std::size_t line_ = 1;
 };
 
+/// Builds nodes from RapidJSON's events. Given `onMember`, it hands over the outermost object's contents as
+/// readJsonObject() describes, and does not store them.
 class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
 public:
-    TreeBuilder(const DeviceStream& stream, const std::function<void(const JsonNode&)>& onMember)
-        : stream_(stream), onMember_(onMember) {}
+    TreeBuilder(const JsonInput& input, const std::function<void(const JsonNode&)>& onMember)
+        : input_(input), onMember_(onMember) {}
 
     bool Null() { return add(nodeOf(JsonNode::Kind::Null)); }
     bool Bool(bool value) { return add(nodeOf(JsonNode::Kind::Text, value ? "true" : "false")); }
@@ -67,70 +81,113 @@ public:
         key_.assign(text, length);
         return true;
     }
-    bool StartObject() { return open(false); }
-    bool StartArray() { return !open_.empty() && open(true); }
+    bool StartObject() { return open(JsonNode::Kind::Object); }
+    bool StartArray() { return !open_.empty() && open(JsonNode::Kind::List); }
     bool EndObject(rapidjson::SizeType /*count*/) { return close(); }
     bool EndArray(rapidjson::SizeType /*count*/) { return close(); }
 
+    [[nodiscard]] bool isTooDeep() const { return open_.size() > maxJsonDepth; }
+    JsonNode takeRoot() { return std::move(root_); }
+
 private:
     JsonNode nodeOf(JsonNode::Kind kind, std::string text = {}) {
-        return {std::move(key_), std::move(text), {}, kind, stream_.Tell()};
+        JsonNode node{std::move(key_), std::move(text), {}, kind, input_.Tell()};
+        key_.clear();
+        return node;
     }
 
-    bool open(bool isList) {
-        isInTopList_ = open_.size() == 1 ? isList : isInTopList_;
-        open_.push_back(nodeOf(isList ? JsonNode::Kind::List : JsonNode::Kind::Object));
-        open_.back().children.reserve(open_.size() == 3 ? 64 : 0);
-        return open_.size() <= deepest;
+    /// Whether the innermost open node is a list whose elements go to `onMember_`.
+    [[nodiscard]] bool isInStreamedList() const {
+        return open_.size() == 2 && onMember_ && open_.back().kind == JsonNode::Kind::List;
+    }
+
+    bool open(JsonNode::Kind kind) {
+        JsonNode node = nodeOf(kind);
+        if (isInStreamedList()) {
+            node.children.reserve(64); // enough for a row of results
+        }
+        open_.push_back(std::move(node));
+        return !isTooDeep();
     }
 
     bool close() {
+        if (isInStreamedList()) {
+            open_.pop_back();
+            return true;
+        }
         JsonNode node = std::move(open_.back());
         open_.pop_back();
-        return open_.empty() || (open_.size() == 1 && isInTopList_) || add(std::move(node));
+        if (open_.empty()) {
+            root_ = std::move(node);
+            return true;
+        }
+        return add(std::move(node));
     }
 
+    /// Returns false, which stops the parser, for a value outside any object.
     bool add(JsonNode&& node) {
-        key_.clear();
-        if (open_.size() == 2 && isInTopList_) {
+        if (open_.empty()) {
+            return false;
+        }
+        if (isInStreamedList()) {
             node.key = open_.back().key;
             onMember_(node);
-        } else if (open_.size() == 1) {
+        } else if (open_.size() == 1 && onMember_) {
             onMember_(node);
-        } else if (!open_.empty()) {
+        } else {
             open_.back().children.push_back(std::move(node));
         }
-        return !open_.empty();
+        return true;
     }
 
-    const DeviceStream& stream_;
+    const JsonInput& input_;
     const std::function<void(const JsonNode&)>& onMember_;
-    std::vector<JsonNode> open_;
-    std::string key_;
-    bool isInTopList_ = false;
+    std::vector<JsonNode>
+        open_;        ///< The objects and lists that have begun and not ended, the outermost first.
+    std::string key_; ///< The key of the value that comes next.
+    JsonNode root_;
 };
 
 // NOLINTEND(readability-identifier-naming)
+
+JsonNode buildTree(QIODevice& file, const std::function<void(const JsonNode&)>& onMember) {
+    JsonInput input(file);
+    TreeBuilder builder(input, onMember);
+    const rapidjson::ParseResult outcome =
+        rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(input, builder);
+    if (!outcome.IsError()) {
+        return builder.takeRoot();
+    }
+    const SourceLine place{.line = outcome.Offset()};
+    if (builder.isTooDeep()) {
+        throw InputError(place, "lists and objects are nested more than {} deep", maxJsonDepth);
+    }
+    if (outcome.Code() == rapidjson::kParseErrorTermination) {
+        throw InputError(place, "this is not the JSON object that was expected");
+    }
+    throw InputError(place, "{}", rapidjson::GetParseError_En(outcome.Code()));
+}
 
 } // namespace
 
 const JsonNode& JsonNode::operator[](std::string_view name) const {
     static const JsonNode none;
     const auto found = std::ranges::find(children, name, &JsonNode::key);
-    return found == children.end() ? none : *found;
+    if (found == children.end()) {
+        return none;
+    }
+    return *found;
+}
+
+JsonNode parseJsonObject(std::string_view text) {
+    QByteArray bytes = QByteArray::fromRawData(text.data(), std::ssize(text));
+    QBuffer file(&bytes);
+    file.open(QIODevice::ReadOnly);
+    return buildTree(file, nullptr);
 }
 
 void readJsonObject(QIODevice& file, const std::function<void(const JsonNode&)>& onMember) {
-    DeviceStream stream(file);
-    TreeBuilder builder(stream, onMember);
-    const rapidjson::ParseResult outcome =
-        rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, builder);
-    if (outcome.IsError()) {
-        throw InputError(SourceLine{.line = outcome.Offset()}, "{}",
-                         outcome.Code() == rapidjson::kParseErrorTermination
-                             ? "this is not the JSON object that was expected"
-                             : rapidjson::GetParseError_En(outcome.Code()));
-    }
+    buildTree(file, onMember);
 }
 
 } // namespace kernelscope

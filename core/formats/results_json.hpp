@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/json_writer.hpp"
 #include "formats/results_file.hpp"
 
 #include <QIODevice>
@@ -22,20 +23,24 @@ ResultsFile readResultsJson(const std::string& path);
 /// Writes the whole file atomically.
 void writeResultsJson(const std::string& path, const ResultsFile& results);
 
-/// Rows refer to their run and build by number. The numbering continues across documents, so each run and
-/// build is written only once. This keeps a journal small.
+/// Writes a series of documents, such as the lines of a journal. Rows refer to their run and build by number.
+/// The numbering continues from one document to the next, so each run and build is written only once.
 class ResultsJsonWriter {
 public:
     using Sink = std::function<void(std::string_view)>;
 
-    /// `lineEnd` separates the rows. If it is empty, the document is a single line.
+    /// Writes one document, and gives its text to `sink` in pieces. If `lineEnd` is empty, it is a single
+    /// line.
     void write(const ResultsFile& results, std::string_view lineEnd, const Sink& sink);
 
 private:
+    void writeRow(JsonWriter& json, const Result& row) const;
+
     std::map<std::shared_ptr<const RunRecord>, std::size_t> runs_;
     std::map<std::shared_ptr<const Build>, std::size_t> builds_;
 };
 
+/// Reads the documents of one ResultsJsonWriter, which must come in the order in which they were written.
 class ResultsJsonReader {
 public:
     /// Adds a document's rows and summaries to `results`.

@@ -18,9 +18,14 @@ Value numberIn(const JsonNode& node) {
     return value;
 }
 
+/// A count that is missing is 0.
+std::uint64_t countIn(const JsonNode& node) {
+    return numberIn<Result::Count>(node).value_or(0);
+}
+
 std::shared_ptr<const RunRecord> runIn(const JsonNode& node) {
     RunRecord run{node["command"].text, node["host"].text, node["device"].text, node["driver"].text,
-                  numberIn<Result::Count>(node["cache_bytes"]).value_or(0)};
+                  countIn(node["cache_bytes"])};
     for (const JsonNode& property : node["properties"].children) {
         run.properties.emplace_back(property.key, property.text);
     }
@@ -34,9 +39,8 @@ std::shared_ptr<const Build> buildIn(const JsonNode& node) {
     Build build{node["source"].text,     node["options"].text, node["log"].text, node["ptx"].text, {},
                 node["user_source"].text};
     for (const JsonNode& kernel : node["kernels"].children) {
-        build.kernels.push_back({kernel["name"].text,
-                                 numberIn<Result::Count>(kernel["local_bytes"]).value_or(0),
-                                 numberIn<Result::Count>(kernel["private_bytes"]).value_or(0),
+        build.kernels.push_back({kernel["name"].text, countIn(kernel["local_bytes"]),
+                                 countIn(kernel["private_bytes"]),
                                  numberIn<Result::Count>(kernel["registers"])});
     }
     return std::make_shared<Build>(std::move(build));
@@ -50,21 +54,34 @@ double timeIn(const JsonNode& node) {
     return *time;
 }
 
+std::vector<std::uint64_t> countsIn(const JsonNode& list) {
+    std::vector<std::uint64_t> counts;
+    for (const JsonNode& element : list.children) {
+        counts.push_back(countIn(element));
+    }
+    return counts;
+}
+
+/// Unlike a result's other numbers, an output's values may be negative, infinite or NaN.
+std::vector<double> outputValuesIn(const JsonNode& list) {
+    std::vector<double> values;
+    for (const JsonNode& element : list.children) {
+        values.push_back(static_cast<double>(parseNumber(element.text).value_or(NAN)));
+    }
+    return values;
+}
+
 std::shared_ptr<const MismatchMap> mismatchIn(const JsonNode& node) {
-    const auto count = [](const JsonNode& each) { return numberIn<Result::Count>(each).value_or(0); };
-    const auto real = [](const JsonNode& each) {
-        return static_cast<double>(parseNumber(each.text).value_or(NAN));
-    };
     MismatchMap map{.output = node["output"].text,
-                    .size = count(node["size"]),
-                    .groupSpan = count(node["group_span"]),
-                    .binWidth = count(node["bin_width"]),
-                    .windowFirst = count(node["window_first"]),
+                    .size = countIn(node["size"]),
+                    .groupSpan = countIn(node["group_span"]),
+                    .binWidth = countIn(node["bin_width"]),
+                    .wrong = countsIn(node["wrong"]),
+                    .unwritten = countsIn(node["unwritten"]),
+                    .windowFirst = countIn(node["window_first"]),
+                    .expected = outputValuesIn(node["expected"]),
+                    .actual = outputValuesIn(node["actual"]),
                     .marks = node["marks"].text};
-    std::ranges::transform(node["wrong"].children, std::back_inserter(map.wrong), count);
-    std::ranges::transform(node["unwritten"].children, std::back_inserter(map.unwritten), count);
-    std::ranges::transform(node["expected"].children, std::back_inserter(map.expected), real);
-    std::ranges::transform(node["actual"].children, std::back_inserter(map.actual), real);
     if (map.binWidth == 0 || map.wrong.size() != map.unwritten.size() ||
         map.expected.size() != map.marks.size() || map.actual.size() != map.marks.size()) {
         throw InputError("the lists of its mismatch do not fit together");
@@ -90,7 +107,9 @@ Result rowIn(const JsonNode& node) {
     if (const JsonNode& samples = node["samples_us"]; !samples.children.empty()) {
         Timing timing;
         timing.samplesUs.reserve(samples.children.size());
-        std::ranges::transform(samples.children, std::back_inserter(timing.samplesUs), timeIn);
+        for (const JsonNode& sample : samples.children) {
+            timing.samplesUs.push_back(timeIn(sample));
+        }
         for (const JsonNode& launch : node["launch_times"].children) {
             timing.launches.push_back(
                 {launch["name"].text, timeIn(launch["start_us"]), timeIn(launch["duration_us"])});
@@ -100,26 +119,35 @@ Result rowIn(const JsonNode& node) {
     return row;
 }
 
+/// Returns the run or build with this number, or null for a row that refers to none.
 template <typename Shared>
 Shared referredTo(const std::vector<Shared>& table, const Result::Count& number, const char* what) {
-    if (number >= table.size()) {
-        throw InputError("a row refers to {} {}, which the file does not hold", what, number.value_or(0));
+    if (!number) {
+        return nullptr;
     }
-    return number ? table[*number] : nullptr;
+    if (*number >= table.size()) {
+        throw InputError("a row refers to {} {}, which the file does not hold", what, *number);
+    }
+    return table[*number];
 }
 
 } // namespace
 
 void ResultsJsonReader::read(QIODevice& document, ResultsFile& results) {
-    // Another program may have reordered the members, so references are resolved at the end.
-    std::vector<std::pair<Result::Count, Result::Count>> references;
-    const std::size_t first = results.rows.size();
-    bool isOurs = false;
+    // Another program may have put the rows before the runs and builds, so references are resolved at the
+    // end.
+    struct References {
+        Result::Count run;
+        Result::Count build;
+    };
+    std::vector<References> references;
+    const std::size_t firstRow = results.rows.size();
+    bool isResults = false;
     readJsonObject(document, [&](const JsonNode& node) {
         if (node.key == "results") {
             inContext(fmt::format("result {}", references.size() + 1), [&] {
-                references.emplace_back(numberIn<Result::Count>(node["run"]),
-                                        numberIn<Result::Count>(node["build"]));
+                references.push_back(
+                    {numberIn<Result::Count>(node["run"]), numberIn<Result::Count>(node["build"])});
                 results.rows.push_back(rowIn(node));
             });
         } else if (node.key == "runs") {
@@ -131,15 +159,16 @@ void ResultsJsonReader::read(QIODevice& document, ResultsFile& results) {
         } else if (node.key == "schema") {
             requireKnownSchema(node.text);
         } else if (node.key == "format") {
-            isOurs = node.text == resultsJsonFormat;
+            isResults = node.text == resultsJsonFormat;
         }
     });
-    if (!isOurs) {
+    if (!isResults) {
         throw InputError("this is not a results file: its \"format\" is not \"{}\"", resultsJsonFormat);
     }
     for (std::size_t index = 0; index < references.size(); ++index) {
-        results.rows[first + index].run = referredTo(runs_, references[index].first, "run");
-        results.rows[first + index].build = referredTo(builds_, references[index].second, "build");
+        Result& row = results.rows[firstRow + index];
+        row.run = referredTo(runs_, references[index].run, "run");
+        row.build = referredTo(builds_, references[index].build, "build");
     }
 }
 
@@ -149,9 +178,9 @@ bool isResultsJson(const std::string& path) {
         return false;
     }
     const QByteArray opening = file.read(4 * KiB);
+    const bool startsWithBrace = opening.left(8).contains('{'); // after a byte order mark or white space
     // If another program sorted the keys, "builds" comes first and "format" may be far into the file.
-    return opening.first(std::min<qsizetype>(opening.size(), 8)).contains('{') &&
-           (opening.contains(resultsJsonFormat) || opening.contains("\"builds\""));
+    return startsWithBrace && (opening.contains(resultsJsonFormat) || opening.contains("\"builds\""));
 }
 
 ResultsFile readResultsJson(const std::string& path) {

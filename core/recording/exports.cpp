@@ -3,7 +3,8 @@
 #include "base/text.hpp"
 #include "formats/csv.hpp"
 #include "formats/files.hpp"
-#include "formats/json_values.hpp"
+#include "formats/json_writer.hpp"
+#include "formats/trace_writer.hpp"
 #include "recording/program_findings.hpp"
 #include "recording/tracks.hpp"
 
@@ -12,120 +13,166 @@ namespace {
 
 constexpr int reportSchema = 1;
 
-QJsonObject timesOf(const TimeUse::Row& row, QJsonObject object) {
-    object["total_us"] = row.totalUs;
-    for (const auto& [key, value] : {std::pair("median_us", row.timesUs.median),
-                                     {"min_us", row.timesUs.min},
-                                     {"max_us", row.timesUs.max}}) {
-        object[key] = row.timedCount > 0 ? QJsonValue(value) : QJsonValue();
+/// Empty if none of the row's activities has a time.
+std::optional<double> ifTimed(const TimeUse::Row& row, double microseconds) {
+    if (row.timedCount == 0) {
+        return std::nullopt;
     }
-    return object;
+    return microseconds;
 }
 
-std::string jsonString(const std::string& text) {
-    const QByteArray list = QJsonDocument(QJsonArray{json(text)}).toJson(QJsonDocument::Compact);
-    return list.mid(1, list.size() - 2).toStdString();
+void writeTimes(JsonWriter& json, const TimeUse::Row& row) {
+    json.member("total_us", row.totalUs);
+    json.member("median_us", ifTimed(row, row.timesUs.median));
+    json.member("min_us", ifTimed(row, row.timesUs.min));
+    json.member("max_us", ifTimed(row, row.timesUs.max));
+}
+
+void writeKernelRow(JsonWriter& json, const TimeUse::Row& row) {
+    json.beginObject();
+    json.member("name", row.name);
+    json.member("launches", row.count);
+    json.member("dispatches", row.dispatches);
+    writeTimes(json, row);
+    json.endObject();
+}
+
+void writeOtherRow(JsonWriter& json, std::string_view keyOfName, const TimeUse::Row& row) {
+    json.beginObject();
+    json.member(keyOfName, row.name);
+    json.member("count", row.count);
+    json.member("bytes", row.bytes);
+    writeTimes(json, row);
+    json.endObject();
+}
+
+std::string reportCsvRow(const std::string& kind, const TimeUse::Row& row) {
+    const auto timeCell = [&](double microseconds) {
+        if (row.timedCount == 0) {
+            return std::string();
+        }
+        return fmt::format("{:.3f}", microseconds);
+    };
+    std::string bytesCell;
+    if (row.bytes > 0) {
+        bytesCell = fmt::to_string(row.bytes);
+    }
+    std::string rateCell;
+    if (const auto rate = row.gbPerS()) {
+        rateCell = formatRounded(*rate);
+    }
+    return formatCsvRow(Row{fmt::to_string(reportSchema), kind, guardedText(row.name),
+                            fmt::to_string(row.count), timeCell(row.totalUs), timeCell(row.timesUs.median),
+                            timeCell(row.timesUs.min), timeCell(row.timesUs.max), bytesCell, rateCell,
+                            row.dispatchText()});
+}
+
+/// A command appears twice: as the call on its thread's track, and as the device's work on its queue's track.
+/// An arrow joins the two.
+TraceEvent traceEventOf(const Recording& recording, const Track& track, std::uint32_t activityIndex) {
+    const Activity& activity = recording.activities[activityIndex];
+    const TimeSpan span = track.spanOf(activity);
+    TraceEvent event{.category = "call",
+                     .name = recording.titleOf(activity),
+                     .startUs = TimeSpan{0, span.start}.microseconds(),
+                     .endUs = TimeSpan{0, span.end}.microseconds(),
+                     .detail = recording.detailOf(activity)};
+    if (track.isQueue) {
+        event.category = wordFor(activity.kind);
+    } else if (activity.isCommand()) {
+        event.name.insert(0, "enqueue ");
+    }
+    if (activity.isTimed) {
+        event.arrow = track.isQueue ? TraceEvent::Arrow::End : TraceEvent::Arrow::Start;
+        event.arrowId = activityIndex + 1;
+    }
+    return event;
 }
 
 } // namespace
 
 std::string formatReportJson(const Recording& recording, const TimeUse& use) {
-    const auto texts = [](const std::vector<std::string>& list) {
-        return jsonList(list, [](const std::string& text) { return json(text); });
-    };
-    QJsonObject parts;
+    JsonWriter json;
+    json.beginObject();
+    json.member("format", "kernelscope-report");
+    json.member("schema", reportSchema);
+    json.member("command", recording.command);
+    json.member("complete", recording.gaps.empty());
+    json.member("gaps", recording.gaps);
+    json.member("wall_us", use.range.microseconds());
+
+    json.beginObject("summary");
     for (std::size_t part = 0; part < use.partsUs.size(); ++part) {
-        parts[QString(TimeUse::partNames.at(part)) + "_us"] = use.partsUs.at(part);
+        json.member(fmt::format("{}_us", TimeUse::partNames.at(part)), use.partsUs.at(part));
     }
-    QJsonArray transfers;
-    QJsonArray others;
+    json.endObject();
+
+    json.beginList("kernels");
+    for (const TimeUse::Row& row : use.kernels) {
+        writeKernelRow(json, row);
+    }
+    json.endList();
+
+    json.beginList("transfers");
     for (const TimeUse::Row& row : use.others) {
-        (row.isTransfer() ? transfers : others)
-            .append(timesOf(row, {{row.isTransfer() ? "direction" : "kind", json(row.name)},
-                                  {"count", json(row.count)},
-                                  {"bytes", json(row.bytes)}}));
+        if (row.isTransfer()) {
+            writeOtherRow(json, "direction", row);
+        }
     }
-    return jsonText(
-        QJsonObject{{"format", "kernelscope-report"},
-                    {"schema", reportSchema},
-                    {"command", texts(recording.command)},
-                    {"complete", recording.gaps.empty()},
-                    {"gaps", texts(recording.gaps)},
-                    {"wall_us", use.range.microseconds()},
-                    {"summary", parts},
-                    {"kernels", jsonList(use.kernels,
-                                         [&](const TimeUse::Row& row) {
-                                             return timesOf(row, {{"name", json(row.name)},
-                                                                  {"launches", json(row.count)},
-                                                                  {"dispatches", texts(row.dispatches)}});
-                                         })},
-                    {"transfers", transfers},
-                    {"other", others},
-                    {"findings", jsonList(findingsOf(recording), [](const ProgramFinding& finding) {
-                         return QJsonObject{{"kind", json(finding.kind)},
-                                            {"text", json(finding.headline + ". " + finding.text())},
-                                            {"stake_us", finding.stakeUs}};
-                     })}});
+    json.endList();
+
+    json.beginList("other");
+    for (const TimeUse::Row& row : use.others) {
+        if (!row.isTransfer()) {
+            writeOtherRow(json, "kind", row);
+        }
+    }
+    json.endList();
+
+    json.beginList("findings");
+    for (const ProgramFinding& finding : findingsOf(recording)) {
+        json.beginObject();
+        json.member("kind", finding.kind);
+        json.member("text", finding.headline + ". " + finding.text());
+        json.member("stake_us", finding.stakeUs);
+        json.endObject();
+    }
+    json.endList();
+
+    json.endObject();
+    return json.takeText();
 }
 
 std::string formatReportCsv(const TimeUse& use) {
     std::string text = formatCsvRow(Row{"report_schema", "kind", "name", "count", "total_us", "median_us",
                                         "min_us", "max_us", "bytes", "gb_per_s", "dispatch"});
-    for (const auto* rows : {&use.kernels, &use.others}) {
-        for (const TimeUse::Row& row : *rows) {
-            const auto time = [&](double microseconds) {
-                return row.timedCount > 0 ? fmt::format("{:.3f}", microseconds) : "";
-            };
-            const auto rate = row.gbPerS();
-            text += formatCsvRow(Row{fmt::to_string(reportSchema), rows == &use.kernels ? "kernel" : row.name,
-                                     guardedText(row.name), fmt::to_string(row.count), time(row.totalUs),
-                                     time(row.timesUs.median), time(row.timesUs.min), time(row.timesUs.max),
-                                     row.bytes > 0 ? fmt::to_string(row.bytes) : "",
-                                     rate ? formatRounded(*rate) : "", row.dispatchText()});
-        }
+    for (const TimeUse::Row& row : use.kernels) {
+        text += reportCsvRow("kernel", row);
+    }
+    for (const TimeUse::Row& row : use.others) {
+        text += reportCsvRow(row.name, row);
     }
     return text;
 }
 
 void writeTrace(const std::string& path, const Recording& recording) {
     AtomicFile file(path);
-    file.write(
-        R"({"otherData":{"format":"kernelscope-trace","schema":1},"displayTimeUnit":"ns","traceEvents":[)");
-    const char* separator = "\n";
-    const auto put = [&](std::uint32_t process, std::size_t track, const std::string& members) {
-        file.write(fmt::format(R"({}{{"pid":{},"tid":{},{}}})", std::exchange(separator, ",\n"), process + 1,
-                               track + 1, members));
-    };
-    const auto name = [](const char* what, const std::string& text) {
-        return fmt::format(R"("ph":"M","name":"{}","args":{{"name":{}}})", what, jsonString(text));
-    };
-    std::map<std::string, std::string> quoted;
-    const auto quote = [&](const std::string& text) -> const std::string& {
-        std::string& entry = quoted[text];
-        return entry.empty() ? entry = jsonString(text) : entry;
-    };
-    for (std::size_t number = 0; const Track& track : tracksOf(recording)) {
-        put(track.process, number, name("process_name", recording.processes[track.process].name));
-        put(track.process, number, name("thread_name", track.title));
+    TraceWriter trace;
+    std::uint64_t trackNumber = 0;
+    for (const Track& track : tracksOf(recording)) {
+        ++trackNumber;
+        const TraceTrack traceTrack{track.process + 1, trackNumber};
+        trace.nameProcessOf(traceTrack, recording.processes[track.process].name);
+        trace.nameTrack(traceTrack, track.title);
         for (const std::uint32_t index : track.activities) {
-            const Activity& activity = recording.activities[index];
-            const TimeSpan span = track.spanOf(activity);
-            // A flow draws an arrow from the call to its command.
-            const std::string flow = activity.isTimed ? fmt::format(R"(,"bind_id":{},"flow_{}":true)",
-                                                                    index + 1, track.isQueue ? "in" : "out")
-                                                      : "";
-            put(track.process, number,
-                fmt::format(
-                    R"("ph":"X","cat":"{}","name":{},"ts":{:.3f},"dur":{:.3f},"args":{{"detail":{}}}{})",
-                    track.isQueue ? wordFor(activity.kind) : "call",
-                    quote((track.isQueue || !activity.isCommand() ? "" : "enqueue ") +
-                          recording.titleOf(activity)),
-                    TimeSpan{0, span.start}.microseconds(), span.microseconds(),
-                    quote(recording.detailOf(activity)), flow));
+            TraceEvent event = traceEventOf(recording, track, index);
+            event.track = traceTrack;
+            trace.add(event);
+            file.write(trace.takeText());
         }
-        ++number;
     }
-    file.write("\n]}\n");
+    trace.finish();
+    file.write(trace.takeText());
     file.commit();
 }
 

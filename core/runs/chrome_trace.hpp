@@ -1,15 +1,14 @@
 #pragma once
 
+#include "formats/trace_writer.hpp"
 #include "model/result.hpp"
 
 #include <deque>
 
 namespace kernelscope {
 
-/// The timelines of the rows in Chrome's trace format, which Perfetto opens. Each row is a process.
+/// The timelines of the rows as a Chrome trace. Each row is a process, with a track for its transfers and one
+/// for its launches.
 std::string formatChromeTrace(const std::deque<Result>& rows);
-
-/// Checks that `path` is writable and that any file already there is a trace. Throws InputError.
-void requireReplaceableTrace(const std::string& path);
 
 } // namespace kernelscope

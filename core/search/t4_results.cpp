@@ -1,7 +1,9 @@
 #include "search/t4_results.hpp"
 
-#include "formats/json_values.hpp"
+#include "formats/json_writer.hpp"
 
+#include <cmath>
+#include <map>
 #include <ranges>
 
 namespace kernelscope {
@@ -27,71 +29,151 @@ const char* invalidityOf(Status status) {
     }
 }
 
-QJsonObject configurationOf(const Result& row) {
-    QJsonObject configuration;
-    const auto add = [&](const std::string& name, const std::string& text) {
-        const auto number = parseNumber(text);
-        configuration[QString::fromStdString(name)] =
-            number ? QJsonValue(static_cast<double>(*number)) : json(text);
-    };
+/// The values of the tuned parameters, by name.
+using T4Configuration = std::map<std::string, std::string>;
+
+T4Configuration configurationOf(const Result& row) {
+    const auto [grid, group, wave, items] = row.request();
+    T4Configuration configuration;
     if (row.isFromJobFile) {
         for (const auto& [name, value] : row.parameters | std::views::filter(&Parameter::isNamed)) {
-            add(name, value);
+            configuration[name] = value;
         }
-        if (const auto group = row.request().group) {
-            add("group", formatExtent(*group));
+    } else {
+        configuration = {{"variant", row.variant},
+                         {"grid", "auto"},
+                         {"group", "auto"},
+                         {"wave", "auto"},
+                         {"items", "auto"}};
+        if (grid) {
+            configuration["grid"] = formatExtent(*grid);
         }
-        return configuration;
+        if (wave) {
+            configuration["wave"] = fmt::to_string(*wave);
+        }
+        if (items) {
+            configuration["items"] = fmt::to_string(*items);
+        }
     }
-    const auto [grid, group, wave, items] = row.request();
-    add("variant", row.variant);
-    add("grid", grid ? formatExtent(*grid) : "auto");
-    add("group", group ? formatExtent(*group) : "auto");
-    add("wave", wave ? fmt::to_string(*wave) : "auto");
-    add("items", items ? fmt::to_string(*items) : "auto");
+    if (group) {
+        configuration["group"] = formatExtent(*group);
+    }
     return configuration;
 }
 
-QJsonObject entryOf(const Result& row) {
-    const auto milliseconds = [](double microseconds) { return microseconds / microsecondsPerMillisecond; };
-    const double buildMs = milliseconds(row.buildUs.value_or(0));
-    QJsonArray measurements;
+/// Writes a number if the text is one, and otherwise a string.
+void writeParameterValue(JsonWriter& json, const std::string& text) {
+    const auto number = parseNumber(text);
+    if (!number) {
+        json.value(text);
+        return;
+    }
+    const bool isWhole = *number == std::floor(*number);
+    if (isWhole && *number >= 0 && *number < 0x1p64L) {
+        json.value(static_cast<std::uint64_t>(*number));
+    } else if (isWhole && *number < 0 && *number >= -0x1p63L) {
+        json.value(static_cast<std::int64_t>(*number));
+    } else {
+        json.value(static_cast<double>(*number));
+    }
+}
+
+void writeConfiguration(JsonWriter& json, const Result& row) {
+    json.beginObject();
+    for (const auto& [name, text] : configurationOf(row)) {
+        json.key(name);
+        writeParameterValue(json, text);
+    }
+    json.endObject();
+}
+
+/// Two rows have the same text if a reader of the file could not tell their configurations apart.
+std::string configurationText(const Result& row) {
+    JsonWriter json(JsonLayout::OneLine);
+    writeConfiguration(json, row);
+    return json.takeText();
+}
+
+void writeT4Times(JsonWriter& json, const Result& row) {
+    const double buildMs = row.buildUs.value_or(0) / microsecondsPerMillisecond;
+    json.beginObject("times");
+    // The T4 schema calls this "compilation_time", but Kernel Tuner calls it "compilation".
+    json.member("compilation_time", buildMs);
+    json.member("compilation", buildMs);
+    json.beginList("runtimes");
+    if (row.timing) {
+        for (const double sampleUs : row.timing->samplesUs) {
+            json.value(sampleUs / microsecondsPerMillisecond);
+        }
+    }
+    json.endList();
+    json.endObject();
+}
+
+void writeMeasurement(JsonWriter& json, const char* name, double value, const char* unit) {
+    json.beginObject();
+    json.member("name", name);
+    json.member("value", value);
+    json.member("unit", unit);
+    json.endObject();
+}
+
+void writeT4Entry(JsonWriter& json, const Result& row) {
+    json.beginObject();
+    json.member("timestamp", row.timestamp);
+    json.key("configuration");
+    writeConfiguration(json, row);
+    writeT4Times(json, row);
+    json.member("invalidity", invalidityOf(row.status));
+    json.member("correctness", isMeasured(row.status) ? 1 : 0);
+    json.beginList("measurements");
     if (row.medianUs) {
-        measurements.append(
-            QJsonObject{{"name", "time"}, {"value", milliseconds(*row.medianUs)}, {"unit", "ms"}});
+        writeMeasurement(json, "time", *row.medianUs / microsecondsPerMillisecond, "ms");
     }
     if (row.gbPerS) {
-        measurements.append(QJsonObject{{"name", "GB/s"}, {"value", *row.gbPerS}, {"unit", "GB/s"}});
+        writeMeasurement(json, "GB/s", *row.gbPerS, "GB/s");
     }
-    return {{"timestamp", json(row.timestamp)},
-            {"configuration", configurationOf(row)},
-            // The T4 schema calls this "compilation_time", but Kernel Tuner calls it "compilation".
-            {"times",
-             QJsonObject{{"compilation_time", buildMs},
-                         {"compilation", buildMs},
-                         {"runtimes", jsonList(row.timing ? row.timing->samplesUs : std::vector<double>(),
-                                               milliseconds)}}},
-            {"invalidity", invalidityOf(row.status)},
-            {"correctness", isMeasured(row.status) ? 1 : 0},
-            {"measurements", measurements},
-            {"objectives", QJsonArray{"time"}}};
+    json.endList();
+    json.member("objectives", std::vector{"time"});
+    json.endObject();
+}
+
+/// The last row of each configuration, in the order in which the configurations first appear.
+std::vector<const Result*> lastRowOfEachConfiguration(const std::deque<Result>& rows) {
+    std::vector<const Result*> lastRows;
+    std::map<std::string, std::size_t> positions;
+    for (const Result& row : rows) {
+        if (row.status == Status::Cancelled) {
+            continue;
+        }
+        const auto [position, isNew] = positions.emplace(configurationText(row), lastRows.size());
+        if (isNew) {
+            lastRows.push_back(&row);
+        } else {
+            lastRows[position->second] = &row;
+        }
+    }
+    return lastRows;
 }
 
 } // namespace
 
 std::string formatT4Results(const std::deque<Result>& rows) {
-    std::vector<const Result*> latest;
-    std::map<std::string, std::size_t> places;
-    for (const Result& row : rows) {
-        if (row.status != Status::Cancelled) {
-            const auto [place, isNew] = places.emplace(jsonText(configurationOf(row)), latest.size());
-            (isNew ? latest.emplace_back() : latest[place->second]) = &row;
-        }
+    JsonWriter json;
+    json.beginObject();
+    json.member("schema_version", "1.0.0");
+    // This comes before the results, since "timeunit" near its start marks a file as one that may be
+    // replaced.
+    json.beginObject("metadata");
+    json.member("timeunit", "milliseconds");
+    json.endObject();
+    json.beginList("results");
+    for (const Result* row : lastRowOfEachConfiguration(rows)) {
+        writeT4Entry(json, *row);
     }
-    return jsonText(
-        QJsonObject{{"schema_version", "1.0.0"},
-                    {"metadata", QJsonObject{{"timeunit", "milliseconds"}}},
-                    {"results", jsonList(latest, [](const Result* row) { return entryOf(*row); })}});
+    json.endList();
+    json.endObject();
+    return json.takeText();
 }
 
 } // namespace kernelscope

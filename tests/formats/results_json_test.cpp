@@ -1,8 +1,11 @@
-#include "formats/json_values.hpp"
 #include "formats/nvidia_log.hpp"
 #include "formats/results_csv.hpp"
 #include "runs/journal.hpp"
 #include "support/support.hpp"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
 
 using namespace kernelscope;
 using namespace kernelscope::test;
@@ -65,7 +68,7 @@ private slots:
         const QJsonObject parsed =
             QJsonDocument::fromJson(QByteArray::fromStdString(folder_.read("r.json"))).object();
         QCOMPARE(parsed["results"][0]["samples_us"].toArray().size(), 3);
-        QVERIFY(areAlike(reread("\xEF\xBB\xBF" + jsonText(parsed)), written));
+        QVERIFY(areAlike(reread("\xEF\xBB\xBF" + QJsonDocument(parsed).toJson().toStdString()), written));
     }
 
     void damageIsNamed() {

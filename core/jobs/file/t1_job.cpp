@@ -5,8 +5,6 @@
 #include "jobs/file/t1_arguments.hpp"
 #include "jobs/file/t1_parameters.hpp"
 
-#include <QBuffer>
-
 namespace kernelscope {
 namespace t1 {
 namespace {
@@ -14,29 +12,15 @@ namespace {
 constexpr std::array axisKeys{"X", "Y", "Z"};
 constexpr std::size_t longestList = 1024;
 
-/// The stream hands over a top-level list in pieces, and this joins them again.
 JsonNode treeOf(std::string_view text) {
-    QByteArray bytes(text.data(), static_cast<qsizetype>(text.size()));
-    QBuffer file(&bytes);
-    file.open(QIODevice::ReadOnly);
-    JsonNode root{.kind = JsonNode::Kind::Object};
-    JsonNode budget{.key = "Budget", .kind = JsonNode::Kind::List};
     try {
-        readJsonObject(file, [&](const JsonNode& member) {
-            (lowerCase(member.key) == "budget" && member.kind != JsonNode::Kind::Null ? budget : root)
-                .children.push_back(member);
-        });
+        return parseJsonObject(text);
     } catch (const InputError& error) {
         throw InputError(
             error.diagnostic().place,
             "a T1 file is strict JSON, without comments, NaN or a comma before a closing bracket: {}",
             error.diagnostic().text);
     }
-    if (!budget.children.empty()) {
-        budget.line = budget.children.front().line;
-        root.children.push_back(std::move(budget));
-    }
-    return root;
 }
 
 void refuseWhatCannotBeHonoured(const Entry& kernel) {

@@ -2,7 +2,8 @@
 
 #include "base/system.hpp"
 #include "formats/files.hpp"
-#include "formats/json_values.hpp"
+#include "formats/json_stream.hpp"
+#include "formats/json_writer.hpp"
 #include "jobs/file/axis_values.hpp"
 #include "plan/garbage.hpp"
 #include "plan/other_inputs.hpp"
@@ -12,28 +13,112 @@
 
 #include <cmath>
 #include <future>
+#include <limits>
+#include <map>
 
 namespace kernelscope {
 namespace {
 
-QJsonArray buffersOf(const UserWorkload& workload) {
-    QJsonArray buffers;
+/// An array that has been written to a file, for Python to read.
+struct ArrayFile {
+    std::string path;
+    std::size_t buffer = 0;
+    bool isFromDevice = false;
+};
+
+/// The arrays for one call of the function, by the names under which it gets them.
+struct CallArrays {
+    InputSet inputs = InputSet::Timed;
+    std::map<std::string, ArrayFile> byName;
+};
+
+/// What Python needs to know about a verify function, but not about a reference.
+struct VerifySettings {
+    bool replacesAllInputs = false;
+    bool isKnownToReject = false;
+};
+
+void writeBuffers(JsonWriter& json, const UserWorkload& workload) {
+    json.beginList("buffers");
     for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
         const UserBuffer& buffer = workload.buffers[index];
-        const char kind = isFloat(buffer.type) ? 'f' : nameOf(buffer.type).front();
-        buffers.append(
-            QJsonObject{{"name", json(buffer.name)},
-                        {"is_compared", workload.reference || workload.arrays[index].expected},
-                        {"role", json(nameOf(buffer.role))},
-                        {"dtype", json(fmt::format("{}{}", kind, byteSize(buffer.type)))},
-                        {"shape", jsonList(buffer.shape,
-                                           [](std::uint64_t length) { return static_cast<qint64>(length); })},
-                        {"records", json(buffer.recordType)},
-                        {"first_name", json(buffer.firstName)},
-                        {"garbage", static_cast<int>(garbageByte(stateBeforeTiming.garbage, buffer.type))},
-                        {"is_normalised", buffer.image && buffer.image->isNormalised}});
+        const char numpyKind = isFloat(buffer.type) ? 'f' : nameOf(buffer.type).front();
+        json.beginObject();
+        json.member("name", buffer.name);
+        json.member("is_compared", workload.reference || workload.arrays[index].expected);
+        json.member("role", nameOf(buffer.role));
+        json.member("dtype", fmt::format("{}{}", numpyKind, byteSize(buffer.type)));
+        json.member("shape", buffer.shape);
+        json.member("records", buffer.recordType);
+        json.member("first_name", buffer.firstName);
+        json.member("garbage", static_cast<int>(garbageByte(stateBeforeTiming.garbage, buffer.type)));
+        json.member("is_normalised", buffer.image && buffer.image->isNormalised);
+        json.endObject();
     }
-    return buffers;
+    json.endList();
+}
+
+void writeCalls(JsonWriter& json, const std::vector<CallArrays>& calls) {
+    json.beginList("rounds");
+    for (const CallArrays& call : calls) {
+        json.beginObject();
+        json.member("inputs", nameOf(call.inputs));
+        json.beginObject("arrays");
+        for (const auto& [name, array] : call.byName) {
+            json.beginObject(name);
+            json.member("file", array.path);
+            json.member("buffer", array.buffer);
+            json.member("is_from_device", array.isFromDevice);
+            json.endObject();
+        }
+        json.endObject();
+        json.endObject();
+    }
+    json.endList();
+}
+
+/// Empty if the value is neither a finite number nor a truth value.
+std::optional<std::string> pythonLiteralOf(const std::string& text) {
+    if (text == "true") {
+        return "True";
+    }
+    if (text == "false") {
+        return "False";
+    }
+    const auto number = numberOfValue(text);
+    if (!number || !std::isfinite(*number)) {
+        return std::nullopt;
+    }
+    const bool isInteger = *number == std::floor(*number) && text.find('.') == std::string::npos;
+    if (isInteger) {
+        return fmt::format("{:.0f}", *number);
+    }
+    return fmt::format("{:#}", static_cast<double>(*number));
+}
+
+/// Writes the job's sizes and parameters: as Python literals under "numbers", and the others under "words".
+void writeSizesAndParameters(JsonWriter& json, const UserWorkload& workload) {
+    std::map<std::string, std::string> numbers;
+    std::map<std::string, std::string> words;
+    for (const Parameters* values : {&workload.point.sizes, &workload.parametersForPython()}) {
+        for (const auto& [name, text] : *values) {
+            if (const auto literal = pythonLiteralOf(text)) {
+                numbers[name] = *literal;
+            } else {
+                words[name] = text;
+            }
+        }
+    }
+    json.beginObject("numbers");
+    for (const auto& [name, literal] : numbers) {
+        json.member(name, literal);
+    }
+    json.endObject();
+    json.beginObject("words");
+    for (const auto& [name, text] : words) {
+        json.member(name, text);
+    }
+    json.endObject();
 }
 
 /// The temporary folder through which arrays go to Python and come back.
@@ -46,56 +131,57 @@ public:
         }
     }
 
-    /// Writes the buffers as they are filled, and returns them by name, with `suffix` and without.
-    QJsonObject addFilledBuffers(InputSet set, const std::string& suffix) {
-        QJsonObject arrays;
+    /// Writes the buffers as they are filled before a run. Each gets two names, with `suffix` and without.
+    CallArrays addFilledBuffers(InputSet set, const std::string& suffix) {
+        CallArrays arrays{set};
         for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
             const UserBuffer& buffer = workload_.buffers[index];
-            if (!buffer.filling) {
-                continue;
+            if (buffer.filling) {
+                const ArrayFile file = addFilledBuffer(index, set);
+                arrays.byName[buffer.firstName] = file;
+                arrays.byName[buffer.firstName + suffix] = file;
             }
-            const auto recipe = recipeOf(workload_, index, set);
-            QJsonObject& array = written_[{index, recipe ? recipe->set : InputSet::Timed}];
-            if (array.isEmpty() && recipe) {
-                array = add(index, generateValues(*recipe).view(), false);
-            } else if (array.isEmpty()) {
-                array = add(index, workload_.arrays[index].values->view().slice(0, buffer.count()), false);
-            }
-            arrays[QString::fromStdString(buffer.firstName)] = array;
-            arrays[QString::fromStdString(buffer.firstName + suffix)] = array;
         }
         return arrays;
     }
 
-    QJsonObject add(std::size_t buffer, ArrayView values, bool isFromDevice) {
-        QFile file(folder_.filePath(QString("array%1").arg(arrayCount_++)));
+    ArrayFile add(std::size_t buffer, ArrayView values, bool isFromDevice) {
+        QFile file(folder_.filePath(QString("array%1").arg(arrayCount_)));
+        ++arrayCount_;
         if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered)) {
             throwWriteError(file);
         }
         appendWhole(file, {reinterpret_cast<const char*>(values.bytes.data()), values.bytes.size()});
-        return {{"file", file.fileName()},
-                {"buffer", static_cast<qint64>(buffer)},
-                {"is_from_device", isFromDevice}};
+        return {file.fileName().toStdString(), buffer, isFromDevice};
     }
 
-    /// `request` holds what is particular to a reference or a verify function.
-    QJsonDocument call(QJsonObject request, PythonRun& run) {
-        QJsonObject numbers;
-        QJsonObject words;
-        for (const Parameters* values : {&workload_.point.sizes, &workload_.parametersForPython()}) {
-            for (const auto& [name, text] : *values) {
-                const auto literal = pythonLiteralOf(text);
-                (literal ? numbers : words)[QString::fromStdString(name)] = json(literal.value_or(text));
-            }
+    /// Runs Python, and returns its reply. Without `verify`, the function is called as a reference.
+    JsonNode call(const std::vector<CallArrays>& calls, const std::optional<VerifySettings>& verify,
+                  PythonRun& run) {
+        JsonWriter json;
+        json.beginObject();
+        json.member("file", function_.file);
+        json.member("function", function_.name);
+        json.member("verifies", verify.has_value());
+        if (verify) {
+            json.member("replaces_all_inputs", verify->replacesAllInputs);
+            json.member("is_known_to_reject", verify->isKnownToReject);
         }
-        request["file"] = json(function_.file);
-        request["function"] = json(function_.name);
-        request["buffers"] = buffersOf(workload_);
-        request["numbers"] = numbers;
-        request["words"] = words;
-        writeFileAtomically(folder_.filePath("request.json").toStdString(), jsonText(request));
+        writeBuffers(json, workload_);
+        writeSizesAndParameters(json, workload_);
+        writeCalls(json, calls);
+        json.endObject();
+        writeFileAtomically(folder_.filePath("request.json").toStdString(), json.takeText());
         runPython(function_, folder_.path(), run);
-        return readReply();
+
+        JsonNode reply = readReply();
+        if (!reply["mistake"].isNull()) {
+            throw InputError("{}", reply["mistake"].text);
+        }
+        if (!reply["raised"].isNull()) {
+            fail(reply["raised"].text);
+        }
+        return reply;
     }
 
     /// Null if the function gave nothing for this buffer.
@@ -115,34 +201,34 @@ public:
     }
 
 private:
-    /// Empty if the value is neither a finite number nor a truth value.
-    static std::optional<std::string> pythonLiteralOf(const std::string& text) {
-        if (text == "true" || text == "false") {
-            return text == "true" ? "True" : "False";
+    /// Writes each buffer's values only once, however many calls use them.
+    ArrayFile addFilledBuffer(std::size_t index, InputSet set) {
+        const auto recipe = recipeOf(workload_, index, set);
+        ArrayFile& file = written_[{index, recipe ? recipe->set : InputSet::Timed}];
+        if (!file.path.empty()) {
+            return file;
         }
-        const auto number = numberOfValue(text);
-        if (!number || !std::isfinite(*number)) {
-            return std::nullopt;
+        if (recipe) {
+            file = add(index, generateValues(*recipe).view(), false);
+        } else {
+            const std::uint64_t count = workload_.buffers[index].count();
+            file = add(index, workload_.arrays[index].values->view().slice(0, count), false);
         }
-        return *number == std::floor(*number) && text.find('.') == std::string::npos
-                   ? fmt::format("{:.0f}", *number)
-                   : fmt::format("{:#}", static_cast<double>(*number));
+        return file;
     }
 
-    [[nodiscard]] QJsonDocument readReply() const {
-        QFile file(folder_.filePath("reply.json"));
-        const QJsonDocument reply =
-            file.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(file.readAll()) : QJsonDocument();
-        if (reply["mistake"].isString()) {
-            throw InputError("{}", reply["mistake"].toString().toStdString());
+    [[nodiscard]] JsonNode readReply() const {
+        try {
+            QFile file(folder_.filePath("reply.json"));
+            openForReading(file, std::numeric_limits<std::uint64_t>::max());
+            return parseJsonObject(file.readAll().toStdString());
+        } catch (const InputError&) {
+            fail("Python ended without an answer");
         }
-        if (!reply.isObject() || reply["raised"].isString()) {
-            throw PythonFailure(
-                Status::RuntimeError,
-                fmt::format("{} failed:\n{}", function_.label(),
-                            reply["raised"].toString("Python ended without an answer").toStdString()));
-        }
-        return reply;
+    }
+
+    [[noreturn]] void fail(const std::string& cause) const {
+        throw PythonFailure(Status::RuntimeError, fmt::format("{} failed:\n{}", function_.label(), cause));
     }
 
     const UserWorkload& workload_;
@@ -150,7 +236,7 @@ private:
     QTemporaryDir folder_;
     int arrayCount_ = 0;
     /// By buffer and the set of its values.
-    std::map<std::pair<std::size_t, InputSet>, QJsonObject> written_;
+    std::map<std::pair<std::size_t, InputSet>, ArrayFile> written_;
 };
 
 auto atFunction(const UserWorkload& workload, const PythonFunction& function, const auto& action) {
@@ -158,10 +244,10 @@ auto atFunction(const UserWorkload& workload, const PythonFunction& function, co
                      [&] { return inContext(function.label(), action); });
 }
 
-std::vector<std::string> namesIn(const QJsonDocument& reply) {
+std::vector<std::string> namesIn(const JsonNode& reply) {
     std::vector<std::string> names;
-    for (const auto& name : reply["names"].toArray()) {
-        names.push_back(name.toString().toStdString());
+    for (const JsonNode& name : reply["names"].children) {
+        names.push_back(name.text);
     }
     return names;
 }
@@ -169,8 +255,7 @@ std::vector<std::string> namesIn(const QJsonDocument& reply) {
 PythonAnswer askReference(const UserWorkload& workload, const PythonFunction& function, InputSet set,
                           PythonRun& run) {
     Exchange exchange(workload, function);
-    const QJsonObject round{{"arrays", exchange.addFilledBuffers(set, "")}, {"inputs", json(nameOf(set))}};
-    const QJsonDocument reply = exchange.call({{"verifies", false}, {"rounds", QJsonArray{round}}}, run);
+    const JsonNode reply = exchange.call({exchange.addFilledBuffers(set, "")}, std::nullopt, run);
     PythonAnswer answer;
     for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
         answer.expected.push_back(exchange.expected(index));
@@ -264,38 +349,40 @@ PythonAnswer callReference(const UserWorkload& workload, const PythonFunction& f
 
 PythonVerdict callCheck(const UserWorkload& workload, const PythonFunction& function,
                         std::span<const RunToVerify> runs, bool isKnownToReject, PythonRun& run) {
-    const QJsonDocument reply = atFunction(workload, function, [&] {
+    const JsonNode reply = atFunction(workload, function, [&] {
         Exchange exchange(workload, function);
-        QJsonArray rounds;
+        std::vector<CallArrays> calls;
         for (const auto& [state, outputs] : runs) {
-            QJsonObject arrays = exchange.addFilledBuffers(state.inputs, "_before");
+            CallArrays arrays = exchange.addFilledBuffers(state.inputs, "_before");
             for (std::size_t index = 0; index < outputs.size(); ++index) {
                 if (outputs[index]) {
-                    arrays[QString::fromStdString(workload.buffers[index].name)] =
+                    arrays.byName[workload.buffers[index].name] =
                         exchange.add(index, outputs[index]->view(), true);
                 }
             }
-            rounds.append(QJsonObject{{"arrays", arrays}, {"inputs", json(nameOf(state.inputs))}});
+            calls.push_back(std::move(arrays));
         }
-        constexpr std::int64_t callsToTestIt = 8; // about as many as one output takes
-        run.calls = std::ssize(runs) + (isKnownToReject ? 0 : callsToTestIt);
-        return exchange.call(
-            {{"verifies", true},
-             {"rounds", rounds},
-             {"replaces_all_inputs", workload.hasInputs() && replacesAllData(workload, InputSet::Reseeded)},
-             {"is_known_to_reject", isKnownToReject}},
-            run);
+        run.calls = std::ssize(runs);
+        if (!isKnownToReject) {
+            constexpr std::int64_t callsToTestIt = 8; // about as many as one output takes
+            run.calls += callsToTestIt;
+        }
+        const bool replacesAllInputs = workload.hasInputs() && replacesAllData(workload, InputSet::Reseeded);
+        return exchange.call(calls, VerifySettings{replacesAllInputs, isKnownToReject}, run);
     });
-    if (reply["wrong"].isString()) {
-        const auto round = std::min(static_cast<std::size_t>(reply["round"].toInt()), runs.size() - 1);
+    if (!reply["wrong"].isNull()) {
+        const std::size_t rejectedRun =
+            std::min<std::size_t>(parseCount(reply["round"].text), runs.size() - 1);
+        std::string circumstances = circumstancesOf(workload, runs[rejectedRun]);
         const std::string hint = describeFixedParameters(workload.point.parameters,
                                                          workload.parametersForPython(), namesIn(reply));
-        throw PythonFailure(Status::Mismatch, fmt::format("{} rejects the output{}{}:\n{}", function.label(),
-                                                          circumstancesOf(workload, runs[round]),
-                                                          hint.empty() ? "" : "; " + hint,
-                                                          reply["wrong"].toString().toStdString()));
+        if (!hint.empty()) {
+            circumstances += "; " + hint;
+        }
+        throw PythonFailure(Status::Mismatch, fmt::format("{} rejects the output{}:\n{}", function.label(),
+                                                          circumstances, reply["wrong"].text));
     }
-    return {reply["note"].toString().toStdString(), reply["is_unchecked"].toBool()};
+    return {reply["note"].text, reply["is_unchecked"].isTrue()};
 }
 
 } // namespace kernelscope

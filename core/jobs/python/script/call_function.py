@@ -34,7 +34,9 @@ def main(folder: Path) -> None:
         reply = {"mistake": str(error)}
     except (Exception, SystemExit):  # noqa: BLE001 - whatever the user's code raises is shown to the user
         reply = {"raised": users_traceback()}
-    (folder / "reply.json").write_text(json.dumps(reply), encoding="utf-8")
+    # A message may hold half of a surrogate pair, which KernelScope's reader would refuse as an escape.
+    text = json.dumps(reply, ensure_ascii=False)
+    (folder / "reply.json").write_text(text, encoding="utf-8", errors="replace")
 
 
 if __name__ == "__main__":
