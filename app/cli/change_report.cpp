@@ -1,7 +1,7 @@
 #include "change_report.hpp"
 
 #include "analysis/gate.hpp"
-#include "formats/json_values.hpp"
+#include "formats/json_writer.hpp"
 #include "report/formats.hpp"
 
 #include <cmath>
@@ -9,32 +9,51 @@
 namespace kernelscope {
 namespace {
 
-std::string changesAsJson(const Table& table, std::span<const Change> changes, bool isStrict) {
-    const auto number = [](std::optional<double> value) {
-        return value && std::isfinite(*value) ? QJsonValue(std::round(*value * 1e4) / 1e4) : QJsonValue();
-    };
-    QJsonArray list;
-    for (std::size_t index = 0; index < changes.size(); ++index) {
-        const Change& change = changes[index];
-        const auto& interval = change.percentInterval;
-        QJsonObject entry{{"job", json(table.rows.at(index).cells.at(1))},
-                          {"verdict", json(nameOf(change.kind))},
-                          {"change_percent", number(change.percent)},
-                          {"low_percent", number(interval ? std::optional(interval->low) : std::nullopt)},
-                          {"high_percent", number(interval ? std::optional(interval->high) : std::nullopt)},
-                          {"fails", failsGate(change, isStrict)}};
-        for (const auto& [name, row] : {std::pair("old_us", change.before), {"new_us", change.after}}) {
-            if (row != nullptr) {
-                entry[name] = number(row->medianUs);
-                entry["device"] = json(row->device);
-                entry["host"] = json(row->host);
-                entry["status"] = json(nameOf(row->status));
-                entry["message"] = json(row->message);
-            }
-        }
-        list.append(entry);
+std::optional<double> withFourDecimals(std::optional<double> value) {
+    if (!value) {
+        return std::nullopt;
     }
-    return jsonText(list);
+    return std::round(*value * 1e4) / 1e4;
+}
+
+void writeChange(JsonWriter& json, const std::string& job, const Change& change, bool isStrict) {
+    std::optional<double> lowPercent;
+    std::optional<double> highPercent;
+    if (change.percentInterval) {
+        lowPercent = change.percentInterval->low;
+        highPercent = change.percentInterval->high;
+    }
+    json.beginObject();
+    json.member("job", job);
+    json.member("verdict", nameOf(change.kind));
+    json.member("change_percent", withFourDecimals(change.percent));
+    json.member("low_percent", withFourDecimals(lowPercent));
+    json.member("high_percent", withFourDecimals(highPercent));
+    json.member("fails", failsGate(change, isStrict));
+    if (change.before != nullptr) {
+        json.member("old_us", withFourDecimals(change.before->medianUs));
+    }
+    if (change.after != nullptr) {
+        json.member("new_us", withFourDecimals(change.after->medianUs));
+    }
+    const Result* latest = change.after != nullptr ? change.after : change.before;
+    if (latest != nullptr) {
+        json.member("device", latest->device);
+        json.member("host", latest->host);
+        json.member("status", nameOf(latest->status));
+        json.member("message", latest->message);
+    }
+    json.endObject();
+}
+
+std::string changesAsJson(const Table& table, std::span<const Change> changes, bool isStrict) {
+    JsonWriter json;
+    json.beginList();
+    for (std::size_t index = 0; index < changes.size(); ++index) {
+        writeChange(json, table.rows.at(index).cells.at(1), changes[index], isStrict);
+    }
+    json.endList();
+    return json.takeText();
 }
 
 } // namespace

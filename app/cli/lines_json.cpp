@@ -1,6 +1,6 @@
 #include "lines_json.hpp"
 
-#include "formats/json_values.hpp"
+#include "formats/json_writer.hpp"
 #include "inspect/lines/line_findings.hpp"
 #include "inspect/lines/line_weights.hpp"
 
@@ -9,92 +9,123 @@
 namespace kernelscope {
 namespace {
 
-QJsonValue wholeNumber(double count) {
-    return std::round(count);
-}
-
-QJsonObject accessJson(const AccessCost& access) {
-    QJsonObject object{{"space", json(nameOf(access.space))},
-                       {"operation", json(nameOf(access.operation))},
-                       {"array", access.array.empty() ? QJsonValue() : json(access.array)},
-                       {"requests", wholeNumber(access.requests)},
-                       {"transactions", wholeNumber(access.transactions)},
-                       {"ideal", wholeNumber(access.ideal)}};
-    if (access.meetings > 0) {
-        object["lanes_meeting"] = std::round(100 * access.meetings / access.requests) / 100;
-    }
-    return object;
-}
-
-QJsonValue shareJson(double share) {
+double roundedShare(double share) {
     return std::round(1e4 * share) / 1e4;
 }
 
-QJsonObject lineJson(const LineCosts& costs, const LineCost& line, double totalWeight) {
-    QJsonObject object{{"file", json(line.place.file)},
-                       {"line", json(line.place.line)},
-                       {"weight", shareJson(weightOf(costs, line) / totalWeight)},
-                       {"active_share", shareJson(costs.activeShare(line))},
-                       {"instructions", wholeNumber(line.instructions)},
-                       {"barriers", wholeNumber(line.barriers)},
-                       {"accesses", jsonList(line.accesses, accessJson)}};
-    if (costs.source == CostSource::Hardware) {
-        QJsonObject stalls;
-        for (const Stall& stall : line.stalls) {
-            stalls[QString::fromStdString(stall.reason)] = wholeNumber(stall.samples);
-        }
-        object["stalls"] = stalls;
+void writeAccess(JsonWriter& json, const AccessCost& access) {
+    json.beginObject();
+    json.member("space", nameOf(access.space));
+    json.member("operation", nameOf(access.operation));
+    json.memberOrNull("array", access.array);
+    json.member("requests", std::round(access.requests));
+    json.member("transactions", std::round(access.transactions));
+    json.member("ideal", std::round(access.ideal));
+    if (access.meetings > 0) {
+        json.member("lanes_meeting", std::round(100 * access.meetings / access.requests) / 100);
     }
-    return object;
+    json.endObject();
 }
 
-QJsonObject launchJson(const CostedLaunch& launch) {
-    QJsonObject object{{"kernel", json(launch.kernel)},
-                       {"repeats", json(launch.repeats)},
-                       {"groups", json(launch.groups)},
-                       {"group_size", json(launch.groupSize)},
-                       {"groups_seen", json(launch.seenGroups)}};
-    if (const auto& counters = launch.counters) {
-        object["counters"] = QJsonObject{{"cuda_us", counters->timeUs},
-                                         {"opencl_us", counters->openclUs},
-                                         {"occupancy_percent", counters->occupancyPercent},
-                                         {"possible_occupancy_percent", counters->possibleOccupancyPercent},
-                                         {"occupancy_limit", json(counters->occupancyLimit)},
-                                         {"registers", counters->registers},
-                                         {"read_bytes", counters->readBytes},
-                                         {"written_bytes", counters->writtenBytes},
-                                         {"l1_hit_percent", counters->l1HitPercent},
-                                         {"l2_hit_percent", counters->l2HitPercent}};
+void writeLineCost(JsonWriter& json, const LineCosts& costs, const LineCost& line, double totalWeight) {
+    json.beginObject();
+    json.member("file", line.place.file);
+    json.member("line", line.place.line);
+    json.member("weight", roundedShare(weightOf(costs, line) / totalWeight));
+    json.member("active_share", roundedShare(costs.activeShare(line)));
+    json.member("instructions", std::round(line.instructions));
+    json.member("barriers", std::round(line.barriers));
+    json.beginList("accesses");
+    for (const AccessCost& access : line.accesses) {
+        writeAccess(json, access);
     }
-    return object;
+    json.endList();
+    if (costs.source == CostSource::Hardware) {
+        json.beginObject("stalls");
+        for (const Stall& stall : line.stalls) {
+            json.member(stall.reason, std::round(stall.samples));
+        }
+        json.endObject();
+    }
+    json.endObject();
+}
+
+void writeCostedLaunch(JsonWriter& json, const CostedLaunch& launch) {
+    json.beginObject();
+    json.member("kernel", launch.kernel);
+    json.member("repeats", launch.repeats);
+    json.member("groups", launch.groups);
+    json.member("group_size", launch.groupSize);
+    json.member("groups_seen", launch.seenGroups);
+    if (const auto& counters = launch.counters) {
+        json.beginObject("counters");
+        json.member("cuda_us", counters->timeUs);
+        json.member("opencl_us", counters->openclUs);
+        json.member("occupancy_percent", counters->occupancyPercent);
+        json.member("possible_occupancy_percent", counters->possibleOccupancyPercent);
+        json.member("occupancy_limit", counters->occupancyLimit);
+        json.member("registers", counters->registers);
+        json.member("read_bytes", counters->readBytes);
+        json.member("written_bytes", counters->writtenBytes);
+        json.member("l1_hit_percent", counters->l1HitPercent);
+        json.member("l2_hit_percent", counters->l2HitPercent);
+        json.endObject();
+    }
+    json.endObject();
+}
+
+void writeLineFinding(JsonWriter& json, const LineCosts& costs, const LineFinding& finding) {
+    json.beginObject();
+    json.member("file", finding.place.file);
+    json.member("line", finding.place.line);
+    json.member("kind", nameOf(finding.kind));
+    json.member("weight", roundedShare(finding.weight));
+    json.member("text", finding.text(onlyFileOf(costs)));
+    json.endObject();
 }
 
 } // namespace
 
 std::string linesAsJson(const Result& row) {
     const LineCosts& costs = *row.costs;
-    const double total = totalWeightOf(costs);
-    const QJsonObject object{
-        {"version", 1},
-        {"source", json(nameOf(costs.source))},
-        {"job", json(row.label())},
-        {"settings", json(formatParameters(row.settings()))},
-        {"dispatch", json(row.dispatchText())},
-        {"status", json(nameOf(row.status))},
-        {"bytes", row.bytes ? json(*row.bytes) : QJsonValue()},
-        {"wave", json(costs.wave)},
-        {"launches", jsonList(costs.launches, launchJson)},
-        {"lines", jsonList(costs.lines, [&](const LineCost& line) { return lineJson(costs, line, total); })},
-        {"findings", jsonList(findingsOf(costs),
-                              [&](const LineFinding& finding) {
-                                  return QJsonObject{{"file", json(finding.place.file)},
-                                                     {"line", json(finding.place.line)},
-                                                     {"kind", json(nameOf(finding.kind))},
-                                                     {"weight", shareJson(finding.weight)},
-                                                     {"text", json(finding.text(onlyFileOf(costs)))}};
-                              })},
-        {"notes", jsonList(costs.caveats, [](const Diagnostic& caveat) { return json(caveat.describe()); })}};
-    return jsonText(object);
+    JsonWriter json;
+    json.beginObject();
+    json.member("version", 1);
+    json.member("source", nameOf(costs.source));
+    json.member("job", row.label());
+    json.member("settings", formatParameters(row.settings()));
+    json.member("dispatch", row.dispatchText());
+    json.member("status", nameOf(row.status));
+    json.member("bytes", row.bytes);
+    json.member("wave", costs.wave);
+
+    json.beginList("launches");
+    for (const CostedLaunch& launch : costs.launches) {
+        writeCostedLaunch(json, launch);
+    }
+    json.endList();
+
+    json.beginList("lines");
+    const double totalWeight = totalWeightOf(costs);
+    for (const LineCost& line : costs.lines) {
+        writeLineCost(json, costs, line, totalWeight);
+    }
+    json.endList();
+
+    json.beginList("findings");
+    for (const LineFinding& finding : findingsOf(costs)) {
+        writeLineFinding(json, costs, finding);
+    }
+    json.endList();
+
+    json.beginList("notes");
+    for (const Diagnostic& caveat : costs.caveats) {
+        json.value(caveat.describe());
+    }
+    json.endList();
+
+    json.endObject();
+    return json.takeText();
 }
 
 } // namespace kernelscope

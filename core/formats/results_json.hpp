@@ -29,9 +29,8 @@ class ResultsJsonWriter {
 public:
     using Sink = std::function<void(std::string_view)>;
 
-    /// Writes one document, and gives its text to `sink` in pieces. If `lineEnd` is empty, it is a single
-    /// line.
-    void write(const ResultsFile& results, std::string_view lineEnd, const Sink& sink);
+    /// Writes one document, and gives its text to `sink` in pieces.
+    void write(const ResultsFile& results, JsonLayout layout, const Sink& sink);
 
 private:
     void writeRow(JsonWriter& json, const Result& row) const;

@@ -1,5 +1,5 @@
 #include "formats/files.hpp"
-#include "formats/json_stream.hpp"
+#include "formats/json_reader.hpp"
 #include "formats/result_columns.hpp"
 #include "formats/results_csv.hpp"
 #include "formats/results_json.hpp"

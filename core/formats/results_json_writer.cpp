@@ -125,8 +125,8 @@ bool numberIfNew(std::map<Record, std::size_t>& numbers, const Record& record) {
 
 } // namespace
 
-void ResultsJsonWriter::write(const ResultsFile& results, std::string_view lineEnd, const Sink& sink) {
-    JsonWriter json(lineEnd.empty() ? JsonLayout::OneLine : JsonLayout::LinePerRow);
+void ResultsJsonWriter::write(const ResultsFile& results, JsonLayout layout, const Sink& sink) {
+    JsonWriter json(layout);
     json.beginObject();
     json.member("format", resultsJsonFormat);
     json.member("schema", resultsSchema);
@@ -186,7 +186,8 @@ void ResultsJsonWriter::writeRow(JsonWriter& json, const Result& row) const {
 
 void writeResultsJson(const std::string& path, const ResultsFile& results) {
     AtomicFile file(path);
-    ResultsJsonWriter().write(results, "\n", [&](std::string_view text) { file.write(text); });
+    ResultsJsonWriter().write(results, JsonLayout::LinePerRow,
+                              [&](std::string_view text) { file.write(text); });
     file.commit();
 }
 

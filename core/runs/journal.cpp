@@ -26,7 +26,7 @@ void Journal::append(const ResultsFile& entry) {
         }
     }
     std::string line;
-    writer_.write(entry, "", [&](std::string_view text) { line += text; });
+    writer_.write(entry, JsonLayout::OneLine, [&](std::string_view text) { line += text; });
     appendWhole(file_, line);
 }
 

@@ -2,8 +2,8 @@
 
 #include "base/limits.hpp"
 #include "formats/files.hpp"
-#include "formats/json_stream.hpp"
-#include "formats/json_values.hpp"
+#include "formats/json_reader.hpp"
+#include "formats/json_writer.hpp"
 #include "formats/results_csv.hpp"
 
 #include <QDir>
@@ -16,11 +16,17 @@ namespace {
 constexpr std::uint64_t maxFileBytes = 16 * MiB;
 
 KeptTuning tuningIn(const JsonNode& node) {
-    const auto extent = [&](const char* name) {
-        return node[name].text.empty() ? std::nullopt : std::optional(parseExtents(node[name].text).front());
+    const auto extent = [&](const char* name) -> std::optional<Extent> {
+        if (node[name].text.empty()) {
+            return std::nullopt;
+        }
+        return parseExtents(node[name].text).front();
     };
-    const auto count = [&](const char* name) {
-        return node[name].text.empty() ? std::nullopt : std::optional(parseCount(node[name].text));
+    const auto count = [&](const char* name) -> std::optional<std::uint64_t> {
+        if (node[name].text.empty()) {
+            return std::nullopt;
+        }
+        return parseCount(node[name].text);
     };
     KeptTuning tuning{node["device"].text,
                       node["driver"].text,
@@ -37,20 +43,41 @@ KeptTuning tuningIn(const JsonNode& node) {
     return tuning;
 }
 
-QJsonObject tuningJson(const KeptTuning& tuning) {
-    const auto& [grid, group, wave, items] = tuning.dispatch;
-    return {{"device", json(tuning.device)},
-            {"driver", json(tuning.driver)},
-            {"case", json(tuning.caseName)},
-            {"type", json(nameOf(tuning.type))},
-            {"size", json(tuning.size)},
-            {"parameters", json(formatParameters(tuning.parameters))},
-            {"variant", json(tuning.variant)},
-            {"grid", grid ? json(formatExtent(*grid)) : QJsonValue()},
-            {"group", group ? json(formatExtent(*group)) : QJsonValue()},
-            {"wave", wave ? json(*wave) : QJsonValue()},
-            {"items", items ? json(*items) : QJsonValue()},
-            {"timestamp", json(tuning.timestamp)}};
+void writeTuning(JsonWriter& json, const KeptTuning& tuning) {
+    const auto textOf = [](const std::optional<Extent>& extent) -> std::optional<std::string> {
+        if (!extent) {
+            return std::nullopt;
+        }
+        return formatExtent(*extent);
+    };
+    json.beginObject();
+    json.member("device", tuning.device);
+    json.member("driver", tuning.driver);
+    json.member("case", tuning.caseName);
+    json.member("type", nameOf(tuning.type));
+    json.member("size", tuning.size);
+    json.member("parameters", formatParameters(tuning.parameters));
+    json.member("variant", tuning.variant);
+    json.member("grid", textOf(tuning.dispatch.grid));
+    json.member("group", textOf(tuning.dispatch.group));
+    json.member("wave", tuning.dispatch.wave);
+    json.member("items", tuning.dispatch.items);
+    json.member("timestamp", tuning.timestamp);
+    json.endObject();
+}
+
+std::string formatTunings(const std::vector<KeptTuning>& tunings) {
+    JsonWriter json;
+    json.beginObject();
+    json.member("format", "kernelscope-tunings");
+    json.member("schema", resultsSchema);
+    json.beginList("tunings");
+    for (const KeptTuning& tuning : tunings) {
+        writeTuning(json, tuning);
+    }
+    json.endList();
+    json.endObject();
+    return json.takeText();
 }
 
 /// Updates the file under a lock, since the GUI and the command line may write to it at the same time.
@@ -61,9 +88,7 @@ void changeTunings(const std::function<void(std::vector<KeptTuning>&)>& change) 
     lock.lock();
     std::vector<KeptTuning> tunings = readTunings();
     change(tunings);
-    writeFileAtomically(tuningsPath(), jsonText(QJsonObject{{"format", "kernelscope-tunings"},
-                                                            {"schema", json(resultsSchema)},
-                                                            {"tunings", jsonList(tunings, tuningJson)}}));
+    writeFileAtomically(tuningsPath(), formatTunings(tunings));
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "formats/json_stream.hpp"
+#include "formats/json_reader.hpp"
 #include "formats/json_writer.hpp"
 #include "formats/trace_writer.hpp"
 #include "search/t4_results.hpp"

@@ -152,7 +152,7 @@ void jsonFile(const std::string& bytes) {
     ResultsFile file;
     ResultsJsonReader().read(*asFile(bytes), file);
     std::string written;
-    ResultsJsonWriter().write(file, "", [&](std::string_view text) { written += text; });
+    ResultsJsonWriter().write(file, JsonLayout::OneLine, [&](std::string_view text) { written += text; });
     ResultsFile back;
     readBack([&] { ResultsJsonReader().read(*asFile(written), back); });
     requireSame(back.rows.size() == file.rows.size());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/text.hpp"
-#include "formats/json_stream.hpp"
+#include "formats/json_reader.hpp"
 
 #include <span>
 

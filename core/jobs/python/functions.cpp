@@ -2,7 +2,7 @@
 
 #include "base/system.hpp"
 #include "formats/files.hpp"
-#include "formats/json_stream.hpp"
+#include "formats/json_reader.hpp"
 #include "formats/json_writer.hpp"
 #include "jobs/file/axis_values.hpp"
 #include "plan/garbage.hpp"

@@ -1,4 +1,4 @@
-#include "formats/json_stream.hpp"
+#include "formats/json_reader.hpp"
 
 #include "base/errors.hpp"
 
