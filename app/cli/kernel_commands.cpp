@@ -8,9 +8,9 @@
 #include "jobs/file/draft.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "plan/kernel_source.hpp"
+#include "report/text_table.hpp"
 #include "runs/sweep_builder.hpp"
 #include "terminal.hpp"
-#include "text_table.hpp"
 #include "workers/kernel_lister.hpp"
 
 #include <QEventLoop>
@@ -41,7 +41,7 @@ ExitStatus check(const RunOptions& options) {
         throw InputError(*mistake);
     }
     fmt::print("{}", printable(checker.report().describe()));
-    return checker.report().isClean() ? Success : JobFailed;
+    return exitStatusOf(checker.report().isClean());
 }
 
 ExitStatus printSource(const std::string& caseName, const std::string& variantName) {
@@ -49,7 +49,9 @@ ExitStatus printSource(const std::string& caseName, const std::string& variantNa
     const Variant* variant = builtInCase.findVariant(lowerCase(variantName));
     if (variant == nullptr) {
         std::vector<std::string> names;
-        std::ranges::transform(builtInCase.facts().variants, std::back_inserter(names), &Variant::name);
+        for (const Variant& each : builtInCase.facts().variants) {
+            names.emplace_back(each.name);
+        }
         throw InputError("{} is not a variant of {}; choose from {}", excerpt(variantName),
                          builtInCase.name(), fmt::join(names, ", "));
     }
@@ -62,18 +64,36 @@ struct DraftArguments {
     std::string kernel;
     RunOptions options;
     std::vector<std::string> assignments;
-    std::vector<std::string> before;
+    std::vector<std::string> before; ///< Sources to compile ahead of `path`.
     std::string buildOptions;
 };
 
 std::vector<KernelSignature> kernelsIn(const request::ListKernels& source, const DeviceInfo& device) {
     const auto [found, failure] = listKernels(source, device);
-    if (found.empty()) {
-        throw InputError(
-            "{}{}", printable(failure),
-            adviceOnCuda(source.source) ? "" : "\nIf it needs a define, give it as --set NAME=VALUE.");
+    if (!found.empty()) {
+        return found;
     }
-    return found;
+    std::string message = printable(failure);
+    if (!adviceOnCuda(source.source)) {
+        message += "\nIf it needs a define, give it as --set NAME=VALUE.";
+    }
+    throw InputError("{}", message);
+}
+
+/// The name may be left out if the source has only one kernel.
+const KernelSignature& chosenKernel(const std::vector<KernelSignature>& kernels,
+                                    const DraftArguments& arguments) {
+    if (arguments.kernel.empty() && kernels.size() == 1) {
+        return kernels.front();
+    }
+    std::vector<std::string> names;
+    for (const KernelSignature& signature : kernels) {
+        if (signature.name == arguments.kernel) {
+            return signature;
+        }
+        names.push_back(signature.name);
+    }
+    throw InputError("name one of the kernels of {}: {}", arguments.path, fmt::join(names, ", "));
 }
 
 ExitStatus printDraft(const DraftArguments& arguments) {
@@ -81,18 +101,13 @@ ExitStatus printDraft(const DraftArguments& arguments) {
     for (const std::string& path : arguments.before) {
         given.sources.insert(given.sources.end() - 1, {path});
     }
-    std::ranges::transform(arguments.assignments, std::back_inserter(given.parameters), parseJobParameter);
+    for (const std::string& assignment : arguments.assignments) {
+        given.parameters.push_back(parseJobParameter(assignment));
+    }
     const JobInputs inputs = readInputsOfJob(given, "", {arguments.path});
     const std::vector<KernelSignature> kernels =
         kernelsIn(listingOf(given, inputs), chooseDevices(arguments.options).front());
-    const auto kernel = std::ranges::find(kernels, arguments.kernel, &KernelSignature::name);
-    if (kernel == kernels.end() && (!arguments.kernel.empty() || kernels.size() > 1)) {
-        std::vector<std::string> names;
-        std::ranges::transform(kernels, std::back_inserter(names), &KernelSignature::name);
-        throw InputError("name one of the kernels of {}: {}", arguments.path, fmt::join(names, ", "));
-    }
-    JobFile job =
-        draftJob(kernel != kernels.end() ? * kernel : kernels.front(), inputs.source, given.parameters);
+    JobFile job = draftJob(chosenKernel(kernels, arguments), inputs.source, given.parameters);
     job.sources = given.sources;
     job.options = given.options;
     fmt::print("{}", formatJobFile(job));

@@ -5,9 +5,9 @@
 #include "inspect/lines/line_simulator.hpp"
 #include "lines_json.hpp"
 #include "report/formats.hpp"
+#include "report/text_table.hpp"
 #include "runs/input_files.hpp"
 #include "terminal.hpp"
-#include "text_table.hpp"
 
 #include <QEventLoop>
 
@@ -23,12 +23,21 @@ struct LinesArguments {
 
 /// Among the chosen devices, the first NVIDIA GPU. If there is none, the worker says so.
 DeviceInfo deviceForCounters(const RunOptions& options) {
-    std::vector<DeviceInfo> devices = options.devices.empty() ? findDevices(options) : chooseDevices(options);
-    const auto gpu =
-        std::ranges::find_if(devices, [](const DeviceInfo& each) { return each.nvidiaMajor > 0; });
-    return gpu != devices.end() ? *gpu : devices.front();
+    std::vector<DeviceInfo> devices;
+    if (options.devices.empty()) {
+        devices = findDevices(options);
+    } else {
+        devices = chooseDevices(options);
+    }
+    for (const DeviceInfo& device : devices) {
+        if (device.nvidiaMajor > 0) {
+            return device;
+        }
+    }
+    return devices.front();
 }
 
+/// Reads the hardware's counters on `device` or, if there is none, simulates the jobs.
 std::vector<Result> costLines(std::vector<Job> jobs, const std::optional<DeviceInfo>& device) {
     std::vector<Result> rows;
     QEventLoop loop;
@@ -40,7 +49,11 @@ std::vector<Result> costLines(std::vector<Job> jobs, const std::optional<DeviceI
     QObject::connect(&queue, &JobQueue::jobFinished, [&](const Result& row) { rows.push_back(row); });
     QObject::connect(&queue, &JobQueue::finished, &loop, &QEventLoop::quit, Qt::QueuedConnection);
     const InterruptWatch interrupts([&] { queue.cancel(); });
-    device ? queue.start(std::vector{Batch{*device, std::move(jobs)}}) : queue.simulate(std::move(jobs));
+    if (device) {
+        queue.start(std::vector{Batch{*device, std::move(jobs)}});
+    } else {
+        queue.simulate(std::move(jobs));
+    }
     loop.exec();
     progress.clear();
     if (const auto& mistake = queue.rejection()) {
@@ -49,13 +62,21 @@ std::vector<Result> costLines(std::vector<Job> jobs, const std::optional<DeviceI
     return rows;
 }
 
+void printWhyUncosted(const Result& row, CostSource source) {
+    fmt::print(stderr, "{}: {}\n", printable(row.label()), printable(whyUncosted(row, source)));
+    if (source == CostSource::Hardware) {
+        fmt::print(stderr, "Without --counters, the lines are simulated, which needs no GPU.\n");
+    }
+}
+
 ExitStatus printLines(const LinesArguments& arguments) {
     const RunOptions& options = arguments.options;
     const Sweep sweep = sweepForLines(options);
     requireInputsSpared(options, sweep, {{"--ncu-report", arguments.reportPath}});
-    const std::optional<DeviceInfo> device =
-        arguments.readsCounters ? std::optional(deviceForCounters(options)) : std::nullopt;
-    if (!device && (!options.launchers.empty() || !options.devices.empty())) {
+    std::optional<DeviceInfo> device;
+    if (arguments.readsCounters) {
+        device = deviceForCounters(options);
+    } else if (!options.launchers.empty() || !options.devices.empty()) {
         fmt::print(stderr, "warning: without --counters, lines ignores --device and --launcher, and runs "
                            "under this machine's Oclgrind\n");
     }
@@ -68,17 +89,22 @@ ExitStatus printLines(const LinesArguments& arguments) {
     jobs.front().lineOptions.keepsReport = !arguments.reportPath.empty();
 
     ExitStatus status = Success;
-    const char* gap = "";
+    bool hasPrinted = false;
     for (const Result& row : costLines(std::move(jobs), device)) {
         if (!row.costs) {
             status = JobFailed;
-            fmt::print(stderr, "{}: {}\n{}", printable(row.label()),
-                       printable(whyUncosted(row, device ? CostSource::Hardware : CostSource::Simulator)),
-                       device ? "Without --counters, the lines are simulated, which needs no GPU.\n" : "");
+            printWhyUncosted(row, device ? CostSource::Hardware : CostSource::Simulator);
             continue;
         }
-        fmt::print("{}{}", std::exchange(gap, "\n"),
-                   arguments.asJson ? linesAsJson(row) : formatText(sectionsOfLines(row)));
+        if (hasPrinted) {
+            fmt::print("\n");
+        }
+        hasPrinted = true;
+        if (arguments.asJson) {
+            fmt::print("{}", linesAsJson(row));
+        } else {
+            fmt::print("{}", formatText(sectionsOfLines(row)));
+        }
         if (!arguments.reportPath.empty()) {
             writeFileAtomically(arguments.reportPath, row.costs->report);
         }
@@ -99,7 +125,7 @@ Command addLinesCommand(CLI::App& program) {
         command.add_flag("--counters", arguments->readsCounters,
                          "measure on an NVIDIA GPU with Nsight Compute, in place of simulating");
     command.add_flag("--json", arguments->asJson, "print JSON");
-    addOutputFile(command, "--ncu-report", arguments->reportPath, "keep Nsight Compute's .ncu-rep file");
+    addOutputFile(command, "--ncu-report", arguments->reportPath, "save Nsight Compute's .ncu-rep file");
     command.get_option("--ncu-report")->needs(counters);
     addWorkloadFlags(command, arguments->options);
     return {&command, [arguments] { return printLines(*arguments); }};

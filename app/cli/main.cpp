@@ -22,10 +22,12 @@ Application takeApplication(int& argc, char** argv) {
     // Only --verbose may stand before the command's name.
     const auto command = std::find_if(std::next(words.begin()), words.end(),
                                       [](const std::string& word) { return word != "--verbose"; });
-    constexpr std::array takers{"record", "capture", "apply", "tune"};
-    if (command == words.end() || std::ranges::count(takers, *command) == 0 || dashes == words.end()) {
+    constexpr std::array commandsWithProgram{"record", "capture", "apply", "tune"};
+    if (command == words.end() || std::ranges::count(commandsWithProgram, *command) == 0 ||
+        dashes == words.end()) {
         return {};
     }
+    // `tune -- FILE` may also give a job file, as is needed for a name that starts with a dash.
     const QFileInfo last(QString::fromStdString(words.back()));
     const bool isJob = last.suffix().toLower() == "toml" || (last.isFile() && !last.isExecutable());
     if (*command == "tune" && words.end() - dashes == 2 && isJob) {

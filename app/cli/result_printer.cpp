@@ -2,6 +2,7 @@
 
 #include "analysis/ladder.hpp"
 #include "formats/result_columns.hpp"
+#include "workers/campaign.hpp"
 
 namespace kernelscope {
 namespace {
@@ -14,7 +15,8 @@ std::string spreadText(const Result& row) {
     return fmt::format("{:.1f}", 50 * (*row.ciHighUs - *row.ciLowUs) / *row.medianUs);
 }
 
-/// An automatic job holds the usual variant's name, but may run another.
+/// Whether the two jobs solve one problem with different variants. An automatic job counts as a variant of
+/// its own: it holds the usual variant's name, but may run another.
 bool climbsLadder(const Job& one, const Job& next) {
     return one.isBuiltIn() && one.builtIn().problem == next.builtIn().problem &&
            (one.builtIn().variant != next.builtIn().variant ||
@@ -27,7 +29,9 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
                                                            Layout layout) const {
     const auto isHost = [](const Batch& batch) { return batch.device.isHost; };
     const auto device = std::ranges::find_if_not(batches, isHost);
-    const std::vector<Job>& jobs = (device == batches.end() ? batches.front() : *device).jobs;
+    // The host baseline's jobs have no variant or dispatch, so another device's are the better sample.
+    const Batch& sample = device != batches.end() ? *device : batches.front();
+    const std::vector<Job>& jobs = sample.jobs;
     const Job& job = jobs.at(0);
     const Result first = Result::of(job, {});
     std::vector<Field> fields;
@@ -73,8 +77,10 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
     }
     add("gb_per_s", 8);
     // A job file's n may not be an element count, so it gets no rate in elements per second.
-    if (job.isBuiltIn() || job.user().program->statesFlops) {
-        add(job.isBuiltIn() ? "gelem_per_s" : "gflop_per_s", 8);
+    if (job.isBuiltIn()) {
+        add("gelem_per_s", 8);
+    } else if (job.user().program->statesFlops) {
+        add("gflop_per_s", 8);
     }
     add("percent_of_copy");
     if (job.method.durationSeconds && layout == Layout::Run &&
@@ -96,20 +102,27 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
 std::string ResultPrinter::gainText(const Result& row) const {
     const auto below = std::ranges::find_if(
         sameProblem_, [&](const Result& each) { return areStepsOfOneLadder(each, row); });
-    const auto gain = below != sameProblem_.end() ? gainOver(*below, row) : std::nullopt;
-    return gain ? gain->text() : "";
+    if (below == sameProblem_.end()) {
+        return "";
+    }
+    const auto gain = gainOver(*below, row);
+    if (!gain) {
+        return "";
+    }
+    return gain->text();
 }
 
 TextTable ResultPrinter::tableFor(const std::vector<Field>& fields) {
     std::vector<TextTable::Heading> headings;
-    std::ranges::transform(fields, std::back_inserter(headings), &Field::heading);
+    for (const Field& field : fields) {
+        headings.push_back(field.heading);
+    }
     return TextTable(headings);
 }
 
 ResultPrinter::ResultPrinter(std::span<const Batch> batches, Layout layout)
-    : mixesMachines_(std::ranges::any_of(
-          batches, [&](const Batch& batch) { return batch.device.route != batches.front().device.route; })),
-      fields_(fieldsFor(batches, layout)), table_(tableFor(fields_)) {
+    : mixesMachines_(machinesOf(batches).size() > 1), fields_(fieldsFor(batches, layout)),
+      table_(tableFor(fields_)) {
     for (const Batch& batch : batches) {
         for (const Job& job : batch.jobs) {
             table_.makeRoomFor(cellsOf(Result::of(job, batch.device)));
@@ -119,22 +132,41 @@ ResultPrinter::ResultPrinter(std::span<const Batch> batches, Layout layout)
 
 std::vector<std::string> ResultPrinter::cellsOf(const Result& row) const {
     std::vector<std::string> cells;
-    std::ranges::transform(fields_, std::back_inserter(cells),
-                           [&](const Field& field) { return field.text(row); });
+    for (const Field& field : fields_) {
+        cells.push_back(field.text(row));
+    }
     return cells;
+}
+
+void ResultPrinter::printHeadingFor(const Result& row) const {
+    if (previous_) {
+        fmt::print("\n");
+    }
+    std::string heading = printable(row.device);
+    std::optional<double> copyRate = row.copyRate();
+    if (row.run) {
+        copyRate = row.run->rates.copyGbPerS;
+    }
+    if (copyRate) {
+        heading += fmt::format(", which copies {} GB/s", formatRounded(*copyRate));
+    }
+    fmt::print("{}\n", heading);
+    if (!row.comment.empty()) {
+        fmt::print("{}\n", printable(row.comment));
+    }
+    fmt::print("{}", table_.header());
 }
 
 void ResultPrinter::print(const Result& row) {
     const std::vector<std::string> cells = cellsOf(row);
     table_.makeRoomFor(cells);
     if (mixesMachines_) {
-        fmt::print("{}", previous_ ? "" : table_.header());
+        if (!previous_) {
+            fmt::print("{}", table_.header());
+        }
     } else if (!previous_ || previous_->deviceIndex != row.deviceIndex) {
-        const auto copyRate = row.run ? row.run->rates.copyGbPerS : row.copyRate();
-        fmt::print("{}{}{}\n", previous_ ? "\n" : "", printable(row.device),
-                   copyRate ? fmt::format(", which copies {} GB/s", formatRounded(*copyRate)) : "");
-        fmt::print("{}{}", row.comment.empty() ? "" : printable(row.comment) + '\n', table_.header());
-        previous_.reset();
+        printHeadingFor(row);
+        previous_.reset(); // A message is repeated under the new heading.
     }
     fmt::print("{}", table_.line(cells));
     if (!row.message.empty() && (!previous_ || previous_->message != row.message)) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/result.hpp"
-#include "text_table.hpp"
+#include "report/text_table.hpp"
 
 #include <functional>
 #include <span>
@@ -25,7 +25,9 @@ private:
     };
 
     std::vector<Field> fieldsFor(std::span<const Batch> batches, Layout layout) const;
+    /// The row's speed-up over the ladder step before it, if that has been measured.
     [[nodiscard]] std::string gainText(const Result& row) const;
+    void printHeadingFor(const Result& row) const;
     static TextTable tableFor(const std::vector<Field>& fields);
     [[nodiscard]] std::vector<std::string> cellsOf(const Result& row) const;
 

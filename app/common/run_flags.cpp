@@ -6,11 +6,12 @@
 namespace kernelscope {
 namespace {
 
-void addRepeatable(CLI::App& command, const char* flag, const char* valueName,
-                   std::vector<std::string>& values, const char* help) {
+void addRepeatableDeviceFlag(CLI::App& command, const char* flag, const char* valueName,
+                             std::vector<std::string>& values, const char* help) {
     command.add_option(flag, values, help)->option_text(valueName)->allow_extra_args(false)->group("Devices");
 }
 
+/// Adds either the options that only `run` takes, or all the others.
 void addTextOptions(CLI::App& command, RunOptions& options, bool areOnlyForRun) {
     for (const OptionSpec& spec : textOptions()) {
         if (spec.isOnlyForRun != areOnlyForRun) {
@@ -37,18 +38,20 @@ void addVerboseFlag(CLI::App& command) {
 } // namespace
 
 void addMachineFlags(CLI::App& command, RunOptions& options) {
-    addRepeatable(command, "--launcher", "COMMAND", options.launchers,
-                  "start the worker behind this, such as \"ssh gpu1\" or \"srun --gpus=1\"; local is this "
-                  "machine; repeatable");
-    addRepeatable(
+    addRepeatableDeviceFlag(
+        command, "--launcher", "COMMAND", options.launchers,
+        "start the worker behind this, such as \"ssh gpu1\" or \"srun --gpus=1\"; local is this "
+        "machine; repeatable");
+    addRepeatableDeviceFlag(
         command, "--worker", "PATH", options.workerPaths,
         "where the worker is over there (default: as here, or on the PATH); once, or for each launcher");
 }
 
 void addDeviceFlags(CLI::App& command, RunOptions& options) {
-    addRepeatable(command, "--device", "SELECTOR", options.devices,
-                  "a number, part of a name, BESTGPU, BESTCPU, SYSTEM:DEFAULT, all or host; add @HOST for "
-                  "one machine; repeatable");
+    addRepeatableDeviceFlag(
+        command, "--device", "SELECTOR", options.devices,
+        "a number, part of a name, BESTGPU, BESTCPU, SYSTEM:DEFAULT, all or host; add @HOST for "
+        "one machine; repeatable");
     addMachineFlags(command, options);
 }
 
@@ -130,7 +133,7 @@ std::optional<int> parseArguments(CLI::App& program, int argc, char** argv) {
         program.parse(argc, argv);
         return std::nullopt;
     } catch (const CLI::ParseError& error) {
-        if (error.get_exit_code() == 0) {
+        if (error.get_exit_code() == 0) { // --help and --version also arrive as errors.
             return program.exit(error);
         }
         fmt::print(stderr, "{}: {} (see --help)\n", program.get_name(), error.what());

@@ -16,7 +16,7 @@ Result runCapturedJob(const Replay& replay, const CampaignRunner& runToEnd) {
 /// that way.
 void validateUnchangedBuffer(Replay& replay, const std::string& name, const CampaignRunner& runToEnd) {
     const JobFile before = replay.job.job();
-    for (const JobFile& stricter : replay.job.waysToCheck(name)) {
+    for (const JobFile& stricter : replay.job.jobsThatValidate(name)) {
         replay.job.replace(stricter);
         Result row = runCapturedJob(replay, runToEnd);
         if (row.status == Status::Passed) {

@@ -258,7 +258,7 @@ private slots:
         for (PlotView* plot : pages.currentWidget()->findChildren<PlotView*>()) {
             QVERIFY(!plot->picture().isNull());
         }
-        writeResultsJson(folder.path("m.json"), window->results().kept());
+        writeResultsJson(folder.path("m.json"), window->results().copyOfAll());
         const MismatchMap map = *readResultsFile(folder.path("m.json")).rows.back().mismatch;
         QVERIFY(std::isnan(map.actual.at(300 - map.windowFirst)) &&
                 map.marks == rows().back().mismatch->marks);

@@ -137,7 +137,7 @@ private slots:
         QVERIFY(window->close());
 
         open({.files = {folder.path("all.json")}});
-        QVERIFY(*rows().at(0).timing == timing && window->results().kept().summaries.size() == 1);
+        QVERIFY(*rows().at(0).timing == timing && window->results().copyOfAll().summaries.size() == 1);
         clickTab("plotTabs", "Roofline");
         clickResult("roofline", 0);
         VERIFY_CONTAINS(label("cardSubject"), "square");

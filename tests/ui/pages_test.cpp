@@ -97,11 +97,11 @@ private slots:
 
         clickRun(0);
         press("deleteRun");
-        QVERIFY(label("cardChange").empty() && window->results().kept().rows.size() == 2);
+        QVERIFY(label("cardChange").empty() && window->results().copyOfAll().rows.size() == 2);
         press("undoDeletion");
         clickRun(1);
         VERIFY_CONTAINS(label("cardChange"), "as <b>old driver");
-        QCOMPARE(window->results().kept().rows.size(), 4U);
+        QCOMPARE(window->results().copyOfAll().rows.size(), 4U);
     }
 
     void clearingDropsASelectionThatIsNotShown() {

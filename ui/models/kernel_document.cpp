@@ -29,10 +29,12 @@ File readFile(const QString& path, std::uint64_t maxBytes) {
 }
 
 QJsonObject jsonOf(const File& file) {
-    return {{"path", file.path.isEmpty() ? "" : QFileInfo(file.path).absoluteFilePath()},
-            {"text", file.text},
-            {"saved_text", file.savedText},
-            {"is_on_disk", file.isOnDisk}};
+    QString path;
+    if (!file.path.isEmpty()) {
+        path = QFileInfo(file.path).absoluteFilePath();
+    }
+    return {
+        {"path", path}, {"text", file.text}, {"saved_text", file.savedText}, {"is_on_disk", file.isOnDisk}};
 }
 
 File fileIn(const QJsonValue& value) {
@@ -44,15 +46,32 @@ bool isJobPath(const QString& path) {
     return hasJobEnding(path.toStdString()) || isT1File(path.toStdString());
 }
 
+/// A text that changes whenever one of the files does.
 QString stateOnDisk(const QStringList& paths) {
     QString state;
     for (const QString& path : paths) {
         const QFileInfo file(path);
-        state += file.exists()
-                     ? QString("%1 %2;").arg(file.lastModified().toMSecsSinceEpoch()).arg(file.size())
-                     : "";
+        if (file.exists()) {
+            state += QString("%1 %2;").arg(file.lastModified().toMSecsSinceEpoch()).arg(file.size());
+        }
     }
     return state;
+}
+
+/// Throws InputError if that would lose unsaved text.
+void reloadIfChanged(File& file) {
+    if (!file.isOnDisk) {
+        return;
+    }
+    const File onDisk = readFile(file.path, maxSourceBytes);
+    if (onDisk.savedText == file.savedText) {
+        return;
+    }
+    if (file.isModified()) {
+        throw InputError("{} has changed on disk. Your unsaved text stays; saving replaces the other",
+                         file.name().toStdString());
+    }
+    file = onDisk;
 }
 
 } // namespace
@@ -67,7 +86,7 @@ KernelDocument::KernelDocument() {
     diskTimer_.start(std::chrono::milliseconds(250));
     draftTimer_.setSingleShot(true);
     draftTimer_.setInterval(std::chrono::milliseconds(200));
-    draftTimer_.callOnTimeout(this, &KernelDocument::keepDraft);
+    draftTimer_.callOnTimeout(this, &KernelDocument::saveDraft);
 }
 
 void KernelDocument::replace(std::string variant, File source, File job) {
@@ -80,7 +99,7 @@ void KernelDocument::replace(std::string variant, File source, File job) {
     }
     followJobsSource();
     watchIncludes();
-    keepDraft();
+    saveDraft();
     emit replaced();
     emit changed();
 }
@@ -90,14 +109,16 @@ void KernelDocument::openCopy(const std::string& caseAndVariant, const std::stri
     if (variant == nullptr) {
         throw InputError("this KernelScope has no variant {}", excerpt(caseAndVariant));
     }
-    const QString source =
-        qt(text.empty() ? editableSource(split(caseAndVariant, ':').front(), *variant) : text);
-    const std::string exercise = exerciseNamedIn(text);
-    replace(caseAndVariant,
-            {qt(exercise.empty() ? caseAndVariant : exercise + "-exercise").replace(':', '-') +
-                 qt(openclC().ending),
-             source, source},
-            {});
+    QString source = qt(text);
+    if (text.empty()) {
+        source = qt(editableSource(split(caseAndVariant, ':').front(), *variant));
+    }
+    QString stem = qt(caseAndVariant);
+    if (const std::string exercise = exerciseNamedIn(text); !exercise.empty()) {
+        stem = qt(exercise + "-exercise");
+    }
+    stem.replace(':', '-');
+    replace(caseAndVariant, {.path = stem + qt(openclC().ending), .text = source, .savedText = source}, {});
 }
 
 bool KernelDocument::opens(const QString& path) {
@@ -112,17 +133,21 @@ KernelDocument::File KernelDocument::read(const QString& path) {
 void KernelDocument::open(File file, std::vector<std::string> assignments) {
     assignments_ = std::move(assignments);
     if (isJobPath(file.path)) {
-        return replace("", {}, std::move(file));
+        replace("", {}, std::move(file));
+        return;
     }
-    const std::string variant = variantNamedIn(file.text.toStdString());
-    replace(variantNamed(variant) != nullptr ? variant : "", std::move(file), {});
+    std::string variant = variantNamedIn(file.text.toStdString());
+    if (variantNamed(variant) == nullptr) {
+        variant.clear();
+    }
+    replace(variant, std::move(file), {});
 }
 
 void KernelDocument::close() {
     replace("", {}, {});
 }
 
-void KernelDocument::touch() {
+void KernelDocument::noteEdit() {
     if (!draftTimer_.isActive()) {
         draftTimer_.start();
     }
@@ -131,13 +156,13 @@ void KernelDocument::touch() {
 
 void KernelDocument::setSourceText(const QString& text) {
     source_.text = text;
-    touch();
+    noteEdit();
 }
 
 void KernelDocument::setJobText(const QString& text) {
     job_.text = text;
     followJobsSource();
-    touch();
+    noteEdit();
 }
 
 void KernelDocument::setAssignments(std::vector<std::string> assignments) {
@@ -147,16 +172,20 @@ void KernelDocument::setAssignments(std::vector<std::string> assignments) {
 
 void KernelDocument::setDraftJob(const JobFile& job, bool isUsersWork) {
     const QString text = qt(formatJobFile(job));
-    job_ = {QFileInfo(source_.path).dir().filePath(qt(job.name)), text, isUsersWork ? job_.savedText : text};
+    job_.path = QFileInfo(source_.path).dir().filePath(qt(job.name));
+    job_.text = text;
+    job_.isOnDisk = false;
+    if (!isUsersWork) {
+        job_.savedText = text; // A job that was only generated does not count as unsaved work.
+    }
     setProblem(std::nullopt);
 }
 
 void KernelDocument::setProblem(std::optional<Diagnostic> problem) {
     problem_ = std::move(problem);
-    touch();
+    noteEdit();
 }
 
-/// Empty if the job file does not parse, as when it is half typed.
 std::optional<JobFile> KernelDocument::parsedJob() const {
     try {
         return parseJobFile(job_.text.toStdString(), "");
@@ -167,7 +196,10 @@ std::optional<JobFile> KernelDocument::parsedJob() const {
 
 QString KernelDocument::sourcePathOfJob() const {
     const auto job = parsedJob();
-    return job ? QDir::cleanPath(qt(pathBeside(job_.path.toStdString(), job->sources.back().text))) : "";
+    if (!job) {
+        return "";
+    }
+    return QDir::cleanPath(qt(pathBeside(job_.path.toStdString(), job->sources.back().text)));
 }
 
 void KernelDocument::followJobsSource() {
@@ -187,6 +219,11 @@ RunOptions KernelDocument::applyTo(RunOptions options) const {
         return options;
     }
     if (variant_.empty()) {
+        // The job may name another source by now, which the open one must not stand in for.
+        std::optional<std::string> sourceText;
+        if (sourcePathOfJob() == source_.path) {
+            sourceText = source_.text.toStdString();
+        }
         return {.devices = options.devices,
                 .launchers = options.launchers,
                 .workerPaths = options.workerPaths,
@@ -201,8 +238,7 @@ RunOptions KernelDocument::applyTo(RunOptions options) const {
                 .jobFile = job_.path.toStdString(),
                 .assignments = assignments_,
                 .tolerance = options.tolerance,
-                .sourceText = sourcePathOfJob() == source_.path ? std::optional(source_.text.toStdString())
-                                                                : std::nullopt,
+                .sourceText = sourceText,
                 .jobText = job_.text.toStdString()};
     }
     options.cases = split(variant_, ':').front();
@@ -210,7 +246,9 @@ RunOptions KernelDocument::applyTo(RunOptions options) const {
     options.source = source_.path.toStdString();
     options.sourceText = source_.text.toStdString();
     // Default to one size, larger than most caches, so that an edit gets quick feedback.
-    options.sizes = options.sizes.empty() && options.input.empty() ? "2^24" : options.sizes;
+    if (options.sizes.empty() && options.input.empty()) {
+        options.sizes = "2^24";
+    }
     return options;
 }
 
@@ -218,7 +256,7 @@ void KernelDocument::saveSource(const QString& path) {
     writeFileAtomically(path.toStdString(), source_.text.toStdString());
     source_ = {QDir::cleanPath(path), source_.text, source_.text, true};
     watchIncludes();
-    touch();
+    noteEdit();
 }
 
 void KernelDocument::saveJob(const QString& path) {
@@ -237,9 +275,12 @@ void KernelDocument::saveJob(const QString& path) {
     }
     writeFileAtomically(path.toStdString(), text.toStdString());
     job_ = {QDir::cleanPath(path), text, text, true};
-    source_.path = QFileInfo(sourcePathOfJob()) == QFileInfo(source_.path) ? sourcePathOfJob() : source_.path;
+    // Spell the source's path as the job now does, since the two are compared as text.
+    if (QFileInfo(sourcePathOfJob()) == QFileInfo(source_.path)) {
+        source_.path = sourcePathOfJob();
+    }
     watchIncludes();
-    touch();
+    noteEdit();
 }
 
 void KernelDocument::watchIncludes() {
@@ -257,8 +298,13 @@ void KernelDocument::watchIncludes() {
 }
 
 QString KernelDocument::diskState() const {
-    return stateOnDisk(includes_ +
-                       QStringList{source_.isOnDisk ? source_.path : "", job_.isOnDisk ? job_.path : ""});
+    QStringList paths = includes_;
+    for (const File* file : {&source_, &job_}) {
+        if (file->isOnDisk) {
+            paths.append(file->path);
+        }
+    }
+    return stateOnDisk(paths);
 }
 
 QString KernelDocument::includesState() const {
@@ -274,12 +320,7 @@ void KernelDocument::lookAtDisk() {
     bool isUpToDate = true;
     for (File* file : {&job_, &source_}) {
         try {
-            const File now = file->isOnDisk ? readFile(file->path, maxSourceBytes) : *file;
-            if (now.savedText != file->savedText && file->isModified()) {
-                throw InputError("{} has changed on disk. Your unsaved text stays; saving replaces the other",
-                                 file->name().toStdString());
-            }
-            *file = now.savedText != file->savedText ? now : *file;
+            reloadIfChanged(*file);
         } catch (const InputError& error) {
             isUpToDate = false;
             emit warned(error.what());
@@ -293,12 +334,13 @@ void KernelDocument::lookAtDisk() {
     }
 }
 
-void KernelDocument::keepDraft() {
+void KernelDocument::saveDraft() {
     if (!draft_) {
         return;
     }
     if (!isModified()) {
-        return draft_->discard();
+        draft_->discard();
+        return;
     }
     try {
         draft_->claim();
@@ -318,8 +360,10 @@ bool KernelDocument::startRecovery() {
     draft_ = std::make_unique<RecoveryFile>(folder, ".json");
     for (std::unique_ptr<RecoveryFile>& left : RecoveryFile::leftBehind(folder, ".json")) {
         QFile file(left->path());
-        const QJsonDocument draft =
-            file.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(file.readAll()) : QJsonDocument();
+        if (!file.open(QIODevice::ReadOnly)) {
+            continue;
+        }
+        const QJsonDocument draft = QJsonDocument::fromJson(file.readAll());
         if (!isOpen() && draft["schema"] == draftSchema) {
             draft_ = std::move(left);
             replace(draft["variant"].toString().toStdString(), fileIn(draft["source"]), fileIn(draft["job"]));

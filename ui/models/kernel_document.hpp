@@ -76,13 +76,14 @@ signals:
 
 private:
     void replace(std::string variant, File source, File job);
-    void touch();
+    void noteEdit();
     [[nodiscard]] QString sourcePathOfJob() const;
+    /// Opens the source that the job names, unless the open one has unsaved edits.
     void followJobsSource();
     void watchIncludes();
     [[nodiscard]] QString diskState() const;
     void lookAtDisk();
-    void keepDraft();
+    void saveDraft();
 
     std::string variant_;
     File source_;
@@ -91,9 +92,9 @@ private:
     std::optional<Diagnostic> problem_;
 
     QStringList includes_;
-    QString diskState_;
+    QString diskState_; ///< As the files were when they were last read.
     QTimer diskTimer_;
-    std::unique_ptr<RecoveryFile> draft_;
+    std::unique_ptr<RecoveryFile> draft_; ///< The backup of unsaved work. Null before startRecovery().
     QTimer draftTimer_;
 };
 

@@ -12,7 +12,7 @@ constexpr int mostRecentFiles = 8;
 } // namespace
 
 void RecentFiles::add(const QString& path) {
-    if (!isKept) {
+    if (!isEnabled) {
         return;
     }
     QStringList all = QStringList(QFileInfo(path).absoluteFilePath()) + paths();

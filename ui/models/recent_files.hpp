@@ -10,7 +10,7 @@ class RecentFiles : public QObject {
     Q_OBJECT
 
 public:
-    bool isKept = true; ///< A script's files do not belong in the list.
+    bool isEnabled = true; ///< A script's files do not belong in the list.
 
     void add(const QString& path);
     /// Leaves out files that no longer exist.

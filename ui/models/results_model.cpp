@@ -135,7 +135,7 @@ ShownRows::Summaries ResultsModel::summaries() const {
     return live;
 }
 
-ResultsFile ResultsModel::kept() const {
+ResultsFile ResultsModel::copyOfAll() const {
     ResultsFile file{{}, summaries()};
     for (const MeasuredRun& run : runs_) {
         if (!run.isDeleted) {

@@ -56,7 +56,7 @@ public:
     [[nodiscard]] std::size_t runOf(std::size_t row) const;
     [[nodiscard]] ShownRows::Summaries summaries() const;
     /// A copy of everything that is not deleted.
-    [[nodiscard]] ResultsFile kept() const;
+    [[nodiscard]] ResultsFile copyOfAll() const;
     [[nodiscard]] bool isEmpty() const;
     [[nodiscard]] bool canUndoRemoval() const { return !removed_.empty(); }
     /// "Run 3" for the third run of built-in cases.
@@ -64,7 +64,8 @@ public:
     /// Adds a suffix such as "(2)" if runs of a kernel with this name exist.
     [[nodiscard]] QString unusedKernelName(const QString& name) const;
 
-    /// Empty if files hold all that was measured. Pass it to markExported() once kept() has been written.
+    /// Empty if files hold all that was measured. Pass it to markExported() once copyOfAll() has been
+    /// written.
     [[nodiscard]] std::vector<std::uint64_t> unexported() const;
     void markExported(const std::vector<std::uint64_t>& written);
 

@@ -19,7 +19,7 @@ MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)) {
     setAcceptDrops(true);
     applyTextScale(1);
     workspace_.isUnattended = startup_.isUnattended;
-    workspace_.recentFiles.isKept = !startup_.isUnattended;
+    workspace_.recentFiles.isEnabled = !startup_.isUnattended;
     workspace_.firstOutputs = startup_.outputs;
 
     setCentralWidget(pages_);

@@ -78,7 +78,7 @@ void ResultsDocument::askAndExport(const QString& suggestedName, const std::func
     ++exportsUnderWay_;
     inBackground(
         this,
-        [path, copy = std::make_shared<const ResultsFile>(results_.kept())] {
+        [path, copy = std::make_shared<const ResultsFile>(results_.copyOfAll())] {
             path.endsWith(".json", Qt::CaseInsensitive) ? writeResultsJson(path.toStdString(), *copy)
                                                         : writeResultsCsv(path.toStdString(), copy->rows);
             return copy->rows.size();

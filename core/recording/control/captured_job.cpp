@@ -31,16 +31,29 @@ std::string markOfFiles(const std::string& stem, std::string_view jobText) {
     }
     std::uint32_t hash = ksr::hashOf(jobText);
     for (const QString& path : paths) {
-        hash =
-            QFile::exists(path) ? ksr::hashOf(readTextFile(path.toStdString(), maxSourceBytes), hash) : hash;
+        if (QFile::exists(path)) {
+            hash = ksr::hashOf(readTextFile(path.toStdString(), maxSourceBytes), hash);
+        }
     }
     return fmt::format("# As captured, its files had the hash {:08x}.\n", hash);
 }
 
+/// Whether STEM.toml is from a capture, and neither it nor its sources have been edited since.
+bool isAsCaptured(const std::string& stem) {
+    const std::string text = readTextFile(stem + ".toml", maxSourceBytes);
+    const std::size_t secondLine = text.find('\n') + 1;
+    const std::size_t thirdLine = text.find('\n', secondLine) + 1;
+    if (!text.starts_with(captureMark) || thirdLine <= secondLine) {
+        return false;
+    }
+    return text.substr(secondLine, thirdLine - secondLine) == markOfFiles(stem, text.substr(thirdLine));
+}
+
 std::vector<LocatedText> textsOf(std::span<const std::uint64_t> numbers) {
     std::vector<LocatedText> texts;
-    std::ranges::transform(numbers, std::back_inserter(texts),
-                           [](std::uint64_t number) { return LocatedText{fmt::to_string(number)}; });
+    for (const std::uint64_t number : numbers) {
+        texts.push_back({fmt::to_string(number)});
+    }
     return texts;
 }
 
@@ -49,18 +62,28 @@ void writeInto(const std::string& path, std::string_view text) {
     writeFileAtomically(path, text);
 }
 
+/// Reads a captured memory object, and pads it with zeros to a whole number of elements.
 QByteArray bytesIn(const std::string& path, const Layout& layout) {
     QFile file(QString::fromStdString(path));
     openForReading(file, UINT64_MAX);
     QByteArray bytes = file.readAll();
-    // A kernel sees the channels in the same order either way.
-    for (qsizetype pixel = 0; layout.swapsRedAndBlue && pixel + 3 < bytes.size(); pixel += 4) {
-        std::swap(bytes[pixel], bytes[pixel + 2]);
+    if (layout.swapsRedAndBlue) {
+        // A job has no BGRA images. A kernel sees the same channels in an RGBA one whose bytes are swapped.
+        for (qsizetype pixel = 0; pixel + 3 < bytes.size(); pixel += 4) {
+            std::swap(bytes[pixel], bytes[pixel + 2]);
+        }
     }
-    return bytes.append(
-        static_cast<qsizetype>(roundUp(static_cast<std::uint64_t>(bytes.size()), byteSize(layout.type))) -
-            bytes.size(),
-        '\0');
+    const std::uint64_t paddedSize = roundUp(static_cast<std::uint64_t>(bytes.size()), byteSize(layout.type));
+    bytes.append(static_cast<qsizetype>(paddedSize) - bytes.size(), '\0');
+    return bytes;
+}
+
+/// The parameter's name, unless a job file would take that for something else, as it would `n` or `inf`.
+std::string bufferNameOf(const KernelSignature::Parameter& parameter, std::size_t memory) {
+    if (isIdentifier(parameter.name) && parameter.name != mainSizeName && !parseNumber(parameter.name)) {
+        return parameter.name;
+    }
+    return fmt::format("buffer_{}", memory + 1);
 }
 
 } // namespace
@@ -86,11 +109,7 @@ void requireRoomForCapture(const std::string& folder, const std::string& kernel)
     if (!exists(".toml") && !exists(openclC().ending) && !exists("-include")) {
         return;
     }
-    const std::string text = exists(".toml") ? readTextFile(stem + ".toml", maxSourceBytes) : "";
-    const std::size_t second = text.find('\n') + 1;
-    const std::size_t third = text.find('\n', second) + 1;
-    if (!text.starts_with(captureMark) || third <= second ||
-        text.substr(second, third - second) != markOfFiles(stem, text.substr(third))) {
+    if (!exists(".toml") || !isAsCaptured(stem)) {
         throw InputError("{}.toml or its source is your own work, or has been edited since it was captured; "
                          "choose another folder",
                          stem);
@@ -120,22 +139,28 @@ std::string CapturedJob::copyIncludes() {
     const std::string root = launch_.kernel + "-include";
     std::string allTexts = launch_.source;
     for (const auto& [name, text] : launch_.headers) {
-        writeInto(
-            fmt::format("{}{}/given{}", folder_, root,
-                        QDir::cleanPath('/' + QString::fromStdString(name)).remove("/..").toStdString()),
-            text);
+        // The name comes from the program, and must not lead out of the folder.
+        const QString safeName = QDir::cleanPath('/' + QString::fromStdString(name)).remove("/..");
+        writeInto(fmt::format("{}{}/given{}", folder_, root, safeName.toStdString()), text);
         allTexts += '\n' + text;
     }
-    std::string folderOptions = launch_.headers.empty() ? "" : fmt::format("-I {}/given ", root);
+    std::string folderOptions;
+    if (!launch_.headers.empty()) {
+        folderOptions = fmt::format("-I {}/given ", root);
+    }
     const IncludeFiles includes =
         readSource(launch_.folder + "/captured" + openclC().ending, allTexts, setting).includes;
     const std::string copies = folder_ + root;
     for (const auto& [path, text] : includes.texts) {
-        path.ends_with('/') ? void(QDir().mkpath(QString::fromStdString(copies + path)))
-                            : writeInto(copies + path, text);
+        if (path.ends_with('/')) {
+            QDir().mkpath(QString::fromStdString(copies + path));
+        } else {
+            writeInto(copies + path, text);
+        }
     }
     for (const std::string& searched : includes.folders) {
-        if (QFileInfo(QString::fromStdString(copies + searched)).isDir() && folders.insert(searched).second) {
+        if (QFileInfo(QString::fromStdString(copies + searched)).isDir() && !folders.contains(searched)) {
+            folders.insert(searched);
             folderOptions += fmt::format("-I \"{}{}\" ", root, searched);
         }
     }
@@ -150,21 +175,24 @@ void CapturedJob::complete(const KernelSignature& signature) {
     JobLaunch launch{.kernel = LocatedText{launch_.kernel},
                      .grid = textsOf(launch_.grid),
                      .group = textsOf(launch_.group)};
-    launch.offset = std::ranges::count(launch_.offset, 0) < std::ssize(launch_.offset)
-                        ? textsOf(launch_.offset)
-                        : launch.offset;
-    launch.comments["group"] = launch_.group.empty() ? "The program left the group to the driver." : "";
+    if (std::ranges::any_of(launch_.offset, [](std::uint64_t offset) { return offset != 0; })) {
+        launch.offset = textsOf(launch_.offset);
+    }
+    if (launch_.group.empty()) {
+        launch.comments["group"] = "The program left the group to the driver.";
+    }
     for (std::size_t index = 0; index < launch_.arguments.size(); ++index) {
         const KernelSignature::Parameter& parameter = signature.parameters[index];
-        launch.arguments.emplace_back(argumentOf(launch_.arguments[index], parameter)).comment =
-            parameter.declaration();
-        if (launch.arguments.back().kind == JobArgument::Kind::Buffer && !parameter.isConst) {
-            if (const ParameterUse use =
-                    readKernel(launch_.source, launch_.kernel, {parameter.name}).uses.front();
-                use.isWritten || parameter.isImage) {
-                writtenBuffers_[launch.arguments.back().text] = use;
+        JobArgument argument = argumentOf(launch_.arguments[index], parameter);
+        argument.comment = parameter.declaration();
+        if (argument.kind == JobArgument::Kind::Buffer && !parameter.isConst) {
+            const ParameterUse use =
+                readKernel(launch_.source, launch_.kernel, {parameter.name}).uses.front();
+            if (use.isWritten || parameter.isImage) {
+                writtenBuffers_[argument.text] = use;
             }
         }
+        launch.arguments.push_back(std::move(argument));
     }
     job_.launches = {launch};
     replace(job_);
@@ -185,7 +213,9 @@ JobArgument CapturedJob::argumentOf(const CapturedLaunch::Argument& argument,
                               buffer.type.text, nameOf(*parameter.type.element));
         }
         JobArgument use = JobArgument::ofText(Kind::Buffer, buffer.name);
-        use.offset.text = argument.numbers[1] > 0 ? fmt::to_string(argument.numbers[1] / byteSize(type)) : "";
+        if (const std::uint64_t offsetBytes = argument.numbers[1]; offsetBytes > 0) {
+            use.offset.text = fmt::to_string(offsetBytes / byteSize(type));
+        }
         return use;
     }
     if (parameter.space == AddressSpace::Local) {
@@ -208,12 +238,9 @@ const JobBuffer& CapturedJob::bufferOf(std::size_t memory, const KernelSignature
         return job_.buffers[entry->second];
     }
     const Layout layout = layoutOf(launch_.memory.at(memory), parameter);
-    const bool hasFitName =
-        isIdentifier(parameter.name) && parameter.name != mainSizeName && !parseNumber(parameter.name);
-    JobBuffer& buffer = job_.buffers.emplace_back(
-        JobBuffer{.name = hasFitName ? parameter.name : fmt::format("buffer_{}", memory + 1),
-                  .type = LocatedText{layout.typeName},
-                  .image = LocatedText{layout.channels}});
+    JobBuffer& buffer = job_.buffers.emplace_back(JobBuffer{.name = bufferNameOf(parameter, memory),
+                                                            .type = LocatedText{layout.typeName},
+                                                            .image = LocatedText{layout.channels}});
     const auto save = [&](const QByteArray& bytes, const char* suffix) {
         const std::string name = fmt::format("{}-{}{}.npy", launch_.kernel, buffer.name, suffix);
         const ArrayView values{layout.type, std::as_bytes(std::span(bytes))};
@@ -223,8 +250,10 @@ const JobBuffer& CapturedJob::bufferOf(std::size_t memory, const KernelSignature
     };
     const QByteArray before = bytesIn(launch_.memory[memory].beforePath, layout);
     buffer.file = save(before, "");
-    buffer.shape =
-        textsOf(std::span(layout.shape).first(layout.shape.size() - (layout.channels.size() > 1 ? 1 : 0)));
+    buffer.shape = textsOf(layout.shape);
+    if (layout.channels.size() > 1) {
+        buffer.shape.pop_back(); // A job gives an image's shape without the channels.
+    }
     if (const QByteArray after = bytesIn(launch_.memory[memory].afterPath, layout); after != before) {
         buffer.role = BufferRole::Output;
         buffer.expect = save(after, "-expected");
@@ -235,7 +264,7 @@ const JobBuffer& CapturedJob::bufferOf(std::size_t memory, const KernelSignature
     return buffer;
 }
 
-std::vector<JobFile> CapturedJob::waysToCheck(const std::string& name) const {
+std::vector<JobFile> CapturedJob::jobsThatValidate(const std::string& name) const {
     JobFile job = job_;
     JobBuffer& buffer = job.buffers.at(job.findBuffer(name).value_or(0));
     if (buffer.role == BufferRole::Output) {
@@ -254,9 +283,9 @@ std::vector<JobFile> CapturedJob::waysToCheck(const std::string& name) const {
 bool CapturedJob::stopExpecting(const std::string& output) {
     for (JobBuffer& buffer : job_.buffers) {
         if (buffer.expect.isGiven() && "buffer " + buffer.name == output) {
-            buffer.comments["expect"] =
-                fmt::format("The program got {}, but the unchanged kernel does not reproduce that.",
-                            std::exchange(buffer.expect, {}).text);
+            buffer.comments["expect"] = fmt::format(
+                "The program got {}, but the unchanged kernel does not reproduce that.", buffer.expect.text);
+            buffer.expect = {};
             replace(job_);
             return true;
         }

@@ -23,10 +23,10 @@ public:
     [[nodiscard]] const std::map<std::string, ParameterUse>& writtenBuffers() const {
         return writtenBuffers_;
     }
-    /// A later launch often writes the values that are there already, and so seems to have no such output.
-    /// These are jobs that check that buffer all the same, the strictest first: it starts as garbage, or at
-    /// least must stay right.
-    [[nodiscard]] std::vector<JobFile> waysToCheck(const std::string& name) const;
+    /// A later launch often writes the values that a buffer already holds, so that it does not look like an
+    /// output. Returns jobs that validate such a buffer all the same, the strictest first: in one it starts
+    /// as garbage, and in the other it starts right and must stay so. None if it is an output already.
+    [[nodiscard]] std::vector<JobFile> jobsThatValidate(const std::string& name) const;
     /// No longer compares an output with what the program got. It is named as in a MismatchMap. Returns false
     /// if there is no such output.
     bool stopExpecting(const std::string& output);
