@@ -29,6 +29,14 @@ QString statusAfter(const CheckReport& report) {
 } // namespace
 
 RunController::RunController(ResultsModel& results) : results_(results) {
+    // Slots run in the order of their connection. This one comes before any run's output files, so that the
+    // journal, which follows `measured`, never lacks a row that a CSV file has. addRow() comes after them, so
+    // that it knows whether the row was written.
+    connect(&queue_, &JobQueue::jobFinished, this, [this](const Result& row) {
+        if (!versus_) {
+            emit measured({{row}, {}});
+        }
+    });
     connect(&queue_, &JobQueue::warned, this, &RunController::warned);
     connect(&queue_, &JobQueue::printed, this, [this](const std::string& text) {
         const QString withHeading = qt(printHeading_ + text);
@@ -248,7 +256,6 @@ void RunController::showJobStart(const Result& row) {
 void RunController::addRow(const Result& row) {
     const bool needsSaving = row.status != Status::Cancelled && !active_->hasSavedEveryRow();
     results_.append({{row}, {}}, run_, needsSaving);
-    emit measured({{row}, {}});
 }
 
 void RunController::abandon(const Diagnostic& error) {
