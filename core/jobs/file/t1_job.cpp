@@ -52,8 +52,11 @@ std::vector<LocatedText> lengthsIn(const Entry& extent, const Translator& transl
     std::vector<LocatedText> lengths;
     lengths.reserve(axisKeys.size());
     for (const char* key : axisKeys) {
-        lengths.push_back(lengths.empty() || extent[key].isGiven() ? translator.count(extent[key])
-                                                                   : LocatedText{"1", extent.line()});
+        if (lengths.empty() || extent[key].isGiven()) {
+            lengths.push_back(translator.count(extent[key]));
+        } else {
+            lengths.push_back({"1", extent.line()});
+        }
     }
     return lengths;
 }
@@ -66,10 +69,12 @@ LocatedText groupCountIn(const Entry& kernel, std::size_t axis, const LocatedTex
         return {"1", group.line};
     }
     std::vector<std::string> divisors;
-    std::ranges::transform(kernel[fmt::format("GridDiv{}", axisKeys.at(axis))].items(longestList),
-                           std::back_inserter(divisors),
-                           [&](const Entry& divisor) { return translator.count(divisor).text; });
-    divisors.resize(std::max<std::size_t>(divisors.size(), 1), group.text);
+    for (const Entry& divisor : kernel[fmt::format("GridDiv{}", axisKeys.at(axis))].items(longestList)) {
+        divisors.push_back(translator.count(divisor).text);
+    }
+    if (divisors.empty()) {
+        divisors.push_back(group.text);
+    }
     const LocatedText& size = translator.problemSize()[axis];
     return {fmt::format("ceil(({}) / (({})))", size.text, fmt::join(divisors, ") * (")), size.line};
 }
@@ -79,7 +84,11 @@ JobLaunch launchIn(const Entry& kernel, const Translator& translator) {
     launch.group = lengthsIn(kernel["LocalSize"], translator);
     // Kernel Tuner never reads GlobalSize, so in its files that is often left over from another kernel.
     const bool hasProblemSize = !translator.problemSize().empty();
-    launch.grid = hasProblemSize ? launch.group : lengthsIn(kernel["GlobalSize"], translator);
+    if (hasProblemSize) {
+        launch.grid.resize(axisKeys.size());
+    } else {
+        launch.grid = lengthsIn(kernel["GlobalSize"], translator);
+    }
     const bool countsGroups =
         hasProblemSize || kernel["GlobalSizeType"].choice({"OpenCL", "CUDA", "Vulkan"}, "OpenCL") != "OpenCL";
     for (std::size_t axis = 0; axis < axisKeys.size(); ++axis) {
@@ -130,8 +139,11 @@ Budget budgetIn(const Entry& list) {
         const bool isTime =
             entry["Type"].choice({"ConfigurationCount", "TuningDuration"}) == "TuningDuration";
         const auto value = static_cast<double>(entry["BudgetValue"].number());
-        if (isTime ? value <= 0 : value < 1) {
-            entry["BudgetValue"].refuse("it must be {}", isTime ? "more than 0 seconds" : "at least 1");
+        if (isTime && value <= 0) {
+            entry["BudgetValue"].refuse("it must be more than 0 seconds");
+        }
+        if (!isTime && value < 1) {
+            entry["BudgetValue"].refuse("it must be at least 1");
         }
         // The search stops at the first limit that it reaches.
         if (isTime) {
@@ -166,9 +178,11 @@ JobFile jobIn(const Entry& root) {
         job.constraints.push_back(translator.expression(condition["Expression"]));
     }
     job.launches = {launchIn(kernel, translator)};
-    job.options =
-        optionsIn(kernel["CompilerOptions"],
-                  translator.problemSize().empty() ? std::vector<std::string>() : definesOfKernelTuner(job));
+    std::vector<std::string> defines;
+    if (!translator.problemSize().empty()) {
+        defines = definesOfKernelTuner(job);
+    }
+    job.options = optionsIn(kernel["CompilerOptions"], defines);
     readArguments(kernel, translator, job);
     job.budget = budgetIn(root["Budget"]);
     return job;

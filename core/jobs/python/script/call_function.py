@@ -15,21 +15,21 @@ NO_NUMPY = 3
 try:
     from kernelscope_calling import JobError, load_function, users_traceback
     from kernelscope_reference import run_reference
-    from kernelscope_verify import run_check
+    from kernelscope_verify import run_verify
 except ImportError:
     sys.exit(NO_NUMPY)
 
 
 def main(folder: Path) -> None:
     request = json.loads((folder / "request.json").read_text(encoding="utf-8"))
-    request["values"] = {name: ast.literal_eval(text) for name, text in request["numbers"].items()} | request[
-        "words"
-    ]
+    numbers = {name: ast.literal_eval(text) for name, text in request["numbers"].items()}
+    request["values"] = numbers | request["words"]
     try:
         function = load_function(Path(request["file"]), request["function"])
-        reply = (
-            run_check(function, request) if request["verifies"] else run_reference(function, request, folder)
-        )
+        if request["verifies"]:
+            reply = run_verify(function, request)
+        else:
+            reply = run_reference(function, request, folder)
     except JobError as error:
         reply = {"mistake": str(error)}
     except (Exception, SystemExit):  # noqa: BLE001 - whatever the user's code raises is shown to the user

@@ -195,7 +195,7 @@ class Verifier:
         return None
 
 
-def run_check(function: Function, request: Json) -> Json:
+def run_verify(function: Function, request: Json) -> Json:
     verifier = Verifier(function, request)
     if rejection := verifier.first_rejection():
         return rejection
