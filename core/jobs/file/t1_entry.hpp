@@ -35,8 +35,11 @@ public:
 
     template <typename... Args>
     [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) const {
-        throw InputError(SourceLine{.line = line_}, "{}{}{}", path_, path_.empty() ? "" : ": ",
-                         fmt::format(format, std::forward<Args>(args)...));
+        std::string message = fmt::format(format, std::forward<Args>(args)...);
+        if (!path_.empty()) {
+            message = path_ + ": " + message;
+        }
+        throw InputError(SourceLine{.line = line_}, "{}", message);
     }
 
     /// Runs `action`, and adds the path and the line to any InputError that it throws.

@@ -239,6 +239,7 @@ private:
     std::map<std::pair<std::size_t, InputSet>, ArrayFile> written_;
 };
 
+/// Runs `action`, and adds the function's name and its line in the job file to any InputError.
 auto atFunction(const UserWorkload& workload, const PythonFunction& function, const auto& action) {
     return inContext(workload.program->place(function.line),
                      [&] { return inContext(function.label(), action); });
@@ -264,8 +265,8 @@ PythonAnswer askReference(const UserWorkload& workload, const PythonFunction& fu
     return answer;
 }
 
-/// Any failure only means that the inputs are outside the function's domain. What it prints is dropped, since
-/// the user did not choose them.
+/// Calls a reference with inputs that the user did not choose. A failure only means that they are outside the
+/// function's domain, and gives null arrays. What the function prints is dropped.
 ArraysByBuffer askForOtherInputs(const UserWorkload& workload, const PythonFunction& function, InputSet set,
                                  PythonRun run) {
     try {
@@ -275,9 +276,14 @@ ArraysByBuffer askForOtherInputs(const UserWorkload& workload, const PythonFunct
     }
 }
 
+/// Whether the answer for other inputs covers the same buffers as that for the timed ones, with usable
+/// values.
 bool isUsable(const ArraysByBuffer& other, const ArraysByBuffer& timed) {
     return std::ranges::equal(other, timed, [](const auto& one, const auto& usual) {
-        return one && usual ? isUsableAnswer(one->view(), usual->view()) : one == usual;
+        if (!one || !usual) {
+            return !one && !usual;
+        }
+        return isUsableAnswer(one->view(), usual->view());
     });
 }
 
@@ -288,24 +294,32 @@ bool holdsOnlyGarbage(const std::shared_ptr<const HostArray>& output) {
     return output && std::ranges::all_of(output->view().bytes, isGarbage);
 }
 
+/// The words that follow "rejects the output": in which run it did, and what may help. May be empty.
 std::string circumstancesOf(const UserWorkload& workload, const RunToVerify& run) {
     const StartState state = run.state;
     if (state.inputs != InputSet::Timed) {
         const auto [circumstance, cure] = describeOtherInputs(workload, state.inputs);
-        return cure.empty() ? ' ' + circumstance : fmt::format(" {} ({})", circumstance, cure);
+        if (cure.empty()) {
+            return ' ' + circumstance;
+        }
+        return fmt::format(" {} ({})", circumstance, cure);
     }
     const std::string cure = "may depend on what the output held before (try data = \"zero\")";
     if (state != stateBeforeTiming) {
         return " after the timed runs, which " + cure;
     }
-    return std::ranges::any_of(run.outputs, holdsOnlyGarbage) ? ", which is unwritten or " + cure : "";
+    if (std::ranges::any_of(run.outputs, holdsOnlyGarbage)) {
+        return ", which is unwritten or " + cure;
+    }
+    return "";
 }
 
 } // namespace
 
 PythonAnswer callReference(const UserWorkload& workload, const PythonFunction& function, PythonRun& run) {
     return atFunction(workload, function, [&] {
-        // Each set has a process of its own, so that they take no longer together than one does.
+        // Each set of other inputs has a Python process of its own, which runs beside that of the timed
+        // inputs.
         std::stop_source endOfOthers;
         std::vector<std::future<ArraysByBuffer>> others;
         const auto endOthers = [&] { endOfOthers.request_stop(); };
@@ -329,6 +343,7 @@ PythonAnswer callReference(const UserWorkload& workload, const PythonFunction& f
                 endOthers();
             }
         }
+        // If a set has no usable answer, ever milder sets are tried in its place.
         for (std::size_t index = 0; index < others.size(); ++index) {
             std::optional<InputSet> set = workload.otherInputs[index];
             ArraysByBuffer other = others[index].get();

@@ -16,12 +16,13 @@ struct PythonAnswer {
     std::vector<std::string> usedNames;        ///< The buffers, sizes and parameters that the function takes.
 };
 
+/// Gets the right outputs for the workload's timed inputs, and for each of its other inputs.
 PythonAnswer callReference(const UserWorkload& workload, const PythonFunction& function, PythonRun& run);
 
 /// What remains to say when a verify function has accepted the outputs.
 struct PythonVerdict {
     std::string note;
-    bool isUnchecked = false; ///< It has shown nothing about one of them.
+    bool isUnchecked = false; ///< Its acceptance proves nothing about at least one output.
 };
 
 /// The outputs that one validated run left.
@@ -30,8 +31,9 @@ struct RunToVerify {
     ArraysByBuffer outputs;
 };
 
-/// The first of `runs` is the one before the timing. If the function objects to any, the PythonFailure is a
-/// mismatch. Unless it `isKnownToReject` wrong outputs, it is then tried on some.
+/// Shows the outputs of `runs` to a verify function. The first run is the one before the timing. If the
+/// function rejects any, the PythonFailure is a mismatch. Unless it `isKnownToReject` wrong outputs, it is
+/// then given some, to find out whether it can fail at all.
 PythonVerdict callCheck(const UserWorkload& workload, const PythonFunction& function,
                         std::span<const RunToVerify> runs, bool isKnownToReject, PythonRun& run);
 
