@@ -76,7 +76,7 @@ void printAndSave(const SearchSettings& settings, const SearchConclusion& conclu
 
 /// Unsupported candidates go to the files, but are printed only if a search has no other candidates.
 bool isWorthPrinting(const Result& row, const TuningCampaign& campaign) {
-    const auto hasNoViableCandidate = [](const SearchSpace& space) { return space.viableCount() == 0; };
+    const auto hasNoViableCandidate = [](const auto& space) { return space->viableCount() == 0; };
     return row.status != Status::Unsupported || std::ranges::any_of(campaign.spaces(), hasNoViableCandidate);
 }
 

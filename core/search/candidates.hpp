@@ -1,6 +1,5 @@
 #pragma once
 
-#include "plan/launch_plan.hpp"
 #include "runs/sweep.hpp"
 #include "search/search_space.hpp"
 
@@ -8,13 +7,10 @@
 
 namespace kernelscope {
 
-/// Empty if the device cannot run the workload.
-std::optional<LaunchPlan> tryPlan(const Workload& workload, const DeviceInfo& device);
-
 /// Returns one search space for each problem on each device. The sweep's lists are the axes. An axis without
 /// a list gets values on both sides of the variant's default. If no variant is given, all are searched.
 /// An exhaustive search has a limit on its candidates. Throws InputError.
-std::vector<SearchSpace> searchSpacesOf(const Sweep& sweep, std::span<const DeviceInfo> devices,
-                                        bool isExhaustive = false);
+SearchSpaces searchSpacesOf(const Sweep& sweep, std::span<const DeviceInfo> devices,
+                            bool isExhaustive = false);
 
 } // namespace kernelscope

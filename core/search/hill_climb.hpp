@@ -1,5 +1,6 @@
 #pragma once
 
+#include "search/lattice_space.hpp"
 #include "search/search.hpp"
 
 #include <deque>
@@ -11,26 +12,29 @@ namespace kernelscope {
 /// tries the neighbours of the fastest candidates, until those have no untried neighbours.
 class HillClimb : public Search {
 public:
-    HillClimb(const SearchSpace& space, bool triesAll);
+    HillClimb(const LatticeSpace& space, bool triesAll);
 
     std::optional<std::size_t> next() override;
     void record(std::size_t candidate, double microseconds) override;
     [[nodiscard]] std::size_t queued() const override { return queue_.size(); }
 
 private:
+    /// A level on each axis of a lattice, or a change of each level.
+    using Position = std::vector<std::ptrdiff_t>;
+
     [[nodiscard]] const Lattice& latticeOf(std::size_t candidate) const;
-    [[nodiscard]] std::optional<std::size_t> mostPromising() const;
+    /// The candidate whose neighbours should be tried next. Empty if the search is over.
+    [[nodiscard]] std::optional<std::size_t> nextToExpand() const;
     void enqueue(std::size_t candidate);
     void enqueueNeighbours(std::size_t candidate);
-    /// Queues candidates in the direction `step`, up to the first viable one. On an unordered axis it
-    /// continues to the edge.
-    void enqueueAlong(const Lattice& lattice, std::vector<std::ptrdiff_t> at,
-                      const std::vector<std::ptrdiff_t>& step);
+    /// Queues the candidates from `position` in the direction `step`, up to the first viable one. On an
+    /// unordered axis it continues to the edge.
+    void enqueueAlong(const Lattice& lattice, Position position, const Position& step);
 
-    const SearchSpace& space_;
+    const LatticeSpace& space_;
     std::deque<std::size_t> queue_;
     std::vector<bool> wasQueued_;
-    std::set<std::size_t> expanded_;
+    std::set<std::size_t> expanded_;                   ///< Candidates whose neighbours have been queued.
     std::set<std::pair<double, std::size_t>> ranking_; ///< Times and candidates, the fastest first.
 };
 

@@ -92,6 +92,27 @@ std::optional<SizeComparison::Overall> bestOverAll(std::span<const SizeCompariso
     return best;
 }
 
+SizeComparison compareOnDeviceOf(const SearchSpace& first, const SearchSpaces& spaces,
+                                 std::span<const TuningOutcome> outcomes) {
+    const DeviceInfo& device = first.device();
+    std::vector<ParameterList> problems;
+    for (const std::shared_ptr<const SearchSpace>& space : spaces) {
+        if (space->device().isSameAs(device)) {
+            problems.push_back(Result::of(space->problemJob(), device).sizes);
+        }
+    }
+    std::vector<TuningOutcome> own;
+    for (const TuningOutcome& outcome : outcomes) {
+        if (spaces[outcome.space]->device().isSameAs(device)) {
+            own.push_back(outcome);
+        }
+    }
+    SizeComparison comparison = SizeComparison::of(problems, own);
+    comparison.device = device.label();
+    comparison.program = first.program();
+    return comparison;
+}
+
 } // namespace
 
 std::vector<std::string> SizeComparison::Size::cells() const {
@@ -171,23 +192,17 @@ std::string SizeComparison::verdict() const {
                        losses);
 }
 
-std::vector<SizeComparison> compareSizes(std::span<const SearchSpace> spaces,
+std::vector<SizeComparison> compareSizes(const SearchSpaces& spaces,
                                          std::span<const TuningOutcome> outcomes) {
     std::vector<SizeComparison> comparisons;
-    // The spaces of a device are next to each other.
-    for (auto space = spaces.begin(); space != spaces.end() && space->ofJobFile;) {
-        const SearchSpace& first = *space;
-        std::vector<ParameterList> problems;
-        for (; space != spaces.end() && space->device.isSameAs(first.device); ++space) {
-            problems.push_back(parameterList(space->job.user().point.sizes));
+    const SearchSpace* previous = nullptr;
+    for (const std::shared_ptr<const SearchSpace>& space : spaces) {
+        // The spaces of a device are next to each other.
+        const bool isNewDevice = previous == nullptr || !previous->device().isSameAs(space->device());
+        if (isNewDevice && space->traits().sharesCandidatesAcrossSizes) {
+            comparisons.push_back(compareOnDeviceOf(*space, spaces, outcomes));
         }
-        std::vector<TuningOutcome> own;
-        std::ranges::copy_if(outcomes, std::back_inserter(own), [&](const TuningOutcome& outcome) {
-            return spaces[outcome.space].device.isSameAs(first.device);
-        });
-        comparisons.push_back(SizeComparison::of(problems, own));
-        comparisons.back().device = first.device.label();
-        comparisons.back().program = first.job.user().program;
+        previous = space.get();
     }
     return comparisons;
 }

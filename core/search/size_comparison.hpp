@@ -51,8 +51,7 @@ struct SizeComparison {
 };
 
 /// Returns one comparison for each device, and none for the built-in cases.
-std::vector<SizeComparison> compareSizes(std::span<const SearchSpace> spaces,
-                                         std::span<const TuningOutcome> outcomes);
+std::vector<SizeComparison> compareSizes(const SearchSpaces& spaces, std::span<const TuningOutcome> outcomes);
 
 /// Devices of one kind on different hosts count as one, since they share a search.
 bool isSameDevice(const Result& one, const Result& other);

@@ -8,133 +8,98 @@
 namespace kernelscope {
 namespace {
 
+/// A candidate that takes this many times as long as the best is dropped after a few samples.
 constexpr double hopelessFactor = 1.5;
 constexpr std::size_t mostFinalists = 4;
-/// A source and its PTX can take 200 KiB, and a search can try ten candidates in a second.
-constexpr std::size_t mostKeptBuilds = 500;
+/// Later rows lose their builds, unless they lead. A source and its PTX can take 200 KiB, and a search can
+/// try ten candidates in a second.
+constexpr std::size_t mostRowsWithBuilds = 500;
 
-std::vector<std::string> edgesOf(const SearchSpace& space, std::size_t winner) {
-    std::vector<std::string> names;
-    if (!space.ofJobFile) {
-        return names;
+/// For example, "scan i32 2^24 on DEVICE".
+std::string describeProblem(const SearchSpace& space) {
+    const Result row = Result::of(space.problemJob(), space.device());
+    std::string sizes = formatCount(row.size);
+    if (!formatParameters(row.otherSizes()).empty()) {
+        sizes = formatParameters(row.sizes);
     }
-    const Job job = space.jobOf(winner);
-    for (const JobAxis& parameter : space.ofJobFile->parameters()) {
-        const std::string& best = job.user().point.parameters.at(parameter.name);
-        const bool isFirst = best == parameter.values.front() && parseNumber(best) > 1;
-        if (parameter.values.size() > 2 && parseNumber(best) &&
-            (isFirst || best == parameter.values.back())) {
-            names.push_back(parameter.name);
-        }
-    }
-    return names;
-}
-
-bool lacksAnAnswer(const SearchSpace& space) {
-    return space.ofJobFile && !space.ofJobFile->file().reference.isGiven() &&
-           !space.ofJobFile->file().verify.isGiven() &&
-           std::ranges::none_of(space.ofJobFile->file().buffers,
-                                [](const JobBuffer& buffer) { return buffer.expect.isGiven(); });
-}
-
-/// A reference must follow a parameter that shapes its buffers. That may be a way to solve the problem, as
-/// with partial sums, so such candidates are still ranked.
-void nameParametersThatMoveTheAnswer(const SearchSpace& space, std::size_t winner, Result& row) {
-    if (!space.ofJobFile) {
-        return;
-    }
-    const JobFile& file = space.ofJobFile->file();
-    const auto reference = space.jobOf(winner).user().reference;
-    for (const JobAxis& parameter : file.parameters) {
-        const bool movesReferenceKernel = reference && file.shapesABuffer(parameter.name) &&
-                                          std::ranges::count(reference->usedParameters, parameter.name) > 0;
-        if (parameter.values.size() > 1 &&
-            (file.shapesABuffer(parameter.name, false) || movesReferenceKernel)) {
-            row.addNote(fmt::format("{} shapes a buffer, so it may change the answer: each of its values was "
-                                    "validated by itself",
-                                    parameter.name));
-        }
-    }
-}
-
-std::string problemOf(const SearchSpace& space) {
-    const Result row = Result::of(space.job, space.device);
-    const std::string sizes = formatParameters(row.otherSizes());
-    return fmt::format("{} {} {} on {}", row.caseName, nameOf(row.type),
-                       sizes.empty() ? formatCount(row.size) : formatParameters(row.sizes),
-                       space.device.label());
+    return fmt::format("{} {} {} on {}", row.caseName, nameOf(row.type), sizes, space.device().label());
 }
 
 } // namespace
 
 Tuner::Tuner(const SearchSpace& space, const SearchRules& rules)
-    : space_(space), isExhaustive_(rules.isExhaustive), budget_(budgetFor(space, rules)),
-      search_(searchOf(space, rules)),
-      outcome_{.problem = problemOf(space),
-               .viableCount = space.viableCount(),
-               .isCountExact = !space.ofJobFile || space.ofJobFile->isCountExact()} {
-    if (lacksAnAnswer(space)) {
-        opener_ = space.ofJobFile->firstCandidate();
-    }
-    if (opener_) {
-        baseline_ = space.jobOf(*opener_).user(); // Other machines need it before it has run.
+    : space_(space), isExhaustive_(rules.isExhaustive), budget_(space.budgetUnder(rules)),
+      search_(space.makeSearch(rules)), outcome_{.problem = describeProblem(space),
+                                                 .viableCount = space.viableCount(),
+                                                 .isCountExact = space.isCountExact()},
+      answerCandidate_(space.answerCandidate()) {
+    if (answerCandidate_) {
+        answer_ = space.jobOf(*answerCandidate_).user(); // Other machines need it before it has run.
     }
 }
 
-Job Tuner::withOneAnswer(Job job) const {
-    if (!baseline_ || job.user().identity == baseline_->identity) {
+Job Tuner::withCommonAnswer(Job job) const {
+    if (!answer_ || job.user().identity == answer_->identity) {
         return job;
     }
-    if (auto compared = withAnswerOf(job.user(), *baseline_)) {
+    if (auto compared = withAnswerOf(job.user(), *answer_)) {
         job.workload = std::move(*compared);
     }
     return job;
 }
 
-void Tuner::recall(const CandidateRow& entry) {
-    const auto role = entry.row.tuning;
-    if (role != TuningRole::Candidate && role != TuningRole::Dropped) {
-        // The winner is the last row of a final.
-        if (!recalledFinal_.empty() && recalledFinal_.back().row.tuning == TuningRole::Winner) {
-            recalledFinal_.clear();
+void Tuner::recall(const CandidateRow& recalled) {
+    const auto role = recalled.row.tuning;
+    if (role == TuningRole::Candidate || role == TuningRole::Dropped) {
+        const bool needsFullTiming = isExhaustive_ && role == TuningRole::Dropped;
+        if (!recorded_.contains(recalled.candidate) && !needsFullTiming) {
+            recordCandidate(recalled, space_.isViable(recalled.candidate));
+            recalledCount_ = outcome_.triedCount;
         }
-        recalledFinal_.push_back(entry);
-        if (role == TuningRole::Winner) {
-            formerWinners_.insert(entry.candidate);
-        }
-    } else if (!noted_.contains(entry.candidate) && !(isExhaustive_ && role == TuningRole::Dropped)) {
-        note(entry, space_.isViable(entry.candidate));
-        recalledCount_ = outcome_.triedCount;
+        return;
+    }
+    // The winner is the last row of a confirmation, so a finalist after it belongs to a later one.
+    if (!recalledFinalists_.empty() && recalledFinalists_.back().row.tuning == TuningRole::Winner) {
+        recalledFinalists_.clear();
+    }
+    recalledFinalists_.push_back(recalled);
+    if (role == TuningRole::Winner) {
+        formerWinners_.insert(recalled.candidate);
     }
 }
 
-void Tuner::note(const CandidateRow& entry, bool isViable) {
-    const auto& [candidate, row] = entry;
-    noted_.insert(candidate);
+void Tuner::recordCandidate(const CandidateRow& tried, bool isViable) {
+    const auto& [candidate, row] = tried;
+    recorded_.insert(candidate);
     search_->record(candidate, timeOrInfinity(row));
-    outcome_.triedCount += isViable ? 1 : 0;
-    // The final of an earlier run did not know this candidate.
-    recalledFinal_.clear();
-    if (candidate == opener_ && !isMeasured(row.status)) {
-        baseline_.reset();
+    if (isViable) {
+        ++outcome_.triedCount;
     }
-    if (isMeasured(row.status)) {
-        if (!baseline_ && lacksAnAnswer(space_)) {
-            baseline_ = space_.jobOf(candidate).user();
+    // The confirmation of an earlier run did not know this candidate, and so no longer decides.
+    recalledFinalists_.clear();
+    if (!isMeasured(row.status)) {
+        if (candidate == answerCandidate_) {
+            answer_.reset();
         }
-        ranking_.emplace(timeOrInfinity(row), candidate);
-        outcome_.insight.add(row, outcome_.triedCount);
-        best_ = ranking_.begin()->second == candidate ? row : best_;
+        return;
+    }
+    if (!answer_ && space_.lacksAnswer()) {
+        answer_ = space_.jobOf(candidate).user();
+    }
+    ranking_.emplace(timeOrInfinity(row), candidate);
+    outcome_.insight.add(row, outcome_.triedCount);
+    if (ranking_.begin()->second == candidate) {
+        best_ = row;
     }
 }
 
-void Tuner::noteFinalist(const CandidateRow& entry) {
-    const auto& [candidate, row] = entry;
+void Tuner::recordFinalist(const CandidateRow& finalist) {
+    const auto& [candidate, row] = finalist;
     outcome_.addFinalist(row);
     if (row.tuning == TuningRole::Winner) {
-        outcome_.edges = edgesOf(space_, candidate);
+        outcome_.edges = space_.parametersAtEdge(candidate);
     }
-    if (candidate == space_.standard && isMeasured(row.status)) {
+    if (candidate == space_.untunedCandidate() && isMeasured(row.status)) {
         outcome_.standard = row;
     }
 }
@@ -144,26 +109,34 @@ bool Tuner::isTimeUp() const {
 }
 
 bool Tuner::hasChosenEnough() const {
-    std::size_t chosen = outcome_.triedCount;
-    for (const auto& [machine, lane] : lanes_) {
-        chosen += static_cast<std::size_t>(std::ranges::count_if(lane, &Choice::isViable));
-    }
     // Where the budget covers all viable candidates, the refused ones still get their rows.
-    return budget_.candidates && chosen >= *budget_.candidates && *budget_.candidates < outcome_.viableCount;
+    if (!budget_.candidates || *budget_.candidates >= outcome_.viableCount) {
+        return false;
+    }
+    std::size_t chosen = outcome_.triedCount;
+    for (const auto& [machine, queue] : queues_) {
+        chosen += static_cast<std::size_t>(std::ranges::count_if(queue, &Choice::isViable));
+    }
+    return chosen >= *budget_.candidates;
 }
 
-void Tuner::fillLane(std::deque<Choice>& lane, std::size_t length) {
-    if (!std::exchange(hasOpened_, true) && opener_ && !noted_.contains(*opener_)) {
-        lane.push_back({*opener_, true, space_.jobOf(*opener_)});
+void Tuner::fillQueue(std::deque<Choice>& queue, std::size_t length) {
+    if (!hasChosenFirst_ && answerCandidate_ && !recorded_.contains(*answerCandidate_)) {
+        queue.push_back({*answerCandidate_, true, space_.jobOf(*answerCandidate_)});
     }
-    while (lane.size() < length && !hasChosenEnough() && !isTimeUp()) {
+    hasChosenFirst_ = true;
+    while (queue.size() < length && !hasChosenEnough() && !isTimeUp()) {
         if (!abandoned_.empty()) {
-            lane.push_back(std::move(abandoned_.front()));
+            queue.push_back(std::move(abandoned_.front()));
             abandoned_.pop_front();
-        } else if (const auto candidate = search_->next(); !candidate) {
+            continue;
+        }
+        const std::optional<std::size_t> candidate = search_->next();
+        if (!candidate) {
             return;
-        } else if (!noted_.contains(*candidate) && candidate != opener_) {
-            lane.push_back({*candidate, space_.isViable(*candidate), space_.jobOf(*candidate)});
+        }
+        if (!recorded_.contains(*candidate) && candidate != answerCandidate_) {
+            queue.push_back({*candidate, space_.isViable(*candidate), space_.jobOf(*candidate)});
         }
     }
 }
@@ -172,130 +145,172 @@ std::optional<Job> Tuner::nextCandidate(const Route& machine) {
     if (isSearchOver()) {
         return std::nullopt;
     }
-    std::deque<Choice>& lane = lanes_[machine];
-    fillLane(lane, 1);
-    if (lane.empty() || isTimeUp()) {
-        lanes_.erase(machine);
-        hasRunDry_ = true;
+    std::deque<Choice>& queue = queues_[machine];
+    fillQueue(queue, 1);
+    if (queue.empty() || isTimeUp()) {
+        queues_.erase(machine);
+        isOutOfCandidates_ = true;
         return std::nullopt;
     }
-    // The final does without both short cuts, so the host itself has compared every winner's output.
-    Method& method = lane.front().job.method;
-    method.keepsDataOnDevice = space_.ofJobFile && !method.copyBack;
+    // Two short cuts: the data stays on the device, and a hopeless candidate stops early. The confirmation
+    // takes neither, so the host itself has compared every winner's output.
+    Method& method = queue.front().job.method;
+    method.keepsDataOnDevice = space_.traits().keepsDataOnDevice && !method.copyBack;
     if (!isExhaustive_ && !ranking_.empty()) {
         method.hopelessAboveUs = hopelessFactor * ranking_.begin()->first;
     }
-    return withOneAnswer(lane.front().job);
+    return withCommonAnswer(queue.front().job);
 }
 
 std::vector<Job> Tuner::upcoming(const Route& machine) {
+    const auto found = queues_.find(machine);
+    if (found == queues_.end()) {
+        return {};
+    }
+    std::deque<Choice>& queue = found->second;
+    fillQueue(queue, 1 + search_->lookahead());
     std::vector<Job> jobs;
-    if (const auto lane = lanes_.find(machine); lane != lanes_.end()) {
-        fillLane(lane->second, 1 + search_->foresight());
-        std::ranges::transform(std::next(lane->second.begin()), lane->second.end(), std::back_inserter(jobs),
-                               &Choice::job);
+    for (std::size_t position = 1; position < queue.size(); ++position) {
+        jobs.push_back(queue[position].job);
     }
     return jobs;
 }
 
-// A builder takes as long to start as a few builds do.
-std::size_t Tuner::foresight() const {
+std::size_t Tuner::lookahead() const {
+    if (confirmation_) {
+        return 0;
+    }
+    // A builder takes as long to start as a few builds do, so each should get at least four.
     const std::size_t left = std::min(search_->queued(), budget_.candidates.value_or(maxJobs));
-    return final_ ? 0 : std::min(search_->foresight(), left / 4);
+    return std::min(search_->lookahead(), left / 4);
 }
 
 void Tuner::abandon(const Route& machine) {
-    if (auto lane = lanes_.extract(machine)) {
-        std::ranges::move(lane.mapped(), std::back_inserter(abandoned_));
-    } else if (machine == finalsMachine_ && !isDone()) {
-        final_.reset();
+    if (const auto found = queues_.find(machine); found != queues_.end()) {
+        for (Choice& choice : found->second) {
+            abandoned_.push_back(std::move(choice));
+        }
+        queues_.erase(found);
+    } else if (machine == confirmingMachine_ && !isDone()) {
+        confirmation_.reset(); // The next machine to ask starts it again.
     }
 }
 
 std::vector<std::size_t> Tuner::leaders(std::size_t count) const {
     std::vector<std::size_t> candidates;
-    for (auto each = ranking_.begin(); each != ranking_.end() && candidates.size() < count; ++each) {
-        candidates.push_back(each->second);
+    for (const auto& [microseconds, candidate] : ranking_) {
+        if (candidates.size() == count) {
+            break;
+        }
+        candidates.push_back(candidate);
     }
     return candidates;
 }
 
-bool Tuner::isSettledByRecalledFinal(std::span<const std::size_t> guests) const {
-    const auto tookPart = [&](std::size_t candidate) {
-        return std::ranges::count(recalledFinal_, candidate, &CandidateRow::candidate) > 0;
+bool Tuner::isSettledByRecalledFinalists(std::span<const std::size_t> untried) const {
+    const auto wasFinalist = [&](std::size_t candidate) {
+        return std::ranges::count(recalledFinalists_, candidate, &CandidateRow::candidate) > 0;
     };
-    return !ranking_.empty() && tookPart(ranking_.begin()->second) && std::ranges::all_of(guests, tookPart) &&
-           recalledFinal_.back().row.tuning == TuningRole::Winner;
+    if (ranking_.empty() || !wasFinalist(ranking_.begin()->second)) {
+        return false;
+    }
+    const bool wasFinished = recalledFinalists_.back().row.tuning == TuningRole::Winner;
+    return wasFinished && std::ranges::all_of(untried, wasFinalist);
 }
 
-void Tuner::beginFinal(std::span<const std::size_t> offered) {
-    std::set<std::size_t> invited = formerWinners_;
-    invited.insert(offered.begin(), offered.end());
-    std::vector<std::size_t> guests;
-    std::ranges::copy_if(invited, std::back_inserter(guests), [&](std::size_t candidate) {
-        return !noted_.contains(candidate) && space_.isViable(candidate);
-    });
-    if (isSettledByRecalledFinal(guests)) {
-        std::ranges::for_each(recalledFinal_, [this](const CandidateRow& entry) { noteFinalist(entry); });
-        final_ = Confirmation({}, {});
-        return;
-    }
-    std::vector<std::size_t> chosen;
+std::vector<std::size_t> Tuner::measuredFinalists() const {
+    const std::optional<std::size_t> untuned = space_.untunedCandidate();
+    std::vector<std::size_t> finalists;
     for (const auto& [microseconds, candidate] : ranking_) {
-        // The untuned `auto` choice always joins the final, so that the gain over it is measured fairly.
-        if ((chosen.size() < mostFinalists &&
-             microseconds <= Confirmation::nearBestFactor * ranking_.begin()->first) ||
-            candidate == space_.standard) {
-            chosen.push_back(candidate);
+        const bool isNearBest = microseconds <= Confirmation::nearBestFactor * ranking_.begin()->first;
+        // The untuned choice is always timed again, so that the gain over it is measured fairly.
+        if ((isNearBest && finalists.size() < mostFinalists) || candidate == untuned) {
+            finalists.push_back(candidate);
         }
     }
-    std::ranges::sort(chosen, {}, [&](std::size_t candidate) {
-        return std::pair(candidate != space_.standard, candidate);
-    });
-    final_.emplace(chosen, guests);
+    // Among equally fast finalists the first wins, so put the untuned choice first and then go by number.
+    std::ranges::sort(finalists, {},
+                      [&](std::size_t candidate) { return std::pair(candidate != untuned, candidate); });
+    return finalists;
 }
 
-std::optional<Job> Tuner::nextOfFinal(const Route& machine, std::span<const std::size_t> guests) {
-    if (!final_) {
-        finalsMachine_ = machine;
-        beginFinal(guests);
+void Tuner::beginConfirmation(std::span<const std::size_t> suggested) {
+    std::set<std::size_t> wanted = formerWinners_;
+    wanted.insert(suggested.begin(), suggested.end());
+    std::vector<std::size_t> untried;
+    for (const std::size_t candidate : wanted) {
+        if (!recorded_.contains(candidate) && space_.isViable(candidate)) {
+            untried.push_back(candidate);
+        }
     }
-    const auto candidate = final_ && machine == finalsMachine_ ? final_->next() : std::nullopt;
+    if (isSettledByRecalledFinalists(untried)) {
+        for (const CandidateRow& finalist : recalledFinalists_) {
+            recordFinalist(finalist);
+        }
+        confirmation_ = Confirmation({}, {}); // With no finalists, it is over at once.
+    } else {
+        confirmation_ = Confirmation(measuredFinalists(), untried);
+    }
+}
+
+std::optional<Job> Tuner::nextFinalist(const Route& machine, std::span<const std::size_t> suggested) {
+    if (!confirmation_) {
+        confirmingMachine_ = machine;
+        beginConfirmation(suggested);
+    }
+    if (!confirmation_ || machine != confirmingMachine_) {
+        return std::nullopt;
+    }
+    const std::optional<std::size_t> candidate = confirmation_->next();
     if (!candidate) {
         return std::nullopt;
     }
-    Job job = withOneAnswer(space_.jobOf(*candidate));
+    Job job = withCommonAnswer(space_.jobOf(*candidate));
     job.method.skipsRunsAfterTiming = passed_.contains(*candidate);
     return job;
 }
 
 std::vector<Result> Tuner::digest(const Route& machine, Result row) {
-    if (final_) {
-        final_->record(std::move(row));
-        std::vector<Result> rows;
-        for (CandidateRow& entry : final_->next() ? std::vector<CandidateRow>() : final_->verdict()) {
-            if (entry.row.tuning == TuningRole::Winner) {
-                nameParametersThatMoveTheAnswer(space_, entry.candidate, entry.row);
-            }
-            noteFinalist(entry);
-            rows.push_back(entry.row);
-        }
-        return rows;
+    if (confirmation_) {
+        return digestFinalist(*confirmation_, std::move(row));
     }
-    std::deque<Choice>& lane = lanes_.at(machine);
-    const Choice choice = std::move(lane.front());
-    lane.pop_front();
-    note({choice.candidate, row}, choice.isViable);
+    return {digestCandidate(machine, std::move(row))};
+}
+
+Result Tuner::digestCandidate(const Route& machine, Result row) {
+    std::deque<Choice>& queue = queues_.at(machine);
+    const Choice choice = std::move(queue.front());
+    queue.pop_front();
+    recordCandidate({choice.candidate, row}, choice.isViable);
     if (row.status == Status::Passed) {
         passed_.insert(choice.candidate);
     }
-    if (outcome_.triedCount > mostKeptBuilds &&
-        (ranking_.empty() || ranking_.begin()->second != choice.candidate)) {
+    const bool isFastest = !ranking_.empty() && ranking_.begin()->second == choice.candidate;
+    if (outcome_.triedCount > mostRowsWithBuilds && !isFastest) {
         row.build.reset();
     }
     const auto hopelessUs = choice.job.method.hopelessAboveUs;
-    row.tuning = hopelessUs && row.minUs > hopelessUs ? TuningRole::Dropped : TuningRole::Candidate;
-    return {std::move(row)};
+    const bool wasDropped = hopelessUs && row.minUs > hopelessUs;
+    row.tuning = wasDropped ? TuningRole::Dropped : TuningRole::Candidate;
+    return row;
+}
+
+std::vector<Result> Tuner::digestFinalist(Confirmation& confirmation, Result row) {
+    confirmation.record(std::move(row));
+    if (confirmation.next()) {
+        return {};
+    }
+    std::vector<Result> rows;
+    for (CandidateRow& finalist : confirmation.verdict()) {
+        if (finalist.row.tuning == TuningRole::Winner) {
+            for (const std::string& note : space_.notesOnWinner(finalist.candidate)) {
+                finalist.row.addNote(note);
+            }
+        }
+        recordFinalist(finalist);
+        rows.push_back(finalist.row);
+    }
+    return rows;
 }
 
 std::size_t Tuner::candidatesLeft() const {
@@ -310,10 +325,28 @@ std::size_t Tuner::candidatesLeft() const {
 }
 
 std::size_t Tuner::remainingJobs() const {
-    if (final_) {
-        return final_->remainingJobs() - (isDone() ? 0 : 1);
+    if (isDone()) {
+        return 0;
     }
-    return (isSearchOver() ? 0 : candidatesLeft()) + (mostFinalists * Confirmation::rounds);
+    if (confirmation_) {
+        return confirmation_->remainingJobs() - 1; // The first of those is running.
+    }
+    const std::size_t confirmationJobs = mostFinalists * Confirmation::rounds;
+    if (isSearchOver()) {
+        return confirmationJobs;
+    }
+    return candidatesLeft() + confirmationJobs;
+}
+
+std::optional<Tuner::Seconds> Tuner::timeLeft() const {
+    if (budget_.time) {
+        return *budget_.time - elapsed();
+    }
+    const std::size_t triedInThisRun = outcome_.triedCount - recalledCount_;
+    if (space_.traits().hasKnownLength && triedInThisRun > 0) {
+        return elapsed() * real(candidatesLeft()) / real(triedInThisRun);
+    }
+    return std::nullopt;
 }
 
 std::string Tuner::progress() const {
@@ -321,13 +354,10 @@ std::string Tuner::progress() const {
     if (best_) {
         parts.push_back("best " + formatTime(timeOrInfinity(*best_)));
     }
-    const std::size_t tried = outcome_.triedCount - recalledCount_;
-    if (final_) {
-        parts.emplace_back("the final");
-    } else if (budget_.time || (space_.ofJobFile && tried > 0)) {
-        const Seconds left =
-            budget_.time ? *budget_.time - elapsed() : elapsed() * real(candidatesLeft()) / real(tried);
-        const auto seconds = std::llround(std::max(left.count(), 0.0));
+    if (confirmation_) {
+        parts.emplace_back("timing the best again");
+    } else if (const std::optional<Seconds> left = timeLeft()) {
+        const auto seconds = std::llround(std::max(left->count(), 0.0));
         parts.push_back(fmt::format("{}:{:02} left", seconds / 60, seconds % 60));
     }
     return fmt::to_string(fmt::join(parts, ", "));
@@ -335,8 +365,10 @@ std::string Tuner::progress() const {
 
 TuningOutcome Tuner::outcome() const {
     TuningOutcome outcome = outcome_;
-    outcome.isUnfinished = !isDone();
-    outcome.bestSoFar = isDone() ? std::nullopt : best_;
+    if (!isDone()) {
+        outcome.isUnfinished = true;
+        outcome.bestSoFar = best_;
+    }
     return outcome;
 }
 

@@ -1,45 +1,47 @@
 #pragma once
 
 #include "search/confirmation.hpp"
-#include "search/search.hpp"
+#include "search/search_space.hpp"
 #include "search/tuning_outcome.hpp"
 
+#include <chrono>
 #include <set>
 
 namespace kernelscope {
 
-/// Finds the fastest candidate of one space, within a budget. Several machines may take part in the search.
-/// After it comes a final, on one of them.
+/// Finds the fastest candidate of one space, within a budget, in two stages. In the search, one or more
+/// machines each call nextCandidate() and digest() until it has nothing more for them. In the confirmation,
+/// one machine calls nextFinalist() and digest() to time the best candidates again.
 class Tuner {
 public:
     /// `space` must outlive the tuner.
     Tuner(const SearchSpace& space, const SearchRules& rules);
 
     /// Takes a row from before the search was interrupted, so that its candidate is not measured again.
-    void recall(const CandidateRow& entry);
+    void recall(const CandidateRow& recalled);
 
     /// Empty if the search has nothing more for this machine.
     std::optional<Job> nextCandidate(const Route& machine);
-    /// Chooses the candidates that the machine will get next.
+    /// Chooses the candidates that the machine will get after its current one, so that they can be built.
     std::vector<Job> upcoming(const Route& machine);
     /// How many of those are worth building at once.
-    [[nodiscard]] std::size_t foresight() const;
+    [[nodiscard]] std::size_t lookahead() const;
     /// Passes what the machine has not finished to the others.
     void abandon(const Route& machine);
 
-    [[nodiscard]] bool isSearchOver() const { return hasRunDry_ && lanes_.empty(); }
+    [[nodiscard]] bool isSearchOver() const { return isOutOfCandidates_ && queues_.empty(); }
     [[nodiscard]] bool hasTriedAll() const { return outcome_.triedCount >= outcome_.viableCount; }
     /// The fastest candidates, in order.
     [[nodiscard]] std::vector<std::size_t> leaders(std::size_t count) const;
 
-    /// The first machine to ask holds the final. `guests` are timed in it too, unless the search has tried
-    /// them.
-    std::optional<Job> nextOfFinal(const Route& machine, std::span<const std::size_t> guests = {});
-    [[nodiscard]] bool isInFinal() const { return final_.has_value(); }
-    [[nodiscard]] bool isDone() const { return final_ && !final_->next(); }
+    /// The next job of the confirmation. The first machine to ask gets all of them, and the others none.
+    /// The `suggested` candidates are timed too, unless the search has tried them.
+    std::optional<Job> nextFinalist(const Route& machine, std::span<const std::size_t> suggested = {});
+    [[nodiscard]] bool isConfirming() const { return confirmation_.has_value(); }
+    [[nodiscard]] bool isDone() const { return confirmation_ && !confirmation_->next(); }
 
     /// Takes the row of the machine's latest job, and returns the rows to publish. During the search, each
-    /// row is returned at once. In the final, one row per finalist is returned after the last round.
+    /// row is returned at once. The confirmation returns one row for each finalist after its last round.
     std::vector<Result> digest(const Route& machine, Result row);
 
     [[nodiscard]] std::size_t remainingJobs() const;
@@ -49,6 +51,7 @@ public:
     [[nodiscard]] std::string progress() const;
 
 private:
+    /// A candidate that has been chosen, and has no row yet.
     struct Choice {
         std::size_t candidate = 0;
         bool isViable = false;
@@ -61,37 +64,49 @@ private:
     [[nodiscard]] bool isTimeUp() const;
     [[nodiscard]] bool hasChosenEnough() const;
     [[nodiscard]] std::size_t candidatesLeft() const;
-    /// The job of a candidate, with the baseline to match if there is one.
-    [[nodiscard]] Job withOneAnswer(Job job) const;
-    void fillLane(std::deque<Choice>& lane, std::size_t length);
-    void note(const CandidateRow& entry, bool isViable);
-    void noteFinalist(const CandidateRow& entry);
-    [[nodiscard]] bool isSettledByRecalledFinal(std::span<const std::size_t> guests) const;
-    void beginFinal(std::span<const std::size_t> offered);
+    [[nodiscard]] std::optional<Seconds> timeLeft() const;
+    /// Makes the job match the outputs of answer_, if there is one.
+    [[nodiscard]] Job withCommonAnswer(Job job) const;
+    void fillQueue(std::deque<Choice>& queue, std::size_t length);
+    void recordCandidate(const CandidateRow& tried, bool isViable);
+    void recordFinalist(const CandidateRow& finalist);
+    [[nodiscard]] bool isSettledByRecalledFinalists(std::span<const std::size_t> untried) const;
+    [[nodiscard]] std::vector<std::size_t> measuredFinalists() const;
+    void beginConfirmation(std::span<const std::size_t> suggested);
+    Result digestCandidate(const Route& machine, Result row);
+    std::vector<Result> digestFinalist(Confirmation& confirmation, Result row);
 
     const SearchSpace& space_;
     bool isExhaustive_;
     Budget budget_;
     std::unique_ptr<Search> search_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-    std::map<Route, std::deque<Choice>> lanes_; ///< Each machine's running candidate, and then its next ones.
-    std::deque<Choice> abandoned_;
-    bool hasRunDry_ = false;
-    std::set<std::size_t> noted_;
-    std::set<std::size_t> passed_; ///< In this run. A recalled row may be from a version that validated less.
-    std::size_t recalledCount_ = 0;                    ///< Of the tried candidates.
+    TuningOutcome outcome_;
+
+    /// Each machine's running candidate, and then its next ones.
+    std::map<Route, std::deque<Choice>> queues_;
+    std::deque<Choice> abandoned_; ///< By machines that have stopped.
+    bool isOutOfCandidates_ = false;
+    std::set<std::size_t> recorded_; ///< The candidates that have a row, recalled ones included.
+    /// The candidates that have passed in this run. A recalled row may be from a version that validated less.
+    std::set<std::size_t> passed_;
+    std::size_t recalledCount_ = 0;                    ///< How many of the tried candidates were recalled.
     std::set<std::pair<double, std::size_t>> ranking_; ///< Times and candidates, the fastest first.
     std::optional<Result> best_;
-    /// For a job file that says nothing of what is right: the candidate that all must match.
-    std::optional<UserWorkload> baseline_;
-    /// Such a search starts with the parameters' first values, so that those say what the answer is.
-    std::optional<std::size_t> opener_;
-    bool hasOpened_ = false;
-    std::vector<CandidateRow> recalledFinal_;
-    std::set<std::size_t> formerWinners_; ///< One that was a guest is in no ranking.
-    std::optional<Confirmation> final_;
-    Route finalsMachine_;
-    TuningOutcome outcome_;
+
+    /// In a space that lacks an answer, this candidate runs first, and its outputs serve as one.
+    std::optional<std::size_t> answerCandidate_;
+    bool hasChosenFirst_ = false;
+    /// The workload whose outputs all must match: the answer candidate's or, if that fails, the next to pass.
+    std::optional<UserWorkload> answer_;
+
+    /// The rows of the interrupted run's last confirmation, unless a candidate has been tried since.
+    std::vector<CandidateRow> recalledFinalists_;
+    /// The winners of the interrupted run. One that was suggested by another size was never tried by the
+    /// search, and so is missing from ranking_.
+    std::set<std::size_t> formerWinners_;
+    std::optional<Confirmation> confirmation_;
+    Route confirmingMachine_;
 };
 
 } // namespace kernelscope

@@ -2,99 +2,100 @@
 
 #include "analysis/job_key.hpp"
 #include "base/limits.hpp"
-#include "workers/builders.hpp"
-
-#include <numeric>
 
 namespace kernelscope {
 namespace {
 
-constexpr std::size_t mostGuests = 12;
+constexpr std::size_t mostLeadersOfOtherSizes = 12;
+/// The guess for the progress bar, if a search has not started and has no budget of candidates.
+constexpr std::size_t usualJobsOfASearch = 80;
 
 /// The candidates that the rows may stand for, by requestKey().
 std::map<std::string, std::size_t> candidatesByKey(const SearchSpace& space, std::span<const Result> rows) {
     std::map<std::string, std::size_t> byKey;
-    const auto add = [&](std::size_t candidate) {
-        byKey[requestKey(Result::of(space.jobOf(candidate), space.device))] = candidate;
-    };
-    for (std::size_t candidate = 0; candidate < space.candidates.size(); ++candidate) {
-        add(candidate);
-    }
-    for (const Result& row : space.ofJobFile ? rows : std::span<const Result>()) {
-        std::ranges::for_each(space.ofJobFile->candidatesLike(row), add);
+    for (const std::size_t candidate : space.candidatesFor(rows)) {
+        byKey[requestKey(Result::of(space.jobOf(candidate), space.device()))] = candidate;
     }
     return byKey;
 }
 
-/// The source, the data and the device must be the same as well.
+/// Whether `row` is from `job` on one of the devices. Unlike requestKey(), it compares the source and the
+/// data too.
 bool isResultOf(const Result& row, const Job& job, std::span<const DeviceInfo> devices) {
     std::vector<Batch> batches;
-    std::ranges::transform(devices, std::back_inserter(batches),
-                           [&](const DeviceInfo& device) { return Batch{device, {job}}; });
+    for (const DeviceInfo& device : devices) {
+        batches.push_back({device, {job}});
+    }
     return !removeFinishedJobs(batches, std::span(&row, 1)).empty();
 }
 
-/// Their times can be compared, and they refuse the same candidates.
-bool areTwins(const DeviceInfo& one, const DeviceInfo& other) {
+/// Whether the times of the two can be compared, and they refuse the same candidates.
+bool areOfOneKind(const DeviceInfo& one, const DeviceInfo& other) {
     return std::tie(one.name, one.driver, one.computeUnits, one.maxGroupSize, one.localMemoryBytes) ==
            std::tie(other.name, other.driver, other.computeUnits, other.maxGroupSize, other.localMemoryBytes);
 }
 
 } // namespace
 
-const DeviceInfo& TuningCampaign::Team::deviceOn(const Route& machine) const {
+const DeviceInfo& TuningCampaign::DeviceGroup::deviceOn(const Route& machine) const {
     return *std::ranges::find(devices, machine, &DeviceInfo::route);
 }
 
-std::vector<std::size_t> TuningCampaign::Team::guests() const {
+std::vector<std::size_t> TuningCampaign::DeviceGroup::leadersOfAllSizes() const {
     std::vector<std::size_t> candidates;
-    for (const auto& [rank, candidate] : leaders) {
-        if (candidates.size() < mostGuests && std::ranges::count(candidates, candidate) == 0) {
+    for (const auto& [rank, candidate] : leadersByRank) {
+        if (candidates.size() < mostLeadersOfOtherSizes && std::ranges::count(candidates, candidate) == 0) {
             candidates.push_back(candidate);
         }
     }
     return candidates;
 }
 
-TuningCampaign::Team& TuningCampaign::teamFor(const SearchSpace& space) {
-    const DeviceInfo& device = space.device;
-    for (Team& team : teams_) {
-        const auto onItsMachine = std::ranges::find(team.devices, device.route, &DeviceInfo::route);
-        if (onItsMachine != team.devices.end() && onItsMachine->isSameAs(device)) {
-            return team;
-        }
-        if (onItsMachine == team.devices.end() && space.ofJobFile && areTwins(team.devices.front(), device)) {
-            team.devices.push_back(device);
-            return team;
+TuningCampaign::DeviceGroup& TuningCampaign::groupFor(const SearchSpace& space) {
+    const DeviceInfo& device = space.device();
+    for (DeviceGroup& group : groups_) {
+        // A group has at most one device on each machine.
+        const auto onSameMachine = std::ranges::find(group.devices, device.route, &DeviceInfo::route);
+        if (onSameMachine != group.devices.end()) {
+            if (onSameMachine->isSameAs(device)) {
+                return group;
+            }
+        } else if (space.traits().canBeSplitAmongMachines && areOfOneKind(group.devices.front(), device)) {
+            group.devices.push_back(device);
+            return group;
         }
     }
-    return teams_.emplace_back(Team{{device}});
+    return groups_.emplace_back(DeviceGroup{{device}});
 }
 
-TuningCampaign::TuningCampaign(std::vector<SearchSpace> spaces, const SearchRules& rules) : rules_(rules) {
-    for (SearchSpace& space : spaces) {
-        if (teamFor(space).devices.front().isSameAs(space.device)) {
+TuningCampaign::TuningCampaign(SearchSpaces spaces, const SearchRules& rules) : rules_(rules) {
+    // The later devices of a group work on the spaces of the first, so their own spaces are dropped.
+    for (std::shared_ptr<const SearchSpace>& space : spaces) {
+        if (groupFor(*space).devices.front().isSameAs(space->device())) {
             spaces_.push_back(std::move(space));
         }
     }
-    tasks_.reserve(spaces_.size());
-    for (const SearchSpace& space : spaces_) {
-        Task& task = tasks_.emplace_back(Task{&space, &teamFor(space)});
-        ++task.team->unsearchedCount;
-        for (const DeviceInfo& device : task.team->devices) {
-            shares_[device.route].searches.push_back(&task);
+    tasks_.reserve(spaces_.size()); // The machines point into it.
+    for (const std::shared_ptr<const SearchSpace>& space : spaces_) {
+        Task& task = tasks_.emplace_back(Task{space.get(), &groupFor(*space)});
+        ++task.group->unfinishedSearches;
+        for (const DeviceInfo& device : task.group->devices) {
+            work_[device.route].searches.push_back(&task);
         }
     }
 }
 
 std::vector<Result> TuningCampaign::recall(std::span<const Result> rows) {
+    if (rows.empty()) {
+        return {};
+    }
     std::vector<Result> own;
-    for (Task& task : std::span(tasks_).first(rows.empty() ? 0 : tasks_.size())) {
+    for (Task& task : tasks_) {
         const auto byKey = candidatesByKey(*task.space, rows);
         for (const Result& row : rows) {
             const auto found = byKey.find(requestKey(row));
             if (row.isOfSearch() && found != byKey.end() &&
-                isResultOf(row, task.space->jobOf(found->second), task.team->devices)) {
+                isResultOf(row, task.space->jobOf(found->second), task.group->devices)) {
                 task.recalled.push_back({found->second, row});
                 own.push_back(row);
             }
@@ -104,17 +105,24 @@ std::vector<Result> TuningCampaign::recall(std::span<const Result> rows) {
 }
 
 std::string TuningCampaign::differenceOf(const Result& row) const {
-    const Result own = Result::of(spaces_.front().job, spaces_.front().device);
-    for (const auto& [differs, name] : std::initializer_list<std::pair<bool, const char*>>{
-             {row.caseName != own.caseName, "case or job file"},
-             {!mayNameOneDevice(row.device, own.device), "device"},
-             {row.source != own.source, "source or included file"},
-             {row.seed != own.seed, "seed"},
-             {row.size != own.size || row.sizes != own.sizes, "size"},
-             {row.cache != own.cache || row.copyBack != own.copyBack, "way of timing"}}) {
-        if (differs) {
-            return name;
-        }
+    const Result own = Result::of(spaces_.front()->problemJob(), spaces_.front()->device());
+    if (row.caseName != own.caseName) {
+        return "case or job file";
+    }
+    if (!mayNameOneDevice(row.device, own.device)) {
+        return "device";
+    }
+    if (row.source != own.source) {
+        return "source or included file";
+    }
+    if (row.seed != own.seed) {
+        return "seed";
+    }
+    if (row.size != own.size || row.sizes != own.sizes) {
+        return "size";
+    }
+    if (row.cache != own.cache || row.copyBack != own.copyBack) {
+        return "way of timing";
     }
     return "list of values, launch, input or reference";
 }
@@ -122,8 +130,9 @@ std::string TuningCampaign::differenceOf(const Result& row) const {
 Tuner& TuningCampaign::tunerOf(Task& task) const {
     if (!task.tuner) {
         task.tuner = std::make_unique<Tuner>(*task.space, rules_);
-        for (const CandidateRow& entry : std::exchange(task.recalled, {})) {
-            task.tuner->recall(entry);
+        const std::vector<CandidateRow> recalled = std::exchange(task.recalled, {});
+        for (const CandidateRow& row : recalled) {
+            task.tuner->recall(row);
         }
     }
     return *task.tuner;
@@ -131,24 +140,28 @@ Tuner& TuningCampaign::tunerOf(Task& task) const {
 
 std::vector<TuningOutcome> TuningCampaign::outcomes() const {
     std::vector<TuningOutcome> all;
-    for (const Task& task : tasks_) {
-        if (task.tuner) {
-            TuningOutcome& outcome = all.emplace_back(task.tuner->outcome());
-            outcome.space = static_cast<std::size_t>(task.space - spaces_.data());
-            for (const DeviceInfo& twin : std::span(task.team->devices).subspan(1)) {
-                outcome.problem += " and " + twin.label();
-            }
+    for (std::size_t index = 0; index < tasks_.size(); ++index) {
+        const Task& task = tasks_[index];
+        if (!task.tuner) {
+            continue;
         }
+        TuningOutcome outcome = task.tuner->outcome();
+        outcome.space = index;
+        for (const DeviceInfo& other : std::span(task.group->devices).subspan(1)) {
+            outcome.problem += " and " + other.label();
+        }
+        all.push_back(std::move(outcome));
     }
     return all;
 }
 
 std::string TuningCampaign::progress() const {
-    std::set<const Task*> seen{nullptr};
+    std::set<const Task*> seen; // Several machines may be running one task.
     std::vector<std::string> parts;
-    for (const auto& [route, share] : shares_) {
-        if (seen.insert(share.running).second) {
-            parts.push_back(share.running->tuner->progress());
+    for (const auto& [route, work] : work_) {
+        if (work.running != nullptr && !seen.contains(work.running)) {
+            seen.insert(work.running);
+            parts.push_back(work.running->tuner->progress());
         }
     }
     std::erase(parts, "");
@@ -157,94 +170,120 @@ std::string TuningCampaign::progress() const {
 
 std::vector<DeviceInfo> TuningCampaign::machines() const {
     std::vector<DeviceInfo> devices;
-    for (const auto& [route, share] : shares_) {
-        if (!share.searches.empty()) {
-            devices.push_back(share.searches.front()->team->deviceOn(route));
+    for (const auto& [route, work] : work_) {
+        if (!work.searches.empty()) {
+            devices.push_back(work.searches.front()->group->deviceOn(route));
         }
     }
     return devices;
 }
 
-void TuningCampaign::noteIfSearched(Task& task) {
-    if (task.tuner->isSearchOver() && !std::exchange(task.isSearched, true)) {
-        --task.team->unsearchedCount;
-        for (std::size_t rank = 0;
-             const std::size_t candidate : task.tuner->leaders(task.space->ofJobFile ? mostGuests : 0)) {
-            task.team->leaders.emplace(rank++, candidate);
+void TuningCampaign::reportIfSearched(Task& task) {
+    if (task.isSearched || !task.tuner->isSearchOver()) {
+        return;
+    }
+    task.isSearched = true;
+    --task.group->unfinishedSearches;
+    if (task.space->traits().sharesCandidatesAcrossSizes) {
+        const std::vector<std::size_t> leaders = task.tuner->leaders(mostLeadersOfOtherSizes);
+        for (std::size_t rank = 0; rank < leaders.size(); ++rank) {
+            task.group->leadersByRank.emplace(rank, leaders[rank]);
         }
     }
 }
 
-// To name the best over all sizes, each size's final also times the leaders of the others. So it waits for
-// their searches, unless its own has tried everything.
-std::optional<Job> TuningCampaign::nextOfAFinal(const Route& machine) {
-    Share& share = shares_.at(machine);
-    std::erase_if(share.finals, [](const Task* task) { return task->tuner->isDone(); });
-    std::ranges::for_each(share.finals, [](Task* task) { noteIfSearched(*task); });
-    for (Task* task : share.finals) {
-        const bool needsGuests = task->space->ofJobFile && !task->tuner->hasTriedAll();
-        if (task->isSearched && (!needsGuests || task->team->unsearchedCount == 0)) {
-            if (auto job = task->tuner->nextOfFinal(machine, task->team->guests())) {
-                share.running = task;
-                return job;
-            }
+std::optional<Job> TuningCampaign::nextConfirmationJob(const Route& machine) {
+    MachineWork& work = work_.at(machine);
+    std::erase_if(work.confirmations, [](const Task* task) { return task->tuner->isDone(); });
+    for (Task* task : work.confirmations) {
+        reportIfSearched(*task);
+    }
+    for (Task* task : work.confirmations) {
+        // To name the best over all sizes, each size's confirmation also times the leaders of the others. So
+        // it waits for their searches, unless its own has tried everything.
+        const bool waitsForOtherSizes = task->space->traits().sharesCandidatesAcrossSizes &&
+                                        !task->tuner->hasTriedAll() && task->group->unfinishedSearches > 0;
+        if (!task->isSearched || waitsForOtherSizes) {
+            continue;
+        }
+        if (auto job = task->tuner->nextFinalist(machine, task->group->leadersOfAllSizes())) {
+            work.running = task;
+            return job;
         }
     }
     return std::nullopt;
 }
 
 std::optional<Campaign::Assignment> TuningCampaign::next(const Route& machine) {
-    Share& share = shares_.at(machine);
-    // A search that the machine is in goes on, even if another's end has made a final ready.
-    const bool isSearching = !share.searches.empty() && share.running == share.searches.front();
-    std::optional<Job> job = isSearching ? std::nullopt : nextOfAFinal(machine);
-    while (!job && !share.searches.empty()) {
-        share.running = share.searches.front();
-        job = tunerOf(*share.running).nextCandidate(machine);
+    MachineWork& work = work_.at(machine);
+    // A machine finishes its search first, even if the end of another search has made a confirmation ready.
+    const bool isSearching = !work.searches.empty() && work.running == work.searches.front();
+    std::optional<Job> job;
+    if (!isSearching) {
+        job = nextConfirmationJob(machine);
+    }
+    while (!job && !work.searches.empty()) {
+        work.running = work.searches.front();
+        job = tunerOf(*work.running).nextCandidate(machine);
         if (!job) {
-            share.finals.push_back(share.running);
-            share.searches.pop_front();
-            job = nextOfAFinal(machine);
+            work.confirmations.push_back(work.running);
+            work.searches.pop_front();
+            job = nextConfirmationJob(machine);
         }
     }
     if (!job) {
-        share.running = nullptr;
+        work.running = nullptr;
         return std::nullopt;
     }
-    const DeviceInfo& device = share.running->team->deviceOn(machine);
-    const Tuner& tuner = *share.running->tuner;
-    const std::size_t room = job->isBuiltIn() ? 0 : Builders::countFor(device, job->user(), rules_.builders);
-    return Assignment{&device, std::move(*job), std::min(tuner.foresight(), room), room, tuner.isInFinal()};
+    const Task& task = *work.running;
+    const DeviceInfo& device = task.group->deviceOn(machine);
+    const std::size_t room = task.space->roomForBuilders(device, *job, rules_);
+    return Assignment{.device = &device,
+                      .job = std::move(*job),
+                      .builders = std::min(task.tuner->lookahead(), room),
+                      .roomForBuilders = room,
+                      .needsQuiet = task.tuner->isConfirming()};
 }
 
 std::vector<Job> TuningCampaign::upcoming(const Route& machine) {
-    return shares_.at(machine).running->tuner->upcoming(machine);
+    return work_.at(machine).running->tuner->upcoming(machine);
 }
 
 std::vector<Result> TuningCampaign::abandon(const Route& machine) {
-    if (Task* task = std::exchange(shares_.at(machine).running, nullptr)) {
-        task->tuner->abandon(machine);
+    MachineWork& work = work_.at(machine);
+    if (work.running != nullptr) {
+        work.running->tuner->abandon(machine);
+        work.running = nullptr;
     }
     return {};
 }
 
 std::vector<Result> TuningCampaign::digest(const Route& machine, Result row) {
-    return shares_.at(machine).running->tuner->digest(machine, std::move(row));
+    return work_.at(machine).running->tuner->digest(machine, std::move(row));
+}
+
+std::size_t TuningCampaign::remainingJobsOf(const Task& task) const {
+    std::size_t jobs = 0;
+    if (task.tuner) {
+        jobs = task.tuner->remainingJobs();
+    } else {
+        const std::size_t guess = rules_.isExhaustive ? maxJobs : usualJobsOfASearch;
+        const Budget budget = task.space->budgetUnder(rules_);
+        jobs = std::min(task.space->viableCount(), budget.candidates.value_or(guess));
+    }
+    return divideRoundingUp(jobs, task.group->devices.size());
 }
 
 std::size_t TuningCampaign::remainingJobs(const Route& machine) const {
-    static constexpr std::size_t usualJobs = 80;
-    const auto shareOf = [this](const Task* task) {
-        const std::size_t jobs =
-            task->tuner ? task->tuner->remainingJobs()
-                        : std::min(task->space->viableCount(),
-                                   budgetFor(*task->space, rules_)
-                                       .candidates.value_or(rules_.isExhaustive ? maxJobs : usualJobs));
-        return divideRoundingUp(jobs, task->team->devices.size());
-    };
-    const Share& share = shares_.at(machine);
-    return std::transform_reduce(share.searches.begin(), share.searches.end(), 0UL, std::plus(), shareOf) +
-           std::transform_reduce(share.finals.begin(), share.finals.end(), 0UL, std::plus(), shareOf);
+    const MachineWork& work = work_.at(machine);
+    std::size_t jobs = 0;
+    for (const Task* task : work.searches) {
+        jobs += remainingJobsOf(*task);
+    }
+    for (const Task* task : work.confirmations) {
+        jobs += remainingJobsOf(*task);
+    }
+    return jobs;
 }
 
 } // namespace kernelscope

@@ -63,7 +63,7 @@ bool isDispatchFile(const QFile& file) {
     }
 }
 
-void requireWinnersWritable(const SearchSettings& settings, std::span<const SearchSpace> spaces) {
+void requireWinnersWritable(const SearchSettings& settings, const SearchSpaces& spaces) {
     const bool hasFileOfOneSearch = !settings.dispatchFile.empty() || !settings.t4File.empty();
     if (hasFileOfOneSearch && spaces.size() != 1) {
         throw InputError("--save and --t4 hold one search; give one device, case, type and size");
@@ -85,10 +85,7 @@ PreparedSearch prepareSearch(SearchSettings settings, const DeviceChooser& choos
     settings.options.rounds.clear(); // A search has no rounds. It times its best candidates again instead.
     Sweep sweep = buildSweep(settings.options);
     const SearchRules rules = searchRulesOf(settings, sweep);
-    if (!sweep.jobFile) {
-        // This finds an unknown variant or a bad parameter before the wait for the devices.
-        std::ignore = expandSweep(sweep, {});
-    }
+    validateSweep(sweep); // The wait for the devices can be long, so it comes later.
     requireOutputsFit(settings, sweep);
     std::vector<OutputPath> outputs = outputPathsOf(settings.outputs);
     outputs.push_back({"--save", settings.dispatchFile});
@@ -105,16 +102,8 @@ PreparedSearch prepareSearch(SearchSettings settings, const DeviceChooser& choos
 
 std::vector<Batch> sampleJobsOf(const PreparedSearch& search) {
     std::vector<Batch> batches;
-    for (const SearchSpace& space : search.campaign->spaces()) {
-        Batch batch{space.device, {}};
-        if (space.ofJobFile) {
-            batch.jobs.push_back(space.job);
-        }
-        // A variant's last candidate has its largest numbers, and so needs the widest columns.
-        for (const Lattice& lattice : space.lattices) {
-            batch.jobs.push_back(space.jobOf(lattice.first + lattice.size() - 1));
-        }
-        batches.push_back(std::move(batch));
+    for (const std::shared_ptr<const SearchSpace>& space : search.campaign->spaces()) {
+        batches.push_back({space->device(), space->sampleJobs()});
     }
     return batches;
 }

@@ -20,8 +20,8 @@ class InsightTest : public QObject {
 
     Folder folder_;
 
-    std::vector<SearchSpace> spacesOf(const std::string& sizes,
-                                      const std::vector<DeviceInfo>& devices = {describedGpu()}) {
+    SearchSpaces spacesOf(const std::string& sizes,
+                          const std::vector<DeviceInfo>& devices = {describedGpu()}) {
         RunOptions options;
         options.jobFile = folder_.path("j.toml");
         options.sourceText = "";
@@ -34,13 +34,13 @@ class InsightTest : public QObject {
     }
 
     /// The rows of each search: its candidates, and then its winner.
-    static std::deque<Result> rowsOf(std::span<const SearchSpace> spaces, const std::vector<Times>& times) {
+    static std::deque<Result> rowsOf(const SearchSpaces& spaces, const std::vector<Times>& times) {
         std::deque<Result> rows;
         for (std::size_t index = 0; index < times.size(); ++index) {
             std::optional<Result> winner;
             for (std::size_t candidate = 0; candidate < times[index].size(); ++candidate) {
                 Result& row =
-                    rows.emplace_back(Result::of(spaces[index].jobOf(candidate), spaces[index].device));
+                    rows.emplace_back(Result::of(spaces[index]->jobOf(candidate), spaces[index]->device()));
                 row.tuning = TuningRole::Candidate;
                 row.status = times[index][candidate] > 0 ? Status::Passed : Status::Crashed;
                 if (row.status == Status::Passed) {
@@ -70,7 +70,7 @@ class InsightTest : public QObject {
     }
 
     SizeComparison comparisonOf(const std::string& sizes, const std::vector<Times>& times) {
-        const std::vector<SearchSpace> spaces = spacesOf(sizes);
+        const SearchSpaces spaces = spacesOf(sizes);
         const std::deque<Result> rows = rowsOf(spaces, times);
         return compareSizes(spaces, outcomesAround(rows.front(), rows)).at(0);
     }
@@ -98,16 +98,16 @@ private slots:
         }
     }
 
-    void aLuckyTimeDoesNotOverturnTheFinal() {
-        const std::vector<SearchSpace> spaces = spacesOf("n = [64, 128]");
+    void aLuckyTimeDoesNotOverturnTheConfirmation() {
+        const SearchSpaces spaces = spacesOf("n = [64, 128]");
         std::deque<Result> rows = rowsOf(spaces, {{11, 10}, {11, 10}});
         rows.at(0).medianUs = rows.at(3).medianUs = 5;
         QCOMPARE(searchesAround(rows.front(), rows).compared(rows).verdict(),
                  "Best over all sizes: A=2 T=f32 WORD=f32\nAgainst each size's winner, it is as fast.");
     }
 
-    void aSlowFinalDoesNotFlatterTheOtherCandidates() {
-        const std::vector<SearchSpace> spaces = spacesOf("n = [64, 128]");
+    void aSlowConfirmationDoesNotFlatterTheOtherCandidates() {
+        const SearchSpaces spaces = spacesOf("n = [64, 128]");
         std::deque<Result> rows = rowsOf(spaces, {{10, 15}, {11, 10}});
         rows.at(2).medianUs = 20;
         VERIFY_CONTAINS(searchesAround(rows.front(), rows).compared(rows).verdict(), ": A=1 ");
@@ -116,7 +116,7 @@ private slots:
     void eachDeviceHasItsOwnWinnersEvenIfResumedOnAnotherNode() {
         DeviceInfo twin = describedGpu();
         ++twin.index;
-        const std::vector<SearchSpace> spaces = spacesOf("n = [64, 128]", {describedGpu(), twin});
+        const SearchSpaces spaces = spacesOf("n = [64, 128]", {describedGpu(), twin});
         std::deque<Result> rows = rowsOf(spaces, {{1, 2}, {1, 2}, {2, 1}, {2, 1}});
         for (Result& row : rows) {
             row.host = "earlier-node";
@@ -145,7 +145,7 @@ private slots:
     void theExportsHaveTheValuesThatTheCompilerGot() {
         const SizeComparison comparison = comparisonOf("n = 64", {{2, 1, 3}});
         const std::string defines = "#define A 2\n#define T float\n#define WORD f32\n";
-        QVERIFY(planWorkload(spacesOf("n = 64").at(0).jobOf(1).user(), describedGpu())
+        QVERIFY(planWorkload(spacesOf("n = 64").at(0)->jobOf(1).user(), describedGpu())
                     .source.starts_with(defines));
         VERIFY_CONTAINS(formatHeader(comparison), "/* n=64, grid 64, group 16: 1.00 µs */\n" + defines);
         QCOMPARE(defineOptionsOf({"A=f(x,'y') T=f32 WORD=f32"}, *comparison.program),

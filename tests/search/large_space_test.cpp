@@ -4,6 +4,7 @@
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
 #include "search/candidates.hpp"
+#include "search/job_file_space.hpp"
 #include "search/size_comparison.hpp"
 #include "search/tuning_campaign.hpp"
 #include "support/support.hpp"
@@ -164,7 +165,7 @@ private slots:
         QFETCH(QString, constraints);
         const Sweep sweep = sweepOf(std::string(threeAxes) + "\nD = '1..20:1'", constraints.toStdString());
         const std::vector devices{describedGpu()};
-        QCOMPARE(searchSpacesOf(sweep, devices).at(0).viableCount(), countJobs(sweep, devices));
+        QCOMPARE(searchSpacesOf(sweep, devices).at(0)->viableCount(), countJobs(sweep, devices));
     }
 
     void aBillionCombinationsAreNeverListed() {
@@ -198,7 +199,7 @@ private slots:
 
     void rareCombinationsAreFoundWhereASweepFindsThem() {
         const Sweep sweep = sweepOf("A = 1\nC = '1..1100:1'\nB = '1..1000:1'", "'C * B == 1100 * 999'");
-        QCOMPARE(searchSpacesOf(sweep, std::vector{describedGpu()}).at(0).viableCount(), 1U);
+        QCOMPARE(searchSpacesOf(sweep, std::vector{describedGpu()}).at(0)->viableCount(), 1U);
     }
 
     void anEmptySpaceNamesOnlyTheConstraintsThatEmptyIt() {
@@ -311,13 +312,14 @@ private slots:
         QVERIFY(rowsOf(resumed).empty());
     }
 
-    void aWinnerThatWasAGuestDefendsItsPlace() {
+    void aRecalledWinnerThatTheSearchNeverTriedIsTimedAgain() {
         const Sweep sweep = sweepOf(threeAxes, "'B < 15'");
-        const std::vector<SearchSpace> spaces = searchSpacesOf(sweep, std::vector{describedGpu()});
-        Result guest = measured(spaces[0].jobOf(spaces[0].ofJobFile->domain().candidateAt({11, 4, 8, 0})));
-        guest.tuning = TuningRole::Winner;
+        const SearchSpaces spaces = searchSpacesOf(sweep, std::vector{describedGpu()});
+        const auto& space = dynamic_cast<const JobFileSpace&>(*spaces.at(0));
+        Result winner = measured(space.jobOf(space.domain().candidateAt({11, 4, 8, 0})));
+        winner.tuning = TuningRole::Winner;
         TuningCampaign campaign = campaignOf(sweep, {.budget = Budget::parse("3")});
-        QCOMPARE(campaign.recall({&guest, 1}).size(), 1U);
+        QCOMPARE(campaign.recall({&winner, 1}).size(), 1U);
         QCOMPARE(formatParameters(rowsOf(campaign).back().parameters), "A=12 B=5 C=9");
     }
 

@@ -2,6 +2,7 @@
 
 #include "search/candidates.hpp"
 #include "search/kept_tuning.hpp"
+#include "search/lattice_space.hpp"
 #include "search/tuner.hpp"
 #include "support/support.hpp"
 
@@ -28,7 +29,7 @@ double bowl(const Job& job, std::size_t /*turn*/) {
            (job.builtIn().dispatch.grid ? 3 : 0);
 }
 
-SearchSpace spaceOf(Sweep sweep) {
+std::shared_ptr<const SearchSpace> spaceOf(Sweep sweep) {
     sweep.cases = {"reduce"};
     return searchSpacesOf(sweep, std::vector{describedGpu()}).at(0);
 }
@@ -46,12 +47,12 @@ Record tune(const SearchSpace& space, const MadeUpClock& clock, bool isExhaustiv
     Tuner tuner(space, {.isExhaustive = isExhaustive});
     const auto next = [&] {
         const auto candidate = tuner.nextCandidate({});
-        return candidate ? candidate : tuner.nextOfFinal({});
+        return candidate ? candidate : tuner.nextFinalist({});
     };
     while (const auto job = next()) {
-        Result row = Result::of(*job, space.device);
+        Result row = Result::of(*job, space.device());
         try {
-            std::ignore = planJob(*job, space.device);
+            std::ignore = planJob(*job, space.device());
             const double microseconds = clock(*job, record.groups.size());
             row.status = microseconds == crash ? Status::Crashed : Status::Passed;
             if (microseconds != crash) {
@@ -74,11 +75,11 @@ class TunerTest : public QObject {
 
 private slots:
     void climbsToTheBestWithAFractionOfTheCandidates() {
-        const SearchSpace space = spaceOf({});
-        const Record record = tune(space, bowl);
+        const auto space = spaceOf({});
+        const Record record = tune(*space, bowl);
         QCOMPARE(record.winner().variant, "coarsened");
         QVERIFY(record.winner().groupX == 64U && record.winner().items == 32U);
-        QVERIFY(record.outcome.triedCount * 4 < space.viableCount());
+        QVERIFY(record.outcome.triedCount * 4 < space->viableCount());
         QCOMPARE(record.rows.front().variant, "wave");
         QCOMPARE(record.rows.back().tuning, TuningRole::Winner);
         QVERIFY(std::ranges::count(record.rows, TuningRole::Dropped, &Result::tuning) > 0);
@@ -86,7 +87,7 @@ private slots:
     }
 
     void anEditedCopyIsNotCalledAuto() {
-        TuningOutcome outcome = tune(spaceOf({}), bowl).outcome;
+        TuningOutcome outcome = tune(*spaceOf({}), bowl).outcome;
         Result standard = outcome.standard.value_or(Result());
         standard.source = "my.cl@1eb064b3";
         outcome.standard = standard;
@@ -94,33 +95,33 @@ private slots:
     }
 
     void anExhaustiveSearchTriesAll() {
-        const SearchSpace space = spaceOf({});
-        QCOMPARE(tune(space, bowl, true).outcome.triedCount, space.viableCount());
+        const auto space = spaceOf({});
+        QCOMPARE(tune(*space, bowl, true).outcome.triedCount, space->viableCount());
     }
 
     void constraintsAreCheckedWithoutADevice() {
-        const SearchSpace space =
+        const auto space =
             spaceOf({.variants = {"sequential"}, .groups = {{64}, {96}, {2048}}, .items = {1, 2}});
-        QCOMPARE(space.candidates.size(), 6U);
-        QCOMPARE(space.viableCount(), 1U);
-        QCOMPARE(tune(space, bowl).rows.size(), 7U);
+        QCOMPARE(dynamic_cast<const LatticeSpace&>(*space).candidateCount(), 6U);
+        QCOMPARE(space->viableCount(), 1U);
+        QCOMPARE(tune(*space, bowl).rows.size(), 7U);
     }
 
     void finalistsTakeTurnsAndTheStandardWinsATie() {
-        const SearchSpace space = spaceOf({.variants = {"wave"}, .groups = {{256}, {512}}, .items = {16}});
+        const auto space = spaceOf({.variants = {"wave"}, .groups = {{256}, {512}}, .items = {16}});
         const Record record =
-            tune(space, [](const Job& job, std::size_t) { return groupOf(job) == 256 ? 99.8 : 100.0; });
+            tune(*space, [](const Job& job, std::size_t) { return groupOf(job) == 256 ? 99.8 : 100.0; });
         QCOMPARE(record.winner().groupX, 512U);
         QCOMPARE(record.outcome.tied.size(), 1U);
         QCOMPARE(record.winner().sampleCount, 5U * 6);
-        const auto final = std::span(record.groups).subspan(2);
-        QVERIFY(final.size() == 10 && std::ranges::adjacent_find(final) == final.end());
+        const auto confirmed = std::span(record.groups).subspan(2);
+        QVERIFY(confirmed.size() == 10 && std::ranges::adjacent_find(confirmed) == confirmed.end());
         VERIFY_CONTAINS(record.outcome.describe(), "Tied with it: wave");
     }
 
     void aFinalistWithinTheWinnersNoiseIsTied() {
-        const SearchSpace space = spaceOf({.variants = {"wave"}, .groups = {{256}, {512}}, .items = {16}});
-        const Record record = tune(space, [](const Job& job, std::size_t turn) {
+        const auto space = spaceOf({.variants = {"wave"}, .groups = {{256}, {512}}, .items = {16}});
+        const Record record = tune(*space, [](const Job& job, std::size_t turn) {
             if (groupOf(job) == 512) {
                 return 102.0;
             }
@@ -133,20 +134,19 @@ private slots:
     }
 
     void neitherLuckNorALateCrashWins() {
-        const SearchSpace space =
-            spaceOf({.variants = {"wave"}, .groups = {{64}, {128}, {256}}, .items = {16}});
-        const Record record = tune(space, [](const Job& job, std::size_t turn) {
+        const auto space = spaceOf({.variants = {"wave"}, .groups = {{64}, {128}, {256}}, .items = {16}});
+        const Record record = tune(*space, [](const Job& job, std::size_t turn) {
             const std::map<std::uint64_t, double> times{
                 {64, turn < 3 ? 95 : 120}, {128, turn < 8 ? 96 : crash}, {256, 100}};
             return times.at(groupOf(job));
         });
         QCOMPARE(record.winner().groupX, 256U);
         QVERIFY(record.outcome.tied.empty());
-        QVERIFY(!tune(space, [](const Job&, std::size_t) { return crash; }).outcome.winner);
+        QVERIFY(!tune(*space, [](const Job&, std::size_t) { return crash; }).outcome.winner);
     }
 
     void aKeptTuningAppliesNearItsSizeOnItsDriver() {
-        const Result winner = tune(spaceOf({}), bowl).winner();
+        const Result winner = tune(*spaceOf({}), bowl).winner();
         const auto planFor = [&](std::uint64_t size, const char* driver,
                                  const DispatchSettings& dispatch = {}) {
             std::vector<Batch> batches{
