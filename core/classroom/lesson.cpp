@@ -125,9 +125,7 @@ void requireSound(const LessonRun& run, const LessonStep& step) {
     for (RunOptions options : {run.onGpu, run.onCpu}) {
         options.waves =
             step.display == Display::Requests ? "" : options.waves; // The simulator checks its own.
-        if (const Sweep sweep = parseTypedOptions(options); !sweep.jobFile) {
-            std::ignore = expandSweep(sweep, {});
-        }
+        validateSweep(parseTypedOptions(options));
     }
 }
 

@@ -1,8 +1,6 @@
 #include "runs/expansion.hpp"
 
-#include "cases/catalogue.hpp"
-#include "cases/variant_choice.hpp"
-#include "jobs/file/combinations.hpp"
+#include "runs/job_space.hpp"
 
 #include <bit>
 
@@ -19,116 +17,17 @@ std::vector<std::optional<T>> orAutomatic(const std::vector<T>& axis) {
     return values;
 }
 
-/// A problem without its size, and the variants that are to solve it.
-struct Task {
-    Problem problem;
-    std::vector<std::string> variants;
-};
-
-std::vector<Task> tasksOf(const Sweep& sweep) {
-    std::vector<Task> tasks;
-    for (const auto& [name, variants] : variantsByCase(sweep.cases, sweep.variants)) {
-        const BuiltInCase& builtInCase = findCase(name);
-        std::vector<ElementType> types = sweep.types;
-        if (types.empty()) {
-            types.push_back(builtInCase.facts().defaultType);
-        }
-        for (const ElementType type : types) {
-            DataSource data = sweep.data;
-            if (!sweep.fileValues.empty()) {
-                data.values = sweep.fileValues.at(type);
-            }
-            tasks.push_back({{builtInCase.name(), type, 0, data,
-                              builtInCase.resolveParameters(sweep.parameters, type, data)},
-                             variants});
-        }
-    }
-    return tasks;
-}
-
-std::vector<std::uint64_t> sizesOf(const Sweep& sweep, const DeviceInfo& device) {
-    if (!sweep.sizes.empty()) {
-        return sweep.sizes;
-    }
-    if (!sweep.fileValues.empty()) {
-        return {sweep.fileValues.begin()->second->size()};
-    }
-    return defaultSizes(device);
-}
-
-/// Jobs that share an input are consecutive, so that the worker generates it only once.
-void addJobs(Batch& batch, const Sweep& sweep, Task task, const std::vector<DispatchSettings>& dispatches) {
-    for (const std::uint64_t size : sizesOf(sweep, batch.device)) {
-        task.problem.size = size;
-        if (batch.device.isHost) { // The host baseline has no variants and no dispatch.
-            batch.jobs.push_back(
-                jobOf(sweep, workloadFor(task.problem, automaticVariant, batch.device, sweep.source)));
-            continue;
-        }
-        for (const std::string& variant : task.variants) {
-            BuiltInWorkload workload = workloadFor(task.problem, variant, batch.device, sweep.source);
-            for (const DispatchSettings& dispatch : dispatches) {
-                workload.dispatch = dispatch;
-                batch.jobs.push_back(jobOf(sweep, workload));
-            }
-        }
-    }
-}
-
-std::vector<Job> jobsAt(const Sweep& sweep, std::span<const JobPoint> points) {
-    JobResolver resolver = resolverOf(sweep);
-    std::vector<Job> jobs;
-    jobs.reserve(points.size());
-    for (const JobPoint& point : points) {
-        jobs.push_back(jobOf(sweep, resolver.resolve(point)));
-    }
-    return jobs;
-}
-
-std::uint64_t countBuiltInJobs(const Sweep& sweep, std::span<const DeviceInfo> devices) {
-    const std::uint64_t dispatches = countDispatches(sweep);
-    std::uint64_t jobs = 0;
-    for (const auto& [name, variants] : variantsByCase(sweep.cases, sweep.variants)) {
-        for (const DeviceInfo& device : devices) {
-            const std::uint64_t problems =
-                sizesOf(sweep, device).size() * std::max<std::size_t>(sweep.types.size(), 1);
-            if (device.isHost) {
-                jobs += problems;
-            } else {
-                jobs += problems * variants.size() * dispatches;
-            }
-        }
-    }
-    return jobs;
-}
-
-/// The part of a sweep's jobs that is the same on every device.
-struct CommonWork {
-    std::vector<DispatchSettings> dispatches;
-    std::vector<Task> tasks;     ///< Empty for a job file.
-    std::vector<Job> jobsOfFile; ///< Empty for the built-in cases.
-};
-
-CommonWork commonWorkOf(const Sweep& sweep) {
-    CommonWork work;
-    work.dispatches = expandDispatches(sweep);
+std::unique_ptr<JobSpace> jobSpaceOf(const Sweep& sweep) {
     if (sweep.jobFile) {
-        work.jobsOfFile = jobsAt(sweep, pointsOf(*sweep.jobFile, sweep.groups));
-    } else {
-        work.tasks = tasksOf(sweep);
+        return fileJobSpace(sweep);
     }
-    return work;
+    return builtInJobSpace(sweep);
 }
 
-std::vector<Batch> batchesOf(const Sweep& sweep, const CommonWork& work,
-                             std::span<const DeviceInfo> devices) {
+std::vector<Batch> batchesOf(const JobSpace::JobsOnDevice& jobsOn, std::span<const DeviceInfo> devices) {
     std::vector<Batch> batches;
     for (const DeviceInfo& device : devices) {
-        Batch batch{device, work.jobsOfFile};
-        for (const Task& task : work.tasks) {
-            addJobs(batch, sweep, task, work.dispatches);
-        }
-        batches.push_back(std::move(batch));
+        batches.push_back({device, jobsOn(device)});
     }
     return batches;
 }
@@ -161,7 +60,7 @@ std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device) {
 }
 
 std::vector<Job> jobsAtUsualSize(Sweep sweep, const DeviceInfo& device) {
-    if (!sweep.jobFile && sweep.sizes.empty() && sweep.fileValues.empty()) {
+    if (jobSpaceOf(sweep)->lacksSize()) {
         sweep.sizes = {std::min(16 * MiB, defaultSizes(device).back())};
     }
     return expandSweep(sweep, std::span(&device, 1)).front().jobs;
@@ -178,13 +77,7 @@ std::uint64_t countDispatches(const Sweep& sweep) {
 }
 
 std::uint64_t countShapes(const Sweep& sweep) {
-    std::uint64_t count = countDispatches(sweep);
-    if (sweep.jobFile) {
-        for (const JobAxis& parameter : sweep.jobFile->parameters) {
-            count = saturatingProduct(count, parameter.values.size());
-        }
-    }
-    return count;
+    return jobSpaceOf(sweep)->shapeCount();
 }
 
 std::vector<DispatchSettings> expandDispatches(const Sweep& sweep) {
@@ -203,12 +96,7 @@ std::vector<DispatchSettings> expandDispatches(const Sweep& sweep) {
 }
 
 std::uint64_t countJobs(const Sweep& sweep, std::span<const DeviceInfo> devices) {
-    std::uint64_t jobs = 0;
-    if (sweep.jobFile) {
-        jobs = devices.size() * countPoints(*sweep.jobFile, sweep.groups);
-    } else {
-        jobs = countBuiltInJobs(sweep, devices);
-    }
+    const std::uint64_t jobs = jobSpaceOf(sweep)->jobCount(devices);
     requireFewEnoughJobs(jobs);
     if (jobs * sweep.method.rounds > maxJobs) {
         throw InputError(Option{"--rounds"}, "{} rounds of {} jobs are above the limit of {} measurements",
@@ -219,23 +107,24 @@ std::uint64_t countJobs(const Sweep& sweep, std::span<const DeviceInfo> devices)
 
 std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> devices) {
     countJobs(sweep, devices); // Throws if there are too many.
-    return batchesOf(sweep, commonWorkOf(sweep), devices);
+    return batchesOf(jobSpaceOf(sweep)->prepare(), devices);
 }
 
 std::vector<Batch> expandOnChosenDevices(const Sweep& sweep, const DeviceChooser& chooseDevices) {
     // The first count refuses a job file with too many combinations, before they are all made.
     countJobs(sweep, {});
-    const CommonWork work = commonWorkOf(sweep);
+    const JobSpace::JobsOnDevice jobsOn = jobSpaceOf(sweep)->prepare();
     const std::vector<DeviceInfo> devices = chooseDevices();
     countJobs(sweep, devices);
-    return batchesOf(sweep, work, devices);
+    return batchesOf(jobsOn, devices);
 }
 
 std::vector<Job> sampleSweep(const Sweep& sweep, const DeviceInfo& device) {
-    if (sweep.jobFile) {
-        return jobsAt(sweep, samplePointsOf(*sweep.jobFile, sweep.groups));
-    }
-    return expandSweep(sweep, std::span(&device, 1)).front().jobs;
+    return jobSpaceOf(sweep)->sampleJobs(device);
+}
+
+void validateSweep(const Sweep& sweep) {
+    jobSpaceOf(sweep)->validate();
 }
 
 } // namespace kernelscope

@@ -31,6 +31,10 @@ std::vector<Job> jobsAtUsualSize(Sweep sweep, const DeviceInfo& device);
 /// too many combinations.
 std::vector<Job> sampleSweep(const Sweep& sweep, const DeviceInfo& device);
 
+/// Throws InputError for the mistakes that show without a device and without making a job, such as an unknown
+/// variant or a bad parameter.
+void validateSweep(const Sweep& sweep);
+
 /// Gives the workload the sweep's purpose, timing method and comment.
 Job jobOf(const Sweep& sweep, Workload workload);
 

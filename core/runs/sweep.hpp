@@ -9,7 +9,8 @@
 
 namespace kernelscope {
 
-/// The axes of a run. Every combination is one job on each device. An empty axis is automatic.
+/// The axes of a run. Every combination is one job on each device. An empty axis is automatic. This is
+/// plain data, and a JobSpace turns it into jobs.
 struct Sweep {
     std::vector<std::string> cases;
     std::vector<std::string> variants; ///< Names, "auto" or "all".
