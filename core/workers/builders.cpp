@@ -23,7 +23,7 @@ std::size_t Builders::countFor(const DeviceInfo& device, const UserWorkload& wor
     return std::min(device.hostCores - 1, spareBytes / contextBytes);
 }
 
-void Builders::hire(const DeviceInfo& device, std::size_t count) {
+void Builders::startUpTo(const DeviceInfo& device, std::size_t count) {
     while (!isShutOut_ && builders_.size() < count) {
         startBuilder(device);
     }
@@ -41,7 +41,7 @@ void Builders::startBuilder(const DeviceInfo& device) {
     });
 }
 
-void Builders::keepAtMost(std::size_t count) {
+void Builders::reduceTo(std::size_t count) {
     while (builders_.size() > count) {
         finishBuild(builders_.back(), "");
         builders_.pop_back();

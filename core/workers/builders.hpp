@@ -20,9 +20,9 @@ public:
                                 std::optional<std::size_t> asked);
 
     /// Starts builders until there are `count`. Opening a device disturbs it, so call this between jobs.
-    void hire(const DeviceInfo& device, std::size_t count);
+    void startUpTo(const DeviceInfo& device, std::size_t count);
     /// Ends the builders beyond `count`, which frees their memory on the device.
-    void keepAtMost(std::size_t count);
+    void reduceTo(std::size_t count);
     /// Ends all builders, and forgets their jobs.
     void dismiss();
     [[nodiscard]] bool hasAny() const { return !builders_.empty(); }

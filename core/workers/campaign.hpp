@@ -6,14 +6,15 @@
 
 namespace kernelscope {
 
-/// Decides which jobs a JobQueue runs. The choice may depend on earlier results.
+/// Decides which jobs a JobQueue runs. The choice may depend on earlier results. For each machine, the queue
+/// calls next(), runs that job, passes its row to digest(), and repeats this until next() returns nothing.
 class Campaign {
 public:
     struct Assignment {
         const DeviceInfo* device; ///< Valid as long as the campaign exists. Devices are compared by address.
         Job job;
         std::size_t builders = 0;        ///< How many workers should build the upcoming() jobs meanwhile.
-        std::size_t roomForBuilders = 0; ///< How many may stay, busy or not.
+        std::size_t roomForBuilders = 0; ///< How many builders may exist, busy or not. The rest are ended.
         bool needsQuiet = false;         ///< Nothing may be built while it runs.
         bool needsNewWorker = false;
     };
@@ -26,7 +27,8 @@ public:
     /// Returns the machine's next job, or empty if it has none left.
     virtual std::optional<Assignment> next(const Route& machine) = 0;
 
-    /// Commits to the machine's next few jobs, which are all from job files, so that they can be built ahead.
+    /// Returns the jobs that next() will return for this machine, so that they can be built ahead. They must
+    /// all be from job files.
     virtual std::vector<Job> upcoming(const Route& /*machine*/) { return {}; }
 
     /// The machine has stopped in the middle of its latest assignment, and will ask for no more. Returns the
@@ -38,7 +40,7 @@ public:
 
     /// The number of jobs that next() has yet to return. It may be an estimate.
     [[nodiscard]] virtual std::size_t remainingJobs(const Route& machine) const = 0;
-    /// How many jobs have ended without a row of their own, as all but a job's last round do.
+    /// How many jobs have ended without publishing a row. Of a job's rounds, only the last publishes one.
     [[nodiscard]] virtual std::size_t jobsWithoutRows() const { return 0; }
 };
 

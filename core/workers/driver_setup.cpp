@@ -26,7 +26,10 @@ constexpr std::array vendors{Vendor{"NVIDIA", "libnvidia-opencl.so"}, Vendor{"AM
 /// The dynamic linker's cache holds the whole path of each library that it knows, between zero bytes.
 QByteArrayList linkerCache(const QString& root) {
     QFile cache(root + "/etc/ld.so.cache");
-    return cache.open(QIODevice::ReadOnly) ? cache.readAll().split('\0') : QByteArrayList();
+    if (!cache.open(QIODevice::ReadOnly)) {
+        return {};
+    }
+    return cache.readAll().split('\0');
 }
 
 std::optional<QString> findLibrary(const QString& name, const QByteArrayList& cached, const QString& root) {
@@ -65,18 +68,22 @@ std::vector<std::string> driversIn(const QDir& folder) {
     return drivers;
 }
 
-/// Returns the registered drivers' library names, concatenated into one string.
+/// Returns the registered drivers' library names, concatenated into one string. It ignores
+/// OCL_ICD_FILENAMES: containers set that, but only some loaders read it.
 QString librariesIn(const std::vector<std::string>& registered) {
-    QString names; // ignores OCL_ICD_FILENAMES: containers set it, but only some loaders read it
+    QString names;
     for (const std::string& driver : registered) {
         QFile file(QString::fromStdString(driver));
-        names += driver.ends_with(".icd") && file.open(QIODevice::ReadOnly)
-                     ? QString::fromUtf8(file.read(4 * KiB))
-                     : file.fileName();
+        if (driver.ends_with(".icd") && file.open(QIODevice::ReadOnly)) {
+            names += QString::fromUtf8(file.read(4 * KiB));
+        } else {
+            names += file.fileName();
+        }
     }
     return names;
 }
 
+/// Says how to get access to a device node that cannot be opened.
 std::string remedyForClosed(const QFileInfo& node) {
     // If the file permissions allow access, a cgroup must be blocking it.
     if (node.isReadable() && node.isWritable()) {
@@ -120,6 +127,46 @@ bool canWrite(const QString& folder) {
     return QDir().mkpath(folder) && QFileInfo(folder).isWritable();
 }
 
+/// A CPU driver is missed only if there is no device at all.
+bool isMissingFrom(std::span<const DeviceInfo> found, const Vendor& vendor) {
+    if (!vendor.isForGpus) {
+        return found.empty();
+    }
+    return std::ranges::none_of(found, [&](const DeviceInfo& device) {
+        return device.isGpu && device.platform.find(vendor.name) != std::string::npos;
+    });
+}
+
+/// Hints at the drivers that are installed, but whose libraries are not among `registeredLibraries`.
+std::vector<std::string> hintsAtUnregisteredDrivers(std::span<const DeviceInfo> found,
+                                                    const QString& registeredLibraries, const QString& root) {
+    const QString librariesInUsualFolder = librariesIn(driversIn(root + usualVendors));
+    const QByteArrayList cached = linkerCache(root);
+    std::vector<std::string> hints;
+    for (const Vendor& vendor : vendors) {
+        if (!isMissingFrom(found, vendor) || registeredLibraries.contains(vendor.library)) {
+            continue;
+        }
+        const std::optional<QString> library = findLibrary(vendor.library, cached, root);
+        if (!library) {
+            continue;
+        }
+        if (!librariesInUsualFolder.contains(vendor.library)) {
+            hints.push_back(
+                fmt::format("{0}'s OpenCL driver is installed but not registered.\nAs root: mkdir "
+                            "-p /etc/OpenCL/vendors && echo {1} > /etc/OpenCL/vendors/{2}.icd\n"
+                            "Without root: mkdir -p ~/opencl && echo {1} > ~/opencl/{2}.icd && "
+                            "export OCL_ICD_VENDORS=~/opencl",
+                            vendor.name, shellWord(library->toStdString()), lowerCase(vendor.name)));
+        } else if (found.empty()) { // If a device is left, the user has probably left this driver out on
+                                    // purpose.
+            hints.push_back(fmt::format("{}'s OpenCL driver is registered, but {} leaves it out.",
+                                        vendor.name, vendorsVariable));
+        }
+    }
+    return hints;
+}
+
 } // namespace
 
 QStringList installedCopiesOf(const QString& library) {
@@ -127,7 +174,7 @@ QStringList installedCopiesOf(const QString& library) {
     for (const QString& folder : qEnvironmentVariable("LD_LIBRARY_PATH").split(':', Qt::SkipEmptyParts)) {
         paths.append(folder + '/' + library);
     }
-    // The cache's strings are in no useful order, so ask its tool.
+    // The linker's cache file holds its paths in no useful order, so ldconfig has to list them.
     QProcess tool;
     tool.start("/sbin/ldconfig", {"-p"});
     tool.waitForFinished();
@@ -141,34 +188,35 @@ QStringList installedCopiesOf(const QString& library) {
 }
 
 std::vector<std::string> registeredDrivers() {
-    const QString usual = qEnvironmentVariable("OPENCL_VENDOR_PATH", usualVendors);
     const QString chosen = qEnvironmentVariable(vendorsVariable);
-    const QDir folder(chosen.isEmpty() ? usual : chosen);
-    if (!chosen.isEmpty() && !folder.exists()) {
-        return {chosen.toStdString()}; // one driver, by its .icd file or its library
+    if (chosen.isEmpty()) {
+        return driversIn(qEnvironmentVariable("OPENCL_VENDOR_PATH", usualVendors));
     }
-    return driversIn(folder);
+    if (QDir(chosen).exists()) {
+        return driversIn(chosen);
+    }
+    return {chosen.toStdString()}; // It names one driver, by its .icd file or its library.
 }
 
 void skipDrivers(const std::vector<std::string>& skipped) {
     if (skipped.empty()) {
         return;
     }
-    QStringList kept;
+    QStringList remaining;
     for (const std::string& driver : registeredDrivers()) {
         if (std::ranges::count(skipped, driver) == 0) {
-            kept.append(QString::fromStdString(driver));
+            remaining.append(QString::fromStdString(driver));
         }
     }
     // The loader accepts several drivers only as a folder. Name the folder by a hash of its contents, so that
     // workers reuse it and crashes leave no temporary folders behind.
     const QDir folder(
         QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/KernelScope/vendors-1/" +
-        QCryptographicHash::hash(kept.join('\n').toUtf8(), QCryptographicHash::Sha256).toHex().left(16));
+        QCryptographicHash::hash(remaining.join('\n').toUtf8(), QCryptographicHash::Sha256).toHex().left(16));
     if (!folder.mkpath(".")) {
         throw Error("cannot make the folder {}", folder.path().toStdString());
     }
-    for (const QString& driver : kept) {
+    for (const QString& driver : remaining) {
         QFile::link(driver, folder.filePath(QFileInfo(driver).fileName()));
     }
     qputenv(vendorsVariable, QFile::encodeName(folder.path()));
@@ -178,31 +226,9 @@ std::vector<std::string> hintsAtMissingDevices(std::span<const DeviceInfo> found
                                                const std::vector<std::string>& registered,
                                                const std::string& root) {
     const QString prefix = QString::fromStdString(root);
-    const QString named = librariesIn(registered);
-    const QString usual = librariesIn(driversIn(prefix + usualVendors));
-    const QByteArrayList cached = linkerCache(prefix);
-    std::vector<std::string> hints;
-    for (const Vendor& vendor : vendors) {
-        const bool isMissing = std::ranges::none_of(found, [&](const DeviceInfo& device) {
-            return !vendor.isForGpus ||
-                   (device.isGpu && device.platform.find(vendor.name) != std::string::npos);
-        });
-        const auto library = isMissing && !named.contains(vendor.library)
-                                 ? findLibrary(vendor.library, cached, prefix)
-                                 : std::nullopt;
-        if (library && !usual.contains(vendor.library)) {
-            hints.push_back(
-                fmt::format("{0}'s OpenCL driver is installed but not registered.\nAs root: mkdir "
-                            "-p /etc/OpenCL/vendors && echo {1} > /etc/OpenCL/vendors/{2}.icd\n"
-                            "Without root: mkdir -p ~/opencl && echo {1} > ~/opencl/{2}.icd && "
-                            "export OCL_ICD_VENDORS=~/opencl",
-                            vendor.name, shellWord(library->toStdString()), lowerCase(vendor.name)));
-        } else if (library && found.empty()) { // With a device left, the choice is likely deliberate.
-            hints.push_back(fmt::format("{}'s OpenCL driver is registered, but {} leaves it out.",
-                                        vendor.name, vendorsVariable));
-        }
-    }
-    if (named.contains("pocl") && std::ranges::none_of(found, &DeviceInfo::isPocl) &&
+    const QString libraries = librariesIn(registered);
+    std::vector<std::string> hints = hintsAtUnregisteredDrivers(found, libraries, prefix);
+    if (libraries.contains("pocl") && std::ranges::none_of(found, &DeviceInfo::isPocl) &&
         !canWrite(poclCacheFolder())) {
         hints.push_back(
             fmt::format("PoCL is installed, and does not start because it cannot write its cache folder {}. "
@@ -215,7 +241,7 @@ std::vector<std::string> hintsAtMissingDevices(std::span<const DeviceInfo> found
     }
     if (const auto hint = hintAtClosedNode(prefix)) {
         hints.push_back(*hint);
-    } else if (named.contains(vendors.front().library) && !QFileInfo::exists(prefix + "/dev/nvidiactl")) {
+    } else if (libraries.contains(vendors.front().library) && !QFileInfo::exists(prefix + "/dev/nvidiactl")) {
         hints.emplace_back("NVIDIA's OpenCL driver is registered, and there is no /dev/nvidiactl. Check that "
                            "nvidia-smi works; start a container with --gpus all.");
     }

@@ -5,12 +5,12 @@ namespace kernelscope {
 void JobQueue::start(std::shared_ptr<Campaign> campaign, std::string command) {
     campaign_ = std::move(campaign);
     command_ = std::move(command);
-    finishedCount_ = 0;
+    rowCount_ = 0;
     rejection_.reset();
     for (const DeviceInfo& machine : campaign_->machines()) {
-        shares_.push_back({machine, Machine::takeOver({&machine, 1})});
+        unfinished_.push_back({machine, Machine::takeOver({&machine, 1})});
     }
-    startWhatMay();
+    startWaitingMachines();
 }
 
 void JobQueue::start(std::vector<Batch> batches) {
@@ -23,44 +23,54 @@ MachineQueue& JobQueue::queueOf(const Route& route) {
     if (isNew) {
         queue.setKeepsWorker(keepsWorker_);
         connect(&queue, &MachineQueue::jobFinished, this, [this, &queue](const Result& row) {
-            ++finishedCount_;
-            rejection_ = rejection_ ? rejection_ : queue.rejection();
+            ++rowCount_;
+            if (!rejection_) {
+                rejection_ = queue.rejection();
+            }
             emit jobFinished(row);
         });
-        connect(&queue, &MachineQueue::finished, this, [this, route] { endShare(route); });
+        connect(&queue, &MachineQueue::finished, this, [this, route] { endWorkOf(route); });
     }
     return queue;
 }
 
-void JobQueue::endShare(const Route& route) {
-    std::erase_if(shares_, [&](const Share& share) { return share.machine.route == route; });
+void JobQueue::endWorkOf(const Route& route) {
+    std::erase_if(unfinished_, [&](const MachineWork& work) { return work.machine.route == route; });
     if (rejection_) {
         cancel();
     }
-    startWhatMay();
+    startWaitingMachines();
 }
 
-// Starts one share and then searches again, because starting a share can immediately end it or the whole run.
-void JobQueue::startWhatMay() {
-    const auto mayStart = [this](const Share& share) {
-        return std::ranges::none_of(shares_, [&](const Share& each) {
-            return each.hasStarted && each.machine.host == share.machine.host;
-        });
-    };
-    if (const auto share = std::ranges::find_if(shares_, mayStart); share != shares_.end()) {
-        share->hasStarted = true;
-        const std::shared_ptr<Campaign> campaign = campaign_;
-        queueOf(share->machine.route).start(campaign, command_);
-        if (campaign_ == campaign) {
-            startWhatMay();
+bool JobQueue::isHostBusy(const std::string& host) const {
+    return std::ranges::any_of(
+        unfinished_, [&](const MachineWork& work) { return work.hasStarted && work.machine.host == host; });
+}
+
+void JobQueue::startWaitingMachines() {
+    if (unfinished_.empty()) {
+        if (campaign_) {
+            campaign_.reset();
+            emit finished();
         }
-    } else if (shares_.empty() && std::exchange(campaign_, nullptr)) {
-        emit finished();
+        return;
+    }
+    const auto startable = std::ranges::find_if(
+        unfinished_, [this](const MachineWork& work) { return !isHostBusy(work.machine.host); });
+    if (startable == unfinished_.end()) {
+        return;
+    }
+    startable->hasStarted = true;
+    const std::shared_ptr<Campaign> campaign = campaign_;
+    queueOf(startable->machine.route).start(campaign, command_);
+    // That may already have ended the machine's work or the whole run, so the search begins again.
+    if (campaign_ == campaign) {
+        startWaitingMachines();
     }
 }
 
 void JobQueue::cancel() {
-    std::erase_if(shares_, [](const Share& share) { return !share.hasStarted; });
+    std::erase_if(unfinished_, [](const MachineWork& work) { return !work.hasStarted; });
     // A listener may start the next run as soon as this one is over.
     const std::shared_ptr<Campaign> cancelled = campaign_;
     for (auto& [route, queue] : queues_) {
@@ -78,16 +88,25 @@ void JobQueue::setKeepsWorker(bool keeps) {
 }
 
 bool JobQueue::isRunning() const {
-    return std::ranges::any_of(shares_, [this](const Share& share) {
-        return !share.hasStarted || queues_.at(share.machine.route).isRunning();
+    return std::ranges::any_of(unfinished_, [this](const MachineWork& work) {
+        return !work.hasStarted || queues_.at(work.machine.route).isRunning();
     });
+}
+
+std::size_t JobQueue::finishedCount() const {
+    if (!campaign_) {
+        return rowCount_;
+    }
+    return rowCount_ + campaign_->jobsWithoutRows();
 }
 
 std::size_t JobQueue::jobCount() const {
     std::size_t jobs = finishedCount();
-    for (const Share& share : shares_) {
-        jobs += campaign_->remainingJobs(share.machine.route) +
-                (share.hasStarted && queues_.at(share.machine.route).isRunning() ? 1 : 0);
+    for (const MachineWork& work : unfinished_) {
+        jobs += campaign_->remainingJobs(work.machine.route);
+        if (work.hasStarted && queues_.at(work.machine.route).isRunning()) {
+            ++jobs;
+        }
     }
     return jobs;
 }

@@ -26,9 +26,7 @@ public:
 
     [[nodiscard]] bool isRunning() const;
     [[nodiscard]] std::size_t jobCount() const;
-    [[nodiscard]] std::size_t finishedCount() const {
-        return finishedCount_ + (campaign_ ? campaign_->jobsWithoutRows() : 0);
-    }
+    [[nodiscard]] std::size_t finishedCount() const;
 
     /// The job file error that ended the latest run, if any.
     [[nodiscard]] const std::optional<Diagnostic>& rejection() const { return rejection_; }
@@ -38,22 +36,24 @@ signals:
     void finished();
 
 private:
-    /// A machine that takes part in the run and has not finished.
-    struct Share {
+    /// The part of the run that falls to one machine, until that machine has finished.
+    struct MachineWork {
         DeviceInfo machine;
         Machine::Hold hold;
         bool hasStarted = false;
     };
 
     MachineQueue& queueOf(const Route& route);
-    void endShare(const Route& route);
-    void startWhatMay();
+    void endWorkOf(const Route& route);
+    [[nodiscard]] bool isHostBusy(const std::string& host) const;
+    /// Starts each machine whose host is free, or emits `finished` if no work is left.
+    void startWaitingMachines();
 
     std::shared_ptr<Campaign> campaign_;
     std::string command_;
-    std::vector<Share> shares_;
+    std::vector<MachineWork> unfinished_;
     std::map<Route, MachineQueue> queues_;
-    std::size_t finishedCount_ = 0;
+    std::size_t rowCount_ = 0;
     std::optional<Diagnostic> rejection_;
     QStringList wrapper_;
     bool keepsWorker_ = false;

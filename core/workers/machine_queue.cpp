@@ -45,37 +45,46 @@ void MachineQueue::start(std::shared_ptr<Campaign> campaign, std::string command
     announce();
 }
 
-void MachineQueue::startJob(bool holdsDevice) {
+void MachineQueue::startJob(bool mayStartBuilders) {
     auto assignment = campaign_->next(route_);
-    if (const DeviceInfo* device = assignment ? assignment->device : nullptr; device != device_) {
-        switchTo(device);
-    } else if (assignment && holdsDevice) {
-        builders_.hire(*device_, assignment->builders);
-    }
-    if (assignment) {
-        if (assignment->needsNewWorker) {
-            worker_.reset();
+    if (!assignment) {
+        if (isRunning()) {
+            switchTo(nullptr);
         }
-        job_ = std::move(assignment->job);
-        wasPlanned_ = false;
-        row_ = Result::of(job_, *device_);
-        builders_.keepAtMost(assignment->roomForBuilders);
-        if (assignment->needsQuiet) {
-            builders_.forgetOffers();
-        }
-        builders_.await(job_, [this](std::string log) {
-            builderLog_ = std::move(log);
-            findAnswerAndSend();
-        });
+        return;
     }
+    if (assignment->device != device_) {
+        switchTo(assignment->device);
+    } else if (mayStartBuilders) {
+        builders_.startUpTo(*device_, assignment->builders);
+    }
+    if (assignment->needsNewWorker) {
+        worker_.reset();
+    }
+    job_ = std::move(assignment->job);
+    wasPlanned_ = false;
+    row_ = Result::of(job_, *device_);
+    builders_.reduceTo(assignment->roomForBuilders);
+    if (assignment->needsQuiet) {
+        builders_.forgetOffers();
+    }
+    builders_.await(job_, [this](std::string log) {
+        builderLog_ = std::move(log);
+        callReferenceAndSend();
+    });
 }
 
-void MachineQueue::findAnswerAndSend() {
-    const auto goOn = [this](const PythonCaller::Outcome& outcome) {
-        acceptOutcome(outcome, row_) ? sendNextRequest() : finishJob(row_);
+void MachineQueue::callReferenceAndSend() {
+    const auto onAnswer = [this](const PythonCaller::Outcome& outcome) {
+        if (acceptOutcome(outcome, row_)) {
+            sendNextQuery();
+        } else {
+            finishJob(row_);
+        }
     };
-    if (!python_.startReference(job_, goOn)) {
-        sendNextRequest();
+    const bool waitsForPython = python_.startReference(job_, onAnswer);
+    if (!waitsForPython) {
+        sendNextQuery();
     }
 }
 
@@ -92,7 +101,9 @@ bool MachineQueue::acceptOutcome(const PythonCaller::Outcome& outcome, Result& r
         row.fail(*outcome.failure, outcome.cause);
     }
     row.addNote(outcome.verdict.note);
-    row.status = outcome.verdict.isUnchecked ? Status::Unchecked : row.status;
+    if (outcome.verdict.isUnchecked) {
+        row.status = Status::Unchecked;
+    }
     return !outcome.failure;
 }
 
@@ -106,7 +117,10 @@ void MachineQueue::verifyAndFinish(const Result& row) {
         Result explained = row;
         explained.addNote(python_.mismatchHint(job_));
         finishJob(explained);
-    } else if (!isMeasured(row.status) || !python_.startCheck(job_, finish)) {
+        return;
+    }
+    const bool waitsForPython = isMeasured(row.status) && python_.startVerify(job_, finish);
+    if (!waitsForPython) {
         finishJob(row);
     }
 }
@@ -117,38 +131,54 @@ void MachineQueue::switchTo(const DeviceInfo* device) {
     builders_.dismiss();
     if (device == nullptr) {
         python_.forgetAnswer();
-        return keepsWorker_ ? idle_.start() : dropWorker();
+        if (keepsWorker_) {
+            idle_.start();
+        } else {
+            dropWorker();
+        }
+        return;
     }
+    const std::pair identity(device->index, device->name);
+    const bool isOtherDevice = identity != openDevice_;
+    openDevice_ = identity;
     // A new link may lead to a different node, so the device rates must be measured again.
-    if (std::exchange(openDevice_, {device->index, device->name}) != std::pair(device->index, device->name) ||
-        (!worker_ && !route_.isLocal())) {
+    const bool mayBeOtherNode = !worker_ && !route_.isLocal();
+    if (isOtherDevice || mayBeOtherNode) {
         dropWorker();
     } else if (run_) {
-        beginRecord(DeviceRates(run_->rates));
+        const DeviceRates knownRates = run_->rates;
+        beginRecord(knownRates);
     }
 }
 
 void MachineQueue::announce() {
     if (isRunning()) {
         emit events_.jobStarted(row_);
-    } else if (std::exchange(campaign_, nullptr)) {
+    } else if (campaign_) {
+        campaign_.reset();
         emit finished();
     }
 }
 
-// Only one request is in flight at a time, so a lost worker can always be blamed on the latest one.
-void MachineQueue::sendNextRequest() {
+// Only one query is in flight at a time, so a lost worker can always be blamed on the latest one.
+void MachineQueue::sendNextQuery() {
     isMeasuringRates_ = false;
     if (!worker_) {
-        return startWorker();
+        startWorker();
+        return;
     }
-    Request request = nextPieceOrRun();
-    if (auto* run = std::get_if<request::Run>(&request)) {
-        isMeasuringRates_ = run->wantsRatesFirst = !run_ && job_.purpose == Purpose::Measure;
-        // A copy that has brought one worker down would do so in every job.
-        run->job.method.readsCopyRate &= run_ && run_->rates.copyGbPerS;
+    Request query = nextPieceOrRun();
+    if (auto* run = std::get_if<request::Run>(&query)) {
+        isMeasuringRates_ = !run_ && job_.purpose == Purpose::Measure;
+        run->wantsRatesFirst = isMeasuringRates_;
+        // If measuring the copy rate has brought one worker down, a copy beside each job would bring down
+        // all.
+        const bool hasCopyRate = run_ && run_->rates.copyGbPerS;
+        if (!hasCopyRate) {
+            run->job.method.readsCopyRate = false;
+        }
     }
-    worker_->send(request);
+    worker_->send(query);
 }
 
 void MachineQueue::startWorker() {
@@ -169,61 +199,74 @@ Request MachineQueue::nextPieceOrRun() {
         if (!values) {
             continue;
         }
-        auto& [held, count] = sent_[slot];
-        if (held != values || count < values->size()) {
-            const std::uint64_t first = std::exchange(held, values) == values ? count : 0;
-            count = std::min(first + (inputPieceBytes / byteSize(values->type())), values->size());
-            return request::Input{
-                slot, ArrayPiece::of(values->view().slice(first, count - first), first, values->size())};
+        SentArray& sent = sent_[slot];
+        if (sent.values == values && sent.elements == values->size()) {
+            run.inputs.push_back(slot);
+            continue;
         }
-        run.inputs.push_back(slot);
+        if (sent.values != values) {
+            sent = {values, 0};
+        }
+        const std::uint64_t first = sent.elements;
+        const std::uint64_t count =
+            std::min(inputPieceBytes / byteSize(values->type()), values->size() - first);
+        sent.elements += count;
+        return request::Input{slot,
+                              ArrayPiece::of(values->view().slice(first, count), first, values->size())};
     }
     return run;
 }
 
 void MachineQueue::handle(const Reply& reply) {
     host_ = worker_->host();
-    std::visit(Overloaded{[&](const reply::Done&) { sendNextRequest(); },
-                          [&](const reply::Rates& measured) {
-                              beginRecord(measured.rates);
-                              sendNextRequest();
-                          },
-                          [&](const reply::Planned& planned) { handlePlan(planned.row); },
-                          [&](const reply::Output& output) { emit events_.outputReceived(output.piece); },
-                          [&](const reply::Finished& done) {
-                              // After an error, a context may be unusable, or its memory overwritten.
-                              if (done.row.status == Status::RuntimeError ||
-                                  done.row.status == Status::Mismatch) {
-                                  worker_.reset();
-                              }
-                              verifyAndFinish(done.row);
-                          },
-                          [&](const reply::ToVerify& part) {
-                              if (!job_.isBuiltIn()) {
-                                  python_.collect(job_.user(), part);
-                              }
-                          },
-                          [&](const reply::Printed& output) { emit events_.printed(output.text); },
-                          [&](const reply::Traced& traced) { emit events_.passEnded(traced.pass); },
-                          [&](const reply::Rejected& rejected) {
-                              rejection_ = rejected.mistake;
-                              row_.fail(Status::BuildFailed, rejected.mistake);
-                              finishJob(row_);
-                          },
-                          [](const auto&) {}},
-               reply);
-}
-
-// A user's job is planned again after its build. From then on the worker needs nothing from us, so a search
-// can think about its next choice without keeping it waiting.
-void MachineQueue::handlePlan(const Result& planned) {
-    row_ = isMeasuringRates_ || job_.baseline ? row_ : planned;
-    if (std::exchange(wasPlanned_, true)) {
-        lookAhead();
+    if (std::holds_alternative<reply::Done>(reply)) {
+        sendNextQuery();
+    } else if (const auto* measured = std::get_if<reply::Rates>(&reply)) {
+        beginRecord(measured->rates);
+        sendNextQuery();
+    } else if (const auto* planned = std::get_if<reply::Planned>(&reply)) {
+        handlePlan(planned->row);
+    } else if (const auto* output = std::get_if<reply::Output>(&reply)) {
+        emit events_.outputReceived(output->piece);
+    } else if (const auto* part = std::get_if<reply::ToVerify>(&reply)) {
+        if (!job_.isBuiltIn()) {
+            python_.collect(job_.user(), *part);
+        }
+    } else if (const auto* printed = std::get_if<reply::Printed>(&reply)) {
+        emit events_.printed(printed->text);
+    } else if (const auto* traced = std::get_if<reply::Traced>(&reply)) {
+        emit events_.passEnded(traced->pass);
+    } else if (const auto* done = std::get_if<reply::Finished>(&reply)) {
+        handleFinished(done->row);
+    } else if (const auto* rejected = std::get_if<reply::Rejected>(&reply)) {
+        rejection_ = rejected->mistake;
+        row_.fail(Status::BuildFailed, rejected->mistake);
+        finishJob(row_);
     }
 }
 
-void MachineQueue::lookAhead() {
+void MachineQueue::handlePlan(const Result& planned) {
+    // While it measures rates or prepares a paired run, the worker also plans other jobs than this row's.
+    if (!isMeasuringRates_ && !job_.baseline) {
+        row_ = planned;
+    }
+    // A user's job is planned a second time after its build. From then on the worker needs nothing from the
+    // parent, so a search can take the time to choose its next candidates.
+    if (wasPlanned_) {
+        offerUpcomingJobs();
+    }
+    wasPlanned_ = true;
+}
+
+void MachineQueue::handleFinished(const Result& row) {
+    // After an error, the worker's context may be unusable, or its memory overwritten.
+    if (row.status == Status::RuntimeError || row.status == Status::Mismatch) {
+        worker_.reset();
+    }
+    verifyAndFinish(row);
+}
+
+void MachineQueue::offerUpcomingJobs() {
     if (builders_.hasAny()) {
         builders_.offer(campaign_->upcoming(route_));
     }
@@ -236,7 +279,8 @@ void MachineQueue::handleLoss(Status status, const std::string& cause, bool isCu
     }
     // `timeout` and Slurm's time limit also signal the worker. That is a cancellation, not a failed job.
     if (wasInterrupted()) {
-        return cancel();
+        cancel();
+        return;
     }
     // Do not reconnect automatically: someone may have ended the session or allocation on purpose.
     if (isCutOff) {
@@ -244,11 +288,12 @@ void MachineQueue::handleLoss(Status status, const std::string& cause, bool isCu
             emit events_.lostMachine(host(), left);
         }
         row_.fail(status, cause);
-        return finishJob(row_, true);
+        finishJob(row_, true);
+        return;
     }
     if (isMeasuringRates_) {
         beginRecord({});
-        sendNextRequest();
+        sendNextQuery();
         emit events_.warned(fmt::format("the copy rate of {} could not be measured: {}", row_.device, cause));
         return;
     }
@@ -267,39 +312,53 @@ void MachineQueue::complete(Result& row) {
     row.host = host();
     row.timestamp = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
     row.run = run_;
-    const DeviceRates rates = run_ ? run_->rates : DeviceRates();
+    DeviceRates rates;
+    if (run_) {
+        rates = run_->rates;
+    }
     row.emptyLaunchUs = rates.emptyLaunchUs;
     if (!row.percentOfCopy) {
         row.setCopyRate(rates.copyGbPerS);
     }
     if (row.build) {
-        Build build = *row.build;
-        build.log = build.log.empty() ? builderLog_ : build.log;
-        row.build = std::make_shared<Build>(withRegisters(std::move(build), row.device + row.driver));
-        std::weak_ptr<const Build>& latest = builds_[std::hash<std::string>()(row.build->source)];
-        const auto known = latest.lock();
-        latest = row.build = known && *known == *row.build ? known : row.build;
+        row.build = completedBuildOf(row);
     }
+}
+
+std::shared_ptr<const Build> MachineQueue::completedBuildOf(const Result& row) {
+    Build build = *row.build;
+    if (build.log.empty()) {
+        build.log = builderLog_; // A build from the driver's cache has no log.
+    }
+    build = withRegisters(std::move(build), row.device + row.driver);
+
+    std::weak_ptr<const Build>& latest = builds_[std::hash<std::string>()(build.source)];
+    std::shared_ptr<const Build> shared = latest.lock();
+    if (!shared || *shared != build) {
+        shared = std::make_shared<Build>(std::move(build));
+        latest = shared;
+    }
+    return shared;
 }
 
 void MachineQueue::finishJob(Result row, bool isTheLast) {
     python_.cancel();
     builders_.stopWaiting();
     complete(row);
-    // The host's clock would count the time for which builders keep the worker from its core.
-    const bool holdsDevice = worker_ && isMeasured(row.status) && row.clock == Clock::Device;
+    // Builders compete with the worker for the host's cores, which would show in times from the host's clock.
+    const bool mayStartBuilders = worker_ && isMeasured(row.status) && row.clock == Clock::Device;
     const bool endsRun = isTheLast || rejection_ || row.status == Status::Cancelled;
-    if (!endsRun) {
-        lookAhead(); // A job that did not build has not done so yet.
-    }
-    std::vector<Result> rows = endsRun ? campaign_->abandon(route_) : campaign_->digest(route_, row);
-    // The next job starts first, so that a listener that cancels finds the queue in a settled state.
+    std::vector<Result> rows;
     if (endsRun) {
+        rows = campaign_->abandon(route_);
         rows.push_back(std::move(row));
         switchTo(nullptr);
     } else {
-        startJob(holdsDevice);
+        offerUpcomingJobs(); // If the job failed to build, handlePlan() has not done this.
+        rows = campaign_->digest(route_, row);
+        startJob(mayStartBuilders);
     }
+    // The rows go out only now, so that a listener that cancels finds the queue in a settled state.
     for (const Result& each : rows) {
         emit jobFinished(each);
     }

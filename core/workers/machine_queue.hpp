@@ -10,7 +10,7 @@
 
 namespace kernelscope {
 
-/// Runs one machine's share of a campaign, one job at a time. If a worker is lost, its job fails and the next
+/// Runs one machine's part of a campaign, one job at a time. If a worker is lost, its job fails and the next
 /// job gets a new worker. If the machine is lost, the running job fails and the remaining jobs get no rows.
 class MachineQueue : public QObject {
     Q_OBJECT
@@ -36,27 +36,43 @@ signals:
     void finished();
 
 private:
-    /// Builders start only if the worker `holdsDevice`, or they could take a GPU that admits one process.
-    void startJob(bool holdsDevice = false);
-    void findAnswerAndSend();
-    /// Returns whether the function succeeded. If not, it fails `row`.
-    bool acceptOutcome(const PythonCaller::Outcome& outcome, Result& row);
+    /// An array that the worker has, or has begun to get.
+    struct SentArray {
+        std::shared_ptr<const HostArray> values;
+        std::uint64_t elements = 0; ///< How many have been sent so far.
+    };
+
+    // A job goes through these in their order.
+
+    /// Builders may start only once the measuring worker has the device open. Otherwise they could take a GPU
+    /// that admits only one process.
+    void startJob(bool mayStartBuilders = false);
+    void callReferenceAndSend();
+    void sendNextQuery();
+    void handle(const Reply& reply);
     void verifyAndFinish(const Result& row);
+    void finishJob(Result row, bool isTheLast = false);
+
+    /// Applies the outcome of a Python function to `row`, and returns whether the function succeeded.
+    bool acceptOutcome(const PythonCaller::Outcome& outcome, Result& row);
+    /// A null `device` ends the run.
     void switchTo(const DeviceInfo* device);
+    /// Emits `jobStarted`, or `finished` if no job is left.
     void announce();
-    void sendNextRequest();
     void startWorker();
     void dropWorker();
+    /// The next piece of the job's arrays that the worker lacks, or else the job itself.
     [[nodiscard]] Request nextPieceOrRun();
-    void handle(const Reply& reply);
     void handlePlan(const Result& planned);
-    void lookAhead();
+    void handleFinished(const Result& row);
+    void offerUpcomingJobs();
     void handleLoss(Status status, const std::string& cause, bool isCutOff);
     /// Prefers the worker's host name, since a new allocation may be on another node than the listed one.
     [[nodiscard]] const std::string& host() const { return host_.empty() ? device_->host : host_; }
     void beginRecord(const DeviceRates& rates);
+    /// Fills in the fields of a row that the worker does not know.
     void complete(Result& row);
-    void finishJob(Result row, bool isTheLast = false);
+    std::shared_ptr<const Build> completedBuildOf(const Result& row);
 
     JobEvents& events_;
     Route route_;
@@ -69,17 +85,16 @@ private:
     Result row_;                           ///< The running job's row, as far as it is known.
     std::shared_ptr<const RunRecord> run_; ///< Null until the device's rates have been asked for.
     bool isMeasuringRates_ = false;
-    bool wasPlanned_ = false;
+    bool wasPlanned_ = false; ///< The worker has sent a first plan of the running job.
     /// Keyed by a hash of the source, so that a sweep's rows share one Build. Its PTX can take 100 KiB.
     std::unordered_map<std::size_t, std::weak_ptr<const Build>> builds_;
     Builders builders_;
-    std::string builderLog_; ///< Of the running job.
+    std::string builderLog_; ///< The log of the running job's build, if a builder made it.
 
     PythonCaller python_;
     WorkerProcess::Handle worker_;
-    std::string host_; ///< The host name that the worker reported.
-    /// For each slot, the array being sent to the worker and the number of elements sent so far.
-    std::map<std::size_t, std::pair<std::shared_ptr<const HostArray>, std::uint64_t>> sent_;
+    std::string host_;                      ///< The host name that the worker reported.
+    std::map<std::size_t, SentArray> sent_; ///< By position in arraysOf().
     QStringList wrapper_;
     bool keepsWorker_ = false;
     QTimer idle_;

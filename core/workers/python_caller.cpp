@@ -7,36 +7,49 @@ namespace {
 
 bool areSameRun(const RunToVerify& one, const RunToVerify& other) {
     const auto areSameOutput = [](const auto& left, const auto& right) {
-        return left && right ? haveSameBytes(left->view(), right->view()) : left == right;
+        if (!left || !right) {
+            return left == right;
+        }
+        return haveSameBytes(left->view(), right->view());
     };
     return one.state.inputs == other.state.inputs &&
            std::ranges::equal(one.outputs, other.outputs, areSameOutput);
 }
 
-} // namespace
-
-bool PythonCaller::Known::serves(const UserWorkload& workload) const {
-    const auto valueIn = [](const UserWorkload& asked, const std::string& name) -> std::string {
-        const Parameters& parameters = asked.parametersForPython();
-        if (parameters.contains(name)) {
-            return parameters.at(name);
-        }
-        return asked.point.sizes.contains(name) ? asked.point.sizes.at(name) : "";
-    };
-    // Scratch often grows with a parameter, and matters only if the function takes it.
-    const auto isAlike = [&](const UserBuffer& one, const UserBuffer& other) {
-        return one == other || (one.role == BufferRole::Scratch && other.role == BufferRole::Scratch &&
-                                std::ranges::count(answer.usedNames, one.firstName) == 0);
-    };
-    return question.program == workload.program && question.seed == workload.seed &&
-           question.arrays == workload.arrays &&
-           std::ranges::equal(question.buffers, workload.buffers, isAlike) &&
-           std::ranges::all_of(answer.usedNames, [&](const std::string& name) {
-               return valueIn(question, name) == valueIn(workload, name);
-           });
+/// The value that a Python function gets for a parameter or a size. Empty for any other name.
+std::string valueForPython(const UserWorkload& workload, const std::string& name) {
+    const Parameters& parameters = workload.parametersForPython();
+    if (parameters.contains(name)) {
+        return parameters.at(name);
+    }
+    if (workload.point.sizes.contains(name)) {
+        return workload.point.sizes.at(name);
+    }
+    return "";
 }
 
-void PythonCaller::Known::fillIn(UserWorkload& workload) const {
+} // namespace
+
+bool PythonCaller::CachedAnswer::isValidFor(const UserWorkload& workload) const {
+    if (question.program != workload.program || question.seed != workload.seed ||
+        question.arrays != workload.arrays) {
+        return false;
+    }
+    for (const std::string& name : answer.usedNames) {
+        if (valueForPython(question, name) != valueForPython(workload, name)) {
+            return false;
+        }
+    }
+    // A scratch buffer often grows with a parameter, and matters only if the function takes it.
+    const auto areAlike = [&](const UserBuffer& one, const UserBuffer& other) {
+        const bool areScratch = one.role == BufferRole::Scratch && other.role == BufferRole::Scratch;
+        const bool isTaken = std::ranges::count(answer.usedNames, one.firstName) > 0;
+        return one == other || (areScratch && !isTaken);
+    };
+    return std::ranges::equal(question.buffers, workload.buffers, areAlike);
+}
+
+void PythonCaller::CachedAnswer::fillIn(UserWorkload& workload) const {
     for (std::size_t index = 0; index < workload.arrays.size(); ++index) {
         BufferArrays& arrays = workload.arrays[index];
         if (arrays.expected) {
@@ -69,8 +82,12 @@ void PythonCaller::start(double timeoutSeconds, const std::function<PythonVerdic
             outcome.cause.text = "this machine is out of memory";
         }
         outcome.printed = run.printed;
-        QMetaObject::invokeMethod(
-            &receiver_, [=] { stop.stop_requested() ? void() : done(outcome); }, Qt::QueuedConnection);
+        const auto reportUnlessCancelled = [stop, done, outcome] {
+            if (!stop.stop_requested()) {
+                done(outcome);
+            }
+        };
+        QMetaObject::invokeMethod(&receiver_, reportUnlessCancelled, Qt::QueuedConnection);
     });
 }
 
@@ -82,12 +99,12 @@ bool PythonCaller::startReference(Job& job, const Done& done) {
     if (!function) {
         return false;
     }
-    if (known_ && known_->serves(job.user())) {
-        known_->fillIn(job.user());
+    if (cached_ && cached_->isValidFor(job.user())) {
+        cached_->fillIn(job.user());
         return false;
     }
-    known_.reset();
-    const auto fresh = std::make_shared<Known>(Known{job.user()});
+    cached_.reset();
+    const auto fresh = std::make_shared<CachedAnswer>(CachedAnswer{job.user()});
     start(
         job.method.timeoutSeconds,
         [fresh, function = *function](PythonRun& run) {
@@ -96,7 +113,7 @@ bool PythonCaller::startReference(Job& job, const Done& done) {
         },
         [this, fresh, &job, done](const Outcome& outcome) {
             if (!outcome.failure) {
-                known_.emplace(std::move(*fresh)).fillIn(job.user());
+                cached_.emplace(std::move(*fresh)).fillIn(job.user());
             }
             done(outcome);
         });
@@ -108,20 +125,36 @@ void PythonCaller::collect(const UserWorkload& workload, const reply::ToVerify& 
         return;
     }
     const UserBuffer& buffer = workload.buffers[part.buffer];
-    if (left_.empty() || left_.back().first != part.state) {
-        left_.emplace_back(part.state, workload.buffers.size());
+    if (collected_.empty() || collected_.back().first != part.state) {
+        collected_.emplace_back(part.state, workload.buffers.size());
     }
-    std::shared_ptr<HostArray>& values = left_.back().second[part.buffer];
+    std::shared_ptr<HostArray>& values = collected_.back().second[part.buffer];
     if (!values) {
         values = std::make_shared<HostArray>(buffer.type, buffer.count());
     }
-    const auto rest =
-        values->bytes().subspan(std::min(part.piece.first, buffer.count()) * byteSize(buffer.type));
+    // The piece may come from another machine, so only the part that lies within the buffer is copied.
+    const std::uint64_t firstByte = std::min(part.piece.first, buffer.count()) * byteSize(buffer.type);
+    const auto target = values->bytes().subspan(firstByte);
     const auto bytes = part.piece.view().bytes;
-    std::ranges::copy(bytes.first(std::min(bytes.size(), rest.size())), rest.begin());
+    std::ranges::copy(bytes.first(std::min(bytes.size(), target.size())), target.begin());
 }
 
-bool PythonCaller::startCheck(const Job& job, const Done& done) {
+std::vector<RunToVerify> PythonCaller::takeRunsToVerify() {
+    std::vector<RunToVerify> runs;
+    for (const auto& [state, outputs] : collected_) {
+        const RunToVerify run{state, {outputs.begin(), outputs.end()}};
+        if (std::ranges::none_of(runs, [&](const RunToVerify& known) { return areSameRun(known, run); })) {
+            runs.push_back(run);
+        }
+    }
+    collected_.clear();
+    if (runs.empty()) {
+        runs.emplace_back(); // The function is called even if the worker has sent no output.
+    }
+    return runs;
+}
+
+bool PythonCaller::startVerify(const Job& job, const Done& done) {
     if (job.isBuiltIn() || !isTimed(job.purpose)) {
         return false;
     }
@@ -129,17 +162,10 @@ bool PythonCaller::startCheck(const Job& job, const Done& done) {
     if (!function) {
         return false;
     }
-    std::vector<RunToVerify> runs;
-    for (const auto& [state, outputs] : std::exchange(left_, {})) {
-        const RunToVerify run{state, {outputs.begin(), outputs.end()}};
-        if (std::ranges::none_of(runs, [&](const RunToVerify& known) { return areSameRun(known, run); })) {
-            runs.push_back(run);
-        }
-    }
-    runs.resize(std::max<std::size_t>(runs.size(), 1));
+    const std::vector<RunToVerify> runs = takeRunsToVerify();
     const UserWorkload& workload = job.user();
-    const bool isKnownToReject = withSoundCheck_ && withSoundCheck_->program == workload.program &&
-                                 withSoundCheck_->buffers == workload.buffers;
+    const bool isKnownToReject = withTestedVerify_ && withTestedVerify_->program == workload.program &&
+                                 withTestedVerify_->buffers == workload.buffers;
     start(
         job.method.timeoutSeconds,
         [workload, function = *function, runs, isKnownToReject](PythonRun& run) {
@@ -147,7 +173,7 @@ bool PythonCaller::startCheck(const Job& job, const Done& done) {
         },
         [this, workload, done](const Outcome& outcome) {
             if (!outcome.failure && !outcome.verdict.isUnchecked) {
-                withSoundCheck_ = workload;
+                withTestedVerify_ = workload;
             }
             done(outcome);
         });
@@ -155,16 +181,16 @@ bool PythonCaller::startCheck(const Job& job, const Done& done) {
 }
 
 std::string PythonCaller::mismatchHint(const Job& job) const {
-    if (job.isBuiltIn() || !known_ || !job.user().program->pythonReference) {
+    if (job.isBuiltIn() || !cached_ || !job.user().program->pythonReference) {
         return "";
     }
     return describeFixedParameters(job.user().point.parameters, job.user().parametersForPython(),
-                                   known_->answer.usedNames);
+                                   cached_->answer.usedNames);
 }
 
 void PythonCaller::cancel() {
-    thread_ = {};
-    left_.clear();
+    thread_ = {}; // This asks the thread to stop, and waits for it.
+    collected_.clear();
 }
 
 } // namespace kernelscope
