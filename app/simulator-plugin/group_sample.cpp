@@ -21,7 +21,7 @@ std::vector<std::uint64_t> sampleOfGroups(std::uint64_t groupCount, bool takesFi
         std::iota(groups.begin(), groups.end(), 0);
         return groups;
     }
-    // Multiples of the golden ratio never fall into step with the rows of a grid.
+    // The fractions of the golden ratio's multiples spread evenly, and never repeat with a grid's rows.
     for (double position = std::numbers::phi; groups.size() < mostGroups - 2; position += std::numbers::phi) {
         const auto group = 1 + static_cast<std::uint64_t>(std::fmod(position, 1) * real(groupCount - 2));
         if (std::ranges::count(groups, group) == 0) {
@@ -34,14 +34,20 @@ std::vector<std::uint64_t> sampleOfGroups(std::uint64_t groupCount, bool takesFi
 }
 
 std::vector<double> weightsOfGroups(std::span<const std::uint64_t> seen, std::uint64_t groupCount) {
+    // In a sample, the first and the last group are not typical, so each stands only for itself.
+    const bool isSample = groupCount > mostGroups && seen.size() > 1;
     const auto standsForItself = [&](std::uint64_t group) {
-        return groupCount > mostGroups && seen.size() > 1 && (group == 0 || group == groupCount - 1);
+        return isSample && (group == 0 || group == groupCount - 1);
     };
     const auto ends = static_cast<std::uint64_t>(std::ranges::count_if(seen, standsForItself));
-    std::vector<double> weights(seen.size());
-    std::ranges::transform(seen, weights.begin(), [&](std::uint64_t group) {
-        return standsForItself(group) ? 1 : real(groupCount - ends) / real(seen.size() - ends);
-    });
+    std::vector<double> weights;
+    for (const std::uint64_t group : seen) {
+        if (standsForItself(group)) {
+            weights.push_back(1);
+        } else {
+            weights.push_back(real(groupCount - ends) / real(seen.size() - ends));
+        }
+    }
     return weights;
 }
 

@@ -6,9 +6,9 @@
 
 namespace kernelscope {
 
-/// Chooses the groups to simulate, by their flat numbers. The run may stop after any of them, so the list is
-/// spread evenly over the grid at every length. With `takesFirst` it is the first groups in order, since a
-/// group that waits for others usually waits for those before it.
+/// Chooses the groups to simulate, by their flat numbers. The simulation may stop after any of them, so
+/// every prefix of the list is spread evenly over the grid. With `takesFirst` the list is the first groups in
+/// order, since a group that waits for others usually waits for those before it.
 std::vector<std::uint64_t> sampleOfGroups(std::uint64_t groupCount, bool takesFirst);
 
 /// For each group that was seen, the number of groups that it stands for.

@@ -7,7 +7,8 @@
 namespace kernelscope {
 namespace {
 
-/// Among moments that waste alike, one with a wave's worth of lanes is the easiest to read.
+/// Ranks the moments of a line as examples of divergence; higher is better. The most wasted waves come first.
+/// Among equals, the picture is easiest to read if about one wave's worth of lanes works.
 std::pair<std::uint64_t, int> meritAsExample(std::span<const std::uint64_t> masks, std::uint64_t wave) {
     int lanes = 0;
     for (const std::uint64_t mask : masks) {
@@ -26,8 +27,10 @@ void GroupTally::addBlock(const ProgramMap::Block& block, std::uint64_t item, It
         run = {&block, std::vector<std::uint64_t>(waveCount_), std::vector<double>(waveCount_)};
     }
     if ((run.masks[wave] & lane) != 0) {
+        // The lane is here for the second time in one moment, so it has gone round a cycle of gotos.
         path.moveOn();
-        return addBlock(block, item, path);
+        addBlock(block, item, path);
+        return;
     }
     run.masks[wave] |= lane;
     run.laneWeights[wave] += path.weight();
@@ -35,8 +38,11 @@ void GroupTally::addBlock(const ProgramMap::Block& block, std::uint64_t item, It
 
 void GroupTally::addAccess(const Access& access, std::uint64_t item, const ItemPath& path) {
     const std::uint64_t wave = item / wave_;
-    // A built-in function may make several accesses for one lane, and each is then a request of its own.
-    for (std::uint64_t key = path.moment(access.instruction);;) {
+    const std::uint64_t lane = item % wave_;
+    // A built-in function may make several accesses for one lane, and each is then a request of its own. So
+    // the key is hashed again until it leads to a request that does not have this lane yet.
+    std::uint64_t key = path.moment(access.instruction);
+    while (true) {
         key = llvm::hash_combine(key, wave, access.operation, access.space, access.width);
         PendingRequest& pending = requests_[key];
         std::vector<MemoryRequest::Lane>& lanes = pending.request.lanes;
@@ -44,8 +50,8 @@ void GroupTally::addAccess(const Access& access, std::uint64_t item, const ItemP
             pending = {access, wave, {access.space, access.width}};
             lanes.reserve(wave_);
         }
-        if (lanes.empty() || lanes.back().number != item % wave_) {
-            lanes.push_back({item % wave_, access.address});
+        if (lanes.empty() || lanes.back().number != lane) {
+            lanes.push_back({lane, access.address});
             pending.laneWeights += path.weight();
             return;
         }
@@ -70,16 +76,17 @@ void GroupTally::count(const BlockRun& run) {
     if (heaviest == 0) {
         return;
     }
+    // The waves that would run the block if its working lanes were packed into as few as possible.
     constexpr double roundingError = 1e-9;
     const double packed =
         std::min(waves, heaviest * std::ceil((lanes / heaviest / real(wave_)) - roundingError));
     const auto merit = meritAsExample(run.masks, wave_);
-    for (const ProgramMap::Share& share : run.block->shares) {
-        LineCost& line = lineAt(share.line);
-        line.instructions += share.instructions * waves;
-        line.laneInstructions += share.instructions * lanes;
-        line.packedInstructions += share.instructions * packed;
-        line.barriers += share.barriers * waves;
+    for (const ProgramMap::LinePart& part : run.block->parts) {
+        LineCost& line = lineAt(part.line);
+        line.instructions += part.instructions * waves;
+        line.laneInstructions += part.instructions * lanes;
+        line.packedInstructions += part.instructions * packed;
+        line.barriers += part.barriers * waves;
         if (line.exampleMasks.empty() || merit > meritAsExample(line.exampleMasks, wave_)) {
             line.exampleMasks = run.masks;
         }
@@ -90,24 +97,29 @@ void GroupTally::count(const PendingRequest& pending) {
     const auto& [instruction, site, space, operation, array, address, width] = pending.access;
     std::vector<AccessCost>& accesses = lineAt(site->line).accesses;
     const AccessCost blank{space, operation, *array, site->order};
-    const auto known = std::ranges::find_if(accesses, [&](const AccessCost& each) {
+    auto known = std::ranges::find_if(accesses, [&](const AccessCost& each) {
         return std::tie(each.site, each.operation, each.space, each.array) ==
                std::tie(blank.site, blank.operation, blank.space, blank.array);
     });
-    AccessCost& cost = known != accesses.end() ? *known : accesses.emplace_back(blank);
+    if (known == accesses.end()) {
+        known = accesses.insert(accesses.end(), blank);
+    }
+    AccessCost& cost = *known;
     const MemoryRequest& request = pending.request;
     const double weight = pending.laneWeights / real(request.lanes.size());
     cost.requests += weight;
     cost.transactions += weight * real(request.transactions());
     cost.ideal += weight * real(request.idealTransactions());
     cost.lanes += pending.laneWeights;
-    cost.meetings += operation == MemoryOperation::Atomic ? weight * real(request.largestMeeting()) : 0;
+    if (operation == MemoryOperation::Atomic) {
+        cost.meetings += weight * real(request.largestMeeting());
+    }
     if (isBetterExample(request, cost.example, operation)) {
         cost.example = request;
     }
 }
 
-void GroupTally::settle() {
+void GroupTally::countPending() {
     for (const auto& entry : runs_) {
         count(entry.second);
     }

@@ -6,7 +6,8 @@
 
 namespace kernelscope {
 
-/// Puts what one group's work-items do together into waves, and counts it by line.
+/// Counts, line by line, what the waves of one work-group do. The simulator runs one work-item after another,
+/// so each block or access stays pending until the other lanes of its wave have had their turn.
 class GroupTally {
 public:
     struct Access {
@@ -22,23 +23,25 @@ public:
     GroupTally(std::uint64_t groupSize, std::uint64_t wave)
         : wave_(wave), waveCount_(divideRoundingUp(groupSize, wave)) {}
 
+    /// `item` is the flat number of the work-item within its group.
     void addBlock(const ProgramMap::Block& block, std::uint64_t item, ItemPath& path);
     void addAccess(const Access& access, std::uint64_t item, const ItemPath& path);
 
-    /// Counts all that has been added. Call it when no lane can join in any more, as at a barrier.
-    void settle();
-    /// Drops what this work-item's wave has added since then, because its other lanes will never run.
+    /// Counts all that is pending. Call it when no more lanes can join those moments, as at a barrier.
+    void countPending();
+    /// Drops what is pending for this work-item's wave. Call it if the wave's other lanes will never run.
     void forgetWaveOf(std::uint64_t item);
 
     [[nodiscard]] std::size_t pendingCount() const { return runs_.size() + requests_.size(); }
+    /// The costs of the lines that have run. `places` is ProgramMap::places().
     [[nodiscard]] std::vector<LineCost> lines(std::span<const SourceLine> places) const;
 
 private:
     /// One moment at which some of the group's waves run a block.
     struct BlockRun {
         const ProgramMap::Block* block = nullptr;
-        std::vector<std::uint64_t> masks;
-        std::vector<double> laneWeights; ///< For each wave, the sum over its lanes.
+        std::vector<std::uint64_t> masks; ///< For each wave, a bit for each lane that runs the block.
+        std::vector<double> laneWeights;  ///< For each wave, the sum of its lanes' ItemPath::weight().
     };
 
     struct PendingRequest {
@@ -54,7 +57,7 @@ private:
 
     std::uint64_t wave_;
     std::uint64_t waveCount_;
-    // In the order of their first lanes, which makes the examples repeatable.
+    // By moment. A MapVector keeps the order of insertion, so every run picks the same examples.
     llvm::MapVector<std::uint64_t, BlockRun> runs_;
     llvm::MapVector<std::uint64_t, PendingRequest> requests_;
     std::vector<LineCost> lines_;

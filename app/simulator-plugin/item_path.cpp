@@ -5,6 +5,7 @@
 namespace kernelscope {
 namespace {
 
+/// A work-item that reads the same value from the same address more often than this is taken to be waiting.
 constexpr std::uint64_t mostPolls = 500;
 
 } // namespace
@@ -18,10 +19,12 @@ void ItemPath::moveOn() {
 }
 
 const ProgramMap::Block* ItemPath::follow(const oclgrind::WorkItem& item, ProgramMap& program) {
-    if (!std::exchange(isBetweenBlocks_, false)) {
+    if (!isBetweenBlocks_) {
         return nullptr;
     }
+    isBetweenBlocks_ = false;
     const llvm::BasicBlock* block = item.getCurrentBlock();
+    // Leave the loops that do not hold this block.
     while (frames_.back().loop() != nullptr && !frames_.back().loop()->blocks->contains(block)) {
         frames_.pop_back();
     }
@@ -40,7 +43,9 @@ const ProgramMap::Block* ItemPath::follow(const oclgrind::WorkItem& item, Progra
 void ItemPath::executed(const oclgrind::WorkItem& item, const llvm::Instruction& instruction,
                         const oclgrind::TypedValue& result) {
     if (llvm::isa<llvm::ReturnInst>(instruction)) {
-        frames_.resize(std::max<std::size_t>(frames_.size() - 1, 1));
+        if (frames_.size() > 1) { // The kernel's own frame stays.
+            frames_.pop_back();
+        }
     } else if (instruction.isTerminator()) {
         isBetweenBlocks_ = true;
     } else if (calledBody(instruction) != nullptr) {
@@ -61,8 +66,14 @@ const LoopSampler* ItemPath::innermostLoop() const {
 }
 
 bool ItemPath::isPolling(std::uint64_t address, std::uint64_t value) {
-    polls_ = std::exchange(polled_, {address, value}) == std::pair(address, value) ? polls_ + 1 : 0;
-    return polls_ > mostPolls;
+    const std::pair poll(address, value);
+    if (poll == lastPoll_) {
+        ++repeatedPolls_;
+    } else {
+        lastPoll_ = poll;
+        repeatedPolls_ = 0;
+    }
+    return repeatedPolls_ > mostPolls;
 }
 
 } // namespace kernelscope

@@ -17,8 +17,9 @@ public:
     void executed(const oclgrind::WorkItem& item, const llvm::Instruction& instruction,
                   const oclgrind::TypedValue& result);
 
+    /// A hash of `what`, a block or an instruction, with the calls and the loops' rounds that led to it.
     [[nodiscard]] std::uint64_t moment(const void* what) const;
-    /// Starts a new moment, for a cycle of gotos that is no proper loop.
+    /// Starts a new moment. A cycle of gotos needs this, since LLVM does not see it as a loop with rounds.
     void moveOn();
     /// How many executions the current one stands for. It may be 0.
     [[nodiscard]] double weight() const { return frames_.back().weight; }
@@ -29,18 +30,24 @@ public:
     bool isPolling(std::uint64_t address, std::uint64_t value);
 
 private:
+    /// A call or a loop that the work-item is in.
     struct Frame {
-        std::uint64_t context = 0;
+        std::uint64_t context = 0; ///< A hash of the calls and rounds up to here.
         double weight = 1;
         std::optional<LoopSampler> sampler; ///< Empty for a call.
 
-        [[nodiscard]] const ProgramMap::Loop* loop() const { return sampler ? &sampler->loop() : nullptr; }
+        [[nodiscard]] const ProgramMap::Loop* loop() const {
+            if (!sampler) {
+                return nullptr;
+            }
+            return &sampler->loop();
+        }
     };
 
     std::vector<Frame> frames_{1};
     bool isBetweenBlocks_ = true;
-    std::pair<std::uint64_t, std::uint64_t> polled_;
-    std::uint64_t polls_ = 0;
+    std::pair<std::uint64_t, std::uint64_t> lastPoll_; ///< The address and the value.
+    std::uint64_t repeatedPolls_ = 0;
 };
 
 } // namespace kernelscope

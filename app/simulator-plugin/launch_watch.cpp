@@ -9,11 +9,19 @@ namespace {
 constexpr double loopBudgetOfGroup = 1'200'000;
 /// A launch is stopped here, even within a group.
 constexpr std::uint64_t mostInstructions = 15'000'000;
-/// Or here, since an endless loop would fill the memory with them.
+/// It is also stopped at this many pending moments, with which an endless loop would fill the memory.
 constexpr std::size_t mostPendingMoments = 400'000;
 
 std::uint64_t volumeOf(const oclgrind::Size3& size) {
     return size.x * size.y * size.z;
+}
+
+/// The name in the source of a kernel's argument or local array. LLVM calls the latter "kernel.array".
+std::string sourceNameOf(const llvm::Value& variable, const oclgrind::Kernel& kernel) {
+    if (const auto* argument = llvm::dyn_cast<llvm::Argument>(&variable)) {
+        return kernel.getArgumentName(argument->getArgNo()).str();
+    }
+    return variable.getName().split('.').second.split('.').first.str();
 }
 
 } // namespace
@@ -22,8 +30,8 @@ LaunchWatch::LaunchWatch(const oclgrind::KernelInvocation& invocation, const Sim
     : invocation_(const_cast<oclgrind::KernelInvocation&>(invocation)), order_(order),
       groupCount_(volumeOf(invocation.getNumGroups())),
       program_(loopBudgetOfGroup / real(volumeOf(invocation.getLocalSize()))), tally_(1, 1) {
-    talksToOtherGroups_ = program_.mayWaitForGroups(*invocation.getKernel()->getFunction());
-    sample_ = sampleOfGroups(groupCount_, talksToOtherGroups_);
+    mayWaitForGroups_ = program_.mayWaitForGroups(*invocation.getKernel()->getFunction());
+    sample_ = sampleOfGroups(groupCount_, mayWaitForGroups_);
     // Oclgrind has no public way to choose the groups, so this folder is compiled without access control.
     invocation_.m_workGroups.clear();
     for (const std::uint64_t group : sample_) {
@@ -35,22 +43,22 @@ void LaunchWatch::nameArrays(const oclgrind::WorkGroup& group) {
     const oclgrind::Kernel& kernel = *invocation_.getKernel();
     for (const auto& [variable, value] : llvm::make_range(kernel.values_begin(), kernel.values_end())) {
         const llvm::Type* type = variable->getType();
-        const unsigned space = type->isPointerTy() ? type->getPointerAddressSpace() : 0;
-        const auto* argument = llvm::dyn_cast<llvm::Argument>(variable);
-        // A local array is named "kernel.array".
-        const std::string name = argument != nullptr
-                                     ? kernel.getArgumentName(argument->getArgNo()).str()
-                                     : variable->getName().split('.').second.split('.').first.str();
-        if (space == oclgrind::AddrSpaceLocal) {
-            arrayNames_[{MemorySpace::Local,
-                         group.getLocalMemory()->extractBuffer(group.getLocalMemoryAddress(variable))}] =
-                name;
-        } else if (space == oclgrind::AddrSpaceGlobal) {
+        if (!type->isPointerTy()) {
+            continue;
+        }
+        const std::string name = sourceNameOf(*variable, kernel);
+        if (type->getPointerAddressSpace() == oclgrind::AddrSpaceLocal) {
+            const std::size_t buffer =
+                group.getLocalMemory()->extractBuffer(group.getLocalMemoryAddress(variable));
+            arrayNames_[{MemorySpace::Local, buffer}] = name;
+        } else if (type->getPointerAddressSpace() == oclgrind::AddrSpaceGlobal) {
             const std::size_t buffer =
                 invocation_.getContext()->getGlobalMemory()->extractBuffer(value.getPointer());
-            // A buffer may be passed twice.
+            // A buffer that is passed twice gets the name that comes first in the alphabet.
             std::string& known = arrayNames_[{MemorySpace::Global, buffer}];
-            known = known.empty() ? name : std::min(known, name);
+            if (known.empty() || name < known) {
+                known = name;
+            }
         }
     }
 }
@@ -60,13 +68,17 @@ void LaunchWatch::groupBegan(const oclgrind::WorkGroup& group) {
     const std::uint64_t size = volumeOf(group.getGroupSize());
     tally_ = GroupTally(size, order_.options.wave);
     paths_.assign(size, {});
-    flows_.assign(order_.options.followsValues && groups_.empty() ? size : 0, {});
-    round_ = 0;
+    flows_.clear();
+    if (order_.options.followsValues && groups_.empty()) {
+        flows_.resize(size);
+    }
+    barriersPassed_ = 0;
     item_ = nullptr;
 }
 
 ItemPath& LaunchWatch::follow(const oclgrind::WorkItem& item) {
-    if (std::exchange(item_, &item) != &item) {
+    if (item_ != &item) {
+        item_ = &item;
         const oclgrind::Size3 id = item.getLocalID();
         const oclgrind::Size3 size = item.getWorkGroup()->getGroupSize();
         itemNumber_ = id.x + (size.x * (id.y + (size.y * id.z)));
@@ -76,13 +88,23 @@ ItemPath& LaunchWatch::follow(const oclgrind::WorkItem& item) {
         if (path.weight() > 0) {
             tally_.addBlock(*entered, itemNumber_, path);
         }
-        if (const LoopSampler* loop = entered->startsLoop != nullptr ? path.innermostLoop() : nullptr;
-            loop != nullptr && loop->hasSkipped()) {
-            hasSampledALoop_ = true;
-            drainsQueue_ = drainsQueue_ || (talksToOtherGroups_ && loop->loop().shape.counters.empty());
+        if (entered->startsLoop != nullptr) {
+            noteSkippedRounds(path);
         }
     }
     return path;
+}
+
+void LaunchWatch::noteSkippedRounds(const ItemPath& path) {
+    const LoopSampler* sampler = path.innermostLoop();
+    if (sampler == nullptr || !sampler->hasSkipped()) {
+        return;
+    }
+    hasSampledALoop_ = true;
+    // A long loop without a counter of its own, in a kernel that polls global memory, counts there.
+    if (mayWaitForGroups_ && sampler->loop().shape.counters.empty()) {
+        drainsQueue_ = true;
+    }
 }
 
 void LaunchWatch::executed(const oclgrind::WorkItem& item, const llvm::Instruction& instruction,
@@ -94,7 +116,7 @@ void LaunchWatch::executed(const oclgrind::WorkItem& item, const llvm::Instructi
     }
     ++instructions_;
     if (paths_.size() == 1 && instruction.isTerminator()) {
-        tally_.settle(); // No other lane can join in.
+        tally_.countPending(); // The group has no other lane to wait for.
     }
     if (instructions_ > mostInstructions || tally_.pendingCount() > mostPendingMoments) {
         stopAtLimit(path);
@@ -110,12 +132,13 @@ void LaunchWatch::accessed(const oclgrind::WorkItem& item, const oclgrind::Memor
     const llvm::Instruction* instruction = item.getCurrentInstruction();
     const ProgramMap::Site& site = program_.siteOf(*instruction);
     if (!memory.isAddressValid(address, width)) {
-        return addCaveat({"this line went out of bounds in the simulator, and those accesses are left out",
-                          program_.places()[site.line]});
+        addCaveat({"this line went out of bounds in the simulator, and those accesses are left out",
+                   program_.places()[site.line]});
+        return;
     }
     if (!site.isCosted) {
-        return addCaveat(
-            {"images and constant memory are not modelled, so only their instructions are counted"});
+        addCaveat({"images and constant memory are not modelled, so only their instructions are counted"});
+        return;
     }
     const MemorySpace space =
         memory.getAddressSpace() == oclgrind::AddrSpaceLocal ? MemorySpace::Local : MemorySpace::Global;
@@ -156,10 +179,11 @@ void LaunchWatch::followValue(const oclgrind::WorkItem& item, const GroupTally::
     ValueFlow& flow = flows_[itemNumber_];
     const auto* store = llvm::dyn_cast<llvm::StoreInst>(access.instruction);
     if (store == nullptr) {
-        return flow.loaded(*access.instruction, element);
+        flow.loaded(*access.instruction, element);
+        return;
     }
     const ValueFlow::Elements sources = flow.stored(*store, element);
-    outcome_.writes.push_back({round_,
+    outcome_.writes.push_back({barriersPassed_,
                                itemNumber_,
                                element,
                                static_cast<double>(item.getOperand(store->getValueOperand()).getSInt()),
@@ -168,12 +192,12 @@ void LaunchWatch::followValue(const oclgrind::WorkItem& item, const GroupTally::
 }
 
 void LaunchWatch::barrierPassed() {
-    tally_.settle();
-    ++round_;
+    tally_.countPending();
+    ++barriersPassed_;
 }
 
 void LaunchWatch::groupEnded() {
-    tally_.settle();
+    tally_.countPending();
     groups_.push_back(tally_.lines(program_.places()));
     // Stop if one more group like these would go over the budget.
     if (drainsQueue_ || instructions_ + (instructions_ / groups_.size()) > order_.instructionBudget) {
@@ -188,12 +212,17 @@ void LaunchWatch::addCaveat(const Diagnostic& caveat) {
 }
 
 SourceLine LaunchWatch::placeOfLoop(const ItemPath& path) const {
-    return path.innermostLoop() != nullptr ? program_.places()[path.innermostLoop()->loop().line]
-                                           : SourceLine();
+    const LoopSampler* sampler = path.innermostLoop();
+    if (sampler == nullptr) {
+        return {};
+    }
+    return program_.places()[sampler->loop().line];
 }
 
 void LaunchWatch::stopAtLimit(const ItemPath& path) {
-    if (groups_.empty() && round_ == 0 && itemNumber_ < order_.options.wave) {
+    const bool hasCountedNoWave =
+        groups_.empty() && barriersPassed_ == 0 && itemNumber_ < order_.options.wave;
+    if (hasCountedNoWave) {
         outcome_.failure = {
             "the simulator gave up in this loop, which is very long, never ends, or waits for another group",
             placeOfLoop(path)};
@@ -207,7 +236,7 @@ void LaunchWatch::stopAtLimit(const ItemPath& path) {
     stop();
 }
 
-// This is the one exception that Oclgrind catches. It then ends the launch.
+// FatalError is the one exception that Oclgrind catches. It then ends the launch.
 void LaunchWatch::stop() {
     isStopped_ = true;
     throw oclgrind::FatalError("KernelScope has seen enough", __FILE__, __LINE__);
@@ -229,11 +258,15 @@ SimulatedLaunch LaunchWatch::outcome() const {
         sum.add(groups_[group], drainsQueue_ ? 1 : weights[group]);
     }
     for (const auto& [key, atomics] : atomics_) {
-        const auto line = std::ranges::find(sum.lines, program_.places()[key.first], &LineCost::place);
-        for (AccessCost& access :
-             line != sum.lines.end() ? std::span(line->accesses) : std::span<AccessCost>()) {
-            access.crowding = access.site == key.second ? real(atomics.count) / real(atomics.addresses.size())
-                                                        : access.crowding;
+        const auto [lineIndex, site] = key;
+        const auto line = std::ranges::find(sum.lines, program_.places()[lineIndex], &LineCost::place);
+        if (line == sum.lines.end()) {
+            continue;
+        }
+        for (AccessCost& access : line->accesses) {
+            if (access.site == site) {
+                access.crowding = real(atomics.count) / real(atomics.addresses.size());
+            }
         }
     }
     SimulatedLaunch launch = outcome_;

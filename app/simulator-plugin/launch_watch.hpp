@@ -9,8 +9,8 @@
 
 namespace kernelscope {
 
-/// Watches one launch: it chooses the groups, keeps their time in bounds, and scales their costs up to the
-/// grid.
+/// Watches one launch. It chooses a sample of the work-groups, stops any that run too long, and scales their
+/// costs up to the whole grid.
 class LaunchWatch {
 public:
     LaunchWatch(const oclgrind::KernelInvocation& invocation, const SimulationOrder& order);
@@ -27,12 +27,14 @@ public:
     [[nodiscard]] SimulatedLaunch outcome() const;
 
 private:
+    /// The global atomics of one place in the source.
     struct Atomics {
         std::uint64_t count = 0;
         std::unordered_set<std::uint64_t> addresses;
     };
 
     ItemPath& follow(const oclgrind::WorkItem& item);
+    void noteSkippedRounds(const ItemPath& path);
     void nameArrays(const oclgrind::WorkGroup& group);
     void followValue(const oclgrind::WorkItem& item, const GroupTally::Access& access, std::uint64_t element);
     void addCaveat(const Diagnostic& caveat);
@@ -43,14 +45,15 @@ private:
     oclgrind::KernelInvocation& invocation_;
     SimulationOrder order_;
     std::uint64_t groupCount_;
-    std::vector<std::uint64_t> sample_;
+    std::vector<std::uint64_t> sample_; ///< The groups to simulate, in order.
     ProgramMap program_;
-    std::map<std::pair<MemorySpace, std::size_t>, std::string> arrayNames_;
-    std::map<std::pair<std::size_t, std::uint64_t>, Atomics> atomics_; ///< By line and site.
-    std::vector<std::vector<LineCost>> groups_;
+    std::map<std::pair<MemorySpace, std::size_t>, std::string> arrayNames_; ///< By Oclgrind's buffer number.
+    std::map<std::pair<std::size_t, std::uint64_t>, Atomics> atomics_;      ///< By line and site.
+    std::vector<std::vector<LineCost>> groups_; ///< The costs of each group that has ended.
     std::uint64_t instructions_ = 0;
-    bool talksToOtherGroups_ = false;
-    /// The groups draw their work from one counter. Run alone, the first does the work of all.
+    bool mayWaitForGroups_ = false;
+    /// The groups draw their work from one counter in global memory. In the simulator the first group then
+    /// does the work of all, so its costs are not scaled up.
     bool drainsQueue_ = false;
     bool hasSampledALoop_ = false;
     bool isStopped_ = false;
@@ -60,7 +63,7 @@ private:
     GroupTally tally_;
     std::vector<ItemPath> paths_;
     std::vector<ValueFlow> flows_; ///< Empty unless values are followed.
-    std::uint64_t round_ = 0;
+    std::uint64_t barriersPassed_ = 0;
     const oclgrind::WorkItem* item_ = nullptr;
     std::uint64_t itemNumber_ = 0;
 };

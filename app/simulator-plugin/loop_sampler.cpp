@@ -14,12 +14,16 @@ constexpr std::uint64_t roundsOfUncertainLoop = 512;
 
 std::uint64_t LoopSampler::endOfStretch(std::uint64_t start) const {
     const std::uint64_t inFull = loop_->shape.hasOtherExits ? roundsOfUncertainLoop : 2 * loop_->density;
-    return start + (start < inFull ? 1 : 2 * start / loop_->density);
+    if (start < inFull) {
+        return start + 1;
+    }
+    return start + (2 * start / loop_->density);
 }
 
 std::uint64_t LoopSampler::sampleOfStretch(std::uint64_t start) const {
     const std::uint64_t length = endOfStretch(start) - start;
-    // A little off the middle, so as not to fall into step with a pattern in the rounds.
+    // A hash moves the round a little off the middle, so that it does not repeat with a pattern in the
+    // rounds.
     const std::uint64_t spread = std::min<std::uint64_t>(length, 8);
     return start + ((length - spread) / 2) + ((start * 2654435761U >> 8U) % spread);
 }
@@ -27,37 +31,71 @@ std::uint64_t LoopSampler::sampleOfStretch(std::uint64_t start) const {
 void LoopSampler::startNextRound() {
     const std::uint64_t previous = round_;
     if (length_ == 0 || round_ + 1 >= length_) {
+        // Nothing is skipped: the length is not known, or the loop has outrun it.
         ++round_;
         covered_ = round_ + 1;
     } else if (covered_ >= length_) {
+        // All rounds are counted. The last one runs only to give the counters their final values.
         round_ = length_ - 1;
         weight_ = 0;
     } else {
         round_ = std::min(sampleOfStretch(covered_), length_ - 1);
-        const std::uint64_t end = endOfStretch(covered_);
-        const std::uint64_t reach = sampleOfStretch(end) < length_ ? end : length_;
-        weight_ = reach - std::exchange(covered_, reach);
+        std::uint64_t end = endOfStretch(covered_);
+        if (sampleOfStretch(end) >= length_) {
+            end = length_; // The next stretch will get no round of its own, so this round stands for it too.
+        }
+        weight_ = end - covered_;
+        covered_ = end;
     }
     skipped_ = round_ - previous - 1;
-    hasSkipped_ = hasSkipped_ || skipped_ > 0;
+    if (skipped_ > 0) {
+        hasSkipped_ = true;
+    }
 }
 
-// It takes three rounds to see that the two sides approach each other evenly.
+// The length follows from the gap between the two sides of the exit test, as in `i < n`. It takes three
+// rounds to see that the gap shrinks by equal steps.
 void LoopSampler::predictLength(const oclgrind::WorkItem& item) {
     const llvm::ICmpInst& test = *loop_->shape.exitTest;
     const oclgrind::TypedValue left = item.getOperand(test.getOperand(0));
+    const oclgrind::TypedValue right = item.getOperand(test.getOperand(1));
+    // The two shifts extend the difference's sign from the operands' width to 64 bits.
     const unsigned unusedBits = 64 - (8 * left.size);
-    gaps_.at(round_) = static_cast<std::int64_t>(
-                           (item.getOperand(test.getOperand(1)).getUInt() - left.getUInt()) << unusedBits) >>
-                       unusedBits;
+    gaps_.at(round_) =
+        static_cast<std::int64_t>((right.getUInt() - left.getUInt()) << unusedBits) >> unusedBits;
+    if (round_ + 1 < gaps_.size()) {
+        return;
+    }
+
     const auto gap = [this](std::size_t round) { return static_cast<double>(gaps_.at(round)); };
     const double step = gap(1) - gap(2);
-    if (round_ + 1 == gaps_.size() && step != 0 && step == gap(0) - gap(1)) {
-        const bool goesOnIfEqual = test.isTrueWhenEqual() != loop_->shape.endsIfTrue;
-        const double length =
-            real(gaps_.size()) + (goesOnIfEqual ? std::floor(gap(2) / step) + 1 : std::ceil(gap(2) / step));
-        length_ = length > shortestSampledLoop && length < 1e15 ? static_cast<std::uint64_t>(length) : 0;
+    if (step == 0 || step != gap(0) - gap(1)) {
+        return;
     }
+    double roundsLeft = std::ceil(gap(2) / step);
+    const bool goesOnIfEqual = test.isTrueWhenEqual() != loop_->shape.endsIfTrue;
+    if (goesOnIfEqual) {
+        roundsLeft = std::floor(gap(2) / step) + 1;
+    }
+    const double length = real(gaps_.size()) + roundsLeft;
+    length_ = 0;
+    if (length > shortestSampledLoop && length < 1e15) {
+        length_ = static_cast<std::uint64_t>(length);
+    }
+}
+
+void LoopSampler::advanceIfCounter(const llvm::PHINode& phi, oclgrind::TypedValue value) {
+    const auto& counters = loop_->shape.counters;
+    const auto counter = std::ranges::find(counters, &phi);
+    if (counter == counters.end()) {
+        return;
+    }
+    std::uint64_t& step = steps_[static_cast<std::size_t>(counter - counters.begin())];
+    if (round_ < 2) {
+        step =
+            value.getUInt() - step; // Round 0 stores the first value, and round 1 turns that into the step.
+    }
+    value.setUInt(value.getUInt() + (skipped_ * step));
 }
 
 void LoopSampler::executed(const oclgrind::WorkItem& item, const llvm::Instruction& instruction,
@@ -66,16 +104,11 @@ void LoopSampler::executed(const oclgrind::WorkItem& item, const llvm::Instructi
     if (&instruction == shape.exitTest && round_ < gaps_.size()) {
         predictLength(item);
     } else if (&instruction == shape.exitTest && round_ + 1 == length_ && hasSkipped_) {
-        result.setUInt(shape.endsIfTrue ? 1 : 0); // The test may depend on a count in memory.
-    } else if (const auto counter = llvm::isa<llvm::PHINode>(instruction)
-                                        ? std::ranges::find(shape.counters, &instruction)
-                                        : shape.counters.end();
-               counter != shape.counters.end()) {
-        std::uint64_t& step = steps_[static_cast<std::size_t>(counter - shape.counters.begin())];
-        if (round_ < 2) {
-            step = result.getUInt() - step;
-        }
-        result.setUInt(result.getUInt() + (skipped_ * step));
+        // End the loop by force. Its test may depend on a count in memory, which skipped rounds did not
+        // advance.
+        result.setUInt(shape.endsIfTrue ? 1 : 0);
+    } else if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
+        advanceIfCounter(*phi, result);
     }
 }
 

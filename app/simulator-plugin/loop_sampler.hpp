@@ -30,15 +30,17 @@ private:
     [[nodiscard]] std::uint64_t endOfStretch(std::uint64_t start) const;
     [[nodiscard]] std::uint64_t sampleOfStretch(std::uint64_t start) const;
     void predictLength(const oclgrind::WorkItem& item);
+    /// Adds to a counter's value what the skipped rounds would have added.
+    void advanceIfCounter(const llvm::PHINode& phi, oclgrind::TypedValue value);
 
     const ProgramMap::Loop* loop_;
-    std::vector<std::uint64_t> steps_;   ///< Of each counter. In the first round, its value.
+    std::vector<std::uint64_t> steps_;   ///< What a round adds to each counter.
     std::array<std::int64_t, 3> gaps_{}; ///< Between the two sides of the exit test, in the first rounds.
     std::uint64_t length_ = 0;           ///< 0 while the loop is to run in full.
     std::uint64_t round_ = 0;
-    std::uint64_t covered_ = 1; ///< The rounds that those so far stand for.
+    std::uint64_t covered_ = 1; ///< How many rounds the ones that have run stand for.
     std::uint64_t weight_ = 1;
-    std::uint64_t skipped_ = 0; ///< Just before the current round.
+    std::uint64_t skipped_ = 0; ///< How many rounds were skipped just before the current one.
     bool hasSkipped_ = false;
 };
 

@@ -7,21 +7,26 @@ namespace {
 
 /// Whether `value` is `start` plus amounts that do not change within the loop.
 bool isOffsetFrom(const llvm::Value* value, const llvm::Value* start, const llvm::Loop& loop) {
+    if (value == start) {
+        return true;
+    }
     const auto* step = llvm::dyn_cast<llvm::Instruction>(value);
-    if (value == start || step == nullptr) {
-        return value == start;
+    if (step == nullptr) {
+        return false;
     }
     const auto varies = [&](const llvm::Value* operand) { return !loop.isLoopInvariant(operand); };
     if (llvm::count_if(step->operand_values(), varies) != 1) {
         return false;
     }
     const llvm::Value* varying = *llvm::find_if(step->operand_values(), varies);
-    const bool addsToFirst =
+    const bool offsetsFirstOperand =
         llvm::isa<llvm::GetElementPtrInst>(step) || step->getOpcode() == llvm::Instruction::Sub;
-    return (step->getOpcode() == llvm::Instruction::Add || (addsToFirst && varying == step->getOperand(0))) &&
-           isOffsetFrom(varying, start, loop);
+    const bool offsetsVarying = step->getOpcode() == llvm::Instruction::Add ||
+                                (offsetsFirstOperand && varying == step->getOperand(0));
+    return offsetsVarying && isOffsetFrom(varying, start, loop);
 }
 
+/// Whether `value` is computed from one of the counters, in at most `depth` steps that read no memory.
 bool dependsOnAny(const llvm::Value* value, llvm::ArrayRef<const llvm::PHINode*> counters, int depth = 8) {
     const auto* step = llvm::dyn_cast_or_null<llvm::Instruction>(value);
     if (step == nullptr || llvm::isa<llvm::PHINode>(step)) {
@@ -31,6 +36,21 @@ bool dependsOnAny(const llvm::Value* value, llvm::ArrayRef<const llvm::PHINode*>
            llvm::any_of(step->operand_values(), [&](const llvm::Value* operand) {
                return dependsOnAny(operand, counters, depth - 1);
            });
+}
+
+/// The two sides of a condition such as `i < n && !found`, in which either side ends the loop by itself.
+/// Empty for any other condition.
+std::vector<const llvm::Value*> sidesOfExit(llvm::Value* condition, bool endsIfTrue) {
+    using namespace llvm::PatternMatch;
+    llvm::Value* left = nullptr;
+    llvm::Value* right = nullptr;
+    if (endsIfTrue && match(condition, m_LogicalOr(m_Value(left), m_Value(right)))) {
+        return {left, right};
+    }
+    if (!endsIfTrue && match(condition, m_LogicalAnd(m_Value(left), m_Value(right)))) {
+        return {left, right};
+    }
+    return {};
 }
 
 } // namespace
@@ -55,16 +75,13 @@ LoopShape::LoopShape(const llvm::Loop& loop) {
     exitTest = llvm::dyn_cast<llvm::ICmpInst>(branch->getCondition());
     hasOtherExits = loop.getExitingBlock() == nullptr || exitTest == nullptr;
 
-    // In `i < n && !found`, either side ends the loop by itself.
-    using namespace llvm::PatternMatch;
-    std::array<llvm::Value*, 2> sides{};
-    if (endsIfTrue ? match(branch->getCondition(), m_LogicalOr(m_Value(sides[0]), m_Value(sides[1])))
-                   : match(branch->getCondition(), m_LogicalAnd(m_Value(sides[0]), m_Value(sides[1])))) {
-        for (const llvm::Value* side : sides) {
-            exitTest = dependsOnAny(side, counters) ? llvm::dyn_cast<llvm::ICmpInst>(side) : exitTest;
+    for (const llvm::Value* side : sidesOfExit(branch->getCondition(), endsIfTrue)) {
+        if (dependsOnAny(side, counters)) {
+            exitTest = llvm::dyn_cast<llvm::ICmpInst>(side);
         }
     }
-    // Data that happens to advance evenly for a few rounds says nothing of the loop's length.
+    // A test that ignores the counters compares data. That may advance evenly for a few rounds by chance, and
+    // says nothing of the loop's length.
     if (!counters.empty() && !dependsOnAny(exitTest, counters)) {
         exitTest = nullptr;
     }

@@ -13,7 +13,7 @@ struct LoopShape {
     std::vector<const llvm::PHINode*> counters;
     /// A comparison that every round makes, and that can end the loop. Null if there is none.
     const llvm::ICmpInst* exitTest = nullptr;
-    bool endsIfTrue = false;
+    bool endsIfTrue = false; ///< Otherwise the loop ends when `exitTest` is false.
     bool hasOtherExits = false;
 };
 

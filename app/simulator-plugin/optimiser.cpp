@@ -10,6 +10,7 @@ namespace {
 using llvm::APInt;
 using Operands = std::vector<APInt>;
 
+/// An Oclgrind built-in that applies `Compute` to a scalar, or to each element of a vector.
 template <APInt (*Compute)(const Operands&)>
 void forEachElement(oclgrind::WorkItem* item, const llvm::CallInst* call, const std::string& /*name*/,
                     const std::string& /*overload*/, oclgrind::TypedValue& result, void* /*operation*/) {
@@ -52,7 +53,7 @@ APInt funnelRight(const Operands& x) {
     return x[0].shl(bits - distance) | x[1].lshr(distance);
 }
 
-/// The result is a struct of the value and a flag.
+/// An Oclgrind built-in whose result is a struct: the value, and a flag that says whether it overflowed.
 template <APInt (APInt::*Operation)(const APInt&, bool&) const>
 void withOverflow(oclgrind::WorkItem* item, const llvm::CallInst* call, const std::string& /*name*/,
                   const std::string& /*overload*/, oclgrind::TypedValue& result, void* /*operation*/) {
@@ -64,7 +65,7 @@ void withOverflow(oclgrind::WorkItem* item, const llvm::CallInst* call, const st
     result.data[left.size] = overflows ? 1 : 0;
 }
 
-/// For hints to the optimiser.
+/// An Oclgrind built-in that does nothing, for the intrinsics that are only hints to the optimiser.
 void ignore(oclgrind::WorkItem* /*item*/, const llvm::CallInst* /*call*/, const std::string& /*name*/,
             const std::string& /*overload*/, oclgrind::TypedValue& /*result*/, void* /*operation*/) {}
 

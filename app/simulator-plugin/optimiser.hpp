@@ -1,17 +1,18 @@
 #pragma once
 
 #include "oclgrind_api.hpp"
+
 namespace kernelscope {
 
 /// Teaches Oclgrind the functions that the optimiser writes in place of ordinary code, such as a rotation.
 void addMissingIntrinsics();
 
-/// The optimiser narrows a switch's selector to a width such as two bits, and Oclgrind keeps the bits above
-/// it.
+/// Clears the bits of an integer result that lie above its type's width. The optimiser narrows a switch's
+/// selector to a width such as two bits, and Oclgrind would keep the bits above it.
 void cutToItsWidth(const llvm::Instruction& instruction, oclgrind::TypedValue result);
 
-/// Turns off the optimisations that merge or move accesses, and so take them away from their lines. Also
-/// the one that replaces a loop with a formula, in integers of widths that Oclgrind lacks.
+/// Turns off the optimisations that merge or move accesses, and so take them away from their lines. It
+/// also turns off the one that replaces a loop with a formula, in integers of widths that Oclgrind lacks.
 void restrainOptimiser();
 
 } // namespace kernelscope

@@ -24,14 +24,17 @@ public:
     [[nodiscard]] bool isThreadSafe() const override { return false; }
 
     void kernelBegin(const oclgrind::KernelInvocation* invocation) override {
-        if (const auto order = std::exchange(order_, std::nullopt)) {
-            watch_ = std::make_unique<LaunchWatch>(*invocation, *order);
+        if (order_) {
+            const SimulationOrder order = *order_;
+            order_.reset();
+            watch_ = std::make_unique<LaunchWatch>(*invocation, order);
         }
     }
 
     void kernelEnd(const oclgrind::KernelInvocation* /*invocation*/) override {
-        if (const auto ended = std::move(watch_)) {
-            finished_ = ended->outcome();
+        if (watch_) {
+            finished_ = watch_->outcome();
+            watch_.reset();
         }
     }
 
@@ -62,13 +65,14 @@ public:
         pass(&LaunchWatch::accessed, *item, *memory, MemoryOperation::Store, address, size);
     }
 
-    // Every atomic loads, and only some store.
+    // Every atomic loads, and only some store, so watching the loads counts each atomic once.
     void memoryAtomicLoad(const Memory* memory, const WorkItem* item, oclgrind::AtomicOp /*operation*/,
                           std::size_t address, std::size_t size) override {
         pass(&LaunchWatch::accessed, *item, *memory, MemoryOperation::Atomic, address, size);
     }
 
 private:
+    /// Calls a member function of the LaunchWatch, if this launch is being watched.
     void pass(auto event, const auto&... arguments) {
         if (watch_) {
             std::invoke(event, *watch_, arguments...);

@@ -16,7 +16,10 @@ constexpr double roundsForDensity = 4;
 
 llvm::StringRef calleeName(const llvm::Instruction& instruction) {
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    return call != nullptr ? call->getCalledOperand()->stripPointerCasts()->getName() : "";
+    if (call == nullptr) {
+        return "";
+    }
+    return call->getCalledOperand()->stripPointerCasts()->getName();
 }
 
 bool isBarrier(const llvm::Instruction& instruction) {
@@ -24,7 +27,7 @@ bool isBarrier(const llvm::Instruction& instruction) {
            calleeName(instruction).startswith("_Z18work_group_barrier");
 }
 
-/// These leave nothing in a GPU's code.
+/// Whether the instruction would leave nothing in a GPU's code.
 bool isFree(const llvm::Instruction& instruction) {
     const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction);
     const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
@@ -35,7 +38,8 @@ bool isFree(const llvm::Instruction& instruction) {
            (intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic());
 }
 
-/// Roughly how many instructions a GPU needs for it. It has none for dividing, and none for vectors.
+/// Roughly how many of a GPU's instructions this one takes. A GPU divides in software, and computes a vector
+/// element by element.
 double instructionsFor(const llvm::Instruction& instruction) {
     static const llvm::Regex longFunction(
         "^_Z[0-9]+(a?sin|a?cos|a?tan|exp|log|pow|erf|[lt]gamma|cbrt|hypot|fmod)");
@@ -44,26 +48,41 @@ double instructionsFor(const llvm::Instruction& instruction) {
     const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(instruction.getType());
     const bool isLoad =
         llvm::isa<llvm::LoadInst>(instruction) || callee.contains("vload") || callee.contains("_image");
-    const double elements = vector != nullptr && !isLoad ? vector->getNumElements() : 1;
-    if ((instruction.isIntDivRem() && !llvm::isa<llvm::Constant>(instruction.getOperand(1))) ||
-        longFunction.match(callee)) {
+    double elements = 1;
+    if (vector != nullptr && !isLoad) {
+        elements = vector->getNumElements();
+    }
+    const bool dividesByVariable =
+        instruction.isIntDivRem() && !llvm::isa<llvm::Constant>(instruction.getOperand(1));
+    if (dividesByVariable || longFunction.match(callee)) {
         return 20 * elements;
     }
-    return instruction.getOpcode() == llvm::Instruction::FDiv || shortFunction.match(callee) ? 8 * elements
-                                                                                             : elements;
+    if (instruction.getOpcode() == llvm::Instruction::FDiv || shortFunction.match(callee)) {
+        return 8 * elements;
+    }
+    return elements;
 }
 
+/// Null unless `value` is an instruction with a line.
 const llvm::DILocation* ownLocation(const llvm::Value* value) {
     const auto* instruction = llvm::dyn_cast_or_null<llvm::Instruction>(value);
-    const llvm::DILocation* location = instruction != nullptr ? instruction->getDebugLoc().get() : nullptr;
-    return location != nullptr && location->getLine() > 0 ? location : nullptr;
+    if (instruction == nullptr) {
+        return nullptr;
+    }
+    const llvm::DILocation* location = instruction->getDebugLoc().get();
+    if (location == nullptr || location->getLine() == 0) {
+        return nullptr;
+    }
+    return location;
 }
 
 /// An instruction that the optimiser has merged or moved has no line. It takes that of its address, or else
 /// of a neighbour.
 const llvm::DILocation* nearestLocation(const llvm::Instruction& instruction) {
     const llvm::DILocation* found = ownLocation(&instruction);
-    found = found != nullptr ? found : ownLocation(llvm::getLoadStorePointerOperand(&instruction));
+    if (found == nullptr) {
+        found = ownLocation(llvm::getLoadStorePointerOperand(&instruction));
+    }
     for (const auto* each = &instruction; found == nullptr && each != nullptr; each = each->getNextNode()) {
         found = ownLocation(each);
     }
@@ -81,23 +100,50 @@ bool pointsInto(const llvm::Instruction& access, oclgrind::AddressSpace space) {
 
 bool mayPoll(const llvm::Instruction& access) {
     const auto* load = llvm::dyn_cast<llvm::LoadInst>(&access);
-    return (load != nullptr ? load->isVolatile() : calleeName(access).contains("atom")) &&
-           !access.use_empty();
+    const bool isVolatileLoad = load != nullptr && load->isVolatile();
+    const bool isAtomic = calleeName(access).contains("atom");
+    return (isVolatileLoad || isAtomic) && !access.use_empty();
+}
+
+/// See ProgramMap::Site::order.
+std::uint64_t orderWithinLine(const llvm::DILocation* location) {
+    if (location == nullptr) {
+        return 0;
+    }
+    std::uint32_t hashOfCalls = 0;
+    for (const auto* call = location; call != nullptr; call = call->getInlinedAt()) {
+        hashOfCalls = (hashOfCalls * 1'000'003) + (call->getLine() * 256) + call->getColumn();
+    }
+    return (std::uint64_t{location->getColumn()} << 32U) + hashOfCalls;
+}
+
+/// An inner loop leaves some of the budget to those around it. Without a counter, all rounds look alike.
+double highestDensityOf(const ProgramMap::Loop& loop) {
+    if (loop.shape.counters.empty()) {
+        return 1;
+    }
+    return loop.blocks->isOutermost() ? 32 : 16;
 }
 
 } // namespace
 
 const llvm::Function* calledBody(const llvm::Instruction& instruction) {
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    const auto* function = call != nullptr
-                               ? llvm::dyn_cast<llvm::Function>(call->getCalledOperand()->stripPointerCasts())
-                               : nullptr;
-    return function != nullptr && !function->isDeclaration() ? function : nullptr;
+    if (call == nullptr) {
+        return nullptr;
+    }
+    const auto* function = llvm::dyn_cast<llvm::Function>(call->getCalledOperand()->stripPointerCasts());
+    if (function == nullptr || function->isDeclaration()) {
+        return nullptr;
+    }
+    return function;
 }
 
 std::size_t ProgramMap::lineOf(const llvm::DILocation* location) {
-    const SourceLine place =
-        location != nullptr ? SourceLine{location->getFilename().str(), location->getLine()} : SourceLine();
+    SourceLine place;
+    if (location != nullptr) {
+        place = {location->getFilename().str(), location->getLine()};
+    }
     const auto [entry, isNew] = lines_.try_emplace({place.file, place.line}, places_.size());
     if (isNew) {
         places_.push_back(place);
@@ -113,7 +159,7 @@ const llvm::LoopInfo& ProgramMap::loopsOf(const llvm::Function& function) {
     return entry->second;
 }
 
-// OpenCL C has no recursion, so this ends.
+// This follows calls. It ends because OpenCL C allows no recursion.
 double ProgramMap::estimateInstructions(const llvm::Function& function, const llvm::Loop* within) {
     const llvm::LoopInfo& loops = loopsOf(function);
     double count = 0;
@@ -122,9 +168,11 @@ double ProgramMap::estimateInstructions(const llvm::Function& function, const ll
         if (innermost == within) {
             for (const llvm::Instruction& instruction : block) {
                 const llvm::Function* callee = calledBody(instruction);
-                count +=
-                    1 +
-                    (callee != nullptr && callee != &function ? estimateInstructions(*callee, nullptr) : 0);
+                double instructions = 1;
+                if (callee != nullptr && callee != &function) {
+                    instructions += estimateInstructions(*callee, nullptr);
+                }
+                count += instructions;
             }
         } else if (loops.isLoopHeader(&block) && innermost->getParentLoop() == within) {
             const Loop& inner = loopOf(*innermost);
@@ -139,14 +187,13 @@ const ProgramMap::Loop& ProgramMap::loopOf(const llvm::Loop& blocks) {
         return known->second;
     }
     const llvm::DILocation* start = blocks.getStartLoc().get();
-    Loop loop{&blocks, LoopShape(blocks),
-              lineOf(start != nullptr && start->getLine() > 0 ? start
-                                                              : nearestLocation(blocks.getHeader()->front())),
+    if (start == nullptr || start->getLine() == 0) {
+        start = nearestLocation(blocks.getHeader()->front());
+    }
+    Loop loop{&blocks, LoopShape(blocks), lineOf(start),
               estimateInstructions(*blocks.getHeader()->getParent(), &blocks)};
-    // An inner loop leaves some of the budget to those around it. Without a counter, all rounds look alike.
-    const double highest = loop.shape.counters.empty() ? 1 : blocks.isOutermost() ? 32 : 16;
-    loop.density = static_cast<std::uint64_t>(
-        std::clamp(loopBudget_ / loop.instructions / roundsForDensity, 1.0, highest));
+    const double affordable = loopBudget_ / loop.instructions / roundsForDensity;
+    loop.density = static_cast<std::uint64_t>(std::clamp(affordable, 1.0, highestDensityOf(loop)));
     return loops_.emplace(&blocks, loop).first->second;
 }
 
@@ -161,12 +208,17 @@ const ProgramMap::Block& ProgramMap::blockOf(const llvm::BasicBlock& block) {
     }
     facts.reshapedAccesses = reshapedAccessesIn(block);
     for (const llvm::Instruction& instruction : block) {
-        if (!isFree(instruction)) {
-            const std::size_t line = lineOf(nearestLocation(instruction));
-            const auto known = std::ranges::find(facts.shares, line, &Share::line);
-            Share& share = known != facts.shares.end() ? *known : facts.shares.emplace_back(Share{line});
-            share.instructions += instructionsFor(instruction);
-            share.barriers += isBarrier(instruction) ? 1 : 0;
+        if (isFree(instruction)) {
+            continue;
+        }
+        const std::size_t line = lineOf(nearestLocation(instruction));
+        auto part = std::ranges::find(facts.parts, line, &LinePart::line);
+        if (part == facts.parts.end()) {
+            part = facts.parts.insert(facts.parts.end(), LinePart{line});
+        }
+        part->instructions += instructionsFor(instruction);
+        if (isBarrier(instruction)) {
+            ++part->barriers;
         }
     }
     return facts;
@@ -175,31 +227,28 @@ const ProgramMap::Block& ProgramMap::blockOf(const llvm::BasicBlock& block) {
 bool ProgramMap::mayWaitForGroups(const llvm::Function& function, bool isInLoop) {
     return llvm::any_of(llvm::instructions(function), [&](const llvm::Instruction& instruction) {
         const bool repeats = isInLoop || loopsOf(function).getLoopFor(instruction.getParent()) != nullptr;
-        const llvm::Function* callee = calledBody(instruction);
-        return callee != nullptr
-                   ? mayWaitForGroups(*callee, repeats)
-                   : repeats && mayPoll(instruction) && pointsInto(instruction, oclgrind::AddrSpaceGlobal);
+        if (const llvm::Function* callee = calledBody(instruction)) {
+            return mayWaitForGroups(*callee, repeats);
+        }
+        return repeats && mayPoll(instruction) && pointsInto(instruction, oclgrind::AddrSpaceGlobal);
     });
 }
 
 const ProgramMap::Site& ProgramMap::siteOf(const llvm::Instruction& access) {
     const auto [entry, isNew] = sites_.try_emplace(&access);
     Site& site = entry->second;
-    if (isNew) {
-        const llvm::DILocation* location = nearestLocation(access);
-        site = {.line = lineOf(location),
-                .isCosted = !pointsInto(access, oclgrind::AddrSpaceConstant) &&
-                            !calleeName(access).contains("_image"),
-                .mayPoll = mayPoll(access)};
-        if (const auto& reshaped = blockOf(*access.getParent()).reshapedAccesses;
-            reshaped.contains(&access)) {
-            site.reshaped = reshaped.at(&access);
-        }
-        std::uint32_t calls = 0;
-        for (const auto* call = location; call != nullptr; call = call->getInlinedAt()) {
-            calls = (calls * 1'000'003) + (call->getLine() * 256) + call->getColumn();
-        }
-        site.order = (std::uint64_t{location != nullptr ? location->getColumn() : 0} << 32U) + calls;
+    if (!isNew) {
+        return site;
+    }
+    const llvm::DILocation* location = nearestLocation(access);
+    site.line = lineOf(location);
+    site.order = orderWithinLine(location);
+    site.isCosted =
+        !pointsInto(access, oclgrind::AddrSpaceConstant) && !calleeName(access).contains("_image");
+    site.mayPoll = mayPoll(access);
+    const auto& reshaped = blockOf(*access.getParent()).reshapedAccesses;
+    if (reshaped.contains(&access)) {
+        site.reshaped = reshaped.at(&access);
     }
     return site;
 }

@@ -12,7 +12,7 @@ namespace kernelscope {
 class ProgramMap {
 public:
     /// The instructions that a block has on one line.
-    struct Share {
+    struct LinePart {
         std::size_t line = 0; ///< Position in places().
         double instructions = 0;
         double barriers = 0;
@@ -27,17 +27,20 @@ public:
     };
 
     struct Block {
-        std::vector<Share> shares;
-        const Loop* startsLoop = nullptr;
+        std::vector<LinePart> parts;
+        const Loop* startsLoop = nullptr; ///< Set if the block is a loop's header.
         std::unordered_map<const llvm::Instruction*, MovedBytes> reshapedAccesses;
     };
 
+    /// An instruction that reads or writes memory.
     struct Site {
         std::size_t line = 0;
-        std::uint64_t order = 0; ///< The column, and then the calls through which it was inlined.
-        bool isCosted = true;    ///< False for constant memory and images, which have caches of their own.
-        bool mayPoll = false;    ///< Whether it reads, and uses, a value that others may change at any time.
-        std::optional<MovedBytes> reshaped;
+        /// Tells the sites of one line apart. It sorts by column, and then by the calls that inlined the
+        /// site.
+        std::uint64_t order = 0;
+        bool isCosted = true; ///< False for constant memory and images, which have caches of their own.
+        bool mayPoll = false; ///< Whether it reads, and uses, a value that others may change at any time.
+        std::optional<MovedBytes> reshaped; ///< Set if a GPU would move other bytes than the simulator does.
     };
 
     /// Loops are sampled so that a work-item runs about this many instructions in each.
@@ -45,13 +48,15 @@ public:
 
     const Block& blockOf(const llvm::BasicBlock& block);
     const Site& siteOf(const llvm::Instruction& access);
-    /// Whether it polls global memory in a loop, as it would to wait for another group.
+    /// Whether the function polls global memory in a loop, as it would to wait for another group.
     bool mayWaitForGroups(const llvm::Function& function, bool isInLoop = false);
     [[nodiscard]] const std::vector<SourceLine>& places() const { return places_; }
 
 private:
     const llvm::LoopInfo& loopsOf(const llvm::Function& function);
     const Loop& loopOf(const llvm::Loop& blocks);
+    /// The instructions that one round of the loop `within` will run, or else the whole function if that is
+    /// null.
     double estimateInstructions(const llvm::Function& function, const llvm::Loop* within);
     std::size_t lineOf(const llvm::DILocation* location);
 

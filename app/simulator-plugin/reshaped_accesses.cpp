@@ -8,11 +8,12 @@ namespace {
 
 constexpr std::uint64_t widestAccess = 16;
 
+/// A load or a store that is neither volatile nor atomic.
 struct PlainAccess {
     const llvm::Instruction* instruction = nullptr;
     const llvm::Value* pointer = nullptr;
     std::uint64_t bytes = 0;
-    std::uint64_t room = 0; ///< The widest access that may start here.
+    std::uint64_t room = 0; ///< The widest access that its alignment allows to start here.
 };
 
 PlainAccess plainAccess(const auto& access, llvm::Type* type, const llvm::DataLayout& layout) {
@@ -26,7 +27,7 @@ PlainAccess plainAccess(const auto& access, llvm::Type* type, const llvm::DataLa
     return {&access, access.getPointerOperand(), bytes, std::max(bytes, std::min(alignment, widestAccess))};
 }
 
-/// Those with the most room come first.
+/// Returns the accesses with the most room first, and otherwise in the block's order.
 std::vector<PlainAccess> plainAccessesIn(const llvm::BasicBlock& block, const llvm::DataLayout& layout) {
     std::vector<PlainAccess> accesses;
     for (const llvm::Instruction& each : block) {
@@ -38,25 +39,36 @@ std::vector<PlainAccess> plainAccessesIn(const llvm::BasicBlock& block, const ll
         }
     }
     std::ranges::sort(accesses, [](const PlainAccess& one, const PlainAccess& other) {
-        return one.room != other.room ? one.room > other.room
-                                      : one.instruction->comesBefore(other.instruction);
+        if (one.room != other.room) {
+            return one.room > other.room;
+        }
+        return one.instruction->comesBefore(other.instruction);
     });
     return accesses;
 }
 
+/// The element that `user` extracts from a vector. Null if it does something else, or if the index varies.
+const llvm::ConstantInt* extractedIndexOf(const llvm::User& user) {
+    if (!llvm::isa<llvm::ExtractElementInst>(user)) {
+        return nullptr;
+    }
+    return llvm::dyn_cast<llvm::ConstantInt>(user.getOperand(1));
+}
+
+/// Returns a bit for each of the vector's `count` elements, which is set if anything uses that element.
 llvm::APInt usedElementsOf(const llvm::Value& vector, unsigned count) {
     llvm::APInt used(count, 0);
     for (const llvm::Use& use : vector.uses()) {
         const llvm::User* user = use.getUser();
-        const auto* index = llvm::isa<llvm::ExtractElementInst>(user)
-                                ? llvm::dyn_cast<llvm::ConstantInt>(user->getOperand(1))
-                                : nullptr;
+        const llvm::ConstantInt* index = extractedIndexOf(*user);
         if (const auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(user)) {
             const llvm::ArrayRef<int> mask = shuffle->getShuffleMask();
             const llvm::APInt wanted = usedElementsOf(*shuffle, static_cast<unsigned>(mask.size()));
             for (unsigned element = 0; element < mask.size(); ++element) {
-                if (const unsigned own = static_cast<unsigned>(mask[element]) - (use.getOperandNo() * count);
-                    wanted[element] && own < count) {
+                // A mask numbers the elements of both operands in a row. Those of the other one fall out of
+                // range.
+                const unsigned own = static_cast<unsigned>(mask[element]) - (use.getOperandNo() * count);
+                if (wanted[element] && own < count) {
                     used.setBit(own);
                 }
             }
@@ -71,29 +83,60 @@ llvm::APInt usedElementsOf(const llvm::Value& vector, unsigned count) {
     return used;
 }
 
+/// The bytes from the first to the last of the given elements of a vector.
 MovedBytes bytesOfElements(const llvm::APInt& elements, const PlainAccess& access) {
-    const std::uint64_t each = access.bytes / elements.getBitWidth();
-    const std::uint64_t first = elements.isZero() ? 0 : elements.countTrailingZeros();
-    return {first * each, (elements.getActiveBits() - first) * each};
+    if (elements.isZero()) {
+        return {};
+    }
+    const std::uint64_t elementBytes = access.bytes / elements.getBitWidth();
+    const std::uint64_t first = elements.countTrailingZeros();
+    return {first * elementBytes, (elements.getActiveBits() - first) * elementBytes};
 }
 
-/// `v[i].x = …` may come as a load of the whole vector, a shuffle, and a store of the whole.
-void narrowUpdate(const PlainAccess& store,
-                  std::unordered_map<const llvm::Instruction*, MovedBytes>& reshaped) {
-    const auto* shuffle = llvm::isa<llvm::StoreInst>(store.instruction)
-                              ? llvm::dyn_cast<llvm::ShuffleVectorInst>(store.instruction->getOperand(0))
-                              : nullptr;
-    for (unsigned side = 0; shuffle != nullptr && shuffle->isSelect() && side < 2; ++side) {
+using ReshapedAccesses = std::unordered_map<const llvm::Instruction*, MovedBytes>;
+
+/// `v[i].x = …` may be compiled as a load of the whole vector, a shuffle, and a store of the whole. A GPU
+/// would skip the load, and store only the elements that change.
+void narrowUpdate(const PlainAccess& store, ReshapedAccesses& reshaped) {
+    if (!llvm::isa<llvm::StoreInst>(store.instruction)) {
+        return;
+    }
+    const auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(store.instruction->getOperand(0));
+    if (shuffle == nullptr || !shuffle->isSelect()) {
+        return;
+    }
+    for (unsigned side = 0; side < 2; ++side) {
         const auto* old = llvm::dyn_cast<llvm::LoadInst>(shuffle->getOperand(side));
-        if (old != nullptr && old->getPointerOperand() == store.pointer && old->hasOneUse()) {
-            const auto count = static_cast<unsigned>(shuffle->getShuffleMask().size());
-            llvm::APInt changed(count, 0);
-            for (unsigned element = 0; element < count; ++element) {
-                changed.setBitVal(element,
-                                  static_cast<unsigned>(shuffle->getMaskValue(element)) / count != side);
-            }
-            reshaped[store.instruction] = bytesOfElements(changed, store);
-            reshaped[old] = {};
+        if (old == nullptr || old->getPointerOperand() != store.pointer || !old->hasOneUse()) {
+            continue;
+        }
+        const auto count = static_cast<unsigned>(shuffle->getShuffleMask().size());
+        llvm::APInt changed(count, 0);
+        for (unsigned element = 0; element < count; ++element) {
+            const unsigned takenFromSide = static_cast<unsigned>(shuffle->getMaskValue(element)) / count;
+            changed.setBitVal(element, takenFromSide != side);
+        }
+        reshaped[store.instruction] = bytesOfElements(changed, store);
+        reshaped[old] = {};
+    }
+}
+
+/// Widens `first` to cover the accesses of its kind that lie within its room. Those then move no bytes.
+void joinNeighbours(const PlainAccess& first, const std::vector<PlainAccess>& accesses,
+                    const llvm::DataLayout& layout, ReshapedAccesses& reshaped) {
+    for (const PlainAccess& part : accesses) {
+        const bool isSameKind = part.instruction->getOpcode() == first.instruction->getOpcode();
+        if (part.bytes >= first.room || !isSameKind || reshaped.contains(part.instruction)) {
+            continue;
+        }
+        const std::int64_t offset = llvm::isPointerOffset(first.pointer, part.pointer, layout).getValueOr(-1);
+        const std::uint64_t end = static_cast<std::uint64_t>(offset) + part.bytes;
+        const bool liesWithinRoom = offset >= 0 && end <= first.room;
+        const bool coversFirst = offset == 0 && end >= first.bytes;
+        if (liesWithinRoom && !coversFirst) {
+            reshaped[part.instruction] = {};
+            MovedBytes& joined = reshaped[first.instruction];
+            joined.count = std::max({joined.count, first.bytes, end});
         }
     }
 }
@@ -103,35 +146,20 @@ void narrowUpdate(const PlainAccess& store,
 std::unordered_map<const llvm::Instruction*, MovedBytes> reshapedAccessesIn(const llvm::BasicBlock& block) {
     const llvm::DataLayout& layout = block.getModule()->getDataLayout();
     const std::vector<PlainAccess> accesses = plainAccessesIn(block, layout);
-    std::unordered_map<const llvm::Instruction*, MovedBytes> joined;
-    for (const PlainAccess& first : accesses) {
-        if (joined.contains(first.instruction)) {
-            continue;
-        }
-        for (const PlainAccess& part : accesses) {
-            if (part.bytes >= first.room || part.instruction->getOpcode() != first.instruction->getOpcode() ||
-                joined.contains(part.instruction)) {
-                continue;
-            }
-            const std::int64_t offset =
-                llvm::isPointerOffset(first.pointer, part.pointer, layout).getValueOr(-1);
-            const std::uint64_t end = static_cast<std::uint64_t>(offset) + part.bytes;
-            if (offset >= 0 && end <= first.room && (offset > 0 || end < first.bytes)) {
-                joined[part.instruction] = {};
-                joined[first.instruction].count =
-                    std::max({joined[first.instruction].count, first.bytes, end});
-            }
+    ReshapedAccesses reshaped;
+    for (const PlainAccess& access : accesses) {
+        if (!reshaped.contains(access.instruction)) {
+            joinNeighbours(access, accesses, layout, reshaped);
         }
     }
     for (const PlainAccess& access : accesses) {
-        narrowUpdate(access, joined);
+        narrowUpdate(access, reshaped);
         if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(access.instruction->getType())) {
-            joined.try_emplace(
-                access.instruction,
-                bytesOfElements(usedElementsOf(*access.instruction, vector->getNumElements()), access));
+            const llvm::APInt used = usedElementsOf(*access.instruction, vector->getNumElements());
+            reshaped.try_emplace(access.instruction, bytesOfElements(used, access));
         }
     }
-    return joined;
+    return reshaped;
 }
 
 } // namespace kernelscope

@@ -22,9 +22,11 @@ void ValueFlow::executed(const oclgrind::WorkItem& item, const llvm::Instruction
 ValueFlow::Elements ValueFlow::stored(const llvm::StoreInst& store, std::uint64_t element) {
     const llvm::Value* value = store.getValueOperand();
     Elements sources = sources_[value];
-    // A sum that stays in a register is from now on a copy of the element. A value that was only moved keeps
-    // its origin.
-    if (!llvm::isa<llvm::Constant>(value) && (sources.empty() || !llvm::isa<llvm::LoadInst>(value))) {
+    // The compiler may keep a stored sum in a register instead of loading it again, so from now on the
+    // register counts as a copy of the element. A value that was only loaded from another element keeps that
+    // origin.
+    const bool isOnlyMoved = llvm::isa<llvm::LoadInst>(value) && !sources.empty();
+    if (!llvm::isa<llvm::Constant>(value) && !isOnlyMoved) {
         sources_[value] = {element};
     }
     return sources;
