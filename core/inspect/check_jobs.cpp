@@ -9,19 +9,24 @@ namespace {
 
 /// Large enough for several full tiles and a partial one in every GPU variant.
 constexpr std::uint64_t builtInSize = 8501;
+/// A job file's sizes are halved until costOf() is at most this.
 constexpr std::uint64_t mostElements = 4096;
-constexpr std::size_t mostJobs = 40;
-constexpr std::size_t mostCombinations = 6;
+constexpr std::size_t mostBuiltInJobs = 40;
+constexpr std::size_t mostJobsOfJobFile = 6;
 
-/// A finding at a lowered size is confirmed at the job's own if that costs at most this.
+/// A fault at a lowered size is looked for again at the job's own size, if that costs at most this.
 constexpr std::uint64_t mostElementsToConfirm = 128 * mostElements;
 
-std::uint64_t largestBuffer(const UserWorkload& workload, bool countsFiles) {
+/// The length of the largest buffer. One that holds all of a data file counts only with `countsWholeFiles`.
+std::uint64_t largestBuffer(const UserWorkload& workload, bool countsWholeFiles) {
     std::uint64_t largest = 0;
     for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
         const auto& file = workload.arrays[index].values;
         const std::uint64_t count = workload.buffers[index].count();
-        largest = countsFiles || !file || file->size() > count ? std::max(largest, count) : largest;
+        const bool isWholeFile = file && file->size() <= count;
+        if (countsWholeFiles || !isWholeFile) {
+            largest = std::max(largest, count);
+        }
     }
     return largest;
 }
@@ -51,7 +56,7 @@ public:
     /// Keeps the jobs that can be shrunk enough. If none can, keeps the cheapest.
     void keepSmallOnes(std::vector<Job>& jobs) {
         for (Job& job : jobs) {
-            shrink(job, 2); // A race between groups needs two of them.
+            shrink(job, 2); // A data race between groups needs two of them.
         }
         Job cheapest = std::ranges::min(jobs, {}, [](const Job& job) { return costOf(job.user()); });
         std::erase_if(jobs, [](const Job& job) { return costOf(job.user()) > 4 * mostElements; });
@@ -62,17 +67,21 @@ public:
     }
 
 private:
-    /// Halving keeps a size a multiple of the tile sizes, which are usually powers of two. Empty if the job
-    /// cannot run like that, or gets no smaller.
+    /// Returns the workload with one of its sizes halved, or nothing if it then cannot run or is no smaller.
+    /// Halving keeps a size a multiple of the tile sizes, which are usually powers of two.
     std::optional<UserWorkload> halved(const UserWorkload& workload, const std::string& size,
                                        std::uint64_t fewestGroups) {
-        // A kernel without a bounds check needs a grid that is a multiple of the work-group size.
-        const auto staysSound = [&](const UserLaunch& before, const UserLaunch& after) {
-            return before.grid == after.grid ||
-                   (after.grid.volume() >= fewestGroups * after.group.value_or(Extent()).volume() &&
-                    (isWholeGroups(after) || !isWholeGroups(before)));
+        const auto staysValid = [&](const UserLaunch& before, const UserLaunch& after) {
+            if (before.grid == after.grid) {
+                return true;
+            }
+            const bool hasEnoughGroups =
+                after.grid.volume() >= fewestGroups * after.group.value_or(Extent()).volume();
+            // A kernel without a bounds test needs a grid that is a multiple of the work-group size.
+            const bool gainsPartialGroup = isWholeGroups(before) && !isWholeGroups(after);
+            return hasEnoughGroups && !gainsPartialGroup;
         };
-        const auto bulkOf = [](const UserWorkload& each) {
+        const auto sizeOf = [](const UserWorkload& each) {
             return std::tuple(costOf(each), largestBuffer(each, true), each.launches.front().grid.volume());
         };
         try {
@@ -80,28 +89,40 @@ private:
             point.sizes[size] = fmt::to_string(parseCount(point.sizes[size]) / 2);
             UserWorkload half = resolver_.resolve(point);
             const bool isBetter = point.sizes[size] != "0" && !half.refusal &&
-                                  bulkOf(half) < bulkOf(workload) &&
-                                  std::ranges::equal(workload.launches, half.launches, staysSound);
-            return isBetter ? std::optional(std::move(half)) : std::nullopt;
+                                  sizeOf(half) < sizeOf(workload) &&
+                                  std::ranges::equal(workload.launches, half.launches, staysValid);
+            if (!isBetter) {
+                return std::nullopt;
+            }
+            return half;
         } catch (const InputError&) {
             return std::nullopt;
         }
     }
 
+    /// Halves the largest size that can be halved.
+    std::optional<UserWorkload> withAnySizeHalved(const UserWorkload& workload, std::uint64_t fewestGroups) {
+        ParameterList sizes = parameterList(workload.point.sizes);
+        std::ranges::sort(sizes, {}, [](const Parameter& size) {
+            return std::pair(-parseNumber(size.value).value_or(0), size.name);
+        });
+        for (const Parameter& size : sizes) {
+            if (auto half = halved(workload, size.name, fewestGroups)) {
+                return half;
+            }
+        }
+        return std::nullopt;
+    }
+
     void shrink(Job& job, std::uint64_t fewestGroups) {
         while (costOf(job.user()) > mostElements) {
-            ParameterList sizes = parameterList(job.user().point.sizes);
-            std::ranges::sort(sizes, {}, [](const Parameter& size) {
-                return std::pair(-parseNumber(size.value).value_or(0), size.name);
-            });
-            std::optional<UserWorkload> half;
-            for (const Parameter& size : sizes) {
-                half = half ? half : halved(job.user(), size.name, fewestGroups);
-            }
+            const std::optional<UserWorkload> half = withAnySizeHalved(job.user(), fewestGroups);
             if (!half) {
                 return;
             }
-            job.unshrunk = job.unshrunk ? job.unshrunk : std::make_shared<Job>(job);
+            if (!job.unshrunk) {
+                job.unshrunk = std::make_shared<Job>(job);
+            }
             job.workload = *half;
         }
     }
@@ -109,11 +130,38 @@ private:
     JobResolver resolver_;
 };
 
+/// Leaves the sweep one size: the first of a job file, or else a small one.
+void chooseOneSize(Sweep& sweep) {
+    if (sweep.jobFile) {
+        JobFile file = *sweep.jobFile;
+        for (JobAxis& size : file.sizes) {
+            size.values.resize(1);
+        }
+        sweep.jobFile = std::make_shared<JobFile>(std::move(file));
+    } else if (sweep.fileValues.empty()) {
+        sweep.sizes = {builtInSize};
+    } else {
+        sweep.sizes = {std::min(builtInSize, sweep.fileValues.begin()->second->size())};
+    }
+}
+
+/// Picks at most `most` jobs, evenly spaced from the first to the last.
+std::vector<Job> evenlySpacedJobs(const std::vector<Job>& all, std::size_t most) {
+    const std::size_t count = std::min(all.size(), most);
+    std::vector<Job> jobs;
+    for (std::size_t pick = 0; pick < count; ++pick) {
+        jobs.push_back(all[pick * (all.size() - 1) / std::max<std::size_t>(count - 1, 1)]);
+    }
+    return jobs;
+}
+
 } // namespace
 
 std::uint64_t elementCountOf(const Job& job) {
-    return std::max<std::uint64_t>(
-        job.isBuiltIn() ? job.builtIn().problem.size : largestBuffer(job.user(), true), 1);
+    if (job.isBuiltIn()) {
+        return std::max<std::uint64_t>(job.builtIn().problem.size, 1);
+    }
+    return std::max<std::uint64_t>(largestBuffer(job.user(), true), 1);
 }
 
 bool isQuickToSimulate(const UserWorkload& workload) {
@@ -126,34 +174,27 @@ DeviceInfo checkingDevice() {
 
 std::vector<Job> checkJobsOf(Sweep sweep, bool sizeIsGiven) {
     sweep.purpose = Purpose::Check;
-    sweep.method.timeoutSeconds *= 4; // a simulator is thousands of times slower than a device
+    sweep.method.timeoutSeconds *= 4; // A simulator is thousands of times slower than a device.
     // --set may give a size as well as --size.
-    sizeIsGiven =
-        sizeIsGiven || (sweep.jobFile && std::ranges::any_of(sweep.jobFile->sizes, &JobAxis::isAssigned));
-    if (!sizeIsGiven && sweep.jobFile) {
-        JobFile file = *sweep.jobFile;
-        std::ranges::for_each(file.sizes, [](JobAxis& size) { size.values.resize(1); });
-        sweep.jobFile = std::make_shared<JobFile>(std::move(file));
-    } else if (!sizeIsGiven) {
-        sweep.sizes = {sweep.fileValues.empty()
-                           ? builtInSize
-                           : std::min(builtInSize, sweep.fileValues.begin()->second->size())};
+    if (sweep.jobFile && std::ranges::any_of(sweep.jobFile->sizes, &JobAxis::isAssigned)) {
+        sizeIsGiven = true;
+    }
+    if (!sizeIsGiven) {
+        chooseOneSize(sweep);
     }
     std::vector<Job> all = sampleSweep(sweep, checkingDevice());
+    if (!sweep.jobFile) {
+        return evenlySpacedJobs(all, mostBuiltInJobs);
+    }
+    // If the constraints refuse every job, the jobs stay, so that their rows can say why.
     const auto isRefused = [](const Job& job) { return job.user().refusal.has_value(); };
-    if (sweep.jobFile && !std::ranges::all_of(all, isRefused)) {
+    if (!std::ranges::all_of(all, isRefused)) {
         std::erase_if(all, isRefused);
         if (!sizeIsGiven) {
             Shrinker(sweep).keepSmallOnes(all);
         }
     }
-    const std::size_t count = std::min(all.size(), sweep.jobFile ? mostCombinations : mostJobs);
-    std::vector<Job> jobs;
-    jobs.reserve(count);
-    for (std::size_t pick = 0; pick < count; ++pick) {
-        jobs.push_back(all[pick * (all.size() - 1) / std::max<std::size_t>(count - 1, 1)]);
-    }
-    return jobs;
+    return evenlySpacedJobs(all, mostJobsOfJobFile);
 }
 
 } // namespace kernelscope

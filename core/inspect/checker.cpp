@@ -13,47 +13,76 @@ namespace {
 constexpr int mostReports = 100'000;
 
 bool usesImages(const Job& job) {
-    return !job.isBuiltIn() && std::ranges::any_of(job.user().buffers, [](const UserBuffer& each) {
-        return each.image.has_value();
-    });
+    if (job.isBuiltIn()) {
+        return false;
+    }
+    return std::ranges::any_of(job.user().buffers,
+                               [](const UserBuffer& each) { return each.image.has_value(); });
 }
 
 std::string describeRun(const CheckReport::Run& run) {
     const Result& row = run.row;
-    const std::string title = fmt::format(
-        "{}{}{}", row.label(), row.settings().empty() ? "" : ' ' + formatParameters(row.settings()),
-        row.group() ? ", " + row.dispatchText() : "");
+    std::string title = row.label();
+    if (!row.settings().empty()) {
+        title += ' ' + formatParameters(row.settings());
+    }
+    if (row.group()) {
+        title += ", " + row.dispatchText();
+    }
     if (!isMeasured(row.status)) {
         return fmt::format("{}\n  {}: {}\n", title, nameOf(row.status), row.message);
     }
     std::vector<std::string> counts;
-    counts.reserve(run.counts.size());
     for (std::size_t index = 0; index < run.counts.size(); ++index) {
-        counts.push_back(fmt::format(
-            "{:g} {}",
-            std::round(1000 * static_cast<double>(run.counts.at(index)) / static_cast<double>(run.elements)) /
-                1000,
-            countedOperations.at(index)));
+        const double thousandths = std::round(1000 * real(run.counts.at(index)) / real(run.elements));
+        counts.push_back(fmt::format("{:g} {}", thousandths / 1000, countedOperations.at(index)));
     }
     return fmt::format("{}\n  per element: {}\n", title, fmt::join(counts, ", "));
+}
+
+std::string describeFaultWithPlace(const Fault& fault) {
+    if (fault.place.file.empty()) {
+        return fmt::format("(no line): {}\n", fault.describe());
+    }
+    return fmt::format("{}:{}: {}\n", fault.place.file, fault.place.line, fault.describe());
+}
+
+/// What to say of a report without faults.
+std::string describeAbsenceOfFaults(const CheckReport& report) {
+    if (!report.isClean()) {
+        return "The check did not run to its end.\n";
+    }
+    if (report.looksForUninitialised) {
+        return "No races, stray accesses, divergent barriers or uninitialised values were found.\n";
+    }
+    return "No races, stray accesses or divergent barriers were found. With images, Oclgrind cannot look for "
+           "uninitialised values.\n";
 }
 
 } // namespace
 
 bool CheckReport::isClean() const {
-    const auto ran = [](const Run& run) { return isMeasured(run.row.status); };
-    return faults.empty() && std::ranges::any_of(runs, ran) && std::ranges::all_of(runs, [&](const Run& run) {
-               return ran(run) || run.row.status == Status::Unsupported;
-           });
+    bool hasAnyRun = false;
+    for (const Run& run : runs) {
+        if (isMeasured(run.row.status)) {
+            hasAnyRun = true;
+        } else if (run.row.status != Status::Unsupported) {
+            return false;
+        }
+    }
+    return hasAnyRun && faults.empty();
 }
 
 const Result* CheckReport::causeOfFailure() const {
     if (wasCancelled()) {
         return &runs.back().row;
     }
-    const auto failed =
-        std::ranges::find_if(runs, [](const Run& run) { return !isMeasured(run.row.status); });
-    return failed == runs.end() ? nullptr : &failed->row;
+    for (const Run& run : runs) {
+        if (!isMeasured(run.row.status)) {
+            return &run.row;
+        }
+    }
+    return nullptr;
 }
 
 std::vector<Diagnostic> CheckReport::notes() const {
@@ -65,7 +94,9 @@ std::vector<Diagnostic> CheckReport::notes() const {
         }
     }
     for (const Run& run : runs) {
-        std::ranges::copy(diagnosticsOf(run.row), std::back_inserter(all));
+        for (const Diagnostic& error : diagnosticsOf(run.row)) {
+            all.push_back(error);
+        }
     }
     return all;
 }
@@ -73,10 +104,7 @@ std::vector<Diagnostic> CheckReport::notes() const {
 std::string CheckReport::describe() const {
     std::string text;
     for (const Fault& fault : faults) {
-        text += fmt::format(
-            "{}: {}\n",
-            fault.place.file.empty() ? "(no line)" : fmt::format("{}:{}", fault.place.file, fault.place.line),
-            fault.describe());
+        text += describeFaultWithPlace(fault);
     }
     if (!loweredSizes.empty()) {
         text += fmt::format("This was found at {}. If the kernel is right only at some sizes, give one of "
@@ -87,11 +115,7 @@ std::string CheckReport::describe() const {
         text += "Oclgrind stopped reporting. Mend these, and check again.\n";
     }
     if (faults.empty()) {
-        text += !isClean() ? "The check did not run to its end.\n"
-                : looksForUninitialised
-                    ? "No races, stray accesses, divergent barriers or uninitialised values were found.\n"
-                    : "No races, stray accesses or divergent barriers were found. With images, Oclgrind "
-                      "cannot look for uninitialised values.\n";
+        text += describeAbsenceOfFaults(*this);
     }
     for (const Run& run : runs) {
         text += '\n' + describeRun(run);
@@ -131,9 +155,12 @@ void Checker::start(const std::vector<Job>& jobs) {
                         QString::number(mostReports),
                         "--log",
                         folder_.filePath("log")};
-    // Oclgrind takes much that comes from an image for uninitialised.
+    // Oclgrind wrongly reports many values that come from an image as uninitialised.
     report_ = {.looksForUninitialised = std::ranges::none_of(jobs, usesImages)};
-    queue_.setWrapper(report_.looksForUninitialised ? wrapper << "--uninitialized" : wrapper);
+    if (report_.looksForUninitialised) {
+        wrapper.append("--uninitialized");
+    }
+    queue_.setWrapper(wrapper);
     waiting_.assign(jobs.begin(), jobs.end());
     startNext();
 }
@@ -161,17 +188,22 @@ void Checker::digest(const Result& row) {
     const Job job = std::move(waiting_.front());
     waiting_.pop_front();
     QFile file(folder_.filePath("log"));
-    const std::string log = file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : "";
+    std::string log;
+    if (file.open(QIODevice::ReadOnly)) {
+        log = file.readAll().toStdString();
+    }
     std::vector<Fault> found;
     addFaults(log, found);
     const auto isKnown = [&](const Fault& fault) {
         return std::ranges::count(report_.faults, fault.place, &Fault::place) > 0;
     };
-    const bool isInDoubt =
-        job.unshrunk && !std::ranges::all_of(found, isKnown) && row.status != Status::Cancelled;
-    // A kernel may be right only at the job's own size, so a new finding is put to the test there.
+    // A kernel may be right only at the job's own size. So a new fault at a lowered size is in doubt, and the
+    // job runs again at its own size if that is quick enough.
+    const bool hasNewFault = !std::ranges::all_of(found, isKnown);
+    const bool isInDoubt = job.unshrunk && hasNewFault && row.status != Status::Cancelled;
     if (isInDoubt && isQuickToSimulate(job.unshrunk->user())) {
-        return waiting_.push_front(*job.unshrunk);
+        waiting_.push_front(*job.unshrunk);
+        return;
     }
     if (isInDoubt && report_.loweredSizes.empty()) {
         report_.loweredSizes = fmt::format("{}, lowered from {}", formatParameters(row.sizes),
@@ -179,8 +211,10 @@ void Checker::digest(const Result& row) {
     }
     report_.runs.push_back({row, countOperations(printed_), elementCountOf(job)});
     addFaults(log, report_.faults);
-    report_.isCutShort = report_.isCutShort || log.find("suppressing further errors") != std::string::npos;
-    // The same source would fail to build again.
+    if (log.find("suppressing further errors") != std::string::npos) {
+        report_.isCutShort = true;
+    }
+    // All jobs of a user's kernel have one source, which would fail to build again.
     const bool hasOneSource = !waiting_.empty() && waiting_.front().customSource() != nullptr;
     if (row.status == Status::Cancelled || (row.status == Status::BuildFailed && hasOneSource)) {
         waiting_.clear();

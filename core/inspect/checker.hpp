@@ -10,6 +10,7 @@
 
 namespace kernelscope {
 
+/// What the search for data races and stray accesses has found.
 struct CheckReport {
     struct Run {
         Result row;
@@ -21,12 +22,12 @@ struct CheckReport {
     std::vector<Fault> faults; ///< Merged from all runs, and sorted by file and line.
     bool isCutShort = false;   ///< Oclgrind stopped reporting, so there may be more.
     bool looksForUninitialised = true;
-    std::string
-        loweredSizes; ///< Set if a fault was seen only at a lowered size, as the job's own was too large.
+    /// Names the sizes if a fault was found at a lowered size, and the job's own size was too large to try.
+    std::string loweredSizes;
 
     /// The faults and build errors, each at its line.
     [[nodiscard]] std::vector<Diagnostic> notes() const;
-    /// Every job ran to its end, and nothing was found.
+    /// Some job ran, every supported job ran to its end, and no fault was found.
     [[nodiscard]] bool isClean() const;
     /// The row of a cancellation, or else of the first job that did not run to its end. Null if all did.
     [[nodiscard]] const Result* causeOfFailure() const;

@@ -7,11 +7,14 @@
 namespace kernelscope {
 namespace {
 
+/// Rewords the first line of one of Oclgrind's reports, without its addresses and sizes.
 std::string faultKindOf(const std::string& headline) {
-    const auto has = [&](const char* words) { return headline.find(words) != std::string::npos; };
+    const auto has = [&](std::string_view words) { return headline.find(words) != std::string::npos; };
     std::string memory;
     for (const char* space : {"global", "local", "private", "constant"}) {
-        memory += has(fmt::format("{} memory", space).c_str()) ? fmt::format(" in {} memory", space) : "";
+        if (has(fmt::format("{} memory", space))) {
+            memory += fmt::format(" in {} memory", space);
+        }
     }
     if (has("data race")) {
         return "data race" + memory;
@@ -23,9 +26,13 @@ std::string faultKindOf(const std::string& headline) {
         return "divergent barrier: not every work-item of the group reaches it";
     }
     if (has("ninitialized")) {
-        return has("Controlflow")                    ? "a branch depends on an uninitialised value"
-               : has("address used") || has("index") ? "an address depends on an uninitialised value"
-                                                     : "uninitialised value stored" + memory;
+        if (has("Controlflow")) {
+            return "a branch depends on an uninitialised value";
+        }
+        if (has("address used") || has("index")) {
+            return "an address depends on an uninitialised value";
+        }
+        return "uninitialised value stored" + memory;
     }
     static const QRegularExpression numbers(R"(\s*\(?\b(0x\w+|\d+)\b\)?)");
     return QString::fromStdString(lowerCase(headline)).remove(numbers).toStdString();
@@ -38,15 +45,37 @@ SourceLine placeIn(const std::string& line) {
     return {match.captured(2).toStdString(), match.captured(1).toULongLong()};
 }
 
+/// Takes what is of use from one of the indented lines of a report.
+void readDetail(const std::string& line, Fault& fault) {
+    if (line.starts_with("At line ")) {
+        if (fault.place.file.empty()) {
+            fault.place = placeIn(line);
+        } else {
+            fault.otherPlace = placeIn(line);
+        }
+        return;
+    }
+    constexpr std::string_view opening = "Global(";
+    const std::size_t position = line.find(opening);
+    if (position != std::string::npos && fault.example.empty()) {
+        const std::size_t first = position + opening.size();
+        fault.example = "work-item " + line.substr(first, line.find(')', first) - first);
+    }
+}
+
+/// Counts one report, under the fault of the same kind and places if there is one already.
 void merge(Fault fault, std::vector<Fault>& faults) {
     if (fault.otherPlace && fault.otherPlace->line < fault.place.line) {
         std::swap(fault.place, *fault.otherPlace);
     }
-    const auto known = std::ranges::find_if(faults, [&](const Fault& each) {
+    auto known = std::ranges::find_if(faults, [&](const Fault& each) {
         return std::tie(each.kind, each.place, each.otherPlace) ==
                std::tie(fault.kind, fault.place, fault.otherPlace);
     });
-    ++(known == faults.end() ? faults.emplace_back(std::move(fault)) : *known).reports;
+    if (known == faults.end()) {
+        known = faults.insert(faults.end(), std::move(fault));
+    }
+    ++known->reports;
 }
 
 /// The positions in OperationCounts that an instruction adds to.
@@ -64,7 +93,9 @@ std::vector<std::size_t> operationsOf(const QString& instruction) {
         QRegularExpression(R"(_Z\d+(work_group_)?barrier)")};
     std::vector<std::size_t> positions;
     for (std::size_t index = 0; index < patterns.size(); ++index) {
-        positions.insert(positions.end(), instruction.contains(patterns.at(index)) ? 1 : 0, index);
+        if (instruction.contains(patterns.at(index))) {
+            positions.push_back(index);
+        }
     }
     return positions;
 }
@@ -72,14 +103,19 @@ std::vector<std::size_t> operationsOf(const QString& instruction) {
 } // namespace
 
 std::string Fault::describe() const {
-    const std::string other =
-        !otherPlace ? ""
-        : *otherPlace == place
-            ? ", between work-items on this line"
-            : fmt::format(", with {}{}", otherPlace->file == place.file ? "line " : otherPlace->file + ':',
-                          otherPlace->line);
-    return fmt::format("{}{} ({} report{}{})", kind, other, reports, reports == 1 ? "" : "s",
-                       example.empty() ? "" : "; first in " + example);
+    std::string text = kind;
+    if (otherPlace == place) {
+        text += ", between work-items on this line";
+    } else if (otherPlace && otherPlace->file == place.file) {
+        text += fmt::format(", with line {}", otherPlace->line);
+    } else if (otherPlace) {
+        text += fmt::format(", with {}:{}", otherPlace->file, otherPlace->line);
+    }
+    text += fmt::format(" ({} {}", reports, reports == 1 ? "report" : "reports");
+    if (!example.empty()) {
+        text += "; first in " + example;
+    }
+    return text + ')';
 }
 
 void addFaults(std::string_view log, std::vector<Fault>& faults) {
@@ -91,15 +127,14 @@ void addFaults(std::string_view log, std::vector<Fault>& faults) {
         if (line.empty() || line.starts_with("Oclgrind: ")) {
             continue;
         }
-        if (log[start] != '\t' && log[start] != ' ') {
-            if (auto finished = std::exchange(fault, Fault{faultKindOf(line)})) {
-                merge(std::move(*finished), faults);
+        const bool isHeadline = log[start] != '\t' && log[start] != ' ';
+        if (isHeadline) {
+            if (fault) {
+                merge(std::move(*fault), faults);
             }
-        } else if (fault && line.starts_with("At line ")) {
-            (fault->place.file.empty() ? fault->place : fault->otherPlace.emplace()) = placeIn(line);
-        } else if (const auto at = line.find("Global(");
-                   fault && fault->example.empty() && at != std::string::npos) {
-            fault->example = "work-item " + line.substr(at + 7, line.find(')', at) - at - 7);
+            fault = Fault{faultKindOf(line)};
+        } else if (fault) {
+            readDetail(line, *fault);
         }
     }
     if (fault) {
@@ -117,8 +152,10 @@ OperationCounts countOperations(std::string_view output) {
             // Skip KernelScope's own helper kernels.
             isCounted = !line.ends_with("'parallel_for':") && !line.ends_with("'check_waves':") &&
                         !line.ends_with("'kernelscope_types':");
-        } else if (const auto match = counted.match(QString::fromStdString(line));
-                   isCounted && match.hasMatch()) {
+            continue;
+        }
+        const auto match = counted.match(QString::fromStdString(line));
+        if (isCounted && match.hasMatch()) {
             for (const std::size_t position : operationsOf(match.captured(2))) {
                 counts.at(position) += match.captured(1).remove(notDigit).toULongLong();
             }

@@ -12,7 +12,7 @@ namespace kernelscope {
 struct Fault {
     std::string kind; ///< For example, "data race in local memory".
     SourceLine place;
-    std::optional<SourceLine> otherPlace; ///< The other access of a race.
+    std::optional<SourceLine> otherPlace; ///< The other access of a data race.
     std::uint64_t reports = 0;
     std::string example; ///< The first work-item that it happened to.
 

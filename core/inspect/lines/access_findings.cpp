@@ -25,19 +25,19 @@ bool hasCoalescedCounterpart(const LineCosts& costs, const AccessCost& access) {
 
 std::string cureForUncoalesced(const LineCosts& costs, const AccessCost& access) {
     constexpr std::uint64_t largestRecord = 64;
-    const bool isKnown = !access.example.lanes.empty();
+    const bool hasExample = !access.example.lanes.empty();
     const auto stride = access.example.stride();
     const auto distance = static_cast<std::uint64_t>(std::abs(stride.value_or(0)));
     if (access.operation == MemoryOperation::Atomic) {
         return "gather the updates in local memory, and merge them once for each group";
     }
-    if (isKnown && !stride) {
+    if (hasExample && !stride) {
         return "order the work so that neighbouring work-items need neighbouring elements";
     }
-    if (isKnown && distance <= access.example.width) {
+    if (hasExample && distance <= access.example.width) {
         return "its lanes come in short runs, so make the group wider along the rows";
     }
-    if (isKnown && distance <= largestRecord) {
+    if (hasExample && distance <= largestRecord) {
         return "let neighbouring work-items take neighbouring elements, with an array for each field if "
                "these are records";
     }
@@ -58,15 +58,18 @@ std::optional<LineFinding> uncoalescedIn(const LineCosts& costs, const AccessCos
     }
     const auto distance = static_cast<std::uint64_t>(std::abs(access.example.stride().value_or(0)));
     const bool varies = access.transactions < 0.9 * access.requests * real(access.example.transactions());
+    std::string cost = fmt::format("uncoalesced, in {} sectors a request where {} would do",
+                                   perRequest(access.transactions, access), perRequest(access.ideal, access));
+    if (distance > access.example.width) {
+        cost += ", as its lanes lie ";
+        if (varies) {
+            cost += "up to ";
+        }
+        cost += withThousands(distance) + " bytes apart";
+    }
     return LineFinding{.place = SourceLine(),
                        .kind = Flaw::Uncoalesced,
-                       .cost = fmt::format("uncoalesced, in {} sectors a request where {} would do{}",
-                                           perRequest(access.transactions, access),
-                                           perRequest(access.ideal, access),
-                                           distance > access.example.width
-                                               ? fmt::format(", as its lanes lie {}{} bytes apart",
-                                                             varies ? "up to " : "", withThousands(distance))
-                                               : ""),
+                       .cost = cost,
                        .cure = cureForUncoalesced(costs, access),
                        .weight = wastedCycles(access)};
 }
@@ -82,65 +85,121 @@ bool isStrayConflict(const MemoryRequest& request) {
            8 * banks.size() >= 7 * std::min(words.size(), bankCount);
 }
 
+/// Without an example request, as from the hardware, atomics are taken to have random addresses.
+bool mayHaveRandomAddresses(const AccessCost& access) {
+    if (access.example.lanes.empty()) {
+        return access.operation == MemoryOperation::Atomic;
+    }
+    return !access.example.stride();
+}
+
+/// The cure for a bank conflict that is about `ways`-way in every request.
+std::string cureForSteadyConflict(const MemoryRequest& example, double ways) {
+    if (example.lanes.empty()) {
+        if (ways < passesOfRandomLanes) {
+            return "pad each row by one element, or make the group as wide as a wave";
+        }
+        return "pad each row by one element";
+    }
+    const auto stride = example.stride();
+    const auto distance = static_cast<std::uint64_t>(std::abs(stride.value_or(0)));
+    if (stride && distance <= example.width) {
+        return "a wave spans several rows, so make the group as wide as a wave";
+    }
+    if (distance < sectorBytes) {
+        return "let neighbouring work-items take neighbouring elements, with an array for each field if "
+               "these are "
+               "records";
+    }
+    return "pad each row by one element";
+}
+
 std::optional<LineFinding> bankConflictIn(const AccessCost& access) {
     const MemoryRequest& example = access.example;
-    const bool isKnown = !example.lanes.empty();
+    const bool hasExample = !example.lanes.empty();
     const double ways = access.transactions / access.ideal;
-    const bool mayBeRandom = isKnown ? !example.stride() : access.operation == MemoryOperation::Atomic;
-    if (ways < 1.5 || (mayBeRandom && ways < passesOfRandomLanes) || (isKnown && isStrayConflict(example))) {
+    const bool isUnavoidable = mayHaveRandomAddresses(access) && ways < passesOfRandomLanes;
+    if (ways < 1.5 || isUnavoidable || (hasExample && isStrayConflict(example))) {
         return std::nullopt;
     }
-    LineFinding finding{.place = SourceLine(), .kind = Flaw::BankConflict, .weight = wastedCycles(access)};
-    const double worst = isKnown ? real(example.transactions()) / real(example.idealTransactions()) : ways;
-    const bool isSteady = isKnown ? ways > 0.9 * worst : std::abs(ways - std::round(ways)) < 0.02;
-    finding.cost = isSteady  ? fmt::format("with {}-way bank conflict", numberWithArticle(ways))
-                   : isKnown ? fmt::format("with bank conflicts that are up to {:.0f}-way", worst)
-                             : fmt::format("with bank conflicts, in {} passes a request",
-                                           perRequest(access.transactions, access));
-    if (!isSteady) {
-        finding.cure =
-            "let neighbouring work-items take neighbouring elements, or leave a gap after every 32";
-    } else if (isKnown && example.stride() &&
-               std::cmp_less_equal(std::abs(example.stride().value_or(0)), example.width)) {
-        finding.cure = "a wave spans several rows, so make the group as wide as a wave";
-    } else if (isKnown && std::cmp_less(std::abs(example.stride().value_or(0)), sectorBytes)) {
-        finding.cure = "let neighbouring work-items take neighbouring elements, with an array for each field "
-                       "if these are records";
-    } else if (!isKnown && ways < passesOfRandomLanes) {
-        finding.cure = "pad each row by one element, or make the group as wide as a wave";
-    } else {
-        finding.cure = "pad each row by one element";
+    // A conflict is steady if all requests are about as bad as the worst. Without an example of the worst, a
+    // whole number of ways suggests that.
+    double worst = ways;
+    bool isSteady = std::abs(ways - std::round(ways)) < 0.02;
+    if (hasExample) {
+        worst = real(example.transactions()) / real(example.idealTransactions());
+        isSteady = ways > 0.9 * worst;
     }
+
+    LineFinding finding{.place = SourceLine(), .kind = Flaw::BankConflict, .weight = wastedCycles(access)};
+    if (isSteady) {
+        finding.cost = fmt::format("with {}-way bank conflict", numberWithArticle(ways));
+        finding.cure = cureForSteadyConflict(example, ways);
+        return finding;
+    }
+    if (hasExample) {
+        finding.cost = fmt::format("with bank conflicts that are up to {:.0f}-way", worst);
+    } else {
+        finding.cost = fmt::format("with bank conflicts, in {} passes a request",
+                                   perRequest(access.transactions, access));
+    }
+    finding.cure = "let neighbouring work-items take neighbouring elements, or leave a gap after every 32";
     return finding;
 }
 
 std::optional<LineFinding> contentionIn(const AccessCost& access) {
     constexpr double fewestLanes = 4;
-    const bool isGlobal = access.space == MemorySpace::Global;
-    // In local memory, the hardware counts a pass for each lane that waits.
-    const bool countsPasses = access.meetings == 0 && !isGlobal;
-    const double meeting = (countsPasses ? access.transactions : access.meetings) / access.requests;
-    if (access.operation != MemoryOperation::Atomic ||
-        (meeting < (countsPasses ? passesOfRandomLanes : fewestLanes) && !isCrowded(access))) {
+    if (access.operation != MemoryOperation::Atomic) {
         return std::nullopt;
     }
-    return LineFinding{
-        .place = SourceLine(),
-        .kind = Flaw::AtomicContention,
-        .cost =
-            meeting < fewestLanes
-                ? std::string("with atomics that all groups aim at the same few addresses, where they queue")
-                : fmt::format("with atomics in which {:.0f} lanes of a wave meet at one {} and take turns",
-                              meeting, countsPasses ? "address or bank" : "address"),
-        .cure = isGlobal
-                    ? "gather the updates in local memory, and merge them once for each group"
-                    : "keep several copies of the array, or let each work-item add up in a register first",
-        .weight = queuedCycles(access) + wastedCycles(access)};
+    const bool isGlobal = access.space == MemorySpace::Global;
+    double meetingLanes = access.meetings / access.requests;
+    double threshold = fewestLanes;
+    const char* meetingPlace = "address";
+    // The hardware does not count the lanes that meet. In local memory it counts a pass for each lane that
+    // waits.
+    if (access.meetings == 0 && !isGlobal) {
+        meetingLanes = access.transactions / access.requests;
+        threshold = passesOfRandomLanes;
+        meetingPlace = "address or bank";
+    }
+    if (meetingLanes < threshold && !isCrowded(access)) {
+        return std::nullopt;
+    }
+
+    LineFinding finding{.place = SourceLine(),
+                        .kind = Flaw::AtomicContention,
+                        .weight = queuedCycles(access) + wastedCycles(access)};
+    if (meetingLanes < fewestLanes) {
+        finding.cost = "with atomics that all groups aim at the same few addresses, where they queue";
+    } else {
+        finding.cost =
+            fmt::format("with atomics in which {:.0f} lanes of a wave meet at one {} and take turns",
+                        meetingLanes, meetingPlace);
+    }
+    if (isGlobal) {
+        finding.cure = "gather the updates in local memory, and merge them once for each group";
+    } else {
+        finding.cure = "keep several copies of the array, or let each work-item add up in a register first";
+    }
+    return finding;
+}
+
+/// The finding has no place yet, and its `cost` lacks the verb and the array.
+std::optional<LineFinding> flawOfAccess(const LineCosts& costs, const AccessCost& access) {
+    if (auto contention = contentionIn(access)) {
+        return contention;
+    }
+    if (access.space == MemorySpace::Global) {
+        return uncoalescedIn(costs, access);
+    }
+    return bankConflictIn(access);
 }
 
 } // namespace
 
 std::vector<LineFinding> accessFindingsOf(const LineCosts& costs, const LineCost& line) {
+    // The accesses of the line that have the same flaw in the same array make one finding.
     struct Joined {
         LineFinding heaviest;
         double weight = 0;
@@ -148,13 +207,11 @@ std::vector<LineFinding> accessFindingsOf(const LineCosts& costs, const LineCost
     };
     std::map<std::tuple<Flaw, MemorySpace, std::string>, Joined> joined;
     for (const AccessCost& access : line.accesses) {
-        auto found = contentionIn(access);
-        found = found                                 ? found
-                : access.space == MemorySpace::Global ? uncoalescedIn(costs, access)
-                                                      : bankConflictIn(access);
-        if (found) {
+        if (const auto found = flawOfAccess(costs, access)) {
             Joined& sum = joined[{found->kind, access.space, access.array}];
-            sum.heaviest = found->weight > sum.heaviest.weight ? *found : sum.heaviest;
+            if (found->weight > sum.heaviest.weight) {
+                sum.heaviest = *found;
+            }
             sum.weight += found->weight;
             sum.operations.insert(access.operation);
         }
@@ -163,7 +220,9 @@ std::vector<LineFinding> accessFindingsOf(const LineCosts& costs, const LineCost
     for (const auto& [key, sum] : joined) {
         const auto& [kind, space, array] = key;
         std::vector<std::string> verbs;
-        std::ranges::transform(sum.operations, std::back_inserter(verbs), verbOf);
+        for (const MemoryOperation operation : sum.operations) {
+            verbs.push_back(verbOf(operation));
+        }
         findings.push_back({line.place, kind,
                             fmt::format("{} {} {}", fmt::join(verbs, " and "), arrayInWords(space, array),
                                         sum.heaviest.cost),

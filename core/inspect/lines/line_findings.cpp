@@ -20,7 +20,7 @@ const CostedLaunch& largestLaunch(const LineCosts& costs) {
     });
 }
 
-/// The share of their waves' lanes that the groups have.
+/// The share of a wave's lanes that have a work-item. It is below 1 if the group is no multiple of the wave.
 double waveFillOf(const LineCosts& costs) {
     const std::uint64_t size = largestLaunch(costs).groupSize;
     return real(size) / real(roundUp(size, costs.wave));
@@ -30,55 +30,72 @@ double cyclesLostToDivergence(const LineCost& line) {
     double cost = line.instructions * cycles::instruction;
     double gaps = 0;
     for (const AccessCost& access : line.accesses) {
-        cost += access.space == MemorySpace::Local ? access.ideal * cycles::pass : 0;
-        gaps += hasGapsOfIdleLanes(access) ? wastedCycles(access) : 0;
+        if (access.space == MemorySpace::Local) {
+            cost += access.ideal * cycles::pass;
+        }
+        if (hasGapsOfIdleLanes(access)) {
+            gaps += wastedCycles(access);
+        }
     }
     return gaps + (cost * (1 - (line.packedInstructions / line.instructions)));
 }
 
 /// The lines of one branch make one finding, at the heaviest of them.
+LineFinding divergenceIn(const LineCosts& costs, std::span<const LineCost> branch) {
+    const LineCost& heaviest = *std::ranges::max_element(branch, {}, cyclesLostToDivergence);
+    std::string cost = "diverges";
+    if (branch.size() > 1) {
+        cost += fmt::format(" with the rest of lines {} to {}", branch.front().place.line,
+                            branch.back().place.line);
+    }
+    cost += fmt::format(", so that only {:.0f}% of a wave's lanes work", 100 * costs.activeShare(heaviest));
+    LineFinding finding{heaviest.place, Flaw::Divergence, cost,
+                        "give neighbouring work-items the same work, so that whole waves work or rest"};
+    for (const LineCost& line : branch) {
+        finding.weight += cyclesLostToDivergence(line);
+    }
+    return finding;
+}
+
+/// Consecutive lines of one file on which few lanes work are taken to be one branch.
 void addDivergence(const LineCosts& costs, std::vector<LineFinding>& findings) {
     const double limit = 0.6 * waveFillOf(costs);
     const auto diverges = [&](const LineCost& line) { return costs.activeShare(line) < limit; };
-    for (auto first = costs.lines.begin(); first != costs.lines.end();) {
+    auto first = costs.lines.begin();
+    while (first != costs.lines.end()) {
+        if (!diverges(*first)) {
+            ++first;
+            continue;
+        }
         const auto end = std::find_if(first, costs.lines.end(), [&](const LineCost& line) {
             return !diverges(line) || line.place.file != first->place.file;
         });
-        if (const std::span branch(first, end); !branch.empty()) {
-            const LineCost& heaviest = *std::ranges::max_element(branch, {}, cyclesLostToDivergence);
-            LineFinding finding{
-                heaviest.place, Flaw::Divergence,
-                fmt::format("diverges{}, so that only {:.0f}% of a wave's lanes work",
-                            branch.size() > 1
-                                ? fmt::format(" with the rest of lines {} to {}", branch.front().place.line,
-                                              branch.back().place.line)
-                                : "",
-                            100 * costs.activeShare(heaviest)),
-                "give neighbouring work-items the same work, so that whole waves work or rest"};
-            for (const LineCost& line : branch) {
-                finding.weight += cyclesLostToDivergence(line);
-            }
-            findings.push_back(finding);
-        }
-        first = std::max(end, first + 1);
+        findings.push_back(divergenceIn(costs, std::span(first, end)));
+        first = end;
     }
 }
 
 /// The share of the work-items that store nothing in local memory on their way to this barrier.
 double idleShareBefore(const LineCosts& costs, const LineCost& barrier) {
     constexpr std::uint64_t nearby = 6;
-    double lanes = 0;
+    double lanes = 0; // Those of the last store before the barrier.
     for (const LineCost& line : costs.lines) {
-        if (line.place.file == barrier.place.file && line.place.line <= barrier.place.line &&
-            line.place.line + nearby >= barrier.place.line) {
+        const bool isShortlyBefore = line.place.file == barrier.place.file &&
+                                     line.place.line <= barrier.place.line &&
+                                     line.place.line + nearby >= barrier.place.line;
+        if (isShortlyBefore) {
             for (const AccessCost& access : line.accesses) {
-                lanes = access.space == MemorySpace::Local && access.operation != MemoryOperation::Load
-                            ? access.lanes
-                            : lanes;
+                if (access.space == MemorySpace::Local && access.operation != MemoryOperation::Load) {
+                    lanes = access.lanes;
+                }
             }
         }
     }
-    return lanes > 0 ? 1 - (lanes / (barrier.barriers * real(costs.wave) * waveFillOf(costs))) : 0;
+    if (lanes <= 0) {
+        return 0;
+    }
+    const double lanesAtBarrier = barrier.barriers * real(costs.wave) * waveFillOf(costs);
+    return 1 - (lanes / lanesAtBarrier);
 }
 
 void addBarriers(const LineCosts& costs, double totalCycles, std::vector<LineFinding>& findings) {
@@ -94,8 +111,8 @@ void addBarriers(const LineCosts& costs, double totalCycles, std::vector<LineFin
         weight < lightestBarrierFinding * totalCycles) {
         return;
     }
-    const std::string times = fmt::format("{:.0f} time{}", heaviest.barriers / heaviest.waves,
-                                          heaviest.barriers < 1.5 * heaviest.waves ? "" : "s");
+    const std::string times = fmt::format("{:.0f} {}", heaviest.barriers / heaviest.waves,
+                                          heaviest.barriers < 1.5 * heaviest.waves ? "time" : "times");
     if (const double idle = idleShareBefore(costs, heaviest); idle > 0.5) {
         findings.push_back(
             {heaviest.place, Flaw::IdleItems,
@@ -153,11 +170,54 @@ void addPartialWave(const LineCosts& costs, std::vector<LineFinding>& findings) 
     findings.push_back(finding);
 }
 
+/// Drops the findings that are too light to report. `sorted` has the heaviest first. A flaw may be spread
+/// over many light lines, as in code that was unrolled by hand. Its heaviest line stays if all of them add up
+/// to enough.
+std::vector<LineFinding> withoutLightFindings(const std::vector<LineFinding>& sorted) {
+    std::map<std::pair<Flaw, std::string>, double> weightOfFlaw;
+    for (const LineFinding& finding : sorted) {
+        weightOfFlaw[{finding.kind, finding.array}] += finding.weight;
+    }
+    std::vector<LineFinding> reported;
+    for (const LineFinding& finding : sorted) {
+        double& ofAllLines = weightOfFlaw[{finding.kind, finding.array}];
+        const bool isLight = finding.weight < lightestFinding && ofAllLines < 3 * lightestFinding;
+        if (!isLight) {
+            reported.push_back(finding);
+        }
+        ofAllLines = 0; // The flaw's later lines count only with their own weights.
+    }
+    return reported;
+}
+
+/// Names the flaws that `one` has and `other` lacks. Lines move in an edit, so findings are matched by their
+/// kind and array.
+std::string flawsOnlyIn(const LineCosts& one, const LineCosts& other) {
+    const std::vector<LineFinding> others = findingsOf(other);
+    std::vector<std::string> flaws;
+    for (const LineFinding& finding : findingsOf(one)) {
+        const bool isInOther = std::ranges::any_of(others, [&](const LineFinding& each) {
+            return each.kind == finding.kind && each.array == finding.array;
+        });
+        std::string words = "the " + flawInWords(finding.kind);
+        if (!finding.array.empty()) {
+            words += " in `" + finding.array + '`';
+        }
+        if (!isInOther && std::ranges::count(flaws, words) == 0) {
+            flaws.push_back(words);
+        }
+    }
+    return fmt::to_string(fmt::join(flaws, ", "));
+}
+
 } // namespace
 
 std::string LineFinding::text(std::string_view mainFile) const {
-    return fmt::format("Line {}{} {}; {}.", place.line, place.file == mainFile ? "" : " of " + place.file,
-                       cost, cure);
+    std::string subject = fmt::format("Line {}", place.line);
+    if (place.file != mainFile) {
+        subject += " of " + place.file;
+    }
+    return fmt::format("{} {}; {}.", subject, cost, cure);
 }
 
 std::vector<LineFinding> findingsOf(const LineCosts& costs) {
@@ -167,28 +227,23 @@ std::vector<LineFinding> findingsOf(const LineCosts& costs) {
     }
     const double total = modelledCycles(costs);
     for (const LineCost& line : costs.lines) {
-        std::ranges::move(accessFindingsOf(costs, line), std::back_inserter(findings));
+        for (const LineFinding& finding : accessFindingsOf(costs, line)) {
+            findings.push_back(finding);
+        }
         addRolledLoop(costs, line, findings);
     }
     addDivergence(costs, findings);
     addBarriers(costs, total, findings);
     addPartialWave(costs, findings);
 
-    // A flaw that is spread over many lines, as in code that was unrolled by hand, counts with all of them.
-    std::map<std::pair<Flaw, std::string>, double> together;
     for (LineFinding& finding : findings) {
         finding.weight /= total;
-        together[{finding.kind, finding.array}] += finding.weight;
     }
     std::ranges::sort(findings, {}, [](const LineFinding& each) {
         return std::tuple(-std::round(1000 * each.weight), each.place.file, each.place.line, each.kind,
                           each.cost);
     });
-    std::erase_if(findings, [&](const LineFinding& each) {
-        const double ofItsKind = std::exchange(together[{each.kind, each.array}], 0);
-        return each.weight < lightestFinding && ofItsKind < 3 * lightestFinding;
-    });
-    return findings;
+    return withoutLightFindings(findings);
 }
 
 std::string flawInWords(Flaw flaw) {
@@ -199,36 +254,28 @@ std::string flawInWords(Flaw flaw) {
     return words.at(static_cast<std::size_t>(flaw));
 }
 
-// Lines move in an edit, so findings are matched by their kind and array.
 std::string describeCostChange(const LineCosts& before, const LineCosts& after,
                                const std::string& nameOfBefore) {
-    const auto onlyIn = [](const LineCosts& one, const LineCosts& other) {
-        const std::vector<LineFinding> others = findingsOf(other);
-        std::vector<std::string> flaws;
-        for (const LineFinding& finding : findingsOf(one)) {
-            const std::string words = "the " + flawInWords(finding.kind) +
-                                      (finding.array.empty() ? "" : " in `" + finding.array + '`');
-            if (std::ranges::count(flaws, words) == 0 &&
-                std::ranges::none_of(others, [&](const LineFinding& each) {
-                    return each.kind == finding.kind && each.array == finding.array;
-                })) {
-                flaws.push_back(words);
-            }
-        }
-        return fmt::to_string(fmt::join(flaws, ", "));
-    };
-    const double change = 100 * ((modelledCycles(after) / std::max(modelledCycles(before), 1.0)) - 1);
-    const std::string gone = onlyIn(before, after);
-    const std::string added = onlyIn(after, before);
-    return fmt::format(
-        "Against {}, the modelled cost is {}.{}{}", nameOfBefore,
-        std::abs(change) < 1 ? "the same"
-                             : fmt::format("{:.0f}% {}", std::abs(change), change < 0 ? "lower" : "higher"),
-        gone.empty() ? "" : " Gone: " + gone + '.', added.empty() ? "" : " New: " + added + '.');
+    const double percent = 100 * ((modelledCycles(after) / std::max(modelledCycles(before), 1.0)) - 1);
+    std::string change = fmt::format("{:.0f}% {}", std::abs(percent), percent < 0 ? "lower" : "higher");
+    if (std::abs(percent) < 1) {
+        change = "the same";
+    }
+    std::string text = fmt::format("Against {}, the modelled cost is {}.", nameOfBefore, change);
+    if (const std::string gone = flawsOnlyIn(before, after); !gone.empty()) {
+        text += " Gone: " + gone + '.';
+    }
+    if (const std::string added = flawsOnlyIn(after, before); !added.empty()) {
+        text += " New: " + added + '.';
+    }
+    return text;
 }
 
 std::string onlyFileOf(const LineCosts& costs) {
-    return costs.files.size() == 1 ? costs.files.front().fileName : "";
+    if (costs.files.size() != 1) {
+        return "";
+    }
+    return costs.files.front().fileName;
 }
 
 } // namespace kernelscope

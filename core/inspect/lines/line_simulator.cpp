@@ -29,11 +29,36 @@ QString pluginPath() {
 }
 
 QStringList simulatorCommand() {
-    // The limits are those of a large GPU. --quick spares listing all groups, which the plugin then chooses.
+    // The limits are those of a large GPU. --quick keeps Oclgrind from listing every work-group, since the
+    // plugin chooses the groups anyway.
     return {oclgrindPath(),     "--plugins", pluginPath(),        "--quick",
             "--build-options",  "-O2",       "--compute-units",   "32",
             "--local-mem-size", "65536",     "--global-mem-size", QString::number(physicalMemoryBytes()),
             "--max-errors",     "1"};
+}
+
+/// Appends the job's value for each of the axes that the user set by name, as with --set.
+void appendAssignedValues(const std::vector<JobAxis>& axes, const Parameters& values,
+                          std::vector<std::string>& choice) {
+    for (const JobAxis& axis : axes) {
+        if (axis.isAssigned) {
+            choice.push_back(values.at(axis.name));
+        }
+    }
+}
+
+/// The wave size of the cost model. Throws InputError if the sweep asks for another than lines can have.
+std::uint64_t waveForLines(const std::vector<std::uint64_t>& asked, bool isOnHardware) {
+    if (asked.empty() || asked == std::vector<std::uint64_t>{32}) {
+        return 32;
+    }
+    if (isOnHardware) {
+        throw InputError(Option{"--wave"}, "NVIDIA's waves have 32 lanes");
+    }
+    if (asked != std::vector<std::uint64_t>{64}) {
+        throw InputError(Option{"--wave"}, "lines are costed for waves of 32 or of 64");
+    }
+    return 64;
 }
 
 /// Keeps the first job for each combination of the values that were set by name.
@@ -46,12 +71,8 @@ void keepChosenPoints(std::vector<Job>& jobs, const JobFile& file) {
     std::erase_if(jobs, [&](const Job& job) {
         const JobPoint& point = job.user().point;
         std::vector<std::string> choice{formatExtent(point.group)};
-        for (const auto& [axes, values] :
-             {std::pair(&file.sizes, &point.sizes), {&file.parameters, &point.parameters}}) {
-            for (const JobAxis& axis : *axes) {
-                choice.push_back(axis.isAssigned ? values->at(axis.name) : "");
-            }
-        }
+        appendAssignedValues(file.sizes, point.sizes, choice);
+        appendAssignedValues(file.parameters, point.parameters, choice);
         return !seen.insert(choice).second;
     });
 }
@@ -59,7 +80,11 @@ void keepChosenPoints(std::vector<Job>& jobs, const JobFile& file) {
 } // namespace
 
 Sweep sweepForLines(RunOptions options) {
-    const std::string waves = options.jobFile.empty() ? "" : std::exchange(options.waves, "");
+    std::string waves;
+    if (!options.jobFile.empty()) {
+        waves = options.waves;
+        options.waves.clear(); // buildSweep() would refuse it for a job file.
+    }
     Sweep sweep = buildSweep(options);
     if (!waves.empty()) {
         sweep.waves = inContext(Option{"--wave"}, [&] { return parseCounts(waves); });
@@ -68,12 +93,7 @@ Sweep sweepForLines(RunOptions options) {
 }
 
 std::vector<Job> lineJobsOf(Sweep sweep, const std::optional<DeviceInfo>& device) {
-    const std::vector<std::uint64_t> waves = sweep.waves;
-    if (waves.size() > 1 || (waves.size() == 1 && waves.front() != 32 && (waves.front() != 64 || device))) {
-        throw InputError(Option{"--wave"}, "{}",
-                         device ? "NVIDIA's waves have 32 lanes"
-                                : "lines are costed for waves of 32 or of 64");
-    }
+    const std::uint64_t wave = waveForLines(sweep.waves, device.has_value());
     sweep.purpose = device ? Purpose::Count : Purpose::Simulate;
     if (sweep.sizes.empty() && sweep.fileValues.empty()) {
         sweep.sizes = {defaultSize};
@@ -87,7 +107,7 @@ std::vector<Job> lineJobsOf(Sweep sweep, const std::optional<DeviceInfo>& device
                          withThousands(jobs.size()), mostLineJobs);
     }
     for (Job& job : jobs) {
-        job.lineOptions.wave = waves.empty() ? 32 : waves.front();
+        job.lineOptions.wave = wave;
     }
     return jobs;
 }
@@ -115,10 +135,12 @@ std::string whyUncosted(const Result& row, CostSource source) {
         row.status == Status::Cancelled) {
         return row.message;
     }
-    return row.status == Status::BuildFailed ? "the simulator's compiler takes standard OpenCL C, with no "
-                                               "inline assembly or sub-groups, and " +
-                                                   row.message
-                                             : "the simulator cannot run this kernel: " + row.message;
+    if (row.status == Status::BuildFailed) {
+        return "the simulator's compiler takes standard OpenCL C, with no inline assembly or sub-groups, "
+               "and " +
+               row.message;
+    }
+    return "the simulator cannot run this kernel: " + row.message;
 }
 
 } // namespace kernelscope

@@ -6,13 +6,13 @@
 
 namespace kernelscope {
 
-/// Like buildSweep(), but a job file may have --wave too, which then sets only the model's. Throws
-/// InputError.
+/// Like buildSweep(), but a job file may have --wave too, which then sets only the cost model's wave
+/// size. Throws InputError.
 Sweep sweepForLines(RunOptions options);
 
-/// Returns the jobs whose lines a sweep asks for, on `device` or else in the simulator. Of a job file, it
-/// takes the first values that meet the constraints, apart from those that were set by name. Throws
-/// InputError.
+/// Returns the jobs whose lines a sweep asks for, on `device` or else in the simulator. A job file gives
+/// one job for each combination of the values that were set by name. Its other sizes and parameters get the
+/// first values that meet the constraints. Throws InputError.
 std::vector<Job> lineJobsOf(Sweep sweep, const std::optional<DeviceInfo>& device);
 
 /// Runs jobs in the simulator with KernelScope's plugin. Each row that it gives has costs, or else a message.

@@ -1,16 +1,12 @@
 #include "inspect/lines/line_weights.hpp"
 
-#include <numeric>
+#include <algorithm>
 
 namespace kernelscope {
 namespace {
 
 double cyclesOfTransaction(const AccessCost& access) {
     return access.space == MemorySpace::Global ? cycles::sector : cycles::pass;
-}
-
-double sumOver(const auto& entries, const auto& valueOf) {
-    return std::transform_reduce(entries.begin(), entries.end(), 0.0, std::plus(), valueOf);
 }
 
 } // namespace
@@ -20,13 +16,16 @@ double wastedCycles(const AccessCost& access) {
 }
 
 bool isCrowded(const AccessCost& access) {
-    // Where each group adds once to each address, as in merging its bins, no two lanes meet.
+    // The second test excludes groups that add once to each address, as when they merge a histogram's bins.
+    // No two lanes of a request meet at one address then.
     return access.crowding >= 4 && access.meetings > 1.2 * access.requests;
 }
 
 double queuedCycles(const AccessCost& access) {
-    return cycles::queuedAtomic *
-           (isCrowded(access) ? access.lanes : std::max(access.meetings - access.requests, 0.0));
+    if (isCrowded(access)) {
+        return cycles::queuedAtomic * access.lanes;
+    }
+    return cycles::queuedAtomic * std::max(access.meetings - access.requests, 0.0);
 }
 
 bool hasGapsOfIdleLanes(const AccessCost& access) {
@@ -34,10 +33,10 @@ bool hasGapsOfIdleLanes(const AccessCost& access) {
     if (access.space != MemorySpace::Global || example.lanes.empty()) {
         return false;
     }
-    return std::ranges::all_of(
-        example.lanes, [&, &first = example.lanes.front()](const MemoryRequest::Lane& lane) {
-            return lane.address - first.address == (lane.number - first.number) * example.width;
-        });
+    const MemoryRequest::Lane& first = example.lanes.front();
+    return std::ranges::all_of(example.lanes, [&](const MemoryRequest::Lane& lane) {
+        return lane.address - first.address == (lane.number - first.number) * example.width;
+    });
 }
 
 std::pair<double, double> rankOf(const AccessCost& access) {
@@ -45,23 +44,38 @@ std::pair<double, double> rankOf(const AccessCost& access) {
 }
 
 double modelledCycles(const LineCost& line) {
-    return (line.instructions * cycles::instruction) + (line.barriers * cycles::barrier) +
-           sumOver(line.accesses, [](const AccessCost& access) {
-               return (access.transactions * cyclesOfTransaction(access)) + queuedCycles(access);
-           });
+    double ofAccesses = 0;
+    for (const AccessCost& access : line.accesses) {
+        ofAccesses += (access.transactions * cyclesOfTransaction(access)) + queuedCycles(access);
+    }
+    return (line.instructions * cycles::instruction) + (line.barriers * cycles::barrier) + ofAccesses;
 }
 
 double modelledCycles(const LineCosts& costs) {
-    return sumOver(costs.lines, [](const LineCost& line) { return modelledCycles(line); });
+    double sum = 0;
+    for (const LineCost& line : costs.lines) {
+        sum += modelledCycles(line);
+    }
+    return sum;
 }
 
 double weightOf(const LineCosts& costs, const LineCost& line) {
-    return costs.source == CostSource::Hardware ? sumOver(line.stalls, std::mem_fn(&Stall::samples))
-                                                : modelledCycles(line);
+    if (costs.source != CostSource::Hardware) {
+        return modelledCycles(line);
+    }
+    double samples = 0;
+    for (const Stall& stall : line.stalls) {
+        samples += stall.samples;
+    }
+    return samples;
 }
 
 double totalWeightOf(const LineCosts& costs) {
-    return std::max(sumOver(costs.lines, [&](const LineCost& line) { return weightOf(costs, line); }), 1.0);
+    double sum = 0;
+    for (const LineCost& line : costs.lines) {
+        sum += weightOf(costs, line);
+    }
+    return std::max(sum, 1.0);
 }
 
 } // namespace kernelscope

@@ -18,10 +18,11 @@ inline constexpr double barrier = 2;
 double wastedCycles(const AccessCost& access);
 /// The cycles in which atomics wait for others at the same address.
 double queuedCycles(const AccessCost& access);
-/// Whether a few addresses take the global atomics of all groups, several from each.
+/// Whether the global atomics of all groups go to a few addresses, with several from each group to one
+/// address.
 bool isCrowded(const AccessCost& access);
 
-/// Whether the lanes of a global access lie side by side, and only its idle ones leave gaps.
+/// Whether a global access would be contiguous if all lanes worked, so that only idle lanes leave gaps in it.
 bool hasGapsOfIdleLanes(const AccessCost& access);
 /// Orders accesses by their waste, and then by their cost.
 std::pair<double, double> rankOf(const AccessCost& access);
@@ -31,6 +32,7 @@ double modelledCycles(const LineCosts& costs);
 
 /// A line's weight: its samples of the GPU's time from the hardware, or else its modelled cycles.
 double weightOf(const LineCosts& costs, const LineCost& line);
+/// At least 1, so that it can be divided by.
 double totalWeightOf(const LineCosts& costs);
 
 } // namespace kernelscope

@@ -9,7 +9,10 @@ std::string verbOf(MemoryOperation operation) {
 }
 
 std::string arrayInWords(MemorySpace space, const std::string& array) {
-    return array.empty() ? nameOf(space) + " memory" : '`' + array + '`';
+    if (array.empty()) {
+        return nameOf(space) + " memory";
+    }
+    return '`' + array + '`';
 }
 
 std::string perRequest(double count, const AccessCost& access) {
@@ -18,22 +21,30 @@ std::string perRequest(double count, const AccessCost& access) {
 
 std::string numberWithArticle(double number) {
     const std::string digits = fmt::format("{:.0f}", number);
-    return (digits.starts_with('8') || digits == "11" || digits == "18" ? "an " : "a ") + digits;
+    if (digits.starts_with('8') || digits == "11" || digits == "18") {
+        return "an " + digits;
+    }
+    return "a " + digits;
 }
 
 std::string describeAccess(const AccessCost& access) {
-    const bool isGlobal = access.space == MemorySpace::Global;
+    std::string text = verbOf(access.operation) + ' ' + arrayInWords(access.space, access.array);
+    if (access.space == MemorySpace::Local && !access.array.empty()) {
+        text += " (local)";
+    }
     const std::string count = perRequest(access.transactions, access);
-    const std::string meeting = perRequest(access.meetings, access);
-    return fmt::format("{} {}{}: {} {}{} a request, ideal {}{}", verbOf(access.operation),
-                       arrayInWords(access.space, access.array),
-                       isGlobal || access.array.empty() ? "" : " (local)", count,
-                       isGlobal ? "sector" : "pass",
-                       count == "1" ? ""
-                       : isGlobal   ? "s"
-                                    : "es",
-                       perRequest(access.ideal, access),
-                       access.meetings > 0 && meeting != "1" ? fmt::format("; {} lanes meet", meeting) : "");
+    std::string unit;
+    if (access.space == MemorySpace::Global) {
+        unit = count == "1" ? "sector" : "sectors";
+    } else {
+        unit = count == "1" ? "pass" : "passes";
+    }
+    text += fmt::format(": {} {} a request, ideal {}", count, unit, perRequest(access.ideal, access));
+    const std::string meetingLanes = perRequest(access.meetings, access);
+    if (access.meetings > 0 && meetingLanes != "1") {
+        text += fmt::format("; {} lanes meet", meetingLanes);
+    }
+    return text;
 }
 
 std::string stallInWords(const std::string& reason) {
@@ -54,7 +65,10 @@ std::string stallInWords(const std::string& reason) {
                                                           {"not_selected", "their turn"},
                                                           {"selected", "nothing"}};
     const auto known = words.find(reason);
-    return known != words.end() ? known->second : reason;
+    if (known == words.end()) {
+        return reason;
+    }
+    return known->second;
 }
 
 std::vector<Stall> stallsOf(std::span<const LineCost> lines) {
@@ -65,7 +79,6 @@ std::vector<Stall> stallsOf(std::span<const LineCost> lines) {
         }
     }
     std::vector<Stall> stalls;
-    stalls.reserve(sums.size());
     for (const auto& [reason, samples] : sums) {
         stalls.push_back({reason, samples});
     }
@@ -83,8 +96,9 @@ std::string describeOrigin(const LineCosts& costs) {
         seen += launch.seenGroups;
         groups += launch.groups * launch.repeats;
     }
-    return fmt::format("This is a model of a GPU with waves of {}. The simulator saw {} of {} group{}.",
-                       costs.wave, withThousands(seen), withThousands(groups), groups == 1 ? "" : "s");
+    return fmt::format("This is a model of a GPU with waves of {}. The simulator saw {} of {} {}.",
+                       costs.wave, withThousands(seen), withThousands(groups),
+                       groups == 1 ? "group" : "groups");
 }
 
 } // namespace kernelscope

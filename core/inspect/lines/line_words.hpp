@@ -10,11 +10,11 @@ namespace kernelscope {
 std::string verbOf(MemoryOperation operation);
 /// "`tile`", or "local memory" if the name is not known.
 std::string arrayInWords(MemorySpace space, const std::string& array);
-/// With one decimal at most: "4" or "6.6".
+/// `count` divided by the access's requests, with one decimal at most: "4" or "6.6".
 std::string perRequest(double count, const AccessCost& access);
 /// "a 32" or "an 8".
 std::string numberWithArticle(double number);
-/// "reads `tile` in local memory: 32 passes a request, ideal 1"
+/// "reads `tile` (local): 32 passes a request, ideal 1"
 std::string describeAccess(const AccessCost& access);
 
 /// What the waves wait for, in OpenCL's terms.

@@ -11,20 +11,22 @@ std::size_t positionIn(const std::vector<std::uint64_t>& sorted, std::uint64_t v
     return static_cast<std::size_t>(std::ranges::lower_bound(sorted, value) - sorted.begin());
 }
 
+/// "32 sectors where 4 would do". `one` and `many` are the singular and the plural of a transaction.
 std::string againstIdeal(const MemoryRequest& request, const char* one, const char* many) {
     const std::uint64_t count = request.transactions();
-    return fmt::format("{} {}{}", count, count == 1 ? one : many,
-                       count > request.idealTransactions()
-                           ? fmt::format(" where {} would do", request.idealTransactions())
-                           : ", the fewest possible");
+    const char* unit = count == 1 ? one : many;
+    if (count > request.idealTransactions()) {
+        return fmt::format("{} {} where {} would do", count, unit, request.idealTransactions());
+    }
+    return fmt::format("{} {}, the fewest possible", count, unit);
 }
 
 void addSectors(const MemoryRequest& request, RequestDiagram& diagram) {
     constexpr std::uint64_t wordsInSector = sectorBytes / bankBytes;
     const std::vector<std::uint64_t> sectors = request.pieces(sectorBytes);
     for (std::size_t index = 0; index < sectors.size(); ++index) {
-        diagram.columns.push_back(
-            {std::vector(wordsInSector, Cell::Wasted), index > 0 && sectors[index] > sectors[index - 1] + 1});
+        const bool followsGap = index > 0 && sectors[index] > sectors[index - 1] + 1;
+        diagram.columns.push_back({std::vector(wordsInSector, Cell::Wasted), followsGap});
     }
     for (const std::uint64_t word : request.pieces(bankBytes)) {
         diagram.columns[positionIn(sectors, word / wordsInSector)].cells[word % wordsInSector] = Cell::Used;
@@ -55,6 +57,7 @@ void addBanks(const MemoryRequest& request, RequestDiagram& diagram) {
 }
 
 void addQueues(const MemoryRequest& request, RequestDiagram& diagram) {
+    // With a width of one byte, the pieces are the distinct addresses.
     const MemoryRequest starts{request.space, 1, request.lanes};
     const std::vector<std::uint64_t> addresses = starts.pieces(1);
     diagram.columns.resize(addresses.size());
@@ -86,7 +89,10 @@ RequestDiagram diagramOf(const AccessCost& access, std::uint64_t wave) {
 
 const AccessCost* worstAccessOf(const LineCost& line) {
     const auto worst = std::ranges::max_element(line.accesses, {}, rankOf);
-    return worst != line.accesses.end() ? &*worst : nullptr;
+    if (worst == line.accesses.end()) {
+        return nullptr;
+    }
+    return &*worst;
 }
 
 } // namespace kernelscope

@@ -17,11 +17,12 @@ struct RequestDiagram {
     std::vector<std::optional<std::size_t>> columnOfLane; ///< Empty for a lane that takes no part.
     std::vector<Column> columns;
     std::string columnsAre; ///< "sectors"
-    std::string usedIs;
-    std::string wastedIs;
-    std::string summary; ///< "32 sectors where 4 would do"
+    std::string usedIs;     ///< The legend of a used cell: "4 bytes, used".
+    std::string wastedIs;   ///< The legend of a wasted cell: "moved for nothing".
+    std::string summary;    ///< "32 sectors where 4 would do"
 };
 
+/// Draws the access's example request.
 RequestDiagram diagramOf(const AccessCost& access, std::uint64_t wave);
 
 /// The access of the line that wastes most, or else costs most. Null if it has none.
