@@ -1,6 +1,33 @@
 #include "classroom/additions.hpp"
 
 namespace kernelscope {
+namespace {
+
+/// A picture of additions shows this many elements at most.
+constexpr std::uint64_t mostShownElements = 128;
+
+bool isWorthShowing(const LocalWrite& write) {
+    const auto isOffThePicture = [](std::uint64_t element) { return element >= mostShownElements; };
+    const bool changesNothing = write.sources == std::vector{write.element};
+    return !changesNothing && !isOffThePicture(write.element) &&
+           std::ranges::none_of(write.sources, isOffThePicture);
+}
+
+/// Whether the write at `index` sets a fresh value that another write changes before the next barrier.
+bool isOverwrittenInItsRound(const std::vector<LocalWrite>& writes, std::size_t index) {
+    const LocalWrite& write = writes[index];
+    if (!write.sources.empty()) {
+        return false;
+    }
+    for (const LocalWrite& later : std::span(writes).subspan(index + 1)) {
+        if (later.round == write.round && later.element == write.element) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
 
 std::size_t AdditionRound::additions() const {
     return static_cast<std::size_t>(
@@ -8,23 +35,23 @@ std::size_t AdditionRound::additions() const {
 }
 
 std::vector<AdditionRound> additionRoundsOf(const LineCosts& costs) {
-    constexpr std::uint64_t mostElements = 128;
     std::vector<AdditionRound> rounds;
-    std::optional<std::pair<std::uint64_t, bool>> round;
-    for (const LocalWrite& write : costs.writes) {
-        const auto isBeyond = [](std::uint64_t element) { return element >= mostElements; };
-        if (write.sources == std::vector{write.element} || isBeyond(write.element) ||
-            std::ranges::any_of(write.sources, isBeyond)) {
+    std::optional<std::pair<std::uint64_t, bool>> keyOfLastRound;
+    for (std::size_t index = 0; index < costs.writes.size(); ++index) {
+        const LocalWrite& write = costs.writes[index];
+        if (!isWorthShowing(write)) {
             continue;
         }
-        // A value that is set and then changed before the next barrier would not be seen without a row of its
-        // own.
-        const bool isPassing =
-            write.sources.empty() && std::ranges::any_of(costs.writes, [&](const LocalWrite& other) {
-                return &other > &write && other.round == write.round && other.element == write.element;
-            });
-        if (const std::pair own(write.round, isPassing); std::exchange(round, own) != own) {
-            rounds.push_back(rounds.empty() ? AdditionRound() : AdditionRound{rounds.back().values});
+        // Each barrier starts a round. Values that are overwritten before the next barrier get a round of
+        // their own, or they would never be seen.
+        const std::pair key(write.round, isOverwrittenInItsRound(costs.writes, index));
+        if (key != keyOfLastRound) {
+            keyOfLastRound = key;
+            AdditionRound next;
+            if (!rounds.empty()) {
+                next.values = rounds.back().values;
+            }
+            rounds.push_back(next);
         }
         std::vector<std::optional<double>>& values = rounds.back().values;
         values.resize(std::max<std::size_t>(values.size(), write.element + 1));

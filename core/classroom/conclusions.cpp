@@ -14,151 +14,267 @@
 namespace kernelscope {
 namespace {
 
+/// The value of a variable that the step has not measured. A conclusion that uses one is not shown.
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+
+template <typename T>
+double valueOrUnknown(const std::optional<T>& value) {
+    if (!value) {
+        return unknown;
+    }
+    return static_cast<double>(*value);
+}
 
 /// Returns the smallest size from which `rows` always beat the host baseline, or 0 if they lose at the
 /// largest size.
 double winsFrom(const std::vector<Result>& rows, const std::vector<Result>& host) {
+    if (rows.empty()) {
+        return unknown;
+    }
     double from = 0;
     for (const Result& row : rows) {
-        const auto rival = std::ranges::find(host, row.size, &Result::size);
-        if (rival == host.end() || !row.medianUs || !rival->medianUs) {
+        const auto baseline = std::ranges::find(host, row.size, &Result::size);
+        if (baseline == host.end() || !row.medianUs || !baseline->medianUs) {
             return unknown;
         }
-        from = row.medianUs >= rival->medianUs ? 0 : from > 0 ? from : static_cast<double>(row.size);
+        if (row.medianUs >= baseline->medianUs) {
+            from = 0;
+        } else if (from == 0) {
+            from = real(row.size);
+        }
     }
-    return rows.empty() ? unknown : from;
+    return from;
 }
 
-void addRunVariables(const std::string& name, const Result& row, Variables& variables) {
-    const auto set = [&](const char* suffix, const auto& value) {
-        variables[name + suffix] = value ? static_cast<double>(*value) : unknown;
-    };
+/// `rows` are those of the run called `name`. The variables describe the last one.
+void addRunVariables(const std::string& name, const std::vector<Result>& rows, Variables& variables) {
+    const auto set = [&](const char* suffix, double value) { variables[name + suffix] = value; };
+    for (const char* suffix :
+         {"_us", "_gbps", "_percent", "_wave", "_units", "_size", "_passed", "_group", "_groups"}) {
+        set(suffix, unknown);
+    }
+    if (rows.empty()) {
+        return;
+    }
+    const Result& row = rows.back();
+    set("_us", valueOrUnknown(row.medianUs));
+    set("_gbps", valueOrUnknown(row.gbPerS));
+    set("_percent", valueOrUnknown(row.percentOfCopy));
+    set("_wave", valueOrUnknown(row.wave));
+    set("_units", valueOrUnknown(row.computeUnits));
     const bool hasRun = isMeasured(row.status) || row.status == Status::Mismatch;
-    const std::uint64_t group = row.group().value_or(Extent{0}).volume();
-    set("_us", row.medianUs);
-    set("_gbps", row.gbPerS);
-    set("_percent", row.percentOfCopy);
-    set("_wave", row.wave);
-    set("_units", row.computeUnits);
-    set("_size", hasRun ? std::optional(row.size) : std::nullopt);
-    set("_passed", hasRun ? std::optional(row.status == Status::Passed) : std::nullopt);
-    set("_group", hasRun && group > 0 ? std::optional(group) : std::nullopt);
-    set("_groups",
-        hasRun && group > 0 ? std::optional(row.grid().value_or(Extent()).volume() / group) : std::nullopt);
+    if (!hasRun) {
+        return;
+    }
+    set("_size", real(row.size));
+    set("_passed", row.status == Status::Passed ? 1 : 0);
+    const std::uint64_t groupSize = row.group().value_or(Extent{0}).volume();
+    if (groupSize > 0) {
+        set("_group", real(groupSize));
+        set("_groups", real(row.grid().value_or(Extent()).volume() / groupSize));
+    }
 }
 
+/// These describe the memory access that the run focuses on. `costs` is null unless the run was simulated.
 void addRequestVariables(const LessonRun& run, const LineCosts* costs, Variables& variables) {
-    const auto [line, access] =
-        costs != nullptr ? accessFocusOf(run, *costs).value_or(AccessFocus()) : AccessFocus();
     const auto set = [&](const char* suffix, double value) { variables[run.name + suffix] = value; };
     for (const char* suffix : {"_line", "_transactions", "_ideal", "_meeting", "_lanes", "_findings"}) {
         set(suffix, unknown);
     }
-    if (access != nullptr) {
-        set("_line", real(line->place.line));
-        set("_transactions", real(access->example.transactions()));
-        set("_ideal", real(access->example.idealTransactions()));
-        set("_meeting", real(access->example.largestMeeting()));
-        set("_lanes", std::round(100 * costs->activeShare(*line)));
-        set("_findings", real(findingsOf(*costs).size()));
+    if (costs == nullptr) {
+        return;
     }
+    const std::optional<AccessFocus> focus = accessFocusOf(run, *costs);
+    if (!focus) {
+        return;
+    }
+    const MemoryRequest& example = focus->access->example;
+    set("_line", real(focus->line->place.line));
+    set("_transactions", real(example.transactions()));
+    set("_ideal", real(example.idealTransactions()));
+    set("_meeting", real(example.largestMeeting()));
+    set("_lanes", std::round(100 * costs->activeShare(*focus->line)));
+    set("_findings", real(findingsOf(*costs).size()));
 }
 
 void addProgramVariables(const std::string& name, const Recording& program, Variables& variables) {
     const TimeUse use = timeUseOf(program, steadySpanOf(program));
     const std::uint64_t launches = launchCountOf(program);
     variables[name + "_launches"] = real(launches);
-    variables[name + "_us"] = launches > 1 ? use.range.microseconds() / real(launches - 1) : unknown;
+    variables[name + "_us"] = unknown;
+    if (launches > 1) {
+        variables[name + "_us"] = use.range.microseconds() / real(launches - 1);
+    }
     variables[name + "_busy"] = std::round(use.percentOf(use.partsUs[TimeUse::Kernels]));
 }
 
 void addAdditionVariables(const LineCosts& costs, Variables& variables) {
-    variables["levels"] = variables["work"] = 0;
+    std::size_t levels = 0;
+    std::size_t work = 0;
     for (const AdditionRound& round : additionRoundsOf(costs)) {
-        variables["levels"] += round.additions() > 0 ? 1 : 0;
-        variables["work"] += real(round.additions());
+        if (round.additions() > 0) {
+            ++levels;
+        }
+        work += round.additions();
+    }
+    variables["levels"] = real(levels);
+    variables["work"] = real(work);
+}
+
+void addFrameVariables(const std::vector<Frame>& frames, Variables& variables) {
+    std::size_t passes = 0;
+    std::size_t levels = 0;
+    std::size_t work = 0;
+    for (const Frame& frame : frames) {
+        if (frame.isRound()) {
+            ++levels;
+            work += frame.activeCount();
+        } else if (!frame.isAtBarrier && !frame.groups.empty()) {
+            ++passes;
+        }
+    }
+    variables["passes"] = real(passes);
+    variables["levels"] = real(levels);
+    variables["work"] = real(work);
+}
+
+/// A check that found nothing and did not run to its end leaves the variables unknown.
+void addCheckVariables(const CheckReport& check, Variables& variables) {
+    if (!check.faults.empty()) {
+        variables["faults"] = real(check.faults.size());
+        variables["line"] = real(check.faults.front().place.line);
+    } else if (check.isClean()) {
+        variables["faults"] = 0;
     }
 }
 
+/// Returns every variable that the step's conclusions may use, measured or not.
 Variables variablesOf(const LessonStep& step, const StepOutcome& outcome) {
-    const auto rowsOf = [&](std::size_t run) {
-        return run < outcome.rows.size() ? outcome.rows[run] : std::vector<Result>();
+    const auto rowsOf = [&](std::size_t run) -> std::vector<Result> {
+        if (run >= outcome.rows.size()) {
+            return {};
+        }
+        return outcome.rows[run];
     };
-    const auto host =
+    const auto hostRun =
         static_cast<std::size_t>(std::ranges::find_if(step.runs, &LessonRun::isHost) - step.runs.begin());
     Variables variables{{"levels", unknown}, {"work", unknown},   {"passes", unknown}, {"fullest", unknown},
                         {"pixels", unknown}, {"faults", unknown}, {"line", unknown}};
-    for (std::size_t run = 0; run < step.runs.size(); ++run) {
-        addRunVariables(step.runs[run].name, rowsOf(run).empty() ? Result() : rowsOf(run).back(), variables);
-        variables[step.runs[run].name + "_wins"] = winsFrom(rowsOf(run), rowsOf(host));
-        addRequestVariables(step.runs[run], outcome.costsOf(run).get(), variables);
-        if (const auto& program = step.runs[run].program) {
-            addProgramVariables(step.runs[run].name, *program, variables);
+    for (std::size_t index = 0; index < step.runs.size(); ++index) {
+        const LessonRun& run = step.runs[index];
+        addRunVariables(run.name, rowsOf(index), variables);
+        variables[run.name + "_wins"] = winsFrom(rowsOf(index), rowsOf(hostRun));
+        addRequestVariables(run, outcome.costsOf(index).get(), variables);
+        if (run.program) {
+            addProgramVariables(run.name, *run.program, variables);
         }
     }
     if (const auto costs = outcome.costsOf(0); costs && step.display == Display::Additions) {
         addAdditionVariables(*costs, variables);
     }
     if (!outcome.frames.empty()) {
-        variables["levels"] = variables["work"] = variables["passes"] = 0;
-    }
-    for (const Frame& frame : outcome.frames) {
-        variables["passes"] += !frame.isAtBarrier && !frame.groups.empty() ? 1 : 0;
-        variables["levels"] += frame.isRound() ? 1 : 0;
-        variables["work"] += frame.isAtBarrier ? static_cast<double>(frame.activeCount()) : 0;
+        addFrameVariables(outcome.frames, variables);
     }
     if (!outcome.histogram.empty()) {
         variables["pixels"] = std::reduce(outcome.histogram.begin(), outcome.histogram.end());
         variables["fullest"] = std::ranges::max(outcome.histogram);
     }
-    if (const auto& check = outcome.check; check && (check->isClean() || !check->faults.empty())) {
-        variables["faults"] = static_cast<double>(check->faults.size());
-        variables["line"] =
-            check->faults.empty() ? unknown : static_cast<double>(check->faults.front().place.line);
+    if (outcome.check) {
+        addCheckVariables(*outcome.check, variables);
     }
     return variables;
 }
 
-/// Formats a number for a conclusion. Fractions get about three digits, since more would not be repeatable.
-std::string spoken(double value) {
-    if (value == std::floor(value) && value >= 0 && value < 0x1p63) {
-        const auto count = static_cast<std::uint64_t>(value);
-        return count > 8192 ? formatCount(count) : fmt::to_string(count);
+/// Fractions get about three digits, since more would not be repeatable.
+std::string formatForConclusion(double value) {
+    const bool isCount = value == std::floor(value) && value >= 0 && value < 0x1p63;
+    if (isCount && value > 8192) {
+        return formatCount(static_cast<std::uint64_t>(value));
     }
-    return fmt::format("{:.{}f}", value, std::abs(value) >= 100 ? 0 : std::abs(value) >= 10 ? 1 : 2);
+    if (isCount) {
+        return fmt::to_string(static_cast<std::uint64_t>(value));
+    }
+    if (std::abs(value) >= 100) {
+        return fmt::format("{:.0f}", value);
+    }
+    if (std::abs(value) >= 10) {
+        return fmt::format("{:.1f}", value);
+    }
+    return fmt::format("{:.2f}", value);
 }
 
-/// Returns NaN if the expression uses a variable that is NaN (not measured).
+/// Returns `unknown` if the expression uses an unknown variable. It throws for a malformed one even then.
 double valueOf(const LocatedText& expression, const Variables& variables) {
     const auto value = static_cast<double>(
         onLine(expression.line, [&] { return Expression(expression.text).evaluate(variables); }));
-    const bool lacksANumber = std::ranges::any_of(variables, [&](const auto& entry) {
-        return std::isnan(entry.second) && mentions({&expression, 1}, entry.first);
-    });
-    return lacksANumber ? unknown : value;
+    for (const auto& [name, variable] : variables) {
+        if (std::isnan(variable) && mentions({&expression, 1}, name)) {
+            return unknown;
+        }
+    }
+    return value;
 }
 
+/// Replaces each {expression} by its value. Returns nothing if any value is unknown or infinite.
 std::optional<std::string> filledIn(const LocatedText& pattern, const Variables& variables) {
     bool isKnown = true;
     std::string text = pattern.text;
-    for (std::size_t open = 0; (open = text.find('{')) != std::string::npos;) {
+    for (std::size_t open = text.find('{'); open != std::string::npos; open = text.find('{')) {
         const std::size_t length = std::min(text.find('}', open), text.size()) - open;
         const double value = valueOf({text.substr(open + 1, length - 1), pattern.line}, variables);
-        isKnown = isKnown && std::isfinite(value);
-        text.replace(open, length + 1, spoken(value));
+        if (!std::isfinite(value)) {
+            isKnown = false; // Go on, so that a mistake in a later expression is still reported.
+        }
+        text.replace(open, length + 1, formatForConclusion(value));
     }
-    return isKnown ? std::optional(text) : std::nullopt;
+    if (!isKnown) {
+        return std::nullopt;
+    }
+    return text;
 }
 
 std::optional<StepConclusion> filledIn(const Conclusion& conclusion, const Variables& variables) {
     const bool holds = !conclusion.when.isGiven() || valueOf(conclusion.when, variables) > 0;
     const auto text = filledIn(conclusion.text, variables);
     const auto why = filledIn(conclusion.why, variables);
-    return holds && text && why ? std::optional(StepConclusion{*text, *why}) : std::nullopt;
+    if (!holds || !text || !why) {
+        return std::nullopt;
+    }
+    return StepConclusion{*text, *why};
+}
+
+/// Empty if nothing went wrong.
+std::string whatWentWrong(const LessonStep& step, const StepOutcome& outcome) {
+    if (!outcome.problem.empty()) {
+        return outcome.problem;
+    }
+    for (const std::vector<Result>& rows : outcome.rows) {
+        for (const Result& row : rows) {
+            if (!isMeasured(row.status)) {
+                return fmt::format("{}: {}: {}", row.label(), nameOf(row.status), row.message.substr(0, 300));
+            }
+        }
+    }
+    if (step.display != Display::Requests) {
+        return "";
+    }
+    for (std::size_t index = 0; index < step.runs.size(); ++index) {
+        const LessonRun& run = step.runs[index];
+        if (const auto costs = outcome.costsOf(index); costs && !accessFocusOf(run, *costs)) {
+            return fmt::format("no access of {} matches the focus {}", run.name, excerpt(run.focus));
+        }
+    }
+    return "";
 }
 
 } // namespace
+
+std::string StepConclusion::whole() const {
+    if (why.empty()) {
+        return text;
+    }
+    return text + ' ' + why;
+}
 
 void StepOutcome::add(const LessonStep& step, std::size_t stepIndex, Result row) {
     rows.resize(step.runs.size());
@@ -175,14 +291,19 @@ void StepOutcome::add(const LessonStep& step, std::size_t stepIndex, Result row)
 }
 
 const Result* StepOutcome::firstRow() const {
-    // Callers want the device that the step ran on, so skip the host baseline.
-    const auto found = std::ranges::find_if(
-        rows, [](const auto& each) { return !each.empty() && each.front().device != hostDeviceName; });
-    return found != rows.end() ? &found->front() : nullptr;
+    for (const std::vector<Result>& rowsOfRun : rows) {
+        if (!rowsOfRun.empty() && rowsOfRun.front().device != hostDeviceName) {
+            return &rowsOfRun.front();
+        }
+    }
+    return nullptr;
 }
 
 std::shared_ptr<const LineCosts> StepOutcome::costsOf(std::size_t run) const {
-    return run < rows.size() && !rows[run].empty() ? rows[run].front().costs : nullptr;
+    if (run >= rows.size() || rows[run].empty()) {
+        return nullptr;
+    }
+    return rows[run].front().costs;
 }
 
 StepOutcome recordedOutcome(const Lesson& lesson, std::size_t step) {
@@ -204,30 +325,20 @@ std::optional<StepConclusion> conclusionOf(const LessonStep& step, const StepOut
 }
 
 StepConclusion conclusionOrCause(const LessonStep& step, const StepOutcome& outcome) {
-    std::string cause = outcome.problem;
-    for (const std::vector<Result>& rows : outcome.rows) {
-        const auto failed =
-            std::ranges::find_if(rows, [](const Result& row) { return !isMeasured(row.status); });
-        if (cause.empty() && failed != rows.end()) {
-            cause = fmt::format("{}: {}: {}", failed->label(), nameOf(failed->status),
-                                failed->message.substr(0, 300));
-        }
+    if (const auto conclusion = conclusionOf(step, outcome)) {
+        return *conclusion;
     }
-    for (std::size_t run = 0; run < step.runs.size() && cause.empty() && step.display == Display::Requests;
-         ++run) {
-        if (const auto costs = outcome.costsOf(run); costs && !accessFocusOf(step.runs[run], *costs)) {
-            cause = fmt::format("no access of {} matches the focus {}", step.runs[run].name,
-                                excerpt(step.runs[run].focus));
-        }
+    const std::string cause = whatWentWrong(step, outcome);
+    if (cause.empty()) {
+        return {};
     }
-    return conclusionOf(step, outcome)
-        .value_or(StepConclusion{cause.empty() ? "" : "This run gives no conclusion: " + cause});
+    return {"This run gives no conclusion: " + cause};
 }
 
 void requireKnownNames(const LessonStep& step) {
     const Variables variables = variablesOf(step, {});
     for (const Conclusion& conclusion : step.conclusions) {
-        filledIn(conclusion, variables);
+        filledIn(conclusion, variables); // Only its errors matter here.
     }
 }
 

@@ -17,7 +17,8 @@ struct StepOutcome {
     /// Adds the row to the run whose runTag() equals the row's comment. If that run counts transfers, the
     /// upload and download times are added to the row's time.
     void add(const LessonStep& step, std::size_t stepIndex, Result row);
-    /// Returns the first row that is not from the host baseline, or null.
+    /// Returns the first row that is not from the host baseline, or null. It names the device that the step
+    /// ran on.
     [[nodiscard]] const Result* firstRow() const;
     /// Null unless the run was simulated.
     [[nodiscard]] std::shared_ptr<const LineCosts> costsOf(std::size_t run) const;
@@ -28,9 +29,9 @@ StepOutcome recordedOutcome(const Lesson& lesson, std::size_t step);
 
 struct StepConclusion {
     std::string text;
-    std::string why;
+    std::string why; ///< The small print. It may be empty.
 
-    [[nodiscard]] std::string whole() const { return why.empty() ? text : text + ' ' + why; }
+    [[nodiscard]] std::string whole() const;
 };
 
 /// Returns the first conclusion whose condition holds and whose values were all measured, if there is one.
@@ -38,7 +39,7 @@ std::optional<StepConclusion> conclusionOf(const LessonStep& step, const StepOut
 /// Like conclusionOf(), but falls back to the reason why the step failed.
 StepConclusion conclusionOrCause(const LessonStep& step, const StepOutcome& outcome);
 
-/// Checks the expressions in the step's conclusions. Throws an InputError with the line number if one is
+/// Validates the expressions in the step's conclusions. Throws an InputError with the line number if one is
 /// malformed or uses an unknown name.
 void requireKnownNames(const LessonStep& step);
 

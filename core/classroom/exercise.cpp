@@ -7,11 +7,19 @@
 namespace kernelscope {
 
 std::string Exercise::task() const {
+    // The task begins after the comment's first empty line, and ends with the comment.
     const std::size_t first = starter.find("//\n") + 3;
+    const std::size_t end = starter.find("\n\n");
     std::string text;
-    for (const std::string& line : split(starter.substr(first, starter.find("\n\n") - first), '\n')) {
-        const bool continues = !text.empty() && !text.ends_with('\n');
-        text += line == "//" ? "\n\n" : (continues ? " " : "") + line.substr(3);
+    for (const std::string& line : split(starter.substr(first, end - first), '\n')) {
+        if (line == "//") {
+            text += "\n\n";
+            continue;
+        }
+        if (!text.empty() && !text.ends_with('\n')) {
+            text += ' ';
+        }
+        text += line.substr(3); // Without the "// ".
     }
     return text;
 }

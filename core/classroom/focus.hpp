@@ -5,13 +5,14 @@
 
 namespace kernelscope {
 
+/// The access that a lesson shows, and its line. Both point into the LineCosts.
 struct AccessFocus {
     const LineCost* line = nullptr;
     const AccessCost* access = nullptr;
 };
 
-/// The heaviest access that matches the run's focus. Without a focus, the most wasteful one. Empty if there
-/// is none.
+/// Of the accesses that match the run's focus, returns the highest by rankOf(). A run without a focus matches
+/// every access. Empty if none matches.
 std::optional<AccessFocus> accessFocusOf(const LessonRun& run, const LineCosts& costs);
 
 } // namespace kernelscope

@@ -13,13 +13,45 @@ constexpr std::size_t mostBarriers = 200;
 constexpr std::size_t mostSlots = 2 * mostTracedElements;
 
 Frame::Array withChanges(const TracedArray& now, const TracedArray& before) {
-    Frame::Array array{now, std::vector<bool>(now.values.size())};
+    Frame::Array array{now};
     for (std::size_t index = 0; index < now.values.size(); ++index) {
-        array.changed[index] =
-            now.values[index] != (index < before.values.size() ? before.values[index] : std::nullopt);
+        std::optional<double> oldValue;
+        if (index < before.values.size()) {
+            oldValue = before.values[index];
+        }
+        array.changed.push_back(now.values[index] != oldValue);
     }
     return array;
 }
+
+Frame::Array withoutChanges(const TracedArray& array) {
+    return withChanges(array, array);
+}
+
+/// One line that a traced kernel has printed:
+///
+///     @a GROUP ITEM              the work-item does some work
+///     @v GROUP ITEM SLOT VALUE   an element of local memory has this value
+///     @b GROUP ITEM NAME         the work-item has passed a barrier, and the local array has this name
+struct TraceLine {
+    std::vector<std::string> words;
+
+    [[nodiscard]] std::optional<Number> numberAt(std::size_t position) const {
+        if (position >= words.size()) {
+            return std::nullopt;
+        }
+        return parseNumber(words[position]);
+    }
+
+    /// Empty unless the word is a number from 0 to below `limit`.
+    [[nodiscard]] std::optional<std::size_t> indexAt(std::size_t position, std::size_t limit) const {
+        const std::optional<Number> number = numberAt(position);
+        if (number && *number >= 0 && *number < static_cast<Number>(limit)) {
+            return static_cast<std::size_t>(*number);
+        }
+        return std::nullopt;
+    }
+};
 
 /// Parses the trace into the state of each work-group at each barrier, and at the end of the pass.
 std::vector<std::vector<Frame::Group>> groupsByBarrier(std::string_view printed, const Pass& pass) {
@@ -27,34 +59,45 @@ std::vector<std::vector<Frame::Group>> groupsByBarrier(std::string_view printed,
     const std::vector<Frame::Group> empty(groups, {std::vector<bool>(pass.groupSize), {}});
     std::vector<std::vector<Frame::Group>> stages{empty};
     std::vector<std::size_t> barriersPassed(groups * pass.groupSize);
-    for (const std::string& line : split(printed, '\n')) {
-        const std::vector<std::string> words = split(line, ' ');
-        const auto number = [&](std::size_t word) {
-            return word < words.size() ? parseNumber(words[word]) : std::nullopt;
-        };
-        const auto indexBelow = [&](std::size_t word, std::size_t limit) {
-            return number(word) >= 0 && number(word) < limit
-                       ? static_cast<std::size_t>(number(word).value_or(0))
-                       : limit;
-        };
-        const std::size_t group = indexBelow(1, groups);
-        const std::size_t item = indexBelow(2, pass.groupSize);
-        if (group == groups || item == pass.groupSize) {
+    for (const std::string& text : split(printed, '\n')) {
+        const TraceLine line{split(text, ' ')};
+        const auto group = line.indexAt(1, groups);
+        const auto item = line.indexAt(2, pass.groupSize);
+        if (!group || !item) {
             continue;
         }
-        std::size_t& passed = barriersPassed[(group * pass.groupSize) + item];
-        Frame::Group& view = stages[passed][group];
-        if (words[0] == "@a") {
-            view.active[item] = true;
-        } else if (const std::size_t slot = indexBelow(3, mostSlots); words[0] == "@v" && slot < mostSlots) {
-            view.local.now.values.resize(std::max(view.local.now.values.size(), slot + 1));
-            view.local.now.values[slot] = static_cast<double>(number(4).value_or(0));
-        } else if (words[0] == "@b" && passed < mostBarriers) {
-            view.local.now.name = words.back();
-            stages.resize(std::max(stages.size(), ++passed + 1), empty);
+        std::size_t& passed = barriersPassed[(*group * pass.groupSize) + *item];
+        Frame::Group& state = stages[passed][*group];
+        TracedArray& localArray = state.local.now;
+        const std::string& kind = line.words.front();
+        const auto slot = line.indexAt(3, mostSlots);
+        if (kind == "@a") {
+            state.active[*item] = true;
+        } else if (kind == "@v" && slot) {
+            localArray.values.resize(std::max(localArray.values.size(), *slot + 1));
+            localArray.values[*slot] = static_cast<double>(line.numberAt(4).value_or(0));
+        } else if (kind == "@b" && passed < mostBarriers) {
+            localArray.name = line.words.back();
+            ++passed;
+            stages.resize(std::max(stages.size(), passed + 1), empty);
         }
     }
     return stages;
+}
+
+/// Returns the groups at one barrier, with marks on the local memory that has changed since the barrier
+/// before.
+std::vector<Frame::Group> groupsWithChanges(const std::vector<std::vector<Frame::Group>>& stages,
+                                            std::size_t barrier) {
+    std::vector<Frame::Group> groups = stages[barrier];
+    for (std::size_t group = 0; group < groups.size(); ++group) {
+        TracedArray before;
+        if (barrier > 0) {
+            before = stages[barrier - 1][group].local.now;
+        }
+        groups[group].local = withChanges(groups[group].local.now, before);
+    }
+    return groups;
 }
 
 } // namespace
@@ -68,29 +111,40 @@ std::size_t Frame::activeCount() const {
 }
 
 void FrameRecorder::addPass(const Pass& pass) {
-    const std::vector<Frame::Array> before =
-        frames_.empty() ? std::vector<Frame::Array>() : frames_.back().global;
-    auto stages = groupsByBarrier(std::exchange(printed_, ""), pass);
-    const std::string title = pass.groups > 0 ? fmt::format("Pass {}, {}", ++launches_, pass.name)
-                                              : "Before the launch: " + pass.name;
+    std::vector<Frame::Array> before;
+    if (!frames_.empty()) {
+        before = frames_.back().global;
+    }
+    const auto stages = groupsByBarrier(printed_, pass);
+    printed_.clear();
+    const bool isLaunch = pass.groups > 0;
+    std::string title = "Before the launch: " + pass.name;
+    if (isLaunch) {
+        ++launches_;
+        title = fmt::format("Pass {}, {}", launches_, pass.name);
+    }
+
     for (std::size_t barrier = 0; barrier + 1 < stages.size(); ++barrier) {
-        Frame frame{fmt::format("{}: after barrier {}", title, barrier + 1), true, {}, stages[barrier]};
-        std::ranges::transform(before, std::back_inserter(frame.global),
-                               [](const Frame::Array& each) { return withChanges(each.now, each.now); });
-        for (std::size_t group = 0; group < frame.groups.size(); ++group) {
-            frame.groups[group].local =
-                withChanges(stages[barrier][group].local.now,
-                            barrier > 0 ? stages[barrier - 1][group].local.now : TracedArray());
+        Frame frame{.title = fmt::format("{}: after barrier {}", title, barrier + 1), .isAtBarrier = true};
+        frame.groups = groupsWithChanges(stages, barrier);
+        for (const Frame::Array& array : before) {
+            frame.global.push_back(withoutChanges(array.now));
         }
         frames_.push_back(std::move(frame));
     }
-    Frame last{frames_.empty() ? "At the start" : title + (pass.groups > 0 ? ": at its end" : ""),
-               false,
-               {},
-               stages.back()};
+
+    Frame last{.title = title, .groups = stages.back()};
+    if (frames_.empty()) {
+        last.title = "At the start";
+    } else if (isLaunch) {
+        last.title += ": at its end";
+    }
     for (std::size_t index = 0; index < pass.memory.size(); ++index) {
-        last.global.push_back(
-            withChanges(pass.memory[index], index < before.size() ? before[index].now : pass.memory[index]));
+        if (index < before.size()) {
+            last.global.push_back(withChanges(pass.memory[index], before[index].now));
+        } else {
+            last.global.push_back(withoutChanges(pass.memory[index]));
+        }
     }
     frames_.push_back(std::move(last));
 }

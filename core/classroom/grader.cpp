@@ -21,29 +21,41 @@ std::string causeOfFailure(const Result& row) {
     if (row.source.empty()) {
         return fmt::format("in the comparison with the built-in variant {}, {}", row.variant, row.message);
     }
-    return row.status == Status::BuildFailed ? row.message
-                                             : fmt::format("with n = {}, {}", row.size, row.message);
+    if (row.status == Status::BuildFailed) {
+        return row.message;
+    }
+    return fmt::format("with n = {}, {}", row.size, row.message);
+}
+
+std::optional<double> speedAsPercentOf(std::optional<double> ownUs, std::optional<double> otherUs) {
+    if (ownUs && *ownUs > 0 && otherUs) {
+        return 100 * *otherUs / *ownUs;
+    }
+    return std::nullopt;
 }
 
 } // namespace
 
 std::optional<double> Grade::sharePercent() const {
-    return medianUs > 0 && bestUs ? std::optional(100 * *bestUs / medianUs.value_or(1)) : std::nullopt;
+    return speedAsPercentOf(medianUs, bestUs);
 }
 
 std::optional<double> Grade::plainSharePercent() const {
-    return medianUs > 0 && plainUs ? std::optional(100 * *plainUs / medianUs.value_or(1)) : std::nullopt;
+    return speedAsPercentOf(medianUs, plainUs);
 }
 
 std::string Grade::describe() const {
     if (!hasPassed()) {
         return fmt::format("{}: {}", verdict, message);
     }
-    return fmt::format(
+    std::string text = fmt::format(
         "passed: right at every size, and the check found nothing. It has {:.0f}% of the speed of "
-        "the plain built-in version, {}, and {:.1f}% of that of the best, {}.{}",
-        plainSharePercent().value_or(0), plainVariant, sharePercent().value_or(0), bestVariant,
-        isUnsteady ? fmt::format(" {}", unsteadyWarning) : "");
+        "the plain built-in version, {}, and {:.1f}% of that of the best, {}.",
+        plainSharePercent().value_or(0), plainVariant, sharePercent().value_or(0), bestVariant);
+    if (isUnsteady) {
+        text += fmt::format(" {}", unsteadyWarning);
+    }
+    return text;
 }
 
 Grader::Grader() {
@@ -77,34 +89,27 @@ void Grader::start(const Exercise& exercise, const CustomSource& answer, const D
 std::vector<Batch> Grader::batchOf(const std::vector<Sweep>& sweeps) const {
     std::vector<Batch> batches{{device_, {}}};
     for (const Sweep& sweep : sweeps) {
-        std::ranges::copy(expandSweep(sweep, std::span(&device_, 1)).front().jobs,
-                          std::back_inserter(batches.front().jobs));
+        const std::vector<Batch> expanded = expandSweep(sweep, std::span(&device_, 1));
+        for (const Job& job : expanded.front().jobs) {
+            batches.front().jobs.push_back(job);
+        }
     }
     return batches;
 }
 
 void Grader::jobsEnded() {
-    const std::vector<Result>& rows = grade_.rows;
-    if (rows.back().status != Status::Passed) {
-        return end(nameOf(rows.back().status), causeOfFailure(rows.back()));
+    const Result& last = grade_.rows.back();
+    if (last.status != Status::Passed) {
+        end(nameOf(last.status), causeOfFailure(last));
+    } else if (grade_.stage == GradeStage::Speed) {
+        noteSpeeds();
+        end(nameOf(Status::Passed), "");
+    } else {
+        startCheck();
     }
-    if (grade_.stage == GradeStage::Speed) {
-        const Result& own = rows[rows.size() - 3];
-        const Result& plain = rows[rows.size() - 2];
-        const Result& best = rows.back();
-        // The built-in variants' times follow from the races, so that all figures of a grade agree.
-        const Gain ofPlain = gainOver(own, plain).value_or(Gain{1, true});
-        const Gain ofBest = gainOver(plain, best).value_or(Gain{1, true});
-        const double plainUs = own.medianUs.value_or(0) / ofPlain.factor;
-        grade_.stage = GradeStage::Done;
-        grade_.medianUs = own.medianUs;
-        grade_.plainUs = plainUs;
-        grade_.plainVariant = plain.variant;
-        grade_.bestUs = plainUs / ofBest.factor;
-        grade_.bestVariant = best.variant;
-        grade_.isUnsteady = ofPlain.isUnsteady || ofBest.isUnsteady;
-        return end(nameOf(Status::Passed), "");
-    }
+}
+
+void Grader::startCheck() {
     try {
         Sweep small = sweep_;
         small.sizes = {1100};
@@ -122,22 +127,44 @@ void Grader::checkEnded() {
     const CheckReport& report = grade_.check.emplace(checker_.report());
     if (!report.faults.empty()) {
         const Fault& fault = report.faults.front();
-        return end("faulty", fmt::format("{}:{}: {}", fault.place.file, fault.place.line, fault.describe()));
+        end("faulty", fmt::format("{}:{}: {}", fault.place.file, fault.place.line, fault.describe()));
+    } else if (const Result* failed = report.causeOfFailure()) {
+        end(nameOf(failed->status), "in the check, " + failed->message);
+    } else {
+        startTiming();
     }
-    if (const Result* failed = report.causeOfFailure()) {
-        return end(nameOf(failed->status), "in the check, " + failed->message);
-    }
+}
+
+void Grader::startTiming() {
+    const std::uint64_t usualSize = device_.isGpu ? 1U << 26U : 1U << 22U;
     Sweep own = sweep_;
-    own.sizes = {
-        std::min<std::uint64_t>(device_.isGpu ? 1U << 26U : 1U << 22U, defaultSizes(device_).back())};
+    own.sizes = {std::min(usualSize, defaultSizes(device_).back())};
     Sweep plain = own;
     plain.source.reset();
     Sweep best = plain;
     best.variants.clear();
     grade_.stage = GradeStage::Speed;
     emit advanced();
-    // They are a ladder, so each takes turns with the one before it.
+    // The three jobs form a ladder, so each also gets a paired run with the one before it.
     queue_.start(std::make_shared<UntilAFailure<RunCampaign>>(batchOf({own, plain, best})));
+}
+
+void Grader::noteSpeeds() {
+    const std::vector<Result>& rows = grade_.rows;
+    const Result& own = rows[rows.size() - 3];
+    const Result& plain = rows[rows.size() - 2];
+    const Result& best = rows.back();
+    // The built-in variants' times are derived from the paired runs, so that all figures of a grade agree.
+    const Gain ofPlain = gainOver(own, plain).value_or(Gain{1, true});
+    const Gain ofBest = gainOver(plain, best).value_or(Gain{1, true});
+    const double plainUs = own.medianUs.value_or(0) / ofPlain.factor;
+    grade_.stage = GradeStage::Done;
+    grade_.medianUs = own.medianUs;
+    grade_.plainUs = plainUs;
+    grade_.plainVariant = plain.variant;
+    grade_.bestUs = plainUs / ofBest.factor;
+    grade_.bestVariant = best.variant;
+    grade_.isUnsteady = ofPlain.isUnsteady || ofBest.isUnsteady;
 }
 
 void Grader::end(std::string verdict, std::string message) {

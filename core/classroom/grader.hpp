@@ -53,13 +53,17 @@ public:
     [[nodiscard]] const Grade& grade() const { return grade_; }
 
 signals:
+    /// The answer has reached the next stage.
     void advanced();
     void finished();
 
 private:
     [[nodiscard]] std::vector<Batch> batchOf(const std::vector<Sweep>& sweeps) const;
     void jobsEnded();
+    void startCheck();
     void checkEnded();
+    void startTiming();
+    void noteSpeeds();
     void end(std::string verdict, std::string message);
 
     JobQueue queue_;

@@ -24,27 +24,56 @@ using namespace tomlKeys;
 constexpr std::int64_t lessonSchema = 1;
 constexpr std::uint64_t maxLessonBytes = 4 * MiB;
 
-/// The options of the `run` command that a lesson may set, followed by the same keys prefixed with cpu_.
-const std::vector<std::string>& optionKeys() {
-    static const auto keys = [] {
-        std::vector<std::string> all{"case", "variant", "type", "size",  "data",
-                                     "grid", "group",   "wave", "items", "cache"};
-        std::ranges::transform(allParameters(), std::back_inserter(all), &ParameterSpec::name);
-        for (std::size_t index = 0, count = all.size(); index < count; ++index) {
-            all.push_back("cpu_" + all[index]);
-        }
-        return all;
-    }();
+/// The options of the `run` command that a lesson may set. With the prefix cpu_, a key applies only to CPUs.
+std::vector<std::string> optionKeys() {
+    std::vector<std::string> keys{"case", "variant", "type", "size",  "data",
+                                  "grid", "group",   "wave", "items", "cache"};
+    for (const ParameterSpec& parameter : allParameters()) {
+        keys.push_back(parameter.name);
+    }
     return keys;
 }
 
-void setOptions(const Keys& keys, std::string_view prefix, RunOptions& options) {
-    for (const std::string& key : std::span(optionKeys()).first(optionKeys().size() / 2)) {
-        if (const std::string value = joined(keys.list(std::string(prefix) + key), ","); !value.empty()) {
-            const auto spec = std::ranges::find(textOptions(), "--" + key, &OptionSpec::flag);
-            (spec != textOptions().end() ? options.*spec->member : options.parameters[key]) = value;
+std::vector<std::string> listKeysOfRun() {
+    std::vector<std::string> keys{"name",   "label", "host", "picture", "values", "transfers",
+                                  "source", "job",   "set",  "focus",   "lanes",  "program"};
+    for (const char* prefix : {"", "cpu_"}) {
+        for (const std::string& key : optionKeys()) {
+            keys.push_back(prefix + key);
         }
     }
+    return keys;
+}
+
+void setOptions(const Keys& keys, const std::string& prefix, RunOptions& options) {
+    for (const std::string& key : optionKeys()) {
+        const std::string value = joined(keys.list(prefix + key), ",");
+        if (value.empty()) {
+            continue;
+        }
+        const auto spec = std::ranges::find(textOptions(), "--" + key, &OptionSpec::flag);
+        if (spec != textOptions().end()) {
+            options.*spec->member = value;
+        } else {
+            options.parameters[key] = value;
+        }
+    }
+}
+
+/// The key's text, or `fallback` if the table does not have the key.
+std::string textOr(const Keys& keys, const char* key, const std::string& fallback) {
+    const LocatedText value = keys.one(key);
+    if (!value.isGiven()) {
+        return fallback;
+    }
+    return value.text;
+}
+
+std::shared_ptr<const Recording> recordingFromBytes(const std::string& text) {
+    QByteArray bytes = QByteArray::fromStdString(text);
+    QBuffer file(&bytes);
+    file.open(QIODevice::ReadOnly);
+    return std::make_shared<Recording>(readRecording(file));
 }
 
 /// The job and its source are read at once, since a built-in lesson's files are not on disk.
@@ -65,12 +94,11 @@ void takeJobFile(const std::string& name, const Neighbours& neighbours, RunOptio
 
 /// Overwrites only the fields of `run` that the TOML table sets.
 void readRun(const toml::node& node, const Neighbours& neighbours, LessonRun& run) {
-    std::vector<std::string_view> known{"name",   "label", "host", "picture", "values", "transfers",
-                                        "source", "job",   "set",  "focus",   "lanes",  "program"};
-    known.insert(known.end(), optionKeys().begin(), optionKeys().end());
+    static const std::vector<std::string> knownKeys = listKeysOfRun();
+    const std::vector<std::string_view> known(knownKeys.begin(), knownKeys.end());
     const Keys keys(node, "a run", known);
     run.name = keys.one("name").text;
-    run.label = keys.one("label").isGiven() ? keys.one("label").text : run.name;
+    run.label = textOr(keys, "label", run.name);
     run.isHost = run.isHost || keys.flag("host");
     run.usesPicture = run.usesPicture || keys.flag("picture");
     run.countsTransfers = run.countsTransfers || keys.flag("transfers");
@@ -85,26 +113,23 @@ void readRun(const toml::node& node, const Neighbours& neighbours, LessonRun& ru
         run.onGpu.sourceText = run.onCpu.sourceText =
             onLine(source.line, [&] { return neighbours(source.text); });
     }
-    run.focus = keys.one("focus").isGiven() ? keys.one("focus").text : run.focus;
+    run.focus = textOr(keys, "focus", run.focus);
     run.drawsLanes = run.drawsLanes || keys.flag("lanes");
     for (RunOptions* options : {&run.onGpu, &run.onCpu}) {
-        std::ranges::transform(keys.list("set"), std::back_inserter(options->assignments),
-                               &LocatedText::text);
+        for (const LocatedText& assignment : keys.list("set")) {
+            options->assignments.push_back(assignment.text);
+        }
         if (const LocatedText job = keys.one("job"); job.isGiven()) {
             onLine(job.line, [&] { takeJobFile(job.text, neighbours, *options); });
         }
     }
     if (const LocatedText program = keys.one("program"); program.isGiven()) {
-        run.program = onLine(program.line, [&] {
-            QByteArray bytes = QByteArray::fromStdString(neighbours(program.text));
-            QBuffer file(&bytes);
-            file.open(QIODevice::ReadOnly);
-            return std::make_shared<Recording>(readRecording(file));
-        });
+        run.program = onLine(program.line, [&] { return recordingFromBytes(neighbours(program.text)); });
     }
 }
 
-void requireSound(const LessonRun& run, const LessonStep& step) {
+/// Throws InputError if the run cannot join the runs that the step has so far.
+void validateRun(const LessonRun& run, const LessonStep& step) {
     static const QRegularExpression word("^[A-Za-z][A-Za-z0-9]*$");
     if (!QString::fromStdString(run.name).contains(word) ||
         std::ranges::count(step.runs, run.name, &LessonRun::name) > 0) {
@@ -116,15 +141,17 @@ void requireSound(const LessonRun& run, const LessonStep& step) {
     if (run.program) {
         return;
     }
-    if (run.onGpu.jobFile.empty() && (split(run.onGpu.cases, ',').size() != 1 || run.onGpu.cases.empty())) {
+    const bool hasOneCase = !run.onGpu.cases.empty() && split(run.onGpu.cases, ',').size() == 1;
+    if (run.onGpu.jobFile.empty() && !hasOneCase) {
         throw InputError("a run needs one case, or a job");
     }
     if ((step.display == Display::Frames || step.display == Display::Additions) && run.values.empty()) {
         throw InputError("{} need a run with values", nameOf(step.display));
     }
     for (RunOptions options : {run.onGpu, run.onCpu}) {
-        options.waves =
-            step.display == Display::Requests ? "" : options.waves; // The simulator checks its own.
+        if (step.display == Display::Requests) {
+            options.waves.clear(); // It sets the simulator's wave, which lineJobsOf() validates.
+        }
         validateSweep(parseTypedOptions(options));
     }
 }
@@ -142,14 +169,14 @@ LessonStep stepOf(const toml::node& node, const Neighbours& neighbours) {
     if (const LocatedText show = keys.one("show"); show.isGiven()) {
         step.display = onLine(show.line, [&] { return parseEnum<Display>(show.text); });
     }
-    LessonRun shared;
+    LessonRun shared; // What [steps.all] gives to every run.
     if (const toml::node* all = keys.find("all")) {
         readRun(*all, neighbours, shared);
     }
     for (const toml::node* each : keys.tables("runs")) {
         LessonRun run = shared;
         readRun(*each, neighbours, run);
-        onLine(lineOf(*each), [&] { requireSound(run, step); });
+        onLine(lineOf(*each), [&] { validateRun(run, step); });
         step.runs.push_back(std::move(run));
     }
     if (step.runs.empty()) {
@@ -169,11 +196,30 @@ std::string readBytesOf(const std::string& path) {
     return file.readAll().toStdString();
 }
 
-/// The recorded programs and the examples are in Qt's resources, which can hold any bytes.
+/// A built-in lesson's texts are in classroomFiles(). Its recorded programs and examples are in Qt's
+/// resources, which can also hold bytes that are not text.
 std::string readBuiltInNeighbour(const std::string& name) {
     const auto text = classroomFiles().find("lessons/" + name);
-    return text != classroomFiles().end() ? std::string(text->second)
-                                          : readBytesOf(pathBeside(":/resources/classroom/lessons/", name));
+    if (text != classroomFiles().end()) {
+        return std::string(text->second);
+    }
+    return readBytesOf(pathBeside(":/resources/classroom/lessons/", name));
+}
+
+std::vector<Lesson> parseBuiltInLessons() {
+    constexpr std::string_view ending = ".toml";
+    std::vector<Lesson> lessons;
+    for (const auto& [path, text] : classroomFiles()) {
+        if (!path.starts_with("lessons/") || !path.ends_with(ending)) {
+            continue;
+        }
+        // The path is "lessons/NUMBER-NAME.toml". The number only sets the order.
+        std::string_view name = path.substr(path.find('-') + 1);
+        name.remove_suffix(ending.size());
+        lessons.push_back(parseLesson(text, std::string(name), readBuiltInNeighbour));
+        lessons.back().isBuiltIn = true;
+    }
+    return lessons;
 }
 
 } // namespace
@@ -182,7 +228,7 @@ Lesson parseLesson(std::string_view text, const std::string& name, const Neighbo
                    bool readsRecording) {
     return readToml(text, lessonSchema, [&](const toml::table& root) {
         const Keys keys(root, "a lesson", {"schema", "title", "recording", "steps"});
-        Lesson lesson{name, keys.one("title").isGiven() ? keys.one("title").text : name};
+        Lesson lesson{name, textOr(keys, "title", name)};
         for (const toml::node* step : keys.tables("steps")) {
             lesson.steps.push_back(stepOf(*step, neighbours));
         }
@@ -202,27 +248,17 @@ std::string runTag(std::size_t step, const LessonRun& run) {
 }
 
 const std::vector<Lesson>& builtInLessons() {
-    static const std::vector<Lesson> lessons = [] {
-        std::vector<Lesson> parsed;
-        for (const auto& [path, text] : classroomFiles()) {
-            if (path.starts_with("lessons/") && path.ends_with(".toml")) {
-                // The number in front of a file's name only sets the order.
-                const std::string name(path.substr(path.find('-') + 1, path.size() - path.find('-') - 6));
-                parsed.push_back(parseLesson(text, name, readBuiltInNeighbour));
-                parsed.back().isBuiltIn = true;
-            }
-        }
-        return parsed;
-    }();
+    static const std::vector<Lesson> lessons = parseBuiltInLessons();
     return lessons;
 }
 
 Lesson openLesson(const std::string& nameOrPath, bool readsRecording) {
     std::vector<std::string> names;
     for (const Lesson& lesson : builtInLessons()) {
-        if (names.emplace_back(lesson.name) == lowerCase(trimmed(nameOrPath))) {
+        if (lesson.name == lowerCase(trimmed(nameOrPath))) {
             return lesson;
         }
+        names.push_back(lesson.name);
     }
     const QFileInfo file(QString::fromStdString(nameOrPath));
     if (!file.isFile()) {
@@ -230,21 +266,21 @@ Lesson openLesson(const std::string& nameOrPath, bool readsRecording) {
                          fmt::join(names, ", "));
     }
     const std::string text = readTextFile(nameOrPath, maxLessonBytes);
+    const Neighbours readNeighbour = [&](const std::string& name) {
+        const std::string path = pathBeside(nameOrPath, name);
+        if (lowerCase(name).ends_with(".ksr")) {
+            return readBytesOf(path);
+        }
+        return readTextFile(path, maxLessonBytes);
+    };
     return inFile(nameOrPath, [&] {
-        return parseLesson(
-            text, file.completeBaseName().toStdString(),
-            [&](const std::string& name) {
-                const std::string path = pathBeside(nameOrPath, name);
-                return lowerCase(name).ends_with(".ksr") ? readBytesOf(path)
-                                                         : readTextFile(path, maxLessonBytes);
-            },
-            readsRecording);
+        return parseLesson(text, file.completeBaseName().toStdString(), readNeighbour, readsRecording);
     });
 }
 
 std::vector<std::int32_t> parseTypedValues(std::string_view text) {
     constexpr std::size_t fewest = 8;
-    constexpr int largest = 9999; // so that sums still fit in a cell on screen
+    constexpr int largest = 9999; // Sums must still fit in a cell on the screen.
     static const QRegularExpression separator(R"([\s,;]+)");
     std::vector<std::int32_t> values;
     for (const QString& word :

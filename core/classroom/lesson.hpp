@@ -8,6 +8,7 @@
 
 namespace kernelscope {
 
+/// How a step shows its results.
 enum class Display : std::uint8_t {
     Bars,
     Curves,
@@ -27,6 +28,8 @@ struct EnumNames<Display> {
                                       "check", "requests", "additions", "timeline"};
 };
 
+/// One of the things that a step runs and compares. It has options for GPUs, and others for all other
+/// devices.
 struct LessonRun {
     std::string name; ///< The name by which conclusions refer to this run.
     std::string label;
@@ -36,16 +39,16 @@ struct LessonRun {
     bool usesPicture = false;
     bool countsTransfers = false;
     std::vector<std::int32_t> values; ///< The input, if it is given as a list of numbers.
-    std::string
-        focus; ///< What to show: an access such as "reads tile", or for a timeline a piece of its code.
-    bool drawsLanes = false; ///< Show the working lanes of that access's line, and not its addresses.
+    /// What to show: an access such as "reads tile", or for a timeline a piece of the program's code.
+    std::string focus;
+    bool drawsLanes = false; ///< Show the working lanes of the focused line instead of the addresses.
     std::shared_ptr<const Recording> program; ///< For a timeline, which runs nothing.
 };
 
 struct Conclusion {
     LocatedText when; ///< The condition. If not given, the conclusion always holds.
     LocatedText text; ///< Expressions in braces are replaced by their values.
-    LocatedText why;  ///< Small print that goes with it, likewise.
+    LocatedText why;  ///< Small print that goes with the text. It may hold expressions too.
 };
 
 struct LessonStep {
@@ -65,7 +68,7 @@ struct Lesson {
     std::string title;
     bool isBuiltIn = false;
     std::vector<LessonStep> steps;
-    std::vector<Result> recording; ///< Each row's comment is a runTag().
+    std::vector<Result> recording; ///< Results that come with the lesson. Each row's comment is a runTag().
 };
 
 /// Returns a tag such as "2/local": the step number, counted from 1, and the run's name.

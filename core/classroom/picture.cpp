@@ -5,7 +5,7 @@
 namespace kernelscope {
 namespace {
 
-/// `x` and `y` range from 0 to 1, and `y` points down.
+/// `x`, `y` and the noise `grain` range from 0 to 1, and `y` points down.
 double brightnessAt(double x, double y, double grain) {
     const double farHills = 0.52 + (0.07 * std::sin(7 * x)) + (0.03 * std::sin((19 * x) + 1));
     const double nearHills = 0.74 + (0.08 * std::sin((4 * x) + 2)) + (0.015 * std::sin(31 * x));
@@ -15,7 +15,11 @@ double brightnessAt(double x, double y, double grain) {
     if (y > farHills) {
         return 100 + (110 * (y - farHills)) + (14 * grain);
     }
-    return std::hypot(1.33 * (x - 0.75), y - 0.2) < 0.08 ? 250 : 196 + (14 * y);
+    const bool isInTheSun = std::hypot(1.33 * (x - 0.75), y - 0.2) < 0.08;
+    if (isInTheSun) {
+        return 250;
+    }
+    return 196 + (14 * y);
 }
 
 } // namespace
@@ -24,12 +28,12 @@ GreyPicture builtInPicture() {
     constexpr std::uint64_t width = 2400;
     constexpr std::uint64_t height = 1800;
     const auto pixels = std::make_shared<HostArray>(ElementType::U8, width * height);
-    for (std::uint64_t index = 0; std::uint8_t& pixel : pixels->as<std::uint8_t>()) {
-        const std::uint64_t row = index / width;
-        pixel = static_cast<std::uint8_t>(brightnessAt(static_cast<double>(index % width) / width,
-                                                       static_cast<double>(row) / height,
-                                                       static_cast<double>(scramble(index) % 256) / 256));
-        ++index;
+    const std::span<std::uint8_t> values = pixels->as<std::uint8_t>();
+    for (std::uint64_t index = 0; index < values.size(); ++index) {
+        const double x = real(index % width) / width;
+        const double y = real(index / width) / height;
+        const double grain = real(scramble(index) % 256) / 256;
+        values[index] = static_cast<std::uint8_t>(brightnessAt(x, y, grain));
     }
     return {width, pixels};
 }

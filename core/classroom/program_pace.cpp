@@ -8,10 +8,14 @@ TimeSpan steadySpanOf(const Recording& program) {
     TimeSpan span;
     std::uint64_t count = 0;
     for (const Activity& activity : program.activities) {
-        if (activity.kind == ksr::Kind::Launch) {
-            ++count;
-            span = {count <= 2 ? activity.call.start : span.start, std::max(span.end, activity.span().end)};
+        if (activity.kind != ksr::Kind::Launch) {
+            continue;
         }
+        ++count;
+        if (count <= 2) {
+            span.start = activity.call.start;
+        }
+        span.end = std::max(span.end, activity.span().end);
     }
     return span;
 }

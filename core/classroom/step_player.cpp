@@ -6,6 +6,17 @@
 #include "runs/sweep_builder.hpp"
 
 namespace kernelscope {
+namespace {
+
+/// Makes `values` the sweep's only input, as if they came from a data file called `name`.
+void useAsInput(Sweep& sweep, const char* name, const std::shared_ptr<const HostArray>& values) {
+    sweep.data.fileName = name;
+    sweep.types = {values->type()};
+    sweep.sizes.clear();
+    sweep.fileValues[values->type()] = values;
+}
+
+} // namespace
 
 bool isSimulated(const LessonStep& step) {
     return step.display == Display::Requests ||
@@ -48,18 +59,19 @@ const GreyPicture& StepPlayer::picture() {
 }
 
 Sweep StepPlayer::sweepOf(const LessonRun& run, const DeviceInfo& device) {
-    Sweep sweep = isSimulated(step_)
-                      ? sweepForLines(run.onGpu)
-                      : buildSweep(device.isGpu && !device.isSimulator() ? run.onGpu : run.onCpu);
+    Sweep sweep;
+    if (isSimulated(step_)) {
+        sweep = sweepForLines(run.onGpu);
+    } else if (device.isGpu && !device.isSimulator()) {
+        sweep = buildSweep(run.onGpu);
+    } else {
+        sweep = buildSweep(run.onCpu);
+    }
     sweep.comment = runTag(stepIndex_, run);
-    if (run.usesPicture || !run.values.empty()) {
-        const auto values = run.usesPicture
-                                ? picture().pixels
-                                : std::make_shared<HostArray>(ArrayView::of<std::int32_t>(run.values));
-        sweep.data.fileName = run.usesPicture ? "picture" : "typed";
-        sweep.types = {values->type()};
-        sweep.sizes.clear();
-        sweep.fileValues[values->type()] = values;
+    if (run.usesPicture) {
+        useAsInput(sweep, "picture", picture().pixels);
+    } else if (!run.values.empty()) {
+        useAsInput(sweep, "typed", std::make_shared<HostArray>(ArrayView::of<std::int32_t>(run.values)));
     }
     return sweep;
 }
@@ -73,33 +85,43 @@ void StepPlayer::play(const LessonStep& step, std::size_t stepIndex, const Devic
     recorder_ = {};
     isPlaying_ = true;
     if (step.display == Display::Timeline) {
-        return end();
+        end();
+    } else if (isSimulated(step)) {
+        simulate();
+    } else {
+        measure(device, host);
     }
-    if (isSimulated(step)) {
-        return simulate();
-    }
-    std::vector<Batch> batches{{device, {}}, {host, {}}};
+}
+
+void StepPlayer::measure(const DeviceInfo& device, const DeviceInfo& host) {
+    Batch onDevice{device, {}};
+    Batch onHost{host, {}};
+    checkJobs_.clear();
     try {
-        for (const LessonRun& run : step.runs) {
-            Batch& batch = batches[run.isHost ? 1 : 0];
-            std::ranges::copy(expandSweep(sweepOf(run, device), std::span(&batch.device, 1)).front().jobs,
-                              std::back_inserter(batch.jobs));
+        for (const LessonRun& run : step_.runs) {
+            Batch& batch = run.isHost ? onHost : onDevice;
+            const std::vector<Batch> expanded =
+                expandSweep(sweepOf(run, device), std::span(&batch.device, 1));
+            for (const Job& job : expanded.front().jobs) {
+                batch.jobs.push_back(job);
+            }
         }
-        checkJobs_ = step.display == Display::Check ? checkJobsOf(sweepOf(step.runs.front(), device), false)
-                                                    : std::vector<Job>();
+        if (step_.display == Display::Check) {
+            checkJobs_ = checkJobsOf(sweepOf(step_.runs.front(), device), false);
+        }
     } catch (const InputError& error) {
         outcome_.problem = error.what();
-        batches.front().jobs.clear();
-        batches.back().jobs.clear();
-        checkJobs_.clear();
+        onDevice.jobs.clear();
+        onHost.jobs.clear();
     }
-    if (!batches.front().jobs.empty()) {
-        batches.front().jobs.front().purpose =
-            step.display == Display::Frames || step.display == Display::Additions ? Purpose::Trace
-                                                                                  : Purpose::Measure;
-        batches.front().jobs.front().returnsOutput = step.display == Display::Picture;
+    // The first job gives the step's frames or picture.
+    if (!onDevice.jobs.empty()) {
+        Job& first = onDevice.jobs.front();
+        const bool showsFrames = step_.display == Display::Frames || step_.display == Display::Additions;
+        first.purpose = showsFrames ? Purpose::Trace : Purpose::Measure;
+        first.returnsOutput = step_.display == Display::Picture;
     }
-    queue_.start(std::make_shared<RunCampaign>(std::move(batches)));
+    queue_.start(std::make_shared<RunCampaign>(std::vector{onDevice, onHost}));
 }
 
 void StepPlayer::simulate() {
@@ -118,18 +140,21 @@ void StepPlayer::simulate() {
 
 void StepPlayer::jobsEnded() {
     outcome_.frames = recorder_.frames();
+    if (!isPlaying_ || checkJobs_.empty()) {
+        end();
+        return;
+    }
     try {
-        if (isPlaying_ && !checkJobs_.empty()) {
-            return checker_.start(checkJobs_);
-        }
+        checker_.start(checkJobs_);
     } catch (const Unsupported& error) {
         outcome_.problem = error.what();
+        end();
     }
-    end();
 }
 
 void StepPlayer::end() {
-    if (std::exchange(isPlaying_, false)) {
+    if (isPlaying_) {
+        isPlaying_ = false;
         emit finished();
     }
 }

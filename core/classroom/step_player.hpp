@@ -6,8 +6,8 @@
 
 namespace kernelscope {
 
-/// Whether the step's runs go to the simulator. If that is missing, additions are shown as frames from a
-/// device.
+/// Whether the step's runs go to the simulator. Without a simulator, a step that shows additions runs on a
+/// device instead, and shows frames.
 bool isSimulated(const LessonStep& step);
 bool needsDevice(const LessonStep& step);
 
@@ -36,6 +36,7 @@ signals:
 
 private:
     Sweep sweepOf(const LessonRun& run, const DeviceInfo& device);
+    void measure(const DeviceInfo& device, const DeviceInfo& host);
     void simulate();
     void jobsEnded();
     void end();
@@ -47,7 +48,7 @@ private:
     GreyPicture picture_;
     LessonStep step_;
     std::size_t stepIndex_ = 0;
-    std::vector<Job> checkJobs_;
+    std::vector<Job> checkJobs_; ///< For a step that shows a check. They run after its other jobs.
     StepOutcome outcome_;
     bool isPlaying_ = false;
 };

@@ -11,7 +11,10 @@ public:
     using Base::Base;
 
     std::optional<Campaign::Assignment> next(const Route& machine) override {
-        auto assignment = hasFailed_ ? std::nullopt : Base::next(machine);
+        if (hasFailed_) {
+            return std::nullopt;
+        }
+        auto assignment = Base::next(machine);
         if (assignment) {
             // A grade shows no share of the copy rate, so no copy need run beside each job.
             assignment->job.method.readsCopyRate = false;
@@ -20,8 +23,13 @@ public:
     }
 
     std::vector<Result> digest(const Route& machine, Result row) override {
-        // A run only notes that a race has failed, but an answer that hangs now and then must not pass.
-        auto rows = isFailure(row.status) ? std::vector{row} : Base::digest(machine, row);
+        // A RunCampaign would turn a failed paired run into a mere note. But an answer that hangs only now
+        // and then must not pass, so every failure is published.
+        if (isFailure(row.status)) {
+            hasFailed_ = true;
+            return {row};
+        }
+        std::vector<Result> rows = Base::digest(machine, row);
         hasFailed_ = !rows.empty() && rows.back().status != Status::Passed;
         return rows;
     }
