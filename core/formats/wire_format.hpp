@@ -193,7 +193,9 @@ private:
     template <typename... Alternatives>
     void decode(std::variant<Alternatives...>& value) {
         using Variant = std::variant<Alternatives...>;
-        constexpr std::array readers{&WireReader::readAlternative<Alternatives, Variant>...};
+        using Reader = void (WireReader::*)(Variant&);
+        constexpr std::array<Reader, sizeof...(Alternatives)> readers{
+            &WireReader::readAlternative<Alternatives, Variant>...};
         const auto index = read<std::uint64_t>();
         require(index < readers.size());
         (this->*readers.at(index))(value);
