@@ -7,7 +7,7 @@ namespace kernelscope {
 namespace {
 
 /// Larger reference outputs are not cached. Their cases do little work per element, so recomputing is cheap.
-constexpr std::uint64_t maxRememberedBytes = 64 * MiB;
+constexpr std::uint64_t maxCachedAnswerBytes = 64 * MiB;
 
 void setOnlyInput(Trial& trial, ArrayView values) {
     const auto& buffers = trial.plan().buffers;
@@ -21,7 +21,7 @@ void CaseData::switchTo(const Problem& problem) {
     if (values_ && problem == problem_) {
         return;
     }
-    remembered_.clear();
+    cachedAnswer_.clear();
     const ValueRange range = findCase(problem.caseName).inputRange(problem);
     const bool sharesInput = values_ && problem.type == problem_.type && problem.size == problem_.size &&
                              problem.data == problem_.data && range == range_;
@@ -41,7 +41,11 @@ void CaseData::switchTo(const Problem& problem) {
 InputRecipe CaseData::recipeOf(InputSet set) const {
     const BuiltInCase& builtInCase = findCase(problem_.caseName);
     const std::optional<ValueRange> limits = builtInCase.rangeOfOtherInputs(problem_);
-    const bool addsUp = !limits && builtInCase.outputs(problem_).front().size == 1;
+    // If a case sums all elements into one, its inputs must be small enough for that sum.
+    std::uint64_t fanIn = 1;
+    if (!limits && builtInCase.outputs(problem_).front().size == 1) {
+        fanIn = std::max<std::uint64_t>(problem_.size, 1);
+    }
     return {.set = set,
             .type = problem_.type,
             .count = problem_.size,
@@ -49,7 +53,7 @@ InputRecipe CaseData::recipeOf(InputSet set) const {
             .seed = scramble(problem_.data.seed + 1),
             .range = limits.value_or(range_),
             .mayLeaveRange = !limits,
-            .fanIn = addsUp ? std::max<std::uint64_t>(problem_.size, 1) : 1};
+            .fanIn = fanIn};
 }
 
 ArrayView CaseData::input(InputSet set) {
@@ -88,9 +92,9 @@ std::vector<StartState> CaseData::runsAfterTiming() const {
 }
 
 std::string CaseData::blameInputs(const std::string& fault, InputSet set, const MismatchMap* map) {
-    std::string text = fmt::format(
-        "with {} in the input, {}",
-        recipeOf(set).mayLeaveRange ? "negative or large values" : "some values outside the range", fault);
+    const char* values =
+        recipeOf(set).mayLeaveRange ? "negative or large values" : "some values outside the range";
+    std::string text = fmt::format("with {} in the input, {}", values, fault);
     if (map != nullptr && map->size == problem_.size) {
         text += input(set).slice(map->firstWrong(), 1).visit([](auto value) {
             return fmt::format("; at the first wrong index, the input is {}", value.front());
@@ -109,33 +113,36 @@ std::optional<std::uint64_t> CaseData::operations() const {
 
 void CaseData::giveAnswer(StartState state, const Expect& expect) {
     if (state.inputs != InputSet::Timed) {
-        return findCase(problem_.caseName).reference(problem_, input(state.inputs), expect);
+        findCase(problem_.caseName).reference(problem_, input(state.inputs), expect);
+    } else if (cachedAnswer_.empty()) {
+        computeTimedAnswer(expect);
+    } else {
+        for (const Piece& piece : cachedAnswer_) {
+            expect({piece.output, piece.values.view(), piece.magnitudes});
+        }
     }
-    for (const Piece& piece : remembered_) {
-        expect({piece.output, piece.values.view(), piece.magnitudes});
-    }
-    if (!remembered_.empty()) {
-        return;
-    }
+}
 
+// This also times the reference, without the time that its pieces spend in `expect` and in being cached.
+void CaseData::computeTimedAnswer(const Expect& expect) {
     std::vector<Piece> pieces;
     std::uint64_t bytes = 0;
-    double listenerUs = 0;
+    double handlingUs = 0;
     const Stopwatch whole;
     findCase(problem_.caseName).reference(problem_, input(InputSet::Timed), [&](const Expected& piece) {
-        const Stopwatch listener;
+        const Stopwatch handling;
         expect(piece);
         bytes += piece.values.bytes.size() + piece.magnitudes.size_bytes();
-        if (bytes <= maxRememberedBytes) {
+        if (bytes <= maxCachedAnswerBytes) {
             pieces.push_back(
                 {piece.output, HostArray(piece.values), {piece.magnitudes.begin(), piece.magnitudes.end()}});
         } else {
             pieces.clear();
         }
-        listenerUs += listener.microseconds();
+        handlingUs += handling.microseconds();
     });
-    referenceUs_ = whole.microseconds() - listenerUs;
-    remembered_ = std::move(pieces);
+    referenceUs_ = whole.microseconds() - handlingUs;
+    cachedAnswer_ = std::move(pieces);
 }
 
 } // namespace kernelscope

@@ -27,6 +27,7 @@ public:
     [[nodiscard]] std::optional<double> referenceUs() const override { return referenceUs_; }
 
 private:
+    /// An Expected that owns its values.
     struct Piece {
         std::size_t output;
         HostArray values;
@@ -35,13 +36,14 @@ private:
 
     [[nodiscard]] InputRecipe recipeOf(InputSet set) const;
     ArrayView input(InputSet set);
+    void computeTimedAnswer(const Expect& expect);
 
     Problem problem_;
     ValueRange range_;
-    std::shared_ptr<const HostArray> values_;
+    std::shared_ptr<const HostArray> values_; ///< The timed input.
     InputRecipe otherRecipe_;
     std::optional<HostArray> otherValues_; ///< The latest set besides the timed one.
-    std::vector<Piece> remembered_;
+    std::vector<Piece> cachedAnswer_; ///< For the timed input. Empty if it is not known yet, or too large.
     double referenceUs_ = 0;
 };
 

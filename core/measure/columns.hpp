@@ -8,7 +8,8 @@
 
 namespace kernelscope {
 
-/// One column of a buffer in host memory, read as doubles whatever its type is.
+/// One column of a buffer in host memory, read as doubles whatever its type is. A row is an element of a
+/// plain buffer, or one struct of a buffer of structs.
 class ColumnView {
 public:
     /// Both must outlive the view.
@@ -21,7 +22,10 @@ public:
     }
     /// The element of the buffer at which the row's number starts.
     [[nodiscard]] std::uint64_t elementOf(std::uint64_t row) const {
-        return column_.field.empty() ? row : byteOffsetOf(row) / byteSize(buffer_.type);
+        if (column_.field.empty()) {
+            return row;
+        }
+        return byteOffsetOf(row) / byteSize(buffer_.type);
     }
     [[nodiscard]] std::uint64_t byteOffsetOf(std::uint64_t row) const {
         return (row * column_.stride) + column_.offset;

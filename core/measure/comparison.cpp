@@ -12,8 +12,9 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::uint64_t mostBins = 200;
+constexpr std::uint64_t mostBins = 200; ///< Of a MismatchMap.
 
+/// `magnitude` is the sum of the magnitudes of the terms that `expected` adds up.
 template <std::floating_point T>
 bool isClose(T expected, T actual, double bound, double magnitude) {
     if (std::abs(static_cast<double>(actual) - expected) <= bound && std::isfinite(actual)) {
@@ -79,13 +80,14 @@ std::string Comparison::placeOf(std::uint64_t index) const {
         return fmt::format("index {}", index);
     }
     std::vector<std::uint64_t> coordinates(shape_.size());
-    for (std::size_t axis = shape_.size(); axis-- > 0; index /= shape_[axis]) {
-        coordinates[axis] = index % shape_[axis];
+    for (std::size_t axis = shape_.size(); axis > 0; --axis) {
+        coordinates[axis - 1] = index % shape_[axis - 1];
+        index /= shape_[axis - 1];
     }
     return fmt::format("[{}]", fmt::join(coordinates, ", "));
 }
 
-void Comparison::keepWindow(ArrayView expected, ArrayView actual, std::size_t index) {
+void Comparison::saveWindow(ArrayView expected, ArrayView actual, std::size_t index) {
     const std::uint64_t reach = std::clamp<std::uint64_t>(map_.groupSpan, 32, 1024);
     const std::uint64_t first = index - std::min(index, reach);
     const std::uint64_t count = std::min(3 * reach, expected.size() - first);
@@ -122,25 +124,37 @@ void Comparison::record(std::size_t index, std::span<const T> expected, std::spa
     const double size = std::max(std::abs(static_cast<double>(expected[index])), scale);
     neededTolerance_ = std::max(neededTolerance_, (error - rules_.tolerance.absolute) / size);
 
-    if (differing_++ == 0) {
+    ++differing_;
+    if (differing_ == 1) {
         std::string wanted = fmt::to_string(expected[index]);
         if (isPoison(expected) && sizeof(T) > 2) {
             wanted = "it to stay unwritten, as the reference leaves it";
         } else if (bound > std::numeric_limits<T>::min() && bound > 0) {
             wanted += fmt::format(" within {:.3g}", bound);
         }
-        firstDifference_ = fmt::format("at {}: expected {}, actual {}{}", placeOf(compared_ + index), wanted,
-                                       actual[index], isUnwritten ? " (never written)" : "");
-        keepWindow(ArrayView::of(expected), ArrayView::of(actual), index);
+        firstDifference_ =
+            fmt::format("at {}: expected {}, actual {}", placeOf(compared_ + index), wanted, actual[index]);
+        if (isUnwritten) {
+            firstDifference_ += " (never written)";
+        }
+        saveWindow(ArrayView::of(expected), ArrayView::of(actual), index);
     }
-    ++(isUnwritten ? map_.unwritten : map_.wrong).at((compared_ + index) / map_.binWidth);
+    const std::uint64_t bin = (compared_ + index) / map_.binWidth;
+    if (isUnwritten) {
+        ++map_.unwritten.at(bin);
+    } else {
+        ++map_.wrong.at(bin);
+    }
     if (const std::uint64_t place = compared_ + index - map_.windowFirst; place < map_.marks.size()) {
         map_.marks[place] = isUnwritten ? MismatchMap::missing : MismatchMap::differs;
     }
 }
 
 std::shared_ptr<const MismatchMap> Comparison::map() const {
-    return differing_ > 0 ? std::make_shared<MismatchMap>(map_) : nullptr;
+    if (differing_ == 0) {
+        return nullptr;
+    }
+    return std::make_shared<MismatchMap>(map_);
 }
 
 template <std::integral T>
@@ -159,8 +173,10 @@ void Comparison::compare(std::span<const T> expected, const Expected& /*piece*/,
 template <std::floating_point T>
 void Comparison::compare(std::span<const T> expected, const Expected& piece, std::span<const T> actual) {
     constexpr double roundoff = std::numeric_limits<T>::epsilon() / 2;
-    const double flushed =
-        rules_.flushesDenormals && std::is_same_v<T, float> ? std::numeric_limits<T>::min() : 0;
+    double flushed = 0; // the error that flushing a denormal to zero may add
+    if (rules_.flushesDenormals && std::is_same_v<T, float>) {
+        flushed = std::numeric_limits<T>::min();
+    }
     // The 1 is the reference's own rounding. With roundoff u, errors compound to (1 + u)^depth - 1.
     const auto depthAt = [&](std::size_t index) {
         return rules_.depth.fixed + 1 + (rules_.depth.perElement * static_cast<double>(compared_ + index));
@@ -171,10 +187,11 @@ void Comparison::compare(std::span<const T> expected, const Expected& piece, std
     };
     const auto scaleAt = [&](std::size_t index) { return piece.scales.empty() ? 0 : piece.scales[index]; };
     const auto boundAt = [&](std::size_t index) {
-        return std::isfinite(expected[index])
-                   ? (depthAt(index) * perRounding * magnitudeAt(index)) + flushed +
-                         rules_.tolerance.boundAt(expected[index], scaleAt(index))
-                   : 0;
+        if (!std::isfinite(expected[index])) {
+            return 0.0;
+        }
+        return (depthAt(index) * perRounding * magnitudeAt(index)) + flushed +
+               rules_.tolerance.boundAt(expected[index], scaleAt(index));
     };
     const auto isRight = [&](std::size_t index) {
         return isClose(expected[index], actual[index], boundAt(index), magnitudeAt(index)) ||
@@ -223,12 +240,15 @@ std::string Comparison::describeErrors() const {
     }
     // An integer's errors may come from the rounding of floats before it.
     const double usual = usualTolerance(isFloat(type_) ? type_ : ElementType::F32).relative;
-    const double ofRounding = type_ == ElementType::F16 ? 4 * usual : 16 * usual;
-    // One digit of three times the need leaves room for other inputs and devices.
-    return fmt::format("{}, which {} tolerance = {:.0e}", largest,
-                       neededTolerance_ <= ofRounding ? "may be rounding, and would pass with"
-                                                      : "is too large for rounding; it would take",
-                       3 * neededTolerance_);
+    const double largestFromRounding = usual * (type_ == ElementType::F16 ? 4 : 16);
+    // Offer three times what is needed, which leaves room for other inputs and devices.
+    const double offered = 3 * neededTolerance_;
+    if (neededTolerance_ <= largestFromRounding) {
+        return fmt::format("{}, which may be rounding, and would pass with tolerance = {:.0e}", largest,
+                           offered);
+    }
+    return fmt::format("{}, which is too large for rounding; it would take tolerance = {:.0e}", largest,
+                       offered);
 }
 
 std::optional<std::string> Comparison::mismatch() const {
@@ -238,8 +258,11 @@ std::optional<std::string> Comparison::mismatch() const {
     if (differing_ == 0) {
         return std::nullopt;
     }
-    return fmt::format("{} is wrong {}{}; {} of {} elements differ{}", map_.output,
-                       field_.empty() ? "" : "in the field " + field_ + ' ', firstDifference_, differing_,
+    std::string where = firstDifference_;
+    if (!field_.empty()) {
+        where = fmt::format("in the field {} {}", field_, firstDifference_);
+    }
+    return fmt::format("{} is wrong {}; {} of {} elements differ{}", map_.output, where, differing_,
                        compared_, describeErrors());
 }
 

@@ -25,9 +25,11 @@ public:
     };
 
     /// Compares one of the output's columns. An element that still holds `poison` counts as unwritten.
+    /// `groupSpan` is as in LaunchPlan.
     Comparison(const PlannedBuffer& output, const BufferColumn& column, Rules rules, std::byte poison,
                std::uint64_t groupSpan);
 
+    /// Compares the next piece. Pieces must come in order.
     void add(const Expected& expected, ArrayView actual);
     /// Passes over elements that are known to be right.
     void skip(std::uint64_t count) { compared_ += count; }
@@ -42,6 +44,7 @@ public:
     [[nodiscard]] std::shared_ptr<const MismatchMap> map() const;
 
 private:
+    /// Counts one differing element. `index` is within the current piece, and `bound` is its allowed error.
     template <typename T>
     void record(std::size_t index, std::span<const T> expected, std::span<const T> actual, double bound,
                 double scale);
@@ -56,7 +59,8 @@ private:
 
     /// "index 7", or "[row, column]".
     [[nodiscard]] std::string placeOf(std::uint64_t index) const;
-    void keepWindow(ArrayView expected, ArrayView actual, std::size_t index);
+    /// Saves the elements around the first difference, at `index`, for the map.
+    void saveWindow(ArrayView expected, ArrayView actual, std::size_t index);
 
     Rules rules_;
     ElementType type_;
@@ -70,6 +74,7 @@ private:
     double largestError_ = 0; ///< Infinite if an element is unwritten, or only one side is finite.
     std::uint64_t largestErrorAt_ = 0;
     double neededTolerance_ = 0; ///< The relative one that would accept all elements.
+    /// If any order is allowed: the hash of the expected elements minus that of the actual ones.
     std::uint64_t fingerprintGap_ = 0;
 };
 

@@ -9,7 +9,8 @@ namespace {
 constexpr double readingSeconds = 0.003;
 constexpr double freshSeconds = 0.05;
 
-/// Keeps the copy out of the job's row, and free of a `--timeout` that was meant for the job.
+/// Forwards only the waits, so that the copy is not reported as the job's plan. It lengthens them, since a
+/// short `--timeout` is meant for the job and not for the copy.
 class GaugeObserver : public RunObserver {
 public:
     explicit GaugeObserver(RunObserver& job) : job_(job) {}
@@ -51,14 +52,18 @@ double CopyGauge::read(RunObserver& observer) {
     GaugeObserver quiet(observer);
     const ObservedWait wait(quiet, "");
     std::vector<double> samples;
-    for (const Stopwatch elapsed; samples.empty() || elapsed.seconds() < readingSeconds;) {
+    const Stopwatch elapsed;
+    while (samples.empty() || elapsed.seconds() < readingSeconds) {
         if (const auto microseconds = trial_->time(job_.method.cache, {})) {
             samples.push_back(*microseconds);
         }
     }
     age_ = {};
     const double medianUs = summarise(samples).median;
-    return latest_.emplace(medianUs > 0 ? real(bytesMoved()) / (medianUs * 1e3) : measureThoroughly(quiet));
+    if (medianUs > 0) {
+        return latest_.emplace(real(bytesMoved()) / (medianUs * 1e3));
+    }
+    return latest_.emplace(measureThoroughly(quiet));
 }
 
 double CopyGauge::readUnlessFresh(RunObserver& observer) {
@@ -66,7 +71,8 @@ double CopyGauge::readUnlessFresh(RunObserver& observer) {
         return *latest_;
     }
     // A GPU lowers its clocks while the host validates.
-    for (const Stopwatch warmUp; needsWarmUp_ && warmUp.seconds() < warmUpSeconds;) {
+    const Stopwatch warmUp;
+    while (needsWarmUp_ && warmUp.seconds() < warmUpSeconds) {
         read(observer);
     }
     return read(observer);

@@ -13,7 +13,10 @@ public:
     CopyGauge(Job copy, Backend& backend, RunObserver& observer);
 
     // Each returns GB/s.
+
+    /// Samples for as long as the method of the copy says.
     double measureThoroughly(RunObserver& observer);
+    /// Samples for a few milliseconds.
     double read(RunObserver& observer);
     /// Reuses the latest reading if it is fresh, so that short jobs share the one between them.
     double readUnlessFresh(RunObserver& observer);
@@ -23,9 +26,9 @@ private:
 
     Job job_;
     bool needsWarmUp_;
-    CaseData data_; ///< Only for a backend that cannot make its own.
+    CaseData data_; ///< Only for a backend that cannot generate the input on its device.
     std::unique_ptr<Trial> trial_;
-    std::optional<double> latest_;
+    std::optional<double> latest_; ///< The latest reading, and how long ago it was taken.
     Stopwatch age_;
 };
 

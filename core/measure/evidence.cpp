@@ -27,6 +27,7 @@ Evidence visitBits(ElementType type, const auto& action) {
     }
 }
 
+/// Finds `unchanged` and `changesEnd`, on all cores.
 Evidence tallyUnchanged(std::uint64_t count, const auto& isUnchanged) {
     const auto sum = [](const Evidence& one, const Evidence& other) {
         return Evidence{.unchanged = one.unchanged + other.unchanged,
@@ -35,9 +36,13 @@ Evidence tallyUnchanged(std::uint64_t count, const auto& isUnchanged) {
     const auto addPart = [&](const tbb::blocked_range<std::size_t>& part, const Evidence& before) {
         Evidence own;
         for (std::size_t index = part.begin(); index < part.end(); ++index) {
-            own.unchanged += isUnchanged(index) ? 1 : 0;
+            if (isUnchanged(index)) {
+                ++own.unchanged;
+            }
         }
-        own.changesEnd = own.unchanged < part.size() ? part.end() : 0;
+        if (own.unchanged < part.size()) {
+            own.changesEnd = part.end();
+        }
         while (own.changesEnd > 0 && isUnchanged(own.changesEnd - 1)) {
             --own.changesEnd;
         }
@@ -47,14 +52,16 @@ Evidence tallyUnchanged(std::uint64_t count, const auto& isUnchanged) {
                                 sum);
 }
 
+/// For a buffer of plain numbers. If it starts as garbage, an element is unchanged only if both runs of the
+/// reference have left their own garbage in it.
 Evidence findUnchanged(ArrayView expected, std::optional<ArrayView> before,
                        std::optional<ArrayView> afterOtherGarbage) {
     return visitBits(expected.type, [&]<typename Bits>(Bits) {
         const std::span<const Bits> values = expected.as<Bits>();
         if (before) {
-            return tallyUnchanged(values.size(), [&, start = before->as<Bits>()](std::size_t index) {
-                return values[index] == start[index];
-            });
+            const std::span<const Bits> start = before->as<Bits>();
+            return tallyUnchanged(values.size(),
+                                  [&](std::size_t index) { return values[index] == start[index]; });
         }
         if (!afterOtherGarbage) {
             return Evidence{.changesEnd = values.size()};
@@ -63,30 +70,44 @@ Evidence findUnchanged(ArrayView expected, std::optional<ArrayView> before,
             const auto poison = static_cast<std::uint64_t>(garbageByte(state.garbage, expected.type));
             return static_cast<Bits>(0x0101'0101'0101'0101U * poison);
         };
-        return tallyUnchanged(values.size(),
-                              [&, second = afterOtherGarbage->as<Bits>(), one = filledWith(stateBeforeTiming),
-                               other = filledWith(stateOfSamples)](std::size_t index) {
-                                  return values[index] == one && second[index] == other;
-                              });
+        const std::span<const Bits> second = afterOtherGarbage->as<Bits>();
+        const Bits firstGarbage = filledWith(stateBeforeTiming);
+        const Bits secondGarbage = filledWith(stateOfSamples);
+        return tallyUnchanged(values.size(), [&](std::size_t index) {
+            return values[index] == firstGarbage && second[index] == secondGarbage;
+        });
     });
 }
 
 /// Counts the numbers in structs, and not their bytes, so that padding is neither written nor unwritten.
 Evidence findUnchangedFields(const PlannedBuffer& buffer, ArrayView expected, std::optional<ArrayView> before,
                              std::optional<ArrayView> afterOtherGarbage) {
+    // What the buffer started with or, if that was garbage, what the reference's second run has left.
+    ArrayView otherValues = expected;
+    if (before) {
+        otherValues = *before;
+    } else if (afterOtherGarbage) {
+        otherValues = *afterOtherGarbage;
+    }
     Evidence evidence;
     for (const BufferColumn& field : buffer.fields) {
         const ColumnView right(expected, field);
-        const ColumnView other(before.value_or(afterOtherGarbage.value_or(expected)), field);
+        const ColumnView other(otherValues, field);
+        const auto isUnchanged = [&](std::uint64_t row) {
+            if (before) {
+                return std::ranges::equal(right.bytesAt(row), other.bytesAt(row));
+            }
+            return right.holdsGarbageAt(row, stateBeforeTiming.garbage) &&
+                   other.holdsGarbageAt(row, stateOfSamples.garbage);
+        };
         for (std::uint64_t row = 0; row < right.size(); ++row) {
-            const bool isUnchanged = before ? std::ranges::equal(right.bytesAt(row), other.bytesAt(row))
-                                            : right.holdsGarbageAt(row, stateBeforeTiming.garbage) &&
-                                                  other.holdsGarbageAt(row, stateOfSamples.garbage);
-            if (isUnchanged) {
+            if (isUnchanged(row)) {
                 ++evidence.unchanged;
             } else {
                 evidence.changesEnd = std::max(evidence.changesEnd, row + 1);
-                evidence.notFinite += std::isfinite(right[row]) ? 0 : 1;
+                if (!std::isfinite(right[row])) {
+                    ++evidence.notFinite;
+                }
             }
         }
         evidence.count += right.size();
@@ -136,6 +157,7 @@ bool acceptsAConstant(const PlannedBuffer& buffer, ArrayView expected) {
     bool varies = false;
     for (const BufferColumn& column : buffer.columns()) {
         const ColumnView right(expected, column);
+        // The range of the constants that match all rows so far.
         double lowest = -HUGE_VAL;
         double highest = HUGE_VAL;
         std::optional<double> previous;
@@ -149,7 +171,9 @@ bool acceptsAConstant(const PlannedBuffer& buffer, ArrayView expected) {
             if (lowest > highest) {
                 return false;
             }
-            varies |= previous.value_or(value) != value;
+            if (previous && *previous != value) {
+                varies = true;
+            }
             previous = value;
         }
     }
@@ -165,15 +189,15 @@ Evidence weighEvidence(const PlannedBuffer& buffer, ArrayView expected, std::opt
         const Match start = matchOf(buffer, expected, [&](const BufferColumn& column, std::uint64_t row) {
             return ColumnView(*before, column)[row];
         });
-        // A double does not hold every 64-bit integer, so their bits have to tell.
+        // A double does not hold every 64-bit integer, so two that look equal may differ in their bits.
         const bool differsInBits = !isFloat(expected.type) && evidence.unchanged < evidence.count;
-        evidence.isTelling = start == Match::Rejected || (start == Match::Equal && differsInBits);
+        evidence.showsAChange = start == Match::Rejected || (start == Match::Equal && differsInBits);
         if (start == Match::WithinTolerance) {
             evidence.acceptedWrongOutput = "the values that it starts with";
             return evidence;
         }
     } else {
-        evidence.isTelling = evidence.notFinite + evidence.unchanged < evidence.count;
+        evidence.showsAChange = evidence.notFinite + evidence.unchanged < evidence.count;
     }
     if (matchOf(buffer, expected, [](const BufferColumn&, std::uint64_t) { return 0.0; }) ==
         Match::WithinTolerance) {
@@ -186,16 +210,19 @@ Evidence weighEvidence(const PlannedBuffer& buffer, ArrayView expected, std::opt
 
 std::uint64_t countDifferences(const PlannedBuffer& buffer, RunOutput first, RunOutput second,
                                std::uint64_t most) {
-    const auto isAlike = [firstGarbage = garbageByte(first.garbage, buffer.type),
-                          secondGarbage = garbageByte(second.garbage, buffer.type)](std::byte one,
-                                                                                    std::byte other) {
+    const std::byte firstGarbage = garbageByte(first.garbage, buffer.type);
+    const std::byte secondGarbage = garbageByte(second.garbage, buffer.type);
+    const auto isAlike = [&](std::byte one, std::byte other) {
         return one == other || (one == firstGarbage && other == secondGarbage);
     };
     std::uint64_t count = 0;
     for (const BufferColumn& column : buffer.columns()) {
         const ColumnView one(first.values, column);
         const ColumnView other(second.values, column);
-        const double scale = isFloat(column.type) ? typicalMagnitude(column, first) : 0;
+        double scale = 0;
+        if (isFloat(column.type)) {
+            scale = typicalMagnitude(column, first);
+        }
         for (std::uint64_t row = 0; row < one.size() && count < most; ++row) {
             if (std::ranges::equal(one.bytesAt(row), other.bytesAt(row), isAlike)) {
                 continue;
@@ -218,7 +245,10 @@ double quantileOfMagnitudes(const BufferColumn& column, RunOutput output, double
     const ColumnView numbers(output.values, column);
     std::vector<double> sample;
     for (std::uint64_t draw = 0; draw < std::min(draws, numbers.size()); ++draw) {
-        const std::uint64_t row = numbers.size() <= draws ? draw : scramble(draw) % numbers.size();
+        std::uint64_t row = draw;
+        if (numbers.size() > draws) {
+            row = scramble(draw) % numbers.size();
+        }
         if (std::isfinite(numbers[row]) && !numbers.holdsGarbageAt(row, output.garbage)) {
             sample.push_back(std::abs(numbers[row]));
         }

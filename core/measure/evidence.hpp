@@ -10,13 +10,14 @@ struct RunOutput {
     Garbage garbage = Garbage::NotANumber;
 };
 
-/// How much a comparison with one buffer's expected values can show.
+/// How much a comparison with one buffer's expected values can show. If they are all NaN, or all as the
+/// buffer started, then a wrong kernel would match them too.
 struct Evidence {
-    std::uint64_t count = 0;
-    std::uint64_t notFinite = 0;  ///< Nearly any computation on such values gives them again.
-    std::uint64_t unchanged = 0;  ///< A kernel that does nothing gets these right.
+    std::uint64_t count = 0;     ///< Of the expected values. The next two count some of them.
+    std::uint64_t notFinite = 0; ///< NaN or infinite. Nearly any computation on such values gives them again.
+    std::uint64_t unchanged = 0; ///< As the buffer started. A kernel that does nothing gets these right.
     std::uint64_t changesEnd = 0; ///< One past the last element that is not unchanged.
-    bool isTelling = false; ///< Some finite value lies further from its start than the tolerance allows.
+    bool showsAChange = false; ///< Some finite value lies further from its start than the tolerance allows.
     /// An output that differs from the expected one and would match it all the same, such as "zeros".
     std::string acceptedWrongOutput;
 };
@@ -31,7 +32,8 @@ Evidence weighEvidence(const PlannedBuffer& buffer, ArrayView expected, std::opt
 std::uint64_t countDifferences(const PlannedBuffer& buffer, RunOutput first, RunOutput second,
                                std::uint64_t most = UINT64_MAX);
 
-/// The magnitude that this share of a column's written, finite numbers stay within, by a sample of them.
+/// A quantile of the magnitudes of a column's written, finite numbers, estimated from a sample of them. A
+/// `share` of 1 gives the largest. Returns 0 if there is no such number.
 double quantileOfMagnitudes(const BufferColumn& column, RunOutput output, double share);
 
 inline double typicalMagnitude(const BufferColumn& column, RunOutput output) {

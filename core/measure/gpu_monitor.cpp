@@ -22,14 +22,20 @@ constexpr std::array nvmlThrottleReasons{std::pair(0x04ULL, "power cap"), std::p
 template <typename... Arguments>
 int callNvml(const char* name, Arguments... arguments) {
     const auto function = reinterpret_cast<int (*)(Arguments...)>(loadFunction("libnvidia-ml.so.1", name));
-    return function != nullptr ? function(arguments...) : nvmlNoSuchFunction;
+    if (function == nullptr) {
+        return nvmlNoSuchFunction;
+    }
+    return function(arguments...);
 }
 
 /// For the functions that put their answer into their last argument.
 template <typename Answer, typename... Arguments>
 std::optional<Answer> askNvml(const char* name, Arguments... arguments) {
     Answer answer{};
-    return callNvml(name, arguments..., &answer) == nvmlSuccess ? std::optional(answer) : std::nullopt;
+    if (callNvml(name, arguments..., &answer) != nvmlSuccess) {
+        return std::nullopt;
+    }
+    return answer;
 }
 
 } // namespace
@@ -44,7 +50,10 @@ std::optional<GpuMonitor> GpuMonitor::of(const DeviceInfo& device) {
     const std::string uuid =
         fmt::format("GPU-{}-{}-{}-{}-{}", part(0, 4), part(4, 2), part(6, 2), part(8, 2), part(10, 6));
     const auto gpu = askNvml<void*>("nvmlDeviceGetHandleByUUID", uuid.c_str());
-    return gpu ? std::optional(GpuMonitor(*gpu)) : std::nullopt;
+    if (!gpu) {
+        return std::nullopt;
+    }
+    return GpuMonitor(*gpu);
 }
 
 std::optional<std::uint64_t> GpuMonitor::clockMhz() const {
@@ -53,7 +62,10 @@ std::optional<std::uint64_t> GpuMonitor::clockMhz() const {
 
 std::optional<double> GpuMonitor::powerW() const {
     const auto milliwatts = askNvml<unsigned>("nvmlDeviceGetPowerUsage", gpu_);
-    return milliwatts ? std::optional(*milliwatts / 1e3) : std::nullopt;
+    if (!milliwatts) {
+        return std::nullopt;
+    }
+    return *milliwatts / 1e3;
 }
 
 std::optional<std::uint64_t> GpuMonitor::energyMj() const {
@@ -65,8 +77,12 @@ std::optional<std::uint64_t> GpuMonitor::otherProcesses() const {
     unsigned count = 0;
     const int status =
         callNvml("nvmlDeviceGetComputeRunningProcesses_v3", gpu_, &count, static_cast<void*>(nullptr));
-    // This process computes on the GPU, so a count of 0 means that the list is hidden from us.
-    return status == nvmlListTooShort && count > 0 ? std::optional(count - 1) : std::nullopt;
+    // Given no room for the list, NVML reports that and sets the count. This process computes on the GPU too,
+    // so a count of 0 means that the list is hidden from us.
+    if (status != nvmlListTooShort || count == 0) {
+        return std::nullopt;
+    }
+    return count - 1;
 }
 
 std::string GpuMonitor::throttling() const {

@@ -14,7 +14,7 @@ public:
 
     [[nodiscard]] std::optional<std::uint64_t> clockMhz() const;
     [[nodiscard]] std::optional<double> powerW() const;
-    /// A counter that only grows, in steps of up to 0.1 s.
+    /// In millijoules. The counter only grows, and may be updated as seldom as every 0.1 s.
     [[nodiscard]] std::optional<std::uint64_t> energyMj() const;
     [[nodiscard]] std::optional<std::uint64_t> otherProcesses() const;
     /// What is slowing the clock now, such as "power cap".

@@ -13,7 +13,8 @@ public:
     /// The timed inputs: one for each uploaded buffer of the plan, in order.
     [[nodiscard]] virtual std::vector<ArrayView> inputs() = 0;
 
-    /// Gives a loaded trial the inputs of `set`. Returns false if it had the same ones already.
+    /// Gives a loaded trial the inputs of `set` in place of those of `from`. Returns false if they are the
+    /// same.
     virtual bool changeInputs(Trial& trial, InputSet from, InputSet set) = 0;
 
     /// Gives it inputs that no launch has had, and whose answer is unknown. Each `number` gives others.
@@ -26,7 +27,8 @@ public:
     /// The arrays that the inputs and answers take their values from, if they last from job to job.
     [[nodiscard]] virtual std::vector<std::shared_ptr<const HostArray>> lastingArrays() const { return {}; }
 
-    /// Called after each validated run, before giveAnswer().
+    /// Finds the inputs that the kernel has written, and has the trial restore them before each run. Call it
+    /// after each validated run, before giveAnswer().
     virtual void noticeWrites(Trial& /*trial*/) {}
 
     /// A fault that makes any comparison with the answer meaningless.
@@ -35,6 +37,7 @@ public:
     /// Passes the correct output of a run from `state` to `expect`, in pieces.
     virtual void giveAnswer(StartState state, const Expect& expect) = 0;
 
+    /// How far the tolerance is widened for runs with these inputs.
     [[nodiscard]] virtual Leeway leewayOf(InputSet /*set*/) const { return {}; }
 
     /// Called if a run's only faults are floats beyond the tolerance. It finds out how much rounding may do
@@ -48,7 +51,7 @@ public:
                                                   const MismatchMap* map) = 0;
 
     /// Whether agreeing with the answer shows that the kernel is right.
-    [[nodiscard]] virtual bool checksAnything() const { return true; }
+    [[nodiscard]] virtual bool isConclusive() const { return true; }
 
     /// Set if no answer is known for other inputs. The output must then at least change with the inputs.
     [[nodiscard]] virtual bool mustShowDependence() const { return false; }
@@ -56,7 +59,7 @@ public:
     /// The buffers that a function outside the worker must see, to judge them.
     [[nodiscard]] virtual std::vector<std::size_t> buffersToVerify() const { return {}; }
 
-    /// Warnings about outputs that are not checked.
+    /// Warnings about outputs that are not validated, or only weakly.
     [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
 
     /// A likely cause of a mismatch that lies in the job. Usually empty.

@@ -13,7 +13,9 @@ bool isFarQuicker(double microseconds, double thanUs) {
 } // namespace
 
 bool JobValidation::loadInputs(InputSet set) {
-    return data_.changeInputs(trial_, std::exchange(latest_.inputs, set), set);
+    const InputSet loaded = latest_.inputs;
+    latest_.inputs = set;
+    return data_.changeInputs(trial_, loaded, set);
 }
 
 void JobValidation::launch(StartState state) {
@@ -30,11 +32,12 @@ std::optional<double> JobValidation::sample(CacheState cache) {
 }
 
 Verdict JobValidation::run(StartState state) {
-    const bool isFresh = loadInputs(state.inputs) || !freshRunUs_;
+    const bool hasOtherInputs = loadInputs(state.inputs);
+    const bool isFresh = hasOtherInputs || !freshRunUs_;
     launch(state);
     factsOfRun_ = trial_.lastRun();
-    if (const auto microseconds = factsOfRun_.microseconds; microseconds && isFresh) {
-        freshRunUs_ = microseconds;
+    if (isFresh && factsOfRun_.microseconds) {
+        freshRunUs_ = factsOfRun_.microseconds;
     }
     observer_.firstLaunchEnded();
     data_.noticeWrites(trial_);
@@ -49,6 +52,7 @@ Verdict JobValidation::judgeSamples(const Method& method, std::span<const double
     if (verdict.fault || !isFarQuicker(quickestUs, samplesUs.back())) {
         return verdict;
     }
+    // The quick samples may have skipped work. Try to catch another like them, and judge that one.
     for (int tried = 0; tried < mostTries; ++tried) {
         if (!isFarQuicker(quickestUs, sample(method.cache).value_or(HUGE_VAL))) {
             break;
@@ -74,8 +78,9 @@ Verdict JobValidation::runAfterTiming() {
     return {};
 }
 
-std::optional<std::string> JobValidation::findKeptAnswer(double medianUs) {
-    // An earlier job may have left the answers for all of our inputs, so a small job is always looked into.
+std::optional<std::string> JobValidation::findCachedAnswer(double medianUs) {
+    // The sign of a cached answer is that the samples beat the first run on their inputs. But the kernel may
+    // have cached that answer too, in an earlier job, so a job that is cheap to test is always tested.
     const bool isCheap = trial_.plan().bytes() <= MiB && medianUs < 1000;
     if (!isCheap && !isFarQuicker(medianUs, freshRunUs_.value_or(0))) {
         return std::nullopt;
@@ -87,19 +92,23 @@ std::optional<std::string> JobValidation::findKeptAnswer(double medianUs) {
     double firstUs = 0;
     double againUs = 0;
     const auto isNoSlowerThan = [&](double microseconds) { return firstUs <= (2 * microseconds) + slackUs; };
-    static std::uint64_t unseenInputs = 0; // for the whole process, whose memory the kernels share
+    // Counted for the whole process, since a kernel may find what an earlier job's kernel left in memory.
+    static std::uint64_t nextUnseenInputs = 0;
     for (int tried = 0; tried < tries; ++tried) {
-        if (!data_.giveUnseenInputs(trial_, unseenInputs++)) {
+        const std::uint64_t number = nextUnseenInputs;
+        ++nextUnseenInputs;
+        if (!data_.giveUnseenInputs(trial_, number)) {
             return std::nullopt;
         }
-        // A warm cache makes the usual case quick. Only a cold one is fair to the first of the two.
+        // Most kernels pass the first try, so it saves the time of an eviction. Later tries start cold,
+        // because a warm cache favours the repeats over the first launch.
         const CacheState cache = tried == 0 ? CacheState::Warm : CacheState::Cold;
         firstUs = sample(cache).value_or(0);
         if (isNoSlowerThan(medianUs)) {
             return std::nullopt;
         }
-        // These inputs may simply be harder. It takes several repeats, since each core may keep its own
-        // answer.
+        // These inputs may simply be harder, so time them again. That takes several repeats, since each core
+        // may cache an answer of its own.
         againUs = HUGE_VAL;
         for (int repeat = 0; repeat < repeats; ++repeat) {
             againUs = std::min(againUs, sample(cache).value_or(HUGE_VAL));
@@ -116,7 +125,7 @@ std::optional<std::string> JobValidation::findKeptAnswer(double medianUs) {
 
 bool JobValidation::dependsOnInputs() {
     const std::vector<PlannedBuffer>& buffers = trial_.plan().buffers;
-    // The start of the outputs nearly always tells.
+    // A difference nearly always shows at the start of the outputs, so try that before reading them whole.
     for (const std::uint64_t mostElements : {std::uint64_t{4096}, UINT64_MAX}) {
         if (latest_.inputs != InputSet::Timed) {
             launch({InputSet::Timed, latest_.garbage});
@@ -135,8 +144,8 @@ bool JobValidation::dependsOnInputs() {
     return false;
 }
 
-// The answers are those for the garbage that failed. They hold for any other, unless the reference leaves
-// some elements unwritten.
+// The new runs are compared with the answer of the run that failed. That answer holds for other garbage too,
+// unless the reference leaves some elements unwritten.
 bool JobValidation::failsOnlyWithItsGarbage() {
     const StartState failed = latest_;
     for (const Garbage garbage : {Garbage::Zero, Garbage::Highest}) {

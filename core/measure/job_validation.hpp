@@ -24,9 +24,10 @@ public:
     /// Makes the runs with other inputs and garbage, and returns the first that fails.
     Verdict runAfterTiming();
 
-    /// Returns a fault if the samples are quick only because they repeat a launch with the same inputs. It
-    /// must be the last use of the trial.
-    std::optional<std::string> findKeptAnswer(double medianUs);
+    /// Returns a fault if the kernel caches its answer, so that the samples are quick only because they
+    /// repeat a launch with the same inputs. It replaces the inputs, and so must be the last use of the
+    /// trial.
+    std::optional<std::string> findCachedAnswer(double medianUs);
 
     /// False if the outputs stay just as they are when all inputs are replaced.
     bool dependsOnInputs();
@@ -38,7 +39,7 @@ public:
     void sendToVerify();
 
 private:
-    /// Returns whether any value has changed.
+    /// Gives the trial the inputs of `set`, and returns whether any value has changed.
     bool loadInputs(InputSet set);
     void launch(StartState state);
     /// Empty if the backend has switched clocks.
@@ -48,9 +49,9 @@ private:
     JobData& data_;
     const DeviceInfo& device_;
     RunObserver& observer_;
-    StartState latest_;
+    StartState latest_; ///< What the latest run started from.
     RunFacts factsOfRun_;
-    /// The latest of the validated runs that could not know their inputs from the run before.
+    /// The time of the latest validated run whose inputs differed from those of the run before it.
     std::optional<double> freshRunUs_;
 };
 

@@ -20,28 +20,32 @@ constexpr double unsteadyCopyFactor = 1.2;
 /// exceeds the cache.
 Job gaugeJobFor(const DeviceInfo& device) {
     Job copy = copyCeilingJob(device);
-    copy.builtIn().problem.size /= device.usesHostCores() ? 4 : 1;
+    if (device.usesHostCores()) {
+        copy.builtIn().problem.size /= 4;
+    }
     return copy;
 }
 
-/// Samples are mostly evictions and waits, so the energy comes from a loop of its own. It starts and ends
-/// where the counter steps, since a step can cover a tenth of a second.
+/// Measures the energy of one run, with a loop of its own, since samples are mostly evictions and waits. NVML
+/// may update its counter only every tenth of a second, so the loop starts and ends just after an update.
 void measureEnergy(Trial& trial, const GpuMonitor& monitor, double seconds, Result& row,
                    RunObserver& observer) {
     constexpr double batchUs = 20'000;
-    constexpr double longestStepSeconds = 1;
-    const auto batch = static_cast<std::uint64_t>(
-        std::clamp(batchUs / row.medianUs.value_or(batchUs), 1.0,
-                   real(maxLaunches / std::max<std::uint64_t>(row.launches.value_or(1), 1))));
+    constexpr double longestUpdateSeconds = 1;
+    const std::uint64_t launchesPerRun = std::max<std::uint64_t>(row.launches.value_or(1), 1);
+    const std::uint64_t largestBatch = maxLaunches / launchesPerRun;
+    const double runsInBatchTime = batchUs / row.medianUs.value_or(batchUs);
+    const auto batch = static_cast<std::uint64_t>(std::clamp(runsInBatchTime, 1.0, real(largestBatch)));
     std::uint64_t runs = 0;
     const auto runBatch = [&] {
-        const ObservedWait wait(observer, "a launch", longestStepSeconds);
+        const ObservedWait wait(observer, "a launch", longestUpdateSeconds);
         trial.runBackToBack(batch);
         runs += batch;
     };
-    const auto runUntilAStep = [&]() -> std::optional<std::uint64_t> {
+    const auto runUntilAnUpdate = [&]() -> std::optional<std::uint64_t> {
         const auto before = monitor.energyMj();
-        for (const Stopwatch waited; before && waited.seconds() < longestStepSeconds;) {
+        const Stopwatch waited;
+        while (before && waited.seconds() < longestUpdateSeconds) {
             runBatch();
             if (const auto now = monitor.energyMj(); now > before) {
                 return now;
@@ -49,7 +53,7 @@ void measureEnergy(Trial& trial, const GpuMonitor& monitor, double seconds, Resu
         }
         return std::nullopt;
     };
-    const auto start = runUntilAStep();
+    const auto start = runUntilAnUpdate();
     if (!start) {
         return;
     }
@@ -58,7 +62,7 @@ void measureEnergy(Trial& trial, const GpuMonitor& monitor, double seconds, Resu
     while (elapsed.seconds() < seconds) {
         runBatch();
     }
-    if (const auto end = runUntilAStep(); end && *end > *start) {
+    if (const auto end = runUntilAnUpdate(); end && *end > *start) {
         row.energyMj = real(*end - *start) / real(runs);
         row.powerW = real(*end - *start) / 1e3 / elapsed.seconds();
     }
@@ -86,17 +90,26 @@ void MachineWatch::openGauge(RunObserver& observer) {
 }
 
 const GpuMonitor* MachineWatch::monitorFor(const Method& method, RunObserver& observer) {
-    if (method.readsGpuState && !std::exchange(hasSoughtMonitor_, true)) {
+    if (!method.readsGpuState) {
+        return nullptr;
+    }
+    if (!hasSoughtMonitor_) {
+        hasSoughtMonitor_ = true;
         const ObservedWait wait(observer, "opening NVML", 30);
         monitor_ = GpuMonitor::of(backend_.info());
     }
-    return method.readsGpuState && monitor_ ? &*monitor_ : nullptr;
+    if (!monitor_) {
+        return nullptr;
+    }
+    return &*monitor_;
 }
 
 void MachineWatch::noteGpuState(const Method& method, Result& row, RunObserver& observer) {
     if (const GpuMonitor* monitor = monitorFor(method, observer)) {
         const std::string throttling = monitor->throttling();
-        row.throttling = throttling.empty() ? row.throttling : throttling;
+        if (!throttling.empty()) {
+            row.throttling = throttling;
+        }
         row.clockMhz = monitor->clockMhz();
         row.powerW = monitor->powerW();
         row.otherProcesses = monitor->otherProcesses();
@@ -106,7 +119,8 @@ void MachineWatch::noteGpuState(const Method& method, Result& row, RunObserver& 
 void MachineWatch::sampleBetweenCopies(const std::function<void()>& sample, Result& row,
                                        RunObserver& observer) {
     if (!gauge_) {
-        return sample();
+        sample();
+        return;
     }
     const double before = gauge_->readUnlessFresh(observer);
     sample();
@@ -123,14 +137,17 @@ void MachineWatch::sample(Trial& trial, const Method& method, std::span<const st
         openGauge(observer);
     }
     const auto sampleOnce = [&] {
-        row.throttling = monitor != nullptr ? monitor->throttling() : "";
+        row.throttling.clear();
+        if (monitor != nullptr) {
+            row.throttling = monitor->throttling();
+        }
         row.setTiming(takeSamples(trial, method, answerBytes, observer), bytesMoved);
         noteGpuState(method, row, observer);
     };
     sampleBetweenCopies(sampleOnce, row, observer);
     // Whoever gives a duration wants to see the sustained speed, throttled or not.
-    const int tries = staysThrottled_ || method.durationSeconds ? 1 : triesWhileThrottled;
-    for (int tried = 1; tried < tries && !row.throttling.empty(); ++tried) {
+    const bool mayCoolDown = !staysThrottled_ && !method.durationSeconds;
+    for (int tried = 1; mayCoolDown && tried < triesWhileThrottled && !row.throttling.empty(); ++tried) {
         std::this_thread::sleep_for(coolingPause);
         sampleBetweenCopies(sampleOnce, row, observer);
     }

@@ -13,6 +13,8 @@ public:
     /// Call it before a job gets its buffers. It frees the gauge's, if they could be in the way.
     void makeRoomFor(const Method& method, std::uint64_t jobBytes);
 
+    /// Puts the samples into the row, with the copy rate and the GPU's state if the method asks for them. If
+    /// the GPU was throttled, it lets it cool and samples again, a few times at most.
     void sample(Trial& trial, const Method& method, std::span<const std::uint64_t> answerBytes,
                 std::uint64_t bytesMoved, Result& row, RunObserver& observer);
 
@@ -20,6 +22,7 @@ public:
     void noteGpuState(const Method& method, Result& row, RunObserver& observer);
 
 private:
+    /// Null if the method does not ask for the GPU's state, or the device has no monitor.
     const GpuMonitor* monitorFor(const Method& method, RunObserver& observer);
     void openGauge(RunObserver& observer);
     void sampleBetweenCopies(const std::function<void()>& sample, Result& row, RunObserver& observer);
@@ -29,7 +32,8 @@ private:
     std::optional<GpuMonitor> monitor_;
     bool wantsGauge_ = false;
     bool hasSoughtMonitor_ = false;
-    bool staysThrottled_ = false; ///< A laptop may throttle for good, and then waiting does not help.
+    /// The previous job ended throttled. A laptop may throttle for good, and then waiting does not help.
+    bool staysThrottled_ = false;
 };
 
 } // namespace kernelscope

@@ -40,12 +40,19 @@ UserWorkload workloadOfReference(const UserWorkload& workload) {
     return reference;
 }
 
+UserWorkload workloadThatAnswers(const UserWorkload& workload) {
+    if (workload.baseline) {
+        return workloadOfBaseline(workload);
+    }
+    return workloadOfReference(workload);
+}
+
+/// Runs a workload's reference kernel or its baseline, and reads its answers.
 class ReferenceRunner {
 public:
     ReferenceRunner(const UserWorkload& workload, UserInputs& inputs, Backend& backend, RunObserver& observer)
         : workload_(workload), inputs_(inputs), observer_(observer) {
-        const UserWorkload reference =
-            workload.baseline ? workloadOfBaseline(workload) : workloadOfReference(workload);
+        const UserWorkload reference = workloadThatAnswers(workload);
         trial_ = build(reference, backend);
         // A baseline may have buffers of its own that start as zeros. It shares all others with the job.
         UserInputs own = inputs;
@@ -62,22 +69,27 @@ public:
     void answerTimedInputs(ReferenceRuns& runs) {
         run(stateBeforeTiming);
         noticeWrites();
-        const Answer first = runs.answers[stateBeforeTiming] = readAnswer({});
-        bool followsGarbage = true; // until a second run has shown otherwise
+        const Answer first = readAnswer({});
+        runs.answers[stateBeforeTiming] = first;
+        // If the reference leaves elements unwritten, each garbage has an answer of its own. Once a second
+        // run has given the same answer, the other garbage needs no run.
+        bool followsGarbage = true;
         for (const Garbage garbage : {Garbage::Highest, Garbage::Lowest, Garbage::Zero}) {
-            Answer& answer = runs.answers[{InputSet::Timed, garbage}] = first;
+            Answer answer = first;
             if (followsGarbage && !runs.flaw) {
                 run({InputSet::Timed, garbage});
                 answer = readAnswer(first);
                 followsGarbage = answer != first;
                 runs.flaw = flawOf(first, answer, garbage);
             }
+            runs.answers[{InputSet::Timed, garbage}] = answer;
         }
     }
 
-    void answerOtherInputs(std::optional<InputSet> set, ReferenceRuns& runs) {
+    /// Adds the answer for `wanted`. If that is of no use, it tries ever milder inputs in its place.
+    void answerOtherInputs(InputSet wanted, ReferenceRuns& runs) {
         const Garbage garbage = garbageAfterTiming.at(runs.otherInputs.size());
-        for (; set; set = milderThan(*set)) {
+        for (std::optional<InputSet> set = wanted; set; set = milderThan(*set)) {
             run({*set, garbage});
             const Answer answer = readAnswer({});
             const auto isUsable = [](const auto& other, const auto& timed) {
@@ -92,8 +104,8 @@ public:
     }
 
 private:
-    /// The first values of some parameters may not compile on this device. Those that the reference does not
-    /// use can just as well be the job's own.
+    /// A reference is built with the first value of each parameter, which may not compile on this device. It
+    /// is then built again with the job's own values for the parameters that it does not use.
     std::unique_ptr<Trial> build(UserWorkload reference, Backend& backend) {
         Result unused;
         try {
@@ -112,12 +124,14 @@ private:
     }
 
     void run(StartState state) {
-        inputs_.change(*trial_, std::exchange(loaded_, state.inputs), state.inputs);
+        inputs_.change(*trial_, loaded_, state.inputs);
+        loaded_ = state.inputs;
         trial_->poison(state.garbage);
         const ObservedWait wait(observer_, "");
         trial_->run();
     }
 
+    /// Finds the buffers that have an answer: the outputs, and the inputs that a reference kernel writes.
     void noticeWrites() {
         for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
             const BufferRole role = workload_.buffers[index].role;
@@ -130,7 +144,7 @@ private:
         }
     }
 
-    /// Shares the arrays of `known` that the buffers hold again.
+    /// Reads the buffers. Where one equals its array in `known`, the result shares that array.
     Answer readAnswer(Answer known) {
         known.resize(isAnswered_.size());
         for (std::size_t index = 0; index < known.size(); ++index) {
@@ -141,6 +155,7 @@ private:
         return known;
     }
 
+    /// Describes how two runs on the same inputs disagree, if they do. The second started from `garbage`.
     std::optional<std::string> flawOf(const Answer& first, const Answer& second, Garbage garbage) {
         for (std::size_t index = 0; index < first.size(); ++index) {
             if (first[index] == second[index]) {
@@ -155,7 +170,8 @@ private:
             const std::string fact =
                 fmt::format("two runs of the reference differ in {} of the {} elements of the {}", count,
                             buffer.size, buffer.name);
-            // The first garbage again tells a result that follows the garbage from one that is random.
+            // A third run, from the first garbage again, shows whether the result depends on the garbage or
+            // is random.
             run(stateBeforeTiming);
             const HostArray again = downloadWhole(*trial_, index);
             if (countDifferences(buffer, firstRun, {again.view(), stateBeforeTiming.garbage}) == 0) {

@@ -8,29 +8,37 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_reduce.h>
 
+#include <set>
+
 namespace kernelscope {
 namespace {
 
-/// The ways in which the float inputs are moved.
-enum class Move : std::uint8_t {
+/// The ways in which the float inputs are changed for one run.
+enum class Perturbation : std::uint8_t {
     /// Each by a small random share. An output's response is as large as its terms, even if they cancel.
     Nudge,
-    /// The next three show terms that are constants, by leading away from where they cancel. That is a tail
-    /// for 1 + tanh(x), and zero for exp(x) - 1. The first only serves the second.
+    /// A nudge does not show a term that is a constant, such as the 1 in 1 + tanh(x) or in exp(x) - 1. The
+    /// next
+    /// three do, by leading away from where it cancels: the negative tail for the first example, and zero for
+    /// the
+    /// second. The outputs of Negate serve only to judge those of NegateAndShrink.
     Negate,
     NegateAndShrink,
     AwayFromZero,
-    /// Only one in each buffer. The outputs that respond tell how many terms each has.
+    /// Changes only one value in each buffer. The number of outputs that respond shows how many terms each
+    /// has.
     OneValue,
 };
 
-/// Further nudges follow, since any one may move an output by little.
-constexpr std::array firstMoves{Move::Nudge,           Move::Nudge,        Move::Negate,
-                                Move::NegateAndShrink, Move::AwayFromZero, Move::OneValue};
-constexpr std::size_t mostMoves = 14;
+/// Further nudges follow these, since any one nudge may happen to move an output by little.
+constexpr std::array firstPerturbations{Perturbation::Nudge,        Perturbation::Nudge,
+                                        Perturbation::Negate,       Perturbation::NegateAndShrink,
+                                        Perturbation::AwayFromZero, Perturbation::OneValue};
+constexpr std::size_t mostPerturbations = 14;
 
 /// Where constants cancel, the scale is this share of what the output is elsewhere: ten roundings in f32.
 constexpr double tailShare = 1.0 / 16;
+/// What NegateAndShrink divides by.
 constexpr double shrinking = 16;
 
 using Rows = tbb::blocked_range<std::uint64_t>;
@@ -72,9 +80,30 @@ struct FloatColumn {
     BufferColumn column;
 };
 
+std::set<std::size_t> buffersOf(const std::vector<FloatColumn>& columns) {
+    std::set<std::size_t> buffers;
+    for (const FloatColumn& column : columns) {
+        buffers.insert(column.buffer);
+    }
+    return buffers;
+}
+
+double magnitudeIfFinite(double value) {
+    return std::isfinite(value) ? std::abs(value) : 0;
+}
+
+/// Views no values if there is no array.
+ColumnView columnOf(const std::optional<HostArray>& array, const BufferColumn& column) {
+    if (!array) {
+        return {ArrayView(), column};
+    }
+    return {array->view(), column};
+}
+
+/// Does the work of measureRounding().
 class RoundingProbe {
 public:
-    RoundingProbe(const DoubtfulRun& run, RoundingScales& scales, RunObserver& observer)
+    RoundingProbe(const InexactRun& run, RoundingScales& scales, RunObserver& observer)
         : run_(run), scales_(scales), observer_(observer) {
         const std::size_t count = run.workload.buffers.size();
         actual_.resize(count);
@@ -99,8 +128,12 @@ public:
             return worstExcess() <= 1;
         }
         bool isExplained = false;
-        for (std::size_t count = 0; count < mostMoves; ++count) {
-            runWith(count < firstMoves.size() ? firstMoves.at(count) : Move::Nudge);
+        for (std::size_t count = 0; count < mostPerturbations; ++count) {
+            if (count < firstPerturbations.size()) {
+                runWith(firstPerturbations.at(count));
+            } else {
+                runWith(Perturbation::Nudge);
+            }
             isExplained = worstExcess() <= 1;
             if (isExplained || isHopeless()) {
                 break;
@@ -128,7 +161,9 @@ private:
             }
             if (run_.workload.hasData(index) && run_.workload.buffers[index].influence != Influence::Steers) {
                 inputs_.push_back({index, column});
-                step_ = std::max(step_, column.type == ElementType::F16 ? 0x1p-5 : 0);
+                if (column.type == ElementType::F16) {
+                    step_ = std::max(step_, 0x1p-5); // A smaller nudge would be lost in its few bits.
+                }
             }
         }
     }
@@ -154,8 +189,7 @@ private:
         return {run_.answer[output.buffer]->view(), output.column};
     }
     [[nodiscard]] ColumnView actualOf(const FloatColumn& output) const {
-        const auto& values = actual_[output.buffer];
-        return {values ? values->view() : ArrayView(), output.column};
+        return columnOf(actual_[output.buffer], output.column);
     }
     [[nodiscard]] Tolerance toleranceOf(const FloatColumn& output) const {
         Leeway leeway = run_.leeway;
@@ -166,6 +200,7 @@ private:
         return typicalMagnitude(output.column, {run_.answer[output.buffer]->view(), run_.state.garbage});
     }
 
+    /// Raises the scale of each row to `scaleAt(row)`, unless that is NaN or too large for an f32.
     void grow(const FloatColumn& output, const auto& scaleAt) {
         const ColumnView expected = expectedOf(output);
         const std::span<float> scales = grown_[output.buffer]->as<float>();
@@ -177,7 +212,7 @@ private:
         });
     }
 
-    /// The errors over their bounds, at the element where that is largest.
+    /// The largest ratio of an element's error to its bound. Up to 1, the scales explain every error.
     [[nodiscard]] double worstExcess() const {
         double worst = 0;
         for (const FloatColumn& output : outputs_) {
@@ -185,14 +220,14 @@ private:
             const ColumnView actual = actualOf(output);
             const Tolerance tolerance = toleranceOf(output);
             const std::span<const float> scales = grown_[output.buffer]->as<float>();
-            worst =
-                std::max(worst, largestOverRows(expected.size(), [&](std::uint64_t row) {
-                             const double error = std::abs(actual[row] - expected[row]);
-                             if (!std::isfinite(error) || error == 0) {
-                                 return 0.0;
-                             }
-                             return error / tolerance.boundAt(expected[row], scales[expected.elementOf(row)]);
-                         }));
+            const auto excessAt = [&](std::uint64_t row) {
+                const double error = std::abs(actual[row] - expected[row]);
+                if (!std::isfinite(error) || error == 0) {
+                    return 0.0;
+                }
+                return error / tolerance.boundAt(expected[row], scales[expected.elementOf(row)]);
+            };
+            worst = std::max(worst, largestOverRows(expected.size(), excessAt));
         }
         return worst;
     }
@@ -203,25 +238,26 @@ private:
             const ColumnView expected = expectedOf(output);
             const ColumnView actual = actualOf(output);
             const std::span<const float> scales = grown_[output.buffer]->as<float>();
-            const auto ifFinite = [](double value) { return std::isfinite(value) ? std::abs(value) : 0; };
-            const double error = largestOverRows(
-                expected.size(), [&](std::uint64_t row) { return ifFinite(actual[row] - expected[row]); });
+            const double error = largestOverRows(expected.size(), [&](std::uint64_t row) {
+                return magnitudeIfFinite(actual[row] - expected[row]);
+            });
             const double size = largestOverRows(expected.size(), [&](std::uint64_t row) {
-                return std::max<double>(ifFinite(expected[row]), scales[expected.elementOf(row)]);
+                return std::max<double>(magnitudeIfFinite(expected[row]), scales[expected.elementOf(row)]);
             });
             return error > 1000 * toleranceOf(output).boundAt(size);
         });
     }
 
-    /// For a job with no floats that are safe to move.
+    /// For a job that has no float inputs which are safe to change.
     void assumeTypicalScales() {
         for (const FloatColumn& output : outputs_) {
-            grow(output, [scale = typicalOf(output) / 4](std::uint64_t) { return scale; });
+            const double scale = typicalOf(output) / 4;
+            grow(output, [&](std::uint64_t) { return scale; });
         }
         noteTerms(1);
     }
 
-    /// Each input feeds about `fanOut` outputs, so the outputs share that many terms for each input.
+    /// Estimates the number of terms behind one output element, if each input element feeds `fanOut` of them.
     void noteTerms(double fanOut) {
         double longestInput = 0;
         for (std::size_t index = 0; index < run_.workload.buffers.size(); ++index) {
@@ -237,116 +273,126 @@ private:
             std::max(scales_.terms, longestInput * std::clamp(fanOut, 1.0, outputCount) / outputCount);
     }
 
-    [[nodiscard]] double movedValue(Move move, double value, std::uint64_t seed) const {
-        switch (move) {
-        case Move::Negate:
+    [[nodiscard]] double perturbedValue(Perturbation perturbation, double value, std::uint64_t seed) const {
+        switch (perturbation) {
+        case Perturbation::Negate:
             return -value;
-        case Move::NegateAndShrink:
+        case Perturbation::NegateAndShrink:
             return -value / shrinking;
-        case Move::AwayFromZero:
+        case Perturbation::AwayFromZero:
             return value + std::copysign(1.0, value);
-        default:
+        default: // a random change of up to twice `step_`, either way
             return value * (1 + (step_ * static_cast<std::int32_t>(scramble(seed)) * 0x1p-30));
         }
     }
 
-    void moveColumn(Move move, const FloatColumn& input, HostArray& moved) const {
+    void perturbColumn(Perturbation perturbation, const FloatColumn& input, HostArray& perturbed) const {
         const ColumnView start(startOf(input.buffer), input.column);
         const auto store = [&](std::uint64_t row, double value) {
-            storeFloat(value, input.column.type, &moved.bytes()[start.byteOffsetOf(row)]);
+            storeFloat(value, input.column.type, &perturbed.bytes()[start.byteOffsetOf(row)]);
         };
-        if (move != Move::Nudge && !run_.workload.mayHoldAnyValues(input.buffer)) {
+        if (perturbation != Perturbation::Nudge && !run_.workload.mayHoldAnyValues(input.buffer)) {
             return;
         }
-        if (move == Move::OneValue) {
-            // It is large, so that a long sum does not round it away.
+        if (perturbation == Perturbation::OneValue) {
+            // The change is large, so that a long sum does not round it away.
             const double typical = typicalMagnitude(input.column, {startOf(input.buffer)});
-            return store(start.size() / 3, start[start.size() / 3] + (16 * typical));
+            const std::uint64_t row = start.size() / 3;
+            store(row, start[row] + (16 * typical));
+            return;
         }
         const std::uint64_t stream = scramble((scales_.nudges << 16U) + input.buffer + 1);
         forEachRow(start.size(), [&](std::uint64_t row) {
-            store(row,
-                  movedValue(move, start[row], stream + (start.byteOffsetOf(row) * 0x9E3779B97F4A7C15U)));
+            store(row, perturbedValue(perturbation, start[row],
+                                      stream + (start.byteOffsetOf(row) * 0x9E3779B97F4A7C15U)));
         });
     }
 
-    void runWith(Move move) {
+    void runWith(Perturbation perturbation) {
         ++scales_.nudges;
-        for (auto input = inputs_.begin(); input != inputs_.end();) {
-            const std::size_t buffer = input->buffer;
-            HostArray moved(startOf(buffer));
-            for (; input != inputs_.end() && input->buffer == buffer; ++input) {
-                moveColumn(move, *input, moved);
+        for (const std::size_t buffer : buffersOf(inputs_)) {
+            HostArray perturbed(startOf(buffer));
+            for (const FloatColumn& input : inputs_) {
+                if (input.buffer == buffer) {
+                    perturbColumn(perturbation, input, perturbed);
+                }
             }
-            run_.trial.setInput(buffer, moved.view());
+            run_.trial.setInput(buffer, perturbed.view());
         }
         run_.trial.poison(run_.state.garbage);
         {
             const ObservedWait wait(observer_, "a launch");
             run_.trial.run();
         }
+        readResponses(perturbation);
+    }
+
+    void readResponses(Perturbation perturbation) {
         double respondingOutputs = 0;
-        for (auto output = outputs_.begin(); output != outputs_.end();) {
-            const std::size_t buffer = output->buffer;
+        for (const std::size_t buffer : buffersOf(outputs_)) {
             HostArray response = downloadWhole(run_.trial, buffer);
-            for (; output != outputs_.end() && output->buffer == buffer; ++output) {
-                const ColumnView moved(response.view(), output->column);
-                if (move == Move::OneValue) {
-                    respondingOutputs += countResponses(*output, moved);
-                } else if (move != Move::Negate) {
-                    growByResponse(move, *output, moved);
+            for (const FloatColumn& output : outputs_) {
+                if (output.buffer != buffer) {
+                    continue;
+                }
+                const ColumnView perturbed(response.view(), output.column);
+                if (perturbation == Perturbation::OneValue) {
+                    respondingOutputs += countResponses(output, perturbed);
+                } else if (perturbation != Perturbation::Negate) {
+                    growByResponse(perturbation, output, perturbed);
                 }
             }
-            if (move == Move::Negate) {
+            if (perturbation == Perturbation::Negate) {
                 negated_[buffer] = std::move(response);
             }
         }
         noteTerms(respondingOutputs);
     }
 
-    [[nodiscard]] double countResponses(const FloatColumn& output, const ColumnView& moved) const {
+    [[nodiscard]] double countResponses(const FloatColumn& output, const ColumnView& perturbed) const {
         const ColumnView actual = actualOf(output);
         double count = 0;
         for (std::uint64_t row = 0; row < actual.size(); ++row) {
-            count += std::ranges::equal(moved.bytesAt(row), actual.bytesAt(row)) ? 0 : 1;
+            if (!std::ranges::equal(perturbed.bytesAt(row), actual.bytesAt(row))) {
+                ++count;
+            }
         }
         return count;
     }
 
-    void growByResponse(Move move, const FloatColumn& output, const ColumnView& moved) {
+    void growByResponse(Perturbation perturbation, const FloatColumn& output, const ColumnView& perturbed) {
         const ColumnView actual = actualOf(output);
         // Whatever the tolerance, an error may be only an eighth of the response.
         const double step = std::max(step_, 8 * toleranceOf(output).relative);
         const double typical = typicalOf(output);
-        const auto& ifNegated = negated_[output.buffer];
-        const ColumnView negated(ifNegated ? ifNegated->view() : ArrayView(), output.column);
+        const ColumnView negated = columnOf(negated_[output.buffer], output.column);
         grow(output, [&](std::uint64_t row) {
-            const bool isUnwritten = moved[row] != 0 && moved.holdsGarbageAt(row, run_.state.garbage);
+            const bool isUnwritten = perturbed[row] != 0 && perturbed.holdsGarbageAt(row, run_.state.garbage);
             if (isUnwritten) {
                 return 0.0;
             }
-            if (move == Move::Nudge) {
-                return std::abs(moved[row] - actual[row]) / step;
+            if (perturbation == Perturbation::Nudge) {
+                return std::abs(perturbed[row] - actual[row]) / step;
             }
-            // An output that is proportional to the inputs on the other side has terms that large here too.
-            // Any other, such as an exponential, may be far larger there than anything that it adds up here.
-            const double size = std::abs(moved[row]);
-            if (move == Move::NegateAndShrink &&
+            // If the output for negated inputs shrinks along with them, then its terms are that large for the
+            // real inputs too. Any other output, such as an exponential, may be far larger for negated inputs
+            // than any real term, so it is capped at the typical output.
+            const double size = std::abs(perturbed[row]);
+            if (perturbation == Perturbation::NegateAndShrink &&
                 std::abs(std::log2(shrinking * size / std::abs(negated[row]))) < 1) {
                 return tailShare * std::abs(negated[row]);
             }
-            if (move == Move::AwayFromZero) {
+            if (perturbation == Perturbation::AwayFromZero) {
                 return tailShare * std::min({size, typical, 1.0});
             }
             return tailShare * std::min(size, typical);
         });
     }
 
+    /// Gives the trial the inputs and the outputs of the inexact run again.
     void restoreTrial() {
-        for (auto input = inputs_.begin(); input != inputs_.end(); ++input) {
-            if (input == inputs_.begin() || std::prev(input)->buffer != input->buffer) {
-                run_.trial.setInput(input->buffer, startOf(input->buffer));
-            }
+        for (const std::size_t buffer : buffersOf(inputs_)) {
+            run_.trial.setInput(buffer, startOf(buffer));
         }
         run_.trial.poison(run_.state.garbage);
         for (std::size_t index = 0; index < actual_.size(); ++index) {
@@ -356,20 +402,20 @@ private:
         }
     }
 
-    const DoubtfulRun& run_;
+    const InexactRun& run_;
     RoundingScales& scales_;
     RunObserver& observer_;
-    std::vector<FloatColumn> inputs_;  ///< Those that are safe to move, in the order of their buffers.
+    std::vector<FloatColumn> inputs_;  ///< Those that are safe to change, in the order of their buffers.
     std::vector<FloatColumn> outputs_; ///< Those that have an answer.
-    std::vector<std::optional<HostArray>> actual_;  ///< By buffer: what the doubtful run left.
-    std::vector<std::optional<HostArray>> negated_; ///< By buffer: the outputs after Move::Negate.
+    std::vector<std::optional<HostArray>> actual_;  ///< By buffer: what the inexact run left.
+    std::vector<std::optional<HostArray>> negated_; ///< By buffer: the outputs after Perturbation::Negate.
     std::vector<std::shared_ptr<HostArray>> grown_; ///< The arrays of `scales_`, which may be written here.
     double step_ = 0x1p-10;                         ///< A nudge's usual share of the value.
 };
 
 } // namespace
 
-bool measureRounding(const DoubtfulRun& run, RoundingScales& scales, RunObserver& observer) {
+bool measureRounding(const InexactRun& run, RoundingScales& scales, RunObserver& observer) {
     return RoundingProbe(run, scales, observer).explainErrors();
 }
 

@@ -111,7 +111,7 @@ void Runner::testUsersKernel(const Loaded& loaded) {
         row.status = Status::Unchecked;
         row.addNote("the answer does not depend on the inputs: the kernel gives the same one for others");
     }
-    if (const auto fault = validation.findKeptAnswer(row.medianUs.value_or(0))) {
+    if (const auto fault = validation.findCachedAnswer(row.medianUs.value_or(0))) {
         row.fail(Status::Mismatch, *fault);
     }
 }
@@ -125,7 +125,7 @@ void Runner::validateAndTime(const Loaded& loaded, Instrument* instrument) {
         row.downloadUs = first.downloadUs;
     }
     row.referenceUs = data.referenceUs();
-    row.status = data.checksAnything() ? Status::Passed : Status::Unchecked;
+    row.status = data.isConclusive() ? Status::Passed : Status::Unchecked;
 
     Verdict verdict = first;
     if (!first.fault && isTimed(job.purpose)) {

@@ -12,17 +12,18 @@ std::vector<std::uint64_t> answerBytesOf(const LaunchPlan& plan, JobData& data) 
     std::vector<std::uint64_t> bytes;
     for (const PlannedBuffer& buffer : plan.buffers) {
         if (buffer.isOutput()) {
-            bytes.push_back(plan.ownsWholeOutputs ? buffer.bytes() : 0);
+            bytes.push_back(buffer.bytes());
         }
     }
     if (!plan.ownsWholeOutputs) {
+        std::ranges::fill(bytes, 0U);
         data.giveAnswer(stateBeforeTiming,
                         [&](const Expected& piece) { bytes.at(piece.output) += piece.values.bytes.size(); });
     }
     return bytes;
 }
 
-/// Leaves the trial as its validation would.
+/// Loads the trial and runs it once, which leaves it as its first validated run would.
 void loadForPairedRun(Trial& trial, JobData& data, RunObserver& observer) {
     trial.makeResident({});
     trial.load(data.inputs());

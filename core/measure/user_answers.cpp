@@ -3,7 +3,8 @@
 namespace kernelscope {
 namespace {
 
-/// A baseline whose own runs disagree shows nothing about another kernel, and is no fault of that one.
+/// Runs the reference kernel or the baseline, if there is one. A baseline whose own runs disagree gives no
+/// answers and no flaw, since that is no fault of the kernel under test.
 ReferenceRuns runKernelThatAnswers(const UserWorkload& workload, UserInputs& inputs, Backend& backend,
                                    RunObserver& observer) {
     if (!workload.reference && !workload.baseline) {
@@ -36,6 +37,7 @@ void addGivenAnswers(const UserWorkload& workload, UserAnswers& answers) {
     }
 }
 
+/// Finds the Evidence of each buffer. Throws InputError if the reference kernel leaves an output unwritten.
 void weighAnswers(const UserWorkload& workload, const LaunchPlan& plan, UserInputs& inputs,
                   UserAnswers& answers) {
     const Answer& first = answers.byState.at(stateBeforeTiming);
@@ -47,10 +49,13 @@ void weighAnswers(const UserWorkload& workload, const LaunchPlan& plan, UserInpu
             continue;
         }
         const auto before = inputs.valuesOf(index, InputSet::Timed);
-        const auto afterOtherGarbage =
-            second[index] != first[index] ? std::optional(second[index]->view()) : std::nullopt;
-        const Evidence& evidence = answers.evidence[index] =
+        std::optional<ArrayView> afterOtherGarbage;
+        if (second[index] != first[index]) {
+            afterOtherGarbage = second[index]->view();
+        }
+        const Evidence evidence =
             weighEvidence(plan.buffers[index], first[index]->view(), before, afterOtherGarbage);
+        answers.evidence[index] = evidence;
         answers.isFromKernel[index] = workload.reference && !workload.arrays[index].expected;
         if (!before && answers.isFromKernel[index] && evidence.unchanged == evidence.count && !answers.flaw) {
             throw InputError(workload.program->place(workload.reference->launch.kernel.line),
@@ -59,21 +64,32 @@ void weighAnswers(const UserWorkload& workload, const LaunchPlan& plan, UserInpu
     }
 }
 
-/// Empty if no buffer has an answer for other inputs.
-std::optional<bool> followsInputs(const UserAnswers& answers, const LaunchPlan& plan) {
-    std::optional<bool> follows;
+/// Whether the answer changes with the inputs. It is unknown if no buffer has an answer for other inputs.
+enum class Dependence : std::uint8_t { Unknown, None, Shown };
+
+Dependence dependenceOnInputs(const UserAnswers& answers, const LaunchPlan& plan) {
+    Dependence dependence = Dependence::Unknown;
     for (const auto& [state, other] : answers.byState) {
+        if (state.inputs == InputSet::Timed) {
+            continue;
+        }
         const Answer& timed = answers.byState.at({InputSet::Timed, state.garbage});
-        for (std::size_t index = 0; index < other.size() && state.inputs != InputSet::Timed; ++index) {
-            if (other[index] && follows != true) {
-                follows = countDifferences(plan.buffers[index], {timed[index]->view(), state.garbage},
-                                           {other[index]->view(), state.garbage}, 1) > 0;
+        for (std::size_t index = 0; index < other.size(); ++index) {
+            if (!other[index]) {
+                continue;
             }
+            const RunOutput ofTimed{timed[index]->view(), state.garbage};
+            const RunOutput ofOther{other[index]->view(), state.garbage};
+            if (countDifferences(plan.buffers[index], ofTimed, ofOther, 1) > 0) {
+                return Dependence::Shown;
+            }
+            dependence = Dependence::None;
         }
     }
-    return follows;
+    return dependence;
 }
 
+/// Finds Leeway::largestValue.
 double largestWideValueOf(const UserAnswers& answers, const LaunchPlan& plan, UserInputs& inputs) {
     const StartState state{InputSet::Wide, garbageAfterTiming.front()};
     if (!answers.byState.contains(state)) {
@@ -81,7 +97,7 @@ double largestWideValueOf(const UserAnswers& answers, const LaunchPlan& plan, Us
     }
     const Answer& answer = answers.byState.at(state);
     double ofInputs = 0;
-    double ofOutputs = HUGE_VAL; // the smallest among them, so that it is fair to all
+    double ofOutputs = HUGE_VAL; // The output with the smallest values sets the limit for all.
     for (std::size_t index = 0; index < answer.size(); ++index) {
         for (const BufferColumn& column : plan.buffers[index].columns()) {
             if (const auto values = inputs.valuesOf(index, state.inputs); values && isFloat(column.type)) {
@@ -100,17 +116,17 @@ bool acceptsAWrongOutput(const Evidence& evidence) {
     return !evidence.acceptedWrongOutput.empty();
 }
 
-// A reference that leaves many elements was launched with too few work-items if it changes about one element
-// for each, or if its changes end about where its grid does.
+/// Whether the reference kernel seems to have left part of a buffer because it had too few work-items.
 bool hasTooSmallAGrid(const UserWorkload& workload, const UserAnswers& answers, std::size_t buffer) {
     if (!answers.isFromKernel[buffer]) {
         return false;
     }
     const Evidence& evidence = answers.evidence[buffer];
     const std::uint64_t grid = workload.reference->launch.grid.volume();
-    return grid < evidence.count && 4 * evidence.unchanged >= evidence.count &&
-           (2 * (evidence.count - evidence.unchanged) > grid ||
-            (evidence.changesEnd <= grid && 2 * evidence.changesEnd > grid));
+    const bool leavesMany = grid < evidence.count && 4 * evidence.unchanged >= evidence.count;
+    const bool changesOneForEachWorkItem = 2 * (evidence.count - evidence.unchanged) > grid;
+    const bool changesEndWithGrid = evidence.changesEnd <= grid && 2 * evidence.changesEnd > grid;
+    return leavesMany && (changesOneForEachWorkItem || changesEndWithGrid);
 }
 
 bool isItsOwnReference(const UserWorkload& workload) {
@@ -138,7 +154,7 @@ void warnOfEvidence(const UserWorkload& workload, const UserAnswers& answers, st
                         "small, give reference_grid",
                         withThousands(evidence.unchanged), withThousands(evidence.count),
                         buffer.filling ? "unchanged" : "unwritten", buffer.title));
-    } else if (evidence.count > 0 && !evidence.isTelling && evidence.notFinite < evidence.count &&
+    } else if (evidence.count > 0 && !evidence.showsAChange && evidence.notFinite < evidence.count &&
                buffer.role == BufferRole::Output) {
         warnings.push_back(fmt::format("the {} is expected to keep its values within the tolerance, as it "
                                        "would if the kernel did nothing",
@@ -152,15 +168,15 @@ void warnOfEvidence(const UserWorkload& workload, const UserAnswers& answers, st
     }
 }
 
-/// Those that concern no single buffer.
+/// The warnings that concern no single buffer.
 std::vector<std::string> warningsOfJob(const UserWorkload& workload, const UserAnswers& answers,
                                        bool isUnchecked) {
     std::vector<std::string> warnings;
-    if (isUnchecked) {
-        warnings.push_back(
-            fmt::format("nothing checks the output: give the {}", workload.program->jobName.ends_with(".json")
-                                                                      ? "file ReferenceArguments"
-                                                                      : "job a reference or an expect file"));
+    const bool isT1File = workload.program->jobName.ends_with(".json");
+    if (isUnchecked && isT1File) {
+        warnings.emplace_back("nothing checks the output: give the file ReferenceArguments");
+    } else if (isUnchecked) {
+        warnings.emplace_back("nothing checks the output: give the job a reference or an expect file");
     }
     if (isItsOwnReference(workload)) {
         warnings.emplace_back("the kernel is its own reference here, so comparing them shows nothing");
@@ -189,19 +205,20 @@ UserAnswers findAnswers(const UserWorkload& workload, const LaunchPlan& plan, Us
     addGivenAnswers(workload, answers);
     weighAnswers(workload, plan, inputs, answers);
     if (!workload.program->pythonCheck && !workload.baseline) {
-        const std::optional<bool> follows = followsInputs(answers, plan);
+        const Dependence dependence = dependenceOnInputs(answers, plan);
         const bool isTooLoose = std::ranges::any_of(answers.evidence, acceptsAWrongOutput);
-        answers.ignoresInputs = follows == false && workload.hasInputs() && !isTooLoose &&
+        answers.ignoresInputs = dependence == Dependence::None && workload.hasInputs() && !isTooLoose &&
                                 replacesAllData(workload, InputSet::Reseeded);
-        // The timed inputs are those whose check must be able to fail, so others could not save the row.
-        if (follows != true || isTooLoose) {
+        // Other inputs are worth a run only if they have another answer. They are also left out if the
+        // tolerance is too loose for the timed inputs, since the row is then unchecked whatever they show.
+        if (dependence != Dependence::Shown || isTooLoose) {
             answers.otherInputs.clear();
             std::erase_if(answers.byState,
                           [](const auto& each) { return each.first.inputs != InputSet::Timed; });
         }
     }
     answers.largestWideValue = largestWideValueOf(answers, plan, inputs);
-    // They must exist before a trial is offered arrays to keep.
+    // Generate the other inputs now, so that they are among the arrays that a trial can make resident.
     for (const InputSet set : answers.otherInputs) {
         for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
             inputs.valuesOf(index, set);
@@ -214,7 +231,7 @@ bool UserAnswers::hasAny() const {
     return std::ranges::any_of(evidence, [](const Evidence& each) { return each.count > 0; });
 }
 
-bool UserAnswers::checksAnything(const UserWorkload& workload) const {
+bool UserAnswers::isConclusive(const UserWorkload& workload) const {
     if (workload.program->pythonCheck) {
         return true; // What a verify function covers is known only when it is called.
     }
@@ -224,13 +241,15 @@ bool UserAnswers::checksAnything(const UserWorkload& workload) const {
     for (std::size_t index = 0; index < evidence.size(); ++index) {
         const Evidence& each = evidence[index];
         const bool isOutput = workload.buffers[index].role == BufferRole::Output;
-        if ((each.notFinite == each.count && (isOutput || each.count > 0)) || acceptsAWrongOutput(each) ||
-            (hasTooSmallAGrid(workload, *this, index) && !workload.reference->hasOwnGrid) ||
-            (isFromKernel[index] && isItsOwnReference(workload))) {
+        // This includes an output that has no answer at all.
+        const bool hasNoFiniteValue = each.notFinite == each.count && (isOutput || each.count > 0);
+        const bool isCutShort = hasTooSmallAGrid(workload, *this, index) && !workload.reference->hasOwnGrid;
+        const bool isComparedWithItself = isFromKernel[index] && isItsOwnReference(workload);
+        if (hasNoFiniteValue || acceptsAWrongOutput(each) || isCutShort || isComparedWithItself) {
             return false;
         }
     }
-    return std::ranges::any_of(evidence, &Evidence::isTelling);
+    return std::ranges::any_of(evidence, &Evidence::showsAChange);
 }
 
 std::vector<std::string> UserAnswers::warnings(const UserWorkload& workload,

@@ -11,14 +11,15 @@ struct UserAnswers {
     std::vector<InputSet> otherInputs;    ///< Those that are worth a run, as in UserWorkload.
     std::optional<std::string> flaw;      ///< As in JobData::flawOfAnswer().
     std::vector<Evidence> evidence;       ///< By buffer, for the timed inputs.
-    std::vector<bool> isFromKernel;       ///< By buffer.
+    std::vector<bool> isFromKernel;       ///< By buffer: the reference kernel gave the answer.
     bool ignoresInputs = false;           ///< Other inputs have the same answer.
     double largestWideValue = 0;          ///< As in Leeway.
-    bool lacksMemory = false;             ///< There was none for other inputs.
+    bool lacksMemory = false;             ///< The host has no room for other inputs.
 
+    /// Whether any buffer has an answer.
     [[nodiscard]] bool hasAny() const;
     /// Whether a kernel that matches them is shown to be right. If not, warnings() says why.
-    [[nodiscard]] bool checksAnything(const UserWorkload& workload) const;
+    [[nodiscard]] bool isConclusive(const UserWorkload& workload) const;
     [[nodiscard]] std::vector<std::string> warnings(const UserWorkload& workload,
                                                     std::span<const std::size_t> writtenInputs) const;
 };

@@ -9,7 +9,8 @@ namespace {
 
 /// Other inputs and their answers take about as much host memory again as the job's buffers.
 bool hasRoomForOtherInputs(const LaunchPlan& plan, const DeviceInfo& device) {
-    return plan.bytes() * (device.usesHostMemory() ? 3 : 2) <= physicalMemoryBytes();
+    const std::uint64_t copiesOnHost = device.usesHostMemory() ? 3 : 2;
+    return plan.bytes() * copiesOnHost <= physicalMemoryBytes();
 }
 
 } // namespace
@@ -22,11 +23,12 @@ void UserData::switchTo(const UserWorkload& workload, const LaunchPlan& plan, Ba
     }
     pieceSizes_.clear();
     for (const PlannedBuffer& buffer : plan.buffers) {
-        const std::uint64_t each = buffer.columns().front().stride / byteSize(buffer.type);
-        pieceSizes_.push_back(std::max(pieceSize / each, std::uint64_t{1}) * each);
+        const std::uint64_t elementsPerRow = buffer.columns().front().stride / byteSize(buffer.type);
+        pieceSizes_.push_back(std::max(pieceSize / elementsPerRow, std::uint64_t{1}) * elementsPerRow);
     }
-    if (std::exchange(hasScalesOfWrongKernel_, false)) {
+    if (hasScalesOfWrongKernel_) {
         scales_.clear();
+        hasScalesOfWrongKernel_ = false;
     }
     if (const AnswerKey key = answerKey(); key != answerKey_) {
         answerKey_.reset();
@@ -42,7 +44,7 @@ void UserData::switchInputsTo(const UserWorkload& workload) {
     workload_ = workload;
     writtenInputs_.reset();
     inputs_.switchTo(workload);
-    std::ignore = inputs_.uploads(); // They must exist before a trial is offered lastingArrays().
+    std::ignore = inputs_.uploads(); // This generates them, so that lastingArrays() includes them.
 }
 
 UserData::AnswerKey UserData::answerKey() const {
@@ -53,11 +55,16 @@ UserData::AnswerKey UserData::answerKey() const {
     key.hasVerifyFunction = program.pythonCheck.has_value();
     key.keepsUsualRelativeTolerance = program.keepsUsualRelativeTolerance;
     // An edit that only moves lines of the job file leaves the answers as they are.
-    std::ranges::for_each(key.buffers, [](UserBuffer& buffer) { buffer.title.clear(); });
+    for (UserBuffer& buffer : key.buffers) {
+        buffer.title.clear();
+    }
     if (workload_.reference) {
         UserLaunch& launch = key.reference.emplace(*workload_.reference).launch;
-        launch.kernel.line = launch.dispatchLine = 0;
-        std::ranges::for_each(launch.arguments, [](UserArgument& argument) { argument.line = 0; });
+        launch.kernel.line = 0;
+        launch.dispatchLine = 0;
+        for (UserArgument& argument : launch.arguments) {
+            argument.line = 0;
+        }
     }
     if (workload_.baseline) {
         key.baselineIdentity = workload_.baseline->identity;
@@ -87,7 +94,8 @@ std::vector<StartState> UserData::runsAfterTiming() const {
     for (const InputSet set : answers_.otherInputs) {
         states.push_back({set, garbageAfterTiming.at(states.size())});
     }
-    // The runs with the timed inputs go first, while the trial still has them.
+    // Some kinds of garbage must be tried even if there are too few other inputs. They get the timed inputs,
+    // and go first, while the trial still has those.
     for (std::size_t index = states.size(); index < garbageThatEveryKernelMeets; ++index) {
         states.insert(states.begin(), {InputSet::Timed, garbageAfterTiming.at(index)});
     }
@@ -105,8 +113,8 @@ void UserData::noticeWrites(Trial& trial) {
     }
     std::vector<std::size_t> written;
     for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
-        if (const auto before = inputs_.valuesOf(index, InputSet::Timed);
-            before && workload_.buffers[index].role == BufferRole::Input && !holds(trial, index, *before)) {
+        const std::optional<ArrayView> before = inputs_.valuesOf(index, InputSet::Timed);
+        if (before && workload_.buffers[index].role == BufferRole::Input && !holds(trial, index, *before)) {
             trial.restoreBeforeEachRun(index, *before);
             written.push_back(index);
         }
@@ -139,17 +147,25 @@ void UserData::giveAnswer(StartState state, const Expect& expect) {
 }
 
 Leeway UserData::leewayOf(InputSet set) const {
-    return {scales_.contains(set) ? scales_.at(set).terms : 1, set,
-            set == InputSet::Wide ? answers_.largestWideValue : 0};
+    Leeway leeway{.inputs = set};
+    if (scales_.contains(set)) {
+        leeway.terms = scales_.at(set).terms;
+    }
+    if (set == InputSet::Wide) {
+        leeway.largestValue = answers_.largestWideValue;
+    }
+    return leeway;
 }
 
 bool UserData::allowForRounding(Trial& trial, StartState state, RunObserver& observer) {
     if (const auto& given = workload_.program->tolerance; given && given == Tolerance()) {
         return false; // The job asks for exact results.
     }
-    const DoubtfulRun run{
+    const InexactRun run{
         trial, workload_, inputs_, state, answers_.byState.at(state), leewayOf(state.inputs)};
-    hasScalesOfWrongKernel_ |= !measureRounding(run, scales_[state.inputs], observer);
+    if (!measureRounding(run, scales_[state.inputs], observer)) {
+        hasScalesOfWrongKernel_ = true;
+    }
     return true;
 }
 
@@ -161,8 +177,8 @@ std::string UserData::blameInputs(const std::string& fault, InputSet set, const 
             const BufferColumn whole{"", buffer.type, 0, byteSize(buffer.type)};
             const double value =
                 ColumnView(inputs_.valuesOf(index, set).value_or(ArrayView()), whole)[map->firstWrong()];
-            values.push_back(
-                fmt::format("{} is {:.{}g}", buffer.firstName, value, isFloat(buffer.type) ? 8 : 16));
+            const int digits = isFloat(buffer.type) ? 8 : 16;
+            values.push_back(fmt::format("{} is {:.{}g}", buffer.firstName, value, digits));
         }
     }
     const auto [circumstance, cure] = describeOtherInputs(workload_, set);
@@ -178,7 +194,10 @@ std::string UserData::blameInputs(const std::string& fault, InputSet set, const 
 
 std::vector<std::size_t> UserData::buffersToVerify() const {
     std::vector<std::size_t> indices;
-    for (std::size_t index = 0; workload_.program->pythonCheck && index < workload_.buffers.size(); ++index) {
+    if (!workload_.program->pythonCheck) {
+        return indices;
+    }
+    for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
         if (workload_.buffers[index].role == BufferRole::Output) {
             indices.push_back(index);
         }
@@ -198,13 +217,13 @@ std::string UserData::mismatchHint() const {
     if (!workload_.baseline) {
         return "";
     }
-    const ParameterList first = differingParameters(workload_.baseline->point.parameters, own);
-    if (first.empty()) {
+    const ParameterList differing = differingParameters(workload_.baseline->point.parameters, own);
+    if (differing.empty()) {
         return "the expected values are the output of the kernel that it is ranked against, so the two do "
                "not compute the same thing";
     }
     return fmt::format("the expected values are the output with {}, so {} changes the answer",
-                       formatParameters(first), namesOf(first));
+                       formatParameters(differing), namesOf(differing));
 }
 
 } // namespace kernelscope

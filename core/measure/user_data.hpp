@@ -6,14 +6,15 @@
 
 namespace kernelscope {
 
-/// The inputs and expected outputs of a user's workload, kept for as long as the following jobs can use them.
+/// The inputs and expected outputs of a user's workload, cached for as long as the following jobs can use
+/// them.
 class UserData : public JobData {
 public:
     /// Runs the reference kernel on `backend`, unless its output is cached. `plan` is the workload's. Throws
     /// the same errors as running a job.
     void switchTo(const UserWorkload& workload, const LaunchPlan& plan, Backend& backend,
                   RunObserver& observer);
-    /// The first half of that, for a job that will not be validated.
+    /// Prepares only the inputs, for a job that will not be validated.
     void switchInputsTo(const UserWorkload& workload);
 
     [[nodiscard]] std::vector<ArrayView> inputs() override { return inputs_.uploads(); }
@@ -32,7 +33,7 @@ public:
     bool allowForRounding(Trial& trial, StartState state, RunObserver& observer) override;
     [[nodiscard]] std::string blameInputs(const std::string& fault, InputSet set,
                                           const MismatchMap* map) override;
-    [[nodiscard]] bool checksAnything() const override { return answers_.checksAnything(workload_); }
+    [[nodiscard]] bool isConclusive() const override { return answers_.isConclusive(workload_); }
     [[nodiscard]] bool mustShowDependence() const override;
     [[nodiscard]] std::vector<std::size_t> buffersToVerify() const override;
     [[nodiscard]] std::vector<std::string> warnings() const override;
@@ -69,7 +70,8 @@ private:
     std::optional<AnswerKey> answerKey_;
     UserAnswers answers_;
     std::map<InputSet, RoundingScales> scales_;
-    bool hasScalesOfWrongKernel_ = false; ///< They served its message, and must not serve another kernel.
+    /// A kernel has grown the scales and still failed. They serve for its message, but not for the next job.
+    bool hasScalesOfWrongKernel_ = false;
     std::optional<std::vector<std::size_t>> writtenInputs_; ///< Empty until the job has run once.
 };
 

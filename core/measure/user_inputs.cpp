@@ -27,14 +27,19 @@ std::optional<ArrayView> UserInputs::valuesOf(std::size_t buffer, InputSet set) 
 // The plan has the inputs themselves first, and then the originals of the other buffers that are filled.
 std::vector<ArrayView> UserInputs::uploads() {
     std::vector<ArrayView> views;
-    for (const bool takesInputs : {true, false}) {
-        for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
-            if (const auto values = valuesOf(index, InputSet::Timed);
-                values && (workload_.buffers[index].role == BufferRole::Input) == takesInputs) {
-                views.push_back(*values);
-            }
+    std::vector<ArrayView> originals;
+    for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
+        const std::optional<ArrayView> values = valuesOf(index, InputSet::Timed);
+        if (!values) {
+            continue;
+        }
+        if (workload_.buffers[index].role == BufferRole::Input) {
+            views.push_back(*values);
+        } else {
+            originals.push_back(*values);
         }
     }
+    views.insert(views.end(), originals.begin(), originals.end());
     return views;
 }
 

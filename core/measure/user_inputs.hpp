@@ -7,7 +7,7 @@
 
 namespace kernelscope {
 
-/// The values that a user's buffers start with. Generated ones are kept while the following jobs need them.
+/// The values that a user's buffers start with. Generated ones are cached while the following jobs need them.
 class UserInputs {
 public:
     void switchTo(const UserWorkload& workload);
@@ -24,7 +24,7 @@ public:
     /// As JobData::giveUnseenInputs().
     bool giveUnseen(Trial& trial, std::uint64_t number) const;
 
-    /// Those that have been asked for so far.
+    /// The given arrays, and those that have been generated so far.
     [[nodiscard]] std::vector<std::shared_ptr<const HostArray>> arrays() const;
 
 private:

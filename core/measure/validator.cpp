@@ -10,16 +10,19 @@
 namespace kernelscope {
 namespace {
 
+/// The first byte from `first` to `end` of a guarded buffer that no longer holds its garbage. The offsets
+/// count from the start of the leading guard.
 std::optional<std::uint64_t> firstChangedByte(Trial& trial, std::size_t buffer, std::uint64_t first,
                                               std::uint64_t end, Garbage garbage) {
     const ElementType type = trial.plan().buffers[buffer].type;
     if (trial.plan().hasGuardPattern(buffer)) {
         const auto guard = trial.read(buffer, first, end - first);
         const auto pattern = guardPatternOf(buffer, type, garbage);
-        return std::memcmp(guard.data(), pattern.data(), guard.size()) == 0
-                   ? std::nullopt
-                   : std::optional(first + static_cast<std::uint64_t>(
-                                               std::ranges::mismatch(guard, pattern).in1 - guard.begin()));
+        if (std::memcmp(guard.data(), pattern.data(), guard.size()) == 0) {
+            return std::nullopt;
+        }
+        const auto changed = std::ranges::mismatch(guard, pattern).in1;
+        return first + static_cast<std::uint64_t>(changed - guard.begin());
     }
     constexpr std::uint64_t step = 4 * MiB;
     const std::byte poison = garbageByte(garbage, type);
@@ -65,18 +68,22 @@ public:
                                           .tolerance = column.tolerance,
                                           .ignoresNotFinite = leeway.inputs != InputSet::Timed,
                                           .offersTolerance = plan.ownsWholeOutputs};
-            comparisons_.emplace_back(buffer, column, rules, garbageByte(garbage, buffer.type),
-                                      index == 0 ? plan.groupSpan : 0);
+            const std::uint64_t groupSpan = index == 0 ? plan.groupSpan : 0;
+            comparisons_.emplace_back(buffer, column, rules, garbageByte(garbage, buffer.type), groupSpan);
         }
     }
 
     /// Returns the microseconds that the download took.
     double add(Trial& trial, const Expected& expected) {
         const std::uint64_t count = expected.values.size();
-        const std::uint64_t first = std::exchange(comparedCount_, comparedCount_ + count);
+        const std::uint64_t first = comparedCount_;
+        comparedCount_ += count;
         const bool hasFields = !columns_.front().field.empty();
-        if (trial.surelyHolds(index_, first, expected.values,
-                              hasFields ? Tolerance() : columns_.front().tolerance, expected.scales)) {
+        Tolerance toleranceOnDevice; // The device knows nothing of fields, so structs must be exactly equal.
+        if (!hasFields) {
+            toleranceOnDevice = columns_.front().tolerance;
+        }
+        if (trial.surelyHolds(index_, first, expected.values, toleranceOnDevice, expected.scales)) {
             skip(expected);
             return 0;
         }
@@ -107,8 +114,10 @@ private:
         for (std::size_t field = 0; field < columns_.size(); ++field) {
             const ColumnView right(expected.values, columns_[field]);
             std::vector<float> scales;
-            for (std::uint64_t row = 0; row < right.size() && !expected.scales.empty(); ++row) {
-                scales.push_back(expected.scales[right.elementOf(row)]);
+            if (!expected.scales.empty()) {
+                for (std::uint64_t row = 0; row < right.size(); ++row) {
+                    scales.push_back(expected.scales[right.elementOf(row)]);
+                }
             }
             comparisons_[field].add({.values = right.gathered().view(), .scales = scales},
                                     ColumnView(actual, columns_[field]).gathered().view());
@@ -128,8 +137,8 @@ std::optional<std::string> firstStrayWrite(Trial& trial, std::span<const std::ui
         if (!buffer.isGuarded()) {
             continue;
         }
-        if (auto fault =
-                strayWrite(trial, index, buffer.isOutput() ? answerBytes[index] : buffer.bytes(), garbage)) {
+        const std::uint64_t usedBytes = buffer.isOutput() ? answerBytes[index] : buffer.bytes();
+        if (auto fault = strayWrite(trial, index, usedBytes, garbage)) {
             return fault;
         }
     }
@@ -151,13 +160,15 @@ Verdict compareWithAnswer(Trial& trial, JobData& data, StartState state, const D
     bool differsOnlyInFloats = !verdict.fault;
     for (std::size_t index = 0; index < buffers.size(); ++index) {
         const PlannedBuffer& buffer = plan.buffers[index];
-        if (buffer.isOutput()) {
-            verdict.answerBytes.push_back(plan.ownsWholeOutputs
-                                              ? buffer.bytes()
-                                              : buffers[index].comparedCount() * byteSize(buffer.type));
+        if (buffer.isOutput() && plan.ownsWholeOutputs) {
+            verdict.answerBytes.push_back(buffer.bytes());
+        } else if (buffer.isOutput()) {
+            verdict.answerBytes.push_back(buffers[index].comparedCount() * byteSize(buffer.type));
         }
         for (const Comparison& comparison : buffers[index].comparisons()) {
-            differsOnlyInFloats &= comparison.mayBeRounding();
+            if (!comparison.mayBeRounding()) {
+                differsOnlyInFloats = false;
+            }
             if (!verdict.fault) {
                 verdict.fault = comparison.mismatch();
                 verdict.map = comparison.map();
@@ -168,6 +179,7 @@ Verdict compareWithAnswer(Trial& trial, JobData& data, StartState state, const D
     return verdict;
 }
 
+/// Compares the outputs with the answer, and looks for writes outside the buffers.
 Verdict judge(Trial& trial, JobData& data, StartState state, const DeviceInfo& device) {
     Verdict verdict = compareWithAnswer(trial, data, state, device);
     if (!verdict.fault) {
@@ -219,6 +231,7 @@ Verdict judgeRun(Trial& trial, JobData& data, StartState state, const DeviceInfo
     if (verdict.mayBeRounding && data.allowForRounding(trial, state, observer)) {
         verdict = judge(trial, data, state, device);
     }
+    // Read a wrong output a second time, so that a faulty transfer is not blamed on the kernel.
     if (verdict.fault && judge(trial, data, state, device).fault != verdict.fault) {
         throw DeviceFailure(
             "two reads of the same device memory gave different bytes; the driver, the bus or "

@@ -13,16 +13,17 @@ inline constexpr auto dependenceOnGarbage =
     "the result depends on what the output or a scratch buffer held before; try data = \"zero\", unless the "
     "kernel reads past the end of a buffer";
 
+/// The outcome of validating one run.
 struct Verdict {
-    std::optional<std::string> fault;
+    std::optional<std::string> fault;       ///< Empty if the run is right.
     std::vector<std::uint64_t> answerBytes; ///< The size of each output's correct answer.
     double downloadUs = 0;
-    std::shared_ptr<const MismatchMap> map;
-    bool mayBeRounding = false; ///< The only faults are floats that are finite, but too far off.
+    std::shared_ptr<const MismatchMap> map; ///< Where the wrong elements are. May be null.
+    bool mayBeRounding = false;             ///< The only faults are floats that are finite, but too far off.
 };
 
-/// Checks everything that the trial's latest run, from `state`, has written. The guards and any unused end of
-/// an output must still hold their garbage. Throws DeviceFailure if two reads of the output differ.
+/// Validates everything that the trial's latest run, from `state`, has written. The guards and any unused end
+/// of an output must still hold their garbage. Throws DeviceFailure if two reads of the output differ.
 Verdict judgeRun(Trial& trial, JobData& data, StartState state, const DeviceInfo& device,
                  RunObserver& observer);
 

@@ -101,7 +101,7 @@ std::string faultOfScript(const std::function<ScriptedCopy::Outcome(bool)>& laun
         fault = validation.runAfterTiming().fault;
     }
     if (!fault) {
-        fault = validation.findKeptAnswer(summarise(samples).median);
+        fault = validation.findCachedAnswer(summarise(samples).median);
     }
     return fault.value_or("");
 }
