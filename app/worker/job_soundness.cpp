@@ -14,9 +14,11 @@ bool fitsBuffers(const UserLaunch& launch, std::span<const UserBuffer> buffers) 
         const auto* use = std::get_if<BufferUse>(&argument.value);
         return use == nullptr || (use->buffer < buffers.size() && use->offset < buffers[use->buffer].count());
     };
-    return hasNoZero(launch.grid) && hasNoZero(launch.group.value_or(Extent())) && launch.repeat > 0 &&
-           launch.repeat <= maxLaunches && std::ranges::all_of(launch.arguments, isWithin) &&
-           (!launch.swapped || std::ranges::max(*launch.swapped) < buffers.size());
+    const bool hasSoundShape = hasNoZero(launch.grid) && hasNoZero(launch.group.value_or(Extent()));
+    const bool hasSoundRepeat = launch.repeat > 0 && launch.repeat <= maxLaunches;
+    const bool swapsKnownBuffers = !launch.swapped || std::ranges::max(*launch.swapped) < buffers.size();
+    return hasSoundShape && hasSoundRepeat && swapsKnownBuffers &&
+           std::ranges::all_of(launch.arguments, isWithin);
 }
 
 bool fitsArrays(const UserBuffer& buffer, const BufferArrays& arrays) {
@@ -28,29 +30,41 @@ bool fitsArrays(const UserBuffer& buffer, const BufferArrays& arrays) {
         return field.offset < buffer.record.bytes &&
                byteSize(field.type) <= buffer.record.bytes - field.offset;
     };
-    return !buffer.shape.empty() && buffer.count() > 0 &&
-           (buffer.filling || buffer.role != BufferRole::Input) &&
-           (!values ||
-            (buffer.filling && values->type() == buffer.type && values->size() >= buffer.count())) &&
-           fitsAsAnswer(expected) && std::ranges::all_of(otherExpected, fitsAsAnswer) &&
+    if (buffer.shape.empty() || buffer.count() == 0) {
+        return false;
+    }
+    if (buffer.role == BufferRole::Input && !buffer.filling) {
+        return false;
+    }
+    if (values && (!buffer.filling || values->type() != buffer.type || values->size() < buffer.count())) {
+        return false;
+    }
+    return fitsAsAnswer(expected) && std::ranges::all_of(otherExpected, fitsAsAnswer) &&
            std::ranges::all_of(buffer.record.fields, liesInRecord);
 }
 
+/// The loops must come in order, must not overlap, and must name launches and flags that exist.
 bool hasSoundLoops(const UserWorkload& workload) {
-    std::size_t next = 0;
+    const std::size_t launchCount = workload.launches.size();
+    std::size_t previousEnd = 0;
     for (const UserLoop& loop : workload.loops) {
-        if (loop.firstLaunch < next || loop.firstLaunch >= workload.launches.size() ||
-            loop.launchCount == 0 || loop.launchCount > workload.launches.size() - loop.firstLaunch ||
-            loop.flag >= workload.buffers.size()) {
+        if (loop.firstLaunch < previousEnd || loop.firstLaunch >= launchCount) {
             return false;
         }
-        next = loop.firstLaunch + loop.launchCount;
+        if (loop.launchCount == 0 || loop.launchCount > launchCount - loop.firstLaunch) {
+            return false;
+        }
+        if (loop.flag >= workload.buffers.size()) {
+            return false;
+        }
+        previousEnd = loop.firstLaunch + loop.launchCount;
     }
     return true;
 }
 
-bool isWhole(const UserWorkload& workload);
+bool isSoundWorkload(const UserWorkload& workload);
 
+/// A baseline that gives the answers must start with the workload's own buffers, and may have more.
 bool fitsAsBaseline(UserWorkload baseline, const UserWorkload& workload) {
     if (baseline.refusal || baseline.baseline || baseline.buffers.size() < workload.buffers.size()) {
         return false;
@@ -59,21 +73,30 @@ bool fitsAsBaseline(UserWorkload baseline, const UserWorkload& workload) {
         return one.type == other.type && one.count() == other.count();
     };
     baseline.arrays.resize(baseline.buffers.size());
-    return isWhole(baseline) &&
+    return isSoundWorkload(baseline) &&
            std::ranges::equal(workload.buffers, std::span(baseline.buffers).first(workload.buffers.size()),
                               isAlike);
 }
 
-bool isWhole(const UserWorkload& workload) {
+bool isSoundWorkload(const UserWorkload& workload) {
     const auto fits = [&](const UserLaunch& launch) { return fitsBuffers(launch, workload.buffers); };
-    if (!workload.program || workload.refusal) {
-        return workload.program != nullptr;
+    if (!workload.program) {
+        return false;
     }
-    return !workload.launches.empty() && std::ranges::all_of(workload.launches, fits) &&
-           (!workload.reference || fits(workload.reference->launch)) &&
-           std::ranges::equal(workload.buffers, workload.arrays, fitsArrays) && hasSoundLoops(workload) &&
-           workload.otherInputs.size() <= garbageAfterTiming.size() &&
-           (!workload.baseline || fitsAsBaseline(*workload.baseline, workload));
+    if (workload.refusal) {
+        return true; // Planning reports the refusal, and nothing else is used.
+    }
+    if (workload.launches.empty() || !std::ranges::all_of(workload.launches, fits)) {
+        return false;
+    }
+    if (workload.reference && !fits(workload.reference->launch)) {
+        return false;
+    }
+    if (!std::ranges::equal(workload.buffers, workload.arrays, fitsArrays) || !hasSoundLoops(workload) ||
+        workload.otherInputs.size() > garbageAfterTiming.size()) {
+        return false;
+    }
+    return !workload.baseline || fitsAsBaseline(*workload.baseline, workload);
 }
 
 bool canRunPaired(const Job& job, const Baseline& baseline) {
@@ -81,15 +104,20 @@ bool canRunPaired(const Job& job, const Baseline& baseline) {
         return job.isBuiltIn() && builtIn->problem.type == job.builtIn().problem.type &&
                builtIn->problem.size == job.builtIn().problem.size;
     }
-    return !job.isBuiltIn() && isWhole(std::get<UserWorkload>(baseline.workload));
+    return !job.isBuiltIn() && isSoundWorkload(std::get<UserWorkload>(baseline.workload));
 }
 
 } // namespace
 
 bool isSound(const Job& job) {
-    if ((job.lineOptions.wave != 32 && job.lineOptions.wave != 64) ||
-        job.baseline.has_value() != (job.purpose == Purpose::PairedRun) ||
-        (job.baseline && !canRunPaired(job, *job.baseline))) {
+    if (job.lineOptions.wave != 32 && job.lineOptions.wave != 64) {
+        return false;
+    }
+    const bool isPairedRun = job.purpose == Purpose::PairedRun;
+    if (job.baseline.has_value() != isPairedRun) {
+        return false;
+    }
+    if (job.baseline && !canRunPaired(job, *job.baseline)) {
         return false;
     }
     if (job.isBuiltIn()) {
@@ -97,7 +125,7 @@ bool isSound(const Job& job) {
         const auto& values = problem.data.values;
         return !values || (values->type() == problem.type && values->size() >= problem.size);
     }
-    return isWhole(job.user());
+    return isSoundWorkload(job.user());
 }
 
 } // namespace kernelscope

@@ -34,6 +34,7 @@ std::unique_ptr<Instrument> instrumentFor(Purpose purpose) {
     return nullptr;
 }
 
+/// The main function of a worker that HardwareCounters has started under Nsight Compute.
 int runForNsightCompute(const char* runPath, const char* blockPath) {
     try {
         makeCudaRun(runPath, blockPath);
@@ -45,6 +46,7 @@ int runForNsightCompute(const char* runPath, const char* blockPath) {
     }
 }
 
+/// Answers each kind of message from the parent, and forwards the progress of a job to it.
 class Worker : private RunObserver {
 public:
     explicit Worker(Channel& channel) : channel_(channel), watchdog_(channel), prints_(channel) {}
@@ -217,14 +219,14 @@ private:
 
     void planned(const Result& row) override { channel_.send(reply::Planned{row}); }
     void waitBegan(const char* activity, double graceSeconds) override {
-        watchdog_.watch(activity, timeoutSeconds_ + graceSeconds);
+        watchdog_.beginWait(activity, timeoutSeconds_ + graceSeconds);
     }
     void passEnded(const Pass& pass) override {
         prints_.allow(MiB);
         channel_.send(reply::Traced{pass});
     }
     void firstLaunchEnded() override { prints_.allow(0); }
-    void waitEnded() override { watchdog_.relax(); }
+    void waitEnded() override { watchdog_.endWait(); }
 
     void outputPiece(ArrayView piece, std::uint64_t totalSize) override {
         channel_.send(reply::Output{ArrayPiece::of(piece, sentOutput_, totalSize)});

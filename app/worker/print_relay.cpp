@@ -3,12 +3,16 @@
 namespace kernelscope {
 
 PrintRelay::PrintRelay(Channel& channel)
-    : channel_(channel), pipe_(captureStandardOutput()), thread_([this](const std::stop_token& stop) {
-          for (; !stop.stop_requested(); waitForBytes(pipe_, std::chrono::seconds(1))) {
-              const std::scoped_lock lock(mutex_);
-              drain();
-          }
-      }) {}
+    : channel_(channel), pipe_(captureStandardOutput()),
+      thread_([this](const std::stop_token& stop) { forward(stop); }) {}
+
+void PrintRelay::forward(const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+        waitForBytes(pipe_, std::chrono::seconds(1));
+        const std::scoped_lock lock(mutex_);
+        drain();
+    }
+}
 
 void PrintRelay::drain() {
     std::string text(64 * KiB, '\0'); // a pipe's default capacity
@@ -18,8 +22,10 @@ void PrintRelay::drain() {
     }
     text.resize(std::min(count, budget_));
     budget_ -= text.size();
-    channel_.send(
-        reply::Printed{text + (budget_ == 0 ? "\n(the rest of this job's output is left out)\n" : "")});
+    if (budget_ == 0) {
+        text += "\n(the rest of this job's output is left out)\n";
+    }
+    channel_.send(reply::Printed{text});
 }
 
 void PrintRelay::allow(std::uint64_t bytes) {

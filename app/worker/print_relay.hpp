@@ -16,6 +16,8 @@ public:
     void allow(std::uint64_t bytes);
 
 private:
+    void forward(const std::stop_token& stop);
+    /// Sends what is in the pipe, as far as the budget goes. The caller holds the mutex.
     void drain();
 
     Channel& channel_;

@@ -8,9 +8,10 @@
 namespace kernelscope {
 namespace {
 
-class Switchboard {
+/// Starts a worker for each of the parent's numbered connections, and passes bytes both ways.
+class RelayedWorkers {
 public:
-    explicit Switchboard(Channel& channel) : channel_(channel) {}
+    explicit RelayedWorkers(Channel& channel) : channel_(channel) {}
 
     void pass(const request::Relay& message) {
         if (message.hangsUp) {
@@ -56,16 +57,20 @@ private:
 void relay(Channel& channel, const request::Relay& first) {
     int count = 0;
     const QCoreApplication application(count, nullptr);
-    Switchboard switchboard(channel);
-    switchboard.pass(first);
+    RelayedWorkers workers(channel);
+    workers.pass(first);
 
     QEventLoop loop;
     const QSocketNotifier input(standardInput, QSocketNotifier::Read);
     QObject::connect(&input, &QSocketNotifier::activated, &loop, &QEventLoop::quit);
-    do {
-        switchboard.passArrived();
-        loop.exec();
-    } while (!waitForBytes(standardInput, {}) || channel.readMore());
+    while (true) {
+        workers.passArrived();
+        loop.exec(); // This serves the workers until the parent has sent something.
+        const bool isReadable = waitForBytes(standardInput, {});
+        if (isReadable && !channel.readMore()) {
+            return;
+        }
+    }
 }
 
 } // namespace kernelscope

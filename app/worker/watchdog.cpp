@@ -3,14 +3,14 @@
 namespace kernelscope {
 
 Watchdog::Watchdog(Channel& channel)
-    : channel_(channel), thread_([this](const std::stop_token& stop) { patrol(stop); }) {}
+    : channel_(channel), thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
-void Watchdog::watch(const char* activity, double limitSeconds) {
+void Watchdog::beginWait(const char* activity, double limitSeconds) {
     const std::scoped_lock lock(mutex_);
     waits_.push_back({activity, limitSeconds, {}});
 }
 
-void Watchdog::relax() {
+void Watchdog::endWait() {
     exitIfOverdue();
     const std::scoped_lock lock(mutex_);
     waits_.pop_back();
@@ -29,8 +29,9 @@ void Watchdog::exitIfOverdue() {
     }
 }
 
-void Watchdog::patrol(const std::stop_token& stop) {
-    for (Stopwatch sinceHeartbeat; !stop.stop_requested();) {
+void Watchdog::run(const std::stop_token& stop) {
+    Stopwatch sinceHeartbeat;
+    while (!stop.stop_requested()) {
         if (waitForHangUp(standardInput, std::chrono::milliseconds(100))) {
             std::_Exit(EXIT_SUCCESS);
         }

@@ -8,16 +8,17 @@
 namespace kernelscope {
 
 /// A thread that sends heartbeats, and ends the process when the parent is gone or a wait is overdue.
-/// OpenCL has no way to stop a kernel, so ending the process is the only way out of one that hangs.
+/// A driver has no way to stop a kernel, so ending the process is the only way out of one that hangs.
 class Watchdog {
 public:
     explicit Watchdog(Channel& channel);
 
-    void watch(const char* activity, double limitSeconds);
+    /// Starts a wait. `activity` is a string literal, for the message if the wait is overdue.
+    void beginWait(const char* activity, double limitSeconds);
 
-    /// Ends the latest watch(). Exits the process if that wait was overdue, since the thread only checks at
+    /// Ends the latest wait. Exits the process if that wait was overdue, since the thread only checks at
     /// intervals and may have missed it.
-    void relax();
+    void endWait();
 
 private:
     struct Wait {
@@ -26,7 +27,7 @@ private:
         Stopwatch elapsed;
     };
 
-    void patrol(const std::stop_token& stop);
+    void run(const std::stop_token& stop);
     void exitIfOverdue();
 
     Channel& channel_;

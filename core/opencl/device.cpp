@@ -25,7 +25,10 @@ cl::Context contextOf(const cl::Device& device, const DeviceInfo& info) {
     const std::array<cl_context_properties, 5> printing{CL_PRINTF_CALLBACK_ARM,
                                                         reinterpret_cast<cl_context_properties>(relayPrinted),
                                                         CL_PRINTF_BUFFERSIZE_ARM, 1 << 22, 0};
-    return {device, info.hasExtension("cl_arm_printf") ? printing.data() : nullptr};
+    if (info.hasExtension("cl_arm_printf")) {
+        return {device, printing.data()};
+    }
+    return {device, nullptr};
 }
 
 /// OpenCL requires profiling support, but some drivers lack it. Those get a queue without profiling.
@@ -48,14 +51,20 @@ std::string buildLogOf(const cl::Program& program, const cl::Device& device) {
     }
 }
 
-/// A last line for the source that changes with its included files. NVIDIA's cache overlooks those.
+/// A line to append to a source, which changes whenever an included file does. NVIDIA's cache ignores
+/// included files, and would otherwise return a stale program.
 std::string digestOf(const IncludeFiles& includes) {
+    if (includes.folders.empty()) {
+        return {};
+    }
     Digest digest;
     for (const auto& [path, text] : includes.texts) {
         digest.add(path, text);
     }
-    std::ranges::for_each(includes.folders, [&](const std::string& folder) { digest.add(folder); });
-    return includes.folders.empty() ? "" : fmt::format("\n#define KERNELSCOPE_INCLUDES {}\n", digest.text());
+    for (const std::string& folder : includes.folders) {
+        digest.add(folder);
+    }
+    return fmt::format("\n#define KERNELSCOPE_INCLUDES {}\n", digest.text());
 }
 
 } // namespace
@@ -73,8 +82,8 @@ struct Device::State {
 };
 
 std::vector<Device> Device::all() {
-    std::vector<std::string> unheard;
-    return all(unheard);
+    std::vector<std::string> ignoredWarnings;
+    return all(ignoredWarnings);
 }
 
 std::vector<Device> Device::all(std::vector<std::string>& warnings) {
@@ -106,7 +115,9 @@ Device Device::select(std::string_view selector) {
 Device Device::best(const DevicePredicate& predicate) {
     const auto devices = all();
     std::vector<DeviceInfo> infos;
-    std::ranges::transform(devices, std::back_inserter(infos), &Device::driversInfo);
+    for (const Device& device : devices) {
+        infos.push_back(device.driversInfo());
+    }
     return devices.at(bestDevice(infos, predicate).index);
 }
 
@@ -152,11 +163,14 @@ cl::Program Device::build(const std::string& source, const std::string& options,
         return found->second;
     }
     std::optional<IncludeFolder> folder;
+    std::string driversText = text;
+    std::string allOptions = options;
     if (!includes.folders.empty()) {
         folder.emplace(includes);
+        driversText = folder->redirected(text);
+        allOptions += folder->options();
     }
-    cl::Program program(context(), folder ? folder->redirected(text) : text);
-    const std::string allOptions = folder ? options + folder->options() : options;
+    cl::Program program(context(), driversText);
     // Use the C API: the C++ wrapper fetches the log first, and an error from that would hide the cause.
     cl_device_id device = handle().get();
     if (const cl_int status = clBuildProgram(program.get(), 1, &device, allOptions.c_str(), nullptr, nullptr);
@@ -167,9 +181,12 @@ cl::Program Device::build(const std::string& source, const std::string& options,
             throw cl::Error(status, "clBuildProgram");
         }
         // Oclgrind and NVIDIA ignore #line in their logs, and have names of their own for the source.
-        throw BuildError("the kernel does not build{}:\n{}",
-                         status == CL_INVALID_BUILD_OPTIONS ? " with the options " + options : "",
-                         withOwnLines(log, info().isSimulator() ? "input.cl" : "<kernel>", source));
+        const char* driversFileName = info().isSimulator() ? "input.cl" : "<kernel>";
+        const std::string usersLog = withOwnLines(log, driversFileName, source);
+        if (status == CL_INVALID_BUILD_OPTIONS) {
+            throw BuildError("the kernel does not build with the options {}:\n{}", options, usersLog);
+        }
+        throw BuildError("the kernel does not build:\n{}", usersLog);
     }
     if (programs.size() >= maxCachedPrograms) {
         programs.clear();

@@ -4,8 +4,6 @@
 #include "base/text.hpp"
 #include "opencl/error.hpp"
 
-#include <functional>
-
 namespace kernelscope {
 namespace {
 
@@ -16,7 +14,10 @@ constexpr cl_device_info preferredGroupMultiple = 0x1067;
 template <typename T>
 std::uint64_t optionalInfo(const cl::Device& device, cl_device_info name) {
     T value = 0;
-    return clGetDeviceInfo(device.get(), name, sizeof value, &value, nullptr) == CL_SUCCESS ? value : 0;
+    if (clGetDeviceInfo(device.get(), name, sizeof value, &value, nullptr) != CL_SUCCESS) {
+        return 0;
+    }
+    return value;
 }
 
 void addNvidiasFacts(const cl::Device& device, DeviceInfo& info) {
@@ -24,7 +25,8 @@ void addNvidiasFacts(const cl::Device& device, DeviceInfo& info) {
     info.nvidiaMajor = optionalInfo<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
 }
 
-/// The standard queries give the instruction set as the name, and the preferred group as the largest.
+/// To the standard queries, AMD's driver gives its instruction set as the name, and its preferred group size
+/// as the largest.
 void addAmdsFacts(const cl::Device& device, DeviceInfo& info) {
     info.waveSize = optionalInfo<cl_uint>(device, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
     info.maxGroupSize =
@@ -36,15 +38,15 @@ void addAmdsFacts(const cl::Device& device, DeviceInfo& info) {
     }
 }
 
-/// The standard queries give a multiple that is no wave size, and count execution units, of which one group
-/// spans several.
+/// To the standard queries, Intel's driver gives a preferred multiple that is not its wave size. It also
+/// counts execution units as compute units, though one group spans several of them.
 void addIntelsFacts(const cl::Device& device, DeviceInfo& info) {
     // The compiler picks a size for each kernel. Every Intel GPU has 16, and it is the usual pick.
     constexpr std::size_t usualWave = 16;
     std::array<std::size_t, 8> waves{};
     clGetDeviceInfo(device.get(), CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof waves, waves.data(), nullptr);
-    info.waveSize =
-        waves.front() == 0 || std::ranges::count(waves, usualWave) > 0 ? usualWave : waves.front();
+    const bool listsOnlyOtherWaves = waves.front() != 0 && std::ranges::count(waves, usualWave) == 0;
+    info.waveSize = listsOnlyOtherWaves ? waves.front() : usualWave;
     if (const auto perSubSlice = optionalInfo<cl_uint>(device, CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL)) {
         info.computeUnits = divideRoundingUp(info.computeUnits, perSubSlice);
     }
@@ -87,7 +89,9 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     extent.resize(3, 1);
     info.maxGroupExtent = {extent[0], extent[1], extent[2]};
     // A simulator has no waves. Using its preferred multiple of 1 would leave the wave operations untested.
-    info.waveSize = info.isSimulator() ? 0 : optionalInfo<std::size_t>(device, preferredGroupMultiple);
+    if (!info.isSimulator()) {
+        info.waveSize = optionalInfo<std::size_t>(device, preferredGroupMultiple);
+    }
     if (info.hasExtension("cl_nv_device_attribute_query")) {
         addNvidiasFacts(device, info);
     } else if (info.isAmdGpu()) {
@@ -118,29 +122,35 @@ std::string platformName(const cl::Platform& platform) {
     }
 }
 
+/// `subject` starts the sentence: "The", or "A device of the". A platform that has no devices needs no
+/// warning.
+void warnOfLeavingOut(const char* subject, const cl::Platform& platform, const cl::Error& error,
+                      std::vector<std::string>& warnings) {
+    if (error.err() != CL_DEVICE_NOT_FOUND) {
+        warnings.push_back(fmt::format("{} OpenCL platform {} is left out: {}", subject,
+                                       platformName(platform), describe(error)));
+    }
+}
+
 } // namespace
 
 std::vector<DiscoveredDevice> discoverDevices(std::vector<std::string>& warnings) {
     std::vector<DiscoveredDevice> discovered;
     for (const cl::Platform& platform : platforms()) {
-        const auto orLeaveOut = [&](const char* what, const std::function<void()>& ask) {
-            try {
-                ask();
-            } catch (const cl::Error& error) {
-                if (error.err() != CL_DEVICE_NOT_FOUND) {
-                    warnings.push_back(fmt::format("{} OpenCL platform {} is left out: {}", what,
-                                                   platformName(platform), describe(error)));
-                }
-            }
-        };
         std::vector<cl::Device> devices;
-        orLeaveOut("The", [&] { platform.getDevices(CL_DEVICE_TYPE_ALL, &devices); });
+        try {
+            platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+        } catch (const cl::Error& error) {
+            warnOfLeavingOut("The", platform, error, warnings);
+        }
         for (const cl::Device& device : devices) {
-            orLeaveOut("A device of the", [&] {
+            try {
                 DeviceInfo info = infoOf(platform, device);
                 info.index = discovered.size();
                 discovered.push_back({device, std::move(info)});
-            });
+            } catch (const cl::Error& error) {
+                warnOfLeavingOut("A device of the", platform, error, warnings);
+            }
         }
     }
     return discovered;

@@ -44,7 +44,7 @@ void IncludeFolder::fill() {
     for (const auto& [path, text] : includes_.texts) {
         fs::create_directories(copyOf(path).parent_path());
         if (path.ends_with('/')) {
-            continue;
+            continue; // It names an empty folder.
         }
         std::ofstream file(copyOf(path), std::ios::binary);
         file.exceptions(std::ios::failbit | std::ios::badbit);
@@ -55,7 +55,8 @@ void IncludeFolder::fill() {
     for (const std::string& folder : includes_.folders) {
         fs::create_directories(copyOf(folder));
         std::string name = copyOf(folder).lexically_relative(home).generic_string();
-        // Drivers split their options at spaces, and do not agree on quotes.
+        // Drivers split their options at spaces, and do not agree on quotes. So a folder with such a
+        // character in its name is reached through a link that has none.
         constexpr std::string_view awkward = " \t\n\"'\\";
         if (name.find_first_of(awkward) != std::string::npos) {
             std::ranges::replace_if(
@@ -72,8 +73,11 @@ void IncludeFolder::fill() {
 
 std::string IncludeFolder::redirected(std::string text) const {
     for (const auto& [path, included] : includes_.texts) {
-        for (std::size_t at = 0; (at = text.find('"' + path + '"', at)) != std::string::npos;) {
-            text.insert(++at, root_.string());
+        const std::string quoted = '"' + path + '"';
+        std::size_t at = text.find(quoted);
+        while (at != std::string::npos) {
+            text.insert(at + 1, root_.string());
+            at = text.find(quoted, at + 1);
         }
     }
     return text;

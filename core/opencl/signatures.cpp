@@ -17,17 +17,23 @@ constexpr std::size_t elementTypeCount = EnumNames<ElementType>::names.size();
 constexpr std::size_t numberTypeCount = elementTypeCount * vectorWidths.size();
 constexpr std::array otherTypes{"sampler_t", "image1d_t", "image2d_t", "image3d_t"};
 
+/// The known types are numbered: each element type in each vector width, and then `otherTypes`.
 TypeFacts numberType(std::size_t index) {
     return TypeFacts::of(static_cast<ElementType>(index / vectorWidths.size()),
                          vectorWidths.at(index % vectorWidths.size()));
 }
 
-/// Defines KERNELSCOPE_WHICH(T) as 1 + the position of T among the types above, or 0. The types get new names
-/// ahead of the user's source, in which a macro may redefine even `float`.
+/// Defines KERNELSCOPE_WHICH(T) as 1 + the number of T, or as 0 if T is no known type. The types get new
+/// names ahead of the user's source, in which a macro may redefine even `float`.
 std::string knownTypes(const DeviceInfo& device) {
     const bool hasHalves = device.hasExtension("cl_khr_fp16");
-    std::string text = device.hasDouble ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "";
-    text += hasHalves ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : "";
+    std::string text;
+    if (device.hasDouble) {
+        text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
+    }
+    if (hasHalves) {
+        text += "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
+    }
     text += "typedef uint kernelscope_answer;\n";
     std::string which = "#define KERNELSCOPE_WHICH(T) 0";
     const auto add = [&](std::size_t index, const std::string& name) {
@@ -37,18 +43,21 @@ std::string knownTypes(const DeviceInfo& device) {
     for (std::size_t index = 0; index < numberTypeCount; ++index) {
         const TypeFacts type = numberType(index);
         const ElementType element = type.element.value_or(ElementType::U8);
-        if ((element != ElementType::F64 || device.hasDouble) &&
-            (element != ElementType::F16 || hasHalves || type.width == 1)) {
+        const bool needsDoubles = element == ElementType::F64;
+        const bool needsHalves = element == ElementType::F16 && type.width > 1; // Any device knows `half`.
+        if ((!needsDoubles || device.hasDouble) && (!needsHalves || hasHalves)) {
             add(index, openclName(element, type.width));
         }
     }
-    for (std::size_t index = 0; device.hasImages && index < otherTypes.size(); ++index) {
-        add(numberTypeCount + index, otherTypes.at(index));
+    if (device.hasImages) {
+        for (std::size_t index = 0; index < otherTypes.size(); ++index) {
+            add(numberTypeCount + index, otherTypes.at(index));
+        }
     }
     return text + which + '\n';
 }
 
-/// The type to ask the compiler about. Empty if the driver's word says it all.
+/// The type to ask the compiler about. Empty if the driver's own description is enough.
 std::string questionOf(const KernelSignature::Parameter& parameter) {
     const std::string& name = parameter.typeName;
     if (parameter.type.element || parameter.isSampler || name.empty() || name == "void*" ||
@@ -58,19 +67,46 @@ std::string questionOf(const KernelSignature::Parameter& parameter) {
     if (name.ends_with('*')) {
         return name.substr(0, name.size() - 1);
     }
-    return parameter.isPointer() ? fmt::format("__typeof__(*({})0)", name) : name;
+    if (parameter.isPointer()) { // through a typedef
+        return fmt::format("__typeof__(*({})0)", name);
+    }
+    return name;
 }
 
-struct Answer {
-    std::uint32_t which = 0;
+/// The user's source, to which a probe appends its kernel.
+struct ProbedSource {
+    const Device& device;
+    const std::string& text;
+    const std::string& options;
+    const IncludeFiles& includes;
+
+    /// Throws BuildError.
+    [[nodiscard]] cl::Program buildWith(const std::string& probe) const {
+        return device.build(knownTypes(device.info()) + text + probe, options + " -cl-opt-disable -w",
+                            includes);
+    }
+
+    /// Runs a probe's kernel, and returns the `count` answers that it writes.
+    [[nodiscard]] std::vector<std::uint32_t> answersOf(const cl::Program& program, const std::string& name,
+                                                       std::size_t count) const {
+        Kernel kernel(device, program, name);
+        const Buffer<std::uint32_t> out(device, count);
+        kernel.setBuffer(0, out);
+        kernel.enqueue({}, {}).wait();
+        return out.read();
+    }
+};
+
+struct TypeAnswer {
+    std::uint32_t which = 0; ///< As KERNELSCOPE_WHICH gives it.
     std::uint32_t bytes = 0;
 };
 
+/// Finds what the types of parameters are behind their typedefs and macros. Call addQuestions() for each
+/// kernel, then askAll(), and then applyTo() for each parameter.
 class TypeProbe {
 public:
-    TypeProbe(const Device& device, const std::string& source, const std::string& options,
-              const IncludeFiles& includes)
-        : device_(device), source_(source), options_(options), includes_(includes) {}
+    explicit TypeProbe(const ProbedSource& source) : source_(source) {}
 
     void addQuestions(const KernelSignature& signature) {
         for (const KernelSignature::Parameter& parameter : signature.parameters) {
@@ -82,7 +118,11 @@ public:
 
     /// One type that the compiler rejects, such as an incomplete struct, must not hide the others.
     void askAll() {
-        if (!hasSize_.empty() && !ask(hasSize_) && hasSize_.size() > 1) {
+        if (hasSize_.empty()) {
+            return;
+        }
+        const bool isAnswered = ask(hasSize_);
+        if (!isAnswered && hasSize_.size() > 1) {
             for (const auto& question : hasSize_) {
                 ask({question});
             }
@@ -105,9 +145,13 @@ public:
         }
     }
 
+    /// Builds the program that askAll() would run first.
     void buildAll() const {
+        if (hasSize_.empty()) {
+            return;
+        }
         try {
-            std::ignore = hasSize_.empty() ? cl::Program() : programFor(hasSize_);
+            std::ignore = programFor(hasSize_);
         } catch (const BuildError&) { // NOLINT(bugprone-empty-catch): askAll() will take them one by one
         }
     }
@@ -117,21 +161,23 @@ private:
         std::string probe =
             "\n__kernel void kernelscope_types(__global kernelscope_answer* kernelscope_out) {\n";
         for (const auto& [type, hasSize] : questions) {
-            probe += fmt::format("*kernelscope_out++ = KERNELSCOPE_WHICH({});\n*kernelscope_out++ = {};\n",
-                                 type, hasSize ? "sizeof(" + type + ")" : "0");
+            probe += fmt::format("*kernelscope_out++ = KERNELSCOPE_WHICH({});\n", type);
+            if (hasSize) {
+                probe += fmt::format("*kernelscope_out++ = sizeof({});\n", type);
+            } else {
+                probe += "*kernelscope_out++ = 0;\n";
+            }
         }
-        return device_.build(knownTypes(device_.info()) + source_ + probe + "}\n",
-                             options_ + " -cl-opt-disable -w", includes_);
+        return source_.buildWith(probe + "}\n");
     }
 
+    /// Returns false if the compiler rejects one of the types.
     bool ask(const std::map<std::string, bool>& questions) {
         try {
-            Kernel kernel(device_, programFor(questions), "kernelscope_types");
-            const Buffer<std::uint32_t> out(device_, 2 * questions.size());
-            kernel.setBuffer(0, out);
-            kernel.enqueue({}, {}).wait();
-            const std::vector<std::uint32_t> words = out.read();
-            for (std::size_t at = 0; const auto& [type, hasSize] : questions) {
+            const std::vector<std::uint32_t> words =
+                source_.answersOf(programFor(questions), "kernelscope_types", 2 * questions.size());
+            std::size_t at = 0;
+            for (const auto& [type, hasSize] : questions) {
                 answers_[type] = {words[at], words[at + 1]};
                 at += 2;
             }
@@ -141,20 +187,18 @@ private:
         }
     }
 
-    const Device& device_;
-    const std::string& source_;
-    const std::string& options_;
-    const IncludeFiles& includes_;
-    std::map<std::string, bool> hasSize_; ///< For each type in question.
-    std::map<std::string, Answer> answers_;
+    const ProbedSource& source_;
+    std::map<std::string, bool> hasSize_; ///< For each type to ask about: whether `sizeof` applies to it.
+    std::map<std::string, TypeAnswer> answers_;
 };
+
+/// What a member's path has for each index of an array.
+constexpr std::string_view anyIndex = "[0]";
 
 /// Finds the fields of structs. The source's text gives the names of the members, and the compiler the rest.
 class FieldProbe {
 public:
-    FieldProbe(const Device& device, const std::string& source, const std::string& options,
-               const IncludeFiles& includes)
-        : device_(device), source_(source), options_(options), includes_(includes) {}
+    explicit FieldProbe(const ProbedSource& source) : source_(source) {}
 
     void applyTo(KernelSignature::Parameter& parameter) {
         if (!parameter.isPointer() || parameter.type.element || parameter.type.bytes == 0) {
@@ -167,6 +211,7 @@ public:
         parameter.type.fields = fields_[type];
     }
 
+    /// Builds the programs that applyTo() may run for this kernel.
     void buildFor(const KernelSignature& signature) {
         for (const KernelSignature::Parameter& parameter : signature.parameters) {
             const std::string type = questionOf(parameter);
@@ -182,8 +227,8 @@ public:
 private:
     std::optional<StructMembers> membersOf(const std::string& type) {
         if (!finder_) {
-            std::vector<std::string_view> texts{source_};
-            for (const auto& [path, text] : includes_.texts) {
+            std::vector<std::string_view> texts{source_.text};
+            for (const auto& [path, text] : source_.includes.texts) {
                 texts.emplace_back(text);
             }
             if (std::ranges::none_of(texts,
@@ -206,7 +251,8 @@ private:
             const std::string member = fmt::format("(({}*)0)->{}", type, path);
             questions.push_back(fmt::format("KERNELSCOPE_WHICH(__typeof__({}))", member));
             questions.push_back(fmt::format("__builtin_offsetof({}, {})", type, path));
-            for (std::size_t at = 0; (at = member.find("[0]", at + 1)) != std::string::npos;) {
+            for (auto at = member.find(anyIndex); at != std::string::npos;
+                 at = member.find(anyIndex, at + 1)) {
                 questions.push_back(fmt::format("sizeof({})", member.substr(0, at)));
                 questions.push_back(fmt::format("sizeof({}[0])", member.substr(0, at)));
             }
@@ -214,9 +260,11 @@ private:
         return questions;
     }
 
-    /// Empty if the compiler does not bear out the text, as when a macro stands for several members.
+    /// Empty if the compiler does not confirm what the text suggests, as when a macro stands for several
+    /// members.
     [[nodiscard]] std::optional<cl::Program> programFor(const std::string& type,
                                                         const StructMembers& members) const {
+        // The probe fails to build if a macro makes any name mean more than it seems to.
         std::string probe = "\n";
         for (const std::string& name : members.structs) {
             probe += fmt::format("#ifdef {}\n#error\n#endif\n", name);
@@ -232,45 +280,53 @@ private:
             probe += fmt::format("*kernelscope_out++ = {};\n", question);
         }
         try {
-            return device_.build(knownTypes(device_.info()) + source_ + probe + "}\n",
-                                 options_ + " -cl-opt-disable -w", includes_);
+            return source_.buildWith(probe + "}\n");
         } catch (const BuildError&) {
             return std::nullopt;
         }
     }
 
-    /// Appends the fields of one member, and drops its answers. Returns false unless they are numbers, and
-    /// few.
+    /// Appends one field for each number in the member at `path`, and takes its answers off the front of
+    /// `answers`. Returns false if the member holds anything but numbers, or if there would be too many
+    /// fields.
     static bool addFields(const std::string& path, std::span<const std::uint32_t>& answers,
                           std::vector<RecordField>& fields) {
-        const auto next = [&] { return std::exchange(answers, answers.subspan(1)).front(); };
+        const auto next = [&] {
+            const std::uint32_t answer = answers.front();
+            answers = answers.subspan(1);
+            return answer;
+        };
         const std::uint32_t which = next();
         if (which == 0 || which > numberTypeCount) {
             return false;
         }
         const TypeFacts type = numberType(which - 1);
         const ElementType element = type.element.value_or(ElementType::U8);
-        std::vector<RecordField> own{{"", element, next()}};
-        // Names the fields up to the next index, and repeats them for each value of it.
+        const std::uint32_t offset = next();
+        std::vector<RecordField> own{{"", element, offset}};
+        // Replaces each field by `count` of them, with "name[index]" added to their names.
         const auto repeat = [&](const std::string& name, std::uint64_t count, std::uint64_t stride) {
             if (count == 0 || fields.size() + (own.size() * count) > RecordLayout::mostFields) {
                 return false;
             }
-            for (const RecordField& field : std::exchange(own, {})) {
+            std::vector<RecordField> repeated;
+            for (const RecordField& field : own) {
                 for (std::uint64_t index = 0; index < count; ++index) {
-                    own.push_back({fmt::format("{}{}[{}]", field.name, name, index), element,
-                                   field.offset + (index * stride)});
+                    repeated.push_back({fmt::format("{}{}[{}]", field.name, name, index), element,
+                                        field.offset + (index * stride)});
                 }
             }
+            own = std::move(repeated);
             return true;
         };
-        std::size_t done = 0;
-        for (std::size_t at = 0; (at = path.find("[0]", done)) != std::string::npos; done = at + 3) {
+        std::size_t done = 0; // how much of the path is in the names
+        for (auto at = path.find(anyIndex); at != std::string::npos; at = path.find(anyIndex, done)) {
             const std::uint32_t bytes = next();
             const std::uint32_t stride = next();
             if (stride == 0 || !repeat(path.substr(done, at - done), bytes / stride, stride)) {
                 return false;
             }
+            done = at + anyIndex.size();
         }
         for (RecordField& field : own) {
             field.name += path.substr(done);
@@ -284,15 +340,15 @@ private:
 
     std::vector<RecordField> ask(const std::string& type) {
         const auto members = membersOf(type);
-        const auto program = members ? programFor(type, *members) : std::nullopt;
-        if (!members || !program) {
+        if (!members) {
             return {};
         }
-        Kernel kernel(device_, *program, "kernelscope_fields");
-        const Buffer<std::uint32_t> out(device_, questionsOn(type, *members).size());
-        kernel.setBuffer(0, out);
-        kernel.enqueue({}, {}).wait();
-        const std::vector<std::uint32_t> words = out.read();
+        const auto program = programFor(type, *members);
+        if (!program) {
+            return {};
+        }
+        const std::vector<std::uint32_t> words =
+            source_.answersOf(*program, "kernelscope_fields", questionsOn(type, *members).size());
         std::span<const std::uint32_t> answers = words;
         std::vector<RecordField> fields;
         for (const std::string& path : members->paths) {
@@ -304,10 +360,7 @@ private:
         return fields;
     }
 
-    const Device& device_;
-    const std::string& source_;
-    const std::string& options_;
-    const IncludeFiles& includes_;
+    const ProbedSource& source_;
     std::optional<StructFinder> finder_; ///< Made for the first type that may be a struct.
     std::map<std::string, std::vector<RecordField>> fields_;
 };
@@ -322,12 +375,14 @@ std::vector<KernelSignature> signaturesIn(const Device& device, const std::strin
         names = kernelNamesIn(program);
     }
     std::vector<KernelSignature> signatures;
-    TypeProbe probe(device, source, options, includes);
+    const ProbedSource probed{device, source, options, includes};
+    TypeProbe probe(probed);
     for (const std::string& name : names) {
-        probe.addQuestions(signatures.emplace_back(Kernel(device, program, name).signature()));
+        signatures.push_back(Kernel(device, program, name).signature());
+        probe.addQuestions(signatures.back());
     }
     probe.askAll();
-    FieldProbe fieldProbe(device, source, options, includes);
+    FieldProbe fieldProbe(probed);
     for (KernelSignature& signature : signatures) {
         for (KernelSignature::Parameter& parameter : signature.parameters) {
             probe.applyTo(parameter);
@@ -340,8 +395,9 @@ std::vector<KernelSignature> signaturesIn(const Device& device, const std::strin
 std::string buildForSignatures(const Device& device, const std::string& source, const std::string& options,
                                const IncludeFiles& includes, const std::vector<std::string>& names) {
     const cl::Program program = device.build(source, options, includes);
-    TypeProbe probe(device, source, options, includes);
-    FieldProbe fieldProbe(device, source, options, includes);
+    const ProbedSource probed{device, source, options, includes};
+    TypeProbe probe(probed);
+    FieldProbe fieldProbe(probed);
     std::string log;
     for (const std::string& name : names) {
         const Kernel kernel(device, program, name);

@@ -9,7 +9,18 @@
 namespace kernelscope {
 namespace {
 
-/// Leaves out qualifiers and attributes. A directive becomes the one token "#".
+/// What `token` adds to the depth of nesting in one kind of bracket.
+int nestingOf(std::string_view token, std::string_view opening, std::string_view closing) {
+    if (token == opening) {
+        return 1;
+    }
+    if (token == closing) {
+        return -1;
+    }
+    return 0;
+}
+
+/// The source's tokens without qualifiers and attributes. A directive becomes the one token "#".
 std::vector<std::string> declarationTokensOf(std::string_view source) {
     const std::vector<std::string_view> all = tokensOf(source);
     std::vector<std::string> tokens;
@@ -24,7 +35,7 @@ std::vector<std::string> declarationTokensOf(std::string_view source) {
             isInAttribute = true;
             attributeDepth = 0;
         } else if (isInAttribute) {
-            attributeDepth += static_cast<int>(token == "(") - static_cast<int>(token == ")");
+            attributeDepth += nestingOf(token, "(", ")");
             isInAttribute = attributeDepth > 0;
         } else if (token != "const" && token != "volatile") {
             tokens.emplace_back(token);
@@ -47,19 +58,22 @@ public:
     using Endings = std::vector<std::string>;
 
     /// Thrown at anything but plain members: a union, a bit field, a pointer or a directive.
-    struct Doubt : std::exception {};
+    struct NotPlain : std::exception {};
 
     explicit Parser(const StructFinder& finder) : finder_(finder) {}
 
-    /// Leaves a type with several definitions to the compiler. It may be a number, such as `real`.
+    /// A type without exactly one definition counts as no struct. The compiler may find it to be a number, as
+    /// with a `real` that is defined under #if.
     Endings endingsOf(const std::string& type) {
         if (finder_.definitions_.count(type) != 1 ||
             finder_.macroArguments_.contains(split(type, ' ').back())) {
             return {""};
         }
-        const std::size_t resume = std::exchange(next_, finder_.definitions_.find(type)->second);
+        const std::size_t resume = next_;
+        next_ = finder_.definitions_.find(type)->second;
         Endings endings = readType();
         if (!type.starts_with("struct ")) {
+            // A typedef may declare several names, each with its own dimensions.
             while (!takes(type)) {
                 skipPast(",");
             }
@@ -80,7 +94,7 @@ private:
 
     static void require(bool isPlain) {
         if (!isPlain) {
-            throw Doubt();
+            throw NotPlain();
         }
     }
 
@@ -102,7 +116,14 @@ private:
         return token;
     }
 
-    bool takes(std::string_view token) { return peek() == token && !take().empty(); }
+    /// Takes the next token only if it is this one, and returns whether it was.
+    bool takes(std::string_view token) {
+        if (peek() != token) {
+            return false;
+        }
+        ++next_;
+        return true;
+    }
 
     void skipPast(std::string_view end) {
         while (!takes(end)) {
@@ -120,12 +141,17 @@ private:
     }
 
     Endings readType() {
-        require(++depth_ <= maxNesting && ++typesRead_ <= maxTypesRead);
+        ++depth_;
+        ++typesRead_;
+        require(depth_ <= maxNesting && typesRead_ <= maxTypesRead);
         Endings endings{""};
         std::string type = take();
         require(isIdentifier(type) && type != "union");
         if (type == "struct" || type == "enum") {
-            const std::string tag = isIdentifier(peek()) ? take() : "";
+            std::string tag;
+            if (isIdentifier(peek())) {
+                tag = take();
+            }
             if (!takes("{")) {
                 endings = endingsOf(type + ' ' + tag);
             } else if (type == "enum") {
@@ -153,7 +179,10 @@ private:
                 const std::string& name = take();
                 require(isIdentifier(name));
                 members.names.insert(name);
-                std::ranges::move(prefixed('.' + name + readDimensions(), type), std::back_inserter(endings));
+                const std::string member = '.' + name + readDimensions();
+                for (const std::string& ending : type) {
+                    endings.push_back(member + ending);
+                }
                 require(endings.size() <= RecordLayout::mostFields);
             } while (takes(","));
             require(takes(";"));
@@ -169,7 +198,9 @@ private:
 
 void StructFinder::addSource(std::string_view text) {
     const std::size_t start = tokens_.size();
-    std::ranges::move(declarationTokensOf(text), std::back_inserter(tokens_));
+    for (std::string& token : declarationTokensOf(text)) {
+        tokens_.push_back(std::move(token));
+    }
     tokens_.emplace_back("#"); // No declaration continues into the next file.
     for (std::size_t at = start; at + 2 < tokens_.size(); ++at) {
         if (tokens_[at] == "typedef") {
@@ -178,10 +209,11 @@ void StructFinder::addSource(std::string_view text) {
             definitions_.emplace("struct " + tokens_[at + 1], at);
         }
     }
-    // A macro may define the type that it is given, and an #if may leave out the definition that is in sight.
+    // A type that is passed to a macro cannot be trusted: the macro may define it, while an #if leaves out
+    // the definition that was found above.
     int braces = 0;
     for (std::size_t at = start + 1; at + 1 < tokens_.size(); ++at) {
-        braces += static_cast<int>(tokens_[at] == "{") - static_cast<int>(tokens_[at] == "}");
+        braces += nestingOf(tokens_[at], "{", "}");
         const bool isArgument = (tokens_[at - 1] == "(" || tokens_[at - 1] == ",") &&
                                 (tokens_[at + 1] == ")" || tokens_[at + 1] == ",");
         if (braces == 0 && isArgument && (at < 2 || tokens_[at - 2] != "sizeof")) {
@@ -195,7 +227,7 @@ void StructFinder::noteTypedef(std::size_t start) {
     for (std::size_t at = start; at + 1 < tokens_.size() && (depth > 0 || tokens_[at] != ";"); ++at) {
         const std::string& token = tokens_[at];
         const std::string& next = tokens_[at + 1];
-        depth += static_cast<int>(token == "{") - static_cast<int>(token == "}");
+        depth += nestingOf(token, "{", "}");
         if (depth == 0 && isIdentifier(token) && (next == ";" || next == "," || next == "[")) {
             definitions_.emplace(token, start);
         }
@@ -211,8 +243,11 @@ std::optional<StructMembers> StructFinder::membersOf(const std::string& type) co
             }
             parser.members.paths.push_back(ending.substr(1));
         }
-        return parser.members.paths.empty() ? std::nullopt : std::optional(parser.members);
-    } catch (const Parser::Doubt&) {
+        if (parser.members.paths.empty()) {
+            return std::nullopt;
+        }
+        return parser.members;
+    } catch (const Parser::NotPlain&) {
         return std::nullopt;
     }
 }

@@ -29,6 +29,7 @@ public:
 private:
     class Parser;
 
+    /// Notes each name that a typedef declares. `start` is the token after the word "typedef".
     void noteTypedef(std::size_t start);
 
     std::vector<std::string> tokens_;

@@ -13,6 +13,7 @@ QByteArray bytesOfNumber(std::uint64_t number) {
     return {reinterpret_cast<const char*>(&number), sizeof number};
 }
 
+/// Visits the steps of a plan, and appends each to `run`.
 class CudaTranslator {
 public:
     CudaTranslator(const LaunchPlan& plan, const BlockLayout& layout, const std::string& ptx)
@@ -60,15 +61,19 @@ public:
 
 private:
     static std::uint64_t constantBytesOf(const CudaRun::Step& step) {
-        return step.constants.empty() ? 0 : step.constants.back().target + step.constants.back().bytes;
+        if (step.constants.empty()) {
+            return 0;
+        }
+        return step.constants.back().target + step.constants.back().bytes;
     }
 
     [[nodiscard]] std::uint64_t positionOf(const BufferUse& use) const {
         const PlannedBuffer& buffer = plan_.buffers.at(use.buffer);
-        return layout_.starts[use.buffer] + (buffer.isGuarded() ? guardBytes : 0) +
-               (use.offset * byteSize(buffer.type));
+        const std::uint64_t leadingGuard = buffer.isGuarded() ? guardBytes : 0;
+        return layout_.starts[use.buffer] + leadingGuard + (use.offset * byteSize(buffer.type));
     }
 
+    /// A buffer in constant memory is copied into the module's array, and passed as an offset into that.
     CudaRun::Argument pointerTo(const BufferUse& use, PtxParameter parameter, CudaRun::Step& step) const {
         if (parameter != PtxParameter::Constant) {
             return {{}, positionOf(use)};
@@ -101,7 +106,9 @@ private:
     const LaunchPlan& plan_;
     const std::string& ptx_;
     const BlockLayout& layout_;
-    std::map<std::string, std::vector<PtxParameter>> parameters_;
+    std::map<std::string, std::vector<PtxParameter>> parameters_; ///< By kernel.
+    /// Positions in `run.modules`, by all that ptxForCuda() depends on: kernel, grid offset and constant
+    /// bytes.
     std::map<std::tuple<std::string, std::array<std::uint64_t, 3>, std::uint64_t>, qint64> modules_;
 };
 
@@ -112,8 +119,8 @@ BlockLayout::BlockLayout(const LaunchPlan& plan, std::span<const std::uint64_t> 
     for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
         const PlannedBuffer& buffer = plan.buffers[index];
         starts.push_back(bytes + (addresses[index] % pageBytes));
-        bytes =
-            roundUp(starts.back() + (buffer.isGuarded() ? guardedBytes(buffer) : buffer.bytes()), pageBytes);
+        const std::uint64_t wholeBytes = buffer.isGuarded() ? guardedBytes(buffer) : buffer.bytes();
+        bytes = roundUp(starts.back() + wholeBytes, pageBytes);
     }
 }
 

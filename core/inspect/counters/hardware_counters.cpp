@@ -21,7 +21,8 @@ QByteArray uuidOf(const DeviceInfo& device) {
     return {reinterpret_cast<const char*>(device.uuid.data()), std::ssize(device.uuid)};
 }
 
-/// Nsight Compute lists a line only if it can read its file.
+/// Copies of the source files on disk, and the PTX that names them. Nsight Compute lists a line only if it
+/// can read its file.
 struct SourceCopies {
     std::string ptx;
     std::map<std::string, std::string> ownNames; ///< By the copy's path.
@@ -61,13 +62,17 @@ QStringList whatToCollect(const LineOptions& options, CacheState cache) {
                     "rate.pct,lts__t_sector_hit_rate.pct";
 }
 
-/// A launch that is right but takes another time has other code, or shared the GPU.
+/// Throws Unsupported if a launch took much longer or shorter through CUDA than through OpenCL. It then had
+/// other machine code, or shared the GPU, and its counters would mislead.
 void requireSameTime(const CostedLaunch& launch, const LaunchCounters& counters, bool isFirst) {
     constexpr double largestRatio = 1.5;
     constexpr double clockSlackUs = 10;
     constexpr double slowMemoryBytesPerUs = 200e3;
     // Under OpenCL, a later launch may find in the cache what here comes from memory.
-    const double coldUs = isFirst ? 0 : std::min(counters.readBytes, real(64 * MiB)) / slowMemoryBytesPerUs;
+    double coldUs = 0;
+    if (!isFirst) {
+        coldUs = std::min(counters.readBytes, real(64 * MiB)) / slowMemoryBytesPerUs;
+    }
     const bool isSlower = counters.timeUs > (largestRatio * counters.openclUs) + clockSlackUs + coldUs;
     const bool isFaster = counters.openclUs > (largestRatio * counters.timeUs) + clockSlackUs;
     if (counters.openclUs > 0 && (isSlower || isFaster)) {
@@ -77,16 +82,16 @@ void requireSameTime(const CostedLaunch& launch, const LaunchCounters& counters,
     }
 }
 
-/// A worker that is cancelled is killed, and leaves its folder behind. So each removes those that are a day
-/// old.
-QString scratchFolderPattern() {
-    const QString prefix = "kernelscope-counters-";
-    for (const QFileInfo& old : QDir::temp().entryInfoList({prefix + '*'}, QDir::Dirs | QDir::NoSymLinks)) {
+constexpr auto scratchFolderPrefix = "kernelscope-counters-";
+
+/// A worker that is cancelled is killed, and leaves its folder behind. This removes those that are a day old.
+void removeOldScratchFolders() {
+    const QString pattern = QString(scratchFolderPrefix) + '*';
+    for (const QFileInfo& old : QDir::temp().entryInfoList({pattern}, QDir::Dirs | QDir::NoSymLinks)) {
         if (old.lastModified() < QDateTime::currentDateTime().addDays(-1)) {
             QDir(old.filePath()).removeRecursively();
         }
     }
-    return QDir::temp().filePath(prefix + "XXXXXX");
 }
 
 LineCosts readReport(const QString& report, std::span<const std::optional<CostedLaunch>> steps,
@@ -106,13 +111,17 @@ LineCosts readReport(const QString& report, std::span<const std::optional<Costed
         if (index >= std::min(tables.size(), counters.size()) || tables[index].kernel != launch->kernel) {
             throw Unsupported("Nsight Compute's report has no lines for {}", launch->kernel);
         }
-        counters[index].openclUs = step < spans.size() ? spans[step].durationUs : 0;
+        if (step < spans.size()) { // There are none with the host's clock.
+            counters[index].openclUs = spans[step].durationUs;
+        }
         launch->counters = counters[index];
         launch->seenGroups = launch->groups;
         requireSameTime(*launch, counters[index], step == 0);
         for (LineCost& line : tables[index].lines) {
             const auto own = sources.ownNames.find(line.place.file);
-            line.place.file = own != sources.ownNames.end() ? own->second : line.place.file;
+            if (own != sources.ownNames.end()) {
+                line.place.file = own->second;
+            }
         }
         addLaunch(costs, *launch, std::move(tables[index].lines));
     }
@@ -138,7 +147,8 @@ LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const 
     if (!trial.plan().loops.empty()) {
         throw Unsupported("the counters cannot follow a loop on a flag; give it a fixed number of rounds");
     }
-    const QTemporaryDir folder(scratchFolderPattern());
+    removeOldScratchFolders();
+    const QTemporaryDir folder(QDir::temp().filePath(QString(scratchFolderPrefix) + "XXXXXX"));
     const SourceFiles files(trial.plan());
     const SourceCopies sources = copySources(stepwise.ptx(), files, folder.path());
     const auto launches = distinctLaunches(trial.plan());
@@ -148,7 +158,9 @@ LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const 
     double graceSeconds = 60;
     for (std::size_t step = 0; step < launches.size(); ++step) {
         run.steps[static_cast<qsizetype>(step)].isProfiled = launches[step].has_value();
-        graceSeconds += launches[step] ? 20 + (100 * row.medianUs.value_or(0) / 1e6) : 0;
+        if (launches[step]) {
+            graceSeconds += 20 + (100 * row.medianUs.value_or(0) / 1e6); // It replays a launch many times.
+        }
     }
     writeFileAtomically(folder.filePath("run").toStdString(), encodeCudaRun(run).toStdString());
 
@@ -158,6 +170,7 @@ LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const 
         whatToCollect(options, row.cache), report,
         {QString::fromStdString(ownProgramPath()), cudaRunOption, folder.filePath("run"), block.path()});
     if (row.status == Status::Unchecked) {
+        // There is no answer to validate the run against, so compare it with a run through OpenCL.
         trial.run();
         if (!block.hasSameOutputs()) {
             throw Unsupported("the run through CUDA gave other outputs than OpenCL's, and nothing says which "

@@ -17,13 +17,16 @@ std::vector<std::string> cellsOfNcuRow(std::string_view row) {
     }
     row = row.substr(1, row.size() - 2);
     std::vector<std::string> cells;
-    for (std::size_t start = 0, end = 0; start <= row.size(); start = end + border.size()) {
-        end = std::min(row.find(border, start), row.size());
+    std::size_t start = 0;
+    while (start <= row.size()) {
+        const std::size_t end = std::min(row.find(border, start), row.size());
         cells.emplace_back(row.substr(start, end - start));
+        start = end + border.size();
     }
     return cells;
 }
 
+/// The numbers in a row of one of ncu's tables, by the names of their columns.
 struct NcuRow {
     const std::vector<std::string>& header;
     const std::vector<std::string>& cells;
@@ -31,12 +34,19 @@ struct NcuRow {
     /// 0 if the cell is empty or there is no such column. A page has only the columns that its kernel needs.
     [[nodiscard]] double optional(std::string_view column) const {
         const auto index = static_cast<std::size_t>(std::ranges::find(header, column) - header.begin());
-        std::string digits = index < std::min(header.size(), cells.size()) ? cells[index] : "";
+        if (index >= std::min(header.size(), cells.size())) {
+            return 0;
+        }
+        std::string digits = cells[index];
         std::erase(digits, ',');
         const Number value = parseNumber(digits).value_or(0);
-        return value > 0 && value < 1e19 ? static_cast<double>(value) : 0;
+        if (value > 0 && value < 1e19) {
+            return static_cast<double>(value);
+        }
+        return 0;
     }
 
+    /// Throws Unsupported if there is no such column.
     [[nodiscard]] double operator[](std::string_view column) const {
         if (std::ranges::count(header, column) == 0) {
             throw Unsupported("this version of Nsight Compute gives no column \"{}\"", column);
@@ -47,9 +57,9 @@ struct NcuRow {
 
 /// One instruction of the GPU's machine code.
 struct MachineInstruction {
-    double executed = 0;
-    double lanes = 0;
-    bool isPredicated = false;
+    double executed = 0;       ///< How often a wave ran it.
+    double lanes = 0;          ///< The active lanes, summed over those waves.
+    bool isPredicated = false; ///< A predicate turned some of those waves' lanes off.
     bool isBarrier = false;
     std::optional<AccessCost> access;
 };
@@ -73,25 +83,34 @@ std::optional<AccessCost> accessOf(const NcuRow& row, const std::string& opcode,
     } else if (!opcode.starts_with("LD")) {
         return std::nullopt;
     }
-    const bool isGlobal = row.optional("L2 Theoretical Sectors Global") > 0;
-    const std::string column = isGlobal ? "L2 Theoretical Sectors Global" : "L1 Wavefronts Shared";
-    access.space = isGlobal ? MemorySpace::Global : MemorySpace::Local;
+    std::string column = "L2 Theoretical Sectors Global";
+    access.space = MemorySpace::Global;
+    const bool isGlobal = row.optional(column) > 0;
+    if (!isGlobal) {
+        column = "L1 Wavefronts Shared";
+        access.space = MemorySpace::Local;
+    }
     access.transactions = row.optional(column);
     access.ideal = row.optional(column + " Ideal");
     // A wave counts as executing an instruction even if a predicate turns all its lanes off. A real request
     // has at least one transaction, and in global memory one look-up in the cache.
     const double lookUps = row.optional("L1 Tag Requests Global");
-    access.requests = std::min({instruction.executed, access.ideal, lookUps > 0 ? lookUps : access.ideal});
+    access.requests = std::min(instruction.executed, access.ideal);
+    if (lookUps > 0) {
+        access.requests = std::min(access.requests, lookUps);
+    }
     if (access.requests < 1 || access.transactions < 1) {
         return std::nullopt;
     }
     const double width = std::clamp(row.optional("Access Size") / 8, 1.0, real(sectorBytes));
-    if (access.operation == MemoryOperation::Atomic && isGlobal) { // at least this many
+    if (access.operation == MemoryOperation::Atomic && isGlobal) {
+        // The counters do not show lanes that meet at one address. This lower bound comes from the bytes that
+        // the lanes ask for, over the bytes of the sectors that hold them.
         access.meetings =
             access.requests * std::max(1.0, access.lanes * width / (access.ideal * real(sectorBytes)));
     }
-    // The copies of an unrolled access cannot be told from other accesses, so those that cost alike are
-    // joined.
+    // The copies of an unrolled access cannot be told from other accesses on the line. So all that have the
+    // same width and the same excess of transactions count as one site.
     access.site = static_cast<std::uint64_t>((width * 1000) +
                                              std::round(std::min(access.transactions / access.ideal, 999.0)));
     return access;
@@ -119,23 +138,30 @@ public:
         LineCost line{.place = place, .stalls = stalls_};
         const double busyShare = shareOfBusyWaves();
         for (const MachineInstruction& each : instructions_) {
-            const double fewest = each.lanes / lanesOfWarp;
-            const double waves = each.access         ? each.access->requests
-                                 : each.isPredicated ? std::max(fewest, each.executed * busyShare)
-                                                     : each.executed;
-            line.instructions += waves;
-            line.laneInstructions += each.lanes;
-            line.packedInstructions += each.isPredicated && !each.access ? waves : fewest;
-            line.barriers += each.isBarrier ? each.executed : 0;
+            const double fewest = each.lanes / lanesOfWarp; // waves, if all their lanes were active
             if (each.access) {
+                line.instructions += each.access->requests;
+                line.packedInstructions += fewest;
                 line.accesses.push_back(*each.access);
+            } else if (each.isPredicated) {
+                const double busyWaves = std::max(fewest, each.executed * busyShare);
+                line.instructions += busyWaves;
+                line.packedInstructions += busyWaves;
+            } else {
+                line.instructions += each.executed;
+                line.packedInstructions += fewest;
+            }
+            line.laneInstructions += each.lanes;
+            if (each.isBarrier) {
+                line.barriers += each.executed;
             }
         }
         return line;
     }
 
 private:
-    /// Only accesses show how many of the waves that pass a predicate have a lane at work.
+    /// Of the waves that run the line's predicated instructions, the share that has an active lane. The
+    /// counters show that only for accesses, so the other instructions are taken to be like them.
     [[nodiscard]] double shareOfBusyWaves() const {
         double executed = 0;
         double requests = 0;
@@ -145,7 +171,10 @@ private:
                 requests += each.access->requests;
             }
         }
-        return executed > 0 ? requests / executed : 1;
+        if (executed > 0) {
+            return requests / executed;
+        }
+        return 1;
     }
 
     std::vector<MachineInstruction> instructions_;
@@ -167,13 +196,15 @@ public:
         } else if (!cells[0].empty()) {
             endLine();
             place_.line = std::strtoull(cells[0].c_str(), nullptr, 10);
-        } else if (cells.size() > 3 && cells[2].starts_with("0x") && addresses_.insert(cells[2]).second) {
+        } else if (cells.size() > 3 && cells[2].starts_with("0x") && !addresses_.contains(cells[2])) {
+            addresses_.insert(cells[2]); // An instruction counts once, however often it is listed.
             line_.add({header_, cells});
         }
     }
 
     void endLine() {
-        LineCost line = std::exchange(line_, {}).cost(place_);
+        LineCost line = line_.cost(place_);
+        line_ = {};
         if (!launches.empty() && line.instructions > 0 && place_.line > 0) {
             launches.back().lines.push_back(std::move(line));
         }
@@ -182,6 +213,7 @@ public:
     std::vector<LaunchLines> launches;
 
 private:
+    /// The page does not mark where a launch starts. A new one has another kernel, or repeats a file.
     void startSection(const std::string& kernel) {
         if (launches.empty() || launches.back().kernel != kernel || files_.contains(place_.file)) {
             launches.push_back({kernel});
@@ -198,6 +230,7 @@ private:
     LineSum line_;
 };
 
+/// What keeps a compute unit from holding its most waves. Empty if nothing does.
 std::string occupancyLimitOf(const NcuRow& row) {
     if (row["sm__maximum_warps_per_active_cycle_pct"] >= 100) {
         return {};

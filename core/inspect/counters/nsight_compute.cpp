@@ -11,7 +11,8 @@ namespace kernelscope {
 QString nsightComputePath() {
     QStringList folders = qEnvironmentVariable("PATH").split(':');
     // CUDA's installer does not put its folder on the PATH.
-    QString path = QStandardPaths::findExecutable("ncu", folders << "/usr/local/cuda/bin");
+    folders.append("/usr/local/cuda/bin");
+    QString path = QStandardPaths::findExecutable("ncu", folders);
     if (path.isEmpty()) {
         throw Unsupported("the counters need ncu, the program of NVIDIA's Nsight Compute, which is not on "
                           "the PATH of the GPU's machine");
@@ -40,12 +41,14 @@ std::string runNsightCompute(const QStringList& arguments) {
         throw Unsupported("this user has no permission to read the GPU's counters; run as root, or have the "
                           "nvidia module loaded with NVreg_RestrictProfilingToAdminUsers=0");
     }
+    if (!hasEnded) {
+        throw Unsupported("Nsight Compute failed: {}", process.errorString().toStdString());
+    }
     std::vector<std::string> lines = split(process.readAllStandardError().toStdString() + output, '\n');
     std::erase_if(
         lines, [](const std::string& line) { return trimmed(line).empty() || line.starts_with("==PROF=="); });
     lines.resize(std::min<std::size_t>(lines.size(), 5));
-    throw Unsupported("Nsight Compute failed: {}", hasEnded ? fmt::to_string(fmt::join(lines, "\n"))
-                                                            : process.errorString().toStdString());
+    throw Unsupported("Nsight Compute failed: {}", fmt::to_string(fmt::join(lines, "\n")));
 }
 
 } // namespace

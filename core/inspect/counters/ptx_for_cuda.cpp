@@ -20,7 +20,7 @@ std::string replacedMatches(const std::string& text, const QString& pattern,
     return changed + whole.sliced(done).toStdString();
 }
 
-/// OpenCL's driver fills these registers in, and CUDA's does not.
+/// What to put in place of %envregN. OpenCL's driver fills these registers in, and CUDA's does not.
 std::string valueOfEnvironmentRegister(unsigned number, const Extent& gridOffset) {
     if (number < 3) { // the offset of the groups' numbers, for a grid that is launched in parts
         return "0";
@@ -52,9 +52,13 @@ std::vector<PtxParameter> parametersInPtx(const std::string& ptx, const std::str
             throw Unsupported("{} takes an image or a sampler, which CUDA cannot pass to an OpenCL kernel",
                               kernel);
         }
-        parameters.push_back(parameter.contains(".shared")  ? PtxParameter::Local
-                             : parameter.contains(".const") ? PtxParameter::Constant
-                                                            : PtxParameter::Other);
+        if (parameter.contains(".shared")) {
+            parameters.push_back(PtxParameter::Local);
+        } else if (parameter.contains(".const")) {
+            parameters.push_back(PtxParameter::Constant);
+        } else {
+            parameters.push_back(PtxParameter::Other);
+        }
     }
     return parameters;
 }
@@ -65,6 +69,7 @@ std::string ptxForCuda(const std::string& ptx, const std::string& kernel, const 
     std::string text = replacedMatches(ptx, R"(%envreg(\d+))", [&](const QRegularExpressionMatch& match) {
         return valueOfEnvironmentRegister(match.captured(1).toUInt(), gridOffset);
     });
+    // A local or constant argument arrives as an offset, so each load of one adds the address of its array.
     const QString load = QString(R"(ld\.param\.[ub](\d+)\s+(%\w+), \[%1_param_(\d+)\];)")
                              .arg(QRegularExpression::escape(QString::fromStdString(kernel)));
     text = replacedMatches(text, load, [&](const QRegularExpressionMatch& match) {
@@ -72,15 +77,16 @@ std::string ptxForCuda(const std::string& ptx, const std::string& kernel, const 
         if (index >= parameters.size() || parameters[index] == PtxParameter::Other) {
             return match.captured().toStdString();
         }
+        const char* array = parameters[index] == PtxParameter::Local ? localArrayName : constantArrayName;
         return fmt::format("{0} {{ .reg .u{1} base; mov.u{1} base, {3}; add.u{1} {2}, {2}, base; }}",
                            match.captured().toStdString(), match.captured(1).toStdString(),
-                           match.captured(2).toStdString(),
-                           parameters[index] == PtxParameter::Local ? localArrayName : constantArrayName);
+                           match.captured(2).toStdString(), array);
     });
     // Nsight Compute would list an inlined instruction under the line of each call too, without saying which
     // is its own.
     text = replacedMatches(text, R"(, function_name [^,]+, inlined_at \d+ \d+ \d+)",
                            [](const auto&) { return ""; });
+    // Those parameters are no longer pointers, and their two arrays are declared after the header.
     text = replacedMatches(text, R"(\.ptr\s+\.(shared|const)(\s+\.align\s+\d+)?)",
                            [](const auto&) { return ""; });
     return replacedMatches(text, R"(\.address_size\s+\d+)", [&](const QRegularExpressionMatch& match) {

@@ -3,7 +3,8 @@
 namespace kernelscope {
 namespace {
 
-auto likenessOf(const Launch& launch, const Extent& group) {
+/// All of a launch but its buffers. Launches with equal keys are costed once.
+auto launchKeyOf(const Launch& launch, const Extent& group) {
     std::vector<std::uint64_t> numbers;
     std::vector<std::byte> bytes;
     for (const Argument& argument : launch.arguments) {
@@ -20,16 +21,19 @@ auto likenessOf(const Launch& launch, const Extent& group) {
 
 std::vector<std::optional<CostedLaunch>> distinctLaunches(const LaunchPlan& plan) {
     std::vector<std::optional<CostedLaunch>> launches(plan.steps.size());
-    std::map<decltype(likenessOf({}, {})), CostedLaunch*> firsts;
+    std::map<decltype(launchKeyOf({}, {})), CostedLaunch*> firstByKey;
     for (std::size_t step = 0; step < launches.size(); ++step) {
-        if (const auto* launch = std::get_if<Launch>(&plan.steps[step])) {
-            const Extent group = plan.groupOf(*launch);
-            if (CostedLaunch*& first = firsts[likenessOf(*launch, group)]; first != nullptr) {
-                ++first->repeats;
-            } else {
-                first = &launches[step].emplace(
-                    CostedLaunch{launch->kernel, 1, launch->grid.volume() / group.volume(), group.volume()});
-            }
+        const auto* launch = std::get_if<Launch>(&plan.steps[step]);
+        if (launch == nullptr) {
+            continue;
+        }
+        const Extent group = plan.groupOf(*launch);
+        CostedLaunch*& first = firstByKey[launchKeyOf(*launch, group)];
+        if (first != nullptr) {
+            ++first->repeats;
+        } else {
+            const std::uint64_t groups = launch->grid.volume() / group.volume();
+            first = &launches[step].emplace(CostedLaunch{launch->kernel, 1, groups, group.volume()});
         }
     }
     return launches;

@@ -9,7 +9,8 @@
 namespace kernelscope {
 namespace {
 
-/// The simulator needs about half a second for this many. It is a count so that the answer is repeatable.
+/// The instructions that a job's launches may run together, which takes about half a second. The budget is a
+/// count and not a time, so that the answer is repeatable.
 constexpr std::uint64_t instructionsOfJob = 2'000'000;
 
 SimulatorLink& simulatorLink() {
@@ -36,7 +37,7 @@ __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, con
     StepwiseTrial& stepwise = trial.stepwise();
     const SourceFiles files(trial.plan());
     const auto launches = distinctLaunches(trial.plan());
-    const auto count = static_cast<std::uint64_t>(
+    const auto launchCount = static_cast<std::uint64_t>(
         std::ranges::count_if(launches, [](const auto& each) { return each.has_value(); }));
     const std::vector<Step> steps = stepwise.takeNextRun();
     SimulatorLink& simulator = simulatorLink();
@@ -56,12 +57,13 @@ __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, con
         if (!launch) {
             continue;
         }
-        if (std::ranges::any_of(costs.launches,
-                                [](const CostedLaunch& each) { return each.seenGroups < each.groups; })) {
+        const bool hasSkippedGroups = std::ranges::any_of(
+            costs.launches, [](const CostedLaunch& earlier) { return earlier.seenGroups < earlier.groups; });
+        if (hasSkippedGroups) {
             addCaveat({"later launches saw only what the sampled groups had written, which matters if their "
                        "branches or addresses depend on it"});
         }
-        simulator.watchNextLaunch({options, instructionsOfJob / count});
+        simulator.watchNextLaunch({options, instructionsOfJob / launchCount});
         stepwise.runStep(steps[step]);
         SimulatedLaunch seen = simulator.takeLaunch();
         if (seen.failure) {
@@ -73,9 +75,11 @@ __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, con
         for (const Diagnostic& caveat : seen.caveats) {
             addCaveat({caveat.text, files.ownPlace(caveat.place)});
         }
-        for (LocalWrite& write : costs.launches.empty() ? std::span(seen.writes) : std::span<LocalWrite>()) {
-            write.place = files.ownPlace(write.place);
-            costs.writes.push_back(write);
+        if (costs.launches.empty()) { // Only the first launch's writes to local memory are shown.
+            for (LocalWrite& write : seen.writes) {
+                write.place = files.ownPlace(write.place);
+                costs.writes.push_back(write);
+            }
         }
         launch->seenGroups = seen.seenGroups;
         addLaunch(costs, *launch, std::move(seen.lines));

@@ -10,13 +10,14 @@ namespace kernelscope {
 SourceFiles::SourceFiles(const LaunchPlan& plan) {
     const std::vector<SourceLine> origins = originsOfLines(plan.source);
     std::istringstream source(plan.source);
-    std::map<std::string, std::uint64_t> lengths;
+    std::map<std::string, std::uint64_t> lengths; // of the pasted files so far, in lines
     std::string line;
     for (std::size_t index = 1; std::getline(source, line); ++index) {
         constexpr std::uint64_t longestGap = 100'000; // The user's own #line may give any number.
         const auto& [name, number] = origins.at(index);
-        if (std::uint64_t& length = lengths[name];
-            number > length && number - length < longestGap && !line.starts_with("#line ")) {
+        std::uint64_t& length = lengths[name];
+        if (number > length && number - length < longestGap && !line.starts_with("#line ")) {
+            // Blank lines stand in for those that were not pasted, so that this one keeps its number.
             SourceFile& file = pasted_.try_emplace(name, SourceFile{name}).first->second;
             file.text.append(number - length - 1, '\n').append(line).push_back('\n');
             length = number;
@@ -32,6 +33,8 @@ SourceFiles::SourceFiles(const LaunchPlan& plan) {
 
 const SourceFile* SourceFiles::find(const std::string& compilersName) const {
     const std::filesystem::path name = std::filesystem::path(compilersName).lexically_normal();
+    // Ranks a file by how many trailing parts of its path match, and then by whether the user's name for it
+    // does.
     const auto partsInCommon = [&](const auto& entry) {
         const std::filesystem::path path(entry.first);
         const std::vector<std::filesystem::path> ours(path.begin(), path.end());
@@ -41,7 +44,7 @@ const SourceFile* SourceFiles::find(const std::string& compilersName) const {
         return std::pair(count, entry.second.fileName == name.generic_string());
     };
     const SourceFile* best = nullptr;
-    std::pair<std::ptrdiff_t, bool> bestMatch{0, true};
+    std::pair<std::ptrdiff_t, bool> bestMatch{0, true}; // To beat this, at least one part must match.
     for (const auto* files : {&pasted_, &included_}) {
         for (const auto& entry : *files) {
             if (const auto match = partsInCommon(entry); match > bestMatch) {
@@ -55,7 +58,10 @@ const SourceFile* SourceFiles::find(const std::string& compilersName) const {
 
 SourceLine SourceFiles::ownPlace(const SourceLine& place) const {
     const SourceFile* file = find(place.file);
-    return {file != nullptr ? file->fileName : place.file, place.line};
+    if (file == nullptr) {
+        return {place.file, place.line};
+    }
+    return {file->fileName, place.line};
 }
 
 std::vector<SourceFile> SourceFiles::filesOf(std::span<const LineCost> lines) const {

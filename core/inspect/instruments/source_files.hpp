@@ -13,13 +13,14 @@ public:
     /// Takes a file's name as a compiler gives it, which may lead through a temporary folder. Null if it is
     /// none of these files.
     [[nodiscard]] const SourceFile* find(const std::string& compilersName) const;
+    /// The same place with the user's name for its file, if that is one of these files.
     [[nodiscard]] SourceLine ownPlace(const SourceLine& place) const;
 
-    /// Those that the lines are in.
+    /// The files that any of the lines is in.
     [[nodiscard]] std::vector<SourceFile> filesOf(std::span<const LineCost> lines) const;
 
 private:
-    std::map<std::string, SourceFile> pasted_;   ///< By the names in the #line directives.
+    std::map<std::string, SourceFile> pasted_;   ///< Parts of the plan's source, by their names in #line.
     std::map<std::string, SourceFile> included_; ///< By absolute path.
 };
 
