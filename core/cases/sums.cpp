@@ -6,7 +6,7 @@ namespace kernelscope {
 namespace {
 
 Boards planBoards(PlanBuilder& plan, std::uint64_t tiles) {
-    if (!plan.device().hasExtension("cl_khr_int64_base_atomics")) {
+    if (!plan.device().hasLongAtomics) {
         throw Unsupported("the device has no 64-bit atomics (cl_khr_int64_base_atomics)");
     }
     // Spin long enough for a running neighbour to finish its tile. A simulator is too slow to spin that long.

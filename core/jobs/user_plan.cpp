@@ -169,8 +169,7 @@ void addSource(const UserWorkload& workload, const DeviceInfo& device, LaunchPla
     plan.source = definesOf(asCompiled(workload.point.parameters, program)) + input.text;
     plan.includes = std::move(input.includes);
     plan.buildOptions =
-        trimmed(fmt::format("{} -cl-kernel-arg-info{}", program.buildOptions,
-                            device.hasExtension("cl_nv_compiler_options") ? " -cl-nv-verbose" : ""));
+        trimmed(fmt::format("{} -cl-kernel-arg-info {}", program.buildOptions, device.verboseOption));
 }
 
 } // namespace

@@ -6,11 +6,6 @@
 
 namespace kernelscope {
 
-bool DeviceInfo::hasExtension(std::string_view extension) const {
-    const auto names = split(extensions, ' ');
-    return std::ranges::find(names, extension) != names.end();
-}
-
 bool DeviceInfo::isSimulator() const {
     const std::string text = lowerCase(name + ' ' + platform);
     return std::ranges::any_of(std::array{"oclgrind", "simulat", "emulat"},
@@ -22,7 +17,7 @@ bool DeviceInfo::isSoftwareGpu() const {
 }
 
 std::uint64_t DeviceInfo::widestGrid() const {
-    return isAmdGpu() || addressBits < 64 ? UINT32_MAX : UINT64_MAX;
+    return hasNarrowGrid || addressBits < 64 ? UINT32_MAX : UINT64_MAX;
 }
 
 std::string DeviceInfo::typeName() const {

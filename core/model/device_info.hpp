@@ -12,7 +12,7 @@
 
 namespace kernelscope {
 
-/// What an OpenCL device says about itself.
+/// What a device says about itself. Its API fills this in, so that no other code has to ask the API.
 struct DeviceInfo {
     std::uint64_t index = 0; ///< Position among all devices of all platforms of its machine.
     std::string name;
@@ -20,7 +20,7 @@ struct DeviceInfo {
     std::string platform;
     std::string driver;
     std::string openclVersion;
-    std::string extensions;
+    std::string extensions; ///< Only for listing them. To learn what the device can do, see the fields below.
     std::array<std::uint8_t, 16> uuid{}; ///< Known only in the worker. All zeros if the driver gives none.
     bool isGpu = false;                  ///< Older drivers and simulators claim several types at once.
     bool isCpu = false;
@@ -30,6 +30,10 @@ struct DeviceInfo {
     bool hasCompiler = true;
     bool hasDouble = false;
     bool hasLong = true;
+    bool hasLongAtomics = false;
+    bool hasSubGroups = false;       ///< Kernels can call the driver's functions for waves, such as a sum.
+    bool canRequireWaveSize = false; ///< A kernel can name the wave size that it is to be compiled for.
+    bool hasNarrowGrid = false;      ///< A grid's axis has 32 bits, whatever `addressBits` is.
     bool hasImages = false;
     bool hasFloatDenormals = true;
     bool allowsNativeWaves = true;  ///< Set to false to replan if the driver's wave operations fail.
@@ -48,6 +52,10 @@ struct DeviceInfo {
     std::uint64_t waveSize = 0;    ///< 0 if the driver does not report it.
     std::uint64_t nvidiaMajor = 0; ///< Major compute capability; 0 on other vendors' drivers.
 
+    // Options for the device's compiler. Each is empty if it needs none, or has none.
+    std::string subGroupOption; ///< Makes the functions for waves available.
+    std::string verboseOption;  ///< Adds each kernel's use of registers and memory to the build log.
+
     /// Drivers that were skipped because they crash or hang. `index` does not count their devices.
     std::vector<std::string> skippedDrivers;
 
@@ -61,14 +69,11 @@ struct DeviceInfo {
         return index == other.index && name == other.name && route == other.route;
     }
 
-    [[nodiscard]] bool hasExtension(std::string_view extension) const;
-
     // Drivers that need special care.
     [[nodiscard]] bool isSimulator() const;
 
     [[nodiscard]] bool isNvidia() const { return vendor.starts_with("NVIDIA"); }
     [[nodiscard]] bool isPocl() const { return platform == "Portable Computing Language"; }
-    [[nodiscard]] bool isAmdGpu() const { return isGpu && hasExtension("cl_amd_device_attribute_query"); }
 
     /// Mesa's llvmpipe emulates a GPU on the CPU. It runs work-items in SIMD lanes and caps loop iterations.
     [[nodiscard]] bool isSoftwareGpu() const;

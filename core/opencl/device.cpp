@@ -4,6 +4,7 @@
 #include "base/includes.hpp"
 #include "base/text.hpp"
 #include "opencl/discovery.hpp"
+#include "opencl/extensions.hpp"
 #include "opencl/include_folder.hpp"
 
 #include <cstdio>
@@ -25,7 +26,7 @@ cl::Context contextOf(const cl::Device& device, const DeviceInfo& info) {
     const std::array<cl_context_properties, 5> printing{CL_PRINTF_CALLBACK_ARM,
                                                         reinterpret_cast<cl_context_properties>(relayPrinted),
                                                         CL_PRINTF_BUFFERSIZE_ARM, 1 << 22, 0};
-    if (info.hasExtension("cl_arm_printf")) {
+    if (hasExtension(info, "cl_arm_printf")) {
         return {device, printing.data()};
     }
     return {device, nullptr};

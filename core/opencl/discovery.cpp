@@ -3,6 +3,7 @@
 #include "base/arithmetic.hpp"
 #include "base/text.hpp"
 #include "opencl/error.hpp"
+#include "opencl/extensions.hpp"
 
 namespace kernelscope {
 namespace {
@@ -68,9 +69,9 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     info.sharesHostMemory = optionalInfo<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     info.isAvailable = device.getInfo<CL_DEVICE_AVAILABLE>() != 0;
     info.hasCompiler = device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() != 0;
-    info.hasDouble = info.hasExtension("cl_khr_fp64");
-    info.hasLong =
-        trimmed(device.getInfo<CL_DEVICE_PROFILE>()) == "FULL_PROFILE" || info.hasExtension("cles_khr_int64");
+    deriveCapabilities(info);
+    info.hasLong = trimmed(device.getInfo<CL_DEVICE_PROFILE>()) == "FULL_PROFILE" ||
+                   hasExtension(info, "cles_khr_int64");
     info.hasImages = optionalInfo<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT) != 0;
     info.hasFloatDenormals = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0;
 
@@ -92,11 +93,11 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     if (!info.isSimulator()) {
         info.waveSize = optionalInfo<std::size_t>(device, preferredGroupMultiple);
     }
-    if (info.hasExtension("cl_nv_device_attribute_query")) {
+    if (hasExtension(info, "cl_nv_device_attribute_query")) {
         addNvidiasFacts(device, info);
-    } else if (info.isAmdGpu()) {
+    } else if (isAmdGpu(info)) {
         addAmdsFacts(device, info);
-    } else if (info.isGpu && info.hasExtension("cl_intel_required_subgroup_size")) {
+    } else if (info.isGpu && hasExtension(info, "cl_intel_required_subgroup_size")) {
         addIntelsFacts(device, info);
     }
     return info;

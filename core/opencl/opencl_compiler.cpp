@@ -1,6 +1,7 @@
 #include "opencl/opencl_compiler.hpp"
 
 #include "jobs/cuda_words.hpp"
+#include "opencl/extensions.hpp"
 #include "opencl/kernel.hpp"
 #include "opencl/signatures.hpp"
 
@@ -54,7 +55,7 @@ std::optional<std::string> OpenclCompiler::adviceOnLanguage(std::string_view sou
 std::optional<std::string> OpenclCompiler::missingFeature(std::string_view log) const {
     const auto mentions = [&](std::string_view words) { return log.find(words) != std::string_view::npos; };
     const bool blamesHalf = mentions("cl_khr_fp16") || mentions("'half'") || mentions("__private half");
-    if (blamesHalf && !device_.info().hasExtension("cl_khr_fp16")) {
+    if (blamesHalf && !hasExtension(device_.info(), "cl_khr_fp16")) {
         return "arithmetic in f16 (cl_khr_fp16), only vload_half and vstore_half";
     }
     if (mentions("cl_khr_fp64") && !device_.info().hasDouble) {

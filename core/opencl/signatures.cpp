@@ -3,6 +3,7 @@
 #include "opencl/signatures.hpp"
 
 #include "opencl/buffer.hpp"
+#include "opencl/extensions.hpp"
 #include "opencl/kernel.hpp"
 #include "opencl/struct_members.hpp"
 
@@ -26,7 +27,7 @@ TypeFacts numberType(std::size_t index) {
 /// Defines KERNELSCOPE_WHICH(T) as 1 + the number of T, or as 0 if T is no known type. The types get new
 /// names ahead of the user's source, in which a macro may redefine even `float`.
 std::string knownTypes(const DeviceInfo& device) {
-    const bool hasHalves = device.hasExtension("cl_khr_fp16");
+    const bool hasHalves = hasExtension(device, "cl_khr_fp16");
     std::string text;
     if (device.hasDouble) {
         text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";

@@ -69,9 +69,8 @@ bool PlanBuilder::wavesAreInPtx() const {
 }
 
 bool PlanBuilder::wavesAreSubGroups() const {
-    const bool hasSubGroups = device_.hasExtension("cl_khr_subgroups") ||
-                              (device_.isGpu && device_.hasExtension("cl_intel_subgroups"));
-    return device_.allowsNativeWaves && !wavesAreInPtx() && hasSubGroups && waveSize() == device_.waveSize;
+    return device_.allowsNativeWaves && !wavesAreInPtx() && device_.hasSubGroups &&
+           waveSize() == device_.waveSize;
 }
 
 void PlanBuilder::useWaves() {
@@ -85,12 +84,8 @@ void PlanBuilder::useWaves() {
         define("NVIDIA_MAJOR", device_.nvidiaMajor);
     }
     if (wavesAreSubGroups()) {
-        defineFlag("REQUIRES_WAVE_SIZE", device_.hasExtension("cl_intel_required_subgroup_size"));
-    }
-    // Intel's extension has the same functions, and needs no newer language.
-    if (wavesAreSubGroups() && device_.hasExtension("cl_khr_subgroups")) {
-        plan_.buildOptions =
-            device_.openclVersion.starts_with("OpenCL 2") ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
+        defineFlag("REQUIRES_WAVE_SIZE", device_.canRequireWaveSize);
+        plan_.buildOptions = device_.subGroupOption;
     }
     const std::uint64_t perWave = byteSize(sumType_) + (2 * sizeof(std::uint32_t));
     const std::uint64_t perItem = plan_.usesNativeWaves ? 0 : byteSize(sumType_);
@@ -166,9 +161,10 @@ LaunchPlan PlanBuilder::finish(std::string variant, CompilerInput source) && {
     }
     plan_.source += source.text;
     plan_.includes = std::move(source.includes);
-    if (device_.hasExtension("cl_nv_compiler_options")) {
-        plan_.buildOptions += plan_.buildOptions.empty() ? "-cl-nv-verbose" : " -cl-nv-verbose";
+    if (!plan_.buildOptions.empty() && !device_.verboseOption.empty()) {
+        plan_.buildOptions += ' ';
     }
+    plan_.buildOptions += device_.verboseOption;
     return std::move(plan_);
 }
 

@@ -46,11 +46,12 @@ KERNELSCOPE_FIELDS(ArrayPiece, type, totalSize, first, bytes);
 
 // Devices and their kernels.
 KERNELSCOPE_FIELDS(DeviceInfo, index, name, vendor, platform, driver, openclVersion, extensions, uuid, isGpu,
-                   isCpu, isHost, sharesHostMemory, isAvailable, hasCompiler, hasDouble, hasLong, hasImages,
+                   isCpu, isHost, sharesHostMemory, isAvailable, hasCompiler, hasDouble, hasLong,
+                   hasLongAtomics, hasSubGroups, canRequireWaveSize, hasNarrowGrid, hasImages,
                    hasFloatDenormals, allowsNativeWaves, computeUnits, hostCores, clockMhz, addressBits,
                    memoryBytes, maxBufferBytes, localMemoryBytes, constantBytes, subBufferAlignment,
-                   cacheBytes, maxGroupSize, maxGroupExtent, waveSize, nvidiaMajor, skippedDrivers, route,
-                   host);
+                   cacheBytes, maxGroupSize, maxGroupExtent, waveSize, nvidiaMajor, subGroupOption,
+                   verboseOption, skippedDrivers, route, host);
 KERNELSCOPE_FIELDS(DeviceRates, copyGbPerS, readGbPerS, uploadGbPerS, downloadGbPerS, pinnedUploadGbPerS,
                    pinnedDownloadGbPerS, emptyLaunchUs, launchLatencyUs, gflops);
 KERNELSCOPE_FIELDS(TypeFacts, element, width, bytes, fields);

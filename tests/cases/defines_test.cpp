@@ -40,7 +40,8 @@ private slots:
     void everyDefineHasARowInTheManual() {
         DeviceInfo intel = describedGpu();
         intel.nvidiaMajor = 0;
-        intel.extensions += " cl_khr_subgroups cl_intel_subgroups cl_intel_required_subgroup_size";
+        intel.hasSubGroups = true;
+        intel.canRequireWaveSize = true;
         DeviceInfo cpu = intel;
         cpu.isGpu = false;
         cpu.isCpu = true;

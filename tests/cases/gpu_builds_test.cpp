@@ -15,12 +15,12 @@ class GpuBuildsTest : public QObject {
 
     Folder folder_;
 
-    static DeviceInfo gpuWith(const std::string& extensions, std::uint64_t wave, const char* version) {
+    static DeviceInfo gpuWithSubGroups(std::uint64_t wave, const char* option) {
         DeviceInfo gpu = describedGpu();
         gpu.nvidiaMajor = 0;
-        gpu.extensions += ' ' + extensions;
+        gpu.hasSubGroups = true;
         gpu.waveSize = wave;
-        gpu.openclVersion = version;
+        gpu.subGroupOption = option;
         return gpu;
     }
 
@@ -88,16 +88,16 @@ private slots:
 
     void subGroupsForAmd() {
         for (const auto& [target, wave] : {std::pair("gfx1030", 32U), {"gfx90a", 64U}}) {
-            compileAll(gpuWith("cl_khr_subgroups cl_amd_device_attribute_query", wave, "OpenCL 2.0"),
-                       "WAVES_IN_SUB_GROUPS",
+            compileAll(gpuWithSubGroups(wave, "-cl-std=CL2.0"), "WAVES_IN_SUB_GROUPS",
                        QString("clang-19 -target amdgcn-amd-amdhsa -mcpu=%1 -nogpulib $OPTIONS -O1 -c k.cl")
                            .arg(target));
         }
     }
 
     void subGroupsForIntel() {
-        compileAll(gpuWith("cl_intel_subgroups cl_intel_required_subgroup_size", 16, "OpenCL 3.0"),
-                   "REQUIRES_WAVE_SIZE", "ocloc compile -device tgllp -options \"$OPTIONS\" -file k.cl");
+        DeviceInfo gpu = gpuWithSubGroups(16, "");
+        gpu.canRequireWaveSize = true;
+        compileAll(gpu, "REQUIRES_WAVE_SIZE", "ocloc compile -device tgllp -options \"$OPTIONS\" -file k.cl");
     }
 };
 

@@ -1,3 +1,4 @@
+#include "opencl/extensions.hpp"
 #include "opencl/parallel_for.hpp"
 #include "support/support.hpp"
 
@@ -34,6 +35,29 @@ class OpenclTest : public QObject {
     std::vector<Device> devices_ = Device::all();
 
 private slots:
+    void capabilitiesFollowFromExtensions() {
+        const auto gpuWith = [](const char* extensions, const char* version = "OpenCL 3.0") {
+            DeviceInfo gpu{.openclVersion = version, .extensions = extensions, .isGpu = true};
+            deriveCapabilities(gpu);
+            return gpu;
+        };
+        const DeviceInfo nvidia = gpuWith("cl_khr_fp64 cl_khr_int64_base_atomics cl_nv_compiler_options");
+        QVERIFY(nvidia.hasDouble && nvidia.hasLongAtomics && !nvidia.hasSubGroups && !nvidia.hasNarrowGrid);
+        QCOMPARE(nvidia.verboseOption, "-cl-nv-verbose");
+
+        const DeviceInfo amd = gpuWith("cl_khr_subgroups cl_amd_device_attribute_query", "OpenCL 2.0");
+        QVERIFY(amd.hasSubGroups && !amd.canRequireWaveSize && amd.verboseOption.empty());
+        QCOMPARE(amd.subGroupOption, "-cl-std=CL2.0");
+        QVERIFY(amd.widestGrid() == UINT32_MAX);
+        QCOMPARE(gpuWith("cl_khr_subgroups").subGroupOption, "-cl-std=CL3.0");
+
+        const DeviceInfo intel = gpuWith("cl_intel_subgroups cl_intel_required_subgroup_size");
+        QVERIFY(intel.hasSubGroups && intel.canRequireWaveSize && intel.subGroupOption.empty());
+
+        const DeviceInfo longerNames = gpuWith("cl_khr_fp64_extra cl_intel_subgroups_short");
+        QVERIFY(!longerNames.hasDouble && !longerNames.hasSubGroups && !longerNames.hasLongAtomics);
+    }
+
     void initTestCase() {
         QVERIFY2(devices_.size() >= 2, "two devices are needed: set POCL_DEVICES=\"pthread basic\"");
     }

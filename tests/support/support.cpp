@@ -104,6 +104,7 @@ DeviceInfo describedGpu() {
             .extensions = "cl_khr_fp64 cl_khr_int64_base_atomics",
             .isGpu = true,
             .hasDouble = true,
+            .hasLongAtomics = true,
             .hasImages = true,
             .computeUnits = 132,
             .memoryBytes = 80 * GiB,

@@ -1,0 +1,36 @@
+#include "opencl/extensions.hpp"
+
+#include "base/text.hpp"
+
+#include <algorithm>
+
+namespace kernelscope {
+
+bool hasExtension(const DeviceInfo& device, std::string_view extension) {
+    const std::vector<std::string> names = split(device.extensions, ' ');
+    return std::ranges::find(names, extension) != names.end();
+}
+
+bool isAmdGpu(const DeviceInfo& device) {
+    return device.isGpu && hasExtension(device, "cl_amd_device_attribute_query");
+}
+
+void deriveCapabilities(DeviceInfo& device) {
+    device.hasDouble = hasExtension(device, "cl_khr_fp64");
+    device.hasLongAtomics = hasExtension(device, "cl_khr_int64_base_atomics");
+    device.canRequireWaveSize = hasExtension(device, "cl_intel_required_subgroup_size");
+    device.hasNarrowGrid = isAmdGpu(device);
+
+    if (hasExtension(device, "cl_khr_subgroups")) {
+        device.hasSubGroups = true;
+        device.subGroupOption =
+            device.openclVersion.starts_with("OpenCL 2") ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
+    } else if (device.isGpu && hasExtension(device, "cl_intel_subgroups")) {
+        device.hasSubGroups = true; // Intel's extension has the same functions, and needs no newer language.
+    }
+    if (hasExtension(device, "cl_nv_compiler_options")) {
+        device.verboseOption = "-cl-nv-verbose";
+    }
+}
+
+} // namespace kernelscope
