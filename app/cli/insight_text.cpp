@@ -22,7 +22,7 @@ std::string improvementsText(const std::vector<Insight::Improvement>& improvemen
 
 std::string insightTextOf(const TuningOutcome& outcome) {
     std::vector<std::vector<std::string>> rows;
-    std::ranges::transform(outcome.tellingEffects(), std::back_inserter(rows), &Insight::Effect::cells);
+    std::ranges::transform(outcome.reliableEffects(), std::back_inserter(rows), &Insight::Effect::cells);
     if (rows.empty()) {
         return "";
     }

@@ -96,7 +96,7 @@ Report reportOf(const TuningOutcome& outcome) {
 Report insightOf(const TuningOutcome& outcome) {
     Table table{
         {{"Parameter"}, {"Best values"}, {"Best that was tried with another", Table::Content::Numbers}}};
-    for (const Insight::Effect& effect : outcome.tellingEffects()) {
+    for (const Insight::Effect& effect : outcome.reliableEffects()) {
         table.rows.push_back({effect.cells()});
     }
     if (table.rows.empty()) {

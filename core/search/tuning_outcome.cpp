@@ -73,7 +73,7 @@ const std::optional<Result>& TuningOutcome::best() const {
     return bestSoFar;
 }
 
-std::vector<Insight::Effect> TuningOutcome::tellingEffects() const {
+std::vector<Insight::Effect> TuningOutcome::reliableEffects() const {
     constexpr std::size_t fewest = 16;
     constexpr std::size_t fewestForEachParameter = 4;
     ParameterList winnersParameters;

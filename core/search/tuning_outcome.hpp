@@ -26,7 +26,7 @@ struct TuningOutcome {
     /// The winner, or else the best so far.
     [[nodiscard]] const std::optional<Result>& best() const;
     /// The insight's effects, or none if too few candidates were tried to tell them apart.
-    [[nodiscard]] std::vector<Insight::Effect> tellingEffects() const;
+    [[nodiscard]] std::vector<Insight::Effect> reliableEffects() const;
     /// "116,928", or "at most 1,000,000,000".
     [[nodiscard]] std::string countText() const;
     /// The winner, its gain and any tie, in a few lines.

@@ -139,7 +139,7 @@ private slots:
         QCOMPARE(search.leadingRow, 7U);
         QCOMPARE(search.outcome.insight.improvements().size(), 2U);
         QCOMPARE(search.outcome.insight.improvements().back().tried, 3U);
-        QVERIFY(search.outcome.tellingEffects().empty());
+        QVERIFY(search.outcome.reliableEffects().empty());
     }
 
     void theExportsHaveTheValuesThatTheCompilerGot() {

@@ -162,7 +162,7 @@ void TuningPanel::refresh() {
 }
 
 void TuningPanel::showEffects(const TuningOutcome& outcome) {
-    const std::vector<Insight::Effect> effects = outcome.tellingEffects();
+    const std::vector<Insight::Effect> effects = outcome.reliableEffects();
     fillTable(effects_, effects);
     effectsRemark_->showText(effects.empty() ? "Too few candidates have been tried to tell which parameters "
                                                "matter. That takes 16, and four for each parameter."
