@@ -274,9 +274,6 @@ void CodeEditor::find(bool goesOn, bool forwards) {
 
 std::function<void()> CodeEditor::actionOf(const QKeyEvent& key) {
     const bool goesForwards = !key.modifiers().testFlag(Qt::ShiftModifier);
-    if (key.matches(QKeySequence::Save)) {
-        return [this] { emit saveWanted(); };
-    }
     if (key.matches(QKeySequence::Find)) {
         return [this] {
             find_->show();

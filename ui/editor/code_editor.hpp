@@ -43,7 +43,6 @@ signals:
     /// Lines count from 1.
     void lineClicked(std::uint64_t line);
     void edited(const QString& text);
-    void saveWanted();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

@@ -37,9 +37,6 @@ EditorPanel::EditorPanel(Page& page, KernelDocument& document, QWidget* setup)
     setFocusProxy(source_);
     setLayout(columnOf({{tabs_, 1}, diskWarning_}, space::tight));
 
-    for (const CodeEditor* editor : {source_, job_}) {
-        connect(editor, &CodeEditor::saveWanted, page.action(Command::SaveKernel), &QAction::trigger);
-    }
     connect(source_, &CodeEditor::edited, &document, &KernelDocument::setSourceText);
     connect(job_, &CodeEditor::edited, &document, &KernelDocument::setJobText);
     connect(form_, &JobForm::edited, this, [this] { takeJobFromForm(true); });

@@ -57,7 +57,8 @@ std::span<const CommandSpec> commandSpecs() {
          "Build, validate and time the kernel"},
         {Check, "check", "&Check", "bug_report", "F9",
          "Look for races, stray accesses and uninitialised values, under Oclgrind"},
-        {SaveKernel, "saveKernel", "&Save", "save", "", "Save the source and the job (Ctrl+S in the editor)"},
+        // On its own page, this command takes Ctrl+S from ExportCsv. See Commands::assignSaveKey().
+        {SaveKernel, "saveKernel", "&Save", "save", "", "Save the source and the job (Ctrl+S)"},
         {CloseKernel, "closeKernel", "C&lose", "close", "", "Close the kernel"},
         {Record, "record", "Recor&d", "fiber_manual_record", "",
          "Run the program, and record what it does with OpenCL"},

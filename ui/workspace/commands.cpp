@@ -43,6 +43,21 @@ void Commands::update() {
         const Offer* offer = offerOf(command);
         action->setEnabled(offer != nullptr && (!offer->isPossible || offer->isPossible()));
     }
+    assignSaveKey();
+}
+
+// Ctrl+S saves the open kernel while its page is shown, wherever the focus is. Otherwise it exports the
+// results. Only one action may have the key at a time, or Qt would trigger neither.
+void Commands::assignSaveKey() {
+    QAction* withKey = actions_.at(Command::ExportCsv);
+    QAction* withoutKey = actions_.at(Command::SaveKernel);
+    const Offer* saveKernel = offerOf(Command::SaveKernel);
+    const bool isOnKernelPage = saveKernel != nullptr && saveKernel->page == currentPage_;
+    if (isOnKernelPage && actions_.at(Command::SaveKernel)->isEnabled()) {
+        std::swap(withKey, withoutKey);
+    }
+    withoutKey->setShortcuts(QList<QKeySequence>());
+    withKey->setShortcut(QKeySequence("Ctrl+S"));
 }
 
 void Commands::perform(Command command) {

@@ -46,6 +46,7 @@ private:
 
     [[nodiscard]] const Offer* offerOf(Command command) const;
     void perform(Command command);
+    void assignSaveKey();
 
     std::map<Command, QAction*> actions_;
     std::multimap<Command, Offer> offers_;
