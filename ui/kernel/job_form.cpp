@@ -4,6 +4,7 @@
 #include "jobs/file/draft.hpp"
 #include "style/words.hpp"
 #include "widgets/buttons.hpp"
+#include "widgets/layouts.hpp"
 
 #include <QRegularExpression>
 
@@ -15,6 +16,12 @@ LocatedText textIn(const QLineEdit* field) {
 }
 
 constexpr auto noReference = "no reference";
+
+QLabel* labelFor(QWidget* field, const QString& text) {
+    auto* label = new QLabel(text);
+    label->setBuddy(field);
+    return label;
+}
 
 std::vector<JobAxis> axesIn(const QString& text, const char* label, JobAxis (*parse)(std::string_view)) {
     std::vector<JobAxis> axes;
@@ -65,8 +72,8 @@ QStringList splitAssignments(const QString& text) {
 }
 
 JobForm::JobForm()
-    : tolerance_(makeField("Tolerance", "tolerance 1e-5",
-                           "How far a float may be from the expected one, as a share of it")),
+    : tolerance_(
+          makeField("Tolerance", "1e-5", "How far a float may be from the expected one, as a share of it")),
       parameters_(makeField("Parameters", "defines to sweep, such as: TILE=16,32 UNROLL=1..8",
                             "Each reaches the kernel as a define, and is an axis of the sweep")),
       constraints_(makeField("Constraints", "such as: TILE * UNROLL <= 128; n % TILE == 0",
@@ -74,8 +81,8 @@ JobForm::JobForm()
       options_(makeField("Options", "such as: -cl-fast-relaxed-math", "For the OpenCL compiler")),
       size_(makeField("Size", "such as: n=2^20, or W=1024 H=256,512",
                       "The size of the problem. A list of values is a sweep")),
-      bytes_(makeField("Bytes", "bytes: all buffers", "The bytes that the kernel must move, for its GB/s")),
-      flops_(makeField("Flops", "flops: unknown", "Its arithmetic operations, for the roofline")) {
+      bytes_(makeField("Bytes", "all buffers", "The bytes that the kernel must move, for its GB/s")),
+      flops_(makeField("Flops", "unknown", "Its arithmetic operations, for the roofline")) {
     form_->setVerticalSpacing(space::tight);
     kernel_->setObjectName("jobKernel");
     reference_->setObjectName("jobReference");
@@ -86,12 +93,12 @@ JobForm::JobForm()
     auto* again = new ActionButton(localAction(*this, "readKernels", "refresh", "Read the kernels again",
                                                [this] { emit kernelsWanted(); }));
     addRow("Kernel", {kernel_, again});
-    addRow("Check with", {reference_, tolerance_});
+    addPair("Check with", reference_, "Tolerance", tolerance_);
     addRow("Parameters", {parameters_});
     addRow("Constraints", {constraints_});
     addRow("Options", {options_});
     addRow("Sizes", {size_});
-    addRow("Cost", {bytes_, flops_});
+    addPair("Bytes", bytes_, "Flops", flops_);
     grid_ = addAxes("Grid", "n", "Work-items: an expression in the sizes and the parameters");
     group_ =
         addAxes("Group", "automatic", "Work-items in a group: an expression in the sizes and the parameters");
@@ -129,6 +136,11 @@ void JobForm::addRow(const QString& label, const QWidgetList& fields) {
         row->addWidget(field, 1);
     }
     form_->addRow(label, row);
+}
+
+void JobForm::addPair(const QString& leftLabel, QWidget* left, const QString& rightLabel, QWidget* right) {
+    QBoxLayout* rightHalf = rowOf({labelFor(right, rightLabel), {right, 1}});
+    form_->addRow(labelFor(left, leftLabel), rowOf({{left, 1}, {rightHalf, 1}}, space::wide));
 }
 
 JobForm::Axes JobForm::addAxes(const QString& label, const QString& placeholder, const QString& help) {

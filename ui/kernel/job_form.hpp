@@ -47,6 +47,8 @@ private:
 
     QLineEdit* makeField(const QString& name, const QString& placeholder, const QString& help);
     void addRow(const QString& label, const QWidgetList& fields);
+    /// Adds a row of two fields, each with its own label.
+    void addPair(const QString& leftLabel, QWidget* left, const QString& rightLabel, QWidget* right);
     Axes addAxes(const QString& label, const QString& placeholder, const QString& help);
     void showDraft();
     void showLaunch();
