@@ -23,6 +23,7 @@ QStringList enumNames() {
     return {EnumNames<Enum>::names.begin(), EnumNames<Enum>::names.end()};
 }
 
+/// Whether a buffer of the chosen role is filled with data before the launch.
 bool isFilledRole(const QComboBox* role) {
     return role->currentText() == "input" || role->currentText() == "in place";
 }
@@ -35,9 +36,44 @@ bool isOutputRole(const QComboBox* role) {
 std::vector<LocatedText> lengthsIn(const QString& text) {
     std::vector<LocatedText> lengths;
     for (const std::string& part : splitOutsideBrackets(text.toStdString())) {
-        lengths.insert(lengths.end(), part.empty() ? 0 : 1, {part});
+        if (!part.empty()) {
+            lengths.push_back({part});
+        }
     }
     return lengths;
+}
+
+QString roleNameOf(const JobBuffer& buffer) {
+    if (buffer.role != BufferRole::Output) {
+        return "input";
+    }
+    if (buffer.isFilled()) {
+        return "in place";
+    }
+    return "output";
+}
+
+/// The types that the buffer can be given. An image's type also names its channels, as in "f32 rgba".
+QStringList typeChoicesFor(const JobBuffer& buffer) {
+    if (!buffer.image.isGiven()) {
+        return enumNames<ElementType>();
+    }
+    QStringList types;
+    for (const QString channels : {"rgba", "rg", "r"}) {
+        for (const QString type :
+             {"f32", "f16", "unorm8", "unorm16", "u8", "u16", "u32", "i8", "i16", "i32"}) {
+            types.append(type + ' ' + channels);
+        }
+    }
+    return types;
+}
+
+/// The argument as a job file writes it, except that a single number or expression stands without quotes.
+std::string fieldTextOf(const JobArgument& argument) {
+    if (argument.kind == JobArgument::Kind::Numbers && argument.fields.front().values.size() == 1) {
+        return argument.fields.front().values.front().text;
+    }
+    return formatJobArgument(argument);
 }
 
 } // namespace
@@ -48,37 +84,26 @@ ArgumentTable::ArgumentTable(const KernelSignature& kernel, const JobFile& draft
     grid_->setHorizontalSpacing(6);
     int column = 0;
     for (const char* title : {"Argument", "Role", "Type", "Shape, value", "Data, file", "Expect"}) {
-        grid_->addWidget(new QLabel(kernel.parameters.empty() ? "" : title), 0, column++);
+        grid_->addWidget(new QLabel(kernel.parameters.empty() ? "" : title), 0, column);
+        ++column;
     }
-    for (const KernelSignature::Parameter& parameter : kernel.parameters) {
-        const JobArgument& argument = draft.launches.front().arguments.at(rows_.size());
-        const auto buffer =
-            argument.kind == JobArgument::Kind::Buffer ? draft.findBuffer(argument.text) : std::nullopt;
-        const QString name = qt(parameter.name);
-        Row& row = rows_.emplace_back(Row{
-            buffer ? argument.text : parameter.name,
-            makeField("Amount_" + name,
-                      buffer ? "A count, or a shape such as: H, W"
-                             : "An expression, a vector such as [1, 2], or as in a job file: "
-                               R"({ local = 256 }, { struct = [["f32", 0.5]] }, { sampler = "linear" })")});
-        const int line = static_cast<int>(rows_.size());
-        auto* label = new QLabel(fontMetrics().elidedText(name, Qt::ElideRight, 120));
+    for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
+        const KernelSignature::Parameter& parameter = kernel.parameters[index];
+        const JobArgument& argument = draft.launches.front().arguments.at(index);
+        const int line = static_cast<int>(index) + 1; // Line 0 holds the titles.
+        auto* label = new QLabel(fontMetrics().elidedText(qt(parameter.name), Qt::ElideRight, 120));
         label->setToolTip(plainToolTip(qt(parameter.declaration())));
         grid_->addWidget(label, line, NameColumn);
-        if (buffer) {
-            addBufferFields(draft.buffers[*buffer], row);
-            continue;
+
+        std::optional<std::size_t> buffer;
+        if (argument.kind == JobArgument::Kind::Buffer) {
+            buffer = draft.findBuffer(argument.text);
         }
-        auto* type = new QLabel(qt(parameter.typeName));
-        type->setTextFormat(Qt::PlainText);
-        type->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        grid_->addWidget(type, line, RoleColumn, 1, 2);
-        grid_->addWidget(row.amount, line, AmountColumn, 1, 3);
-        const bool isBare =
-            argument.kind == JobArgument::Kind::Numbers && argument.fields.front().values.size() == 1;
-        row.amount->setText(
-            qt(isBare ? argument.fields.front().values.front().text : formatJobArgument(argument)));
-        row.amount->setCursorPosition(0);
+        if (buffer) {
+            addBufferRow(parameter, draft.buffers[*buffer], line);
+        } else {
+            addValueRow(parameter, argument, line);
+        }
     }
 }
 
@@ -104,55 +129,75 @@ QComboBox* ArgumentTable::makeChoice(const QString& name, const QStringList& ite
     return box;
 }
 
-void ArgumentTable::addBufferFields(const JobBuffer& draft, Row& row) {
+void ArgumentTable::addValueRow(const KernelSignature::Parameter& parameter, const JobArgument& draft,
+                                int line) {
+    auto* type = new QLabel(qt(parameter.typeName));
+    type->setTextFormat(Qt::PlainText);
+    type->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QLineEdit* value = makeField("Amount_" + qt(parameter.name),
+                                 "An expression, a vector such as [1, 2], or as in a job file: "
+                                 R"({ local = 256 }, { struct = [["f32", 0.5]] }, { sampler = "linear" })");
+    value->setText(qt(fieldTextOf(draft)));
+    value->setCursorPosition(0);
+    grid_->addWidget(type, line, RoleColumn, 1, 2);
+    grid_->addWidget(value, line, AmountColumn, 1, 3);
+    rows_.push_back({parameter.name, value});
+}
+
+void ArgumentTable::addBufferRow(const KernelSignature::Parameter& parameter, const JobBuffer& draft,
+                                 int line) {
     const QString name = qt(draft.name);
-    const bool isOutput = draft.role == BufferRole::Output;
-    row.role = makeChoice("Role_" + name, {"input", "output", "in place", "scratch"},
-                          !isOutput          ? "input"
-                          : draft.isFilled() ? "in place"
-                                             : "output");
-    QStringList types = draft.image.isGiven() ? QStringList() : enumNames<ElementType>();
-    for (const QString channels : {"rgba", "rg", "r"}) {
-        for (const QString type :
-             {"f32", "f16", "unorm8", "unorm16", "u8", "u16", "u32", "i8", "i16", "i32"}) {
-            types += draft.image.isGiven() ? QStringList(type + ' ' + channels) : QStringList();
-        }
-    }
-    row.type = makeChoice("Type_" + name, types, qt(draft.type.text + ' ' + draft.image.text).trimmed());
+    Row row{draft.name, makeField("Amount_" + qt(parameter.name), "A count, or a shape such as: H, W")};
+    row.role = makeChoice("Role_" + name, {"input", "output", "in place", "scratch"}, roleNameOf(draft));
+    row.type = makeChoice("Type_" + name, typeChoicesFor(draft),
+                          qt(draft.type.text + ' ' + draft.image.text).trimmed());
     row.data = makeChoice("Data_" + name, enumNames<DataKind>() << zeroData, qt(draft.data.text));
     row.data->setEditable(true);
     row.data->setToolTip("A kind of generated data, or a .npy file beside the source");
     row.expect = makeField("Expect_" + name, "A .npy file with the right output");
     QStringList lengths;
-    std::ranges::transform(draft.shape, std::back_inserter(lengths),
-                           [](const LocatedText& each) { return qt(each.text); });
+    for (const LocatedText& length : draft.shape) {
+        lengths.append(qt(length.text));
+    }
     row.amount->setText(lengths.join(", "));
 
-    int column = RoleColumn;
-    for (QWidget* field : QWidgetList{row.role, row.type, row.amount, row.data, row.expect}) {
-        grid_->addWidget(field, static_cast<int>(rows_.size()), column++);
-    }
+    grid_->addWidget(row.role, line, RoleColumn);
+    grid_->addWidget(row.type, line, TypeColumn);
+    grid_->addWidget(row.amount, line, AmountColumn);
+    grid_->addWidget(row.data, line, DataColumn);
+    grid_->addWidget(row.expect, line, ExpectColumn);
     const auto showFieldsThatApply = [row] {
         row.data->setVisible(isFilledRole(row.role));
         row.expect->setVisible(isOutputRole(row.role));
     };
     showFieldsThatApply();
     connect(row.role, &QComboBox::currentIndexChanged, this, showFieldsThatApply);
+    rows_.push_back(row);
 }
 
 JobBuffer ArgumentTable::bufferOf(const Row& row) {
     JobBuffer buffer{.name = row.name};
-    buffer.role = isOutputRole(row.role)   ? BufferRole::Output
-                  : isFilledRole(row.role) ? BufferRole::Input
-                                           : BufferRole::Scratch;
+    if (isOutputRole(row.role)) {
+        buffer.role = BufferRole::Output;
+        buffer.expect.text = row.expect->text().trimmed().toStdString();
+    } else if (isFilledRole(row.role)) {
+        buffer.role = BufferRole::Input;
+    } else {
+        buffer.role = BufferRole::Scratch;
+    }
     buffer.type.text = row.type->currentText().section(' ', 0, 0).toStdString();
     buffer.image.text = row.type->currentText().section(' ', 1).toStdString();
     buffer.shape = lengthsIn(row.amount->text());
-    if (const QString filling = row.data->currentText().trimmed(); isFilledRole(row.role)) {
-        (filling.contains('.') ? buffer.file : buffer.data).text =
-            filling.isEmpty() ? nameOf(DataKind::Uniform) : filling.toStdString();
+    if (isFilledRole(row.role)) {
+        const QString dataOrFile = row.data->currentText().trimmed();
+        if (dataOrFile.isEmpty()) {
+            buffer.data.text = nameOf(DataKind::Uniform);
+        } else if (dataOrFile.contains('.')) {
+            buffer.file.text = dataOrFile.toStdString();
+        } else {
+            buffer.data.text = dataOrFile.toStdString();
+        }
     }
-    buffer.expect.text = isOutputRole(row.role) ? row.expect->text().trimmed().toStdString() : "";
     return buffer;
 }
 

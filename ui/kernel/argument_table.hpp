@@ -14,7 +14,7 @@ class ArgumentTable : public QWidget {
     Q_OBJECT
 
 public:
-    /// `draft` has one launch, of `kernel`.
+    /// The fields start with the values of `draft`, a job that launches `kernel` once.
     ArgumentTable(const KernelSignature& kernel, const JobFile& draft);
 
     /// Adds the buffers to the job, and the arguments to its launch. Throws InputError.
@@ -27,7 +27,7 @@ private:
     struct Row {
         std::string name;
         QLineEdit* amount; ///< A buffer's count or shape, or any other argument as a job file writes it.
-        // These are null unless it is a buffer.
+        // These are null unless the argument is a buffer.
         QComboBox* role = nullptr;
         QComboBox* type = nullptr;
         QComboBox* data = nullptr;
@@ -36,7 +36,8 @@ private:
 
     QLineEdit* makeField(const QString& name, const QString& help);
     QComboBox* makeChoice(const QString& name, const QStringList& items, const QString& chosen);
-    void addBufferFields(const JobBuffer& draft, Row& row);
+    void addValueRow(const KernelSignature::Parameter& parameter, const JobArgument& draft, int line);
+    void addBufferRow(const KernelSignature::Parameter& parameter, const JobBuffer& draft, int line);
     [[nodiscard]] static JobBuffer bufferOf(const Row& row);
 
     QGridLayout* grid_ = new QGridLayout(this);

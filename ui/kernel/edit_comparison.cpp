@@ -5,70 +5,74 @@
 namespace kernelscope {
 namespace {
 
-// The editor keeps its worker, so that the next edit is answered quickly.
+// Neither restarts the worker, so that the next edit is answered quickly.
 constexpr VersusRules afterEachEdit{.thresholdPercent = 2, .seconds = 1.5, .renewsWorker = false};
-constexpr VersusRules onRequest{.thresholdPercent = 1, .renewsWorker = false};
+constexpr VersusRules whenAsked{.thresholdPercent = 1, .renewsWorker = false};
 
-/// Three rounds of two such kernels take about three seconds.
-constexpr double longestUnaskedUs = 50'000;
+/// Slower kernels are compared only when the user asks. At this time, three rounds take about three seconds.
+constexpr double longestQuickKernelUs = 50'000;
 
 } // namespace
 
 EditComparison::EditComparison(Page& page, Workbench& bench)
     : action(localAction(page, "raceBaseline", "compare_arrows", "Compare in turns",
-                         [this] { start(onRequest); })),
+                         [this] { start(whenAsked); })),
       workspace_(page.workspace()), bench_(bench) {
     action->setToolTip("Time this and the baseline alternately, so that a busy machine slows both alike");
-    connect(&bench.runner, &RunController::started, this, [this](std::size_t run) { options_[run] = next_; });
+    connect(&bench.runner, &RunController::started, this,
+            [this](std::size_t run) { optionsByRun_[run] = nextOptions_; });
     connect(&bench.runner, &RunController::ended, this,
-            [this] { owesFollowUp_ = bench_.runner.tally().isSuccess(); });
+            [this] { hasNewRun_ = bench_.runner.tally().isSuccess(); });
     connect(&bench.runner, &RunController::compared, this, [this](const Change& change) {
-        if (!options_.empty()) {
-            bench_.runs.notePairedChange(compared_.first, compared_.second, change);
+        if (!optionsByRun_.empty()) {
+            bench_.runs.notePairedChange(baselineRow_, candidateRow_, change);
             bench_.select(bench_.selectedRow());
         }
     });
     connect(&bench.runner, &RunController::progressed, this, [this] { action->setEnabled(false); });
     connect(&bench.runner, &RunController::finished, this,
             [this] { action->setEnabled(!bench_.runner.isRunning()); });
-    connect(&workspace_.results, &ResultsModel::cleared, this, [this] { options_.clear(); });
+    connect(&workspace_.results, &ResultsModel::cleared, this, [this] { optionsByRun_.clear(); });
 }
 
 std::optional<DeviceInfo> EditComparison::deviceFor(std::size_t row) const {
     const ResultsModel& results = workspace_.results;
-    const auto before = bench_.runs.baselineRowOf(row);
-    if (!before || !options_.contains(results.runOf(*before)) || !options_.contains(results.runOf(row))) {
+    const auto baselineRow = bench_.runs.baselineRowOf(row);
+    const auto ranOnThisPage = [&](std::size_t each) { return optionsByRun_.contains(results.runOf(each)); };
+    if (!baselineRow || !ranOnThisPage(*baselineRow) || !ranOnThisPage(row)) {
         return std::nullopt;
     }
     const Result& edit = results.rows()[row];
+    const Result& baseline = results.rows()[*baselineRow];
     for (const DeviceInfo& device : workspace_.devices.ticked()) {
-        if (device.name == edit.device && device.index == edit.deviceIndex && device.host == edit.host &&
-            device.index == results.rows()[*before].deviceIndex && !device.isHost) {
+        const bool ranTheEdit =
+            device.name == edit.device && device.index == edit.deviceIndex && device.host == edit.host;
+        if (ranTheEdit && device.index == baseline.deviceIndex && !device.isHost) {
             return device;
         }
     }
     return std::nullopt;
 }
 
-void EditComparison::followUp() {
-    if (!owesFollowUp_) {
+void EditComparison::compareIfQuick() {
+    if (!hasNewRun_) {
         return;
     }
-    owesFollowUp_ = false;
+    hasNewRun_ = false;
     const auto row = bench_.selectedRow();
     if (!row) {
         return;
     }
     const auto change = bench_.runs.changeOf(*row);
     if (change && !change->isPaired &&
-        std::max(change->before->medianUs, change->after->medianUs) <= longestUnaskedUs) {
+        std::max(change->before->medianUs, change->after->medianUs) <= longestQuickKernelUs) {
         start(afterEachEdit);
     }
 }
 
 RowOfRun EditComparison::rowOfRun(std::size_t row) const {
     const ResultsModel& results = workspace_.results;
-    return {results.rows()[row], options_.at(results.runOf(row))};
+    return {results.rows()[row], optionsByRun_.at(results.runOf(row))};
 }
 
 void EditComparison::start(const VersusRules& rules) {
@@ -81,7 +85,8 @@ void EditComparison::start(const VersusRules& rules) {
     if (!baselineRow || !device) {
         return;
     }
-    compared_ = {*baselineRow, *row};
+    baselineRow_ = *baselineRow;
+    candidateRow_ = *row;
     const QString baselineTitle = bench_.runs.titleOf(workspace_.results.runOf(*baselineRow));
     bench_.runner.compare("Timing it in turns with " + baselineTitle, rowOfRun(*baselineRow), rowOfRun(*row),
                           *device, rules);

@@ -17,19 +17,30 @@ void EditHistory::add(std::size_t run, const KernelText& text) {
 }
 
 QString EditHistory::nameFor(const QString& source, bool isTuning) const {
-    const qsizetype number = sources_.contains(source) ? sources_.indexOf(source) : sources_.size();
-    const QString edit = number == 0 ? "Original" : QString("Edit %1").arg(number);
-    const auto runs =
+    qsizetype number = sources_.indexOf(source);
+    if (number < 0) {
+        number = sources_.size(); // The number that add() will give it.
+    }
+    QString name = "Original";
+    if (number > 0) {
+        name = QString("Edit %1").arg(number);
+    }
+    const auto earlierRuns =
         std::ranges::count_if(texts_, [&](const auto& entry) { return entry.second.source == source; });
     if (isTuning) {
-        return edit + ", tuned";
+        name += ", tuned";
+    } else if (earlierRuns > 0) {
+        name += QString(", run %1").arg(earlierRuns + 1);
     }
-    return runs == 0 ? edit : QString("%1, run %2").arg(edit).arg(runs + 1);
+    return name;
 }
 
 const KernelText* EditHistory::textOf(std::size_t run) const {
     const auto entry = texts_.find(run);
-    return entry == texts_.end() ? nullptr : &entry->second;
+    if (entry == texts_.end()) {
+        return nullptr;
+    }
+    return &entry->second;
 }
 
 } // namespace kernelscope

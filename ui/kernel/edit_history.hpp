@@ -12,7 +12,7 @@ namespace kernelscope {
 struct KernelText {
     QString source;
     QString job;
-    QString includesState;
+    QString includesState; ///< Changes when a file that the source includes does.
     QString sourcePath;
     QMap<QString, QString> form; ///< Empty unless the job came from the form.
 };
@@ -24,15 +24,16 @@ public:
     void add(std::size_t run, const KernelText& text);
     void forgetRuns() { start(original()); }
 
-    /// "Original", "Edit 3", or "Edit 3, run 2" if that source has run before.
+    /// The name for the next run of `source`: "Original", "Edit 3", "Edit 3, tuned", or "Edit 3, run 2" if
+    /// that source has run before.
     [[nodiscard]] QString nameFor(const QString& source, bool isTuning) const;
     [[nodiscard]] QString original() const { return sources_.value(0); }
     /// Null for a run that is not of this kernel.
     [[nodiscard]] const KernelText* textOf(std::size_t run) const;
 
 private:
-    QStringList sources_; ///< By the edit's number.
-    std::map<std::size_t, KernelText> texts_;
+    QStringList sources_;                     ///< By the edit's number. The original is number 0.
+    std::map<std::size_t, KernelText> texts_; ///< By run.
 };
 
 } // namespace kernelscope

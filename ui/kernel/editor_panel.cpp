@@ -17,7 +17,23 @@ namespace {
 constexpr int sourceTab = 0;
 constexpr int formTab = 1;
 constexpr int jobTab = 2;
+/// checkAgainst() adds this to the name of the original kernel's copy.
 constexpr auto referenceSuffix = "_original";
+
+bool needsSaving(const KernelDocument::File& file) {
+    return !file.path.isEmpty() && (file.isModified() || !file.isOnDisk);
+}
+
+/// The notes that point at a line of the named file, by line.
+std::multimap<std::uint64_t, QString> notesInFile(const std::vector<Diagnostic>& notes, const QString& name) {
+    std::multimap<std::uint64_t, QString> byLine;
+    for (const Diagnostic& note : notes) {
+        if (note.namesALine() && qt(note.place.file) == name) {
+            byLine.emplace(note.place.line, qt(note.text));
+        }
+    }
+    return byLine;
+}
 
 } // namespace
 
@@ -59,7 +75,7 @@ EditorPanel::EditorPanel(Page& page, KernelDocument& document, QWidget* setup)
 
 void EditorPanel::start(const QString& size) {
     lister_.cancel();
-    reference_.clear();
+    referenceText_.clear();
     diskWarning_->showText({});
     usesForm_ = document_.isOpen() && document_.variant().empty() && document_.job().path.isEmpty();
     // A newly opened file must not run until the user asks, even if it changes on disk.
@@ -70,8 +86,8 @@ void EditorPanel::start(const QString& size) {
     job_->forgetHistory();
     // A copy of a variant starts with the shared files. Scroll past them to its own code.
     const QString& text = document_.source().text;
-    source_->scrollToLine(
-        static_cast<int>(text.left(std::max<qsizetype>(text.lastIndexOf(endOfSharedFile), 0)).count('\n')));
+    const qsizetype sharedLength = std::max<qsizetype>(text.lastIndexOf(endOfSharedFile), 0);
+    source_->scrollToLine(static_cast<int>(text.left(sharedLength).count('\n')));
     tabs_->setCurrentIndex(document_.source().path.isEmpty() ? jobTab : sourceTab);
     listKernels();
 }
@@ -79,12 +95,18 @@ void EditorPanel::start(const QString& size) {
 void EditorPanel::refresh() {
     const auto showFile = [this](int tab, CodeEditor& editor, const KernelDocument::File& file) {
         editor.setText(file.text);
-        tabs_->setTabText(tab, file.name().replace('&', "&&") + (file.isModified() ? " ●" : ""));
+        QString title = file.name().replace('&', "&&");
+        if (file.isModified()) {
+            title += " ●";
+        }
+        tabs_->setTabText(tab, title);
         setTabOffered(*tabs_, tab, !file.path.isEmpty());
     };
     showFile(sourceTab, *source_, document_.source());
     showFile(jobTab, *job_, document_.job());
-    usesForm_ = usesForm_ && !document_.job().isOnDisk;
+    if (document_.job().isOnDisk) {
+        usesForm_ = false;
+    }
     setTabOffered(*tabs_, formTab, usesForm_);
     job_->setReadOnly(usesForm_);
     runsOnSave_->setVisible(document_.source().isOnDisk);
@@ -119,8 +141,8 @@ void EditorPanel::listKernels() {
 void EditorPanel::kernelsListed(const std::vector<KernelSignature>& kernels, const std::string& problem) {
     if (kernels.empty()) {
         const std::vector<Diagnostic> notes = compilerErrorsIn(problem);
-        Report report =
-            Report::saying(Tone::Bad, notes.empty() ? "No kernel was found" : "Does not compile", problem);
+        const char* headline = notes.empty() ? "No kernel was found" : "Does not compile";
+        Report report = Report::saying(Tone::Bad, headline, problem);
         if (!adviceOnCuda(listedSource_.text)) {
             report.notes.insert(report.notes.begin(), {.text = "If the source needs defines, give them under "
                                                                "Parameters in the job form. Then run it."});
@@ -146,8 +168,14 @@ void EditorPanel::takeJobFromForm(bool isUsersWork) {
 }
 
 KernelText EditorPanel::text() const {
-    return {document_.source().text, document_.job().text, document_.includesState(), document_.source().path,
-            usesForm_ ? form_->entries() : JobForm::Entries()};
+    KernelText current{.source = document_.source().text,
+                       .job = document_.job().text,
+                       .includesState = document_.includesState(),
+                       .sourcePath = document_.source().path};
+    if (usesForm_) {
+        current.form = form_->entries();
+    }
+    return current;
 }
 
 void EditorPanel::restore(const KernelText& text) {
@@ -182,15 +210,18 @@ bool EditorPanel::canCheckAgainst(const QString& original) const {
 
 void EditorPanel::checkAgainst(const QString& original) {
     const QString name = form_->kernel() + referenceSuffix;
-    reference_ = "\n// The original, whose output every edit must match. Leave it as it is.\n" +
-                 qt(frozenCopy(original.toStdString(), form_->kernel().toStdString(), referenceSuffix));
-    document_.setSourceText(document_.source().text + reference_);
+    referenceText_ = "\n// The original, whose output every edit must match. Leave it as it is.\n" +
+                     qt(frozenCopy(original.toStdString(), form_->kernel().toStdString(), referenceSuffix));
+    document_.setSourceText(document_.source().text + referenceText_);
     form_->setReference(name);
 }
 
 QString EditorPanel::withReference(const QString& source) const {
     const QString name = form_->kernel() + referenceSuffix;
-    return usesForm_ && form_->reference() == name && !source.contains(name) ? source + reference_ : source;
+    if (usesForm_ && form_->reference() == name && !source.contains(name)) {
+        return source + referenceText_;
+    }
+    return source;
 }
 
 QStringList EditorPanel::zeroInputs() const {
@@ -206,36 +237,34 @@ QStringList EditorPanel::zeroInputs() const {
 }
 
 void EditorPanel::showNotes(const std::vector<Diagnostic>& notes) {
-    for (const auto& [editor, file] : {std::pair(job_, &document_.job()), {source_, &document_.source()}}) {
-        std::multimap<std::uint64_t, QString> own;
-        for (const Diagnostic& note : notes) {
-            if (note.namesALine() && qt(note.place.file) == file->name()) {
-                own.emplace(note.place.line, qt(note.text));
-            }
-        }
-        editor->setNotes(own);
-        // Switch tabs only for notes on the source. Notes on the job appear while the user types in the form.
-        if (!own.empty() && editor == source_) {
-            tabs_->setCurrentIndex(sourceTab);
-        }
+    job_->setNotes(notesInFile(notes, document_.job().name()));
+    const auto sourceNotes = notesInFile(notes, document_.source().name());
+    source_->setNotes(sourceNotes);
+    // Switch tabs only for notes on the source. Notes on the job appear while the user types in the form.
+    if (!sourceNotes.empty()) {
+        tabs_->setCurrentIndex(sourceTab);
     }
 }
 
+QString EditorPanel::pathToSave(const KernelDocument::File& file, const QString& filter) {
+    if (file.isOnDisk) {
+        return file.path;
+    }
+    return askForSavePath(*this, "Save", file.path, filter);
+}
+
 bool EditorPanel::save() {
-    const auto pathOf = [this](const KernelDocument::File& file, const QString& filter) {
-        return file.isOnDisk ? file.path : askForSavePath(*this, "Save", file.path, filter);
-    };
-    if (const KernelDocument::File source = document_.source();
-        !source.path.isEmpty() && (source.isModified() || !source.isOnDisk)) {
-        const QString path = pathOf(source, qt(languageOfSource(source.path.toStdString()).fileFilter()));
+    const KernelDocument::File source = document_.source();
+    if (needsSaving(source)) {
+        const QString path = pathToSave(source, qt(languageOfSource(source.path.toStdString()).fileFilter()));
         if (path.isEmpty()) {
             return false;
         }
         document_.saveSource(path);
     }
-    if (const KernelDocument::File job = document_.job();
-        !job.path.isEmpty() && (job.isModified() || !job.isOnDisk)) {
-        const QString path = pathOf(job, "Job files (*.toml)");
+    const KernelDocument::File job = document_.job();
+    if (needsSaving(job)) {
+        const QString path = pathToSave(job, "Job files (*.toml)");
         if (path.isEmpty()) {
             return false;
         }
@@ -258,7 +287,10 @@ bool EditorPanel::mayClose() {
     question.setTextFormat(Qt::PlainText);
     question.button(QMessageBox::Discard)->setText("Discard");
     const int answer = question.exec();
-    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+    if (answer == QMessageBox::Save) {
+        return save();
+    }
+    return answer == QMessageBox::Discard;
 }
 
 } // namespace kernelscope

@@ -21,25 +21,31 @@ public:
 
     /// Starts over with the document that has just been opened. `size` goes into the form, if there is one.
     void start(const QString& size);
-    /// A bare source's job is edited in a form until it is saved, and then as text, which can express more.
+    /// Whether the job is edited in the form. A source that is opened without a job file gets the form.
+    /// Once its job is saved, that is edited as text, which can express more.
     [[nodiscard]] bool usesForm() const { return usesForm_; }
+    /// Whether the form still waits for the compiler to name the source's kernels.
     [[nodiscard]] bool lacksKernels() const { return usesForm_ && !form_->hasKernels(); }
     [[nodiscard]] bool isBusy() const { return lister_.isRunning(); }
     /// Compiles the source, to fill in the form.
     void listKernels();
 
     [[nodiscard]] KernelText text() const;
-    /// The editors can undo it. Throws InputError.
+    /// Puts an earlier source and job back, as a step that the editors can undo. Throws InputError.
     void restore(const KernelText& text);
     void showNotes(const std::vector<Diagnostic>& notes);
     void setNotesOutdated(bool areOutdated) { source_->setNotesOutdated(areOutdated); }
     [[nodiscard]] CodeEditor& sourceEditor() const { return *source_; }
+    /// Shows the job: in the form if that is in use, and otherwise as text.
     void showForm();
+    /// Shows the job, and opens the form's list of reference kernels.
     void offerReferences();
     [[nodiscard]] bool canCheckAgainst(const QString& original) const;
-    /// Adds a copy of the original's kernel to the source, and makes that the reference.
+    /// Copies the job's kernel from the source text `original` to the end of the edited source, and makes
+    /// the copy the reference that validates the output.
     void checkAgainst(const QString& original);
-    /// Adds that copy to a source from before it was made, if the job needs it.
+    /// Returns `source` with the copy that checkAgainst() made, if the job needs it and `source` is too old
+    /// to have it.
     [[nodiscard]] QString withReference(const QString& source) const;
     /// The buffers that the form fills with zeros, which hide mistakes.
     [[nodiscard]] QStringList zeroInputs() const;
@@ -52,30 +58,34 @@ public:
 
 signals:
     void runWanted();
+    /// Says how the listing of the kernels is going. `notes` belong under lines of the source.
     void described(const kernelscope::Report& report, const std::vector<kernelscope::Diagnostic>& notes = {});
     /// The form has been filled in.
     void kernelsFound();
-    /// Emitted whether or not any were found.
+    /// Emitted whether or not any kernels were found.
     void listingEnded();
 
 private:
     void refresh();
     void kernelsListed(const std::vector<KernelSignature>& kernels, const std::string& problem);
+    /// `isUsersWork` makes the job count as an unsaved change.
     void takeJobFromForm(bool isUsersWork);
+    /// Asks for a path unless the file is on disk already. Empty if the user cancels.
+    QString pathToSave(const KernelDocument::File& file, const QString& filter);
 
     Workspace& workspace_;
     KernelDocument& document_;
     KernelLister lister_;
     CustomSource listedSource_;
     bool usesForm_ = false;
-    bool awaitsDevice_ = false;
+    bool awaitsDevice_ = false; ///< The kernels are listed as soon as there is a device to compile them.
 
     QCheckBox* runsOnSave_ = new QCheckBox("Run on change");
     QTabWidget* tabs_ = new QTabWidget;
     CodeEditor* source_ = new CodeEditor(CodeEditor::Syntax::Kernel);
     JobForm* form_ = new JobForm;
     CodeEditor* job_ = new CodeEditor(CodeEditor::Syntax::Toml);
-    QString reference_; ///< The text that checkAgainst() has added.
+    QString referenceText_; ///< The text that checkAgainst() has added.
     TextLabel* diskWarning_ = new TextLabel("diskWarning", TextStyle::Body, Tone::Bad);
 };
 

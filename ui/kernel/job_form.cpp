@@ -23,6 +23,7 @@ QLabel* labelFor(QWidget* field, const QString& text) {
     return label;
 }
 
+/// Parses each NAME=VALUES in the text. An error names the field by its `label`.
 std::vector<JobAxis> axesIn(const QString& text, const char* label, JobAxis (*parse)(std::string_view)) {
     std::vector<JobAxis> axes;
     for (const QString& part : splitAssignments(text)) {
@@ -31,37 +32,80 @@ std::vector<JobAxis> axesIn(const QString& text, const char* label, JobAxis (*pa
     return axes;
 }
 
-/// The given fields of a grid or a group. `first` stands in for an empty X.
-std::vector<LocatedText> lengthsOf(const std::array<QLineEdit*, 3>& fields, const char* first) {
-    std::vector<LocatedText> axes;
+/// The lengths in the X, Y and Z fields of a grid or a group, up to the last field that is filled in. An
+/// empty field before that counts as 1, except that `defaultX` stands in for an empty X before a given Y.
+std::vector<LocatedText> lengthsOf(const std::array<QLineEdit*, 3>& fields, const char* defaultX) {
+    std::vector<LocatedText> lengths;
     for (std::size_t axis = 0; axis < fields.size(); ++axis) {
-        if (textIn(fields.at(axis)).isGiven()) {
-            axes.resize(axis, {axes.empty() && axis == 1 ? first : "1"});
-            axes.push_back(textIn(fields.at(axis)));
+        const LocatedText length = textIn(fields.at(axis));
+        if (!length.isGiven()) {
+            continue;
         }
+        if (axis == 1 && lengths.empty()) {
+            lengths.push_back({defaultX});
+        }
+        lengths.resize(axis, {"1"});
+        lengths.push_back(length);
     }
-    return axes;
+    return lengths;
 }
 
-/// A draft with several sizes shares the given number of elements evenly among them.
+/// The length of each side of a square or a cube that has about `elements` elements.
+QString sideOf(const QString& elements, std::size_t dimensions) {
+    try {
+        const auto count = static_cast<double>(parseCounts(elements.toStdString()).at(0));
+        const double side = std::pow(count, 1.0 / static_cast<double>(dimensions));
+        return QString::number(std::max(std::llround(side), 1LL));
+    } catch (const InputError&) {
+        return elements; // The form then shows what is wrong with the text.
+    }
+}
+
+/// The text for the Sizes field, such as "n=2^20" or "W=1024 H=1024". `given` is a number of elements. Unless
+/// it is empty, it replaces the draft's values, and is spread evenly if the draft has several sizes.
 QString sizesOf(const JobFile& draft, const QString& given) {
     QStringList sizes;
     for (const JobAxis& size : draft.sizes) {
-        QString value = qt(formatCount(parseCount(size.values.front())));
-        if (!given.isEmpty() && draft.sizes.size() == 1) {
+        QString value;
+        if (given.isEmpty()) {
+            value = qt(formatCount(parseCount(size.values.front())));
+        } else if (draft.sizes.size() == 1) {
             value = given;
-        } else if (!given.isEmpty()) {
-            try {
-                const auto elements = static_cast<double>(parseCounts(given.toStdString()).at(0));
-                value = QString::number(std::max(
-                    std::llround(std::pow(elements, 1.0 / static_cast<double>(draft.sizes.size()))), 1LL));
-            } catch (const InputError&) {
-                value = given; // The form then shows what is wrong with it.
-            }
+        } else {
+            value = sideOf(given, draft.sizes.size());
         }
         sizes.append(qt(size.name + '=') + value);
     }
     return sizes.join(' ');
+}
+
+/// The length as an operand of a division: in brackets, unless it is a single name or number.
+QString operandOf(const LocatedText& length) {
+    static const QRegularExpression word(R"(^\w+$)");
+    QString text = qt(length.text);
+    if (text.contains(word)) {
+        return text;
+    }
+    return '(' + text + ')';
+}
+
+/// The same launch as CUDA writes it, such as <<<n / 256, 256>>>.
+QString cudaLaunchOf(const std::vector<LocatedText>& grid, const std::vector<LocatedText>& group) {
+    if (grid.empty() || group.empty()) {
+        return cudaLaunch({"grid / threads"}, {"threads"});
+    }
+    QStringList blocks;
+    QStringList threads;
+    for (std::size_t axis = 0; axis < grid.size(); ++axis) {
+        if (axis >= group.size() || group[axis].text == "1") {
+            blocks.append(qt(grid[axis].text));
+            threads.append("1");
+        } else {
+            blocks.append(operandOf(grid[axis]) + " / " + operandOf(group[axis]));
+            threads.append(qt(group[axis].text));
+        }
+    }
+    return cudaLaunch(blocks, threads);
 }
 
 } // namespace
@@ -99,12 +143,13 @@ JobForm::JobForm()
     addRow("Options", {options_});
     addRow("Sizes", {size_});
     addPair("Bytes", bytes_, "Flops", flops_);
-    grid_ = addAxes("Grid", "n", "Work-items: an expression in the sizes and the parameters");
-    group_ =
-        addAxes("Group", "automatic", "Work-items in a group: an expression in the sizes and the parameters");
+    grid_ = addAxes("Grid", "Grid", "n", "Work-items: an expression in the sizes and the parameters");
+    group_ = addAxes("Group", "Group (block)", "automatic",
+                     "Work-items in a group: an expression in the sizes and the parameters");
     form_->addRow("In CUDA", launch_);
     connect(this, &JobForm::edited, this, &JobForm::showLaunch);
 
+    // A source that did not compile may only have lacked a define or an option.
     for (const QLineEdit* field : {parameters_, options_}) {
         connect(field, &QLineEdit::editingFinished, this, [this] {
             if (!hasKernels()) {
@@ -143,10 +188,11 @@ void JobForm::addPair(const QString& leftLabel, QWidget* left, const QString& ri
     form_->addRow(labelFor(left, leftLabel), rowOf({{left, 1}, {rightHalf, 1}}, space::wide));
 }
 
-JobForm::Axes JobForm::addAxes(const QString& label, const QString& placeholder, const QString& help) {
-    const Axes axes{makeField(label + 'X', "X: " + placeholder, help), makeField(label + 'Y', "Y: 1", help),
-                    makeField(label + 'Z', "Z: 1", help)};
-    addRow(label == "Group" ? "Group (block)" : label, {axes.begin(), axes.end()});
+JobForm::Axes JobForm::addAxes(const QString& name, const QString& label, const QString& defaultX,
+                               const QString& help) {
+    const Axes axes{makeField(name + 'X', "X: " + defaultX, help), makeField(name + 'Y', "Y: 1", help),
+                    makeField(name + 'Z', "Z: 1", help)};
+    addRow(label, {axes.begin(), axes.end()});
     return axes;
 }
 
@@ -165,66 +211,72 @@ void JobForm::setKernels(const std::vector<KernelSignature>& kernels, const Cust
     for (QComboBox* box : {kernel_, reference_}) {
         const QString chosen = box->currentText();
         box->clear();
-        box->addItems(box == reference_ ? QStringList(noReference) : QStringList());
+        if (box == reference_) {
+            box->addItem(noReference);
+        }
         for (const KernelSignature& kernel : kernels_) {
             box->addItem(qt(kernel.name));
         }
-        box->addItems(chosen.contains(".py") && hasKernels() ? QStringList(chosen) : QStringList());
+        // A Python function that the user typed as the reference stays on offer.
+        if (chosen.contains(".py") && hasKernels()) {
+            box->addItem(chosen);
+        }
         box->setCurrentIndex(std::max(box->findText(chosen), 0));
     }
     showDraft();
 }
 
 void JobForm::showDraft() {
-    const KernelSignature kernel =
-        hasKernels() ? kernels_.at(static_cast<std::size_t>(kernel_->currentIndex())) : KernelSignature();
+    KernelSignature kernel;
+    if (hasKernels()) {
+        kernel = kernels_.at(static_cast<std::size_t>(kernel_->currentIndex()));
+    }
     std::string declarations;
     for (const KernelSignature::Parameter& parameter : kernel.parameters) {
         declarations += fmt::format("{} {},", parameter.declaration(), parameter.type.bytes);
     }
-    if (std::exchange(shownDeclarations_, declarations) == declarations && arguments_ != nullptr) {
-        return;
+    if (arguments_ != nullptr && declarations == shownDeclarations_) {
+        return; // What the user has typed still fits.
     }
-    // The group stays automatic, which is the required one if the kernel has any.
+    shownDeclarations_ = declarations;
+    // The group's fields are left alone. An automatic group has the size that the kernel requires, if any.
     const JobFile draft = draftJob(kernel, source_, {});
     size_->setText(sizesOf(draft, givenSize_));
     const std::vector<LocatedText>& grid = draft.launches.front().grid;
     for (std::size_t axis = 0; axis < grid_.size(); ++axis) {
-        grid_.at(axis)->setText(axis < grid.size() ? qt(grid[axis].text) : "");
+        QString length;
+        if (axis < grid.size()) {
+            length = qt(grid[axis].text);
+        }
+        grid_.at(axis)->setText(length);
     }
     showLaunch();
     if (arguments_ != nullptr) {
         form_->removeRow(arguments_);
     }
-    form_->addRow(arguments_ = new ArgumentTable(kernel, draft));
+    arguments_ = new ArgumentTable(kernel, draft);
+    form_->addRow(arguments_);
     connect(arguments_, &ArgumentTable::edited, this, &JobForm::edited);
 }
 
 void JobForm::showLaunch() {
-    const auto term = [](const LocatedText& length) {
-        static const QRegularExpression word(R"(^\w+$)");
-        return qt(length.text).contains(word) ? qt(length.text) : '(' + qt(length.text) + ')';
-    };
-    const std::vector<LocatedText> grid = lengthsOf(grid_, mainSizeName);
-    const std::vector<LocatedText> group = lengthsOf(group_, "1");
-    QStringList blocks;
-    QStringList threads;
-    for (std::size_t axis = 0; axis < grid.size() && !group.empty(); ++axis) {
-        threads.append(axis < group.size() ? qt(group[axis].text) : "1");
-        blocks.append(threads.back() == "1" ? qt(grid[axis].text)
-                                            : term(grid[axis]) + " / " + term(group[axis]));
-    }
-    launch_->setText(
-        (blocks.empty() ? cudaLaunch({"grid / threads"}, {"threads"}) : cudaLaunch(blocks, threads)) +
-        ", since the grid counts work-items, not groups");
+    launch_->setText(cudaLaunchOf(lengthsOf(grid_, mainSizeName), lengthsOf(group_, "1")) +
+                     ", since the grid counts work-items, not groups");
+}
+
+// The form and its argument table give every field an object name that starts with "job".
+QWidgetList JobForm::allFields() const {
+    return findChildren<QWidget*>(QRegularExpression("^job"));
 }
 
 JobForm::Entries JobForm::entries() const {
     Entries entries;
-    for (const QWidget* field : findChildren<QWidget*>(QRegularExpression("^job"))) {
-        const auto* box = qobject_cast<const QComboBox*>(field);
-        entries[field->objectName()] =
-            box != nullptr ? box->currentText() : field->property("text").toString();
+    for (const QWidget* field : allFields()) {
+        if (const auto* box = qobject_cast<const QComboBox*>(field)) {
+            entries[field->objectName()] = box->currentText();
+        } else if (const auto* line = qobject_cast<const QLineEdit*>(field)) {
+            entries[field->objectName()] = line->text();
+        }
     }
     return entries;
 }
@@ -233,10 +285,15 @@ void JobForm::restore(const Entries& entries) {
     // The kernel comes first, since it decides which arguments have fields.
     kernel_->setCurrentText(entries.value(kernel_->objectName()));
     showDraft();
-    for (QWidget* field : findChildren<QWidget*>(QRegularExpression("^job"))) {
-        if (entries.contains(field->objectName())) {
-            field->setProperty(qobject_cast<QComboBox*>(field) != nullptr ? "currentText" : "text",
-                               entries[field->objectName()]);
+    for (QWidget* field : allFields()) {
+        if (!entries.contains(field->objectName())) {
+            continue;
+        }
+        const QString text = entries.value(field->objectName());
+        if (auto* box = qobject_cast<QComboBox*>(field)) {
+            box->setCurrentText(text);
+        } else if (auto* line = qobject_cast<QLineEdit*>(field)) {
+            line->setText(text);
         }
     }
     emit edited();
@@ -260,16 +317,23 @@ JobFile JobForm::job() const {
     JobFile job{.name = kernel_->currentText().toStdString() + ".toml"};
     job.sources = {{sourceName_.toStdString()}};
     job.options = textIn(options_);
-    const QString sizes = size_->text().trimmed();
-    job.sizes = axesIn(sizes.isEmpty() || sizes.contains('=') ? sizes : "n=" + sizes, "Sizes", parseJobSize);
+    QString sizes = size_->text().trimmed();
+    if (!sizes.isEmpty() && !sizes.contains('=')) {
+        sizes.prepend("n=");
+    }
+    job.sizes = axesIn(sizes, "Sizes", parseJobSize);
     job.parameters = parameters();
     job.bytes = textIn(bytes_);
     job.flops = textIn(flops_);
-    job.reference = reference_->currentText() == noReference ? LocatedText() : textIn(reference_->lineEdit());
+    if (reference_->currentText() != noReference) {
+        job.reference = textIn(reference_->lineEdit());
+    }
     JobLaunch& launch = job.launches.emplace_back();
     launch.kernel.text = kernel_->currentText().toStdString();
     launch.grid = lengthsOf(grid_, mainSizeName);
-    launch.grid.resize(std::max<std::size_t>(launch.grid.size(), 1), {mainSizeName});
+    if (launch.grid.empty()) {
+        launch.grid.push_back({mainSizeName});
+    }
     launch.group = lengthsOf(group_, "1");
     for (const QString& constraint : constraints_->text().trimmed().split(';', Qt::SkipEmptyParts)) {
         job.constraints.push_back({constraint.trimmed().toStdString()});

@@ -8,10 +8,12 @@
 
 namespace kernelscope {
 
-/// Splits before each NAME=, since a list of values can contain commas and spaces too.
+/// Splits "TILE=8, 16 W=64" into "TILE=8, 16" and "W=64". It cuts only before a NAME=, since a list of values
+/// can contain commas and spaces too.
 QStringList splitAssignments(const QString& text);
 
-/// A form that describes a job for one kernel of a source. It is prefilled from the kernel's draft.
+/// A form that describes a job for one kernel of a source. It starts with the job that draftJob() guesses
+/// from the kernel's arguments.
 class JobForm : public QWidget {
     Q_OBJECT
 
@@ -21,15 +23,16 @@ public:
     /// The text of each field, by its name.
     using Entries = QMap<QString, QString>;
 
-    /// `size` replaces the draft's guess for n, unless it is empty.
+    /// Empties the form for another source. `size` replaces the draft's guess for n, unless it is empty.
     void reset(const QString& sourceName, const QString& size);
     [[nodiscard]] Entries entries() const;
     void restore(const Entries& entries);
+    /// Opens the list of reference kernels.
     void offerReferences();
     void setReference(const QString& name);
     [[nodiscard]] QString reference() const { return reference_->currentText(); }
     [[nodiscard]] QString kernel() const { return kernel_->currentText(); }
-    /// Keeps what the user typed if the chosen kernel's arguments are unchanged.
+    /// Lists the source's kernels. What the user typed stays if the chosen kernel's arguments are unchanged.
     void setKernels(const std::vector<KernelSignature>& kernels, const CustomSource& source);
     [[nodiscard]] bool hasKernels() const { return !kernels_.empty(); }
 
@@ -40,6 +43,7 @@ public:
 
 signals:
     void edited();
+    /// The source should be compiled again, to list its kernels.
     void kernelsWanted();
 
 private:
@@ -49,7 +53,10 @@ private:
     void addRow(const QString& label, const QWidgetList& fields);
     /// Adds a row of two fields, each with its own label.
     void addPair(const QString& leftLabel, QWidget* left, const QString& rightLabel, QWidget* right);
-    Axes addAxes(const QString& label, const QString& placeholder, const QString& help);
+    /// Adds a row with fields for X, Y and Z.
+    Axes addAxes(const QString& name, const QString& label, const QString& defaultX, const QString& help);
+    [[nodiscard]] QWidgetList allFields() const;
+    /// Fills in the sizes, the grid and the arguments with a guess for the chosen kernel.
     void showDraft();
     void showLaunch();
 
@@ -57,7 +64,7 @@ private:
     QString givenSize_;
     std::vector<KernelSignature> kernels_;
     CustomSource source_;
-    std::string shownDeclarations_;
+    std::string shownDeclarations_; ///< Of the arguments that `arguments_` has rows for.
 
     QFormLayout* form_ = new QFormLayout(this);
     QComboBox* kernel_ = new QComboBox;

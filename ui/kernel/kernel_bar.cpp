@@ -55,8 +55,9 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
     });
     connect(assignments_, &QLineEdit::textEdited, this, [this](const QString& text) {
         std::vector<std::string> assignments;
-        std::ranges::transform(splitAssignments(text), std::back_inserter(assignments),
-                               &QString::toStdString);
+        for (const QString& assignment : splitAssignments(text)) {
+            assignments.push_back(assignment.toStdString());
+        }
         kernel_.setAssignments(assignments);
     });
 }
@@ -64,19 +65,28 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
 void KernelBar::arrangeFor(bool usesForm, bool isExercise) {
     tune_->setVisible(!isExercise);
     sizes_->setVisible(!usesForm);
-    assignmentsRow_->setVisible(kernel_.variant().empty() && (!usesForm || !assignments_->text().isEmpty()));
-    budgetRow_->setVisible(kernel_.variant().empty());
+    const bool hasJob = kernel_.variant().empty(); // A copy of a built-in variant has none.
+    assignmentsRow_->setVisible(hasJob && (!usesForm || !assignments_->text().isEmpty()));
+    budgetRow_->setVisible(hasJob);
 }
 
 std::string KernelBar::budget() const {
-    return budgetRow_->isHidden() ? "" : budget_->text().toStdString();
+    if (budgetRow_->isHidden()) {
+        return {};
+    }
+    return budget_->text().toStdString();
 }
 
 void KernelBar::nameDevices() {
     const std::vector<DeviceInfo> ticked = workspace_.devices.ticked();
-    devices_->menuAction()->setIconText(ticked.empty()       ? "Choose a device"
-                                        : ticked.size() == 1 ? shortNameOf(ticked.front())
-                                                             : counted(ticked.size(), "device"));
+    QAction* button = devices_->menuAction();
+    if (ticked.empty()) {
+        button->setIconText("Choose a device");
+    } else if (ticked.size() == 1) {
+        button->setIconText(shortNameOf(ticked.front()));
+    } else {
+        button->setIconText(counted(ticked.size(), "device"));
+    }
 }
 
 void KernelBar::listDevices() {

@@ -8,15 +8,16 @@
 
 namespace kernelscope {
 
-/// The Kernel page's tools. It also holds whatever overrides the job, so that no hidden field can.
+/// The Kernel page's toolbar. The fields that override a job's values are here too, always in view, so that a
+/// field on a hidden tab cannot change a run unnoticed.
 class KernelBar : public QWidget {
 public:
-    /// `sizes` is the setup's field.
+    /// `sizes` is the setup's field for sizes, which the bar shows in the setup's place.
     KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes);
 
-    /// The job form has a field for sizes of its own.
+    /// Shows only the fields that apply. For example, the job form has a field for sizes of its own.
     void arrangeFor(bool usesForm, bool isExercise);
-    /// Empty unless the user has given a job's search a budget.
+    /// The text of the Budget field, which limits the tuning of a job. Empty while the field is hidden.
     [[nodiscard]] std::string budget() const;
 
 private:

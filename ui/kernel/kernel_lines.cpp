@@ -6,12 +6,16 @@
 
 namespace kernelscope {
 
-KernelLines::KernelLines(KernelVerdict::Parts parts) : parts_(parts) {
-    // Queued, so that a run that follows at once comes first.
+KernelLines::KernelLines(KernelPageParts parts) : parts_(parts) {
+    // Queued, so that a run which follows the selection at once has started, and prevents the simulation.
     connect(&parts.bench, &Workbench::selected, this, &KernelLines::followSelection, Qt::QueuedConnection);
     connect(&parts.page.workspace(), &Workspace::statusChanged, this, [this](const QString& status) {
-        status_ = status;
-        parts_.page.workspace().isMeasuring() ? stop() : followSelection();
+        windowStatus_ = status;
+        if (parts_.page.workspace().isMeasuring()) {
+            stop();
+        } else {
+            followSelection();
+        }
     });
     connect(&parts.kernel, &KernelDocument::changed, this, &KernelLines::markIfOutdated);
     connect(&simulator_, &JobQueue::jobFinished, this, &KernelLines::showOutcome);
@@ -36,8 +40,9 @@ void KernelLines::forget() {
 }
 
 void KernelLines::stop() {
-    preparation_.reset();
-    if (std::exchange(underWay_, std::nullopt)) {
+    ++wantedPreparation_;
+    if (underWay_) {
+        underWay_.reset();
         simulator_.cancel();
         markIfOutdated();
     }
@@ -46,8 +51,8 @@ void KernelLines::stop() {
 void KernelLines::followSelection() {
     const Workspace& workspace = parts_.page.workspace();
     const Result* row = parts_.bench.selectedResult();
-    if (row == nullptr || !isMeasured(row->status) || row->device == hostDeviceName ||
-        workspace.isMeasuring() || parts_.setup.obstacle()) {
+    const bool isKernelResult = row != nullptr && isMeasured(row->status) && row->device != hostDeviceName;
+    if (!isKernelResult || workspace.isMeasuring() || parts_.setup.obstacle()) {
         return;
     }
     // The costs stand beside the editor's lines, so they must be of its text.
@@ -57,56 +62,88 @@ void KernelLines::followSelection() {
         return;
     }
     const RunOptions setup = parts_.setup.options();
-    Subject subject{optionsToRepeat(*row, setup), parts_.kernel.includesState(),
-                    parts_.bench.runs.titleOf(run).toStdString(), formatParameters(row->settings()),
-                    fmt::format("{} {} {}", row->caseName, row->size, formatParameters(row->sizes))};
-    subject.options.sourceText = setup.sourceText;
-    subject.options.jobText = row->isFromJobFile ? std::optional(text->job.toStdString()) : std::nullopt;
-    subject.options.waves = row->deviceWave == 64 ? "64" : "";
-    const auto isSame = [&](const std::optional<Subject>& other) {
-        return other && other->options == subject.options && other->includesState == subject.includesState;
+    SimulatedJob job{.options = optionsToRepeat(*row, setup),
+                     .includesState = parts_.kernel.includesState(),
+                     .runName = parts_.bench.runs.titleOf(run).toStdString(),
+                     .settings = formatParameters(row->settings()),
+                     .problem =
+                         fmt::format("{} {} {}", row->caseName, row->size, formatParameters(row->sizes))};
+    job.options.sourceText = setup.sourceText;
+    job.options.jobText.reset();
+    if (row->isFromJobFile) {
+        job.options.jobText = text->job.toStdString();
+    }
+    job.options.waves = row->deviceWave == 64 ? "64" : "";
+    const auto isSameJob = [&](const std::optional<SimulatedJob>& other) {
+        return other && other->options == job.options && other->includesState == job.includesState;
     };
-    if (!isSame(underWay_)) {
+    if (!isSameJob(underWay_)) {
         stop();
     }
-    if (!isSame(shown_) && !underWay_) {
-        underWay_ = std::move(subject);
-        simulate();
+    if (!isSameJob(shown_) && !underWay_) {
+        simulate(std::move(job));
     }
 }
 
-void KernelLines::simulate() {
-    panel->setDoubt("Simulating…");
-    preparation_ = std::make_unique<QObject>();
+void KernelLines::simulate(SimulatedJob job) {
+    const RunOptions options = job.options;
+    underWay_ = std::move(job);
+    panel->setCaveat("Simulating…");
+    ++wantedPreparation_;
+    const std::uint64_t preparation = wantedPreparation_;
     inBackground(
-        preparation_.get(),
-        [options = underWay_.value_or(Subject()).options] {
+        this,
+        [options] {
             LineSimulator::requireInstalled();
             return lineJobsOf(sweepForLines(options), {}).front();
         },
-        [this](Job job) {
+        [this, preparation](Job prepared) {
+            if (preparation != wantedPreparation_) {
+                return;
+            }
             try {
-                simulator_.simulate({std::move(job)});
+                simulator_.simulate({std::move(prepared)});
             } catch (const Unsupported& error) {
                 showFailure(error.what());
             }
         },
-        [this](const Diagnostic& error) { showFailure(error.describe()); });
+        [this, preparation](const Diagnostic& error) {
+            if (preparation == wantedPreparation_) {
+                showFailure(error.describe());
+            }
+        });
 }
 
 void KernelLines::showFailure(const std::string& cause) {
-    shown_ = std::exchange(underWay_, std::nullopt);
+    shown_ = std::move(underWay_);
+    underWay_.reset();
     panel->showNotice(qt(sentenceOf("the lines have no costs: " + cause.substr(0, 1000))));
     parts_.editor.sourceEditor().heat().show({});
     finish(0);
 }
 
-void KernelLines::finish(std::size_t findings) {
-    parts_.bench.plots->setPageVisible(panel, true);
-    parts_.bench.plots->setPageTitle(panel, findings == 0 ? "Lines" : QString("Lines (%1)").arg(findings));
-    if (Workspace& workspace = parts_.page.workspace(); workspace.isUnattended) {
-        emit workspace.statusChanged(QString(status_)); // The window may now be idle.
+void KernelLines::finish(std::size_t findingCount) {
+    QString title = "Lines";
+    if (findingCount > 0) {
+        title += QString(" (%1)").arg(findingCount);
     }
+    parts_.bench.plots->setPageVisible(panel, true);
+    parts_.bench.plots->setPageTitle(panel, title);
+    // An unattended window waits for the costs. Repeating its status makes it look whether it is idle now.
+    Workspace& workspace = parts_.page.workspace();
+    if (workspace.isUnattended) {
+        emit workspace.statusChanged(QString(windowStatus_));
+    }
+}
+
+std::string KernelLines::changeTo(const SimulatedJob& job) const {
+    if (!shown_ || !shown_->costs || shown_->problem != job.problem) {
+        return {};
+    }
+    // Two rows of one run have the same name, so their settings must tell them apart.
+    const bool isOfSameRun = shown_->runName == job.runName && !shown_->settings.empty();
+    const std::string& earlierName = isOfSameRun ? shown_->settings : shown_->runName;
+    return describeCostChange(*shown_->costs, *job.costs, earlierName);
 }
 
 void KernelLines::showOutcome(const Result& row) {
@@ -114,25 +151,28 @@ void KernelLines::showOutcome(const Result& row) {
         return;
     }
     if (!row.costs) {
-        return showFailure(whyUncosted(row, CostSource::Simulator));
+        showFailure(whyUncosted(row, CostSource::Simulator));
+        return;
     }
-    Subject subject = std::exchange(underWay_, std::nullopt).value_or(Subject());
+    SimulatedJob job = std::move(*underWay_);
+    underWay_.reset();
+    job.costs = row.costs;
     const bool isFirst = !shown_;
-    subject.costs = row.costs;
-    std::string change;
-    if (shown_ && shown_->costs && shown_->problem == subject.problem) {
-        const bool isOtherRow = shown_->runName == subject.runName && !shown_->settings.empty();
-        change =
-            describeCostChange(*shown_->costs, *row.costs, isOtherRow ? shown_->settings : shown_->runName);
+    const QString change = qt(changeTo(job)).remove('`');
+    shown_ = std::move(job);
+    // After an edit, the editor does not show the findings, so the tab must give them in full.
+    std::string fileInEditor;
+    if (!isOutdated()) {
+        fileInEditor = ownFile();
     }
-    shown_ = std::move(subject);
-    panel->showCosts(row.costs, isOutdated() ? "" : ownFile(), qt(change).remove('`'));
+    panel->showCosts(row.costs, fileInEditor, change);
 
     hasHeat_ = false;
     parts_.editor.sourceEditor().heat().show({});
     markIfOutdated();
     const std::vector<LineFinding> findings = findingsOf(*row.costs);
-    // Later on, the user knows where to look, and the text must not jump.
+    // Scroll to the top finding only once. After that the user knows where to look, and the text must not
+    // jump.
     if (isFirst && hasHeat_ && !findings.empty() && findings.front().place.file == ownFile()) {
         parts_.editor.sourceEditor().revealLine(findings.front().place.line);
     }
@@ -150,7 +190,10 @@ void KernelLines::showHeat(const LineCosts& costs) {
     for (const LineFinding& finding : findingsOf(costs)) {
         if (finding.place.file == ownFile()) {
             QString& text = heat[finding.place.line].findings;
-            text += (text.isEmpty() ? "" : "\n") + qt(finding.text(ownFile()));
+            if (!text.isEmpty()) {
+                text += '\n';
+            }
+            text += qt(finding.text(ownFile()));
         }
     }
     parts_.editor.sourceEditor().heat().show(heat);
@@ -158,21 +201,34 @@ void KernelLines::showHeat(const LineCosts& costs) {
 }
 
 bool KernelLines::isOutdated() const {
-    return !shown_ || shown_->options.sourceText != parts_.kernel.source().text.toStdString() ||
-           shown_->includesState != parts_.kernel.includesState() ||
-           (shown_->options.jobText && shown_->options.jobText != parts_.kernel.job().text.toStdString());
+    if (!shown_) {
+        return true;
+    }
+    const KernelDocument& kernel = parts_.kernel;
+    const RunOptions& simulated = shown_->options;
+    const bool hasSourceChanged = simulated.sourceText != kernel.source().text.toStdString() ||
+                                  shown_->includesState != kernel.includesState();
+    const bool hasJobChanged = simulated.jobText && simulated.jobText != kernel.job().text.toStdString();
+    return hasSourceChanged || hasJobChanged;
 }
 
 void KernelLines::markIfOutdated() {
-    if (shown_) {
-        // If the user typed during the simulation, the lines may have moved, so the margin waits for an undo.
-        if (shown_->costs && !hasHeat_ && !isOutdated()) {
-            showHeat(*shown_->costs);
-        }
-        parts_.editor.sourceEditor().heat().setOutdated(isOutdated());
-        panel->setDoubt(underWay_      ? "Simulating…"
-                        : isOutdated() ? "This is from before your latest edit."
-                                       : "");
+    if (!shown_) {
+        return;
+    }
+    const bool hasTextChanged = isOutdated();
+    // If the user typed during the simulation, the lines may have moved. The margin then gets the costs only
+    // when an undo brings the simulated text back.
+    if (shown_->costs && !hasHeat_ && !hasTextChanged) {
+        showHeat(*shown_->costs);
+    }
+    parts_.editor.sourceEditor().heat().setOutdated(hasTextChanged);
+    if (underWay_) {
+        panel->setCaveat("Simulating…");
+    } else if (hasTextChanged) {
+        panel->setCaveat("This is from before your latest edit.");
+    } else {
+        panel->setCaveat({});
     }
 }
 

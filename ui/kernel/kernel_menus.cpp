@@ -14,9 +14,9 @@ QMenu* makeCopyMenu(Workspace& workspace, QWidget* parent) {
         QMenu& variants = *menu->addMenu(qt(builtInCase->name()));
         for (const Variant& variant : builtInCase->facts().variants) {
             const std::string name = builtInCase->name() + ':' + variant.name;
-            variants
-                .addAction(qt(variant.name), menu, [&workspace, name] { emit workspace.copyWanted(name); })
-                ->setObjectName(qt("edit " + name));
+            QAction* entry = variants.addAction(qt(variant.name), menu,
+                                                [&workspace, name] { emit workspace.copyWanted(name); });
+            entry->setObjectName(qt("edit " + name));
         }
     }
     return menu;

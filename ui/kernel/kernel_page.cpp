@@ -16,9 +16,9 @@ KernelPage::KernelPage(Workspace& workspace)
       bench_(*this, *setup_, ShownRuns::Scope::Edits,
              emptyState("bar_chart", "Nothing to plot yet", "Run draws each edit here, beside the original.",
                         {})),
-      verdict_({*this, kernel_, *setup_, *editor_, bench_, history_}, comparison_,
-               localAction(*this, "runOriginal", "compare_arrows", "Compare with the original",
-                           [this] { runOriginal(); })),
+      reporter_({*this, kernel_, *setup_, *editor_, bench_, history_}, comparison_,
+                localAction(*this, "runOriginal", "compare_arrows", "Compare with the original",
+                            [this] { runOriginal(); })),
       exercise_(new ExercisePanel(*this, kernel_)),
       bar_(new KernelBar(*this, kernel_, setup_->workload().takeSizes())),
       steps_(new StepsPanel(workspace, &kernel_)) {
@@ -45,20 +45,27 @@ void KernelPage::arrange() {
                                  {action(Command::OpenKernel), makeCopyMenu(workspace(), this)->menuAction(),
                                   makeExamplesMenu(workspace(), this)->menuAction()}));
     auto* edits = new Splitter("kernelEdits", Qt::Vertical, {{editor_, 0}, {bench_.runList, 125}});
-    auto* results = new Splitter("kernelResults", Qt::Vertical, {{verdict_.view, 305}, {bench_.plots, 0}});
+    auto* results = new Splitter("kernelResults", Qt::Vertical, {{reporter_.view, 305}, {bench_.plots, 0}});
     columns_ = new Splitter("kernel", Qt::Horizontal, {{edits, 0}, {results, 460}});
     views_->addWidget(widgetOf(columnOf({bar_, {rowOf({exercise_, {columns_, 1}}), 1}})));
     setLayout(columnOf({views_}));
     setFocusProxy(editor_);
 
-    QAction* restore = localAction(*this, "restoreEdit", "history", "Restore", [this] {
-        if (const KernelText* text = history_.textOf(bench_.runList->chosen().value_or(SIZE_MAX))) {
-            workspace().commands.guarded([&] { editor_->restore(*text); });
-        }
-    });
+    QAction* restore =
+        localAction(*this, "restoreEdit", "history", "Restore", [this] { restoreChosenEdit(); });
     restore->setToolTip(
         "Put this edit and its job back. Ctrl+Z in the editor undoes the change of the text.");
     bench_.runList->addButton(restore);
+}
+
+void KernelPage::restoreChosenEdit() {
+    const auto chosenRun = bench_.runList->chosen();
+    if (!chosenRun) {
+        return;
+    }
+    if (const KernelText* text = history_.textOf(*chosenRun)) {
+        workspace().commands.guarded([&] { editor_->restore(*text); });
+    }
 }
 
 void KernelPage::addTabs() {
@@ -73,9 +80,8 @@ void KernelPage::addTabs() {
     plots.addPage(output_, "Output", "What the kernel printed with printf in its first launch.");
     connect(&bench_.runs, &ShownRuns::changed, this, [this, &plots] {
         plots.setPageVisible(bench_.table, bench_.runs.unfilteredCount() > 0);
-        plots.setPageTitle(bench_.table, bench_.runs.unfilteredCount() > bench_.runs.shown().indices().size()
-                                             ? "Rows ●"
-                                             : "Rows");
+        const bool isFiltered = bench_.runs.unfilteredCount() > bench_.runs.shown().indices().size();
+        plots.setPageTitle(bench_.table, isFiltered ? "Rows ●" : "Rows");
     });
     connect(output_, &QPlainTextEdit::textChanged, this,
             [this, &plots] { plots.setPageVisible(output_, !output_->document()->isEmpty()); });
@@ -89,8 +95,10 @@ void KernelPage::addTabs() {
 void KernelPage::offerCommands() {
     const auto isOpen = [this] { return kernel_.isOpen(); };
     const auto canRun = [this] {
-        return (!setup_->obstacle() || editor_->lacksKernels()) &&
-               (bench_.runner.isRunning() || !workspace().isMeasuring());
+        // Run lists the kernels first if need be, and waits for this page's own run to end.
+        const bool isSetUp = !setup_->obstacle() || editor_->lacksKernels();
+        const bool areDevicesInOtherUse = workspace().isMeasuring() && !bench_.runner.isRunning();
+        return isSetUp && !areDevicesInOtherUse;
     };
     offer(Command::Run, [this] { run(); }, canRun);
     offer(Command::RunKernel, [this] { run(); }, canRun);
@@ -131,24 +139,27 @@ void KernelPage::connectRuns() {
     connect(&bench_.runner, &RunController::started, this,
             [this](std::size_t run) { history_.add(run, underWay_); });
     connect(&bench_, &Workbench::runEnded, this, &KernelPage::runEnded);
-    connect(&bench_, &Workbench::described, this, [this](const Report& report) { verdict_.show(report); });
+    connect(&bench_, &Workbench::described, this, [this](const Report& report) { reporter_.show(report); });
     connect(&bench_, &Workbench::refused, this, [this](const Report& report, const Diagnostic& error) {
-        verdict_.show(report, {error}, underWay_);
+        reporter_.show(report, {error}, underWay_);
     });
     connect(&bench_.runner, &RunController::checked, this,
-            [this](const CheckReport& check) { verdict_.show(reportOf(check), check.notes(), underWay_); });
+            [this](const CheckReport& check) { reporter_.show(reportOf(check), check.notes(), underWay_); });
     connect(exercise_, &ExercisePanel::gradingStarted, this, [this] {
         underWay_ = editor_->text();
-        verdict_.show(Report::saying(Tone::Neutral, "Grading…"));
+        reporter_.show(Report::saying(Tone::Neutral, "Grading…"));
     });
     connect(exercise_, &ExercisePanel::graded, this,
             [this](const Report& report, const std::vector<Diagnostic>& notes) {
-                verdict_.show(report, notes, underWay_);
+                reporter_.show(report, notes, underWay_);
             });
-    connect(&bench_.runner, &RunController::finished, this, &KernelPage::runIfWanted, Qt::QueuedConnection);
-    connect(&bench_.runner, &RunController::finished, this,
-            [this] { runsAgain_ ? void() : comparison_.followUp(); });
-    connect(editor_, &EditorPanel::listingEnded, this, &KernelPage::runIfWanted);
+    connect(&bench_.runner, &RunController::finished, this, &KernelPage::runIfPending, Qt::QueuedConnection);
+    connect(&bench_.runner, &RunController::finished, this, [this] {
+        if (!isRunPending_) {
+            comparison_.compareIfQuick();
+        }
+    });
+    connect(editor_, &EditorPanel::listingEnded, this, &KernelPage::runIfPending);
     connect(&workspace().results, &ResultsModel::cleared, this, [this] {
         history_.forgetRuns();
         output_->clear();
@@ -157,13 +168,14 @@ void KernelPage::connectRuns() {
 
 void KernelPage::showParts() {
     const bool isExercise = exercise_->hasExercise();
+    const bool showsExercise = isExercise && !isPresenting_;
     views_->setCurrentIndex(kernel_.isOpen() ? 1 : 0);
     bar_->setVisible(!isPresenting_);
-    exercise_->setVisible(isExercise && !isPresenting_);
-    verdict_.view->setBrief(isPresenting_);
+    exercise_->setVisible(showsExercise);
+    reporter_.view->setBrief(isPresenting_);
     bench_.plots->setPageVisible(steps_, !kernel_.variant().empty());
     bench_.runList->setVisible(!isExercise && !isPresenting_);
-    columns_->setDefaultSize(1, isExercise && !isPresenting_ ? 380 : 460);
+    columns_->setDefaultSize(1, showsExercise ? 380 : 460);
 }
 
 void KernelPage::kernelReplaced() {
@@ -176,7 +188,8 @@ void KernelPage::kernelReplaced() {
     bench_.table->clearFilter();
     output_->clear();
 
-    // A bare source's sizes belong in its form, and must not be overridden from elsewhere.
+    // If the job is edited in the form, the setup's sizes move there. Left in the setup, they would override
+    // whatever the user types into the form.
     RunOptions fields = setup_->fields();
     editor_->start(qt(fields.sizes));
     if (editor_->usesForm()) {
@@ -184,7 +197,7 @@ void KernelPage::kernelReplaced() {
         setup_->workload().load(fields);
     }
     showParts();
-    verdict_.showSelection();
+    reporter_.showSelection();
     editor_->setFocus();
 }
 
@@ -216,11 +229,15 @@ void KernelPage::openCopy(const std::string& caseAndVariant, const RunOptions& o
 void KernelPage::openSourceOf(const Result& row, const RunOptions& options) {
     const std::string variant = row.caseName + ':' + row.variant;
     if (row.source.empty()) {
-        return openCopy(variant, options);
+        openCopy(variant, options);
+        return;
     }
     // If the row came from the open kernel, restore its source as an edit that can be undone.
-    if (row.isFromJobFile ? kernel_.job().name() == qt(row.caseName) : kernel_.variant() == variant) {
-        return kernel_.setSourceText(qt(row.build->userSource));
+    const bool isOfOpenJob = row.isFromJobFile && kernel_.job().name() == qt(row.caseName);
+    const bool isOfOpenCopy = !row.isFromJobFile && kernel_.variant() == variant;
+    if (isOfOpenJob || isOfOpenCopy) {
+        kernel_.setSourceText(qt(row.build->userSource));
+        return;
     }
     if (row.isFromJobFile) {
         throw InputError("open {} first; its source is then replaced by this row's", row.caseName);
@@ -232,27 +249,28 @@ void KernelPage::openSourceOf(const Result& row, const RunOptions& options) {
 }
 
 void KernelPage::openExercise(const std::string& caseName, const RunOptions& options) {
-    if (const Exercise exercise = findExercise(caseName); editor_->mayClose()) {
+    const Exercise exercise = findExercise(caseName);
+    if (editor_->mayClose()) {
         setup_->load(options);
         kernel_.openCopy(exercise.variant, exercise.starter);
     }
 }
 
 void KernelPage::run() {
-    runsAgain_ = bench_.runner.isRunning() || editor_->isBusy();
-    if (runsAgain_) {
+    isRunPending_ = bench_.runner.isRunning() || editor_->isBusy();
+    if (isRunPending_) {
         bench_.runner.cutComparisonShort();
         return;
     }
     if (editor_->lacksKernels()) {
         editor_->listKernels();
-        runsAgain_ = true;
+        isRunPending_ = true;
         if (!editor_->isBusy()) {
-            runIfWanted();
+            runIfPending();
         }
-    } else if (const auto& obstacle = setup_->obstacle()) {
+    } else if (const auto& error = setup_->obstacle()) {
         underWay_ = editor_->text();
-        bench_.refuse(*obstacle);
+        bench_.refuse(*error);
         emit workspace().statusChanged("Nothing was run");
     } else {
         start(setup_->options(), editor_->text());
@@ -264,14 +282,16 @@ void KernelPage::check() {
     bench_.check();
 }
 
-void KernelPage::runIfWanted() {
-    if (std::exchange(runsAgain_, false)) {
-        if (editor_->lacksKernels()) {
-            emit workspace().runFailed(
-                Diagnostic{"no kernel of " + kernel_.source().name().toStdString() + " could be compiled"});
-        } else {
-            run();
-        }
+void KernelPage::runIfPending() {
+    if (!isRunPending_) {
+        return;
+    }
+    isRunPending_ = false;
+    if (editor_->lacksKernels()) {
+        emit workspace().runFailed(
+            Diagnostic{"no kernel of " + kernel_.source().name().toStdString() + " could be compiled"});
+    } else {
+        run();
     }
 }
 
@@ -281,7 +301,7 @@ void KernelPage::start(const RunOptions& options, const KernelText& text) {
     bench_.start({history_.nameFor(text.source, false), openedName_}, options);
 }
 
-// The original's source runs with today's job and setup, so that the two can be compared.
+// The original's source runs with the current job and setup, so that the two can be compared.
 void KernelPage::runOriginal() {
     if (bench_.canStart()) {
         RunOptions options = setup_->options();
@@ -294,11 +314,14 @@ void KernelPage::runOriginal() {
 }
 
 void KernelPage::runEnded(std::size_t run) {
-    const auto edit = std::exchange(comparedRun_, std::nullopt);
+    const std::optional<std::size_t> edit = comparedRun_;
+    comparedRun_.reset();
     const auto row = tellingRow(workspace().results.rows(), workspace().results.runs().at(run).rows);
     if (!row || !isMeasured(workspace().results.rows()[*row].status) || !bench_.runs.lists(run)) {
         return;
     }
+    // A new run of the original becomes the baseline if it was started for a comparison, or if it cannot be
+    // compared with the present baseline.
     const bool renewsOriginal =
         underWay_.source == history_.original() && (edit || !bench_.runs.changeOf(*row));
     if (!bench_.runs.baseline() || renewsOriginal) {
@@ -317,13 +340,14 @@ bool KernelPage::usesDevices() const {
     return bench_.runner.isRunning() || exercise_->isGrading() || steps_->isBusy();
 }
 
-// Nobody waits for the lines' costs, except a screenshot.
+// A user need not wait for the simulation of the lines' costs, but an unattended screenshot must.
 bool KernelPage::isBusy() const {
-    return usesDevices() || editor_->isBusy() || runsAgain_ || (workspace().isUnattended && lines_.isBusy());
+    return usesDevices() || editor_->isBusy() || isRunPending_ ||
+           (workspace().isUnattended && lines_.isBusy());
 }
 
 void KernelPage::cancel() {
-    runsAgain_ = false;
+    isRunPending_ = false;
     bench_.runner.cancel();
     exercise_->cancel();
     comparedRun_.reset();
@@ -334,7 +358,8 @@ void KernelPage::setPresenting(bool isPresenting) {
     showParts();
 }
 
-// A kept worker answers an edit sooner, but holds memory that another page's run may need.
+// A worker that stays alive between runs answers an edit sooner. But it holds memory that another page's run
+// may need, so it stays alive only while this page is the current one.
 void KernelPage::showEvent(QShowEvent* event) {
     Page::showEvent(event);
     bench_.runner.setKeepsWorker(kernel_.isOpen());
@@ -342,7 +367,8 @@ void KernelPage::showEvent(QShowEvent* event) {
 
 void KernelPage::hideEvent(QHideEvent* event) {
     Page::hideEvent(event);
-    bench_.runner.setKeepsWorker(event->spontaneous() && kernel_.isOpen());
+    const bool isWindowMinimised = event->spontaneous(); // The page is then still the current one.
+    bench_.runner.setKeepsWorker(isWindowMinimised && kernel_.isOpen());
 }
 
 } // namespace kernelscope

@@ -2,6 +2,7 @@
 
 #include "kernel/kernel_bar.hpp"
 #include "kernel/kernel_lines.hpp"
+#include "kernel/kernel_reporter.hpp"
 #include "lessons/exercise_panel.hpp"
 #include "lessons/steps_panel.hpp"
 #include "widgets/output_box.hpp"
@@ -16,8 +17,10 @@ public:
 
     /// `options` fill in the setup.
     void open(const QString& path, const RunOptions& options);
-    /// Also runs the built-in variant, as the baseline for the edits.
+    /// Opens a copy of a built-in variant, such as "reduce:sequential". It also runs the variant, as the
+    /// baseline for the edits.
     void openCopy(const std::string& caseAndVariant, const RunOptions& options);
+    /// Opens the source that gave this result.
     void openSourceOf(const Result& row, const RunOptions& options);
     void openExercise(const std::string& caseName, const RunOptions& options);
     void run();
@@ -28,6 +31,7 @@ public:
     [[nodiscard]] SetupPanel& setup() const { return *setup_; }
     [[nodiscard]] EditorPanel& editor() const { return *editor_; }
     [[nodiscard]] bool hasResults() const { return !bench_.runs.shown().indices().empty(); }
+    /// The shown results as a web page.
     [[nodiscard]] std::string report() const;
 
     [[nodiscard]] bool usesDevices() const override;
@@ -40,12 +44,14 @@ private:
     void addTabs();
     void offerCommands();
     void connectRuns();
+    /// Shows the widgets that suit the open kernel, and whether the window is presenting.
     void showParts();
+    void restoreChosenEdit();
     void kernelReplaced();
     void start(const RunOptions& options, const KernelText& text);
     void runOriginal();
     void runEnded(std::size_t run);
-    void runIfWanted();
+    void runIfPending();
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
 
@@ -55,7 +61,7 @@ private:
     EditorPanel* editor_;
     Workbench bench_;
     EditComparison comparison_{*this, bench_};
-    KernelVerdict verdict_;
+    KernelReporter reporter_;
     KernelLines lines_{{*this, kernel_, *setup_, *editor_, bench_, history_}};
     ExercisePanel* exercise_;
     KernelBar* bar_;
@@ -64,10 +70,12 @@ private:
     QStackedWidget* views_ = new QStackedWidget;
     Splitter* columns_ = nullptr;
 
-    QString openedName_;  ///< Tells this kernel's runs from those of an earlier time that it was open.
+    /// The kernel's name in the results. A file that is opened again gets a new one, such as "scale.cl (2)".
+    QString openedName_;
     KernelText underWay_; ///< The text that is being run, checked or graded.
-    std::optional<std::size_t> comparedRun_; ///< The edit for whose sake the original is running.
-    bool runsAgain_ = false;                 ///< Run was pressed while the page was busy.
+    /// While runOriginal() is under way: the run of the edit to compare it with.
+    std::optional<std::size_t> comparedRun_;
+    bool isRunPending_ = false; ///< Run was pressed while the page was busy.
     bool isPresenting_ = false;
 };
 

@@ -8,13 +8,18 @@
 namespace kernelscope {
 namespace {
 
+/// The access to draw for a finding: the line's worst if that is to the finding's array, or else the line's
+/// first access to that array. Null if the finding is not about an array.
 const AccessCost* accessOfFinding(const LineFinding& finding, const LineCost& line) {
-    const AccessCost* worst = worstAccessOf(line);
     const auto named = std::ranges::find(line.accesses, finding.array, &AccessCost::array);
     if (finding.array.empty() || named == line.accesses.end()) {
         return nullptr;
     }
-    return worst->array == finding.array ? worst : &*named;
+    const AccessCost* worst = worstAccessOf(line);
+    if (worst->array == finding.array) {
+        return worst;
+    }
+    return &*named;
 }
 
 } // namespace
@@ -24,7 +29,7 @@ LinesPanel::LinesPanel() {
     choice_->setAccessibleName("Finding or access to draw");
     choice_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     QWidget* content =
-        widgetOf(columnOf({doubt_, summary_, choice_, remark_, {picture_, 1}, origin_}, space::tight));
+        widgetOf(columnOf({caveat_, summary_, choice_, remark_, {picture_, 1}, origin_}, space::tight));
     setLayout(columnOf({scrolling(content)}));
     connect(choice_, &QComboBox::currentIndexChanged, this, &LinesPanel::drawChoice);
     connect(choice_, &QComboBox::activated, this,
@@ -37,7 +42,7 @@ void LinesPanel::showNotice(const QString& notice) {
     choice_->clear();
     choice_->hide();
     costs_.reset();
-    setDoubt({});
+    setCaveat({});
     summary_->showText(notice);
     origin_->showText({});
     drawChoice();
@@ -55,17 +60,22 @@ void LinesPanel::showCosts(std::shared_ptr<const LineCosts> costs, const std::st
     QStringList titles;
     const auto add = [&](const char* mark, const std::string& title, const Choice& choice) {
         const SourceLine& place = choice.line->place;
-        titles.append(qt(fmt::format("{}Line {}{}: {}", mark, place.line,
-                                     place.file == ownFile ? "" : " of " + place.file, title))
-                          .remove('`'));
+        std::string where = fmt::format("Line {}", place.line);
+        if (place.file != ownFile) {
+            where += " of " + place.file;
+        }
+        titles.append(qt(fmt::format("{}{}: {}", mark, where, title)).remove('`'));
         choices_.push_back(choice);
     };
     for (const LineFinding& finding : findings) {
-        // The editor shows the findings of its own file.
         const LineCost* line = costs_->find(finding.place);
+        Choice choice{line, accessOfFinding(finding, *line)};
+        // The editor already shows the text of the findings in its own file.
+        if (finding.place.file != ownFile) {
+            choice.remark = qt(finding.text(ownFile));
+        }
         add("⚠ ", fmt::format("{}, could save {:.0f}%", flawInWords(finding.kind), 100 * finding.weight),
-            {line, accessOfFinding(finding, *line),
-             finding.place.file == ownFile ? "" : qt(finding.text(ownFile))});
+            choice);
     }
     for (const LineCost& line : costs_->lines) {
         for (const AccessCost& access : line.accesses) {
@@ -84,26 +94,44 @@ void LinesPanel::showCosts(std::shared_ptr<const LineCosts> costs, const std::st
     origin_->showText(origin.join(' '));
 }
 
-bool LinesPanel::chooseLine(const SourceLine& place) {
-    const auto isThere = [&](const Choice& each) { return each.line->place == place; };
-    // Another click on the same line goes on to its next access.
-    const auto next = choices_.begin() + choice_->currentIndex() + 1;
-    auto found = next != choices_.begin() && isThere(*std::prev(next))
-                     ? std::find_if(next, choices_.end(), isThere)
-                     : choices_.end();
-    found = found != choices_.end() && isVisible() ? found : std::ranges::find_if(choices_, isThere);
-    if (found != choices_.end()) {
-        choice_->setCurrentIndex(static_cast<int>(found - choices_.begin()));
+std::optional<std::size_t> LinesPanel::findChoice(const SourceLine& place, std::size_t start) const {
+    for (std::size_t index = start; index < choices_.size(); ++index) {
+        if (choices_[index].line->place == place) {
+            return index;
+        }
     }
-    return found != choices_.end();
+    return std::nullopt;
+}
+
+bool LinesPanel::chooseLine(const SourceLine& place) {
+    std::optional<std::size_t> found;
+    // Another click on the line that is on show goes on to its next access.
+    if (isVisible() && choice_->currentIndex() >= 0) {
+        const auto current = static_cast<std::size_t>(choice_->currentIndex());
+        if (choices_[current].line->place == place) {
+            found = findChoice(place, current + 1);
+        }
+    }
+    if (!found) {
+        found = findChoice(place, 0);
+    }
+    if (!found) {
+        return false;
+    }
+    choice_->setCurrentIndex(static_cast<int>(*found));
+    return true;
 }
 
 void LinesPanel::drawChoice() {
-    const auto index = static_cast<std::size_t>(choice_->currentIndex());
-    remark_->showText(index < choices_.size() ? choices_[index].remark : "");
-    if (index >= choices_.size()) {
+    const int index = choice_->currentIndex();
+    if (index < 0 || index >= std::ssize(choices_)) {
+        remark_->showText({});
         picture_->showNothing();
-    } else if (const Choice& choice = choices_[index]; choice.access != nullptr) {
+        return;
+    }
+    const Choice& choice = choices_[static_cast<std::size_t>(index)];
+    remark_->showText(choice.remark);
+    if (choice.access != nullptr) {
         picture_->showRequest(*choice.access, costs_->wave);
     } else {
         picture_->showLanes(*choice.line, costs_->wave);

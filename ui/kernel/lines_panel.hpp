@@ -15,30 +15,35 @@ class LinesPanel : public QWidget {
 public:
     LinesPanel();
 
-    /// `ownFile` is the one whose findings the editor shows.
+    /// `ownFile` is the file whose findings the editor shows, so the tab need not repeat their text. `change`
+    /// says how the costs differ from the previous ones.
     void showCosts(std::shared_ptr<const LineCosts> costs, const std::string& ownFile, const QString& change);
-    /// Takes the place of the costs.
+    /// Shows the text in place of the costs.
     void showNotice(const QString& notice);
     /// Says why the costs may no longer hold. An empty text ends that.
-    void setDoubt(const QString& doubt) { doubt_->showText(doubt); }
-    /// Returns false if the line has nothing to draw.
+    void setCaveat(const QString& caveat) { caveat_->showText(caveat); }
+    /// Draws the line's first finding or access, or its next one if the line is on show already. Returns
+    /// false if the line has nothing to draw.
     bool chooseLine(const SourceLine& place);
 
 signals:
     void linePicked(const kernelscope::SourceLine& place);
 
 private:
+    /// An entry of the drop-down list.
     struct Choice {
         const LineCost* line = nullptr;
-        const AccessCost* access = nullptr; ///< Null for the line's lanes.
+        const AccessCost* access = nullptr; ///< If null, the picture shows which lanes work at the line.
         QString remark;
     };
 
+    /// The first choice from index `start` on that is about the line.
+    [[nodiscard]] std::optional<std::size_t> findChoice(const SourceLine& place, std::size_t start) const;
     void drawChoice();
 
     std::shared_ptr<const LineCosts> costs_;
     std::vector<Choice> choices_;
-    TextLabel* doubt_ = new TextLabel("linesDoubt", TextStyle::Body, Tone::Caution);
+    TextLabel* caveat_ = new TextLabel("linesDoubt", TextStyle::Body, Tone::Caution);
     TextLabel* summary_ = new TextLabel("linesSummary");
     QComboBox* choice_ = new QComboBox;
     TextLabel* remark_ = new TextLabel("linesRemark");

@@ -1,11 +1,11 @@
-#include "kernel/kernel_verdict.hpp"
+#include "kernel/kernel_reporter.hpp"
 
 #include "classroom/exercise.hpp"
 #include "widgets/buttons.hpp"
 
 namespace kernelscope {
 
-KernelVerdict::KernelVerdict(Parts parts, const EditComparison& comparison, QAction* runOriginal)
+KernelReporter::KernelReporter(KernelPageParts parts, const EditComparison& comparison, QAction* runOriginal)
     : parts_(parts), comparison_(comparison), runOriginal_(runOriginal),
       showJob_(
           localAction(*this, "showJob", "list_alt", "See the job", [this] { parts_.editor.showForm(); })),
@@ -22,9 +22,9 @@ KernelVerdict::KernelVerdict(Parts parts, const EditComparison& comparison, QAct
     chooseReference_->setToolTip("Name a kernel or a Python function whose output is right");
     checkAgainstOriginal_->setToolTip(
         "Add a copy of the original kernel to the source, and compare every output with that one's");
-    connect(&parts.setup, &SetupPanel::changed, this, &KernelVerdict::review);
-    connect(&parts.bench, &Workbench::selected, this, &KernelVerdict::showSelection);
-    connect(&parts.editor, &EditorPanel::kernelsFound, this, &KernelVerdict::showSelection);
+    connect(&parts.setup, &SetupPanel::changed, this, &KernelReporter::followSetup);
+    connect(&parts.bench, &Workbench::selected, this, &KernelReporter::showSelection);
+    connect(&parts.editor, &EditorPanel::kernelsFound, this, &KernelReporter::showSelection);
     connect(&parts.editor, &EditorPanel::described, this,
             [this](const Report& report, const std::vector<Diagnostic>& notes) {
                 if (report.tone == Tone::Bad) {
@@ -36,47 +36,71 @@ KernelVerdict::KernelVerdict(Parts parts, const EditComparison& comparison, QAct
             });
 }
 
-void KernelVerdict::show(const Report& report, const std::vector<Diagnostic>& notes,
-                         std::optional<KernelText> text, const QList<QAction*>& steps) {
-    subject_ = std::move(text);
+void KernelReporter::show(const Report& report, const std::vector<Diagnostic>& notes,
+                          std::optional<KernelText> text, const QList<QAction*>& steps) {
+    reportedText_ = std::move(text);
     view->showReport(report, steps);
     isOutdated_ = false;
     markIfOutdated();
-    // The lines may have moved since, so a note could point at the wrong one.
-    parts_.editor.showNotes(isOutdated_ ? std::vector<Diagnostic>() : notes);
-}
-
-void KernelVerdict::markIfOutdated() {
-    const KernelDocument& kernel = parts_.kernel;
-    // Saving a form's job rewrites its paths, which changes nothing.
-    const bool isOutdated =
-        subject_ &&
-        (subject_->source != kernel.source().text || subject_->includesState != kernel.includesState() ||
-         (subject_->job != kernel.job().text &&
-          (subject_->form.empty() || parts_.editor.usesForm() || kernel.job().isModified())));
-    if (std::exchange(isOutdated_, isOutdated) != isOutdated) {
-        view->setOutdated(isOutdated ? "The text has changed since. Ctrl+Enter runs it." : "");
-        parts_.editor.setNotesOutdated(isOutdated);
+    if (isOutdated_) {
+        parts_.editor.showNotes({}); // The lines may have moved, so a note could point at the wrong one.
+    } else {
+        parts_.editor.showNotes(notes);
     }
 }
 
-void KernelVerdict::review() {
-    // A source without a job has no obstacle yet, since Run drafts one.
-    const bool canHaveOne = parts_.kernel.isOpen() && !parts_.editor.lacksKernels() &&
-                            !parts_.page.workspace().devices.isListing();
-    const auto obstacle = canHaveOne ? parts_.setup.obstacle() : std::nullopt;
-    if (std::exchange(obstacle_, obstacle) == obstacle) {
+bool KernelReporter::hasTextChanged() const {
+    if (!reportedText_) {
+        return false;
+    }
+    const KernelDocument& kernel = parts_.kernel;
+    if (reportedText_->source != kernel.source().text ||
+        reportedText_->includesState != kernel.includesState()) {
+        return true;
+    }
+    // Saving the form's job as a file rewrites the paths in its text, but it is still the same job.
+    const bool wasOnlySaved =
+        !reportedText_->form.empty() && !parts_.editor.usesForm() && !kernel.job().isModified();
+    return reportedText_->job != kernel.job().text && !wasOnlySaved;
+}
+
+void KernelReporter::markIfOutdated() {
+    const bool isOutdated = hasTextChanged();
+    if (isOutdated == isOutdated_) {
+        return;
+    }
+    isOutdated_ = isOutdated;
+    view->setOutdated(isOutdated ? "The text has changed since. Ctrl+Enter runs it." : "");
+    parts_.editor.setNotesOutdated(isOutdated);
+}
+
+void KernelReporter::followSetup() {
+    // It is no error that a source has no job yet, since Run drafts one.
+    std::optional<Diagnostic> error;
+    if (parts_.kernel.isOpen() && !parts_.editor.lacksKernels() &&
+        !parts_.page.workspace().devices.isListing()) {
+        error = parts_.setup.obstacle();
+    }
+    if (error == setupError_) {
         markIfOutdated();
-    } else if (obstacle) {
+        return;
+    }
+    setupError_ = error;
+    if (setupError_) {
         showReadiness();
     } else if (!parts_.bench.runner.isRunning()) {
         showSelection();
     }
 }
 
-void KernelVerdict::showReadiness() {
-    if (obstacle_) {
-        return show(Report::saying(Tone::Bad, "It cannot run yet", obstacle_->describe()), {*obstacle_});
+bool KernelReporter::isExercise() const {
+    return !exerciseNamedIn(parts_.kernel.source().text.toStdString()).empty();
+}
+
+void KernelReporter::showReadiness() {
+    if (setupError_) {
+        show(Report::saying(Tone::Bad, "It cannot run yet", setupError_->describe()), {*setupError_});
+        return;
     }
     Report report =
         Report::saying({}, "Ready to run",
@@ -88,17 +112,18 @@ void KernelVerdict::showReadiness() {
                                 "KernelScope chose the sizes, the data and the grid from the source. You "
                                 "can change them in the job form."});
         steps.append(showJob_);
-    } else if (!exerciseNamedIn(parts_.kernel.source().text.toStdString()).empty()) {
+    } else if (isExercise()) {
         report.notes = {{.text = "Write the missing code. Run tries it on one size, and Grade goes through "
                                  "the whole checklist."}};
     }
     show(report, {}, {}, steps);
 }
 
-void KernelVerdict::showSelection() {
+void KernelReporter::showSelection() {
     const auto row = parts_.bench.selectedRow();
     if (!row) {
-        return showReadiness();
+        showReadiness();
+        return;
     }
     const ResultsModel& results = parts_.page.workspace().results;
     const std::size_t run = results.runOf(*row);
@@ -107,8 +132,8 @@ void KernelVerdict::showSelection() {
     Report report = parts_.bench.reportOfRow(*row);
     report.subject = results.runs()[run].name.toStdString() + ": " + report.subject;
     QList<QAction*> steps = stepsAfter(*row);
-    if (const QStringList zeros = parts_.editor.zeroInputs();
-        result.status == Status::Passed && !zeros.empty()) {
+    const QStringList zeros = parts_.editor.zeroInputs();
+    if (result.status == Status::Passed && !zeros.empty()) {
         report.notes.insert(report.notes.begin(),
                             {"A weak check",
                              zeros.join(", ").toStdString() +
@@ -124,42 +149,58 @@ void KernelVerdict::showSelection() {
     }
 }
 
-QList<QAction*> KernelVerdict::stepsAfter(std::size_t row) const {
-    const Workspace& workspace = parts_.page.workspace();
-    const Result& result = workspace.results.rows()[row];
-    const KernelText* text = parts_.history.textOf(workspace.results.runOf(row));
-    const bool isExercise = !exerciseNamedIn(parts_.kernel.source().text.toStdString()).empty();
-    QAction* explain = workspace.commands[Command::Explain];
+QList<QAction*> KernelReporter::stepsWithoutATime(const Result& result) const {
+    QAction* runAgain = parts_.page.action(Command::RunKernel);
     if (result.status == Status::BuildFailed) {
         const bool mayHaveNewArguments = parts_.editor.usesForm() && result.causeInFile;
-        return mayHaveNewArguments ? QList{readKernels_, showJob_}
-                                   : QList{workspace.commands[Command::RunKernel]};
+        if (mayHaveNewArguments) {
+            return {readKernels_, showJob_};
+        }
+        return {runAgain};
     }
+    QList<QAction*> steps;
+    if (isFailure(result.status)) {
+        steps.append(parts_.page.action(Command::Check));
+    } else {
+        steps.append(runAgain);
+    }
+    if (result.isFromJobFile) {
+        steps.append(showJob_);
+    }
+    return steps;
+}
+
+QList<QAction*> KernelReporter::stepsAfter(std::size_t row) const {
+    const Workspace& workspace = parts_.page.workspace();
+    const Result& result = workspace.results.rows()[row];
     if (!isMeasured(result.status)) {
-        QAction* likeliest =
-            workspace.commands[isFailure(result.status) ? Command::Check : Command::RunKernel];
-        return result.isFromJobFile ? QList{likeliest, showJob_} : QList{likeliest};
+        return stepsWithoutATime(result);
     }
-    if (isExercise) {
+    QAction* explain = workspace.commands[Command::Explain];
+    if (isExercise()) {
         return {workspace.commands[Command::Grade], explain};
     }
-    if (text != nullptr && text->source != parts_.history.original() && !parts_.bench.runs.changeOf(row)) {
+    const KernelText* text = parts_.history.textOf(workspace.results.runOf(row));
+    const bool isAnEdit = text != nullptr && text->source != parts_.history.original();
+    const auto change = parts_.bench.runs.changeOf(row);
+    if (isAnEdit && !change) {
         return {runOriginal_, explain};
     }
-    if (const auto change = parts_.bench.runs.changeOf(row);
-        result.status == Status::Passed && change &&
-        (!change->isPaired || change->kind == ChangeKind::TooNoisy) && comparison_.canCompare(row)) {
+    const bool isChangeUncertain = change && (!change->isPaired || change->kind == ChangeKind::TooNoisy);
+    if (result.status == Status::Passed && isChangeUncertain && comparison_.canCompare(row)) {
         return {comparison_.action, explain};
     }
     if (result.status != Status::Unchecked) {
         return {explain, workspace.commands[Command::Tune]};
     }
+    // Nothing validated the output. If the job has a reference or an expected file, that needs mending.
     if (const auto job = parts_.kernel.parsedJob(); job && job->hasCheck()) {
-        return {showJob_, explain}; // It has a check, which needs mending.
+        return {showJob_, explain};
     }
-    return {parts_.editor.canCheckAgainst(parts_.history.original()) ? checkAgainstOriginal_
-                                                                     : chooseReference_,
-            explain};
+    if (parts_.editor.canCheckAgainst(parts_.history.original())) {
+        return {checkAgainstOriginal_, explain};
+    }
+    return {chooseReference_, explain};
 }
 
 } // namespace kernelscope
