@@ -55,9 +55,15 @@ private:
 class TomlLexer : public QsciLexerPython {
 public:
     using QsciLexerPython::QsciLexerPython;
-    [[nodiscard]] const char* keywords(int set) const override { return set == 1 ? "true false" : nullptr; }
+    [[nodiscard]] const char* keywords(int set) const override {
+        if (set == 1) {
+            return "true false";
+        }
+        return nullptr;
+    }
 };
 
+/// The colour of each of the lexer's styles.
 std::map<int, QColor> coloursOf(const QsciLexer& lexer, const QPalette& palette) {
     const QColor comment = toneColour(Tone::Neutral, palette);
     const QColor keyword = seriesColour(0, palette);
@@ -121,7 +127,7 @@ CodeEditor::CodeEditor(Syntax syntax) : text_(new QsciScintilla) {
     layout->addWidget(find_);
     applyFont();
 
-    connect(find_, &QLineEdit::textEdited, this, [this] { find(false); });
+    connect(find_, &QLineEdit::textEdited, this, [this] { find(Match::Current); });
     connect(text_, &QsciScintilla::textChanged, this, [this] {
         if (!isSetting_) {
             emit edited(text());
@@ -227,8 +233,12 @@ void CodeEditor::setNotes(const std::multimap<std::uint64_t, QString>& notes) {
     for (const auto& [number, note] : notes) {
         const int line = std::clamp(static_cast<int>(number), 1, text_->lines()) - 1;
         const QString earlier = text_->annotation(line);
-        if (const QString added = wrappedNote(*text_, line, note); !earlier.contains(added)) {
-            text_->annotate(line, (earlier.isEmpty() ? "" : earlier + '\n') + added, noteStyle);
+        QString annotation = wrappedNote(*text_, line, note);
+        if (!earlier.contains(annotation)) {
+            if (!earlier.isEmpty()) {
+                annotation.prepend(earlier + '\n');
+            }
+            text_->annotate(line, annotation, noteStyle);
         }
         text_->markerAdd(line, noteMarker);
         if (number == notes.begin()->first) {
@@ -241,18 +251,25 @@ void CodeEditor::setNotes(const std::multimap<std::uint64_t, QString>& notes) {
 void CodeEditor::revealLine(std::uint64_t number) {
     const int line = std::clamp(static_cast<int>(number), 1, text_->lines()) - 1;
     text_->ensureLineVisible(line);
-    text_->SendScintilla(
-        QsciScintilla::SCI_SCROLLRANGE,
-        static_cast<unsigned long>(text_->positionFromLineIndex(std::min(line + 2, text_->lines() - 1), 0)),
-        static_cast<long>(text_->positionFromLineIndex(line, 0)));
+    // Show the next two lines as well, and with them any note below this one.
+    const int start = text_->positionFromLineIndex(line, 0);
+    const int end = text_->positionFromLineIndex(std::min(line + 2, text_->lines() - 1), 0);
+    text_->SendScintilla(QsciScintilla::SCI_SCROLLRANGE, static_cast<unsigned long>(end),
+                         static_cast<long>(start));
 }
 
 void CodeEditor::setNotesOutdated(bool areOutdated) {
-    for (int line = -1; (line = text_->markerFindNext(line + 1, 1U << noteMarker)) >= 0;) {
+    constexpr unsigned markerMask = 1U << noteMarker;
+    for (int line = text_->markerFindNext(0, markerMask); line >= 0;
+         line = text_->markerFindNext(line + 1, markerMask)) {
         const QString note = text_->annotation(line).remove(outdatedNoteHeading);
-        if (!note.isEmpty()) {
-            text_->annotate(line, (areOutdated ? outdatedNoteHeading : "") + note,
-                            areOutdated ? outdatedNoteStyle : noteStyle);
+        if (note.isEmpty()) {
+            continue;
+        }
+        if (areOutdated) {
+            text_->annotate(line, outdatedNoteHeading + note, outdatedNoteStyle);
+        } else {
+            text_->annotate(line, note, noteStyle);
         }
     }
 }
@@ -261,19 +278,22 @@ QString CodeEditor::noteAt(std::uint64_t line) const {
     return text_->annotation(static_cast<int>(line) - 1);
 }
 
-void CodeEditor::find(bool goesOn, bool forwards) {
+void CodeEditor::find(Match match) {
+    const bool forwards = match != Match::Previous;
     const auto from =
-        goesOn && forwards ? QsciScintilla::SCI_GETSELECTIONEND : QsciScintilla::SCI_GETSELECTIONSTART;
+        match == Match::Next ? QsciScintilla::SCI_GETSELECTIONEND : QsciScintilla::SCI_GETSELECTIONSTART;
     int line = 0;
     int index = 0;
     text_->lineIndexFromPosition(static_cast<int>(text_->SendScintilla(from)), &line, &index);
-    if (!text_->findFirst(find_->text(), false, false, false, true, forwards, line, index)) {
+    const bool isFound = text_->findFirst(find_->text(), /*re=*/false, /*cs=*/false, /*wo=*/false,
+                                          /*wrap=*/true, forwards, line, index);
+    if (!isFound) {
         text_->setCursorPosition(line, index); // deselect the previous match
     }
 }
 
 std::function<void()> CodeEditor::actionOf(const QKeyEvent& key) {
-    const bool goesForwards = !key.modifiers().testFlag(Qt::ShiftModifier);
+    const bool hasControl = key.modifiers().testFlag(Qt::ControlModifier);
     if (key.matches(QKeySequence::Find)) {
         return [this] {
             find_->show();
@@ -281,9 +301,10 @@ std::function<void()> CodeEditor::actionOf(const QKeyEvent& key) {
             find_->selectAll();
         };
     }
-    if (key.key() == Qt::Key_F3 || (find_->hasFocus() && key.key() == Qt::Key_Return &&
-                                    !key.modifiers().testFlag(Qt::ControlModifier))) {
-        return [this, goesForwards] { find(true, goesForwards); };
+    const bool isEnterInFindBar = find_->hasFocus() && key.key() == Qt::Key_Return && !hasControl;
+    if (key.key() == Qt::Key_F3 || isEnterInFindBar) {
+        const Match match = key.modifiers().testFlag(Qt::ShiftModifier) ? Match::Previous : Match::Next;
+        return [this, match] { find(match); };
     }
     if (key.key() == Qt::Key_Escape && find_->isVisible()) {
         return [this] {
@@ -291,10 +312,10 @@ std::function<void()> CodeEditor::actionOf(const QKeyEvent& key) {
             text_->setFocus();
         };
     }
-    // Scintilla would type the character of a Ctrl combination that it does not know.
-    const bool wouldBeTyped =
-        key.type() == QEvent::KeyPress && key.modifiers().testFlag(Qt::ControlModifier) &&
-        !key.modifiers().testFlag(Qt::AltModifier) && !key.text().isEmpty() && key.text().front().isPrint();
+    // Scintilla would type the character of a Ctrl combination that it does not know, so swallow that key.
+    const bool wouldBeTyped = key.type() == QEvent::KeyPress && hasControl &&
+                              !key.modifiers().testFlag(Qt::AltModifier) && !key.text().isEmpty() &&
+                              key.text().front().isPrint();
     if (wouldBeTyped && !find_->hasFocus() &&
         text_->standardCommands()->boundTo(key.keyCombination().toCombined()) == nullptr) {
         return [] {};
@@ -302,30 +323,37 @@ std::function<void()> CodeEditor::actionOf(const QKeyEvent& key) {
     return {};
 }
 
+std::uint64_t CodeEditor::lineAt(QPoint point) const {
+    const long position =
+        text_->SendScintilla(QsciScintilla::SCI_POSITIONFROMPOINT,
+                             static_cast<unsigned long>(std::max(point.x(), 0)), long{point.y()});
+    const long lineFromZero = text_->SendScintilla(QsciScintilla::SCI_LINEFROMPOSITION, position);
+    return static_cast<std::uint64_t>(lineFromZero) + 1;
+}
+
 bool CodeEditor::eventFilter(QObject* watched, QEvent* event) {
     if (watched == text_->viewport()) {
         if (event->type() == QEvent::Resize) {
             heat_.annotate();
         } else if (event->type() == QEvent::MouseButtonRelease && !text_->hasSelectedText()) {
-            const QPoint point = static_cast<QMouseEvent*>(event)->position().toPoint();
-            const long position =
-                text_->SendScintilla(QsciScintilla::SCI_POSITIONFROMPOINT,
-                                     static_cast<unsigned long>(std::max(point.x(), 0)), long{point.y()});
-            emit lineClicked(static_cast<std::uint64_t>(
-                                 text_->SendScintilla(QsciScintilla::SCI_LINEFROMPOSITION, position)) +
-                             1);
+            emit lineClicked(lineAt(static_cast<QMouseEvent*>(event)->position().toPoint()));
         }
         return false;
     }
-    const bool isKey = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
-    const std::function<void()> action = isKey ? actionOf(*static_cast<QKeyEvent*>(event)) : nullptr;
-    if (action) {
-        event->accept();
+    if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress) {
+        return false;
     }
-    if (action && event->type() == QEvent::KeyPress) {
+    const std::function<void()> action = actionOf(*static_cast<QKeyEvent*>(event));
+    if (!action) {
+        return false;
+    }
+    // Qt first asks with a ShortcutOverride whether the widget wants the key. If that is accepted, the key
+    // comes again as a KeyPress, and does not trigger the window's shortcut.
+    event->accept();
+    if (event->type() == QEvent::KeyPress) {
         action();
     }
-    return action != nullptr;
+    return true;
 }
 
 } // namespace kernelscope

@@ -22,14 +22,15 @@ public:
     [[nodiscard]] QString text() const;
     /// Replaces the text as one undoable step, without emitting edited().
     void setText(const QString& text);
+    /// Starts afresh for another file: no undo history, notes or costs, and scrolled to the top.
     void forgetHistory();
     /// Lines count from 0 here.
     void scrollToLine(int line);
     void setReadOnly(bool isReadOnly);
-    /// Makes it read-only, and leaves all keys to the window.
+    /// Makes the editor a display only: it is read-only, and leaves all keys to the window.
     void makeExhibit();
 
-    /// Lines count from 1. The first note is brought into view.
+    /// Replaces the notes below the lines, which count from 1. The first note is brought into view.
     void setNotes(const std::multimap<std::uint64_t, QString>& notes);
     /// Greys the notes, and says that the text has changed since.
     void setNotesOutdated(bool areOutdated);
@@ -49,16 +50,22 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
+    /// `Current` looks from the start of the selection, so that a match grows as the user types.
+    enum class Match : std::uint8_t { Current, Next, Previous };
+
     void applyFont();
     void applyPalette();
-    void find(bool goesOn, bool forwards = true);
+    /// Selects a match for the text of the find bar.
+    void find(Match match);
+    /// The line at a point of the viewport, counted from 1.
+    [[nodiscard]] std::uint64_t lineAt(QPoint point) const;
     /// Returns the editor's action for a key, which overrides the window's shortcut. Empty if it has none.
     std::function<void()> actionOf(const QKeyEvent& key);
 
     QsciScintilla* text_;
     HeatMargin heat_{*text_};
     QLineEdit* find_ = new QLineEdit;
-    bool isSetting_ = false;
+    bool isSetting_ = false; ///< setText() is changing the text, not the user.
 };
 
 } // namespace kernelscope

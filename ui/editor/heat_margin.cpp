@@ -18,12 +18,19 @@ constexpr int findingStyle = 102;
 constexpr int firstHeatStyle = 103;
 constexpr int heatLevels = 8;
 
+/// Whether the annotation below the line is one of the margin's findings, and not one of the editor's notes.
+bool hasFindingBelow(const QsciScintilla& text, int line) {
+    return text.SendScintilla(QsciScintilla::SCI_ANNOTATIONGETSTYLE, line) == findingStyle;
+}
+
 } // namespace
 
 void HeatMargin::show(const std::map<std::uint64_t, LineHeat>& lines) {
-    for (int line = 0; !findings_.empty() && line < text_.lines(); ++line) {
-        if (text_.SendScintilla(QsciScintilla::SCI_ANNOTATIONGETSTYLE, line) == findingStyle) {
-            text_.clearAnnotations(line);
+    if (!findings_.empty()) {
+        for (int line = 0; line < text_.lines(); ++line) {
+            if (hasFindingBelow(text_, line)) {
+                text_.clearAnnotations(line);
+            }
         }
     }
     findings_.clear();
@@ -37,13 +44,14 @@ void HeatMargin::show(const std::map<std::uint64_t, LineHeat>& lines) {
     for (const auto& [number, heat] : lines) {
         const int line = static_cast<int>(number) - 1;
         if (heat.share >= 0.005) {
-            // The root spreads the light lines, which are most, over more of the colours.
+            // Most lines have a small share. The square root spreads them over more of the colours.
             const int level = std::min(static_cast<int>(std::sqrt(heat.share) * heatLevels), heatLevels - 1);
             text_.setMarginText(line, QString("%1%").arg(std::lround(100 * heat.share)),
                                 firstHeatStyle + level);
         }
         if (!heat.findings.isEmpty()) {
-            findings_[text_.markerAdd(line, findingMarker)] = heat.findings;
+            const int handle = text_.markerAdd(line, findingMarker);
+            findings_[handle] = heat.findings;
         }
     }
     setOutdated(false);
@@ -57,9 +65,8 @@ void HeatMargin::setOutdated(bool isOutdated) {
 
 void HeatMargin::annotate() {
     for (const auto& [handle, findings] : findings_) {
-        if (const int line = text_.markerLine(handle);
-            line >= 0 && (text_.annotation(line).isEmpty() ||
-                          text_.SendScintilla(QsciScintilla::SCI_ANNOTATIONGETSTYLE, line) == findingStyle)) {
+        const int line = text_.markerLine(handle);
+        if (line >= 0 && (text_.annotation(line).isEmpty() || hasFindingBelow(text_, line))) {
             text_.annotate(line, wrappedNote(text_, line, findings), findingStyle);
         }
     }
@@ -77,15 +84,22 @@ void HeatMargin::restyle(const QFont& font, const QPalette& palette) {
         text_.SendScintilla(QsciScintilla::SCI_STYLESETBACK, style, paper);
     };
     const QColor grey = toneColour(Tone::Neutral, palette);
-    setStyle(findingStyle, isOutdated_ ? grey : palette.color(QPalette::Text),
-             tinted(base, isOutdated_ ? grey : seriesColour(1, palette), 0.16F));
+    if (isOutdated_) {
+        setStyle(findingStyle, grey, tinted(base, grey, 0.16F));
+    } else {
+        setStyle(findingStyle, palette.color(QPalette::Text), tinted(base, seriesColour(1, palette), 0.16F));
+    }
     for (int level = 0; level < heatLevels; ++level) {
         const float strength = static_cast<float>(level + 1) / heatLevels;
-        const QColor paper = isOutdated_ ? tinted(base, grey, strength / 4)
-                                         : tinted(base, toneColour(Tone::Bad, palette), strength * strength);
-        setStyle(firstHeatStyle + level, isOutdated_ ? grey : inkOn(paper), paper);
+        if (isOutdated_) {
+            setStyle(firstHeatStyle + level, grey, tinted(base, grey, strength / 4));
+        } else {
+            const QColor paper = tinted(base, toneColour(Tone::Bad, palette), strength * strength);
+            setStyle(firstHeatStyle + level, inkOn(paper), paper);
+        }
     }
-    text_.setMarginWidth(heatMargin, isShown_ ? QFontMetrics(font).horizontalAdvance("100%") + 6 : 0);
+    const int width = QFontMetrics(font).horizontalAdvance("100%") + 6;
+    text_.setMarginWidth(heatMargin, isShown_ ? width : 0);
 }
 
 } // namespace kernelscope

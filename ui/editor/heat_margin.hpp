@@ -23,7 +23,7 @@ public:
 
     /// Lines count from 1. The margin is hidden if there are none.
     void show(const std::map<std::uint64_t, LineHeat>& lines);
-    /// Greys it all, since the text has changed.
+    /// Greys the shares and the findings, to show that the text has changed since.
     void setOutdated(bool isOutdated);
     void restyle(const QFont& font, const QPalette& palette);
     /// Writes the findings under the lines that have no other note, wrapped to the current width.

@@ -6,7 +6,8 @@ class QsciScintilla;
 
 namespace kernelscope {
 
-/// Wraps a note for this line, which Scintilla would otherwise cut off at the edge.
+/// Breaks a note into lines that fit below `line` of the editor. Scintilla does not wrap annotations, but
+/// cuts them off at the edge.
 QString wrappedNote(const QsciScintilla& text, int line, const QString& note);
 
 } // namespace kernelscope

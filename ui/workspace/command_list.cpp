@@ -88,7 +88,7 @@ bool leadsToItsPage(Command command) {
     constexpr std::array leading{Run,    RunLadder,   Tune,       Survey,     Overview,      RunKernel,
                                  Hint,   Grade,       OpenLesson, Record,     OpenRecording, Report,
                                  Filter, CopyCommand, SaveKernel, CloseKernel};
-    return std::ranges::count(leading, command) > 0;
+    return std::ranges::find(leading, command) != leading.end();
 }
 
 } // namespace kernelscope

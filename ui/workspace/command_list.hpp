@@ -64,12 +64,13 @@ struct CommandSpec {
     const char* text;
     const char* icon;
     const char* keys; ///< Separated by "; ".
-    const char* help;
+    const char* help; ///< The tooltip. If it is empty, the text serves.
 };
 
 std::span<const CommandSpec> commandSpecs();
 
-/// Whether the command opens a page that offers it, if the current one does not.
+/// Whether the command switches to a page that offers it, if the current page does not. Other commands are
+/// disabled there.
 bool leadsToItsPage(Command command);
 
 } // namespace kernelscope

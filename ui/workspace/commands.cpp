@@ -6,12 +6,19 @@ namespace kernelscope {
 
 Commands::Commands() {
     for (const CommandSpec& spec : commandSpecs()) {
-        auto* action = actions_[spec.command] = new QAction(iconNamed(spec.icon), spec.text, this);
+        auto* action = new QAction(iconNamed(spec.icon), spec.text, this);
         action->setObjectName(spec.name);
-        action->setShortcuts(*spec.keys == 0 ? QList<QKeySequence>()
-                                             : QKeySequence::listFromString(spec.keys));
-        action->setToolTip((*spec.help == 0 ? action->iconText() : spec.help) +
-                           (*spec.keys == 0 ? "" : " (" + action->shortcut().toString() + ')'));
+        QString toolTip = spec.help;
+        if (toolTip.isEmpty()) {
+            toolTip = action->iconText();
+        }
+        const QString keys = spec.keys;
+        if (!keys.isEmpty()) {
+            action->setShortcuts(QKeySequence::listFromString(keys));
+            toolTip += " (" + action->shortcut().toString() + ')';
+        }
+        action->setToolTip(toolTip);
+        actions_[spec.command] = action;
         connect(action, &QAction::triggered, this, [this, command = spec.command] { perform(command); });
     }
 }
@@ -26,16 +33,27 @@ void Commands::setCurrentPage(const QWidget* page) {
     update();
 }
 
-const Commands::Offer* Commands::offerOf(Command command) const {
+const Commands::Offer* Commands::offerOfPage(Command command, const QWidget* page) const {
     const auto [first, last] = offers_.equal_range(command);
-    for (const QWidget* page : {currentPage_, static_cast<const QWidget*>(nullptr)}) {
-        if (const auto entry =
-                std::find_if(first, last, [page](const auto& each) { return each.second.page == page; });
-            entry != last) {
+    for (auto entry = first; entry != last; ++entry) {
+        if (entry->second.page == page) {
             return &entry->second;
         }
     }
-    return first != last && leadsToItsPage(command) ? &first->second : nullptr;
+    return nullptr;
+}
+
+const Commands::Offer* Commands::offerOf(Command command) const {
+    if (const Offer* ofCurrentPage = offerOfPage(command, currentPage_)) {
+        return ofCurrentPage;
+    }
+    if (const Offer* ofWindow = offerOfPage(command, nullptr)) {
+        return ofWindow;
+    }
+    if (leadsToItsPage(command) && offers_.contains(command)) {
+        return &offers_.lower_bound(command)->second;
+    }
+    return nullptr;
 }
 
 void Commands::update() {
@@ -51,8 +69,7 @@ void Commands::update() {
 void Commands::assignSaveKey() {
     QAction* withKey = actions_.at(Command::ExportCsv);
     QAction* withoutKey = actions_.at(Command::SaveKernel);
-    const Offer* saveKernel = offerOf(Command::SaveKernel);
-    const bool isOnKernelPage = saveKernel != nullptr && saveKernel->page == currentPage_;
+    const bool isOnKernelPage = offerOfPage(Command::SaveKernel, currentPage_) != nullptr;
     if (isOnKernelPage && actions_.at(Command::SaveKernel)->isEnabled()) {
         std::swap(withKey, withoutKey);
     }

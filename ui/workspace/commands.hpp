@@ -19,8 +19,9 @@ class Commands : public QObject {
 public:
     Commands();
 
-    /// `page` is null for what the command does on pages with no offer of their own. `perform` may throw
-    /// InputError.
+    /// Says what the command does while `page` is current. With a null `page`, the offer holds on every page
+    /// that makes none of its own. `perform` may throw InputError. `isPossible` enables the action; without
+    /// it, the action is always enabled.
     void offer(QWidget* page, Command command, std::function<void()> perform,
                std::function<bool()> isPossible = {});
     void withdrawOffers() { offers_.clear(); }
@@ -44,6 +45,9 @@ private:
         std::function<bool()> isPossible;
     };
 
+    [[nodiscard]] const Offer* offerOfPage(Command command, const QWidget* page) const;
+    /// The offer that applies now: the current page's, or else the window's. Failing those, a command that
+    /// leadsToItsPage() takes the first offer that any page made. Null if none applies.
     [[nodiscard]] const Offer* offerOf(Command command) const;
     void perform(Command command);
     void assignSaveKey();

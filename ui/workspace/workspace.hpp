@@ -22,7 +22,7 @@ public:
     std::vector<Page*> pages;
     OutputOptions firstOutputs; ///< From the command line. The first run takes them.
     bool isUnattended = false;  ///< Nobody is there to answer a dialog.
-    Tally lastRun;
+    Tally lastRun;              ///< How the jobs of the latest run ended.
 
     /// Only one page may use the devices at a time, or their timings would disturb each other.
     [[nodiscard]] bool isMeasuring() const;
@@ -30,11 +30,13 @@ public:
 signals:
     /// Work has started, moved on or ended. `total` is 0 if there is no count of jobs.
     void statusChanged(const QString& status, int done = 0, int total = 0);
+    /// New rows have been measured, and should go into the journal.
     void measured(const kernelscope::ResultsFile& entry);
     void warned(const std::string& warning);
-    /// A page has shown this error in its card.
+    /// A page has shown this error in its result panel.
     void runFailed(const kernelscope::Diagnostic& error);
 
+    // A page asks the window to open something, on whichever page suits it.
     void fileWanted(const QString& path);
     void copyWanted(const std::string& caseAndVariant);
     void sourceWanted(const kernelscope::Result& row);
