@@ -48,6 +48,16 @@ class EditorTest : public WindowFixture {
         waitUntilIdle();
     }
 
+    /// Presses Ctrl+S with the focus in `widget`, and gives `path` to the file dialog.
+    void pressCtrlS(QWidget& widget, const std::string& path) {
+        window->activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(window.get()));
+        widget.setFocus();
+        answerFileDialog(path);
+        QTest::keyClick(&widget, Qt::Key_S, Qt::ControlModifier);
+        waitUntilIdle();
+    }
+
     /// Only a race gives the change an interval.
     std::string unlessRacedWithTheOriginal() {
         const std::string text = label("cardChange");
@@ -211,6 +221,35 @@ private slots:
         QCOMPARE(rows().back().size, 128U);
     }
 
+    void theFormLabelsTheFieldsThatShareARow() {
+        open({.files = {folder.write("scale.cl", scale)}});
+        clickTab("editorTabs", "Job form");
+        QMap<QString, QString> labelOfField;
+        for (const QLabel* each : window->currentPage().findChildren<QLabel*>()) {
+            if (each->buddy() != nullptr && each->isVisible()) {
+                labelOfField[each->buddy()->objectName()] = each->text();
+            }
+        }
+        QCOMPARE(labelOfField.value("jobTolerance"), "Tolerance");
+        QCOMPARE(labelOfField.value("jobBytes"), "Bytes");
+        QCOMPARE(labelOfField.value("jobFlops"), "Flops");
+    }
+
+    void ctrlSInTheFormSavesTheJobAndElsewhereExports() {
+        open({.options = {.sizes = "64", .samples = "3"},
+              .files = {folder.write("scale.cl", scale)},
+              .runsAtOnce = true});
+        clickTab("editorTabs", "Job form");
+        type("jobSize", "123");
+        pressCtrlS(find<QLineEdit>("jobSize"), folder.path("typed.toml"));
+        VERIFY_CONTAINS(folder.read("typed.toml"), "scale.cl");
+        VERIFY_CONTAINS(folder.read("typed.toml"), "123");
+
+        choose("benchmarkPage");
+        pressCtrlS(window->currentPage(), folder.path("exported.csv"));
+        QCOMPARE(readResultsFile(folder.path("exported.csv")).rows.size(), rows().size());
+    }
+
     void oneWrongSumIsThreeNumbers() {
         std::ignore = folder.write("sum.cl", "kernel void sum(global int* out) { *out = 40; }\n"
                                              "kernel void right(global int* out) { *out = 42; }");
@@ -277,8 +316,7 @@ private slots:
         VERIFY_CONTAINS(text().text().toStdString(), "precious");
         answerQuestion(QMessageBox::Cancel);
         QVERIFY(!window->close());
-        answerFileDialog(folder.path("kept.cl"));
-        QTest::keyClick(&text(), Qt::Key_S, Qt::ControlModifier);
+        pressCtrlS(text(), folder.path("kept.cl"));
         VERIFY_CONTAINS(folder.read("kept.cl"), "precious");
         QVERIFY(window->close());
     }
