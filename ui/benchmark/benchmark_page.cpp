@@ -15,7 +15,7 @@ namespace {
 
 /// The options of the short run behind "Measure this device".
 RunOptions overviewOptions(const DeviceInfo& device, const RunOptions& where) {
-    // Every third of the usual sizes still shows the shape of the curves.
+    // Every third of the usual sizes, ending with the largest, still shows the shape of the curves.
     const std::vector<std::uint64_t> usual = defaultSizes(device);
     std::vector<std::string> sizes;
     for (std::size_t index = (usual.size() - 1) % 3; index < usual.size(); index += 3) {
@@ -69,16 +69,23 @@ QWidget* BenchmarkPage::makeSetupColumn() {
     connect(devices, &DevicePanel::deviceClicked, this, [this](const DeviceInfo& device) {
         showReport(Report::saying({}, shortNameOf(device).toStdString(), propertiesOf(device).toStdString()));
     });
-    auto* obstacle = new TextLabel("obstacle", TextStyle::Body, Tone::Bad);
+    auto* errorLabel = new TextLabel("obstacle", TextStyle::Body, Tone::Bad);
     TextLabel* jobCount = remark({}, "jobCount");
     connect(setup_, &SetupPanel::changed, this, [=, this] {
-        const auto& found = setup_->obstacle();
-        obstacle->showText(found && setup_->isObstacleNews() ? "✕ " + qt(found->describe()) : "");
-        jobCount->showText(found ? "" : counted(setup_->jobCount(), "job") + " to run");
+        const auto& error = setup_->obstacle();
+        QString errorText;
+        QString countText;
+        if (!error) {
+            countText = counted(setup_->jobCount(), "job") + " to run";
+        } else if (setup_->isObstacleNews()) {
+            errorText = "✕ " + qt(error->describe());
+        }
+        errorLabel->showText(errorText);
+        jobCount->showText(countText);
     });
     QWidget* fields =
         widgetOf(columnOf({devices, {columnOf({heading("Cases"), {setup_, 1}}, space::tight), 1}}));
-    return new Panel(columnOf({{scrolling(fields), 1}, obstacle, jobCount}, space::tight));
+    return new Panel(columnOf({{scrolling(fields), 1}, errorLabel, jobCount}, space::tight));
 }
 
 void BenchmarkPage::arrange() {
@@ -104,14 +111,14 @@ void BenchmarkPage::arrange() {
                      {{widgetOf(columnOf({{reportView_, 1}, validation})), 0}, {bench_.runList, 135}});
     setLayout(columnOf(
         {bar, {new Splitter("benchmark", Qt::Horizontal, {{left, 275}, {middle, 0}, {right, 310}}), 1}}));
-    backstage_ = {bar, left, lower, right};
+    hiddenWhilePresenting_ = {bar, left, lower, right};
 }
 
 void BenchmarkPage::offerCommands() {
     const auto canStart = [this] { return bench_.canStart(); };
     offer(Command::Run, [this] { run(); }, canStart);
     offer(Command::RunLadder, [this] { runLadder(); }, canStart);
-    offer(Command::Tune, [this] { bench_.tune(named("tuning")); }, canStart);
+    offer(Command::Tune, [this] { bench_.tune(newRun("tuning")); }, canStart);
     offer(
         Command::Overview, [this] { startOverview(); },
         [this] { return !workspace().isMeasuring() && !workspace().devices.ticked().empty(); });
@@ -127,21 +134,28 @@ void BenchmarkPage::offerCommands() {
     offer(Command::Back, [this] { bench_.plots->turnTab(-1); }, [this] { return isPresenting_; });
 }
 
-MeasuredRun BenchmarkPage::named(const QString& kind) const {
-    return {.name = workspace().results.nextRunName() + (kind.isEmpty() ? "" : ", " + kind)};
+MeasuredRun BenchmarkPage::newRun(const QString& kind) const {
+    QString runName = workspace().results.nextRunName();
+    if (!kind.isEmpty()) {
+        runName += ", " + kind;
+    }
+    return {.name = runName};
 }
 
 void BenchmarkPage::run() {
-    if (const auto& obstacle = setup_->obstacle()) {
-        bench_.refuse(*obstacle);
+    if (const auto& error = setup_->obstacle()) {
+        bench_.refuse(*error);
         emit workspace().statusChanged("Nothing was run");
         return;
     }
     const RunOptions options = setup_->options();
     if (lowerCase(options.variants) == "all") {
-        return bench_.start(named("ladder"), options, PlotTab::Ladder);
+        bench_.start(newRun("ladder"), options, PlotTab::Ladder);
+    } else if (countShapes(parseTypedOptions(options)) > 1) {
+        bench_.start(newRun("sweep"), options);
+    } else {
+        bench_.start(newRun({}), options);
     }
-    bench_.start(named(countShapes(parseTypedOptions(options)) > 1 ? "sweep" : ""), options);
 }
 
 void BenchmarkPage::runLadder() {
@@ -151,7 +165,7 @@ void BenchmarkPage::runLadder() {
     if (parseTypedOptions(options).sizes.empty() && options.input.empty()) {
         options.sizes = "2^24";
     }
-    bench_.start(named("ladder"), options, PlotTab::Ladder);
+    bench_.start(newRun("ladder"), options, PlotTab::Ladder);
 }
 
 void BenchmarkPage::startOverview() {
@@ -159,27 +173,33 @@ void BenchmarkPage::startOverview() {
     const DeviceInfo device = devices.firstOpenclDevice().value_or(devices.ticked().front());
     devices.tickOnly(device);
     overview_ = Overview{device};
-    bench_.start(named("overview"), overviewOptions(device, devices.options()), PlotTab::Curves);
+    bench_.start(newRun("overview"), overviewOptions(device, devices.options()), PlotTab::Curves);
 }
 
+// Called whenever the runner finishes: after the overview's run it starts the survey, and after the survey it
+// shows the report.
 void BenchmarkPage::continueOverview() {
     if (!overview_ || !overview_->run || !bench_.runs.lists(*overview_->run) ||
         bench_.runner.tally().countOf(Status::Cancelled) > 0) {
-        return overview_.reset();
+        overview_.reset();
+        return;
     }
     const std::size_t run = *overview_->run;
     if (!overview_->isSurveying && !overview_->device.isHost) {
         overview_->isSurveying = true;
         reportView_->showReport(Report::saying(Tone::Neutral, "Measuring its limits…"));
-        return bench_.runner.survey(setup_->options(), {overview_->device});
+        bench_.runner.survey(setup_->options(), {overview_->device});
+        return;
     }
     const ShownRows::Summaries summaries = workspace().results.summaries();
-    const bool hasSummary = !summaries.empty() && summaries.back()->device == overview_->device.name;
+    const RunRecord* summary = nullptr;
+    if (!summaries.empty() && summaries.back()->device == overview_->device.name) {
+        summary = summaries.back().get();
+    }
     overview_.reset();
     bench_.select(std::nullopt);
     bench_.plots->showAnswer({}, PlotTab::Curves);
     const MeasuredRun& measured = workspace().results.runs().at(run);
-    const RunRecord* summary = hasSummary ? summaries.back().get() : nullptr;
     overviews_[run] = reportOfOverview(workspace().results.rows(), measured.rows, measured.tally, summary);
     showOverview(run);
 }
@@ -240,7 +260,7 @@ std::string BenchmarkPage::report() {
 
 void BenchmarkPage::setPresenting(bool isPresenting) {
     isPresenting_ = isPresenting;
-    for (QWidget* widget : backstage_) {
+    for (QWidget* widget : hiddenWhilePresenting_) {
         widget->setVisible(!isPresenting);
     }
 }

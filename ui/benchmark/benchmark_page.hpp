@@ -15,9 +15,10 @@ public:
     void run();
     void check() { bench_.check(); }
     [[nodiscard]] bool canCheck() const { return bench_.canCheck(); }
-    /// Shows a file that has been opened beside the runs that are in view. The second file is compared with
-    /// the first.
+    /// Adds the run of a newly opened file to the runs in view. If it is the second file, the first becomes
+    /// its baseline.
     void showFile(std::size_t run);
+    /// The shown results as a web page.
     [[nodiscard]] std::string report();
 
     [[nodiscard]] bool usesDevices() const override { return bench_.runner.isRunning(); }
@@ -34,17 +35,18 @@ private:
     void showReport(const Report& report);
     void showOverview(std::size_t run);
     void showRow(std::optional<std::size_t> row);
-    [[nodiscard]] MeasuredRun named(const QString& kind) const;
+    /// A new run, with a name such as "Run 3, ladder". `kind` may be empty.
+    [[nodiscard]] MeasuredRun newRun(const QString& kind) const;
 
     SetupPanel* setup_;
     Workbench bench_;
     ReportView* reportView_ = new ReportView;
     ComparePanel* compare_;
     QTabWidget* lowerTabs_ = new QTabWidget;
-    QWidgetList backstage_; ///< What an audience need not see.
+    QWidgetList hiddenWhilePresenting_; ///< An audience need not see these.
     bool isPresenting_ = false;
 
-    /// "Measure this device" is a run and then a survey.
+    /// "Measure this device" is a short run of the cases, and then a survey of the device's limits.
     struct Overview {
         DeviceInfo device;
         std::optional<std::size_t> run; ///< Set once the run has ended.

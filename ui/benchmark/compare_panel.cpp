@@ -50,32 +50,43 @@ ComparePanel::ComparePanel(ShownRuns& runs) : runs_(runs), summary_(plainLabel("
     connect(candidate_, &QComboBox::activated, this, &ComparePanel::refresh);
     connect(threshold_, &QDoubleSpinBox::valueChanged, this, &ComparePanel::refresh);
     connect(&runs, &ShownRuns::changed, this, &ComparePanel::refresh);
-    connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &ComparePanel::announce);
+    connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            &ComparePanel::selectResultOf);
 }
 
-// The newest run becomes the candidate. If the user has made none the baseline, the oldest stands in.
+// Fills the two lists of runs. The candidate is the newest run, unless the user has chosen another since that
+// was added. If the user has not chosen a baseline, it is the oldest run.
 void ComparePanel::listRuns() {
     const std::vector<MeasuredRun>& runs = runs_.results().runs();
-    const QVariant chosen =
-        std::exchange(knownRuns_, runs.size()) == runs.size() ? candidate_->currentData() : QVariant();
+    QVariant chosenRun;
+    if (runs.size() == listedRunCount_) {
+        chosenRun = candidate_->currentData();
+    }
+    listedRunCount_ = runs.size();
     if (baseline_->view()->isVisible() || candidate_->view()->isVisible()) {
-        return;
+        return; // Do not change a list while the user has it open.
     }
     for (QComboBox* box : {baseline_, candidate_}) {
         box->clear();
         for (std::size_t run = 0; run < runs.size(); ++run) {
-            if (runs_.lists(run) && (runs[run].isUnderWay ||
-                                     runs[run].tally.countOf(Status::Cancelled) < runs[run].rows.size())) {
+            const bool hasOutcomes = runs[run].tally.countOf(Status::Cancelled) < runs[run].rows.size();
+            if (runs_.lists(run) && (runs[run].isUnderWay || hasOutcomes)) {
                 box->addItem(fontMetrics().elidedText(runs_.titleOf(run), Qt::ElideMiddle, 160),
                              quint64{run});
             }
         }
     }
     baseline_->setCurrentIndex(std::max(baseline_->findData(quint64{runs_.baseline().value_or(0)}), 0));
-    const int newest = candidate_->count() - (baseline_->currentIndex() == baseline_->count() - 1 ? 2 : 1);
-    const int earlier = candidate_->findData(chosen);
-    candidate_->setCurrentIndex(earlier >= 0 && earlier != baseline_->currentIndex() ? earlier
-                                                                                     : std::max(newest, 0));
+    const int chosen = candidate_->findData(chosenRun);
+    if (chosen >= 0 && chosen != baseline_->currentIndex()) {
+        candidate_->setCurrentIndex(chosen);
+        return;
+    }
+    int newest = candidate_->count() - 1;
+    if (newest == baseline_->currentIndex()) {
+        --newest;
+    }
+    candidate_->setCurrentIndex(std::max(newest, 0));
 }
 
 std::vector<const Result*> ComparePanel::rowsOf(const QComboBox& box) const {
@@ -135,7 +146,7 @@ void ComparePanel::showEvent(QShowEvent* event) {
     compareNow();
 }
 
-// Comparing large runs takes time, so a hidden panel does not.
+// Comparing large runs takes time, so a hidden panel waits until it is shown.
 void ComparePanel::refresh() {
     if (isVisible()) {
         compareNow();
@@ -144,10 +155,13 @@ void ComparePanel::refresh() {
     }
 }
 
-void ComparePanel::announce(const QModelIndex& index) {
+void ComparePanel::selectResultOf(const QModelIndex& index) {
     if (index.isValid()) {
         const Change& change = changes().at(static_cast<std::size_t>(index.row()));
-        const Result* wanted = change.after != nullptr ? change.after : change.before;
+        const Result* wanted = change.after;
+        if (wanted == nullptr) {
+            wanted = change.before;
+        }
         const std::deque<Result>& rows = runs_.results().rows();
         const auto row = std::ranges::find(rows, wanted, [](const Result& each) { return &each; });
         emit resultClicked(static_cast<std::size_t>(row - rows.begin()));

@@ -33,15 +33,17 @@ private:
     void refresh();
     void listRuns();
     void showEvent(QShowEvent* event) override;
-    void announce(const QModelIndex& index);
+    void selectResultOf(const QModelIndex& index);
 
     ShownRuns& runs_;
     ChangesModel* model_ = new ChangesModel(this);
     QComboBox* baseline_ = new QComboBox;
     QComboBox* candidate_ = new QComboBox;
     QDoubleSpinBox* threshold_ = new QDoubleSpinBox;
-    std::size_t knownRuns_ = 0;
-    QVariantList compared_; ///< What the table is about, so that the same is not compared again.
+    std::size_t listedRunCount_ = 0; ///< How many runs there were when listRuns() was last called.
+    /// The two runs, their numbers of rows and the threshold behind the table. While they stay the same, it
+    /// is not worked out again.
+    QVariantList compared_;
     QLabel* summary_;
     TextLabel* caveats_ = new TextLabel("changeCaveats", TextStyle::Body, Tone::Caution);
     QTableView* table_ = new CompactTable;

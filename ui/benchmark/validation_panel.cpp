@@ -61,8 +61,8 @@ ValidationPanel::ValidationPanel(const ShownRuns& runs) : model_(new ValidationM
 }
 
 void ValidationPanel::fitGrid() {
-    grid_->horizontalHeader()->setMinimumSectionSize(
-        fontMetrics().horizontalAdvance(model_->isCrowded() ? "✕ 170" : "✓ 17 passed") + 6);
+    const char* typicalCell = model_->isCrowded() ? "✕ 170" : "✓ 17 passed";
+    grid_->horizontalHeader()->setMinimumSectionSize(fontMetrics().horizontalAdvance(typicalCell) + 6);
     // Setting the mode again makes Qt recompute the column widths.
     grid_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     const int rows = std::min(model_->rowCount(), 7);
@@ -71,8 +71,12 @@ void ValidationPanel::fitGrid() {
     const QScrollBar* bar = grid_->horizontalScrollBar();
     const int headerHeight =
         std::max(grid_->horizontalHeader()->sizeHint().height(), fontMetrics().height() + 6);
-    grid_->setFixedHeight((rows * grid_->verticalHeader()->defaultSectionSize()) + headerHeight +
-                          (2 * grid_->frameWidth()) + (bar->maximum() > 0 ? bar->sizeHint().height() : 0));
+    int gridHeight =
+        (rows * grid_->verticalHeader()->defaultSectionSize()) + headerHeight + (2 * grid_->frameWidth());
+    if (bar->maximum() > 0) {
+        gridHeight += bar->sizeHint().height();
+    }
+    grid_->setFixedHeight(gridHeight);
 }
 
 } // namespace kernelscope

@@ -18,6 +18,7 @@ signals:
     void described(const kernelscope::Report& report);
 
 private:
+    /// Makes the grid just as high as its rows, up to seven of them.
     void fitGrid();
 
     ValidationModel* model_;

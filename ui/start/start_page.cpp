@@ -17,6 +17,22 @@ Panel* listPanel(const QString& title, QLayout* entries) {
     return new Panel(columnOf({heading(title), entries, BoxPart::gap()}), space::wide);
 }
 
+/// What the "Measure this device" tile says below its title.
+QString overviewDescription(const DeviceModel& devices) {
+    const std::vector<DeviceInfo> ticked = devices.ticked();
+    if (ticked.empty() && devices.isListing()) {
+        return "Looking for devices…";
+    }
+    if (ticked.empty()) {
+        return "Tick a device first.";
+    }
+    const DeviceInfo device = devices.firstOpenclDevice().value_or(ticked.front());
+    return QString(
+               "Times five kernels on %1, checks every result, and sums them up in words. It takes ten to "
+               "twenty seconds.")
+        .arg(shortNameOf(device));
+}
+
 } // namespace
 
 StartPage::StartPage(Workspace& workspace, QAction* application, QAction* lessons)
@@ -24,42 +40,29 @@ StartPage::StartPage(Workspace& workspace, QAction* application, QAction* lesson
     auto* logo = new QLabel;
     logo->setPixmap(applicationIcon().pixmap(52));
     Tile* measure = tileFor(action(Command::Overview), "Measure this device", {}, true);
-    const auto describeDevice = [measure, &devices = workspace.devices] {
-        const std::vector<DeviceInfo> ticked = devices.ticked();
-        measure->setDescription(
-            ticked.empty() ? (devices.isListing() ? "Looking for devices…" : "Tick a device first.")
-                           : QString("Times five kernels on %1, checks every result, and sums them up in "
-                                     "words. It takes ten to twenty seconds.")
-                                 .arg(shortNameOf(devices.firstOpenclDevice().value_or(ticked.front()))));
-    };
-    connect(&workspace.devices, &DeviceModel::changed, this, describeDevice);
+    connect(&workspace.devices, &DeviceModel::changed, this,
+            [measure, &workspace] { measure->setDescription(overviewDescription(workspace.devices)); });
     connect(&workspace.recentFiles, &RecentFiles::changed, this, &StartPage::listRecentFiles);
     listRecentFiles();
 
     auto* devices = new Panel(columnOf({new DevicePanel(workspace, true), BoxPart::gap()}));
-    devices->setContentsMargins(space::wide, space::normal, space::normal,
-                                space::wide); // its heading has a button
+    // Its heading has a button, which brings its own margin at the top and the right.
+    devices->setContentsMargins(space::wide, space::normal, space::normal, space::wide);
+    QBoxLayout* titles = columnOf({heading("KernelScope", TextStyle::Figure),
+                                   remark("Times OpenCL kernels, and checks that they are right.")},
+                                  0);
+    Tile* openKernel = tileFor(action(Command::OpenKernel), "Open a kernel",
+                               "Time your own OpenCL source or job file, and see what each edit gains.");
+    Tile* profile = tileFor(application, "Profile a program",
+                            "Record any program that uses OpenCL, and see where its time goes.");
+    Tile* openResults = tileFor(action(Command::OpenResults), "Open results",
+                                "Plot a run that you have saved, or compare two devices or drivers.");
+    Tile* learn =
+        tileFor(lessons, "Lessons", "Learn or teach how a GPU works, with live runs and exercises.");
     QWidget* content = widgetOf(columnOf(
-        {rowOf({logo,
-                {columnOf({heading("KernelScope", TextStyle::Figure),
-                           remark("Times OpenCL kernels, and checks that they are right.")},
-                          0),
-                 1}},
-               space::wide),
-         measure,
-         rowOf({{tileFor(action(Command::OpenKernel), "Open a kernel",
-                         "Time your own OpenCL source or job file, and see what each edit gains."),
-                 1},
-                {tileFor(application, "Profile a program",
-                         "Record any program that uses OpenCL, and see where its time goes."),
-                 1}},
-               space::wide),
-         rowOf({{tileFor(action(Command::OpenResults), "Open results",
-                         "Plot a run that you have saved, or compare two devices or drivers."),
-                 1},
-                {tileFor(lessons, "Lessons", "Learn or teach how a GPU works, with live runs and exercises."),
-                 1}},
-               space::wide),
+        {rowOf({logo, {titles, 1}}, space::wide), measure,
+         rowOf({{openKernel, 1}, {profile, 1}}, space::wide),
+         rowOf({{openResults, 1}, {learn, 1}}, space::wide),
          rowOf({{devices, 1}, {makeExamples(), 1}, {listPanel("Recent files", recent_), 1}}, space::wide)},
         space::wide));
     content->setMaximumWidth(widestContent);
@@ -83,10 +86,12 @@ Tile* StartPage::tileFor(QAction* action, const QString& title, const QString& d
 QWidget* StartPage::makeExamples() {
     QBoxLayout* entries = columnOf({}, 0);
     for (const Example& example : allExamples()) {
-        entries->addWidget(new ActionButton(localAction(
-            *this, QString("start ") + example.file, "description", example.title, [this, example] {
-                workspace().commands.guarded([&] { emit workspace().fileWanted(installedPathOf(example)); });
-            })));
+        const auto open = [this, example] {
+            workspace().commands.guarded([&] { emit workspace().fileWanted(installedPathOf(example)); });
+        };
+        const QString actionName = QString("start ") + example.file;
+        entries->addWidget(
+            new ActionButton(localAction(*this, actionName, "description", example.title, open)));
     }
     return listPanel("Examples", entries);
 }
@@ -94,8 +99,9 @@ QWidget* StartPage::makeExamples() {
 void StartPage::listRecentFiles() {
     emptyOut(*recent_);
     for (const QString& path : RecentFiles::paths().mid(0, 7)) {
-        QAction* open = localAction(*this, "recentFile", KernelDocument::opens(path) ? "code" : "table_chart",
-                                    {}, [this, path] { emit workspace().fileWanted(path); });
+        const char* icon = KernelDocument::opens(path) ? "code" : "table_chart";
+        QAction* open =
+            localAction(*this, "recentFile", icon, {}, [this, path] { emit workspace().fileWanted(path); });
         open->setIconText(QFileInfo(path).fileName());
         open->setToolTip(plainToolTip(path));
         auto* button = new ActionButton(open);

@@ -7,10 +7,10 @@
 
 namespace kernelscope {
 
-/// The first screen: the devices that were found, and the ways in.
+/// The first screen: the devices that were found, and a tile for each of the main tasks.
 class StartPage : public Page {
 public:
-    /// `lessons` goes to that page.
+    /// `application` and `lessons` are actions that show those pages.
     StartPage(Workspace& workspace, QAction* application, QAction* lessons);
 
 private:

@@ -26,8 +26,8 @@ Appearance::Appearance(QMainWindow& window, Workspace& workspace, PageStack& pag
     Commands& commands = workspace.commands;
     present_.setCheckable(true);
     connect(&present_, &QAction::toggled, this, &Appearance::setPresenting);
-    commands.offer(nullptr, Command::Present, [] {});
-    // Esc cancels a run first.
+    commands.offer(nullptr, Command::Present, [] {}); // The offer only enables the action.
+    // Esc is the key of Cancel too. While there is a run to cancel, it does only that.
     commands.offer(
         nullptr, Command::EndPresenting, [this] { present_.setChecked(false); },
         [this, &commands] { return present_.isChecked() && !commands[Command::Cancel]->isEnabled(); });
@@ -35,12 +35,16 @@ Appearance::Appearance(QMainWindow& window, Workspace& workspace, PageStack& pag
     commands.offer(nullptr, Command::SmallerText, [this] { scaleText(chosenTextScale() - 0.1); });
     commands.offer(nullptr, Command::UsualText, [this] { scaleText(1); });
     commands.offer(nullptr, Command::ResetLayout, [this] {
-        std::ranges::for_each(window_.findChildren<Splitter*>(), &Splitter::resetSizes);
+        for (Splitter* splitter : window_.findChildren<Splitter*>()) {
+            splitter->resetSizes();
+        }
     });
 
-    window.resize(QSize(1280, 720).boundedTo(workspace.isUnattended ? window.maximumSize()
-                                                                    : window.screen()->availableSize()));
-    if (!workspace.isUnattended) {
+    constexpr QSize usualSize(1280, 720);
+    if (workspace.isUnattended) {
+        window.resize(usualSize); // A screenshot depends on neither the screen nor the saved layout.
+    } else {
+        window.resize(usualSize.boundedTo(window.screen()->availableSize()));
         restore();
     }
 }
@@ -57,7 +61,8 @@ void Appearance::addThemeMenu(QMenu& parent) {
             applyTheme(chosen);
         });
         action->setObjectName(name);
-        group->addAction(action)->setCheckable(true);
+        group->addAction(action);
+        action->setCheckable(true);
         if (name == saved) {
             action->setChecked(true);
             applyTheme(theme);
@@ -81,16 +86,23 @@ void Appearance::save() {
     present_.setChecked(false);
     QSettings settings;
     settings.setValue(geometryKey, window_.saveGeometry());
-    settings.setValue(pageKey, pages_.current().objectName());
+    settings.setValue(pageKey, pages_.current().name());
     for (const Splitter* splitter : window_.findChildren<Splitter*>()) {
-        splitter->isMovedByUser() ? settings.setValue(keyOf(*splitter), splitter->saveState())
-                                  : settings.remove(keyOf(*splitter));
+        if (splitter->isMovedByUser()) {
+            settings.setValue(keyOf(*splitter), splitter->saveState());
+        } else {
+            settings.remove(keyOf(*splitter));
+        }
     }
 }
 
 void Appearance::scaleText(double scale) {
     chooseTextScale(scale);
-    applyTextScale(present_.isChecked() ? presentingScale(window_.screen()->size()) : 1);
+    if (present_.isChecked()) {
+        applyTextScale(presentingScale(window_.screen()->size()));
+    } else {
+        applyTextScale(1);
+    }
 }
 
 void Appearance::setPresenting(bool isPresenting) {

@@ -7,7 +7,7 @@
 
 namespace kernelscope {
 
-/// How the window looks: its theme, text size and layout, which it remembers, and presenting in full screen.
+/// Sets and remembers the window's theme, text size and layout, and switches to presenting in full screen.
 class Appearance : public QObject {
 public:
     /// Offers its commands, and applies the saved settings.

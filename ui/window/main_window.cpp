@@ -30,14 +30,19 @@ MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)) {
     addMenus();
     connectPages();
 
-    Page* last = startup_.isUnattended ? nullptr : pages_->named(Appearance::lastPage());
-    pages_->showPage(last != nullptr ? last : workspace_.pages.front());
+    // Each of these overrides the one before: the last page used, the page for the files that were given, a
+    // recovered kernel, and the page that --page names.
+    pages_->showPage(pageToStartOn());
     openStartupFiles();
     if (!startup_.isUnattended) {
         QMetaObject::invokeMethod(&document_, &ResultsDocument::startJournal, Qt::QueuedConnection);
         if (kernel_->document().startRecovery()) {
             status_->setText("The editor has the unsaved kernel from when KernelScope last ended");
-            pages_->showPage(startup_.runsAtOnce ? &currentPage() : kernel_);
+            if (startup_.runsAtOnce) {
+                pages_->showPage(&currentPage()); // Stay where the run will be, and take the focus back.
+            } else {
+                pages_->showPage(kernel_);
+            }
         }
     }
     if (Page* asked = pages_->named(qt(startup_.page))) {
@@ -55,16 +60,25 @@ MainWindow::~MainWindow() {
     delete pages_;
 }
 
+Page* MainWindow::pageToStartOn() const {
+    if (!startup_.isUnattended) {
+        if (Page* last = pages_->named(Appearance::lastPage())) {
+            return last;
+        }
+    }
+    return workspace_.pages.front();
+}
+
 void MainWindow::addPages() {
     benchmark_ = new BenchmarkPage(workspace_);
     kernel_ = new KernelPage(workspace_);
     application_ = new ApplicationPage(workspace_);
     lessons_ = new LessonsPage(workspace_);
-    const auto wayTo = [this](Page* page) {
-        return localAction(*this, page->objectName(), page->iconName(), {},
+    const auto actionToShow = [this](Page* page) {
+        return localAction(*this, page->name(), page->iconName(), {},
                            [this, page] { pages_->showPage(page); });
     };
-    auto* start = new StartPage(workspace_, wayTo(application_), wayTo(lessons_));
+    auto* start = new StartPage(workspace_, actionToShow(application_), actionToShow(lessons_));
     for (Page* page : std::initializer_list<Page*>{start, benchmark_, kernel_, application_, lessons_}) {
         pages_->addPage(page);
     }
@@ -93,8 +107,12 @@ void MainWindow::connectPages() {
             [this](const QString& path) { workspace_.commands.guarded([&] { openFile(path); }); });
     connect(&workspace_, &Workspace::copyWanted, this, [this, inEditor](const std::string& variant) {
         inEditor([&] {
-            kernel_->openCopy(variant, benchmark_->setup().obstacle() ? timingOptions()
-                                                                      : benchmark_->setup().fields());
+            // The copy takes over the Benchmark page's setup, unless that has an error.
+            if (benchmark_->setup().obstacle()) {
+                kernel_->openCopy(variant, timingOptions());
+            } else {
+                kernel_->openCopy(variant, benchmark_->setup().fields());
+            }
         });
     });
     connect(&workspace_, &Workspace::sourceWanted, this, [this, inEditor](const Result& row) {
@@ -154,35 +172,18 @@ void MainWindow::offerCommands() {
     offer(Command::OpenKernel, [this] { askForKernel(); });
     offer(Command::ExportCsv, [this] { document_.askAndExport("results.csv"); }, hasResults);
     offer(Command::ExportJson, [this] { document_.askAndExport("results.json"); }, hasResults);
-    offer(
-        Command::Report,
-        [this] {
-            if (const QString path =
-                    askForSavePath(*this, "Export report", "report.html", "Web page (*.html)");
-                !path.isEmpty()) {
-                saveReport(path.toStdString());
-                showStatus("Saved the report as " + path);
-            }
-        },
-        hasResults);
+    offer(Command::Report, [this] { askAndSaveReport(); }, hasResults);
     offer(
         Command::Clear, [this] { document_.clear(); },
         [this] { return !results().isEmpty() && !workspace_.isMeasuring(); });
-    offer(
-        Command::Check,
-        [this] {
-            const bool isOfKernel = kernel_->document().isOpen();
-            pages_->showPage(isOfKernel ? static_cast<Page*>(kernel_) : benchmark_);
-            isOfKernel ? kernel_->check() : benchmark_->check();
-        },
-        [this] { return kernel_->document().isOpen() ? kernel_->canCheck() : benchmark_->canCheck(); });
+    offer(Command::Check, [this] { check(); }, [this] { return canCheck(); });
     offer(Command::Quit, [this] { close(); });
     offer(Command::AddMachine, [this] { askForMachine(workspace_.devices, {}, this); });
     offer(Command::KeptTunings, [this] { (new TuningsDialog(this))->open(); });
     offer(
         Command::Cancel,
         [this] {
-            std::ranges::for_each(workspace_.pages, &Page::cancel);
+            workspace_.cancelAllPages();
             workspace_.devices.cancelWaiting();
         },
         [this] {
@@ -191,31 +192,75 @@ void MainWindow::offerCommands() {
         });
 }
 
+void MainWindow::askAndSaveReport() {
+    const QString path = askForSavePath(*this, "Export report", "report.html", "Web page (*.html)");
+    if (!path.isEmpty()) {
+        saveReport(path.toStdString());
+        showStatus("Saved the report as " + path);
+    }
+}
+
+// From any page, Check is for the open kernel, or else for the Benchmark page.
+void MainWindow::check() {
+    if (kernel_->document().isOpen()) {
+        pages_->showPage(kernel_);
+        kernel_->check();
+    } else {
+        pages_->showPage(benchmark_);
+        benchmark_->check();
+    }
+}
+
+bool MainWindow::canCheck() const {
+    if (kernel_->document().isOpen()) {
+        return kernel_->canCheck();
+    }
+    return benchmark_->canCheck();
+}
+
 void MainWindow::devicesListed() {
     const std::vector<Route> routes = routesOf(startup_.options.launchers, startup_.options.workerPaths);
     const DeviceList list = workspace_.devices.found(routes);
     bool hasDevices = true;
     try {
         workspace_.devices.tick(routes, startup_.options.devices);
-        std::ranges::for_each(list.warnings, [this](const std::string& warning) { emit warned(warning); });
+        for (const std::string& warning : list.warnings) {
+            emit warned(warning);
+        }
     } catch (const NoDeviceError& error) {
         hasDevices = false;
-        emit workspace_.devices.troubled(list.hasOpencl() ? error.what() : qt(list.problem()));
-        emit noDeviceMatched(list.hasOpencl() ? error.what() : list.problem());
+        std::string cause = error.what();
+        if (!list.hasOpencl()) {
+            cause = list.problem();
+        }
+        emit workspace_.devices.troubled(qt(cause));
+        emit noDeviceMatched(cause);
     }
     isStarted_ = true;
-    const QString hint = list.hasOpencl() ? "Ready" : "There is no OpenCL device. Results files still open.";
-    showStatus(status_->text().isEmpty() || !startup_.options.launchers.empty() ? hint : status_->text());
+    // A status from the start-up stays, unless it may be about waiting for another machine, which is over
+    // now.
+    QString status = status_->text();
+    if (status.isEmpty() || !startup_.options.launchers.empty()) {
+        status = list.hasOpencl() ? "Ready" : "There is no OpenCL device. Results files still open.";
+    }
+    showStatus(status);
     if (startup_.lesson) {
         lessons_->openLesson(*startup_.lesson, startup_.step - 1, startup_.runsAtOnce);
     } else if (startup_.runsAtOnce && hasDevices) {
-        startsWithKernel_ ? kernel_->run() : benchmark_->run();
+        if (startsWithKernel_) {
+            kernel_->run();
+        } else {
+            benchmark_->run();
+        }
     }
 }
 
 void MainWindow::saveReport(const std::string& path) {
-    const bool isOfKernel = &currentPage() == kernel_ && kernel_->hasResults();
-    writeFileAtomically(path, isOfKernel ? kernel_->report() : benchmark_->report());
+    if (&currentPage() == kernel_ && kernel_->hasResults()) {
+        writeFileAtomically(path, kernel_->report());
+    } else {
+        writeFileAtomically(path, benchmark_->report());
+    }
 }
 
 bool MainWindow::isIdle() const {
@@ -231,7 +276,7 @@ void MainWindow::showStatus(const QString& status, int done, int total) {
     }
     progress_->setVisible(workspace_.isMeasuring() && !application_->usesDevices());
     workspace_.commands.update();
-    // Look later, since the end of one piece of work may start the next.
+    // Test for idleness later, since the end of one piece of work may start the next.
     QMetaObject::invokeMethod(
         this,
         [this] {
@@ -259,19 +304,22 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         return;
     }
     // Ask about both the unsaved kernel and the unsaved results before discarding either.
-    if (!std::exchange(mayClose_, false)) {
+    const bool hasAsked = mayClose_;
+    mayClose_ = false;
+    if (!hasAsked) {
         event->ignore();
         workspace_.commands.guarded([&] { event->setAccepted(kernel_->editor().mayClose()); });
         if (!event->isAccepted()) {
             return;
         }
-        std::ranges::for_each(workspace_.pages, &Page::cancel);
+        workspace_.cancelAllPages();
         if (document_.hasUnsavedRows()) {
             event->ignore();
-            return document_.whenSafeToDiscard([this] {
+            document_.whenSafeToDiscard([this] {
                 mayClose_ = true;
                 QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
             });
+            return;
         }
     }
     appearance_->save();

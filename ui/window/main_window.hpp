@@ -23,7 +23,8 @@ struct Startup {
     std::string page;     ///< If empty, the other options choose the page.
 };
 
-/// Arranges the pages, and leads from one to another.
+/// Holds the pages, opens files on the page that suits them, and carries out the commands that no page
+/// offers.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -38,6 +39,7 @@ public:
     [[nodiscard]] const ResultsModel& results() const { return workspace_.results; }
     [[nodiscard]] const Tally& lastRun() const { return workspace_.lastRun; }
     [[nodiscard]] Page& currentPage() const { return pages_->current(); }
+    /// Saves the Kernel page's results as a web page if they are on show, and otherwise the Benchmark page's.
     /// Throws InputError.
     void saveReport(const std::string& path);
 
@@ -53,10 +55,14 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    [[nodiscard]] Page* pageToStartOn() const;
     void addPages();
     void addStatusBar();
     void connectPages();
     void offerCommands();
+    void askAndSaveReport();
+    void check();
+    [[nodiscard]] bool canCheck() const;
     void devicesListed();
     void showStatus(const QString& status, int done = 0, int total = 0);
     void showError(const Diagnostic& error);
@@ -68,7 +74,9 @@ private:
     // In opening_files.cpp.
     void openStartupFiles();
     void openFile(const QString& path);
+    void openDispatchOrData(const QString& path);
     void askForKernel();
+    /// The current setup's options that hold for any kernel, and so carry over to one that is opened.
     [[nodiscard]] RunOptions timingOptions() const;
 
     Startup startup_;

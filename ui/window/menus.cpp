@@ -75,22 +75,24 @@ void MainWindow::addMenus() {
 
 void MainWindow::addLessonsMenu() {
     QMenu& menu = *menuBar()->addMenu("&Lessons");
-    for (int number = 0; const Lesson& lesson : builtInLessons()) {
-        menu.addAction(QString("&%1. %2").arg(++number).arg(qt(lesson.title)), this,
-                       [this, &lesson] {
-                           pages_->showPage(lessons_);
-                           lessons_->openLesson(lesson);
-                       })
-            ->setObjectName(qt("lesson " + lesson.name));
+    int number = 0;
+    for (const Lesson& lesson : builtInLessons()) {
+        ++number;
+        const QString title = QString("&%1. %2").arg(number).arg(qt(lesson.title));
+        QAction* entry = menu.addAction(title, this, [this, &lesson] {
+            pages_->showPage(lessons_);
+            lessons_->openLesson(lesson);
+        });
+        entry->setObjectName(qt("lesson " + lesson.name));
     }
     menu.addAction(workspace_.commands[Command::OpenLesson]);
     menu.addSeparator();
     QMenu& exercises = *menu.addMenu("&Exercises");
     for (const Exercise& exercise : allExercises()) {
-        exercises
-            .addAction(qt(exercise.caseName), this,
-                       [this, name = exercise.caseName] { emit workspace_.exerciseWanted(name); })
-            ->setObjectName(qt("exercise " + exercise.caseName));
+        QAction* entry = exercises.addAction(qt(exercise.caseName), this, [this, name = exercise.caseName] {
+            emit workspace_.exerciseWanted(name);
+        });
+        entry->setObjectName(qt("exercise " + exercise.caseName));
     }
     menu.addActions(workspace_.commands.actionsOf({Command::Hint, Command::Grade}));
 }

@@ -31,7 +31,8 @@ void takeDispatchOrData(const std::string& path, RunOptions& options) {
     option = path;
 }
 
-// A damaged recording gets the reader's message, and is not taken for input data.
+// The name alone is enough, so that a damaged recording gets the reader's error and is not taken for input
+// data.
 bool isRecording(const std::string& path) {
     return lowerCase(path).ends_with(".ksr") || isRecordingFile(path);
 }
@@ -45,9 +46,10 @@ void MainWindow::openStartupFiles() {
     bool hasRecording = false;
     for (const std::string& path : startup_.files) {
         if (KernelDocument::opens(qt(path))) {
-            if (std::exchange(kernel, qt(path))) {
+            if (kernel) {
                 throw InputError("the editor holds one kernel; give one job file or one source");
             }
+            kernel = qt(path);
         } else if (isRecording(path)) {
             application_->open(qt(path));
             hasRecording = true;
@@ -61,19 +63,23 @@ void MainWindow::openStartupFiles() {
     if (kernel) {
         kernel_->open(*kernel, options);
         pages_->showPage(kernel_);
-    } else {
-        benchmark_->setup().load(options);
-        pages_->showPage(startup_.lesson ? static_cast<Page*>(lessons_)
-                         : hasRecording  ? application_
-                         : hasSetup      ? benchmark_
-                                         : &currentPage());
+        return;
     }
+    benchmark_->setup().load(options);
+    Page* page = &currentPage();
+    if (startup_.lesson) {
+        page = lessons_;
+    } else if (hasRecording) {
+        page = application_;
+    } else if (hasSetup) {
+        page = benchmark_;
+    }
+    pages_->showPage(page);
 }
 
-// These hold for any kernel, so they carry over to one that is opened.
 RunOptions MainWindow::timingOptions() const {
-    const RunOptions fields =
-        (kernel_->document().isOpen() ? kernel_->setup() : benchmark_->setup()).fields();
+    const SetupPanel& setup = kernel_->document().isOpen() ? kernel_->setup() : benchmark_->setup();
+    const RunOptions fields = setup.fields();
     return {.seed = fields.seed,
             .comment = fields.comment,
             .cache = fields.cache,
@@ -106,27 +112,38 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::openFile(const QString& path) {
-    if (const QByteArray format = QImageReader::imageFormat(path); format == "png" || format == "jpeg") {
+    const QByteArray imageFormat = QImageReader::imageFormat(path);
+    if (imageFormat == "png" || imageFormat == "jpeg") {
         pages_->showPage(lessons_);
-        return lessons_->usePicture(path);
-    }
-    if (KernelDocument::opens(path)) {
+        lessons_->usePicture(path);
+    } else if (KernelDocument::opens(path)) {
         kernel_->open(path, timingOptions());
-        return pages_->showPage(kernel_);
-    }
-    if (isRecording(path.toStdString())) {
+        pages_->showPage(kernel_);
+    } else if (isRecording(path.toStdString())) {
         application_->open(path);
-        return pages_->showPage(application_);
-    }
-    if (isResultsFile(path.toStdString())) {
+        pages_->showPage(application_);
+    } else if (isResultsFile(path.toStdString())) {
         document_.open(path);
-        return pages_->showPage(benchmark_);
+        pages_->showPage(benchmark_);
+    } else {
+        openDispatchOrData(path);
     }
-    // A dispatch or data goes to the copy of a variant that is on show, or else to the built-in cases.
+}
+
+// The file is for the copy of a variant if the Kernel page shows one, and otherwise for the built-in cases.
+void MainWindow::openDispatchOrData(const QString& path) {
     const bool isForCopy = &currentPage() == kernel_ && !kernel_->document().variant().empty();
     const SetupPanel& setup = isForCopy ? kernel_->setup() : benchmark_->setup();
-    isDispatchFile(path.toStdString()) ? setup.dispatch().open(path) : setup.workload().setInput(path);
-    isForCopy ? kernel_->editor().showSetup() : pages_->showPage(benchmark_);
+    if (isDispatchFile(path.toStdString())) {
+        setup.dispatch().open(path);
+    } else {
+        setup.workload().setInput(path);
+    }
+    if (isForCopy) {
+        kernel_->editor().showSetup();
+    } else {
+        pages_->showPage(benchmark_);
+    }
 }
 
 } // namespace kernelscope

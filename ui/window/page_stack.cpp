@@ -17,7 +17,7 @@ PageStack::PageStack(Workspace& workspace)
 }
 
 void PageStack::addPage(Page* page) {
-    QAction* choice = localAction(*this, page->objectName() + "Page", page->iconName(), page->title(),
+    QAction* choice = localAction(*this, page->name() + "Page", page->iconName(), page->title(),
                                   [this, page] { showPage(page); });
     choice->setCheckable(true);
     choice->setShortcut(QKeySequence(QString("Ctrl+%1").arg(pages_->count() + 1)));
@@ -49,8 +49,12 @@ void PageStack::setPresenting(bool isPresenting) {
 }
 
 Page* PageStack::named(const QString& name) const {
-    const auto page = std::ranges::find(workspace_.pages, name, &Page::objectName);
-    return page == workspace_.pages.end() ? nullptr : *page;
+    for (Page* page : workspace_.pages) {
+        if (page->name() == name) {
+            return page;
+        }
+    }
+    return nullptr;
 }
 
 } // namespace kernelscope

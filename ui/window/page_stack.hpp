@@ -8,14 +8,14 @@
 
 namespace kernelscope {
 
-/// The pages, and the rail that chooses one.
+/// The pages, and the rail: the column of buttons at the left that chooses one.
 class PageStack : public QWidget {
     Q_OBJECT
 
 public:
     explicit PageStack(Workspace& workspace);
 
-    /// The page's key is Ctrl and its place in the rail.
+    /// The first page gets the shortcut Ctrl+1, the second Ctrl+2, and so on.
     void addPage(Page* page);
     void showPage(QWidget* page);
     void setPresenting(bool isPresenting);

@@ -13,7 +13,7 @@
 namespace kernelscope {
 namespace {
 
-/// True if any row has a user's kernel source. Only JSON keeps that text; CSV keeps just its hash.
+/// True if any row has a user's kernel source. Only JSON stores that text; CSV stores just its hash.
 bool holdsOwnSources(const ResultsModel& results) {
     return std::ranges::any_of(results.rows(),
                                [](const Result& row) { return row.build && !row.build->userSource.empty(); });
@@ -75,22 +75,26 @@ void ResultsDocument::askAndExport(const QString& suggestedName, const std::func
     if (path.isEmpty()) {
         return;
     }
+    const bool isJson = path.endsWith(".json", Qt::CaseInsensitive);
     ++exportsUnderWay_;
     inBackground(
         this,
-        [path, copy = std::make_shared<const ResultsFile>(results_.copyOfAll())] {
-            path.endsWith(".json", Qt::CaseInsensitive) ? writeResultsJson(path.toStdString(), *copy)
-                                                        : writeResultsCsv(path.toStdString(), copy->rows);
+        [path, isJson, copy = std::make_shared<const ResultsFile>(results_.copyOfAll())] {
+            if (isJson) {
+                writeResultsJson(path.toStdString(), *copy);
+            } else {
+                writeResultsCsv(path.toStdString(), copy->rows);
+            }
             return copy->rows.size();
         },
-        [this, path, whenWritten, written = results_.unexported()](std::size_t count) {
+        [this, path, isJson, whenWritten, written = results_.unexported()](std::size_t count) {
             --exportsUnderWay_;
             results_.markExported(written);
-            const bool dropsSources =
-                !path.endsWith(".json", Qt::CaseInsensitive) && holdsOwnSources(results_);
-            emit finished(QString("Exported %1 to %2%3")
-                              .arg(counted(count, "row"), path,
-                                   dropsSources ? ". To keep your kernels' text too, export JSON." : ""));
+            QString status = QString("Exported %1 to %2").arg(counted(count, "row"), path);
+            if (!isJson && holdsOwnSources(results_)) {
+                status += ". To keep your kernels' text too, export JSON.";
+            }
+            emit finished(status);
             if (whenWritten) {
                 whenWritten();
             }
@@ -104,7 +108,8 @@ void ResultsDocument::askAndExport(const QString& suggestedName, const std::func
 
 void ResultsDocument::whenSafeToDiscard(const std::function<void()>& proceed) {
     if (!hasUnsavedRows()) {
-        return proceed();
+        proceed();
+        return;
     }
     QMessageBox question(QMessageBox::Question, "KernelScope", "The latest results are not in a file yet.",
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
@@ -165,7 +170,10 @@ void ResultsDocument::startJournal() {
     question->button(QMessageBox::Discard)->setText("Discard");
     question->button(QMessageBox::Cancel)->setText("Ask next time");
     connect(question, &QMessageBox::finished, this, [this, leftBehind](int answer) {
-        for (const std::unique_ptr<Journal>& journal : std::exchange(*leftBehind, {})) {
+        // Take the journals out of the capture, so that they are let go now and not when the box is deleted.
+        std::vector<std::unique_ptr<Journal>> journals;
+        journals.swap(*leftBehind);
+        for (const std::unique_ptr<Journal>& journal : journals) {
             if (answer == QMessageBox::Yes) {
                 restore(*journal);
             } else if (answer == QMessageBox::Discard) {

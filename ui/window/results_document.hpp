@@ -32,6 +32,7 @@ public:
     void whenSafeToDiscard(const std::function<void()>& proceed);
     void clear();
 
+    /// Appends the new rows to the journal, from which they can be restored after a crash.
     void noteMeasured(const ResultsFile& entry);
     [[nodiscard]] bool hasUnsavedRows() const { return !results_.unexported().empty(); }
     [[nodiscard]] bool isBusy() const { return !waitingPaths_.empty() || exportsUnderWay_ > 0; }
@@ -49,7 +50,7 @@ private:
     ResultsModel& results_;
     QWidget& window_;
     std::unique_ptr<Journal> journal_;
-    QStringList waitingPaths_;
+    QStringList waitingPaths_; ///< The files to open. The first is being read.
     int exportsUnderWay_ = 0;
 };
 

@@ -2,6 +2,8 @@
 
 #include "style/icons.hpp"
 
+#include <utility>
+
 namespace kernelscope {
 
 Commands::Commands() {

@@ -8,6 +8,12 @@ bool Workspace::isMeasuring() const {
     return std::ranges::any_of(pages, &Page::usesDevices);
 }
 
+void Workspace::cancelAllPages() const {
+    for (Page* page : pages) {
+        page->cancel();
+    }
+}
+
 } // namespace kernelscope
 
 #include "moc_workspace.cpp"

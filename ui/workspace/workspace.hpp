@@ -26,6 +26,7 @@ public:
 
     /// Only one page may use the devices at a time, or their timings would disturb each other.
     [[nodiscard]] bool isMeasuring() const;
+    void cancelAllPages() const;
 
 signals:
     /// Work has started, moved on or ended. `total` is 0 if there is no count of jobs.
