@@ -1,11 +1,25 @@
 #include "lessons/additions_picture.hpp"
 
+#include "lessons/fitted_font.hpp"
 #include "lines/arrow.hpp"
 #include "style/plain_text.hpp"
 #include "style/sizes.hpp"
 #include "style/theme.hpp"
 
 namespace kernelscope {
+namespace {
+
+QString labelOf(const AdditionRound& round, std::size_t index) {
+    if (index == 0) {
+        return "start";
+    }
+    if (round.additions() == 0) {
+        return "no adds";
+    }
+    return counted(round.additions(), "add");
+}
+
+} // namespace
 
 AdditionsPicture::AdditionsPicture() {
     setObjectName("additionsPicture");
@@ -27,17 +41,19 @@ void AdditionsPicture::showUpTo(std::size_t round) {
 
 void AdditionsPicture::drawElement(QPainter& painter, const QRectF& place, std::optional<double> value,
                                    bool isWritten) const {
-    const QColor colour = isWritten ? seriesColour(1, palette())
-                                    : tinted(palette().color(QPalette::Base), lineColour(palette()), 0.6F);
-    painter.fillRect(place.adjusted(1, 0, -1, 0), colour);
-    const QString text = value ? QString::number(*value, 'g', 6) : "";
-    QFont fitted = font();
-    const double shrink =
-        std::min({1.0, (place.width() - 4) / std::max(fontMetrics().horizontalAdvance(text), 1),
-                  place.height() / fontMetrics().ascent()});
-    fitted.setPixelSize(std::max(static_cast<int>(shrink * fontInfo().pixelSize()), 5));
-    painter.setFont(fitted);
-    painter.setPen(isWritten ? inkOn(colour) : toneColour(Tone::Neutral, palette()));
+    QColor paper = tinted(palette().color(QPalette::Base), lineColour(palette()), 0.6F);
+    QColor ink = toneColour(Tone::Neutral, palette());
+    if (isWritten) {
+        paper = seriesColour(1, palette());
+        ink = inkOn(paper);
+    }
+    painter.fillRect(place.adjusted(1, 0, -1, 0), paper);
+    if (!value) {
+        return;
+    }
+    const QString text = QString::number(*value, 'g', 6);
+    painter.setFont(scaledFont(*this, scaleToFit(*this, text, place.width() - 4, place.height())));
+    painter.setPen(ink);
     painter.drawText(place, Qt::AlignCenter | Qt::TextDontClip, text);
 }
 
@@ -47,8 +63,8 @@ void AdditionsPicture::paintEvent(QPaintEvent* /*event*/) {
     }
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    const double labels = fontMetrics().horizontalAdvance("00 adds") + space::wide;
-    const QRectF area = QRectF(rect()).adjusted(labels, space::normal, -space::normal, -space::normal);
+    const double labelWidth = fontMetrics().horizontalAdvance("00 adds") + space::wide;
+    const QRectF area = QRectF(rect()).adjusted(labelWidth, space::normal, -space::normal, -space::normal);
     const double width = area.width() / real(rounds_.back().values.size());
     const double height =
         std::min(1.25 * fontMetrics().height(), area.height() / (2 * real(rounds_.size()) - 1));
@@ -61,17 +77,18 @@ void AdditionsPicture::paintEvent(QPaintEvent* /*event*/) {
         const AdditionRound& round = rounds_[index];
         painter.setFont(font());
         painter.setPen(palette().color(QPalette::Text));
-        painter.drawText(QRectF(0, placeOf(index, 0).top(), labels - space::normal, height),
-                         Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip,
-                         index == 0              ? "start"
-                         : round.additions() > 0 ? counted(round.additions(), "add")
-                                                 : "no adds");
+        painter.drawText(QRectF(0, placeOf(index, 0).top(), labelWidth - space::normal, height),
+                         Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip, labelOf(round, index));
         for (std::size_t element = 0; element < round.values.size(); ++element) {
-            drawElement(painter, placeOf(index, element), round.values[element],
-                        index > 0 && std::ranges::count(round.writes, element, &LocalWrite::element) > 0);
+            const bool isWritten =
+                index > 0 && std::ranges::count(round.writes, element, &LocalWrite::element) > 0;
+            drawElement(painter, placeOf(index, element), round.values[element], isWritten);
+        }
+        if (index == 0) {
+            continue; // There is no round above for arrows to come from.
         }
         painter.setPen(QPen(accentColour(palette()), std::max(fontMetrics().height() / 14.0, 1.0)));
-        for (const LocalWrite& write : index > 0 ? std::span(round.writes) : std::span<const LocalWrite>()) {
+        for (const LocalWrite& write : round.writes) {
             const QRectF to = placeOf(index, write.element);
             for (const std::uint64_t source : write.sources) {
                 const QRectF from = placeOf(index - 1, source);

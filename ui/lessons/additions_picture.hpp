@@ -12,7 +12,7 @@ public:
     AdditionsPicture();
 
     void setRounds(std::vector<AdditionRound> rounds);
-    /// Shows the rounds up to this one. The layout is that of all of them, so nothing moves.
+    /// Shows the rounds up to and including this one. Room is left for the others, so nothing moves later.
     void showUpTo(std::size_t round);
     [[nodiscard]] const std::vector<AdditionRound>& rounds() const { return rounds_; }
     [[nodiscard]] std::size_t lastShown() const { return lastShown_; }

@@ -14,7 +14,20 @@ namespace {
 
 std::string textOfFile(const LineCosts& costs, const std::string& name) {
     const auto file = std::ranges::find(costs.files, name, &SourceFile::fileName);
-    return file != costs.files.end() ? file->text : "";
+    if (file == costs.files.end()) {
+        return {};
+    }
+    return file->text;
+}
+
+/// The file of the first write that combines several elements. Empty if there is none.
+std::string fileOfAdditions(const LineCosts& costs) {
+    for (const LocalWrite& write : costs.writes) {
+        if (write.sources.size() > 1) {
+            return write.place.file;
+        }
+    }
+    return {};
 }
 
 } // namespace
@@ -31,14 +44,19 @@ void CodeAndPictures::showStep(const LessonStep& step, const StepOutcome& outcom
     grid_->setColumnStretch(0, step.display == Display::Timeline ? 2 : 4);
     grid_->setColumnStretch(1, 5);
     if (step.display == Display::Timeline) {
-        return addTimelines(step.runs, isRevealed);
+        addTimelines(step.runs, isRevealed);
+        return;
     }
-    for (std::size_t run = 0; run < step.runs.size() && additions_ == nullptr; ++run) {
-        if (const auto costs = outcome.costsOf(run)) {
-            step.display == Display::Additions
-                ? addAdditions(*costs, isRevealed)
-                : addRequest(step.runs[run], *costs, step.showsFindings, isRevealed);
+    for (std::size_t run = 0; run < step.runs.size(); ++run) {
+        const auto costs = outcome.costsOf(run);
+        if (!costs) {
+            continue;
         }
+        if (step.display == Display::Additions) {
+            addAdditions(*costs, isRevealed);
+            return; // Only one run's additions are drawn.
+        }
+        addRequest(step.runs[run], *costs, step.showsFindings, isRevealed);
     }
 }
 
@@ -47,16 +65,20 @@ void CodeAndPictures::addRow(const QString& title, const std::string& code,
     if (!title.isEmpty()) {
         QLabel* label = plainLabel("runTitle");
         label->setText(title);
-        grid_->addWidget(label, rows_++, 0, 1, 2);
+        grid_->addWidget(label, rows_, 0, 1, 2);
+        ++rows_;
     }
     auto* excerpt = new CodeExcerpt;
     excerpt->showCode(qt(code), marked);
-    grid_->addWidget(excerpt, rows_, 0, 1, picture != nullptr ? 1 : 2);
-    if (picture != nullptr) {
+    if (picture == nullptr) {
+        grid_->addWidget(excerpt, rows_, 0, 1, 2);
+    } else {
+        grid_->addWidget(excerpt, rows_, 0);
         picture->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         grid_->addWidget(picture, rows_, 1);
     }
-    grid_->setRowStretch(rows_++, 1);
+    grid_->setRowStretch(rows_, 1);
+    ++rows_;
 }
 
 void CodeAndPictures::addRequest(const LessonRun& run, const LineCosts& costs, bool showsFinding,
@@ -65,18 +87,23 @@ void CodeAndPictures::addRequest(const LessonRun& run, const LineCosts& costs, b
     if (!focus) {
         return;
     }
-    auto* picture = isRevealed ? new RequestPicture : nullptr;
-    if (picture != nullptr) {
-        run.drawsLanes ? picture->showLanes(*focus->line, costs.wave)
-                       : picture->showRequest(*focus->access, costs.wave);
+    RequestPicture* picture = nullptr;
+    if (isRevealed) {
+        picture = new RequestPicture;
+        if (run.drawsLanes) {
+            picture->showLanes(*focus->line, costs.wave);
+        } else {
+            picture->showRequest(*focus->access, costs.wave);
+        }
     }
     const SourceLine& place = focus->line->place;
     QString title = qt(run.label);
-    for (const LineFinding& finding :
-         showsFinding&& isRevealed ? findingsOf(costs) : std::vector<LineFinding>()) {
-        title += finding.place == place && finding.array == focus->access->array
-                     ? qt(": " + finding.text(place.file)).remove('`')
-                     : "";
+    if (showsFinding && isRevealed) {
+        for (const LineFinding& finding : findingsOf(costs)) {
+            if (finding.place == place && finding.array == focus->access->array) {
+                title += qt(": " + finding.text(place.file)).remove('`');
+            }
+        }
     }
     addRow(title, textOfFile(costs, place.file), {place.line}, picture);
 }
@@ -84,10 +111,10 @@ void CodeAndPictures::addRequest(const LessonRun& run, const LineCosts& costs, b
 void CodeAndPictures::addAdditions(const LineCosts& costs, bool isRevealed) {
     additions_ = new AdditionsPicture;
     additions_->setRounds(additionRoundsOf(costs));
-    additions_->showUpTo(isRevealed ? additions_->rounds().size() : 0);
-    const auto first =
-        std::ranges::find_if(costs.writes, [](const LocalWrite& each) { return each.sources.size() > 1; });
-    const std::string file = first != costs.writes.end() ? first->place.file : "";
+    if (isRevealed) {
+        additions_->showUpTo(additions_->rounds().size());
+    }
+    const std::string file = fileOfAdditions(costs);
     std::set<std::uint64_t> marked;
     for (const LocalWrite& write : costs.writes) {
         if (write.place.file == file && !write.sources.empty()) {
@@ -108,9 +135,11 @@ void CodeAndPictures::addTimelines(std::span<const LessonRun> runs, bool isRevea
     }
     for (const LessonRun& run : runs) {
         const std::string code = run.onGpu.sourceText.value_or("");
-        const QString earlier = qt(code.substr(0, code.find(run.focus)));
-        auto* timeline = isRevealed ? new TimelineView : nullptr;
-        if (timeline != nullptr) {
+        const QString beforeFocus = qt(code.substr(0, code.find(run.focus)));
+        const std::uint64_t focusLine = static_cast<std::uint64_t>(beforeFocus.count('\n')) + 1;
+        TimelineView* timeline = nullptr;
+        if (isRevealed) {
+            timeline = new TimelineView;
             const TimeSpan steady = steadySpanOf(*run.program);
             const std::int64_t start =
                 steady.start + (std::max<std::int64_t>(steady.length() - length, 0) / 4);
@@ -118,7 +147,7 @@ void CodeAndPictures::addTimelines(std::span<const LessonRun> runs, bool isRevea
             timeline->makeExhibit();
             timeline->setView({start, start + length});
         }
-        addRow(qt(run.label), code, {static_cast<std::uint64_t>(earlier.count('\n')) + 1}, timeline);
+        addRow(qt(run.label), code, {focusLine}, timeline);
     }
 }
 

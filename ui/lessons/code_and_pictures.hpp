@@ -9,7 +9,8 @@
 
 namespace kernelscope {
 
-/// Each of a step's runs as a row: its code, and beside it a request, its additions or its timeline.
+/// Shows each of a lesson step's runs as a row: its code, and beside that a picture of one wave's memory
+/// request, of its additions, or of its timeline.
 class CodeAndPictures : public QWidget {
 public:
     /// Until the answer is revealed, requests and timelines show only their code.
@@ -19,7 +20,7 @@ public:
     [[nodiscard]] AdditionsPicture* additions() const { return additions_; }
 
 private:
-    /// `picture` may be null.
+    /// `marked` are the lines of `code` to highlight. `picture` may be null.
     void addRow(const QString& title, const std::string& code, const std::set<std::uint64_t>& marked,
                 QWidget* picture);
     void addRequest(const LessonRun& run, const LineCosts& costs, bool showsFinding, bool isRevealed);

@@ -10,23 +10,33 @@ namespace kernelscope {
 namespace {
 
 constexpr double gradingTimeoutSeconds = 10;
-/// An answer with the same algorithm may differ in small ways, and timings vary too.
+/// The share of the plain version's speed that earns a tick. It is below 100, since an answer with the same
+/// algorithm may differ in small ways, and timings vary too.
 constexpr double fastEnoughPercent = 75;
 
+/// The tone of a stage that the grading has reached. It stops at the stage that fails.
 Tone toneOfStage(GradeStage stage, const Grade& grade) {
     if (stage == grade.stage) {
         return Tone::Bad;
     }
-    return stage != GradeStage::Speed || grade.plainSharePercent() >= fastEnoughPercent ? Tone::Good
-                                                                                        : Tone::Caution;
+    const bool isFastEnough = grade.plainSharePercent() >= fastEnoughPercent;
+    if (stage == GradeStage::Speed && !isFastEnough) {
+        return Tone::Caution;
+    }
+    return Tone::Good;
 }
 
-/// An answer never fails for being slow, so a cross must not stand beside words about speed.
+/// The checklist's words for the last stage. An answer never fails for being slow, so after a failure they
+/// name what did fail, and say nothing of speed.
 std::string speedOf(const Grade& grade) {
     if (grade.hasPassed()) {
         return fmt::format("{:.0f}% of the plain version's speed", grade.plainSharePercent().value_or(0));
     }
-    return grade.rows.back().source.empty() ? "Compared with the built-in variants" : "Right at a large size";
+    const bool didBuiltInFail = grade.rows.back().source.empty();
+    if (didBuiltInFail) {
+        return "Compared with the built-in variants";
+    }
+    return "Right at a large size";
 }
 
 std::string headlineOfFailure(const Grade& grade) {
@@ -54,12 +64,12 @@ Report reportOfGrade(const Grade& grade) {
     report.notes.push_back(
         {.text = fmt::format("The plain version is the built-in variant {}, which uses the same algorithm.",
                              grade.plainVariant)});
-    const double leadOfBest = 100 / grade.sharePercent().value_or(100);
-    if (leadOfBest >= 1.2) {
+    const double speedUpOfBest = 100 / grade.sharePercent().value_or(100);
+    if (speedUpOfBest >= 1.2) {
         report.notes.push_back(
             {.text = fmt::format("The variant {} is tuned for this device, and {} times as fast as yours. "
                                  "Run ladder, on the Benchmark page, shows the steps that lead there.",
-                                 grade.bestVariant, formatRounded(leadOfBest, 2)),
+                                 grade.bestVariant, formatRounded(speedUpOfBest, 2)),
              .tone = Tone::Neutral});
     }
     return report;
@@ -111,10 +121,16 @@ void ExercisePanel::followKernel() {
     gradedText_.reset();
     grader_.cancel();
     const std::string name = exerciseNamedIn(kernel_.source().text.toStdString());
-    exercise_ = name.empty() ? std::nullopt : std::optional(findExercise(name));
+    QString task;
+    if (name.empty()) {
+        exercise_.reset();
+    } else {
+        exercise_ = findExercise(name);
+        task = qt(exercise_->task()).remove('`');
+    }
     hintsShown_ = 0;
     title_->setText("Exercise: " + qt(name));
-    task_->setText(exercise_ ? qt(exercise_->task()).remove('`') : "");
+    task_->setText(task);
     showHints();
     showChecklist();
 }
@@ -155,17 +171,22 @@ void ExercisePanel::showChecklist() {
         QString symbol = "○";
         QString text = goals.at(index);
         std::optional<Tone> tone;
-        if (gradedText_ && stage == grade.stage && grader_.isRunning()) {
+        const bool isPassed = gradedText_ && stage < grade.stage;
+        const bool isLatest = gradedText_ && stage == grade.stage;
+        if (isLatest && grader_.isRunning()) {
             text += "…";
-        } else if (gradedText_ && (stage < grade.stage || (stage == grade.stage && !grade.wasCancelled()))) {
+        } else if (isPassed || (isLatest && !grade.wasCancelled())) {
             tone = toneOfStage(stage, grade);
             symbol = toneSymbol(*tone);
         }
         if (tone && stage == GradeStage::Speed) {
             text = qt(speedOf(grade));
         }
+        if (isOutdated) {
+            tone = Tone::Neutral;
+        }
         checklist_.at(index)->setText(symbol + ' ' + text);
-        checklist_.at(index)->setTone(isOutdated ? Tone::Neutral : tone);
+        checklist_.at(index)->setTone(tone);
     }
 }
 
@@ -173,8 +194,13 @@ void ExercisePanel::showGrade() {
     const Grade& grade = grader_.grade();
     showChecklist();
     if (gradedText_) {
-        emit graded(reportOfGrade(grade),
-                    grade.check ? grade.check->notes() : compilerErrorsIn(grade.message));
+        std::vector<Diagnostic> notes;
+        if (grade.check) {
+            notes = grade.check->notes();
+        } else {
+            notes = compilerErrorsIn(grade.message);
+        }
+        emit graded(reportOfGrade(grade), notes);
     }
     emit workspace_.statusChanged(grade.wasCancelled() ? "Cancelled" : "Graded");
 }

@@ -38,7 +38,7 @@ private:
     std::optional<Exercise> exercise_;
     std::size_t hintsShown_ = 0;
     Grader grader_;
-    std::optional<QString> gradedText_;
+    std::optional<QString> gradedText_; ///< The source that is being graded, or was graded last.
 
     TextLabel* title_ = heading({}, TextStyle::Subtitle);
     TextLabel* task_ = new TextLabel("exerciseTask");

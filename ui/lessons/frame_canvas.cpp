@@ -1,6 +1,7 @@
 #include "lessons/frame_canvas.hpp"
 
 #include "base/arithmetic.hpp"
+#include "lessons/fitted_font.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 
@@ -23,12 +24,13 @@ std::size_t widthOf(const Frame::Group& group) {
 /// Where the parts of a frame go. `origin` and `cell` are in pixels, and the rest is in cells.
 struct FrameCanvas::Layout {
     std::size_t columns = 0;
-    std::size_t groupWidth = 1;
-    double globalLines = 0;
-    double groupLines = 0;
+    std::size_t groupWidth = 1; ///< Of the widest group in any frame.
+    double globalLines = 0;     ///< The height of the arrays in global memory.
+    double groupLines = 0;      ///< The height of the groups, or of the summary's rounds.
     QPointF origin;
     QSizeF cell;
 
+    /// `rounds` is 0 unless the layout is for the summary.
     Layout(const std::vector<Frame>& frames, std::size_t rounds, const QRectF& area, double fontHeight) {
         std::size_t groups = 0;
         for (const Frame& frame : frames) {
@@ -44,11 +46,16 @@ struct FrameCanvas::Layout {
         for (const Frame::Array& array : frames.front().global) {
             globalLines += linesOf(array.now.values.size()) + 0.2;
         }
-        groupLines = rounds > 0 ? real(rounds) * roundHeight
-                                : real(divideRoundingUp(groups, groupsInALine())) * linesOfGroup();
-        const double labels = (rounds > 0 ? 7 : 5.5) * fontHeight;
-        origin = area.topLeft() + QPointF(labels, 0);
-        cell = {std::min((area.width() - labels) / real(columns), 3.5 * fontHeight),
+        double labelWidth = 0;
+        if (rounds > 0) {
+            groupLines = real(rounds) * roundHeight;
+            labelWidth = 7 * fontHeight;
+        } else {
+            groupLines = real(divideRoundingUp(groups, groupsInALine())) * linesOfGroup();
+            labelWidth = 5.5 * fontHeight;
+        }
+        origin = area.topLeft() + QPointF(labelWidth, 0);
+        cell = {std::min((area.width() - labelWidth) / real(columns), 3.5 * fontHeight),
                 std::min(area.height() / (globalLines + groupLines + 0.5), 2.8 * fontHeight)};
     }
 
@@ -56,6 +63,7 @@ struct FrameCanvas::Layout {
     [[nodiscard]] std::size_t groupsInALine() const { return std::max<std::size_t>(columns / groupWidth, 1); }
     [[nodiscard]] double linesOfGroup() const { return linesOf(groupWidth) + 1.1; }
 
+    /// The cell of element `index` of an array that starts at this column and line. Long arrays wrap.
     [[nodiscard]] QRectF placeOf(std::size_t index, double column, double line) const {
         const std::size_t row = index / columns;
         return {origin + QPointF((column + real(index % columns)) * cell.width(),
@@ -90,7 +98,11 @@ void FrameCanvas::showFrame(std::size_t index) {
 }
 
 void FrameCanvas::showSummary() {
-    showFrame(frames_.empty() ? 0 : frames_.size() - 1);
+    if (frames_.empty()) {
+        showFrame(0);
+        return;
+    }
+    showFrame(frames_.size() - 1);
     for (const Frame& frame : frames_) {
         if (frame.isRound()) {
             std::vector<bool>& line = rounds_.emplace_back();
@@ -105,9 +117,14 @@ void FrameCanvas::showSummary() {
 }
 
 void FrameCanvas::drawWorkItem(QPainter& painter, QPointF centre, double radius, bool isActive) const {
-    const QColor busy = toneColour(Tone::Good, palette());
-    painter.setBrush(isActive ? QBrush(busy) : Qt::NoBrush);
-    painter.setPen(isActive ? busy : palette().color(QPalette::Mid));
+    if (isActive) {
+        const QColor colour = toneColour(Tone::Good, palette());
+        painter.setBrush(colour);
+        painter.setPen(colour);
+    } else {
+        painter.setBrush(Qt::NoBrush);
+        painter.setPen(palette().color(QPalette::Mid));
+    }
     painter.drawEllipse(centre, radius, radius);
 }
 
@@ -115,19 +132,27 @@ void FrameCanvas::drawArray(QPainter& painter, const Layout& layout, const Frame
                             double line, bool isLocal) const {
     for (std::size_t index = 0; index < array.now.values.size(); ++index) {
         const QRectF place = layout.placeOf(index, column, line).adjusted(1, 1, -1, -1);
-        QColor colour = isLocal ? seriesColour(0, palette()) : lineColour(palette());
-        colour = array.changed[index] ? seriesColour(1, palette()) : colour;
         const auto& value = array.now.values[index];
-        painter.setPen(value ? QPen(Qt::NoPen) : QPen(palette().color(QPalette::Mid), 1, Qt::DotLine));
-        painter.setBrush(value ? QBrush(colour) : Qt::NoBrush);
+        if (!value) {
+            painter.setPen(QPen(palette().color(QPalette::Mid), 1, Qt::DotLine));
+            painter.setBrush(Qt::NoBrush);
+            painter.drawRect(place);
+            continue;
+        }
+        QColor colour = lineColour(palette());
+        if (array.changed[index]) {
+            colour = seriesColour(1, palette());
+        } else if (isLocal) {
+            colour = seriesColour(0, palette());
+        }
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(colour);
         painter.drawRect(place);
-        const QString text = value ? QString::number(*value, 'g', 6) : "";
-        QFont fitted = font();
-        const double shrink =
-            std::min({1.0, (place.width() - 2) / std::max(fontMetrics().horizontalAdvance(text), 1),
-                      place.height() / fontMetrics().ascent()});
-        fitted.setPixelSize(std::max(static_cast<int>(shrink * fontInfo().pixelSize()), 5));
-        fitted.setBold(array.changed[index] && shrink == 1); // do not rely on colour alone
+
+        const QString text = QString::number(*value, 'g', 6);
+        const double scale = scaleToFit(*this, text, place.width() - 2, place.height());
+        QFont fitted = scaledFont(*this, scale);
+        fitted.setBold(array.changed[index] && scale == 1); // Do not rely on colour alone.
         painter.setFont(fitted);
         painter.setPen(inkOn(colour));
         painter.drawText(place, Qt::AlignCenter | Qt::TextDontClip, text);
@@ -145,9 +170,9 @@ void FrameCanvas::drawGroups(QPainter& painter, const Layout& layout, double fir
         const double line = firstLine + (real(row) * layout.linesOfGroup());
         if (column == 0) {
             layout.drawLabel(painter, "work-items", line, 0.8);
-            layout.drawLabel(painter,
-                             group.local.now.values.empty() ? "" : "local " + qt(group.local.now.name),
-                             line + 0.8);
+            if (!group.local.now.values.empty()) {
+                layout.drawLabel(painter, "local " + qt(group.local.now.name), line + 0.8);
+            }
         }
         drawArray(painter, layout, group.local, column, line + 0.8, true);
         const double radius = 0.28 * std::min(layout.cell.width(), layout.cell.height());
@@ -187,20 +212,23 @@ void FrameCanvas::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHint(QPainter::Antialiasing);
     const QRectF area = QRectF(rect()).adjusted(8, 6, -8, -4);
     if (index_ >= frames_.size()) {
-        return painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, hint_);
+        painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, hint_);
+        return;
     }
     const Frame& frame = frames_[index_];
     const bool isSummary = !rounds_.empty();
-    const double text = fontMetrics().height();
+    const double fontHeight = fontMetrics().height();
     const auto elided = [&](const QString& line) {
         return fontMetrics().elidedText(line, Qt::ElideRight, static_cast<int>(area.width()));
     };
-    painter.drawText(
-        area,
-        elided(isSummary ? "The result, and the active work-items of each round"
-                         : QString("%1 of %2. %3").arg(index_ + 1).arg(frames_.size()).arg(qt(frame.title))));
+    QString title = "The result, and the active work-items of each round";
+    if (!isSummary) {
+        title = QString("%1 of %2. %3").arg(index_ + 1).arg(frames_.size()).arg(qt(frame.title));
+    }
+    painter.drawText(area, elided(title));
 
-    const Layout layout(frames_, rounds_.size(), area.adjusted(0, 1.4 * text, 0, -1.2 * text), text);
+    const Layout layout(frames_, rounds_.size(), area.adjusted(0, 1.4 * fontHeight, 0, -1.2 * fontHeight),
+                        fontHeight);
     double line = 0;
     for (const Frame::Array& array : frame.global) {
         layout.drawLabel(painter, qt(array.now.name), line);
@@ -208,7 +236,8 @@ void FrameCanvas::paintEvent(QPaintEvent* /*event*/) {
         line += layout.linesOf(array.now.values.size()) + 0.2;
     }
     if (isSummary) {
-        return drawRounds(painter, layout, line + 0.3);
+        drawRounds(painter, layout, line + 0.3);
+        return;
     }
     drawGroups(painter, layout, line + 0.3);
     painter.setPen(toneColour(Tone::Neutral, palette()));

@@ -6,12 +6,13 @@
 
 namespace kernelscope {
 
-/// Draws one frame: the arrays in global memory, and each work-group's local memory and work-items. The
-/// layout fits the largest frame, so nothing moves during playback.
+/// Draws one frame of a recorded kernel: the arrays in global memory, and each work-group's local memory and
+/// work-items. The layout fits the largest frame, so nothing moves during playback.
 class FrameCanvas : public QWidget {
 public:
     FrameCanvas();
 
+    /// `hint` is shown if there are no frames.
     void setFrames(std::vector<Frame> frames, const QString& hint = {});
     void showFrame(std::size_t index);
     /// Shows the last frame's global memory, and below it the active work-items of each round.

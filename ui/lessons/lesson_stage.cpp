@@ -8,6 +8,35 @@
 #include <QGridLayout>
 
 namespace kernelscope {
+namespace {
+
+/// The dispatch that the row ran with. Empty if there is no row, or it does not say.
+std::optional<Dispatch> dispatchOfRow(const Result* row) {
+    if (row == nullptr) {
+        return std::nullopt;
+    }
+    const auto grid = row->grid();
+    const auto group = row->group();
+    if (!grid || !group || !row->wave) {
+        return std::nullopt;
+    }
+    return Dispatch{*grid, *group, *row->wave};
+}
+
+/// Whether the run is of a source that the lesson gives, and not of a built-in variant or a job file.
+bool hasOwnSource(const LessonRun& run) {
+    return run.onGpu.sourceText && run.onGpu.jobFile.empty();
+}
+
+/// What a plot's heading says about the row's size. Bars are all of one size; curves have an axis for it.
+QString sizeInHeading(const LessonStep& step, const Result& row) {
+    if (step.display != Display::Bars) {
+        return {};
+    }
+    return qt(", n = " + formatCount(row.size));
+}
+
+} // namespace
 
 QString recordingLabel(const Result& row) {
     return qt(fmt::format("Recording: {}, {:.10}", shortDeviceName(row.device), row.timestamp));
@@ -33,9 +62,11 @@ LessonStage::LessonStage() : notice_(plainLabel("lessonNotice")) {
         pane->heading->setWordWrap(true);
         pane->plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
         grid->addWidget(pane->heading, 0, column);
-        grid->addWidget(pane->plot, 1, column++);
+        grid->addWidget(pane->plot, 1, column);
+        ++column;
     }
-    for (QWidget* page : QWidgetList{notice_, plots_, dispatch_, frames_, ideas_, picture_, source_}) {
+    for (QWidget* page :
+         QWidgetList{notice_, plots_, dispatch_, frames_, codeAndPictures_, picture_, source_}) {
         addWidget(page);
     }
 }
@@ -45,45 +76,49 @@ void LessonStage::showNotice(const QString& notice) {
     setCurrentWidget(notice_);
 }
 
-// Letters let a class vote.
+// Lists the step's runs as A, B, C, so that a class can vote before it sees the result.
 void LessonStage::showChoices(const LessonStep& step) {
     QString rows;
-    for (int number = 0; const LessonRun& run : step.runs) {
+    int number = 0;
+    for (const LessonRun& run : step.runs) {
+        const QChar letter('A' + (number % 26));
+        ++number;
         rows += QString("<tr><td><h2>%1</h2></td><td><h2 style='font-weight:normal'>%2</h2></td></tr>")
-                    .arg(QChar('A' + (number++ % 26)), qt(run.label).toHtmlEscaped());
+                    .arg(letter, qt(run.label).toHtmlEscaped());
     }
     notice_->setText("<table align='center' cellpadding='8'>" + rows + "</table>");
     setCurrentWidget(notice_);
 }
 
-void LessonStage::showStep(const LessonStep& step, const StepOutcome* live, const StepOutcome& recorded,
+void LessonStage::showStep(const LessonStep& step, const StepOutcome& live, const StepOutcome& recorded,
                            const GreyPicture& picture, bool isRevealed) {
-    const StepOutcome nothing;
-    const StepOutcome& outcome = live != nullptr ? *live : nothing;
-    const Result* row = outcome.firstRow() != nullptr ? outcome.firstRow() : recorded.firstRow();
     if (!needsDevice(step)) {
-        showIdeas(step, outcome, isRevealed);
-    } else if (step.display == Display::Dispatch && row != nullptr && row->grid() && row->group() &&
-               row->wave) {
-        const Dispatch dispatch{row->grid().value_or(Extent()), row->group().value_or(Extent()),
-                                row->wave.value_or(1)};
-        dispatch_->setDispatch(dispatchError(DispatchSettings::of(dispatch)) ? std::nullopt
-                                                                             : std::optional(dispatch));
-        setCurrentWidget(dispatch_);
-    } else if (step.display == Display::Frames || step.display == Display::Additions) {
-        frames_->setFrames(outcome.frames,
+        showCodeAndPictures(step, live, isRevealed);
+        return;
+    }
+    if (step.display == Display::Dispatch && showDispatch(live, recorded)) {
+        return;
+    }
+    if (step.display == Display::Frames || step.display == Display::Additions) {
+        frames_->setFrames(live.frames,
                            "Frames come from a live run, which needs an OpenCL device; the CPU will do.");
         if (isRevealed) {
             frames_->showSummary();
         }
         setCurrentWidget(frames_);
     } else if (step.display == Display::Picture) {
-        picture_->setPicture(picture, isRevealed ? outcome.histogram : std::vector<double>());
+        std::vector<double> histogram;
+        if (isRevealed) {
+            histogram = live.histogram;
+        }
+        picture_->setPicture(picture, std::move(histogram));
         setCurrentWidget(picture_);
-    } else if (const LessonRun& last = step.runs.back();
-               step.display == Display::Check ||
-               (!isRevealed && last.onGpu.sourceText && last.onGpu.jobFile.empty())) {
-        showSource(last, isRevealed && outcome.check ? outcome.check->notes() : std::vector<Diagnostic>());
+    } else if (step.display == Display::Check || (!isRevealed && hasOwnSource(step.runs.back()))) {
+        std::vector<Diagnostic> notes;
+        if (isRevealed && live.check) {
+            notes = live.check->notes();
+        }
+        showSource(step.runs.back(), notes);
     } else if (isRevealed) {
         showPlots(step, live, recorded);
     } else {
@@ -91,29 +126,45 @@ void LessonStage::showStep(const LessonStep& step, const StepOutcome* live, cons
     }
 }
 
-void LessonStage::showIdeas(const LessonStep& step, const StepOutcome& outcome, bool isRevealed) {
-    if (isSimulated(step) && !outcome.costsOf(0)) {
-        return showNotice(qt(conclusionOrCause(step, outcome).whole()));
+bool LessonStage::showDispatch(const StepOutcome& live, const StepOutcome& recorded) {
+    const Result* row = live.firstRow();
+    if (row == nullptr) {
+        row = recorded.firstRow();
     }
-    ideas_->showStep(step, outcome, isRevealed);
-    setCurrentWidget(ideas_);
+    const std::optional<Dispatch> dispatch = dispatchOfRow(row);
+    if (!dispatch) {
+        return false;
+    }
+    if (dispatchError(DispatchSettings::of(*dispatch))) {
+        dispatch_->setDispatch(std::nullopt);
+    } else {
+        dispatch_->setDispatch(dispatch);
+    }
+    setCurrentWidget(dispatch_);
+    return true;
 }
 
-void LessonStage::showPlots(const LessonStep& step, const StepOutcome* live, const StepOutcome& recorded) {
-    const Result* liveRow = live != nullptr ? live->firstRow() : nullptr;
+void LessonStage::showCodeAndPictures(const LessonStep& step, const StepOutcome& outcome, bool isRevealed) {
+    if (isSimulated(step) && !outcome.costsOf(0)) {
+        showNotice(qt(conclusionOrCause(step, outcome).whole()));
+        return;
+    }
+    codeAndPictures_->showStep(step, outcome, isRevealed);
+    setCurrentWidget(codeAndPictures_);
+}
+
+void LessonStage::showPlots(const LessonStep& step, const StepOutcome& live, const StepOutcome& recorded) {
+    const Result* liveRow = live.firstRow();
     for (const auto& [pane, row] : {std::pair(&live_, liveRow), {&recorded_, recorded.firstRow()}}) {
         pane->heading->setVisible(row != nullptr);
         pane->plot->setVisible(row != nullptr);
     }
-    const auto sizeOf = [&](const Result& row) {
-        return step.display == Display::Bars ? qt(", n = " + formatCount(row.size)) : "";
-    };
     if (liveRow != nullptr) {
-        live_.heading->setText("Live: " + qt(deviceAndHost(*liveRow)) + sizeOf(*liveRow));
-        live_.plot->showOutcome(step, *live);
+        live_.heading->setText("Live: " + qt(deviceAndHost(*liveRow)) + sizeInHeading(step, *liveRow));
+        live_.plot->showOutcome(step, live);
     }
     if (const Result* row = recorded.firstRow()) {
-        recorded_.heading->setText(recordingLabel(*row) + sizeOf(*row));
+        recorded_.heading->setText(recordingLabel(*row) + sizeInHeading(step, *row));
         recorded_.plot->showOutcome(step, recorded);
     }
     setCurrentWidget(plots_);
@@ -131,7 +182,8 @@ void LessonStage::showSource(const LessonRun& run, const std::vector<Diagnostic>
     fitSource();
 }
 
-// The code is as large as it can be without scrolling or wrapping.
+// Makes the code as large as it can be without scrolling or wrapping. A line is about 1.33 times the font
+// size high, a character 0.67 times wide, and a note takes about three lines.
 void LessonStage::fitSource() {
     const QStringList lines = source_->text().split('\n');
     const auto columns = static_cast<double>(std::ranges::max(lines, {}, &QString::size).size());
@@ -150,28 +202,44 @@ void LessonStage::resizeEvent(QResizeEvent* event) {
     }
 }
 
+AdditionsPicture* LessonStage::shownAdditions() const {
+    if (currentWidget() != codeAndPictures_) {
+        return nullptr;
+    }
+    return codeAndPictures_->additions();
+}
+
 bool LessonStage::hasMoreFrames() const {
-    // The last round comes with the answer.
-    if (const AdditionsPicture* additions = ideas_->additions();
-        additions != nullptr && currentWidget() == ideas_) {
+    if (const AdditionsPicture* additions = shownAdditions()) {
+        // The last round does not count, since it is shown only with the answer.
         return additions->lastShown() + 2 < additions->rounds().size();
     }
     return currentWidget() == frames_ && frames_->currentIndex() + 1 < frames_->frames().size();
 }
 
-bool LessonStage::stepFrame(int frames) {
-    if (AdditionsPicture* additions = ideas_->additions();
-        additions != nullptr && currentWidget() == ideas_) {
-        const bool canStep = frames > 0 ? hasMoreFrames() : additions->lastShown() > 0;
-        additions->showUpTo(additions->lastShown() + static_cast<std::size_t>(canStep ? frames : 0));
-        return canStep;
-    }
-    const std::size_t next = frames_->currentIndex() + static_cast<std::size_t>(frames);
-    if (currentWidget() != frames_ || next >= frames_->frames().size()) {
+bool LessonStage::showNextFrame() {
+    if (!hasMoreFrames()) {
         return false;
     }
-    frames_->showFrame(next);
+    if (AdditionsPicture* additions = shownAdditions()) {
+        additions->showUpTo(additions->lastShown() + 1);
+    } else {
+        frames_->showFrame(frames_->currentIndex() + 1);
+    }
     return true;
+}
+
+bool LessonStage::showPreviousFrame() {
+    AdditionsPicture* additions = shownAdditions();
+    if (additions != nullptr && additions->lastShown() > 0) {
+        additions->showUpTo(additions->lastShown() - 1);
+        return true;
+    }
+    if (currentWidget() == frames_ && frames_->currentIndex() > 0) {
+        frames_->showFrame(frames_->currentIndex() - 1);
+        return true;
+    }
+    return false;
 }
 
 } // namespace kernelscope

@@ -20,23 +20,29 @@ public:
     LessonStage();
 
     void showNotice(const QString& notice);
-    /// `live` is null if no device has run the step. The answer stays hidden unless `isRevealed`.
-    void showStep(const LessonStep& step, const StepOutcome* live, const StepOutcome& recorded,
+    /// `live` is empty if no device has run the step. The answer stays hidden unless `isRevealed`.
+    void showStep(const LessonStep& step, const StepOutcome& live, const StepOutcome& recorded,
                   const GreyPicture& picture, bool isRevealed);
     [[nodiscard]] bool hasMoreFrames() const;
-    /// Moves by `frames`. Returns false if that would pass either end, or if the step has no frames.
-    bool stepFrame(int frames);
+    /// Both return false if there is no such frame. A round of additions counts as a frame.
+    bool showNextFrame();
+    bool showPreviousFrame();
 
 private:
+    /// A plot with its heading.
     struct Pane {
         QLabel* heading = nullptr;
         LessonPlot* plot = new LessonPlot;
     };
 
     void showChoices(const LessonStep& step);
-    void showPlots(const LessonStep& step, const StepOutcome* live, const StepOutcome& recorded);
+    void showPlots(const LessonStep& step, const StepOutcome& live, const StepOutcome& recorded);
     void showSource(const LessonRun& run, const std::vector<Diagnostic>& notes);
-    void showIdeas(const LessonStep& step, const StepOutcome& outcome, bool isRevealed);
+    void showCodeAndPictures(const LessonStep& step, const StepOutcome& outcome, bool isRevealed);
+    /// Returns false if neither outcome has a row with a dispatch.
+    bool showDispatch(const StepOutcome& live, const StepOutcome& recorded);
+    /// Null unless the stage shows additions.
+    [[nodiscard]] AdditionsPicture* shownAdditions() const;
     void fitSource();
     void resizeEvent(QResizeEvent* event) override;
 
@@ -46,7 +52,7 @@ private:
     Pane recorded_;
     DispatchPicture* dispatch_ = new DispatchPicture;
     FrameCanvas* frames_ = new FrameCanvas;
-    CodeAndPictures* ideas_ = new CodeAndPictures;
+    CodeAndPictures* codeAndPictures_ = new CodeAndPictures;
     PictureView* picture_ = new PictureView;
     CodeEditor* source_ = new CodeEditor(CodeEditor::Syntax::Kernel);
     std::multimap<std::uint64_t, QString> sourceNotes_;

@@ -55,10 +55,10 @@ void LessonView::colourQuestion() {
 
 // Fonts scale with the window, so the page looks the same on any projector.
 void LessonView::scaleFonts() {
-    const auto sized = [this](double factor, bool isBold = false) {
+    const double bodyPixels = std::max(std::min(height() / 37.0, width() / 52.0), 13.0);
+    const auto sized = [bodyPixels](double factor, bool isBold = false) {
         QFont font = QApplication::font();
-        font.setPixelSize(static_cast<int>(factor * chosenTextScale() *
-                                           std::max(std::min(height() / 37.0, width() / 52.0), 13.0)));
+        font.setPixelSize(static_cast<int>(factor * chosenTextScale() * bodyPixels));
         font.setBold(isBold);
         return font;
     };
@@ -68,7 +68,11 @@ void LessonView::scaleFonts() {
     smallPrint_->setFont(sized(0.8));
     // A teacher's own conclusion may be a whole paragraph.
     constexpr qsizetype longestSentence = 170;
-    conclusion_->setFont(conclusion_->text().size() <= longestSentence ? sized(1.35, true) : sized(1));
+    if (conclusion_->text().size() <= longestSentence) {
+        conclusion_->setFont(sized(1.35, true));
+    } else {
+        conclusion_->setFont(sized(1));
+    }
     stage_->setFont(sized(0.9));
     footer_->setFont(sized(0.72));
 }
@@ -92,8 +96,11 @@ void LessonView::usePicture(const QString& path) {
     player_.setPicture(readPicture(path));
     outcomes_.clear();
     const auto first = std::ranges::find(lesson_.steps, Display::Picture, &LessonStep::display);
-    enter(first != lesson_.steps.end() ? static_cast<std::size_t>(first - lesson_.steps.begin()) : index_,
-          true);
+    std::size_t stepToShow = index_;
+    if (first != lesson_.steps.end()) {
+        stepToShow = static_cast<std::size_t>(first - lesson_.steps.begin());
+    }
+    enter(stepToShow, true);
 }
 
 void LessonView::enter(std::size_t step, bool isRevealed) {
@@ -134,7 +141,7 @@ void LessonView::next() {
             play();
         }
     } else if (!isRevealed_) {
-        if (!stage_->stepFrame(1)) {
+        if (!stage_->showNextFrame()) {
             reveal();
         }
     } else if (index_ + 1 < lesson_.steps.size()) {
@@ -149,32 +156,47 @@ void LessonView::back() {
     if (isRevealed_) {
         isRevealed_ = false;
         refresh();
-    } else if (!stage_->stepFrame(-1) && index_ > 0) {
+    } else if (!stage_->showPreviousFrame() && index_ > 0) {
         enter(index_ - 1, true);
     }
     labelNextButton();
 }
 
-void LessonView::showConclusions(bool areShown) {
-    const auto live = outcomes_.find(index_);
-    const StepOutcome recorded = recordedOutcome(lesson_, index_);
-    StepConclusion shown =
-        live != outcomes_.end() ? conclusionOrCause(step(), live->second) : StepConclusion();
-    const bool plots = step().display == Display::Bars || step().display == Display::Curves;
-    // Skip the recording if it was made on the same model of device, since it would repeat the live result.
-    const bool addsRecording = recorded.firstRow() != nullptr && needsDevice(step()) &&
-                               (!device_ || (plots && device_->name != recorded.firstRow()->device));
-    QStringList smallPrint;
-    if (const auto other = addsRecording ? conclusionOf(step(), recorded) : std::nullopt;
-        other && shown.text.empty()) {
-        shown = *other;
-        smallPrint.append(plots ? "" : recordingLabel(*recorded.firstRow()));
-    } else if (other) {
-        smallPrint.append("In the recording: " + qt(other->whole()));
-        shown.why.insert(0, shown.why.empty() ? "" : "Live: ");
+// The recording's conclusion stands in if there is no device. It also goes beside a live plot, unless it was
+// made on the same model of device and would only repeat the live result.
+std::optional<StepConclusion> LessonView::conclusionOfRecording(const StepOutcome& recorded) const {
+    const Result* row = recorded.firstRow();
+    if (row == nullptr || !needsDevice(step())) {
+        return std::nullopt;
     }
-    smallPrint.append(qt(shown.why));
-    smallPrint.removeAll("");
+    if (device_ && (!showsPlots() || device_->name == row->device)) {
+        return std::nullopt;
+    }
+    return conclusionOf(step(), recorded);
+}
+
+void LessonView::showConclusions(bool areShown) {
+    StepConclusion shown;
+    if (const auto live = outcomes_.find(index_); live != outcomes_.end()) {
+        shown = conclusionOrCause(step(), live->second);
+    }
+    const StepOutcome recorded = recordedOutcome(lesson_, index_);
+    const std::optional<StepConclusion> ofRecording = conclusionOfRecording(recorded);
+    QStringList smallPrint;
+    if (ofRecording && shown.text.empty()) {
+        shown = *ofRecording;
+        if (!showsPlots()) { // A plot's heading already names the recording.
+            smallPrint.append(recordingLabel(*recorded.firstRow()));
+        }
+    } else if (ofRecording) {
+        smallPrint.append("In the recording: " + qt(ofRecording->whole()));
+        if (!shown.why.empty()) {
+            shown.why.insert(0, "Live: ");
+        }
+    }
+    if (!shown.why.empty()) {
+        smallPrint.append(qt(shown.why));
+    }
     smallPrint_->setText(smallPrint.join('\n'));
     smallPrint_->setVisible(areShown && !smallPrint.empty());
     conclusion_->setText(areShown ? qt(shown.text) : "");
@@ -192,39 +214,70 @@ void LessonView::refresh() {
         QString("%1, step %2 of %3").arg(qt(lesson_.title)).arg(index_ + 1).arg(lesson_.steps.size()));
     back_->setEnabled(isRevealed_ || index_ > 0 || playsInFrames());
 
-    const auto live = outcomes_.find(index_);
-    const bool needsRun =
+    // Most steps can ask their question before they have run.
+    const bool needsOutcome =
         isRevealed_ || playsInFrames() || isSimulated(step()) || step().display == Display::Dispatch;
-    const bool waits = needsRun && canPlay() && live == outcomes_.end();
-    showConclusions(isRevealed_ && !waits);
-    if (waits) {
-        stage_->showNotice(!isBusy() ? "It runs when you go on."
-                           : isSimulated(step())
-                               ? "Simulating…"
-                               : "Running on " + shortNameOf(device_.value_or(DeviceInfo())) + "…");
+    const bool waitsForOutcome = needsOutcome && canPlay() && !outcomes_.contains(index_);
+    showConclusions(isRevealed_ && !waitsForOutcome);
+    if (waitsForOutcome) {
+        stage_->showNotice(waitingNotice());
     } else {
-        const GreyPicture picture = step().display == Display::Picture ? player_.picture() : GreyPicture();
-        stage_->showStep(step(), live != outcomes_.end() ? &live->second : nullptr,
-                         recordedOutcome(lesson_, index_), picture, isRevealed_);
+        showStage();
     }
     labelNextButton();
 }
 
+QString LessonView::waitingNotice() const {
+    if (!isBusy()) {
+        return "It runs when you go on.";
+    }
+    if (isSimulated(step())) {
+        return "Simulating…";
+    }
+    return "Running on " + shortNameOf(device_.value_or(DeviceInfo())) + "…";
+}
+
+void LessonView::showStage() {
+    GreyPicture picture;
+    if (step().display == Display::Picture) {
+        picture = player_.picture();
+    }
+    const StepOutcome recorded = recordedOutcome(lesson_, index_);
+    if (outcomes_.contains(index_)) {
+        stage_->showStep(step(), outcomes_.at(index_), recorded, picture, isRevealed_);
+    } else {
+        stage_->showStep(step(), StepOutcome(), recorded, picture, isRevealed_);
+    }
+}
+
 void LessonView::labelNextButton() {
     const bool isAtEnd = isRevealed_ && index_ + 1 == lesson_.steps.size();
-    next_->setEnabled(!isAtEnd || followingLesson() != nullptr);
-    if (isAtEnd) {
-        next_->setIconText(followingLesson() != nullptr ? "Next lesson: " + qt(followingLesson()->title)
-                                                        : "The end");
+    const Lesson* following = followingLesson();
+    next_->setEnabled(!isAtEnd || following != nullptr);
+    if (isAtEnd && following != nullptr) {
+        next_->setIconText("Next lesson: " + qt(following->title));
+    } else if (isAtEnd) {
+        next_->setIconText("The end");
+    } else if (isRevealed_) {
+        next_->setIconText("Next step");
+    } else if (stage_->hasMoreFrames()) {
+        next_->setIconText("Next frame");
     } else {
-        next_->setIconText(isRevealed_ ? "Next step" : stage_->hasMoreFrames() ? "Next frame" : "Find out");
+        next_->setIconText("Find out");
     }
 }
 
 const Lesson* LessonView::followingLesson() const {
+    if (!lesson_.isBuiltIn) {
+        return nullptr;
+    }
     const std::vector<Lesson>& all = builtInLessons();
-    const auto own = std::ranges::find(all, lesson_.name, &Lesson::name);
-    return lesson_.isBuiltIn && all.end() - own > 1 ? &*std::next(own) : nullptr;
+    for (std::size_t place = 0; place + 1 < all.size(); ++place) {
+        if (all[place].name == lesson_.name) {
+            return &all[place + 1];
+        }
+    }
+    return nullptr;
 }
 
 } // namespace kernelscope

@@ -18,12 +18,13 @@ public:
     void open(Lesson lesson, const std::optional<DeviceInfo>& device, const DeviceInfo& host,
               std::size_t step = 0);
     void leave();
-    /// Throws InputError.
+    /// Runs the lesson's first step that shows a picture on the one in this file. Throws InputError.
     void usePicture(const QString& path);
 
     /// Runs the step again.
     void play();
-    /// After a built-in lesson's last step, it opens the next lesson.
+    /// Goes on to the next frame, to the answer, or to the next step. After a built-in lesson's last step, it
+    /// opens the next lesson.
     void next();
     void back();
     /// Shows the conclusion, skipping any remaining frames.
@@ -46,13 +47,21 @@ private:
     void enter(std::size_t step, bool isRevealed);
     void colourQuestion();
     void scaleFonts();
+    /// The next built-in lesson. Null after the last one, and for a lesson from a file.
     [[nodiscard]] const Lesson* followingLesson() const;
     void refresh();
+    void showStage();
+    [[nodiscard]] QString waitingNotice() const;
     void labelNextButton();
+    /// Empty if the recording's conclusion should not be shown.
+    [[nodiscard]] std::optional<StepConclusion> conclusionOfRecording(const StepOutcome& recorded) const;
     void showConclusions(bool areShown);
     [[nodiscard]] bool canPlay() const { return device_ || !needsDevice(step()); }
     [[nodiscard]] bool playsInFrames() const {
         return step().display == Display::Frames || step().display == Display::Additions;
+    }
+    [[nodiscard]] bool showsPlots() const {
+        return step().display == Display::Bars || step().display == Display::Curves;
     }
     [[nodiscard]] const LessonStep& step() const { return lesson_.steps.at(index_); }
 
@@ -60,9 +69,9 @@ private:
     std::optional<DeviceInfo> device_;
     DeviceInfo host_;
     StepPlayer player_;
-    std::map<std::size_t, StepOutcome> outcomes_; ///< By step.
-    std::size_t index_ = 0;
-    bool isRevealed_ = false;
+    std::map<std::size_t, StepOutcome> outcomes_; ///< Of the live runs, by step.
+    std::size_t index_ = 0;                       ///< Of the current step.
+    bool isRevealed_ = false;                     ///< The current step's answer is shown.
 
     QLabel* title_;
     QLabel* text_;

@@ -12,12 +12,16 @@
 namespace kernelscope {
 namespace {
 
+/// The icon of what the first step displays, or that of the check if the lesson ends with one.
 QString iconOf(const Lesson& lesson) {
     constexpr std::array icons{"bar_chart",  "show_chart",  "grid_view",    "account_tree", "image",
                                "bug_report", "view_column", "account_tree", "timeline"};
     static_assert(icons.size() == EnumNames<Display>::names.size());
-    const bool checks = lesson.steps.back().display == Display::Check;
-    return icons.at(static_cast<std::size_t>(checks ? Display::Check : lesson.steps.front().display));
+    Display display = lesson.steps.front().display;
+    if (lesson.steps.back().display == Display::Check) {
+        display = Display::Check;
+    }
+    return icons.at(static_cast<std::size_t>(display));
 }
 
 QGridLayout* tileGrid() {
@@ -28,8 +32,9 @@ QGridLayout* tileGrid() {
 
 QString contentsOf(const Lesson& lesson) {
     QStringList titles;
-    std::ranges::transform(lesson.steps, std::back_inserter(titles),
-                           [](const LessonStep& step) { return qt(step.title); });
+    for (const LessonStep& step : lesson.steps) {
+        titles.append(qt(step.title));
+    }
     return titles.join(" · ");
 }
 
@@ -38,9 +43,11 @@ QString contentsOf(const Lesson& lesson) {
 LessonsPage::LessonsPage(Workspace& workspace)
     : Page(workspace, "lessons", "Lessons", "school"), lesson_(new LessonView(action(Command::Present))),
       steps_(new StepsPanel(workspace, nullptr)) {
-    views_->addWidget(contents_ = makeContents());
+    contents_ = makeContents();
+    stepsView_ = makeStepsView();
+    views_->addWidget(contents_);
     views_->addWidget(lesson_);
-    views_->addWidget(stepsView_ = makeStepsView());
+    views_->addWidget(stepsView_);
     lesson_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     auto* waiting = new TextLabel("lessonsWaiting", TextStyle::Heading, Tone::Caution);
     waiting->hide();
@@ -53,8 +60,11 @@ LessonsPage::LessonsPage(Workspace& workspace)
     connect(lesson_, &LessonView::stepEnded, this, [&workspace] { emit workspace.statusChanged("Ready"); });
     connect(&workspace, &Workspace::statusChanged, this, [this, waiting, &workspace] {
         const bool waits = lesson_->isOpen() && workspace.isMeasuring() && !usesDevices();
-        waiting->showText(waits ? "A run is using the device, so the lesson waits. Esc cancels the run."
-                                : "");
+        if (waits) {
+            waiting->showText("A run is using the device, so the lesson waits. Esc cancels the run.");
+        } else {
+            waiting->showText({});
+        }
         lesson_->setEnabled(!waits);
     });
 }
@@ -114,15 +124,31 @@ void LessonsPage::offerCommands() {
     const auto isInLesson = [this] { return lesson_->isOpen() && lesson_->isEnabled(); };
     const auto canTurn = [this, isInLesson] { return isInLesson() || views_->currentWidget() == stepsView_; };
     // Presentation remotes send Page Up and Page Down.
-    offer(Command::Forward, [this] { lesson_->isOpen() ? lesson_->next() : void(steps_->step(1)); }, canTurn);
-    offer(Command::Back, [this] { lesson_->isOpen() ? lesson_->back() : void(steps_->step(-1)); }, canTurn);
+    offer(Command::Forward, [this] { goForward(); }, canTurn);
+    offer(Command::Back, [this] { goBack(); }, canTurn);
     offer(Command::Run, [this] { lesson_->play(); }, isInLesson);
     offer(Command::OpenLesson, [this] { askForLesson(); });
 }
 
+void LessonsPage::goForward() {
+    if (lesson_->isOpen()) {
+        lesson_->next();
+    } else {
+        steps_->step(1);
+    }
+}
+
+void LessonsPage::goBack() {
+    if (lesson_->isOpen()) {
+        lesson_->back();
+    } else {
+        steps_->step(-1);
+    }
+}
+
 void LessonsPage::askForLesson() {
-    if (const QString path = QFileDialog::getOpenFileName(this, "Open a lesson", {}, "Lessons (*.toml)");
-        !path.isEmpty()) {
+    const QString path = QFileDialog::getOpenFileName(this, "Open a lesson", {}, "Lessons (*.toml)");
+    if (!path.isEmpty()) {
         openLesson(kernelscope::openLesson(path.toStdString()));
     }
 }
@@ -136,7 +162,7 @@ void LessonsPage::showView(QWidget* view) {
 }
 
 void LessonsPage::openLesson(Lesson lesson, std::size_t step, bool reveals) {
-    std::ranges::for_each(workspace().pages, &Page::cancel);
+    workspace().cancelAllPages();
     lesson_->open(std::move(lesson), workspace().devices.firstOpenclDevice(), workspace().devices.host(),
                   step);
     if (reveals) {
@@ -147,9 +173,12 @@ void LessonsPage::openLesson(Lesson lesson, std::size_t step, bool reveals) {
 
 void LessonsPage::usePicture(const QString& path) {
     if (!lesson_->showsAPicture()) {
-        openLesson(*std::ranges::find_if(builtInLessons(), [](const Lesson& lesson) {
-            return lesson.steps.front().display == Display::Picture;
-        }));
+        for (const Lesson& lesson : builtInLessons()) {
+            if (lesson.steps.front().display == Display::Picture) {
+                openLesson(lesson);
+                break;
+            }
+        }
     }
     lesson_->usePicture(path);
 }

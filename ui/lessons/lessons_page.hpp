@@ -11,7 +11,8 @@ class LessonsPage : public Page {
 public:
     explicit LessonsPage(Workspace& workspace);
 
-    /// `step` counts from 0. `reveals` goes straight to its conclusion. It cancels any run.
+    /// Cancels any run, and opens the lesson at `step`, which counts from 0. With `reveals`, it goes straight
+    /// to the step's conclusion.
     void openLesson(Lesson lesson, std::size_t step = 0, bool reveals = false);
     /// Shows the picture in the open lesson if that uses one, or else in the built-in lesson that does.
     /// Throws InputError.
@@ -23,6 +24,8 @@ private:
     QWidget* makeContents();
     QWidget* makeStepsView();
     void offerCommands();
+    void goForward();
+    void goBack();
     void showView(QWidget* view);
     void askForLesson();
 

@@ -44,23 +44,26 @@ void PictureView::paintEvent(QPaintEvent* /*event*/) {
     painter.drawImage(shown, image_);
 
     const QRectF right((width() / 2.0) + 8, 0, (width() / 2.0) - 8, height());
-    const double text = fontMetrics().height();
-    const QRectF bars = right.adjusted(8, 1.3 * text, -8, -1.9 * text);
+    const double fontHeight = fontMetrics().height();
+    const QRectF bars = right.adjusted(8, 1.3 * fontHeight, -8, -1.9 * fontHeight);
     QLinearGradient shades(bars.topLeft(), bars.topRight());
     shades.setStops({{0, Qt::black}, {1, Qt::white}});
     painter.fillRect(right, palette().base());
-    painter.fillRect(QRectF(bars.left(), bars.bottom() + 2, bars.width(), 0.5 * text), shades);
+    painter.fillRect(QRectF(bars.left(), bars.bottom() + 2, bars.width(), 0.5 * fontHeight), shades);
     painter.drawText(right, Qt::AlignHCenter | Qt::AlignBottom, "Brightness, 0 to 255");
     if (histogram_.empty()) {
-        return painter.drawText(bars, Qt::AlignCenter, "?");
+        painter.drawText(bars, Qt::AlignCenter, "?");
+        return;
     }
-    const double fullest = std::max(std::ranges::max(histogram_), 1.0);
-    painter.drawText(right.adjusted(8, 2, 0, 0), QString("Pixels, up to %1").arg(fullest, 0, 'f', 0));
-    const double each = bars.width() / static_cast<double>(histogram_.size());
-    for (double x = bars.left(); const double count : histogram_) {
-        const double tall = bars.height() * count / fullest;
-        painter.fillRect(QRectF(x, bars.bottom() - tall, each + 0.5, tall), seriesColour(0, palette()));
-        x += each;
+    const double largestCount = std::max(std::ranges::max(histogram_), 1.0);
+    painter.drawText(right.adjusted(8, 2, 0, 0), QString("Pixels, up to %1").arg(largestCount, 0, 'f', 0));
+    const double barWidth = bars.width() / static_cast<double>(histogram_.size());
+    double x = bars.left();
+    for (const double count : histogram_) {
+        const double barHeight = bars.height() * count / largestCount;
+        painter.fillRect(QRectF(x, bars.bottom() - barHeight, barWidth + 0.5, barHeight),
+                         seriesColour(0, palette()));
+        x += barWidth;
     }
 }
 

@@ -7,7 +7,7 @@
 
 namespace kernelscope {
 
-/// Throws InputError.
+/// Reads an image file as shades of grey. Throws InputError.
 GreyPicture readPicture(const QString& path);
 
 /// Shows a picture beside its histogram, as computed by the device.

@@ -19,8 +19,8 @@ constexpr auto usualHint =
 } // namespace
 
 StepsPanel::StepsPanel(Workspace& workspace, const KernelDocument* kernel)
-    : workspace_(workspace), kernel_(kernel), verdict_(plainLabel("stepsVerdict")) {
-    verdict_->setWordWrap(false);
+    : workspace_(workspace), kernel_(kernel), statusLabel_(plainLabel("stepsVerdict")) {
+    statusLabel_->setWordWrap(false);
     values_->setToolTip("8 to 64 whole numbers");
     position_->setPageStep(1);
     position_->setMaximum(0);
@@ -37,35 +37,30 @@ StepsPanel::StepsPanel(Workspace& workspace, const KernelDocument* kernel)
     } else {
         variant_->hide();
         connect(kernel, &KernelDocument::replaced, this, &StepsPanel::forgetRecording);
-        connect(kernel, &KernelDocument::changed, this, &StepsPanel::showVerdict);
+        connect(kernel, &KernelDocument::changed, this, &StepsPanel::showStatus);
     }
 
     using enum ActionButton::Look;
     play_ =
-        localAction(*this, "stepsPlay", "play_arrow", "Play", [this] { setPlaying(!playing_.isActive()); });
-    setLayout(columnOf({rowOf({variant_,
-                               {values_, 1},
-                               new ActionButton(localAction(*this, "stepsRecord", "fiber_manual_record",
-                                                            "Record", [this] { record(); }),
-                                                Outlined)}),
-                        {canvas_, 1},
-                        rowOf({new ActionButton(localAction(*this, "stepsBack", "skip_previous",
-                                                            "Previous frame", [this] { step(-1); }),
-                                                IconOnly),
-                               new ActionButton(play_, IconOnly),
-                               new ActionButton(localAction(*this, "stepsForward", "skip_next", "Next frame",
-                                                            [this] { step(1); }),
-                                                IconOnly),
-                               {position_, 1},
-                               verdict_},
-                              space::tight)},
-                       space::tight));
+        localAction(*this, "stepsPlay", "play_arrow", "Play", [this] { setPlaying(!playTimer_.isActive()); });
+    QAction* recordNow =
+        localAction(*this, "stepsRecord", "fiber_manual_record", "Record", [this] { record(); });
+    QAction* back = localAction(*this, "stepsBack", "skip_previous", "Previous frame", [this] { step(-1); });
+    QAction* forward = localAction(*this, "stepsForward", "skip_next", "Next frame", [this] { step(1); });
+    QBoxLayout* inputs = rowOf({variant_, {values_, 1}, new ActionButton(recordNow, Outlined)});
+    QBoxLayout* playback = rowOf({new ActionButton(back, IconOnly),
+                                  new ActionButton(play_, IconOnly),
+                                  new ActionButton(forward, IconOnly),
+                                  {position_, 1},
+                                  statusLabel_},
+                                 space::tight);
+    setLayout(columnOf({inputs, {canvas_, 1}, playback}, space::tight));
 
     connect(values_, &QLineEdit::returnPressed, this, &StepsPanel::record);
     connect(variant_, &QComboBox::activated, this, &StepsPanel::record);
     connect(position_, &QSlider::valueChanged, this,
             [this](int index) { canvas_->showFrame(static_cast<std::size_t>(index)); });
-    playing_.callOnTimeout(this, [this] {
+    playTimer_.callOnTimeout(this, [this] {
         if (!step(1)) {
             setPlaying(false);
         }
@@ -74,10 +69,18 @@ StepsPanel::StepsPanel(Workspace& workspace, const KernelDocument* kernel)
 }
 
 void StepsPanel::setPlaying(bool plays) {
-    play_->setText(plays ? "Pause" : "Play");
-    play_->setIcon(iconNamed(plays ? "pause" : "play_arrow"));
-    position_->setValue(plays && position_->value() == position_->maximum() ? 0 : position_->value());
-    plays ? playing_.start(std::chrono::milliseconds(900)) : playing_.stop();
+    if (plays) {
+        play_->setText("Pause");
+        play_->setIcon(iconNamed("pause"));
+        if (position_->value() == position_->maximum()) {
+            position_->setValue(0);
+        }
+        playTimer_.start(std::chrono::milliseconds(900));
+    } else {
+        play_->setText("Play");
+        play_->setIcon(iconNamed("play_arrow"));
+        playTimer_.stop();
+    }
 }
 
 // Lists the variants that call TRACE_ACTIVE() and launch one work-group per tile. Any other variant can be
@@ -101,13 +104,17 @@ void StepsPanel::forgetRecording() {
     position_->setRange(0, 0);
     canvas_->setFrames({}, usualHint);
     status_.clear();
-    showVerdict();
+    showStatus();
 }
 
-void StepsPanel::showVerdict() {
+void StepsPanel::showStatus() {
     const bool isOutdated =
         kernel_ != nullptr && !status_.isEmpty() && kernel_->source().text != recordedText_;
-    verdict_->setText(isOutdated ? "⚠ Recorded before your latest edit" : status_);
+    if (isOutdated) {
+        statusLabel_->setText("⚠ Recorded before your latest edit");
+    } else {
+        statusLabel_->setText(status_);
+    }
 }
 
 bool StepsPanel::step(int frames) {
@@ -116,26 +123,42 @@ bool StepsPanel::step(int frames) {
     return position_->value() != before;
 }
 
+LessonRun StepsPanel::runToRecord(const DeviceInfo& device) const {
+    std::string caseAndVariant = variant_->currentText().toStdString();
+    if (kernel_ != nullptr) {
+        caseAndVariant = kernel_->variant();
+    }
+    const std::vector<std::string> names = split(caseAndVariant, ':');
+    LessonRun run{.name = "traced", .values = parseTypedValues(values_->text().toStdString())};
+    if (kernel_ != nullptr) {
+        run.onGpu = kernel_->applyTo({});
+    } else {
+        run.onGpu = RunOptions{.cases = names.front(), .variants = names.back()};
+    }
+    // Use small work-groups, so that even a few values span several of them.
+    run.onGpu.groups = run.values.size() > 32 ? "16" : "8";
+    const DefaultShape usual =
+        entryFor(findCase(names.front()).findVariant(names.back())->defaultShapes, device);
+    run.onGpu.items = fmt::to_string(std::min<std::uint64_t>(usual.items, 2));
+    run.onGpu.parameters = {{"bins", "10"}, {"range", "0:10"}, {"limit", "5"}};
+    run.onCpu = run.onGpu;
+    return run;
+}
+
 void StepsPanel::record() {
     forgetRecording();
     try {
         const auto device = workspace_.devices.firstOpenclDevice();
-        if (!device || workspace_.isMeasuring()) {
-            throw InputError("{}", device ? "a run is using the device" : "tick an OpenCL device");
+        if (!device) {
+            throw InputError("tick an OpenCL device");
         }
-        const std::vector<std::string> names =
-            split(kernel_ != nullptr ? kernel_->variant() : variant_->currentText().toStdString(), ':');
-        recordedText_ = kernel_ != nullptr ? kernel_->source().text : "";
-        LessonRun run{.name = "traced", .values = parseTypedValues(values_->text().toStdString())};
-        run.onGpu = kernel_ == nullptr ? RunOptions{.cases = names.front(), .variants = names.back()}
-                                       : kernel_->applyTo({});
-        // Use small work-groups, so that even a few values span several of them.
-        run.onGpu.groups = fmt::to_string(run.values.size() > 32 ? 16 : 8);
-        const DefaultShape own =
-            entryFor(findCase(names.front()).findVariant(names.back())->defaultShapes, *device);
-        run.onGpu.items = fmt::to_string(std::min<std::uint64_t>(own.items, 2));
-        run.onGpu.parameters = {{"bins", "10"}, {"range", "0:10"}, {"limit", "5"}};
-        run.onCpu = run.onGpu;
+        if (workspace_.isMeasuring()) {
+            throw InputError("a run is using the device");
+        }
+        if (kernel_ != nullptr) {
+            recordedText_ = kernel_->source().text;
+        }
+        const LessonRun run = runToRecord(*device);
         canvas_->setFrames({}, "Recording…");
         player_.play({.display = Display::Frames, .runs = {run}}, 0, *device, {});
         emit workspace_.statusChanged("Recording…");
@@ -147,12 +170,16 @@ void StepsPanel::record() {
 void StepsPanel::showRecording() {
     const StepOutcome& outcome = player_.outcome();
     const Result* row = outcome.firstRow();
-    canvas_->setFrames(outcome.frames, qt(row != nullptr ? row->message : outcome.problem).left(600));
+    std::string whyNoFrames = outcome.problem;
+    if (row != nullptr) {
+        whyNoFrames = row->message;
+    }
+    canvas_->setFrames(outcome.frames, qt(whyNoFrames).left(600));
     position_->setRange(0, std::max(static_cast<int>(outcome.frames.size()) - 1, 0));
     if (row != nullptr) {
         status_ = statusSymbol(row->status) + ' ' + qt(statusWords(*row));
-        showVerdict();
-        verdict_->setToolTip(plainToolTip(qt(row->message)));
+        showStatus();
+        statusLabel_->setToolTip(plainToolTip(qt(row->message)));
     }
     emit workspace_.statusChanged("Recorded");
 }

@@ -26,23 +26,25 @@ private:
     void addChoices();
     void setPlaying(bool plays);
     void forgetRecording();
-    void showVerdict();
+    void showStatus();
+    /// The chosen kernel on the typed values. Throws InputError.
+    [[nodiscard]] LessonRun runToRecord(const DeviceInfo& device) const;
     void record();
     void showRecording();
 
     Workspace& workspace_;
     const KernelDocument* kernel_;
     QString recordedText_;
-    QString status_;
+    QString status_; ///< Of the recorded run, such as "✓ Passed". Empty if there is no recording.
     StepPlayer player_;
-    QTimer playing_;
+    QTimer playTimer_;
 
     QComboBox* variant_ = new QComboBox;
     QLineEdit* values_ = new QLineEdit("3 1 4 1 5 9 2 6 5 3 5 8 9 7 9 3");
     FrameCanvas* canvas_ = new FrameCanvas;
     QAction* play_;
     QSlider* position_ = new QSlider(Qt::Horizontal);
-    QLabel* verdict_;
+    QLabel* statusLabel_;
 };
 
 } // namespace kernelscope

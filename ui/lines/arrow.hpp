@@ -4,7 +4,8 @@
 
 namespace kernelscope {
 
-/// In the colour and the width of the painter's pen.
+/// Draws an arrow with its head at the shaft's second point, in the colour and the width of the painter's
+/// pen.
 inline void drawArrow(QPainter& painter, const QLineF& shaft) {
     const double head = 3 + (2 * painter.pen().widthF());
     const auto barb = [&](double degrees) {

@@ -8,6 +8,15 @@
 #include <QRegularExpression>
 
 namespace kernelscope {
+namespace {
+
+/// The number of spaces before the line's code, or -1 if the line is blank.
+qsizetype indentOf(const QString& line) {
+    static const QRegularExpression notSpace(R"(\S)");
+    return line.indexOf(notSpace);
+}
+
+} // namespace
 
 CodeExcerpt::CodeExcerpt() {
     setObjectName("codeExcerpt");
@@ -17,35 +26,53 @@ CodeExcerpt::CodeExcerpt() {
     setBackgroundRole(QPalette::Base);
 }
 
-void CodeExcerpt::showCode(const QString& text, const std::set<std::uint64_t>& marked) {
-    static const QRegularExpression aside(R"(^\s*($|//|#|TRACE))");
-    static const QRegularExpression comment(R"(\s+//.*)");
-    static const QRegularExpression code(R"(\S)");
-    constexpr std::ptrdiff_t before = 4;
-    constexpr std::ptrdiff_t after = 2;
-    std::vector<Line> all;
-    for (std::uint64_t number = 1; QString line : text.split('\n')) {
-        if (!line.contains(aside) || (marked.contains(number) && line.contains(code))) {
-            // Half the indentation leaves more room for large type.
-            all.push_back(
-                {number, line.remove(comment).mid(line.indexOf(code) / 2), marked.contains(number)});
-        }
+std::vector<CodeExcerpt::Line> CodeExcerpt::codeLinesOf(const QString& text,
+                                                        const std::set<std::uint64_t>& marked) {
+    static const QRegularExpression notCode(R"(^\s*($|//|#|TRACE))");
+    static const QRegularExpression trailingComment(R"(\s+//.*)");
+    std::vector<Line> lines;
+    std::uint64_t number = 0;
+    for (QString line : text.split('\n')) {
         ++number;
+        const bool isMarked = marked.contains(number);
+        const bool isBlank = indentOf(line) < 0;
+        if (isBlank || (line.contains(notCode) && !isMarked)) {
+            continue;
+        }
+        line.remove(trailingComment);
+        // Half the indentation leaves more room for large type.
+        lines.push_back({number, line.mid(indentOf(line) / 2), isMarked});
     }
-    const auto first = std::ranges::find_if(all, &Line::isMarked);
-    const auto end = std::find_if(all.rbegin(), all.rend(), std::mem_fn(&Line::isMarked)).base();
+    return lines;
+}
+
+void CodeExcerpt::showCode(const QString& text, const std::set<std::uint64_t>& marked) {
+    constexpr std::ptrdiff_t linesBefore = 4;
+    constexpr std::ptrdiff_t linesAfter = 2;
     lines_.clear();
-    if (first != all.end()) {
-        lines_.assign(first - std::min(before, first - all.begin()), end + std::min(after, all.end() - end));
-        lines_.erase(lines_.begin(), std::ranges::find_if(lines_, [](const Line& line) {
-                         return line.isMarked || line.code.trimmed() != "}";
-                     }));
-        const auto indentOf = [](const Line& line) { return line.code.indexOf(code); };
-        const qsizetype indent = indentOf(std::ranges::min(lines_, {}, indentOf));
-        std::ranges::for_each(lines_, [&](Line& line) { line.code.remove(0, indent); });
-        setAccessibleName(first->code.trimmed());
-    }
     update();
+    const std::vector<Line> all = codeLinesOf(text, marked);
+    const auto firstMarked = std::ranges::find_if(all, &Line::isMarked);
+    if (firstMarked == all.end()) {
+        return;
+    }
+    const auto pastLastMarked = std::find_if(all.rbegin(), all.rend(), std::mem_fn(&Line::isMarked)).base();
+    auto first = firstMarked - std::min(linesBefore, firstMarked - all.begin());
+    const auto end = pastLastMarked + std::min(linesAfter, all.end() - pastLastMarked);
+    // Do not start with the closing braces of earlier code.
+    while (!first->isMarked && first->code.trimmed() == "}") {
+        ++first;
+    }
+    lines_.assign(first, end);
+
+    qsizetype commonIndent = indentOf(lines_.front().code);
+    for (const Line& line : lines_) {
+        commonIndent = std::min(commonIndent, indentOf(line.code));
+    }
+    for (Line& line : lines_) {
+        line.code.remove(0, commonIndent);
+    }
+    setAccessibleName(firstMarked->code.trimmed());
 }
 
 std::vector<CodeExcerpt::Line> CodeExcerpt::wrapped(qsizetype columns) const {
@@ -68,6 +95,7 @@ std::vector<CodeExcerpt::Line> CodeExcerpt::wrapped(qsizetype columns) const {
 
 void CodeExcerpt::paintEvent(QPaintEvent* /*event*/) {
     constexpr int smallestSize = 9;
+    // Both are multiples of the font size.
     constexpr double lineHeight = 1.3;
     constexpr double characterWidth = 0.61;
     int size = std::max(fontInfo().pixelSize(), smallestSize);
@@ -91,9 +119,10 @@ void CodeExcerpt::paintEvent(QPaintEvent* /*event*/) {
         if (line.isMarked) {
             painter.fillRect(row, tinted(palette().color(QPalette::Base), seriesColour(1, palette()), 0.25F));
         }
-        painter.setPen(toneColour(Tone::Neutral, palette()));
-        painter.drawText(row, Qt::AlignVCenter,
-                         line.number > 0 ? QString::number(line.number).rightJustified(3) : "");
+        if (line.number > 0) {
+            painter.setPen(toneColour(Tone::Neutral, palette()));
+            painter.drawText(row, Qt::AlignVCenter, QString::number(line.number).rightJustified(3));
+        }
         painter.setPen(palette().color(QPalette::Text));
         painter.drawText(row.adjusted(margin, 0, 0, 0), Qt::AlignVCenter, line.code);
         top += pitch;

@@ -11,7 +11,7 @@ class CodeExcerpt : public QWidget {
 public:
     CodeExcerpt();
 
-    /// Lines count from 1. Comments, blank lines and the step-through's macros are left out.
+    /// Lines count from 1. Comments, blank lines, preprocessor lines and the TRACE macros are left out.
     void showCode(const QString& text, const std::set<std::uint64_t>& marked);
 
 protected:
@@ -24,7 +24,10 @@ private:
         bool isMarked = false;
     };
 
-    /// A row that continues a line has the number 0.
+    [[nodiscard]] static std::vector<Line> codeLinesOf(const QString& text,
+                                                       const std::set<std::uint64_t>& marked);
+    /// The lines, broken into rows of at most this many columns where they have a space to break at. A row
+    /// that continues a line has the number 0.
     [[nodiscard]] std::vector<Line> wrapped(qsizetype columns) const;
 
     std::vector<Line> lines_;

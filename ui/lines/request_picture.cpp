@@ -28,7 +28,7 @@ void RequestPicture::showNothing() {
 void RequestPicture::showRequest(const AccessCost& access, std::uint64_t wave) {
     showNothing();
     const RequestDiagram& diagram = diagram_.emplace(diagramOf(access, wave));
-    wave_ = wave;
+    lanesPerWave_ = wave;
     summary_ = qt(diagram.summary);
     legend_ = {{Fill::Used, qt(diagram.usedIs)}, {Fill::Wasted, qt(diagram.wastedIs)}};
     setAccessibleName(summary_);
@@ -37,16 +37,22 @@ void RequestPicture::showRequest(const AccessCost& access, std::uint64_t wave) {
 void RequestPicture::showLanes(const LineCost& line, std::uint64_t wave) {
     showNothing();
     masks_ = line.exampleMasks;
-    wave_ = wave;
+    lanesPerWave_ = wave;
     std::uint64_t lanes = 0;
     std::uint64_t waves = 0;
     for (const std::uint64_t mask : masks_) {
         lanes += static_cast<std::uint64_t>(std::popcount(mask));
-        waves += mask != 0 ? 1 : 0;
+        if (mask != 0) {
+            ++waves;
+        }
     }
     const std::uint64_t needless = needlessWaves(masks_, wave);
-    summary_ = counted(lanes, "work-item") + " in " + counted(waves, "wave") +
-               (needless > 0 ? QString(" where %1 would do").arg(waves - needless) : ", the fewest possible");
+    summary_ = counted(lanes, "work-item") + " in " + counted(waves, "wave");
+    if (needless > 0) {
+        summary_ += QString(" where %1 would do").arg(waves - needless);
+    } else {
+        summary_ += ", the fewest possible";
+    }
     legend_ = {{Fill::Used, "works"}, {Fill::Wasted, "is dragged along"}, {Fill::Empty, "rests"}};
     setAccessibleName(summary_);
 }
@@ -58,10 +64,10 @@ void RequestPicture::drawCell(QPainter& painter, const QRectF& place, Fill fill)
     if (fill == Fill::Wasted) {
         painter.fillRect(inner, tinted(palette().color(QPalette::Base), alarm, 0.3F));
         painter.fillRect(inner, QBrush(alarm, Qt::BDiagPattern));
+    } else if (fill == Fill::Used) {
+        painter.fillRect(inner, accentColour(palette()));
     } else {
-        painter.fillRect(inner, fill == Fill::Used
-                                    ? accentColour(palette())
-                                    : tinted(palette().color(QPalette::Base), lineColour(palette()), 0.6F));
+        painter.fillRect(inner, tinted(palette().color(QPalette::Base), lineColour(palette()), 0.6F));
     }
 }
 
@@ -71,6 +77,7 @@ void RequestPicture::drawLabel(QPainter& painter, const QRectF& area, double top
                      Qt::AlignRight | Qt::AlignVCenter, text);
 }
 
+// From top to bottom: a dot for each lane, arrows, and the columns of memory that the lanes touch.
 void RequestPicture::drawRequest(QPainter& painter, const QRectF& area, const RequestDiagram& diagram) const {
     // Every request is drawn to the same scale if it fits, so that more waste takes more room.
     constexpr double gapShare = 0.35;
@@ -78,10 +85,10 @@ void RequestPicture::drawRequest(QPainter& painter, const QRectF& area, const Re
         static_cast<double>(std::ranges::count_if(diagram.columns, &RequestDiagram::Column::followsGap));
     const double needed = real(diagram.columns.size()) + (gapShare * gaps);
     const double pitch = area.width() / std::max(needed, real(bankCount));
-    const double lanePitch = area.width() / real(wave_);
+    const double lanePitch = area.width() / real(lanesPerWave_);
     const double laneHeight = std::min(lanePitch, real(static_cast<std::uint64_t>(fontMetrics().height())));
-    const double arrows = std::clamp(0.3 * area.height(), 16.0, 4.0 * fontMetrics().height());
-    const double top = area.top() + laneHeight + arrows;
+    const double arrowHeight = std::clamp(0.3 * area.height(), 16.0, 4.0 * fontMetrics().height());
+    const double top = area.top() + laneHeight + arrowHeight;
     std::size_t deepest = 1;
     for (const RequestDiagram::Column& column : diagram.columns) {
         deepest = std::max(deepest, column.cells.size());
@@ -95,17 +102,21 @@ void RequestPicture::drawRequest(QPainter& painter, const QRectF& area, const Re
     std::vector<double> centres;
     double left = area.center().x() - (needed * pitch / 2);
     for (const RequestDiagram::Column& column : diagram.columns) {
-        left += column.followsGap ? gapShare * pitch : 0;
+        if (column.followsGap) {
+            left += gapShare * pitch;
+        }
         centres.push_back(left + (pitch / 2));
         if (column.cells.empty()) {
             drawCell(painter, {left, top, pitch, topHeight}, Fill::Empty);
         }
         for (std::size_t row = 0; row < column.cells.size(); ++row) {
-            drawCell(painter,
-                     row == 0
-                         ? QRectF(left, top, pitch, topHeight)
-                         : QRectF(left, top + topHeight + (real(row - 1) * cellHeight), pitch, cellHeight),
-                     column.cells[row] == RequestDiagram::Cell::Used ? Fill::Used : Fill::Wasted);
+            const Fill fill = column.cells[row] == RequestDiagram::Cell::Used ? Fill::Used : Fill::Wasted;
+            if (row == 0) {
+                drawCell(painter, {left, top, pitch, topHeight}, fill);
+            } else {
+                drawCell(painter, {left, top + topHeight + (real(row - 1) * cellHeight), pitch, cellHeight},
+                         fill);
+            }
         }
         left += pitch;
     }
@@ -115,27 +126,40 @@ void RequestPicture::drawRequest(QPainter& painter, const QRectF& area, const Re
         if (column) {
             painter.setPen(QPen(toneColour(Tone::Neutral, palette()), std::max(lanePitch / 22, 0.7)));
             drawArrow(painter, {centre, QPointF(centres[*column], top - 1)});
+            painter.setPen(accentColour(palette()));
+            painter.setBrush(accentColour(palette()));
+        } else {
+            painter.setPen(palette().color(QPalette::Mid));
+            painter.setBrush(Qt::NoBrush);
         }
-        painter.setPen(column ? accentColour(palette()) : palette().color(QPalette::Mid));
-        painter.setBrush(column ? QBrush(accentColour(palette())) : Qt::NoBrush);
         painter.drawEllipse(centre, 0.36 * laneHeight, 0.36 * laneHeight);
     }
     drawLabel(painter, area, area.top() + ((laneHeight - fontMetrics().height()) / 2), "lanes");
     drawLabel(painter, area, top + ((topHeight - fontMetrics().height()) / 2), qt(diagram.columnsAre));
 }
 
+RequestPicture::Fill RequestPicture::fillOfLane(std::uint64_t mask, std::uint64_t lane) {
+    if (mask == 0) {
+        return Fill::Empty; // The whole wave skips the line, which costs nothing.
+    }
+    if (((mask >> lane) & 1U) != 0) {
+        return Fill::Used;
+    }
+    return Fill::Wasted;
+}
+
 void RequestPicture::drawLanes(QPainter& painter, const QRectF& area) const {
-    const double pitch = area.width() / real(wave_);
+    const double pitch = area.width() / real(lanesPerWave_);
     const double height = std::min(area.height() / real(masks_.size()), 1.2 * fontMetrics().height());
     for (std::size_t wave = 0; wave < masks_.size(); ++wave) {
         const double top = area.top() + (real(wave) * height);
-        for (std::uint64_t lane = 0; lane < wave_; ++lane) {
+        for (std::uint64_t lane = 0; lane < lanesPerWave_; ++lane) {
             drawCell(painter, {area.left() + (real(lane) * pitch), top, pitch, height},
-                     (masks_[wave] >> lane & 1U) != 0 ? Fill::Used
-                     : masks_[wave] != 0              ? Fill::Wasted
-                                                      : Fill::Empty);
+                     fillOfLane(masks_[wave], lane));
         }
-        if (height >= fontMetrics().ascent() || wave == 0 || (wave + 1 == masks_.size() && wave > 2)) {
+        // If the rows are too low for a label each, label the first, and the last if it is far enough away.
+        const bool isDistantLast = wave + 1 == masks_.size() && wave > 2;
+        if (height >= fontMetrics().ascent() || wave == 0 || isDistantLast) {
             drawLabel(painter, area, top + ((height - fontMetrics().height()) / 2),
                       QString("wave %1").arg(wave));
         }
@@ -166,10 +190,13 @@ void RequestPicture::paintEvent(QPaintEvent* /*event*/) {
         whole, QFontMetrics(bold).elidedText(summary_, Qt::ElideRight, static_cast<int>(whole.width())));
     painter.setFont(font());
 
-    const double labels =
-        fontMetrics().horizontalAdvance(diagram_ ? qt(diagram_->columnsAre) : "wave 00") + space::normal;
-    const QRectF area = whole.adjusted(std::max<double>(labels, fontMetrics().horizontalAdvance("sectors  ")),
-                                       1.4 * line, 0, -1.3 * line);
+    QString widestLabel = "wave 00";
+    if (diagram_) {
+        widestLabel = qt(diagram_->columnsAre);
+    }
+    const int labelWidth = std::max(fontMetrics().horizontalAdvance(widestLabel) + space::normal,
+                                    fontMetrics().horizontalAdvance("sectors  "));
+    const QRectF area = whole.adjusted(labelWidth, 1.4 * line, 0, -1.3 * line);
     if (diagram_) {
         drawRequest(painter, area, *diagram_);
     } else if (!masks_.empty()) {

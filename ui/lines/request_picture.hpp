@@ -6,11 +6,13 @@
 
 namespace kernelscope {
 
-/// Draws one real request of a wave, or the lanes of a group's waves at one line. Waste is red and hatched.
+/// Draws one memory request that a wave made, or which lanes of a group's waves work at one line. Waste is
+/// red and hatched.
 class RequestPicture : public QWidget {
 public:
     RequestPicture();
 
+    /// `wave` is the number of lanes in a wave.
     void showRequest(const AccessCost& access, std::uint64_t wave);
     void showLanes(const LineCost& line, std::uint64_t wave);
     void showNothing();
@@ -24,6 +26,7 @@ protected:
 private:
     enum class Fill : std::uint8_t { Used, Wasted, Empty };
 
+    [[nodiscard]] static Fill fillOfLane(std::uint64_t mask, std::uint64_t lane);
     void drawCell(QPainter& painter, const QRectF& place, Fill fill) const;
     void drawRequest(QPainter& painter, const QRectF& area, const RequestDiagram& diagram) const;
     void drawLanes(QPainter& painter, const QRectF& area) const;
@@ -31,8 +34,8 @@ private:
     void drawLegend(QPainter& painter, const QRectF& area) const;
 
     std::optional<RequestDiagram> diagram_;
-    std::vector<std::uint64_t> masks_;
-    std::uint64_t wave_ = 32;
+    std::vector<std::uint64_t> masks_; ///< One for each wave, with a bit for each lane that works.
+    std::uint64_t lanesPerWave_ = 32;
     QString summary_;
     std::vector<std::pair<Fill, QString>> legend_;
 };
