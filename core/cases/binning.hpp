@@ -9,6 +9,8 @@
 namespace kernelscope {
 
 /// Maps values of T to equal-width bins over a range. This is the host's counterpart of histogram/binning.cl.
+///
+/// For example, 4 bins over the integers in [0, 10) have the edges 0, 3, 5 and 8, so 7 is in bin 2.
 template <typename T>
 class Binning {
 public:
@@ -37,43 +39,52 @@ public:
     [[nodiscard]] HostArray edges() const {
         HostArray table(elementTypeOf<T>(), edgeCount());
         const std::span<T> values = table.as<T>();
-        for (std::uint64_t bin = 0; bin < values.size(); ++bin) {
-            values[bin] = bin == 0 ? first_ : static_cast<T>(edge(bin));
+        values[0] = first_;
+        for (std::uint64_t bin = 1; bin < values.size(); ++bin) {
+            values[bin] = static_cast<T>(edge(bin));
         }
         return table;
     }
 
-    [[nodiscard]] std::uint64_t edgeCount() const { return shift() ? 1 : lastBin_ + 1; }
+    /// The size of edges(). If a shift finds the bin, the table is never read, and has only its first entry.
+    [[nodiscard]] std::uint64_t edgeCount() const {
+        if (shift()) {
+            return 1;
+        }
+        return lastBin_ + 1;
+    }
 
     [[nodiscard]] std::uint64_t bins() const { return bins_; }
 
     /// Calls `action` with a function that maps a value to its bin, or to bins() if it is out of range.
     /// `table` is the result of edges().
+    ///
+    /// The host baseline is timed while it calls that function for each element. So the way to find a bin is
+    /// chosen here, once, and `action` is compiled for each way.
     template <typename Action>
     void withBinner(std::span<const T> table, const Action& action) const {
-        const auto offer = [&](const auto& binOf) {
-            action([binOf, first = first_, last = last_, none = bins_](T value) -> std::uint64_t {
-                return value >= first && value <= last
-                           ? binOf(value, static_cast<Offset>(value) - static_cast<Offset>(first))
-                           : none;
-            });
-        };
         if constexpr (std::is_integral_v<T>) {
             if (const auto bits = shift()) {
-                return offer([bits = *bits](T, Offset offset) { return offset >> bits; });
+                const auto byShift = [bits = *bits](T, Offset offset) { return offset >> bits; };
+                action(withRangeTest(byShift));
+                return;
             }
         }
-        offer([table, scale = static_cast<double>(binsPerUnit()),
-               start = static_cast<double>(firstPosition()), lastBin = lastBin_](T value, Offset offset) {
+        // Estimate the bin, and search the table only if the edges show that the estimate is wrong.
+        const auto byEstimate = [table, scale = static_cast<double>(binsPerUnit()),
+                                 start = static_cast<double>(firstPosition()),
+                                 lastBin = lastBin_](T value, Offset offset) {
             const double guess = (static_cast<double>(offset) * scale) + start;
             auto bin = guess < static_cast<double>(lastBin) ? static_cast<std::uint64_t>(guess) : lastBin;
             if (value < table[bin] || (bin < lastBin && value >= table[bin + 1])) {
                 bin = static_cast<std::uint64_t>(std::ranges::upper_bound(table, value) - table.begin()) - 1;
             }
             return bin;
-        });
+        };
+        action(withRangeTest(byEstimate));
     }
 
+    /// Adds the defines that histogram/binning.cl needs.
     void defineIn(PlanBuilder& plan) const {
         plan.define("BINS", bins_);
         plan.define("FIRST", openclLiteral(first_));
@@ -90,25 +101,46 @@ public:
         const Number safe = std::sqrt(static_cast<Number>(std::numeric_limits<Real>::max()));
         const bool isSafe = scale > 1 / safe && scale < safe;
         const auto bins = static_cast<Real>(bins_);
+        Real kernelScale = 0;
+        Real kernelStart = 0;
+        Real margin = bins;
+        if (isSafe) {
+            kernelScale = static_cast<Real>(scale);
+            kernelStart = static_cast<Real>(firstPosition());
+            margin = (bins * 4 * std::numeric_limits<Real>::epsilon()) + edgeError();
+        }
         plan.define("Real", openclName(elementTypeOf<Real>()));
-        plan.define("BINS_PER_UNIT", openclLiteral(static_cast<Real>(isSafe ? scale : 0)));
-        plan.define("FIRST_POSITION", openclLiteral(static_cast<Real>(isSafe ? firstPosition() : 0)));
-        plan.define(
-            "MARGIN",
-            openclLiteral(isSafe ? (bins * 4 * std::numeric_limits<Real>::epsilon()) + edgeError() : bins));
+        plan.define("BINS_PER_UNIT", openclLiteral(kernelScale));
+        plan.define("FIRST_POSITION", openclLiteral(kernelStart));
+        plan.define("MARGIN", openclLiteral(margin));
         plan.define("LAST_BIN", openclLiteral(static_cast<Real>(lastBin_)));
     }
 
 private:
     using Limits = std::numeric_limits<T>;
+    /// The type in which the kernel estimates a bin.
     using Real = std::conditional_t<std::is_same_v<T, double>, double, float>;
+    /// The type of a value's distance from first_.
     using Offset = std::conditional_t<std::is_floating_point_v<T>, T,
                                       std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>>;
 
+    /// `binOf` takes a value that is in the range, and its offset from the first such value. The function
+    /// that is returned takes any value, and gives bins() for one that is out of range.
+    template <typename BinOf>
+    [[nodiscard]] auto withRangeTest(const BinOf& binOf) const {
+        return [binOf, first = first_, last = last_, outOfRange = bins_](T value) -> std::uint64_t {
+            return value >= first && value <= last
+                       ? binOf(value, static_cast<Offset>(value) - static_cast<Offset>(first))
+                       : outOfRange;
+        };
+    }
+
     /// Rounds a float bound as the data was rounded, so that 0.3 in a file is inside the range 0.3:1.
     static Number rounded(Number bound) {
-        return std::is_floating_point_v<T> && std::abs(bound) <= Limits::max() ? static_cast<T>(bound)
-                                                                               : bound;
+        if (std::is_floating_point_v<T> && std::abs(bound) <= Limits::max()) {
+            return static_cast<T>(bound);
+        }
+        return bound;
     }
 
     /// The smallest value of T that is not below `bound`. If there is none, the result is above T's maximum.
@@ -118,15 +150,20 @@ private:
             return std::min(std::ceil(inside), static_cast<Number>(Limits::max()) + 1);
         } else {
             const auto nearest = static_cast<T>(inside);
-            return nearest < inside ? std::nextafter(nearest, Limits::infinity()) : nearest;
+            if (nearest < inside) {
+                return std::nextafter(nearest, Limits::infinity());
+            }
+            return nearest;
         }
     }
 
+    /// Whether T and both bounds are integers, so that the edges can be computed exactly in 128 bits.
     [[nodiscard]] bool isWholeRange() const {
         return std::is_integral_v<T> && std::floor(range_.low) == range_.low &&
                std::floor(range_.high) == range_.high && std::max(-range_.low, range_.high) < 0x1p100L;
     }
 
+    /// The smallest value of T in `bin` or above, as ceiling() gives it.
     [[nodiscard]] Number edge(std::uint64_t bin) const {
         if (isWholeRange()) {
             const auto low = static_cast<__int128_t>(range_.low);
@@ -136,14 +173,19 @@ private:
         }
         const Number position = (range_.low * (bins_ - bin) + range_.high * bin) / bins_;
         // Round to double, so that an edge that should be an integer (5 in the range 0.1:9.9) is exactly one.
-        const bool snaps = std::is_integral_v<T> && std::abs(position) < 0x1p32L;
-        return ceiling(snaps ? static_cast<double>(position) : position);
+        if (std::is_integral_v<T> && std::abs(position) < 0x1p32L) {
+            return ceiling(static_cast<double>(position));
+        }
+        return ceiling(position);
     }
 
     /// How far, in bins, the rounding in edge() can move an edge.
     [[nodiscard]] Real edgeError() const {
+        if (isWholeRange()) {
+            return 0;
+        }
         const Number largest = std::max(std::abs(range_.low), std::abs(range_.high));
-        return isWholeRange() ? 0 : static_cast<Real>(largest * 0x1p-52L * binsPerUnit());
+        return static_cast<Real>(largest * 0x1p-52L * binsPerUnit());
     }
 
     /// The width of the range, if its bounds are integers and it starts at a value of T.
@@ -157,8 +199,11 @@ private:
     /// Returns log2 of the bin width if a shift can find an integer's bin. Otherwise empty.
     [[nodiscard]] std::optional<unsigned> shift() const {
         const auto span = wholeSpan();
-        for (unsigned bits = 0; span && bits < 8 * sizeof(Offset); ++bits) {
-            if (static_cast<__int128_t>(bins_) << bits == span) {
+        if (!span) {
+            return std::nullopt;
+        }
+        for (unsigned bits = 0; bits < 8 * sizeof(Offset); ++bits) {
+            if (static_cast<__int128_t>(bins_) << bits == *span) {
                 return bits;
             }
         }
@@ -181,11 +226,14 @@ private:
     }
 
     [[nodiscard]] Number binsPerUnit() const { return bins_ / (range_.high - range_.low); }
+
+    /// How far first_ lies above the start of the range, in bins.
     [[nodiscard]] Number firstPosition() const { return (first_ - range_.low) * binsPerUnit(); }
 
     std::uint64_t bins_;
     ValueRange range_;
-    T first_ = 1; // first_ > last_ matches nothing, for a range that holds no value of T.
+    /// The lowest and the highest value of T in the range. If it holds none, first_ stays above last_.
+    T first_ = 1;
     T last_ = 0;
     std::uint64_t lastBin_ = 0;
 };

@@ -6,7 +6,10 @@ namespace kernelscope {
 
 const Variant* BuiltInCase::findVariant(std::string_view name) const {
     const auto found = std::ranges::find(facts_.variants, name, &Variant::name);
-    return found == facts_.variants.end() ? nullptr : &*found;
+    if (found == facts_.variants.end()) {
+        return nullptr;
+    }
+    return &*found;
 }
 
 const std::vector<std::string>& BuiltInCase::preferredVariants(const DeviceInfo& device) const {

@@ -24,6 +24,7 @@ struct Expected {
     std::span<const float> scales;
 };
 
+/// Receives the pieces of the correct output from a reference.
 using Expect = std::function<void(const Expected&)>;
 
 /// The maximum number of elements in one Expected. A piece of this size is still cached when it is compared.
@@ -56,16 +57,20 @@ public:
 
     [[nodiscard]] const Facts& facts() const { return facts_; }
     [[nodiscard]] const std::string& name() const { return facts_.name; }
+
+    /// Null if the case has no such variant.
     [[nodiscard]] const Variant* findVariant(std::string_view name) const;
+
+    /// The names of the variants that `auto` tries on this device, fastest first.
     [[nodiscard]] const std::vector<std::string>& preferredVariants(const DeviceInfo& device) const;
 
-    /// The same, but an unusual problem may put another variant first.
+    /// As preferredVariants(), but a case may put another variant first for an unusual problem.
     [[nodiscard]] virtual std::vector<std::string> preferredVariantsFor(const Problem& /*problem*/,
                                                                         const DeviceInfo& device) const {
         return preferredVariants(device);
     }
 
-    /// Checks the given parameters, and fills in defaults for the rest. Throws InputError.
+    /// Validates the given parameters, and fills in defaults for the rest. Throws InputError.
     [[nodiscard]] virtual Parameters resolveParameters(const Parameters& given, ElementType type,
                                                        const DataSource& data) const;
 
@@ -86,7 +91,7 @@ public:
     /// Adds the defines that all of the case's variants need.
     virtual void prepare(PlanBuilder& plan) const = 0;
 
-    /// The plain sequential solution.
+    /// Computes the correct outputs plainly and sequentially, and passes them to `expect` piece by piece.
     virtual void reference(const Problem& problem, ArrayView input, const Expect& expect) const = 0;
 
     /// The baseline: what a careful programmer would write for this CPU in C++.

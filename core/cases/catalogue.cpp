@@ -34,15 +34,18 @@ const BuiltInCase& findCase(std::string_view name) {
 const Variant* variantNamed(const std::string& caseAndVariant) {
     const std::vector<std::string> parts = split(caseAndVariant, ':');
     const std::vector<std::string> cases = casesWithVariant(parts.front() + ':' + parts.back());
-    return cases.empty() ? nullptr : findCase(cases.front()).findVariant(parts.back());
+    if (cases.empty()) {
+        return nullptr;
+    }
+    return findCase(cases.front()).findVariant(parts.back());
 }
 
 std::vector<std::string> casesWithVariant(const std::string& name) {
     const std::vector<std::string> parts = split(name, ':');
     std::vector<std::string> names;
     for (const BuiltInCase* builtInCase : allCases()) {
-        if ((parts.size() == 1 || parts.front() == builtInCase->name()) &&
-            builtInCase->findVariant(parts.back()) != nullptr) {
+        const bool caseMatches = parts.size() == 1 || parts.front() == builtInCase->name();
+        if (caseMatches && builtInCase->findVariant(parts.back()) != nullptr) {
             names.push_back(builtInCase->name());
         }
     }
@@ -52,26 +55,28 @@ std::vector<std::string> casesWithVariant(const std::string& name) {
 std::vector<ParameterSpec> allParameters() {
     std::vector<ParameterSpec> specs;
     for (const BuiltInCase* builtInCase : allCases()) {
-        specs.insert(specs.end(), builtInCase->facts().parameters.begin(),
-                     builtInCase->facts().parameters.end());
+        for (const ParameterSpec& spec : builtInCase->facts().parameters) {
+            specs.push_back(spec);
+        }
     }
     return specs;
 }
 
 Job copyCeilingJob(const DeviceInfo& device) {
-    // GPU drivers report far less than their last-level cache, so only a CPU's cache size is used.
-    std::uint64_t bytes = device.isGpu ? GiB : std::clamp(8 * device.cacheBytes, 128 * MiB, GiB);
+    std::uint64_t bytes = GiB;
     if (device.isSimulator()) {
         bytes = 16 * KiB;
+    } else if (!device.isGpu) {
+        // GPU drivers report far less than their last-level cache, so only a CPU's cache size is used.
+        bytes = std::clamp(8 * device.cacheBytes, 128 * MiB, GiB);
     }
     bytes = std::bit_floor(std::min({bytes, device.maxBufferBytes / 2, device.memoryBytes / 8}));
     const ElementType type = copyCase().facts().defaultType;
+    const Problem problem{.caseName = copyCase().name(), .type = type, .size = bytes / byteSize(type)};
     // A CPU shares its memory with other programs, so its rate takes longer to settle.
-    return {.workload =
-                BuiltInWorkload{
-                    .problem = {.caseName = copyCase().name(), .type = type, .size = bytes / byteSize(type)},
-                    .variantIsAutomatic = true},
-            .method = {.durationSeconds = device.isGpu ? 0.05 : 0.4}};
+    const double seconds = device.isGpu ? 0.05 : 0.4;
+    return {.workload = BuiltInWorkload{.problem = problem, .variantIsAutomatic = true},
+            .method = {.durationSeconds = seconds}};
 }
 
 } // namespace kernelscope

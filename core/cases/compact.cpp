@@ -10,7 +10,7 @@ using enum DeviceFamily;
 template <typename T>
 struct Threshold {
     T limit{};
-    bool keepsAll = false;
+    bool keepsAll = false; ///< The limit is above every value of T, so `limit` cannot hold it.
 
     explicit Threshold(const Problem& problem) {
         const Number value = parseNumber(problem.parameters.at("limit")).value_or(0);
@@ -31,8 +31,9 @@ struct Threshold {
 template <typename T>
 std::string halvingLimit(std::span<const T> values) {
     constexpr std::size_t wantedSamples = 1U << 16U;
+    const std::size_t step = (values.size() / wantedSamples) | 1U; // odd, and so never zero
     std::vector<T> samples;
-    for (std::size_t index = 0; index < values.size(); index += (values.size() / wantedSamples) | 1U) {
+    for (std::size_t index = 0; index < values.size(); index += step) {
         if (!std::isnan(values[index])) {
             samples.push_back(values[index]);
         }
@@ -42,18 +43,23 @@ std::string halvingLimit(std::span<const T> values) {
     }
     std::ranges::sort(samples);
     const auto middle = samples.begin() + static_cast<std::ptrdiff_t>(samples.size() / 2);
+    // The samples that equal the median are either all kept or all dropped. Take whichever is nearer to half.
     const auto [firstEqual, firstAbove] = std::ranges::equal_range(samples, *middle);
     const bool keepsEquals = firstAbove != samples.end() && firstAbove - middle < middle - firstEqual;
-    return fmt::to_string(keepsEquals ? *firstAbove : *middle);
+    if (keepsEquals) {
+        return fmt::to_string(*firstAbove);
+    }
+    return fmt::to_string(*middle);
 }
 
+/// Launches the kernel `compact` with the arguments that all ordered variants share, then `ownArguments`.
 void launchCompact(PlanBuilder& plan, const std::vector<Argument>& ownArguments) {
     if (plan.size() == 0) {
         plan.clear(PlanBuilder::output(1)); // there is no last tile to write the count
     }
     std::vector<Argument> arguments{plan.input(), PlanBuilder::output(0), PlanBuilder::output(1),
                                     plan.size()};
-    std::ranges::copy(ownArguments, std::back_inserter(arguments));
+    arguments.insert(arguments.end(), ownArguments.begin(), ownArguments.end());
     plan.launch("compact", arguments);
 }
 
@@ -142,7 +148,8 @@ void expectKept(const Problem& problem, std::span<const T> values, const Expect&
     forEachPiece(values, [&](std::span<const T> piece) {
         std::size_t count = 0;
         for (const T value : piece) {
-            kept[count] = value; // unconditionally: a branch on random data is mispredicted
+            // Store every value, and advance only past a kept one: a branch on random data is mispredicted.
+            kept[count] = value;
             count += threshold.keeps(value) ? 1 : 0;
         }
         total[0] += count;
@@ -167,8 +174,8 @@ public:
         if (data.values) {
             return {{"limit", data.values->view().visit([](auto values) { return halvingLimit(values); })}};
         }
-        return {{"limit",
-                 fmt::to_string(static_cast<double>(generatedMedian(type, data.kind, defaultValueRange)))}};
+        const auto median = static_cast<double>(generatedMedian(type, data.kind, defaultValueRange));
+        return {{"limit", fmt::to_string(median)}};
     }
 
     [[nodiscard]] std::vector<PlannedBuffer> outputs(const Problem& problem) const override {
@@ -177,7 +184,7 @@ public:
     }
 
     void prepare(PlanBuilder& plan) const override {
-        plan.useSums(plan.size() >> 32U == 0 ? ElementType::U32 : ElementType::U64);
+        plan.useSums(plan.size() <= UINT32_MAX ? ElementType::U32 : ElementType::U64);
         visitType(plan.problem().type, [&]<typename T>(T) {
             const Threshold<T> threshold(plan.problem());
             plan.define("LIMIT", openclLiteral(threshold.limit));
@@ -188,7 +195,10 @@ public:
     [[nodiscard]] HostSolver hostSolver(const Problem& problem) const override {
         return visitType(problem.type, [&]<typename T>(T) {
             const Threshold<T> threshold(problem);
-            return hostCompact(threshold.keepsAll ? std::nullopt : std::optional<Number>(threshold.limit));
+            if (threshold.keepsAll) {
+                return hostCompact(std::nullopt);
+            }
+            return hostCompact(static_cast<Number>(threshold.limit));
         });
     }
 

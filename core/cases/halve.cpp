@@ -21,8 +21,12 @@ public:
     }
 
     void prepare(PlanBuilder& plan) const override {
-        // OpenCL allows a float division an error of 2.5 ULP, while multiplying by 0.5 is exact.
-        plan.define("APPLY(x)", isFloat(plan.problem().type) ? "((x) * (T)0.5f)" : "((x) / (T)2)");
+        if (isFloat(plan.problem().type)) {
+            // OpenCL allows a float division an error of 2.5 ULP, while multiplying by 0.5 is exact.
+            plan.define("APPLY(x)", "((x) * (T)0.5f)");
+        } else {
+            plan.define("APPLY(x)", "((x) / (T)2)");
+        }
         plan.define("APPLY_16", "APPLY");
     }
 

@@ -18,12 +18,16 @@ std::uint64_t parseBins(std::string_view text) {
     return bins;
 }
 
+/// False for NaN and infinities. The limit is above every f64, and far from overflowing a Number.
+bool isUsableBound(Number bound) {
+    return std::abs(bound) < 0x1p1025L;
+}
+
 ValueRange parseRange(std::string_view text) {
     const auto parts = split(text, ':');
     const auto low = parseNumber(parts.front());
     const auto high = parseNumber(parts.back());
-    constexpr Number largest = 0x1p1025L; // above every f64, and far from overflowing
-    if (parts.size() != 2 || !low || !high || !(std::abs(*low) < largest) || !(std::abs(*high) < largest)) {
+    if (parts.size() != 2 || !low || !high || !isUsableBound(*low) || !isUsableBound(*high)) {
         throw InputError(Option{"--range"}, "{} is not two finite numbers LO:HI, such as 0:256 or -1.5:1.5",
                          excerpt(text));
     }
@@ -66,9 +70,10 @@ std::string coveringRange(std::span<const T> values) {
 }
 
 ElementType countTypeOf(const Problem& problem) {
-    return problem.size >> 32U == 0 ? ElementType::U32 : ElementType::U64;
+    return problem.size <= UINT32_MAX ? ElementType::U32 : ElementType::U64;
 }
 
+/// Launches the kernel `histogram` with the arguments that all variants share, then `furtherArguments`.
 void launchCounting(PlanBuilder& plan, const std::vector<Argument>& furtherArguments) {
     const ElementType type = plan.problem().type;
     const BufferId edges = visitType(type, [&]<typename T>(T) {
@@ -81,22 +86,27 @@ void launchCounting(PlanBuilder& plan, const std::vector<Argument>& furtherArgum
     plan.launch("histogram", arguments);
 }
 
+/// Clears the counts, and launches the kernel that adds to them.
 void launchHistogram(PlanBuilder& plan, const std::vector<Argument>& furtherArguments = {}) {
     plan.clear(PlanBuilder::output());
     launchCounting(plan, furtherArguments);
 }
 
-/// `sharers` groups, or teams of groups, share the tiles between them.
-void requireNarrowCounts(const PlanBuilder& plan, std::uint64_t sharers) {
-    if ((divideRoundingUp(plan.tileCount(), sharers) * plan.tileSize()) >> 32U != 0) {
+/// Throws Unsupported if a work-group's own 32-bit bins could overflow. The tiles are divided into `parts`,
+/// and each work-group counts one part.
+void requireNarrowCounts(const PlanBuilder& plan, std::uint64_t parts) {
+    const std::uint64_t elementsPerGroup = divideRoundingUp(plan.tileCount(), parts) * plan.tileSize();
+    if (elementsPerGroup > UINT32_MAX) {
         throw Unsupported("one group would count 2^32 elements, which overflows its 32-bit bins");
     }
 }
 
+/// The number of 32-bit counters that fit in local memory. It is never zero.
 std::uint64_t localCountersOn(const DeviceInfo& device) {
     return (std::max(device.localMemoryBytes, 2 * driverReserve) - driverReserve) / sizeof(std::uint32_t);
 }
 
+/// The number of slices that the bins must be cut into for each slice to fit in local memory.
 std::uint64_t slicesFor(const Problem& problem, const DeviceInfo& device) {
     return divideRoundingUp(binsOf(problem), localCountersOn(device));
 }
@@ -105,13 +115,16 @@ std::uint64_t slicesFor(const Problem& problem, const DeviceInfo& device) {
 /// does not repay clearing and merging the slices. The limits are from an H200.
 bool gainsFromSlices(const Problem& problem, const DeviceInfo& device) {
     const std::uint64_t slices = slicesFor(problem, device);
-    return slices > 1 && slices <= (isFloat(problem.type) ? 6 : 16) && problem.size >= 16 * binsOf(problem);
+    const std::uint64_t mostSlices = isFloat(problem.type) ? 6 : 16;
+    const bool isLargeInput = problem.size >= 16 * binsOf(problem);
+    return slices > 1 && slices <= mostSlices && isLargeInput;
 }
 
 void planGlobal(PlanBuilder& plan) {
     launchHistogram(plan);
 }
 
+/// For kernels that count in local memory, in as many copies of the bins as fit, up to `mostCopies`.
 void planLocalBins(PlanBuilder& plan, std::uint64_t mostCopies) {
     requireNarrowCounts(plan, plan.groupCount());
     plan.requireLocalMemory(2 * driverReserve);
@@ -130,7 +143,11 @@ void planCoarsenedHistogram(PlanBuilder& plan) {
     plan.usePacks(plan.problem().type);
     // Only 1-byte elements need a copy of the bins per lane. Wider ones load slowly enough for the atomics to
     // keep up despite bank conflicts.
-    planLocalBins(plan, byteSize(plan.problem().type) == 1 ? plan.waveSize() : 1);
+    if (byteSize(plan.problem().type) == 1) {
+        planLocalBins(plan, plan.waveSize());
+    } else {
+        planLocalBins(plan, 1);
+    }
 }
 
 void planBranchless(PlanBuilder& plan) {
@@ -144,23 +161,27 @@ void planBranchless(PlanBuilder& plan) {
     }
     plan.requireLocalMemory(2 * driverReserve);
     // Without the branch, 2-byte elements are counted fast enough for bank conflicts to matter too.
-    const std::uint64_t mostCopies =
-        byteSize(problem.type) > 2 ? 1 : plan.waveSize() / byteSize(problem.type);
+    std::uint64_t mostCopies = 1;
+    if (byteSize(problem.type) <= 2) {
+        mostCopies = plan.waveSize() / byteSize(problem.type);
+    }
     plan.define("LOCAL_BINS", bins);
     plan.define("COPIES", std::bit_floor(std::clamp<std::uint64_t>(mostCopies, 1, capacity / (bins + 1))));
     plan.useLastGroup();
     if (!plan.wavesAreInPtx()) {
         plan.clear(PlanBuilder::output());
     }
-    launchCounting(plan, {plan.addState("totals of the bins", countTypeOf(problem), bins),
-                          plan.addState("count of finished groups", ElementType::U32, 1)});
+    const BufferId totals = plan.addState("totals of the bins", countTypeOf(problem), bins);
+    const BufferId finishedGroups = plan.addState("count of finished groups", ElementType::U32, 1);
+    launchCounting(plan, {totals, finishedGroups});
 }
 
 void planSliced(PlanBuilder& plan) {
     plan.usePacks(plan.problem().type);
     plan.requireLocalMemory(2 * driverReserve);
     const std::uint64_t slices = slicesFor(plan.problem(), plan.device());
-    if (constexpr std::uint64_t mostSlices = 64; slices > mostSlices) {
+    constexpr std::uint64_t mostSlices = 64;
+    if (slices > mostSlices) {
         throw Unsupported(
             "it would read the input {} times, and its limit is {}; coarsened takes any number of bins",
             slices, mostSlices);
@@ -185,12 +206,14 @@ void planPrivate(PlanBuilder& plan) {
     const std::uint64_t copies = bins <= 2048 ? 4 : 1; // several copies only if they fit in the L1 cache
     const std::uint64_t stride = roundUp(bins + 1, 16);
     const std::uint64_t counters = saturatingProduct(plan.busyWorkItems(), copies * stride);
-    if (constexpr std::uint64_t limit = 256 * MiB; counters > limit / sizeof(std::uint32_t)) {
+    constexpr std::uint64_t limit = 256 * MiB;
+    if (counters > limit / sizeof(std::uint32_t)) {
         throw Unsupported("bins for every work-item would take more than {}", formatBytes(limit));
     }
     plan.define("COPIES", copies);
     plan.define("COPY_STRIDE", stride);
-    launchHistogram(plan, {plan.addScratch("private bins", ElementType::U32, counters)});
+    const BufferId privateBins = plan.addScratch("private bins", ElementType::U32, counters);
+    launchHistogram(plan, {privateBins});
 }
 
 BuiltInCase::Facts histogramFacts() {
@@ -236,6 +259,7 @@ BuiltInCase::Facts histogramFacts() {
 template <typename Count, typename T>
 void expectCounts(const Problem& problem, std::span<const T> values, const Expect& expect) {
     const Binning<T> binning = binningOf<T>(problem);
+    // The extra bin takes the values that are out of range, which saves the loop a branch.
     std::vector<Count> counts(binning.bins() + 1);
     binning.withBinner(binning.edges().template as<T>(), [&](const auto& binOf) {
         for (const T value : values) {
@@ -257,7 +281,8 @@ public:
         if (familyOf(device) == Hopper && gainsFromSlices(problem, device)) {
             names.insert(names.begin(), "sliced");
         }
-        // With more bins, the last group takes longer to move them than a command takes to clear them.
+        // In `branchless`, the last work-group moves the totals to the output, which saves the command that
+        // clears it. With more bins than this, the move takes longer than that command.
         if (familyOf(device) == Hopper && binsOf(problem) <= 4096) {
             names.insert(names.begin(), "branchless");
         }
@@ -266,10 +291,14 @@ public:
 
     [[nodiscard]] Parameters resolveParameters(const Parameters& given, ElementType /*type*/,
                                                const DataSource& data) const override {
-        const std::uint64_t bins = given.contains("bins") ? parseBins(given.at("bins")) : defaultBins;
+        std::uint64_t bins = defaultBins;
+        if (given.contains("bins")) {
+            bins = parseBins(given.at("bins"));
+        }
         std::string range = fmt::format("0:{}", bins);
         if (given.contains("range")) {
-            parseRange(given.at("range"));
+            parseRange(given.at("range")); // Throws if it is not valid.
+            // Splitting and joining drops the spaces around each bound.
             range = fmt::to_string(fmt::join(split(given.at("range"), ':'), ":"));
         } else if (data.values) {
             range = data.values->view().visit([](auto values) { return coveringRange(values); });
@@ -281,11 +310,13 @@ public:
         return parseRange(problem.parameters.at("range"));
     }
 
-    // Values outside the range must not be counted. A kernel that does count these reaches only the start of
-    // a guard. One below the range could wrap around to any address.
+    /// Reaches one bin above the histogram's range, to find kernels that count values outside it. Such a
+    /// kernel then writes only to the start of a guard. A value below the range could wrap around to any
+    /// address.
     [[nodiscard]] std::optional<ValueRange> rangeOfOtherInputs(const Problem& problem) const override {
         const auto [low, high] = inputRange(problem);
-        return ValueRange{low, high + ((high - low) / static_cast<Number>(binsOf(problem)))};
+        const Number binWidth = (high - low) / static_cast<Number>(binsOf(problem));
+        return ValueRange{low, high + binWidth};
     }
 
     [[nodiscard]] std::vector<PlannedBuffer> outputs(const Problem& problem) const override {

@@ -8,6 +8,7 @@
 namespace kernelscope {
 
 #ifdef __x86_64__
+/// `flatten` inlines all of `loop` into this function, so that it is compiled for these instruction sets.
 template <typename Loop>
 [[gnu::target("avx2,bmi2"), gnu::flatten]] void withAvx2(const Loop& loop) {
     loop();
@@ -20,7 +21,8 @@ template <typename Loop>
 void vectorised(const Loop& loop) {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
-        return withAvx2(loop);
+        withAvx2(loop);
+        return;
     }
 #endif
     loop();
@@ -29,14 +31,15 @@ void vectorised(const Loop& loop) {
 /// Splits `size` elements into blocks, and calls `action(block, first, count)` for each, on all cores.
 template <typename Action>
 void forEachBlock(std::uint64_t size, std::uint64_t blockSize, const Action& action) {
-    tbb::parallel_for(
-        tbb::blocked_range<std::uint64_t>(0, divideRoundingUp(size, blockSize)), [&](const auto& blocks) {
-            for (std::uint64_t block = blocks.begin(); block < blocks.end(); ++block) {
-                vectorised([&] {
-                    action(block, block * blockSize, std::min(blockSize, size - (block * blockSize)));
-                });
-            }
-        });
+    tbb::parallel_for(tbb::blocked_range<std::uint64_t>(0, divideRoundingUp(size, blockSize)),
+                      [&](const auto& blocks) {
+                          for (std::uint64_t block = blocks.begin(); block < blocks.end(); ++block) {
+                              vectorised([&] {
+                                  const std::uint64_t first = block * blockSize;
+                                  action(block, first, std::min(blockSize, size - first));
+                              });
+                          }
+                      });
 }
 
 template <typename T>
@@ -44,6 +47,7 @@ T* elementsOf(std::span<std::byte> bytes) {
     return reinterpret_cast<T*>(bytes.data());
 }
 
+/// The host baseline of an element-wise case: out[i] = operation(in[i]).
 template <typename Operation>
 HostSolver hostTransform(const Operation& operation) {
     return {[operation](ArrayView input, HostSolver::Outputs outputs) {

@@ -8,30 +8,32 @@
 
 #include <numeric>
 
+// These solvers are timed as the host baseline, so their inner loops avoid branches on the data.
+
 namespace kernelscope {
 namespace {
 
 constexpr std::uint64_t blockSize = 4096;
-constexpr std::uint64_t lanes = 32;
+constexpr std::uint64_t partialSums = 32;
 
 /// Unsigned for integers, so that overflow wraps.
 template <typename T>
 using Accumulator = std::conditional_t<std::is_floating_point_v<T>, T,
                                        std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>>;
 
-/// Keeps one sum per lane, so that the compiler can vectorise without having to reorder float additions.
+/// Keeps several partial sums, so that the compiler can vectorise without having to reorder float additions.
 template <typename T>
 Accumulator<T> blockSum(const T* values, std::uint64_t count) {
-    std::array<Accumulator<T>, lanes> sums{};
+    std::array<Accumulator<T>, partialSums> sums{};
     std::uint64_t index = 0;
-    for (; index + lanes <= count; index += lanes) {
+    for (; index + partialSums <= count; index += partialSums) {
 #pragma omp simd
-        for (std::uint64_t lane = 0; lane < lanes; ++lane) {
-            sums[lane] += static_cast<Accumulator<T>>(values[index + lane]);
+        for (std::uint64_t part = 0; part < partialSums; ++part) {
+            sums[part] += static_cast<Accumulator<T>>(values[index + part]);
         }
     }
     for (; index < count; ++index) {
-        sums[index % lanes] += static_cast<Accumulator<T>>(values[index]);
+        sums[index % partialSums] += static_cast<Accumulator<T>>(values[index]);
     }
     return std::accumulate(sums.begin(), sums.end(), Accumulator<T>{});
 }
@@ -46,11 +48,14 @@ std::vector<SumOf<T>> blockOffsets(std::span<const T> values) {
                  });
     ReferenceSum<SumOf<T>> running;
     for (SumOf<T>& offset : offsets) {
-        running.add(std::exchange(offset, running.value()));
+        const SumOf<T> sumOfBlock = offset;
+        offset = running.value();
+        running.add(sumOfBlock);
     }
     return offsets;
 }
 
+/// Writes the exclusive prefix sums of one block. `before` is the sum of all earlier blocks.
 template <typename T>
 void scanBlock(const T* in, Accumulator<T>* out, std::uint64_t count, Accumulator<T> before) {
     Accumulator<T> sum = 0;
@@ -62,6 +67,7 @@ void scanBlock(const T* in, Accumulator<T>* out, std::uint64_t count, Accumulato
     }
 }
 
+/// Counts what each block keeps, turns the counts into offsets, and then copies each block to its offset.
 template <typename T, typename Keeps>
 void compact(std::span<const T> values, HostSolver::Outputs outputs, const Keeps& keeps) {
     std::vector<std::uint64_t> offsets(divideRoundingUp(values.size(), blockSize) + 1);
@@ -75,8 +81,9 @@ void compact(std::span<const T> values, HostSolver::Outputs outputs, const Keeps
                  });
     std::exclusive_scan(offsets.begin(), offsets.end(), offsets.begin(), std::uint64_t{0});
     forEachBlock(values.size(), blockSize, [&](std::uint64_t block, std::uint64_t first, std::uint64_t) {
-        // No branch on the data, and no store beyond the block's last kept element.
-        const auto isKept = keeps;
+        // Store every value, and advance only past a kept one, so that nothing branches on the data. The loop
+        // ends at the block's last kept element, since the place after that belongs to the next block.
+        const auto isKept = keeps; // The stores cannot alias a local copy, so it stays in registers.
         const T* in = values.data() + first;
         T* out = elementsOf<T>(outputs[0]) + offsets[block];
         for (const T* end = elementsOf<T>(outputs[0]) + offsets[block + 1]; out < end; ++in) {
@@ -92,19 +99,25 @@ void compact(std::span<const T> values, HostSolver::Outputs outputs, const Keeps
 /// a run of equal values does not serialise on one counter.
 template <typename Count, typename T, typename Binner>
 void countInBins(std::span<const T> values, const Binner& binner, std::uint64_t bins, Count* counts) {
-    constexpr std::uint64_t turns = 4;
-    const std::uint64_t sets = bins <= 2048 ? turns : 1;
-    const std::uint64_t stride = sets > 1 ? bins + 1 : 0;
-    tbb::enumerable_thread_specific<std::vector<Count>> ownCounts(sets * (bins + 1));
+    constexpr std::uint64_t mostCopies = 4;
+    // With one copy, the stride of 0 makes all four pointers equal, so the same loop serves.
+    std::uint64_t copies = 1;
+    std::uint64_t stride = 0;
+    if (bins <= 2048) {
+        copies = mostCopies;
+        stride = bins + 1; // The extra bin takes the values that are out of range.
+    }
+    tbb::enumerable_thread_specific<std::vector<Count>> ownCounts(copies * (bins + 1));
     forEachBlock(values.size(), 16 * blockSize, [&](std::uint64_t, std::uint64_t first, std::uint64_t count) {
-        const auto binOf = binner;
+        const auto binOf = binner; // The stores cannot alias a local copy, so it stays in registers.
         const T* in = values.data() + first;
         Count* own = ownCounts.local().data();
-        const std::array<Count*, turns> setOf{own, own + stride, own + (2 * stride), own + (3 * stride)};
+        const std::array<Count*, mostCopies> copyAt{own, own + stride, own + (2 * stride),
+                                                    own + (3 * stride)};
         std::uint64_t index = 0;
-        for (; index + turns <= count; index += turns) {
-            for (std::uint64_t turn = 0; turn < turns; ++turn) {
-                ++setOf[turn][binOf(in[index + turn])];
+        for (; index + mostCopies <= count; index += mostCopies) {
+            for (std::uint64_t copy = 0; copy < mostCopies; ++copy) {
+                ++copyAt[copy][binOf(in[index + copy])];
             }
         }
         for (; index < count; ++index) {
@@ -113,38 +126,38 @@ void countInBins(std::span<const T> values, const Binner& binner, std::uint64_t 
     });
     std::fill_n(counts, bins, 0);
     for (const std::vector<Count>& own : ownCounts) {
-        for (std::uint64_t set = 0; set < sets; ++set) {
-            std::transform(counts, counts + bins, own.data() + (set * stride), counts, std::plus());
+        for (std::uint64_t copy = 0; copy < copies; ++copy) {
+            std::transform(counts, counts + bins, own.data() + (copy * stride), counts, std::plus());
         }
     }
 }
 
-constexpr double blockDepth = (static_cast<double>(blockSize) / lanes) + lanes;
+/// The depth (see SumDepth) of blockSum(): along one partial sum, and then across all of them.
+constexpr double blockDepth = (static_cast<double>(blockSize) / partialSums) + partialSums;
 
 } // namespace
 
 HostSolver hostReduce() {
-    return {[](ArrayView input, HostSolver::Outputs outputs) {
-                input.visit([&]<typename T>(std::span<const T> values) {
-                    *elementsOf<SumOf<T>>(outputs[0]) = blockOffsets(values).back();
-                });
-            },
-            {blockDepth + 1}};
+    const auto solve = [](ArrayView input, HostSolver::Outputs outputs) {
+        input.visit([&]<typename T>(std::span<const T> values) {
+            *elementsOf<SumOf<T>>(outputs[0]) = blockOffsets(values).back();
+        });
+    };
+    return {.solve = solve, .depth = {.fixed = blockDepth + 1}};
 }
 
 HostSolver hostScan() {
-    return {[](ArrayView input, HostSolver::Outputs outputs) {
-                input.visit([&]<typename T>(std::span<const T> values) {
-                    const auto offsets = blockOffsets(values);
-                    forEachBlock(values.size(), blockSize,
-                                 [&](std::uint64_t block, std::uint64_t first, std::uint64_t count) {
-                                     scanBlock(values.data() + first,
-                                               elementsOf<Accumulator<T>>(outputs[0]) + first, count,
-                                               static_cast<Accumulator<T>>(offsets[block]));
-                                 });
-                });
-            },
-            {blockSize + 2}};
+    const auto solve = [](ArrayView input, HostSolver::Outputs outputs) {
+        input.visit([&]<typename T>(std::span<const T> values) {
+            const auto offsets = blockOffsets(values);
+            forEachBlock(values.size(), blockSize,
+                         [&](std::uint64_t block, std::uint64_t first, std::uint64_t count) {
+                             scanBlock(values.data() + first, elementsOf<Accumulator<T>>(outputs[0]) + first,
+                                       count, static_cast<Accumulator<T>>(offsets[block]));
+                         });
+        });
+    };
+    return {.solve = solve, .depth = {.fixed = blockSize + 2}};
 }
 
 HostSolver hostCompact(std::optional<Number> limit) {
@@ -165,7 +178,8 @@ HostSolver hostHistogram(ElementType type, std::uint64_t bins, ValueRange range)
         const auto edges = std::make_shared<HostArray>(binning.edges());
         return {[=](ArrayView input, HostSolver::Outputs outputs) {
             binning.withBinner(edges->template as<T>(), [&](const auto& binOf) {
-                if (outputs[0].size() == bins * sizeof(std::uint32_t)) {
+                const bool hasNarrowCounts = outputs[0].size() == bins * sizeof(std::uint32_t);
+                if (hasNarrowCounts) {
                     countInBins(input.as<T>(), binOf, bins, elementsOf<std::uint32_t>(outputs[0]));
                 } else {
                     countInBins(input.as<T>(), binOf, bins, elementsOf<std::uint64_t>(outputs[0]));

@@ -13,11 +13,11 @@ inline constexpr auto hostVariant = "onetbb";
 
 /// A case solved in multi-threaded, vectorised C++.
 struct HostSolver {
-    /// In the order of BuiltInCase::outputs().
+    /// The bytes of each output, in the order of BuiltInCase::outputs().
     using Outputs = std::span<const std::span<std::byte>>;
 
     std::function<void(ArrayView input, Outputs outputs)> solve;
-    SumDepth depth;
+    SumDepth depth; ///< Of its float sums, for validation.
 };
 
 HostSolver hostReduce();

@@ -11,6 +11,7 @@ namespace {
 constexpr std::uint64_t assumedWaveSize = 32;
 constexpr std::uint64_t maxAutomaticGroups = 1U << 30U;
 
+/// The variant's default shape for this device, adapted to the problem and scaled to its element type.
 DefaultShape shapeFor(const Variant& variant, const DeviceInfo& device, const Problem& problem) {
     DefaultShape shape = entryFor(variant.defaultShapes, device);
     if (variant.adaptShape) {
@@ -33,48 +34,71 @@ std::optional<std::uint64_t> largestDivisor(std::uint64_t whole, std::uint64_t l
     return std::nullopt;
 }
 
-Extent chooseGroup(const DispatchSettings& request, const DeviceInfo& device, std::uint64_t wanted) {
-    const std::uint64_t wave = request.wave.value_or(1);
+/// A one-dimensional work-group of about `wanted` work-items that suits the device and the given settings.
+Extent chooseGroup(const DispatchSettings& settings, const DeviceInfo& device, std::uint64_t wanted) {
+    const std::uint64_t wave = settings.wave.value_or(1);
     std::uint64_t width = std::min({wanted, device.maxGroupSize, device.maxGroupExtent.x});
-    if (request.grid) {
-        width = std::min(width, request.grid->x);
+    if (settings.grid) {
+        width = std::min(width, settings.grid->x);
     }
     width = std::max(width / wave * wave, wave);
-    // Prefer a work-group size that divides the grid, so that the grid is not rounded down.
-    return {request.grid ? largestDivisor(request.grid->x, width, wave).value_or(width) : width};
+    if (settings.grid) {
+        // Prefer a work-group size that divides the grid, so that the grid is not rounded down.
+        width = largestDivisor(settings.grid->x, width, wave).value_or(width);
+    }
+    return {width};
 }
 
+/// The largest wave, up to the device's own, that fits in a row of the work-group and divides the work-group.
 std::uint64_t chooseWave(const Extent& group, const DeviceInfo& device) {
     const std::uint64_t own = device.waveSize > 0 ? device.waveSize : assumedWaveSize;
     return largestDivisor(group.volume(), std::min(own, group.x), 1).value_or(1);
 }
 
+/// One work-group for each tile, unless the shape or the device allows fewer.
 Extent chooseGrid(const Extent& group, std::uint64_t tiles, const DefaultShape& shape,
                   const DeviceInfo& device) {
-    std::uint64_t most =
-        shape.groupsPerUnit > 0 ? shape.groupsPerUnit * device.computeUnits : maxAutomaticGroups;
+    std::uint64_t most = maxAutomaticGroups;
+    if (shape.groupsPerUnit > 0) {
+        most = shape.groupsPerUnit * device.computeUnits;
+    }
     if (device.isSoftwareGpu()) {
         // llvmpipe's iteration limit covers all of a work-item's loops together, and each element takes a few
         // iterations. Launch enough work-groups to stay below it.
         most = std::max(most, tiles * shape.items / (softwareGpuLoopCap / 8));
     }
     const std::uint64_t addressable = device.widestGrid() / group.volume();
-    return {group.x * std::clamp<std::uint64_t>(tiles, 1, std::min(most, addressable)), group.y, group.z};
+    const auto groups = std::clamp<std::uint64_t>(tiles, 1, std::min(most, addressable));
+    return {group.x * groups, group.y, group.z};
 }
 
+/// Chooses the settings that the workload leaves open, and rounds the grid down to whole work-groups. Throws
+/// Unsupported if the device refuses the result.
 Dispatch completeDispatch(const BuiltInWorkload& workload, const DeviceInfo& device,
                           const DefaultShape& shape) {
-    const DispatchSettings& request = workload.dispatch;
-    const Extent group =
-        request.group ? request.group->normalised() : chooseGroup(request, device, shape.group);
+    const DispatchSettings& settings = workload.dispatch;
+    Extent group;
+    if (settings.group) {
+        group = settings.group->normalised();
+    } else {
+        group = chooseGroup(settings, device, shape.group);
+    }
     const std::uint64_t tiles = divideRoundingUp(workload.problem.size, group.volume() * shape.items);
-    const Dispatch asked{request.grid.value_or(chooseGrid(group, tiles, shape, device)), group,
-                         request.wave.value_or(chooseWave(group, device))};
+    const Dispatch asked{settings.grid.value_or(chooseGrid(group, tiles, shape, device)), group,
+                         settings.wave.value_or(chooseWave(group, device))};
     if (const auto refusal = dispatchRefusal(DispatchSettings::of(asked), device)) {
         throw Unsupported("{}", *refusal);
     }
     const Extent groups = asked.groups();
     return {{groups.x * group.x, groups.y * group.y, groups.z * group.z}, group, asked.wave};
+}
+
+/// The user's edited copy if the workload has one, or else the variant's own source.
+CustomSource sourceFor(const BuiltInWorkload& workload, const Variant& variant) {
+    if (workload.source) {
+        return *workload.source;
+    }
+    return {variant.sourceFile, std::string(embeddedKernels().at(variant.sourceFile))};
 }
 
 LaunchPlan planWith(const BuiltInWorkload& workload, const DeviceInfo& device, const Variant& variant,
@@ -84,26 +108,38 @@ LaunchPlan planWith(const BuiltInWorkload& workload, const DeviceInfo& device, c
                         builtInCase.outputs(workload.problem));
     builtInCase.prepare(builder);
     variant.plan(builder);
-    CompilerInput source = compilerInputOf(
-        workload.source
-            ? *workload.source
-            : CustomSource{variant.sourceFile, std::string(embeddedKernels().at(variant.sourceFile))});
-    return std::move(builder).finish(variant.name, std::move(source));
+    return std::move(builder).finish(variant.name, compilerInputOf(sourceFor(workload, variant)));
+}
+
+/// The values to try for one setting: `first` alone if the user gave it, or else its halvings too, down to 1.
+std::vector<std::uint64_t> valuesToTry(std::uint64_t first, bool isGiven) {
+    std::vector<std::uint64_t> values;
+    for (std::uint64_t value = first; value > 0; value /= 2) {
+        values.push_back(value);
+        if (isGiven) {
+            break;
+        }
+    }
+    return values;
 }
 
 /// Starts from the default shape. Halves the items and work-group size, if automatic, until the variant fits.
 LaunchPlan planVariant(const BuiltInWorkload& workload, const DeviceInfo& device, const Variant& variant) {
-    const DefaultShape usual = shapeFor(variant, device, workload.problem);
-    const auto smaller = [](std::uint64_t value, bool isFixed) { return isFixed ? 0 : value / 2; };
+    const DispatchSettings& settings = workload.dispatch;
+    DefaultShape shape = shapeFor(variant, device, workload.problem);
+    const auto groupSizes = valuesToTry(shape.group, settings.group.has_value());
+    const auto itemCounts = valuesToTry(settings.items.value_or(shape.items), settings.items.has_value());
     std::string firstReason;
-    for (DefaultShape shape = usual; shape.group > 0;
-         shape.group = smaller(shape.group, workload.dispatch.group.has_value())) {
-        for (shape.items = workload.dispatch.items.value_or(usual.items); shape.items > 0;
-             shape.items = smaller(shape.items, workload.dispatch.items.has_value())) {
+    for (const std::uint64_t groupSize : groupSizes) {
+        for (const std::uint64_t items : itemCounts) {
+            shape.group = groupSize;
+            shape.items = items;
             try {
                 return planWith(workload, device, variant, shape);
             } catch (const Unsupported& reason) {
-                firstReason = firstReason.empty() ? reason.what() : firstReason;
+                if (firstReason.empty()) {
+                    firstReason = reason.what();
+                }
             }
         }
     }
@@ -117,43 +153,53 @@ void requireRunnable(const BuiltInWorkload& workload, const DeviceInfo& device) 
     }
 }
 
+/// Plans a kept tuning. Empty if it can no longer run, in which case `auto` makes its own choice.
 std::optional<LaunchPlan> planTuned(BuiltInWorkload workload, const TunedChoice& choice,
                                     const DeviceInfo& device) {
     workload.dispatch = choice.dispatch;
     const Variant* variant = findCase(workload.problem.caseName).findVariant(choice.variant);
-    try {
-        if (variant != nullptr) {
-            requireRunnable(workload, device);
-            LaunchPlan plan = planVariant(workload, device, *variant);
-            plan.isTuned = true;
-            return plan;
-        }
-    } catch (const Unsupported&) { // NOLINT(bugprone-empty-catch): `auto` then makes its own choice
+    if (variant == nullptr) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    try {
+        requireRunnable(workload, device);
+        LaunchPlan plan = planVariant(workload, device, *variant);
+        plan.isTuned = true;
+        return plan;
+    } catch (const Unsupported&) {
+        return std::nullopt;
+    }
 }
 
+/// Plans the first that can run of the kept tuning, and the named variant or the variants that `auto`
+/// prefers.
 LaunchPlan planBestVariant(const BuiltInWorkload& workload, const DeviceInfo& device) {
-    if (auto plan = workload.tuned ? planTuned(workload, *workload.tuned, device) : std::nullopt) {
-        return std::move(*plan);
+    if (workload.tuned) {
+        if (auto plan = planTuned(workload, *workload.tuned, device)) {
+            return std::move(*plan);
+        }
     }
     const BuiltInCase& builtInCase = findCase(workload.problem.caseName);
-    const std::vector<std::string> names = workload.variantIsAutomatic
-                                               ? builtInCase.preferredVariantsFor(workload.problem, device)
-                                               : std::vector{workload.variant};
-    for (std::size_t index = 0;; ++index) {
-        const Variant* variant = builtInCase.findVariant(names.at(index));
+    std::vector<std::string> names{workload.variant};
+    if (workload.variantIsAutomatic) {
+        names = builtInCase.preferredVariantsFor(workload.problem, device);
+    }
+    std::string lastReason;
+    for (const std::string& name : names) {
+        const Variant* variant = builtInCase.findVariant(name);
         if (variant == nullptr) {
-            throw Unsupported("{} has no variant {}", builtInCase.name(), excerpt(names[index]));
+            throw Unsupported("{} has no variant {}", builtInCase.name(), excerpt(name));
         }
         try {
             return planVariant(workload, device, *variant);
         } catch (const Unsupported& reason) {
-            if (index + 1 == names.size()) {
-                throw Unsupported("{}{}", index > 0 ? "no variant suits; even " : "", reason.what());
-            }
+            lastReason = reason.what();
         }
     }
+    if (names.size() > 1) {
+        throw Unsupported("no variant suits; even {}", lastReason);
+    }
+    throw Unsupported("{}", lastReason);
 }
 
 } // namespace

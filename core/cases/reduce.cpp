@@ -6,7 +6,7 @@ namespace {
 
 using enum DeviceFamily;
 
-/// Adds up `count` partial sums, each of depth `depth`.
+/// Plans the launches that add up `count` partial sums, each of depth `depth` (see SumDepth).
 void planFinish(PlanBuilder& plan, BufferId partials, std::uint64_t count, double depth) {
     plan.requireLocalMemory(plan.groupSize() * byteSize(plan.sumType()));
     const double finishDepth = compensatedDepth(plan, count) + treeDepth(plan.groupSize());
@@ -23,6 +23,7 @@ void planFinish(PlanBuilder& plan, BufferId partials, std::uint64_t count, doubl
     plan.setDepth({depth + finishDepth});
 }
 
+/// Plans the kernel `reduce`, which writes `count` partial sums of depth `depth`, and then their total.
 void planLaunches(PlanBuilder& plan, std::uint64_t count, double depth) {
     const BufferId partials = plan.addScratch("partial sums", plan.sumType(), count);
     plan.launch("reduce", {plan.input(), plan.size(), partials, count});
@@ -62,6 +63,7 @@ void planWave(PlanBuilder& plan) {
     plan.launch("reduce", {plan.input(), plan.size(), partials, count, PlanBuilder::output(), arrivals});
     const double depth = static_cast<double>(plan.items()) + stridingDepth(plan) + waveSumDepth(plan);
     if (plan.wavesAreInPtx()) {
+        // The last work-group to finish adds up the partial sums, so no second launch is needed.
         plan.setDepth({depth + compensatedDepth(plan, count) + waveSumDepth(plan)});
     } else {
         planFinish(plan, partials, count, depth);

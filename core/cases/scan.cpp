@@ -7,9 +7,10 @@ namespace {
 using enum DeviceFamily;
 
 void planLevels(PlanBuilder& plan) {
-    plan.setDepth({planScanLevels(plan, PlanBuilder::output(), [&](BufferId totals) {
+    const double depth = planScanLevels(plan, PlanBuilder::output(), [&](BufferId totals) {
         plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), totals});
-    })});
+    });
+    plan.setDepth({depth});
 }
 
 void planHillisSteele(PlanBuilder& plan) {
@@ -54,12 +55,18 @@ void planSinglePassScan(PlanBuilder& plan) {
 /// Many items hide the look-back, but only in a large input. In a small one they just make each work-item's
 /// run longer. Sums of floats need more registers, so they take fewer items too.
 void adaptSinglePassScan(DefaultShape& shape, const Problem& problem, const DeviceInfo& device) {
+    if (familyOf(device) != Hopper) {
+        return;
+    }
     constexpr std::uint64_t smallBytesPerUnit = 512 * KiB;
     const bool isSmall =
         problem.size <= device.computeUnits * smallBytesPerUnit / byteSize(sumTypeOf(problem.type));
-    if (familyOf(device) == Hopper && (isSmall || isFloat(problem.type))) {
+    if (isSmall) {
         shape.group = 128;
-        shape.items = isSmall ? 48 : 96;
+        shape.items = 48;
+    } else if (isFloat(problem.type)) {
+        shape.group = 128;
+        shape.items = 96;
     }
 }
 
@@ -117,13 +124,19 @@ template <typename T>
 void expectPrefixSums(std::span<const T> values, const Expect& expect) {
     constexpr bool isRounded = std::is_floating_point_v<T>;
     std::vector<SumOf<T>> answers(std::min<std::uint64_t>(pieceSize, values.size()));
-    std::vector<double> magnitudes(isRounded ? answers.size() : 0);
+    std::vector<double> magnitudes; // Integer sums are exact, and need none.
+    if constexpr (isRounded) {
+        magnitudes.resize(answers.size());
+    }
     ReferenceSum<T> carried;
     forEachPiece(values, [&](std::span<const T> piece) {
         // Use local copies: the stores cannot alias them, so they can stay in registers.
         ReferenceSum<T> sum = carried;
         const std::span pieceAnswers = std::span(answers).first(piece.size());
-        const std::span pieceMagnitudes = std::span(magnitudes).first(isRounded ? piece.size() : 0);
+        std::span<double> pieceMagnitudes;
+        if constexpr (isRounded) {
+            pieceMagnitudes = std::span(magnitudes).first(piece.size());
+        }
         for (std::size_t index = 0; index < piece.size(); ++index) {
             pieceAnswers[index] = sum.value();
             if constexpr (isRounded) {

@@ -42,9 +42,15 @@ public:
     }
 
     [[nodiscard]] T value() const {
-        return static_cast<T>(std::is_same_v<T, double> && std::isfinite(sum_) ? sum_ + error_ : sum_);
+        if constexpr (std::is_same_v<T, double>) {
+            // Once the sum is infinite, the error term is NaN.
+            return std::isfinite(sum_) ? sum_ + error_ : sum_;
+        } else {
+            return static_cast<T>(sum_);
+        }
     }
 
+    /// The sum of the terms' absolute values.
     [[nodiscard]] double magnitude() const { return magnitude_; }
 
 private:
@@ -79,8 +85,10 @@ struct Boards {
     Alternating next;
 };
 
-/// These set up kernels/common/look_back.cl and kernels/common/block_chain.cl respectively.
+/// Adds the defines and buffers of kernels/common/look_back.cl.
 Boards planLookBack(PlanBuilder& plan);
+
+/// Adds the defines and buffers of kernels/common/block_chain.cl.
 Boards planBlockChain(PlanBuilder& plan);
 
 } // namespace kernelscope

@@ -5,53 +5,61 @@
 namespace kernelscope {
 namespace {
 
-/// Returns the variants in `wanted` that this case has. Other names may belong to other cases.
+/// Whether `typed` names this variant of the case, as "blelloch" or as "scan:blelloch".
+bool namesVariant(const std::string& typed, const BuiltInCase& builtInCase, const std::string& variant) {
+    return typed == variant || typed == builtInCase.name() + ':' + variant;
+}
+
+/// Returns the variants in `wanted` that this case has, each once. Other names may belong to other cases.
 std::vector<std::string> variantsOf(const BuiltInCase& builtInCase, const std::vector<std::string>& wanted) {
+    if (wanted.empty()) {
+        return {automaticVariant};
+    }
     std::vector<std::string> names;
-    const auto add = [&](const std::string& name) {
+    const auto addOnce = [&](const std::string& name) {
         if (std::ranges::find(names, name) == names.end()) {
             names.push_back(name);
         }
     };
-    for (const std::string& name : wanted.empty() ? std::vector<std::string>{automaticVariant} : wanted) {
-        if (name == automaticVariant) {
-            add(name);
+    for (const std::string& typed : wanted) {
+        if (namesVariant(typed, builtInCase, automaticVariant)) {
+            addOnce(automaticVariant);
         }
         for (const Variant& variant : builtInCase.facts().variants) {
-            if (name == "all" || name == variant.name || name == builtInCase.name() + ':' + variant.name) {
-                add(variant.name);
+            if (typed == "all" || namesVariant(typed, builtInCase, variant.name)) {
+                addOnce(variant.name);
             }
-        }
-        if (name == builtInCase.name() + ':' + automaticVariant) {
-            add(automaticVariant);
         }
     }
     return names;
 }
 
-void requireKnownVariants(const std::vector<std::string>& variants,
-                          const std::vector<std::string>& caseNames) {
-    for (const std::string& name : variants) {
-        if (std::ranges::all_of(
-                caseNames, [&](const auto& each) { return variantsOf(findCase(each), {name}).empty(); })) {
-            std::string known;
-            for (const std::string& each : caseNames) {
-                known +=
-                    fmt::format("\n  {}: {}", each, fmt::join(variantsOf(findCase(each), {"all"}), ", "));
-            }
-            throw InputError(Option{"--variant"},
-                             "{} is not a variant of the chosen cases; use auto, all, or one of:{}",
-                             excerpt(name), known);
+/// Throws an InputError that lists the cases' variants, unless one of the cases has `variant`.
+void requireKnownVariant(const std::string& variant, const std::vector<std::string>& caseNames) {
+    std::string known;
+    for (const std::string& caseName : caseNames) {
+        const BuiltInCase& builtInCase = findCase(caseName);
+        if (!variantsOf(builtInCase, {variant}).empty()) {
+            return;
         }
+        known += fmt::format("\n  {}: {}", caseName, fmt::join(variantsOf(builtInCase, {"all"}), ", "));
     }
+    throw InputError(Option{"--variant"},
+                     "{} is not a variant of the chosen cases; use auto, all, or one of:{}", excerpt(variant),
+                     known);
 }
 
 } // namespace
 
 std::vector<CaseVariants> variantsByCase(const std::vector<std::string>& cases,
                                          const std::vector<std::string>& wanted) {
-    const std::vector<std::string> caseNames = cases.empty() ? defaultCaseNames() : cases;
-    requireKnownVariants(wanted, caseNames);
+    std::vector<std::string> caseNames = cases;
+    if (caseNames.empty()) {
+        caseNames = defaultCaseNames();
+    }
+    for (const std::string& variant : wanted) {
+        requireKnownVariant(variant, caseNames);
+    }
     std::vector<CaseVariants> chosen;
     for (const std::string& name : caseNames) {
         if (auto variants = variantsOf(findCase(name), wanted); !variants.empty()) {

@@ -16,7 +16,8 @@ struct CaseVariants {
 std::vector<CaseVariants> variantsByCase(const std::vector<std::string>& cases,
                                          const std::vector<std::string>& wanted);
 
-/// `variant` is a name or "auto". On the host baseline it is ignored, since that has no variants.
+/// The workload that solves `problem` on `device`. `variant` is a name or "auto"; the host baseline has no
+/// variants, and ignores it. `source`, if given, is an edited copy that replaces the variant's own source.
 BuiltInWorkload workloadFor(Problem problem, const std::string& variant, const DeviceInfo& device,
                             std::shared_ptr<const CustomSource> source = nullptr);
 
