@@ -1,6 +1,7 @@
+#include "answers/tuning_report.hpp"
 #include "application_tuning.hpp"
 #include "device_choice.hpp"
-#include "insight_text.hpp"
+#include "report/formats.hpp"
 #include "result_printer.hpp"
 #include "search/tunings_file.hpp"
 #include "search/winner_export.hpp"
@@ -30,10 +31,10 @@ void printDefines(FILE* stream, const CandidateKey& candidate, const UserProgram
 
 void printOutcome(FILE* stream, const TuningOutcome& outcome, const RunOptions& options,
                   const UserProgram* program) {
-    if (const std::string insight = insightTextOf(outcome); !insight.empty()) {
-        fmt::print(stream, "\n{}", printable(insight));
+    if (const std::string insight = formatText(sectionsOfInsight(outcome)); !insight.empty()) {
+        fmt::print(stream, "\n{}", insight);
     }
-    fmt::print(stream, "\n{}\n", printable(outcome.describe()));
+    fmt::print(stream, "\n{}", formatText(reportOf(outcome)));
     if (const auto& best = outcome.best()) {
         fmt::print(stream, "To run it: {}\n", printable(toCommandLine(optionsToRepeat(*best, options))));
         printDefines(stream, CandidateKey::of(*best), program);
@@ -42,7 +43,7 @@ void printOutcome(FILE* stream, const TuningOutcome& outcome, const RunOptions& 
 
 void printSizes(FILE* stream, const SizeComparison& comparison) {
     if (comparison.sizes.size() > 1 && comparison.hasAnyBest()) {
-        fmt::print(stream, "\n{}", printable(sizesTextOf(comparison)));
+        fmt::print(stream, "\n{}", formatText(sectionsOf(comparison)));
         if (comparison.overall) {
             printDefines(stream, comparison.overall->candidate, comparison.program.get());
         }

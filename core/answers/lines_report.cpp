@@ -151,7 +151,8 @@ Note noteOnStalls(const LineCosts& costs) {
 Report reportOfFlaws(const LineCosts& costs) {
     Table table{{{"", Table::Content::Numbers}, {""}}};
     for (const LineFinding& finding : findingsOf(costs)) {
-        table.rows.push_back({{percentText(finding.weight), finding.text(onlyFileOf(costs))}});
+        table.rows.push_back(
+            {{fmt::format("{:>5}", percentText(finding.weight)), finding.text(onlyFileOf(costs))}});
     }
     if (table.rows.empty()) {
         return {.tone = Tone::Good, .headline = noFlawFound};

@@ -93,7 +93,7 @@ Report reportOf(const TuningOutcome& outcome) {
     return report;
 }
 
-Report insightOf(const TuningOutcome& outcome) {
+std::vector<Report> sectionsOfInsight(const TuningOutcome& outcome) {
     Table table{
         {{"Parameter"}, {"Best values"}, {"Best that was tried with another", Table::Content::Numbers}}};
     for (const Insight::Effect& effect : outcome.reliableEffects()) {
@@ -102,10 +102,11 @@ Report insightOf(const TuningOutcome& outcome) {
     if (table.rows.empty()) {
         return {};
     }
-    return {.notes = {{.text = improvementsText(outcome.insight.improvements())}}, .tables = {table}};
+    const Note improvements{.text = improvementsText(outcome.insight.improvements())};
+    return {Report{.tables = {table}}, Report{.notes = {improvements}}};
 }
 
-Report reportOf(const SizeComparison& comparison) {
+std::vector<Report> sectionsOf(const SizeComparison& comparison) {
     Table table{{{"Size"},
                  {"Winner"},
                  {"Time", Table::Content::Numbers},
@@ -113,9 +114,9 @@ Report reportOf(const SizeComparison& comparison) {
     for (const SizeComparison::Size& size : comparison.sizes) {
         table.rows.push_back({size.cells()});
     }
-    return {.headline = "The winner for each size on " + comparison.device + ':',
-            .notes = {{.text = comparison.verdict(), .isVerbatim = true}},
-            .tables = {table}};
+    const Note overall{.text = comparison.verdict(), .isVerbatim = true};
+    return {Report{.headline = "The winner for each size on " + comparison.device + ':', .tables = {table}},
+            Report{.notes = {overall}}};
 }
 
 } // namespace kernelscope

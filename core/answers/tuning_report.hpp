@@ -9,9 +9,9 @@ namespace kernelscope {
 Report reportOf(const TuningOutcome& outcome);
 
 /// The parameters that matter, and how the best time fell. Empty if the search was too short to tell.
-Report insightOf(const TuningOutcome& outcome);
+std::vector<Report> sectionsOfInsight(const TuningOutcome& outcome);
 
 /// Each size's winner, and the candidate that is best over all sizes.
-Report reportOf(const SizeComparison& comparison);
+std::vector<Report> sectionsOf(const SizeComparison& comparison);
 
 } // namespace kernelscope

@@ -29,8 +29,6 @@ struct TuningOutcome {
     [[nodiscard]] std::vector<Insight::Effect> reliableEffects() const;
     /// "116,928", or "at most 1,000,000,000".
     [[nodiscard]] std::string countText() const;
-    /// The winner, its gain and any tie, in a few lines.
-    [[nodiscard]] std::string describe() const;
 };
 
 } // namespace kernelscope

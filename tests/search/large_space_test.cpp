@@ -1,6 +1,8 @@
 // Searches of job files, with made-up times and no device.
 
+#include "answers/tuning_report.hpp"
 #include "formats/results_csv.hpp"
+#include "report/formats.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
 #include "search/candidates.hpp"
@@ -127,7 +129,8 @@ private slots:
         QCOMPARE(formatParameters(rows.back().parameters), "A=12 B=5 C=9");
         // By chance, 16 of the 54 after the scattered start would fail.
         QVERIFY(std::ranges::count(std::span(rows).subspan(16), Status::Crashed, &Result::status) <= 5);
-        VERIFY_CONTAINS(campaign.outcomes().at(0).describe(), "tried 70 of at most 8,000 candidates");
+        VERIFY_CONTAINS(formatText(reportOf(campaign.outcomes().at(0))),
+                        "tried 70 of at most 8,000 candidates");
     }
 
     void theInsightRanksTheParametersByWhatAWrongValueCosts() {
@@ -176,7 +179,7 @@ private slots:
         for (const Result& row : rows) {
             QCOMPARE(std::lround(valueOf(row, "A") + valueOf(row, "B") + valueOf(row, "C")) % 7, 0);
         }
-        VERIFY_CONTAINS(campaign.outcomes().at(0).describe(), "of at most 1,000,000,000");
+        VERIFY_CONTAINS(formatText(reportOf(campaign.outcomes().at(0))), "of at most 1,000,000,000");
     }
 
     void aCheckTakesASampleOfThem() {
@@ -222,7 +225,7 @@ private slots:
     void aCancelledSearchNamesItsBest() {
         TuningCampaign campaign = campaignOf(sweepOf(threeAxes, "'B < 15'"), {});
         const Result best = std::ranges::min(rowsOf(campaign, 9), {}, &Result::medianUs);
-        VERIFY_CONTAINS(campaign.outcomes().at(0).describe(),
+        VERIFY_CONTAINS(formatText(reportOf(campaign.outcomes().at(0))),
                         "Best so far: k, " + formatParameters(best.parameters));
         VERIFY_CONTAINS(campaign.progress(), "best " + formatTime(best.medianUs.value_or(0)));
     }
@@ -247,7 +250,7 @@ private slots:
         TuningCampaign third = campaignOf(sweepOf(threeAxes), rules);
         third.recall(rows);
         QVERIFY(!third.next(describedGpu().route));
-        QCOMPARE(third.outcomes().at(0).describe(), second.outcomes().at(0).describe());
+        QCOMPARE(formatText(reportOf(third.outcomes().at(0))), formatText(reportOf(second.outcomes().at(0))));
     }
 
     void whatIsBuiltAheadIsWhatRunsNext() {
@@ -272,7 +275,7 @@ private slots:
         QCOMPARE(distinct(candidatesIn(rows)), 100U);
         QVERIFY(std::ranges::count(rows, "b", &Result::host) >= 45);
         QCOMPARE(campaign.outcomes().size(), 1U);
-        VERIFY_CONTAINS(campaign.outcomes().at(0).describe(), "and Described GPU on b: tried 100");
+        VERIFY_CONTAINS(formatText(reportOf(campaign.outcomes().at(0))), "and Described GPU on b: tried 100");
         QCOMPARE(formatParameters(rows.back().parameters), "A=12 B=5 C=9");
 
         TuningCampaign resumed(searchSpacesOf(sweepOf(threeAxes), twins()), rules);

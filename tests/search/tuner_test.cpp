@@ -1,5 +1,7 @@
 // The tuner, with made-up times in place of a device.
 
+#include "answers/tuning_report.hpp"
+#include "report/formats.hpp"
 #include "search/candidates.hpp"
 #include "search/kept_tuning.hpp"
 #include "search/lattice_space.hpp"
@@ -83,7 +85,7 @@ private slots:
         QCOMPARE(record.rows.front().variant, "wave");
         QCOMPARE(record.rows.back().tuning, TuningRole::Winner);
         QVERIFY(std::ranges::count(record.rows, TuningRole::Dropped, &Result::tuning) > 0);
-        VERIFY_CONTAINS(record.outcome.describe(), "Without tuning, auto takes");
+        VERIFY_CONTAINS(formatText(reportOf(record.outcome)), "Without tuning, auto takes");
     }
 
     void anEditedCopyIsNotCalledAuto() {
@@ -91,7 +93,7 @@ private slots:
         Result standard = outcome.standard.value_or(Result());
         standard.source = "my.cl@1eb064b3";
         outcome.standard = standard;
-        VERIFY_CONTAINS(outcome.describe(), "Without tuning, this source takes");
+        VERIFY_CONTAINS(formatText(reportOf(outcome)), "Without tuning, this source takes");
     }
 
     void anExhaustiveSearchTriesAll() {
@@ -116,7 +118,7 @@ private slots:
         QCOMPARE(record.winner().sampleCount, 5U * 6);
         const auto confirmed = std::span(record.groups).subspan(2);
         QVERIFY(confirmed.size() == 10 && std::ranges::adjacent_find(confirmed) == confirmed.end());
-        VERIFY_CONTAINS(record.outcome.describe(), "Tied with it: wave");
+        VERIFY_CONTAINS(formatText(reportOf(record.outcome)), "Tied with it: wave");
     }
 
     void aFinalistWithinTheWinnersNoiseIsTied() {
