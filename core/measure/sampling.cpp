@@ -8,6 +8,8 @@
 namespace kernelscope {
 namespace {
 
+// Unless the method says otherwise, sampling takes `usualMinimum` samples, and then goes on until the median
+// is steady or the budget is spent.
 constexpr std::size_t usualMinimum = 10;
 constexpr double steadyWidth = 0.005; // the confidence interval's width divided by the median
 constexpr double budgetSeconds = 0.1;
@@ -16,6 +18,7 @@ constexpr double budgetSeconds = 0.1;
 constexpr std::size_t slowMinimum = 3;
 constexpr double slowSeconds = 2;
 
+// Limits on the times of single commands, which are stored while sampling.
 constexpr std::size_t mostSamplesWithSpans = 1000;
 constexpr std::size_t mostSpans = 100'000;
 
@@ -28,6 +31,14 @@ bool isHopeless(const std::vector<double>& samples, double limitUs) {
 bool isSteady(const std::vector<double>& samples) {
     const Summary summary = summarise(samples);
     return summary.interval && summary.interval->high - summary.interval->low <= steadyWidth * summary.median;
+}
+
+bool hasRoomForMore(const std::vector<std::vector<Span>>& spansOfSamples) {
+    if (spansOfSamples.empty()) {
+        return true;
+    }
+    return spansOfSamples.size() < mostSamplesWithSpans &&
+           spansOfSamples.size() * spansOfSamples.front().size() < mostSpans;
 }
 
 bool hasEnoughPairs(const Method& method, PairedRunLength length, const PairedTimes& pairedTimes,
@@ -49,27 +60,33 @@ bool hasEnoughPairs(const Method& method, PairedRunLength length, const PairedTi
 
 Timing takeSamples(Trial& trial, const Method& method, std::span<const std::uint64_t> answerBytes,
                    RunObserver& observer) {
+    std::span<const std::uint64_t> copyBackBytes;
+    if (method.copyBack) {
+        copyBackBytes = answerBytes;
+    }
     const auto timeOnce = [&] {
         const ObservedWait wait(observer, "a launch");
-        return trial.time(method.cache, answerBytes.first(method.copyBack ? answerBytes.size() : 0));
+        return trial.time(method.cache, copyBackBytes);
     };
-    for (const Stopwatch warmUp; warmUp.seconds() < warmUpSeconds;) {
+    const Stopwatch warmUp;
+    while (warmUp.seconds() < warmUpSeconds) {
         timeOnce();
     }
     std::vector<double> samples;
-    std::vector<std::vector<Span>> spans;
-    for (const Stopwatch elapsed; !hasEnoughSamples(method, samples, elapsed.seconds());) {
+    std::vector<std::vector<Span>> spans; // of the first samples
+    const Stopwatch elapsed;
+    while (!hasEnoughSamples(method, samples, elapsed.seconds())) {
         if (const auto microseconds = timeOnce()) {
             samples.push_back(*microseconds);
-            if (spans.size() < mostSamplesWithSpans &&
-                (spans.empty() || spans.size() * spans[0].size() < mostSpans)) {
+            if (hasRoomForMore(spans)) {
                 spans.push_back(trial.lastSpans());
             }
-        } else {
+        } else { // The back end has switched clocks.
             samples.clear();
             spans.clear();
         }
     }
+    // The row gets the commands of the sample that is closest to the median.
     const double median = summarise(samples).median;
     const auto typical = std::ranges::min_element(samples.begin(), samples.begin() + std::ssize(spans), {},
                                                   [&](double sample) { return std::abs(sample - median); });
@@ -97,7 +114,7 @@ PairedTimes samplePairs(const std::array<Trial*, 2>& candidateAndBaseline, const
     const Stopwatch elapsed;
     for (std::size_t pair = 0; !hasEnoughPairs(method, length, pairedTimes, elapsed.seconds()); ++pair) {
         std::array<std::optional<double>, 2> times;
-        // Each goes first in every other turn, which cancels a steady drift.
+        // Each goes first in every other pair, which cancels a steady drift.
         for (const std::size_t side : {pair % 2, 1 - (pair % 2)}) {
             if (method.cache == CacheState::Warm) {
                 timeOnce(side); // The other side has just filled the cache with its own data.
@@ -105,7 +122,7 @@ PairedTimes samplePairs(const std::array<Trial*, 2>& candidateAndBaseline, const
             times.at(side) = timeOnce(side);
         }
         if (!times[0] || !times[1] || elapsed.seconds() < warmUpSeconds) {
-            pairedTimes = {};
+            pairedTimes = {}; // A back end has switched clocks, or this is still the warm-up.
         } else if (times[0] > 0 && times[1] > 0) {
             pairedTimes.append({{times[0].value_or(0)}, {times[1].value_or(0)}});
         } else if (pairedTimes.candidateUs.empty() && elapsed.seconds() > budgetSeconds) {

@@ -52,7 +52,8 @@ void openCudaDevice(Cuda& cuda, const QByteArray& wantedUuid) {
         if (uuid == wantedUuid) {
             void* context = nullptr;
             cuda("cuDevicePrimaryCtxRetain", &context, device);
-            return cuda("cuCtxSetCurrent", context);
+            cuda("cuCtxSetCurrent", context);
+            return;
         }
     }
     throw Error("CUDA does not list this GPU");
@@ -69,9 +70,12 @@ void launchWithCuda(Cuda& cuda, CudaRun::Step& step, void* module, quint64 block
     }
     std::vector<void*> arguments;
     for (CudaRun::Argument& argument : step.arguments) {
-        argument.position += block;
-        arguments.push_back(argument.value.isEmpty() ? static_cast<void*>(&argument.position)
-                                                     : argument.value.data());
+        if (argument.value.isEmpty()) {
+            argument.position += block; // It is an address from here on.
+            arguments.push_back(&argument.position);
+        } else {
+            arguments.push_back(argument.value.data());
+        }
     }
     cuda(step.isProfiled ? "cuProfilerStart" : "cuProfilerStop");
     cuda("cuLaunchKernel", kernel, step.groups[0], step.groups[1], step.groups[2], step.group[0],
@@ -101,7 +105,9 @@ void makeCudaRun(const QString& runPath, const QString& blockPath) {
     openCudaDevice(cuda, run.deviceUuid);
     std::vector<void*> modules;
     for (const QByteArray& ptx : run.modules) {
-        cuda("cuModuleLoadData", &modules.emplace_back(), ptx.constData());
+        void* loaded = nullptr;
+        cuda("cuModuleLoadData", &loaded, ptx.constData());
+        modules.push_back(loaded);
     }
     quint64 block = 0;
     cuda("cuMemAlloc_v2", &block, size);
