@@ -12,6 +12,14 @@ constexpr std::string_view parameterPrefix = "param_";
 /// A file can mix the rows of any number of jobs.
 constexpr std::size_t maxAxisColumns = 1000;
 
+void addAxisCells(ParameterList& cells, std::string_view prefix, const ParameterList& values) {
+    for (const Parameter& each : values) {
+        if (each.isNamed()) {
+            cells.push_back({std::string(prefix) + each.name, each.value});
+        }
+    }
+}
+
 } // namespace
 
 bool isAxisColumn(std::string_view name) {
@@ -20,13 +28,9 @@ bool isAxisColumn(std::string_view name) {
 
 ParameterList axisCellsOf(const Result& row) {
     ParameterList cells;
-    for (const auto& [prefix, values] :
-         {std::pair(sizePrefix, &row.sizes), {parameterPrefix, &row.parameters}}) {
-        for (const Parameter& each : *values) {
-            if (row.isFromJobFile && each.isNamed()) {
-                cells.push_back({std::string(prefix) + each.name, each.value});
-            }
-        }
+    if (row.isFromJobFile) {
+        addAxisCells(cells, sizePrefix, row.sizes);
+        addAxisCells(cells, parameterPrefix, row.parameters);
     }
     return cells;
 }

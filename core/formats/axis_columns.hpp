@@ -4,8 +4,8 @@
 
 #include <deque>
 
-// The columns size_NAME and param_NAME repeat a job file's `sizes` and `parameters`, one value in each, for
-// programs such as pandas. KernelScope writes them and does not read them.
+// A job file's sizes and parameters are the axes of its sweep. Results files repeat each in a column of its
+// own, size_NAME or param_NAME, for programs such as pandas. KernelScope writes these and does not read them.
 
 namespace kernelscope {
 

@@ -46,8 +46,9 @@ void CsvReader::endRow(int terminator, void* reader) {
     auto& self = *static_cast<CsvReader*>(reader);
     const bool isBlank =
         std::ranges::all_of(self.cells_, [](const std::string& cell) { return trimmed(cell).empty(); });
-    if (isBlank && self.cells_.size() == 1 && self.cells_.front().empty()) {
-        self.loneEmptyCell_ = self.loneEmptyCell_.value_or(self.line_);
+    const bool isLoneEmptyCell = self.cells_.size() == 1 && self.cells_.front().empty();
+    if (isLoneEmptyCell && !self.loneEmptyCell_) {
+        self.loneEmptyCell_ = self.line_;
     }
     if (!isBlank && !self.failure_) {
         try {
@@ -57,7 +58,9 @@ void CsvReader::endRow(int terminator, void* reader) {
         }
     }
     self.cells_.clear();
-    self.line_ += terminator == '\n' ? 1 : 0;
+    if (terminator == '\n') {
+        ++self.line_;
+    }
 }
 
 void CsvReader::feed(std::string_view text) {
@@ -93,11 +96,17 @@ std::string formatCsvRow(std::span<const std::string> cells, char separator) {
 }
 
 std::string guardedText(const std::string& text) {
-    return looksLikeFormula(text) ? "'" + text : text;
+    if (looksLikeFormula(text)) {
+        return "'" + text;
+    }
+    return text;
 }
 
 std::string_view unguardedText(std::string_view text) {
-    return text.starts_with('\'') && looksLikeFormula(text) ? text.substr(1) : text;
+    if (text.starts_with('\'') && looksLikeFormula(text)) {
+        text.remove_prefix(1);
+    }
+    return text;
 }
 
 } // namespace kernelscope

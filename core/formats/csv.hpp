@@ -31,11 +31,12 @@ public:
     void feed(std::string_view text);
     void finish();
 
-    /// The first line since the last call that holds only "", which is how pandas saves a missing value in a
-    /// single column.
+    /// pandas saves a missing value in a table of one column as a line that holds only "". Returns the first
+    /// such line since the last call.
     std::optional<std::uint64_t> takeLoneEmptyCell() { return std::exchange(loneEmptyCell_, std::nullopt); }
 
 private:
+    // libcsv calls these, with the CsvReader as `reader`.
     static void addCell(void* text, std::size_t length, void* reader);
     static void endRow(int terminator, void* reader);
 

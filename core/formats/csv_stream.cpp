@@ -11,29 +11,42 @@ ResultsCsvStream::ResultsCsvStream(const std::string& path, const std::optional<
     : file_(nameForWriting(path)), layout_(mended) {
     const QFileInfo existing(file_);
     replacesFile_ = !mended && path != "-" && existing.isFile() && existing.size() > 0;
-    if (replacesFile_ && !isResultsCsv(path, requiredColumns.size())) {
-        throw InputError("{} exists and is not a results file; choose another name, or remove it", path);
-    }
     if (replacesFile_) {
+        if (!isResultsCsv(path, requiredColumns.size())) {
+            throw InputError("{} exists and is not a results file; choose another name, or remove it", path);
+        }
         requireWritable(path);
     }
     const QIODevice::OpenMode mode = QIODevice::WriteOnly | QIODevice::Unbuffered;
-    if (!(path == "-" ? file_.open(standardOutput, mode) : file_.open(mode | QIODevice::Append))) {
+    bool isOpen = false;
+    if (path == "-") {
+        isOpen = file_.open(standardOutput, mode);
+    } else {
+        isOpen = file_.open(mode | QIODevice::Append);
+    }
+    if (!isOpen) {
         throwWriteError(file_);
     }
 }
 
 void ResultsCsvStream::append(const Result& row) {
-    std::string text = layout_ ? "" : layout_.emplace(CsvLayout::forRows({row})).header();
-    text += layout_->format(row);
-    if (std::exchange(replacesFile_, false)) {
-        writeFileAtomically(file_.fileName().toStdString(), std::exchange(text, ""));
-        file_.close();
-        if (!file_.open(QIODevice::Append | QIODevice::Unbuffered)) {
-            throwWriteError(file_);
-        }
+    std::string text;
+    if (!layout_) {
+        layout_ = CsvLayout::forRows({row});
+        text = layout_->header();
     }
-    appendWhole(file_, text);
+    text += layout_->format(row);
+    if (!replacesFile_) {
+        appendWhole(file_, text);
+        return;
+    }
+    replacesFile_ = false;
+    writeFileAtomically(file_.fileName().toStdString(), text);
+    // What is open is still the old file, which has just lost its name.
+    file_.close();
+    if (!file_.open(QIODevice::Append | QIODevice::Unbuffered)) {
+        throwWriteError(file_);
+    }
 }
 
 } // namespace kernelscope

@@ -18,7 +18,7 @@ public:
 private:
     QFile file_;
     std::optional<CsvLayout> layout_; ///< Empty until the file has its header.
-    bool replacesFile_ = false;
+    bool replacesFile_ = false;       ///< Whether an old file is there, which the first row will replace.
 };
 
 } // namespace kernelscope

@@ -19,6 +19,7 @@ namespace {
 
 constexpr qint64 pieceCharacters = 64 * KiB;
 
+/// Whether T can hold the value: exactly for an integer type, and without overflow for a float type.
 template <typename T>
 bool holds(Number value) {
     using Limits = std::numeric_limits<T>;
@@ -29,44 +30,68 @@ bool holds(Number value) {
     }
 }
 
-/// Stores each value in eight bytes. They are 64-bit integers until a value does not fit one; then all are
-/// converted to doubles.
+/// Collects numbers before their common type is known, in eight bytes each. They are 64-bit integers until a
+/// value does not fit one; then all are converted to doubles.
 class NumberList {
 public:
     void add(Number value, bool isWrittenAsInteger) {
         const Number low = std::min(low_, value);
         const Number high = std::max(high_, value);
-        const bool fitsIntegers =
-            low < 0 ? holds<std::int64_t>(low) && holds<std::int64_t>(high) : holds<std::uint64_t>(high);
-        if (areIntegers_ && !(isWrittenAsInteger && fitsIntegers)) {
-            for (std::uint64_t& word : words_) {
-                word = std::bit_cast<std::uint64_t>(low_ < 0
-                                                        ? static_cast<double>(static_cast<std::int64_t>(word))
-                                                        : static_cast<double>(word));
-            }
-            areIntegers_ = false;
+        if (areIntegers_ && !(isWrittenAsInteger && fitOneIntegerType(low, high))) {
+            convertToDoubles();
         }
         low_ = low;
         high_ = high;
-        words_.push_back(areIntegers_ ? static_cast<std::uint64_t>(static_cast<__int128_t>(value))
-                                      : std::bit_cast<std::uint64_t>(static_cast<double>(value)));
+        if (areIntegers_) {
+            // By way of 128 bits, since the value may be negative or above 2^63.
+            words_.push_back(static_cast<std::uint64_t>(static_cast<__int128_t>(value)));
+        } else {
+            words_.push_back(std::bit_cast<std::uint64_t>(static_cast<double>(value)));
+        }
     }
 
     [[nodiscard]] HostArray toArray() const {
-        if (areIntegers_ && holds<std::int32_t>(low_) && holds<std::int32_t>(high_)) {
-            HostArray array(ElementType::I32, words_.size());
+        HostArray array(commonType(), words_.size());
+        if (array.type() == ElementType::I32) {
             std::ranges::transform(words_, array.as<std::int32_t>().begin(),
                                    [](std::uint64_t word) { return static_cast<std::int32_t>(word); });
-            return array;
+        } else {
+            std::ranges::copy(words_, array.as<std::uint64_t>().begin());
         }
-        const ElementType integerType = holds<std::int64_t>(high_) ? ElementType::I64 : ElementType::U64;
-        HostArray array(areIntegers_ ? integerType : ElementType::F64, words_.size());
-        std::ranges::copy(words_, array.as<std::uint64_t>().begin());
         return array;
     }
 
 private:
-    std::deque<std::uint64_t> words_;
+    static bool fitOneIntegerType(Number low, Number high) {
+        if (low < 0) {
+            return holds<std::int64_t>(low) && holds<std::int64_t>(high);
+        }
+        return holds<std::uint64_t>(high);
+    }
+
+    void convertToDoubles() {
+        const bool areSigned = low_ < 0;
+        for (std::uint64_t& word : words_) {
+            if (areSigned) {
+                word = std::bit_cast<std::uint64_t>(static_cast<double>(static_cast<std::int64_t>(word)));
+            } else {
+                word = std::bit_cast<std::uint64_t>(static_cast<double>(word));
+            }
+        }
+        areIntegers_ = false;
+    }
+
+    [[nodiscard]] ElementType commonType() const {
+        if (!areIntegers_) {
+            return ElementType::F64;
+        }
+        if (holds<std::int32_t>(low_) && holds<std::int32_t>(high_)) {
+            return ElementType::I32;
+        }
+        return holds<std::int64_t>(high_) ? ElementType::I64 : ElementType::U64;
+    }
+
+    std::deque<std::uint64_t> words_; ///< The bits of each value.
     bool areIntegers_ = true;
     Number low_ = 0;
     Number high_ = 0;
@@ -90,13 +115,15 @@ bool isRemark(const Row& cells) {
            words.match(QString::fromStdString(cells.front())).hasMatch();
 }
 
+/// Collects the numbers from the rows of a text file whose layout is known.
 class TextReader {
 public:
     explicit TextReader(TableLayout layout) : layout_(layout) {}
 
     void addRow(const Row& cells, std::uint64_t line) {
         requireClosedQuotes(cells, line);
-        const bool followsBlankRow = line > std::exchange(lastLine_, line) + 1;
+        const bool followsBlankRow = line > lastLine_ + 1;
+        lastLine_ = line;
         if (line < layout_.firstLine || isComment(cells, layout_.startsWithLabels)) {
             return;
         }
@@ -113,7 +140,7 @@ public:
         } else if (*layout_.column < cells.size() && !trimmed(cells[*layout_.column]).empty()) {
             addCell(cells[*layout_.column], line);
         } else if ((followsBlankRow || firstGap_) && isRemark(cells)) {
-            firstGap_ = firstGap_.value_or(line); // a footer, unless a value follows
+            noteGap(line); // a footer, unless a value follows
         } else {
             refuseMissingValue(line);
         }
@@ -122,24 +149,39 @@ public:
     [[nodiscard]] HostArray toArray() const { return numbers_.toArray(); }
 
 private:
-    /// A quote that is left open makes one cell of the rows below it.
+    /// A quote that is left open makes one cell of the rows below it. Refuses a cell of several lines if one
+    /// of them would be a whole row of data.
     void requireClosedQuotes(const Row& cells, std::uint64_t line) const {
-        for (std::size_t index = 0; layout_.width > 1 && index < cells.size(); ++index) {
+        if (layout_.width <= 1) {
+            return;
+        }
+        for (std::size_t index = 0; index < cells.size(); ++index) {
             if (cells[index].find('\n') == std::string::npos) {
                 continue;
             }
             const std::vector<std::string> lines = split(cells[index], '\n');
-            std::size_t cellsBefore = index;
+            Row row(index); // On the first line, other cells come before the quote.
             for (const std::string& text : lines) {
-                Row row(std::exchange(cellsBefore, 0));
-                std::ranges::copy(split(text, layout_.separator), std::back_inserter(row));
-                const std::size_t column = layout_.column.value_or(0);
-                if (row.size() == layout_.width && column < row.size() &&
-                    parseCell(row[column], layout_.decimalMark)) {
+                const Row parts = split(text, layout_.separator);
+                row.insert(row.end(), parts.begin(), parts.end());
+                if (isWholeRowOfData(row)) {
                     throw InputError(SourceLine{.line = line + 1 - lines.size()},
                                      "a quote opens here and takes in the rows below; close it on this line");
                 }
+                row.clear();
             }
+        }
+    }
+
+    [[nodiscard]] bool isWholeRowOfData(const Row& cells) const {
+        const std::size_t column = layout_.column.value_or(0);
+        return cells.size() == layout_.width && column < cells.size() &&
+               parseCell(cells[column], layout_.decimalMark);
+    }
+
+    void noteGap(std::uint64_t line) {
+        if (!firstGap_) {
+            firstGap_ = line;
         }
     }
 
@@ -147,7 +189,7 @@ private:
         // A row of a list may end in separators. An empty cell before a value is an error, since
         // skipping it would shift the later values.
         if (trimmed(cell).empty()) {
-            firstGap_ = firstGap_.value_or(line);
+            noteGap(line);
             return;
         }
         if (firstGap_) {
@@ -165,7 +207,8 @@ private:
 
     TableLayout layout_;
     NumberList numbers_;
-    std::optional<std::uint64_t> firstGap_;
+    std::optional<std::uint64_t>
+        firstGap_; ///< The line of an empty cell, which is an error if a value follows.
     std::uint64_t lastLine_ = 0;
 };
 
@@ -177,8 +220,11 @@ HostArray readText(QIODevice& file, const std::string& column) {
     QTextStream stream(&file);
     const auto nextPiece = [&] {
         QString piece = stream.read(pieceCharacters);
-        piece += piece.endsWith('\r') ? stream.read(1) : "";
-        return piece.replace("\r\n", "\n").replace('\r', '\n').replace(QChar(0x2212), '-').toStdString();
+        if (piece.endsWith('\r')) {
+            piece += stream.read(1); // so that a \r\n is not split between two pieces
+        }
+        const QChar minusSign(0x2212);
+        return piece.replace("\r\n", "\n").replace('\r', '\n').replace(minusSign, '-').toStdString();
     };
     const std::string opening = nextPiece();
     if (const std::size_t zero = opening.find('\0'); zero != std::string::npos) {
@@ -196,8 +242,13 @@ HostArray readText(QIODevice& file, const std::string& column) {
         readPrintedArray(text, [&](Number value, bool isInteger) { numbers.add(value, isInteger); });
         return numbers.toArray();
     }
-    const std::size_t lastBreak = opening.rfind(opening.find('\n') != std::string::npos ? '\n' : ' ');
-    const TableLayout layout = findLayout(stream.atEnd() ? opening : opening.substr(0, lastBreak), column);
+    std::string_view sample = opening;
+    if (!stream.atEnd()) {
+        // Leave out the row that the piece cuts through. If the piece is one line, leave out its last number.
+        const bool hasSeveralLines = opening.find('\n') != std::string::npos;
+        sample = sample.substr(0, sample.rfind(hasSeveralLines ? '\n' : ' '));
+    }
+    const TableLayout layout = findLayout(sample, column);
 
     TextReader numbers(layout);
     CsvReader reader(layout.separator, [&](const Row& cells, std::uint64_t line) {
@@ -237,8 +288,10 @@ HostArray plainValuesOf(ShapedArray array) {
         throw InputError("the array holds {}, which only a job file's buffer takes; save one part of them",
                          array.compoundType.starts_with('[') ? "records" : "complex numbers");
     }
-    return array.values.type() == ElementType::F16 ? widenedHalves(array.values.view())
-                                                   : std::move(array.values);
+    if (array.values.type() == ElementType::F16) {
+        return widenedHalves(array.values.view());
+    }
+    return std::move(array.values);
 }
 
 [[noreturn]] void refuseValue(std::size_t index, auto value, ElementType type) {
@@ -253,8 +306,11 @@ ShapedArray readShapedDataFile(const std::string& path, const std::string& colum
     QFile file(QString::fromStdString(path));
     openForReading(file, std::numeric_limits<std::uint64_t>::max());
     return inFile(path, [&] {
-        return file.peek(4) == "PK\x03\x04" ? readNpz(path, column, usualMember)
-                                            : readShapedData(file, column);
+        const bool isZipArchive = file.peek(4) == "PK\x03\x04";
+        if (isZipArchive) {
+            return readNpz(path, column, usualMember);
+        }
+        return readShapedData(file, column);
     });
 }
 

@@ -22,6 +22,7 @@ struct Line {
 
 /// Returns the lines that begin with a known key. Other lines are ignored as titles or notes.
 std::map<std::string, Line> knownLines(const std::vector<std::string>& lines) {
+    // "items" and "variant" are also ordinary words, so they count as keys only if a fitting value follows.
     static const QRegularExpression keyAndValue(
         R"(^(?|(grid_size|group_size|wave_size)\b\s*[:=]?|(items(?=[\s:=]+\d)|variant(?=[\s:=]+(?:\w+:|[a-z-]{4,}$)))\s*[:=]?|(comment)\b:?)(.*)$)",
         QRegularExpression::CaseInsensitiveOption);
@@ -42,6 +43,7 @@ std::map<std::string, Line> knownLines(const std::vector<std::string>& lines) {
     return known;
 }
 
+/// Reads a list such as "(512, 2)" or "512x2", and fills it up with zeros to `most` numbers.
 std::vector<std::uint64_t> numbersOf(const std::string& key, const Line& line, std::size_t most) {
     static const QRegularExpression list(
         R"(^\(?\s*(\d+(?:(?:\s*[,;x]\s*|\s+)\d+)*)\s*\)?\s*;?\s*(?:(?:#|//).*)?$)");
@@ -55,7 +57,8 @@ std::vector<std::uint64_t> numbersOf(const std::string& key, const Line& line, s
     }
     std::vector<std::uint64_t> numbers;
     for (const QString& part : parts) {
-        if (part.size() == 3 && part.front() == '0') {
+        const bool isGroupOfThousands = part.size() == 3 && part.front() == '0'; // as in 1,024
+        if (isGroupOfThousands) {
             throw InputError(SourceLine{.line = line.number},
                              "commas separate the axes in {}; write a number without them",
                              excerpt(line.value));
@@ -80,7 +83,17 @@ std::string quotedContents(const std::vector<std::string>& lines) {
             shown.push_back("  " + quoted.substr(1, quoted.size() - 2));
         }
     }
-    return shown.empty() ? "  (nothing)" : fmt::to_string(fmt::join(shown, "\n"));
+    if (shown.empty()) {
+        return "  (nothing)";
+    }
+    return fmt::to_string(fmt::join(shown, "\n"));
+}
+
+const char* firstMissingKey(const DispatchSettings& values) {
+    if (!values.grid) {
+        return "grid_size";
+    }
+    return values.group ? "wave_size" : "group_size";
 }
 
 } // namespace
@@ -92,10 +105,14 @@ DispatchDraft parseDispatchDraft(std::string_view text) {
             draft.comment = line.value;
         } else if (key == "variant") {
             draft.variant = lowerCase(line.value);
-        } else if (key == "wave_size" || key == "items") {
-            (key == "items" ? draft.values.items : draft.values.wave) = numbersOf(key, line, 1).front();
+        } else if (key == "items") {
+            draft.values.items = numbersOf(key, line, 1).front();
+        } else if (key == "wave_size") {
+            draft.values.wave = numbersOf(key, line, 1).front();
+        } else if (key == "grid_size") {
+            draft.values.grid = extentOf(key, line);
         } else {
-            (key == "grid_size" ? draft.values.grid : draft.values.group) = extentOf(key, line);
+            draft.values.group = extentOf(key, line);
         }
     }
     return draft;
@@ -104,10 +121,9 @@ DispatchDraft parseDispatchDraft(std::string_view text) {
 DispatchFile parseDispatchFile(std::string_view text) {
     const auto [values, comment, variant] = parseDispatchDraft(text);
     if (!values.grid || !values.group || !values.wave) {
-        const char* missing = values.group ? "wave_size" : "group_size";
         throw InputError(
             "there is no line for {}. A valid dispatch file looks like this:\n{}\nThis one holds:\n{}",
-            values.grid ? missing : "grid_size", dispatchExample, quotedContents(split(text, '\n')));
+            firstMissingKey(values), dispatchExample, quotedContents(split(text, '\n')));
     }
     if (const auto error = dispatchError(values)) {
         throw InputError("{}", *error);
@@ -122,13 +138,22 @@ DispatchFile readDispatchFile(const std::string& path) {
 
 std::string formatDispatchDraft(const DispatchDraft& draft) {
     std::string text;
-    for (const auto& [key, extent] :
-         {std::pair("grid_size", draft.values.grid), {"group_size", draft.values.group}}) {
-        text += extent ? fmt::format("{} ({})\n", key, fmt::join(extent->axes(), ", ")) : "";
+    const auto& [grid, group, wave, items] = draft.values;
+    if (grid) {
+        text += fmt::format("grid_size ({})\n", fmt::join(grid->axes(), ", "));
     }
-    text += draft.values.wave ? fmt::format("wave_size {}\n", *draft.values.wave) : "";
-    text += draft.values.items ? fmt::format("items {}\n", *draft.values.items) : "";
-    text += draft.variant.empty() ? "" : fmt::format("variant {}\n", draft.variant);
+    if (group) {
+        text += fmt::format("group_size ({})\n", fmt::join(group->axes(), ", "));
+    }
+    if (wave) {
+        text += fmt::format("wave_size {}\n", *wave);
+    }
+    if (items) {
+        text += fmt::format("items {}\n", *items);
+    }
+    if (!draft.variant.empty()) {
+        text += fmt::format("variant {}\n", draft.variant);
+    }
     if (!trimmed(draft.comment).empty()) {
         text += fmt::format("comment {}\n", fmt::join(split(draft.comment, '\n'), " "));
     }

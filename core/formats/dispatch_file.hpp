@@ -9,7 +9,7 @@ namespace kernelscope {
 
 /// A dispatch file, in the format of the Radeon Asm Tools debugger.
 struct DispatchFile {
-    Dispatch dispatch; ///< As written: a 0 in Y or Z is kept.
+    Dispatch dispatch; ///< As written: a 0 in Y or Z stays 0.
     std::string comment;
     // KernelScope's extensions to the format, needed to save a tuning winner.
     std::optional<std::uint64_t> items;

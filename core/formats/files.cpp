@@ -41,13 +41,18 @@ void readTextPieces(const std::string& path, std::uint64_t maxBytes,
     openForReading(file, maxBytes);
     QTextStream stream(&file);
     std::uint64_t total = 0;
-    for (QString text; !(text = stream.read(256 * KiB)).isEmpty();) {
+    while (true) {
+        QString text = stream.read(256 * KiB);
+        if (text.isEmpty()) {
+            return;
+        }
         // Do not split a \r\n or a surrogate pair between two pieces.
         while ((text.back() == '\r' || text.back().isHighSurrogate()) && !stream.atEnd()) {
             text += stream.read(1);
         }
-        // A pipe has no size to check beforehand.
-        requireWithin(total += static_cast<std::uint64_t>(text.size()), maxBytes, path);
+        // A pipe has no size that openForReading() could have tested.
+        total += static_cast<std::uint64_t>(text.size());
+        requireWithin(total, maxBytes, path);
         onPiece(text.replace("\r\n", "\n").replace('\r', '\n').toStdString());
     }
 }
@@ -59,9 +64,11 @@ std::string readTextFile(const std::string& path, std::uint64_t maxBytes) {
 }
 
 void throwWriteError(const QFileDevice& file) {
-    throw InputError("cannot write {}: {}",
-                     file.handle() == standardOutput ? "to standard output" : file.fileName().toStdString(),
-                     file.errorString().toStdString());
+    const std::string cause = file.errorString().toStdString();
+    if (file.handle() == standardOutput) {
+        throw InputError("cannot write to standard output: {}", cause);
+    }
+    throw InputError("cannot write {}: {}", file.fileName().toStdString(), cause);
 }
 
 AtomicFile::AtomicFile(const std::string& path) : file_(nameForWriting(path)) {
@@ -83,16 +90,17 @@ void AtomicFile::commit() {
 }
 
 void appendWhole(QFile& file, std::string_view bytes) {
-    const qint64 before = file.size();
-    for (qint64 written = 0; !bytes.empty(); bytes.remove_prefix(static_cast<std::size_t>(written))) {
+    const qint64 sizeBefore = file.size();
+    while (!bytes.empty()) {
         // A short write reports no error; only the next write does.
-        written = file.write(bytes.data(), static_cast<qint64>(bytes.size()));
+        const qint64 written = file.write(bytes.data(), static_cast<qint64>(bytes.size()));
         if (written <= 0) {
             if (QFileInfo(file).isFile()) {
-                QFile::resize(file.fileName(), before);
+                QFile::resize(file.fileName(), sizeBefore);
             }
             throwWriteError(file);
         }
+        bytes.remove_prefix(static_cast<std::size_t>(written));
     }
 }
 
@@ -105,15 +113,16 @@ void requireReplaceable(const std::string& path, const char* kind,
     if (path.empty()) {
         return;
     }
-    if (QFile old(QString::fromStdString(path));
-        old.size() > 0 && QFileInfo(old).isFile() && !(old.open(QIODevice::ReadOnly) && isOfKind(old))) {
+    QFile old(QString::fromStdString(path));
+    const bool hasContents = old.size() > 0 && QFileInfo(old).isFile();
+    if (hasContents && !(old.open(QIODevice::ReadOnly) && isOfKind(old))) {
         throw InputError("{} exists and is not {}; choose another name, or remove it", path, kind);
     }
     requireWritable(path);
 }
 
 void requireReplaceable(const std::string& path, const char* mark, const char* kind) {
-    // A T1 file shares words with the files of results, such as T4's "timeunit".
+    // A T1 file is a job and must survive, though it may hold a mark, such as the "timeunit" of T4 files.
     requireReplaceable(path, kind,
                        [&](QFile& old) { return old.read(KiB).toLower().contains(mark) && !isT1File(path); });
 }

@@ -12,7 +12,7 @@ namespace kernelscope {
 
 // All of these throw an InputError that names the file.
 
-/// Qt would write a name that is not UTF-8 as another name, so this refuses it.
+/// Converts a path for Qt. Refuses one that is not UTF-8, since Qt would write a file of another name.
 QString nameForWriting(const std::string& path);
 
 void openForReading(QFile& file, std::uint64_t maxBytes);
@@ -36,7 +36,7 @@ private:
     QSaveFile file_;
 };
 
-/// Checks that `path` can be written later, without changing the file.
+/// Makes sure that `path` can be written later, without changing the file.
 void requireWritable(const std::string& path);
 
 /// Like requireWritable(), but an existing file must also satisfy `isOfKind`, so that a slip such as `--trace

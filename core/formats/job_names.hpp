@@ -7,10 +7,12 @@
 
 namespace kernelscope {
 
-/// A job file's name always has one of these endings in rows, and a built-in case's never does.
+/// Whether the name ends in .toml or .json. In a row's "case" column, that tells a job file from a built-in
+/// case.
 bool hasJobEnding(std::string_view name);
 
-/// Looks only at the start of the file, so a damaged T1 file still counts and gets its reader's message.
+/// Looks only at the start of the file. A damaged T1 file therefore counts too, so that the T1 reader can say
+/// what is wrong with it.
 bool isT1File(const std::string& path);
 
 } // namespace kernelscope

@@ -13,6 +13,7 @@ namespace kernelscope {
 namespace {
 
 constexpr char nativeOrder = std::endian::native == std::endian::little ? '<' : '>';
+constexpr char foreignOrder = std::endian::native == std::endian::little ? '>' : '<';
 constexpr std::uint32_t maxHeaderBytes = 64 * KiB;
 constexpr std::size_t maxDimensions = 64; // NumPy's own limit
 
@@ -25,7 +26,7 @@ std::string codeOf(ElementType type) {
 struct ItemType {
     std::optional<ElementType> element; ///< Empty for padding, text, or fields of several types.
     std::uint64_t bytes = 0;
-    bool isSwapped = false;
+    bool isSwapped = false; ///< Whether its byte order is not this machine's.
 };
 
 struct Header {
@@ -38,7 +39,7 @@ struct Header {
 std::vector<std::uint64_t> lengthsIn(const std::string& tuple) {
     std::vector<std::uint64_t> lengths;
     for (std::string length : split(tuple, ',')) {
-        std::erase(length, 'L');
+        std::erase(length, 'L'); // Python 2 wrote 3L
         if (!length.empty()) {
             lengths.push_back(parseCount(length));
         }
@@ -48,17 +49,26 @@ std::vector<std::uint64_t> lengthsIn(const std::string& tuple) {
 
 /// Reads a code such as "<f4". Padding and text are allowed only as fields of a record.
 ItemType simpleTypeOf(const std::string& description, bool isField) {
-    const std::string code =
-        description.substr(std::min<std::size_t>(description.find_first_not_of("<>|="), 1));
+    const bool hasByteOrder = description.find_first_of("<>|=") == 0;
+    const std::string code = description.substr(hasByteOrder ? 1 : 0);
     if (isField && (code.starts_with('V') || code.starts_with('S'))) {
         return {std::nullopt, parseCount(code.substr(1))};
     }
-    const std::map<std::string, std::string> partOf{{"b1", "u1"}, {"c8", "f4"}, {"c16", "f8"}};
+    std::string elementCode = code;
+    std::uint64_t elementCount = 1;
+    if (code == "b1") {
+        elementCode = "u1"; // a boolean
+    } else if (code == "c8") {
+        elementCode = "f4"; // a complex number
+        elementCount = 2;
+    } else if (code == "c16") {
+        elementCode = "f8";
+        elementCount = 2;
+    }
     for (const char* name : EnumNames<ElementType>::names) {
-        if (const auto type = parseEnum<ElementType>(name);
-            codeOf(type) == (partOf.contains(code) ? partOf.at(code) : code)) {
-            return {type, byteSize(type) * (code.starts_with('c') ? 2 : 1),
-                    description.front() == (nativeOrder == '<' ? '>' : '<')};
+        const auto type = parseEnum<ElementType>(name);
+        if (codeOf(type) == elementCode) {
+            return {type, elementCount * byteSize(type), description.front() == foreignOrder};
         }
     }
     throw InputError("the array holds {}; convert it to an integer type, float32 or float64",
@@ -78,11 +88,17 @@ public:
     }
 
     [[nodiscard]] ItemType itemType() const {
-        return {types_.size() == 1 ? *types_.begin() : std::nullopt, layout_.bytes};
+        if (types_.size() == 1) {
+            return {*types_.begin(), layout_.bytes};
+        }
+        return {std::nullopt, layout_.bytes};
     }
 
     [[nodiscard]] RecordLayout layout() const {
-        return hasTooManyFields_ ? RecordLayout{layout_.bytes} : layout_;
+        if (hasTooManyFields_) {
+            return {layout_.bytes};
+        }
+        return layout_;
     }
 
 private:
@@ -92,9 +108,12 @@ private:
         }
     }
 
+    /// Moves past the next token if it is `token`, and returns whether it did.
     bool takes(std::string_view token) {
         const bool isNext = next_ < tokens_.size() && tokens_[next_] == token;
-        next_ += isNext ? 1 : 0;
+        if (isNext) {
+            ++next_;
+        }
         return isNext;
     }
 
@@ -131,7 +150,8 @@ private:
         return lengthsIn(tuple);
     }
 
-    /// The names of the result's fields are endings, such as ".id" or "[2]", for the name of what holds them.
+    /// Reads the type of one member of a record. The fields of the result have only the ends of their names,
+    /// such as ".id" or "[2]". The caller puts the member's name before them.
     RecordLayout readType(std::size_t depth) {
         if (next_ < tokens_.size() && tokens_[next_] == "[") {
             return readList(depth + 1);
@@ -146,9 +166,13 @@ private:
         types_.insert(type.element);
         if (!type.element) {
             const bool isText = code.find('S') != std::string::npos;
-            return isText ? repeated({1, {RecordField()}}, type.bytes) : RecordLayout{type.bytes};
+            if (isText) {
+                return repeated({1, {RecordField()}}, type.bytes); // a field for each byte
+            }
+            return {type.bytes}; // padding
         }
-        if (type.bytes > byteSize(*type.element)) {
+        const bool isComplex = type.bytes > byteSize(*type.element);
+        if (isComplex) {
             return {type.bytes, {{".real", *type.element, 0}, {".imag", *type.element, type.bytes / 2}}};
         }
         return {type.bytes, {{"", *type.element, 0}}};
@@ -159,15 +183,18 @@ private:
         RecordLayout record;
         while (!takes("]")) {
             require(takes("("));
-            const std::string name = readName();
+            std::string name = readName();
+            if (depth > 0) {
+                name.insert(0, ".");
+            }
             require(takes(","));
             RecordLayout member = readType(depth);
             const std::vector<std::uint64_t> shape = readShape();
             require(shape.size() <= maxDimensions && takes(")"));
-            for (std::size_t axis = shape.size(); axis-- > 0;) {
-                member = repeated(member, shape[axis]);
+            for (auto length = shape.rbegin(); length != shape.rend(); ++length) {
+                member = repeated(member, *length);
             }
-            append(record, depth == 0 ? name : '.' + name, member);
+            append(record, name, member);
             takes(",");
         }
         return record;
@@ -211,9 +238,17 @@ QString readHeaderText(QIODevice& file) {
     if (version < 1 || version > 3) {
         throw InputError(".npy version {} is not one of versions 1 to 3", version);
     }
-    const auto length =
-        qFromLittleEndian<std::uint32_t>(file.read(version == 1 ? 2 : 4).leftJustified(4, '\0').constData());
+    const QByteArray lengthField = file.read(version == 1 ? 2 : 4).leftJustified(4, '\0');
+    const auto length = qFromLittleEndian<std::uint32_t>(lengthField.constData());
     return QString::fromUtf8(file.read(std::min(length, maxHeaderBytes)));
+}
+
+/// `description` is a Python literal: a list of fields, or a code in quotes.
+ItemType itemTypeOf(const std::string& description) {
+    if (description.starts_with('[')) {
+        return RecordParser(description).itemType();
+    }
+    return simpleTypeOf(description.substr(1, description.size() - 2), false);
 }
 
 Header parseHeader(const QString& text) {
@@ -225,9 +260,7 @@ Header parseHeader(const QString& text) {
         return match.captured(1).toStdString();
     };
     const std::string description = field("descr", R"((\[.*\]|['"][^'"]+['"]))");
-    const Header header{.item = description.starts_with('[')
-                                    ? RecordParser(description).itemType()
-                                    : simpleTypeOf(description.substr(1, description.size() - 2), false),
+    const Header header{.item = itemTypeOf(description),
                         .description = description,
                         .isColumnMajor = field("fortran_order", "(True|False)") == "True",
                         .shape = lengthsIn(field("shape", R"(\(([^)]*)\))"))};
@@ -238,6 +271,7 @@ Header parseHeader(const QString& text) {
     return header;
 }
 
+/// `width` is the size in bytes of one entry of the array.
 HostArray toRowMajor(const HostArray& columnMajor, const std::vector<std::uint64_t>& shape,
                      std::uint64_t width) {
     std::vector<std::uint64_t> strides(shape.size(), 1);
@@ -248,8 +282,10 @@ HostArray toRowMajor(const HostArray& columnMajor, const std::vector<std::uint64
     const std::span<const std::byte> source = columnMajor.view().bytes;
     for (std::uint64_t index = 0; index < source.size() / width; ++index) {
         std::uint64_t place = 0;
-        for (std::uint64_t axis = 0, rest = index; axis < shape.size(); rest /= shape[axis++]) {
-            place += rest % shape[axis] * strides[axis];
+        std::uint64_t rest = index;
+        for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+            place += (rest % shape[axis]) * strides[axis];
+            rest /= shape[axis];
         }
         std::memcpy(&rowMajor.bytes()[place * width], &source[index * width], width);
     }
@@ -259,7 +295,10 @@ HostArray toRowMajor(const HostArray& columnMajor, const std::vector<std::uint64
 } // namespace
 
 RecordLayout recordLayoutOf(const std::string& description) {
-    return description.starts_with('[') ? RecordParser(description).layout() : RecordLayout();
+    if (!description.starts_with('[')) {
+        return {};
+    }
+    return RecordParser(description).layout();
 }
 
 ShapedArray readNpy(QIODevice& file) {
@@ -271,7 +310,7 @@ ShapedArray readNpy(QIODevice& file) {
         throw InputError("the file is cut short: its header promises {} elements, and it holds {}", size,
                          available / width);
     }
-    // The worker holds a second copy.
+    // Half, because the worker will hold a second copy.
     if (size * width > physicalMemoryBytes() / 2) {
         throw InputError("the array takes {}, and the limit is half of this machine's {}",
                          formatBytes(size * width), formatBytes(physicalMemoryBytes()));
@@ -286,36 +325,46 @@ ShapedArray readNpy(QIODevice& file) {
     if (file.peek(npyMagic.size()).toStdString() == npyMagic) {
         throw InputError("the file holds several arrays, one after another; save one, or use numpy.savez");
     }
-    for (std::uint64_t first = 0; header.item.isSwapped && first < bytes.size(); first += byteSize(type)) {
-        std::ranges::reverse(bytes.subspan(first, byteSize(type)));
+    std::string compoundType;
+    if (header.description.starts_with('[') || width != byteSize(type)) {
+        compoundType = header.description;
     }
-    const bool isCompound = header.description.starts_with('[') || width != byteSize(type);
-    std::string description = isCompound ? header.description : "";
     if (header.item.isSwapped) {
-        std::ranges::replace(description, nativeOrder == '<' ? '>' : '<', nativeOrder);
+        for (std::uint64_t first = 0; first < bytes.size(); first += byteSize(type)) {
+            std::ranges::reverse(bytes.subspan(first, byteSize(type)));
+        }
+        std::ranges::replace(compoundType, foreignOrder, nativeOrder);
     }
-    return {header.isColumnMajor && header.shape.size() > 1 ? toRowMajor(values, header.shape, width)
-                                                            : std::move(values),
-            header.shape, description, !header.item.element};
+    if (header.isColumnMajor && header.shape.size() > 1) {
+        values = toRowMajor(values, header.shape, width);
+    }
+    return {std::move(values), header.shape, compoundType, !header.item.element};
+}
+
+void NpyWriter::writeHeader(ElementType type) {
+    const std::string header = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({},), }}",
+                                           nativeOrder, codeOf(type), fmt::join(shape_, ", "));
+    // As NumPy does, pad the header with spaces and a newline, so that the values start at a multiple of 64.
+    constexpr std::size_t prefixLength = 10; // the signature, the version and the length
+    const std::size_t length = roundUp(prefixLength + header.size() + 1, 64) - prefixLength;
+    const std::array<char, 4> versionAndLength{1, 0, static_cast<char>(length % 256),
+                                               static_cast<char>(length / 256)};
+    file_.write(npyMagic);
+    file_.write({versionAndLength.data(), versionAndLength.size()});
+    file_.write(fmt::format("{:<{}}\n", header, length - 1));
 }
 
 void NpyWriter::append(ArrayView piece, std::uint64_t totalSize) {
-    if (!written_) {
-        const std::string header = fmt::format(
-            "{{'descr': '{}{}', 'fortran_order': False, 'shape': ({},), }}", nativeOrder, codeOf(piece.type),
-            fmt::join(shape_.empty() ? std::vector{totalSize} : shape_, ", "));
-        constexpr std::size_t prefixLength = 10;
-        const std::size_t length =
-            roundUp(prefixLength + header.size() + 1, 64) - prefixLength; // as NumPy aligns
-        const std::array<char, 4> versionAndLength{1, 0, static_cast<char>(length % 256),
-                                                   static_cast<char>(length / 256)};
-        file_.write(npyMagic);
-        file_.write({versionAndLength.data(), versionAndLength.size()});
-        file_.write(fmt::format("{:<{}}\n", header, length - 1));
+    if (!hasHeader_) {
+        if (shape_.empty()) {
+            shape_.push_back(totalSize);
+        }
+        writeHeader(piece.type);
+        hasHeader_ = true;
     }
     file_.write({reinterpret_cast<const char*>(piece.bytes.data()), piece.bytes.size()});
-    written_ = written_.value_or(0) + piece.size();
-    if (written_ == totalSize) {
+    writtenElements_ += piece.size();
+    if (writtenElements_ == totalSize) {
         file_.commit();
     }
 }

@@ -17,8 +17,10 @@ struct ShapedArray {
     /// A complex number is two floats. A record is its fields if they have one type, and else its bytes.
     HostArray values;
     std::vector<std::uint64_t> shape; ///< Counts whole records or complex numbers.
-    std::string compoundType;         ///< NumPy's description of those, as a Python literal. Otherwise empty.
-    bool isRawBytes = false;
+    /// For records and complex numbers, NumPy's description of their type as a Python literal. Otherwise
+    /// empty.
+    std::string compoundType;
+    bool isRawBytes = false; ///< Whether `values` are the bytes of records whose fields have no common type.
 };
 
 /// NumPy's format, versions 1 to 3. Throws InputError.
@@ -39,12 +41,16 @@ public:
     explicit NpyWriter(const std::string& path, std::vector<std::uint64_t> shape = {})
         : file_(path), shape_(std::move(shape)) {}
 
+    /// `totalSize` is the number of elements in all the pieces together.
     void append(ArrayView piece, std::uint64_t totalSize);
 
 private:
+    void writeHeader(ElementType type);
+
     AtomicFile file_;
     std::vector<std::uint64_t> shape_;
-    std::optional<std::uint64_t> written_;
+    bool hasHeader_ = false;
+    std::uint64_t writtenElements_ = 0;
 };
 
 } // namespace kernelscope

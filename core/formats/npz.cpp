@@ -36,9 +36,10 @@ QByteArray unpacked(unzFile archive, const std::string& name) {
     }
     QByteArray bytes;
     QByteArray piece(MiB, '\0');
-    int count = 0;
-    while ((count = unzReadCurrentFile(archive, piece.data(), MiB)) > 0) {
+    int count = unzReadCurrentFile(archive, piece.data(), MiB);
+    while (count > 0) {
         bytes.append(piece.constData(), count);
+        count = unzReadCurrentFile(archive, piece.data(), MiB);
     }
     if (count < 0 || unzCloseCurrentFile(archive) != UNZ_OK) {
         throw InputError("{}", damagedArchive);
@@ -57,7 +58,12 @@ ShapedArray readNpz(const std::string& path, const std::string& member, const st
     if (names.empty()) {
         throw InputError("this is a ZIP archive, such as a spreadsheet, and not a .npz file; save it as CSV");
     }
-    const std::string name = !member.empty() ? member : names.size() == 1 ? names.front() : usual;
+    std::string name = usual;
+    if (!member.empty()) {
+        name = member;
+    } else if (names.size() == 1) {
+        name = names.front();
+    }
     if (std::ranges::count(names, name) == 0) {
         throw InputError(
             "this .npz file holds the arrays {}; pick one with {}, or as FILE.npz:NAME in a job file",

@@ -9,19 +9,30 @@
 namespace kernelscope {
 namespace {
 
-void keepOrRecallLog(Build& build, const std::string& deviceAndDriver) {
+// The logs are only a cache, so a file that cannot be read or written is no error.
+
+QString cachedLogPath(const Build& build, const std::string& deviceAndDriver) {
     const QDir folder(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) +
                       "/KernelScope/build-logs-1");
-    const QString path = folder.filePath(
-        QCryptographicHash::hash(QByteArray::fromStdString(deviceAndDriver + build.options + build.source),
-                                 QCryptographicHash::Sha256)
-            .toHex());
-    // It is only a cache, so a file that cannot be read or written is no error.
-    if (QFile kept(path); build.log.empty() && kept.open(QIODevice::ReadOnly)) {
-        build.log = kept.readAll().toStdString();
-    } else if (QSaveFile file(path); !kept.exists() && !build.log.empty() && folder.mkpath(".") &&
-                                     file.open(QIODevice::WriteOnly)) {
-        file.write(QByteArray::fromStdString(build.log));
+    const QByteArray key = QByteArray::fromStdString(deviceAndDriver + build.options + build.source);
+    return folder.filePath(QCryptographicHash::hash(key, QCryptographicHash::Sha256).toHex());
+}
+
+std::string readCachedLog(const QString& path) {
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly)) {
+        return {};
+    }
+    return file.readAll().toStdString();
+}
+
+void cacheLog(const QString& path, const std::string& log) {
+    if (QFile::exists(path) || !QDir().mkpath(QFileInfo(path).path())) {
+        return;
+    }
+    QSaveFile file(path);
+    if (file.open(QIODevice::WriteOnly)) {
+        file.write(QByteArray::fromStdString(log));
         file.commit();
     }
 }
@@ -32,10 +43,17 @@ Build withRegisters(Build build, const std::string& deviceAndDriver) {
     if (build.ptx.empty()) {
         return build;
     }
-    keepOrRecallLog(build, deviceAndDriver);
+    const QString path = cachedLogPath(build, deviceAndDriver);
+    if (build.log.empty()) {
+        build.log = readCachedLog(path);
+    } else {
+        cacheLog(path, build.log);
+    }
+    // The log says: Compiling entry function 'scan' ... Used 17 registers
     constexpr std::string_view used = "Used ";
     for (KernelFacts& kernel : build.kernels) {
-        const auto at = build.log.find(used, build.log.find(fmt::format("entry function '{}'", kernel.name)));
+        const std::size_t entry = build.log.find(fmt::format("entry function '{}'", kernel.name));
+        const std::size_t at = build.log.find(used, entry);
         if (at != std::string::npos) {
             kernel.registers = std::strtoull(&build.log[at + used.size()], nullptr, 10);
         }

@@ -1,9 +1,7 @@
 #include "formats/printed_array.hpp"
 
 #include "base/text.hpp"
-#include "formats/table_layout.hpp"
-
-#include <utility>
+#include "formats/table_cells.hpp"
 
 namespace kernelscope {
 namespace {
@@ -15,21 +13,17 @@ public:
 
     /// Moves to the next token. Returns false at the end.
     bool advance() {
-        commas = 0;
-        while (!rest_.empty() &&
-               (std::string_view(" \t\n,;").find(rest_.front()) != std::string_view::npos || isAtComment())) {
-            commas += rest_.front() == ',' ? 1 : 0;
-            line += rest_.front() == '\n' ? 1 : 0;
-            rest_.remove_prefix(rest_.front() == '#' ? std::min(rest_.find('\n'), rest_.size()) : 1);
-        }
+        skipSeparatorsAndComments();
         if (rest_.empty()) {
             return false;
         }
-        const std::size_t length = rest_.front() == '"' ? std::min(rest_.find('"', 1), rest_.size() - 1) + 1
-                                                        : rest_.find_first_of(" \t\n,;[](){}=");
-        token = rest_.substr(0, std::max<std::size_t>(length, 1));
+        token = rest_.substr(0, lengthOfNextToken());
         rest_.remove_prefix(token.size());
-        depth += opens() ? 1 : closes() ? -1 : 0;
+        if (opens()) {
+            ++depth;
+        } else if (closes()) {
+            --depth;
+        }
         return true;
     }
 
@@ -44,18 +38,48 @@ public:
 
     /// Skips "dtype=float32" or "shape=(2, 3)", from its first word.
     void skipKeyword() {
-        const std::int64_t outer = depth;
-        for (int skipped = 0; (skipped < 2 || depth > outer) && advance();) {
-            skipped = std::min(skipped + 1, 2);
+        const std::int64_t outerDepth = depth;
+        advance();                 // the =
+        bool hasToken = advance(); // the value, or its opening bracket
+        while (hasToken && depth > outerDepth) {
+            hasToken = advance();
         }
     }
 
     std::string_view token;
-    std::int64_t depth = 0;
+    std::int64_t depth = 0; ///< How many brackets are open after the token.
     std::uint64_t line = 1;
     std::uint64_t commas = 0; ///< Between the token and the one before.
 
 private:
+    void skipSeparatorsAndComments() {
+        commas = 0;
+        while (!rest_.empty()) {
+            const char next = rest_.front();
+            if (isAtComment()) {
+                rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));
+                continue;
+            }
+            if (next == ',') {
+                ++commas;
+            } else if (next == '\n') {
+                ++line;
+            } else if (next != ' ' && next != '\t' && next != ';') {
+                return;
+            }
+            rest_.remove_prefix(1);
+        }
+    }
+
+    /// A token is a text in double quotes, a word, a bracket or an =. Returns npos if it runs to the end.
+    [[nodiscard]] std::size_t lengthOfNextToken() const {
+        if (rest_.front() == '"') {
+            const std::size_t closingQuote = std::min(rest_.find('"', 1), rest_.size() - 1);
+            return closingQuote + 1;
+        }
+        return std::max<std::size_t>(rest_.find_first_of(" \t\n,;[](){}="), 1);
+    }
+
     /// A spreadsheet's #N/A is not a comment.
     [[nodiscard]] bool isAtComment() const {
         return rest_.starts_with('#') &&
@@ -66,10 +90,21 @@ private:
 };
 
 std::optional<Number> printedValueOf(std::string_view token) {
-    return token == "True" ? 1 : token == "False" ? 0 : parseNumber(token);
+    if (token == "True") {
+        return 1;
+    }
+    if (token == "False") {
+        return 0;
+    }
+    return parseNumber(token);
 }
 
-/// Whether a call of this name gives back the numbers that are written in it, as range(1, 5) does not.
+bool isPrintedAsInteger(std::string_view token) {
+    return token == "True" || token == "False" || token.find_first_of(".eEnN") == std::string_view::npos;
+}
+
+/// Whether a call of this name stands for just the numbers that are written in it. array([1, 5]) does, and
+/// range(1, 5) does not.
 bool onlyWraps(std::string_view name) {
     return name.starts_with("np.float") || name.starts_with("np.int") || name.starts_with("np.uint") ||
            name.ends_with("array") || name.ends_with("matrix") || name.ends_with("tensor") ||
@@ -83,15 +118,18 @@ bool describesArray(std::string_view name) {
     return std::ranges::count(names, name) > 0;
 }
 
-/// What comes before the first bracket is a title, but a line without a word is data that would be lost.
+/// The text before the first bracket is skipped as a title. This refuses a line there that has only numbers,
+/// since it is data that would be lost.
 void requireOnlyTitles(std::string_view text) {
     std::uint64_t titleLine = 0;
-    std::optional<PrintedTokens> stray;
-    for (PrintedTokens tokens(text); tokens.advance() && !tokens.opens();) {
+    std::optional<PrintedTokens> stray; // at the first number of a line that has had no word so far
+    PrintedTokens tokens(text);
+    while (tokens.advance() && !tokens.opens()) {
         if (stray && stray->line != tokens.line) {
             break;
         }
-        if (!printedValueOf(tokens.token) && !tokens.token.starts_with("\"[")) {
+        const bool isWord = !printedValueOf(tokens.token) && !tokens.token.starts_with("\"[");
+        if (isWord) {
             titleLine = tokens.line;
             stray.reset();
         } else if (!stray && tokens.line != titleLine) {
@@ -107,7 +145,8 @@ void requireNothingLeftOut(const PrintedTokens& tokens) {
     if (tokens.token == "...") {
         throw tokens.refusal("stands for values that were left out; save the array with numpy.save");
     }
-    if (tokens.commas > 1 && tokens.depth > (tokens.opens() ? 1 : 0)) {
+    const std::int64_t depthOutsideList = tokens.opens() ? 1 : 0;
+    if (tokens.commas > 1 && tokens.depth > depthOutsideList) {
         throw tokens.refusal("follows a missing value");
     }
 }
@@ -115,37 +154,53 @@ void requireNothingLeftOut(const PrintedTokens& tokens) {
 } // namespace
 
 bool isPrintedArray(std::string_view opening) {
-    std::int64_t surplus = 0;
-    for (PrintedTokens tokens(opening); tokens.advance();) {
-        surplus += !printedValueOf(tokens.token) ? 0 : tokens.depth > 0 ? 1 : -1;
+    std::uint64_t inBrackets = 0;
+    std::uint64_t outside = 0;
+    PrintedTokens tokens(opening);
+    while (tokens.advance()) {
+        if (!printedValueOf(tokens.token)) {
+            continue;
+        }
+        if (tokens.depth > 0) {
+            ++inBrackets;
+        } else {
+            ++outside;
+        }
     }
-    return surplus > 0;
+    return inBrackets > outside;
 }
 
 void readPrintedArray(std::string_view text, const std::function<void(Number, bool)>& onValue) {
     requireOnlyTitles(text);
     PrintedTokens tokens(text);
-    std::string_view outerBracket; // several lists in a row are the rows of one array, if they look alike
+    std::string_view outerBracket;
     bool hasValues = false;
     while (tokens.advance()) {
-        const auto value = printedValueOf(tokens.token);
         requireNothingLeftOut(tokens);
         if (tokens.opens() && tokens.depth == 1) {
-            if (std::exchange(outerBracket, tokens.token) != tokens.token && hasValues) {
+            // Several lists in a row are the rows of one array, if they have the same kind of bracket.
+            if (hasValues && tokens.token != outerBracket) {
                 throw tokens.refusal("starts something else; keep only the list");
             }
-        } else if (tokens.opens() || (tokens.closes() && tokens.depth >= 0) ||
-                   (tokens.isBefore('(') && onlyWraps(tokens.token))) {
+            outerBracket = tokens.token;
             continue;
-        } else if (tokens.depth > 0 && tokens.isBefore('=') && describesArray(tokens.token)) {
+        }
+        const bool isBracket = tokens.opens() || (tokens.closes() && tokens.depth >= 0);
+        if (isBracket || (tokens.isBefore('(') && onlyWraps(tokens.token))) {
+            continue;
+        }
+        if (tokens.depth <= 0) {
+            const bool isTitle = tokens.depth == 0 && !hasValues && !tokens.isBefore('(');
+            if (!isTitle) {
+                throw tokens.refusal("is not a part of it");
+            }
+        } else if (tokens.isBefore('=') && describesArray(tokens.token)) {
             tokens.skipKeyword();
-        } else if (tokens.depth > 0 && value) {
-            onValue(*value, tokens.token.find_first_of(".eEnN") == std::string_view::npos ||
-                                tokens.token.back() == 'e');
+        } else if (const auto value = printedValueOf(tokens.token)) {
+            onValue(*value, isPrintedAsInteger(tokens.token));
             hasValues = true;
-        } else if (tokens.depth != 0 || hasValues ||
-                   tokens.isBefore('(')) { // what comes before it is a title
-            throw tokens.refusal(tokens.depth > 0 ? "is not a number" : "is not a part of it");
+        } else {
+            throw tokens.refusal("is not a number");
         }
     }
     if (tokens.depth != 0) {

@@ -19,7 +19,8 @@ std::vector<std::unique_ptr<RecoveryFile>> RecoveryFile::leftBehind(const QStrin
                                                                     const QString& suffix) {
     std::vector<std::unique_ptr<RecoveryFile>> files;
     for (const QFileInfo& entry : QDir(folder).entryInfoList({'*' + suffix}, QDir::Files, QDir::Name)) {
-        if (std::unique_ptr<RecoveryFile> file(new RecoveryFile(entry.filePath())); file->lock_.tryLock()) {
+        std::unique_ptr<RecoveryFile> file(new RecoveryFile(entry.filePath()));
+        if (file->lock_.tryLock()) {
             files.push_back(std::move(file));
         }
     }

@@ -85,10 +85,11 @@ constexpr auto allColumns = std::to_array<Column>({
 template <typename T, typename... Types>
 constexpr bool isOneOf = (std::is_same_v<T, Types> || ...);
 
-/// In columns of these types, an unknown word is preserved instead of being an error.
+/// In columns of these types, a later version may write a word that this one does not know. That is no error:
+/// the cell is stored in Result::unknownWords, and written back as it was.
 template <typename T>
-constexpr bool keepsUnknownWords = isOneOf<T, AutomaticChoices, UnsteadyRatios, std::optional<Clock>,
-                                           std::optional<TuningRole>, std::optional<IntervalKind>>;
+constexpr bool preservesUnknownWords = isOneOf<T, AutomaticChoices, UnsteadyRatios, std::optional<Clock>,
+                                               std::optional<TuningRole>, std::optional<IntervalKind>>;
 
 /// A struct of flags is written as the names of those that are set.
 template <typename T>
@@ -110,9 +111,13 @@ constexpr auto namesOfFlags(const UnsteadyRatios& /*flags*/) {
 std::string toText(const Flags auto& flags) {
     std::string text;
     for (const auto& [name, isSet] : namesOfFlags(flags)) {
-        if (flags.*isSet) {
-            text.append(text.empty() ? "" : " ").append(name);
+        if (!(flags.*isSet)) {
+            continue;
         }
+        if (!text.empty()) {
+            text += ' ';
+        }
+        text += name;
     }
     return text;
 }
@@ -138,12 +143,15 @@ std::string toText(const T& value) {
 
 template <typename T>
 std::string toText(const std::optional<T>& value) {
-    return value ? toText(*value) : "";
+    if (!value) {
+        return "";
+    }
+    return toText(*value);
 }
 
-/// The fast path, for a plain number as KernelScope writes it.
+/// The fast path, for a number as KernelScope writes it. Returns false for any other text.
 template <typename T>
-bool isPlain(std::string_view cell, T& value) {
+bool readPlainNumber(std::string_view cell, T& value) {
     const auto [stop, error] = std::from_chars(cell.begin(), cell.end(), value);
     return error == std::errc() && stop == cell.end() && cell.front() >= '0' && cell.front() <= '9';
 }
@@ -169,13 +177,13 @@ void fromText(std::string_view cell, Extent& value) {
 }
 
 void fromText(std::string_view cell, double& value) {
-    if (!isPlain(cell, value)) {
+    if (!readPlainNumber(cell, value)) {
         value = static_cast<double>(parseAmount(cell));
     }
 }
 
 void fromText(std::string_view cell, std::uint64_t& value) {
-    if (isPlain(cell, value)) {
+    if (readPlainNumber(cell, value)) {
         return;
     }
     const Number number = parseAmount(cell);
@@ -220,8 +228,18 @@ void readKnownWords(std::string_view word, std::optional<Enum>& value) {
 
 /// A role that this version does not know still marks the row as part of a search.
 void readKnownWords(std::string_view word, std::optional<TuningRole>& role) {
-    role = word.empty() ? std::nullopt
-                        : std::optional(findEnum<TuningRole>(word).value_or(TuningRole::Candidate));
+    if (word.empty()) {
+        role.reset();
+    } else {
+        role = findEnum<TuningRole>(word).value_or(TuningRole::Candidate);
+    }
+}
+
+/// Whether the column holds one of the ratios for which the machine was too unsteady in this row.
+bool isUnsteadyRatio(const Column::Member& member, const Result& row) {
+    return (member == Column::Member(&Result::percentOfCopy) && row.unsteady.percentOfCopy) ||
+           (member == Column::Member(&Result::hostSpeedup) && row.unsteady.hostSpeedup) ||
+           (member == Column::Member(&Result::gain) && row.unsteady.gain);
 }
 
 } // namespace
@@ -229,7 +247,7 @@ void readKnownWords(std::string_view word, std::optional<TuningRole>& role) {
 bool Column::isText() const {
     return std::visit(
         []<typename T>(T Result::*) {
-            return isOneOf<T, std::string, ParameterList, std::optional<Extent>> || keepsUnknownWords<T>;
+            return isOneOf<T, std::string, ParameterList, std::optional<Extent>> || preservesUnknownWords<T>;
         },
         member);
 }
@@ -237,7 +255,7 @@ bool Column::isText() const {
 bool Column::isLess(const Result& left, const Result& right) const {
     return std::visit(
         [&]<typename T>(T Result::* field) {
-            if constexpr (keepsUnknownWords<T> || std::is_same_v<T, std::optional<Extent>>) {
+            if constexpr (preservesUnknownWords<T> || std::is_same_v<T, std::optional<Extent>>) {
                 return text(left) < text(right);
             } else {
                 return left.*field < right.*field;
@@ -258,8 +276,10 @@ std::optional<double> Column::number(const Result& row) const {
             if constexpr (std::is_same_v<T, std::uint64_t>) {
                 return static_cast<double>(row.*field);
             } else if constexpr (std::is_same_v<T, Result::Count> || std::is_same_v<T, Result::Real>) {
-                const T& value = row.*field;
-                return value ? std::optional(static_cast<double>(*value)) : std::nullopt;
+                if (const T& value = row.*field) {
+                    return static_cast<double>(*value);
+                }
+                return std::nullopt;
             } else {
                 return std::nullopt;
             }
@@ -268,9 +288,9 @@ std::optional<double> Column::number(const Result& row) const {
 }
 
 std::string Column::text(const Result& row) const {
-    if (const auto kept = std::ranges::find(row.unknownWords, name, &Parameter::name);
-        kept != row.unknownWords.end()) {
-        return kept->value;
+    const auto unknown = std::ranges::find(row.unknownWords, name, &Parameter::name);
+    if (unknown != row.unknownWords.end()) {
+        return unknown->value;
     }
     return std::visit([&](auto field) { return toText(row.*field); }, member);
 }
@@ -280,12 +300,14 @@ std::string Column::display(const Result& row) const {
         return formatCount(row.size);
     }
     if (const auto value = number(row); value && std::holds_alternative<Result::Real Result::*>(member)) {
-        const bool isPercent = member == Member(&Result::percentOfCopy);
-        const bool isUnsteady = (isPercent && row.unsteady.percentOfCopy) ||
-                                (member == Member(&Result::hostSpeedup) && row.unsteady.hostSpeedup) ||
-                                (member == Member(&Result::gain) && row.unsteady.gain);
-        return (isUnsteady ? unsteadyMark : "") +
-               (isPercent ? fmt::format("{:.1f}", *value) : formatRounded(*value));
+        std::string rounded;
+        if (isUnsteadyRatio(member, row)) {
+            rounded = unsteadyMark;
+        }
+        if (member == Member(&Result::percentOfCopy)) {
+            return rounded + fmt::format("{:.1f}", *value);
+        }
+        return rounded + formatRounded(*value);
     }
     std::string shown = text(row);
     std::ranges::replace_if(shown, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
@@ -295,7 +317,7 @@ std::string Column::display(const Result& row) const {
 void Column::parse(std::string_view cell, Result& row) const {
     std::visit(
         [&]<typename T>(T Result::* field) {
-            if constexpr (keepsUnknownWords<T>) {
+            if constexpr (preservesUnknownWords<T>) {
                 const std::string words = lowerCase(trimmed(cell));
                 readKnownWords(words, row.*field);
                 if (toText(row.*field) != words) {
@@ -306,7 +328,7 @@ void Column::parse(std::string_view cell, Result& row) const {
             }
         },
         member);
-    // No column stores isFromJobFile.
+    // isFromJobFile has no column, and follows from the case's name.
     if (member == Member(&Result::caseName)) {
         row.isFromJobFile = hasJobEnding(cell);
     }

@@ -16,24 +16,29 @@ namespace {
 
 constexpr std::size_t headerSearchBytes = 64 * KiB;
 
+/// Turns a header's cells into the names of columns, so that "Median us" gives "median_us".
 Row namesIn(const Row& cells) {
     Row names;
     for (const std::string& cell : cells) {
-        // Parameters may differ only in their letter case.
-        names.push_back(isAxisColumn(trimmed(cell)) ? std::string(trimmed(cell)) : lowerCase(trimmed(cell)));
-        std::ranges::replace_if(names.back(), [](char c) { return c == ' ' || c == '-'; }, '_');
+        std::string name(trimmed(cell));
+        // A job file may have two parameters that differ only in their letter case.
+        if (!isAxisColumn(name)) {
+            name = lowerCase(name);
+        }
+        std::ranges::replace_if(name, [](char c) { return c == ' ' || c == '-'; }, '_');
+        names.push_back(std::move(name));
     }
     return names;
 }
 
-bool isHeader(const Row& cells, std::size_t leastColumns = tellingColumns) {
+bool isHeader(const Row& cells, std::size_t leastColumns = leastHeaderColumns) {
     const Row names = namesIn(cells);
     const auto isNamed = [&](const char* name) { return std::ranges::count(names, name) > 0; };
     return std::cmp_greater_equal(std::ranges::count_if(requiredColumns, isNamed), leastColumns);
 }
 
 /// Returns the separator that makes one of the first rows parse as a header.
-std::optional<char> separatorOfHeader(std::string_view text, std::size_t leastColumns = tellingColumns) {
+std::optional<char> separatorOfHeader(std::string_view text, std::size_t leastColumns = leastHeaderColumns) {
     for (const char separator : {',', ';', '\t', '|'}) {
         bool found = false;
         CsvReader reader(separator, [&](const Row& cells, std::uint64_t) {
@@ -48,11 +53,12 @@ std::optional<char> separatorOfHeader(std::string_view text, std::size_t leastCo
     return std::nullopt;
 }
 
+/// Turns the rows below one header into results.
 class RowParser {
 public:
     RowParser(const Row& header, char separator)
-        : separator_(separator), names_(namesIn(header)), status_(placeOf("status")),
-          schema_(placeOf("schema")) {
+        : separator_(separator), names_(namesIn(header)), statusIndex_(indexOf("status")),
+          schemaIndex_(indexOf("schema")) {
         for (const char* name : requiredColumns) {
             if (std::ranges::count(names_, name) == 0) {
                 throw InputError("the header has no column \"{}\"", name);
@@ -71,12 +77,15 @@ public:
 
     [[nodiscard]] Result parse(Row cells) const {
         const auto surplus = std::span(cells).subspan(std::min(names_.size(), cells.size()));
-        if (cells.size() <= status_ ||
-            std::ranges::any_of(surplus, [](const auto& cell) { return !trimmed(cell).empty(); })) {
+        const bool isTooLong =
+            std::ranges::any_of(surplus, [](const auto& cell) { return !trimmed(cell).empty(); });
+        // Cells after the status may be missing, and then count as empty.
+        const bool isTooShort = cells.size() <= statusIndex_;
+        if (isTooShort || isTooLong) {
             throw InputError("the row has {} cells, and the header {}", cells.size(), names_.size());
         }
-        if (schema_ < std::min(names_.size(), cells.size())) {
-            requireKnownSchema(cells[schema_]);
+        if (schemaIndex_ < std::min(names_.size(), cells.size())) {
+            requireKnownSchema(cells[schemaIndex_]);
         }
         cells.resize(names_.size());
         restoreSpelling(cells, columns_, separator_);
@@ -87,12 +96,15 @@ public:
         row.automatic.grid = true;
         for (std::size_t index = 0; index < names_.size(); ++index) {
             if (const Column* column = columns_[index]) {
-                const std::string_view cell = cells[index];
-                column->parse(column->isText() ? unguardedText(cell) : cell, row);
+                std::string_view cell = cells[index];
+                if (column->isText()) {
+                    cell = unguardedText(cell);
+                }
+                column->parse(cell, row);
             }
         }
         requireConsistentRate(row);
-        // Job file names and their kernel names are chosen by the user, so keep their letter case.
+        // Job file names and their kernel names are chosen by the user, so their letter case matters.
         if (!row.isFromJobFile) {
             row.caseName = lowerCase(row.caseName);
             row.variant = lowerCase(row.variant);
@@ -101,14 +113,15 @@ public:
     }
 
 private:
-    [[nodiscard]] std::size_t placeOf(const char* name) const {
+    /// Returns the number of columns if there is none of this name.
+    [[nodiscard]] std::size_t indexOf(const char* name) const {
         return static_cast<std::size_t>(std::ranges::find(names_, name) - names_.begin());
     }
 
     char separator_;
     Row names_;
-    std::size_t status_;
-    std::size_t schema_;
+    std::size_t statusIndex_;
+    std::size_t schemaIndex_;
     std::vector<const Column*> columns_; ///< Null for an unknown column.
 };
 
@@ -152,8 +165,9 @@ private:
     void handle(const Row& cells, std::uint64_t line) {
         std::optional<Result> row;
         onLine(line, [&] {
-            // Concatenated files repeat the header.
-            if ((!parser_ || cells.front().ends_with(firstName_)) && isHeader(cells)) {
+            // Concatenated files repeat the header. Looking at the first cell spares most rows the full test.
+            const bool mayBeHeader = !parser_ || cells.front().ends_with(firstName_);
+            if (mayBeHeader && isHeader(cells)) {
                 parser_.emplace(cells, separator_);
                 firstName_ = cells.front();
             } else if (parser_) {
@@ -167,7 +181,7 @@ private:
     char separator_ = ',';
     std::unique_ptr<CsvReader> reader_;
     std::optional<RowParser> parser_;
-    std::string firstName_;
+    std::string firstName_; ///< The first cell of the last header.
 };
 
 ResultsParser::Handler rowsTo(const RowHandler& onRow) {
@@ -183,6 +197,7 @@ void feedFile(ResultsParser& parser, const std::string& path) {
                    [&](std::string_view piece) { inFile(path, [&] { parser.feed(piece); }); });
 }
 
+/// Whether the file is missing or empty, or was cut off within the header that KernelScope writes.
 bool holdsLessThanAHeader(const std::string& path) {
     QFile file(QString::fromStdString(path));
     const std::string header = resultsCsvHeader();
@@ -194,6 +209,26 @@ bool holdsLessThanAHeader(const std::string& path) {
     const std::size_t common = std::min(start.size(), header.find_first_of("\r\n"));
     return start.find('\n') == std::string::npos && file.atEnd() &&
            header.starts_with(start.substr(0, common));
+}
+
+std::string csvCellOf(const std::string& name, const Result& row, const ParameterList& axisCells) {
+    if (const Column* column = findColumn(name)) {
+        if (column->isText()) {
+            return guardedText(column->text(row));
+        }
+        return column->text(row);
+    }
+    const auto axisCell = std::ranges::find(axisCells, name, &Parameter::name);
+    if (axisCell != axisCells.end()) {
+        if (isPlainNumber(axisCell->value)) {
+            return axisCell->value;
+        }
+        return guardedText(axisCell->value);
+    }
+    if (name == "schema") {
+        return fmt::to_string(resultsSchema);
+    }
+    return "";
 }
 
 } // namespace
@@ -221,7 +256,9 @@ const CsvLayout& CsvLayout::standard() {
 
 CsvLayout CsvLayout::forRows(const std::deque<Result>& rows) {
     CsvLayout layout = standard();
-    std::ranges::copy(axisColumnsOf(rows), std::back_inserter(layout.names));
+    for (const std::string& name : axisColumnsOf(rows)) {
+        layout.names.push_back(name);
+    }
     return layout;
 }
 
@@ -233,14 +270,7 @@ std::string CsvLayout::format(const Result& row) const {
     const ParameterList axisCells = axisCellsOf(row);
     Row cells;
     for (const std::string& name : names) {
-        if (const Column* column = findColumn(name)) {
-            cells.push_back(column->isText() ? guardedText(column->text(row)) : column->text(row));
-        } else if (const auto cell = std::ranges::find(axisCells, name, &Parameter::name);
-                   cell != axisCells.end()) {
-            cells.push_back(isPlainNumber(cell->value) ? cell->value : guardedText(cell->value));
-        } else {
-            cells.push_back(name == "schema" ? fmt::to_string(resultsSchema) : "");
-        }
+        cells.push_back(csvCellOf(name, row, axisCells));
     }
     return formatCsvRow(cells, separator);
 }
@@ -299,11 +329,16 @@ MendedCsv mendResultsCsv(const std::string& path, const std::vector<std::string>
     std::vector<std::string> wanted;
     for (const Column& column : resultColumns()) {
         // Old rows get empty cells, so only a column that may be empty can be added.
-        wanted.insert(wanted.end(), column.mayBeEmpty() ? 1 : 0, column.name);
+        if (column.mayBeEmpty()) {
+            wanted.emplace_back(column.name);
+        }
     }
     wanted.insert(wanted.end(), axisColumns.begin(), axisColumns.end());
     std::size_t width = 0;
     ResultsParser parser([&](Row cells, Result* row) {
+        if (row != nullptr && row->status == Status::Cancelled) {
+            return;
+        }
         if (row == nullptr && isHeader(cells)) {
             CsvLayout& layout = mended.layout.emplace(namesIn(cells), parser.separator());
             for (const std::string& name : wanted) {
@@ -314,11 +349,9 @@ MendedCsv mendResultsCsv(const std::string& path, const std::vector<std::string>
             }
             width = cells.size();
         }
-        if (row == nullptr || row->status != Status::Cancelled) {
-            cells.resize(std::max(cells.size(), width));
-            file.write(formatCsvRow(cells, parser.separator()));
-        }
-        if (row != nullptr && row->status != Status::Cancelled) {
+        cells.resize(std::max(cells.size(), width));
+        file.write(formatCsvRow(cells, parser.separator()));
+        if (row != nullptr) {
             mended.rows.push_back(std::move(*row));
         }
     });

@@ -16,6 +16,7 @@ inline constexpr std::array requiredColumns{"device", "case", "type", "size", "s
 
 // All functions that read or write throw InputError.
 
+/// `cell` is a file's schema number, which must be `resultsSchema`.
 void requireKnownSchema(const std::string& cell);
 std::string resultsCsvHeader();
 std::string resultsCsvRow(const Result& row);
@@ -25,12 +26,13 @@ using RowHandler = std::function<void(Result)>;
 void readResultsCsv(const std::string& path, const RowHandler& onRow);
 std::vector<Result> readResultsCsv(const std::string& path);
 std::vector<Result> parseResultsCsv(std::string_view text);
+
 /// A header with this many of the required columns counts as a results header, so that the error can name the
 /// missing ones.
-inline constexpr std::size_t tellingColumns = 3;
+inline constexpr std::size_t leastHeaderColumns = 3;
 
 /// Whether the file has a header with at least `leastColumns` of the required columns.
-bool isResultsCsv(const std::string& path, std::size_t leastColumns = tellingColumns);
+bool isResultsCsv(const std::string& path, std::size_t leastColumns = leastHeaderColumns);
 
 /// Writes the whole file atomically.
 void writeResultsCsv(const std::string& path, const std::deque<Result>& rows);

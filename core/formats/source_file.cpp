@@ -22,6 +22,13 @@ std::string absolutePathOf(const std::string& path) {
     return QDir::cleanPath(fileAt(path).absoluteFilePath()).toStdString();
 }
 
+void addIncludeFolder(IncludeFiles& includes, const std::string& folder) {
+    const std::string absolute = absolutePathOf(folder);
+    if (std::ranges::count(includes.folders, absolute) == 0) {
+        includes.folders.push_back(absolute);
+    }
+}
+
 /// Finds every file that a source may include. Only the device's preprocessor knows which it does include,
 /// so too many is harmless, and a file that is missing is left for the compiler to report.
 class IncludeFinder {
@@ -46,15 +53,20 @@ public:
         }
     }
 
-    /// For `#include MACRO`, any word may be the file's name, and any header nearby may be pasted together.
+    /// Adds the files that an `#include MACRO` may mean. Any word of the sources may be the file's name, and
+    /// the macro may paste together the name of any header nearby.
     void guessAtMacros() {
         while (!macroIncluders_.empty() && !unread_.empty()) {
-            std::ranges::for_each(std::exchange(unread_, {}),
-                                  [this](const QString& text) { noteWords(text); });
-            for (const std::string& includer : std::set(macroIncluders_)) {
+            for (const QString& text : unread_) {
+                noteWords(text);
+            }
+            unread_.clear();
+            const std::set<std::string> includers = macroIncluders_; // a copy, since guess() adds to them
+            for (const std::string& includer : includers) {
                 for (const std::string& word : words_) {
-                    std::ranges::for_each(placesOf(includer, word),
-                                          [this](const auto& path) { guess(path); });
+                    for (const std::string& path : placesOf(includer, word)) {
+                        guess(path);
+                    }
                 }
             }
         }
@@ -77,20 +89,29 @@ private:
         return places;
     }
 
-    // Every place counts, since <name> skips the includer's folder.
+    [[nodiscard]] QDir folderOnDisk(const std::string& folder) const {
+        if (realFolders_.contains(folder)) {
+            return realFolders_.at(folder);
+        }
+        return QString::fromStdString(folder);
+    }
+
+    /// Adds the file of this name from every folder that has one, and not only from the first, since
+    /// `#include <name>` skips the includer's folder.
     void addNamed(const std::string& includer, const std::string& name) {
         std::vector<std::string> folders{fileAt(includer).path().toStdString()};
         folders.insert(folders.end(), includes_.folders.begin(), includes_.folders.end());
         for (const std::string& folder : folders) {
-            // The copy has no links, but on disk a ".." may lead out of a linked folder.
+            // The worker compiles a copy of the files, which has no symbolic links. On disk, a ".." may lead
+            // out of a linked folder, so the two paths can differ.
             const std::string path = pathBeside(folder + '/', name);
-            const QDir real(realFolders_.contains(folder) ? realFolders_.at(folder)
-                                                          : QString::fromStdString(folder));
-            const QFileInfo file(real.filePath(QString::fromStdString(name)));
+            const QFileInfo file(folderOnDisk(folder).filePath(QString::fromStdString(name)));
             if (!file.isFile()) {
                 continue;
             }
-            for (std::size_t up = 0; (up = name.find("/../", up + 1)) != std::string::npos;) {
+            // For "a/../b.h" to be found, the copy needs the folder a, even if that stays empty.
+            for (std::size_t up = name.find("/../", 1); up != std::string::npos;
+                 up = name.find("/../", up + 1)) {
                 includes_.texts.try_emplace(pathBeside(folder + '/', name.substr(0, up)) + '/');
             }
             if (includes_.texts.contains(path)) {
@@ -105,32 +126,42 @@ private:
         }
     }
 
+    /// Adds the file at `path`, or the likely headers if it is a folder.
     void guess(const std::string& path) {
         const QFileInfo named = fileAt(path);
+        if (!named.isDir()) {
+            addIfItFits(named);
+            return;
+        }
         QStringList headers{"*.h", "*.hpp", "*.clh", "*.inc", "*.inl", "*.def"};
-        for (const std::string& word : named.isDir() ? definedWords_ : std::set<std::string>()) {
+        for (const std::string& word : definedWords_) {
             headers.append(QString::fromStdString(word + ".*"));
         }
-        for (const QFileInfo& file : named.isDir()
-                                         ? QDir(named.filePath()).entryInfoList(headers, QDir::Files)
-                                         : QFileInfoList{named}) {
-            const std::string found = QDir::cleanPath(file.filePath()).toStdString();
-            if (file.isFile() && file.isReadable() &&
-                std::cmp_less_equal(file.size(),
-                                    std::min(maxSourceBytes, (maxIncludedBytes - totalBytes_) / 2)) &&
-                includes_.texts.size() < maxIncludes && !includes_.texts.contains(found)) {
-                add(found, found);
-            }
+        for (const QFileInfo& file : QDir(named.filePath()).entryInfoList(headers, QDir::Files)) {
+            addIfItFits(file);
+        }
+    }
+
+    /// A file that is only a guess is left out, rather than let it exceed a limit.
+    void addIfItFits(const QFileInfo& file) {
+        const std::string path = QDir::cleanPath(file.filePath()).toStdString();
+        if (!file.isFile() || !file.isReadable() || includes_.texts.contains(path)) {
+            return;
+        }
+        const std::uint64_t room = std::min(maxSourceBytes, (maxIncludedBytes - totalBytes_) / 2);
+        if (std::cmp_less_equal(file.size(), room) && includes_.texts.size() < maxIncludes) {
+            add(path, path);
         }
     }
 
     void add(const std::string& path, const std::string& pathOnDisk) {
-        const std::string& text = includes_.texts[path] = readTextFile(pathOnDisk, maxSourceBytes);
+        const std::string text = readTextFile(pathOnDisk, maxSourceBytes);
         totalBytes_ += text.size();
         if (totalBytes_ > maxIncludedBytes) {
             throw InputError("with {}, the included files are above the limit of {}", path,
                              formatBytes(maxIncludedBytes));
         }
+        includes_.texts[path] = text;
         scan(path, text);
     }
 
@@ -147,14 +178,13 @@ private:
 
 CustomSource readSource(const std::string& path, const std::optional<std::string>& text,
                         const SourceSetting& setting) {
-    CustomSource source{fileAt(path).fileName().toStdString(),
-                        text ? *text : readTextFile(path, maxSourceBytes)};
-    const auto addFolder = [&folders = source.includes.folders](const std::string& folder) {
-        if (const std::string absolute = absolutePathOf(folder); std::ranges::count(folders, absolute) == 0) {
-            folders.push_back(absolute);
-        }
-    };
-    addFolder(fileAt(path).path().toStdString());
+    CustomSource source{fileAt(path).fileName().toStdString()};
+    if (text) {
+        source.text = *text;
+    } else {
+        source.text = readTextFile(path, maxSourceBytes);
+    }
+    addIncludeFolder(source.includes, fileAt(path).path().toStdString());
     for (const std::string& before : setting.pathsBefore) {
         source.before.push_back(
             {fileAt(before).fileName().toStdString(), readTextFile(before, maxSourceBytes)});
@@ -164,9 +194,11 @@ CustomSource readSource(const std::string& path, const std::optional<std::string
         if (name.contains('/')) {
             source.before.back().text = fmt::format("#include \"{}\"", name.toStdString());
         }
-        addFolder(fileAt(before).path().toStdString());
+        addIncludeFolder(source.includes, fileAt(before).path().toStdString());
     }
-    std::ranges::for_each(setting.includeFolders, addFolder);
+    for (const std::string& folder : setting.includeFolders) {
+        addIncludeFolder(source.includes, folder);
+    }
 
     IncludeFinder finder(source.includes, setting.defines);
     for (const SourceFile& file : source.before) {

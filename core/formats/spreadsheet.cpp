@@ -1,6 +1,6 @@
 #include "formats/spreadsheet.hpp"
 
-#include "formats/table_layout.hpp"
+#include "formats/table_cells.hpp"
 
 #include <QDateTime>
 #include <QRegularExpression>
@@ -29,9 +29,12 @@ std::optional<char> decimalMarkOfRow(const Row& cells, std::span<const Column* c
 
 /// Rewrites a number in plain form. Other text is returned unchanged, so that Column::parse() reports it.
 std::string plainNumber(const std::string& cell, bool isWhole, std::optional<char> decimalMark) {
-    const auto readWith = [&](char mark) {
+    const auto readWith = [&](char mark) -> std::optional<Number> {
         const auto value = parseCell(cell, mark);
-        return value && isWhole && *value != std::floor(*value) ? std::nullopt : value;
+        if (value && isWhole && *value != std::floor(*value)) {
+            return std::nullopt;
+        }
+        return value;
     };
     const auto withPoint = readWith('.');
     const auto withComma = readWith(',');
@@ -40,28 +43,45 @@ std::string plainNumber(const std::string& cell, bool isWhole, std::optional<cha
             "in {} the mark may be a decimal one or group thousands; save the numbers without grouping",
             excerpt(cell));
     }
-    const auto value = withPoint && (!withComma || decimalMark != ',') ? withPoint : withComma;
-    return value ? fmt::format("{:.21g}", *value) : cell;
+    if (withComma && (!withPoint || decimalMark == ',')) {
+        return fmt::format("{:.21g}", *withComma);
+    }
+    if (withPoint) {
+        return fmt::format("{:.21g}", *withPoint);
+    }
+    return cell;
 }
 
+/// Spreadsheets translate TRUE and FALSE into the user's language.
 std::string plainTruth(const std::string& cell) {
     static const QStringList yes{"wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"};
     static const QStringList no{"falsch", "faux", "falso", "onwaar"};
     const QString word = QString::fromStdString(lowerCase(trimmed(cell)));
-    return yes.contains(word) ? "true" : no.contains(word) ? "false" : cell;
+    if (yes.contains(word)) {
+        return "true";
+    }
+    if (no.contains(word)) {
+        return "false";
+    }
+    return cell;
+}
+
+/// Reads a date such as "31 Jan 2026" or "January 31, 2026". The result is invalid for any other text.
+QDate dateWithMonthName(QString text) {
+    text.replace('-', ' ').remove(',');
+    for (const char* format : {"d MMM yyyy", "d MMMM yyyy", "MMM d yyyy", "MMMM d yyyy"}) {
+        if (const QDate date = QLocale::c().toDate(text, format); date.isValid()) {
+            return date;
+        }
+    }
+    return {};
 }
 
 QDate dateIn(const QString& text) {
     static const QRegularExpression numeric(R"(^(\d{1,4})([-/.])(\d\d?)\2(\d{1,4})$)");
     const auto match = numeric.match(text);
     if (!match.hasMatch()) {
-        for (const char* format : {"d MMM yyyy", "d MMMM yyyy", "MMM d yyyy", "MMMM d yyyy"}) {
-            if (const QDate date = QLocale::c().toDate(QString(text).replace('-', ' ').remove(','), format);
-                date.isValid()) {
-                return date;
-            }
-        }
-        return {};
+        return dateWithMonthName(text);
     }
     const int first = match.captured(1).toInt();
     const int second = match.captured(3).toInt();
@@ -71,7 +91,10 @@ QDate dateIn(const QString& text) {
     }
     const int year = third < 100 ? 2000 + third : third;
     const QDate dayFirst(year, second, first);
-    const QDate monthFirst = match.captured(2) == "." ? QDate() : QDate(year, first, second);
+    if (match.captured(2) == ".") {
+        return dayFirst; // the locales that put the month first do not separate with points
+    }
+    const QDate monthFirst(year, first, second);
     if (dayFirst.isValid() && monthFirst.isValid() && dayFirst != monthFirst) {
         throw InputError("in {} either the day or the month may come first; save dates as YYYY-MM-DD",
                          excerpt(text.toStdString()));
@@ -81,21 +104,32 @@ QDate dateIn(const QString& text) {
 
 QDateTime momentIn(const QString& text) {
     // Without a date format, a spreadsheet writes a date as the days since 30 December 1899.
-    if (const auto days = parseNumber(QString(text).replace(',', '.').toStdString());
-        days > 0 && days < 1e6) {
-        return QDate(1899, 12, 30).startOfDay(Qt::UTC).addSecs(std::llround(days.value_or(0) * 24 * 3600));
+    const auto days = parseNumber(QString(text).replace(',', '.').toStdString());
+    if (days && *days > 0 && *days < 1e6) {
+        return QDate(1899, 12, 30).startOfDay(Qt::UTC).addSecs(std::llround(*days * 24 * 3600));
     }
     static const QRegularExpression dateAndTime(
         R"(^(.+?)(?:,?[ T](\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([AP])M)?\s*(?:Z|UTC|([-+])(\d\d):?(\d\d))?)?$)",
         QRegularExpression::CaseInsensitiveOption);
+    enum Group : std::uint8_t { Date = 1, Hour, Minute, Second, HalfOfDay, ZoneSign, ZoneHours, ZoneMinutes };
     const auto match = dateAndTime.match(text);
     const auto number = [&](int group) { return match.captured(group).toInt(); };
-    const QString half = match.captured(5).toUpper();
-    const int hour = half.isEmpty() ? number(2) : (number(2) % 12) + (half == "P" ? 12 : 0);
-    const QTime time(hour, number(3), number(4));
-    const int offset = (match.captured(6) == "-" ? -60 : 60) * ((60 * number(7)) + number(8));
-    return time.isValid() ? QDateTime(dateIn(match.captured(1)), time, Qt::UTC).addSecs(-offset)
-                          : QDateTime();
+    const QString halfOfDay = match.captured(HalfOfDay).toUpper();
+    int hour = number(Hour);
+    if (halfOfDay == "A") {
+        hour %= 12;
+    } else if (halfOfDay == "P") {
+        hour = (hour % 12) + 12;
+    }
+    const QTime time(hour, number(Minute), number(Second));
+    if (!time.isValid()) {
+        return {};
+    }
+    int secondsAheadOfUtc = (3600 * number(ZoneHours)) + (60 * number(ZoneMinutes));
+    if (match.captured(ZoneSign) == "-") {
+        secondsAheadOfUtc = -secondsAheadOfUtc;
+    }
+    return QDateTime(dateIn(match.captured(Date)), time, Qt::UTC).addSecs(-secondsAheadOfUtc);
 }
 
 std::string plainTimestamp(const std::string& cell) {
@@ -121,6 +155,7 @@ void restoreSpelling(Row& cells, std::span<const Column* const> columns, char se
             continue;
         }
         if (column->isNumeric()) {
+            // KernelScope writes no comma, no point in a whole number, and only ASCII.
             const auto isForeign = [&](char c) {
                 return c == ',' || (c == '.' && !isReal(*column)) || (c & 0x80) != 0;
             };
@@ -134,11 +169,14 @@ void restoreSpelling(Row& cells, std::span<const Column* const> columns, char se
     if (!hasRewrittenNumber) {
         return;
     }
-    const std::optional<char> shown = decimalMarkOfRow(cells, columns);
+    const std::optional<char> markOfRow = decimalMarkOfRow(cells, columns);
     for (std::size_t index = 0; index < cells.size(); ++index) {
         if (const Column* column = columns[index]; column != nullptr && column->isNumeric()) {
+            std::optional<char> mark = markOfRow;
             // Spreadsheets separate with semicolons in locales that use a decimal comma.
-            const auto mark = !shown && separator == ';' && isReal(*column) ? ',' : shown;
+            if (!mark && separator == ';' && isReal(*column)) {
+                mark = ',';
+            }
             cells[index] =
                 inContext(column->name, [&] { return plainNumber(cells[index], !isReal(*column), mark); });
         }
@@ -146,15 +184,19 @@ void restoreSpelling(Row& cells, std::span<const Column* const> columns, char se
 }
 
 void requireConsistentRate(const Result& row) {
-    if (!(row.bytes > 0 && row.medianUs > 0 && row.gbPerS > 0)) {
+    const double bytes = real(row.bytes.value_or(0));
+    const double medianUs = row.medianUs.value_or(0);
+    const double statedRate = row.gbPerS.value_or(0);
+    if (!(bytes > 0 && medianUs > 0 && statedRate > 0)) {
         return;
     }
-    const double rate = real(row.bytes.value_or(0)) / (1e3 * row.medianUs.value_or(1));
-    if (std::abs(std::log10(rate / row.gbPerS.value_or(1))) > 2.5) {
+    const double rate = bytes / (1e3 * medianUs);
+    // A decimal point that was taken for a thousands mark makes a factor of 10^3.
+    if (std::abs(std::log10(rate / statedRate)) > 2.5) {
         throw InputError(
             "bytes over median_us is {:.4g} GB/s, and gb_per_s is {:.4g}. A spreadsheet may have taken a "
             "decimal point for a thousands mark; import the file there with English numbers",
-            rate, row.gbPerS.value_or(0));
+            rate, statedRate);
     }
 }
 

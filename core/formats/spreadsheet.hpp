@@ -12,8 +12,8 @@ namespace kernelscope {
 /// which is null for an unknown column.
 void restoreSpelling(Row& cells, std::span<const Column* const> columns, char separator);
 
-/// Checks gb_per_s against bytes and median_us. A spreadsheet that groups thousands with a point reads
-/// 707.125 as 707125, and only this cross-check can detect that.
+/// Compares gb_per_s with bytes and median_us. A spreadsheet that groups thousands with a point reads
+/// 707.125 as 707125, and only this comparison can detect that.
 void requireConsistentRate(const Result& row);
 
 } // namespace kernelscope

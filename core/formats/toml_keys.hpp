@@ -18,6 +18,7 @@ template <typename... Args>
     throw InputError(SourceLine{.line = line}, format, std::forward<Args>(args)...);
 }
 
+/// A string, a number or a boolean as text. A boolean gives "1" or "0". `key` is only for the message.
 inline LocatedText textOf(const toml::node& node, std::string_view key) {
     std::string text;
     if (const auto* string = node.as_string()) {
@@ -26,7 +27,9 @@ inline LocatedText textOf(const toml::node& node, std::string_view key) {
         text = fmt::to_string(integer->get());
     } else if (const auto* real = node.as_floating_point()) {
         text = fmt::to_string(real->get());
-        text += text.find_first_of(".en") == std::string::npos ? ".0" : ""; // keep 2.0 a float in a #define
+        if (text.find_first_of(".en") == std::string::npos) {
+            text += ".0"; // so that 2.0 is still a float in a #define
+        }
     } else if (const auto* truth = node.as_boolean()) {
         text = truth->get() ? "1" : "0";
     } else {
@@ -53,8 +56,12 @@ public:
 
     [[nodiscard]] const toml::node* find(std::string_view key) const { return table_->get(key); }
 
+    /// The key's single value. Empty if the key is missing.
     [[nodiscard]] LocatedText one(std::string_view key) const {
-        return find(key) != nullptr ? textOf(*find(key), key) : LocatedText();
+        if (const toml::node* node = find(key)) {
+            return textOf(*node, key);
+        }
+        return {};
     }
 
     [[nodiscard]] bool flag(std::string_view key) const {
@@ -64,8 +71,12 @@ public:
         return one(key).text == "1";
     }
 
+    /// A missing key gives an empty list, and a single value a list of one.
     [[nodiscard]] std::vector<LocatedText> list(std::string_view key, std::size_t most = SIZE_MAX) const {
-        return find(key) != nullptr ? listOf(*find(key), key, most) : std::vector<LocatedText>();
+        if (const toml::node* node = find(key)) {
+            return listOf(*node, key, most);
+        }
+        return {};
     }
 
     /// The tables of a `[[key]]`.
@@ -75,8 +86,9 @@ public:
             if (!node->is_array()) {
                 refuse(lineOf(*node), "each of the {} starts with a heading in double brackets", key);
             }
-            std::ranges::transform(*node->as_array(), std::back_inserter(nodes),
-                                   [](const toml::node& each) { return &each; });
+            for (const toml::node& table : *node->as_array()) {
+                nodes.push_back(&table);
+            }
         }
         return nodes;
     }
@@ -102,30 +114,47 @@ private:
 
 inline std::string joined(const std::vector<LocatedText>& entries, std::string_view separator) {
     std::vector<std::string> texts;
-    std::ranges::transform(entries, std::back_inserter(texts), &LocatedText::text);
+    for (const LocatedText& entry : entries) {
+        texts.push_back(entry.text);
+    }
     return fmt::to_string(fmt::join(texts, separator));
 }
 
-/// toml++ recurses once for each part of a dotted key, without a limit.
+/// Refuses a key such as a.b.c with very many parts. toml++ recurses once for each, and would overflow the
+/// stack.
 inline void requireShallowKeys(std::string_view text) {
     constexpr std::size_t maxParts = 100;
     std::size_t parts = 0;
     std::uint64_t line = 1;
-    char quote = 0;
+    char quote = 0; // the one that is open, if any
+    bool isInComment = false;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char c = text[at];
         if (c == '\n') {
             parts = 0;
             quote = 0;
+            isInComment = false;
             ++line;
+        } else if (isInComment) {
+            continue;
         } else if (quote != 0) {
-            at += c == '\\' && quote == '"' && at + 1 < text.size() && text[at + 1] != '\n' ? 1 : 0;
-            quote = c == quote && quote != '#' ? '\0' : quote;
-        } else if (c == '"' || c == '\'' || c == '#') {
+            const bool escapesNext =
+                c == '\\' && quote == '"' && at + 1 < text.size() && text[at + 1] != '\n';
+            if (escapesNext) {
+                ++at;
+            } else if (c == quote) {
+                quote = 0;
+            }
+        } else if (c == '#') {
+            isInComment = true;
+        } else if (c == '"' || c == '\'') {
             quote = c;
         } else if (c == ',') {
             parts = 0;
-        } else if (c == '.' && ++parts > maxParts) {
+        } else if (c == '.') {
+            ++parts;
+        }
+        if (parts > maxParts) {
             refuse(line, "a key has more than the limit of {} dotted parts", maxParts);
         }
     }
@@ -137,12 +166,15 @@ auto readToml(std::string_view text, std::int64_t newest, const Read& read) {
     requireShallowKeys(text);
     try {
         const toml::table root = toml::parse(text);
-        if (const auto schema = root["schema"].value<std::int64_t>(); schema > newest) {
-            refuse(lineOf(*root.get("schema")), "schema {} is newer than this KernelScope reads (schema {})",
-                   schema.value_or(0), newest);
-        }
-        if (root.contains("schema") && !(root["schema"].value<std::int64_t>() >= 1)) {
-            refuse(lineOf(*root.get("schema")), "schema is the format's version; write schema = {}", newest);
+        if (const toml::node* node = root.get("schema")) {
+            const std::int64_t schema = node->value<std::int64_t>().value_or(0);
+            if (schema > newest) {
+                refuse(lineOf(*node), "schema {} is newer than this KernelScope reads (schema {})", schema,
+                       newest);
+            }
+            if (schema < 1) {
+                refuse(lineOf(*node), "schema is the format's version; write schema = {}", newest);
+            }
         }
         return read(root);
     } catch (const toml::parse_error& error) {

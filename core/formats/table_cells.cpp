@@ -1,0 +1,76 @@
+#include "formats/table_cells.hpp"
+
+#include "base/text.hpp"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+
+namespace kernelscope {
+
+bool cellMatches(const QRegularExpression& pattern, std::string_view text) {
+    return pattern.match(QString::fromUtf8(trimmed(text))).hasMatch();
+}
+
+bool isNumberCell(const std::string& cell) {
+    return parseCell(cell, '.') || parseCell(cell, ',');
+}
+
+bool isValueCell(const std::string& cell) {
+    static const QRegularExpression broken(R"(^(?:[-+.]?\d\S*|n/?a|#n/?[abdv]|null|none|[-?]|#\S+[!?])$)",
+                                           QRegularExpression::CaseInsensitiveOption);
+    return isNumberCell(cell) || cellMatches(broken, cell);
+}
+
+bool resemblesValue(const std::string& cell) {
+    static const QRegularExpression pattern(
+        R"(^(?:(?=.*\d)(?:[^\p{L}]|[OolI])+)"                     // signs, or letters typed for 0 and 1
+        R"(|(?!(?:19|20)\d\d \p{L}{4})[^\p{L}\d]*\d[^\p{L}]*\S*)" // a unit, but not "2024 sales"
+        R"(|(?:[A-Z]{1,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs|kr|ca|approx|about)\.? ?[-+]?\d[\d.,]*)"
+        R"(|=\S*\d\S*)"                 // a formula
+        R"(|.*\S[,;|\t][-+]?\d[\d.,]*)" // a row with another separator
+        R"(|\p{Pd}{1,2}|[.?*]{1,3}|\x{2026})"
+        R"(|(?i:n\.[ad]\.?|<na>|nil|missing|unknown|undefined|tb[acd]|true|false))$)",
+        QRegularExpression::UseUnicodePropertiesOption);
+    return isValueCell(cell) || cellMatches(pattern, cell);
+}
+
+bool isComment(const Row& cells, bool mayBeLabel) {
+    static const QRegularExpression tag(R"(^#[^\s#])");
+    static const QRegularExpression serial(R"(^#\d+$)");
+    if (!trimmed(cells.front()).starts_with('#') || isValueCell(cells.front())) {
+        return false;
+    }
+    const bool hasValue = std::any_of(cells.begin() + 1, cells.end(), resemblesValue);
+    const bool hasSerial = cells.size() > 1 && cellMatches(serial, cells.front());
+    return !(mayBeLabel && cellMatches(tag, cells.front()) && (hasValue || hasSerial));
+}
+
+std::optional<Number> parseCell(std::string_view cell, char decimalMark) {
+    // In UTF-8, the no-break spaces that some locales put between thousands begin with these bytes.
+    if (cell.find_first_of("\xC2\xE2") != std::string_view::npos) {
+        static const QRegularExpression thousandsSpace(R"((?<=\d)[\x{A0}\x{202F}](?=\d{3}\b))");
+        const std::string joined = QString::fromUtf8(cell).remove(thousandsSpace).trimmed().toStdString();
+        if (joined.size() >= cell.size()) {
+            return std::nullopt;
+        }
+        return parseCell(joined, decimalMark);
+    }
+    const char groupMark = decimalMark == '.' ? ',' : '.';
+    if (cell.find(groupMark) == std::string_view::npos &&
+        (decimalMark == '.' || cell.find(',') == std::string_view::npos)) {
+        return parseNumber(cell);
+    }
+    static const QRegularExpression groupedByCommas(R"(^[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?$)");
+    static const QRegularExpression groupedByPoints(R"(^[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?$)");
+    std::string plain(cell);
+    std::erase(plain, groupMark);
+    const bool isGrouped = plain.size() < cell.size();
+    if (isGrouped && !cellMatches(groupMark == ',' ? groupedByCommas : groupedByPoints, cell)) {
+        return std::nullopt;
+    }
+    std::ranges::replace(plain, ',', '.');
+    return parseNumber(plain);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,163 @@
+#include "formats/table_preamble.hpp"
+
+#include "base/text.hpp"
+
+#include <QRegularExpression>
+#include <QStringList>
+
+#include <algorithm>
+
+namespace kernelscope {
+namespace {
+
+/// Tells the titles and the header above the first number from rows of data whose value cannot be read.
+class Preamble {
+public:
+    Preamble(std::string_view opening, std::span<const NumberedRow> rows, const TableLayout& layout,
+             std::vector<std::size_t> numericColumns)
+        : lines_(QString::fromUtf8(opening).split('\n')), layout_(layout),
+          numeric_(std::move(numericColumns)) {
+        static const QRegularExpression rule(R"(^[-=_:+|]{3,}$)"); // as under the header of a Markdown table
+        for (const NumberedRow& row : rows) {
+            if (!row.isComment && !cellMatches(rule, fmt::to_string(fmt::join(row.cells, "")))) {
+                rows_.push_back(row);
+            }
+        }
+    }
+
+    /// Throws InputError for the first row that may be data.
+    void requireNoData() const {
+        std::size_t first = rows_.size(); // the first row that may be data
+        while (first > 0 && resemblesData(rows_[first - 1])) {
+            --first;
+        }
+        if (const auto header = findHeader(first)) {
+            first = *header + 1;
+        } else if (first > 0 && lacksOnlyItsValue(first - 1)) {
+            --first;
+        }
+        if (first < rows_.size()) {
+            refuse(rows_[first]);
+        }
+    }
+
+private:
+    [[nodiscard]] QString textOf(std::uint64_t line) const {
+        return lines_.value(static_cast<qsizetype>(line) - 1);
+    }
+
+    /// The distance in lines to the next row. Above 1, the row is set apart.
+    [[nodiscard]] std::uint64_t gapBelow(std::size_t index) const {
+        if (index + 1 == rows_.size()) {
+            return layout_.firstLine - rows_[index].line;
+        }
+        return rows_[index + 1].line - rows_[index].line;
+    }
+
+    [[nodiscard]] bool resemblesData(const NumberedRow& row) const {
+        if (row.cells.front() == pandasIndex) {
+            return false;
+        }
+        if (layout_.separator == ' ' && numeric_.size() >= layout_.width) {
+            // Among bare numbers, "1 2 x" is data and "Readings of 2024" is a title.
+            const auto values = static_cast<std::size_t>(std::ranges::count_if(row.cells, resemblesValue));
+            const bool fitsTheRows = row.cells.size() == layout_.width || isNumberCell(row.cells.front());
+            if (2 * values == row.cells.size()) {
+                return fitsTheRows;
+            }
+            return 2 * values > row.cells.size();
+        }
+        if (row.cells.size() == 1 && layout_.width > 1 && numeric_.front() > 0) {
+            static const QRegularExpression otherSeparator(R"(\S[,;|\t][-+]?\d)");
+            return cellMatches(otherSeparator, row.cells.front());
+        }
+        const bool startsWithDate = row.cells.size() > 1 && isValueCell(row.cells.front());
+        return startsWithDate || std::ranges::any_of(numeric_, [&](std::size_t index) {
+                   return index < row.cells.size() && resemblesValue(row.cells[index]);
+               });
+    }
+
+    [[nodiscard]] bool spansTheTable(const NumberedRow& row) const {
+        if (layout_.separator == ' ') {
+            return layout_.width > 1 && row.cells.size() == layout_.width;
+        }
+        return layout_.width > 1 && row.cells.size() > std::max<std::size_t>(numeric_.back(), 1);
+    }
+
+    /// Whether a comma in the line is followed by a space, as in prose, outside any quotes.
+    [[nodiscard]] bool hasProseComma(std::uint64_t line) const {
+        static const QRegularExpression quoted(R"("[^"]*")");
+        return layout_.separator == ',' && textOf(line).remove(quoted).contains(", ");
+    }
+
+    /// Whether a row that spans the table is still a title above the row `lower`.
+    [[nodiscard]] bool isTitleAbove(std::size_t upper, std::size_t lower) const {
+        // The column of labels often has no heading, so it does not count.
+        const auto filled = [&](std::size_t index) {
+            const Row& cells = rows_[index].cells;
+            return std::count_if(cells.begin() + 1, cells.end(),
+                                 [](const auto& cell) { return !cell.empty(); });
+        };
+        const bool isSentence = hasProseComma(rows_[upper].line) && !hasProseComma(rows_[lower].line);
+        return isSentence || filled(upper) < filled(lower) || gapBelow(upper) > gapBelow(lower);
+    }
+
+    /// The header is the topmost of the last rows before `end` that span the table.
+    [[nodiscard]] std::optional<std::size_t> findHeader(std::size_t end) const {
+        std::optional<std::size_t> header;
+        for (std::size_t below = end; below > 0; --below) {
+            const std::size_t index = below - 1;
+            if (!spansTheTable(rows_[index])) {
+                continue;
+            }
+            if (header && isTitleAbove(index, *header)) {
+                break;
+            }
+            header = index;
+        }
+        if (!header) {
+            return std::nullopt;
+        }
+        const bool isSentence = hasProseComma(rows_[*header].line) && !hasProseComma(layout_.firstLine);
+        const bool isAboveTitle = *header + 1 < rows_.size() && !spansTheTable(rows_[*header + 1]);
+        if (isSentence && isAboveTitle) {
+            return std::nullopt; // a sentence among the titles of a table without a header
+        }
+        return header;
+    }
+
+    /// Whether the row is data with an empty last cell, such as "apple," directly above "pear,20".
+    [[nodiscard]] bool lacksOnlyItsValue(std::size_t index) const {
+        const QString text = textOf(rows_[index].line);
+        return layout_.separator != ' ' && numeric_.front() > 0 && gapBelow(index) == 1 &&
+               text.endsWith(layout_.separator) && !text.startsWith("sep="); // Excel's hint
+    }
+
+    [[noreturn]] void refuse(const NumberedRow& row) const {
+        const auto column = std::ranges::find_if(numeric_, [&](std::size_t index) {
+            return index >= row.cells.size() || !isNumberCell(row.cells[index]);
+        });
+        std::string fault = "a value is missing";
+        if (column != numeric_.end() && *column < row.cells.size() && !row.cells[*column].empty()) {
+            fault = excerpt(row.cells[*column]) + " is not a number";
+        }
+        throw InputError(
+            SourceLine{.line = row.line},
+            "{}. If this row is not data, put # before it; if it is the header, name the column with {}",
+            fault, Option{"--column"});
+    }
+
+    QStringList lines_;
+    std::vector<NumberedRow> rows_; ///< Without comments and rules.
+    const TableLayout& layout_;
+    std::vector<std::size_t> numeric_; ///< The indexes of the columns that hold numbers.
+};
+
+} // namespace
+
+void requireNoDataInPreamble(std::string_view opening, std::span<const NumberedRow> rows,
+                             const TableLayout& layout, const std::vector<std::size_t>& numericColumns) {
+    Preamble(opening, rows, layout, numericColumns).requireNoData();
+}
+
+} // namespace kernelscope
