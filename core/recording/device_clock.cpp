@@ -6,20 +6,20 @@
 namespace kernelscope {
 
 // Two clocks drift apart by less than one part in 2,000, even while NTP corrects the host's.
-std::int64_t DeviceClock::Bound::at(std::int64_t other) const {
-    return difference - (std::abs(other - time) / 2000);
+void DeviceClock::Bound::raiseBy(const Bound& other) {
+    const std::int64_t mostDrift = std::abs(time - other.time) / 2000;
+    difference = std::max(difference, other.difference - mostDrift);
 }
 
 void DeviceClock::settle() {
     std::ranges::sort(bounds_, {}, &Bound::time);
-    const auto spread = [](const auto& first, const auto& end) {
-        for (auto bound = first; bound != end && std::next(bound) != end; ++bound) {
-            Bound& next = *std::next(bound);
-            next.difference = std::max(next.difference, bound->at(next.time));
-        }
-    };
-    spread(bounds_.begin(), bounds_.end());
-    spread(bounds_.rbegin(), bounds_.rend());
+    // One pass in each direction lets every bound raise all the others.
+    for (std::size_t index = 1; index < bounds_.size(); ++index) {
+        bounds_[index].raiseBy(bounds_[index - 1]);
+    }
+    for (std::size_t count = bounds_.size(); count > 1; --count) {
+        bounds_[count - 2].raiseBy(bounds_[count - 1]);
+    }
 }
 
 std::int64_t DeviceClock::onHost(std::int64_t onDevice) const {
@@ -27,8 +27,11 @@ std::int64_t DeviceClock::onHost(std::int64_t onDevice) const {
         return 0;
     }
     const auto after = std::ranges::upper_bound(bounds_, onDevice, {}, &Bound::time);
-    if (after == bounds_.begin() || after == bounds_.end()) {
-        return onDevice + (after == bounds_.end() ? bounds_.back() : *after).difference;
+    if (after == bounds_.begin()) {
+        return onDevice + bounds_.front().difference;
+    }
+    if (after == bounds_.end()) {
+        return onDevice + bounds_.back().difference;
     }
     const Bound& before = *std::prev(after);
     const double share =

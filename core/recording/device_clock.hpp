@@ -11,19 +11,22 @@ namespace kernelscope {
 /// one gives a lower bound for the difference of the clocks. The highest bound nearby is the best estimate.
 class DeviceClock {
 public:
+    /// Notes one command: when the device says that it was queued, and when the call for it began.
     void addBound(std::int64_t queuedOnDevice, std::int64_t calledOnHost) {
         bounds_.push_back({queuedOnDevice, calledOnHost - queuedOnDevice});
     }
     /// Call it once, after the last bound.
     void settle();
+    /// Interpolates between the nearest bounds. Returns 0 if there are none.
     [[nodiscard]] std::int64_t onHost(std::int64_t onDevice) const;
 
 private:
     struct Bound {
-        std::int64_t time;
-        std::int64_t difference;
+        std::int64_t time;       ///< On the device's clock.
+        std::int64_t difference; ///< At that time, the host's clock is ahead by at least this much.
 
-        [[nodiscard]] std::int64_t at(std::int64_t other) const;
+        /// Raises the difference to what follows from another bound, allowing for drift between the two.
+        void raiseBy(const Bound& other);
     };
 
     std::vector<Bound> bounds_;

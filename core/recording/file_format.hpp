@@ -11,8 +11,8 @@
 /// The layout of a recording, which the recorder writes and KernelScope reads. The recorder is loaded into
 /// other people's programs, so this header needs only the standard library.
 ///
-/// A file is a row of chunks. The first holds the FileHeader and the command. Each of the others belongs to
-/// one process, which maps it into memory, so whatever is written survives a crash.
+/// A file is a series of chunks. The first holds the FileHeader and the command. Each of the others belongs
+/// to one process, which maps it into memory, so whatever is written survives a crash.
 namespace kernelscope::ksr {
 
 inline constexpr std::array<char, 8> magic{'K', 'S', 'R', 'E', 'C', 'O', 'R', 'D'};
@@ -63,7 +63,8 @@ enum class Kind : std::uint8_t {
     Exit,       ///< how many records the process has written before
     Note,       ///< order; why it was not carried out
 
-    // The orders. A Match starts each, and a number of 0 in it matches anything.
+    // The orders, which tell the recorder what to capture or override. A Match starts each, and a number of 0
+    // in it matches anything.
     Match = 64, ///< grid x, y, z, hash of the source, hash of the options; kernel
     OnDevice,   ///< ; device
     Capture,    ///< which of the matching launches, from 1
@@ -99,7 +100,7 @@ struct FileHeader {
     std::uint64_t wallNs = 0;
     std::uint32_t exitCode = 0;
     std::uint32_t signal = 0;
-    std::uint64_t seal = 0;
+    std::uint64_t seal = 0; ///< Equals rightSeal() once the three members above are valid.
 
     // The recorded processes change these atomically.
     std::uint32_t chunks = 1;
@@ -131,9 +132,14 @@ inline std::uint32_t hashOf(std::string_view bytes, std::uint32_t hash = 2166136
     return hash;
 }
 
-/// In a file, a record is its kind, a byte that counts its numbers and says whether it has a text, the
-/// numbers at seven bits a byte, the text after its length, and two bytes of a hash. Zeros at the end of the
-/// numbers are left out.
+/// One entry of a file. It is encoded as:
+///  - its kind;
+///  - a byte with the count of its numbers, and with the bit `hasText` if it has a text;
+///  - the numbers, without any zeros at their end;
+///  - the text's length and the text, unless that is empty;
+///  - two bytes of a checksum.
+/// Each number takes seven bits a byte, the lowest first. All its bytes but the last have the bit
+/// `continues`.
 struct Record {
     Kind kind = Kind::None;
     std::array<std::uint64_t, 12> numbers{};
@@ -155,13 +161,15 @@ struct Record {
             --count;
         }
         put(static_cast<std::uint8_t>(kind));
-        put(count | (text.empty() ? 0 : hasText));
-        std::for_each_n(numbers.begin(), count, put);
+        put(text.empty() ? count : (count | hasText));
+        for (std::size_t index = 0; index < count; ++index) {
+            put(numbers[index]);
+        }
         if (!text.empty()) {
             put(text.size());
             next = std::ranges::copy(text, next).out;
         }
-        return std::ranges::copy(checkOf({out, next}), next).out;
+        return std::ranges::copy(checksumOf({out, next}), next).out;
     }
 
     [[nodiscard]] std::string encoded() const {
@@ -173,23 +181,22 @@ struct Record {
     /// Removes a record from the front of `bytes`, unless it is cut or damaged. Its text points into them.
     static std::optional<Record> take(std::string_view& bytes) {
         std::size_t at = 0;
-        const auto get = [&] {
-            std::uint64_t number = 0;
-            for (unsigned shift = 0, byte = continues; byte >= continues && shift < 64; shift += 7, ++at) {
-                byte = at < bytes.size() ? static_cast<unsigned char>(bytes[at]) : 0;
-                number |= std::uint64_t{byte & (continues - 1)} << shift;
-            }
-            return number;
-        };
-        Record record{static_cast<Kind>(get())};
-        const std::uint64_t contents = get();
-        if (record.kind == Kind::None || (contents & ~hasText) > record.numbers.size()) {
+        Record record{static_cast<Kind>(readNumber(bytes, at))};
+        const std::uint64_t contents = readNumber(bytes, at);
+        const std::uint64_t count = contents & ~hasText;
+        if (record.kind == Kind::None || count > record.numbers.size()) {
             return std::nullopt;
         }
-        std::generate_n(record.numbers.begin(), contents & ~hasText, get);
-        const std::uint64_t length = (contents & hasText) != 0 ? get() : 0;
-        if (length > bytes.size() || at + length + 2 > bytes.size() ||
-            !std::ranges::equal(checkOf(bytes.substr(0, at + length)), bytes.substr(at + length, 2))) {
+        for (std::size_t index = 0; index < count; ++index) {
+            record.numbers[index] = readNumber(bytes, at);
+        }
+        std::uint64_t length = 0;
+        if ((contents & hasText) != 0) {
+            length = readNumber(bytes, at);
+        }
+        const bool isCut = length > bytes.size() || at + length + 2 > bytes.size();
+        if (isCut ||
+            !std::ranges::equal(checksumOf(bytes.substr(0, at + length)), bytes.substr(at + length, 2))) {
             return std::nullopt;
         }
         record.text = bytes.substr(at, length);
@@ -200,7 +207,24 @@ struct Record {
     static constexpr unsigned continues = 0x80;
     static constexpr std::uint64_t hasText = 0x10;
 
-    static std::array<char, 2> checkOf(std::string_view bytes) {
+    /// Reads the number at `at`, and moves `at` past it. Bytes beyond the end count as zero.
+    static std::uint64_t readNumber(std::string_view bytes, std::size_t& at) {
+        std::uint64_t number = 0;
+        for (unsigned shift = 0; shift < 64; shift += 7) {
+            unsigned byte = 0;
+            if (at < bytes.size()) {
+                byte = static_cast<unsigned char>(bytes[at]);
+            }
+            ++at;
+            number |= std::uint64_t{byte & ~continues} << shift;
+            if ((byte & continues) == 0) {
+                break;
+            }
+        }
+        return number;
+    }
+
+    static std::array<char, 2> checksumOf(std::string_view bytes) {
         const std::uint32_t hash = hashOf(bytes);
         return {static_cast<char>(hash), static_cast<char>(hash >> 16U)};
     }

@@ -10,7 +10,7 @@ namespace {
 
 using Findings = std::vector<ProgramFinding>;
 
-/// Fewer times than this are no habit.
+/// Waits and tiny commands are reported only if there are at least this many.
 constexpr std::uint64_t fewestWaits = 10;
 constexpr std::uint64_t fewestTinyCommands = 100;
 /// Below these, queuing a command costs about as much as its work.
@@ -19,6 +19,7 @@ constexpr std::uint64_t tinyTransferBytes = 16 * KiB;
 /// A dispatch is mentioned only if it wastes this share of all kernels' time. A small last pass is normal.
 constexpr double notableShare = 0.05;
 
+/// The sum over the occurrences of one habit.
 struct Cost {
     std::uint64_t count = 0;
     double microseconds = 0;
@@ -31,14 +32,22 @@ struct Cost {
     }
 };
 
-bool isOnHostLink(const Activity& activity) {
+bool isUploadOrDownload(const Activity& activity) {
     return activity.kind == ksr::Kind::Upload || activity.kind == ksr::Kind::Download;
+}
+
+/// For how many nanoseconds the wait went on after the launch had ended.
+std::int64_t timeToReturn(const Activity& launch, const Activity& wait) {
+    if (!launch.isTimed) {
+        return 0;
+    }
+    return std::max<std::int64_t>(wait.call.end - std::max(launch.work.end, wait.call.start), 0);
 }
 
 void findWaitsAfterLaunches(const Recording& recording, Findings& findings) {
     struct Latest {
-        const Activity* launch = nullptr;
-        const Activity* wait = nullptr;
+        const Activity* launch = nullptr; ///< Null once the program has read a result.
+        const Activity* wait = nullptr;   ///< Null unless it came after that launch.
     };
     std::vector<Latest> byThread(recording.threads.size());
     std::uint64_t launches = 0;
@@ -48,11 +57,8 @@ void findWaitsAfterLaunches(const Recording& recording, Findings& findings) {
         if (activity.kind == ksr::Kind::Launch) {
             // The device idles while the wait returns, and again while the next launch is on its way.
             if (wait != nullptr) {
-                const std::int64_t returning =
-                    launch->isTimed ? wait->call.end - std::max(launch->work.end, wait->call.start) : 0;
-                cost.add(TimeSpan{activity.call.start,
-                                  activity.span().start + std::max<std::int64_t>(returning, 0)}
-                             .microseconds());
+                const std::int64_t idleEnd = activity.span().start + timeToReturn(*launch, *wait);
+                cost.add(TimeSpan{activity.call.start, idleEnd}.microseconds());
             }
             ++launches;
             byThread[activity.thread] = {&activity};
@@ -78,13 +84,15 @@ void findTinyCommands(const Recording& recording, Findings& findings) {
     Cost launches;
     Cost transfers;
     for (const Activity& activity : recording.activities) {
-        const double time =
-            activity.call.microseconds() + (activity.blocks ? 0 : activity.span().microseconds());
+        double time = activity.call.microseconds();
+        if (!activity.blocks) {
+            time += activity.span().microseconds(); // a blocking call includes the device's time
+        }
         if (activity.kind == ksr::Kind::Launch && activity.isTimed &&
             activity.work.microseconds() < tinyLaunchUs) {
             launches.add(time);
             byKernel[recording.shapes[activity.subject].kernel].add(time);
-        } else if (isOnHostLink(activity) && activity.amount <= tinyTransferBytes) {
+        } else if (isUploadOrDownload(activity) && activity.amount <= tinyTransferBytes) {
             // A blocking call may also have waited for a kernel, which is not its own cost.
             transfers.add(std::min(time, activity.span().microseconds() + tinyLaunchUs), activity.amount);
         }
@@ -108,27 +116,32 @@ void findTinyCommands(const Recording& recording, Findings& findings) {
     }
 }
 
-// The same data is known by its hash. That of a non-blocking transfer has none, so there the same two ends
-// must do.
+/// Finds uploads of data that has been downloaded before. The data is recognised by its hash. A transfer that
+/// does not block has no hash, so it is matched by its two ends: the same buffer and the same address on the
+/// host.
 void findRoundTrips(const Recording& recording, Findings& findings) {
-    using Key = std::tuple<std::uint32_t, std::uint64_t, std::uint32_t>;
+    using Key = std::tuple<std::uint32_t, std::uint64_t, std::uint32_t>; // the process, the size and a hash
     std::map<Key, const Activity*> byContent;
     std::map<Key, const Activity*> byEnds;
     Cost cost;
     for (const Activity& transfer : recording.activities) {
-        if (!isOnHostLink(transfer) || transfer.amount < KiB) {
+        if (!isUploadOrDownload(transfer) || transfer.amount < KiB) {
             continue;
         }
         const Key content{recording.threads[transfer.thread].process, transfer.amount, transfer.content};
         const Key ends{recording.threads[transfer.thread].process, transfer.amount, transfer.subject};
         if (transfer.kind == ksr::Kind::Download) {
-            byContent[content] = byEnds[ends] = &transfer;
+            byContent[content] = &transfer;
+            byEnds[ends] = &transfer;
             continue;
         }
-        const Activity* download =
-            transfer.content != 0 ? std::exchange(byContent[content], nullptr) : nullptr;
-        if (const Activity* sameEnds = std::exchange(byEnds[ends], nullptr);
-            sameEnds != nullptr && (sameEnds->content == 0 || transfer.content == 0)) {
+        // A download is taken out of the maps, so that it counts only once.
+        const Activity* download = nullptr;
+        if (transfer.content != 0) {
+            download = std::exchange(byContent[content], nullptr);
+        }
+        const Activity* sameEnds = std::exchange(byEnds[ends], nullptr);
+        if (sameEnds != nullptr && (sameEnds->content == 0 || transfer.content == 0)) {
             download = sameEnds;
         }
         if (download != nullptr) {
@@ -147,8 +160,8 @@ void findRoundTrips(const Recording& recording, Findings& findings) {
 void findPageableTransfers(const Recording& recording, Findings& findings) {
     Cost cost;
     for (const Activity& activity : recording.activities) {
-        if (isOnHostLink(activity) && activity.isTimed && !activity.isPinned && activity.amount >= MiB &&
-            recording.queues[activity.queue].hasOwnMemory) {
+        if (isUploadOrDownload(activity) && activity.isTimed && !activity.isPinned &&
+            activity.amount >= MiB && recording.queues[activity.queue].hasOwnMemory) {
             cost.add(activity.work.microseconds(), activity.amount);
         }
     }
@@ -171,9 +184,13 @@ void findRepeatedBuilds(const Recording& recording, Findings& findings) {
     std::int64_t latestEnd = 0;
     Cost cost;
     for (const Activity& activity : recording.activities) {
-        if (activity.kind == ksr::Kind::Build && activity.amount != 0 &&
-            !built.emplace(recording.threads[activity.thread].process, activity.amount).second) {
-            // Builds that run side by side count once.
+        if (activity.kind != ksr::Kind::Build || activity.amount == 0) {
+            continue;
+        }
+        const bool isFirst =
+            built.emplace(recording.threads[activity.thread].process, activity.amount).second;
+        if (!isFirst) {
+            // The time in which builds run side by side counts once.
             cost.add(
                 TimeSpan{std::clamp(latestEnd, activity.call.start, activity.call.end), activity.call.end}
                     .microseconds());
@@ -199,8 +216,11 @@ struct DispatchCost {
 
 std::optional<ProgramFinding> fewGroupsIn(const DispatchCost& dispatch) {
     // Without a group from the program, assume the smallest that fills a wave.
-    const std::uint64_t size = std::max<std::uint64_t>(
-        dispatch.shape->group ? dispatch.shape->group.value_or(Extent()).volume() : dispatch.kernel->wave, 1);
+    std::uint64_t size = dispatch.kernel->wave;
+    if (const std::optional<Extent>& group = dispatch.shape->group) {
+        size = group->volume();
+    }
+    size = std::max<std::uint64_t>(size, 1);
     const std::uint64_t groups = std::max<std::uint64_t>(dispatch.shape->grid.volume() / size, 1);
     if (groups >= dispatch.computeUnits) {
         return std::nullopt;
@@ -215,10 +235,13 @@ std::optional<ProgramFinding> fewGroupsIn(const DispatchCost& dispatch) {
             (1 - (static_cast<double>(groups) / static_cast<double>(dispatch.computeUnits)))};
 }
 
-std::optional<ProgramFinding> wastedTracksIn(const DispatchCost& dispatch) {
+std::optional<ProgramFinding> wastedLanesIn(const DispatchCost& dispatch) {
     const auto size = static_cast<double>(dispatch.shape->group.value_or(Extent{0}).volume());
     const auto wave = static_cast<double>(dispatch.kernel->wave);
-    const double waste = size > 0 && wave > 0 ? 1 - (size / (std::ceil(size / wave) * wave)) : 0;
+    if (size == 0 || wave == 0) {
+        return std::nullopt;
+    }
+    const double waste = 1 - (size / (std::ceil(size / wave) * wave));
     if (waste < 0.15) {
         return std::nullopt;
     }
@@ -231,7 +254,7 @@ std::optional<ProgramFinding> wastedTracksIn(const DispatchCost& dispatch) {
 }
 
 void findPoorDispatches(const Recording& recording, Findings& findings) {
-    std::map<std::pair<std::uint32_t, std::uint64_t>, double> times;
+    std::map<std::pair<std::uint32_t, std::uint64_t>, double> times; // by shape and number of compute units
     double totalUs = 0;
     for (const Activity& activity : recording.activities) {
         if (activity.kind == ksr::Kind::Launch) {
@@ -240,21 +263,29 @@ void findPoorDispatches(const Recording& recording, Findings& findings) {
             totalUs += activity.span().microseconds();
         }
     }
-    for (const auto rule : {fewGroupsIn, wastedTracksIn}) {
+    for (const auto rule : {fewGroupsIn, wastedLanesIn}) {
         // A kernel gets one finding, with the stakes of all its dispatches and the evidence of the worst.
-        std::map<std::string, std::pair<ProgramFinding, double>> byKernel;
+        struct KernelFindings {
+            ProgramFinding worst;
+            double totalStakeUs = 0;
+        };
+        std::map<std::string, KernelFindings> byKernel;
         for (const auto& [key, time] : times) {
             const Recording::Shape& shape = recording.shapes[key.first];
             const Recording::Kernel& kernel = recording.kernels[shape.kernel];
             if (const auto finding = rule({&shape, & kernel, key.second, time})) {
-                auto& [worst, stakeUs] = byKernel[kernel.name];
-                worst = finding->stakeUs >= worst.stakeUs ? *finding : worst;
-                stakeUs += finding->stakeUs;
+                KernelFindings& entry = byKernel[kernel.name];
+                if (finding->stakeUs >= entry.worst.stakeUs) {
+                    entry.worst = *finding;
+                }
+                entry.totalStakeUs += finding->stakeUs;
             }
         }
         for (auto& [name, entry] : byKernel) {
-            entry.first.stakeUs = entry.second;
-            findings.insert(findings.end(), entry.second > notableShare * totalUs ? 1 : 0, entry.first);
+            if (entry.totalStakeUs > notableShare * totalUs) {
+                entry.worst.stakeUs = entry.totalStakeUs;
+                findings.push_back(entry.worst);
+            }
         }
     }
 }
@@ -266,11 +297,17 @@ void findFailures(const Recording& recording, Findings& findings) {
             ++counts[recording.titleOf(activity) + " gave " + recording.detailOf(activity)];
         }
     }
+    constexpr std::size_t mostSentences = 8;
     std::vector<std::string> sentences;
     for (const auto& [failure, count] : counts) {
-        sentences.insert(sentences.end(), sentences.size() < 8 ? 1 : 0,
-                         count == 1 ? failure + '.'
-                                    : fmt::format("{} {} times.", failure, withThousands(count)));
+        if (sentences.size() == mostSentences) {
+            break;
+        }
+        if (count == 1) {
+            sentences.push_back(failure + '.');
+        } else {
+            sentences.push_back(fmt::format("{} {} times.", failure, withThousands(count)));
+        }
     }
     if (!counts.empty()) {
         findings.push_back({"failed_calls", "Calls have failed", fmt::to_string(fmt::join(sentences, " ")),
@@ -281,7 +318,10 @@ void findFailures(const Recording& recording, Findings& findings) {
 } // namespace
 
 std::string ProgramFinding::text() const {
-    return evidence + (stakeUs > 0 ? " Up to " + formatTime(stakeUs) + " is at stake. " : " ") + advice;
+    if (stakeUs > 0) {
+        return fmt::format("{} Up to {} is at stake. {}", evidence, formatTime(stakeUs), advice);
+    }
+    return fmt::format("{} {}", evidence, advice);
 }
 
 std::vector<ProgramFinding> findingsOf(const Recording& recording) {
@@ -290,7 +330,7 @@ std::vector<ProgramFinding> findingsOf(const Recording& recording) {
                             findRepeatedBuilds, findPoorDispatches, findFailures}) {
         find(recording, findings);
     }
-    // Threads and queues may lose their time side by side.
+    // Several threads or queues may lose time at once, so a sum can exceed the time that the program ran.
     for (ProgramFinding& finding : findings) {
         finding.stakeUs = std::min(finding.stakeUs, TimeSpan{0, recording.wallNs}.microseconds());
     }

@@ -44,8 +44,10 @@ std::string nameOfError(std::uint64_t negatedCode) {
                                                             {59, "INVALID_OPERATION"},
                                                             {61, "INVALID_BUFFER_SIZE"},
                                                             {63, "INVALID_GLOBAL_WORK_SIZE"}};
-    return names.contains(negatedCode) ? fmt::format("CL_{}", names.at(negatedCode))
-                                       : fmt::format("error -{}", negatedCode);
+    if (!names.contains(negatedCode)) {
+        return fmt::format("error -{}", negatedCode);
+    }
+    return fmt::format("CL_{}", names.at(negatedCode));
 }
 
 } // namespace
@@ -57,15 +59,20 @@ std::string wordFor(ksr::Kind kind) {
 }
 
 std::string Recording::Shape::describe() const {
-    return fmt::format("grid {}, {}", formatExtent(grid),
-                       group ? "group " + formatExtent(group) : "the driver's group");
+    if (!group) {
+        return fmt::format("grid {}, the driver's group", formatExtent(grid));
+    }
+    return fmt::format("grid {}, group {}", formatExtent(grid), formatExtent(group));
 }
 
 std::string Recording::titleOf(const Activity& activity) const {
     if (activity.kind == ksr::Kind::Failure) {
         return functions[activity.subject];
     }
-    return activity.kind == ksr::Kind::Launch ? kernelOf(activity).name : wordFor(activity.kind);
+    if (activity.kind == ksr::Kind::Launch) {
+        return kernelOf(activity).name;
+    }
+    return wordFor(activity.kind);
 }
 
 std::string Recording::detailOf(const Activity& activity) const {
@@ -75,12 +82,17 @@ std::string Recording::detailOf(const Activity& activity) const {
     if (activity.kind == ksr::Kind::Failure) {
         return nameOfError(activity.amount);
     }
-    return activity.amount > 0 && activity.kind != ksr::Kind::Build ? formatBytes(activity.amount) : "";
+    if (activity.kind == ksr::Kind::Build || activity.amount == 0) {
+        return "";
+    }
+    return formatBytes(activity.amount);
 }
 
 std::string Recording::commandLine() const {
     std::vector<std::string> words;
-    std::ranges::transform(command, std::back_inserter(words), shellWord);
+    for (const std::string& word : command) {
+        words.push_back(shellWord(word));
+    }
     return fmt::to_string(fmt::join(words, " "));
 }
 

@@ -22,27 +22,37 @@ struct TimeSpan {
     bool operator==(const TimeSpan&) const = default;
 };
 
-/// One call that a program made, and the device's work for it. A recording holds millions, so this is kept
+/// One call that a program made, and the device's work for it. A recording holds millions, so this must stay
 /// small.
 struct Activity {
     TimeSpan call;
-    TimeSpan work;            ///< On the host's clock. Valid only if `isTimed`.
-    std::uint64_t amount = 0; ///< Bytes, or what a build has built, or a failure's negated error code.
+    TimeSpan work; ///< On the host's clock. Valid only if `isTimed`.
+    /// Usually bytes. For a failure it is the negated error code. For a build it is a hash of the program,
+    /// its options and its devices.
+    std::uint64_t amount = 0;
     std::uint32_t thread = 0;
     std::uint32_t queue = 0; ///< Valid only for a command.
-    std::uint32_t subject =
-        0; ///< A launch's shape, a failure's function, or the hash of a transfer's two ends.
+    /// For a launch, an index into Recording::shapes, and for a failure, one into Recording::functions. For a
+    /// transfer, a hash of its buffer and its address on the host.
+    std::uint32_t subject = 0;
     std::uint32_t content = 0; ///< The hash of a transfer's data, or 0.
     ksr::Kind kind = ksr::Kind::None;
     bool isTimed = false;
     bool blocks = false;
     bool isPinned = false;
 
+    /// Whether the call has put work into a queue.
     [[nodiscard]] bool isCommand() const { return kind >= ksr::Kind::Launch && kind <= ksr::Kind::Unmap; }
     [[nodiscard]] bool isTransfer() const { return kind >= ksr::Kind::Upload && kind <= ksr::Kind::Copy; }
     /// The device's time for a command, and the host's for any other call.
     [[nodiscard]] TimeSpan span() const {
-        return isTimed ? work : isCommand() ? TimeSpan{call.start, call.start} : call;
+        if (isTimed) {
+            return work;
+        }
+        if (isCommand()) {
+            return {call.start, call.start}; // its time on the device is unknown
+        }
+        return call;
     }
 };
 
@@ -68,7 +78,7 @@ struct Recording {
         std::uint32_t sourceHash = 0; ///< 0 if it came from a binary.
         std::uint32_t optionsHash = 0;
     };
-    /// All launches of a kernel with the same dispatch share one.
+    /// A kernel with one grid and group. All launches that agree in these refer to the same Shape.
     struct Shape {
         std::uint32_t kernel = 0;
         Extent grid;
@@ -86,8 +96,8 @@ struct Recording {
     std::vector<Queue> queues;
     std::vector<Kernel> kernels;
     std::vector<Shape> shapes;
-    std::vector<std::string> functions;
-    std::deque<Activity> activities; ///< Those of one thread are in the order of its calls.
+    std::vector<std::string> functions; ///< The names of the OpenCL functions that have failed.
+    std::deque<Activity> activities;    ///< Those of one thread are in the order of its calls.
 
     /// Why something is missing. Empty if the recording is complete.
     std::vector<std::string> gaps;

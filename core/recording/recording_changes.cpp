@@ -1,20 +1,25 @@
 #include "recording/recording_changes.hpp"
 
-#include <set>
+#include <map>
 
 namespace kernelscope {
 namespace {
 
-/// Stands for all launches of a kernel, in the form that changeBetween() takes.
+/// For each kernel, and each direction of transfers, a row with the total time. It has the form that
+/// changeBetween() takes.
 std::map<std::string, Result> totalsOf(const Recording& recording) {
+    // The key is the name, with a launch's shape or a transfer's size.
     std::map<std::pair<std::string, std::uint64_t>, std::vector<double>> timesByShape;
     for (const Activity& activity : recording.activities) {
-        if (activity.isTimed && (activity.kind == ksr::Kind::Launch || activity.isTransfer())) {
-            // The brackets keep a transfer apart from a kernel of the same name.
-            const auto key = activity.isTransfer()
-                                 ? std::pair('(' + wordFor(activity.kind) + ')', activity.amount)
-                                 : std::pair(recording.titleOf(activity), std::uint64_t{activity.subject});
-            timesByShape[key].push_back(activity.work.microseconds());
+        if (!activity.isTimed) {
+            continue;
+        }
+        const double timeUs = activity.work.microseconds();
+        if (activity.kind == ksr::Kind::Launch) {
+            timesByShape[{recording.titleOf(activity), activity.subject}].push_back(timeUs);
+        } else if (activity.isTransfer()) {
+            // The brackets tell a transfer from a kernel of the same name.
+            timesByShape[{'(' + wordFor(activity.kind) + ')', activity.amount}].push_back(timeUs);
         }
     }
     std::map<std::string, Result> totals;
@@ -32,30 +37,50 @@ std::map<std::string, Result> totalsOf(const Recording& recording) {
     return totals;
 }
 
+const Result* findTotal(const std::map<std::string, Result>& totals, const std::string& name) {
+    if (!totals.contains(name)) {
+        return nullptr;
+    }
+    return &totals.at(name);
+}
+
+std::string countCellOf(const Result* total) {
+    if (total == nullptr) {
+        return "";
+    }
+    return withThousands(total->sampleCount.value_or(0));
+}
+
+/// One of `before` and `after` may be null.
+RecordedChange recordedChangeOf(const std::string& name, const Result* before, const Result* after,
+                                double thresholdPercent) {
+    Change change{before, after, before != nullptr ? ChangeKind::OnlyOld : ChangeKind::OnlyNew};
+    if (before != nullptr && after != nullptr) {
+        change = changeBetween(*before, *after, thresholdPercent);
+    }
+    const std::vector<std::string> usual = change.cells();
+    std::vector<std::string> cells{usual.front(), name, countCellOf(before), countCellOf(after)};
+    cells.insert(cells.end(), usual.begin() + firstNumericChangeCell, usual.end());
+    // The totals do not outlive compareRecordings().
+    change.before = nullptr;
+    change.after = nullptr;
+    return {change, cells};
+}
+
 } // namespace
 
 std::vector<RecordedChange> compareRecordings(const Recording& before, const Recording& after,
                                               double thresholdPercent) {
-    const std::array totals{totalsOf(before), totalsOf(after)};
-    std::set<std::string> names;
-    for (const auto& side : totals) {
-        std::ranges::transform(side, std::inserter(names, names.end()),
-                               [](const auto& entry) { return entry.first; });
-    }
+    const std::map<std::string, Result> oldTotals = totalsOf(before);
+    const std::map<std::string, Result> newTotals = totalsOf(after);
     std::vector<RecordedChange> changes;
-    for (const std::string& name : names) {
-        const auto totalIn = [&](const auto& side) { return side.contains(name) ? &side.at(name) : nullptr; };
-        Change change{totalIn(totals[0]), totalIn(totals[1]),
-                      totals[0].contains(name) ? ChangeKind::OnlyOld : ChangeKind::OnlyNew};
-        change = change.isMatched() ? changeBetween(*change.before, *change.after, thresholdPercent) : change;
-        const auto countOf = [](const Result* total) {
-            return total != nullptr ? withThousands(total->sampleCount.value_or(0)) : "";
-        };
-        const std::vector<std::string> usual = change.cells();
-        std::vector<std::string> cells{usual.front(), name, countOf(change.before), countOf(change.after)};
-        cells.insert(cells.end(), usual.begin() + firstNumericChangeCell, usual.end());
-        change.before = change.after = nullptr;
-        changes.push_back({change, cells});
+    for (const auto& [name, total] : oldTotals) {
+        changes.push_back(recordedChangeOf(name, &total, findTotal(newTotals, name), thresholdPercent));
+    }
+    for (const auto& [name, total] : newTotals) {
+        if (!oldTotals.contains(name)) {
+            changes.push_back(recordedChangeOf(name, nullptr, &total, thresholdPercent));
+        }
     }
     std::ranges::sort(changes, {},
                       [](const RecordedChange& each) { return std::tie(each.change.kind, each.cells[1]); });

@@ -7,15 +7,15 @@ namespace kernelscope {
 
 /// How the time of one kernel, or of the transfers in one direction, differs between two recordings.
 struct RecordedChange {
-    Change change; ///< Without rows.
-    std::vector<std::string> cells;
+    Change change;                  ///< Its `before` and `after` are null.
+    std::vector<std::string> cells; ///< One for each of `recordedChangeTitles`.
 };
 
 inline constexpr std::array recordedChangeTitles{
     "Verdict", "Kernel or transfer", "Old count", "New count", "Old µs", "New µs", "Change %", "Interval %"};
 
-/// The time is the sum over the dispatches of the count times the median, so that one slow launch decides
-/// nothing.
+/// Compares the total times. For each of a kernel's dispatches, the total takes the number of launches times
+/// their median, so that one slow launch decides nothing.
 std::vector<RecordedChange> compareRecordings(const Recording& before, const Recording& after,
                                               double thresholdPercent);
 

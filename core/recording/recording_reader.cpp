@@ -26,13 +26,18 @@ public:
     Recording read(QIODevice& file) {
         const QByteArray first = file.read(ksr::chunkBytes);
         readHeader({first.data(), static_cast<std::size_t>(first.size())});
-        std::uint64_t wholeChunks = first.size() == ksr::chunkBytes ? 1 : 0;
+        std::uint64_t wholeChunks = 0;
+        if (first.size() == ksr::chunkBytes) {
+            ++wholeChunks;
+        }
         while (!file.atEnd()) {
             const QByteArray chunk = file.read(ksr::chunkBytes);
             if (chunk.isEmpty()) {
                 throw InputError("it cannot be read: {}", file.errorString().toStdString());
             }
-            wholeChunks += chunk.size() == ksr::chunkBytes ? 1 : 0;
+            if (chunk.size() == ksr::chunkBytes) {
+                ++wholeChunks;
+            }
             readChunk({chunk.data(), static_cast<std::size_t>(chunk.size())});
         }
         placeOnHostClock();
@@ -41,8 +46,9 @@ public:
     }
 
 private:
-    /// Turns the numbers that one process gave its things into the recording's indices.
-    struct Numbering {
+    /// What is known so far about one recorded process. Each process numbers its threads, queues, kernels and
+    /// commands by itself, and the maps lead from those numbers to indexes in the Recording.
+    struct ProcessState {
         std::uint32_t process = 0;
         std::unordered_map<std::uint64_t, std::uint32_t> threads;
         std::unordered_map<std::uint64_t, std::uint32_t> queues;
@@ -54,7 +60,8 @@ private:
     };
 
     struct QueueClock {
-        std::optional<std::uint64_t> firstStamp;
+        std::optional<std::uint64_t>
+            firstStamp; ///< The queue's times count from here, so that they fit 63 bits.
         DeviceClock clock;
     };
 
@@ -75,9 +82,10 @@ private:
         readRecords(bytes, [this](const ksr::Record& record) {
             if (record.kind == Kind::Process) {
                 launcherPid_ = record.numbers[0];
+            } else if (record.kind == Kind::Word) {
+                recording_.command.emplace_back(record.text);
             } else {
-                (record.kind == Kind::Word ? recording_.command.emplace_back() : recording_.folder) =
-                    record.text;
+                recording_.folder = record.text;
             }
         });
     }
@@ -87,7 +95,10 @@ private:
         while (const auto record = ksr::Record::take(bytes)) {
             handle(*record);
         }
-        isDamaged_ = isDamaged_ || bytes.find_first_not_of('\0') != std::string_view::npos;
+        // The unused end of a chunk holds only zeros.
+        if (bytes.find_first_not_of('\0') != std::string_view::npos) {
+            isDamaged_ = true;
+        }
     }
 
     void readChunk(std::string_view bytes) {
@@ -97,18 +108,20 @@ private:
             isDamaged_ = true;
             return;
         }
-        const auto [entry, isNew] = numberings_.try_emplace(
-            chunk.process, Numbering{static_cast<std::uint32_t>(recording_.processes.size())});
+        const auto [entry, isNew] = processStates_.try_emplace(
+            chunk.process, ProcessState{static_cast<std::uint32_t>(recording_.processes.size())});
         if (isNew) {
             recording_.processes.emplace_back();
         }
-        readRecords(bytes.substr(sizeof chunk), [this, &own = entry->second](const ksr::Record& record) {
-            readRecord(record, own);
-            ++own.recordCount;
+        ProcessState& state = entry->second;
+        readRecords(bytes.substr(sizeof chunk), [&](const ksr::Record& record) {
+            readRecord(record, state);
+            ++state.recordCount;
         });
     }
 
-    /// A thing whose own record is lost gets an entry all the same.
+    /// The index in `things` of the thread, queue or kernel with this number. A new number adds `standIn`,
+    /// which stays if the record that describes it has been lost.
     template <typename Thing>
     static std::uint32_t indexOf(std::uint64_t number,
                                  std::unordered_map<std::uint64_t, std::uint32_t>& indices,
@@ -119,59 +132,64 @@ private:
         }
         return entry->second;
     }
-    std::uint32_t threadOf(std::uint64_t number, Numbering& own) {
-        return indexOf(number, own.threads, recording_.threads, {own.process});
+    std::uint32_t threadOf(std::uint64_t number, ProcessState& state) {
+        return indexOf(number, state.threads, recording_.threads, {state.process});
     }
-    std::uint32_t queueOf(std::uint64_t number, Numbering& own) {
-        return indexOf(number, own.queues, recording_.queues, {own.process});
+    std::uint32_t queueOf(std::uint64_t number, ProcessState& state) {
+        return indexOf(number, state.queues, recording_.queues, {state.process});
     }
-    std::uint32_t kernelOf(std::uint64_t number, Numbering& own) {
-        return indexOf(number, own.kernels, recording_.kernels, {"(unknown)"});
+    std::uint32_t kernelOf(std::uint64_t number, ProcessState& state) {
+        return indexOf(number, state.kernels, recording_.kernels, {"(unknown)"});
     }
 
-    void readRecord(const ksr::Record& record, Numbering& own) {
+    // The comments on ksr::Kind say what the numbers of each record mean.
+    void readRecord(const ksr::Record& record, ProcessState& state) {
         const auto& [kind, numbers, text] = record;
         if (kind >= Kind::Launch && kind <= Kind::Failure) {
-            readCall(record, own);
+            readCall(record, state);
         } else if (kind == Kind::Timing || kind == Kind::Aborted) {
-            readEnding(record, own);
+            readEnding(record, state);
         } else if (kind == Kind::Process) {
-            recording_.processes[own.process] = {numbers[0], std::string(text)};
-            own.isTheProgram = numbers[1] == launcherPid_;
+            recording_.processes[state.process] = {numbers[0], std::string(text)};
+            state.isTheProgram = numbers[1] == launcherPid_;
         } else if (kind == Kind::Thread) {
-            const std::uint32_t thread = threadOf(numbers[0], own);
+            const std::uint32_t thread = threadOf(numbers[0], state);
             recording_.threads[thread].tid = numbers[1];
         } else if (kind == Kind::Queue) {
-            const std::uint32_t queue = queueOf(numbers[0], own);
-            recording_.queues[queue] = {own.process, std::string(text), numbers[1], numbers[2] != 0};
+            const std::uint32_t queue = queueOf(numbers[0], state);
+            recording_.queues[queue] = {state.process, std::string(text), numbers[1], numbers[2] != 0};
         } else if (kind == Kind::Kernel) {
-            const std::uint32_t kernel = kernelOf(numbers[0], own);
+            const std::uint32_t kernel = kernelOf(numbers[0], state);
             recording_.kernels[kernel] = {std::string(text), numbers[1],
                                           static_cast<std::uint32_t>(numbers[2]),
                                           static_cast<std::uint32_t>(numbers[3])};
         } else if (kind == Kind::Exit) {
-            own.hasExited = true;
-            isDamaged_ = isDamaged_ || numbers[0] != own.recordCount;
+            state.hasExited = true;
+            if (numbers[0] != state.recordCount) {
+                isDamaged_ = true;
+            }
         } else if (kind == Kind::Note) {
             recording_.notes.emplace(numbers[0], text);
         }
     }
 
-    void readCall(const ksr::Record& record, Numbering& own) {
+    void readCall(const ksr::Record& record, ProcessState& state) {
         const auto& [kind, numbers, text] = record;
         Activity& activity = recording_.activities.emplace_back(
             Activity{.call = {timeOf(numbers[1]), timeOf(numbers[1]) + timeOf(numbers[2])},
-                     .thread = threadOf(numbers[0], own),
+                     .thread = threadOf(numbers[0], state),
                      .kind = kind});
         if (!activity.isCommand()) {
             activity.amount = numbers[3];
-            activity.subject = kind == Kind::Failure ? functionOf(text) : 0;
+            if (kind == Kind::Failure) {
+                activity.subject = functionOf(text);
+            }
             return;
         }
-        own.untimedCommands[numbers[3]] = recording_.activities.size() - 1;
-        activity.queue = queueOf(numbers[4], own);
+        state.untimedCommands[numbers[3]] = recording_.activities.size() - 1;
+        activity.queue = queueOf(numbers[4], state);
         if (kind == Kind::Launch) {
-            activity.subject = shapeOf(record, own);
+            activity.subject = shapeOf(record, state);
             return;
         }
         activity.amount = std::min<std::uint64_t>(numbers[5], 1ULL << 48U);
@@ -189,23 +207,27 @@ private:
         return entry->second;
     }
 
-    std::uint32_t shapeOf(const ksr::Record& launch, Numbering& own) {
+    std::uint32_t shapeOf(const ksr::Record& launch, ProcessState& state) {
+        // The kernel, and then the grid and the group for X, for Y and for Z.
         std::array<std::uint64_t, 7> key{};
         std::copy_n(launch.numbers.begin() + 5, key.size(), key.begin());
-        const std::uint32_t kernel = kernelOf(key[0], own);
+        const std::uint32_t kernel = kernelOf(key[0], state);
         key[0] = kernel;
         const auto [entry, isNew] = shapes_.try_emplace(key, shapes_.size());
         if (isNew) {
-            recording_.shapes.push_back(
-                {kernel, Extent{key[1], key[3], key[5]}.normalised(),
-                 key[2] > 0 ? std::optional(Extent{key[2], key[4], key[6]}.normalised()) : std::nullopt});
+            Recording::Shape shape{kernel, Extent{key[1], key[3], key[5]}.normalised()};
+            if (key[2] > 0) {
+                shape.group = Extent{key[2], key[4], key[6]}.normalised();
+            }
+            recording_.shapes.push_back(shape);
         }
         return entry->second;
     }
 
-    void readEnding(const ksr::Record& record, Numbering& own) {
+    /// Joins a Timing or an Aborted record to the command that it refers to.
+    void readEnding(const ksr::Record& record, ProcessState& state) {
         const auto& [kind, numbers, text] = record;
-        const auto command = own.untimedCommands.extract(numbers[0]);
+        const auto command = state.untimedCommands.extract(numbers[0]);
         if (command.empty()) {
             return;
         }
@@ -220,7 +242,9 @@ private:
             return;
         }
         QueueClock& queue = clocks_[activity.queue];
-        queue.firstStamp = queue.firstStamp.value_or(numbers[1]);
+        if (!queue.firstStamp) {
+            queue.firstStamp = numbers[1];
+        }
         const std::int64_t start =
             std::clamp(static_cast<std::int64_t>(numbers[1] - *queue.firstStamp), -longestTime, longestTime);
         activity.work = {start, start + timeOf(numbers[2])};
@@ -234,7 +258,10 @@ private:
         for (auto& [index, queue] : clocks_) {
             queue.clock.settle();
         }
-        std::int64_t latest = isSealed() ? timeOf(header_.wallNs) : 0;
+        std::int64_t latest = 0;
+        if (isSealed()) {
+            latest = timeOf(header_.wallNs);
+        }
         for (Activity& activity : recording_.activities) {
             if (activity.isTimed) {
                 const std::int64_t start =
@@ -253,11 +280,13 @@ private:
         std::vector<std::string>& gaps = recording_.gaps;
         std::size_t untimed = 0;
         std::vector<std::string> stopped;
-        for (const auto& [number, own] : numberings_) {
-            untimed += own.untimedCommands.size();
+        for (const auto& [number, state] : processStates_) {
+            untimed += state.untimedCommands.size();
             // Worker pools end their children abruptly, which loses nothing if all goes well.
-            const bool hasDied = !own.hasExited && (own.isTheProgram || header_.exitCode != 0);
-            stopped.insert(stopped.end(), hasDied ? 1 : 0, recording_.processes[own.process].name);
+            const bool hasDied = !state.hasExited && (state.isTheProgram || header_.exitCode != 0);
+            if (hasDied) {
+                stopped.push_back(recording_.processes[state.process].name);
+            }
         }
         if (!isSealed()) {
             gaps.emplace_back("the program is still running, or KernelScope was ended before it");
@@ -273,7 +302,7 @@ private:
                            std::generic_category().message(static_cast<int>(header_.writeError)));
         } else if (isCut) {
             gaps.emplace_back("the file is cut off");
-        } else if (isDamaged_ || numberings_.size() < header_.processes) {
+        } else if (isDamaged_ || processStates_.size() < header_.processes) {
             gaps.emplace_back("parts of the file are damaged");
         } else if (gaps.empty() && !stopped.empty()) {
             gaps.push_back(
@@ -288,11 +317,11 @@ private:
 
     ksr::FileHeader header_;
     Recording recording_;
-    std::map<std::uint32_t, Numbering> numberings_;
+    std::map<std::uint32_t, ProcessState> processStates_;
     std::unordered_map<std::uint32_t, QueueClock> clocks_;
     std::map<std::array<std::uint64_t, 7>, std::uint32_t> shapes_;
     std::map<std::string, std::uint32_t> functions_;
-    std::uint64_t launcherPid_ = 0;
+    std::uint64_t launcherPid_ = 0; ///< KernelScope's, which started the program.
     bool isDamaged_ = false;
 };
 

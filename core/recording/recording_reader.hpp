@@ -9,8 +9,8 @@ namespace kernelscope {
 /// Whether the file starts like a recording.
 bool isRecordingFile(const std::string& path);
 
-/// Of a cut or damaged file, these give what is whole, and say in `gaps` what is not. They throw InputError
-/// if the file is no recording, or is of a newer version.
+/// If the file is cut off or damaged, these return the parts that are whole, and say in `gaps` what is
+/// missing. They throw InputError if the file is not a recording, or is of a newer version.
 Recording readRecording(const std::string& path);
 Recording readRecording(QIODevice& file);
 

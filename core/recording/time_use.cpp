@@ -2,8 +2,6 @@
 
 #include "base/text.hpp"
 
-#include <numeric>
-
 namespace kernelscope {
 namespace {
 
@@ -23,8 +21,11 @@ std::int64_t cover(Spans& covered, Spans more) {
         }
         covered.back().end = std::max(covered.back().end, span.end);
     }
-    return std::transform_reduce(covered.begin(), covered.end(), std::int64_t{0}, std::plus(),
-                                 std::mem_fn(&TimeSpan::length));
+    std::int64_t total = 0;
+    for (const TimeSpan& span : covered) {
+        total += span.length();
+    }
+    return total;
 }
 
 std::array<double, 5> partsOf(const Recording& recording, const TimeSpan& range) {
@@ -38,21 +39,26 @@ std::array<double, 5> partsOf(const Recording& recording, const TimeSpan& range)
         if (activity.isTimed) {
             add(activity.kind == ksr::Kind::Launch ? TimeUse::Kernels : TimeUse::Transfers, activity.work);
         }
-        if (activity.kind == ksr::Kind::Build || activity.kind == ksr::Kind::Wait || activity.blocks) {
-            add(activity.kind == ksr::Kind::Build ? TimeUse::Builds : TimeUse::Waiting, activity.call);
+        if (activity.kind == ksr::Kind::Build) {
+            add(TimeUse::Builds, activity.call);
+        } else if (activity.kind == ksr::Kind::Wait || activity.blocks) {
+            add(TimeUse::Waiting, activity.call);
         }
     }
     add(TimeUse::Idle, range);
+    // Each part gets the time that it covers and no earlier part does.
     std::array<double, 5> parts{};
     Spans covered;
     std::int64_t before = 0;
     for (std::size_t part = 0; part < parts.size(); ++part) {
         const std::int64_t total = cover(covered, std::move(spans.at(part)));
-        parts.at(part) = TimeSpan{std::exchange(before, total), total}.microseconds();
+        parts.at(part) = TimeSpan{before, total}.microseconds();
+        before = total;
     }
     return parts;
 }
 
+/// Adds up the activities of one row.
 struct RowTally {
     TimeUse::Row row;
     std::vector<double> timesUs;
@@ -63,8 +69,12 @@ struct RowTally {
         row.kind = activity.kind;
         ++row.count;
         row.totalUs += time;
-        row.bytes += activity.kind == ksr::Kind::Build ? 0 : activity.amount;
-        timesUs.insert(timesUs.end(), activity.isTimed || !activity.isCommand() ? 1 : 0, time);
+        if (activity.kind != ksr::Kind::Build) {
+            row.bytes += activity.amount;
+        }
+        if (activity.isTimed || !activity.isCommand()) {
+            timesUs.push_back(time);
+        }
         if (activity.kind == ksr::Kind::Launch) {
             timeByShape[activity.subject] += time;
         }
@@ -72,15 +82,18 @@ struct RowTally {
 
     TimeUse::Row finish(const Recording& recording) {
         row.timedCount = timesUs.size();
-        row.timesUs = timesUs.empty() ? Summary() : summarise(std::move(timesUs));
+        if (!timesUs.empty()) {
+            row.timesUs = summarise(std::move(timesUs));
+        }
         std::map<std::string, double> timeByText;
         for (const auto& [shape, time] : timeByShape) {
             timeByText[recording.shapes[shape].describe()] += time;
         }
         std::vector<std::pair<std::string, double>> ranked(timeByText.begin(), timeByText.end());
         std::ranges::sort(ranked, std::greater(), [](const auto& entry) { return entry.second; });
-        std::ranges::transform(ranked, std::back_inserter(row.dispatches),
-                               [](const auto& entry) { return entry.first; });
+        for (const auto& [text, time] : ranked) {
+            row.dispatches.push_back(text);
+        }
         return row;
     }
 };
@@ -103,32 +116,43 @@ std::vector<TimeUse::Row> rankedRows(std::map<Key, RowTally>& tallies, const Rec
 
 std::optional<double> TimeUse::Row::gbPerS() const {
     const bool movesBytes = isTransfer() || kind == ksr::Kind::Fill;
-    return movesBytes && totalUs > 0 && timedCount == count
-               ? std::optional(static_cast<double>(bytes) / totalUs / 1e3)
-               : std::nullopt;
+    if (movesBytes && totalUs > 0 && timedCount == count) {
+        return static_cast<double>(bytes) / totalUs / 1e3;
+    }
+    return std::nullopt;
 }
 
 std::string TimeUse::Row::dispatchText() const {
-    return dispatches.size() > 1 ? fmt::format("{}, and {} more", dispatches.front(), dispatches.size() - 1)
-           : dispatches.empty()  ? ""
-                                 : dispatches.front();
+    if (dispatches.empty()) {
+        return "";
+    }
+    if (dispatches.size() == 1) {
+        return dispatches.front();
+    }
+    return fmt::format("{}, and {} more", dispatches.front(), dispatches.size() - 1);
 }
 
 TimeUse timeUseOf(const Recording& recording, std::optional<TimeSpan> range) {
     TimeUse use{range.value_or(TimeSpan{0, recording.wallNs})};
     use.partsUs = partsOf(recording, use.range);
 
+    // Kernels of the same name, from different programs or processes, go into one row.
     std::map<std::string, RowTally> byName;
     std::vector<RowTally*> byKernel;
     for (const Recording::Kernel& kernel : recording.kernels) {
-        byKernel.emplace_back(&byName[kernel.name])->row.name = kernel.name;
+        RowTally& tally = byName[kernel.name];
+        tally.row.name = kernel.name;
+        byKernel.push_back(&tally);
     }
     std::map<ksr::Kind, RowTally> byKind;
     for (const Activity& activity : recording.activities) {
-        if (activity.kind != ksr::Kind::Failure && activity.span().overlaps(use.range)) {
-            (activity.kind == ksr::Kind::Launch ? *byKernel[recording.shapes[activity.subject].kernel]
-                                                : byKind[activity.kind])
-                .add(activity);
+        if (activity.kind == ksr::Kind::Failure || !activity.span().overlaps(use.range)) {
+            continue;
+        }
+        if (activity.kind == ksr::Kind::Launch) {
+            byKernel[recording.shapes[activity.subject].kernel]->add(activity);
+        } else {
+            byKind[activity.kind].add(activity);
         }
     }
     for (auto& [kind, tally] : byKind) {
@@ -140,7 +164,12 @@ TimeUse timeUseOf(const Recording& recording, std::optional<TimeSpan> range) {
 }
 
 std::vector<std::string> cellsOf(const TimeUse::Row& row, const TimeUse& use) {
-    const auto time = [&](double microseconds) { return row.timedCount > 0 ? formatTime(microseconds) : ""; };
+    const auto time = [&](double microseconds) {
+        if (row.timedCount == 0) {
+            return std::string();
+        }
+        return formatTime(microseconds);
+    };
     std::vector<std::string> cells{row.name,
                                    withThousands(row.count),
                                    time(row.totalUs),
@@ -150,11 +179,18 @@ std::vector<std::string> cellsOf(const TimeUse::Row& row, const TimeUse& use) {
                                    time(row.timesUs.max)};
     if (row.kind == ksr::Kind::Launch) {
         cells.push_back(row.dispatchText());
-    } else {
-        const auto rate = row.gbPerS();
-        cells.insert(cells.end(),
-                     {row.bytes > 0 ? formatBytes(row.bytes) : "", rate ? formatRounded(*rate, 3) : ""});
+        return cells;
     }
+    std::string bytesCell;
+    if (row.bytes > 0) {
+        bytesCell = formatBytes(row.bytes);
+    }
+    std::string rateCell;
+    if (const auto rate = row.gbPerS()) {
+        rateCell = formatRounded(*rate, 3);
+    }
+    cells.push_back(bytesCell);
+    cells.push_back(rateCell);
     return cells;
 }
 

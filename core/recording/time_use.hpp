@@ -38,11 +38,15 @@ struct TimeUse {
     std::vector<Row> others;  ///< Likewise.
 
     [[nodiscard]] double percentOf(double microseconds) const {
-        return range.length() > 0 ? 100 * microseconds / range.microseconds() : 0;
+        if (range.length() <= 0) {
+            return 0;
+        }
+        return 100 * microseconds / range.microseconds();
     }
 };
 
-/// The rows count all that overlaps the range, in full.
+/// `range` is the whole recording by default. An activity that only overlaps it still counts in full in its
+/// row.
 TimeUse timeUseOf(const Recording& recording, std::optional<TimeSpan> range = {});
 
 inline constexpr std::array kernelTitles{"Kernel", "Launches", "Total", "Share",
@@ -50,7 +54,7 @@ inline constexpr std::array kernelTitles{"Kernel", "Launches", "Total", "Share",
 inline constexpr std::array otherTitles{"Operation", "Count", "Total", "Share", "Median",
                                         "Min",       "Max",   "Bytes", "GB/s"};
 
-/// One text for each of the titles above.
+/// One text for each of `kernelTitles` if the row is a kernel's, and otherwise for each of `otherTitles`.
 std::vector<std::string> cellsOf(const TimeUse::Row& row, const TimeUse& use);
 
 } // namespace kernelscope

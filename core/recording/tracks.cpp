@@ -45,17 +45,20 @@ double Track::busyShare(const Recording& recording, const TimeSpan& span) const 
 
 std::vector<Track> tracksOf(const Recording& recording) {
     std::vector<Track> tracks;
-    for (std::uint32_t owner = 0; const auto& [process, tid] : recording.threads) {
-        const Recording::Process& facts = recording.processes[process];
-        tracks.push_back(
-            {fmt::format("{} {}", tid == facts.pid ? facts.name : "Thread", tid), process, false, owner++});
+    for (std::uint32_t owner = 0; owner < recording.threads.size(); ++owner) {
+        const Recording::Thread& thread = recording.threads[owner];
+        const Recording::Process& process = recording.processes[thread.process];
+        const bool isMainThread = thread.tid == process.pid;
+        const std::string title = fmt::format("{} {}", isMainThread ? process.name : "Thread", thread.tid);
+        tracks.push_back({.title = title, .process = thread.process, .isQueue = false, .owner = owner});
     }
-    for (std::uint32_t owner = 0; const Recording::Queue& queue : recording.queues) {
-        tracks.push_back({fmt::format("Queue {}, {}", owner + 1, shortDeviceName(queue.device)),
-                          queue.process, true, owner});
-        ++owner;
+    for (std::uint32_t owner = 0; owner < recording.queues.size(); ++owner) {
+        const Recording::Queue& queue = recording.queues[owner];
+        const std::string title = fmt::format("Queue {}, {}", owner + 1, shortDeviceName(queue.device));
+        tracks.push_back({.title = title, .process = queue.process, .isQueue = true, .owner = owner});
     }
-    for (std::uint32_t index = 0; const Activity& activity : recording.activities) {
+    std::uint32_t index = 0;
+    for (const Activity& activity : recording.activities) {
         tracks[activity.thread].activities.push_back(index);
         if (activity.isTimed) {
             tracks[recording.threads.size() + activity.queue].activities.push_back(index);

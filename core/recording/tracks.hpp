@@ -4,29 +4,30 @@
 
 namespace kernelscope {
 
-/// One line of a timeline: the calls of a thread, or the work of a queue. It answers for any span by a binary
-/// search, so drawing it takes the same time for a million launches as for a thousand.
+/// One row of a timeline: the calls of a thread, or the work of a queue. Questions about a span of time take
+/// a binary search, so drawing a track takes the same time for a million launches as for a thousand.
 struct Track {
     std::string title;
     std::uint32_t process = 0;
     bool isQueue = false;
-    std::uint32_t owner = 0; ///< The thread or the queue.
+    std::uint32_t owner = 0; ///< The index of the thread or the queue in the recording.
 
-    // These three are parallel, and ordered by start.
-    std::vector<std::uint32_t> activities;
-    std::vector<std::int64_t> latestEnds; ///< Of this and all earlier activities.
-    std::vector<std::int64_t> busyBefore; ///< The time that those cover, up to that end.
+    // These three have an entry for each activity, in the order of their starts.
+    std::vector<std::uint32_t> activities; ///< Indexes into Recording::activities.
+    std::vector<std::int64_t> latestEnds;  ///< The latest end of this and all earlier activities.
+    std::vector<std::int64_t> busyBefore;  ///< The time that this and all earlier activities cover.
 
     [[nodiscard]] TimeSpan spanOf(const Activity& activity) const {
         return isQueue ? activity.work : activity.call;
     }
-    /// The position of the first activity that ends at `time` or later. It may be the end.
+    /// The position of the first activity that ends at `time` or later. If there is none, it is the number of
+    /// activities.
     [[nodiscard]] std::size_t firstFrom(std::int64_t time) const;
-    /// How much of the span the lane's activities cover, from 0 to 1.
+    /// How much of the span the track's activities cover, from 0 to 1.
     [[nodiscard]] double busyShare(const Recording& recording, const TimeSpan& span) const;
 };
 
-/// By process, with its threads before its queues. Lanes without activities are left out.
+/// By process, with its threads before its queues. Tracks without activities are left out.
 std::vector<Track> tracksOf(const Recording& recording);
 
 } // namespace kernelscope
