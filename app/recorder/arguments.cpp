@@ -21,7 +21,7 @@ std::unordered_map<const void*, LiveObject>& liveObjects() {
     return *objects;
 }
 
-cl_icd_dispatch belowArguments;
+cl_icd_dispatch belowArguments; ///< The functions that this file's hooks have replaced.
 std::atomic<int> openUserEvents;
 
 template <auto Function, ArgumentKind Made, typename Handle, typename... Arguments>
@@ -34,12 +34,13 @@ Handle createObject(Arguments... arguments) {
     return handle;
 }
 
-template <auto Function, bool Retains, typename Handle>
+/// `Change` is 1 for a function that retains, and -1 for one that releases.
+template <auto Function, int Change, typename Handle>
 cl_int countReference(Handle handle) {
     {
         const std::scoped_lock lock(Process::current().mutex);
         if (const auto entry = liveObjects().find(handle); entry != liveObjects().end()) {
-            entry->second.references += Retains ? 1 : -1;
+            entry->second.references += Change;
             if (entry->second.references == 0) {
                 liveObjects().erase(entry);
             }
@@ -48,12 +49,14 @@ cl_int countReference(Handle handle) {
     return (driver.*Function)(handle);
 }
 
-void keepArgument(cl_kernel handle, cl_uint index, Argument argument) {
+void storeArgument(cl_kernel handle, cl_uint index, Argument argument) {
     const std::shared_ptr<Kernel> kernel = kernelOf(handle);
     const std::scoped_lock lock(Process::current().mutex);
     if (argument.kind == ArgumentKind::Value && argument.size == sizeof(void*)) {
         const auto object = liveObjects().find(handleIn<const void*>(argument));
-        argument.kind = object != liveObjects().end() ? object->second.kind : argument.kind;
+        if (object != liveObjects().end()) {
+            argument.kind = object->second.kind;
+        }
     }
     if (kernel && index < kernel->arguments.size()) {
         kernel->arguments[index] = std::move(argument);
@@ -62,11 +65,13 @@ void keepArgument(cl_kernel handle, cl_uint index, Argument argument) {
 
 cl_int setArgument(cl_kernel kernel, cl_uint index, std::size_t size, const void* value) {
     const cl_int status = driver.clSetKernelArg(kernel, index, size, value);
-    if (status == CL_SUCCESS) {
-        keepArgument(kernel, index,
-                     value == nullptr
-                         ? Argument{ArgumentKind::Empty, size}
-                         : Argument{ArgumentKind::Value, size, {static_cast<const char*>(value), size}});
+    if (status != CL_SUCCESS) {
+        return status;
+    }
+    if (value == nullptr) {
+        storeArgument(kernel, index, {ArgumentKind::Empty, size});
+    } else {
+        storeArgument(kernel, index, {ArgumentKind::Value, size, {static_cast<const char*>(value), size}});
     }
     return status;
 }
@@ -74,23 +79,27 @@ cl_int setArgument(cl_kernel kernel, cl_uint index, std::size_t size, const void
 cl_int setSharedPointer(cl_kernel kernel, cl_uint index, const void* pointer) {
     const cl_int status = driver.clSetKernelArgSVMPointer(kernel, index, pointer);
     if (status == CL_SUCCESS) {
-        keepArgument(kernel, index,
-                     {ArgumentKind::Shared,
-                      sizeof pointer,
-                      {reinterpret_cast<const char*>(&pointer), sizeof pointer}});
+        storeArgument(kernel, index,
+                      {ArgumentKind::Shared,
+                       sizeof pointer,
+                       {reinterpret_cast<const char*>(&pointer), sizeof pointer}});
     }
     return status;
 }
 
 cl_event createUserEvent(cl_context context, cl_int* error) {
     cl_event event = driver.clCreateUserEvent(context, error);
-    openUserEvents += event != nullptr ? 1 : 0;
+    if (event != nullptr) {
+        ++openUserEvents;
+    }
     return event;
 }
 
 cl_int setUserEventStatus(cl_event event, cl_int outcome) {
     const cl_int status = driver.clSetUserEventStatus(event, outcome);
-    openUserEvents -= status == CL_SUCCESS ? 1 : 0;
+    if (status == CL_SUCCESS) {
+        --openUserEvents;
+    }
     return status;
 }
 
@@ -115,10 +124,10 @@ void hookArguments(cl_icd_dispatch& hooks) {
     hooks.clCreateFromGLTexture = createObject<&Calls::clCreateFromGLTexture, Memory>;
     hooks.clCreateSampler = createObject<&Calls::clCreateSampler, Sampler>;
     hooks.clCreateSamplerWithProperties = createObject<&Calls::clCreateSamplerWithProperties, Sampler>;
-    hooks.clRetainMemObject = countReference<&Calls::clRetainMemObject, true>;
-    hooks.clReleaseMemObject = countReference<&Calls::clReleaseMemObject, false>;
-    hooks.clRetainSampler = countReference<&Calls::clRetainSampler, true>;
-    hooks.clReleaseSampler = countReference<&Calls::clReleaseSampler, false>;
+    hooks.clRetainMemObject = countReference<&Calls::clRetainMemObject, 1>;
+    hooks.clReleaseMemObject = countReference<&Calls::clReleaseMemObject, -1>;
+    hooks.clRetainSampler = countReference<&Calls::clRetainSampler, 1>;
+    hooks.clReleaseSampler = countReference<&Calls::clReleaseSampler, -1>;
     hooks.clSetKernelArg = setArgument;
     hooks.clSetKernelArgSVMPointer = setSharedPointer;
     hooks.clCreateUserEvent = createUserEvent;

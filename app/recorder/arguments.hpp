@@ -14,7 +14,8 @@ Handle handleIn(const Argument& argument) {
     return static_cast<Handle>(handle);
 }
 
-/// Whether a command might be waiting for the program itself, so that waiting for it could deadlock.
+/// Whether the program has made a user event and not yet completed it. A command may be waiting for that
+/// event, so the recorder could deadlock if it waited for the command.
 bool hasOpenUserEvents();
 
 } // namespace kernelscope::recorder

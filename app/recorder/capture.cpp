@@ -2,6 +2,7 @@
 
 #include "arguments.hpp"
 
+#include <deque>
 #include <filesystem>
 #include <fstream>
 
@@ -25,21 +26,29 @@ Sizes regionOf(cl_mem image) {
 }
 
 /// Keeps the commands before it apart from those after it, even in an out-of-order queue.
-cl_int separate(cl_command_queue queue) {
+cl_int enqueueBarrier(cl_command_queue queue) {
     return driver.clEnqueueBarrierWithWaitList(queue, 0, nullptr, nullptr);
+}
+
+std::size_t byteSizeOf(cl_mem memory) {
+    if (!isImage(memory)) {
+        return askMemory<std::size_t>(memory, CL_MEM_SIZE);
+    }
+    const Sizes region = regionOf(memory);
+    const auto pixelBytes =
+        ask<std::size_t>(driver.clGetImageInfo, memory, cl_image_info{CL_IMAGE_ELEMENT_SIZE});
+    return region[0] * region[1] * region[2] * pixelBytes;
+}
+
+bool isReadableBuffer(cl_mem memory) {
+    constexpr cl_mem_flags forbidReading = CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY;
+    return !isImage(memory) && (askMemory<cl_mem_flags>(memory, CL_MEM_FLAGS) & forbidReading) == 0;
 }
 
 /// Queues a read of the whole object, without waiting for it.
 cl_int startReading(cl_command_queue queue, cl_mem memory, std::string& bytes) {
-    const bool asImage = isImage(memory);
-    const Sizes origin{};
-    const Sizes region = asImage ? regionOf(memory) : Sizes();
-    bytes.resize(
-        asImage ? region[0] * region[1] * region[2] *
-                      ask<std::size_t>(driver.clGetImageInfo, memory, cl_image_info{CL_IMAGE_ELEMENT_SIZE})
-                : askMemory<std::size_t>(memory, CL_MEM_SIZE));
-    if (!asImage && (askMemory<cl_mem_flags>(memory, CL_MEM_FLAGS) &
-                     (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) == 0) {
+    bytes.resize(byteSizeOf(memory));
+    if (isReadableBuffer(memory)) {
         return driver.clEnqueueReadBuffer(queue, memory, CL_FALSE, 0, bytes.size(), bytes.data(), 0, nullptr,
                                           nullptr);
     }
@@ -50,11 +59,15 @@ cl_int startReading(cl_command_queue queue, cl_mem memory, std::string& bytes) {
     if (copy == nullptr) {
         return status;
     }
-    status = asImage
-                 ? driver.clEnqueueCopyImageToBuffer(queue, memory, copy, origin.data(), region.data(), 0, 0,
-                                                     nullptr, nullptr)
-                 : driver.clEnqueueCopyBuffer(queue, memory, copy, 0, 0, bytes.size(), 0, nullptr, nullptr);
-    separate(queue);
+    if (isImage(memory)) {
+        const Sizes origin{};
+        const Sizes region = regionOf(memory);
+        status = driver.clEnqueueCopyImageToBuffer(queue, memory, copy, origin.data(), region.data(), 0, 0,
+                                                   nullptr, nullptr);
+    } else {
+        status = driver.clEnqueueCopyBuffer(queue, memory, copy, 0, 0, bytes.size(), 0, nullptr, nullptr);
+    }
+    enqueueBarrier(queue);
     if (status == CL_SUCCESS) {
         status = driver.clEnqueueReadBuffer(queue, copy, CL_FALSE, 0, bytes.size(), bytes.data(), 0, nullptr,
                                             nullptr);
@@ -64,17 +77,23 @@ cl_int startReading(cl_command_queue queue, cl_mem memory, std::string& bytes) {
 }
 
 bool writeFile(const std::string& name, const std::string& bytes) {
-    return fitsFileLimit(bytes.size()) &&
-           (std::ofstream(RecordingFile::instance().folder + name, std::ios::binary) << bytes << std::flush)
-               .good();
+    if (!fitsFileLimit(bytes.size())) {
+        return false;
+    }
+    std::ofstream file(RecordingFile::instance().folder + name, std::ios::binary);
+    file << bytes << std::flush;
+    return file.good();
 }
 
 } // namespace
 
+/// What has been captured so far. It may outlive the Capture, until the device has finished.
 struct Capture::Contents {
     std::size_t order = 0;
-    std::string facts;
-    std::array<std::deque<std::string>, 2> memory; ///< Before and after the launch.
+    std::string facts; ///< Encoded records.
+    // The bytes of each memory object. The device writes into these strings, and a deque never moves them.
+    std::deque<std::string> memoryBefore;
+    std::deque<std::string> memoryAfter;
 
     void add(const Record& record) { facts += record.encoded(); }
 
@@ -84,11 +103,14 @@ struct Capture::Contents {
         }
     }
 
+    std::deque<std::string>& memory(bool isAfter) { return isAfter ? memoryAfter : memoryBefore; }
+
     void save(cl_int status) {
         require(status, "the launch");
         for (const bool isAfter : {false, true}) {
-            for (std::size_t index = 0; const std::string& bytes : memory.at(isAfter ? 1 : 0)) {
-                if (!writeFile(ksr::memoryName(order, index++, isAfter), bytes)) {
+            const std::deque<std::string>& objects = memory(isAfter);
+            for (std::size_t index = 0; index < objects.size(); ++index) {
+                if (!writeFile(ksr::memoryName(order, index, isAfter), objects[index])) {
                     add({Kind::Refusal,
                          {},
                          "its data could not be written to the temporary folder; set TMPDIR to one with more "
@@ -105,8 +127,12 @@ Capture::Capture(const Order& order, const Launch& launch, const Kernel& kernel,
     Record shape{Kind::Shape, {launch.dimensions}};
     for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
         shape.numbers.at(1 + (3 * axis)) = launch.grid[axis];
-        shape.numbers.at(2 + (3 * axis)) = launch.group != nullptr ? launch.group[axis] : 0;
-        shape.numbers.at(3 + (3 * axis)) = launch.offset != nullptr ? launch.offset[axis] : 0;
+        if (launch.group != nullptr) {
+            shape.numbers.at(2 + (3 * axis)) = launch.group[axis];
+        }
+        if (launch.offset != nullptr) {
+            shape.numbers.at(3 + (3 * axis)) = launch.offset[axis];
+        }
     }
     std::error_code ignored;
     contents_->add(shape);
@@ -133,18 +159,25 @@ void Capture::refuse(const Order& order, std::string_view reason) {
 void Capture::describeArgument(const Argument& argument) {
     Record record{Kind::Argument, {static_cast<std::uint64_t>(argument.kind), argument.size}, argument.bytes};
     if (argument.kind == ksr::ArgumentKind::Memory) {
-        // Sub-buffers may overlap, so their whole buffer is captured.
         auto* memory = handleIn<cl_mem>(argument);
-        cl_mem parent = isImage(memory) ? nullptr : askMemory<cl_mem>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
-        record.numbers[1] = numberOf(parent != nullptr ? parent : memory);
-        record.numbers[2] = parent != nullptr ? askMemory<std::size_t>(memory, CL_MEM_OFFSET) : 0;
+        cl_mem parent = nullptr;
+        if (!isImage(memory)) {
+            parent = askMemory<cl_mem>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
+        }
+        if (parent == nullptr) {
+            record.numbers[1] = numberOf(memory);
+        } else {
+            // Sub-buffers may overlap, so the whole buffer that they are part of is captured.
+            record.numbers[1] = numberOf(parent);
+            record.numbers[2] = askMemory<std::size_t>(memory, CL_MEM_OFFSET);
+        }
     } else if (argument.kind == ksr::ArgumentKind::Sampler) {
-        std::ranges::transform(
-            std::array<cl_sampler_info, 3>{CL_SAMPLER_ADDRESSING_MODE, CL_SAMPLER_FILTER_MODE,
-                                           CL_SAMPLER_NORMALIZED_COORDS},
-            record.numbers.begin() + 1, [&](cl_sampler_info name) {
-                return ask<cl_uint>(driver.clGetSamplerInfo, handleIn<cl_sampler>(argument), name);
-            });
+        const auto askSampler = [&](cl_sampler_info name) {
+            return ask<cl_uint>(driver.clGetSamplerInfo, handleIn<cl_sampler>(argument), name);
+        };
+        record.numbers[1] = askSampler(CL_SAMPLER_ADDRESSING_MODE);
+        record.numbers[2] = askSampler(CL_SAMPLER_FILTER_MODE);
+        record.numbers[3] = askSampler(CL_SAMPLER_NORMALIZED_COORDS);
     }
     contents_->add(record);
 }
@@ -153,10 +186,12 @@ std::size_t Capture::numberOf(cl_mem memory) {
     const auto number = static_cast<std::size_t>(std::ranges::find(objects_, memory) - objects_.begin());
     if (number == objects_.size()) {
         objects_.push_back(memory);
-        const auto format = isImage(memory) ? ask<cl_image_format>(driver.clGetImageInfo, memory,
-                                                                   cl_image_info{CL_IMAGE_FORMAT})
-                                            : cl_image_format{};
-        const Sizes region = isImage(memory) ? regionOf(memory) : Sizes();
+        cl_image_format format{};
+        Sizes region{};
+        if (isImage(memory)) {
+            format = ask<cl_image_format>(driver.clGetImageInfo, memory, cl_image_info{CL_IMAGE_FORMAT});
+            region = regionOf(memory);
+        }
         contents_->add({Kind::Memory,
                         {askMemory<cl_mem_object_type>(memory, CL_MEM_TYPE), format.image_channel_order,
                          format.image_channel_data_type, region[0], region[1], region[2]}});
@@ -165,17 +200,17 @@ std::size_t Capture::numberOf(cl_mem memory) {
 }
 
 void Capture::readMemory(bool isAfter) {
-    separate(queue_);
+    enqueueBarrier(queue_);
     try {
         for (cl_mem memory : objects_) {
-            contents_->require(
-                startReading(queue_, memory, contents_->memory.at(isAfter ? 1 : 0).emplace_back()),
-                "reading its memory");
+            std::string& bytes = contents_->memory(isAfter).emplace_back();
+            const cl_int status = startReading(queue_, memory, bytes);
+            contents_->require(status, "reading its memory");
         }
     } catch (const std::bad_alloc&) {
         contents_->require(CL_OUT_OF_HOST_MEMORY, "making room for its data");
     }
-    separate(queue_);
+    enqueueBarrier(queue_);
 }
 
 void Capture::finish(cl_int launchStatus) {
@@ -184,6 +219,7 @@ void Capture::finish(cl_int launchStatus) {
     cl_event done = nullptr;
     driver.clEnqueueMarkerWithWaitList(queue_, 0, nullptr, &done);
     if (hasOpenUserEvents()) {
+        // Waiting here could deadlock, so a callback saves the contents, and owns a reference until then.
         driver.clSetEventCallback(
             done, CL_COMPLETE,
             [](cl_event, cl_int status, void* data) {

@@ -45,15 +45,15 @@ void giveIfWanted(T* target, std::type_identity_t<T> value) {
     }
 }
 
-// Each of these puts its part's functions into `hooks`.
+// Each of these puts the functions of one source file into `hooks`, in place of the driver's.
 void hookQueues(cl_icd_dispatch& hooks);
 void hookMemory(cl_icd_dispatch& hooks);
 void hookPrograms(cl_icd_dispatch& hooks);
 void hookArguments(cl_icd_dispatch& hooks);
 void hookLaunches(cl_icd_dispatch& hooks);
-/// This one is for the table of a single loader.
-void keepPlatformOrder(cl_icd_dispatch& table);
-/// This one wraps the functions that are there already.
+/// Makes the platforms come in the order of the program's own loader. `table` is that of a single loader.
+void restorePlatformOrder(cl_icd_dispatch& table);
+/// Records the calls that fail. It wraps the functions that are in `hooks` already, so it must come last.
 void watchFailures(cl_icd_dispatch& hooks);
 
 } // namespace kernelscope::recorder

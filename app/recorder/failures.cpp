@@ -5,21 +5,25 @@
 namespace kernelscope::recorder {
 namespace {
 
-cl_icd_dispatch belowWatch;
+cl_icd_dispatch belowWatch; ///< The functions that this file's hooks have replaced.
 
 template <auto Function>
 const char* nameOfFunction = nullptr;
 
-/// A function either returns its error, or passes it through its last argument.
+/// Calls the function, and records it if it fails. An OpenCL function either returns its error, or passes it
+/// through its last argument.
 template <auto Function, typename Result, typename... Arguments>
 Result watched(Arguments... arguments) {
     cl_int status = CL_SUCCESS;
     Result result{};
     if constexpr (std::is_same_v<Result, cl_int>) {
-        status = result = (belowWatch.*Function)(arguments...);
+        result = (belowWatch.*Function)(arguments...);
+        status = result;
     } else {
         std::tuple all(arguments...);
-        cl_int* programsError = std::exchange(std::get<sizeof...(Arguments) - 1>(all), &status);
+        cl_int*& errorArgument = std::get<sizeof...(Arguments) - 1>(all);
+        cl_int* programsError = errorArgument;
+        errorArgument = &status;
         result = std::apply(belowWatch.*Function, all);
         giveIfWanted(programsError, status);
     }

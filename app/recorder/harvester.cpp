@@ -16,22 +16,36 @@ constexpr std::size_t mostSkipped = 256;
 /// The time of queuing ties the device's clock to the host's. A few commands are enough for that.
 constexpr std::size_t queuingNotedEvery = 16;
 
-/// Gives up when a driver calls back into the program during a harvest, which would otherwise deadlock.
+/// The lock that a harvest needs, which it may fail to get. During a harvest, a driver may call back into the
+/// program, and the program into the recorder. Waiting for the lock would then deadlock, so this gives up at
+/// once on the thread that holds it, and after a while on any other.
 class HarvestLock {
 public:
     explicit HarvestLock(std::timed_mutex& mutex) : lock_(mutex, std::defer_lock) {
-        isHeld = isHeld || lock_.try_lock() || lock_.try_lock_for(200ms);
+        if (!isHeldByThisThread) {
+            // try_lock() spares reading the clock.
+            isHeldByThisThread = lock_.try_lock() || lock_.try_lock_for(200ms);
+        }
     }
-    ~HarvestLock() { isHeld = isHeld && !lock_; }
+    ~HarvestLock() {
+        if (lock_.owns_lock()) {
+            isHeldByThisThread = false;
+        }
+    }
     HarvestLock(const HarvestLock&) = delete;
     HarvestLock& operator=(const HarvestLock&) = delete;
 
     explicit operator bool() const { return lock_.owns_lock(); }
 
 private:
-    static inline thread_local bool isHeld = false;
+    static inline thread_local bool isHeldByThisThread = false;
     std::unique_lock<std::timed_mutex> lock_;
 };
+
+/// Returns 0 if the driver has none.
+cl_ulong timestampOf(cl_event event, cl_profiling_info name) {
+    return ask<cl_ulong>(driver.clGetEventProfilingInfo, event, name);
+}
 
 } // namespace
 
@@ -64,26 +78,38 @@ void Harvester::watch() {
     constexpr int mostIdleTicks = 20;
     std::uint64_t roundsSeen = 0;
     std::size_t addedSeen = 0;
-    for (int ticks = 0, idleTicks = 0;; ++ticks) {
+    int ticksUnharvested = 0; // since the last harvest by any thread
+    int idleTicks = 0;
+    for (;; ++ticksUnharvested) {
         std::this_thread::sleep_for(5ms);
         const bool isLast = isStopped_;
+
         std::unique_lock tables(process_.mutex);
-        const bool isQueuing = std::exchange(addedSeen, added_.size()) != added_.size();
+        const bool isQueuing = added_.size() != addedSeen;
+        addedSeen = added_.size();
         tables.unlock();
-        ticks = std::exchange(roundsSeen, rounds_) != rounds_ ? 0 : ticks;
-        if (!isLast && (ticks == 0 || (isQueuing && ticks < mostTicksUnharvested))) {
+
+        if (const std::uint64_t rounds = rounds_; rounds != roundsSeen) {
+            roundsSeen = rounds;
+            ticksUnharvested = 0;
+        }
+        const bool canWait = ticksUnharvested == 0 || (isQueuing && ticksUnharvested < mostTicksUnharvested);
+        if (canWait && !isLast) {
             continue;
         }
         const HarvestLock lock(harvesting_);
         if (lock) {
             harvestLocked(SIZE_MAX);
         }
-        // A thread that stayed would keep a process alive whose own threads have all ended.
+
+        // The thread ends when it has nothing to do, or it would keep a process alive whose own threads have
+        // all ended.
         tables.lock();
-        const bool isIdle = lock && added_.empty() && std::ranges::all_of(byQueue_, [](const auto& entry) {
-                                return entry.second.empty();
-                            });
-        idleTicks = isIdle ? idleTicks + 1 : 0;
+        if (lock && hasNothingPending()) {
+            ++idleTicks;
+        } else {
+            idleTicks = 0;
+        }
         if (isLast || idleTicks > mostIdleTicks) {
             hasThread_ = false;
             return;
@@ -92,10 +118,12 @@ void Harvester::watch() {
 }
 
 void Harvester::harvest() {
-    if (recordsCalls()) {
-        if (const HarvestLock lock(harvesting_); lock) {
-            harvestLocked(mostSkipped);
-        }
+    if (!recordsCalls()) {
+        return;
+    }
+    const HarvestLock lock(harvesting_);
+    if (lock) {
+        harvestLocked(mostSkipped);
     }
 }
 
@@ -104,9 +132,14 @@ void Harvester::harvest() {
 bool Harvester::stop() {
     isStopped_ = true;
     std::uint64_t seen = finishedCount_;
-    for (int stuckMs = 0; hasThread_ && stuckMs < 500; ++stuckMs) {
+    int stuckMs = 0;
+    while (hasThread_ && stuckMs < 500) {
         std::this_thread::sleep_for(1ms);
-        stuckMs = std::exchange(seen, finishedCount_) != finishedCount_ ? 0 : stuckMs;
+        if (const std::uint64_t finished = finishedCount_; finished != seen) {
+            seen = finished;
+            stuckMs = 0;
+        }
+        ++stuckMs;
     }
     return !hasThread_;
 }
@@ -117,11 +150,17 @@ cl_uint Harvester::programsReferences(cl_event event) {
     if (lock) {
         harvestLocked(mostSkipped);
         for (const auto& [queue, pending] : byQueue_) {
-            isOurs = isOurs || std::ranges::find(pending, event, &Pending::event) != pending.end();
+            if (std::ranges::find(pending, event, &Pending::event) != pending.end()) {
+                isOurs = true;
+                break;
+            }
         }
     }
-    return ask<cl_uint>(driver.clGetEventInfo, event, cl_event_info{CL_EVENT_REFERENCE_COUNT}) -
-           (isOurs ? 1 : 0);
+    auto references = ask<cl_uint>(driver.clGetEventInfo, event, cl_event_info{CL_EVENT_REFERENCE_COUNT});
+    if (isOurs) {
+        --references;
+    }
+    return references;
 }
 
 void Harvester::harvestLocked(std::size_t lookAhead) {
@@ -135,18 +174,7 @@ void Harvester::harvestLocked(std::size_t lookAhead) {
     }
     taken_.clear();
     for (auto& [queue, pending] : byQueue_) {
-        // The unfinished ones move to the front, and the gap behind them is closed at once.
-        std::size_t kept = 0;
-        std::size_t at = 0;
-        for (; at < pending.size() && kept < (pending[at].isOutOfOrder ? lookAhead : 1); ++at) {
-            if (finish(pending[at], (at - kept) % queuingNotedEvery == 0)) {
-                finishedCount_.store(finishedCount_ + 1, std::memory_order_relaxed);
-            } else {
-                pending[kept++] = pending[at];
-            }
-        }
-        pending.erase(pending.begin() + static_cast<std::ptrdiff_t>(kept),
-                      pending.begin() + static_cast<std::ptrdiff_t>(at));
+        harvestQueue(pending, lookAhead);
     }
     // A program with a few queues keeps its lists, which saves allocating them at every wait.
     if (byQueue_.size() > 8) {
@@ -154,35 +182,71 @@ void Harvester::harvestLocked(std::size_t lookAhead) {
     }
 }
 
-bool Harvester::finish(const Pending& pending, bool notesQueuing) {
-    const auto stamp = [&](cl_profiling_info name) {
-        return ask<cl_ulong>(driver.clGetEventProfilingInfo, pending.event, name);
-    };
-    const auto status = [&] {
-        return ask<cl_int>(driver.clGetEventInfo, pending.event,
-                           cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS});
-    };
-    // Only a finished command has an end, so most need no question about their status.
-    cl_ulong end = stamp(CL_PROFILING_COMMAND_END);
-    if (end == 0) {
-        const cl_int outcome = status();
-        if (outcome > CL_COMPLETE) {
-            return false;
+void Harvester::harvestQueue(std::deque<Pending>& commands, std::size_t lookAhead) {
+    // The unfinished commands move to the front, and the gap behind them is closed at the end.
+    std::size_t unfinished = 0;
+    std::size_t at = 0;
+    for (; at < commands.size(); ++at) {
+        // In an in-order queue, nothing behind an unfinished command can have finished.
+        const std::size_t mostUnfinished = commands[at].isOutOfOrder ? lookAhead : 1;
+        if (unfinished >= mostUnfinished) {
+            break;
         }
-        if (outcome < CL_COMPLETE) {
-            process_.write(
-                {Kind::Aborted, {pending.command, static_cast<std::uint64_t>(-std::int64_t{outcome})}});
+        const bool notesQueuing = (at - unfinished) % queuingNotedEvery == 0;
+        if (finish(commands[at], notesQueuing)) {
+            finishedCount_.store(finishedCount_ + 1, std::memory_order_relaxed);
         } else {
-            end = stamp(CL_PROFILING_COMMAND_END);
+            commands[unfinished] = commands[at];
+            ++unfinished;
         }
     }
-    if (const cl_ulong start = end > 0 ? stamp(CL_PROFILING_COMMAND_START) : 1; end >= start) {
-        const cl_ulong queued = notesQueuing ? stamp(CL_PROFILING_COMMAND_QUEUED) : 0;
-        const cl_ulong lead = queued > 0 && queued <= start ? start - queued : 0;
-        process_.write({Kind::Timing, {pending.command, start, end - start, notesQueuing ? lead + 1 : 0}});
+    commands.erase(commands.begin() + static_cast<std::ptrdiff_t>(unfinished),
+                   commands.begin() + static_cast<std::ptrdiff_t>(at));
+}
+
+bool Harvester::hasNothingPending() const {
+    return added_.empty() &&
+           std::ranges::all_of(byQueue_, [](const auto& entry) { return entry.second.empty(); });
+}
+
+bool Harvester::finish(const Pending& pending, bool notesQueuing) {
+    // Only a finished command has an end, so most need no question about their status.
+    cl_ulong end = timestampOf(pending.event, CL_PROFILING_COMMAND_END);
+    if (end == 0) {
+        const auto status = ask<cl_int>(driver.clGetEventInfo, pending.event,
+                                        cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS});
+        if (status > CL_COMPLETE) {
+            return false;
+        }
+        if (status < CL_COMPLETE) {
+            process_.write(
+                {Kind::Aborted, {pending.command, static_cast<std::uint64_t>(-std::int64_t{status})}});
+        } else {
+            end = timestampOf(pending.event, CL_PROFILING_COMMAND_END); // it may have ended just now
+        }
+    }
+    if (end > 0) {
+        writeTiming(pending, end, notesQueuing);
     }
     driver.clReleaseEvent(pending.event);
     return true;
+}
+
+void Harvester::writeTiming(const Pending& pending, cl_ulong end, bool notesQueuing) {
+    const cl_ulong start = timestampOf(pending.event, CL_PROFILING_COMMAND_START);
+    if (end < start) {
+        return;
+    }
+    Record record{Kind::Timing, {pending.command, start, end - start}};
+    if (notesQueuing) {
+        const cl_ulong queued = timestampOf(pending.event, CL_PROFILING_COMMAND_QUEUED);
+        cl_ulong timeInQueue = 0;
+        if (queued > 0 && queued <= start) {
+            timeInQueue = start - queued;
+        }
+        record.numbers[3] = 1 + timeInQueue; // since 0 means that it was not noted
+    }
+    process_.write(record);
 }
 
 } // namespace kernelscope::recorder

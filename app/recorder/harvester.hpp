@@ -12,8 +12,9 @@ namespace kernelscope::recorder {
 
 class Process;
 
-/// Writes the device's times of the commands that have finished, and lets go of their events. It does so
-/// whenever the program has waited for the device, and every few milliseconds for a program that never waits.
+/// A harvest writes the device's times of the commands that have finished, and releases their events. There
+/// is one whenever the program has waited for the device, and every few milliseconds for a program that never
+/// waits.
 ///
 /// A callback for each event would be simpler, but it costs microseconds and may come long after the command.
 class Harvester {
@@ -37,19 +38,27 @@ public:
 
 private:
     void startThread();
+    /// The loop of the harvester's own thread.
     void watch();
+    /// The caller holds `harvesting_`. An out-of-order queue is given up after `lookAhead` unfinished
+    /// commands.
     void harvestLocked(std::size_t lookAhead);
+    void harvestQueue(std::deque<Pending>& commands, std::size_t lookAhead);
+    /// The caller holds both `harvesting_` and the process's lock.
+    [[nodiscard]] bool hasNothingPending() const;
+    /// Records how the command has ended, and releases its event. Returns false if it has not ended.
     bool finish(const Pending& pending, bool notesQueuing);
+    void writeTiming(const Pending& pending, cl_ulong end, bool notesQueuing);
 
     Process& process_;
     std::vector<Pending> added_; ///< Guarded by the process's lock.
     std::atomic<bool> hasThread_;
     std::atomic<std::uint64_t> finishedCount_;
     std::atomic<bool> isStopped_;
-    std::atomic<std::uint64_t> rounds_;
+    std::atomic<std::uint64_t> rounds_; ///< Counts the harvests.
 
     std::timed_mutex harvesting_; ///< Guards the members below.
-    std::vector<Pending> taken_;
+    std::vector<Pending> taken_;  ///< Swapped with `added_`, so that the process's lock is held only briefly.
     std::map<std::uint64_t, std::deque<Pending>> byQueue_;
 };
 

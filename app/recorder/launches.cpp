@@ -9,7 +9,8 @@
 namespace kernelscope::recorder {
 namespace {
 
-/// Kernels that are made again and again from the same program share a number.
+/// The kernel's number in the recording. Its first launch on a device writes its record. Kernels that are
+/// made again and again from the same program have the same number.
 std::uint64_t numberOf(Kernel& kernel, cl_kernel handle, cl_device_id device) {
     Process& process = Process::current();
     std::unique_lock lock(process.mutex);
@@ -29,21 +30,27 @@ std::uint64_t numberOf(Kernel& kernel, cl_kernel handle, cl_device_id device) {
         process.log.write({Kind::Kernel, {entry->second, wave, source, options}, kernel.name});
     }
     kernel.device = device;
-    return kernel.number = entry->second;
+    kernel.number = entry->second;
+    return kernel.number;
 }
 
+/// `change` is the override that applies to the launch, or null.
 cl_int recordLaunch(Launch launch, Kernel& kernel, const Queue& queue, const Order* change, cl_event* event) {
     return recordCommand(
         launch.queue, false, event,
         [&](cl_event* own) {
-            return change != nullptr && tryOverride(*change, kernel, launch, own) ? CL_SUCCESS
-                                                                                  : launch.enqueue(own);
+            if (change != nullptr && tryOverride(*change, kernel, launch, own)) {
+                return cl_int{CL_SUCCESS};
+            }
+            return launch.enqueue(own);
         },
         [&] {
             Record record{Kind::Launch, {numberOf(kernel, launch.kernel, queue.device)}};
             for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
                 record.numbers.at(1 + (2 * axis)) = launch.grid[axis];
-                record.numbers.at(2 + (2 * axis)) = launch.group != nullptr ? launch.group[axis] : 0;
+                if (launch.group != nullptr) {
+                    record.numbers.at(2 + (2 * axis)) = launch.group[axis];
+                }
             }
             return record;
         });
@@ -65,7 +72,9 @@ cl_int launchKernel(cl_command_queue handle, cl_kernel kernelHandle, cl_uint dim
             continue;
         }
         if (order.capturedLaunch == 0) {
-            change = change != nullptr ? change : &order;
+            if (change == nullptr) {
+                change = &order; // the first override that matches wins
+            }
         } else if (order.countLaunch() == order.capturedLaunch) {
             // A capture's barriers would make the launch wait for commands that in turn may wait for the
             // program.

@@ -14,8 +14,9 @@ namespace {
 constexpr std::size_t entryCount = sizeof(cl_icd_dispatch) / sizeof(void*);
 using Entries = std::array<void*, entryCount>;
 
-/// The recorder's thread calls the loader, even after a program has closed it.
-void keepLoaded(void* function) {
+/// Keeps the library of `function` loaded. The recorder's thread calls the loader even after a program has
+/// closed it.
+void preventUnloading(void* function) {
     if (Dl_info library{}; dladdr(function, &library) != 0) {
         dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
     }
@@ -26,9 +27,10 @@ Entries installHooks(const Entries& below) {
     if (RecordingFile::instance().header == nullptr) {
         return {};
     }
-    cl_icd_dispatch hooks = driver = std::bit_cast<cl_icd_dispatch>(below);
-    keepLoaded(reinterpret_cast<void*>(driver.clFinish));
-    Process::current();
+    driver = std::bit_cast<cl_icd_dispatch>(below);
+    cl_icd_dispatch hooks = driver;
+    preventUnloading(reinterpret_cast<void*>(driver.clFinish));
+    Process::current(); // writes the record of this process
     hookQueues(hooks);
     hookPrograms(hooks);
     hookLaunches(hooks);
@@ -42,9 +44,11 @@ Entries installHooks(const Entries& below) {
         watchFailures(hooks);
     }
     auto replaced = std::bit_cast<Entries>(hooks);
-    std::ranges::transform(replaced, below, replaced.begin(), [](void* hook, void* original) {
-        return hook == original || original == nullptr ? nullptr : hook;
-    });
+    for (std::size_t index = 0; index < entryCount; ++index) {
+        if (replaced[index] == below[index] || below[index] == nullptr) {
+            replaced[index] = nullptr;
+        }
+    }
     return replaced;
 }
 
@@ -54,10 +58,13 @@ const cl_icd_dispatch* tableOver(const cl_icd_dispatch* target, std::size_t coun
     Entries table{};
     std::memcpy(static_cast<void*>(table.data()), target, count * sizeof(void*));
     static const Entries hooks = installHooks(table);
-    std::ranges::transform(hooks, table, table.begin(),
-                           [](void* hook, void* original) { return hook != nullptr ? hook : original; });
+    for (std::size_t index = 0; index < entryCount; ++index) {
+        if (hooks[index] != nullptr) {
+            table[index] = hooks[index];
+        }
+    }
     auto* own = new cl_icd_dispatch(std::bit_cast<cl_icd_dispatch>(table));
-    keepPlatformOrder(*own);
+    restorePlatformOrder(*own);
     return own;
 }
 
@@ -71,14 +78,20 @@ extern "C" {
 
 cl_int clGetLayerInfo(cl_layer_info name, std::size_t room, void* value, std::size_t* size) {
     constexpr cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    const std::string_view answer =
-        name == CL_LAYER_NAME ? std::string_view("KernelScope", sizeof "KernelScope")
-                              : std::string_view(reinterpret_cast<const char*>(&version), sizeof version);
-    if ((name != CL_LAYER_NAME && name != CL_LAYER_API_VERSION) ||
-        (value != nullptr && room < answer.size())) {
+    std::string_view answer;
+    if (name == CL_LAYER_NAME) {
+        answer = {"KernelScope", sizeof "KernelScope"}; // with its NUL
+    } else if (name == CL_LAYER_API_VERSION) {
+        answer = {reinterpret_cast<const char*>(&version), sizeof version};
+    } else {
         return CL_INVALID_VALUE;
     }
-    std::copy_n(answer.begin(), value != nullptr ? answer.size() : 0, static_cast<char*>(value));
+    if (value != nullptr) {
+        if (room < answer.size()) {
+            return CL_INVALID_VALUE;
+        }
+        std::ranges::copy(answer, static_cast<char*>(value));
+    }
     kernelscope::recorder::giveIfWanted(size, answer.size());
     return CL_SUCCESS;
 }

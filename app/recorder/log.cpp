@@ -34,24 +34,29 @@ public:
 
     [[nodiscard]] void* map(off_t offset) const {
         void* chunk = mmap(nullptr, ksr::chunkBytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, offset);
-        return chunk == MAP_FAILED ? nullptr : chunk;
+        if (chunk == MAP_FAILED) {
+            return nullptr;
+        }
+        return chunk;
     }
 
     const int descriptor;
 };
 
+RecordingFile findRecordingFile() {
+    const char* folder = std::getenv(ksr::folderVariable);
+    if (folder == nullptr) {
+        return {};
+    }
+    const OpenFile opened(folder);
+    return {folder, static_cast<ksr::FileHeader*>(opened.map(0)), opened.inode()};
+}
+
 } // namespace
 
 const RecordingFile& RecordingFile::instance() {
     // Never destroyed, since a program may call OpenCL from its own static destructors.
-    static const auto* const file = [] {
-        const char* folder = std::getenv(ksr::folderVariable);
-        if (folder == nullptr) {
-            return new RecordingFile;
-        }
-        const OpenFile opened(folder);
-        return new RecordingFile{folder, static_cast<ksr::FileHeader*>(opened.map(0)), opened.inode()};
-    }();
+    static const auto* const file = new RecordingFile(findRecordingFile());
     return *file;
 }
 
@@ -73,14 +78,16 @@ void Log::write(Record record) {
     }
 }
 
-// Returns an errno, or 0.
 int Log::takeChunk() {
     const RecordingFile& file = RecordingFile::instance();
     const OpenFile opened(file.folder);
-    if (opened.descriptor < 0 || opened.inode() != file.inode) {
-        return opened.descriptor < 0 ? errno : ESTALE;
+    if (opened.descriptor < 0) {
+        return errno;
     }
-    const std::uint64_t offset = std::atomic_ref(file.header->chunks)++ * ksr::chunkBytes;
+    if (opened.inode() != file.inode) {
+        return ESTALE; // another file has taken the recording's name
+    }
+    const std::uint64_t offset = std::atomic_ref(file.header->chunks).fetch_add(1) * ksr::chunkBytes;
     if (!fitsFileLimit(offset + ksr::chunkBytes)) {
         return EFBIG;
     }
@@ -89,15 +96,19 @@ int Log::takeChunk() {
     while (error == EINTR) {
         error = posix_fallocate(opened.descriptor, static_cast<off_t>(offset), ksr::chunkBytes);
     }
-    void* chunk = error == 0 ? opened.map(static_cast<off_t>(offset)) : nullptr;
+    if (error != 0) {
+        return error;
+    }
+    void* chunk = opened.map(static_cast<off_t>(offset));
     if (chunk == nullptr) {
-        return error != 0 ? error : errno;
+        return errno;
     }
     if (chunk_ != nullptr) {
         munmap(chunk_, ksr::chunkBytes);
     }
     const ksr::ChunkHeader header{process_, ~process_};
-    chunk_ = static_cast<char*>(std::memcpy(chunk, &header, sizeof header));
+    std::memcpy(chunk, &header, sizeof header);
+    chunk_ = static_cast<char*>(chunk);
     used_ = sizeof header;
     return 0;
 }

@@ -27,16 +27,17 @@ public:
     [[nodiscard]] std::uint64_t recordCount() const { return recordCount_; }
 
 private:
+    /// Adds a chunk to the file, and maps it in place of the last one. Returns an errno, or 0.
     int takeChunk();
 
     std::uint32_t process_;
     char* chunk_ = nullptr;
-    std::size_t used_ = ksr::chunkBytes;
+    std::size_t used_ = ksr::chunkBytes; ///< Starts as full, so that the first record takes a chunk.
     std::uint64_t recordCount_ = 0;
     bool hasFailed_ = false;
 };
 
-/// Making a file longer than `ulimit -f` allows would kill the program.
+/// Whether a file may have this size. Making one longer than `ulimit -f` allows would kill the program.
 bool fitsFileLimit(std::uint64_t bytes);
 
 std::string contentsOf(const std::string& path);

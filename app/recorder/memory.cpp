@@ -30,12 +30,16 @@ std::uint32_t fingerprintOf(const void* data, Size bytes) {
     std::array<std::uint32_t, 32> samples{};
     const Size count = std::min(samples.size(), bytes / 4);
     for (Size index = 0; index < count; ++index) {
-        const Size word = count == 1 ? 0 : ((bytes / 4) - 1) * index / (count - 1);
+        // The samples are spread evenly from the first word to the last.
+        const Size word = ((bytes / 4) - 1) * index / std::max<Size>(count - 1, 1);
         std::memcpy(&samples[index], static_cast<const char*>(data) + (4 * word), 4);
     }
     const bool isUniform = std::all_of(samples.begin(), samples.begin() + count,
                                        [&](std::uint32_t each) { return each == samples[0]; });
-    return hashOfValue(samples) ^ (isUniform ? hashOfValue(data) : 0);
+    if (isUniform) {
+        return hashOfValue(samples) ^ hashOfValue(data);
+    }
+    return hashOfValue(samples);
 }
 
 bool isPinned(const void* pointer) {
@@ -56,15 +60,19 @@ struct HostSide {
     bool isDense = true; ///< There are no gaps between its rows, so all of it may be read.
 
     [[nodiscard]] Record describe(Size bytes) const {
-        // Until a transfer has ended, its data may not be there yet.
-        const bool isThere = isDense && blocks != CL_FALSE;
+        std::uint32_t fingerprint = 0;
+        // A transfer that does not block may not have ended, so its data may not be there yet.
+        if (isDense && blocks != CL_FALSE) {
+            fingerprint = fingerprintOf(pointer, bytes);
+        }
         return {kind,
                 {bytes, blocks, isPinned(pointer) ? 1U : 0U, hashOfValue(std::pair(memory, pointer)),
-                 isThere ? fingerprintOf(pointer, bytes) : 0}};
+                 fingerprint}};
     }
 };
 
-/// Calls the driver's function with the queue, the `rest` of its arguments, and an event.
+/// Calls the driver's function with the queue, the `rest` of its arguments and an event, and records the
+/// command.
 template <auto Function, typename Describe, typename... Rest>
 cl_int forward(cl_command_queue queue, cl_bool blocks, cl_event* event, const Describe& describe,
                Rest... rest) {
@@ -103,15 +111,21 @@ cl_int moveImage(cl_command_queue queue, cl_mem image, cl_bool blocks, const Siz
         image, blocks, origin, region, row, slice, host, waits, list);
 }
 
-/// Records a command that stays on the device. `Bytes` gets the arguments between the queue and the event.
+/// The body of onDevice(). `Index` counts all of the `arguments` but the last, which is the event.
+template <auto Function, Kind Work, auto Bytes, typename Tuple, Size... Index>
+cl_int forwardOnDevice(cl_command_queue queue, const Tuple& arguments,
+                       std::index_sequence<Index...> /*indexes*/) {
+    cl_event* event = std::get<sizeof...(Index)>(arguments);
+    const auto describe = [&] { return Record{Work, {Bytes(std::get<Index>(arguments)...)}}; };
+    return forward<Function>(queue, CL_FALSE, event, describe, std::get<Index>(arguments)...);
+}
+
+/// Records a command that stays on the device. `Bytes` is a function that gets the arguments between the
+/// queue and the event, and returns how many bytes the command moves.
 template <auto Function, Kind Work, auto Bytes, typename... Arguments>
 cl_int onDevice(cl_command_queue queue, Arguments... arguments) {
-    const std::tuple all(arguments...);
-    return [&]<Size... Index>(std::index_sequence<Index...>) {
-        return forward<Function>(
-            queue, CL_FALSE, std::get<sizeof...(Index)>(all),
-            [&] { return Record{Work, {Bytes(std::get<Index>(all)...)}}; }, std::get<Index>(all)...);
-    }(std::make_index_sequence<sizeof...(Arguments) - 1>());
+    return forwardOnDevice<Function, Work, Bytes>(queue, std::tuple(arguments...),
+                                                  std::make_index_sequence<sizeof...(Arguments) - 1>());
 }
 
 template <typename Map, typename Bytes>
@@ -127,10 +141,12 @@ void* recordMap(cl_command_queue queue, cl_mem memory, cl_bool blocks, cl_event*
         },
         [&] { return Record{Kind::Map, {bytes(), blocks}}; });
     giveIfWanted(error, status);
-    // Mapping such a buffer is OpenCL's way to get pinned memory.
-    if (status == CL_SUCCESS &&
-        (ask<cl_mem_flags>(driver.clGetMemObjectInfo, memory, cl_mem_info{CL_MEM_FLAGS}) &
-         CL_MEM_ALLOC_HOST_PTR) != 0) {
+    if (status != CL_SUCCESS) {
+        return pointer;
+    }
+    // OpenCL's way to get pinned memory is to map a buffer that has this flag.
+    const auto flags = ask<cl_mem_flags>(driver.clGetMemObjectInfo, memory, cl_mem_info{CL_MEM_FLAGS});
+    if ((flags & CL_MEM_ALLOC_HOST_PTR) != 0) {
         const Size length = bytes();
         const std::scoped_lock lock(Process::current().mutex);
         Process::current().pinnedRanges[static_cast<const char*>(pointer)] = length;
@@ -161,6 +177,7 @@ void* mapImage(cl_command_queue queue, cl_mem image, cl_bool blocks, cl_map_flag
         [&] { return bytesOf(image, region); });
 }
 
+/// Serves as the `Bytes` of onDevice() for an unmap, which moves none.
 Size forgetMapping(cl_mem /*memory*/, void* pointer, cl_uint /*waits*/, Events /*list*/) {
     const std::scoped_lock lock(Process::current().mutex);
     Process::current().pinnedRanges.erase(static_cast<const char*>(pointer));

@@ -6,7 +6,8 @@ namespace {
 std::vector<Order> readOrders() {
     const std::string contents = contentsOf(RecordingFile::instance().folder + ksr::ordersName);
     std::vector<Order> all;
-    for (std::string_view rest = contents; const auto record = Record::take(rest);) {
+    std::string_view rest = contents;
+    while (const auto record = Record::take(rest)) {
         const auto& [kind, numbers, text] = *record;
         if (kind == Kind::Match) {
             all.push_back({all.size(),
@@ -32,11 +33,15 @@ std::vector<Order> readOrders() {
 } // namespace
 
 bool Order::matches(const Launch& launch, const Kernel& launched, const Queue& queue) const {
-    // A program from a binary cache has no source, so only its options can be compared.
+    if (kernel != launched.name) {
+        return false;
+    }
     const Program& program = *launched.program;
-    return kernel == launched.name && (grid[0] == 0 || grid == launch.gridSizes()) &&
-           (device.empty() || device == queue.deviceName) &&
-           (sourceHash == 0 || !program.hasSource || sourceHash == program.sourceHash()) &&
+    const bool matchesGrid = grid[0] == 0 || grid == launch.gridSizes();
+    const bool matchesDevice = device.empty() || device == queue.deviceName;
+    // A program from a binary cache has no source, so only its options can be compared.
+    const bool matchesSource = sourceHash == 0 || !program.hasSource || sourceHash == program.sourceHash();
+    return matchesGrid && matchesDevice && matchesSource &&
            (optionsHash == 0 || optionsHash == program.optionsHash());
 }
 

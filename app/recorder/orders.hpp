@@ -28,16 +28,21 @@ struct Launch {
     }
 };
 
-/// What KernelScope wants done with certain launches.
+/// Tells the recorder to capture one launch of a kernel, or to override the group or the source of its
+/// launches.
 struct Order {
     std::size_t index = 0;
+
+    // Which launches are meant. Apart from the kernel, a member that is 0 or empty matches anything.
     std::string kernel;
     Sizes grid{};
     std::uint64_t sourceHash = 0;
     std::uint64_t optionsHash = 0;
     std::string device;
 
-    std::uint64_t capturedLaunch = 0; ///< If 0, it is an override.
+    std::uint64_t capturedLaunch = 0; ///< Which of those to capture, from 1. If 0, the order is an override.
+
+    // What an override changes. A member that is 0 or empty changes nothing.
     Sizes group{};
     std::string source;
     std::string includeOptions;

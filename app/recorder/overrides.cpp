@@ -7,10 +7,11 @@
 namespace kernelscope::recorder {
 namespace {
 
-/// An edited source is built as a program of the recorder's own. The program never sees that, so it cannot
-/// get into the program's cache.
+/// The kernels that are built from edited sources. The recorded program never sees them, so they cannot get
+/// into its cache of binaries.
 struct Replacements {
     std::recursive_mutex mutex; ///< Also keeps other threads out between setting arguments and launching.
+    /// By order, context, device and build options.
     std::map<std::tuple<std::size_t, cl_context, cl_device_id, std::string>, cl_kernel> kernels;
     std::set<std::size_t> notedOrders;
 
@@ -20,14 +21,15 @@ struct Replacements {
     }
 };
 
-bool giveUp(const Order& order, const std::string& reason) {
+/// Tells KernelScope why the order was not carried out. Only its first reason is recorded.
+void noteFailure(const Order& order, const std::string& reason) {
     const std::scoped_lock lock(Replacements::instance().mutex);
     if (Replacements::instance().notedOrders.insert(order.index).second) {
         Process::current().write({Kind::Note, {order.index}, reason});
     }
-    return false;
 }
 
+/// Returns null if it fails.
 cl_kernel buildReplacement(const Order& order, cl_context context, cl_device_id device,
                            const std::string& options) {
     const char* text = order.source.c_str();
@@ -36,33 +38,44 @@ cl_kernel buildReplacement(const Order& order, cl_context context, cl_device_id 
     const bool isBuilt = driver.clBuildProgram(program, 1, &device, (order.includeOptions + options).c_str(),
                                                nullptr, nullptr) == CL_SUCCESS;
     Process::current().writeCall(startNs, {Kind::Build});
-    cl_kernel kernel = isBuilt ? driver.clCreateKernel(program, order.kernel.c_str(), nullptr) : nullptr;
-    if (kernel == nullptr) {
-        giveUp(order, isBuilt ? "the source has no such kernel"
-                              : "the source does not compile:\n" +
-                                    askText(driver.clGetProgramBuildInfo, program, device,
-                                            cl_program_build_info{CL_PROGRAM_BUILD_LOG}));
+    cl_kernel kernel = nullptr;
+    if (isBuilt) {
+        kernel = driver.clCreateKernel(program, order.kernel.c_str(), nullptr);
+        if (kernel == nullptr) {
+            noteFailure(order, "the source has no such kernel");
+        }
+    } else {
+        const std::string log = askText(driver.clGetProgramBuildInfo, program, device,
+                                        cl_program_build_info{CL_PROGRAM_BUILD_LOG});
+        noteFailure(order, "the source does not compile:\n" + log);
     }
     driver.clReleaseProgram(program);
     return kernel;
 }
 
+cl_int passArgument(const Argument& argument, cl_kernel to, cl_uint index) {
+    if (argument.kind == ksr::ArgumentKind::Shared) {
+        return driver.clSetKernelArgSVMPointer(to, index, handleIn<const void*>(argument));
+    }
+    if (argument.bytes.empty()) {
+        return driver.clSetKernelArg(to, index, argument.size, nullptr);
+    }
+    return driver.clSetKernelArg(to, index, argument.size, argument.bytes.data());
+}
+
+/// Returns false if `to` takes other arguments.
 bool passArguments(const Kernel& from, cl_kernel to) {
-    for (cl_uint index = 0; const Argument& argument : from.arguments) {
-        const cl_int status =
-            argument.kind == ksr::ArgumentKind::Shared
-                ? driver.clSetKernelArgSVMPointer(to, index, handleIn<const void*>(argument))
-                : driver.clSetKernelArg(to, index, argument.size,
-                                        argument.bytes.empty() ? nullptr : argument.bytes.data());
-        if (status != CL_SUCCESS) {
+    for (cl_uint index = 0; index < from.arguments.size(); ++index) {
+        if (passArgument(from.arguments[index], to, index) != CL_SUCCESS) {
             return false;
         }
-        ++index;
     }
     return ask<cl_uint>(driver.clGetKernelInfo, to, cl_kernel_info{CL_KERNEL_NUM_ARGS}) ==
            from.arguments.size();
 }
 
+/// Puts the kernel of the order's source into `launch`, with the arguments of the program's `kernel`. The
+/// caller holds the lock of the Replacements.
 bool takeReplacement(const Order& order, const Kernel& kernel, Launch& launch) {
     auto* context = ask<cl_context>(driver.clGetKernelInfo, launch.kernel, cl_kernel_info{CL_KERNEL_CONTEXT});
     auto* device =
@@ -73,9 +86,33 @@ bool takeReplacement(const Order& order, const Kernel& kernel, Launch& launch) {
         entry->second = buildReplacement(order, context, device, kernel.program->options);
     }
     launch.kernel = entry->second;
-    return launch.kernel != nullptr &&
-           (passArguments(kernel, launch.kernel) ||
-            giveUp(order, "the edited kernel takes other arguments than the program's"));
+    if (launch.kernel == nullptr) {
+        return false;
+    }
+    if (!passArguments(kernel, launch.kernel)) {
+        noteFailure(order, "the edited kernel takes other arguments than the program's");
+        return false;
+    }
+    return true;
+}
+
+bool dividesGrid(const Sizes& group, const Sizes& grid) {
+    return grid[0] % group[0] == 0 && grid[1] % group[1] == 0 && grid[2] % group[2] == 0;
+}
+
+std::string describeGrid(const Launch& launch) {
+    std::string text = std::to_string(launch.grid[0]);
+    if (launch.dimensions > 1) {
+        text += 'x' + std::to_string(launch.grid[1]);
+    }
+    return text;
+}
+
+std::string describeRefusal(cl_int status) {
+    if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE) {
+        return "the driver refused that group: it is too large, or the kernel requires another";
+    }
+    return "the driver refused the changed launch with OpenCL error " + std::to_string(status);
 }
 
 } // namespace
@@ -83,11 +120,11 @@ bool takeReplacement(const Order& order, const Kernel& kernel, Launch& launch) {
 bool tryOverride(const Order& order, const Kernel& kernel, Launch& launch, cl_event* event) {
     Launch changed = launch;
     if (order.group[0] != 0) {
-        // More work-items than the program asked for could write out of bounds.
-        if (!std::ranges::equal(launch.gridSizes(), order.group,
-                                [](std::size_t grid, std::size_t group) { return grid % group == 0; })) {
-            return giveUp(order, "the group does not divide a grid of " + std::to_string(launch.grid[0]) +
-                                     (launch.dimensions > 1 ? 'x' + std::to_string(launch.grid[1]) : ""));
+        // The grid is not rounded up, since work-items that the program did not ask for could write out of
+        // bounds.
+        if (!dividesGrid(order.group, launch.gridSizes())) {
+            noteFailure(order, "the group does not divide a grid of " + describeGrid(launch));
+            return false;
         }
         changed.group = order.group.data();
     }
@@ -99,10 +136,8 @@ bool tryOverride(const Order& order, const Kernel& kernel, Launch& launch, cl_ev
         }
     }
     if (const cl_int status = changed.enqueue(event); status != CL_SUCCESS) {
-        return giveUp(
-            order, status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE
-                       ? "the driver refused that group: it is too large, or the kernel requires another"
-                       : "the driver refused the changed launch with OpenCL error " + std::to_string(status));
+        noteFailure(order, describeRefusal(status));
+        return false;
     }
     std::ignore = order.countLaunch();
     launch = changed;

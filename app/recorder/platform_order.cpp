@@ -15,7 +15,7 @@
 namespace kernelscope::recorder {
 namespace {
 
-cl_icd_dispatch belowOrder;
+cl_icd_dispatch belowOrder; ///< The functions that this file's hooks have replaced.
 
 bool isOfDriver(cl_platform_id platform, const std::string& library) {
     void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_NOLOAD);
@@ -42,12 +42,13 @@ std::vector<cl_platform_id> findOrder() {
     // ocl-icd lists a platform twice if its driver goes by two names.
     std::set<cl_platform_id> seen;
     std::erase_if(all, [&seen](cl_platform_id platform) { return !seen.insert(platform).second; });
-    auto placed = all.begin();
+    auto placed = all.begin(); // the end of the platforms that are in their place
     std::istringstream libraries(contentsOf(RecordingFile::instance().folder + ksr::driversName));
     for (std::string library; std::getline(libraries, library);) {
         for (auto platform = placed; platform != all.end(); ++platform) {
             if (isOfDriver(*platform, library)) {
-                std::rotate(placed++, platform, std::next(platform));
+                std::rotate(placed, platform, std::next(platform));
+                ++placed;
             }
         }
     }
@@ -59,17 +60,24 @@ const std::vector<cl_platform_id>& orderedPlatforms() {
     return *platforms;
 }
 
+/// To a loader, a null platform means its first one.
 cl_platform_id orFirst(cl_platform_id platform) {
-    return platform != nullptr || orderedPlatforms().empty() ? platform : orderedPlatforms().front();
+    if (platform == nullptr && !orderedPlatforms().empty()) {
+        return orderedPlatforms().front();
+    }
+    return platform;
 }
 
 cl_int getPlatforms(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
     const cl_int status = belowOrder.clGetPlatformIDs(room, platforms, count);
-    if (status == CL_SUCCESS && platforms != nullptr) {
+    if (status != CL_SUCCESS) {
+        return status;
+    }
+    if (platforms != nullptr) {
         std::copy_n(orderedPlatforms().begin(), std::min<std::size_t>(room, orderedPlatforms().size()),
                     platforms);
     }
-    giveIfWanted(status == CL_SUCCESS ? count : nullptr, static_cast<cl_uint>(orderedPlatforms().size()));
+    giveIfWanted(count, static_cast<cl_uint>(orderedPlatforms().size()));
     return status;
 }
 
@@ -78,18 +86,22 @@ cl_context createContextOfType(const cl_context_properties* list, cl_device_type
                                void* data, cl_int* error) {
     const std::array<cl_context_properties, 3> first{
         CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(orFirst(nullptr)), 0};
-    return belowOrder.clCreateContextFromType(list != nullptr || first[1] == 0 ? list : first.data(), type,
-                                              notify, data, error);
+    if (list == nullptr && first[1] != 0) {
+        list = first.data();
+    }
+    return belowOrder.clCreateContextFromType(list, type, notify, data, error);
 }
 
 } // namespace
 
-void keepPlatformOrder(cl_icd_dispatch& table) {
+void restorePlatformOrder(cl_icd_dispatch& table) {
     const std::string& folder = RecordingFile::instance().folder;
     Dl_info loader{};
-    if (folder.empty() || dladdr(reinterpret_cast<void*>(table.clGetPlatformIDs), &loader) == 0 ||
-        !std::string_view(loader.dli_fname).starts_with(folder) ||
-        contentsOf(folder + ksr::driversName).empty()) {
+    if (folder.empty() || dladdr(reinterpret_cast<void*>(table.clGetPlatformIDs), &loader) == 0) {
+        return;
+    }
+    const bool isReplacedLoader = std::string_view(loader.dli_fname).starts_with(folder);
+    if (!isReplacedLoader || contentsOf(folder + ksr::driversName).empty()) {
         return;
     }
     belowOrder = table;

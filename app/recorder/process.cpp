@@ -9,7 +9,7 @@ namespace kernelscope::recorder {
 namespace {
 
 std::atomic<Process*> thisProcess;
-std::atomic<bool> isStuck;
+std::atomic<bool> isStuck; ///< The process is exiting, and the recorder could not get its lock.
 
 } // namespace
 
@@ -41,7 +41,8 @@ void Process::finish() {
     const bool hasStopped = process->harvester.stop();
     for (int tries = 0; hasStopped && tries < 100; ++tries) {
         if (const std::unique_lock lock(process->mutex, std::try_to_lock); lock) {
-            return process->log.write({Kind::Exit, {process->log.recordCount()}});
+            process->log.write({Kind::Exit, {process->log.recordCount()}});
+            return;
         }
         usleep(1000);
     }
@@ -64,13 +65,16 @@ void Process::write(const Record& record) {
 }
 
 void Process::fillInCall(std::uint64_t startNs, std::uint64_t endNs, Record& record) {
-    thread_local std::pair<const Process*, std::uint64_t> thread;
-    if (thread.first != this) {
-        thread = {this, threadCount_++};
-        log.write({Kind::Thread, {thread.second, static_cast<std::uint64_t>(gettid())}});
+    // After a fork, the thread belongs to a new Process, and needs a new number.
+    thread_local const Process* numberedBy = nullptr;
+    thread_local std::uint64_t threadNumber = 0;
+    if (numberedBy != this) {
+        numberedBy = this;
+        threadNumber = threadCount_++;
+        log.write({Kind::Thread, {threadNumber, static_cast<std::uint64_t>(gettid())}});
     }
     std::shift_right(record.numbers.begin(), record.numbers.end(), 3);
-    record.numbers[0] = thread.second;
+    record.numbers[0] = threadNumber;
     record.numbers[1] = startNs - RecordingFile::instance().header->startNs;
     record.numbers[2] = endNs - startNs;
 }

@@ -17,7 +17,7 @@ struct Queue {
     cl_device_id device = nullptr;
     bool isOutOfOrder = false;
     bool isTimed = false;
-    bool hidesTiming = false;                         ///< The program did not ask for it.
+    bool hidesTiming = false; ///< The recorder turned profiling on, so the program must not see it.
     std::vector<cl_queue_properties> askedProperties; ///< As the program gave them.
     std::string deviceName;
 };
@@ -27,7 +27,7 @@ struct Program {
     bool hasSource = false;
     bool isFromBinary = false; ///< It still has a source if this process has built that binary.
     std::string options;
-    // These two are kept only if there are orders.
+    // These two are stored only if there are orders.
     std::string source;
     std::map<std::string, std::string> headers;
 
@@ -44,9 +44,9 @@ struct Argument {
 struct Kernel {
     std::string name;
     std::shared_ptr<const Program> program;
-    std::vector<Argument> arguments; ///< Kept only if there are orders.
-    cl_device_id device = nullptr;   ///< Of the latest launch, for which `number` holds.
-    std::uint64_t number = 0;
+    std::vector<Argument> arguments; ///< Stored only if there are orders.
+    cl_device_id device = nullptr;   ///< The device of the latest launch.
+    std::uint64_t number = 0;        ///< Its number in the recording, on that device.
 };
 
 /// All that the recorder knows about this process.
@@ -66,16 +66,18 @@ public:
     std::unordered_map<cl_command_queue, std::shared_ptr<const Queue>> queues;
     std::unordered_map<cl_program, std::shared_ptr<const Program>> programs;
     std::unordered_map<cl_kernel, std::shared_ptr<Kernel>> kernels;
+    /// By name, hash of the source, hash of the options and device.
     std::map<std::tuple<std::string, std::uint32_t, std::uint32_t, cl_device_id>, std::uint64_t>
         kernelNumbers;
-    std::map<const char*, std::size_t> pinnedRanges;
+    std::map<const char*, std::size_t> pinnedRanges; ///< The start and length of mapped, pinned memory.
     std::uint64_t queueCount = 0;
     std::uint64_t commandCount = 0;
     Harvester harvester{*this};
 
     // These take the lock themselves.
     void write(const Record& record);
-    /// Fills in the CALL of a record for a call that began at `startNs` and has just returned.
+    /// Writes the record of a call that began at `startNs` and has just returned. It puts the numbers of a
+    /// CALL (see ksr::Kind) before the record's own.
     void writeCall(std::uint64_t startNs, Record record);
     /// Likewise for a COMMAND. It takes over a reference to `event`, which may be null.
     void writeCommand(std::uint64_t startNs, const Queue& queue, cl_event event, Record record);
@@ -85,7 +87,10 @@ public:
     Table::mapped_type find(const Table& table, Handle handle) {
         const std::scoped_lock lock(mutex);
         const auto entry = table.find(handle);
-        return entry == table.end() ? nullptr : entry->second;
+        if (entry == table.end()) {
+            return nullptr;
+        }
+        return entry->second;
     }
 
 private:

@@ -5,7 +5,6 @@
 #include "orders.hpp"
 
 #include <cstring>
-#include <span>
 #include <sstream>
 
 namespace kernelscope::recorder {
@@ -13,8 +12,8 @@ namespace {
 
 using Notify = void(CL_CALLBACK*)(cl_program, void*);
 
-/// By the hash of a binary that the program has asked for, in case it comes back from a cache. Guarded by the
-/// process's lock.
+/// The programs whose binaries the application has asked for, by the hash of the binary. If it later loads
+/// one from its cache, this gives the source. Guarded by the process's lock.
 std::map<std::uint32_t, std::shared_ptr<const Program>>& programsOfBinaries() {
     static auto* const programs = new std::map<std::uint32_t, std::shared_ptr<const Program>>;
     return *programs;
@@ -22,30 +21,45 @@ std::map<std::uint32_t, std::shared_ptr<const Program>>& programsOfBinaries() {
 
 Program programOf(cl_program handle) {
     const auto known = Process::current().find(Process::current().programs, handle);
-    return known ? *known : Program();
+    if (!known) {
+        return {};
+    }
+    return *known;
 }
 
-cl_program remember(cl_program handle, Program program) {
+/// OpenCL takes a null pointer for an empty text.
+std::string textOf(const char* text) {
+    return text != nullptr ? text : "";
+}
+
+void remember(cl_program handle, Program program) {
     if (handle != nullptr) {
         const std::scoped_lock lock(Process::current().mutex);
         Process::current().programs[handle] = std::make_shared<Program>(std::move(program));
     }
-    return handle;
 }
 
 cl_program createWithSource(cl_context context, cl_uint count, const char** texts, const std::size_t* lengths,
                             cl_int* error) {
     cl_program handle = driver.clCreateProgramWithSource(context, count, texts, lengths, error);
-    std::string source;
-    for (cl_uint index = 0; handle != nullptr && index < count; ++index) {
-        // Some programs count the NUL at the end.
-        source.append(
-            texts[index],
-            strnlen(texts[index], lengths != nullptr && lengths[index] > 0 ? lengths[index] : PTRDIFF_MAX));
+    if (handle == nullptr) {
+        return nullptr;
     }
-    return remember(
-        handle,
-        {.contentHash = ksr::hashOf(source), .hasSource = true, .source = orders().empty() ? "" : source});
+    std::string source;
+    for (cl_uint index = 0; index < count; ++index) {
+        std::size_t longest = PTRDIFF_MAX;
+        if (lengths != nullptr && lengths[index] > 0) {
+            longest = lengths[index];
+        }
+        // Even with a length, stop at a NUL, since some programs count the one at the end.
+        source.append(texts[index], strnlen(texts[index], longest));
+    }
+    Program program{.contentHash = ksr::hashOf(source), .hasSource = true};
+    if (!orders().empty()) {
+        program.source = std::move(source);
+    }
+    remember(handle, std::move(program));
+    return handle;
 }
 
 std::uint32_t hashOfBinary(const void* binary, std::size_t length) {
@@ -57,16 +71,24 @@ cl_program createWithBinary(cl_context context, cl_uint count, const cl_device_i
                             cl_int* error) {
     cl_program handle =
         driver.clCreateProgramWithBinary(context, count, devices, lengths, binaries, statuses, error);
-    const std::uint32_t hash = handle != nullptr ? hashOfBinary(binaries[0], lengths[0]) : 0;
-    const auto origin = Process::current().find(programsOfBinaries(), hash);
-    Program program = origin ? *origin : Program{hash};
+    if (handle == nullptr) {
+        return nullptr;
+    }
+    Program program{.contentHash = hashOfBinary(binaries[0], lengths[0])};
+    if (const auto origin = Process::current().find(programsOfBinaries(), program.contentHash)) {
+        program = *origin;
+    }
     program.isFromBinary = true;
-    return remember(handle, program);
+    remember(handle, program);
+    return handle;
 }
 
 cl_program createWithIl(cl_context context, const void* code, std::size_t length, cl_int* error) {
     cl_program handle = driver.clCreateProgramWithIL(context, code, length, error);
-    return remember(handle, {handle != nullptr ? hashOfBinary(code, length) : 0});
+    if (handle != nullptr) {
+        remember(handle, {.contentHash = hashOfBinary(code, length)});
+    }
+    return handle;
 }
 
 cl_int getProgramInfo(cl_program handle, cl_program_info name, std::size_t room, void* value,
@@ -89,27 +111,35 @@ cl_int getProgramInfo(cl_program handle, cl_program_info name, std::size_t room,
     return status;
 }
 
-void recordBuild(std::uint64_t startNs, cl_program handle, const Program& program,
-                 std::span<const cl_device_id> devices) {
-    const std::string targets =
-        devices.empty() ? askBytes(driver.clGetProgramInfo, handle, cl_program_info{CL_PROGRAM_DEVICES})
-                        : std::string(reinterpret_cast<const char*>(devices.data()), devices.size_bytes());
-    // Loading a binary is the cure for building again, so it is never counted as a repeat.
-    const std::uint64_t identity =
-        (std::uint64_t{program.contentHash} << 32U) | ksr::hashOf(targets, program.optionsHash());
-    Process::current().writeCall(startNs, {Kind::Build, {program.isFromBinary ? 0 : identity}});
+void recordBuild(std::uint64_t startNs, cl_program handle, const Program& program, cl_uint count,
+                 const cl_device_id* devices) {
+    std::string targets; // the bytes of the devices' handles
+    if (devices == nullptr || count == 0) {
+        targets = askBytes(driver.clGetProgramInfo, handle, cl_program_info{CL_PROGRAM_DEVICES});
+    } else {
+        targets.assign(reinterpret_cast<const char*>(devices),
+                       reinterpret_cast<const char*>(devices + count));
+    }
+    // Builds with the same identity are reported as repeats. Loading a binary is the cure for that, so it
+    // gets none.
+    std::uint64_t identity = 0;
+    if (!program.isFromBinary) {
+        identity = (std::uint64_t{program.contentHash} << 32U) | ksr::hashOf(targets, program.optionsHash());
+    }
+    Process::current().writeCall(startNs, {Kind::Build, {identity}});
 }
 
 template <typename Build>
 cl_int buildAndRecord(cl_program handle, Program program, cl_uint count, const cl_device_id* devices,
                       const char* options, const Build& build) {
+    // A binary whose source is known already has the options that it was compiled with.
     if (!program.isFromBinary || !program.hasSource) {
-        program.options = options != nullptr ? options : "";
+        program.options = textOf(options);
     }
     remember(handle, program); // A callback may make kernels before the build returns.
     const std::uint64_t startNs = ksr::clockNs();
     const cl_int status = build();
-    recordBuild(startNs, handle, program, {devices, devices != nullptr ? count : 0});
+    recordBuild(startNs, handle, program, count, devices);
     return status;
 }
 
@@ -142,12 +172,25 @@ std::string moveDefinesIntoSource(Program& unit) {
     for (std::string word; words >> word;) {
         if (!word.starts_with("-D")) {
             others += word + ' ';
-        } else if (word.erase(0, 2); !word.empty() || words >> word) {
-            const std::string name = word.substr(0, word.find('='));
-            unit.source.insert(0, "#define " + name + ' ' +
-                                      (name == word ? "1" : word.substr(name.size() + 1)) + '\n');
-            unit.source += "\n#undef " + name;
+            continue;
         }
+        std::string definition = word.substr(2);
+        if (definition.empty()) {
+            words >> definition; // as in "-D NAME=1"
+        }
+        if (definition.empty()) {
+            break;
+        }
+        const std::size_t equals = definition.find('=');
+        const std::string name = definition.substr(0, equals);
+        std::string define = "#define " + name + ' ';
+        if (equals == std::string::npos) {
+            define += '1';
+        } else {
+            define += definition.substr(equals + 1);
+        }
+        unit.source.insert(0, define + '\n');
+        unit.source += "\n#undef " + name;
     }
     return others;
 }
@@ -158,13 +201,20 @@ Program joined(std::vector<Program> units) {
         units, [&](const Program& unit) { return unit.options == units.front().options; });
     Program whole{.hasSource = !units.empty()};
     for (Program& unit : units) {
-        const std::string options = haveSameOptions ? unit.options : moveDefinesIntoSource(unit);
-        whole.options += whole.options.find(options) == std::string::npos ? options : "";
+        std::string options = unit.options;
+        if (!haveSameOptions) {
+            options = moveDefinesIntoSource(unit);
+        }
+        if (whole.options.find(options) == std::string::npos) {
+            whole.options += options;
+        }
         whole.contentHash = (whole.contentHash * 31) + unit.contentHash + unit.optionsHash();
         whole.hasSource = whole.hasSource && unit.hasSource;
         whole.source += unit.source + '\n';
         for (const auto& [name, text] : unit.headers) {
-            whole.headers.emplace(name, (units.size() > 1 ? "#pragma once\n" : "") + text);
+            // Several units may include the same header.
+            const std::string guard = units.size() > 1 ? "#pragma once\n" : "";
+            whole.headers.emplace(name, guard + text);
         }
     }
     return whole;
@@ -177,35 +227,47 @@ cl_program linkProgram(cl_context context, cl_uint count, const cl_device_id* de
         driver.clLinkProgram(context, count, devices, options, unitCount, units, notify, data, error);
     if (handle != nullptr) {
         std::vector<Program> parts;
-        std::transform(units, units + unitCount, std::back_inserter(parts), programOf);
-        Program whole = joined(parts);
-        // The options for arithmetic mean the same in a build.
-        std::istringstream words(options != nullptr ? options : "");
-        for (std::string word; words >> word;) {
-            whole.options += word.starts_with("-cl-") ? ' ' + word : "";
+        for (cl_uint index = 0; index < unitCount; ++index) {
+            parts.push_back(programOf(units[index]));
         }
-        recordBuild(startNs, remember(handle, whole), whole, {devices, devices != nullptr ? count : 0});
+        Program whole = joined(parts);
+        // Of the linker's options, those for arithmetic mean the same to clBuildProgram.
+        std::istringstream words(textOf(options));
+        for (std::string word; words >> word;) {
+            if (word.starts_with("-cl-")) {
+                whole.options += ' ' + word;
+            }
+        }
+        remember(handle, whole);
+        recordBuild(startNs, handle, whole, count, devices);
     }
     return handle;
 }
 
+/// Returns null if the handle is not a kernel.
 std::shared_ptr<Kernel> addKernel(cl_kernel handle, std::vector<Argument> arguments = {}) {
-    cl_program owner =
-        handle != nullptr ? ask<cl_program>(driver.clGetKernelInfo, handle, cl_kernel_info{CL_KERNEL_PROGRAM})
-                          : nullptr;
+    if (handle == nullptr) {
+        return nullptr;
+    }
+    auto* owner = ask<cl_program>(driver.clGetKernelInfo, handle, cl_kernel_info{CL_KERNEL_PROGRAM});
     if (owner == nullptr) {
         return nullptr;
     }
     Process& process = Process::current();
-    const auto program = process.find(process.programs, owner);
-    arguments.resize(orders().empty()
-                         ? 0
-                         : ask<cl_uint>(driver.clGetKernelInfo, handle, cl_kernel_info{CL_KERNEL_NUM_ARGS}));
-    auto kernel = std::make_shared<Kernel>(
-        Kernel{askText(driver.clGetKernelInfo, handle, cl_kernel_info{CL_KERNEL_FUNCTION_NAME}),
-               program ? program : std::make_shared<Program>(), std::move(arguments)});
+    auto kernel = std::make_shared<Kernel>();
+    kernel->name = askText(driver.clGetKernelInfo, handle, cl_kernel_info{CL_KERNEL_FUNCTION_NAME});
+    kernel->program = process.find(process.programs, owner);
+    if (!kernel->program) {
+        kernel->program = std::make_shared<Program>();
+    }
+    if (!orders().empty()) {
+        kernel->arguments = std::move(arguments);
+        kernel->arguments.resize(
+            ask<cl_uint>(driver.clGetKernelInfo, handle, cl_kernel_info{CL_KERNEL_NUM_ARGS}));
+    }
     const std::scoped_lock lock(process.mutex);
-    return process.kernels[handle] = kernel;
+    process.kernels[handle] = kernel;
+    return kernel;
 }
 
 cl_kernel createKernel(cl_program program, const char* name, cl_int* error) {
@@ -219,7 +281,9 @@ cl_int createKernels(cl_program program, cl_uint room, cl_kernel* handles, cl_ui
     const cl_int status = driver.clCreateKernelsInProgram(program, room, handles, &made);
     if (status == CL_SUCCESS) {
         giveIfWanted(count, made);
-        std::for_each_n(handles, handles != nullptr ? made : 0, [](cl_kernel handle) { addKernel(handle); });
+        for (cl_uint index = 0; handles != nullptr && index < made; ++index) {
+            addKernel(handles[index]);
+        }
     }
     return status;
 }
@@ -235,8 +299,10 @@ cl_kernel cloneKernel(cl_kernel original, cl_int* error) {
 } // namespace
 
 std::shared_ptr<Kernel> kernelOf(cl_kernel handle) {
-    auto kernel = Process::current().find(Process::current().kernels, handle);
-    return kernel ? kernel : addKernel(handle);
+    if (auto kernel = Process::current().find(Process::current().kernels, handle)) {
+        return kernel;
+    }
+    return addKernel(handle);
 }
 
 void hookPrograms(cl_icd_dispatch& hooks) {

@@ -4,7 +4,7 @@
 
 namespace kernelscope::recorder {
 
-/// Null if the handle is no kernel.
+/// Null if the handle is not a kernel.
 std::shared_ptr<Kernel> kernelOf(cl_kernel handle);
 
 } // namespace kernelscope::recorder

@@ -7,16 +7,18 @@ namespace {
 
 constexpr cl_command_queue_properties profiling = CL_QUEUE_PROFILING_ENABLE;
 
+template <typename Value>
+Value askQueue(cl_command_queue handle, cl_command_queue_info name) {
+    return ask<Value>(driver.clGetCommandQueueInfo, handle, name);
+}
+
+/// Completes `queue` with what the driver knows, and records it. Returns null if the handle is not a queue.
 std::shared_ptr<const Queue> addQueue(cl_command_queue handle, Queue queue) {
-    const auto askQueue = [handle]<typename Value>(Value, cl_command_queue_info name) {
-        return ask<Value>(driver.clGetCommandQueueInfo, handle, name);
-    };
-    queue.device = askQueue(cl_device_id{}, CL_QUEUE_DEVICE);
+    queue.device = askQueue<cl_device_id>(handle, CL_QUEUE_DEVICE);
     if (queue.device == nullptr) {
         return nullptr;
     }
-    const cl_command_queue_properties properties =
-        askQueue(cl_command_queue_properties{}, CL_QUEUE_PROPERTIES);
+    const auto properties = askQueue<cl_command_queue_properties>(handle, CL_QUEUE_PROPERTIES);
     queue.isTimed = (properties & profiling) != 0;
     queue.isOutOfOrder = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
     queue.deviceName = askText(driver.clGetDeviceInfo, queue.device, cl_device_info{CL_DEVICE_NAME});
@@ -32,16 +34,22 @@ std::shared_ptr<const Queue> addQueue(cl_command_queue handle, Queue queue) {
     const std::scoped_lock lock(process.mutex);
     queue.number = process.queueCount++;
     process.log.write({Kind::Queue, {queue.number, units, hasOwnMemory ? 1U : 0U}, queue.deviceName});
-    return process.queues[handle] = std::make_shared<Queue>(std::move(queue));
+    auto added = std::make_shared<const Queue>(std::move(queue));
+    process.queues[handle] = added;
+    return added;
 }
 
 /// `create` takes whether to add profiling. If the driver refuses that, the program still gets its queue.
 template <typename Create>
 cl_command_queue createTimed(cl_command_queue_properties asked, Queue queue, const Create& create) {
-    const bool adds = recordsCalls() && (asked & (profiling | CL_QUEUE_ON_DEVICE)) == 0;
-    cl_command_queue handle = adds ? create(true) : nullptr;
-    queue.hidesTiming = handle != nullptr;
-    handle = handle != nullptr ? handle : create(false);
+    cl_command_queue handle = nullptr;
+    if (recordsCalls() && (asked & (profiling | CL_QUEUE_ON_DEVICE)) == 0) {
+        handle = create(true);
+        queue.hidesTiming = handle != nullptr;
+    }
+    if (handle == nullptr) {
+        handle = create(false);
+    }
     if (handle != nullptr) {
         addQueue(handle, std::move(queue));
     }
@@ -50,8 +58,9 @@ cl_command_queue createTimed(cl_command_queue_properties asked, Queue queue, con
 
 cl_command_queue createQueue(cl_context context, cl_device_id device, cl_command_queue_properties asked,
                              cl_int* error) {
-    return createTimed(asked, {}, [&](bool adds) {
-        return driver.clCreateCommandQueue(context, device, asked | (adds ? profiling : 0), error);
+    return createTimed(asked, {}, [&](bool addsProfiling) {
+        return driver.clCreateCommandQueue(context, device, addsProfiling ? (asked | profiling) : asked,
+                                           error);
     });
 }
 
@@ -70,9 +79,12 @@ cl_command_queue createQueueWithProperties(cl_context context, cl_device_id devi
     }
     timed[1] |= asked;
     timed.push_back(0);
-    queue.askedProperties.insert(queue.askedProperties.end(), list != nullptr ? 1 : 0, 0);
-    return createTimed(asked, queue, [&](bool adds) {
-        return driver.clCreateCommandQueueWithProperties(context, device, adds ? timed.data() : list, error);
+    if (list != nullptr) {
+        queue.askedProperties.push_back(0);
+    }
+    return createTimed(asked, queue, [&](bool addsProfiling) {
+        return driver.clCreateCommandQueueWithProperties(context, device, addsProfiling ? timed.data() : list,
+                                                         error);
     });
 }
 
@@ -90,8 +102,9 @@ cl_int getQueueInfo(cl_command_queue handle, cl_command_queue_info name, std::si
         if (value != nullptr && room < bytes) {
             return CL_INVALID_VALUE;
         }
-        std::copy_n(queue->askedProperties.begin(), value != nullptr ? queue->askedProperties.size() : 0,
-                    static_cast<cl_queue_properties*>(value));
+        if (value != nullptr) {
+            std::ranges::copy(queue->askedProperties, static_cast<cl_queue_properties*>(value));
+        }
         giveIfWanted(size, bytes);
         return CL_SUCCESS;
     }
@@ -108,8 +121,10 @@ cl_int getProfilingInfo(cl_event event, cl_profiling_info name, std::size_t room
     const auto queue =
         process.find(process.queues, ask<cl_command_queue>(driver.clGetEventInfo, event,
                                                            cl_event_info{CL_EVENT_COMMAND_QUEUE}));
-    return queue && queue->hidesTiming ? CL_PROFILING_INFO_NOT_AVAILABLE
-                                       : driver.clGetEventProfilingInfo(event, name, room, value, size);
+    if (queue && queue->hidesTiming) {
+        return CL_PROFILING_INFO_NOT_AVAILABLE;
+    }
+    return driver.clGetEventProfilingInfo(event, name, room, value, size);
 }
 
 cl_int getEventInfo(cl_event event, cl_event_info name, std::size_t room, void* value, std::size_t* size) {
@@ -145,9 +160,11 @@ cl_int releaseQueue(cl_command_queue handle) {
 
 std::shared_ptr<const Queue> queueOf(cl_command_queue handle) {
     Process& process = Process::current();
+    if (auto queue = process.find(process.queues, handle)) {
+        return queue;
+    }
     // An extension's function makes a queue without passing through any layer.
-    auto queue = process.find(process.queues, handle);
-    return queue ? queue : addQueue(handle, {});
+    return addQueue(handle, {});
 }
 
 void hookQueues(cl_icd_dispatch& hooks) {

@@ -4,26 +4,33 @@
 
 namespace kernelscope::recorder {
 
-/// Null if the handle is no queue.
+/// Null if the handle is not a queue.
 std::shared_ptr<const Queue> queueOf(cl_command_queue handle);
 
 /// Calls `enqueue` with the address for an event, and records the command if that succeeds. `describe`
-/// returns its record, less the COMMAND.
+/// returns its record, without the numbers that every command has (see ksr::Kind). `programsEvent` is where
+/// the program wants the event, and may be null.
 template <typename Enqueue, typename Describe>
 cl_int recordCommand(cl_command_queue handle, bool blocks, cl_event* programsEvent, const Enqueue& enqueue,
                      const Describe& describe) {
-    const std::shared_ptr<const Queue> queue = recordsCalls() ? queueOf(handle) : nullptr;
+    if (!recordsCalls()) {
+        return enqueue(programsEvent);
+    }
+    const std::shared_ptr<const Queue> queue = queueOf(handle);
     if (!queue) {
         return enqueue(programsEvent);
     }
+    // The device's times come from an event, so the recorder needs a reference to one of its own.
     cl_event event = nullptr;
+    const bool needsOwnEvent = queue->isTimed && programsEvent == nullptr;
     const std::uint64_t startNs = ksr::clockNs();
-    const cl_int status = enqueue(programsEvent != nullptr || !queue->isTimed ? programsEvent : &event);
+    const cl_int status = enqueue(needsOwnEvent ? &event : programsEvent);
     if (status != CL_SUCCESS) {
         return status;
     }
     if (programsEvent != nullptr && queue->isTimed) {
-        driver.clRetainEvent(event = *programsEvent);
+        event = *programsEvent;
+        driver.clRetainEvent(event);
     }
     Process& process = Process::current();
     process.writeCommand(startNs, *queue, event, describe());
