@@ -11,10 +11,14 @@ QString askForSavePath(QWidget& window, const QString& title, const QString& nam
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.selectFile(name);
     dialog.setDefaultSuffix(QFileInfo(name).suffix());
+    // The default suffix follows the chosen filter: "PNG image (*.png)" gives "png".
     QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, [&](const QString& filter) {
         dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1));
     });
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().front() : "";
+    if (dialog.exec() != QDialog::Accepted) {
+        return "";
+    }
+    return dialog.selectedFiles().front();
 }
 
 bool askToRunPython(QWidget& window, const QString& path) {

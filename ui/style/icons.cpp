@@ -16,17 +16,21 @@ QPixmap clearPixmap(QSize size) {
     return pixmap;
 }
 
+/// Draws an icon from the icon font each time it is needed, in the colours of the current theme.
 class GlyphEngine : public QIconEngine {
 public:
     explicit GlyphEngine(QString name) : name_(std::move(name)) {}
 
     void paint(QPainter* painter, const QRect& place, QIcon::Mode mode, QIcon::State /*state*/) override {
-        // A selected row is only tinted, so its icon keeps the colour of text.
-        const bool isHighlighted = mode == QIcon::Active;
-        paintIcon(
-            *painter, place, name_,
-            QApplication::palette().color(mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active,
-                                          isHighlighted ? QPalette::HighlightedText : QPalette::Text));
+        // QIcon::Selected needs no case: a selected row is only tinted, so the colour of text suits it.
+        const QPalette palette = QApplication::palette();
+        QColor colour = palette.color(QPalette::Active, QPalette::Text);
+        if (mode == QIcon::Disabled) {
+            colour = palette.color(QPalette::Disabled, QPalette::Text);
+        } else if (mode == QIcon::Active) {
+            colour = palette.color(QPalette::Active, QPalette::HighlightedText);
+        }
+        paintIcon(*painter, place, name_, colour);
     }
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
         QPixmap pixmap = clearPixmap(size);
@@ -47,7 +51,7 @@ QIcon iconNamed(const QString& name) {
     return QIcon(new GlyphEngine(name));
 }
 
-// The font has a ligature for each icon's name.
+// The font has a ligature for each icon's name, so drawing the name as text draws the icon.
 void paintIcon(QPainter& painter, const QRect& place, const QString& name, const QColor& colour) {
     static const QStringList families = QFontDatabase::applicationFontFamilies(
         QFontDatabase::addApplicationFont(":/MaterialIcons-Regular.ttf"));

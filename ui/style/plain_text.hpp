@@ -26,9 +26,12 @@ inline QString elidedDevice(const QFontMetrics& metrics, const std::string& labe
     return metrics.elidedText(name, Qt::ElideMiddle, width - metrics.horizontalAdvance(rest)) + rest;
 }
 
+/// A tooltip that shows the first 2,000 characters of `text` literally. Empty text gives no tooltip.
 inline QString plainToolTip(const QString& text) {
-    return text.isEmpty() ? text
-                          : "<p style='white-space:pre-wrap'>" + text.left(2000).toHtmlEscaped() + "</p>";
+    if (text.isEmpty()) {
+        return text;
+    }
+    return "<p style='white-space:pre-wrap'>" + text.left(2000).toHtmlEscaped() + "</p>";
 }
 
 inline void makePlain(QLabel& label, const QString& objectName) {

@@ -15,6 +15,7 @@ constexpr auto textScaleKey = "v1/textScale";
 constexpr double smallestTextScale = 0.7;
 constexpr double largestTextScale = 2;
 
+/// The application's font as it was on the first call, before any scale was applied.
 const QFont& desktopFont() {
     static const QFont font = QApplication::font();
     return font;
@@ -36,7 +37,10 @@ QFont fontOf(TextStyle style) {
 
 double chosenTextScale() {
     const double saved = QSettings().value(textScaleKey, 1).toDouble();
-    return saved >= smallestTextScale && saved <= largestTextScale ? saved : 1;
+    if (saved >= smallestTextScale && saved <= largestTextScale) {
+        return saved;
+    }
+    return 1;
 }
 
 void chooseTextScale(double scale) {
@@ -46,11 +50,14 @@ void chooseTextScale(double scale) {
 
 void applyTextScale(double extra) {
     const double scale = extra * chosenTextScale();
-    const QFont font = scale == 1 ? desktopFont() : scaled(desktopFont(), scale);
+    QFont font = desktopFont();
+    if (scale != 1) {
+        font = scaled(font, scale);
+    }
     if (font != QApplication::font()) {
         QApplication::setFont(font);
     }
-    // Qt tells only the windows, and a widget with a font of its own inherits no change.
+    // Qt sends this event only to windows, and a widget with a font of its own does not inherit the change.
     for (QWidget* widget : QApplication::allWidgets()) {
         QCoreApplication::postEvent(widget, new QEvent(QEvent::ApplicationFontChange));
     }

@@ -43,8 +43,10 @@ private:
         if (style_ != TextStyle::Body) {
             setFont(fontOf(style_));
         }
-        const QColor colour =
-            tone_ ? toneColour(*tone_, palette()) : palette().color(QPalette::Active, QPalette::Text);
+        QColor colour = palette().color(QPalette::Active, QPalette::Text);
+        if (tone_) {
+            colour = toneColour(*tone_, palette());
+        }
         if (colour != palette().color(QPalette::Active, QPalette::WindowText)) {
             QPalette own;
             own.setColor(QPalette::WindowText, colour);

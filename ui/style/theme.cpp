@@ -12,6 +12,25 @@ struct Shades {
     QRgb window, base, alternateBase, text, dimText;
 };
 
+/// One colour in two forms, each legible on its kind of background.
+struct ThemedColour {
+    QRgb onLight;
+    QRgb onDark;
+};
+
+ThemedColour themedColourOf(Tone tone) {
+    if (tone == Tone::Good) {
+        return {.onLight = 0x007A59, .onDark = 0x3FD0A4};
+    }
+    if (tone == Tone::Caution) {
+        return {.onLight = 0x8A6100, .onDark = 0xE8C04A};
+    }
+    if (tone == Tone::Bad) {
+        return {.onLight = 0xB84A00, .onDark = 0xFF8F4D};
+    }
+    return {.onLight = 0x5F6368, .onDark = 0xB4B8BE};
+}
+
 QPalette paletteOf(const Shades& shades) {
     QPalette palette(QColor(shades.window), QColor(shades.window));
     palette.setColor(QPalette::Base, shades.base);
@@ -36,8 +55,8 @@ bool isDark(const QPalette& palette) {
     return palette.color(QPalette::Base).lightness() < 128;
 }
 
-QColor tinted(const QColor& ground, const QColor& tint, float share) {
-    const auto mix = [share](float from, float to) { return from + (share * (to - from)); };
+QColor tinted(const QColor& ground, const QColor& tint, float fraction) {
+    const auto mix = [fraction](float from, float to) { return from + (fraction * (to - from)); };
     return QColor::fromRgbF(mix(ground.redF(), tint.redF()), mix(ground.greenF(), tint.greenF()),
                             mix(ground.blueF(), tint.blueF()));
 }
@@ -48,29 +67,26 @@ QColor lineColour(const QPalette& palette) {
 
 void applyTheme(Theme theme) {
     static const bool isSystemDark = isDark(QApplication::palette());
-    const bool wantsDark = theme == Theme::System ? isSystemDark : theme == Theme::Dark;
-    QApplication::setPalette(wantsDark ? paletteOf({0x2E3135, 0x1E2023, 0x26292D, 0xE8E8E8, 0x8C9096})
-                                       : lightPalette());
+    if (theme == Theme::Dark || (theme == Theme::System && isSystemDark)) {
+        QApplication::setPalette(paletteOf({0x2E3135, 0x1E2023, 0x26292D, 0xE8E8E8, 0x8C9096}));
+    } else {
+        QApplication::setPalette(lightPalette());
+    }
 }
 
 QColor seriesColour(std::size_t index, const QPalette& palette) {
     // The last colour is black on a light background and yellow on a dark one, so that it stays visible.
     constexpr std::array<QRgb, 7> onLight{0x0072B2, 0xE69F00, green, 0xCC79A7, vermilion, 0x56B4E9, 0x000000};
     constexpr std::array<QRgb, 7> onDark{0x56B4E9, 0xE69F00, green, 0xCC79A7, vermilion, 0x0072B2, 0xF0E442};
-    return (isDark(palette) ? onDark : onLight).at(index % onLight.size());
+    if (isDark(palette)) {
+        return onDark.at(index % onDark.size());
+    }
+    return onLight.at(index % onLight.size());
 }
 
 QColor toneColour(Tone tone, const QPalette& palette) {
-    if (tone == Tone::Good) {
-        return isDark(palette) ? 0x3FD0A4 : 0x007A59;
-    }
-    if (tone == Tone::Caution) {
-        return isDark(palette) ? 0xE8C04A : 0x8A6100;
-    }
-    if (tone == Tone::Bad) {
-        return isDark(palette) ? 0xFF8F4D : 0xB84A00;
-    }
-    return isDark(palette) ? 0xB4B8BE : 0x5F6368;
+    const ThemedColour colour = themedColourOf(tone);
+    return isDark(palette) ? colour.onDark : colour.onLight;
 }
 
 QColor inkOn(const QColor& background) {
@@ -83,7 +99,10 @@ QString toneSymbol(Tone tone) {
 }
 
 QString statusSymbol(Status status) {
-    return status == Status::Unchecked ? "?" : toneSymbol(toneOf(status));
+    if (status == Status::Unchecked) {
+        return "?";
+    }
+    return toneSymbol(toneOf(status));
 }
 
 } // namespace kernelscope

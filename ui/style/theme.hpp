@@ -13,8 +13,8 @@ void applyTheme(Theme theme);
 QPalette lightPalette();
 bool isDark(const QPalette& palette);
 
-/// Mixes this share of `tint` into `ground`.
-QColor tinted(const QColor& ground, const QColor& tint, float share);
+/// Mixes this fraction of `tint` into `ground`.
+QColor tinted(const QColor& ground, const QColor& tint, float fraction);
 /// For borders and separators.
 QColor lineColour(const QPalette& palette);
 

@@ -28,14 +28,18 @@ public:
         if (const auto* item = qstyleoption_cast<const QStyleOptionViewItem*>(option);
             item != nullptr && element == PE_PanelItemViewRow) {
             const QStyleOptionViewItem soft = softlySelected(*item);
-            return QProxyStyle::drawPrimitive(element, &soft, painter, widget);
+            QProxyStyle::drawPrimitive(element, &soft, painter, widget);
+            return;
         }
         QProxyStyle::drawPrimitive(element, option, painter, widget);
         // Fusion's outlines are darker than the window and invisible in a dark theme, so redraw them.
         const bool isIdleField = element == PE_FrameLineEdit && !option->state.testFlag(State_HasFocus);
         if ((element == PE_IndicatorCheckBox || isIdleField) && isDark(option->palette)) {
-            const QColor outline = option->palette.color(QPalette::PlaceholderText);
-            drawOutline(*painter, option->rect, QPen(isIdleField ? outline.darker(150) : outline));
+            QColor outline = option->palette.color(QPalette::PlaceholderText);
+            if (isIdleField) {
+                outline = outline.darker(150);
+            }
+            drawOutline(*painter, option->rect, QPen(outline));
         }
     }
 
@@ -43,10 +47,7 @@ public:
                      const QWidget* widget) const override {
         const QRect& place = option->rect;
         if (element == CE_TabBarTabShape) {
-            const bool isCurrent = option->state.testFlag(State_Selected);
-            const int thickness = isCurrent ? 3 : 1;
-            painter->fillRect(place.left(), place.bottom() + 1 - thickness, place.width(), thickness,
-                              isCurrent ? accentColour(option->palette) : lineColour(option->palette));
+            underlineTab(*painter, *option);
         } else if (element == CE_FocusFrame) {
             drawOutline(*painter, place, QPen(seriesColour(1, option->palette), 2));
         } else if (element == CE_HeaderSection || element == CE_HeaderEmptyArea ||
@@ -67,17 +68,23 @@ public:
     QRect subElementRect(SubElement element, const QStyleOption* option,
                          const QWidget* widget) const override {
         // Fusion keeps a tab's margins when the tab is squeezed, and cuts off its text.
-        return element == SE_TabBarTabText ? option->rect
-                                           : QProxyStyle::subElementRect(element, option, widget);
+        if (element == SE_TabBarTabText) {
+            return option->rect;
+        }
+        return QProxyStyle::subElementRect(element, option, widget);
     }
 
     int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
         if (metric == PM_FocusFrameHMargin || metric == PM_FocusFrameVMargin) {
-            // Item views use this margin too. The ring itself stays within its widget, where nothing clips
-            // it.
-            return qobject_cast<const QFocusFrame*>(widget) != nullptr ? 0 : 2;
+            // The focus ring stays within its widget, where nothing clips it. Item views ask for this margin
+            // too, and they need one.
+            const bool isFocusRing = qobject_cast<const QFocusFrame*>(widget) != nullptr;
+            return isFocusRing ? 0 : 2;
         }
-        return metric == PM_SplitterWidth ? space::normal : QProxyStyle::pixelMetric(metric, option, widget);
+        if (metric == PM_SplitterWidth) {
+            return space::normal;
+        }
+        return QProxyStyle::pixelMetric(metric, option, widget);
     }
 
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
@@ -85,9 +92,13 @@ public:
         if (hint == SH_FocusFrame_Mask || hint == SH_DialogButtonBox_ButtonsHaveIcons) {
             return 0;
         }
-        return hint == SH_FocusFrame_AboveWidget ? 1 : QProxyStyle::styleHint(hint, option, widget, returned);
+        if (hint == SH_FocusFrame_AboveWidget) {
+            return 1;
+        }
+        return QProxyStyle::styleHint(hint, option, widget, returned);
     }
 
+    /// Draws a ring around a widget that the Tab key has focused, until the focus moves again.
     bool eventFilter(QObject* watched, QEvent* event) override {
         auto* widget = qobject_cast<QWidget*>(watched);
         if (widget != nullptr && event->type() == QEvent::FocusIn) {
@@ -108,6 +119,17 @@ private:
                               tinted(item.palette.color(QPalette::Base), accentColour(item.palette), 0.22F));
         item.palette.setColor(QPalette::HighlightedText, item.palette.color(QPalette::Text));
         return item;
+    }
+
+    static void underlineTab(QPainter& painter, const QStyleOption& tab) {
+        int thickness = 1;
+        QColor colour = lineColour(tab.palette);
+        if (tab.state.testFlag(State_Selected)) {
+            thickness = 3;
+            colour = accentColour(tab.palette);
+        }
+        painter.fillRect(tab.rect.left(), tab.rect.bottom() + 1 - thickness, tab.rect.width(), thickness,
+                         colour);
     }
 
     static void drawOutline(QPainter& painter, const QRect& place, const QPen& pen) {

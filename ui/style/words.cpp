@@ -6,6 +6,17 @@
 namespace kernelscope {
 namespace {
 
+/// "256" or "dim3(16, 16)". Trailing axes of size 1 are left out.
+QString dim3Text(QStringList axes) {
+    while (axes.size() > 1 && axes.back() == "1") {
+        axes.removeLast();
+    }
+    if (axes.size() == 1) {
+        return axes.front();
+    }
+    return "dim3(" + axes.join(", ") + ')';
+}
+
 QStringList numbersOf(const Extent& extent) {
     return {QString::number(extent.x), QString::number(extent.y), QString::number(extent.z)};
 }
@@ -16,8 +27,11 @@ QString describeResult(const Result& row) {
     QStringList lines{
         QString("%1 %2: %3").arg(statusSymbol(row.status), qt(statusWords(row)), qt(row.label()))};
     if (isMeasured(row.status) && row.medianUs) {
-        lines += qt(formatTime(*row.medianUs) +
-                    (row.gbPerS ? ", " + formatRounded(*row.gbPerS, 3) + " GB/s" : ""));
+        std::string speed = formatTime(*row.medianUs);
+        if (row.gbPerS) {
+            speed += ", " + formatRounded(*row.gbPerS, 3) + " GB/s";
+        }
+        lines += qt(speed);
     }
     lines += {qt(row.dispatchText()), qt(formatParameters(row.settings())), qt(deviceAndHost(row)),
               qt(row.message).left(300)};
@@ -26,13 +40,7 @@ QString describeResult(const Result& row) {
 }
 
 QString cudaLaunch(QStringList blocks, QStringList threads) {
-    const auto dim3 = [](QStringList& axes) {
-        while (axes.size() > 1 && axes.back() == "1") {
-            axes.removeLast();
-        }
-        return axes.size() == 1 ? axes.front() : "dim3(" + axes.join(", ") + ')';
-    };
-    return QString("<<<%1, %2>>>").arg(dim3(blocks), dim3(threads));
+    return QString("<<<%1, %2>>>").arg(dim3Text(std::move(blocks)), dim3Text(std::move(threads)));
 }
 
 QString cudaLaunch(const Dispatch& dispatch) {
