@@ -19,32 +19,39 @@ std::shared_ptr<const OpenedRecording> OpenedRecording::of(Recording recording) 
 
 std::size_t OpenedRecording::numberOfLaunch(std::size_t activity) const {
     const Activity& launch = recording.activities.at(activity);
-    return static_cast<std::size_t>(std::ranges::count_if(
-        recording.activities, [&, &name = recording.kernelOf(launch).name](const Activity& each) {
-            return each.kind == ksr::Kind::Launch && each.call.start <= launch.call.start &&
-                   recording.kernelOf(each).name == name;
-        }));
+    const auto& name = recording.kernelOf(launch).name;
+    std::size_t number = 0;
+    for (const Activity& each : recording.activities) {
+        if (each.kind == ksr::Kind::Launch && each.call.start <= launch.call.start &&
+            recording.kernelOf(each).name == name) {
+            ++number;
+        }
+    }
+    return number;
 }
 
 std::optional<std::size_t> OpenedRecording::typicalLaunch(const TimeUse::Row& kernel,
                                                           const TimeSpan& range) const {
     std::optional<std::size_t> closest;
-    double distance = HUGE_VAL;
-    for (std::size_t index = 0; const Activity& each : recording.activities) {
-        if (const double own = std::abs(each.span().microseconds() - kernel.timesUs.median);
-            each.kind == ksr::Kind::Launch && own < distance && each.span().overlaps(range) &&
+    double leastDistanceUs = HUGE_VAL;
+    for (std::size_t index = 0; index < recording.activities.size(); ++index) {
+        const Activity& each = recording.activities[index];
+        const double distanceUs = std::abs(each.span().microseconds() - kernel.timesUs.median);
+        if (each.kind == ksr::Kind::Launch && distanceUs < leastDistanceUs && each.span().overlaps(range) &&
             recording.kernelOf(each).name == kernel.name) {
             closest = index;
-            distance = own;
+            leastDistanceUs = distanceUs;
         }
-        ++index;
     }
     return closest;
 }
 
 QColor colourOf(TimeUse::Part part, const QPalette& palette) {
-    constexpr std::array<std::size_t, 4> series{0, 2, 3, 1};
-    return part == TimeUse::Idle ? lineColour(palette) : seriesColour(series.at(part), palette);
+    if (part == TimeUse::Idle) {
+        return lineColour(palette);
+    }
+    constexpr std::array<std::size_t, 4> colourByPart{0, 2, 3, 1};
+    return seriesColour(colourByPart.at(part), palette);
 }
 
 } // namespace kernelscope

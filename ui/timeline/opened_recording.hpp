@@ -11,7 +11,8 @@
 
 namespace kernelscope {
 
-/// A recording, with all that takes too long to work out while the window waits.
+/// A recording and its analyses. They take too long for the window's thread, so they are computed once, when
+/// the recording is opened.
 struct OpenedRecording {
     Recording recording;
     std::vector<Track> tracks;
@@ -24,8 +25,8 @@ struct OpenedRecording {
 
     /// The activity's place among the launches of its kernel, from 1.
     [[nodiscard]] std::size_t numberOfLaunch(std::size_t activity) const;
-    /// A launch of the kernel that overlaps the range and takes about its median time. The first is often
-    /// untypical.
+    /// The activity index of the kernel's launch that overlaps `range` and is closest to its median time. A
+    /// kernel's first launch is often untypical, so it makes a poor example.
     [[nodiscard]] std::optional<std::size_t> typicalLaunch(const TimeUse::Row& kernel,
                                                            const TimeSpan& range) const;
 };

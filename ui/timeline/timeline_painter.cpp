@@ -18,10 +18,40 @@ QColor colourOfActivity(const Activity& activity, const Track& track, const QPal
     if (activity.kind == Wait || (activity.blocks && !track.isQueue)) {
         return colourOf(TimeUse::Waiting, palette);
     }
-    return colourOf(activity.kind == Launch  ? TimeUse::Kernels
-                    : activity.kind == Build ? TimeUse::Builds
-                                             : TimeUse::Transfers,
-                    palette);
+    if (activity.kind == Launch) {
+        return colourOf(TimeUse::Kernels, palette);
+    }
+    if (activity.kind == Build) {
+        return colourOf(TimeUse::Builds, palette);
+    }
+    return colourOf(TimeUse::Transfers, palette);
+}
+
+/// The nanoseconds between the ruler's ticks: 2, 5 or 10 times a power of ten, and at least `leastStep`.
+std::int64_t rulerStep(double leastStep) {
+    const double decade = std::pow(10, std::floor(std::log10(std::max(leastStep, 1.0))));
+    for (const double multiple : {2.0, 5.0}) {
+        if (leastStep <= multiple * decade) {
+            return static_cast<std::int64_t>(multiple * decade);
+        }
+    }
+    return static_cast<std::int64_t>(10 * decade);
+}
+
+QString rulerLabel(std::int64_t nanoseconds) {
+    const auto inUnitsOf = [nanoseconds](double unit) {
+        return QString::number(static_cast<double>(nanoseconds) / unit, 'g', 10);
+    };
+    if (nanoseconds == 0) {
+        return "0";
+    }
+    if (nanoseconds >= 1'000'000'000) {
+        return inUnitsOf(1e9) + " s";
+    }
+    if (nanoseconds >= 1'000'000) {
+        return inUnitsOf(1e6) + " ms";
+    }
+    return inUnitsOf(1e3) + " µs";
 }
 
 class TimelinePainter {
@@ -38,10 +68,7 @@ public:
             painter_.setClipping(false);
             painter_.setPen(palette_.color(QPalette::Text));
             painter_.drawText(QRect(0, place.top(), place.left(), place.height()), Qt::AlignVCenter,
-                              painter_.fontMetrics().elidedText(!scene_.isExhibit ? qt(tracks[index].title)
-                                                                : tracks[index].isQueue ? "device"
-                                                                                        : "host",
-                                                                Qt::ElideRight,
+                              painter_.fontMetrics().elidedText(titleOf(tracks[index]), Qt::ElideRight,
                                                                 place.left() - space::normal));
             painter_.setClipRect(scene_.area);
             painter_.fillRect(place,
@@ -61,6 +88,15 @@ public:
     }
 
 private:
+    [[nodiscard]] QString titleOf(const Track& track) const {
+        if (scene_.isExhibit) {
+            return track.isQueue ? "device" : "host";
+        }
+        return qt(track.title);
+    }
+
+    /// The part of `place` that `span` covers. It is at least a pixel wide, and is cut off just outside
+    /// `place`.
     [[nodiscard]] QRectF boxOf(const TimeSpan& span, const QRect& place) const {
         const auto near = [&](std::int64_t time) {
             return std::clamp(scene_.xOf(time), place.left() - 9.0, place.right() + 9.0);
@@ -69,26 +105,21 @@ private:
                 std::max(near(span.end) - near(span.start), 1.0), static_cast<double>(place.height())};
     }
 
-    // The first label gives the time in full. The others count from it, since they would differ only in their
-    // last digits.
+    // Far into a recording, the labels would differ only in their last digits. There the first label gives
+    // the time in full, and the others count from it.
     void paintRuler() {
-        const double room = static_cast<double>(scene_.view.length()) *
-                            painter_.fontMetrics().horizontalAdvance("0.00000000 ms") / scene_.area.width();
-        const double decade = std::pow(10, std::floor(std::log10(std::max(room, 1.0))));
-        const auto step = static_cast<std::int64_t>(decade * (room <= 2 * decade   ? 2
-                                                              : room <= 5 * decade ? 5
-                                                                                   : 10));
+        const double labelWidthNs = static_cast<double>(scene_.view.length()) *
+                                    painter_.fontMetrics().horizontalAdvance("0.00000000 ms") /
+                                    scene_.area.width();
+        const std::int64_t step = rulerStep(labelWidthNs);
         const std::int64_t first = (scene_.view.start + step - 1) / step * step;
         const bool isRelative = first > 100 * step;
-        const auto label = [](std::int64_t time) {
-            const auto [scale, unit] = time >= 1'000'000'000 ? std::pair(1e9, " s")
-                                       : time >= 1'000'000   ? std::pair(1e6, " ms")
-                                                             : std::pair(1e3, " µs");
-            return time == 0 ? "0" : QString::number(static_cast<double>(time) / scale, 'g', 10) + unit;
-        };
         for (std::int64_t time = first; time <= scene_.view.end; time += step) {
             const int x = static_cast<int>(scene_.xOf(time));
-            const QString text = isRelative && time != first ? '+' + label(time - first) : label(time);
+            QString text = rulerLabel(time);
+            if (isRelative && time != first) {
+                text = '+' + rulerLabel(time - first);
+            }
             painter_.setPen(lineColour(palette_));
             painter_.drawLine(x, 0, x, scene_.area.bottom());
             painter_.setPen(toneColour(Tone::Neutral, palette_));
@@ -117,7 +148,7 @@ private:
                 x = std::max(std::ceil(box.right()), x + 1);
                 continue;
             }
-            // Where many share a pixel, its height shows how busy the lane is.
+            // Where many activities fall within one pixel, the column's height shows how busy the track is.
             const double height = place.height() * (0.25 + (0.75 * track.busyShare(recording_, pixel)));
             painter_.fillRect(QRectF(x, place.top() + place.height() - height, 1, height),
                               colourOfActivity(first, track, palette_));
@@ -129,10 +160,10 @@ private:
         const QColor colour = colourOfActivity(activity, track, palette_);
         painter_.fillRect(box.adjusted(0, 0, -1, 0), colour);
         if (box.width() > 30) {
-            const char* verb = track.isQueue || !activity.isCommand() ? ""
-                               : activity.blocks                      ? "wait for "
-                                                                      : "enqueue ";
-            const QString title = verb + qt(recording_.titleOf(activity));
+            QString title = qt(recording_.titleOf(activity));
+            if (!track.isQueue && activity.isCommand()) {
+                title.prepend(activity.blocks ? "wait for " : "enqueue ");
+            }
             painter_.setPen(inkOn(colour));
             painter_.drawText(box.adjusted(space::tight, 0, 0, 0), Qt::AlignVCenter,
                               painter_.fontMetrics().elidedText(
@@ -146,14 +177,15 @@ private:
         painter_.setRenderHint(QPainter::Antialiasing);
         painter_.setPen(QPen(palette_.color(QPalette::Text), 2));
         painter_.setBrush(Qt::NoBrush);
-        for (std::size_t index = 0; const Track& track : scene_.opened->tracks) {
-            if (track.isQueue ? activity.isTimed && track.owner == activity.queue
-                              : track.owner == activity.thread) {
+        for (std::size_t index = 0; index < scene_.opened->tracks.size(); ++index) {
+            const Track& track = scene_.opened->tracks[index];
+            const bool holdsCall = !track.isQueue && track.owner == activity.thread;
+            const bool holdsWork = track.isQueue && activity.isTimed && track.owner == activity.queue;
+            if (holdsCall || holdsWork) {
                 const QRectF box = boxOf(track.spanOf(activity), scene_.rectOf(index));
                 painter_.drawRect(box);
-                ends.append(track.isQueue ? box.topLeft() : box.bottomLeft());
+                ends.append(holdsWork ? box.topLeft() : box.bottomLeft());
             }
-            ++index;
         }
         painter_.drawPolyline(ends);
     }

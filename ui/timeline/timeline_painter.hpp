@@ -6,16 +6,16 @@
 
 namespace kernelscope {
 
-/// What a timeline shows, and where on the screen each time and lane lies.
+/// What a timeline shows, and where on the screen each time and track lies. Times are in nanoseconds.
 struct TimelineScene {
     std::shared_ptr<const OpenedRecording> opened;
-    TimeSpan view;
-    std::optional<TimeSpan> range;
-    std::optional<std::size_t> selected;
-    int firstTrack = 0;
-    QRect area; ///< Holds the lanes, without their titles and the ruler.
+    TimeSpan view;                       ///< The span that fills the width.
+    std::optional<TimeSpan> range;       ///< The span that the user has marked.
+    std::optional<std::size_t> selected; ///< The index of an activity.
+    int firstTrack = 0;                  ///< The topmost visible track.
+    QRect area;                          ///< Holds the tracks, without their titles and the ruler.
     int trackHeight = 1;
-    bool isExhibit = false;
+    bool isExhibit = false; ///< Simplified for a lesson; see TimelineView::makeExhibit().
 
     [[nodiscard]] double xOf(std::int64_t time) const;
     [[nodiscard]] std::int64_t timeAt(double x) const;

@@ -54,14 +54,15 @@ QSize TimelineView::minimumSizeHint() const {
 void TimelineView::arrange() {
     const int line = fontMetrics().height();
     scene_.trackHeight = 2 * line + space::normal;
-    scene_.area = viewport()->rect().adjusted((scene_.isExhibit ? 4 : 11) * line, line + space::tight, 0, 0);
-    if (const auto tracks = static_cast<int>(scene_.opened->tracks.size()); scene_.isExhibit && tracks > 0) {
+    const int titleWidth = (scene_.isExhibit ? 4 : 11) * line;
+    scene_.area = viewport()->rect().adjusted(titleWidth, line + space::tight, 0, 0);
+    const auto tracks = static_cast<int>(scene_.opened->tracks.size());
+    if (scene_.isExhibit && tracks > 0) {
         scene_.trackHeight = std::clamp(scene_.area.height() / tracks, line, 9 * line);
     }
     scene_.area.setWidth(std::max(scene_.area.width(), 1));
-    verticalScrollBar()->setRange(0, std::max(static_cast<int>(scene_.opened->tracks.size()) -
-                                                  (scene_.area.height() / scene_.trackHeight),
-                                              0));
+    const int tracksThatFit = scene_.area.height() / scene_.trackHeight;
+    verticalScrollBar()->setRange(0, std::max(tracks - tracksThatFit, 0));
     scene_.firstTrack = verticalScrollBar()->value();
 
     const auto steps = [this](std::int64_t time) {
@@ -113,7 +114,8 @@ void TimelineView::select(std::optional<std::size_t> activity) {
 void TimelineView::zoomToSelection() {
     if (scene_.selected) {
         const Activity& activity = scene_.opened->recording.activities.at(*scene_.selected);
-        // A call that is far ahead of its command would leave the command too small to see.
+        // Show only so much of the time since the call, or a long wait would leave the command too small to
+        // see.
         const TimeSpan own = activity.span();
         const TimeSpan both{std::max(activity.call.start, own.start - (20 * own.length())), own.end};
         setView({both.start - both.length(), both.end + both.length()});
@@ -161,8 +163,9 @@ void TimelineView::mousePressEvent(QMouseEvent* event) {
 }
 
 void TimelineView::mouseMoveEvent(QMouseEvent* event) {
-    isDragging_ =
-        isDragging_ || std::abs(event->pos().x() - pressed_.x()) >= QApplication::startDragDistance();
+    if (std::abs(event->pos().x() - pressed_.x()) >= QApplication::startDragDistance()) {
+        isDragging_ = true;
+    }
     if (!isDragging_) {
         return;
     }
@@ -179,19 +182,35 @@ void TimelineView::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
-    if (!std::exchange(isDoubleClick_, false) && event->button() == Qt::LeftButton) {
-        isDragging_ ? setRange(scene_.range) : select(scene_.activityAt(event->pos()));
+    if (isDoubleClick_) {
+        isDoubleClick_ = false;
+        return;
+    }
+    if (event->button() != Qt::LeftButton) {
+        return;
+    }
+    if (isDragging_) {
+        setRange(scene_.range);
+    } else {
+        select(scene_.activityAt(event->pos()));
     }
 }
 
 void TimelineView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
     isDoubleClick_ = true;
-    scene_.selected ? zoomToSelection() : resetView();
+    if (scene_.selected) {
+        zoomToSelection();
+    } else {
+        resetView();
+    }
 }
 
 void TimelineView::keyPressEvent(QKeyEvent* event) {
-    if (event->key() == Qt::Key_Plus || event->key() == Qt::Key_Minus) {
-        zoom(event->key() == Qt::Key_Plus ? 0.5 : 2, scene_.view.start + (scene_.view.length() / 2));
+    const std::int64_t middle = scene_.view.start + (scene_.view.length() / 2);
+    if (event->key() == Qt::Key_Plus) {
+        zoom(0.5, middle);
+    } else if (event->key() == Qt::Key_Minus) {
+        zoom(2, middle);
     } else {
         QAbstractScrollArea::keyPressEvent(event);
     }

@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-/// A timeline with a lane for each thread and queue. The user zooms and moves it, and selects a range or an
+/// A timeline with a track for each thread and queue. The user zooms and moves it, and selects a range or an
 /// activity.
 class TimelineView : public QAbstractScrollArea {
     Q_OBJECT
@@ -17,7 +17,7 @@ public:
     void setRecording(std::shared_ptr<const OpenedRecording> opened);
     void setView(TimeSpan view);
     void resetView();
-    /// For a lesson: the lanes fill the height, and are only called the host and the device.
+    /// Simplifies the view for a lesson: the tracks fill the height, and are titled only "host" and "device".
     void makeExhibit();
     void setRange(std::optional<TimeSpan> range);
     void select(std::optional<std::size_t> activity);
@@ -42,7 +42,9 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    /// Fits the scene and the scroll bars to the widget's size and the current view.
     void arrange();
+    /// Multiplies the view's length by `factor`. `fixedTime` stays at its place on the screen.
     void zoom(double factor, std::int64_t fixedTime);
     void moveBy(std::int64_t time);
     [[nodiscard]] std::int64_t wallNs() const;
@@ -51,7 +53,8 @@ private:
     QPoint pressed_;
     std::int64_t pressedTime_ = 0;
     bool isDragging_ = false;
-    bool isDoubleClick_ = false; ///< Its release must not select what the zoom has brought under the mouse.
+    /// The release that ends a double click must not select what the zoom has brought under the mouse.
+    bool isDoubleClick_ = false;
 };
 
 } // namespace kernelscope
