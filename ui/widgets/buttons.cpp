@@ -15,8 +15,10 @@ namespace {
 QColor paintFace(QPainter& painter, const QAbstractButton& button, bool isPrimary, bool hasOutline) {
     const QPalette& colours = button.palette();
     const bool isFilled = isPrimary && button.isEnabled();
-    const QColor ink = isFilled ? colours.color(QPalette::Active, QPalette::HighlightedText)
-                                : colours.color(QPalette::ButtonText);
+    QColor ink = colours.color(QPalette::ButtonText);
+    if (isFilled) {
+        ink = colours.color(QPalette::Active, QPalette::HighlightedText);
+    }
     const auto fill = [&](const QColor& colour, const QPen& outline) {
         painter.setPen(outline);
         painter.setBrush(colour);
@@ -29,12 +31,30 @@ QColor paintFace(QPainter& painter, const QAbstractButton& button, bool isPrimar
     } else if (hasOutline || isPrimary) {
         fill(colours.color(QPalette::Active, QPalette::Base), lineColour(colours));
     }
-    if (button.isEnabled() && (button.underMouse() || button.isDown() || button.isChecked())) {
+    const bool isPressed = button.isDown() || button.isChecked();
+    if (button.isEnabled() && (button.underMouse() || isPressed)) {
         QColor wash = isFilled ? ink : accentColour(colours);
-        wash.setAlpha(button.isDown() || button.isChecked() ? 48 : 24);
+        wash.setAlpha(isPressed ? 48 : 24);
         fill(wash, Qt::NoPen);
     }
     return ink;
+}
+
+/// The sizes in which a primary tile differs from the others.
+struct TileSizes {
+    int heightInHalfLines;
+    int iconInHalfLines;
+    int padding;
+    TextStyle title;
+};
+
+TileSizes tileSizes(bool isPrimary) {
+    if (isPrimary) {
+        return {
+            .heightInHalfLines = 8, .iconInHalfLines = 7, .padding = space::page, .title = TextStyle::Title};
+    }
+    return {
+        .heightInHalfLines = 7, .iconInHalfLines = 5, .padding = space::wide, .title = TextStyle::Subtitle};
 }
 
 } // namespace
@@ -51,11 +71,18 @@ ActionButton::ActionButton(QAction* action, Look look) : look_(look) {
 }
 
 int ActionButton::iconSide() const {
-    return fontMetrics().height() * (look_ == Look::Rail ? 7 : 5) / 4;
+    if (look_ == Look::Rail) {
+        return fontMetrics().height() * 7 / 4;
+    }
+    return fontMetrics().height() * 5 / 4;
 }
 
 QString ActionButton::caption() const {
-    return defaultAction()->iconText() + (QMenu::menuInAction(defaultAction()) != nullptr ? " ▾" : "");
+    QString label = defaultAction()->iconText();
+    if (QMenu::menuInAction(defaultAction()) != nullptr) {
+        label += " ▾";
+    }
+    return label;
 }
 
 QSize ActionButton::sizeHint() const {
@@ -72,7 +99,10 @@ QSize ActionButton::sizeHint() const {
 
 // In a narrow window, a flat button gives up its text.
 QSize ActionButton::minimumSizeHint() const {
-    return look_ == Look::Flat ? QSize(iconSide() + (2 * space::normal), sizeHint().height()) : sizeHint();
+    if (look_ == Look::Flat) {
+        return {iconSide() + (2 * space::normal), sizeHint().height()};
+    }
+    return sizeHint();
 }
 
 void ActionButton::paintEvent(QPaintEvent* /*event*/) {
@@ -80,17 +110,23 @@ void ActionButton::paintEvent(QPaintEvent* /*event*/) {
     const QColor ink = paintFace(painter, *this, look_ == Look::Primary, look_ == Look::Outlined);
     QRect symbol(space::normal - 1, (height() - iconSide()) / 2, iconSide(), iconSide());
     QRect words = rect().adjusted(symbol.right() + 1 + space::tight, 0, -space::tight, 0);
+    Qt::AlignmentFlag alignment = Qt::AlignVCenter;
     if (look_ == Look::Rail || look_ == Look::IconOnly) {
         symbol.moveLeft((width() - iconSide()) / 2);
     }
     if (look_ == Look::Rail) {
         symbol.moveTop(space::normal);
         words = rect().adjusted(0, symbol.bottom(), 0, -space::tight);
+        alignment = Qt::AlignCenter;
     }
-    paintIcon(painter, symbol, icon().name(), isChecked() && isEnabled() ? accentColour(palette()) : ink);
+    QColor iconColour = ink;
+    if (isChecked() && isEnabled()) {
+        iconColour = accentColour(palette());
+    }
+    paintIcon(painter, symbol, icon().name(), iconColour);
     if (look_ != Look::IconOnly) {
         painter.setPen(ink);
-        painter.drawText(words, look_ == Look::Rail ? Qt::AlignCenter : Qt::AlignVCenter,
+        painter.drawText(words, alignment,
                          fontMetrics().elidedText(caption(), Qt::ElideRight, words.width()));
     }
 }
@@ -111,29 +147,38 @@ void Tile::setDescription(const QString& description) {
 
 QSize Tile::sizeHint() const {
     const int line = fontMetrics().height();
-    return {18 * line, (line * (isPrimary_ ? 8 : 7) / 2) + (isPrimary_ ? space::page : space::wide)};
+    const TileSizes sizes = tileSizes(isPrimary_);
+    return {18 * line, (line * sizes.heightInHalfLines / 2) + sizes.padding};
 }
 
 void Tile::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     const QColor ink = paintFace(painter, *this, isPrimary_, true);
-    const bool isPlain = isEnabled() && !isPrimary_;
-    const int side = fontMetrics().height() * (isPrimary_ ? 7 : 5) / 2;
-    paintIcon(painter, {space::wide, (height() - side) / 2, side, side}, iconName_,
-              isPlain ? accentColour(palette()) : ink);
+    QColor iconColour = ink;
+    QColor descriptionColour = ink;
+    if (isEnabled() && !isPrimary_) {
+        iconColour = accentColour(palette());
+        descriptionColour = toneColour(Tone::Neutral, palette());
+    }
+    const TileSizes sizes = tileSizes(isPrimary_);
+    const int side = fontMetrics().height() * sizes.iconInHalfLines / 2;
+    paintIcon(painter, {space::wide, (height() - side) / 2, side, side}, iconName_, iconColour);
 
     const QRect room = rect().adjusted(side + space::wide + space::wide, 0, -space::normal, 0);
-    const QFont titleFont = fontOf(isPrimary_ ? TextStyle::Title : TextStyle::Subtitle);
+    const QFont titleFont = fontOf(sizes.title);
     const QFontMetrics titleMetrics(titleFont);
-    // Tiles in a row keep their titles level, whatever the length of their descriptions.
-    const int below =
-        isPrimary_ ? fontMetrics().boundingRect(room, Qt::TextWordWrap, accessibleDescription()).height()
-                   : 2 * fontMetrics().height();
-    const QString description =
-        isPrimary_ ? accessibleDescription()
-                   : fontMetrics().elidedText(accessibleDescription(), Qt::ElideRight, room.width() * 7 / 4);
-    const int top = std::max((height() - titleMetrics.height() - space::tight - below) / 2, space::tight);
-    painter.setPen(isPlain ? toneColour(Tone::Neutral, palette()) : ink);
+    QString description = accessibleDescription();
+    int descriptionHeight = 0;
+    if (isPrimary_) {
+        descriptionHeight = fontMetrics().boundingRect(room, Qt::TextWordWrap, description).height();
+    } else {
+        // Every description gets two lines, so that the titles of tiles in a row are level.
+        descriptionHeight = 2 * fontMetrics().height();
+        description = fontMetrics().elidedText(description, Qt::ElideRight, room.width() * 7 / 4);
+    }
+    const int top =
+        std::max((height() - titleMetrics.height() - space::tight - descriptionHeight) / 2, space::tight);
+    painter.setPen(descriptionColour);
     painter.drawText(room.adjusted(0, top + titleMetrics.height() + space::tight, 0, 0), Qt::TextWordWrap,
                      description);
     painter.setPen(ink);
@@ -144,9 +189,10 @@ void Tile::paintEvent(QPaintEvent* /*event*/) {
 
 void Tile::keyPressEvent(QKeyEvent* event) {
     if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
-        return click();
+        click();
+    } else {
+        QAbstractButton::keyPressEvent(event);
     }
-    QAbstractButton::keyPressEvent(event);
 }
 
 QAction* localAction(QObject& owner, const QString& name, const QString& iconName, const QString& text,

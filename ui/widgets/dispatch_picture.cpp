@@ -13,6 +13,7 @@ namespace {
 
 constexpr double smallestCell = 7;
 
+/// How many of `count` cells of size `each` fit into `room`. At least one does.
 std::uint64_t fitting(double room, double each, std::uint64_t count) {
     return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(std::max(room / each, 1.0)), 1, count);
 }
@@ -21,8 +22,26 @@ std::uint64_t pageStart(std::uint64_t chosen, std::uint64_t shown) {
     return chosen / shown * shown;
 }
 
+/// Moves `index` to the start of the next or the previous page of `count` items. Returns true if it wrapped
+/// around.
+bool turnPage(std::uint64_t& index, std::uint64_t pageSize, std::uint64_t count, bool isForward) {
+    const std::uint64_t pages = divideRoundingUp(count, pageSize);
+    const std::uint64_t page = index / pageSize;
+    if (isForward) {
+        const std::uint64_t next = (page + 1) % pages;
+        index = next * pageSize;
+        return next == 0;
+    }
+    const std::uint64_t previous = (page + pages - 1) % pages;
+    index = previous * pageSize;
+    return previous == pages - 1;
+}
+
 QString idText(const Extent& id, bool is3d) {
-    return is3d ? QString("(%1, %2, %3)").arg(id.x).arg(id.y).arg(id.z) : QString::number(id.x);
+    if (is3d) {
+        return QString("(%1, %2, %3)").arg(id.x).arg(id.y).arg(id.z);
+    }
+    return QString::number(id.x);
 }
 
 QString shapeText(const Extent& extent) {
@@ -52,10 +71,12 @@ DispatchPicture::DispatchPicture() {
 }
 
 void DispatchPicture::setDispatch(const std::optional<Dispatch>& dispatch, const QString& hint) {
-    const auto whole = dispatch ? std::optional(Dispatch{dispatch->grid.normalised(),
-                                                         dispatch->group.normalised(), dispatch->wave})
-                                : std::nullopt;
-    if (std::exchange(dispatch_, whole) != whole) {
+    std::optional<Dispatch> normalised;
+    if (dispatch) {
+        normalised = Dispatch{dispatch->grid.normalised(), dispatch->group.normalised(), dispatch->wave};
+    }
+    if (normalised != dispatch_) {
+        dispatch_ = normalised;
         chosen_ = {0, 0, 0};
         localZ_ = 0;
     }
@@ -75,13 +96,15 @@ void DispatchPicture::paintEvent(QPaintEvent* /*event*/) {
     cells_.clear();
     QRectF area = QRectF(rect()).adjusted(8, 6, -8, -6);
     if (!dispatch_) {
-        return painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, hint_);
+        painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, hint_);
+        return;
     }
     const Dispatch dispatch = *dispatch_;
     const QRectF footer(area.left(), area.bottom() - fontMetrics().height(), area.width(),
                         fontMetrics().height());
     area.setBottom(footer.top());
-    gridArea_ = QRectF(area.topLeft(), QSizeF(area.width(), area.height() * (dispatch.is3d() ? 0.42 : 0.36)));
+    const double gridShare = dispatch.is3d() ? 0.42 : 0.36;
+    gridArea_ = QRectF(area.topLeft(), QSizeF(area.width(), area.height() * gridShare));
     drawGroups(painter, gridArea_);
     area.setTop(gridArea_.bottom());
     if (dispatch.group.volume() != dispatch.group.x) {
@@ -89,24 +112,34 @@ void DispatchPicture::paintEvent(QPaintEvent* /*event*/) {
         area.setLeft(area.left() + (area.width() * 0.42));
     }
     drawWaves(painter, area);
+    drawHover(painter, footer);
+}
 
-    const Cell* hovered = pointer_ ? cellAt(*pointer_) : nullptr;
-    painter.setPen(QPen(palette().text(), 2));
-    painter.setBrush(Qt::NoBrush);
-    for (const Cell& cell : cells_) {
-        if (hovered != nullptr && cell.id == hovered->id && cell.lane == hovered->lane) {
-            painter.drawRect(cell.place);
-        }
+void DispatchPicture::drawHover(QPainter& painter, const QRectF& footer) const {
+    const Cell* hovered = nullptr;
+    if (pointer_) {
+        hovered = cellAt(*pointer_);
     }
-    painter.setPen(hovered != nullptr ? palette().color(QPalette::Text)
-                                      : toneColour(Tone::Neutral, palette()));
-    painter.drawText(footer, fontMetrics().elidedText(
-                                 hovered != nullptr
-                                     ? describe(*hovered)
-                                     : (hint_ + " In CUDA: " + cudaLaunch(dispatch_.value_or(Dispatch())) +
-                                        ". Hover for ids, click a group, scroll for more.")
-                                           .trimmed(),
-                                 Qt::ElideRight, static_cast<int>(footer.width())));
+    QString text;
+    if (hovered != nullptr) {
+        // A work-item may be drawn twice: in the group's shape, and in its wave.
+        painter.setPen(QPen(palette().text(), 2));
+        painter.setBrush(Qt::NoBrush);
+        for (const Cell& cell : cells_) {
+            if (cell.id == hovered->id && cell.lane == hovered->lane) {
+                painter.drawRect(cell.place);
+            }
+        }
+        painter.setPen(palette().color(QPalette::Text));
+        text = describe(*hovered);
+    } else {
+        painter.setPen(toneColour(Tone::Neutral, palette()));
+        text = (hint_ + " In CUDA: " + cudaLaunch(dispatch_.value_or(Dispatch())) +
+                ". Hover for ids, click a group, scroll for more.")
+                   .trimmed();
+    }
+    painter.drawText(footer,
+                     fontMetrics().elidedText(text, Qt::ElideRight, static_cast<int>(footer.width())));
 }
 
 void DispatchPicture::drawGroups(QPainter& painter, const QRectF& area) {
@@ -114,37 +147,58 @@ void DispatchPicture::drawGroups(QPainter& painter, const QRectF& area) {
     const Extent groups = dispatch.groups();
     const std::uint64_t dropped =
         dispatch.grid.volume() - saturatingProduct(groups.volume(), dispatch.group.volume());
-    const QRectF room = drawCaption(
-        painter, area,
-        QString("A grid of %1 work-items is %2 %3%4%5")
-            .arg(shapeText(dispatch.grid), shapeText(groups), groups.volume() == 1 ? "group" : "groups",
-                 groups.z > 1 ? QString(". Slice z = %1").arg(chosen_.z) : "",
-                 dropped > 0 ? QString(". The other %1 are not launched").arg(dropped) : ""));
+    QString caption =
+        QString("A grid of %1 work-items is %2 %3")
+            .arg(shapeText(dispatch.grid), shapeText(groups), groups.volume() == 1 ? "group" : "groups");
+    if (groups.z > 1) {
+        caption += QString(". Slice z = %1").arg(chosen_.z);
+    }
+    if (dropped > 0) {
+        caption += QString(". The other %1 are not launched").arg(dropped);
+    }
+    const QRectF room = drawCaption(painter, area, caption);
 
     // A 1D grid wraps into rows. A 2D grid keeps its shape.
     const bool isLine = groups.y == 1;
     const double least = 1.4 * fontMetrics().height();
-    const std::uint64_t columns = fitting(room.width(), isLine ? 1.8 * least : least, groups.x);
-    const std::uint64_t rows =
-        fitting(room.height(), least, isLine ? divideRoundingUp(groups.x, columns) : groups.y);
+    std::uint64_t columns = 0;
+    std::uint64_t rows = 0;
+    if (isLine) {
+        columns = fitting(room.width(), 1.8 * least, groups.x);
+        rows = fitting(room.height(), least, divideRoundingUp(groups.x, columns));
+        pageSize_ = Extent{columns * rows, 1};
+    } else {
+        columns = fitting(room.width(), least, groups.x);
+        rows = fitting(room.height(), least, groups.y);
+        pageSize_ = Extent{columns, rows};
+    }
     const QSizeF size(std::min(room.width() / real(columns), 4 * least),
                       std::min(room.height() / real(rows), 2 * least));
-    pageSize_ = isLine ? Extent{columns * rows, 1} : Extent{columns, rows};
     for (std::uint64_t index = 0; index < columns * rows; ++index) {
+        const std::uint64_t column = index % columns;
         const std::uint64_t row = index / columns;
-        const Extent id{pageStart(chosen_.x, pageSize_.x) + (isLine ? index : index % columns),
-                        isLine ? 0 : pageStart(chosen_.y, rows) + row, chosen_.z};
-        if (id.x < groups.x && id.y < groups.y) {
-            const QRectF place(room.topLeft() +
-                                   QPointF(real(index % columns) * size.width(), real(row) * size.height()),
-                               size);
-            const QColor colour =
-                id == chosen_ ? seriesColour(1, palette()) : palette().color(QPalette::Window).darker(112);
-            painter.fillRect(withGap(place), colour);
-            drawIfItFits(painter, place,
-                         isLine ? QString::number(id.x) : QString("%1,%2").arg(id.x).arg(id.y), colour);
-            cells_.push_back({place, id, std::nullopt});
+        Extent id{pageStart(chosen_.x, pageSize_.x), 0, chosen_.z};
+        QString label;
+        if (isLine) {
+            id.x += index;
+            label = QString::number(id.x);
+        } else {
+            id.x += column;
+            id.y = pageStart(chosen_.y, rows) + row;
+            label = QString("%1,%2").arg(id.x).arg(id.y);
         }
+        if (id.x >= groups.x || id.y >= groups.y) {
+            continue;
+        }
+        const QRectF place(room.topLeft() + QPointF(real(column) * size.width(), real(row) * size.height()),
+                           size);
+        QColor colour = palette().color(QPalette::Window).darker(112);
+        if (id == chosen_) {
+            colour = seriesColour(1, palette());
+        }
+        painter.fillRect(withGap(place), colour);
+        drawIfItFits(painter, place, label, colour);
+        cells_.push_back({place, id, std::nullopt});
     }
 }
 
@@ -164,10 +218,11 @@ void DispatchPicture::drawLane(QPainter& painter, const QRectF& place, std::uint
 
 void DispatchPicture::drawGroupShape(QPainter& painter, const QRectF& area) {
     const Extent group = dispatch_.value_or(Dispatch()).group;
-    const QRectF room =
-        drawCaption(painter, area,
-                    QString("Its %1 work-items%2")
-                        .arg(shapeText(group), group.z > 1 ? QString(", slice z = %1").arg(localZ_) : ""));
+    QString caption = QString("Its %1 work-items").arg(shapeText(group));
+    if (group.z > 1) {
+        caption += QString(", slice z = %1").arg(localZ_);
+    }
+    const QRectF room = drawCaption(painter, area, caption);
     const std::uint64_t columns = fitting(room.width(), smallestCell, group.x);
     const std::uint64_t rows = fitting(room.height(), smallestCell, group.y);
     const double side =
@@ -185,20 +240,27 @@ void DispatchPicture::drawWaves(QPainter& painter, const QRectF& area) {
     const std::uint64_t waves = divideRoundingUp(dispatch.group.volume(), dispatch.wave);
     const std::uint64_t idle = (waves * dispatch.wave) - dispatch.group.volume();
     const bool isCut = real(waves) * smallestCell > area.height() - (2.6 * fontMetrics().height());
-    const QRectF room = drawCaption(painter, area,
-                                    QString("Group %1 runs as %2 of %3%4%5")
-                                        .arg(idText(chosen_, dispatch.is3d()), counted(waves, "wave"),
-                                             counted(dispatch.wave, "lane"),
-                                             idle > 0 ? QString(", with %1 idle").arg(idle) : "",
-                                             isCut ? ". Here are the first ones and the last" : ""));
+    QString caption =
+        QString("Group %1 runs as %2 of %3")
+            .arg(idText(chosen_, dispatch.is3d()), counted(waves, "wave"), counted(dispatch.wave, "lane"));
+    if (idle > 0) {
+        caption += QString(", with %1 idle").arg(idle);
+    }
+    if (isCut) {
+        caption += ". Here are the first ones and the last";
+    }
+    const QRectF room = drawCaption(painter, area, caption);
     const std::uint64_t columns = fitting(room.width(), smallestCell / 2, dispatch.wave);
     const std::uint64_t rows = fitting(room.height(), smallestCell, waves);
     const QSizeF size(std::min(room.width() / real(columns), 4.0 * fontMetrics().height()),
                       std::min(room.height() / real(rows), 2.0 * fontMetrics().height()));
     for (std::uint64_t row = 0; row < rows; ++row) {
+        // The bottom row always shows the last wave, because any idle lanes are in it.
+        std::uint64_t wave = row;
+        if (row + 1 == rows) {
+            wave = waves - 1;
+        }
         for (std::uint64_t column = 0; column < columns; ++column) {
-            // The bottom row always shows the last wave, because any idle lanes are in it.
-            const std::uint64_t wave = row + 1 == rows ? waves - 1 : row;
             drawLane(painter,
                      {room.topLeft() + QPointF(real(column) * size.width(), real(row) * size.height()), size},
                      (wave * dispatch.wave) + column);
@@ -219,16 +281,20 @@ QString DispatchPicture::describe(const Cell& cell) const {
     }
     const QString lane =
         QString("Wave %1, lane %2: ").arg(*cell.lane / dispatch.wave).arg(*cell.lane % dispatch.wave);
-    return *cell.lane >= dispatch.group.volume()
-               ? lane + "idle"
-               : lane + QString("local id %1, global id %2")
-                            .arg(idText(cell.id, dispatch.is3d()), globalId(chosen_, cell.id));
+    if (*cell.lane >= dispatch.group.volume()) {
+        return lane + "idle";
+    }
+    return lane + QString("local id %1, global id %2")
+                      .arg(idText(cell.id, dispatch.is3d()), globalId(chosen_, cell.id));
 }
 
 const DispatchPicture::Cell* DispatchPicture::cellAt(QPointF position) const {
-    const auto cell =
-        std::ranges::find_if(cells_, [&](const Cell& each) { return each.place.contains(position); });
-    return cell == cells_.end() ? nullptr : &*cell;
+    for (const Cell& cell : cells_) {
+        if (cell.place.contains(position)) {
+            return &cell;
+        }
+    }
+    return nullptr;
 }
 
 void DispatchPicture::mouseMoveEvent(QMouseEvent* event) {
@@ -247,18 +313,18 @@ void DispatchPicture::mousePressEvent(QMouseEvent* event) {
 // through the Z slices of the chosen work-group.
 void DispatchPicture::wheelEvent(QWheelEvent* event) {
     const Dispatch dispatch = dispatch_.value_or(Dispatch());
-    const bool goesOn = event->angleDelta().y() < 0;
-    const auto turn = [&](std::uint64_t& at, std::uint64_t page, std::uint64_t count) {
-        const std::uint64_t pages = divideRoundingUp(count, page);
-        const std::uint64_t next = ((at / page) + (goesOn ? 1 : pages - 1)) % pages;
-        at = next * page;
-        return next == (goesOn ? 0 : pages - 1); // true if it wrapped around
-    };
+    const bool isForward = event->angleDelta().y() < 0;
     const Extent groups = dispatch.groups();
-    if (!gridArea_.contains(event->position())) {
-        turn(localZ_, 1, dispatch.group.z);
-    } else if (turn(chosen_.x, pageSize_.x, groups.x) && turn(chosen_.y, pageSize_.y, groups.y)) {
-        turn(chosen_.z, 1, groups.z);
+    if (gridArea_.contains(event->position())) {
+        bool hasWrapped = turnPage(chosen_.x, pageSize_.x, groups.x, isForward);
+        if (hasWrapped) {
+            hasWrapped = turnPage(chosen_.y, pageSize_.y, groups.y, isForward);
+        }
+        if (hasWrapped) {
+            turnPage(chosen_.z, 1, groups.z, isForward);
+        }
+    } else {
+        turnPage(localZ_, 1, dispatch.group.z, isForward);
     }
     update();
 }

@@ -17,7 +17,7 @@ public:
     /// `dispatch` must have no dispatchError(). `hint` says where it comes from, or why there is none.
     void setDispatch(const std::optional<Dispatch>& dispatch, const QString& hint = {});
 
-    /// A work-group or lane that was drawn, kept for hovering and clicks.
+    /// A work-group or lane as it was last drawn, for hovering and clicks.
     struct Cell {
         QRectF place;
         Extent id;                         ///< The group id, or a work-item's local id.
@@ -38,13 +38,16 @@ private:
     void drawGroups(QPainter& painter, const QRectF& area);
     void drawGroupShape(QPainter& painter, const QRectF& area);
     void drawWaves(QPainter& painter, const QRectF& area);
+    /// Outlines the cell under the pointer and describes it in `footer`. Without one, `footer` gives the
+    /// hint.
+    void drawHover(QPainter& painter, const QRectF& footer) const;
     void drawLane(QPainter& painter, const QRectF& place, std::uint64_t lane);
     [[nodiscard]] const Cell* cellAt(QPointF position) const;
 
     std::optional<Dispatch> dispatch_;
     QString hint_;
-    Extent chosen_{0, 0, 0};
-    std::uint64_t localZ_ = 0;
+    Extent chosen_{0, 0, 0};   ///< The id of the work-group whose waves are drawn.
+    std::uint64_t localZ_ = 0; ///< The Z slice of that work-group that is drawn.
     QRectF gridArea_;
     Extent pageSize_; ///< How many work-groups are visible at once.
     std::optional<QPointF> pointer_;

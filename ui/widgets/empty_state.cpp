@@ -34,10 +34,9 @@ QWidget* emptyState(const QString& iconName, const QString& title, const QString
     }
     QBoxLayout* buttons = rowOf({BoxPart::gap(), BoxPart::gap()});
     for (QAction* action : actions) {
-        buttons->insertWidget(buttons->count() - 1,
-                              new ActionButton(action, action == actions.front()
-                                                           ? ActionButton::Look::Primary
-                                                           : ActionButton::Look::Outlined));
+        const auto look =
+            action == actions.front() ? ActionButton::Look::Primary : ActionButton::Look::Outlined;
+        buttons->insertWidget(buttons->count() - 1, new ActionButton(action, look));
     }
     QWidget* state =
         widgetOf(columnOf({BoxPart::gap(), new LargeIcon(iconName), top, below, buttons, BoxPart::gap()}));

@@ -4,7 +4,8 @@
 
 namespace kernelscope {
 
-/// Stands where there is nothing to show yet, and says what to do. The first action is the usual one.
+/// A placeholder for a view that has nothing to show yet. It says what to do, with a button for each action.
+/// The first action gets the primary button.
 QWidget* emptyState(const QString& iconName, const QString& title, const QString& advice,
                     const QList<QAction*>& actions);
 

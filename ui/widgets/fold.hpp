@@ -14,8 +14,12 @@ public:
     void setInUse(bool isInUse);
 
 private:
+    void toggle();
+
     QString title_;
+    QWidget* content_;
     QAction* toggle_;
+    bool isOpen_ = false;
     bool isInUse_ = false;
 };
 

@@ -87,8 +87,9 @@ Splitter::Splitter(const QString& name, Qt::Orientation orientation,
     setObjectName(name);
     for (const auto& [widget, size] : parts) {
         addWidget(widget);
-        setStretchFactor(count() - 1, size == 0 ? 1 : 0);
-        setCollapsible(count() - 1, size != 0);
+        const bool takesSpareRoom = size == 0;
+        setStretchFactor(count() - 1, takesSpareRoom ? 1 : 0);
+        setCollapsible(count() - 1, !takesSpareRoom);
         defaults_.append(size);
     }
     connect(this, &QSplitter::splitterMoved, this, [this] { isMovedByUser_ = true; });
@@ -99,16 +100,20 @@ void Splitter::resetSizes() {
     int spare = orientation() == Qt::Horizontal ? width() : height();
     QList<int> wanted = defaults_;
     for (int index = 0; index < count(); ++index) {
-        // The defaults are for text of 12 pixels.
+        // The default sizes suit text that is 12 pixels high. A third of each size scales with the text.
         wanted[index] = wanted[index] * (24 + fontInfo().pixelSize()) / 36;
-        spare -= widget(index)->isHidden() ? 0 : wanted[index] + handleWidth();
+        if (!widget(index)->isHidden()) {
+            spare -= wanted[index] + handleWidth();
+        }
     }
+    // The parts without a size of their own divide the spare room.
     std::ranges::replace(wanted, 0, std::max(spare / static_cast<int>(wanted.count(0)), 1));
     setSizes(wanted);
 }
 
 void Splitter::setDefaultSize(int part, int size) {
-    if (std::exchange(defaults_[part], size) != size) {
+    if (defaults_[part] != size) {
+        defaults_[part] = size;
         resetSizes();
     }
 }

@@ -24,13 +24,13 @@ struct BoxPart {
 QBoxLayout* rowOf(std::initializer_list<BoxPart> parts, int spacing = space::normal);
 QBoxLayout* columnOf(std::initializer_list<BoxPart> parts, int spacing = space::normal);
 QWidget* widgetOf(QLayout* layout);
-/// Deletes the layout's widgets, one of which may be handling a click.
+/// Removes and deletes the layout's widgets. The deletion is deferred, since one may be handling a click.
 void emptyOut(QLayout& layout);
 
 /// A scroll area with no frame or background of its own.
 QScrollArea* scrolling(QWidget* content);
 
-/// Shows or hides a tab. Ctrl+Tab would still reach one that is only hidden.
+/// Shows or hides a tab. A hidden tab is also disabled, or Ctrl+Tab would still reach it.
 void setTabOffered(QTabWidget& tabs, int tab, bool isOffered);
 
 /// A rounded sheet that sets its content off from the window's background.

@@ -66,12 +66,13 @@ void ReportView::showSteps(const QList<QAction*>& steps) {
     auto& row = *static_cast<QBoxLayout*>(steps_->layout());
     emptyOut(row);
     QWidget* previous = notes_;
+    auto look = ActionButton::Look::Primary;
     for (QAction* step : steps) {
-        const auto look = step == steps.front() ? ActionButton::Look::Primary : ActionButton::Look::Flat;
         auto* button = new ActionButton(step, look);
         row.addWidget(button);
         setTabOrder(previous, button);
         previous = button;
+        look = ActionButton::Look::Flat;
     }
     row.addStretch();
 }
@@ -132,8 +133,11 @@ void ReportView::showNotes() {
 }
 
 void ReportView::setOutdated(const QString& reason) {
-    const bool isShownAlready = outdated_->isHidden() ? reason.isEmpty() : outdated_->text() == reason;
-    if (isShownAlready) {
+    QString shownReason;
+    if (!outdated_->isHidden()) {
+        shownReason = outdated_->text();
+    }
+    if (reason == shownReason) {
         return;
     }
     outdated_->showText(reason);

@@ -6,7 +6,8 @@
 
 namespace kernelscope {
 
-/// Short of room, its tabs move closer together. Qt would scroll them, and wrongly so if some are hidden.
+/// A tab bar that squeezes its tabs together when it is short of room. Qt would scroll them instead, and it
+/// scrolls wrongly if some tabs are hidden.
 class SnugTabBar : public QTabBar {
 public:
     SnugTabBar() {
