@@ -23,12 +23,17 @@ void BarPlot::draw(const PlotChoice& choice) {
     std::size_t barsInALine = 1;
     bool countsElements = true; // A job file's size can be anything, such as the width of a matrix.
     for (const Series& series : results().series().series()) {
-        if (const auto row = series.rowBySize.find(choice.size.value_or(0));
-            choice.shows(series) && row != series.rowBySize.end() &&
-            !results().rows()[row->second].hasLostASearch()) {
-            rowsByConfiguration[series.configuration][series.device] = row->second;
+        const auto entry = series.rowBySize.find(choice.size.value_or(0));
+        if (!choice.shows(series) || entry == series.rowBySize.end()) {
+            continue;
+        }
+        const std::size_t row = entry->second;
+        if (!results().rows()[row].hasLostASearch()) {
+            rowsByConfiguration[series.configuration][series.device] = row;
             devices.insert(series.device);
-            countsElements = countsElements && !results().rows()[row->second].isFromJobFile;
+            if (results().rows()[row].isFromJobFile) {
+                countsElements = false;
+            }
             barsInALine = std::max(barsInALine, rowsByConfiguration[series.configuration].size());
         }
     }
@@ -47,10 +52,13 @@ void BarPlot::draw(const PlotChoice& choice) {
                                                  Qt::ElideMiddle, width() * 2 / 5));
         double position = line - (real(rows.size() + 1) * thickness / 2);
         for (const auto& [device, row] : rows) {
-            selectedLine = row == choice.row ? line : selectedLine;
+            if (row == choice.row) {
+                selectedLine = line;
+            }
             position += thickness;
-            longest = std::max(
-                longest, drawBar(row, *choice.metric, position, thickness, seriesColour(device, palette())));
+            const double length =
+                drawBar(row, *choice.metric, position, thickness, seriesColour(device, palette()));
+            longest = std::max(longest, length);
         }
         ++line;
     }
@@ -68,11 +76,14 @@ void BarPlot::draw(const PlotChoice& choice) {
         plot().xAxis->setLabel(plot().xAxis->label() + where.arg(qt(formatCount(*choice.size))));
     }
     if (const std::size_t lines = rowsByConfiguration.size(); static_cast<double>(lines) > linesThatFit) {
-        addNote(lines > mostLines ? QString("Drag for the first %1.").arg(mostLines)
-                                  : QString("Drag for all %1.").arg(lines));
+        if (lines > mostLines) {
+            addNote(QString("Drag for the first %1.").arg(mostLines));
+        } else {
+            addNote(QString("Drag for all %1.").arg(lines));
+        }
     }
     const double roomForValues = 1 + (fontMetrics().horizontalAdvance("0.0000 GB/s") / (0.35 * width()));
-    plot().xAxis->setRange(0, longest > 0 ? longest * roomForValues : 100);
+    setRangeFromZero(*plot().xAxis, longest * roomForValues);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {
         const double first = std::max(selectedLine + 1 - linesThatFit, 0.0);

@@ -1,5 +1,6 @@
 #include "plots/curve_plot.hpp"
 
+#include "plots/data_range.hpp"
 #include "plots/size_ticker.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
@@ -25,14 +26,18 @@ std::set<std::size_t> namedAmong(const std::vector<const Series*>& curves, const
         if (named.size() <= mostNamed) {
             break;
         }
+        // The least rank is the best: measured before unmeasured, then the largest size, then the least time.
         using Rank = std::tuple<bool, std::uint64_t, Result::Real, std::size_t>;
         std::map<std::string, Rank> best;
         for (const Series* series : curves) {
             const Result& row = rows[series->rowBySize.rbegin()->second];
             const Rank rank{!isMeasured(row.status), ~row.size, row.medianUs, series->configuration};
-            Rank& rival =
-                best.try_emplace(row.caseName + (separatesVariants ? row.variant : ""), rank).first->second;
-            rival = std::min(rival, rank);
+            std::string family = row.caseName;
+            if (separatesVariants) {
+                family += row.variant;
+            }
+            Rank& bestOfFamily = best.try_emplace(family, rank).first->second;
+            bestOfFamily = std::min(bestOfFamily, rank);
         }
         named.clear();
         for (const auto& [family, rank] : best) {
@@ -42,18 +47,15 @@ std::set<std::size_t> namedAmong(const std::vector<const Series*>& curves, const
     return named;
 }
 
-void include(std::optional<QCPRange>& range, double value) {
-    range = range.value_or(QCPRange(value, value)).expanded(value);
-}
-
 } // namespace
 
+/// What draw() collects while it goes through the curves.
 struct CurvePlot::Drawing {
     const Metric& metric;
     QCPGraph* failures;
     QCPGraph* refusals;
-    std::map<std::size_t, std::pair<std::size_t, double>>
-        ceilings; ///< By device: the latest row's index and its copy rate.
+    /// By device: the latest row's index and its copy rate.
+    std::map<std::size_t, std::pair<std::size_t, double>> ceilings;
     std::optional<QCPRange> sizes;
     std::optional<QCPRange> values;
     std::map<std::size_t, double> peakByDevice;
@@ -62,7 +64,7 @@ struct CurvePlot::Drawing {
     [[nodiscard]] bool isLogarithmic() const {
         std::optional<QCPRange> peaks;
         for (const auto& [device, peak] : peakByDevice) {
-            include(peaks, peak);
+            widenRange(peaks, peak);
         }
         return metric.isTime() || (peaks && peaks->upper > 10 * peaks->lower);
     }
@@ -88,7 +90,7 @@ void CurvePlot::draw(const PlotChoice& choice) {
     }
     const std::size_t count = curves.size();
     const std::set<std::size_t> named = namedAmong(curves, results().rows());
-    // The named curves come last, so that they are drawn on top and survive the cut.
+    // The named curves come last, so that they are drawn on top and are not among those that are left out.
     std::ranges::sort(
         curves, {}, [&](const Series* each) { return std::pair(named.contains(each->configuration), each); });
     curves.erase(curves.begin(), curves.end() - static_cast<std::ptrdiff_t>(std::min(count, mostCurves)));
@@ -120,9 +122,11 @@ void CurvePlot::draw(const PlotChoice& choice) {
     addDevicesToLegend(devices, drawing);
     addToLegendIfUsed(drawing.failures, "failed: no speed");
     addToLegendIfUsed(drawing.refusals, "not supported");
-    plot().xAxis->setLabel(
-        "Input size (elements)" +
-        (count > mostCurves ? QString(": %1 of %2 curves").arg(mostCurves).arg(count) : ""));
+    QString label = "Input size (elements)";
+    if (count > mostCurves) {
+        label += QString(": %1 of %2 curves").arg(mostCurves).arg(count);
+    }
+    plot().xAxis->setLabel(label);
     setUpMetricAxis(*plot().yAxis, drawing.metric, drawing.isLogarithmic());
     drawCeilings(drawing);
     setRanges(drawing);
@@ -133,20 +137,30 @@ QColor CurvePlot::paleColour() const {
 }
 
 void CurvePlot::drawSeries(const Series& series, std::optional<std::size_t> look, Drawing& drawing) {
-    const QColor own = look ? seriesColour(*look, palette()) : paleColour();
-    QColor colour = own;
+    QColor colour = paleColour();
+    double lineWidth = 1;
+    QCPScatterStyle marker(QCPScatterStyle::ssDisc, colour, 4);
+    int bandAlpha = 0;
+    if (look) {
+        colour = seriesColour(*look, palette());
+        lineWidth = 1.8;
+        marker = markerOf(*look);
+        bandAlpha = 45;
+    }
+    // The band between `low` and `high` shows the confidence interval.
     QCPGraph* low = plot().addGraph();
     QCPGraph* high = plot().addGraph();
     QCPGraph* line = plot().addGraph();
-    line->setPen(QPen(colour, (look ? 1.8 : 1) * weight(), dashesOf(series.device)));
-    line->setScatterStyle(look ? markerOf(*look) : QCPScatterStyle(QCPScatterStyle::ssDisc, own, 4));
-    colour.setAlpha(look ? 45 : 0);
+    line->setPen(QPen(colour, lineWidth * weight(), dashesOf(series.device)));
+    line->setScatterStyle(marker);
+    QColor bandColour = colour;
+    bandColour.setAlpha(bandAlpha);
     low->setPen(Qt::NoPen);
     high->setPen(Qt::NoPen);
-    high->setBrush(colour);
+    high->setBrush(bandColour);
     high->setChannelFillGraph(low);
     if (series.rowBySize.size() > mostMarkedPoints) {
-        line->setPen(QPen(own, 0));
+        line->setPen(QPen(colour, 0));
         line->setScatterStyle({});
         line->setAntialiased(false);
         high->setVisible(false);
@@ -164,17 +178,20 @@ void CurvePlot::drawSeries(const Series& series, std::optional<std::size_t> look
         line->addData(x, value);
         low->addData(x, interval.low);
         high->addData(x, interval.high);
-        include(drawing.sizes, x);
+        widenRange(drawing.sizes, x);
         if (!isMeasured(row.status)) {
-            (isFailure(row.status) ? drawing.failures : drawing.refusals)->addData(x, failureStrip);
+            QCPGraph* marks = isFailure(row.status) ? drawing.failures : drawing.refusals;
+            marks->addData(x, failureStrip);
             addMarker(x, plot().yAxis2, failureStrip, rowIndex);
         } else if (!std::isnan(value)) {
-            include(drawing.values, value);
+            widenRange(drawing.values, value);
             drawing.peakByDevice[series.device] = std::max(drawing.peakByDevice[series.device], value);
             addMarker(x, plot().yAxis, value, rowIndex);
         }
         if (const auto ceiling = drawing.metric.ceilingOf(row)) {
-            auto& latest = drawing.ceilings[drawing.metric.member == &Result::gbPerS ? series.device : 0];
+            // In GB/s each device has a ceiling of its own. In percent, all have theirs at 100.
+            const bool isPerDevice = drawing.metric.member == &Result::gbPerS;
+            auto& latest = drawing.ceilings[isPerDevice ? series.device : 0];
             latest = std::max(latest, std::pair(rowIndex, *ceiling));
         }
     }
@@ -184,13 +201,16 @@ void CurvePlot::drawSeries(const Series& series, std::optional<std::size_t> look
 void CurvePlot::addDevicesToLegend(const std::set<std::size_t>& devices, const Drawing& drawing) {
     const std::vector<std::string> labels = results().series().deviceLabels();
     for (const std::size_t device : devices) {
-        const QString rate =
-            drawing.ceilings.size() > 1 && drawing.ceilings.contains(device)
-                ? qt(fmt::format(", copies {} GB/s", formatRounded(drawing.ceilings.at(device).second)))
-                : "";
+        QString rate;
+        if (drawing.ceilings.size() > 1 && drawing.ceilings.contains(device)) {
+            rate = qt(fmt::format(", copies {} GB/s", formatRounded(drawing.ceilings.at(device).second)));
+        }
         QCPGraph* sample = plot().addGraph();
         sample->setPen(QPen(palette().text(), 1.5, dashesOf(device)));
-        const int room = devices.size() > 1 ? (width() / 2) - 60 : width() - 90;
+        int room = width() - 90;
+        if (devices.size() > 1) {
+            room = (width() / 2) - 60;
+        }
         addToLegend(sample, elidedDevice(fontMetrics(), labels[device],
                                          std::max(room - fontMetrics().horizontalAdvance(rate), 160)) +
                                 rate);
@@ -209,10 +229,12 @@ void CurvePlot::drawCeilings(Drawing& drawing) {
         line->point2->setCoords(2, latest.second);
         line->setPen(QPen(ink, 1, dashesOf(device)));
         highest = std::max(highest, latest.second);
-        include(drawing.values, latest.second);
+        widenRange(drawing.values, latest.second);
     }
-    QString text = drawing.ceilings.size() > 1 ? "copy ceilings" : "copy ceiling";
-    if (drawing.ceilings.size() == 1 && drawing.metric.member == &Result::gbPerS) {
+    QString text = "copy ceiling";
+    if (drawing.ceilings.size() > 1) {
+        text = "copy ceilings";
+    } else if (drawing.metric.member == &Result::gbPerS) {
         text += QString(" %1 GB/s").arg(qt(formatRounded(highest)));
     }
     QCPItemText* label = addText(text, ink, Qt::AlignLeft | Qt::AlignBottom);
@@ -228,8 +250,11 @@ void CurvePlot::setRanges(const Drawing& drawing) {
     const double margin = sizes.lower == sizes.upper ? 2.5 : 1.4;
     plot().xAxis->setRange(sizes.lower / margin, sizes.upper * margin);
     const QCPRange values = drawing.values.value_or(QCPRange(1, 100));
-    plot().yAxis->setRange(drawing.isLogarithmic() ? QCPRange(values.lower / 3.2, values.upper * 3.2)
-                                                   : QCPRange(0, values.upper * 1.12));
+    if (drawing.isLogarithmic()) {
+        plot().yAxis->setRange(QCPRange(values.lower / 3.2, values.upper * 3.2));
+    } else {
+        plot().yAxis->setRange(QCPRange(0, values.upper * 1.12));
+    }
 }
 
 } // namespace kernelscope

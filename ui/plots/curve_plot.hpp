@@ -14,7 +14,7 @@ private:
 
     void draw(const PlotChoice& choice) override;
     [[nodiscard]] QColor paleColour() const;
-    /// A curve without a `look` is drawn pale.
+    /// `look` numbers the curve's colour and marker. A curve without one is drawn pale.
     void drawSeries(const Series& series, std::optional<std::size_t> look, Drawing& drawing);
     void addDevicesToLegend(const std::set<std::size_t>& devices, const Drawing& drawing);
     void drawCeilings(Drawing& drawing);

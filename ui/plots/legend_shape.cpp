@@ -8,7 +8,8 @@ namespace {
 /// Counts the entries in the columns that fit, if the last of these must be at least `lastWidth` wide.
 std::size_t entriesThatFit(std::span<const int> widths, std::size_t rows, int room, int lastWidth) {
     std::size_t count = 0;
-    for (int used = 0; count < widths.size();) {
+    int used = 0;
+    while (count < widths.size()) {
         const auto column = widths.subspan(count, std::min(rows, widths.size() - count));
         const int width = std::ranges::max(column);
         if (count > 0 && used + std::max(width, lastWidth) > room) {

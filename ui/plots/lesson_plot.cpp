@@ -1,5 +1,6 @@
 #include "plots/lesson_plot.hpp"
 
+#include "plots/data_range.hpp"
 #include "plots/size_ticker.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
@@ -19,14 +20,22 @@ void LessonPlot::showOutcome(const LessonStep& step, const StepOutcome& outcome)
     }
     hasCurves_ = step.display == Display::Curves;
     showsMemorySpeed_ = step.showsMemorySpeed && !step.showsTime;
-    choose({.metric = step.showsTime ? &allMetrics().back() : &allMetrics().front()});
+    const Metric* metric = &allMetrics().front(); // GB/s
+    if (step.showsTime) {
+        metric = &allMetrics().back();
+    }
+    choose({.metric = metric});
 }
 
 void LessonPlot::draw(const PlotChoice& choice) {
     plot().setInteractions({});
     plot().yAxis->setRangeReversed(!hasCurves_);
     plot().yAxis->grid()->setVisible(hasCurves_);
-    hasCurves_ ? drawCurves(*choice.metric) : drawBars(*choice.metric);
+    if (hasCurves_) {
+        drawCurves(*choice.metric);
+    } else {
+        drawBars(*choice.metric);
+    }
 }
 
 void LessonPlot::drawBars(const Metric& metric) {
@@ -40,8 +49,9 @@ void LessonPlot::drawBars(const Metric& metric) {
         addText(runs_[run].label, palette().color(QPalette::Text), Qt::AlignLeft | Qt::AlignBottom)
             ->position->setCoords(0, line);
         if (!runs_[run].rows.empty()) {
-            longest = std::max(longest, drawBar(runs_[run].rows.back(), metric, line + 0.2, 0.42,
-                                                seriesColour(run, palette())));
+            const double length =
+                drawBar(runs_[run].rows.back(), metric, line + 0.2, 0.42, seriesColour(run, palette()));
+            longest = std::max(longest, length);
         }
     }
     plot().yAxis->setScaleType(QCPAxis::stLinear);
@@ -49,8 +59,12 @@ void LessonPlot::drawBars(const Metric& metric) {
     plot().yAxis->setLabel("");
     plot().yAxis->setRange(-0.55, static_cast<double>(std::max<std::size_t>(runs_.size(), 2)) - 0.5);
     const double roomForValues = 1 + (fontMetrics().horizontalAdvance("0.0000 GB/s") / (0.7 * width()));
-    plot().xAxis->setRange(0,
-                           longest > 0 ? std::max(longest * roomForValues, 1.05 * drawMemorySpeed()) : 100);
+    double end = 0;
+    if (longest > 0) {
+        const double memorySpeed = drawMemorySpeed();
+        end = std::max(longest * roomForValues, 1.05 * memorySpeed);
+    }
+    setRangeFromZero(*plot().xAxis, end);
 }
 
 double LessonPlot::drawMemorySpeed() {
@@ -87,8 +101,8 @@ void LessonPlot::drawCurves(const Metric& metric) {
             if (const auto value = metric.valueOf(rows[index]); value && size > 0) {
                 line->addData(size, *value);
                 addMarker(size, plot().yAxis, *value, index);
-                sizes = sizes.value_or(QCPRange(size, size)).expanded(size);
-                values = values.value_or(QCPRange(*value, *value)).expanded(*value);
+                widenRange(sizes, size);
+                widenRange(values, *value);
             }
         }
     }
@@ -97,10 +111,10 @@ void LessonPlot::drawCurves(const Metric& metric) {
     plot().xAxis->setScaleType(QCPAxis::stLogarithmic);
     plot().xAxis->setTicker(QSharedPointer<SizeTicker>::create(5));
     plot().xAxis->setLabel("Elements");
-    plot().xAxis->setRange(sizes.value_or(QCPRange(2, 4)).lower / 2,
-                           sizes.value_or(QCPRange(2, 4)).upper * 2);
-    plot().yAxis->setRange(values.value_or(QCPRange(1, 10)).lower / 2,
-                           values.value_or(QCPRange(1, 10)).upper * 2);
+    const QCPRange sizeRange = sizes.value_or(QCPRange(2, 4));
+    const QCPRange valueRange = values.value_or(QCPRange(1, 10));
+    plot().xAxis->setRange(sizeRange.lower / 2, sizeRange.upper * 2);
+    plot().yAxis->setRange(valueRange.lower / 2, valueRange.upper * 2);
 }
 
 } // namespace kernelscope

@@ -27,7 +27,7 @@ private:
     void draw(const PlotChoice& choice) override;
     [[nodiscard]] QString emptyHint() const override { return "Nothing was measured."; }
     void drawBars(const Metric& metric);
-    /// Returns the rate, or 0 if there is none to draw.
+    /// Draws a dashed line at the device's copy rate. Returns that rate, or 0 if no line is drawn.
     double drawMemorySpeed();
     void drawCurves(const Metric& metric);
 

@@ -1,5 +1,6 @@
 #include "plots/mismatch_plots.hpp"
 
+#include "plots/data_range.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 
@@ -55,9 +56,12 @@ bool MismatchValuesPlot::drawResult(const Result& row) {
         addMarks({QCPScatterStyle::ssTriangle, toneColour(Tone::Bad, palette()), 7}, plot().yAxis2);
     std::optional<QCPRange> range;
     const auto place = [&](QCPGraph* graph, double x, double value) {
-        const bool fits = std::abs(value) < 1e100;
-        (fits ? graph : offScale)->addData(x, fits ? value : 1 - failureStrip);
-        range = fits ? range.value_or(QCPRange(value, value)).expanded(value) : range;
+        if (std::abs(value) < 1e100) {
+            graph->addData(x, value);
+            widenRange(range, value);
+        } else {
+            offScale->addData(x, 1 - failureStrip);
+        }
     };
     for (std::size_t index = 0; index < map.marks.size(); ++index) {
         const auto x = static_cast<double>(map.windowFirst + index);
@@ -114,7 +118,8 @@ bool MismatchPlacesPlot::drawResult(const Result& row) {
         bars->setWidth(width);
         bars->setPen(QPen(toneColour(tone, palette())));
         bars->setBrush(toneColour(tone, palette()));
-        bars->moveAbove(std::exchange(below, bars));
+        bars->moveAbove(below);
+        below = bars;
         addToLegend(bars, QString("%1 %2").arg(total).arg(name));
     }
     addGroupBoundaries(plot(), map, 0, map.size, palette().color(QPalette::Text));

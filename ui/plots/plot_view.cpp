@@ -48,10 +48,12 @@ void PlotView::connectMouse() {
     connect(plot_, &QCustomPlot::mouseWheel, this, [this] { isZoomed_ = true; });
     connect(plot_, &QCustomPlot::mouseDoubleClick, this, &PlotView::resetZoom);
     connect(plot_, &QCustomPlot::mouseMove, this, [this](const QMouseEvent* event) {
-        const bool isDragging = event->buttons().testFlag(Qt::LeftButton);
-        isZoomed_ = isZoomed_ || isDragging;
-        const auto row = isDragging ? std::nullopt : rowAt(event->position());
-        const QString text = row ? describeResult(results_.rows().at(*row)) : "";
+        QString text;
+        if (event->buttons().testFlag(Qt::LeftButton)) {
+            isZoomed_ = true; // The user is dragging the view.
+        } else if (const auto row = rowAt(event->position())) {
+            text = describeResult(results_.rows().at(*row));
+        }
         QToolTip::showText(event->globalPosition().toPoint(), plainToolTip(text), plot_);
     });
     connect(plot_, &QCustomPlot::mousePress, this, [this](const QMouseEvent* event) {
@@ -70,9 +72,12 @@ void PlotView::choose(const PlotChoice& choice) {
     choice_ = choice;
     if (isSameView && movesSelection && !anchors_.empty() && drawnRevision_ == results_.revision()) {
         markSelection();
-        return plot_->replot(QCustomPlot::rpQueuedRefresh);
+        plot_->replot(QCustomPlot::rpQueuedRefresh);
+        return;
     }
-    isZoomed_ = isZoomed_ && isSameView && !movesSelection && !results_.indices().empty();
+    if (!isSameView || movesSelection || results_.indices().empty()) {
+        isZoomed_ = false;
+    }
     anchors_.clear();
     if (isVisible()) {
         redraw();
@@ -105,15 +110,20 @@ void PlotView::redraw() {
         text->position->setCoords(0.5, 0.5);
         text->setBrush(palette().base());
     }
-    note_->setMinimumSize(1, note_->text().isEmpty() ? 1 : fontMetrics().size(0, note_->text()).height());
+    int noteHeight = 1;
+    if (!note_->text().isEmpty()) {
+        noteHeight = fontMetrics().size(0, note_->text()).height();
+    }
+    note_->setMinimumSize(1, noteHeight);
     layOutLegend();
     plot_->replot(QCustomPlot::rpQueuedRefresh);
 }
 
 void PlotView::markSelection() {
-    for (QCPGraph* frame : std::exchange(selectionFrames_, {})) {
+    for (QCPGraph* frame : selectionFrames_) {
         plot_->removeGraph(frame);
     }
+    selectionFrames_.clear();
     const auto anchor =
         std::ranges::find_if(anchors_, [&](const Anchor& each) { return each.row == choice_.row; });
     const bool hasBars = plot_->yAxis->rangeReversed();
@@ -133,8 +143,8 @@ std::vector<std::size_t> PlotView::rowsAtChosenSize() const {
     std::vector<std::size_t> rows;
     for (const Series& series : results_.series().series()) {
         const auto row = series.rowBySize.find(choice_.size.value_or(0));
-        if (choice_.shows(series) && series.device == choice_.device.value_or(series.device) &&
-            row != series.rowBySize.end()) {
+        const bool isOfChosenDevice = !choice_.device || choice_.device == series.device;
+        if (choice_.shows(series) && isOfChosenDevice && row != series.rowBySize.end()) {
             rows.push_back(row->second);
         }
     }
@@ -143,7 +153,10 @@ std::vector<std::size_t> PlotView::rowsAtChosenSize() const {
 }
 
 const Result* PlotView::selectedResult() const {
-    return choice_.row && *choice_.row < results_.rows().size() ? &results_.rows()[*choice_.row] : nullptr;
+    if (choice_.row && *choice_.row < results_.rows().size()) {
+        return &results_.rows()[*choice_.row];
+    }
+    return nullptr;
 }
 
 QString PlotView::deviceLabelOf(std::size_t row, int width) const {
@@ -159,10 +172,13 @@ QCPGraph* PlotView::addMarks(const QCPScatterStyle& style, QCPAxis* yAxis) {
 }
 
 QCPGraph* PlotView::addFailureMarks(bool areRefusals, QCPAxis* yAxis) {
-    const QColor colour = toneColour(areRefusals ? Tone::Neutral : Tone::Bad, palette());
-    return addMarks(
-        {areRefusals ? QCPScatterStyle::ssCircle : QCPScatterStyle::ssCross, QPen(colour, 2), Qt::NoBrush, 9},
-        yAxis);
+    Tone tone = Tone::Bad;
+    QCPScatterStyle::ScatterShape shape = QCPScatterStyle::ssCross;
+    if (areRefusals) {
+        tone = Tone::Neutral;
+        shape = QCPScatterStyle::ssCircle;
+    }
+    return addMarks({shape, QPen(toneColour(tone, palette()), 2), Qt::NoBrush, 9}, yAxis);
 }
 
 void PlotView::addToLegendIfUsed(QCPGraph* marks, const QString& name) {
@@ -189,12 +205,17 @@ QImage PlotView::picture() {
     plot_->resize(size());
     plot_->setViewport(rect());
     redraw();
-    return isEmpty() ? QImage() : plot_->toPixmap(width(), height(), 2).toImage();
+    if (isEmpty()) {
+        return {};
+    }
+    return plot_->toPixmap(width(), height(), 2).toImage();
 }
 
 QString PlotView::emptyHint() const {
-    return choice_.metric->member == &Result::hostSpeedup ? "Tick host beside another device, and run."
-                                                          : "Nothing to plot here.";
+    if (choice_.metric->member == &Result::hostSpeedup) {
+        return "Tick host beside another device, and run.";
+    }
+    return "Nothing to plot here.";
 }
 
 void PlotView::applyPalette() {
@@ -240,8 +261,10 @@ void PlotView::layOutLegend() {
     const auto widthOf = [this](const QString& text) {
         return fontMetrics().horizontalAdvance(text) + legendIconWidth + 20;
     };
-    std::vector<int> widths(legendEntries_.size());
-    std::ranges::transform(legendEntries_, widths.begin(), widthOf, &QCPAbstractPlottable::name);
+    std::vector<int> widths;
+    for (const QCPAbstractPlottable* entry : legendEntries_) {
+        widths.push_back(widthOf(entry->name()));
+    }
     const bool hasOtherCases = choice_.caseName.empty() && results_.series().caseNames().size() > 1;
     const QString more = hasOtherCases ? "%1 more: pick a case" : "%1 more: hover for names";
     const auto mostRows = static_cast<std::size_t>(std::max(height() / 3 / (fontMetrics().height() + 2), 1));
@@ -289,6 +312,8 @@ double PlotView::drawBar(std::size_t rowIndex, const Metric& metric, double posi
     const Result& row = results().rows()[rowIndex];
     const auto value = metric.valueOf(row);
     const Interval interval = metric.intervalOf(row).value_or(Interval{value.value_or(0), value.value_or(0)});
+    QString text;
+    QColor ink = palette().color(QPalette::Text);
     if (value) {
         auto* bar = new QCPItemRect(&plot());
         bar->topLeft->setCoords(0, position - (0.46 * thickness));
@@ -299,12 +324,13 @@ double PlotView::drawBar(std::size_t rowIndex, const Metric& metric, double posi
         whisker->start->setCoords(interval.low, position);
         whisker->end->setCoords(interval.high, position);
         whisker->setPen(QPen(palette().text(), 1.5 * weight()));
+        text = valueText(metric, *value) + note;
+    } else {
+        text = statusSymbol(row.status) + ' ' + qt(statusWords(row));
+        ink = statusColour(row.status, palette());
     }
-    const QString text =
-        value ? valueText(metric, *value) + note : statusSymbol(row.status) + ' ' + qt(statusWords(row));
-    addText(text, value ? palette().color(QPalette::Text) : statusColour(row.status, palette()),
-            Qt::AlignLeft | Qt::AlignVCenter)
-        ->position->setCoords(interval.high, position);
+    addText(text, ink, Qt::AlignLeft | Qt::AlignVCenter)->position->setCoords(interval.high, position);
+    // Markers along the bar let the user hover over any part of it.
     constexpr int hoverPoints = 24;
     for (int point = 0; point <= hoverPoints; ++point) {
         addMarker(interval.high * point / hoverPoints, plot().yAxis, position, rowIndex);
@@ -313,7 +339,10 @@ double PlotView::drawBar(std::size_t rowIndex, const Metric& metric, double posi
 }
 
 QString PlotView::valueText(const Metric& metric, double value) {
-    return qt(metric.isTime() ? formatTime(value) : formatRounded(value, 3) + ' ' + metric.unit);
+    if (metric.isTime()) {
+        return qt(formatTime(value));
+    }
+    return qt(formatRounded(value, 3) + ' ' + metric.unit);
 }
 
 std::vector<PlotView::Marker> PlotView::markers() const {
@@ -342,9 +371,12 @@ void PlotView::save(const QString& path) {
     // QCustomPlot cannot replace a file atomically, so draw into a temporary file first.
     const QTemporaryDir folder;
     QFile drawn(folder.filePath("plot"));
-    const bool isDrawn = path.endsWith(".pdf", Qt::CaseInsensitive)
-                             ? plot_->savePdf(drawn.fileName())
-                             : plot_->savePng(drawn.fileName(), 0, 0, 2);
+    bool isDrawn = false;
+    if (path.endsWith(".pdf", Qt::CaseInsensitive)) {
+        isDrawn = plot_->savePdf(drawn.fileName());
+    } else {
+        isDrawn = plot_->savePng(drawn.fileName(), 0, 0, 2);
+    }
     if (!folder.isValid() || !isDrawn || !drawn.open(QIODevice::ReadOnly)) {
         throw InputError("cannot draw the plot into a temporary file");
     }

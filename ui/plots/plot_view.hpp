@@ -42,7 +42,10 @@ class PlotView : public QWidget {
 public:
     explicit PlotView(const ShownRows& results);
 
+    /// Draws `choice`, now or when the plot is next shown. If only the selected row has changed, only the
+    /// frame around it moves.
     void choose(const PlotChoice& choice);
+    /// Whether the plot is visible and up to date for `choice`.
     [[nodiscard]] bool isShowing(const PlotChoice& choice) const;
     void resetZoom();
 
@@ -90,9 +93,11 @@ protected:
     /// The scale factor for lines and markers. It grows with the font, for a projector.
     [[nodiscard]] double weight() const { return std::max(fontMetrics().height() / 15.0, 1.0); }
     static Qt::PenStyle dashesOf(std::size_t device);
+    /// `look` numbers the marker's colour and shape. Both repeat.
     [[nodiscard]] QCPScatterStyle markerOf(std::size_t look, double size = 6) const;
     /// Adds a graph of points with no line between them.
     QCPGraph* addMarks(const QCPScatterStyle& style, QCPAxis* yAxis = nullptr);
+    /// Adds an empty graph whose points are crosses for failed jobs, or circles for unsupported ones.
     QCPGraph* addFailureMarks(bool areRefusals, QCPAxis* yAxis = nullptr);
     void addToLegendIfUsed(QCPGraph* marks, const QString& name);
     QCPItemText* addText(const QString& text, const QColor& colour, Qt::Alignment anchor);
@@ -108,6 +113,8 @@ protected:
 
     /// "59.9 ms", "2917 GB/s".
     static QString valueText(const Metric& metric, double value);
+    /// Lets `axis` run from 0 to `end`, or to 100 if there are no values and `end` is 0.
+    static void setRangeFromZero(QCPAxis& axis, double end);
     static void setUpMetricAxis(QCPAxis& axis, const Metric& metric, bool isLogarithmic);
 
     void changeEvent(QEvent* event) override;
@@ -115,6 +122,7 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    /// Where a result is drawn, in the coordinates of the axes.
     struct Anchor {
         double x;
         QCPAxis* yAxis;

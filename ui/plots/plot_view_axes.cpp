@@ -7,8 +7,8 @@
 namespace kernelscope {
 namespace {
 
-/// Over one or two powers of ten, QCustomPlot spaces its ticks evenly, which leaves the lower half without
-/// any.
+/// A logarithmic ticker that puts ticks at 1, 2 and 5 when the range spans only one or two powers of ten.
+/// QCustomPlot would space them evenly by value, which leaves the lower half of the axis without any.
 class LogTicker : public QCPAxisTickerLog {
     QVector<double> createTickVector(double step, const QCPRange& range) override {
         if (range.lower <= 0 || range.upper < 5 * range.lower || range.upper > 100 * range.lower) {
@@ -16,7 +16,9 @@ class LogTicker : public QCPAxisTickerLog {
         }
         const double power = std::pow(10, std::floor(std::log10(range.lower)));
         QVector<double> ticks{1, 2, 5, 10, 20, 50, 100, 200, 500, 1000};
-        std::ranges::for_each(ticks, [&](double& tick) { tick *= power; });
+        for (double& tick : ticks) {
+            tick *= power;
+        }
         return ticks;
     }
 };
@@ -26,25 +28,46 @@ template <typename Ticker>
 class TimeTicker : public Ticker {
     QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/,
                          int /*precision*/) override {
-        const auto [scale, unit] = tick >= 1e6   ? std::pair(1e6, " s")
-                                   : tick >= 1e3 ? std::pair(1e3, " ms")
-                                                 : std::pair(1.0, " µs");
-        return tick == 0 ? "0" : QString::number(tick / scale, 'g', 5) + unit;
+        if (tick == 0) {
+            return "0";
+        }
+        if (tick >= 1e6) {
+            return QString::number(tick / 1e6, 'g', 5) + " s";
+        }
+        if (tick >= 1e3) {
+            return QString::number(tick / 1e3, 'g', 5) + " ms";
+        }
+        return QString::number(tick, 'g', 5) + " µs";
     }
 };
 
+QSharedPointer<QCPAxisTicker> tickerFor(const Metric& metric, bool isLogarithmic) {
+    if (metric.isTime() && isLogarithmic) {
+        return QSharedPointer<TimeTicker<LogTicker>>::create();
+    }
+    if (metric.isTime()) {
+        return QSharedPointer<TimeTicker<QCPAxisTicker>>::create();
+    }
+    if (isLogarithmic) {
+        return QSharedPointer<LogTicker>::create();
+    }
+    return QSharedPointer<QCPAxisTicker>::create();
+}
+
 } // namespace
 
+void PlotView::setRangeFromZero(QCPAxis& axis, double end) {
+    axis.setRange(0, end > 0 ? end : 100);
+}
+
 void PlotView::setUpMetricAxis(QCPAxis& axis, const Metric& metric, bool isLogarithmic) {
-    axis.setLabel(metric.isTime() ? metric.title : QString("%1 (%2)").arg(metric.title, metric.unit));
-    axis.setScaleType(isLogarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     if (metric.isTime()) {
-        axis.setTicker(QSharedPointer<QCPAxisTicker>(
-            isLogarithmic ? static_cast<QCPAxisTicker*>(new TimeTicker<LogTicker>)
-                          : new TimeTicker<QCPAxisTicker>));
+        axis.setLabel(metric.title); // Each tick has its own unit.
     } else {
-        axis.setTicker(QSharedPointer<QCPAxisTicker>(isLogarithmic ? new LogTicker : new QCPAxisTicker));
+        axis.setLabel(QString("%1 (%2)").arg(metric.title, metric.unit));
     }
+    axis.setScaleType(isLogarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    axis.setTicker(tickerFor(metric, isLogarithmic));
     axis.setNumberFormat("g");
     axis.setNumberPrecision(8);
 }

@@ -32,16 +32,24 @@ void ProgressPlot::draw(const PlotChoice& /*choice*/) {
     }
     const bool isLogarithmic = slowestUs > 4 * fastestUs;
     // Failures go above the slowest, since at the bottom they would look fast.
-    const double failureUs = slowestUs * (isLogarithmic ? 1.3 : 1.08);
-    const QCPRange times =
-        isLogarithmic ? QCPRange(fastestUs / 1.3, failureUs * 1.2) : QCPRange(0, failureUs * 1.05);
+    double failureUs = slowestUs * 1.08;
+    QCPRange times(0, failureUs * 1.05);
+    if (isLogarithmic) {
+        failureUs = slowestUs * 1.3;
+        times = QCPRange(fastestUs / 1.3, failureUs * 1.2);
+    }
 
     QCPGraph* candidates = addMarks(markerOf(0, 4));
     QCPGraph* failures = addFailureMarks(false);
     for (std::size_t place = 0; place < tried_.size(); ++place) {
         const Result& row = results().rows()[tried_[place]];
-        const double microseconds = isMeasured(row.status) ? row.medianUs.value_or(0) : failureUs;
-        (isMeasured(row.status) ? candidates : failures)->addData(real(place + 1), microseconds);
+        double microseconds = failureUs;
+        QCPGraph* marks = failures;
+        if (isMeasured(row.status)) {
+            microseconds = row.medianUs.value_or(0);
+            marks = candidates;
+        }
+        marks->addData(real(place + 1), microseconds);
         addMarker(real(place + 1), plot().yAxis, microseconds, tried_[place]);
     }
     QCPGraph* best = plot().addGraph();

@@ -11,9 +11,10 @@ namespace kernelscope {
 namespace {
 
 constexpr std::size_t mostRanked = 200;
-/// The bars are scaled to the leaders, since one very slow candidate would shrink them all to slivers.
+/// The bars are scaled to this many of the best candidates. One very slow one would shrink them all to
+/// slivers.
 constexpr std::size_t mostScaled = 12;
-/// The height of a bar with one line of text, in lines. It is the unit of the vertical axis.
+/// The height, in lines of text, of a bar whose name takes one line. It is the unit of the vertical axis.
 constexpr double linesPerBar = 1.7;
 
 /// Returns the candidates of the latest search, the best first.
@@ -36,19 +37,38 @@ std::vector<std::size_t> rankedCandidates(const ShownRows& results, std::vector<
     return newestFirst;
 }
 
+/// Such as "items 4". Empty if there is no value.
+std::string countChoice(const char* name, std::optional<std::uint64_t> count) {
+    if (!count) {
+        return "";
+    }
+    return fmt::format("{} {}", name, *count);
+}
+
+/// Such as "group 16x16". Empty if there is no value.
+std::string extentChoice(const char* name, const std::optional<Extent>& extent) {
+    const std::string text = formatExtent(extent);
+    if (text.empty()) {
+        return "";
+    }
+    return fmt::format("{} {}", name, text);
+}
+
+/// The parts of a candidate's name. Every candidate has the same number of them, some of them empty.
 FacetNumbering::Facets choicesOf(const Result& row, std::size_t parameterCount) {
-    const auto named = [](const char* name, const std::string& value) {
-        return value.empty() ? "" : name + value;
-    };
     const DispatchSettings asked = row.request();
     FacetNumbering::Facets facets{"",
                                   row.variant,
-                                  named("group ", formatExtent(row.group())),
-                                  named("items ", row.items ? fmt::to_string(*row.items) : ""),
-                                  named("wave ", asked.wave ? fmt::to_string(*asked.wave) : ""),
-                                  named("grid ", formatExtent(asked.grid))};
+                                  extentChoice("group", row.group()),
+                                  countChoice("items", row.items),
+                                  countChoice("wave", asked.wave),
+                                  extentChoice("grid", asked.grid)};
     for (std::size_t index = 0; index < parameterCount; ++index) {
-        facets.push_back(index < row.parameters.size() ? formatParameters({row.parameters[index]}) : "");
+        if (index < row.parameters.size()) {
+            facets.push_back(formatParameters({row.parameters[index]}));
+        } else {
+            facets.emplace_back();
+        }
     }
     return facets;
 }
@@ -56,7 +76,9 @@ FacetNumbering::Facets choicesOf(const Result& row, std::size_t parameterCount) 
 /// Keeps only what differs from the best candidate's choices.
 FacetNumbering::Facets differencesOf(FacetNumbering::Facets facets, const FacetNumbering::Facets& best) {
     for (std::size_t index = 0; index < facets.size(); ++index) {
-        facets[index] = facets[index] == best[index] ? "" : facets[index];
+        if (facets[index] == best[index]) {
+            facets[index].clear();
+        }
     }
     return facets;
 }
@@ -78,7 +100,7 @@ double barHeightFor(const QStringList& nameLines) {
     return 1 + (static_cast<double>(nameLines.size() - 1) / linesPerBar);
 }
 
-bool leads(const Result& row) {
+bool isWinnerOrTied(const Result& row) {
     return row.tuning == TuningRole::Winner || row.tuning == TuningRole::Tied;
 }
 
@@ -102,14 +124,16 @@ void RankingPlot::draw(const PlotChoice& choice) {
     for (const std::size_t row : ranked) {
         names.numberOf(choicesOf(results().rows()[row], best.parameters.size()));
     }
-    // The leaders all agree on what matters most, so the names come from every candidate.
+    // The list is cut only after the names are made. The best candidates agree on the choices that matter
+    // most, so names made from them alone would leave those choices out.
     ranked.resize(std::min(count, mostRanked));
     for (const std::size_t row : std::span(ranked).first(std::min(count, mostScaled))) {
         longest = std::max(longest, choice.metric->valueOf(results().rows()[row]).value_or(0));
     }
     const FacetNumbering::Facets bestChoices = choicesOf(best, best.parameters.size());
+    const std::size_t alwaysShown = count == 1 ? 3 : 0;
     const auto linesOf = [&](const Result& row, const FacetNumbering::Facets& choices) {
-        return linesOfName(qt(names.label(choices, count == 1 ? 3 : 0)), fontMetrics(),
+        return linesOfName(qt(names.label(choices, alwaysShown)), fontMetrics(),
                            roomForName(row, *choice.metric));
     };
     const bool namesDifferences = best.isFromJobFile && linesOf(best, bestChoices).size() > 1;
@@ -119,37 +143,56 @@ void RankingPlot::draw(const PlotChoice& choice) {
     double top = 0;
     for (std::size_t place = 0; place < ranked.size(); ++place) {
         const Result& row = results().rows()[ranked[place]];
-        const FacetNumbering::Facets choices = choicesOf(row, best.parameters.size());
-        const QStringList lines = linesOf(
-            row, namesDifferences && choices != bestChoices ? differencesOf(choices, bestChoices) : choices);
+        FacetNumbering::Facets choices = choicesOf(row, best.parameters.size());
+        if (namesDifferences && choices != bestChoices) {
+            choices = differencesOf(choices, bestChoices);
+        }
+        const QStringList lines = linesOf(row, choices);
         tops.push_back(top);
         ticker->addTick(top + (barHeightFor(lines) / 2), QString::number(place + 1));
         drawCandidate(ranked[place], *choice.metric, top, longest, lines);
         top += barHeightFor(lines);
     }
-    QString remarks = namesDifferences ? "\nEach of the others names only what differs from the first." : "";
-    remarks +=
-        best.tuning == TuningRole::Winner ? "\nThe leaders were timed again, so their times are surer." : "";
+    QString remarks;
+    if (namesDifferences) {
+        remarks += "\nEach of the others names only what differs from the first.";
+    }
+    if (best.tuning == TuningRole::Winner) {
+        remarks += "\nThe leaders were timed again, so their times are surer.";
+    }
     const double barsThatFit = std::max(std::floor((height() - 60 - fontMetrics().size(0, remarks).height()) /
                                                    (linesPerBar * fontMetrics().height())),
                                         1.0);
-    addNote(qt(fmt::format("{} candidates for {} {} {} on ", count, best.caseName, nameOf(best.type),
-                           formatCount(best.size))) +
-            deviceLabelOf(ranked.front(), width() / 3) + (top > barsThatFit ? ". Drag for more." : ".") +
-            remarks);
+    const bool overflows = top > barsThatFit;
+    QString note = qt(fmt::format("{} candidates for {} {} {} on ", count, best.caseName, nameOf(best.type),
+                                  formatCount(best.size)));
+    note += deviceLabelOf(ranked.front(), width() / 3) + '.';
+    if (overflows) {
+        note += " Drag for more.";
+    }
+    addNote(note + remarks);
     plot().xAxis->setRange(0, 1);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {
         // End the view between two bars, so that no text is cut in half.
-        const double end = *std::prev(std::ranges::upper_bound(tops, barsThatFit));
-        plot().yAxis->setRange(0, top > barsThatFit && end > barsThatFit / 2 ? end : barsThatFit);
+        const double lastTop = *std::prev(std::ranges::upper_bound(tops, barsThatFit));
+        double end = barsThatFit;
+        if (overflows && lastTop > barsThatFit / 2) {
+            end = lastTop;
+        }
+        plot().yAxis->setRange(0, end);
     }
 }
 
 QString RankingPlot::figureOf(const Result& row, const Metric& metric) {
-    const auto value = metric.valueOf(row);
-    return (leads(row) ? qt(nameOf(row.tuning.value_or(TuningRole::Tied))) + ":  " : "") +
-           (value ? valueText(metric, *value) : statusSymbol(row.status) + ' ' + qt(statusWords(row)));
+    QString role;
+    if (isWinnerOrTied(row)) {
+        role = qt(nameOf(row.tuning.value_or(TuningRole::Tied))) + ":  ";
+    }
+    if (const auto value = metric.valueOf(row)) {
+        return role + valueText(metric, *value);
+    }
+    return role + statusSymbol(row.status) + ' ' + qt(statusWords(row));
 }
 
 int RankingPlot::roomForName(const Result& row, const Metric& metric) const {
@@ -166,12 +209,18 @@ void RankingPlot::drawCandidate(std::size_t rowIndex, const Metric& metric, doub
     bar->bottomRight->setCoords(std::min(value.value_or(0) / longest, 1.0),
                                 top + barHeightFor(nameLines) - 0.06);
     bar->setPen(Qt::NoPen);
-    bar->setBrush(tinted(palette().color(QPalette::Base), seriesColour(leads(row) ? 2 : 0, palette()),
-                         leads(row) ? 0.4F : 0.2F));
+    if (isWinnerOrTied(row)) {
+        bar->setBrush(tinted(palette().color(QPalette::Base), seriesColour(2, palette()), 0.4F));
+    } else {
+        bar->setBrush(tinted(palette().color(QPalette::Base), seriesColour(0, palette()), 0.2F));
+    }
 
     const QColor ink = palette().color(QPalette::Text);
-    addText(figureOf(row, metric), value ? ink : statusColour(row.status, palette()),
-            Qt::AlignRight | Qt::AlignVCenter)
+    QColor figureInk = ink;
+    if (!value) {
+        figureInk = statusColour(row.status, palette());
+    }
+    addText(figureOf(row, metric), figureInk, Qt::AlignRight | Qt::AlignVCenter)
         ->position->setCoords(1, middle);
     QCPItemText* name = addText(nameLines.join('\n'), ink, Qt::AlignLeft | Qt::AlignVCenter);
     name->setTextAlignment(Qt::AlignLeft);

@@ -19,6 +19,7 @@ private:
                        const QStringList& nameLines);
     /// The width that the figure leaves for the name.
     [[nodiscard]] int roomForName(const Result& row, const Metric& metric) const;
+    /// The text at the right end of a candidate's line, such as "winner:  2917 GB/s".
     static QString figureOf(const Result& row, const Metric& metric);
 };
 

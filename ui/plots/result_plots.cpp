@@ -66,20 +66,30 @@ QString ResultPlot::emptyHint() const {
     if (row == nullptr) {
         return "Click a point or a row.";
     }
-    return isMeasured(row->status) && !row->timing ? "CSV does not hold the samples.\nJSON does."
-                                                   : "This job has no time.";
+    if (isMeasured(row->status) && !row->timing) {
+        return "CSV does not hold the samples.\nJSON does.";
+    }
+    return "This job has no time.";
 }
 
 TimelinePlot::TimelinePlot(const ShownRows& results, Scope scope) : ResultPlot(results), scope_(scope) {
     arrangeForBars();
     setTickCount(*plot().xAxis, 3);
-    plot().xAxis->setLabel(scope == Scope::WholeJob ? "The whole job (µs)" : "The median sample (µs)");
+    if (scope == Scope::WholeJob) {
+        plot().xAxis->setLabel("The whole job (µs)");
+    } else {
+        plot().xAxis->setLabel("The median sample (µs)");
+    }
 }
 
 bool TimelinePlot::drawResult(const Result& row) {
     const Timeline timeline = Timeline::of(row);
-    const auto entries =
-        scope_ == Scope::WholeJob ? wholeJob(timeline) : launchesOnly(timeline, row.uploadUs.value_or(0));
+    std::vector<Timeline::Entry> entries;
+    if (scope_ == Scope::WholeJob) {
+        entries = wholeJob(timeline);
+    } else {
+        entries = launchesOnly(timeline, row.uploadUs.value_or(0));
+    }
     if (entries.empty() || !(entries.back().span.endUs() < 1e30)) {
         return false;
     }
@@ -96,16 +106,23 @@ bool TimelinePlot::drawResult(const Result& row) {
         bar->bottomRight->setCoords(span.endUs(), line + 0.35);
         bar->setPen(QPen(colour)); // the outline keeps very short bars visible
         bar->setBrush(colour);
-        // Put the duration label where there is most room: before the bar, after it, or on it.
+        // Put the duration's label where there is most room: on the bar, before it, or after it.
         const double before = span.startUs;
         const double after = endUs - span.endUs();
-        const bool isOnIt = span.durationUs > std::max(before, after);
-        const bool isBefore = !isOnIt && before > after;
-
-        addText(qt(formatTime(span.durationUs)), isOnIt ? inkOn(colour) : palette().color(QPalette::Text),
-                Qt::AlignVCenter | (isBefore ? Qt::AlignRight : Qt::AlignLeft))
-            ->position->setCoords(isOnIt || isBefore ? span.startUs : span.endUs(), line);
-        ticker->addTick(line++, fontMetrics().elidedText(qt(span.name), Qt::ElideRight, 110));
+        QColor ink = palette().color(QPalette::Text);
+        Qt::AlignmentFlag side = Qt::AlignLeft;
+        double labelUs = span.startUs;
+        if (span.durationUs > std::max(before, after)) {
+            ink = inkOn(colour);
+        } else if (before > after) {
+            side = Qt::AlignRight;
+        } else {
+            labelUs = span.endUs();
+        }
+        addText(qt(formatTime(span.durationUs)), ink, Qt::AlignVCenter | side)
+            ->position->setCoords(labelUs, line);
+        ticker->addTick(line, fontMetrics().elidedText(qt(span.name), Qt::ElideRight, 110));
+        ++line;
     }
     plot().yAxis->setTicker(ticker);
     plot().xAxis->setRange(0, endUs * 1.02);
@@ -113,7 +130,9 @@ bool TimelinePlot::drawResult(const Result& row) {
     if (!isZoomed()) {
         plot().yAxis->setRange(-0.6, std::clamp(line, std::min(5.0, linesThatFit), linesThatFit) - 0.4);
     }
-    addNote(line > linesThatFit ? "Drag for more." : "");
+    if (line > linesThatFit) {
+        addNote("Drag for more.");
+    }
     return true;
 }
 
@@ -128,7 +147,9 @@ bool SampleOrderPlot::drawResult(const Result& row) {
     QCPGraph* line = plot().addGraph();
     line->setPen(QPen(seriesColour(0, palette()), 0));
     line->setAntialiased(!isDense);
-    line->setScatterStyle(isDense ? QCPScatterStyle() : markerOf(0, 4));
+    if (!isDense) {
+        line->setScatterStyle(markerOf(0, 4));
+    }
     for (std::size_t index = 0; index < samples.size(); ++index) {
         line->addData(static_cast<double>(index + 1), samples[index]);
     }
@@ -172,11 +193,12 @@ bool SampleHistogramPlot::drawResult(const Result& row) {
     const double binWidth = range.size() / static_cast<double>(bins);
     QVector<double> middles(bins);
     QVector<double> counts(bins);
-    std::ranges::generate(middles,
-                          [&, bin = 0]() mutable { return range.lower + ((bin++ + 0.5) * binWidth); });
+    for (qsizetype bin = 0; bin < bins; ++bin) {
+        middles[bin] = range.lower + ((static_cast<double>(bin) + 0.5) * binWidth);
+    }
     for (const double sample : samples) {
-        ++counts[std::clamp<qsizetype>(static_cast<qsizetype>((sample - range.lower) / binWidth), 0,
-                                       bins - 1)];
+        const auto bin = static_cast<qsizetype>((sample - range.lower) / binWidth);
+        ++counts[std::clamp<qsizetype>(bin, 0, bins - 1)];
     }
     const double highest = std::ranges::max(counts) * 1.1;
     if (row.ciLowUs && row.ciHighUs) {

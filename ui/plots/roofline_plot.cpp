@@ -1,6 +1,7 @@
 #include "plots/roofline_plot.hpp"
 
 #include "analysis/device_names.hpp"
+#include "plots/data_range.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 
@@ -32,8 +33,10 @@ std::set<std::size_t> pointsOf(const ShownRows& results, const PlotChoice& choic
         if (choice.shows(series) && isMeasured(row.status) && isPlottable(row.gbPerS) && row.flops > 0U &&
             row.bytes > 0U && points.size() < mostPoints) {
             std::size_t& best = points.try_emplace({kernelOf(row), series.device}, rowIndex).first->second;
-            const Result& rival = results.rows()[best];
-            best = std::tie(row.size, row.gbPerS) > std::tie(rival.size, rival.gbPerS) ? rowIndex : best;
+            const Result& bestRow = results.rows()[best];
+            if (std::tie(row.size, row.gbPerS) > std::tie(bestRow.size, bestRow.gbPerS)) {
+                best = rowIndex;
+            }
         }
     }
     const auto rows = points | std::views::values;
@@ -62,7 +65,6 @@ void RooflinePlot::draw(const PlotChoice& choice) {
     std::vector<PointLabel> labels;
     QCPRange intensities(0.1, 30);
     std::optional<QCPRange> rates;
-    const auto include = [&](double rate) { rates = rates.value_or(QCPRange(rate, rate)).expanded(rate); };
     for (const std::size_t rowIndex : pointsOf(results(), choice)) {
         const Result& row = results().rows()[rowIndex];
         const double intensity =
@@ -76,29 +78,37 @@ void RooflinePlot::draw(const PlotChoice& choice) {
         }
         addMarker(intensity, plot().yAxis, rate, rowIndex);
         intensities.expand(intensity);
-        include(rate);
+        widenRange(rates, rate);
         if (isPlottable(row.copyRate())) {
             roofs[row.device].gbPerS = row.copyRate().value_or(0);
         }
     }
     for (const auto& summary : results().summaries()) {
         if (const DeviceRates& measured = summary->rates; isPlottable(measured.copyGbPerS)) {
-            roofs[summary->device] = {measured.copyGbPerS.value_or(0),
-                                      isPlottable(measured.gflops) ? measured.gflops : std::nullopt};
+            Roof roof{.gbPerS = measured.copyGbPerS.value_or(0)};
+            if (isPlottable(measured.gflops)) {
+                roof.gflops = measured.gflops;
+            }
+            roofs[summary->device] = roof;
         }
     }
     hasRoof_ = !roofs.empty();
     std::size_t look = 0;
     for (const auto& [device, roof] : roofs) {
-        drawRoof(device, roof, look++);
-        include(roof.gbPerS * intensities.lower);
-        include(roof.gflops.value_or(roof.gbPerS * intensities.upper));
+        drawRoof(device, roof, look);
+        ++look;
+        widenRange(rates, roof.gbPerS * intensities.lower);
+        widenRange(rates, roof.gflops.value_or(roof.gbPerS * intensities.upper));
         intensities.expand(10 * roof.gflops.value_or(roof.gbPerS) / roof.gbPerS);
     }
     if (hasRoof_) {
-        addNote(std::ranges::all_of(roofs, [](const auto& entry) { return entry.second.gflops.has_value(); })
-                    ? "Each point is a kernel at its largest size and its best."
-                    : "Press Measure limits to add the arithmetic peak, where the slope ends.");
+        const bool hasEveryPeak =
+            std::ranges::all_of(roofs, [](const auto& entry) { return entry.second.gflops.has_value(); });
+        if (hasEveryPeak) {
+            addNote("Each point is a kernel at its largest size and its best.");
+        } else {
+            addNote("Press Measure limits to add the arithmetic peak, where the slope ends.");
+        }
     }
     if (!isZoomed()) {
         const QCPRange shown = rates.value_or(QCPRange(1, 1000));
@@ -119,7 +129,8 @@ QString RooflinePlot::labelOf(std::size_t row) const {
                                     width() / 3);
 }
 
-// Memory-bound kernels lie close together, so the labels stand in a column to their right, with a line each.
+// Memory-bound kernels lie close together, so the labels stand in a column to their right, each joined to its
+// point by a line. If the column would be too tall, the labels go into the legend instead.
 void RooflinePlot::labelPoints(std::vector<PointLabel> labels) {
     const double step = (fontMetrics().height() + 2.0) / std::max(height() - 100, 1);
     if (real(labels.size()) * step > 0.6) {
@@ -137,9 +148,12 @@ void RooflinePlot::labelPoints(std::vector<PointLabel> labels) {
         column = std::max(column, shareOf(plot().xAxis, label.place.x()) + 0.07);
     }
     double top = -step;
-    for (std::size_t left = labels.size(); const PointLabel& label : labels) {
-        top = std::min(std::max(top + step, 1 - shareOf(plot().yAxis, label.place.y())),
-                       0.92 - (real(--left) * step));
+    std::size_t labelsBelow = labels.size();
+    for (const PointLabel& label : labels) {
+        --labelsBelow;
+        // Level with its point, if that is below the previous label and leaves room for the rest.
+        const double wanted = std::max(top + step, 1 - shareOf(plot().yAxis, label.place.y()));
+        top = std::min(wanted, 0.92 - (real(labelsBelow) * step));
         const QColor colour = label.point->scatterStyle().brush().color();
         QCPItemText* text =
             addText(label.text, palette().color(QPalette::Text), Qt::AlignLeft | Qt::AlignVCenter);
@@ -160,7 +174,8 @@ void RooflinePlot::labelRegions(const Roof& roof) {
         text->position->setCoords(x, 1);
     };
     if (!roof.gflops) {
-        return place("bound by memory", plot().xAxis->range().upper, Qt::AlignRight);
+        place("bound by memory", plot().xAxis->range().upper, Qt::AlignRight);
+        return;
     }
     const double ridge = *roof.gflops / roof.gbPerS;
     auto* border = new QCPItemLine(&plot());

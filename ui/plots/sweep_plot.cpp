@@ -1,5 +1,6 @@
 #include "plots/sweep_plot.hpp"
 
+#include "plots/data_range.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 
@@ -16,7 +17,9 @@ QCPColorGradient speedGradient(bool isTime) {
     for (std::size_t stop = 0; stop < stops.size(); ++stop) {
         gradient.setColorStopAt(static_cast<double>(stop) / (stops.size() - 1), stops.at(stop));
     }
-    gradient = isTime ? gradient.inverted() : gradient;
+    if (isTime) {
+        gradient = gradient.inverted();
+    }
     gradient.setNanHandling(QCPColorGradient::nhTransparent);
     return gradient;
 }
@@ -25,8 +28,10 @@ QCPColorGradient speedGradient(bool isTime) {
 constexpr std::size_t mostMapCells = 1'000'000;
 
 std::optional<std::size_t> newestRowOf(const SweepGrid& grid) {
-    return grid.cells.empty() ? std::nullopt
-                              : std::optional(std::ranges::max(grid.cells, {}, &SweepGrid::Cell::row).row);
+    if (grid.cells.empty()) {
+        return std::nullopt;
+    }
+    return std::ranges::max(grid.cells, {}, &SweepGrid::Cell::row).row;
 }
 
 /// Finds the most recent sweep. It searches each device of the legend separately, because two files from the
@@ -61,7 +66,9 @@ QString SweepPlot::emptyHint() const {
 void SweepPlot::draw(const PlotChoice& choice) {
     grid_ = latestSweep(results(), rowsAtChosenSize(), choice.axes);
     std::vector<std::string> names;
-    std::ranges::transform(grid_.axes, std::back_inserter(names), &SweepGrid::Axis::name);
+    for (const SweepGrid::Axis& axis : grid_.axes) {
+        names.push_back(axis.name);
+    }
     emit drawn(grid_.sweptNames, names);
     plot().xAxis->grid()->setVisible(!isHeatMap());
     plot().yAxis->grid()->setVisible(!isHeatMap());
@@ -72,20 +79,28 @@ void SweepPlot::draw(const PlotChoice& choice) {
     }
     const std::string longest = std::ranges::max(grid_.axes[0].levels, {}, &std::string::size);
     labelLevels(*plot().xAxis, grid_.axes[0], fontMetrics().horizontalAdvance(qt(longest)) + 8);
-    isHeatMap() ? drawHeatMap(*choice.metric) : drawCurve(*choice.metric);
+    if (isHeatMap()) {
+        drawHeatMap(*choice.metric);
+    } else {
+        drawCurve(*choice.metric);
+    }
     markCells(*choice.metric);
 
     const Result& sample = results().rows()[grid_.cells.front().row];
     std::vector<std::string> hidden = grid_.sweptNames;
     std::erase_if(hidden, [&](const std::string& name) { return std::ranges::count(names, name) > 0; });
-    addNote(qt(
-        fmt::format("{} {} {} on {}{}", sample.caseName, nameOf(sample.type), formatCount(sample.size),
-                    deviceLabelOf(grid_.cells.front().row, width() / 2).toStdString(),
-                    hidden.empty() ? "" : fmt::format("; the best of any {}", fmt::join(hidden, " and ")))));
+    std::string note =
+        fmt::format("{} {} {} on {}", sample.caseName, nameOf(sample.type), formatCount(sample.size),
+                    deviceLabelOf(grid_.cells.front().row, width() / 2).toStdString());
+    if (!hidden.empty()) {
+        note += fmt::format("; the best of any {}", fmt::join(hidden, " and "));
+    }
+    addNote(qt(note));
 }
 
 void SweepPlot::labelLevels(QCPAxis& axis, const SweepGrid::Axis& levels, int pixelsForEach) {
-    const int room = std::max((axis.orientation() == Qt::Horizontal ? width() : height()) - 100, 1);
+    const int length = axis.orientation() == Qt::Horizontal ? width() : height();
+    const int room = std::max(length - 100, 1);
     const std::size_t stride =
         1 + (levels.levels.size() * static_cast<std::size_t>(pixelsForEach) / static_cast<std::size_t>(room));
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
@@ -104,9 +119,15 @@ void SweepPlot::drawCurve(const Metric& metric) {
     const QColor colour = seriesColour(0, palette());
     const bool isDense = grid_.cells.size() > mostMarkedPoints;
     QCPGraph* line = plot().addGraph();
-    line->setPen(QPen(colour, isDense ? 0 : 1.8 * weight()));
+    double lineWidth = 1.8 * weight();
+    QCPScatterStyle::ScatterShape shape = QCPScatterStyle::ssCircle;
+    if (isDense) {
+        lineWidth = 0; // Qt's thinnest and fastest line
+        shape = QCPScatterStyle::ssNone;
+    }
+    line->setPen(QPen(colour, lineWidth));
     line->setAntialiased(!isDense);
-    line->setScatterStyle({isDense ? QCPScatterStyle::ssNone : QCPScatterStyle::ssCircle, colour, colour, 6});
+    line->setScatterStyle({shape, colour, colour, 6});
     auto* whiskers = new QCPErrorBars(plot().xAxis, plot().yAxis);
     whiskers->setDataPlottable(line);
     whiskers->setPen(QPen(colour));
@@ -122,7 +143,7 @@ void SweepPlot::drawCurve(const Metric& metric) {
     }
     setUpMetricAxis(*plot().yAxis, metric, false);
     if (!isZoomed()) {
-        plot().yAxis->setRange(0, highest > 0 ? highest * 1.12 : 100);
+        setRangeFromZero(*plot().yAxis, highest * 1.12);
     }
 }
 
@@ -144,7 +165,7 @@ void SweepPlot::drawHeatMap(const Metric& metric) {
         if (const auto value = metric.valueOf(results().rows()[cell.row])) {
             map->data()->setCell(static_cast<int>(cell.x), static_cast<int>(cell.y), *value);
             map->data()->setAlpha(static_cast<int>(cell.x), static_cast<int>(cell.y), 255);
-            range = range.value_or(QCPRange(*value, *value)).expanded(*value);
+            widenRange(range, *value);
         }
     }
     if (!range) {
@@ -159,8 +180,11 @@ void SweepPlot::drawHeatMap(const Metric& metric) {
     }
     showsValues_ = real(columns) * fontMetrics().horizontalAdvance("0.00000") < width() - 100 &&
                    real(lines) * fontMetrics().height() < height() - 100;
+    if (!showsValues_) {
+        return;
+    }
     for (const SweepGrid::Cell& cell : grid_.cells) {
-        if (const auto value = showsValues_ ? metric.valueOf(results().rows()[cell.row]) : std::nullopt) {
+        if (const auto value = metric.valueOf(results().rows()[cell.row])) {
             addText(qt(formatRounded(*value)), inkOn(gradient.color(*value, scale)), Qt::AlignCenter)
                 ->position->setCoords(real(cell.x), real(cell.y));
         }
@@ -168,46 +192,63 @@ void SweepPlot::drawHeatMap(const Metric& metric) {
 }
 
 void SweepPlot::markCells(const Metric& metric) {
+    // Beside a curve, the jobs without a time go in a strip along the bottom, which has an axis of its own.
     QCPAxis* untimedAxis = isHeatMap() ? plot().yAxis : plot().yAxis2;
-    std::array<QVector<QCPGraphData>, 2> untimed; // [0] failed, [1] refused
+    QVector<QCPGraphData> failed;
+    QVector<QCPGraphData> refused;
     for (const SweepGrid::Cell& cell : grid_.cells) {
         const Result& row = results().rows()[cell.row];
         const auto value = metric.valueOf(row);
-        const double y = isHeatMap() ? real(cell.y) : value.value_or(failureStrip);
+        double y = value.value_or(failureStrip);
+        if (isHeatMap()) {
+            y = real(cell.y);
+        }
         addMarker(real(cell.x), value ? plot().yAxis : untimedAxis, y, cell.row);
-        if (!isMeasured(row.status)) {
-            untimed.at(isFailure(row.status) ? 0 : 1).append({real(cell.x), y});
+        if (isMeasured(row.status)) {
+            continue;
+        }
+        if (isFailure(row.status)) {
+            failed.append({real(cell.x), y});
+        } else {
+            refused.append({real(cell.x), y});
         }
     }
-    for (const bool areRefusals : {false, true}) {
-        QCPGraph* marks = addFailureMarks(areRefusals, untimedAxis);
-        marks->data()->set(untimed.at(areRefusals ? 1 : 0), true);
-        addToLegendIfUsed(marks, areRefusals ? "refused" : "failed");
+    QCPGraph* failures = addFailureMarks(false, untimedAxis);
+    failures->data()->set(failed, true);
+    addToLegendIfUsed(failures, "failed");
+    QCPGraph* refusals = addFailureMarks(true, untimedAxis);
+    refusals->data()->set(refused, true);
+    addToLegendIfUsed(refusals, "refused");
+    if (grid_.best) {
+        markBest(*grid_.best, metric);
     }
-    if (!grid_.best) {
-        return;
-    }
+}
+
+void SweepPlot::markBest(const SweepGrid::Cell& cell, const Metric& metric) {
+    const Result& row = results().rows()[cell.row];
     const QPen ring(QColor(0xD55E00), 2.5);
     QCPGraph* best = addMarks({QCPScatterStyle::ssCircle, ring, Qt::NoBrush, 12});
-    addToLegend(best, results().rows()[grid_.best->row].tuning == TuningRole::Winner ? "winner" : "fastest");
-    if (isHeatMap()) {
-        auto* outline = new QCPItemEllipse(&plot());
-        outline->topLeft->setCoords(real(grid_.best->x) - 0.46, real(grid_.best->y) + 0.46);
-        outline->bottomRight->setCoords(real(grid_.best->x) + 0.46, real(grid_.best->y) - 0.46);
-        outline->setPen(ring);
+    addToLegend(best, row.tuning == TuningRole::Winner ? "winner" : "fastest");
+    if (!isHeatMap()) {
+        best->addData(real(cell.x), metric.valueOf(row).value_or(qQNaN()));
+        return;
     }
+    auto* outline = new QCPItemEllipse(&plot());
+    outline->topLeft->setCoords(real(cell.x) - 0.46, real(cell.y) + 0.46);
+    outline->bottomRight->setCoords(real(cell.x) + 0.46, real(cell.y) - 0.46);
+    outline->setPen(ring);
     // Also mark a dense heat map with a fixed-size ring, since one the size of a cell would be too small.
-    if (!isHeatMap() || grid_.cells.size() > mostMarkedPoints) {
-        best->addData(real(grid_.best->x),
-                      isHeatMap() ? real(grid_.best->y)
-                                  : metric.valueOf(results().rows()[grid_.best->row]).value_or(qQNaN()));
+    if (grid_.cells.size() > mostMarkedPoints) {
+        best->addData(real(cell.x), real(cell.y));
     }
 }
 
 // In a heat map, the selection frame must be large enough to surround the cell's value.
 QSizeF SweepPlot::selectionSize() const {
-    return isHeatMap() && showsValues_ ? fontMetrics().size(0, "0.00000") + QSize(4, 4)
-                                       : PlotView::selectionSize();
+    if (isHeatMap() && showsValues_) {
+        return fontMetrics().size(0, "0.00000") + QSize(4, 4);
+    }
+    return PlotView::selectionSize();
 }
 
 std::optional<std::size_t> SweepPlot::rowAt(QPointF position) const {
@@ -218,7 +259,10 @@ std::optional<std::size_t> SweepPlot::rowAt(QPointF position) const {
     const double y = std::round(plot().yAxis->pixelToCoord(position.y()));
     const auto cell = std::ranges::find_if(
         grid_.cells, [&](const SweepGrid::Cell& each) { return real(each.x) == x && real(each.y) == y; });
-    return cell == grid_.cells.end() || isEmpty() ? std::nullopt : std::optional(cell->row);
+    if (cell == grid_.cells.end() || isEmpty()) {
+        return std::nullopt;
+    }
+    return cell->row;
 }
 
 } // namespace kernelscope

@@ -24,7 +24,9 @@ private:
 
     void drawCurve(const Metric& metric);
     void drawHeatMap(const Metric& metric);
+    /// Registers every cell for hovering, and marks the failed, the refused and the best ones.
     void markCells(const Metric& metric);
+    void markBest(const SweepGrid::Cell& cell, const Metric& metric);
     void labelLevels(QCPAxis& axis, const SweepGrid::Axis& levels, int pixelsForEach);
     [[nodiscard]] bool isHeatMap() const { return grid_.axes.size() == 2; }
 
