@@ -6,7 +6,8 @@
 #include "classroom/exercise.hpp"
 #include "formats/files.hpp"
 #include "formats/job_names.hpp"
-#include "formats/json_values.hpp"
+#include "formats/json_reader.hpp"
+#include "formats/json_writer.hpp"
 #include "formats/source_file.hpp"
 #include "jobs/file/job_loader.hpp"
 #include "jobs/file/job_toml.hpp"
@@ -28,18 +29,47 @@ File readFile(const QString& path, std::uint64_t maxBytes) {
     return {QDir::cleanPath(path), text, text, true};
 }
 
-QJsonObject jsonOf(const File& file) {
+void writeDraftFile(JsonWriter& json, std::string_view name, const File& file) {
     QString path;
     if (!file.path.isEmpty()) {
         path = QFileInfo(file.path).absoluteFilePath();
     }
-    return {
-        {"path", path}, {"text", file.text}, {"saved_text", file.savedText}, {"is_on_disk", file.isOnDisk}};
+    json.beginObject(name);
+    json.member("path", path.toStdString());
+    json.member("text", file.text.toStdString());
+    json.member("saved_text", file.savedText.toStdString());
+    json.member("is_on_disk", file.isOnDisk);
+    json.endObject();
 }
 
-File fileIn(const QJsonValue& value) {
-    return {value["path"].toString(), value["text"].toString(), value["saved_text"].toString(),
-            value["is_on_disk"].toBool()};
+std::string formatDraft(const std::string& variant, const File& source, const File& job) {
+    JsonWriter json;
+    json.beginObject();
+    json.member("format", "kernelscope-draft");
+    json.member("schema", draftSchema);
+    json.member("variant", variant);
+    writeDraftFile(json, "source", source);
+    writeDraftFile(json, "job", job);
+    json.endObject();
+    return json.takeText();
+}
+
+/// Returns a null node if the draft cannot be read or is damaged.
+JsonNode readDraft(const QString& path) {
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly)) {
+        return {};
+    }
+    try {
+        return parseJsonObject(file.readAll().toStdString());
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+File fileIn(const JsonNode& node) {
+    return {qt(node["path"].text), qt(node["text"].text), qt(node["saved_text"].text),
+            node["is_on_disk"].isTrue()};
 }
 
 bool isJobPath(const QString& path) {
@@ -344,12 +374,7 @@ void KernelDocument::saveDraft() {
     }
     try {
         draft_->claim();
-        writeFileAtomically(draft_->path().toStdString(),
-                            jsonText(QJsonObject{{"format", "kernelscope-draft"},
-                                                 {"schema", draftSchema},
-                                                 {"variant", json(variant_)},
-                                                 {"source", jsonOf(source_)},
-                                                 {"job", jsonOf(job_)}}));
+        writeFileAtomically(draft_->path().toStdString(), formatDraft(variant_, source_, job_));
     } catch (const InputError& error) {
         emit warned(QString("Unsaved work will not survive a crash: ") + error.what());
     }
@@ -359,14 +384,10 @@ bool KernelDocument::startRecovery() {
     const QString folder = recoveryFolder("drafts");
     draft_ = std::make_unique<RecoveryFile>(folder, ".json");
     for (std::unique_ptr<RecoveryFile>& left : RecoveryFile::leftBehind(folder, ".json")) {
-        QFile file(left->path());
-        if (!file.open(QIODevice::ReadOnly)) {
-            continue;
-        }
-        const QJsonDocument draft = QJsonDocument::fromJson(file.readAll());
-        if (!isOpen() && draft["schema"] == draftSchema) {
+        const JsonNode draft = readDraft(left->path());
+        if (!isOpen() && draft["schema"].text == std::to_string(draftSchema)) {
             draft_ = std::move(left);
-            replace(draft["variant"].toString().toStdString(), fileIn(draft["source"]), fileIn(draft["job"]));
+            replace(draft["variant"].text, fileIn(draft["source"]), fileIn(draft["job"]));
             return true;
         }
     }
