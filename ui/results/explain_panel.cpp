@@ -13,10 +13,12 @@ namespace {
 
 constexpr int mismatchPage = 0;
 
-/// The card gives the findings, so this adds only what the samples show.
+/// Only what the samples show. The row's other findings are in the result panel.
 QString remarksOn(const Result& row) {
-    const std::vector<std::string> remarks =
-        row.timing ? reviewSamples(row.timing->samplesUs).remarks() : std::vector<std::string>();
+    if (!row.timing) {
+        return "";
+    }
+    const std::vector<std::string> remarks = reviewSamples(row.timing->samplesUs).remarks();
     return qt(fmt::to_string(fmt::join(remarks, " ")));
 }
 
@@ -26,7 +28,10 @@ QString factsOf(const Result& row, const Build& build) {
         text += fmt::format("{}: {}\n", label, value);
     }
     const std::string& log = row.status == Status::BuildFailed ? row.message : build.log;
-    return qt(text + (log.empty() ? "The build log is empty." : "\nBuild log:\n" + log));
+    if (log.empty()) {
+        return qt(text + "The build log is empty.");
+    }
+    return qt(text + "\nBuild log:\n" + log);
 }
 
 } // namespace
@@ -73,7 +78,11 @@ PlotView* ExplainPanel::currentPlot() const {
 }
 
 void ExplainPanel::showRow(std::optional<std::size_t> row) {
-    if (std::exchange(row_, row) != row && isVisible()) {
+    if (row == row_) {
+        return;
+    }
+    row_ = row;
+    if (isVisible()) {
         refresh();
     }
 }
@@ -84,21 +93,41 @@ void ExplainPanel::showEvent(QShowEvent* event) {
 }
 
 void ExplainPanel::refresh() {
-    const Result* row = row_ ? &results_.rows().at(*row_) : nullptr;
-    remarks_->showText(row != nullptr ? remarksOn(*row) : "");
+    const Result* row = nullptr;
+    QString remarks;
+    if (row_) {
+        row = &results_.rows().at(*row_);
+        remarks = remarksOn(*row);
+    }
+    remarks_->showText(remarks);
     for (PlotView* plot : findChildren<PlotView*>()) {
         plot->choose({.row = row_});
     }
     const bool hasMismatch = row != nullptr && row->mismatch && row->mismatch->size > 1;
     setTabOffered(*pages_, mismatchPage, hasMismatch);
-    if (hasMismatch || pages_->currentIndex() == mismatchPage) {
-        pages_->setCurrentIndex(hasMismatch ? mismatchPage : mismatchPage + 1);
+    if (hasMismatch) {
+        pages_->setCurrentIndex(mismatchPage);
+    } else if (pages_->currentIndex() == mismatchPage) {
+        pages_->setCurrentIndex(mismatchPage + 1);
     }
-    const Build* build = row != nullptr ? row->build.get() : nullptr;
-    buildFacts_->setPlainText(build != nullptr ? factsOf(*row, *build) : "");
-    source_->setPlainText(build != nullptr ? qt(build->source) : "");
-    ptx_->setPlainText(build != nullptr ? qt(build->ptx) : "");
-    setTabOffered(*pages_, pages_->indexOf(ptx_), build != nullptr && !build->ptx.empty());
+    showBuild(row);
+}
+
+void ExplainPanel::showBuild(const Result* row) {
+    QString facts;
+    QString source;
+    QString ptx;
+    bool hasPtx = false;
+    if (row != nullptr && row->build != nullptr) {
+        facts = factsOf(*row, *row->build);
+        source = qt(row->build->source);
+        ptx = qt(row->build->ptx);
+        hasPtx = !row->build->ptx.empty();
+    }
+    buildFacts_->setPlainText(facts);
+    source_->setPlainText(source);
+    ptx_->setPlainText(ptx);
+    setTabOffered(*pages_, pages_->indexOf(ptx_), hasPtx);
     // The variant's own file comes last, below the defines and the shared files.
     source_->moveCursor(QTextCursor::End);
 }

@@ -24,6 +24,8 @@ private:
     QPlainTextEdit* addText(const QString& title);
     void showEvent(QShowEvent* event) override;
     void refresh();
+    /// Fills the Build, Source and PTX pages, or empties them if `row` is null or has no build.
+    void showBuild(const Result* row);
 
     const ShownRows& results_;
     std::optional<std::size_t> row_;

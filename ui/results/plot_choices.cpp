@@ -13,7 +13,9 @@ PlotChoices::PlotChoices(const ShownRows& shown, bool prefersTime, QAction* surv
     for (const Metric& metric : allMetrics()) {
         metric_->addItem(metric.title);
     }
-    metric_->setCurrentIndex(prefersTime ? metric_->count() - 1 : 0);
+    if (prefersTime) {
+        metric_->setCurrentIndex(metric_->count() - 1); // Time is the last metric.
+    }
     setLayout(
         rowOf({case_, metric_, size_, device_, axes_[0], axes_[1], survey_, BoxPart::gap()}, space::tight));
     for (const auto& [box, name] : {std::pair(case_, "Case"),
@@ -38,6 +40,7 @@ PlotChoices::PlotChoices(const ShownRows& shown, bool prefersTime, QAction* surv
         connect(axes_.at(axis), &QComboBox::activated, this, [this, axis] {
             pickedAxes_ = {axes_[0]->currentData().toString().toStdString(),
                            axes_[1]->currentData().toString().toStdString()};
+            // A parameter cannot be on both axes, so the other axis is left for the plot to choose.
             if (pickedAxes_[0] == pickedAxes_[1]) {
                 pickedAxes_[1 - axis].clear();
             }
@@ -67,7 +70,7 @@ void PlotChoices::refill() {
 void PlotChoices::refillDevices() {
     const std::vector<std::string> labels = shown_.series().shortDeviceLabels();
     const QSignalBlocker blocker(device_);
-    const int chosen = device_->currentIndex();
+    int chosen = device_->currentIndex();
     device_->clear();
     device_->addItem("Any device");
     for (const std::string& label : labels) {
@@ -75,7 +78,10 @@ void PlotChoices::refillDevices() {
         device_->setItemData(device_->count() - 1, plainToolTip(qt(label)), Qt::ToolTipRole);
     }
     device_->view()->setMinimumWidth(device_->sizeHint().width());
-    device_->setCurrentIndex(chosen < device_->count() ? std::max(chosen, 0) : 0);
+    if (chosen < 0 || chosen >= device_->count()) {
+        chosen = 0;
+    }
+    device_->setCurrentIndex(chosen);
 }
 
 void PlotChoices::refillSizes() {
@@ -85,10 +91,14 @@ void PlotChoices::refillSizes() {
             ++curvesBySize[size];
         }
     }
-    const auto commonest =
-        std::ranges::max_element(curvesBySize, {}, [](const auto& entry) { return entry.second; });
-    const auto picked = pickedSize_ ? curvesBySize.find(*pickedSize_) : curvesBySize.end();
-    const auto chosen = picked != curvesBySize.end() ? picked : commonest;
+    // The size that was picked if it is still there, and otherwise the one that the most curves have.
+    auto chosen = curvesBySize.end();
+    if (pickedSize_) {
+        chosen = curvesBySize.find(*pickedSize_);
+    }
+    if (chosen == curvesBySize.end()) {
+        chosen = std::ranges::max_element(curvesBySize, {}, [](const auto& entry) { return entry.second; });
+    }
 
     constexpr int mostListed = 200;
     const QSignalBlocker blocker(size_);
@@ -97,7 +107,9 @@ void PlotChoices::refillSizes() {
         if (size_->count() < mostListed || entry == chosen) {
             size_->addItem("n = " + qt(formatCount(entry->first)), quint64{entry->first});
         }
-        size_->setCurrentIndex(entry == chosen ? size_->count() - 1 : size_->currentIndex());
+        if (entry == chosen) {
+            size_->setCurrentIndex(size_->count() - 1);
+        }
     }
 }
 
@@ -135,14 +147,17 @@ void PlotChoices::offerAxes(const std::vector<std::string>& swept, const std::ve
 }
 
 PlotChoice PlotChoices::choice() const {
-    return {&allMetrics()[static_cast<std::size_t>(metric_->currentIndex())],
-            case_->currentData().toString().toStdString(),
-            size_->currentIndex() >= 0 ? std::optional<std::uint64_t>(size_->currentData().toULongLong())
-                                       : std::nullopt,
-            device_->currentIndex() > 0 ? std::optional<std::size_t>(device_->currentIndex() - 1)
-                                        : std::nullopt,
-            std::nullopt,
-            pickedAxes_};
+    PlotChoice chosen{.metric = &allMetrics()[static_cast<std::size_t>(metric_->currentIndex())],
+                      .caseName = case_->currentData().toString().toStdString(),
+                      .axes = pickedAxes_};
+    if (size_->currentIndex() >= 0) {
+        chosen.size = size_->currentData().toULongLong();
+    }
+    // The first entry is "Any device".
+    if (device_->currentIndex() > 0) {
+        chosen.device = static_cast<std::size_t>(device_->currentIndex() - 1);
+    }
+    return chosen;
 }
 
 } // namespace kernelscope

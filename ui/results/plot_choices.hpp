@@ -17,9 +17,11 @@ public:
 
     /// Fills the lists from the shown rows.
     void refill();
+    /// Shows the lists that apply to this tab's plot, and hides the others.
     void arrangeFor(PlotTab tab);
     /// If no size is given, the one that the most curves have is chosen.
     void pickSize(std::optional<std::uint64_t> size);
+    /// Lets the user choose the axes if more than two parameters are `swept`. `axes` names those now in use.
     void offerAxes(const std::vector<std::string>& swept, const std::vector<std::string>& axes);
 
     [[nodiscard]] PlotChoice choice() const;

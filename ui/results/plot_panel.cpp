@@ -88,8 +88,11 @@ void PlotPanel::awaitAnswer(std::optional<PlotTab> wanted) {
 }
 
 void PlotPanel::showAnswer(std::optional<std::uint64_t> size, std::optional<PlotTab> wanted) {
-    wanted = wanted ? wanted : wanted_;
-    const bool isNewKind = std::exchange(lastBest_, useful_.best()) != useful_.best();
+    if (!wanted) {
+        wanted = wanted_;
+    }
+    const bool isNewKind = useful_.best() != lastBest_;
+    lastBest_ = useful_.best();
     const bool watchesSearch = pages_->currentWidget() == tuning_ && useful_.best() == PlotTab::Ranking;
     if (wanted && useful_.has(*wanted)) {
         moveTo(*wanted);
@@ -103,7 +106,8 @@ void PlotPanel::showAnswer(std::optional<std::uint64_t> size, std::optional<Plot
 }
 
 void PlotPanel::select(std::optional<std::size_t> row) {
-    if (std::exchange(row_, row) != row) {
+    if (row != row_) {
+        row_ = row;
         refreshPage();
     }
 }
@@ -117,12 +121,16 @@ void PlotPanel::refreshTabs() {
             tabs_->setTabVisible(tab, !tabs_->isTabVisible(tab));
         }
     }
-    if (isFollowing_ || !tabs_->isTabVisible(before)) {
-        moveTo(wanted_ && useful_.has(*wanted_) ? *wanted_ : useful_.best());
-    } else {
+    if (!isFollowing_ && tabs_->isTabVisible(before)) {
         tabs_->setCurrentIndex(before);
+    } else if (wanted_ && useful_.has(*wanted_)) {
+        moveTo(*wanted_);
+    } else {
+        moveTo(useful_.best());
     }
-    row_ = std::ranges::count(shown_.indices(), row_) > 0 ? row_ : std::nullopt;
+    if (std::ranges::count(shown_.indices(), row_) == 0) {
+        row_.reset();
+    }
     choices_->refill();
     refreshPage();
 }
@@ -131,13 +139,19 @@ void PlotPanel::refreshPage() {
     const int tab = tabs_->currentIndex();
     choices_->arrangeFor(static_cast<PlotTab>(tab));
     // If no row is selected, explain the latest.
-    explain_->showRow(row_ || shown_.indices().empty() ? row_ : shown_.indices().back());
+    if (row_ || shown_.indices().empty()) {
+        explain_->showRow(row_);
+    } else {
+        explain_->showRow(shown_.indices().back());
+    }
     tuning_->showRow(row_);
     // Update the page before showing it. A hidden plot does not draw, so this avoids drawing twice.
     if (auto* plot = qobject_cast<PlotView*>(pages_->widget(tab))) {
         PlotChoice chosen = choice();
         // A new size must not reset the zoom of a plot that shows all sizes.
-        chosen.size = tab == static_cast<int>(PlotTab::Curves) ? std::nullopt : chosen.size;
+        if (tab == static_cast<int>(PlotTab::Curves)) {
+            chosen.size.reset();
+        }
         // Several changes at once often lead here, and a large sweep takes long to draw.
         if (!plot->isShowing(chosen)) {
             plot->choose(chosen);
@@ -150,8 +164,10 @@ PlotView* PlotPanel::currentPlot() const {
     if (pages_->currentWidget() == tuning_) {
         return tuning_->currentPlot();
     }
-    return pages_->currentWidget() == explain_ ? explain_->currentPlot()
-                                               : qobject_cast<PlotView*>(pages_->currentWidget());
+    if (pages_->currentWidget() == explain_) {
+        return explain_->currentPlot();
+    }
+    return qobject_cast<PlotView*>(pages_->currentWidget());
 }
 
 PlotChoice PlotPanel::choice() const {

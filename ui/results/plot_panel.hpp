@@ -49,6 +49,7 @@ signals:
 private:
     void refreshTabs();
     void refreshPage();
+    /// Changes the tab without counting that as the user's pick.
     void moveTo(PlotTab tab);
 
     const ShownRows& shown_;
@@ -60,10 +61,10 @@ private:
     TuningPanel* tuning_;
 
     std::optional<std::size_t> row_;
-    std::optional<PlotTab> wanted_;
-    PlotTab lastBest_ = PlotTab::Empty;
-    bool isPicked_ = false; ///< The user chose the current tab.
-    bool isFollowing_ = false;
+    std::optional<PlotTab> wanted_;     ///< The tab that suits the run under way.
+    PlotTab lastBest_ = PlotTab::Empty; ///< The best tab at the previous showAnswer().
+    bool isPicked_ = false;             ///< The user chose the current tab.
+    bool isFollowing_ = false;          ///< The current tab changes to suit the rows as they arrive.
 };
 
 } // namespace kernelscope

@@ -11,20 +11,20 @@ UsefulTabs::UsefulTabs(const ShownRows& shown) {
         const Result& row = shown.rows()[series.rowBySize.rbegin()->second];
         const Result& first =
             *firsts.try_emplace({series.device, row.caseName, row.source, row.type}, &row).first->second;
-        add(PlotTab::Bars, true);
-        add(PlotTab::Curves, series.rowBySize.size() > 1 && !row.hasLostASearch());
-        add(PlotTab::Ranking, row.isOfSearch());
-        add(PlotTab::Tuning, isOfJobSearch(row));
-        add(PlotTab::Ladder, !row.isFromJobFile && !row.isOfSearch() && row.variant != first.variant &&
-                                 !row.automatic.variant);
-        add(PlotTab::Sweep,
-            !has(PlotTab::Sweep) && (row.request() != first.request() ||
-                                     (row.isFromJobFile && row.parameters != first.parameters)));
-        add(PlotTab::Roofline, row.flops > 0U && isMeasured(row.status));
+        addIf(PlotTab::Bars, true);
+        addIf(PlotTab::Curves, series.rowBySize.size() > 1 && !row.hasLostASearch());
+        addIf(PlotTab::Ranking, row.isOfSearch());
+        addIf(PlotTab::Tuning, isOfJobSearch(row));
+        addIf(PlotTab::Ladder, !row.isFromJobFile && !row.isOfSearch() && row.variant != first.variant &&
+                                   !row.automatic.variant);
+        addIf(PlotTab::Sweep,
+              !has(PlotTab::Sweep) && (row.request() != first.request() ||
+                                       (row.isFromJobFile && row.parameters != first.parameters)));
+        addIf(PlotTab::Roofline, row.flops > 0U && isMeasured(row.status));
     }
-    add(PlotTab::Roofline, !shown.summaries().empty());
-    add(PlotTab::Explain, has(PlotTab::Bars));
-    add(PlotTab::Empty, !has(PlotTab::Bars));
+    addIf(PlotTab::Roofline, !shown.summaries().empty());
+    addIf(PlotTab::Explain, has(PlotTab::Bars));
+    addIf(PlotTab::Empty, !has(PlotTab::Bars));
 }
 
 PlotTab UsefulTabs::best() const {

@@ -19,7 +19,11 @@ public:
     [[nodiscard]] PlotTab best() const;
 
 private:
-    void add(PlotTab tab, bool isUseful) { tabs_[static_cast<std::size_t>(tab)] = has(tab) || isUseful; }
+    void addIf(PlotTab tab, bool isUseful) {
+        if (isUseful) {
+            tabs_.set(static_cast<std::size_t>(tab));
+        }
+    }
 
     std::bitset<static_cast<std::size_t>(PlotTab::Explain) + 1> tabs_;
 };

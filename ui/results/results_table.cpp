@@ -30,9 +30,12 @@ ResultsTable::ResultsTable(ShownRuns& runs) : runs_(runs), model_(new RowsModel(
     typingPause_.setSingleShot(true);
     typingPause_.callOnTimeout(&runs, [this, &runs] { runs.setFilter(filter_->text()); });
     connect(filter_, &QLineEdit::textChanged, this, [this, &runs](const QString& text) {
-        // Filtering a long list takes longer than a keystroke.
-        runs.unfilteredCount() > 5000 ? typingPause_.start(std::chrono::milliseconds(300))
-                                      : runs.setFilter(text);
+        // Filtering a long list takes longer than a keystroke, so it waits for a pause in the typing.
+        if (runs.unfilteredCount() > 5000) {
+            typingPause_.start(std::chrono::milliseconds(300));
+        } else {
+            runs.setFilter(text);
+        }
     });
     const auto announce = [this](const QModelIndex& index) {
         if (index.isValid() && !isSelecting_) {
@@ -49,8 +52,10 @@ ResultsTable::ResultsTable(ShownRuns& runs) : runs_(runs), model_(new RowsModel(
 
     // New rows stay in view, unless the user has sorted or scrolled away from the end.
     QScrollBar* bar = table_->verticalScrollBar();
-    connect(bar, &QScrollBar::rangeChanged, this, [this, bar, end = 0](int, int newEnd) mutable {
-        if (bar->value() == std::exchange(end, newEnd) && !model_->isSorted() && !row_) {
+    connect(bar, &QScrollBar::rangeChanged, this, [this, bar](int, int newEnd) {
+        const bool wasAtEnd = bar->value() == scrollEnd_;
+        scrollEnd_ = newEnd;
+        if (wasAtEnd && !model_->isSorted() && !row_) {
             bar->setValue(newEnd);
         }
     });
@@ -58,9 +63,11 @@ ResultsTable::ResultsTable(ShownRuns& runs) : runs_(runs), model_(new RowsModel(
 
 void ResultsTable::refresh() {
     const QString rows = counted(runs_.unfilteredCount(), "row");
-    count_->setText(std::cmp_equal(model_->rowCount(), runs_.unfilteredCount())
-                        ? rows
-                        : QString("%1 of %2").arg(model_->rowCount()).arg(rows));
+    if (std::cmp_equal(model_->rowCount(), runs_.unfilteredCount())) {
+        count_->setText(rows);
+    } else {
+        count_->setText(QString("%1 of %2").arg(model_->rowCount()).arg(rows));
+    }
     widenColumns();
     placeHost();
 }
@@ -70,8 +77,8 @@ void ResultsTable::placeHost() {
     QHeaderView& header = *table_->horizontalHeader();
     for (int section = 0; section < model_->columnCount(); ++section) {
         if (&model_->columnAt(section) == &column("host")) {
-            header.moveSection(header.visualIndex(section),
-                               runs_.shown().series().hasSeveralHosts() ? 1 : section);
+            const int place = runs_.shown().series().hasSeveralHosts() ? 1 : section;
+            header.moveSection(header.visualIndex(section), place);
         }
     }
 }
@@ -81,14 +88,16 @@ void ResultsTable::widenColumns() {
     constexpr int mostMeasured = 50;
     constexpr int widest = 240;
     const int rows = model_->rowCount();
-    const int first = std::exchange(fittedRows_, rows);
+    const int first = fittedRows_;
+    fittedRows_ = rows;
+    // Of many new rows, only an evenly spaced sample is measured.
+    const int stride = 1 + ((rows - first) / mostMeasured);
     for (int section = 0; section < model_->columnCount(); ++section) {
         int width = table_->columnWidth(section);
-        for (int row = first; row < rows; row += 1 + ((rows - first) / mostMeasured)) {
-            width = std::max(width, std::min(fontMetrics().horizontalAdvance(
-                                                 model_->index(row, section).data().toString()) +
-                                                 space::wide,
-                                             widest));
+        for (int row = first; row < rows; row += stride) {
+            const QString text = model_->index(row, section).data().toString();
+            const int needed = fontMetrics().horizontalAdvance(text) + space::wide;
+            width = std::max(width, std::min(needed, widest));
         }
         table_->setColumnWidth(section, width);
     }
@@ -125,7 +134,10 @@ void ResultsTable::select(std::optional<std::size_t> row) {
 }
 
 void ResultsTable::showSelection() {
-    const int line = row_ ? model_->lineOf(*row_).value_or(-1) : -1;
+    int line = -1;
+    if (row_) {
+        line = model_->lineOf(*row_).value_or(-1);
+    }
     if (line != table_->currentIndex().row()) {
         const QScopedValueRollback selecting(isSelecting_, true);
         const int scrolledRight = table_->horizontalScrollBar()->value();

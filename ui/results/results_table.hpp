@@ -38,8 +38,9 @@ private:
     QTableView* table_ = new CompactTable;
     QTimer typingPause_;
     std::optional<std::size_t> row_;
-    bool isSelecting_ = false;
-    int fittedRows_ = 0;
+    bool isSelecting_ = false; ///< The selection is being changed by select(), and not by the user.
+    int fittedRows_ = 0;       ///< How many rows the columns have been widened for.
+    int scrollEnd_ = 0;        ///< The vertical scroll bar's maximum at its last change of range.
 };
 
 } // namespace kernelscope

@@ -17,12 +17,15 @@ void saveText(Page& page, const QString& name, const QString& filter, const std:
     }
 }
 
+/// The rows of the search that `row` is part of.
 std::deque<Result> searchOf(const Result& row, const std::deque<Result>& rows) {
     std::deque<Result> search;
-    std::ranges::copy_if(rows, std::back_inserter(search), [&](const Result& each) {
-        return each.isOfSearch() && std::tie(each.run, each.device, each.caseName, each.type, each.size) ==
-                                        std::tie(row.run, row.device, row.caseName, row.type, row.size);
-    });
+    for (const Result& each : rows) {
+        if (each.isOfSearch() && std::tie(each.run, each.device, each.caseName, each.type, each.size) ==
+                                     std::tie(row.run, row.device, row.caseName, row.type, row.size)) {
+            search.push_back(each);
+        }
+    }
     return search;
 }
 
@@ -32,7 +35,10 @@ bool canBeKept(const Result& row) {
 }
 
 bool hasSource(const Result& row) {
-    return row.source.empty() ? hasDispatch(row) : row.build != nullptr;
+    if (row.source.empty()) {
+        return hasDispatch(row);
+    }
+    return row.build != nullptr;
 }
 
 } // namespace

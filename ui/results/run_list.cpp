@@ -13,6 +13,14 @@ namespace {
 
 enum RunColumn : std::uint8_t { RunName, RunOutcome, RunChange, RunColumnCount };
 
+/// The status's symbol, followed by the time, or by the status in words if there is no time.
+QString outcomeOfRow(const Result& row) {
+    if (isMeasured(row.status)) {
+        return statusSymbol(row.status) + ' ' + qt(formatTime(row.medianUs.value_or(0)));
+    }
+    return statusSymbol(row.status) + ' ' + qt(statusWords(row));
+}
+
 std::size_t runOf(const QTreeWidgetItem& item) {
     return item.data(RunName, Qt::UserRole).toULongLong();
 }
@@ -45,22 +53,27 @@ RunList::RunList(ShownRuns& runs, const QString& title, const QString& emptyText
     connect(list_, &QTreeWidget::itemChanged, this, &RunList::takeEdit);
     connect(list_, &QTreeWidget::currentItemChanged, this, &RunList::refresh, Qt::QueuedConnection);
     // A click on the box must not also make its run the current one.
-    const auto announce = [this](const QTreeWidgetItem* item) {
-        if (!std::exchange(wasBoxClicked_, false)) {
+    connect(list_, &QTreeWidget::itemPressed, this, [this] { wasBoxClicked_ = false; });
+    connect(list_, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem* item) {
+        if (wasBoxClicked_) {
+            wasBoxClicked_ = false;
+        } else {
             emit runClicked(runOf(*item));
         }
-    };
-    connect(list_, &QTreeWidget::itemPressed, this, [this] { wasBoxClicked_ = false; });
-    connect(list_, &QTreeWidget::itemClicked, this, announce);
-    connect(list_, &QTreeWidget::itemActivated, this, [this, announce](QTreeWidgetItem* item) {
+    });
+    connect(list_, &QTreeWidget::itemActivated, this, [this](const QTreeWidgetItem* item) {
         wasBoxClicked_ = false;
-        announce(item);
+        emit runClicked(runOf(*item));
     });
 }
 
 void RunList::makeActions(QAction* undoDeletion) {
     baseline_ = localAction(*this, "makeBaseline", "flag", "Make baseline", [this] {
-        runs_.setBaseline(chosen() == runs_.baseline() ? std::nullopt : chosen());
+        if (chosen() == runs_.baseline()) {
+            runs_.setBaseline(std::nullopt);
+        } else {
+            runs_.setBaseline(chosen());
+        }
     });
     baseline_->setToolTip("Make this run the baseline, which the others are compared with");
     baseline_->setCheckable(true);
@@ -89,7 +102,10 @@ void RunList::addButton(QAction* action) {
 
 std::optional<std::size_t> RunList::chosen() const {
     const auto run = static_cast<std::size_t>(list_->currentIndex().row());
-    return runs_.lists(run) ? std::optional(run) : std::nullopt;
+    if (!runs_.lists(run)) {
+        return std::nullopt;
+    }
+    return run;
 }
 
 void RunList::takeEdit(const QTreeWidgetItem* item) {
@@ -101,9 +117,13 @@ void RunList::takeEdit(const QTreeWidgetItem* item) {
         wasBoxClicked_ = true;
         runs_.setShown(run, isTicked);
     } else {
-        const QString& kernel = runs_.results().runs().at(run).kernel;
-        const QString name = item->text(RunName);
-        runs_.results().rename(run, name.startsWith(kernel + ": ") ? name.mid(kernel.size() + 2) : name);
+        // The list may show the kernel before a run's name, but that is no part of the name.
+        const QString prefix = runs_.results().runs().at(run).kernel + ": ";
+        QString name = item->text(RunName);
+        if (name.startsWith(prefix)) {
+            name.remove(0, prefix.size());
+        }
+        runs_.results().rename(run, name);
     }
 }
 
@@ -112,17 +132,23 @@ void RunList::describe(std::size_t run, QTreeWidgetItem& item) const {
     const Status status = facts.tally.mostTelling();
     QString outcome = statusSymbol(status) + ' ' + qt(countWords(facts.tally.countOf(status), status));
     Tone tone = toneOf(status);
-    // The list of all runs is narrow, so there the flag alone marks the baseline.
     const bool isBaseline = run == runs_.baseline();
-    Note change{.text = isBaseline && runs_.areEdits() ? "baseline" : "", .tone = Tone::Neutral};
     item.setIcon(RunName, isBaseline ? baseline_->icon() : QIcon());
-    if (const auto telling =
-            runs_.areEdits() ? tellingRow(runs_.results().rows(), facts.rows) : std::nullopt) {
-        const Result& row = runs_.results().rows()[*telling];
-        outcome = statusSymbol(row.status) + ' ' +
-                  (isMeasured(row.status) ? qt(formatTime(row.medianUs.value_or(0))) : qt(statusWords(row)));
+    // A history of edits gives each run's time and its change. The list of all runs is too narrow for that,
+    // and there the flag alone marks the baseline.
+    Note change{.tone = Tone::Neutral};
+    std::optional<std::size_t> mainRow;
+    if (runs_.areEdits()) {
+        mainRow = tellingRow(runs_.results().rows(), facts.rows);
+        if (isBaseline) {
+            change.text = "baseline";
+        }
+    }
+    if (mainRow) {
+        const Result& row = runs_.results().rows()[*mainRow];
+        outcome = outcomeOfRow(row);
         tone = toneOf(row.status);
-        if (const auto against = runs_.changeOf(*telling)) {
+        if (const auto against = runs_.changeOf(*mainRow)) {
             change = describeChangeBriefly(*against);
         }
     }
@@ -156,7 +182,10 @@ void RunList::refresh() {
             isEmpty = false;
         }
     }
-    if (const auto current = runs_.current(); std::exchange(lastCurrent_, current) != current && current) {
+    const auto current = runs_.current();
+    const bool hasCurrentChanged = current != lastCurrent_;
+    lastCurrent_ = current;
+    if (current && hasCurrentChanged) {
         list_->setCurrentItem(list_->topLevelItem(static_cast<int>(*current)));
     }
     list_->setVisible(!isEmpty);

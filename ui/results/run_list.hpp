@@ -31,6 +31,7 @@ private:
     void makeActions(QAction* undoDeletion);
     void refresh();
     void describe(std::size_t run, QTreeWidgetItem& item) const;
+    /// Applies what the user changed in an item: its box, or else its name.
     void takeEdit(const QTreeWidgetItem* item);
 
     ShownRuns& runs_;

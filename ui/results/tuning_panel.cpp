@@ -55,9 +55,10 @@ void fillTable(QStandardItemModel& model, const Rows& rows) {
     model.setRowCount(static_cast<int>(rows.size()));
     for (int line = 0; const auto& row : rows) {
         for (int column = 0; const std::string& cell : row.cells()) {
-            const QModelIndex index = model.index(line, column++);
+            const QModelIndex index = model.index(line, column);
             model.setData(index, qt(cell));
             model.setData(index, plainToolTip(qt(cell)), Qt::ToolTipRole);
+            ++column;
         }
         ++line;
     }
@@ -124,7 +125,7 @@ void TuningPanel::showEvent(QShowEvent* event) {
     refresh();
 }
 
-// In a low panel the plot needs the room, and the menu has the same commands.
+// A panel of little height hides its buttons: the plot needs the room, and the menu has the same commands.
 void TuningPanel::resizeEvent(QResizeEvent* event) {
     QWidget::resizeEvent(event);
     buttons_->setVisible(height() >= 15 * fontMetrics().height());
@@ -139,7 +140,10 @@ std::optional<std::size_t> TuningPanel::rowOfSearch() const {
         return row_;
     }
     const auto latest = std::find_if(shown.indices().rbegin(), shown.indices().rend(), isSearched);
-    return latest == shown.indices().rend() ? std::nullopt : std::optional(*latest);
+    if (latest == shown.indices().rend()) {
+        return std::nullopt;
+    }
+    return *latest;
 }
 
 void TuningPanel::refresh() {
@@ -155,7 +159,9 @@ void TuningPanel::refresh() {
         return;
     }
     leadingRows_.clear();
-    std::ranges::transform(found.searches, std::back_inserter(leadingRows_), &SearchInRows::leadingRow);
+    for (const SearchInRows& search : found.searches) {
+        leadingRows_.push_back(search.leadingRow);
+    }
     progress_->showSearch(found.searches[found.chosen], row_);
     showEffects(found.searches[found.chosen].outcome);
     showSizes(found.compared(results.rows()), found.chosen);
@@ -164,9 +170,12 @@ void TuningPanel::refresh() {
 void TuningPanel::showEffects(const TuningOutcome& outcome) {
     const std::vector<Insight::Effect> effects = outcome.reliableEffects();
     fillTable(effects_, effects);
-    effectsRemark_->showText(effects.empty() ? "Too few candidates have been tried to tell which parameters "
-                                               "matter. That takes 16, and four for each parameter."
-                                             : "");
+    QString advice;
+    if (effects.empty()) {
+        advice = "Too few candidates have been tried to tell which parameters matter. That takes 16, and "
+                 "four for each parameter.";
+    }
+    effectsRemark_->showText(advice);
 }
 
 void TuningPanel::showSizes(const SizeComparison& comparison, std::size_t chosen) {

@@ -15,18 +15,25 @@
 
 namespace kernelscope {
 
+namespace {
+
+RunList* makeRunList(ShownRuns& runs, QAction* undoDeletion) {
+    if (runs.areEdits()) {
+        return new RunList(runs, "History", "Each edit that you run is listed here, and can be restored.",
+                           undoDeletion);
+    }
+    return new RunList(runs, "Runs",
+                       "Each run and each opened file is listed here. Tick several to see them together.",
+                       undoDeletion);
+}
+
+} // namespace
+
 Workbench::Workbench(Page& page, SetupPanel& setup, ShownRuns::Scope scope, QWidget* emptyPlot)
     : runner(page.workspace().results), runs(page.workspace().results, scope),
       plots(new PlotPanel(runs, emptyPlot, page.workspace().commands)), table(new ResultsTable(runs)),
-      runList(runs.areEdits()
-                  ? new RunList(runs, "History",
-                                "Each edit that you run is listed here, and can be restored.",
-                                page.action(Command::UndoDeletion))
-                  : new RunList(
-                        runs, "Runs",
-                        "Each run and each opened file is listed here. Tick several to see them together.",
-                        page.action(Command::UndoDeletion))),
-      page_(page), workspace_(page.workspace()), setup_(setup) {
+      runList(makeRunList(runs, page.action(Command::UndoDeletion))), page_(page),
+      workspace_(page.workspace()), setup_(setup) {
     plots->addPage(picture_, "Dispatch", "The launch, as groups, waves and lanes.");
     table->addActions(workspace_.commands.actionsOf(
         {Command::CopyRows, Command::Explain, Command::EditSource, Command::LoadDispatch,
@@ -52,7 +59,7 @@ Workbench::Workbench(Page& page, SetupPanel& setup, ShownRuns::Scope scope, QWid
 }
 
 void Workbench::connectRunner() {
-    // Nobody can answer in an unattended run, and its command line has named the job.
+    // In an unattended run nobody could answer the question, and the user named the job on the command line.
     runner.setPythonQuestion(
         [this](const QString& path) { return workspace_.isUnattended || askToRunPython(page_, path); });
     connect(&runner, &RunController::started, this, [this](std::size_t run) {
@@ -76,7 +83,7 @@ void Workbench::connectRunner() {
         }
     });
     connect(&runner, &RunController::failed, this, &Workbench::refuse);
-    connect(&runner, &RunController::abandoned, this, [this] { select(tellingShownRow()); });
+    connect(&runner, &RunController::abandoned, this, [this] { select(representativeShownRow()); });
     connect(&runner, &RunController::measured, &workspace_, &Workspace::measured);
     connect(&runner, &RunController::warned, this,
             [this](const std::string& warning) { warnings_.insert(warning); });
@@ -114,8 +121,11 @@ void Workbench::offerCommands() {
     page_.offer(
         Command::SavePlot, [this] { savePlot(); },
         [this, hasRows] { return hasRows() || !runs.shown().summaries().empty(); });
-    page_.offer(Command::ResetZoom,
-                [this] { std::ranges::for_each(plots->findChildren<PlotView*>(), &PlotView::resetZoom); });
+    page_.offer(Command::ResetZoom, [this] {
+        for (PlotView* plot : plots->findChildren<PlotView*>()) {
+            plot->resetZoom();
+        }
+    });
     page_.offer(
         Command::UndoDeletion,
         [this] {
@@ -129,7 +139,10 @@ void Workbench::offerCommands() {
 void Workbench::offerWinnerCommands() {
     const auto selectedWinner = [this]() -> const Result* {
         const SizeComparison* comparison = selectedComparison();
-        return comparison != nullptr ? comparison->bestFor(*selectedResult()) : nullptr;
+        if (comparison == nullptr) {
+            return nullptr;
+        }
+        return comparison->bestFor(*selectedResult());
     };
     offerForRow(
         page_, Command::CopyDefines, selectedWinner,
@@ -143,8 +156,8 @@ void Workbench::offerWinnerCommands() {
     page_.offer(
         Command::ExportHeader,
         [this] {
-            const SizeComparison comparison =
-                *selectedComparison(); // The selection may change in the dialog.
+            // A copy, since the selection may change while the dialog is open.
+            const SizeComparison comparison = *selectedComparison();
             if (const QString path = askForSavePath(page_, "Export header", "tuned.h", "C header (*.h)");
                 !path.isEmpty()) {
                 writeHeader(path.toStdString(), comparison);
@@ -155,13 +168,19 @@ void Workbench::offerWinnerCommands() {
 }
 
 const SizeComparison* Workbench::selectedComparison() const {
-    const auto ofRun = row_ ? comparisons_.find(workspace_.results.runOf(*row_)) : comparisons_.end();
+    if (!row_) {
+        return nullptr;
+    }
+    const auto ofRun = comparisons_.find(workspace_.results.runOf(*row_));
     if (ofRun == comparisons_.end()) {
         return nullptr;
     }
-    const auto found = std::ranges::find_if(
-        ofRun->second, [this](const SizeComparison& each) { return each.isOfDeviceOf(*selectedResult()); });
-    return found == ofRun->second.end() ? nullptr : &*found;
+    for (const SizeComparison& comparison : ofRun->second) {
+        if (comparison.isOfDeviceOf(*selectedResult())) {
+            return &comparison;
+        }
+    }
+    return nullptr;
 }
 
 bool Workbench::canStart() const {
@@ -177,7 +196,8 @@ void Workbench::start(const MeasuredRun& run, const RunOptions& options, std::op
     select(std::nullopt);
     emit described(Report::saying(Tone::Neutral, "Running…", "Each output is checked before it is timed."));
     plots->awaitAnswer(wanted);
-    runner.run({run, options, workspace_.devices.ticked(), std::exchange(workspace_.firstOutputs, {})});
+    auto outputs = std::exchange(workspace_.firstOutputs, {}); // They apply to the first run only.
+    runner.run({run, options, workspace_.devices.ticked(), std::move(outputs)});
 }
 
 void Workbench::tune(const MeasuredRun& run, const std::string& budget) {
@@ -206,27 +226,39 @@ void Workbench::noteOutcomes(const std::vector<TuningOutcome>& outcomes,
     select(row_);
 }
 
-std::optional<std::size_t> Workbench::tellingShownRow() const {
+std::optional<std::size_t> Workbench::representativeShownRow() const {
     const std::vector<std::size_t>& shown = runs.shown().indices();
     std::vector<std::size_t> ofCurrent;
     if (const auto current = runs.current()) {
-        std::ranges::copy_if(shown, std::back_inserter(ofCurrent),
-                             [&, &own = workspace_.results.runs()[*current].rows](std::size_t row) {
-                                 return std::ranges::binary_search(own, row);
-                             });
+        const auto& rowsOfRun = workspace_.results.runs()[*current].rows;
+        for (const std::size_t row : shown) {
+            if (std::ranges::binary_search(rowsOfRun, row)) {
+                ofCurrent.push_back(row);
+            }
+        }
     }
-    return tellingRow(workspace_.results.rows(), ofCurrent.empty() ? shown : ofCurrent);
+    if (ofCurrent.empty()) {
+        return tellingRow(workspace_.results.rows(), shown);
+    }
+    return tellingRow(workspace_.results.rows(), ofCurrent);
 }
 
 void Workbench::showRun(std::size_t run) {
     if (runs.current() != run) {
         runs.follow(run);
     }
-    select(tellingShownRow());
+    select(representativeShownRow());
     const Result* row = selectedResult();
-    const bool needsCharts = row != nullptr && runs.areEdits() && row->mismatch && row->mismatch->size > 1;
-    plots->showAnswer(row != nullptr ? std::optional(row->size) : std::nullopt,
-                      needsCharts ? std::optional(PlotTab::Explain) : std::nullopt);
+    std::optional<std::uint64_t> size;
+    std::optional<PlotTab> wanted;
+    if (row != nullptr) {
+        size = row->size;
+        // After an edit with a wrong output, the plots of the mismatch are the most useful.
+        if (runs.areEdits() && row->mismatch && row->mismatch->size > 1) {
+            wanted = PlotTab::Explain;
+        }
+    }
+    plots->showAnswer(size, wanted);
 }
 
 void Workbench::followRuns() {
@@ -235,16 +267,25 @@ void Workbench::followRuns() {
         select(std::nullopt);
     }
     const auto baseline = runs.baseline();
-    const std::pair state(runs.shown().revision(), baseline ? runs.titleOf(*baseline) : QString());
-    if (std::exchange(followed_, state) == state) {
+    QString baselineTitle;
+    if (baseline) {
+        baselineTitle = runs.titleOf(*baseline);
+    }
+    if (runs.shown().revision() == followedRevision_ && baselineTitle == followedBaseline_) {
         return;
     }
+    followedRevision_ = runs.shown().revision();
+    followedBaseline_ = baselineTitle;
+
     const bool isShown = std::ranges::count(runs.shown().indices(), row_) > 0;
-    if (!runner.isRunning()) {
-        // Nothing that the report says may outlive its rows or its baseline.
-        select(isShown ? row_ : tellingShownRow());
-    } else if (row_ && !isShown) {
-        select(std::nullopt);
+    if (runner.isRunning()) {
+        if (row_ && !isShown) {
+            select(std::nullopt);
+        }
+    } else if (isShown) {
+        select(row_); // Selecting it again renews the report, which may name an old baseline.
+    } else {
+        select(representativeShownRow());
     }
 }
 
@@ -258,7 +299,10 @@ void Workbench::select(std::optional<std::size_t> row) {
 }
 
 const Result* Workbench::selectedResult() const {
-    return row_ ? &workspace_.results.rows().at(*row_) : nullptr;
+    if (!row_) {
+        return nullptr;
+    }
+    return &workspace_.results.rows().at(*row_);
 }
 
 std::vector<Note> Workbench::notesOnSearch(std::size_t row) const {
@@ -303,13 +347,16 @@ Report Workbench::reportOfRow(std::size_t row) const {
 
 void Workbench::showLaunch(bool prefersRow) {
     const Result* row = selectedResult();
-    const auto grid = row != nullptr ? row->grid() : std::nullopt;
-    const auto group = row != nullptr ? row->group() : std::nullopt;
-    // A job file's launch is known only once it has run.
-    if (grid && group && (prefersRow || row->isFromJobFile) && !dispatchError({grid, group})) {
-        const std::uint64_t wave =
-            std::max<std::uint64_t>(row->deviceWave.value_or(row->wave.value_or(1)), 1);
-        return picture_->setDispatch(Dispatch{*grid, *group, wave}, qt(row->label() + '.'));
+    // A job file's launch is known only once it has run, so only its row can give it.
+    if (row != nullptr && (prefersRow || row->isFromJobFile)) {
+        const auto grid = row->grid();
+        const auto group = row->group();
+        if (grid && group && !dispatchError({grid, group})) {
+            const std::uint64_t wave =
+                std::max<std::uint64_t>(row->deviceWave.value_or(row->wave.value_or(1)), 1);
+            picture_->setDispatch(Dispatch{*grid, *group, wave}, qt(row->label() + '.'));
+            return;
+        }
     }
     try {
         picture_->setDispatch(setup_.firstDispatch(), "The setup's first job.");
@@ -323,9 +370,11 @@ void Workbench::savePlot() {
     PlotView* plot = plots->currentPlot();
     if (plot == nullptr) {
         emit workspace_.statusChanged("This tab has no plot to save");
-    } else if (const QString path =
-                   askForSavePath(page_, "Save plot", "plot.png", "PNG image (*.png);;PDF document (*.pdf)");
-               !path.isEmpty()) {
+        return;
+    }
+    const QString path =
+        askForSavePath(page_, "Save plot", "plot.png", "PNG image (*.png);;PDF document (*.pdf)");
+    if (!path.isEmpty()) {
         plot->save(path);
         emit workspace_.statusChanged("Saved the plot as " + path);
     }

@@ -40,13 +40,13 @@ public:
     [[nodiscard]] bool canCheck() const;
     [[nodiscard]] std::optional<std::size_t> selectedRow() const { return row_; }
     [[nodiscard]] const Result* selectedResult() const;
-    /// With the change against the baseline, and the outcome of the search that the row won.
+    /// The row's report, with its change against the baseline and the outcome of any search that it won.
     [[nodiscard]] Report reportOfRow(std::size_t row) const;
 
 signals:
     /// Also emitted when what there is to say about the row has changed.
     void selected(std::optional<std::size_t> row);
-    /// Something other than a row has been found out.
+    /// A report that is not about one row, such as a check's findings or that a run has started.
     void described(const kernelscope::Report& report);
     void refused(const kernelscope::Report& report, const kernelscope::Diagnostic& error);
     /// Comes before the run's result is selected.
@@ -55,15 +55,18 @@ signals:
 private:
     void connectRunner();
     void offerCommands();
+    /// Renews the selection after the shown rows or the baseline have changed.
     void followRuns();
     void offerWinnerCommands();
     void noteOutcomes(const std::vector<TuningOutcome>& outcomes,
                       const std::vector<SizeComparison>& comparisons);
     /// What a search came to, if the row is its best one, or if no candidate passed. Otherwise empty.
     [[nodiscard]] std::vector<Note> notesOnSearch(std::size_t row) const;
+    /// Draws a launch on the Dispatch tab: the selected row's if `prefersRow`, and otherwise the setup's.
     void showLaunch(bool prefersRow);
     void savePlot();
-    [[nodiscard]] std::optional<std::size_t> tellingShownRow() const;
+    /// The shown row that best stands for the current run, or for all shown rows if that run has none.
+    [[nodiscard]] std::optional<std::size_t> representativeShownRow() const;
     /// The comparison for the selected row's device. Null unless this page searched that row's job file.
     [[nodiscard]] const SizeComparison* selectedComparison() const;
 
@@ -73,7 +76,8 @@ private:
     DispatchPicture* picture_ = new DispatchPicture;
     std::optional<std::size_t> row_;
     std::optional<std::size_t> lastRun_;
-    std::pair<std::uint64_t, QString> followed_; ///< The shown rows' revision, and the baseline's name.
+    std::uint64_t followedRevision_ = 0; ///< The shown rows' revision when followRuns() last acted.
+    QString followedBaseline_;           ///< The baseline's title at that time.
     std::map<std::size_t, std::vector<TuningOutcome>> outcomes_;     ///< Of searches, by run.
     std::map<std::size_t, std::vector<SizeComparison>> comparisons_; ///< Of job files' searches, by run.
     std::set<std::string> warnings_;                                 ///< Of the last run.
