@@ -89,8 +89,13 @@ CaseTree::CaseTree() {
 void CaseTree::handleChange(QTreeWidgetItem* item) {
     if (QTreeWidgetItem* parent = item->parent()) {
         const std::vector<std::string> variants = tickedChildren(*parent);
-        const QString names = ticksAll(*parent) ? "all" : qt(fmt::to_string(fmt::join(variants, ", ")));
-        parent->setText(1, variants.empty() ? "fastest variant" : names);
+        if (variants.empty()) {
+            parent->setText(1, "fastest variant");
+        } else if (ticksAll(*parent)) {
+            parent->setText(1, "all");
+        } else {
+            parent->setText(1, qt(fmt::to_string(fmt::join(variants, ", "))));
+        }
         if (item->checkState(0) == Qt::Checked) {
             parent->setCheckState(0, Qt::Checked);
         }
@@ -104,9 +109,13 @@ void CaseTree::load(const RunOptions& options) {
     std::vector<std::string> cases;
     for (const auto& [name, names] : variants) {
         cases.push_back(name);
-        tickChildren(*findItems(qt(name), Qt::MatchExactly).front(),
-                     names == std::vector<std::string>{automaticVariant} ? std::vector<std::string>()
-                                                                         : names);
+        const QTreeWidgetItem& item = *findItems(qt(name), Qt::MatchExactly).front();
+        // The automatic variant runs when nothing is ticked, so on its own it gets no tick.
+        if (names == std::vector<std::string>{automaticVariant}) {
+            tickChildren(item, {});
+        } else {
+            tickChildren(item, names);
+        }
     }
     tickChildren(*invisibleRootItem(), cases);
 }
@@ -117,13 +126,23 @@ void CaseTree::store(RunOptions& options) const {
     bool isAll = !cases.empty();
     for (const std::string& name : cases) {
         const QTreeWidgetItem& item = *findItems(qt(name), Qt::MatchExactly).front();
-        isAll = isAll && ticksAll(item);
+        if (!ticksAll(item)) {
+            isAll = false;
+        }
         for (const std::string& variant : tickedChildren(item)) {
-            variants.push_back(cases.size() == 1 ? variant : fmt::format("{}:{}", name, variant));
+            if (cases.size() == 1) {
+                variants.push_back(variant);
+            } else {
+                variants.push_back(fmt::format("{}:{}", name, variant));
+            }
         }
     }
     options.cases = fmt::to_string(fmt::join(cases, ","));
-    options.variants = isAll ? "all" : fmt::to_string(fmt::join(variants, ","));
+    if (isAll) {
+        options.variants = "all";
+    } else {
+        options.variants = fmt::to_string(fmt::join(variants, ","));
+    }
 }
 
 std::vector<std::string> CaseTree::tickedCases() const {
@@ -133,7 +152,9 @@ std::vector<std::string> CaseTree::tickedCases() const {
 QSize CaseTree::minimumSizeHint() const {
     int rows = topLevelItemCount();
     for (int index = 0; index < topLevelItemCount(); ++index) {
-        rows += topLevelItem(index)->isExpanded() ? topLevelItem(index)->childCount() : 0;
+        if (topLevelItem(index)->isExpanded()) {
+            rows += topLevelItem(index)->childCount();
+        }
     }
     return {200, (rows * sizeHintForRow(0)) + 2};
 }

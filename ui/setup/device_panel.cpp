@@ -10,9 +10,10 @@ namespace {
 /// Shortens a problem to its first line, or to what failed and the launcher's last line of output.
 QString gistOfProblem(const QString& problem) {
     const QStringList lines = problem.split('\n');
-    return lines.front().endsWith("its last output:")
-               ? lines.front().section(": ", 0, 0) + ": " + lines.back()
-               : lines.front();
+    if (lines.front().endsWith("its last output:")) {
+        return lines.front().section(": ", 0, 0) + ": " + lines.back();
+    }
+    return lines.front();
 }
 
 } // namespace
@@ -68,18 +69,27 @@ void DevicePanel::addMachineMenu() {
 }
 
 void DevicePanel::refresh() {
-    const int rows = std::min(devices_.rowCount(), devices_.hasSeveralMachines() || hasRoom_ ? 7 : 4);
+    const int mostRows = devices_.hasSeveralMachines() || hasRoom_ ? 7 : 4;
+    const int rows = std::min(devices_.rowCount(), mostRows);
     list_->setVisible(rows > 0);
-    list_->setFixedHeight((rows * (std::max(list_->sizeHintForRow(rows - 1), 0) + (2 * list_->spacing()))) +
-                          space::tight);
+    const int rowHeight = std::max(list_->sizeHintForRow(rows - 1), 0) + (2 * list_->spacing());
+    list_->setFixedHeight((rows * rowHeight) + space::tight);
 
     const std::vector<DeviceInfo> ticked = devices_.ticked();
-    summary_->showText(devices_.isListing() ? "Looking for devices…"
-                       : ticked.empty()     ? ""
-                                            : gistOf(ticked.front()));
+    QString summary;
+    if (devices_.isListing()) {
+        summary = "Looking for devices…";
+    } else if (!ticked.empty()) {
+        summary = gistOf(ticked.front());
+    }
+    summary_->showText(summary);
+
     const QStringList problems = devices_.problems();
-    problem_->showText(hasRoom_ || problems.empty() ? problems.join("\n\n").left(1500)
-                                                    : gistOfProblem(problems.back()).left(250));
+    if (hasRoom_ || problems.empty()) {
+        problem_->showText(problems.join("\n\n").left(1500));
+    } else {
+        problem_->showText(gistOfProblem(problems.back()).left(250));
+    }
     problem_->setToolTip(plainToolTip(problems.join("\n\n")));
 }
 

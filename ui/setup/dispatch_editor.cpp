@@ -34,6 +34,25 @@ auto onlyValue(const QLineEdit& field, const Parse& parse) {
     return only;
 }
 
+std::string fieldTextOf(const Extent& extent) {
+    return formatExtent(extent);
+}
+
+std::string fieldTextOf(std::uint64_t count) {
+    return fmt::to_string(count);
+}
+
+/// Shows a dispatch file's value in its field. If the file has none, the field is emptied, unless it holds
+/// what a file cannot, such as a range.
+template <typename Value, typename Parse>
+void fillField(QLineEdit& field, const std::optional<Value>& value, const Parse& parse) {
+    if (value) {
+        field.setText(qt(fieldTextOf(*value)));
+    } else if (onlyValue(field, parse)) {
+        field.setText("");
+    }
+}
+
 QString verdictLine(Tone tone, const QString& symbol, const QString& text, const QPalette& palette) {
     return QString("<p style='margin:2px 0; white-space:pre-wrap; color:%1'>%2 %3</p>")
         .arg(toneColour(tone, palette).name(), symbol, text.toHtmlEscaped());
@@ -44,8 +63,9 @@ QString verdictOf(const DeviceInfo& device, const std::vector<DispatchSettings>&
     std::vector<std::string> refusals;
     std::vector<std::string> warnings;
     for (const DispatchSettings& dispatch : dispatches) {
-        const auto error = dispatchError(dispatch);
-        if (const auto refusal = error ? error : dispatchRefusal(dispatch, device)) {
+        if (const auto error = dispatchError(dispatch)) {
+            refusals.push_back(*error);
+        } else if (const auto refusal = dispatchRefusal(dispatch, device)) {
             refusals.push_back(*refusal);
         } else if (warnings.empty()) {
             warnings = dispatchWarnings(dispatch, &device);
@@ -55,11 +75,13 @@ QString verdictOf(const DeviceInfo& device, const std::vector<DispatchSettings>&
     if (refusals.empty()) {
         lines = verdictLine(Tone::Good, "✓", shortNameOf(device) + " can launch it", palette);
     } else {
-        const std::string share =
-            dispatches.size() > 1 ? fmt::format("{} of the {}", refusals.size(), dispatches.size()) : "it";
+        std::string refused = "it";
+        if (dispatches.size() > 1) {
+            refused = fmt::format("{} of the {}", refusals.size(), dispatches.size());
+        }
         lines = verdictLine(Tone::Bad, "✕",
                             qt(fmt::format("{} cannot launch {}: {}", shortNameOf(device).toStdString(),
-                                           share, refusals.front())),
+                                           refused, refusals.front())),
                             palette);
     }
     for (const std::string& warning : warnings) {
@@ -76,8 +98,11 @@ QString launchOf(const std::vector<DispatchSettings>& dispatches) {
     if (only.grid && only.group) {
         return cudaLaunch({*only.grid, *only.group});
     }
-    return cudaLaunch({"blocks"},
-                      only.group ? qt(formatExtent(*only.group)).split('x') : QStringList("threads"));
+    QStringList threads("threads");
+    if (only.group) {
+        threads = qt(formatExtent(*only.group)).split('x');
+    }
+    return cudaLaunch({"blocks"}, threads);
 }
 
 } // namespace
@@ -150,14 +175,16 @@ bool DispatchEditor::isAutomatic() const {
 void DispatchEditor::toggleAutomatic() {
     RunOptions fields;
     store(fields);
-    const auto earlier = std::exchange(beforeAutomatic_, std::nullopt);
-    const QString text = text_->toPlainText();
-    text_->setPlainText(earlier ? earlier->text : "");
-    // Both come back as they were typed, so neither may be rewritten from the other.
+    const Entries current{fields, text_->toPlainText()};
+    const bool isUndoing = beforeAutomatic_.has_value();
+    const Entries wanted = beforeAutomatic_.value_or(Entries());
+    beforeAutomatic_.reset();
+    text_->setPlainText(wanted.text);
+    // The text and the fields come back as they were typed, so neither may be rewritten from the other.
     const QScopedValueRollback syncing(isSyncing_, true);
-    load(earlier ? earlier->fields : RunOptions());
-    if (!earlier) {
-        beforeAutomatic_ = Entries{fields, text};
+    load(wanted.fields);
+    if (!isUndoing) {
+        beforeAutomatic_ = current;
     }
     review();
 }
@@ -181,9 +208,12 @@ void DispatchEditor::open(const QString& path) {
 }
 
 void DispatchEditor::save(const QString& path) const {
-    const std::string text = text_->toPlainText().toStdString();
-    parseDispatchFile(text);
-    writeFileAtomically(path.toStdString(), text.ends_with('\n') ? text : text + '\n');
+    std::string text = text_->toPlainText().toStdString();
+    parseDispatchFile(text); // Throws if the text is invalid.
+    if (!text.ends_with('\n')) {
+        text += '\n';
+    }
+    writeFileAtomically(path.toStdString(), text);
 }
 
 void DispatchEditor::fieldsChanged() {
@@ -210,16 +240,10 @@ void DispatchEditor::textChanged() {
         if (formatDispatchDraft(draft).empty() && !trimmed(text).empty()) {
             throw InputError("the text has no line for grid_size, group_size or wave_size");
         }
-        const auto fill = [](QLineEdit* field, const std::string& value, bool heldOneValue) {
-            if (!value.empty() || heldOneValue) {
-                field->setText(qt(value));
-            }
-        };
-        const auto& [grid, group, wave, items] = draft.values;
-        fill(grid_, grid ? formatExtent(*grid) : "", onlyValue(*grid_, parseExtents).has_value());
-        fill(group_, group ? formatExtent(*group) : "", onlyValue(*group_, parseExtents).has_value());
-        fill(wave_, wave ? fmt::to_string(*wave) : "", onlyValue(*wave_, parseCounts).has_value());
-        fill(items_, items ? fmt::to_string(*items) : "", onlyValue(*items_, parseCounts).has_value());
+        fillField(*grid_, draft.values.grid, parseExtents);
+        fillField(*group_, draft.values.group, parseExtents);
+        fillField(*wave_, draft.values.wave, parseCounts);
+        fillField(*items_, draft.values.items, parseCounts);
         comment_->setText(qt(draft.comment));
         textError_ = dispatchError(draft.values);
     } catch (const InputError& error) {
@@ -243,9 +267,11 @@ void DispatchEditor::review() {
         const std::vector<DispatchSettings> all = dispatches();
         QString lines;
         for (const DeviceInfo& device : devices_) {
-            lines += device.isHost
-                         ? verdictLine(Tone::Neutral, "–", "the host baseline takes no dispatch", palette())
-                         : verdictOf(device, all, palette());
+            if (device.isHost) {
+                lines += verdictLine(Tone::Neutral, "–", "the host baseline takes no dispatch", palette());
+            } else {
+                lines += verdictOf(device, all, palette());
+            }
         }
         launch_->setText(launchOf(all));
         verdicts_->setText(isAutomatic() ? "" : lines);
@@ -260,10 +286,15 @@ void DispatchEditor::review() {
     if (!isAutomatic()) {
         beforeAutomatic_.reset();
     }
-    automatic_->setText(beforeAutomatic_ ? "Undo" : "Automatic");
-    automatic_->setToolTip(beforeAutomatic_ ? "Bring back the dispatch that you had"
-                                            : "Leave the whole dispatch to KernelScope");
-    automatic_->setIcon(iconNamed(beforeAutomatic_ ? "undo" : "auto_fix_high"));
+    if (beforeAutomatic_) {
+        automatic_->setText("Undo");
+        automatic_->setToolTip("Bring back the dispatch that you had");
+        automatic_->setIcon(iconNamed("undo"));
+    } else {
+        automatic_->setText("Automatic");
+        automatic_->setToolTip("Leave the whole dispatch to KernelScope");
+        automatic_->setIcon(iconNamed("auto_fix_high"));
+    }
     automatic_->setEnabled(beforeAutomatic_ || !isAutomatic());
 }
 

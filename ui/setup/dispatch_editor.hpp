@@ -43,9 +43,11 @@ private:
 
     void addButtons();
     [[nodiscard]] bool isAutomatic() const;
+    /// Empties the dispatch, or brings back what the previous call emptied.
     void toggleAutomatic();
     void fieldsChanged();
     void textChanged();
+    /// Updates the CUDA launch, each device's verdict and the Automatic button.
     void review();
     [[nodiscard]] std::vector<DispatchSettings> dispatches() const;
 
@@ -60,9 +62,9 @@ private:
     std::vector<DeviceInfo> devices_;
     std::optional<std::string> textError_;
     QAction* automatic_;
-    std::optional<Entries> beforeAutomatic_;
+    std::optional<Entries> beforeAutomatic_; ///< What Undo brings back.
     bool hasError_ = false;
-    bool isSyncing_ = false;
+    bool isSyncing_ = false; ///< The text or the fields are being rewritten, and not edited by the user.
 };
 
 } // namespace kernelscope

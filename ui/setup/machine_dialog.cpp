@@ -19,12 +19,12 @@ constexpr auto recentKey = "v1/machines";
 /// Returns the most recent first.
 std::vector<Route> recentRoutes() {
     QSettings settings;
-    std::vector<Route> routes(
-        static_cast<std::size_t>(std::clamp(settings.beginReadArray(recentKey), 0, 10)));
-    for (int index = 0; Route & route : routes) {
-        settings.setArrayIndex(index++);
-        route = {settings.value("launcher").toString().toStdString(),
-                 settings.value("worker").toString().toStdString()};
+    const int count = std::clamp(settings.beginReadArray(recentKey), 0, 10);
+    std::vector<Route> routes;
+    for (int index = 0; index < count; ++index) {
+        settings.setArrayIndex(index);
+        routes.push_back({settings.value("launcher").toString().toStdString(),
+                          settings.value("worker").toString().toStdString()});
     }
     return routes;
 }
@@ -36,9 +36,10 @@ void remember(const Route& latest) {
     QSettings settings;
     settings.beginWriteArray(recentKey);
     for (int index = 0; const Route& route : routes) {
-        settings.setArrayIndex(index++);
+        settings.setArrayIndex(index);
         settings.setValue("launcher", qt(route.launcher));
         settings.setValue("worker", qt(route.workerPath));
+        ++index;
     }
     settings.endArray();
 }
@@ -63,8 +64,13 @@ MachineDialog::MachineDialog(const Route& suggestion, QWidget* parent) : QDialog
     for (const Route& route : recentRoutes()) {
         recent->addItem(qt(route.launcher), qt(route.workerPath));
     }
-    launcher->setText(suggestion.isLocal() ? recent->currentText() : qt(suggestion.launcher));
-    workerPath->setText(suggestion.isLocal() ? recent->currentData().toString() : qt(suggestion.workerPath));
+    if (suggestion.isLocal()) {
+        launcher->setText(recent->currentText());
+        workerPath->setText(recent->currentData().toString());
+    } else {
+        launcher->setText(qt(suggestion.launcher));
+        workerPath->setText(qt(suggestion.workerPath));
+    }
     connect(recent, &QComboBox::currentIndexChanged, this,
             [=] { workerPath->setText(recent->currentData().toString()); });
 

@@ -37,7 +37,7 @@ bool OptionForm::usesFoldedFields() const {
                                [](const Field& field) { return !field.text().isEmpty(); });
 }
 
-// Labels of one width line the fields of all sections up.
+// Every label is as wide as the longest, so that the fields of all sections line up.
 void OptionForm::addRow(const QString& label, QWidget* field) {
     auto* text = new QLabel(label);
     text->setMinimumWidth(fontMetrics().horizontalAdvance("Group (block)"));
@@ -111,7 +111,13 @@ QWidget* OptionForm::addChoice(const QString& label, Member member, const QStrin
     auto* box = new QComboBox;
     box->addItems(choices);
     Field field = fieldFor(label, member, *box);
-    field.text = [box] { return box->currentIndex() > 0 && box->isEnabled() ? box->currentText() : ""; };
+    // The default choice, and any choice that does not apply, leave the option empty.
+    field.text = [box]() -> QString {
+        if (box->currentIndex() > 0 && box->isEnabled()) {
+            return box->currentText();
+        }
+        return "";
+    };
     field.setText = [box](const QString& text) {
         box->setCurrentIndex(std::max(box->findText(text.trimmed(), Qt::MatchFixedString), 0));
     };

@@ -48,6 +48,7 @@ protected:
     QWidget* addChoice(const QString& label, Member member, const QStringList& choices);
 
     void addRow(const QString& label, QWidget* field);
+    /// Shows or hides a field with its label. A hidden field is also disabled.
     static void setRowVisible(QWidget* field, bool isVisible);
 
 private:

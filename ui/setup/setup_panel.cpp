@@ -80,19 +80,31 @@ Dispatch SetupPanel::firstDispatch() const {
     // A grid and a work-group size are enough for the picture, even if no device could launch them.
     if (const DispatchSettings fixed = expandDispatches(sweep).front();
         fixed.grid && fixed.group && !dispatchError(fixed)) {
-        const std::uint64_t own = device && device->waveSize > 0 ? device->waveSize : 32;
-        return {fixed.grid.value_or(Extent()), fixed.group.value_or(Extent()), fixed.wave.value_or(own)};
+        std::uint64_t deviceWave = 32;
+        if (device && device->waveSize > 0) {
+            deviceWave = device->waveSize;
+        }
+        return {fixed.grid.value_or(Extent()), fixed.group.value_or(Extent()),
+                fixed.wave.value_or(deviceWave)};
     }
-    if (!device || sweep.jobFile) {
-        throw Unsupported("{}", sweep.jobFile ? "select one of the job's results to see its launch"
-                                              : "give a grid and a group, or tick a device");
+    if (sweep.jobFile) {
+        throw Unsupported("select one of the job's results to see its launch");
     }
-    sweep.sizes = {sweep.sizes.empty() ? 16 * KiB : sweep.sizes.back()};
+    if (!device) {
+        throw Unsupported("give a grid and a group, or tick a device");
+    }
+    if (sweep.sizes.empty()) {
+        sweep.sizes = {16 * KiB};
+    } else {
+        sweep.sizes = {sweep.sizes.back()};
+    }
     Dispatch launched =
         planWorkload(expandSweep(sweep, std::span(&*device, 1)).front().jobs.at(0).builtIn(), *device)
             .dispatch;
     // Unless the user set a wave size, draw the hardware's, since that decides which lanes are idle.
-    launched.wave = sweep.waves.empty() && device->waveSize > 0 ? device->waveSize : launched.wave;
+    if (sweep.waves.empty() && device->waveSize > 0) {
+        launched.wave = device->waveSize;
+    }
     return launched;
 }
 
@@ -110,7 +122,10 @@ RunOptions SetupPanel::options() const {
     options.devices = where.devices;
     options.launchers = where.launchers;
     options.workerPaths = where.workerPaths;
-    return kernel_ != nullptr ? kernel_->applyTo(options) : options;
+    if (kernel_ != nullptr) {
+        return kernel_->applyTo(options);
+    }
+    return options;
 }
 
 std::optional<Diagnostic> SetupPanel::findObstacle() {
@@ -130,17 +145,26 @@ std::optional<Diagnostic> SetupPanel::findObstacle() {
         if (!typed.input.empty() && sweep.sizes.empty()) {
             sweep.sizes = {0}; // a placeholder for the file's length
         }
-        // A space that is too large to run can still be tuned.
-        jobCount_ = sweep.jobFile ? 0 : countJobs(sweep, devices_.ticked());
+        // Counting throws for too many jobs. A job file is not counted, since it can be tuned even then.
+        if (!sweep.jobFile) {
+            jobCount_ = countJobs(sweep, devices_.ticked());
+        }
     } catch (const InputError& error) {
         return inFieldTerms(error.diagnostic());
     }
-    return typed.devices.empty() ? std::optional(noDeviceTicked()) : std::nullopt;
+    if (typed.devices.empty()) {
+        return noDeviceTicked();
+    }
+    return std::nullopt;
 }
 
 bool SetupPanel::isObstacleNews() const {
-    return obstacle_ && !(dispatch_->hasError() && !dispatch_->isHidden()) &&
-           !(devices_.lacksOpencl() && obstacle_ == noDeviceTicked());
+    if (!obstacle_) {
+        return false;
+    }
+    const bool dispatchEditorShowsIt = dispatch_->hasError() && !dispatch_->isHidden();
+    const bool devicePanelShowsIt = devices_.lacksOpencl() && obstacle_ == noDeviceTicked();
+    return !dispatchEditorShowsIt && !devicePanelShowsIt;
 }
 
 Diagnostic SetupPanel::inFieldTerms(Diagnostic message) const {

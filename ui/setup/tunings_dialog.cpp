@@ -45,9 +45,12 @@ void TuningsDialog::forgetAndList(const std::vector<KeptTuning>& forgotten) {
             forgetTunings(forgotten);
         }
         tunings_ = readTunings();
-        note_->setText(tunings_.empty() ? "No tuning is kept. Press Tune, and then Keep for auto."
-                                        : "auto uses each of these for sizes within a factor of two, unless "
-                                          "you fix a variant or a dispatch.");
+        if (tunings_.empty()) {
+            note_->setText("No tuning is kept. Press Tune, and then Keep for auto.");
+        } else {
+            note_->setText("auto uses each of these for sizes within a factor of two, unless you fix a "
+                           "variant or a dispatch.");
+        }
     } catch (const InputError& error) {
         note_->setText(error.what());
     }

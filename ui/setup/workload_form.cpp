@@ -7,6 +7,15 @@
 namespace kernelscope {
 namespace {
 
+bool anyCaseHasParameter(const std::vector<std::string>& caseNames, const std::string& parameter) {
+    for (const std::string& name : caseNames) {
+        if (std::ranges::count(findCase(name).facts().parameters, parameter, &ParameterSpec::name) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 template <typename Enum>
 QStringList namesOf() {
     return {EnumNames<Enum>::names.begin(), EnumNames<Enum>::names.end()};
@@ -55,10 +64,14 @@ QWidget* WorkloadForm::takeSizes() {
 void WorkloadForm::showFieldsThatApply() {
     const bool isJob = subject_ == Subject::JobFile;
     const bool usesFile = !isJob && !input_->text().isEmpty();
-    constexpr std::array usualSizes{"2^10 and up", "2^24", "the job file's"};
-    types_->setPlaceholderText(usesFile ? "the file's" : "each case's own");
-    sizes_->setPlaceholderText(usesFile ? "the whole file"
-                                        : usualSizes.at(static_cast<std::size_t>(subject_)));
+    if (usesFile) {
+        types_->setPlaceholderText("the file's");
+        sizes_->setPlaceholderText("the whole file");
+    } else {
+        constexpr std::array sizesBySubject{"2^10 and up", "2^24", "the job file's"};
+        types_->setPlaceholderText("each case's own");
+        sizes_->setPlaceholderText(sizesBySubject.at(static_cast<std::size_t>(subject_)));
+    }
     setRowVisible(cases_, subject_ == Subject::Cases);
     setRowVisible(source_->parentWidget(), subject_ == Subject::Cases);
     setRowVisible(types_->parentWidget(), !isJob);
@@ -68,12 +81,9 @@ void WorkloadForm::showFieldsThatApply() {
     setRowVisible(tolerance_, isJob);
     setRowVisible(column_, usesFile);
 
-    const std::vector<std::string> ticked = isJob ? std::vector<std::string>() : cases_->tickedCases();
+    const std::vector<std::string> ticked = cases_->tickedCases();
     for (const auto& [name, field] : parameters_) {
-        setRowVisible(field, std::ranges::any_of(ticked, [&, &wanted = name](const std::string& caseName) {
-                          return std::ranges::count(findCase(caseName).facts().parameters, wanted,
-                                                    &ParameterSpec::name) > 0;
-                      }));
+        setRowVisible(field, !isJob && anyCaseHasParameter(ticked, name));
     }
 }
 
@@ -85,7 +95,12 @@ void WorkloadForm::load(const RunOptions& options) {
 void WorkloadForm::store(RunOptions& options) const {
     OptionForm::store(options);
     cases_->store(options);
-    (options.input.empty() ? options.column : options.seed).clear();
+    // A column applies only to data from a file, and a seed only to generated data.
+    if (options.input.empty()) {
+        options.column.clear();
+    } else {
+        options.seed.clear();
+    }
     if (subject_ != Subject::JobFile) {
         options.tolerance.clear();
     }

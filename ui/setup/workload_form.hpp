@@ -10,6 +10,7 @@ class WorkloadForm : public OptionForm {
     Q_OBJECT
 
 public:
+    /// What is run: built-in cases, the user's copy of a built-in variant, or a job file.
     enum class Subject : std::uint8_t { Cases, Copy, JobFile };
 
     WorkloadForm();
