@@ -72,12 +72,12 @@ QWidget* BenchmarkPage::makeSetupColumn() {
     auto* errorLabel = new TextLabel("obstacle", TextStyle::Body, Tone::Bad);
     TextLabel* jobCount = remark({}, "jobCount");
     connect(setup_, &SetupPanel::changed, this, [=, this] {
-        const auto& error = setup_->obstacle();
+        const auto& error = setup_->startError();
         QString errorText;
         QString countText;
         if (!error) {
             countText = counted(setup_->jobCount(), "job") + " to run";
-        } else if (setup_->isObstacleNews()) {
+        } else if (setup_->needsStartErrorShown()) {
             errorText = "✕ " + qt(error->describe());
         }
         errorLabel->showText(errorText);
@@ -143,7 +143,7 @@ MeasuredRun BenchmarkPage::newRun(const QString& kind) const {
 }
 
 void BenchmarkPage::run() {
-    if (const auto& error = setup_->obstacle()) {
+    if (const auto& error = setup_->startError()) {
         bench_.refuse(*error);
         emit workspace().statusChanged("Nothing was run");
         return;

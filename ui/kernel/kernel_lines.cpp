@@ -52,7 +52,7 @@ void KernelLines::followSelection() {
     const Workspace& workspace = parts_.page.workspace();
     const Result* row = parts_.bench.selectedResult();
     const bool isKernelResult = row != nullptr && isMeasured(row->status) && row->device != hostDeviceName;
-    if (!isKernelResult || workspace.isMeasuring() || parts_.setup.obstacle()) {
+    if (!isKernelResult || workspace.isMeasuring() || parts_.setup.startError()) {
         return;
     }
     // The costs stand beside the editor's lines, so they must be of its text.

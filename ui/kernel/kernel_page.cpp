@@ -96,7 +96,7 @@ void KernelPage::offerCommands() {
     const auto isOpen = [this] { return kernel_.isOpen(); };
     const auto canRun = [this] {
         // Run lists the kernels first if need be, and waits for this page's own run to end.
-        const bool isSetUp = !setup_->obstacle() || editor_->lacksKernels();
+        const bool isSetUp = !setup_->startError() || editor_->lacksKernels();
         const bool areDevicesInOtherUse = workspace().isMeasuring() && !bench_.runner.isRunning();
         return isSetUp && !areDevicesInOtherUse;
     };
@@ -268,7 +268,7 @@ void KernelPage::run() {
         if (!editor_->isBusy()) {
             runIfPending();
         }
-    } else if (const auto& error = setup_->obstacle()) {
+    } else if (const auto& error = setup_->startError()) {
         underWay_ = editor_->text();
         bench_.refuse(*error);
         emit workspace().statusChanged("Nothing was run");

@@ -79,7 +79,7 @@ void KernelReporter::followSetup() {
     std::optional<Diagnostic> error;
     if (parts_.kernel.isOpen() && !parts_.editor.lacksKernels() &&
         !parts_.page.workspace().devices.isListing()) {
-        error = parts_.setup.obstacle();
+        error = parts_.setup.startError();
     }
     if (error == setupError_) {
         markIfOutdated();

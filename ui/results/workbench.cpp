@@ -116,7 +116,7 @@ void Workbench::offerCommands() {
             QApplication::clipboard()->setText(command);
             emit workspace_.statusChanged("Copied: " + command);
         },
-        [this] { return !setup_.obstacle(); });
+        [this] { return !setup_.startError(); });
     page_.offer(Command::CopyRows, [this] { table->copy(); }, hasRows);
     page_.offer(
         Command::SavePlot, [this] { savePlot(); },
@@ -184,7 +184,7 @@ const SizeComparison* Workbench::selectedComparison() const {
 }
 
 bool Workbench::canStart() const {
-    return !setup_.obstacle() && !workspace_.isMeasuring();
+    return !setup_.startError() && !workspace_.isMeasuring();
 }
 
 // The check runs in a simulator, and so needs no device.

@@ -128,7 +128,7 @@ RunOptions SetupPanel::options() const {
     return options;
 }
 
-std::optional<Diagnostic> SetupPanel::findObstacle() {
+std::optional<Diagnostic> SetupPanel::findStartError() {
     jobCount_ = 0;
     if (kernel_ != nullptr && (!kernel_->isOpen() || kernel_->problem())) {
         return kernel_->problem().value_or(Diagnostic{"Open a kernel."});
@@ -158,12 +158,12 @@ std::optional<Diagnostic> SetupPanel::findObstacle() {
     return std::nullopt;
 }
 
-bool SetupPanel::isObstacleNews() const {
-    if (!obstacle_) {
+bool SetupPanel::needsStartErrorShown() const {
+    if (!startError_) {
         return false;
     }
     const bool dispatchEditorShowsIt = dispatch_->hasError() && !dispatch_->isHidden();
-    const bool devicePanelShowsIt = devices_.lacksOpencl() && obstacle_ == noDeviceTicked();
+    const bool devicePanelShowsIt = devices_.lacksOpencl() && startError_ == noDeviceTicked();
     return !dispatchEditorShowsIt && !devicePanelShowsIt;
 }
 
@@ -175,7 +175,7 @@ Diagnostic SetupPanel::inFieldTerms(Diagnostic message) const {
 }
 
 void SetupPanel::review() {
-    obstacle_ = findObstacle();
+    startError_ = findStartError();
     emit changed();
 }
 

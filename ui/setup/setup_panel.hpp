@@ -30,9 +30,9 @@ public:
     /// Returns the first job's dispatch on the first ticked OpenCL device. Throws Error if there is none.
     [[nodiscard]] Dispatch firstDispatch() const;
     /// Why the run cannot start, or nullopt if it can.
-    [[nodiscard]] const std::optional<Diagnostic>& obstacle() const { return obstacle_; }
-    /// False if the dispatch editor or the device panel already shows the obstacle.
-    [[nodiscard]] bool isObstacleNews() const;
+    [[nodiscard]] const std::optional<Diagnostic>& startError() const { return startError_; }
+    /// True if there is a start error that neither the dispatch editor nor the device panel shows already.
+    [[nodiscard]] bool needsStartErrorShown() const;
     [[nodiscard]] std::uint64_t jobCount() const { return jobCount_; }
     [[nodiscard]] Diagnostic inFieldTerms(Diagnostic message) const;
 
@@ -44,14 +44,14 @@ private:
     void followKernel();
     void tickVariant(const std::string& caseAndVariant);
     /// Also counts the jobs.
-    std::optional<Diagnostic> findObstacle();
+    std::optional<Diagnostic> findStartError();
 
     const DeviceModel& devices_;
     const KernelDocument* kernel_;
     WorkloadForm* workload_ = new WorkloadForm;
     DispatchEditor* dispatch_ = new DispatchEditor;
     std::array<OptionForm*, 3> forms_;
-    std::optional<Diagnostic> obstacle_;
+    std::optional<Diagnostic> startError_;
     std::uint64_t jobCount_ = 0;
 };
 

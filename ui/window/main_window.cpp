@@ -108,7 +108,7 @@ void MainWindow::connectPages() {
     connect(&workspace_, &Workspace::copyWanted, this, [this, inEditor](const std::string& variant) {
         inEditor([&] {
             // The copy takes over the Benchmark page's setup, unless that has an error.
-            if (benchmark_->setup().obstacle()) {
+            if (benchmark_->setup().startError()) {
                 kernel_->openCopy(variant, timingOptions());
             } else {
                 kernel_->openCopy(variant, benchmark_->setup().fields());
