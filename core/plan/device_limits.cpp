@@ -3,10 +3,11 @@
 namespace kernelscope {
 
 void requireUsable(const DeviceInfo& device, ElementType type, const DispatchSettings& dispatch) {
-    for (const auto& problem : {device.unusableReason(), dispatchError(dispatch)}) {
-        if (problem) {
-            throw Unsupported("{}", *problem);
-        }
+    if (const auto reason = device.unusableReason()) {
+        throw Unsupported("{}", *reason);
+    }
+    if (const auto error = dispatchError(dispatch)) {
+        throw Unsupported("{}", *error);
     }
     if (const auto refusal = dispatchRefusal(dispatch, device)) {
         throw Unsupported("{}", *refusal);
@@ -21,7 +22,10 @@ std::uint64_t evictionBytes(const DeviceInfo& device) {
         return KiB; // it has no cache to speak of
     }
     // GPU drivers report far less than their last-level cache: 4 MiB for an H100's 50 MB.
-    const std::uint64_t wanted = device.isGpu ? 256 * MiB : std::clamp(2 * device.cacheBytes, 32 * MiB, GiB);
+    std::uint64_t wanted = 256 * MiB;
+    if (!device.isGpu) {
+        wanted = std::clamp(2 * device.cacheBytes, 32 * MiB, GiB);
+    }
     return std::min({wanted, device.maxBufferBytes, device.memoryBytes / 8});
 }
 
@@ -32,7 +36,10 @@ void requireMemory(const LaunchPlan& plan, const DeviceInfo& device) {
             throw Unsupported("the {} takes {} and guards, and the device's limit for one buffer is {}",
                               buffer.name, formatBytes(buffer.bytes()), formatBytes(device.maxBufferBytes));
         }
-        total += buffer.bytes() * (buffer.image ? 2 : 1); // An image is read back through a buffer.
+        total += buffer.bytes();
+        if (buffer.image) {
+            total += buffer.bytes(); // An image is read back through a buffer of the same size.
+        }
     }
     if (total + evictionBytes(device) > device.memoryBytes) {
         throw Unsupported(

@@ -7,7 +7,7 @@
 namespace kernelscope {
 namespace {
 
-/// In the order of Garbage.
+/// The byte for each kind of Garbage, in the order of that enum.
 std::array<std::uint8_t, 4> garbageBytesOf(ElementType type) {
     if (type == ElementType::F16) {
         return {0xFF, 0x7B, 0xFB, 0};
@@ -34,12 +34,13 @@ std::vector<std::byte> guardPatternOf(std::size_t buffer, ElementType type, Garb
     const std::array kinds = garbageBytesOf(type);
 
     std::vector<std::byte> pattern(guardBytes + period);
+    // Fill the first period, and then repeat it.
     for (std::size_t element = 0; element < period / width; ++element) {
         const std::size_t kind = (static_cast<std::size_t>(first) + element) % kinds.size();
         const std::span bytes = std::span(pattern).subspan(element * width, width);
         std::ranges::fill(bytes, std::byte{kinds.at(kind)});
         if (static_cast<Garbage>(kind) == Garbage::NotANumber) {
-            // A NaN stays one, whatever its lowest byte is.
+            // A NaN is still a NaN with any lowest byte, so that byte can differ by buffer and by element.
             bytes[lowestByte] = static_cast<std::byte>(1 + ((scramble(element + 1) + (buffer * 61)) % 254));
         }
     }

@@ -8,6 +8,7 @@
 namespace kernelscope {
 namespace {
 
+/// Maps 64 random bits to [0, 1). It converts from a signed integer, which needs no branch on x86-64.
 constexpr double uniformFraction(std::uint64_t bits) {
     return static_cast<double>(static_cast<std::int64_t>(bits >> 11U)) * 0x1p-53;
 }
@@ -57,10 +58,11 @@ public:
 private:
     T first_{};
     T last_{};
-    T end_{};
-    double width_ = 0;
+    T end_{};          ///< For floats: the range's upper bound, which lies just above last_.
+    double width_ = 0; ///< For integers: the number of values from first_ to last_.
 };
 
+/// `fractionAt` is a template argument so that the loop has no branch on the kind of data.
 template <typename T, typename Fraction>
 void fill(std::span<T> values, const Scale<T>& scale, const Fraction& fractionAt) {
     tbb::parallel_for(tbb::blocked_range<std::uint64_t>(0, values.size(), 1U << 16U), [&](const auto& part) {
@@ -79,15 +81,20 @@ void fill(std::span<T> values, const DataSource& data, const Scale<T>& scale) {
     const auto size = static_cast<double>(values.size());
     switch (data.kind) {
     case DataKind::Uniform:
-        return fill(values, scale, [=](std::uint64_t index) { return uniformFraction(bitsAt(index)); });
+        fill(values, scale, [=](std::uint64_t index) { return uniformFraction(bitsAt(index)); });
+        break;
     case DataKind::Normal:
-        return fill(values, scale, [=](std::uint64_t index) { return bellFraction(bitsAt(index)); });
+        fill(values, scale, [=](std::uint64_t index) { return bellFraction(bitsAt(index)); });
+        break;
     case DataKind::Sorted:
-        return fill(values, scale, [=](std::uint64_t index) { return static_cast<double>(index) / size; });
+        fill(values, scale, [=](std::uint64_t index) { return static_cast<double>(index) / size; });
+        break;
     case DataKind::Skewed:
-        return fill(values, scale, [=](std::uint64_t index) { return skew(uniformFraction(bitsAt(index))); });
+        fill(values, scale, [=](std::uint64_t index) { return skew(uniformFraction(bitsAt(index))); });
+        break;
     case DataKind::Constant:
-        return fill(values, scale, [](std::uint64_t) { return 0.5; });
+        fill(values, scale, [](std::uint64_t) { return 0.5; });
+        break;
     }
 }
 
@@ -101,9 +108,16 @@ HostArray generateValues(ElementType type, std::uint64_t size, const DataSource&
 
 Number generatedMedian(ElementType type, DataKind kind, ValueRange range) {
     return visitType(type, [&]<typename T>(T) {
-        const Number median = Scale<T>(range)(kind == DataKind::Skewed ? skew(0.5) : 0.5);
+        const Scale<T> scale(range);
+        Number median = scale(0.5);
+        if (kind == DataKind::Skewed) {
+            median = scale(skew(0.5));
+        }
         // If an integer median rounds down to the lowest value, add 1 so that some values lie below it.
-        return std::is_integral_v<T> && median == Scale<T>(range)(0) ? median + 1 : median;
+        if (std::is_integral_v<T> && median == scale(0)) {
+            median += 1;
+        }
+        return median;
     });
 }
 

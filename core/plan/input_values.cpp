@@ -38,22 +38,43 @@ double largestWideValue(ElementType type) {
     }
 }
 
+/// The largest magnitude among the recipe's values, apart from single outliers.
 double largestValueOf(const InputRecipe& recipe) {
     const double wide = largestWideValue(recipe.type);
-    return recipe.set == InputSet::Whole ? std::min(wide, 512.0) : wide;
+    if (recipe.set == InputSet::Whole) {
+        return std::min(wide, 512.0);
+    }
+    return wide;
 }
 
-/// Draws the values of the sets Wide, Whole and Balanced.
+/// 1, 1/2, 1/4 and so on.
+std::array<double, 64> powersOfOneHalf() {
+    std::array<double, 64> powers{};
+    double next = 1;
+    for (double& power : powers) {
+        power = next;
+        next /= 2;
+    }
+    return powers;
+}
+
+/// Draws the values of the sets Wide, Whole and Balanced. A value depends only on the recipe and its index,
+/// so that all cores can draw at once. at() runs for every element, so the constructor does all that it can.
 class MixedValues {
 public:
     explicit MixedValues(const InputRecipe& recipe)
         : count_(recipe.count), stream_(scramble(recipe.seed)), isSigned_(hasSign(recipe.type)),
           isWhole_(!isFloat(recipe.type) || recipe.set == InputSet::Whole),
-          isBalanced_(recipe.set == InputSet::Balanced), largest_(largestValueOf(recipe)),
-          usualLimit_(std::min(recipe.set == InputSet::Whole ? 16.0 : 256.0, largest_)),
-          largeOneIn_(recipe.set == InputSet::Whole ? 64 : 16),
-          largeHalvings_(std::bit_ceil(1 + static_cast<std::uint64_t>(std::log2(largest_ / usualLimit_)))),
-          last_(largest_), outlier_(largest_) {
+          isBalanced_(recipe.set == InputSet::Balanced), largest_(largestValueOf(recipe)), last_(largest_),
+          outlier_(largest_) {
+        if (recipe.set == InputSet::Whole) {
+            usualLimit_ = 16;
+            largeOneIn_ = 64;
+        }
+        usualLimit_ = std::min(usualLimit_, largest_);
+        largeHalvings_ = std::bit_ceil(1 + static_cast<std::uint64_t>(std::log2(largest_ / usualLimit_)));
+
+        // Integers of 32 and 64 bits also get one value above largest_.
         if (isFloat(recipe.type) || byteSize(recipe.type) < 4) {
             return;
         }
@@ -61,17 +82,22 @@ public:
             last_ = 40'000; // It overflows a short, and its square fits an int.
         } else if (recipe.fanIn == 1) {
             // Only one integer reaches the top bits, so that sums of a few still fit.
-            outlier_ = std::ldexp(0.99, static_cast<int>(8 * byteSize(recipe.type)) - (isSigned_ ? 2 : 0));
+            auto usedBits = static_cast<int>(8 * byteSize(recipe.type));
+            if (isSigned_) {
+                usedBits -= 2;
+            }
+            outlier_ = std::ldexp(0.99, usedBits);
         }
     }
 
     [[nodiscard]] double at(std::uint64_t index) const {
         const std::uint64_t bits = scramble(stream_ + ((index + 1) * 0x9E3779B97F4A7C15U));
-        const double sign = isSigned_ && (bits & 1U) != 0 ? -1 : 1;
+        const bool drewMinus = isSigned_ && (bits & 1U) != 0;
+        const double sign = drewMinus ? -1 : 1;
         if (isBalanced_) {
             return sign * real(1 + ((bits >> 1U) % 2));
         }
-        // The ends are the likeliest to be dropped, so they are the extremes.
+        // A faulty kernel is likeliest to drop the first or the last element, so these hold the extremes.
         if (index + 1 == count_ && count_ > 1) {
             return last_;
         }
@@ -85,19 +111,24 @@ public:
     }
 
 private:
-    /// Some eighths of the buffer are special, so that whole rows and work-groups have only such values. The
-    /// eighth is `position` over the count.
+    /// Draws an ordinary element from its random `bits`. `position` is 8 times its index, so that it lies in
+    /// the eighth of the buffer that has the number position / count_, from 0.
+    ///
+    /// Eighths 4 and 5 are negative if the type has a sign, and eighth 6 is tiny unless the values are whole.
+    /// Whole rows and work-groups then have only such values. Elsewhere, one value in 64 is zero.
     [[nodiscard]] double drawn(std::uint64_t bits, double sign, std::uint64_t position) const {
         const bool isNegativePart = position >= 4 * count_ && position < 6 * count_;
         const bool isTinyPart = position >= 6 * count_ && position < 7 * count_ && !isWhole_;
-        const double share = 0.98 - (static_cast<double>(bits >> 32U) * 0x1p-33);
+        const double share = 0.98 - (static_cast<double>(bits >> 32U) * 0x1p-33); // from 0.48 to 0.98
+        // That share of `limit`, halved a random number of times that is below `fewerThan`, a power of two.
         const auto halved = [&](double limit, std::uint64_t fewerThan) {
             return share * limit * halves_.at((bits >> 1U) & (fewerThan - 1));
         };
+        const bool isLarge = ((bits >> 8U) & (largeOneIn_ - 1)) == 0;
         double magnitude = 0;
         if (isTinyPart) {
             magnitude = halved(0x1p-8, 4);
-        } else if (((bits >> 8U) & (largeOneIn_ - 1)) == 0) {
+        } else if (isLarge) {
             magnitude = std::max(halved(largest_, largeHalvings_), halved(usualLimit_, 1));
         } else if (isNegativePart) {
             magnitude = halved(usualLimit_, position < 5 * count_ ? 1 : 4);
@@ -108,26 +139,21 @@ private:
             magnitude = static_cast<double>(static_cast<std::int64_t>(magnitude));
         }
         const bool isNegative = sign < 0 || (isSigned_ && isNegativePart);
-        return isNegative ? 0 - magnitude : magnitude; // never -0
+        return isNegative ? 0 - magnitude : magnitude; // Unlike -magnitude, this never gives -0.
     }
 
     std::uint64_t count_;
-    std::uint64_t stream_;
+    std::uint64_t stream_; ///< The scrambled seed.
     bool isSigned_;
     bool isWhole_;
     bool isBalanced_;
     double largest_;
-    double usualLimit_;
-    std::uint64_t largeOneIn_;
-    std::uint64_t largeHalvings_;
-    double last_;
-    double outlier_;
-    /// 1, 1/2, 1/4 and so on.
-    std::array<double, 64> halves_ = [] {
-        std::array<double, 64> powers{};
-        std::ranges::generate(powers, [power = 2.0]() mutable { return power /= 2; });
-        return powers;
-    }();
+    double usualLimit_ = 256;         ///< Only the large values exceed this magnitude.
+    std::uint64_t largeOneIn_ = 16;   ///< One value in so many is large. A power of two.
+    std::uint64_t largeHalvings_ = 1; ///< A large value is largest_, halved fewer times than this.
+    double last_;                     ///< The value of the last element.
+    double outlier_;                  ///< The value at outlierAt_, if it is above largest_.
+    std::array<double, 64> halves_ = powersOfOneHalf();
     std::uint64_t outlierAt_ = 1 + (stream_ % std::max<std::uint64_t>(count_ / 2, 1));
 };
 
@@ -145,7 +171,8 @@ HostArray mixedValues(const InputRecipe& recipe, ElementType type) {
     return array;
 }
 
-/// Moves most values close to `rest`. All buffers keep the same positions heavy, as a dot product needs.
+/// Makes most values light, that is, very close to `rest`. About heavyTerms in every `fanIn` stay heavy, as
+/// do those at both ends. The heavy positions are the same in all buffers, as a dot product needs.
 template <typename T>
 void lightenMostTerms(std::span<T> values, std::uint64_t fanIn, double rest) {
     constexpr std::uint64_t heavyAtEachEnd = 64;
@@ -160,12 +187,17 @@ void lightenMostTerms(std::span<T> values, std::uint64_t fanIn, double rest) {
     });
 }
 
-/// Sets one element to a value near the top or the bottom of a range.
-void setToExtreme(HostArray& array, std::uint64_t index, ValueRange range, bool isTop) {
-    const Number eighth = (range.high - range.low) / 8;
-    const ValueRange end =
-        isTop ? ValueRange{range.high - eighth, range.high} : ValueRange{range.low, range.low + eighth};
-    const HostArray value = generateValues(array.type(), 1, {DataKind::Constant}, end);
+ValueRange bottomEighthOf(ValueRange range) {
+    return {range.low, range.low + ((range.high - range.low) / 8)};
+}
+
+ValueRange topEighthOf(ValueRange range) {
+    return {range.high - ((range.high - range.low) / 8), range.high};
+}
+
+/// Sets one element to the value in the middle of `range`.
+void setElement(HostArray& array, std::uint64_t index, ValueRange range) {
+    const HostArray value = generateValues(array.type(), 1, {DataKind::Constant}, range);
     std::ranges::copy(value.view().bytes, array.bytes().subspan(index * byteSize(array.type())).begin());
 }
 
@@ -182,12 +214,14 @@ HostArray middleHalfOf(ValueRange range, ElementType type, std::uint64_t count, 
 /// For a reduction: the first value is the only minimum, and the last the only maximum.
 HostArray valuesBetweenExtremes(const InputRecipe& recipe, ElementType type, const DataSource& data) {
     HostArray array = middleHalfOf(recipe.range, type, recipe.count, data);
-    setToExtreme(array, 0, recipe.range, false);
-    setToExtreme(array, recipe.count - 1, recipe.range, true);
+    setElement(array, 0, bottomEighthOf(recipe.range));
+    setElement(array, recipe.count - 1, topEighthOf(recipe.range));
     return array;
 }
 
-/// Here the ends are the other way round, as far as that leaves them heavy.
+/// The set Sparse. Unlike in valuesBetweenExtremes(), the first value is the maximum and the last the
+/// minimum. Floats in a range with no negative values keep their last value, since a minimum near 0 would not
+/// be heavy.
 HostArray sparseValues(const InputRecipe& recipe, ElementType type, const DataSource& data) {
     ValueRange range = recipe.range;
     if (recipe.mayLeaveRange && hasSign(type)) {
@@ -195,7 +229,7 @@ HostArray sparseValues(const InputRecipe& recipe, ElementType type, const DataSo
     }
     HostArray array = middleHalfOf(range, type, recipe.count, data);
     const auto rest = static_cast<double>(std::clamp<Number>(0, range.low, range.high));
-    // A range does not include its upper end, which a value near it might be rounded to.
+    // A light value might be rounded to `rest`, and a range does not include its upper end.
     const bool mayLighten = recipe.type != ElementType::F16 && (rest < range.high || rest == 0);
     if (mayLighten && type == ElementType::F32) {
         lightenMostTerms(array.as<float>(), recipe.fanIn, rest);
@@ -204,16 +238,19 @@ HostArray sparseValues(const InputRecipe& recipe, ElementType type, const DataSo
     }
     if (recipe.count > 0) {
         // Among negative floats, the maximum must be lighter than all light terms.
-        const bool isLightest = isFloat(type) && mayLighten && range.high == 0;
-        setToExtreme(array, 0, isLightest ? ValueRange{range.low * 0x1p-44, 0} : range, true);
+        if (isFloat(type) && mayLighten && range.high == 0) {
+            setElement(array, 0, topEighthOf({range.low * 0x1p-44, 0}));
+        } else {
+            setElement(array, 0, topEighthOf(range));
+        }
     }
     if (recipe.count > 1 && (!isFloat(type) || range.low < 0)) {
-        setToExtreme(array, recipe.count - 1, range, false);
+        setElement(array, recipe.count - 1, bottomEighthOf(range));
     }
     return array;
 }
 
-/// No seed changes sorted or constant data, so its range does.
+/// Sorted and constant data are the same for every seed, so their other inputs come from another range.
 ValueRange otherRangeOfOrdered(const InputRecipe& recipe) {
     if (recipe.mayLeaveRange) {
         const double largest = largestValueOf(recipe);
@@ -221,9 +258,14 @@ ValueRange otherRangeOfOrdered(const InputRecipe& recipe) {
     }
     const ValueRange upper{recipe.range.low + ((recipe.range.high - recipe.range.low) / 4),
                            recipe.range.high};
-    return isFloat(recipe.type) || std::ceil(upper.low) < upper.high ? upper : recipe.range;
+    const bool holdsAValue = isFloat(recipe.type) || std::ceil(upper.low) < upper.high;
+    if (holdsAValue) {
+        return upper;
+    }
+    return recipe.range;
 }
 
+/// `type` is the recipe's own, except for f16, which is generated as f32 and rounded afterwards.
 HostArray valuesAs(ElementType type, const InputRecipe& recipe, DataKind kind) {
     const DataSource data{kind, recipe.seed};
     if (recipe.set == InputSet::Timed) {

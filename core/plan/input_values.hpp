@@ -12,15 +12,16 @@ struct InputRecipe {
     InputSet set = InputSet::Timed;
     ElementType type = ElementType::F32;
     std::uint64_t count = 0;
-    std::optional<DataKind> kind; ///< Zeros if not given.
+    std::optional<DataKind> kind; ///< The buffer holds zeros if this is not given.
     std::uint64_t seed = 1;
     ValueRange range;
-    bool mayLeaveRange = false;
-    std::uint64_t fanIn = 1; ///< For the input of a reduction: its elements for each output element.
+    bool mayLeaveRange = false; ///< Whether values outside `range`, such as negative ones, are allowed.
+    std::uint64_t fanIn = 1;    ///< For the input of a reduction: its elements for each output element.
 
     bool operator==(const InputRecipe&) const = default;
 };
 
+/// Equal recipes give equal values.
 HostArray generateValues(const InputRecipe& recipe);
 
 inline bool hasSign(ElementType type) {

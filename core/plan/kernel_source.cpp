@@ -5,20 +5,21 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 namespace kernelscope {
 namespace {
 
+/// Starts the first line of an editable copy.
 constexpr std::string_view copyMark = "// A copy of the variant ";
 
+/// Removes the first line from `text`, and returns it without its newline.
 std::string_view takeLine(std::string_view& text) {
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(text.size(), line.size() + 1));
     return line;
 }
 
-/// Pastes in each embedded file where it is first included.
+/// Appends `text` to `out`, with each embedded file pasted in where it is first included.
 void inlineEmbedded(const std::string& fileName, std::string_view text, std::set<std::string_view>& seen,
                     std::string& out) {
     out += lineMark({fileName, 1});
@@ -39,18 +40,21 @@ void inlineEmbedded(const std::string& fileName, std::string_view text, std::set
 /// Adds the embedded files that `text` names, in a folder that is searched last.
 void addEmbedded(std::string_view text, IncludeFiles& includes) {
     while (!text.empty()) {
-        const auto file = embeddedKernels().find(includedFile(takeLine(text)));
+        const std::string_view line = takeLine(text);
+        const auto file = embeddedKernels().find(includedFile(line));
         if (file == embeddedKernels().end()) {
             continue;
         }
         const std::string path = fmt::format("{}/{}", includes.folders.back(), file->first);
         // The pragma goes last, which keeps the line numbers.
-        if (includes.texts.emplace(path, fmt::format("{}#pragma once\n", file->second)).second) {
+        if (!includes.texts.contains(path)) {
+            includes.texts[path] = fmt::format("{}#pragma once\n", file->second);
             addEmbedded(file->second, includes);
         }
     }
 }
 
+/// Appends `text` to `out`, with the files that it includes pasted in once each, except those in common/.
 void inlineOwnFiles(std::string_view text, std::set<std::string_view>& seen, std::string& out) {
     while (!text.empty()) {
         const std::string_view line = takeLine(text);
@@ -74,12 +78,21 @@ std::string withNarrowComments(std::string_view text) {
         const std::string_view line = takeLine(text);
         const bool isProse = line.size() > 3 && line.starts_with("// ") && line[3] != ' ' && line[3] != '-';
         if (!isProse) {
-            out.append(std::exchange(used, 0) > 0 ? "\n" : "").append(line).push_back('\n');
+            if (used > 0) {
+                out += '\n';
+                used = 0;
+            }
+            out.append(line).push_back('\n');
             continue;
         }
         for (const std::string& word : split(line.substr(3), ' ')) {
-            if (used == 0 || used + word.size() >= width) {
-                out += std::exchange(used, 2) > 0 ? "\n//" : "//";
+            if (used > 0 && used + word.size() >= width) {
+                out += '\n';
+                used = 0;
+            }
+            if (used == 0) {
+                out += "//";
+                used = 2;
             }
             out += ' ' + word;
             used += word.size() + 1;
@@ -130,9 +143,11 @@ std::string editableSource(std::string_view caseName, const Variant& variant) {
 }
 
 std::string variantNamedIn(std::string_view text) {
-    return text.starts_with(copyMark)
-               ? std::string(text.substr(copyMark.size(), text.find('.') - copyMark.size()))
-               : "";
+    if (!text.starts_with(copyMark)) {
+        return "";
+    }
+    text.remove_prefix(copyMark.size());
+    return std::string(text.substr(0, text.find('.')));
 }
 
 } // namespace kernelscope

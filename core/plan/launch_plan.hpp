@@ -35,7 +35,7 @@ struct PlannedBuffer {
         Input,   ///< Holds the problem's elements.
         Output,  ///< Compared with the reference.
         InPlace, ///< An output that holds the problem's elements at the start of every run.
-        Scratch,
+        Scratch, ///< Intermediate values, which are not compared.
         Watched, ///< An input that a user's kernel might write.
         State,   ///< Zero before the first run. Each run leaves it ready for the next.
         Table,   ///< Constants from the host.
@@ -45,13 +45,14 @@ struct PlannedBuffer {
     Role role = Role::Scratch;
     ElementType type = ElementType::U8;
     std::uint64_t size = 0;
-    std::function<HostArray()> makeTable;
-    std::optional<BufferId> original; ///< The Input that it is restored from before every run.
-    Tolerance tolerance;              ///< The error that is allowed on top of the bound from `depth`.
-    std::vector<std::uint64_t> shape; ///< May be empty if it has one dimension.
+    std::function<HostArray()> makeTable; ///< Gives the contents of a Table.
+    std::optional<BufferId> original;     ///< The Input from which this buffer is restored before every run.
+    Tolerance tolerance;                  ///< The error that is allowed on top of the bound from `depth`.
+    std::vector<std::uint64_t> shape;     ///< May be empty if it has one dimension.
     std::optional<ImageFormat> image;
     std::vector<BufferColumn> fields; ///< If it holds structs that are compared by field.
 
+    /// The fields, or for a buffer of plain numbers one column that holds them all.
     [[nodiscard]] std::vector<BufferColumn> columns() const {
         if (fields.empty()) {
             return {{"", type, 0, byteSize(type), tolerance}};
@@ -130,15 +131,19 @@ struct LaunchPlan {
     std::vector<StepLoop> loops;
     std::string mismatchHint; ///< A likely cause of a wrong result that lies in the plan. Usually empty.
 
-    /// Otherwise the guards hold the same garbage as the buffer, whose unused end is then a guard too.
+    /// Whether the buffer's guards hold the pattern of guardPatternOf(). If not, they hold the same garbage
+    /// as the buffer itself, whose unused end then acts as a guard too.
     [[nodiscard]] bool hasGuardPattern(std::size_t buffer) const {
         return ownsWholeOutputs || buffers[buffer].role == PlannedBuffer::Role::Watched;
     }
 
     [[nodiscard]] Extent groupOf(const Launch& launch) const { return launch.group.value_or(dispatch.group); }
     [[nodiscard]] std::uint64_t bytes() const {
-        return std::transform_reduce(buffers.begin(), buffers.end(), std::uint64_t{0}, std::plus(),
-                                     std::mem_fn(&PlannedBuffer::bytes));
+        std::uint64_t total = 0;
+        for (const PlannedBuffer& buffer : buffers) {
+            total += buffer.bytes();
+        }
+        return total;
     }
 };
 

@@ -8,6 +8,7 @@
 namespace kernelscope {
 namespace {
 
+/// The range of the buffer's timed values: the one that the job states, or else a default for its type.
 ValueRange usualRangeOf(const UserBuffer& buffer) {
     if (buffer.filling && buffer.filling->range) {
         return {buffer.filling->range->low, buffer.filling->range->high};
@@ -21,11 +22,16 @@ ValueRange usualRangeOf(const UserBuffer& buffer) {
     return defaultValueRange;
 }
 
+bool statesRange(const UserBuffer& buffer) {
+    return buffer.filling && buffer.filling->range;
+}
+
+/// Whether the buffer's other inputs may lie outside its usual range.
 bool mayLeaveItsRange(const UserWorkload& workload, std::size_t index) {
     const UserBuffer& buffer = workload.buffers[index];
     const bool hasAllValuesAlready = buffer.image && buffer.image->isNormalised;
     return workload.isGenerated(index) && workload.mayHoldAnyValues(index) && !hasAllValuesAlready &&
-           !buffer.filling.value_or(Filling()).range;
+           !statesRange(buffer);
 }
 
 std::uint64_t countOutputElements(const UserWorkload& workload) {
@@ -38,16 +44,42 @@ std::uint64_t countOutputElements(const UserWorkload& workload) {
     return std::max<std::uint64_t>(count, 1);
 }
 
-/// As InputRecipe::fanIn. The special parts of a wide set serve a reduction to many outputs, unless it is
-/// long.
+/// The buffer's elements for each output element if it is the input of a reduction, and otherwise 1.
+///
+/// With many outputs, only a long sum counts as a reduction. A short one needs no set of its own, because the
+/// negative and tiny parts of the set Wide already cover all terms of some outputs.
 std::uint64_t fanInOf(const UserWorkload& workload, std::size_t index) {
     const UserBuffer& buffer = workload.buffers[index];
     const std::uint64_t outputs = countOutputElements(workload);
     const std::uint64_t fewestTerms = outputs < 16 ? 2 : 4 * heavyTerms;
     const bool isReduced = buffer.influence != Influence::Steers && buffer.count() / outputs >= fewestTerms;
-    return isReduced ? buffer.count() / outputs : 1;
+    if (!isReduced) {
+        return 1;
+    }
+    return buffer.count() / outputs;
 }
 
+/// Turns the recipe of a buffer's timed values into the one for `set`, which has its own seed.
+InputRecipe recipeForSet(InputRecipe recipe, InputSet set, std::uint64_t fanIn) {
+    recipe.set = set;
+    recipe.seed = scramble(recipe.seed + (static_cast<std::uint64_t>(set) << 32U));
+    recipe.fanIn = fanIn;
+    return recipe;
+}
+
+/// The values of a set that leaves the usual range, in a few words.
+const char* describeValuesOf(InputSet set) {
+    switch (set) {
+    case InputSet::Sparse:
+        return "only negative";
+    case InputSet::Balanced:
+        return "small positive and negative";
+    default:
+        return "negative and large";
+    }
+}
+
+/// Counts the values in which all of `bits` are set.
 template <typename Bits>
 std::uint64_t countWithAllBits(std::span<const Bits> values, Bits bits) {
     std::atomic<std::uint64_t> count = 0;
@@ -71,25 +103,27 @@ std::optional<InputRecipe> recipeOf(const UserWorkload& workload, std::size_t bu
                        .seed = workload.seed + filled.filling->seedOffset,
                        .range = usualRangeOf(filled)};
     if (set == InputSet::Unrelated && workload.mayHoldAnyValues(buffer) && workload.hasData(buffer)) {
+        // This is the only set that also replaces the values of a file.
         recipe.kind = DataKind::Uniform;
         recipe.mayLeaveRange = true;
-    } else if (workload.arrays[buffer].values) {
+        return recipeForSet(recipe, set, fanInOf(workload, buffer));
+    }
+    if (workload.arrays[buffer].values) {
         return std::nullopt;
-    } else if (set == InputSet::Timed || !recipe.kind) {
+    }
+    if (set == InputSet::Timed || !recipe.kind) {
         return recipe;
-    } else if (filled.influence == Influence::Steers || set == InputSet::Unrelated) {
-        set = InputSet::Reseeded;
-        // Sorted or constant values that steer may be just the ones that stay in bounds.
+    }
+    if (filled.influence == Influence::Steers || set == InputSet::Unrelated) {
+        // These values may decide an address or a loop, so only their seed changes. Sorted or constant ones
+        // stay as they are, since they may be just the ones that keep the kernel in bounds.
         if (recipe.kind == DataKind::Sorted || recipe.kind == DataKind::Constant) {
             return recipe;
         }
-    } else {
-        recipe.mayLeaveRange = set != InputSet::Reseeded && mayLeaveItsRange(workload, buffer);
+        return recipeForSet(recipe, InputSet::Reseeded, fanInOf(workload, buffer));
     }
-    recipe.set = set;
-    recipe.seed = scramble(recipe.seed + (static_cast<std::uint64_t>(set) << 32U));
-    recipe.fanIn = fanInOf(workload, buffer);
-    return recipe;
+    recipe.mayLeaveRange = set != InputSet::Reseeded && mayLeaveItsRange(workload, buffer);
+    return recipeForSet(recipe, set, fanInOf(workload, buffer));
 }
 
 bool isReplaced(const UserWorkload& workload, std::size_t buffer, InputSet set) {
@@ -120,18 +154,23 @@ std::vector<InputSet> otherInputsOf(const UserWorkload& workload) {
         }
         const std::uint64_t fanIn = fanInOf(workload, index);
         generates = true;
-        widens |= mayLeaveItsRange(workload, index);
-        reduces |= fanIn > 1;
-        hasLongSum |= fanIn >= 16 * heavyTerms && mayLeaveItsRange(workload, index) &&
-                      isFloat(workload.buffers[index].type);
+        if (fanIn > 1) {
+            reduces = true;
+        }
+        if (mayLeaveItsRange(workload, index)) {
+            widens = true;
+            if (fanIn >= 16 * heavyTerms && isFloat(workload.buffers[index].type)) {
+                hasLongSum = true;
+            }
+        }
     }
     if (!generates) {
         return {};
     }
     std::vector sets{InputSet::Reseeded};
     if (widens && program.pythonCheck) {
-        // We cannot allow for rounding in a function's own comparison, so its terms must not cancel
-        // inexactly.
+        // A Python verify function makes its own comparison, whose tolerance cannot be widened for terms that
+        // cancel inexactly. Sums of whole numbers are exact.
         sets = {InputSet::Whole, InputSet::Reseeded};
     } else if (widens) {
         sets = {InputSet::Wide};
@@ -171,15 +210,20 @@ std::uint64_t countNotFinite(ArrayView values) {
 
 bool isUsableAnswer(ArrayView other, ArrayView timed) {
     const std::uint64_t finite = other.size() - countNotFinite(other);
-    return 8 * finite >= other.size() || 8 * finite >= timed.size() - countNotFinite(timed);
+    if (8 * finite >= other.size()) {
+        return true;
+    }
+    // An answer may be mostly NaN or infinite by design, so compare with the answer for the timed inputs too.
+    const std::uint64_t finiteWhenTimed = timed.size() - countNotFinite(timed);
+    return 8 * finite >= finiteWhenTimed;
 }
 
 std::string describeSparedInputs(const UserWorkload& workload) {
     std::vector<std::string> names;
     for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
         const UserBuffer& buffer = workload.buffers[index];
-        if (workload.isGenerated(index) && buffer.influence == Influence::Steers &&
-            !buffer.filling.value_or(Filling()).range && !buffer.image) {
+        if (workload.isGenerated(index) && buffer.influence == Influence::Steers && !statesRange(buffer) &&
+            !buffer.image) {
             names.push_back(buffer.firstName);
         }
     }
@@ -205,10 +249,7 @@ OtherInputsInWords describeOtherInputs(const UserWorkload& workload, InputSet se
         return {"with other inputs of the same range"};
     }
     const std::string buffers = fmt::to_string(fmt::join(names, " and "));
-    const std::map<InputSet, const char*> kinds{{InputSet::Sparse, "only negative"},
-                                                {InputSet::Balanced, "small positive and negative"}};
-    return {fmt::format("with {} values in {}", kinds.contains(set) ? kinds.at(set) : "negative and large",
-                        buffers),
+    return {fmt::format("with {} values in {}", describeValuesOf(set), buffers),
             fmt::format("if such values cannot occur, give {} a range", buffers)};
 }
 

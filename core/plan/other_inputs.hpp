@@ -6,29 +6,33 @@
 
 namespace kernelscope {
 
-/// Empty if the buffer starts out as garbage, or keeps the values of its file in this set.
+/// How to generate the buffer's values for `set`. Empty if the buffer starts out as garbage, or keeps the
+/// values of its file in this set.
 std::optional<InputRecipe> recipeOf(const UserWorkload& workload, std::size_t buffer, InputSet set);
 
 /// Whether the buffer has other values in `set` than the timed ones.
 bool isReplaced(const UserWorkload& workload, std::size_t buffer, InputSet set);
-/// Whether all buffers with data have. Otherwise an answer that stays the same may depend on the rest.
+
+/// Whether `set` replaces the values of every buffer that has data. If not, an answer that stays the same may
+/// still depend on the buffers that were left.
 bool replacesAllData(const UserWorkload& workload, InputSet set);
 
 /// The sets to try after the timing, at most one for each of garbageAfterTiming. Empty if the job generates
 /// no data, or if nothing can tell the right answer for other data.
 std::vector<InputSet> otherInputsOf(const UserWorkload& workload);
 
-/// What to try if a reference has no answer for `set`.
+/// The set with smaller values to try if a reference has no answer for `set`. Empty if there is none.
 std::optional<InputSet> milderThan(InputSet set);
 
 /// False if nearly all of a reference's answer for other inputs is NaN or infinite, which is how it says that
 /// they are outside its domain.
 bool isUsableAnswer(ArrayView other, ArrayView timed);
 
+/// The number of NaNs and infinities. It is 0 for integers.
 std::uint64_t countNotFinite(ArrayView values);
 
-/// Names the buffers that state no range, and were still not tried with negative and large values. Usually
-/// empty.
+/// A note that names the buffers that state no range, but were not tried with negative and large values
+/// because these might decide an address or a loop. Empty if there are none, which is usual.
 std::string describeSparedInputs(const UserWorkload& workload);
 
 /// What a mismatch says of the inputs that showed it.

@@ -39,11 +39,14 @@ public:
 
     [[nodiscard]] BufferId input() const { return input_; }
     [[nodiscard]] static BufferId output(std::size_t index = 0) { return {index}; }
+
+    // Each adds a buffer with the PlannedBuffer::Role of its name.
     BufferId addScratch(std::string name, ElementType type, std::uint64_t size);
     BufferId addState(std::string name, ElementType type, std::uint64_t size);
     BufferId addTable(std::string name, ElementType type, std::uint64_t size,
                       std::function<HostArray()> make);
 
+    /// Adds a #define in front of the kernel's source, or replaces the one of that name.
     template <typename Value>
     void define(const std::string& name, const Value& value) {
         defines_[name] = fmt::to_string(value);
@@ -59,7 +62,9 @@ public:
 
     /// For kernels/common/wave.cl.
     void useWaves();
+    /// Whether wave operations use NVIDIA's own instructions.
     [[nodiscard]] bool wavesAreInPtx() const;
+    /// Whether they use OpenCL's sub-groups. If they use neither, they go through local memory.
     [[nodiscard]] bool wavesAreSubGroups() const;
 
     /// For kernels/common/last_group.cl, in a kernel that has no other use for waves.
@@ -71,6 +76,7 @@ public:
     /// Adds to the main kernel's local memory use. Throws Unsupported if the total does not fit.
     void useLocalMemory(std::uint64_t bytes);
 
+    /// Lets the first output's elements be in any order.
     void allowAnyOrder() { plan_.isUnordered = true; }
 
     void requireCpu() const;
@@ -81,10 +87,12 @@ public:
     /// For kernels that hold a whole tile of `type` in private arrays.
     void requireTileInRegisters(ElementType type) const;
 
+    /// Adds a step that sets the buffer to zero.
     void clear(BufferId buffer) { plan_.steps.emplace_back(Clear{buffer}); }
 
     /// Adds a launch with the plan's grid.
     void launch(std::string kernel, std::vector<Argument> arguments);
+    /// Adds a launch of `groups` work-groups of the plan's size, and at least one.
     void launchGroups(std::string kernel, std::uint64_t groups, std::vector<Argument> arguments);
 
     void setDepth(SumDepth depth) { plan_.depth = depth; }

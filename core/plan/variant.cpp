@@ -6,20 +6,29 @@ DeviceFamily familyOf(const DeviceInfo& device) {
     if (device.isSimulator() || device.isSoftwareGpu()) {
         return DeviceFamily::Generic;
     }
+    if (device.nvidiaMajor >= 9) {
+        return DeviceFamily::Hopper;
+    }
     if (device.nvidiaMajor > 0) {
-        return device.nvidiaMajor >= 9 ? DeviceFamily::Hopper : DeviceFamily::Nvidia;
+        return DeviceFamily::Nvidia;
     }
     if (device.isGpu) {
         return DeviceFamily::Gpu;
     }
-    return device.isCpu ? DeviceFamily::Cpu : DeviceFamily::Generic;
+    if (device.isCpu) {
+        return DeviceFamily::Cpu;
+    }
+    return DeviceFamily::Generic;
 }
 
 DeviceFamily broaderFamily(DeviceFamily family) {
     if (family == DeviceFamily::Hopper) {
         return DeviceFamily::Nvidia;
     }
-    return family == DeviceFamily::Nvidia ? DeviceFamily::Gpu : DeviceFamily::Generic;
+    if (family == DeviceFamily::Nvidia) {
+        return DeviceFamily::Gpu;
+    }
+    return DeviceFamily::Generic;
 }
 
 } // namespace kernelscope
