@@ -5,6 +5,7 @@
 namespace kernelscope {
 namespace {
 
+/// Adds the two buffers in which `tiles` tiles publish their totals. They trade places from run to run.
 Boards planBoards(PlanBuilder& plan, std::uint64_t tiles) {
     if (!plan.device().hasLongAtomics) {
         throw Unsupported("the device has no 64-bit atomics (cl_khr_int64_base_atomics)");
@@ -70,6 +71,7 @@ double planScanLevels(PlanBuilder& plan, BufferId sums,
     };
     const auto groupsFor = [&](const Level& above) { return std::min(above.size, plan.groupCount()); };
 
+    // Going up, each level holds the totals of the tiles of the level below, until one total is left.
     std::vector<Level> levels{{sums, plan.size()}};
     levels.push_back(levelAbove(levels.back()));
     scanTiles(levels.back().sums);
@@ -79,6 +81,7 @@ double planScanLevels(PlanBuilder& plan, BufferId sums,
         plan.launchGroups("scan_in_place", groupsFor(levels.back()),
                           {level.sums, level.size, levels.back().sums});
     }
+    // Going down, the scanned totals of each level are added to the tiles of the level below.
     for (std::size_t above = levels.size() - 2; above > 0; --above) {
         const Level& level = levels[above - 1];
         plan.launchGroups("add_offsets", groupsFor(levels[above]),

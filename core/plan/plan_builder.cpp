@@ -19,11 +19,18 @@ PlanBuilder::PlanBuilder(const Problem& problem, const DeviceInfo& device, const
                          const DefaultShape& shape, std::vector<PlannedBuffer> outputs)
     : problem_(problem), device_(device), shape_(shape),
       plan_{.dispatch = dispatch, .items = shape.items, .buffers = std::move(outputs)} {
-    const bool isInPlace = plan_.buffers.front().role == PlannedBuffer::Role::InPlace;
-    input_ = isInPlace ? output() : BufferId{plan_.buffers.size()};
-    plan_.buffers.front().original = isInPlace ? std::optional(BufferId{plan_.buffers.size()}) : std::nullopt;
-    plan_.groupSpan =
-        plan_.buffers.front().size == problem.size && plan_.buffers.size() == 1 ? tileSize() : 0;
+    const BufferId uploadedInput{plan_.buffers.size()}; // It is added below, after the outputs.
+    PlannedBuffer& firstOutput = plan_.buffers.front();
+    input_ = uploadedInput;
+    if (firstOutput.role == PlannedBuffer::Role::InPlace) {
+        // The kernels read and write the output, which is restored from the input before every run.
+        input_ = output();
+        firstOutput.original = uploadedInput;
+    }
+    // With one output element for each input element, a work-group writes the tile that it reads.
+    if (plan_.buffers.size() == 1 && firstOutput.size == problem.size) {
+        plan_.groupSpan = tileSize();
+    }
     plan_.buffers.push_back({"input", PlannedBuffer::Role::Input, problem.type, problem.size});
 
     define("T", openclName(problem.type));
@@ -88,8 +95,11 @@ void PlanBuilder::useWaves() {
         plan_.buildOptions = device_.subGroupOption;
     }
     const std::uint64_t perWave = byteSize(sumType_) + (2 * sizeof(std::uint32_t));
-    const std::uint64_t perItem = plan_.usesNativeWaves ? 0 : byteSize(sumType_);
-    useLocalMemory((groupSize() / waveSize() * perWave) + (groupSize() * perItem) + driverReserve);
+    std::uint64_t bytes = (groupSize() / waveSize() * perWave) + driverReserve;
+    if (!plan_.usesNativeWaves) {
+        bytes += groupSize() * byteSize(sumType_); // Emulated waves exchange their values in local memory.
+    }
+    useLocalMemory(bytes);
 }
 
 void PlanBuilder::useLastGroup() {
@@ -99,7 +109,10 @@ void PlanBuilder::useLastGroup() {
 
 void PlanBuilder::useRows(ElementType widest) {
     usePacks(widest);
-    const std::uint64_t distance = wavesAreInPtx() ? shape_.prefetchBytesPerUnit * device_.computeUnits : 0;
+    std::uint64_t distance = 0;
+    if (wavesAreInPtx()) {
+        distance = shape_.prefetchBytesPerUnit * device_.computeUnits;
+    }
     // What a tile writes pushes prefetched input out of the cache too, so the wider of the two types counts.
     define("PREFETCH_TILES", distance / (tileSize() * byteSize(widest)));
 }
