@@ -8,7 +8,7 @@
 
 namespace kernelscope {
 
-/// Describes one field of a Result. Files, tables, plots and the worker protocol all use these definitions.
+/// Describes one field of a Result. Files, tables and plots all use these definitions.
 struct Column {
     using Member = std::variant<std::string Result::*, std::uint64_t Result::*, Result::Count Result::*,
                                 Result::Real Result::*, bool Result::*, ElementType Result::*,

@@ -36,7 +36,7 @@ struct BuiltInWorkload {
     std::string variant;
     bool variantIsAutomatic = false; ///< If `variant` cannot run the job, the next best may.
     DispatchSettings dispatch;
-    std::optional<TunedChoice> tuned;
+    std::optional<TunedChoice> tuned; ///< The kept tuning for this problem and device, if there is one.
     std::shared_ptr<const CustomSource> source; ///< An edited copy that replaces the variant's own source.
 };
 

@@ -5,6 +5,25 @@
 #include <fmt/format.h>
 
 namespace kernelscope {
+namespace {
+
+/// The shortest name under which the file at `path` is found in one of `folders`. A file outside all of them
+/// is named by its path, behind "../".
+std::string includeNameOf(const std::string& path, const std::vector<std::string>& folders) {
+    std::string name = "../" + path;
+    for (const std::string& folder : folders) {
+        if (!path.starts_with(folder + '/')) {
+            continue;
+        }
+        const std::string relative = path.substr(folder.size() + 1);
+        if (relative.size() < name.size()) {
+            name = relative;
+        }
+    }
+    return name;
+}
+
+} // namespace
 
 std::string CustomSource::label() const {
     std::uint64_t hash = 0;
@@ -19,14 +38,8 @@ std::string CustomSource::label() const {
     add(text);
     // Results files store the label, so the order must not depend on where the folders are.
     std::multimap<std::string, const std::string*> byName;
-    for (const auto& entry : includes.texts) {
-        std::string name = "../" + entry.first;
-        for (const std::string& folder : includes.folders) {
-            if (entry.first.starts_with(folder + '/') && entry.first.size() - folder.size() <= name.size()) {
-                name = entry.first.substr(folder.size() + 1);
-            }
-        }
-        byName.emplace(name, &entry.second);
+    for (const auto& [path, included] : includes.texts) {
+        byName.emplace(includeNameOf(path, includes.folders), &included);
     }
     for (const auto& [name, included] : byName) {
         add(*included);

@@ -10,7 +10,8 @@ namespace kernelscope {
 
 /// The files that a source may include. They travel with it, since it may be compiled on another machine.
 struct IncludeFiles {
-    /// By absolute path. One that ends in a slash is a folder that a name passes through, as in "sub/../a.h".
+    /// Each file's text, by its absolute path. A path that ends in a slash is a folder that must exist
+    /// because an include passes through it, as "sub/../a.h" does.
     std::map<std::string, std::string> texts;
     /// The absolute folders to search, starting with the source's own. Empty if the source is not a file.
     std::vector<std::string> folders;

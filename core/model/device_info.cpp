@@ -5,6 +5,24 @@
 #include <algorithm>
 
 namespace kernelscope {
+namespace {
+
+/// Drivers give 0 for a figure that they do not know.
+std::string formatReported(std::uint64_t figure, std::string_view suffix = "") {
+    if (figure == 0) {
+        return "not reported";
+    }
+    return fmt::format("{}{}", figure, suffix);
+}
+
+} // namespace
+
+std::string DeviceInfo::label() const {
+    if (route.isLocal()) {
+        return name;
+    }
+    return name + " on " + host;
+}
 
 bool DeviceInfo::isSimulator() const {
     const std::string text = lowerCase(name + ' ' + platform);
@@ -17,7 +35,10 @@ bool DeviceInfo::isSoftwareGpu() const {
 }
 
 std::uint64_t DeviceInfo::widestGrid() const {
-    return hasNarrowGrid || addressBits < 64 ? UINT32_MAX : UINT64_MAX;
+    if (hasNarrowGrid || addressBits < 64) {
+        return UINT32_MAX;
+    }
+    return UINT64_MAX;
 }
 
 std::string DeviceInfo::typeName() const {
@@ -27,7 +48,10 @@ std::string DeviceInfo::typeName() const {
     if (isCpu) {
         return "CPU";
     }
-    return isHost ? "host" : "other";
+    if (isHost) {
+        return "host";
+    }
+    return "other";
 }
 
 std::optional<std::string> DeviceInfo::unusableReason() const {
@@ -55,23 +79,28 @@ std::vector<std::pair<std::string, std::string>> DeviceInfo::properties() const 
         {"Driver", driver},
         {"Version", openclVersion},
         {"Compute units", fmt::to_string(computeUnits)},
-        {"Clock", clockMhz > 0 ? fmt::format("{} MHz", clockMhz) : "not reported"},
+        {"Clock", formatReported(clockMhz, " MHz")},
         {"Memory", formatBytes(memoryBytes)},
         {"Largest buffer", formatBytes(maxBufferBytes)},
         {"Local memory", formatBytes(localMemoryBytes)},
         {"Reported cache", formatBytes(cacheBytes)},
         {"Largest group", fmt::format("{} ({})", maxGroupSize, formatExtent(maxGroupExtent))},
-        {"Wave size", waveSize > 0 ? fmt::to_string(waveSize) : "not reported"},
+        {"Wave size", formatReported(waveSize)},
         {"f64", hasDouble ? "yes" : "no"},
     };
 }
 
 std::string driversNameOf(const std::string& deviceName) {
     const std::size_t bracket = deviceName.rfind(" (gfx");
-    // Mesa's names have a list in their brackets.
-    const bool isOurs =
-        bracket != std::string::npos && deviceName.find_first_of(",)", bracket) == deviceName.size() - 1;
-    return isOurs ? deviceName.substr(bracket + 2, deviceName.size() - bracket - 3) : deviceName;
+    if (bracket == std::string::npos) {
+        return deviceName;
+    }
+    // Mesa's own names also end in brackets, but with a list in them. They stay as they are.
+    const bool endsWithOneWord = deviceName.find_first_of(",)", bracket) == deviceName.size() - 1;
+    if (!endsWithOneWord) {
+        return deviceName;
+    }
+    return deviceName.substr(bracket + 2, deviceName.size() - bracket - 3);
 }
 
 bool mayNameOneDevice(const std::string& one, const std::string& other) {

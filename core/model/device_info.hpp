@@ -21,7 +21,7 @@ struct DeviceInfo {
     std::string driver;
     std::string openclVersion;
     std::string extensions; ///< Only for listing them. To learn what the device can do, see the fields below.
-    std::array<std::uint8_t, 16> uuid{}; ///< Known only in the worker. All zeros if the driver gives none.
+    std::array<std::uint8_t, 16> uuid{}; ///< All zeros if the driver gives none.
     bool isGpu = false;                  ///< Older drivers and simulators claim several types at once.
     bool isCpu = false;
     bool isHost = false;           ///< True for the host baseline: native C++, not OpenCL.
@@ -37,8 +37,8 @@ struct DeviceInfo {
     bool hasImages = false;
     bool hasFloatDenormals = true;
     bool allowsNativeWaves = true;  ///< Set to false to replan if the driver's wave operations fail.
-    std::uint64_t computeUnits = 1; ///< Those that each hold whole groups: on an Intel GPU, its sub-slices.
-    std::uint64_t hostCores = 1;    ///< Those of its machine that a worker may use.
+    std::uint64_t computeUnits = 1; ///< Units that hold whole work-groups: on an Intel GPU, its sub-slices.
+    std::uint64_t hostCores = 1;    ///< The cores of its machine that a worker may use.
     std::uint64_t clockMhz = 0;
     std::uint64_t addressBits = 64;
     std::uint64_t memoryBytes = 0;
@@ -64,7 +64,7 @@ struct DeviceInfo {
     std::string host;
 
     /// The name, and the host if that is another machine.
-    [[nodiscard]] std::string label() const { return route.isLocal() ? name : name + " on " + host; }
+    [[nodiscard]] std::string label() const;
     [[nodiscard]] bool isSameAs(const DeviceInfo& other) const {
         return index == other.index && name == other.name && route == other.route;
     }

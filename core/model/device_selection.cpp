@@ -3,13 +3,13 @@
 #include "base/text.hpp"
 
 #include <algorithm>
-#include <iterator>
 
 namespace kernelscope {
 namespace {
 
 using Devices = std::span<const DeviceInfo>;
 
+/// One indented line for each device, each after a newline.
 std::string listed(Devices devices) {
     std::string list;
     for (const DeviceInfo& device : devices) {
@@ -21,30 +21,52 @@ std::string listed(Devices devices) {
 
 std::vector<DeviceInfo> matching(Devices devices, const DevicePredicate& predicate) {
     std::vector<DeviceInfo> matches;
-    std::ranges::copy_if(devices, std::back_inserter(matches), predicate);
+    for (const DeviceInfo& device : devices) {
+        if (predicate(device)) {
+            matches.push_back(device);
+        }
+    }
     return matches;
+}
+
+std::vector<DeviceInfo> withoutHostBaselines(Devices devices) {
+    return matching(devices, [](const DeviceInfo& device) { return !device.isHost; });
 }
 
 /// A discrete GPU comes first, then an integrated one. Compute units say something only within one kind.
 std::pair<int, std::uint64_t> strengthOf(const DeviceInfo& device) {
-    const int kind = !device.isGpu || device.usesHostCores() ? 0 : device.sharesHostMemory ? 1 : 2;
-    return {kind, device.computeUnits};
+    if (!device.isGpu || device.usesHostCores()) {
+        return {0, device.computeUnits};
+    }
+    if (device.sharesHostMemory) {
+        return {1, device.computeUnits};
+    }
+    return {2, device.computeUnits};
 }
 
+/// The usable device that satisfies `predicate` and has the highest `measure`. The first wins a tie.
 template <typename Measure = decltype(&strengthOf)>
 std::optional<DeviceInfo> best(Devices devices, const DevicePredicate& predicate,
                                Measure measure = strengthOf) {
     const auto usable = matching(
         devices, [&](const DeviceInfo& device) { return !device.unusableReason() && predicate(device); });
     const auto found = std::ranges::max_element(usable, {}, measure);
-    return found == usable.end() ? std::nullopt : std::optional(*found);
+    if (found == usable.end()) {
+        return std::nullopt;
+    }
+    return *found;
 }
 
+/// The first GPU, or else the first device.
 const DeviceInfo& systemDefault(Devices devices) {
     const auto gpu = std::ranges::find_if(devices, &DeviceInfo::isGpu);
-    return gpu == devices.end() ? devices.front() : *gpu;
+    if (gpu == devices.end()) {
+        return devices.front();
+    }
+    return *gpu;
 }
 
+/// Whether the automatic choice takes this device only as a last resort.
 bool isAvoided(const DeviceInfo& device) {
     return lowerCase(device.name).starts_with("amd sumo") || device.isSimulator() || device.unusableReason();
 }
@@ -54,20 +76,23 @@ DeviceInfo automaticChoice(Devices devices) {
     if (!preferred.isGpu && !isAvoided(preferred)) {
         return preferred;
     }
-    const std::array<DevicePredicate, 3> wishes{
-        [](const DeviceInfo& device) { return !isAvoided(device) && device.isGpu; },
-        [](const DeviceInfo& device) { return !isAvoided(device); },
-        [&](const DeviceInfo& device) { return device.index != preferred.index; }};
-    for (const DevicePredicate& wish : wishes) {
-        if (const auto device = best(devices, wish)) {
+    const auto isAcceptable = [](const DeviceInfo& device) { return !isAvoided(device); };
+    const auto isAcceptableGpu = [](const DeviceInfo& device) { return !isAvoided(device) && device.isGpu; };
+    const auto isAnother = [&](const DeviceInfo& device) { return device.index != preferred.index; };
+    const std::array<DevicePredicate, 3> conditions{isAcceptableGpu, isAcceptable, isAnother};
+    for (const DevicePredicate& condition : conditions) {
+        if (const auto device = best(devices, condition)) {
             return *device;
         }
     }
     return preferred;
 }
 
+/// The device with exactly this lower-case name, or else with a name that contains it. Throws NoDeviceError
+/// if several match.
 std::optional<DeviceInfo> byName(Devices devices, const std::string& name) {
-    // The card's name comes last, so that what selected a device by its driver's name still does.
+    // The name that the driver reports is tried first. The full name may add the card's, and a selector that
+    // picks one device by its driver's name must not become ambiguous through that.
     const auto plainName = [](const DeviceInfo& device) { return lowerCase(driversNameOf(device.name)); };
     auto matches = matching(devices, [&](const DeviceInfo& device) { return plainName(device) == name; });
     if (matches.empty()) {
@@ -84,7 +109,20 @@ std::optional<DeviceInfo> byName(Devices devices, const std::string& name) {
         throw NoDeviceError("{} matches several devices; pick one by its number:{}", excerpt(name),
                             listed(matches));
     }
-    return matches.empty() ? std::nullopt : std::optional(matches.front());
+    if (matches.empty()) {
+        return std::nullopt;
+    }
+    return matches.front();
+}
+
+std::optional<DeviceInfo> byIndex(Devices devices, const std::string& digits) {
+    const auto index = parseNumber(digits);
+    for (const DeviceInfo& device : devices) {
+        if (index == static_cast<Number>(device.index)) {
+            return device;
+        }
+    }
+    return std::nullopt;
 }
 
 std::optional<DeviceInfo> selectOne(Devices devices, const std::string& selector) {
@@ -101,10 +139,7 @@ std::optional<DeviceInfo> selectOne(Devices devices, const std::string& selector
         return best(devices, &DeviceInfo::isCpu);
     }
     if (selector.find_first_not_of("0123456789") == std::string::npos) {
-        const auto index = parseNumber(selector);
-        const auto matches = matching(
-            devices, [&](const DeviceInfo& device) { return index == static_cast<Number>(device.index); });
-        return matches.empty() ? std::nullopt : std::optional(matches.front());
+        return byIndex(devices, selector);
     }
     return byName(devices, selector);
 }
@@ -116,16 +151,32 @@ void requireAny(Devices devices) {
 }
 
 std::vector<DeviceInfo> selectOnMachine(Devices devicesAndHost, const std::string& selector) {
-    // The baseline runs only when it is asked for by name.
-    if (auto host = matching(devicesAndHost, &DeviceInfo::isHost); selector == "host" && !host.empty()) {
-        return host;
+    // The host baseline runs only when it is asked for by name.
+    if (selector == "host") {
+        if (auto host = matching(devicesAndHost, &DeviceInfo::isHost); !host.empty()) {
+            return host;
+        }
     }
-    std::vector<DeviceInfo> devices = matching(devicesAndHost, std::not_fn(&DeviceInfo::isHost));
+    std::vector<DeviceInfo> devices = withoutHostBaselines(devicesAndHost);
     if (selector == "all" || devices.empty()) {
         return devices;
     }
-    const auto device = selectOne(devices, selector);
-    return device ? std::vector{*device} : std::vector<DeviceInfo>();
+    if (const auto device = selectOne(devices, selector)) {
+        return {*device};
+    }
+    return {};
+}
+
+/// `host` is in lower case: "local", or a machine's name with or without its domain.
+bool isOnMachine(const DeviceInfo& device, const std::string& host) {
+    if (host.empty()) {
+        return false;
+    }
+    if (host == localMachine) {
+        return device.route.isLocal();
+    }
+    const std::string fullName = lowerCase(device.host);
+    return host == fullName || host == split(fullName, '.').front();
 }
 
 } // namespace
@@ -143,36 +194,46 @@ std::vector<std::vector<DeviceInfo>> byMachine(Devices devices) {
     for (const DeviceInfo& device : devices) {
         const auto known =
             std::ranges::find(machines, device.route, [](const auto& each) { return each.front().route; });
-        (known == machines.end() ? machines.emplace_back() : *known).push_back(device);
+        if (known == machines.end()) {
+            machines.push_back({device});
+        } else {
+            known->push_back(device);
+        }
     }
     return machines;
 }
 
 DeviceInfo baselineBeside(Devices devices, const DeviceInfo& device) {
-    const auto found =
-        matching(devices, [&](const DeviceInfo& each) { return each.isHost && each.route == device.route; });
-    return found.empty() ? DeviceInfo() : found.front();
+    for (const DeviceInfo& each : devices) {
+        if (each.isHost && each.route == device.route) {
+            return each;
+        }
+    }
+    return {};
 }
 
 std::vector<DeviceInfo> selectDevices(Devices devicesAndHosts, std::string_view selector) {
-    const std::string wanted = lowerCase(trimmed(selector));
+    std::string wanted = lowerCase(trimmed(selector));
+    std::vector<DeviceInfo> candidates(devicesAndHosts.begin(), devicesAndHosts.end());
     // A CPU's name can contain an @ too, so it is a separator only if a known host follows it.
-    const std::size_t at = wanted.rfind('@');
-    const std::string host = at == std::string::npos ? "" : wanted.substr(at + 1);
-    const std::vector<DeviceInfo> onHost = matching(devicesAndHosts, [&](const DeviceInfo& device) {
-        return !host.empty() &&
-               (host == localMachine
-                    ? device.route.isLocal()
-                    : host == lowerCase(device.host) || host == split(lowerCase(device.host), '.').front());
-    });
+    if (const std::size_t at = wanted.rfind('@'); at != std::string::npos) {
+        const std::string host = wanted.substr(at + 1);
+        std::vector<DeviceInfo> onHost =
+            matching(devicesAndHosts, [&](const DeviceInfo& device) { return isOnMachine(device, host); });
+        if (!onHost.empty()) {
+            candidates = std::move(onHost);
+            wanted.erase(at);
+        }
+    }
 
     std::vector<DeviceInfo> selected;
-    for (const std::vector<DeviceInfo>& machine : byMachine(onHost.empty() ? devicesAndHosts : onHost)) {
-        std::ranges::copy(selectOnMachine(machine, onHost.empty() ? wanted : wanted.substr(0, at)),
-                          std::back_inserter(selected));
+    for (const std::vector<DeviceInfo>& machine : byMachine(candidates)) {
+        for (const DeviceInfo& device : selectOnMachine(machine, wanted)) {
+            selected.push_back(device);
+        }
     }
     if (selected.empty()) {
-        const std::vector<DeviceInfo> devices = matching(devicesAndHosts, std::not_fn(&DeviceInfo::isHost));
+        const std::vector<DeviceInfo> devices = withoutHostBaselines(devicesAndHosts);
         requireAny(devices);
         throw NoDeviceError("no device matches {}; the devices are:{}", excerpt(selector), listed(devices));
     }
@@ -186,7 +247,8 @@ std::vector<DeviceInfo> selectDevices(Devices devices, const std::vector<std::st
     std::vector<DeviceInfo> selected;
     for (const std::string& selector : selectors) {
         for (const DeviceInfo& device : selectDevices(devices, selector)) {
-            if (std::ranges::none_of(selected, std::bind_front(&DeviceInfo::isSameAs, &device))) {
+            const auto isSame = [&](const DeviceInfo& other) { return device.isSameAs(other); };
+            if (std::ranges::none_of(selected, isSame)) {
                 selected.push_back(device);
             }
         }

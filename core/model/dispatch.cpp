@@ -18,6 +18,7 @@ std::array<std::uint64_t, 3> maxGroupsPerAxis(const DeviceInfo& device) {
     return {wide, narrow, narrow};
 }
 
+/// Describes the first axis on which the work-group does not fit the grid. Empty if it fits.
 std::optional<std::string> mismatchError(const Extent& grid, const Extent& group) {
     for (std::size_t axis = 1; axis < 3; ++axis) {
         if (grid.axes()[axis] > 1 && group.axes()[axis] == 0) {
@@ -72,6 +73,20 @@ std::optional<std::string> gridRefusal(const Dispatch& dispatch, const DeviceInf
     return std::nullopt;
 }
 
+/// The text of each axis of "16x16" or "(16, 16, 0)".
+std::vector<std::string> splitIntoAxes(const std::string& extent) {
+    const bool isTuple = extent.starts_with('(') && extent.ends_with(')');
+    if (!isTuple) {
+        return split(extent, 'x');
+    }
+    std::vector<std::string> axes = split(extent.substr(1, extent.size() - 2), ',');
+    // A dispatch file writes 0 for a dimension that is not used.
+    while (axes.size() > 1 && trimmed(axes.back()) == "0") {
+        axes.pop_back();
+    }
+    return axes;
+}
+
 } // namespace
 
 Extent Extent::normalised() const {
@@ -87,27 +102,29 @@ std::string formatExtent(const Extent& extent) {
     if (extent.z > 1) {
         return fmt::format("{}x{}x{}", extent.x, extent.y, extent.z);
     }
-    return extent.y > 1 ? fmt::format("{}x{}", extent.x, extent.y) : fmt::to_string(extent.x);
+    if (extent.y > 1) {
+        return fmt::format("{}x{}", extent.x, extent.y);
+    }
+    return fmt::to_string(extent.x);
 }
 
 std::string formatExtent(const std::optional<Extent>& extent) {
-    return extent ? formatExtent(*extent) : "";
+    if (!extent) {
+        return "";
+    }
+    return formatExtent(*extent);
 }
 
 std::vector<Extent> parseExtents(std::string_view text) {
     std::vector<Extent> extents;
     for (const std::string& part : splitOutsideBrackets(lowerCase(text))) {
-        const bool isTuple = part.starts_with('(') && part.ends_with(')');
-        auto axes = isTuple ? split(part.substr(1, part.size() - 2), ',') : split(part, 'x');
-        // A dispatch file writes 0 for a dimension that is not used.
-        while (isTuple && axes.size() > 1 && trimmed(axes.back()) == "0") {
-            axes.pop_back();
-        }
+        std::vector<std::string> axes = splitIntoAxes(part);
         if (axes.size() > 3) {
             throw InputError("{} has more than three dimensions; write X, XxY or XxYxZ", excerpt(part));
         }
-        const std::uint64_t y = axes.size() > 1 ? parseCount(axes[1]) : 1;
-        const std::uint64_t z = axes.size() > 2 ? parseCount(axes[2]) : 1;
+        axes.resize(3, "1");
+        const std::uint64_t y = parseCount(axes[1]);
+        const std::uint64_t z = parseCount(axes[2]);
         for (const std::uint64_t x : parseCounts(axes[0])) {
             extents.push_back({x, y, z});
         }
@@ -126,22 +143,26 @@ bool Dispatch::is3d() const {
     return std::max({grid.y, grid.z, group.y, group.z}) > 1;
 }
 
-std::string formatDispatch(const DispatchSettings& request) {
-    const auto& [grid, group, wave, items] = request;
+std::string formatDispatch(const DispatchSettings& settings) {
+    const auto& [grid, group, wave, items] = settings;
     std::vector<std::string> parts;
-    for (const auto& [name, value] : {std::pair("grid", formatExtent(grid)),
-                                      {"group", formatExtent(group)},
-                                      {"wave", wave ? fmt::to_string(*wave) : ""},
-                                      {"items", items ? fmt::to_string(*items) : ""}}) {
-        if (!value.empty()) {
-            parts.push_back(fmt::format("{} {}", name, value));
-        }
+    if (grid) {
+        parts.push_back("grid " + formatExtent(*grid));
+    }
+    if (group) {
+        parts.push_back("group " + formatExtent(*group));
+    }
+    if (wave) {
+        parts.push_back(fmt::format("wave {}", *wave));
+    }
+    if (items) {
+        parts.push_back(fmt::format("items {}", *items));
     }
     return fmt::to_string(fmt::join(parts, ", "));
 }
 
-std::optional<std::string> dispatchError(const DispatchSettings& request) {
-    const auto& [grid, group, wave, items] = request;
+std::optional<std::string> dispatchError(const DispatchSettings& settings) {
+    const auto& [grid, group, wave, items] = settings;
     if (grid && grid->x == 0) {
         return "GridX is 0; it must be at least 1";
     }
@@ -164,26 +185,29 @@ std::optional<std::string> dispatchError(const DispatchSettings& request) {
     return std::nullopt;
 }
 
-std::optional<std::string> dispatchRefusal(const DispatchSettings& request, const DeviceInfo& device) {
+std::optional<std::string> dispatchRefusal(const DispatchSettings& settings, const DeviceInfo& device) {
     const std::uint64_t widestGroup = std::min(device.maxGroupSize, device.maxGroupExtent.x);
-    if (!request.group && request.wave > widestGroup) {
+    if (!settings.group && settings.wave && *settings.wave > widestGroup) {
         return fmt::format("WaveSize ({}) is above the device's limit of {} work-items in a group",
-                           request.wave.value_or(0), widestGroup);
+                           *settings.wave, widestGroup);
     }
-    if (!request.group) {
+    if (!settings.group) {
         return std::nullopt;
     }
-    if (auto refusal = groupRefusal(*request.group, device)) {
+    if (auto refusal = groupRefusal(*settings.group, device)) {
         return refusal;
     }
-    return request.grid ? gridRefusal({*request.grid, *request.group}, device) : std::nullopt;
+    if (settings.grid) {
+        return gridRefusal({*settings.grid, *settings.group}, device);
+    }
+    return std::nullopt;
 }
 
-std::vector<std::string> dispatchWarnings(const DispatchSettings& request, const DeviceInfo* device) {
+std::vector<std::string> dispatchWarnings(const DispatchSettings& settings, const DeviceInfo* device) {
     std::vector<std::string> warnings;
-    if (request.grid && request.group) {
-        const auto grid = request.grid->normalised().axes();
-        const auto group = request.group->normalised().axes();
+    if (settings.grid && settings.group) {
+        const auto grid = settings.grid->normalised().axes();
+        const auto group = settings.group->normalised().axes();
         for (std::size_t axis = 0; axis < 3; ++axis) {
             if (const std::uint64_t rest = grid[axis] % group[axis]; rest != 0) {
                 warnings.push_back(fmt::format("Grid{} ({}) is rounded down to {}, a whole number of groups",
@@ -191,8 +215,8 @@ std::vector<std::string> dispatchWarnings(const DispatchSettings& request, const
             }
         }
     }
-    if (request.wave && device != nullptr && device->waveSize != 0 && *request.wave != device->waveSize) {
-        warnings.push_back(fmt::format("WaveSize ({}) is not the device's own wave size ({})", *request.wave,
+    if (settings.wave && device != nullptr && device->waveSize != 0 && *settings.wave != device->waveSize) {
+        warnings.push_back(fmt::format("WaveSize ({}) is not the device's own wave size ({})", *settings.wave,
                                        device->waveSize));
     }
     return warnings;

@@ -64,15 +64,16 @@ struct DispatchSettings {
 };
 
 /// "grid 8192, group 256, wave 32, items 4". Settings that are not given are omitted.
-std::string formatDispatch(const DispatchSettings& request);
+std::string formatDispatch(const DispatchSettings& settings);
 
-/// Describes the first device-independent rule that the request breaks. Empty if it breaks none.
-std::optional<std::string> dispatchError(const DispatchSettings& request);
+/// Describes the first device-independent rule that the settings break. Empty if they break none.
+std::optional<std::string> dispatchError(const DispatchSettings& settings);
 
-/// Describes the first device limit that the request exceeds. Empty if it exceeds none.
-std::optional<std::string> dispatchRefusal(const DispatchSettings& request, const DeviceInfo& device);
+/// Describes the first device limit that the settings exceed. Empty if they exceed none.
+std::optional<std::string> dispatchRefusal(const DispatchSettings& settings, const DeviceInfo& device);
 
-/// Warns of valid settings that may surprise the user, such as a rounded-down grid. `device` may be null.
-std::vector<std::string> dispatchWarnings(const DispatchSettings& request, const DeviceInfo* device);
+/// Warns of valid settings that may not do what the user expects, such as a rounded-down grid. `device` may
+/// be null.
+std::vector<std::string> dispatchWarnings(const DispatchSettings& settings, const DeviceInfo* device);
 
 } // namespace kernelscope

@@ -7,8 +7,10 @@
 
 namespace kernelscope {
 
-/// The most that a buffer's values may decide in the kernels, which limits the other values that it can get.
+/// What a buffer's values may decide in the kernels, from the least to the most. The more they decide, the
+/// fewer other values are safe to validate the kernels with.
 enum class Influence : std::uint8_t {
+    /// Only the values that are computed. Any values are safe.
     Results,
     /// Whether an access is made whose address depends on no buffer, as in `if (x[i] > 0) y[i] = 1`. If the
     /// job chose the values, they may be a mask that keeps such an access in bounds.

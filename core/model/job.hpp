@@ -28,23 +28,26 @@ struct Method {
     std::optional<double> hopelessAboveUs;
     /// A user's inputs and answers stay on the device for the next job, and no transfer is timed.
     bool keepsDataOnDevice = false;
-    // What is read around the samples. A search has no time for either.
+    // Whether the device's copy rate, and the GPU's clock and power, are read around the samples. A search
+    // has no time for either.
     bool readsCopyRate = false;
     bool readsGpuState = false;
     std::uint64_t rounds = 1; ///< How often a run measures the job, each time in a new worker.
-    /// An earlier job of the same search has passed the runs that follow the timing, so they are left out.
+    /// Leaves out the validated runs that follow the timing, because an earlier job of the same search has
+    /// passed them.
     bool skipsRunsAfterTiming = false;
 };
 
 using Workload = std::variant<BuiltInWorkload, UserWorkload>;
 
+/// What a worker is to do with a job.
 enum class Purpose : std::uint8_t {
     Measure,   ///< Validate it and time it.
     Trace,     ///< Record each pass and barrier of a tiny i32 job, and time nothing.
     Check,     ///< Launch it once, untimed and without guards, so that a simulator can check it.
-    Simulate,  ///< Launch it like that, so that the simulator's plugin can cost its lines.
+    Simulate,  ///< Launch it as for Check, so that the simulator's plugin can cost its lines.
     Count,     ///< Measure it, and then read the hardware's counters in one more validated run.
-    PairedRun, ///< Time it in turns with its rival. Both have been validated by earlier jobs.
+    PairedRun, ///< Time it alternately with its baseline. Earlier jobs have validated both.
 };
 
 template <>
@@ -61,17 +64,19 @@ constexpr bool isTimed(Purpose purpose) {
     return purpose == Purpose::Measure || purpose == Purpose::Count;
 }
 
-/// A race ends when it has reached either of these.
+/// A paired run ends when it has reached either of these.
 struct PairedRunLength {
     double seconds = 0.1;
     double precision = 0.005; ///< How far the ratio's interval may reach, as a share of the ratio.
 };
 
-/// What a job races against. A built-in one must solve the job's own problem, and shares its input.
+/// What a job is compared with in a paired run. A built-in baseline must solve the job's own problem, and
+/// uses the same input.
 struct Baseline {
     Workload workload;
-    bool isOnHost = false;
-    /// It is built and gets its buffers before the job does. A driver then swaps the places of the two.
+    bool isOnHost = false; ///< It is the host baseline, and does not run on the device.
+    /// The baseline is built and gets its buffers before the job does, so the driver puts each of the two
+    /// where it would otherwise have put the other.
     bool goesFirst = false;
     PairedRunLength length;
 };
@@ -85,7 +90,7 @@ struct Job {
     bool returnsOutput = false;          ///< Whether the worker sends the first output back.
     std::shared_ptr<const Job> unshrunk; ///< For a check at a lowered size: the job as the user gave it.
     LineOptions lineOptions;
-    std::optional<Baseline> baseline; ///< Only for a race.
+    std::optional<Baseline> baseline; ///< Only for a paired run.
 
     [[nodiscard]] bool isBuiltIn() const { return std::holds_alternative<BuiltInWorkload>(workload); }
 
@@ -97,7 +102,10 @@ struct Job {
 
     /// The OpenCL C that the user wrote. Null for a built-in kernel that is unchanged.
     [[nodiscard]] const CustomSource* customSource() const {
-        return isBuiltIn() ? builtIn().source.get() : &user().program->source;
+        if (isBuiltIn()) {
+            return builtIn().source.get();
+        }
+        return &user().program->source;
     }
 };
 

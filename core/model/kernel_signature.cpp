@@ -3,13 +3,15 @@
 namespace kernelscope {
 
 TypeFacts TypeFacts::of(ElementType element, std::uint64_t width) {
-    return {element, width, byteSize(element) * (width == 3 ? 4 : width)};
+    const std::uint64_t storedWidth = width == 3 ? 4 : width; // A vector of three is padded to four.
+    return {element, width, byteSize(element) * storedWidth};
 }
 
 std::optional<TypeFacts> TypeFacts::ofBuiltIn(std::string_view name) {
     for (std::size_t index = 0; index < EnumNames<ElementType>::names.size(); ++index) {
+        const auto element = static_cast<ElementType>(index);
         for (const std::uint64_t width : vectorWidths) {
-            if (const auto element = static_cast<ElementType>(index); openclName(element, width) == name) {
+            if (openclName(element, width) == name) {
                 return of(element, width);
             }
         }
@@ -27,11 +29,18 @@ std::size_t KernelSignature::Parameter::imageDimensions() const {
 }
 
 std::string KernelSignature::Parameter::declaration() const {
+    std::string qualifiers;
     if (isImage) {
-        return fmt::format("{}{} {}", isConst ? "read_only " : "", typeName, name);
+        if (isConst) {
+            qualifiers = "read_only ";
+        }
+    } else if (space != AddressSpace::Private) {
+        qualifiers = nameOf(space) + ' ';
+        if (isConst && space == AddressSpace::Global) {
+            qualifiers += "const ";
+        }
     }
-    return fmt::format("{}{}{} {}", space == AddressSpace::Private ? "" : nameOf(space) + ' ',
-                       isConst && space == AddressSpace::Global ? "const " : "", typeName, name);
+    return fmt::format("{}{} {}", qualifiers, typeName, name);
 }
 
 } // namespace kernelscope

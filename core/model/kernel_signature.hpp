@@ -21,7 +21,7 @@ struct TypeFacts {
     std::optional<ElementType> element; ///< Empty unless it is a number or a vector.
     std::uint64_t width = 1;            ///< Above 1 for a vector.
     std::uint64_t bytes = 0;            ///< 0 if it has no size, as for void.
-    /// Of a struct that a parameter points to, by offset. Empty unless all of them are known.
+    /// The fields of a struct that a parameter points to, sorted by offset. Empty unless all are known.
     std::vector<RecordField> fields;
 
     /// Empty unless `name` is one of OpenCL C's own numbers or vectors, such as "uint" or "float4".

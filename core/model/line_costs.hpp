@@ -27,11 +27,12 @@ struct AccessCost {
 
     double requests = 0;
     double transactions = 0;
-    double ideal = 0;
-    double lanes = 0;
-    /// For atomics, the sum of each request's largest meeting. 0 if it is not known.
+    double ideal = 0; ///< The fewest transactions that could have carried the same bytes.
+    double lanes = 0; ///< The lanes that took part, summed over the requests.
+    /// For atomics: the most lanes of a request that have one address, summed over the requests. 0 if it is
+    /// not known.
     double meetings = 0;
-    /// For global atomics, how many of those that were seen went to each address.
+    /// For global atomics: the mean number of simulated operations for each distinct address.
     double crowding = 0;
     MemoryRequest example; ///< The most wasteful request. It has no lanes if it is not known.
 };
@@ -43,9 +44,9 @@ struct Stall {
 
 struct LineCost {
     SourceLine place;
-    double waves = 0;        ///< The waves of all launches that ran the line.
-    double instructions = 0; ///< One instruction of one wave counts once.
-    double laneInstructions = 0;
+    double waves = 0;            ///< The waves of all launches that ran the line.
+    double instructions = 0;     ///< One instruction of one wave counts once.
+    double laneInstructions = 0; ///< One instruction counts once for each lane that works.
     /// The instructions that would be left if each group's working lanes were packed into the fewest waves.
     double packedInstructions = 0;
     double barriers = 0;
@@ -69,13 +70,13 @@ struct LaunchCounters {
     double l2HitPercent = 0;
 };
 
-/// A launch that stands for itself and its repeats.
+/// A launch whose lines were costed. Its `repeats` are taken to cost the same.
 struct CostedLaunch {
     std::string kernel;
     std::uint64_t repeats = 1;
     std::uint64_t groups = 0;
     std::uint64_t groupSize = 0;
-    std::uint64_t seenGroups = 0;
+    std::uint64_t seenGroups = 0; ///< The work-groups from which the counts were scaled up.
     std::optional<LaunchCounters> counters;
 };
 
@@ -100,7 +101,7 @@ struct EnumNames<CostSource> {
 struct LineOptions {
     std::uint64_t wave = 32;
     bool followsValues = false; ///< Fills in LineCosts::writes. It is meant for one small group of integers.
-    bool keepsReport = false;
+    bool keepsReport = false;   ///< Fills in LineCosts::report.
 };
 
 struct LineCosts {
@@ -117,6 +118,7 @@ struct LineCosts {
     /// Adds `factor` times the counts of `more` to those of the same lines and accesses.
     void add(std::span<const LineCost> more, double factor);
 
+    /// Null if the line has no costs.
     [[nodiscard]] const LineCost* find(const SourceLine& place) const;
     /// The line's code, without its indentation. Empty if it is not known.
     [[nodiscard]] std::string codeAt(const SourceLine& place) const;
@@ -124,10 +126,12 @@ struct LineCosts {
     [[nodiscard]] double activeShare(const LineCost& line) const;
 };
 
-/// Orders requests by how well they show a flaw.
+/// Whether `one` shows a flaw better than `other`. What counts first is the lanes of an atomic that have one
+/// address, then the wasted transactions, and then the number of lanes.
 bool isBetterExample(const MemoryRequest& one, const MemoryRequest& other, MemoryOperation operation);
 
-/// How many of the waves with these working lanes could rest if the lanes were packed.
+/// How many fewer waves would be busy if the working lanes were packed together. `masks` has a bit for each
+/// working lane of each wave, and `wave` is the number of lanes in a wave.
 std::uint64_t needlessWaves(std::span<const std::uint64_t> masks, std::uint64_t wave);
 
 } // namespace kernelscope

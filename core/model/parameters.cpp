@@ -16,21 +16,33 @@ ParameterList parameterList(const Parameters& parameters) {
 std::string formatParameters(const ParameterList& parameters) {
     std::string text;
     for (const Parameter& parameter : parameters) {
-        text += &parameter == parameters.data() ? "" : " ";
-        text += parameter.name.empty() ? parameter.value : parameter.name + '=' + parameter.value;
+        if (parameter.isNamed()) {
+            text += parameter.name + '=';
+        }
+        text += parameter.value + ' ';
+    }
+    if (!text.empty()) {
+        text.pop_back(); // the space after the last parameter
     }
     return text;
 }
 
 ParameterList parseParameters(std::string_view text) {
     ParameterList parameters;
-    for (std::size_t start = 0; !text.empty() && start <= text.size();) {
-        const std::string word(text.substr(start, text.find(' ', start) - start));
+    if (text.empty()) {
+        return parameters;
+    }
+    std::size_t start = 0;
+    while (start <= text.size()) {
+        const std::size_t end = std::min(text.find(' ', start), text.size());
+        const std::string word(text.substr(start, end - start));
         const std::size_t equals = word.find('=');
-        parameters.push_back(equals == 0 || equals == std::string::npos
-                                 ? Parameter{.value = word}
-                                 : Parameter{word.substr(0, equals), word.substr(equals + 1)});
-        start += word.size() + 1;
+        if (equals == 0 || equals == std::string::npos) {
+            parameters.push_back({.value = word});
+        } else {
+            parameters.push_back({word.substr(0, equals), word.substr(equals + 1)});
+        }
+        start = end + 1;
     }
     return parameters;
 }

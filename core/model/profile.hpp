@@ -29,13 +29,14 @@ struct Timing {
     bool operator==(const Timing&) const = default;
 };
 
-/// The times of a job and of its rival, in pairs that were taken one right after the other. All are above 0.
+/// The times of a paired run. Entries with the same index are a pair of samples, which were taken one right
+/// after the other. All are above 0.
 struct PairedTimes {
     std::vector<double> candidateUs;
     std::vector<double> baselineUs;
 
     void append(const PairedTimes& more);
-    /// How many times as fast as its rival the job is. There must be a turn.
+    /// How many times as fast as the baseline the candidate is. There must be at least one pair.
     [[nodiscard]] Estimate speedUp() const;
 };
 
@@ -49,6 +50,7 @@ struct KernelFacts {
     bool operator==(const KernelFacts&) const = default;
 };
 
+/// What went into a compiler, and what came out.
 struct Build {
     static constexpr std::size_t mostBytes = 2 * MiB; ///< Of the log, and of the PTX.
 
@@ -102,6 +104,7 @@ struct DeviceRates {
     bool operator==(const DeviceRates&) const = default;
 };
 
+/// Describes one member of DeviceRates.
 struct RateSpec {
     const char* name; ///< The key in saved files.
     const char* title;

@@ -6,8 +6,11 @@ namespace kernelscope {
 namespace {
 
 std::vector<std::uint64_t> sortedAddresses(const MemoryRequest& request) {
-    std::vector<std::uint64_t> addresses(request.lanes.size());
-    std::ranges::transform(request.lanes, addresses.begin(), &MemoryRequest::Lane::address);
+    std::vector<std::uint64_t> addresses;
+    addresses.reserve(request.lanes.size());
+    for (const MemoryRequest::Lane& lane : request.lanes) {
+        addresses.push_back(lane.address);
+    }
     std::ranges::sort(addresses);
     return addresses;
 }
@@ -17,8 +20,12 @@ std::vector<std::uint64_t> sortedAddresses(const MemoryRequest& request) {
 std::vector<std::uint64_t> MemoryRequest::pieces(std::uint64_t pieceBytes) const {
     std::vector<std::uint64_t> touched;
     for (const std::uint64_t address : sortedAddresses(*this)) {
-        const std::uint64_t first = std::max(address / pieceBytes, touched.empty() ? 0 : touched.back() + 1);
-        for (std::uint64_t piece = first; piece <= (address + width - 1) / pieceBytes; ++piece) {
+        std::uint64_t first = address / pieceBytes;
+        const std::uint64_t last = (address + width - 1) / pieceBytes;
+        if (!touched.empty()) {
+            first = std::max(first, touched.back() + 1); // Skip the pieces of earlier lanes.
+        }
+        for (std::uint64_t piece = first; piece <= last; ++piece) {
             touched.push_back(piece);
         }
     }
@@ -27,7 +34,7 @@ std::vector<std::uint64_t> MemoryRequest::pieces(std::uint64_t pieceBytes) const
 
 std::uint64_t MemoryRequest::distinctBytes() const {
     std::uint64_t bytes = 0;
-    std::uint64_t covered = 0;
+    std::uint64_t covered = 0; // The end of the bytes that are counted so far.
     for (const std::uint64_t address : sortedAddresses(*this)) {
         bytes += address + width - std::max(address, covered);
         covered = address + width;
@@ -48,15 +55,20 @@ std::uint64_t MemoryRequest::transactions() const {
 }
 
 std::uint64_t MemoryRequest::idealTransactions() const {
-    return divideRoundingUp(distinctBytes(),
-                            space == MemorySpace::Global ? sectorBytes : bankCount * bankBytes);
+    if (space == MemorySpace::Global) {
+        return divideRoundingUp(distinctBytes(), sectorBytes);
+    }
+    return divideRoundingUp(distinctBytes(), bankCount * bankBytes);
 }
 
 std::uint64_t MemoryRequest::largestMeeting() const {
     const std::vector<std::uint64_t> addresses = sortedAddresses(*this);
     std::uint64_t largest = 0;
-    for (std::size_t index = 0, first = 0; index < addresses.size(); ++index) {
-        first = addresses[index] == addresses[first] ? first : index;
+    std::size_t first = 0; // The start of the current run of equal addresses.
+    for (std::size_t index = 0; index < addresses.size(); ++index) {
+        if (addresses[index] != addresses[first]) {
+            first = index;
+        }
         largest = std::max<std::uint64_t>(largest, index - first + 1);
     }
     return largest;
@@ -67,8 +79,13 @@ std::optional<std::int64_t> MemoryRequest::stride() const {
     for (std::size_t index = 1; index < lanes.size(); ++index) {
         const auto distance = static_cast<std::int64_t>(lanes[index].address - lanes[index - 1].address);
         const auto apart = static_cast<std::int64_t>(lanes[index].number - lanes[index - 1].number);
-        if (apart > 0 && distance % apart == 0 && 2 * ++counts[distance / apart] >= lanes.size()) {
-            return distance / apart;
+        if (apart <= 0 || distance % apart != 0) {
+            continue;
+        }
+        const std::int64_t perLane = distance / apart;
+        ++counts[perLane];
+        if (2 * counts[perLane] >= lanes.size()) {
+            return perLane;
         }
     }
     return std::nullopt;

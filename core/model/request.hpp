@@ -32,13 +32,14 @@ struct MemoryRequest {
 
     /// The numbers of the aligned pieces of `pieceBytes` that the lanes touch, in order and each once.
     [[nodiscard]] std::vector<std::uint64_t> pieces(std::uint64_t pieceBytes) const;
+    /// The bytes that the lanes touch, each counted once.
     [[nodiscard]] std::uint64_t distinctBytes() const;
 
     /// Sectors of global memory, or passes over local memory.
     [[nodiscard]] std::uint64_t transactions() const;
     /// The fewest transactions that could carry the same bytes.
     [[nodiscard]] std::uint64_t idealTransactions() const;
-    /// The most lanes that meet at one address.
+    /// The most lanes that have the same address.
     [[nodiscard]] std::uint64_t largestMeeting() const;
     /// The distance in bytes between most neighbouring lanes. Empty if they are scattered.
     [[nodiscard]] std::optional<std::int64_t> stride() const;

@@ -14,6 +14,21 @@ void setExtent(Result::Count& x, Result::Count& y, Result::Count& z, const std::
     }
 }
 
+std::optional<Extent> extentOf(Result::Count x, Result::Count y, Result::Count z) {
+    if (!x) {
+        return std::nullopt;
+    }
+    return Extent{*x, y.value_or(1), z.value_or(1)};
+}
+
+/// Billions of `count` in a second. Empty if the count is not known.
+Result::Real rateOf(Result::Count count, double nanoseconds) {
+    if (!count) {
+        return std::nullopt;
+    }
+    return static_cast<double>(*count) / nanoseconds;
+}
+
 void describeWorkload(const BuiltInWorkload& workload, Result& row) {
     const auto& [caseName, type, size, data, parameters] = workload.problem;
     const auto& [grid, group, wave, items] = workload.dispatch;
@@ -21,15 +36,25 @@ void describeWorkload(const BuiltInWorkload& workload, Result& row) {
     row.variant = workload.variant;
     row.type = type;
     row.size = size;
-    row.input = data.fileName.empty() ? nameOf(data.kind) : data.fileName;
-    row.seed = data.values ? std::nullopt : std::optional(data.seed);
+    if (data.fileName.empty()) {
+        row.input = nameOf(data.kind);
+    } else {
+        row.input = data.fileName;
+    }
+    if (!data.values) {
+        row.seed = data.seed;
+    }
     row.parameters = parameterList(parameters);
     row.identity = data.digest;
     setExtent(row.gridX, row.gridY, row.gridZ, grid);
     setExtent(row.groupX, row.groupY, row.groupZ, group);
     row.wave = wave;
     row.items = items;
-    row.automatic = {workload.variantIsAutomatic, !grid, !group, !wave, !items};
+    row.automatic = {.variant = workload.variantIsAutomatic,
+                     .grid = !grid,
+                     .group = !group,
+                     .wave = !wave,
+                     .items = !items};
 }
 
 void describeWorkload(const UserWorkload& workload, Result& row) {
@@ -59,7 +84,9 @@ Result Result::of(const Job& job, const DeviceInfo& device) {
     row.driver = device.driver;
     row.deviceIndex = device.index;
     std::visit([&](const auto& workload) { describeWorkload(workload, row); }, job.workload);
-    row.source = job.customSource() != nullptr ? job.customSource()->label() : "";
+    if (const CustomSource* custom = job.customSource()) {
+        row.source = custom->label();
+    }
     row.cache = job.method.cache;
     row.copyBack = job.method.copyBack;
     row.comment = job.comment;
@@ -67,7 +94,10 @@ Result Result::of(const Job& job, const DeviceInfo& device) {
 }
 
 void Result::addNote(const std::string& note) {
-    message += message.empty() || note.empty() ? note : "; " + note;
+    if (!message.empty() && !note.empty()) {
+        message += "; ";
+    }
+    message += note;
 }
 
 void Result::setLaunch(const Dispatch& dispatch, std::uint64_t itemsPerStep) {
@@ -93,27 +123,40 @@ void Result::setTiming(Timing measured, Count bytesMoved) {
 
 void Result::setMedian(const Estimate& microseconds, IntervalKind kind) {
     medianUs = microseconds.value;
-    ciLowUs = microseconds.interval ? std::optional(microseconds.interval->low) : std::nullopt;
-    ciHighUs = microseconds.interval ? std::optional(microseconds.interval->high) : std::nullopt;
+    if (microseconds.interval) {
+        ciLowUs = microseconds.interval->low;
+        ciHighUs = microseconds.interval->high;
+    } else {
+        ciLowUs.reset();
+        ciHighUs.reset();
+    }
     intervalKind = kind;
     // A launch shorter than one tick of the clock has no rate.
     if (microseconds.value > 0) {
         const double nanoseconds = microseconds.value * 1e3;
-        gbPerS = bytes ? std::optional(static_cast<double>(*bytes) / nanoseconds) : std::nullopt;
-        gelemPerS = static_cast<double>(size) / nanoseconds;
-        gflopPerS = flops ? std::optional(static_cast<double>(*flops) / nanoseconds) : std::nullopt;
+        gbPerS = rateOf(bytes, nanoseconds);
+        gelemPerS = rateOf(size, nanoseconds);
+        gflopPerS = rateOf(flops, nanoseconds);
     }
 }
 
 void Result::setCopyRate(Real gbPerSOfCopy) {
-    percentOfCopy = gbPerS && gbPerSOfCopy ? std::optional(100 * *gbPerS / *gbPerSOfCopy) : std::nullopt;
+    if (gbPerS && gbPerSOfCopy) {
+        percentOfCopy = 100 * *gbPerS / *gbPerSOfCopy;
+    } else {
+        percentOfCopy.reset();
+    }
 }
 
 void Result::fail(Status failure, const std::string& cause) {
     status = failure;
     timing.reset();
     costs.reset();
-    message = message.empty() ? cause : cause + "; " + message;
+    if (message.empty()) {
+        message = cause;
+    } else {
+        message = cause + "; " + message;
+    }
     for (Real* figure : {&medianUs, &ciLowUs, &ciHighUs, &minUs, &maxUs, &gbPerS, &gelemPerS, &gflopPerS,
                          &percentOfCopy, &hostSpeedup, &gain, &energyMj}) {
         figure->reset();
@@ -124,7 +167,11 @@ void Result::fail(Status failure, const std::string& cause) {
 
 void Result::fail(Status failure, const Diagnostic& cause) {
     fail(failure, cause.describe());
-    causeInFile = cause.namesALine() ? std::make_shared<Diagnostic>(cause) : nullptr;
+    if (cause.namesALine()) {
+        causeInFile = std::make_shared<Diagnostic>(cause);
+    } else {
+        causeInFile.reset();
+    }
 }
 
 std::string Result::label() const {
@@ -144,19 +191,31 @@ ParameterList Result::settings() const {
 }
 
 std::optional<Extent> Result::grid() const {
-    return gridX ? std::optional(Extent{*gridX, gridY.value_or(1), gridZ.value_or(1)}) : std::nullopt;
+    return extentOf(gridX, gridY, gridZ);
 }
 
 std::optional<Extent> Result::group() const {
-    return groupX ? std::optional(Extent{*groupX, groupY.value_or(1), groupZ.value_or(1)}) : std::nullopt;
+    return extentOf(groupX, groupY, groupZ);
 }
 
 DispatchSettings Result::request() const {
-    const auto unless = [](bool isAutomatic, const auto& value) {
-        return isAutomatic ? std::nullopt : value;
-    };
-    return {unless(automatic.grid, askedGrid ? askedGrid : grid()), unless(automatic.group, group()),
-            unless(automatic.wave, wave), unless(automatic.items, items)};
+    DispatchSettings given;
+    if (!automatic.grid) {
+        given.grid = askedGrid;
+        if (!given.grid) {
+            given.grid = grid();
+        }
+    }
+    if (!automatic.group) {
+        given.group = group();
+    }
+    if (!automatic.wave) {
+        given.wave = wave;
+    }
+    if (!automatic.items) {
+        given.items = items;
+    }
+    return given;
 }
 
 std::string Result::dispatchText() const {

@@ -83,7 +83,7 @@ struct UnsteadyRatios {
     bool operator==(const UnsteadyRatios&) const = default;
 };
 
-/// Stands before such a ratio wherever people read it.
+/// Stands before an unsteady ratio wherever people read it, as in "~97%".
 inline constexpr auto unsteadyMark = "~";
 
 /// One row of results. It does not refer to its Job, so a row loaded from a file works like a fresh one.
@@ -108,8 +108,8 @@ struct Result {
     Count seed;
     ParameterList parameters;
     ParameterList sizes; ///< A job file's named sizes.
-    std::string
-        identity;       ///< A hash of the user's files and settings that decide the result, if there are any.
+    /// A hash of the user's files and settings that decide the result, if there are any.
+    std::string identity;
     std::string source; ///< Empty for a built-in kernel.
 
     Count gridX, gridY, gridZ;
@@ -156,13 +156,15 @@ struct Result {
     std::shared_ptr<const RunRecord> run;
     std::shared_ptr<const MismatchMap> mismatch;
     std::shared_ptr<const LineCosts> costs;         ///< It is not saved.
-    std::shared_ptr<const PairedTimes> pairedTimes; ///< The outcome of a race. It is not saved.
-    std::shared_ptr<const Diagnostic>
-        causeInFile; ///< The cause of a failure, if it names a line. It is not saved.
+    std::shared_ptr<const PairedTimes> pairedTimes; ///< The outcome of a paired run. It is not saved.
+    /// The cause of a failure, if it names a line. It is not saved.
+    std::shared_ptr<const Diagnostic> causeInFile;
 
     /// The row of a job that has not run yet.
     static Result of(const Job& job, const DeviceInfo& device);
 
+    /// Records the settings that the job is launched with. If its grid was rounded, `askedGrid` gets the old
+    /// one.
     void setLaunch(const Dispatch& dispatch, std::uint64_t itemsPerStep);
 
     /// Adds a warning or a remark to the message. An empty one changes nothing.
@@ -183,11 +185,12 @@ struct Result {
 
     /// The named sizes other than `n`, which is `size`.
     [[nodiscard]] ParameterList otherSizes() const;
-    /// Those sizes and then the parameters: all that tells rows of one case, type and size apart.
+    /// otherSizes() and then the parameters: all that tells rows of one case, type and size apart.
     [[nodiscard]] ParameterList settings() const;
     [[nodiscard]] std::optional<Extent> grid() const;
     [[nodiscard]] std::optional<Extent> group() const;
 
+    /// Whether a tuning search measured this row.
     [[nodiscard]] bool isOfSearch() const { return tuning && tuning != TuningRole::Kept; }
     /// True for a tuning row other than the winner. Plots of other results omit these rows to avoid clutter.
     [[nodiscard]] bool hasLostASearch() const { return isOfSearch() && tuning != TuningRole::Winner; }

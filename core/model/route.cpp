@@ -3,37 +3,76 @@
 #include "base/text.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace kernelscope {
+namespace {
+
+bool isSsh(const std::string& word) {
+    return word == "ssh" || word.ends_with("/ssh");
+}
+
+/// Quotes a path for a remote shell, but leaves a leading "~/" for it to expand.
+std::string quotedForRemoteShell(const std::string& path) {
+    if (path.starts_with("~/")) {
+        return "~/" + shellWord(path.substr(2));
+    }
+    return shellWord(path);
+}
+
+/// The route for one value of --launcher and of --worker. Throws InputError.
+Route routeOf(std::string_view launcher, const std::string& workerPath) {
+    if (launcher.empty() || lowerCase(launcher) == localMachine) {
+        return {};
+    }
+    Route route{.launcher = std::string(launcher)};
+    if (workerPath != "auto") {
+        route.workerPath = workerPath;
+    }
+    // The words are not needed yet, but a quote that is never closed is reported now.
+    inContext(Option{"--launcher"}, [&] { return splitWords(route.launcher); });
+    return route;
+}
+
+/// Whether a backslash escapes the character `next`. `quote` is the open quote, or 0 outside quotes.
+bool isEscapable(char next, char quote) {
+    if (quote == '"') {
+        return next == '"' || next == '\\' || next == '$' || next == '`';
+    }
+    return quote == 0;
+}
+
+} // namespace
 
 std::vector<std::string> Route::commandFor(const std::string& worker) const {
     std::vector<std::string> words = splitWords(launcher);
-    // ssh passes its arguments to a remote shell, so quote the path, except for a leading ~ to expand.
-    const bool meetsShell = std::ranges::any_of(
-        words, [](const std::string& word) { return word == "ssh" || word.ends_with("/ssh"); });
-    const std::size_t home = worker.starts_with("~/") ? 2 : 0;
-    words.push_back(meetsShell ? worker.substr(0, home) + shellWord(worker.substr(home)) : worker);
+    if (std::ranges::any_of(words, isSsh)) {
+        words.push_back(quotedForRemoteShell(worker)); // ssh passes its arguments to a remote shell.
+    } else {
+        words.push_back(worker);
+    }
     return words;
 }
 
 std::vector<Route> routesOf(const std::vector<std::string>& launchers,
                             const std::vector<std::string>& workerPaths) {
-    if (!workerPaths.empty() &&
-        (launchers.empty() || (workerPaths.size() > 1 && workerPaths.size() != launchers.size()))) {
+    const bool hasOnePathForAll = workerPaths.size() == 1 && !launchers.empty();
+    const bool hasOnePathForEach = workerPaths.size() == launchers.size();
+    if (!workerPaths.empty() && !hasOnePathForAll && !hasOnePathForEach) {
         throw InputError("{} is the worker's path behind a {}; give it once, or once for each",
                          Option{"--worker"}, Option{"--launcher"});
     }
+    if (launchers.empty()) {
+        return {Route()};
+    }
     std::vector<Route> routes;
-    for (std::size_t index = 0; index < std::max<std::size_t>(launchers.size(), 1); ++index) {
-        Route route;
-        if (index < launchers.size() && !trimmed(launchers[index]).empty() &&
-            lowerCase(trimmed(launchers[index])) != localMachine) {
-            route = {std::string(trimmed(launchers[index])),
-                     workerPaths.empty() ? "" : workerPaths[index % workerPaths.size()]};
-            route.workerPath = route.workerPath == "auto" ? std::string() : route.workerPath;
-            inContext(Option{"--launcher"}, [&] { return splitWords(route.launcher); });
+    for (std::size_t index = 0; index < launchers.size(); ++index) {
+        std::string workerPath;
+        if (hasOnePathForEach) {
+            workerPath = workerPaths[index];
+        } else if (hasOnePathForAll) {
+            workerPath = workerPaths.front();
         }
+        const Route route = routeOf(trimmed(launchers[index]), workerPath);
         if (std::ranges::count(routes, route) == 0) {
             routes.push_back(route);
         }
@@ -51,17 +90,17 @@ std::vector<std::string> splitWords(std::string_view command) {
             isInWord = false;
             continue;
         }
-        if (!std::exchange(isInWord, true)) {
+        if (!isInWord) {
             words.emplace_back();
+            isInWord = true;
         }
-        const std::string_view next = command.substr(at + 1, 1);
         if (quote == 0 && (c == '\'' || c == '"')) {
             quote = c;
         } else if (c == quote) {
             quote = 0;
-        } else if (c == '\\' && !next.empty() &&
-                   (quote == 0 || (quote == '"' && next.find_first_of("\"\\$`") == 0))) {
-            words.back() += command[++at];
+        } else if (c == '\\' && at + 1 < command.size() && isEscapable(command[at + 1], quote)) {
+            ++at;
+            words.back() += command[at];
         } else {
             words.back() += c;
         }
@@ -82,7 +121,11 @@ std::string shellWord(std::string_view text) {
     }
     std::string word = "'";
     for (const char c : text) {
-        word += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
+        if (c == '\'') {
+            word += R"('\'')"; // Close the quotes, add an escaped quote, and open them again.
+        } else {
+            word += c;
+        }
     }
     return word + "'";
 }

@@ -35,15 +35,24 @@ double chanceWithin(double angle, std::size_t freedom) {
         sum += term;
         term *= cosine * cosine * static_cast<double>(power + 1) / static_cast<double>(power + 2);
     }
-    return isOdd ? 2 * (angle + (std::sin(angle) * sum)) / std::numbers::pi : std::sin(angle) * sum;
+    if (isOdd) {
+        return 2 * (angle + (std::sin(angle) * sum)) / std::numbers::pi;
+    }
+    return std::sin(angle) * sum;
 }
 
+/// The number of standard errors that a two-sided confidence interval reaches, by Student's t distribution.
+/// It is found by bisecting the angle of chanceWithin().
 double studentFactor(std::size_t freedom, double confidence) {
     freedom = std::min<std::size_t>(freedom, 100); // Beyond this the factor shrinks by only 2%.
     Interval angle{0, std::numbers::pi / 2};
     for (int step = 0; step < 30; ++step) {
         const double middle = (angle.low + angle.high) / 2;
-        (chanceWithin(middle, freedom) < confidence ? angle.low : angle.high) = middle;
+        if (chanceWithin(middle, freedom) < confidence) {
+            angle.low = middle;
+        } else {
+            angle.high = middle;
+        }
     }
     return std::sqrt(static_cast<double>(freedom)) * std::tan(angle.high);
 }
@@ -63,8 +72,11 @@ Summary summarise(std::vector<double> samples) {
 }
 
 Estimate trimmedEstimate(std::span<const double> values, double trimmedShare, double confidence) {
-    std::vector<double> logs(values.size());
-    std::ranges::transform(values, logs.begin(), [](double value) { return std::log(value); });
+    std::vector<double> logs;
+    logs.reserve(values.size());
+    for (const double value : values) {
+        logs.push_back(std::log(value));
+    }
     std::ranges::sort(logs);
     const auto count = static_cast<double>(logs.size());
     const auto cut = static_cast<std::size_t>(trimmedShare * count);

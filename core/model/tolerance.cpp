@@ -25,18 +25,19 @@ Tolerance Leeway::widen(Tolerance tolerance, ElementType type) const {
         tolerance = {std::max(tolerance.relative, usual.relative),
                      std::max(tolerance.absolute, usual.absolute)};
     }
-    // A running sum keeps the rounding of a large value long after that has left it. The job did not ask for
-    // such values, so it gets the benefit of the doubt.
+    // A running sum still carries the rounding error of a large term after that term has cancelled. The job
+    // did not ask for such large values, so this error is allowed.
     tolerance.absolute = std::max(tolerance.absolute, usual.relative * largestValue / 4);
     if (tolerance.relative >= usual.relative) {
         // Adding n terms one by one errs by about 0.3 x sqrt(n) roundoffs. This allows five times that.
         const double roundoff = type == ElementType::F64 ? 0x1p-53 : 0x1p-24;
         tolerance.relative = std::max(tolerance.relative, 1.5 * roundoff * std::sqrt(terms));
         if (inputs == InputSet::Wide) {
-            // Its small terms vanish beside the large ones, so the errors of a long sum do not average out.
+            // Small terms vanish beside the large ones, so the errors of a long sum do not average out.
             tolerance.relative = std::max(tolerance.relative, roundoff * terms / 8);
         } else if (inputs == InputSet::Timed || inputs == InputSet::Reseeded) {
-            // The same begins for products of one sign near a million terms. The cap keeps the check telling.
+            // With terms of one sign, the errors also stop averaging out near a million terms. The cap keeps
+            // the tolerance tight enough to reveal a fault.
             tolerance.relative = std::max(tolerance.relative, roundoff * std::min(terms / 256, 0x1p13));
         }
     }

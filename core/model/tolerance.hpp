@@ -13,6 +13,7 @@ struct Tolerance {
     double relative = 0;
     double absolute = 0;
 
+    /// The largest error that is allowed for an `expected` value.
     /// `scale` is the size of the terms behind the value, which exceeds the value's own if they cancel.
     [[nodiscard]] double boundAt(double expected, double scale = 0) const {
         return absolute + (relative * std::max(std::abs(expected), scale));
@@ -32,6 +33,8 @@ struct Leeway {
     /// For InputSet::Wide: about the largest magnitude that both inputs and outputs reach.
     double largestValue = 0;
 
+    /// The tolerance to compare with. That of an integer type, and one that demands exact values, stay as
+    /// they are.
     [[nodiscard]] Tolerance widen(Tolerance tolerance, ElementType type) const;
 };
 

@@ -5,18 +5,31 @@
 #include <cmath>
 
 namespace kernelscope {
+namespace {
+
+/// An integer type must hold the value exactly. A float type may round it, and also holds infinities and NaN.
+template <typename T>
+bool canHold(Number value) {
+    const bool isInRange =
+        value >= std::numeric_limits<T>::lowest() && value <= std::numeric_limits<T>::max();
+    if constexpr (std::is_integral_v<T>) {
+        return isInRange && value == std::floor(value);
+    } else {
+        return isInRange || !std::isfinite(value);
+    }
+}
+
+} // namespace
 
 std::optional<ValueBytes> bytesOf(Number value, ElementType type) {
     if (type == ElementType::F16) {
-        return std::abs(value) > largestHalf && std::isfinite(value)
-                   ? std::nullopt
-                   : bytesOf(halfBitsOf(static_cast<double>(value)), ElementType::U16);
+        if (std::abs(value) > largestHalf && std::isfinite(value)) {
+            return std::nullopt;
+        }
+        return bytesOf(halfBitsOf(static_cast<double>(value)), ElementType::U16);
     }
     return visitType(type, [&]<typename T>(T) -> std::optional<ValueBytes> {
-        const bool isInRange =
-            value >= std::numeric_limits<T>::lowest() && value <= std::numeric_limits<T>::max();
-        if (std::is_integral_v<T> ? !isInRange || value != std::floor(value)
-                                  : !isInRange && std::isfinite(value)) {
+        if (!canHold<T>(value)) {
             return std::nullopt;
         }
         const auto typed = static_cast<T>(value);

@@ -30,6 +30,7 @@ struct ValueBytes {
     bool operator==(const ValueBytes&) const = default;
 };
 
+/// An array in local memory.
 struct LocalElements {
     std::uint64_t count = 0;
     std::optional<ElementType> type; ///< The parameter's own if not given.
@@ -59,7 +60,7 @@ struct Sampler {
 
 struct UserArgument {
     std::variant<BufferUse, Numbers, ValueBytes, LocalElements, NullPointer, Sampler> value;
-    std::uint64_t line = 0;
+    std::uint64_t line = 0; ///< In the job file.
 
     bool operator==(const UserArgument&) const = default;
 };

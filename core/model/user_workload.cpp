@@ -34,10 +34,10 @@ bool UserWorkload::hasData(std::size_t buffer) const {
 }
 
 bool UserWorkload::mayHoldAnyValues(std::size_t buffer) const {
-    const UserBuffer& asked = buffers[buffer];
-    const bool hasChosenValues = arrays[buffer].values || asked.filling.value_or(Filling()).range;
-    return asked.influence == Influence::Results ||
-           (asked.influence == Influence::Guards && !hasChosenValues);
+    const auto& filling = buffers[buffer].filling;
+    const Influence influence = buffers[buffer].influence;
+    const bool hasChosenValues = arrays[buffer].values || (filling && filling->range);
+    return influence == Influence::Results || (influence == Influence::Guards && !hasChosenValues);
 }
 
 bool UserWorkload::hasInputs() const {
@@ -52,24 +52,31 @@ bool UserWorkload::hasInputs() const {
 }
 
 ParameterList differingParameters(const Parameters& parameters, const Parameters& others) {
-    ParameterList differing = parameterList(parameters);
-    std::erase_if(differing, [&](const Parameter& each) {
-        return !others.contains(each.name) || others.at(each.name) == each.value;
-    });
+    ParameterList differing;
+    for (const auto& [name, value] : parameters) {
+        if (others.contains(name) && others.at(name) != value) {
+            differing.push_back({name, value});
+        }
+    }
     return differing;
 }
 
 std::string namesOf(const ParameterList& parameters) {
     std::vector<std::string> names;
-    std::ranges::transform(parameters, std::back_inserter(names), &Parameter::name);
+    for (const Parameter& parameter : parameters) {
+        names.push_back(parameter.name);
+    }
     return fmt::to_string(fmt::join(names, " or "));
 }
 
 std::string describeFixedParameters(const Parameters& own, const Parameters& ofReference,
                                     std::span<const std::string> usedByReference) {
-    ParameterList fixed = differingParameters(ofReference, own);
-    std::erase_if(fixed,
-                  [&](const Parameter& each) { return std::ranges::count(usedByReference, each.name) == 0; });
+    ParameterList fixed;
+    for (const Parameter& parameter : differingParameters(ofReference, own)) {
+        if (std::ranges::count(usedByReference, parameter.name) > 0) {
+            fixed.push_back(parameter);
+        }
+    }
     if (fixed.empty()) {
         return "";
     }

@@ -51,7 +51,7 @@ struct UserBuffer {
     std::optional<Filling> filling; ///< Empty if the buffer starts out as garbage.
     std::optional<ImageFormat> image;
     std::string recordType; ///< NumPy's description of its records or complex numbers, if it has any.
-    RecordLayout record;    ///< The same for C++. It has no fields for complex numbers.
+    RecordLayout record;    ///< The layout of its records. It has no fields for complex numbers.
     Influence influence = Influence::Steers;
 
     [[nodiscard]] std::uint64_t count() const { return productOf(shape); }
@@ -64,7 +64,7 @@ struct UserBuffer {
 struct BufferArrays {
     std::shared_ptr<const HostArray> values;
     std::shared_ptr<const HostArray> expected;
-    /// From a Python reference, for each of UserWorkload::otherInputs.
+    /// The expected values that a Python reference gave for each of UserWorkload::otherInputs.
     std::array<std::shared_ptr<const HostArray>, garbageAfterTiming.size()> otherExpected;
 
     bool operator==(const BufferArrays&) const = default;
@@ -149,7 +149,7 @@ struct UserWorkload {
     std::string identity;              ///< A hash of all that decides the result.
     std::vector<UserLoop> loops;       ///< Loops with a fixed number of rounds are written out in `launches`.
     std::vector<InputSet> otherInputs; ///< What it is validated with after the timing.
-    /// The parameters that its Python functions get, if they are not its own. It is not sent to workers.
+    /// The parameters that its Python functions get, if not `point.parameters`. It is not sent to workers.
     std::optional<Parameters> parametersOfPython;
     /// The job that this one is ranked against, and whose outputs it must therefore match. It takes the place
     /// of a reference, and gets this job's inputs. See withBaseline().
@@ -158,14 +158,17 @@ struct UserWorkload {
     /// The names of the kernels, each once, in the order of their first launches.
     [[nodiscard]] std::vector<std::string> kernelNames() const;
     [[nodiscard]] const Parameters& parametersForPython() const {
-        return parametersOfPython ? *parametersOfPython : point.parameters;
+        if (parametersOfPython) {
+            return *parametersOfPython;
+        }
+        return point.parameters;
     }
 
     /// Whether the buffer's values come from the generator, and are not all zeros.
     [[nodiscard]] bool isGenerated(std::size_t buffer) const;
-    /// Whether they come from the generator or a file.
+    /// Whether the buffer's values come from the generator or a file.
     [[nodiscard]] bool hasData(std::size_t buffer) const;
-    /// Whether any values at all keep the kernels in bounds, as far as we can tell.
+    /// Whether the kernels stay in bounds whatever the buffer holds, as far as their source shows.
     [[nodiscard]] bool mayHoldAnyValues(std::size_t buffer) const;
     /// Whether any input has data, or any output has generated data. A captured launch gives a file even to
     /// an output that it only writes, so that does not count.
@@ -174,7 +177,7 @@ struct UserWorkload {
 
 /// Those of `parameters` that have another value in `others`.
 ParameterList differingParameters(const Parameters& parameters, const Parameters& others);
-/// "STEPS or TILE".
+/// The names as a choice: "STEPS or TILE".
 std::string namesOf(const ParameterList& parameters);
 
 /// For a mismatch: names the parameters that the reference uses with other values than the job. Empty if

@@ -14,7 +14,7 @@ enum class InputSet : std::uint8_t {
     Reseeded,  ///< The same kind of data from another seed.
     Whole,     ///< Whole numbers of both signs, small enough for their sums and products to be exact.
     Wide,      ///< Both signs, and magnitudes from tiny to large.
-    Sparse,    ///< For a reduction: one sign, and few terms of any weight, the first and last among them.
+    Sparse,    ///< For a reduction: one sign, and most terms close to zero, but not the first and last.
     Balanced,  ///< For a long sum: small whole numbers that cancel, so that any one of them shows.
     Unrelated, ///< Like Wide, but it ignores stated ranges and replaces files. It has no known answer.
 };
@@ -49,8 +49,9 @@ struct StartState {
 inline constexpr StartState stateBeforeTiming{InputSet::Timed, Garbage::NotANumber};
 inline constexpr StartState stateOfSamples{InputSet::Timed, Garbage::Highest};
 
-/// After the timing, a user's kernel runs once for each set of other inputs, with these in turn. If it has
-/// fewer sets than `garbageThatEveryKernelMeets`, the timed inputs stand in.
+/// After the timing, a user's kernel runs once for each set of other inputs, each time with the next of these
+/// kinds of garbage. Every kernel gets at least `garbageThatEveryKernelMeets` such runs: if it has too few
+/// sets, the remaining runs use the timed inputs.
 inline constexpr std::array garbageAfterTiming{Garbage::Lowest, Garbage::Zero, Garbage::Highest};
 inline constexpr std::size_t garbageThatEveryKernelMeets = 2;
 
