@@ -19,8 +19,8 @@ struct GateOptions {
 
 // Both take the report of a comparison, with its one table.
 
-/// Prints to standard output: the table as text or JSON, or the whole report as Markdown. A comment on a pull
-/// request shows no standard error.
+/// Prints to standard output: the table as text or JSON, or the whole report as Markdown. Markdown includes
+/// the summary because it is meant for a comment on a pull request, which shows no standard error.
 void printChanges(const Report& report, std::span<const Change> changes, const GateOptions& options);
 
 /// Prints all but the table to standard error.

@@ -25,6 +25,7 @@ std::vector<DeviceInfo> findDevices(const RunOptions& options) {
     QObject::connect(&news, &MachineNews::warned, printWarning);
 
     const std::vector<Route> routes = routesOf(options.launchers, options.workerPaths);
+    // A launcher may wait for a long time, as in a cluster's queue, so Ctrl-C must be able to end the wait.
     catchInterrupts(!options.launchers.empty());
     const DeviceList list = listDevices(routes, wasInterrupted);
     catchInterrupts(false);

@@ -24,8 +24,12 @@ void printExplanation(const Result& row, std::size_t number) {
     fmt::print("{}{}", formatText(report, "  "), formatText(detailsOf(row), "  "));
 }
 
+/// `part` is a value of --show: "source", "log", "ptx" or "samples".
 void printPart(const Result& row, const std::string& part) {
-    const bool isInFile = part == "samples" ? row.timing != nullptr : row.build != nullptr;
+    bool isInFile = row.build != nullptr;
+    if (part == "samples") {
+        isInFile = row.timing != nullptr;
+    }
     if (!isInFile) {
         throw InputError("the file does not hold this row's {}; `run --json` keeps it", part);
     }

@@ -5,9 +5,9 @@
 #include "formats/csv.hpp"
 #include "formats/files.hpp"
 #include "formats/source_file.hpp"
+#include "report/text_table.hpp"
 #include "runs/sweep_builder.hpp"
 #include "terminal.hpp"
-#include "text_table.hpp"
 
 #include <QDirIterator>
 #include <QEventLoop>
@@ -15,8 +15,8 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::string_view header = "schema,file,exercise,verdict,share_percent,median_us,best_us,best_"
-                                    "variant,device,seed,source,message\r\n";
+constexpr std::string_view gradesHeader = "schema,file,exercise,verdict,share_percent,median_us,best_us,best_"
+                                          "variant,device,seed,source,message\r\n";
 
 struct GradeArguments {
     std::vector<std::string> paths;
@@ -25,40 +25,62 @@ struct GradeArguments {
     RunOptions options{.timeout = "10"};
 };
 
+/// The files among `paths`, and the kernel files at any depth in the folders among them. Throws InputError.
 std::vector<std::string> answersIn(const std::vector<std::string>& paths) {
     const QString pattern = QString::fromStdString(openclC().filePattern());
     std::vector<std::string> files;
     for (const std::string& path : paths) {
         const QFileInfo given(QString::fromStdString(path));
-        QStringList found = given.isFile() ? QStringList(given.filePath()) : QStringList();
-        for (QDirIterator each(given.filePath(), {pattern}, QDir::Files, QDirIterator::Subdirectories);
-             each.hasNext();) {
+        QStringList found;
+        if (given.isFile()) {
+            found.append(given.filePath());
+        }
+        QDirIterator each(given.filePath(), {pattern}, QDir::Files, QDirIterator::Subdirectories);
+        while (each.hasNext()) {
             found.append(each.next());
         }
         if (found.empty()) {
             throw InputError("{} is neither a file nor a folder with {} files", path, openclC().ending);
         }
         found.sort();
-        std::ranges::transform(found, std::back_inserter(files), &QString::toStdString);
+        for (const QString& file : found) {
+            files.push_back(file.toStdString());
+        }
     }
     return files;
 }
 
+std::string figureCell(const std::optional<double>& figure) {
+    if (!figure) {
+        return "";
+    }
+    return formatRounded(*figure);
+}
+
+/// One line of CSV, with the columns of gradesHeader.
 std::string csvRowOf(const std::string& path, const std::string& exercise, const Grade& grade,
                      const DeviceInfo& device) {
-    const auto number = [](const std::optional<double>& value) { return value ? formatRounded(*value) : ""; };
-    return formatCsvRow(Row{"1", guardedText(path), exercise, grade.verdict, number(grade.sharePercent()),
-                            number(grade.medianUs), number(grade.bestUs), grade.bestVariant,
-                            guardedText(device.name), grade.rows.empty() ? "" : fmt::to_string(grade.seed),
-                            grade.rows.empty() ? "" : guardedText(grade.rows.front().source),
+    std::string seed;
+    std::string source;
+    if (!grade.rows.empty()) {
+        seed = fmt::to_string(grade.seed);
+        source = guardedText(grade.rows.front().source);
+    }
+    return formatCsvRow(Row{"1", guardedText(path), exercise, grade.verdict, figureCell(grade.sharePercent()),
+                            figureCell(grade.medianUs), figureCell(grade.bestUs), grade.bestVariant,
+                            guardedText(device.name), seed, source,
                             guardedText(grade.message.substr(0, 2000))});
 }
 
 ExitStatus gradeAll(const GradeArguments& arguments) {
     const std::vector<std::string> files = answersIn(arguments.paths);
     const double timeoutSeconds = parseTypedOptions(arguments.options).method.timeoutSeconds;
-    const std::string given = arguments.exercise.empty() ? "" : findExercise(arguments.exercise).caseName;
-    const bool writesFile = !arguments.csv.empty() && arguments.csv != "-";
+    std::string givenExercise;
+    if (!arguments.exercise.empty()) {
+        givenExercise = findExercise(arguments.exercise).caseName;
+    }
+    const bool printsCsv = arguments.csv == "-";
+    const bool writesFile = !arguments.csv.empty() && !printsCsv;
     if (writesFile) {
         requireReplaceable(arguments.csv, "a file of grades",
                            [](QFile& old) { return old.readLine(KiB).contains("share_percent"); });
@@ -70,16 +92,20 @@ ExitStatus gradeAll(const GradeArguments& arguments) {
     Grader grader;
     QObject::connect(&grader, &Grader::finished, &loop, &QEventLoop::quit, Qt::QueuedConnection);
     const InterruptWatch interrupts([&] { grader.cancel(); });
-    std::string csv(header);
-    fmt::print("{}", arguments.csv == "-" ? header : "");
+    std::string csv(gradesHeader);
+    if (printsCsv) {
+        fmt::print("{}", gradesHeader);
+    }
     std::size_t passed = 0;
     std::size_t graded = 0;
     for (const std::string& path : files) {
-        std::string exercise = given;
+        std::string exercise = givenExercise;
         Grade grade;
         try {
             const CustomSource answer = readSource(path);
-            exercise = given.empty() ? exerciseNamedIn(answer.text) : given;
+            if (exercise.empty()) {
+                exercise = exerciseNamedIn(answer.text);
+            }
             if (exercise.empty()) {
                 throw InputError("its \"// Exercise:\" line is gone; name the exercise with --exercise");
             }
@@ -89,28 +115,44 @@ ExitStatus gradeAll(const GradeArguments& arguments) {
         } catch (const InputError& error) {
             grade = {.verdict = "unreadable", .message = error.what()};
         }
-        passed += grade.hasPassed() ? 1 : 0;
+        if (grade.hasPassed()) {
+            ++passed;
+        }
         const std::string row = csvRowOf(path, exercise, grade, device);
-        fmt::print("{}", arguments.csv == "-"
-                             ? row
-                             : printable(fmt::format("{}: {}\n", path, grade.describe().substr(0, 500))));
+        if (printsCsv) {
+            fmt::print("{}", row);
+        } else {
+            fmt::print("{}", printable(fmt::format("{}: {}\n", path, grade.describe().substr(0, 500))));
+        }
         std::fflush(stdout);
-        if (arguments.csv == "-" && grade.isUnsteady) {
+        if (printsCsv && grade.isUnsteady) {
             fmt::print(stderr, "{}: {}\n", printable(path), Grade::unsteadyWarning);
         }
         if (writesFile) {
-            writeFileAtomically(arguments.csv, csv += row);
+            csv += row;
+            writeFileAtomically(arguments.csv, csv);
         }
         if (grade.wasCancelled()) {
             break;
         }
         ++graded;
     }
-    fmt::print(stderr, "{} of {} passed{}\n", passed, graded,
-               graded < files.size()
-                   ? fmt::format("; the interruption left {} ungraded", files.size() - graded)
-                   : "");
-    return passed == files.size() ? Success : JobFailed;
+    std::string summary = fmt::format("{} of {} passed", passed, graded);
+    if (graded < files.size()) {
+        summary += fmt::format("; the interruption left {} ungraded", files.size() - graded);
+    }
+    fmt::print(stderr, "{}\n", summary);
+    return exitStatusOf(passed == files.size());
+}
+
+ExitStatus printExercise(const std::string& name, bool printsHints) {
+    const Exercise exercise = findExercise(name);
+    if (printsHints) {
+        fmt::print("{}\n", fmt::join(exercise.hints, "\n"));
+    } else {
+        fmt::print("{}", exercise.starter);
+    }
+    return Success;
 }
 
 } // namespace
@@ -122,12 +164,7 @@ Command addExerciseCommand(CLI::App& program) {
     const CLI::Option* name =
         command.add_option("CASE", "square, reduce, scan, compact or histogram")->required();
     const CLI::Option* hints = command.add_flag("--hints")->description("print its hints instead");
-    return {&command, [=] {
-                const Exercise exercise = findExercise(name->as<std::string>());
-                fmt::print("{}", hints->count() > 0 ? fmt::format("{}\n", fmt::join(exercise.hints, "\n"))
-                                                    : exercise.starter);
-                return Success;
-            }};
+    return {&command, [=] { return printExercise(name->as<std::string>(), hints->count() > 0); }};
 }
 
 Command addGradeCommand(CLI::App& program) {

@@ -68,6 +68,7 @@ struct DraftArguments {
     std::string buildOptions;
 };
 
+/// Throws an InputError with the cause if the source does not build or has no kernel.
 std::vector<KernelSignature> kernelsIn(const request::ListKernels& source, const DeviceInfo& device) {
     const auto [found, failure] = listKernels(source, device);
     if (!found.empty()) {
@@ -80,7 +81,7 @@ std::vector<KernelSignature> kernelsIn(const request::ListKernels& source, const
     throw InputError("{}", message);
 }
 
-/// The name may be left out if the source has only one kernel.
+/// The kernel that the arguments name. The name may be left out if the source has only one kernel.
 const KernelSignature& chosenKernel(const std::vector<KernelSignature>& kernels,
                                     const DraftArguments& arguments) {
     if (arguments.kernel.empty() && kernels.size() == 1) {
@@ -97,10 +98,11 @@ const KernelSignature& chosenKernel(const std::vector<KernelSignature>& kernels,
 }
 
 ExitStatus printDraft(const DraftArguments& arguments) {
-    JobFile given{.sources = {{arguments.path}}, .options = {arguments.buildOptions}};
+    JobFile given{.options = {arguments.buildOptions}};
     for (const std::string& path : arguments.before) {
-        given.sources.insert(given.sources.end() - 1, {path});
+        given.sources.push_back({path});
     }
+    given.sources.push_back({arguments.path});
     for (const std::string& assignment : arguments.assignments) {
         given.parameters.push_back(parseJobParameter(assignment));
     }

@@ -3,7 +3,7 @@
 #include "device_choice.hpp"
 #include "formats/json_writer.hpp"
 #include "model/device_selection.hpp"
-#include "text_table.hpp"
+#include "report/text_table.hpp"
 
 #include <QElapsedTimer>
 #include <QEventLoop>
@@ -38,17 +38,20 @@ void listLessons(bool asJson) {
     }
 }
 
-ExitStatus rehearse(const LessonArguments& arguments) {
+/// Runs each step, and prints its conclusion. It fails if a step has conclusions, but reaches none of them.
+ExitStatus runLesson(const LessonArguments& arguments) {
     // With --csv this run writes the recording, which may not exist yet, so it is not read.
     const Lesson lesson = openLesson(arguments.name, arguments.csv.empty());
     const std::vector<DeviceInfo> devices = findDevices(arguments.options);
     const DeviceInfo device = selectDevices(devices, arguments.options.devices).front();
-    const auto recording =
-        arguments.csv.empty() ? nullptr : std::make_unique<ResultsCsvStream>(arguments.csv);
-    std::vector<Result> rows;
+    std::unique_ptr<ResultsCsvStream> recording;
+    if (!arguments.csv.empty()) {
+        recording = std::make_unique<ResultsCsvStream>(arguments.csv);
+    }
+    std::vector<Result> rowsOfStep;
     QEventLoop loop;
     StepPlayer player;
-    QObject::connect(&player, &StepPlayer::measured, [&](const Result& row) { rows.push_back(row); });
+    QObject::connect(&player, &StepPlayer::measured, [&](const Result& row) { rowsOfStep.push_back(row); });
     QObject::connect(&player, &StepPlayer::finished, &loop, &QEventLoop::quit, Qt::QueuedConnection);
 
     fmt::print("{}\n", printable(lesson.title + ", on " + device.name));
@@ -59,16 +62,22 @@ ExitStatus rehearse(const LessonArguments& arguments) {
         clock.start();
         player.play(step, index, device, baselineBeside(devices, device));
         loop.exec();
-        fmt::print("{}",
-                   printable(fmt::format("\n{}. {} ({:.1f} s)\n{}\nQuestion: {}\nConclusion: {}\n", index + 1,
-                                         step.title, static_cast<double>(clock.elapsed()) / 1000, step.text,
-                                         step.question, conclusionOrCause(step, player.outcome()).whole())));
-        concludesAll = concludesAll && (step.conclusions.empty() || conclusionOf(step, player.outcome()));
-        for (const Result& row : recording ? std::exchange(rows, {}) : std::vector<Result>()) {
-            recording->append(row);
+        const double seconds = static_cast<double>(clock.elapsed()) / 1000;
+        const std::string text =
+            fmt::format("\n{}. {} ({:.1f} s)\n{}\nQuestion: {}\nConclusion: {}\n", index + 1, step.title,
+                        seconds, step.text, step.question, conclusionOrCause(step, player.outcome()).whole());
+        fmt::print("{}", printable(text));
+        if (!step.conclusions.empty() && !conclusionOf(step, player.outcome())) {
+            concludesAll = false;
         }
+        if (recording) {
+            for (const Result& row : rowsOfStep) {
+                recording->append(row);
+            }
+        }
+        rowsOfStep.clear();
     }
-    return concludesAll ? Success : JobFailed;
+    return exitStatusOf(concludesAll);
 }
 
 } // namespace
@@ -85,7 +94,7 @@ Command addLessonCommand(CLI::App& program) {
     addDeviceFlags(command, arguments->options);
     addOutputFile(command, "--csv", arguments->csv,
                   "write the rows, which a lesson file can name as its recording");
-    return {&command, [arguments] { return rehearse(*arguments); }};
+    return {&command, [arguments] { return runLesson(*arguments); }};
 }
 
 } // namespace kernelscope

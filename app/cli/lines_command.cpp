@@ -21,7 +21,8 @@ struct LinesArguments {
     std::string reportPath;
 };
 
-/// Among the chosen devices, the first NVIDIA GPU. If there is none, the worker says so.
+/// The first NVIDIA GPU among the chosen devices, or among all if none is chosen. If there is none, it is the
+/// first device, whose worker then says why it has no counters.
 DeviceInfo deviceForCounters(const RunOptions& options) {
     std::vector<DeviceInfo> devices;
     if (options.devices.empty()) {

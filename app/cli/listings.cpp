@@ -6,8 +6,8 @@
 #include "formats/dispatch_file.hpp"
 #include "formats/json_writer.hpp"
 #include "model/device_selection.hpp"
+#include "report/text_table.hpp"
 #include "runs/sweep_builder.hpp"
-#include "text_table.hpp"
 
 namespace kernelscope {
 namespace {
@@ -88,8 +88,11 @@ void printDevicesOfMachine(const std::vector<DeviceInfo>& devices) {
         if (device.index > 0) {
             fmt::print("\n");
         }
-        fmt::print("{}: {}{}\n", device.index, printable(device.name),
-                   device.index == defaultIndex ? "  (default)" : "");
+        std::string heading = fmt::format("{}: {}", device.index, printable(device.name));
+        if (device.index == defaultIndex) {
+            heading += "  (default)";
+        }
+        fmt::print("{}\n", heading);
         for (const auto& [label, value] : device.properties()) {
             fmt::print("   {:<15} {}\n", label, printable(value));
         }
@@ -104,6 +107,7 @@ void printDevices(const RunOptions& options, bool asJson) {
     try {
         devices = selectDevices(findDevices(options), "all");
     } catch (const NoDeviceError&) {
+        // A script that reads the output still gets a valid, empty list.
         if (asJson) {
             fmt::print("{}", devicesAsJson({}));
         }

@@ -18,9 +18,25 @@ std::string spreadText(const Result& row) {
 /// Whether the two jobs solve one problem with different variants. An automatic job counts as a variant of
 /// its own: it holds the usual variant's name, but may run another.
 bool climbsLadder(const Job& one, const Job& next) {
-    return one.isBuiltIn() && one.builtIn().problem == next.builtIn().problem &&
-           (one.builtIn().variant != next.builtIn().variant ||
-            one.builtIn().variantIsAutomatic != next.builtIn().variantIsAutomatic);
+    if (!one.isBuiltIn()) {
+        return false;
+    }
+    const BuiltInWorkload& lower = one.builtIn();
+    const BuiltInWorkload& upper = next.builtIn();
+    const bool variantsDiffer =
+        lower.variant != upper.variant || lower.variantIsAutomatic != upper.variantIsAutomatic;
+    return lower.problem == upper.problem && variantsDiffer;
+}
+
+/// The jobs from which the columns are chosen. The host baseline's have no variant or dispatch, so they are
+/// taken only if there is no other device.
+const std::vector<Job>& typicalJobsOf(std::span<const Batch> batches) {
+    for (const Batch& batch : batches) {
+        if (!batch.device.isHost) {
+            return batch.jobs;
+        }
+    }
+    return batches.front().jobs;
 }
 
 } // namespace
@@ -28,10 +44,8 @@ bool climbsLadder(const Job& one, const Job& next) {
 std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch> batches,
                                                            Layout layout) const {
     const auto isHost = [](const Batch& batch) { return batch.device.isHost; };
-    const auto device = std::ranges::find_if_not(batches, isHost);
-    // The host baseline's jobs have no variant or dispatch, so another device's are the better sample.
-    const Batch& sample = device != batches.end() ? *device : batches.front();
-    const std::vector<Job>& jobs = sample.jobs;
+    const auto isNvidia = [](const Batch& batch) { return batch.device.isNvidia(); };
+    const std::vector<Job>& jobs = typicalJobsOf(batches);
     const Job& job = jobs.at(0);
     const Result first = Result::of(job, {});
     std::vector<Field> fields;
@@ -83,8 +97,7 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
         add("gflop_per_s", 8);
     }
     add("percent_of_copy");
-    if (job.method.durationSeconds && layout == Layout::Run &&
-        std::ranges::any_of(batches, [](const Batch& batch) { return batch.device.isNvidia(); })) {
+    if (job.method.durationSeconds && layout == Layout::Run && std::ranges::any_of(batches, isNvidia)) {
         add("energy_mj");
     }
     if (batches.size() > 1 && std::ranges::any_of(batches, isHost)) {
@@ -174,6 +187,7 @@ void ResultPrinter::print(const Result& row) {
     }
     std::fflush(stdout);
     previous_ = row;
+    // Rows of this machine's earlier problems can no longer be a step below a later row.
     std::erase_if(sameProblem_, [&](const Result& each) {
         return each.host == row.host && (each.size != row.size || each.caseName != row.caseName);
     });

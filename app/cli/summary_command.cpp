@@ -44,7 +44,7 @@ ExitStatus summarise(const SummaryArguments& arguments) {
     if (!arguments.json.empty()) {
         writeResultsJson(arguments.json, results);
     }
-    return results.summaries.size() == devices.size() ? Success : JobFailed;
+    return exitStatusOf(results.summaries.size() == devices.size());
 }
 
 } // namespace
