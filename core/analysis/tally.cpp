@@ -2,7 +2,7 @@
 
 namespace kernelscope {
 
-Status Tally::mostTelling() const {
+Status Tally::overallStatus() const {
     for (const auto& [status, count] : counts_) {
         if (isFailure(status)) {
             return status;
@@ -15,7 +15,7 @@ Status Tally::mostTelling() const {
 }
 
 bool Tally::isSuccess() const {
-    return isMeasured(mostTelling()) && countOf(Status::Cancelled) == 0;
+    return isMeasured(overallStatus()) && countOf(Status::Cancelled) == 0;
 }
 
 std::string Tally::summary(Phrase phrase) const {

@@ -24,7 +24,7 @@ public:
     }
 
     /// Returns one status for all jobs: a failure if any failed, otherwise a pass if any passed.
-    [[nodiscard]] Status mostTelling() const;
+    [[nodiscard]] Status overallStatus() const;
 
     /// At least one job ran, and none failed or was cancelled.
     [[nodiscard]] bool isSuccess() const;

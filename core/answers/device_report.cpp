@@ -48,7 +48,7 @@ Report reportOfLimits(std::span<const std::shared_ptr<const RunRecord>> summarie
 
 Report reportOfOverview(const std::deque<Result>& rows, std::span<const std::size_t> run, const Tally& tally,
                         const RunRecord* summary) {
-    Report report{.tone = toneOf(tally.mostTelling()),
+    Report report{.tone = toneOf(tally.overallStatus()),
                   .headline = tallyWords(tally),
                   .subject = "Five kernels on " + deviceAndHost(rows.at(run.front()))};
     if (tally.countOf(Status::Passed) == run.size()) {

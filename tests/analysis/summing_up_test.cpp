@@ -1,8 +1,8 @@
-// What stands for a whole run or device: its short name, its most telling row, and its overview.
+// What stands for a whole run or device: its short name, its representative row, and its overview.
 
 #include "analysis/device_names.hpp"
 #include "analysis/overview.hpp"
-#include "analysis/telling_rows.hpp"
+#include "analysis/representative_rows.hpp"
 #include "support/support.hpp"
 
 #include <numeric>
@@ -50,12 +50,12 @@ private slots:
 
     void aFailureTellsMoreThanASpeedAndAWinnerMoreThanBoth() {
         std::deque rows{atRate("a", 10, 900), atRate("b", 99, 5), atRate("c", 99, 7)};
-        QCOMPARE(tellingRow(rows, indicesOf(rows)), 2U);
+        QCOMPARE(representativeRow(rows, indicesOf(rows)), 2U);
         rows[0].status = Status::Mismatch;
-        QCOMPARE(tellingRow(rows, indicesOf(rows)), 0U);
+        QCOMPARE(representativeRow(rows, indicesOf(rows)), 0U);
         rows[1].tuning = TuningRole::Winner;
-        QCOMPARE(tellingRow(rows, indicesOf(rows)), 1U);
-        QVERIFY(!tellingRow(rows, {}));
+        QCOMPARE(representativeRow(rows, indicesOf(rows)), 1U);
+        QVERIFY(!representativeRow(rows, {}));
     }
 
     void onlyTheSameProblemIsACounterpart() {

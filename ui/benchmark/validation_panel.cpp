@@ -47,7 +47,7 @@ ValidationPanel::ValidationPanel(const ShownRuns& runs) : model_(new ValidationM
     const auto explain = [this](const QModelIndex& cell) {
         if (cell.isValid() && !model_->tallyAt(cell).isEmpty()) {
             const Tally& tally = model_->tallyAt(cell);
-            Report report = Report::saying(toneOf(tally.mostTelling()), tallyWords(tally),
+            Report report = Report::saying(toneOf(tally.overallStatus()), tallyWords(tally),
                                            model_->explain(cell).toStdString());
             report.subject = model_->subjectOf(cell).toStdString();
             emit described(report);

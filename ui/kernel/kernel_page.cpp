@@ -1,6 +1,6 @@
 #include "kernel/kernel_page.hpp"
 
-#include "analysis/telling_rows.hpp"
+#include "analysis/representative_rows.hpp"
 #include "answers/result_report.hpp"
 #include "kernel/kernel_menus.hpp"
 #include "results/html_report.hpp"
@@ -316,7 +316,7 @@ void KernelPage::runOriginal() {
 void KernelPage::runEnded(std::size_t run) {
     const std::optional<std::size_t> edit = comparedRun_;
     comparedRun_.reset();
-    const auto row = tellingRow(workspace().results.rows(), workspace().results.runs().at(run).rows);
+    const auto row = representativeRow(workspace().results.rows(), workspace().results.runs().at(run).rows);
     if (!row || !isMeasured(workspace().results.rows()[*row].status) || !bench_.runs.lists(run)) {
         return;
     }

@@ -1,6 +1,6 @@
 #include "models/shown_runs.hpp"
 
-#include "analysis/telling_rows.hpp"
+#include "analysis/representative_rows.hpp"
 #include "style/plain_text.hpp"
 #include "style/words.hpp"
 

@@ -51,7 +51,7 @@ const ValidationModel::Cell& ValidationModel::cellAt(const QModelIndex& index) c
 
 QString ValidationModel::explain(const QModelIndex& index) const {
     const Cell& cell = cellAt(index);
-    if (cell.tally.mostTelling() == Status::Passed && cell.rowsWithMessage.empty()) {
+    if (cell.tally.overallStatus() == Status::Passed && cell.rowsWithMessage.empty()) {
         return "Every element matched the reference, before and after the timed runs.";
     }
     // Failures come first.
@@ -100,7 +100,7 @@ QVariant ValidationModel::data(const QModelIndex& index, int role) const {
     if (tally.isEmpty()) {
         return {};
     }
-    const Status status = tally.mostTelling();
+    const Status status = tally.overallStatus();
     QColor colour = statusColour(status, QApplication::palette());
     switch (role) {
     case Qt::DisplayRole:

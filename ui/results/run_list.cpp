@@ -1,6 +1,6 @@
 #include "results/run_list.hpp"
 
-#include "analysis/telling_rows.hpp"
+#include "analysis/representative_rows.hpp"
 #include "answers/comparison_report.hpp"
 #include "style/words.hpp"
 #include "widgets/buttons.hpp"
@@ -129,7 +129,7 @@ void RunList::takeEdit(const QTreeWidgetItem* item) {
 
 void RunList::describe(std::size_t run, QTreeWidgetItem& item) const {
     const MeasuredRun& facts = runs_.results().runs()[run];
-    const Status status = facts.tally.mostTelling();
+    const Status status = facts.tally.overallStatus();
     QString outcome = statusSymbol(status) + ' ' + qt(countWords(facts.tally.countOf(status), status));
     Tone tone = toneOf(status);
     const bool isBaseline = run == runs_.baseline();
@@ -139,7 +139,7 @@ void RunList::describe(std::size_t run, QTreeWidgetItem& item) const {
     Note change{.tone = Tone::Neutral};
     std::optional<std::size_t> mainRow;
     if (runs_.areEdits()) {
-        mainRow = tellingRow(runs_.results().rows(), facts.rows);
+        mainRow = representativeRow(runs_.results().rows(), facts.rows);
         if (isBaseline) {
             change.text = "baseline";
         }

@@ -1,6 +1,6 @@
 #include "results/workbench.hpp"
 
-#include "analysis/telling_rows.hpp"
+#include "analysis/representative_rows.hpp"
 #include "answers/comparison_report.hpp"
 #include "answers/device_report.hpp"
 #include "answers/result_report.hpp"
@@ -238,9 +238,9 @@ std::optional<std::size_t> Workbench::representativeShownRow() const {
         }
     }
     if (ofCurrent.empty()) {
-        return tellingRow(workspace_.results.rows(), shown);
+        return representativeRow(workspace_.results.rows(), shown);
     }
-    return tellingRow(workspace_.results.rows(), ofCurrent);
+    return representativeRow(workspace_.results.rows(), ofCurrent);
 }
 
 void Workbench::showRun(std::size_t run) {

@@ -1,4 +1,4 @@
-#include "analysis/telling_rows.hpp"
+#include "analysis/representative_rows.hpp"
 
 #include <algorithm>
 
@@ -24,7 +24,8 @@ bool solvesProblemOf(const Result& row, const Result& other, bool areEdits) {
 
 } // namespace
 
-std::optional<std::size_t> tellingRow(const std::deque<Result>& rows, std::span<const std::size_t> run) {
+std::optional<std::size_t> representativeRow(const std::deque<Result>& rows,
+                                             std::span<const std::size_t> run) {
     if (run.empty()) {
         return std::nullopt;
     }
