@@ -64,18 +64,19 @@ bool hasSoundLoops(const UserWorkload& workload) {
 
 bool isSoundWorkload(const UserWorkload& workload);
 
-/// A baseline that gives the answers must start with the workload's own buffers, and may have more.
-bool fitsAsBaseline(UserWorkload baseline, const UserWorkload& workload) {
-    if (baseline.refusal || baseline.baseline || baseline.buffers.size() < workload.buffers.size()) {
+/// An answer source must start with the workload's own buffers, and may have more.
+bool fitsAsAnswerSource(UserWorkload answerSource, const UserWorkload& workload) {
+    if (answerSource.refusal || answerSource.answerSource ||
+        answerSource.buffers.size() < workload.buffers.size()) {
         return false;
     }
     const auto isAlike = [](const UserBuffer& one, const UserBuffer& other) {
         return one.type == other.type && one.count() == other.count();
     };
-    baseline.arrays.resize(baseline.buffers.size());
-    return isSoundWorkload(baseline) &&
-           std::ranges::equal(workload.buffers, std::span(baseline.buffers).first(workload.buffers.size()),
-                              isAlike);
+    answerSource.arrays.resize(answerSource.buffers.size());
+    return isSoundWorkload(answerSource) &&
+           std::ranges::equal(workload.buffers,
+                              std::span(answerSource.buffers).first(workload.buffers.size()), isAlike);
 }
 
 bool isSoundWorkload(const UserWorkload& workload) {
@@ -96,7 +97,7 @@ bool isSoundWorkload(const UserWorkload& workload) {
         workload.otherInputs.size() > garbageAfterTiming.size()) {
         return false;
     }
-    return !workload.baseline || fitsAsBaseline(*workload.baseline, workload);
+    return !workload.answerSource || fitsAsAnswerSource(*workload.answerSource, workload);
 }
 
 bool canRunPaired(const Job& job, const Baseline& baseline) {

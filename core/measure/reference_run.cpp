@@ -19,13 +19,13 @@ private:
     RunObserver& observer_;
 };
 
-UserWorkload workloadOfBaseline(const UserWorkload& workload) {
-    UserWorkload baseline = *workload.baseline;
-    baseline.arrays.assign(baseline.buffers.size(), {});
+UserWorkload workloadOfAnswerSource(const UserWorkload& workload) {
+    UserWorkload answerSource = *workload.answerSource;
+    answerSource.arrays.assign(answerSource.buffers.size(), {});
     for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
-        baseline.arrays[index].values = workload.arrays[index].values;
+        answerSource.arrays[index].values = workload.arrays[index].values;
     }
-    return baseline;
+    return answerSource;
 }
 
 UserWorkload workloadOfReference(const UserWorkload& workload) {
@@ -41,20 +41,21 @@ UserWorkload workloadOfReference(const UserWorkload& workload) {
 }
 
 UserWorkload workloadThatAnswers(const UserWorkload& workload) {
-    if (workload.baseline) {
-        return workloadOfBaseline(workload);
+    if (workload.answerSource) {
+        return workloadOfAnswerSource(workload);
     }
     return workloadOfReference(workload);
 }
 
-/// Runs a workload's reference kernel or its baseline, and reads its answers.
+/// Runs a workload's reference kernel or its answer source, and reads its answers.
 class ReferenceRunner {
 public:
     ReferenceRunner(const UserWorkload& workload, UserInputs& inputs, Backend& backend, RunObserver& observer)
         : workload_(workload), inputs_(inputs), observer_(observer) {
         const UserWorkload reference = workloadThatAnswers(workload);
         trial_ = build(reference, backend);
-        // A baseline may have buffers of its own that start as zeros. It shares all others with the job.
+        // An answer source may have buffers of its own that start as zeros. It shares all others with the
+        // job.
         UserInputs own = inputs;
         own.switchTo(reference);
         // Nobody wants the time of this upload, so it takes the quicker way of setInput().
@@ -140,7 +141,7 @@ private:
             if (isWrittenInput) {
                 trial_->restoreBeforeEachRun(index, before);
             }
-            isAnswered_.push_back(role == BufferRole::Output || (isWrittenInput && !workload_.baseline));
+            isAnswered_.push_back(role == BufferRole::Output || (isWrittenInput && !workload_.answerSource));
         }
     }
 

@@ -7,7 +7,7 @@ namespace kernelscope {
 /// What each buffer must hold after a run. An entry is null if nothing says so.
 using Answer = std::vector<std::shared_ptr<const HostArray>>;
 
-/// What a user's reference kernel, or a baseline, leaves in the buffers.
+/// What a user's reference kernel, or an answer source, leaves in the buffers.
 ///
 /// Elements that it does not write keep their garbage, so the kernel under test must not write them either.
 /// There is no entry for scratch, or for an input that it leaves alone.

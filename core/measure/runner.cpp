@@ -40,8 +40,9 @@ void noteLoops(const Trial& trial, const RunFacts& facts, Result& row) {
 }
 
 void failWith(const Verdict& verdict, const Job& job, Result& row) {
-    if (!job.isBuiltIn() && job.user().baseline) {
-        row.message.clear(); // Planning has noted that nothing validates the output, but the baseline has.
+    if (!job.isBuiltIn() && job.user().answerSource) {
+        // Planning has noted that nothing validates the output, but the answer source has.
+        row.message.clear();
     }
     row.fail(Status::Mismatch, verdict.fault.value_or(""));
     row.mismatch = verdict.map;

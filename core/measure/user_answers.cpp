@@ -3,15 +3,15 @@
 namespace kernelscope {
 namespace {
 
-/// Runs the reference kernel or the baseline, if there is one. A baseline whose own runs disagree gives no
-/// answers and no flaw, since that is no fault of the kernel under test.
+/// Runs the reference kernel or the answer source, if there is one. An answer source whose own runs disagree
+/// gives no answers and no flaw, since that is no fault of the kernel under test.
 ReferenceRuns runKernelThatAnswers(const UserWorkload& workload, UserInputs& inputs, Backend& backend,
                                    RunObserver& observer) {
-    if (!workload.reference && !workload.baseline) {
+    if (!workload.reference && !workload.answerSource) {
         return {.otherInputs = workload.otherInputs};
     }
     ReferenceRuns runs = runReference(workload, inputs, backend, observer);
-    if (workload.baseline && runs.flaw) {
+    if (workload.answerSource && runs.flaw) {
         return {};
     }
     return runs;
@@ -204,7 +204,7 @@ UserAnswers findAnswers(const UserWorkload& workload, const LaunchPlan& plan, Us
     UserAnswers answers{std::move(runs.answers), std::move(runs.otherInputs), std::move(runs.flaw)};
     addGivenAnswers(workload, answers);
     weighAnswers(workload, plan, inputs, answers);
-    if (!workload.program->pythonCheck && !workload.baseline) {
+    if (!workload.program->pythonCheck && !workload.answerSource) {
         const Dependence dependence = dependenceOnInputs(answers, plan);
         const bool isTooLoose = std::ranges::any_of(answers.evidence, acceptsAWrongOutput);
         answers.ignoresInputs = dependence == Dependence::None && workload.hasInputs() && !isTooLoose &&
@@ -235,7 +235,7 @@ bool UserAnswers::isConclusive(const UserWorkload& workload) const {
     if (workload.program->pythonCheck) {
         return true; // What a verify function covers is known only when it is called.
     }
-    if (workload.baseline || ignoresInputs) {
+    if (workload.answerSource || ignoresInputs) {
         return false;
     }
     for (std::size_t index = 0; index < evidence.size(); ++index) {
@@ -255,7 +255,7 @@ bool UserAnswers::isConclusive(const UserWorkload& workload) const {
 std::vector<std::string> UserAnswers::warnings(const UserWorkload& workload,
                                                std::span<const std::size_t> writtenInputs) const {
     const UserProgram& program = *workload.program;
-    const bool isUnchecked = workload.baseline || (!hasAny() && !program.pythonCheck);
+    const bool isUnchecked = workload.answerSource || (!hasAny() && !program.pythonCheck);
     std::vector<std::string> warnings = warningsOfJob(workload, *this, isUnchecked);
     for (std::size_t index = 0; index < evidence.size() && !flaw; ++index) {
         const UserBuffer& buffer = workload.buffers[index];

@@ -24,8 +24,8 @@ struct UserAnswers {
                                                     std::span<const std::size_t> writtenInputs) const;
 };
 
-/// Runs the reference kernel or the baseline, if the workload has one. Throws the same errors as running a
-/// job.
+/// Runs the reference kernel or the answer source, if the workload has one. Throws the same errors as running
+/// a job.
 UserAnswers findAnswers(const UserWorkload& workload, const LaunchPlan& plan, UserInputs& inputs,
                         Backend& backend, RunObserver& observer);
 

@@ -66,8 +66,8 @@ UserData::AnswerKey UserData::answerKey() const {
             argument.line = 0;
         }
     }
-    if (workload_.baseline) {
-        key.baselineIdentity = workload_.baseline->identity;
+    if (workload_.answerSource) {
+        key.answerSourceIdentity = workload_.answerSource->identity;
     }
     return key;
 }
@@ -214,10 +214,10 @@ std::string UserData::mismatchHint() const {
     if (const auto& reference = workload_.reference) {
         return describeFixedParameters(own, reference->parameters, reference->usedParameters);
     }
-    if (!workload_.baseline) {
+    if (!workload_.answerSource) {
         return "";
     }
-    const ParameterList differing = differingParameters(workload_.baseline->point.parameters, own);
+    const ParameterList differing = differingParameters(workload_.answerSource->point.parameters, own);
     if (differing.empty()) {
         return "the expected values are the output of the kernel that it is ranked against, so the two do "
                "not compute the same thing";

@@ -54,7 +54,7 @@ private:
         std::uint64_t seed;
         std::vector<InputSet> otherInputs;
         std::optional<ReferenceLaunch> reference;
-        std::string baselineIdentity;
+        std::string answerSourceIdentity;
         bool hasVerifyFunction = false;
         bool keepsUsualRelativeTolerance = false;
 

@@ -152,8 +152,8 @@ struct UserWorkload {
     /// The parameters that its Python functions get, if not `point.parameters`. It is not sent to workers.
     std::optional<Parameters> parametersOfPython;
     /// The job that this one is ranked against, and whose outputs it must therefore match. It takes the place
-    /// of a reference, and gets this job's inputs. See withBaseline().
-    std::shared_ptr<const UserWorkload> baseline;
+    /// of a reference, and gets this job's inputs. See withAnswerOf().
+    std::shared_ptr<const UserWorkload> answerSource;
 
     /// The names of the kernels, each once, in the order of their first launches.
     [[nodiscard]] std::vector<std::string> kernelNames() const;

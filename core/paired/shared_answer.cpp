@@ -134,14 +134,14 @@ std::optional<UserWorkload> withAnswerOf(UserWorkload workload, const UserWorklo
     moved.seed = workload.seed;
     moved.arrays.clear();
     moved.reference.reset();
-    moved.baseline.reset();
+    moved.answerSource.reset();
 
     workload.program = std::make_shared<UserProgram>(programWithAnswerOf(*workload.program, *source.program));
     workload.reference.reset();
     for (BufferArrays& arrays : workload.arrays) {
         arrays = {arrays.values}; // The inputs stay, and the expected values go.
     }
-    workload.baseline = std::make_shared<UserWorkload>(std::move(moved));
+    workload.answerSource = std::make_shared<UserWorkload>(std::move(moved));
     workload.otherInputs = otherInputsOf(workload);
     return workload;
 }

@@ -141,7 +141,7 @@ bool replacesAllData(const UserWorkload& workload, InputSet set) {
 
 std::vector<InputSet> otherInputsOf(const UserWorkload& workload) {
     const UserProgram& program = *workload.program;
-    if (!workload.reference && !workload.baseline && !program.pythonReference && !program.pythonCheck) {
+    if (!workload.reference && !workload.answerSource && !program.pythonReference && !program.pythonCheck) {
         return {};
     }
     bool generates = false;

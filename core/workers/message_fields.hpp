@@ -85,7 +85,7 @@ KERNELSCOPE_FIELDS(UserProgram, jobName, source, buildOptions, typeParameters, t
                    statesFlops, pythonReference, pythonCheck, keepsUsualRelativeTolerance, referenceSource);
 KERNELSCOPE_FIELDS(JobPoint, sizes, parameters, group);
 KERNELSCOPE_FIELDS(UserWorkload, program, point, seed, size, type, buffers, arrays, launches, refusal, bytes,
-                   flops, reference, identity, loops, otherInputs, parametersOfPython, baseline);
+                   flops, reference, identity, loops, otherInputs, parametersOfPython, answerSource);
 
 // Jobs.
 KERNELSCOPE_FIELDS(Method, cache, samples, durationSeconds, copyBack, timeoutSeconds, hopelessAboveUs,
