@@ -69,7 +69,7 @@ struct DraftArguments {
 };
 
 /// Throws an InputError with the cause if the source does not build or has no kernel.
-std::vector<KernelSignature> kernelsIn(const request::ListKernels& source, const DeviceInfo& device) {
+std::vector<KernelSignature> kernelsIn(const query::ListKernels& source, const DeviceInfo& device) {
     const auto [found, failure] = listKernels(source, device);
     if (!found.empty()) {
         return found;

@@ -87,7 +87,7 @@ ExitStatus printLines(const LinesArguments& arguments) {
             "{} takes one job, and these options give {}; choose one case, variant and value of each",
             arguments.asJson ? "--json" : "--ncu-report", jobs.size());
     }
-    jobs.front().lineOptions.keepsReport = !arguments.reportPath.empty();
+    jobs.front().lineOptions.returnsReport = !arguments.reportPath.empty();
 
     ExitStatus status = Success;
     bool hasPrinted = false;

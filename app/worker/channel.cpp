@@ -17,12 +17,12 @@ bool Channel::readMore() {
     return !bytes.isEmpty();
 }
 
-std::optional<Request> Channel::receive() {
-    std::optional<Request> request = arrived();
-    while (!request && readMore()) {
-        request = arrived();
+std::optional<Query> Channel::receive() {
+    std::optional<Query> query = arrived();
+    while (!query && readMore()) {
+        query = arrived();
     }
-    return request;
+    return query;
 }
 
 } // namespace kernelscope

@@ -14,12 +14,12 @@ public:
     /// Thread-safe.
     void send(const Reply& reply);
 
-    /// Blocks until a request arrives. Returns nullopt once the parent has closed the connection.
-    std::optional<Request> receive();
+    /// Blocks until a query arrives. Returns nullopt once the parent has closed the connection.
+    std::optional<Query> receive();
 
     // The two halves of receive(), for an event loop. readMore() returns false at the end of the input.
     bool readMore();
-    std::optional<Request> arrived() { return frames_.nextRequest(); }
+    std::optional<Query> arrived() { return frames_.nextQuery(); }
 
 private:
     Descriptor output_ = takeStandardOutput();

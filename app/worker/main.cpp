@@ -1,4 +1,4 @@
-// kernelscope-worker: the one program that calls a GPU's driver. It answers requests until its input closes.
+// kernelscope-worker: the one program that calls a GPU's driver. It answers queries until its input closes.
 
 #include "api_drivers.hpp"
 #include "backends/device_backend.hpp"
@@ -51,14 +51,12 @@ class Worker : private RunObserver {
 public:
     explicit Worker(Channel& channel) : channel_(channel), watchdog_(channel), prints_(channel) {}
 
-    static Reply answer(const request::ListDrivers& /*request*/) {
-        return reply::Drivers{registeredDrivers()};
-    }
+    static Reply answer(const query::ListDrivers& /*query*/) { return reply::Drivers{registeredDrivers()}; }
 
     // No watchdog here: the parent enforces the timeout of this query.
-    static Reply answer(const request::ListDevices& request) {
+    static Reply answer(const query::ListDevices& query) {
         const std::vector<std::string> registered = registeredDrivers();
-        skipDrivers(request.skippedDrivers);
+        skipDrivers(query.skippedDrivers);
         reply::Devices found;
         for (const auto& device : devicesOfAllApis(found.warnings)) {
             found.devices.push_back(device->info());
@@ -66,7 +64,7 @@ public:
         const DeviceInfo host = hostDevice(found.devices.size());
         for (DeviceInfo& device : found.devices) {
             device.hostCores = host.computeUnits;
-            device.skippedDrivers = request.skippedDrivers;
+            device.skippedDrivers = query.skippedDrivers;
         }
         for (const std::string& hint : hintsAtMissingDevices(found.devices, registered)) {
             found.warnings.push_back(hint);
@@ -75,34 +73,34 @@ public:
         return found;
     }
 
-    Reply answer(const request::OpenDevice& request) {
+    Reply answer(const query::OpenDevice& query) {
         const ObservedWait wait(*this, "opening the device");
-        if (request.isHost) {
-            runner_.emplace(std::make_unique<HostBackend>(hostDevice(request.index)));
+        if (query.isHost) {
+            runner_.emplace(std::make_unique<HostBackend>(hostDevice(query.index)));
             return reply::Done{};
         }
-        skipDrivers(request.skippedDrivers);
+        skipDrivers(query.skippedDrivers);
         std::vector<std::string> ignoredWarnings;
         std::vector<std::unique_ptr<ComputeDevice>> devices = devicesOfAllApis(ignoredWarnings);
-        if (request.index >= devices.size() || devices[request.index]->info().name != request.name) {
-            throw Error("{} is no longer device {}; list the devices again", request.name, request.index);
+        if (query.index >= devices.size() || devices[query.index]->info().name != query.name) {
+            throw Error("{} is no longer device {}; list the devices again", query.name, query.index);
         }
-        if (const auto reason = devices[request.index]->info().unusableReason()) {
+        if (const auto reason = devices[query.index]->info().unusableReason()) {
             throw Unsupported("{}", *reason);
         }
-        device_ = std::move(devices[request.index]);
+        device_ = std::move(devices[query.index]);
         runner_.emplace(std::make_unique<DeviceBackend>(device_), std::make_unique<HostBackend>());
-        if (request.createsContext) {
+        if (query.createsContext) {
             device_->translateErrors([&] { device_->open(); });
         }
         return reply::Done{};
     }
 
-    Reply answer(const request::Survey& /*request*/) { return measureRates(true); }
+    Reply answer(const query::Survey& /*query*/) { return measureRates(true); }
 
-    Reply answer(const request::Input& request) {
-        const ArrayPiece& piece = request.piece;
-        std::shared_ptr<HostArray>& input = inputs_[request.slot];
+    Reply answer(const query::Input& query) {
+        const ArrayPiece& piece = query.piece;
+        std::shared_ptr<HostArray>& input = inputs_[query.slot];
         if (piece.first == 0) {
             input = std::make_shared<HostArray>(piece.type, piece.totalSize);
             preferHugePages(input->bytes());
@@ -116,9 +114,9 @@ public:
         return reply::Done{};
     }
 
-    Reply answer(const request::Run& request) {
-        const Job job = withArrays(request);
-        if (request.wantsRatesFirst && runner().admits(job)) {
+    Reply answer(const query::Run& query) {
+        const Job job = withArrays(query);
+        if (query.wantsRatesFirst && runner().admits(job)) {
             return measureRates(false);
         }
         timeoutSeconds_ = job.method.timeoutSeconds;
@@ -134,24 +132,24 @@ public:
         }
     }
 
-    Reply answer(const request::BuildAhead& request) {
+    Reply answer(const query::BuildAhead& query) {
         ComputeDevice& device = deviceWithCompiler();
-        const Job job = withArrays({request.job});
+        const Job job = withArrays({query.job});
         timeoutSeconds_ = job.method.timeoutSeconds;
         std::string log;
         device.translateErrors([&] { log = buildAhead(device, job); });
         return reply::Built{log};
     }
 
-    Reply answer(const request::ListKernels& request) {
+    Reply answer(const query::ListKernels& query) {
         ComputeDevice& device = deviceWithCompiler();
         reply::Kernels found;
-        device.translateErrors([&] { found = listKernels(device.compiler(), request); });
+        device.translateErrors([&] { found = listKernels(device.compiler(), query); });
         return found;
     }
 
-    Reply answer(const request::Relay& request) {
-        relay(channel_, request);
+    Reply answer(const query::Relay& query) {
+        relay(channel_, query);
         std::_Exit(EXIT_SUCCESS);
     }
 
@@ -169,17 +167,17 @@ private:
         }
     }
 
-    reply::Kernels listKernels(DeviceCompiler& compiler, const request::ListKernels& request) {
+    reply::Kernels listKernels(DeviceCompiler& compiler, const query::ListKernels& query) {
         try {
             const ObservedWait wait(*this, "the build");
             const std::vector<KernelSignature> kernels =
-                compiler.listKernels(request.source, request.options, request.includes);
+                compiler.listKernels(query.source, query.options, query.includes);
             if (kernels.empty()) {
                 return {{}, "the source has no kernel"};
             }
             return {kernels, ""};
         } catch (const BuildError& error) {
-            return {{}, compiler.adviceOnLanguage(request.source).value_or(error.what())};
+            return {{}, compiler.adviceOnLanguage(query.source).value_or(error.what())};
         }
     }
 
@@ -189,12 +187,12 @@ private:
     }
 
     /// The job with the arrays that were sent ahead of it. Throws ProtocolError if they do not fit it.
-    [[nodiscard]] Job withArrays(const request::Run& request) const {
-        Job job = request.job;
+    [[nodiscard]] Job withArrays(const query::Run& query) const {
+        Job job = query.job;
         for (UserWorkload* workload : userWorkloadsOf(job)) {
             workload->arrays.resize(workload->buffers.size());
         }
-        for (const std::uint64_t slot : request.inputs) {
+        for (const std::uint64_t slot : query.inputs) {
             *arraysOf(job).at(slot) = inputs_.at(slot);
         }
         if (!isSound(job)) {
@@ -249,8 +247,8 @@ private:
 
 void serve(Channel& channel, Worker& worker) {
     try {
-        while (const auto request = channel.receive()) {
-            channel.send(std::visit([&](const auto& each) { return worker.answer(each); }, *request));
+        while (const auto query = channel.receive()) {
+            channel.send(std::visit([&](const auto& each) { return worker.answer(each); }, *query));
         }
     } catch (const std::bad_alloc&) {
         channel.send(reply::Fatal{Status::RuntimeError, "the host is out of memory"});

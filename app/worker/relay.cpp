@@ -13,7 +13,7 @@ class RelayedWorkers {
 public:
     explicit RelayedWorkers(Channel& channel) : channel_(channel) {}
 
-    void pass(const request::Relay& message) {
+    void pass(const query::Relay& message) {
         if (message.hangsUp) {
             connections_.erase(message.connection);
             return;
@@ -26,11 +26,11 @@ public:
     }
 
     void passArrived() {
-        while (const auto request = channel_.arrived()) {
-            if (!std::holds_alternative<request::Relay>(*request)) {
+        while (const auto query = channel_.arrived()) {
+            if (!std::holds_alternative<query::Relay>(*query)) {
                 throw ProtocolError("a relay runs no jobs");
             }
-            pass(std::get<request::Relay>(*request));
+            pass(std::get<query::Relay>(*query));
         }
     }
 
@@ -54,7 +54,7 @@ private:
 
 } // namespace
 
-void relay(Channel& channel, const request::Relay& first) {
+void relay(Channel& channel, const query::Relay& first) {
     int count = 0;
     const QCoreApplication application(count, nullptr);
     RelayedWorkers workers(channel);

@@ -4,8 +4,8 @@
 
 namespace kernelscope {
 
-/// Serves request::Relay messages, starting with `first`, until the parent closes the connection. Throws
+/// Serves query::Relay messages, starting with `first`, until the parent closes the connection. Throws
 /// ProtocolError.
-void relay(Channel& channel, const request::Relay& first);
+void relay(Channel& channel, const query::Relay& first);
 
 } // namespace kernelscope

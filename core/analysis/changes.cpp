@@ -60,7 +60,7 @@ struct RunRows {
             }
             numbersByDevice[deviceOf(*row)][row->host].insert(row->deviceIndex.value_or(0));
             hosts.insert(row->host);
-            const std::string job = fmt::format("{}\n{}\n{}\n{}\n{}", requestKey(*row), row->source,
+            const std::string job = fmt::format("{}\n{}\n{}\n{}\n{}", givenSettingsKey(*row), row->source,
                                                 row->device, row->host, row->deviceIndex.value_or(0));
             const auto [place, isNew] = places.try_emplace(job, rows.size());
             if (isNew) {
@@ -127,7 +127,7 @@ void matchByKey(const JobKey& jobKey, RunRows& old, const RunRows& fresh, double
 std::string jobText(const Result& row) {
     std::string text = row.label();
     for (const std::string& part :
-         {formatParameters(row.settings()), row.source, formatDispatch(row.request())}) {
+         {formatParameters(row.settings()), row.source, formatDispatch(row.givenDispatch())}) {
         if (!part.empty()) {
             text += ' ' + part;
         }
@@ -240,8 +240,8 @@ std::vector<Change> compareRuns(std::span<const Result* const> before, std::span
 
     // Try the strictest key first. The looser keys ignore the source, since users often compare runs after
     // editing a kernel.
-    const JobKey keyWithSource = [](const Result& row) { return requestKey(row) + row.source; };
-    const std::array<JobKey, 3> jobKeys{keyWithSource, requestKey, launchKey};
+    const JobKey keyWithSource = [](const Result& row) { return givenSettingsKey(row) + row.source; };
+    const std::array<JobKey, 3> jobKeys{keyWithSource, givenSettingsKey, launchKey};
     const bool hasSeveralHosts = old.hosts.size() > 1 || fresh.hosts.size() > 1;
     if (hasSeveralHosts) {
         for (const JobKey& jobKey : jobKeys) {

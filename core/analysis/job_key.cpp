@@ -15,8 +15,8 @@ std::string keyOf(const Result& row, std::string_view variant, const DispatchSet
 
 } // namespace
 
-std::string requestKey(const Result& row) {
-    return keyOf(row, row.automatic.variant ? "auto" : row.variant, row.request());
+std::string givenSettingsKey(const Result& row) {
+    return keyOf(row, row.automatic.variant ? "auto" : row.variant, row.givenDispatch());
 }
 
 std::string launchKey(const Result& row) {
@@ -86,8 +86,8 @@ private:
         if (hosts_.contains(row.host)) {
             host = row.host;
         }
-        return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", requestKey(row), row.source, row.identity, row.device,
-                           row.deviceIndex.value_or(0), host);
+        return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", givenSettingsKey(row), row.source, row.identity,
+                           row.device, row.deviceIndex.value_or(0), host);
     }
 
     const Result* claimOnAnyHost(Result wanted) {

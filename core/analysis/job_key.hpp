@@ -9,7 +9,7 @@ namespace kernelscope {
 // Keys that are equal for rows of the same job. Neither includes the device or the kernel source.
 
 /// Identifies a job by the settings that the user gave, so `auto` matches `auto` whatever it chose.
-std::string requestKey(const Result& row);
+std::string givenSettingsKey(const Result& row);
 /// Identifies a job by the variant and dispatch that ran, whether the user or `auto` chose them.
 std::string launchKey(const Result& row);
 

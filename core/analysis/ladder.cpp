@@ -9,7 +9,7 @@ auto circumstancesOf(const Result& row) {
     return std::pair(std::tie(row.host, row.device, row.driver, row.deviceIndex, row.caseName, row.type,
                               row.size, row.input, row.seed, row.parameters, row.sizes, row.source, row.cache,
                               row.copyBack),
-                     row.request());
+                     row.givenDispatch());
 }
 
 } // namespace

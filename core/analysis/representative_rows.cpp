@@ -42,7 +42,8 @@ std::optional<std::size_t> counterpartOf(const Result& row, const std::deque<Res
                                          std::span<const std::size_t> baseline, bool areEdits) {
     const auto distanceOf = [&](const Result& each) {
         const bool isSameJob = !row.isOfSearch() && each.variant == row.variant &&
-                               each.parameters == row.parameters && each.request() == row.request();
+                               each.parameters == row.parameters &&
+                               each.givenDispatch() == row.givenDispatch();
         return std::tuple(each.device != row.device, each.host != row.host, !isSameJob,
                           each.tuning != TuningRole::Winner, each.medianUs);
     };

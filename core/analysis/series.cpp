@@ -37,7 +37,7 @@ FacetNumbering::Facets configurationOf(const Result& row) {
     // `auto` picks different variants on different devices, but users compare it as one curve.
     const std::string variant = row.automatic.variant ? automaticVariant : row.variant;
     // An automatic grid grows with the size, so series are told apart only by values that the user set.
-    const DispatchSettings fixed = row.request();
+    const DispatchSettings fixed = row.givenDispatch();
     return {row.caseName,
             variant,
             row.source,

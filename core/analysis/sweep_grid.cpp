@@ -57,10 +57,10 @@ std::vector<std::pair<std::string, Coordinate>> coordinatesOf(const Result& samp
             coordinates.emplace_back(name, std::bind_front(parameterLevel, name));
         }
     }
-    coordinates.emplace_back("group", [](const Result& row) { return levelOf(row.request().group); });
-    coordinates.emplace_back("items", [](const Result& row) { return levelOf(row.request().items); });
-    coordinates.emplace_back("wave", [](const Result& row) { return levelOf(row.request().wave); });
-    coordinates.emplace_back("grid", [](const Result& row) { return levelOf(row.request().grid); });
+    coordinates.emplace_back("group", [](const Result& row) { return levelOf(row.givenDispatch().group); });
+    coordinates.emplace_back("items", [](const Result& row) { return levelOf(row.givenDispatch().items); });
+    coordinates.emplace_back("wave", [](const Result& row) { return levelOf(row.givenDispatch().wave); });
+    coordinates.emplace_back("grid", [](const Result& row) { return levelOf(row.givenDispatch().grid); });
     coordinates.emplace_back("variant", [](const Result& row) {
         return Level{{}, row.automatic.variant ? automaticVariant : row.variant};
     });
@@ -171,7 +171,7 @@ SweepGrid findSweep(const std::deque<Result>& rows, std::span<const std::size_t>
                     std::span<const std::string> wantedAxes) {
     std::vector<std::size_t> rest;
     for (const std::size_t row : newestFirst) {
-        if (rows[row].isFromJobFile || rows[row].request() != DispatchSettings()) {
+        if (rows[row].isFromJobFile || rows[row].givenDispatch() != DispatchSettings()) {
             rest.push_back(row);
         }
     }

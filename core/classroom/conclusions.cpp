@@ -92,7 +92,7 @@ void addRequestVariables(const LessonRun& run, const LineCosts* costs, Variables
     set("_line", real(focus->line->place.line));
     set("_transactions", real(example.transactions()));
     set("_ideal", real(example.idealTransactions()));
-    set("_meeting", real(example.largestMeeting()));
+    set("_meeting", real(example.mostLanesAtOneAddress()));
     set("_lanes", std::round(100 * costs->activeShare(*focus->line)));
     set("_findings", real(findingsOf(*costs).size()));
 }

@@ -62,7 +62,7 @@ Grader::Grader() {
     connect(&queue_, &JobQueue::jobFinished, this, [this](const Result& row) { grade_.rows.push_back(row); });
     connect(&queue_, &JobQueue::finished, this, &Grader::jobsEnded);
     connect(&checker_, &Checker::finished, this, &Grader::checkEnded);
-    queue_.setKeepsWorker(true);
+    queue_.setReusesWorker(true);
 }
 
 void Grader::start(const Exercise& exercise, const CustomSource& answer, const DeviceInfo& device,

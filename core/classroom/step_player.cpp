@@ -48,7 +48,7 @@ StepPlayer::StepPlayer() {
         outcome_.check = checker_.report();
         end();
     });
-    queue_.setKeepsWorker(true);
+    queue_.setReusesWorker(true);
 }
 
 const GreyPicture& StepPlayer::picture() {

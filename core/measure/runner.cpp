@@ -9,7 +9,7 @@ namespace {
 /// Returns the time of the upload, unless the data stays on the device.
 std::optional<double> loadInputs(Trial& trial, JobData& data, const Method& method) {
     std::vector<std::shared_ptr<const HostArray>> lasting;
-    if (method.keepsDataOnDevice) {
+    if (method.leavesDataOnDevice) {
         lasting = data.lastingArrays();
     }
     const bool isResident = trial.makeResident(lasting);

@@ -204,7 +204,7 @@ UserAnswers findAnswers(const UserWorkload& workload, const LaunchPlan& plan, Us
     UserAnswers answers{std::move(runs.answers), std::move(runs.otherInputs), std::move(runs.flaw)};
     addGivenAnswers(workload, answers);
     weighAnswers(workload, plan, inputs, answers);
-    if (!workload.program->pythonCheck && !workload.answerSource) {
+    if (!workload.program->verifyFunction && !workload.answerSource) {
         const Dependence dependence = dependenceOnInputs(answers, plan);
         const bool isTooLoose = std::ranges::any_of(answers.evidence, acceptsAWrongOutput);
         answers.ignoresInputs = dependence == Dependence::None && workload.hasInputs() && !isTooLoose &&
@@ -232,7 +232,7 @@ bool UserAnswers::hasAny() const {
 }
 
 bool UserAnswers::isConclusive(const UserWorkload& workload) const {
-    if (workload.program->pythonCheck) {
+    if (workload.program->verifyFunction) {
         return true; // What a verify function covers is known only when it is called.
     }
     if (workload.answerSource || ignoresInputs) {
@@ -255,7 +255,7 @@ bool UserAnswers::isConclusive(const UserWorkload& workload) const {
 std::vector<std::string> UserAnswers::warnings(const UserWorkload& workload,
                                                std::span<const std::size_t> writtenInputs) const {
     const UserProgram& program = *workload.program;
-    const bool isUnchecked = workload.answerSource || (!hasAny() && !program.pythonCheck);
+    const bool isUnchecked = workload.answerSource || (!hasAny() && !program.verifyFunction);
     std::vector<std::string> warnings = warningsOfJob(workload, *this, isUnchecked);
     for (std::size_t index = 0; index < evidence.size() && !flaw; ++index) {
         const UserBuffer& buffer = workload.buffers[index];
@@ -270,7 +270,7 @@ std::vector<std::string> UserAnswers::warnings(const UserWorkload& workload,
         if (isUnchecked) {
             continue;
         }
-        if (buffer.role == BufferRole::Output && !isCompared && !program.pythonCheck) {
+        if (buffer.role == BufferRole::Output && !isCompared && !program.verifyFunction) {
             warnings.push_back("nothing checks the " + buffer.title);
         }
         warnOfEvidence(workload, *this, index, warnings);

@@ -52,8 +52,8 @@ UserData::AnswerKey UserData::answerKey() const {
     const CustomSource& source = program.referenceSource ? *program.referenceSource : program.source;
     AnswerKey key{source.label(),   program.buildOptions, program.tolerance,    workload_.buffers,
                   workload_.arrays, workload_.seed,       workload_.otherInputs};
-    key.hasVerifyFunction = program.pythonCheck.has_value();
-    key.keepsUsualRelativeTolerance = program.keepsUsualRelativeTolerance;
+    key.hasVerifyFunction = program.verifyFunction.has_value();
+    key.usesUsualRelativeTolerance = program.usesUsualRelativeTolerance;
     // An edit that only moves lines of the job file leaves the answers as they are.
     for (UserBuffer& buffer : key.buffers) {
         buffer.title.clear();
@@ -88,7 +88,7 @@ std::vector<std::shared_ptr<const HostArray>> UserData::lastingArrays() const {
 
 std::vector<StartState> UserData::runsAfterTiming() const {
     std::vector<StartState> states;
-    if (!answers_.hasAny() && !workload_.program->pythonCheck) {
+    if (!answers_.hasAny() && !workload_.program->verifyFunction) {
         return states;
     }
     for (const InputSet set : answers_.otherInputs) {
@@ -194,7 +194,7 @@ std::string UserData::blameInputs(const std::string& fault, InputSet set, const 
 
 std::vector<std::size_t> UserData::buffersToVerify() const {
     std::vector<std::size_t> indices;
-    if (!workload_.program->pythonCheck) {
+    if (!workload_.program->verifyFunction) {
         return indices;
     }
     for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
@@ -219,7 +219,7 @@ std::string UserData::mismatchHint() const {
     }
     const ParameterList differing = differingParameters(workload_.answerSource->point.parameters, own);
     if (differing.empty()) {
-        return "the expected values are the output of the kernel that it is ranked against, so the two do "
+        return "the expected values are the output of the kernel that it is compared with, so the two do "
                "not compute the same thing";
     }
     return fmt::format("the expected values are the output with {}, so {} changes the answer",

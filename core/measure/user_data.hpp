@@ -56,7 +56,7 @@ private:
         std::optional<ReferenceLaunch> reference;
         std::string answerSourceIdentity;
         bool hasVerifyFunction = false;
-        bool keepsUsualRelativeTolerance = false;
+        bool usesUsualRelativeTolerance = false;
 
         bool operator==(const AnswerKey&) const = default;
     };

@@ -27,7 +27,7 @@ struct Method {
     /// Sampling stops early if the job is slower than this. The tuner sets it to skip hopeless candidates.
     std::optional<double> hopelessAboveUs;
     /// A user's inputs and answers stay on the device for the next job, and no transfer is timed.
-    bool keepsDataOnDevice = false;
+    bool leavesDataOnDevice = false;
     // Whether the device's copy rate, and the GPU's clock and power, are read around the samples. A search
     // has no time for either.
     bool readsCopyRate = false;

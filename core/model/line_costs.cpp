@@ -92,7 +92,7 @@ bool isBetterExample(const MemoryRequest& one, const MemoryRequest& other, Memor
     const auto flawOf = [&](const MemoryRequest& request) {
         std::uint64_t collidingLanes = 0;
         if (operation == MemoryOperation::Atomic) {
-            collidingLanes = request.largestMeeting();
+            collidingLanes = request.mostLanesAtOneAddress();
         }
         const std::uint64_t wastedTransactions = request.transactions() - request.idealTransactions();
         return std::tuple(collidingLanes, wastedTransactions, request.lanes.size());

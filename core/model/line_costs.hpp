@@ -101,7 +101,7 @@ struct EnumNames<CostSource> {
 struct LineOptions {
     std::uint64_t wave = 32;
     bool followsValues = false; ///< Fills in LineCosts::writes. It is meant for one small group of integers.
-    bool keepsReport = false;   ///< Fills in LineCosts::report.
+    bool returnsReport = false; ///< Fills in LineCosts::report.
 };
 
 struct LineCosts {

@@ -61,7 +61,7 @@ std::uint64_t MemoryRequest::idealTransactions() const {
     return divideRoundingUp(distinctBytes(), bankCount * bankBytes);
 }
 
-std::uint64_t MemoryRequest::largestMeeting() const {
+std::uint64_t MemoryRequest::mostLanesAtOneAddress() const {
     const std::vector<std::uint64_t> addresses = sortedAddresses(*this);
     std::uint64_t largest = 0;
     std::size_t first = 0; // The start of the current run of equal addresses.

@@ -40,7 +40,7 @@ struct MemoryRequest {
     /// The fewest transactions that could carry the same bytes.
     [[nodiscard]] std::uint64_t idealTransactions() const;
     /// The most lanes that have the same address.
-    [[nodiscard]] std::uint64_t largestMeeting() const;
+    [[nodiscard]] std::uint64_t mostLanesAtOneAddress() const;
     /// The distance in bytes between most neighbouring lanes. Empty if they are scattered.
     [[nodiscard]] std::optional<std::int64_t> stride() const;
 };

@@ -101,7 +101,7 @@ void Result::addNote(const std::string& note) {
 }
 
 void Result::setLaunch(const Dispatch& dispatch, std::uint64_t itemsPerStep) {
-    if (const auto asked = request().grid; asked && *asked != dispatch.grid) {
+    if (const auto asked = givenDispatch().grid; asked && *asked != dispatch.grid) {
         askedGrid = asked;
     }
     setExtent(gridX, gridY, gridZ, dispatch.grid);
@@ -198,7 +198,7 @@ std::optional<Extent> Result::group() const {
     return extentOf(groupX, groupY, groupZ);
 }
 
-DispatchSettings Result::request() const {
+DispatchSettings Result::givenDispatch() const {
     DispatchSettings given;
     if (!automatic.grid) {
         given.grid = askedGrid;

@@ -193,9 +193,9 @@ struct Result {
     /// Whether a tuning search measured this row.
     [[nodiscard]] bool isOfSearch() const { return tuning && tuning != TuningRole::Kept; }
     /// True for a tuning row other than the winner. Plots of other results omit these rows to avoid clutter.
-    [[nodiscard]] bool hasLostASearch() const { return isOfSearch() && tuning != TuningRole::Winner; }
+    [[nodiscard]] bool isNonWinningSearchRow() const { return isOfSearch() && tuning != TuningRole::Winner; }
     /// The launch settings that the user gave, before any rounding.
-    [[nodiscard]] DispatchSettings request() const;
+    [[nodiscard]] DispatchSettings givenDispatch() const;
     /// "grid 8192, group 256, wave 32, items 4", as launched.
     [[nodiscard]] std::string dispatchText() const;
     /// The copy rate that `percentOfCopy` refers to, in GB/s.

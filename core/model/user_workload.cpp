@@ -8,7 +8,7 @@ Tolerance UserProgram::toleranceOf(const UserBuffer& buffer, ElementType type) c
         const Tolerance given = tolerance.value_or(Tolerance());
         return {given.relative, std::max(given.absolute, 1.0)};
     }
-    if (tolerance && keepsUsualRelativeTolerance) {
+    if (tolerance && usesUsualRelativeTolerance) {
         return {usualTolerance(type).relative, tolerance->absolute};
     }
     return tolerance.value_or(usualTolerance(type));

@@ -90,8 +90,8 @@ struct UserProgram {
     std::string inputLabel;                  ///< What the buffers are filled with, for the `input` column.
     bool statesFlops = false;
     std::optional<PythonFunction> pythonReference;
-    std::optional<PythonFunction> pythonCheck;
-    bool keepsUsualRelativeTolerance = false; ///< Only the absolute part of `tolerance` is given.
+    std::optional<PythonFunction> verifyFunction;
+    bool usesUsualRelativeTolerance = false; ///< Only the absolute part of `tolerance` is given.
     /// The job's own source, if `source` replaces it. The reference kernel is then taken from this one.
     std::shared_ptr<const CustomSource> referenceSource;
 
@@ -151,7 +151,7 @@ struct UserWorkload {
     std::vector<InputSet> otherInputs; ///< What it is validated with after the timing.
     /// The parameters that its Python functions get, if not `point.parameters`. It is not sent to workers.
     std::optional<Parameters> parametersOfPython;
-    /// The job that this one is ranked against, and whose outputs it must therefore match. It takes the place
+    /// The job that this one is compared with, and whose outputs it must therefore match. It takes the place
     /// of a reference, and gets this job's inputs. See withAnswerOf().
     std::shared_ptr<const UserWorkload> answerSource;
 

@@ -48,7 +48,7 @@ std::string problemKeyOf(const Job& job, const SharedNames& names) {
 std::string settingsKeyOf(const Job& job, const SharedNames& names) {
     const Result row = Result::of(job, {});
     return fmt::format("{}\n{}\n{}", problemKeyOf(job, names), sharedPartOf(row.parameters, names),
-                       formatDispatch(row.request()));
+                       formatDispatch(row.givenDispatch()));
 }
 
 std::shared_ptr<JobPair::Side> sideOf(Job job) {

@@ -83,7 +83,7 @@ void moveBuffers(UserWorkload& workload, const std::map<std::size_t, std::size_t
 
 bool canCompareOutputs(const UserWorkload& workload, const UserWorkload& source) {
     const bool hasOutput = std::ranges::count(workload.buffers, BufferRole::Output, &UserBuffer::role) > 0;
-    const bool acceptsSeveralAnswers = workload.program->pythonCheck || source.program->pythonCheck;
+    const bool acceptsSeveralAnswers = workload.program->verifyFunction || source.program->verifyFunction;
     return !workload.refusal && !source.refusal && hasOutput && !acceptsSeveralAnswers;
 }
 
@@ -95,7 +95,7 @@ UserProgram programWithAnswerOf(UserProgram program, const UserProgram& source) 
     // Each side may be off by its own tolerance, so the two add up.
     if (const auto& theirs = source.tolerance) {
         if (!program.tolerance && theirs->relative == 0) {
-            program.keepsUsualRelativeTolerance = true;
+            program.usesUsualRelativeTolerance = true;
         }
         const Tolerance own = program.tolerance.value_or(Tolerance());
         program.tolerance = {own.relative + theirs->relative, own.absolute + theirs->absolute};

@@ -45,7 +45,7 @@ std::optional<Job> jobThatComparesOutputs(const JobPair& pair) {
     }
     const auto workload = withAnswerOf(pair.after->job.user(), pair.before->job.user());
     if (!workload) {
-        if (!pair.after->job.user().program->pythonCheck) {
+        if (!pair.after->job.user().program->verifyFunction) {
             pair.after->row.addNote(
                 "the two sides have different buffers, so their outputs were not compared");
         }

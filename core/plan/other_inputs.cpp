@@ -141,7 +141,8 @@ bool replacesAllData(const UserWorkload& workload, InputSet set) {
 
 std::vector<InputSet> otherInputsOf(const UserWorkload& workload) {
     const UserProgram& program = *workload.program;
-    if (!workload.reference && !workload.answerSource && !program.pythonReference && !program.pythonCheck) {
+    if (!workload.reference && !workload.answerSource && !program.pythonReference &&
+        !program.verifyFunction) {
         return {};
     }
     bool generates = false;
@@ -168,7 +169,7 @@ std::vector<InputSet> otherInputsOf(const UserWorkload& workload) {
         return {};
     }
     std::vector sets{InputSet::Reseeded};
-    if (widens && program.pythonCheck) {
+    if (widens && program.verifyFunction) {
         // A Python verify function makes its own comparison, whose tolerance cannot be widened for terms that
         // cancel inexactly. Sums of whole numbers are exact.
         sets = {InputSet::Whole, InputSet::Reseeded};
@@ -178,7 +179,7 @@ std::vector<InputSet> otherInputsOf(const UserWorkload& workload) {
     if (reduces) {
         sets = {sets.front(), InputSet::Sparse};
     }
-    if (hasLongSum && !program.pythonCheck) {
+    if (hasLongSum && !program.verifyFunction) {
         sets.push_back(InputSet::Balanced);
     }
     return sets;

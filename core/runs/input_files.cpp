@@ -78,7 +78,7 @@ std::vector<std::string> pythonFilesOf(const Sweep& sweep) {
         return {};
     }
     std::vector<std::string> paths;
-    for (const auto& function : {sweep.jobInputs->pythonReference, sweep.jobInputs->pythonCheck}) {
+    for (const auto& function : {sweep.jobInputs->pythonReference, sweep.jobInputs->verifyFunction}) {
         if (function) {
             const QDir folder(QString::fromStdString(function->folder));
             const QString path = folder.absoluteFilePath(QString::fromStdString(function->file));

@@ -83,7 +83,7 @@ RunOptions commonOptionsOf(const Result& row) {
 RunOptions jobFileOptionsOf(const Result& row) {
     RunOptions run = commonOptionsOf(row);
     run.jobFile = row.caseName;
-    run.groups = formatExtent(row.request().group);
+    run.groups = formatExtent(row.givenDispatch().group);
     // Rows from releases without named sizes have no identity. Their only size was n.
     const bool hasMainSize = row.identity.empty() || row.sizes.size() > row.otherSizes().size();
     if (hasMainSize) {
@@ -130,7 +130,7 @@ RunOptions builtInOptionsOf(const Result& row) {
         run.grids = formatExtent(row.grid());
     }
     run.groups = formatExtent(row.group());
-    run.waves = optionTextOf(row.request().wave);
+    run.waves = optionTextOf(row.givenDispatch().wave);
     run.items = optionTextOf(row.items);
     return run;
 }
@@ -203,7 +203,7 @@ RunOptions optionsToRepeat(const Result& row, const RunOptions& origin) {
 
 RunOptions optionsAskedFor(const Result& row) {
     RunOptions run = optionsOf(row);
-    const DispatchSettings fixed = row.request();
+    const DispatchSettings fixed = row.givenDispatch();
     if (row.automatic.variant) {
         run.variants.clear();
     }

@@ -226,7 +226,7 @@ JobFile jobFileOf(const RunOptions& options, Sweep& sweep) {
         const double relative =
             inContext(Option{"--tolerance"}, [&] { return parseTolerance(options.tolerance); });
         job.tolerance = {relative, job.tolerance.value_or(Tolerance()).absolute};
-        job.keepsUsualRelativeTolerance = false;
+        job.usesUsualRelativeTolerance = false;
     }
     const auto n = std::ranges::find(job.sizes, mainSizeName, &JobAxis::name);
     sweep.sizes.clear();

@@ -3,7 +3,7 @@
 namespace kernelscope {
 
 CandidateKey CandidateKey::of(const Result& row) {
-    return {formatParameters(row.parameters), formatExtent(row.request().group)};
+    return {formatParameters(row.parameters), formatExtent(row.givenDispatch().group)};
 }
 
 std::string CandidateKey::describe() const {

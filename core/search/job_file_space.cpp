@@ -205,7 +205,7 @@ bool JobFileSpace::canBePlanned(std::size_t candidate) const {
 SearchSpace::Traits JobFileSpace::traits() const {
     return {.sharesCandidatesAcrossSizes = true,
             .canBeSplitAmongMachines = true,
-            .keepsDataOnDevice = true,
+            .leavesDataOnDevice = true,
             .hasKnownLength = true};
 }
 

@@ -27,8 +27,8 @@ bool isWhollyAutomatic(const Job& job) {
 } // namespace
 
 KeptTuning KeptTuning::of(const Result& winner) {
-    return {winner.device,     winner.driver,  winner.caseName,  winner.type,     winner.size,
-            winner.parameters, winner.variant, winner.request(), winner.timestamp};
+    return {winner.device,     winner.driver,  winner.caseName,        winner.type,     winner.size,
+            winner.parameters, winner.variant, winner.givenDispatch(), winner.timestamp};
 }
 
 bool KeptTuning::concerns(const Result& row) const {

@@ -32,7 +32,7 @@ public:
         bool sharesCandidatesAcrossSizes = false;
         bool canBeSplitAmongMachines = false;
         /// All candidates have the same inputs and answers, which may stay on the device between them.
-        bool keepsDataOnDevice = false;
+        bool leavesDataOnDevice = false;
         /// Its search knows from the start how many candidates it will try, so the time left can be told.
         bool hasKnownLength = false;
     };

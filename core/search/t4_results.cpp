@@ -33,7 +33,7 @@ const char* invalidityOf(Status status) {
 using T4Configuration = std::map<std::string, std::string>;
 
 T4Configuration configurationOf(const Result& row) {
-    const auto [grid, group, wave, items] = row.request();
+    const auto [grid, group, wave, items] = row.givenDispatch();
     T4Configuration configuration;
     if (row.isFromJobFile) {
         for (const auto& [name, value] : row.parameters | std::views::filter(&Parameter::isNamed)) {

@@ -155,7 +155,7 @@ std::optional<Job> Tuner::nextCandidate(const Route& machine) {
     // Two short cuts: the data stays on the device, and a hopeless candidate stops early. The confirmation
     // takes neither, so the host itself has compared every winner's output.
     Method& method = queue.front().job.method;
-    method.keepsDataOnDevice = space_.traits().keepsDataOnDevice && !method.copyBack;
+    method.leavesDataOnDevice = space_.traits().leavesDataOnDevice && !method.copyBack;
     if (!isExhaustive_ && !ranking_.empty()) {
         method.hopelessAboveUs = hopelessFactor * ranking_.begin()->first;
     }

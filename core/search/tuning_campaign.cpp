@@ -10,17 +10,17 @@ constexpr std::size_t mostLeadersOfOtherSizes = 12;
 /// The guess for the progress bar, if a search has not started and has no budget of candidates.
 constexpr std::size_t usualJobsOfASearch = 80;
 
-/// The candidates that the rows may stand for, by requestKey().
+/// The candidates that the rows may stand for, by givenSettingsKey().
 std::map<std::string, std::size_t> candidatesByKey(const SearchSpace& space, std::span<const Result> rows) {
     std::map<std::string, std::size_t> byKey;
     for (const std::size_t candidate : space.candidatesFor(rows)) {
-        byKey[requestKey(Result::of(space.jobOf(candidate), space.device()))] = candidate;
+        byKey[givenSettingsKey(Result::of(space.jobOf(candidate), space.device()))] = candidate;
     }
     return byKey;
 }
 
-/// Whether `row` is from `job` on one of the devices. Unlike requestKey(), it compares the source and the
-/// data too.
+/// Whether `row` is from `job` on one of the devices. Unlike givenSettingsKey(), it compares the source and
+/// the data too.
 bool isResultOf(const Result& row, const Job& job, std::span<const DeviceInfo> devices) {
     std::vector<Batch> batches;
     for (const DeviceInfo& device : devices) {
@@ -93,7 +93,7 @@ std::vector<Result> TuningCampaign::recall(std::span<const Result> rows) {
     for (Task& task : tasks_) {
         const auto byKey = candidatesByKey(*task.space, rows);
         for (const Result& row : rows) {
-            const auto found = byKey.find(requestKey(row));
+            const auto found = byKey.find(givenSettingsKey(row));
             if (row.isOfSearch() && found != byKey.end() &&
                 isResultOf(row, task.space->jobOf(found->second), task.group->devices)) {
                 task.recalled.push_back({found->second, row});

@@ -33,7 +33,7 @@ void Builders::startBuilder(const DeviceInfo& device) {
     Builder& builder = builders_.emplace_back();
     builder.worker = std::make_unique<WorkerClient>(
         device.route, [this, &builder](const WorkerLoss& loss) { handleLoss(builder, loss); });
-    request::OpenDevice open = request::OpenDevice::of(device);
+    query::OpenDevice open = query::OpenDevice::of(device);
     open.createsContext = true;
     builder.worker->ask(open, [this, &builder](const reply::Done& /*done*/) {
         builder.isOpening = false;
@@ -106,7 +106,7 @@ void Builders::assignTasks() {
             continue;
         }
         idle->building = task.parameters;
-        idle->worker->ask(request::BuildAhead{std::move(*task.job)}, [this, idle](const reply::Built& built) {
+        idle->worker->ask(query::BuildAhead{std::move(*task.job)}, [this, idle](const reply::Built& built) {
             finishBuild(*idle, built.log);
             advance();
         });

@@ -50,7 +50,7 @@ void DeviceLister::start() {
 }
 
 void DeviceLister::listWithoutFaultyDrivers(std::chrono::seconds timeLimit, const OnFailure& onFailure) {
-    request::ListDevices query;
+    query::ListDevices query;
     for (const auto& [driver, fault] : faultsByDriver_) {
         query.skippedDrivers.push_back(driver);
     }
@@ -78,14 +78,14 @@ void DeviceLister::publish(const reply::Devices& found) {
 
 void DeviceLister::findFaultyDrivers() {
     askNewWorker(
-        request::ListDrivers{}, longestListingTime,
+        query::ListDrivers{}, longestListingTime,
         [this](const reply::Drivers& found) { tryEachDriver(found.names); },
         std::bind_front(&DeviceLister::giveUp, this));
 }
 
 void DeviceLister::tryEachDriver(const std::vector<std::string>& drivers) {
     for (const std::string& driver : drivers) {
-        request::ListDevices onlyThisDriver{drivers};
+        query::ListDevices onlyThisDriver{drivers};
         std::erase(onlyThisDriver.skippedDrivers, driver);
         const auto onReply = [this](const reply::Devices& /*found*/) { listIfAllDriversAreTried(); };
         const auto onFailure = [this, driver](const std::string& cause) {

@@ -33,8 +33,8 @@ void DeviceSurveyor::surveyNext() {
         emit failed(Diagnostic::of("{} could not be measured: {}", device.label(), loss.cause));
         moveOn();
     });
-    worker.ask(request::OpenDevice::of(device));
-    worker.ask(request::Survey{}, [this, device, &worker](const reply::Rates& measured) {
+    worker.ask(query::OpenDevice::of(device));
+    worker.ask(query::Survey{}, [this, device, &worker](const reply::Rates& measured) {
         RunRecord summary = RunRecord::of(device, command_);
         summary.host = worker.host();
         summary.rates = measured.rates;

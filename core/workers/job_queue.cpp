@@ -21,7 +21,7 @@ MachineQueue& JobQueue::queueOf(const Route& route) {
     const auto [entry, isNew] = queues_.try_emplace(route, *this, route, wrapper_);
     MachineQueue& queue = entry->second;
     if (isNew) {
-        queue.setKeepsWorker(keepsWorker_);
+        queue.setReusesWorker(reusesWorker_);
         connect(&queue, &MachineQueue::jobFinished, this, [this, &queue](const Result& row) {
             ++rowCount_;
             if (!rejection_) {
@@ -80,10 +80,10 @@ void JobQueue::cancel() {
     }
 }
 
-void JobQueue::setKeepsWorker(bool keeps) {
-    keepsWorker_ = keeps;
+void JobQueue::setReusesWorker(bool keeps) {
+    reusesWorker_ = keeps;
     for (auto& [route, queue] : queues_) {
-        queue.setKeepsWorker(keeps);
+        queue.setReusesWorker(keeps);
     }
 }
 

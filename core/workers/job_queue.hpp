@@ -19,7 +19,7 @@ public:
     void setWrapper(QStringList wrapper) { wrapper_ = std::move(wrapper); }
 
     /// Keeps idle workers for a few minutes, so that the next run reuses their data and device rates.
-    void setKeepsWorker(bool keeps);
+    void setReusesWorker(bool keeps);
 
     /// Each running job gets a cancelled row, and the jobs after it get none.
     void cancel();
@@ -56,7 +56,7 @@ private:
     std::size_t rowCount_ = 0;
     std::optional<Diagnostic> rejection_;
     QStringList wrapper_;
-    bool keepsWorker_ = false;
+    bool reusesWorker_ = false;
 };
 
 } // namespace kernelscope

@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-request::ListKernels listingOf(const JobFile& job, const JobInputs& inputs) {
+query::ListKernels listingOf(const JobFile& job, const JobInputs& inputs) {
     Parameters firstValues;
     for (const JobAxis& parameter : job.parameters) {
         firstValues[parameter.name] = parameter.values.front();
@@ -15,10 +15,10 @@ request::ListKernels listingOf(const JobFile& job, const JobInputs& inputs) {
     return {definesOf(firstValues) + input.text, inputs.driverOptions, input.includes};
 }
 
-void KernelLister::start(const DeviceInfo& device, const request::ListKernels& source) {
+void KernelLister::start(const DeviceInfo& device, const query::ListKernels& source) {
     WorkerClient& worker =
         worker_.emplace(device.route, [this](const WorkerLoss& loss) { finish({.problem = loss.cause}); });
-    worker.ask(request::OpenDevice::of(device));
+    worker.ask(query::OpenDevice::of(device));
     worker.ask(source, [this](const reply::Kernels& answer) { finish(answer); });
 }
 
@@ -27,7 +27,7 @@ void KernelLister::finish(const reply::Kernels& answer) {
     emit listed(answer.kernels, answer.problem);
 }
 
-std::pair<std::vector<KernelSignature>, std::string> listKernels(const request::ListKernels& source,
+std::pair<std::vector<KernelSignature>, std::string> listKernels(const query::ListKernels& source,
                                                                  const DeviceInfo& device) {
     std::pair<std::vector<KernelSignature>, std::string> answer;
     QEventLoop loop;

@@ -6,7 +6,7 @@
 namespace kernelscope {
 
 /// The query for the kernels of a job file. Only the job's sources, options and parameters need to be set.
-request::ListKernels listingOf(const JobFile& job, const JobInputs& inputs);
+query::ListKernels listingOf(const JobFile& job, const JobInputs& inputs);
 
 /// Asks a worker for the kernels in a source. It compiles them, and runs nothing.
 class KernelLister : public QObject {
@@ -15,7 +15,7 @@ class KernelLister : public QObject {
 public:
     using QObject::QObject;
 
-    void start(const DeviceInfo& device, const request::ListKernels& source);
+    void start(const DeviceInfo& device, const query::ListKernels& source);
     void cancel() { worker_.reset(); }
     [[nodiscard]] bool isRunning() const { return worker_.has_value(); }
 
@@ -30,7 +30,7 @@ private:
 };
 
 /// Waits for the answer. If there are no kernels, the text says why.
-std::pair<std::vector<KernelSignature>, std::string> listKernels(const request::ListKernels& source,
+std::pair<std::vector<KernelSignature>, std::string> listKernels(const query::ListKernels& source,
                                                                  const DeviceInfo& device);
 
 } // namespace kernelscope

@@ -174,7 +174,7 @@ void Machine::reportWaiting() {
 void Machine::handleLinkUp() {
     isUp_ = true;
     launcher_->setEndsByItself();
-    for (const request::Relay& message : unsent_) {
+    for (const query::Relay& message : unsent_) {
         link_->send(message);
     }
     unsent_.clear();
@@ -191,7 +191,7 @@ void Machine::handleLinkUp() {
     }
 }
 
-void Machine::send(const request::Relay& message) {
+void Machine::send(const query::Relay& message) {
     if (isUp_) {
         link_->send(message);
     } else {

@@ -59,7 +59,7 @@ private:
     void dropLinkIfUnused();
     void reportWaiting();
     void handleLinkUp();
-    void send(const request::Relay& message);
+    void send(const query::Relay& message);
     void deliver(const Reply& reply);
     [[nodiscard]] bool isWorkerMissing(const std::string& cause) const;
     [[nodiscard]] std::string describeLoss(const std::string& cause) const;
@@ -71,7 +71,7 @@ private:
     ProcessConnection* launcher_ = nullptr; ///< The link's connection.
     bool isUp_ = false;                     ///< The relay has greeted us.
     std::string lastReport_;                ///< Empty unless users were told of a wait.
-    std::vector<request::Relay> unsent_;    ///< Messages that wait for the link to come up.
+    std::vector<query::Relay> unsent_;      ///< Messages that wait for the link to come up.
     std::map<std::uint64_t, RelayedConnection*> connections_;
     std::uint64_t lastConnection_ = 0;
     std::size_t holds_ = 0;

@@ -21,8 +21,8 @@ MachineQueue::MachineQueue(JobEvents& events, Route route, QStringList wrapper)
             [this](Status status, const std::string& cause) { handleLoss(status, cause, true); });
 }
 
-void MachineQueue::setKeepsWorker(bool keeps) {
-    keepsWorker_ = keeps;
+void MachineQueue::setReusesWorker(bool keeps) {
+    reusesWorker_ = keeps;
     if (!keeps && !isRunning()) {
         dropWorker();
     }
@@ -131,7 +131,7 @@ void MachineQueue::switchTo(const DeviceInfo* device) {
     builders_.dismiss();
     if (device == nullptr) {
         python_.forgetAnswer();
-        if (keepsWorker_) {
+        if (reusesWorker_) {
             idle_.start();
         } else {
             dropWorker();
@@ -167,8 +167,8 @@ void MachineQueue::sendNextQuery() {
         startWorker();
         return;
     }
-    Request query = nextPieceOrRun();
-    if (auto* run = std::get_if<request::Run>(&query)) {
+    Query query = nextPieceOrRun();
+    if (auto* run = std::get_if<query::Run>(&query)) {
         isMeasuringRates_ = !run_ && job_.purpose == Purpose::Measure;
         run->wantsRatesFirst = isMeasuringRates_;
         // If measuring the copy rate has brought one worker down, a copy beside each job would bring down
@@ -188,11 +188,11 @@ void MachineQueue::startWorker() {
     connect(worker_.get(), &WorkerProcess::lost, this, [this](Status status, const std::string& cause) {
         handleLoss(status, cause, worker_->isCutOff());
     });
-    worker_->send(request::OpenDevice::of(*device_));
+    worker_->send(query::OpenDevice::of(*device_));
 }
 
-Request MachineQueue::nextPieceOrRun() {
-    request::Run run{job_};
+Query MachineQueue::nextPieceOrRun() {
+    query::Run run{job_};
     const auto arrays = arraysOf(job_);
     for (std::size_t slot = 0; slot < arrays.size(); ++slot) {
         const std::shared_ptr<const HostArray>& values = *arrays[slot];
@@ -211,8 +211,7 @@ Request MachineQueue::nextPieceOrRun() {
         const std::uint64_t count =
             std::min(inputPieceBytes / byteSize(values->type()), values->size() - first);
         sent.elements += count;
-        return request::Input{slot,
-                              ArrayPiece::of(values->view().slice(first, count), first, values->size())};
+        return query::Input{slot, ArrayPiece::of(values->view().slice(first, count), first, values->size())};
     }
     return run;
 }

@@ -22,7 +22,7 @@ public:
     void start(std::shared_ptr<Campaign> campaign, std::string command);
 
     /// Keeps an idle worker for a few minutes, so that the next run reuses its data and device rates.
-    void setKeepsWorker(bool keeps);
+    void setReusesWorker(bool keeps);
     /// The running job gets a cancelled row, and the jobs after it get none.
     void cancel();
 
@@ -62,7 +62,7 @@ private:
     void startWorker();
     void dropWorker();
     /// The next piece of the job's arrays that the worker lacks, or else the job itself.
-    [[nodiscard]] Request nextPieceOrRun();
+    [[nodiscard]] Query nextPieceOrRun();
     void handlePlan(const Result& planned);
     void handleFinished(const Result& row);
     void offerUpcomingJobs();
@@ -96,7 +96,7 @@ private:
     std::string host_;                      ///< The host name that the worker reported.
     std::map<std::size_t, SentArray> sent_; ///< By position in arraysOf().
     QStringList wrapper_;
-    bool keepsWorker_ = false;
+    bool reusesWorker_ = false;
     QTimer idle_;
     std::pair<std::uint64_t, std::string> openDevice_; ///< The open device's index and name.
 };

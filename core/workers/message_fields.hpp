@@ -82,15 +82,15 @@ KERNELSCOPE_FIELDS(UserBuffer, name, firstName, title, role, type, shape, fillin
 KERNELSCOPE_FIELDS(Tolerance, relative, absolute);
 KERNELSCOPE_FIELDS(PythonFunction, folder, file, name, line);
 KERNELSCOPE_FIELDS(UserProgram, jobName, source, buildOptions, typeParameters, tolerance, inputLabel,
-                   statesFlops, pythonReference, pythonCheck, keepsUsualRelativeTolerance, referenceSource);
+                   statesFlops, pythonReference, verifyFunction, usesUsualRelativeTolerance, referenceSource);
 KERNELSCOPE_FIELDS(JobPoint, sizes, parameters, group);
 KERNELSCOPE_FIELDS(UserWorkload, program, point, seed, size, type, buffers, arrays, launches, refusal, bytes,
                    flops, reference, identity, loops, otherInputs, parametersOfPython, answerSource);
 
 // Jobs.
 KERNELSCOPE_FIELDS(Method, cache, samples, durationSeconds, copyBack, timeoutSeconds, hopelessAboveUs,
-                   keepsDataOnDevice, readsCopyRate, readsGpuState, rounds, skipsRunsAfterTiming);
-KERNELSCOPE_FIELDS(LineOptions, wave, followsValues, keepsReport);
+                   leavesDataOnDevice, readsCopyRate, readsGpuState, rounds, skipsRunsAfterTiming);
+KERNELSCOPE_FIELDS(LineOptions, wave, followsValues, returnsReport);
 KERNELSCOPE_FIELDS(PairedRunLength, seconds, precision);
 KERNELSCOPE_FIELDS(Baseline, workload, isOnHost, goesFirst, length);
 KERNELSCOPE_FIELDS(Job, workload, purpose, method, comment, returnsOutput, unshrunk, lineOptions, baseline);
@@ -98,7 +98,7 @@ KERNELSCOPE_FIELDS(Job, workload, purpose, method, comment, returnsOutput, unshr
 // Costs by line.
 KERNELSCOPE_FIELDS(MemoryRequest::Lane, number, address);
 KERNELSCOPE_FIELDS(MemoryRequest, space, width, lanes);
-KERNELSCOPE_FIELDS(AccessCost, space, operation, array, site, requests, transactions, ideal, lanes, meetings,
+KERNELSCOPE_FIELDS(AccessCost, space, operation, array, site, queries, transactions, ideal, lanes, meetings,
                    crowding, example);
 KERNELSCOPE_FIELDS(Stall, reason, samples);
 KERNELSCOPE_FIELDS(LineCost, place, waves, instructions, laneInstructions, packedInstructions, barriers,
@@ -133,13 +133,13 @@ KERNELSCOPE_FIELDS(Result, version, timestamp, host, platform, device, driver, d
                    causeInFile);
 
 // The messages themselves.
-KERNELSCOPE_FIELDS(request::ListDevices, skippedDrivers);
-KERNELSCOPE_FIELDS(request::OpenDevice, index, name, isHost, skippedDrivers, createsContext);
-KERNELSCOPE_FIELDS(request::Input, slot, piece);
-KERNELSCOPE_FIELDS(request::Run, job, inputs, wantsRatesFirst);
-KERNELSCOPE_FIELDS(request::BuildAhead, job);
-KERNELSCOPE_FIELDS(request::ListKernels, source, options, includes);
-KERNELSCOPE_FIELDS(request::Relay, connection, bytes, hangsUp);
+KERNELSCOPE_FIELDS(query::ListDevices, skippedDrivers);
+KERNELSCOPE_FIELDS(query::OpenDevice, index, name, isHost, skippedDrivers, createsContext);
+KERNELSCOPE_FIELDS(query::Input, slot, piece);
+KERNELSCOPE_FIELDS(query::Run, job, inputs, wantsRatesFirst);
+KERNELSCOPE_FIELDS(query::BuildAhead, job);
+KERNELSCOPE_FIELDS(query::ListKernels, source, options, includes);
+KERNELSCOPE_FIELDS(query::Relay, connection, bytes, hangsUp);
 KERNELSCOPE_FIELDS(reply::Hello, version, host);
 KERNELSCOPE_FIELDS(reply::Drivers, names);
 KERNELSCOPE_FIELDS(reply::Devices, devices, warnings);

@@ -131,7 +131,7 @@ struct Fatal {
 
 /// What the parent sends to a worker. A query that always ends with the same kind of reply calls that
 /// `Answer`.
-namespace request {
+namespace query {
 
 /// Lists the registered OpenCL drivers without loading them.
 struct ListDrivers {
@@ -203,12 +203,11 @@ struct Relay {
     bool hangsUp = false;
 };
 
-} // namespace request
+} // namespace query
 
 // A message's position in its variant identifies it. Hello stays first, so that any version can read it.
-using Request =
-    std::variant<request::ListDevices, request::OpenDevice, request::Survey, request::Input, request::Run,
-                 request::ListKernels, request::ListDrivers, request::Relay, request::BuildAhead>;
+using Query = std::variant<query::ListDevices, query::OpenDevice, query::Survey, query::Input, query::Run,
+                           query::ListKernels, query::ListDrivers, query::Relay, query::BuildAhead>;
 using Reply = std::variant<reply::Hello, reply::Heartbeat, reply::Done, reply::Devices, reply::Rates,
                            reply::Planned, reply::Output, reply::Finished, reply::Fatal, reply::Printed,
                            reply::Rejected, reply::Kernels, reply::Traced, reply::Drivers, reply::Relayed,

@@ -21,7 +21,7 @@ QByteArray frameOf(const Message& message) {
 
 } // namespace
 
-QByteArray encodeFrame(const Request& message) {
+QByteArray encodeFrame(const Query& message) {
     return frameOf(message);
 }
 
@@ -44,8 +44,8 @@ std::optional<Message> FrameReader::next() {
     return body.read<Message>();
 }
 
-std::optional<Request> FrameReader::nextRequest() {
-    return next<Request>();
+std::optional<Query> FrameReader::nextQuery() {
+    return next<Query>();
 }
 
 std::optional<Reply> FrameReader::nextReply() {

@@ -7,7 +7,7 @@ namespace kernelscope {
 
 /// A frame is the body's length (four bytes, big-endian) followed by the body. The body is the message as a
 /// WireWriter encodes it, and then a newline.
-QByteArray encodeFrame(const Request& message);
+QByteArray encodeFrame(const Query& message);
 QByteArray encodeFrame(const Reply& message);
 
 /// Buffers incoming bytes, and returns each message once it is complete. Throws ProtocolError.
@@ -15,7 +15,7 @@ class FrameReader {
 public:
     void feed(const QByteArray& bytes) { pending_ += bytes; }
 
-    std::optional<Request> nextRequest();
+    std::optional<Query> nextQuery();
     std::optional<Reply> nextReply();
 
 private:

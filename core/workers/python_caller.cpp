@@ -158,7 +158,7 @@ bool PythonCaller::startVerify(const Job& job, const Done& done) {
     if (job.isBuiltIn() || !isTimed(job.purpose)) {
         return false;
     }
-    const auto& function = job.user().program->pythonCheck;
+    const auto& function = job.user().program->verifyFunction;
     if (!function) {
         return false;
     }
@@ -169,7 +169,7 @@ bool PythonCaller::startVerify(const Job& job, const Done& done) {
     start(
         job.method.timeoutSeconds,
         [workload, function = *function, runs, isKnownToReject](PythonRun& run) {
-            return callCheck(workload, function, runs, isKnownToReject, run);
+            return callVerifyFunction(workload, function, runs, isKnownToReject, run);
         },
         [this, workload, done](const Outcome& outcome) {
             if (!outcome.failure && !outcome.verdict.isUnchecked) {

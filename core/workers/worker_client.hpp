@@ -18,8 +18,8 @@ struct WorkerLoss {
 /// a callback may do that.
 ///
 ///     client_.emplace(device.route, [](const WorkerLoss& loss) { ... });
-///     client_->ask(request::OpenDevice::of(device));
-///     client_->ask(request::Survey{}, [](const reply::Rates& measured) { ... });
+///     client_->ask(query::OpenDevice::of(device));
+///     client_->ask(query::Survey{}, [](const reply::Rates& measured) { ... });
 class WorkerClient {
 public:
     using OnLoss = std::function<void(const WorkerLoss& loss)>;
@@ -50,7 +50,7 @@ public:
 
 private:
     struct Pending {
-        Request query;
+        Query query;
         std::size_t replyIndex = 0; ///< The alternative of Reply that answers the query.
         std::function<void(const Reply&)> onReply;
     };

@@ -32,7 +32,7 @@ std::string titleInLog(const Job& job) {
     return titleInLog(Result::of(job, {}));
 }
 
-std::string describeRun(const request::Run& run) {
+std::string describeRun(const query::Run& run) {
     std::string text = fmt::format("{} {}", nameOf(run.job.purpose), titleInLog(run.job));
     if (run.job.baseline) {
         text += ", against " + titleInLog(Job{run.job.baseline->workload});
@@ -47,31 +47,31 @@ std::string describeRun(const request::Run& run) {
 }
 
 /// Returns an empty text for a query that is not worth a line. An array gets one line for all its pieces.
-std::string describeQuery(const Request& query) {
+std::string describeQuery(const Query& query) {
     const auto describe = Overloaded{
-        [](const request::ListDrivers&) -> std::string { return "list the drivers"; },
-        [](const request::ListDevices& list) -> std::string {
+        [](const query::ListDrivers&) -> std::string { return "list the drivers"; },
+        [](const query::ListDevices& list) -> std::string {
             if (list.skippedDrivers.empty()) {
                 return "list the devices";
             }
             return fmt::format("list the devices, without {}", fmt::join(list.skippedDrivers, ", "));
         },
-        [](const request::OpenDevice& open) {
+        [](const query::OpenDevice& open) {
             return fmt::format("open device {}, {}", open.index, open.name);
         },
-        [](const request::Survey&) -> std::string { return "measure the device's rates"; },
-        [](const request::Input& input) -> std::string {
+        [](const query::Survey&) -> std::string { return "measure the device's rates"; },
+        [](const query::Input& input) -> std::string {
             if (input.piece.first > 0) {
                 return "";
             }
             return fmt::format("take array {}, {} values of {}", input.slot, input.piece.totalSize,
                                nameOf(input.piece.type));
         },
-        [](const request::Run& run) { return describeRun(run); },
-        [](const request::BuildAhead& ahead) { return "build ahead " + titleInLog(ahead.job); },
-        [](const request::ListKernels&) -> std::string { return "list the kernels of a source"; },
+        [](const query::Run& run) { return describeRun(run); },
+        [](const query::BuildAhead& ahead) { return "build ahead " + titleInLog(ahead.job); },
+        [](const query::ListKernels&) -> std::string { return "list the kernels of a source"; },
         // The workers behind a relay have their own lines.
-        [](const request::Relay&) { return std::string(); }};
+        [](const query::Relay&) { return std::string(); }};
     return std::visit(describe, query);
 }
 
@@ -176,15 +176,15 @@ void WorkerLog::dismissed() const {
     qCDebug(workerCategory).noquote() << line("ended, no longer needed");
 }
 
-void WorkerLog::sent(const Request& query) {
-    isSendingArray_ = std::holds_alternative<request::Input>(query);
+void WorkerLog::sent(const Query& query) {
+    isSendingArray_ = std::holds_alternative<query::Input>(query);
     if (workerCategory().isDebugEnabled()) {
         logQuery(query);
     }
     if (buildCategory().isDebugEnabled()) {
         logBuildOfQuery(query);
     }
-    const auto* run = std::get_if<request::Run>(&query);
+    const auto* run = std::get_if<query::Run>(&query);
     if (run != nullptr && launchCategory().isDebugEnabled()) {
         laterLaunches_ = describeLaterLaunches(run->job);
     }
@@ -203,7 +203,7 @@ void WorkerLog::received(const Reply& reply) {
     }
 }
 
-void WorkerLog::logQuery(const Request& query) const {
+void WorkerLog::logQuery(const Query& query) const {
     if (const std::string text = describeQuery(query); !text.empty()) {
         qCDebug(workerCategory).noquote() << line("query: " + text);
     }
@@ -215,13 +215,13 @@ void WorkerLog::logReply(const Reply& reply) const {
     }
 }
 
-void WorkerLog::logBuildOfQuery(const Request& query) {
+void WorkerLog::logBuildOfQuery(const Query& query) {
     announcedBuild_.reset();
     sinceQuery_.start();
-    if (const auto* list = std::get_if<request::ListKernels>(&query)) {
+    if (const auto* list = std::get_if<query::ListKernels>(&query)) {
         qCDebug(buildCategory).noquote()
             << line(describeBuild("to list kernels", list->source, list->options));
-    } else if (const auto* ahead = std::get_if<request::BuildAhead>(&query)) {
+    } else if (const auto* ahead = std::get_if<query::BuildAhead>(&query)) {
         const UserProgram& program = *ahead->job.user().program;
         const std::string what =
             fmt::format("ahead {} from {}", titleInLog(ahead->job), program.source.label());

@@ -23,15 +23,15 @@ public:
     WorkerLog();
 
     void started(const Connection& connection) const;
-    void sent(const Request& query);
+    void sent(const Query& query);
     void received(const Reply& reply);
     void lost(const std::string& cause) const;
     void dismissed() const;
 
 private:
-    void logQuery(const Request& query) const;
+    void logQuery(const Query& query) const;
     void logReply(const Reply& reply) const;
-    void logBuildOfQuery(const Request& query);
+    void logBuildOfQuery(const Query& query);
     void logBuildOfReply(const Reply& reply);
     void logLaunches(const Result& row) const;
 

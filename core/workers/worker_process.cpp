@@ -38,7 +38,7 @@ void WorkerProcess::Dismiss::operator()(WorkerProcess* worker) const {
     worker->deleteLater();
 }
 
-void WorkerProcess::send(const Request& query) {
+void WorkerProcess::send(const Query& query) {
     log_.sent(query);
     connection_->write(encodeFrame(query));
 }

@@ -28,7 +28,7 @@ public:
     /// Supervises the worker at the other end of `connection`. It is lost if it is silent for `silenceLimit`.
     static Handle over(Connection::Handle connection, std::chrono::seconds silenceLimit = longestSilence);
 
-    void send(const Request& query);
+    void send(const Query& query);
 
     /// Reports the worker as lost if it is still in use `limit` after its greeting. The wait for a login or a
     /// cluster's queue does not count. Call this right after starting the worker.

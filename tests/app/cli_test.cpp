@@ -70,7 +70,7 @@ private slots:
         QCOMPARE(rows[0].device, "host");
         QVERIFY(rows[0].hostSpeedup == 1 && rows[1].hostSpeedup > 0 && !rows[1].gain);
         QVERIFY(rows[4].hostSpeedup > 0 && rows[4].gain > 0 && rows[4].gainOver == rows[3].variant);
-        QCOMPARE(rows[4].message, ""); // It would say so if a race had failed.
+        QCOMPARE(rows[4].message, ""); // It would say so if a paired run had failed.
         QCOMPARE(run("run --device host --size 1000", false).status, 0);
     }
 

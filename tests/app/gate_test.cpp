@@ -30,8 +30,8 @@ class GateTest : public CliFixture {
         return run("compare old.csv new.csv " + options);
     }
 
-    /// The kernel updates `y` in place and also writes its input, so a race must restore both before each
-    /// launch.
+    /// The kernel updates `y` in place and also writes its input, so a paired run must restore both before
+    /// each launch.
     void writeJob(const std::string& name, const std::string& statement) const {
         std::ignore =
             folder.write(name + ".cl", "kernel void k(global int* x, global int* y) {\n"
@@ -158,7 +158,7 @@ private slots:
         QCOMPARE(compare(before, after, "--markdown --json").status, 2);
     }
 
-    void versusRacesJobFilesAndSources() {
+    void versusComparesJobFilesAndSources() {
         writeJob("old", "");
         writeJob("new", "y[i] += 0;");
         const QString quickly = " --device 0 --samples 3 --budget 0.001 --threshold 1e6 ";

@@ -1,4 +1,4 @@
-// kernelscope-bench: `auto` beside its peers. It prints the tables of docs/performance.md.
+// kernelscope-bench: `auto` beside its peers. It prints the tables of docs/contributing/benchmarks.md.
 
 #include "backends/device_timer.hpp"
 #include "backends/host_backend.hpp"
@@ -53,7 +53,7 @@ std::string cellOf(const Result& row, const Result& ours) {
 }
 
 /// One peer's times over ours, in the rows that we got right.
-struct Standing {
+struct PeerRatios {
     std::multimap<double, std::string> titlesByRatio;
     std::size_t wrongRows = 0;
 
@@ -117,7 +117,7 @@ bool printTable(const std::vector<Scenario>& scenarios, const std::vector<Conten
     }
     fmt::print("\n|---|{}\n", fmt::join(std::vector<std::string>(contenders.size() + 2, "--:|"), ""));
     bool isRight = true;
-    std::vector<Standing> standings(contenders.size());
+    std::vector<PeerRatios> peerRatios(contenders.size());
     for (const Scenario& scenario : scenarios) {
         const std::string title = scenario.title();
         if (fmt::format("{} {}", title, formatCount(scenario.size)).find(options.only) == std::string::npos) {
@@ -129,7 +129,7 @@ bool printTable(const std::vector<Scenario>& scenarios, const std::vector<Conten
                    100 * rows.front().gbPerS.value_or(0) / copyRate);
         for (std::size_t index = 0; index < rows.size(); ++index) {
             fmt::print(" {} |", cellOf(rows[index], rows.front()));
-            standings[index].add(title, rows[index], rows.front());
+            peerRatios[index].add(title, rows[index], rows.front());
             if (isFailure(rows[index].status)) {
                 fmt::print(stderr, "{}, {}: {}\n", contenders[index].name, title, rows[index].message);
             }
@@ -145,7 +145,7 @@ bool printTable(const std::vector<Scenario>& scenarios, const std::vector<Conten
         std::fflush(stdout);
     }
     for (std::size_t peer = 1; peer < contenders.size(); ++peer) {
-        standings[peer].print(contenders[peer].name);
+        peerRatios[peer].print(contenders[peer].name);
     }
     return isRight;
 }

@@ -26,7 +26,7 @@ class GraderTest : public QObject {
     }
 
 private slots:
-    void bothSharesComeFromRaces() {
+    void bothSharesComeFromPairedRuns() {
         const Grade grade = gradeOfSquare(solution());
         QVERIFY2(grade.hasPassed(), grade.message.c_str());
         const auto makesEachWorkItemLoop = [](const Result& row) {
@@ -36,7 +36,7 @@ private slots:
 
         const Result& plain = grade.rows.at(grade.rows.size() - 2);
         const Result& best = grade.rows.back();
-        QCOMPARE(plain.message + best.message, ""); // They would say so if there had been no race.
+        QCOMPARE(plain.message + best.message, ""); // They would say so if there had been no paired run.
         QCOMPARE(grade.plainSharePercent().value_or(-1), 100 / plain.gain.value_or(1));
         QCOMPARE(grade.sharePercent().value_or(-1), 100 / plain.gain.value_or(1) / best.gain.value_or(1));
         QCOMPARE(grade.isUnsteady, plain.unsteady.gain || best.unsteady.gain);

@@ -63,7 +63,7 @@ private slots:
         const JobFile job = jobIn("drafted.toml");
         QCOMPARE(textsOf(job.sources), Texts{"stencil.cl"});
         QCOMPARE(job.options.text, "-cl-mad-enable");
-        QVERIFY(!job.hasCheck());
+        QVERIFY(!job.validatesOutput());
         QCOMPARE(textsOf(job.sizes), (Texts{"W=1024", "H=1024"}));
         QCOMPARE(textsOf(job.parameters), Texts{"SCALE=1,2"});
         QCOMPARE(textsOf(job.buffers), (Texts{"in input f32 [H,W]", "out output f32 [H,W]"}));

@@ -35,7 +35,7 @@ private slots:
         const Result row = parseResultsCsv("device,case,type,size,status,clock,tuning,automatic,parameters\n"
                                            "d,scan,i32,1,passed,atomic,pruned,grid cache,A=1 fast\n")
                                .at(0);
-        QVERIFY(row.hasLostASearch() && row.automatic.grid && !row.clock);
+        QVERIFY(row.isNonWinningSearchRow() && row.automatic.grid && !row.clock);
         for (const char* cell : {",atomic,", ",pruned", ",grid cache", ",A=1 fast,"}) {
             VERIFY_CONTAINS(resultsCsvRow(row), cell);
         }

@@ -258,7 +258,7 @@ void protocol(const std::string& bytes) {
             requireSame(back && encodeFrame(*back) == encodeFrame(*message));
         }
     };
-    bytes.starts_with('>') ? readAll(&FrameReader::nextRequest) : readAll(&FrameReader::nextReply);
+    bytes.starts_with('>') ? readAll(&FrameReader::nextQuery) : readAll(&FrameReader::nextReply);
 }
 
 /// A fuzzer cannot guess a record's hash. So after R comes a list of records without one, each as its kind, a

@@ -187,7 +187,7 @@ launches = [{ kernel = 'k', grid = 'n / TILE', arguments = ['y', 'x', 'SCALE', -
     void theTextSetsEveryMemberOfAJob() {
         const auto [name, sources, options, sizes, hasDefaultSize, parameters, bytes, flops, constraints,
                     buffers, launches, reference, referenceGrid, referenceGroup, verify, tolerance, budget,
-                    comments, loops, keepsUsualRelativeTolerance, showsTypeOfFirstBuffer,
+                    comments, loops, usesUsualRelativeTolerance, showsTypeOfFirstBuffer,
                     ignoresUnusedSizeOption] = parseJobFile(everyKey, "j.toml");
         QVERIFY(sources.size() == 2 && options.isGiven() && bytes.isGiven() && flops.isGiven());
         QVERIFY(sizes.size() == 2 && parameters.size() == 2 && constraints.size() == 2);
@@ -196,7 +196,7 @@ launches = [{ kernel = 'k', grid = 'n / TILE', arguments = ['y', 'x', 'SCALE', -
         QVERIFY(verify.isGiven() && tolerance.has_value());
         // No key of the newest schema sets these.
         QVERIFY(name == "j.toml" && !hasDefaultSize && !budget.isGiven() && comments.empty());
-        QVERIFY(!keepsUsualRelativeTolerance && !showsTypeOfFirstBuffer && !ignoresUnusedSizeOption);
+        QVERIFY(!usesUsualRelativeTolerance && !showsTypeOfFirstBuffer && !ignoresUnusedSizeOption);
 
         const auto& [axisName, values, declared, isAssigned] = sizes.at(0);
         QVERIFY(axisName == "W" && values.size() == 2 && declared == values && !isAssigned);

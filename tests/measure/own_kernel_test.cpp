@@ -105,7 +105,9 @@ private slots:
                         "line 14: the job has 3 arguments, and the kernel takes 2");
         VERIFY_CONTAINS(refusalOf("global int* x, global float* y, uint n"),
                         "line 6: argument 1 of k is `global int* x`: its type must be i32");
-        VERIFY_CONTAINS(refusalOf("global float* x, local float* y, uint n"), "add local = true");
+        VERIFY_CONTAINS(refusalOf("global float* x, local float* y, uint n"), "{ local = COUNT }");
+        // This job is in schema 1, whose reader says how to write that there.
+        VERIFY_CONTAINS(thrownBy([&] { run("", "", "local = 64"); }), "local must be true or false");
         VERIFY_CONTAINS(refusalOf("global float* x, global float* y, ulong n"), "line 14");
     }
 

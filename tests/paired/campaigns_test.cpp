@@ -177,7 +177,7 @@ private slots:
         VERIFY_CONTAINS(rows[0].message, "after 3 of 10 rounds");
     }
 
-    void ratiosComeFromRacesAndNotFromTheRows() {
+    void ratiosComeFromPairedRunsAndNotFromTheRows() {
         RunCampaign campaign({{describedGpu(), {copyJob("strided"), copyJob("coalesced"), copyJob("vector")}},
                               {describedHost(), {copyJob("vector")}}});
         const auto rows = play(campaign, [](const Campaign::Assignment& task) {
@@ -201,7 +201,7 @@ private slots:
         QVERIFY(rows[2].unsteady == UnsteadyRatios() && !rows[1].gain);
     }
 
-    void gradingEndsWithARaceThatFails() {
+    void gradingEndsWithAPairedRunThatFails() {
         UntilAFailure<RunCampaign> campaign(
             {{describedGpu(), {copyJob("strided"), copyJob("coalesced"), copyJob("vector")}}});
         const auto rows = play(campaign, [](const Campaign::Assignment& task) {
@@ -245,15 +245,15 @@ private slots:
 
     void versusStopsWhenItsTimeIsUpAndSaysSo() {
         VersusCampaign campaign(oneDuel(), {.seconds = 0});
-        int races = 0;
+        int pairedRuns = 0;
         play(campaign, [&](const Campaign::Assignment& task) {
-            return task.job.baseline ? pairedRunTaking({10.0 * ++races}, {30}) : rowTaking(task, 10);
+            return task.job.baseline ? pairedRunTaking({10.0 * ++pairedRuns}, {30}) : rowTaking(task, 10);
         });
-        QCOMPARE(races, 6);
+        QCOMPARE(pairedRuns, 6);
         QVERIFY(campaign.changes().at(0).kind == ChangeKind::TooNoisy && campaign.isComplete());
     }
 
-    void versusRacesOnlyWhatHasPassed() {
+    void versusPairsOnlyWhatHasPassed() {
         VersusCampaign campaign(oneDuel(), {});
         const auto rows = play(campaign, [](const Campaign::Assignment& task) {
             Result row = rowTaking(task, 10);

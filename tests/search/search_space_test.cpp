@@ -54,7 +54,7 @@ private slots:
         std::size_t viable = 0;
         while (const auto candidate = search->next()) {
             const Result row = Result::of(space.jobOf(*candidate), space.device());
-            QVERIFY(keys.insert(requestKey(row)).second);
+            QVERIFY(keys.insert(givenSettingsKey(row)).second);
             QCOMPARE(std::ranges::count(space.candidatesFor({&row, 1}), *candidate), 1);
             if (space.isViable(*candidate)) {
                 ++viable;

@@ -173,7 +173,7 @@ protected:
 
     QStringList figures() {
         QStringList values;
-        for (const QLabel* figure : window->currentPage().findChildren<QLabel*>("cardFigure")) {
+        for (const QLabel* figure : window->currentPage().findChildren<QLabel*>("reportFigure")) {
             values += figure->isHidden() ? QStringList() : QStringList(figure->text());
         }
         return values;

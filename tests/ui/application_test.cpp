@@ -47,7 +47,7 @@ private slots:
         const TimeSpan third = activities[onQueue.at(2)].work;
         timeline().setView({third.start - third.length(), third.end + third.length()});
         QTest::mouseClick(timeline().viewport(), Qt::LeftButton, {}, placeOfLaunch(2));
-        VERIFY_CONTAINS(label("cardSubject"), "Launch 3: grid 256, group 256");
+        VERIFY_CONTAINS(label("reportSubject"), "Launch 3: grid 256, group 256");
 
         QTest::mousePress(timeline().viewport(), Qt::LeftButton, {}, placeOfLaunch(2) - QPoint(20, 0));
         QTest::mouseMove(timeline().viewport(), placeOfLaunch(2) + QPoint(20, 0));
@@ -62,7 +62,7 @@ private slots:
         VERIFY_CONTAINS(details(), "of the program's data");
         pressAndWait("openCapturedJob");
         pressAndWait("runKernel");
-        VERIFY_CONTAINS(label("cardStatus"), "Passed");
+        VERIFY_CONTAINS(label("reportHeadline"), "Passed");
     }
 
     void aProgramsOwnOutputIsNotTakenForAMessage() {

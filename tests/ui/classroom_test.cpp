@@ -189,7 +189,7 @@ private slots:
         QCOMPARE(checklist(), "✕○○");
 
         emit find<CodeEditor>("sourceEditor").edited(qt(readTextFile(RESOURCES "/solutions/square.cl", MiB)));
-        QVERIFY(find<QLabel>("gradeOutdated").isVisible() && find<QLabel>("cardOutdated").isVisible());
+        QVERIFY(find<QLabel>("gradeOutdated").isVisible() && find<QLabel>("reportOutdated").isVisible());
         pressAndWait("grade");
         QVERIFY2(checklist().startsWith("✓✓") && figures().size() == 2, details().c_str());
         VERIFY_CONTAINS(details(), "plain version");

@@ -58,9 +58,9 @@ class EditorTest : public WindowFixture {
         waitUntilIdle();
     }
 
-    /// Only a race gives the change an interval.
-    std::string unlessRacedWithTheOriginal() {
-        const std::string text = label("cardChange");
+    /// Only a paired run gives the change an interval.
+    std::string unlessPairedWithTheOriginal() {
+        const std::string text = label("reportChange");
         return unlessContains(text, "Original") + unlessContains(text, " to ");
     }
 
@@ -82,7 +82,7 @@ private slots:
 
         type("budget", "2");
         pressAndWait("tune");
-        VERIFY_CONTAINS(details(), "candidates that were tried, out of 3");
+        VERIFY_CONTAINS(details(), "tried 2 of 3 candidates");
         clickTab("plotTabs", "Tuning");
         const auto triedAt = [this](std::uint64_t size) {
             return std::ranges::count_if(rows(), [size](const Result& row) {
@@ -98,7 +98,7 @@ private slots:
         auto& winners = find<QTableView>("winners");
         QCOMPARE(winners.model()->rowCount(), 2);
         click(winners, winners.model()->index(0, 0));
-        QTRY_VERIFY(label("cardSubject").find("256") != std::string::npos);
+        QTRY_VERIFY(label("reportSubject").find("256") != std::string::npos);
         press("copyDefines");
         QCOMPARE(QApplication::clipboard()->text(),
                  "-D" + winners.model()->index(0, 1).data().toString().replace(" ", " -D"));
@@ -143,9 +143,9 @@ private slots:
         VERIFY_CONTAINS(find<CodeEditor>("sourceEditor").noteAt(line).toStdString(), "oops");
         replace("oops", "in[i] * in[i]");
         pressCtrlEnter();
-        VERIFY_CONTAINS(label("cardStatus"), "Passed");
-        VERIFY_CONTAINS(label("cardSubject"), "Edit 2: ");
-        VERIFY_NO_COMPLAINT(unlessRacedWithTheOriginal());
+        VERIFY_CONTAINS(label("reportHeadline"), "Passed");
+        VERIFY_CONTAINS(label("reportSubject"), "Edit 2: ");
+        VERIFY_NO_COMPLAINT(unlessPairedWithTheOriginal());
         QVERIFY(find<CodeEditor>("sourceEditor").noteAt(line).isEmpty());
         QCOMPARE(rowsDrawnOn("Bars"), (std::set<std::size_t>{0, 2}));
         QVERIFY(rows()[0].source.empty() && rows()[1].source != rows()[2].source);
@@ -153,22 +153,22 @@ private slots:
         auto& history = find<QTreeWidget>("runs");
         QCOMPARE(history.topLevelItem(1)->text(1), "✕ Does not compile");
         click(history, history.model()->index(1, 1));
-        QVERIFY(find<QLabel>("cardOutdated").isVisible());
+        QVERIFY(find<QLabel>("reportOutdated").isVisible());
         press("restoreEdit");
-        QVERIFY(text().text().contains("oops") && !find<QLabel>("cardOutdated").isVisible());
+        QVERIFY(text().text().contains("oops") && !find<QLabel>("reportOutdated").isVisible());
         text().undo();
         QVERIFY(!text().text().contains("oops"));
     }
 
     void aBareSourceLeadsToAComparisonByItsButtonsAlone() {
         open({.options = {.sizes = "64", .samples = "3"}, .files = {folder.write("scale.cl", scale)}});
-        QCOMPARE(label("cardStatus"), "Ready to run");
+        QCOMPARE(label("reportHeadline"), "Ready to run");
         replace("a * x[i]", "x[i] * a");
         pressAndWait("runKernel");
-        QCOMPARE(label("cardChange"), "");
+        QCOMPARE(label("reportChange"), "");
         pressAndWait("runOriginal");
-        VERIFY_CONTAINS(label("cardSubject"), "Edit 1: ");
-        VERIFY_NO_COMPLAINT(unlessRacedWithTheOriginal());
+        VERIFY_CONTAINS(label("reportSubject"), "Edit 1: ");
+        VERIFY_NO_COMPLAINT(unlessPairedWithTheOriginal());
         QVERIFY(rows().back().build->userSource == scale && !text().text().contains("a * x[i]"));
     }
 
@@ -177,7 +177,7 @@ private slots:
         replace("a * x[i]", "a + x[i]");
         pressAndWait("runKernel");
         pressAndWait("runOriginal");
-        VERIFY_CONTAINS(label("cardChange"), "Its output differs from that of");
+        VERIFY_CONTAINS(label("reportChange"), "Its output differs from that of");
     }
 
     void theOriginalCatchesAWrongEditOfABareSource() {
@@ -188,7 +188,7 @@ private slots:
         VERIFY_STATUS(rows().back(), Status::Passed);
         replace("a * x[i]", "a + x[i]");
         pressCtrlEnter();
-        VERIFY_CONTAINS(label("cardStatus"), "Wrong result");
+        VERIFY_CONTAINS(label("reportHeadline"), "Wrong result");
     }
 
     void theOriginalKeepsItsOwnHelpers() {
@@ -202,7 +202,7 @@ private slots:
         VERIFY_STATUS(rows().back(), Status::Passed);
         replace("twice(float v) { return 2", "twice(float v) { return 3");
         pressCtrlEnter();
-        VERIFY_CONTAINS(label("cardStatus"), "Wrong result");
+        VERIFY_CONTAINS(label("reportHeadline"), "Wrong result");
     }
 
     void aKernelThatIsOpenedAgainStartsANewHistory() {
@@ -210,7 +210,7 @@ private slots:
         open({.options = {.samples = "3"}, .files = {path}, .runsAtOnce = true});
         drop(path);
         pressCtrlEnter();
-        QVERIFY(label("cardSubject").starts_with("Original: "));
+        QVERIFY(label("reportSubject").starts_with("Original: "));
         QCOMPARE(window->results().runs().back().fullName(), "scale.cl (2): Original");
     }
 
@@ -267,12 +267,12 @@ private slots:
         openCopy();
         const QString before = text().text();
         const int usual = text().textHeight(0);
-        const int usualHeading = find<QLabel>("cardStatus").fontMetrics().height();
+        const int usualHeading = find<QLabel>("reportHeadline").fontMetrics().height();
         text().setFocus();
         key(Qt::Key_Plus, Qt::ControlModifier);
         key(Qt::Key_Plus, Qt::ControlModifier);
         QVERIFY(text().text() == before && text().textHeight(0) > usual);
-        QVERIFY(find<QLabel>("cardStatus").fontMetrics().height() > usualHeading);
+        QVERIFY(find<QLabel>("reportHeadline").fontMetrics().height() > usualHeading);
         choose("usualText");
         QTRY_COMPARE(text().textHeight(0), usual);
     }
@@ -283,7 +283,7 @@ private slots:
         QVERIFY(text().isVisible() && find<PlotView>("bars").isVisible() && buttonOf("runKernel") == nullptr);
         replace("APPLY(in[i])", "in[i] * in[i]");
         pressCtrlEnter();
-        VERIFY_NO_COMPLAINT(unlessRacedWithTheOriginal());
+        VERIFY_NO_COMPLAINT(unlessPairedWithTheOriginal());
         key(Qt::Key_Escape);
     }
 

@@ -31,7 +31,7 @@ private slots:
         QCOMPARE(label("jobCount"), "6 jobs to run");
         pressAndWait("run");
         clickResult("sweep", 5);
-        VERIFY_CONTAINS(label("cardStatus"), "Not supported");
+        VERIFY_CONTAINS(label("reportHeadline"), "Not supported");
         clickResult("sweep", 3);
         QCOMPARE(find<QTableView>("resultsTable").currentIndex().row(), 3);
         choose("loadDispatch");
@@ -140,7 +140,7 @@ private slots:
         QVERIFY(*rows().at(0).timing == timing && window->results().copyOfAll().summaries.size() == 1);
         clickTab("plotTabs", "Roofline");
         clickResult("roofline", 0);
-        VERIFY_CONTAINS(label("cardSubject"), "square");
+        VERIFY_CONTAINS(label("reportSubject"), "square");
     }
 
     void resultsComeBackAfterAKill() {

@@ -25,13 +25,13 @@ private slots:
         QTest::mouseClick(&find<QWidget>("overviewTile"), Qt::LeftButton);
         waitUntilIdle();
         QVERIFY(page() == "benchmark" && window->lastRun().isSuccess());
-        VERIFY_CONTAINS(label("cardStatus"), fmt::format("All {} results are right", rows().size()));
+        VERIFY_CONTAINS(label("reportHeadline"), fmt::format("All {} results are right", rows().size()));
         QVERIFY(find<PlotView>("curves").isVisible());
         QCOMPARE(find<PlotView>("curves").markers().size(), rows().size());
         QVERIFY2(figures().size() == 2, details().c_str());
         find<QTableView>("resultsTable").selectRow(0);
         clickRun(0);
-        VERIFY_CONTAINS(label("cardStatus"), "results are right");
+        VERIFY_CONTAINS(label("reportHeadline"), "results are right");
     }
 
     void theNextStartReturnsToThePageAndListsTheFile() {
@@ -86,21 +86,21 @@ private slots:
         QCOMPARE(rowsDrawnOn("Curves"), (std::set<std::size_t>{0, 1}));
     }
 
-    void theCardComparesWithTheBaselineForAsLongAsItExists() {
+    void theReportComparesWithTheBaselineForAsLongAsItExists() {
         runTwice();
-        QCOMPARE(label("cardChange"), "");
+        QCOMPARE(label("reportChange"), "");
         clickRun(0);
         press("makeBaseline");
         runs().topLevelItem(0)->setText(0, "<b>old driver");
         clickRun(1);
-        VERIFY_CONTAINS(label("cardChange"), "as <b>old driver");
+        VERIFY_CONTAINS(label("reportChange"), "as <b>old driver");
 
         clickRun(0);
         press("deleteRun");
-        QVERIFY(label("cardChange").empty() && window->results().copyOfAll().rows.size() == 2);
+        QVERIFY(label("reportChange").empty() && window->results().copyOfAll().rows.size() == 2);
         press("undoDeletion");
         clickRun(1);
-        VERIFY_CONTAINS(label("cardChange"), "as <b>old driver");
+        VERIFY_CONTAINS(label("reportChange"), "as <b>old driver");
         QCOMPARE(window->results().copyOfAll().rows.size(), 4U);
     }
 
@@ -110,10 +110,10 @@ private slots:
         clickTab("lowerTabs", "Compare");
         auto& changes = find<QTableView>("changesTable");
         changes.selectRow(0);
-        VERIFY_CONTAINS(label("cardStatus"), "Passed");
+        VERIFY_CONTAINS(label("reportHeadline"), "Passed");
         answerQuestion(QMessageBox::Discard);
         choose("clear");
-        QVERIFY(rows().empty() && label("cardStatus") == "No result is selected");
+        QVERIFY(rows().empty() && label("reportHeadline") == "No result is selected");
     }
 
     void aFileStaysBesideANewRunAndInItsReport() {

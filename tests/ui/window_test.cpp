@@ -52,7 +52,7 @@ private slots:
                                        [](const PlotView::Marker& marker) { return marker.position.y(); }));
         QCOMPARE(rows().at(markers.at(0).row).variant, "strided");
         QTest::mouseClick(ladder.findChild<QWidget*>(), Qt::LeftButton, {}, markers.at(0).position.toPoint());
-        QTRY_VERIFY(label("cardSubject").starts_with("square strided"));
+        QTRY_VERIFY(label("reportSubject").starts_with("square strided"));
     }
 
     void aFailureIsMarkedAndExplained() {
@@ -141,7 +141,7 @@ private slots:
             R"(--case square,histogram --variant histogram:local --comment 'it'\''s $HOME' --range=-1:1)");
 
         type("size", "lots");
-        VERIFY_CONTAINS(label("obstacle"), "Sizes: \"lots\" is not a count");
+        VERIFY_CONTAINS(label("startError"), "Sizes: \"lots\" is not a count");
         QVERIFY(!find<QAction>("run").isEnabled());
     }
 
@@ -161,7 +161,7 @@ private slots:
         QCOMPARE(table.model()->index(0, speed).data(), "20.00");
 
         click(table, table.model()->index(1, 0));
-        VERIFY_CONTAINS(label("cardSubject"), "9 i32");
+        VERIFY_CONTAINS(label("reportSubject"), "9 i32");
         choose("copyRows");
         QCOMPARE(QApplication::clipboard()->text().count('\n'), 2);
         VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(), "\t100\t\t\t\t\t\t\t'=d\t");

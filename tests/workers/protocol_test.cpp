@@ -121,10 +121,10 @@ std::string contentsOf(const T& value) {
     }
 }
 
-Request afterSending(const Request& query) {
+Query afterSending(const Query& query) {
     FrameReader reader;
     reader.feed(encodeFrame(query));
-    return reader.nextRequest().value_or(Request());
+    return reader.nextQuery().value_or(Query());
 }
 
 Reply afterSending(const Reply& reply) {
@@ -141,7 +141,7 @@ std::string errorOfReading(const QByteArray& bytes) {
 
 /// The form in which the fuzzer takes a single query: a '>' in place of the frame's length.
 QByteArray fuzzerInputOf(const Job& job) {
-    return encodeFrame(request::Run{job}).replace(0, 4, ">");
+    return encodeFrame(query::Run{job}).replace(0, 4, ">");
 }
 
 } // namespace
@@ -153,7 +153,7 @@ private slots:
     void everyFieldOfEveryMessageArrives() {
         for (std::uint32_t seed = 1; seed <= 20; ++seed) {
             MessageFiller filler(seed);
-            for (const Request& query : filler.makeEach(Request())) {
+            for (const Query& query : filler.makeEach(Query())) {
                 QCOMPARE(contentsOf(afterSending(query)), contentsOf(query));
             }
             for (const Reply& reply : filler.makeEach(Reply())) {
@@ -178,13 +178,13 @@ private slots:
     void numbersArriveExactly() {
         const Number infinity = std::numeric_limits<Number>::infinity();
         const UserLaunch launch{.arguments = {{Numbers{{-0.0L, 0x1p64L - 1, -0x1p63L + 1, infinity}}}}};
-        const Request query = request::Run{Job{UserWorkload{.launches = {launch}}}};
+        const Query query = query::Run{Job{UserWorkload{.launches = {launch}}}};
         QCOMPARE(contentsOf(afterSending(query)), contentsOf(query));
     }
 
     void arraysAndLaunchersStayBehind() {
         const Job job = quickJob("copy", "auto", ElementType::U8, 3, {}, arrayOf<std::uint8_t>({1, 2, 3}));
-        QVERIFY(!std::get<request::Run>(afterSending(request::Run{job})).job.builtIn().problem.data.values);
+        QVERIFY(!std::get<query::Run>(afterSending(query::Run{job})).job.builtIn().problem.data.values);
 
         const DeviceInfo device{.name = "gpu", .route = Route{"touch made"}};
         const DeviceInfo arrived =

@@ -59,9 +59,9 @@ private slots:
         const auto noteKernel = [&](const reply::Kernels& found) {
             events.push_back(found.kernels.at(0).name);
         };
-        worker.ask(request::OpenDevice::of(cpu_), [&](const reply::Done&) { events.emplace_back("opened"); });
-        worker.ask(request::ListKernels{"kernel void first() {}"}, noteKernel);
-        worker.ask(request::ListKernels{"kernel void second() {}"}, noteKernel);
+        worker.ask(query::OpenDevice::of(cpu_), [&](const reply::Done&) { events.emplace_back("opened"); });
+        worker.ask(query::ListKernels{"kernel void first() {}"}, noteKernel);
+        worker.ask(query::ListKernels{"kernel void second() {}"}, noteKernel);
         QTRY_COMPARE_WITH_TIMEOUT(events.size(), 3U, patienceMs);
         QCOMPARE(events, (std::vector<std::string>{"opened", "first", "second"}));
     }
@@ -73,8 +73,8 @@ private slots:
             worker.reset();
             events.push_back(loss.cause);
         });
-        worker->ask(request::OpenDevice{.name = "a device that is gone"});
-        worker->ask(request::ListDrivers{}, [&](const reply::Drivers&) { events.emplace_back("answered"); });
+        worker->ask(query::OpenDevice{.name = "a device that is gone"});
+        worker->ask(query::ListDrivers{}, [&](const reply::Drivers&) { events.emplace_back("answered"); });
         QTRY_VERIFY_WITH_TIMEOUT(!worker, patienceMs);
         QCOMPARE(events.size(), 1U);
         VERIFY_CONTAINS(events[0], "a device that is gone is no longer device 0");

@@ -69,7 +69,7 @@ QWidget* BenchmarkPage::makeSetupColumn() {
     connect(devices, &DevicePanel::deviceClicked, this, [this](const DeviceInfo& device) {
         showReport(Report::saying({}, shortNameOf(device).toStdString(), propertiesOf(device).toStdString()));
     });
-    auto* errorLabel = new TextLabel("obstacle", TextStyle::Body, Tone::Bad);
+    auto* errorLabel = new TextLabel("startError", TextStyle::Body, Tone::Bad);
     TextLabel* jobCount = remark({}, "jobCount");
     connect(setup_, &SetupPanel::changed, this, [=, this] {
         const auto& error = setup_->startError();
@@ -224,7 +224,7 @@ void BenchmarkPage::showRow(std::optional<std::size_t> row) {
     QList<QAction*> steps = workspace().commands.actionsOf({Command::Explain, Command::EditSource});
     if (result.tuning == TuningRole::Winner && result.source.empty()) {
         steps = workspace().commands.actionsOf({Command::Keep, Command::LoadDispatch});
-    } else if (result.request() != DispatchSettings() && !result.isFromJobFile) {
+    } else if (result.givenDispatch() != DispatchSettings() && !result.isFromJobFile) {
         steps = workspace().commands.actionsOf({Command::Explain, Command::LoadDispatch});
     }
     reportView_->showReport(bench_.reportOfRow(*row), steps);

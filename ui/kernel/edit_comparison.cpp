@@ -15,7 +15,7 @@ constexpr double longestQuickKernelUs = 50'000;
 } // namespace
 
 EditComparison::EditComparison(Page& page, Workbench& bench)
-    : action(localAction(page, "raceBaseline", "compare_arrows", "Compare in turns",
+    : action(localAction(page, "compareWithBaseline", "compare_arrows", "Compare in turns",
                          [this] { start(whenAsked); })),
       workspace_(page.workspace()), bench_(bench) {
     action->setToolTip("Time this and the baseline alternately, so that a busy machine slows both alike");

@@ -180,7 +180,7 @@ void KernelPage::showParts() {
 
 void KernelPage::kernelReplaced() {
     cancel();
-    bench_.runner.setKeepsWorker(kernel_.isOpen());
+    bench_.runner.setReusesWorker(kernel_.isOpen());
     history_.start(kernel_.source().savedText);
     openedName_ = workspace().results.unusedKernelName(kernel_.source().name());
     bench_.runs.forgetRuns();
@@ -362,13 +362,13 @@ void KernelPage::setPresenting(bool isPresenting) {
 // may need, so it stays alive only while this page is the current one.
 void KernelPage::showEvent(QShowEvent* event) {
     Page::showEvent(event);
-    bench_.runner.setKeepsWorker(kernel_.isOpen());
+    bench_.runner.setReusesWorker(kernel_.isOpen());
 }
 
 void KernelPage::hideEvent(QHideEvent* event) {
     Page::hideEvent(event);
     const bool isWindowMinimised = event->spontaneous(); // The page is then still the current one.
-    bench_.runner.setKeepsWorker(isWindowMinimised && kernel_.isOpen());
+    bench_.runner.setReusesWorker(isWindowMinimised && kernel_.isOpen());
 }
 
 } // namespace kernelscope

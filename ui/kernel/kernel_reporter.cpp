@@ -194,7 +194,7 @@ QList<QAction*> KernelReporter::stepsAfter(std::size_t row) const {
         return {explain, workspace.commands[Command::Tune]};
     }
     // Nothing validated the output. If the job has a reference or an expected file, that needs mending.
-    if (const auto job = parts_.kernel.parsedJob(); job && job->hasCheck()) {
+    if (const auto job = parts_.kernel.parsedJob(); job && job->validatesOutput()) {
         return {showJob_, explain};
     }
     if (parts_.editor.canCheckAgainst(parts_.history.original())) {

@@ -43,7 +43,7 @@ public:
     /// `ask` gets the path of a job's Python file before its first run, and returns whether it may run.
     void setPythonQuestion(std::function<bool(const QString&)> ask) { mayRunPython_ = std::move(ask); }
     /// Keeps the worker alive between runs, so that runs from the editor do not wait for it to start.
-    void setKeepsWorker(bool keeps) { queue_.setKeepsWorker(keeps); }
+    void setReusesWorker(bool keeps) { queue_.setReusesWorker(keeps); }
 
     [[nodiscard]] bool isRunning() const {
         return preparation_ != nullptr || queue_.isRunning() || surveyor_.isRunning() || checker_.isRunning();

@@ -28,7 +28,7 @@ void BarPlot::draw(const PlotChoice& choice) {
             continue;
         }
         const std::size_t row = entry->second;
-        if (!results().rows()[row].hasLostASearch()) {
+        if (!results().rows()[row].isNonWinningSearchRow()) {
             rowsByConfiguration[series.configuration][series.device] = row;
             devices.insert(series.device);
             if (results().rows()[row].isFromJobFile) {

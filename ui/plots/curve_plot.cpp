@@ -82,7 +82,7 @@ void CurvePlot::draw(const PlotChoice& choice) {
     std::vector<const Series*> curves;
     for (const Series& series : results().series().series()) {
         const bool hasLost = std::ranges::all_of(series.rowBySize, [this](const auto& entry) {
-            return results().rows()[entry.second].hasLostASearch();
+            return results().rows()[entry.second].isNonWinningSearchRow();
         });
         if (choice.shows(series) && !hasLost) {
             curves.push_back(&series);

@@ -56,7 +56,7 @@ std::string extentChoice(const char* name, const std::optional<Extent>& extent) 
 
 /// The parts of a candidate's name. Every candidate has the same number of them, some of them empty.
 FacetNumbering::Facets choicesOf(const Result& row, std::size_t parameterCount) {
-    const DispatchSettings asked = row.request();
+    const DispatchSettings asked = row.givenDispatch();
     FacetNumbering::Facets facets{"",
                                   row.variant,
                                   extentChoice("group", row.group()),

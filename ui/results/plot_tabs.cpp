@@ -12,13 +12,13 @@ UsefulTabs::UsefulTabs(const ShownRows& shown) {
         const Result& first =
             *firsts.try_emplace({series.device, row.caseName, row.source, row.type}, &row).first->second;
         addIf(PlotTab::Bars, true);
-        addIf(PlotTab::Curves, series.rowBySize.size() > 1 && !row.hasLostASearch());
+        addIf(PlotTab::Curves, series.rowBySize.size() > 1 && !row.isNonWinningSearchRow());
         addIf(PlotTab::Ranking, row.isOfSearch());
         addIf(PlotTab::Tuning, isOfJobSearch(row));
         addIf(PlotTab::Ladder, !row.isFromJobFile && !row.isOfSearch() && row.variant != first.variant &&
                                    !row.automatic.variant);
         addIf(PlotTab::Sweep,
-              !has(PlotTab::Sweep) && (row.request() != first.request() ||
+              !has(PlotTab::Sweep) && (row.givenDispatch() != first.givenDispatch() ||
                                        (row.isFromJobFile && row.parameters != first.parameters)));
         addIf(PlotTab::Roofline, row.flops > 0U && isMeasured(row.status));
     }

@@ -31,7 +31,7 @@ std::deque<Result> searchOf(const Result& row, const std::deque<Result>& rows) {
 
 bool canBeKept(const Result& row) {
     return hasDispatch(row) && row.status == Status::Passed && row.source.empty() &&
-           row.request() != DispatchSettings();
+           row.givenDispatch() != DispatchSettings();
 }
 
 bool hasSource(const Result& row) {

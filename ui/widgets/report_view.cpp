@@ -103,7 +103,7 @@ void ReportView::showFigures() {
     }
     int index = 0;
     for (const Figure& figure : report_.figures) {
-        auto* value = new TextLabel("cardFigure", style, tone);
+        auto* value = new TextLabel("reportFigure", style, tone);
         QLabel* caption = remark(qt(figure.caption));
         value->setText(qt(figure.value));
         value->setWordWrap(false);

@@ -35,11 +35,11 @@ private:
     void showNotes();
 
     Report report_;
-    TextLabel* outdated_ = new TextLabel("cardOutdated", TextStyle::Heading, Tone::Caution);
-    TextLabel* headline_ = new TextLabel("cardStatus", TextStyle::Subtitle);
-    TextLabel* subject_ = remark({}, "cardSubject");
+    TextLabel* outdated_ = new TextLabel("reportOutdated", TextStyle::Heading, Tone::Caution);
+    TextLabel* headline_ = new TextLabel("reportHeadline", TextStyle::Subtitle);
+    TextLabel* subject_ = remark({}, "reportSubject");
     QGridLayout* figures_ = new QGridLayout;
-    TextLabel* change_ = new TextLabel("cardChange", TextStyle::Heading);
+    TextLabel* change_ = new TextLabel("reportChange", TextStyle::Heading);
     QTextBrowser* notes_ = new QTextBrowser;
     QWidget* steps_ = widgetOf(rowOf({}, space::tight));
 };

@@ -51,7 +51,7 @@ SourceCopies copySources(const std::string& ptx, const SourceFiles& files, const
 
 QStringList whatToCollect(const LineOptions& options, CacheState cache) {
     QStringList words{"--cache-control", cache == CacheState::Cold ? "all" : "none"};
-    if (options.keepsReport) {
+    if (options.returnsReport) {
         return words << "--set" << "full" << "--import-source" << "on";
     }
     for (const char* section : {"SourceCounters", "LaunchStats", "Occupancy"}) {
@@ -181,7 +181,7 @@ LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const 
 
     LineCosts costs = readReport(report, launches, sources, row);
     costs.files = files.filesOf(costs.lines);
-    if (QFile file(report); options.keepsReport && file.open(QIODevice::ReadOnly)) {
+    if (QFile file(report); options.returnsReport && file.open(QIODevice::ReadOnly)) {
         costs.report = file.readAll().toStdString();
     }
     return costs;

@@ -69,7 +69,7 @@ void addQueues(const MemoryRequest& request, RequestDiagram& diagram) {
     diagram.columnsAre = "addresses";
     diagram.usedIs = "goes first";
     diagram.wastedIs = "waits its turn";
-    diagram.summary = fmt::format("{} lanes meet at one address", request.largestMeeting());
+    diagram.summary = fmt::format("{} lanes meet at one address", request.mostLanesAtOneAddress());
 }
 
 } // namespace
@@ -77,7 +77,7 @@ void addQueues(const MemoryRequest& request, RequestDiagram& diagram) {
 RequestDiagram diagramOf(const AccessCost& access, std::uint64_t wave) {
     RequestDiagram diagram;
     diagram.columnOfLane.resize(wave);
-    if (access.operation == MemoryOperation::Atomic && access.example.largestMeeting() > 1) {
+    if (access.operation == MemoryOperation::Atomic && access.example.mostLanesAtOneAddress() > 1) {
         addQueues(access.example, diagram);
     } else if (access.space == MemorySpace::Global) {
         addSectors(access.example, diagram);

@@ -32,7 +32,7 @@ JobArgument JobArgument::ofValues(Kind kind, std::vector<LocatedText> values, Lo
     return argument;
 }
 
-bool JobFile::hasCheck() const {
+bool JobFile::validatesOutput() const {
     return reference.isGiven() || verify.isGiven() ||
            std::ranges::any_of(buffers, [](const JobBuffer& buffer) { return buffer.expect.isGiven(); });
 }

@@ -109,7 +109,7 @@ struct JobFile {
     Budget budget; ///< For a search, unless the user gives another. Only T1 has one.
     Comments comments;
     std::vector<JobLoop> loops;
-    bool keepsUsualRelativeTolerance = false; ///< As in UserProgram. Only T1 has that.
+    bool usesUsualRelativeTolerance = false; ///< As in UserProgram. Only T1 has that.
     /// Whether rows show the type of the first of `buffers`, and not that of the first output.
     bool showsTypeOfFirstBuffer = false;
     /// Whether --size is ignored, and not refused, if the job has no size that it could set.
@@ -119,7 +119,7 @@ struct JobFile {
     [[nodiscard]] bool hasPythonReference() const { return reference.text.find(':') != std::string::npos; }
     [[nodiscard]] bool hasReferenceKernel() const { return reference.isGiven() && !hasPythonReference(); }
     /// Whether it has a reference, a verify function or an expect file.
-    [[nodiscard]] bool hasCheck() const;
+    [[nodiscard]] bool validatesOutput() const;
     /// The position of the buffer with this name. Empty if there is none.
     [[nodiscard]] std::optional<std::size_t> findBuffer(std::string_view buffer) const;
     /// The loop that starts with this launch, or null.

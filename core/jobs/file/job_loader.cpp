@@ -257,7 +257,7 @@ JobInputs readInputsOfJob(const JobFile& job, const std::string& jobPath, const 
     }
     inputs.pythonReference = readPython(job, jobPath, job.reference, digest);
     digest.add("verify");
-    inputs.pythonCheck = readPython(job, jobPath, job.verify, digest);
+    inputs.verifyFunction = readPython(job, jobPath, job.verify, digest);
     inputs.referenceSource = ownSourceOfReference(job, jobPath, source, options);
     if (inputs.referenceSource) {
         digest.add(inputs.referenceSource->label());

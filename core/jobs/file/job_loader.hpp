@@ -46,7 +46,7 @@ struct JobInputs {
     std::string driverOptions;      ///< The build options, less those that became part of `source`.
     std::vector<BufferFiles> files; ///< One entry for each of the job's buffers.
     std::optional<PythonFunction> pythonReference;
-    std::optional<PythonFunction> pythonCheck;           ///< The verify function.
+    std::optional<PythonFunction> verifyFunction;        ///< The verify function.
     std::string digest;                                  ///< A hash of the contents of all these.
     std::shared_ptr<const CustomSource> referenceSource; ///< As in UserProgram.
 };

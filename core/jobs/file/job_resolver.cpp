@@ -35,8 +35,8 @@ UserProgram programOf(const JobFile& file, const JobInputs& inputs) {
                         .inputLabel = inputLabelOf(file),
                         .statesFlops = file.flops.isGiven(),
                         .pythonReference = inputs.pythonReference,
-                        .pythonCheck = inputs.pythonCheck,
-                        .keepsUsualRelativeTolerance = file.keepsUsualRelativeTolerance,
+                        .verifyFunction = inputs.verifyFunction,
+                        .usesUsualRelativeTolerance = file.usesUsualRelativeTolerance,
                         .referenceSource = inputs.referenceSource};
     for (const JobAxis& parameter : file.parameters) {
         if (std::ranges::any_of(file.buffers,

@@ -241,7 +241,7 @@ private:
             given.refuse("a job has one tolerance, so all references need the same method and threshold");
         }
         job_.tolerance = tolerance;
-        job_.keepsUsualRelativeTolerance = !given.isGiven() && !entry["ValidationMethod"].isGiven();
+        job_.usesUsualRelativeTolerance = !given.isGiven() && !entry["ValidationMethod"].isGiven();
     }
 
     const Translator& translator_;

@@ -362,8 +362,8 @@ PythonAnswer callReference(const UserWorkload& workload, const PythonFunction& f
     });
 }
 
-PythonVerdict callCheck(const UserWorkload& workload, const PythonFunction& function,
-                        std::span<const RunToVerify> runs, bool isKnownToReject, PythonRun& run) {
+PythonVerdict callVerifyFunction(const UserWorkload& workload, const PythonFunction& function,
+                                 std::span<const RunToVerify> runs, bool isKnownToReject, PythonRun& run) {
     const JsonNode reply = atFunction(workload, function, [&] {
         Exchange exchange(workload, function);
         std::vector<CallArrays> calls;

@@ -34,7 +34,7 @@ struct RunToVerify {
 /// Shows the outputs of `runs` to a verify function. The first run is the one before the timing. If the
 /// function rejects any, the PythonFailure is a mismatch. Unless it `isKnownToReject` wrong outputs, it is
 /// then given some, to find out whether it can fail at all.
-PythonVerdict callCheck(const UserWorkload& workload, const PythonFunction& function,
-                        std::span<const RunToVerify> runs, bool isKnownToReject, PythonRun& run);
+PythonVerdict callVerifyFunction(const UserWorkload& workload, const PythonFunction& function,
+                                 std::span<const RunToVerify> runs, bool isKnownToReject, PythonRun& run);
 
 } // namespace kernelscope
