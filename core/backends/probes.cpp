@@ -109,8 +109,8 @@ void probeArithmetic(ComputeDevice& device, DeviceTimer& timer, DeviceRates& rat
     const DeviceBuffer sums = device.allocate(ElementType::F32, workItems * work.width);
     kernel->setBuffer(0, *ones);
     kernel->setBuffer(1, *sums);
-    const double microseconds = medianOf(
-        9, observer, [&] { return timer.timeLaunch(CacheState::Warm, * kernel, {workItems}, {group}); });
+    const auto timeOnce = [&] { return timer.timeLaunch(CacheState::Warm, * kernel, {workItems}, {group}); };
+    const double microseconds = medianOf(9, observer, timeOnce);
 
     std::vector<float> sumsOnHost(sums->size());
     device.wait(device.read(*sums, 0, std::as_writable_bytes(std::span(sumsOnHost))));

@@ -18,10 +18,8 @@ enum class Perturbation : std::uint8_t {
     /// Each by a small random share. An output's response is as large as its terms, even if they cancel.
     Nudge,
     /// A nudge does not show a term that is a constant, such as the 1 in 1 + tanh(x) or in exp(x) - 1. The
-    /// next
-    /// three do, by leading away from where it cancels: the negative tail for the first example, and zero for
-    /// the
-    /// second. The outputs of Negate serve only to judge those of NegateAndShrink.
+    /// next three do, by leading away from where it cancels: the negative tail for the first example, and
+    /// zero for the second. The outputs of Negate serve only to judge those of NegateAndShrink.
     Negate,
     NegateAndShrink,
     AwayFromZero,
