@@ -108,8 +108,7 @@ std::string cureForSteadyConflict(const MemoryRequest& example, double ways) {
     }
     if (distance < sectorBytes) {
         return "let neighbouring work-items take neighbouring elements, with an array for each field if "
-               "these are "
-               "records";
+               "these are records";
     }
     return "pad each row by one element";
 }

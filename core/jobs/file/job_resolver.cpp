@@ -146,8 +146,7 @@ UserWorkload JobResolver::resolve(const JobPoint& point) {
         places = addBuffers(scope, workload);
     } catch (const InputError&) {
         // The broken constraint may be there to rule out just this error. A refused workload needs its
-        // buffers
-        // only for the size and type in its row.
+        // buffers only for the size and type in its row.
         if (!workload.refusal) {
             throw;
         }

@@ -76,8 +76,7 @@ void generate(JobBuffer& buffer, DataKind kind, double low, double high) {
 void readRandom(const Entry& entry, ElementType type, bool isForKernelTuner, JobBuffer& buffer) {
     if (const Entry seed = entry["RandomSeed"]; seed.isGiven()) {
         // Equal seeds give equal values. Adding maxJobBuffers keeps them apart from the buffers without a
-        // seed,
-        // which use their positions.
+        // seed, which use their positions.
         buffer.seedOffset =
             maxJobBuffers + static_cast<std::uint64_t>(std::fmod(std::abs(seed.number()), 0x1p63L));
     }
@@ -114,8 +113,7 @@ void readFilling(const Entry& entry, ArgumentType type, bool isForKernelTuner, J
             return;
         }
         // A range that holds one value lets the worker fill the buffer. The ends of a range are doubles, so
-        // an
-        // integer that a double cannot hold is computed here instead.
+        // an integer that a double cannot hold is computed here instead.
         if (isFloat(type.element) || rounded == value) {
             generate(buffer, DataKind::Constant, rounded, std::nextafter(rounded, HUGE_VAL));
             return;
