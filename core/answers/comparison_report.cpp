@@ -152,7 +152,9 @@ Report reportOf(const JudgedChanges& judged) {
                   .subject = fmt::format("threshold {:g}%", judged.thresholdPercent),
                   .caveats = doubtsAbout(judged.changes, judged.thresholdPercent)};
     if (judged.isCutShort) {
-        report.caveats.insert(report.caveats.begin(), "the comparison was cut short");
+        // The counts alone would look like a pass.
+        report.tone = Tone::Bad;
+        report.headline = std::string(trimmed("The comparison was cut short. " + report.headline));
     }
     if (!judged.passesGate()) {
         report.tone = Tone::Bad;

@@ -43,9 +43,6 @@ std::string gainOfTuning(const Result& winner, const Result& untuned) {
     }
     const double winnerUs = winner.medianUs.value_or(0);
     const double untunedUs = untuned.medianUs.value_or(0);
-    if (winnerUs <= 0) {
-        return "";
-    }
     return fmt::format("Without tuning, {} takes {} µs: {:.3f} times as long.",
                        isEdited ? "this source" : "auto", formatRounded(untunedUs), untunedUs / winnerUs);
 }
@@ -87,7 +84,7 @@ Report reportOf(const TuningOutcome& outcome) {
                                  fmt::join(outcome.edges, ", ")),
              .isVerbatim = true});
     }
-    if (outcome.standard) {
+    if (outcome.standard && outcome.winner->medianUs > 0) {
         report.notes.push_back({.text = gainOfTuning(*outcome.winner, *outcome.standard)});
     }
     return report;

@@ -44,17 +44,6 @@ std::string TextTable::line(const std::vector<std::string>& cells) const {
     return printable(text) + '\n';
 }
 
-std::string TextTable::whole(const std::vector<std::vector<std::string>>& rows) {
-    for (const auto& cells : rows) {
-        makeRoomFor(cells);
-    }
-    std::string text = header();
-    for (const auto& cells : rows) {
-        text += line(cells);
-    }
-    return text;
-}
-
 std::string printable(std::string text) {
     std::ranges::replace_if(
         text, [](char c) { return c != '\n' && c != '\t' && static_cast<unsigned char>(c) < ' '; }, ' ');

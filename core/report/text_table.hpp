@@ -20,8 +20,6 @@ public:
 
     [[nodiscard]] std::string header() const;
     [[nodiscard]] std::string line(const std::vector<std::string>& cells) const;
-    /// Formats the header and all rows at once, with columns wide enough for every row.
-    std::string whole(const std::vector<std::vector<std::string>>& rows);
 
 private:
     [[nodiscard]] std::vector<std::string> titles() const;

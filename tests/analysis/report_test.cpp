@@ -88,6 +88,13 @@ private slots:
         }
     }
 
+    void aComparisonThatWasCutShortSaysSoFirst() {
+        const Result row = rowTaking(100);
+        const std::vector changes{changeBetween(row, row, 5)};
+        const Report report = reportOf(JudgedChanges{.changes = changes, .isCutShort = true});
+        QVERIFY(formatMarkdown(report).starts_with("**The comparison was cut short. 1 same**"));
+    }
+
     void aChangeNamesItsDirection() {
         const Result slow = rowTaking(200);
         const Result fast = rowTaking(100);
