@@ -5,8 +5,13 @@
 namespace kernelscope {
 namespace {
 
+/// A cluster with this many allowed combinations is sampled instead of listed.
 constexpr std::size_t mostKnown = 1'000'000;
 constexpr std::size_t sampleSize = 4096;
+/// The tries for all the random walks that sample one cluster.
+constexpr std::uint64_t triesForSample = maxTries / 4;
+/// The tries for finding out whether a conflict remains without one of its constraints.
+constexpr std::uint64_t triesForConflict = maxTries / 20;
 
 bool stopAtOnce(Walk::Positions /*positions*/) {
     return false;
@@ -15,19 +20,20 @@ bool stopAtOnce(Walk::Positions /*positions*/) {
 } // namespace
 
 AllowedPoints::AllowedPoints(const JobFile& file, Variables sizes)
-    : file_(file), sizes_(std::move(sizes)), all_(file, file.parameters, file.constraints, sizes_) {
+    : file_(file), sizes_(std::move(sizes)), wholeWalk_(file, file.parameters, file.constraints, sizes_) {
     formClusters();
     for (Cluster& cluster : clusters_) {
-        explore(cluster);
+        listOrSample(cluster);
     }
 }
 
 void AllowedPoints::formClusters() {
-    // Each parameter starts alone. The extra cluster takes the constraints that name only sizes.
+    // Each parameter starts in a cluster of its own, and a constraint merges the clusters of the parameters
+    // that it names. The extra, last cluster takes the constraints that name no parameter.
     const std::size_t count = file_.parameters.size();
     std::vector<std::size_t> clusterOf(count + 1);
     std::iota(clusterOf.begin(), clusterOf.end(), 0);
-    std::vector<std::size_t> namedBy; // For each constraint, the first parameter that it names.
+    std::vector<std::size_t> firstParameterOf; // For each constraint, the first parameter that it names.
     for (const LocatedText& constraint : file_.constraints) {
         std::size_t first = count;
         for (std::size_t axis = 0; axis < count; ++axis) {
@@ -38,53 +44,54 @@ void AllowedPoints::formClusters() {
                 std::ranges::replace(clusterOf, merged, into);
             }
         }
-        namedBy.push_back(first);
+        firstParameterOf.push_back(first);
     }
     clusters_.resize(count + 1);
     for (std::size_t axis = 0; axis < count; ++axis) {
         clusters_[clusterOf[axis]].members.push_back(axis);
         clusters_[clusterOf[axis]].axes.push_back(file_.parameters[axis]);
     }
-    for (std::size_t index = 0; index < namedBy.size(); ++index) {
-        clusters_[clusterOf[namedBy[index]]].constraints.push_back(file_.constraints[index]);
+    for (std::size_t index = 0; index < firstParameterOf.size(); ++index) {
+        clusters_[clusterOf[firstParameterOf[index]]].constraints.push_back(file_.constraints[index]);
     }
 }
 
 /// Lists the cluster's allowed combinations or, if there are too many, takes a sample of them.
-void AllowedPoints::explore(Cluster& cluster) const {
+void AllowedPoints::listOrSample(Cluster& cluster) const {
     Walk walk(file_, cluster.axes, cluster.constraints, sizes_);
     const Walk::End end = walk.run(maxTries, [&](Walk::Positions positions) {
-        cluster.note(positions);
+        cluster.addKnown(positions);
         return cluster.known.size() < mostKnown;
     });
-    cluster.isWhole = end == Walk::End::Finished;
-    if (cluster.isWhole) {
+    cluster.isComplete = end == Walk::End::Finished;
+    if (cluster.isComplete) {
         return;
     }
     // The combinations found so far share their first values, so the sample comes from walks with random
-    // starts. Each is short, so that it soon gives up on a first value that the constraints rule out.
+    // starts. Each walk is short, so that it soon gives up on a first value that the constraints rule out.
     std::vector<std::uint64_t> inOrder;
     inOrder.swap(cluster.known);
-    std::uint64_t shortWalk = 1;
+    std::uint64_t triesPerWalk = 1;
     for (const JobAxis& axis : cluster.axes) {
-        shortWalk += axis.values.size();
+        triesPerWalk += axis.values.size();
     }
-    std::mt19937_64 random(shortWalk);
+    std::mt19937_64 random(triesPerWalk);
     const auto takeOne = [&](Walk::Positions positions) {
-        cluster.note(positions);
+        cluster.addKnown(positions);
         return false;
     };
     std::uint64_t tries = 0;
-    while (tries < maxTries / 4 && cluster.known.size() < sampleSize) {
-        walk.run(shortWalk, takeOne, &random);
-        tries += shortWalk - walk.triesLeft();
+    while (tries < triesForSample && cluster.known.size() < sampleSize) {
+        walk.run(triesPerWalk, takeOne, &random);
+        tries += triesPerWalk - walk.triesLeft();
     }
-    // If the random walks have found few, some of those that were found in order make up for it.
+    // If the random walks left the sample short, a sixteenth of the shortfall is taken from the combinations
+    // that were found in order.
     std::ranges::sample(inOrder, std::back_inserter(cluster.known),
                         static_cast<std::ptrdiff_t>(sampleSize - cluster.known.size()) / 16, random);
 }
 
-void AllowedPoints::Cluster::note(Walk::Positions positions) {
+void AllowedPoints::Cluster::addKnown(Walk::Positions positions) {
     std::uint64_t digits = 0;
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
         digits = (digits * axes[axis].values.size()) + positions[axis];
@@ -92,7 +99,7 @@ void AllowedPoints::Cluster::note(Walk::Positions positions) {
     known.push_back(digits);
 }
 
-void AllowedPoints::Cluster::write(std::size_t index, Positions& positions) const {
+void AllowedPoints::Cluster::unpackKnown(std::size_t index, Positions& positions) const {
     std::uint64_t digits = known[index];
     for (std::size_t axis = axes.size(); axis > 0; --axis) {
         const std::size_t base = axes[axis - 1].values.size();
@@ -104,10 +111,11 @@ void AllowedPoints::Cluster::write(std::size_t index, Positions& positions) cons
 std::uint64_t AllowedPoints::count() const {
     std::uint64_t count = 1;
     for (const Cluster& cluster : clusters_) {
-        if (cluster.isWhole || cluster.known.empty()) {
+        if (cluster.isComplete || cluster.known.empty()) {
             count *= cluster.known.size();
             continue;
         }
+        // The cluster was only sampled, so all of its combinations count, allowed or not.
         for (const JobAxis& axis : cluster.axes) {
             count *= axis.values.size();
         }
@@ -116,13 +124,14 @@ std::uint64_t AllowedPoints::count() const {
 }
 
 bool AllowedPoints::isCountExact() const {
-    return std::ranges::all_of(clusters_, &Cluster::isWhole);
+    return std::ranges::all_of(clusters_, &Cluster::isComplete);
 }
 
 Diagnostic AllowedPoints::whyNone() const {
     const Cluster& cluster =
         *std::ranges::find_if(clusters_, [](const Cluster& each) { return each.known.empty(); });
-    // Drop each constraint without which the others still leave no combination.
+    // Try leaving out each constraint in turn. If the others still allow no combination, it is not part of
+    // the conflict.
     std::vector<LocatedText> conflicting = cluster.constraints;
     for (std::size_t index = conflicting.size(); index > 0 && conflicting.size() > 1; --index) {
         std::vector<LocatedText> others = conflicting;
@@ -134,7 +143,7 @@ Diagnostic AllowedPoints::whyNone() const {
             }
         }
         try {
-            if (Walk(file_, named, others, sizes_).run(maxTries / 20, stopAtOnce) != Walk::End::Stopped) {
+            if (Walk(file_, named, others, sizes_).run(triesForConflict, stopAtOnce) != Walk::End::Stopped) {
                 conflicting = others;
             }
         } catch (const InputError&) {
@@ -146,7 +155,7 @@ Diagnostic AllowedPoints::whyNone() const {
         texts.push_back(constraint.text);
     }
     const char* subject =
-        cluster.isWhole ? "no combination" : "none of the millions of combinations that were tried";
+        cluster.isComplete ? "no combination" : "none of the millions of combinations that were tried";
     const char* object = texts.size() == 1 ? "this constraint" : "these constraints together";
     return {fmt::format("{} meets {}: {}", subject, object, fmt::join(texts, "; ")),
             file_.place(conflicting.front().line)};
@@ -155,7 +164,7 @@ Diagnostic AllowedPoints::whyNone() const {
 AllowedPoints::Positions AllowedPoints::at(std::uint64_t number) const {
     Positions positions(file_.parameters.size());
     for (const Cluster& cluster : clusters_) {
-        cluster.write(number % cluster.known.size(), positions);
+        cluster.unpackKnown(number % cluster.known.size(), positions);
         number /= cluster.known.size();
     }
     return positions;
@@ -164,14 +173,14 @@ AllowedPoints::Positions AllowedPoints::at(std::uint64_t number) const {
 AllowedPoints::Positions AllowedPoints::draw(std::mt19937_64& random) const {
     Positions positions(file_.parameters.size());
     for (const Cluster& cluster : clusters_) {
-        cluster.write(random() % cluster.known.size(), positions);
+        cluster.unpackKnown(random() % cluster.known.size(), positions);
     }
     return positions;
 }
 
 bool AllowedPoints::allows(Walk::Positions positions) {
     try {
-        return all_.allows(positions);
+        return wholeWalk_.allows(positions);
     } catch (const InputError&) {
         return false; // A search that is under way should not end because one value divides by zero.
     }

@@ -27,13 +27,15 @@ Numbers numbersOf(const JobArgument& argument, const Scope& scope) {
     for (const LocatedText& value : field.values) {
         numbers.values.push_back(scope.valueOf(value));
         if (numbers.type) {
-            std::ignore = scope.bytesOf(value, *numbers.type); // Report a misfit before anything is built.
+            // This throws if the value does not fit the type, so the error comes before anything is built.
+            std::ignore = scope.bytesOf(value, *numbers.type);
         }
     }
     return numbers;
 }
 
-/// In OpenCL C each field is aligned to its own size, and a struct is padded to its widest field.
+/// Lays the fields out as OpenCL C does: each is aligned to its own size, and the struct is padded to a
+/// multiple of its widest field.
 ValueBytes structOf(const JobArgument& argument, const Scope& scope) {
     std::vector<std::byte> bytes;
     std::uint64_t alignment = 1;
@@ -47,15 +49,16 @@ ValueBytes structOf(const JobArgument& argument, const Scope& scope) {
             const ValueBytes number = scope.bytesOf(value, type);
             bytes.insert(bytes.end(), number.bytes.begin(), number.bytes.end());
         }
-        bytes.resize(roundUp(bytes.size(), size));
+        bytes.resize(roundUp(bytes.size(), size)); // A vector of 3 is padded to 4.
     }
     bytes.resize(roundUp(bytes.size(), alignment));
     return {bytes};
 }
 
-ValueBytes hexadecimalOf(const JobArgument& argument, const Scope& scope) {
+ValueBytes bytesFromHexadecimal(const JobArgument& argument, const Scope& scope) {
     const QByteArray digits = QByteArray::fromStdString(argument.text).replace(' ', "").toLower();
     const QByteArray decoded = QByteArray::fromHex(digits);
+    // fromHex() skips what it cannot read, so the result is encoded again to notice that.
     if (decoded.isEmpty() || decoded.toHex() != digits) {
         scope.refuse(argument.line,
                      R"(bytes takes pairs of hexadecimal digits in the order of memory, such as "0000803f")");
@@ -95,7 +98,7 @@ UserArgument resolveValue(const JobArgument& argument, const Scope& scope) {
     case JobArgument::Kind::Struct:
         return {structOf(argument, scope), argument.line};
     case JobArgument::Kind::Bytes:
-        return {hexadecimalOf(argument, scope), argument.line};
+        return {bytesFromHexadecimal(argument, scope), argument.line};
     case JobArgument::Kind::Sampler:
         return {samplerOf(argument, scope), argument.line};
     case JobArgument::Kind::Local:

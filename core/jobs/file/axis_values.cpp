@@ -23,7 +23,8 @@ std::optional<Number> constantOf(const std::string& text) {
         }
         return value;
     } catch (const InexactError&) {
-        throw; // Passed on as text, it would get another value from the compiler.
+        // If such a value were passed on as text, the compiler would work out a different number.
+        throw;
     } catch (const InputError&) {
         return std::nullopt;
     }
@@ -56,6 +57,7 @@ std::string plainValue(std::string text) {
     return fmt::format("{:#}", static_cast<double>(*value));
 }
 
+/// Parses "NAME=VALUES", with the rules that sizes and parameters share.
 JobAxis parseAxis(std::string_view text) {
     const std::size_t equals = std::min(text.find('='), text.size());
     JobAxis axis{std::string(trimmed(text.substr(0, equals)))};
@@ -132,8 +134,8 @@ std::optional<Number> numberOfValue(const std::string& value) {
     if (isIdentifier(value)) {
         return std::nullopt;
     }
-    const std::size_t suffix = value.find_last_not_of("uUlLfF") + 1;
-    return parseNumber(value.substr(0, suffix));
+    const std::size_t startOfSuffix = value.find_last_not_of("uUlLfF") + 1;
+    return parseNumber(value.substr(0, startOfSuffix));
 }
 
 void assignValues(JobFile& job, const std::string& assignment) {

@@ -8,7 +8,7 @@ namespace kernelscope {
 /// job file, such as 064 or 2^10, becomes the plain number that the job file means. Throws InputError.
 JobAxis parseJobParameter(std::string_view text);
 
-/// Likewise for a size, whose values must be numbers.
+/// Like parseJobParameter(), but for a size, whose values must be numbers.
 JobAxis parseJobSize(std::string_view text);
 
 /// The size `n` with these values.

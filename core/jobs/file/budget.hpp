@@ -6,7 +6,8 @@
 
 namespace kernelscope {
 
-/// When a search stops trying new candidates. Timing the best ones again comes on top.
+/// When a search stops trying new candidates. The confirmation, which times the best ones again, is not
+/// counted against the budget.
 struct Budget {
     std::optional<std::size_t> candidates;
     std::optional<std::chrono::duration<double>> time;

@@ -20,9 +20,10 @@ std::uint64_t elementsPerRecord(const DataFile& file, ElementType type) {
 }
 
 std::optional<ImageFormat> imageFormatOf(const JobBuffer& buffer, ElementType type, const Scope& scope) {
-    const bool isNormalised = lowerCase(scope.meaningOf(buffer.type)).starts_with("unorm");
+    const bool isNormalised = lowerCase(scope.substituteParameter(buffer.type)).starts_with("unorm");
     if (isNormalised && !buffer.image.isGiven()) {
-        scope.refuse(buffer.type.line, "only an image can have the type {}", scope.meaningOf(buffer.type));
+        scope.refuse(buffer.type.line, "only an image can have the type {}",
+                     scope.substituteParameter(buffer.type));
     }
     if (!buffer.image.isGiven()) {
         return std::nullopt;
@@ -34,13 +35,13 @@ std::optional<ImageFormat> imageFormatOf(const JobBuffer& buffer, ElementType ty
 }
 
 /// The lengths that the job file gives, or else those of the buffer's data file. There is at least one.
-Shape givenShapeOf(const JobBuffer& buffer, const DataFile& model, const Scope& scope) {
+Shape givenShapeOf(const JobBuffer& buffer, const DataFile& shapeSource, const Scope& scope) {
     Shape shape;
     for (const LocatedText& length : buffer.shape) {
         shape.push_back(scope.countOf(length, buffer.shape.size() > 1 ? "the length" : "the count"));
     }
     if (shape.empty()) {
-        shape = model.shape;
+        shape = shapeSource.shape;
     }
     if (shape.empty()) {
         shape.push_back(1);
@@ -50,8 +51,8 @@ Shape givenShapeOf(const JobBuffer& buffer, const DataFile& model, const Scope& 
 
 /// Adds the channels of a pixel as the last axis, unless a shape from a data file ends with them already.
 void addChannels(const JobBuffer& buffer, std::uint64_t channels, const Scope& scope, Shape& shape) {
-    const bool hasThemFromFile = buffer.shape.empty() && shape.size() > 1 && shape.back() == channels;
-    if (channels > 1 && !hasThemFromFile) {
+    const bool hasChannelsFromFile = buffer.shape.empty() && shape.size() > 1 && shape.back() == channels;
+    if (channels > 1 && !hasChannelsFromFile) {
         shape.push_back(channels);
     }
     const std::size_t mostAxes = channels > 1 ? 4 : 3;
@@ -61,36 +62,38 @@ void addChannels(const JobBuffer& buffer, std::uint64_t channels, const Scope& s
     }
 }
 
-/// For a data file of records, adds the elements of one record as the last axis.
-void addRecordAxis(const DataFile& model, UserBuffer& resolved) {
-    const std::uint64_t fields = elementsPerRecord(model, resolved.type);
-    const bool countsFieldsAlready = fields != 1 && resolved.count() == productOf(model.shape) * fields;
+/// For a data file of records (structs), adds the elements of one record as the last axis, unless the job's
+/// own shape counts them already.
+void addRecordAxis(const DataFile& shapeSource, UserBuffer& resolved) {
+    const std::uint64_t fields = elementsPerRecord(shapeSource, resolved.type);
+    const bool countsFieldsAlready = fields != 1 && resolved.count() == productOf(shapeSource.shape) * fields;
     if (countsFieldsAlready) {
         return;
     }
     resolved.shape.push_back(fields);
     // The file's description of its records no longer holds once their values are converted.
-    if (model.isRawBytes || model.storedType == resolved.type) {
-        resolved.recordType = model.compoundType;
+    if (shapeSource.isRawBytes || shapeSource.storedType == resolved.type) {
+        resolved.recordType = shapeSource.compoundType;
     }
     resolved.record = recordLayoutOf(resolved.recordType);
 }
 
-void resolveShape(const JobBuffer& buffer, const DataFile& model, const Scope& scope, UserBuffer& resolved) {
-    resolved.shape = givenShapeOf(buffer, model, scope);
+void resolveShape(const JobBuffer& buffer, const DataFile& shapeSource, const Scope& scope,
+                  UserBuffer& resolved) {
+    resolved.shape = givenShapeOf(buffer, shapeSource, scope);
     if (resolved.image) {
         addChannels(buffer, resolved.image->channels, scope, resolved.shape);
-    } else if (model.values && !model.compoundType.empty()) {
-        addRecordAxis(model, resolved);
+    } else if (shapeSource.values && !shapeSource.compoundType.empty()) {
+        addRecordAxis(shapeSource, resolved);
     }
     if (resolved.count() > maxElements) {
         scope.refuse(buffer.line, "{} has more than the limit of {} elements{}", buffer.name,
-                     formatCount(maxElements), scope.circumstances());
+                     formatCount(maxElements), scope.pointSuffix());
     }
 }
 
-/// Refuses a file whose values do not fit the buffer. One that `mayBeLonger` may have more rows, but their
-/// length must be the buffer's.
+/// Refuses a file whose values do not fit the buffer. With `mayBeLonger`, the file may have extra rows, but
+/// its other axes must still match the buffer's.
 void requireFit(const LocatedText& name, const DataFile& file, bool mayBeLonger, const UserBuffer& buffer,
                 const Scope& scope) {
     if (!file.values) {
@@ -100,16 +103,18 @@ void requireFit(const LocatedText& name, const DataFile& file, bool mayBeLonger,
     Shape wanted = buffer.shape;
     given.push_back(elementsPerRecord(file, buffer.type));
     const std::uint64_t count = productOf(given);
+    // Axes of length 1 are ignored. The shapes are compared only if both then have the same number of axes,
+    // and more than one. Otherwise only the counts must agree.
     std::erase(given, 1);
     std::erase(wanted, 1);
-    if (given.size() > 1 && wanted.size() > 1 && given.size() == wanted.size() &&
-        !std::equal(given.begin() + 1, given.end(), wanted.begin() + 1)) {
+    const bool areShapesComparable = given.size() > 1 && given.size() == wanted.size();
+    if (areShapesComparable && !std::equal(given.begin() + 1, given.end(), wanted.begin() + 1)) {
         scope.refuse(name.line, "{} has the shape [{}], and the buffer [{}]{}", name.text,
-                     fmt::join(file.shape, ", "), fmt::join(buffer.shape, ", "), scope.circumstances());
+                     fmt::join(file.shape, ", "), fmt::join(buffer.shape, ", "), scope.pointSuffix());
     }
     if (count < buffer.count() || (count > buffer.count() && !mayBeLonger)) {
         scope.refuse(name.line, "{} has {} values, and the count is {}{}", name.text, count, buffer.count(),
-                     scope.circumstances());
+                     scope.pointSuffix());
     }
 }
 
@@ -136,16 +141,16 @@ UserBuffer resolveBuffer(const JobBuffer& buffer, const BufferFiles& files, cons
     if (buffer.type.isGiven()) {
         resolved.type = scope.typeOf(buffer.type);
     } else {
-        resolved.type = files.model().values->type();
+        resolved.type = files.shapeSource().values->type();
     }
     resolved.image = imageFormatOf(buffer, resolved.type, scope);
-    resolveShape(buffer, files.model(), scope, resolved);
+    resolveShape(buffer, files.shapeSource(), scope, resolved);
     if (buffer.isFilled()) {
         resolved.filling = {findEnum<DataKind>(buffer.data.text), rangeOf(buffer, scope), buffer.seedOffset};
     }
-    requireFit(buffer.file, files.values, true, resolved, scope);
+    requireFit(buffer.file, files.values, /*mayBeLonger=*/true, resolved, scope);
     if (comparesOutputs) {
-        requireFit(buffer.expect, files.expected, false, resolved, scope);
+        requireFit(buffer.expect, files.expected, /*mayBeLonger=*/false, resolved, scope);
     }
     return resolved;
 }

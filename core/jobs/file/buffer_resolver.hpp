@@ -5,7 +5,8 @@
 
 namespace kernelscope {
 
-/// Works out a buffer's type, shape and filling, and checks that its files fit them. Throws InputError.
+/// Works out a buffer's type, shape and filling, and makes sure that its data files fit them. The `expect`
+/// file has to fit only if `comparesOutputs` is set. Throws InputError.
 UserBuffer resolveBuffer(const JobBuffer& buffer, const BufferFiles& files, const Scope& scope,
                          bool comparesOutputs);
 

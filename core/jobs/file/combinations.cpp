@@ -9,7 +9,8 @@
 namespace kernelscope {
 namespace {
 
-/// Returns false if `visit` ended the walk.
+/// Returns true if the walk went through all combinations, and false if `visit` stopped it. Throws InputError
+/// if it runs out of tries.
 bool walkToTheEnd(Walk walk, const Walk::Visit& visit) {
     const Walk::End end = walk.run(maxTries, visit);
     if (end == Walk::End::OutOfTries) {
@@ -34,6 +35,7 @@ std::vector<JobAxis> axesOf(const JobFile& file) {
     return axes;
 }
 
+/// The number of combinations, whether or not they meet the constraints.
 std::uint64_t countAll(const JobFile& file, std::span<const Extent> groups) {
     std::uint64_t count = std::max<std::size_t>(groups.size(), 1);
     for (const auto* axes : {&file.sizes, &file.parameters}) {
@@ -66,7 +68,8 @@ std::uint64_t walkPoints(const JobFile& file, std::span<const Extent> groups,
     if (file.constraints.empty()) {
         requireFewEnoughPoints(all);
     }
-    // In a small sweep, a combination that breaks a constraint still gets a row that says so.
+    // A small sweep is walked without its constraints, so that a combination that breaks one still gets a row
+    // that says so.
     std::span<const LocatedText> constraints;
     if (all > maxJobs) {
         constraints = file.constraints;
@@ -110,6 +113,7 @@ std::vector<JobPoint> sizePointsOf(JobFile file) {
 
 std::vector<JobPoint> samplePointsOf(const JobFile& file, std::span<const Extent> groups) {
     constexpr std::size_t draws = 256;
+    // AllowedPoints cannot number more than maxCombinations, so such a file is left to pointsOf() too.
     if (const std::uint64_t all = countAll(file, groups); all <= maxJobs || all > maxCombinations) {
         return pointsOf(file, groups);
     }
@@ -148,12 +152,12 @@ std::uint64_t countPoints(const JobFile& file, std::span<const Extent> groups) {
 
 std::optional<JobPoint> firstAllowedPoint(const JobFile& file, JobPoint point,
                                           std::span<const JobAxis> free) {
-    const bool isNone =
+    const bool foundNone =
         walkToTheEnd(Walk(file, free, file.constraints, variablesOf(point)), [&](Walk::Positions positions) {
             setParameters(point, free, positions);
             return false;
         });
-    if (isNone) {
+    if (foundNone) {
         return std::nullopt;
     }
     return point;

@@ -4,18 +4,18 @@
 
 namespace kernelscope {
 
-// A point gives one value to each size and parameter of a job file. All of these throw InputError. `groups`
-// are those of --group.
+// A point gives one value to each size and parameter of a job file. `groups` are the work-group sizes from
+// --group. All functions here throw InputError.
 
-/// Every combination of sizes, parameters and groups, of which the last varies fastest. If there are more
-/// than maxJobs, it leaves out those that break a constraint, and the rest must be within that limit.
+/// Every combination of sizes, parameters and groups, with the groups varying fastest. If there are more than
+/// maxJobs, it leaves out those that break a constraint, and the rest must be within that limit.
 std::vector<JobPoint> pointsOf(const JobFile& file, std::span<const Extent> groups);
 
 /// Each combination of the sizes, without parameters.
 std::vector<JobPoint> sizePointsOf(JobFile file);
 
-/// The same as pointsOf(), unless there are more than maxJobs combinations. Then each size gets a few hundred
-/// that meet the constraints, and always the same ones.
+/// The same as pointsOf(), unless there are more than maxJobs combinations. Then each size gets a sample of a
+/// few hundred that meet the constraints. The sample is the same on every call.
 std::vector<JobPoint> samplePointsOf(const JobFile& file, std::span<const Extent> groups);
 
 /// The number of points that pointsOf() returns.

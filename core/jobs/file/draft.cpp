@@ -7,17 +7,21 @@
 namespace kernelscope {
 namespace {
 
-using Declared = KernelSignature::Parameter;
+using DeclaredParameter = KernelSignature::Parameter;
+
+/// The guess for the elements of a local array is one for each work-item of a group of this size, unless the
+/// kernel requires another group.
+constexpr std::uint64_t guessedGroupSize = 256;
 
 /// Whether one of the words of a name such as x_offset or imageWidth matches the pattern.
 bool hasWord(const std::string& name, const char* pattern) {
-    static const QRegularExpression hump("(?<=[a-z])(?=[A-Z])");
-    const QString words = QString::fromStdString(name).replace(hump, "_").toLower();
+    static const QRegularExpression camelCaseBoundary("(?<=[a-z])(?=[A-Z])");
+    const QString words = QString::fromStdString(name).replace(camelCaseBoundary, "_").toLower();
     return words.contains(QRegularExpression(QString("(^|_)(%1)(_|\\d*$)").arg(pattern)));
 }
 
-/// The guess for each side of the grid. All are equal, so that a wrong guess at which is which stays in
-/// bounds.
+/// The guess for the length of each side of the grid. All sides are equal, so that the kernel stays in bounds
+/// even if the draft mixes up its width and height.
 std::string guessedSide(std::size_t dimensions) {
     if (dimensions == 1) {
         return "1048576";
@@ -66,7 +70,7 @@ public:
         : kernel_(kernel), job_{.name = kernel.name + ".toml", .parameters = parameters} {
         const std::string side = guessedSide(dimensions);
         for (const std::string& name : namesOfSides(dimensions)) {
-            sides_.push_back({freeName(name)});
+            sides_.push_back({unusedName(name)});
             job_.sizes.push_back({sides_.back().text, {side}, {side}});
             job_.comments[sides_.back().text] = "a guess";
         }
@@ -79,21 +83,24 @@ public:
         addGroup();
     }
 
-    /// With `mayHideWrites`, any pointer that is not const is taken to be read and written.
-    void add(const Declared& parameter, const ParameterUse& use, bool mayHideWrites) {
+    /// Adds the argument for the kernel's next parameter. With `mayHideWrites`, any pointer that is not const
+    /// is taken to be read and written.
+    void add(const DeclaredParameter& parameter, const ParameterUse& use, bool mayHideWrites) {
         using enum JobArgument::Kind;
         JobArgument& argument = launch_.arguments.emplace_back();
         if (parameter.isSampler) {
             argument = JobArgument::ofText(Sampler, "clamp_to_edge nearest");
         } else if (parameter.space == AddressSpace::Local) {
             argument = JobArgument::ofValues(
-                Local, {{fmt::to_string(kernel_.requiredGroup.value_or(Extent{256}).volume())}});
+                Local, {{fmt::to_string(kernel_.requiredGroup.value_or(Extent{guessedGroupSize}).volume())}});
         } else if (!parameter.isValue()) {
             argument = JobArgument::ofText(Buffer, addBuffer(parameter, use, mayHideWrites));
         } else if (parameter.type.element || parameter.type.bytes == 0) {
+            // A number or a vector. A type whose size is unknown is taken to be a number too.
             argument =
-                JobArgument::ofValues(Numbers, std::vector(parameter.type.width, numberFor(parameter)));
+                JobArgument::ofValues(Numbers, std::vector(parameter.type.width, guessNumber(parameter)));
         } else {
+            // A struct gets zeros, with two hexadecimal digits for each byte.
             argument = JobArgument::ofText(Bytes, std::string(2 * parameter.type.bytes, '0'));
         }
         if (argument.kind != Buffer) {
@@ -111,7 +118,7 @@ public:
 
 private:
     /// Adds underscores until no buffer, size or parameter has the name.
-    [[nodiscard]] std::string freeName(std::string name) const {
+    [[nodiscard]] std::string unusedName(std::string name) const {
         while (job_.findBuffer(name) || std::ranges::count(job_.sizes, name, &JobAxis::name) > 0 ||
                std::ranges::count(job_.parameters, name, &JobAxis::name) > 0) {
             name += '_';
@@ -119,6 +126,8 @@ private:
         return name;
     }
 
+    /// Writes the group that the kernel requires, if any. With parameters the required group may vary, so the
+    /// launch then gets only a comment.
     void addGroup() {
         if (!kernel_.requiredGroup) {
             return;
@@ -138,7 +147,7 @@ private:
     }
 
     /// Guesses a value from the words in the name of a parameter.
-    [[nodiscard]] LocatedText numberFor(const Declared& parameter) const {
+    [[nodiscard]] LocatedText guessNumber(const DeclaredParameter& parameter) const {
         const std::string& name = parameter.name;
         const ElementType type = parameter.type.element.value_or(ElementType::I32);
         const auto side = [&](std::size_t axis) { return sides_[std::min(axis, sides_.size() - 1)]; };
@@ -167,7 +176,9 @@ private:
         return side(0);
     }
 
-    void describeContents(const Declared& parameter, const ParameterUse& use, JobBuffer& buffer) const {
+    /// Guesses the buffer's type and shape.
+    void guessTypeAndShape(const DeclaredParameter& parameter, const ParameterUse& use,
+                           JobBuffer& buffer) const {
         buffer.shape.assign(sides_.rbegin(), sides_.rend());
         if (parameter.isImage) {
             buffer.type.text = channelTypeFor(use.imageFunction);
@@ -182,7 +193,8 @@ private:
         const TypeFacts& type = parameter.type;
         buffer.type.text = nameOf(type.element.value_or(ElementType::U8));
         const std::uint64_t numbersPerElement = type.bytes / byteSize(type.element.value_or(ElementType::U8));
-        if (parameter.space == AddressSpace::Constant) { // A device may have as little as 64 KiB of it.
+        if (parameter.space == AddressSpace::Constant) {
+            // A device may have as little as 64 KiB of constant memory, so the buffer is kept small.
             buffer.shape = {{fmt::to_string(
                 std::clamp<std::uint64_t>(16 * KiB / std::max<std::uint64_t>(type.bytes, 1), 1, 1024))}};
         }
@@ -195,9 +207,10 @@ private:
         }
     }
 
-    std::string addBuffer(const Declared& parameter, const ParameterUse& use, bool mayHideWrites) {
-        JobBuffer buffer{.name = freeName(parameter.name), .seedOffset = job_.buffers.size()};
-        describeContents(parameter, use, buffer);
+    /// Adds the buffer for a pointer or an image, and returns the buffer's name.
+    std::string addBuffer(const DeclaredParameter& parameter, const ParameterUse& use, bool mayHideWrites) {
+        JobBuffer buffer{.name = unusedName(parameter.name), .seedOffset = job_.buffers.size()};
+        guessTypeAndShape(parameter, use, buffer);
         buffer.comments[buffer.shape.size() > 1 ? "shape" : "count"] = "a guess";
         if (!parameter.isConst && (use.isWritten || parameter.isImage || mayHideWrites)) {
             buffer.role = BufferRole::Output;
@@ -239,7 +252,7 @@ std::string wholeTextOf(const CustomSource& source) {
 JobFile draftJob(const KernelSignature& kernel, const CustomSource& source,
                  const std::vector<JobAxis>& parameters) {
     std::vector<std::string> names;
-    for (const Declared& parameter : kernel.parameters) {
+    for (const DeclaredParameter& parameter : kernel.parameters) {
         names.push_back(parameter.name);
     }
     const KernelReading reading = readKernel(wholeTextOf(source), kernel.name, names);
@@ -247,7 +260,7 @@ JobFile draftJob(const KernelSignature& kernel, const CustomSource& source,
     const bool seesWrites = std::ranges::any_of(reading.uses, &ParameterUse::isWritten);
     Drafter drafter(kernel, reading.dimensions, parameters);
     for (std::size_t index = 0; index < names.size(); ++index) {
-        drafter.add(kernel.parameters[index], reading.uses[index], !seesWrites);
+        drafter.add(kernel.parameters[index], reading.uses[index], /*mayHideWrites=*/!seesWrites);
     }
     return std::move(drafter).finish();
 }

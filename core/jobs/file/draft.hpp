@@ -6,7 +6,8 @@
 namespace kernelscope {
 
 /// Drafts a job for the user to correct. Types come from the signature. The rest is guessed from the source's
-/// text, and has a comment that says so. The caller adds the paths of the sources and the options.
+/// text, and each guess gets a comment in the job file that says so. The caller adds the paths of the sources
+/// and the options.
 JobFile draftJob(const KernelSignature& kernel, const CustomSource& source,
                  const std::vector<JobAxis>& parameters);
 

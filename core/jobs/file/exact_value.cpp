@@ -12,6 +12,8 @@ using Int128 = __int128_t;
 using ValueKind = ExactValue::Kind;
 
 constexpr Int128 lowestInt128 = -(Int128{1} << 126) * 2;
+/// Rounded values that differ by no more than this fraction cannot be put in order.
+constexpr Number closestOrderable = 1e-9L;
 
 bool isWholeIn64Bits(Number value) {
     return value == std::floor(value) && std::abs(value) <= 0x1p64L;
@@ -38,9 +40,10 @@ std::optional<Int128> checkedProduct(Int128 x, Int128 y) {
     return product;
 }
 
-/// Returns factor * base^exponent.
+/// Returns factor * base^exponent. Empty on overflow.
 std::optional<Int128> timesPower(Int128 factor, Int128 base, Int128 exponent) {
-    // Beyond an exponent of 128, only the powers of -1, 0 and 1 do not overflow, and only its parity matters.
+    // From an exponent of 128 on, only the powers of -1, 0 and 1 do not overflow. For those, only the
+    // exponent's parity matters, so the loop can be cut short.
     exponent = std::min(exponent, 128 + (exponent % 2));
     std::optional result = factor;
     for (; result && exponent > 0; --exponent) {
@@ -108,7 +111,8 @@ bool staysWhole(WholeRule rule, Number y) {
     }
 }
 
-/// Whether the result of rounded operands is still nearly right. A difference or a remainder may be far off.
+/// Whether the result is still nearly right if an operand has lost its last digits. A product is, but a
+/// difference or a remainder may be far off.
 bool toleratesRounding(WholeRule rule, const ExactValue& y) {
     if (rule == WholeRule::Power || rule == WholeRule::ShiftLeft) {
         return y.kind == ValueKind::Whole;
@@ -118,7 +122,7 @@ bool toleratesRounding(WholeRule rule, const ExactValue& y) {
 }
 
 /// A comparison, a minimum or a maximum.
-ExactValue compared(Operation operation, const ExactValue& x, const ExactValue& y) {
+ExactValue applyComparison(Operation operation, const ExactValue& x, const ExactValue& y) {
     Number left = x.number;
     Number right = y.number;
     if (x.kind == ValueKind::Whole && y.kind == ValueKind::Whole) {
@@ -126,7 +130,7 @@ ExactValue compared(Operation operation, const ExactValue& x, const ExactValue& 
         left = x.whole > y.whole ? 1 : 0;
         right = x.whole < y.whole ? 1 : 0;
     } else if (x.kind != ValueKind::Float && y.kind != ValueKind::Float &&
-               !(std::abs(left - right) > 1e-9L * std::min(std::abs(left), std::abs(right)))) {
+               !(std::abs(left - right) > closestOrderable * std::min(std::abs(left), std::abs(right)))) {
         return {ValueKind::Unknown}; // They are so close that the lost digits decide.
     }
     if (operation.rule == WholeRule::Compare) {
@@ -138,8 +142,10 @@ ExactValue compared(Operation operation, const ExactValue& x, const ExactValue& 
     return left < right ? y : x;
 }
 
-ExactValue calculated(Operation operation, const ExactValue& x, const ExactValue& y) {
+/// An arithmetic operation or a function: any rule that neither compares nor chooses an operand.
+ExactValue applyArithmetic(Operation operation, const ExactValue& x, const ExactValue& y) {
     const Number number = operation.onNumbers(x.number, y.number, 0);
+    // Rounding a float gives a whole number, if that fits in 128 bits.
     if (operation.rule == WholeRule::Round && x.kind == ValueKind::Float && std::abs(number) < 0x1p127L) {
         return wholeValue(static_cast<Int128>(number));
     }
@@ -192,7 +198,7 @@ ExactValue applyExactly(Operation operation, const ExactValue& x, const ExactVal
     if (x.kind == ValueKind::Unknown) {
         return x;
     }
-    // An operand that is not chosen may be unknown.
+    // These rules choose one operand, so it does no harm if the other one is unknown.
     switch (operation.rule) {
     case WholeRule::Choose:
         return x.number != 0 ? y : z;
@@ -212,9 +218,9 @@ ExactValue applyExactly(Operation operation, const ExactValue& x, const ExactVal
     case WholeRule::Compare:
     case WholeRule::Minimum:
     case WholeRule::Maximum:
-        return compared(operation, x, y);
+        return applyComparison(operation, x, y);
     default:
-        return calculated(operation, x, y);
+        return applyArithmetic(operation, x, y);
     }
 }
 

@@ -10,15 +10,15 @@ namespace kernelscope {
 /// needs. Any other value becomes a double, as in C and Python.
 Number asStored(Number value);
 
-/// What an operation does to whole numbers.
+/// Tells applyExactly() which exact calculation stands for an operation when its operands are whole numbers.
 enum class WholeRule : std::uint8_t {
     None, ///< It gives a float, as `/` and sqrt do.
     Add,
     Subtract,
     Multiply,
     FloorDivide,
-    Remainder,
-    Modulo,
+    Remainder, ///< `%`, whose result has the sign of the dividend, as in C.
+    Modulo,    ///< `mod`, whose result has the sign of the divisor, as in Python.
     ShiftLeft,
     ShiftRight,
     Power,
@@ -28,14 +28,16 @@ enum class WholeRule : std::uint8_t {
     Compare,
     Minimum,
     Maximum,
-    Sign, ///< It needs only the sign, as `not` does.
+    Sign, ///< It needs only the signs of its operands, as `not` does.
     Or,
     And,
     Choose
 };
 
-/// One operation of an expression. An operand that it does not use repeats the first.
+/// One operation of an expression. It always gets three operands; any that it does not use are copies of the
+/// first.
 struct Operation {
+    /// Calculates the result in floating point.
     Number (*onNumbers)(Number, Number, Number) = nullptr;
     WholeRule rule = WholeRule::None;
 };
@@ -53,12 +55,13 @@ struct ExactValue {
     Number number = 0;
     __int128_t whole = 0; ///< Only for Kind::Whole.
 
-    /// Whole if `value` is, within 64 bits.
+    /// Gives Kind::Whole if `value` is a whole number within 64 bits, and otherwise Kind::Float.
     static ExactValue of(Number value);
     /// All of `digits` must be digits of the base, which is 10 or 16.
     static ExactValue ofDigits(std::string_view digits, int base);
 };
 
+/// Applies the operation, without rounding if the operands and the result are whole numbers within 128 bits.
 ExactValue applyExactly(Operation operation, const ExactValue& x, const ExactValue& y, const ExactValue& z);
 
 } // namespace kernelscope

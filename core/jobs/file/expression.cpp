@@ -1,3 +1,5 @@
+// An expression is parsed once into a list of steps. Evaluating it runs through the steps in floating point,
+// and a second time with exact whole numbers if any value was large.
 #include "jobs/file/expression.hpp"
 
 #include "base/text.hpp"
@@ -9,6 +11,8 @@ namespace kernelscope {
 namespace {
 
 constexpr std::size_t maxNesting = 100;
+/// Below this, a double holds every whole number.
+constexpr Number exactDoubleLimit = 0x1p53L;
 
 /// Python's %, whose result has the sign of `y`.
 Number floorRemainder(Number x, Number y) {
@@ -49,7 +53,7 @@ constexpr auto operators = std::to_array<Operator>({
 struct Function {
     std::string_view name;
     Operation operation;
-    std::size_t argumentCount = 1; ///< 0 for any number, which are combined in pairs.
+    std::size_t argumentCount = 1; ///< 0 for any number of arguments, which are folded from the left.
 };
 
 constexpr auto functions = std::to_array<Function>({
@@ -69,9 +73,10 @@ constexpr auto functions = std::to_array<Function>({
     {"cosh", OPERATION(None, std::cosh(x))},         {"acosh", OPERATION(None, std::acosh(x))},
     {"tanh", OPERATION(None, std::tanh(x))},         {"atanh", OPERATION(None, std::atanh(x))}});
 
+/// The operations that the parser applies by itself, without looking them up in the tables above.
 constexpr Operation choice = OPERATION(Choose, x != 0 ? y : z);
-constexpr Operation both = OPERATION(And, x != 0 && y != 0);
-constexpr Operation opposite = OPERATION(Sign, x == 0);
+constexpr Operation logicalAnd = OPERATION(And, x != 0 && y != 0);
+constexpr Operation logicalNot = OPERATION(Sign, x == 0);
 constexpr Operation negative = OPERATION(Negate, -x);
 constexpr Operation power = OPERATION(Power, std::pow(x, y));
 constexpr Operation quotient = OPERATION(None, x / y);
@@ -86,7 +91,8 @@ bool startsName(char c) {
     return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
-/// Expressions are not C, and have their own tokens: // and ** are operators, and 16M is a number.
+/// The length of the token that `text` starts with. C's tokens would not do, since here // and ** are
+/// operators, and 16M is a number.
 std::size_t lengthOfToken(std::string_view text) {
     if (!startsNumber(text.front()) && !startsName(text.front())) {
         const std::string_view pair = text.substr(0, 2);
@@ -119,7 +125,7 @@ ExactValue valueOfLiteral(std::string_view token) {
     if (const auto number = parseNumber(token)) {
         return {ExactValue::Kind::Float, asStored(*number)};
     }
-    return ExactValue::of(parseCount(token));
+    return ExactValue::of(parseCount(token)); // A count with a suffix, such as 16M.
 }
 
 [[noreturn]] void refuseUnknownName(const std::string& text, const std::string& name,
@@ -201,35 +207,38 @@ private:
         return step;
     }
 
-    std::size_t inner() {
+    /// Reads a whole expression inside another, such as one in brackets.
+    std::size_t subexpression() {
         return nested([this] { return conditional(); });
     }
 
+    /// Reads `a ? b : c`, Python's `b if a else c`, or an expression without either.
     std::size_t conditional() {
         const std::size_t first = binary(Or);
         if (accept("?")) {
-            const std::size_t ifTrue = inner();
+            const std::size_t ifTrue = subexpression();
             expect(":");
-            return apply(choice, first, ifTrue, inner());
+            return apply(choice, first, ifTrue, subexpression());
         }
         if (accept("if")) {
-            const std::size_t condition = inner();
+            const std::size_t condition = subexpression();
             expect("else");
-            return apply(choice, condition, first, inner());
+            return apply(choice, condition, first, subexpression());
         }
         return first;
     }
 
+    /// Reads operands that are joined by operators of this level, or of tighter ones.
     std::size_t binary(Level level) {
         if (level == Sign) {
-            return withSign();
+            return unary();
         }
         if (level == Not && accept("not")) {
-            return apply(opposite, nested([this] { return binary(Not); }));
+            return apply(logicalNot, nested([this] { return binary(Not); }));
         }
         const auto tighter = static_cast<Level>(level + 1);
         std::size_t result = binary(tighter);
-        std::optional<std::size_t> compared; // The right side of the comparison before, if there is one.
+        std::optional<std::size_t> previousRight; // The right side of the comparison before, if there is one.
         while (true) {
             const auto* found = std::ranges::find(operators, token_, &Operator::symbol);
             if (found == operators.end() || found->level != level) {
@@ -237,21 +246,22 @@ private:
             }
             advance();
             const std::size_t right = binary(tighter);
-            if (compared) {
+            if (previousRight) {
                 // As in Python, a < b < c means a < b and b < c.
-                const std::size_t comparison = apply(found->operation, *compared, right);
-                result = apply(both, result, comparison);
+                const std::size_t comparison = apply(found->operation, *previousRight, right);
+                result = apply(logicalAnd, result, comparison);
             } else {
                 result = apply(found->operation, result, right);
             }
             if (level == Comparing) {
-                compared = right;
+                previousRight = right;
             }
         }
     }
 
-    std::size_t withSign() {
-        const auto operand = [this] { return nested([this] { return withSign(); }); };
+    /// Reads an operand with any +, - or ! before it, and any power after it.
+    std::size_t unary() {
+        const auto operand = [this] { return nested([this] { return unary(); }); };
         if (accept("+")) {
             return operand();
         }
@@ -259,7 +269,7 @@ private:
             return apply(negative, operand());
         }
         if (accept("!")) {
-            return apply(opposite, operand());
+            return apply(logicalNot, operand());
         }
         const std::size_t base = primary();
         if (accept("^") || accept("**")) {
@@ -268,10 +278,11 @@ private:
         return base;
     }
 
+    /// Reads a number, a name, a call, or an expression in brackets.
     std::size_t primary() {
         const std::string_view token = advance();
         if (token == "(") {
-            const std::size_t step = inner();
+            const std::size_t step = subexpression();
             expect(")");
             return step;
         }
@@ -290,15 +301,16 @@ private:
         return add({.name = std::string(token)});
     }
 
+    /// Reads the arguments of a function, whose opening bracket has been read.
     std::size_t call(std::string_view name) {
         const auto* function = std::ranges::find(functions, name, &Function::name);
         if (function == functions.end()) {
             throw InputError("there is no function {}", excerpt(name));
         }
-        std::size_t result = inner();
+        std::size_t result = subexpression();
         std::size_t count = 1;
         while (accept(",")) {
-            result = apply(function->operation, result, inner());
+            result = apply(function->operation, result, subexpression());
             ++count;
         }
         expect(")");
@@ -306,6 +318,7 @@ private:
             throw InputError("{} takes {}, not {}", name,
                              function->argumentCount == 1 ? "one value" : "two values", count);
         }
+        // The table's operation for avg only sums the arguments.
         if (name == "avg") {
             return apply(quotient, result, add({.literal = ExactValue::of(count)}));
         }
@@ -340,7 +353,7 @@ Number Expression::evaluate(const Variables& variables) const {
         } else {
             refuseUnknownName(text_, step.name, variables);
         }
-        isLarge = isLarge || std::abs(values.back()) >= 0x1p53L;
+        isLarge = isLarge || std::abs(values.back()) >= exactDoubleLimit;
     }
     // Below 2^53 no digit of a whole number is lost, so most expressions need no second pass.
     if (isLarge) {

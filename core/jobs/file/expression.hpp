@@ -25,8 +25,10 @@ public:
     /// Throws InputError.
     explicit Expression(std::string text);
 
-    /// Throws InputError if it uses a name that `variables` lacks, and InexactError.
+    /// Throws InputError if the expression uses a name that `variables` lacks, and InexactError if its value
+    /// cannot be worked out exactly.
     [[nodiscard]] Number evaluate(const Variables& variables) const;
+    /// The variables that the expression uses, each as often as it occurs.
     [[nodiscard]] std::vector<std::string> names() const;
 
 private:
@@ -35,11 +37,12 @@ private:
     /// A number, a name, or an operation on the results of earlier steps. The last step gives the value.
     struct Step {
         Operation operation;
-        std::array<std::size_t, 3> operands{};
+        std::array<std::size_t, 3> operands{}; ///< Positions in `steps_`.
         ExactValue literal;
         std::string name;
     };
 
+    /// Evaluates with whole numbers of 128 bits. evaluate() turns to this when a value is large.
     [[nodiscard]] Number evaluateExactly(const Variables& variables) const;
 
     std::string text_;

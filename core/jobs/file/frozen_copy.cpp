@@ -23,11 +23,12 @@ struct SourceItem {
     }
 };
 
+/// The declaration or function that the tokens start with, and the names that it defines.
 SourceItem declarationAtStartOf(TokenSpan tokens) {
     SourceItem item{tokens};
-    std::string_view function;
+    std::string_view function; // Its name, once the item has turned out to be a function.
     bool isEnum = false;
-    bool isInitialised = false; // Whether the tokens are those of an initialiser.
+    bool isInInitialiser = false;
     int depth = 0;
     for (std::size_t at = 1; at < tokens.size(); ++at) {
         const std::string_view before = tokens[at - 1];
@@ -35,7 +36,7 @@ SourceItem declarationAtStartOf(TokenSpan tokens) {
         const bool followsName =
             isIdentifier(before) && !isAmong(before, {"struct", "union", "enum", "__attribute__"});
         const bool isEnumerator = isEnum && depth == 1 && at > 1 && isAmong(tokens[at - 2], {"{", ","});
-        const bool isInDeclarator = depth == 0 && !isInitialised;
+        const bool isInDeclarator = depth == 0 && !isInInitialiser;
         const bool endsDeclaredName = isInDeclarator && isAmong(token, {";", "=", "[", ",", "{"});
         if (followsName && isInDeclarator && token == "(") {
             function = before;
@@ -46,7 +47,7 @@ SourceItem declarationAtStartOf(TokenSpan tokens) {
             isEnum = true;
         }
         if (depth == 0 && isAmong(token, {"=", ","})) {
-            isInitialised = token == "=";
+            isInInitialiser = token == "=";
         }
         depth += nestingOf(token);
         if (depth <= 0 && (token == ";" || (token == "}" && !function.empty()))) {
@@ -60,6 +61,7 @@ SourceItem declarationAtStartOf(TokenSpan tokens) {
     return item;
 }
 
+/// Cuts a whole source into its items.
 std::vector<SourceItem> itemsOf(TokenSpan tokens) {
     NameSet defaults; // Macros that #ifndef tests. A job may define them, so they are not copied.
     std::vector<SourceItem> items;
@@ -120,7 +122,8 @@ std::vector<const SourceItem*> itemsToCopy(std::span<const SourceItem> items, co
     for (const SourceItem& item : items) {
         const bool isReached = std::ranges::any_of(
             item.definedNames, [&](std::string_view name) { return reached.contains(name); });
-        // Leave out the branches, and the whole #if, from which nothing is copied.
+        // At an #endif, drop the last branches if nothing was copied from them. If that leaves the #if
+        // empty, drop it too.
         if (item.isDirective({"endif"})) {
             while (!copied.empty() && copied.back()->isDirective({"else", "elif"})) {
                 copied.pop_back();
@@ -143,7 +146,8 @@ std::string renamedText(TokenSpan tokens, const NameSet& names, const std::strin
                                  tokens.back() == ";" && std::ranges::count(tokens, "enum") == 0;
     std::string text;
     for (std::size_t at = 0; at < tokens.size(); ++at) {
-        // A member may share its name with a function. The typedef's own name is the last before the end.
+        // A struct's member may have the same name as a function, and must not be renamed. In a typedef, the
+        // name before the last semicolon is the type's own, and not a member.
         const bool isMember = (at > 0 && isAmong(tokens[at - 1], {".", "->"})) ||
                               (declaresMembers && at + 2 < tokens.size() && tokens[at + 1] == ";");
         text += tokens[at];
@@ -172,7 +176,8 @@ std::string frozenCopy(std::string_view source, const std::string& kernel, const
     std::string copy;
     for (const SourceItem* item : itemsToCopy(items, reached)) {
         copy += renamedText(item->tokens, reached, suffix);
-        // A directive may end in a string, which is no token.
+        // A directive may end in a string, for which there is no token, so the rest of its line is copied
+        // too.
         if (item->tokens.front() == "#") {
             const std::string_view rest(item->tokens.back().end(), source.end());
             copy += rest.substr(0, std::min(rest.find('\n'), rest.find("/*")));

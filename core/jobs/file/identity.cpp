@@ -6,7 +6,7 @@
 namespace kernelscope {
 namespace {
 
-// Results files store the hash, so the values and their order must stay as they are.
+// Results files store the hash, so the values that are hashed, and their order, must stay as they are.
 
 std::string nameOfType(const std::optional<ElementType>& type) {
     if (!type) {

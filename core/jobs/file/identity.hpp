@@ -4,8 +4,9 @@
 
 namespace kernelscope {
 
-/// A hash of all that decides a workload's result. `digestOfInputs` stands for its sources, options and
-/// files. It hashes evaluated values, so a new comment or one more value of a parameter leaves it as it is.
+/// A hash of all that decides a workload's result. `digestOfInputs` stands for the workload's sources,
+/// options and files. Evaluated values are hashed, and not the job file's text, so a new comment or one more
+/// value of a parameter does not change the hash.
 std::string identityOf(const UserWorkload& workload, const std::string& digestOfInputs);
 
 } // namespace kernelscope

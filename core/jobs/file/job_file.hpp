@@ -9,6 +9,7 @@
 
 namespace kernelscope {
 
+/// The value of a buffer's `data` key that fills it with zeros.
 inline constexpr auto zeroData = "zero";
 
 /// The comments that a drafted job file has beside its keys, by the key's name.
@@ -23,7 +24,8 @@ struct JobAxis {
 };
 
 /// How to read a buffer's `file` or `expect`: as the path of a data file, as the path of a file of bare
-/// values, or as a formula for element `i`. Only T1 has the last two.
+/// values, or as a formula for element `i`. Only T1, the JSON format of Kernel Tuner and KTT, has the last
+/// two.
 enum class ValuesFrom : std::uint8_t { DataFile, RawFile, Formula };
 
 struct JobBuffer {
@@ -31,13 +33,13 @@ struct JobBuffer {
     std::string title; ///< As in UserBuffer.
     std::uint64_t line = 0;
     BufferRole role = BufferRole::Input;
-    LocatedText type;               ///< A type or a parameter. If not given, it is the file's.
-    std::vector<LocatedText> shape; ///< If empty, it is the file's.
+    LocatedText type;               ///< A type or a parameter. If not given, the data file's type.
+    std::vector<LocatedText> shape; ///< If empty, the data file's shape.
     LocatedText image;              ///< "r", "rg" or "rgba".
     LocatedText data;               ///< A DataKind's name, or zeroData.
     std::vector<LocatedText> range; ///< Of generated data: {low, high}, or empty.
-    LocatedText file;
-    LocatedText expect;
+    LocatedText file;               ///< The values that the buffer starts with.
+    LocatedText expect;             ///< The values that it must end with.
     ValuesFrom fileHolds = ValuesFrom::DataFile;
     ValuesFrom expectHolds = ValuesFrom::DataFile;
     std::uint64_t seedOffset = 0; ///< As in Filling.
@@ -49,7 +51,7 @@ struct JobBuffer {
 struct JobArgument {
     /// A number, a vector, or a field of a struct.
     struct Field {
-        LocatedText type; ///< If not given, the compiler names it.
+        LocatedText type; ///< If not given, it is the type that the kernel declares.
         std::vector<LocatedText> values;
     };
 
@@ -58,7 +60,7 @@ struct JobArgument {
     Kind kind = Kind::Numbers;
     std::uint64_t line = 0;
     std::string text;          ///< The buffer's name, the bytes in hexadecimal, or the sampler's words.
-    LocatedText offset;        ///< Into the buffer.
+    LocatedText offset;        ///< Where in the buffer the argument starts.
     std::vector<Field> fields; ///< One for Numbers, and one that holds the count for Local.
     std::string comment;
 
@@ -94,7 +96,9 @@ struct JobFile {
     std::vector<LocatedText> sources; ///< Compiled as one. The last is the one to edit.
     LocatedText options;
     std::vector<JobAxis> sizes;
-    bool hasDefaultSize = false; ///< It uses `n` and gives it no value, so a data file's length may set it.
+    /// Whether the job uses `n` without giving it a value, so that a data file's length may set it. `n` is
+    /// then the first of `sizes`.
+    bool hasDefaultSize = false;
     std::vector<JobAxis> parameters;
     LocatedText bytes;
     LocatedText flops;
@@ -124,10 +128,11 @@ struct JobFile {
     [[nodiscard]] std::optional<std::size_t> findBuffer(std::string_view buffer) const;
     /// The loop that starts with this launch, or null.
     [[nodiscard]] const JobLoop* loopAt(std::size_t launch) const;
-    /// Whether this size or parameter decides the type, the shape or the range of a buffer. Without
-    /// `countsScratch`, scratch buffers that start out unfilled are left aside.
+    /// Whether this size or parameter decides the type, the shape or the range of a buffer. If
+    /// `countsScratch` is false, scratch buffers that start out unfilled are ignored.
     [[nodiscard]] bool shapesABuffer(const std::string& axis, bool countsScratch = true) const;
-    /// Whether any expression that decides the buffers or what a launch computes uses the name.
+    /// Whether this size or parameter shapes a buffer, or is used in a repeat, an offset or an argument other
+    /// than local memory. Grids and groups do not count.
     [[nodiscard]] bool shapesTheProblem(const std::string& axis) const;
     /// Whether any expression at all uses the name.
     [[nodiscard]] bool uses(const std::string& axis) const;

@@ -22,7 +22,8 @@ std::vector<std::string> textsToCompile(const CustomSource& source, const JobFil
     }
     for (const JobAxis& parameter : file.parameters) {
         for (const std::string& value : parameter.values) {
-            // A word may name a buffer or a function. Numbers make no difference here.
+            // A word may name a buffer or a function, so the analysis must see it. A number cannot change
+            // where values flow, so it gets no #define.
             if (!parseNumber(value)) {
                 defines += fmt::format("#define {} {}\n", parameter.name, value);
             }
@@ -36,9 +37,9 @@ std::vector<std::string> textsToCompile(const CustomSource& source, const JobFil
     return texts;
 }
 
-/// Buffers that a swap exchanges count as one in the analysis. For each buffer, this gives the lowest
-/// position among those that it counts as one with.
-std::vector<std::size_t> sharedPositions(const JobFile& file) {
+/// The analysis treats buffers that swaps exchange as one. For each buffer, this gives the position that
+/// stands for it: the lowest among the buffers that it may trade places with, itself included.
+std::vector<std::size_t> representativePositions(const JobFile& file) {
     std::vector<std::size_t> positions(file.buffers.size());
     std::iota(positions.begin(), positions.end(), 0);
     const auto join = [&](const std::vector<LocatedText>& swap) {
@@ -67,7 +68,7 @@ const CustomSource& sourceOfReference(const JobInputs& inputs) {
 } // namespace
 
 std::vector<Influence> influencesOf(const JobFile& file, const JobInputs& inputs) {
-    const std::vector<std::size_t> positions = sharedPositions(file);
+    const std::vector<std::size_t> positions = representativePositions(file);
     std::vector<KernelCall> calls;
     for (const JobLaunch& launch : file.launches) {
         KernelCall& call = calls.emplace_back(KernelCall{launch.kernel.text});
@@ -88,6 +89,7 @@ std::vector<Influence> influencesOf(const JobFile& file, const JobInputs& inputs
         influenceOfBuffers(textsToCompile(inputs.source, file, inputs), calls, positions.size(), flags);
     std::vector<Influence> inReference(positions.size());
     if (file.hasReferenceKernel()) {
+        // A reference kernel takes the arguments of the job's only launch.
         const std::array call{KernelCall{file.reference.text, calls.front().buffers}};
         inReference = influenceOfBuffers(textsToCompile(sourceOfReference(inputs), file, inputs), call,
                                          positions.size());

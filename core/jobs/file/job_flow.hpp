@@ -6,7 +6,8 @@
 
 namespace kernelscope {
 
-/// For each buffer of the job file, in the launches and in the reference kernel.
+/// For each buffer of the job file, what its values may decide: the stronger of its influence in the launches
+/// and in the reference kernel.
 std::vector<Influence> influencesOf(const JobFile& file, const JobInputs& inputs);
 
 /// The parameters that the reference kernel's code or arguments mention. Empty if there is no such kernel.

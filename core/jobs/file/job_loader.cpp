@@ -24,12 +24,13 @@
 namespace kernelscope {
 namespace {
 
-/// A job's build options. Drivers split their options at spaces and do not agree on quotes, so the folders
-/// and the defines that hold a space reach the compiler in other ways.
+/// A job's build options, sorted by how they reach the compiler. Drivers split their options at spaces and do
+/// not agree on quotes. So no include folder is passed to the driver, and a -D whose value has a space
+/// becomes a #define line.
 struct SplitOptions {
     std::vector<std::string> folders; ///< Of all -I options.
-    std::string defines;              ///< As #define lines.
-    QStringList others;
+    std::string defines;              ///< The -D options with a space, as #define lines.
+    QStringList others;               ///< The options for the driver.
 };
 
 SplitOptions splitOptions(const std::string& options) {
@@ -91,7 +92,8 @@ CustomSource readSourceOfJob(const JobFile& job, const std::string& jobPath, con
     return read;
 }
 
-/// The job's own source, if `source` replaces it and it has the reference kernel. Otherwise null.
+/// When `source` replaces the job's own source, the reference kernel still comes from the job's own. Returns
+/// that source, or null if it is not replaced or does not mention the reference kernel.
 std::shared_ptr<const CustomSource> ownSourceOfReference(const JobFile& job, const std::string& jobPath,
                                                          const FileOrText& source,
                                                          const SplitOptions& options) {
@@ -107,7 +109,7 @@ std::shared_ptr<const CustomSource> ownSourceOfReference(const JobFile& job, con
     return read;
 }
 
-/// "x.npz:member" and "x.csv:column" name a part of a file.
+/// Reads the data file that a buffer names. "x.npz:member" and "x.csv:column" name a part of a file.
 DataFile readBufferFile(const std::string& jobPath, const std::string& name, const JobBuffer& buffer) {
     std::string path = pathBeside(jobPath, name);
     std::string part;
@@ -130,6 +132,7 @@ DataFile readBufferFile(const std::string& jobPath, const std::string& name, con
     return file;
 }
 
+/// Reads a buffer's `file` or `expect`. `text` is a path or a formula, as `kind` says.
 DataFile readValues(const JobFile& job, const std::string& jobPath, const JobBuffer& buffer,
                     const std::string& text, ValuesFrom kind) {
     if (kind == ValuesFrom::DataFile) {
@@ -148,8 +151,9 @@ DataFile readValues(const JobFile& job, const std::string& jobPath, const JobBuf
     return {.values = values, .shape = {values->size()}, .storedType = type};
 }
 
-/// Hashes a Python file, and the files beside it that it may import.
-void addPython(const std::string& path, std::set<std::string>& seen, Digest& digest) {
+/// Hashes a Python file, and the files beside it that it may import. `seen` holds the imported files that
+/// have been hashed, so that a cycle of imports ends.
+void hashPythonFile(const std::string& path, std::set<std::string>& seen, Digest& digest) {
     static const QRegularExpression importLine(R"(^\s*(?:from|import)\s.*$)",
                                                QRegularExpression::MultilineOption);
     static const QRegularExpression module(R"([\w.]+)");
@@ -161,7 +165,7 @@ void addPython(const std::string& path, std::set<std::string>& seen, Digest& dig
                 const std::string imported =
                     pathBeside(path, "./" + word.captured().replace('.', '/').toStdString() + ending);
                 if (QFileInfo(QString::fromStdString(imported)).isFile() && seen.insert(imported).second) {
-                    addPython(imported, seen, digest);
+                    hashPythonFile(imported, seen, digest);
                 }
             }
         }
@@ -179,7 +183,8 @@ std::optional<PythonFunction> readPython(const JobFile& job, const std::string& 
                             entry.text.substr(0, colon), entry.text.substr(colon + 1), entry.line};
     digest.add(function.name);
     std::set<std::string> seen;
-    inContext(job.place(entry.line), [&] { addPython(pathBeside(jobPath, function.file), seen, digest); });
+    inContext(job.place(entry.line),
+              [&] { hashPythonFile(pathBeside(jobPath, function.file), seen, digest); });
     return function;
 }
 
@@ -244,6 +249,7 @@ JobInputs readInputsOfJob(const JobFile& job, const std::string& jobPath, const 
             try {
                 file = readValues(job, jobPath, buffer, name.text, kind);
             } catch (const InputError& error) {
+                // A job file has no --column, and picks a column by writing FILE:NAME.
                 throw InputError(error.diagnostic()
                                      .withOptionsNamed({{"--column", "FILE:NAME"}})
                                      .within(job.place(name.line)));
@@ -256,7 +262,7 @@ JobInputs readInputsOfJob(const JobFile& job, const std::string& jobPath, const 
         files.expected = read(buffer.expect, buffer.expectHolds);
     }
     inputs.pythonReference = readPython(job, jobPath, job.reference, digest);
-    digest.add("verify");
+    digest.add("verify"); // So a function hashes differently as a reference and as a verify function.
     inputs.verifyFunction = readPython(job, jobPath, job.verify, digest);
     inputs.referenceSource = ownSourceOfReference(job, jobPath, source, options);
     if (inputs.referenceSource) {
@@ -286,9 +292,9 @@ std::vector<std::string> codeFilesOf(const JobFile& job, const std::string& jobP
 
 void takeSizeFromData(JobFile& job, const JobInputs& inputs) {
     const auto first = std::ranges::find_if(
-        inputs.files, [](const BufferFiles& files) { return files.model().values != nullptr; });
+        inputs.files, [](const BufferFiles& files) { return files.shapeSource().values != nullptr; });
     if (job.hasDefaultSize && first != inputs.files.end()) {
-        job.sizes.front() = mainSizeOf(std::array{productOf(first->model().shape)});
+        job.sizes.front() = mainSizeOf(std::array{productOf(first->shapeSource().shape)});
     }
 }
 

@@ -23,7 +23,8 @@ struct DataFile {
     bool isRawBytes = false;
     ElementType storedType = ElementType::U8; ///< The type of `values` before any conversion.
 
-    /// Records of mixed fields keep their bytes. Other values are converted.
+    /// The values as elements of `type`, or null if there are none. Records of mixed fields keep their bytes,
+    /// and other values are converted.
     [[nodiscard]] std::shared_ptr<const HostArray> as(ElementType type) const;
 };
 
@@ -32,7 +33,7 @@ struct BufferFiles {
     DataFile expected;
 
     /// The file that gives the buffer its type and shape, if the job file does not.
-    [[nodiscard]] const DataFile& model() const {
+    [[nodiscard]] const DataFile& shapeSource() const {
         if (values.values) {
             return values;
         }
@@ -46,12 +47,13 @@ struct JobInputs {
     std::string driverOptions;      ///< The build options, less those that became part of `source`.
     std::vector<BufferFiles> files; ///< One entry for each of the job's buffers.
     std::optional<PythonFunction> pythonReference;
-    std::optional<PythonFunction> verifyFunction;        ///< The verify function.
+    std::optional<PythonFunction> verifyFunction;
     std::string digest;                                  ///< A hash of the contents of all these.
     std::shared_ptr<const CustomSource> referenceSource; ///< As in UserProgram.
 };
 
-/// If `source` has a path, it replaces the job's last source.
+/// Reads the sources, data files and Python files that the job names. If `source` has a path, it replaces the
+/// job's last source.
 JobInputs readInputsOfJob(const JobFile& job, const std::string& jobPath, const FileOrText& source);
 
 /// The paths of the other files with code that the job runs: earlier sources, included files and Python.

@@ -13,6 +13,7 @@
 namespace kernelscope {
 namespace {
 
+/// The distinct files and kinds of data that fill the buffers, such as "uniform x.npy".
 std::string inputLabelOf(const JobFile& file) {
     std::vector<std::string> inputs;
     for (const JobBuffer& buffer : file.buffers) {
@@ -47,8 +48,8 @@ UserProgram programOf(const JobFile& file, const JobInputs& inputs) {
     return program;
 }
 
-/// The default for the bytes moved. Inputs and outputs count once, in-place buffers twice, and scratch not at
-/// all.
+/// The bytes moved, for a job that does not state them. Inputs and outputs count once, in-place buffers
+/// twice, and scratch not at all.
 std::uint64_t bytesOfBuffers(const JobFile& file, const UserWorkload& workload,
                              std::span<const std::size_t> places) {
     std::uint64_t bytes = 0;
@@ -68,12 +69,13 @@ std::uint64_t bytesOfBuffers(const JobFile& file, const UserWorkload& workload,
     return bytes;
 }
 
-std::array<std::size_t, 2> swappedOf(const JobFile& file, std::span<const LocatedText> swap) {
+/// The positions in the job file of the two buffers that a `swap` names.
+std::array<std::size_t, 2> swappedBuffersOf(const JobFile& file, std::span<const LocatedText> swap) {
     return {file.findBuffer(swap[0].text).value_or(0), file.findBuffer(swap[1].text).value_or(0)};
 }
 
-/// Whether launches write the buffer even if it is no output: it is one side of a swap, or the flag of a
-/// loop.
+/// Whether launches write the buffer even if it is not an output. That is so for either side of a swap, and
+/// for the flag of a loop.
 bool isWorkingMemory(const JobFile& file, const std::string& buffer) {
     const auto swaps = [&](const auto& each) {
         return std::ranges::count(each.swap, buffer, &LocatedText::text) > 0;
@@ -84,7 +86,7 @@ bool isWorkingMemory(const JobFile& file, const std::string& buffer) {
 
 [[noreturn]] void refuseSoManyLaunches(std::uint64_t line, const Scope& scope) {
     scope.refuse(line, "one sample has more than the limit of {} launches{}", withThousands(maxLaunches),
-                 scope.circumstances());
+                 scope.pointSuffix());
 }
 
 /// The argument's offset in elements of the buffer's type. In a buffer of records, the job file counts
@@ -92,7 +94,7 @@ bool isWorkingMemory(const JobFile& file, const std::string& buffer) {
 std::uint64_t offsetInto(const UserBuffer& buffer, const JobArgument& argument, const Scope& scope) {
     std::uint64_t offset = 0;
     if (argument.offset.isGiven()) {
-        offset = scope.totalOf(argument.offset);
+        offset = scope.nonNegativeIntegerOf(argument.offset);
     }
     if (!buffer.recordType.empty()) {
         offset = saturatingProduct(offset, buffer.shape.back());
@@ -103,11 +105,13 @@ std::uint64_t offsetInto(const UserBuffer& buffer, const JobArgument& argument, 
     }
     if (!buffer.image && offset >= buffer.count()) {
         scope.refuse(argument.line, "the offset {} is not within {}{}", offset, argument.text,
-                     scope.circumstances());
+                     scope.pointSuffix());
     }
     return offset;
 }
 
+/// The size to show in the workload's row: `n`, or else the count of the first buffer, or else the first
+/// grid's.
 std::uint64_t sizeOf(const UserWorkload& workload) {
     if (const auto n = workload.point.sizes.find(mainSizeName); n != workload.point.sizes.end()) {
         return parseCount(n->second);
@@ -127,11 +131,12 @@ JobResolver::JobResolver(const JobFile& file, const JobInputs& inputs, std::uint
       usedByReference_(parametersOfReferenceKernel(file, inputs)), influences_(influencesOf(file, inputs)) {
     const bool hasPython = file.hasPythonReference() || (file.verify.isGiven() && !file.reference.isGiven());
     for (const JobAxis& parameter : file.parameters) {
-        // The reference follows a parameter that reaches it through an argument or through Python, unless the
-        // workloads are ranked and so need one answer.
-        const bool isHandedOver = hasPython || file.shapesTheProblem(parameter.name);
-        // Only a reference kernel works in the job's scratch buffers.
-        if (!file.shapesABuffer(parameter.name, !hasPython) && (areRanked || !isHandedOver)) {
+        // A parameter may reach the reference through Python or through an argument. The reference then takes
+        // the workload's value, unless the workloads are ranked and so need one answer.
+        const bool reachesReference = hasPython || file.shapesTheProblem(parameter.name);
+        // A reference kernel works in the job's scratch buffers, but Python does not.
+        const bool shapesReferenceBuffers = file.shapesABuffer(parameter.name, /*countsScratch=*/!hasPython);
+        if (!shapesReferenceBuffers && (areRanked || !reachesReference)) {
             freeForReference_.push_back({parameter.name, parameter.declared});
         }
     }
@@ -145,8 +150,8 @@ UserWorkload JobResolver::resolve(const JobPoint& point) {
     try {
         places = addBuffers(scope, workload);
     } catch (const InputError&) {
-        // The broken constraint may be there to rule out just this error. A refused workload needs its
-        // buffers only for the size and type in its row.
+        // If a constraint is broken, the error is ignored, since the constraint may be there to rule out
+        // just this error. A refused workload needs its buffers only for the size and type in its row.
         if (!workload.refusal) {
             throw;
         }
@@ -160,7 +165,8 @@ UserWorkload JobResolver::resolve(const JobPoint& point) {
         addLaunches(scope, places, workload);
     }
     workload.size = sizeOf(workload);
-    // Until here, it is the type of the file's first buffer. In the workload, the outputs come first.
+    // addBuffers() has set the type to that of the job file's first buffer. Most rows show the type of the
+    // first output instead, and in the workload the outputs come first.
     if (!file_.showsTypeOfFirstBuffer && !workload.buffers.empty()) {
         workload.type = workload.buffers.front().type;
     }
@@ -172,12 +178,12 @@ UserWorkload JobResolver::resolve(const JobPoint& point) {
             workload.launches.front().group = point.group;
         }
         if (file_.bytes.isGiven()) {
-            workload.bytes = scope.totalOf(file_.bytes);
+            workload.bytes = scope.nonNegativeIntegerOf(file_.bytes);
         } else {
             workload.bytes = bytesOfBuffers(file_, workload, places);
         }
         if (file_.flops.isGiven()) {
-            workload.flops = scope.totalOf(file_.flops);
+            workload.flops = scope.nonNegativeIntegerOf(file_.flops);
         }
         if (!isForSimulator(purpose_)) {
             addValidation(firstPlaces, workload);
@@ -202,8 +208,8 @@ std::uint64_t JobResolver::repeatOf(const LocatedText& repeat, const Scope& scop
     }
     const std::uint64_t count = scope.countOf(repeat, "repeat");
     if (purpose_ == Purpose::Check) {
-        // A simulator is slow. Two or three rounds try both sides of a swap, and end on the same side as all
-        // would.
+        // The check runs in a simulator, which is slow. Two or three rounds try both sides of a swap. The
+        // count stays even or odd, so the buffers end under the same names as after all rounds.
         return std::min(count, 2 + (count % 2));
     }
     return count;
@@ -212,16 +218,16 @@ std::uint64_t JobResolver::repeatOf(const LocatedText& repeat, const Scope& scop
 void JobResolver::addRound(const JobLoop& loop, const Scope& scope, Places& places,
                            UserWorkload& workload) const {
     for (const JobLaunch& launch : std::span(file_.launches).subspan(loop.firstLaunch, loop.launchCount)) {
-        workload.launches.push_back(launchOf(launch, scope, workload.buffers, places));
+        workload.launches.push_back(resolveLaunch(launch, scope, workload.buffers, places));
     }
     if (!loop.swap.empty()) {
-        const auto [one, other] = swappedOf(file_, loop.swap);
+        const auto [one, other] = swappedBuffersOf(file_, loop.swap);
         std::swap(places[one], places[other]);
     }
 }
 
-void JobResolver::addLoopOnFlag(const JobLoop& loop, const Scope& scope, Places& places,
-                                UserWorkload& workload) const {
+void JobResolver::addWhileLoop(const JobLoop& loop, const Scope& scope, Places& places,
+                               UserWorkload& workload) const {
     const std::size_t flag = places[file_.findBuffer(loop.flag.text).value_or(0)];
     if (workload.buffers[flag].count() != 1 || workload.buffers[flag].image) {
         scope.refuse(loop.flag.line, "while needs a buffer of one element, and {} has {}", loop.flag.text,
@@ -240,6 +246,7 @@ void JobResolver::addLoopOnFlag(const JobLoop& loop, const Scope& scope, Places&
 void JobResolver::addLaunches(const Scope& scope, Places& places, UserWorkload& workload) const {
     std::uint64_t launchCount = 0;
     std::size_t counted = 0;
+    // Counts the launches that were added since the last call, with their repeats, against the limit.
     const auto requireFewEnough = [&](std::uint64_t line) {
         for (; counted < workload.launches.size(); ++counted) {
             launchCount += workload.launches[counted].repeat;
@@ -252,13 +259,13 @@ void JobResolver::addLaunches(const Scope& scope, Places& places, UserWorkload& 
         const JobLoop* loop = file_.loopAt(index);
         if (loop == nullptr) {
             const JobLaunch& launch = file_.launches[index];
-            workload.launches.push_back(launchOf(launch, scope, workload.buffers, places));
+            workload.launches.push_back(resolveLaunch(launch, scope, workload.buffers, places));
             requireFewEnough(std::max(launch.repeat.line, launch.kernel.line));
             ++index;
             continue;
         }
         if (loop->flag.isGiven()) {
-            addLoopOnFlag(*loop, scope, places, workload);
+            addWhileLoop(*loop, scope, places, workload);
         } else {
             for (std::uint64_t left = repeatOf(loop->repeat, scope); left > 0; --left) {
                 addRound(*loop, scope, places, workload);
@@ -269,7 +276,7 @@ void JobResolver::addLaunches(const Scope& scope, Places& places, UserWorkload& 
     }
 }
 
-std::vector<std::size_t> JobResolver::firstNames(const Scope& scope,
+std::vector<std::size_t> JobResolver::traceSwaps(const Scope& scope,
                                                  std::span<const UserBuffer> named) const {
     std::vector<std::size_t> firstNameOf(named.size());
     std::iota(firstNameOf.begin(), firstNameOf.end(), 0);
@@ -277,7 +284,7 @@ std::vector<std::size_t> JobResolver::firstNames(const Scope& scope,
         if (swap.empty()) {
             return;
         }
-        const auto [one, other] = swappedOf(file_, swap);
+        const auto [one, other] = swappedBuffersOf(file_, swap);
         if (std::tie(named[one].type, named[one].shape, named[one].image) !=
             std::tie(named[other].type, named[other].shape, named[other].image)) {
             scope.refuse(swap[0].line, "{} and {} differ in type or shape, so they cannot trade places",
@@ -305,15 +312,15 @@ std::vector<std::size_t> JobResolver::firstNames(const Scope& scope,
             for (const JobLaunch& launch : std::span(file_.launches).subspan(index, loop.launchCount)) {
                 swapNames(launch.swap, launch.repeat);
             }
-            swapNames(loop.swap, {});
+            swapNames(loop.swap, /*repeat=*/{});
         }
         index += loop.launchCount;
     }
     return firstNameOf;
 }
 
-std::shared_ptr<const HostArray> JobResolver::valuesOf(const DataFile& file, const LocatedText& name,
-                                                       ElementType type) {
+std::shared_ptr<const HostArray> JobResolver::convertedValuesOf(const DataFile& file, const LocatedText& name,
+                                                                ElementType type) {
     auto& values = converted_[{&file, type}];
     if (!values) {
         values = inContext(file_.place(name.line), [&] { return file.as(type); });
@@ -327,11 +334,12 @@ JobResolver::Places JobResolver::addBuffers(const Scope& scope, UserWorkload& wo
     const std::size_t count = file_.buffers.size();
     std::vector<UserBuffer> named;
     for (std::size_t index = 0; index < count; ++index) {
-        named.push_back(
-            resolveBuffer(file_.buffers[index], inputs_.files[index], scope, !isForSimulator(purpose_)));
+        named.push_back(resolveBuffer(file_.buffers[index], inputs_.files[index], scope,
+                                      /*comparesOutputs=*/!isForSimulator(purpose_)));
+        // This is set inside the loop so that the row has a type even if a later buffer throws.
         workload.type = named.front().type;
     }
-    const std::vector<std::size_t> firstNameOf = firstNames(scope, named);
+    const std::vector<std::size_t> firstNameOf = traceSwaps(scope, named);
     std::vector<std::size_t> lastNames(count);
     std::iota(lastNames.begin(), lastNames.end(), 0);
     // The outputs come first.
@@ -350,17 +358,19 @@ JobResolver::Places JobResolver::addBuffers(const Scope& scope, UserWorkload& wo
             buffer.role = BufferRole::Scratch;
         }
         BufferArrays arrays;
-        arrays.values = valuesOf(inputs_.files[first].values, file_.buffers[first].file, buffer.type);
+        arrays.values =
+            convertedValuesOf(inputs_.files[first].values, file_.buffers[first].file, buffer.type);
         if (!isForSimulator(purpose_)) {
-            arrays.expected = valuesOf(inputs_.files[last].expected, file_.buffers[last].expect, buffer.type);
+            arrays.expected =
+                convertedValuesOf(inputs_.files[last].expected, file_.buffers[last].expect, buffer.type);
         }
         workload.arrays.push_back(std::move(arrays));
     }
     return places;
 }
 
-UserLaunch JobResolver::launchOf(const JobLaunch& launch, const Scope& scope,
-                                 std::span<const UserBuffer> buffers, Places& places) const {
+UserLaunch JobResolver::resolveLaunch(const JobLaunch& launch, const Scope& scope,
+                                      std::span<const UserBuffer> buffers, Places& places) const {
     UserLaunch resolved{launch.kernel};
     resolved.grid = scope.extentOf(launch.grid, "the grid");
     resolved.dispatchLine = launch.grid.front().line;
@@ -370,7 +380,7 @@ UserLaunch JobResolver::launchOf(const JobLaunch& launch, const Scope& scope,
     }
     std::array<std::uint64_t, 3> offset{};
     for (std::size_t axis = 0; axis < launch.offset.size(); ++axis) {
-        offset.at(axis) = scope.totalOf(launch.offset[axis]);
+        offset.at(axis) = scope.nonNegativeIntegerOf(launch.offset[axis]);
     }
     resolved.offset = {offset[0], offset[1], offset[2]};
     resolved.repeat = repeatOf(launch.repeat, scope);
@@ -384,7 +394,7 @@ UserLaunch JobResolver::launchOf(const JobLaunch& launch, const Scope& scope,
             {BufferUse{place, offsetInto(buffers[place], argument, scope)}, argument.line});
     }
     if (!launch.swap.empty()) {
-        const auto [one, other] = swappedOf(file_, launch.swap);
+        const auto [one, other] = swappedBuffersOf(file_, launch.swap);
         resolved.swapped = {places[one], places[other]};
         if (resolved.repeat % 2 == 1) {
             std::swap(places[one], places[other]);
@@ -427,7 +437,7 @@ std::shared_ptr<const ReferenceLaunch> JobResolver::referenceFor(const UserWorkl
         launch.grid = file_.referenceGrid;
         launch.group = file_.referenceGroup;
     }
-    const UserLaunch resolved = launchOf(launch, Scope(file_, point, parsed_), workload.buffers, places);
+    const UserLaunch resolved = resolveLaunch(launch, Scope(file_, point, parsed_), workload.buffers, places);
     return std::make_shared<ReferenceLaunch>(
         ReferenceLaunch{resolved, point.parameters, hasOwnGrid, usedByReference_});
 }

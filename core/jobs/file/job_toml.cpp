@@ -37,6 +37,7 @@ JobArgument parseJobArgument(const std::string& text) {
     if (!text.starts_with('[') && !text.starts_with('{') && !text.starts_with('"')) {
         return JobArgument::ofValues(JobArgument::Kind::Numbers, {{text}});
     }
+    // A value by itself is not a TOML document, so it gets a key.
     return tomlKeys::readToml("value = " + text, jobSchema,
                               [](const toml::table& root) { return argumentIn(*root.get("value")); });
 }

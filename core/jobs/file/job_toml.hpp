@@ -5,8 +5,11 @@
 #include <functional>
 #include <string_view>
 
+// Reading is in job_toml.cpp, and writing in job_toml_writer.cpp.
+
 namespace kernelscope {
 
+/// The newest schema of TOML job files.
 inline constexpr std::int64_t jobSchema = 2;
 inline constexpr std::uint64_t maxJobParameters = 64;
 inline constexpr std::uint64_t maxJobBuffers = 1024;
@@ -19,7 +22,8 @@ JobFile parseJobFile(std::string_view text, const std::string& name);
 /// Writes the newest schema.
 std::string formatJobFile(const JobFile& job);
 
-/// One of a launch's arguments, as a job file has it. A bare expression needs no quotes. Throws InputError.
+/// Parses one of a launch's arguments, written as in a job file, except that a bare expression needs no
+/// quotes. Throws InputError.
 JobArgument parseJobArgument(const std::string& text);
 std::string formatJobArgument(const JobArgument& argument);
 

@@ -15,6 +15,7 @@ std::string tomlString(const std::string& text) {
 
 /// Writes a small whole number without quotes, and anything else as a string.
 std::string tomlValue(const std::string& text) {
+    // TOML's integers have 64 bits, and may not start with a zero.
     const bool isWhole = !text.empty() && text.size() < 18 && (text == "0" || text.front() != '0') &&
                          text.find_first_not_of("0123456789") == std::string::npos;
     if (isWhole) {
@@ -23,7 +24,7 @@ std::string tomlValue(const std::string& text) {
     return tomlString(text);
 }
 
-/// One value as it is, and any other number of values as a list.
+/// Writes a single value without brackets, and any other number of values as a list.
 std::string tomlValues(std::span<const LocatedText> entries) {
     if (entries.size() == 1) {
         return tomlValue(entries.front().text);
@@ -42,30 +43,29 @@ std::string withComment(const std::string& line, const std::string& comment) {
     return fmt::format("{:<27} # {}\n", line, comment);
 }
 
-/// Writes the keys of one table, each with its comment. Of a key without a value, only the comment is
-/// written.
+/// Writes the keys of one table, each with its comment. If a key has no value, only its comment is written.
 class TableWriter {
 public:
     TableWriter(std::string& text, const Comments& comments) : text_(text), comments_(comments) {}
 
     /// `value` is in TOML's syntax already.
-    void raw(const std::string& key, const std::string& value) {
+    void addFormatted(const std::string& key, const std::string& value) {
         text_ += withComment(key + " = " + value, commentOn(key));
     }
 
     void add(const std::string& key, const LocatedText& entry) {
         if (entry.isGiven()) {
-            raw(key, tomlValue(entry.text));
+            addFormatted(key, tomlValue(entry.text));
         } else {
-            leaveOut(key);
+            addCommentOnly(key);
         }
     }
 
     void add(const std::string& key, const std::vector<LocatedText>& entries) {
         if (!entries.empty()) {
-            raw(key, tomlValues(entries));
+            addFormatted(key, tomlValues(entries));
         } else {
-            leaveOut(key);
+            addCommentOnly(key);
         }
     }
 
@@ -77,7 +77,7 @@ private:
         return comments_.at(key);
     }
 
-    void leaveOut(const std::string& key) {
+    void addCommentOnly(const std::string& key) {
         if (const std::string comment = commentOn(key); !comment.empty()) {
             text_ += "# " + comment + '\n';
         }
@@ -112,9 +112,9 @@ void writeBuffer(const JobBuffer& buffer, std::string& text) {
     table.add("range", buffer.range);
     table.add("file", buffer.file);
     if (buffer.role == BufferRole::Output) {
-        table.raw("output", "true");
+        table.addFormatted("output", "true");
     } else if (buffer.role == BufferRole::Scratch) {
-        table.raw("scratch", "true");
+        table.addFormatted("scratch", "true");
     }
     table.add("expect", buffer.expect);
 }
@@ -139,7 +139,7 @@ void writeLaunch(const JobLaunch& launch, bool isInLoop, std::string& text) {
     for (const JobArgument& argument : launch.arguments) {
         lines += withComment("    " + formatJobArgument(argument) + ',', argument.comment);
     }
-    table.raw("arguments", "[\n" + lines + ']');
+    table.addFormatted("arguments", "[\n" + lines + ']');
     table.add("repeat", launch.repeat);
     table.add("swap", launch.swap);
 }
@@ -190,18 +190,19 @@ std::string formatJobFile(const JobFile& job) {
     table.add("reference_group", job.referenceGroup);
     table.add("verify", job.verify);
     if (job.tolerance) {
-        table.raw("tolerance", fmt::format("{{ relative = {}, absolute = {} }}", job.tolerance->relative,
-                                           job.tolerance->absolute));
+        table.addFormatted("tolerance", fmt::format("{{ relative = {}, absolute = {} }}",
+                                                    job.tolerance->relative, job.tolerance->absolute));
     }
     table.add("bytes", job.bytes);
     table.add("flops", job.flops);
     table.add("constraints", job.constraints);
     std::span<const JobAxis> sizes = job.sizes;
     if (job.hasDefaultSize) {
-        sizes = sizes.subspan(1); // The reader adds it again, and a data file may then still set it.
+        // The default `n` is left out. The reader adds it again, and a data file may then still set it.
+        sizes = sizes.subspan(1);
     }
     writeAxes("sizes", sizes, job.comments, text);
-    writeAxes("parameters", job.parameters, {}, text);
+    writeAxes("parameters", job.parameters, /*comments=*/{}, text);
     for (const JobBuffer& buffer : job.buffers) {
         writeBuffer(buffer, text);
     }
@@ -211,7 +212,7 @@ std::string formatJobFile(const JobFile& job) {
             writeLoop(*loop, text);
             endOfLoop = index + loop->launchCount;
         }
-        writeLaunch(job.launches[index], index < endOfLoop, text);
+        writeLaunch(job.launches[index], /*isInLoop=*/index < endOfLoop, text);
     }
     return text;
 }
@@ -239,6 +240,7 @@ std::string withPathsMoved(const std::string& text,
             continue;
         }
         std::string& line = lines.at(entry.line - 1);
+        // The path may be in double or in single quotes.
         for (const std::string& quoted : {tomlString(entry.text), '\'' + entry.text + '\''}) {
             if (const std::size_t at = line.find(quoted); at != std::string::npos) {
                 line.replace(at, quoted.size(), tomlString(move(entry.text)));

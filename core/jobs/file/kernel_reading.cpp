@@ -10,6 +10,8 @@ namespace kernelscope {
 namespace {
 
 constexpr std::size_t maxCallDepth = 16;
+/// The most casts and brackets around a pointer that are looked through.
+constexpr std::size_t maxPointerWrappings = 16;
 
 bool isUpdate(std::string_view token) {
     return isAmong(token, {"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"});
@@ -26,13 +28,15 @@ std::size_t dimensionsUpTo(std::string_view axis) {
     return 1;
 }
 
-/// Finds the functions of a source, and follows a pointer through them. A position before the first token
-/// wraps around, and so reads as an empty token, like one after the last.
+/// Finds the functions of a source, and follows a pointer through them. Positions are unsigned, so one before
+/// the first token wraps around to a huge number. token() gives an empty token for it, so no caller has to
+/// test the bounds.
 class SourceReader {
 public:
     explicit SourceReader(std::string_view source) : tokens_(tokensOf(source)), brackets_(tokens_.size()) {
         matchBrackets();
         for (std::size_t at = 0; at < tokens_.size(); ++at) {
+            // A function's definition looks like `name(...) {`.
             if (isIdentifier(tokens_[at]) && token(at + 1) == "(" && token(partnerOf(at + 1) + 1) == "{" &&
                 !isAmong(tokens_[at], {"if", "for", "while", "switch"})) {
                 functions_.emplace(tokens_[at], at + 1);
@@ -42,7 +46,7 @@ public:
 
     [[nodiscard]] bool defines(std::string_view function) const { return functions_.contains(function); }
 
-    /// The highest dimension that the function or one that it calls asks about.
+    /// The number of dimensions whose ids the function, or one that it calls, asks for.
     std::size_t dimensionsOf(std::string_view function, std::size_t depth = 0) {
         std::size_t dimensions = 1;
         if (depth > maxCallDepth || !defines(function) || !followed_.emplace(function, "").second) {
@@ -67,10 +71,12 @@ public:
     }
 
 private:
+    /// Where one token lies among the brackets. SIZE_MAX stands for no position.
     struct Brackets {
-        std::size_t partner = SIZE_MAX;   ///< For a bracket.
+        /// If the token is a bracket, the position of the matching one.
+        std::size_t partner = SIZE_MAX;
         std::size_t enclosing = SIZE_MAX; ///< The innermost bracket that is open at this token.
-        std::size_t commasBefore = 0;     ///< Within that bracket.
+        std::size_t commasBefore = 0;     ///< Between that bracket and this token.
     };
 
     void matchBrackets() {
@@ -105,11 +111,13 @@ private:
         return std::min(brackets_[at].partner, tokens_.size());
     }
 
+    /// The positions of the function's opening and closing braces.
     [[nodiscard]] std::pair<std::size_t, std::size_t> bodyOf(std::string_view function) const {
         const std::size_t brace = partnerOf(functions_.at(function)) + 1;
         return {brace, partnerOf(brace)};
     }
 
+    /// The name of the function's parameter at this position. Empty if it has none.
     [[nodiscard]] std::string_view parameterOf(std::string_view function, std::size_t position) const {
         const std::size_t open = functions_.at(function);
         std::string_view name;
@@ -135,6 +143,7 @@ private:
         }
     }
 
+    /// Whether the bracket at `close` ends a cast to a pointer, as in `(global int*)`.
     [[nodiscard]] bool isCast(std::size_t close) const {
         return token(close) == ")" && token(close - 1) == "*";
     }
@@ -142,9 +151,10 @@ private:
         return token(open) == "(" && isIdentifier(token(open - 1));
     }
 
-    /// Widens the tokens from `first` to `last` over the casts, sums and brackets that leave them a pointer.
+    /// Widens the range of tokens from `first` to `last`, which is a pointer, over the casts and bracketed
+    /// sums around it. For example, `p` becomes `(global int*)(p + 1)`.
     void widenPointer(std::size_t& first, std::size_t& last) const {
-        for (std::size_t step = 0; step < maxCallDepth; ++step) {
+        for (std::size_t step = 0; step < maxPointerWrappings; ++step) {
             if (isCast(first - 1) && partnerOf(first - 1) < first && !isAmong(token(last + 1), {"[", "->"})) {
                 first = partnerOf(first - 1);
             } else if (token(first - 1) == "(" && !isCall(first - 1) &&
@@ -197,7 +207,8 @@ private:
         }
     }
 
-    /// The pointer that starts at `first` is copied to a variable, or passed to a function.
+    /// Handles a pointer, starting at `first`, that is not dereferenced here. If it is copied to a variable
+    /// or passed to a function, this follows it there. A built-in function is judged by its name.
     void readPointer(std::string_view function, std::size_t first, std::size_t depth) {
         if (token(first - 1) == "=") {
             follow(function, token(first - 2), depth + 1);
@@ -222,6 +233,7 @@ private:
         if (isAtomic || writes) {
             use_.isWritten = true;
         }
+        // Asking for an image's size, or testing a pointer with `if (p)`, reads no element.
         if (!writes && !callee.starts_with("get_image") && callee != "if") {
             use_.isRead = true;
         }
@@ -232,8 +244,10 @@ private:
 
     std::vector<std::string_view> tokens_;
     std::vector<Brackets> brackets_;
-    std::map<std::string_view, std::size_t> functions_;                ///< Where each one's parameters open.
-    std::set<std::pair<std::string_view, std::string_view>> followed_; ///< Each function and pointer so far.
+    /// For each function, the position of the bracket that opens its parameters.
+    std::map<std::string_view, std::size_t> functions_;
+    /// The pairs of a function and a pointer that have been followed, so that none is followed twice.
+    std::set<std::pair<std::string_view, std::string_view>> followed_;
     ParameterUse use_;
 };
 

@@ -14,11 +14,11 @@ struct ParameterUse {
 };
 
 struct KernelReading {
-    std::vector<ParameterUse> uses; ///< One for each name asked about.
-    std::size_t dimensions = 1;     ///< By the ids that it asks for.
+    std::vector<ParameterUse> uses; ///< One for each of the kernel's parameters.
+    std::size_t dimensions = 1;     ///< Of the grid, judged by the ids that the kernel asks for.
 };
 
-/// Reads a kernel and the functions that it calls. It sees through no macro, so the result is a guess.
+/// Reads a kernel and the functions that it calls. Macros are not expanded, so the result is a guess.
 KernelReading readKernel(std::string_view source, const std::string& kernel,
                          const std::vector<std::string>& parameters);
 

@@ -14,9 +14,10 @@ constexpr std::uint64_t maxComputedValues = 1ULL << 26U;
 /// Limits the time that computing takes. The work is the number of values times the formula's length.
 constexpr std::uint64_t maxComputingWork = 1ULL << 31U;
 
-/// The lowest and the highest count, with each parameter that it depends on at either end of its values.
-std::pair<Number, Number> countsOf(const JobBuffer& buffer, const JobFile& job) {
-    constexpr std::size_t mostCorners = 4096;
+/// The lowest and the highest number of elements that the buffer can have. Only the corners are tried: the
+/// combinations in which each parameter of its shape has its lowest or its highest value.
+std::pair<Number, Number> countRangeOf(const JobBuffer& buffer, const JobFile& job) {
+    constexpr std::size_t mostCorners = 4096; // Enough for 12 parameters.
     std::vector<Variables> corners(1);
     for (const JobAxis& parameter : job.parameters) {
         if (!mentions(buffer.shape, parameter.name)) {
@@ -63,7 +64,7 @@ HostArray readRawValues(const std::string& path, ElementType type) {
 HostArray computeValues(const std::string& formula, ElementType type, const JobBuffer& buffer,
                         const JobFile& job) {
     const Expression expression(formula);
-    const auto [fewest, count] = countsOf(buffer, job);
+    const auto [fewest, count] = countRangeOf(buffer, job);
     if (fewest != count && buffer.expectHolds == ValuesFrom::Formula) {
         throw InputError("ReferenceArguments cannot check {}, since its Size changes with the parameters; "
                          "give it one Size",

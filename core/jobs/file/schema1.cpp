@@ -85,6 +85,8 @@ JobArgument addArgument(const toml::node& node, std::size_t index, JobFile& job)
     return addBufferOfArgument(keys, line, index, job);
 }
 
+/// Reads the `size` key, which gives the values of `n`. If it is missing or "auto", completeJob() gives `n`
+/// its default.
 void readSize(const std::vector<LocatedText>& entries, JobFile& job) {
     const std::string text = joined(entries, ",");
     if (text.empty() || lowerCase(text) == "auto") {
@@ -102,7 +104,7 @@ void readSize(const std::vector<LocatedText>& entries, JobFile& job) {
 
 void requireTopKey(std::string_view key, bool isGiven) {
     if (!isGiven) {
-        refuse(1, "{} is missing or empty; it belongs at the top, above any [table]", key);
+        refuse(/*line=*/1, "{} is missing or empty; it belongs at the top, above any [table]", key);
     }
 }
 
@@ -115,15 +117,15 @@ JobFile readSchema1(const toml::table& root) {
                      "constraints", "reference", "reference_grid", "reference_group", "tolerance",
                      "parameters", "arguments"});
     JobFile job = readSharedKeys(keys);
-    // Stored results and scripts rely on these two.
+    // Stored results and scripts rely on these two behaviours of schema 1.
     job.showsTypeOfFirstBuffer = true;
     job.ignoresUnusedSizeOption = true;
     job.sources = {keys.one("source")};
     readSize(keys.list("size"), job);
     JobLaunch& launch = job.launches.emplace_back();
     launch.kernel = keys.one("kernel");
-    launch.grid = keys.list("grid", 3);
-    launch.group = keys.list("group", 3);
+    launch.grid = keys.list("grid", maxGridAxes);
+    launch.group = keys.list("group", maxGridAxes);
     for (const toml::node* argument : keys.tables("arguments")) {
         if (job.buffers.size() > maxJobBuffers) {
             refuse(lineOf(*argument), "the limit is {} buffers", maxJobBuffers);

@@ -10,7 +10,8 @@ namespace {
 using namespace tomlKeys;
 using Kind = JobArgument::Kind;
 
-constexpr std::size_t maxDimensions = 8;
+constexpr std::size_t maxBufferAxes = 8;
+constexpr std::size_t maxVectorValues = 16;
 
 bool isAxis(const JobFile& job, const std::string& name) {
     return std::ranges::count(job.sizes, name, &JobAxis::name) > 0 ||
@@ -33,7 +34,7 @@ JobBuffer bufferIn(const std::string& name, const toml::node& node) {
     }
     buffer.type = keys.one("type");
     if (keys.find("shape") != nullptr) {
-        buffer.shape = keys.list("shape", maxDimensions);
+        buffer.shape = keys.list("shape", maxBufferAxes);
     } else {
         buffer.shape = keys.list("count", 1);
     }
@@ -54,13 +55,14 @@ JobBuffer bufferIn(const std::string& name, const toml::node& node) {
     return buffer;
 }
 
+/// Reads the fields of a struct, each of which is a pair of a type and its values.
 std::vector<JobArgument::Field> fieldsIn(const toml::node& node) {
     std::vector<JobArgument::Field> fields;
     const toml::array* list = node.as_array();
     for (std::size_t index = 0; list != nullptr && index < list->size(); ++index) {
         if (const toml::array* pair = (*list)[index].as_array(); pair != nullptr && pair->size() == 2) {
-            fields.push_back(
-                {textOf(pair->front(), "a field's type"), Keys::listOf(pair->back(), "a field's value", 16)});
+            fields.push_back({textOf(pair->front(), "a field's type"),
+                              Keys::listOf(pair->back(), "a field's value", maxVectorValues)});
         }
     }
     if (list == nullptr || fields.empty() || fields.size() != list->size()) {
@@ -70,7 +72,7 @@ std::vector<JobArgument::Field> fieldsIn(const toml::node& node) {
     return fields;
 }
 
-/// Reads an argument of a launch. A plain name becomes the buffer that has it, and a name that means nothing
+/// Reads an argument of a launch. A plain name of a buffer becomes that buffer, and a name that means nothing
 /// in the job is refused.
 JobArgument argumentOfLaunch(const toml::node& node, const JobFile& job) {
     JobArgument argument = argumentIn(node);
@@ -106,9 +108,9 @@ JobLaunch launchIn(const toml::node& node, const JobFile& job) {
     const Keys keys(node, "a launch", {"kernel", "grid", "group", "offset", "arguments", "repeat", "swap"});
     JobLaunch launch;
     launch.kernel = keys.one("kernel");
-    launch.grid = keys.list("grid", 3);
-    launch.group = keys.list("group", 3);
-    launch.offset = keys.list("offset", 3);
+    launch.grid = keys.list("grid", maxGridAxes);
+    launch.group = keys.list("group", maxGridAxes);
+    launch.offset = keys.list("offset", maxGridAxes);
     launch.repeat = keys.one("repeat");
     if (!launch.kernel.isGiven()) {
         refuse(lineOf(node), "the launch needs a kernel");
@@ -165,7 +167,8 @@ void addLoop(const toml::node& node, JobFile& job) {
 JobArgument argumentIn(const toml::node& node) {
     JobArgument argument{.line = lineOf(node)};
     if (!node.is_table()) {
-        return JobArgument::ofValues(Kind::Numbers, Keys::listOf(node, "an argument", 16), {}, argument.line);
+        return JobArgument::ofValues(Kind::Numbers, Keys::listOf(node, "an argument", maxVectorValues),
+                                     /*type=*/{}, argument.line);
     }
     const Keys keys(node, "an argument",
                     {"buffer", "offset", "local", "type", "struct", "bytes", "null", "sampler"});
@@ -191,8 +194,10 @@ JobArgument argumentIn(const toml::node& node) {
     } else if (keys.flag("null")) {
         argument.kind = Kind::Null;
     }
-    if (argument.kind == Kind::Numbers || node.as_table()->size() != keyCount ||
-        (argument.kind == Kind::Local && argument.fields.front().values.empty())) {
+    const bool namesNoKind = argument.kind == Kind::Numbers; // No branch above has changed the default.
+    const bool hasStrayKeys = node.as_table()->size() != keyCount;
+    const bool lacksLocalCount = argument.kind == Kind::Local && argument.fields.front().values.empty();
+    if (namesNoKind || hasStrayKeys || lacksLocalCount) {
         refuse(argument.line,
                "an argument in braces is one of {{ buffer = NAME, offset = N }}, {{ local = COUNT }}, "
                "{{ struct = [...] }}, {{ bytes = HEX }}, {{ sampler = WORDS }} and {{ null = true }}");
@@ -208,7 +213,7 @@ JobFile readSchema2(const toml::table& root) {
     JobFile job = readSharedKeys(keys);
     job.sources = keys.list("source", maxJobParameters);
     if (job.sources.empty() || !std::ranges::all_of(job.sources, &LocatedText::isGiven)) {
-        refuse(1, "source is missing or empty; it belongs at the top, above any [table]");
+        refuse(/*line=*/1, "source is missing or empty; it belongs at the top, above any [table]");
     }
     if (const toml::node* sizes = keys.find("sizes")) {
         job.sizes = axesIn(*sizes, "sizes", parseJobSize);
@@ -241,7 +246,7 @@ JobFile readSchema2(const toml::table& root) {
         }
     }
     if (job.launches.empty()) {
-        refuse(1, "the job has no [[launches]]");
+        refuse(/*line=*/1, "the job has no [[launches]]");
     }
     completeJob(job, "buffer");
     return job;

@@ -12,6 +12,8 @@ namespace {
 
 using namespace tomlKeys;
 
+constexpr std::uint64_t defaultMainSize = MiB;
+
 /// The relative or the absolute part of a tolerance. It is 0 if the file leaves it out.
 double partOfTolerance(const LocatedText& entry) {
     if (entry.line == 0) {
@@ -29,6 +31,7 @@ double partOfTolerance(const LocatedText& entry) {
 
 Tolerance toleranceOf(const toml::node& node) {
     if (!node.is_table()) {
+        // A single number is the relative tolerance.
         return {partOfTolerance(textOf(node, "tolerance"))};
     }
     const Keys keys(node, "tolerance", {"relative", "absolute"});
@@ -48,7 +51,8 @@ LocatedText optionsOf(std::vector<LocatedText> entries) {
     return {joined(entries, " ")};
 }
 
-/// A key that is typed below a [table] belongs to that table, and would silently become a define.
+/// Refuses top-level keys in the table of parameters. In TOML, a key that is typed below [parameters] belongs
+/// to that table, so it would silently become a parameter.
 void forbidMisplacedKeys(const toml::node& table) {
     for (const auto& [name, node] : entriesOf(table, "parameters")) {
         if (name == "reference" || name == "verify" || name == "tolerance" || name == "constraints") {
@@ -103,8 +107,8 @@ JobFile readSharedKeys(const Keys& keys) {
     job.flops = keys.one("flops");
     job.constraints = keys.list("constraints");
     job.reference = keys.one("reference");
-    job.referenceGrid = keys.list("reference_grid", 3);
-    job.referenceGroup = keys.list("reference_group", 3);
+    job.referenceGrid = keys.list("reference_grid", maxGridAxes);
+    job.referenceGroup = keys.list("reference_group", maxGridAxes);
     job.verify = keys.one("verify");
     if (const toml::node* tolerance = keys.find("tolerance")) {
         job.tolerance = toleranceOf(*tolerance);
@@ -120,7 +124,7 @@ void completeJob(JobFile& job, std::string_view bufferNoun) {
     const bool definesN = std::ranges::count(job.sizes, mainSizeName, &JobAxis::name) > 0 ||
                           job.findBuffer(mainSizeName).has_value();
     if (!definesN && job.uses(mainSizeName)) {
-        job.sizes.insert(job.sizes.begin(), mainSizeOf(std::array{MiB}));
+        job.sizes.insert(job.sizes.begin(), mainSizeOf(std::array{defaultMainSize}));
         job.hasDefaultSize = true;
     }
     requireUsableReferences(job);

@@ -24,7 +24,7 @@ Scope::Scope(const JobFile& file, const JobPoint& point, ParsedExpressions& pars
     : file_(file), point_(point), parsed_(parsed), variables_(variablesOf(point)) {}
 
 Number Scope::valueOf(const LocatedText& expression) const {
-    // Only a plain number can be "inf" or "nan".
+    // A plain number bypasses Expression, which would take "inf" and "nan" for names.
     if (const auto number = parseNumber(expression.text); number && !variables_.contains(expression.text)) {
         return *number;
     }
@@ -38,7 +38,7 @@ std::uint64_t Scope::countOf(const LocatedText& expression, std::string_view wha
     const Number value = valueOf(expression);
     if (!(value > 0 && value <= maxElements)) {
         refuse(expression.line, "{} is {:g}{}; it must be from 1 to {}", what, static_cast<double>(value),
-               circumstances(), formatCount(maxElements));
+               pointSuffix(), formatCount(maxElements));
     }
     // Allow for rounding error from divisions and roots, so that ceil() does not add a whole element.
     return static_cast<std::uint64_t>(std::ceil(value * (1 - 1e-14L)));
@@ -52,11 +52,11 @@ Extent Scope::extentOf(const std::vector<LocatedText>& expressions, std::string_
     return {lengths[0], lengths[1], lengths[2]};
 }
 
-std::uint64_t Scope::totalOf(const LocatedText& expression) const {
+std::uint64_t Scope::nonNegativeIntegerOf(const LocatedText& expression) const {
     const Number value = valueOf(expression);
     if (!(value >= 0 && value < 0x1p63L)) {
         refuse(expression.line, "it is {:g}{}; it must be from 0 to 2^63", static_cast<double>(value),
-               circumstances());
+               pointSuffix());
     }
     return static_cast<std::uint64_t>(std::round(value));
 }
@@ -66,12 +66,12 @@ ValueBytes Scope::bytesOf(const LocatedText& expression, ElementType type) const
     const auto bytes = kernelscope::bytesOf(value, type);
     if (!bytes) {
         refuse(expression.line, "the value is {}{}, which {} does not hold", static_cast<double>(value),
-               circumstances(), nameOf(type));
+               pointSuffix(), nameOf(type));
     }
     return *bytes;
 }
 
-const std::string& Scope::meaningOf(const LocatedText& word) const {
+const std::string& Scope::substituteParameter(const LocatedText& word) const {
     const auto parameter = point_.parameters.find(word.text);
     if (parameter == point_.parameters.end()) {
         return word.text;
@@ -80,15 +80,15 @@ const std::string& Scope::meaningOf(const LocatedText& word) const {
 }
 
 ElementType Scope::typeOf(const LocatedText& type) const {
-    const auto named = typeNamed(meaningOf(type));
+    const auto named = typeNamed(substituteParameter(type));
     if (!named) {
         refuse(type.line, "{} is not a type; choose from {}, or name a parameter that has such values",
-               excerpt(meaningOf(type)), fmt::join(EnumNames<ElementType>::names, ", "));
+               excerpt(substituteParameter(type)), fmt::join(EnumNames<ElementType>::names, ", "));
     }
     return *named;
 }
 
-std::string Scope::circumstances() const {
+std::string Scope::pointSuffix() const {
     std::vector<std::string> values;
     for (const auto& [name, value] : point_.sizes) {
         if (name == mainSizeName) {

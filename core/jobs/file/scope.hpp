@@ -16,15 +16,17 @@ public:
     Scope(const JobFile& file, const JobPoint& point, ParsedExpressions& parsed);
 
     [[nodiscard]] Number valueOf(const LocatedText& expression) const;
-    /// Rounds up. The result must be from 1 to maxElements.
+    /// The value rounded up, which must be from 1 to maxElements. `what` names it in the error, such as "the
+    /// grid".
     [[nodiscard]] std::uint64_t countOf(const LocatedText& expression, std::string_view what) const;
+    /// Applies countOf() to up to three expressions. Missing axes are 1.
     [[nodiscard]] Extent extentOf(const std::vector<LocatedText>& expressions, std::string_view what) const;
-    /// Rounds to the nearest integer. The value must be in [0, 2^63).
-    [[nodiscard]] std::uint64_t totalOf(const LocatedText& expression) const;
-    /// The value must fit the type.
+    /// The value rounded to the nearest integer, for an offset or a number of bytes. It must be in [0, 2^63).
+    [[nodiscard]] std::uint64_t nonNegativeIntegerOf(const LocatedText& expression) const;
+    /// The value as the bytes of this type, which must be able to hold it.
     [[nodiscard]] ValueBytes bytesOf(const LocatedText& expression, ElementType type) const;
     /// The value of the parameter that `word` names, or else `word` itself.
-    [[nodiscard]] const std::string& meaningOf(const LocatedText& word) const;
+    [[nodiscard]] const std::string& substituteParameter(const LocatedText& word) const;
     /// Takes "f32", "float", or a parameter whose value is one of those.
     [[nodiscard]] ElementType typeOf(const LocatedText& type) const;
 
@@ -33,8 +35,9 @@ public:
         throw InputError(file_.place(line), format, std::forward<Args>(args)...);
     }
 
-    /// " with n = 1024, GROUP = 64", for the end of a message.
-    [[nodiscard]] std::string circumstances() const;
+    /// The sizes and parameters, for the end of a message: " with n = 1024, GROUP = 64". Empty if there are
+    /// none.
+    [[nodiscard]] std::string pointSuffix() const;
 
 private:
     const JobFile& file_;

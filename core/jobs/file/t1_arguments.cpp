@@ -10,7 +10,7 @@ namespace kernelscope::t1 {
 namespace {
 
 /// KTT's default threshold, and the difference that its relative comparison always allows.
-constexpr double usualThreshold = 1e-4;
+constexpr double defaultThreshold = 1e-4;
 
 struct ArgumentType {
     ElementType element;
@@ -19,9 +19,10 @@ struct ArgumentType {
     [[nodiscard]] std::uint64_t bytes() const { return byteSize(element) * width; }
 };
 
+/// Reads an argument's Type, and makes sure that its TypeSize agrees.
 ArgumentType typeIn(const Entry& argument) {
-    // The integers come first, in the order of ElementType. Their digits count bits, where those of
-    // OpenCL's vector types count elements.
+    // The integers come first, in the order of ElementType, so a name's position is its type. The other names
+    // are looked up as OpenCL's. Integers cannot be: T1's int8 has 8 bits, while OpenCL's has 8 elements.
     const std::initializer_list<std::string_view> names{
         "int8",   "uint8",   "int16",  "uint16",  "int32",   "uint32",  "int64",   "uint64",
         "half",   "half2",   "half4",  "half8",   "half16",  "float",   "float2",  "float4",
@@ -46,7 +47,8 @@ Number fillValueIn(const Entry& entry, ElementType type) {
     return value.number();
 }
 
-/// Reads a FillType whose values the loader provides: a constant, a formula or a file.
+/// Reads a FillType whose values the job loader provides: a constant, a formula or a file. Returns the text
+/// for the buffer's `file` or `expect`, and how to read that text.
 std::pair<LocatedText, ValuesFrom> contentsIn(const Entry& entry, std::string_view fill, ArgumentType type) {
     if (fill == "Constant") {
         std::ignore = fillValueIn(entry, type.element);
@@ -61,14 +63,16 @@ std::pair<LocatedText, ValuesFrom> contentsIn(const Entry& entry, std::string_vi
         entry["FillType"].refuse("a Generator gives single numbers; use the Type {} and a larger Size",
                                  openclName(type.element));
     }
-    source.blame([&] {
-        text.text = fromPython(text.text, false);
+    source.withLocation([&] {
+        text.text = fromPython(text.text, /*namesMayBeNegative=*/false);
+        // Evaluating the formula once reports a mistake together with the key that has it.
         std::ignore = Expression(text.text).evaluate({{"i", 0}});
     });
     return {text, ValuesFrom::Formula};
 }
 
-void generate(JobBuffer& buffer, DataKind kind, double low, double high) {
+/// Makes the worker fill the buffer with data of this kind and range.
+void setGeneratedData(JobBuffer& buffer, DataKind kind, double low, double high) {
     buffer.data = {nameOf(kind), buffer.line};
     buffer.range = {{fmt::to_string(low), buffer.line}, {fmt::to_string(high), buffer.line}};
 }
@@ -77,21 +81,23 @@ void readRandom(const Entry& entry, ElementType type, bool isForKernelTuner, Job
     if (const Entry seed = entry["RandomSeed"]; seed.isGiven()) {
         // Equal seeds give equal values. Adding maxJobBuffers keeps them apart from the buffers without a
         // seed, which use their positions.
+        constexpr Number seedModulus = 0x1p63L; // Keeps the sum within 64 bits.
         buffer.seedOffset =
-            maxJobBuffers + static_cast<std::uint64_t>(std::fmod(std::abs(seed.number()), 0x1p63L));
+            maxJobBuffers + static_cast<std::uint64_t>(std::fmod(std::abs(seed.number()), seedModulus));
     }
+    // FillValue is one end of the range of random values, and 0 is the other.
     const Entry given = entry["FillValue"];
     double end = isFloat(type) ? 1 : 256;
     if (given.isGiven()) {
         end = static_cast<double>(given.number());
     }
     if (isForKernelTuner && isFloat(type)) {
-        // Kernel Tuner draws standard normal values. Over this range, our bell curve has their variance.
-        generate(buffer, DataKind::Normal, -std::sqrt(15.0), std::sqrt(15.0));
+        // Kernel Tuner draws standard normal values. Over this range, DataKind::Normal has the same variance.
+        setGeneratedData(buffer, DataKind::Normal, -std::sqrt(15.0), std::sqrt(15.0));
     } else if (end == 0) {
         buffer.data = {zeroData, buffer.line};
     } else {
-        generate(buffer, DataKind::Uniform, std::min(end, 0.0), std::max(end, 0.0));
+        setGeneratedData(buffer, DataKind::Uniform, std::min(end, 0.0), std::max(end, 0.0));
     }
 }
 
@@ -112,16 +118,18 @@ void readFilling(const Entry& entry, ArgumentType type, bool isForKernelTuner, J
             buffer.data = {zeroData, buffer.line};
             return;
         }
-        // A range that holds one value lets the worker fill the buffer. The ends of a range are doubles, so
-        // an integer that a double cannot hold is computed here instead.
+        // With a range that holds only this value, the worker can fill the buffer itself. The ends of a range
+        // are doubles, so an integer that a double cannot hold becomes a formula below instead.
         if (isFloat(type.element) || rounded == value) {
-            generate(buffer, DataKind::Constant, rounded, std::nextafter(rounded, HUGE_VAL));
+            setGeneratedData(buffer, DataKind::Constant, rounded, std::nextafter(rounded, HUGE_VAL));
             return;
         }
     }
     std::tie(buffer.file, buffer.fileHolds) = contentsIn(entry, fill, type);
 }
 
+/// Reads T1's arguments one at a time, and adds their buffers to the job. Where a result goes to std::ignore,
+/// the call is made only to refuse a bad value.
 class ArgumentReader {
 public:
     ArgumentReader(const Translator& translator, JobFile& job) : translator_(translator), job_(job) {}
@@ -154,14 +162,15 @@ public:
                                      entry.line());
     }
 
+    /// Reads an entry of ReferenceArguments, which gives the expected values of one buffer.
     void readReference(const Entry& entry) {
         entry.allowOnly({"Name", "TargetName", "FillType", "FillValue", "DataSource", "RandomSeed",
                          "ValidationMethod", "ValidationThreshold"});
         const Entry name = entry["TargetName"];
-        if (targets_.count(name.text().text) != 1) {
+        if (buffersByName_.count(name.text().text) != 1) {
             name.refuse("{} must be the Name of exactly one Vector argument", excerpt(name.text().text));
         }
-        const auto [place, type] = targets_.find(name.text().text)->second;
+        const auto [place, type] = buffersByName_.find(name.text().text)->second;
         JobBuffer& buffer = job_.buffers[place];
         if (buffer.expect.isGiven()) {
             name.refuse("{} already has a reference", excerpt(name.text().text));
@@ -172,8 +181,8 @@ public:
         readTolerance(entry);
     }
 
-    /// The bytes that one launch moves. A job file's default would count a WriteOnly buffer twice, as it is
-    /// filled. Not given if a buffer has no Size.
+    /// The bytes that one launch moves, as an expression. A job file's default would count a WriteOnly buffer
+    /// twice, because T1 fills every buffer. The result is empty if a buffer has no Size.
     [[nodiscard]] LocatedText bytes(std::uint64_t line) const {
         if (traffic_.size() != job_.buffers.size()) {
             return {"", line};
@@ -198,30 +207,32 @@ private:
         }
         buffer.title = "buffer " + buffer.name;
         buffer.type = {nameOf(type.element), entry.line()};
-        readFilling(entry, type, !translator_.problemSize().empty(), buffer);
-        // Without an AccessType it is an input until the kernel writes it, as it may be a const parameter.
+        readFilling(entry, type, /*isForKernelTuner=*/!translator_.problemSize().empty(), buffer);
+        // Without an AccessType the buffer counts as an input, since the kernel may take it as a const
+        // parameter.
         const std::string_view access =
             entry["AccessType"].choice({"ReadOnly", "WriteOnly", "ReadWrite"}, "ReadOnly");
-        const std::string_view mark = entry["Output"].choice({"0", "1", "false", "true"}, "0");
-        if (access != "ReadOnly" || mark == "1" || mark == "true") {
+        const std::string_view outputFlag = entry["Output"].choice({"0", "1", "false", "true"}, "0");
+        if (access != "ReadOnly" || outputFlag == "1" || outputFlag == "true") {
             buffer.role = BufferRole::Output;
         }
+        // Only a buffer from a raw file may lack a Size, and then takes the file's length.
         if (entry["Size"].isGiven() || buffer.fileHolds != ValuesFrom::RawFile) {
             buffer.shape = {translator_.count(entry["Size"])};
-            const std::uint64_t passes = access == "ReadWrite" ? 2 : 1;
-            traffic_.push_back(fmt::format("({}) * {}", buffer.shape.front().text, type.bytes() * passes));
+            const std::uint64_t transfers = access == "ReadWrite" ? 2 : 1;
+            traffic_.push_back(fmt::format("({}) * {}", buffer.shape.front().text, type.bytes() * transfers));
             if (type.width > 1) {
                 buffer.shape.push_back({fmt::to_string(type.width), entry.line()});
             }
         }
-        targets_.emplace(given, std::pair(job_.buffers.size(), type));
+        buffersByName_.emplace(given, std::pair(job_.buffers.size(), type));
         job_.buffers.push_back(buffer);
         return buffer.name;
     }
 
     void readTolerance(const Entry& entry) {
         const Entry given = entry["ValidationThreshold"];
-        double threshold = usualThreshold;
+        double threshold = defaultThreshold;
         if (given.isGiven()) {
             threshold = static_cast<double>(given.number());
         }
@@ -233,7 +244,7 @@ private:
             entry["ValidationMethod"].choice({absolute, "SideBySideRelativeComparison"}, absolute);
         Tolerance tolerance{.relative = 0, .absolute = threshold};
         if (method != absolute) {
-            tolerance = {.relative = threshold, .absolute = usualThreshold};
+            tolerance = {.relative = threshold, .absolute = defaultThreshold};
         }
         if (job_.tolerance.value_or(tolerance) != tolerance) {
             given.refuse("a job has one tolerance, so all references need the same method and threshold");
@@ -245,7 +256,7 @@ private:
     const Translator& translator_;
     JobFile& job_;
     /// Each buffer's position and type, by its Name in the file.
-    std::multimap<std::string, std::pair<std::size_t, ArgumentType>> targets_;
+    std::multimap<std::string, std::pair<std::size_t, ArgumentType>> buffersByName_;
     std::vector<std::string> traffic_; ///< The bytes moved, for each buffer that has a Size.
 };
 

@@ -101,9 +101,10 @@ Number Entry::number() const {
     return *value;
 }
 
-std::string_view Entry::choice(std::initializer_list<std::string_view> names, std::string_view usual) const {
-    if (!isGiven() && !usual.empty()) {
-        return usual;
+std::string_view Entry::choice(std::initializer_list<std::string_view> names,
+                               std::string_view fallback) const {
+    if (!isGiven() && !fallback.empty()) {
+        return fallback;
     }
     const std::string_view* name = findName(names, text().text);
     if (name == nullptr) {

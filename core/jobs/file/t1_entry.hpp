@@ -7,8 +7,8 @@
 
 namespace kernelscope::t1 {
 
-/// A value in a T1 file, or the place where one is missing. It knows its path and line, for messages. Keys
-/// and choices match in any letter case. All methods throw InputError.
+/// A value in a T1 file, or the place where one is missing. It knows its path of keys and its line, for
+/// messages. Keys and choices match in any letter case. All methods throw InputError.
 class Entry {
 public:
     /// `root` must outlive the entry and all that come from it.
@@ -20,17 +20,20 @@ public:
     [[nodiscard]] std::uint64_t line() const { return line_; }
 
     [[nodiscard]] Entry operator[](std::string_view key) const;
-    /// A missing list is empty, and any other value is a list of one.
+    /// The entries of a list, which may have up to `most`. A missing value gives no entries, and a value that
+    /// is not a list gives itself.
     [[nodiscard]] std::vector<Entry> items(std::size_t most) const;
 
     // These refuse a missing value.
     [[nodiscard]] LocatedText text() const;
     [[nodiscard]] Number number() const;
-    /// Returns the one of `names` that the value is, or `usual` if that is given and the value is missing.
+    /// Returns the entry of `names` that the value matches. A missing value gives `fallback`, unless that is
+    /// empty.
     [[nodiscard]] std::string_view choice(std::initializer_list<std::string_view> names,
-                                          std::string_view usual = {}) const;
+                                          std::string_view fallback = {}) const;
 
-    /// Refuses any other key but a remark, since a misspelt key would silently change the job.
+    /// Refuses all keys other than these and remarks such as Comment, since a misspelt key would silently
+    /// change the job.
     void allowOnly(std::initializer_list<std::string_view> keys) const;
 
     template <typename... Args>
@@ -44,7 +47,7 @@ public:
 
     /// Runs `action`, and adds the path and the line to any InputError that it throws.
     template <typename Action>
-    auto blame(const Action& action) const {
+    auto withLocation(const Action& action) const {
         return onLine(line_, [&] { return inContext(path_, action); });
     }
 

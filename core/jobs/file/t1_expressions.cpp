@@ -32,8 +32,8 @@ std::string fromPython(const std::string& text, bool namesMayBeNegative) {
                          excerpt(text));
     }
     QString respelt = QString::fromStdString(text).replace(yes, "1").replace(no, "0").remove(module);
-    // Python's % is an Expression's mod, and differs from its % only for negative numbers. Without any, the
-    // % stays, so that messages quote the user's own text.
+    // Python's % is `mod` in an Expression. An Expression's own % differs from that only for negative
+    // numbers. If there can be none, the % stays, so that messages quote the user's own text.
     if (namesMayBeNegative || respelt.contains('-')) {
         respelt.replace(remainder, " mod ");
     }
@@ -53,12 +53,13 @@ Translator::Translator(std::span<const JobAxis> parameters, const Entry& problem
             hasNegativeValues_ = hasNegativeValues_ || *lowest < 0;
         }
     }
-    for (const Entry& length : problemSize.items(3)) {
+    for (const Entry& length : problemSize.items(/*most=*/3)) {
         problemSize_.push_back(count(length));
     }
 }
 
-/// `function` is "min" or "max".
+/// Turns max(radius) into max(8, radius), if 8 is the parameter's highest value. `function` is "min" or
+/// "max".
 std::string Translator::extremeOf(const std::string& function, const std::string& parameter) const {
     if (!lowest_.contains(parameter)) {
         throw InputError("{} is not a parameter with numbers as values", excerpt(parameter));
@@ -68,7 +69,8 @@ std::string Translator::extremeOf(const std::string& function, const std::string
 }
 
 // In Kernel Tuner, a name may stand for the whole list of a parameter's values, as in max(radius). That
-// becomes max(8, radius), so that the buffer also fits a value from --set. ProblemSize becomes its length.
+// becomes max(8, radius), so that the buffer also fits a value from --set. ProblemSize[i] becomes the length
+// of that axis, and needs no index if there is only one.
 std::string Translator::withListsResolved(const std::string& text) const {
     static const QRegularExpression use(
         R"(\b(min|max)\s*\(\s*(\w+)\s*\)|\bProblemSize\b(?:\s*\[\s*(\d)\s*\])?)");
@@ -96,7 +98,7 @@ std::string Translator::withListsResolved(const std::string& text) const {
 
 LocatedText Translator::expression(const Entry& entry) const {
     LocatedText translated = entry.text();
-    entry.blame([&] {
+    entry.withLocation([&] {
         translated.text = fromPython(withListsResolved(translated.text), hasNegativeValues_);
         // Evaluating it now reports an unknown name together with the key that has it.
         std::ignore = Expression(translated.text).evaluate(lowest_);
@@ -106,6 +108,7 @@ LocatedText Translator::expression(const Entry& entry) const {
 
 LocatedText Translator::count(const Entry& entry) const {
     LocatedText length = expression(entry);
+    // Only an expression with a true division or a decimal point is taken to give fractions.
     if (QString::fromStdString(length.text).remove("//").contains('/') ||
         length.text.find('.') != std::string::npos) {
         length.text = "int(" + length.text + ')';

@@ -6,8 +6,8 @@
 
 namespace kernelscope::t1 {
 
-/// Respells Python's arithmetic so that an Expression gives the same value. Nothing is run as Python. Throws
-/// InputError.
+/// Respells Python's arithmetic so that an Expression gives the same value. Nothing is run as Python.
+/// `namesMayBeNegative` says whether a variable may be below 0, which matters for %. Throws InputError.
 std::string fromPython(const std::string& text, bool namesMayBeNegative);
 
 /// Turns the expressions in a T1 file's parameters into those of a job file. Throws InputError.
@@ -16,10 +16,10 @@ public:
     Translator(std::span<const JobAxis> parameters, const Entry& problemSize);
 
     [[nodiscard]] LocatedText expression(const Entry& entry) const;
-    /// Drops a fraction as the tuners do, where a job file would round up.
+    /// Like expression(), but drops any fraction, as the tuners do. A job file would otherwise round it up.
     [[nodiscard]] LocatedText count(const Entry& entry) const;
 
-    /// Only Kernel Tuner's files have one. Otherwise it is empty.
+    /// The lengths of ProblemSize. Only Kernel Tuner's files have that key, so for others this is empty.
     [[nodiscard]] const std::vector<LocatedText>& problemSize() const { return problemSize_; }
 
 private:

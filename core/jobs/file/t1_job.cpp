@@ -23,7 +23,7 @@ JsonNode treeOf(std::string_view text) {
     }
 }
 
-void refuseWhatCannotBeHonoured(const Entry& kernel) {
+void refuseUnsupportedKeys(const Entry& kernel) {
     if (const std::string language = kernel["Language"].text().text; lowerCase(language) != "opencl") {
         kernel["Language"].refuse("the kernel is in {}, and KernelScope runs only OpenCL", excerpt(language));
     }
@@ -82,13 +82,16 @@ LocatedText groupCountIn(const Entry& kernel, std::size_t axis, const LocatedTex
 JobLaunch launchIn(const Entry& kernel, const Translator& translator) {
     JobLaunch launch{kernel["KernelName"].text()};
     launch.group = lengthsIn(kernel["LocalSize"], translator);
-    // Kernel Tuner never reads GlobalSize, so in its files that is often left over from another kernel.
+    // With a ProblemSize, GlobalSize is ignored. Kernel Tuner never reads it, so in its files it is often
+    // left over from another kernel.
     const bool hasProblemSize = !translator.problemSize().empty();
     if (hasProblemSize) {
         launch.grid.resize(axisKeys.size());
     } else {
         launch.grid = lengthsIn(kernel["GlobalSize"], translator);
     }
+    // Whether the lengths count groups, as in CUDA. A job's grid counts work-items, so they are then
+    // multiplied by the group.
     const bool countsGroups =
         hasProblemSize || kernel["GlobalSizeType"].choice({"OpenCL", "CUDA", "Vulkan"}, "OpenCL") != "OpenCL";
     for (std::size_t axis = 0; axis < axisKeys.size(); ++axis) {
@@ -106,8 +109,8 @@ JobLaunch launchIn(const Entry& kernel, const Translator& translator) {
     return launch;
 }
 
-/// Kernels for Kernel Tuner test these defines, and without them put their own defaults in place of the
-/// parameters.
+/// The defines that Kernel Tuner adds by itself. Kernels that were written for it test these, and without
+/// them replace the parameters with their own defaults.
 std::vector<std::string> definesOfKernelTuner(const JobFile& job) {
     std::vector<std::string> defines{"-Dkernel_tuner=1"};
     for (std::size_t axis = 0; axis < axisKeys.size(); ++axis) {
@@ -121,10 +124,11 @@ std::vector<std::string> definesOfKernelTuner(const JobFile& job) {
     return defines;
 }
 
+/// Appends the CompilerOptions in `list` to `options`, and joins them all.
 LocatedText optionsIn(const Entry& list, std::vector<std::string> options) {
     for (const Entry& option : list.items(longestList)) {
-        // Kernel Tuner's files carry this flag for CUDA whatever their language, and no OpenCL compiler takes
-        // it.
+        // Kernel Tuner's files have this CUDA flag whatever their language. No OpenCL compiler takes it, so
+        // it is left out.
         if (option.isGiven() && !option.text().text.starts_with("-std=c++")) {
             options.push_back(option.text().text);
         }
@@ -164,7 +168,7 @@ JobFile jobIn(const Entry& root) {
         root.refuse("this JSON is not a T1 file, since it has no {}",
                     kernel.isGiven() ? "ConfigurationSpace" : "KernelSpecification");
     }
-    refuseWhatCannotBeHonoured(kernel);
+    refuseUnsupportedKeys(kernel);
     root.allowOnly(
         {"ConfigurationSpace", "KernelSpecification", "Budget", "Search", "General", "BenchmarkConfig"});
     space.allowOnly({"TuningParameters", "Conditions"});

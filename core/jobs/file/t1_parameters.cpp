@@ -20,8 +20,9 @@ using Parts = std::vector<std::string_view>;
 constexpr int deepestList = 16;
 
 /// Splits at each `separator` that is outside brackets and quotes. A keyword separates only as a whole word.
-Parts splitAtTop(std::string_view text, std::string_view separator) {
-    const auto isInWord = [&](std::size_t at) {
+Parts splitAtTopLevel(std::string_view text, std::string_view separator) {
+    // Whether the character is a letter, a digit or _. A position of -1 wraps around, and so is not.
+    const auto isWordCharacter = [&](std::size_t at) {
         return at < text.size() && isIdentifier(std::string{'_', text[at]});
     };
     Parts parts;
@@ -37,7 +38,8 @@ Parts splitAtTop(std::string_view text, std::string_view separator) {
         if (c == '\'' || c == '"') {
             at = std::min(text.find(c, at + 1), text.size());
         } else if (depth == 0 && text.substr(at).starts_with(separator) &&
-                   !(isInWord(at) && (isInWord(at - 1) || isInWord(at + separator.size())))) {
+                   !(isWordCharacter(at) &&
+                     (isWordCharacter(at - 1) || isWordCharacter(at + separator.size())))) {
             parts.push_back(trimmed(text.substr(start, at - start)));
             start = at + separator.size();
         }
@@ -49,8 +51,8 @@ Parts splitAtTop(std::string_view text, std::string_view separator) {
 /// What is between the brackets, if the text is `function` followed by the two brackets of `pair`.
 ///
 ///     inside("range(1, 9)", "range", "()") == "1, 9"
-std::optional<std::string_view> inside(std::string_view text, std::string_view function,
-                                       std::string_view pair) {
+std::optional<std::string_view> textInside(std::string_view text, std::string_view function,
+                                           std::string_view pair) {
     if (!text.starts_with(function)) {
         return std::nullopt;
     }
@@ -62,18 +64,20 @@ std::optional<std::string_view> inside(std::string_view text, std::string_view f
 }
 
 Expression expressionOf(std::string_view python) {
-    return Expression(fromPython(std::string(python), true));
+    return Expression(fromPython(std::string(python), /*namesMayBeNegative=*/true));
 }
 
-/// Evaluates Python's lists. One reader serves a whole file, so that its limit holds for all lists together.
+/// Evaluates Python's lists. One reader serves a whole file, so that the limit on the number of values holds
+/// for all lists together.
 class ListReader {
 public:
+    /// Reads a list, or several that are joined by +.
     Values read(std::string_view text, int depth = 0) {
         if (depth > deepestList) {
             throw InputError("the lists are nested more than {} deep", deepestList);
         }
         Values all;
-        for (const std::string_view term : splitAtTop(text, "+")) {
+        for (const std::string_view term : splitAtTopLevel(text, "+")) {
             for (Value& value : readTerm(term, depth + 1)) {
                 all.push_back(std::move(value));
             }
@@ -81,10 +85,11 @@ public:
         return all;
     }
 
+    /// Reads one item of a list: a word in quotes, or an expression.
     Value readItem(std::string_view text) {
-        spend(1);
+        countValues(1);
         for (const std::string_view quotes : {"''", "\"\""}) {
-            if (const auto word = inside(text, "", quotes);
+            if (const auto word = textInside(text, "", quotes);
                 word && word->find(quotes.front()) == std::string_view::npos) {
                 return std::string(*word);
             }
@@ -93,30 +98,32 @@ public:
     }
 
 private:
-    void spend(Number count) {
-        spent_ += count;
-        if (spent_ > 2 * maxJobs) {
+    /// Counts values against the limit for the file, and throws InputError beyond it.
+    void countValues(Number count) {
+        valueCount_ += count;
+        if (valueCount_ > 2 * maxJobs) {
             throw InputError("the lists go through more than the limit of {} values",
                              withThousands(2 * maxJobs));
         }
     }
 
+    /// Reads one operand of +: list(...), range(...), a comprehension, or items in brackets.
     Values readTerm(std::string_view text, int depth) {
-        if (const auto list = inside(text, "list", "()")) {
+        if (const auto list = textInside(text, "list", "()")) {
             return read(*list, depth);
         }
-        if (const auto bounds = inside(text, "range", "()")) {
+        if (const auto bounds = textInside(text, "range", "()")) {
             return readRange(*bounds);
         }
-        const auto body = inside(text, "", text.starts_with('(') ? "()" : "[]");
+        const auto body = textInside(text, "", text.starts_with('(') ? "()" : "[]");
         if (!body) {
             throw InputError("{} is not a list, a range(...) or a comprehension, and no other Python is read",
                              excerpt(text));
         }
-        if (const Parts clauses = splitAtTop(*body, "for"); clauses.size() > 1) {
+        if (const Parts clauses = splitAtTopLevel(*body, "for"); clauses.size() > 1) {
             return readComprehension(clauses, depth);
         }
-        Parts items = splitAtTop(*body, ",");
+        Parts items = splitAtTopLevel(*body, ",");
         if (items.back().empty()) {
             items.pop_back(); // The list is empty, or ends with a comma.
         }
@@ -129,7 +136,7 @@ private:
 
     Values readRange(std::string_view text) {
         std::vector<Number> bounds;
-        for (const std::string_view bound : splitAtTop(text, ",")) {
+        for (const std::string_view bound : splitAtTopLevel(text, ",")) {
             bounds.push_back(expressionOf(bound).evaluate({}));
         }
         if (bounds.size() == 1) {
@@ -146,7 +153,7 @@ private:
             throw InputError("a range takes one to three whole numbers, and its step cannot be 0");
         }
         const Number count = std::max<Number>(std::ceil((end - first) / step), 0);
-        spend(count);
+        countValues(count);
         Values values(static_cast<std::size_t>(count));
         for (std::size_t index = 0; index < values.size(); ++index) {
             values[index] = first + (step * index);
@@ -156,17 +163,18 @@ private:
 
     /// `clauses` are the two sides of the `for` in [ELEMENT for NAME in LIST if CONDITION].
     Values readComprehension(const Parts& clauses, int depth) {
-        const Parts filtered = splitAtTop(clauses[1], "if");
-        const Parts loop = splitAtTop(filtered[0], "in");
+        const Parts filtered = splitAtTopLevel(clauses[1], "if");
+        const Parts loop = splitAtTopLevel(filtered[0], "in");
         if (clauses.size() > 2 || filtered.size() > 2 || loop.size() != 2 || !isIdentifier(loop[0])) {
             throw InputError("a comprehension must have the form [2**i for i in LIST], with at most one if");
         }
         const Expression element = expressionOf(clauses[0]);
         const Expression condition = expressionOf(filtered.size() > 1 ? filtered[1] : "1");
         const Values sources = read(loop[1], depth);
-        // Each 64 characters of the two expressions cost as much as one more value.
+        // Long expressions take long to evaluate, so their length counts against the limit too.
+        constexpr std::size_t charactersPerValue = 64;
         const std::size_t length = clauses[0].size() + clauses[1].size() - loop[1].size();
-        spend(real(sources.size() * (length / 64)));
+        countValues(real(sources.size() * (length / charactersPerValue)));
         Values values;
         for (const Value& source : sources) {
             if (!std::holds_alternative<Number>(source)) {
@@ -180,10 +188,12 @@ private:
         return values;
     }
 
-    Number spent_ = 0; ///< In values. One from a long expression counts as several.
+    /// The values gone through so far. One from a long expression counts as several.
+    Number valueCount_ = 0;
 };
 
-/// A word must mean the same in --set, or the command that repeats a row would define something else.
+/// Whether --set would read the word as this one value. If not, the command that repeats a row would define
+/// something else.
 bool staysOneWord(const std::string& word) {
     try {
         return word.find("..") == std::string::npos &&
@@ -239,8 +249,9 @@ JobAxis parameterIn(const Entry& entry, ListReader& reader) {
     std::set<std::string> seen;
     for (const Entry& item : list.items(maxJobs)) {
         const std::string text = item.text().text;
-        item.blame([&] {
+        item.withLocation([&] {
             Values values;
+            // Values is either one string that holds a Python list, or a JSON list of single values.
             if (!list.isList()) {
                 values = reader.read(text);
             } else if (type == "string") {

@@ -27,26 +27,26 @@ Walk::Walk(const JobFile& file, std::span<const JobAxis> axes, std::span<const L
 
 Walk::End Walk::run(std::uint64_t tries, const Visit& visit, std::mt19937_64* random) {
     triesLeft_ = tries;
-    return from(0, visit, random);
+    return walkFrom(0, visit, random);
 }
 
 bool Walk::allows(Positions positions) {
     for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
-        if (!passes(axis)) {
+        if (!meetsConstraintsAt(axis)) {
             return false;
         }
-        set(axis, positions[axis]);
+        setValue(axis, positions[axis]);
     }
-    return passes(axes_.size());
+    return meetsConstraintsAt(axes_.size());
 }
 
 /// Walks through the axes from `depth` on, with the values that the axes before it have now.
-Walk::End Walk::from(std::size_t depth, const Visit& visit, std::mt19937_64* random) {
+Walk::End Walk::walkFrom(std::size_t depth, const Visit& visit, std::mt19937_64* random) {
     if (triesLeft_ == 0) {
         return End::OutOfTries;
     }
     --triesLeft_;
-    if (!passes(depth)) {
+    if (!meetsConstraintsAt(depth)) {
         return End::Finished;
     }
     if (depth == axes_.size()) {
@@ -59,13 +59,13 @@ Walk::End Walk::from(std::size_t depth, const Visit& visit, std::mt19937_64* ran
     }
     End end = End::Finished;
     for (std::size_t step = 0; step < count && end == End::Finished; ++step) {
-        set(depth, (first + step) % count);
-        end = from(depth + 1, visit, random);
+        setValue(depth, (first + step) % count);
+        end = walkFrom(depth + 1, visit, random);
     }
     return end;
 }
 
-void Walk::set(std::size_t axis, std::size_t position) {
+void Walk::setValue(std::size_t axis, std::size_t position) {
     positions_[axis] = position;
     if (const auto& number = axes_[axis].numbers[position]) {
         variables_[axes_[axis].name] = *number;
@@ -74,7 +74,7 @@ void Walk::set(std::size_t axis, std::size_t position) {
     }
 }
 
-bool Walk::passes(std::size_t depth) const {
+bool Walk::meetsConstraintsAt(std::size_t depth) const {
     return std::ranges::all_of(tests_[depth], [this](const Test& test) {
         return inContext(test.place, [&] { return test.condition.evaluate(variables_); }) != 0;
     });

@@ -8,14 +8,15 @@
 
 namespace kernelscope {
 
-/// A walk of this length takes a second or two.
+/// The limit for one walk, which then takes a second or two. A try gives one value to one axis.
 inline constexpr std::uint64_t maxTries = 5'000'000;
 
-/// Walks through the combinations of some axes. A constraint is tested as soon as its names have values,
-/// which skips all the combinations below one that breaks it. Throws InputError if one cannot be evaluated.
+/// Walks depth first through the combinations of some axes (sizes or parameters). A constraint is tested as
+/// soon as its names have values. If it fails, all combinations that start with those values are skipped.
+/// Throws InputError if a constraint cannot be evaluated.
 class Walk {
 public:
-    /// The position of each axis's value.
+    /// A combination: for each axis, the position of its value in JobAxis::values.
     using Positions = std::span<const std::size_t>;
     /// Returns whether to go on.
     using Visit = std::function<bool(Positions)>;
@@ -42,16 +43,18 @@ private:
 
     struct Axis {
         std::string name;
-        std::vector<std::optional<Number>> numbers;
+        std::vector<std::optional<Number>> numbers; ///< One for each value. Empty for a word.
     };
 
-    End from(std::size_t depth, const Visit& visit, std::mt19937_64* random);
-    void set(std::size_t axis, std::size_t position);
-    [[nodiscard]] bool passes(std::size_t depth) const;
+    End walkFrom(std::size_t depth, const Visit& visit, std::mt19937_64* random);
+    void setValue(std::size_t axis, std::size_t position);
+    /// Whether the constraints hold that can first be tested once `depth` axes have values.
+    [[nodiscard]] bool meetsConstraintsAt(std::size_t depth) const;
 
     std::vector<Axis> axes_;
     Variables variables_;
-    std::vector<std::vector<Test>> tests_; ///< By the number of axes that need a value first.
+    /// Entry d has the constraints that can first be tested once the first d axes have values.
+    std::vector<std::vector<Test>> tests_;
     std::vector<std::size_t> positions_;
     std::uint64_t triesLeft_ = 0;
 };
