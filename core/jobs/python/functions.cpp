@@ -1,3 +1,6 @@
+// A call goes through a temporary folder. Each array is written to a file of raw bytes, and request.json
+// describes them. The scripts in script/ call the user's function, and leave reply.json and any expected
+// arrays in the folder.
 #include "jobs/python/functions.hpp"
 
 #include "base/system.hpp"
@@ -131,7 +134,8 @@ public:
         }
     }
 
-    /// Writes the buffers as they are filled before a run. Each gets two names, with `suffix` and without.
+    /// Writes the buffers as they are filled before a run. Python gets each under its name, and also under
+    /// its name with `suffix`.
     CallArrays addFilledBuffers(InputSet set, const std::string& suffix) {
         CallArrays arrays{set};
         for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
@@ -145,6 +149,7 @@ public:
         return arrays;
     }
 
+    /// Writes the values to a new file in the folder.
     ArrayFile add(std::size_t buffer, ArrayView values, bool isFromDevice) {
         QFile file(folder_.filePath(QString("array%1").arg(arrayCount_)));
         ++arrayCount_;
@@ -175,6 +180,7 @@ public:
         runPython(function_, folder_.path(), run);
 
         JsonNode reply = readReply();
+        // A "mistake" means that the function does not fit the job, and "raised" that it threw an exception.
         if (!reply["mistake"].isNull()) {
             throw InputError("{}", reply["mistake"].text);
         }
@@ -184,7 +190,7 @@ public:
         return reply;
     }
 
-    /// Null if the function gave nothing for this buffer.
+    /// Reads the array that a reference gave for this buffer. Null if it gave none.
     [[nodiscard]] std::shared_ptr<const HostArray> expected(std::size_t index) const {
         QFile file(folder_.filePath(QString("expected%1").arg(index)));
         if (!file.open(QIODevice::ReadOnly)) {
@@ -203,16 +209,17 @@ public:
 private:
     /// Writes each buffer's values only once, however many calls use them.
     ArrayFile addFilledBuffer(std::size_t index, InputSet set) {
+        // A filled buffer without a recipe has its values from a data file.
         const auto recipe = recipeOf(workload_, index, set);
         ArrayFile& file = written_[{index, recipe ? recipe->set : InputSet::Timed}];
         if (!file.path.empty()) {
             return file;
         }
         if (recipe) {
-            file = add(index, generateValues(*recipe).view(), false);
+            file = add(index, generateValues(*recipe).view(), /*isFromDevice=*/false);
         } else {
             const std::uint64_t count = workload_.buffers[index].count();
-            file = add(index, workload_.arrays[index].values->view().slice(0, count), false);
+            file = add(index, workload_.arrays[index].values->view().slice(0, count), /*isFromDevice=*/false);
         }
         return file;
     }
@@ -235,12 +242,12 @@ private:
     const PythonFunction& function_;
     QTemporaryDir folder_;
     int arrayCount_ = 0;
-    /// By buffer and the set of its values.
+    /// The files that addFilledBuffer() has written, by the buffer's position and the set of inputs.
     std::map<std::pair<std::size_t, InputSet>, ArrayFile> written_;
 };
 
 /// Runs `action`, and adds the function's name and its line in the job file to any InputError.
-auto atFunction(const UserWorkload& workload, const PythonFunction& function, const auto& action) {
+auto inContextOfFunction(const UserWorkload& workload, const PythonFunction& function, const auto& action) {
     return inContext(workload.program->place(function.line),
                      [&] { return inContext(function.label(), action); });
 }
@@ -253,10 +260,12 @@ std::vector<std::string> namesIn(const JsonNode& reply) {
     return names;
 }
 
+/// Calls the reference in one Python process, for one set of inputs.
 PythonAnswer askReference(const UserWorkload& workload, const PythonFunction& function, InputSet set,
                           PythonRun& run) {
     Exchange exchange(workload, function);
-    const JsonNode reply = exchange.call({exchange.addFilledBuffers(set, "")}, std::nullopt, run);
+    const JsonNode reply =
+        exchange.call({exchange.addFilledBuffers(set, /*suffix=*/"")}, /*verify=*/std::nullopt, run);
     PythonAnswer answer;
     for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
         answer.expected.push_back(exchange.expected(index));
@@ -294,8 +303,9 @@ bool holdsOnlyGarbage(const std::shared_ptr<const HostArray>& output) {
     return output && std::ranges::all_of(output->view().bytes, isGarbage);
 }
 
-/// The words that follow "rejects the output": in which run it did, and what may help. May be empty.
-std::string circumstancesOf(const UserWorkload& workload, const RunToVerify& run) {
+/// The words that follow "rejects the output" in a message: in which run the function rejected it, and what
+/// may help. May be empty.
+std::string describeRejectedRun(const UserWorkload& workload, const RunToVerify& run) {
     const StartState state = run.state;
     if (state.inputs != InputSet::Timed) {
         const auto [circumstance, cure] = describeOtherInputs(workload, state.inputs);
@@ -317,15 +327,15 @@ std::string circumstancesOf(const UserWorkload& workload, const RunToVerify& run
 } // namespace
 
 PythonAnswer callReference(const UserWorkload& workload, const PythonFunction& function, PythonRun& run) {
-    return atFunction(workload, function, [&] {
+    return inContextOfFunction(workload, function, [&] {
         // Each set of other inputs has a Python process of its own, which runs beside that of the timed
         // inputs.
-        std::stop_source endOfOthers;
+        std::stop_source stopSourceOfOthers;
         std::vector<std::future<ArraysByBuffer>> others;
-        const auto endOthers = [&] { endOfOthers.request_stop(); };
-        const std::stop_callback ifCancelled(run.stop, endOthers);
-        const auto ifFailed = qScopeGuard(endOthers);
-        const PythonRun otherRun{run.timeoutSeconds, endOfOthers.get_token()};
+        const auto stopOthers = [&] { stopSourceOfOthers.request_stop(); };
+        const std::stop_callback ifCancelled(run.stop, stopOthers);
+        const auto ifFailed = qScopeGuard(stopOthers);
+        const PythonRun otherRun{run.timeoutSeconds, stopSourceOfOthers.get_token()};
         others.reserve(workload.otherInputs.size());
         for (const InputSet set : workload.otherInputs) {
             others.push_back(std::async(std::launch::async, [&, set, otherRun] {
@@ -334,16 +344,18 @@ PythonAnswer callReference(const UserWorkload& workload, const PythonFunction& f
         }
         const auto start = std::chrono::steady_clock::now();
         PythonAnswer answer = askReference(workload, function, InputSet::Timed, run);
-        // A function that takes far longer for other inputs may never end for them.
-        const std::chrono::duration<double> patience =
+        // A function that takes far longer for other inputs than for the timed ones may never end for them.
+        // So those calls get four times as long, plus five seconds.
+        const std::chrono::duration<double> timeLimit =
             (4 * (std::chrono::steady_clock::now() - start)) + std::chrono::seconds(5);
-        const PythonRun milderRun{patience.count(), run.stop};
+        const PythonRun milderRun{timeLimit.count(), run.stop};
         for (const auto& other : others) {
-            if (other.wait_until(start + patience) == std::future_status::timeout) {
-                endOthers();
+            if (other.wait_until(start + timeLimit) == std::future_status::timeout) {
+                stopOthers();
             }
         }
-        // If a set has no usable answer, ever milder sets are tried in its place.
+        // If a set has no usable answer, the sets that milderThan() gives are tried in its place, one after
+        // another.
         for (std::size_t index = 0; index < others.size(); ++index) {
             std::optional<InputSet> set = workload.otherInputs[index];
             ArraysByBuffer other = others[index].get();
@@ -364,7 +376,7 @@ PythonAnswer callReference(const UserWorkload& workload, const PythonFunction& f
 
 PythonVerdict callVerifyFunction(const UserWorkload& workload, const PythonFunction& function,
                                  std::span<const RunToVerify> runs, bool isKnownToReject, PythonRun& run) {
-    const JsonNode reply = atFunction(workload, function, [&] {
+    const JsonNode reply = inContextOfFunction(workload, function, [&] {
         Exchange exchange(workload, function);
         std::vector<CallArrays> calls;
         for (const auto& [state, outputs] : runs) {
@@ -372,15 +384,16 @@ PythonVerdict callVerifyFunction(const UserWorkload& workload, const PythonFunct
             for (std::size_t index = 0; index < outputs.size(); ++index) {
                 if (outputs[index]) {
                     arrays.byName[workload.buffers[index].name] =
-                        exchange.add(index, outputs[index]->view(), true);
+                        exchange.add(index, outputs[index]->view(), /*isFromDevice=*/true);
                 }
             }
             calls.push_back(std::move(arrays));
         }
         run.calls = std::ssize(runs);
         if (!isKnownToReject) {
-            constexpr std::int64_t callsToTestIt = 8; // about as many as one output takes
-            run.calls += callsToTestIt;
+            // Testing the function with wrong values takes about this many calls for one output.
+            constexpr std::int64_t callsWithWrongValues = 8;
+            run.calls += callsWithWrongValues;
         }
         const bool replacesAllInputs = workload.hasInputs() && replacesAllData(workload, InputSet::Reseeded);
         return exchange.call(calls, VerifySettings{replacesAllInputs, isKnownToReject}, run);
@@ -388,7 +401,7 @@ PythonVerdict callVerifyFunction(const UserWorkload& workload, const PythonFunct
     if (!reply["wrong"].isNull()) {
         const std::size_t rejectedRun =
             std::min<std::size_t>(parseCount(reply["round"].text), runs.size() - 1);
-        std::string circumstances = circumstancesOf(workload, runs[rejectedRun]);
+        std::string circumstances = describeRejectedRun(workload, runs[rejectedRun]);
         const std::string hint = describeFixedParameters(workload.point.parameters,
                                                          workload.parametersForPython(), namesIn(reply));
         if (!hint.empty()) {

@@ -2,7 +2,8 @@
 
 #include "jobs/python/interpreter.hpp"
 
-// These wait for Python. They throw InputError if the function does not fit the job, and PythonFailure.
+// These functions call a job's Python function, and block until it ends. They throw InputError if the
+// function does not fit the job, and PythonFailure if it fails.
 
 namespace kernelscope {
 
@@ -10,10 +11,15 @@ namespace kernelscope {
 using ArraysByBuffer = std::vector<std::shared_ptr<const HostArray>>;
 
 struct PythonAnswer {
+    /// The right outputs for the timed inputs.
     ArraysByBuffer expected;
-    std::vector<InputSet> otherInputs;         ///< The workload's, or milder ones where it had no answer.
-    std::vector<ArraysByBuffer> otherExpected; ///< For each of those.
-    std::vector<std::string> usedNames;        ///< The buffers, sizes and parameters that the function takes.
+    /// The workload's other inputs. A set for which the function had no usable answer is replaced by a milder
+    /// one, or left out.
+    std::vector<InputSet> otherInputs;
+    /// The right outputs for each of `otherInputs`.
+    std::vector<ArraysByBuffer> otherExpected;
+    /// The buffers, sizes and parameters that the function takes.
+    std::vector<std::string> usedNames;
 };
 
 /// Gets the right outputs for the workload's timed inputs, and for each of its other inputs.
@@ -32,8 +38,8 @@ struct RunToVerify {
 };
 
 /// Shows the outputs of `runs` to a verify function. The first run is the one before the timing. If the
-/// function rejects any, the PythonFailure is a mismatch. Unless it `isKnownToReject` wrong outputs, it is
-/// then given some, to find out whether it can fail at all.
+/// function rejects any output, this throws a PythonFailure with Status::Mismatch. Unless `isKnownToReject`
+/// is set, the function is then also given wrong outputs, to find out whether it can fail at all.
 PythonVerdict callVerifyFunction(const UserWorkload& workload, const PythonFunction& function,
                                  std::span<const RunToVerify> runs, bool isKnownToReject, PythonRun& run);
 

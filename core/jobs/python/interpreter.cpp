@@ -11,6 +11,7 @@
 namespace kernelscope {
 namespace {
 
+/// The exit status of call_function.py when it cannot import NumPy.
 constexpr int exitWithoutNumpy = 3;
 constexpr std::size_t mostPrintedBytes = 64 * KiB;
 
@@ -18,7 +19,8 @@ constexpr std::size_t mostPrintedBytes = 64 * KiB;
 QStringList interpreters() {
     if (const QString chosen = qEnvironmentVariable("KERNELSCOPE_PYTHON"); !chosen.isEmpty()) {
         if (chosen.contains('/')) {
-            return {QFileInfo(chosen).absoluteFilePath()}; // Python starts in the job's folder.
+            // Python starts in the job's folder, where a relative path would mean something else.
+            return {QFileInfo(chosen).absoluteFilePath()};
         }
         return {chosen};
     }
@@ -32,12 +34,15 @@ QStringList interpreters() {
     return found;
 }
 
+/// Collects what the process prints until it ends. If time runs out or a stop is requested, this kills the
+/// process and throws PythonFailure.
 void waitForExit(QProcess& process, const PythonFunction& function, PythonRun& run) {
     const double limitMs = 1e3 * run.timeoutSeconds * static_cast<double>(run.calls);
+    constexpr int pollingMs = 20;
     QElapsedTimer clock;
     clock.start();
     while (true) {
-        const bool hasEnded = process.waitForFinished(20) || process.state() == QProcess::NotRunning;
+        const bool hasEnded = process.waitForFinished(pollingMs) || process.state() == QProcess::NotRunning;
         run.printed += process.readAll().toStdString().substr(0, mostPrintedBytes - run.printed.size());
         if (hasEnded) {
             return;
@@ -68,7 +73,7 @@ void runPython(const PythonFunction& function, const QString& exchangeFolder, Py
         process.setProcessChannelMode(QProcess::MergedChannels);
         process.setProcessEnvironment(environment);
         process.setStandardInputFile(QProcess::nullDevice());
-        process.setChildProcessModifier([] { tieToParent(false); });
+        process.setChildProcessModifier([] { tieToParent(/*mayTidyUp=*/false); });
         process.start(interpreter, {"-B", "-u", script, exchangeFolder}); // -B leaves no __pycache__ behind
         if (!process.waitForStarted()) {
             continue;

@@ -18,12 +18,13 @@ public:
 /// The files in script/, which are embedded at build time.
 const std::map<std::string_view, std::string_view>& pythonScripts();
 
-/// How long a call may take, and what it printed.
+/// The limits for a Python process, and what the process printed.
 struct PythonRun {
     double timeoutSeconds = 0;
     std::stop_token stop;
     std::string printed;
-    std::int64_t calls = 1; ///< Of the function, in the next process. Each may take `timeoutSeconds`.
+    /// How often the next process calls the function. Each call may take `timeoutSeconds`.
+    std::int64_t calls = 1;
 };
 
 /// Runs call_function.py on `exchangeFolder`, and waits for it. It uses the Python that KERNELSCOPE_PYTHON
