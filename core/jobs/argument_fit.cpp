@@ -3,8 +3,9 @@
 namespace kernelscope {
 namespace {
 
-/// Fits one argument to one parameter. Its errors say only what is wrong, and the caller adds where.
-/// `isDescribed` is false if the driver does not report parameters, and then any kind of argument passes.
+/// Fits one argument to one parameter, with an overload for each kind of argument. Its errors say only what
+/// is wrong, and the caller adds where. `isDescribed` is false if the driver does not report the kernel's
+/// parameters, and then any kind of argument is accepted.
 class Fitter {
 public:
     Fitter(const UserWorkload& workload, const KernelSignature::Parameter& parameter, bool isDescribed,
@@ -14,21 +15,22 @@ public:
 
     Argument operator()(const BufferUse& use) const {
         const UserBuffer& buffer = workload_.buffers.at(use.buffer);
-        const std::uint64_t skipped = use.offset * byteSize(buffer.type);
+        const std::uint64_t offsetBytes = use.offset * byteSize(buffer.type);
         if (buffer.image) {
             fitImage(buffer);
         } else {
             requireKind(parameter_.isPointer() && parameter_.space != AddressSpace::Local);
             fitContents(buffer);
         }
-        if (skipped % device_.subBufferAlignment != 0) {
+        if (offsetBytes % device_.subBufferAlignment != 0) {
             throw Unsupported(
-                "its offset is {} bytes, and this device's sub-buffers start at multiples of {}", skipped,
+                "its offset is {} bytes, and this device's sub-buffers start at multiples of {}", offsetBytes,
                 device_.subBufferAlignment);
         }
-        if (parameter_.space == AddressSpace::Constant && buffer.bytes() - skipped > device_.constantBytes) {
+        if (parameter_.space == AddressSpace::Constant &&
+            buffer.bytes() - offsetBytes > device_.constantBytes) {
             throw Unsupported("it takes {}, and the device's limit for constant memory is {}",
-                              formatBytes(buffer.bytes() - skipped), formatBytes(device_.constantBytes));
+                              formatBytes(buffer.bytes() - offsetBytes), formatBytes(device_.constantBytes));
         }
         return use;
     }
@@ -60,7 +62,7 @@ public:
         if (type_.element) {
             all.bytes.resize(type_.bytes); // A vector of 3 is padded to 4.
         }
-        return (*this)(all);
+        return (*this)(all); // The overload for bytes compares the sizes.
     }
 
     Argument operator()(const ValueBytes& value) const {
@@ -99,7 +101,7 @@ public:
     }
 
 private:
-    /// What the parameter takes, in the words of a job file.
+    /// Advice on what to give the parameter, in the words of a job file.
     [[nodiscard]] std::string remedy() const {
         if (parameter_.isImage) {
             return R"(give it a buffer with image = "r", "rg" or "rgba")";
@@ -128,6 +130,7 @@ private:
         }
     }
 
+    /// Refuses a type other than the parameter's. Signs may differ, and 16-bit integers may stand for halves.
     void requireType(ElementType given) const {
         const bool isBitsOfHalf = type_.element == ElementType::F16 && withoutSign(given) == ElementType::U16;
         if (type_.element && withoutSign(*type_.element) != withoutSign(given) && !isBitsOfHalf) {
@@ -135,6 +138,7 @@ private:
         }
     }
 
+    /// Refuses a buffer whose type or records do not match what the pointer points to.
     void fitContents(const UserBuffer& buffer) const {
         const std::uint64_t recordBytes = buffer.shape.back() * byteSize(buffer.type);
         const bool isStruct = !type_.element && type_.bytes > 0;
@@ -191,8 +195,8 @@ void requireAsManyArguments(const UserProgram& program, const UserLaunch& launch
                      fmt::join(declarations, ", "));
 }
 
-/// Whether the argument at `index` is an output that nothing can write: the job has one launch, and that
-/// passes the buffer only to const parameters.
+/// Whether the argument at `index` is an output that nothing can write. That is so if the job has only one
+/// launch, which passes the buffer only to const parameters.
 bool isUnwritableOutput(const UserWorkload& workload, const KernelSignature& kernel, std::size_t index) {
     if (workload.launches.size() != 1) {
         return false;
@@ -232,8 +236,8 @@ std::vector<Argument> fitArguments(const UserWorkload& workload, const UserLaunc
                                            launch.arguments[index].value));
         } catch (const InputError& misfit) {
             throw InputError(located(misfit.what()));
-        } catch (const Unsupported& lack) {
-            throw Unsupported(located(lack.what()));
+        } catch (const Unsupported& unsupported) {
+            throw Unsupported(located(unsupported.what()));
         }
         if (isUnwritableOutput(workload, kernel, index)) {
             throw InputError(located("the kernel cannot write it, so it is no output"));

@@ -24,25 +24,26 @@ constexpr auto cudaWords = std::to_array<CudaWord>({
     {"__device__", "nothing: leave it out"},
     {"__shared__", "local; an extern array becomes a local pointer parameter"},
     {"__constant__", "constant"},
-    {"__restrict__", "restrict", false},
+    {"__restrict__", "restrict", /*isOnlyCuda=*/false},
     {"__launch_bounds__", "__attribute__((reqd_work_group_size(X, Y, Z)))"},
-    {"threadIdx", "get_local_id(0) for .x, (1) for .y and (2) for .z", false},
-    {"blockIdx", "get_group_id(0); blockIdx.x * blockDim.x + threadIdx.x is get_global_id(0)", false},
-    {"blockDim", "get_local_size(0)", false},
-    {"gridDim", "get_num_groups(0)", false},
-    {"warpSize", "get_sub_group_size(), where the device has sub-groups", false},
+    {"threadIdx", "get_local_id(0) for .x, (1) for .y and (2) for .z", /*isOnlyCuda=*/false},
+    {"blockIdx", "get_group_id(0); blockIdx.x * blockDim.x + threadIdx.x is get_global_id(0)",
+     /*isOnlyCuda=*/false},
+    {"blockDim", "get_local_size(0)", /*isOnlyCuda=*/false},
+    {"gridDim", "get_num_groups(0)", /*isOnlyCuda=*/false},
+    {"warpSize", "get_sub_group_size(), where the device has sub-groups", /*isOnlyCuda=*/false},
     {"__syncthreads", "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"},
     {"__threadfence", "mem_fence(CLK_GLOBAL_MEM_FENCE)"},
     {"__shfl_sync", "sub_group_shuffle, or an exchange through local memory"},
     {"__shfl_down_sync", "sub_group_shuffle_down, or an exchange through local memory"},
     {"__ldg", "a plain read through a const restrict pointer"},
-    {"atomicAdd", "atomic_add, which takes only integers", false},
-    {"atomicMin", "atomic_min", false},
-    {"atomicMax", "atomic_max", false},
-    {"atomicCAS", "atomic_cmpxchg", false},
-    {"atomicExch", "atomic_xchg", false},
-    {"sqrtf", "sqrt; all math functions drop the f", false},
-    {"make_float4", "(float4)(x, y, z, w)", false},
+    {"atomicAdd", "atomic_add, which takes only integers", /*isOnlyCuda=*/false},
+    {"atomicMin", "atomic_min", /*isOnlyCuda=*/false},
+    {"atomicMax", "atomic_max", /*isOnlyCuda=*/false},
+    {"atomicCAS", "atomic_cmpxchg", /*isOnlyCuda=*/false},
+    {"atomicExch", "atomic_xchg", /*isOnlyCuda=*/false},
+    {"sqrtf", "sqrt; all math functions drop the f", /*isOnlyCuda=*/false},
+    {"make_float4", "(float4)(x, y, z, w)", /*isOnlyCuda=*/false},
 });
 
 } // namespace
@@ -54,7 +55,8 @@ bool hasCudaEnding(std::string_view path) {
 std::optional<std::string> adviceOnCuda(std::string_view source) {
     const std::vector<std::string_view> tokens = tokensOf(source);
     std::set<std::string_view> used(tokens.begin(), tokens.end());
-    // A source that defines CUDA's words, or has OpenCL's too, is meant for both.
+    // A source that defines CUDA's words as macros, or has OpenCL's words too, is written for both languages.
+    // It needs no advice.
     for (std::size_t at = 1; at < tokens.size(); ++at) {
         if (tokens[at - 1] == "define") {
             used.erase(tokens[at]);

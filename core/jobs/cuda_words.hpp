@@ -9,7 +9,8 @@ namespace kernelscope {
 /// Whether the path ends in .cu, in any letter case.
 bool hasCudaEnding(std::string_view path);
 
-/// For a source that did not build: if it is CUDA, says so, and gives OpenCL's words for those that it uses.
+/// Advice for a source that did not build. If the source is CUDA, the advice says so, and gives OpenCL's word
+/// for each CUDA word in it. Otherwise it is empty.
 std::optional<std::string> adviceOnCuda(std::string_view source);
 
 } // namespace kernelscope

@@ -1,3 +1,6 @@
+// The analysis has three stages. Program expands the macros and cuts the sources into functions. A Reader
+// parses each kernel, and records in a Graph which values depend on which. The Graph then finds the buffers
+// that "steer": those whose values can reach an address or the condition of a loop.
 #include "jobs/data_flow.hpp"
 
 #include "base/tokens.hpp"
@@ -13,15 +16,15 @@ void addGlobals(Analysis& analysis) {
         try {
             Reader(analysis).readGlobal(declaration);
         } catch (const Unreadable&) {
-            // Usually this is a prototype. If it is a variable, a function that writes or indexes it is
-            // unreadable in turn, so skipping it is safe.
+            // Usually the declaration is a prototype. If it is a variable, any function that writes or
+            // indexes that variable is unreadable too, so skipping the declaration is safe.
             continue;
         }
     }
 }
 
 /// For each of the kernel's parameters, whether it is a pointer.
-std::vector<bool> pointersOf(const Program& program, const KernelCall& call) {
+std::vector<bool> whichArePointers(const Program& program, const KernelCall& call) {
     std::vector<bool> isPointer(call.buffers.size());
     for (const Program::Function& function : program.functions.at(call.kernel)) {
         const std::vector<TextView> parameters = splitAt(function.parameters, ",");
@@ -39,27 +42,28 @@ std::vector<bool> pointersOf(const Program& program, const KernelCall& call) {
 /// Adds one launch to the graph. If its kernel is unreadable, its buffers and all global variables steer.
 void addCall(Analysis& analysis, const KernelCall& call, const std::vector<Node>& buffers, Node globals) {
     Graph& graph = analysis.graph;
-    analysis.doubted = graph.add();
-    graph.influence(globals, analysis.doubted);
+    analysis.kernelInputs = graph.add();
+    graph.influence(globals, analysis.kernelInputs);
     for (const std::optional<std::size_t>& buffer : call.buffers) {
         if (buffer) {
             require(*buffer < buffers.size());
-            graph.influence(buffers[*buffer], analysis.doubted);
+            graph.influence(buffers[*buffer], analysis.kernelInputs);
         }
     }
     try {
         require(analysis.program.functions.contains(call.kernel));
-        const Call kernel = Reader(analysis).readFunction(call.kernel, call.buffers.size());
-        const std::vector<bool> isPointer = pointersOf(analysis.program, call);
+        const CallNodes kernel = Reader(analysis).readFunction(call.kernel, call.buffers.size());
+        const std::vector<bool> isPointer = whichArePointers(analysis.program, call);
         for (std::size_t index = 0; index < call.buffers.size(); ++index) {
             if (const std::optional<std::size_t>& buffer = call.buffers[index]) {
                 graph.copy(graph.addressOf(buffers[*buffer]), kernel.arguments[index]);
             } else if (isPointer[index]) {
+                // A pointer that gets no buffer, such as one to local memory, points to a node of its own.
                 graph.copy(graph.addressOf(graph.add()), kernel.arguments[index]);
             }
         }
     } catch (const Unreadable&) {
-        graph.steer(analysis.doubted);
+        graph.steer(analysis.kernelInputs);
     }
 }
 
@@ -77,6 +81,7 @@ std::vector<Influence> findInfluence(const Program& program, std::span<const Ker
         analysis.graph.copy(variable.node, globals);
     }
     analysis.graph.load(globals, globals);
+    // Launches with the same kernel and buffers are read only once.
     std::set<std::pair<std::string, std::vector<std::optional<std::size_t>>>> added;
     for (const KernelCall& call : calls) {
         if (added.emplace(call.kernel, call.buffers).second) {
@@ -94,13 +99,13 @@ std::set<std::string_view> wordsReachedFrom(const Program& program, std::string_
     require(program.functions.contains(kernel));
     std::set<std::string_view> words{kernel};
     std::set<const std::set<std::string_view>*> macroSets;
-    std::vector<std::string_view> open{kernel};
-    while (!open.empty()) {
-        const std::vector<Program::Function>& versions = program.functions.at(open.back());
-        open.pop_back();
+    std::vector<std::string_view> waiting{kernel};
+    while (!waiting.empty()) {
+        const std::vector<Program::Function>& versions = program.functions.at(waiting.back());
+        waiting.pop_back();
         const auto add = [&](const Token& token) {
             if (words.insert(token.text).second && program.functions.contains(token.text)) {
-                open.push_back(token.text);
+                waiting.push_back(token.text);
             }
         };
         for (const Program::Function& function : versions) {

@@ -10,9 +10,10 @@
 
 namespace kernelscope {
 
+/// One launch, as the analysis sees it.
 struct KernelCall {
     std::string kernel;
-    /// For each argument, the buffer that it is, if any.
+    /// For each argument, the position of the buffer that it passes. Empty if it is not a buffer.
     std::vector<std::optional<std::size_t>> buffers;
 };
 

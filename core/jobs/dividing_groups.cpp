@@ -24,8 +24,8 @@ std::set<std::uint64_t> divisorsOf(std::uint64_t length, std::uint64_t most) {
     return divisors;
 }
 
-/// How far a group is from the shapes that are usually fastest, in doublings: about 256 work-items, in rows
-/// of 16 or more, which read memory well, and in one layer.
+/// How far a group is from the shapes that are usually fastest, counted in factors of two. Those shapes have
+/// about 256 work-items, rows of 16 or more (which read memory well), and a depth of 1.
 double distanceFromUsualGroup(const Extent& group) {
     const double offVolume = std::abs(std::log2(real(group.volume()) / 256));
     const double tooNarrow = std::max(-std::log2(real(group.x) / 16), 0.0);
@@ -37,16 +37,19 @@ double distanceFromUsualGroup(const Extent& group) {
 
 std::vector<Extent> dividingGroups(const Extent& grid, const DeviceInfo& device) {
     constexpr std::size_t mostGroups = 24;
-    const std::uint64_t largest = std::min<std::uint64_t>(device.maxGroupSize, 1024);
+    constexpr std::uint64_t mostItems = 1024;
+    constexpr std::uint64_t mostLayers = 8;
+    const std::uint64_t largest = std::min<std::uint64_t>(device.maxGroupSize, mostItems);
     std::vector<Extent> groups;
     for (const std::uint64_t x : divisorsOf(grid.x, std::min(largest, device.maxGroupExtent.x))) {
         for (const std::uint64_t y : divisorsOf(grid.y, std::min(largest / x, device.maxGroupExtent.y))) {
             for (const std::uint64_t z :
-                 divisorsOf(grid.z, std::min({largest / x / y, device.maxGroupExtent.z, std::uint64_t{8}}))) {
+                 divisorsOf(grid.z, std::min({largest / x / y, device.maxGroupExtent.z, mostLayers}))) {
                 groups.push_back({x, y, z});
             }
         }
     }
+    // Only the groups that are nearest to the usual shapes remain.
     std::ranges::sort(groups, {}, [](const Extent& group) {
         return std::tuple(distanceFromUsualGroup(group), group.x, group.y);
     });

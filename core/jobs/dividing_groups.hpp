@@ -4,7 +4,8 @@
 
 namespace kernelscope {
 
-/// The groups that are worth trying for a grid that must not grow, the smallest first. There is at least one.
+/// The work-group sizes that divide the grid exactly and are worth trying, the smallest first. They are for a
+/// grid that must not be rounded up. There is at least one.
 std::vector<Extent> dividingGroups(const Extent& grid, const DeviceInfo& device);
 
 } // namespace kernelscope

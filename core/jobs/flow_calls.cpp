@@ -49,8 +49,8 @@ Node Reader::call() {
     if (!analysis_.program.functions.contains(name)) {
         return builtIn(name, arguments);
     }
-    // All versions of this function share the callee that was read for this call.
-    Call& callee = calls_[{siteOf(name), arguments.size()}];
+    // The callee is read once for each call site, and all versions of the calling function share the result.
+    CallNodes& callee = calls_[{siteOf(name), arguments.size()}];
     if (callee.result == constant) {
         callee = Reader(analysis_).readFunction(name, arguments.size());
     }
@@ -62,7 +62,7 @@ Node Reader::call() {
 }
 
 /// A value that may be any of these.
-Node Reader::combined(std::span<const Node> values) {
+Node Reader::eitherOf(std::span<const Node> values) {
     Node all = constant;
     for (const Node value : values) {
         all = graph_.either(all, value);
@@ -70,8 +70,9 @@ Node Reader::combined(std::span<const Node> values) {
     return all;
 }
 
-/// For a value that goes to unknown code: it steers, and so does all that it points to.
-Node Reader::unknownUse(Node value) {
+/// Handles a value that goes to unknown code. The value, all that it points to, and the current conditions
+/// steer. Returns a node for what that code may give back.
+Node Reader::passToUnknownCode(Node value) {
     const Node reached = graph_.add();
     graph_.copy(value, reached);
     graph_.load(reached, reached);
@@ -80,20 +81,23 @@ Node Reader::unknownUse(Node value) {
     return reached;
 }
 
+/// The result of a function that the sources do not define. One that is not known here counts as unknown
+/// code.
 Node Reader::builtIn(std::string_view name, const std::vector<Node>& arguments) {
     if (startsWithAny(name, {"get_global_", "get_local_", "get_group_", "get_num_", "get_sub_group_",
                              "get_max_sub_group_", "get_enqueued_", "get_work_dim", "get_image_"})) {
-        return graph_.mixed(combined(arguments), constant);
+        return graph_.dependentOn(eitherOf(arguments), constant);
     }
     if (isPure(name)) {
-        return combined(arguments);
+        return eitherOf(arguments);
     }
     if (name == "barrier" || name == "wait_group_events") {
+        // All work-items of a group must arrive here, so the conditions around the call steer.
         graph_.steer(control());
         return constant;
     }
     if (arguments.empty()) {
-        return unknownUse(constant);
+        return passToUnknownCode(constant);
     }
     if (startsWithAny(name, {"sub_group_", "work_group_", "intel_sub_group_shuffle"})) {
         return groupBuiltIn(name, arguments);
@@ -103,75 +107,77 @@ Node Reader::builtIn(std::string_view name, const std::vector<Node>& arguments) 
     }
     if (name == "shuffle" || name == "shuffle2") {
         steer(arguments.back());
-        return combined(arguments);
+        return eitherOf(arguments);
     }
     if (const std::optional<Node> result = memoryBuiltIn(name, arguments)) {
         return *result;
     }
-    return unknownUse(combined(arguments));
+    return passToUnknownCode(eitherOf(arguments));
 }
 
 /// The result of a built-in function that reads or writes through an argument. Empty for any other function.
 std::optional<Node> Reader::memoryBuiltIn(std::string_view name, const std::vector<Node>& arguments) {
     const std::span<const Node> all(arguments);
     if (startsWithAny(name, {"read_image", "prefetch", "__builtin_prefetch", "__builtin_nontemporal_load"})) {
-        steer(combined(all.subspan(1)));
-        return valueOf(dereference(all[0], 0));
+        steer(eitherOf(all.subspan(1)));
+        return valueOf(dereference(all[0], /*rank=*/0));
     }
     if (all.size() < 2) {
         return std::nullopt;
     }
     if (name.starts_with("vload")) {
         steer(all[0]);
-        return valueOf(dereference(all[1], 0));
+        return valueOf(dereference(all[1], /*rank=*/0));
     }
     if (name.starts_with("vstore") || name == "__builtin_nontemporal_store") {
-        steer(combined(all.subspan(1)));
-        assign(dereference(all.back(), 0), all[0]);
+        steer(eitherOf(all.subspan(1)));
+        assign(dereference(all.back(), /*rank=*/0), all[0]);
         return constant;
     }
     if (name.starts_with("write_image")) {
-        steer(combined(all.first(all.size() - 1)));
-        assign(dereference(all[0], 0), all.back());
+        steer(eitherOf(all.first(all.size() - 1)));
+        assign(dereference(all[0], /*rank=*/0), all.back());
         return constant;
     }
     if (name == "async_work_group_copy" || name == "async_work_group_strided_copy") {
         graph_.steer(control());
-        steer(combined(all));
-        assign(dereference(all[0], 0), valueOf(dereference(all[1], 0)));
+        steer(eitherOf(all));
+        assign(dereference(all[0], /*rank=*/0), valueOf(dereference(all[1], /*rank=*/0)));
         return constant;
     }
     if (isAmong(name, {"fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"})) {
-        const Node result = combined(all.first(all.size() - 1));
-        assign(dereference(all.back(), 0), result);
+        const Node result = eitherOf(all.first(all.size() - 1));
+        assign(dereference(all.back(), /*rank=*/0), result);
         return result;
     }
     return std::nullopt;
 }
 
+/// The result of a function that the work-items of a group or a sub-group call together.
 Node Reader::groupBuiltIn(std::string_view name, const std::vector<Node>& arguments) {
     if (hasPart(name, "block_") || hasPart(name, "pipe")) {
-        return unknownUse(combined(arguments));
+        return passToUnknownCode(eitherOf(arguments));
     }
-    // All work-items must arrive, as at a barrier. The arguments after the values name a lane.
+    // All work-items must arrive, as at a barrier. The first argument is a value, and in some of Intel's
+    // shuffles the second is too. Any later argument names a lane, and so steers.
     graph_.steer(control());
     const bool hasTwoValues = name.starts_with("intel_") && arguments.size() == 3;
-    steer(combined(std::span(arguments).subspan(hasTwoValues ? 2 : 1)));
-    return combined(arguments);
+    steer(eitherOf(std::span(arguments).subspan(hasTwoValues ? 2 : 1)));
+    return eitherOf(arguments);
 }
 
 Node Reader::atomic(std::string_view name, const std::vector<Node>& arguments) {
-    const Operand place = dereference(arguments[0], 0);
+    const Operand place = dereference(arguments[0], /*rank=*/0);
     const Node old = valueOf(place);
     if (hasPart(name, "compare_exchange") && arguments.size() > 2) {
-        const Operand expected = dereference(arguments[1], 0);
+        const Operand expected = dereference(arguments[1], /*rank=*/0);
         const Node succeeds = graph_.either(old, valueOf(expected));
         assign(expected, old);
         assign(place, graph_.either(succeeds, arguments[2]));
         return succeeds;
     }
     if (!name.starts_with("atomic_load")) {
-        assign(place, combined(std::span(arguments).subspan(1)));
+        assign(place, eitherOf(std::span(arguments).subspan(1)));
     }
     return old;
 }

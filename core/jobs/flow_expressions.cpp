@@ -51,17 +51,18 @@ void Reader::assign(const Operand& place, Node value) {
     }
 }
 
-/// The place that a pointer leads to. With a `rank` above 1, that is a row of an array, and so still an
-/// address.
+/// The place that a pointer leads to. The pointer is an address, so this also makes it steer. With a `rank`
+/// above 1, the place is a row of an array, and so is still an address.
 Reader::Operand Reader::dereference(Node pointer, std::size_t rank) {
     steer(pointer);
-    graph_.expectPointer(pointer, analysis_.doubted);
+    graph_.expectPointer(pointer, analysis_.kernelInputs);
     if (rank > 1) {
         return {pointer, rank - 1};
     }
     return {pointer, 0, Operand::Kind::Memory};
 }
 
+/// A pointer to the operand. A plain value has no place, so it is first copied to a temporary one.
 Node Reader::addressOf(const Operand& operand) {
     if (operand.kind == Operand::Kind::Memory || (operand.kind == Operand::Kind::Value && operand.rank > 0)) {
         return operand.node;
@@ -76,7 +77,8 @@ Node Reader::addressOf(const Operand& operand) {
 
 Reader::Operand Reader::expression() {
     Operand last = assignment();
-    // A vector literal looks like a comma expression, so all parts count.
+    // A vector literal such as (float2)(a, b) looks like a comma expression, so the value depends on all
+    // parts, and not only on the last.
     while (accept(",")) {
         const Node earlier = valueOf(last);
         last = assignment();
@@ -86,8 +88,9 @@ Reader::Operand Reader::expression() {
 }
 
 Reader::Operand Reader::assignment() {
-    const Nested nested(analysis_);
+    const NestingGuard nested(analysis_);
     const Operand place = conditional();
+    // conditional() has read any comparison, so a token that ends in = is now an assignment, such as = or +=.
     if (!peek().ends_with('=')) {
         return place;
     }
@@ -107,7 +110,7 @@ Reader::Operand Reader::conditional() {
     }
 
     const Node condition = valueOf(first);
-    enter(condition);
+    enterCondition(condition);
     // In Clang's `a ?: b`, the condition is also the first choice.
     Operand chosen = first;
     if (peek() != ":") {
@@ -116,7 +119,7 @@ Reader::Operand Reader::conditional() {
     expect(":");
     const Node value = graph_.either(valueOf(chosen), valueOf(assignment()));
     conditions_.pop_back();
-    return {graph_.either(value, graph_.mixed(condition, constant)), chosen.rank};
+    return {graph_.either(value, graph_.dependentOn(condition, constant)), chosen.rank};
 }
 
 Reader::Operand Reader::binary(int lowestPrecedence) {
@@ -125,18 +128,20 @@ Reader::Operand Reader::binary(int lowestPrecedence) {
         const Precedence precedence = precedenceOf(take());
         const Node first = valueOf(left);
         const std::size_t depth = conditions_.size();
+        // The left side of && or || decides whether the right side is evaluated.
         if (precedence <= LogicalAnd) {
-            enter(first);
+            enterCondition(first);
         }
         const Operand right = binary(precedence + 1);
         conditions_.resize(depth);
+        // Only these operators can give a pointer, as in p + 1 or in an address that is aligned with &.
         if (precedence == Additive || precedence == Bitwise) {
             // An array plus a number is still an array, and the difference of two arrays is a number.
             const bool areBothArrays = left.rank > 0 && right.rank > 0;
             const std::size_t rank = areBothArrays ? 0 : left.rank + right.rank;
             left = {graph_.either(first, valueOf(right)), rank};
         } else {
-            left = {graph_.mixed(first, valueOf(right))};
+            left = {graph_.dependentOn(first, valueOf(right))};
         }
     }
     return left;
@@ -149,18 +154,19 @@ bool Reader::isAtCast() const {
     if (isType(peek(1)) || isIdentifier(peek(2)) || (peek(2) == "*" && peek(3) == ")")) {
         return true;
     }
-    // An unknown name in brackets is a type if an operand follows. Built-in constants have an underscore.
+    // An unknown name in brackets is a type if an operand follows. But `(M_PI) * x` is a product, so before a
+    // star, a name with an underscore counts as a built-in constant unless it ends in _t.
     const bool mayBeConstant = peek(1).find('_') != std::string_view::npos && !peek(1).ends_with("_t");
     return peek(2) == ")" && (isIdentifier(peek(3)) || isLiteral(peek(3)) || peek(3) == "(" ||
                               (peek(3) == "*" && !mayBeConstant));
 }
 
 Reader::Operand Reader::unary() {
-    const Nested nested(analysis_);
+    const NestingGuard nested(analysis_);
     if (isAtCast()) {
-        const TextView type = bracketed();
+        const TextView type = peekInsideBrackets();
         const Declarator declarator = declaratorOf(type);
-        at_ += type.size() + 2;
+        at_ += type.size() + 2; // The type and its two brackets.
         if (peek() == "{") {
             const Operand literal{initialiser()};
             if (declarator.isArray) {
@@ -191,7 +197,7 @@ Reader::Operand Reader::unary() {
     }
     if (accept("sizeof") || accept("vec_step")) {
         if (peek() == "(") {
-            at_ += bracketed().size() + 2;
+            at_ += peekInsideBrackets().size() + 2;
         } else {
             unary();
         }
@@ -209,7 +215,7 @@ Reader::Operand Reader::postfix(Operand operand) {
         } else if (accept(".")) {
             operand = member(operand);
         } else if (accept("->")) {
-            operand = member(dereference(valueOf(operand), 0));
+            operand = member(dereference(valueOf(operand), /*rank=*/0));
         } else if (accept("++") || accept("--")) {
             assign(operand, constant);
         } else {
@@ -222,8 +228,9 @@ Reader::Operand Reader::postfix(Operand operand) {
 Reader::Operand Reader::member(const Operand& object) {
     const auto ranks = analysis_.program.fieldRanks.find(take());
     if (ranks == analysis_.program.fieldRanks.end() || *ranks->second.rbegin() == 0) {
-        return object;
+        return object; // No struct has an array of this name.
     }
+    // An array field gives an address. All structs that have the field must agree on its rank.
     require(ranks->second.size() == 1);
     return {addressOf(object), *ranks->second.begin()};
 }
@@ -234,7 +241,7 @@ Reader::Operand Reader::primary() {
         expect(")");
         return inner;
     }
-    // A string leaves no token.
+    // The operand is missing. It may have been a string, since strings have no tokens.
     if (peek() == "," || peek() == ")" || peek() == ";") {
         return {};
     }
@@ -244,6 +251,7 @@ Reader::Operand Reader::primary() {
     const std::string_view token = take();
     const Variable* variable = find(token);
     if (variable == nullptr) {
+        // A literal, or a name such as an enumerator, is a constant.
         require(isIdentifier(token) || isLiteral(token));
         return {};
     }
@@ -254,7 +262,7 @@ Reader::Operand Reader::primary() {
 }
 
 Node Reader::initialiser() {
-    const Nested nested(analysis_);
+    const NestingGuard nested(analysis_);
     if (!accept("{")) {
         return valueOf(assignment());
     }

@@ -37,7 +37,7 @@ Node Graph::either(Node first, Node second) {
     return value;
 }
 
-Node Graph::mixed(Node first, Node second) {
+Node Graph::dependentOn(Node first, Node second) {
     if (first == constant && second == constant) {
         return constant;
     }
@@ -72,12 +72,12 @@ void Graph::steer(Node value) {
     steering_.push_back(value);
 }
 
-void Graph::guard(Node value, Node guard) {
-    guards_.emplace_back(value, guard);
+void Graph::guard(Node value, Node condition) {
+    guards_.emplace_back(value, condition);
 }
 
-void Graph::expectPointer(Node pointer, Node doubted) {
-    expectedPointers_.emplace_back(pointer, doubted);
+void Graph::expectPointer(Node pointer, Node kernelInputs) {
+    expectedPointers_.emplace_back(pointer, kernelInputs);
 }
 
 void Graph::pointAt(Node pointer, Node target) {
@@ -112,8 +112,9 @@ void Graph::resolvePointers() {
     }
 }
 
-std::vector<bool> Graph::reachedFrom(std::vector<Node> open, Node Pair::* from, Node Pair::* to) const {
-    // The neighbours of node n lie from starts[n] to starts[n + 1].
+std::vector<bool> Graph::reachedFrom(std::vector<Node> waiting, Node Pair::* from, Node Pair::* to) const {
+    // A counting sort groups the dependences by node. Afterwards, the neighbours of node n lie in
+    // `neighbours` from starts[n] up to starts[n + 1].
     std::vector<std::size_t> starts(nodes_.size() + 1);
     for (const Pair& dependence : dependences_) {
         ++starts[dependence.*from];
@@ -124,12 +125,13 @@ std::vector<bool> Graph::reachedFrom(std::vector<Node> open, Node Pair::* from, 
         neighbours[--starts[dependence.*from]] = dependence.*to;
     }
     std::vector<bool> isReached(nodes_.size());
-    while (!open.empty()) {
-        const Node node = open.back();
-        open.pop_back();
+    while (!waiting.empty()) {
+        const Node node = waiting.back();
+        waiting.pop_back();
         if (!isReached[node]) {
             isReached[node] = true;
-            open.insert(open.end(), neighbours.data() + starts[node], neighbours.data() + starts[node + 1]);
+            waiting.insert(waiting.end(), neighbours.data() + starts[node],
+                           neighbours.data() + starts[node + 1]);
         }
     }
     return isReached;
@@ -137,9 +139,9 @@ std::vector<bool> Graph::reachedFrom(std::vector<Node> open, Node Pair::* from, 
 
 std::vector<Influence> Graph::solve(const std::vector<Node>& inputs) {
     resolvePointers();
-    for (const auto& [pointer, doubted] : expectedPointers_) {
+    for (const auto& [pointer, kernelInputs] : expectedPointers_) {
         if (nodes_[pointer].targets.empty()) {
-            steer(doubted);
+            steer(kernelInputs);
         }
     }
     const std::vector<bool> dependsOnInput = reachedFrom(inputs, &Pair::first, &Pair::second);
@@ -150,6 +152,7 @@ std::vector<Influence> Graph::solve(const std::vector<Node>& inputs) {
             steer(condition);
         }
     }
+    // Following the dependences backwards finds all that a steering value or a condition depends on.
     const std::vector<bool> steers = reachedFrom(steering_, &Pair::second, &Pair::first);
     const std::vector<bool> guards = reachedFrom(conditions, &Pair::second, &Pair::first);
     std::vector<Influence> result;

@@ -9,11 +9,12 @@ namespace {
 constexpr std::size_t maxExpandedTokens = 3'000'000;
 constexpr std::size_t maxExpansions = 512;
 constexpr std::size_t maxArgumentDepth = 64;
-/// In the text that waits to be expanded, this `statement` marks the end of the named macro's body.
+/// A token whose `statement` has this value is only a mark. In the text that waits to be expanded, it shows
+/// where the body of the macro that it names ends.
 constexpr std::uint32_t endOfMacro = UINT32_MAX;
 
 /// Follows the conditional directives while their branches are joined into one text.
-class Branches {
+class BranchJoiner {
 public:
     void addDirective(std::string_view name) {
         std::string_view last = ";";
@@ -24,8 +25,8 @@ public:
             startsMidStatement_.push_back(!isAmong(last, {";", "{", "}", ")", ":", "else"}));
             opensBranch_ = true;
         } else if (name.starts_with("el") && !startsMidStatement_.empty()) {
-            // Joined, `x = #if a; #else b; #endif` would hide that b reaches x.
-            // So an @ goes between them, which makes the statement unreadable.
+            // Joining the branches of `x = #if a; #else b; #endif` gives `x = a; b;`, which hides that b
+            // reaches x. So an @ goes between the branches, which makes the function unreadable.
             if (startsMidStatement_.back() && last == ";") {
                 text.push_back({"@"});
             }
@@ -43,7 +44,7 @@ public:
     Text text;
 
 private:
-    std::vector<bool> startsMidStatement_; ///< For each #if that is open.
+    std::vector<bool> startsMidStatement_; ///< For each open #if, whether it began inside a statement.
     bool opensBranch_ = false;
 };
 
@@ -53,17 +54,19 @@ bool isWaveAssembly(std::span<const std::string_view> tokens) {
         tokens[3] != ":") {
         return false;
     }
-    // The instruction is a string, which is no token.
+    // The instruction is a string, and strings have no tokens, so it lies in the gap between two.
     const std::string_view code = gapBetween(tokens[2], tokens[3]);
     const std::string_view operands = code.substr(std::min(code.find(' '), code.size()));
+    constexpr std::size_t afterTwoOperands = 8; // The length of " %0, %1,".
     return (code.starts_with("\"shfl.") || code.starts_with("\"redux.")) &&
            std::ranges::count(code, ';') == 1 &&
            (operands.starts_with(" %0, %1,") || operands.starts_with(" %0, %0,")) &&
-           operands.find("%0", 8) == std::string_view::npos &&
-           operands.find("%1", 8) == std::string_view::npos;
+           operands.find("%0", afterTwoOperands) == std::string_view::npos &&
+           operands.find("%1", afterTwoOperands) == std::string_view::npos;
 }
 
-/// The text with all number types made alike, and all numbers that do not start with 0 or a point.
+/// The text's shape, in which every number type becomes "int", and every number that starts with 1 to 9
+/// becomes "1". The analysis treats texts of one shape alike.
 std::string shapeOf(TextView body) {
     std::string shape;
     for (const Token& token : body) {
@@ -84,7 +87,7 @@ std::string shapeOf(TextView body) {
 Text Macros::read(std::string_view source) {
     const std::vector<std::string_view> tokens = tokensOf(source);
     spend(tokens.size());
-    Branches branches;
+    BranchJoiner branches;
     std::span<const std::string_view> rest(tokens);
     while (!rest.empty()) {
         if (rest.front() != "#") {
@@ -118,6 +121,7 @@ void Macros::define(TextView directive) {
         definition.takesArguments = true;
         for (const TextView parameter : splitAt(directive.subspan(2, body - 3), ",")) {
             if (!parameter.empty()) {
+                // The tokens of "..." are three dots.
                 definition.isVariadic = parameter.back().text == ".";
                 const std::string_view parameterName =
                     parameter[0].text == "." ? "__VA_ARGS__" : parameter[0].text;
@@ -172,7 +176,7 @@ std::vector<Text> Macros::expansionsOf(TextView statement, std::set<std::string_
     std::size_t count = 0;
     do {
         require(++count <= maxExpansions);
-        Text text = expand(statement, 0);
+        Text text = expand(statement, /*depth=*/0);
         if (choices_.empty() || shapes.insert(shapeOf(text)).second) {
             expansions.push_back(std::move(text));
         }
@@ -199,7 +203,7 @@ const Macros::Definition& Macros::choose(const Macro& macro) {
 bool Macros::chooseNext() {
     while (!choices_.empty()) {
         Choice& choice = choices_.back();
-        // Another number or type matters only if ## makes it part of a name.
+        // One definition of each shape is enough, unless ## may have made a number or a type part of a name.
         const std::size_t count = hasPasted_ ? choice.macro->definitions.size() : choice.macro->shapes.size();
         ++choice.definition;
         if (choice.definition < count) {
@@ -282,13 +286,14 @@ Text Macros::substitute(const Definition& definition, TextView arguments, std::s
     std::vector<TextView> values = splitAt(arguments, ",");
     const std::size_t count = definition.parameters.size();
     if (definition.isVariadic && values.size() > count) {
+        // The last parameter takes all the remaining arguments, with their commas.
         values[count - 1] =
             arguments.subspan(static_cast<std::size_t>(values[count - 1].data() - arguments.data()));
     }
     const Text& body = definition.body;
     spend(body.size() + 1);
     Text result;
-    bool hasLeft = false; // Whether the chain of ## so far has given a token to paste onto.
+    bool hasLeftOperand = false; // Whether the chain of ## so far has given a token to paste onto.
     for (std::size_t at = 0; at < body.size(); ++at) {
         std::string_view before;
         if (at > 0) {
@@ -312,14 +317,15 @@ Text Macros::substitute(const Definition& definition, TextView arguments, std::s
                 piece = expand(value, depth + 1);
             }
         }
-        hasLeft = hasLeft && before == "##";
-        append(result, piece, hasLeft);
-        hasLeft = hasLeft || !piece.empty();
+        hasLeftOperand = hasLeftOperand && before == "##";
+        append(result, piece, /*pastes=*/hasLeftOperand);
+        hasLeftOperand = hasLeftOperand || !piece.empty();
     }
     return result;
 }
 
-/// If it `pastes`, the last token of `text` and the first of `more` become one.
+/// Appends `more` to `text`. With `pastes`, the last token of `text` and the first of `more` become one, as
+/// ## asks.
 void Macros::append(Text& text, TextView more, bool pastes) {
     spend(more.size());
     if (pastes && !more.empty() && text.back().text != ",") {

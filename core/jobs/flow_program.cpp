@@ -43,8 +43,9 @@ std::size_t lengthOfStatement(TextView text) {
     return text.size();
 }
 
-/// Also gives each token the statement's number. If a dropped token opens a branch, the next one does
-/// instead.
+/// Drops each __attribute__ and _Pragma, and gives the other tokens the statement's number. With
+/// `opensBranch`, the first token is marked as opening a branch. A dropped token passes that mark on to the
+/// next.
 Text withoutAttributes(TextView text, std::uint32_t statement, bool opensBranch) {
     Text rest;
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -64,7 +65,7 @@ bool opensFunction(TextView text) {
     return text.size() > 1 && text.back().text == "{" && text[text.size() - 2].text == ")";
 }
 
-/// The names in `type name(...) {` outside all brackets.
+/// The names of the functions that the text defines, which look like `type name(...) {`.
 std::vector<std::string_view> functionNamesIn(TextView text) {
     std::vector<std::string_view> names;
     int depth = 0;
@@ -99,6 +100,7 @@ Declarator declaratorOf(TextView text) {
         } else if (token == "*") {
             declarator.hasStar = true;
         } else if (token == ")") {
+            // In (*a)[3], the pointer in brackets takes one subscript itself.
             require(declarator.rank == 0);
             declarator.rank = 1;
         } else {
@@ -111,6 +113,7 @@ Declarator declaratorOf(TextView text) {
 }
 
 Program::Program(std::span<const std::string> sources) {
+    // A vector's components are fields too, and are never arrays.
     for (const char* component : {"x", "y", "z", "w", "lo", "hi", "even", "odd"}) {
         fieldRanks[component] = {0};
     }
@@ -161,8 +164,8 @@ void Program::addSource(TextView text) {
 }
 
 /// Adds a declaration once for each way to expand it. The nth version takes the nth expansion of each
-/// statement. The versions of a function later share their variables and conditions, and that covers the
-/// other combinations.
+/// statement. Other combinations of expansions need no versions of their own, because Reader lets all
+/// versions of a function share their variables and conditions.
 void Program::addVersions(const std::vector<std::vector<Text>>& statements, std::set<std::string_view> used) {
     const auto shared = std::make_shared<const std::set<std::string_view>>(std::move(used));
     const std::size_t versions = std::ranges::max_element(statements, {}, &std::vector<Text>::size)->size();
@@ -193,7 +196,8 @@ void Program::addDeclaration(TextView text, const std::shared_ptr<const std::set
         globals.emplace_back(text.begin(), text.end());
         return;
     }
-    // Branches of an #if may give one body several heads.
+    // Branches of an #if may give one body several heads. These are the positions at which their lists of
+    // parameters open.
     std::vector<std::size_t> heads;
     std::size_t at = 0;
     for (; text[at].text != "{"; ++at) {

@@ -29,14 +29,17 @@ public:
     std::map<std::string_view, std::set<std::size_t>> fieldRanks;
 
 private:
+    /// Expands one source statement by statement, and adds each declaration once it is complete.
     void addSource(TextView text);
     void addVersions(const std::vector<std::vector<Text>>& statements, std::set<std::string_view> used);
+    /// Adds one expanded declaration to `globals` or `functions`. `used` are the macros that went into it.
     void addDeclaration(TextView text, const std::shared_ptr<const std::set<std::string_view>>& used);
+    /// Notes the typedefs, and the fields of structs and unions, anywhere in the text.
     void addTypes(TextView text);
     void addTypedef(TextView text);
     void addFields(TextView text);
 
-    std::uint32_t statements_ = 0;
+    std::uint32_t statements_ = 0; ///< The number of the latest statement, for Token::statement.
 };
 
 /// What a declaration such as `global const float* rows[4]` says of one name.
@@ -48,7 +51,8 @@ struct Declarator {
     bool hasStar = false;
 };
 
-/// Reads up to the initialiser. For the type in a cast, the name means nothing.
+/// Reads a declaration of one name, up to its initialiser. It also takes the type in a cast, and then the
+/// name in the result means nothing.
 Declarator declaratorOf(TextView text);
 
 } // namespace kernelscope::flow

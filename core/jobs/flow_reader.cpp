@@ -13,11 +13,12 @@ constexpr std::size_t maxNesting = 300;
 
 } // namespace
 
-Reader::Nested::Nested(Analysis& analysis) : analysis_(analysis) {
+Reader::NestingGuard::NestingGuard(Analysis& analysis) : analysis_(analysis) {
     require(analysis.nesting < maxNesting);
     ++analysis.nesting;
 }
 
+/// Counts work against the limit for one analysis, and throws Unreadable beyond it.
 void Reader::spend(std::size_t steps) {
     analysis_.steps += steps;
     require(analysis_.steps <= maxReadingSteps);
@@ -53,13 +54,14 @@ void Reader::skipPast(std::string_view token) {
     }
 }
 
-/// What lies between the bracket that comes next and its partner.
-TextView Reader::bracketed() {
+/// What lies between the bracket that comes next and its partner. The position does not move.
+TextView Reader::peekInsideBrackets() {
     const TextView inside = text_.subspan(0, partnerOf(text_, at_)).subspan(at_ + 1);
     spend(inside.size());
     return inside;
 }
 
+/// The site of the current place in the source. Each call counts as one more occurrence of `what`.
 Reader::Site Reader::siteOf(std::string_view what) {
     const std::uint32_t statement = text_[std::max<std::size_t>(at_, 1) - 1].statement;
     return {statement, what, siteCounts_[{statement, what}]++};
@@ -77,9 +79,9 @@ Node Reader::nodeAt(std::string_view what) {
     return node;
 }
 
-/// What follows runs under this condition, until it is removed from `conditions_`.
-void Reader::enter(Node condition) {
-    const Node all = graph_.mixed(condition, enclosingConditions());
+/// Puts the code that follows under this condition, until the caller removes it from `conditions_`.
+void Reader::enterCondition(Node condition) {
+    const Node all = graph_.dependentOn(condition, enclosingConditions());
     conditions_.push_back({condition, all});
 }
 
@@ -91,7 +93,7 @@ Node Reader::enclosingConditions() const {
     return conditions_.back().all;
 }
 
-/// Decides whether the current statement runs.
+/// A node that decides whether the current statement runs: the conditions around it, and any earlier return.
 Node Reader::control() {
     return graph_.either(enclosingConditions(), returned_);
 }
@@ -109,6 +111,7 @@ Node Reader::conditionsFrom(std::size_t depth) {
     return result;
 }
 
+/// Records that the value decides an address or a loop, and that the current conditions guard that use.
 void Reader::steer(Node value) {
     if (value != constant) {
         graph_.steer(value);
@@ -141,6 +144,7 @@ bool Reader::isType(std::string_view word) const {
                           "ptrdiff_t", "intptr_t", "uintptr_t"});
 }
 
+/// Adds a variable to the innermost scope.
 Variable Reader::declare(const Declarator& declarator, bool isShared) {
     Variable variable{nodeAt(declarator.name), declarator, conditions_.size(), isShared};
     std::optional<Variable> hidden;
@@ -154,6 +158,7 @@ Variable Reader::declare(const Declarator& declarator, bool isShared) {
             graph_.copy(variable.node, both.node);
             variable = both;
         } else {
+            // Variables of different ranks cannot be merged, so they must not be in the same scope.
             spend(declared_.size() - firstInScope_);
             require(std::ranges::none_of(std::span(declared_).subspan(firstInScope_),
                                          [&](const auto& each) { return each.first == declarator.name; }));
@@ -200,14 +205,17 @@ void Reader::declaration() {
         const std::size_t first = at_;
         while (peek() != "=" && peek() != "," && peek() != ";") {
             if (nestingOf(peek()) > 0) {
-                at_ += bracketed().size() + 1;
+                at_ += peekInsideBrackets().size() + 1;
             }
             take();
         }
         const TextView head = text_.subspan(first, at_ - first);
         const Declarator declarator = declaratorOf(head);
         isShared = isShared || hasAny(head, {"local", "__local", "global", "__global", "static"});
-        if (!isTypedef && !head.empty() && head.back().text != "}") {
+        // A head that ends in a brace only defines a struct, a union or an enum.
+        const bool declaresVariable = !isTypedef && !head.empty() && head.back().text != "}";
+        if (declaresVariable) {
+            // In `local int* p`, the memory is shared, but the pointer is private.
             const Variable variable = declare(declarator, isShared && !declarator.hasStar);
             if (accept("=")) {
                 graph_.copy(initialiser(), variable.node);
@@ -227,8 +235,8 @@ void Reader::readGlobal(TextView declaration) {
     }
 }
 
-Call Reader::readFunction(std::string_view name, std::size_t argumentCount) {
-    const Nested nested(analysis_);
+CallNodes Reader::readFunction(std::string_view name, std::size_t argumentCount) {
+    const NestingGuard nested(analysis_);
     const std::vector<Program::Function>& versions = analysis_.program.functions.at(name);
     call_ = {.control = graph_.add(), .result = graph_.add()};
     for (std::size_t index = 0; index < argumentCount; ++index) {
@@ -246,6 +254,8 @@ Call Reader::readFunction(std::string_view name, std::size_t argumentCount) {
             (function.parameters.size() == 1 && function.parameters[0].text == "void")) {
             parameters.clear();
         }
+        // Overloads with another number of parameters are skipped. With an #if among the parameters, their
+        // number is not known.
         if (parameters.size() == argumentCount ||
             std::ranges::any_of(function.parameters, &Token::opensBranch)) {
             readVersion(function, parameters);
@@ -253,6 +263,7 @@ Call Reader::readFunction(std::string_view name, std::size_t argumentCount) {
         }
     }
     require(isRead);
+    // A goto may form a loop, which a return may end, so the conditions of the returns steer.
     if (hasGoto_) {
         graph_.steer(returned_);
     }
@@ -276,17 +287,17 @@ void Reader::readVersion(const Program::Function& function, const std::vector<Te
         }
         require(fixed <= call_.arguments.size());
         // A pointer in a branch that this call leaves out must still point somewhere.
-        remaining = graph_.either(combined(std::span(call_.arguments).subspan(fixed)),
+        remaining = graph_.either(eitherOf(std::span(call_.arguments).subspan(fixed)),
                                   graph_.addressOf(graph_.add()));
     }
     for (std::size_t index = 0; index < parameters.size(); ++index) {
         Declarator declarator = declaratorOf(parameters[index]);
-        declarator.isArray = false;
+        declarator.isArray = false; // A parameter that is declared as an array is a pointer.
         const Node argument = index < fixed ? call_.arguments[index] : remaining;
-        graph_.copy(argument, declare(declarator, false).node);
+        graph_.copy(argument, declare(declarator, /*isShared=*/false).node);
     }
     block();
-    closeScope(0);
+    closeScope(/*outerScope=*/0);
 }
 
 } // namespace kernelscope::flow

@@ -10,7 +10,8 @@ namespace kernelscope::flow {
 struct Variable {
     Node node = constant;
     Declarator declarator;
-    /// The number of conditions around the declaration. These cannot change what the variable holds.
+    /// The number of conditions around the declaration. The variable exists only while those hold, so its
+    /// value does not depend on them.
     std::size_t depth = 0;
     /// Whether other work-items or functions see it.
     bool isShared = false;
@@ -23,15 +24,16 @@ struct Analysis {
     const Program& program;
     Graph graph;
     std::map<std::string_view, Variable> globals;
-    /// Depends on all that the current kernel can read. It is made to steer if the kernel is not understood.
-    Node doubted = constant;
-    std::size_t steps = 0;
-    std::size_t nesting = 0;
+    /// Depends on all that the current kernel can read. If the kernel is not understood, this node is made to
+    /// steer, so all those buffers count as steering.
+    Node kernelInputs = constant;
+    std::size_t steps = 0;   ///< The work so far, which is limited.
+    std::size_t nesting = 0; ///< The current depth of recursion, which is limited too.
 };
 
 /// The nodes through which a caller reaches a function. Each call has its own, so that a helper may serve
 /// both indexes and values.
-struct Call {
+struct CallNodes {
     std::vector<Node> arguments;
     /// Decides whether the call happens.
     Node control = constant;
@@ -46,7 +48,7 @@ public:
     explicit Reader(Analysis& analysis) : analysis_(analysis), graph_(analysis.graph) {}
 
     void readGlobal(TextView declaration);
-    Call readFunction(std::string_view name, std::size_t argumentCount);
+    CallNodes readFunction(std::string_view name, std::size_t argumentCount);
 
 private:
     /// An expression's value, or the place that holds it.
@@ -58,7 +60,9 @@ private:
         Kind kind = Kind::Value;
         Variable variable;
     };
+    /// The condition of an if, a loop or the like around the current statement.
     struct Condition {
+        /// This condition alone.
         Node own;
         /// Depends on this condition and on all around it.
         Node all;
@@ -67,18 +71,19 @@ private:
     struct Breakable {
         /// The number of conditions around it.
         std::size_t depth;
-        /// Decides whether it is left early.
+        /// Decides whether it is left early, by a break or a return. For a switch, it depends on the selector
+        /// too.
         Node left;
-        /// Decides whether the rest of an iteration is skipped. A switch has none.
+        /// Decides whether a continue skips the rest of an iteration. For a switch, it is `constant`.
         Node skipped = constant;
     };
     /// Limits the depth of recursion for as long as it lives.
-    class Nested {
+    class NestingGuard {
     public:
-        explicit Nested(Analysis& analysis);
-        Nested(const Nested&) = delete;
-        Nested& operator=(const Nested&) = delete;
-        ~Nested() { --analysis_.nesting; }
+        explicit NestingGuard(Analysis& analysis);
+        NestingGuard(const NestingGuard&) = delete;
+        NestingGuard& operator=(const NestingGuard&) = delete;
+        ~NestingGuard() { --analysis_.nesting; }
 
     private:
         Analysis& analysis_;
@@ -87,17 +92,19 @@ private:
     /// word, and how often the statement has had that word before.
     using Site = std::tuple<std::uint32_t, std::string_view, std::size_t>;
 
-    // flow_reader.cpp
+    // Methods that are named after a part of C's grammar read that part, and move `at_` past it.
+
+    // Defined in flow_reader.cpp.
     void spend(std::size_t steps);
     [[nodiscard]] std::string_view peek(std::size_t ahead = 0) const;
     std::string_view take();
     bool accept(std::string_view token);
     void expect(std::string_view token);
     void skipPast(std::string_view token);
-    TextView bracketed();
+    TextView peekInsideBrackets();
     Site siteOf(std::string_view what);
     Node nodeAt(std::string_view what);
-    void enter(Node condition);
+    void enterCondition(Node condition);
     [[nodiscard]] Node enclosingConditions() const;
     Node control();
     Node conditionsFrom(std::size_t depth);
@@ -111,7 +118,7 @@ private:
     void declaration();
     void readVersion(const Program::Function& function, const std::vector<TextView>& parameters);
 
-    // flow_statements.cpp
+    // Defined in flow_statements.cpp.
     void statement();
     void block();
     void simpleStatement();
@@ -123,7 +130,7 @@ private:
     void jump();
     void assembly();
 
-    // flow_expressions.cpp
+    // Defined in flow_expressions.cpp.
     Node valueOf(const Operand& operand);
     void assign(const Operand& place, Node value);
     Operand dereference(Node pointer, std::size_t rank);
@@ -139,34 +146,37 @@ private:
     Operand primary();
     Node initialiser();
 
-    // flow_calls.cpp
+    // Defined in flow_calls.cpp.
     Node call();
     Node builtIn(std::string_view name, const std::vector<Node>& arguments);
     std::optional<Node> memoryBuiltIn(std::string_view name, const std::vector<Node>& arguments);
     Node groupBuiltIn(std::string_view name, const std::vector<Node>& arguments);
     Node atomic(std::string_view name, const std::vector<Node>& arguments);
-    Node combined(std::span<const Node> values);
-    Node unknownUse(Node value);
+    Node eitherOf(std::span<const Node> values);
+    Node passToUnknownCode(Node value);
 
     Analysis& analysis_;
     Graph& graph_;
-    Call call_;
+    CallNodes call_;
     TextView text_;
-    std::size_t at_ = 0;
+    std::size_t at_ = 0; ///< The position of the next token in `text_`.
     std::map<std::string_view, Variable> variables_;
     /// The names in scope in the order of their declarations, each with the variable that it hides.
     std::vector<std::pair<std::string_view, std::optional<Variable>>> declared_;
     /// The position in `declared_` at which the innermost scope starts.
     std::size_t firstInScope_ = 0;
-    std::vector<Condition> conditions_;
-    std::vector<Breakable> breakables_;
+    std::vector<Condition> conditions_; ///< Around the current statement, the outermost first.
+    std::vector<Breakable> breakables_; ///< Around the current statement, the outermost first.
     /// Decides whether the function has returned by now.
     Node returned_ = constant;
     bool hasVersions_ = false;
     bool hasGoto_ = false;
+    /// How often each statement has had each word, in the version that is being read.
     std::map<std::pair<std::uint32_t, std::string_view>, std::size_t> siteCounts_;
+    /// The nodes that the versions share.
     std::map<Site, Node> nodes_;
-    std::map<std::pair<Site, std::size_t>, Call> calls_;
+    /// The functions that this one calls, by the site and the number of arguments.
+    std::map<std::pair<Site, std::size_t>, CallNodes> calls_;
 };
 
 } // namespace kernelscope::flow

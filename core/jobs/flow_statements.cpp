@@ -30,15 +30,18 @@ std::set<std::string_view> assignedIn(TextView text) {
     return names;
 }
 
-/// Whether the loop only repeats a compare-and-swap until no other work-item interferes. Such a loop renews
-/// the value that it expects. One that waits for a fixed value, as a lock does, depends on the buffer.
+/// Whether the loop only repeats a compare-and-swap until no other work-item interferes, so that no buffer's
+/// values decide its length. Such a loop renews the value that it expects. A loop that waits for a fixed
+/// value, as a lock does, is not one.
 bool isRetryLoop(TextView loop, TextView condition) {
-    const auto swap = static_cast<std::size_t>(std::ranges::find_if(loop, isCompareAndSwap) - loop.begin());
-    if (swap + 1 >= loop.size() || loop[swap + 1].text != "(" || hasAny(condition, {"||", "|"})) {
+    const auto compareAndSwap =
+        static_cast<std::size_t>(std::ranges::find_if(loop, isCompareAndSwap) - loop.begin());
+    if (compareAndSwap + 1 >= loop.size() || loop[compareAndSwap + 1].text != "(" ||
+        hasAny(condition, {"||", "|"})) {
         return false;
     }
     const std::vector<TextView> arguments =
-        splitAt(loop.first(partnerOf(loop, swap + 1)).subspan(swap + 2), ",");
+        splitAt(loop.first(partnerOf(loop, compareAndSwap + 1)).subspan(compareAndSwap + 2), ",");
     if (arguments.size() < 3) {
         return false;
     }
@@ -46,17 +49,19 @@ bool isRetryLoop(TextView loop, TextView condition) {
     const auto renewed =
         std::ranges::find_if(arguments[1], [&](const Token& token) { return assigned.contains(token.text); });
     if (renewed == arguments[1].end()) {
-        return !loop[swap].text.ends_with("_cmpxchg") && assigned.size() <= 1 &&
+        // The loop does not assign the expected value. But atomic_compare_exchange renews it by itself.
+        return !loop[compareAndSwap].text.ends_with("_cmpxchg") && assigned.size() <= 1 &&
                std::ranges::any_of(condition, isCompareAndSwap);
     }
     if (isAlwaysTrue(condition)) {
+        // The loop must be left by a single `if`, as in `if (seen == expected) break;`.
         return hasAny(loop, {"=="}) && std::ranges::count(loop, "if", &Token::text) == 1;
     }
     return std::ranges::any_of(condition, isCompareAndSwap) ||
            (hasAny(condition, {"!="}) && std::ranges::count(condition, renewed->text, &Token::text) > 0);
 }
 
-/// Whether a for loop's head compares a variable that it also steps.
+/// Whether a for loop's condition compares a variable that its head also steps, as in `i < n; ++i`.
 bool isCounting(TextView condition, TextView step) {
     if (!hasAny(condition, {"<", "<=", ">", ">="}) || hasAny(condition, {"||", "|"})) {
         return false;
@@ -78,7 +83,7 @@ bool isCounting(TextView condition, TextView step) {
 } // namespace
 
 void Reader::statement() {
-    const Nested nested(analysis_);
+    const NestingGuard nested(analysis_);
     const std::string_view first = peek();
     if (first == "{") {
         block();
@@ -93,7 +98,7 @@ void Reader::statement() {
     } else if (isAmong(first, {"asm", "__asm", "__asm__"}) || first == waveAssembly) {
         assembly();
     } else if (accept("case") || (isIdentifier(first) && peek(1) == ":")) {
-        skipPast(":");
+        skipPast(":"); // A case or a label.
         if (peek() != "}" && peek() != "case") {
             statement();
         }
@@ -129,18 +134,20 @@ void Reader::ifStatement() {
     expect("(");
     graph_.influence(valueOf(expression()), condition);
     expect(")");
-    enter(condition);
-    bool hasOpenEnd = false;
+    enterCondition(condition);
+    // Whether a branch of an #if starts at one of the statements that the condition guards.
+    bool isPickedByDirective = false;
     const auto branch = [&] {
-        hasOpenEnd = hasOpenEnd || (at_ < text_.size() && text_[at_].opensBranch);
+        isPickedByDirective = isPickedByDirective || (at_ < text_.size() && text_[at_].opensBranch);
         statement();
     };
     branch();
     if (accept("else")) {
         branch();
     }
-    // If an #if picks the statement, any later one in this block may be the one under the condition.
-    if (!hasOpenEnd && conditions_.size() == depth + 1) {
+    // If an #if picks the statement, any later one in this block may be the one under the condition. The
+    // condition then stays until block() removes it.
+    if (!isPickedByDirective && conditions_.size() == depth + 1) {
         conditions_.pop_back();
     }
 }
@@ -150,7 +157,7 @@ void Reader::switchStatement() {
     expect("(");
     graph_.influence(valueOf(expression()), nodes.left);
     expect(")");
-    enter(nodes.left);
+    enterCondition(nodes.left);
     breakables_.push_back(nodes);
     block();
     breakables_.pop_back();
@@ -171,12 +178,12 @@ void Reader::loop() {
         test = head[1];
         hasOwnBound = isCounting(test, head[2]);
     } else {
-        enter(graph_.either(condition, nodes.left));
+        enterCondition(graph_.either(condition, nodes.left));
         if (keyword == "do") {
             loopBody(nodes.skipped);
             expect("while");
         }
-        test = bracketed();
+        test = peekInsideBrackets();
         expect("(");
         graph_.influence(valueOf(expression()), condition);
         expect(")");
@@ -190,6 +197,8 @@ void Reader::loop() {
     breakables_.pop_back();
     conditions_.resize(nodes.depth);
     spend(at_ - first);
+    // Whatever decides how long the loop runs steers: its condition, the conditions of its breaks if it has
+    // no bound of its own, and for an endless loop, whether it is entered at all.
     if (!isRetryLoop(text_.subspan(first, at_ - first), test)) {
         steer(condition);
         if (!hasOwnBound) {
@@ -201,13 +210,13 @@ void Reader::loop() {
     }
 }
 
-/// Returns the text of the loop's head.
+/// Reads a for loop after its keyword, and returns the text in the brackets of its head.
 TextView Reader::forLoop(Node condition, const Breakable& nodes) {
-    const TextView head = bracketed();
+    const TextView head = peekInsideBrackets();
     expect("(");
     const std::size_t outerScope = openScope();
     simpleStatement();
-    enter(graph_.either(condition, nodes.left));
+    enterCondition(graph_.either(condition, nodes.left));
     // Leaving early only cuts short the values that the loop's own variables take, so they do not depend on
     // the loop's condition.
     for (const auto& [name, hidden] : std::span(declared_).subspan(firstInScope_)) {
@@ -227,7 +236,7 @@ TextView Reader::forLoop(Node condition, const Breakable& nodes) {
 void Reader::loopBody(Node skipped) {
     require(at_ < text_.size() && !text_[at_].opensBranch);
     const std::size_t depth = conditions_.size();
-    enter(skipped);
+    enterCondition(skipped);
     statement();
     require(conditions_.size() == depth + 1);
     conditions_.pop_back();
@@ -242,17 +251,19 @@ void Reader::jump() {
         graph_.steer(control());
     } else if (keyword == "return") {
         graph_.copy(valueOf(expression()), call_.result);
-        const Node taken = graph_.either(conditionsFrom(0), returned_);
+        const Node taken = graph_.either(conditionsFrom(/*depth=*/0), returned_);
         graph_.influence(taken, call_.result);
         if (hasVersions_) {
             graph_.influence(taken, returned_);
         } else {
             returned_ = taken;
         }
+        // A return also leaves every loop and switch around it.
         for (const Breakable& around : breakables_) {
             graph_.influence(conditionsFrom(around.depth), around.left);
         }
     } else {
+        // A break belongs to the innermost loop or switch, and a continue to the innermost loop.
         auto around = breakables_.rbegin();
         while (around != breakables_.rend() && keyword == "continue" && around->skipped == constant) {
             ++around;
@@ -261,6 +272,7 @@ void Reader::jump() {
         if (keyword == "break") {
             graph_.influence(conditionsFrom(around->depth), around->left);
         } else {
+            // The + 1 leaves out the loop's own condition.
             graph_.influence(conditionsFrom(around->depth + 1), around->skipped);
         }
     }
@@ -285,7 +297,7 @@ void Reader::assembly() {
         if (isKnown && index < 2) {
             assign(operands[0], valueOf(operands[index]));
         } else {
-            unknownUse(valueOf(operands[index]));
+            passToUnknownCode(valueOf(operands[index]));
         }
     }
 }

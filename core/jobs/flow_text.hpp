@@ -27,7 +27,8 @@ bool isNumberType(std::string_view word);
 
 struct Token {
     std::string_view text;
-    /// Numbers the statement in the unexpanded source, so it is the same whichever way a macro is expanded.
+    /// The number of the token's statement in the unexpanded source. It is the same whichever way a macro is
+    /// expanded.
     std::uint32_t statement = 0;
     /// Whether the token is the first after an #if, #elif or #else.
     bool opensBranch = false;
@@ -35,7 +36,7 @@ struct Token {
 using Text = std::vector<Token>;
 using TextView = std::span<const Token>;
 
-/// The position of the bracket that closes the one at `open`.
+/// The position of the bracket that closes the one at `open`. Throws Unreadable if there is none.
 std::size_t partnerOf(TextView text, std::size_t open);
 /// Splits at each separator that is outside all brackets.
 std::vector<TextView> splitAt(TextView text, std::string_view separator);

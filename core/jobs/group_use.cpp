@@ -51,7 +51,8 @@ public:
                 current.clear();
             }
         }
-        // This happens when two branches of an #if each open a brace that is closed once.
+        // Braces can be unbalanced in valid code, when two branches of an #if each open a brace that is
+        // closed once.
         if (depth != 0) {
             areBracesBalanced = false;
         }
@@ -108,23 +109,23 @@ std::string allTextOf(const CustomSource& source, std::string_view options) {
 bool mayObserveItsGroup(const CustomSource& whole, std::string_view options, std::string_view kernel) {
     const std::string source = allTextOf(whole, options);
     const Definitions definitions(source);
-    // The answer when the functions that the kernel calls cannot be told from the rest.
+    // This is the cautious answer, for when it is unclear which functions the kernel calls.
     const bool doesAnyCodeDepend = std::ranges::any_of(tokensOf(source), dependsOnGroup);
     if (!definitions.areBracesBalanced || !definitions.byName.contains(kernel)) {
         return doesAnyCodeDepend;
     }
     std::set<std::string_view> seen{kernel};
-    // A function whose head has a macro in place of its name may be called by any name, so it counts as
-    // called.
+    // If a function's head has a macro in place of its name, the real name is unknown, so the function counts
+    // as called.
     for (const std::string_view macro : definitions.macros) {
         if (definitions.declaredNames.contains(macro)) {
             seen.insert(macro);
         }
     }
-    Tokens open(seen.begin(), seen.end());
-    while (!open.empty()) {
-        const auto [first, end] = definitions.byName.equal_range(open.back());
-        open.pop_back();
+    Tokens waiting(seen.begin(), seen.end());
+    while (!waiting.empty()) {
+        const auto [first, end] = definitions.byName.equal_range(waiting.back());
+        waiting.pop_back();
         for (auto definition = first; definition != end; ++definition) {
             for (const std::string_view token : definitions.bodies[definition->second]) {
                 if (dependsOnGroup(token)) {
@@ -135,7 +136,7 @@ bool mayObserveItsGroup(const CustomSource& whole, std::string_view options, std
                     return doesAnyCodeDepend;
                 }
                 if (seen.insert(token).second) {
-                    open.push_back(token);
+                    waiting.push_back(token);
                 }
             }
         }

@@ -11,21 +11,25 @@ using Role = PlannedBuffer::Role;
 
 /// Picks a work-group size that divides the grid, so that a kernel without a bounds check stays in bounds.
 Extent automaticGroup(const Extent& grid, const DeviceInfo& device, std::uint64_t kernelLimit) {
-    std::uint64_t room = std::min({device.maxGroupSize, kernelLimit, std::uint64_t{256}});
+    constexpr std::uint64_t mostItems = 256;
+    // The factor by which the group may still grow.
+    std::uint64_t capacity = std::min({device.maxGroupSize, kernelLimit, mostItems});
     std::array<std::uint64_t, 3> group{};
     for (std::size_t axis = 0; axis < group.size(); ++axis) {
-        group.at(axis) = std::min(room, device.maxGroupExtent.axes().at(axis));
+        group.at(axis) = std::min(capacity, device.maxGroupExtent.axes().at(axis));
         if (axis == 0 && grid.y * grid.z > 1) {
             group[0] = std::min<std::uint64_t>(group[0], 32); // This leaves room for the other axes.
         }
         while (grid.axes().at(axis) % group.at(axis) != 0) {
             --group.at(axis);
         }
-        room /= group.at(axis);
+        capacity /= group.at(axis);
     }
     return {group[0], group[1], group[2]};
 }
 
+/// Chooses the launch's group, and rounds its grid up to whole groups. Throws Unsupported if the kernel or
+/// the device cannot take them.
 Dispatch dispatchOf(const UserProgram& program, const UserLaunch& launch, const KernelSignature& kernel,
                     const DeviceInfo& device) {
     const SourceLine place = program.place(launch.dispatchLine);
@@ -93,6 +97,8 @@ void addFields(const UserWorkload& workload, std::size_t index, const RecordLayo
     const bool isPlain = std::ranges::all_of(record.fields, isOfBuffersType) &&
                          record.fields.size() * byteSize(buffer.type) == record.bytes;
     PlannedBuffer& planned = plan.buffers[index];
+    // Fields are not needed if the record is only a run of the buffer's own type, or if an earlier argument
+    // has added them.
     if (record.fields.empty() || isPlain || !planned.fields.empty()) {
         return;
     }
@@ -117,6 +123,7 @@ void addFieldsOfArguments(const UserWorkload& workload, const UserLaunch& launch
     }
 }
 
+/// If the grid was rounded up, prepares the hint that is shown should the output turn out wrong.
 void noteRoundedGrid(const UserLaunch& launch, const Dispatch& dispatch, LaunchPlan& plan) {
     if (plan.mismatchHint.empty() && dispatch.grid != launch.grid) {
         plan.mismatchHint =
@@ -140,6 +147,7 @@ void swapBuffers(const std::array<std::size_t, 2>& swapped, Launch& launch) {
     }
 }
 
+/// Adds the launch as often as it repeats, and exchanges its swapped buffers after each time.
 void addRepeats(const UserLaunch& asked, Launch launch, LaunchPlan& plan) {
     for (std::uint64_t repeat = 0; repeat < asked.repeat; ++repeat) {
         plan.steps.emplace_back(launch);
@@ -192,7 +200,9 @@ LaunchPlan planWorkload(const UserWorkload& workload, const DeviceInfo& device,
     LaunchPlan plan{fmt::to_string(fmt::join(workload.kernelNames(), "+"))};
     plan.ownsWholeOutputs = true;
     addBuffers(workload, device, plan);
+    // This stands in for a kernel that has not been built yet.
     const KernelSignature unknown{.maxGroupSize = device.maxGroupSize};
+    // The loop that the current launch is in, or else the next one.
     auto loop = workload.loops.begin();
     for (std::size_t index = 0; index < workload.launches.size(); ++index) {
         const UserLaunch& launch = workload.launches[index];

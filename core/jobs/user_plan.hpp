@@ -7,11 +7,12 @@
 
 namespace kernelscope {
 
-/// The parameters with the values that the compiler gets. One that gives a buffer's type gets the
-/// language's name for it, such as float for f32.
+/// The parameters with the values that the compiler gets. A parameter that gives a buffer's type gets the
+/// language's name for that type, such as float for f32.
 Parameters asCompiled(Parameters parameters, const UserProgram& program);
 
-/// The plan's buffers are the workload's, followed by an original for each one that is restored before a run.
+/// Plans a user's workload. The plan's buffers are the workload's, followed by an "original" for each one
+/// that is restored before a run: a further buffer that holds its starting values.
 ///
 /// `kernels` are what the compiler says of the launches' kernels. Without them the plan has its source and
 /// meets the device's limits, but cannot be launched. Throws Unsupported and InputError.
