@@ -53,8 +53,8 @@ struct Diagnostic {
     /// Returns the message with its options renamed. `labels` maps each flag to its new name.
     [[nodiscard]] Diagnostic withOptionsNamed(const std::map<std::string, std::string>& labels) const;
 
-    // Each returns the message with outer context added: a place, an option or a label. If that would
-    // overwrite the message's own context, the latter moves into the text.
+    // Each returns the message with outer context added: a place, an option or a label. An option or a label
+    // moves the message's own place and option into its text. A place does so only if it would overwrite one.
     [[nodiscard]] Diagnostic within(const SourceLine& outer) const;
     [[nodiscard]] Diagnostic within(const Option& outer) const;
     [[nodiscard]] Diagnostic within(std::string_view label) const;
@@ -65,12 +65,12 @@ struct Diagnostic {
 template <typename... Args>
 Diagnostic Diagnostic::of(fmt::format_string<Args...> format, Args&&... args) {
     Diagnostic diagnostic{fmt::vformat(format, fmt::make_format_args(args...))};
-    [[maybe_unused]] const auto note = [&]<typename Arg>(const Arg& argument) {
+    [[maybe_unused]] const auto recordIfOption = [&]<typename Arg>(const Arg& argument) {
         if constexpr (std::is_same_v<Arg, Option>) {
             diagnostic.mentionedOptions.push_back(argument.flag);
         }
     };
-    (note(args), ...);
+    (recordIfOption(args), ...);
     return diagnostic;
 }
 

@@ -11,7 +11,7 @@
 
 namespace kernelscope {
 
-/// A hash that tells whether something has changed. Results files store it, so it must stay as it is.
+/// A hash that tells whether something has changed. Results files store it, so the algorithm must not change.
 class Digest {
 public:
     void addBytes(std::span<const std::byte> bytes) {
@@ -31,7 +31,8 @@ public:
         (addText(fmt::format("{}", std::forward<Values>(values))), ...);
     }
 
-    /// Starts with a letter, so that a spreadsheet does not take it for a number.
+    /// The hash's upper 56 bits in hexadecimal. They follow a letter, so that a spreadsheet does not take the
+    /// text for a number.
     [[nodiscard]] std::string text() const { return fmt::format("h{:014x}", state_ >> 8U); }
 
 private:

@@ -19,7 +19,7 @@ struct EnumNames<ElementType> {
                                       "i64", "u64", "f32", "f64", "f16"};
 };
 
-/// The ten types of the built-in cases.
+/// The ten types of the built-in cases: every ElementType except F16.
 inline constexpr std::array allElementTypes{
     ElementType::I8,  ElementType::U8,  ElementType::I16, ElementType::U16, ElementType::I32,
     ElementType::U32, ElementType::I64, ElementType::U64, ElementType::F32, ElementType::F64};
@@ -41,7 +41,7 @@ inline ElementType parseBuiltInType(std::string_view text) {
     return *type;
 }
 
-/// Calls `action` with a zero of the matching C++ type:
+/// Calls `action` with a zero of the matching C++ type. For F16, that is the std::uint16_t of its bits.
 ///
 ///     visitType(type, []<typename T>(T) { return sizeof(T); });
 template <typename Action>
@@ -74,6 +74,7 @@ constexpr decltype(auto) visitType(ElementType type, const Action& action) {
     return action(double{});
 }
 
+/// The ElementType of a C++ type. A type that has none does not compile.
 template <typename T>
 consteval ElementType elementTypeOf() {
     for (const ElementType type : allElementTypes) {

@@ -71,11 +71,13 @@ auto inContext(const Context& context, const Action& action) {
     }
 }
 
+/// Runs `action`, and adds the file's path to any InputError that it throws.
 template <typename Action>
 auto inFile(const std::string& path, const Action& action) {
     return inContext(SourceLine{path}, action);
 }
 
+/// Runs `action`, and adds the line's number to any InputError that it throws.
 template <typename Action>
 auto onLine(std::uint64_t line, const Action& action) {
     return inContext(SourceLine{.line = line}, action);

@@ -1,5 +1,7 @@
 #pragma once
 
+// Conversions to and from f16 ("half"), which the host stores as the 16 bits of each value.
+
 #include "base/host_array.hpp"
 
 namespace kernelscope {

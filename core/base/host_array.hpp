@@ -19,12 +19,14 @@ struct ArrayView {
         return {elementTypeOf<T>(), std::as_bytes(values)};
     }
 
+    /// The number of elements.
     [[nodiscard]] std::uint64_t size() const { return bytes.size() / byteSize(type); }
 
     [[nodiscard]] ArrayView slice(std::uint64_t first, std::uint64_t count) const {
         return {type, bytes.subspan(first * byteSize(type), count * byteSize(type))};
     }
 
+    /// Reinterprets the bytes as elements of T, without testing that T matches `type`.
     template <typename T>
     [[nodiscard]] std::span<const T> as() const {
         return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
@@ -54,6 +56,7 @@ public:
     [[nodiscard]] ArrayView view() const { return {type_, {storage_.get(), byteCount_}}; }
     [[nodiscard]] std::span<std::byte> bytes() { return {storage_.get(), byteCount_}; }
 
+    /// Reinterprets the bytes as elements of T, without testing that T matches type().
     template <typename T>
     [[nodiscard]] std::span<T> as() {
         return {reinterpret_cast<T*>(storage_.get()), byteCount_ / sizeof(T)};

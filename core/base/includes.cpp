@@ -22,7 +22,7 @@ std::string_view takeTokenOrString(std::string_view& line) {
     return {};
 }
 
-/// The rest of the line, if it starts with these two tokens.
+/// If `line` starts with the tokens `first` and `second`, returns the text that follows them.
 std::optional<std::string_view> textAfter(std::string_view line, std::string_view first,
                                           std::string_view second) {
     line = trimmed(line);
@@ -32,8 +32,8 @@ std::optional<std::string_view> textAfter(std::string_view line, std::string_vie
     return line;
 }
 
-/// The FILE in a text that starts with "FILE" or <FILE>, or else empty. A file's name is neither a string nor
-/// tokens, since a backslash or a // in it has no special meaning.
+/// Returns FILE if the text starts with "FILE" or <FILE>, and otherwise nothing. It does not use the scanner,
+/// because a backslash or a // has no special meaning in a file's name.
 std::string_view headerNameIn(std::string_view text) {
     text = trimmed(text);
     if (!text.starts_with('"') && !text.starts_with('<')) {
@@ -42,6 +42,7 @@ std::string_view headerNameIn(std::string_view text) {
     return text.substr(1, text.find_first_of("\">", 1) - 1);
 }
 
+/// Adds every #include and __has_include that occurs anywhere in the line.
 void addIncludesOfLine(std::string_view line, PossibleIncludes& includes) {
     for (std::size_t at = 0; at < line.size(); ++at) {
         std::optional<std::string_view> operand;
@@ -57,9 +58,11 @@ void addIncludesOfLine(std::string_view line, PossibleIncludes& includes) {
             includes.names.push_back(name);
             continue;
         }
-        // An #include that follows other words on its line is no directive: a comment speaks of it.
+        // The operand is not a file's name, so it is taken for a macro. The exception is an #include that
+        // follows other words on its line, which is only a mention in a comment.
         const std::string_view before = trimmed(line.substr(0, at));
-        if (line[at] != '#' || before.empty() || before.ends_with("*/")) {
+        const bool isMentionInComment = line[at] == '#' && !before.empty() && !before.ends_with("*/");
+        if (!isMentionInComment) {
             includes.includesByMacro = true;
         }
     }
@@ -88,7 +91,9 @@ std::optional<SourceLine> placeInLineMark(std::string_view line) {
         return std::nullopt;
     }
     const std::string_view name = trimmed(file.substr(1, file.find('"', 1) - 1));
-    return SourceLine{std::string(name), static_cast<std::uint64_t>(std::clamp<Number>(number, 0, 1e9))};
+    constexpr Number highestLine = 1e9;
+    return SourceLine{std::string(name),
+                      static_cast<std::uint64_t>(std::clamp<Number>(number, 0, highestLine))};
 }
 
 } // namespace
@@ -114,6 +119,7 @@ std::string pathBeside(std::string_view includer, std::string_view name) {
 
 std::string lineMark(const SourceLine& place) {
     std::string label = place.file;
+    // These characters would end the directive's string, or start an escape in it.
     std::ranges::replace_if(label, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
     return fmt::format("#line {} \"{}\"\n", place.line, label);
 }
@@ -130,7 +136,8 @@ std::string withoutLineMarks(std::string_view source) {
 }
 
 std::vector<SourceLine> originsOfLines(std::string_view source) {
-    std::vector<SourceLine> origins(1);
+    std::vector<SourceLine> origins(1); // Lines count from 1, so entry 0 is unused.
+    // Lines above the first #line directive are in no file, and are reported under this name.
     SourceLine next{"(defines)", 1};
     for (const std::string& line : split(source, '\n')) {
         origins.push_back(next);

@@ -17,11 +17,13 @@ std::string_view includedFile(std::string_view line);
 /// What a source may include.
 struct PossibleIncludes {
     std::vector<std::string_view> names; ///< From #include and __has_include, in the order of the source.
-    bool includesByMacro = false;        ///< It has an `#include MACRO`, which may stand for any file.
+    /// Whether the source has an `#include MACRO`, which may stand for any file.
+    bool includesByMacro = false;
 };
 
-/// Errs on the side of too many: it also takes the directives in comments and in every branch of an #if. The
-/// named files are part of a source's hash in results files, so these rules must stay as they are.
+/// Finds the includes of a source. It may find too many, since it also takes the directives in comments and
+/// in every branch of an #if. The named files are part of a source's hash in results files, so these rules
+/// must stay as they are.
 PossibleIncludes possibleIncludesOf(std::string_view source);
 
 /// Resolves `name` against the folder that contains the file `includer`.
@@ -30,7 +32,7 @@ std::string pathBeside(std::string_view includer, std::string_view name);
 /// A #line directive, with its line end, that makes the compiler report the next line as `place`.
 std::string lineMark(const SourceLine& place);
 
-/// The source with each #line directive made a comment, so that the compiler reports its true lines.
+/// Turns each #line directive into a comment, so that the compiler reports positions in `source` itself.
 std::string withoutLineMarks(std::string_view source);
 
 /// Maps each line of a source to the file and line that its #line directives give it. Entry 0 is unused.

@@ -19,8 +19,10 @@
 namespace kernelscope {
 namespace {
 
+/// Signal handlers set this to 1.
 volatile std::sig_atomic_t interrupted = 0;
 
+/// The value of sysconf(), or 0 if the system does not report it.
 std::uint64_t systemValue(int name) {
     return static_cast<std::uint64_t>(std::max(sysconf(name), 0L));
 }
@@ -84,14 +86,17 @@ int spawn(ProgramStart start, const sigset_t& mask, pid_t& child) {
     return error;
 }
 
-/// A program's child processes often end just after it, so this waits up to 200 ms for them.
+/// Reaps the children that have ended, and returns whether any still runs. A program's child processes often
+/// end just after the program, so this gives them some time.
 bool hasChildrenLeft() {
-    for (int waitedMs = 0; waitedMs < 200;) {
+    constexpr int longestWaitMs = 200;
+    int waitedMs = 0;
+    while (waitedMs < longestWaitMs) {
         const pid_t ended = waitpid(-1, nullptr, WNOHANG);
         if (ended < 0) {
-            return false;
+            return false; // There are no children.
         }
-        if (ended == 0) {
+        if (ended == 0) { // There are children, and none has ended.
             usleep(1000);
             ++waitedMs;
         }
@@ -99,11 +104,14 @@ bool hasChildrenLeft() {
     return true;
 }
 
+/// The process id of the program that runToItsEnd() is waiting for, or 0.
 volatile std::sig_atomic_t runningProgram = 0;
 
+/// The handler of the stop signals while runToItsEnd() waits.
 void passSignalOn(int signal, siginfo_t* sender, void* /*context*/) {
     interrupted = 1;
-    // The terminal sends its keys' signals to the program as well.
+    // SI_KERNEL means that the terminal sent the signal, as for Ctrl-C. The program has then received it too,
+    // and must not get it twice.
     if (sender->si_code != SI_KERNEL && runningProgram > 0) {
         kill(runningProgram, signal);
     }
@@ -146,6 +154,7 @@ ProgramEnd runToItsEnd(const ProgramStart& start) {
     if (sigaction(SIGCHLD, nullptr, &onChildEnd) == 0 && onChildEnd.sa_handler == SIG_IGN) {
         std::ignore = std::signal(SIGCHLD, SIG_DFL);
     }
+    // A subreaper becomes the parent of the program's orphans, so hasChildrenLeft() can see them.
     prctl(PR_SET_CHILD_SUBREAPER, start.watchesOrphans ? 1 : 0);
     pid_t child = 0;
     const int error = spawn(start, usualMask, child);
@@ -153,12 +162,13 @@ ProgramEnd runToItsEnd(const ProgramStart& start) {
         runningProgram = child;
     }
     interrupted = 0;
+    // Pass the stop signals on while the program runs, and restore their handlers afterwards.
     struct sigaction passing{};
     passing.sa_sigaction = passSignalOn;
     passing.sa_flags = SA_SIGINFO | SA_RESTART;
-    std::map<int, struct sigaction> usual;
+    std::map<int, struct sigaction> usualActions;
     for (const int signal : signals) {
-        sigaction(signal, &passing, &usual[signal]);
+        sigaction(signal, &passing, &usualActions[signal]);
     }
     pthread_sigmask(SIG_SETMASK, &usualMask, nullptr);
 
@@ -167,7 +177,7 @@ ProgramEnd runToItsEnd(const ProgramStart& start) {
         status = waitForChild(child, start.watchesOrphans);
     }
     runningProgram = 0;
-    for (const auto& [signal, action] : usual) {
+    for (const auto& [signal, action] : usualActions) {
         sigaction(signal, &action, nullptr);
     }
     if (error != 0) {
@@ -200,6 +210,7 @@ void preferHugePages(std::span<std::byte> bytes) {
     constexpr std::size_t hugePageBytes = std::size_t{2} << 20U;
     void* start = bytes.data();
     std::size_t length = bytes.size();
+    // Only whole, aligned huge pages can be advised, so both ends of the array are left out.
     if (std::align(hugePageBytes, hugePageBytes, start, length) != nullptr) {
         madvise(start, length / hugePageBytes * hugePageBytes, MADV_HUGEPAGE);
     }
@@ -249,7 +260,7 @@ bool wasInterrupted() {
 
 void tieToParent(bool mayTidyUp) {
     prctl(PR_SET_PDEATHSIG, signalToEndWith(mayTidyUp));
-    // Blocked as well as ignored, because drivers install handlers of their own.
+    // SIGINT is blocked as well as ignored, because drivers install handlers of their own.
     std::signal(SIGINT, SIG_IGN);
     sigset_t interrupt;
     sigemptyset(&interrupt);
@@ -303,7 +314,7 @@ Descriptor takeStandardOutput() {
 }
 
 Descriptor captureStandardOutput() {
-    std::array<Descriptor, 2> ends{-1, -1};
+    std::array<Descriptor, 2> ends{-1, -1}; // the pipe's read end and its write end
     if (pipe2(ends.data(), O_CLOEXEC) == 0) {
         dup2(ends[1], standardOutput);
         fcntl(ends[0], F_SETFL, O_NONBLOCK);

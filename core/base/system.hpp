@@ -13,7 +13,8 @@ namespace kernelscope {
 
 std::uint64_t physicalMemoryBytes();
 
-/// Makes the first touch of a large, new array quicker, if the system can.
+/// Asks the system to back a large, new array with huge pages, which makes its first use quicker. The system
+/// may ignore this.
 void preferHugePages(std::span<std::byte> bytes);
 
 /// The size of the CPU's last-level cache, or 0 if the system does not report it.
@@ -31,6 +32,7 @@ std::string signalName(int signal);
 
 /// While `catches` is true, SIGINT (Ctrl-C) and SIGTERM only set wasInterrupted() and do not end the process.
 void catchInterrupts(bool catches);
+/// Whether SIGINT or SIGTERM has arrived while catchInterrupts() was on. runToItsEnd() clears this.
 bool wasInterrupted();
 
 /// Call this in a child process before exec. The child then ignores Ctrl-C, and is signalled when its parent
@@ -39,9 +41,12 @@ void tieToParent(bool mayTidyUp);
 
 /// Call this in a child process before exec. signalGroup() then reaches the child and all that it starts.
 void startProcessGroup();
+/// Ends the process group whose first process is `leader`: with SIGTERM if `mayTidyUp`, otherwise with
+/// SIGKILL.
 void signalGroup(std::int64_t leader, bool mayTidyUp);
 
-/// Kernel crashes are expected, and each core dump would hold gigabytes of buffers.
+/// Turns core dumps off for this process and its children. Kernel crashes are expected, and each core dump
+/// would hold gigabytes of buffers.
 void forbidCoreDumps();
 
 /// Finds a function in a shared library, which then stays loaded. Null if either is missing.
@@ -49,27 +54,28 @@ void* loadFunction(const char* library, const char* name);
 
 /// Another program, to be run as a shell would.
 struct ProgramStart {
-    std::vector<std::string> words;
+    std::vector<std::string> words;               ///< The program, and then its arguments.
     std::map<std::string, std::string> variables; ///< Added to this process's environment.
-    /// If given, it gets the standard output, and the other two streams go to /dev/null.
+    /// If given, this file gets the program's standard output, and its other two streams go to /dev/null.
     std::string outputFile;
-    /// Whether to find out if the program leaves processes running. The caller must have no other children,
-    /// since it then reaps them all.
+    /// Whether to find out if the program leaves processes running. The calling process must have no other
+    /// children, since runToItsEnd() then reaps all of its children.
     bool watchesOrphans = false;
 };
 
+/// How a program that runToItsEnd() started has ended.
 struct ProgramEnd {
     int exitCode = 0;
-    int signal = 0;               ///< 0 unless a signal has ended it.
-    bool wasInterrupted = false;  ///< This process was asked to stop meanwhile.
+    int signal = 0;               ///< The signal that ended the program, or 0.
+    bool wasInterrupted = false;  ///< Whether this process was asked to stop while the program ran.
     bool hasLeftChildren = false; ///< Known only with `watchesOrphans`.
 };
 
-/// Waits for the program, and passes it the signals that ask this process to stop. Throws std::system_error
-/// if it cannot be started.
+/// Starts the program and waits for it to end. Meanwhile, the signals that ask this process to stop go to the
+/// program instead. Throws std::system_error if the program cannot be started.
 ProgramEnd runToItsEnd(const ProgramStart& start);
 
-/// Ends this process by the same signal or exit code.
+/// Ends this process by the same signal or exit code as the program. No destructors run.
 [[noreturn]] void endAs(const ProgramEnd& end);
 
 using Descriptor = int;

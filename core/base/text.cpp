@@ -11,9 +11,10 @@
 namespace kernelscope {
 namespace {
 
-constexpr Number countLimit = 0x1p63L;
+constexpr Number countLimit = 0x1p63L; // 2^63
 
-/// Also takes a power such as "2^20", and the suffixes k, m and g for 2^10, 2^20 and 2^30.
+/// Like parseNumber(), but also takes a power such as "2^20", and the suffixes k, m and g for 2^10, 2^20 and
+/// 2^30.
 std::optional<Number> parseScaledNumber(std::string_view text) {
     if (text.empty()) {
         return std::nullopt;
@@ -43,7 +44,8 @@ void appendRange(std::string_view range, std::size_t dots, std::vector<std::uint
     const std::size_t colon = std::min(range.find(':', dots), range.size());
     const std::uint64_t first = parseCount(range.substr(0, dots));
     const std::uint64_t last = parseCount(range.substr(dots + 2, colon - dots - 2));
-    if (colon == range.size()) {
+    const bool hasStep = colon < range.size();
+    if (!hasStep) {
         if (first == 0 || first > last) {
             throw InputError("the range {} must rise from a start above 0, since it doubles", excerpt(range));
         }
@@ -75,7 +77,7 @@ std::string lowerCase(std::string_view text) {
 }
 
 std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view blanks(" \t\r\n\0", 5);
+    constexpr std::string_view blanks(" \t\r\n\0", 5); // The length includes the zero byte.
     const auto first = text.find_first_not_of(blanks);
     if (first == std::string_view::npos) {
         return {};
@@ -108,7 +110,8 @@ std::vector<std::string> splitOutsideBrackets(std::string_view text) {
 }
 
 std::string excerpt(std::string_view text) {
-    std::size_t length = std::min<std::size_t>(text.size(), 60);
+    constexpr std::size_t mostBytes = 60;
+    std::size_t length = std::min(text.size(), mostBytes);
     // Do not cut a character of UTF-8 in two.
     const auto continuesCharacter = [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; };
     while (length < text.size() && length > 0 && continuesCharacter(text[length])) {
@@ -124,6 +127,7 @@ std::string excerpt(std::string_view text) {
 
 std::optional<Number> parseNumber(std::string_view text) {
     text = trimmed(text);
+    // std::from_chars() takes no plus sign. That of "+-1" stays, so that the text is refused.
     if (text.starts_with('+') && !text.starts_with("+-")) {
         text.remove_prefix(1);
     }
@@ -150,7 +154,7 @@ std::uint64_t parseCount(std::string_view text) {
 std::vector<std::uint64_t> parseCounts(std::string_view text) {
     std::vector<std::uint64_t> counts;
     for (const std::string& part : split(text, ',')) {
-        // As the "000" in "1,000".
+        // A part such as the "000" of "1,000" shows that the comma was meant to group thousands.
         const bool isGroupOfThousands = part.size() == 3 && part.front() == '0' &&
                                         part.find_first_not_of("0123456789") == std::string::npos;
         if (isGroupOfThousands) {
@@ -199,6 +203,7 @@ std::string formatRounded(double value, int digits) {
 }
 
 std::string formatTime(double microseconds) {
+    // The unit changes where three digits would round up to 1000, so 999.7 µs is shown in ms.
     if (microseconds >= 999'500) {
         return formatRounded(microseconds / 1e6, 3) + " s";
     }

@@ -15,6 +15,7 @@
 namespace kernelscope {
 
 std::string lowerCase(std::string_view text);
+/// Removes spaces, tabs, line ends and zero bytes from both ends.
 std::string_view trimmed(std::string_view text);
 
 /// The trimmed parts between separators, empty ones included.
@@ -45,7 +46,7 @@ std::string withThousands(std::uint64_t count);
 /// "48 KiB", "19.8 GiB".
 std::string formatBytes(std::uint64_t bytes);
 
-/// At least this many significant digits, never with an exponent.
+/// Shows at least `digits` significant digits, but at most six decimals, and never an exponent.
 std::string formatRounded(double value, int digits = 4);
 
 /// "347 µs", "59.9 ms", "1.20 s".

@@ -29,7 +29,7 @@ std::size_t lengthOfWord(std::string_view text) {
     return length;
 }
 
-/// A number takes in its point, its exponent and its suffix.
+/// The length includes the number's point, exponent and suffix.
 std::size_t lengthOfNumber(std::string_view text) {
     std::size_t length = 1;
     while (length < text.size()) {
@@ -58,16 +58,18 @@ std::size_t lengthOfOperator(std::string_view text) {
     return 1;
 }
 
+/// Scans a string or a character literal. `text` starts with its opening quote.
 Lexeme quotedAtStartOf(std::string_view text) {
     const char quote = text.front();
     std::size_t end = 1;
     while (end < text.size() && text[end] != quote && text[end] != '\n') {
         if (text[end] == '\\') {
-            ++end;
+            ++end; // Skip the escaped character too.
         }
         ++end;
     }
-    if (end >= text.size() || text[end] != quote) {
+    const bool isClosed = end < text.size() && text[end] == quote;
+    if (!isClosed) {
         return {Lexeme::Kind::String, text.substr(0, end)};
     }
     return {quote == '\'' ? Lexeme::Kind::Token : Lexeme::Kind::String, text.substr(0, end + 1)};
@@ -84,7 +86,7 @@ std::size_t lengthOfBlockComment(std::string_view text) {
     return end == std::string_view::npos ? text.size() : end + 2;
 }
 
-/// A backslash takes in the line end that follows it, if there is one.
+/// If only blanks follow a backslash on its line, its lexeme includes them and the line end.
 std::size_t lengthOfBackslash(std::string_view text) {
     const std::size_t next = text.find_first_not_of(" \t\r", 1);
     if (next != std::string_view::npos && text[next] == '\n') {
@@ -123,6 +125,7 @@ Lexeme lexemeAtStartOf(std::string_view text) {
     return {Token, text.substr(0, lengthOfOperator(text))};
 }
 
+/// A line end that follows a backslash, or lies within a block comment, does not count.
 bool lineEndsBetween(std::string_view token, std::string_view next) {
     std::string_view gap = gapBetween(token, next);
     while (!gap.empty()) {

@@ -15,7 +15,7 @@ namespace kernelscope {
 struct Lexeme {
     enum class Kind : std::uint8_t {
         Token,   ///< A name, a number such as 1.5e-3f, a character such as 'a', or an operator.
-        String,  ///< With its quotes. After a quote that is never closed, the rest of the line.
+        String,  ///< Includes its quotes. A quote that is never closed takes the rest of the line.
         Comment, ///< Without the line end that follows a // comment.
         Blank,   ///< White space within a line, or a backslash that joins two lines.
         LineEnd
@@ -25,7 +25,7 @@ struct Lexeme {
     std::string_view text;
 };
 
-/// Removes the first lexeme from `source`, and returns it. At the end of the source, it is an empty blank.
+/// Removes the first lexeme from `source`, and returns it. An empty source gives an empty Blank.
 Lexeme takeLexeme(std::string_view& source);
 
 /// The tokens of a source, without its comments and strings.
