@@ -34,7 +34,9 @@ inline constexpr auto automaticVariant = "auto";
 struct BuiltInWorkload {
     Problem problem;
     std::string variant;
-    bool variantIsAutomatic = false; ///< If `variant` cannot run the job, the next best may.
+    /// Whether `auto` chose `variant`. If that variant cannot run the job, the next best may then take its
+    /// place.
+    bool variantIsAutomatic = false;
     DispatchSettings dispatch;
     std::optional<TunedChoice> tuned; ///< The kept tuning for this problem and device, if there is one.
     std::shared_ptr<const CustomSource> source; ///< An edited copy that replaces the variant's own source.

@@ -8,7 +8,7 @@ namespace kernelscope {
 namespace {
 
 /// The shortest name under which the file at `path` is found in one of `folders`. A file outside all of them
-/// is named by its path, behind "../".
+/// gets the name "../" followed by its whole path.
 std::string includeNameOf(const std::string& path, const std::vector<std::string>& folders) {
     std::string name = "../" + path;
     for (const std::string& folder : folders) {
@@ -36,7 +36,8 @@ std::string CustomSource::label() const {
         add(file.text);
     }
     add(text);
-    // Results files store the label, so the order must not depend on where the folders are.
+    // The included files are hashed in the order of their include names, not of their absolute paths. Results
+    // files store the label, so it must not change when the folders move.
     std::multimap<std::string, const std::string*> byName;
     for (const auto& [path, included] : includes.texts) {
         byName.emplace(includeNameOf(path, includes.folders), &included);

@@ -19,7 +19,7 @@ struct DataSource {
     DataKind kind = DataKind::Uniform;
     std::uint64_t seed = 1;
     std::string fileName;
-    /// Already converted to the job's type. A job uses the first `size` elements.
+    /// The file's values, already converted to the job's type. A job uses the first `size` elements.
     std::shared_ptr<const HostArray> values;
     std::string digest; ///< A hash of the file's values.
 

@@ -100,6 +100,7 @@ std::string driversNameOf(const std::string& deviceName) {
     if (!endsWithOneWord) {
         return deviceName;
     }
+    // Leave out the " (" before the word, and the ")" after it.
     return deviceName.substr(bracket + 2, deviceName.size() - bracket - 3);
 }
 

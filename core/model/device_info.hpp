@@ -25,11 +25,11 @@ struct DeviceInfo {
     bool isGpu = false;                  ///< Older drivers and simulators claim several types at once.
     bool isCpu = false;
     bool isHost = false;           ///< True for the host baseline: native C++, not OpenCL.
-    bool sharesHostMemory = false; ///< As an integrated GPU does.
+    bool sharesHostMemory = false; ///< True for an integrated GPU, for example.
     bool isAvailable = true;
     bool hasCompiler = true;
     bool hasDouble = false;
-    bool hasLong = true;
+    bool hasLong = true; ///< Kernels can use 64-bit integers.
     bool hasLongAtomics = false;
     bool hasSubGroups = false;       ///< Kernels can call the driver's functions for waves, such as a sum.
     bool canRequireWaveSize = false; ///< A kernel can name the wave size that it is to be compiled for.
@@ -52,7 +52,7 @@ struct DeviceInfo {
     std::uint64_t waveSize = 0;    ///< 0 if the driver does not report it.
     std::uint64_t nvidiaMajor = 0; ///< Major compute capability; 0 on other vendors' drivers.
 
-    // Options for the device's compiler. Each is empty if it needs none, or has none.
+    // Options for the device's compiler. Each is empty if the compiler needs no such option, or has none.
     std::string subGroupOption; ///< Makes the functions for waves available.
     std::string verboseOption;  ///< Adds each kernel's use of registers and memory to the build log.
 
@@ -97,9 +97,11 @@ struct DeviceInfo {
     [[nodiscard]] std::vector<std::pair<std::string, std::string>> properties() const;
 };
 
-/// AMD's driver names a device by its instruction set, which many cards share. KernelScope therefore calls it
-/// "AMD Radeon RX 6800 (gfx1030)". This gives "gfx1030" back, as recordings and older files have it, and
-/// leaves other names as they are.
+/// Returns the name that the driver gives to a device: "gfx1030" for "AMD Radeon RX 6800 (gfx1030)". Other
+/// names stay as they are.
+///
+/// AMD's driver names a device by its instruction set, which many cards share, so KernelScope adds the card's
+/// name. Recordings and older files hold only the driver's name.
 std::string driversNameOf(const std::string& deviceName);
 
 /// True if the names are equal, or one is the driver's name for the other.

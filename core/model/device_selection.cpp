@@ -10,7 +10,7 @@ namespace {
 using Devices = std::span<const DeviceInfo>;
 
 /// One indented line for each device, each after a newline.
-std::string listed(Devices devices) {
+std::string formatDeviceList(Devices devices) {
     std::string list;
     for (const DeviceInfo& device : devices) {
         list += fmt::format("\n  {}: {} ({}, {})", device.index, device.label(), device.typeName(),
@@ -33,7 +33,8 @@ std::vector<DeviceInfo> withoutHostBaselines(Devices devices) {
     return matching(devices, [](const DeviceInfo& device) { return !device.isHost; });
 }
 
-/// A discrete GPU comes first, then an integrated one. Compute units say something only within one kind.
+/// A key for ranking devices, where higher is better: discrete GPUs, then integrated GPUs, then all others.
+/// Compute units only break ties, since they cannot be compared between those kinds.
 std::pair<int, std::uint64_t> strengthOf(const DeviceInfo& device) {
     if (!device.isGpu || device.usesHostCores()) {
         return {0, device.computeUnits};
@@ -46,8 +47,8 @@ std::pair<int, std::uint64_t> strengthOf(const DeviceInfo& device) {
 
 /// The usable device that satisfies `predicate` and has the highest `measure`. The first wins a tie.
 template <typename Measure = decltype(&strengthOf)>
-std::optional<DeviceInfo> best(Devices devices, const DevicePredicate& predicate,
-                               Measure measure = strengthOf) {
+std::optional<DeviceInfo> findBest(Devices devices, const DevicePredicate& predicate,
+                                   Measure measure = strengthOf) {
     const auto usable = matching(
         devices, [&](const DeviceInfo& device) { return !device.unusableReason() && predicate(device); });
     const auto found = std::ranges::max_element(usable, {}, measure);
@@ -66,11 +67,13 @@ const DeviceInfo& systemDefault(Devices devices) {
     return *gpu;
 }
 
-/// Whether the automatic choice takes this device only as a last resort.
+/// Whether the automatic choice takes this device only as a last resort. "AMD SUMO" names old GPUs.
 bool isAvoided(const DeviceInfo& device) {
     return lowerCase(device.name).starts_with("amd sumo") || device.isSimulator() || device.unusableReason();
 }
 
+/// The device for an empty selector: the best GPU, or the first device if there is no GPU. If that would be
+/// an avoided device, the best of the others is taken.
 DeviceInfo automaticChoice(Devices devices) {
     const DeviceInfo& preferred = systemDefault(devices);
     if (!preferred.isGpu && !isAvoided(preferred)) {
@@ -79,9 +82,10 @@ DeviceInfo automaticChoice(Devices devices) {
     const auto isAcceptable = [](const DeviceInfo& device) { return !isAvoided(device); };
     const auto isAcceptableGpu = [](const DeviceInfo& device) { return !isAvoided(device) && device.isGpu; };
     const auto isAnother = [&](const DeviceInfo& device) { return device.index != preferred.index; };
+    // The first condition that any usable device meets decides.
     const std::array<DevicePredicate, 3> conditions{isAcceptableGpu, isAcceptable, isAnother};
     for (const DevicePredicate& condition : conditions) {
-        if (const auto device = best(devices, condition)) {
+        if (const auto device = findBest(devices, condition)) {
             return *device;
         }
     }
@@ -91,8 +95,8 @@ DeviceInfo automaticChoice(Devices devices) {
 /// The device with exactly this lower-case name, or else with a name that contains it. Throws NoDeviceError
 /// if several match.
 std::optional<DeviceInfo> byName(Devices devices, const std::string& name) {
-    // The name that the driver reports is tried first. The full name may add the card's, and a selector that
-    // picks one device by its driver's name must not become ambiguous through that.
+    // The name that the driver reports is tried first. The full name may add the card's name, which could
+    // match the selector on other devices too and make it ambiguous.
     const auto plainName = [](const DeviceInfo& device) { return lowerCase(driversNameOf(device.name)); };
     auto matches = matching(devices, [&](const DeviceInfo& device) { return plainName(device) == name; });
     if (matches.empty()) {
@@ -107,7 +111,7 @@ std::optional<DeviceInfo> byName(Devices devices, const std::string& name) {
     }
     if (matches.size() > 1) {
         throw NoDeviceError("{} matches several devices; pick one by its number:{}", excerpt(name),
-                            listed(matches));
+                            formatDeviceList(matches));
     }
     if (matches.empty()) {
         return std::nullopt;
@@ -125,6 +129,7 @@ std::optional<DeviceInfo> byIndex(Devices devices, const std::string& digits) {
     return std::nullopt;
 }
 
+/// `devices` are those of one machine, and must not be empty. `selector` is in lower case.
 std::optional<DeviceInfo> selectOne(Devices devices, const std::string& selector) {
     if (selector.empty()) {
         return automaticChoice(devices);
@@ -133,10 +138,10 @@ std::optional<DeviceInfo> selectOne(Devices devices, const std::string& selector
         return systemDefault(devices);
     }
     if (selector == "bestgpu") {
-        return best(devices, &DeviceInfo::isGpu);
+        return findBest(devices, &DeviceInfo::isGpu);
     }
     if (selector == "bestcpu") {
-        return best(devices, &DeviceInfo::isCpu);
+        return findBest(devices, &DeviceInfo::isCpu);
     }
     if (selector.find_first_not_of("0123456789") == std::string::npos) {
         return byIndex(devices, selector);
@@ -150,6 +155,7 @@ void requireAny(Devices devices) {
     }
 }
 
+/// Applies a lower-case selector to the devices of one machine, which may include its host baseline.
 std::vector<DeviceInfo> selectOnMachine(Devices devicesAndHost, const std::string& selector) {
     // The host baseline runs only when it is asked for by name.
     if (selector == "host") {
@@ -183,10 +189,10 @@ bool isOnMachine(const DeviceInfo& device, const std::string& host) {
 
 DeviceInfo bestDevice(Devices devices, const DevicePredicate& predicate) {
     requireAny(devices);
-    if (const auto device = best(devices, predicate, &DeviceInfo::computeUnits)) {
+    if (const auto device = findBest(devices, predicate, &DeviceInfo::computeUnits)) {
         return *device;
     }
-    throw NoDeviceError("no device meets the condition; the devices are:{}", listed(devices));
+    throw NoDeviceError("no device meets the condition; the devices are:{}", formatDeviceList(devices));
 }
 
 std::vector<std::vector<DeviceInfo>> byMachine(Devices devices) {
@@ -215,7 +221,7 @@ DeviceInfo baselineBeside(Devices devices, const DeviceInfo& device) {
 std::vector<DeviceInfo> selectDevices(Devices devicesAndHosts, std::string_view selector) {
     std::string wanted = lowerCase(trimmed(selector));
     std::vector<DeviceInfo> candidates(devicesAndHosts.begin(), devicesAndHosts.end());
-    // A CPU's name can contain an @ too, so it is a separator only if a known host follows it.
+    // A CPU's name can contain an @ too, so an @ means SELECTOR@HOST only if a known host follows it.
     if (const std::size_t at = wanted.rfind('@'); at != std::string::npos) {
         const std::string host = wanted.substr(at + 1);
         std::vector<DeviceInfo> onHost =
@@ -235,7 +241,8 @@ std::vector<DeviceInfo> selectDevices(Devices devicesAndHosts, std::string_view 
     if (selected.empty()) {
         const std::vector<DeviceInfo> devices = withoutHostBaselines(devicesAndHosts);
         requireAny(devices);
-        throw NoDeviceError("no device matches {}; the devices are:{}", excerpt(selector), listed(devices));
+        throw NoDeviceError("no device matches {}; the devices are:{}", excerpt(selector),
+                            formatDeviceList(devices));
     }
     return selected;
 }

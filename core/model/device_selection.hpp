@@ -21,9 +21,9 @@ std::vector<std::vector<DeviceInfo>> byMachine(std::span<const DeviceInfo> devic
 /// Returns the host baseline on the same machine as `device`, or a DeviceInfo with an empty name.
 DeviceInfo baselineBeside(std::span<const DeviceInfo> devices, const DeviceInfo& device);
 
-/// Returns the devices that a selector picks. It is "", "SYSTEM:DEFAULT", "BESTGPU", "BESTCPU", "all",
-/// "host", an index, or all or part of a name. It applies to each machine separately, unless it ends in
-/// @HOST. If nothing matches, throws a NoDeviceError that lists the devices.
+/// Returns the devices that a selector picks. The selector is "", "SYSTEM:DEFAULT", "BESTGPU", "BESTCPU",
+/// "all", "host", an index, or all or part of a name. It applies to each machine separately, unless it has
+/// the form SELECTOR@HOST. If nothing matches, throws a NoDeviceError that lists the devices.
 std::vector<DeviceInfo> selectDevices(std::span<const DeviceInfo> devices, std::string_view selector);
 
 /// Returns the devices that any selector picks, without duplicates. An empty list gives the automatic choice.

@@ -20,6 +20,7 @@ std::array<std::uint64_t, 3> maxGroupsPerAxis(const DeviceInfo& device) {
 
 /// Describes the first axis on which the work-group does not fit the grid. Empty if it fits.
 std::optional<std::string> mismatchError(const Extent& grid, const Extent& group) {
+    // A dispatch file writes 0 for an unused Y or Z, so the grid must not use an axis that the group lacks.
     for (std::size_t axis = 1; axis < 3; ++axis) {
         if (grid.axes()[axis] > 1 && group.axes()[axis] == 0) {
             return fmt::format("Grid{0} ({1}) is above 1 while Group{0} is 0", axisNames[axis],
@@ -35,6 +36,7 @@ std::optional<std::string> mismatchError(const Extent& grid, const Extent& group
     return std::nullopt;
 }
 
+/// Describes the first device limit that the work-group exceeds. Empty if it exceeds none.
 std::optional<std::string> groupRefusal(const Extent& group, const DeviceInfo& device) {
     if (group.volume() > device.maxGroupSize) {
         return fmt::format("a group of {} work-items is above the device's limit of {} "
@@ -51,8 +53,10 @@ std::optional<std::string> groupRefusal(const Extent& group, const DeviceInfo& d
     return std::nullopt;
 }
 
+/// Describes the first limit that the grid or its number of work-groups exceeds. Empty if there is none.
 std::optional<std::string> gridRefusal(const Dispatch& dispatch, const DeviceInfo& device) {
-    const std::uint64_t indexBits = std::min<std::uint64_t>(device.addressBits, 48);
+    constexpr std::uint64_t mostIndexBits = 48;
+    const std::uint64_t indexBits = std::min(device.addressBits, mostIndexBits);
     if (dispatch.grid.volume() >> indexBits != 0) {
         return fmt::format("the grid is above the limit of 2^{} work-items", indexBits);
     }
@@ -67,6 +71,7 @@ std::optional<std::string> gridRefusal(const Dispatch& dispatch, const DeviceInf
                                dispatch.groups().axes()[axis], axisNames[axis], limits[axis]);
         }
     }
+    // The limit for X also applies to the total over all axes.
     if (dispatch.groups().volume() > limits[0]) {
         return fmt::format("{} groups are above the limit of {}", dispatch.groups().volume(), limits[0]);
     }
@@ -123,6 +128,7 @@ std::vector<Extent> parseExtents(std::string_view text) {
             throw InputError("{} has more than three dimensions; write X, XxY or XxYxZ", excerpt(part));
         }
         axes.resize(3, "1");
+        // Only X may be a range.
         const std::uint64_t y = parseCount(axes[1]);
         const std::uint64_t z = parseCount(axes[2]);
         for (const std::uint64_t x : parseCounts(axes[0])) {
@@ -134,9 +140,9 @@ std::vector<Extent> parseExtents(std::string_view text) {
 }
 
 Extent Dispatch::groups() const {
-    const Extent all = grid.normalised();
-    const Extent one = group.normalised();
-    return {all.x / one.x, all.y / one.y, all.z / one.z};
+    const Extent gridSize = grid.normalised();
+    const Extent groupSize = group.normalised();
+    return {gridSize.x / groupSize.x, gridSize.y / groupSize.y, gridSize.z / groupSize.z};
 }
 
 bool Dispatch::is3d() const {
@@ -192,7 +198,7 @@ std::optional<std::string> dispatchRefusal(const DispatchSettings& settings, con
                            *settings.wave, widestGroup);
     }
     if (!settings.group) {
-        return std::nullopt;
+        return std::nullopt; // The remaining tests need the group.
     }
     if (auto refusal = groupRefusal(*settings.group, device)) {
         return refusal;

@@ -22,6 +22,7 @@ struct Extent {
     /// Returns a copy in which a Y or Z of 0 is replaced by 1.
     [[nodiscard]] Extent normalised() const;
 
+    /// The product of the normalised axes. Returns the maximum on overflow.
     [[nodiscard]] std::uint64_t volume() const;
 
     bool operator==(const Extent&) const = default;
@@ -40,11 +41,12 @@ std::vector<Extent> parseExtents(std::string_view text);
 struct Dispatch {
     Extent grid;
     Extent group;
-    std::uint64_t wave = 1;
+    std::uint64_t wave = 1; ///< The number of work-items in a wave.
 
     /// The number of whole work-groups in each dimension. Valid only if dispatchError() finds no error.
     [[nodiscard]] Extent groups() const;
 
+    /// Whether the launch has more than one dimension, so this is true for a 2D launch too.
     [[nodiscard]] bool is3d() const;
 
     bool operator==(const Dispatch&) const = default;
@@ -55,7 +57,7 @@ struct DispatchSettings {
     std::optional<Extent> grid;
     std::optional<Extent> group;
     std::optional<std::uint64_t> wave;
-    std::optional<std::uint64_t> items;
+    std::optional<std::uint64_t> items; ///< The number of elements for each work-item and step.
 
     static DispatchSettings of(const Dispatch& dispatch) {
         return {dispatch.grid, dispatch.group, dispatch.wave, {}};

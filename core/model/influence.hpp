@@ -10,12 +10,12 @@ namespace kernelscope {
 /// What a buffer's values may decide in the kernels, from the least to the most. The more they decide, the
 /// fewer other values are safe to validate the kernels with.
 enum class Influence : std::uint8_t {
-    /// Only the values that are computed. Any values are safe.
+    /// They decide only the values that are computed, so any values are safe.
     Results,
-    /// Whether an access is made whose address depends on no buffer, as in `if (x[i] > 0) y[i] = 1`. If the
-    /// job chose the values, they may be a mask that keeps such an access in bounds.
+    /// They decide whether an access is made, but not its address, as x does in `if (x[i] > 0) y[i] = 1`. If
+    /// the job chose the values, they may be a mask that keeps such an access in bounds.
     Guards,
-    /// An address, or the length of a loop.
+    /// They decide an address, or the length of a loop.
     Steers,
 };
 

@@ -9,6 +9,7 @@
 
 namespace kernelscope {
 
+/// Cold means that the device's cache is evicted before each sample.
 enum class CacheState : std::uint8_t { Cold, Warm };
 
 template <>
@@ -22,14 +23,14 @@ struct Method {
     CacheState cache = CacheState::Cold;
     std::optional<std::uint64_t> samples;
     std::optional<double> durationSeconds;
-    bool copyBack = false;
+    bool copyBack = false; ///< Whether a sample includes reading the result back.
     double timeoutSeconds = 30;
     /// Sampling stops early if the job is slower than this. The tuner sets it to skip hopeless candidates.
     std::optional<double> hopelessAboveUs;
     /// A user's inputs and answers stay on the device for the next job, and no transfer is timed.
     bool leavesDataOnDevice = false;
     // Whether the device's copy rate, and the GPU's clock and power, are read around the samples. A search
-    // has no time for either.
+    // skips both, to save time.
     bool readsCopyRate = false;
     bool readsGpuState = false;
     std::uint64_t rounds = 1; ///< How often a run measures the job, each time in a new worker.
@@ -45,7 +46,7 @@ enum class Purpose : std::uint8_t {
     Measure,   ///< Validate it and time it.
     Trace,     ///< Record each pass and barrier of a tiny i32 job, and time nothing.
     Check,     ///< Launch it once, untimed and without guards, so that a simulator can check it.
-    Simulate,  ///< Launch it as for Check, so that the simulator's plugin can cost its lines.
+    Simulate,  ///< Launch it as for Check, so that the simulator's plugin can count what each line costs.
     Count,     ///< Measure it, and then read the hardware's counters in one more validated run.
     PairedRun, ///< Time it alternately with its baseline. Earlier jobs have validated both.
 };
@@ -64,7 +65,7 @@ constexpr bool isTimed(Purpose purpose) {
     return purpose == Purpose::Measure || purpose == Purpose::Count;
 }
 
-/// A paired run ends when it has reached either of these.
+/// A paired run ends once it has taken `seconds`, or has reached `precision`.
 struct PairedRunLength {
     double seconds = 0.1;
     double precision = 0.005; ///< How far the ratio's interval may reach, as a share of the ratio.
@@ -74,9 +75,9 @@ struct PairedRunLength {
 /// uses the same input.
 struct Baseline {
     Workload workload;
-    bool isOnHost = false; ///< It is the host baseline, and does not run on the device.
-    /// The baseline is built and gets its buffers before the job does, so the driver puts each of the two
-    /// where it would otherwise have put the other.
+    bool isOnHost = false; ///< Whether this is the host baseline, which does not run on the device.
+    /// Whether the baseline is built and gets its buffers before the job does. The two then swap the places
+    /// in memory that the driver gives them.
     bool goesFirst = false;
     PairedRunLength length;
 };

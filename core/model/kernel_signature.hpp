@@ -16,7 +16,7 @@ struct EnumNames<AddressSpace> {
     static constexpr std::array names{"private", "global", "constant", "local"};
 };
 
-/// What the compiler makes of a type, behind any typedef or macro.
+/// A type as the compiler sees it, with all typedefs and macros resolved.
 struct TypeFacts {
     std::optional<ElementType> element; ///< Empty unless it is a number or a vector.
     std::uint64_t width = 1;            ///< Above 1 for a vector.
@@ -38,7 +38,7 @@ struct KernelSignature {
         bool isConst = false; ///< It points to const or constant memory, or is a read_only image.
         bool isImage = false;
         bool isSampler = false;
-        TypeFacts type; ///< Of the value, or of what it points to.
+        TypeFacts type; ///< The type of the value, or for a pointer the type that it points to.
 
         [[nodiscard]] bool isPointer() const { return space != AddressSpace::Private && !isImage; }
         [[nodiscard]] bool isValue() const { return !isPointer() && !isImage && !isSampler; }
@@ -50,7 +50,7 @@ struct KernelSignature {
 
     std::string name;
     std::vector<Parameter> parameters;
-    bool describesParameters = true;     ///< If false, the driver gives only their number.
+    bool describesParameters = true;     ///< If false, only the number of parameters is known.
     std::optional<Extent> requiredGroup; ///< From reqd_work_group_size.
     std::uint64_t maxGroupSize = 1;
 };

@@ -6,9 +6,10 @@
 namespace kernelscope {
 namespace {
 
-/// Finds the entry with the same key in a sorted list, or inserts `blank` there.
+/// Returns the entry that has the key of `blank`, and first inserts `blank` if there is none. `entries` is
+/// sorted by `keyOf`.
 template <typename Entry, typename Key>
-Entry& entryLike(std::vector<Entry>& entries, const Entry& blank, const Key& keyOf) {
+Entry& findOrInsert(std::vector<Entry>& entries, const Entry& blank, const Key& keyOf) {
     const auto at = std::ranges::lower_bound(entries, keyOf(blank), {}, keyOf);
     if (at != entries.end() && keyOf(*at) == keyOf(blank)) {
         return *at;
@@ -17,7 +18,7 @@ Entry& entryLike(std::vector<Entry>& entries, const Entry& blank, const Key& key
 }
 
 void addAccess(LineCost& line, const AccessCost& more, double factor) {
-    AccessCost& sum = entryLike(
+    AccessCost& sum = findOrInsert(
         line.accesses, {more.space, more.operation, more.array, more.site},
         [](const AccessCost& each) { return std::tie(each.operation, each.site, each.space, each.array); });
     sum.requests += factor * more.requests;
@@ -25,6 +26,7 @@ void addAccess(LineCost& line, const AccessCost& more, double factor) {
     sum.ideal += factor * more.ideal;
     sum.lanes += factor * more.lanes;
     sum.meetings += factor * more.meetings;
+    // This is a mean and not a count, so it is neither scaled nor summed.
     sum.crowding = std::max(sum.crowding, more.crowding);
     if (isBetterExample(more.example, sum.example, sum.operation)) {
         sum.example = more.example;
@@ -35,7 +37,7 @@ void addAccess(LineCost& line, const AccessCost& more, double factor) {
 
 void LineCosts::add(std::span<const LineCost> more, double factor) {
     for (const LineCost& line : more) {
-        LineCost& sum = entryLike(lines, {line.place}, [](const LineCost& each) {
+        LineCost& sum = findOrInsert(lines, {line.place}, [](const LineCost& each) {
             return std::tie(each.place.file, each.place.line);
         });
         sum.waves += factor * line.waves;
@@ -47,9 +49,10 @@ void LineCosts::add(std::span<const LineCost> more, double factor) {
             addAccess(sum, access, factor);
         }
         for (const Stall& stall : line.stalls) {
-            Stall& total = entryLike(sum.stalls, {stall.reason}, std::mem_fn(&Stall::reason));
+            Stall& total = findOrInsert(sum.stalls, {stall.reason}, std::mem_fn(&Stall::reason));
             total.samples += factor * stall.samples;
         }
+        // The example with the worst divergence is retained.
         if (sum.exampleMasks.empty() ||
             needlessWaves(line.exampleMasks, wave) > needlessWaves(sum.exampleMasks, wave)) {
             sum.exampleMasks = line.exampleMasks;

@@ -29,19 +29,21 @@ struct AccessCost {
     double transactions = 0;
     double ideal = 0; ///< The fewest transactions that could have carried the same bytes.
     double lanes = 0; ///< The lanes that took part, summed over the requests.
-    /// For atomics: the most lanes of a request that have one address, summed over the requests. 0 if it is
-    /// not known.
+    /// Measures how the lanes of an atomic collide. For each request, take the largest number of lanes that
+    /// share one address; this is the sum over all requests. 0 if it is not known.
     double meetings = 0;
     /// For global atomics: the mean number of simulated operations for each distinct address.
     double crowding = 0;
     MemoryRequest example; ///< The most wasteful request. It has no lanes if it is not known.
 };
 
+/// How often the hardware's sampler found a wave waiting on a line, for one reason.
 struct Stall {
     std::string reason; ///< Nsight Compute's name, such as "long_sb".
     double samples = 0;
 };
 
+/// What one line of the source costs.
 struct LineCost {
     SourceLine place;
     double waves = 0;            ///< The waves of all launches that ran the line.
@@ -58,11 +60,11 @@ struct LineCost {
 
 /// What the hardware says of a launch as a whole.
 struct LaunchCounters {
-    double timeUs = 0;
-    double openclUs = 0;
+    double timeUs = 0;   ///< As Nsight Compute measured it.
+    double openclUs = 0; ///< The same launch's time under OpenCL, or 0 if that is not known.
     double occupancyPercent = 0;
     double possibleOccupancyPercent = 0;
-    std::string occupancyLimit; ///< For example, "registers".
+    std::string occupancyLimit; ///< What limits the occupancy, such as "registers".
     double registers = 0;
     double readBytes = 0;
     double writtenBytes = 0;
@@ -70,7 +72,7 @@ struct LaunchCounters {
     double l2HitPercent = 0;
 };
 
-/// A launch whose lines were costed. Its `repeats` are taken to cost the same.
+/// A launch whose costs were counted. It runs `repeats` times, and each time is assumed to cost the same.
 struct CostedLaunch {
     std::string kernel;
     std::uint64_t repeats = 1;
@@ -83,7 +85,7 @@ struct CostedLaunch {
 /// A value that a work-item stored in local memory, and the elements from which it was computed.
 struct LocalWrite {
     std::uint64_t round = 0; ///< The number of barriers before it.
-    std::uint64_t item = 0;
+    std::uint64_t item = 0;  ///< The work-item that stored it.
     std::uint64_t element = 0;
     double value = 0;
     std::vector<std::uint64_t> sources;
@@ -97,20 +99,21 @@ struct EnumNames<CostSource> {
     static constexpr std::array names{"simulator", "hardware"};
 };
 
-/// How a job's lines are to be costed.
+/// The settings for counting what each line of a job costs.
 struct LineOptions {
     std::uint64_t wave = 32;
     bool followsValues = false; ///< Fills in LineCosts::writes. It is meant for one small group of integers.
     bool returnsReport = false; ///< Fills in LineCosts::report.
 };
 
+/// The costs of all lines of one job.
 struct LineCosts {
     CostSource source = CostSource::Simulator;
     std::uint64_t wave = 32;
     bool emulatesWaves = false; ///< A built-in kernel uses barriers where a GPU would have wave operations.
     std::vector<CostedLaunch> launches;
     std::vector<LineCost> lines;   ///< Sorted by file and line.
-    std::vector<SourceFile> files; ///< Those that the lines are in.
+    std::vector<SourceFile> files; ///< The source files that contain the lines.
     std::vector<Diagnostic> caveats;
     std::vector<LocalWrite> writes;
     std::string report; ///< The bytes of Nsight Compute's file, if they were asked for.

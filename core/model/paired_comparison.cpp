@@ -76,8 +76,9 @@ bool PairedComparison::isSettled(double thresholdPercent) const {
     if (!ratio.interval || verdict(thresholdPercent) == SpeedVerdict::TooNoisy) {
         return false;
     }
-    // A clear verdict alone is not enough: "72% faster (23 to 90)" helps nobody. The interval must be no
-    // wider than the threshold in both directions, or than half of the change. All are on a log scale.
+    // A clear verdict alone is not enough: "72% faster (23 to 90)" helps nobody. The interval may be as wide
+    // as twice the threshold, or as half of the change if that is more. The width and the change are on a log
+    // scale, where a small value is about the same as a fraction.
     const double width = std::log(ratio.interval->high / ratio.interval->low);
     const double change = std::abs(std::log(ratio.value));
     return width <= std::max(2 * thresholdPercent / 100, change / 2);

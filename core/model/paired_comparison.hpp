@@ -28,7 +28,7 @@ Interval changePercentOf(const Interval& timeRatio);
 
 /// How the ratios of the pairs become an estimate.
 struct PairedEstimator {
-    /// The fraction of the ratios that is left out at each end. On a busy machine, many are disturbed.
+    /// The fraction of the sorted ratios that is left out at each end, since a busy machine disturbs many.
     double trimmedShare = 0.2;
     double confidence = 0.95;
     std::size_t fewestPairsForInterval = 2;
@@ -40,11 +40,12 @@ struct PairedEstimator {
 inline constexpr PairedEstimator sequentialEstimator{
     .trimmedShare = 0.1, .confidence = 0.99, .fewestPairsForInterval = 3};
 
-/// When a comparison has enough pairs. Once it has the fewest, it stops at the first limit that it reaches.
-/// A new way to stop is a member here, and a condition in PairedComparison::canStop().
+/// Says when a comparison has enough pairs. Once it has `fewestPairs` and `usualPairs`, it stops at the first
+/// of the other limits that it reaches. To add a way to stop, add a member here and a condition in
+/// PairedComparison::canStop().
 struct StoppingRule {
     std::size_t fewestPairs = 3;
-    /// With fewer pairs than this, only three times the time limit stops the comparison.
+    /// With fewer pairs than this, the comparison stops only after three times `seconds`.
     std::size_t usualPairs = 0;
     std::size_t mostPairs = std::numeric_limits<std::size_t>::max();
     double seconds = std::numeric_limits<double>::infinity();

@@ -7,6 +7,7 @@
 
 namespace kernelscope {
 
+/// The values of one array of a traced job, at one moment.
 struct TracedArray {
     std::string name;
     std::vector<std::optional<double>> values; ///< An entry is empty if that element is still unwritten.
@@ -20,6 +21,7 @@ struct Pass {
     std::vector<TracedArray> memory;
 };
 
+/// A trace records at most this many elements of each array.
 inline constexpr std::uint64_t mostTracedElements = 64;
 
 } // namespace kernelscope

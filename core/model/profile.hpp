@@ -22,6 +22,7 @@ struct Span {
     bool operator==(const Span&) const = default;
 };
 
+/// The timed samples of a job.
 struct Timing {
     std::vector<double> samplesUs; ///< In the order in which they were taken.
     std::vector<Span> launches;    ///< From the sample nearest the median. Empty with the host's clock.
@@ -52,7 +53,7 @@ struct KernelFacts {
 
 /// What went into a compiler, and what came out.
 struct Build {
-    static constexpr std::size_t mostBytes = 2 * MiB; ///< Of the log, and of the PTX.
+    static constexpr std::size_t mostBytes = 2 * MiB; ///< The limit for the log, and for the PTX.
 
     std::string source; ///< As passed to the driver, with the defines and the included files.
     std::string options;
@@ -64,9 +65,9 @@ struct Build {
     bool operator==(const Build&) const = default;
 };
 
-/// Where an output is wrong.
+/// Shows where an output differs from the expected values.
 struct MismatchMap {
-    std::string output;
+    std::string output; ///< The output's name.
     std::uint64_t size = 0;
     std::uint64_t groupSpan = 0; ///< Consecutive elements that one work-group writes; 0 if unknown.
 
@@ -76,7 +77,8 @@ struct MismatchMap {
     std::vector<std::uint64_t> wrong;
     std::vector<std::uint64_t> unwritten;
 
-    /// A window of the output around the first wrong or unwritten element.
+    /// `expected`, `actual` and `marks` cover a window of the output around the first wrong or unwritten
+    /// element. This is the position at which the window starts.
     std::uint64_t windowFirst = 0;
     std::vector<double> expected;
     std::vector<double> actual;
@@ -87,7 +89,7 @@ struct MismatchMap {
 
     static constexpr char right = '.';
     static constexpr char differs = 'x';
-    static constexpr char missing = 'u';
+    static constexpr char missing = 'u'; ///< The element is unwritten.
 };
 
 /// A device's measured limits. Every run measures the copy rate and the launch times. A device summary
@@ -112,6 +114,7 @@ struct RateSpec {
     DeviceRates::Rate DeviceRates::* member;
 };
 
+/// One entry for each member of DeviceRates.
 std::span<const RateSpec> rateSpecs();
 
 /// What the rows of one run on one device share. A device summary is a run without rows.

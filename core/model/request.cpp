@@ -75,14 +75,14 @@ std::uint64_t MemoryRequest::mostLanesAtOneAddress() const {
 }
 
 std::optional<std::int64_t> MemoryRequest::stride() const {
-    std::map<std::int64_t, std::size_t> counts;
+    std::map<std::int64_t, std::size_t> counts; // How often each stride has occurred.
     for (std::size_t index = 1; index < lanes.size(); ++index) {
-        const auto distance = static_cast<std::int64_t>(lanes[index].address - lanes[index - 1].address);
-        const auto apart = static_cast<std::int64_t>(lanes[index].number - lanes[index - 1].number);
-        if (apart <= 0 || distance % apart != 0) {
+        const auto bytesApart = static_cast<std::int64_t>(lanes[index].address - lanes[index - 1].address);
+        const auto lanesApart = static_cast<std::int64_t>(lanes[index].number - lanes[index - 1].number);
+        if (lanesApart <= 0 || bytesApart % lanesApart != 0) {
             continue;
         }
-        const std::int64_t perLane = distance / apart;
+        const std::int64_t perLane = bytesApart / lanesApart;
         ++counts[perLane];
         if (2 * counts[perLane] >= lanes.size()) {
             return perLane;

@@ -15,33 +15,36 @@ struct EnumNames<MemorySpace> {
 
 /// Global memory is read and written in aligned sectors of this size.
 inline constexpr std::uint64_t sectorBytes = 32;
-/// Local memory deals out its words to the banks in turn. In one pass, each bank serves one word.
+/// Word i of local memory lies in bank i % bankCount. A bank serves one word at a time, so a request takes
+/// several passes if it needs several words from one bank.
 inline constexpr std::uint64_t bankCount = 32;
 inline constexpr std::uint64_t bankBytes = 4;
 
 /// The bytes that the lanes of one wave ask for in one instruction.
 struct MemoryRequest {
     struct Lane {
-        std::uint64_t number = 0;
+        std::uint64_t number = 0; ///< The lane's position in its wave.
         std::uint64_t address = 0;
     };
 
     MemorySpace space = MemorySpace::Global;
-    std::uint64_t width = 0; ///< The bytes of one lane.
-    std::vector<Lane> lanes; ///< Those that take part, in order.
+    std::uint64_t width = 0; ///< The number of bytes that each lane accesses.
+    std::vector<Lane> lanes; ///< The lanes that take part, in order.
 
-    /// The numbers of the aligned pieces of `pieceBytes` that the lanes touch, in order and each once.
+    /// Divides memory into aligned pieces of `pieceBytes`, such as sectors. Returns the indexes of the pieces
+    /// that the lanes touch, sorted and without duplicates.
     [[nodiscard]] std::vector<std::uint64_t> pieces(std::uint64_t pieceBytes) const;
     /// The bytes that the lanes touch, each counted once.
     [[nodiscard]] std::uint64_t distinctBytes() const;
 
-    /// Sectors of global memory, or passes over local memory.
+    /// The number of sectors that a global request touches, or of passes that a local request takes.
     [[nodiscard]] std::uint64_t transactions() const;
     /// The fewest transactions that could carry the same bytes.
     [[nodiscard]] std::uint64_t idealTransactions() const;
     /// The most lanes that have the same address.
     [[nodiscard]] std::uint64_t mostLanesAtOneAddress() const;
-    /// The distance in bytes between most neighbouring lanes. Empty if they are scattered.
+    /// The step in bytes from one lane's address to the next, if about half of the lanes or more share that
+    /// step. Empty if the addresses are scattered.
     [[nodiscard]] std::optional<std::int64_t> stride() const;
 };
 

@@ -5,6 +5,7 @@
 namespace kernelscope {
 namespace {
 
+/// Leaves x, y and z as they are if there is no extent.
 void setExtent(Result::Count& x, Result::Count& y, Result::Count& z, const std::optional<Extent>& extent) {
     if (extent) {
         const Extent whole = extent->normalised();
@@ -21,7 +22,7 @@ std::optional<Extent> extentOf(Result::Count x, Result::Count y, Result::Count z
     return Extent{*x, y.value_or(1), z.value_or(1)};
 }
 
-/// Billions of `count` in a second. Empty if the count is not known.
+/// The count per nanosecond, which equals billions per second, as in GB/s. Empty if the count is not known.
 Result::Real rateOf(Result::Count count, double nanoseconds) {
     if (!count) {
         return std::nullopt;
@@ -41,6 +42,7 @@ void describeWorkload(const BuiltInWorkload& workload, Result& row) {
     } else {
         row.input = data.fileName;
     }
+    // Only generated data has a seed.
     if (!data.values) {
         row.seed = data.seed;
     }

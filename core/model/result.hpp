@@ -66,7 +66,7 @@ struct AutomaticChoices {
     bool operator==(const AutomaticChoices&) const = default;
 };
 
-/// The spread that a row's confidence interval comes from.
+/// Whether a row's confidence interval comes from the spread between its samples or between its rounds.
 enum class IntervalKind : std::uint8_t { Samples, Rounds };
 
 template <>
@@ -86,7 +86,8 @@ struct UnsteadyRatios {
 /// Stands before an unsteady ratio wherever people read it, as in "~97%".
 inline constexpr auto unsteadyMark = "~";
 
-/// One row of results. It does not refer to its Job, so a row loaded from a file works like a fresh one.
+/// One row of results. It does not refer to its Job, so a row loaded from a file works like a fresh one. Most
+/// members are columns, which formats/result_columns.cpp describes.
 struct Result {
     using Count = std::optional<std::uint64_t>;
     using Real = std::optional<double>;
@@ -141,7 +142,7 @@ struct Result {
     // The GPU's state around the samples, if its driver tells.
     Count clockMhz, otherProcesses;
     Real powerW, energyMj;
-    std::string throttling; ///< The causes. Empty if there was none.
+    std::string throttling; ///< What slowed the GPU's clock. Empty if nothing did.
 
     Status status = Status::RuntimeError;
     std::string message;
@@ -150,7 +151,7 @@ struct Result {
     /// Cells of a loaded file that hold unrecognised values, by column name. They are saved back unchanged.
     ParameterList unknownWords;
 
-    // Null where they are not known.
+    // Details that are not columns. Each is null if it is not known.
     std::shared_ptr<const Timing> timing;
     std::shared_ptr<const Build> build;
     std::shared_ptr<const RunRecord> run;
@@ -163,8 +164,8 @@ struct Result {
     /// The row of a job that has not run yet.
     static Result of(const Job& job, const DeviceInfo& device);
 
-    /// Records the settings that the job is launched with. If its grid was rounded, `askedGrid` gets the old
-    /// one.
+    /// Records the settings that the job is launched with. If the user gave a grid that differs from the
+    /// launched one, `askedGrid` gets the user's grid.
     void setLaunch(const Dispatch& dispatch, std::uint64_t itemsPerStep);
 
     /// Adds a warning or a remark to the message. An empty one changes nothing.
@@ -173,7 +174,7 @@ struct Result {
     void setTiming(Timing measured, Count bytesMoved);
     /// Sets the median, its interval, and the rates that follow from them.
     void setMedian(const Estimate& microseconds, IntervalKind kind);
-    /// Sets `percentOfCopy`, if the row has a throughput.
+    /// Sets `percentOfCopy`, or clears it if the row's throughput or the copy rate is not known.
     void setCopyRate(Real gbPerSOfCopy);
 
     /// Sets the status, puts the cause before any warnings, and clears the sampled times and the throughput.

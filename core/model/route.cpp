@@ -28,7 +28,7 @@ Route routeOf(std::string_view launcher, const std::string& workerPath) {
     if (workerPath != "auto") {
         route.workerPath = workerPath;
     }
-    // The words are not needed yet, but a quote that is never closed is reported now.
+    // The result is discarded. Splitting now reports an unclosed quote as an error in --launcher.
     inContext(Option{"--launcher"}, [&] { return splitWords(route.launcher); });
     return route;
 }
@@ -83,7 +83,7 @@ std::vector<Route> routesOf(const std::vector<std::string>& launchers,
 std::vector<std::string> splitWords(std::string_view command) {
     std::vector<std::string> words;
     bool isInWord = false;
-    char quote = 0;
+    char quote = 0; // The quote that is open, or 0 outside quotes.
     for (std::size_t at = 0; at < command.size(); ++at) {
         const char c = command[at];
         if (quote == 0 && (c == ' ' || c == '\t' || c == '\n')) {

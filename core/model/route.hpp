@@ -14,7 +14,7 @@ struct Route {
 
     [[nodiscard]] bool isLocal() const { return launcher.empty(); }
 
-    /// The program and the arguments that start `worker` there. Throws InputError.
+    /// The program and the arguments that start `worker` on the route's machine. Throws InputError.
     [[nodiscard]] std::vector<std::string> commandFor(const std::string& worker) const;
 
     auto operator<=>(const Route&) const = default;

@@ -13,8 +13,10 @@ namespace {
 /// number of samples below the true median is distributed as binomial(count, 1/2).
 std::size_t lowerRank(std::size_t count) {
     const auto n = static_cast<double>(count);
-    double logChance = -n * std::numbers::ln2; // a logarithm, since 2^-count underflows
-    double tail = 0;
+    // The chance that exactly `below` samples lie below the true median. It is a logarithm, since it starts
+    // at 2^-count, which underflows.
+    double logChance = -n * std::numbers::ln2;
+    double tail = 0; // The chance that at most `below` samples do.
     for (std::size_t below = 0;; ++below) {
         tail += std::exp(logChance);
         if (tail > 0.025) {
@@ -46,7 +48,8 @@ double chanceWithin(double angle, std::size_t freedom) {
 double studentFactor(std::size_t freedom, double confidence) {
     freedom = std::min<std::size_t>(freedom, 100); // Beyond this the factor shrinks by only 2%.
     Interval angle{0, std::numbers::pi / 2};
-    for (int step = 0; step < 30; ++step) {
+    constexpr int bisections = 30;
+    for (int step = 0; step < bisections; ++step) {
         const double middle = (angle.low + angle.high) / 2;
         if (chanceWithin(middle, freedom) < confidence) {
             angle.low = middle;
@@ -84,7 +87,7 @@ Estimate trimmedEstimate(std::span<const double> values, double trimmedShare, do
     const auto keptCount = static_cast<double>(kept.size());
     const double mean = std::reduce(kept.begin(), kept.end()) / keptCount;
     if (kept.size() < 2) {
-        return {std::exp(mean)};
+        return {std::exp(mean)}; // One value has no spread, and so no interval.
     }
     // For the spread, the values that were left out count as the nearest one that was kept.
     std::ranges::fill(std::span(logs).first(cut), kept.front());
@@ -94,9 +97,9 @@ Estimate trimmedEstimate(std::span<const double> values, double trimmedShare, do
     for (const double each : logs) {
         squares += (each - centre) * (each - centre);
     }
-    const double reach =
+    const double halfWidth =
         studentFactor(kept.size() - 1, confidence) * std::sqrt(squares / (keptCount * (keptCount - 1)));
-    return {std::exp(mean), Interval{std::exp(mean - reach), std::exp(mean + reach)}};
+    return {std::exp(mean), Interval{std::exp(mean - halfWidth), std::exp(mean + halfWidth)}};
 }
 
 } // namespace kernelscope

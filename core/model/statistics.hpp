@@ -21,16 +21,17 @@ struct Summary {
     std::optional<Interval> interval;
 };
 
-/// The interval comes from ranks alone, because run times are skewed and far from normal.
-/// `samples` must not be empty.
+/// Returns the median and the extremes of `samples`, which must not be empty. The median's interval comes
+/// from ranks alone, because run times are skewed and far from normal.
 Summary summarise(std::vector<double> samples);
 
-/// The typical one of several times, rates or ratios.
+/// A typical value of several times, rates or ratios, with its confidence interval.
 struct Estimate {
     double value = 0;
     std::optional<Interval> interval; ///< Empty with only one value.
 
-    /// Whether the interval reaches no further than this share of the value, in either direction.
+    /// Whether the interval reaches no further than this share of the value. Only the upper end is tested,
+    /// since that is the further one in an interval from trimmedEstimate().
     [[nodiscard]] bool isWithin(double share) const {
         return interval && interval->high <= (1 + share) * value;
     }

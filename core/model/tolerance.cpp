@@ -5,13 +5,15 @@ namespace kernelscope {
 Tolerance usualTolerance(ElementType type) {
     switch (type) {
     case ElementType::F16:
-        return {0x1p-9, 0x1p-23}; // two steps, among normal and among subnormal numbers
+        // Two units in the last place: of a normal f16 for the relative part, and of a subnormal one for the
+        // absolute part.
+        return {0x1p-9, 0x1p-23};
     case ElementType::F32:
         return {1e-5, std::numeric_limits<float>::min()};
     case ElementType::F64:
         return {1e-12, std::numeric_limits<double>::min()};
     default:
-        return {};
+        return {}; // Integers must be exact.
     }
 }
 
@@ -28,6 +30,7 @@ Tolerance Leeway::widen(Tolerance tolerance, ElementType type) const {
     // A running sum still carries the rounding error of a large term after that term has cancelled. The job
     // did not ask for such large values, so this error is allowed.
     tolerance.absolute = std::max(tolerance.absolute, usual.relative * largestValue / 4);
+    // Long sums get more relative tolerance, unless the job asks for less than the usual one.
     if (tolerance.relative >= usual.relative) {
         // Adding n terms one by one errs by about 0.3 x sqrt(n) roundoffs. This allows five times that.
         const double roundoff = type == ElementType::F64 ? 0x1p-53 : 0x1p-24;
@@ -38,7 +41,9 @@ Tolerance Leeway::widen(Tolerance tolerance, ElementType type) const {
         } else if (inputs == InputSet::Timed || inputs == InputSet::Reseeded) {
             // With terms of one sign, the errors also stop averaging out near a million terms. The cap keeps
             // the tolerance tight enough to reveal a fault.
-            tolerance.relative = std::max(tolerance.relative, roundoff * std::min(terms / 256, 0x1p13));
+            constexpr double mostRoundoffs = 0x1p13;
+            tolerance.relative =
+                std::max(tolerance.relative, roundoff * std::min(terms / 256, mostRoundoffs));
         }
     }
     return tolerance;

@@ -13,8 +13,9 @@ struct Tolerance {
     double relative = 0;
     double absolute = 0;
 
-    /// The largest error that is allowed for an `expected` value.
-    /// `scale` is the size of the terms behind the value, which exceeds the value's own if they cancel.
+    /// The largest error that is allowed for an `expected` value. `scale` is the magnitude of the terms that
+    /// were added to give the value. If those terms cancel, it is larger than the value, and the relative
+    /// tolerance applies to it instead.
     [[nodiscard]] double boundAt(double expected, double scale = 0) const {
         return absolute + (relative * std::max(std::abs(expected), scale));
     }
@@ -22,19 +23,19 @@ struct Tolerance {
     bool operator==(const Tolerance&) const = default;
 };
 
-/// For a job that gives no tolerance. A user's kernel may reorder and fuse operations and flush denormals, so
-/// its floats are never expected to be exact.
+/// The tolerance for a job that gives none. A user's kernel may reorder and fuse operations and flush
+/// denormals, so its floats are never expected to be exact.
 Tolerance usualTolerance(ElementType type);
 
 /// What one comparison allows beyond the job's tolerance.
 struct Leeway {
-    double terms = 1; ///< The number of terms behind an output element, as far as it is known.
+    double terms = 1; ///< How many terms are added up for one output element, as far as that is known.
     InputSet inputs = InputSet::Timed;
     /// For InputSet::Wide: about the largest magnitude that both inputs and outputs reach.
     double largestValue = 0;
 
-    /// The tolerance to compare with. That of an integer type, and one that demands exact values, stay as
-    /// they are.
+    /// Returns `tolerance`, widened by this leeway. It is returned unchanged for an integer type, and if it
+    /// is zero, which demands exact values.
     [[nodiscard]] Tolerance widen(Tolerance tolerance, ElementType type) const;
 };
 

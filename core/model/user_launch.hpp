@@ -7,7 +7,7 @@
 
 namespace kernelscope {
 
-/// A buffer or an image.
+/// A kernel argument that is one of the workload's buffers or images.
 struct BufferUse {
     std::size_t buffer = 0;   ///< Position in UserWorkload::buffers.
     std::uint64_t offset = 0; ///< In elements. Above 0, the kernel gets a sub-buffer.
@@ -23,7 +23,7 @@ struct Numbers {
     bool operator==(const Numbers&) const = default;
 };
 
-/// A value as the kernel gets it.
+/// An argument that is passed by value, as the bytes that the kernel gets.
 struct ValueBytes {
     std::vector<std::byte> bytes;
 
@@ -33,7 +33,7 @@ struct ValueBytes {
 /// An array in local memory.
 struct LocalElements {
     std::uint64_t count = 0;
-    std::optional<ElementType> type; ///< The parameter's own if not given.
+    std::optional<ElementType> type; ///< If empty, the type that the kernel's parameter points to.
 
     bool operator==(const LocalElements&) const = default;
 };
@@ -52,8 +52,8 @@ struct EnumNames<Addressing> {
 
 struct Sampler {
     Addressing addressing = Addressing::ClampToEdge;
-    bool isLinear = false;
-    bool isNormalised = false;
+    bool isLinear = false;     ///< Interpolates between pixels, instead of taking the nearest.
+    bool isNormalised = false; ///< Coordinates run from 0 to 1, instead of counting pixels.
 
     auto operator<=>(const Sampler&) const = default;
 };
@@ -65,6 +65,7 @@ struct UserArgument {
     bool operator==(const UserArgument&) const = default;
 };
 
+/// One launch of a user's kernel, with all expressions evaluated.
 struct UserLaunch {
     LocatedText kernel;
     Extent grid; ///< Not yet rounded up to whole groups.

@@ -4,7 +4,8 @@ namespace kernelscope {
 
 Tolerance UserProgram::toleranceOf(const UserBuffer& buffer, ElementType type) const {
     if (buffer.image && buffer.image->isNormalised) {
-        // Devices may round a float to either of the two nearest steps.
+        // The image stores integers, and a device may round a float to either of the two nearest. An error
+        // of 1 is therefore allowed.
         const Tolerance given = tolerance.value_or(Tolerance());
         return {given.relative, std::max(given.absolute, 1.0)};
     }

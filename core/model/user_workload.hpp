@@ -16,7 +16,8 @@
 
 namespace kernelscope {
 
-/// What the job says of a buffer. An input that a kernel turns out to write is then treated as an output.
+/// The role that the job gives to a buffer. An input that a kernel turns out to write is then treated as an
+/// output.
 enum class BufferRole : std::uint8_t { Input, Output, Scratch };
 
 template <>
@@ -70,9 +71,9 @@ struct BufferArrays {
     bool operator==(const BufferArrays&) const = default;
 };
 
-/// "heat.py:expected" in a job file.
+/// A Python function that a job file names, as in "heat.py:expected".
 struct PythonFunction {
-    std::string folder; ///< The job file's, in which it runs.
+    std::string folder; ///< The job file's folder, in which the function runs.
     std::string file;
     std::string name;
     std::uint64_t line = 0;
@@ -88,7 +89,7 @@ struct UserProgram {
     std::vector<std::string> typeParameters; ///< The parameters that give a buffer's type.
     std::optional<Tolerance> tolerance;      ///< If not given, each output uses the default for its type.
     std::string inputLabel;                  ///< What the buffers are filled with, for the `input` column.
-    bool statesFlops = false;
+    bool statesFlops = false;                ///< Whether the job file gives `flops`.
     std::optional<PythonFunction> pythonReference;
     std::optional<PythonFunction> verifyFunction;
     bool usesUsualRelativeTolerance = false; ///< Only the absolute part of `tolerance` is given.
@@ -96,7 +97,7 @@ struct UserProgram {
     std::shared_ptr<const CustomSource> referenceSource;
 
     [[nodiscard]] SourceLine place(std::uint64_t line) const { return {jobName, line}; }
-    /// `type` is the buffer's, or that of one of its fields.
+    /// The tolerance for comparing an output. `type` is the buffer's type, or that of one of its fields.
     [[nodiscard]] Tolerance toleranceOf(const UserBuffer& buffer, ElementType type) const;
 };
 
@@ -104,8 +105,8 @@ struct UserProgram {
 struct ReferenceLaunch {
     UserLaunch launch;
     Parameters parameters;
-    bool hasOwnGrid = false;
-    std::vector<std::string> usedParameters; ///< Those that its code or its arguments mention.
+    bool hasOwnGrid = false; ///< Whether the job file gives a separate grid for the reference.
+    std::vector<std::string> usedParameters; ///< The parameters that its code or its arguments mention.
 
     bool operator==(const ReferenceLaunch&) const = default;
 };
@@ -114,20 +115,20 @@ struct ReferenceLaunch {
 struct UserLoop {
     std::size_t firstLaunch = 0;
     std::size_t launchCount = 0;
-    std::size_t flag = 0; ///< Position in UserWorkload::buffers.
+    std::size_t flag = 0; ///< The position of the flag's buffer in UserWorkload::buffers.
     std::uint64_t mostRounds = 1;
 
     bool operator==(const UserLoop&) const = default;
 };
 
-/// One job among those of a job file.
+/// The values that pick one job out of a job file's sweep.
 struct JobPoint {
     Parameters sizes;
     Parameters parameters;       ///< Each becomes a define.
     std::optional<Extent> group; ///< From --group.
 };
 
-/// The name of the size that --size sets and that rows show as theirs.
+/// The name of the size that --size sets and that a row shows in its `size` column.
 inline constexpr auto mainSizeName = "n";
 
 /// A user's job with one value for each size and parameter.
@@ -148,8 +149,9 @@ struct UserWorkload {
     std::shared_ptr<const ReferenceLaunch> reference;
     std::string identity;              ///< A hash of all that decides the result.
     std::vector<UserLoop> loops;       ///< Loops with a fixed number of rounds are written out in `launches`.
-    std::vector<InputSet> otherInputs; ///< What it is validated with after the timing.
-    /// The parameters that its Python functions get, if not `point.parameters`. It is not sent to workers.
+    std::vector<InputSet> otherInputs; ///< The inputs of the validated runs after the timing.
+    /// If set, the job's Python functions get these parameters instead of `point.parameters`. Workers do not
+    /// receive this member.
     std::optional<Parameters> parametersOfPython;
     /// The job that this one is compared with, and whose outputs it must therefore match. It takes the place
     /// of a reference, and gets this job's inputs. See withAnswerOf().
@@ -170,18 +172,18 @@ struct UserWorkload {
     [[nodiscard]] bool hasData(std::size_t buffer) const;
     /// Whether the kernels stay in bounds whatever the buffer holds, as far as their source shows.
     [[nodiscard]] bool mayHoldAnyValues(std::size_t buffer) const;
-    /// Whether any input has data, or any output has generated data. A captured launch gives a file even to
-    /// an output that it only writes, so that does not count.
+    /// Whether any input has data, or any output has generated data. An output's data from a file does not
+    /// count, because a captured launch has a file even for an output that it only writes.
     [[nodiscard]] bool hasInputs() const;
 };
 
-/// Those of `parameters` that have another value in `others`.
+/// Returns the entries of `parameters` that `others` has too, but with a different value.
 ParameterList differingParameters(const Parameters& parameters, const Parameters& others);
-/// The names as a choice: "STEPS or TILE".
+/// Joins the parameters' names with "or": "STEPS or TILE".
 std::string namesOf(const ParameterList& parameters);
 
-/// For a mismatch: names the parameters that the reference uses with other values than the job. Empty if
-/// there are none.
+/// Returns a sentence for the message of a mismatch. It names the parameters that the reference uses, and
+/// whose values there differ from the job's `own`. Empty if there are none.
 std::string describeFixedParameters(const Parameters& own, const Parameters& ofReference,
                                     std::span<const std::string> usedByReference);
 

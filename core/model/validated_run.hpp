@@ -7,15 +7,15 @@
 
 namespace kernelscope {
 
-/// Which values a job's inputs have in a run. A buffer leaves its usual range only if the job states none and
-/// its values decide no address and no loop. plan/input_values.cpp has the details.
+/// Which values a job's inputs have in a run. A buffer gets values outside its usual range only if the job
+/// states no range and its values decide no address and no loop. plan/input_values.cpp has the details.
 enum class InputSet : std::uint8_t {
     Timed,     ///< The job's own data.
     Reseeded,  ///< The same kind of data from another seed.
     Whole,     ///< Whole numbers of both signs, small enough for their sums and products to be exact.
     Wide,      ///< Both signs, and magnitudes from tiny to large.
     Sparse,    ///< For a reduction: one sign, and most terms close to zero, but not the first and last.
-    Balanced,  ///< For a long sum: small whole numbers that cancel, so that any one of them shows.
+    Balanced,  ///< For a long sum: small whole numbers that cancel, so a lost term shows.
     Unrelated, ///< Like Wide, but it ignores stated ranges and replaces files. It has no known answer.
 };
 
@@ -27,7 +27,7 @@ struct EnumNames<InputSet> {
 
 /// What outputs, scratch buffers and guards hold before a run.
 enum class Garbage : std::uint8_t {
-    NotANumber, ///< An arbitrary value for integers.
+    NotANumber, ///< NaN for floats, and an arbitrary value for integers.
     Highest,
     Lowest,
     Zero,
@@ -50,9 +50,10 @@ inline constexpr StartState stateBeforeTiming{InputSet::Timed, Garbage::NotANumb
 inline constexpr StartState stateOfSamples{InputSet::Timed, Garbage::Highest};
 
 /// After the timing, a user's kernel runs once for each set of other inputs, each time with the next of these
-/// kinds of garbage. Every kernel gets at least `garbageThatEveryKernelMeets` such runs: if it has too few
-/// sets, the remaining runs use the timed inputs.
+/// kinds of garbage.
 inline constexpr std::array garbageAfterTiming{Garbage::Lowest, Garbage::Zero, Garbage::Highest};
+/// Every kernel gets at least this many runs after the timing. If it has fewer sets of other inputs, the
+/// remaining runs use the timed inputs.
 inline constexpr std::size_t garbageThatEveryKernelMeets = 2;
 
 } // namespace kernelscope
