@@ -9,7 +9,8 @@ namespace {
 
 constexpr std::string_view sizePrefix = "size_";
 constexpr std::string_view parameterPrefix = "param_";
-/// A file can mix the rows of any number of jobs.
+/// A file can mix the rows of any number of job files, so its width needs a limit. Further axes get no
+/// column.
 constexpr std::size_t maxAxisColumns = 1000;
 
 void addAxisCells(ParameterList& cells, std::string_view prefix, const ParameterList& values) {

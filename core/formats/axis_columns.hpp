@@ -11,10 +11,10 @@ namespace kernelscope {
 
 bool isAxisColumn(std::string_view name);
 
-/// The row's cells by the names of their columns. Empty for a built-in case.
+/// The row's sizes and parameters, each under the name of its axis column. Empty for a built-in case.
 ParameterList axisCellsOf(const Result& row);
 
-/// The names of the columns that any of the rows has.
+/// The names of the axis columns of all the rows, in the order in which they first occur.
 std::vector<std::string> axisColumnsOf(const std::deque<Result>& rows);
 
 /// Whether the text is a number as both JSON and a spreadsheet write it.

@@ -18,7 +18,7 @@ bool looksLikeFormula(std::string_view text) {
 
 CsvReader::CsvReader(char separator, RowHandler onRow)
     : splitsAtBlanks_(separator == ' '), onRow_(std::move(onRow)) {
-    csv_init(&parser_, CSV_REPALL_NL);
+    csv_init(&parser_, CSV_REPALL_NL);    // Report empty lines too, so that endRow() can count them.
     csv_set_blk_size(&parser_, 64 * KiB); // the increment by which libcsv grows its cell buffer
     csv_set_delim(&parser_, static_cast<unsigned char>(separator));
 }
@@ -35,6 +35,7 @@ void CsvReader::addCell(void* text, std::size_t length, void* reader) {
         self.cells_.emplace_back(cell);
         return;
     }
+    // libcsv has split only at spaces. Split at tabs too, and drop the empty cells within a run of blanks.
     for (std::string& part : split(cell, '\t')) {
         if (!part.empty()) {
             self.cells_.push_back(std::move(part));
@@ -80,14 +81,16 @@ void CsvReader::finish() {
 std::string formatCsvRow(std::span<const std::string> cells, char separator) {
     std::string row;
     for (const std::string& cell : cells) {
-        if (&cell != cells.data()) {
+        const bool isFirstCell = &cell == cells.data();
+        if (!isFirstCell) {
             row += separator;
         }
-        // Quote every common separator, since a spreadsheet may be set to split at any of them.
+        // A cell with any common separator is quoted, since a spreadsheet may be set to split at any of them.
         if (cell.find_first_of(",;|\t\"\r\n") == std::string::npos && trimmed(cell).size() == cell.size()) {
             row += cell;
             continue;
         }
+        // Without a buffer, csv_write() only returns the length that it needs.
         std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), '\0');
         csv_write(quoted.data(), quoted.size(), cell.data(), cell.size());
         row += quoted;

@@ -27,12 +27,13 @@ public:
     CsvReader(const CsvReader&) = delete;
     CsvReader& operator=(const CsvReader&) = delete;
 
-    /// Both rethrow any exception from the row handler.
+    // Give the text to feed() in any number of pieces. finish() then ends a last row that has no line end.
+    // Both rethrow any exception from the row handler.
     void feed(std::string_view text);
     void finish();
 
-    /// pandas saves a missing value in a table of one column as a line that holds only "". Returns the first
-    /// such line since the last call.
+    /// Returns the number of the first line since the last call that held only "". The row handler does not
+    /// see such a line, but it matters: pandas saves a missing value that way in a table of one column.
     std::optional<std::uint64_t> takeLoneEmptyCell() { return std::exchange(loneEmptyCell_, std::nullopt); }
 
 private:
@@ -46,7 +47,9 @@ private:
     std::optional<std::uint64_t> loneEmptyCell_;
     Row cells_;
     std::uint64_t line_ = 1;
-    std::exception_ptr failure_; ///< An exception must not unwind through libcsv.
+    /// What the row handler threw. It is stored until libcsv returns, since it must not unwind through C
+    /// code.
+    std::exception_ptr failure_;
 };
 
 /// Returns one RFC 4180 record, including the line ending.

@@ -12,7 +12,7 @@ ResultsCsvStream::ResultsCsvStream(const std::string& path, const std::optional<
     const QFileInfo existing(file_);
     replacesFile_ = !mended && path != "-" && existing.isFile() && existing.size() > 0;
     if (replacesFile_) {
-        if (!isResultsCsv(path, requiredColumns.size())) {
+        if (!isResultsCsv(path, /*leastColumns=*/requiredColumns.size())) {
             throw InputError("{} exists and is not a results file; choose another name, or remove it", path);
         }
         requireWritable(path);
@@ -42,7 +42,7 @@ void ResultsCsvStream::append(const Result& row) {
     }
     replacesFile_ = false;
     writeFileAtomically(file_.fileName().toStdString(), text);
-    // What is open is still the old file, which has just lost its name.
+    // `file_` still refers to the old file, which has just been replaced, so open the new one.
     file_.close();
     if (!file_.open(QIODevice::Append | QIODevice::Unbuffered)) {
         throwWriteError(file_);

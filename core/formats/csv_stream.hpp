@@ -9,9 +9,9 @@ namespace kernelscope {
 /// Writes each row as it arrives, so that finished rows survive if the run is killed. Throws InputError.
 class ResultsCsvStream {
 public:
-    /// "-" means standard output. An existing results file is replaced only when the first row arrives, and
-    /// any other file is refused. If `mended` is given (see mendResultsCsv()), rows are appended in that
-    /// layout.
+    /// The path "-" means standard output. An existing results file is replaced only when the first row
+    /// arrives, and any other file is refused. To append to a file instead, pass the layout that
+    /// mendResultsCsv() returned for it as `mended`.
     explicit ResultsCsvStream(const std::string& path, const std::optional<CsvLayout>& mended = {});
     void append(const Result& row);
 

@@ -1,3 +1,7 @@
+// Reads the numbers of a user's data file. This file tells the formats apart and reads text tables, whose
+// layout table_layout.cpp infers. NumPy's files are in npy.cpp and npz.cpp, and printed lists in
+// printed_array.cpp.
+
 #include "formats/data_file.hpp"
 
 #include "base/half.hpp"
@@ -21,7 +25,7 @@ constexpr qint64 pieceCharacters = 64 * KiB;
 
 /// Whether T can hold the value: exactly for an integer type, and without overflow for a float type.
 template <typename T>
-bool holds(Number value) {
+bool canRepresent(Number value) {
     using Limits = std::numeric_limits<T>;
     if constexpr (std::is_integral_v<T>) {
         return value >= Limits::lowest() && value <= Limits::max() && value == std::floor(value);
@@ -43,7 +47,7 @@ public:
         low_ = low;
         high_ = high;
         if (areIntegers_) {
-            // By way of 128 bits, since the value may be negative or above 2^63.
+            // The value may be negative or above 2^63, so only a 128-bit integer can take it directly.
             words_.push_back(static_cast<std::uint64_t>(static_cast<__int128_t>(value)));
         } else {
             words_.push_back(std::bit_cast<std::uint64_t>(static_cast<double>(value)));
@@ -56,6 +60,7 @@ public:
             std::ranges::transform(words_, array.as<std::int32_t>().begin(),
                                    [](std::uint64_t word) { return static_cast<std::int32_t>(word); });
         } else {
+            // The words already hold the bits of an i64, a u64 or an f64.
             std::ranges::copy(words_, array.as<std::uint64_t>().begin());
         }
         return array;
@@ -64,9 +69,9 @@ public:
 private:
     static bool fitOneIntegerType(Number low, Number high) {
         if (low < 0) {
-            return holds<std::int64_t>(low) && holds<std::int64_t>(high);
+            return canRepresent<std::int64_t>(low) && canRepresent<std::int64_t>(high);
         }
-        return holds<std::uint64_t>(high);
+        return canRepresent<std::uint64_t>(high);
     }
 
     void convertToDoubles() {
@@ -85,14 +90,15 @@ private:
         if (!areIntegers_) {
             return ElementType::F64;
         }
-        if (holds<std::int32_t>(low_) && holds<std::int32_t>(high_)) {
+        if (canRepresent<std::int32_t>(low_) && canRepresent<std::int32_t>(high_)) {
             return ElementType::I32;
         }
-        return holds<std::int64_t>(high_) ? ElementType::I64 : ElementType::U64;
+        return canRepresent<std::int64_t>(high_) ? ElementType::I64 : ElementType::U64;
     }
 
     std::deque<std::uint64_t> words_; ///< The bits of each value.
     bool areIntegers_ = true;
+    // The lowest and the highest of 0 and all values so far.
     Number low_ = 0;
     Number high_ = 0;
 };
@@ -109,6 +115,7 @@ bool namesATotal(const std::string& cell) {
 
 /// Whether a row is a remark such as "Source: the shop", and not a label with or without its number.
 bool isRemark(const Row& cells) {
+    // A letter with a space or a colon somewhere after it, in a text that does not end in a separate number.
     static const QRegularExpression words(R"(^(?!.*[\s,;|][-+]?[\d.,]*\d$).*\p{L}.*[ :])");
     return std::all_of(cells.begin() + 1, cells.end(),
                        [](const auto& cell) { return trimmed(cell).empty(); }) &&
@@ -136,11 +143,11 @@ public:
             for (const std::string& cell : cells) {
                 addCell(cell, line);
             }
-            firstGap_.reset();
+            firstGap_.reset(); // Empty cells at the end of a row are no error.
         } else if (*layout_.column < cells.size() && !trimmed(cells[*layout_.column]).empty()) {
             addCell(cells[*layout_.column], line);
         } else if ((followsBlankRow || firstGap_) && isRemark(cells)) {
-            noteGap(line); // a footer, unless a value follows
+            noteGap(line); // The remark is a footer, unless a value follows it.
         } else {
             refuseMissingValue(line);
         }
@@ -149,8 +156,8 @@ public:
     [[nodiscard]] HostArray toArray() const { return numbers_.toArray(); }
 
 private:
-    /// A quote that is left open makes one cell of the rows below it. Refuses a cell of several lines if one
-    /// of them would be a whole row of data.
+    /// A quote that is left open swallows the rows below it into one cell. To detect that, this refuses a
+    /// cell of several lines if any of those lines would be a whole row of data.
     void requireClosedQuotes(const Row& cells, std::uint64_t line) const {
         if (layout_.width <= 1) {
             return;
@@ -160,7 +167,7 @@ private:
                 continue;
             }
             const std::vector<std::string> lines = split(cells[index], '\n');
-            Row row(index); // On the first line, other cells come before the quote.
+            Row row(index); // Empty cells stand in for those before the quote on its first line.
             for (const std::string& text : lines) {
                 const Row parts = split(text, layout_.separator);
                 row.insert(row.end(), parts.begin(), parts.end());
@@ -196,10 +203,11 @@ private:
             refuseMissingValue(*firstGap_);
         }
         const auto value = parseCell(cell, layout_.decimalMark);
-        if (!value || !holds<double>(*value)) {
+        if (!value || !canRepresent<double>(*value)) {
             throw InputError(SourceLine{.line = line}, "{} is not a number{}", excerpt(cell),
                              layout_.decimalMark == ',' ? " with a decimal comma, as the others are" : "");
         }
+        // An e marks an exponent, and an n marks "inf" or "nan".
         const bool isWrittenAsInteger = cell.find_first_of("eEnN") == std::string::npos &&
                                         cell.find(layout_.decimalMark) == std::string::npos;
         numbers_.add(*value, isWrittenAsInteger);
@@ -207,8 +215,8 @@ private:
 
     TableLayout layout_;
     NumberList numbers_;
-    std::optional<std::uint64_t>
-        firstGap_; ///< The line of an empty cell, which is an error if a value follows.
+    /// The line of the first empty cell or remark since the last value. It is an error if a value follows.
+    std::optional<std::uint64_t> firstGap_;
     std::uint64_t lastLine_ = 0;
 };
 
@@ -218,6 +226,7 @@ HostArray readText(QIODevice& file, const std::string& column) {
                          formatBytes(maxTextDataBytes));
     }
     QTextStream stream(&file);
+    // Reads on, and returns UTF-8 with \n line ends and ASCII minus signs. Empty at the end of the file.
     const auto nextPiece = [&] {
         QString piece = stream.read(pieceCharacters);
         if (piece.endsWith('\r')) {
@@ -244,7 +253,8 @@ HostArray readText(QIODevice& file, const std::string& column) {
     }
     std::string_view sample = opening;
     if (!stream.atEnd()) {
-        // Leave out the row that the piece cuts through. If the piece is one line, leave out its last number.
+        // The first piece may end in the middle of a row, which would mislead findLayout(). Leave that row
+        // out, or only the last number if the piece is one line.
         const bool hasSeveralLines = opening.find('\n') != std::string::npos;
         sample = sample.substr(0, sample.rfind(hasSeveralLines ? '\n' : ' '));
     }
@@ -271,6 +281,7 @@ HostArray readText(QIODevice& file, const std::string& column) {
     return values;
 }
 
+/// Reads a .npy file, or text as an array of one dimension.
 ShapedArray readShapedData(QIODevice& file, const std::string& column) {
     if (file.peek(npyMagic.size()).toStdString() != npyMagic) {
         HostArray values = readText(file, column);
@@ -283,6 +294,7 @@ ShapedArray readShapedData(QIODevice& file, const std::string& column) {
     return readNpy(file);
 }
 
+/// Drops the shape, and widens f16 to f32. Throws InputError for records and complex numbers.
 HostArray plainValuesOf(ShapedArray array) {
     if (!array.compoundType.empty()) {
         throw InputError("the array holds {}, which only a job file's buffer takes; save one part of them",
@@ -304,7 +316,7 @@ HostArray plainValuesOf(ShapedArray array) {
 ShapedArray readShapedDataFile(const std::string& path, const std::string& column,
                                const std::string& usualMember) {
     QFile file(QString::fromStdString(path));
-    openForReading(file, std::numeric_limits<std::uint64_t>::max());
+    openForReading(file, /*maxBytes=*/std::numeric_limits<std::uint64_t>::max());
     return inFile(path, [&] {
         const bool isZipArchive = file.peek(4) == "PK\x03\x04";
         if (isZipArchive) {
@@ -346,7 +358,7 @@ std::shared_ptr<const HostArray> converted(std::shared_ptr<const HostArray> valu
         visitType(type, [&]<typename T>(T) {
             const std::span<T> target = result->as<T>();
             for (std::size_t index = 0; index < source.size(); ++index) {
-                if (!holds<T>(source[index])) {
+                if (!canRepresent<T>(source[index])) {
                     refuseValue(index, source[index], type);
                 }
                 target[index] = static_cast<T>(static_cast<Number>(source[index]));

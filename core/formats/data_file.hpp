@@ -17,8 +17,10 @@ inline constexpr std::uint64_t maxTextDataBytes = 4 * GiB;
 /// Text is read as the first of i32, i64 and u64 that fits if all values are written as integers, and
 /// otherwise as f64. Values of f16 are widened to f32.
 HostArray readDataFile(const std::string& path, const std::string& column);
+/// Like readDataFile(), for an open .npy file or text. It does not take .npz.
 HostArray readData(QIODevice& file, const std::string& column);
-/// Also takes records, complex numbers and f16. `usualMember` is read from a .npz file if `column` is empty.
+/// Like readDataFile(), but also returns the shape, takes records and complex numbers, and leaves f16 as it
+/// is. If `column` is empty and a .npz file has several arrays, the one named `usualMember` is read.
 ShapedArray readShapedDataFile(const std::string& path, const std::string& column,
                                const std::string& usualMember = {});
 

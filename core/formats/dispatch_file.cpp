@@ -15,14 +15,17 @@ constexpr auto dispatchExample = "  grid_size (8192, 0, 0)\n"
                                  "  wave_size 64\n"
                                  "  comment any text, optional";
 
+/// A line that starts with a key: its number from 1, and the text after the key.
 struct Line {
     std::size_t number = 0;
     std::string value;
 };
 
-/// Returns the lines that begin with a known key. Other lines are ignored as titles or notes.
+/// Returns the lines that begin with a known key, by their key in lower case. Other lines are ignored as
+/// titles or notes.
 std::map<std::string, Line> knownLines(const std::vector<std::string>& lines) {
     // "items" and "variant" are also ordinary words, so they count as keys only if a fitting value follows.
+    // In every alternative, group 1 is the key. Group 2 is the value.
     static const QRegularExpression keyAndValue(
         R"(^(?|(grid_size|group_size|wave_size)\b\s*[:=]?|(items(?=[\s:=]+\d)|variant(?=[\s:=]+(?:\w+:|[a-z-]{4,}$)))\s*[:=]?|(comment)\b:?)(.*)$)",
         QRegularExpression::CaseInsensitiveOption);
@@ -45,6 +48,7 @@ std::map<std::string, Line> knownLines(const std::vector<std::string>& lines) {
 
 /// Reads a list such as "(512, 2)" or "512x2", and fills it up with zeros to `most` numbers.
 std::vector<std::uint64_t> numbersOf(const std::string& key, const Line& line, std::size_t most) {
+    // Group 1 is the numbers. Brackets, a final semicolon and a comment may surround them.
     static const QRegularExpression list(
         R"(^\(?\s*(\d+(?:(?:\s*[,;x]\s*|\s+)\d+)*)\s*\)?\s*;?\s*(?:(?:#|//).*)?$)");
     static const QRegularExpression separator(R"(\D+)");
@@ -70,17 +74,18 @@ std::vector<std::uint64_t> numbersOf(const std::string& key, const Line& line, s
 }
 
 Extent extentOf(const std::string& key, const Line& line) {
-    const auto numbers = numbersOf(key, line, 3);
+    const auto numbers = numbersOf(key, line, /*most=*/3);
     return {numbers[0], numbers[1], numbers[2]};
 }
 
-std::string quotedContents(const std::vector<std::string>& lines) {
+/// The first lines that are not empty, shortened and indented for an error message.
+std::string indentedExcerpt(const std::vector<std::string>& lines) {
     constexpr std::size_t mostLines = 10;
     std::vector<std::string> shown;
     for (const std::string& line : lines) {
         if (!line.empty() && shown.size() < mostLines) {
             const std::string quoted = excerpt(line);
-            shown.push_back("  " + quoted.substr(1, quoted.size() - 2));
+            shown.push_back("  " + quoted.substr(1, quoted.size() - 2)); // without the quotes
         }
     }
     if (shown.empty()) {
@@ -89,6 +94,7 @@ std::string quotedContents(const std::vector<std::string>& lines) {
     return fmt::to_string(fmt::join(shown, "\n"));
 }
 
+/// At least one of the grid, the group and the wave must be missing.
 const char* firstMissingKey(const DispatchSettings& values) {
     if (!values.grid) {
         return "grid_size";
@@ -106,9 +112,9 @@ DispatchDraft parseDispatchDraft(std::string_view text) {
         } else if (key == "variant") {
             draft.variant = lowerCase(line.value);
         } else if (key == "items") {
-            draft.values.items = numbersOf(key, line, 1).front();
+            draft.values.items = numbersOf(key, line, /*most=*/1).front();
         } else if (key == "wave_size") {
-            draft.values.wave = numbersOf(key, line, 1).front();
+            draft.values.wave = numbersOf(key, line, /*most=*/1).front();
         } else if (key == "grid_size") {
             draft.values.grid = extentOf(key, line);
         } else {
@@ -123,7 +129,7 @@ DispatchFile parseDispatchFile(std::string_view text) {
     if (!values.grid || !values.group || !values.wave) {
         throw InputError(
             "there is no line for {}. A valid dispatch file looks like this:\n{}\nThis one holds:\n{}",
-            firstMissingKey(values), dispatchExample, quotedContents(split(text, '\n')));
+            firstMissingKey(values), dispatchExample, indentedExcerpt(split(text, '\n')));
     }
     if (const auto error = dispatchError(values)) {
         throw InputError("{}", *error);

@@ -50,7 +50,7 @@ void readTextPieces(const std::string& path, std::uint64_t maxBytes,
         while ((text.back() == '\r' || text.back().isHighSurrogate()) && !stream.atEnd()) {
             text += stream.read(1);
         }
-        // A pipe has no size that openForReading() could have tested.
+        // The limit is tested here too, since openForReading() cannot know the size of a pipe.
         total += static_cast<std::uint64_t>(text.size());
         requireWithin(total, maxBytes, path);
         onPiece(text.replace("\r\n", "\n").replace('\r', '\n').toStdString());
@@ -95,6 +95,7 @@ void appendWhole(QFile& file, std::string_view bytes) {
         // A short write reports no error; only the next write does.
         const qint64 written = file.write(bytes.data(), static_cast<qint64>(bytes.size()));
         if (written <= 0) {
+            // Remove the partial data. A pipe or a terminal cannot be truncated.
             if (QFileInfo(file).isFile()) {
                 QFile::resize(file.fileName(), sizeBefore);
             }
@@ -105,6 +106,7 @@ void appendWhole(QFile& file, std::string_view bytes) {
 }
 
 void requireWritable(const std::string& path) {
+    // The constructor throws if it cannot write. Without commit(), the file at `path` stays as it is.
     const AtomicFile neverCommitted(path);
 }
 
@@ -115,14 +117,16 @@ void requireReplaceable(const std::string& path, const char* kind,
     }
     QFile old(QString::fromStdString(path));
     const bool hasContents = old.size() > 0 && QFileInfo(old).isFile();
-    if (hasContents && !(old.open(QIODevice::ReadOnly) && isOfKind(old))) {
+    const bool mayBeReplaced = !hasContents || (old.open(QIODevice::ReadOnly) && isOfKind(old));
+    if (!mayBeReplaced) {
         throw InputError("{} exists and is not {}; choose another name, or remove it", path, kind);
     }
     requireWritable(path);
 }
 
 void requireReplaceable(const std::string& path, const char* mark, const char* kind) {
-    // A T1 file is a job and must survive, though it may hold a mark, such as the "timeunit" of T4 files.
+    // A T1 file is a user's job, and is never replaced. It needs its own test because it may contain a mark,
+    // such as the "timeunit" by which T4 files (the results of a search) are recognised.
     requireReplaceable(path, kind,
                        [&](QFile& old) { return old.read(KiB).toLower().contains(mark) && !isT1File(path); });
 }

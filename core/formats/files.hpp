@@ -15,6 +15,7 @@ namespace kernelscope {
 /// Converts a path for Qt. Refuses one that is not UTF-8, since Qt would write a file of another name.
 QString nameForWriting(const std::string& path);
 
+/// Opens the file, and refuses one that is larger than `maxBytes`.
 void openForReading(QFile& file, std::uint64_t maxBytes);
 
 /// Returns the text as UTF-8 with \n line endings.
@@ -40,11 +41,13 @@ private:
 void requireWritable(const std::string& path);
 
 /// Like requireWritable(), but an existing file must also satisfy `isOfKind`, so that a slip such as `--trace
-/// job.toml` destroys nothing. An empty path is accepted.
+/// job.toml` destroys nothing. `kind` names the expected file in the message, as in "a trace". An empty path
+/// is accepted.
 void requireReplaceable(const std::string& path, const char* kind,
                         const std::function<bool(QFile& old)>& isOfKind);
 
-/// Recognises the kind by `mark` in the file's first KiB, ignoring case. `mark` must be in lower case.
+/// As above, but an existing file is of the right kind if its first KiB contains `mark`, ignoring case.
+/// `mark` must be in lower case.
 void requireReplaceable(const std::string& path, const char* mark, const char* kind);
 
 void writeFileAtomically(const std::string& path, std::string_view bytes);

@@ -11,8 +11,8 @@ namespace kernelscope {
 /// case.
 bool hasJobEnding(std::string_view name);
 
-/// Looks only at the start of the file. A damaged T1 file therefore counts too, so that the T1 reader can say
-/// what is wrong with it.
+/// Whether the file is a T1 file: a job in the JSON format for tuning problems. This looks only at the start
+/// of the file, so a damaged T1 file counts too, and the T1 reader can then say what is wrong with it.
 bool isT1File(const std::string& path);
 
 } // namespace kernelscope

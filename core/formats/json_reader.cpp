@@ -44,7 +44,7 @@ public:
         return taken;
     }
 
-    /// RapidJSON reports this value as an error's offset, so return the line number.
+    /// Returns the line instead of the byte offset, so that RapidJSON reports an error's line as its offset.
     [[nodiscard]] std::size_t Tell() const { return line_; }
 
     // Only for parsing in place, which is not used.
@@ -55,7 +55,8 @@ public:
 private:
     /// At the end of the file the piece is empty, and its terminating zero stops the parser.
     void refill() {
-        piece_ = file_.read(1 << 16);
+        constexpr qint64 pieceBytes = 1 << 16;
+        piece_ = file_.read(pieceBytes);
         next_ = piece_.constData();
     }
 
@@ -66,22 +67,24 @@ private:
 };
 
 /// Builds nodes from RapidJSON's events. Given `onMember`, it hands over the outermost object's contents as
-/// readJsonObject() describes, and does not store them.
+/// readJsonObject() describes, and does not store them. An event's handler returns false to stop the parser.
 class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
 public:
     TreeBuilder(const JsonInput& input, const std::function<void(const JsonNode&)>& onMember)
         : input_(input), onMember_(onMember) {}
 
-    bool Null() { return add(nodeOf(JsonNode::Kind::Null)); }
-    bool Bool(bool value) { return add(nodeOf(JsonNode::Kind::Text, value ? "true" : "false")); }
+    bool Null() { return add(makeNode(JsonNode::Kind::Null)); }
+    bool Bool(bool value) { return add(makeNode(JsonNode::Kind::Text, value ? "true" : "false")); }
+    /// Numbers arrive here too, because of kParseNumbersAsStringsFlag.
     bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
-        return add(nodeOf(JsonNode::Kind::Text, {text, length}));
+        return add(makeNode(JsonNode::Kind::Text, {text, length}));
     }
     bool Key(const char* text, rapidjson::SizeType length, bool /*copy*/) {
         key_.assign(text, length);
         return true;
     }
     bool StartObject() { return open(JsonNode::Kind::Object); }
+    /// Refuses a list as the outermost value.
     bool StartArray() { return !open_.empty() && open(JsonNode::Kind::List); }
     bool EndObject(rapidjson::SizeType /*count*/) { return close(); }
     bool EndArray(rapidjson::SizeType /*count*/) { return close(); }
@@ -90,7 +93,8 @@ public:
     JsonNode takeRoot() { return std::move(root_); }
 
 private:
-    JsonNode nodeOf(JsonNode::Kind kind, std::string text = {}) {
+    /// Makes a node on the current line, and uses up `key_` as its key.
+    JsonNode makeNode(JsonNode::Kind kind, std::string text = {}) {
         JsonNode node{std::move(key_), std::move(text), {}, kind, input_.Tell()};
         key_.clear();
         return node;
@@ -102,7 +106,7 @@ private:
     }
 
     bool open(JsonNode::Kind kind) {
-        JsonNode node = nodeOf(kind);
+        JsonNode node = makeNode(kind);
         if (isInStreamedList()) {
             node.children.reserve(64); // enough for a row of results
         }
@@ -112,7 +116,7 @@ private:
 
     bool close() {
         if (isInStreamedList()) {
-            open_.pop_back();
+            open_.pop_back(); // Its elements have been handed over, so the list itself is dropped.
             return true;
         }
         JsonNode node = std::move(open_.back());
@@ -124,7 +128,8 @@ private:
         return add(std::move(node));
     }
 
-    /// Returns false, which stops the parser, for a value outside any object.
+    /// Stores a complete value in the innermost open node, or hands it to `onMember_`. Returns false for a
+    /// value outside any object.
     bool add(JsonNode&& node) {
         if (open_.empty()) {
             return false;
@@ -142,8 +147,8 @@ private:
 
     const JsonInput& input_;
     const std::function<void(const JsonNode&)>& onMember_;
-    std::vector<JsonNode>
-        open_;        ///< The objects and lists that have begun and not ended, the outermost first.
+    /// The objects and lists that have begun and not ended, the outermost first.
+    std::vector<JsonNode> open_;
     std::string key_; ///< The key of the value that comes next.
     JsonNode root_;
 };
@@ -162,6 +167,7 @@ JsonNode buildTree(QIODevice& file, const std::function<void(const JsonNode&)>& 
     if (builder.isTooDeep()) {
         throw InputError(place, "lists and objects are nested more than {} deep", maxJsonDepth);
     }
+    // Apart from the depth, the builder stops the parser only if the outermost value is not an object.
     if (outcome.Code() == rapidjson::kParseErrorTermination) {
         throw InputError(place, "this is not the JSON object that was expected");
     }
@@ -183,7 +189,7 @@ JsonNode parseJsonObject(std::string_view text) {
     QByteArray bytes = QByteArray::fromRawData(text.data(), std::ssize(text));
     QBuffer file(&bytes);
     file.open(QIODevice::ReadOnly);
-    return buildTree(file, nullptr);
+    return buildTree(file, /*onMember=*/nullptr);
 }
 
 void readJsonObject(QIODevice& file, const std::function<void(const JsonNode&)>& onMember) {

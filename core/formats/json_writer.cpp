@@ -39,7 +39,8 @@ struct JsonOutput {
 struct JsonWriter::State {
     explicit State(JsonLayout chosenLayout) : layout(chosenLayout) {}
 
-    /// Calls `action` with the layout's writer. RapidJSON's two writers have no virtual functions.
+    /// Calls `action` with the layout's writer. It is a template because RapidJSON's two writers have no
+    /// virtual functions.
     template <typename Action>
     void write(const Action& action) {
         if (layout == JsonLayout::Indented) {
@@ -49,7 +50,7 @@ struct JsonWriter::State {
         }
     }
 
-    /// Like write(), for an action that begins a value.
+    /// Like write(), for an action that begins a value. In LinePerRow, it starts a new line for each row.
     template <typename Action>
     void writeValue(const Action& action) {
         const bool isRow = depth == 2 && isInOuterList;
@@ -59,6 +60,7 @@ struct JsonWriter::State {
         write(action);
     }
 
+    /// Call this after an object or a list has ended. It adds the newline at the end of the document.
     void leaveLevel() {
         --depth;
         if (depth == 1) {
@@ -183,7 +185,7 @@ void JsonWriter::literal(std::string_view text) {
 }
 
 std::string JsonWriter::takeText() {
-    // A copy, so that the next row finds the buffer's memory in place.
+    // The text is copied and not moved, so that the buffer's memory is reused for the next row.
     std::string text = state_->output.text;
     state_->output.text.clear();
     return text;

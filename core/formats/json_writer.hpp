@@ -45,7 +45,7 @@ public:
     void beginList(std::string_view name);
     void endList();
 
-    /// A key() and its value().
+    /// Writes one member of the open object, by calling key() and value().
     template <typename Value>
     void member(std::string_view name, const Value& content) {
         key(name);

@@ -1,3 +1,7 @@
+// A .npy file has a signature, a version, the length of its header, the header, and then the values. The
+// header is a Python dictionary such as {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3)}. Its
+// 'descr' is called the description here. It is a type code, or for records (C structs) a list of fields.
+
 #include "formats/npy.hpp"
 
 #include "base/system.hpp"
@@ -36,6 +40,7 @@ struct Header {
     std::vector<std::uint64_t> shape;
 };
 
+/// Parses the inside of a Python tuple, such as "2, 3" or "5,".
 std::vector<std::uint64_t> lengthsIn(const std::string& tuple) {
     std::vector<std::uint64_t> lengths;
     for (std::string length : split(tuple, ',')) {
@@ -47,7 +52,7 @@ std::vector<std::uint64_t> lengthsIn(const std::string& tuple) {
     return lengths;
 }
 
-/// Reads a code such as "<f4". Padding and text are allowed only as fields of a record.
+/// Reads a code such as "<f4". Padding (V) and text (S) are allowed only as fields of a record.
 ItemType simpleTypeOf(const std::string& description, bool isField) {
     const bool hasByteOrder = description.find_first_of("<>|=") == 0;
     const std::string code = description.substr(hasByteOrder ? 1 : 0);
@@ -79,17 +84,18 @@ ItemType simpleTypeOf(const std::string& description, bool isField) {
 class RecordParser {
 public:
     explicit RecordParser(const std::string& description) {
+        // A token is a string in single or double quotes, a word, or any other character.
         static const QRegularExpression token(R"re('(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+"|\w+|\S)re");
         for (const QRegularExpressionMatch& match : token.globalMatch(QString::fromStdString(description))) {
             tokens_.push_back(match.captured().toStdString());
         }
-        layout_ = readList(0);
+        layout_ = readList(/*depth=*/0);
         require(layout_.bytes > 0 && next_ == tokens_.size());
     }
 
     [[nodiscard]] ItemType itemType() const {
-        if (types_.size() == 1) {
-            return {*types_.begin(), layout_.bytes};
+        if (fieldTypes_.size() == 1) {
+            return {*fieldTypes_.begin(), layout_.bytes};
         }
         return {std::nullopt, layout_.bytes};
     }
@@ -102,14 +108,14 @@ public:
     }
 
 private:
-    static void require(bool isSound) {
-        if (!isSound) {
+    static void require(bool isWellFormed) {
+        if (!isWellFormed) {
             throw InputError("the .npy header is damaged: its fields cannot be read");
         }
     }
 
     /// Moves past the next token if it is `token`, and returns whether it did.
-    bool takes(std::string_view token) {
+    bool accept(std::string_view token) {
         const bool isNext = next_ < tokens_.size() && tokens_[next_] == token;
         if (isNext) {
             ++next_;
@@ -130,20 +136,21 @@ private:
 
     /// A name may come with a title, as in ('The mass', 'm').
     std::string readName() {
-        if (!takes("(")) {
+        if (!accept("(")) {
             return readString();
         }
-        take();
-        require(takes(","));
+        take(); // the title
+        require(accept(","));
         std::string name = readString();
-        require(takes(")"));
+        require(accept(")"));
         return name;
     }
 
+    /// Reads the ", (2, 3)" that follows the type of an array member. Empty for any other member.
     std::vector<std::uint64_t> readShape() {
         std::string tuple;
-        if (takes(",") && takes("(")) {
-            while (!takes(")")) {
+        if (accept(",") && accept("(")) {
+            while (!accept(")")) {
                 tuple += take();
             }
         }
@@ -158,16 +165,16 @@ private:
         }
         const std::string code = readString();
         require(code.size() > 1);
-        const ItemType type = simpleTypeOf(code, true);
+        const ItemType type = simpleTypeOf(code, /*isField=*/true);
         if (type.isSwapped) {
             throw InputError(
                 "the records have another byte order than this machine; convert them with astype()");
         }
-        types_.insert(type.element);
+        fieldTypes_.insert(type.element);
         if (!type.element) {
             const bool isText = code.find('S') != std::string::npos;
             if (isText) {
-                return repeated({1, {RecordField()}}, type.bytes); // a field for each byte
+                return repeated({.bytes = 1, .fields = {RecordField()}}, type.bytes); // a field for each byte
             }
             return {type.bytes}; // padding
         }
@@ -178,28 +185,31 @@ private:
         return {type.bytes, {{"", *type.element, 0}}};
     }
 
+    /// Reads "[(name, type, shape), ...]". `depth` is the number of records around this one.
     RecordLayout readList(std::size_t depth) {
-        require(depth < maxDimensions && takes("["));
+        require(depth < maxDimensions && accept("["));
         RecordLayout record;
-        while (!takes("]")) {
-            require(takes("("));
+        while (!accept("]")) {
+            require(accept("("));
             std::string name = readName();
             if (depth > 0) {
                 name.insert(0, ".");
             }
-            require(takes(","));
+            require(accept(","));
             RecordLayout member = readType(depth);
             const std::vector<std::uint64_t> shape = readShape();
-            require(shape.size() <= maxDimensions && takes(")"));
+            require(shape.size() <= maxDimensions && accept(")"));
+            // The last axis is the innermost array, so it is built first.
             for (auto length = shape.rbegin(); length != shape.rend(); ++length) {
                 member = repeated(member, *length);
             }
             append(record, name, member);
-            takes(",");
+            accept(",");
         }
         return record;
     }
 
+    /// The layout of an array of `count` elements, whose fields' names start with "[0]", "[1]" and so on.
     RecordLayout repeated(const RecordLayout& element, std::uint64_t count) {
         RecordLayout array;
         for (std::uint64_t index = 0; index < count && !element.fields.empty() && !hasTooManyFields_;
@@ -210,6 +220,8 @@ private:
         return array;
     }
 
+    /// Adds `member` at the end of `record`, with `name` before each of its fields' names. Once there are too
+    /// many fields, it adds only the bytes.
     void append(RecordLayout& record, const std::string& name, const RecordLayout& member) {
         require(member.bytes < GiB - record.bytes);
         if (record.fields.size() + member.fields.size() > RecordLayout::mostFields) {
@@ -223,13 +235,15 @@ private:
     }
 
     std::vector<std::string> tokens_;
-    std::size_t next_ = 0;
-    std::set<std::optional<ElementType>> types_;
+    std::size_t next_ = 0; ///< The index of the first token that has not been read.
+    /// The types of all fields so far. An empty entry stands for padding or text.
+    std::set<std::optional<ElementType>> fieldTypes_;
     bool hasTooManyFields_ = false;
     RecordLayout layout_;
 };
 
 QString readHeaderText(QIODevice& file) {
+    // The signature has six bytes, and the major and the minor version have one each.
     const QByteArray opening = file.read(8);
     if (opening.size() < 8 || !opening.startsWith(QByteArrayView(npyMagic))) {
         throw InputError("this is not a .npy file: it does not begin with NumPy's signature");
@@ -248,10 +262,11 @@ ItemType itemTypeOf(const std::string& description) {
     if (description.starts_with('[')) {
         return RecordParser(description).itemType();
     }
-    return simpleTypeOf(description.substr(1, description.size() - 2), false);
+    return simpleTypeOf(description.substr(1, description.size() - 2), /*isField=*/false);
 }
 
 Header parseHeader(const QString& text) {
+    // Returns the value of a key in the header. `value` is a pattern whose first group captures it.
     const auto field = [&](const char* key, const char* value) {
         const auto match = QRegularExpression(QString(R"(['"]%1['"]\s*:\s*%2)").arg(key, value)).match(text);
         if (!match.hasMatch()) {
@@ -271,7 +286,7 @@ Header parseHeader(const QString& text) {
     return header;
 }
 
-/// `width` is the size in bytes of one entry of the array.
+/// Reorders an array from Fortran's order to C's. `width` is the size in bytes of one entry of the array.
 HostArray toRowMajor(const HostArray& columnMajor, const std::vector<std::uint64_t>& shape,
                      std::uint64_t width) {
     std::vector<std::uint64_t> strides(shape.size(), 1);
@@ -281,6 +296,8 @@ HostArray toRowMajor(const HostArray& columnMajor, const std::vector<std::uint64
     HostArray rowMajor(columnMajor.type(), columnMajor.size());
     const std::span<const std::byte> source = columnMajor.view().bytes;
     for (std::uint64_t index = 0; index < source.size() / width; ++index) {
+        // Split the index into coordinates, of which the first varies fastest, and find their row-major
+        // place.
         std::uint64_t place = 0;
         std::uint64_t rest = index;
         for (std::size_t axis = 0; axis < shape.size(); ++axis) {
@@ -310,7 +327,7 @@ ShapedArray readNpy(QIODevice& file) {
         throw InputError("the file is cut short: its header promises {} elements, and it holds {}", size,
                          available / width);
     }
-    // Half, because the worker will hold a second copy.
+    // The limit is half of the memory, because the worker will hold a second copy.
     if (size * width > physicalMemoryBytes() / 2) {
         throw InputError("the array takes {}, and the limit is half of this machine's {}",
                          formatBytes(size * width), formatBytes(physicalMemoryBytes()));
@@ -326,7 +343,8 @@ ShapedArray readNpy(QIODevice& file) {
         throw InputError("the file holds several arrays, one after another; save one, or use numpy.savez");
     }
     std::string compoundType;
-    if (header.description.starts_with('[') || width != byteSize(type)) {
+    const bool isRecordOrComplex = header.description.starts_with('[') || width != byteSize(type);
+    if (isRecordOrComplex) {
         compoundType = header.description;
     }
     if (header.item.isSwapped) {
@@ -338,7 +356,10 @@ ShapedArray readNpy(QIODevice& file) {
     if (header.isColumnMajor && header.shape.size() > 1) {
         values = toRowMajor(values, header.shape, width);
     }
-    return {std::move(values), header.shape, compoundType, !header.item.element};
+    return {.values = std::move(values),
+            .shape = header.shape,
+            .compoundType = compoundType,
+            .isRawBytes = !header.item.element};
 }
 
 void NpyWriter::writeHeader(ElementType type) {
@@ -347,6 +368,7 @@ void NpyWriter::writeHeader(ElementType type) {
     // As NumPy does, pad the header with spaces and a newline, so that the values start at a multiple of 64.
     constexpr std::size_t prefixLength = 10; // the signature, the version and the length
     const std::size_t length = roundUp(prefixLength + header.size() + 1, 64) - prefixLength;
+    // Version 1.0, and then the header's length as two little-endian bytes.
     const std::array<char, 4> versionAndLength{1, 0, static_cast<char>(length % 256),
                                                static_cast<char>(length / 256)};
     file_.write(npyMagic);

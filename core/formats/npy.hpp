@@ -23,15 +23,15 @@ struct ShapedArray {
     bool isRawBytes = false; ///< Whether `values` are the bytes of records whose fields have no common type.
 };
 
-/// NumPy's format, versions 1 to 3. Throws InputError.
+/// Reads NumPy's .npy format, versions 1 to 3. Throws InputError.
 ShapedArray readNpy(QIODevice& file);
 
 /// The layout of the records that a ShapedArray::compoundType describes. Text counts as bytes, and a complex
 /// number as two floats. There are no fields unless the description is a list. Throws InputError.
 RecordLayout recordLayoutOf(const std::string& description);
 
-/// Reads one array of a file from numpy.savez or savez_compressed. `member` may be empty if there is only
-/// one, or if one has the name `usual`. Throws InputError.
+/// Reads the array `member` of a file from numpy.savez or savez_compressed. If `member` is empty, reads the
+/// only array, or else the one named `usual`. Throws InputError. It is defined in npz.cpp.
 ShapedArray readNpz(const std::string& path, const std::string& member, const std::string& usual = {});
 
 /// Writes an array piece by piece. The file appears only after the last piece is written.

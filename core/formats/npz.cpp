@@ -1,3 +1,5 @@
+// Defines readNpz() of npy.hpp. A .npz file is a ZIP archive with one .npy file for each array.
+
 #include "base/system.hpp"
 #include "formats/npy.hpp"
 
@@ -11,6 +13,7 @@ namespace {
 constexpr auto damagedArchive = "the .npz file is damaged or cut short";
 constexpr std::string_view memberSuffix = ".npy";
 
+/// The names of the archive's arrays, without ".npy".
 std::vector<std::string> membersOf(unzFile archive) {
     std::vector<std::string> names;
     for (int status = unzGoToFirstFile(archive); status == UNZ_OK; status = unzGoToNextFile(archive)) {
@@ -23,9 +26,11 @@ std::vector<std::string> membersOf(unzFile archive) {
     return names;
 }
 
+/// Decompresses one file of the archive into memory.
 QByteArray unpacked(unzFile archive, const std::string& name) {
     unz_file_info64 info{};
-    if (unzLocateFile(archive, name.c_str(), 1) != UNZ_OK ||
+    constexpr int caseSensitive = 1;
+    if (unzLocateFile(archive, name.c_str(), caseSensitive) != UNZ_OK ||
         unzGetCurrentFileInfo64(archive, &info, nullptr, 0, nullptr, 0, nullptr, 0) != UNZ_OK ||
         unzOpenCurrentFile(archive) != UNZ_OK) {
         throw InputError("{}", damagedArchive);

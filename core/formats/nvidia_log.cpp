@@ -41,7 +41,7 @@ void cacheLog(const QString& path, const std::string& log) {
 
 Build withRegisters(Build build, const std::string& deviceAndDriver) {
     if (build.ptx.empty()) {
-        return build;
+        return build; // A build without PTX is not from NVIDIA's driver.
     }
     const QString path = cachedLogPath(build, deviceAndDriver);
     if (build.log.empty()) {

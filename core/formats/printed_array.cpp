@@ -29,14 +29,16 @@ public:
 
     [[nodiscard]] bool opens() const { return token == "[" || token == "(" || token == "{"; }
     [[nodiscard]] bool closes() const { return token == "]" || token == ")" || token == "}"; }
+    /// Whether `c` follows the token directly, with no blank between them.
     [[nodiscard]] bool isBefore(char c) const { return rest_.starts_with(c); }
 
+    /// An error about the current token. `cause` continues a sentence whose subject is that token.
     [[nodiscard]] InputError refusal(std::string_view cause) const {
         return InputError(SourceLine{.line = line}, "this is a printed list, and {} {}", excerpt(token),
                           cause);
     }
 
-    /// Skips "dtype=float32" or "shape=(2, 3)", from its first word.
+    /// Skips "dtype=float32" or "shape=(2, 3)". The current token must be its first word.
     void skipKeyword() {
         const std::int64_t outerDepth = depth;
         advance();                 // the =
@@ -49,7 +51,7 @@ public:
     std::string_view token;
     std::int64_t depth = 0; ///< How many brackets are open after the token.
     std::uint64_t line = 1;
-    std::uint64_t commas = 0; ///< Between the token and the one before.
+    std::uint64_t commas = 0; ///< How many commas stand between the token and the one before.
 
 private:
     void skipSeparatorsAndComments() {
@@ -83,7 +85,8 @@ private:
     /// A spreadsheet's #N/A is not a comment.
     [[nodiscard]] bool isAtComment() const {
         return rest_.starts_with('#') &&
-               isComment({std::string(rest_.substr(0, rest_.find_first_of(" \t\n,;])}")))}, false);
+               isComment({std::string(rest_.substr(0, rest_.find_first_of(" \t\n,;])}")))},
+                         /*mayBeLabel=*/false);
     }
 
     std::string_view rest_;
@@ -105,7 +108,7 @@ bool isPrintedAsInteger(std::string_view token) {
 
 /// Whether a call of this name stands for just the numbers that are written in it. array([1, 5]) does, and
 /// range(1, 5) does not.
-bool onlyWraps(std::string_view name) {
+bool isWrapperCall(std::string_view name) {
     return name.starts_with("np.float") || name.starts_with("np.int") || name.starts_with("np.uint") ||
            name.ends_with("array") || name.ends_with("matrix") || name.ends_with("tensor") ||
            name.ends_with("Index");
@@ -121,26 +124,29 @@ bool describesArray(std::string_view name) {
 /// The text before the first bracket is skipped as a title. This refuses a line there that has only numbers,
 /// since it is data that would be lost.
 void requireOnlyTitles(std::string_view text) {
-    std::uint64_t titleLine = 0;
-    std::optional<PrintedTokens> stray; // at the first number of a line that has had no word so far
+    std::uint64_t titleLine = 0; // The last line that had a word.
+    // A copy of the scanner at the first number of a line that has had no word so far.
+    std::optional<PrintedTokens> strayNumber;
     PrintedTokens tokens(text);
     while (tokens.advance() && !tokens.opens()) {
-        if (stray && stray->line != tokens.line) {
-            break;
+        if (strayNumber && strayNumber->line != tokens.line) {
+            break; // The number's line has ended without a word.
         }
+        // A list within double quotes counts as data, like a number.
         const bool isWord = !printedValueOf(tokens.token) && !tokens.token.starts_with("\"[");
         if (isWord) {
             titleLine = tokens.line;
-            stray.reset();
-        } else if (!stray && tokens.line != titleLine) {
-            stray = tokens;
+            strayNumber.reset();
+        } else if (!strayNumber && tokens.line != titleLine) {
+            strayNumber = tokens;
         }
     }
-    if (stray) {
-        throw stray->refusal("is not a part of it");
+    if (strayNumber) {
+        throw strayNumber->refusal("is not a part of it");
     }
 }
 
+/// Refuses the "..." of a shortened array, and a token after two commas within a list, as in [1,,3].
 void requireNothingLeftOut(const PrintedTokens& tokens) {
     if (tokens.token == "...") {
         throw tokens.refusal("stands for values that were left out; save the array with numpy.save");
@@ -185,8 +191,9 @@ void readPrintedArray(std::string_view text, const std::function<void(Number, bo
             outerBracket = tokens.token;
             continue;
         }
+        // A closing bracket that has no opening one makes the depth negative, and is refused below.
         const bool isBracket = tokens.opens() || (tokens.closes() && tokens.depth >= 0);
-        if (isBracket || (tokens.isBefore('(') && onlyWraps(tokens.token))) {
+        if (isBracket || (tokens.isBefore('(') && isWrapperCall(tokens.token))) {
             continue;
         }
         if (tokens.depth <= 0) {

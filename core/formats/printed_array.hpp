@@ -9,7 +9,7 @@ namespace kernelscope {
 
 // Numbers in brackets, as Python and NumPy print them: "[1, 2, 3]" or "array([[1., 2.], [3., 4.]])".
 
-/// Whether most of the numbers in a file's opening stand in brackets.
+/// Whether most of the numbers in `opening`, the first part of a file, stand in brackets.
 bool isPrintedArray(std::string_view opening);
 
 /// Passes on every value, in order. Throws InputError for anything that is not understood, so that it never

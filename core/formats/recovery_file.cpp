@@ -8,7 +8,7 @@
 namespace kernelscope {
 
 RecoveryFile::RecoveryFile(QString path) : path_(std::move(path)), lock_(path_ + ".lock") {
-    lock_.setStaleLockTime(0); // stale only when its process is gone
+    lock_.setStaleLockTime(0); // A lock never expires by age, but only when its process is gone.
 }
 
 RecoveryFile::RecoveryFile(const QString& folder, const QString& suffix)

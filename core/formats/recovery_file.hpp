@@ -20,6 +20,7 @@ public:
 
     /// Makes the folder and takes the lock.
     void claim();
+    /// Removes the file and releases the lock. The destructor does not remove the file.
     void discard();
     [[nodiscard]] const QString& path() const { return path_; }
 

@@ -1,3 +1,6 @@
+// The table of all result columns, and the conversions between a Result's members and text. The overloads of
+// toText() and fromText() cover each type in Column::Member.
+
 #include "formats/result_columns.hpp"
 
 #include "formats/job_names.hpp"
@@ -110,8 +113,8 @@ constexpr auto namesOfFlags(const UnsteadyRatios& /*flags*/) {
 
 std::string toText(const Flags auto& flags) {
     std::string text;
-    for (const auto& [name, isSet] : namesOfFlags(flags)) {
-        if (!(flags.*isSet)) {
+    for (const auto& [name, flag] : namesOfFlags(flags)) {
+        if (!(flags.*flag)) {
             continue;
         }
         if (!text.empty()) {
@@ -156,7 +159,7 @@ bool readPlainNumber(std::string_view cell, T& value) {
     return error == std::errc() && stop == cell.end() && cell.front() >= '0' && cell.front() <= '9';
 }
 
-Number parseAmount(std::string_view cell) {
+Number parseNonNegative(std::string_view cell) {
     const auto value = parseNumber(cell);
     if (!value || !(*value >= 0 && *value <= std::numeric_limits<double>::max())) {
         throw InputError("{} is not a number of 0 or more", excerpt(cell));
@@ -178,7 +181,7 @@ void fromText(std::string_view cell, Extent& value) {
 
 void fromText(std::string_view cell, double& value) {
     if (!readPlainNumber(cell, value)) {
-        value = static_cast<double>(parseAmount(cell));
+        value = static_cast<double>(parseNonNegative(cell));
     }
 }
 
@@ -186,7 +189,7 @@ void fromText(std::string_view cell, std::uint64_t& value) {
     if (readPlainNumber(cell, value)) {
         return;
     }
-    const Number number = parseAmount(cell);
+    const Number number = parseNonNegative(cell);
     if (number != std::floor(number) || number >= 0x1p64L) {
         throw InputError("{} is not a whole number below 2^64", excerpt(cell));
     }
@@ -215,9 +218,10 @@ void fromText(std::string_view cell, std::optional<T>& value) {
     }
 }
 
+/// The overloads of readKnownWords() parse the types of preservesUnknownWords, and ignore unknown words.
 void readKnownWords(std::string_view words, Flags auto& flags) {
-    for (const auto& [name, isSet] : namesOfFlags(flags)) {
-        flags.*isSet = words.find(name) != std::string_view::npos;
+    for (const auto& [name, flag] : namesOfFlags(flags)) {
+        flags.*flag = words.find(name) != std::string_view::npos;
     }
 }
 
@@ -288,6 +292,7 @@ std::optional<double> Column::number(const Result& row) const {
 }
 
 std::string Column::text(const Result& row) const {
+    // A cell that parse() did not fully understand is written back as it was.
     const auto unknown = std::ranges::find(row.unknownWords, name, &Parameter::name);
     if (unknown != row.unknownWords.end()) {
         return unknown->value;
@@ -320,6 +325,8 @@ void Column::parse(std::string_view cell, Result& row) const {
             if constexpr (preservesUnknownWords<T>) {
                 const std::string words = lowerCase(trimmed(cell));
                 readKnownWords(words, row.*field);
+                // If writing the value back gives another text, the cell held something that this version
+                // does not know.
                 if (toText(row.*field) != words) {
                     row.unknownWords.push_back({name, std::string(cell)});
                 }

@@ -17,8 +17,8 @@ struct Column {
                                 std::optional<Clock> Result::*, std::optional<TuningRole> Result::*,
                                 std::optional<IntervalKind> Result::*, UnsteadyRatios Result::*>;
 
-    const char* name; ///< The name used in files.
-    const char* title;
+    const char* name;  ///< The name used in files.
+    const char* title; ///< The heading for people.
     const char* help;
     Member member;
 
@@ -29,6 +29,7 @@ struct Column {
         return isText() || (isNumeric() && member != Member(&Result::size));
     }
 
+    /// Whether `left` comes before `right` when rows are sorted by this column.
     [[nodiscard]] bool isLess(const Result& left, const Result& right) const;
     /// The value if the column is numeric and the row has one.
     [[nodiscard]] std::optional<double> number(const Result& row) const;
@@ -51,7 +52,7 @@ const Column* findColumn(std::string_view name);
 /// For names that are hard-coded. Throws std::logic_error for an unknown one.
 const Column& column(std::string_view name);
 
-/// Parses a non-negative number. An empty cell gives an empty value. Throws InputError.
+// Each parses a non-negative number. An empty cell gives an empty value. Throws InputError.
 void parseResultCell(std::string_view cell, Result::Count& value);
 void parseResultCell(std::string_view cell, Result::Real& value);
 

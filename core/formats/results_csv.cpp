@@ -31,6 +31,7 @@ Row namesIn(const Row& cells) {
     return names;
 }
 
+/// Whether the cells name at least `leastColumns` of the required columns.
 bool isHeader(const Row& cells, std::size_t leastColumns = leastHeaderColumns) {
     const Row names = namesIn(cells);
     const auto isNamed = [&](const char* name) { return std::ranges::count(names, name) > 0; };
@@ -70,6 +71,7 @@ public:
                 throw InputError("the header has two columns \"{}\"", name);
             }
         }
+        // Separators at the end of the header make no columns.
         while (names_.back().empty()) {
             names_.pop_back();
         }
@@ -88,11 +90,11 @@ public:
             requireKnownSchema(cells[schemaIndex_]);
         }
         cells.resize(names_.size());
-        restoreSpelling(cells, columns_, separator_);
+        undoSpreadsheetChanges(cells, columns_, separator_);
 
         Result row;
-        // The default for files without an "automatic" column, so that rows whose grid grows with the size
-        // still form one curve.
+        // Parsing the "automatic" column overwrites this. In a file without that column, the grid counts as
+        // automatic, so that rows whose grid grows with the size still form one curve.
         row.automatic.grid = true;
         for (std::size_t index = 0; index < names_.size(); ++index) {
             if (const Column* column = columns_[index]) {
@@ -104,7 +106,8 @@ public:
             }
         }
         requireConsistentRate(row);
-        // Job file names and their kernel names are chosen by the user, so their letter case matters.
+        // Built-in names are in lower case. The names of a job file and its kernels are the user's own, so
+        // those stay as they are.
         if (!row.isFromJobFile) {
             row.caseName = lowerCase(row.caseName);
             row.variant = lowerCase(row.variant);
@@ -128,7 +131,7 @@ private:
 /// Parses text that arrives in pieces. The first piece must contain the header.
 class ResultsParser {
 public:
-    /// `row` is null for a title or a header.
+    /// Is called for each row of the file. `row` is null for a title or a header.
     using Handler = std::function<void(const Row& cells, Result* row)>;
 
     explicit ResultsParser(Handler handler) : handler_(std::move(handler)) {}
@@ -148,7 +151,7 @@ public:
 
     /// Parses the last line if it has no line ending.
     void finish() {
-        feed("");
+        feed(""); // If nothing has been fed, this throws the error for a missing header.
         try {
             reader_->finish();
         } catch (const InputError& error) {
@@ -165,7 +168,8 @@ private:
     void handle(const Row& cells, std::uint64_t line) {
         std::optional<Result> row;
         onLine(line, [&] {
-            // Concatenated files repeat the header. Looking at the first cell spares most rows the full test.
+            // Concatenated files repeat the header. isHeader() is slow, so after the first header it is tried
+            // only on rows whose first cell ends like that header's.
             const bool mayBeHeader = !parser_ || cells.front().ends_with(firstName_);
             if (mayBeHeader && isHeader(cells)) {
                 parser_.emplace(cells, separator_);
@@ -180,10 +184,11 @@ private:
     Handler handler_;
     char separator_ = ',';
     std::unique_ptr<CsvReader> reader_;
-    std::optional<RowParser> parser_;
-    std::string firstName_; ///< The first cell of the last header.
+    std::optional<RowParser> parser_; ///< For the last header. Empty before the first.
+    std::string firstName_;           ///< The first cell of the last header.
 };
 
+/// Returns a handler that passes results to `onRow`, and ignores titles and headers.
 ResultsParser::Handler rowsTo(const RowHandler& onRow) {
     return [onRow](const Row& /*cells*/, Result* row) {
         if (row != nullptr) {
@@ -204,13 +209,14 @@ bool holdsLessThanAHeader(const std::string& path) {
     if (!file.open(QIODevice::ReadOnly)) {
         return !file.exists();
     }
-    // A job file's columns may follow the usual ones.
+    // Only the standard columns are compared, since a job file's columns may follow them.
     const std::string start = file.read(headerSearchBytes).toStdString();
     const std::size_t common = std::min(start.size(), header.find_first_of("\r\n"));
     return start.find('\n') == std::string::npos && file.atEnd() &&
            header.starts_with(start.substr(0, common));
 }
 
+/// The row's cell in the column `name`. Empty for an unknown column, or an axis that the row does not have.
 std::string csvCellOf(const std::string& name, const Result& row, const ParameterList& axisCells) {
     if (const Column* column = findColumn(name)) {
         if (column->isText()) {
@@ -234,6 +240,7 @@ std::string csvCellOf(const std::string& name, const Result& row, const Paramete
 } // namespace
 
 void requireKnownSchema(const std::string& cell) {
+    // A spreadsheet may have written the number with a decimal comma, as "1,00".
     const auto schema = parseNumber(split(cell, ',').front());
     if (schema > resultsSchema) {
         throw InputError("schema {} is newer than this KernelScope reads (schema {})", cell, resultsSchema);
@@ -326,22 +333,23 @@ MendedCsv mendResultsCsv(const std::string& path, const std::vector<std::string>
         return mended;
     }
     AtomicFile file(path);
-    std::vector<std::string> wanted;
+    std::vector<std::string> neededColumns;
     for (const Column& column : resultColumns()) {
         // Old rows get empty cells, so only a column that may be empty can be added.
         if (column.mayBeEmpty()) {
-            wanted.emplace_back(column.name);
+            neededColumns.emplace_back(column.name);
         }
     }
-    wanted.insert(wanted.end(), axisColumns.begin(), axisColumns.end());
-    std::size_t width = 0;
+    neededColumns.insert(neededColumns.end(), axisColumns.begin(), axisColumns.end());
+    std::size_t width = 0; // The number of columns in the last header, with the added ones.
+    // Copy the file row by row. Each header gets the missing columns, and the rows below it get empty cells.
     ResultsParser parser([&](Row cells, Result* row) {
         if (row != nullptr && row->status == Status::Cancelled) {
             return;
         }
         if (row == nullptr && isHeader(cells)) {
             CsvLayout& layout = mended.layout.emplace(namesIn(cells), parser.separator());
-            for (const std::string& name : wanted) {
+            for (const std::string& name : neededColumns) {
                 if (std::ranges::count(layout.names, name) == 0) {
                     layout.names.push_back(name);
                     cells.push_back(name);

@@ -10,13 +10,14 @@
 
 namespace kernelscope {
 
+/// The version of the format, in both CSV and JSON results files.
 inline constexpr std::uint64_t resultsSchema = 1;
 inline constexpr std::uint64_t maxResultsFileBytes = 256 * MiB;
 inline constexpr std::array requiredColumns{"device", "case", "type", "size", "status"};
 
 // All functions that read or write throw InputError.
 
-/// `cell` is a file's schema number, which must be `resultsSchema`.
+/// Throws unless `cell`, the schema number in a file, is `resultsSchema`.
 void requireKnownSchema(const std::string& cell);
 std::string resultsCsvHeader();
 std::string resultsCsvRow(const Result& row);
@@ -56,7 +57,8 @@ struct MendedCsv {
 };
 
 /// Prepares a file for appending: removes an incomplete last line and cancelled rows, and adds missing
-/// columns. Everything else is preserved. The file need not exist.
+/// columns. Everything else is preserved. The file need not exist. `axisColumns` are the size_
+/// and param_ columns that the new rows need.
 MendedCsv mendResultsCsv(const std::string& path, const std::vector<std::string>& axisColumns = {});
 
 } // namespace kernelscope

@@ -9,7 +9,7 @@ namespace kernelscope {
 
 struct ResultsFile {
     std::deque<Result> rows;
-    std::vector<std::shared_ptr<const RunRecord>> summaries;
+    std::vector<std::shared_ptr<const RunRecord>> summaries; ///< Device summaries. Only JSON files have them.
 };
 
 /// Whether the file starts like a CSV or JSON results file.

@@ -1,5 +1,7 @@
 #pragma once
 
+// Results files in JSON. The definitions are in results_json_reader.cpp and results_json_writer.cpp.
+
 #include "formats/json_writer.hpp"
 #include "formats/results_file.hpp"
 
@@ -15,6 +17,7 @@ inline constexpr std::uint64_t maxResultsJsonBytes = 4 * GiB;
 
 // All functions that read or write throw InputError.
 
+/// Whether the file starts like a JSON results file. False if it cannot be read.
 bool isResultsJson(const std::string& path);
 /// Checks that `path` is writable and that any file already there is a JSON results file. An empty path is
 /// accepted.
@@ -35,6 +38,7 @@ public:
 private:
     void writeRow(JsonWriter& json, const Result& row) const;
 
+    // The number of each run and build that has been written.
     std::map<std::shared_ptr<const RunRecord>, std::size_t> runs_;
     std::map<std::shared_ptr<const Build>, std::size_t> builds_;
 };
@@ -46,6 +50,7 @@ public:
     void read(QIODevice& document, ResultsFile& results);
 
 private:
+    // The runs and builds of all documents so far. A row refers to one by its index here.
     std::vector<std::shared_ptr<const RunRecord>> runs_;
     std::vector<std::shared_ptr<const Build>> builds_;
 };

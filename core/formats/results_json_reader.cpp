@@ -1,3 +1,5 @@
+// Reads what results_json_writer.cpp writes. Each function named ...In() converts one JSON node.
+
 #include "formats/files.hpp"
 #include "formats/json_reader.hpp"
 #include "formats/result_columns.hpp"
@@ -11,6 +13,7 @@
 namespace kernelscope {
 namespace {
 
+/// `Value` is Result::Count or Result::Real. It is empty if the node is missing or null.
 template <typename Value>
 Value numberIn(const JsonNode& node) {
     Value value{};
@@ -91,7 +94,8 @@ std::shared_ptr<const MismatchMap> mismatchIn(const JsonNode& node) {
 
 Result rowIn(const JsonNode& node) {
     for (const char* name : requiredColumns) {
-        if (node[name].key.empty() && !column(name).mayBeEmpty()) {
+        const bool isMissing = node[name].key.empty();
+        if (isMissing && !column(name).mayBeEmpty()) {
             throw InputError("there is no \"{}\"", name);
         }
     }
@@ -144,6 +148,7 @@ void ResultsJsonReader::read(QIODevice& document, ResultsFile& results) {
     const std::size_t firstRow = results.rows.size();
     bool isResults = false;
     readJsonObject(document, [&](const JsonNode& node) {
+        // A list arrives one element at a time, so `node` is one row, run, summary or build.
         if (node.key == "results") {
             inContext(fmt::format("result {}", references.size() + 1), [&] {
                 references.push_back(

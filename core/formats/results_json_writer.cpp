@@ -119,7 +119,7 @@ void writeCells(JsonWriter& json, const Result& row) {
 
 /// Gives `record` the next number, unless it is null or already has one. Returns whether it did.
 template <typename Record>
-bool numberIfNew(std::map<Record, std::size_t>& numbers, const Record& record) {
+bool assignNumberIfNew(std::map<Record, std::size_t>& numbers, const Record& record) {
     return record && numbers.try_emplace(record, numbers.size()).second;
 }
 
@@ -139,7 +139,7 @@ void ResultsJsonWriter::write(const ResultsFile& results, JsonLayout layout, con
 
     json.beginList("runs");
     for (const Result& row : results.rows) {
-        if (numberIfNew(runs_, row.run)) {
+        if (assignNumberIfNew(runs_, row.run)) {
             writeRun(json, *row.run);
             sink(json.takeText());
         }
@@ -148,7 +148,7 @@ void ResultsJsonWriter::write(const ResultsFile& results, JsonLayout layout, con
 
     json.beginList("builds");
     for (const Result& row : results.rows) {
-        if (numberIfNew(builds_, row.build)) {
+        if (assignNumberIfNew(builds_, row.build)) {
             writeBuild(json, *row.build);
             sink(json.takeText());
         }

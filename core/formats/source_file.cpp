@@ -1,3 +1,6 @@
+// Collects the files that a source may include. The worker, which may be on another machine, compiles a copy
+// of them.
+
 #include "formats/source_file.hpp"
 
 #include "base/includes.hpp"
@@ -29,21 +32,23 @@ void addIncludeFolder(IncludeFiles& includes, const std::string& folder) {
     }
 }
 
-/// Finds every file that a source may include. Only the device's preprocessor knows which it does include,
-/// so too many is harmless, and a file that is missing is left for the compiler to report.
+/// Finds every file that a source may include, and adds it to an IncludeFiles. Only the device's preprocessor
+/// knows which files really are included. Finding too many is harmless, and a missing file is left for the
+/// compiler to report.
 class IncludeFinder {
 public:
     IncludeFinder(IncludeFiles& includes, const std::string& defines) : includes_(includes) {
         static const QRegularExpression word(R"([^\s="]+)");
-        noteWords(QString::fromStdString(defines));
+        noteCandidateNames(QString::fromStdString(defines));
         for (const QRegularExpressionMatch& match : word.globalMatch(QString::fromStdString(defines))) {
             definedWords_.insert(match.captured().toStdString());
         }
-        words_.insert(definedWords_.begin(), definedWords_.end());
+        candidateNames_.insert(definedWords_.begin(), definedWords_.end());
     }
 
+    /// Adds the files that `text`, the source at `path`, includes by name, and then those that they include.
     void scan(const std::string& path, const std::string& text) {
-        unread_.append(QString::fromStdString(text));
+        pendingTexts_.append(QString::fromStdString(text));
         const PossibleIncludes possible = possibleIncludesOf(text);
         for (const std::string_view name : possible.names) {
             addNamed(path, std::string(name));
@@ -54,17 +59,18 @@ public:
     }
 
     /// Adds the files that an `#include MACRO` may mean. Any word of the sources may be the file's name, and
-    /// the macro may paste together the name of any header nearby.
+    /// the macro may paste together the name of any header nearby. Each added file brings new words, so this
+    /// repeats until no file is added.
     void guessAtMacros() {
-        while (!macroIncluders_.empty() && !unread_.empty()) {
-            for (const QString& text : unread_) {
-                noteWords(text);
+        while (!macroIncluders_.empty() && !pendingTexts_.empty()) {
+            for (const QString& text : pendingTexts_) {
+                noteCandidateNames(text);
             }
-            unread_.clear();
+            pendingTexts_.clear();
             const std::set<std::string> includers = macroIncluders_; // a copy, since guess() adds to them
             for (const std::string& includer : includers) {
-                for (const std::string& word : words_) {
-                    for (const std::string& path : placesOf(includer, word)) {
+                for (const std::string& name : candidateNames_) {
+                    for (const std::string& path : placesOf(includer, name)) {
                         guess(path);
                     }
                 }
@@ -73,13 +79,15 @@ public:
     }
 
 private:
-    void noteWords(const QString& text) {
+    /// Notes each text in double quotes, and each word that looks like a file ("a.h") or a folder ("a/").
+    void noteCandidateNames(const QString& text) {
         static const QRegularExpression name(R"re("([^"\n\0]+)"|([\w./+-]*\w(?:\.\w+|/)))re");
         for (const QRegularExpressionMatch& match : name.globalMatch(text)) {
-            words_.insert(match.captured(match.lastCapturedIndex()).toStdString());
+            candidateNames_.insert(match.captured(match.lastCapturedIndex()).toStdString());
         }
     }
 
+    /// The paths at which `name` could be: beside the file `includer`, and in each include folder.
     [[nodiscard]] std::vector<std::string> placesOf(const std::string& includer,
                                                     const std::string& name) const {
         std::vector<std::string> places{pathBeside(includer, name)};
@@ -89,6 +97,7 @@ private:
         return places;
     }
 
+    /// Translates a folder of the worker's copy to its path on disk, which may differ behind a symbolic link.
     [[nodiscard]] QDir folderOnDisk(const std::string& folder) const {
         if (realFolders_.contains(folder)) {
             return realFolders_.at(folder);
@@ -142,18 +151,20 @@ private:
         }
     }
 
-    /// A file that is only a guess is left out, rather than let it exceed a limit.
+    /// Adds a file that is only a guess. If it would exceed a limit, it is left out without an error.
     void addIfItFits(const QFileInfo& file) {
         const std::string path = QDir::cleanPath(file.filePath()).toStdString();
         if (!file.isFile() || !file.isReadable() || includes_.texts.contains(path)) {
             return;
         }
-        const std::uint64_t room = std::min(maxSourceBytes, (maxIncludedBytes - totalBytes_) / 2);
-        if (std::cmp_less_equal(file.size(), room) && includes_.texts.size() < maxIncludes) {
+        // A guess may take at most half of the bytes that are left.
+        const std::uint64_t mostBytes = std::min(maxSourceBytes, (maxIncludedBytes - totalBytes_) / 2);
+        if (std::cmp_less_equal(file.size(), mostBytes) && includes_.texts.size() < maxIncludes) {
             add(path, path);
         }
     }
 
+    /// Reads the file at `pathOnDisk`, stores it under `path`, and scans it for further includes.
     void add(const std::string& path, const std::string& pathOnDisk) {
         const std::string text = readTextFile(pathOnDisk, maxSourceBytes);
         totalBytes_ += text.size();
@@ -168,10 +179,13 @@ private:
     std::uint64_t totalBytes_ = 0;
     IncludeFiles& includes_;
     std::map<std::string, QString> realFolders_; ///< Where each folder of the copy is on disk.
-    std::set<std::string> macroIncluders_;
-    QStringList unread_;                 ///< Texts whose words have not been noted.
-    std::set<std::string> definedWords_; ///< A macro may paste one into the name of a folder or a file.
-    std::set<std::string> words_{"."};
+    std::set<std::string> macroIncluders_;       ///< The paths of the files that have an `#include MACRO`.
+    /// Scanned texts that noteCandidateNames() has not seen yet.
+    QStringList pendingTexts_;
+    /// The words of the defines. A macro may paste one into the name of a folder or a file.
+    std::set<std::string> definedWords_;
+    /// What an `#include MACRO` may name. The "." makes guess() add the headers in each searched folder.
+    std::set<std::string> candidateNames_{"."};
 };
 
 } // namespace
@@ -188,7 +202,8 @@ CustomSource readSource(const std::string& path, const std::optional<std::string
     for (const std::string& before : setting.pathsBefore) {
         source.before.push_back(
             {fileAt(before).fileName().toStdString(), readTextFile(before, maxSourceBytes)});
-        // A source in another folder is included, so that its own includes are looked for beside it first.
+        // The text of a source in another folder is replaced by an #include of that source. The compiler then
+        // looks for the source's own includes in that folder first.
         const QString name = QDir(QString::fromStdString(source.includes.folders.front()))
                                  .relativeFilePath(fileAt(before).absoluteFilePath());
         if (name.contains('/')) {

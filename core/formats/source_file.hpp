@@ -6,11 +6,13 @@ namespace kernelscope {
 
 inline constexpr std::uint64_t maxSourceBytes = 4 * MiB;
 
-/// What else the compiler is given with a source.
+/// What the compiler gets besides the source, as far as it decides which files are included.
 struct SourceSetting {
     std::vector<std::string> pathsBefore;    ///< Sources that are compiled ahead of it.
     std::vector<std::string> includeFolders; ///< Searched after the folders of the sources.
-    std::string defines; ///< Any text with the values of the defines, since a macro may name a file.
+    /// Any text that contains the values of the defines. It is searched for file names, since an `#include
+    /// MACRO` may use one.
+    std::string defines;
 };
 
 /// Reads a kernel source and the files that it may include, so that all can be sent to the worker. If `text`

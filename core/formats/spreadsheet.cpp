@@ -10,6 +10,7 @@
 namespace kernelscope {
 namespace {
 
+/// Whether the column's numbers may have decimals.
 bool isReal(const Column& column) {
     return std::holds_alternative<Result::Real Result::*>(column.member);
 }
@@ -27,7 +28,9 @@ std::optional<char> decimalMarkOfRow(const Row& cells, std::span<const Column* c
     return std::nullopt;
 }
 
-/// Rewrites a number in plain form. Other text is returned unchanged, so that Column::parse() reports it.
+/// Rewrites a number with a decimal point and without thousands marks. `isWhole` rules out readings that have
+/// a fraction. `decimalMark`, if known, decides between two valid readings. Other text is returned unchanged,
+/// so that Column::parse() reports it.
 std::string plainNumber(const std::string& cell, bool isWhole, std::optional<char> decimalMark) {
     const auto readWith = [&](char mark) -> std::optional<Number> {
         const auto value = parseCell(cell, mark);
@@ -52,7 +55,7 @@ std::string plainNumber(const std::string& cell, bool isWhole, std::optional<cha
     return cell;
 }
 
-/// Spreadsheets translate TRUE and FALSE into the user's language.
+/// Spreadsheets translate TRUE and FALSE into the user's language, and this translates them back.
 std::string plainTruth(const std::string& cell) {
     static const QStringList yes{"wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"};
     static const QStringList no{"falsch", "faux", "falso", "onwaar"};
@@ -77,6 +80,7 @@ QDate dateWithMonthName(QString text) {
     return {};
 }
 
+/// Reads a date in any common order. Throws InputError if the day and the month cannot be told apart.
 QDate dateIn(const QString& text) {
     static const QRegularExpression numeric(R"(^(\d{1,4})([-/.])(\d\d?)\2(\d{1,4})$)");
     const auto match = numeric.match(text);
@@ -87,7 +91,7 @@ QDate dateIn(const QString& text) {
     const int second = match.captured(3).toInt();
     const int third = match.captured(4).toInt();
     if (match.capturedLength(1) == 4) {
-        return {first, second, third};
+        return {first, second, third}; // year, month, day
     }
     const int year = third < 100 ? 2000 + third : third;
     const QDate dayFirst(year, second, first);
@@ -102,6 +106,7 @@ QDate dateIn(const QString& text) {
     return dayFirst.isValid() ? dayFirst : monthFirst;
 }
 
+/// Reads a date with an optional time and zone, as UTC. The result is invalid for any other text.
 QDateTime momentIn(const QString& text) {
     // Without a date format, a spreadsheet writes a date as the days since 30 December 1899.
     const auto days = parseNumber(QString(text).replace(',', '.').toStdString());
@@ -132,9 +137,11 @@ QDateTime momentIn(const QString& text) {
     return QDateTime(dateIn(match.captured(Date)), time, Qt::UTC).addSecs(-secondsAheadOfUtc);
 }
 
+/// Rewrites a timestamp as KernelScope writes it. Throws InputError if the cell is not a date.
 std::string plainTimestamp(const std::string& cell) {
     constexpr std::string_view example = "2026-01-31T23:59:00Z";
-    if (trimmed(cell).empty() || (cell.size() == example.size() && cell[10] == 'T' && cell.back() == 'Z')) {
+    const bool isAlreadyPlain = cell.size() == example.size() && cell[10] == 'T' && cell.back() == 'Z';
+    if (trimmed(cell).empty() || isAlreadyPlain) {
         return std::string(trimmed(cell));
     }
     const QDateTime moment = momentIn(QString::fromStdString(cell).simplified());
@@ -146,7 +153,9 @@ std::string plainTimestamp(const std::string& cell) {
 
 } // namespace
 
-void restoreSpelling(Row& cells, std::span<const Column* const> columns, char separator) {
+void undoSpreadsheetChanges(Row& cells, std::span<const Column* const> columns, char separator) {
+    // First restore the timestamp and the booleans, and find out whether a spreadsheet has changed any
+    // number.
     bool hasRewrittenNumber = false;
     for (std::size_t index = 0; index < cells.size(); ++index) {
         const Column* column = columns[index];
@@ -187,11 +196,13 @@ void requireConsistentRate(const Result& row) {
     const double bytes = real(row.bytes.value_or(0));
     const double medianUs = row.medianUs.value_or(0);
     const double statedRate = row.gbPerS.value_or(0);
-    if (!(bytes > 0 && medianUs > 0 && statedRate > 0)) {
+    const bool hasAllFigures = bytes > 0 && medianUs > 0 && statedRate > 0;
+    if (!hasAllFigures) {
         return;
     }
     const double rate = bytes / (1e3 * medianUs);
-    // A decimal point that was taken for a thousands mark makes a factor of 10^3.
+    // A decimal point that was taken for a thousands mark makes a factor of 10^3. The limit of 10^2.5
+    // allows for rounding.
     if (std::abs(std::log10(rate / statedRate)) > 2.5) {
         throw InputError(
             "bytes over median_us is {:.4g} GB/s, and gb_per_s is {:.4g}. A spreadsheet may have taken a "

@@ -10,7 +10,7 @@ namespace kernelscope {
 
 /// Restores numbers, booleans and the timestamp to KernelScope's format. `columns` has one entry per cell,
 /// which is null for an unknown column.
-void restoreSpelling(Row& cells, std::span<const Column* const> columns, char separator);
+void undoSpreadsheetChanges(Row& cells, std::span<const Column* const> columns, char separator);
 
 /// Compares gb_per_s with bytes and median_us. A spreadsheet that groups thousands with a point reads
 /// 707.125 as 707125, and only this comparison can detect that.

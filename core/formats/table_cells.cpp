@@ -17,9 +17,10 @@ bool isNumberCell(const std::string& cell) {
 }
 
 bool isValueCell(const std::string& cell) {
-    static const QRegularExpression broken(R"(^(?:[-+.]?\d\S*|n/?a|#n/?[abdv]|null|none|[-?]|#\S+[!?])$)",
-                                           QRegularExpression::CaseInsensitiveOption);
-    return isNumberCell(cell) || cellMatches(broken, cell);
+    static const QRegularExpression mistypedOrPlaceholder(
+        R"(^(?:[-+.]?\d\S*|n/?a|#n/?[abdv]|null|none|[-?]|#\S+[!?])$)",
+        QRegularExpression::CaseInsensitiveOption);
+    return isNumberCell(cell) || cellMatches(mistypedOrPlaceholder, cell);
 }
 
 bool resemblesValue(const std::string& cell) {
@@ -38,12 +39,14 @@ bool resemblesValue(const std::string& cell) {
 bool isComment(const Row& cells, bool mayBeLabel) {
     static const QRegularExpression tag(R"(^#[^\s#])");
     static const QRegularExpression serial(R"(^#\d+$)");
+    // A spreadsheet's error, such as #N/A, is a value and not a comment.
     if (!trimmed(cells.front()).starts_with('#') || isValueCell(cells.front())) {
         return false;
     }
     const bool hasValue = std::any_of(cells.begin() + 1, cells.end(), resemblesValue);
     const bool hasSerial = cells.size() > 1 && cellMatches(serial, cells.front());
-    return !(mayBeLabel && cellMatches(tag, cells.front()) && (hasValue || hasSerial));
+    const bool isLabelledData = mayBeLabel && cellMatches(tag, cells.front()) && (hasValue || hasSerial);
+    return !isLabelledData;
 }
 
 std::optional<Number> parseCell(std::string_view cell, char decimalMark) {
@@ -52,13 +55,14 @@ std::optional<Number> parseCell(std::string_view cell, char decimalMark) {
         static const QRegularExpression thousandsSpace(R"((?<=\d)[\x{A0}\x{202F}](?=\d{3}\b))");
         const std::string joined = QString::fromUtf8(cell).remove(thousandsSpace).trimmed().toStdString();
         if (joined.size() >= cell.size()) {
-            return std::nullopt;
+            return std::nullopt; // Nothing was removed, so the bytes belong to some other character.
         }
         return parseCell(joined, decimalMark);
     }
     const char groupMark = decimalMark == '.' ? ',' : '.';
-    if (cell.find(groupMark) == std::string_view::npos &&
-        (decimalMark == '.' || cell.find(',') == std::string_view::npos)) {
+    const bool hasGroupMark = cell.find(groupMark) != std::string_view::npos;
+    const bool hasDecimalComma = decimalMark != '.' && cell.find(',') != std::string_view::npos;
+    if (!hasGroupMark && !hasDecimalComma) {
         return parseNumber(cell);
     }
     static const QRegularExpression groupedByCommas(R"(^[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?$)");

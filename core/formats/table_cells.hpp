@@ -26,8 +26,8 @@ bool isNumberCell(const std::string& cell);
 /// error rather than be skipped as headings.
 bool isValueCell(const std::string& cell);
 
-/// Also true for a cell that is more likely a value that cannot be read than a heading: "$10", "10 kg", "O.5"
-/// or "TBD".
+/// Like isValueCell(), but also true for a cell that is more likely a value that cannot be read than a
+/// heading: "$10", "10 kg", "O.5" or "TBD".
 bool resemblesValue(const std::string& cell);
 
 /// Whether the pattern is found in the text, once that is trimmed.

@@ -1,3 +1,7 @@
+// Infers how a text file of numbers is laid out, in three steps: the separator, then the column and the first
+// line of data, and then the decimal mark. `column` is always the user's --column: a name, a number from 1,
+// or empty.
+
 #include "formats/table_layout.hpp"
 
 #include "base/text.hpp"
@@ -14,13 +18,14 @@ namespace {
 
 using Rows = std::vector<NumberedRow>;
 
+/// Splits text into rows, without blank rows and without the empty cells at the end of a row.
 Rows rowsOf(std::string_view text, char separator) {
     Rows rows;
     CsvReader reader(separator, [&](Row cells, std::uint64_t line) {
         while (trimmed(cells.back()).empty()) {
             cells.pop_back();
         }
-        const bool isCommentRow = isComment(cells, separator != ' ');
+        const bool isCommentRow = isComment(cells, /*mayBeLabel=*/separator != ' ');
         rows.push_back({std::move(cells), line, isCommentRow});
     });
     reader.feed(text);
@@ -37,15 +42,15 @@ std::ptrdiff_t countDataRows(const Rows& rows) {
 }
 
 /// Returns the second half of the rows with numbers. They are typical of the data, since titles come first.
-Rows laterRows(const Rows& rows) {
-    Rows later;
+Rows typicalDataRows(const Rows& rows) {
+    Rows typical;
     for (const NumberedRow& row : rows) {
         if (holdsData(row)) {
-            later.push_back(row);
+            typical.push_back(row);
         }
     }
-    later.erase(later.begin(), later.begin() + (std::ssize(later) / 2));
-    return later;
+    typical.erase(typical.begin(), typical.begin() + (std::ssize(typical) / 2));
+    return typical;
 }
 
 template <typename Predicate>
@@ -53,6 +58,7 @@ bool holdsForMost(const Rows& rows, const Predicate& predicate) {
     return 2 * std::ranges::count_if(rows, predicate, &NumberedRow::cells) > std::ssize(rows);
 }
 
+/// The cell without surrounding blanks, and without the # of a header that is written as a comment.
 std::string headingOf(std::string_view cell) {
     cell = trimmed(cell);
     if (cell.starts_with('#')) {
@@ -61,7 +67,9 @@ std::string headingOf(std::string_view cell) {
     return std::string(trimmed(cell));
 }
 
-/// "1,5" on every line is two columns or one with a decimal comma. Only a header or --column tells which.
+/// Whether the commas in `rows`, which were split at commas, separate columns. "1,5" on every line may be two
+/// columns, or one with a decimal comma. Only a header or --column tells which, and without either this
+/// throws InputError.
 bool commaSeparates(const Rows& rows, const std::string& column) {
     static const QRegularExpression oneNumber(R"(^[-+]?[\d.]+(?:,\d+(?:[eE][-+]?\d+)?)?$)");
     const auto isHeading = [](const NumberedRow& row) {
@@ -76,7 +84,7 @@ bool commaSeparates(const Rows& rows, const std::string& column) {
         return true;
     }
     if (data != rows.begin()) {
-        return std::prev(data)->cells.size() > 1;
+        return std::prev(data)->cells.size() > 1; // The header shows whether there are several columns.
     }
     const auto pair = std::ranges::find(rows, 2, [](const NumberedRow& row) { return row.cells.size(); });
     if (column.empty() && pair != rows.end()) {
@@ -88,11 +96,13 @@ bool commaSeparates(const Rows& rows, const std::string& column) {
     return true;
 }
 
-/// For text that has only one column, returns a separator that splits none of its numbers, usually a tab.
+/// Tries a semicolon, a tab, a bar, a comma and blanks, in that order. For text that has only one column,
+/// returns a separator that splits none of its numbers, usually a tab.
 char findSeparator(std::string_view text, const std::string& column) {
+    // Whether a separator has split any typical row, or has split any row into nothing but numbers.
     const auto splitsRows = [](const Rows& rows) {
         const auto isSplit = [](const NumberedRow& row) { return row.cells.size() > 1; };
-        return std::ranges::any_of(laterRows(rows), isSplit) ||
+        return std::ranges::any_of(typicalDataRows(rows), isSplit) ||
                std::ranges::any_of(rows, [&](const NumberedRow& row) {
                    return isSplit(row) && std::ranges::all_of(row.cells, isNumberCell);
                });
@@ -111,7 +121,8 @@ char findSeparator(std::string_view text, const std::string& column) {
     if (splitsRows(rowsOf(text, ' '))) {
         return ' ';
     }
-    // One column, whose heading may hold spaces and whose lines may end in a separator.
+    // There is only one column. If its lines end in a comma or a semicolon, that is the separator. Otherwise
+    // a tab is used, so that a heading with spaces stays one cell.
     const auto ending = text.find_last_not_of(" \t\n");
     if (ending != std::string_view::npos && (text[ending] == ',' || text[ending] == ';')) {
         return text[ending];
@@ -149,6 +160,8 @@ Row headingsOf(const NumberedRow& row, char separator) {
 /// names. This gives those columns headings such as "(index)" and "(0)", so that neither the index nor the
 /// header is taken for data.
 void nameColumnsOfPandas(std::string_view opening, char separator, Rows& rows) {
+    // A printed Series has no header. Its lines are the index 0, 1, 2 and so on, three or more spaces, and a
+    // value.
     static const QRegularExpression series(R"(\A0 {3,}\S+\n1 {3,}\S+(\n2 |\n?\z|\n\D))");
     const QString text = QString::fromUtf8(opening);
     if (separator == ' ' && series.match(text).hasMatch()) {
@@ -156,22 +169,25 @@ void nameColumnsOfPandas(std::string_view opening, char separator, Rows& rows) {
         return;
     }
     Row& header = rows.front().cells;
-    const Rows later = laterRows(rows);
+    const Rows typical = typicalDataRows(rows);
+    // A printed DataFrame indents its header, since the index below it has no heading.
     const bool isIndented = separator == ' ' && text.startsWith("  ") && rows.size() > 1 &&
                             !text.section('\n', 1, 1).startsWith("  ");
     if (isIndented && rows[1].cells.size() == 1 && !holdsData(rows[1])) {
         rows.erase(rows.begin() + 1); // The index has a name, on a line of its own.
     }
-    const bool isPrinted = isIndented && rows.size() > 1 && header.size() + 1 == later.back().cells.size() &&
-                           rows[1].cells.size() == header.size() + 1;
-    const bool isSaved =
+    const bool isPrintedFrame = isIndented && rows.size() > 1 &&
+                                header.size() + 1 == typical.back().cells.size() &&
+                                rows[1].cells.size() == header.size() + 1;
+    // to_csv() leaves the first heading empty, above an index of numbers.
+    const bool isSavedFrame =
         separator != ' ' && header.size() > 1 && header[0].empty() &&
         (header[1] == "0" || !isValueCell(header[1])) &&
-        std::ranges::all_of(later, [](const NumberedRow& row) { return isNumberCell(row.cells[0]); });
-    if (isPrinted) {
+        std::ranges::all_of(typical, [](const NumberedRow& row) { return isNumberCell(row.cells[0]); });
+    if (isPrintedFrame) {
         header.insert(header.begin(), "");
     }
-    if (isPrinted || isSaved) {
+    if (isPrintedFrame || isSavedFrame) {
         header.front() = pandasIndex;
         for (std::string& heading : header) {
             if (isNumberCell(heading)) {
@@ -190,6 +206,8 @@ bool findNamedColumn(const Rows& rows, const std::string& name, TableLayout& lay
     for (const NumberedRow& row : rows) {
         const Row headings = headingsOf(row, layout.separator);
         const bool holdsNumbers = std::ranges::any_of(headings, isNumberCell);
+        // The data starts at a row of only numbers, or at any row with a number once the heading has been
+        // found.
         if (holdsNumbers && (found || std::ranges::all_of(headings, isNumberCell))) {
             break;
         }
@@ -198,8 +216,9 @@ bool findNamedColumn(const Rows& rows, const std::string& name, TableLayout& lay
                              excerpt(name));
         }
         // A title may contain the name too, so use the last match before the numbers.
-        if (const auto heading = std::ranges::find_if(headings, isWanted);
-            heading != headings.end() && !(holdsNumbers && isNumberCell(name))) {
+        const auto heading = std::ranges::find_if(headings, isWanted);
+        const bool mayBeValue = holdsNumbers && isNumberCell(name); // as the 2 of "--column 2" in a data row
+        if (heading != headings.end() && !mayBeValue) {
             layout.column = static_cast<std::size_t>(heading - headings.begin());
             layout.firstLine = row.line + 1;
             found = true;
@@ -215,17 +234,20 @@ std::string describeColumns(const Row& headings, std::size_t width) {
     return fmt::format("the columns are {}", fmt::join(headings, ", "));
 }
 
-/// Sets the layout's first line and column, when no heading is named `column`. That is then a number counted
-/// from 1, or empty to choose the only column of numbers.
+/// Sets the layout's first line and column, when no heading is named `column`. `column` is then a number
+/// counted from 1, or empty to choose the only column of numbers.
 void findUnnamedColumn(std::string_view opening, const Rows& rows, const std::string& column,
                        TableLayout& layout) {
-    const Rows later = laterRows(rows);
-    const std::vector<std::size_t> numeric = numericColumns(later);
+    const Rows typical = typicalDataRows(rows);
+    const std::vector<std::size_t> numeric = numericColumns(typical);
+    // The data starts at the first row that has a value in a numeric column.
     const auto data = std::ranges::find_if(rows, [&](const NumberedRow& row) {
         const auto holdsValue = [&](std::size_t index) {
             return index < row.cells.size() && isValueCell(row.cells[index]);
         };
-        const bool isProse = layout.separator == ' ' && numeric.size() >= later.back().cells.size() &&
+        // Where blanks separate nothing but numbers, a line with any word is a title, even if it has a
+        // number.
+        const bool isProse = layout.separator == ' ' && numeric.size() >= typical.back().cells.size() &&
                              !std::ranges::all_of(row.cells, isValueCell);
         return !row.isComment && !isProse && std::ranges::any_of(numeric, holdsValue);
     });
@@ -234,7 +256,7 @@ void findUnnamedColumn(std::string_view opening, const Rows& rows, const std::st
     }
     layout.firstLine = data->line;
     requireNoDataInPreamble(opening, {rows.begin(), data}, layout, numeric);
-    const std::size_t width = later.back().cells.size();
+    const std::size_t width = typical.back().cells.size();
     Row headings;
     if (data != rows.begin()) {
         headings = headingsOf(*std::prev(data), layout.separator);
@@ -251,9 +273,10 @@ void findUnnamedColumn(std::string_view opening, const Rows& rows, const std::st
         layout.column = static_cast<std::size_t>(*number) - 1;
         return;
     }
-    const bool isTable =
+    // A list is numbers that merely run over several lines. A table has columns, of which one must be chosen.
+    const bool hasTableShape =
         std::next(data) != rows.end() && layout.separator != ' ' && data->cells.size() == width;
-    const bool isList = headings.size() < 2 && numeric.size() >= width && (!isTable || width == 1);
+    const bool isList = headings.size() < 2 && numeric.size() >= width && (!hasTableShape || width == 1);
     if (isList) {
         return; // without a column, every cell is read
     }
@@ -299,16 +322,19 @@ std::optional<char> markShownBy(const Rows& rows, const TableLayout& layout) {
     return parseCell(cell->text, '.') ? '.' : ',';
 }
 
+/// The first of the layout's data cells that is a number and contains `mark`.
 std::optional<NumberedCell> firstNumberWith(char mark, const Rows& rows, const TableLayout& layout) {
     return findCell(rows, layout, [mark](const std::string& text) {
         return text.find(mark) != std::string::npos && isNumberCell(text);
     });
 }
 
+/// Throws InputError if a mark could be a decimal mark or group thousands, and nothing shows which.
 char findDecimalMark(const Rows& rows, const TableLayout& layout) {
     if (const auto mark = markShownBy(rows, layout)) {
         return *mark;
     }
+    // Every number parses with both marks, as 12 and 1,234 do, so only the separator can still decide.
     const auto comma = firstNumberWith(',', rows, layout);
     if (layout.separator != ';') {
         if (comma) {
@@ -321,6 +347,7 @@ char findDecimalMark(const Rows& rows, const TableLayout& layout) {
     }
     // Where semicolons separate, a comma is the usual decimal mark, and a point may group thousands.
     if (const auto point = firstNumberWith('.', rows, layout); point && !comma) {
+        // This layout has no column, so the numbers in the other columns may show the mark.
         const TableLayout wholeRows{.firstLine = layout.firstLine};
         if (const auto mark = markShownBy(rows, wholeRows)) {
             return *mark;
@@ -352,15 +379,15 @@ std::string whyNoNumbers(const Rows& rows) {
 TableLayout findLayout(std::string_view opening, const std::string& column) {
     TableLayout layout{.separator = findSeparator(opening, column)};
     Rows rows = rowsOf(opening, layout.separator);
-    const Rows later = laterRows(rows);
-    if (later.empty()) {
+    const Rows typical = typicalDataRows(rows);
+    if (typical.empty()) {
         throw InputError("the file holds no numbers{}", whyNoNumbers(rows));
     }
     nameColumnsOfPandas(opening, layout.separator, rows);
-    layout.width = later.back().cells.size();
+    layout.width = typical.back().cells.size();
     layout.startsWithLabels =
         layout.separator != ' ' &&
-        std::ranges::none_of(later, [](const NumberedRow& row) { return isNumberCell(row.cells.front()); });
+        std::ranges::none_of(typical, [](const NumberedRow& row) { return isNumberCell(row.cells.front()); });
     if (column.empty() || !findNamedColumn(rows, column, layout)) {
         findUnnamedColumn(opening, rows, column, layout);
     }

@@ -25,7 +25,8 @@ public:
         }
     }
 
-    /// Throws InputError for the first row that may be data.
+    /// Throws InputError for the first row that may be data. Those are all rows below the header. Without a
+    /// header, they are the rows at the bottom that resemble data, or one that lacks only its value.
     void requireNoData() const {
         std::size_t first = rows_.size(); // the first row that may be data
         while (first > 0 && resemblesData(rows_[first - 1])) {
@@ -46,7 +47,8 @@ private:
         return lines_.value(static_cast<qsizetype>(line) - 1);
     }
 
-    /// The distance in lines to the next row. Above 1, the row is set apart.
+    /// The distance in lines to the next row, or to the data below the last row. It is 1 if no line lies
+    /// between them.
     [[nodiscard]] std::uint64_t gapBelow(std::size_t index) const {
         if (index + 1 == rows_.size()) {
             return layout_.firstLine - rows_[index].line;
@@ -58,8 +60,10 @@ private:
         if (row.cells.front() == pandasIndex) {
             return false;
         }
-        if (layout_.separator == ' ' && numeric_.size() >= layout_.width) {
-            // Among bare numbers, "1 2 x" is data and "Readings of 2024" is a title.
+        const bool isBareNumbers = layout_.separator == ' ' && numeric_.size() >= layout_.width;
+        if (isBareNumbers) {
+            // The majority of the cells decides: "1 2 x" is data, and "Readings of 2024" is a title. In a
+            // tie, the row is data if it has the usual width or starts with a number.
             const auto values = static_cast<std::size_t>(std::ranges::count_if(row.cells, resemblesValue));
             const bool fitsTheRows = row.cells.size() == layout_.width || isNumberCell(row.cells.front());
             if (2 * values == row.cells.size()) {
@@ -68,15 +72,19 @@ private:
             return 2 * values > row.cells.size();
         }
         if (row.cells.size() == 1 && layout_.width > 1 && numeric_.front() > 0) {
+            // A single cell above rows of labels and numbers is a title, unless it is a row that was written
+            // with another separator, such as "apple;10".
             static const QRegularExpression otherSeparator(R"(\S[,;|\t][-+]?\d)");
             return cellMatches(otherSeparator, row.cells.front());
         }
-        const bool startsWithDate = row.cells.size() > 1 && isValueCell(row.cells.front());
-        return startsWithDate || std::ranges::any_of(numeric_, [&](std::size_t index) {
+        // A row that starts with a value, such as a date, is data whatever its other cells hold.
+        const bool startsWithValue = row.cells.size() > 1 && isValueCell(row.cells.front());
+        return startsWithValue || std::ranges::any_of(numeric_, [&](std::size_t index) {
                    return index < row.cells.size() && resemblesValue(row.cells[index]);
                });
     }
 
+    /// Whether the row has enough cells to be the header of a table with several columns.
     [[nodiscard]] bool spansTheTable(const NumberedRow& row) const {
         if (layout_.separator == ' ') {
             return layout_.width > 1 && row.cells.size() == layout_.width;
@@ -90,19 +98,22 @@ private:
         return layout_.separator == ',' && textOf(line).remove(quoted).contains(", ");
     }
 
-    /// Whether a row that spans the table is still a title above the row `lower`.
+    /// Whether the row `upper` is a title although it spans the table. It is one if, compared with the row
+    /// `lower`, it reads as a sentence, has fewer filled cells, or is set further apart.
     [[nodiscard]] bool isTitleAbove(std::size_t upper, std::size_t lower) const {
         // The column of labels often has no heading, so it does not count.
-        const auto filled = [&](std::size_t index) {
+        const auto countFilledCells = [&](std::size_t index) {
             const Row& cells = rows_[index].cells;
             return std::count_if(cells.begin() + 1, cells.end(),
                                  [](const auto& cell) { return !cell.empty(); });
         };
         const bool isSentence = hasProseComma(rows_[upper].line) && !hasProseComma(rows_[lower].line);
-        return isSentence || filled(upper) < filled(lower) || gapBelow(upper) > gapBelow(lower);
+        return isSentence || countFilledCells(upper) < countFilledCells(lower) ||
+               gapBelow(upper) > gapBelow(lower);
     }
 
-    /// The header is the topmost of the last rows before `end` that span the table.
+    /// Returns the index of the header among the rows before `end`, if there is one. The search goes upwards
+    /// through the rows that span the table, and takes the last one before it meets a title.
     [[nodiscard]] std::optional<std::size_t> findHeader(std::size_t end) const {
         std::optional<std::size_t> header;
         for (std::size_t below = end; below > 0; --below) {
@@ -133,6 +144,7 @@ private:
                text.endsWith(layout_.separator) && !text.startsWith("sep="); // Excel's hint
     }
 
+    /// Throws an InputError about the first numeric column in which the row has no number.
     [[noreturn]] void refuse(const NumberedRow& row) const {
         const auto column = std::ranges::find_if(numeric_, [&](std::size_t index) {
             return index >= row.cells.size() || !isNumberCell(row.cells[index]);

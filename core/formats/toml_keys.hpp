@@ -13,6 +13,7 @@ inline std::uint64_t lineOf(const toml::node& node) {
     return node.source().begin.line;
 }
 
+/// Throws an InputError for this line.
 template <typename... Args>
 [[noreturn]] void refuse(std::uint64_t line, fmt::format_string<Args...> format, Args&&... args) {
     throw InputError(SourceLine{.line = line}, format, std::forward<Args>(args)...);
@@ -27,6 +28,7 @@ inline LocatedText textOf(const toml::node& node, std::string_view key) {
         text = fmt::to_string(integer->get());
     } else if (const auto* real = node.as_floating_point()) {
         text = fmt::to_string(real->get());
+        // An e marks an exponent, and an n marks "inf" or "nan".
         if (text.find_first_of(".en") == std::string::npos) {
             text += ".0"; // so that 2.0 is still a float in a #define
         }
@@ -41,6 +43,7 @@ inline LocatedText textOf(const toml::node& node, std::string_view key) {
 /// Reads one TOML table, and rejects unknown keys.
 class Keys {
 public:
+    /// `what` names the table in messages, and `known` lists the keys that it may have.
     Keys(const toml::node& node, std::string_view what, const std::vector<std::string_view>& known)
         : table_(node.as_table()) {
         if (table_ == nullptr) {
@@ -64,6 +67,7 @@ public:
         return {};
     }
 
+    /// The value of a key that must be true or false. A missing key gives false.
     [[nodiscard]] bool flag(std::string_view key) const {
         if (find(key) != nullptr && !find(key)->is_boolean()) {
             refuse(lineOf(*find(key)), "{} must be true or false, without quotes", key);
@@ -71,7 +75,7 @@ public:
         return one(key).text == "1";
     }
 
-    /// A missing key gives an empty list, and a single value a list of one.
+    /// A missing key gives an empty list, and a single value a list of one. Refuses more than `most` values.
     [[nodiscard]] std::vector<LocatedText> list(std::string_view key, std::size_t most = SIZE_MAX) const {
         if (const toml::node* node = find(key)) {
             return listOf(*node, key, most);
@@ -79,7 +83,7 @@ public:
         return {};
     }
 
-    /// The tables of a `[[key]]`.
+    /// The tables under the headings `[[key]]`. Empty if there are none.
     [[nodiscard]] std::vector<const toml::node*> tables(std::string_view key) const {
         std::vector<const toml::node*> nodes;
         if (const toml::node* node = find(key)) {
@@ -93,6 +97,7 @@ public:
         return nodes;
     }
 
+    /// Like list(), for a node that the caller has found. `key` is only for messages.
     static std::vector<LocatedText> listOf(const toml::node& node, std::string_view key,
                                            std::size_t most = SIZE_MAX) {
         if (!node.is_array()) {
@@ -124,7 +129,7 @@ inline std::string joined(const std::vector<LocatedText>& entries, std::string_v
 /// stack.
 inline void requireShallowKeys(std::string_view text) {
     constexpr std::size_t maxParts = 100;
-    std::size_t parts = 0;
+    std::size_t parts = 0; // the dots outside quotes since the last comma or line end
     std::uint64_t line = 1;
     char quote = 0; // the one that is open, if any
     bool isInComment = false;

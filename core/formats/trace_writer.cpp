@@ -68,7 +68,7 @@ void TraceWriter::beginEvent(const TraceTrack& track, std::string_view phase) {
 }
 
 void TraceWriter::addMetadata(const TraceTrack& track, std::string_view kind, std::string_view name) {
-    beginEvent(track, "M");
+    beginEvent(track, "M"); // the format's "metadata event"
     json_.member("name", kind);
     json_.beginObject("args");
     json_.member("name", name);

@@ -46,6 +46,7 @@ public:
     std::string takeText() { return json_.takeText(); }
 
 private:
+    /// Opens an event's JSON object, which the caller must end. `phase` is the format's letter for its kind.
     void beginEvent(const TraceTrack& track, std::string_view phase);
     void addMetadata(const TraceTrack& track, std::string_view kind, std::string_view name);
 

@@ -41,7 +41,8 @@ struct Fields;
         }                                                                                                    \
     }
 
-/// Specialise this as false to leave out the fields of a type. They arrive with their default values.
+/// Specialise this as false for a type that is not to be sent. Every field of that type is then left out of
+/// messages, and has its default value at the receiver.
 template <typename Field>
 inline constexpr bool isSent = true;
 
@@ -117,6 +118,8 @@ private:
         }
     }
 
+    /// Covers the remaining types: scalars, lists, and structs with KERNELSCOPE_FIELDS. An empty struct takes
+    /// no bytes.
     template <typename T>
     void encode(const T& value) {
         if constexpr (std::is_scalar_v<T>) {
@@ -135,8 +138,8 @@ private:
 };
 
 /// Reads what a WireWriter wrote. The bytes may come from another machine, so it throws ProtocolError if they
-/// end early or hold an unknown enumerator or alternative. It reserves no memory for the length that a list
-/// claims to have.
+/// end early or hold an unknown enumerator or alternative. Lists grow as their elements are read, so a
+/// damaged length cannot make it reserve memory.
 class WireReader {
 public:
     explicit WireReader(const QByteArray& bytes) : stream_(bytes) { stream_.setVersion(QDataStream::Qt_6_0); }
@@ -192,6 +195,8 @@ private:
 
     template <typename... Alternatives>
     void decode(std::variant<Alternatives...>& value) {
+        // The alternative's index is known only at run time, so it selects from a table with a reader for
+        // each.
         using Variant = std::variant<Alternatives...>;
         using Reader = void (WireReader::*)(Variant&);
         constexpr std::array<Reader, sizeof...(Alternatives)> readers{
@@ -221,6 +226,7 @@ private:
         }
     }
 
+    /// Covers the remaining types: enums, other scalars, lists, and structs with KERNELSCOPE_FIELDS.
     template <typename T>
     void decode(T& value) {
         if constexpr (std::is_enum_v<T> && !std::is_same_v<T, std::byte>) {
