@@ -17,11 +17,13 @@ BarPlot::BarPlot(const ShownRows& results) : PlotView(results) {
 }
 
 void BarPlot::draw(const PlotChoice& choice) {
-    setUpMetricAxis(*plot().xAxis, *choice.metric, false);
+    setUpMetricAxis(*plot().xAxis, *choice.metric, /*isLogarithmic=*/false);
+    // The row of each bar, by configuration and then by device.
     std::map<std::size_t, std::map<std::size_t, std::size_t>> rowsByConfiguration;
     std::set<std::size_t> devices;
     std::size_t barsInALine = 1;
-    bool countsElements = true; // A job file's size can be anything, such as the width of a matrix.
+    // A built-in case's size counts elements. A job file's can be anything, such as the width of a matrix.
+    bool isSizeInElements = true;
     for (const Series& series : results().series().series()) {
         const auto entry = series.rowBySize.find(choice.size.value_or(0));
         if (!choice.shows(series) || entry == series.rowBySize.end()) {
@@ -32,7 +34,7 @@ void BarPlot::draw(const PlotChoice& choice) {
             rowsByConfiguration[series.configuration][series.device] = row;
             devices.insert(series.device);
             if (results().rows()[row].isFromJobFile) {
-                countsElements = false;
+                isSizeInElements = false;
             }
             barsInALine = std::max(barsInALine, rowsByConfiguration[series.configuration].size());
         }
@@ -50,6 +52,8 @@ void BarPlot::draw(const PlotChoice& choice) {
         ticker->addTick(line,
                         fontMetrics().elidedText(qt(results().series().configurationLabel(configuration)),
                                                  Qt::ElideMiddle, width() * 2 / 5));
+        // The line's bars are centred on it. The position starts one bar early, since the loop advances it
+        // first.
         double position = line - (real(rows.size() + 1) * thickness / 2);
         for (const auto& [device, row] : rows) {
             if (row == choice.row) {
@@ -72,20 +76,22 @@ void BarPlot::draw(const PlotChoice& choice) {
     const double linesThatFit =
         std::max(std::floor((height() - 95) * thickness / (0.75 * fontMetrics().height())), 1.0);
     if (choice.size) {
-        const QString where = countsElements ? " at %1 elements" : " at size %1";
+        const QString where = isSizeInElements ? " at %1 elements" : " at size %1";
         plot().xAxis->setLabel(plot().xAxis->label() + where.arg(qt(formatCount(*choice.size))));
     }
     if (const std::size_t lines = rowsByConfiguration.size(); static_cast<double>(lines) > linesThatFit) {
         if (lines > mostLines) {
-            addNote(QString("Drag for the first %1.").arg(mostLines));
+            setNote(QString("Drag for the first %1.").arg(mostLines));
         } else {
-            addNote(QString("Drag for all %1.").arg(lines));
+            setNote(QString("Drag for all %1.").arg(lines));
         }
     }
-    const double roomForValues = 1 + (fontMetrics().horizontalAdvance("0.0000 GB/s") / (0.35 * width()));
-    setRangeFromZero(*plot().xAxis, longest * roomForValues);
+    // The axis runs past the longest bar, so that the value after that bar fits.
+    const double stretchForLabels = 1 + (fontMetrics().horizontalAdvance("0.0000 GB/s") / (0.35 * width()));
+    setRangeFromZero(*plot().xAxis, longest * stretchForLabels);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {
+        // Scroll just far enough to show the selected row's line.
         const double first = std::max(selectedLine + 1 - linesThatFit, 0.0);
         plot().yAxis->setRange(first - 0.6, first + std::min(std::max(line, 4.0), linesThatFit) - 0.4);
     }

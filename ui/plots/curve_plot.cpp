@@ -22,11 +22,14 @@ std::set<std::size_t> namedAmong(const std::vector<const Series*>& curves, const
     for (const Series* series : curves) {
         named.insert(series->configuration);
     }
+    // While there are too many, narrow them down: first to the best of each variant, then to the best of each
+    // case.
     for (const bool separatesVariants : {true, false}) {
         if (named.size() <= mostNamed) {
             break;
         }
-        // The least rank is the best: measured before unmeasured, then the largest size, then the least time.
+        // The least rank is the best: measured before unmeasured, then the largest size (hence the `~`), then
+        // the least time. The last member is the configuration.
         using Rank = std::tuple<bool, std::uint64_t, Result::Real, std::size_t>;
         std::map<std::string, Rank> best;
         for (const Series* series : curves) {
@@ -60,7 +63,8 @@ struct CurvePlot::Drawing {
     std::optional<QCPRange> values;
     std::map<std::size_t, double> peakByDevice;
 
-    /// True for times, and for devices over 10 times apart: a linear axis would flatten a CPU beside a GPU.
+    /// True for times, and if the devices' peaks differ by more than a factor of 10. A linear axis would
+    /// flatten a CPU's curve beside a GPU's.
     [[nodiscard]] bool isLogarithmic() const {
         std::optional<QCPRange> peaks;
         for (const auto& [device, peak] : peakByDevice) {
@@ -77,14 +81,14 @@ CurvePlot::CurvePlot(const ShownRows& results) : PlotView(results) {
 }
 
 void CurvePlot::draw(const PlotChoice& choice) {
-    Drawing drawing{*choice.metric, addFailureMarks(false, plot().yAxis2),
-                    addFailureMarks(true, plot().yAxis2)};
+    Drawing drawing{*choice.metric, addFailureMarks(/*areRefusals=*/false, plot().yAxis2),
+                    addFailureMarks(/*areRefusals=*/true, plot().yAxis2)};
     std::vector<const Series*> curves;
     for (const Series& series : results().series().series()) {
-        const bool hasLost = std::ranges::all_of(series.rowBySize, [this](const auto& entry) {
+        const bool isLosingCandidate = std::ranges::all_of(series.rowBySize, [this](const auto& entry) {
             return results().rows()[entry.second].isNonWinningSearchRow();
         });
-        if (choice.shows(series) && !hasLost) {
+        if (choice.shows(series) && !isLosingCandidate) {
             curves.push_back(&series);
         }
     }
@@ -95,7 +99,7 @@ void CurvePlot::draw(const PlotChoice& choice) {
         curves, {}, [&](const Series* each) { return std::pair(named.contains(each->configuration), each); });
     curves.erase(curves.begin(), curves.end() - static_cast<std::ptrdiff_t>(std::min(count, mostCurves)));
 
-    std::map<std::size_t, std::size_t> looks;
+    std::map<std::size_t, std::size_t> styleIndices;
     std::set<std::size_t> devices;
     std::size_t paleCount = 0;
     for (const Series* series : curves) {
@@ -105,19 +109,19 @@ void CurvePlot::draw(const PlotChoice& choice) {
             drawSeries(*series, std::nullopt, drawing);
             continue;
         }
-        const auto [entry, isNew] = looks.emplace(series->configuration, looks.size());
+        const auto [entry, isNew] = styleIndices.emplace(series->configuration, styleIndices.size());
         if (isNew) {
-            QCPGraph* sample = plot().addGraph();
-            sample->setPen(QPen(seriesColour(entry->second, palette()), 2));
-            sample->setScatterStyle(markerOf(entry->second));
-            addToLegend(sample, qt(results().series().configurationLabel(series->configuration)));
+            QCPGraph* legendIcon = plot().addGraph();
+            legendIcon->setPen(QPen(seriesColour(entry->second, palette()), 2));
+            legendIcon->setScatterStyle(pointStyleOf(entry->second));
+            addToLegend(legendIcon, qt(results().series().configurationLabel(series->configuration)));
         }
         drawSeries(*series, entry->second, drawing);
     }
     if (paleCount > 0) {
-        QCPGraph* sample = plot().addGraph();
-        sample->setPen(QPen(paleColour()));
-        addToLegend(sample, counted(paleCount, "other") + ": hover for names");
+        QCPGraph* legendIcon = plot().addGraph();
+        legendIcon->setPen(QPen(paleColour()));
+        addToLegend(legendIcon, counted(paleCount, "other") + ": hover for names");
     }
     addDevicesToLegend(devices, drawing);
     addToLegendIfUsed(drawing.failures, "failed: no speed");
@@ -136,22 +140,22 @@ QColor CurvePlot::paleColour() const {
     return tinted(palette().color(QPalette::Base), palette().color(QPalette::Text), 0.28F);
 }
 
-void CurvePlot::drawSeries(const Series& series, std::optional<std::size_t> look, Drawing& drawing) {
+void CurvePlot::drawSeries(const Series& series, std::optional<std::size_t> styleIndex, Drawing& drawing) {
     QColor colour = paleColour();
     double lineWidth = 1;
     QCPScatterStyle marker(QCPScatterStyle::ssDisc, colour, 4);
     int bandAlpha = 0;
-    if (look) {
-        colour = seriesColour(*look, palette());
+    if (styleIndex) {
+        colour = seriesColour(*styleIndex, palette());
         lineWidth = 1.8;
-        marker = markerOf(*look);
+        marker = pointStyleOf(*styleIndex);
         bandAlpha = 45;
     }
     // The band between `low` and `high` shows the confidence interval.
     QCPGraph* low = plot().addGraph();
     QCPGraph* high = plot().addGraph();
     QCPGraph* line = plot().addGraph();
-    line->setPen(QPen(colour, lineWidth * weight(), dashesOf(series.device)));
+    line->setPen(QPen(colour, lineWidth * lineScale(), dashesOf(series.device)));
     line->setScatterStyle(marker);
     QColor bandColour = colour;
     bandColour.setAlpha(bandAlpha);
@@ -159,6 +163,7 @@ void CurvePlot::drawSeries(const Series& series, std::optional<std::size_t> look
     high->setPen(Qt::NoPen);
     high->setBrush(bandColour);
     high->setChannelFillGraph(low);
+    // A dense curve is drawn as a bare hairline (width 0), which is the fastest to draw.
     if (series.rowBySize.size() > mostMarkedPoints) {
         line->setPen(QPen(colour, 0));
         line->setScatterStyle({});
@@ -182,11 +187,11 @@ void CurvePlot::drawSeries(const Series& series, std::optional<std::size_t> look
         if (!isMeasured(row.status)) {
             QCPGraph* marks = isFailure(row.status) ? drawing.failures : drawing.refusals;
             marks->addData(x, failureStrip);
-            addMarker(x, plot().yAxis2, failureStrip, rowIndex);
+            addHoverPoint(x, plot().yAxis2, failureStrip, rowIndex);
         } else if (!std::isnan(value)) {
             widenRange(drawing.values, value);
             drawing.peakByDevice[series.device] = std::max(drawing.peakByDevice[series.device], value);
-            addMarker(x, plot().yAxis, value, rowIndex);
+            addHoverPoint(x, plot().yAxis, value, rowIndex);
         }
         if (const auto ceiling = drawing.metric.ceilingOf(row)) {
             // In GB/s each device has a ceiling of its own. In percent, all have theirs at 100.
@@ -205,15 +210,16 @@ void CurvePlot::addDevicesToLegend(const std::set<std::size_t>& devices, const D
         if (drawing.ceilings.size() > 1 && drawing.ceilings.contains(device)) {
             rate = qt(fmt::format(", copies {} GB/s", formatRounded(drawing.ceilings.at(device).second)));
         }
-        QCPGraph* sample = plot().addGraph();
-        sample->setPen(QPen(palette().text(), 1.5, dashesOf(device)));
-        int room = width() - 90;
+        QCPGraph* legendIcon = plot().addGraph();
+        legendIcon->setPen(QPen(palette().text(), 1.5, dashesOf(device)));
+        int maxWidth = width() - 90;
         if (devices.size() > 1) {
-            room = (width() / 2) - 60;
+            maxWidth = (width() / 2) - 60;
         }
-        addToLegend(sample, elidedDevice(fontMetrics(), labels[device],
-                                         std::max(room - fontMetrics().horizontalAdvance(rate), 160)) +
-                                rate);
+        addToLegend(legendIcon,
+                    elidedDevice(fontMetrics(), labels[device],
+                                 std::max(maxWidth - fontMetrics().horizontalAdvance(rate), 160)) +
+                        rate);
     }
 }
 
@@ -246,7 +252,8 @@ void CurvePlot::setRanges(const Drawing& drawing) {
     if (isZoomed()) {
         return;
     }
-    const QCPRange sizes = drawing.sizes.value_or(QCPRange(0x1p10, 0x1p26));
+    const QCPRange sizesOfEmptyPlot(std::exp2(10), std::exp2(26));
+    const QCPRange sizes = drawing.sizes.value_or(sizesOfEmptyPlot);
     const double margin = sizes.lower == sizes.upper ? 2.5 : 1.4;
     plot().xAxis->setRange(sizes.lower / margin, sizes.upper * margin);
     const QCPRange values = drawing.values.value_or(QCPRange(1, 100));

@@ -14,9 +14,10 @@ private:
 
     void draw(const PlotChoice& choice) override;
     [[nodiscard]] QColor paleColour() const;
-    /// `look` numbers the curve's colour and marker. A curve without one is drawn pale.
-    void drawSeries(const Series& series, std::optional<std::size_t> look, Drawing& drawing);
+    /// `styleIndex` chooses the curve's colour and point shape. Without it, the curve is drawn pale.
+    void drawSeries(const Series& series, std::optional<std::size_t> styleIndex, Drawing& drawing);
     void addDevicesToLegend(const std::set<std::size_t>& devices, const Drawing& drawing);
+    /// Draws the ceilings: horizontal lines at the rate at which each device copies memory.
     void drawCeilings(Drawing& drawing);
     void setRanges(const Drawing& drawing);
 };

@@ -16,8 +16,8 @@ struct LadderStep {
 };
 
 /// Returns each variant's latest row with the same problem, device and file as `latestRow`.
-std::vector<LadderStep> stepsBeside(std::size_t latestRow, std::span<const std::size_t> candidates,
-                                    const ShownRows& results) {
+std::vector<LadderStep> ladderContaining(std::size_t latestRow, std::span<const std::size_t> candidates,
+                                         const ShownRows& results) {
     const Result& latest = results.rows()[latestRow];
     const auto builtInCase = std::ranges::find(allCases(), latest.caseName, &BuiltInCase::name);
     if (builtInCase == allCases().end()) {
@@ -41,12 +41,14 @@ std::vector<LadderStep> stepsBeside(std::size_t latestRow, std::span<const std::
 /// Returns the steps of the newest ladder that has at least two, or none.
 std::vector<LadderStep> latestLadder(const ShownRows& results, std::vector<std::size_t> newestFirst) {
     std::erase_if(newestFirst, [&](std::size_t row) { return results.rows()[row].isOfSearch(); });
-    // Limit the search to keep the window responsive. A ladder is seldom buried in a large sweep.
-    constexpr std::size_t mostTried = 100;
+    // To keep the window responsive, only the newest `mostStartRows` rows are tried as a step of a ladder,
+    // and its other steps are sought among the newest `mostSearched`. A ladder is seldom buried in a large
+    // sweep.
+    constexpr std::size_t mostStartRows = 100;
     constexpr std::size_t mostSearched = 2000;
     const std::span candidates = std::span(newestFirst).first(std::min(newestFirst.size(), mostSearched));
-    for (const std::size_t row : candidates.first(std::min(candidates.size(), mostTried))) {
-        if (auto steps = stepsBeside(row, candidates, results); steps.size() > 1) {
+    for (const std::size_t row : candidates.first(std::min(candidates.size(), mostStartRows))) {
+        if (auto steps = ladderContaining(row, candidates, results); steps.size() > 1) {
             return steps;
         }
     }
@@ -81,14 +83,14 @@ QString LadderPlot::emptyHint() const {
 }
 
 void LadderPlot::draw(const PlotChoice& choice) {
-    setUpMetricAxis(*plot().xAxis, *choice.metric, false);
+    setUpMetricAxis(*plot().xAxis, *choice.metric, /*isLogarithmic=*/false);
     const std::vector<LadderStep> steps = latestLadder(results(), rowsAtChosenSize());
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     const Result* lastMeasured = nullptr;
     double longest = 0;
     int stepCount = 0;
     bool isUnsteady = false;
-    const int roomForIdeas = width() - widestName(steps, fontMetrics()) - (2 * fontMetrics().height());
+    const int descriptionWidth = width() - widestName(steps, fontMetrics()) - (2 * fontMetrics().height());
     for (const auto& [variant, rowIndex] : steps) {
         const Result& row = results().rows()[rowIndex];
         Gain gain = Gain();
@@ -98,17 +100,22 @@ void LadderPlot::draw(const PlotChoice& choice) {
         if (gain.isUnsteady) {
             isUnsteady = true;
         }
+        // Each step takes one unit of the vertical axis, with the bar in its upper half and the description
+        // below.
         const double position = stepCount - 0.2;
         ++stepCount;
         ticker->addTick(position, QString("%1. %2").arg(stepCount).arg(qt(variant->name)));
         const bool isSlower = gain.factor > 0 && gain.factor < 0.98;
         const QColor colour = seriesColour(isSlower ? 1 : 0, palette());
-        const double length = drawBar(rowIndex, *choice.metric, position, 0.42, colour, gainSuffix(gain));
+        const double length =
+            drawBar(rowIndex, *choice.metric, position, /*thickness=*/0.42, colour, gainSuffix(gain));
         longest = std::max(longest, length);
         // Show only the description's first sentence. A second one says which devices the variant suits.
-        const QString idea = qt(variant->description).section(". ", 0, 0, QString::SectionIncludeTrailingSep);
-        const QString lesson = fontMetrics().elidedText(idea.trimmed(), Qt::ElideRight, roomForIdeas);
-        addText(lesson, toneColour(Tone::Neutral, palette()), Qt::AlignLeft | Qt::AlignVCenter)
+        const QString firstSentence =
+            qt(variant->description).section(". ", 0, 0, QString::SectionIncludeTrailingSep);
+        const QString description =
+            fontMetrics().elidedText(firstSentence.trimmed(), Qt::ElideRight, descriptionWidth);
+        addText(description, toneColour(Tone::Neutral, palette()), Qt::AlignLeft | Qt::AlignVCenter)
             ->position->setCoords(0, position + 0.43);
         if (isMeasured(row.status)) {
             lastMeasured = &row;
@@ -129,11 +136,12 @@ void LadderPlot::draw(const PlotChoice& choice) {
         if (stepCount > stepsThatFit) {
             note += " Drag for more.";
         }
-        addNote(note);
+        setNote(note);
     }
-    const double roomForValues =
+    // The axis runs past the longest bar, so that the value and the gain after that bar fit.
+    const double stretchForLabels =
         1 + (fontMetrics().horizontalAdvance("0.000 GB/s    ~×0.00") / (0.55 * width()));
-    setRangeFromZero(*plot().xAxis, longest * roomForValues);
+    setRangeFromZero(*plot().xAxis, longest * stretchForLabels);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {
         plot().yAxis->setRange(-0.55, std::min(std::max<double>(stepCount, 5), stepsThatFit) - 0.5);

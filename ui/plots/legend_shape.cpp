@@ -5,14 +5,15 @@
 namespace kernelscope {
 namespace {
 
-/// Counts the entries in the columns that fit, if the last of these must be at least `lastWidth` wide.
-std::size_t entriesThatFit(std::span<const int> widths, std::size_t rows, int room, int lastWidth) {
+/// Fills columns of `rows` entries from the left, and returns how many entries fit into `maxWidth`. The last
+/// column counts as at least `lastWidth` wide.
+std::size_t entriesThatFit(std::span<const int> widths, std::size_t rows, int maxWidth, int lastWidth) {
     std::size_t count = 0;
     int used = 0;
     while (count < widths.size()) {
         const auto column = widths.subspan(count, std::min(rows, widths.size() - count));
         const int width = std::ranges::max(column);
-        if (count > 0 && used + std::max(width, lastWidth) > room) {
+        if (count > 0 && used + std::max(width, lastWidth) > maxWidth) {
             break;
         }
         used += width;
@@ -25,10 +26,11 @@ std::size_t entriesThatFit(std::span<const int> widths, std::size_t rows, int ro
 
 LegendShape shapeOfLegend(std::span<const int> entryWidths, const LegendRoom& room) {
     for (std::size_t rows = 1; rows <= room.mostRows; ++rows) {
-        if (entriesThatFit(entryWidths, rows, room.width, 0) == entryWidths.size()) {
+        if (entriesThatFit(entryWidths, rows, room.width, /*lastWidth=*/0) == entryWidths.size()) {
             return {rows, entryWidths.size()};
         }
     }
+    // Not all entries fit, so the last place goes to the entry that counts the others.
     return {room.mostRows, entriesThatFit(entryWidths, room.mostRows, room.width, room.widthOfMore) - 1};
 }
 

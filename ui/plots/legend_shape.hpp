@@ -8,18 +8,22 @@ namespace kernelscope {
 /// that a long device name does not put every entry on a line of its own.
 struct LegendShape {
     std::size_t rows = 1;
-    std::size_t shownEntries = 0; ///< If some are left out, there is room for one more that says so.
+    /// If some entries are left out, the shape has a place for one more entry that says so.
+    std::size_t shownEntries = 0;
 
     bool operator==(const LegendShape&) const = default;
 };
 
+/// The space that a legend may take. Widths are in pixels.
 struct LegendRoom {
     int width = 0;
     std::size_t mostRows = 1;
-    int widthOfMore = 0; ///< Of the entry that stands for those that are left out.
+    /// The width of the entry "3 more", which stands for the entries that are left out.
+    int widthOfMore = 0;
 };
 
-/// The shape with the fewest rows. There is always at least one column.
+/// Returns the shape with the fewest rows that holds all entries, or else the tallest one allowed. There is
+/// always at least one column, even if it is too wide.
 LegendShape shapeOfLegend(std::span<const int> entryWidths, const LegendRoom& room);
 
 } // namespace kernelscope

@@ -22,7 +22,7 @@ void LessonPlot::showOutcome(const LessonStep& step, const StepOutcome& outcome)
     showsMemorySpeed_ = step.showsMemorySpeed && !step.showsTime;
     const Metric* metric = &allMetrics().front(); // GB/s
     if (step.showsTime) {
-        metric = &allMetrics().back();
+        metric = &allMetrics().back(); // the median time
     }
     choose({.metric = metric});
 }
@@ -39,7 +39,7 @@ void LessonPlot::draw(const PlotChoice& choice) {
 }
 
 void LessonPlot::drawBars(const Metric& metric) {
-    setUpMetricAxis(*plot().xAxis, metric, false);
+    setUpMetricAxis(*plot().xAxis, metric, /*isLogarithmic=*/false);
     plot().xAxis->ticker()->setTickCount(2);
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     double longest = 0;
@@ -49,42 +49,44 @@ void LessonPlot::drawBars(const Metric& metric) {
         addText(runs_[run].label, palette().color(QPalette::Text), Qt::AlignLeft | Qt::AlignBottom)
             ->position->setCoords(0, line);
         if (!runs_[run].rows.empty()) {
-            const double length =
-                drawBar(runs_[run].rows.back(), metric, line + 0.2, 0.42, seriesColour(run, palette()));
+            const double length = drawBar(runs_[run].rows.back(), metric, line + 0.2, /*thickness=*/0.42,
+                                          seriesColour(run, palette()));
             longest = std::max(longest, length);
         }
     }
     plot().yAxis->setScaleType(QCPAxis::stLinear);
+    // The ticker has no ticks, so the vertical axis has no labels.
     plot().yAxis->setTicker(ticker);
     plot().yAxis->setLabel("");
     plot().yAxis->setRange(-0.55, static_cast<double>(std::max<std::size_t>(runs_.size(), 2)) - 0.5);
-    const double roomForValues = 1 + (fontMetrics().horizontalAdvance("0.0000 GB/s") / (0.7 * width()));
+    // The axis runs past the longest bar, so that the value after that bar fits.
+    const double stretchForLabels = 1 + (fontMetrics().horizontalAdvance("0.0000 GB/s") / (0.7 * width()));
     double end = 0;
     if (longest > 0) {
         const double memorySpeed = drawMemorySpeed();
-        end = std::max(longest * roomForValues, 1.05 * memorySpeed);
+        end = std::max(longest * stretchForLabels, 1.05 * memorySpeed);
     }
     setRangeFromZero(*plot().xAxis, end);
 }
 
 double LessonPlot::drawMemorySpeed() {
-    const auto timed =
+    const auto withCopyRate =
         std::ranges::find_if(rows, [](const Result& row) { return row.copyRate().has_value(); });
-    if (!showsMemorySpeed_ || timed == rows.end()) {
+    if (!showsMemorySpeed_ || withCopyRate == rows.end()) {
         return 0;
     }
-    const double rate = timed->copyRate().value_or(0);
+    const double rate = withCopyRate->copyRate().value_or(0);
     auto* line = new QCPItemStraightLine(&plot());
     line->point1->setCoords(rate, 0);
     line->point2->setCoords(rate, 1);
-    line->setPen(QPen(toneColour(Tone::Neutral, palette()), weight(), Qt::DashLine));
+    line->setPen(QPen(toneColour(Tone::Neutral, palette()), lineScale(), Qt::DashLine));
     line->setLayer("grid");
     for (int index = 0; index < plot().itemCount(); ++index) {
         if (auto* text = qobject_cast<QCPItemText*>(plot().item(index))) {
-            text->setBrush(palette().color(QPalette::Base)); // so that the line does not strike it through
+            text->setBrush(palette().color(QPalette::Base)); // hides the line behind the text
         }
     }
-    addNote(QString("Dashed: the memory's speed, %1").arg(valueText(allMetrics().front(), rate)));
+    setNote(QString("Dashed: the memory's speed, %1").arg(valueText(allMetrics().front(), rate)));
     return rate;
 }
 
@@ -93,23 +95,23 @@ void LessonPlot::drawCurves(const Metric& metric) {
     std::optional<QCPRange> values;
     for (std::size_t run = 0; run < runs_.size(); ++run) {
         QCPGraph* line = plot().addGraph();
-        line->setPen(QPen(seriesColour(run, palette()), 2 * weight()));
-        line->setScatterStyle(markerOf(run));
+        line->setPen(QPen(seriesColour(run, palette()), 2 * lineScale()));
+        line->setScatterStyle(pointStyleOf(run));
         addToLegend(line, runs_[run].label);
         for (const std::size_t index : runs_[run].rows) {
             const auto size = static_cast<double>(rows[index].size);
             if (const auto value = metric.valueOf(rows[index]); value && size > 0) {
                 line->addData(size, *value);
-                addMarker(size, plot().yAxis, *value, index);
+                addHoverPoint(size, plot().yAxis, *value, index);
                 widenRange(sizes, size);
                 widenRange(values, *value);
             }
         }
     }
-    setUpMetricAxis(*plot().yAxis, metric, true);
+    setUpMetricAxis(*plot().yAxis, metric, /*isLogarithmic=*/true);
     plot().yAxis->setLabel(metric.unit);
     plot().xAxis->setScaleType(QCPAxis::stLogarithmic);
-    plot().xAxis->setTicker(QSharedPointer<SizeTicker>::create(5));
+    plot().xAxis->setTicker(QSharedPointer<SizeTicker>::create(/*mostTicks=*/5));
     plot().xAxis->setLabel("Elements");
     const QCPRange sizeRange = sizes.value_or(QCPRange(2, 4));
     const QCPRange valueRange = values.value_or(QCPRange(1, 10));

@@ -11,7 +11,7 @@ struct OwnRows {
     ShownRows shown{rows};
 };
 
-/// A step's runs as bars or curves, under the lesson's own labels.
+/// Shows the runs of one step of a lesson as bars or curves, under the lesson's own labels.
 class LessonPlot : private OwnRows, public PlotView {
 public:
     LessonPlot() : PlotView(shown) {}
@@ -21,7 +21,7 @@ public:
 private:
     struct Run {
         QString label;
-        std::vector<std::size_t> rows;
+        std::vector<std::size_t> rows; ///< Indices into OwnRows::rows.
     };
 
     void draw(const PlotChoice& choice) override;

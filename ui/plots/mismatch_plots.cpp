@@ -9,12 +9,12 @@
 namespace kernelscope {
 namespace {
 
-/// Draws the work-group boundaries, and returns a graph for the legend. Returns null if they are unknown, or
-/// too many to tell apart.
+/// Draws the work-group boundaries among the `count` elements from index `first`, and returns an empty graph
+/// for the legend. Returns null if the boundaries are unknown, or too many to tell apart.
 QCPGraph* addGroupBoundaries(QCustomPlot& plot, const MismatchMap& map, std::uint64_t first,
                              std::uint64_t count, const QColor& ink) {
-    constexpr std::uint64_t most = 70;
-    if (map.groupSpan == 0 || count / map.groupSpan > most) {
+    constexpr std::uint64_t mostBoundaries = 70;
+    if (map.groupSpan == 0 || count / map.groupSpan > mostBoundaries) {
         return nullptr;
     }
     const QPen pen(ink, 1, Qt::DotLine);
@@ -55,7 +55,8 @@ bool MismatchValuesPlot::drawResult(const Result& row) {
     QCPGraph* offScale =
         addMarks({QCPScatterStyle::ssTriangle, toneColour(Tone::Bad, palette()), 7}, plot().yAxis2);
     std::optional<QCPRange> range;
-    const auto place = [&](QCPGraph* graph, double x, double value) {
+    // A NaN or a huge value would ruin the scale, so it gets a mark along the top instead.
+    const auto addValue = [&](QCPGraph* graph, double x, double value) {
         if (std::abs(value) < 1e100) {
             graph->addData(x, value);
             widenRange(range, value);
@@ -65,9 +66,9 @@ bool MismatchValuesPlot::drawResult(const Result& row) {
     };
     for (std::size_t index = 0; index < map.marks.size(); ++index) {
         const auto x = static_cast<double>(map.windowFirst + index);
-        place(expected, x, map.expected[index]);
+        addValue(expected, x, map.expected[index]);
         if (map.marks[index] == MismatchMap::differs) {
-            place(actual, x, map.actual[index]);
+            addValue(actual, x, map.actual[index]);
         } else if (map.marks[index] == MismatchMap::missing) {
             unwritten->addData(x, failureStrip);
         }
@@ -97,7 +98,9 @@ bool MismatchPlacesPlot::drawResult(const Result& row) {
         return false;
     }
     const MismatchMap& map = *row.mismatch;
-    const auto width = static_cast<double>(map.binWidth);
+    const auto binWidth = static_cast<double>(map.binWidth);
+    // Each bin of the output gets two stacked bars: the percentage of wrong elements, and that of unwritten
+    // ones.
     QCPBars* below = nullptr;
     double highest = 0;
     for (const auto& [counts, name, tone] :
@@ -105,17 +108,18 @@ bool MismatchPlacesPlot::drawResult(const Result& row) {
         auto* bars = new QCPBars(plot().xAxis, plot().yAxis);
         std::uint64_t total = 0;
         for (std::size_t bin = 0; bin < counts->size(); ++bin) {
-            const double elements =
-                std::clamp(static_cast<double>(map.size) - (static_cast<double>(bin) * width), 1.0, width);
+            // The last bin may be shorter than the others.
+            const double elementsInBin = std::clamp(
+                static_cast<double>(map.size) - (static_cast<double>(bin) * binWidth), 1.0, binWidth);
             if ((*counts)[bin] > 0) {
-                bars->addData(((static_cast<double>(bin) + 0.5) * width) - 0.5,
-                              100 * static_cast<double>((*counts)[bin]) / elements);
+                bars->addData(((static_cast<double>(bin) + 0.5) * binWidth) - 0.5,
+                              100 * static_cast<double>((*counts)[bin]) / elementsInBin);
             }
-            highest =
-                std::max(highest, 100 * static_cast<double>(map.wrong[bin] + map.unwritten[bin]) / elements);
+            highest = std::max(highest, 100 * static_cast<double>(map.wrong[bin] + map.unwritten[bin]) /
+                                            elementsInBin);
             total += (*counts)[bin];
         }
-        bars->setWidth(width);
+        bars->setWidth(binWidth);
         bars->setPen(QPen(toneColour(tone, palette())));
         bars->setBrush(toneColour(tone, palette()));
         bars->moveAbove(below);
@@ -126,7 +130,7 @@ bool MismatchPlacesPlot::drawResult(const Result& row) {
     setUpIndexAxis(*plot().xAxis, "Index, over all");
     plot().yAxis->setLabel("Share of the elements (%)");
     if (!isZoomed()) {
-        plot().xAxis->setRange(-0.5 - width, static_cast<double>(map.size) + width);
+        plot().xAxis->setRange(-0.5 - binWidth, static_cast<double>(map.size) + binWidth);
         plot().yAxis->setRange(0, std::max(highest * 1.05, 1e-9));
     }
     return true;

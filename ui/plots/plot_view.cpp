@@ -11,7 +11,10 @@
 namespace kernelscope {
 namespace {
 
+/// The pointer hits a point from this many pixels away.
 constexpr double hoverRadius = 14;
+/// Saved images have this many pixels for each pixel on the screen, in each direction.
+constexpr double imageScale = 2;
 constexpr int legendIconWidth = 26;
 
 } // namespace
@@ -22,7 +25,8 @@ PlotView::PlotView(const ShownRows& results)
     layout->setContentsMargins({});
     layout->addWidget(plot_);
     plot_->setMinimumSize(200, 160);
-    plot_->setViewport({0, 0, 1, 1}); // Most plots are never shown, and each would hold megabytes of pixels.
+    // Start with a single pixel. Most plots are never shown, and each would hold a buffer of megabytes.
+    plot_->setViewport({0, 0, 1, 1});
     plot_->setLocale(QLocale::c());
     plot_->setAutoAddPlottableToLegend(false);
     plot_->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
@@ -31,6 +35,7 @@ PlotView::PlotView(const ShownRows& results)
     auto* footer = new QCPLayoutGrid;
     footer->setMargins({8, 0, 8, 4});
     plot_->plotLayout()->addElement(1, 0, footer);
+    // The footer gets only the height that it needs. QCustomPlot does not accept a factor of 0.
     plot_->plotLayout()->setRowStretchFactor(1, 0.001);
     plot_->plotLayout()->setRowSpacing(0);
     footer->setRowSpacing(0);
@@ -70,7 +75,8 @@ void PlotView::choose(const PlotChoice& choice) {
     const bool isSameView = viewOf(choice) == viewOf(choice_);
     const bool movesSelection = choice.row != choice_.row;
     choice_ = choice;
-    if (isSameView && movesSelection && !anchors_.empty() && drawnRevision_ == results_.revision()) {
+    const bool isDrawingCurrent = !hoverPoints_.empty() && drawnRevision_ == results_.revision();
+    if (isSameView && movesSelection && isDrawingCurrent) {
         markSelection();
         plot_->replot(QCustomPlot::rpQueuedRefresh);
         return;
@@ -78,14 +84,15 @@ void PlotView::choose(const PlotChoice& choice) {
     if (!isSameView || movesSelection || results_.indices().empty()) {
         isZoomed_ = false;
     }
-    anchors_.clear();
+    // The drawing is now out of date. A hidden plot is redrawn by showEvent().
+    hoverPoints_.clear();
     if (isVisible()) {
         redraw();
     }
 }
 
 bool PlotView::isShowing(const PlotChoice& choice) const {
-    return choice == choice_ && isVisible() && !anchors_.empty() && drawnRevision_ == results_.revision();
+    return choice == choice_ && isVisible() && !hoverPoints_.empty() && drawnRevision_ == results_.revision();
 }
 
 void PlotView::resetZoom() {
@@ -98,7 +105,7 @@ void PlotView::redraw() {
     plot_->clearItems();
     selectionFrames_.clear();
     drawnRevision_ = results_.revision();
-    anchors_.clear();
+    hoverPoints_.clear();
     legendEntries_.clear();
     note_->setText("");
     applyPalette();
@@ -124,17 +131,18 @@ void PlotView::markSelection() {
         plot_->removeGraph(frame);
     }
     selectionFrames_.clear();
-    const auto anchor =
-        std::ranges::find_if(anchors_, [&](const Anchor& each) { return each.row == choice_.row; });
+    const auto selected =
+        std::ranges::find_if(hoverPoints_, [&](const HoverPoint& each) { return each.row == choice_.row; });
+    // Only plots of bars have a vertical axis that runs downwards.
     const bool hasBars = plot_->yAxis->rangeReversed();
-    if (anchor != anchors_.end() && !hasBars) {
+    if (selected != hoverPoints_.end() && !hasBars) {
         const QSizeF size = selectionSize();
         QPainterPath frame;
         frame.addRect({{-size.width() / 2, -size.height() / 2}, size});
         // Draw a wider frame underneath, or the highlight would vanish on a heat map's blue cells.
         for (const QPen& pen : {QPen(palette().base(), 4), QPen(palette().highlight(), 2)}) {
-            selectionFrames_.push_back(addMarks({frame, pen}, anchor->yAxis));
-            selectionFrames_.back()->addData(anchor->x, anchor->y);
+            selectionFrames_.push_back(addMarks({frame, pen}, selected->yAxis));
+            selectionFrames_.back()->addData(selected->x, selected->y);
         }
     }
 }
@@ -193,12 +201,12 @@ Qt::PenStyle PlotView::dashesOf(std::size_t device) {
     return styles.at(device % styles.size());
 }
 
-QCPScatterStyle PlotView::markerOf(std::size_t look, double size) const {
-    const QColor colour = seriesColour(look, palette());
+QCPScatterStyle PlotView::pointStyleOf(std::size_t styleIndex, double size) const {
+    const QColor colour = seriesColour(styleIndex, palette());
     constexpr std::array shapes{QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare,
                                 QCPScatterStyle::ssTriangle, QCPScatterStyle::ssDiamond,
                                 QCPScatterStyle::ssTriangleInverted};
-    return {shapes.at(look % shapes.size()), colour, colour, size * weight()};
+    return {shapes.at(styleIndex % shapes.size()), colour, colour, size * lineScale()};
 }
 
 QImage PlotView::picture() {
@@ -208,7 +216,7 @@ QImage PlotView::picture() {
     if (isEmpty()) {
         return {};
     }
-    return plot_->toPixmap(width(), height(), 2).toImage();
+    return plot_->toPixmap(width(), height(), imageScale).toImage();
 }
 
 QString PlotView::emptyHint() const {
@@ -245,7 +253,7 @@ void PlotView::addToLegend(QCPAbstractPlottable* plottable, const QString& name)
     legendEntries_.push_back(plottable);
 }
 
-void PlotView::addNote(const QString& text) {
+void PlotView::setNote(const QString& text) {
     QStringList lines = text.split('\n');
     for (QString& line : lines) {
         line = fontMetrics().elidedText(line, Qt::ElideRight, width() - 20);
@@ -254,9 +262,9 @@ void PlotView::addNote(const QString& text) {
 }
 
 void PlotView::layOutLegend() {
-    const auto addEntry = [this](const QString& text) { addToLegend(addMarks({}), text); };
+    const auto addTextEntry = [this](const QString& text) { addToLegend(addMarks({}), text); };
     if (legendEntries_.empty()) {
-        addEntry(" "); // an empty legend has no width, and would squeeze the axes to match
+        addTextEntry(" "); // an empty legend has no width, and would squeeze the axes to match
     }
     const auto widthOf = [this](const QString& text) {
         return fontMetrics().horizontalAdvance(text) + legendIconWidth + 20;
@@ -266,17 +274,17 @@ void PlotView::layOutLegend() {
         widths.push_back(widthOf(entry->name()));
     }
     const bool hasOtherCases = choice_.caseName.empty() && results_.series().caseNames().size() > 1;
-    const QString more = hasOtherCases ? "%1 more: pick a case" : "%1 more: hover for names";
+    const QString overflowText = hasOtherCases ? "%1 more: pick a case" : "%1 more: hover for names";
     const auto mostRows = static_cast<std::size_t>(std::max(height() / 3 / (fontMetrics().height() + 2), 1));
     const LegendShape shape =
-        shapeOfLegend(widths, {width() - 16, mostRows, widthOf(more.arg(widths.size()))});
+        shapeOfLegend(widths, {width() - 16, mostRows, widthOf(overflowText.arg(widths.size()))});
     if (shape.shownEntries < widths.size()) {
         legendEntries_.resize(shape.shownEntries);
-        addEntry(more.arg(widths.size() - shape.shownEntries));
+        addTextEntry(overflowText.arg(widths.size() - shape.shownEntries));
     }
     plot_->legend->simplify();
     plot_->legend->setWrap(static_cast<int>(shape.rows));
-    plot_->legend->setFillOrder(QCPLayoutGrid::foRowsFirst, false);
+    plot_->legend->setFillOrder(QCPLayoutGrid::foRowsFirst, /*rearrange=*/false);
     for (QCPAbstractPlottable* entry : legendEntries_) {
         entry->addToLegend();
     }
@@ -323,17 +331,17 @@ double PlotView::drawBar(std::size_t rowIndex, const Metric& metric, double posi
         auto* whisker = new QCPItemLine(&plot());
         whisker->start->setCoords(interval.low, position);
         whisker->end->setCoords(interval.high, position);
-        whisker->setPen(QPen(palette().text(), 1.5 * weight()));
+        whisker->setPen(QPen(palette().text(), 1.5 * lineScale()));
         text = valueText(metric, *value) + note;
     } else {
         text = statusSymbol(row.status) + ' ' + qt(statusWords(row));
         ink = statusColour(row.status, palette());
     }
     addText(text, ink, Qt::AlignLeft | Qt::AlignVCenter)->position->setCoords(interval.high, position);
-    // Markers along the bar let the user hover over any part of it.
-    constexpr int hoverPoints = 24;
-    for (int point = 0; point <= hoverPoints; ++point) {
-        addMarker(interval.high * point / hoverPoints, plot().yAxis, position, rowIndex);
+    // Hover points along the bar let the user hover over any part of it.
+    constexpr int hoverSteps = 24;
+    for (int point = 0; point <= hoverSteps; ++point) {
+        addHoverPoint(interval.high * point / hoverSteps, plot().yAxis, position, rowIndex);
     }
     return interval.high;
 }
@@ -347,10 +355,10 @@ QString PlotView::valueText(const Metric& metric, double value) {
 
 std::vector<PlotView::Marker> PlotView::markers() const {
     std::vector<Marker> markers;
-    markers.reserve(anchors_.size());
-    for (const Anchor& anchor : anchors_) {
+    markers.reserve(hoverPoints_.size());
+    for (const HoverPoint& point : hoverPoints_) {
         markers.push_back(
-            {{plot_->xAxis->coordToPixel(anchor.x), anchor.yAxis->coordToPixel(anchor.y)}, anchor.row});
+            {{plot_->xAxis->coordToPixel(point.x), point.yAxis->coordToPixel(point.y)}, point.row});
     }
     return markers;
 }
@@ -375,7 +383,8 @@ void PlotView::save(const QString& path) {
     if (path.endsWith(".pdf", Qt::CaseInsensitive)) {
         isDrawn = plot_->savePdf(drawn.fileName());
     } else {
-        isDrawn = plot_->savePng(drawn.fileName(), 0, 0, 2);
+        isDrawn =
+            plot_->savePng(drawn.fileName(), /*width=*/0, /*height=*/0, imageScale); // 0: as on the screen
     }
     if (!folder.isValid() || !isDrawn || !drawn.open(QIODevice::ReadOnly)) {
         throw InputError("cannot draw the plot into a temporary file");

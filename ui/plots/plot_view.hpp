@@ -15,7 +15,8 @@ class QCustomPlot;
 
 namespace kernelscope {
 
-/// Jobs without a timing are marked along the bottom, at this fraction of the plot's height.
+/// Jobs without a time are marked along the bottom, at this fraction of the plot's height. They are placed on
+/// the hidden right axis, `yAxis2`, which the plot must set to run from 0 to 1.
 inline constexpr double failureStrip = 0.035;
 /// With more points than this, markers overlap and a thick line is slow to draw.
 inline constexpr std::size_t mostMarkedPoints = 300;
@@ -35,7 +36,8 @@ struct PlotChoice {
     }
 };
 
-/// What all plots share: theme, legend, hover, zoom and saving. A subclass draws the data.
+/// What all plots share: theme, legend, hover, zoom and saving. A subclass draws the data. A "row" is one
+/// result, given by its index in ShownRows::rows(). The methods that set up axes are in plot_view_axes.cpp.
 class PlotView : public QWidget {
     Q_OBJECT
 
@@ -54,7 +56,7 @@ public:
     /// Renders the plot even while it is hidden. Returns a null image if there is nothing to show.
     [[nodiscard]] QImage picture();
 
-    /// Where each drawn result is, in this widget's pixels.
+    /// Where a drawn result is, in this widget's pixels. A bar has many markers along its length.
     struct Marker {
         QPointF position;
         std::size_t row;
@@ -68,50 +70,62 @@ protected:
     /// Adds plottables and items to the empty plot, and sets the axes' ranges unless isZoomed().
     virtual void draw(const PlotChoice& choice) = 0;
 
+    /// The text in the middle of the plot while isEmpty().
     [[nodiscard]] virtual QString emptyHint() const;
-    [[nodiscard]] virtual bool isEmpty() const { return anchors_.empty(); }
+    [[nodiscard]] virtual bool isEmpty() const { return hoverPoints_.empty(); }
     /// The size of the frame around the selected point, in pixels.
     [[nodiscard]] virtual QSizeF selectionSize() const { return {15, 15}; }
+    /// The row that is hovered or clicked at this pixel. By default it is the nearest one within a few
+    /// pixels.
     [[nodiscard]] virtual std::optional<std::size_t> rowAt(QPointF position) const;
 
     /// The latest row of each series at the chosen case, size and device, the newest first.
     [[nodiscard]] std::vector<std::size_t> rowsAtChosenSize() const;
     [[nodiscard]] const Result* selectedResult() const;
+    /// The label of the row's device, elided to `width` pixels.
     [[nodiscard]] QString deviceLabelOf(std::size_t row, int width) const;
 
     [[nodiscard]] const ShownRows& results() const { return results_; }
     [[nodiscard]] QCustomPlot& plot() const { return *plot_; }
     [[nodiscard]] bool isZoomed() const { return isZoomed_; }
 
-    /// Registers a result for hovering and clicks, at `x` on the bottom axis and `y` on `yAxis`.
-    void addMarker(double x, QCPAxis* yAxis, double y, std::size_t row) {
-        anchors_.push_back({x, yAxis, y, row});
+    /// Registers a result for hovering and clicks, at `x` on the bottom axis and `y` on `yAxis`. It draws
+    /// nothing.
+    void addHoverPoint(double x, QCPAxis* yAxis, double y, std::size_t row) {
+        hoverPoints_.push_back({x, yAxis, y, row});
     }
     void addToLegend(QCPAbstractPlottable* plottable, const QString& name);
     /// Sets the line of text below the legend.
-    void addNote(const QString& text);
+    void setNote(const QString& text);
     /// The scale factor for lines and markers. It grows with the font, for a projector.
-    [[nodiscard]] double weight() const { return std::max(fontMetrics().height() / 15.0, 1.0); }
+    [[nodiscard]] double lineScale() const { return std::max(fontMetrics().height() / 15.0, 1.0); }
+    /// The line style that tells a device's curves from those of other devices. The styles repeat.
     static Qt::PenStyle dashesOf(std::size_t device);
-    /// `look` numbers the marker's colour and shape. Both repeat.
-    [[nodiscard]] QCPScatterStyle markerOf(std::size_t look, double size = 6) const;
+    /// The colour and shape for the points of a series. `styleIndex` chooses both, and both repeat. `size` is
+    /// in pixels.
+    [[nodiscard]] QCPScatterStyle pointStyleOf(std::size_t styleIndex, double size = 6) const;
     /// Adds a graph of points with no line between them.
     QCPGraph* addMarks(const QCPScatterStyle& style, QCPAxis* yAxis = nullptr);
     /// Adds an empty graph whose points are crosses for failed jobs, or circles for unsupported ones.
     QCPGraph* addFailureMarks(bool areRefusals, QCPAxis* yAxis = nullptr);
+    /// Adds `marks` to the legend only if it has any points.
     void addToLegendIfUsed(QCPGraph* marks, const QString& name);
+    /// Adds a text that the caller must then position. `anchor` is the side of the text that lies at that
+    /// position.
     QCPItemText* addText(const QString& text, const QColor& colour, Qt::Alignment anchor);
 
     /// Sets up the axes for horizontal bars, listed from the top.
     void arrangeForBars();
+    /// Adds a legend entry whose icon is a block of `colour`.
     void addBarToLegend(const QColor& colour, const QString& name);
 
     /// Draws a horizontal bar with its confidence interval and value, or the status if the row has no value.
-    /// Returns the upper end of the interval.
+    /// `position` (the bar's middle) and `thickness` are in units of the vertical axis, and `note` follows
+    /// the value. Returns the upper end of the interval.
     double drawBar(std::size_t rowIndex, const Metric& metric, double position, double thickness,
                    const QColor& colour, const QString& note = "");
 
-    /// "59.9 ms", "2917 GB/s".
+    /// A value with its unit, such as "59.9 ms" or "2917 GB/s".
     static QString valueText(const Metric& metric, double value);
     /// Lets `axis` run from 0 to `end`, or to 100 if there are no values and `end` is 0.
     static void setRangeFromZero(QCPAxis& axis, double end);
@@ -123,7 +137,7 @@ protected:
 
 private:
     /// Where a result is drawn, in the coordinates of the axes.
-    struct Anchor {
+    struct HoverPoint {
         double x;
         QCPAxis* yAxis;
         double y;
@@ -132,18 +146,23 @@ private:
 
     void redraw();
     void applyPalette();
+    /// Fills the legend with as many of `legendEntries_` as fit, and counts the others in a last entry.
     void layOutLegend();
     void connectMouse();
+    /// Draws a frame around the selected row's point. Bars get no frame.
     void markSelection();
 
     const ShownRows& results_;
     QCustomPlot* plot_;
     QCPTextElement* note_;
     PlotChoice choice_;
-    std::vector<Anchor> anchors_;
+    std::vector<HoverPoint> hoverPoints_;
+    /// Collected during draw(), and put into the legend afterwards.
     std::vector<QCPAbstractPlottable*> legendEntries_;
     std::vector<QCPGraph*> selectionFrames_;
+    /// ShownRows::revision() at the last redraw().
     std::uint64_t drawnRevision_ = 0;
+    /// The user has zoomed or dragged the view, so a redraw must leave the axes' ranges alone.
     bool isZoomed_ = false;
 };
 

@@ -11,7 +11,9 @@ namespace {
 /// QCustomPlot would space them evenly by value, which leaves the lower half of the axis without any.
 class LogTicker : public QCPAxisTickerLog {
     QVector<double> createTickVector(double step, const QCPRange& range) override {
-        if (range.lower <= 0 || range.upper < 5 * range.lower || range.upper > 100 * range.lower) {
+        const bool suitsDefaultTicks =
+            range.lower <= 0 || range.upper < 5 * range.lower || range.upper > 100 * range.lower;
+        if (suitsDefaultTicks) {
             return QCPAxisTickerLog::createTickVector(step, range);
         }
         const double power = std::pow(10, std::floor(std::log10(range.lower)));

@@ -7,12 +7,12 @@
 namespace kernelscope {
 
 ProgressPlot::ProgressPlot(const ShownRows& results) : PlotView(results) {
-    plot().setMinimumHeight(100); // It shares its page with a row of tabs.
+    plot().setMinimumHeight(100); // Lower than other plots, to leave room for a row of tabs.
 }
 
 void ProgressPlot::showSearch(const SearchInRows& search, std::optional<std::size_t> selectedRow) {
-    const bool isOtherSearch = tried_.empty() || search.tried.empty() || tried_[0] != search.tried[0];
-    tried_ = search.tried;
+    const bool isOtherSearch = triedRows_.empty() || search.tried.empty() || triedRows_[0] != search.tried[0];
+    triedRows_ = search.tried;
     improvements_ = search.outcome.insight.improvements();
     if (isOtherSearch) {
         resetZoom();
@@ -22,16 +22,16 @@ void ProgressPlot::showSearch(const SearchInRows& search, std::optional<std::siz
 
 void ProgressPlot::draw(const PlotChoice& /*choice*/) {
     // The rows may have been cleared since the search was set.
-    if (improvements_.empty() || tried_.back() >= results().rows().size()) {
+    if (improvements_.empty() || triedRows_.back() >= results().rows().size()) {
         return;
     }
     const double fastestUs = improvements_.back().microseconds;
     double slowestUs = fastestUs;
-    for (const std::size_t row : tried_) {
+    for (const std::size_t row : triedRows_) {
         slowestUs = std::max(slowestUs, results().rows()[row].medianUs.value_or(0));
     }
     const bool isLogarithmic = slowestUs > 4 * fastestUs;
-    // Failures go above the slowest, since at the bottom they would look fast.
+    // Failures are drawn above the slowest candidate, since at the bottom they would look fast.
     double failureUs = slowestUs * 1.08;
     QCPRange times(0, failureUs * 1.05);
     if (isLogarithmic) {
@@ -39,10 +39,10 @@ void ProgressPlot::draw(const PlotChoice& /*choice*/) {
         times = QCPRange(fastestUs / 1.3, failureUs * 1.2);
     }
 
-    QCPGraph* candidates = addMarks(markerOf(0, 4));
-    QCPGraph* failures = addFailureMarks(false);
-    for (std::size_t place = 0; place < tried_.size(); ++place) {
-        const Result& row = results().rows()[tried_[place]];
+    QCPGraph* candidates = addMarks(pointStyleOf(/*styleIndex=*/0, /*size=*/4));
+    QCPGraph* failures = addFailureMarks(/*areRefusals=*/false);
+    for (std::size_t place = 0; place < triedRows_.size(); ++place) {
+        const Result& row = results().rows()[triedRows_[place]];
         double microseconds = failureUs;
         QCPGraph* marks = failures;
         if (isMeasured(row.status)) {
@@ -50,15 +50,15 @@ void ProgressPlot::draw(const PlotChoice& /*choice*/) {
             marks = candidates;
         }
         marks->addData(real(place + 1), microseconds);
-        addMarker(real(place + 1), plot().yAxis, microseconds, tried_[place]);
+        addHoverPoint(real(place + 1), plot().yAxis, microseconds, triedRows_[place]);
     }
     QCPGraph* best = plot().addGraph();
     best->setLineStyle(QCPGraph::lsStepLeft);
-    best->setPen(QPen(seriesColour(2, palette()), 2 * weight()));
+    best->setPen(QPen(seriesColour(2, palette()), 2 * lineScale()));
     for (const Insight::Improvement& step : improvements_) {
         best->addData(real(step.tried), step.microseconds);
     }
-    best->addData(real(tried_.size()), fastestUs);
+    best->addData(real(triedRows_.size()), fastestUs);
     addToLegend(best, "Best so far");
     addToLegend(candidates, "Candidate");
     addToLegendIfUsed(failures, "Failed");
@@ -69,7 +69,7 @@ void ProgressPlot::draw(const PlotChoice& /*choice*/) {
     plot().xAxis->setLabel("Candidates tried");
     setUpMetricAxis(*plot().yAxis, *std::ranges::find_if(allMetrics(), &Metric::isTime), isLogarithmic);
     if (!isZoomed()) {
-        plot().xAxis->setRange(0, (real(tried_.size()) * 1.02) + 0.5);
+        plot().xAxis->setRange(0, (real(triedRows_.size()) * 1.02) + 0.5);
         plot().yAxis->setRange(times);
     }
 }

@@ -16,7 +16,8 @@ private:
     void draw(const PlotChoice& choice) override;
     [[nodiscard]] QString emptyHint() const override { return "No candidate has passed."; }
 
-    std::vector<std::size_t> tried_;
+    /// The candidates' rows, in the order in which the search tried them.
+    std::vector<std::size_t> triedRows_;
     std::vector<Insight::Improvement> improvements_;
 };
 

@@ -11,8 +11,8 @@ namespace kernelscope {
 namespace {
 
 constexpr std::size_t mostRanked = 200;
-/// The bars are scaled to this many of the best candidates. One very slow one would shrink them all to
-/// slivers.
+/// Only this many of the best candidates set the bars' scale. Otherwise one very slow candidate would shrink
+/// all other bars to slivers.
 constexpr std::size_t mostScaled = 12;
 /// The height, in lines of text, of a bar whose name takes one line. It is the unit of the vertical axis.
 constexpr double linesPerBar = 1.7;
@@ -29,6 +29,8 @@ std::vector<std::size_t> rankedCandidates(const ShownRows& results, std::vector<
                rows[row].caseName != rows[latest].caseName || rows[row].type != rows[latest].type ||
                rows[row].source != rows[latest].source || rows[row].otherSizes() != rows[latest].otherSizes();
     });
+    // False sorts before true, so the order is: the winner, its ties, the other measured rows, and then the
+    // rest.
     std::ranges::sort(newestFirst, {}, [&](std::size_t index) {
         const Result& row = rows[index];
         return std::tuple(row.tuning != TuningRole::Winner, row.tuning != TuningRole::Tied,
@@ -37,7 +39,7 @@ std::vector<std::size_t> rankedCandidates(const ShownRows& results, std::vector<
     return newestFirst;
 }
 
-/// Such as "items 4". Empty if there is no value.
+/// Returns a part of a name, such as "items 4". Empty if there is no value.
 std::string countChoice(const char* name, std::optional<std::uint64_t> count) {
     if (!count) {
         return "";
@@ -45,7 +47,7 @@ std::string countChoice(const char* name, std::optional<std::uint64_t> count) {
     return fmt::format("{} {}", name, *count);
 }
 
-/// Such as "group 16x16". Empty if there is no value.
+/// Returns a part of a name, such as "group 16x16". Empty if there is no value.
 std::string extentChoice(const char* name, const std::optional<Extent>& extent) {
     const std::string text = formatExtent(extent);
     if (text.empty()) {
@@ -57,6 +59,8 @@ std::string extentChoice(const char* name, const std::optional<Extent>& extent) 
 /// The parts of a candidate's name. Every candidate has the same number of them, some of them empty.
 FacetNumbering::Facets choicesOf(const Result& row, std::size_t parameterCount) {
     const DispatchSettings asked = row.givenDispatch();
+    // FacetNumbering compares only lists with the same first facet, so that facet is empty for all
+    // candidates.
     FacetNumbering::Facets facets{"",
                                   row.variant,
                                   extentChoice("group", row.group()),
@@ -73,7 +77,7 @@ FacetNumbering::Facets choicesOf(const Result& row, std::size_t parameterCount) 
     return facets;
 }
 
-/// Keeps only what differs from the best candidate's choices.
+/// Empties each part of a name that is the same in the best candidate's name.
 FacetNumbering::Facets differencesOf(FacetNumbering::Facets facets, const FacetNumbering::Facets& best) {
     for (std::size_t index = 0; index < facets.size(); ++index) {
         if (facets[index] == best[index]) {
@@ -83,14 +87,14 @@ FacetNumbering::Facets differencesOf(FacetNumbering::Facets facets, const FacetN
     return facets;
 }
 
-/// Breaks a name between its choices.
-QStringList linesOfName(const QString& name, const QFontMetrics& metrics, int room) {
+/// Breaks a name between its parts, into lines of at most `maxWidth` pixels.
+QStringList linesOfName(const QString& name, const QFontMetrics& metrics, int maxWidth) {
     QStringList lines;
     for (const QString& choice : name.split(" · ")) {
-        if (!lines.empty() && metrics.horizontalAdvance(lines.back() + " · " + choice) <= room) {
+        if (!lines.empty() && metrics.horizontalAdvance(lines.back() + " · " + choice) <= maxWidth) {
             lines.back() += " · " + choice;
         } else {
-            lines.append(metrics.elidedText(choice, Qt::ElideMiddle, room));
+            lines.append(metrics.elidedText(choice, Qt::ElideMiddle, maxWidth));
         }
     }
     return lines;
@@ -120,7 +124,8 @@ void RankingPlot::draw(const PlotChoice& choice) {
     }
     const Result& best = results().rows()[ranked.front()];
     FacetNumbering names;
-    double longest = 1e-30;
+    // The start is above 0, since the bars' lengths are divided by this value.
+    double fullWidthValue = 1e-30;
     for (const std::size_t row : ranked) {
         names.numberOf(choicesOf(results().rows()[row], best.parameters.size()));
     }
@@ -128,15 +133,19 @@ void RankingPlot::draw(const PlotChoice& choice) {
     // most, so names made from them alone would leave those choices out.
     ranked.resize(std::min(count, mostRanked));
     for (const std::size_t row : std::span(ranked).first(std::min(count, mostScaled))) {
-        longest = std::max(longest, choice.metric->valueOf(results().rows()[row]).value_or(0));
+        fullWidthValue = std::max(fullWidthValue, choice.metric->valueOf(results().rows()[row]).value_or(0));
     }
     const FacetNumbering::Facets bestChoices = choicesOf(best, best.parameters.size());
+    // A name holds the parts in which the candidates differ. A lone candidate has none, so it shows its first
+    // three parts, which give its variant and its group.
     const std::size_t alwaysShown = count == 1 ? 3 : 0;
     const auto linesOf = [&](const Result& row, const FacetNumbering::Facets& choices) {
         return linesOfName(qt(names.label(choices, alwaysShown)), fontMetrics(),
-                           roomForName(row, *choice.metric));
+                           widthForName(row, *choice.metric));
     };
-    const bool namesDifferences = best.isFromJobFile && linesOf(best, bestChoices).size() > 1;
+    // A job file can have many parameters. If the best name takes several lines, the other names are
+    // shortened.
+    const bool showsOnlyDifferences = best.isFromJobFile && linesOf(best, bestChoices).size() > 1;
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     std::vector<double> tops;
     tops.reserve(ranked.size());
@@ -144,17 +153,17 @@ void RankingPlot::draw(const PlotChoice& choice) {
     for (std::size_t place = 0; place < ranked.size(); ++place) {
         const Result& row = results().rows()[ranked[place]];
         FacetNumbering::Facets choices = choicesOf(row, best.parameters.size());
-        if (namesDifferences && choices != bestChoices) {
+        if (showsOnlyDifferences && choices != bestChoices) {
             choices = differencesOf(choices, bestChoices);
         }
         const QStringList lines = linesOf(row, choices);
         tops.push_back(top);
         ticker->addTick(top + (barHeightFor(lines) / 2), QString::number(place + 1));
-        drawCandidate(ranked[place], *choice.metric, top, longest, lines);
+        drawCandidate(ranked[place], *choice.metric, top, fullWidthValue, lines);
         top += barHeightFor(lines);
     }
     QString remarks;
-    if (namesDifferences) {
+    if (showsOnlyDifferences) {
         remarks += "\nEach of the others names only what differs from the first.";
     }
     if (best.tuning == TuningRole::Winner) {
@@ -170,7 +179,7 @@ void RankingPlot::draw(const PlotChoice& choice) {
     if (overflows) {
         note += " Drag for more.";
     }
-    addNote(note + remarks);
+    setNote(note + remarks);
     plot().xAxis->setRange(0, 1);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {
@@ -195,18 +204,18 @@ QString RankingPlot::figureOf(const Result& row, const Metric& metric) {
     return role + statusSymbol(row.status) + ' ' + qt(statusWords(row));
 }
 
-int RankingPlot::roomForName(const Result& row, const Metric& metric) const {
+int RankingPlot::widthForName(const Result& row, const Metric& metric) const {
     return width() - fontMetrics().horizontalAdvance(figureOf(row, metric)) - 70;
 }
 
-void RankingPlot::drawCandidate(std::size_t rowIndex, const Metric& metric, double top, double longest,
+void RankingPlot::drawCandidate(std::size_t rowIndex, const Metric& metric, double top, double fullWidthValue,
                                 const QStringList& nameLines) {
     const Result& row = results().rows()[rowIndex];
     const auto value = metric.valueOf(row);
     const double middle = top + (barHeightFor(nameLines) / 2);
     auto* bar = new QCPItemRect(&plot());
     bar->topLeft->setCoords(0, top + 0.06);
-    bar->bottomRight->setCoords(std::min(value.value_or(0) / longest, 1.0),
+    bar->bottomRight->setCoords(std::min(value.value_or(0) / fullWidthValue, 1.0),
                                 top + barHeightFor(nameLines) - 0.06);
     bar->setPen(Qt::NoPen);
     if (isWinnerOrTied(row)) {
@@ -225,11 +234,11 @@ void RankingPlot::drawCandidate(std::size_t rowIndex, const Metric& metric, doub
     QCPItemText* name = addText(nameLines.join('\n'), ink, Qt::AlignLeft | Qt::AlignVCenter);
     name->setTextAlignment(Qt::AlignLeft);
     name->position->setCoords(0, middle);
-    constexpr int hoverPoints = 50;
+    constexpr int hoverSteps = 50;
     for (qsizetype line = 0; line < nameLines.size(); ++line) {
-        for (int point = 0; point <= hoverPoints; ++point) {
-            addMarker(static_cast<double>(point) / hoverPoints, plot().yAxis,
-                      top + 0.5 + (static_cast<double>(line) / linesPerBar), rowIndex);
+        for (int point = 0; point <= hoverSteps; ++point) {
+            addHoverPoint(static_cast<double>(point) / hoverSteps, plot().yAxis,
+                          top + 0.5 + (static_cast<double>(line) / linesPerBar), rowIndex);
         }
     }
 }

@@ -14,11 +14,12 @@ private:
     [[nodiscard]] QString emptyHint() const override {
         return "Press Tune to search for the fastest dispatch.";
     }
-    /// The bar starts at `top`, and is as high as the name's lines need.
-    void drawCandidate(std::size_t rowIndex, const Metric& metric, double top, double longest,
+    /// The bar starts at `top`, and is as high as the name's lines need. A value of `fullWidthValue` or more
+    /// fills the plot's width.
+    void drawCandidate(std::size_t rowIndex, const Metric& metric, double top, double fullWidthValue,
                        const QStringList& nameLines);
-    /// The width that the figure leaves for the name.
-    [[nodiscard]] int roomForName(const Result& row, const Metric& metric) const;
+    /// The pixels that are left for the name beside the text of figureOf().
+    [[nodiscard]] int widthForName(const Result& row, const Metric& metric) const;
     /// The text at the right end of a candidate's line, such as "winner:  2917 GB/s".
     static QString figureOf(const Result& row, const Metric& metric);
 };

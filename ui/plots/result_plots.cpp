@@ -12,6 +12,9 @@ namespace {
 
 using Kind = Timeline::Kind;
 
+/// Times are drawn only if they are below this, which also rules out infinity and NaN.
+constexpr double plottableLimitUs = 1e30;
+
 /// Returns the timeline with the launches and their gaps merged into one entry between the transfers.
 std::vector<Timeline::Entry> wholeJob(const Timeline& timeline) {
     std::vector<Timeline::Entry> entries;
@@ -27,6 +30,7 @@ std::vector<Timeline::Entry> wholeJob(const Timeline& timeline) {
     return entries;
 }
 
+/// Returns the launches and their gaps, with times that count from the end of the upload.
 std::vector<Timeline::Entry> launchesOnly(const Timeline& timeline, double uploadUs) {
     std::vector<Timeline::Entry> entries = timeline.entries;
     std::erase_if(entries, [](const Timeline::Entry& entry) { return entry.kind == Kind::Transfer; });
@@ -37,17 +41,19 @@ std::vector<Timeline::Entry> launchesOnly(const Timeline& timeline, double uploa
 }
 
 bool hasPlottableSamples(const Result& row) {
-    return row.timing && std::ranges::all_of(row.timing->samplesUs,
-                                             [](double sample) { return sample >= 0 && sample < 1e30; });
+    return row.timing && std::ranges::all_of(row.timing->samplesUs, [](double sample) {
+               return sample >= 0 && sample < plottableLimitUs;
+           });
 }
 
+/// The samples' range with a margin at each end, which is not zero even if all samples are equal.
 QCPRange paddedRangeOf(const std::vector<double>& samples) {
     const auto [low, high] = std::ranges::minmax(samples);
     const double margin = std::max({0.08 * (high - low), 0.002 * high, 1e-3});
     return {low - margin, high + margin};
 }
 
-void setTickCount(QCPAxis& axis, int count) {
+void setUpNumberTicks(QCPAxis& axis, int count) {
     axis.ticker()->setTickCount(count);
     axis.setNumberPrecision(8);
 }
@@ -74,7 +80,7 @@ QString ResultPlot::emptyHint() const {
 
 TimelinePlot::TimelinePlot(const ShownRows& results, Scope scope) : ResultPlot(results), scope_(scope) {
     arrangeForBars();
-    setTickCount(*plot().xAxis, 3);
+    setUpNumberTicks(*plot().xAxis, /*count=*/3);
     if (scope == Scope::WholeJob) {
         plot().xAxis->setLabel("The whole job (µs)");
     } else {
@@ -90,17 +96,17 @@ bool TimelinePlot::drawResult(const Result& row) {
     } else {
         entries = launchesOnly(timeline, row.uploadUs.value_or(0));
     }
-    if (entries.empty() || !(entries.back().span.endUs() < 1e30)) {
+    if (entries.empty() || !(entries.back().span.endUs() < plottableLimitUs)) {
         return false;
     }
-    const std::array colours{seriesColour(1, palette()), seriesColour(0, palette()),
-                             toneColour(Tone::Neutral, palette())};
+    const std::array colourByKind{seriesColour(1, palette()), seriesColour(0, palette()),
+                                  toneColour(Tone::Neutral, palette())};
     const double endUs = std::max(entries.back().span.endUs(), 1e-3);
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     constexpr std::size_t mostEntries = 500;
     double line = 0;
     for (const auto& [kind, span] : std::span(entries).first(std::min(entries.size(), mostEntries))) {
-        const QColor& colour = colours.at(static_cast<std::size_t>(kind));
+        const QColor& colour = colourByKind.at(static_cast<std::size_t>(kind));
         auto* bar = new QCPItemRect(&plot());
         bar->topLeft->setCoords(span.startUs, line - 0.35);
         bar->bottomRight->setCoords(span.endUs(), line + 0.35);
@@ -128,10 +134,11 @@ bool TimelinePlot::drawResult(const Result& row) {
     plot().xAxis->setRange(0, endUs * 1.02);
     const double linesThatFit = std::max(std::floor((height() - 75) / (1.1 * fontMetrics().height())), 3.0);
     if (!isZoomed()) {
+        // Show at least five lines' height if that fits, so that a few bars do not grow thick.
         plot().yAxis->setRange(-0.6, std::clamp(line, std::min(5.0, linesThatFit), linesThatFit) - 0.4);
     }
     if (line > linesThatFit) {
-        addNote("Drag for more.");
+        setNote("Drag for more.");
     }
     return true;
 }
@@ -148,7 +155,7 @@ bool SampleOrderPlot::drawResult(const Result& row) {
     line->setPen(QPen(seriesColour(0, palette()), 0));
     line->setAntialiased(!isDense);
     if (!isDense) {
-        line->setScatterStyle(markerOf(0, 4));
+        line->setScatterStyle(pointStyleOf(/*styleIndex=*/0, /*size=*/4));
     }
     for (std::size_t index = 0; index < samples.size(); ++index) {
         line->addData(static_cast<double>(index + 1), samples[index]);
@@ -157,7 +164,7 @@ bool SampleOrderPlot::drawResult(const Result& row) {
     median->setPen(QPen(palette().text(), 1, Qt::DashLine));
     median->addData({0, count + 1}, QVector<double>(2, row.medianUs.value_or(0)));
     addToLegend(median, "median");
-    QCPGraph* outliers = addFailureMarks(false);
+    QCPGraph* outliers = addFailureMarks(/*areRefusals=*/false);
     for (const std::size_t index : review.outliers) {
         outliers->addData(static_cast<double>(index + 1), samples[index]);
     }
@@ -165,6 +172,8 @@ bool SampleOrderPlot::drawResult(const Result& row) {
     if (review.driftPercent) {
         QCPGraph* drift = plot().addGraph();
         drift->setPen(QPen(seriesColour(1, palette()), 2.5));
+        // The line joins the medians of the first and the last third of the samples, each at its third's
+        // middle.
         drift->addData({count / 6, count * 5 / 6}, {review.earlyUs, review.lateUs});
         addToLegend(drift, QString::asprintf("drift %+.1f%%", *review.driftPercent));
     }
@@ -174,7 +183,7 @@ bool SampleOrderPlot::drawResult(const Result& row) {
     wholeNumbers->setTickStep(1);
     wholeNumbers->setScaleStrategy(QCPAxisTickerFixed::ssMultiples);
     plot().xAxis->setTicker(wholeNumbers);
-    setTickCount(*plot().xAxis, 4);
+    setUpNumberTicks(*plot().xAxis, /*count=*/4);
     if (!isZoomed()) {
         plot().xAxis->setRange(0, count + 1);
         plot().yAxis->setRange(paddedRangeOf(samples));
@@ -211,13 +220,13 @@ bool SampleHistogramPlot::drawResult(const Result& row) {
         addBarToLegend(shade, "95% interval of the median");
     }
     auto* bars = new QCPBars(plot().xAxis, plot().yAxis);
-    bars->setData(middles, counts, true);
+    bars->setData(middles, counts, /*alreadySorted=*/true);
     bars->setWidth(0.9 * binWidth);
     bars->setPen(Qt::NoPen);
     bars->setBrush(seriesColour(0, palette()));
     plot().xAxis->setLabel("Time (µs)");
     plot().yAxis->setLabel("Samples");
-    setTickCount(*plot().xAxis, 3);
+    setUpNumberTicks(*plot().xAxis, /*count=*/3);
     if (!isZoomed()) {
         plot().xAxis->setRange(range);
         plot().yAxis->setRange(0, std::max(highest, 5.0));

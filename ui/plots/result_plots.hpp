@@ -24,6 +24,8 @@ private:
 /// Draws each transfer, launch or gap on its own line, as a bar from its start to its end.
 class TimelinePlot : public ResultPlot {
 public:
+    /// `WholeJob` shows the transfers, with all launches as one bar. `Launches` shows each launch and gap of
+    /// the median sample.
     enum class Scope : std::uint8_t { WholeJob, Launches };
     TimelinePlot(const ShownRows& results, Scope scope);
 
@@ -41,6 +43,7 @@ private:
     bool drawResult(const Result& row) override;
 };
 
+/// A histogram of the samples' times, with the confidence interval of the median shaded.
 class SampleHistogramPlot : public ResultPlot {
 public:
     using ResultPlot::ResultPlot;

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t mostPoints = 120;
 
+/// Whether there is a value, and a logarithmic axis can show it.
 bool isPlottable(const std::optional<double>& value) {
     return value > 1e-20 && value < 1e20;
 }
@@ -30,8 +31,9 @@ std::set<std::size_t> pointsOf(const ShownRows& results, const PlotChoice& choic
     for (const Series& series : results.series().series()) {
         const std::size_t rowIndex = series.rowBySize.rbegin()->second;
         const Result& row = results.rows()[rowIndex];
-        if (choice.shows(series) && isMeasured(row.status) && isPlottable(row.gbPerS) && row.flops > 0U &&
-            row.bytes > 0U && points.size() < mostPoints) {
+        const bool hasPoint =
+            isMeasured(row.status) && isPlottable(row.gbPerS) && row.flops > 0U && row.bytes > 0U;
+        if (choice.shows(series) && hasPoint && points.size() < mostPoints) {
             std::size_t& best = points.try_emplace({kernelOf(row), series.device}, rowIndex).first->second;
             const Result& bestRow = results.rows()[best];
             if (std::tie(row.size, row.gbPerS) > std::tie(bestRow.size, bestRow.gbPerS)) {
@@ -47,12 +49,13 @@ std::set<std::size_t> pointsOf(const ShownRows& results, const PlotChoice& choic
 
 struct RooflinePlot::Roof {
     double gbPerS = 0;
-    std::optional<double> gflops; ///< Only a device summary has it.
+    std::optional<double> gflops; ///< The peak arithmetic rate. It is known only after "Measure limits".
 };
 
 RooflinePlot::RooflinePlot(const ShownRows& results) : PlotView(results) {
-    setUpMetricAxis(*plot().xAxis, {"Arithmetic intensity", "operations a byte", nullptr}, true);
-    setUpMetricAxis(*plot().yAxis, {"Rate", "Gop/s", nullptr}, true);
+    setUpMetricAxis(*plot().xAxis, {"Arithmetic intensity", "operations a byte", nullptr},
+                    /*isLogarithmic=*/true);
+    setUpMetricAxis(*plot().yAxis, {"Rate", "Gop/s", nullptr}, /*isLogarithmic=*/true);
 }
 
 QString RooflinePlot::emptyHint() const {
@@ -61,7 +64,7 @@ QString RooflinePlot::emptyHint() const {
 
 void RooflinePlot::draw(const PlotChoice& choice) {
     std::map<std::string, Roof> roofs;
-    std::map<KernelKey, std::size_t> looks;
+    std::map<KernelKey, std::size_t> styleIndices;
     std::vector<PointLabel> labels;
     QCPRange intensities(0.1, 30);
     std::optional<QCPRange> rates;
@@ -70,19 +73,20 @@ void RooflinePlot::draw(const PlotChoice& choice) {
         const double intensity =
             static_cast<double>(row.flops.value_or(0)) / static_cast<double>(row.bytes.value_or(1));
         const double rate = intensity * row.gbPerS.value_or(0);
-        const auto [look, isNew] = looks.emplace(kernelOf(row), looks.size());
-        QCPGraph* point = addMarks(markerOf(look->second, 9));
+        const auto [entry, isNew] = styleIndices.emplace(kernelOf(row), styleIndices.size());
+        QCPGraph* point = addMarks(pointStyleOf(entry->second, /*size=*/9));
         point->addData(intensity, rate);
         if (isNew) {
             labels.push_back({point, {intensity, rate}, labelOf(rowIndex)});
         }
-        addMarker(intensity, plot().yAxis, rate, rowIndex);
+        addHoverPoint(intensity, plot().yAxis, rate, rowIndex);
         intensities.expand(intensity);
         widenRange(rates, rate);
         if (isPlottable(row.copyRate())) {
             roofs[row.device].gbPerS = row.copyRate().value_or(0);
         }
     }
+    // A device's measured limits replace the roof that was taken from its rows' copy rate.
     for (const auto& summary : results().summaries()) {
         if (const DeviceRates& measured = summary->rates; isPlottable(measured.copyGbPerS)) {
             Roof roof{.gbPerS = measured.copyGbPerS.value_or(0)};
@@ -93,21 +97,22 @@ void RooflinePlot::draw(const PlotChoice& choice) {
         }
     }
     hasRoof_ = !roofs.empty();
-    std::size_t look = 0;
+    std::size_t styleIndex = 0;
     for (const auto& [device, roof] : roofs) {
-        drawRoof(device, roof, look);
-        ++look;
+        drawRoof(device, roof, styleIndex);
+        ++styleIndex;
         widenRange(rates, roof.gbPerS * intensities.lower);
         widenRange(rates, roof.gflops.value_or(roof.gbPerS * intensities.upper));
+        // Show the roof up to ten times the intensity at its ridge.
         intensities.expand(10 * roof.gflops.value_or(roof.gbPerS) / roof.gbPerS);
     }
     if (hasRoof_) {
         const bool hasEveryPeak =
             std::ranges::all_of(roofs, [](const auto& entry) { return entry.second.gflops.has_value(); });
         if (hasEveryPeak) {
-            addNote("Each point is a kernel at its largest size and its best.");
+            setNote("Each point is a kernel at its largest size and its best.");
         } else {
-            addNote("Press Measure limits to add the arithmetic peak, where the slope ends.");
+            setNote("Press Measure limits to add the arithmetic peak, where the slope ends.");
         }
     }
     if (!isZoomed()) {
@@ -132,33 +137,35 @@ QString RooflinePlot::labelOf(std::size_t row) const {
 // Memory-bound kernels lie close together, so the labels stand in a column to their right, each joined to its
 // point by a line. If the column would be too tall, the labels go into the legend instead.
 void RooflinePlot::labelPoints(std::vector<PointLabel> labels) {
-    const double step = (fontMetrics().height() + 2.0) / std::max(height() - 100, 1);
-    if (real(labels.size()) * step > 0.6) {
+    // Lengths and positions here are fractions of the plot area, measured from its top left corner.
+    const double labelHeight = (fontMetrics().height() + 2.0) / std::max(height() - 100, 1);
+    if (real(labels.size()) * labelHeight > 0.6) {
         for (const PointLabel& label : labels) {
             addToLegend(label.point, label.text);
         }
         return;
     }
-    const auto shareOf = [](const QCPAxis* axis, double value) {
+    const auto fractionAlong = [](const QCPAxis* axis, double value) {
         return std::log(value / axis->range().lower) / std::log(axis->range().upper / axis->range().lower);
     };
     std::ranges::sort(labels, std::greater(), [](const PointLabel& label) { return label.place.y(); });
-    double column = 0;
+    double columnLeft = 0;
     for (const PointLabel& label : labels) {
-        column = std::max(column, shareOf(plot().xAxis, label.place.x()) + 0.07);
+        columnLeft = std::max(columnLeft, fractionAlong(plot().xAxis, label.place.x()) + 0.07);
     }
-    double top = -step;
+    double top = -labelHeight;
     std::size_t labelsBelow = labels.size();
     for (const PointLabel& label : labels) {
         --labelsBelow;
-        // Level with its point, if that is below the previous label and leaves room for the rest.
-        const double wanted = std::max(top + step, 1 - shareOf(plot().yAxis, label.place.y()));
-        top = std::min(wanted, 0.92 - (real(labelsBelow) * step));
+        // Put the label level with its point, if that is below the previous label and leaves room for the
+        // rest.
+        const double wanted = std::max(top + labelHeight, 1 - fractionAlong(plot().yAxis, label.place.y()));
+        top = std::min(wanted, 0.92 - (real(labelsBelow) * labelHeight));
         const QColor colour = label.point->scatterStyle().brush().color();
         QCPItemText* text =
             addText(label.text, palette().color(QPalette::Text), Qt::AlignLeft | Qt::AlignVCenter);
         text->position->setType(QCPItemPosition::ptAxisRectRatio);
-        text->position->setCoords(std::min(column, 0.62), top);
+        text->position->setCoords(std::min(columnLeft, 0.62), top);
         auto* leader = new QCPItemLine(&plot());
         leader->setPen(QPen(colour));
         leader->start->setCoords(label.place);
@@ -187,18 +194,19 @@ void RooflinePlot::labelRegions(const Roof& roof) {
     place("by arithmetic →", ridge, Qt::AlignLeft);
 }
 
-void RooflinePlot::drawRoof(const std::string& device, const Roof& roof, std::size_t look) {
+void RooflinePlot::drawRoof(const std::string& device, const Roof& roof, std::size_t styleIndex) {
     QCPGraph* line = plot().addGraph();
-    line->setPen(QPen(palette().text(), 1.5 * weight(), dashesOf(look)));
+    line->setPen(QPen(palette().text(), 1.5 * lineScale(), dashesOf(styleIndex)));
+    // Without a known peak, the ridge is put far outside the view, so that only the slope shows.
     const double ridge = roof.gflops.value_or(roof.gbPerS * 1e6) / roof.gbPerS;
     for (const double intensity : {1e-6, ridge, 1e7}) {
         line->addData(intensity, roof.gbPerS * std::min(intensity, ridge));
     }
     addToLegend(line, fontMetrics().elidedText(qt(shortDeviceName(device)), Qt::ElideRight, 190));
     const QColor ink = toneColour(Tone::Neutral, palette());
-    const double along = std::min(ridge / 3, 2.0);
+    const double labelIntensity = std::min(ridge / 3, 2.0);
     addText(qt(formatRounded(roof.gbPerS)) + " GB/s", ink, Qt::AlignRight | Qt::AlignBottom)
-        ->position->setCoords(along, along * roof.gbPerS);
+        ->position->setCoords(labelIntensity, labelIntensity * roof.gbPerS);
     if (roof.gflops) {
         addText(qt(formatRounded(*roof.gflops)) + " GFLOP/s in f32", ink, Qt::AlignLeft | Qt::AlignBottom)
             ->position->setCoords(ridge, *roof.gflops);

@@ -21,9 +21,12 @@ private:
     void draw(const PlotChoice& choice) override;
     [[nodiscard]] QString emptyHint() const override;
     [[nodiscard]] bool isEmpty() const override { return !hasRoof_ && PlotView::isEmpty(); }
-    void drawRoof(const std::string& device, const Roof& roof, std::size_t look);
+    /// Draws the slope of the bandwidth and, if the peak rate is known, the flat part from the ridge on.
+    void drawRoof(const std::string& device, const Roof& roof, std::size_t styleIndex);
+    /// `row` must be the row at the largest size of some series.
     [[nodiscard]] QString labelOf(std::size_t row) const;
     void labelPoints(std::vector<PointLabel> labels);
+    /// Writes "bound by memory" and "by arithmetic" on the two sides of the ridge, where the slope ends.
     void labelRegions(const Roof& roof);
 
     bool hasRoof_ = false;

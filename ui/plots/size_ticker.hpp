@@ -10,6 +10,7 @@ public:
     explicit SizeTicker(int mostTicks = 11) { setTickCount(mostTicks); }
 
 private:
+    /// The step is the difference between the exponents of neighbouring ticks.
     double getTickStep(const QCPRange& range) override {
         return std::max(std::ceil(std::log2(range.upper / range.lower) / tickCount()), 1.0);
     }

@@ -27,6 +27,9 @@ QCPColorGradient speedGradient(bool isTime) {
 /// Limits the heat map, since a sparse sweep can have far more cells than results.
 constexpr std::size_t mostMapCells = 1'000'000;
 
+/// About this many pixels of the widget's width and height go to the labels and the legend.
+constexpr int sweepMargins = 100;
+
 std::optional<std::size_t> newestRowOf(const SweepGrid& grid) {
     if (grid.cells.empty()) {
         return std::nullopt;
@@ -65,11 +68,11 @@ QString SweepPlot::emptyHint() const {
 
 void SweepPlot::draw(const PlotChoice& choice) {
     grid_ = latestSweep(results(), rowsAtChosenSize(), choice.axes);
-    std::vector<std::string> names;
+    std::vector<std::string> axisNames;
     for (const SweepGrid::Axis& axis : grid_.axes) {
-        names.push_back(axis.name);
+        axisNames.push_back(axis.name);
     }
-    emit drawn(grid_.sweptNames, names);
+    emit drawn(grid_.sweptNames, axisNames);
     plot().xAxis->grid()->setVisible(!isHeatMap());
     plot().yAxis->grid()->setVisible(!isHeatMap());
     plot().xAxis->setVisible(!grid_.axes.empty());
@@ -77,8 +80,8 @@ void SweepPlot::draw(const PlotChoice& choice) {
     if (grid_.axes.empty()) {
         return;
     }
-    const std::string longest = std::ranges::max(grid_.axes[0].levels, {}, &std::string::size);
-    labelLevels(*plot().xAxis, grid_.axes[0], fontMetrics().horizontalAdvance(qt(longest)) + 8);
+    const std::string longestLabel = std::ranges::max(grid_.axes[0].levels, {}, &std::string::size);
+    labelLevels(*plot().xAxis, grid_.axes[0], fontMetrics().horizontalAdvance(qt(longestLabel)) + 8);
     if (isHeatMap()) {
         drawHeatMap(*choice.metric);
     } else {
@@ -87,22 +90,23 @@ void SweepPlot::draw(const PlotChoice& choice) {
     markCells(*choice.metric);
 
     const Result& sample = results().rows()[grid_.cells.front().row];
-    std::vector<std::string> hidden = grid_.sweptNames;
-    std::erase_if(hidden, [&](const std::string& name) { return std::ranges::count(names, name) > 0; });
+    std::vector<std::string> notOnAxes = grid_.sweptNames;
+    std::erase_if(notOnAxes,
+                  [&](const std::string& name) { return std::ranges::count(axisNames, name) > 0; });
     std::string note =
         fmt::format("{} {} {} on {}", sample.caseName, nameOf(sample.type), formatCount(sample.size),
                     deviceLabelOf(grid_.cells.front().row, width() / 2).toStdString());
-    if (!hidden.empty()) {
-        note += fmt::format("; the best of any {}", fmt::join(hidden, " and "));
+    if (!notOnAxes.empty()) {
+        note += fmt::format("; the best of any {}", fmt::join(notOnAxes, " and "));
     }
-    addNote(qt(note));
+    setNote(qt(note));
 }
 
-void SweepPlot::labelLevels(QCPAxis& axis, const SweepGrid::Axis& levels, int pixelsForEach) {
+void SweepPlot::labelLevels(QCPAxis& axis, const SweepGrid::Axis& levels, int pixelsPerLabel) {
     const int length = axis.orientation() == Qt::Horizontal ? width() : height();
-    const int room = std::max(length - 100, 1);
-    const std::size_t stride =
-        1 + (levels.levels.size() * static_cast<std::size_t>(pixelsForEach) / static_cast<std::size_t>(room));
+    const int axisPixels = std::max(length - sweepMargins, 1);
+    const std::size_t stride = 1 + (levels.levels.size() * static_cast<std::size_t>(pixelsPerLabel) /
+                                    static_cast<std::size_t>(axisPixels));
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     for (std::size_t level = 0; level < levels.levels.size(); level += stride) {
         ticker->addTick(real(level), qt(levels.levels[level]));
@@ -119,7 +123,7 @@ void SweepPlot::drawCurve(const Metric& metric) {
     const QColor colour = seriesColour(0, palette());
     const bool isDense = grid_.cells.size() > mostMarkedPoints;
     QCPGraph* line = plot().addGraph();
-    double lineWidth = 1.8 * weight();
+    double lineWidth = 1.8 * lineScale();
     QCPScatterStyle::ScatterShape shape = QCPScatterStyle::ssCircle;
     if (isDense) {
         lineWidth = 0; // Qt's thinnest and fastest line
@@ -141,7 +145,7 @@ void SweepPlot::drawCurve(const Metric& metric) {
         whiskers->addData(value - interval.low, interval.high - value);
         highest = std::fmax(highest, interval.high);
     }
-    setUpMetricAxis(*plot().yAxis, metric, false);
+    setUpMetricAxis(*plot().yAxis, metric, /*isLogarithmic=*/false);
     if (!isZoomed()) {
         setRangeFromZero(*plot().yAxis, highest * 1.12);
     }
@@ -158,6 +162,7 @@ void SweepPlot::drawHeatMap(const Metric& metric) {
     map->data()->setSize(static_cast<int>(columns), static_cast<int>(lines));
     map->data()->setRange({0, real(columns - 1)}, {0, real(lines - 1)});
     map->data()->fill(0);
+    // Cells without a value stay transparent.
     map->data()->fillAlpha(0);
     map->setInterpolate(false);
     std::optional<QCPRange> range;
@@ -172,14 +177,16 @@ void SweepPlot::drawHeatMap(const Metric& metric) {
         return;
     }
     QCPColorGradient gradient = speedGradient(metric.isTime());
+    // The scale needs some width even if all values are equal.
     const QCPRange scale(range->lower, std::max(range->upper, range->lower * 1.001));
     map->setGradient(gradient);
     map->setDataRange(scale);
+    // In place of a colour scale, the legend shows the colours of the lowest and the highest value.
     for (const double end : {range->lower, range->upper}) {
         addBarToLegend(gradient.color(end, scale), QString("%1 %2").arg(qt(formatRounded(end)), metric.unit));
     }
-    showsValues_ = real(columns) * fontMetrics().horizontalAdvance("0.00000") < width() - 100 &&
-                   real(lines) * fontMetrics().height() < height() - 100;
+    showsValues_ = real(columns) * fontMetrics().horizontalAdvance("0.00000") < width() - sweepMargins &&
+                   real(lines) * fontMetrics().height() < height() - sweepMargins;
     if (!showsValues_) {
         return;
     }
@@ -192,7 +199,8 @@ void SweepPlot::drawHeatMap(const Metric& metric) {
 }
 
 void SweepPlot::markCells(const Metric& metric) {
-    // Beside a curve, the jobs without a time go in a strip along the bottom, which has an axis of its own.
+    // In a curve's plot, the jobs without a time go in a strip along the bottom, which has an axis of its
+    // own. In a heat map they stay in their cells.
     QCPAxis* untimedAxis = isHeatMap() ? plot().yAxis : plot().yAxis2;
     QVector<QCPGraphData> failed;
     QVector<QCPGraphData> refused;
@@ -203,7 +211,7 @@ void SweepPlot::markCells(const Metric& metric) {
         if (isHeatMap()) {
             y = real(cell.y);
         }
-        addMarker(real(cell.x), value ? plot().yAxis : untimedAxis, y, cell.row);
+        addHoverPoint(real(cell.x), value ? plot().yAxis : untimedAxis, y, cell.row);
         if (isMeasured(row.status)) {
             continue;
         }
@@ -213,11 +221,11 @@ void SweepPlot::markCells(const Metric& metric) {
             refused.append({real(cell.x), y});
         }
     }
-    QCPGraph* failures = addFailureMarks(false, untimedAxis);
-    failures->data()->set(failed, true);
+    QCPGraph* failures = addFailureMarks(/*areRefusals=*/false, untimedAxis);
+    failures->data()->set(failed, /*alreadySorted=*/true);
     addToLegendIfUsed(failures, "failed");
-    QCPGraph* refusals = addFailureMarks(true, untimedAxis);
-    refusals->data()->set(refused, true);
+    QCPGraph* refusals = addFailureMarks(/*areRefusals=*/true, untimedAxis);
+    refusals->data()->set(refused, /*alreadySorted=*/true);
     addToLegendIfUsed(refusals, "refused");
     if (grid_.best) {
         markBest(*grid_.best, metric);
@@ -246,7 +254,7 @@ void SweepPlot::markBest(const SweepGrid::Cell& cell, const Metric& metric) {
 // In a heat map, the selection frame must be large enough to surround the cell's value.
 QSizeF SweepPlot::selectionSize() const {
     if (isHeatMap() && showsValues_) {
-        return fontMetrics().size(0, "0.00000") + QSize(4, 4);
+        return fontMetrics().size(/*flags=*/0, "0.00000") + QSize(4, 4);
     }
     return PlotView::selectionSize();
 }

@@ -26,11 +26,15 @@ private:
     void drawHeatMap(const Metric& metric);
     /// Registers every cell for hovering, and marks the failed, the refused and the best ones.
     void markCells(const Metric& metric);
+    /// Draws a ring around the cell of the winner or of the fastest job.
     void markBest(const SweepGrid::Cell& cell, const Metric& metric);
-    void labelLevels(QCPAxis& axis, const SweepGrid::Axis& levels, int pixelsForEach);
+    /// Labels the axis with the levels (the values that one swept parameter takes), which lie at 0, 1, 2 and
+    /// so on. Labels are skipped so that each has `pixelsPerLabel` pixels.
+    void labelLevels(QCPAxis& axis, const SweepGrid::Axis& levels, int pixelsPerLabel);
     [[nodiscard]] bool isHeatMap() const { return grid_.axes.size() == 2; }
 
     SweepGrid grid_;
+    /// The heat map's cells are large enough to have their values written in them.
     bool showsValues_ = false;
 };
 
