@@ -13,7 +13,7 @@ namespace {
 
 constexpr int mismatchPage = 0;
 
-/// Only what the samples show. The row's other findings are in the result panel.
+/// Describes the drift and the outliers of the row's samples. Its other findings are in the result panel.
 QString remarksOn(const Result& row) {
     if (!row.timing) {
         return "";
@@ -22,6 +22,7 @@ QString remarksOn(const Result& row) {
     return qt(fmt::to_string(fmt::join(remarks, " ")));
 }
 
+/// The text of the Build tab: the dispatch, the build's properties and its log.
 QString factsOf(const Result& row, const Build& build) {
     std::string text = row.dispatchText() + '\n';
     for (const auto& [label, value] : buildProperties(build)) {
@@ -103,6 +104,7 @@ void ExplainPanel::refresh() {
     for (PlotView* plot : findChildren<PlotView*>()) {
         plot->choose({.row = row_});
     }
+    // An output of a single element gives nothing to plot.
     const bool hasMismatch = row != nullptr && row->mismatch && row->mismatch->size > 1;
     setTabOffered(*pages_, mismatchPage, hasMismatch);
     if (hasMismatch) {
@@ -128,7 +130,7 @@ void ExplainPanel::showBuild(const Result* row) {
     source_->setPlainText(source);
     ptx_->setPlainText(ptx);
     setTabOffered(*pages_, pages_->indexOf(ptx_), hasPtx);
-    // The variant's own file comes last, below the defines and the shared files.
+    // Scroll to the end, since the variant's own file comes last, below the defines and the shared files.
     source_->moveCursor(QTextCursor::End);
 }
 

@@ -20,7 +20,9 @@ public:
     [[nodiscard]] PlotView* currentPlot() const;
 
 private:
+    /// Adds a tab with two plots side by side.
     void addPlots(const QString& title, PlotView* left, PlotView* right);
+    /// Adds a tab with read-only text, and returns its box.
     QPlainTextEdit* addText(const QString& title);
     void showEvent(QShowEvent* event) override;
     void refresh();

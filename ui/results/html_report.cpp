@@ -45,6 +45,7 @@ auto shownRowsOf(const ShownRows& results) {
            std::views::transform([&](std::size_t row) -> const Result& { return results.rows()[row]; });
 }
 
+/// Returns a heading and the plot as an embedded PNG image. Empty if the plot has nothing to show.
 template <typename Plot>
 std::string figure(const char* title, const ShownRows& results, const PlotChoice& choice) {
     Plot plot(results);
@@ -64,7 +65,7 @@ std::string comparisonSection(const Report& comparison) {
     if (comparison.tables.empty()) {
         return "";
     }
-    return htmlElement("h2", "Comparison") + formatHtml(comparison, 3);
+    return htmlElement("h2", "Comparison") + formatHtml(comparison, /*headingLevel=*/3);
 }
 
 /// What limits the row's speed, followed by each doubt about its measurement.
@@ -112,7 +113,7 @@ std::string resultsSection(const ShownRows& results) {
         cells.push_back(verdictOf(row));
         table.rows.push_back({std::move(cells)});
     }
-    // The rows past the limit are only counted, so their cells are not worked out.
+    // formatHtml() only counts the rows past its limit, so empty rows can stand in for those.
     table.rows.resize(rows.size());
     report.tables.push_back(std::move(table));
     return formatHtml(report);
@@ -125,14 +126,14 @@ std::string devicesSection(const ShownRows& results) {
         devices[{summary->device, summary->driver, summary->host}] = *summary;
     }
     for (const Result& row : shownRowsOf(results)) {
-        RunRecord& known = devices[{row.device, row.driver, row.host}];
-        if (row.run && known.device.empty()) {
-            known = *row.run;
-        } else if (known.properties.empty()) {
-            known.properties = {{"Platform", row.platform}, {"Driver", row.driver}};
+        RunRecord& record = devices[{row.device, row.driver, row.host}];
+        if (row.run && record.device.empty()) {
+            record = *row.run;
+        } else if (record.properties.empty()) {
+            record.properties = {{"Platform", row.platform}, {"Driver", row.driver}};
         }
-        if (!known.rates.copyGbPerS) {
-            known.rates.copyGbPerS = row.copyRate();
+        if (!record.rates.copyGbPerS) {
+            record.rates.copyGbPerS = row.copyRate();
         }
     }
     std::string html = htmlElement("h2", "Devices");
@@ -145,12 +146,13 @@ std::string devicesSection(const ShownRows& results) {
                 table.rows.push_back({{label, value}});
             }
         }
-        html += formatHtml({.headline = device, .tables = {table}}, 3);
+        html += formatHtml({.headline = device, .tables = {table}}, /*headingLevel=*/3);
     }
     return html;
 }
 
-/// Returns the command that produced a series. A CSV file does not store it, so it is rebuilt from the rows.
+/// Returns the command that produced a series. Rows from a CSV file have no stored command, so for them it is
+/// rebuilt from their fields.
 std::string commandOf(const Series& series, const std::deque<Result>& rows) {
     const Result& row = rows[series.rowBySize.rbegin()->second];
     if (row.run && !row.run->command.empty()) {
@@ -195,19 +197,19 @@ std::string formatHtmlReport(const ShownRows& results, const PlotChoice& choice,
     for (const Result& row : shownRowsOf(results)) {
         tally.add(row.status);
     }
-    const PlotChoice all{.metric = choice.metric, .size = choice.size, .axes = choice.axes};
+    const PlotChoice allCasesAndDevices{.metric = choice.metric, .size = choice.size, .axes = choice.axes};
     const bool hasCurves = std::ranges::any_of(
         results.series().series(), [](const Series& series) { return series.rowBySize.size() > 1; });
     const std::string now = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
     std::string html = pageHead + htmlElement("p", fmt::format("Written {}. {}", now, tally.summary()));
     if (hasCurves) {
-        html += figure<CurvePlot>("Curves", results, all);
+        html += figure<CurvePlot>("Curves", results, allCasesAndDevices);
     }
-    html += figure<RankingPlot>("Ranking", results, all);
-    html += figure<SweepPlot>("Sweep", results, all);
-    html += figure<LadderPlot>("Ladder", results, all);
-    html += figure<BarPlot>("Bars", results, all);
-    html += figure<RooflinePlot>("Roofline", results, all);
+    html += figure<RankingPlot>("Ranking", results, allCasesAndDevices);
+    html += figure<SweepPlot>("Sweep", results, allCasesAndDevices);
+    html += figure<LadderPlot>("Ladder", results, allCasesAndDevices);
+    html += figure<BarPlot>("Bars", results, allCasesAndDevices);
+    html += figure<RooflinePlot>("Roofline", results, allCasesAndDevices);
     html += comparisonSection(comparison);
     html += resultsSection(results);
     html += devicesSection(results);

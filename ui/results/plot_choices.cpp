@@ -91,7 +91,7 @@ void PlotChoices::refillSizes() {
             ++curvesBySize[size];
         }
     }
-    // The size that was picked if it is still there, and otherwise the one that the most curves have.
+    // Choose the picked size if the rows still have it, and otherwise the size that the most curves have.
     auto chosen = curvesBySize.end();
     if (pickedSize_) {
         chosen = curvesBySize.find(*pickedSize_);
@@ -120,15 +120,18 @@ void PlotChoices::pickSize(std::optional<std::uint64_t> size) {
 
 void PlotChoices::arrangeFor(PlotTab tab) {
     using enum PlotTab;
-    const bool hasOneDevice = tab == Ladder || tab == Sweep || tab == Ranking;
-    setVisible(tab > Empty && tab < Explain && tab != Tuning);
+    const bool plotsOneDevice = tab == Ladder || tab == Sweep || tab == Ranking;
+    const bool hasChoices = tab > Empty && tab < Explain && tab != Tuning;
+    setVisible(hasChoices);
+    // The lists of cases and of devices start with an entry for all, so only a third entry makes a real
+    // choice.
     case_->setVisible(case_->count() > 2);
     metric_->setVisible(tab != Roofline);
-    size_->setVisible((tab == Bars || hasOneDevice) && size_->count() > 1);
-    device_->setVisible(hasOneDevice && device_->count() > 2);
+    size_->setVisible((tab == Bars || plotsOneDevice) && size_->count() > 1);
+    device_->setVisible(plotsOneDevice && device_->count() > 2);
     survey_->setVisible(tab == Roofline);
     if (tab != Sweep) {
-        offerAxes({}, {});
+        offerAxes(/*swept=*/{}, /*axes=*/{}); // hides the two lists of axes
     }
 }
 

@@ -13,6 +13,8 @@ class PlotChoices : public QWidget {
     Q_OBJECT
 
 public:
+    /// With `prefersTime`, the metric starts as the time. `survey` is the action Measure limits, which gets a
+    /// button above the roofline.
     PlotChoices(const ShownRows& shown, bool prefersTime, QAction* survey);
 
     /// Fills the lists from the shown rows.
@@ -40,7 +42,9 @@ private:
     QComboBox* size_ = new QComboBox;
     std::array<QComboBox*, 2> axes_{new QComboBox, new QComboBox};
     QWidget* survey_;
+    /// The size that the user or pickSize() asked for. It is used whenever the rows have it.
     std::optional<std::uint64_t> pickedSize_;
+    /// The parameters that the user chose for X and Y. An empty name leaves that axis to the plot.
     std::vector<std::string> pickedAxes_;
 };
 

@@ -16,6 +16,8 @@ PlotPanel::PlotPanel(const ShownRuns& runs, QWidget* empty, const Commands& comm
       explain_(new ExplainPanel(shown_)), tuning_(new TuningPanel(runs, commands)) {
     auto* sweep = new SweepPlot(shown_);
     tabs_->setObjectName("plotTabs");
+    // The tabs are added in the order of PlotTab. The first has two placeholders: for no rows at all, and for
+    // rows that the filter hides.
     auto* placeholders = new QStackedWidget;
     placeholders->addWidget(empty);
     placeholders->addWidget(emptyState("filter_list", "No row matches the filter",
@@ -38,6 +40,8 @@ PlotPanel::PlotPanel(const ShownRuns& runs, QWidget* empty, const Commands& comm
     connect(sweep, &SweepPlot::drawn, choices_, &PlotChoices::offerAxes);
     connect(tuning_, &TuningPanel::resultClicked, this, &PlotPanel::resultClicked);
     connect(choices_, &PlotChoices::changed, this, &PlotPanel::refreshPage);
+    // This panel blocks the signal for its automatic changes of tab, so the signal means that the user picked
+    // one.
     connect(tabs_, &QTabBar::currentChanged, this, [this] {
         isPicked_ = true;
         isFollowing_ = false;
@@ -84,19 +88,20 @@ void PlotPanel::moveTo(PlotTab tab) {
 void PlotPanel::awaitAnswer(std::optional<PlotTab> wanted) {
     wanted_ = wanted;
     isFollowing_ = wanted || !isPicked_ || useful_.has(PlotTab::Empty);
-    choices_->pickSize({});
+    choices_->pickSize(std::nullopt);
 }
 
 void PlotPanel::showAnswer(std::optional<std::uint64_t> size, std::optional<PlotTab> wanted) {
     if (!wanted) {
         wanted = wanted_;
     }
-    const bool isNewKind = useful_.best() != lastBest_;
+    const bool hasBestTabChanged = useful_.best() != lastBest_;
     lastBest_ = useful_.best();
+    // The Tuning tab suits a search as well as the Ranking does, so a user who picked it is not moved.
     const bool watchesSearch = pages_->currentWidget() == tuning_ && useful_.best() == PlotTab::Ranking;
     if (wanted && useful_.has(*wanted)) {
         moveTo(*wanted);
-    } else if ((isNewKind && !watchesSearch) || !isPicked_) {
+    } else if ((hasBestTabChanged && !watchesSearch) || !isPicked_) {
         moveTo(useful_.best());
     }
     wanted_.reset();

@@ -32,9 +32,11 @@ public:
     /// Moves by one tab in the direction of `step`, and wraps around at either end.
     void turnTab(int step);
 
-    /// From now until showAnswer(), the tab follows the rows that arrive, unless the user has picked one.
+    /// Call this when a run starts. Until showAnswer(), the current tab changes to suit the rows that arrive.
+    /// A tab that the user has picked stays, unless another is `wanted` or there are no rows yet.
     void awaitAnswer(std::optional<PlotTab> wanted = {});
-    /// Goes to the wanted tab, or to the best one. A tab that the user picked stays for the same kind of run.
+    /// Call this when a run's results are complete. It chooses `size`, and goes to the wanted tab or else to
+    /// the best one. A tab that the user picked stays if the best tab is the same as at the previous call.
     void showAnswer(std::optional<std::uint64_t> size, std::optional<PlotTab> wanted = {});
     void select(std::optional<std::size_t> row);
 
@@ -47,7 +49,9 @@ signals:
     void resultClicked(std::size_t row);
 
 private:
+    /// Shows the tabs that are useful for the shown rows, and decides which one is current.
     void refreshTabs();
+    /// Brings the current tab's page up to date, and shows it.
     void refreshPage();
     /// Changes the tab without counting that as the user's pick.
     void moveTo(PlotTab tab);

@@ -5,13 +5,14 @@
 namespace kernelscope {
 
 UsefulTabs::UsefulTabs(const ShownRows& shown) {
-    // Each row is compared with the first one for the same problem.
+    // A ladder or a sweep needs rows that differ. So each series' row at its largest size is compared with
+    // the first such row for the same device, case, source and type.
     std::map<std::tuple<std::size_t, std::string_view, std::string_view, ElementType>, const Result*> firsts;
     for (const Series& series : shown.series().series()) {
         const Result& row = shown.rows()[series.rowBySize.rbegin()->second];
         const Result& first =
             *firsts.try_emplace({series.device, row.caseName, row.source, row.type}, &row).first->second;
-        addIf(PlotTab::Bars, true);
+        addIf(PlotTab::Bars, /*isUseful=*/true);
         addIf(PlotTab::Curves, series.rowBySize.size() > 1 && !row.isNonWinningSearchRow());
         addIf(PlotTab::Ranking, row.isOfSearch());
         addIf(PlotTab::Tuning, isOfJobSearch(row));
@@ -23,6 +24,7 @@ UsefulTabs::UsefulTabs(const ShownRows& shown) {
         addIf(PlotTab::Roofline, row.flops > 0U && isMeasured(row.status));
     }
     addIf(PlotTab::Roofline, !shown.summaries().empty());
+    // Bars is useful for any row, so it tells whether there are rows at all.
     addIf(PlotTab::Explain, has(PlotTab::Bars));
     addIf(PlotTab::Empty, !has(PlotTab::Bars));
 }

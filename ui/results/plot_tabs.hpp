@@ -6,7 +6,8 @@
 
 namespace kernelscope {
 
-/// The views of results, in the order of their tabs.
+/// The views of results, in the order of their tabs. `Empty` is the placeholder that shows while there are no
+/// rows.
 enum class PlotTab : std::uint8_t { Empty, Curves, Bars, Ladder, Sweep, Ranking, Tuning, Roofline, Explain };
 
 /// Decides which views have something to show, so that the others need no tab.

@@ -20,7 +20,7 @@ ResultsTable::ResultsTable(ShownRuns& runs) : runs_(runs), model_(new RowsModel(
     table_->setAccessibleName("Results");
     table_->setModel(model_);
     arrangeAsList(*table_);
-    table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder); // -1: unsorted at first
     table_->horizontalHeader()->setSortIndicatorClearable(true);
     table_->setSortingEnabled(true);
     table_->resizeColumnsToContents();
@@ -31,19 +31,20 @@ ResultsTable::ResultsTable(ShownRuns& runs) : runs_(runs), model_(new RowsModel(
     typingPause_.callOnTimeout(&runs, [this, &runs] { runs.setFilter(filter_->text()); });
     connect(filter_, &QLineEdit::textChanged, this, [this, &runs](const QString& text) {
         // Filtering a long list takes longer than a keystroke, so it waits for a pause in the typing.
-        if (runs.unfilteredCount() > 5000) {
+        constexpr std::size_t mostRowsFilteredAtOnce = 5000;
+        if (runs.unfilteredCount() > mostRowsFilteredAtOnce) {
             typingPause_.start(std::chrono::milliseconds(300));
         } else {
             runs.setFilter(text);
         }
     });
-    const auto announce = [this](const QModelIndex& index) {
+    const auto emitClickedRow = [this](const QModelIndex& index) {
         if (index.isValid() && !isSelecting_) {
             emit resultClicked(model_->rowAt(index.row()));
         }
     };
-    connect(table_, &QTableView::clicked, this, announce);
-    connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, announce);
+    connect(table_, &QTableView::clicked, this, emitClickedRow);
+    connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, emitClickedRow);
     connect(&runs, &ShownRuns::changed, this, &ResultsTable::refresh);
     connect(model_, &RowsModel::modelReset, this, [this] {
         fittedRows_ = 0;
@@ -69,11 +70,11 @@ void ResultsTable::refresh() {
         count_->setText(QString("%1 of %2").arg(model_->rowCount()).arg(rows));
     }
     widenColumns();
-    placeHost();
+    placeHostColumn();
 }
 
 // Moves the host column next to the status if the rows come from several machines.
-void ResultsTable::placeHost() {
+void ResultsTable::placeHostColumn() {
     QHeaderView& header = *table_->horizontalHeader();
     for (int section = 0; section < model_->columnCount(); ++section) {
         if (&model_->columnAt(section) == &column("host")) {
@@ -85,13 +86,13 @@ void ResultsTable::placeHost() {
 
 // Columns only grow, so that they do not jump about during a run.
 void ResultsTable::widenColumns() {
-    constexpr int mostMeasured = 50;
+    constexpr int mostSampledRows = 50;
     constexpr int widest = 240;
     const int rows = model_->rowCount();
     const int first = fittedRows_;
     fittedRows_ = rows;
     // Of many new rows, only an evenly spaced sample is measured.
-    const int stride = 1 + ((rows - first) / mostMeasured);
+    const int stride = 1 + ((rows - first) / mostSampledRows);
     for (int section = 0; section < model_->columnCount(); ++section) {
         int width = table_->columnWidth(section);
         for (int row = first; row < rows; row += stride) {
@@ -140,6 +141,8 @@ void ResultsTable::showSelection() {
     }
     if (line != table_->currentIndex().row()) {
         const QScopedValueRollback selecting(isSelecting_, true);
+        // Selecting the line's first cell would scroll to the left edge, so the horizontal position is
+        // restored.
         const int scrolledRight = table_->horizontalScrollBar()->value();
         table_->selectionModel()->setCurrentIndex(
             model_->index(line, 0), QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);

@@ -8,7 +8,8 @@
 
 namespace kernelscope {
 
-/// The shown runs' rows, with the filter that the plots follow too.
+/// A table of the shown runs' rows, below a filter that applies to the plots too. A "row" is a result's index
+/// among all results, and a "line" is its position in the sorted table.
 class ResultsTable : public QWidget {
     Q_OBJECT
 
@@ -27,8 +28,9 @@ signals:
 
 private:
     void refresh();
+    /// Highlights the line of `row_` and scrolls to it, without emitting resultClicked().
     void showSelection();
-    void placeHost();
+    void placeHostColumn();
     void widenColumns();
 
     const ShownRuns& runs_;

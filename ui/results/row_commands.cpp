@@ -29,11 +29,14 @@ std::deque<Result> searchOf(const Result& row, const std::deque<Result>& rows) {
     return search;
 }
 
+/// Only a built-in kernel that passed, with a dispatch that was not left wholly automatic, can be a kept
+/// tuning.
 bool canBeKept(const Result& row) {
     return hasDispatch(row) && row.status == Status::Passed && row.source.empty() &&
            row.givenDispatch() != DispatchSettings();
 }
 
+/// Whether there is source code to edit. `row.source` is empty for a built-in kernel.
 bool hasSource(const Result& row) {
     if (row.source.empty()) {
         return hasDispatch(row);
@@ -45,7 +48,7 @@ bool hasSource(const Result& row) {
 
 void offerForRow(Page& page, Command command, const std::function<const Result*()>& selected,
                  bool (*applies)(const Result&), const std::function<void(const Result&)>& perform) {
-    // The row is copied, since more may arrive while a dialog is open.
+    // The row is copied, since more results may arrive while a dialog is open.
     page.offer(
         command, [=] { perform(Result(*selected())); },
         [=] { return selected() != nullptr && applies(*selected()); });

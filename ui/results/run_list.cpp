@@ -50,7 +50,7 @@ RunList::RunList(ShownRuns& runs, const QString& title, const QString& emptyText
     refresh();
 
     connect(&runs, &ShownRuns::changed, this, &RunList::refresh);
-    connect(list_, &QTreeWidget::itemChanged, this, &RunList::takeEdit);
+    connect(list_, &QTreeWidget::itemChanged, this, &RunList::applyItemEdit);
     connect(list_, &QTreeWidget::currentItemChanged, this, &RunList::refresh, Qt::QueuedConnection);
     // A click on the box must not also make its run the current one.
     connect(list_, &QTreeWidget::itemPressed, this, [this] { wasBoxClicked_ = false; });
@@ -94,13 +94,16 @@ void RunList::makeActions(QAction* undoDeletion) {
 }
 
 void RunList::addButton(QAction* action) {
-    buttons_->insertWidget(2, new ActionButton(action));
+    buttons_->insertWidget(2, new ActionButton(action)); // after the heading and the gap
     list_->insertAction(baseline_, action);
+    // Rename is enabled exactly while a run is chosen, so the new action follows it.
     connect(rename_, &QAction::enabledChanged, action, &QAction::setEnabled);
     action->setEnabled(rename_->isEnabled());
 }
 
 std::optional<std::size_t> RunList::chosen() const {
+    // An item's position is its run's number. With no current item the position is -1, which is no listed
+    // run.
     const auto run = static_cast<std::size_t>(list_->currentIndex().row());
     if (!runs_.lists(run)) {
         return std::nullopt;
@@ -108,7 +111,7 @@ std::optional<std::size_t> RunList::chosen() const {
     return run;
 }
 
-void RunList::takeEdit(const QTreeWidgetItem* item) {
+void RunList::applyItemEdit(const QTreeWidgetItem* item) {
     if (isRefreshing_) {
         return;
     }
@@ -117,7 +120,7 @@ void RunList::takeEdit(const QTreeWidgetItem* item) {
         wasBoxClicked_ = true;
         runs_.setShown(run, isTicked);
     } else {
-        // The list may show the kernel before a run's name, but that is no part of the name.
+        // The list may show "KERNEL: " before a run's name. That prefix must not become part of the new name.
         const QString prefix = runs_.results().runs().at(run).kernel + ": ";
         QString name = item->text(RunName);
         if (name.startsWith(prefix)) {
@@ -127,10 +130,10 @@ void RunList::takeEdit(const QTreeWidgetItem* item) {
     }
 }
 
-void RunList::describe(std::size_t run, QTreeWidgetItem& item) const {
-    const MeasuredRun& facts = runs_.results().runs()[run];
-    const Status status = facts.tally.overallStatus();
-    QString outcome = statusSymbol(status) + ' ' + qt(countWords(facts.tally.countOf(status), status));
+void RunList::fillItem(std::size_t run, QTreeWidgetItem& item) const {
+    const MeasuredRun& measuredRun = runs_.results().runs()[run];
+    const Status status = measuredRun.tally.overallStatus();
+    QString outcome = statusSymbol(status) + ' ' + qt(countWords(measuredRun.tally.countOf(status), status));
     Tone tone = toneOf(status);
     const bool isBaseline = run == runs_.baseline();
     item.setIcon(RunName, isBaseline ? baseline_->icon() : QIcon());
@@ -139,7 +142,7 @@ void RunList::describe(std::size_t run, QTreeWidgetItem& item) const {
     Note change{.tone = Tone::Neutral};
     std::optional<std::size_t> mainRow;
     if (runs_.areEdits()) {
-        mainRow = representativeRow(runs_.results().rows(), facts.rows);
+        mainRow = representativeRow(runs_.results().rows(), measuredRun.rows);
         if (isBaseline) {
             change.text = "baseline";
         }
@@ -148,15 +151,15 @@ void RunList::describe(std::size_t run, QTreeWidgetItem& item) const {
         const Result& row = runs_.results().rows()[*mainRow];
         outcome = outcomeOfRow(row);
         tone = toneOf(row.status);
-        if (const auto against = runs_.changeOf(*mainRow)) {
-            change = describeChangeBriefly(*against);
+        if (const auto againstBaseline = runs_.changeOf(*mainRow)) {
+            change = describeChangeBriefly(*againstBaseline);
         }
     }
     item.setText(RunName, runs_.titleOf(run));
     item.setCheckState(RunName, runs_.shows(run) ? Qt::Checked : Qt::Unchecked);
-    item.setToolTip(RunName, plainToolTip(runs_.titleOf(run) + '\n' + qt(tallyWords(facts.tally))));
+    item.setToolTip(RunName, plainToolTip(runs_.titleOf(run) + '\n' + qt(tallyWords(measuredRun.tally))));
     item.setSizeHint(RunName, {0, fontMetrics().height() + 7});
-    item.setText(RunOutcome, facts.rows.empty() ? "running…" : outcome);
+    item.setText(RunOutcome, measuredRun.rows.empty() ? "running…" : outcome);
     item.setForeground(RunOutcome, toneColour(tone, palette()));
     item.setText(RunChange, qt(change.text));
     item.setForeground(RunChange, toneColour(change.tone.value_or(Tone::Neutral), palette()));
@@ -165,6 +168,7 @@ void RunList::describe(std::size_t run, QTreeWidgetItem& item) const {
 void RunList::refresh() {
     const QScopedValueRollback refreshing(isRefreshing_, true);
     const std::vector<MeasuredRun>& runs = runs_.results().runs();
+    // There are fewer runs than items, so the items are made afresh.
     if (std::ssize(runs) < list_->topLevelItemCount()) {
         list_->clear();
     }
@@ -178,7 +182,7 @@ void RunList::refresh() {
         QTreeWidgetItem& item = *list_->topLevelItem(static_cast<int>(run));
         item.setHidden(!runs_.lists(run));
         if (runs_.lists(run)) {
-            describe(run, item);
+            fillItem(run, item);
             isEmpty = false;
         }
     }

@@ -15,7 +15,8 @@ class RunList : public Panel {
 public:
     RunList(ShownRuns& runs, const QString& title, const QString& emptyText, QAction* undoDeletion);
 
-    /// Adds a button for the current run before the others.
+    /// Adds a button and a context menu entry for `action`, before the existing ones. The action is enabled
+    /// only while a run is chosen.
     void addButton(QAction* action);
 
     /// The run that the buttons act on.
@@ -30,9 +31,9 @@ protected:
 private:
     void makeActions(QAction* undoDeletion);
     void refresh();
-    void describe(std::size_t run, QTreeWidgetItem& item) const;
-    /// Applies what the user changed in an item: its box, or else its name.
-    void takeEdit(const QTreeWidgetItem* item);
+    void fillItem(std::size_t run, QTreeWidgetItem& item) const;
+    /// Applies what the user changed in an item: its check box, or else its name.
+    void applyItemEdit(const QTreeWidgetItem* item);
 
     ShownRuns& runs_;
     QTreeWidget* list_ = new QTreeWidget; ///< It has an item for every run, and hides those not listed.
@@ -41,8 +42,11 @@ private:
     QAction* baseline_ = nullptr;
     QAction* rename_ = nullptr;
     QAction* delete_ = nullptr;
+    /// ShownRuns::current() at the last refresh().
     std::optional<std::size_t> lastCurrent_;
+    /// The click under way has toggled a check box, so it must not emit runClicked().
     bool wasBoxClicked_ = false;
+    /// The items are being changed by refresh(), and not by the user.
     bool isRefreshing_ = false;
 };
 

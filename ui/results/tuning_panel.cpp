@@ -10,8 +10,8 @@ namespace {
 
 constexpr int sizesPage = 2;
 
-/// Cells that are sized to their text would otherwise touch each other.
-class RoomyCells : public QStyledItemDelegate {
+/// Adds padding to cells. Cells that are sized to their text would otherwise touch each other.
+class PaddedCells : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
@@ -38,7 +38,7 @@ void setUpTable(QTableView& table, QStandardItemModel& model, const char* name, 
     table.setObjectName(name);
     table.setAccessibleName(columns.begin()->first);
     table.setModel(&model);
-    table.setItemDelegate(new RoomyCells(&table));
+    table.setItemDelegate(new PaddedCells(&table));
     arrangeAsList(table);
     table.setEditTriggers(QAbstractItemView::NoEditTriggers);
     table.setSelectionMode(QAbstractItemView::SingleSelection);
@@ -49,7 +49,7 @@ void setUpTable(QTableView& table, QStandardItemModel& model, const char* name, 
     table.horizontalHeader()->setSectionResizeMode(stretchedColumn, QHeaderView::Stretch);
 }
 
-/// Keeps the rows that are there, so that a search under way does not reset the scrolling.
+/// Overwrites the existing rows in place, so that a search under way does not reset the scrolling.
 template <typename Rows>
 void fillTable(QStandardItemModel& model, const Rows& rows) {
     model.setRowCount(static_cast<int>(rows.size()));
@@ -71,11 +71,11 @@ TuningPanel::TuningPanel(const ShownRuns& runs, const Commands& commands)
       buttons_(widgetOf(rowOf({new ActionButton(commands[Command::CopyDefines]),
                                new ActionButton(commands[Command::ExportHeader]), BoxPart::gap()},
                               space::tight))) {
-    setUpTable(*effectsTable_, effects_, "effects", 2,
+    setUpTable(*effectsTable_, effects_, "effects", /*stretchedColumn=*/2,
                {{"Parameter", "The one that matters most is first"},
                 {"Best values", "The values that came within 2% of the best time"},
                 {"With another value", "The best candidate that was tried with any other value"}});
-    setUpTable(*winnersTable_, winners_, "winners", 1,
+    setUpTable(*winnersTable_, winners_, "winners", /*stretchedColumn=*/1,
                {{"Size", "Click a size to select its winner"},
                 {"Winner", "The fastest candidate at this size"},
                 {"Time", "The winner's time"},
@@ -151,7 +151,7 @@ void TuningPanel::refresh() {
     if (!row) {
         return;
     }
-    // The whole run counts, since a search with some rows filtered out would mislead.
+    // Use all rows of the run and ignore the filter, since a search with some rows left out would mislead.
     const ResultsModel& results = runs_.results();
     const auto found = SearchesInRows::around(results.rows()[*row], results.rows(),
                                               results.runs()[results.runOf(*row)].rows);
@@ -182,6 +182,7 @@ void TuningPanel::showSizes(const SizeComparison& comparison, std::size_t chosen
     const bool hasSeveral = comparison.sizes.size() > 1;
     setTabOffered(*pages_, sizesPage, hasSeveral);
     size_->setVisible(hasSeveral);
+    // Do not refill the drop-down list while it is open.
     if (!size_->view()->isVisible()) {
         size_->clear();
         for (const SizeComparison::Size& size : comparison.sizes) {

@@ -32,14 +32,20 @@ private:
     void showEvent(QShowEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void refresh();
+    /// Fills the Parameters page, which says how much each parameter matters.
     void showEffects(const TuningOutcome& outcome);
+    /// Fills the Sizes page and the list of sizes. `chosen` is the position of the size whose search is
+    /// shown.
     void showSizes(const SizeComparison& comparison, std::size_t chosen);
+    /// Emits resultClicked() for the entry of `leadingRows_` at this position.
     void chooseSize(int position);
+    /// The selected row if it belongs to a job file's search, and otherwise the latest shown row that does.
     [[nodiscard]] std::optional<std::size_t> rowOfSearch() const;
 
     const ShownRuns& runs_;
     std::optional<std::size_t> row_;
-    std::vector<std::size_t> leadingRows_; ///< One for each size.
+    /// For each size in the list, its search's best row, or its first row if no candidate passed.
+    std::vector<std::size_t> leadingRows_;
 
     QTabWidget* pages_ = new QTabWidget;
     QComboBox* size_ = new QComboBox;

@@ -47,13 +47,13 @@ Workbench::Workbench(Page& page, SetupPanel& setup, ShownRuns::Scope scope, QWid
     connect(plots, &PlotPanel::resultClicked, this, &Workbench::select, Qt::QueuedConnection);
     connect(table, &ResultsTable::resultClicked, this, &Workbench::select);
     connect(runList, &RunList::runClicked, this, &Workbench::showRun);
-    connect(&runs, &ShownRuns::changed, this, &Workbench::followRuns);
+    connect(&runs, &ShownRuns::changed, this, &Workbench::updateSelectionForRuns);
     connect(&workspace_.results, &ResultsModel::cleared, this, [this] {
         outcomes_.clear();
         comparisons_.clear();
     });
     connect(&setup, &SetupPanel::changed, this, [this] {
-        showLaunch(false);
+        showLaunch(/*prefersRow=*/false);
         workspace_.commands.update();
     });
 }
@@ -72,13 +72,13 @@ void Workbench::connectRunner() {
         emit runEnded(run);
         showRun(runs.current().value_or(run));
     });
-    connect(&runner, &RunController::tuned, this, &Workbench::noteOutcomes);
+    connect(&runner, &RunController::tuned, this, &Workbench::storeSearchOutcomes);
     connect(&runner, &RunController::checked, this,
             [this](const CheckReport& check) { emit described(reportOf(check)); });
     connect(&runner, &RunController::surveyed, this, [this] {
         const ShownRows::Summaries summaries = workspace_.results.summaries();
         if (summaries.size() > surveyStart_) {
-            plots->showAnswer({}, PlotTab::Roofline);
+            plots->showAnswer(/*size=*/{}, PlotTab::Roofline);
             emit described(reportOfLimits(std::span(summaries).subspan(surveyStart_)));
         }
     });
@@ -187,7 +187,7 @@ bool Workbench::canStart() const {
     return !setup_.startError() && !workspace_.isMeasuring();
 }
 
-// The check runs in a simulator, and so needs no device.
+// The check runs in a simulator, so it is also allowed when no device is ticked.
 bool Workbench::canCheck() const {
     return canStart() || (!workspace_.isMeasuring() && workspace_.devices.ticked().empty());
 }
@@ -196,7 +196,7 @@ void Workbench::start(const MeasuredRun& run, const RunOptions& options, std::op
     select(std::nullopt);
     emit described(Report::saying(Tone::Neutral, "Running…", "Each output is checked before it is timed."));
     plots->awaitAnswer(wanted);
-    auto outputs = std::exchange(workspace_.firstOutputs, {}); // They apply to the first run only.
+    auto outputs = std::exchange(workspace_.firstOutputs, {}); // These options are for the first run only.
     runner.run({run, options, workspace_.devices.ticked(), std::move(outputs)});
 }
 
@@ -218,12 +218,12 @@ void Workbench::refuse(const Diagnostic& error) {
     emit workspace_.runFailed(error);
 }
 
-void Workbench::noteOutcomes(const std::vector<TuningOutcome>& outcomes,
-                             const std::vector<SizeComparison>& comparisons) {
+void Workbench::storeSearchOutcomes(const std::vector<TuningOutcome>& outcomes,
+                                    const std::vector<SizeComparison>& comparisons) {
     const std::size_t run = lastRun_.value_or(0);
     outcomes_[run] = outcomes;
     comparisons_[run] = comparisons;
-    select(row_);
+    select(row_); // Selecting it again renews the report, which now includes the outcome.
 }
 
 std::optional<std::size_t> Workbench::representativeShownRow() const {
@@ -261,8 +261,9 @@ void Workbench::showRun(std::size_t run) {
     plots->showAnswer(size, wanted);
 }
 
-void Workbench::followRuns() {
-    // A row that Compare has selected need not be among the shown ones.
+void Workbench::updateSelectionForRuns() {
+    // Drop the selection if its row is gone, or if this page no longer lists its run. A row that is merely
+    // not shown stays selected here, since Compare can select such a row.
     if (row_ && (*row_ >= workspace_.results.rows().size() || !runs.lists(workspace_.results.runOf(*row_)))) {
         select(std::nullopt);
     }
@@ -293,7 +294,7 @@ void Workbench::select(std::optional<std::size_t> row) {
     row_ = row;
     table->select(row);
     plots->select(row);
-    showLaunch(true);
+    showLaunch(/*prefersRow=*/true);
     workspace_.commands.update();
     emit selected(row);
 }
@@ -314,16 +315,18 @@ std::vector<Note> Workbench::notesOnSearch(std::size_t row) const {
     std::vector<Note> notes;
     for (const TuningOutcome& outcome : searches->second) {
         const std::optional<Result>& best = outcome.best();
-        const bool isItsBest = best && (!outcome.winner || result.tuning == TuningRole::Winner) &&
-                               best->label() == result.label() && best->medianUs == result.medianUs;
+        // The outcome holds a copy of its best row and no index, so the row is recognised by its label and
+        // time.
+        const bool isBestOfSearch = best && (!outcome.winner || result.tuning == TuningRole::Winner) &&
+                                    best->label() == result.label() && best->medianUs == result.medianUs;
         const bool isFailureOfFailedSearch = !best && !isMeasured(result.status);
-        if (!isItsBest && !isFailureOfFailedSearch) {
+        if (!isBestOfSearch && !isFailureOfFailedSearch) {
             continue;
         }
         const Report search = reportOf(outcome);
         notes.insert(notes.end(), search.notes.begin(), search.notes.end());
         notes.push_back({.text = search.headline});
-        if (isItsBest && !outcome.winner && result.isFromJobFile) {
+        if (isBestOfSearch && !outcome.winner && result.isFromJobFile) {
             notes.push_back({"To run it:", toCommandLine(optionsOf(result))});
         }
     }

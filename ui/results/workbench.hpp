@@ -26,12 +26,16 @@ public:
     ResultsTable* const table;
     RunList* const runList;
 
-    /// Runs on the ticked devices. `run` gives the name and the kernel.
+    /// Starts a run on the ticked devices. `run` gives the name and the kernel, and `wanted` is the tab on
+    /// which to show the results.
     void start(const MeasuredRun& run, const RunOptions& options, std::optional<PlotTab> wanted = {});
+    /// Starts a search with the setup's options, on the ticked devices.
     void tune(const MeasuredRun& run, const std::string& budget = {});
+    /// Starts the check for races and stray accesses, with the setup's options.
     void check();
     /// Makes `run` the current one, and selects the result that stands for it.
     void showRun(std::size_t run);
+    /// Selects the row in the table and the plots, draws its launch, and emits selected().
     void select(std::optional<std::size_t> row);
     /// Shows why the run could not start.
     void refuse(const Diagnostic& error);
@@ -44,44 +48,48 @@ public:
     [[nodiscard]] Report reportOfRow(std::size_t row) const;
 
 signals:
-    /// Also emitted when what there is to say about the row has changed.
+    /// Emitted when a row is selected, and again whenever that row's report may have changed.
     void selected(std::optional<std::size_t> row);
     /// A report that is not about one row, such as a check's findings or that a run has started.
     void described(const kernelscope::Report& report);
     void refused(const kernelscope::Report& report, const kernelscope::Diagnostic& error);
-    /// Comes before the run's result is selected.
+    /// Emitted when a run ends, before its result is selected.
     void runEnded(std::size_t run);
 
 private:
     void connectRunner();
     void offerCommands();
     /// Renews the selection after the shown rows or the baseline have changed.
-    void followRuns();
+    void updateSelectionForRuns();
+    /// Offers Copy defines and Export header, which apply to the winners of a job file's search.
     void offerWinnerCommands();
-    void noteOutcomes(const std::vector<TuningOutcome>& outcomes,
-                      const std::vector<SizeComparison>& comparisons);
-    /// What a search came to, if the row is its best one, or if no candidate passed. Otherwise empty.
+    void storeSearchOutcomes(const std::vector<TuningOutcome>& outcomes,
+                             const std::vector<SizeComparison>& comparisons);
+    /// Describes a search's outcome if the row is that search's best, or if the row failed and no candidate
+    /// passed. Otherwise empty.
     [[nodiscard]] std::vector<Note> notesOnSearch(std::size_t row) const;
     /// Draws a launch on the Dispatch tab: the selected row's if `prefersRow`, and otherwise the setup's.
     void showLaunch(bool prefersRow);
     void savePlot();
     /// The shown row that best stands for the current run, or for all shown rows if that run has none.
     [[nodiscard]] std::optional<std::size_t> representativeShownRow() const;
-    /// The comparison for the selected row's device. Null unless this page searched that row's job file.
+    /// How the searches' winners compare across sizes, on the selected row's device. Null unless this page
+    /// searched that row's job file.
     [[nodiscard]] const SizeComparison* selectedComparison() const;
 
     Page& page_;
     Workspace& workspace_;
     SetupPanel& setup_;
     DispatchPicture* picture_ = new DispatchPicture;
-    std::optional<std::size_t> row_;
+    std::optional<std::size_t> row_; ///< The selected row.
     std::optional<std::size_t> lastRun_;
-    std::uint64_t followedRevision_ = 0; ///< The shown rows' revision when followRuns() last acted.
+    std::uint64_t followedRevision_ = 0; ///< The shown rows' revision when the selection was last updated.
     QString followedBaseline_;           ///< The baseline's title at that time.
-    std::map<std::size_t, std::vector<TuningOutcome>> outcomes_;     ///< Of searches, by run.
-    std::map<std::size_t, std::vector<SizeComparison>> comparisons_; ///< Of job files' searches, by run.
-    std::set<std::string> warnings_;                                 ///< Of the last run.
-    std::size_t surveyStart_ = 0; ///< How many summaries there were before the current survey.
+    std::map<std::size_t, std::vector<TuningOutcome>> outcomes_;     ///< By run.
+    std::map<std::size_t, std::vector<SizeComparison>> comparisons_; ///< By run; only for job files.
+    std::set<std::string> warnings_;                                 ///< The last run's warnings.
+    /// How many device summaries there were before the current survey ("Measure limits") began.
+    std::size_t surveyStart_ = 0;
 };
 
 } // namespace kernelscope
